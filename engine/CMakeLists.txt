@@ -1,0 +1,21 @@
+# One library a folder, each linking only what lies below it. None links Qt.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+function(redoweave_layer name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    add_library(redoweave_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
+    redoweave_strict(redoweave_${name})
+    target_link_libraries(redoweave_${name} PUBLIC ${ARGN})
+endfunction()
+
+redoweave_layer(support Threads::Threads SQLite::SQLite3 fmt::fmt PkgConfig::xxhash)
+redoweave_layer(model redoweave_support)
+redoweave_layer(topology redoweave_model)
+redoweave_layer(queue redoweave_topology)
+redoweave_layer(transport redoweave_queue)
+redoweave_layer(database redoweave_topology)
+redoweave_layer(capture redoweave_database redoweave_queue)
+redoweave_layer(propagation redoweave_transport)
+redoweave_layer(apply redoweave_database redoweave_queue)
+redoweave_layer(check redoweave_database)
+redoweave_layer(runtime redoweave_check redoweave_capture redoweave_propagation redoweave_apply
+                nlohmann_json::nlohmann_json)

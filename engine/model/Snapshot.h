@@ -1,0 +1,99 @@
+#pragma once
+
+#include "engine/support/Clock.h"
+#include "engine/support/Notice.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+namespace redoweave {
+
+enum class State { Running, Copying, Disabled, Waiting, Paused, Retrying, Failed, Stopped };
+
+/// The word that `status` prints.
+const char* nameOf(State state);
+std::optional<State> stateNamed(std::string_view name);
+
+/// A state and, for Paused, Retrying and Failed, why.
+struct Condition {
+    State state = State::Stopped;
+    std::optional<Notice> notice;
+
+    bool operator==(const Condition&) const = default;
+};
+
+/// What one subscriber has not yet taken.
+struct Backlog {
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+    double lagSeconds = 0;
+};
+
+struct CopyProgress {
+    std::string table; ///< The one in hand; may be empty.
+    std::uint64_t messages = 0;
+    double fraction = 0; ///< From 0 to 1.
+};
+
+struct CaptureStatus {
+    Condition condition;
+    bool enabled = true;
+    std::uint64_t scn = 0;
+    std::uint64_t transactions = 0;
+    std::uint64_t messages = 0;
+    std::optional<CopyProgress> copy;
+};
+
+struct QueueStatus {
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t spilled = 0; ///< Messages that are on disk only.
+    std::uint64_t maxSize = 0;
+    std::vector<std::string> heldBy;
+};
+
+struct PropagationStatus {
+    Condition condition;
+    bool enabled = true;
+    Backlog backlog;
+    std::uint64_t messages = 0;
+};
+
+struct OriginStatus {
+    Condition condition;
+    std::uint64_t scn = 0;
+    std::optional<double> stalenessSeconds; ///< Absent until something has been applied.
+};
+
+struct ApplyStatus {
+    Condition condition;
+    bool enabled = true;
+    Backlog backlog;
+    std::uint64_t messages = 0;
+    std::uint64_t errors = 0;
+    std::map<std::string, OriginStatus> origins;
+    std::optional<CopyProgress> copy;
+};
+
+/// A change of state, or a remark such as a catch-up. It has a state, a notice or both.
+struct Event {
+    std::uint64_t number = 0; ///< Counts from 1 in each run of an engine.
+    Time time;
+    std::string element;
+    std::optional<State> state;
+    std::optional<Notice> notice;
+};
+
+/// Everything that the engine shows, at one moment. Each map has every element of its kind, by name.
+struct Snapshot {
+    Time time;
+    bool running = false; ///< False when it was read from the state of a stopped topology.
+    std::map<std::string, CaptureStatus> captures;
+    std::map<std::string, QueueStatus> queues;
+    std::map<std::string, PropagationStatus> propagations;
+    std::map<std::string, ApplyStatus> applies;
+    std::vector<Event> events; ///< The latest few hundred, oldest first.
+};
+
+} // namespace redoweave

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "engine/model/QueuedError.h"
+#include "engine/model/Snapshot.h"
+
+#include <variant>
+
+namespace redoweave {
+
+/// How far the work that was committed before a barrier has come.
+enum class Passage {
+    Pending, ///< Something is still moving.
+    Reached, ///< All of it has been applied.
+    Held,    ///< All that can move has; the rest waits behind a switch that is off.
+    Blocked, ///< All that can move has; the rest waits behind a failure.
+};
+
+struct BarrierState {
+    Passage passage = Passage::Pending;
+    std::vector<std::string> waitingFor; ///< The elements that the rest is waiting for.
+};
+
+/// Each command names what it answers with.
+namespace command {
+
+/// Flips the switch of a capture, propagation or apply. In effect on return.
+struct SetEnabled {
+    using Answer = std::monostate;
+    std::string element;
+    bool enabled = true;
+};
+
+/// Marks all that has been committed so far. Answers with the barrier's number, which only this run of the engine
+/// knows.
+struct PlaceBarrier {
+    using Answer = std::uint64_t;
+};
+
+struct CheckBarrier {
+    using Answer = BarrierState;
+    std::uint64_t barrier = 0;
+};
+
+struct ListErrors {
+    using Answer = std::vector<QueuedError>;
+};
+
+/// Retries or deletes one error, or all of them, oldest first. Answers with those that failed again.
+struct SettleErrors {
+    using Answer = std::vector<QueuedError>;
+    std::optional<std::string> id;
+    bool retry = true;
+};
+
+/// Has an apply ask each of its origins for a new copy of some tables, or of all.
+struct RequestCopy {
+    using Answer = std::monostate;
+    std::string apply;
+    std::vector<std::string> tables;
+};
+
+/// Lets a held catch-up go.
+struct Resume {
+    using Answer = std::monostate;
+    std::string capture;
+    bool withoutDeletes = false;
+};
+
+} // namespace command
+
+using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
+                             command::SettleErrors, command::RequestCopy, command::Resume>;
+using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>>;
+
+/// How the window and the command line reach an engine, in this process or another. Thread-safe. Calls block and
+/// throw Error, so the window makes them off the GUI thread.
+class Client {
+public:
+    virtual ~Client() = default;
+
+    /// Never more than a quarter of a second old, and never older than a command that has returned.
+    virtual Snapshot snapshot() = 0;
+    virtual Answer execute(const Command& command) = 0;
+
+    template <typename C>
+    typename C::Answer ask(const C& command) {
+        return std::get<typename C::Answer>(execute(command));
+    }
+};
+
+} // namespace redoweave

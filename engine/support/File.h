@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace redoweave {
+
+/// Owns a file descriptor.
+class Descriptor {
+public:
+    Descriptor() = default;
+    explicit Descriptor(int number) : m_number(number) {}
+    Descriptor(Descriptor&& other) noexcept : m_number(std::exchange(other.m_number, -1)) {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(m_number, other.m_number);
+        return *this;
+    }
+    ~Descriptor();
+
+    [[nodiscard]] int get() const { return m_number; }
+    explicit operator bool() const { return m_number >= 0; }
+
+private:
+    int m_number = -1;
+};
+
+/// A file that is read and written by offset, from any thread. Failures throw Error.
+///
+/// Never open a SQLite database or its -shm file with this and close it again: that drops every lock which SQLite
+/// holds on it in this process.
+class File {
+public:
+    enum class Mode { Read, ReadWrite, Create };
+
+    /// A file that it creates is open to its owner alone.
+    File(std::filesystem::path path, Mode mode);
+    /// A file in `folder` that has no name and goes when it is closed.
+    static File temporary(const std::filesystem::path& folder);
+
+    /// Returns how much was read, which is less than asked only at the end of the file.
+    [[nodiscard]] std::size_t read(std::uint64_t offset, std::span<char> into) const;
+    void write(std::uint64_t offset, std::string_view bytes);
+    void resize(std::uint64_t size);
+    void sync();
+
+    [[nodiscard]] std::uint64_t size() const;
+    [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+    [[nodiscard]] int descriptor() const { return m_descriptor.get(); }
+
+private:
+    File(std::filesystem::path path, Descriptor descriptor);
+
+    std::filesystem::path m_path;
+    Descriptor m_descriptor;
+};
+
+/// Throws the Error that `errno` stands for.
+[[noreturn]] void throwFileError(const std::filesystem::path& path);
+
+std::string readFile(const std::filesystem::path& path);
+
+/// Replaces a file whole or not at all, through a link and with its permissions kept, and syncs it.
+void replaceFile(const std::filesystem::path& path, std::string_view bytes);
+
+/// Creates a folder and its missing parents, open to their owner alone, and syncs their names.
+void createPrivateFolder(const std::filesystem::path& folder);
+
+/// Makes the names in a folder survive a power cut.
+void syncFolder(const std::filesystem::path& folder);
+
+} // namespace redoweave

@@ -1,0 +1,129 @@
+#pragma once
+
+#include "engine/support/Clock.h"
+#include "engine/support/Error.h"
+#include "engine/support/Value.h"
+
+#include <filesystem>
+#include <map>
+#include <memory>
+
+struct sqlite3;
+struct sqlite3_stmt;
+struct sqlite3_value;
+
+/// A thin owner of SQLite's handles that throws Error. One thread at a time may use a database and its statements.
+namespace redoweave::sql {
+
+/// A name as a quoted identifier.
+std::string quoted(std::string_view name);
+
+/// Compares names as SQLite does: without regard to the case of ASCII letters.
+bool sameName(std::string_view left, std::string_view right);
+
+/// Reads an argument of an SQL function.
+Value valueOf(sqlite3_value* value);
+
+class Statement {
+public:
+    Statement(sqlite3* database, std::string_view text);
+
+    /// Binds parameter `index`, counted from 1. The bytes must outlive the statement's use.
+    void bind(int index, const Value& value);
+
+    /// Rewinds, then binds all parameters in order, with copies of their bytes.
+    template <typename... Arguments>
+    Statement& with(const Arguments&... arguments) {
+        reset();
+        [[maybe_unused]] int index = 0;
+        (bindCopy(++index, toValue(arguments)), ...);
+        return *this;
+    }
+
+    /// Moves to the next row. Rewinds after the last, and after a failure.
+    bool step();
+    /// Steps to the end.
+    void run();
+    /// Runs a write. Returns false, having changed nothing, where it would break a primary key or a unique index.
+    bool runUnlessDuplicate();
+    void reset();
+
+    [[nodiscard]] int columnCount() const;
+    /// Columns count from 0. Their bytes last until the next step.
+    [[nodiscard]] Value value(int column) const;
+    [[nodiscard]] std::int64_t integer(int column) const;
+    [[nodiscard]] std::uint64_t count(int column) const { return static_cast<std::uint64_t>(integer(column)); }
+    [[nodiscard]] std::string_view text(int column) const;
+    [[nodiscard]] std::string_view blob(int column) const;
+
+private:
+    template <typename T>
+    static Value toValue(const T& argument) {
+        if constexpr (std::is_same_v<T, Value>) {
+            return argument;
+        } else if constexpr (std::is_floating_point_v<T>) {
+            return Value::ofReal(argument);
+        } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+            return Value::ofInteger(static_cast<std::int64_t>(argument));
+        } else {
+            return Value::ofText(argument);
+        }
+    }
+    void bindCopy(int index, const Value& value);
+    [[noreturn]] void fail();
+
+    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> m_handle;
+};
+
+enum class Open {
+    Create,
+    ReadWrite,
+    /// Read-only, and leaves no -wal or -shm file beside a database that has none. For brief looks: where there is
+    /// no such file, it takes no lock.
+    Look,
+};
+
+class Database {
+public:
+    /// An empty database in memory.
+    Database();
+    /// Waits up to five seconds for another connection's lock, until setBusyTimeout() says otherwise.
+    Database(const std::filesystem::path& file, Open mode);
+
+    void execute(const std::string& script);
+    Statement prepare(std::string_view text);
+    /// A statement that is prepared once and kept. Rewind it when leaving it before its last row.
+    Statement& cached(const std::string& text);
+    /// The first column of the first row; 0 or empty without one.
+    std::int64_t integer(std::string_view query);
+    std::string text(std::string_view query);
+
+    /// The first bytes of the file, read through SQLite: closing a descriptor of our own would drop its locks.
+    std::string header(std::size_t size);
+    void setBusyTimeout(Duration timeout);
+    [[nodiscard]] std::int64_t changes() const;
+    [[nodiscard]] bool inTransaction() const;
+    [[nodiscard]] sqlite3* handle() const { return m_handle.get(); }
+
+private:
+    void open(const std::string& name, int flags, const std::string& shown);
+
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> m_handle;
+    std::map<std::string, Statement> m_cache;
+};
+
+/// A write transaction that rolls back unless it is committed.
+class Transaction {
+public:
+    explicit Transaction(Database& database);
+    ~Transaction();
+    Transaction(const Transaction&) = delete;
+    Transaction& operator=(const Transaction&) = delete;
+
+    void commit();
+
+private:
+    Database& m_database;
+};
+
+} // namespace redoweave::sql

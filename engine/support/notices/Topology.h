@@ -1,0 +1,5 @@
+#pragma once
+
+#include "engine/support/Notice.h"
+
+namespace redoweave::notices {} // namespace redoweave::notices

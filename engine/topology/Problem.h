@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/support/Notice.h"
+
+#include <algorithm>
+
+namespace redoweave {
+
+enum class Severity { Error, Warning };
+
+/// Something wrong with a topology or its databases. The notice names the element.
+struct Problem {
+    Severity severity = Severity::Error;
+    Notice notice;
+    std::string key; ///< The element's key that it concerns, or empty.
+    int line = 0;    ///< In the topology file, or 0.
+
+    bool operator==(const Problem&) const = default;
+};
+
+using Problems = std::vector<Problem>;
+
+inline bool hasErrors(const Problems& problems) {
+    return std::any_of(problems.begin(), problems.end(),
+                       [](const Problem& problem) { return problem.severity == Severity::Error; });
+}
+
+} // namespace redoweave

@@ -1,0 +1,60 @@
+#include "engine/topology/Routes.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+class Search {
+public:
+    Search(const Topology& topology, const CaptureSpec& capture, std::vector<Route>& found)
+        : m_topology(topology), m_capture(capture), m_found(found) {}
+
+    void visit(const std::string& queue) {
+        const NodeSpec* node = m_topology.nodeOfQueue(queue);
+        // A second arrival already proves a double route; following more would take exponential time in a mesh.
+        if (node == nullptr || returnsTo(queue, node) || ++m_arrivals[queue] > 2) {
+            return;
+        }
+        m_passed.emplace_back(queue, node);
+        for (const ApplySpec& apply : m_topology.applies) {
+            if (apply.queueName() == queue && apply.node != m_capture.node) {
+                m_found.push_back({m_capture.name, m_way, apply.name});
+            }
+        }
+        for (const PropagationSpec& propagation : m_topology.propagations) {
+            if (propagation.from == queue) {
+                m_way.push_back(propagation.name);
+                visit(propagation.to);
+                m_way.pop_back();
+            }
+        }
+        m_passed.pop_back();
+    }
+
+private:
+    [[nodiscard]] bool returnsTo(const std::string& queue, const NodeSpec* node) const {
+        return std::any_of(m_passed.begin(), m_passed.end(), [&](const auto& passed) {
+            return passed.first == queue || (passed.second == node && m_passed.back().second != node);
+        });
+    }
+
+    const Topology& m_topology;
+    const CaptureSpec& m_capture;
+    std::vector<Route>& m_found;
+    std::vector<std::pair<std::string, const NodeSpec*>> m_passed;
+    std::vector<std::string> m_way;
+    std::map<std::string, int> m_arrivals;
+};
+
+} // namespace
+
+std::vector<Route> routesOf(const Topology& topology) {
+    std::vector<Route> routes;
+    for (const CaptureSpec& capture : topology.captures) {
+        Search(topology, capture, routes).visit(capture.queueName());
+    }
+    return routes;
+}
+
+} // namespace redoweave

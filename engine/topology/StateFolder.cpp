@@ -1,0 +1,21 @@
+#include "engine/topology/StateFolder.h"
+
+#include <fmt/core.h>
+
+namespace redoweave {
+
+std::filesystem::path stateFolderOf(const std::filesystem::path& topologyFile) {
+    std::filesystem::path folder = topologyFile;
+    return folder.extension() == ".toml" ? folder.replace_extension(".state") : folder += ".state";
+}
+
+std::string fileNameOf(std::string_view name) {
+    std::string escaped;
+    for (const char c : name) {
+        const auto byte = static_cast<unsigned char>(c);
+        escaped += byte < ' ' || c == '/' || c == '.' || c == '%' ? fmt::format("%{:02X}", byte) : std::string(1, c);
+    }
+    return escaped;
+}
+
+} // namespace redoweave

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace redoweave {
+
+/// The state of `x.toml` lives in `x.state/`.
+std::filesystem::path stateFolderOf(const std::filesystem::path& topologyFile);
+
+/// An element's name as one file name. It never has a dot, so it cannot clash with a file that has an extension.
+std::string fileNameOf(std::string_view name);
+
+} // namespace redoweave

@@ -1,0 +1,29 @@
+#include "engine/topology/Topology.h"
+
+namespace redoweave {
+
+std::vector<QueueSpec> Topology::allQueues() const {
+    std::vector<QueueSpec> all;
+    all.reserve(nodes.size() + queues.size());
+    for (const NodeSpec& node : nodes) {
+        all.push_back({node.name, node.name, node.queue, {}});
+    }
+    all.insert(all.end(), queues.begin(), queues.end());
+    return all;
+}
+
+const NodeSpec* Topology::nodeOfQueue(std::string_view queue) const {
+    const QueueSpec* further = named(queues, queue);
+    return named(nodes, further != nullptr ? further->node : queue);
+}
+
+std::filesystem::path Topology::databaseOf(const NodeSpec& node) const {
+    return node.sqlite && !node.sqlite->empty() ? file.parent_path() / *node.sqlite : std::filesystem::path();
+}
+
+bool Topology::hasName(std::string_view name) const {
+    return named(nodes, name) != nullptr || named(queues, name) != nullptr || named(captures, name) != nullptr ||
+           named(propagations, name) != nullptr || named(applies, name) != nullptr;
+}
+
+} // namespace redoweave

@@ -1,0 +1,124 @@
+#pragma once
+
+#include "engine/support/Clock.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace redoweave {
+
+struct QueueLimits {
+    std::uint64_t memory = std::uint64_t{64} << 20U;  ///< Above this it spills.
+    std::uint64_t maxSize = std::uint64_t{10} << 30U; ///< Above this it pauses its producers.
+
+    bool operator==(const QueueLimits&) const = default;
+};
+
+struct CanvasPoint {
+    double x = 0;
+    double y = 0;
+
+    bool operator==(const CanvasPoint&) const = default;
+};
+
+/// A node has one queue of its own name.
+struct NodeSpec {
+    std::string name;
+    std::optional<std::string> sqlite; ///< As typed. Absent for a relay; empty while no file has been chosen.
+    QueueLimits queue;
+    std::optional<CanvasPoint> position;
+    std::string note;
+
+    bool operator==(const NodeSpec&) const = default;
+};
+
+/// A further queue on a node.
+struct QueueSpec {
+    std::string name;
+    std::string node;
+    QueueLimits limits;
+    std::string note;
+
+    bool operator==(const QueueSpec&) const = default;
+};
+
+enum class SupplementalLogging { All, Key };
+enum class OnGap { CatchUp, Hold };
+
+struct CaptureSpec {
+    std::string name;
+    std::string node;
+    std::string queue; ///< Empty for the node's own.
+    bool switchToWal = false;
+    SupplementalLogging supplementalLogging = SupplementalLogging::All;
+    Duration retention = std::chrono::hours(24);
+    OnGap onGap = OnGap::CatchUp;
+    std::string note;
+
+    [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
+    bool operator==(const CaptureSpec&) const = default;
+};
+
+struct PropagationSpec {
+    std::string name;
+    std::string from; ///< A queue's name, as is `to`.
+    std::string to;
+    bool enabled = true; ///< The switch at the first start. After that the state holds it.
+    std::string note;
+
+    bool operator==(const PropagationSpec&) const = default;
+};
+
+enum class Instantiate { Copy, Replace, None };
+enum class OnError { Stop, Continue };
+
+struct ApplySpec {
+    std::string name;
+    std::string node;
+    std::string queue; ///< Empty for the node's own.
+    Instantiate instantiate = Instantiate::Copy;
+    OnError onError = OnError::Stop;
+    bool allowDuplicateRows = false;
+    std::map<std::string, std::vector<std::string>> keys; ///< Substitute keys, by table.
+    std::string note;
+
+    [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
+    bool operator==(const ApplySpec&) const = default;
+};
+
+/// A topology as a value. Elements stand in the order of the file, and their names are unique across all kinds.
+struct Topology {
+    std::filesystem::path file; ///< Absolute. Empty until it is saved.
+    std::vector<NodeSpec> nodes;
+    std::vector<QueueSpec> queues;
+    std::vector<CaptureSpec> captures;
+    std::vector<PropagationSpec> propagations;
+    std::vector<ApplySpec> applies;
+
+    /// Every queue: the nodes' own, then the further ones.
+    [[nodiscard]] std::vector<QueueSpec> allQueues() const;
+    /// The node that a queue is on, or null.
+    [[nodiscard]] const NodeSpec* nodeOfQueue(std::string_view queue) const;
+    /// Where a node's database is. Empty for a relay.
+    [[nodiscard]] std::filesystem::path databaseOf(const NodeSpec& node) const;
+    [[nodiscard]] bool hasName(std::string_view name) const;
+
+    bool operator==(const Topology&) const = default;
+};
+
+/// The element of that name in one of a topology's lists, or null.
+template <typename List>
+auto* named(List& list, std::string_view name) {
+    for (auto& element : list) {
+        if (element.name == name) {
+            return &element;
+        }
+    }
+    return static_cast<decltype(list.data())>(nullptr);
+}
+
+} // namespace redoweave

@@ -1,0 +1,24 @@
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O0")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+file(GLOB harness CONFIGURE_DEPENDS support/*.cpp)
+add_library(redoweave_harness OBJECT ${harness})
+target_link_libraries(redoweave_harness PUBLIC redoweave_support Qt6::Test)
+
+# Links the suites (*Test.cpp) and helpers under FOLDER into one program. CTest runs each suite in its own process.
+function(redoweave_tests name folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE redoweave_harness ${ARGN})
+    list(FILTER sources INCLUDE REGEX "Test\\.cpp$")
+    foreach(source IN LISTS sources)
+        get_filename_component(suite ${source} NAME_WE)
+        add_test(NAME ${suite} COMMAND ${name} ${suite})
+        set_tests_properties(${suite} PROPERTIES TIMEOUT 900 ENVIRONMENT QT_QPA_PLATFORM=offscreen)
+    endforeach()
+endfunction()
+
+add_subdirectory(engine)
+add_subdirectory(app)
+add_subdirectory(ui)
