@@ -25,4 +25,14 @@ inline bool hasErrors(const Problems& problems) {
                        [](const Problem& problem) { return problem.severity == Severity::Error; });
 }
 
+/// A problem with one key of an element. A remark is a warning, and anything else an error.
+inline Problem problemAt(const std::string& element, const std::string& key, Notice notice) {
+    notice.element = element;
+    const Severity severity = notice.nature() == Nature::Remark ? Severity::Warning : Severity::Error;
+    return {severity, std::move(notice), key};
+}
+
+/// Keeps the order of those on one line.
+void sortByLine(Problems& problems);
+
 } // namespace redoweave

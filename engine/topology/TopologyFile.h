@@ -25,7 +25,7 @@ TopologyFile parseTopology(std::string_view text, const std::filesystem::path& f
 /// The file's text, with defaults left out.
 std::string formatTopology(const Topology& topology);
 
-/// Writes `topology.file` whole or not at all. Throws Error.
+/// Writes `topology.file` whole or not at all, keeping the comments at its elements and keys. Throws Error.
 void saveTopology(const Topology& topology);
 
 } // namespace redoweave

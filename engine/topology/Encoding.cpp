@@ -1,0 +1,99 @@
+#include "engine/topology/Encoding.h"
+
+#include <iconv.h>
+
+#include <cstdint>
+
+namespace redoweave {
+namespace {
+
+using namespace std::string_view_literals;
+
+std::string converted(std::string_view bytes, const char* encoding) {
+    iconv_t converter = ::iconv_open("UTF-8", encoding);
+    std::string input(bytes);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+        return input;
+    }
+    std::string output(input.size() * 2, '\0');
+    char* from = input.data();
+    char* to = output.data();
+    std::size_t unread = input.size();
+    std::size_t room = output.size();
+    ::iconv(converter, &from, &unread, &to, &room);
+    ::iconv_close(converter);
+    output.resize(output.size() - room);
+    return unread == 0 ? output : output + "\xff";
+}
+
+std::string asUtf8(std::string_view bytes) {
+    if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
+        return converted(bytes, "UTF-32");
+    }
+    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+        return converted(bytes, "UTF-16");
+    }
+    while (bytes.starts_with("\xef\xbb\xbf")) {
+        bytes.remove_prefix(3);
+    }
+    return std::string(bytes);
+}
+
+/// The length of the character that `text` begins with, or 0 if it is not valid.
+std::size_t characterLength(std::string_view text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    if (lead < 0x80) {
+        return 1;
+    }
+    const std::size_t length = 2U + (lead >= 0xe0 ? 1U : 0U) + (lead >= 0xf0 ? 1U : 0U);
+    if (lead < 0xc2 || lead > 0xf4 || text.size() < length) {
+        return 0;
+    }
+    std::uint32_t point = lead & (0x7fU >> length);
+    for (const char c : text.substr(1, length - 1)) {
+        const auto byte = static_cast<unsigned char>(c);
+        if ((byte & 0xc0U) != 0x80) {
+            return 0;
+        }
+        point = point << 6U | (byte & 0x3fU);
+    }
+    const bool overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
+    return overlong || point > 0x10ffff || (point >= 0xd800 && point < 0xe000) ? 0 : length;
+}
+
+} // namespace
+
+std::string decodeText(std::string_view bytes) {
+    std::string text;
+    char previous = '\0';
+    for (const char c : asUtf8(bytes)) {
+        if (c != '\n' || previous != '\r') {
+            text += c == '\r' ? '\n' : c;
+        }
+        previous = c;
+    }
+    return text;
+}
+
+std::size_t validUtf8Length(std::string_view text) {
+    std::size_t valid = 0;
+    while (valid < text.size()) {
+        const std::size_t length = characterLength(text.substr(valid));
+        if (length == 0) {
+            break;
+        }
+        valid += length;
+    }
+    return valid;
+}
+
+std::string repairedUtf8(std::string_view text) {
+    std::string repaired;
+    for (std::size_t valid = validUtf8Length(text); valid < text.size(); valid = validUtf8Length(text)) {
+        repaired.append(text.substr(0, valid)).append("\xef\xbf\xbd");
+        text.remove_prefix(valid + 1);
+    }
+    return repaired.append(text);
+}
+
+} // namespace redoweave

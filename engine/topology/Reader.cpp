@@ -1,0 +1,258 @@
+#include "engine/support/Error.h"
+#include "engine/support/File.h"
+#include "engine/support/notices/Storage.h"
+#include "engine/support/notices/Topology.h"
+#include "engine/topology/Keys.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/Toml.h"
+#include "engine/topology/TopologyFile.h"
+#include "engine/topology/Units.h"
+
+#include <cmath>
+
+namespace redoweave {
+namespace {
+
+using Type = TomlValue::Type;
+
+bool isNumber(const TomlValue& value) {
+    return (value.type == Type::Integer || value.type == Type::Float) && std::isfinite(value.number);
+}
+
+bool isListOfText(const TomlValue& value) {
+    return value.type == Type::Array && std::all_of(value.children.begin(), value.children.end(),
+                                                    [](const TomlValue& item) { return item.type == Type::String; });
+}
+
+std::string shown(const TomlValue& value) {
+    return value.type == Type::String ? tomlString(value.text) : value.text;
+}
+
+/// Fills a TopologyFile from a TOML tree. A wrong value is reported and leaves the default in place.
+class Reader {
+public:
+    explicit Reader(TopologyFile& file) : m_file(file) {}
+
+    void readRoot(const TomlValue& root) {
+        if (const TomlValue* format = root.find("format"); format != nullptr && !acceptFormat(*format)) {
+            return;
+        }
+        std::vector<std::string> known{"format"};
+        keys::eachSection(m_file.topology, [&](const char* kind, auto& elements) {
+            known.emplace_back(kind);
+            if (const TomlValue* section = root.find(kind)) {
+                readSection(*section, elements);
+            }
+        });
+        refuseUnknown(root, known);
+    }
+
+private:
+    bool acceptFormat(const TomlValue& format) {
+        if (format.type != Type::Integer || format.number < 1) {
+            report(format, notices::wrongChoice(format.key, shown(format), keys::format));
+        } else if (format.number > keys::format) {
+            report(format, notices::formatTooNew(m_file.topology.file.filename(), format.text, keys::format));
+        }
+        return m_file.problems.empty();
+    }
+
+    template <typename Spec>
+    void readSection(const TomlValue& section, std::vector<Spec>& elements) {
+        if (section.type != Type::Table) {
+            report(section, notices::unnamedElement(section.key));
+            return;
+        }
+        for (const TomlValue& table : section.children) {
+            if (table.type != Type::Table) {
+                report(table, notices::unnamedElement(section.key));
+                return;
+            }
+            m_element = table.key;
+            int& header = m_file.lines[{m_element, {}}];
+            header = std::max(header, table.line); // Of two with one name, the later is the mistake.
+            elements.emplace_back().name = table.key;
+            readKeys(table, elements.back());
+            m_element.clear();
+        }
+    }
+
+    template <typename Spec>
+    void readKeys(const TomlValue& table, Spec& spec) {
+        std::vector<std::string> known;
+        keys::each(spec, [&](const char* key, auto& field) {
+            known.emplace_back(key);
+            if (const TomlValue* value = table.find(key)) {
+                m_file.lines[{m_element, key}] = value->line;
+                read(*value, field);
+            }
+        });
+        refuseUnknown(table, known);
+    }
+
+    void refuseUnknown(const TomlValue& table, const std::vector<std::string>& known) {
+        for (const TomlValue& value : table.children) {
+            if (std::find(known.begin(), known.end(), value.key) != known.end()) {
+                continue;
+            }
+            if (std::find(keys::reserved.begin(), keys::reserved.end(), value.key) != keys::reserved.end()) {
+                report(value, notices::keyNotSupported(value.key));
+            } else if (const auto near = nearest(value.key, known)) {
+                report(value, notices::mistypedKey(value.key, *near));
+            } else {
+                report(value, notices::unknownKey(value.key, joined(known)));
+            }
+        }
+    }
+
+    /// Reports the value unless it is `right`.
+    bool expect(bool right, const TomlValue& value, const NoticeKind& complaint) {
+        if (!right) {
+            report(value, complaint(value.key, shown(value)));
+        }
+        return right;
+    }
+
+    void read(const TomlValue& value, std::string& field) {
+        if (expect(value.type == Type::String, value, notices::textExpected)) {
+            field = value.text;
+        }
+    }
+
+    void read(const TomlValue& value, bool& field) {
+        if (value.type == Type::Boolean) {
+            field = value.boolean;
+        } else {
+            report(value, notices::wrongChoice(value.key, shown(value), "true, false"));
+        }
+    }
+
+    void read(const TomlValue& value, std::uint64_t& field) {
+        const auto size = parseSize(value.text);
+        if (expect(size.has_value(), value, notices::sizeExpected)) {
+            field = *size;
+        }
+    }
+
+    void read(const TomlValue& value, Duration& field) {
+        const auto duration = parseDuration(value.text);
+        if (expect(duration.has_value(), value, notices::durationExpected)) {
+            field = *duration;
+        }
+    }
+
+    void read(const TomlValue& value, CanvasPoint& field) {
+        const auto& pair = value.children;
+        const bool right = value.type == Type::Array && pair.size() == 2 && isNumber(pair[0]) && isNumber(pair[1]);
+        if (expect(right, value, notices::positionExpected)) {
+            field = {pair[0].number, pair[1].number};
+        }
+    }
+
+    void read(const TomlValue& value, QueueLimits& field) {
+        if (expect(value.type == Type::Table, value, notices::limitsExpected)) {
+            readKeys(value, field);
+        }
+    }
+
+    void read(const TomlValue& value, std::map<std::string, std::vector<std::string>>& field) {
+        const auto& tables = value.children;
+        if (!expect(value.type == Type::Table && std::all_of(tables.begin(), tables.end(), isListOfText), value,
+                    notices::keysExpected)) {
+            return;
+        }
+        for (const TomlValue& table : tables) {
+            std::vector<std::string>& columns = field[table.key];
+            for (const TomlValue& column : table.children) {
+                columns.push_back(column.text);
+            }
+        }
+    }
+
+    template <typename T>
+    void read(const TomlValue& value, std::optional<T>& field) {
+        read(value, field.emplace());
+    }
+
+    template <typename Enum, typename = std::enable_if_t<std::is_enum_v<Enum>>>
+    void read(const TomlValue& value, Enum& field) {
+        std::vector<std::string> allowed;
+        for (const char* word : keys::wordsFor(field)) {
+            if (value.text == word) {
+                field = static_cast<Enum>(allowed.size());
+                return;
+            }
+            allowed.push_back(tomlString(word));
+        }
+        report(value, notices::wrongChoice(value.key, shown(value), joined(allowed)));
+    }
+
+    void report(const TomlValue& value, Notice notice) {
+        notice.element = m_element;
+        m_file.problems.push_back({Severity::Error, std::move(notice), value.key, value.line});
+    }
+
+    TopologyFile& m_file;
+    std::string m_element;
+};
+
+TopologyFile emptyFile(const std::filesystem::path& file) {
+    std::error_code ignored;
+    TopologyFile result;
+    result.topology.file = std::filesystem::absolute(file, ignored);
+    return result;
+}
+
+/// The file's bytes. Throws Error where it cannot be a topology.
+std::string topologyBytes(const std::filesystem::path& file) {
+    constexpr std::uintmax_t largest = 4U << 20U;
+    std::error_code failure;
+    const auto status = std::filesystem::status(file, failure);
+    if (status.type() == std::filesystem::file_type::not_found) {
+        throw Error(notices::topologyMissing(file));
+    }
+    if (!failure && (!is_regular_file(status) || std::filesystem::file_size(file, failure) > largest)) {
+        throw Error(notices::notATopology(file));
+    }
+    std::string bytes = readFile(file);
+    if (bytes.starts_with("SQLite format 3")) {
+        throw Error(notices::notATopology(file));
+    }
+    return bytes;
+}
+
+} // namespace
+
+void TopologyFile::locate(Problems& found) const {
+    for (Problem& problem : found) {
+        auto place = lines.find({problem.notice.element, problem.key});
+        place = place != lines.end() ? place : lines.find({problem.notice.element, {}});
+        if (problem.line == 0 && place != lines.end()) {
+            problem.line = place->second;
+        }
+    }
+}
+
+TopologyFile readTopology(const std::filesystem::path& file) {
+    try {
+        return parseTopology(topologyBytes(file), file);
+    } catch (const Error& error) {
+        TopologyFile result = emptyFile(file);
+        result.problems.push_back({Severity::Error, error.notice()});
+        return result;
+    }
+}
+
+TopologyFile parseTopology(std::string_view text, const std::filesystem::path& file) {
+    TopologyFile result = emptyFile(file);
+    const auto parsed = parseToml(text);
+    if (const auto* root = std::get_if<TomlValue>(&parsed)) {
+        Reader(result).readRoot(*root);
+    } else {
+        result.problems.push_back(std::get<Problem>(parsed));
+    }
+    sortByLine(result.problems);
+    return result;
+}
+
+} // namespace redoweave

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Helps to word a message about a word that is not known.
+namespace redoweave {
+
+/// The candidate that `word` is most likely a slip for, if any is near enough.
+std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");
+
+template <typename Spec>
+std::vector<std::string> namesOf(const std::vector<Spec>& elements) {
+    std::vector<std::string> names(elements.size());
+    std::transform(elements.begin(), elements.end(), names.begin(), [](const Spec& element) { return element.name; });
+    return names;
+}
+
+} // namespace redoweave

@@ -1,0 +1,94 @@
+#include "engine/topology/Units.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+#include <span>
+
+namespace redoweave {
+namespace {
+
+struct Unit {
+    std::string_view name;
+    std::uint64_t factor;
+};
+
+// Largest first: formatting takes the first unit that divides the value.
+constexpr std::array<Unit, 6> durationUnits{
+    {{"d", 86'400'000'000}, {"h", 3'600'000'000}, {"m", 60'000'000}, {"s", 1'000'000}, {"ms", 1000}, {"us", 1}}};
+constexpr std::array<Unit, 5> sizeUnits{
+    {{"TB", 1ULL << 40U}, {"GB", 1ULL << 30U}, {"MB", 1ULL << 20U}, {"KB", 1ULL << 10U}, {"B", 1}}};
+
+std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+/// Takes the leading digits off `text`.
+std::optional<std::uint64_t> takeNumber(std::string_view& text) {
+    std::uint64_t number = 0;
+    const auto result = std::from_chars(text.data(), text.data() + text.size(), number);
+    text.remove_prefix(static_cast<std::size_t>(result.ptr - text.data()));
+    return result.ec == std::errc() ? std::optional(number) : std::nullopt;
+}
+
+std::optional<std::uint64_t> parseAmount(std::string_view text, std::span<const Unit> units) {
+    text = trimmed(text);
+    const auto whole = takeNumber(text);
+    std::optional<std::uint64_t> numerator = 0;
+    std::uint64_t denominator = 1;
+    if (text.starts_with('.')) {
+        text.remove_prefix(1);
+        const std::size_t before = text.size();
+        numerator = takeNumber(text);
+        if (before - text.size() > 6) {
+            return std::nullopt;
+        }
+        for (std::size_t digits = before - text.size(); digits > 0; --digits) {
+            denominator *= 10;
+        }
+    }
+    const auto unit = std::find_if(units.begin(), units.end(), [&](const Unit& u) { return u.name == trimmed(text); });
+    if (!whole || !numerator || unit == units.end()) {
+        return std::nullopt;
+    }
+    const std::uint64_t fraction = *numerator * unit->factor / denominator;
+    if (*whole > (std::numeric_limits<std::uint64_t>::max() - fraction) / unit->factor) {
+        return std::nullopt;
+    }
+    return *whole * unit->factor + fraction;
+}
+
+std::string formatAmount(std::uint64_t amount, std::span<const Unit> units) {
+    const auto unit = std::find_if(units.begin(), units.end(), [&](const Unit& u) { return amount % u.factor == 0; });
+    return std::to_string(amount / unit->factor).append(unit->name);
+}
+
+} // namespace
+
+std::optional<Duration> parseDuration(std::string_view text) {
+    const auto amount = parseAmount(text, durationUnits);
+    if (!amount || *amount > static_cast<std::uint64_t>(Duration::max().count())) {
+        return std::nullopt;
+    }
+    return Duration(static_cast<Duration::rep>(*amount));
+}
+
+std::string formatDuration(Duration duration) {
+    return duration.count() <= 0 ? "0s" : formatAmount(static_cast<std::uint64_t>(duration.count()), durationUnits);
+}
+
+std::optional<std::uint64_t> parseSize(std::string_view text) {
+    std::string capitals(text);
+    for (char& c : capitals) {
+        c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+    }
+    return parseAmount(capitals, sizeUnits);
+}
+
+std::string formatSize(std::uint64_t bytes) {
+    return bytes == 0 ? "0B" : formatAmount(bytes, sizeUnits);
+}
+
+} // namespace redoweave

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/support/Clock.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+/// Durations and sizes as users write them. Parsing what was formatted gives the same value.
+namespace redoweave {
+
+/// A number, which may have a fraction, and one of us, ms, s, m, h, d.
+std::optional<Duration> parseDuration(std::string_view text);
+std::string formatDuration(Duration duration);
+
+/// A number, which may have a fraction, and one of B, KB, MB, GB, TB in either case. A KB is 1024 bytes.
+std::optional<std::uint64_t> parseSize(std::string_view text);
+std::string formatSize(std::uint64_t bytes);
+
+} // namespace redoweave

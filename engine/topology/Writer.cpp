@@ -1,0 +1,131 @@
+#include "engine/support/File.h"
+#include "engine/topology/Keys.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/Toml.h"
+#include "engine/topology/TopologyFile.h"
+#include "engine/topology/Units.h"
+
+#include <fmt/core.h>
+
+namespace redoweave {
+namespace {
+
+/// A key, and its value in TOML.
+using Entries = std::vector<std::pair<std::string, std::string>>;
+
+template <typename Spec>
+Entries changedEntries(Spec spec);
+
+std::string inlineTable(const Entries& entries) {
+    std::vector<std::string> parts;
+    for (const auto& [key, value] : entries) {
+        parts.push_back(fmt::format("{} = {}", tomlKey(key), value));
+    }
+    return "{ " + joined(parts) + " }";
+}
+
+std::string written(const std::string& text) {
+    return tomlString(text);
+}
+
+std::string written(bool flag) {
+    return flag ? "true" : "false";
+}
+
+std::string written(std::uint64_t size) {
+    return tomlString(formatSize(size));
+}
+
+std::string written(Duration duration) {
+    return tomlString(formatDuration(duration));
+}
+
+std::string written(const CanvasPoint& point) {
+    return fmt::format("[{}, {}]", point.x, point.y);
+}
+
+std::string written(const QueueLimits& limits) {
+    return inlineTable(changedEntries(limits));
+}
+
+std::string written(const std::map<std::string, std::vector<std::string>>& substituteKeys) {
+    Entries tables;
+    for (const auto& [table, columns] : substituteKeys) {
+        std::vector<std::string> quoted(columns.size());
+        std::transform(columns.begin(), columns.end(), quoted.begin(), tomlString);
+        tables.emplace_back(table, "[" + joined(quoted) + "]");
+    }
+    return inlineTable(tables);
+}
+
+template <typename T>
+std::string written(const std::optional<T>& value) {
+    return value ? written(*value) : std::string();
+}
+
+template <typename Enum, typename = std::enable_if_t<std::is_enum_v<Enum>>>
+std::string written(Enum choice) {
+    return tomlString(keys::wordsFor(choice).at(static_cast<std::size_t>(choice)));
+}
+
+/// The keys whose values are not the defaults.
+template <typename Spec>
+Entries changedEntries(Spec spec) {
+    Spec usual;
+    Entries entries;
+    if (spec != usual) {
+        std::map<std::string_view, std::string> defaults;
+        keys::each(usual, [&](const char* key, const auto& field) { defaults[key] = written(field); });
+        keys::each(spec, [&](const char* key, const auto& field) {
+            if (std::string value = written(field); value != defaults[key]) {
+                entries.emplace_back(key, std::move(value));
+            }
+        });
+    }
+    return entries;
+}
+
+const TomlValue& childOf(const TomlValue& table, std::string_view key) {
+    static const TomlValue none;
+    const TomlValue* child = table.find(key);
+    return child != nullptr ? *child : none;
+}
+
+std::string commentsOf(const TomlValue& value) {
+    std::string text;
+    for (const std::string& comment : value.comments) {
+        text += fmt::format("#{}\n", comment);
+    }
+    return text;
+}
+
+/// Comments are taken over from the same elements and keys of the `earlier` file.
+std::string formatOver(Topology topology, const TomlValue& earlier) {
+    std::string text = commentsOf(earlier) + (earlier.comments.empty() ? "" : "\n");
+    text += fmt::format("{}format = {}\n", commentsOf(childOf(earlier, "format")), keys::format);
+    keys::eachSection(topology, [&](const char* kind, const auto& elements) {
+        for (const auto& element : elements) {
+            const TomlValue& before = childOf(childOf(earlier, kind), element.name);
+            text += fmt::format("\n{}[{}.{}]\n", commentsOf(before), kind, tomlKey(element.name));
+            for (const auto& entry : changedEntries(element)) {
+                text += fmt::format("{}{} = {}\n", commentsOf(childOf(before, entry.first)), entry.first, entry.second);
+            }
+        }
+    });
+    return text;
+}
+
+} // namespace
+
+std::string formatTopology(const Topology& topology) {
+    return formatOver(topology, {});
+}
+
+void saveTopology(const Topology& topology) {
+    std::error_code ignored;
+    const auto earlier = parseToml(is_regular_file(topology.file, ignored) ? readFile(topology.file) : "");
+    const auto* root = std::get_if<TomlValue>(&earlier);
+    replaceFile(topology.file, root != nullptr ? formatOver(topology, *root) : formatTopology(topology));
+}
+
+} // namespace redoweave
