@@ -1,0 +1,132 @@
+#include "engine/check/Check.h"
+#include "engine/check/Findings.h"
+#include "engine/check/Tables.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Storage.h"
+#include "engine/support/notices/Topology.h"
+#include "engine/topology/Toml.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace redoweave {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where a path leads, even through a link to a file that is yet to be created.
+fs::path resolved(fs::path path) {
+    constexpr int mostLinks = 40;
+    std::error_code failure;
+    for (int links = 0; links < mostLinks && fs::is_symlink(path, failure); ++links) {
+        path = path.parent_path() / fs::read_symlink(path, failure);
+    }
+    const fs::path real = fs::weakly_canonical(path, failure);
+    return failure ? path : real;
+}
+
+/// Asks without opening: closing a descriptor of a database would drop this process's locks on it.
+void requireAccess(const fs::path& path, int mode) {
+    if (::faccessat(AT_FDCWD, path.c_str(), mode, AT_EACCESS) != 0) {
+        throw Error(mode == R_OK ? notices::cannotRead(path) : notices::cannotWrite(path));
+    }
+}
+
+/// In double quotes, TOML has already turned the \n of "data\new.db" into a control character.
+bool looksLikeWindows(const std::string& typed) {
+    return std::any_of(typed.begin(), typed.end(),
+                       [](char c) { return c == '\\' || static_cast<unsigned char>(c) < ' '; });
+}
+
+/// Throws the Error that stands in the way of a database which does not exist.
+void requireCreatable(const NodeSpec& node, const fs::path& file, bool isTarget) {
+    std::error_code ignored;
+    if (looksLikeWindows(*node.sqlite)) {
+        throw Error(notices::windowsPath(tomlString(*node.sqlite)));
+    }
+    if (!isTarget) {
+        throw Error(notices::databaseMissing(file));
+    }
+    if (node.sqlite->ends_with('/')) {
+        throw Error(notices::databaseIsFolder(file));
+    }
+    if (!fs::is_directory(file.parent_path(), ignored)) {
+        throw Error(notices::folderMissing(file.parent_path(), file.filename()));
+    }
+    requireAccess(file.parent_path(), W_OK | X_OK);
+}
+
+/// Looks at a node's database, and throws the Error that makes it unfit for the node's role.
+sqlite::DatabaseSummary examine(const Topology& topology, const NodeSpec& node, const fs::path& file) {
+    const bool isTarget = check::stageOn(topology.applies, node.name) != nullptr;
+    const CaptureSpec* capture = check::stageOn(topology.captures, node.name);
+    std::error_code failure;
+    const fs::file_status status = fs::status(file, failure);
+    if (status.type() == fs::file_type::not_found || node.sqlite->find('\0') != std::string::npos) {
+        requireCreatable(node, file, isTarget);
+        return {.wal = true};
+    }
+    if (failure) {
+        const bool denied = failure == std::errc::permission_denied;
+        throw Error(denied ? notices::cannotRead(file) : notices::fileFailed(file, failure.message()));
+    }
+    if (!fs::is_regular_file(status)) {
+        throw Error(fs::is_directory(status) ? notices::databaseIsFolder(file) : notices::notADatabase(file));
+    }
+    requireAccess(file, R_OK);
+    sqlite::DatabaseSummary summary = sqlite::probe(file);
+    if (isTarget || (capture != nullptr && capture->switchToWal && !summary.wal)) {
+        requireAccess(file, W_OK);
+    }
+    // Even a reader of a database in WAL mode creates the files beside it, unless another has.
+    if ((isTarget || capture != nullptr) && !fs::exists(file.string() + "-shm", failure)) {
+        requireAccess(file.parent_path(), W_OK | X_OK);
+    }
+    return summary;
+}
+
+Notice findingOf(const Notice& failure, const fs::path& file) {
+    // A look cannot roll back the journal of a writer that died, and SQLite then calls the file read-only.
+    const bool passing = notices::databaseLocked.matches(failure) || notices::databaseReadOnly.matches(failure);
+    return passing ? notices::databaseNotChecked(file) : failure;
+}
+
+} // namespace
+
+Problems checkDatabases(const Topology& topology) {
+    Problems found;
+    check::Summaries summaries;
+    std::vector<std::pair<std::string, fs::path>> seen;
+    for (const NodeSpec& node : topology.nodes) {
+        if (topology.databaseOf(node).empty()) {
+            continue;
+        }
+        std::error_code ignored;
+        const fs::path file = resolved(fs::absolute(topology.databaseOf(node), ignored));
+        const auto twin = std::find_if(seen.begin(), seen.end(), [&](const auto& other) {
+            return other.second == file || fs::equivalent(other.second, file, ignored);
+        });
+        if (twin != seen.end()) {
+            found.push_back(
+                problemAt(node.name, "sqlite", notices::sameDatabase(twin->first, node.name, twin->second)));
+            continue;
+        }
+        seen.emplace_back(node.name, file);
+        try {
+            summaries.emplace(node.name, examine(topology, node, file));
+        } catch (const Error& error) {
+            found.push_back(problemAt(node.name, "sqlite", findingOf(error.notice(), file)));
+        }
+    }
+    for (const CaptureSpec& capture : topology.captures) {
+        const auto summary = summaries.find(capture.node);
+        if (summary != summaries.end() && !summary->second.wal && !capture.switchToWal) {
+            const fs::path file = topology.databaseOf(*named(topology.nodes, capture.node));
+            found.push_back(problemAt(capture.name, "switch_to_wal", notices::notWal(file)));
+        }
+    }
+    check::checkTables(topology, summaries, found);
+    return found;
+}
+
+} // namespace redoweave
