@@ -1,0 +1,168 @@
+// Two locks in the state folder decide who may touch the state. The kernel frees both when their holder dies.
+//
+// - engine.lock is taken by engines alone, without waiting. Failing to get it means that another engine is running,
+//   starting or stopping; a mere command can never be mistaken for one.
+// - state.lock is held by whoever has the state open: an engine for its whole life, or a command while none runs.
+//
+// An engine serves the control socket only while it holds both. So a command that finds neither the socket nor a free
+// state.lock has met an engine on its way up or down, or another command, and tries again.
+
+#include "engine/runtime/Session.h"
+
+#include "engine/runtime/Engine.h"
+#include "engine/runtime/control/Remote.h"
+#include "engine/runtime/control/Server.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Control.h"
+#include "engine/topology/StateFolder.h"
+
+#include <sys/file.h>
+
+#include <mutex>
+
+namespace redoweave {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* engineLock = "engine.lock";
+constexpr const char* stateLock = "state.lock";
+
+/// The locked file, or nothing where `operation` does not wait and another holds it.
+std::optional<File> lockIn(const std::filesystem::path& folder, const char* name, int operation) {
+    createPrivateFolder(folder);
+    File file(folder / name, File::Mode::Create);
+    while (::flock(file.descriptor(), operation) != 0) {
+        if (errno == EWOULDBLOCK) {
+            return std::nullopt;
+        }
+        if (errno != EINTR) {
+            throwFileError(file.path());
+        }
+    }
+    return file;
+}
+
+/// An engine that holds its locks. Members end in reverse: the socket, the engine, and only then the locks.
+class Holder final : public Client {
+public:
+    Holder(const Topology& topology, std::optional<File> asEngine, std::optional<File> state)
+        : m_engineLock(std::move(asEngine)), m_stateLock(std::move(state)),
+          m_engine(topology, m_engineLock ? Engine::Mode::Run : Engine::Mode::Stopped) {
+        if (m_engineLock) {
+            m_server.emplace(stateFolderOf(topology.file), m_engine);
+        }
+    }
+
+    Snapshot snapshot() override { return m_engine.snapshot(); }
+    Answer execute(const Command& command) override { return m_engine.execute(command); }
+
+private:
+    std::optional<File> m_engineLock;
+    std::optional<File> m_stateLock;
+    Engine m_engine;
+    std::optional<control::Server> m_server;
+};
+
+/// Whichever has the state at each call: it follows an engine that stops or starts.
+class Reacher final : public Client {
+public:
+    explicit Reacher(Topology topology) : m_topology(std::move(topology)), m_folder(stateFolderOf(m_topology.file)) {
+        if (hasState()) {
+            m_client = reach();
+        }
+    }
+
+    Snapshot snapshot() override {
+        return call(Effect::Reads, [](Client& client) { return client.snapshot(); });
+    }
+
+    Answer execute(const Command& command) override {
+        const bool reads = control::concernsBarrier(command) || std::holds_alternative<command::ListErrors>(command);
+        if (std::holds_alternative<command::CheckBarrier>(command)) {
+            const std::lock_guard lock(m_mutex);
+            if (m_client) {
+                return m_client->execute(command); // No other engine knows the barrier.
+            }
+        }
+        return call(reads ? Effect::Reads : Effect::Writes, [&](Client& client) { return client.execute(command); });
+    }
+
+private:
+    enum class Effect { Reads, Writes };
+
+    template <typename Work>
+    std::invoke_result_t<Work, Client&> call(Effect effect, const Work& work) {
+        const std::lock_guard lock(m_mutex);
+        if (!m_client && effect == Effect::Reads && !hasState()) {
+            // Locking would create the folder. Without the lock, the result holds only if it is still not there.
+            try {
+                Engine unborn(m_topology, Engine::Mode::Stopped);
+                if (auto result = work(unborn); !hasState()) {
+                    return result;
+                }
+            } catch (const Error&) {
+                if (!hasState()) {
+                    throw;
+                }
+            }
+        }
+        for (;; m_client.reset()) {
+            m_client = m_client ? std::move(m_client) : reach();
+            try {
+                return work(*m_client);
+            } catch (const Error& error) {
+                // Only a killed engine can have run a command without answering, and each is safe to repeat.
+                if (!notices::engineLost.matches(error.notice())) {
+                    throw;
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] bool hasState() const {
+        std::error_code ignored;
+        return std::filesystem::exists(m_folder, ignored);
+    }
+
+    [[nodiscard]] std::unique_ptr<Client> reach() const {
+        const auto deadline = std::chrono::steady_clock::now() + 2min;
+        for (; std::chrono::steady_clock::now() < deadline; std::this_thread::sleep_for(5ms)) {
+            if (auto engine = attachToEngine(m_topology.file)) {
+                return engine;
+            }
+            if (auto state = lockIn(m_folder, stateLock, LOCK_EX | LOCK_NB)) {
+                return std::make_unique<Holder>(m_topology, std::nullopt, std::move(state));
+            }
+        }
+        throw Error(notices::engineSilent(m_topology.file));
+    }
+
+    Topology m_topology;
+    std::filesystem::path m_folder;
+    std::mutex m_mutex;
+    std::unique_ptr<Client> m_client;
+};
+
+} // namespace
+
+std::unique_ptr<Client> hostEngine(const Topology& topology) {
+    const std::filesystem::path folder = stateFolderOf(topology.file);
+    std::optional<File> asEngine = lockIn(folder, engineLock, LOCK_EX | LOCK_NB);
+    if (!asEngine) {
+        throw Error(notices::engineRunning(topology.file));
+    }
+    std::error_code ignored; // A folder restored from an archive may have come back open to others.
+    std::filesystem::permissions(folder, std::filesystem::perms::owner_all, ignored);
+    return std::make_unique<Holder>(topology, std::move(asEngine), lockIn(folder, stateLock, LOCK_EX));
+}
+
+std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile) {
+    return control::connectToEngine(topologyFile);
+}
+
+std::unique_ptr<Client> reachTopology(const Topology& topology) {
+    return std::make_unique<Reacher>(topology);
+}
+
+} // namespace redoweave

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "engine/runtime/control/Messages.h"
+
+/// The members of each struct that crosses the control socket. Encoding and decoding both walk these lists.
+///
+/// A missing member keeps its default and an unknown one is passed over, so adding one needs no new format. Variants
+/// and enumerations travel as their index: extend those only at the end.
+namespace redoweave::control {
+
+void fields(Notice& notice, auto&& field) {
+    field("code", notice.code)("arguments", notice.arguments)("element", notice.element);
+}
+
+void fields(Condition& condition, auto&& field) {
+    field("state", condition.state)("notice", condition.notice);
+}
+
+void fields(Backlog& backlog, auto&& field) {
+    field("messages", backlog.messages)("bytes", backlog.bytes)("lag", backlog.lagSeconds);
+}
+
+void fields(CopyProgress& copy, auto&& field) {
+    field("table", copy.table)("messages", copy.messages)("fraction", copy.fraction);
+}
+
+void fields(CaptureStatus& capture, auto&& field) {
+    field("condition", capture.condition)("enabled", capture.enabled)("scn", capture.scn);
+    field("transactions", capture.transactions)("messages", capture.messages)("copy", capture.copy);
+}
+
+void fields(QueueStatus& queue, auto&& field) {
+    field("messages", queue.messages)("bytes", queue.bytes)("spilled", queue.spilled);
+    field("max_size", queue.maxSize)("held_by", queue.heldBy);
+}
+
+void fields(PropagationStatus& propagation, auto&& field) {
+    field("condition", propagation.condition)("enabled", propagation.enabled);
+    field("backlog", propagation.backlog)("messages", propagation.messages);
+}
+
+void fields(OriginStatus& origin, auto&& field) {
+    field("condition", origin.condition)("scn", origin.scn)("staleness", origin.stalenessSeconds);
+}
+
+void fields(ApplyStatus& apply, auto&& field) {
+    field("condition", apply.condition)("enabled", apply.enabled)("backlog", apply.backlog);
+    field("messages", apply.messages)("errors", apply.errors)("origins", apply.origins)("copy", apply.copy);
+}
+
+void fields(Event& event, auto&& field) {
+    field("number", event.number)("time", event.time)("element", event.element);
+    field("state", event.state)("notice", event.notice);
+}
+
+void fields(Snapshot& snapshot, auto&& field) {
+    field("time", snapshot.time)("running", snapshot.running)("captures", snapshot.captures);
+    field("queues", snapshot.queues)("propagations", snapshot.propagations)("applies", snapshot.applies);
+    field("events", snapshot.events);
+}
+
+void fields(QueuedError& error, auto&& field) {
+    field("id", error.id)("apply", error.apply)("origin", error.origin)("scn", error.scn);
+    field("table", error.table)("notice", error.notice);
+}
+
+void fields(BarrierState& state, auto&& field) {
+    field("passage", state.passage)("waiting_for", state.waitingFor);
+}
+
+void fields(Greeting& greeting, auto&& field) {
+    field("run", greeting.run);
+}
+
+void fields(command::SetEnabled& command, auto&& field) {
+    field("element", command.element)("enabled", command.enabled);
+}
+
+void fields(command::CheckBarrier& command, auto&& field) {
+    field("barrier", command.barrier);
+}
+
+void fields(command::SettleErrors& command, auto&& field) {
+    field("id", command.id)("retry", command.retry);
+}
+
+void fields(command::RequestCopy& command, auto&& field) {
+    field("apply", command.apply)("tables", command.tables);
+}
+
+void fields(command::Resume& command, auto&& field) {
+    field("capture", command.capture)("without_deletes", command.withoutDeletes);
+}
+
+} // namespace redoweave::control

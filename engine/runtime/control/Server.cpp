@@ -1,0 +1,100 @@
+#include "engine/runtime/control/Server.h"
+
+#include "engine/runtime/control/Messages.h"
+#include "engine/runtime/control/Socket.h"
+#include "engine/support/Error.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <list>
+
+namespace redoweave::control {
+namespace {
+
+constexpr std::size_t longestRequest = 4U << 20U;
+constexpr std::size_t mostConnections = 256; // Leaves the engine descriptors for its own files.
+
+struct Conversation {
+    std::atomic<bool> over = false;
+    std::jthread thread;
+};
+
+bool isOwner(const Descriptor& socket) {
+    ucred peer{};
+    socklen_t size = sizeof peer;
+    return ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
+           (peer.uid == ::geteuid() || peer.uid == 0);
+}
+
+Reply answer(Client& served, std::string_view text) {
+    try {
+        const Request request = decodeRequest(text);
+        return request ? Reply(served.execute(*request)) : Reply(served.snapshot());
+    } catch (const std::exception& exception) {
+        return noticeOf(exception);
+    }
+}
+
+} // namespace
+
+Server::Server(std::filesystem::path folder, Client& served)
+    : m_folder(std::move(folder)), m_served(served),
+      m_run(static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count())),
+      m_stopping(::eventfd(0, EFD_CLOEXEC)) {
+    if (!m_stopping) {
+        throwFileError(socketPathIn(m_folder));
+    }
+    m_listener = listenIn(m_folder);
+    m_acceptor = std::thread([this] { acceptAll(); });
+}
+
+Server::~Server() {
+    ::unlink(socketPathIn(m_folder).c_str());
+    ::eventfd_write(m_stopping.get(), 1);
+    m_acceptor.join();
+}
+
+void Server::acceptAll() {
+    std::list<Conversation> conversations;
+    std::array<pollfd, 2> watched{{{m_listener.get(), POLLIN, 0}, {m_stopping.get(), POLLIN, 0}}};
+    while (::poll(watched.data(), watched.size(), -1) <= 0 || watched[1].revents == 0) {
+        conversations.remove_if([](const Conversation& conversation) { return conversation.over.load(); });
+        Descriptor socket(::accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
+        if (!socket) {
+            ::poll(&watched[1], 1, 20); // Out of descriptors, the listener stays readable: do not spin.
+        } else if (isOwner(socket) && conversations.size() < mostConnections) {
+            Conversation& conversation = conversations.emplace_back();
+            try {
+                conversation.thread = std::jthread([this, &conversation, owned = std::move(socket)]() mutable {
+                    converse(std::move(owned));
+                    conversation.over = true;
+                });
+            } catch (const std::system_error&) {
+                conversations.pop_back(); // No thread is to be had. The client sees a closed socket and tries again.
+            }
+        }
+    }
+}
+
+void Server::converse(Descriptor socket) {
+    Channel channel(std::move(socket), m_stopping.get());
+    try {
+        for (Reply reply = Greeting{m_run}; channel.send(encode(reply));) {
+            const auto request = channel.receive(longestRequest, forever);
+            if (!request) {
+                return;
+            }
+            reply = answer(m_served, *request);
+        }
+    } catch (const std::exception& exception) {
+        // After a damaged frame there is no telling where the next one begins.
+        channel.send(encode(Reply(noticeOf(exception))));
+    }
+}
+
+} // namespace redoweave::control
