@@ -1,0 +1,9 @@
+file(GLOB demo CONFIGURE_DEPENDS demo/*.cpp)
+add_library(redoweave_demo STATIC ${demo})
+redoweave_strict(redoweave_demo)
+target_link_libraries(redoweave_demo PUBLIC redoweave_topology)
+
+add_subdirectory(cli)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window/CMakeLists.txt)
+    add_subdirectory(window)
+endif()

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+/// The subcommands, each in a file of its name. They return an exit status or throw Error.
+namespace redoweave::cli {
+
+enum class Exit {
+    Done = 0,
+    Problem = 1,    ///< It ran and met a problem.
+    WrongInput = 2, ///< And nothing was changed.
+};
+
+/// What was typed. Each subcommand reads only its own part.
+struct Arguments {
+    std::string file;
+    std::string element;
+    std::vector<std::string> tables;
+    std::optional<std::string> retry;
+    std::optional<std::string> remove;
+    std::optional<double> timeout;
+    double seconds = 15;
+    bool once = false;
+    bool json = false;
+    bool withoutDeletes = false;
+};
+
+Exit check(const Arguments& arguments);
+Exit run(const Arguments& arguments);
+Exit wait(const Arguments& arguments);
+Exit status(const Arguments& arguments);
+Exit enable(const Arguments& arguments);
+Exit disable(const Arguments& arguments);
+Exit errors(const Arguments& arguments);
+Exit copy(const Arguments& arguments);
+Exit resume(const Arguments& arguments);
+Exit demo(const Arguments& arguments);
+
+} // namespace redoweave::cli

@@ -1,0 +1,118 @@
+#include "app/cli/Json.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+namespace redoweave::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// JSON lets U+007F to U+009F stand as they are, but a terminal may obey them.
+std::string lineOf(const Json& json) {
+    const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::string line;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const bool wide = text[i] == '\xc2' && static_cast<unsigned char>(text[i + 1]) < 0xa0;
+        if (wide || text[i] == '\x7f') {
+            line += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[wide ? ++i : i]));
+        } else {
+            line += text[i];
+        }
+    }
+    return line;
+}
+
+void add(Json& json, const Notice& notice) {
+    json["message"] = describe(notice);
+    json["code"] = notice.code;
+}
+
+void add(Json& json, const Condition& condition) {
+    json["state"] = nameOf(condition.state);
+    if (condition.notice) {
+        add(json, *condition.notice);
+    }
+}
+
+void add(Json& json, const Backlog& backlog) {
+    json["backlog"] = backlog.messages;
+    json["backlog_bytes"] = backlog.bytes;
+    json["lag_seconds"] = backlog.lagSeconds;
+}
+
+void add(Json& json, const std::optional<CopyProgress>& copy) {
+    if (copy) {
+        json["copy"] = {{"table", copy->table}, {"messages", copy->messages}, {"fraction", copy->fraction}};
+    }
+}
+
+void add(Json& json, const CaptureStatus& capture) {
+    add(json, capture.condition);
+    json["enabled"] = capture.enabled;
+    json["scn"] = capture.scn;
+    json["transactions"] = capture.transactions;
+    json["messages"] = capture.messages;
+    add(json, capture.copy);
+}
+
+void add(Json& json, const QueueStatus& queue) {
+    json = {{"messages", queue.messages},
+            {"bytes", queue.bytes},
+            {"spilled", queue.spilled},
+            {"max_size", queue.maxSize},
+            {"held_by", queue.heldBy}};
+}
+
+void add(Json& json, const PropagationStatus& propagation) {
+    add(json, propagation.condition);
+    json["enabled"] = propagation.enabled;
+    add(json, propagation.backlog);
+    json["messages"] = propagation.messages;
+}
+
+void add(Json& json, const OriginStatus& origin) {
+    add(json, origin.condition);
+    json["scn"] = origin.scn;
+    json["staleness_seconds"] = origin.stalenessSeconds ? Json(*origin.stalenessSeconds) : Json();
+}
+
+void add(Json& json, const ApplyStatus& apply);
+
+template <typename Status>
+Json byName(const std::map<std::string, Status>& statuses) {
+    Json all = Json::object();
+    for (const auto& [name, status] : statuses) {
+        add(all[name], status);
+    }
+    return all;
+}
+
+void add(Json& json, const ApplyStatus& apply) {
+    add(json, apply.condition);
+    json["enabled"] = apply.enabled;
+    add(json, apply.backlog);
+    json["messages"] = apply.messages;
+    json["errors"] = apply.errors;
+    json["origins"] = byName(apply.origins);
+    add(json, apply.copy);
+}
+
+} // namespace
+
+std::string jsonOf(const Snapshot& snapshot) {
+    return lineOf({{"running", snapshot.running},
+                   {"captures", byName(snapshot.captures)},
+                   {"queues", byName(snapshot.queues)},
+                   {"propagations", byName(snapshot.propagations)},
+                   {"applies", byName(snapshot.applies)}});
+}
+
+std::string jsonOf(const QueuedError& error) {
+    Json json{
+        {"id", error.id}, {"apply", error.apply}, {"origin", error.origin}, {"scn", error.scn}, {"table", error.table}};
+    add(json, error.notice);
+    return lineOf(json);
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/model/QueuedError.h"
+#include "engine/model/Snapshot.h"
+
+/// What `--json` prints, each on one line. Scripts rely on these keys: add to them, and rename none.
+namespace redoweave::cli {
+
+std::string jsonOf(const Snapshot& snapshot);
+std::string jsonOf(const QueuedError& error);
+
+} // namespace redoweave::cli

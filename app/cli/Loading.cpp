@@ -1,0 +1,42 @@
+#include "app/cli/Loading.h"
+
+#include "app/cli/Output.h"
+#include "engine/check/Check.h"
+#include "engine/support/Error.h"
+#include "engine/topology/Spelling.h"
+
+#include <fmt/core.h>
+
+namespace redoweave::cli {
+namespace {
+
+std::optional<Topology> reported(const std::string& file, const Topology& topology, const Problems& problems) {
+    for (const Problem& problem : problems) {
+        complain(fmt::format("{}: {}: {}", problem.line > 0 ? fmt::format("{}:{}", file, problem.line) : file,
+                             problem.severity == Severity::Error ? "error" : "warning", worded(problem.notice)));
+    }
+    return hasErrors(problems) ? std::nullopt : std::optional(topology);
+}
+
+} // namespace
+
+std::optional<Topology> loadChecked(const std::string& file) {
+    const TopologyFile read = readTopology(file);
+    return reported(file, read.topology, checkFile(read));
+}
+
+std::optional<Topology> loadStructure(const std::string& file) {
+    const TopologyFile read = readTopology(file);
+    Problems problems = hasErrors(read.problems) ? read.problems : checkStructure(read.topology);
+    std::erase_if(problems, [](const Problem& problem) { return problem.severity != Severity::Error; });
+    read.locate(problems);
+    return reported(file, read.topology, problems);
+}
+
+void requireOneOf(const std::string& name, const std::vector<std::string>& known, const NoticeKind& complaint) {
+    if (std::find(known.begin(), known.end(), name) == known.end()) {
+        throw Error(complaint(name, known.empty() ? "-" : joined(known)));
+    }
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "engine/support/Notice.h"
+#include "engine/topology/Topology.h"
+
+namespace redoweave::cli {
+
+/// Reads a topology and checks it with its databases. Prints every problem, and gives nothing if one is an error.
+std::optional<Topology> loadChecked(const std::string& file);
+
+/// The same without the databases, which may be out of reach, and without warnings.
+std::optional<Topology> loadStructure(const std::string& file);
+
+/// Throws `complaint` with the name and the known names, unless `name` is one of them.
+void requireOneOf(const std::string& name, const std::vector<std::string>& known, const NoticeKind& complaint);
+
+} // namespace redoweave::cli

@@ -1,0 +1,78 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/Output.h"
+#include "app/cli/Report.h"
+#include "app/cli/Signals.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Spelling.h"
+
+#include <fmt/core.h>
+#include <thread>
+
+namespace redoweave::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Says how `--once` has ended.
+Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapshot& snapshot) {
+    std::uint64_t queued = 0;
+    for (const auto& [name, apply] : snapshot.applies) {
+        queued += apply.errors;
+    }
+    if (end.passage == Passage::Blocked) {
+        complain("error: Not caught up. The rest waits for: " + joined(end.waitingFor) + ".");
+        for (const std::string& trouble : troublesIn(snapshot)) {
+            complain(trouble);
+        }
+    } else if (end.passage == Passage::Held) {
+        say("Caught up as far as the switches allow. The rest waits for: " + joined(end.waitingFor) + ".");
+    } else {
+        say("Caught up.");
+    }
+    if (queued > 0) {
+        complain(
+            fmt::format("error: The error queue holds {} of the transactions. To list them: redoweave-cli errors {}",
+                        queued, arguments.file));
+    }
+    return end.passage == Passage::Blocked || queued > 0 ? Exit::Problem : Exit::Done;
+}
+
+Exit runOnce(const Arguments& arguments, Client& engine, Journal& journal) {
+    const std::uint64_t barrier = engine.ask(command::PlaceBarrier{});
+    for (; !stopRequested(); std::this_thread::sleep_for(15ms)) {
+        const BarrierState state = engine.ask(command::CheckBarrier{barrier});
+        const Snapshot snapshot = engine.snapshot();
+        journal.follow(snapshot);
+        if (state.passage != Passage::Pending) {
+            return conclude(arguments, state, snapshot);
+        }
+    }
+    return Exit::Done;
+}
+
+} // namespace
+
+Exit run(const Arguments& arguments) {
+    exitOnSignal();
+    const auto topology = loadChecked(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    auto engine = hostEngine(*topology);
+    requestStopOnSignal();
+    Journal journal;
+    if (arguments.once) {
+        return runOnce(arguments, *engine, journal);
+    }
+    say("Running " + arguments.file + ". Press Ctrl+C to stop.");
+    for (; !stopRequested(); std::this_thread::sleep_for(100ms)) {
+        journal.follow(engine->snapshot());
+    }
+    journal.follow(engine->snapshot());
+    engine.reset();
+    say("Stopped.");
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

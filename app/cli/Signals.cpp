@@ -1,0 +1,46 @@
+#include "app/cli/Signals.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+
+namespace redoweave::cli {
+namespace {
+
+std::atomic<bool> patient = false;
+std::atomic<bool> requested = false;
+
+void onSignal(int /*number*/) {
+    if (!patient || requested.exchange(true)) {
+        ::_exit(0);
+    }
+}
+
+void install() {
+    struct sigaction action {};
+    action.sa_handler = onSignal;
+    action.sa_flags = SA_RESTART;
+    ::sigaction(SIGINT, &action, nullptr);
+    ::sigaction(SIGTERM, &action, nullptr);
+    action.sa_handler = SIG_IGN;
+    ::sigaction(SIGPIPE, &action, nullptr);
+}
+
+} // namespace
+
+void exitOnSignal() {
+    patient = false;
+    install();
+}
+
+void requestStopOnSignal() {
+    patient = true;
+    install();
+}
+
+bool stopRequested() {
+    return requested;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,86 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Json.h"
+#include "app/cli/Loading.h"
+#include "app/cli/Output.h"
+#include "app/cli/Report.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Spelling.h"
+
+namespace redoweave::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+using std::to_string;
+
+/// A stopped element still shows where its switch stands.
+std::string stateOf(const auto& status) {
+    const std::string state = nameOf(status.condition.state);
+    return status.enabled || status.condition.state == State::Disabled ? state : state + " (disabled)";
+}
+
+void section(const Rows& rows, std::size_t textColumns) {
+    if (rows.size() > 1) {
+        say("");
+        sayTable(rows, textColumns);
+    }
+}
+
+void sayTables(const Snapshot& snapshot) {
+    say(snapshot.running ? "The engine is running." : "No engine is running.");
+
+    Rows captures{{"CAPTURE", "STATE", "SCN", "TRANSACTIONS", "MESSAGES"}};
+    for (const auto& [name, capture] : snapshot.captures) {
+        captures.push_back({name, stateOf(capture), to_string(capture.scn), to_string(capture.transactions),
+                            to_string(capture.messages)});
+    }
+    section(captures, 2);
+
+    Rows queues{{"QUEUE", "HELD BY", "MESSAGES", "SIZE", "SPILLED"}};
+    for (const auto& [name, queue] : snapshot.queues) {
+        queues.push_back({name, queue.heldBy.empty() ? "-" : joined(queue.heldBy), to_string(queue.messages),
+                          roughSize(queue.bytes), to_string(queue.spilled)});
+    }
+    section(queues, 2);
+
+    Rows propagations{{"PROPAGATION", "STATE", "BACKLOG", "LAG", "MESSAGES"}};
+    for (const auto& [name, propagation] : snapshot.propagations) {
+        propagations.push_back({name, stateOf(propagation), to_string(propagation.backlog.messages),
+                                roughTime(propagation.backlog.lagSeconds), to_string(propagation.messages)});
+    }
+    section(propagations, 2);
+
+    Rows applies{{"APPLY", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS"}};
+    Rows origins{{"APPLY", "ORIGIN", "STATE", "SCN", "STALENESS"}};
+    for (const auto& [name, apply] : snapshot.applies) {
+        applies.push_back({name, stateOf(apply), to_string(apply.backlog.messages), roughTime(apply.backlog.lagSeconds),
+                           to_string(apply.messages), to_string(apply.errors)});
+        for (const auto& [node, origin] : apply.origins) {
+            origins.push_back({name, node, nameOf(origin.condition.state), to_string(origin.scn),
+                               origin.stalenessSeconds ? roughTime(*origin.stalenessSeconds) : "-"});
+        }
+    }
+    section(applies, 2);
+    section(origins, 3);
+}
+
+} // namespace
+
+Exit status(const Arguments& arguments) {
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    const Snapshot snapshot = reachTopology(*topology)->snapshot();
+    if (arguments.json) {
+        say(jsonOf(snapshot));
+        return Exit::Done;
+    }
+    sayTables(snapshot);
+    for (const std::string& trouble : troublesIn(snapshot)) {
+        say("");
+        say(trouble);
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,86 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/Output.h"
+#include "app/cli/Report.h"
+#include "engine/runtime/Session.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Control.h"
+#include "engine/topology/Spelling.h"
+
+#include <fmt/core.h>
+#include <thread>
+
+namespace redoweave::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Follows one barrier, and a new one each time that the engine comes back.
+class Waiter {
+public:
+    explicit Waiter(std::filesystem::path file) : m_file(std::move(file)) {}
+
+    /// Whether all has been applied.
+    bool poll() {
+        try {
+            if (!m_engine && (m_engine = attachToEngine(m_file))) {
+                m_barrier = m_engine->ask(command::PlaceBarrier{});
+            }
+            m_state = m_engine ? m_engine->ask(command::CheckBarrier{m_barrier}) : BarrierState();
+            m_troubles = stuck() ? troublesIn(m_engine->snapshot()) : std::vector<std::string>();
+        } catch (const Error& error) {
+            if (!notices::engineLost.matches(error.notice()) && !notices::engineSilent.matches(error.notice())) {
+                throw;
+            }
+            m_engine.reset();
+            m_state = {};
+            m_troubles = {describe(error.notice())};
+        }
+        return m_state.passage == Passage::Reached;
+    }
+
+    /// Whether someone has to act before the wait can end.
+    [[nodiscard]] bool stuck() const { return m_state.passage == Passage::Held || m_state.passage == Passage::Blocked; }
+    [[nodiscard]] bool hasEngine() const { return m_engine != nullptr; }
+
+    void explain(const std::string& opening) const {
+        std::string awaited = m_state.waitingFor.empty() ? "changes on their way" : joined(m_state.waitingFor);
+        awaited += m_state.passage == Passage::Held ? " (switched off)" : "";
+        complain(fmt::format("{} {}.", opening, m_engine ? awaited : "an engine to run " + m_file.string()));
+        for (const std::string& trouble : m_troubles) {
+            complain(trouble);
+        }
+    }
+
+private:
+    std::filesystem::path m_file;
+    std::unique_ptr<Client> m_engine;
+    std::uint64_t m_barrier = 0;
+    BarrierState m_state;
+    std::vector<std::string> m_troubles;
+};
+
+} // namespace
+
+Exit wait(const Arguments& arguments) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    Waiter waiter(topology->file);
+    for (bool explained = false; !waiter.poll(); std::this_thread::sleep_for(waiter.stuck() ? 20ms : 10ms)) {
+        const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+        if (arguments.timeout && waited.count() >= *arguments.timeout) {
+            waiter.explain(fmt::format("error: After {} s, still waiting for", *arguments.timeout));
+            return Exit::Problem;
+        }
+        if (!explained && waited > 3s && (waiter.stuck() || !waiter.hasEngine())) {
+            waiter.explain("Waiting for");
+            explained = true;
+        }
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

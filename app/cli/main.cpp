@@ -1,0 +1,109 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Output.h"
+#include "engine/support/Error.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace redoweave::cli {
+namespace {
+
+using Action = Exit (*)(const Arguments&);
+
+class CommandLine {
+public:
+    CommandLine() {
+        m_app.set_version_flag("--version", "redoweave-cli " REDOWEAVE_VERSION);
+        m_app.require_subcommand(0, 1);
+        m_app.footer("Exit status: 0 done, 1 met a problem, 2 wrong usage or input (nothing was changed).\n"
+                     "For a subcommand's options and an example: redoweave-cli SUBCOMMAND --help");
+
+        addWithFile("check", check, "Report errors and warnings in a topology and its databases", "");
+        addWithFile("run", run, "Run the engine until SIGINT or SIGTERM", " --once")
+            ->add_flag("--once", m_arguments.once, "End when caught up, or when an error blocks the rest");
+        addWithFile("wait", wait, "Wait until all that has been committed so far is applied", " --timeout 30")
+            ->add_option("--timeout", m_arguments.timeout, "Give up after this long")
+            ->option_text("SECONDS")
+            ->check(CLI::Range(0.0, 1e9));
+        addWithFile("status", status, "Show each element's state, backlog and lag", " --json")
+            ->add_flag("--json", m_arguments.json, "Print one JSON object");
+        addElement(addWithFile("enable", enable, "Switch a capture, propagation or apply on", " hub_to_report"),
+                   "NAME");
+        addElement(addWithFile("disable", disable, "Switch a capture, propagation or apply off", " hub_to_report"),
+                   "NAME");
+        addErrors();
+        addElement(addWithFile("copy", copy, "Ask for a new copy at a target", " report_apply orders"), "APPLY")
+            ->add_option("TABLE", m_arguments.tables, "Copy only these");
+        addElement(addWithFile("resume", resume, "Let a held catch-up go", " shop_capture --without-deletes"),
+                   "CAPTURE")
+            ->add_flag("--without-deletes", m_arguments.withoutDeletes, "Send its inserts and updates alone");
+        add("demo", demo, "Replicate a generated shop under load, and compare the results", "")
+            ->add_option("--seconds", m_arguments.seconds, "How long the shop trades (15)")
+            ->option_text("SECONDS")
+            ->check(CLI::Range(1.0, 86400.0));
+    }
+
+    Exit execute(int argc, char** argv) {
+        try {
+            m_app.parse(argc, argv);
+        } catch (const CLI::Success& answered) {
+            m_app.exit(answered);
+            return Exit::Done;
+        } catch (const CLI::ParseError& error) {
+            complain(error.what());
+            complain("Run with --help for the usage.");
+            return Exit::WrongInput;
+        }
+        if (m_chosen == nullptr) {
+            std::cerr << m_app.help();
+            return Exit::WrongInput;
+        }
+        return m_chosen(m_arguments);
+    }
+
+private:
+    CLI::App* add(const std::string& name, Action action, const char* purpose, const std::string& example) {
+        return m_app.add_subcommand(name, purpose)
+            ->footer("Example: redoweave-cli " + name + example)
+            ->callback([this, action] { m_chosen = action; });
+    }
+
+    CLI::App* addWithFile(const std::string& name, Action action, const char* purpose, const std::string& example) {
+        CLI::App* command = add(name, action, purpose, " shop.toml" + example);
+        command->add_option("FILE", m_arguments.file, "The topology file")->required();
+        return command;
+    }
+
+    CLI::App* addElement(CLI::App* command, const char* placeholder) {
+        command->add_option(placeholder, m_arguments.element, "Its name in the topology")->required();
+        return command;
+    }
+
+    void addErrors() {
+        CLI::App* command = addWithFile("errors", errors, "List, retry or delete failed transactions", " --retry all");
+        command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
+        CLI::Option* retry = command->add_option("--retry", m_arguments.retry, "Apply it again")->option_text("ID|all");
+        command->add_option("--delete", m_arguments.remove, "Pass over it for good")
+            ->option_text("ID|all")
+            ->excludes(retry);
+    }
+
+    CLI::App m_app{"Runs and controls Redoweave's database replication without a display.", "redoweave-cli"};
+    Arguments m_arguments;
+    Action m_chosen = nullptr;
+};
+
+} // namespace
+} // namespace redoweave::cli
+
+int main(int argc, char** argv) {
+    using namespace redoweave;
+    try {
+        return static_cast<int>(cli::CommandLine().execute(argc, argv));
+    } catch (const std::exception& exception) {
+        const Notice notice = noticeOf(exception);
+        cli::complain("error: " + cli::worded(notice));
+        return static_cast<int>(notice.nature() == Nature::Input ? cli::Exit::WrongInput : cli::Exit::Problem);
+    }
+}
