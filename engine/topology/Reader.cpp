@@ -50,7 +50,7 @@ public:
 private:
     bool acceptFormat(const TomlValue& format) {
         if (format.type != Type::Integer || format.number < 1) {
-            report(format, notices::wrongChoice(format.key, shown(format), keys::format));
+            report(format, notices::wrongChoice(format.key, shown(format), "format = " + std::to_string(keys::format)));
         } else if (format.number > keys::format) {
             report(format, notices::formatTooNew(m_file.topology.file.filename(), format.text, keys::format));
         }

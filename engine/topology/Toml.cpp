@@ -115,6 +115,9 @@ Problem syntaxProblem(std::string_view text, std::string_view complaint, int lin
     if (says("already") || says("conflicts")) {
         return {Severity::Error, notices::definedTwice(shown), {}, line};
     }
+    if (shown.find("\u00a0") != std::string::npos || shown.find("\u3000") != std::string::npos) {
+        return {Severity::Error, notices::unusualSpace(shown), {}, line};
+    }
     const bool backslash = shown.find('\\') != std::string::npos;
     return {Severity::Error, backslash ? notices::backslashInText(shown) : notices::badSyntax(shown), {}, line};
 }

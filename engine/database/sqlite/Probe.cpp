@@ -60,10 +60,12 @@ DatabaseSummary look(const std::filesystem::path& file) {
     sql::Database database(file, sql::Open::Look);
     database.setBusyTimeout(1s);
     const std::string header = database.header(readVersion + 1);
-    if (!header.empty() && (header.size() <= readVersion || !header.starts_with("SQLite format 3"))) {
+    std::error_code ignored;
+    const bool empty = header.empty() && std::filesystem::file_size(file, ignored) != 1; // SQLite overlooks one byte.
+    if (!empty && (header.size() <= readVersion || !header.starts_with("SQLite format 3"))) {
         throw Error(notices::notADatabase(file));
     }
-    DatabaseSummary summary{.wal = !header.empty() && header[readVersion] == 2};
+    DatabaseSummary summary{.wal = !empty && header[readVersion] == 2};
     database.execute("BEGIN");
     auto tables = database.prepare(R"(
         SELECT name, EXISTS (SELECT 1 FROM sqlite_schema AS v WHERE v.type = 'table' AND v.rootpage = 0

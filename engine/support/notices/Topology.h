@@ -25,6 +25,10 @@ inline const NoticeKind backslashInText{
                       "This line is not valid TOML, where a backslash in double quotes begins an escape: `%1`."),
     QT_TRANSLATE_NOOP("Engine",
                       "Write a path with forward slashes, as in \"data/shop.db\", and other backslashes twice.")};
+inline const NoticeKind unusualSpace{
+    "unusual_space", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "This line has a no-break or wide space, as text from a web page often does: `%1`."),
+    QT_TRANSLATE_NOOP("Engine", "Type its spaces again.")};
 inline const NoticeKind definedTwice{"defined_twice", Nature::Input,
                                      QT_TRANSLATE_NOOP("Engine", "This is defined a second time: `%1`."),
                                      QT_TRANSLATE_NOOP("Engine", "Remove or rename one of the two.")};
