@@ -18,7 +18,7 @@ public:
         Stopped,
     };
 
-    Engine(Topology topology, Mode mode, const Clock& clock = Clock::system());
+    Engine(const Topology& topology, Mode mode, const Clock& clock = Clock::system());
     ~Engine() override;
 
     Snapshot snapshot() override;

@@ -28,9 +28,12 @@ inline const NoticeKind databaseDamaged{"database_damaged", Nature::Lasting,
 inline const NoticeKind statementFailed{"statement_failed", Nature::Lasting,
                                         QT_TRANSLATE_NOOP("Engine", "SQLite refused a statement on %1: %2.")};
 inline const NoticeKind dataDamaged{
-    "data_damaged", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "Stored or received data is damaged: %1."),
+    "data_damaged", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "The stored state in %1 is damaged."),
     QT_TRANSLATE_NOOP("Engine", "Stop the engine and remove that node's state folder. If the node is a source, "
                                 "ask for a new copy at its targets afterwards.")};
+inline const NoticeKind recordMalformed{
+    "record_malformed", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "A stored or received record cannot be read."),
+    QT_TRANSLATE_NOOP("Engine", "Ask for a new copy at the targets that it was meant for.")};
 inline const NoticeKind formatTooNew{
     "format_too_new", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "%1 has format %2, and this release of Redoweave reads up to format %3."),

@@ -1,0 +1,155 @@
+#include "engine/apply/Feed.h"
+
+#include "engine/support/notices/Replication.h"
+
+#include <algorithm>
+
+namespace redoweave {
+
+Feed::Feed(Lane& lane, const ApplySpec& apply, std::set<std::string> siblings)
+    : m_lane(lane), m_apply(apply), m_siblings(std::move(siblings)) {}
+
+bool Feed::concerns(const StreamInfo& stream) const {
+    // A capture that was renamed has a new stream, but the rows here are still its predecessor's.
+    return stream.capture == source().capture ||
+           (stream.origin == source().origin && !m_siblings.contains(stream.capture));
+}
+
+std::optional<std::size_t> Feed::progressIn(const Ledger& ledger, const Heartbeat& heartbeat) const {
+    std::optional<std::size_t> found;
+    for (std::size_t i = 0; i < ledger.progress.size(); ++i) {
+        if (ledger.progress[i].stream.id == heartbeat.stream.id) {
+            return i;
+        }
+        found = concerns(ledger.progress[i].stream) ? i : found;
+    }
+    return found;
+}
+
+std::optional<Notice> Feed::misfit(const Progress& progress, const Heartbeat& heartbeat) const {
+    const Scn scn = progress.position.scn;
+    if (progress.stream.id != heartbeat.stream.id) {
+        return notices::streamReplaced(source().origin);
+    }
+    if (scn < heartbeat.earliest) {
+        return notices::targetBehind(source().origin, scn);
+    }
+    // An old heartbeat is behind us too, so only one that has heard of our progress proves anything.
+    const auto kept = heartbeat.kept.find(m_apply.name);
+    const bool ahead = scn > heartbeat.scn && kept != heartbeat.kept.end() && kept->second > heartbeat.scn;
+    const bool otherRun = scn == heartbeat.scn && progress.run != 0 && progress.run != heartbeat.run;
+    return ahead || otherRun || m_otherHistory ? std::optional(notices::streamWentBack(source().origin)) : std::nullopt;
+}
+
+const ErrorEntry* Feed::blockingError(const Ledger& ledger, const Progress& progress) const {
+    const auto found = std::find_if(ledger.errors.begin(), ledger.errors.end(),
+                                    [&](const ErrorEntry& entry) { return entry.stream.id == progress.stream.id; });
+    const bool midCopy = progress.position.part > 0;
+    return m_apply.onError == OnError::Stop && !midCopy && found != ledger.errors.end() ? &*found : nullptr;
+}
+
+/// Joins the stream at its end, and asks for a copy of all that came before.
+void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old, const Heartbeat& heartbeat) {
+    Progress progress{heartbeat.stream, {heartbeat.scn, 0}, heartbeat.run};
+    if (old || m_apply.instantiate != Instantiate::None) {
+        progress.copy = CopyRequest{randomId(), {}};
+    } else {
+        progress = {heartbeat.stream, {std::max(heartbeat.kept.at(m_apply.name), heartbeat.earliest), 0}};
+        progress.instantiated = true;
+    }
+    target.begin(heartbeat.stream);
+    if (old) {
+        progress.messages = ledger.progress[*old].messages;
+        target.dropProgress(ledger.progress[*old].stream.id);
+    }
+    target.saveProgress(progress);
+    target.commit();
+    (old ? ledger.progress[*old] : ledger.progress.emplace_back()) = progress;
+    m_otherHistory = false;
+}
+
+void Feed::acknowledge(const Progress& progress) {
+    m_lane.acknowledge(progress.stream.id, {{m_apply.name, {progress.position.scn, progress.copy}}});
+    m_lane.moveTo(m_apply.name, progress.position);
+}
+
+bool Feed::advance(Target& target, Ledger& ledger, const std::function<void()>& checkInterrupt) {
+    const Heartbeat heartbeat = m_lane.heartbeat();
+    if (heartbeat.stream.id == 0 || !heartbeat.kept.contains(m_apply.name)) {
+        return false;
+    }
+    const std::optional<std::size_t> index = progressIn(ledger, heartbeat);
+    const bool fits = index && !misfit(ledger.progress[*index], heartbeat);
+    // Joining anew passes over changes, so it needs a copy that has been asked for and not yet begun.
+    if (!index || (!fits && ledger.progress[*index].copy && ledger.progress[*index].position.part == 0)) {
+        anchor(target, ledger, index, heartbeat);
+        return true;
+    }
+    Progress& progress = ledger.progress[*index];
+    Group::Outcome outcome;
+    if (fits && blockingError(ledger, progress) == nullptr) {
+        outcome = Group::run({target, m_lane, m_apply, checkInterrupt}, progress, ledger.errors);
+        m_otherHistory = outcome.otherHistory;
+    }
+    if (outcome.copy) {
+        outcome.copy->messages += m_copy ? m_copy->messages : 0;
+        m_copy = outcome.copy;
+    }
+    if (progress.stream.id == heartbeat.stream.id) {
+        acknowledge(progress);
+    }
+    return outcome.advanced || outcome.otherHistory;
+}
+
+void Feed::review(const Ledger& ledger) {
+    const Heartbeat heartbeat = m_lane.heartbeat();
+    const std::optional<std::size_t> index = progressIn(ledger, heartbeat);
+    m_reach = {};
+    m_condition = {State::Running};
+    if (!index) {
+        return;
+    }
+    const Progress& progress = ledger.progress[*index];
+    const bool heard = heartbeat.stream.id != 0;
+    const bool rejoining = progress.copy && progress.position.part == 0;
+    const std::optional<Notice> trouble = heard ? misfit(progress, heartbeat) : std::nullopt;
+    const ErrorEntry* error = blockingError(ledger, progress);
+    if (trouble && !rejoining) {
+        m_condition = {State::Failed, trouble};
+    } else if (error != nullptr && !trouble) {
+        m_condition = {State::Failed, error->conflict.notice};
+    } else if (progress.copy) {
+        m_condition = {State::Copying};
+    }
+    m_reach = {heard && !trouble ? progress.stream.id : 0, progress.position.scn, progress.run,
+               progress.copy.has_value(), m_condition.state == State::Failed};
+    m_copy = progress.copy ? std::optional(m_copy.value_or(CopyProgress())) : std::nullopt;
+    if (progress.time != Time()) {
+        m_currentAsOf = std::max(m_currentAsOf.value_or(progress.time), progress.time);
+    }
+    if (heard && m_condition.state == State::Running && progress.position.scn >= heartbeat.scn) {
+        m_currentAsOf = std::max(m_currentAsOf.value_or(heartbeat.time), heartbeat.time);
+    }
+    m_passed = error != nullptr ? m_passed : 0;
+    if (error != nullptr && m_passedAt != progress.position.scn) {
+        countPassed(progress);
+    }
+}
+
+/// An error stops an apply inside a chunk, whereas the lane counts whole ones.
+void Feed::countPassed(const Progress& progress) {
+    m_passed = 0;
+    for (const ChunkPtr& chunk : m_lane.read(progress.stream.id, progress.position, 1)) {
+        ChunkReader reader(*chunk);
+        for (const TransactionHeader* transaction = reader.nextTransaction();
+             transaction != nullptr && transaction->scn <= progress.position.scn;
+             transaction = reader.nextTransaction()) {
+            while (const Lcr* lcr = reader.next()) {
+                m_passed += messagesIn(*lcr);
+            }
+        }
+        m_passedAt = progress.position.scn;
+    }
+}
+
+} // namespace redoweave

@@ -1,0 +1,217 @@
+#include "engine/capture/Capture.h"
+
+#include "engine/support/File.h"
+#include "engine/support/notices/Replication.h"
+
+namespace redoweave {
+namespace {
+
+using namespace std::chrono_literals;
+using Steady = std::chrono::steady_clock;
+
+constexpr std::uint8_t holdFormat = 1;
+/// A brief pause is bridged by the source's spool. A longer one lets go of the log, and ends in a catch-up.
+constexpr Duration briefPause = 2s;
+/// Targets that start together ask for their copies a moment apart, and can share one.
+constexpr Duration copyGathering = 200ms;
+
+} // namespace
+
+Capture::Capture(CaptureSpec spec, bool enabled, SourceFactory openSource, std::filesystem::path folder,
+                 OriginLane& lane, EventLog& events)
+    : Stage(spec.name, enabled, events), m_spec(std::move(spec)), m_openSource(std::move(openSource)),
+      m_folder(std::move(folder)), m_lane(lane) {
+    lane.watchAsProducer(wake());
+}
+
+CaptureStatus Capture::status() const {
+    const OriginLane::Totals totals = m_lane.totals();
+    const std::scoped_lock lock(m_copyMutex);
+    return {condition(), enabled(), totals.scn, totals.transactions, totals.messages, m_copy};
+}
+
+std::uint64_t Capture::askToLook() {
+    const std::uint64_t ticket = ++m_asked;
+    wake()->raise();
+    return ticket;
+}
+
+void Capture::release() {
+    m_source.reset();
+    m_midLook = false;
+    showCopy(std::nullopt);
+}
+
+void Capture::open() {
+    m_hold = storedHold();
+    m_source = m_openSource({m_folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); }});
+}
+
+Duration Capture::step() {
+    if (m_held) {
+        setCondition(State::Failed, m_held);
+        return idle;
+    }
+    if (m_lane.full()) {
+        setCondition(State::Paused, notices::queueFull(m_lane.queueName()));
+        if (timeInState() > briefPause) {
+            release();
+        }
+        return 20ms;
+    }
+    if (!m_source) {
+        open();
+    }
+    const Duration pause = mine();
+    if (!m_source) {
+        return again;
+    }
+    setCondition(State::Running);
+    return serveCopies() ? std::min<Duration>(pause, 10ms) : pause;
+}
+
+ChunkWriter Capture::newWriter(const std::function<void(const Chunk&)>& observer) {
+    ChunkWriter::Start start = m_lane.nextStart();
+    start.keepAllOldValues = m_spec.supplementalLogging == SupplementalLogging::All;
+    return {start, [this, observer](ChunkPtr chunk) {
+                checkInterrupt();
+                if (observer) {
+                    observer(*chunk);
+                }
+                m_lane.stage(std::move(chunk));
+            }};
+}
+
+void Capture::commit(std::uint64_t transactions, std::map<std::string, std::uint64_t> servedCopies) {
+    m_lane.commit({m_source->checkpoint(), m_source->encoding(), transactions, std::move(servedCopies)});
+    m_source->committed();
+}
+
+Duration Capture::mine() {
+    if (!m_midLook) {
+        m_lookTicket = m_asked;
+        m_lookTime = now();
+    }
+    ChunkWriter writer = newWriter();
+    const Scn before = writer.scn();
+    CatchUpSink sink(writer, m_hold == Hold::ResumeWithoutDeletes);
+    const Source::Mined mined = m_source->mine(sink);
+    if (!admitCatchUp(sink, mined)) {
+        release();
+        return again;
+    }
+    writer.flush();
+    if (mined.advanced) {
+        commit(writer.scn() - before, {});
+    }
+    if (mined.catchUp && writer.scn() > before) {
+        remark(notices::caughtUp(sink.count(Operation::Insert), sink.count(Operation::Update),
+                                 sink.count(Operation::Delete) + mined.droppedRows));
+    }
+    if (m_hold != Hold::None) {
+        storeHold(Hold::None);
+    }
+    m_midLook = mined.more;
+    if (mined.more) {
+        return again;
+    }
+    m_lane.beat(m_lookTime);
+    m_answered = m_lookTicket;
+    return idle;
+}
+
+/// Returns false where what was mined must be thrown away.
+bool Capture::admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined) {
+    if (!mined.catchUp && m_hold == Hold::ResumeWithoutDeletes) { // The consent was for a gap, and this is none.
+        storeHold(Hold::None);
+        return false;
+    }
+    const std::uint64_t deleted = sink.count(Operation::Delete) + mined.droppedRows;
+    if (!mined.catchUp || m_spec.onGap != OnGap::Hold || deleted == 0 || m_hold >= Hold::Resume) {
+        return true;
+    }
+    storeHold(Hold::Waiting);
+    m_held = notices::gapHeld(sink.count(Operation::Insert), sink.count(Operation::Update), deleted);
+    return false;
+}
+
+void Capture::resume(bool withoutDeletes) {
+    betweenSteps([&] {
+        if (storedHold() == Hold::None) {
+            throw Error(notices::nothingHeld(name()));
+        }
+        storeHold(withoutDeletes ? Hold::ResumeWithoutDeletes : Hold::Resume);
+        m_held.reset();
+        if (started() && enabled()) {
+            setCondition(State::Running);
+        }
+    });
+}
+
+Capture::Hold Capture::storedHold() const {
+    const std::filesystem::path file = m_folder / "hold";
+    return std::filesystem::exists(file)
+               ? unseal(readFile(file), holdFormat, file.string()).choice(Hold::ResumeWithoutDeletes)
+               : Hold::None;
+}
+
+void Capture::storeHold(Hold hold) {
+    if (hold == Hold::None) {
+        std::filesystem::remove(m_folder / "hold");
+    } else {
+        ByteWriter out = beginSealed(holdFormat);
+        out.byte(static_cast<std::uint8_t>(hold));
+        replaceFile(m_folder / "hold", seal(std::move(out)));
+    }
+    m_hold = hold;
+}
+
+/// Returns whether requests are left for the next step.
+bool Capture::serveCopies() {
+    const OriginLane::CopyRequests requests = m_lane.copyRequests();
+    if (requests.open.empty()) {
+        m_copyWantedSince.reset();
+        return false;
+    }
+    m_copyWantedSince = m_copyWantedSince.value_or(Steady::now());
+    if (requests.everyoneHeard || Steady::now() - *m_copyWantedSince > copyGathering) {
+        const std::vector<std::string>& tables = requests.open.begin()->second.tables;
+        std::map<std::string, std::uint64_t> alike;
+        for (const auto& [apply, request] : requests.open) {
+            if (request.tables == tables) {
+                alike[apply] = request.id;
+            }
+        }
+        copy(tables, alike);
+    }
+    return true;
+}
+
+/// A copy takes an SCN and travels like any transaction, so it needs no ordering or recovery of its own.
+void Capture::copy(const std::vector<std::string>& tables, const std::map<std::string, std::uint64_t>& requests) {
+    setCondition(State::Copying);
+    CopyProgress progress;
+    showCopy(progress);
+    ChunkWriter writer = newWriter([&](const Chunk& chunk) {
+        const ChunkHeader& header = chunk.header();
+        progress = {header.copy->table, progress.messages + header.messages, header.copy->permille / 1000.0};
+        showCopy(progress);
+    });
+    writer.beginCopy(now(), requests);
+    const std::vector<std::string> unknown = m_source->copy(
+        tables, writer, [&](const std::string& table, double fraction) { writer.setCopyProgress(table, fraction); });
+    writer.end();
+    commit(0, requests);
+    for (const std::string& table : unknown) {
+        remark(notices::copyLacksTable(table));
+    }
+    showCopy(std::nullopt);
+    setCondition(State::Running);
+}
+
+void Capture::showCopy(std::optional<CopyProgress> progress) {
+    const std::scoped_lock lock(m_copyMutex);
+    m_copy = std::move(progress);
+}
+
+} // namespace redoweave

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/capture/CatchUpSink.h"
+#include "engine/database/Source.h"
+#include "engine/queue/OriginLane.h"
+#include "engine/queue/Stage.h"
+
+namespace redoweave {
+
+/// Mines a source into its lane, and answers the requests for copies that come up the way back.
+class Capture final : public Stage {
+public:
+    Capture(CaptureSpec spec, bool enabled, SourceFactory openSource, std::filesystem::path folder, OriginLane& lane,
+            EventLog& events);
+
+    [[nodiscard]] CaptureStatus status() const;
+    [[nodiscard]] OriginLane& lane() const { return m_lane; }
+
+    /// Asks for a look at the log. Once hasLooked(), the lane has all that was committed before this call.
+    std::uint64_t askToLook();
+    [[nodiscard]] bool hasLooked(std::uint64_t ticket) const { return m_answered >= ticket; }
+
+    /// Lets a held catch-up go. Throws Error if there is none.
+    void resume(bool withoutDeletes);
+
+private:
+    /// What the user has said about a held catch-up. It is kept in a file, since no engine need be running.
+    enum class Hold : std::uint8_t { None, Waiting, Resume, ResumeWithoutDeletes };
+
+    Duration step() override;
+    void release() override;
+    void open();
+    Duration mine();
+    bool admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined);
+    bool serveCopies();
+    void copy(const std::vector<std::string>& tables, const std::map<std::string, std::uint64_t>& requests);
+    ChunkWriter newWriter(const std::function<void(const Chunk&)>& observer = {});
+    void commit(std::uint64_t transactions, std::map<std::string, std::uint64_t> servedCopies);
+    [[nodiscard]] Hold storedHold() const;
+    void storeHold(Hold hold);
+    void showCopy(std::optional<CopyProgress> progress);
+
+    CaptureSpec m_spec;
+    SourceFactory m_openSource;
+    std::filesystem::path m_folder;
+    OriginLane& m_lane;
+    std::unique_ptr<Source> m_source;
+    Hold m_hold = Hold::None;
+    std::optional<Notice> m_held;
+
+    std::atomic<std::uint64_t> m_asked = 0;
+    std::atomic<std::uint64_t> m_answered = 0;
+    bool m_midLook = false; ///< The source has more from its last look at the log.
+    std::uint64_t m_lookTicket = 0;
+    Time m_lookTime;
+    std::optional<std::chrono::steady_clock::time_point> m_copyWantedSince;
+
+    mutable std::mutex m_copyMutex;
+    std::optional<CopyProgress> m_copy;
+};
+
+} // namespace redoweave

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+
+#include <array>
+
+namespace redoweave {
+
+/// Counts the row changes that pass, and can leave out whatever would delete rows.
+class CatchUpSink final : public ChangeSink {
+public:
+    CatchUpSink(ChangeSink& next, bool withoutDeletes) : m_next(next), m_withoutDeletes(withoutDeletes) {}
+
+    void begin(Time committed) override { m_next.begin(committed); }
+    void add(const RowChange& change) override;
+    void add(const SchemaChange& change) override;
+    void add(const CounterChange& change) override { m_next.add(change); }
+    void end() override { m_next.end(); }
+
+    [[nodiscard]] std::uint64_t count(Operation operation) const {
+        return m_counts.at(static_cast<std::size_t>(operation));
+    }
+
+private:
+    ChangeSink& m_next;
+    bool m_withoutDeletes;
+    std::array<std::uint64_t, 3> m_counts{};
+    std::vector<SchemaChange> m_withheldDrops;
+};
+
+} // namespace redoweave

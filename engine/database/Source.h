@@ -1,0 +1,55 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+#include "engine/support/Signal.h"
+#include "engine/topology/Topology.h"
+
+#include <functional>
+
+namespace redoweave {
+
+/// A database that changes are captured from. Used by one thread. After it has thrown, open another.
+///
+/// The capture calls mine(), checkpoint(), commits the chunks with the checkpoint, and calls committed(). A source
+/// that is opened with that checkpoint goes on with the next transaction.
+class Source {
+public:
+    struct Mined {
+        bool advanced = false;         ///< There is a new checkpoint, even if no LCR came of it.
+        bool more = false;             ///< The log was not mined to the end that it had when last looked at.
+        bool catchUp = false;          ///< What was mined is the net difference across a gap.
+        std::uint64_t droppedRows = 0; ///< In the tables that a catch-up dropped.
+    };
+
+    /// Told which table a copy is at, and how much of the whole is done.
+    using CopyObserver = std::function<void(const std::string& table, double fraction)>;
+
+    virtual ~Source() = default;
+
+    /// Hands a bounded number of whole transactions to `sink`. Unless the last call said `more`, it first looks at
+    /// the log, so that once `more` is false all which was committed before that look has been handed over.
+    virtual Mined mine(ChangeSink& sink) = 0;
+    /// Syncs what recovery would need to go on from here.
+    virtual std::string checkpoint() = 0;
+    virtual void committed() = 0;
+
+    /// Adds the schema and rows of `tables`, or of all, to the sink's open transaction, as they were at the last
+    /// mined commit. Returns the names that it does not have.
+    virtual std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
+                                          const CopyObserver& observer) = 0;
+    [[nodiscard]] virtual std::string encoding() const = 0;
+};
+
+struct SourceContext {
+    std::filesystem::path folder; ///< Its own, for state.
+    std::string checkpoint;       ///< Empty at the first start.
+    const Clock& clock;
+    SignalPtr wake;                       ///< To raise when there is something to mine.
+    std::function<void()> checkInterrupt; ///< Called often during long work, and may throw.
+};
+
+using SourceFactory = std::function<std::unique_ptr<Source>(const SourceContext&)>;
+
+SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture);
+
+} // namespace redoweave

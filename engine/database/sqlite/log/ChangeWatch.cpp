@@ -1,0 +1,38 @@
+#include "engine/database/sqlite/log/ChangeWatch.h"
+
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include <array>
+
+namespace redoweave::sqlite {
+
+ChangeWatch::ChangeWatch(const std::vector<std::filesystem::path>& files)
+    : m_changes(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK)), m_cancel(::eventfd(0, EFD_CLOEXEC)) {
+    for (const std::filesystem::path& file : files) {
+        if (m_changes && ::inotify_add_watch(m_changes.get(), file.c_str(), IN_MODIFY) < 0) {
+            m_changes = Descriptor();
+        }
+    }
+}
+
+bool ChangeWatch::wait(Duration longest) {
+    const Duration pause = m_changes ? longest : std::min<Duration>(longest, std::chrono::milliseconds(10));
+    const timespec timeout{pause.count() / 1'000'000, pause.count() % 1'000'000 * 1000};
+    std::array<pollfd, 2> waiting{{{m_changes.get(), POLLIN, 0}, {m_cancel.get(), POLLIN, 0}}};
+    ::ppoll(waiting.data(), waiting.size(), &timeout, nullptr);
+    std::array<char, 4096> events{};
+    bool written = false;
+    while (waiting[0].revents != 0 && ::read(m_changes.get(), events.data(), events.size()) > 0) {
+        written = true;
+    }
+    return written;
+}
+
+void ChangeWatch::cancel() {
+    ::eventfd_write(m_cancel.get(), 1);
+}
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/support/Clock.h"
+#include "engine/support/File.h"
+
+#include <vector>
+
+namespace redoweave::sqlite {
+
+/// Sleeps until one of some files is written to. Where the system has no watch to spare, it sleeps briefly.
+class ChangeWatch {
+public:
+    explicit ChangeWatch(const std::vector<std::filesystem::path>& files);
+
+    /// Returns whether a file may have been written to since the last call.
+    bool wait(Duration longest);
+    /// Ends this wait and all later ones. Thread-safe.
+    void cancel();
+
+private:
+    Descriptor m_changes;
+    Descriptor m_cancel;
+};
+
+} // namespace redoweave::sqlite

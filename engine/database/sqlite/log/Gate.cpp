@@ -1,0 +1,226 @@
+#include "engine/database/sqlite/log/Gate.h"
+
+#include "engine/support/Error.h"
+#include "engine/support/notices/Replication.h"
+#include "engine/support/notices/Storage.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+
+namespace redoweave::sqlite {
+namespace {
+
+using namespace std::chrono_literals;
+using Steady = std::chrono::steady_clock;
+
+constexpr std::size_t blockSize = 1U << 20U;
+constexpr Duration busyPoll = 500us;
+constexpr Duration idlePoll = 500ms;
+
+// A miner that falls this far behind is better served by a catch-up.
+constexpr std::uint64_t spoolLimit = std::uint64_t{16} << 30U;
+constexpr std::size_t commitLimit = 200'000;
+
+/// Ends a wait for a lock, which nothing but a signal can. It is ignored by default, so nobody else relies on it.
+constexpr int cancelSignal = SIGURG;
+
+void acceptCancelSignal() {
+    struct sigaction action {};
+    action.sa_handler = [](int) {};
+    ::sigaction(cancelSignal, &action, nullptr);
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, cancelSignal);
+    ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+}
+
+} // namespace
+
+Gate::Gate(const std::filesystem::path& file, bool switchToWal, std::optional<WalPosition> resumeAt,
+           const std::filesystem::path& spoolFolder, const Clock& clock, SignalPtr wake)
+    : m_live(file, switchToWal), m_clock(clock), m_wake(std::move(wake)), m_watch({m_live.path(), m_live.wal().path()}),
+      m_spool(spoolFolder) {
+    for (int attempt = 0; !m_live.trySlot(gateSlot, Lock::Shared); ++attempt) {
+        if (attempt == 200) {
+            throw Error(notices::databaseLocked(file));
+        }
+        std::this_thread::sleep_for(1ms);
+    }
+    const WalIndex index = steadyIndex();
+    m_resumed = resumeAt && holds(*resumeAt, index);
+    m_copied = m_resumed ? *resumeAt : WalPosition{index.salt};
+    m_thread = std::thread([this] { run(); });
+}
+
+Gate::~Gate() {
+    m_stopping = true;
+    m_watch.cancel();
+    for (std::this_thread::yield(); !m_ended; std::this_thread::sleep_for(1ms)) {
+        ::pthread_kill(m_thread.native_handle(), cancelSignal);
+    }
+    m_thread.join();
+}
+
+bool Gate::holds(const WalPosition& position, const WalIndex& index) const {
+    std::array<char, frameHeaderSize> header{};
+    return position.frame > 0 && position.salt == index.salt && position.frame <= index.lastFrame &&
+           m_live.wal().read(frameOffset(position.frame, index.pageSize), header) == header.size() &&
+           parseFrameHeader(header.data()).checksum == position.checksum;
+}
+
+WalIndex Gate::steadyIndex() const {
+    for (int attempt = 0; attempt < 600; ++attempt) {
+        if (const std::optional<WalIndex> index = m_live.index()) {
+            return *index;
+        }
+        if (attempt == 500) {
+            m_live.recover();
+        }
+        std::this_thread::sleep_for(attempt < 5 ? 0ms : 1ms);
+    }
+    throw Error(notices::logUnreadable(m_live.path()));
+}
+
+Gate::Taken Gate::take() {
+    const std::scoped_lock lock(m_mutex);
+    try {
+        if (!m_lost && m_live.replaced()) {
+            letGo();
+        } else if (!m_lost) {
+            copyUpTo(steadyIndex());
+        }
+    } catch (const Error&) {
+        letGo();
+        throw;
+    }
+    return {std::exchange(m_commits, {}), m_lost};
+}
+
+void Gate::run() {
+    acceptCancelSignal();
+    auto lastActive = Steady::now();
+    while (!m_stopping) {
+        if (turn()) {
+            lastActive = Steady::now();
+        }
+        // The header changes some time after the write that wakes us, so the pauses grow only slowly.
+        const auto quiet = std::chrono::duration_cast<Duration>(Steady::now() - lastActive);
+        if (quiet < 4 * busyPoll) {
+            std::this_thread::sleep_for(busyPoll);
+        } else if (m_watch.wait(std::clamp(quiet / 4, busyPoll, idlePoll))) {
+            lastActive = Steady::now();
+        }
+    }
+    m_ended = true;
+}
+
+bool Gate::turn() {
+    std::unique_lock lock(m_mutex);
+    if (m_lost) {
+        return false;
+    }
+    try {
+        const WalIndex index = steadyIndex();
+        const std::uint32_t before = m_copied.frame;
+        if (m_open && index.checkpointed != index.lastFrame) {
+            tryToClose();
+        } else if (copyUpTo(index) && !m_open) {
+            if (index.gateMark != unusedMark) {
+                m_live.clearGateMark();
+            }
+            tryToOpen(lock, index);
+        }
+        return m_copied.frame != before;
+    } catch (const std::exception&) {
+        letGo(); // The next attachment meets the cause again, on a thread that can report it.
+        return false;
+    }
+}
+
+/// Waits out a checkpoint that will reach the last frame, since the application's next write follows it at once.
+void Gate::tryToOpen(std::unique_lock<std::mutex>& lock, const WalIndex& index) {
+    bool held = false;
+    if (index.checkpointed == index.lastFrame) {
+        held = m_live.trySlot(0, Lock::Shared);
+    }
+    if (!held && index.checkpointing == index.lastFrame && m_live.checkpointUnderWay()) {
+        lock.unlock();
+        held = !m_stopping && m_live.waitForSlot(0);
+        lock.lock();
+    }
+    if (held) {
+        const WalIndex now = steadyIndex();
+        m_open = !m_lost && copyUpTo(now) && now.checkpointed == now.lastFrame;
+        m_live.trySlot(m_open ? gateSlot : 0, Lock::None);
+    }
+}
+
+void Gate::tryToClose() {
+    if (!m_live.trySlot(gateSlot, Lock::Shared)) {
+        return;
+    }
+    // Only now is the salt settled. Take it up while a reset is still known to be harmless.
+    if (const WalIndex index = steadyIndex(); index.salt != m_copied.salt) {
+        m_copied = {index.salt};
+    }
+    m_open = false;
+    m_live.trySlot(0, Lock::None);
+    copyUpTo(steadyIndex());
+}
+
+/// Returns false when it had to let go.
+bool Gate::copyUpTo(const WalIndex& index) {
+    // The first writer of an empty log draws a new salt without a reset.
+    if (index.salt != m_copied.salt && (m_open || m_copied.frame == 0)) {
+        m_copied = {index.salt};
+    }
+    if (index.salt != m_copied.salt || index.lastFrame < m_copied.frame || m_spool.bytesOnDisk() > spoolLimit ||
+        m_commits.size() > commitLimit) {
+        letGo();
+        return false;
+    }
+    if (m_copied.frame == index.lastFrame) {
+        return true;
+    }
+    const Time time = m_clock.now();
+    const std::size_t frameSize = frameHeaderSize + index.pageSize;
+    while (m_copied.frame < index.lastFrame) {
+        const std::size_t frames = std::min<std::size_t>(index.lastFrame - m_copied.frame, blockSize / frameSize);
+        std::string bytes(frames * frameSize, '\0');
+        if (m_stopping || m_live.wal().read(frameOffset(m_copied.frame + 1, index.pageSize), bytes) != bytes.size()) {
+            throw Error(notices::logUnreadable(m_live.path()));
+        }
+        addFrames(std::move(bytes), index, time);
+    }
+    m_wake->raise();
+    return true;
+}
+
+void Gate::addFrames(std::string bytes, const WalIndex& index, Time time) {
+    const std::size_t frameSize = frameHeaderSize + index.pageSize;
+    std::vector<FrameHeader> headers(bytes.size() / frameSize);
+    for (std::size_t i = 0; i < headers.size(); ++i) {
+        headers[i] = parseFrameHeader(&bytes[i * frameSize]);
+    }
+    const std::shared_ptr<const Block> block = m_spool.keep(std::move(bytes));
+    for (std::size_t i = 0; i < headers.size(); ++i) {
+        m_copied = {index.salt, m_copied.frame + 1, headers[i].checksum};
+        m_partial[headers[i].page] = {block, i * frameSize + frameHeaderSize};
+        if (headers[i].pageCount != 0) {
+            m_commits.push_back({std::exchange(m_partial, {}), index.pageSize, headers[i].pageCount, m_copied, time});
+        }
+    }
+}
+
+void Gate::letGo() {
+    m_lost = true;
+    m_partial = {};
+    m_live.trySlot(gateSlot, Lock::None);
+    m_live.trySlot(0, Lock::None);
+    m_wake->raise();
+}
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "engine/database/sqlite/log/ChangeWatch.h"
+#include "engine/database/sqlite/log/LiveDatabase.h"
+#include "engine/support/Signal.h"
+
+#include <deque>
+#include <thread>
+
+namespace redoweave::sqlite {
+
+/// Copies every committed frame out of the application's log, on a thread of its own, and lets the log be reset
+/// only over frames that it has.
+///
+/// It always holds one of two reader slots, so its safety needs no timing:
+///  - Closed, it holds slot 4 with no mark. The application can checkpoint everything, but cannot reset the log.
+///  - Open, it holds slot 0, having copied a log that is wholly checkpointed. The application can reset the log, but
+///    cannot checkpoint, and so cannot reset it a second time.
+/// When it cannot go on, it lets go of both and says so, and capture catches up by comparing pages.
+class Gate {
+public:
+    struct Taken {
+        std::deque<Commit> commits;
+        bool lost = false; ///< Nothing follows these commits.
+    };
+
+    /// Follows from `resumeAt` if the log still has that commit, and otherwise from the log's first frame.
+    Gate(const std::filesystem::path& file, bool switchToWal, std::optional<WalPosition> resumeAt,
+         const std::filesystem::path& spoolFolder, const Clock& clock, SignalPtr wake);
+    ~Gate();
+    Gate(const Gate&) = delete;
+    Gate& operator=(const Gate&) = delete;
+
+    [[nodiscard]] bool resumed() const { return m_resumed; }
+    [[nodiscard]] const File& database() const { return m_live.database(); }
+
+    /// All that was committed before this call and has not been taken.
+    Taken take();
+
+private:
+    void run();
+    /// Returns whether anything happened.
+    bool turn();
+    [[nodiscard]] WalIndex steadyIndex() const;
+    [[nodiscard]] bool holds(const WalPosition& position, const WalIndex& index) const;
+    bool copyUpTo(const WalIndex& index);
+    void addFrames(std::string bytes, const WalIndex& index, Time time);
+    void tryToOpen(std::unique_lock<std::mutex>& lock, const WalIndex& index);
+    void tryToClose();
+    void letGo();
+
+    LiveDatabase m_live;
+    const Clock& m_clock;
+    SignalPtr m_wake;
+    ChangeWatch m_watch;
+    bool m_resumed = false;
+
+    std::mutex m_mutex; ///< Guards the members below, down to the thread's flags.
+    Spool m_spool;
+    WalPosition m_copied;
+    PageImages m_partial; ///< Of a commit whose last frame is yet to be copied.
+    std::deque<Commit> m_commits;
+    bool m_open = false;
+    bool m_lost = false;
+
+    std::atomic<bool> m_stopping = false;
+    std::atomic<bool> m_ended = false;
+    std::thread m_thread;
+};
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "engine/database/sqlite/log/LockableFile.h"
+#include "engine/database/sqlite/log/WalFormat.h"
+
+namespace redoweave::sqlite {
+
+/// The three files of a database in WAL mode, held as an idle SQLite connection would hold them, so that the
+/// application neither deletes its log nor rebuilds the -shm file under us. It never takes the write lock and never
+/// checkpoints.
+class LiveDatabase {
+public:
+    LiveDatabase(const std::filesystem::path& file, bool switchToWal);
+
+    [[nodiscard]] std::optional<WalIndex> index() const;
+    /// Has SQLite rebuild the -shm file, as any connection does after a writer died halfway through its header.
+    void recover() const;
+
+    bool trySlot(int slot, Lock lock);
+    /// Returns false when a signal ends the wait.
+    bool waitForSlot(int slot);
+    [[nodiscard]] bool checkpointUnderWay() const;
+    /// Marks the gate's slot, which must be held, as unused if no reader is on it, so that it holds back no checkpoint.
+    void clearGateMark();
+
+    [[nodiscard]] const File& database() const { return m_database->file(); }
+    [[nodiscard]] const File& wal() const { return *m_wal; }
+    [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+    [[nodiscard]] bool replaced() const { return m_database->replaced() || m_shm->replaced(); }
+
+private:
+    [[nodiscard]] bool inWalMode() const;
+    void lockDatabase();
+    bool joinShm();
+
+    std::filesystem::path m_path;
+    std::optional<LockableFile> m_database;
+    std::optional<LockableFile> m_shm;
+    std::optional<File> m_wal;
+};
+
+} // namespace redoweave::sqlite

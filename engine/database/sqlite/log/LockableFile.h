@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/support/File.h"
+
+#include <memory>
+
+namespace redoweave::sqlite {
+
+enum class Lock { None, Shared, Exclusive };
+
+struct ByteRange {
+    std::int64_t start = 0;
+    std::int64_t length = 1;
+};
+
+/// A database or its -shm file, with byte-range locks that SQLite's own locks respect.
+///
+/// Closing a descriptor drops every POSIX lock that this process has on the file, SQLite's included. So the
+/// descriptor is never closed while the file has a name: it is unlocked and kept for the next user. Our own locks
+/// belong to the open file, so nobody else's close() can drop them.
+class LockableFile {
+public:
+    LockableFile(const std::filesystem::path& path, File::Mode mode);
+    ~LockableFile();
+    LockableFile(const LockableFile&) = delete;
+    LockableFile& operator=(const LockableFile&) = delete;
+
+    [[nodiscard]] File& file() const { return *m_file; }
+    /// Returns false, keeping the lock that it had, where another's is in the way.
+    bool tryLock(ByteRange range, Lock lock);
+    /// Returns false when a signal ends the wait.
+    bool waitForShared(ByteRange range);
+    /// A lock that somebody else holds on the range.
+    [[nodiscard]] Lock heldByOthers(ByteRange range) const;
+    /// Whether its path now leads to another file, or to none.
+    [[nodiscard]] bool replaced() const;
+
+private:
+    std::filesystem::path m_path;
+    File::Mode m_mode;
+    std::unique_ptr<File> m_file;
+};
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/database/sqlite/log/Frames.h"
+
+#include <optional>
+
+/// SQLite's -wal and -shm files, as its documents "Database File Format" and "WAL-mode File Format" give them.
+namespace redoweave::sqlite {
+
+constexpr std::size_t walHeaderSize = 32;
+constexpr std::size_t frameHeaderSize = 24;
+constexpr std::size_t walIndexSize = 136;
+constexpr std::uint32_t unusedMark = 0xffffffff;
+
+/// The reader slot that keeps the log from being reset, and where its mark is in the -shm file.
+constexpr int gateSlot = 4;
+constexpr std::size_t gateMarkOffset = 100 + 4 * gateSlot;
+
+/// The start of the -shm file. It alone says which frames are committed: the -wal file also holds frames that were
+/// rolled back, and committed ones whose checksums are wrong.
+struct WalIndex {
+    std::uint32_t pageSize = 0;
+    std::uint32_t lastFrame = 0;
+    std::uint64_t salt = 0;
+    std::uint32_t checkpointed = 0;
+    std::uint32_t checkpointing = 0; ///< The frame that the latest checkpoint set out to reach.
+    std::uint32_t gateMark = 0;
+};
+
+/// Nothing for a header that is half written or not yet initialised.
+std::optional<WalIndex> parseWalIndex(std::string_view bytes);
+
+struct FrameHeader {
+    PageNumber page = 0;
+    PageNumber pageCount = 0; ///< Of the database, in a transaction's last frame; otherwise 0.
+    std::uint64_t checksum = 0;
+};
+
+FrameHeader parseFrameHeader(const char* bytes);
+
+/// Frames count from 1.
+inline std::uint64_t frameOffset(std::uint32_t frame, std::uint32_t pageSize) {
+    return walHeaderSize + std::uint64_t{frame - 1} * (frameHeaderSize + pageSize);
+}
+
+inline bool isPageSize(std::uint32_t size) {
+    return size >= 512 && size <= 65536 && (size & (size - 1)) == 0;
+}
+
+} // namespace redoweave::sqlite

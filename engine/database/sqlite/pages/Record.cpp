@@ -1,0 +1,127 @@
+#include "engine/database/sqlite/pages/Record.h"
+
+#include <array>
+#include <cmath>
+#include <optional>
+
+namespace redoweave::sqlite {
+namespace {
+
+constexpr std::uint64_t realType = 7;
+constexpr std::uint64_t firstBytesType = 12;
+
+std::uint64_t sizeOfType(std::uint64_t type) {
+    constexpr std::array<std::uint8_t, firstBytesType> sizes{0, 1, 2, 3, 4, 6, 8, 8, 0, 0, 0, 0};
+    return type < firstBytesType ? sizes[type] : (type - firstBytesType) / 2;
+}
+
+Value numberOf(std::uint64_t type, std::string_view bytes) {
+    if (bytes.empty()) {
+        return type == 8 || type == 9 ? Value::ofInteger(type == 9 ? 1 : 0) : Value();
+    }
+    std::uint64_t bits = static_cast<std::uint8_t>(bytes.front()) >= 0x80 ? UINT64_MAX : 0;
+    for (const char byte : bytes) {
+        bits = bits << 8U | static_cast<std::uint8_t>(byte);
+    }
+    if (type != realType) {
+        return Value::ofInteger(static_cast<std::int64_t>(bits));
+    }
+    const auto real = std::bit_cast<double>(bits);
+    return std::isnan(real) ? Value() : Value::ofReal(real); // SQL sees a stored NaN as NULL.
+}
+
+std::uint32_t unitAt(std::string_view bytes, std::size_t offset, Encoding encoding) {
+    const std::uint32_t unit = bigEndian16(&bytes[offset]);
+    return encoding == Encoding::Utf16be ? unit : (unit >> 8U | unit << 8U) & 0xffffU;
+}
+
+void appendUtf8(std::string& out, std::uint32_t point) {
+    if (point < 0x80) {
+        out += static_cast<char>(point);
+        return;
+    }
+    const unsigned trailing = 1U + (point >= 0x800 ? 1U : 0U) + (point >= 0x10000 ? 1U : 0U);
+    out += static_cast<char>(0xff80U >> trailing | point >> (6 * trailing));
+    for (unsigned i = trailing; i-- > 0;) {
+        out += static_cast<char>(0x80U | (point >> (6 * i) & 0x3fU));
+    }
+}
+
+/// Fails on what SQLite would not turn back into the same UTF-16.
+bool toUtf8(std::string_view bytes, Encoding encoding, std::string& out) {
+    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+        std::uint32_t point = unitAt(bytes, i, encoding);
+        if ((point & 0xfc00U) == 0xd800 && i + 3 < bytes.size() &&
+            (unitAt(bytes, i + 2, encoding) & 0xfc00U) == 0xdc00) {
+            i += 2;
+            point = 0x10000 + ((point & 0x3ffU) << 10U | (unitAt(bytes, i, encoding) & 0x3ffU));
+        } else if ((point & 0xf800U) == 0xd800 || point >= 0xfffe) {
+            return false;
+        }
+        appendUtf8(out, point);
+    }
+    return true;
+}
+
+} // namespace
+
+std::string_view RecordReader::whole(const Image& image, const Cell& cell) {
+    if (cell.overflow == 0) {
+        return cell.local;
+    }
+    m_record.reserve(cell.size);
+    m_record.assign(cell.local);
+    for (PageNumber next = cell.overflow; m_record.size() < cell.size;) {
+        const Page page = image.page(next);
+        m_record.append(page.get() + 4, std::min<std::size_t>(image.usableSize() - 4, cell.size - m_record.size()));
+        next = bigEndian32(page.get());
+    }
+    return m_record;
+}
+
+Value RecordReader::text(std::string_view bytes, Encoding encoding) {
+    if (encoding == Encoding::Utf8) {
+        return Value::ofText(bytes);
+    }
+    std::string& out = m_converted.emplace_back();
+    if (toUtf8(bytes, encoding, out)) {
+        return Value::ofText(out);
+    }
+    out = "\xff\xfe";
+    for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+        const std::uint32_t unit = unitAt(bytes, i, encoding);
+        out += {static_cast<char>(unit), static_cast<char>(unit >> 8U)};
+    }
+    return {ValueType::Text16, 0, 0, out};
+}
+
+const Row& RecordReader::read(const Image& image, const Cell& cell) {
+    m_values.clear();
+    if (!m_converted.empty()) {
+        m_converted.clear();
+    }
+    const std::string_view record = whole(image, cell);
+    std::string_view types = record;
+    std::uint64_t headerSize = 0;
+    if (!takeVarint(types, headerSize) || headerSize > record.size() || headerSize < record.size() - types.size()) {
+        image.damaged(cell.page);
+    }
+    std::string_view body = record.substr(headerSize);
+    types.remove_suffix(body.size());
+    while (!types.empty()) {
+        std::uint64_t type = 0;
+        if (!takeVarint(types, type) || sizeOfType(type) > body.size()) {
+            image.damaged(cell.page);
+        }
+        const std::string_view bytes(body.data(), sizeOfType(type));
+        body.remove_prefix(bytes.size());
+        if (type < firstBytesType) {
+            m_values.push_back(numberOf(type, bytes));
+        } else {
+            m_values.push_back(type % 2 == 0 ? Value::ofBlob(bytes) : text(bytes, image.encoding()));
+        }
+    }
+    return m_values;
+}
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/database/sqlite/pages/TreePage.h"
+#include "engine/model/Lcr.h"
+
+#include <deque>
+
+namespace redoweave::sqlite {
+
+/// Reads the values that a cell stores, with text as UTF-8 wherever that loses nothing.
+class RecordReader {
+public:
+    /// The values last until the next call, and while the cell's page does.
+    const Row& read(const Image& image, const Cell& cell);
+
+private:
+    std::string_view whole(const Image& image, const Cell& cell);
+    Value text(std::string_view bytes, Encoding encoding);
+
+    std::string m_record;
+    std::deque<std::string> m_converted;
+    Row m_values;
+};
+
+} // namespace redoweave::sqlite

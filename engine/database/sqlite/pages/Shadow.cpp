@@ -1,0 +1,170 @@
+#include "engine/database/sqlite/pages/Shadow.h"
+
+#include "engine/support/Bytes.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Storage.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace redoweave::sqlite {
+namespace {
+
+constexpr std::uint8_t journalFormat = 1;
+constexpr std::uint64_t generationSize = 32U << 20U;
+constexpr std::size_t recordSize = 1U << 20U;
+constexpr std::size_t cacheBytes = 4U << 20U;
+constexpr std::size_t grain = 32;
+
+/// Adds an entry for each run of bytes that differs.
+void addDifferences(ByteWriter& out, std::uint64_t offset, const char* before, const char* after, std::size_t size) {
+    const auto same = [&](std::size_t at) { return std::memcmp(before + at, after + at, grain) == 0; };
+    for (std::size_t start = 0; start < size; start += grain) {
+        std::size_t end = start;
+        while (end < size && !same(end)) {
+            end += grain;
+        }
+        if (end > start) {
+            out.number(offset + start);
+            out.text({after + start, end - start});
+            start = end;
+        }
+    }
+}
+
+std::vector<PageNumber> inOrder(const PageImages& pages) {
+    std::vector<PageNumber> numbers;
+    numbers.reserve(pages.size());
+    for (const auto& [number, image] : pages) {
+        numbers.push_back(number);
+    }
+    std::sort(numbers.begin(), numbers.end());
+    return numbers;
+}
+
+File openIn(const std::filesystem::path& folder, const char* name, bool mustExist) {
+    if (mustExist && !std::filesystem::exists(folder / name)) {
+        throw Error(notices::dataDamaged(folder / name));
+    }
+    createPrivateFolder(folder);
+    return {folder / name, File::Mode::Create};
+}
+
+} // namespace
+
+Shadow::Shadow(const std::filesystem::path& folder, const std::optional<Mark>& mark)
+    : m_file(openIn(folder, "shadow", mark.has_value())), m_journals{openIn(folder, "journal.0", false),
+                                                                     openIn(folder, "journal.1", false)} {
+    syncFolder(folder);
+    if (mark) {
+        resize(mark->pageSize, mark->pageCount);
+        m_mark = *mark;
+        replay();
+    } else {
+        m_file.resize(0);
+    }
+}
+
+void Shadow::replay() {
+    for (std::uint64_t at = 0; at < m_mark.journalSize;) {
+        std::string record(sizeof(std::uint64_t), '\0');
+        at += journal().read(at, record);
+        record.resize(std::min<std::uint64_t>(ByteReader(record).fixed(), 2 * recordSize));
+        at += journal().read(at, record);
+        ByteReader in = unseal(record, journalFormat, journal().path().string());
+        if (in.number() != m_mark.generation) {
+            throw Error(notices::dataDamaged(journal().path()));
+        }
+        while (!in.atEnd()) {
+            const std::uint64_t offset = in.number();
+            m_file.write(offset, in.text());
+        }
+    }
+}
+
+Image Shadow::image() {
+    if (m_mark.pageCount == 0) {
+        return {};
+    }
+    return {[this](PageNumber number) { return page(number); }, m_mark.pageSize, m_mark.pageCount,
+            [this](PageNumber) { return notices::dataDamaged(path()); }};
+}
+
+Page Shadow::page(PageNumber number) {
+    const auto pending = m_pending.find(number);
+    return pending != m_pending.end() ? pending->second.load(m_mark.pageSize) : stored(number);
+}
+
+Page Shadow::stored(PageNumber number) {
+    auto& [cached, page] = m_cache[number % m_cache.size()];
+    if (cached != number) {
+        const auto bytes = std::make_shared<std::string>(m_mark.pageSize, '\0');
+        readRaw(offsetOf(number), *bytes);
+        cached = number;
+        page = Page(bytes, bytes->data());
+    }
+    return page;
+}
+
+void Shadow::resize(std::uint32_t pageSize, PageNumber pageCount) {
+    if (pageSize != m_mark.pageSize) {
+        m_cache.assign(cacheBytes / pageSize, {});
+    }
+    m_mark.pageSize = pageSize;
+    m_mark.pageCount = pageCount;
+}
+
+void Shadow::seed(std::uint64_t offset, std::string_view bytes) {
+    m_file.write(offset, bytes);
+}
+
+void Shadow::readRaw(std::uint64_t offset, std::span<char> into) const {
+    const std::span<char> beyond = into.subspan(m_file.read(offset, into));
+    std::fill(beyond.begin(), beyond.end(), '\0');
+}
+
+/// The other journal is free: the committed mark is in this one.
+void Shadow::beginGeneration() {
+    m_file.sync();
+    m_needsSync = false;
+    ++m_mark.generation;
+    m_mark.journalSize = 0;
+    if (journal().size() > 2 * generationSize) {
+        journal().resize(0);
+    }
+}
+
+Shadow::Mark Shadow::prepare() {
+    if (m_needsSync || m_mark.journalSize > generationSize) {
+        beginGeneration();
+    }
+    const std::uint64_t sizeBefore = m_mark.journalSize;
+    const std::vector<PageNumber> numbers = inOrder(m_pending);
+    for (auto number = numbers.begin(); number != numbers.end();) {
+        ByteWriter out = beginSealed(journalFormat);
+        out.number(m_mark.generation);
+        for (; number != numbers.end() && out.size() < recordSize; ++number) {
+            addDifferences(out, offsetOf(*number), stored(*number).get(), page(*number).get(), m_mark.pageSize);
+        }
+        const std::string record = seal(std::move(out));
+        ByteWriter framed;
+        framed.fixed(record.size());
+        framed.raw(record);
+        journal().write(m_mark.journalSize, framed.view());
+        m_mark.journalSize += framed.size();
+    }
+    if (m_mark.journalSize != sizeBefore) {
+        journal().sync();
+    }
+    return m_mark;
+}
+
+void Shadow::apply() {
+    for (const PageNumber number : inOrder(m_pending)) {
+        m_file.write(offsetOf(number), {page(number).get(), m_mark.pageSize});
+        m_cache[number % m_cache.size()] = {};
+    }
+    m_pending.clear();
+}
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/database/sqlite/pages/Image.h"
+
+namespace redoweave::sqlite {
+
+/// One row as it lies in a page, whose bytes it borrows.
+struct Cell {
+    PageNumber page = 0;
+    std::int64_t rowid = 0;  ///< 0 in a table without rowids.
+    std::uint64_t size = 0;  ///< Of the whole record.
+    std::string_view local;  ///< The record's start.
+    PageNumber overflow = 0; ///< Where the rest begins, or 0.
+};
+
+/// Reads one of SQLite's variable-length integers from the front of `bytes`. Returns false if they end inside it.
+inline bool takeVarint(std::string_view& bytes, std::uint64_t& value) {
+    value = 0;
+    for (std::size_t i = 0; i < bytes.size(); ++i) {
+        const auto byte = static_cast<std::uint8_t>(bytes[i]);
+        value = i == 8 ? value << 8U | byte : value << 7U | (byte & 0x7fU);
+        if (byte < 0x80 || i == 8) {
+            bytes.remove_prefix(i + 1);
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A page of a b-tree. The image must outlive it.
+class TreePage {
+public:
+    TreePage(const Image& image, PageNumber number);
+
+    [[nodiscard]] PageNumber number() const { return m_number; }
+    [[nodiscard]] bool isLeaf() const { return m_leaf; }
+    [[nodiscard]] bool hasRowids() const { return m_rowids; }
+    /// Interior cells are rows too in a table without rowids.
+    [[nodiscard]] std::uint32_t rowCount() const { return m_leaf || !m_rowids ? m_cellCount : 0; }
+    [[nodiscard]] std::uint32_t childCount() const { return m_leaf ? 0 : m_cellCount + 1; }
+    [[nodiscard]] Cell row(std::uint32_t index) const;
+    [[nodiscard]] PageNumber child(std::uint32_t index) const;
+    [[nodiscard]] const Page& bytes() const { return m_page; }
+
+private:
+    [[nodiscard]] std::string_view fromCell(std::uint32_t index) const;
+
+    const Image* m_image;
+    PageNumber m_number;
+    Page m_page;
+    const char* m_header;
+    const char* m_pointers;
+    std::uint32_t m_cellCount;
+    bool m_leaf;
+    bool m_rowids;
+};
+
+/// No sound b-tree is this deep.
+constexpr int maxTreeDepth = 40;
+
+/// How many overflow pages a cell has.
+std::uint64_t overflowPages(const Image& image, const Cell& cell);
+
+/// Calls `visit` for each row of a tree, in rowid order where it has rowids.
+void forEachRow(const Image& image, PageNumber root, const std::function<void(const Cell&)>& visit);
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+
+namespace redoweave::sqlite {
+
+/// One ALTER TABLE.
+struct AlterStep {
+    enum class Kind { RenameTable, DropColumn, RenameColumn, AddColumn };
+
+    Kind kind = Kind::RenameTable;
+    std::string from; ///< The name that it takes away, if any.
+    std::string to;   ///< The name that it brings, if any.
+    std::string sql;
+};
+
+/// The statements that carry out a change which has both a before and an after. Capture tries the very statements
+/// that apply will run.
+std::vector<AlterStep> stepsOf(const SchemaChange& change);
+
+/// A guess at which column became which. A wrong guess costs row changes, not correctness, since rows are compared
+/// under it.
+std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after);
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,100 @@
+#include "engine/database/sqlite/schema/Schema.h"
+
+#include "engine/database/sqlite/pages/Record.h"
+#include "engine/database/sqlite/schema/SqlText.h"
+#include "engine/support/Sqlite.h"
+
+#include <algorithm>
+
+namespace redoweave::sqlite {
+namespace {
+
+bool isInternal(std::string_view name) {
+    return sql::sameName(name.substr(0, 7), "sqlite_") || sql::sameName(name.substr(0, 10), "_redoweave");
+}
+
+/// By its text, so that nothing but a CREATE of that kind is ever run on our side or at a target.
+std::optional<ObjectType> typeOf(std::string_view statement) {
+    const std::vector<std::pair<std::vector<std::string_view>, ObjectType>> forms{
+        {{"CREATE", "TABLE"}, ObjectType::Table}, {{"CREATE", "VIRTUAL", "TABLE"}, ObjectType::VirtualTable},
+        {{"CREATE", "INDEX"}, ObjectType::Index}, {{"CREATE", "UNIQUE", "INDEX"}, ObjectType::Index},
+        {{"CREATE", "VIEW"}, ObjectType::View},   {{"CREATE", "TRIGGER"}, ObjectType::Trigger}};
+    for (const auto& [words, type] : forms) {
+        if (startsWithWords(statement, words)) {
+            return type;
+        }
+    }
+    return std::nullopt;
+}
+
+std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Schema& schema, const Schema& previous) {
+    std::vector<std::string> uniqueIndexes;
+    for (const SchemaObject& other : schema.others) {
+        if (other.type == ObjectType::Index && sql::sameName(other.table, table.name) &&
+            startsWithWords(other.sql, {"CREATE", "UNIQUE"})) {
+            uniqueIndexes.push_back(other.sql);
+        }
+    }
+    const auto known = previous.tables.find(table.name);
+    if (known != previous.tables.end() && known->second.layout->object.sql == table.sql &&
+        known->second.layout->uniqueIndexes == uniqueIndexes) {
+        return known->second.layout;
+    }
+    return std::make_shared<TableLayout>(layoutOf(table, std::move(uniqueIndexes)));
+}
+
+} // namespace
+
+Schema readSchema(const Image& image, const Schema& previous) {
+    Schema schema;
+    std::vector<std::pair<SchemaObject, PageNumber>> tables;
+    RecordReader reader;
+    forEachRow(image, 1, [&](const Cell& cell) {
+        const Row& row = reader.read(image, cell);
+        if (row.size() < 5 || row[3].integer < 0 || row[3].integer > image.pageCount()) {
+            image.damaged(cell.page);
+        }
+        const auto root = static_cast<PageNumber>(row[3].integer);
+        if (row[1].bytes == "sqlite_sequence") {
+            schema.sequenceRoot = root;
+        }
+        if (isInternal(row[1].bytes) || isInternal(row[2].bytes)) {
+            return;
+        }
+        const std::optional<ObjectType> type = typeOf(row[4].bytes);
+        if (!type || (type == ObjectType::Table && root < 2)) {
+            image.damaged(cell.page);
+        }
+        SchemaObject object{*type, std::string(row[1].bytes), std::string(row[2].bytes), std::string(row[4].bytes)};
+        if (type == ObjectType::Table) {
+            tables.emplace_back(std::move(object), root);
+        } else {
+            schema.others.push_back(std::move(object));
+        }
+    });
+    std::stable_sort(schema.others.begin(), schema.others.end(),
+                     [](const SchemaObject& left, const SchemaObject& right) { return left.type < right.type; });
+    for (const auto& [table, root] : tables) {
+        if (!schema.tables.try_emplace(table.name, StoredTable{layoutFor(table, schema, previous), root}).second) {
+            image.damaged(1);
+        }
+        schema.tableOrder.push_back(table.name);
+    }
+    return schema;
+}
+
+std::map<std::string, std::int64_t> readSequences(const Image& image, const Schema& schema) {
+    std::map<std::string, std::int64_t> sequences;
+    if (schema.sequenceRoot != 0) {
+        RecordReader reader;
+        forEachRow(image, schema.sequenceRoot, [&](const Cell& cell) {
+            const Row& row = reader.read(image, cell);
+            if (row.size() >= 2 && schema.tables.contains(std::string(row[0].bytes))) {
+                sequences.try_emplace(std::string(row[0].bytes), row[1].integer);
+            }
+        });
+    }
+    return sequences;
+}
+
+} // namespace redoweave::sqlite

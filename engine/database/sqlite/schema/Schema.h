@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/database/sqlite/pages/Image.h"
+#include "engine/database/sqlite/schema/TableLayout.h"
+
+#include <map>
+
+namespace redoweave::sqlite {
+
+struct StoredTable {
+    std::shared_ptr<const TableLayout> layout;
+    PageNumber root = 0;
+};
+
+/// The objects of a database that are replicated: all but SQLite's own and ours.
+struct Schema {
+    std::map<std::string, StoredTable> tables;
+    std::vector<std::string> tableOrder; ///< As they were created.
+    std::vector<SchemaObject> others;    ///< In an order in which they can be created.
+    PageNumber sequenceRoot = 0;         ///< Of sqlite_sequence, or 0.
+};
+
+/// Reads sqlite_schema out of an image. Layouts that `previous` already has are shared.
+Schema readSchema(const Image& image, const Schema& previous);
+
+/// The AUTOINCREMENT counters, by table.
+std::map<std::string, std::int64_t> readSequences(const Image& image, const Schema& schema);
+
+} // namespace redoweave::sqlite

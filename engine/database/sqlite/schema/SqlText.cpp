@@ -1,0 +1,122 @@
+#include "engine/database/sqlite/schema/SqlText.h"
+
+#include "engine/support/Sqlite.h"
+
+#include <algorithm>
+
+namespace redoweave::sqlite {
+namespace {
+
+bool inWord(char c) {
+    const auto byte = static_cast<unsigned char>(c);
+    return byte >= 0x80 || c == '_' || c == '$' || (c >= '0' && c <= '9') ||
+           ((byte | 0x20U) >= 'a' && (byte | 0x20U) <= 'z');
+}
+
+bool isQuote(char c) {
+    return c == '"' || c == '\'' || c == '`' || c == '[';
+}
+
+std::size_t past(std::string_view text, std::size_t from, std::string_view end) {
+    const std::size_t found = text.find(end, from);
+    return found == std::string_view::npos ? text.size() : found + end.size();
+}
+
+std::size_t tokenLength(std::string_view text) {
+    if (text.front() == '[') {
+        return past(text, 1, "]");
+    }
+    std::size_t length = 0;
+    while (isQuote(text.front()) && length < text.size() && text[length] == text.front()) { // A doubled quote goes on.
+        length = past(text, length + 1, text.substr(0, 1));
+    }
+    while (inWord(text.front()) && length < text.size() && inWord(text[length])) {
+        ++length;
+    }
+    return std::max<std::size_t>(length, 1);
+}
+
+std::vector<std::string_view> tokensOf(std::string_view text) {
+    std::vector<std::string_view> tokens;
+    while (!text.empty()) {
+        if (text.starts_with("--")) {
+            text.remove_prefix(past(text, 2, "\n"));
+        } else if (text.starts_with("/*")) {
+            text.remove_prefix(past(text, 2, "*/"));
+        } else if (static_cast<unsigned char>(text.front()) <= ' ') {
+            text.remove_prefix(1);
+        } else {
+            tokens.push_back(text.substr(0, tokenLength(text)));
+            text.remove_prefix(tokens.back().size());
+        }
+    }
+    return tokens;
+}
+
+/// A name without its quotes. A string keeps them, since it is another thing than a name.
+std::string plain(std::string_view token) {
+    if (!isQuote(token.front()) || token.front() == '\'' || token.size() < 2) {
+        return std::string(token);
+    }
+    std::string name;
+    for (std::size_t i = 1; i + 1 < token.size(); ++i) {
+        name += token[i];
+        i += token[i] == token.front() && token.front() != '[' ? 1U : 0U;
+    }
+    return name;
+}
+
+} // namespace
+
+bool sameStatement(std::string_view left, std::string_view right) {
+    const std::vector<std::string_view> a = tokensOf(left);
+    const std::vector<std::string_view> b = tokensOf(right);
+    return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                      [](std::string_view x, std::string_view y) { return plain(x) == plain(y); });
+}
+
+std::vector<std::string> tableElements(std::string_view createTable) {
+    std::vector<std::string> elements;
+    int depth = 0;
+    const char* start = nullptr;
+    const char* end = nullptr;
+    for (const std::string_view token : tokensOf(createTable)) {
+        if (depth == 1 && (token == "," || token == ")")) {
+            elements.emplace_back(start != nullptr ? std::string(start, end) : "");
+            start = nullptr;
+        } else if (depth > 0) {
+            start = start != nullptr ? start : token.data();
+            end = token.data() + token.size();
+        }
+        depth += (token == "(" ? 1 : 0) - (token == ")" ? 1 : 0);
+    }
+    return elements;
+}
+
+bool startsWithWords(std::string_view statement, const std::vector<std::string_view>& words) {
+    const std::vector<std::string_view> tokens = tokensOf(statement.substr(0, 200));
+    return tokens.size() >= words.size() && std::equal(words.begin(), words.end(), tokens.begin(), sql::sameName);
+}
+
+Affinity affinityOf(std::string_view type, bool strict) {
+    const auto has = [&](std::string_view part) {
+        for (std::size_t i = 0; i < type.size(); ++i) {
+            if (sql::sameName(type.substr(i, part.size()), part)) {
+                return true;
+            }
+        }
+        return false;
+    };
+    if (has("INT")) {
+        return Affinity::Integer;
+    }
+    if (has("CHAR") || has("CLOB") || has("TEXT")) {
+        return Affinity::Text;
+    }
+    if (type.empty() || has("BLOB") || (strict && sql::sameName(type, "ANY"))) {
+        return Affinity::Blob;
+    }
+    return has("REAL") || has("FLOA") || has("DOUB") ? Affinity::Real : Affinity::Numeric;
+}
+
+} // namespace redoweave::sqlite

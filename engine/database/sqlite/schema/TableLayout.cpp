@@ -1,0 +1,115 @@
+#include "engine/database/sqlite/schema/TableLayout.h"
+
+#include "engine/database/sqlite/schema/Keys.h"
+#include "engine/database/sqlite/schema/SqlText.h"
+#include "engine/database/sqlite/schema/Workbench.h"
+#include "engine/support/notices/Replication.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace redoweave::sqlite {
+namespace {
+
+constexpr int virtualColumn = 2;
+
+/// Adds the column to a table that has a row, which is just how a short record comes about.
+void findFallback(Workbench& bench, const Column& column, Affinity affinity, Field& field) {
+    constexpr std::array types{"INTEGER", "TEXT", "BLOB", "REAL", "NUMERIC"};
+    bench.database().execute("DROP TABLE IF EXISTS temp._redoweave; CREATE TEMP TABLE _redoweave AS SELECT 1 AS a");
+    const std::string add =
+        fmt::format("ALTER TABLE temp._redoweave ADD b {} DEFAULT ", types.at(static_cast<std::size_t>(affinity)));
+    if (bench.tryRun(add + column.defaultSql) || bench.tryRun(add + "(" + column.defaultSql + "\n)")) {
+        sql::Statement row = bench.database().prepare("SELECT b FROM temp._redoweave");
+        row.step();
+        field.fallback = row.value(0);
+        field.fallbackBytes = std::make_shared<std::string>(field.fallback.bytes);
+        field.fallback.bytes = *field.fallbackBytes;
+    }
+}
+
+/// The columns in the order that a record stores them.
+std::vector<std::string> storedColumns(sql::Database& database, const std::string& table, bool withoutRowid) {
+    std::vector<std::string> names;
+    sql::Statement rows = database.prepare(
+        withoutRowid
+            ? "SELECT c.name FROM pragma_index_list(?1) i, pragma_index_xinfo(i.name) c WHERE i.origin = 'pk' ORDER BY "
+              "c.seqno"
+            : fmt::format("SELECT name FROM pragma_table_xinfo(?1) WHERE hidden != {} ORDER BY cid", virtualColumn));
+    for (rows.with(table); rows.step();) {
+        names.emplace_back(rows.text(0));
+    }
+    return names;
+}
+
+std::size_t indexIn(const std::vector<std::string>& names, const std::string& name) {
+    return static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+}
+
+void describe(Workbench& bench, TableLayout& layout) {
+    SchemaObject& table = layout.object;
+    sql::Database& database = bench.database();
+    sql::Statement options = database.prepare("SELECT wr, strict FROM pragma_table_list(?) WHERE schema = 'main'");
+    if (!options.with(table.name).step()) {
+        throw Error(notices::tableUnreadable(table.name, table.sql));
+    }
+    layout.withoutRowid = options.integer(0) != 0;
+    const bool strict = options.integer(1) != 0;
+    options.reset();
+
+    const std::vector<std::string> elements = tableElements(table.sql);
+    sql::Statement rows =
+        database.prepare("SELECT name, type, \"notnull\", hidden, dflt_value, cid FROM pragma_table_xinfo(?)");
+    for (rows.with(table.name); rows.step();) {
+        table.columns.push_back({std::string(rows.text(0)), std::string(rows.text(1)), rows.integer(2) != 0,
+                                 rows.integer(3) != 0, std::string(rows.text(4)),
+                                 rows.count(5) < elements.size() ? elements[rows.count(5)] : ""});
+    }
+    const std::vector<UniqueKey> keys = uniqueKeysOf(database, table.name);
+    table.key = identityOf(keys);
+    layout.keyIsRowid = !keys.empty() && keys.front().rowid;
+
+    const std::vector<std::string> stored = storedColumns(database, table.name, layout.withoutRowid);
+    std::vector<std::string> names;
+    for (const Column& column : table.columns) {
+        if (column.generated) {
+            continue;
+        }
+        const Affinity affinity = affinityOf(column.type, strict);
+        Field field{indexIn(stored, column.name), layout.keyIsRowid && table.key.front() == column.name,
+                    affinity == Affinity::Real};
+        if (!column.defaultSql.empty()) {
+            findFallback(bench, column, affinity, field);
+        }
+        names.push_back(column.name);
+        layout.fields.push_back(std::move(field));
+    }
+    std::vector<std::size_t> key;
+    for (const std::string& name : table.key) {
+        if (std::count(key.begin(), key.end(), indexIn(names, name)) == 0) {
+            key.push_back(indexIn(names, name));
+        }
+    }
+    layout.shape = TableShape(table.name, std::move(names), std::move(key));
+}
+
+} // namespace
+
+TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes) {
+    TableLayout layout{.object = table, .uniqueIndexes = std::move(uniqueIndexes)};
+    Workbench bench;
+    try {
+        bench.run(table.sql);
+    } catch (const Error& error) {
+        throw Error(notices::tableUnreadable(table.name, error.notice().arguments.back()));
+    }
+    for (const std::string& index : layout.uniqueIndexes) {
+        bench.tryRun(index); // One that cannot be read is no key.
+    }
+    describe(bench, layout);
+    return layout;
+}
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+
+#include <memory>
+
+namespace redoweave::sqlite {
+
+/// Where one writable column's value comes from in a stored record.
+struct Field {
+    std::size_t position = 0;
+    bool isRowid = false; ///< Stored as NULL.
+    bool isReal = false;  ///< A whole number is stored as an integer.
+    /// For a record written before the column was added.
+    Value fallback;
+    std::shared_ptr<const std::string> fallbackBytes;
+};
+
+/// All that capture knows of a table.
+struct TableLayout {
+    SchemaObject object;
+    TableShape shape;
+    std::vector<Field> fields; ///< One for each column of the shape.
+    bool withoutRowid = false;
+    bool keyIsRowid = false;
+    std::vector<std::string> uniqueIndexes; ///< The statements that it was derived from, besides its own.
+};
+
+/// Asks SQLite what a CREATE TABLE means. Throws Error.
+TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes);
+
+} // namespace redoweave::sqlite

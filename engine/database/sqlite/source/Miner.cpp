@@ -1,0 +1,229 @@
+#include "engine/database/sqlite/source/Miner.h"
+
+#include "engine/database/sqlite/source/RowDiff.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Replication.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace redoweave::sqlite {
+namespace {
+
+constexpr TreeId schemaTree = 1;
+constexpr TreeId sequenceTree = 2;
+
+/// Fields that read an old record as the row that the altered table would show.
+std::vector<Field> carriedOver(const TableLayout& before, const TableLayout& after, const Lineage& lineage) {
+    std::vector<Field> fields;
+    for (std::size_t i = 0; i < after.object.columns.size(); ++i) {
+        if (after.object.columns[i].generated) {
+            continue;
+        }
+        if (const std::optional<std::size_t>& source = lineage.columnSources[i]) {
+            const std::vector<std::string>& names = before.shape.columns();
+            const auto found = std::find(names.begin(), names.end(), before.object.columns[*source].name);
+            fields.push_back(before.fields.at(static_cast<std::size_t>(found - names.begin())));
+        } else {
+            fields.push_back(after.fields[fields.size()]);
+            fields.back().position = SIZE_MAX;
+        }
+    }
+    return fields;
+}
+
+bool keepsAllColumns(const TableLayout& before, const Lineage& lineage) {
+    const auto& sources = lineage.columnSources;
+    return sources.size() - static_cast<std::size_t>(std::count(sources.begin(), sources.end(), std::nullopt)) ==
+           before.object.columns.size();
+}
+
+} // namespace
+
+Miner::Miner(Shadow& shadow, std::string source, std::function<void()> checkInterrupt)
+    : m_shadow(shadow), m_source(std::move(source)), m_map(std::move(checkInterrupt)), m_lastTree(sequenceTree) {}
+
+Image Miner::imageOf(const Commit& commit) {
+    const auto read = [this, &commit](PageNumber number) {
+        const auto written = commit.pages.find(number);
+        if (written == commit.pages.end() && commit.pageSize != m_shadow.pageSize()) {
+            throw Error(notices::pageDamaged(m_source, number));
+        }
+        return written != commit.pages.end() ? written->second.load(commit.pageSize) : m_shadow.page(number);
+    };
+    return {read, commit.pageSize, commit.pageCount,
+            [this](PageNumber number) { return notices::pageDamaged(m_source, number); }};
+}
+
+TreeId Miner::addTree(const std::string& table) {
+    m_tables[++m_lastTree] = table;
+    return m_lastTree;
+}
+
+void Miner::load(const Commit* first) {
+    const Image image = first != nullptr ? imageOf(*first) : m_shadow.image();
+    m_map.beginCommit(image.pageCount());
+    m_map.follow({schemaTree, 0, 1}, {}, image);
+    m_schema = readSchema(image, {});
+    m_map.follow({sequenceTree, 0, m_schema.sequenceRoot}, {}, image);
+    for (const auto& [name, table] : m_schema.tables) {
+        m_map.follow({addTree(name), 0, table.root}, {}, image);
+    }
+    if (first != nullptr) {
+        advanceShadow(*first);
+    }
+}
+
+std::set<TreeId> Miner::touch(const Commit& commit, const Images& images) {
+    m_map.beginCommit(commit.pageCount);
+    std::set<TreeId> touched;
+    for (const auto& [number, image] : commit.pages) {
+        // Page 1 is written whenever the file grows, which says nothing about the schema that shares it.
+        if (number == 1 && images.trustBytes &&
+            std::memcmp(images.before.page(1).get() + fileHeaderSize, images.after.page(1).get() + fileHeaderSize,
+                        commit.pageSize - fileHeaderSize) == 0) {
+            continue;
+        }
+        if (const TreeId tree = m_map.touch(number); tree != 0) {
+            touched.insert(tree);
+        }
+    }
+    return touched;
+}
+
+std::uint64_t Miner::mine(const Commit& commit, ChangeSink& sink) {
+    Images images{m_shadow.image(), imageOf(commit)};
+    images.trustBytes = images.after.readsLike(images.before);
+    const std::set<TreeId> touched = touch(commit, images);
+    std::uint64_t droppedRows = 0;
+    sink.begin(commit.time);
+    if (touched.contains(schemaTree) || !images.trustBytes) {
+        droppedRows = mineSchemaChange(images, touched, sink);
+    } else {
+        for (auto tree = touched.upper_bound(sequenceTree); tree != touched.end(); ++tree) {
+            const StoredTable& table = m_schema.tables.at(m_tables.at(*tree));
+            mineTable(images, *tree, &table, table, nullptr, sink);
+        }
+        if (touched.contains(sequenceTree)) {
+            mineSequences(images, m_schema, nullptr, sink);
+        }
+    }
+    mineHeader(images.before, images.after, sink);
+    sink.end();
+    advanceShadow(commit);
+    return droppedRows;
+}
+
+std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeId>& touched, ChangeSink& sink) {
+    m_map.follow({schemaTree, 1, 1, images.trustBytes}, images.before, images.after);
+    Schema after = readSchema(images.after, m_schema);
+    const SchemaDiff diff = diffSchemas(m_schema, after, [&](const StoredTable& table) {
+        const TreePage root(images.before, table.root);
+        return root.rowCount() + root.childCount() > 0;
+    });
+    for (const SchemaChange& change : diff.beforeRows) {
+        sink.add(change);
+    }
+
+    std::map<std::string, TreeId> oldTrees;
+    for (const auto& [tree, name] : std::exchange(m_tables, {})) {
+        oldTrees[name] = tree;
+    }
+    for (const std::string& name : after.tableOrder) {
+        const StoredTable& table = after.tables.at(name);
+        const auto lineage = diff.lineages.find(name);
+        if (lineage == diff.lineages.end()) {
+            mineTable(images, addTree(name), nullptr, table, nullptr, sink);
+            continue;
+        }
+        const StoredTable& old = m_schema.tables.at(lineage->second.before);
+        const TreeId tree = oldTrees.extract(lineage->second.before).mapped();
+        m_tables[tree] = name;
+        if (touched.contains(tree) || old.root != table.root || old.layout != table.layout || !images.trustBytes) {
+            mineTable(images, tree, &old, table, &lineage->second, sink);
+        }
+    }
+    std::uint64_t droppedRows = 0;
+    for (const auto& [name, tree] : oldTrees) {
+        for (const RowSpan& span :
+             m_map.follow({tree, m_schema.tables.at(name).root, 0}, images.before, images.after).before) {
+            droppedRows += span.end;
+        }
+    }
+
+    for (const SchemaChange& change : diff.afterRows) {
+        sink.add(change);
+    }
+    mineSequences(images, after, &diff, sink);
+    m_schema = std::move(after);
+    return droppedRows;
+}
+
+void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* before, const StoredTable& after,
+                      const Lineage* lineage, ChangeSink& sink) {
+    const TableLayout& layout = *after.layout;
+    const bool altered = lineage != nullptr && before->layout != after.layout;
+    const bool trustBytes = images.trustBytes && (!altered || keepsAllColumns(*before->layout, *lineage));
+    TreeChange change =
+        m_map.follow({tree, before != nullptr ? before->root : 0, after.root, trustBytes}, images.before, images.after);
+    if (!altered) {
+        RowDiff({layout.shape, layout.fields, layout.fields, layout.withoutRowid, layout.keyIsRowid, trustBytes},
+                images.before, images.after, m_map, sink)
+            .run(std::move(change));
+        return;
+    }
+    // A key that this commit brought need not have been unique among the old rows.
+    const std::vector<Field> oldFields = carriedOver(*before->layout, layout, *lineage);
+    const auto keyPositions = [](const TableShape& shape, const std::vector<Field>& fields) {
+        std::vector<std::size_t> positions;
+        for (const std::size_t column : shape.key()) {
+            positions.push_back(fields[column].position);
+        }
+        return positions;
+    };
+    const bool sameKey =
+        keyPositions(layout.shape, oldFields) == keyPositions(before->layout->shape, before->layout->fields);
+    const TableShape shape = sameKey ? layout.shape : TableShape(layout.shape.name(), layout.shape.columns(), {});
+    RowDiff({shape, oldFields, layout.fields, layout.withoutRowid, layout.keyIsRowid && sameKey, trustBytes},
+            images.before, images.after, m_map, sink)
+        .run(std::move(change));
+}
+
+void Miner::mineSequences(const Images& images, const Schema& after, const SchemaDiff* diff, ChangeSink& sink) {
+    m_map.follow({sequenceTree, m_schema.sequenceRoot, after.sequenceRoot, images.trustBytes}, images.before,
+                 images.after);
+    std::map<std::string, std::int64_t> old = readSequences(images.before, m_schema);
+    std::map<std::string, std::int64_t> now = readSequences(images.after, after);
+    for (const auto& [table, value] : old) {
+        if (after.tables.contains(table)) {
+            now.try_emplace(table, 0);
+        }
+    }
+    for (const auto& [table, value] : now) {
+        const std::int64_t before = diff == nullptr || diff->lineages.contains(table) ? old[table] : 0;
+        if (value != before) {
+            sink.add(CounterChange{CounterType::Sequence, table, before, value});
+        }
+    }
+}
+
+/// Pages of indexes and free pages are never read, so they are not stored.
+void Miner::advanceShadow(const Commit& commit) {
+    m_shadow.resize(commit.pageSize, commit.pageCount);
+    for (const auto& [number, image] : commit.pages) {
+        if (m_map.owned(number)) {
+            m_shadow.put(number, image);
+        }
+    }
+}
+
+void mineHeader(const Image& before, const Image& after, ChangeSink& sink) {
+    if (before.userVersion() != after.userVersion()) {
+        sink.add(CounterChange{CounterType::UserVersion, {}, before.userVersion(), after.userVersion()});
+    }
+    if (before.applicationId() != after.applicationId()) {
+        sink.add(CounterChange{CounterType::ApplicationId, {}, before.applicationId(), after.applicationId()});
+    }
+}
+
+} // namespace redoweave::sqlite

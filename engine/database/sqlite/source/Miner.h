@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/database/sqlite/pages/PageMap.h"
+#include "engine/database/sqlite/pages/Shadow.h"
+#include "engine/database/sqlite/schema/SchemaDiff.h"
+
+#include <set>
+
+namespace redoweave::sqlite {
+
+/// Turns the pages that a commit wrote into LCRs, by comparing them with the shadow, and moves the shadow on.
+/// After it has thrown, neither it nor the shadow's pending pages can be used.
+class Miner {
+public:
+    /// `source` names the database in errors.
+    Miner(Shadow& shadow, std::string source, std::function<void()> checkInterrupt);
+
+    /// Learns what the shadow holds, with `first` laid over it if there is one, and reports nothing.
+    void load(const Commit* first);
+    /// One transaction. Returns how many rows the tables had that it dropped.
+    std::uint64_t mine(const Commit& commit, ChangeSink& sink);
+
+    [[nodiscard]] const Schema& schema() const { return m_schema; }
+    [[nodiscard]] const PageMap& map() const { return m_map; }
+
+private:
+    struct Images {
+        Image before;
+        Image after;
+        bool trustBytes = true;
+    };
+
+    Image imageOf(const Commit& commit);
+    std::set<TreeId> touch(const Commit& commit, const Images& images);
+    std::uint64_t mineSchemaChange(const Images& images, const std::set<TreeId>& touched, ChangeSink& sink);
+    void mineTable(const Images& images, TreeId tree, const StoredTable* before, const StoredTable& after,
+                   const Lineage* lineage, ChangeSink& sink);
+    void mineSequences(const Images& images, const Schema& after, const SchemaDiff* diff, ChangeSink& sink);
+    TreeId addTree(const std::string& table);
+    void advanceShadow(const Commit& commit);
+
+    Shadow& m_shadow;
+    std::string m_source;
+    PageMap m_map;
+    Schema m_schema;
+    std::map<TreeId, std::string> m_tables;
+    TreeId m_lastTree;
+};
+
+/// Reports the numbers in the file's header that belong to the application.
+void mineHeader(const Image& before, const Image& after, ChangeSink& sink);
+
+} // namespace redoweave::sqlite

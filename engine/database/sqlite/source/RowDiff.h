@@ -1,0 +1,50 @@
+#pragma once
+
+#include "engine/database/sqlite/pages/PageMap.h"
+#include "engine/database/sqlite/source/RowReader.h"
+#include "engine/support/Bytes.h"
+
+namespace redoweave::sqlite {
+
+/// Matches the old and new rows of one table's changed pages, and reports what really changed. Rows that only moved,
+/// in a split, a merge or a VACUUM, cancel out. Rows are matched by key, since SQLite renumbers rowids.
+class RowDiff {
+public:
+    struct Table {
+        const TableShape& shape;
+        const std::vector<Field>& oldFields; ///< Read an old record into the new shape.
+        const std::vector<Field>& newFields;
+        bool withoutRowid = false;
+        bool keyIsRowid = false;
+        bool trustBytes = true; ///< Whether equal records are equal rows.
+    };
+
+    /// How many rows it matches at once. A larger change takes several passes, which bounds memory.
+    static constexpr std::uint64_t rowsPerPass = 1U << 21U;
+
+    RowDiff(const Table& table, const Image& before, const Image& after, const PageMap& map, ChangeSink& sink);
+
+    void run(TreeChange change, std::uint64_t passSize = rowsPerPass);
+
+private:
+    struct Candidate;
+    class Cursor;
+
+    [[nodiscard]] bool same(const Cell& before, const Cell& after) const;
+    void trimEqualEnds(TreeChange& change) const;
+    template <typename Visit>
+    void forEachUnequal(const TreeChange& change, const Visit& visit);
+    Candidate candidateOf(RowReader& reader, const Cursor& cursor);
+    void matchByIdentity(const TreeChange& change, std::uint64_t pass, std::uint64_t passes);
+    void report(const Cell* before, const Cell* after);
+
+    Table m_table;
+    RowReader m_before;
+    RowReader m_after;
+    const PageMap& m_map;
+    ChangeSink& m_sink;
+    RowChange m_change;
+    ByteWriter m_identity;
+};
+
+} // namespace redoweave::sqlite

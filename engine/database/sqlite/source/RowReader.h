@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/database/sqlite/pages/Record.h"
+#include "engine/database/sqlite/schema/TableLayout.h"
+
+namespace redoweave::sqlite {
+
+/// Turns a table's cells into the rows that SQL sees. The image and the fields must outlive it.
+class RowReader {
+public:
+    RowReader(const Image& image, const std::vector<Field>& fields) : m_image(image), m_fields(fields) {}
+
+    /// The values last until the next call, and while the cell's page does.
+    void read(const Cell& cell, Row& row) {
+        const Row& stored = m_records.read(m_image, cell);
+        row.resize(m_fields.size());
+        for (std::size_t i = 0; i < m_fields.size(); ++i) {
+            const Field& field = m_fields[i];
+            row[i] = field.position < stored.size() ? stored[field.position] : field.fallback;
+            if (field.isRowid) {
+                row[i] = Value::ofInteger(cell.rowid);
+            } else if (field.isReal && row[i].type == ValueType::Integer) {
+                row[i] = Value::ofReal(static_cast<double>(row[i].integer));
+            }
+        }
+    }
+
+    [[nodiscard]] const Image& image() const { return m_image; }
+
+private:
+    const Image& m_image;
+    const std::vector<Field>& m_fields;
+    RecordReader m_records;
+};
+
+} // namespace redoweave::sqlite

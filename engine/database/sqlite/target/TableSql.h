@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+#include "engine/support/Sqlite.h"
+#include "engine/topology/Topology.h"
+
+namespace redoweave::sqlite {
+
+/// What one statement does with each column of the shape: a combination of Use.
+using Uses = std::string;
+enum Use : std::uint8_t { ByKey = 1, ByValue = 2, Exactly = 4, Assigned = 8 };
+
+/// The SQL that writes an origin's rows to the target's table of the same name. Column i's old value is parameter
+/// i + 1, and its new value follows all the old ones.
+class TableSql {
+public:
+    /// Throws Error where the table or one of the columns is missing.
+    TableSql(sql::Database& database, const TableShape& shape, const ApplySpec& apply);
+
+    /// Adds the function that `Exactly` needs.
+    static void prepareConnection(sql::Database& database);
+
+    [[nodiscard]] const std::string& table() const { return m_table; }
+    /// The substitute key, or else the origin's.
+    [[nodiscard]] const std::vector<std::size_t>& key() const { return m_key; }
+    /// Whether the target's table itself keeps that key unique.
+    [[nodiscard]] bool keyEnforced() const { return m_keyEnforced; }
+
+    [[nodiscard]] std::string columns() const;
+    /// Also those that only the target has.
+    [[nodiscard]] std::string allColumns() const;
+    [[nodiscard]] std::string parameters() const;
+    [[nodiscard]] std::string assignments(const Uses& uses) const;
+    /// allColumns(), with the assigned ones replaced by their new values.
+    [[nodiscard]] std::string updatedRow(const Uses& uses) const;
+    [[nodiscard]] std::string condition(const Uses& uses) const;
+    /// The same, for only one of the rows that meet it.
+    [[nodiscard]] std::string conditionForOne(const Uses& uses) const;
+    /// The columns of an index that serves condition().
+    [[nodiscard]] std::string lookupColumns() const;
+
+private:
+    struct Known {
+        std::string name; ///< Quoted.
+        std::string collation = "BINARY";
+        bool converts = false; ///< It has an affinity.
+    };
+
+    void findKey(sql::Database& database, const TableShape& shape, const ApplySpec& apply);
+    [[nodiscard]] std::string newValue(std::size_t column) const;
+
+    std::string m_table;
+    std::vector<Known> m_columns;
+    std::vector<std::string> m_ownColumns;
+    std::vector<std::size_t> m_key;
+    bool m_keyEnforced = false;
+    std::string m_locator;
+};
+
+} // namespace redoweave::sqlite

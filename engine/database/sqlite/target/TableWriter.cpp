@@ -1,0 +1,257 @@
+#include "engine/database/sqlite/target/TableWriter.h"
+
+#include "engine/model/ValueText.h"
+#include "engine/support/notices/Replication.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave::sqlite {
+namespace {
+
+constexpr std::size_t statementsKept = 64;
+/// About as many scans of a table as one index on it costs.
+constexpr std::uint64_t scansPerIndex = 24;
+
+} // namespace
+
+TableWriter::TableWriter(sql::Database& database, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
+                         const ApplySpec& apply)
+    : m_database(database), m_bookkeeping(bookkeeping), m_shape(shape), m_stream(std::move(stream)),
+      m_sql(database, shape, apply), m_allowDuplicates(apply.allowDuplicateRows),
+      m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
+    bookkeeping.noteFiller(shape.name(), m_stream.origin);
+}
+
+sql::Statement& TableWriter::statementFor(Verb verb, bool onlyOne) {
+    m_uses += {static_cast<char>(verb), static_cast<char>(onlyOne)};
+    auto found = m_statements.find(m_uses);
+    if (found == m_statements.end()) {
+        const std::string condition = onlyOne ? m_sql.conditionForOne(m_uses) : m_sql.condition(m_uses);
+        // OR ABORT overrides a table's own ON CONFLICT clause, which could replace or ignore a row unnoticed.
+        std::string text = fmt::format("SELECT 1 FROM {} WHERE {}", m_sql.table(), condition);
+        if (verb == Verb::Update) {
+            text =
+                fmt::format("UPDATE OR ABORT {} SET {} WHERE {}", m_sql.table(), m_sql.assignments(m_uses), condition);
+        } else if (verb == Verb::Delete) {
+            text = fmt::format("DELETE FROM {} WHERE {}", m_sql.table(), condition);
+        }
+        if (m_statements.size() >= statementsKept) {
+            m_statements.clear();
+        }
+        found = m_statements.emplace(m_uses, m_database.prepare(text)).first;
+    }
+    m_uses.resize(m_uses.size() - 2);
+    return found->second;
+}
+
+void TableWriter::bind(sql::Statement& statement, const Row& before, const Row& after) {
+    const std::size_t count = m_uses.size();
+    for (std::size_t i = 0; i < count; ++i) {
+        if (!before.empty() && (m_uses[i] & (ByKey | ByValue)) != 0) {
+            statement.bind(static_cast<int>(i + 1), before[i]);
+        }
+        if (!after.empty() && (m_uses[i] & Assigned) != 0) {
+            statement.bind(static_cast<int>(count + i + 1), after[i]);
+        }
+    }
+}
+
+bool TableWriter::insert(const Row& row) {
+    if (!m_insert) {
+        m_insert = m_database.prepare(
+            fmt::format("INSERT OR ABORT INTO {}({}) VALUES ({})", m_sql.table(), m_sql.columns(), m_sql.parameters()));
+    }
+    m_uses.assign(row.size(), Assigned);
+    bind(*m_insert, {}, row);
+    return m_insert->runUnlessDuplicate();
+}
+
+std::optional<Notice> TableWriter::write(const RowChange& change) {
+    if (change.operation != Operation::Insert) {
+        return this->change(change);
+    }
+    if (!insert(change.after)) {
+        sql::Statement& aside = m_database.cached(
+            fmt::format("INSERT INTO {} VALUES ({})", asideTable(m_sql.columns(), change.after), m_sql.parameters()));
+        bind(aside, {}, change.after);
+        aside.run();
+    }
+    return std::nullopt;
+}
+
+std::optional<Notice> TableWriter::change(const RowChange& change) {
+    const Row& before = change.before;
+    const bool update = change.operation == Operation::Update;
+    const bool keyed = identifies(m_sql.key(), before);
+    m_uses.assign(before.size(), 0);
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        const bool assigned = update && change.after[i].known();
+        const bool compared = before[i].known() && (assigned || !update || !keyed);
+        m_uses[i] = static_cast<char>((assigned ? Assigned : 0) | (compared ? ByValue : 0) |
+                                      (compared && !keyed ? Exactly : 0));
+    }
+    for (const std::size_t column : m_sql.key()) {
+        if (!before[column].known()) {
+            return notices::keyNotLogged(table(), m_shape.columns()[column]);
+        }
+        m_uses[column] = static_cast<char>(keyed ? (m_uses[column] & Assigned) | ByKey : m_uses[column]);
+    }
+    const bool unique = keyed && m_sql.keyEnforced();
+    if (!m_sql.keyEnforced()) {
+        speedUpLookups();
+    }
+    const bool onlyOne = !unique && m_allowDuplicates;
+    sql::Statement& statement = statementFor(update ? Verb::Update : Verb::Delete, onlyOne);
+    bind(statement, before, change.after);
+    if (!statement.runUnlessDuplicate()) {
+        sql::Statement aside = m_database.prepare(
+            fmt::format("INSERT INTO {} SELECT {} FROM {} WHERE {}", asideTable(m_sql.allColumns(), before),
+                        m_sql.updatedRow(m_uses), m_sql.table(),
+                        onlyOne ? m_sql.conditionForOne(m_uses) : m_sql.condition(m_uses)));
+        bind(aside, before, change.after);
+        aside.run();
+        sql::Statement& remove = statementFor(Verb::Delete, onlyOne);
+        bind(remove, before, {});
+        remove.run();
+    }
+    const std::int64_t changed = m_database.changes();
+    if (changed == 1) {
+        return std::nullopt;
+    }
+    if (changed > 1) {
+        return notices::rowAmbiguous(table(), describe(before));
+    }
+    return keyed && equalsRowWithKey(before) ? notices::rowDiffers(table(), describe(before))
+                                             : notices::rowMissing(table(), describe(before));
+}
+
+/// Nothing where no row has that key.
+std::optional<bool> TableWriter::equalsRowWithKey(const Row& row) {
+    const auto anyRow = [&](std::uint8_t comparison) {
+        m_uses.assign(row.size(), static_cast<char>(comparison));
+        for (const std::size_t column : m_sql.key()) {
+            m_uses[column] = static_cast<char>(comparison | ByKey);
+        }
+        sql::Statement& statement = statementFor(Verb::Compare);
+        bind(statement, row, {});
+        const bool found = statement.step();
+        statement.reset();
+        return found;
+    };
+    if (anyRow(ByValue | Exactly)) {
+        return true;
+    }
+    return anyRow(0) ? std::optional(false) : std::nullopt;
+}
+
+std::optional<Notice> TableWriter::copy(const Row& row) {
+    if (!m_foundEmpty) {
+        m_foundEmpty = m_bookkeeping.foundEmpty(m_stream.id, table());
+    }
+    const bool keyed = identifies(m_sql.key(), row);
+    if (!keyed && !*m_foundEmpty && m_bookkeeping.takeExisting(m_stream.id, table(), row)) {
+        return std::nullopt;
+    }
+    std::optional<bool> equal;
+    if (keyed && !*m_foundEmpty && !m_sql.keyEnforced()) {
+        speedUpLookups();
+        equal = equalsRowWithKey(row);
+    }
+    if (!equal) {
+        if (insert(row)) {
+            return std::nullopt;
+        }
+        equal = keyed ? equalsRowWithKey(row) : std::nullopt;
+    }
+    if (!equal) {
+        return notices::rowDuplicate(table(), describe(row));
+    }
+    return *equal ? std::nullopt : std::optional(notices::rowDiffers(table(), describe(row)));
+}
+
+void TableWriter::noteExistingRows() {
+    std::string keyless = m_sql.key().empty() ? "1" : "0";
+    for (const std::size_t column : m_sql.key()) {
+        keyless += " OR " + sql::quoted(m_shape.columns()[column]) + " IS NULL";
+    }
+    Row row(m_shape.columns().size());
+    for (auto rows =
+             m_database.prepare(fmt::format("SELECT {} FROM {} WHERE {}", m_sql.columns(), m_sql.table(), keyless));
+         rows.step();) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            row[i] = rows.value(static_cast<int>(i));
+        }
+        m_bookkeeping.noteExisting(m_stream.id, table(), row);
+    }
+}
+
+/// Its columns have no type, so that values come out as they went in.
+std::string TableWriter::asideTable(const std::string& columns, const Row& row) {
+    const auto found =
+        std::find_if(m_aside.begin(), m_aside.end(), [&](const Aside& aside) { return aside.columns == columns; });
+    if (found != m_aside.end()) {
+        return found->table;
+    }
+    m_firstAside = m_aside.empty() ? describe(row) : m_firstAside;
+    const std::string name = fmt::format("temp.{}_{}", m_name, m_aside.size());
+    m_database.prepare(fmt::format("CREATE TABLE {}({})", name, columns)).run();
+    m_aside.push_back({name, columns});
+    return name;
+}
+
+std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient) {
+    for (const Aside& aside : std::exchange(m_aside, {})) {
+        if (!m_database
+                 .prepare(fmt::format("INSERT OR {} INTO {}({}) SELECT * FROM {}", lenient ? "IGNORE" : "ABORT",
+                                      m_sql.table(), aside.columns, aside.table))
+                 .runUnlessDuplicate()) {
+            return notices::rowDuplicate(table(), m_firstAside);
+        }
+        m_database.execute("DROP TABLE " + aside.table);
+    }
+    return std::nullopt;
+}
+
+/// Where no index finds a row, each change scans the table. Many of them get an index until the commit.
+void TableWriter::speedUpLookups() {
+    if (++m_lookups != scansPerIndex) {
+        return;
+    }
+    Uses uses(m_shape.columns().size(), m_sql.key().empty() ? ByValue : 0);
+    for (const std::size_t column : m_sql.key()) {
+        uses[column] = ByKey;
+    }
+    sql::Statement plan = m_database.prepare(
+        fmt::format("EXPLAIN QUERY PLAN SELECT 1 FROM {} WHERE {}", m_sql.table(), m_sql.condition(uses)));
+    const bool scans = plan.step() && plan.text(3).starts_with("SCAN");
+    plan.reset();
+    if (scans) {
+        m_database
+            .prepare(fmt::format("CREATE INDEX main.{} ON {}({})", m_name, sql::quoted(table()), m_sql.lookupColumns()))
+            .run();
+        m_hasLookupIndex = true;
+    }
+}
+
+void TableWriter::finish() {
+    m_lookups = 0;
+    if (std::exchange(m_hasLookupIndex, false)) {
+        m_database.execute("DROP INDEX main." + m_name);
+    }
+}
+
+std::string TableWriter::describe(const Row& row) const {
+    constexpr std::size_t columnsShown = 6;
+    const std::vector<std::size_t>& key = m_sql.key();
+    std::string text;
+    for (std::size_t i = 0; i < (key.empty() ? std::min(row.size(), columnsShown) : key.size()); ++i) {
+        const std::size_t column = key.empty() ? i : key[i];
+        text += (i > 0 ? ", " : "") + m_shape.columns()[column] + " = " + briefText(row[column]);
+    }
+    return text;
+}
+
+} // namespace redoweave::sqlite

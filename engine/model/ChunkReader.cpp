@@ -1,0 +1,55 @@
+#include "engine/model/ChunkReader.h"
+
+#include "engine/model/LcrCodec.h"
+
+namespace redoweave {
+
+ChunkReader::ChunkReader(const Chunk& chunk) : m_in(chunk.payload()) {
+    m_tables.resize(m_in.atEnd() ? 0 : m_in.count());
+    for (TableShape& table : m_tables) {
+        table = decodeShape(m_in);
+    }
+}
+
+const TransactionHeader* ChunkReader::nextTransaction() {
+    while (next() != nullptr) {
+    }
+    if (m_in.atEnd()) {
+        return nullptr;
+    }
+    m_in.byte();
+    m_transaction = decodeTransactionHeader(m_in);
+    return &m_transaction;
+}
+
+const Lcr* ChunkReader::next() {
+    if (m_in.atEnd() || static_cast<RecordType>(m_in.rest().front()) == RecordType::Begin) {
+        return nullptr;
+    }
+    const RecordType type = m_in.choice(RecordType::Counter);
+    if (type == RecordType::Schema) {
+        m_lcr = decodeSchemaChange(m_in);
+    } else if (type == RecordType::Counter) {
+        m_lcr = decodeCounterChange(m_in);
+    } else {
+        readRow(static_cast<Operation>(type));
+    }
+    return &m_lcr;
+}
+
+void ChunkReader::readRow(Operation operation) {
+    RowChange& row = std::holds_alternative<RowChange>(m_lcr) ? std::get<RowChange>(m_lcr) : m_lcr.emplace<RowChange>();
+    row.operation = operation;
+    row.table = &m_tables[m_in.index(m_tables.size())];
+    row.rowid = m_in.signedNumber();
+    row.before.resize(operation == Operation::Insert ? 0 : row.table->columns().size());
+    row.after.resize(operation == Operation::Delete ? 0 : row.table->columns().size());
+    for (Value& value : row.before) {
+        value = decodeValue(m_in);
+    }
+    for (Value& value : row.after) {
+        value = decodeValue(m_in);
+    }
+}
+
+} // namespace redoweave

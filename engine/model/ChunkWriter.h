@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/model/Chunk.h"
+#include "engine/support/Bytes.h"
+
+#include <functional>
+#include <unordered_map>
+
+namespace redoweave {
+
+/// Numbers transactions and cuts them into chunks. A transaction with no LCR takes no SCN, unless it is a copy.
+class ChunkWriter final : public ChangeSink {
+public:
+    struct Start {
+        StreamId stream = 0;
+        Scn scn = 0; ///< The last one used.
+        RunId previousRun = 0;
+        RunId run = 0;
+        bool keepAllOldValues = true; ///< Or only those of the key and the changed columns.
+        std::size_t chunkSize = std::size_t{256} << 10U;
+    };
+
+    ChunkWriter(const Start& start, std::function<void(ChunkPtr)> deliver);
+
+    void begin(Time committed) override;
+    void add(const RowChange& change) override;
+    void add(const SchemaChange& change) override;
+    void add(const CounterChange& change) override;
+    void end() override;
+
+    /// Begins a transaction that is a copy. It shares no chunk with another.
+    void beginCopy(Time frozen, std::map<std::string, std::uint64_t> requests);
+    void setCopyProgress(const std::string& table, double fraction);
+    /// Delivers the transactions that have ended.
+    void flush();
+
+    [[nodiscard]] Scn scn() const { return m_scn; }
+
+private:
+    void beginRecord();
+    std::size_t indexOf(const TableShape& table);
+    void cut(std::size_t size, std::uint64_t messages, Scn through, bool last);
+
+    Start m_start;
+    std::function<void(ChunkPtr)> m_deliver;
+    Scn m_scn;
+    ChunkHeader m_header; ///< Of the chunk in the making.
+    ByteWriter m_tables;
+    std::unordered_map<std::uint64_t, std::size_t> m_tableIndex;
+    ByteWriter m_records;
+    std::size_t m_endedSize = 0; ///< How much of m_records belongs to transactions that have ended.
+    std::uint64_t m_endedMessages = 0;
+    std::uint64_t m_openMessages = 0;
+    Time m_openTime;
+};
+
+} // namespace redoweave

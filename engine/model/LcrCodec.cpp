@@ -1,0 +1,156 @@
+#include "engine/model/LcrCodec.h"
+
+namespace redoweave {
+namespace {
+
+void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
+    out.byte(object ? 1 : 0);
+    if (!object) {
+        return;
+    }
+    out.byte(static_cast<std::uint8_t>(object->type));
+    out.text(object->name);
+    out.text(object->table);
+    out.text(object->sql);
+    out.number(object->columns.size());
+    for (const Column& column : object->columns) {
+        out.text(column.name);
+        out.text(column.type);
+        out.byte(column.notNull ? 1 : 0);
+        out.byte(column.generated ? 1 : 0);
+        out.text(column.defaultSql);
+        out.text(column.sql);
+    }
+    out.texts(object->key);
+}
+
+std::optional<SchemaObject> decodeObject(ByteReader& in) {
+    if (!in.flag()) {
+        return std::nullopt;
+    }
+    SchemaObject object;
+    object.type = in.choice(ObjectType::Trigger);
+    object.name = in.text();
+    object.table = in.text();
+    object.sql = in.text();
+    object.columns.resize(in.count());
+    for (Column& column : object.columns) {
+        column.name = in.text();
+        column.type = in.text();
+        column.notNull = in.flag();
+        column.generated = in.flag();
+        column.defaultSql = in.text();
+        column.sql = in.text();
+    }
+    object.key = in.texts();
+    return object;
+}
+
+} // namespace
+
+void encode(ByteWriter& out, const Value& value) {
+    out.byte(static_cast<std::uint8_t>(value.type));
+    switch (value.type) {
+    case ValueType::Integer:
+        out.signedNumber(value.integer);
+        break;
+    case ValueType::Real:
+        out.fixed(std::bit_cast<std::uint64_t>(value.real));
+        break;
+    case ValueType::Text:
+    case ValueType::Blob:
+    case ValueType::Text16:
+        out.text(value.bytes);
+        break;
+    default:
+        break;
+    }
+}
+
+Value decodeValue(ByteReader& in) {
+    const auto type = static_cast<ValueType>(in.byte());
+    switch (type) {
+    case ValueType::Integer:
+        return Value::ofInteger(in.signedNumber());
+    case ValueType::Real:
+        return Value::ofReal(std::bit_cast<double>(in.fixed()));
+    case ValueType::Text:
+    case ValueType::Blob:
+    case ValueType::Text16:
+        return {type, 0, 0, in.text()};
+    case ValueType::Null:
+    case ValueType::Unchanged:
+    case ValueType::NotLogged:
+        return {type};
+    }
+    ByteReader::fail();
+}
+
+void encode(ByteWriter& out, const TableShape& shape) {
+    out.text(shape.name());
+    out.texts(shape.columns());
+    out.number(shape.key().size());
+    for (const std::size_t column : shape.key()) {
+        out.number(column);
+    }
+}
+
+TableShape decodeShape(ByteReader& in) {
+    std::string name(in.text());
+    std::vector<std::string> columns = in.texts();
+    std::vector<std::size_t> key(in.count());
+    for (std::size_t& column : key) {
+        column = in.index(columns.size());
+    }
+    return {std::move(name), std::move(columns), std::move(key)};
+}
+
+void encode(ByteWriter& out, const SchemaChange& change) {
+    encodeObject(out, change.before);
+    encodeObject(out, change.after);
+    for (const std::optional<std::size_t>& source : change.columnSources) {
+        out.number(source ? *source + 1 : 0);
+    }
+}
+
+SchemaChange decodeSchemaChange(ByteReader& in) {
+    SchemaChange change;
+    change.before = decodeObject(in);
+    change.after = decodeObject(in);
+    if (!change.before && !change.after) {
+        ByteReader::fail();
+    }
+    if (change.before && change.after) {
+        change.columnSources.resize(change.after->columns.size());
+        for (std::optional<std::size_t>& source : change.columnSources) {
+            if (const std::size_t number = in.index(change.before->columns.size() + 1); number > 0) {
+                source = number - 1;
+            }
+        }
+    }
+    return change;
+}
+
+void encode(ByteWriter& out, const CounterChange& change) {
+    out.byte(static_cast<std::uint8_t>(change.type));
+    out.text(change.table);
+    out.signedNumber(change.before);
+    out.signedNumber(change.after);
+}
+
+CounterChange decodeCounterChange(ByteReader& in) {
+    return {in.choice(CounterType::ApplicationId), std::string(in.text()), in.signedNumber(), in.signedNumber()};
+}
+
+void encode(ByteWriter& out, const TransactionHeader& header) {
+    out.number(header.scn);
+    out.time(header.time);
+    out.text(header.tag);
+    out.texts(header.path);
+}
+
+TransactionHeader decodeTransactionHeader(ByteReader& in) {
+    return {in.number(), in.time(), std::string(in.text()), in.texts()};
+}
+
+} // namespace redoweave

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+#include "engine/support/Bytes.h"
+
+/// The pieces of a chunk's payload: see docs/formats.md.
+namespace redoweave {
+
+/// The first byte of each record. The first three are the values of Operation.
+enum class RecordType : std::uint8_t { Insert, Update, Delete, Schema, Counter, Begin };
+
+void encode(ByteWriter& out, const Value& value);
+void encode(ByteWriter& out, const TableShape& shape);
+void encode(ByteWriter& out, const SchemaChange& change);
+void encode(ByteWriter& out, const CounterChange& change);
+void encode(ByteWriter& out, const TransactionHeader& header);
+
+Value decodeValue(ByteReader& in);
+TableShape decodeShape(ByteReader& in);
+SchemaChange decodeSchemaChange(ByteReader& in);
+CounterChange decodeCounterChange(ByteReader& in);
+TransactionHeader decodeTransactionHeader(ByteReader& in);
+
+} // namespace redoweave

@@ -1,0 +1,292 @@
+#include "engine/queue/Lane.h"
+
+#include "engine/support/notices/Storage.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave {
+namespace {
+
+/// Small chunks cost more than their bytes.
+std::uint64_t footprint(const LaneEntry& entry) {
+    return entry.chunk->bytes().size() + sizeof(Chunk) + sizeof(LaneEntry);
+}
+
+} // namespace
+
+bool meansDamage(const Notice& notice) {
+    return notice.nature() == Nature::Lasting && !notices::formatTooNew.matches(notice);
+}
+
+Lane::Lane(LaneConfig config, QueueBudget& budget, bool synced)
+    : m_budget(budget), m_config(std::move(config)), m_synced(synced) {
+    m_state.heartbeat.stream = m_config.stream;
+    for (const auto& [subscriber, applies] : m_config.subscribers) {
+        m_state.subscriptions[subscriber];
+    }
+}
+
+template <typename Action>
+void Lane::guarded(const Action& action) {
+    const std::scoped_lock lock(m_mutex);
+    try {
+        action();
+    } catch (const Error& error) {
+        if (!meansDamage(error.notice())) {
+            throw;
+        }
+        if (!recover()) {
+            throw Error(notices::dataDamaged(m_config.file));
+        }
+    }
+}
+
+LaneStore& Lane::store() {
+    return m_store ? *m_store : m_store.emplace(m_config.file, m_synced);
+}
+
+void Lane::load() {
+    std::optional<LaneState> stored = std::filesystem::exists(m_config.file) ? store().load() : std::nullopt;
+    if (!stored) {
+        return;
+    }
+    m_state = std::move(*stored);
+    m_storedTo = m_state.head.position;
+    m_staleFrom = m_storedTo;
+    std::erase_if(m_state.subscriptions,
+                  [&](const auto& entry) { return !m_config.subscribers.contains(entry.first); });
+    std::set<std::string> reached;
+    for (const auto& [subscriber, applies] : m_config.subscribers) {
+        m_state.subscriptions.try_emplace(subscriber, Subscription{m_state.head, m_state.head.position});
+        reached.insert(applies.begin(), applies.end());
+    }
+    std::erase_if(m_state.deliveries, [&](const auto& entry) { return !reached.contains(entry.first); });
+    account();
+}
+
+Heartbeat Lane::heartbeat() const {
+    const std::scoped_lock lock(m_mutex);
+    return currentHeartbeat();
+}
+
+Position Lane::head() const {
+    const std::scoped_lock lock(m_mutex);
+    return m_state.head.position;
+}
+
+std::deque<LaneEntry>::const_iterator Lane::inMemory(Position position) const {
+    const auto after =
+        std::upper_bound(m_memory.begin(), m_memory.end(), position,
+                         [](Position left, const LaneEntry& right) { return left < right.start.position; });
+    return after == m_memory.begin() ? m_memory.end() : std::prev(after);
+}
+
+Place Lane::placeOf(Position position, const Mark& lowest) {
+    position = std::max(position, lowest.position);
+    if (position >= m_state.head.position) {
+        return {m_state.head, std::nullopt};
+    }
+    const auto entry = inMemory(position);
+    return entry != m_memory.end() ? Place{entry->start, entry->chunk->header().time} : store().find(position);
+}
+
+std::vector<ChunkPtr> Lane::read(StreamId stream, Position from, std::size_t maxBytes) {
+    std::vector<ChunkPtr> chunks;
+    guarded([&] {
+        if (stream != m_state.heartbeat.stream.id || from < m_state.floor.position || from >= m_state.head.position) {
+            return;
+        }
+        auto entry = inMemory(from);
+        if (entry == m_memory.end()) {
+            const Position to = m_memory.empty() ? m_state.head.position : m_memory.front().start.position;
+            chunks = store().read(store().find(from).mark.position, to, maxBytes);
+        }
+        for (std::size_t bytes = 0; entry != m_memory.end() && (chunks.empty() || bytes < maxBytes); ++entry) {
+            chunks.push_back(entry->chunk);
+            bytes += entry->chunk->bytes().size();
+        }
+    });
+    return chunks;
+}
+
+void Lane::moveTo(const std::string& subscriber, Position position, std::uint64_t passedOver) {
+    guarded([&] {
+        Subscription& subscription = m_state.subscriptions.at(subscriber);
+        if (subscription.placed && subscription.at.position == position) {
+            return;
+        }
+        const Place place = placeOf(position, m_state.floor);
+        if (subscription.placed && place.mark.position > subscription.furthest) {
+            const Mark counted = subscription.at.position >= subscription.furthest
+                                     ? subscription.at
+                                     : placeOf(subscription.furthest, m_state.floor).mark;
+            const std::uint64_t passed = place.mark.messages - std::min(counted.messages, place.mark.messages);
+            subscription.taken += passed - std::min(passed, passedOver);
+        }
+        m_dirty = m_dirty || !subscription.placed || subscription.at != place.mark;
+        subscription.furthest = std::max(subscription.placed ? subscription.furthest : Position(), place.mark.position);
+        subscription.at = place.mark;
+        subscription.oldest = place.time;
+        subscription.placed = true;
+    });
+}
+
+void Lane::acknowledge(StreamId stream, const std::map<std::string, Acknowledgement>& applies) {
+    guarded([&] {
+        bool news = false;
+        for (const auto& [apply, acknowledgement] : applies) {
+            const auto delivery = m_state.deliveries.find(apply);
+            if (stream == m_state.heartbeat.stream.id && delivery != m_state.deliveries.end() &&
+                delivery->second.heard != acknowledgement) {
+                delivery->second.heard = acknowledgement;
+                delivery->second.synced = acknowledgement.synced;
+                news = true;
+            }
+        }
+        if (news) {
+            m_dirty = true;
+            settle();
+            onAcknowledged();
+        }
+    });
+}
+
+std::optional<Scn> Lane::needed(Scn earliest) const {
+    std::optional<Scn> least;
+    for (const auto& [apply, delivery] : m_state.deliveries) {
+        if (delivery.synced >= earliest) {
+            least = std::min(least.value_or(delivery.synced), delivery.synced);
+        }
+    }
+    return least;
+}
+
+void Lane::append(LaneEntry entry) {
+    for (auto& [name, subscription] : m_state.subscriptions) {
+        subscription.oldest = subscription.oldest.value_or(entry.chunk->header().time);
+    }
+    m_state.head = entry.end();
+    if (entry.chunk->header().last) {
+        m_state.headRun = entry.chunk->header().run;
+    }
+    m_budget.inMemory += footprint(entry);
+    m_memory.push_back(std::move(entry));
+}
+
+void Lane::dropOldestFromMemory() {
+    m_budget.inMemory -= footprint(m_memory.front());
+    m_memory.pop_front();
+}
+
+void Lane::evict(std::uint64_t limit) {
+    while (!m_memory.empty() && m_budget.inMemory > limit && m_memory.front().start.position < m_storedTo) {
+        dropOldestFromMemory();
+    }
+}
+
+void Lane::setFloor(const Mark& floor) {
+    if (floor.position < m_state.floor.position) {
+        m_trimmedTo.reset();
+        wakeSubscribers();
+    }
+    m_dirty = m_dirty || floor != m_state.floor;
+    m_state.floor = floor;
+    while (!m_memory.empty() &&
+           (m_memory.front().start.position < floor.position || floor.position == m_state.head.position)) {
+        dropOldestFromMemory();
+    }
+    account();
+}
+
+void Lane::account() {
+    // Unsigned arithmetic wraps, so adding the difference also subtracts.
+    const std::uint64_t held = m_state.head.bytes - m_state.floor.bytes;
+    const std::uint64_t archived = m_state.floor.bytes - m_state.base.bytes;
+    m_budget.held += held - std::exchange(m_held, held);
+    m_budget.archived += archived - std::exchange(m_archived, archived);
+}
+
+bool Lane::isFull() const {
+    // A transaction that has begun, and a stream with nothing queued, must get through, or nothing could drain.
+    return m_budget.held >= m_budget.limits.maxSize && m_state.head.position.part == 0 && m_held > 0;
+}
+
+bool Lane::full() const {
+    const std::scoped_lock lock(m_mutex);
+    return isFull();
+}
+
+SubscriberStatus Lane::statusOf(const std::string& subscriber, Time now) const {
+    const std::scoped_lock lock(m_mutex);
+    const Subscription& subscription = m_state.subscriptions.at(subscriber);
+    const Mark& from = subscription.at.position < m_state.floor.position ? m_state.floor : subscription.at;
+    Backlog backlog{m_state.head.messages - from.messages, m_state.head.bytes - from.bytes};
+    if (backlog.messages > 0 && subscription.oldest) {
+        backlog.lagSeconds = std::max(0.0, seconds(now - *subscription.oldest));
+    }
+    return {backlog, subscription.taken};
+}
+
+void Lane::addTo(QueueStatus& status) const {
+    const std::scoped_lock lock(m_mutex);
+    const Mark& firstInMemory = m_memory.empty() ? m_state.head : m_memory.front().start;
+    status.messages += m_state.head.messages - m_state.floor.messages;
+    status.bytes += m_held;
+    status.spilled += firstInMemory.messages - m_state.floor.messages;
+    for (const auto& [subscriber, applies] : m_config.subscribers) {
+        const bool holds = m_held > 0 && std::any_of(applies.begin(), applies.end(), [&](const std::string& apply) {
+                               const auto delivery = m_state.deliveries.find(apply);
+                               return delivery != m_state.deliveries.end() &&
+                                      delivery->second.synced >= m_state.floor.position.scn &&
+                                      Position{delivery->second.synced, 0} < m_state.head.position;
+                           });
+        if (holds && std::count(status.heldBy.begin(), status.heldBy.end(), subscriber) == 0) {
+            status.heldBy.push_back(subscriber);
+        }
+    }
+}
+
+void Lane::persist() {
+    const auto first = std::partition_point(m_memory.begin(), m_memory.end(),
+                                            [&](const LaneEntry& entry) { return entry.start.position < m_storedTo; });
+    const std::vector<LaneEntry> entries(first, m_memory.end());
+    store().write(m_staleFrom, entries, &m_state);
+    m_staleFrom.reset();
+    m_storedTo = m_state.head.position;
+    m_dirty = false;
+}
+
+bool Lane::maintain(Time now) {
+    bool more = false;
+    guarded([&] {
+        if (m_state.heartbeat.stream.id == 0) {
+            return;
+        }
+        tidy(now);
+        if (m_dirty) {
+            persist();
+        }
+        // Leaves room, so that a lane which only waits does not make the busy ones spill.
+        evict(m_budget.limits.memory / 4 * 3);
+        if (m_trimmedTo != m_state.base.position) {
+            more = store().trim(m_state.base.position);
+            m_trimmedTo = more ? std::nullopt : std::optional(m_state.base.position);
+        }
+    });
+    return more;
+}
+
+void Lane::wakeSubscribers() {
+    for (const SignalPtr& signal : m_subscribers) {
+        signal->raise();
+    }
+}
+
+void Lane::wakeProducer() {
+    if (m_producer) {
+        m_producer->raise();
+    }
+}
+
+} // namespace redoweave

@@ -1,0 +1,129 @@
+#pragma once
+
+#include "engine/model/Snapshot.h"
+#include "engine/queue/LaneStore.h"
+#include "engine/support/Signal.h"
+#include "engine/topology/Topology.h"
+
+#include <atomic>
+#include <deque>
+#include <set>
+
+namespace redoweave {
+
+/// What the lanes of one queue share.
+struct QueueBudget {
+    std::string queue;
+    QueueLimits limits;
+    std::atomic<std::uint64_t> inMemory = 0;
+    std::atomic<std::uint64_t> held = 0;
+    std::atomic<std::uint64_t> archived = 0;
+};
+
+struct LaneConfig {
+    std::filesystem::path file;
+    StreamInfo stream; ///< Its origin and capture.
+    /// Each subscriber, and the applies that the stream reaches through it.
+    std::map<std::string, std::set<std::string>> subscribers;
+};
+
+struct SubscriberStatus {
+    Backlog backlog;
+    std::uint64_t taken = 0;
+};
+
+/// One stream's messages in one queue. The newest chunks are in memory; the rest are on disk. A chunk stays until
+/// every apply downstream has acknowledged it. Thread-safe.
+///
+/// This is the side that subscribers see. OriginLane and TransitLane add the two ways of filling one.
+class Lane {
+public:
+    virtual ~Lane() = default;
+    Lane(const Lane&) = delete;
+    Lane& operator=(const Lane&) = delete;
+
+    [[nodiscard]] const LaneConfig& config() const { return m_config; }
+    [[nodiscard]] const std::string& queueName() const { return m_budget.queue; }
+    /// Raised when there is a new chunk or heartbeat. Call these before any thread runs.
+    void watchAsSubscriber(SignalPtr signal) { m_subscribers.push_back(std::move(signal)); }
+    /// Raised when the way back has news for the producer.
+    void watchAsProducer(SignalPtr signal) { m_producer = std::move(signal); }
+
+    [[nodiscard]] Heartbeat heartbeat() const;
+    [[nodiscard]] Position head() const;
+    /// The chunks from the one that holds `from`: one at least, then up to `maxBytes`. None if it does not have it.
+    std::vector<ChunkPtr> read(StreamId stream, Position from, std::size_t maxBytes);
+    /// Records how far a subscriber has come. `passedOver` messages on the way do not count as taken.
+    void moveTo(const std::string& subscriber, Position position, std::uint64_t passedOver = 0);
+    void acknowledge(StreamId stream, const std::map<std::string, Acknowledgement>& applies);
+
+    /// Whether its producer must wait before it begins another transaction.
+    [[nodiscard]] bool full() const;
+    [[nodiscard]] SubscriberStatus statusOf(const std::string& subscriber, Time now) const;
+    void addTo(QueueStatus& status) const;
+
+    /// Stores what has changed and deletes some of what is no longer needed. Returns whether there is more to do.
+    bool maintain(Time now);
+
+protected:
+    Lane(LaneConfig config, QueueBudget& budget, bool synced);
+
+    // The rest is called with m_mutex held.
+
+    /// Moves the floor to where the applies have come.
+    virtual void settle() = 0;
+    /// Called before each maintain().
+    virtual void tidy(Time /*now*/) {}
+    /// Called when the store turns out to be damaged. Returns whether that has been dealt with.
+    virtual bool recover() { return false; }
+    [[nodiscard]] virtual Heartbeat currentHeartbeat() const = 0;
+    virtual void onAcknowledged() = 0;
+
+    /// Reads the stored state, if there is one, and fits it to the subscribers.
+    void load();
+    LaneStore& store();
+    void closeStore() { m_store.reset(); }
+    /// Writes the chunks that are only in memory, and the state.
+    void persist();
+    /// Moves the head over `entry`.
+    void append(LaneEntry entry);
+    /// Drops stored chunks from memory until the queue has `limit` bytes there, or this lane none.
+    void evict(std::uint64_t limit);
+    void setFloor(const Mark& floor);
+    /// Where `position` is, kept between `lowest` and the head.
+    Place placeOf(Position position, const Mark& lowest);
+    /// The least SCN that an apply needs to go on from, leaving out those which are behind `earliest`.
+    [[nodiscard]] std::optional<Scn> needed(Scn earliest) const;
+    [[nodiscard]] bool isFull() const;
+    void account();
+    void wakeSubscribers();
+    void wakeProducer();
+
+    mutable std::mutex m_mutex;
+    QueueBudget& m_budget;
+    LaneState m_state;
+    bool m_dirty = false;
+    Position m_storedTo;                 ///< The chunks from here to the head are only in memory.
+    std::optional<Position> m_staleFrom; ///< Stored chunks from here on must go with the next write.
+
+private:
+    [[nodiscard]] std::deque<LaneEntry>::const_iterator inMemory(Position position) const;
+    void dropOldestFromMemory();
+    template <typename Action>
+    void guarded(const Action& action);
+
+    LaneConfig m_config;
+    bool m_synced;
+    std::optional<LaneStore> m_store;
+    std::deque<LaneEntry> m_memory; ///< Ends at the head.
+    std::optional<Position> m_trimmedTo;
+    std::uint64_t m_held = 0;
+    std::uint64_t m_archived = 0;
+    std::vector<SignalPtr> m_subscribers;
+    SignalPtr m_producer;
+};
+
+/// Whether a notice says that a store's content is bad, as against its disk being full or away.
+bool meansDamage(const Notice& notice);
+
+} // namespace redoweave

@@ -1,0 +1,185 @@
+#include "engine/queue/OriginLane.h"
+
+#include "engine/support/notices/Storage.h"
+
+namespace redoweave {
+namespace {
+
+constexpr std::uint64_t stagedInMemory = 8U << 20U;
+
+} // namespace
+
+OriginLane::OriginLane(LaneConfig config, QueueBudget& budget, Duration retention)
+    : Lane(std::move(config), budget, true), m_retention(retention), m_newStream(randomId()), m_run(randomId()) {
+    try {
+        open();
+    } catch (const std::exception&) {
+        closeStore();
+    }
+}
+
+void OriginLane::open() {
+    try {
+        load();
+    } catch (const Error& error) {
+        throw meansDamage(error.notice()) ? Error(notices::dataDamaged(config().file)) : error;
+    }
+    enrolApplies();
+    m_opened = true;
+}
+
+/// An apply that is new to the stream is owed what comes from now on.
+void OriginLane::enrolApplies() {
+    for (const auto& [subscriber, applies] : config().subscribers) {
+        for (const std::string& apply : applies) {
+            m_dirty = m_state.deliveries.try_emplace(apply, Delivery{m_state.head.position.scn}).second || m_dirty;
+        }
+    }
+}
+
+std::string OriginLane::restart() {
+    const std::scoped_lock lock(m_mutex);
+    if (!m_opened) {
+        open();
+    }
+    m_staged.clear();
+    m_stagedEnd.reset();
+    m_stagedTime.reset();
+    m_staleFrom = m_state.head.position;
+    if (m_unsure) { // The source is about to overwrite what the failed checkpoint points to.
+        persist();
+        m_unsure = false;
+    }
+    settle();
+    return m_state.checkpoint;
+}
+
+ChunkWriter::Start OriginLane::nextStart() const {
+    const std::scoped_lock lock(m_mutex);
+    const StreamId stream = m_state.heartbeat.stream.id;
+    return {stream != 0 ? stream : m_newStream, m_state.head.position.scn, m_state.headRun, m_run};
+}
+
+void OriginLane::stage(ChunkPtr chunk) {
+    const std::scoped_lock lock(m_mutex);
+    m_stagedTime = m_stagedTime.value_or(chunk->header().time);
+    m_staged.push_back({m_stagedEnd.value_or(m_state.head), std::move(chunk)});
+    m_stagedEnd = m_staged.back().end();
+    // The newest stays, so that commit() always has the entry that ends the batch.
+    if (m_staged.back().start.bytes - m_staged.front().start.bytes >= stagedInMemory) {
+        store().write(m_staleFrom, std::span(m_staged).first(m_staged.size() - 1), nullptr);
+        m_staleFrom.reset();
+        m_staged.erase(m_staged.begin(), m_staged.end() - 1);
+    }
+}
+
+void OriginLane::commit(const Commit& commit) {
+    const std::scoped_lock lock(m_mutex);
+    LaneState next = m_state;
+    StreamInfo& stream = next.heartbeat.stream;
+    stream = {stream.id != 0 ? stream.id : m_newStream, config().stream.origin, config().stream.capture,
+              commit.encoding};
+    next.checkpoint = commit.checkpoint;
+    next.transactions += commit.transactions;
+    for (const auto& [apply, id] : commit.servedCopies) {
+        next.deliveries.at(apply).servedCopy = id;
+    }
+    if (m_stagedEnd) {
+        next.head = *m_stagedEnd;
+        next.headRun = m_run;
+        for (auto& [name, subscription] : next.subscriptions) {
+            subscription.oldest = subscription.oldest ? subscription.oldest : m_stagedTime;
+        }
+    }
+    m_unsure = true;
+    store().write(m_staleFrom, m_staged, &next);
+    m_unsure = false;
+    m_staleFrom.reset();
+    m_dirty = false;
+
+    if (!m_staged.empty() && m_staged.front().start != m_state.head) {
+        evict(0); // Memory must run up to the head without a hole.
+    }
+    m_state = std::move(next);
+    for (LaneEntry& entry : m_staged) {
+        append(std::move(entry));
+    }
+    m_storedTo = m_state.head.position;
+    m_staged.clear();
+    m_stagedEnd.reset();
+    m_stagedTime.reset();
+    settle();
+    evict(m_budget.limits.memory);
+    wakeSubscribers();
+}
+
+void OriginLane::beat(Time time) {
+    const std::scoped_lock lock(m_mutex);
+    m_state.heartbeat.time = time;
+    wakeSubscribers();
+}
+
+Heartbeat OriginLane::currentHeartbeat() const {
+    Heartbeat heartbeat{m_state.heartbeat.stream, m_state.head.position.scn, m_state.headRun, m_state.heartbeat.time,
+                        m_state.base.position.scn};
+    for (const auto& [apply, delivery] : m_state.deliveries) {
+        heartbeat.kept[apply] = delivery.synced;
+    }
+    return heartbeat;
+}
+
+/// The floor can also move back into the archive, for a target that was restored from a backup.
+void OriginLane::settle() {
+    const Position wanted{needed(m_state.base.position.scn).value_or(m_state.head.position.scn), 0};
+    setFloor(wanted == m_state.floor.position ? m_state.floor : placeOf(wanted, m_state.base).mark);
+}
+
+void OriginLane::onAcknowledged() {
+    for (const auto& [apply, delivery] : m_state.deliveries) {
+        if (delivery.heard && delivery.heard->copy) {
+            wakeProducer();
+        }
+    }
+}
+
+void OriginLane::tidy(Time now) {
+    const std::uint64_t used = m_budget.held + m_budget.archived;
+    const std::uint64_t excess = used - std::min(used, m_budget.limits.maxSize);
+    if (m_state.base == m_state.floor || (excess == 0 && now < m_nextExpiry)) {
+        return;
+    }
+    m_nextExpiry = now + std::min<Duration>(m_retention / 4, std::chrono::seconds(10));
+    const Mark base = store().firstToKeep(m_state.base, m_state.floor, now - m_retention, m_state.base.bytes + excess);
+    m_dirty = m_dirty || base != m_state.base;
+    m_state.base = base;
+    account();
+}
+
+OriginLane::CopyRequests OriginLane::copyRequests() const {
+    const std::scoped_lock lock(m_mutex);
+    CopyRequests requests;
+    for (const auto& [apply, delivery] : m_state.deliveries) {
+        requests.everyoneHeard = requests.everyoneHeard && delivery.heard;
+        if (delivery.heard && delivery.heard->copy && delivery.heard->copy->id != delivery.servedCopy) {
+            requests.open[apply] = *delivery.heard->copy;
+        }
+    }
+    return requests;
+}
+
+OriginLane::Totals OriginLane::totals() const {
+    const std::scoped_lock lock(m_mutex);
+    return {m_state.head.position.scn, m_state.headRun, m_state.transactions, m_state.head.messages};
+}
+
+std::vector<ChunkPtr> OriginLane::readArchive(Position from, std::size_t maxBytes) {
+    const std::scoped_lock lock(m_mutex);
+    if (!m_opened) {
+        open();
+    }
+    const Position start = placeOf(from, m_state.base).mark.position;
+    return start < m_state.head.position ? store().read(start, m_state.head.position, maxBytes)
+                                         : std::vector<ChunkPtr>();
+}
+
+} // namespace redoweave

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "engine/model/ChunkWriter.h"
+#include "engine/queue/Lane.h"
+
+namespace redoweave {
+
+/// The lane where a stream begins: the one copy of it that is synced, and the only one that must never be lost.
+///
+/// A capture stages chunks, which nobody sees, and commits them together with its source's checkpoint. After a
+/// crash the lane and the checkpoint are both those of the last commit.
+class OriginLane final : public Lane {
+public:
+    struct Commit {
+        std::string checkpoint;
+        std::string encoding;
+        std::uint64_t transactions = 0;
+        std::map<std::string, std::uint64_t> servedCopies;
+    };
+
+    struct Totals {
+        Scn scn = 0;
+        RunId run = 0;
+        std::uint64_t transactions = 0;
+        std::uint64_t messages = 0;
+    };
+
+    struct CopyRequests {
+        std::map<std::string, CopyRequest> open;
+        bool everyoneHeard = true; ///< False while an apply that might also want one has not spoken.
+    };
+
+    /// A store that cannot be read is reported by restart(), so that it fails only the capture.
+    OriginLane(LaneConfig config, QueueBudget& budget, Duration retention);
+
+    /// Drops what is staged and returns the last checkpoint, which is empty for a new stream.
+    std::string restart();
+    [[nodiscard]] ChunkWriter::Start nextStart() const;
+    void stage(ChunkPtr chunk);
+    void commit(const Commit& commit);
+    /// Says that all which was committed at the source by `time` is in the lane.
+    void beat(Time time);
+
+    [[nodiscard]] CopyRequests copyRequests() const;
+    [[nodiscard]] Totals totals() const;
+    /// The kept chunks from `from` on, delivered or not: one at least, then up to `maxBytes`.
+    std::vector<ChunkPtr> readArchive(Position from, std::size_t maxBytes);
+
+private:
+    void settle() override;
+    void tidy(Time now) override;
+    [[nodiscard]] Heartbeat currentHeartbeat() const override;
+    void onAcknowledged() override;
+    void open();
+    void enrolApplies();
+
+    Duration m_retention;
+    bool m_opened = false;
+    StreamId m_newStream;
+    RunId m_run;
+    std::vector<LaneEntry> m_staged;
+    std::optional<Mark> m_stagedEnd;
+    std::optional<Time> m_stagedTime;
+    bool m_unsure = false; ///< A commit failed, and may yet have reached the disk.
+    Time m_nextExpiry;
+};
+
+} // namespace redoweave

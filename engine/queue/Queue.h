@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/queue/OriginLane.h"
+#include "engine/queue/TransitLane.h"
+
+namespace redoweave {
+
+/// A lane for each stream that passes, under one budget. Add the lanes before any thread uses it.
+class Queue {
+public:
+    Queue(std::string name, const QueueLimits& limits) : m_budget{std::move(name), limits} {}
+
+    OriginLane& addOriginLane(LaneConfig config, Duration retention);
+    TransitLane& addTransitLane(LaneConfig config);
+
+    /// The lanes that a propagation or an apply reads.
+    [[nodiscard]] std::vector<Lane*> lanesOf(const std::string& subscriber) const;
+    [[nodiscard]] const std::vector<std::unique_ptr<Lane>>& lanes() const { return m_lanes; }
+    /// Where a capture's stream arrives from another queue.
+    [[nodiscard]] TransitLane& transitLane(const std::string& capture) const { return *m_transit.at(capture); }
+    [[nodiscard]] QueueStatus status() const;
+
+private:
+    QueueBudget m_budget;
+    std::vector<std::unique_ptr<Lane>> m_lanes;
+    std::map<std::string, TransitLane*> m_transit;
+};
+
+/// One subscriber's figures over several lanes.
+SubscriberStatus statusOf(const std::string& subscriber, const std::vector<Lane*>& lanes, Time now);
+
+} // namespace redoweave

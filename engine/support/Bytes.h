@@ -1,0 +1,97 @@
+#pragma once
+
+#include "engine/support/Clock.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The primitives of our stored and sent formats: see docs/formats.md.
+namespace redoweave {
+
+class ByteWriter {
+public:
+    void byte(std::uint8_t value) { m_bytes.push_back(static_cast<char>(value)); }
+    void number(std::uint64_t value) {
+        for (; value >= 0x80; value >>= 7U) {
+            byte(static_cast<std::uint8_t>(value | 0x80U));
+        }
+        byte(static_cast<std::uint8_t>(value));
+    }
+    void signedNumber(std::int64_t value) {
+        number((static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63));
+    }
+    void fixed(std::uint64_t value);
+    void time(Time value) { signedNumber(value.time_since_epoch().count()); }
+    void raw(std::string_view bytes) { m_bytes.append(bytes); }
+    void text(std::string_view bytes) {
+        number(bytes.size());
+        raw(bytes);
+    }
+    void texts(const std::vector<std::string>& list);
+
+    [[nodiscard]] std::size_t size() const { return m_bytes.size(); }
+    [[nodiscard]] std::string& bytes() { return m_bytes; }
+    [[nodiscard]] std::string_view view() const { return m_bytes; }
+
+private:
+    std::string m_bytes;
+};
+
+/// Reads what a ByteWriter wrote. Throws Error rather than read past the end.
+class ByteReader {
+public:
+    explicit ByteReader(std::string_view bytes) : m_rest(bytes) {}
+
+    std::uint8_t byte() { return static_cast<std::uint8_t>(raw(1).front()); }
+    bool flag() { return byte() != 0; }
+    std::uint64_t number();
+    std::int64_t signedNumber() {
+        const std::uint64_t value = number();
+        return static_cast<std::int64_t>((value >> 1U) ^ (0 - (value & 1U)));
+    }
+    /// A number that must be less than `limit`.
+    std::size_t index(std::size_t limit);
+    /// The length of a list. Each item takes a byte at least, which bounds what damaged data can make us allocate.
+    std::size_t count() { return index(m_rest.size()); }
+    template <typename Enum>
+    Enum choice(Enum last) {
+        return static_cast<Enum>(index(static_cast<std::size_t>(last) + 1));
+    }
+    std::uint64_t fixed();
+    Time time() { return Time(Duration(signedNumber())); }
+    std::string_view raw(std::uint64_t size) {
+        if (size > m_rest.size()) {
+            fail();
+        }
+        const std::string_view bytes = m_rest.substr(0, size);
+        m_rest.remove_prefix(size);
+        return bytes;
+    }
+    std::string_view text() { return raw(number()); }
+    std::vector<std::string> texts();
+
+    [[nodiscard]] bool atEnd() const { return m_rest.empty(); }
+    [[nodiscard]] std::string_view rest() const { return m_rest; }
+    [[noreturn]] static void fail();
+
+private:
+    std::string_view m_rest;
+};
+
+std::uint64_t hashOf(std::string_view bytes, std::uint64_t seed = 0);
+
+/// A random number from 1 to 2^63 - 1.
+std::uint64_t randomId();
+
+/// Starts a sealed record with its format's number.
+ByteWriter beginSealed(std::uint8_t format);
+
+/// Ends a sealed record with its checksum.
+std::string seal(ByteWriter writer);
+
+/// Verifies a sealed record and reads its body. `what` names it in the Error for damage or a newer format.
+ByteReader unseal(std::string_view record, std::uint8_t format, std::string_view what);
+
+} // namespace redoweave

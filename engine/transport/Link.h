@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/model/Chunk.h"
+#include "engine/support/Signal.h"
+
+namespace redoweave {
+
+/// The far queue, as a propagation sees it. Streams are named by their capture. Used by one thread.
+///
+/// A link may lose, repeat or refuse what is sent: the feedback says where to go on.
+class Link {
+public:
+    virtual ~Link() = default;
+
+    /// Has `signal` raised whenever that stream's feedback changes.
+    virtual void watch(const std::string& capture, SignalPtr signal) = 0;
+    virtual void send(const Heartbeat& heartbeat) = 0;
+    /// Returns false when it is known that sending on would be in vain.
+    virtual bool send(const std::string& capture, const ChunkPtr& chunk) = 0;
+    /// The way back.
+    virtual Feedback feedback(const std::string& capture) = 0;
+};
+
+} // namespace redoweave

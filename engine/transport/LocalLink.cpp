@@ -1,0 +1,21 @@
+#include "engine/transport/LocalLink.h"
+
+namespace redoweave {
+
+void LocalLink::watch(const std::string& capture, SignalPtr signal) {
+    m_destination.transitLane(capture).watchAsProducer(std::move(signal));
+}
+
+void LocalLink::send(const Heartbeat& heartbeat) {
+    m_destination.transitLane(heartbeat.stream.capture).hear(heartbeat);
+}
+
+bool LocalLink::send(const std::string& capture, const ChunkPtr& chunk) {
+    return m_destination.transitLane(capture).offer(chunk);
+}
+
+Feedback LocalLink::feedback(const std::string& capture) {
+    return m_destination.transitLane(capture).feedback();
+}
+
+} // namespace redoweave

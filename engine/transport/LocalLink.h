@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/queue/Queue.h"
+#include "engine/transport/Link.h"
+
+namespace redoweave {
+
+/// A link to a queue in this process. Chunks are shared, not copied.
+class LocalLink final : public Link {
+public:
+    explicit LocalLink(Queue& destination) : m_destination(destination) {}
+
+    void watch(const std::string& capture, SignalPtr signal) override;
+    void send(const Heartbeat& heartbeat) override;
+    bool send(const std::string& capture, const ChunkPtr& chunk) override;
+    Feedback feedback(const std::string& capture) override;
+
+private:
+    Queue& m_destination;
+};
+
+} // namespace redoweave

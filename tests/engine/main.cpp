@@ -1,0 +1,8 @@
+#include "tests/support/Suite.h"
+
+#include <QCoreApplication>
+
+int main(int argc, char** argv) {
+    const QCoreApplication application(argc, argv);
+    return redoweave::test::runSuites(argc, argv);
+}
