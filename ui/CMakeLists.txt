@@ -1,0 +1,25 @@
+find_package(QCustomPlotQt6 REQUIRED)
+
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
+# The window's time goes into Qt's own code, so more optimisation would only slow the build.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+add_library(redoweave_ui STATIC ${sources})
+redoweave_strict(redoweave_ui)
+target_link_libraries(redoweave_ui PUBLIC redoweave_runtime Qt6::Widgets
+                                   PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB files CONFIGURE_DEPENDS ${resources}/icons/*.svg ${resources}/*.qss)
+qt_add_resources(redoweave_ui looks PREFIX / BASE ${resources} FILES ${files})
+
+# `cmake --build build/release --target update_translations` brings the .ts files up to date.
+file(GLOB notices CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/support/notices/*.h)
+file(GLOB languages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/translations/*.ts)
+qt_add_translations(redoweave_ui TS_FILES ${languages}
+                    SOURCES ${sources} ${notices} ${PROJECT_SOURCE_DIR}/app/window/main.cpp
+                    INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}
+                    LUPDATE_OPTIONS -locations none -no-obsolete
+                    LRELEASE_OPTIONS -silent)

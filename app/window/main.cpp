@@ -1,0 +1,126 @@
+#include "app/demo/Demo.h"
+#include "engine/support/File.h"
+#include "ui/theme/Wording.h"
+#include "ui/window/MainWindow.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QDir>
+#include <QSettings>
+#include <QSocketNotifier>
+#include <QTemporaryDir>
+
+#include <csignal>
+#include <cstdio>
+#include <sys/signalfd.h>
+
+using namespace redoweave;
+using ui::Text;
+
+namespace {
+
+constexpr int wrongUsage = 2;
+
+/// The demo, in a folder that goes with it.
+class TemporaryDemo {
+public:
+    TemporaryDemo() : m_folder(QDir::tempPath() + "/redoweave-demo-XXXXXX"), m_demo(checkedPath()) {}
+
+    [[nodiscard]] const std::filesystem::path& topologyFile() const { return m_demo.topologyFile(); }
+
+private:
+    [[nodiscard]] std::filesystem::path checkedPath() const {
+        if (!m_folder.isValid()) {
+            throwFileError(QDir::tempPath().toStdString());
+        }
+        return m_folder.path().toStdString();
+    }
+
+    QTemporaryDir m_folder;
+    Demo m_demo;
+};
+
+ui::RunningDemo makeDemo() {
+    const auto demo = std::make_shared<TemporaryDemo>();
+    return {demo->topologyFile(), demo};
+}
+
+/// Turns SIGINT and SIGTERM into something to read. It must come before any thread, so that all inherit the mask.
+Descriptor divertEndSignals() {
+    sigset_t ending;
+    sigemptyset(&ending);
+    sigaddset(&ending, SIGINT);
+    sigaddset(&ending, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &ending, nullptr);
+    return Descriptor(signalfd(-1, &ending, SFD_CLOEXEC));
+}
+
+/// Without a display, Qt would abort before it could say anything useful.
+bool hasDisplay() {
+    return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+           !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+}
+
+int refuse(const QString& why) {
+    std::fprintf(stderr, "redoweave: %s\n", qUtf8Printable(why));
+    return wrongUsage;
+}
+
+void declareOptions(QCommandLineParser& parser) {
+    parser.setApplicationDescription(Text::tr("Designs, runs and monitors replication between databases."));
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addPositionalArgument("FILE", Text::tr("The topology to open."), "[FILE]");
+    parser.addOptions({{"start", Text::tr("Starts replicating FILE at once.")},
+                       {"demo", Text::tr("Runs the demo.")},
+                       {"lang", Text::tr("The language: en or zh_CN."), "LANGUAGE"}});
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const Descriptor endSignals = divertEndSignals();
+    const std::unique_ptr<QCoreApplication> application =
+        hasDisplay() ? std::make_unique<QApplication>(argc, argv) : std::make_unique<QCoreApplication>(argc, argv);
+    QCoreApplication::setOrganizationName("redoweave");
+    QCoreApplication::setApplicationName("redoweave");
+    QCoreApplication::setApplicationVersion(REDOWEAVE_VERSION);
+
+    // The options are read twice, so that their help is in the language that they ask for.
+    QCommandLineParser early;
+    declareOptions(early);
+    early.parse(QCoreApplication::arguments());
+    if (!ui::installLanguage(early.value("lang"))) {
+        return refuse(Text::tr("There is no language \"%1\". Use en or zh_CN.").arg(early.value("lang")));
+    }
+    QCommandLineParser parser;
+    declareOptions(parser);
+    if (!parser.parse(QCoreApplication::arguments())) {
+        return refuse(parser.errorText());
+    }
+    parser.process(*application);
+    const QStringList files = parser.positionalArguments();
+    if (files.size() > (parser.isSet("demo") ? 0 : 1)) {
+        return refuse(Text::tr("Give one topology file or --demo, not more."));
+    }
+    if (parser.isSet("start") && files.isEmpty() && !parser.isSet("demo")) {
+        return refuse(Text::tr("--start needs a topology file."));
+    }
+    if (!hasDisplay()) {
+        return refuse(Text::tr("There is no display to open the window on. redoweave-cli works without one."));
+    }
+
+    QSocketNotifier ending(endSignals.get(), QSocketNotifier::Read);
+    QObject::connect(&ending, &QSocketNotifier::activated, [] { QCoreApplication::exit(0); });
+
+    ui::applyScheme(QSettings().value(ui::darkThemeSetting).toBool() ? ui::Scheme::Dark : ui::Scheme::Light);
+    ui::Workspace workspace;
+    ui::MainWindow window(workspace, makeDemo);
+    if (parser.isSet("demo")) {
+        window.runDemo();
+    } else if (!files.isEmpty()) {
+        window.open(files.constFirst(), parser.isSet("start"));
+    }
+    window.show();
+    return QApplication::exec();
+}

@@ -1,0 +1,186 @@
+#include "engine/runtime/Session.h"
+#include "tests/support/Suite.h"
+#include "tests/ui/Desk.h"
+#include "ui/canvas/Canvas.h"
+#include "ui/canvas/Geometry.h"
+#include "ui/canvas/Palette.h"
+#include "ui/theme/Wording.h"
+
+#include <QProcess>
+
+#include <csignal>
+
+using namespace redoweave;
+using namespace redoweave::test;
+using namespace redoweave::ui;
+
+namespace {
+
+/// The real program on an X server of its own, with no window manager, worked through xdotool.
+class Screen {
+public:
+    explicit Screen(const QStringList& arguments) {
+        m_server.start("Xvfb", {"-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", "1440x860x24"});
+        while (!m_server.canReadLine() && m_server.waitForReadyRead(patience)) {
+        }
+        if (!m_server.canReadLine()) {
+            throw std::runtime_error("Xvfb did not start");
+        }
+        m_environment.insert("DISPLAY", ":" + m_server.readLine().trimmed());
+        m_environment.insert("QT_QPA_PLATFORM", "xcb");
+        m_environment.insert("TMPDIR", toQt(temporary.path()));
+        m_program.setProcessEnvironment(m_environment);
+        m_program.setProcessChannelMode(QProcess::ForwardedChannels);
+        m_program.start(REDOWEAVE_PROGRAM, arguments);
+    }
+
+    ~Screen() {
+        for (QProcess* process : {&m_program, &m_server}) {
+            process->terminate();
+            process->waitForFinished(patience);
+        }
+    }
+
+    QString xdotool(const QStringList& arguments) const {
+        QProcess tool;
+        tool.setProcessEnvironment(m_environment);
+        tool.start("xdotool", arguments);
+        if (!tool.waitForFinished(patience)) {
+            throw std::runtime_error("xdotool did not run");
+        }
+        return tool.readAllStandardOutput().trimmed();
+    }
+
+    /// Waits for a window whose title matches, and gives it the keyboard.
+    bool focus(const QString& title) const {
+        QString window;
+        return eventually([&] {
+            window = xdotool({"search", "--onlyvisible", "--name", title}).section('\n', 0, 0);
+            return !window.isEmpty() && xdotool({"windowfocus", window, "getwindowfocus"}) == window;
+        });
+    }
+
+    void point(QPoint place) const { xdotool({"mousemove", QString::number(place.x()), QString::number(place.y())}); }
+
+    void click(QPoint place) const {
+        point(place);
+        xdotool({"click", "1"});
+    }
+
+    /// A drag begins only after several moves.
+    void drag(QPoint from, QPoint to) const {
+        constexpr int steps = 12;
+        point(from);
+        xdotool({"mousedown", "1"});
+        for (int step = 1; step <= steps; ++step) {
+            point(from + (to - from) * step / steps);
+        }
+        xdotool({"mouseup", "1"});
+    }
+
+    /// Answers a file dialog.
+    bool enterPath(const QString& title, const QString& path) const {
+        if (!focus(title)) {
+            return false;
+        }
+        xdotool({"key", "ctrl+a", "type", path + "\n"});
+        return eventually([&] { return xdotool({"search", "--onlyvisible", "--name", title}).isEmpty(); });
+    }
+
+    /// The exit status after a signal, or -1 when it did not end in order.
+    int end(int signal) {
+        kill(static_cast<pid_t>(m_program.processId()), signal);
+        return m_program.waitForFinished(patience) && m_program.exitStatus() == QProcess::NormalExit
+                   ? m_program.exitCode()
+                   : -1;
+    }
+
+    Scratch temporary;
+
+private:
+    QProcessEnvironment m_environment = QProcessEnvironment::systemEnvironment();
+    QProcess m_server;
+    QProcess m_program;
+};
+
+} // namespace
+
+class ProgramTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aUserDrawsStartsAndSwitchesWithTheMouse() {
+        // The same drawing in a window of the same size tells where everything is.
+        Desk twin;
+        twin.drawChain();
+        const auto onScreen = [&](QPoint place) { return twin.canvas().viewport()->mapTo(&twin.window, place); };
+        const auto* palette = twin.window.findChild<Palette*>();
+        const QTemporaryDir folder;
+        const std::filesystem::path shop = folder.filePath("shop.db").toStdString();
+        const std::filesystem::path target = folder.filePath("target.db").toStdString();
+        const std::filesystem::path file = folder.filePath("drawn.toml").toStdString();
+        createDatabase(shop, "CREATE TABLE item(id INTEGER PRIMARY KEY); INSERT INTO item VALUES (1)");
+
+        Screen screen({});
+        QVERIFY(screen.focus("Redoweave"));
+        screen.xdotool({"key", "ctrl+n"});
+        QVERIFY(screen.focus("Untitled"));
+        int row = 0;
+        for (const char* node : {"shop", "relay", "target"}) {
+            const QPoint entry = palette->visualItemRect(palette->item(row++)).center();
+            screen.drag(palette->viewport()->mapTo(&twin.window, entry), onScreen(twin.pointOf(node)));
+        }
+        screen.drag(onScreen(twin.pointOf("shop", geometry::outPort)), onScreen(twin.pointOf("relay")));
+        screen.drag(onScreen(twin.pointOf("relay", geometry::outPort)), onScreen(twin.pointOf("target")));
+        screen.point(onScreen(twin.pointOf("shop")));
+        screen.xdotool({"click", "--repeat", "2", "--delay", "30", "1"});
+        QVERIFY(screen.enterPath("Choose the database", toQt(shop)));
+        const auto& start = twin.find<QWidget>("startButton");
+        screen.click(start.mapTo(&twin.window, start.rect().center()));
+        QVERIFY(screen.enterPath("Save the topology", toQt(file)));
+        QTRY_COMPARE_WITH_TIMEOUT(contents(target), contents(shop), patience);
+
+        std::unique_ptr<Client> engine;
+        QVERIFY(eventually([&] { return (engine = attachToEngine(file)) != nullptr; }));
+        const auto wire = [&] { return engine->snapshot().propagations.at("relay_to_target"); };
+        screen.click(onScreen(twin.switchOf("relay_to_target")));
+        QTRY_VERIFY_WITH_TIMEOUT(!wire().enabled, patience);
+        runSql(shop, "INSERT INTO item VALUES (2), (3)");
+        QTRY_COMPARE_WITH_TIMEOUT(wire().backlog.messages, 2U, patience);
+        QVERIFY(contents(target) != contents(shop));
+        screen.click(onScreen(twin.switchOf("relay_to_target")));
+        QTRY_COMPARE_WITH_TIMEOUT(contents(target), contents(shop), patience);
+        QCOMPARE(screen.end(SIGTERM), 0);
+    }
+
+    void theDemoRunsInChineseAndLeavesNothingBehind() {
+        Screen screen({"--demo", "--lang", "zh_CN"});
+        QVERIFY(screen.focus("演示.*Redoweave"));
+        const std::filesystem::path folder = std::filesystem::directory_iterator(screen.temporary.path())->path();
+        std::unique_ptr<Client> engine;
+        QVERIFY(eventually([&] { return (engine = attachToEngine(folder / "demo.toml")) != nullptr; }));
+        QTRY_VERIFY_WITH_TIMEOUT(engine->snapshot().applies.begin()->second.messages > 0, patience);
+        QCOMPARE(screen.end(SIGINT), 0);
+        QVERIFY(!exists(folder));
+    }
+
+    void wrongUsageIsRefused_data() {
+        QTest::addColumn<QStringList>("arguments");
+        QTest::newRow("unknown option") << QStringList{"--stat"};
+        QTest::newRow("unknown language") << QStringList{"--lang", "xx"};
+        QTest::newRow("nothing to start") << QStringList{"--start"};
+        QTest::newRow("a file and the demo") << QStringList{"a.toml", "--demo"};
+    }
+
+    void wrongUsageIsRefused() {
+        QFETCH(QStringList, arguments);
+        QProcess program;
+        program.start(REDOWEAVE_PROGRAM, arguments);
+        QVERIFY(program.waitForFinished(patience));
+        QCOMPARE(program.exitCode(), 2);
+        QVERIFY(program.readAllStandardError().contains("redoweave: "));
+    }
+};
+
+REDOWEAVE_SUITE(ProgramTest)
+#include "ProgramTest.moc"

@@ -1,0 +1,71 @@
+#include "engine/support/notices/Storage.h"
+#include "tests/support/Suite.h"
+#include "ui/theme/Wording.h"
+
+#include <QProcess>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+#include <QTranslator>
+#include <QXmlStreamReader>
+
+using namespace redoweave;
+
+class TranslationTest : public QObject {
+    Q_OBJECT
+
+    static QStringList placeholdersIn(const QString& text) {
+        QStringList found;
+        for (const QRegularExpressionMatch& match : QRegularExpression("%[1-9]").globalMatch(text)) {
+            found << match.captured();
+        }
+        found.sort();
+        found.removeDuplicates();
+        return found;
+    }
+
+private slots:
+    /// To mend a failure, build the target update_translations and translate what it adds.
+    void everyStringInTheSourceIsTranslated() {
+        const QString root = REDOWEAVE_SOURCE;
+        const QTemporaryDir scratch;
+        QFile catalogue(scratch.filePath("redoweave_zh_CN.ts"));
+        QVERIFY(QFile::copy(root + "/translations/redoweave_zh_CN.ts", catalogue.fileName()));
+        QCOMPARE(QProcess::execute(REDOWEAVE_LUPDATE, {"-silent", "-I", root, "-locations", "none", "-no-obsolete",
+                                                       root + "/ui", root + "/app/window",
+                                                       root + "/engine/support/notices", "-ts", catalogue.fileName()}),
+                 0);
+
+        QVERIFY(catalogue.open(QIODevice::ReadOnly));
+        QString source;
+        QStringList wanting;
+        int count = 0;
+        for (QXmlStreamReader xml(&catalogue); !xml.atEnd(); xml.readNext()) {
+            if (xml.isStartElement() && xml.name() == u"source") {
+                source = xml.readElementText();
+            } else if (xml.isStartElement() && xml.name() == u"translation") {
+                const bool unfinished = xml.attributes().hasAttribute("type");
+                const QString translation = xml.readElementText();
+                if (unfinished || translation.isEmpty() || placeholdersIn(translation) != placeholdersIn(source)) {
+                    wanting << source;
+                }
+                ++count;
+            }
+        }
+        QVERIFY(count > 300);
+        QVERIFY2(wanting.isEmpty(), qPrintable(wanting.join('\n')));
+    }
+
+    void theWindowAndTheEngineSpeakTheChosenLanguage() {
+        QVERIFY(!ui::installLanguage("fr"));
+        QVERIFY(ui::installLanguage("zh_CN"));
+        const QString state = ui::markOf(State::Running).word;
+        const QString cause = ui::causeText(notices::databaseReadOnly("a.db"));
+        qDeleteAll(QCoreApplication::instance()->findChildren<QTranslator*>());
+        QLocale::setDefault(QLocale::c());
+        QCOMPARE(state, "运行中");
+        QCOMPARE(cause, "a.db 是只读的。");
+    }
+};
+
+REDOWEAVE_SUITE(TranslationTest)
+#include "TranslationTest.moc"

@@ -1,0 +1,268 @@
+#include "ui/canvas/Canvas.h"
+
+#include "ui/canvas/Geometry.h"
+#include "ui/canvas/Hint.h"
+#include "ui/canvas/Palette.h"
+#include "ui/canvas/Scene.h"
+#include "ui/document/Layout.h"
+
+#include <QDropEvent>
+#include <QMimeData>
+
+namespace redoweave::ui {
+namespace {
+
+CanvasPoint pointOf(QPointF place) {
+    return {place.x(), place.y()};
+}
+
+std::vector<std::string> nodesAndWires(const Topology& topology) {
+    std::vector<std::string> names;
+    const auto nameOf = [](const auto& element) { return element.name; };
+    std::transform(topology.nodes.begin(), topology.nodes.end(), std::back_inserter(names), nameOf);
+    std::transform(topology.propagations.begin(), topology.propagations.end(), std::back_inserter(names), nameOf);
+    return names;
+}
+
+void acceptIfUsable(QDropEvent& event) {
+    const QMimeData& content = *event.mimeData();
+    // Never a move, or a file manager would delete the file.
+    event.setDropAction(Qt::CopyAction);
+    event.setAccepted(draggedRole(content) || content.urls().value(0).isLocalFile());
+}
+
+} // namespace
+
+Canvas::Canvas(Workspace& workspace, QWidget* parent)
+    : ZoomView(parent), m_workspace(workspace), m_scene(new Scene(workspace, this)),
+      m_hint(new Hint(workspace.document(), this)) {
+    setScene(m_scene);
+    setAccessibleName(tr("Canvas"));
+    setDragMode(RubberBandDrag);
+    setAcceptDrops(true);
+    setMouseTracking(true);
+    connect(&workspace.document(), &Document::replaced, this, [this] {
+        m_scene->mirror();
+        fit();
+    });
+}
+
+void Canvas::add(Role role, std::optional<QPointF> place) {
+    std::string name;
+    m_workspace.document().edit(tr("add a node"), [&](Topology& draft) {
+        name = addNode(draft, role, place ? pointOf(geometry::snapped(*place)) : nextPlace(draft));
+    });
+    m_workspace.document().select({name});
+    if (!place) {
+        m_scene->mirror();
+        fit();
+    }
+}
+
+void Canvas::wireSelection() {
+    m_scene->mirror();
+    std::vector<std::string> chain;
+    for (const auto& [name, item] : m_scene->nodes()) {
+        if (item->isSelected()) {
+            chain.push_back(name);
+        }
+    }
+    std::stable_sort(chain.begin(), chain.end(), [this](const std::string& first, const std::string& second) {
+        return m_scene->node(first)->x() < m_scene->node(second)->x();
+    });
+    if (chain.size() < 2) {
+        m_hint->refuse(tr("Select two or more nodes to wire them from left to right."));
+    } else {
+        wire(chain);
+    }
+}
+
+void Canvas::deleteSelection() {
+    Document& document = m_workspace.document();
+    document.edit(tr("delete"), [&](Topology& draft) { removeElements(draft, document.selection()); });
+}
+
+void Canvas::selectAll() {
+    const std::vector<std::string> all = nodesAndWires(m_workspace.topology());
+    m_workspace.document().select({all.begin(), all.end()});
+}
+
+void Canvas::selectNext(int step) {
+    std::vector<std::string> order = nodesAndWires(m_workspace.topology());
+    if (step < 0) {
+        std::reverse(order.begin(), order.end());
+    }
+    const Names& selection = m_workspace.document().selection();
+    const auto last =
+        std::find_if(order.rbegin(), order.rend(), [&](const std::string& name) { return selection.contains(name); });
+    if (!order.empty()) {
+        m_workspace.document().select({last == order.rend() || last == order.rbegin() ? order.front() : *last.base()});
+    }
+}
+
+void Canvas::arrange() {
+    m_workspace.document().edit(tr("arrange"), arrangeNodes);
+    m_scene->mirror();
+    fit();
+}
+
+void Canvas::drawForeground(QPainter* painter, const QRectF& /*area*/) {
+    if (m_drag) {
+        m_drag->paint(*painter);
+    }
+}
+
+void Canvas::resizeEvent(QResizeEvent* event) {
+    ZoomView::resizeEvent(event);
+    m_hint->place();
+}
+
+void Canvas::keyPressEvent(QKeyEvent* event) {
+    static const std::map<int, QPointF> arrows{
+        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    const auto arrow = arrows.find(event->key());
+    if (event->key() == Qt::Key_Escape && m_drag) {
+        endDrag();
+        m_hint->refuse({});
+    } else if (event->key() == Qt::Key_Escape) {
+        m_workspace.document().select({});
+    } else if (arrow != arrows.end() && !m_scene->selectedItems().isEmpty()) {
+        for (const auto& [name, item] : m_scene->nodes()) {
+            item->setPos(item->pos() + arrow->second * (item->isSelected() ? 2 * geometry::gridStep : 0));
+        }
+        commitPositions();
+    } else {
+        ZoomView::keyPressEvent(event);
+    }
+}
+
+void Canvas::mousePressEvent(QMouseEvent* event) {
+    const QPointF place = mapToScene(event->pos());
+    const std::string flipped = m_scene->switchAt(place);
+    if (event->button() != Qt::LeftButton) {
+        // The menu that follows acts on what is under the cursor.
+        const auto* badge = qgraphicsitem_cast<BadgeItem*>(itemAt(event->pos()));
+        const NodeItem* node = m_scene->nodeAt(place);
+        if (badge != nullptr || (node != nullptr && !node->isSelected())) {
+            m_workspace.document().select({badge != nullptr ? badge->name() : node->name()});
+        }
+    } else if (!flipped.empty()) {
+        m_workspace.setSwitch(flipped, !m_workspace.switchOf(flipped).on);
+    } else if (m_drag = WireDrag::beginAt(*m_scene, place); !m_drag) {
+        ZoomView::mousePressEvent(event);
+    }
+}
+
+void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
+    const QPointF place = mapToScene(event->pos());
+    if (const NodeItem* node = m_scene->nodeAt(place); node != nullptr && !WireDrag::beginAt(*m_scene, place)) {
+        emit m_workspace.fieldWanted(node->name(), node->look().role == Role::Relay ? "name" : "sqlite");
+    } else {
+        mousePressEvent(event);
+    }
+}
+
+void Canvas::mouseMoveEvent(QMouseEvent* event) {
+    const QPointF place = mapToScene(event->pos());
+    if (m_drag) {
+        m_drag->moveTo(place, m_workspace.topology());
+        m_hint->refuse(m_drag->refusal());
+        viewport()->update();
+        return;
+    }
+    if (event->buttons() == Qt::NoButton) {
+        const Qt::CursorShape elsewhere = WireDrag::beginAt(*m_scene, place) ? Qt::CrossCursor : Qt::ArrowCursor;
+        viewport()->setCursor(m_scene->switchAt(place).empty() ? elsewhere : Qt::PointingHandCursor);
+    }
+    ZoomView::mouseMoveEvent(event);
+}
+
+void Canvas::mouseReleaseEvent(QMouseEvent* event) {
+    if (!m_drag) {
+        ZoomView::mouseReleaseEvent(event);
+        commitPositions();
+        return;
+    }
+    m_drag->moveTo(mapToScene(event->pos()), m_workspace.topology());
+    if (!m_drag->from().empty() && !m_drag->to().empty()) {
+        wire({m_drag->from(), m_drag->to()});
+    }
+    endDrag();
+}
+
+void Canvas::dragEnterEvent(QDragEnterEvent* event) {
+    acceptIfUsable(*event);
+}
+
+void Canvas::dragMoveEvent(QDragMoveEvent* event) {
+    acceptIfUsable(*event);
+}
+
+void Canvas::dragLeaveEvent(QDragLeaveEvent* event) {
+    event->accept();
+}
+
+void Canvas::dropEvent(QDropEvent* event) {
+    acceptIfUsable(*event);
+    const QPointF place = mapToScene(event->position().toPoint());
+    if (const auto role = draggedRole(*event->mimeData())) {
+        add(*role, place);
+    } else if (event->isAccepted()) {
+        dropFiles(event->mimeData()->urls(), place);
+    }
+    setFocus();
+}
+
+void Canvas::endDrag() {
+    if (const std::optional<WireDrag> ended = std::exchange(m_drag, std::nullopt)) {
+        ended->end();
+    }
+    viewport()->update();
+}
+
+void Canvas::wire(const std::vector<std::string>& chain) {
+    QString why;
+    m_workspace.document().edit(tr("wire"), [&](Topology& draft) {
+        for (std::size_t i = 1; i < chain.size(); ++i) {
+            if (const QString obstacle = whyNotWire(draft, chain[i - 1], chain[i]); obstacle.isEmpty()) {
+                addWire(draft, chain[i - 1], chain[i]);
+            } else {
+                why = obstacle;
+            }
+        }
+    });
+    m_hint->refuse(why);
+}
+
+void Canvas::commitPositions() {
+    m_workspace.document().edit(tr("move"), [this](Topology& draft) {
+        for (NodeSpec& node : draft.nodes) {
+            if (const NodeItem* item = m_scene->node(node.name)) {
+                node.position = pointOf(item->pos());
+            }
+        }
+    });
+}
+
+void Canvas::dropFiles(const QList<QUrl>& urls, QPointF place) {
+    // Only the names are looked at: opening a database here would drop the engine's locks on it.
+    if (const QString first = urls.constFirst().toLocalFile(); first.endsWith(".toml")) {
+        emit topologyDropped(first);
+        return;
+    }
+    const NodeItem* onto = urls.size() == 1 ? m_scene->nodeAt(place) : nullptr;
+    Names added;
+    m_workspace.document().edit(tr("add a database"), [&](Topology& draft) {
+        for (const QUrl& url : urls) {
+            const std::filesystem::path file = url.toLocalFile().toStdString();
+            if (onto != nullptr && onto->look().role != Role::Relay) {
+                added.insert(setDatabase(draft, onto->name(), file, !m_workspace.hasState(onto->name())));
+            } else if (url.isLocalFile()) {
+                added.insert(addDatabase(draft, file, freePlace(draft, pointOf(geometry::snapped(place)))));
+            }
+        }
+    });
+    m_workspace.document().select(added);
+}
+
+} // namespace redoweave::ui

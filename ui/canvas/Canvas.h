@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ui/canvas/WireDrag.h"
+#include "ui/canvas/ZoomView.h"
+#include "ui/document/Edits.h"
+
+namespace redoweave::ui {
+
+class Hint;
+class Scene;
+class Workspace;
+
+/// Turns gestures on the scene into edits of the document, one undo step each.
+class Canvas final : public ZoomView {
+    Q_OBJECT
+
+public:
+    explicit Canvas(Workspace& workspace, QWidget* parent = nullptr);
+
+    [[nodiscard]] Scene& mirror() const { return *m_scene; }
+
+    /// Without a place, it goes after the last node.
+    void add(Role role, std::optional<QPointF> place = {});
+    /// Wires the selected nodes in a chain, from left to right.
+    void wireSelection();
+    void deleteSelection();
+    void selectAll();
+    /// Selects the next or previous node or wire.
+    void selectNext(int step);
+    void arrange();
+
+signals:
+    void topologyDropped(const QString& file);
+
+protected:
+    void drawForeground(QPainter* painter, const QRectF& area) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dragMoveEvent(QDragMoveEvent* event) override;
+    void dragLeaveEvent(QDragLeaveEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void wire(const std::vector<std::string>& chain);
+    void endDrag();
+    void commitPositions();
+    void dropFiles(const QList<QUrl>& urls, QPointF place);
+
+    Workspace& m_workspace;
+    Scene* m_scene;
+    Hint* m_hint;
+    std::optional<WireDrag> m_drag;
+};
+
+} // namespace redoweave::ui

@@ -1,0 +1,46 @@
+#include "ui/canvas/Geometry.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace redoweave::ui::geometry {
+
+QPointF snapped(QPointF point) {
+    return {std::round(point.x() / gridStep) * gridStep, std::round(point.y() / gridStep) * gridStep};
+}
+
+QPainterPath wirePath(QPointF from, QPointF to) {
+    QPainterPath path(from);
+    if (to.x() >= from.x()) {
+        const QPointF pull(std::max((to.x() - from.x()) / 2, std::min(60.0, std::abs(to.y() - from.y()))), 0);
+        path.cubicTo(from + pull, to - pull, to);
+        return path;
+    }
+    const bool roomBetween = std::abs(to.y() - from.y()) > card.height() + badge.height();
+    const double y = roomBetween ? (from.y() + to.y()) / 2 : std::max(from.y(), to.y()) + card.height();
+    constexpr double turn = 60;
+    path.cubicTo({from.x() + turn, from.y()}, {from.x() + turn, y}, {from.x(), y});
+    path.lineTo(to.x(), y);
+    path.cubicTo({to.x() - turn, y}, {to.x() - turn, to.y()}, to);
+    return path;
+}
+
+QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacles) {
+    const auto isFree = [&](QPointF centre) {
+        const QRectF area = badge.translated(centre).adjusted(-3, -3, 3, 3);
+        return std::none_of(obstacles.begin(), obstacles.end(),
+                            [&](const QRectF& obstacle) { return obstacle.intersects(area); });
+    };
+    for (const double along : {0.5, 0.58, 0.42, 0.66, 0.34, 0.75, 0.25, 0.85, 0.15}) {
+        if (const QPointF centre = wire.pointAtPercent(along).toPoint(); isFree(centre)) {
+            return centre;
+        }
+    }
+    QPointF centre = wire.pointAtPercent(0.5).toPoint();
+    while (!isFree(centre)) {
+        centre.ry() -= gridStep;
+    }
+    return centre;
+}
+
+} // namespace redoweave::ui::geometry

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <QPainterPath>
+#include <QRectF>
+
+#include <vector>
+
+/// Where things are on the canvas. A node's position is the centre of its card.
+namespace redoweave::ui::geometry {
+
+constexpr double gridStep = 10;
+constexpr double portReach = 15; ///< How near to a port a press must be.
+
+constexpr QRectF card(-90, -44, 180, 88);
+constexpr QPointF inPort(card.left(), 0);
+constexpr QPointF outPort(card.right(), 0);
+
+constexpr QRectF badge(-62, -23, 124, 46);
+constexpr QRectF badgeSwitch(-53, -12, 30, 18);
+
+QPointF snapped(QPointF point);
+
+/// From an out port to an in port. A wire that runs back goes below both cards, apart from its opposite.
+QPainterPath wirePath(QPointF from, QPointF to);
+
+/// The centre of a wire's badge: on the wire and near its middle where there is room, and clear of all `obstacles`.
+QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacles);
+
+} // namespace redoweave::ui::geometry

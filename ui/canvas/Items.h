@@ -1,0 +1,86 @@
+#pragma once
+
+#include "ui/canvas/Painting.h"
+
+#include <QGraphicsItem>
+
+namespace redoweave::ui {
+
+/// A node's card.
+class NodeItem final : public QGraphicsItem {
+public:
+    enum { Type = UserType + 1 };
+
+    /// `moved` is called whenever its position changes.
+    NodeItem(std::string name, std::function<void()> moved);
+
+    [[nodiscard]] const std::string& name() const { return m_name; }
+    [[nodiscard]] const NodeLook& look() const { return m_look; }
+    void setLook(const NodeLook& look);
+    void setEmphasis(Emphasis emphasis);
+
+    [[nodiscard]] int type() const override { return Type; }
+    [[nodiscard]] QRectF boundingRect() const override;
+    void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
+
+protected:
+    QVariant itemChange(GraphicsItemChange change, const QVariant& value) override;
+
+private:
+    std::string m_name;
+    std::function<void()> m_moved;
+    NodeLook m_look;
+    Emphasis m_emphasis = Emphasis::None;
+};
+
+/// A propagation's line, which runs below every badge and card.
+class WireItem final : public QGraphicsItem {
+public:
+    enum { Type = UserType + 2 };
+
+    explicit WireItem(std::string name);
+
+    [[nodiscard]] const std::string& name() const { return m_name; }
+    [[nodiscard]] const WireLook& look() const { return m_look; }
+    void setLook(const WireLook& look);
+    void setRoute(const QPainterPath& path, QPointF badge);
+    /// Moves the marks that show the flow.
+    void travel(double distance);
+
+    [[nodiscard]] int type() const override { return Type; }
+    [[nodiscard]] QRectF boundingRect() const override { return m_bounds; }
+    [[nodiscard]] QPainterPath shape() const override;
+    void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
+
+private:
+    std::string m_name;
+    WireLook m_look;
+    QPainterPath m_path;
+    QPointF m_badge;
+    std::optional<QLineF> m_leader; ///< To a badge that found no room on the line.
+    QRectF m_bounds;
+    double m_travelled = 0;
+};
+
+/// The switch and figures of a wire. Clicks on it select the wire, whose shape includes it.
+class BadgeItem final : public QGraphicsItem {
+public:
+    enum { Type = UserType + 3 };
+
+    explicit BadgeItem(std::string name);
+
+    [[nodiscard]] const std::string& name() const { return m_name; }
+    [[nodiscard]] const WireLook& look() const { return m_look; }
+    void setLook(const WireLook& look, bool selected);
+
+    [[nodiscard]] int type() const override { return Type; }
+    [[nodiscard]] QRectF boundingRect() const override;
+    void paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* widget) override;
+
+private:
+    std::string m_name;
+    WireLook m_look;
+    bool m_selected = false;
+};
+
+} // namespace redoweave::ui

@@ -1,0 +1,132 @@
+#include "ui/canvas/Looks.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace redoweave::ui {
+namespace {
+
+State mostPressing(State first, State second) {
+    constexpr std::array order{State::Failed,  State::Retrying, State::Paused,  State::Disabled,
+                               State::Copying, State::Waiting,  State::Running, State::Stopped};
+    return std::find(order.begin(), order.end(), first) < std::find(order.begin(), order.end(), second) ? first
+                                                                                                        : second;
+}
+
+const Problem* errorAt(const Workspace& workspace, const std::string& shown) {
+    for (const Problem& problem : workspace.problems()) {
+        if (problem.severity == Severity::Error && shownBy(workspace.topology(), problem.notice.element) == shown) {
+            return &problem;
+        }
+    }
+    return nullptr;
+}
+
+Mark draftMark() {
+    return {Text::tr("Not applied yet"), "waiting", &Colors::muted};
+}
+
+/// Logarithmic, since a backlog matters long before it nears a limit of many gigabytes.
+double fillOf(std::uint64_t bytes, std::uint64_t limit) {
+    constexpr double unit = 16 * 1024;
+    const double share = std::log1p(static_cast<double>(bytes) / unit) / std::log1p(static_cast<double>(limit) / unit);
+    return limit == 0 ? 0 : std::round(std::min(share, 1.0) * 200) / 200;
+}
+
+QString detailOf(const NodeSpec& node) {
+    if (!node.sqlite) {
+        return roleName(Role::Relay);
+    }
+    return node.sqlite->empty() ? Text::tr("No file chosen") : toQt(std::filesystem::path(*node.sqlite).filename());
+}
+
+} // namespace
+
+NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
+    const Topology& topology = workspace.topology();
+    const Snapshot& snapshot = workspace.snapshot();
+    NodeLook look{.role = roleOf(topology, node), .name = toQt(node.name), .detail = detailOf(node)};
+
+    State state = State::Stopped;
+    double rate = 0;
+    const auto addStages = [&](const auto& specs, const auto& statuses) {
+        for (const std::string& name : namesOn(specs, node.name)) {
+            if (const auto* status = statusIn(statuses, name)) {
+                state = mostPressing(state, status->condition.state);
+                rate += workspace.history().rateOf(name);
+                look.progress = status->copy ? status->copy->fraction : look.progress;
+            }
+        }
+    };
+    addStages(topology.captures, snapshot.captures);
+    addStages(topology.applies, snapshot.applies);
+
+    const QueueStatus* queue = statusIn(snapshot.queues, node.name);
+    if (look.progress) {
+        look.figure = QString("%1%").arg(std::lround(*look.progress * 100));
+    } else if (look.role == Role::Relay && queue != nullptr) {
+        state = snapshot.running ? State::Running : State::Stopped;
+        look.figure = Text::tr("%1 queued").arg(shortCountText(static_cast<double>(queue->messages)));
+    } else if (state == State::Running) {
+        look.figure = Text::tr("%1 rows/s").arg(shortCountText(std::round(rate)));
+    }
+
+    std::uint64_t errors = 0;
+    for (const std::string& name : namesOn(topology.applies, node.name)) {
+        errors += snapshot.applies.contains(name) ? snapshot.applies.at(name).errors : 0;
+    }
+    look.figure = errors > 0 ? Text::tr("errors: %1").arg(shortCountText(static_cast<double>(errors))) : look.figure;
+
+    look.mark = workspace.isDraft(node.name) ? draftMark() : markOf(state);
+    QStringList tip{look.name, toQt(topology.databaseOf(node)), toQt(node.note)};
+    if (const Problem* error = errorAt(workspace, node.name)) {
+        tip << noticeText(error->notice);
+        if (state != State::Failed) {
+            look.mark = {Text::tr("Needs attention"), "warning", &Colors::error};
+            look.figure.clear();
+        }
+    }
+    tip.removeAll(QString());
+    look.tip = tip.join('\n');
+    return look;
+}
+
+WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
+    WireLook look{.color = workspace.colorOf(wire.name), .toggle = workspace.switchOf(wire.name)};
+    QStringList tip{toQt(wire.name), toQt(wire.note)};
+    if (const PropagationStatus* status = statusIn(workspace.snapshot().propagations, wire.name)) {
+        const QueueStatus* queue = statusIn(workspace.snapshot().queues, wire.from);
+        const std::uint64_t limit = queue != nullptr ? queue->maxSize : 0;
+        const Backlog& backlog = status->backlog;
+        look.state = status->condition.state;
+        look.headline = backlog.messages < 10'000'000 ? countText(backlog.messages)
+                                                      : shortCountText(static_cast<double>(backlog.messages));
+        look.detail = markOf(look.state);
+        tip << look.detail.word
+            << Text::tr("Backlog: %1 (%2 of the queue's %3)")
+                   .arg(countText(backlog.messages), sizeText(backlog.bytes), sizeText(limit));
+        if (look.state == State::Running || look.state == State::Disabled) {
+            look.detail.word = Text::tr("lag %1").arg(durationText(backlog.lagSeconds));
+            look.detail.tone = look.state == State::Running ? &Colors::muted : look.detail.tone;
+        }
+        look.fill = fillOf(backlog.bytes, limit);
+        look.flowing = look.toggle.on && workspace.history().rateOf(wire.name) > 0;
+    } else {
+        look.headline = look.toggle.on ? Text::tr("On") : Text::tr("Off");
+        look.detail.word = workspace.isDraft(wire.name) ? Text::tr("Draft") : Text::tr("Not started");
+    }
+    if (const Problem* error = errorAt(workspace, wire.name)) {
+        look.state = State::Failed;
+        look.detail = markOf(look.state);
+        tip << noticeText(error->notice);
+    }
+    if (look.toggle.pending) {
+        look.detail = {Text::tr("Switching…"), {}, &Colors::muted};
+    }
+    tip.removeAll(QString());
+    look.tip = tip.join('\n');
+    return look;
+}
+
+} // namespace redoweave::ui

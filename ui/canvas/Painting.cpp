@@ -1,0 +1,182 @@
+#include "ui/canvas/Painting.h"
+
+#include "ui/canvas/Geometry.h"
+#include "ui/theme/Icons.h"
+
+#include <QGuiApplication>
+#include <QPainter>
+
+#include <cmath>
+
+namespace redoweave::ui {
+namespace {
+
+struct Lettering {
+    int pixels = 12;
+    QFont::Weight weight = QFont::Normal;
+    QColor color;
+    Qt::Alignment alignment = Qt::AlignLeft;
+};
+
+/// Shortens the text to fit, and returns the width that it took.
+double write(QPainter& painter, const QRectF& area, const QString& text, const Lettering& lettering) {
+    QFont font = QGuiApplication::font();
+    font.setPixelSize(lettering.pixels);
+    font.setWeight(lettering.weight);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    const QFontMetricsF metrics(font);
+    const QString shown = metrics.elidedText(text, Qt::ElideMiddle, area.width());
+    painter.setFont(font);
+    painter.setPen(lettering.color);
+    painter.drawText(area, static_cast<int>(lettering.alignment | Qt::AlignVCenter) | Qt::TextSingleLine, shown);
+    return metrics.horizontalAdvance(shown);
+}
+
+void fillRounded(QPainter& painter, const QRectF& area, double radius, const QColor& color) {
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(color);
+    painter.drawRoundedRect(area, radius, radius);
+}
+
+void paintPlate(QPainter& painter, const QRectF& area, double radius, const QPen& outline) {
+    for (const double spread : {3.0, 2.0, 1.0}) {
+        fillRounded(painter, area.adjusted(-spread, 1.5 - spread, spread, 1.5 + spread), radius + spread,
+                    QColor(0, 0, 0, currentScheme() == Scheme::Dark ? 18 : 5));
+    }
+    painter.setPen(outline);
+    painter.setBrush(colors().card);
+    painter.drawRoundedRect(area, radius, radius);
+}
+
+void paintBar(QPainter& painter, QRectF area, double fraction, const QColor& color) {
+    fillRounded(painter, area, area.height() / 2, tinted(colors().wire, 0.2F));
+    if (fraction > 0) {
+        area.setWidth(std::max(area.height(), area.width() * std::min(fraction, 1.0)));
+        fillRounded(painter, area, area.height() / 2, color);
+    }
+}
+
+void paintSwitch(QPainter& painter, const QRectF& area, SwitchState state, const QColor& color) {
+    const QColor track = state.on ? color : colors().wire;
+    fillRounded(painter, area, area.height() / 2, state.pending ? tinted(track, 0.45F) : track);
+    const double reach = (area.width() - area.height()) / 2;
+    const double offset = state.on ? reach : -reach;
+    painter.setBrush(colors().card);
+    const double radius = area.height() / 2 - 2.5;
+    painter.drawEllipse(area.center() + QPointF(state.pending ? 0 : offset, 0), radius, radius);
+}
+
+QPen outlineOf(Emphasis emphasis, bool wrong) {
+    switch (emphasis) {
+    case Emphasis::Selected:
+        return {colors().accent, 2};
+    case Emphasis::Welcoming:
+        return {colors().good, 2};
+    case Emphasis::Refusing:
+        return {colors().error, 2, Qt::DashLine};
+    case Emphasis::None:
+        break;
+    }
+    return {wrong ? colors().error : tinted(colors().wire, 0.4F), 1};
+}
+
+QPen penOf(const WireLook& look, bool selected) {
+    QPen pen(look.color, selected ? 3.5 : 2.5, Qt::SolidLine, Qt::RoundCap);
+    if (look.state == State::Failed) {
+        pen.setColor(colors().error);
+        pen.setDashPattern({4, 2.5, 0.1, 2.5});
+    } else if (!look.toggle.on) {
+        pen.setColor(colors().wire);
+        pen.setDashPattern({0.1, 2.4});
+    } else if (look.state == State::Paused || look.state == State::Retrying || look.state == State::Waiting) {
+        pen.setDashPattern({3, 3});
+    } else if (look.state == State::Stopped) {
+        pen.setWidthF(pen.widthF() - 1);
+    }
+    return pen;
+}
+
+} // namespace
+
+void paintGrid(QPainter& painter, const QRectF& area) {
+    painter.fillRect(area, colors().canvas);
+    double step = 2 * geometry::gridStep;
+    while (step * painter.worldTransform().m11() < 14) {
+        step *= 2;
+    }
+    QPolygonF dots;
+    for (double x = std::floor(area.left() / step) * step; x < area.right() + step; x += step) {
+        for (double y = std::floor(area.top() / step) * step; y < area.bottom() + step; y += step) {
+            dots << QPointF(x, y);
+        }
+    }
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing, false);
+    QPen pen(tinted(colors().wire, 0.5F), 1);
+    pen.setCosmetic(true);
+    painter.setPen(pen);
+    painter.drawPoints(dots);
+    painter.restore();
+}
+
+void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
+    const Colors& c = colors();
+    const QRectF inner = geometry::card.adjusted(12, 12, -12, -8);
+    paintPlate(painter, geometry::card, 10, outlineOf(emphasis, look.mark.tone == &Colors::error));
+
+    const QRectF tile(inner.topLeft(), QSizeF(36, 36));
+    const QColor hue = look.role == Role::Relay ? c.muted : c.accent;
+    fillRounded(painter, tile, 8, tinted(hue));
+    paintIcon(painter, tile.adjusted(7, 7, -7, -7), roleIcon(look.role), hue);
+    const QRectF title(tile.right() + 10, tile.top(), inner.right() - tile.right() - 10, 19);
+    write(painter, title, look.name, {14, QFont::DemiBold, c.text});
+    write(painter, title.translated(0, 18), look.detail, {12, QFont::Normal, c.muted});
+
+    const QRectF footer(inner.left(), inner.bottom() - 18, inner.width(), 18);
+    if (look.progress) {
+        paintBar(painter, {inner.left(), footer.top() - 7, inner.width(), 4}, *look.progress, c.accent);
+    } else {
+        painter.fillRect(QRectF(inner.left(), footer.top() - 5, inner.width(), 1), tinted(c.wire, 0.16F));
+    }
+    const QColor tone = c.*look.mark.tone;
+    paintIcon(painter, {footer.left(), footer.top() + 2, 14, 14}, look.mark.icon, tone);
+    const double used = 18 + write(painter, footer.adjusted(18, 0, 0, 0), look.mark.word, {12, QFont::Medium, tone});
+    write(painter, footer.adjusted(used + 4, 0, 0, 0), look.figure, {12, QFont::Medium, c.text, Qt::AlignRight});
+
+    painter.setPen(QPen(emphasis == Emphasis::Selected ? c.accent : c.wire, 1.5));
+    painter.setBrush(c.card);
+    painter.drawEllipse(geometry::outPort, 5.5, 5.5);
+    if (look.role != Role::Source) {
+        painter.drawEllipse(geometry::inPort, 5.5, 5.5);
+    }
+}
+
+void paintWire(QPainter& painter, const QPainterPath& path, const WireLook& look, bool selected, double travelled) {
+    const QPen pen = penOf(look, selected);
+    painter.strokePath(path, pen);
+    if (look.flowing) {
+        QPen beads(look.color, 6, Qt::SolidLine, Qt::RoundCap);
+        constexpr double spacing = 3;
+        beads.setDashPattern({0.01, spacing - 0.01});
+        beads.setDashOffset(spacing - std::fmod(travelled / beads.widthF(), spacing));
+        painter.strokePath(path, beads);
+    }
+    const QPointF tip = path.currentPosition() - QPointF(5, 0);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(pen.color());
+    painter.drawPolygon(QPolygonF({tip, tip + QPointF(-10, -5.5), tip + QPointF(-10, 5.5)}));
+}
+
+void paintBadge(QPainter& painter, const WireLook& look, bool selected) {
+    const Colors& c = colors();
+    const QRectF& area = geometry::badge;
+    paintPlate(painter, area, 9, selected ? outlineOf(Emphasis::Selected, false) : QPen(tinted(look.color, 0.55F), 1));
+    paintSwitch(painter, geometry::badgeSwitch, look.toggle, look.color);
+    const double left = geometry::badgeSwitch.right() + 8;
+    const QRectF line(left, area.top() + 4, area.right() - left - 5, 17);
+    write(painter, line, look.headline, {13, QFont::DemiBold, c.text});
+    write(painter, line.translated(0, 14), look.detail.word, {11, QFont::Normal, c.*look.detail.tone});
+    paintBar(painter, {area.left() + 9, area.bottom() - 8, area.width() - 18, 3}, look.fill, look.color);
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,153 @@
+#include "ui/canvas/Scene.h"
+
+#include "ui/canvas/Geometry.h"
+
+#include <QScopedValueRollback>
+
+namespace redoweave::ui {
+
+Scene::Scene(Workspace& workspace, QObject* parent) : QGraphicsScene(parent), m_workspace(workspace) {
+    constexpr double reach = 100'000;
+    setSceneRect(-reach, -reach, 2 * reach, 2 * reach);
+    setItemIndexMethod(NoIndex);
+    connect(&workspace, &Workspace::refreshed, this, &Scene::mirror);
+    connect(this, &QGraphicsScene::selectionChanged, this, &Scene::publishSelection);
+    m_motion.setInterval(50);
+    connect(&m_motion, &QTimer::timeout, this, [this] {
+        for (const auto& [name, wire] : m_wires) {
+            if (wire.line->look().flowing) {
+                wire.line->travel(1.2);
+            }
+        }
+    });
+}
+
+Scene::~Scene() {
+    // Items leave the selection as they go, and the document must not follow.
+    disconnect(this, &QGraphicsScene::selectionChanged, this, nullptr);
+}
+
+NodeItem* Scene::node(const std::string& name) const {
+    const auto found = m_nodes.find(name);
+    return found != m_nodes.end() ? found->second.get() : nullptr;
+}
+
+const BadgeItem* Scene::badge(const std::string& propagation) const {
+    const auto found = m_wires.find(propagation);
+    return found != m_wires.end() ? found->second.badge.get() : nullptr;
+}
+
+NodeItem* Scene::nodeAt(QPointF place) const {
+    for (const auto& [name, item] : m_nodes) {
+        if (geometry::card.adjusted(-geometry::portReach, 0, geometry::portReach, 0).contains(place - item->pos())) {
+            return item.get();
+        }
+    }
+    return nullptr;
+}
+
+std::string Scene::switchAt(QPointF place) const {
+    for (const auto& [name, wire] : m_wires) {
+        if (wire.badge->isVisible() &&
+            geometry::badgeSwitch.adjusted(-6, -8, 4, 8).contains(place - wire.badge->pos())) {
+            return name;
+        }
+    }
+    return {};
+}
+
+void Scene::mirror() {
+    const QScopedValueRollback mirroring(m_mirroring, true);
+    if (m_workspace.topology() != m_mirrored) {
+        m_mirrored = m_workspace.topology();
+        mirrorStructure();
+        route();
+    }
+    const Names& selection = m_workspace.document().selection();
+    for (const NodeSpec& spec : m_mirrored.nodes) {
+        node(spec.name)->setLook(lookOf(m_workspace, spec));
+        node(spec.name)->setSelected(selection.contains(spec.name));
+    }
+    bool flowing = false;
+    for (const PropagationSpec& spec : m_mirrored.propagations) {
+        const Wire& wire = m_wires.at(spec.name);
+        const WireLook look = lookOf(m_workspace, spec);
+        wire.line->setLook(look);
+        wire.line->setSelected(selection.contains(spec.name));
+        wire.badge->setLook(look, wire.line->isSelected());
+        flowing = flowing || look.flowing;
+    }
+    if (!flowing) {
+        m_motion.stop();
+    } else if (!m_motion.isActive()) {
+        m_motion.start();
+    }
+}
+
+void Scene::mirrorStructure() {
+    std::erase_if(m_nodes, [this](const auto& entry) { return named(m_mirrored.nodes, entry.first) == nullptr; });
+    std::erase_if(m_wires,
+                  [this](const auto& entry) { return named(m_mirrored.propagations, entry.first) == nullptr; });
+    for (const NodeSpec& spec : m_mirrored.nodes) {
+        std::unique_ptr<NodeItem>& item = m_nodes[spec.name];
+        if (!item) {
+            item = std::make_unique<NodeItem>(spec.name, [this] {
+                if (!m_mirroring) {
+                    route();
+                }
+            });
+            addItem(item.get());
+        }
+        const CanvasPoint position = spec.position.value_or(CanvasPoint());
+        item->setPos(position.x, position.y);
+    }
+    for (const PropagationSpec& spec : m_mirrored.propagations) {
+        if (Wire& wire = m_wires[spec.name]; !wire.line) {
+            wire.line = std::make_unique<WireItem>(spec.name);
+            wire.badge = std::make_unique<BadgeItem>(spec.name);
+            addItem(wire.line.get());
+            addItem(wire.badge.get());
+        }
+    }
+}
+
+void Scene::route() {
+    std::vector<QRectF> obstacles;
+    obstacles.reserve(m_nodes.size() + m_wires.size());
+    for (const auto& [name, item] : m_nodes) {
+        obstacles.push_back(item->sceneBoundingRect());
+    }
+    for (const PropagationSpec& spec : m_mirrored.propagations) {
+        const Wire& wire = m_wires.at(spec.name);
+        const NodeSpec* from = m_mirrored.nodeOfQueue(spec.from);
+        const NodeSpec* to = m_mirrored.nodeOfQueue(spec.to);
+        const bool joined = from != nullptr && to != nullptr;
+        wire.line->setVisible(joined);
+        wire.badge->setVisible(joined);
+        if (joined) {
+            const QPainterPath path = geometry::wirePath(node(from->name)->pos() + geometry::outPort,
+                                                         node(to->name)->pos() + geometry::inPort);
+            const QPointF place = geometry::badgePlace(path, obstacles);
+            wire.line->setRoute(path, place);
+            wire.badge->setPos(place);
+            obstacles.push_back(geometry::badge.translated(place));
+        }
+    }
+}
+
+void Scene::publishSelection() {
+    if (m_mirroring) {
+        return;
+    }
+    Names names;
+    for (QGraphicsItem* item : selectedItems()) {
+        if (const auto* card = qgraphicsitem_cast<NodeItem*>(item)) {
+            names.insert(card->name());
+        } else if (const auto* line = qgraphicsitem_cast<WireItem*>(item)) {
+            names.insert(line->name());
+        }
+    }
+    m_workspace.document().select(names);
+}
+
+} // namespace redoweave::ui

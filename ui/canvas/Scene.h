@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/canvas/Items.h"
+
+#include <QGraphicsScene>
+
+namespace redoweave::ui {
+
+/// Mirrors the workspace with a card for each node and a wire for each propagation. It edits nothing but the
+/// selection.
+class Scene final : public QGraphicsScene {
+    Q_OBJECT
+
+public:
+    explicit Scene(Workspace& workspace, QObject* parent = nullptr);
+    ~Scene() override;
+
+    /// Catches up with the workspace now, not at its next refresh.
+    void mirror();
+
+    [[nodiscard]] const std::map<std::string, std::unique_ptr<NodeItem>>& nodes() const { return m_nodes; }
+    /// Null when there is no such item.
+    [[nodiscard]] NodeItem* node(const std::string& name) const;
+    [[nodiscard]] const BadgeItem* badge(const std::string& propagation) const;
+    /// The node whose card or ports are at `place`.
+    [[nodiscard]] NodeItem* nodeAt(QPointF place) const;
+    /// The propagation whose switch is at `place`, or nothing.
+    [[nodiscard]] std::string switchAt(QPointF place) const;
+
+private:
+    struct Wire {
+        std::unique_ptr<WireItem> line;
+        std::unique_ptr<BadgeItem> badge;
+    };
+
+    void mirrorStructure();
+    void route();
+    void publishSelection();
+
+    Workspace& m_workspace;
+    Topology m_mirrored;
+    std::map<std::string, std::unique_ptr<NodeItem>> m_nodes;
+    std::map<std::string, Wire> m_wires;
+    bool m_mirroring = false;
+    QTimer m_motion;
+};
+
+} // namespace redoweave::ui

@@ -1,0 +1,55 @@
+#include "ui/canvas/WireDrag.h"
+
+#include "ui/canvas/Geometry.h"
+#include "ui/canvas/Scene.h"
+
+namespace redoweave::ui {
+
+WireDrag::WireDrag(const Scene& scene, std::string start, bool backwards, QPointF cursor)
+    : m_scene(&scene), m_start(std::move(start)), m_backwards(backwards), m_cursor(cursor) {}
+
+std::optional<WireDrag> WireDrag::beginAt(const Scene& scene, QPointF place) {
+    const NodeItem* node = scene.nodeAt(place);
+    const auto near = [&](QPointF port) { return QLineF(node->pos() + port, place).length() <= geometry::portReach; };
+    if (node != nullptr && (near(geometry::outPort) || (near(geometry::inPort) && node->look().role != Role::Source))) {
+        return WireDrag(scene, node->name(), !near(geometry::outPort), place);
+    }
+    return std::nullopt;
+}
+
+void WireDrag::moveTo(QPointF place, const Topology& topology) {
+    m_cursor = place;
+    NodeItem* over = m_scene->nodeAt(place);
+    const std::string name = over != nullptr && over->name() != m_start ? over->name() : std::string();
+    if (name == m_over) {
+        return;
+    }
+    end();
+    m_over = name;
+    m_refusal.clear();
+    if (!name.empty()) {
+        m_refusal = whyNotWire(topology, from(), to());
+        over->setEmphasis(m_refusal.isEmpty() ? Emphasis::Welcoming : Emphasis::Refusing);
+    }
+}
+
+void WireDrag::end() const {
+    if (NodeItem* over = m_scene->node(m_over)) {
+        over->setEmphasis(Emphasis::None);
+    }
+}
+
+void WireDrag::paint(QPainter& painter) const {
+    const NodeItem* start = m_scene->node(m_start);
+    if (start == nullptr) {
+        return;
+    }
+    const NodeItem* over = m_scene->node(m_over);
+    const QPointF port = m_backwards ? geometry::inPort : geometry::outPort;
+    const QPointF fixed = start->pos() + port;
+    const QPointF loose = over != nullptr ? over->pos() - port : m_cursor;
+    paintWire(painter, m_backwards ? geometry::wirePath(loose, fixed) : geometry::wirePath(fixed, loose),
+              {.color = colors().accent, .state = m_refusal.isEmpty() ? State::Waiting : State::Failed}, false, 0);
+}
+
+} // namespace redoweave::ui

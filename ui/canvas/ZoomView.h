@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QGraphicsView>
+
+namespace redoweave::ui {
+
+/// A view on a grid that zooms at the cursor with the wheel, and pans with the middle button or with Space held.
+class ZoomView : public QGraphicsView {
+    Q_OBJECT
+
+public:
+    explicit ZoomView(QWidget* parent = nullptr);
+
+    void zoomBy(double factor);
+    /// Shows everything, no larger than life, and keeps it so through resizes until the user takes over.
+    void fit();
+
+protected:
+    void drawBackground(QPainter* painter, const QRectF& area) override;
+    void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    void keyReleaseEvent(QKeyEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
+    /// Takes the mouse while it pans, so that subclasses see only their own gestures.
+    bool viewportEvent(QEvent* event) override;
+
+private:
+    void zoomAt(QPoint anchor, double factor);
+    void panBy(QPoint distance);
+    void holdSpace(bool held);
+
+    std::optional<QPoint> m_grip;
+    bool m_spaceHeld = false;
+    bool m_fitted = true;
+};
+
+} // namespace redoweave::ui

@@ -1,0 +1,90 @@
+#include "ui/document/Document.h"
+
+#include "engine/topology/TopologyFile.h"
+#include "ui/document/Layout.h"
+
+namespace redoweave::ui {
+
+/// Holds both values whole, so that any edit, however it was made, can be undone exactly.
+class Document::Step final : public QUndoCommand {
+public:
+    Step(Document& document, const QString& label, Topology after)
+        : QUndoCommand(label), m_document(document), m_before(document.m_topology), m_after(std::move(after)) {}
+
+    void undo() override { m_document.restore(m_before); }
+    void redo() override { m_document.restore(m_after); }
+
+private:
+    Document& m_document;
+    Topology m_before;
+    Topology m_after;
+};
+
+Document::Document() {
+    m_undo.setUndoLimit(500);
+}
+
+Document::~Document() = default;
+
+void Document::clear() {
+    m_unread.clear();
+    reset({});
+}
+
+void Document::open(const std::filesystem::path& file) {
+    std::error_code ignored;
+    const std::filesystem::path absolute = std::filesystem::absolute(file, ignored);
+    TopologyFile read = readTopology(absolute);
+    read.topology.file = absolute;
+    m_unread = std::move(read.problems);
+    placeNodes(read.topology);
+    reset(std::move(read.topology));
+}
+
+void Document::save(const std::filesystem::path& file) {
+    Topology moved = relocated(m_topology, file);
+    saveTopology(moved);
+    m_saved = m_topology = std::move(moved);
+    m_unread.clear();
+    m_undo.setClean();
+    emit fileChanged();
+    emit changed();
+}
+
+void Document::edit(const QString& label, const std::function<void(Topology&)>& change) {
+    Topology after = m_topology;
+    change(after);
+    if (after != m_topology) {
+        m_undo.push(new Step(*this, label, std::move(after)));
+    }
+}
+
+void Document::select(const Names& elements) {
+    Names shown;
+    for (const std::string& element : elements) {
+        if (std::string name = shownBy(m_topology, element); m_topology.hasName(name)) {
+            shown.insert(std::move(name));
+        }
+    }
+    if (shown != m_selection) {
+        m_selection = std::move(shown);
+        emit selectionChanged();
+    }
+}
+
+void Document::reset(Topology topology) {
+    m_saved = m_topology = std::move(topology);
+    m_undo.clear();
+    select({});
+    emit replaced();
+    emit fileChanged();
+    emit changed();
+}
+
+void Document::restore(const Topology& topology) {
+    m_topology = relocated(topology, m_topology.file);
+    select(m_selection);
+    emit changed();
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/topology/Topology.h"
+
+namespace redoweave::ui {
+
+/// Gives a position to each node that has none: in columns from left to right, as the changes flow, and clear of
+/// the nodes that have one.
+void placeNodes(Topology& topology);
+
+/// Lays every node out afresh.
+void arrangeNodes(Topology& topology);
+
+/// `wanted`, or the first place below it where a node would be clear of all others.
+CanvasPoint freePlace(const Topology& topology, CanvasPoint wanted);
+
+/// Where a node goes when it is added without the mouse: after the last, with room for a wire.
+CanvasPoint nextPlace(const Topology& topology);
+
+} // namespace redoweave::ui

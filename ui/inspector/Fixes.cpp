@@ -1,0 +1,117 @@
+#include "ui/inspector/Fixes.h"
+
+#include "ui/session/Workspace.h"
+#include "ui/theme/Dialogs.h"
+#include "ui/theme/Wording.h"
+
+namespace redoweave::ui {
+namespace {
+
+void settle(Workspace& workspace, const std::optional<std::string>& id, bool retry) {
+    workspace.execute(command::SettleErrors{id, retry}, [&workspace](const Answer& answer) {
+        if (const auto& again = std::get<std::vector<QueuedError>>(answer); !again.empty()) {
+            emit workspace.failed(again.front().notice);
+        }
+    });
+}
+
+/// The engine's "all" spans every apply, so it will do only when no other has errors.
+void settleAll(Workspace& workspace, const std::string& apply, bool retry) {
+    workspace.execute(command::ListErrors(), [&workspace, apply, retry](const Answer& answer) {
+        const auto& errors = std::get<std::vector<QueuedError>>(answer);
+        const auto isOurs = [&](const QueuedError& error) { return error.apply == apply; };
+        if (std::all_of(errors.begin(), errors.end(), isOurs)) {
+            settle(workspace, std::nullopt, retry);
+            return;
+        }
+        for (const QueuedError& error : errors) {
+            if (isOurs(error)) {
+                settle(workspace, error.id, retry);
+            }
+        }
+    });
+}
+
+void allowWal(Workspace& workspace, const std::string& capture) {
+    workspace.document().edit(Text::tr("allow WAL mode"), [&](Topology& draft) {
+        if (CaptureSpec* spec = named(draft.captures, capture)) {
+            spec->switchToWal = true;
+        }
+    });
+}
+
+Offer resumeOffer(Workspace& workspace, const QString& label, const command::Resume& resume) {
+    return {label, [&workspace, resume] { workspace.execute(resume); }};
+}
+
+} // namespace
+
+std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent) {
+    const std::string element = problem.notice.element;
+    QWidget* window = parent->window();
+    if (problem.notice.code == "not_wal") {
+        return {{Text::tr("Allow switching to WAL"), [&workspace, element] { allowWal(workspace, element); }}};
+    }
+    if (problem.notice.code == "gap_held") {
+        return {resumeOffer(workspace, Text::tr("Resume"), {element, false}),
+                resumeOffer(workspace, Text::tr("Resume without deletes"), {element, true})};
+    }
+    if (problem.key == "sqlite" && problem.severity == Severity::Error) {
+        return {{Text::tr("Choose a file…"),
+                 [&workspace, element, window] { chooseDatabase(workspace, element, window); }}};
+    }
+    const ApplyStatus* apply = statusIn(workspace.snapshot().applies, element);
+    if (apply != nullptr && apply->errors > 0 && problem.key.empty()) {
+        return {
+            {Text::tr("Show the errors"), [&workspace, element] { emit workspace.fieldWanted(element, "errors"); }}};
+    }
+    if (apply != nullptr && apply->condition.state == State::Failed && problem.key.empty()) {
+        return {{Text::tr("Copy again"), [&workspace, element, window] { copyAgain(workspace, element, window); }}};
+    }
+    return {};
+}
+
+std::vector<Offer> errorQueueOffers(Workspace& workspace, const std::string& apply, QWidget* parent) {
+    const auto deleteAll = [&workspace, apply, parent] {
+        if (ask(parent->window(), Text::tr("Delete all errors of %1?").arg(toQt(apply)),
+                Text::tr("Their transactions will never be applied, so the target may differ from its source."),
+                {Text::tr("Delete all")})) {
+            settleAll(workspace, apply, false);
+        }
+    };
+    return {{Text::tr("Retry all"), [&workspace, apply] { settleAll(workspace, apply, true); }},
+            {Text::tr("Delete all"), deleteAll}};
+}
+
+void chooseDatabase(Workspace& workspace, const std::string& node, QWidget* parent) {
+    const Topology topology = workspace.topology();
+    const NodeSpec* spec = named(topology.nodes, node);
+    if (spec == nullptr) {
+        return;
+    }
+    const std::filesystem::path current = topology.databaseOf(*spec);
+    const std::filesystem::path suggestion =
+        current.is_absolute() ? current : likelyFolder(topology) / current.filename();
+    const FileUse use = roleOf(topology, *spec) == Role::Source ? FileUse::Existing : FileUse::ExistingOrNew;
+    const QString title = Text::tr("Choose the database of %1").arg(toQt(node));
+    if (const auto file = chooseFile(parent, title, FileKind::Database, use, suggestion)) {
+        std::string name;
+        workspace.document().edit(Text::tr("choose a file"), [&](Topology& draft) {
+            name = setDatabase(draft, spec->name, *file, !workspace.hasState(spec->name));
+        });
+        workspace.document().select({name});
+    }
+}
+
+void copyAgain(Workspace& workspace, const std::string& apply, QWidget* parent) {
+    const command::RequestCopy request{apply, {}};
+    const ApplySpec* spec = named(workspace.monitor().topology().applies, apply);
+    if (spec == nullptr || spec->instantiate != Instantiate::Replace ||
+        ask(parent, Text::tr("Copy to %1 again?").arg(toQt(spec->node)),
+            Text::tr("This apply replaces rows, so the target's tables are emptied first."),
+            {Text::tr("Copy again")})) {
+        workspace.execute(request);
+    }
+}
+
+} // namespace redoweave::ui

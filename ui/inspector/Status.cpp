@@ -1,0 +1,223 @@
+#include "ui/inspector/Fixes.h"
+#include "ui/inspector/Form.h"
+#include "ui/inspector/Pages.h"
+#include "ui/theme/Wording.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPointer>
+#include <QPushButton>
+
+namespace redoweave::ui {
+namespace {
+
+/// Adds rows that are read from one element's status, and hidden while it has none.
+template <typename Status>
+class Readings {
+public:
+    Readings(Form& form, std::map<std::string, Status> Snapshot::*statuses, std::string name)
+        : m_form(form), m_statuses(statuses), m_name(std::move(name)) {}
+
+    template <typename Read>
+    void add(const QString& label, const Read& read) const {
+        m_form.addReading(label, [*this, read] {
+            const Status* status = statusIn(m_form.workspace().snapshot().*m_statuses, m_name);
+            return status != nullptr ? read(*status) : QString();
+        });
+    }
+
+    void addCount(const QString& label, std::uint64_t Status::*count) const {
+        add(label, [count](const Status& status) { return countText(status.*count); });
+    }
+
+    void addRate() const {
+        add(Text::tr("Rate"), [*this](const Status& /*status*/) {
+            return Text::tr("%1 rows/s").arg(shortCountText(m_form.workspace().history().rateOf(m_name)));
+        });
+    }
+
+    void addBacklog() const {
+        add(Text::tr("Backlog"), [](const Status& status) {
+            return countText(status.backlog.messages) + "  ·  " + sizeText(status.backlog.bytes);
+        });
+        add(Text::tr("Lag"), [](const Status& status) { return durationText(status.backlog.lagSeconds); });
+    }
+
+    void addCopy() const {
+        add(Text::tr("Copy"), [](const Status& status) {
+            return status.copy
+                       ? QString("%1%  %2").arg(qRound(status.copy->fraction * 100)).arg(toQt(status.copy->table))
+                       : QString();
+        });
+    }
+
+private:
+    Form& m_form;
+    std::map<std::string, Status> Snapshot::*m_statuses;
+    std::string m_name;
+};
+
+/// An element's state, and the button that flips its switch.
+void addState(Form& form, const std::string& element) {
+    Workspace& workspace = form.workspace();
+    auto* line = new QWidget;
+    auto* icon = new IconLabel("stopped", &Colors::muted, 18);
+    QLabel* word = plainLabel({});
+    auto* flip = new QPushButton;
+    flip->setObjectName(toQt(element + ".switch"));
+    QBoxLayout* parts = row(line, 0, 6);
+    parts->addWidget(icon);
+    parts->addWidget(word, 1);
+    parts->addWidget(flip);
+    form.addWide(line);
+    QObject::connect(flip, &QPushButton::clicked, &form,
+                     [&workspace, element] { workspace.setSwitch(element, !workspace.switchOf(element).on); });
+    form.follow([&workspace, element, icon, word, flip] {
+        const Mark mark = markOf(workspace.conditionOf(element).state);
+        icon->setIcon(mark.icon, mark.tone);
+        word->setText(mark.word);
+        flip->setText(workspace.switchOf(element).on ? Text::tr("Switch off") : Text::tr("Switch on"));
+        flip->setEnabled(workspace.hasState(element) || named(workspace.topology().propagations, element) != nullptr);
+    });
+}
+
+QString originsText(const ApplyStatus& status) {
+    QStringList lines;
+    for (const auto& [name, origin] : status.origins) {
+        const bool current = origin.stalenessSeconds && origin.condition.state == State::Running;
+        lines << (current ? Text::tr("%1: %2 behind").arg(toQt(name), durationText(*origin.stalenessSeconds))
+                          : Text::tr("%1: %2").arg(toQt(name), markOf(origin.condition.state).word));
+    }
+    return lines.join('\n');
+}
+
+void showErrors(QLayout* list, const std::string& apply, std::vector<QueuedError> errors) {
+    constexpr std::size_t mostShown = 20;
+    std::erase_if(errors, [&](const QueuedError& error) { return error.apply != apply; });
+    emptyLayout(list);
+    for (std::size_t i = 0; i < std::min(errors.size(), mostShown); ++i) {
+        const QueuedError& error = errors[i];
+        const QString whence =
+            Text::tr("From %1, SCN %2, table %3").arg(toQt(error.origin), countText(error.scn), toQt(error.table));
+        list->addWidget(noticeBox(true, causeText(error.notice), whence, {}));
+    }
+    if (errors.size() > mostShown) {
+        list->addWidget(paragraph(Text::tr("And %1 more.").arg(countText(errors.size() - mostShown)), "muted"));
+    }
+}
+
+void addErrorQueue(Form& form, const std::string& apply) {
+    Workspace& workspace = form.workspace();
+    auto* pane = new QWidget;
+    auto* list = new QWidget;
+    pane->setObjectName(toQt(apply + ".errors"));
+    auto* copy = new QPushButton(Text::tr("Copy again"));
+    copy->setToolTip(plainTip(Text::tr("Asks each source for a new copy of its tables.")));
+    QObject::connect(copy, &QPushButton::clicked, &form,
+                     [&workspace, apply, copy] { copyAgain(workspace, apply, copy->window()); });
+    QBoxLayout* buttons = row(nullptr, 0, 6);
+    for (const Offer& offer : errorQueueOffers(workspace, apply, &form)) {
+        auto* button = new QPushButton(offer.label);
+        QObject::connect(button, &QPushButton::clicked, &form, offer.act);
+        buttons->addWidget(button);
+    }
+    QBoxLayout* parts = column(pane, 0, 6);
+    parts->addLayout(buttons);
+    parts->addWidget(list);
+    column(list, 0, 6);
+    form.addWide(copy);
+    form.addWide(pane);
+
+    form.follow([&workspace, apply, pane, copy, list = QPointer(list), listed = std::make_shared<std::uint64_t>()] {
+        const ApplyStatus* status = statusIn(workspace.snapshot().applies, apply);
+        const std::uint64_t errors = status != nullptr ? status->errors : 0;
+        copy->setEnabled(status != nullptr);
+        pane->setVisible(errors > 0);
+        if (std::exchange(*listed, errors) != errors && errors > 0) {
+            workspace.execute(command::ListErrors(), [list, apply](const Answer& answer) {
+                if (list) {
+                    showErrors(list->layout(), apply, std::get<std::vector<QueuedError>>(answer));
+                }
+            });
+        }
+    });
+}
+
+void addQueue(Form& form, const std::string& name) {
+    form.addHeading(Text::tr("Queue %1").arg(toQt(name)));
+    const Readings queue(form, &Snapshot::queues, name);
+    queue.addCount(Text::tr("Messages"), &QueueStatus::messages);
+    queue.add(Text::tr("Size"), [](const QueueStatus& status) {
+        return Text::tr("%1 of %2").arg(sizeText(status.bytes), sizeText(status.maxSize));
+    });
+    queue.addCount(Text::tr("Spilled"), &QueueStatus::spilled);
+    queue.add(Text::tr("Held by"), [](const QueueStatus& status) {
+        QStringList names;
+        std::transform(status.heldBy.begin(), status.heldBy.end(), std::back_inserter(names), toQt);
+        return names.isEmpty() ? QString("–") : names.join(", ");
+    });
+    form.addReading(Text::tr("Messages"), [&form, name] {
+        return form.workspace().snapshot().queues.contains(name) ? QString() : Text::tr("Not started");
+    });
+}
+
+} // namespace
+
+void addNodeStatus(Form& form, const std::string& node) {
+    const Topology& topology = form.workspace().topology();
+    for (const std::string& name : namesOn(topology.captures, node)) {
+        form.addHeading(Text::tr("Capture"));
+        addState(form, name);
+        const Readings capture(form, &Snapshot::captures, name);
+        capture.addCopy();
+        capture.addRate();
+        capture.addCount(Text::tr("Captured"), &CaptureStatus::messages);
+        capture.addCount(Text::tr("Transactions"), &CaptureStatus::transactions);
+        capture.addCount("SCN", &CaptureStatus::scn);
+    }
+    for (const std::string& name : namesOn(topology.applies, node)) {
+        form.addHeading(Text::tr("Apply"));
+        addState(form, name);
+        const Readings apply(form, &Snapshot::applies, name);
+        apply.addCopy();
+        apply.addBacklog();
+        apply.addRate();
+        apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
+        apply.add(Text::tr("Origins"), originsText);
+        apply.addCount(Text::tr("Errors"), &ApplyStatus::errors);
+        addErrorQueue(form, name);
+    }
+    addQueue(form, node);
+    for (const std::string& name : namesOn(topology.queues, node)) {
+        addQueue(form, name);
+    }
+}
+
+void addWireStatus(Form& form, const std::string& propagation) {
+    addState(form, propagation);
+    const Readings wire(form, &Snapshot::propagations, propagation);
+    wire.addBacklog();
+    wire.addRate();
+    wire.addCount(Text::tr("Sent"), &PropagationStatus::messages);
+}
+
+void addOverview(Form& form) {
+    const Workspace& workspace = form.workspace();
+    form.addWide(paragraph(workspace.isDemo()
+                               ? Text::tr("A shop database is being written to, and its changes flow through a relay "
+                                          "to two targets. Click the switch on a wire and watch its backlog climb; "
+                                          "click again and it drains.")
+                               : Text::tr("Select a node or a wire to see its settings and how it is doing."),
+                           "muted"));
+    for (const ApplySpec& spec : workspace.topology().applies) {
+        if (workspace.hasState(spec.name)) {
+            form.addHeading(toQt(spec.node));
+            const Readings apply(form, &Snapshot::applies, spec.name);
+            apply.addCopy();
+            apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
+            apply.add(Text::tr("Origins"), originsText);
+        }
+    }
+}
+
+} // namespace redoweave::ui

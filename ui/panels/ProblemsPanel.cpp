@@ -1,0 +1,77 @@
+#include "ui/panels/ProblemsPanel.h"
+
+#include "ui/inspector/Fixes.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Wording.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPushButton>
+#include <QTreeWidget>
+
+namespace redoweave::ui {
+
+ProblemsPanel::ProblemsPanel(Workspace& workspace, QWidget* parent)
+    : QStackedWidget(parent), m_workspace(workspace),
+      m_list(plainTable(tr("Problems"), {tr("Where"), tr("Problem"), QString()})) {
+    QLabel* none = plainLabel(tr("No problems."), "muted");
+    none->setAlignment(Qt::AlignCenter);
+    addWidget(none);
+    addWidget(m_list);
+    m_list->setWordWrap(true);
+    m_list->header()->setStretchLastSection(false);
+    m_list->header()->setSectionResizeMode(1, QHeaderView::Stretch);
+    m_list->setColumnWidth(0, 190);
+
+    const auto problemOf = [this](QTreeWidgetItem* item) {
+        return m_shown.at(static_cast<std::size_t>(m_list->indexOfTopLevelItem(item)));
+    };
+    connect(m_list, &QTreeWidget::itemClicked, this, [this, problemOf](QTreeWidgetItem* item) {
+        m_workspace.document().select({problemOf(item).notice.element});
+    });
+    connect(m_list, &QTreeWidget::itemActivated, this, [this, problemOf](QTreeWidgetItem* item) {
+        const Problem problem = problemOf(item);
+        emit m_workspace.fieldWanted(problem.notice.element, problem.key);
+    });
+    connect(&workspace, &Workspace::refreshed, this, &ProblemsPanel::refresh);
+}
+
+void ProblemsPanel::refresh() {
+    if (m_workspace.problems() == m_shown) {
+        return;
+    }
+    m_shown = m_workspace.problems();
+    m_list->clear();
+    m_list->setColumnWidth(2, 0);
+    for (const Problem& problem : m_shown) {
+        add(problem);
+    }
+    setCurrentIndex(m_shown.empty() ? 0 : 1);
+}
+
+void ProblemsPanel::add(const Problem& problem) {
+    QStringList where{toQt(problem.notice.element), problem.line > 0 ? tr("line %1").arg(problem.line) : QString()};
+    where.removeAll(QString());
+    const QString text = (causeText(problem.notice) + QChar::LineSeparator + remedyText(problem.notice)).trimmed();
+    auto* item = new QTreeWidgetItem(m_list, {where.join(", "), text});
+    const bool error = problem.severity == Severity::Error;
+    item->setIcon(0, error ? themedIcon("failed", &Colors::error) : themedIcon("warning", &Colors::warning));
+    item->setData(0, Qt::AccessibleDescriptionRole, error ? tr("Error") : tr("Warning"));
+    item->setToolTip(1, plainTip(noticeText(problem.notice)));
+
+    auto* fixes = new QWidget;
+    QBoxLayout* buttons = row(fixes, 4, 6);
+    buttons->addStretch();
+    for (const Offer& offer : fixesFor(m_workspace, problem, this)) {
+        auto* button = new QPushButton(offer.label);
+        // Queued, since a fix may open a dialog during which this row goes.
+        connect(button, &QPushButton::clicked, this, offer.act, Qt::QueuedConnection);
+        buttons->addWidget(button);
+    }
+    m_list->setItemWidget(item, 2, fixes);
+    m_list->setColumnWidth(2, std::max(m_list->columnWidth(2), fixes->sizeHint().width() + 10));
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,66 @@
+#include "ui/panels/Welcome.h"
+
+#include "ui/theme/Icons.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace redoweave::ui {
+
+Welcome::Welcome(QWidget* parent) : QFrame(parent), m_choices(row(nullptr, 0, 16)), m_recent(column(nullptr, 0, 0)) {
+    setLook(this, "backdrop");
+    QBoxLayout* names = column(nullptr, 0, 0);
+    names->addWidget(plainLabel("Redoweave", "hero"));
+    names->addWidget(plainLabel(tr("Draw how your databases replicate, press Start, and watch it run."), "muted"));
+    QBoxLayout* header = row(nullptr, 0, 16);
+    header->addWidget(new IconLabel("redoweave", &Colors::accent, 64));
+    header->addLayout(names, 1);
+
+    auto* content = new QWidget;
+    QBoxLayout* parts = column(content, 0, 28);
+    parts->addLayout(header);
+    parts->addLayout(m_choices);
+    parts->addLayout(m_recent);
+    QBoxLayout* page = column(this, 16, 0);
+    page->addStretch(2);
+    page->addWidget(content, 0, Qt::AlignHCenter);
+    page->addStretch(3);
+}
+
+void Welcome::addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail) {
+    auto* card = new QPushButton;
+    setLook(card, "card");
+    card->setFixedSize(236, 156);
+    card->setAccessibleName(title);
+    card->setAccessibleDescription(detail);
+    card->setCursor(Qt::PointingHandCursor);
+    QBoxLayout* parts = column(card, 18, 6);
+    parts->addWidget(new IconLabel(icon, &Colors::accent, 28));
+    parts->addWidget(plainLabel(title, "title"));
+    parts->addWidget(paragraph(detail, "muted"));
+    parts->addStretch();
+    connect(card, &QPushButton::clicked, action, &QAction::trigger);
+    m_choices->addWidget(card);
+}
+
+void Welcome::setRecent(const QStringList& files) {
+    emptyLayout(m_recent);
+    if (!files.isEmpty()) {
+        QLabel* heading = plainLabel(tr("Recent"), "heading");
+        heading->setContentsMargins(0, 0, 0, 6);
+        m_recent->addWidget(heading);
+    }
+    for (const QString& file : files.mid(0, 5)) {
+        auto* link = new QPushButton(themedIcon("file"),
+                                     fontMetrics().elidedText(file, Qt::ElideMiddle, 660).replace("&", "&&"));
+        setLook(link, "link");
+        connect(link, &QPushButton::clicked, this, [this, file] { emit fileChosen(file); });
+        m_recent->addWidget(link);
+    }
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,174 @@
+#include "ui/session/Monitor.h"
+
+#include "engine/check/Check.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/StateFolder.h"
+
+namespace redoweave::ui {
+
+using namespace std::chrono_literals;
+
+/// The way to the engine or its state. Every call may block.
+class Monitor::Link {
+public:
+    bool follow(const Topology& saved) {
+        if (saved.file != m_saved.file) {
+            stop();
+        }
+        m_saved = saved;
+        m_stored.reset();
+        return true;
+    }
+
+    Problems start(const Topology& saved) {
+        follow(saved);
+        attach();
+        if (m_phase == Phase::Attached) {
+            return {};
+        }
+        Problems problems = checkStructure(saved);
+        if (!hasErrors(problems)) {
+            problems = checkDatabases(saved);
+        }
+        if (!hasErrors(problems)) {
+            stop();
+            hold(hostEngine(saved), Phase::Hosting);
+        }
+        return problems;
+    }
+
+    bool stop() {
+        hold(nullptr, Phase::Stopped);
+        return true;
+    }
+
+    Answer execute(const Command& command) {
+        m_stored.reset();
+        return m_client ? m_client->execute(command) : reachTopology(m_saved)->execute(command);
+    }
+
+    Reading read() {
+        try {
+            attach();
+            if (m_client) {
+                return {m_phase, m_running, m_client->snapshot(), true};
+            }
+        } catch (const Error&) {
+            if (m_phase == Phase::Hosting) {
+                throw;
+            }
+            // The other process has gone, or is on its way. A later reading attaches again.
+            stop();
+        }
+        std::error_code ignored;
+        const bool hasState = !m_saved.file.empty() && std::filesystem::exists(stateFolderOf(m_saved.file), ignored);
+        // The command line may change the state too, but an engine cannot start while it is being read.
+        if (const auto now = std::chrono::steady_clock::now(); !m_stored || now > m_storedAt + 5s) {
+            m_storedAt = now;
+            m_stored = Snapshot();
+            if (hasState && !hasErrors(checkStructure(m_saved))) {
+                m_stored = reachTopology(m_saved)->snapshot();
+            }
+        }
+        return {Phase::Stopped, m_saved, *m_stored, hasState};
+    }
+
+private:
+    void attach() {
+        if (!m_client && !m_saved.file.empty()) {
+            if (auto client = attachToEngine(m_saved.file)) {
+                hold(std::move(client), Phase::Attached);
+            }
+        }
+    }
+
+    void hold(std::unique_ptr<Client> client, Phase phase) {
+        m_client = std::move(client);
+        m_phase = phase;
+        m_running = m_saved;
+        m_stored.reset();
+    }
+
+    Topology m_saved;
+    Topology m_running;
+    Phase m_phase = Phase::Stopped;
+    std::unique_ptr<Client> m_client;
+    std::optional<Snapshot> m_stored;
+    std::chrono::steady_clock::time_point m_storedAt;
+};
+
+Monitor::Monitor() : m_link(std::make_unique<Link>()) {
+    connect(&m_timer, &QTimer::timeout, this, [this] {
+        if (m_polls == 0 && !m_file.empty()) {
+            poll();
+        }
+    });
+    m_timer.start(250ms);
+}
+
+Monitor::~Monitor() = default;
+
+void Monitor::follow(const Topology& saved) {
+    if (saved.file != m_file) {
+        m_file = saved.file;
+        m_reading = {};
+    }
+    m_worker.post([this, saved] { return m_link->follow(saved); }, [](const Outcome<bool>& /*followed*/) {});
+    poll();
+}
+
+void Monitor::start(const Topology& saved) {
+    m_worker.post([this, saved] { return m_link->start(saved); },
+                  [this](const Outcome<Problems>& outcome) {
+                      if (outcome.failure) {
+                          emit failed(*outcome.failure);
+                      } else if (hasErrors(outcome.value)) {
+                          emit refused(outcome.value);
+                      }
+                  });
+    passThrough(Phase::Starting, {});
+}
+
+void Monitor::stop(const std::function<void()>& done) {
+    m_worker.post([this] { return m_link->stop(); }, [](const Outcome<bool>& /*stopped*/) {});
+    passThrough(Phase::Stopping, done);
+}
+
+void Monitor::execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done) {
+    m_worker.post([this, command] { return m_link->execute(command); },
+                  [this, done](const Outcome<Answer>& outcome) { poll([done, outcome] { done(outcome); }); });
+}
+
+void Monitor::passThrough(Phase phase, const std::function<void()>& done) {
+    m_phase = phase;
+    ++m_transitions;
+    emit updated();
+    poll([this, done] {
+        --m_transitions;
+        m_phase = m_transitions == 0 ? m_reading.phase : m_phase;
+        emit updated();
+        if (done) {
+            done();
+        }
+    });
+}
+
+void Monitor::poll(const std::function<void()>& done) {
+    ++m_polls;
+    m_worker.post([this] { return m_link->read(); },
+                  [this, done, file = m_file](const Outcome<Reading>& outcome) {
+                      --m_polls;
+                      if (outcome.failure) {
+                          emit failed(*outcome.failure);
+                      } else if (file == m_file) {
+                          m_reading = outcome.value;
+                          m_phase = m_transitions == 0 ? m_reading.phase : m_phase;
+                          emit updated();
+                      }
+                      if (done) {
+                          done();
+                      }
+                  });
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "engine/runtime/Client.h"
+#include "engine/topology/Problem.h"
+#include "engine/topology/Topology.h"
+#include "ui/session/Worker.h"
+
+#include <QTimer>
+
+#include <memory>
+
+namespace redoweave::ui {
+
+enum class Phase {
+    Stopped,
+    Starting,
+    Hosting,  ///< The engine runs in this process.
+    Attached, ///< Another process runs it.
+    Stopping,
+};
+
+/// The window's side of the engine. A worker owns the Client and does all that blocks; the GUI thread sees only
+/// finished values.
+class Monitor final : public QObject {
+    Q_OBJECT
+
+public:
+    Monitor();
+    ~Monitor() override;
+
+    [[nodiscard]] Phase phase() const { return m_phase; }
+    [[nodiscard]] bool isRunning() const { return m_phase == Phase::Hosting || m_phase == Phase::Attached; }
+    /// What the engine runs, or else what the file holds.
+    [[nodiscard]] const Topology& topology() const { return m_reading.topology; }
+    /// Live, or else from the stored state. Empty before the first start.
+    [[nodiscard]] const Snapshot& snapshot() const { return m_reading.snapshot; }
+    /// Whether the topology has ever run.
+    [[nodiscard]] bool hasState() const { return m_reading.hasState; }
+
+    /// Watches a saved topology: its stored state, and any engine that runs it now or later. An engine of ours goes
+    /// on as it is, unless this is another file.
+    void follow(const Topology& saved);
+    /// Checks `saved` and runs it here. An engine of ours makes way only once the check has passed.
+    void start(const Topology& saved);
+    /// Stops an engine of ours, then calls `done`.
+    void stop(const std::function<void()>& done = {});
+
+    /// On the running engine, or else on the stored state. When `done` is called, snapshot() shows the effect.
+    void execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done);
+
+signals:
+    void updated();
+    /// The check found errors, so nothing was started.
+    void refused(const redoweave::Problems& problems);
+    void failed(const redoweave::Notice& notice);
+
+private:
+    struct Reading {
+        Phase phase = Phase::Stopped;
+        Topology topology;
+        Snapshot snapshot;
+        bool hasState = false;
+    };
+    class Link;
+
+    void poll(const std::function<void()>& done = {});
+    /// Shows `phase` until the jobs posted so far are done.
+    void passThrough(Phase phase, const std::function<void()>& done);
+
+    Reading m_reading;
+    Phase m_phase = Phase::Stopped;
+    int m_transitions = 0;
+    int m_polls = 0;
+    std::filesystem::path m_file;
+    QTimer m_timer;
+    std::unique_ptr<Link> m_link; ///< Used only by the worker, which goes first.
+    Worker m_worker;
+};
+
+} // namespace redoweave::ui

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/support/Error.h"
+
+#include <QObject>
+#include <QThreadPool>
+
+#include <optional>
+
+namespace redoweave::ui {
+
+/// What a job returned, or why it failed.
+template <typename T>
+struct Outcome {
+    T value{};
+    std::optional<Notice> failure;
+};
+
+/// Runs jobs that block, one at a time and in order, off the GUI thread. Destroying it waits for the job in hand and
+/// drops the rest, with every result that has not been handed over.
+class Worker {
+public:
+    Worker() {
+        m_pool.setMaxThreadCount(1);
+        m_pool.setExpiryTimeout(-1);
+    }
+    Worker(const Worker&) = delete;
+    Worker& operator=(const Worker&) = delete;
+    ~Worker() {
+        m_pool.clear();
+        m_pool.waitForDone();
+    }
+
+    /// Calls `done` on the GUI thread with the job's Outcome.
+    template <typename Job, typename Done>
+    void post(Job job, Done done) {
+        m_pool.start([this, job = std::move(job), done = std::move(done)] {
+            Outcome<decltype(job())> outcome;
+            try {
+                outcome.value = job();
+            } catch (const std::exception& exception) {
+                outcome.failure = noticeOf(exception);
+            }
+            QMetaObject::invokeMethod(
+                &m_receiver, [done, outcome = std::move(outcome)] { done(outcome); }, Qt::QueuedConnection);
+        });
+    }
+
+private:
+    QObject m_receiver;
+    QThreadPool m_pool;
+};
+
+} // namespace redoweave::ui

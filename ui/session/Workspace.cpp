@@ -1,0 +1,153 @@
+#include "ui/session/Workspace.h"
+
+#include "ui/theme/Theme.h"
+
+namespace redoweave::ui {
+namespace {
+
+/// Visits the status of every capture, propagation and apply.
+template <typename Visit>
+void forEachStage(const Snapshot& snapshot, const Visit& visit) {
+    const auto each = [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            visit(entry.first, entry.second.condition);
+        }
+    };
+    each(snapshot.captures);
+    each(snapshot.propagations);
+    each(snapshot.applies);
+}
+
+std::optional<std::pair<Condition, bool>> stageOf(const Snapshot& snapshot, const std::string& name) {
+    if (const auto* wire = statusIn(snapshot.propagations, name)) {
+        return std::pair(wire->condition, wire->enabled);
+    }
+    if (const auto* capture = statusIn(snapshot.captures, name)) {
+        return std::pair(capture->condition, capture->enabled);
+    }
+    if (const auto* apply = statusIn(snapshot.applies, name)) {
+        return std::pair(apply->condition, apply->enabled);
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+Workspace::Workspace() {
+    m_refresh.setSingleShot(true);
+    connect(&m_refresh, &QTimer::timeout, this, [this] {
+        collectProblems();
+        emit refreshed();
+    });
+    const auto refresh = [this] { m_refresh.start(0); };
+    connect(&m_document, &Document::changed, this, [this] { m_checker.check(topology()); });
+    connect(&m_document, &Document::changed, this, refresh);
+    connect(&m_document, &Document::selectionChanged, this, refresh);
+    connect(&m_document, &Document::replaced, this, [this] { m_history = History(); });
+    connect(&m_document, &Document::fileChanged, this, [this] { m_monitor.follow(m_document.saved()); });
+    connect(&m_checker, &Checker::updated, this, refresh);
+    connect(&m_monitor, &Monitor::updated, this, [this] { m_history.record(snapshot()); });
+    connect(&m_monitor, &Monitor::updated, this, refresh);
+    connect(&m_monitor, &Monitor::failed, this, &Workspace::failed);
+    connect(&m_monitor, &Monitor::refused, &m_checker, &Checker::recheck);
+    refresh();
+}
+
+Workspace::~Workspace() = default;
+
+QString Workspace::title() const {
+    if (isDemo()) {
+        return tr("Demo");
+    }
+    return topology().file.empty() ? tr("Untitled") : QString::fromStdString(topology().file.filename());
+}
+
+Condition Workspace::conditionOf(const std::string& element) const {
+    const auto stage = stageOf(snapshot(), element);
+    return stage ? stage->first : Condition();
+}
+
+QColor Workspace::colorOf(const std::string& propagation) const {
+    const PropagationSpec* spec = named(topology().propagations, propagation);
+    return spec != nullptr ? seriesColor(static_cast<std::size_t>(spec - topology().propagations.data()))
+                           : colors().wire;
+}
+
+bool Workspace::hasState(const std::string& element) const {
+    return m_monitor.hasState() && m_monitor.topology().hasName(element);
+}
+
+bool Workspace::isDraft(const std::string& element) const {
+    return m_monitor.isRunning() && !m_monitor.topology().hasName(element);
+}
+
+int Workspace::draftChanges() const {
+    return m_monitor.isRunning() ? countDifferences(m_monitor.topology(), topology()) : 0;
+}
+
+SwitchState Workspace::switchOf(const std::string& element) const {
+    if (const auto pending = m_pending.find(element); pending != m_pending.end()) {
+        return {pending->second, true};
+    }
+    if (const auto stage = stageOf(snapshot(), element)) {
+        return {stage->second, false};
+    }
+    const PropagationSpec* spec = named(topology().propagations, element);
+    return {spec == nullptr || spec->enabled, false};
+}
+
+void Workspace::setSwitch(const std::string& element, bool on) {
+    if (!stageOf(snapshot(), element)) {
+        m_document.edit(on ? tr("switch on") : tr("switch off"), [&](Topology& draft) {
+            if (PropagationSpec* spec = named(draft.propagations, element)) {
+                spec->enabled = on;
+            }
+        });
+        return;
+    }
+    m_pending[element] = on;
+    m_refresh.start(0);
+    m_monitor.execute(command::SetEnabled{element, on}, [this, element, on](const Outcome<Answer>& outcome) {
+        if (switchOf(element).on == on) {
+            m_pending.erase(element);
+        }
+        m_refresh.start(0);
+        if (outcome.failure) {
+            emit failed(*outcome.failure);
+        }
+    });
+}
+
+void Workspace::execute(const Command& command, const std::function<void(const Answer&)>& done) {
+    m_monitor.execute(command, [this, done](const Outcome<Answer>& outcome) {
+        if (outcome.failure) {
+            emit failed(*outcome.failure);
+        } else if (done) {
+            done(outcome.value);
+        }
+    });
+}
+
+void Workspace::collectProblems() {
+    m_problems = m_document.unread();
+    const auto add = [this](const Problem& problem) {
+        if (std::none_of(m_problems.begin(), m_problems.end(),
+                         [&](const Problem& known) { return known.notice == problem.notice; })) {
+            m_problems.push_back(problem);
+        }
+    };
+    for (const Problem& problem : m_checker.problems()) {
+        add(problem);
+    }
+    forEachStage(snapshot(), [&](const std::string& name, const Condition& condition) {
+        if (condition.notice) {
+            Notice notice = *condition.notice;
+            notice.element = name;
+            add({condition.state == State::Failed ? Severity::Error : Severity::Warning, notice});
+        }
+    });
+    std::stable_partition(m_problems.begin(), m_problems.end(),
+                          [](const Problem& problem) { return problem.severity == Severity::Error; });
+}
+
+} // namespace redoweave::ui

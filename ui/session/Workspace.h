@@ -1,0 +1,92 @@
+#pragma once
+
+#include "ui/document/Document.h"
+#include "ui/session/Checker.h"
+#include "ui/session/History.h"
+#include "ui/session/Monitor.h"
+
+#include <QColor>
+
+namespace redoweave::ui {
+
+struct SwitchState {
+    bool on = true;
+    bool pending = false; ///< It has been flipped to `on`, and the engine has not yet confirmed.
+
+    bool operator==(const SwitchState&) const = default;
+};
+
+/// A demo's files and write load, which last for as long as `owner` is held.
+struct RunningDemo {
+    std::filesystem::path topologyFile;
+    std::shared_ptr<void> owner;
+};
+
+/// An element's entry in one of a snapshot's maps, or null.
+template <typename Status>
+const Status* statusIn(const std::map<std::string, Status>& statuses, const std::string& name) {
+    const auto found = statuses.find(name);
+    return found != statuses.end() ? &found->second : nullptr;
+}
+
+/// All that the panes show and act on: the document, its problems, its engine and its history. Panes know this and
+/// not one another.
+class Workspace final : public QObject {
+    Q_OBJECT
+
+public:
+    Workspace();
+    ~Workspace() override;
+
+    Document& document() { return m_document; }
+    Monitor& monitor() { return m_monitor; }
+    Checker& checker() { return m_checker; }
+    [[nodiscard]] const Topology& topology() const { return m_document.topology(); }
+    [[nodiscard]] const Snapshot& snapshot() const { return m_monitor.snapshot(); }
+    [[nodiscard]] const History& history() const { return m_history; }
+
+    /// What to call the topology.
+    [[nodiscard]] QString title() const;
+    [[nodiscard]] bool isDemo() const { return m_demo.owner != nullptr; }
+    RunningDemo exchangeDemo(RunningDemo demo) { return std::exchange(m_demo, std::move(demo)); }
+
+    /// Of the file, the draft, its databases and the running engine; errors first.
+    [[nodiscard]] const Problems& problems() const { return m_problems; }
+    /// Of a capture, propagation or apply.
+    [[nodiscard]] Condition conditionOf(const std::string& element) const;
+    [[nodiscard]] QColor colorOf(const std::string& propagation) const;
+
+    /// Whether something may be stored under this name, which a rename would leave behind.
+    [[nodiscard]] bool hasState(const std::string& element) const;
+    /// Whether an engine runs, and does not know this element yet.
+    [[nodiscard]] bool isDraft(const std::string& element) const;
+    /// How many elements differ from what the engine runs.
+    [[nodiscard]] int draftChanges() const;
+
+    [[nodiscard]] SwitchState switchOf(const std::string& element) const;
+    /// Asks the engine or the state. For a propagation that has neither yet, it edits `enabled`.
+    void setSwitch(const std::string& element, bool on);
+    /// Runs a command, and reports its failure.
+    void execute(const Command& command, const std::function<void(const Answer&)>& done = {});
+
+signals:
+    /// Anything may have changed. It comes from the event loop, once for many changes and never within one.
+    void refreshed();
+    void failed(const redoweave::Notice& notice);
+    /// Asks for an element's field to be shown, by its key in the file.
+    void fieldWanted(const std::string& element, const std::string& key);
+
+private:
+    void collectProblems();
+
+    RunningDemo m_demo; ///< First, so that it outlives the engine.
+    Document m_document;
+    Monitor m_monitor;
+    Checker m_checker;
+    History m_history;
+    Problems m_problems;
+    std::map<std::string, bool> m_pending;
+    QTimer m_refresh;
+};
+
+} // namespace redoweave::ui

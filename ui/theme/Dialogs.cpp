@@ -1,0 +1,90 @@
+#include "ui/theme/Dialogs.h"
+
+#include "ui/theme/Icons.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QAbstractFileIconProvider>
+#include <QBoxLayout>
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QLabel>
+#include <QPushButton>
+
+namespace redoweave::ui {
+namespace {
+
+/// Tells files apart by their names alone.
+class NameOnlyIcons final : public QAbstractFileIconProvider {
+public:
+    [[nodiscard]] QIcon icon(IconType kind) const override { return kind == File ? m_file : m_folder; }
+    [[nodiscard]] QIcon icon(const QFileInfo& file) const override { return icon(file.isDir() ? Folder : File); }
+    [[nodiscard]] QString type(const QFileInfo& file) const override {
+        return file.isDir() ? Text::tr("Folder") : file.suffix();
+    }
+
+private:
+    QIcon m_folder = themedIcon("open", &Colors::accent);
+    QIcon m_file = themedIcon("file");
+};
+
+} // namespace
+
+std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& title, FileKind kind, FileUse use,
+                                                const std::filesystem::path& suggestion) {
+    QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+    NameOnlyIcons icons;
+    QFileDialog dialog(parent, title);
+    dialog.setIconProvider(&icons);
+    dialog.setOption(QFileDialog::DontUseNativeDialog);
+    dialog.setNameFilters({kind == FileKind::Topology ? Text::tr("Topologies (*.toml)")
+                                                      : Text::tr("SQLite databases (*.db *.sqlite *.sqlite3 *.db3)"),
+                           Text::tr("All files (*)")});
+    dialog.setFileMode(use == FileUse::Existing ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
+    if (use == FileUse::Replace) {
+        dialog.setAcceptMode(QFileDialog::AcceptSave);
+        dialog.setDefaultSuffix(kind == FileKind::Topology ? "toml" : "db");
+    } else if (kind == FileKind::Database) {
+        dialog.setLabelText(QFileDialog::Accept, Text::tr("Choose"));
+    }
+    dialog.setDirectory(suggestion.has_parent_path() ? toQt(suggestion.parent_path()) : QDir::homePath());
+    if (use != FileUse::Existing) {
+        dialog.selectFile(toQt(suggestion.filename()));
+    }
+    dialog.resize(760, 460);
+    if (dialog.exec() != QDialog::Accepted || dialog.selectedFiles().isEmpty()) {
+        return std::nullopt;
+    }
+    std::filesystem::path file = dialog.selectedFiles().constFirst().toStdString();
+    // A topology must never take the place of a database that was picked by mistake.
+    return use == FileUse::Replace && kind == FileKind::Topology && file.extension() != ".toml" ? file += ".toml"
+                                                                                                : file;
+}
+
+std::optional<int> ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers) {
+    QDialog dialog(parent);
+    dialog.setWindowTitle("Redoweave");
+    QBoxLayout* lines = column(&dialog, 22, 12);
+    lines->setSizeConstraint(QLayout::SetFixedSize);
+    for (QLabel* label : {paragraph(question, "title"), paragraph(detail)}) {
+        label->setFixedWidth(460);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        lines->addWidget(label);
+    }
+    auto* buttons = new QDialogButtonBox;
+    lines->addSpacing(6);
+    lines->addWidget(buttons);
+
+    std::optional<int> chosen;
+    for (int index = 0; index < answers.size(); ++index) {
+        QPushButton* button = buttons->addButton(answers[index], QDialogButtonBox::AcceptRole);
+        button->setDefault(index == 0);
+        QObject::connect(button, &QPushButton::clicked, &dialog, [&chosen, index] { chosen = index; });
+    }
+    buttons->addButton(answers.isEmpty() ? Text::tr("Close") : Text::tr("Cancel"), QDialogButtonBox::RejectRole);
+    QObject::connect(buttons, &QDialogButtonBox::clicked, &dialog, &QDialog::accept);
+    dialog.exec();
+    return chosen;
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,115 @@
+#include "ui/theme/Widgets.h"
+
+#include "ui/theme/Icons.h"
+
+#include <QBoxLayout>
+#include <QCoreApplication>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+#include <QTreeWidget>
+
+namespace redoweave::ui {
+namespace {
+
+QBoxLayout* spaced(QBoxLayout* layout, int margin, int spacing) {
+    layout->setContentsMargins(margin, margin, margin, margin);
+    layout->setSpacing(spacing);
+    return layout;
+}
+
+} // namespace
+
+void setLook(QWidget* widget, const char* look) {
+    if (widget->property("look") != QString(look)) {
+        widget->setProperty("look", QString(look));
+        if (widget->testAttribute(Qt::WA_WState_Polished)) {
+            widget->style()->unpolish(widget);
+            widget->style()->polish(widget);
+        }
+    }
+}
+
+QLabel* plainLabel(const QString& text, const char* look) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    setLook(label, look);
+    return label;
+}
+
+QLabel* paragraph(const QString& text, const char* look) {
+    QLabel* label = plainLabel(text, look);
+    label->setWordWrap(true);
+    label->setMinimumWidth(40);
+    return label;
+}
+
+QTreeWidget* plainTable(const QString& accessibleName, const QStringList& headings) {
+    auto* table = new QTreeWidget;
+    table->setAccessibleName(accessibleName);
+    table->setHeaderLabels(headings);
+    table->setRootIsDecorated(false);
+    table->setAllColumnsShowFocus(true);
+    table->header()->setSectionsMovable(false);
+    return table;
+}
+
+QBoxLayout* column(QWidget* parent, int margin, int spacing) {
+    return spaced(new QVBoxLayout(parent), margin, spacing);
+}
+
+QBoxLayout* row(QWidget* parent, int margin, int spacing) {
+    return spaced(new QHBoxLayout(parent), margin, spacing);
+}
+
+void emptyLayout(QLayout* layout) {
+    while (QLayoutItem* item = layout->takeAt(0)) {
+        if (QWidget* widget = item->widget()) {
+            widget->hide();
+            widget->deleteLater();
+        }
+        delete item;
+    }
+}
+
+IconLabel::IconLabel(QString name, Tone tone, int side) : m_name(std::move(name)), m_tone(tone) {
+    setFixedSize(side, side);
+}
+
+void IconLabel::setIcon(const QString& name, Tone tone) {
+    if (name != m_name || tone != m_tone) {
+        m_name = name;
+        m_tone = tone;
+        update();
+    }
+}
+
+void IconLabel::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    paintIcon(painter, rect(), m_name, colors().*m_tone);
+}
+
+QFrame* noticeBox(bool error, const QString& cause, const QString& remedy, const std::vector<Offer>& offers) {
+    auto* box = new QFrame;
+    setLook(box, error ? "error" : "warning");
+    QBoxLayout* sides = row(box, 10, 8);
+    sides->addWidget(new IconLabel(error ? "failed" : "warning", error ? &Colors::error : &Colors::warning, 16), 0,
+                     Qt::AlignTop);
+    QBoxLayout* lines = column(nullptr, 0, 5);
+    sides->addLayout(lines, 1);
+    lines->addWidget(paragraph(cause));
+    if (!remedy.isEmpty()) {
+        lines->addWidget(paragraph(remedy, "muted"));
+    }
+    for (const Offer& offer : offers) {
+        auto* button = new QPushButton(offer.label);
+        // Queued, since an offer may open a dialog during which this box goes.
+        QObject::connect(button, &QPushButton::clicked, QCoreApplication::instance(), offer.act, Qt::QueuedConnection);
+        lines->addWidget(button, 0, Qt::AlignLeft);
+    }
+    return box;
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,112 @@
+#include "ui/theme/Wording.h"
+
+#include <QLibraryInfo>
+#include <QLocale>
+#include <QTranslator>
+
+#include <cmath>
+
+namespace redoweave::ui {
+namespace {
+
+std::string translated(const char* english) {
+    return QCoreApplication::translate("Engine", english).toStdString();
+}
+
+/// One decimal below ten, unless it is a zero.
+QString rounded(double value) {
+    const bool fraction = value < 9.95 && std::lround(value * 10) % 10 != 0;
+    return QLocale().toString(value, 'f', fraction ? 1 : 0);
+}
+
+bool installCatalogue(const QLocale& locale, const QString& name, const QString& folder) {
+    auto* translator = new QTranslator(QCoreApplication::instance());
+    return translator->load(locale, name, "_", folder) && QCoreApplication::installTranslator(translator);
+}
+
+} // namespace
+
+Mark markOf(State state) {
+    const QString icon = nameOf(state);
+    switch (state) {
+    case State::Running:
+        return {Text::tr("Running"), icon, &Colors::good};
+    case State::Copying:
+        return {Text::tr("Copying"), icon, &Colors::accent};
+    case State::Disabled:
+        return {Text::tr("Disabled"), icon, &Colors::warning};
+    case State::Waiting:
+        return {Text::tr("Waiting"), icon, &Colors::muted};
+    case State::Paused:
+        return {Text::tr("Paused"), icon, &Colors::warning};
+    case State::Retrying:
+        return {Text::tr("Retrying"), icon, &Colors::warning};
+    case State::Failed:
+        return {Text::tr("Failed"), icon, &Colors::error};
+    case State::Stopped:
+        break;
+    }
+    return {Text::tr("Stopped"), icon, &Colors::muted};
+}
+
+QString causeText(const Notice& notice) {
+    return toQt(causeOf(notice, translated));
+}
+
+QString remedyText(const Notice& notice) {
+    return toQt(remedyOf(notice, translated));
+}
+
+QString noticeText(const Notice& notice) {
+    return toQt(describe(notice, translated));
+}
+
+QString countText(std::uint64_t count) {
+    QLocale locale;
+    locale.setNumberOptions(QLocale::DefaultNumberOptions);
+    return locale.toString(static_cast<qulonglong>(count));
+}
+
+QString shortCountText(double count) {
+    if (count >= 999'500) {
+        return rounded(count / 1e6) + "M";
+    }
+    return count >= 999.5 ? rounded(count / 1e3) + "k" : rounded(count);
+}
+
+QString durationText(double seconds) {
+    if (seconds >= 0.0005 && seconds < 0.9995) {
+        return Text::tr("%1 ms").arg(std::lround(seconds * 1000));
+    }
+    if (seconds < 120) {
+        return Text::tr("%1 s").arg(rounded(std::max(seconds, 0.0)));
+    }
+    if (seconds < 2 * 3600) {
+        return Text::tr("%1 min").arg(rounded(seconds / 60));
+    }
+    return seconds < 48 * 3600 ? Text::tr("%1 h").arg(rounded(seconds / 3600))
+                               : Text::tr("%1 d").arg(rounded(seconds / 86400));
+}
+
+QString sizeText(std::uint64_t bytes) {
+    return QLocale().formattedDataSize(static_cast<qint64>(bytes), 1, QLocale::DataSizeTraditionalFormat);
+}
+
+QString plainTip(const QString& text) {
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+bool installLanguage(const QString& name) {
+    const QLocale locale = name.isEmpty() ? QLocale::system() : QLocale(name);
+    const bool english = locale.language() == QLocale::English;
+    if (!english && !installCatalogue(locale, "redoweave", ":/i18n")) {
+        return name.isEmpty();
+    }
+    QLocale::setDefault(locale);
+    if (!english) {
+        installCatalogue(locale, "qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
+    }
+    return true;
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,186 @@
+#include "ui/window/Actions.h"
+
+#include "ui/canvas/Canvas.h"
+#include "ui/theme/Dialogs.h"
+#include "ui/theme/Icons.h"
+#include "ui/window/FileFlow.h"
+#include "ui/window/RunFlow.h"
+#include "ui/window/Workbench.h"
+
+#include <QFile>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QSettings>
+
+namespace redoweave::ui {
+
+Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, Workbench& workbench)
+    : QObject(&window), m_window(window), m_workspace(workspace), m_workbench(workbench),
+      m_isWorking([&workbench, &window] { return workbench.isVisibleTo(&window); }) {
+    QMenuBar* bar = window.menuBar();
+    addFileMenu(bar->addMenu(tr("&File")), files);
+    addEditMenu(bar->addMenu(tr("&Edit")));
+    addViewMenu(bar->addMenu(tr("&View")));
+    addRunMenu(bar->addMenu(tr("&Run")), run);
+    addHelpMenu(bar->addMenu(tr("&Help")));
+
+    workbench.canvas().setContextMenuPolicy(Qt::ActionsContextMenu);
+    for (const char* name : {"source", "relay", "target", "wire", "flip", "delete", "arrange", "fit"}) {
+        workbench.canvas().addAction(named(name));
+    }
+}
+
+QAction* Actions::named(const char* name) const {
+    return findChild<QAction*>(name);
+}
+
+QAction* Actions::add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
+                      const std::function<void()>& act, const Test& usable) {
+    auto* action = new QAction(text, this);
+    action->setObjectName(name);
+    action->setShortcut(keys);
+    if (QFile::exists(QString(":/icons/%1.svg").arg(name))) {
+        action->setIcon(themedIcon(name));
+    }
+    connect(action, &QAction::triggered, this, act);
+    if (usable) {
+        connect(&m_workspace, &Workspace::refreshed, action, [action, usable] { action->setEnabled(usable()); });
+    }
+    menu->addAction(action);
+    return action;
+}
+
+void Actions::addFileMenu(QMenu* menu, FileFlow& files) {
+    const auto isOwn = [this] { return m_isWorking() && !m_workspace.isDemo(); };
+    add(menu, "new", tr("&New"), QKeySequence::New, [&files] { files.startNew(); });
+    add(menu, "open", tr("&Open…"), QKeySequence::Open, [&files] { files.open(); });
+    QMenu* recent = menu->addMenu(tr("Open &recent"));
+    connect(menu, &QMenu::aboutToShow, this, [recent, &files] {
+        recent->clear();
+        for (const QString& file : FileFlow::recentFiles()) {
+            recent->addAction(QString(file).replace("&", "&&"), &files, [&files, file] { files.openFile(file); });
+        }
+        recent->setEnabled(!recent->isEmpty());
+    });
+    add(
+        menu, "reload", tr("Re&load"), {"Ctrl+R"},
+        [this, &files] { files.openFile(toQt(m_workspace.topology().file)); },
+        [this, isOwn] { return isOwn() && !m_workspace.topology().file.empty(); });
+    add(menu, "demo", tr("Run the &demo"), {"Ctrl+Shift+D"}, [&files] { files.runDemo(); });
+    menu->addSeparator();
+    add(
+        menu, "save", tr("&Save"), QKeySequence::Save, [&files] { files.save(); }, isOwn);
+    add(
+        menu, "saveAs", tr("Save &as…"), {"Ctrl+Shift+S"}, [&files] { files.saveAs(); }, isOwn);
+    menu->addSeparator();
+    add(menu, "quit", tr("&Quit"), {"Ctrl+Q"}, [this] { m_window.close(); });
+}
+
+void Actions::addEditMenu(QMenu* menu) {
+    QUndoStack& steps = m_workspace.document().undoStack();
+    Canvas& canvas = m_workbench.canvas();
+    QAction* undo = add(
+        menu, "undo", tr("&Undo"), QKeySequence::Undo, [&steps] { steps.undo(); },
+        [&steps] { return steps.canUndo(); });
+    QAction* redo = add(
+        menu, "redo", tr("&Redo"), {"Ctrl+Shift+Z"}, [&steps] { steps.redo(); }, [&steps] { return steps.canRedo(); });
+    redo->setShortcuts({redo->shortcut(), {"Ctrl+Y"}});
+    // A step's text may hold a name, so it stays out of the tool tip, which could take it for HTML.
+    for (QAction* action : {undo, redo}) {
+        action->setToolTip(action->iconText());
+    }
+    connect(&steps, &QUndoStack::undoTextChanged, undo,
+            [undo](QString step) { undo->setText(tr("&Undo") + " " + step.replace("&", "&&")); });
+    connect(&steps, &QUndoStack::redoTextChanged, redo,
+            [redo](QString step) { redo->setText(tr("&Redo") + " " + step.replace("&", "&&")); });
+    menu->addSeparator();
+
+    const auto adding = [&canvas](Role role) { return [&canvas, role] { canvas.add(role); }; };
+    const auto selected = [this](std::size_t least) {
+        return [this, least] { return m_workspace.document().selection().size() >= least; };
+    };
+    const auto stepping = [&canvas](int step) { return [&canvas, step] { canvas.selectNext(step); }; };
+    add(menu, "source", tr("Add a &source"), {"Ctrl+1"}, adding(Role::Source), m_isWorking);
+    add(menu, "relay", tr("Add a re&lay"), {"Ctrl+2"}, adding(Role::Relay), m_isWorking);
+    add(menu, "target", tr("Add a &target"), {"Ctrl+3"}, adding(Role::Target), m_isWorking);
+    add(menu, "wire", tr("&Wire the selected nodes"), {"Ctrl+L"}, std::bind_front(&Canvas::wireSelection, &canvas),
+        selected(2));
+    add(menu, "delete", tr("&Delete"), QKeySequence::Delete, std::bind_front(&Canvas::deleteSelection, &canvas),
+        selected(1))
+        ->setShortcutContext(Qt::WidgetShortcut);
+    menu->addSeparator();
+    add(menu, "selectAll", tr("Select &all"), QKeySequence::SelectAll, std::bind_front(&Canvas::selectAll, &canvas),
+        m_isWorking);
+    add(menu, "selectNext", tr("Select &next"), {"Ctrl+]"}, stepping(1), m_isWorking);
+    add(menu, "selectPrevious", tr("Select &previous"), {"Ctrl+["}, stepping(-1), m_isWorking);
+    add(menu, "arrange", tr("Arran&ge the nodes"), {"Ctrl+Shift+L"}, std::bind_front(&Canvas::arrange, &canvas),
+        m_isWorking);
+}
+
+void Actions::addViewMenu(QMenu* menu) {
+    Canvas& canvas = m_workbench.canvas();
+    const auto zooming = [&canvas](double factor) { return [&canvas, factor] { canvas.zoomBy(factor); }; };
+    const auto showing = [this](Pane pane) { return [this, pane] { m_workbench.showPane(pane); }; };
+    add(menu, "zoomIn", tr("Zoom &in"), {}, zooming(1.25), m_isWorking)->setShortcuts({{"Ctrl++"}, {"Ctrl+="}});
+    add(menu, "zoomOut", tr("Zoom &out"), {"Ctrl+-"}, zooming(0.8), m_isWorking);
+    add(menu, "fit", tr("&Fit to the window"), {"Ctrl+0"}, std::bind_front(&Canvas::fit, &canvas), m_isWorking);
+    menu->addSeparator();
+    add(menu, "charts", tr("&Charts"), {"Alt+1"}, showing(Pane::Charts), m_isWorking);
+    add(menu, "problems", tr("&Problems"), {"Alt+2"}, showing(Pane::Problems), m_isWorking);
+    add(menu, "events", tr("&Events"), {"Alt+3"}, showing(Pane::Events), m_isWorking);
+    menu->addSeparator();
+    QAction* dark = add(menu, "dark", tr("&Dark theme"), {"Ctrl+Shift+T"}, [] {
+        applyScheme(currentScheme() == Scheme::Dark ? Scheme::Light : Scheme::Dark);
+        QSettings().setValue(darkThemeSetting, currentScheme() == Scheme::Dark);
+    });
+    dark->setCheckable(true);
+    dark->setChecked(currentScheme() == Scheme::Dark);
+}
+
+void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
+    Monitor& monitor = m_workspace.monitor();
+    const auto start = [&run] { run.start(); };
+    const auto stop = [&monitor] { monitor.stop(); };
+    const auto canStart = [&] { return monitor.phase() == Phase::Stopped && !m_workspace.topology().nodes.empty(); };
+    const auto hosting = [&monitor] { return monitor.phase() == Phase::Hosting; };
+    const auto canApply = [this, hosting] { return hosting() && m_workspace.draftChanges() > 0; };
+    add(menu, "start", tr("&Start"), {"F5"}, start, canStart)->setIcon(themedIcon("start", &Colors::card));
+    add(menu, "stop", tr("S&top"), {"Shift+F5"}, stop, hosting);
+    add(menu, "apply", tr("&Apply changes"), {"Ctrl+Return"}, start, canApply)
+        ->setToolTip(plainTip(tr("Saves the draft and restarts replication with it. When another process runs the "
+                                 "topology, save here and restart it there.")));
+    named("start")->setIconVisibleInMenu(false);
+    named("stop")->setIconVisibleInMenu(false);
+    menu->addSeparator();
+
+    const auto selectedWires = [this] {
+        Names wires = m_workspace.document().selection();
+        std::erase_if(wires, [this](const std::string& name) { return m_workspace.topology().nodeOfQueue(name); });
+        return wires;
+    };
+    const auto flip = [this, selectedWires] {
+        for (const std::string& wire : selectedWires()) {
+            m_workspace.setSwitch(wire, !m_workspace.switchOf(wire).on);
+        }
+    };
+    const auto switching = [&run](bool on) { return [&run, on] { run.setAllSwitches(on); }; };
+    const auto hasSwitches = [this] { return !m_workspace.snapshot().propagations.empty(); };
+    add(menu, "flip", tr("&Flip the wire's switch"), {"Ctrl+E"}, flip, [=] { return !selectedWires().empty(); });
+    add(menu, "allOff", tr("Switch all wires &off"), {"F6"}, switching(false), hasSwitches);
+    add(menu, "allOn", tr("Switch all wires o&n"), {"Shift+F6"}, switching(true), hasSwitches);
+    menu->addSeparator();
+    add(menu, "check", tr("&Check the databases again"), {"F7"},
+        std::bind_front(&Checker::recheck, &m_workspace.checker()), m_isWorking);
+}
+
+void Actions::addHelpMenu(QMenu* menu) {
+    add(menu, "about", tr("&About Redoweave"), QKeySequence::HelpContents, [this] {
+        ask(&m_window, "Redoweave " + QCoreApplication::applicationVersion(),
+            tr("Designs, runs and monitors replication between databases.") + "\n\n" +
+                tr("Free software under the GNU General Public License, version 3 or later. Built with Qt, "
+                   "QCustomPlot and SQLite."),
+            {});
+    });
+}
+
+} // namespace redoweave::ui

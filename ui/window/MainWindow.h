@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/window/FileFlow.h"
+
+#include <QMainWindow>
+
+class QLabel;
+class QStackedWidget;
+
+namespace redoweave::ui {
+
+class Actions;
+class IconLabel;
+class RunFlow;
+class Welcome;
+class Workbench;
+
+/// Puts the panes, the menus and the flows together. The workspace must outlive it.
+class MainWindow final : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow(Workspace& workspace, DemoFactory makeDemo);
+
+    void open(const QString& file, bool start);
+    void runDemo();
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+
+private:
+    void addToolBarOf(const Actions& actions);
+    void addWelcome(const Actions& actions);
+    QWidget* makeBanner();
+    /// An empty text takes the banner away.
+    void showBanner(const QString& text);
+    void refresh();
+
+    Workspace& m_workspace;
+    FileFlow* m_files;
+    RunFlow* m_run;
+    Welcome* m_welcome;
+    Workbench* m_workbench;
+    QStackedWidget* m_pages;
+    QToolBar* m_toolBar;
+    IconLabel* m_summaryIcon;
+    QLabel* m_summary;
+    QLabel* m_banner;
+};
+
+} // namespace redoweave::ui

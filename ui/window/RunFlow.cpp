@@ -1,0 +1,97 @@
+#include "ui/window/RunFlow.h"
+
+#include "engine/check/Check.h"
+#include "ui/theme/Dialogs.h"
+#include "ui/window/FileFlow.h"
+
+#include <QWidget>
+
+namespace redoweave::ui {
+
+RunFlow::RunFlow(Workspace& workspace, FileFlow& files, QWidget* window)
+    : QObject(window), m_workspace(workspace), m_files(files), m_window(window) {
+    connect(&workspace.monitor(), &Monitor::refused, this, &RunFlow::block);
+}
+
+void RunFlow::start() {
+    m_files.commitEditor();
+    const Document& document = m_workspace.document();
+    if (hasErrors(document.unread())) {
+        emit blocked(tr("Parts of the file could not be read. Mend it and choose File ▸ Reload, or save it without "
+                        "them."));
+    } else if (const Problems problems = checkStructure(document.topology()); hasErrors(problems)) {
+        block(problems);
+    } else if (mayDiscardQueued() &&
+               ((!document.isModified() && !document.topology().file.empty()) || m_files.save())) {
+        emit starting();
+        m_workspace.monitor().start(document.saved());
+    }
+}
+
+void RunFlow::setAllSwitches(bool on) {
+    for (const auto& [name, status] : m_workspace.snapshot().propagations) {
+        m_workspace.setSwitch(name, on);
+    }
+}
+
+Mark RunFlow::summary() const {
+    const Phase phase = m_workspace.monitor().phase();
+    if (phase == Phase::Starting || phase == Phase::Stopping) {
+        return {phase == Phase::Starting ? tr("Starting…") : tr("Stopping…"), "waiting"};
+    }
+    if (phase == Phase::Stopped) {
+        return markOf(State::Stopped);
+    }
+    std::map<State, int> counts;
+    double worstLag = 0;
+    for (const auto& [name, wire] : m_workspace.snapshot().propagations) {
+        ++counts[wire.condition.state];
+        worstLag = std::max(worstLag, wire.backlog.lagSeconds);
+    }
+    const auto countTroubled = [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            if (entry.second.condition.state != State::Running) {
+                ++counts[entry.second.condition.state];
+            }
+        }
+    };
+    countTroubled(m_workspace.snapshot().captures);
+    countTroubled(m_workspace.snapshot().applies);
+
+    Mark mark = markOf(State::Running);
+    QStringList parts;
+    if (phase == Phase::Attached) {
+        parts << tr("Attached to another process");
+    }
+    for (const auto& [state, count] : counts) {
+        mark = markOf(state); // States are declared with the more troubled later.
+        parts << tr("%1 %2", "a count, then a state").arg(count).arg(mark.word.toLower());
+    }
+    parts << tr("worst lag %1").arg(durationText(worstLag));
+    mark.word = parts.join("  ·  ");
+    return mark;
+}
+
+void RunFlow::block(const Problems& problems) {
+    const auto first = std::find_if(problems.begin(), problems.end(),
+                                    [](const Problem& problem) { return problem.severity == Severity::Error; });
+    m_workspace.document().select({first->notice.element});
+    emit blocked(tr("This topology cannot run until the errors under Problems are mended."));
+}
+
+bool RunFlow::mayDiscardQueued() {
+    std::uint64_t messages = 0;
+    const auto addRemoved = [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            messages += m_workspace.topology().hasName(entry.first) ? 0 : entry.second.backlog.messages;
+        }
+    };
+    addRemoved(m_workspace.snapshot().propagations);
+    addRemoved(m_workspace.snapshot().applies);
+    return messages == 0 ||
+           ask(m_window, tr("Discard queued messages?"),
+               tr("Messages still waiting for elements that you have removed or renamed: %1.").arg(countText(messages)),
+               {tr("Discard")});
+}
+
+} // namespace redoweave::ui
