@@ -4,6 +4,4 @@ redoweave_strict(redoweave_demo)
 target_link_libraries(redoweave_demo PUBLIC redoweave_topology)
 
 add_subdirectory(cli)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window/CMakeLists.txt)
-    add_subdirectory(window)
-endif()
+add_subdirectory(window)

@@ -1,10 +1,39 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Loading.h"
+#include "engine/database/sqlite/Probe.h"
 #include "engine/runtime/Session.h"
+#include "engine/support/Sqlite.h"
 #include "engine/support/notices/Replication.h"
+#include "engine/support/notices/Topology.h"
+#include "engine/topology/Routes.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
+namespace {
+
+/// Refuses a table that none of the apply's sources has. A source that is out of reach might have any.
+void requireTables(const Topology& topology, const std::string& apply, const std::vector<std::string>& wanted) {
+    std::vector<std::string> tables;
+    for (const Route& route : routesOf(topology)) {
+        if (route.apply != apply) {
+            continue;
+        }
+        const NodeSpec* source = named(topology.nodes, named(topology.captures, route.capture)->node);
+        try {
+            const std::vector<std::string> more = namesOf(sqlite::probe(topology.databaseOf(*source)).tables);
+            tables.insert(tables.end(), more.begin(), more.end());
+        } catch (const Error&) {
+            return;
+        }
+    }
+    for (const std::string& table : wanted) {
+        if (std::none_of(tables.begin(), tables.end(), [&](const auto& real) { return sql::sameName(real, table); })) {
+            throw Error(notices::noSuchTable(table, joined(tables)));
+        }
+    }
+}
+
+} // namespace
 
 Exit copy(const Arguments& arguments) {
     const auto topology = loadStructure(arguments.file);
@@ -12,6 +41,9 @@ Exit copy(const Arguments& arguments) {
         return Exit::WrongInput;
     }
     requireOneOf(arguments.element, namesOf(topology->applies), notices::noSuchApply);
+    if (!arguments.tables.empty()) {
+        requireTables(*topology, arguments.element, arguments.tables);
+    }
     reachTopology(*topology)->ask(command::RequestCopy{arguments.element, arguments.tables});
     return Exit::Done;
 }

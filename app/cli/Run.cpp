@@ -31,9 +31,8 @@ Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapsho
         say("Caught up.");
     }
     if (queued > 0) {
-        complain(
-            fmt::format("error: The error queue holds {} of the transactions. To list them: redoweave-cli errors {}",
-                        queued, arguments.file));
+        complain(fmt::format("error: Transactions in the error queue: {}. To list them: redoweave-cli errors {}",
+                             queued, arguments.file));
     }
     return end.passage == Passage::Blocked || queued > 0 ? Exit::Problem : Exit::Done;
 }

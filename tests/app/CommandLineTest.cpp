@@ -68,6 +68,7 @@ void CommandLineTest::badInputChangesNothing_data() {
     row("node.c.\"\\u001b[2J\\u009b\" = 1", "check", "\\x1b[2J\\u009b");
     row("", "disable hub", "mine, a_to_hub, hub_to_b, put");
     row("", "copy mine", "No apply is named");
+    row("", "copy put t u", "has a table \"u\"");
     row("", "resume put", "No capture is named");
     row("", "errors --retry put:1", "the id \"put:1\"");
     row("", "errors --retry all --delete all", "excludes");

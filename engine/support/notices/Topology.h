@@ -181,6 +181,9 @@ inline const NoticeKind keyOfUnknownColumn{
     "key_of_unknown_column", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The table \"%1\" has no column \"%2\" for its substitute key."),
     QT_TRANSLATE_NOOP("Engine", "Use some of: %3.")};
+inline const NoticeKind noSuchTable{"no_such_table", Nature::Input,
+                                    QT_TRANSLATE_NOOP("Engine", "No source of this apply has a table \"%1\"."),
+                                    QT_TRANSLATE_NOOP("Engine", "Name some of: %2.")};
 inline const NoticeKind tableWithoutKey{
     "table_without_key", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "The table \"%1\" has no key, so its rows are told apart by all their columns, which "
