@@ -719,6 +719,14 @@
         <source>Check again when the program that uses it has finished its transaction.</source>
         <translation>请在使用它的程序结束事务后再检查。</translation>
     </message>
+    <message>
+        <source>No source of this apply has a table &quot;%1&quot;.</source>
+        <translation>此应用的各个源都没有表“%1”。</translation>
+    </message>
+    <message>
+        <source>Name some of: %2.</source>
+        <translation>请从以下各表中指定：%2。</translation>
+    </message>
 </context>
 <context>
     <name>Text</name>
@@ -1289,6 +1297,18 @@
     <message>
         <source>There is no display to open the window on. redoweave-cli works without one.</source>
         <translation>没有可用于打开窗口的显示器。redoweave-cli 无需显示器即可使用。</translation>
+    </message>
+    <message>
+        <source>Replace %1?</source>
+        <translation>替换 %1？</translation>
+    </message>
+    <message>
+        <source>A file of that name exists already.</source>
+        <translation>已存在同名文件。</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translation>替换</translation>
     </message>
 </context>
 <context>

@@ -121,7 +121,7 @@ private slots:
         QCOMPARE(desk.topology().propagations.size(), 2U);
         QCOMPARE(desk.topology().propagations[1].name, "relay_to_target");
         desk.trigger("selectNext");
-        desk.trigger("selectPrevious");
+        desk.trigger("selectNext");
         desk.trigger("flip");
         QVERIFY(!desk.topology().propagations[1].enabled);
     }
@@ -152,6 +152,16 @@ private slots:
                 QVERIFY(!badge.intersects(geometry::card.translated(card->pos())));
             }
         }
+    }
+
+    void nodesWithoutAUsablePositionAreLaidOut() {
+        Desk desk;
+        desk.openText("format = 1\n[node.c]\n[node.b]\n[node.a]\nposition = [0, 1e9]\n[node.d]\nposition = [0, 0]\n"
+                      "[propagation.ab]\nfrom = 'a'\nto = 'b'\n[propagation.bc]\nfrom = 'b'\nto = 'c'\n");
+        QVERIFY(desk.pointOf("a").x() < desk.pointOf("b").x() && desk.pointOf("b").x() < desk.pointOf("c").x());
+        QVERIFY(desk.topology().nodes[3].position == CanvasPoint());
+        QVERIFY(desk.pointOf("a", geometry::card.topLeft()).y() > desk.pointOf("d", geometry::card.bottomLeft()).y());
+        QVERIFY(desk.canvas().viewport()->rect().contains(desk.pointOf("a")));
     }
 
     void theInspectorSetsEveryKey() {

@@ -208,6 +208,7 @@ void Desk::answerDialog() {
     m_asked << textIn(*dialog);
     const QString answer = m_answers.isEmpty() ? "nothing" : m_answers.takeFirst();
     if (qobject_cast<QFileDialog*>(dialog) != nullptr && answer.startsWith('/')) {
+        dialog->findChild<QAbstractItemView*>("treeView")->clearSelection();
         dialog->findChild<QLineEdit*>("fileNameEdit")->setText(answer);
         dialog->accept();
     } else if (QPushButton* button = buttonIn(*dialog, answer)) {

@@ -83,7 +83,8 @@ public:
         if (!focus(title)) {
             return false;
         }
-        xdotool({"key", "ctrl+a", "type", path + "\n"});
+        xdotool({"key", "ctrl+a", "type", path});
+        xdotool({"key", "Return"});
         return eventually([&] { return xdotool({"search", "--onlyvisible", "--name", title}).isEmpty(); });
     }
 

@@ -8,6 +8,7 @@ namespace redoweave::ui {
 Hint::Hint(const Document& document, QWidget* canvas) : QLabel(canvas), m_document(document) {
     setTextFormat(Qt::PlainText);
     setWordWrap(true);
+    setMargin(7);
     setAlignment(Qt::AlignCenter);
     setAttribute(Qt::WA_TransparentForMouseEvents);
     m_expiry.setSingleShot(true);

@@ -110,13 +110,9 @@ void paintGrid(QPainter& painter, const QRectF& area) {
             dots << QPointF(x, y);
         }
     }
-    painter.save();
-    painter.setRenderHint(QPainter::Antialiasing, false);
-    QPen pen(tinted(colors().wire, 0.5F), 1);
-    pen.setCosmetic(true);
-    painter.setPen(pen);
+    painter.setPen(QPen(tinted(colors().wire, currentScheme() == Scheme::Dark ? 0.2F : 0.42F),
+                        1.7 / painter.worldTransform().m11(), Qt::SolidLine, Qt::RoundCap));
     painter.drawPoints(dots);
-    painter.restore();
 }
 
 void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {

@@ -1,14 +1,14 @@
 #include "ui/canvas/Scene.h"
 
 #include "ui/canvas/Geometry.h"
+#include "ui/document/Layout.h"
 
 #include <QScopedValueRollback>
 
 namespace redoweave::ui {
 
 Scene::Scene(Workspace& workspace, QObject* parent) : QGraphicsScene(parent), m_workspace(workspace) {
-    constexpr double reach = 100'000;
-    setSceneRect(-reach, -reach, 2 * reach, 2 * reach);
+    setSceneRect(-canvasReach, -canvasReach, 2 * canvasReach, 2 * canvasReach);
     setItemIndexMethod(NoIndex);
     connect(&workspace, &Workspace::refreshed, this, &Scene::mirror);
     connect(this, &QGraphicsScene::selectionChanged, this, &Scene::publishSelection);

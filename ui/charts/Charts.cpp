@@ -67,7 +67,10 @@ Charts::Charts(Workspace& workspace, QWidget* parent)
 }
 
 void Charts::addRanges() {
-    QBoxLayout* buttons = row(m_ranges, 4, 2);
+    QSizePolicy policy = m_ranges->sizePolicy();
+    policy.setRetainSizeWhenHidden(true);
+    m_ranges->setSizePolicy(policy);
+    QBoxLayout* buttons = row(m_ranges, 2, 2);
     for (const double length : {60.0, 300.0, 900.0, 3600.0, 86400.0}) {
         auto* button = new QToolButton;
         setLook(button, "chip");
@@ -84,12 +87,12 @@ void Charts::addRanges() {
 }
 
 void Charts::showEvent(QShowEvent* /*event*/) {
-    m_ranges->setEnabled(true);
+    m_ranges->show();
     refresh();
 }
 
 void Charts::hideEvent(QHideEvent* /*event*/) {
-    m_ranges->setEnabled(false);
+    m_ranges->hide();
 }
 
 void Charts::changeEvent(QEvent* event) {

@@ -46,7 +46,7 @@ Plot::Plot(Metric metric, QWidget* parent) : QWidget(parent), m_metric(metric), 
     m_plot->setPlottingHint(QCP::phFastPolylines);
     m_plot->setPlottingHint(QCP::phCacheLabels, false);
     m_plot->axisRect()->setAutoMargins(QCP::msNone);
-    m_plot->axisRect()->setMargins({48, 8, 8, 22});
+    m_plot->axisRect()->setMargins({m_metric == Metric::Lag ? 54 : 42, 8, 8, 22});
     m_plot->xAxis->setTicker(QSharedPointer<QCPAxisTickerDateTime>::create());
     m_plot->yAxis->setTicker(QSharedPointer<UnitTicker>::create(metric));
     QFont small = QApplication::font();

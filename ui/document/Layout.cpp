@@ -49,6 +49,11 @@ std::vector<std::size_t> depthsOf(const Senders& senders) {
 } // namespace
 
 void placeNodes(Topology& topology) {
+    for (NodeSpec& node : topology.nodes) {
+        if (node.position && !(std::hypot(node.position->x, node.position->y) < canvasReach)) {
+            node.position.reset();
+        }
+    }
     const Senders senders = sendersOf(topology);
     const std::vector<std::size_t> depths = depthsOf(senders);
     for (std::size_t depth = 0; depth < depths.size(); ++depth) {

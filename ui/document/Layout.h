@@ -4,8 +4,11 @@
 
 namespace redoweave::ui {
 
-/// Gives a position to each node that has none: in columns from left to right, as the changes flow, and clear of
-/// the nodes that have one.
+/// How far the canvas goes from its origin.
+constexpr double canvasReach = 100'000;
+
+/// Gives a position to each node that has none on the canvas: in columns from left to right, as the changes flow,
+/// and clear of the other nodes.
 void placeNodes(Topology& topology);
 
 /// Lays every node out afresh.

@@ -9,9 +9,28 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
+#include <QStyledItemDelegate>
 #include <QTreeWidget>
 
 namespace redoweave::ui {
+namespace {
+
+/// Makes a row as high as its wrapped text, which a tree does not do by itself, and high enough for a button.
+class WrappingDelegate final : public QStyledItemDelegate {
+public:
+    explicit WrappingDelegate(QTreeWidget* list) : QStyledItemDelegate(list), m_list(list) {}
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const QRect room(0, 0, std::max(m_list->columnWidth(index.column()) - 16, 40), 0);
+        const QSize text = option.fontMetrics.boundingRect(room, Qt::TextWordWrap, index.data().toString()).size();
+        return {text.width(), std::max(text.height(), 2 * option.fontMetrics.height()) + 14};
+    }
+
+private:
+    const QTreeWidget* m_list;
+};
+
+} // namespace
 
 ProblemsPanel::ProblemsPanel(Workspace& workspace, QWidget* parent)
     : QStackedWidget(parent), m_workspace(workspace),
@@ -21,6 +40,9 @@ ProblemsPanel::ProblemsPanel(Workspace& workspace, QWidget* parent)
     addWidget(none);
     addWidget(m_list);
     m_list->setWordWrap(true);
+    m_list->setItemDelegateForColumn(1, new WrappingDelegate(m_list));
+    m_list->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+    connect(m_list->header(), &QHeaderView::sectionResized, m_list, &QTreeWidget::doItemsLayout, Qt::QueuedConnection);
     m_list->header()->setStretchLastSection(false);
     m_list->header()->setSectionResizeMode(1, QHeaderView::Stretch);
     m_list->setColumnWidth(0, 190);
@@ -62,7 +84,7 @@ void ProblemsPanel::add(const Problem& problem) {
     item->setToolTip(1, plainTip(noticeText(problem.notice)));
 
     auto* fixes = new QWidget;
-    QBoxLayout* buttons = row(fixes, 4, 6);
+    QBoxLayout* buttons = row(fixes, 2, 6);
     buttons->addStretch();
     for (const Offer& offer : fixesFor(m_workspace, problem, this)) {
         auto* button = new QPushButton(offer.label);

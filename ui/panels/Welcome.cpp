@@ -34,7 +34,7 @@ Welcome::Welcome(QWidget* parent) : QFrame(parent), m_choices(row(nullptr, 0, 16
 void Welcome::addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail) {
     auto* card = new QPushButton;
     setLook(card, "card");
-    card->setFixedSize(236, 156);
+    card->setFixedSize(236, 146);
     card->setAccessibleName(title);
     card->setAccessibleDescription(detail);
     card->setCursor(Qt::PointingHandCursor);

@@ -134,7 +134,8 @@ double History::rateOf(const std::string& element) const {
         return 0;
     }
     const std::deque<ChartPoint>& counts = found->second;
-    return (counts.back().value - counts.front().value) / (counts.back().time - counts.front().time);
+    return (counts.back().value - counts.front().value) /
+           std::max(counts.back().time - counts.front().time, rateSeconds);
 }
 
 std::size_t History::sampleCount() const {

@@ -8,6 +8,7 @@
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QHeaderView>
 #include <QLabel>
 #include <QPushButton>
 
@@ -28,6 +29,31 @@ private:
     QIcon m_file = themedIcon("file");
 };
 
+/// Gives Qt's dialog the window's icons, and columns that fit.
+void dress(QFileDialog& dialog) {
+    for (const auto& [name, icon] : {std::pair("backButton", "back"),
+                                     {"forwardButton", "forward"},
+                                     {"toParentButton", "up"},
+                                     {"newFolderButton", "new"}}) {
+        if (auto* button = dialog.findChild<QAbstractButton*>(name)) {
+            button->setIcon(themedIcon(icon));
+        }
+    }
+    for (const char* name : {"listModeButton", "detailModeButton"}) {
+        if (auto* button = dialog.findChild<QWidget*>(name)) {
+            button->hide();
+        }
+    }
+    dialog.setViewMode(QFileDialog::Detail);
+    if (auto* header = dialog.findChild<QHeaderView*>()) {
+        int section = 0;
+        for (const int width : {270, 90, 70, 160}) {
+            header->resizeSection(section++, width);
+        }
+    }
+    dialog.resize(780, 460);
+}
+
 } // namespace
 
 std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& title, FileKind kind, FileUse use,
@@ -43,7 +69,7 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
     dialog.setFileMode(use == FileUse::Existing ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
     if (use == FileUse::Replace) {
         dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setDefaultSuffix(kind == FileKind::Topology ? "toml" : "db");
+        dialog.setOption(QFileDialog::DontConfirmOverwrite);
     } else if (kind == FileKind::Database) {
         dialog.setLabelText(QFileDialog::Accept, Text::tr("Choose"));
     }
@@ -51,14 +77,22 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
     if (use != FileUse::Existing) {
         dialog.selectFile(toQt(suggestion.filename()));
     }
-    dialog.resize(760, 460);
+    dress(dialog);
     if (dialog.exec() != QDialog::Accepted || dialog.selectedFiles().isEmpty()) {
         return std::nullopt;
     }
     std::filesystem::path file = dialog.selectedFiles().constFirst().toStdString();
+    if (use != FileUse::Replace) {
+        return file;
+    }
     // A topology must never take the place of a database that was picked by mistake.
-    return use == FileUse::Replace && kind == FileKind::Topology && file.extension() != ".toml" ? file += ".toml"
-                                                                                                : file;
+    if (kind == FileKind::Topology && file.extension() != ".toml") {
+        file += ".toml";
+    }
+    const bool agreed =
+        !QFile::exists(toQt(file)) || ask(parent, Text::tr("Replace %1?").arg(toQt(file.filename())),
+                                          Text::tr("A file of that name exists already."), {Text::tr("Replace")});
+    return agreed ? std::optional(file) : std::nullopt;
 }
 
 std::optional<int> ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers) {

@@ -48,6 +48,7 @@ QLabel* paragraph(const QString& text, const char* look) {
 
 QTreeWidget* plainTable(const QString& accessibleName, const QStringList& headings) {
     auto* table = new QTreeWidget;
+    table->ensurePolished(); // Else rows that are added before it shows miss the style's padding.
     table->setAccessibleName(accessibleName);
     table->setHeaderLabels(headings);
     table->setRootIsDecorated(false);

@@ -10,6 +10,7 @@
 #include <QFile>
 #include <QMainWindow>
 #include <QMenuBar>
+#include <QRegularExpression>
 #include <QSettings>
 
 namespace redoweave::ui {
@@ -39,6 +40,10 @@ QAction* Actions::add(QMenu* menu, const char* name, const QString& text, const 
     auto* action = new QAction(text, this);
     action->setObjectName(name);
     action->setShortcut(keys);
+    // Chinese puts a menu's access key in brackets after the text, and a button has no use for it.
+    static const QRegularExpression accessKey(R"(\(&.\)|&|…)");
+    action->setIconText(QString(text).remove(accessKey));
+    action->setToolTip(action->iconText() + "  (" + keys.toString(QKeySequence::NativeText) + ")");
     if (QFile::exists(QString(":/icons/%1.svg").arg(name))) {
         action->setIcon(themedIcon(name));
     }
@@ -85,10 +90,6 @@ void Actions::addEditMenu(QMenu* menu) {
     QAction* redo = add(
         menu, "redo", tr("&Redo"), {"Ctrl+Shift+Z"}, [&steps] { steps.redo(); }, [&steps] { return steps.canRedo(); });
     redo->setShortcuts({redo->shortcut(), {"Ctrl+Y"}});
-    // A step's text may hold a name, so it stays out of the tool tip, which could take it for HTML.
-    for (QAction* action : {undo, redo}) {
-        action->setToolTip(action->iconText());
-    }
     connect(&steps, &QUndoStack::undoTextChanged, undo,
             [undo](QString step) { undo->setText(tr("&Undo") + " " + step.replace("&", "&&")); });
     connect(&steps, &QUndoStack::redoTextChanged, redo,
