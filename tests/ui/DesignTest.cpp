@@ -283,7 +283,6 @@ private slots:
         QVERIFY(eventually([&] { return desk.visibleText().contains("is not a topology file"); }));
         desk.trigger("relay");
         desk.willAnswer(toQt(desk.folder / "new.toml"));
-        desk.willAnswer("Save");
         desk.trigger("save");
         QCOMPARE(desk.topology().file, desk.folder / "new.toml");
         QCOMPARE(contents(desk.folder / "shop.db"), before);

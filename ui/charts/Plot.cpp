@@ -11,7 +11,7 @@ namespace {
 /// Round steps, labelled with their unit.
 class UnitTicker final : public QCPAxisTicker {
 public:
-    explicit UnitTicker(Metric metric) : m_metric(metric) {}
+    UnitTicker(Metric metric, const QWidget& plot) : m_metric(metric), m_plot(plot) {}
 
 protected:
     double getTickStep(const QCPRange& range) override {
@@ -19,7 +19,7 @@ protected:
         for (const double larger : {60.0, 3600.0, 86400.0}) {
             unit = m_metric == Metric::Lag && range.size() > 4 * larger ? larger : unit;
         }
-        const double rough = range.size() / unit / 4.5;
+        const double rough = range.size() / unit / std::clamp(m_plot.height() / 32.0, 2.5, 8.0);
         const double power = std::pow(10, std::floor(std::log10(rough)));
         for (const double multiple : {1, 2, 5}) {
             if (multiple * power >= rough) {
@@ -35,6 +35,7 @@ protected:
 
 private:
     Metric m_metric;
+    const QWidget& m_plot;
 };
 
 } // namespace
@@ -48,7 +49,7 @@ Plot::Plot(Metric metric, QWidget* parent) : QWidget(parent), m_metric(metric), 
     m_plot->axisRect()->setAutoMargins(QCP::msNone);
     m_plot->axisRect()->setMargins({m_metric == Metric::Lag ? 54 : 42, 8, 8, 22});
     m_plot->xAxis->setTicker(QSharedPointer<QCPAxisTickerDateTime>::create());
-    m_plot->yAxis->setTicker(QSharedPointer<UnitTicker>::create(metric));
+    m_plot->yAxis->setTicker(QSharedPointer<UnitTicker>::create(metric, *this));
     QFont small = QApplication::font();
     small.setPixelSize(11);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {

@@ -4,9 +4,9 @@
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
+#include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QSpinBox>
@@ -31,11 +31,9 @@ protected:
 } // namespace
 
 Form::Form(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_rows(new QFormLayout(this)) {
+    : QWidget(parent), m_workspace(workspace), m_rows(column(this, 0, 7)) {
     m_rows->setContentsMargins(14, 12, 14, 14);
-    m_rows->setHorizontalSpacing(8);
-    m_rows->setVerticalSpacing(7);
-    m_rows->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    m_rows->addStretch();
 }
 
 template <typename T>
@@ -58,20 +56,20 @@ std::function<void(const T&)> Form::bind(QWidget* editor, const Field<T>& field,
 
 void Form::addHeading(const QString& text) {
     QLabel* heading = paragraph(text, "strong");
-    heading->setContentsMargins(0, m_rows->rowCount() > 0 ? 12 : 0, 0, 0);
-    m_rows->addRow(heading);
+    heading->setContentsMargins(0, m_rows->count() > 1 ? 12 : 0, 0, 0);
+    addWide(heading);
 }
 
 void Form::addWide(QWidget* widget) {
-    m_rows->addRow(widget);
+    m_rows->insertWidget(m_rows->count() - 1, widget);
 }
 
 void Form::addReading(const QString& label, const std::function<QString()>& read) {
     QLabel* value = paragraph({});
     addRow(label, value, nullptr, {});
-    follow([this, value, read, index = m_rows->rowCount() - 1] {
+    follow([value, read] {
         value->setText(read());
-        m_rows->setRowVisible(index, !value->text().isEmpty());
+        value->parentWidget()->setVisible(!value->text().isEmpty());
     });
 }
 
@@ -86,9 +84,9 @@ void Form::addName(const std::string& element) {
     addRow(tr("Name"), editor, nullptr, {});
     QLabel* remark = paragraph({}, "muted");
     addWide(remark);
-    const auto say = [this, remark](const QString& text) {
+    const auto say = [remark](const QString& text) {
         remark->setText(text);
-        m_rows->setRowVisible(remark, !text.isEmpty());
+        remark->setVisible(!text.isEmpty());
     };
     say({});
 
@@ -220,14 +218,14 @@ void Form::addRow(const QString& label, QWidget* editor, QWidget* companion, con
     caption->setToolTip(plainTip(help));
     editor->setToolTip(plainTip(help));
     editor->setAccessibleName(label);
-    if (companion == nullptr) {
-        m_rows->addRow(caption, editor);
-        return;
+    auto* line = new QWidget;
+    QBoxLayout* parts = row(line, 0, 6);
+    parts->addWidget(caption);
+    parts->addWidget(editor, 1);
+    if (companion != nullptr) {
+        parts->addWidget(companion, 1);
     }
-    QBoxLayout* pair = row(nullptr, 0, 6);
-    pair->addWidget(editor);
-    pair->addWidget(companion);
-    m_rows->addRow(caption, pair);
+    addWide(line);
 }
 
 } // namespace redoweave::ui

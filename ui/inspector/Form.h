@@ -4,7 +4,7 @@
 
 #include <QWidget>
 
-class QFormLayout;
+class QBoxLayout;
 
 namespace redoweave::ui {
 
@@ -72,7 +72,7 @@ private:
     std::function<void(const T&)> bind(QWidget* editor, const Field<T>& field, std::function<void(const T&)> show);
 
     Workspace& m_workspace;
-    QFormLayout* m_rows;
+    QBoxLayout* m_rows;
 };
 
 } // namespace redoweave::ui

@@ -125,8 +125,8 @@ void addErrorQueue(Form& form, const std::string& apply) {
     parts->addLayout(buttons);
     parts->addWidget(list);
     column(list, 0, 6);
-    form.addWide(copy);
     form.addWide(pane);
+    form.addWide(copy);
 
     form.follow([&workspace, apply, pane, copy, list = QPointer(list), listed = std::make_shared<std::uint64_t>()] {
         const ApplyStatus* status = statusIn(workspace.snapshot().applies, apply);

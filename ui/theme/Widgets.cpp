@@ -52,7 +52,6 @@ QTreeWidget* plainTable(const QString& accessibleName, const QStringList& headin
     table->setAccessibleName(accessibleName);
     table->setHeaderLabels(headings);
     table->setRootIsDecorated(false);
-    table->setAllColumnsShowFocus(true);
     table->header()->setSectionsMovable(false);
     return table;
 }

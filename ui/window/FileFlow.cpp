@@ -83,14 +83,15 @@ bool FileFlow::saveAs() {
     if (*file == current) {
         return mayOverwrite() && write(*file);
     }
-    if (!hasErrors(m_workspace.document().unread()) && m_workspace.monitor().hasState() &&
+    const Document& document = m_workspace.document();
+    if (m_workspace.monitor().hasState() &&
         !ask(m_window, tr("Save under another name?"),
              tr("Queued changes and progress stay with the old file. The new one starts afresh, and replication "
                 "in this window stops."),
              {tr("Save")})) {
         return false;
     }
-    if (hasErrors(m_workspace.document().unread()) &&
+    if (!document.unread().empty() && !document.saved().nodes.empty() &&
         !ask(m_window, tr("Save without what could not be read?"),
              tr("The new file will lack the parts that are listed under Problems. The old file stays as it is."),
              {tr("Save")})) {
@@ -153,10 +154,10 @@ bool FileFlow::mayStopEngine() {
 
 bool FileFlow::mayOverwrite() {
     const Document& document = m_workspace.document();
-    if (document.unread().empty()) {
+    const QString file = toQt(document.topology().file);
+    if (document.unread().empty() || !QFile::exists(file)) {
         return true;
     }
-    const QString file = toQt(document.topology().file);
     QString backup = file + ".bak";
     for (int number = 2; QFile::exists(backup); ++number) {
         backup = file + ".bak" + QString::number(number);
@@ -165,7 +166,7 @@ bool FileFlow::mayOverwrite() {
              tr("The file as it is now will be kept as %1.").arg(backup), {tr("Save")})) {
         return false;
     }
-    if (QFile original(file); original.exists() && !original.copy(backup)) {
+    if (QFile original(file); !original.copy(backup)) {
         emit m_workspace.failed(notices::fileFailed(backup.toStdString(), original.errorString().toStdString()));
         return false;
     }

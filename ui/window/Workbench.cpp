@@ -19,14 +19,16 @@
 namespace redoweave::ui {
 namespace {
 
-/// The first part takes whatever room the second leaves.
-QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, QWidget* second, int secondSize) {
+QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, QWidget* second,
+                 const QList<int>& sizes) {
     auto* splitter = new QSplitter(orientation);
     splitter->setObjectName(name);
     splitter->addWidget(first);
     splitter->addWidget(second);
+    // The inspector keeps its width, while the canvas and the charts share the height in proportion.
     splitter->setStretchFactor(0, 1);
-    splitter->setSizes({secondSize, secondSize});
+    splitter->setStretchFactor(1, orientation == Qt::Vertical ? 1 : 0);
+    splitter->setSizes(sizes);
     splitter->restoreState(QSettings().value(name).toByteArray());
     splitter->setHandleWidth(1);
     splitter->setChildrenCollapsible(false);
@@ -42,14 +44,15 @@ Workbench::Workbench(Workspace& workspace, QWidget* parent)
     m_tabs->addTab(new ProblemsPanel(workspace), tr("Problems"));
     m_tabs->addTab(new EventsPanel(workspace), tr("Events"));
     m_tabs->setCornerWidget(charts->rangeButtons());
+    charts->rangeButtons()->hide(); // Until the charts show.
     m_tabs->setIconSize({14, 14});
 
     auto* drawing = new QWidget;
     QBoxLayout* sides = row(drawing, 0, 0);
     sides->addWidget(paletteColumn());
     sides->addWidget(m_canvas, 1);
-    m_down = split("panes/down", Qt::Vertical, drawing, m_tabs, 270);
-    m_across = split("panes/across", Qt::Horizontal, m_down, new Inspector(workspace), 310);
+    m_down = split("panes/down", Qt::Vertical, drawing, m_tabs, {380, 270});
+    m_across = split("panes/across", Qt::Horizontal, m_down, new Inspector(workspace), {900, 310});
     column(this, 0, 0)->addWidget(m_across);
 
     connect(&workspace, &Workspace::refreshed, this, [this, &workspace, errors = themedIcon("failed", &Colors::error)] {
