@@ -144,10 +144,6 @@
         <translation>来源“%1”的状态已丢失或被替换，此处可能缺少变更。</translation>
     </message>
     <message>
-        <source>Ask this apply for a new copy.</source>
-        <translation>请让此应用重新拷贝。</translation>
-    </message>
-    <message>
         <source>The state of origin &quot;%1&quot; is older than what has been applied here.</source>
         <translation>来源“%1”的状态比此处已应用的内容更旧。</translation>
     </message>
@@ -726,6 +722,18 @@
     <message>
         <source>Name some of: %2.</source>
         <translation>请从以下各表中指定：%2。</translation>
+    </message>
+    <message>
+        <source>Ask this apply for a new copy. Set instantiate to &quot;replace&quot; first, if rows were changed or deleted meanwhile.</source>
+        <translation>请让此应用重新拷贝。如果其间有行被更改或删除，请先将 instantiate 设为 &quot;replace&quot;。</translation>
+    </message>
+    <message>
+        <source>%1 is read-only, so its apply will wait.</source>
+        <translation>%1 是只读的，因此其应用会等待。</translation>
+    </message>
+    <message>
+        <source>Allow writing to it; the apply then goes on by itself.</source>
+        <translation>请允许写入该文件，之后应用会自动继续。</translation>
     </message>
 </context>
 <context>

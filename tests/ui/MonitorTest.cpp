@@ -85,6 +85,15 @@ private slots:
         QVERIFY(desk.start());
     }
 
+    void aSwitchFlippedWhileStartingReachesTheEngine() {
+        Desk desk;
+        desk.openChain();
+        desk.workspace.monitor().start(desk.topology());
+        QVERIFY(flip(desk, false));
+        QCOMPARE(desk.workspace.conditionOf(lastWire).state, State::Disabled);
+        QVERIFY(!desk.workspace.document().isModified());
+    }
+
     void whenStoppedTheSwitchIsKeptInTheState() {
         Desk desk;
         desk.openChain();

@@ -67,15 +67,29 @@ public:
         xdotool({"click", "1"});
     }
 
-    /// A drag begins only after several moves.
-    void drag(QPoint from, QPoint to) const {
-        constexpr int steps = 12;
+    void drag(QPoint from, QPoint to, const std::function<void()>& lift = {}) const {
         point(from);
         xdotool({"mousedown", "1"});
-        for (int step = 1; step <= steps; ++step) {
-            point(from + (to - from) * step / steps);
+        if (lift) {
+            lift();
         }
+        point((from + to) / 2);
+        point(to);
         xdotool({"mouseup", "1"});
+    }
+
+    /// A drag and drop begins only after several moves. While it lasts, its picture is a window of its own.
+    bool carry(QPoint from, QPoint to) const {
+        const auto windows = [this] { return xdotool({"search", "--onlyvisible", "--name", ".*"}).count('\n'); };
+        const qsizetype before = windows();
+        bool lifted = false;
+        drag(from, to, [&] {
+            lifted = eventually([&, step = std::make_shared<int>()] {
+                point(from + QPoint(15 + ++*step % 2 * 10, 0));
+                return windows() > before;
+            });
+        });
+        return lifted && eventually([&] { return windows() == before; });
     }
 
     /// Answers a file dialog.
@@ -129,7 +143,7 @@ private slots:
         int row = 0;
         for (const char* node : {"shop", "relay", "target"}) {
             const QPoint entry = palette->visualItemRect(palette->item(row++)).center();
-            screen.drag(palette->viewport()->mapTo(&twin.window, entry), onScreen(twin.pointOf(node)));
+            QVERIFY(screen.carry(palette->viewport()->mapTo(&twin.window, entry), onScreen(twin.pointOf(node))));
         }
         screen.drag(onScreen(twin.pointOf("shop", geometry::outPort)), onScreen(twin.pointOf("relay")));
         screen.drag(onScreen(twin.pointOf("relay", geometry::outPort)), onScreen(twin.pointOf("target")));

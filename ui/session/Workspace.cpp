@@ -97,7 +97,8 @@ SwitchState Workspace::switchOf(const std::string& element) const {
 }
 
 void Workspace::setSwitch(const std::string& element, bool on) {
-    if (!stageOf(snapshot(), element)) {
+    // A command waits its turn behind a start, so it reaches an engine that has not shown itself yet.
+    if (!stageOf(snapshot(), element) && m_monitor.phase() != Phase::Starting) {
         m_document.edit(on ? tr("switch on") : tr("switch off"), [&](Topology& draft) {
             if (PropagationSpec* spec = named(draft.propagations, element)) {
                 spec->enabled = on;
