@@ -122,6 +122,7 @@ bool Gate::turn() {
     if (m_lost) {
         return false;
     }
+    m_watchdog.feed();
     try {
         const WalIndex index = steadyIndex();
         const std::uint32_t before = m_copied.frame;
@@ -177,8 +178,8 @@ bool Gate::copyUpTo(const WalIndex& index) {
     if (index.salt != m_copied.salt && (m_open || m_copied.frame == 0)) {
         m_copied = {index.salt};
     }
-    if (index.salt != m_copied.salt || index.lastFrame < m_copied.frame || m_spool.bytesOnDisk() > spoolLimit ||
-        m_commits.size() > commitLimit) {
+    if (m_watchdog.bitten() || index.salt != m_copied.salt || index.lastFrame < m_copied.frame ||
+        m_spool.bytesOnDisk() > spoolLimit || m_commits.size() > commitLimit) {
         letGo();
         return false;
     }
@@ -190,10 +191,16 @@ bool Gate::copyUpTo(const WalIndex& index) {
     while (m_copied.frame < index.lastFrame) {
         const std::size_t frames = std::min<std::size_t>(index.lastFrame - m_copied.frame, blockSize / frameSize);
         std::string bytes(frames * frameSize, '\0');
-        if (m_stopping || m_live.wal().read(frameOffset(m_copied.frame + 1, index.pageSize), bytes) != bytes.size()) {
+        const std::size_t read = m_live.wal().read(frameOffset(m_copied.frame + 1, index.pageSize), bytes);
+        if (m_stopping || m_watchdog.bitten()) {
+            letGo();
+            return false;
+        }
+        if (read != bytes.size()) {
             throw Error(notices::logUnreadable(m_live.path()));
         }
         addFrames(std::move(bytes), index, time);
+        m_watchdog.feed();
     }
     m_wake->raise();
     return true;

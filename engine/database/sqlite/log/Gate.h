@@ -2,6 +2,7 @@
 
 #include "engine/database/sqlite/log/ChangeWatch.h"
 #include "engine/database/sqlite/log/LiveDatabase.h"
+#include "engine/database/sqlite/log/Watchdog.h"
 #include "engine/support/Signal.h"
 
 #include <deque>
@@ -50,6 +51,7 @@ private:
     void letGo();
 
     LiveDatabase m_live;
+    Watchdog m_watchdog{m_live};
     const Clock& m_clock;
     SignalPtr m_wake;
     ChangeWatch m_watch;

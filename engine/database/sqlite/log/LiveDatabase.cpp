@@ -17,7 +17,7 @@ constexpr ByteRange sharedBytes{0x40000002, 510};
 constexpr ByteRange livenessByte{128, 1};
 
 ByteRange slotByte(int slot) {
-    return {123 + slot, 1};
+    return {firstSlotByte + slot, 1};
 }
 
 /// A connection that has read, so that the -wal and -shm files exist and are in order.

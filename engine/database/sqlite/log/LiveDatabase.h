@@ -25,6 +25,7 @@ public:
 
     [[nodiscard]] const File& database() const { return m_database->file(); }
     [[nodiscard]] const File& wal() const { return *m_wal; }
+    [[nodiscard]] int shmDescriptor() const { return m_shm->file().descriptor(); }
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
     [[nodiscard]] bool replaced() const { return m_database->replaced() || m_shm->replaced(); }
 

@@ -12,6 +12,9 @@ constexpr std::size_t frameHeaderSize = 24;
 constexpr std::size_t walIndexSize = 136;
 constexpr std::uint32_t unusedMark = 0xffffffff;
 
+/// The byte of the -shm file that stands for reader slot 0. The other slots follow it.
+constexpr int firstSlotByte = 123;
+
 /// The reader slot that keeps the log from being reset, and where its mark is in the -shm file.
 constexpr int gateSlot = 4;
 constexpr std::size_t gateMarkOffset = 100 + 4 * gateSlot;
