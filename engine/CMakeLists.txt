@@ -1,8 +1,7 @@
 # One library a folder, each linking only what lies below it. None links Qt.
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
 function(redoweave_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-    add_library(redoweave_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
+    add_library(redoweave_${name} STATIC ${sources})
     redoweave_strict(redoweave_${name})
     target_link_libraries(redoweave_${name} PUBLIC ${ARGN})
 endfunction()
@@ -17,5 +16,6 @@ redoweave_layer(capture redoweave_database redoweave_queue)
 redoweave_layer(propagation redoweave_transport)
 redoweave_layer(apply redoweave_database redoweave_queue)
 redoweave_layer(check redoweave_database)
-redoweave_layer(runtime redoweave_check redoweave_capture redoweave_propagation redoweave_apply
+redoweave_layer(inspect redoweave_database redoweave_queue)
+redoweave_layer(runtime redoweave_check redoweave_inspect redoweave_capture redoweave_propagation redoweave_apply
                 nlohmann_json::nlohmann_json)

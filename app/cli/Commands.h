@@ -18,6 +18,8 @@ struct Arguments {
     std::string file;
     std::string element;
     std::vector<std::string> tables;
+    std::string table;
+    std::string supplemental = "all";
     std::optional<std::string> retry;
     std::optional<std::string> remove;
     std::optional<double> timeout;
@@ -33,6 +35,7 @@ Exit wait(const Arguments& arguments);
 Exit status(const Arguments& arguments);
 Exit enable(const Arguments& arguments);
 Exit disable(const Arguments& arguments);
+Exit log(const Arguments& arguments);
 Exit errors(const Arguments& arguments);
 Exit copy(const Arguments& arguments);
 Exit resume(const Arguments& arguments);

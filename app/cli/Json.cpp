@@ -98,7 +98,39 @@ void add(Json& json, const ApplyStatus& apply) {
     add(json, apply.copy);
 }
 
+/// What JSON has no exact spelling for becomes an object that names its kind.
+Json valueOf(const LoggedValue& value) {
+    switch (value.form) {
+    case LoggedValue::Form::Integer:
+        return Json::parse(value.text);
+    case LoggedValue::Form::Real:
+        return value.text.ends_with("inf") ? Json{{"real", value.text}} : Json::parse(value.text);
+    case LoggedValue::Form::Text:
+        return value.text;
+    case LoggedValue::Form::Blob:
+        return {{"blob", value.text}};
+    case LoggedValue::Form::RawText:
+        return {{"text", value.text}};
+    default:
+        return {};
+    }
+}
+
 } // namespace
+
+std::string jsonOf(const LogEntry& entry) {
+    Json where = Json::object();
+    for (const LoggedValue& value : entry.where) {
+        where[value.column] = valueOf(value);
+    }
+    return lineOf({{"scn", entry.scn},
+                   {"time", seconds(entry.time.time_since_epoch())},
+                   {"table", entry.table},
+                   {"operation", entry.operation},
+                   {"where", where},
+                   {"sql_redo", entry.redo},
+                   {"sql_undo", entry.undo ? Json(*entry.undo) : Json()}});
+}
 
 std::string jsonOf(const Snapshot& snapshot) {
     return lineOf({{"running", snapshot.running},

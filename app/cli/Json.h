@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/LogEntry.h"
 #include "engine/model/QueuedError.h"
 #include "engine/model/Snapshot.h"
 
@@ -8,5 +9,6 @@ namespace redoweave::cli {
 
 std::string jsonOf(const Snapshot& snapshot);
 std::string jsonOf(const QueuedError& error);
+std::string jsonOf(const LogEntry& entry);
 
 } // namespace redoweave::cli

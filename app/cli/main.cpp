@@ -32,6 +32,7 @@ public:
                    "NAME");
         addElement(addWithFile("disable", disable, "Switch a capture, propagation or apply off", " hub_to_report"),
                    "NAME");
+        addLog();
         addErrors();
         addElement(addWithFile("copy", copy, "Ask for a new copy at a target", " report_apply orders"), "APPLY")
             ->add_option("TABLE", m_arguments.tables, "Copy only these");
@@ -78,6 +79,18 @@ private:
     CLI::App* addElement(CLI::App* command, const char* placeholder) {
         command->add_option(placeholder, m_arguments.element, "Its name in the topology")->required();
         return command;
+    }
+
+    void addLog() {
+        CLI::App* command =
+            addWithFile("log", log, "Show captured changes as redo and undo SQL", " shop_capture --table orders");
+        addElement(command, "CAPTURE")
+            ->add_option("--table", m_arguments.table, "Only this table's")
+            ->option_text("TABLE");
+        command->add_option("--supplemental", m_arguments.supplemental, "Which old values to show (all)")
+            ->option_text("none|key|all")
+            ->check(CLI::IsMember({"none", "key", "all"}));
+        command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
     }
 
     void addErrors() {

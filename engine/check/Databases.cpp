@@ -75,7 +75,10 @@ sqlite::DatabaseSummary examine(const Topology& topology, const NodeSpec& node, 
     }
     requireAccess(file, R_OK);
     sqlite::DatabaseSummary summary = sqlite::probe(file);
-    if (isTarget || (capture != nullptr && capture->switchToWal && !summary.wal)) {
+    if (isTarget && ::faccessat(AT_FDCWD, file.c_str(), W_OK, AT_EACCESS) != 0) {
+        throw Error(notices::targetReadOnly(file));
+    }
+    if (capture != nullptr && capture->switchToWal && !summary.wal) {
         requireAccess(file, W_OK);
     }
     // Even a reader of a database in WAL mode creates the files beside it, unless another has.

@@ -6,8 +6,10 @@
 
 namespace redoweave {
 
-TableShape::TableShape(std::string name, std::vector<std::string> columns, std::vector<std::size_t> key)
-    : m_name(std::move(name)), m_columns(std::move(columns)), m_key(std::move(key)) {
+TableShape::TableShape(std::string name, std::vector<std::string> columns, std::vector<std::size_t> key,
+                       std::vector<std::vector<std::size_t>> uniques, bool hasRowids)
+    : m_name(std::move(name)), m_columns(std::move(columns)), m_key(std::move(key)), m_uniques(std::move(uniques)),
+      m_hasRowids(hasRowids) {
     ByteWriter encoded;
     encode(encoded, *this);
     m_id = hashOf(encoded.view());

@@ -18,11 +18,15 @@ class TableShape {
 public:
     TableShape() = default;
     /// `columns` are those that can be written. `key` indexes them, and is empty where there is no key.
-    TableShape(std::string name, std::vector<std::string> columns, std::vector<std::size_t> key);
+    TableShape(std::string name, std::vector<std::string> columns, std::vector<std::size_t> key,
+               std::vector<std::vector<std::size_t>> uniques = {}, bool hasRowids = true);
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const std::vector<std::string>& columns() const { return m_columns; }
     [[nodiscard]] const std::vector<std::size_t>& key() const { return m_key; }
+    /// For each other unique index, the columns that it depends on.
+    [[nodiscard]] const std::vector<std::vector<std::size_t>>& uniques() const { return m_uniques; }
+    [[nodiscard]] bool hasRowids() const { return m_hasRowids; }
     /// Equal for equal shapes, so that what is derived from one can be cached.
     [[nodiscard]] std::uint64_t id() const { return m_id; }
 
@@ -30,6 +34,8 @@ private:
     std::string m_name;
     std::vector<std::string> m_columns;
     std::vector<std::size_t> m_key;
+    std::vector<std::vector<std::size_t>> m_uniques;
+    bool m_hasRowids = true;
     std::uint64_t m_id = 0;
 };
 

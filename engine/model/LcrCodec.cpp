@@ -3,6 +3,21 @@
 namespace redoweave {
 namespace {
 
+void encodeColumns(ByteWriter& out, const std::vector<std::size_t>& columns) {
+    out.number(columns.size());
+    for (const std::size_t column : columns) {
+        out.number(column);
+    }
+}
+
+std::vector<std::size_t> decodeColumns(ByteReader& in, std::size_t limit) {
+    std::vector<std::size_t> columns(in.count());
+    for (std::size_t& column : columns) {
+        column = in.index(limit);
+    }
+    return columns;
+}
+
 void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
     out.byte(object ? 1 : 0);
     if (!object) {
@@ -89,20 +104,23 @@ Value decodeValue(ByteReader& in) {
 void encode(ByteWriter& out, const TableShape& shape) {
     out.text(shape.name());
     out.texts(shape.columns());
-    out.number(shape.key().size());
-    for (const std::size_t column : shape.key()) {
-        out.number(column);
+    encodeColumns(out, shape.key());
+    out.number(shape.uniques().size());
+    for (const std::vector<std::size_t>& unique : shape.uniques()) {
+        encodeColumns(out, unique);
     }
+    out.byte(shape.hasRowids() ? 1 : 0);
 }
 
 TableShape decodeShape(ByteReader& in) {
     std::string name(in.text());
     std::vector<std::string> columns = in.texts();
-    std::vector<std::size_t> key(in.count());
-    for (std::size_t& column : key) {
-        column = in.index(columns.size());
+    std::vector<std::size_t> key = decodeColumns(in, columns.size());
+    std::vector<std::vector<std::size_t>> uniques(in.count());
+    for (std::vector<std::size_t>& unique : uniques) {
+        unique = decodeColumns(in, columns.size());
     }
-    return {std::move(name), std::move(columns), std::move(key)};
+    return {std::move(name), std::move(columns), std::move(key), std::move(uniques), in.flag()};
 }
 
 void encode(ByteWriter& out, const SchemaChange& change) {

@@ -61,10 +61,10 @@ void Propagation::rest() {
     }
 }
 
-Feedback Propagation::listen(Lane& lane, std::uint64_t passedOver) {
+Feedback Propagation::listen(Lane& lane) {
     Feedback feedback = m_link->feedback(lane.config().stream.capture);
     if (feedback.stream != 0 && feedback.stream == lane.heartbeat().stream.id) {
-        lane.moveTo(name(), feedback.resumeAt, passedOver);
+        lane.moveTo(name(), feedback.resumeAt);
         lane.acknowledge(feedback.stream, feedback.applies);
     }
     return feedback;
@@ -84,17 +84,18 @@ Propagation::Outcome Propagation::forward(Lane& lane) {
         return feedback.resumeAt < lane.head() ? Outcome::Full : Outcome::Idle;
     }
     bool sent = false;
-    std::uint64_t passedOver = 0;
+
     for (const ChunkPtr& chunk : lane.read(feedback.stream, feedback.resumeAt, bytesPerTurn)) {
         const bool leave = isCopyForOthers(*chunk, lane.config().subscribers.at(name()));
-        if (!m_link->send(heartbeat.stream.capture, leave ? chunk->emptied() : chunk)) {
+        const ChunkPtr outgoing = leave ? chunk->emptied() : chunk;
+        if (!m_link->send(heartbeat.stream.capture, outgoing)) {
             break;
         }
-        passedOver += leave ? chunk->header().messages : 0;
+        lane.countSent(name(), outgoing->header());
         sent = true;
     }
     if (sent) {
-        listen(lane, passedOver);
+        listen(lane);
     }
     return sent ? Outcome::Sent : Outcome::Idle;
 }

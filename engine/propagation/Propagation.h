@@ -23,7 +23,7 @@ private:
     Duration step() override;
     void rest() override;
     Outcome forward(Lane& lane);
-    Feedback listen(Lane& lane, std::uint64_t passedOver = 0);
+    Feedback listen(Lane& lane);
 
     std::string m_destination;
     std::vector<Lane*> m_lanes;

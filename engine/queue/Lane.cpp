@@ -110,22 +110,25 @@ std::vector<ChunkPtr> Lane::read(StreamId stream, Position from, std::size_t max
     return chunks;
 }
 
-void Lane::moveTo(const std::string& subscriber, Position position, std::uint64_t passedOver) {
+void Lane::countSent(const std::string& subscriber, const ChunkHeader& sent) {
+    const std::scoped_lock lock(m_mutex);
+    if (Subscription& subscription = m_state.subscriptions.at(subscriber); sent.end() > subscription.furthest) {
+        subscription.taken += sent.messages;
+        subscription.furthest = sent.end();
+        m_dirty = true;
+    }
+}
+
+void Lane::moveTo(const std::string& subscriber, Position position) {
     guarded([&] {
         Subscription& subscription = m_state.subscriptions.at(subscriber);
         if (subscription.placed && subscription.at.position == position) {
             return;
         }
         const Place place = placeOf(position, m_state.floor);
-        if (subscription.placed && place.mark.position > subscription.furthest) {
-            const Mark counted = subscription.at.position >= subscription.furthest
-                                     ? subscription.at
-                                     : placeOf(subscription.furthest, m_state.floor).mark;
-            const std::uint64_t passed = place.mark.messages - std::min(counted.messages, place.mark.messages);
-            subscription.taken += passed - std::min(passed, passedOver);
-        }
+
         m_dirty = m_dirty || !subscription.placed || subscription.at != place.mark;
-        subscription.furthest = std::max(subscription.placed ? subscription.furthest : Position(), place.mark.position);
+
         subscription.at = place.mark;
         subscription.oldest = place.time;
         subscription.placed = true;

@@ -53,8 +53,10 @@ public:
     [[nodiscard]] Position head() const;
     /// The chunks from the one that holds `from`: one at least, then up to `maxBytes`. None if it does not have it.
     std::vector<ChunkPtr> read(StreamId stream, Position from, std::size_t maxBytes);
-    /// Records how far a subscriber has come. `passedOver` messages on the way do not count as taken.
-    void moveTo(const std::string& subscriber, Position position, std::uint64_t passedOver = 0);
+    /// Records how far a subscriber has come.
+    void moveTo(const std::string& subscriber, Position position);
+    /// Adds a chunk that a subscriber has passed on to its count, unless it has done so before.
+    void countSent(const std::string& subscriber, const ChunkHeader& sent);
     void acknowledge(StreamId stream, const std::map<std::string, Acknowledgement>& applies);
 
     /// Whether its producer must wait before it begins another transaction.

@@ -55,6 +55,7 @@ void TransitLane::hear(const Heartbeat& heartbeat) {
         restartAt(heartbeat.earliest);
         for (auto& [name, subscription] : m_state.subscriptions) {
             subscription.placed = false;
+            subscription.furthest = {};
         }
     } else if (heartbeat.scn < m_state.head.position.scn && heartbeat.time > m_state.heartbeat.time) {
         restartAt(heartbeat.scn); // The origin went back, so what is here is no longer its history.

@@ -27,6 +27,14 @@ Obstacle obstacleAt(const Stage& stage) {
     return state == State::Disabled ? Obstacle::Switch : Obstacle::None;
 }
 
+/// An apply that has failed for one origin still works for the others.
+Obstacle obstacleAt(const Apply& apply, const Reach& reach) {
+    if (reach.stuck) {
+        return Obstacle::Failure;
+    }
+    return apply.someOriginStuck() ? Obstacle::None : obstacleAt(apply);
+}
+
 } // namespace
 
 struct Barriers::Findings {
@@ -98,42 +106,38 @@ void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) 
     const Heartbeat now = capture.lane().heartbeat();
     const Heartbeat& goal = mark.place ? *mark.place : now;
     const Reach reach = apply.reach(route.capture);
-    const bool passed = reach.scn > goal.scn ? reach.scn <= now.scn
-                                             : reach.scn == goal.scn && (reach.run == goal.run || reach.run == 0);
-    if (goal.stream.id == 0 || (reach.stream == goal.stream.id && passed && !reach.awaitsCopy && !reach.stuck)) {
+    // After the origin's state went back, the apply's SCN is of another history, and only a heartbeat can tell it so.
+    const bool otherHistory = reach.scn > now.scn || (reach.scn == goal.scn && reach.run != goal.run && reach.run != 0);
+    const bool passed = reach.stream == goal.stream.id && reach.scn >= goal.scn && !otherHistory;
+    if (goal.stream.id == 0 || (passed && !reach.awaitsCopy && !reach.stuck)) {
         return;
     }
 
     // A copy that is awaited lies beyond the barrier, or has yet to be taken.
     Scn wanted = reach.awaitsCopy ? now.scn : goal.scn;
-    bool clear = !(reach.awaitsCopy || !mark.place) || obstacleAt(capture) == Obstacle::None ||
-                 findings.note(capture, obstacleAt(capture));
+    bool unhindered = true;
+    if (const Obstacle obstacle = obstacleAt(capture);
+        obstacle != Obstacle::None && (reach.awaitsCopy || !mark.place)) {
+        unhindered = findings.note(capture, obstacle);
+    }
     for (const std::string& name : route.propagations) {
+        const Propagation& propagation = m_network.propagations.at(name);
         const Lane& far = *m_network.arrivals.at({name, route.capture});
+        const Heartbeat heard = far.heartbeat();
         const Scn arrived = far.head().scn;
-        const bool heard = far.heartbeat().stream.id == goal.stream.id && far.heartbeat().kept.contains(route.apply);
-        if (!heard || arrived < wanted) {
-            const Propagation& propagation = m_network.propagations.at(name);
-            const Obstacle obstacle = obstacleAt(propagation);
-            if (obstacle == Obstacle::None && !reach.stuck && obstacleAt(apply) == Obstacle::None) {
-                findings.note(propagation, obstacle);
-                return;
-            }
-            if (obstacle != Obstacle::None) {
-                clear = findings.note(propagation, obstacle);
-                if (!heard) {
-                    return;
-                }
-                wanted = arrived;
-            }
+        const bool introduced = heard.stream.id == goal.stream.id && heard.kept.contains(route.apply);
+        if (introduced && arrived >= wanted && !otherHistory) {
+            continue;
+        }
+        if (const Obstacle obstacle = obstacleAt(propagation); obstacle != Obstacle::None) {
+            unhindered = findings.note(propagation, obstacle);
+            wanted = introduced ? std::min(wanted, arrived) : 0;
+        } else if (unhindered && obstacleAt(apply, reach) == Obstacle::None) {
+            findings.note(propagation, obstacle);
         }
     }
-    // An apply that has failed for one origin still works for the others.
-    Obstacle obstacle = reach.stuck ? Obstacle::Failure : obstacleAt(apply);
-    if (obstacle == Obstacle::Failure && !reach.stuck && apply.someOriginStuck()) {
-        obstacle = Obstacle::None;
-    }
-    if (clear || obstacle != Obstacle::None || reach.scn < wanted) {
+    if (const Obstacle obstacle = obstacleAt(apply, reach);
+        unhindered || obstacle != Obstacle::None || reach.scn < wanted) {
         findings.note(apply, obstacle);
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/LogEntry.h"
 #include "engine/model/QueuedError.h"
 #include "engine/model/Snapshot.h"
 
@@ -66,11 +67,20 @@ struct Resume {
     bool withoutDeletes = false;
 };
 
+/// Reads a page of the changes that a capture keeps, oldest first.
+struct ReadLog {
+    using Answer = LogPage;
+    std::string capture;
+    Position from;     ///< A page's `next`, or just an SCN to read what follows it.
+    std::string table; ///< Empty for all.
+    LogLevel level = LogLevel::All;
+};
+
 } // namespace command
 
 using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
-                             command::SettleErrors, command::RequestCopy, command::Resume>;
-using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>>;
+                             command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog>;
+using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage>;
 
 /// How the window and the command line reach an engine, in this process or another. Thread-safe. Calls block and
 /// throw Error, so the window makes them off the GUI thread.

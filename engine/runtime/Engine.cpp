@@ -1,6 +1,8 @@
 #include "engine/runtime/Engine.h"
 
+#include "engine/inspect/LogBrowser.h"
 #include "engine/runtime/Barriers.h"
+#include "engine/support/File.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/topology/StateFolder.h"
 
@@ -37,6 +39,9 @@ public:
         if (!m_running) {
             peekAtTargets();
             return;
+        }
+        for (const NodeSpec& node : topology.nodes) {
+            createPrivateFolder(nodeFolderOf(topology.file, node.name));
         }
         m_switches.store(currentSwitches());
         for (const auto& [name, stage] : m_network.stages) {
@@ -132,6 +137,11 @@ public:
         return {};
     }
 
+    Answer execute(const command::ReadLog& command) {
+        OriginLane& lane = lookUp(m_network.captures, command.capture, notices::noSuchCapture).lane();
+        return m_logBrowser.read(lane, command.from, command.table, command.level);
+    }
+
 private:
     [[nodiscard]] std::map<std::string, bool> currentSwitches() const {
         std::map<std::string, bool> switches;
@@ -187,6 +197,7 @@ private:
     Switches m_switches;
     Network m_network;
     Barriers m_barriers;
+    LogBrowser m_logBrowser;
     std::set<const Lane*> m_troubles;
     Signal m_wake;
     std::atomic<bool> m_stopping = false;

@@ -8,16 +8,12 @@ namespace {
 
 using LanePlans = std::map<std::pair<std::string, std::string>, LaneConfig>; // By queue and capture.
 
-std::filesystem::path folderOf(const Topology& topology, const std::string& node) {
-    return stateFolderOf(topology.file) / fileNameOf(node);
-}
-
 /// A stream has a lane in its capture's queue, and in each queue on a route from there.
 LanePlans planLanes(const Topology& topology, const std::vector<Route>& routes) {
     LanePlans plans;
     const auto planOf = [&](const std::string& queue, const CaptureSpec& capture) -> LaneConfig& {
         const char* kind = queue == capture.queueName() ? ".origin" : ".transit";
-        const std::filesystem::path folder = folderOf(topology, topology.nodeOfQueue(queue)->name);
+        const std::filesystem::path folder = nodeFolderOf(topology.file, topology.nodeOfQueue(queue)->name);
         const LaneConfig plan{folder / (fileNameOf(queue) + "." + fileNameOf(capture.name) + kind),
                               {0, capture.node, capture.name}};
         return plans.try_emplace({queue, capture.name}, plan).first->second;
@@ -50,7 +46,8 @@ Network::Network(const Topology& topology, const Switches& switches, EventLog& e
             queue.addTransitLane(std::move(plan));
             continue;
         }
-        const std::filesystem::path folder = folderOf(topology, spec.node) / (fileNameOf(spec.name) + ".source");
+        const std::filesystem::path folder =
+            nodeFolderOf(topology.file, spec.node) / (fileNameOf(spec.name) + ".source");
         stages[spec.name] = &captures
                                  .try_emplace(spec.name, spec, switches.get(spec.name, true), sourceOf(topology, spec),
                                               folder, queue.addOriginLane(std::move(plan), spec.retention), events)

@@ -78,7 +78,8 @@ public:
     }
 
     Answer execute(const Command& command) override {
-        const bool reads = control::concernsBarrier(command) || std::holds_alternative<command::ListErrors>(command);
+        const bool reads = control::concernsBarrier(command) || std::holds_alternative<command::ListErrors>(command) ||
+                           std::holds_alternative<command::ReadLog>(command);
         if (std::holds_alternative<command::CheckBarrier>(command)) {
             const std::lock_guard lock(m_mutex);
             if (m_client) {

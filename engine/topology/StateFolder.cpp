@@ -9,6 +9,10 @@ std::filesystem::path stateFolderOf(const std::filesystem::path& topologyFile) {
     return folder.extension() == ".toml" ? folder.replace_extension(".state") : folder += ".state";
 }
 
+std::filesystem::path nodeFolderOf(const std::filesystem::path& topologyFile, std::string_view node) {
+    return stateFolderOf(topologyFile) / fileNameOf(node);
+}
+
 std::string fileNameOf(std::string_view name) {
     std::string escaped;
     for (const char c : name) {

@@ -8,6 +8,8 @@ namespace redoweave {
 /// The state of `x.toml` lives in `x.state/`.
 std::filesystem::path stateFolderOf(const std::filesystem::path& topologyFile);
 
+std::filesystem::path nodeFolderOf(const std::filesystem::path& topologyFile, std::string_view node);
+
 /// An element's name as one file name. It never has a dot, so it cannot clash with a file that has an extension.
 std::string fileNameOf(std::string_view name);
 

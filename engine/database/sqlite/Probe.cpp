@@ -1,10 +1,8 @@
 #include "engine/database/sqlite/Probe.h"
 
-#include "engine/support/Sqlite.h"
+#include "engine/database/sqlite/schema/Keys.h"
 #include "engine/support/notices/Storage.h"
 
-#include <algorithm>
-#include <set>
 #include <thread>
 
 // Only the schema table and pragmas are read. Neither needs the application's functions, collations or modules.
@@ -13,44 +11,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The columns of the first unique index that covers every row and has only plain columns that cannot be NULL.
-std::vector<std::string> uniqueKeyOf(sql::Database& database, const std::string& table,
-                                     const std::set<std::string>& notNull) {
-    for (auto indexes = database.prepare("PRAGMA index_list(" + sql::quoted(table) + ")"); indexes.step();) {
-        const bool unique = indexes.integer(2) != 0;
-        const bool partial = indexes.integer(4) != 0;
-        bool fit = unique && !partial;
-        std::vector<std::string> key;
-        for (auto parts = database.prepare("PRAGMA index_info(" + sql::quoted(indexes.text(1)) + ")"); parts.step();) {
-            const bool expression = parts.integer(1) < 0;
-            key.emplace_back(parts.text(2));
-            fit = fit && !expression && notNull.contains(key.back());
-        }
-        if (fit) {
-            return key;
-        }
-    }
-    return {};
-}
-
 TableSummary summarise(sql::Database& database, const std::string& name) {
-    TableSummary table{name};
-    std::map<std::int64_t, std::string> primary;
-    std::set<std::string> notNull;
+    TableSummary table{name, {}, identityOf(uniqueKeysOf(database, name))};
     for (auto columns = database.prepare("PRAGMA table_xinfo(" + sql::quoted(name) + ")"); columns.step();) {
-        const std::string& column = table.columns.emplace_back(columns.text(1));
-        if (columns.integer(3) != 0) {
-            notNull.insert(column);
-        }
-        if (const std::int64_t place = columns.integer(5); place > 0) {
-            primary.emplace(place, column);
-        }
-    }
-    for (const auto& [place, column] : primary) {
-        table.key.push_back(column);
-    }
-    if (table.key.empty()) {
-        table.key = uniqueKeyOf(database, name, notNull);
+        table.columns.emplace_back(columns.text(1));
     }
     return table;
 }

@@ -92,4 +92,25 @@ void fields(command::Resume& command, auto&& field) {
     field("capture", command.capture)("without_deletes", command.withoutDeletes);
 }
 
+void fields(Position& position, auto&& field) {
+    field("scn", position.scn)("part", position.part);
+}
+
+void fields(LoggedValue& value, auto&& field) {
+    field("column", value.column)("form", value.form)("text", value.text);
+}
+
+void fields(LogEntry& entry, auto&& field) {
+    field("scn", entry.scn)("time", entry.time)("table", entry.table)("operation", entry.operation);
+    field("where", entry.where)("redo", entry.redo)("undo", entry.undo);
+}
+
+void fields(LogPage& page, auto&& field) {
+    field("entries", page.entries)("next", page.next)("end", page.end);
+}
+
+void fields(command::ReadLog& command, auto&& field) {
+    field("capture", command.capture)("from", command.from)("table", command.table)("level", command.level);
+}
+
 } // namespace redoweave::control

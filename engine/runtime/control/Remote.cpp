@@ -11,7 +11,7 @@
 namespace redoweave::control {
 namespace {
 
-constexpr std::size_t longestReply = 256U << 20U;
+constexpr std::size_t longestReply = 2000U << 20U; // A page of the log holds at least one row, however large.
 
 /// The next reply, which must be a T; nothing where the engine has closed the connection.
 template <typename T>

@@ -59,15 +59,18 @@ inline const NoticeKind copyLacksTable{
 inline const NoticeKind streamReplaced{
     "stream_replaced", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The state of origin \"%1\" was lost or replaced, so changes may be missing here."),
-    QT_TRANSLATE_NOOP("Engine", "Ask this apply for a new copy.")};
+    QT_TRANSLATE_NOOP("Engine", "Ask this apply for a new copy. Set instantiate to \"replace\" first, if rows were "
+                                "changed or deleted meanwhile.")};
 inline const NoticeKind streamWentBack{
     "stream_went_back", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The state of origin \"%1\" is older than what has been applied here."),
-    QT_TRANSLATE_NOOP("Engine", "Ask this apply for a new copy.")};
+    QT_TRANSLATE_NOOP("Engine", "Ask this apply for a new copy. Set instantiate to \"replace\" first, if rows were "
+                                "changed or deleted meanwhile.")};
 inline const NoticeKind targetBehind{
     "target_behind", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "This database needs changes from \"%1\" after SCN %2, which are no longer kept."),
-    QT_TRANSLATE_NOOP("Engine", "Ask this apply for a new copy.")};
+    QT_TRANSLATE_NOOP("Engine", "Ask this apply for a new copy. Set instantiate to \"replace\" first, if rows were "
+                                "changed or deleted meanwhile.")};
 inline const NoticeKind rowMissing{
     "row_missing", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "Table \"%1\" has no row with %2."),
     QT_TRANSLATE_NOOP("Engine",

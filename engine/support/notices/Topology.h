@@ -193,5 +193,8 @@ inline const NoticeKind databaseNotChecked{
     "database_not_checked", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "%1 is locked or awaits recovery, so it could not be checked."),
     QT_TRANSLATE_NOOP("Engine", "Check again when the program that uses it has finished its transaction.")};
+inline const NoticeKind targetReadOnly{
+    "target_read_only", Nature::Remark, QT_TRANSLATE_NOOP("Engine", "%1 is read-only, so its apply will wait."),
+    QT_TRANSLATE_NOOP("Engine", "Allow writing to it; the apply then goes on by itself.")};
 
 } // namespace redoweave::notices

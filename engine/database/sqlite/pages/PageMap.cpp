@@ -10,26 +10,36 @@
 namespace redoweave::sqlite {
 
 void PageMap::beginCommit(PageNumber pageCount) {
-    m_slots.resize(std::max(m_slots.size(), std::size_t{pageCount} + 1));
+    m_groups.resize(std::max(m_groups.size(), std::size_t{pageCount / groupSize} + 1));
     if (++m_commit == 0) {
-        for (Slot& slot : m_slots) {
-            slot.commit = 0;
+        for (const std::unique_ptr<Group>& group : m_groups) {
+            for (std::size_t i = 0; group && i < groupSize; ++i) {
+                (*group)[i].commit = 0;
+            }
         }
         m_commit = 1;
     }
 }
 
+PageMap::Slot& PageMap::writableSlot(PageNumber page) {
+    std::unique_ptr<Group>& group = m_groups[page / groupSize];
+    if (!group) {
+        group = std::make_unique<Group>();
+    }
+    return (*group)[page % groupSize];
+}
+
 void PageMap::set(PageNumber page, Flag flag) {
-    Slot& slot = m_slots[page];
+    Slot& slot = writableSlot(page);
     slot.flags = static_cast<std::uint8_t>(slot.commit == m_commit ? slot.flags | flag : flag);
     slot.commit = m_commit;
 }
 
 TreeId PageMap::touch(PageNumber page) {
-    for (; owned(page) && !has(page, Touched); page = m_slots[page].parent) {
+    for (; owned(page) && !has(page, Touched); page = slotOf(page).parent) {
         set(page, Touched);
-        if (m_slots[page].parent == 0) {
-            return m_slots[page].tree;
+        if (slotOf(page).parent == 0) {
+            return slotOf(page).tree;
         }
     }
     return 0;
@@ -50,7 +60,7 @@ TreeChange PageMap::follow(const Walk& walk, const Image& before, const Image& a
 }
 
 bool PageMap::keep(const Walk& walk, const Image& image, PageNumber page, PageNumber parent, Role role) {
-    Slot& slot = m_slots[page];
+    const Slot& slot = slotOf(page);
     if (has(page, Claimed) || has(page, Kept)) { // Two pointers lead here.
         image.damaged(page);
     }
@@ -58,7 +68,7 @@ bool PageMap::keep(const Walk& walk, const Image& image, PageNumber page, PageNu
         return false;
     }
     set(page, Kept);
-    slot.parent = parent;
+    writableSlot(page).parent = parent;
     return true;
 }
 
@@ -71,7 +81,7 @@ void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, PageN
     release(page);
     set(page, Claimed);
     const std::size_t skipped = page == 1 ? fileHeaderSize : 0; // The file's header changes without touching a tree.
-    Slot& slot = m_slots[page];
+    Slot& slot = writableSlot(page);
     slot.tree = walk.tree;
     slot.parent = parent;
     slot.role = role;
@@ -81,7 +91,7 @@ void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, PageN
 }
 
 void PageMap::release(PageNumber page) {
-    if (Slot& slot = m_slots[page]; slot.tree != 0 && !has(page, Claimed)) {
+    if (Slot& slot = writableSlot(page); slot.tree != 0 && !has(page, Claimed)) {
         slot.tree = 0;
         m_digest -= slot.hash;
         --m_ownedCount;

@@ -2,6 +2,8 @@
 
 #include "engine/database/sqlite/pages/TreePage.h"
 
+#include <array>
+
 namespace redoweave::sqlite {
 
 /// Stays with a table when its root moves or it is renamed. 0 is nobody.
@@ -43,7 +45,7 @@ public:
 
     /// Whether this commit left an overflow chain just as it was.
     [[nodiscard]] bool chainKept(PageNumber head) const { return has(head, Kept); }
-    [[nodiscard]] bool owned(PageNumber page) const { return page < m_slots.size() && m_slots[page].tree != 0; }
+    [[nodiscard]] bool owned(PageNumber page) const { return slotOf(page).tree != 0; }
     [[nodiscard]] std::uint64_t ownedCount() const { return m_ownedCount; }
     /// A checksum of all owned pages, by which a damaged shadow is known.
     [[nodiscard]] std::uint64_t digest() const { return m_digest; }
@@ -61,8 +63,19 @@ private:
         Role role = Role::Tree;
     };
 
+    /// Slots come in groups, made when first written, so that a damaged page number cannot ask for much memory.
+    static constexpr PageNumber groupSize = 4096;
+    using Group = std::array<Slot, groupSize>;
+
+    [[nodiscard]] const Slot& slotOf(PageNumber page) const {
+        static const Slot unused;
+        const std::size_t group = page / groupSize;
+        return group < m_groups.size() && m_groups[group] ? (*m_groups[group])[page % groupSize] : unused;
+    }
+    Slot& writableSlot(PageNumber page);
     [[nodiscard]] bool has(PageNumber page, Flag flag) const {
-        return m_slots[page].commit == m_commit && (m_slots[page].flags & flag) != 0;
+        const Slot& slot = slotOf(page);
+        return slot.commit == m_commit && (slot.flags & flag) != 0;
     }
     void set(PageNumber page, Flag flag);
     bool keep(const Walk& walk, const Image& image, PageNumber page, PageNumber parent, Role role);
@@ -75,7 +88,7 @@ private:
     void releaseChain(const Image& image, const Cell& cell);
 
     std::function<void()> m_checkInterrupt;
-    std::vector<Slot> m_slots;
+    std::vector<std::unique_ptr<Group>> m_groups;
     std::uint32_t m_commit = 0;
     std::uint64_t m_ownedCount = 0;
     std::uint64_t m_digest = 0;

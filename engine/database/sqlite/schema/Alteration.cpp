@@ -3,6 +3,7 @@
 #include "engine/support/Sqlite.h"
 
 #include <algorithm>
+#include <array>
 
 namespace redoweave::sqlite {
 namespace {
@@ -46,6 +47,12 @@ std::vector<AlterStep> stepsOf(const SchemaChange& change) {
         }
     }
     return steps;
+}
+
+std::string dropOf(const SchemaObject& object) {
+    constexpr std::array words{"TABLE", "TABLE", "INDEX", "VIEW", "TRIGGER"};
+    return std::string("DROP ") + words.at(static_cast<std::size_t>(object.type)) + " IF EXISTS main." +
+           sql::quoted(object.name);
 }
 
 std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after) {

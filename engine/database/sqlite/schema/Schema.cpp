@@ -5,6 +5,7 @@
 #include "engine/support/Sqlite.h"
 
 #include <algorithm>
+#include <set>
 
 namespace redoweave::sqlite {
 namespace {
@@ -62,7 +63,7 @@ Schema readSchema(const Image& image, const Schema& previous) {
             return;
         }
         const std::optional<ObjectType> type = typeOf(row[4].bytes);
-        if (!type || (type == ObjectType::Table && root < 2)) {
+        if (!type || (type == ObjectType::Table && (root < 2 || !listsColumns(row[4].bytes)))) {
             image.damaged(cell.page);
         }
         SchemaObject object{*type, std::string(row[1].bytes), std::string(row[2].bytes), std::string(row[4].bytes)};
@@ -74,8 +75,10 @@ Schema readSchema(const Image& image, const Schema& previous) {
     });
     std::stable_sort(schema.others.begin(), schema.others.end(),
                      [](const SchemaObject& left, const SchemaObject& right) { return left.type < right.type; });
+    std::set<PageNumber> roots{schema.sequenceRoot};
     for (const auto& [table, root] : tables) {
-        if (!schema.tables.try_emplace(table.name, StoredTable{layoutFor(table, schema, previous), root}).second) {
+        if (!roots.insert(root).second ||
+            !schema.tables.try_emplace(table.name, StoredTable{layoutFor(table, schema, previous), root}).second) {
             image.damaged(1);
         }
         schema.tableOrder.push_back(table.name);

@@ -88,8 +88,31 @@ bool contains(const std::vector<SchemaObject>& objects, const SchemaObject& want
     });
 }
 
+/// Whether an alteration takes away a name that the object uses. The target would rewrite the object or refuse, while
+/// the source, which may have gone another way, still has it as it was.
+bool disturbs(const SchemaChange& alteration, const SchemaObject& object) {
+    if (!mentions(object.sql, alteration.before->name) && !mentions(object.sql, alteration.after->name)) {
+        return false;
+    }
+    const std::vector<AlterStep> steps = stepsOf(alteration);
+    return std::any_of(steps.begin(), steps.end(), [&](const AlterStep& step) {
+        return step.kind != AlterStep::Kind::AddColumn && mentions(object.sql, step.from);
+    });
+}
+
+std::vector<SchemaChange> alterationsOf(const Schema& before, const Schema& after, const Lineages& lineages) {
+    std::vector<SchemaChange> alterations;
+    for (const auto& lineage : lineages) {
+        if (SchemaChange change = changeOf(before, after, lineage); !stepsOf(change).empty()) {
+            alterations.push_back(std::move(change));
+        }
+    }
+    return alterations;
+}
+
 /// The objects besides tables that are the same in both schemas and stand on something that stays.
-std::vector<SchemaObject> surviving(const Schema& before, const Schema& after, const Lineages& lineages) {
+std::vector<SchemaObject> surviving(const Schema& before, const Schema& after, const Lineages& lineages,
+                                    const std::vector<SchemaChange>& alterations) {
     std::vector<SchemaObject> kept;
     for (const SchemaObject& object : before.others) {
         const bool dependent = object.type == ObjectType::Index || object.type == ObjectType::Trigger;
@@ -99,7 +122,10 @@ std::vector<SchemaObject> surviving(const Schema& before, const Schema& after, c
         const bool onView = std::any_of(kept.begin(), kept.end(), [&](const SchemaObject& view) {
             return view.type == ObjectType::View && sql::sameName(view.name, object.table);
         });
-        if (contains(after.others, object) && (!dependent || onTable || onView)) {
+        const bool disturbed = std::any_of(alterations.begin(), alterations.end(), [&](const SchemaChange& alteration) {
+            return disturbs(alteration, object);
+        });
+        if (contains(after.others, object) && (!dependent || onTable || onView) && !disturbed) {
             kept.push_back(object);
         }
     }
@@ -123,7 +149,8 @@ SchemaDiff diffSchemas(const Schema& before, const Schema& after,
         }
     }
 
-    const std::vector<SchemaObject> kept = surviving(before, after, diff.lineages);
+    const std::vector<SchemaChange> alterations = alterationsOf(before, after, diff.lineages);
+    const std::vector<SchemaObject> kept = surviving(before, after, diff.lineages, alterations);
     for (auto object = before.others.rbegin(); object != before.others.rend(); ++object) {
         if (!contains(kept, *object)) {
             diff.beforeRows.push_back({*object, std::nullopt});
@@ -135,11 +162,7 @@ SchemaDiff diffSchemas(const Schema& before, const Schema& after,
             diff.beforeRows.push_back({objectOf(before, name), std::nullopt});
         }
     }
-    for (const auto& lineage : diff.lineages) {
-        if (SchemaChange change = changeOf(before, after, lineage); !stepsOf(change).empty()) {
-            diff.beforeRows.push_back(std::move(change));
-        }
-    }
+    diff.beforeRows.insert(diff.beforeRows.end(), alterations.begin(), alterations.end());
     for (const std::string& name : after.tableOrder) {
         if (!diff.lineages.contains(name)) {
             diff.beforeRows.push_back({std::nullopt, objectOf(after, name)});

@@ -53,9 +53,8 @@ std::vector<std::string_view> tokensOf(std::string_view text) {
     return tokens;
 }
 
-/// A name without its quotes. A string keeps them, since it is another thing than a name.
-std::string plain(std::string_view token) {
-    if (!isQuote(token.front()) || token.front() == '\'' || token.size() < 2) {
+std::string unquoted(std::string_view token) {
+    if (!isQuote(token.front()) || token.size() < 2) {
         return std::string(token);
     }
     std::string name;
@@ -66,6 +65,11 @@ std::string plain(std::string_view token) {
     return name;
 }
 
+/// A name without its quotes. A string keeps them, since it is another thing than a name.
+std::string plain(std::string_view token) {
+    return token.front() == '\'' ? std::string(token) : unquoted(token);
+}
+
 } // namespace
 
 bool sameStatement(std::string_view left, std::string_view right) {
@@ -73,6 +77,12 @@ bool sameStatement(std::string_view left, std::string_view right) {
     const std::vector<std::string_view> b = tokensOf(right);
     return std::equal(a.begin(), a.end(), b.begin(), b.end(),
                       [](std::string_view x, std::string_view y) { return plain(x) == plain(y); });
+}
+
+bool mentions(std::string_view statement, std::string_view name) {
+    const std::vector<std::string_view> tokens = tokensOf(statement);
+    return std::any_of(tokens.begin(), tokens.end(),
+                       [&](std::string_view token) { return sql::sameName(unquoted(token), name); });
 }
 
 std::vector<std::string> tableElements(std::string_view createTable) {
@@ -93,9 +103,26 @@ std::vector<std::string> tableElements(std::string_view createTable) {
     return elements;
 }
 
+bool listsColumns(std::string_view createTable) {
+    const std::vector<std::string_view> tokens = tokensOf(createTable);
+    const auto open = std::find(tokens.begin(), tokens.end(), "(");
+    return open != tokens.end() &&
+           std::none_of(tokens.begin(), open, [](std::string_view token) { return sql::sameName(token, "AS"); });
+}
+
 bool startsWithWords(std::string_view statement, const std::vector<std::string_view>& words) {
     const std::vector<std::string_view> tokens = tokensOf(statement.substr(0, 200));
     return tokens.size() >= words.size() && std::equal(words.begin(), words.end(), tokens.begin(), sql::sameName);
+}
+
+std::string onOneLine(std::string_view statement) {
+    std::string line;
+    const char* end = nullptr;
+    for (const std::string_view token : tokensOf(statement)) {
+        line.append(end != nullptr && end != token.data() ? " " : "").append(token);
+        end = token.data() + token.size();
+    }
+    return line;
 }
 
 Affinity affinityOf(std::string_view type, bool strict) {

@@ -48,6 +48,33 @@ std::size_t indexIn(const std::vector<std::string>& names, const std::string& na
     return static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
 }
 
+/// The writable columns that each unique index but the key's depends on, through expressions and generated columns too.
+std::vector<std::vector<std::size_t>> otherUniques(sql::Database& database, const SchemaObject& table,
+                                                   const std::vector<std::string>& names,
+                                                   const std::vector<std::size_t>& key) {
+    std::vector<std::vector<std::size_t>> uniques;
+    sql::Statement indexes = database.prepare(
+        "SELECT coalesce(substr(s.sql, instr(s.sql, '(')), (SELECT group_concat(printf('\"%w\"', name)) FROM "
+        "pragma_index_info(i.name))) "
+        "FROM pragma_index_list(?) i LEFT JOIN sqlite_schema s ON s.name = i.name WHERE i.\"unique\" ORDER BY i.name");
+    for (indexes.with(table.name); indexes.step();) {
+        std::string text(indexes.text(0));
+        for (auto column = table.columns.rbegin(); column != table.columns.rend(); ++column) {
+            text += column->generated && mentions(text, column->name) ? " " + column->sql : "";
+        }
+        std::vector<std::size_t> columns;
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (mentions(text, names[i])) {
+                columns.push_back(i);
+            }
+        }
+        if (!std::is_permutation(columns.begin(), columns.end(), key.begin(), key.end())) {
+            uniques.push_back(std::move(columns));
+        }
+    }
+    return uniques;
+}
+
 void describe(Workbench& bench, TableLayout& layout) {
     SchemaObject& table = layout.object;
     sql::Database& database = bench.database();
@@ -92,7 +119,8 @@ void describe(Workbench& bench, TableLayout& layout) {
             key.push_back(indexIn(names, name));
         }
     }
-    layout.shape = TableShape(table.name, std::move(names), std::move(key));
+    std::vector<std::vector<std::size_t>> uniques = otherUniques(database, table, names, key);
+    layout.shape = TableShape(table.name, std::move(names), std::move(key), std::move(uniques), !layout.withoutRowid);
 }
 
 } // namespace

@@ -183,7 +183,9 @@ void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* befo
     };
     const bool sameKey =
         keyPositions(layout.shape, oldFields) == keyPositions(before->layout->shape, before->layout->fields);
-    const TableShape shape = sameKey ? layout.shape : TableShape(layout.shape.name(), layout.shape.columns(), {});
+    const TableShape shape = sameKey ? layout.shape
+                                     : TableShape(layout.shape.name(), layout.shape.columns(), {},
+                                                  layout.shape.uniques(), layout.shape.hasRowids());
     RowDiff({shape, oldFields, layout.fields, layout.withoutRowid, layout.keyIsRowid && sameKey, trustBytes},
             images.before, images.after, m_map, sink)
         .run(std::move(change));
@@ -194,15 +196,11 @@ void Miner::mineSequences(const Images& images, const Schema& after, const Schem
                  images.after);
     std::map<std::string, std::int64_t> old = readSequences(images.before, m_schema);
     std::map<std::string, std::int64_t> now = readSequences(images.after, after);
-    for (const auto& [table, value] : old) {
-        if (after.tables.contains(table)) {
-            now.try_emplace(table, 0);
-        }
-    }
-    for (const auto& [table, value] : now) {
-        const std::int64_t before = diff == nullptr || diff->lineages.contains(table) ? old[table] : 0;
-        if (value != before) {
-            sink.add(CounterChange{CounterType::Sequence, table, before, value});
+    for (const std::string& table : after.tableOrder) {
+        const bool carried = diff == nullptr || diff->lineages.contains(table);
+        const std::int64_t before = carried ? old[diff != nullptr ? diff->lineages.at(table).before : table] : 0;
+        if (now[table] != before) {
+            sink.add(CounterChange{CounterType::Sequence, table, before, now[table]});
         }
     }
 }

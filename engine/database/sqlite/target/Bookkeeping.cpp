@@ -62,10 +62,8 @@ std::string rowHash(const Row& row) {
 } // namespace
 
 bool Bookkeeping::exists() {
-    sql::Statement& found = m_database.cached("SELECT 1 FROM pragma_table_info('_redoweave', 'main')");
-    const bool exists = found.step();
-    found.reset();
-    return exists;
+    // Not kept: a statement holds its text in the encoding that an empty database has yet to choose.
+    return m_database.integer("SELECT count(*) FROM pragma_table_info('_redoweave', 'main')") > 0;
 }
 
 std::string Bookkeeping::where() const {

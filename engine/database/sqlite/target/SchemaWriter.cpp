@@ -5,8 +5,6 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
-#include <array>
-
 namespace redoweave::sqlite {
 namespace {
 
@@ -86,11 +84,7 @@ void SchemaWriter::drop(const SchemaObject& object) {
         requireUnshared(object.name);
         m_bookkeeping.forgetFilled(object.name);
     }
-    constexpr std::array words{"TABLE", "TABLE", "INDEX", "VIEW", "TRIGGER"};
-    m_database
-        .prepare(fmt::format("DROP {} IF EXISTS main.{}", words.at(static_cast<std::size_t>(object.type)),
-                             sql::quoted(object.name)))
-        .run();
+    m_database.prepare(dropOf(object)).run();
 }
 
 bool SchemaWriter::alreadyDone(const AlterStep& step, const std::string& table) {

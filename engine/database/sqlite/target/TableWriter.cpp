@@ -104,6 +104,12 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
         speedUpLookups();
     }
     const bool onlyOne = !unique && m_allowDuplicates;
+    // A key that nothing enforces can be held twice while rows swap it. The other old values then tell which is meant.
+    if (keyed && !unique && std::any_of(m_sql.key().begin(), m_sql.key().end(), [&](std::size_t column) {
+            return (m_uses[column] & Assigned) != 0;
+        })) {
+        narrowIfOneRowFits(before);
+    }
     sql::Statement& statement = statementFor(update ? Verb::Update : Verb::Delete, onlyOne);
     bind(statement, before, change.after);
     if (!statement.runUnlessDuplicate()) {
@@ -126,6 +132,17 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
     }
     return keyed && equalsRowWithKey(before) ? notices::rowDiffers(table(), describe(before))
                                              : notices::rowMissing(table(), describe(before));
+}
+
+void TableWriter::narrowIfOneRowFits(const Row& before) {
+    const Uses wide = m_uses;
+    for (std::size_t i = 0; i < before.size(); ++i) {
+        m_uses[i] = static_cast<char>(wide[i] | (before[i].known() ? ByValue : 0));
+    }
+    sql::Statement& statement = statementFor(Verb::Compare);
+    bind(statement, before, {});
+    m_uses = statement.step() ? m_uses : wide;
+    statement.reset();
 }
 
 /// Nothing where no row has that key.

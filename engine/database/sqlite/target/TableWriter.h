@@ -42,6 +42,7 @@ private:
     void bind(sql::Statement& statement, const Row& before, const Row& after);
     std::optional<Notice> change(const RowChange& change);
     bool insert(const Row& row);
+    void narrowIfOneRowFits(const Row& before);
     std::optional<bool> equalsRowWithKey(const Row& row);
     std::string asideTable(const std::string& columns, const Row& row);
     void speedUpLookups();

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/model/Stream.h"
+
+namespace redoweave {
+
+/// Which old values the log browser shows. It can show no more than the capture kept.
+enum class LogLevel { None, Key, All };
+
+/// One old value. `text` holds a number's digits, text that is valid UTF-8, or else bytes in hexadecimal.
+struct LoggedValue {
+    enum class Form { Null, Integer, Real, Text, Blob, RawText };
+
+    std::string column;
+    Form form = Form::Null;
+    std::string text;
+};
+
+/// One captured change, for people.
+struct LogEntry {
+    Scn scn = 0;
+    Time time;
+    std::string table;
+    std::string operation; ///< "insert", "update", "delete" or "ddl".
+    std::vector<LoggedValue> where;
+    std::string redo;                ///< One or more statements, without the last semicolon.
+    std::optional<std::string> undo; ///< Absent where the old values that it needs were not logged.
+};
+
+struct LogPage {
+    std::vector<LogEntry> entries; ///< May be empty although more follow.
+    Position next;                 ///< Where to go on, now or when more has been captured.
+    Scn end = 0;                   ///< The capture's latest SCN. There is more while `next.scn` is less.
+};
+
+} // namespace redoweave
