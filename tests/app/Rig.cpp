@@ -11,7 +11,8 @@
 
 namespace redoweave::test {
 
-Cli::Cli(const QStringList& arguments) {
+Cli::Cli(const QStringList& arguments, const QStringList& environment) {
+    m_process.setEnvironment(QProcess::systemEnvironment() + environment);
     m_process.start(QCoreApplication::applicationDirPath() + "/../../bin/redoweave-cli", arguments);
     m_process.waitForStarted(patience);
 }
@@ -68,8 +69,8 @@ apply.put.node = "b"
 )" + more);
 }
 
-Cli Rig::start(const QString& command, const QStringList& more) const {
-    return Cli(QStringList{command, (m_folder / "t.toml").c_str()} + more);
+Cli Rig::start(const QString& command, const QStringList& more, const QStringList& environment) const {
+    return Cli(QStringList{command, (m_folder / "t.toml").c_str()} + more, environment);
 }
 
 Outcome Rig::cli(const QString& command, const QStringList& more) const {

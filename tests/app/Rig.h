@@ -19,7 +19,8 @@ struct Outcome {
 /// A `redoweave-cli` process, which is killed if it outlives this.
 class Cli {
 public:
-    explicit Cli(const QStringList& arguments);
+    /// `environment` holds further NAME=VALUE settings.
+    explicit Cli(const QStringList& arguments, const QStringList& environment = {});
     ~Cli();
 
     void signal(int number);
@@ -44,7 +45,8 @@ public:
     /// Writes the topology again, with `more` after its last line, which is line 8.
     void write(const std::string& more = {}) const;
     /// A subcommand, the topology file and further arguments.
-    [[nodiscard]] Cli start(const QString& command, const QStringList& more = {}) const;
+    [[nodiscard]] Cli start(const QString& command, const QStringList& more = {},
+                            const QStringList& environment = {}) const;
     [[nodiscard]] Outcome cli(const QString& command, const QStringList& more = {}) const;
     /// The exit status of `wait`.
     [[nodiscard]] int wait() const;

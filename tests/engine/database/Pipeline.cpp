@@ -1,0 +1,144 @@
+#include "tests/engine/database/Pipeline.h"
+
+#include "engine/database/sqlite/source/WalSource.h"
+#include "engine/database/sqlite/target/SqliteTarget.h"
+#include "engine/model/ChunkReader.h"
+#include "engine/model/ChunkWriter.h"
+
+namespace redoweave::test {
+namespace {
+
+/// Passes everything to two sinks, and keeps its text.
+class Tee final : public ChangeSink {
+public:
+    Tee(ChangeSink& first, ChangeSink& second, Lines& texts) : m_first(first), m_second(second), m_texts(texts) {}
+
+    void begin(Time committed) override {
+        m_first.begin(committed);
+        m_second.begin(committed);
+    }
+    void add(const RowChange& change) override { pass(change); }
+    void add(const SchemaChange& change) override { pass(change); }
+    void add(const CounterChange& change) override { pass(change); }
+    void end() override {
+        m_first.end();
+        m_second.end();
+    }
+
+private:
+    template <typename Change>
+    void pass(const Change& change) {
+        m_texts.push_back(textOf(Lcr(change)));
+        m_first.add(change);
+        m_second.add(change);
+    }
+
+    ChangeSink& m_first;
+    ChangeSink& m_second;
+    Lines& m_texts;
+};
+
+} // namespace
+
+Pipeline::Pipeline(std::filesystem::path folder, Options options)
+    : m_folder(std::move(folder)), m_options(std::move(options)) {}
+
+void Pipeline::open() {
+    m_source = std::make_unique<sqlite::WalSource>(
+        m_folder / "source.db", false,
+        SourceContext{m_folder / "state", m_checkpoint, Clock::system(), std::make_shared<Signal>(), [] {}});
+}
+
+void Pipeline::commit() {
+    m_checkpoint = m_source->checkpoint();
+    m_source->committed();
+}
+
+Pipeline::Outcome Pipeline::start() {
+    m_target = std::make_unique<sqlite::SqliteTarget>(m_folder / "target.db", m_options.apply);
+    mine();
+    return pass(Treatment::Copy, [&](ChangeSink& sink) {
+        sink.begin({});
+        m_source->copy({}, sink, [](const std::string&, double) {});
+        sink.end();
+    });
+}
+
+Pipeline::Outcome Pipeline::mine() {
+    if (!m_source) {
+        open();
+    }
+    bool catchUp = false;
+    Outcome outcome = pass(Treatment::Change, [&](ChangeSink& sink) {
+        for (Source::Mined mined{.more = true}; mined.more;) {
+            mined = m_source->mine(sink);
+            catchUp = catchUp || mined.catchUp;
+            if (mined.advanced) {
+                commit();
+            }
+        }
+    });
+    outcome.catchUp = catchUp;
+    return outcome;
+}
+
+Pipeline::Outcome Pipeline::pass(Treatment treatment, const std::function<void(ChangeSink&)>& produce) {
+    Outcome outcome;
+    std::vector<ChunkPtr> chunks;
+    ChunkWriter writer(
+        {.stream = 1, .keepAllOldValues = m_options.keepAllOldValues, .chunkSize = m_options.chunkSize},
+        [&](const ChunkPtr& chunk) { chunks.push_back(std::make_shared<Chunk>(std::string(chunk->bytes()), "link")); });
+    Tee tee(m_model, writer, outcome.lcrs);
+    produce(tee);
+    writer.flush();
+    if (chunks.empty() && treatment == Treatment::Change) {
+        return outcome;
+    }
+    m_target->begin({1, "source", "capture", m_source->encoding()});
+    if (const std::optional<Conflict> conflict = apply(chunks, treatment)) {
+        outcome.conflict = conflict->notice;
+        m_target->rollback();
+    } else {
+        m_target->commit();
+    }
+    return outcome;
+}
+
+std::optional<Conflict> Pipeline::apply(const std::vector<ChunkPtr>& chunks, Treatment treatment) {
+    for (const ChunkPtr& chunk : chunks) {
+        for (ChunkReader reader(*chunk); reader.nextTransaction() != nullptr;) {
+            while (const Lcr* lcr = reader.next()) {
+                if (std::optional<Conflict> conflict = m_target->execute(*lcr, treatment)) {
+                    return conflict;
+                }
+            }
+            if (std::optional<Conflict> conflict = chunk->header().last ? m_target->endTransaction() : std::nullopt) {
+                return conflict;
+            }
+        }
+    }
+    if (treatment == Treatment::Copy) {
+        m_target->endCopy();
+    }
+    return std::nullopt;
+}
+
+std::string Pipeline::minedDifference() const {
+    sql::Database source(m_folder / "source.db", sql::Open::ReadWrite);
+    return difference(m_model.rows(), rowsIn(source)) +
+           (m_model.sequences() == sequencesIn(source) ? "" : "\nthe AUTOINCREMENT counters differ");
+}
+
+std::string Pipeline::appliedDifference() const {
+    sql::Database source(m_folder / "source.db", sql::Open::ReadWrite);
+    sql::Database target(m_folder / "target.db", sql::Open::ReadWrite);
+    std::string found = difference(objectsIn(target), objectsIn(source)) + difference(rowsIn(target), rowsIn(source));
+    // It may be ahead: an UPDATE of the key leaves the source's counter alone, and arrives as an insert.
+    std::map<std::string, std::int64_t> applied = sequencesIn(target);
+    for (const auto& [table, sequence] : sequencesIn(source)) {
+        found += applied[table] < sequence ? "\nthe AUTOINCREMENT counter is behind: " + table : "";
+    }
+    return found;
+}
+
+} // namespace redoweave::test

@@ -1,0 +1,127 @@
+#include "engine/queue/Queue.h"
+#include "engine/support/notices/Storage.h"
+#include "tests/support/Scratch.h"
+#include "tests/support/Suite.h"
+
+using namespace redoweave;
+using namespace redoweave::test;
+
+namespace {
+
+LaneConfig configIn(const Scratch& scratch, const std::string& file) {
+    return {scratch / file, {0, "a", "mine"}, {{"wire", {"near", "far"}}}};
+}
+
+/// Stages a chunk of `rows` inserts as one transaction.
+void stage(OriginLane& lane, int rows) {
+    const TableShape table("t", {"id"}, {0});
+    ChunkWriter writer(lane.nextStart(), [&](ChunkPtr chunk) { lane.stage(std::move(chunk)); });
+    writer.begin(Clock::system().now());
+    for (int i = 0; i < rows; ++i) {
+        writer.add(RowChange{Operation::Insert, &table, i, {}, {Value::ofInteger(i)}});
+    }
+    writer.end();
+    writer.flush();
+}
+
+/// An origin with transactions of 1, 2 and 3 rows.
+struct Origin {
+    Origin() {
+        lane.restart();
+        for (int rows = 1; rows <= 3; ++rows) {
+            stage(lane, rows);
+            lane.commit({"checkpoint " + std::to_string(rows), "UTF-8", 1});
+        }
+    }
+
+    [[nodiscard]] StreamId stream() const { return lane.heartbeat().stream.id; }
+
+    Scratch scratch;
+    Queue queue{"a", {}};
+    OriginLane& lane = queue.addOriginLane(configIn(scratch, "origin"), std::chrono::hours(1));
+};
+
+} // namespace
+
+class LaneTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void whatIsStagedAndNotCommittedIsNeitherSeenNorKept() {
+        Origin origin;
+        stage(origin.lane, 2'000'000); // Large enough to be written ahead of its commit.
+        QCOMPARE(origin.queue.status().messages, 6U);
+        QVERIFY(origin.lane.read(origin.stream(), {3, 0}, 1).empty());
+
+        Queue reopened("a", {});
+        OriginLane& lane = reopened.addOriginLane(configIn(origin.scratch, "origin"), {});
+        QCOMPARE(lane.restart(), "checkpoint 3");
+        stage(lane, 4);
+        lane.commit({"checkpoint 4", "UTF-8", 1});
+        QCOMPARE(reopened.status().messages, 10U);
+        QCOMPARE(reopened.status().spilled, 6U);
+        QCOMPARE(lane.readArchive({}, 1U << 30U).size(), 4U);
+    }
+
+    void aChunkStaysUntilEveryApplyHasIt() {
+        Origin origin;
+        origin.lane.moveTo("wire", {3, 0});
+        origin.lane.acknowledge(origin.stream(), {{"near", {3}}, {"far", {1}}});
+        QCOMPARE(origin.lane.statusOf("wire", {}).backlog.messages, 0U);
+        QCOMPARE(origin.queue.status().messages, 5U);
+        origin.lane.acknowledge(origin.stream() + 1, {{"far", {3}}});
+        QCOMPARE(origin.queue.status().heldBy, std::vector<std::string>{"wire"});
+        origin.lane.acknowledge(origin.stream(), {{"far", {3}}});
+        QCOMPARE(origin.queue.status().messages, 0U);
+        QVERIFY(origin.queue.status().heldBy.empty());
+    }
+
+    void aReceiverRefusesGapsAndRepeatsAndSaysWhereToResume() {
+        Origin origin;
+        const std::vector<ChunkPtr> chunks = origin.lane.read(origin.stream(), {}, 1U << 20U);
+        Queue relay("hub", {});
+        TransitLane& lane = relay.addTransitLane(configIn(origin.scratch, "transit"));
+        QVERIFY(!lane.offer(chunks.at(0)));
+        lane.hear(origin.lane.heartbeat());
+        QVERIFY(lane.offer(chunks.at(0)));
+        QVERIFY(!lane.offer(chunks.at(0)));
+        QVERIFY(!lane.offer(chunks.at(2)));
+        QCOMPARE(lane.feedback().resumeAt, (Position{1, 0}));
+        QVERIFY(lane.offer(chunks.at(1)));
+        QCOMPARE(relay.status().messages, 3U);
+    }
+
+    void aFullQueueStillAdmitsAStreamWithNothingQueued() {
+        Origin busy;
+        Origin quiet;
+        Queue relay("hub", {1U << 20U, 1});
+        TransitLane& first = relay.addTransitLane(configIn(busy.scratch, "transit"));
+        TransitLane& second = relay.addTransitLane(configIn(quiet.scratch, "transit"));
+        first.hear(busy.lane.heartbeat());
+        second.hear(quiet.lane.heartbeat());
+        QVERIFY(first.offer(busy.lane.read(busy.stream(), {}, 1).at(0)));
+        QVERIFY(!first.offer(busy.lane.read(busy.stream(), {1, 0}, 1).at(0)));
+        QVERIFY(first.feedback().full);
+        QVERIFY(second.offer(quiet.lane.read(quiet.stream(), {}, 1).at(0)));
+    }
+
+    void aNewerFormatIsRefusedByNameAndLeftAlone() {
+        Origin origin;
+        const std::string record = seal(beginSealed(200));
+        sql::Database(origin.scratch / "origin", sql::Open::ReadWrite)
+            .prepare("UPDATE state SET record = ?")
+            .with(Value::ofBlob(record))
+            .run();
+        Queue relay("hub", {});
+        try {
+            relay.addTransitLane(configIn(origin.scratch, "origin")).hear(origin.lane.heartbeat());
+            QFAIL("It was accepted");
+        } catch (const Error& error) {
+            QVERIFY(notices::formatTooNew.matches(error.notice()));
+        }
+        QCOMPARE(queryRows(origin.scratch / "origin", "SELECT count(*) FROM chunk"), QStringList{"3"});
+    }
+};
+
+REDOWEAVE_SUITE(LaneTest)
+#include "LaneTest.moc"

@@ -1,0 +1,104 @@
+#include "tests/engine/runtime/Fixture.h"
+
+#include "engine/support/File.h"
+
+#include <fmt/core.h>
+
+namespace redoweave::test {
+
+std::string fill(int first, int last, const std::string& value) {
+    return fmt::format("WITH RECURSIVE s(i) AS (VALUES({}) UNION ALL SELECT i + 1 FROM s WHERE i < {}) "
+                       "INSERT INTO t SELECT i, {} FROM s;",
+                       first, last, value);
+}
+
+Fixture::Fixture(const QString& links, const QString& sources, const QString& targets, const std::string& schema) {
+    wire(links, sources, targets);
+    for (const CaptureSpec& capture : topology.captures) {
+        createDatabase(database(capture.node), schema);
+    }
+}
+
+void Fixture::wire(const QString& links, const QString& sources, const QString& targets) {
+    topology = {m_scratch / "t.toml"};
+    const auto addNode = [&](const QString& name, bool hasDatabase) {
+        std::string text = name.toStdString();
+        if (!topology.hasName(text)) {
+            topology.nodes.push_back({text, hasDatabase ? std::optional(text + ".db") : std::nullopt});
+        }
+        return text;
+    };
+    for (const QString& name : sources.split(' ')) {
+        topology.captures.push_back({name.toStdString() + "_capture", addNode(name, true)});
+    }
+    for (const QString& name : targets.split(' ')) {
+        topology.applies.push_back({name.toStdString() + "_apply", addNode(name, true)});
+    }
+    for (const QString& link : links.split(' ')) {
+        topology.propagations.push_back({QString(link).replace(">", "_to_").toStdString(),
+                                         addNode(link.section('>', 0, 0), false),
+                                         addNode(link.section('>', 1), false)});
+    }
+}
+
+void Fixture::start(Engine::Mode mode) {
+    m_engine.emplace(topology, mode, clock);
+}
+
+Passage Fixture::settle() {
+    const std::uint64_t barrier = engine().ask(command::PlaceBarrier{});
+    Passage passage = Passage::Pending;
+    const auto ended = [&] {
+        passage = engine().ask(command::CheckBarrier{barrier}).passage;
+        return passage != Passage::Pending;
+    };
+    return QTest::qWaitFor(ended, 60'000) ? passage : Passage::Pending;
+}
+
+Passage Fixture::restart() {
+    start();
+    return settle();
+}
+
+QString Fixture::mismatch(const std::string& source, const QString& targets) {
+    if (settle() != Passage::Reached) {
+        QStringList conditions;
+        for (const Event& event : snapshot().events) {
+            conditions << QString::fromStdString(event.notice ? event.element + ": " + describe(*event.notice) : "");
+        }
+        return "not caught up " + conditions.join(" ").simplified();
+    }
+    const QStringList wanted = contents(database(source));
+    for (const QString& target : targets.split(' ')) {
+        if (const QStringList found = contents(database(target.toStdString())); found != wanted || wanted.isEmpty()) {
+            return (target + " has " + found.join("; ")).left(300) + " for " + wanted.join("; ").left(300);
+        }
+    }
+    return {};
+}
+
+QString Fixture::condition(const std::string& element) {
+    const Snapshot now = snapshot();
+    Condition found;
+    const auto lookIn = [&](const auto& statuses) {
+        found = statuses.contains(element) ? statuses.at(element).condition : found;
+    };
+    lookIn(now.captures);
+    lookIn(now.propagations);
+    lookIn(now.applies);
+    return QString::fromStdString(nameOf(found.state) + (found.notice ? " " + found.notice->code : ""));
+}
+
+QString Fixture::errors() {
+    QStringList all;
+    for (const QueuedError& error : engine().ask(command::ListErrors{})) {
+        all << QString::fromStdString(error.table + " " + error.notice.code);
+    }
+    return all.join(", ");
+}
+
+void damage(const std::filesystem::path& file, std::uint64_t offset, std::size_t size) {
+    File(file, File::Mode::ReadWrite).write(offset, std::string(size, '\x5a'));
+}
+
+} // namespace redoweave::test
