@@ -735,6 +735,134 @@
         <source>Allow writing to it; the apply then goes on by itself.</source>
         <translation>请允许写入该文件，之后应用会自动继续。</translation>
     </message>
+    <message>
+        <source>SQLite cannot read the expression `%1`: %2.</source>
+        <translation>SQLite 无法解析表达式 `%1`：%2。</translation>
+    </message>
+    <message>
+        <source>Write one expression that uses no table. In &quot;when&quot;, a column is old.NAME or new.NAME.</source>
+        <translation>请写一个不使用任何表的表达式。在“when”中，列写作 old.列名 或 new.列名。</translation>
+    </message>
+    <message>
+        <source>The expression `%1` uses &quot;%2&quot;, which table &quot;%3&quot; does not have at this point.</source>
+        <translation>表达式 `%1` 使用了“%2”，但表“%3”在此处没有该列。</translation>
+    </message>
+    <message>
+        <source>Correct the rule. Generated columns are not captured, and in &quot;when&quot; a column is old.NAME or new.NAME.</source>
+        <translation>请更正规则。生成列不会被捕获；在“when”中，列写作 old.列名 或 new.列名。</translation>
+    </message>
+    <message>
+        <source>The expression `%1` failed on a row of table &quot;%2&quot;: %3.</source>
+        <translation>表达式 `%1` 在表“%2”的某一行上出错：%3。</translation>
+    </message>
+    <message>
+        <source>Change the rule so that it copes with this row.</source>
+        <translation>请修改规则，使其能处理这一行。</translation>
+    </message>
+    <message>
+        <source>The expression `%1` was cut off after a second on one row of table &quot;%2&quot;.</source>
+        <translation>表达式 `%1` 在表“%2”的一行上运行超过一秒，已被中止。</translation>
+    </message>
+    <message>
+        <source>Simplify it.</source>
+        <translation>请简化该表达式。</translation>
+    </message>
+    <message>
+        <source>A rule needs the value of column &quot;%2&quot; of table &quot;%1&quot;, which was not logged.</source>
+        <translation>某条规则需要表“%1”中列“%2”的值，但该值未被记录。</translation>
+    </message>
+    <message>
+        <source>Set supplemental_logging to &quot;all&quot; at the capture, or move the rule there.</source>
+        <translation>请在捕获上将 supplemental_logging 设为 &quot;all&quot;，或把规则移到捕获上。</translation>
+    </message>
+    <message>
+        <source>A transformation gives table &quot;%1&quot; a second column named &quot;%2&quot;.</source>
+        <translation>某个转换使表“%1”出现了第二个名为“%2”的列。</translation>
+    </message>
+    <message>
+        <source>Choose another name, or drop or rename the first one in an earlier step.</source>
+        <translation>请换一个名称，或在更早的步骤中删除或重命名前一个列。</translation>
+    </message>
+    <message>
+        <source>A transformation leaves table &quot;%1&quot; with no column.</source>
+        <translation>某个转换使表“%1”不剩任何列。</translation>
+    </message>
+    <message>
+        <source>Keep one at least, or exclude the table.</source>
+        <translation>请至少保留一列，或排除该表。</translation>
+    </message>
+    <message>
+        <source>The definition of &quot;%1&quot; cannot be transformed: %2.</source>
+        <translation>无法转换“%1”的定义：%2。</translation>
+    </message>
+    <message>
+        <source>Correct the names and types in the transformation.</source>
+        <translation>请更正转换中的名称和类型。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; was renamed to &quot;%3&quot;, which a transformation treats differently.</source>
+        <translation>表“%1”的列“%2”已重命名为“%3”，而某个转换对新名称的处理不同。</translation>
+    </message>
+    <message>
+        <source>Have its step name both: the new name, and the old one with a * after it.</source>
+        <translation>请让该步骤同时写上两个名称：新名称，以及末尾加 * 的旧名称。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a whole number, not %2.</source>
+        <translation>“%1”需要一个整数，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write it without quotes, as in 10000.</source>
+        <translation>不要加引号，例如 10000。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a date and time, not %2.</source>
+        <translation>“%1”需要日期和时间，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write it as in 2027-01-01T22:00:00Z, or without the Z for local time.</source>
+        <translation>请写成 2027-01-01T22:00:00Z；本地时间则不加 Z。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a schedule or the name of one, not %2.</source>
+        <translation>“%1”需要一个调度或其名称，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write it as in { start = 2027-01-01T22:00:00Z, duration = &quot;2h&quot;, every = &quot;1d&quot; }.</source>
+        <translation>请写成 { start = 2027-01-01T22:00:00Z, duration = &quot;2h&quot;, every = &quot;1d&quot; }。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a list of rules, and %2 is no rule.</source>
+        <translation>“%1”需要规则列表，而 %2 不是规则。</translation>
+    </message>
+    <message>
+        <source>Write them as in [{ table = &quot;orders&quot; }, { table = &quot;invoice*&quot; }].</source>
+        <translation>请写成 [{ table = &quot;orders&quot; }, { table = &quot;invoice*&quot; }]。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes handlers that each have a method, not %2.</source>
+        <translation>“%1”需要各自带有 method 的处理器，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write them as in [{ table = &quot;stock&quot;, method = &quot;maximum&quot;, by = &quot;changed_at&quot; }].</source>
+        <translation>请写成 [{ table = &quot;stock&quot;, method = &quot;maximum&quot;, by = &quot;changed_at&quot; }]。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes steps that each do one thing, not %2.</source>
+        <translation>“%1”需要每个只做一件事的步骤，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write them as in [{ drop_column = &quot;fax&quot; }, { rename_table = &quot;people&quot; }].</source>
+        <translation>请写成 [{ drop_column = &quot;fax&quot; }, { rename_table = &quot;people&quot; }]。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes the old name and the new, not %2.</source>
+        <translation>“%1”需要旧名称和新名称，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write them as in [&quot;Email&quot;, &quot;mail&quot;].</source>
+        <translation>请写成 [&quot;Email&quot;, &quot;mail&quot;]。</translation>
+    </message>
 </context>
 <context>
     <name>Text</name>

@@ -193,9 +193,9 @@ void Group::divert(const Lcr& lcr, Scn scn, const Conflict& conflict, bool copy)
         m_diversion.emplace(ChunkWriter::Start{m_progress.stream.id, scn - 1},
                             [this, number](const ChunkPtr& chunk) { m_context.target.addErrorChunk(number, *chunk); });
         if (copy) {
-            m_diversion->beginCopy(m_progress.time, {});
+            m_diversion->beginCopy({.time = m_progress.time}, {});
         } else {
-            m_diversion->begin(m_progress.time);
+            m_diversion->begin({.time = m_progress.time});
         }
     }
     std::visit([&](const auto& change) { m_diversion->add(change); }, lcr);

@@ -197,7 +197,7 @@ void Capture::copy(const std::vector<std::string>& tables, const std::map<std::s
         progress = {header.copy->table, progress.messages + header.messages, header.copy->permille / 1000.0};
         showCopy(progress);
     });
-    writer.beginCopy(now(), requests);
+    writer.beginCopy({.time = now()}, requests);
     const std::vector<std::string> unknown = m_source->copy(
         tables, writer, [&](const std::string& table, double fraction) { writer.setCopyProgress(table, fraction); });
     writer.end();

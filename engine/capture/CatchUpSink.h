@@ -11,7 +11,7 @@ class CatchUpSink final : public ChangeSink {
 public:
     CatchUpSink(ChangeSink& next, bool withoutDeletes) : m_next(next), m_withoutDeletes(withoutDeletes) {}
 
-    void begin(Time committed) override { m_next.begin(committed); }
+    void begin(const TransactionHeader& header) override { m_next.begin(header); }
     void add(const RowChange& change) override;
     void add(const SchemaChange& change) override;
     void add(const CounterChange& change) override { m_next.add(change); }

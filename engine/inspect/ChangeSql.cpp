@@ -1,7 +1,7 @@
 #include "engine/inspect/ChangeSql.h"
 
 #include "engine/database/sqlite/schema/Alteration.h"
-#include "engine/database/sqlite/schema/SqlText.h"
+#include "engine/support/SqlText.h"
 
 #include <fmt/format.h>
 
@@ -72,8 +72,7 @@ std::vector<LoggedValue> ChangeSql::oldValues(const RowChange& change) const {
     const TableShape& table = *change.table;
     std::vector<LoggedValue> values;
     for (std::size_t i = 0; i < change.before.size(); ++i) {
-        const bool changed =
-            change.after.empty() ? m_level == LogLevel::None : change.after[i].type != ValueType::Unchanged;
+        const bool changed = change.after.empty() ? m_level == LogLevel::None : change.after[i] != change.before[i];
         const bool identifying = inKey(table, i) || !identifies(table.key(), change.before);
         const bool byKey = m_level == LogLevel::Key || !table.hasRowids();
         if (change.before[i].known() && (m_level == LogLevel::All || changed || (byKey && identifying))) {
@@ -158,7 +157,7 @@ std::string ChangeSql::statement(const SchemaChange& change) {
     if (change.before && change.after) {
         std::vector<std::string> steps;
         for (const sqlite::AlterStep& step : sqlite::stepsOf(change)) {
-            steps.push_back(sqlite::onOneLine(step.sql));
+            steps.push_back(sql::onOneLine(step.sql));
         }
         return fmt::format("{}", fmt::join(steps, "; "));
     }
@@ -170,7 +169,7 @@ std::string ChangeSql::statement(const SchemaChange& change) {
                                                       name, m_literals.of(Value::ofText(object.sql)))
                                         : "DELETE FROM sqlite_schema WHERE type = 'table' AND name = " + name);
     }
-    return change.after ? sqlite::onOneLine(object.sql) : sqlite::dropOf(object);
+    return change.after ? sql::onOneLine(object.sql) : sqlite::dropOf(object);
 }
 
 } // namespace redoweave

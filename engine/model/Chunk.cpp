@@ -17,6 +17,7 @@ void encodeHeader(ByteWriter& out, const ChunkHeader& header) {
     out.fixed(header.run);
     out.time(header.time);
     out.number(header.messages);
+    out.texts(header.passed);
     out.byte(header.copy ? 1 : 0);
     if (header.copy) {
         out.number(header.copy->requests.size());
@@ -40,6 +41,7 @@ ChunkHeader decodeHeader(ByteReader& in) {
     header.run = in.fixed();
     header.time = in.time();
     header.messages = in.number();
+    header.passed = in.texts();
     if (in.flag()) {
         CopyLabel& copy = header.copy.emplace();
         for (std::size_t left = in.count(); left > 0; --left) {

@@ -24,6 +24,7 @@ struct ChunkHeader {
     Time time; ///< Of its first transaction.
     std::uint64_t messages = 0;
     std::optional<CopyLabel> copy;
+    std::vector<std::string> passed; ///< The nodes in its transactions' paths, so that a hop need not decode them.
 
     [[nodiscard]] Position end() const { return last ? Position{through, 0} : Position{start.scn, start.part + 1}; }
 };

@@ -47,8 +47,11 @@ void ChunkReader::readRow(Operation operation) {
     for (Value& value : row.before) {
         value = decodeValue(m_in);
     }
-    for (Value& value : row.after) {
-        value = decodeValue(m_in);
+    for (std::size_t i = 0; i < row.after.size(); ++i) {
+        row.after[i] = decodeValue(m_in);
+        if (row.after[i].type == ValueType::Unchanged && operation == Operation::Update && row.before[i].known()) {
+            row.after[i] = row.before[i];
+        }
     }
 }
 

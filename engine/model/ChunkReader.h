@@ -12,7 +12,8 @@ public:
 
     /// Moves to the next transaction, or part of one, passing over what is left of this one. Null after the last.
     const TransactionHeader* nextTransaction();
-    /// The transaction's next LCR, valid until the next call. Null after its last.
+    /// The transaction's next LCR, valid until the next call. Null after its last. A new value is Unchanged only
+    /// where the old one was not logged.
     const Lcr* next();
 
 private:

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "engine/model/Chunk.h"
-#include "engine/support/Bytes.h"
+#include "engine/model/PayloadWriter.h"
 
 #include <functional>
-#include <unordered_map>
 
 namespace redoweave {
 
@@ -22,14 +20,14 @@ public:
 
     ChunkWriter(const Start& start, std::function<void(ChunkPtr)> deliver);
 
-    void begin(Time committed) override;
+    void begin(const TransactionHeader& header) override;
     void add(const RowChange& change) override;
     void add(const SchemaChange& change) override;
     void add(const CounterChange& change) override;
     void end() override;
 
     /// Begins a transaction that is a copy. It shares no chunk with another.
-    void beginCopy(Time frozen, std::map<std::string, std::uint64_t> requests);
+    void beginCopy(TransactionHeader header, std::map<std::string, std::uint64_t> requests);
     void setCopyProgress(const std::string& table, double fraction);
     /// Delivers the transactions that have ended.
     void flush();
@@ -38,20 +36,18 @@ public:
 
 private:
     void beginRecord();
-    std::size_t indexOf(const TableShape& table);
+
     void cut(std::size_t size, std::uint64_t messages, Scn through, bool last);
 
     Start m_start;
     std::function<void(ChunkPtr)> m_deliver;
     Scn m_scn;
     ChunkHeader m_header; ///< Of the chunk in the making.
-    ByteWriter m_tables;
-    std::unordered_map<std::uint64_t, std::size_t> m_tableIndex;
-    ByteWriter m_records;
+    PayloadWriter m_records;
     std::size_t m_endedSize = 0; ///< How much of m_records belongs to transactions that have ended.
     std::uint64_t m_endedMessages = 0;
     std::uint64_t m_openMessages = 0;
-    Time m_openTime;
+    TransactionHeader m_open;
 };
 
 } // namespace redoweave

@@ -3,6 +3,7 @@
 #include "engine/support/Clock.h"
 #include "engine/support/Value.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -13,13 +14,31 @@ namespace redoweave {
 
 using Scn = std::uint64_t;
 
+/// Born at random with a capture's state.
+using StreamId = std::uint64_t;
+
+enum class Collation : std::uint8_t { Binary, NoCase, RightTrim };
+
+/// How a column compares, so that a rule's expression means what it would in a query on the table.
+struct Comparison {
+    Affinity affinity = Affinity::Blob;
+    Collation collation = Collation::Binary;
+};
+
+/// What rules need to know of a table besides its name and columns.
+struct TableTraits {
+    std::vector<Comparison> comparisons; ///< One for each column.
+    std::string owner;                   ///< The virtual table whose data it holds, if any.
+    std::string originName;              ///< Its name at the origin, once a rule has renamed it.
+};
+
 /// What a row change needs to say about its table.
 class TableShape {
 public:
     TableShape() = default;
     /// `columns` are those that can be written. `key` indexes them, and is empty where there is no key.
     TableShape(std::string name, std::vector<std::string> columns, std::vector<std::size_t> key,
-               std::vector<std::vector<std::size_t>> uniques = {}, bool hasRowids = true);
+               std::vector<std::vector<std::size_t>> uniques = {}, bool hasRowids = true, TableTraits traits = {});
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const std::vector<std::string>& columns() const { return m_columns; }
@@ -27,6 +46,7 @@ public:
     /// For each other unique index, the columns that it depends on.
     [[nodiscard]] const std::vector<std::vector<std::size_t>>& uniques() const { return m_uniques; }
     [[nodiscard]] bool hasRowids() const { return m_hasRowids; }
+    [[nodiscard]] const TableTraits& traits() const { return m_traits; }
     /// Equal for equal shapes, so that what is derived from one can be cached.
     [[nodiscard]] std::uint64_t id() const { return m_id; }
 
@@ -36,6 +56,7 @@ private:
     std::vector<std::size_t> m_key;
     std::vector<std::vector<std::size_t>> m_uniques;
     bool m_hasRowids = true;
+    TableTraits m_traits;
     std::uint64_t m_id = 0;
 };
 
@@ -69,10 +90,13 @@ enum class ObjectType : std::uint8_t { Table, VirtualTable, Index, View, Trigger
 struct SchemaObject {
     ObjectType type = ObjectType::Table;
     std::string name;
-    std::string table; ///< What an index or a trigger is on; otherwise the name again.
-    std::string sql;   ///< Its definition in the origin's dialect.
-    std::vector<Column> columns;
+    std::string table;           ///< What an index or a trigger is on; otherwise the name again.
+    std::string sql;             ///< Its definition in the origin's dialect.
+    std::vector<Column> columns; ///< For an index or a trigger, those of its table.
     std::vector<std::string> key;
+    std::vector<std::string> uses; ///< The tables and views that a view or a trigger names.
+    std::string owner;             ///< As in TableTraits, like the next.
+    std::string originName;
 };
 
 /// A create has no `before`, and a drop no `after`. Only a table has both: it is altered and keeps its rows.
@@ -81,6 +105,8 @@ struct SchemaChange {
     std::optional<SchemaObject> after;
     /// For each column after an alteration, which one it was before, if any.
     std::vector<std::optional<std::size_t>> columnSources;
+    /// The new table already has rows at the origin, which rules discarded until now.
+    bool needsCopy = false;
 };
 
 enum class CounterType : std::uint8_t { Sequence, UserVersion, ApplicationId };
@@ -98,6 +124,9 @@ using Lcr = std::variant<RowChange, SchemaChange, CounterChange>;
 /// The table that an LCR concerns; for a view, its name.
 const std::string& tableOf(const Lcr& lcr);
 
+/// The name that the origin has for that table.
+const std::string& originTableOf(const Lcr& lcr);
+
 /// How much an LCR adds to the counts of messages.
 inline std::uint64_t messagesIn(const Lcr& lcr) {
     return std::holds_alternative<CounterChange>(lcr) ? 0 : 1;
@@ -107,7 +136,10 @@ struct TransactionHeader {
     Scn scn = 0;
     Time time;
     std::string tag;
-    std::vector<std::string> path; ///< The nodes where it was applied before its origin captured it.
+    std::vector<std::string> path; ///< The nodes that it passed before its origin captured it.
+    bool copied = false;           ///< It is a copy, or what a copy wrote at a node that captured it again.
+    /// How far its origin had applied other streams when it was committed.
+    std::map<StreamId, Scn> applied;
 };
 
 /// Takes the LCRs of transactions, one after another.
@@ -115,12 +147,20 @@ class ChangeSink {
 public:
     virtual ~ChangeSink() = default;
 
-    virtual void begin(Time committed) = 0;
-    /// An update comes with every old and new value.
+    /// The sink numbers transactions itself, or keeps `header.scn`.
+    virtual void begin(const TransactionHeader& header) = 0;
+    /// A new value may be Unchanged only where its old one is NotLogged.
     virtual void add(const RowChange& change) = 0;
     virtual void add(const SchemaChange& change) = 0;
     virtual void add(const CounterChange& change) = 0;
     virtual void end() = 0;
+
+    void addAny(const Lcr& lcr) {
+        std::visit([this](const auto& change) { add(change); }, lcr);
+    }
 };
+
+/// The shape of a table's rows, as far as its definition tells it.
+TableShape shapeOf(const SchemaObject& table);
 
 } // namespace redoweave

@@ -37,6 +37,9 @@ void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
         out.text(column.sql);
     }
     out.texts(object->key);
+    out.texts(object->uses);
+    out.text(object->owner);
+    out.text(object->originName);
 }
 
 std::optional<SchemaObject> decodeObject(ByteReader& in) {
@@ -58,6 +61,9 @@ std::optional<SchemaObject> decodeObject(ByteReader& in) {
         column.sql = in.text();
     }
     object.key = in.texts();
+    object.uses = in.texts();
+    object.owner = in.text();
+    object.originName = in.text();
     return object;
 }
 
@@ -110,6 +116,12 @@ void encode(ByteWriter& out, const TableShape& shape) {
         encodeColumns(out, unique);
     }
     out.byte(shape.hasRowids() ? 1 : 0);
+    for (const Comparison& comparison : shape.traits().comparisons) {
+        out.byte(static_cast<std::uint8_t>(comparison.affinity));
+        out.byte(static_cast<std::uint8_t>(comparison.collation));
+    }
+    out.text(shape.traits().owner);
+    out.text(shape.traits().originName);
 }
 
 TableShape decodeShape(ByteReader& in) {
@@ -120,12 +132,20 @@ TableShape decodeShape(ByteReader& in) {
     for (std::vector<std::size_t>& unique : uniques) {
         unique = decodeColumns(in, columns.size());
     }
-    return {std::move(name), std::move(columns), std::move(key), std::move(uniques), in.flag()};
+    const bool hasRowids = in.flag();
+    TableTraits traits{std::vector<Comparison>(columns.size())};
+    for (Comparison& comparison : traits.comparisons) {
+        comparison = {in.choice(Affinity::Numeric), in.choice(Collation::RightTrim)};
+    }
+    traits.owner = in.text();
+    traits.originName = in.text();
+    return {std::move(name), std::move(columns), std::move(key), std::move(uniques), hasRowids, std::move(traits)};
 }
 
 void encode(ByteWriter& out, const SchemaChange& change) {
     encodeObject(out, change.before);
     encodeObject(out, change.after);
+    out.byte(change.needsCopy ? 1 : 0);
     for (const std::optional<std::size_t>& source : change.columnSources) {
         out.number(source ? *source + 1 : 0);
     }
@@ -135,6 +155,7 @@ SchemaChange decodeSchemaChange(ByteReader& in) {
     SchemaChange change;
     change.before = decodeObject(in);
     change.after = decodeObject(in);
+    change.needsCopy = in.flag();
     if (!change.before && !change.after) {
         ByteReader::fail();
     }
@@ -165,10 +186,21 @@ void encode(ByteWriter& out, const TransactionHeader& header) {
     out.time(header.time);
     out.text(header.tag);
     out.texts(header.path);
+    out.byte(header.copied ? 1 : 0);
+    out.number(header.applied.size());
+    for (const auto& [stream, scn] : header.applied) {
+        out.fixed(stream);
+        out.number(scn);
+    }
 }
 
 TransactionHeader decodeTransactionHeader(ByteReader& in) {
-    return {in.number(), in.time(), std::string(in.text()), in.texts()};
+    TransactionHeader header{in.number(), in.time(), std::string(in.text()), in.texts(), in.flag()};
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const StreamId stream = in.fixed();
+        header.applied[stream] = in.number();
+    }
+    return header;
 }
 
 } // namespace redoweave

@@ -15,10 +15,19 @@ enum class State { Running, Copying, Disabled, Waiting, Paused, Retrying, Failed
 const char* nameOf(State state);
 std::optional<State> stateNamed(std::string_view name);
 
-/// A state and, for Paused, Retrying and Failed, why.
+/// How often in a row something has failed, and when it is tried next.
+struct Retry {
+    std::uint64_t count = 0;
+    Time next;
+
+    bool operator==(const Retry&) const = default;
+};
+
+/// A state, and why where that needs saying.
 struct Condition {
     State state = State::Stopped;
     std::optional<Notice> notice;
+    std::optional<Retry> retry;
 
     bool operator==(const Condition&) const = default;
 };
@@ -51,6 +60,20 @@ struct QueueStatus {
     std::uint64_t spilled = 0; ///< Messages that are on disk only.
     std::uint64_t maxSize = 0;
     std::vector<std::string> heldBy;
+    std::uint64_t memory = 0; ///< The bytes that it has in memory.
+};
+
+/// A span in which a schedule lets messages go.
+struct Window {
+    Time opens;
+    std::optional<Time> closes;
+
+    bool operator==(const Window&) const = default;
+};
+
+struct ScheduleStatus {
+    bool enabled = true;
+    std::optional<Window> window; ///< The one that is open, or else the next. Absent when none is left.
 };
 
 struct PropagationStatus {
@@ -58,12 +81,14 @@ struct PropagationStatus {
     bool enabled = true;
     Backlog backlog;
     std::uint64_t messages = 0;
+    std::optional<Window> window; ///< As for a schedule. Also absent where it is always open.
 };
 
 struct OriginStatus {
     Condition condition;
     std::uint64_t scn = 0;
     std::optional<double> stalenessSeconds; ///< Absent until something has been applied.
+    std::vector<std::string> lacking;       ///< Its tables of which edited rules admit more than has been copied.
 };
 
 struct ApplyStatus {
@@ -74,6 +99,7 @@ struct ApplyStatus {
     std::uint64_t errors = 0;
     std::map<std::string, OriginStatus> origins;
     std::optional<CopyProgress> copy;
+    std::uint64_t conflicts = 0; ///< Those resolved and on record.
 };
 
 /// A change of state, or a remark such as a catch-up. It has a state, a notice or both.
@@ -93,7 +119,8 @@ struct Snapshot {
     std::map<std::string, QueueStatus> queues;
     std::map<std::string, PropagationStatus> propagations;
     std::map<std::string, ApplyStatus> applies;
-    std::vector<Event> events; ///< The latest few hundred, oldest first.
+    std::vector<Event> events;                       ///< The latest few hundred, oldest first.
+    std::map<std::string, ScheduleStatus> schedules; ///< The named ones.
 };
 
 } // namespace redoweave

@@ -4,11 +4,10 @@
 
 #include <compare>
 #include <map>
+#include <set>
 
 /// What the two ends of a stream tell each other, besides chunks.
 namespace redoweave {
-
-using StreamId = std::uint64_t;
 
 /// Names one unbroken run of a capture. A state folder that was put back from a backup hands out its SCNs a second
 /// time, but under another run, which is how receivers notice. 0 means unknown.
@@ -39,6 +38,9 @@ struct Heartbeat {
     Time time;
     Scn earliest = 0;                ///< The origin can send what follows this SCN, and nothing before.
     std::map<std::string, Scn> kept; ///< For each apply, the SCN after which the origin keeps everything.
+
+    /// The applies for which the stream began with a copy, under the stream's id as the request's.
+    std::set<std::string> firstCopyFor;
 
     bool operator==(const Heartbeat&) const = default;
 };

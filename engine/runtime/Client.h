@@ -1,7 +1,9 @@
 #pragma once
 
+#include "engine/model/Conflicts.h"
 #include "engine/model/LogEntry.h"
 #include "engine/model/QueuedError.h"
+#include "engine/model/Series.h"
 #include "engine/model/Snapshot.h"
 
 #include <variant>
@@ -24,7 +26,7 @@ struct BarrierState {
 /// Each command names what it answers with.
 namespace command {
 
-/// Flips the switch of a capture, propagation or apply. In effect on return.
+/// Flips the switch of a capture, propagation, schedule or apply. In effect on return.
 struct SetEnabled {
     using Answer = std::monostate;
     std::string element;
@@ -51,6 +53,9 @@ struct SettleErrors {
     using Answer = std::vector<QueuedError>;
     std::optional<std::string> id;
     bool retry = true;
+    std::vector<ValueEdit> edits; ///< For the retry of one error. They are not kept if it fails again.
+    /// Overwrite or Discard: decides the conflicts of this retry that no handler does.
+    std::optional<ConflictMethod> method;
 };
 
 /// Has an apply ask each of its origins for a new copy of some tables, or of all.
@@ -76,11 +81,50 @@ struct ReadLog {
     LogLevel level = LogLevel::All;
 };
 
+/// Shows a transaction in the error queue beside the target's rows.
+struct DescribeError {
+    using Answer = ErrorDetail;
+    std::string id;
+    std::uint64_t from = 0; ///< The index of the first change wanted.
+    std::uint64_t count = 200;
+};
+
+/// A page of one apply's resolved conflicts, newest first.
+struct ListConflicts {
+    using Answer = std::vector<ResolvedConflict>;
+    std::string apply;
+    std::optional<std::uint64_t> before; ///< The number of the last one of the previous page.
+};
+
+/// Deletes the records of one apply's resolved conflicts, up to and including a number.
+struct ClearConflicts {
+    using Answer = std::monostate;
+    std::string apply;
+    std::uint64_t through = 0;
+};
+
+/// Has a running engine read its file again, and restart what has changed. Answers with those elements. A file with
+/// an error is refused, and everything goes on as it was.
+struct Reload {
+    using Answer = std::vector<std::string>;
+};
+
+/// What engines have recorded of this topology, thinned to about `points` values a series.
+struct ReadHistory {
+    using Answer = std::vector<Series>;
+    Time from;
+    Time to;
+    std::uint64_t points = 600;
+};
+
 } // namespace command
 
-using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
-                             command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog>;
-using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage>;
+using Command =
+    std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
+                 command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog, command::DescribeError,
+                 command::ListConflicts, command::ClearConflicts, command::Reload, command::ReadHistory>;
+using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
+                            std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>>;
 
 /// How the window and the command line reach an engine, in this process or another. Thread-safe. Calls block and
 /// throw Error, so the window makes them off the GUI thread.

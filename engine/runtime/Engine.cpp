@@ -3,6 +3,7 @@
 #include "engine/inspect/LogBrowser.h"
 #include "engine/runtime/Barriers.h"
 #include "engine/support/File.h"
+#include "engine/support/notices/Control.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/topology/StateFolder.h"
 
@@ -135,6 +136,11 @@ public:
     Answer execute(const command::Resume& command) {
         lookUp(m_network.captures, command.capture, notices::noSuchCapture).resume(command.withoutDeletes);
         return {};
+    }
+
+    template <typename Other>
+    Answer execute(const Other& /*command*/) {
+        throw Error(notices::controlDamaged());
     }
 
     Answer execute(const command::ReadLog& command) {

@@ -173,6 +173,10 @@ std::int64_t Statement::integer(int column) const {
     return sqlite3_column_int64(m_handle.get(), column);
 }
 
+double Statement::real(int column) const {
+    return sqlite3_column_double(m_handle.get(), column);
+}
+
 std::string_view Statement::text(int column) const {
     const void* bytes = sqlite3_column_text(m_handle.get(), column);
     return viewOf(bytes, sqlite3_column_bytes(m_handle.get(), column));

@@ -53,6 +53,7 @@ public:
     [[nodiscard]] Value value(int column) const;
     [[nodiscard]] std::int64_t integer(int column) const;
     [[nodiscard]] std::uint64_t count(int column) const { return static_cast<std::uint64_t>(integer(column)); }
+    [[nodiscard]] double real(int column) const;
     [[nodiscard]] std::string_view text(int column) const;
     [[nodiscard]] std::string_view blob(int column) const;
 

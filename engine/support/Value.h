@@ -18,6 +18,9 @@ enum class ValueType : std::uint8_t {
     NotLogged = 7, ///< An old value that was not kept.
 };
 
+/// How a column converts what is stored in it, and what it is compared with. The numbers are stored too.
+enum class Affinity : std::uint8_t { Integer, Text, Blob, Real, Numeric };
+
 /// One column's value. It does not own its bytes.
 struct Value {
     ValueType type = ValueType::Null;

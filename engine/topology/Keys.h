@@ -24,6 +24,53 @@ constexpr auto wordsFor(OnError /*unused*/) {
     return std::array{"stop", "continue"};
 }
 
+constexpr auto wordsFor(Forward /*unused*/) {
+    return std::array{"queue", "apply", "none"};
+}
+constexpr auto wordsFor(RuleOperation /*unused*/) {
+    return std::array{"insert", "update", "delete", "truncate", "ddl", "message"};
+}
+constexpr auto wordsFor(ConflictMethod /*unused*/) {
+    return std::array{"overwrite", "discard", "maximum", "minimum", "additive"};
+}
+/// A step's kind is not a value but its first key.
+constexpr auto wordsFor(Step::Kind /*unused*/) {
+    return std::array{"keep_columns", "drop_column",  "rename_column", "add_column",
+                      "set_column",   "rename_table", "rename_schema", "function"};
+}
+
+void each(Rule& rule, auto&& key) {
+    key("schema", rule.schema);
+    key("table", rule.table);
+    key("operations", rule.operations);
+    key("origin", rule.origin);
+    key("tag", rule.tag);
+    key("when", rule.when);
+    key("subset", rule.subset);
+    key("transform", rule.transform);
+    key("note", rule.note);
+}
+
+void each(RuleSets& sets, auto&& key) {
+    key("include", sets.include);
+    key("exclude", sets.exclude);
+}
+
+void each(ConflictHandler& handler, auto&& key) {
+    key("table", handler.table);
+    key("columns", handler.columns);
+    key("method", handler.method);
+    key("by", handler.by);
+}
+
+void each(Schedule& schedule, auto&& key) {
+    key("start", schedule.start);
+    key("duration", schedule.duration);
+    key("every", schedule.every);
+    key("latency", schedule.latency);
+    key("time_zone", schedule.timeZone);
+}
+
 void each(QueueLimits& limits, auto&& key) {
     key("memory", limits.memory);
     key("max_size", limits.maxSize);
@@ -31,6 +78,7 @@ void each(QueueLimits& limits, auto&& key) {
 
 void each(NodeSpec& node, auto&& key) {
     key("sqlite", node.sqlite);
+    key("forward", node.forward);
     key("queue", node.queue);
     key("position", node.position);
     key("note", node.note);
@@ -49,6 +97,7 @@ void each(CaptureSpec& capture, auto&& key) {
     key("supplemental_logging", capture.supplementalLogging);
     key("retention", capture.retention);
     key("on_gap", capture.onGap);
+    each(capture.rules, key);
     key("note", capture.note);
 }
 
@@ -56,6 +105,10 @@ void each(PropagationSpec& propagation, auto&& key) {
     key("from", propagation.from);
     key("to", propagation.to);
     key("enabled", propagation.enabled);
+    key("schedule", propagation.schedule);
+    key("warn_lag", propagation.warnLag);
+    key("warn_backlog", propagation.warnBacklog);
+    each(propagation.rules, key);
     key("note", propagation.note);
 }
 
@@ -66,7 +119,26 @@ void each(ApplySpec& apply, auto&& key) {
     key("on_error", apply.onError);
     key("allow_duplicate_rows", apply.allowDuplicateRows);
     key("keys", apply.keys);
+    key("origin_column", apply.originColumn);
+    key("conflicts", apply.conflicts);
+    each(apply.rules, key);
     key("note", apply.note);
+}
+
+void each(ScheduleSpec& shared, auto&& key) {
+    each(shared.schedule, key);
+    key("enabled", shared.enabled);
+    key("note", shared.note);
+}
+
+void each(RuleSetSpec& set, auto&& key) {
+    key("rules", set.rules);
+    key("note", set.note);
+}
+
+void each(FunctionSpec& function, auto&& key) {
+    key("steps", function.steps);
+    key("note", function.note);
 }
 
 void eachSection(Topology& topology, auto&& section) {
@@ -75,25 +147,14 @@ void eachSection(Topology& topology, auto&& section) {
     section("capture", topology.captures);
     section("propagation", topology.propagations);
     section("apply", topology.applies);
+    section("schedule", topology.schedules);
+    section("rule_set", topology.ruleSets);
+    section("function", topology.functions);
 }
 
 /// Keys and sections of format 1 that this release cannot obey. It says so rather than call them mistyped.
-inline constexpr std::array reserved{"postgres",
-                                     "forward",
-                                     "directories",
-                                     "site",
-                                     "payload",
-                                     "owner",
-                                     "enqueue",
-                                     "include",
-                                     "exclude",
-                                     "schedule",
-                                     "client",
-                                     "bus",
-                                     "rule_set",
-                                     "function",
-                                     "origin_column",
-                                     "conflicts",
-                                     "set_replica_identity"};
+inline constexpr std::array reserved{"postgres", "directories", "site",    "payload",
+                                     "owner",    "enqueue",     "client",  "bus",
+                                     "handler",  "enqueue_to",  "execute", "set_replica_identity"};
 
 } // namespace redoweave::keys

@@ -14,6 +14,7 @@ struct Problem {
     Notice notice;
     std::string key; ///< The element's key that it concerns, or empty.
     int line = 0;    ///< In the topology file, or 0.
+    int item = -1;   ///< Which of the key's rules, steps or handlers it concerns, from 0; or -1.
 
     bool operator==(const Problem&) const = default;
 };

@@ -9,6 +9,7 @@
 #include "engine/topology/Units.h"
 
 #include <cmath>
+#include <span>
 
 namespace redoweave {
 namespace {
@@ -83,7 +84,9 @@ private:
         keys::each(spec, [&](const char* key, auto& field) {
             known.emplace_back(key);
             if (const TomlValue* value = table.find(key)) {
-                m_file.lines[{m_element, key}] = value->line;
+                if (m_key.empty()) {
+                    m_file.lines[{m_element, key}] = value->line;
+                }
                 read(*value, field);
             }
         });
@@ -169,6 +172,108 @@ private:
         }
     }
 
+    void read(const TomlValue& value, std::int64_t& field) {
+        if (expect(value.type == Type::Integer && value.number >= 0 && value.number < 1e15, value,
+                   notices::countExpected)) {
+            field = static_cast<std::int64_t>(value.number);
+        }
+    }
+
+    void read(const TomlValue& value, Moment& field) {
+        const std::optional<Moment> moment = parseMoment(value.text);
+        if (expect(moment.has_value(), value, notices::momentExpected)) {
+            field = *moment;
+        }
+    }
+
+    void read(const TomlValue& value, ScheduleChoice& field) {
+        if (value.type == Type::String && !value.text.empty()) {
+            field.shared = value.text;
+        } else if (expect(value.type == Type::Table, value, notices::scheduleExpected)) {
+            readKeys(value, field.own);
+        }
+    }
+
+    void read(const TomlValue& value, RuleList& field) {
+        if (value.type == Type::String && !value.text.empty()) {
+            field.ruleSet = value.text;
+        } else {
+            read(value, field.rules);
+        }
+    }
+
+    void read(const TomlValue& value, Rule& rule) {
+        if (expect(value.type == Type::Table, value, notices::rulesExpected)) {
+            readKeys(value, rule);
+        }
+    }
+
+    void read(const TomlValue& value, ConflictHandler& handler) {
+        if (expect(value.type == Type::Table && value.find("method") != nullptr, value, notices::handlersExpected)) {
+            readKeys(value, handler);
+        }
+    }
+
+    void read(const TomlValue& value, Step& step) {
+        if (!expect(value.type == Type::Table, value, notices::stepsExpected)) {
+            return;
+        }
+        const auto words = keys::wordsFor(step.kind);
+        const auto isVerb = [&](const char* word) { return value.find(word) != nullptr; };
+        const auto verb = std::find_if(words.begin(), words.end(), isVerb);
+        std::vector<std::string> known(words.begin(), words.end());
+        if (verb == words.end() && !value.children.empty()) {
+            known.insert(known.end(), {"type", "value"});
+            const std::size_t before = m_file.problems.size();
+            refuseUnknown(value, known);
+            expect(m_file.problems.size() > before, value, notices::stepsExpected);
+        } else if (expect(std::count_if(words.begin(), words.end(), isVerb) == 1, value, notices::stepsExpected)) {
+            step.kind = static_cast<Step::Kind>(verb - words.begin());
+            readStep(value, *value.find(*verb), step);
+        }
+    }
+
+    void readStep(const TomlValue& table, const TomlValue& verb, Step& step) {
+        if (step.kind == Step::Kind::KeepColumns || step.kind == Step::Kind::RenameColumn) {
+            read(verb, step.names);
+            expect(step.kind == Step::Kind::KeepColumns || step.names.size() == 2, verb, notices::pairExpected);
+        } else {
+            read(verb, step.names.emplace_back());
+        }
+        std::vector<std::string> known{verb.key};
+        const auto further = [&](const char* key, std::string& field) {
+            known.emplace_back(key);
+            if (const TomlValue* value = table.find(key)) {
+                read(*value, field);
+            }
+        };
+        if (step.kind == Step::Kind::AddColumn) {
+            further("type", step.type);
+        }
+        if (step.kind == Step::Kind::AddColumn || step.kind == Step::Kind::SetColumn) {
+            further("value", step.value);
+        }
+        refuseUnknown(table, known);
+    }
+
+    /// One item may stand without its brackets.
+    template <typename T>
+    void read(const TomlValue& value, std::vector<T>& field) {
+        const bool outermost = m_key.empty();
+        m_key = outermost ? value.key : m_key;
+        for (const TomlValue& item : value.type == Type::Array ? std::span(value.children) : std::span(&value, 1)) {
+            if (outermost) {
+                m_item = static_cast<int>(field.size());
+                m_file.lines[{m_element, m_key + "." + std::to_string(m_item)}] = item.line;
+            }
+            read(item, field.emplace_back());
+        }
+        if (outermost) {
+            m_key.clear();
+            m_item = -1;
+        }
+    }
+
     template <typename T>
     void read(const TomlValue& value, std::optional<T>& field) {
         read(value, field.emplace());
@@ -189,11 +294,14 @@ private:
 
     void report(const TomlValue& value, Notice notice) {
         notice.element = m_element;
-        m_file.problems.push_back({Severity::Error, std::move(notice), value.key, value.line});
+        m_file.problems.push_back(
+            {Severity::Error, std::move(notice), m_key.empty() ? value.key : m_key, value.line, m_item});
     }
 
     TopologyFile& m_file;
     std::string m_element;
+    std::string m_key; ///< The element's list that is being read, if any.
+    int m_item = -1;
 };
 
 TopologyFile emptyFile(const std::filesystem::path& file) {
@@ -225,7 +333,8 @@ std::string topologyBytes(const std::filesystem::path& file) {
 
 void TopologyFile::locate(Problems& found) const {
     for (Problem& problem : found) {
-        auto place = lines.find({problem.notice.element, problem.key});
+        auto place = lines.find({problem.notice.element, problem.key + "." + std::to_string(problem.item)});
+        place = place != lines.end() ? place : lines.find({problem.notice.element, problem.key});
         place = place != lines.end() ? place : lines.find({problem.notice.element, {}});
         if (problem.line == 0 && place != lines.end()) {
             problem.line = place->second;

@@ -23,7 +23,9 @@ public:
             }
         }
         for (const PropagationSpec& propagation : m_topology.propagations) {
-            if (propagation.from == queue) {
+            const bool leaves = m_topology.nodeOfQueue(propagation.to) != node;
+            if (propagation.from == queue &&
+                (!leaves || node->forward == Forward::Queue || node->name == m_capture.node)) {
                 m_way.push_back(propagation.name);
                 visit(propagation.to);
                 m_way.pop_back();
@@ -55,6 +57,35 @@ std::vector<Route> routesOf(const Topology& topology) {
         Search(topology, capture, routes).visit(capture.queueName());
     }
     return routes;
+}
+
+std::vector<std::string> nodesOn(const Topology& topology, const Route& route) {
+    std::vector<std::string> nodes{named(topology.captures, route.capture)->node};
+    for (const std::string& propagation : route.propagations) {
+        const std::string& next = topology.nodeOfQueue(named(topology.propagations, propagation)->to)->name;
+        if (next != nodes.back()) {
+            nodes.push_back(next);
+        }
+    }
+    return nodes;
+}
+
+std::set<std::string> nodesFedBy(const Topology& topology, const std::vector<Route>& routes, const std::string& node) {
+    std::set<std::string> fed;
+    for (std::vector<std::string> senders{node}; !senders.empty();) {
+        const std::string sender = std::move(senders.back());
+        senders.pop_back();
+        for (const Route& route : routes) {
+            const NodeSpec* target = named(topology.captures, route.capture)->node == sender
+                                         ? named(topology.nodes, named(topology.applies, route.apply)->node)
+                                         : nullptr;
+            if (target != nullptr && target->name != node && fed.insert(target->name).second &&
+                target->forward == Forward::Apply) {
+                senders.push_back(target->name);
+            }
+        }
+    }
+    return fed;
 }
 
 } // namespace redoweave

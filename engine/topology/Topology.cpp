@@ -21,9 +21,16 @@ std::filesystem::path Topology::databaseOf(const NodeSpec& node) const {
     return node.sqlite && !node.sqlite->empty() ? file.parent_path() / *node.sqlite : std::filesystem::path();
 }
 
+const Schedule& Topology::scheduleOf(const PropagationSpec& propagation) const {
+    const ScheduleSpec* shared =
+        propagation.schedule.shared.empty() ? nullptr : named(schedules, propagation.schedule.shared);
+    return shared != nullptr ? shared->schedule : propagation.schedule.own;
+}
+
 bool Topology::hasName(std::string_view name) const {
     return named(nodes, name) != nullptr || named(queues, name) != nullptr || named(captures, name) != nullptr ||
-           named(propagations, name) != nullptr || named(applies, name) != nullptr;
+           named(propagations, name) != nullptr || named(applies, name) != nullptr ||
+           named(schedules, name) != nullptr || named(ruleSets, name) != nullptr || named(functions, name) != nullptr;
 }
 
 } // namespace redoweave

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/model/ConflictMethod.h"
 #include "engine/support/Clock.h"
+#include "engine/topology/Rule.h"
+#include "engine/topology/Schedule.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -25,6 +28,13 @@ struct CanvasPoint {
     bool operator==(const CanvasPoint&) const = default;
 };
 
+/// What becomes of captured changes that arrive from other nodes.
+enum class Forward {
+    Queue, ///< Outgoing propagations pass them on, with their origin.
+    Apply, ///< They are applied, captured again, and go on with this node as their origin.
+    None,  ///< They are applied, and go no further.
+};
+
 /// A node has one queue of its own name.
 struct NodeSpec {
     std::string name;
@@ -32,6 +42,7 @@ struct NodeSpec {
     QueueLimits queue;
     std::optional<CanvasPoint> position;
     std::string note;
+    Forward forward = Forward::Queue;
 
     bool operator==(const NodeSpec&) const = default;
 };
@@ -58,6 +69,7 @@ struct CaptureSpec {
     Duration retention = std::chrono::hours(24);
     OnGap onGap = OnGap::CatchUp;
     std::string note;
+    RuleSets rules;
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const CaptureSpec&) const = default;
@@ -69,12 +81,25 @@ struct PropagationSpec {
     std::string to;
     bool enabled = true; ///< The switch at the first start. After that the state holds it.
     std::string note;
+    RuleSets rules;
+    ScheduleChoice schedule;
+    std::optional<Duration> warnLag;         ///< Beyond these two, the window warns.
+    std::optional<std::int64_t> warnBacklog; ///< In messages.
 
     bool operator==(const PropagationSpec&) const = default;
 };
 
 enum class Instantiate { Copy, Replace, None };
 enum class OnError { Stop, Continue };
+
+struct ConflictHandler {
+    std::string table;                ///< A name or a pattern.
+    std::vector<std::string> columns; ///< Empty: the whole row, and its insert and delete conflicts too.
+    ConflictMethod method = ConflictMethod::Overwrite;
+    std::string by; ///< The column that Maximum and Minimum compare.
+
+    bool operator==(const ConflictHandler&) const = default;
+};
 
 struct ApplySpec {
     std::string name;
@@ -85,6 +110,9 @@ struct ApplySpec {
     bool allowDuplicateRows = false;
     std::map<std::string, std::vector<std::string>> keys; ///< Substitute keys, by table.
     std::string note;
+    RuleSets rules;
+    std::string originColumn;
+    std::vector<ConflictHandler> conflicts;
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const ApplySpec&) const = default;
@@ -98,6 +126,9 @@ struct Topology {
     std::vector<CaptureSpec> captures;
     std::vector<PropagationSpec> propagations;
     std::vector<ApplySpec> applies;
+    std::vector<ScheduleSpec> schedules;
+    std::vector<RuleSetSpec> ruleSets;
+    std::vector<FunctionSpec> functions;
 
     /// Every queue: the nodes' own, then the further ones.
     [[nodiscard]] std::vector<QueueSpec> allQueues() const;
@@ -105,6 +136,8 @@ struct Topology {
     [[nodiscard]] const NodeSpec* nodeOfQueue(std::string_view queue) const;
     /// Where a node's database is. Empty for a relay.
     [[nodiscard]] std::filesystem::path databaseOf(const NodeSpec& node) const;
+    /// The shared schedule that a propagation names, or else its own.
+    [[nodiscard]] const Schedule& scheduleOf(const PropagationSpec& propagation) const;
     [[nodiscard]] bool hasName(std::string_view name) const;
 
     bool operator==(const Topology&) const = default;

@@ -9,7 +9,8 @@ namespace redoweave {
 struct TopologyFile {
     Topology topology; ///< All that could be understood.
     Problems problems; ///< What could not: an unreadable file, its syntax, its keys and their values.
-    /// The line of each (element, key), and of each element's header under an empty key.
+    /// The line of each (element, key), of each item of a list under "KEY.INDEX", and of each element's header under
+    /// an empty key.
     std::map<std::pair<std::string, std::string>, int> lines;
 
     /// Gives each problem that lacks a line the one of its key, or else of its element.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cctz/time_zone.h>
 #include <charconv>
+#include <fmt/format.h>
 #include <limits>
 #include <span>
 
@@ -89,6 +91,43 @@ std::optional<std::uint64_t> parseSize(std::string_view text) {
 
 std::string formatSize(std::uint64_t bytes) {
     return bytes == 0 ? "0B" : formatAmount(bytes, sizeUnits);
+}
+
+std::optional<Moment> parseMoment(std::string_view text) {
+    std::string spelt(trimmed(text));
+    if (spelt.size() > 2 && spelt[2] == ':') {
+        spelt.insert(0, "2000-01-02T");
+    }
+    if (spelt.size() > 10 && (spelt[10] == ' ' || spelt[10] == 't')) {
+        spelt[10] = 'T';
+    }
+    const cctz::time_zone utc = cctz::utc_time_zone();
+    Moment moment;
+    for (const std::string form : {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%E*S"}) {
+        if (spelt.find('-') != 4) {
+            break;
+        }
+        if (cctz::parse(form, spelt, utc, &moment.wall)) {
+            return moment;
+        }
+        if (Time instant; cctz::parse(form + "%Ez", spelt, utc, &instant) &&
+                          cctz::parse(form, spelt.substr(0, spelt.find_last_of("Zz+-")), utc, &moment.wall)) {
+            moment.offset = std::chrono::duration_cast<std::chrono::minutes>(moment.wall - instant);
+            return moment;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string formatMoment(const Moment& moment) {
+    std::string text = cctz::format("%E4Y-%m-%dT%H:%M:%E*S", moment.wall, cctz::utc_time_zone());
+    if (moment.offset) {
+        const auto minutes = std::abs(moment.offset->count());
+        text += minutes == 0
+                    ? "Z"
+                    : fmt::format("{}{:02}:{:02}", moment.offset->count() < 0 ? '-' : '+', minutes / 60, minutes % 60);
+    }
+    return text;
 }
 
 } // namespace redoweave

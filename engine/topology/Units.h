@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/Clock.h"
+#include "engine/topology/Schedule.h"
 
 #include <cstdint>
 #include <optional>
@@ -17,5 +17,9 @@ std::string formatDuration(Duration duration);
 /// A number, which may have a fraction, and one of B, KB, MB, GB, TB in either case. A KB is 1024 bytes.
 std::optional<std::uint64_t> parseSize(std::string_view text);
 std::string formatSize(std::uint64_t bytes);
+
+/// A date, and perhaps a time and an offset, as TOML writes them. A time alone is taken on 2 January 2000.
+std::optional<Moment> parseMoment(std::string_view text);
+std::string formatMoment(const Moment& moment);
 
 } // namespace redoweave

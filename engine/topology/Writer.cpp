@@ -21,7 +21,7 @@ std::string inlineTable(const Entries& entries) {
     for (const auto& [key, value] : entries) {
         parts.push_back(fmt::format("{} = {}", tomlKey(key), value));
     }
-    return "{ " + joined(parts) + " }";
+    return parts.empty() ? "{}" : "{ " + joined(parts) + " }";
 }
 
 std::string written(const std::string& text) {
@@ -58,14 +58,67 @@ std::string written(const std::map<std::string, std::vector<std::string>>& subst
     return inlineTable(tables);
 }
 
-template <typename T>
-std::string written(const std::optional<T>& value) {
-    return value ? written(*value) : std::string();
-}
-
 template <typename Enum, typename = std::enable_if_t<std::is_enum_v<Enum>>>
 std::string written(Enum choice) {
     return tomlString(keys::wordsFor(choice).at(static_cast<std::size_t>(choice)));
+}
+
+std::string written(std::int64_t count) {
+    return std::to_string(count);
+}
+
+std::string written(const Moment& moment) {
+    return formatMoment(moment);
+}
+
+std::string written(const ScheduleChoice& choice) {
+    return choice.shared.empty() ? inlineTable(changedEntries(choice.own)) : tomlString(choice.shared);
+}
+
+std::string written(const Rule& rule) {
+    return inlineTable(changedEntries(rule));
+}
+
+std::string written(const Step& step);
+std::string written(const ConflictHandler& handler);
+
+template <typename T>
+std::string written(const std::vector<T>& list) {
+    std::vector<std::string> items(list.size());
+    std::transform(list.begin(), list.end(), items.begin(), [](const T& item) { return written(item); });
+    // TOML keeps an inline table on one line, and with it a rule's steps.
+    const bool oneALine = list.size() > 1 && (std::is_same_v<T, Rule> || std::is_same_v<T, ConflictHandler>);
+    return oneALine ? "[\n  " + joined(items, ",\n  ") + ",\n]" : "[" + joined(items) + "]";
+}
+
+std::string written(const Step& step) {
+    const bool several = step.kind == Step::Kind::KeepColumns || step.kind == Step::Kind::RenameColumn;
+    Entries entries{{keys::wordsFor(step.kind).at(static_cast<std::size_t>(step.kind)),
+                     several ? written(step.names) : written(step.names.empty() ? std::string() : step.names.front())}};
+    if (step.kind == Step::Kind::AddColumn && !step.type.empty()) {
+        entries.emplace_back("type", written(step.type));
+    }
+    if ((step.kind == Step::Kind::AddColumn || step.kind == Step::Kind::SetColumn) && !step.value.empty()) {
+        entries.emplace_back("value", written(step.value));
+    }
+    return inlineTable(entries);
+}
+
+std::string written(const ConflictHandler& handler) {
+    Entries entries = changedEntries(handler);
+    if (handler.method == ConflictHandler().method) {
+        entries.emplace_back("method", written(handler.method));
+    }
+    return inlineTable(entries);
+}
+
+std::string written(const RuleList& list) {
+    return list.ruleSet.empty() ? written(list.rules) : tomlString(list.ruleSet);
+}
+
+template <typename T>
+std::string written(const std::optional<T>& value) {
+    return value ? written(*value) : std::string();
 }
 
 /// The keys whose values are not the defaults.

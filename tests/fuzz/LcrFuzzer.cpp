@@ -31,7 +31,7 @@ ChunkPtr rewritten(const Chunk& chunk, std::size_t& count) {
     ChunkWriter writer({.chunkSize = SIZE_MAX}, [&](ChunkPtr written) { result = std::move(written); });
     ChunkReader reader(chunk);
     for (count = 0; const TransactionHeader* transaction = reader.nextTransaction(); writer.end()) {
-        writer.begin(transaction->time);
+        writer.begin(*transaction);
         for (; const Lcr* lcr = reader.next(); ++count) {
             std::visit([&](const auto& change) { writer.add(change); }, *lcr);
         }
@@ -68,15 +68,15 @@ std::vector<std::string> seeds() {
     const Row first{Value::ofInteger(-1), Value::ofText("text"), Value::ofReal(0.5)};
     const Row second{Value::ofInteger(-1), Value::ofBlob("blob"), {ValueType::Text16, 0, 0, "\xff\xfe\x01\xd8"}};
     const SchemaObject table{ObjectType::Table, "t", "t", "CREATE TABLE t(id)", {{"id", "INT", true}}, {"id"}};
-    writer.begin(Time(Duration(1)));
+    writer.begin({.time = Time(Duration(1))});
     writer.add(RowChange{Operation::Insert, &shape, 1, {}, first});
     writer.add(RowChange{Operation::Update, &shape, 1, first, second});
     writer.end();
-    writer.begin(Time(Duration(2)));
+    writer.begin({0, Time(Duration(2)), "tag", {"a", "hub"}, true, {{7, 9}}});
     writer.add(RowChange{Operation::Delete, &shape, 1, second, {}});
     writer.add(SchemaChange{table, table, {0}});
     writer.end();
-    writer.beginCopy(Time(Duration(3)), {{"apply", 5}});
+    writer.beginCopy({.time = Time(Duration(3))}, {{"apply", 5}});
     writer.add(SchemaChange{std::nullopt, table});
     writer.add(CounterChange{CounterType::Sequence, "t", 0, 9});
     writer.end();

@@ -1,6 +1,7 @@
 #include "engine/database/sqlite/Probe.h"
 
-#include "engine/database/sqlite/schema/Keys.h"
+#include "engine/database/sqlite/schema/TableLayout.h"
+#include "engine/support/Sqlite.h"
 #include "engine/support/notices/Storage.h"
 
 #include <thread>
@@ -11,10 +12,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-TableSummary summarise(sql::Database& database, const std::string& name) {
-    TableSummary table{name, {}, identityOf(uniqueKeysOf(database, name))};
-    for (auto columns = database.prepare("PRAGMA table_xinfo(" + sql::quoted(name) + ")"); columns.step();) {
-        table.columns.emplace_back(columns.text(1));
+TableSummary summarise(sql::Database& database, const SchemaObject& object) {
+    std::vector<std::string> indexes;
+    auto rows = database.prepare(
+        "SELECT sql FROM sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND sql LIKE 'CREATE UNIQUE %'");
+    for (rows.with(object.name); rows.step();) {
+        indexes.emplace_back(rows.text(0));
+    }
+    TableLayout layout = layoutOf(object, std::move(indexes));
+    TableSummary table{object.name,      {}, layout.object.key, std::move(layout.object), std::move(layout.shape),
+                       layout.keyIsRowid};
+    for (const Column& column : table.object.columns) {
+        table.columns.push_back(column.name);
     }
     return table;
 }
@@ -31,16 +40,26 @@ DatabaseSummary look(const std::filesystem::path& file) {
     }
     DatabaseSummary summary{.wal = !empty && header[readVersion] == 2};
     database.execute("BEGIN");
+    for (auto rows = database.prepare(
+             "SELECT type = 'view', name, sql FROM sqlite_schema WHERE type IN ('table', 'view') AND rootpage = 0");
+         rows.step();) {
+        const std::string name(rows.text(1));
+        summary.others.push_back({rows.integer(0) != 0 ? ObjectType::View : ObjectType::VirtualTable, name, name,
+                                  std::string(rows.text(2))});
+    }
     auto tables = database.prepare(R"(
-        SELECT name, EXISTS (SELECT 1 FROM sqlite_schema AS v WHERE v.type = 'table' AND v.rootpage = 0
+        SELECT name, sql, EXISTS (SELECT 1 FROM sqlite_schema AS v WHERE v.type = 'table' AND v.rootpage = 0
                              AND substr(t.name, 1, length(v.name) + 1) = v.name || '_')
         FROM sqlite_schema AS t
         WHERE type = 'table' AND rootpage > 0 AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_redoweave*'
         ORDER BY name)");
     while (tables.step()) {
-        TableSummary& table = summary.tables.emplace_back(summarise(database, std::string(tables.text(0))));
+        const std::string name(tables.text(0));
+        const SchemaObject object{
+            .name = name, .table = name, .sql = std::string(tables.text(1)), .owner = ownerOf(name, summary.others)};
+        TableSummary& table = summary.tables.emplace_back(summarise(database, object));
         // A virtual table's module owns its shadow tables. Nobody could give one a key, so none is reported missing.
-        if (table.key.empty() && tables.integer(1) != 0) {
+        if (table.key.empty() && tables.integer(2) != 0) {
             table.key = table.columns;
         }
     }

@@ -12,8 +12,20 @@ void fields(Notice& notice, auto&& field) {
     field("code", notice.code)("arguments", notice.arguments)("element", notice.element);
 }
 
+void fields(Retry& retry, auto&& field) {
+    field("count", retry.count)("next", retry.next);
+}
+
 void fields(Condition& condition, auto&& field) {
-    field("state", condition.state)("notice", condition.notice);
+    field("state", condition.state)("notice", condition.notice)("retry", condition.retry);
+}
+
+void fields(Window& window, auto&& field) {
+    field("opens", window.opens)("closes", window.closes);
+}
+
+void fields(ScheduleStatus& schedule, auto&& field) {
+    field("enabled", schedule.enabled)("window", schedule.window);
 }
 
 void fields(Backlog& backlog, auto&& field) {
@@ -31,21 +43,23 @@ void fields(CaptureStatus& capture, auto&& field) {
 
 void fields(QueueStatus& queue, auto&& field) {
     field("messages", queue.messages)("bytes", queue.bytes)("spilled", queue.spilled);
-    field("max_size", queue.maxSize)("held_by", queue.heldBy);
+    field("max_size", queue.maxSize)("held_by", queue.heldBy)("memory", queue.memory);
 }
 
 void fields(PropagationStatus& propagation, auto&& field) {
     field("condition", propagation.condition)("enabled", propagation.enabled);
-    field("backlog", propagation.backlog)("messages", propagation.messages);
+    field("backlog", propagation.backlog)("messages", propagation.messages)("window", propagation.window);
 }
 
 void fields(OriginStatus& origin, auto&& field) {
     field("condition", origin.condition)("scn", origin.scn)("staleness", origin.stalenessSeconds);
+    field("lacking", origin.lacking);
 }
 
 void fields(ApplyStatus& apply, auto&& field) {
     field("condition", apply.condition)("enabled", apply.enabled)("backlog", apply.backlog);
     field("messages", apply.messages)("errors", apply.errors)("origins", apply.origins)("copy", apply.copy);
+    field("conflicts", apply.conflicts);
 }
 
 void fields(Event& event, auto&& field) {
@@ -56,7 +70,7 @@ void fields(Event& event, auto&& field) {
 void fields(Snapshot& snapshot, auto&& field) {
     field("time", snapshot.time)("running", snapshot.running)("captures", snapshot.captures);
     field("queues", snapshot.queues)("propagations", snapshot.propagations)("applies", snapshot.applies);
-    field("events", snapshot.events);
+    field("events", snapshot.events)("schedules", snapshot.schedules);
 }
 
 void fields(QueuedError& error, auto&& field) {
@@ -81,7 +95,7 @@ void fields(command::CheckBarrier& command, auto&& field) {
 }
 
 void fields(command::SettleErrors& command, auto&& field) {
-    field("id", command.id)("retry", command.retry);
+    field("id", command.id)("retry", command.retry)("edits", command.edits)("method", command.method);
 }
 
 void fields(command::RequestCopy& command, auto&& field) {
@@ -111,6 +125,47 @@ void fields(LogPage& page, auto&& field) {
 
 void fields(command::ReadLog& command, auto&& field) {
     field("capture", command.capture)("from", command.from)("table", command.table)("level", command.level);
+}
+
+void fields(ChangeDetail& change, auto&& field) {
+    field("index", change.index)("table", change.table)("operation", change.operation)("sql", change.sql);
+    field("columns", change.columns)("key", change.key)("old", change.old);
+    field("incoming", change.incoming)("current", change.current)("fails", change.fails);
+}
+
+void fields(ErrorDetail& detail, auto&& field) {
+    field("changes", detail.changes)("total", detail.total);
+}
+
+void fields(ValueEdit& edit, auto&& field) {
+    field("index", edit.index)("old", edit.old)("value", edit.value);
+}
+
+void fields(ResolvedConflict& conflict, auto&& field) {
+    field("apply", conflict.apply)("number", conflict.number)("time", conflict.time);
+    field("origin", conflict.origin)("scn", conflict.scn)("kind", conflict.kind)("method", conflict.method);
+    field("change", conflict.change)("winner", conflict.winner)("lost", conflict.lost);
+}
+
+void fields(Series& series, auto&& field) {
+    field("metric", series.metric)("element", series.element)("origin", series.origin);
+    field("times", series.times)("values", series.values)("seconds", series.seconds);
+}
+
+void fields(command::DescribeError& command, auto&& field) {
+    field("id", command.id)("from", command.from)("count", command.count);
+}
+
+void fields(command::ListConflicts& command, auto&& field) {
+    field("apply", command.apply)("before", command.before);
+}
+
+void fields(command::ClearConflicts& command, auto&& field) {
+    field("apply", command.apply)("through", command.through);
+}
+
+void fields(command::ReadHistory& command, auto&& field) {
+    field("from", command.from)("to", command.to)("points", command.points);
 }
 
 } // namespace redoweave::control

@@ -197,4 +197,35 @@ inline const NoticeKind targetReadOnly{
     "target_read_only", Nature::Remark, QT_TRANSLATE_NOOP("Engine", "%1 is read-only, so its apply will wait."),
     QT_TRANSLATE_NOOP("Engine", "Allow writing to it; the apply then goes on by itself.")};
 
+inline const NoticeKind countExpected{"count_expected", Nature::Input,
+                                      QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a whole number, not %2."),
+                                      QT_TRANSLATE_NOOP("Engine", "Write it without quotes, as in 10000.")};
+
+inline const NoticeKind momentExpected{
+    "moment_expected", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a date and time, not %2."),
+    QT_TRANSLATE_NOOP("Engine", "Write it as in 2027-01-01T22:00:00Z, or without the Z for local time.")};
+
+inline const NoticeKind scheduleExpected{
+    "schedule_expected", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a schedule or the name of one, not %2."),
+    QT_TRANSLATE_NOOP("Engine", "Write it as in { start = 2027-01-01T22:00:00Z, duration = \"2h\", every = \"1d\" }.")};
+
+inline const NoticeKind rulesExpected{
+    "rules_expected", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a list of rules, and %2 is no rule."),
+    QT_TRANSLATE_NOOP("Engine", "Write them as in [{ table = \"orders\" }, { table = \"invoice*\" }].")};
+
+inline const NoticeKind handlersExpected{
+    "handlers_expected", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "\"%1\" takes handlers that each have a method, not %2."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Write them as in [{ table = \"stock\", method = \"maximum\", by = \"changed_at\" }].")};
+
+inline const NoticeKind stepsExpected{
+    "steps_expected", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" takes steps that each do one thing, not %2."),
+    QT_TRANSLATE_NOOP("Engine", "Write them as in [{ drop_column = \"fax\" }, { rename_table = \"people\" }].")};
+
+inline const NoticeKind pairExpected{"pair_expected", Nature::Input,
+                                     QT_TRANSLATE_NOOP("Engine", "\"%1\" takes the old name and the new, not %2."),
+                                     QT_TRANSLATE_NOOP("Engine", "Write them as in [\"Email\", \"mail\"].")};
+
 } // namespace redoweave::notices

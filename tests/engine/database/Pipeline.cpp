@@ -13,9 +13,9 @@ class Tee final : public ChangeSink {
 public:
     Tee(ChangeSink& first, ChangeSink& second, Lines& texts) : m_first(first), m_second(second), m_texts(texts) {}
 
-    void begin(Time committed) override {
-        m_first.begin(committed);
-        m_second.begin(committed);
+    void begin(const TransactionHeader& header) override {
+        m_first.begin(header);
+        m_second.begin(header);
     }
     void add(const RowChange& change) override { pass(change); }
     void add(const SchemaChange& change) override { pass(change); }

@@ -10,7 +10,7 @@ namespace redoweave::test {
 /// it does not have, or that reports something which did not change.
 class RowModel final : public ChangeSink {
 public:
-    void begin(Time /*committed*/) override {}
+    void begin(const TransactionHeader& /*header*/) override {}
     void add(const RowChange& change) override;
     void add(const SchemaChange& change) override;
     void add(const CounterChange& change) override;

@@ -116,11 +116,12 @@ Lcr asLogged(Lcr lcr, bool keepAllOldValues) {
     const bool keepAll = keepAllOldValues || !identifies(key, row->before);
     for (std::size_t i = 0; i < row->before.size(); ++i) {
         const bool changed = !row->after.empty() && row->after[i] != row->before[i];
-        if (!changed && !row->after.empty()) {
-            row->after[i] = {ValueType::Unchanged};
-        }
+
         if (!changed && !keepAll && std::find(key.begin(), key.end(), i) == key.end()) {
             row->before[i] = {ValueType::NotLogged};
+            if (!row->after.empty()) {
+                row->after[i] = {ValueType::Unchanged};
+            }
         }
     }
     return lcr;
@@ -141,9 +142,9 @@ Lines writeTransactions(ChunkWriter& writer, Dice& dice, bool keepAllOldValues) 
         const bool copy = dice.oneIn(8);
         scn += copy || count > 0 ? 1 : 0;
         if (copy) {
-            writer.beginCopy(time, {{"apply", 3}});
+            writer.beginCopy({.time = time}, {{"apply", 3}});
         } else {
-            writer.begin(time);
+            writer.begin({.time = time});
         }
         for (std::size_t i = 0; i < count; ++i) {
             const Lcr lcr = random.next();

@@ -16,7 +16,7 @@ LaneConfig configIn(const Scratch& scratch, const std::string& file) {
 void stage(OriginLane& lane, int rows) {
     const TableShape table("t", {"id"}, {0});
     ChunkWriter writer(lane.nextStart(), [&](ChunkPtr chunk) { lane.stage(std::move(chunk)); });
-    writer.begin(Clock::system().now());
+    writer.begin({.time = Clock::system().now()});
     for (int i = 0; i < rows; ++i) {
         writer.add(RowChange{Operation::Insert, &table, i, {}, {Value::ofInteger(i)}});
     }

@@ -1,7 +1,7 @@
 #include "engine/database/sqlite/schema/Schema.h"
 
 #include "engine/database/sqlite/pages/Record.h"
-#include "engine/database/sqlite/schema/SqlText.h"
+#include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
 
 #include <algorithm>
@@ -21,24 +21,54 @@ std::optional<ObjectType> typeOf(std::string_view statement) {
         {{"CREATE", "INDEX"}, ObjectType::Index}, {{"CREATE", "UNIQUE", "INDEX"}, ObjectType::Index},
         {{"CREATE", "VIEW"}, ObjectType::View},   {{"CREATE", "TRIGGER"}, ObjectType::Trigger}};
     for (const auto& [words, type] : forms) {
-        if (startsWithWords(statement, words)) {
+        if (sql::startsWithWords(statement, words)) {
             return type;
         }
     }
     return std::nullopt;
 }
 
+/// Tells indexes and triggers their table's columns, and views and triggers what they name.
+void relate(Schema& schema) {
+    std::map<std::string, const SchemaObject*> byName;
+    for (const auto& [name, table] : schema.tables) {
+        byName[sql::folded(name)] = &table.layout->object;
+    }
+    for (const SchemaObject& object : schema.others) {
+        if (object.type == ObjectType::View || object.type == ObjectType::VirtualTable) {
+            byName[sql::folded(object.name)] = &object;
+        }
+    }
+    for (SchemaObject& object : schema.others) {
+        const auto table = byName.find(sql::folded(object.table));
+        if (table != byName.end() && table->second != &object) {
+            object.columns = table->second->columns;
+            object.owner = table->second->owner;
+        }
+        if (object.type != ObjectType::View && object.type != ObjectType::Trigger) {
+            continue;
+        }
+        for (const std::string_view token : sql::tokensOf(object.sql)) {
+            const auto used = byName.find(sql::folded(sql::unquoted(token)));
+            if (used != byName.end() && used->second != &object &&
+                std::count(object.uses.begin(), object.uses.end(), used->second->name) == 0) {
+                object.uses.push_back(used->second->name);
+            }
+        }
+    }
+}
+
 std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Schema& schema, const Schema& previous) {
     std::vector<std::string> uniqueIndexes;
     for (const SchemaObject& other : schema.others) {
         if (other.type == ObjectType::Index && sql::sameName(other.table, table.name) &&
-            startsWithWords(other.sql, {"CREATE", "UNIQUE"})) {
+            sql::startsWithWords(other.sql, {"CREATE", "UNIQUE"})) {
             uniqueIndexes.push_back(other.sql);
         }
     }
     const auto known = previous.tables.find(table.name);
     if (known != previous.tables.end() && known->second.layout->object.sql == table.sql &&
-        known->second.layout->uniqueIndexes == uniqueIndexes) {
+        known->second.layout->object.owner == table.owner && known->second.layout->uniqueIndexes == uniqueIndexes) {
         return known->second.layout;
     }
     return std::make_shared<TableLayout>(layoutOf(table, std::move(uniqueIndexes)));
@@ -63,7 +93,7 @@ Schema readSchema(const Image& image, const Schema& previous) {
             return;
         }
         const std::optional<ObjectType> type = typeOf(row[4].bytes);
-        if (!type || (type == ObjectType::Table && (root < 2 || !listsColumns(row[4].bytes)))) {
+        if (!type || (type == ObjectType::Table && (root < 2 || !sql::listsColumns(row[4].bytes)))) {
             image.damaged(cell.page);
         }
         SchemaObject object{*type, std::string(row[1].bytes), std::string(row[2].bytes), std::string(row[4].bytes)};
@@ -76,13 +106,15 @@ Schema readSchema(const Image& image, const Schema& previous) {
     std::stable_sort(schema.others.begin(), schema.others.end(),
                      [](const SchemaObject& left, const SchemaObject& right) { return left.type < right.type; });
     std::set<PageNumber> roots{schema.sequenceRoot};
-    for (const auto& [table, root] : tables) {
+    for (auto& [table, root] : tables) {
+        table.owner = ownerOf(table.name, schema.others);
         if (!roots.insert(root).second ||
             !schema.tables.try_emplace(table.name, StoredTable{layoutFor(table, schema, previous), root}).second) {
             image.damaged(1);
         }
         schema.tableOrder.push_back(table.name);
     }
+    relate(schema);
     return schema;
 }
 

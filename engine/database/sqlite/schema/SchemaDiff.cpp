@@ -1,8 +1,8 @@
 #include "engine/database/sqlite/schema/SchemaDiff.h"
 
 #include "engine/database/sqlite/schema/Alteration.h"
-#include "engine/database/sqlite/schema/SqlText.h"
-#include "engine/database/sqlite/schema/Workbench.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/Workbench.h"
 
 #include <algorithm>
 
@@ -42,7 +42,7 @@ bool canAddToRows(const SchemaChange& change) {
     for (std::size_t i = 0; i < change.columnSources.size(); ++i) {
         columns += change.columnSources[i] ? "," + sql::quoted(change.after->columns[i].name) : "";
     }
-    Workbench bench;
+    sql::Workbench bench;
     bench.database().execute("PRAGMA ignore_check_constraints = ON; CREATE TABLE t(" + columns +
                              "); INSERT INTO t DEFAULT VALUES");
     for (std::size_t i = 0; i < change.columnSources.size(); ++i) {
@@ -61,7 +61,7 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
     if (std::all_of(lineages.begin(), lineages.end(), unchanged)) {
         return {};
     }
-    Workbench bench;
+    sql::Workbench bench;
     for (const auto& [name, lineage] : lineages) {
         bench.run(objectOf(before, lineage.before).sql);
     }
@@ -75,7 +75,7 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
     std::vector<std::string> failed;
     sql::Statement text = bench.database().prepare("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?");
     for (const auto& [name, lineage] : lineages) {
-        if (!text.with(name).step() || !sameStatement(text.text(0), objectOf(after, name).sql)) {
+        if (!text.with(name).step() || !sql::sameStatement(text.text(0), objectOf(after, name).sql)) {
             failed.push_back(name);
         }
     }
@@ -91,12 +91,12 @@ bool contains(const std::vector<SchemaObject>& objects, const SchemaObject& want
 /// Whether an alteration takes away a name that the object uses. The target would rewrite the object or refuse, while
 /// the source, which may have gone another way, still has it as it was.
 bool disturbs(const SchemaChange& alteration, const SchemaObject& object) {
-    if (!mentions(object.sql, alteration.before->name) && !mentions(object.sql, alteration.after->name)) {
+    if (!sql::mentions(object.sql, alteration.before->name) && !sql::mentions(object.sql, alteration.after->name)) {
         return false;
     }
     const std::vector<AlterStep> steps = stepsOf(alteration);
     return std::any_of(steps.begin(), steps.end(), [&](const AlterStep& step) {
-        return step.kind != AlterStep::Kind::AddColumn && mentions(object.sql, step.from);
+        return step.kind != AlterStep::Kind::AddColumn && sql::mentions(object.sql, step.from);
     });
 }
 

@@ -1,14 +1,15 @@
 #include "engine/database/sqlite/schema/TableLayout.h"
 
 #include "engine/database/sqlite/schema/Keys.h"
-#include "engine/database/sqlite/schema/SqlText.h"
-#include "engine/database/sqlite/schema/Workbench.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/Workbench.h"
 #include "engine/support/notices/Replication.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <sqlite3.h>
 
 namespace redoweave::sqlite {
 namespace {
@@ -16,7 +17,7 @@ namespace {
 constexpr int virtualColumn = 2;
 
 /// Adds the column to a table that has a row, which is just how a short record comes about.
-void findFallback(Workbench& bench, const Column& column, Affinity affinity, Field& field) {
+void findFallback(sql::Workbench& bench, const Column& column, Affinity affinity, Field& field) {
     constexpr std::array types{"INTEGER", "TEXT", "BLOB", "REAL", "NUMERIC"};
     bench.database().execute("DROP TABLE IF EXISTS temp._redoweave; CREATE TEMP TABLE _redoweave AS SELECT 1 AS a");
     const std::string add =
@@ -60,11 +61,11 @@ std::vector<std::vector<std::size_t>> otherUniques(sql::Database& database, cons
     for (indexes.with(table.name); indexes.step();) {
         std::string text(indexes.text(0));
         for (auto column = table.columns.rbegin(); column != table.columns.rend(); ++column) {
-            text += column->generated && mentions(text, column->name) ? " " + column->sql : "";
+            text += column->generated && sql::mentions(text, column->name) ? " " + column->sql : "";
         }
         std::vector<std::size_t> columns;
         for (std::size_t i = 0; i < names.size(); ++i) {
-            if (mentions(text, names[i])) {
+            if (sql::mentions(text, names[i])) {
                 columns.push_back(i);
             }
         }
@@ -75,7 +76,18 @@ std::vector<std::vector<std::size_t>> otherUniques(sql::Database& database, cons
     return uniques;
 }
 
-void describe(Workbench& bench, TableLayout& layout) {
+/// An application's own collation counts as BINARY.
+Collation collationOf(sql::Database& database, const std::string& table, const std::string& column) {
+    const char* name = nullptr;
+    sqlite3_table_column_metadata(database.handle(), "main", table.c_str(), column.c_str(), nullptr, &name, nullptr,
+                                  nullptr, nullptr);
+    if (name != nullptr && sql::sameName(name, "NOCASE")) {
+        return Collation::NoCase;
+    }
+    return name != nullptr && sql::sameName(name, "RTRIM") ? Collation::RightTrim : Collation::Binary;
+}
+
+void describe(sql::Workbench& bench, TableLayout& layout) {
     SchemaObject& table = layout.object;
     sql::Database& database = bench.database();
     sql::Statement options = database.prepare("SELECT wr, strict FROM pragma_table_list(?) WHERE schema = 'main'");
@@ -86,7 +98,7 @@ void describe(Workbench& bench, TableLayout& layout) {
     const bool strict = options.integer(1) != 0;
     options.reset();
 
-    const std::vector<std::string> elements = tableElements(table.sql);
+    const std::vector<std::string> elements = sql::tableElements(table.sql);
     sql::Statement rows =
         database.prepare("SELECT name, type, \"notnull\", hidden, dflt_value, cid FROM pragma_table_xinfo(?)");
     for (rows.with(table.name); rows.step();) {
@@ -100,17 +112,19 @@ void describe(Workbench& bench, TableLayout& layout) {
 
     const std::vector<std::string> stored = storedColumns(database, table.name, layout.withoutRowid);
     std::vector<std::string> names;
+    TableTraits traits{.owner = table.owner};
     for (const Column& column : table.columns) {
         if (column.generated) {
             continue;
         }
-        const Affinity affinity = affinityOf(column.type, strict);
+        const Affinity affinity = sql::affinityOf(column.type, strict);
         Field field{indexIn(stored, column.name), layout.keyIsRowid && table.key.front() == column.name,
                     affinity == Affinity::Real};
         if (!column.defaultSql.empty()) {
             findFallback(bench, column, affinity, field);
         }
         names.push_back(column.name);
+        traits.comparisons.push_back({affinity, collationOf(database, table.name, column.name)});
         layout.fields.push_back(std::move(field));
     }
     std::vector<std::size_t> key;
@@ -120,14 +134,15 @@ void describe(Workbench& bench, TableLayout& layout) {
         }
     }
     std::vector<std::vector<std::size_t>> uniques = otherUniques(database, table, names, key);
-    layout.shape = TableShape(table.name, std::move(names), std::move(key), std::move(uniques), !layout.withoutRowid);
+    layout.shape = TableShape(table.name, std::move(names), std::move(key), std::move(uniques), !layout.withoutRowid,
+                              std::move(traits));
 }
 
 } // namespace
 
 TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes) {
     TableLayout layout{.object = table, .uniqueIndexes = std::move(uniqueIndexes)};
-    Workbench bench;
+    sql::Workbench bench;
     try {
         bench.run(table.sql);
     } catch (const Error& error) {
@@ -138,6 +153,20 @@ TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueI
     }
     describe(bench, layout);
     return layout;
+}
+
+std::string ownerOf(const std::string& table, const std::vector<SchemaObject>& objects) {
+    constexpr std::array<std::string_view, 11> endings{"_config", "_content", "_data",   "_docsize",  "_idx", "_node",
+                                                       "_parent", "_rowid",   "_segdir", "_segments", "_stat"};
+    for (const SchemaObject& object : objects) {
+        // An FTS table may take its text from a table of the application's, which it then names.
+        if (object.type == ObjectType::VirtualTable && table.starts_with(object.name) &&
+            !sql::mentions(object.sql, table) &&
+            std::count(endings.begin(), endings.end(), std::string_view(table).substr(object.name.size())) > 0) {
+            return object.name;
+        }
+    }
+    return {};
 }
 
 } // namespace redoweave::sqlite

@@ -29,4 +29,8 @@ struct TableLayout {
 /// Asks SQLite what a CREATE TABLE means. Throws Error.
 TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes);
 
+/// The virtual table among `objects` whose data a table of this name holds, or an empty name. It knows the modules that
+/// come with SQLite.
+std::string ownerOf(const std::string& table, const std::vector<SchemaObject>& objects);
+
 } // namespace redoweave::sqlite

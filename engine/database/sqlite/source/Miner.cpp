@@ -96,7 +96,7 @@ std::uint64_t Miner::mine(const Commit& commit, ChangeSink& sink) {
     images.trustBytes = images.after.readsLike(images.before);
     const std::set<TreeId> touched = touch(commit, images);
     std::uint64_t droppedRows = 0;
-    sink.begin(commit.time);
+    sink.begin({.time = commit.time});
     if (touched.contains(schemaTree) || !images.trustBytes) {
         droppedRows = mineSchemaChange(images, touched, sink);
     } else {
@@ -183,9 +183,10 @@ void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* befo
     };
     const bool sameKey =
         keyPositions(layout.shape, oldFields) == keyPositions(before->layout->shape, before->layout->fields);
-    const TableShape shape = sameKey ? layout.shape
-                                     : TableShape(layout.shape.name(), layout.shape.columns(), {},
-                                                  layout.shape.uniques(), layout.shape.hasRowids());
+    const TableShape shape = sameKey
+                                 ? layout.shape
+                                 : TableShape(layout.shape.name(), layout.shape.columns(), {}, layout.shape.uniques(),
+                                              layout.shape.hasRowids(), layout.shape.traits());
     RowDiff({shape, oldFields, layout.fields, layout.withoutRowid, layout.keyIsRowid && sameKey, trustBytes},
             images.before, images.after, m_map, sink)
         .run(std::move(change));

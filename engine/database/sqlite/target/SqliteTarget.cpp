@@ -13,22 +13,6 @@
 namespace redoweave::sqlite {
 namespace {
 
-TableShape shapeOf(const SchemaObject& table) {
-    std::vector<std::string> columns;
-    for (const Column& column : table.columns) {
-        if (!column.generated) {
-            columns.push_back(column.name);
-        }
-    }
-    std::vector<std::size_t> key;
-    for (std::size_t i = 0; i < columns.size(); ++i) {
-        if (std::count(table.key.begin(), table.key.end(), columns[i]) > 0) {
-            key.push_back(i);
-        }
-    }
-    return {table.name, std::move(columns), std::move(key)};
-}
-
 bool isCopy(Treatment treatment) {
     return treatment == Treatment::Copy || treatment == Treatment::Replace;
 }

@@ -1,7 +1,7 @@
 #include "engine/database/sqlite/target/TableSql.h"
 
 #include "engine/database/sqlite/schema/Keys.h"
-#include "engine/database/sqlite/schema/SqlText.h"
+#include "engine/support/SqlText.h"
 #include "engine/support/notices/Replication.h"
 
 #include <fmt/format.h>
@@ -57,7 +57,7 @@ TableSql::TableSql(sql::Database& database, const TableShape& shape, const Apply
         names.emplace_back(rows.text(0));
         if (const std::optional<std::size_t> column = indexIn(shape.columns(), rows.text(0))) {
             m_columns[*column].name = sql::quoted(rows.text(0));
-            m_columns[*column].converts = affinityOf(rows.text(1), options.integer(0) != 0) != Affinity::Blob;
+            m_columns[*column].converts = sql::affinityOf(rows.text(1), options.integer(0) != 0) != Affinity::Blob;
         } else if (rows.integer(2) == 0) {
             m_ownColumns.push_back(sql::quoted(rows.text(0)));
         }

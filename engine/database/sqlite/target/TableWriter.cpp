@@ -88,7 +88,7 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
     const bool keyed = identifies(m_sql.key(), before);
     m_uses.assign(before.size(), 0);
     for (std::size_t i = 0; i < before.size(); ++i) {
-        const bool assigned = update && change.after[i].known();
+        const bool assigned = update && change.after[i].known() && change.after[i] != before[i];
         const bool compared = before[i].known() && (assigned || !update || !keyed);
         m_uses[i] = static_cast<char>((assigned ? Assigned : 0) | (compared ? ByValue : 0) |
                                       (compared && !keyed ? Exactly : 0));

@@ -1,10 +1,10 @@
-#include "engine/database/sqlite/schema/Workbench.h"
+#include "engine/support/Workbench.h"
 
 #include "engine/support/notices/Storage.h"
 
 #include <sqlite3.h>
 
-namespace redoweave::sqlite {
+namespace redoweave::sql {
 namespace {
 
 void addCollation(void* /*context*/, sqlite3* database, int /*encoding*/, const char* name) {
@@ -58,4 +58,4 @@ bool Workbench::tryRun(const std::string& statement) {
     }
 }
 
-} // namespace redoweave::sqlite
+} // namespace redoweave::sql

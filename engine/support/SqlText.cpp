@@ -1,10 +1,10 @@
-#include "engine/database/sqlite/schema/SqlText.h"
+#include "engine/support/SqlText.h"
 
 #include "engine/support/Sqlite.h"
 
 #include <algorithm>
 
-namespace redoweave::sqlite {
+namespace redoweave::sql {
 namespace {
 
 bool inWord(char c) {
@@ -36,6 +36,13 @@ std::size_t tokenLength(std::string_view text) {
     return std::max<std::size_t>(length, 1);
 }
 
+/// A name without its quotes. A string keeps them, since it is another thing than a name.
+std::string plain(std::string_view token) {
+    return token.front() == '\'' ? std::string(token) : unquoted(token);
+}
+
+} // namespace
+
 std::vector<std::string_view> tokensOf(std::string_view text) {
     std::vector<std::string_view> tokens;
     while (!text.empty()) {
@@ -65,12 +72,31 @@ std::string unquoted(std::string_view token) {
     return name;
 }
 
-/// A name without its quotes. A string keeps them, since it is another thing than a name.
-std::string plain(std::string_view token) {
-    return token.front() == '\'' ? std::string(token) : unquoted(token);
+std::string folded(std::string_view name) {
+    std::string lower(name);
+    for (char& c : lower) {
+        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    }
+    return lower;
 }
 
-} // namespace
+bool fits(std::string_view name, std::string_view pattern) {
+    std::size_t star = pattern.find('*');
+    if (star == std::string_view::npos || !sameName(name.substr(0, star), pattern.substr(0, star))) {
+        return star == std::string_view::npos && sameName(name, pattern);
+    }
+    const std::string text = folded(name);
+    const std::string wanted = folded(pattern);
+    std::size_t at = star;
+    for (std::size_t next = 0; (next = wanted.find('*', star + 1)) != std::string::npos; star = next) {
+        at = text.find(wanted.substr(star + 1, next - star - 1), at);
+        if (at == std::string::npos) {
+            return false;
+        }
+        at += next - star - 1;
+    }
+    return text.substr(at).ends_with(wanted.substr(star + 1));
+}
 
 bool sameStatement(std::string_view left, std::string_view right) {
     const std::vector<std::string_view> a = tokensOf(left);
@@ -82,7 +108,7 @@ bool sameStatement(std::string_view left, std::string_view right) {
 bool mentions(std::string_view statement, std::string_view name) {
     const std::vector<std::string_view> tokens = tokensOf(statement);
     return std::any_of(tokens.begin(), tokens.end(),
-                       [&](std::string_view token) { return sql::sameName(unquoted(token), name); });
+                       [&](std::string_view token) { return sameName(unquoted(token), name); });
 }
 
 std::vector<std::string> tableElements(std::string_view createTable) {
@@ -107,12 +133,12 @@ bool listsColumns(std::string_view createTable) {
     const std::vector<std::string_view> tokens = tokensOf(createTable);
     const auto open = std::find(tokens.begin(), tokens.end(), "(");
     return open != tokens.end() &&
-           std::none_of(tokens.begin(), open, [](std::string_view token) { return sql::sameName(token, "AS"); });
+           std::none_of(tokens.begin(), open, [](std::string_view token) { return sameName(token, "AS"); });
 }
 
 bool startsWithWords(std::string_view statement, const std::vector<std::string_view>& words) {
     const std::vector<std::string_view> tokens = tokensOf(statement.substr(0, 200));
-    return tokens.size() >= words.size() && std::equal(words.begin(), words.end(), tokens.begin(), sql::sameName);
+    return tokens.size() >= words.size() && std::equal(words.begin(), words.end(), tokens.begin(), sameName);
 }
 
 std::string onOneLine(std::string_view statement) {
@@ -128,7 +154,7 @@ std::string onOneLine(std::string_view statement) {
 Affinity affinityOf(std::string_view type, bool strict) {
     const auto has = [&](std::string_view part) {
         for (std::size_t i = 0; i < type.size(); ++i) {
-            if (sql::sameName(type.substr(i, part.size()), part)) {
+            if (sameName(type.substr(i, part.size()), part)) {
                 return true;
             }
         }
@@ -140,10 +166,10 @@ Affinity affinityOf(std::string_view type, bool strict) {
     if (has("CHAR") || has("CLOB") || has("TEXT")) {
         return Affinity::Text;
     }
-    if (type.empty() || has("BLOB") || (strict && sql::sameName(type, "ANY"))) {
+    if (type.empty() || has("BLOB") || (strict && sameName(type, "ANY"))) {
         return Affinity::Blob;
     }
     return has("REAL") || has("FLOA") || has("DOUB") ? Affinity::Real : Affinity::Numeric;
 }
 
-} // namespace redoweave::sqlite
+} // namespace redoweave::sql

@@ -1,11 +1,25 @@
 #pragma once
 
+#include "engine/support/Value.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
 
-/// Just enough of SQLite's lexical rules to cut and compare CREATE TABLE statements.
-namespace redoweave::sqlite {
+/// Just enough of SQLite's lexical rules to cut and compare CREATE statements.
+namespace redoweave::sql {
+
+/// Words, quoted names, strings and single marks, without spaces and comments. They point into `text`.
+std::vector<std::string_view> tokensOf(std::string_view text);
+
+/// A token without its quotes, if it has any.
+std::string unquoted(std::string_view token);
+
+/// A name in lower case, as a key under which SQLite's equal names meet.
+std::string folded(std::string_view name);
+
+/// Whether a name fits a pattern in which `*` stands for any text. The case of ASCII letters does not count.
+bool fits(std::string_view name, std::string_view pattern);
 
 /// Whether two statements differ only in spacing, comments and how names are quoted.
 bool sameStatement(std::string_view left, std::string_view right);
@@ -25,9 +39,7 @@ bool startsWithWords(std::string_view statement, const std::vector<std::string_v
 /// A statement without its comments and line breaks.
 std::string onOneLine(std::string_view statement);
 
-enum class Affinity { Integer, Text, Blob, Real, Numeric };
-
 /// How a column of this declared type converts what is stored in it.
 Affinity affinityOf(std::string_view type, bool strict);
 
-} // namespace redoweave::sqlite
+} // namespace redoweave::sql

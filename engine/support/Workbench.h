@@ -4,7 +4,7 @@
 
 #include <set>
 
-namespace redoweave::sqlite {
+namespace redoweave::sql {
 
 /// A database in memory in which SQLite itself reads a source's definitions for us. It stands in for whatever
 /// functions and collations they name, since only the application has the real ones and nothing here needs their
@@ -17,13 +17,13 @@ public:
     void run(const std::string& statement);
     bool tryRun(const std::string& statement);
 
-    [[nodiscard]] sql::Database& database() { return m_database; }
+    [[nodiscard]] Database& database() { return m_database; }
 
 private:
     bool standInFor(const Notice& failure);
 
-    sql::Database m_database;
+    Database m_database;
     std::set<std::string> m_functions;
 };
 
-} // namespace redoweave::sqlite
+} // namespace redoweave::sql

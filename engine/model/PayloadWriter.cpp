@@ -1,0 +1,71 @@
+#include "engine/model/PayloadWriter.h"
+
+#include "engine/model/LcrCodec.h"
+
+#include <algorithm>
+
+namespace redoweave {
+
+void PayloadWriter::add(const TransactionHeader& header) {
+    m_records.byte(static_cast<std::uint8_t>(RecordType::Begin));
+    encode(m_records, header);
+    for (const std::string& node : header.path) {
+        if (std::count(m_passed.begin(), m_passed.end(), node) == 0) {
+            m_passed.push_back(node);
+        }
+    }
+}
+
+std::size_t PayloadWriter::indexOf(const TableShape& table) {
+    const auto [found, added] = m_tableIndex.try_emplace(table.id(), m_tableIndex.size());
+    if (added) {
+        encode(m_tables, table);
+    }
+    return found->second;
+}
+
+void PayloadWriter::add(const RowChange& change) {
+    m_records.byte(static_cast<std::uint8_t>(change.operation));
+    m_records.number(indexOf(*change.table));
+    m_records.signedNumber(change.rowid);
+
+    const bool update = change.operation == Operation::Update;
+    const std::vector<std::size_t>& key = change.table->key();
+    const bool keepAll = m_keepAllOldValues || change.before.empty() || !identifies(key, change.before);
+    for (std::size_t i = 0; i < change.before.size(); ++i) {
+        const bool keep =
+            keepAll || (update && change.before[i] != change.after[i]) || std::count(key.begin(), key.end(), i) > 0;
+        encode(m_records, keep ? change.before[i] : Value{ValueType::NotLogged});
+    }
+    for (std::size_t i = 0; i < change.after.size(); ++i) {
+        encode(m_records,
+               update && change.before[i] == change.after[i] ? Value{ValueType::Unchanged} : change.after[i]);
+    }
+}
+
+void PayloadWriter::add(const SchemaChange& change) {
+    m_records.byte(static_cast<std::uint8_t>(RecordType::Schema));
+    encode(m_records, change);
+}
+
+void PayloadWriter::add(const CounterChange& change) {
+    m_records.byte(static_cast<std::uint8_t>(RecordType::Counter));
+    encode(m_records, change);
+}
+
+ChunkPtr PayloadWriter::cut(ChunkHeader header, std::size_t size) {
+    header.passed = m_passed;
+    ByteWriter tables;
+    tables.number(m_tableIndex.size());
+    tables.raw(m_tables.view());
+    ChunkPtr chunk = std::make_shared<Chunk>(std::move(header), tables.view(), m_records.view().substr(0, size));
+    m_records.bytes().erase(0, size);
+    if (m_records.size() == 0) { // Otherwise the records that are left still refer to these.
+        m_tables.bytes().clear();
+        m_tableIndex.clear();
+        m_passed.clear();
+    }
+    return chunk;
+}
+
+} // namespace redoweave

@@ -1,0 +1,302 @@
+#include "engine/rules/Expression.h"
+
+#include "engine/support/Error.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/notices/Rules.h"
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <array>
+
+namespace redoweave {
+namespace {
+
+constexpr std::string_view rowTablePrefix = "_redoweave_row_";
+constexpr std::size_t mostColumns = 2000;
+constexpr auto longestRun = std::chrono::seconds(1);
+/// Bounds the time that one function call can take, during which nothing can cut it off.
+constexpr int longestValue = 128 << 20;
+
+bool isAmong(std::string_view name, std::initializer_list<std::string_view> names) {
+    return std::any_of(names.begin(), names.end(), [&](std::string_view other) { return sql::sameName(name, other); });
+}
+
+void setResult(sqlite3_context* context, const Value& value) {
+    const char* bytes = value.bytes.empty() ? "" : value.bytes.data();
+    switch (value.type) {
+    case ValueType::Integer:
+        sqlite3_result_int64(context, value.integer);
+        break;
+    case ValueType::Real:
+        sqlite3_result_double(context, value.real);
+        break;
+    case ValueType::Text:
+        sqlite3_result_text64(context, bytes, value.bytes.size(), SQLITE_STATIC, SQLITE_UTF8);
+        break;
+    case ValueType::Text16:
+        sqlite3_result_text64(context, bytes, value.bytes.size(), SQLITE_STATIC, SQLITE_UTF16LE);
+        break;
+    case ValueType::Blob:
+        sqlite3_result_blob64(context, bytes, value.bytes.size(), SQLITE_STATIC);
+        break;
+    default:
+        sqlite3_result_null(context);
+    }
+}
+
+/// Text that closes a parenthesis of ours could go on as another query.
+bool staysInParentheses(std::string_view text) {
+    int depth = 0;
+    for (const std::string_view token : sql::tokensOf(text)) {
+        depth += (token == "(" ? 1 : 0) - (token == ")" ? 1 : 0);
+        if (depth < 0 || token == ";") {
+            return false;
+        }
+    }
+    return text.find('\0') == std::string_view::npos;
+}
+
+} // namespace
+
+/// A virtual table of one row.
+class Expression::RowTable {
+public:
+    RowTable(Evaluator& evaluator, std::vector<Operand> operands)
+        : m_database(evaluator.m_database.handle()),
+          m_name(fmt::format("{}{}", rowTablePrefix, ++evaluator.m_lastTable)), m_operands(std::move(operands)) {
+        static const sqlite3_module module = makeModule();
+        sqlite3_create_module(m_database, m_name.c_str(), &module, this);
+    }
+    ~RowTable() { sqlite3_create_module(m_database, m_name.c_str(), nullptr, nullptr); }
+    RowTable(const RowTable&) = delete;
+    RowTable& operator=(const RowTable&) = delete;
+
+    [[nodiscard]] const std::string& name() const { return m_name; }
+    [[nodiscard]] const std::vector<Operand>& operands() const { return m_operands; }
+
+    const Row* row = nullptr;
+    const Operand* unknown = nullptr; ///< The column that was asked for and had no value.
+
+private:
+    struct Table : sqlite3_vtab {
+        RowTable* owner;
+    };
+    struct Cursor : sqlite3_vtab_cursor {
+        bool done;
+    };
+
+    [[nodiscard]] std::string declaration() const {
+        constexpr std::array types{"INTEGER", "TEXT", "BLOB", "REAL", "NUMERIC"};
+        constexpr std::array collations{"BINARY", "NOCASE", "RTRIM"};
+        std::string columns;
+        for (const Operand& operand : m_operands) {
+            columns += fmt::format(", {} {} COLLATE {}", sql::quoted(operand.name),
+                                   types.at(static_cast<std::size_t>(operand.comparison.affinity)),
+                                   collations.at(static_cast<std::size_t>(operand.comparison.collation)));
+        }
+        if (m_operands.size() >= mostColumns) {
+            return fmt::format("CREATE TABLE x({})", columns.substr(2));
+        }
+        // Without a rowid, so that a rule cannot use one: rowids differ from one database to the next.
+        return fmt::format("CREATE TABLE x({}_redoweave HIDDEN PRIMARY KEY) WITHOUT ROWID",
+                           columns.empty() ? "" : columns.substr(2) + ", ");
+    }
+
+    int fetch(sqlite3_context* context, std::size_t column) {
+        if (row->empty() || column >= m_operands.size()) {
+            return SQLITE_OK;
+        }
+        const Value& value = (*row)[m_operands[column].slot];
+        unknown = value.known() ? nullptr : &m_operands[column];
+        setResult(context, value);
+        return value.known() ? SQLITE_OK : SQLITE_ERROR;
+    }
+
+    static sqlite3_module makeModule() {
+        sqlite3_module module{};
+        module.xConnect = [](sqlite3* database, void* owner, int, const char* const*, sqlite3_vtab** table, char**) {
+            const int code = sqlite3_declare_vtab(database, static_cast<RowTable*>(owner)->declaration().c_str());
+            *table = code == SQLITE_OK ? new Table{{}, static_cast<RowTable*>(owner)} : nullptr;
+            return code;
+        };
+        module.xDisconnect = [](sqlite3_vtab* table) {
+            delete static_cast<Table*>(table);
+            return SQLITE_OK;
+        };
+        module.xBestIndex = [](sqlite3_vtab*, sqlite3_index_info*) { return SQLITE_OK; };
+        module.xOpen = [](sqlite3_vtab*, sqlite3_vtab_cursor** cursor) {
+            *cursor = new Cursor{};
+            return SQLITE_OK;
+        };
+        module.xClose = [](sqlite3_vtab_cursor* cursor) {
+            delete static_cast<Cursor*>(cursor);
+            return SQLITE_OK;
+        };
+        module.xFilter = [](sqlite3_vtab_cursor* cursor, int, const char*, int, sqlite3_value**) {
+            static_cast<Cursor*>(cursor)->done = false;
+            return SQLITE_OK;
+        };
+        module.xNext = [](sqlite3_vtab_cursor* cursor) {
+            static_cast<Cursor*>(cursor)->done = true;
+            return SQLITE_OK;
+        };
+        module.xEof = [](sqlite3_vtab_cursor* cursor) { return static_cast<Cursor*>(cursor)->done ? 1 : 0; };
+        module.xColumn = [](sqlite3_vtab_cursor* cursor, sqlite3_context* context, int column) {
+            return static_cast<Table*>(cursor->pVtab)->owner->fetch(context, static_cast<std::size_t>(column));
+        };
+        module.xRowid = [](sqlite3_vtab_cursor*, sqlite3_int64* rowid) {
+            *rowid = 1;
+            return SQLITE_OK;
+        };
+        return module;
+    }
+
+    sqlite3* m_database;
+    std::string m_name;
+    std::vector<Operand> m_operands;
+};
+
+Evaluator::Evaluator() {
+    sqlite3* handle = m_database.handle();
+    std::array<const char*, 3> modulesKept{"json_each", "json_tree", nullptr};
+    sqlite3_drop_modules(handle, modulesKept.data());
+    // A table's first use reads the schema, which the authoriser would refuse.
+    m_database.execute("PRAGMA temp_store = MEMORY; SELECT 1 FROM json_each('[]'), json_tree('[]')");
+    sqlite3_db_config(handle, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+    sqlite3_limit(handle, SQLITE_LIMIT_LENGTH, longestValue);
+    sqlite3_set_authorizer(
+        handle,
+        [](void* self, int action, const char* first, const char* second, const char*, const char*) {
+            return static_cast<Evaluator*>(self)->authorise(action, first, second);
+        },
+        this);
+    sqlite3_progress_handler(
+        handle, 100,
+        [](void* self) {
+            auto& deadline = static_cast<Evaluator*>(self)->m_deadline;
+            const auto now = std::chrono::steady_clock::now();
+            deadline = deadline.value_or(now + longestRun);
+            return now > *deadline ? 1 : 0;
+        },
+        this);
+}
+
+int Evaluator::authorise(int action, const char* first, const char* second) {
+    if (!m_guarding || action == SQLITE_SELECT || action == SQLITE_RECURSIVE) {
+        return SQLITE_OK;
+    }
+    if (action == SQLITE_FUNCTION) {
+        m_callsChance = m_callsChance ||
+                        isAmong(second, {"random", "randomblob", "current_date", "current_time", "current_timestamp"});
+        m_callsCalendar =
+            m_callsCalendar || isAmong(second, {"date", "time", "datetime", "julianday", "unixepoch", "strftime"});
+        return isAmong(second, {"load_extension", "fts3_tokenizer"}) ? SQLITE_DENY : SQLITE_OK;
+    }
+    // Besides ours and the two of JSON, this database has no table but SQLite's own.
+    const std::string table = action == SQLITE_READ ? sql::folded(first) : "sqlite_";
+    return table.starts_with("sqlite_") || table.starts_with("pragma_") ? SQLITE_DENY : SQLITE_OK;
+}
+
+Expression::Expression(Evaluator& evaluator, std::string text, Scope scope, std::string table,
+                       const std::vector<Operand>& operands)
+    : m_evaluator(evaluator), m_text(std::move(text)), m_table(std::move(table)),
+      m_old(scope == Scope::Change ? std::make_unique<RowTable>(evaluator, operands) : nullptr),
+      m_new(std::make_unique<RowTable>(evaluator, operands)) {
+    if (!staysInParentheses(m_text)) {
+        throw Error(notices::expressionWrong(m_text, "syntax error"));
+    }
+    try {
+        compile(scope);
+    } catch (const Error& error) {
+        m_evaluator.m_guarding = false;
+        constexpr std::string_view lead = "no such column: ";
+        const std::string& cause = error.notice().arguments.back();
+        throw Error(cause.starts_with(lead) ? notices::expressionLacksColumn(m_text, cause.substr(lead.size()), m_table)
+                                            : notices::expressionWrong(m_text, cause));
+    }
+}
+
+Expression::~Expression() = default;
+
+void Expression::compile(Scope scope) {
+    sql::Database& database = m_evaluator.m_database;
+    const std::string from = scope == Scope::Bare ? fmt::format("{} AS {}", m_new->name(), sql::quoted(m_table))
+                                                  : fmt::format("{} AS old, {} AS new, (SELECT NULL AS payload)",
+                                                                m_old->name(), m_new->name());
+    m_evaluator.m_deadline.reset();
+    database.prepare("SELECT 1 FROM " + from);
+
+    m_evaluator.m_guarding = true;
+    m_evaluator.m_callsChance = m_evaluator.m_callsCalendar = false;
+    database.prepare(fmt::format("SELECT 1 FROM {} WHERE ({}\n)", from, m_text)); // Refuses an aggregate.
+    m_statement = database.prepare(fmt::format("SELECT ({}\n) FROM {}", m_text, from));
+    m_evaluator.m_guarding = false;
+
+    const std::vector<std::string_view> tokens = sql::tokensOf(m_text);
+    if (std::any_of(tokens.begin(), tokens.end(),
+                    [](std::string_view token) { return token.find_first_of("?:@$") == 0; })) {
+        throw Error(notices::expressionWrong(m_text, "parameters are not allowed"));
+    }
+    m_varies = m_evaluator.m_callsChance ||
+               (m_evaluator.m_callsCalendar && (sql::mentions(m_text, "now") || slotsUsed().empty()));
+}
+
+std::vector<std::size_t> Expression::slotsUsed() const {
+    std::vector<std::size_t> slots;
+    const std::vector<std::string_view> tokens = sql::tokensOf(m_text);
+    for (const Operand& operand : m_new->operands()) {
+        if (std::any_of(tokens.begin(), tokens.end(), [&](std::string_view token) {
+                return token.front() != '\'' && sql::sameName(sql::unquoted(token), operand.name);
+            })) {
+            slots.push_back(operand.slot);
+        }
+    }
+    return slots;
+}
+
+void Expression::step(const Row& before, const Row& after) {
+    m_new->row = &after;
+    m_new->unknown = nullptr;
+    if (m_old) {
+        m_old->row = &before;
+        m_old->unknown = nullptr;
+    }
+    m_evaluator.m_deadline.reset();
+    try {
+        m_statement->step();
+    } catch (const Error& error) {
+        if (const Operand* unknown = m_old && m_old->unknown != nullptr ? m_old->unknown : m_new->unknown) {
+            throw Error(notices::valueNotLogged(m_table, unknown->name));
+        }
+        const bool late = m_evaluator.m_deadline && std::chrono::steady_clock::now() > *m_evaluator.m_deadline;
+        throw Error(late ? notices::expressionTooSlow(m_text, m_table)
+                         : notices::expressionFailed(m_text, m_table, error.notice().arguments.back()));
+    }
+}
+
+bool Expression::holds(const Row& before, const Row& after) {
+    step(before, after);
+    const bool result = m_statement->real(0) != 0;
+    m_statement->reset();
+    return result;
+}
+
+Value Expression::valueFor(const Row& row, std::string& bytes) {
+    step(row, row);
+    Value value = m_statement->value(0);
+    value.bytes = bytes.assign(value.bytes);
+    m_statement->reset();
+    return value;
+}
+
+std::vector<Operand> operandsOf(const TableShape& table) {
+    std::vector<Operand> operands;
+    for (const std::string& name : table.columns()) {
+        operands.push_back({name, operands.size(), table.traits().comparisons[operands.size()]});
+    }
+    return operands;
+}
+
+} // namespace redoweave

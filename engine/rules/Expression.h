@@ -1,0 +1,85 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+#include "engine/support/Sqlite.h"
+
+#include <chrono>
+#include <memory>
+
+namespace redoweave {
+
+/// The database in memory in which one thread's expressions run. They can read the row in hand and nothing else.
+class Evaluator {
+public:
+    Evaluator();
+    Evaluator(const Evaluator&) = delete;
+    Evaluator& operator=(const Evaluator&) = delete;
+
+private:
+    friend class Expression;
+
+    int authorise(int action, const char* first, const char* second);
+
+    sql::Database m_database;
+    std::uint64_t m_lastTable = 0;
+    bool m_guarding = false; ///< A user's text is being compiled.
+    bool m_callsChance = false;
+    bool m_callsCalendar = false;
+    std::optional<std::chrono::steady_clock::time_point> m_deadline;
+};
+
+/// A column that an expression may use, and where its value is in the rows that it is given.
+struct Operand {
+    std::string name;
+    std::size_t slot = 0;
+    Comparison comparison;
+};
+
+/// A user's SQLite expression, compiled once for one table's columns. The evaluator must outlive it.
+///
+/// The row is shown to SQLite as a virtual table, so columns convert and collate as they do at the source, and only the
+/// values that are used are fetched.
+class Expression {
+public:
+    enum class Scope {
+        Bare,   ///< Columns by their bare names.
+        Change, ///< old.NAME, new.NAME and payload.
+    };
+
+    /// Throws Error.
+    Expression(Evaluator& evaluator, std::string text, Scope scope, std::string table,
+               const std::vector<Operand>& operands);
+    ~Expression();
+    Expression(const Expression&) = delete;
+    Expression& operator=(const Expression&) = delete;
+
+    /// Whether it is true. An empty row is all NULL, and Scope::Bare reads `after`. Throws Error, also for a value that
+    /// it needs and that is not known.
+    bool holds(const Row& before, const Row& after);
+    /// The result's bytes are kept in `bytes`.
+    Value valueFor(const Row& row, std::string& bytes);
+
+    /// The slots of the columns that it names.
+    [[nodiscard]] std::vector<std::size_t> slotsUsed() const;
+    /// Whether it can give another result for the same row, as random() and datetime('now') do.
+    [[nodiscard]] bool varies() const { return m_varies; }
+
+private:
+    class RowTable;
+
+    void compile(Scope scope);
+    void step(const Row& before, const Row& after);
+
+    Evaluator& m_evaluator;
+    std::string m_text;
+    std::string m_table;
+    std::unique_ptr<RowTable> m_old;
+    std::unique_ptr<RowTable> m_new;
+    std::optional<sql::Statement> m_statement; ///< After the tables, so that it goes before them.
+    bool m_varies = false;
+};
+
+/// The columns of a table as operands, each in the slot of its own index.
+std::vector<Operand> operandsOf(const TableShape& table);
+
+} // namespace redoweave

@@ -1,0 +1,164 @@
+#include "engine/rules/Matching.h"
+
+#include "engine/rules/Reshaping.h"
+#include "engine/support/SqlText.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace redoweave {
+namespace {
+
+const Rule everything;
+
+bool takesAll(const Rule& rule, bool tagKnown) {
+    return rule.when.empty() && rule.subset.empty() && (tagKnown || !rule.tag);
+}
+
+/// Whether each rule of `some` has its like among `all`.
+bool within(const std::vector<const Rule*>& some, const std::vector<const Rule*>& all) {
+    return std::all_of(some.begin(), some.end(), [&](const Rule* rule) {
+        return std::any_of(all.begin(), all.end(), [&](const Rule* other) { return sameEffect(rule, other); });
+    });
+}
+
+bool admitsNoMore(const Deciders& before, const Deciders& now) {
+    const auto alike = [&](const Rule* rule) { return rule->transform == before.admitting.front()->transform; };
+    const bool tookAll = before.admitting.size() == 1 && takesAll(*before.admitting.front(), false) &&
+                         std::all_of(now.admitting.begin(), now.admitting.end(), alike);
+    return now.admitting.empty() ||
+           (within(before.narrowing, now.narrowing) && (tookAll || within(now.admitting, before.admitting)));
+}
+
+} // namespace
+
+bool namesTable(const Rule& rule, const std::string& table) {
+    return (!rule.schema || sql::fits("main", *rule.schema)) && (!rule.table || sql::fits(table, *rule.table));
+}
+
+bool namesOrigin(const Rule& rule, const std::string& origin) {
+    return !rule.origin || *rule.origin == origin ||
+           (rule.origin->find('*') != std::string::npos && sql::fits(origin, *rule.origin));
+}
+
+bool namesOperation(const Rule& rule, RuleOperation operation) {
+    return !rule.operations || std::count(rule.operations->begin(), rule.operations->end(), operation) > 0;
+}
+
+bool namesTag(const Rule& rule, const std::string& tag) {
+    return !rule.tag || *rule.tag == tag ||
+           (!tag.empty() && rule.tag->find('*') != std::string::npos && sql::fits(tag, *rule.tag));
+}
+
+bool sameEffect(const Rule* left, const Rule* right) {
+    return left->when == right->when && left->subset == right->subset && left->tag == right->tag &&
+           left->transform == right->transform;
+}
+
+bool namesOneTable(const Rule& rule) {
+    return rule.table && rule.table->find('*') == std::string::npos;
+}
+
+Deciders decidersOf(const ElementRules& rules, const std::string& origin, const std::string& table,
+                    RuleOperation operation, const std::optional<std::string>& tag,
+                    const std::function<bool(const Rule&)>& applies) {
+    const auto concerns = [&](const Rule& rule) {
+        return namesTable(rule, table) && namesOrigin(rule, origin) && namesOperation(rule, operation) &&
+               (!tag || namesTag(rule, *tag)) && (!applies || applies(rule));
+    };
+    Deciders deciders;
+    for (const Rule& rule : rules.exclude) {
+        if (concerns(rule)) {
+            if (takesAll(rule, tag.has_value())) {
+                return {};
+            }
+            deciders.narrowing.push_back(&rule);
+        }
+    }
+    if (!rules.include) {
+        deciders.admitting.push_back(&everything);
+        return deciders;
+    }
+    for (const Rule& rule : *rules.include) {
+        if (concerns(rule)) {
+            deciders.admitting.push_back(&rule);
+            if (takesAll(rule, tag.has_value())) {
+                break;
+            }
+        }
+    }
+    return deciders;
+}
+
+bool passesWhole(const ElementRules& rules, const std::string& origin, const std::string& table,
+                 const std::optional<std::string>& tag) {
+    // A negative rule for some changes to any table is not aimed at this one.
+    const auto aimed = [&](const Rule& rule) {
+        const bool negative =
+            std::any_of(rules.exclude.begin(), rules.exclude.end(), [&](const Rule& other) { return &other == &rule; });
+        return !negative || rule.table || (!rule.operations && rule.when.empty());
+    };
+    constexpr std::array operations{RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete};
+    return std::all_of(operations.begin(), operations.end(), [&](RuleOperation operation) {
+        const Deciders deciders = decidersOf(rules, origin, table, operation, tag, aimed);
+        const auto whole = [](const Rule* rule) { return takesAll(*rule, true) && rule->transform.empty(); };
+        return !deciders.admitting.empty() &&
+               std::all_of(deciders.admitting.begin(), deciders.admitting.end(), whole) &&
+               std::all_of(deciders.narrowing.begin(), deciders.narrowing.end(), whole);
+    });
+}
+
+std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, const std::string& origin,
+                                    const std::string& table) {
+    std::vector<std::string> names{table};
+    for (const ElementRules& rules : route) {
+        for (const std::string& name : std::exchange(names, {})) {
+            for (const RuleOperation operation :
+                 {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete}) {
+                for (const Rule* rule : decidersOf(rules, origin, name, operation).admitting) {
+                    if (const std::string next = nameAfter(name, rule->transform);
+                        std::count(names.begin(), names.end(), next) == 0) {
+                        names.push_back(next);
+                    }
+                }
+            }
+        }
+    }
+    return names;
+}
+
+bool admitsMore(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,
+                const std::string& origin, const std::string& table) {
+    // What each element does to the table's inserts, leaving out those that pass them all unchanged.
+    const auto effectsOf = [&](const std::vector<ElementRules>& route) {
+        std::vector<Deciders> effects;
+        for (std::size_t i = 0; i < route.size(); ++i) {
+            for (const std::string& name :
+                 namesAfter({route.begin(), route.begin() + static_cast<std::ptrdiff_t>(i)}, origin, table)) {
+                Deciders deciders = decidersOf(route[i], origin, name, RuleOperation::Insert);
+                if (!deciders.narrowing.empty() || deciders.admitting.size() != 1 ||
+                    !sameEffect(deciders.admitting.front(), &everything)) {
+                    effects.push_back(std::move(deciders));
+                }
+            }
+        }
+        return effects;
+    };
+    const std::vector<Deciders> old = effectsOf(before);
+    const std::vector<Deciders> current = effectsOf(now);
+    if (std::any_of(current.begin(), current.end(), [](const Deciders& effect) { return effect.admitting.empty(); })) {
+        return false;
+    }
+    auto next = old.begin();
+    for (const Deciders& effect : current) {
+        if (next != old.end() && admitsNoMore(*next, effect)) {
+            ++next;
+        } else if (!admitsNoMore({{&everything}}, effect)) {
+            return true;
+        }
+    }
+    return next != old.end();
+}
+
+} // namespace redoweave

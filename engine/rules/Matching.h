@@ -1,0 +1,53 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+#include "engine/topology/ElementRules.h"
+
+#include <functional>
+
+namespace redoweave {
+
+/// What can be said of rules from names alone, without looking at a row.
+
+/// Whether a rule's schema and table fit a table of a SQLite database.
+bool namesTable(const Rule& rule, const std::string& table);
+bool namesOrigin(const Rule& rule, const std::string& origin);
+bool namesOperation(const Rule& rule, RuleOperation operation);
+/// Only the empty pattern fits a transaction with no tag.
+bool namesTag(const Rule& rule, const std::string& tag);
+
+/// Whether a rule is meant for one table alone. A column that its expressions lack is then an error, whereas a rule for
+/// many tables does not match such a table.
+bool namesOneTable(const Rule& rule);
+
+/// Whether two rules do the same to a change that both name.
+bool sameEffect(const Rule* left, const Rule* right);
+
+/// The rules that decide one kind of change to one table.
+struct Deciders {
+    /// In order, up to the first that takes all. Empty where none of these changes can pass. Where there is no positive
+    /// rule set, one rule that passes everything.
+    std::vector<const Rule*> admitting;
+    /// The negative rules that discard some, but not all.
+    std::vector<const Rule*> narrowing;
+};
+
+/// Without `tag`, for transactions with any tag or none. `applies` can set further rules aside.
+Deciders decidersOf(const ElementRules& rules, const std::string& origin, const std::string& table,
+                    RuleOperation operation, const std::optional<std::string>& tag = std::nullopt,
+                    const std::function<bool(const Rule&)>& applies = {});
+
+/// Whether a virtual table passes, with the tables that hold its data. Those mean nothing unless they are whole, so
+/// the rule that admits it must take all of it unchanged.
+bool passesWhole(const ElementRules& rules, const std::string& origin, const std::string& table,
+                 const std::optional<std::string>& tag = std::nullopt);
+
+/// The names under which one of the origin's tables can come out of these rules, one element after another.
+std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, const std::string& origin,
+                                    const std::string& table);
+
+/// Whether `now` may deliver rows or values of a table that `before` did not.
+bool admitsMore(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,
+                const std::string& origin, const std::string& table);
+
+} // namespace redoweave

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/rules/Expression.h"
+#include "engine/topology/Rule.h"
+
+namespace redoweave {
+
+/// What a transformation's steps make of a table's name and columns. A step on a column that the table lacks does
+/// nothing, since one rule may serve many tables, and a table before and after a schema change.
+struct Reshaping {
+    struct Output {
+        Operand operand;
+        std::optional<std::size_t> source; ///< Among the inputs. Absent for an added column.
+        const Step* addedBy = nullptr;
+        bool computed = false;
+    };
+    /// One value to work out. The inputs have the first slots, and each of these takes the next.
+    struct Computation {
+        std::string expression;
+        std::vector<Operand> operands;
+    };
+
+    /// `steps` must outlive it. Throws Error for a name that comes twice, or where no column is left.
+    Reshaping(const std::string& name, const std::vector<Operand>& inputs, const std::vector<Step>& steps);
+
+    /// Which output an input became, if any.
+    [[nodiscard]] std::optional<std::size_t> outputOf(std::size_t input) const;
+    /// The origin column, if the steps add one.
+    [[nodiscard]] std::optional<std::size_t> leader() const;
+
+    std::string table;
+    std::vector<Output> outputs;
+    std::vector<Computation> computations;
+};
+
+/// The name that steps give a table.
+std::string nameAfter(const std::string& table, const std::vector<Step>& steps);
+
+} // namespace redoweave

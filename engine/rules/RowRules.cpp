@@ -1,0 +1,133 @@
+#include "engine/rules/RowRules.h"
+
+#include "engine/support/Error.h"
+#include "engine/support/notices/Rules.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave {
+namespace {
+
+bool changesAnything(const RowChange& change) {
+    for (std::size_t i = 0; i < change.after.size(); ++i) {
+        if (change.after[i].known() && change.after[i] != change.before[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::string& origin, const TableShape& table)
+    : m_includesAll(!rules.include) {
+    const auto compile = [&](const std::string& text, Expression::Scope scope) {
+        return text.empty() ? nullptr
+                            : std::make_unique<Expression>(evaluator, text, scope, table.name(), operandsOf(table));
+    };
+    // Returns whether it came to a rule that takes every change, after which none can matter.
+    const auto compileAll = [&](const std::vector<Rule>& list, std::vector<Compiled>& compiled) {
+        for (const Rule& rule : list) {
+            if (!namesTable(rule, table.name()) || !namesOrigin(rule, origin)) {
+                continue;
+            }
+            try {
+                compiled.push_back({&rule, compile(rule.when, Expression::Scope::Change),
+                                    compile(rule.subset, Expression::Scope::Bare)});
+            } catch (const Error& error) {
+                if (namesOneTable(rule) || !notices::expressionLacksColumn.matches(error.notice())) {
+                    throw;
+                }
+            }
+            if (rule.when.empty() && rule.subset.empty() && !rule.tag && !rule.operations) {
+                return true;
+            }
+        }
+        return false;
+    };
+    if (!compileAll(rules.exclude, m_exclude) && rules.include) {
+        compileAll(*rules.include, m_include);
+    }
+    for (Compiled& compiled : m_include) {
+        if (!compiled.rule->transform.empty()) {
+            compiled.transform = std::make_unique<RowTransform>(evaluator, table, compiled.rule->transform);
+        }
+    }
+}
+
+bool RowRules::uses(const Rule& rule) const {
+    const auto isIt = [&](const Compiled& compiled) { return compiled.rule == &rule; };
+    return std::any_of(m_exclude.begin(), m_exclude.end(), isIt) ||
+           std::any_of(m_include.begin(), m_include.end(), isIt);
+}
+
+bool RowRules::matches(Compiled& compiled, const RowChange& change, const std::string& tag) {
+    return namesOperation(*compiled.rule, static_cast<RuleOperation>(change.operation)) &&
+           namesTag(*compiled.rule, tag) && (!compiled.when || compiled.when->holds(change.before, change.after));
+}
+
+void RowRules::pass(const RowChange& change, const std::string& tag, ChangeSink& sink) {
+    for (Compiled& compiled : m_exclude) {
+        if (matches(compiled, change, tag)) {
+            return;
+        }
+    }
+    if (m_includesAll) {
+        sink.add(change);
+        return;
+    }
+
+    // The old row and the new each belong to the first rule whose subset holds them, so a row can migrate between two.
+    Compiled* oldRule = nullptr;
+    Compiled* newRule = nullptr;
+    for (Compiled& compiled : m_include) {
+        const bool wantsOld = oldRule == nullptr && !change.before.empty();
+        const bool wantsNew = newRule == nullptr && !change.after.empty();
+        if (!(wantsOld || wantsNew) || !matches(compiled, change, tag)) {
+            continue;
+        }
+        const auto holds = [&](const Row& row) { return !compiled.subset || compiled.subset->holds(row, row); };
+        oldRule = wantsOld && holds(change.before) ? &compiled : oldRule;
+        newRule = wantsNew && holds(change.after) ? &compiled : newRule;
+    }
+
+    const auto shapeOf = [&](const Compiled* compiled) {
+        return (compiled->transform ? compiled->transform->shape() : *change.table).id();
+    };
+    if (oldRule != nullptr && newRule != nullptr && shapeOf(oldRule) != shapeOf(newRule)) {
+        emit(change, std::exchange(oldRule, nullptr), nullptr, sink);
+    }
+    if (oldRule != nullptr || newRule != nullptr) {
+        emit(change, oldRule, newRule, sink);
+    }
+}
+
+void RowRules::emit(const RowChange& change, Compiled* oldRule, Compiled* newRule, ChangeSink& sink) {
+    static const Row none;
+    const Compiled& either = *(newRule != nullptr ? newRule : oldRule);
+    m_result.operation = oldRule == nullptr   ? Operation::Insert
+                         : newRule == nullptr ? Operation::Delete
+                                              : Operation::Update;
+    m_result.table = either.transform ? &either.transform->shape() : change.table;
+    m_result.rowid = change.rowid;
+    m_result.before = oldRule != nullptr ? change.before : none;
+    m_result.after = newRule != nullptr ? change.after : none;
+    if (oldRule != nullptr && oldRule->transform) {
+        oldRule->transform->oldRow(change.before, m_result.before);
+    }
+    if (newRule != nullptr && newRule->transform) {
+        newRule->transform->newRow(oldRule != nullptr ? change.before : none, change.after, m_result.after);
+    }
+
+    for (std::size_t i = 0; oldRule == nullptr && i < m_result.after.size(); ++i) {
+        if (!m_result.after[i].known()) {
+            throw Error(notices::valueNotLogged(change.table->name(), m_result.table->columns()[i]));
+        }
+    }
+    if (m_result.operation != Operation::Update || changesAnything(m_result)) {
+        sink.add(m_result);
+    }
+}
+
+} // namespace redoweave

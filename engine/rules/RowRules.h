@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/rules/Matching.h"
+#include "engine/rules/RowTransform.h"
+
+namespace redoweave {
+
+/// One element's rules, compiled for the rows of one table from one origin. The rules must outlive it.
+class RowRules {
+public:
+    /// Throws Error.
+    RowRules(Evaluator& evaluator, const ElementRules& rules, const std::string& origin, const TableShape& table);
+
+    /// Adds to `sink` what becomes of a change: nothing, one change, or a delete and an insert. Throws Error.
+    void pass(const RowChange& change, const std::string& tag, ChangeSink& sink);
+
+    /// Whether a rule can match this table at all.
+    [[nodiscard]] bool uses(const Rule& rule) const;
+
+private:
+    struct Compiled {
+        const Rule* rule = nullptr;
+        std::unique_ptr<Expression> when;
+        std::unique_ptr<Expression> subset;
+        std::unique_ptr<RowTransform> transform;
+    };
+
+    static bool matches(Compiled& compiled, const RowChange& change, const std::string& tag);
+    void emit(const RowChange& change, Compiled* oldRule, Compiled* newRule, ChangeSink& sink);
+
+    bool m_includesAll;
+    std::vector<Compiled> m_exclude;
+    std::vector<Compiled> m_include;
+    RowChange m_result;
+};
+
+} // namespace redoweave

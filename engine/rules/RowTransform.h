@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/rules/Reshaping.h"
+
+#include <deque>
+
+namespace redoweave {
+
+/// A rule's transformation, compiled for the rows of one table.
+class RowTransform {
+public:
+    /// Throws Error.
+    RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<Step>& steps);
+
+    [[nodiscard]] const TableShape& shape() const { return m_shape; }
+
+    /// Each result lasts until the next call of the same function. An old value that cannot be worked out again is
+    /// NotLogged. Throws Error where a value that the target needs is not known.
+    void oldRow(const Row& before, Row& result);
+    /// `before` is the untransformed old row of an update, and otherwise empty.
+    void newRow(const Row& before, const Row& after, Row& result);
+
+private:
+    struct Computed {
+        Computed(Evaluator& evaluator, const std::string& table, const Reshaping::Computation& computation);
+
+        Expression expression;
+        std::vector<std::size_t> slotsUsed;
+        std::string oldBytes;
+        std::string newBytes;
+    };
+
+    void gather(Row& result) const;
+
+    std::string m_table;
+    TableShape m_shape;
+    bool m_losesKey = false;
+    std::vector<std::size_t> m_slots; ///< Of each output column.
+    std::deque<Computed> m_computed;
+    Row m_work;
+};
+
+} // namespace redoweave

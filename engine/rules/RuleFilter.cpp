@@ -1,0 +1,249 @@
+#include "engine/rules/RuleFilter.h"
+
+#include "engine/model/ChunkReader.h"
+#include "engine/model/PayloadWriter.h"
+#include "engine/rules/SchemaTransform.h"
+#include "engine/support/SqlText.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace redoweave {
+namespace {
+
+constexpr std::array rowOperations{RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete};
+constexpr std::size_t shapesKept = 4096;
+
+/// Fills one chunk, leaving out the transactions that stay empty.
+class ChunkFiller final : public ChangeSink {
+public:
+    explicit ChunkFiller(ChunkHeader header) : m_header(std::move(header)) { m_header.messages = 0; }
+
+    void begin(const TransactionHeader& header) override {
+        m_waiting = &header;
+        if (m_header.copy || !m_header.last || m_header.start.part > 0) { // Its other parts may have something.
+            open(0);
+        }
+    }
+    void add(const RowChange& change) override { open(1).add(change); }
+    void add(const SchemaChange& change) override { open(1).add(change); }
+    void add(const CounterChange& change) override { open(0).add(change); }
+    void end() override {}
+
+    ChunkPtr finish() { return m_payload.cut(m_header, m_payload.size()); }
+
+private:
+    PayloadWriter& open(std::uint64_t messages) {
+        if (m_waiting != nullptr) {
+            m_payload.add(*std::exchange(m_waiting, nullptr));
+        }
+        m_header.messages += messages;
+        return m_payload;
+    }
+
+    ChunkHeader m_header;
+    PayloadWriter m_payload;
+    const TransactionHeader* m_waiting = nullptr;
+};
+
+bool isVirtual(const SchemaObject& object) {
+    return object.type == ObjectType::VirtualTable || !object.owner.empty();
+}
+
+} // namespace
+
+ChangeSink& RuleFilter::before(ChangeSink& next) {
+    m_next = &next;
+    return m_rules.empty() ? next : *this;
+}
+
+ChunkPtr RuleFilter::filtered(const ChunkPtr& chunk, const std::string& node) {
+    const auto hasNode = [&](const std::vector<std::string>& path) {
+        return std::count(path.begin(), path.end(), node) > 0;
+    };
+    if (m_rules.empty() && !hasNode(chunk->header().passed)) {
+        return chunk;
+    }
+    ChunkFiller filler(chunk->header());
+    ChangeSink& sink = before(filler);
+    ChunkReader reader(*chunk);
+    while (const TransactionHeader* transaction = reader.nextTransaction()) {
+        if (hasNode(transaction->path)) {
+            continue;
+        }
+        sink.begin(*transaction);
+        while (const Lcr* lcr = reader.next()) {
+            sink.addAny(*lcr);
+        }
+        sink.end();
+    }
+    return filler.finish();
+}
+
+void RuleFilter::begin(const TransactionHeader& header) {
+    m_tag = header.tag;
+    m_copied = header.copied;
+    if (m_tables.size() > shapesKept) {
+        m_tables.clear();
+    }
+    m_next->begin(header);
+}
+
+RowRules& RuleFilter::rowRulesOf(const TableShape& table) {
+    return m_tables
+        .try_emplace(table.id(), m_evaluator ? *m_evaluator : m_evaluator.emplace(), m_rules, m_origin, table)
+        .first->second;
+}
+
+void RuleFilter::add(const RowChange& change) {
+    if (change.table->traits().owner.empty()) {
+        rowRulesOf(*change.table).pass(change, m_tag, *m_next);
+    } else if (passesWhole(m_rules, m_origin, change.table->traits().owner, m_tag)) {
+        m_next->add(change);
+    }
+}
+
+Deciders RuleFilter::decidersFor(const SchemaObject& object, RuleOperation operation,
+                                 const std::optional<std::string>& tag) {
+    return decidersOf(m_rules, m_origin, object.table, operation, tag, [&](const Rule& rule) {
+        return (rule.when.empty() && rule.subset.empty()) ||
+               (!object.columns.empty() && rowRulesOf(shapeOf(object)).uses(rule));
+    });
+}
+
+/// The rules by which an object's table reaches the other side, one for each name that it gets there. None where its
+/// schema change is discarded. A copy brings the definition of each table whose rows may pass.
+RuleFilter::Rules RuleFilter::shapersOf(const SchemaObject& object) {
+    const Rules forSchema = decidersFor(object, RuleOperation::Ddl, m_tag).admitting;
+    if (forSchema.empty() && !m_copied) {
+        return {};
+    }
+    Rules candidates;
+    for (const RuleOperation operation : rowOperations) {
+        const Rules more = decidersFor(object, operation, std::nullopt).admitting;
+        candidates.insert(candidates.end(), more.begin(), more.end());
+    }
+
+    const auto width = [&](const Rule* rule) {
+        return object.columns.empty()
+                   ? 0
+                   : Reshaping(object.table, operandsOf(shapeOf(object)), rule->transform).outputs.size();
+    };
+    Rules shapers;
+    for (const Rule* rule : candidates.empty() ? forSchema : candidates) {
+        const auto rival = std::find_if(shapers.begin(), shapers.end(), [&](const Rule* other) {
+            return sql::sameName(nameAfter(object.table, other->transform), nameAfter(object.table, rule->transform));
+        });
+        if (rival == shapers.end()) {
+            shapers.push_back(rule);
+        } else if (*rival != rule && width(rule) > width(*rival)) {
+            *rival = rule;
+        }
+    }
+    return shapers;
+}
+
+/// Whether a view or a trigger that was written for a table still works on the other side.
+bool RuleFilter::leavesIntact(const std::string& table, ObjectType user) const {
+    const Rules rules = decidersOf(m_rules, m_origin, table, RuleOperation::Insert).admitting;
+    return std::any_of(rules.begin(), rules.end(), [&](const Rule* rule) {
+        return std::all_of(rule->transform.begin(), rule->transform.end(), [&](const Step& step) {
+            return (step.kind == Step::Kind::AddColumn && user == ObjectType::View) ||
+                   step.kind == Step::Kind::SetColumn || step.kind == Step::Kind::RenameSchema;
+        });
+    });
+}
+
+std::vector<SchemaObject> RuleFilter::outcomesOf(const SchemaObject& object) {
+    if (isVirtual(object)) {
+        const std::string& owner = object.owner.empty() ? object.name : object.owner;
+        const bool passes =
+            passesWhole(m_rules, m_origin, owner, m_copied ? std::nullopt : std::optional(m_tag)) &&
+            (m_copied || !decidersOf(m_rules, m_origin, owner, RuleOperation::Ddl, m_tag).admitting.empty());
+        return passes ? std::vector{object} : std::vector<SchemaObject>();
+    }
+    std::vector<SchemaObject> outcomes;
+    for (const Rule* rule : shapersOf(object)) {
+        if (object.type == ObjectType::Table) {
+            outcomes.push_back(transformedTable(object, rule->transform));
+        } else if (object.type == ObjectType::Index) {
+            if (std::optional<SchemaObject> index = transformedIndex(object, rule->transform)) {
+                outcomes.push_back(std::move(*index));
+            }
+        } else if (std::all_of(object.uses.begin(), object.uses.end(),
+                               [&](const std::string& table) { return leavesIntact(table, object.type); })) {
+            return {object};
+        }
+    }
+    return outcomes;
+}
+
+bool RuleFilter::treatsAlike(const SchemaObject& before, const SchemaObject& after) {
+    const auto alike = [](const Rules& left, const Rules& right) {
+        return std::equal(left.begin(), left.end(), right.begin(), right.end(), sameEffect);
+    };
+    const Deciders old = decidersFor(before, RuleOperation::Insert, std::nullopt);
+    const Deciders now = decidersFor(after, RuleOperation::Insert, std::nullopt);
+    return alike(old.admitting, now.admitting) && alike(old.narrowing, now.narrowing) &&
+           alike(shapersOf(before), shapersOf(after));
+}
+
+void RuleFilter::add(const SchemaChange& change) {
+    if (change.before && change.after) {
+        alter(change);
+        return;
+    }
+    for (SchemaObject& object : outcomesOf(change.after ? *change.after : *change.before)) {
+        SchemaChange outcome{.needsCopy = change.needsCopy};
+        (change.after ? outcome.after : outcome.before) = std::move(object);
+        m_next->add(outcome);
+    }
+}
+
+/// A table that comes under other rules, by a new name or new columns, leaves as it was and arrives anew.
+void RuleFilter::alter(const SchemaChange& change) {
+    const SchemaObject& before = *change.before;
+    const SchemaObject& after = *change.after;
+    std::vector<SchemaChange> outcomes;
+    bool anew = false;
+    if (isVirtual(before) || isVirtual(after)) {
+        anew = outcomesOf(before).empty() || outcomesOf(after).empty();
+        outcomes.push_back(change);
+    } else if (anew = !treatsAlike(before, after); !anew) {
+        for (const Rule* rule : shapersOf(after)) {
+            outcomes.push_back(transformedAlteration(change, rule->transform));
+            anew = anew || outcomes.back().needsCopy;
+        }
+    }
+    if (anew) {
+        add(SchemaChange{before, std::nullopt});
+        add(SchemaChange{std::nullopt, after, {}, true});
+        return;
+    }
+    for (const SchemaChange& outcome : outcomes) {
+        if (outcome.before->sql != outcome.after->sql) {
+            m_next->add(outcome);
+        }
+    }
+}
+
+void RuleFilter::add(const CounterChange& change) {
+    // The numbers in the file's header describe the whole schema, so they go with the rules for all tables.
+    const bool header = change.type != CounterType::Sequence;
+    const std::optional<std::string> tag = m_copied ? std::nullopt : std::optional(m_tag);
+    std::vector<std::string> names;
+    for (const Rule* rule :
+         decidersOf(m_rules, m_origin, change.table, header ? RuleOperation::Ddl : RuleOperation::Insert, tag)
+             .admitting) {
+        const std::string name = header ? change.table : nameAfter(change.table, rule->transform);
+        const bool shared = std::any_of(rule->transform.begin(), rule->transform.end(),
+                                        [](const Step& step) { return step.leadsKeys; });
+        if (!shared && std::count(names.begin(), names.end(), name) == 0) {
+            names.push_back(name);
+            m_next->add(CounterChange{change.type, name, change.before, change.after});
+        }
+    }
+}
+
+} // namespace redoweave

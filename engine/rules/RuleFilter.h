@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/model/Chunk.h"
+#include "engine/rules/RowRules.h"
+
+#include <unordered_map>
+
+namespace redoweave {
+
+/// One element's rules at work on one origin's LCRs. Used by one thread. Its functions throw Error where a rule cannot
+/// be followed.
+///
+/// It remembers nothing from one LCR to the next, so a chunk that is sent again comes out the same.
+class RuleFilter final : public ChangeSink {
+public:
+    RuleFilter(ElementRules rules, std::string origin) : m_rules(std::move(rules)), m_origin(std::move(origin)) {}
+
+    /// Has what passes go to `next`. Returns the sink to fill: this, or `next` itself where there are no rules.
+    ChangeSink& before(ChangeSink& next);
+
+    /// The same range of the stream, with what passes. It also discards the transactions that have passed `node`.
+    /// Where there is nothing to do, it returns `chunk` undecoded.
+    ChunkPtr filtered(const ChunkPtr& chunk, const std::string& node);
+
+    void begin(const TransactionHeader& header) override;
+    void add(const RowChange& change) override;
+    void add(const SchemaChange& change) override;
+    void add(const CounterChange& change) override;
+    void end() override { m_next->end(); }
+
+private:
+    using Rules = std::vector<const Rule*>;
+
+    RowRules& rowRulesOf(const TableShape& table);
+    Deciders decidersFor(const SchemaObject& object, RuleOperation operation, const std::optional<std::string>& tag);
+    Rules shapersOf(const SchemaObject& object);
+    bool treatsAlike(const SchemaObject& before, const SchemaObject& after);
+    [[nodiscard]] bool leavesIntact(const std::string& table, ObjectType user) const;
+    std::vector<SchemaObject> outcomesOf(const SchemaObject& object);
+    void alter(const SchemaChange& change);
+
+    ElementRules m_rules;
+    std::string m_origin;
+    ChangeSink* m_next = nullptr;
+    std::string m_tag;
+    bool m_copied = false;
+    std::optional<Evaluator> m_evaluator;
+    std::unordered_map<std::uint64_t, RowRules> m_tables; ///< By shape.
+};
+
+} // namespace redoweave

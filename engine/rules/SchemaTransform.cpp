@@ -1,0 +1,309 @@
+#include "engine/rules/SchemaTransform.h"
+
+#include "engine/support/Error.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/TableDefinition.h"
+#include "engine/support/Workbench.h"
+#include "engine/support/notices/Rules.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave {
+namespace {
+
+using Kind = sql::Clause::Kind;
+using Names = std::vector<std::string>;
+
+bool mentionsAny(std::string_view text, const Names& names) {
+    const std::vector<std::string_view> tokens = sql::tokensOf(text);
+    return std::any_of(tokens.begin(), tokens.end(), [&](std::string_view token) {
+        return std::any_of(names.begin(), names.end(),
+                           [&](const std::string& name) { return sql::sameName(sql::unquoted(token), name); });
+    });
+}
+
+/// A reshaping over all of a table's columns, generated ones too.
+struct Fates {
+    Fates(const SchemaObject& object, const std::vector<Step>& steps)
+        : reshaping(object.table, inputsOf(object), steps) {
+        for (bool again = true; again;) {
+            dropped.clear();
+            for (std::size_t i = 0; i < object.columns.size(); ++i) {
+                if (!reshaping.outputOf(i)) {
+                    dropped.push_back(object.columns[i].name);
+                }
+            }
+            again = std::erase_if(reshaping.outputs, [&](const Reshaping::Output& output) {
+                        const Column* column = output.source ? &object.columns[*output.source] : nullptr;
+                        return column != nullptr && column->generated &&
+                               (output.computed || mentionsAny(column->sql, dropped));
+                    }) > 0;
+        }
+        if (reshaping.outputs.empty()) {
+            throw Error(notices::noColumnLeft(object.table));
+        }
+        for (const Reshaping::Output& output : reshaping.outputs) {
+            if (output.source && output.computed) {
+                computed.push_back(object.columns[*output.source].name);
+            }
+        }
+        leader = reshaping.leader() ? sql::quoted(reshaping.outputs.back().operand.name) : "";
+    }
+
+    static std::vector<Operand> inputsOf(const SchemaObject& object) {
+        std::vector<Operand> inputs;
+        for (const Column& column : object.columns) {
+            inputs.push_back({column.name, inputs.size()});
+        }
+        return inputs;
+    }
+
+    Reshaping reshaping;
+    Names dropped; ///< By their old names, as are the next.
+    Names computed;
+    std::string leader; ///< Quoted. Empty without an origin column.
+};
+
+/// Has SQLite rename the table and its columns, and returns the definition of `object` that results.
+std::string renamed(const Names& statements, const SchemaObject& object, const Fates& fates) {
+    Names steps;
+    Names lastSteps; // By way of a spare name, since two columns may swap theirs.
+    const std::string alter = "ALTER TABLE " + sql::quoted(object.table) + " RENAME ";
+    for (const Reshaping::Output& output : fates.reshaping.outputs) {
+        if (output.source && object.columns[*output.source].name != output.operand.name) {
+            const std::string spare = fmt::format("_redoweave_{}", *output.source);
+            steps.push_back(fmt::format("{}{} TO {}", alter, sql::quoted(object.columns[*output.source].name), spare));
+            lastSteps.push_back(fmt::format("{}{} TO {}", alter, spare, sql::quoted(output.operand.name)));
+        }
+    }
+    if (fates.reshaping.table != object.table) {
+        lastSteps.push_back(alter + "TO _redoweave");
+        lastSteps.push_back("ALTER TABLE _redoweave RENAME TO " + sql::quoted(fates.reshaping.table));
+    }
+
+    sql::Workbench bench;
+    for (const Names& some : {statements, steps, lastSteps}) {
+        for (const std::string& statement : some) {
+            try {
+                bench.run(statement);
+            } catch (const Error& error) {
+                throw Error(notices::transformationFailed(object.name, error.notice().arguments.back()));
+            }
+        }
+    }
+    sql::Statement text = bench.database().prepare("SELECT sql FROM sqlite_schema WHERE name = ?");
+    text.with(object.type == ObjectType::Table ? fates.reshaping.table : object.name).step();
+    return std::string(text.text(0));
+}
+
+void removeWhatCannotHold(sql::TableDefinition& table, const Fates& fates) {
+    std::erase_if(table.columns, [&](const sql::ColumnDefinition& column) {
+        return mentionsAny(sql::quoted(column.name), fates.dropped);
+    });
+    const auto loses = [&](const sql::Clause& clause, std::string_view about) {
+        const bool holdsWhenSet = clause.kind == Kind::PrimaryKey || clause.kind == Kind::Generated;
+        return clause.kind != Kind::Other &&
+               (mentionsAny(about, fates.dropped) || (!holdsWhenSet && mentionsAny(about, fates.computed)));
+    };
+    std::erase_if(table.constraints,
+                  [&](const sql::Clause& clause) { return loses(clause, sql::firstGroupOf(clause.text)); });
+    const auto isKey = [](const sql::Clause& clause) { return clause.kind == Kind::PrimaryKey; };
+    bool hasKey = std::any_of(table.constraints.begin(), table.constraints.end(), isKey);
+    for (sql::ColumnDefinition& column : table.columns) {
+        std::erase_if(column.clauses, [&](const sql::Clause& clause) {
+            return loses(clause, clause.kind == Kind::Check ? std::string(sql::firstGroupOf(clause.text))
+                                                            : sql::quoted(column.name));
+        });
+        hasKey = hasKey || std::any_of(column.clauses.begin(), column.clauses.end(), isKey);
+    }
+    table.withoutRowid = table.withoutRowid && hasKey;
+}
+
+/// Puts `leader` first in each list of columns.
+std::string ledBy(std::string_view text, const std::string& leader, bool onlyFirst) {
+    std::string led;
+    const char* done = text.data();
+    bool inserted = false;
+    for (const std::string_view token : sql::tokensOf(text)) {
+        const bool counter = sql::sameName(token, "AUTOINCREMENT");
+        led.append(done, counter ? token.data() : token.data() + token.size());
+        done = token.data() + token.size();
+        led += token == "(" && !(onlyFirst && std::exchange(inserted, true)) ? leader + ", " : "";
+    }
+    return led;
+}
+
+void leadKeys(sql::TableDefinition& table, const std::string& leader) {
+    const auto isKey = [](const sql::Clause& clause) {
+        return clause.kind == Kind::PrimaryKey || clause.kind == Kind::Unique || clause.kind == Kind::References;
+    };
+    for (sql::ColumnDefinition& column : table.columns) {
+        for (const sql::Clause& clause : column.clauses) {
+            const std::string list = "(" + sql::quoted(column.name) + ")";
+            if (clause.kind == Kind::References) {
+                const std::vector<std::string_view> tokens = sql::tokensOf(clause.text);
+                const char* start = tokens[sql::sameName(tokens.front(), "CONSTRAINT") ? 2 : 0].data();
+                table.constraints.push_back({clause.kind, "FOREIGN KEY " + list + " " + start});
+            } else if (isKey(clause)) {
+                table.constraints.push_back(
+                    {clause.kind, (clause.kind == Kind::Unique ? "UNIQUE " : "PRIMARY KEY ") + list});
+            }
+        }
+        std::erase_if(column.clauses, isKey);
+    }
+    for (sql::Clause& clause : table.constraints) {
+        clause.text = isKey(clause) ? ledBy(clause.text, leader, clause.kind != Kind::References) : clause.text;
+    }
+}
+
+void addColumn(sql::TableDefinition& table, const Reshaping::Output& output) {
+    const std::string& type = output.addedBy->type;
+    for (const std::string_view token : sql::tokensOf(type)) {
+        if (token.find_first_of(";'\"`[") == 0 || sql::tableElements("(" + type + ")").size() != 1) {
+            throw Error(notices::transformationFailed(output.operand.name, type));
+        }
+    }
+    table.strict = table.strict &&
+                   (type.empty() || mentionsAny(sql::quoted(type), {"INT", "INTEGER", "REAL", "TEXT", "BLOB", "ANY"}));
+    const std::string spelt = type.empty() && table.strict ? "ANY" : sql::onOneLine(type);
+    table.columns.push_back(
+        {output.operand.name, sql::quoted(output.operand.name) + (spelt.empty() ? "" : " " + spelt)});
+    if (output.addedBy->leadsKeys) {
+        table.columns.back().clauses.push_back({Kind::NotNull, "NOT NULL"});
+    }
+}
+
+std::vector<Column> columnsAfter(const SchemaObject& object, const Fates& fates) {
+    std::vector<Column> columns;
+    for (const Reshaping::Output& output : fates.reshaping.outputs) {
+        columns.push_back(output.source ? object.columns[*output.source]
+                                        : Column{.type = output.addedBy->type, .notNull = output.addedBy->leadsKeys});
+        columns.back().notNull = columns.back().notNull && !(output.source && output.computed);
+        if (std::exchange(columns.back().name, output.operand.name) != output.operand.name) {
+            columns.back().sql = sql::quoted(output.operand.name);
+        }
+    }
+    return columns;
+}
+
+SchemaObject withNewNames(const SchemaObject& object, const Fates& fates) {
+    SchemaObject result = object;
+    result.table = fates.reshaping.table;
+    result.columns = columnsAfter(object, fates);
+    if (result.originName.empty() && result.table != object.table) {
+        result.originName = object.table;
+    }
+    return result;
+}
+
+} // namespace
+
+SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>& steps) {
+    if (steps.empty()) {
+        return table;
+    }
+    const Fates fates(table, steps);
+    const std::vector<Reshaping::Output>& outputs = fates.reshaping.outputs;
+    sql::TableDefinition definition(table.sql, table.columns.size());
+    removeWhatCannotHold(definition, fates);
+    if (!definition.columns.empty()) {
+        definition = {renamed({definition.text()}, table, fates), definition.columns.size()};
+    }
+    definition.head = "CREATE TABLE " + sql::quoted(fates.reshaping.table) + "(";
+    for (const Reshaping::Output& output : outputs) {
+        if (!output.source) {
+            addColumn(definition, output);
+        }
+    }
+    if (!fates.leader.empty()) {
+        leadKeys(definition, fates.leader);
+    }
+
+    SchemaObject result = withNewNames(table, fates);
+    result.name = result.table;
+    result.sql = definition.text();
+    for (std::size_t i = 0; i < result.columns.size() && i < definition.columns.size(); ++i) {
+        result.columns[i].sql = definition.columns[i].text();
+    }
+    for (std::string& name : result.key) {
+        const auto found = std::find_if(outputs.begin(), outputs.end(), [&](const auto& output) {
+            return output.source && table.columns[*output.source].name == name;
+        });
+        if (found == outputs.end()) {
+            result.key.clear();
+            break;
+        }
+        name = found->operand.name;
+    }
+    if (!result.key.empty() && !fates.leader.empty()) {
+        result.key.insert(result.key.begin(), outputs.back().operand.name);
+    }
+    return result;
+}
+
+std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const std::vector<Step>& steps) {
+    if (steps.empty()) {
+        return index;
+    }
+    const Fates fates(index, steps);
+    const std::string_view terms = sql::firstGroupOf(index.sql);
+    if (terms.empty() || mentionsAny(terms.data(), fates.dropped)) {
+        return std::nullopt;
+    }
+
+    Names kept;
+    for (const Reshaping::Output& output : fates.reshaping.outputs) {
+        if (output.source) {
+            kept.push_back(sql::quoted(index.columns[*output.source].name));
+        }
+    }
+    if (kept.empty()) {
+        return std::nullopt;
+    }
+    SchemaObject result = withNewNames(index, fates);
+    result.sql = renamed(
+        {fmt::format("CREATE TABLE {}({})", sql::quoted(index.table), fmt::join(kept, ", ")), index.sql}, index, fates);
+    constexpr std::string_view unique = "CREATE UNIQUE "; // As SQLite stores it, however it was typed.
+    if (result.sql.starts_with(unique) && mentionsAny(terms.data(), fates.computed)) {
+        result.sql.replace(0, unique.size(), "CREATE ");
+    } else if (result.sql.starts_with(unique) && !fates.leader.empty()) {
+        result.sql = ledBy(result.sql, fates.leader, true);
+    }
+    return result;
+}
+
+SchemaChange transformedAlteration(const SchemaChange& alteration, const std::vector<Step>& steps) {
+    const SchemaObject& before = *alteration.before;
+    const SchemaObject& after = *alteration.after;
+    const Reshaping old = Fates(before, steps).reshaping;
+    const Reshaping now = Fates(after, steps).reshaping;
+    for (std::size_t i = 0; i < after.columns.size(); ++i) {
+        const auto fate = [](const Reshaping& reshaping, std::size_t column) {
+            const std::optional<std::size_t> output = reshaping.outputOf(column);
+            return output ? std::optional(reshaping.outputs[*output].computed) : std::nullopt;
+        };
+        // Otherwise a rename would unmask a column, or drop it at the target.
+        if (const std::optional<std::size_t> source = alteration.columnSources[i];
+            source && fate(old, *source) != fate(now, i)) {
+            throw Error(notices::ruledColumnRenamed(after.name, before.columns[*source].name, after.columns[i].name));
+        }
+    }
+
+    SchemaChange result{transformedTable(before, steps), transformedTable(after, steps)};
+    for (const Reshaping::Output& output : now.outputs) {
+        const auto found = std::find_if(old.outputs.begin(), old.outputs.end(), [&](const auto& candidate) {
+            return output.source ? candidate.source && candidate.source == alteration.columnSources[*output.source]
+                                 : candidate.addedBy == output.addedBy;
+        });
+        result.columnSources.push_back(
+            found == old.outputs.end() ? std::nullopt : std::optional<std::size_t>(found - old.outputs.begin()));
+        // The rows that are there would show the column's default, where their changes say what the step makes of it.
+        result.needsCopy = result.needsCopy || (found == old.outputs.end() && output.computed);
+    }
+    return result;
+}
+
+} // namespace redoweave

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/rules/Reshaping.h"
+
+namespace redoweave {
+
+/// What a transformation makes of definitions. All three throw Error.
+///
+/// Whatever depends on a dropped column goes with it: constraints, generated columns and indexes. A column that is set
+/// loses its constraints, except a primary key, since they say nothing of its new values.
+
+SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>& steps);
+
+/// Nothing where it is left out.
+std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const std::vector<Step>& steps);
+
+/// The result needs a copy where the table's rows have to be transformed anew.
+SchemaChange transformedAlteration(const SchemaChange& alteration, const std::vector<Step>& steps);
+
+} // namespace redoweave

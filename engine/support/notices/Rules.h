@@ -1,0 +1,56 @@
+#pragma once
+
+#include "engine/support/Notice.h"
+
+/// What can go wrong with rules, when they are checked or as they run.
+namespace redoweave::notices {
+
+inline const NoticeKind expressionWrong{
+    "expression_wrong", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "SQLite cannot read the expression `%1`: %2."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Write one expression that uses no table. In \"when\", a column is old.NAME or new.NAME.")};
+
+inline const NoticeKind expressionLacksColumn{
+    "expression_lacks_column", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The expression `%1` uses \"%2\", which table \"%3\" does not have at this point."),
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Correct the rule. Generated columns are not captured, and in \"when\" a column is old.NAME or new.NAME.")};
+
+inline const NoticeKind expressionFailed{
+    "expression_failed", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The expression `%1` failed on a row of table \"%2\": %3."),
+    QT_TRANSLATE_NOOP("Engine", "Change the rule so that it copes with this row.")};
+
+inline const NoticeKind expressionTooSlow{
+    "expression_too_slow", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The expression `%1` was cut off after a second on one row of table \"%2\"."),
+    QT_TRANSLATE_NOOP("Engine", "Simplify it.")};
+
+inline const NoticeKind valueNotLogged{
+    "value_not_logged", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "A rule needs the value of column \"%2\" of table \"%1\", which was not logged."),
+    QT_TRANSLATE_NOOP("Engine", "Set supplemental_logging to \"all\" at the capture, or move the rule there.")};
+
+inline const NoticeKind columnTwice{
+    "column_twice", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "A transformation gives table \"%1\" a second column named \"%2\"."),
+    QT_TRANSLATE_NOOP("Engine", "Choose another name, or drop or rename the first one in an earlier step.")};
+
+inline const NoticeKind noColumnLeft{
+    "no_column_left", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "A transformation leaves table \"%1\" with no column."),
+    QT_TRANSLATE_NOOP("Engine", "Keep one at least, or exclude the table.")};
+
+inline const NoticeKind transformationFailed{
+    "transformation_failed", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The definition of \"%1\" cannot be transformed: %2."),
+    QT_TRANSLATE_NOOP("Engine", "Correct the names and types in the transformation.")};
+
+inline const NoticeKind ruledColumnRenamed{
+    "ruled_column_renamed", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine", "Column \"%2\" of table \"%1\" was renamed to \"%3\", which a transformation treats differently."),
+    QT_TRANSLATE_NOOP("Engine", "Have its step name both: the new name, and the old one with a * after it.")};
+
+} // namespace redoweave::notices

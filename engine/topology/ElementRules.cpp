@@ -1,0 +1,97 @@
+#include "engine/topology/ElementRules.h"
+
+#include "engine/topology/TopologyFile.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave {
+namespace {
+
+void writeOut(const Topology& topology, const std::vector<Step>& steps, std::vector<std::string>& callers,
+              std::vector<Step>& out) {
+    constexpr std::size_t mostSteps = 10'000; // Functions that each call the next twice would otherwise never end.
+    for (const Step& step : steps) {
+        if (step.kind != Step::Kind::Function) {
+            out.push_back(step);
+            continue;
+        }
+        const FunctionSpec* function = step.names.empty() ? nullptr : named(topology.functions, step.names.front());
+        if (function != nullptr && out.size() < mostSteps &&
+            std::count(callers.begin(), callers.end(), function->name) == 0) {
+            callers.push_back(function->name);
+            writeOut(topology, function->steps, callers, out);
+            callers.pop_back();
+        }
+    }
+}
+
+std::vector<Rule> writtenOut(const Topology& topology, const RuleList& list) {
+    const RuleSetSpec* set = list.ruleSet.empty() ? nullptr : named(topology.ruleSets, list.ruleSet);
+    std::vector<Rule> rules = set != nullptr ? set->rules : list.rules;
+    for (Rule& rule : rules) {
+        std::vector<std::string> callers;
+        writeOut(topology, std::exchange(rule.transform, {}), callers, rule.transform);
+        rule.note.clear();
+    }
+    return rules;
+}
+
+} // namespace
+
+ElementRules rulesOf(const Topology& topology, const std::string& element, const RuleSets& sets) {
+    ElementRules rules{element};
+    if (sets.include) {
+        rules.include = writtenOut(topology, *sets.include);
+    }
+    if (sets.exclude) {
+        rules.exclude = writtenOut(topology, *sets.exclude);
+    }
+    return rules;
+}
+
+ElementRules originColumnRule(const ApplySpec& apply, const std::string& origin) {
+    if (apply.originColumn.empty()) {
+        return {apply.name};
+    }
+    std::string literal = "'";
+    for (const char c : origin) {
+        literal.append(c == '\'' ? 2 : 1, c);
+    }
+    const Step step{Step::Kind::AddColumn, {apply.originColumn}, "TEXT", literal + "'", true};
+    return {apply.name, std::vector{Rule{.transform = {step}}}};
+}
+
+std::vector<ElementRules> rulesOn(const Topology& topology, const Route& route) {
+    std::vector<ElementRules> all{rulesOf(topology, route.capture, named(topology.captures, route.capture)->rules)};
+    for (const std::string& propagation : route.propagations) {
+        all.push_back(rulesOf(topology, propagation, named(topology.propagations, propagation)->rules));
+    }
+    all.push_back(rulesOf(topology, route.apply, named(topology.applies, route.apply)->rules));
+    std::erase_if(all, [](const ElementRules& rules) { return rules.empty(); });
+    return all;
+}
+
+std::string formatRules(const std::vector<ElementRules>& rules) {
+    Topology carrier;
+    for (const ElementRules& each : rules) {
+        RuleSets sets{std::nullopt, RuleList{each.exclude}};
+        if (each.include) {
+            sets.include = RuleList{*each.include};
+        }
+        carrier.propagations.push_back({.name = each.element, .rules = std::move(sets)});
+    }
+    return rules.empty() ? "" : formatTopology(carrier);
+}
+
+std::vector<ElementRules> parseRules(std::string_view text) {
+    const Topology carrier = parseTopology(text, "rules").topology;
+    std::vector<ElementRules> rules;
+    rules.reserve(carrier.propagations.size());
+    for (const PropagationSpec& each : carrier.propagations) {
+        rules.push_back(rulesOf(carrier, each.name, each.rules));
+    }
+    return rules;
+}
+
+} // namespace redoweave
