@@ -1,5 +1,6 @@
 // The one place that chooses a database's back end.
 
+#include "engine/database/sqlite/Probe.h"
 #include "engine/database/sqlite/source/WalSource.h"
 #include "engine/database/sqlite/target/SqliteTarget.h"
 
@@ -14,8 +15,22 @@ SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture) {
 
 TargetFactory targetOf(const Topology& topology, const ApplySpec& apply) {
     const std::filesystem::path file = topology.databaseOf(*named(topology.nodes, apply.node));
-    return {[file, apply] { return std::make_unique<sqlite::SqliteTarget>(file, apply); },
-            [file] { return sqlite::peekLedger(file); }};
+    return {[file, apply](const TargetContext& context) {
+                return std::make_unique<sqlite::SqliteTarget>(file, apply, context);
+            },
+            [file, name = apply.name] { return sqlite::peekLedger(file, name); }};
+}
+
+std::vector<std::string> tablesOf(const Topology& topology, const std::string& node) {
+    const sqlite::DatabaseSummary summary = sqlite::probe(topology.databaseOf(*named(topology.nodes, node)));
+    std::vector<std::string> names;
+    for (const sqlite::TableSummary& table : summary.tables) {
+        const std::string& name = table.object.owner.empty() ? table.name : table.object.owner;
+        if (names.empty() || names.back() != name) {
+            names.push_back(name);
+        }
+    }
+    return names;
 }
 
 } // namespace redoweave

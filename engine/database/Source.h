@@ -5,6 +5,7 @@
 #include "engine/topology/Topology.h"
 
 #include <functional>
+#include <set>
 
 namespace redoweave {
 
@@ -19,6 +20,8 @@ public:
         bool more = false;             ///< The log was not mined to the end that it had when last looked at.
         bool catchUp = false;          ///< What was mined is the net difference across a gap.
         std::uint64_t droppedRows = 0; ///< In the tables that a catch-up dropped.
+        /// What this node's applies wrote could not be told apart, and is among the application's changes.
+        bool mixed = false;
     };
 
     /// Told which table a copy is at, and how much of the whole is done.
@@ -38,6 +41,24 @@ public:
     virtual std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                           const CopyObserver& observer) = 0;
     [[nodiscard]] virtual std::string encoding() const = 0;
+    /// The mark of the last transaction of this node's applies that has been mined.
+    [[nodiscard]] virtual std::uint64_t mark() const = 0;
+    /// How far those applies had come by then with each stream that they hold whole.
+    [[nodiscard]] virtual std::map<StreamId, Scn> applied() const = 0;
+};
+
+/// What a capture does with the transactions of its node's applies.
+struct AppliedChanges {
+    enum class Fate {
+        NoApply, ///< Whatever is written counts as the application's.
+        Discarded,
+        Captured, ///< With the path and tag that they came with.
+    };
+
+    Fate fate = Fate::NoApply;
+    std::set<std::string> watched; ///< Each transaction says how far these captures' streams had been applied.
+
+    bool operator==(const AppliedChanges&) const = default;
 };
 
 struct SourceContext {
@@ -46,10 +67,14 @@ struct SourceContext {
     const Clock& clock;
     SignalPtr wake;                       ///< To raise when there is something to mine.
     std::function<void()> checkInterrupt; ///< Called often during long work, and may throw.
+    AppliedChanges appliedChanges;
 };
 
 using SourceFactory = std::function<std::unique_ptr<Source>(const SourceContext&)>;
 
 SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture);
+
+/// The names of the tables that a capture would find at a node now. Throws Error.
+std::vector<std::string> tablesOf(const Topology& topology, const std::string& node);
 
 } // namespace redoweave

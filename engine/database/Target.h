@@ -1,7 +1,10 @@
 #pragma once
 
 #include "engine/model/Chunk.h"
+#include "engine/model/Conflicts.h"
+#include "engine/model/StoredRow.h"
 #include "engine/support/Notice.h"
+#include "engine/topology/ElementRules.h"
 #include "engine/topology/Topology.h"
 
 #include <functional>
@@ -17,7 +20,13 @@ struct Progress {
     std::uint64_t messages = 0;
     bool instantiated = false; ///< Until then, changes are discarded: the copy will hold them.
     std::optional<CopyRequest> copy;
+    std::optional<std::string> rules; ///< Those on its way when it last ran, from formatRules().
+    std::vector<std::string> lacking; ///< The origin's tables of which edited rules admit more than has been copied.
 };
+
+/// `progress.lacking`, and what is added to it now that the way has these rules. `tables` are the origin's.
+std::vector<std::string> tablesLacking(const Progress& progress, const std::vector<ElementRules>& rules,
+                                       const std::vector<std::string>& tables);
 
 /// Why an LCR could not be applied.
 struct Conflict {
@@ -36,6 +45,7 @@ struct ErrorEntry {
 struct Ledger {
     std::vector<Progress> progress;
     std::vector<ErrorEntry> errors; ///< Oldest first.
+    std::uint64_t conflicts = 0;    ///< The resolved ones that are on record for this apply.
 };
 
 enum class Treatment {
@@ -43,6 +53,26 @@ enum class Treatment {
     Lenient, ///< Passed over where it does not fit, because a copy of its table follows.
     Copy,    ///< What is there already is skipped.
     Replace, ///< A copy that first empties its table.
+    Merge,   ///< A change, but an insert is skipped where its row is there already.
+};
+
+/// How the conflicts of one of an origin's transactions may be resolved.
+struct Terms {
+    Scn scn = 0;
+    Time now;
+    bool complete = true; ///< All that its origin had applied before it is here too, so a missing row is not just late.
+    std::optional<ConflictMethod> fallback; ///< For what no handler decides.
+    /// One column of the row with this key, as it was when this node's application deleted it. May be null.
+    std::function<std::optional<StoredRow>(const TableShape&, const Row&, const std::string& column)> deletedHere;
+};
+
+/// What a target has to know of the topology around it.
+struct TargetContext {
+    /// The mark that all of the node's captures have passed. Null where it has none. Otherwise the target keeps a
+    /// journal of what it writes, from which they can tell it from the application's changes after a gap.
+    std::function<std::uint64_t()> capturedMark;
+    /// For each origin, the other origins that apply its changes too, and so follow its schema.
+    std::map<std::string, std::set<std::string>> followers;
 };
 
 /// A database that changes are applied to. Used by one thread. After it has thrown, open another.
@@ -56,12 +86,16 @@ public:
     /// Whether the database that it has open is no longer the one that the topology names.
     virtual bool replaced() = 0;
 
-    virtual void begin(const StreamInfo& stream) = 0;
+    /// A capture of this node gives the transaction the tag and path of `provenance`.
+    virtual void begin(const StreamInfo& stream, const TransactionHeader& provenance) = 0;
     /// It is synced when this returns.
     virtual void commit() = 0;
     virtual void rollback() = 0;
 
-    /// In a copy, a conflict leaves no trace. Otherwise the transaction must be rolled back.
+    /// Begins one of the origin's transactions.
+    virtual void beginTransaction(Terms terms) = 0;
+    /// Resolves what the apply's handlers can. In a copy, a conflict that is left leaves no trace. Otherwise the
+    /// transaction must be rolled back.
     virtual std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) = 0;
     /// Ends one of the origin's transactions.
     virtual std::optional<Conflict> endTransaction() = 0;
@@ -76,11 +110,19 @@ public:
     /// Null after the last.
     virtual ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index) = 0;
     virtual void deleteError(std::uint64_t number) = 0;
+
+    /// The row that a change would meet, in its table's shape. Empty where there is none.
+    virtual StoredRow currentRow(const RowChange& change) = 0;
+    /// As of the last commit.
+    [[nodiscard]] virtual std::uint64_t conflictCount() const = 0;
+    /// A page of them, newest first. It needs no begin().
+    virtual std::vector<ResolvedConflict> conflicts(std::optional<std::uint64_t> before) = 0;
+    virtual void clearConflicts(std::uint64_t through) = 0;
 };
 
 struct TargetFactory {
     /// Creates the database if it is missing.
-    std::function<std::unique_ptr<Target>()> open;
+    std::function<std::unique_ptr<Target>(const TargetContext&)> open;
     /// Reads the ledger, and creates and changes nothing.
     std::function<Ledger()> peek;
 };

@@ -1,5 +1,7 @@
 #include "engine/inspect/SqlLiteral.h"
 
+#include "engine/model/ValueText.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -9,44 +11,6 @@
 
 namespace redoweave {
 namespace {
-
-std::string hexOf(std::string_view bytes) {
-    std::string hex;
-    hex.reserve(2 * bytes.size());
-    for (const char byte : bytes) {
-        hex += "0123456789abcdef"[static_cast<unsigned char>(byte) >> 4U];
-        hex += "0123456789abcdef"[static_cast<unsigned char>(byte) & 15U];
-    }
-    return hex;
-}
-
-/// Takes one character off the front. Nothing, and takes nothing, where the bytes are not UTF-8.
-std::optional<std::uint32_t> takeCharacter(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const auto length = static_cast<std::size_t>(lead < 0x80 ? 1 : std::countl_one(lead));
-    if ((lead >= 0x80 && (length < 2 || length > 4)) || length > text.size()) {
-        return std::nullopt;
-    }
-    std::uint32_t point = length == 1 ? lead : lead & (0xffU >> (length + 1));
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((static_cast<unsigned char>(text[i]) & 0xc0U) != 0x80) {
-            return std::nullopt;
-        }
-        point = point << 6U | (static_cast<unsigned char>(text[i]) & 0x3fU);
-    }
-    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-    if (point < least.at(length) || point > 0x10ffff || (point >= 0xd800 && point < 0xe000)) {
-        return std::nullopt;
-    }
-    text.remove_prefix(length);
-    return point;
-}
-
-bool isUtf8(std::string_view text) {
-    while (!text.empty() && takeCharacter(text)) {
-    }
-    return text.empty();
-}
 
 /// In halves, since SQLite limits the depth of an expression.
 std::string concatenation(std::span<const std::string> pieces) {
@@ -59,11 +23,6 @@ std::string concatenation(std::span<const std::string> pieces) {
         text += (text.empty() ? "" : " || ") + piece;
     }
     return text;
-}
-
-std::string shortest(double real) {
-    const std::string digits = fmt::format("{}", real);
-    return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
 }
 
 } // namespace
@@ -100,7 +59,7 @@ std::string SqlLiterals::ofReal(double real) {
     if (std::isinf(real)) {
         return real > 0 ? "9e999" : "-9e999";
     }
-    std::string digits = shortest(real);
+    std::string digits = digitsOf(real);
     if (sql::Statement read = m_checker.prepare("SELECT " + digits);
         read.step() && read.value(0) == Value::ofReal(real)) {
         return digits;
@@ -138,22 +97,9 @@ std::string SqlLiterals::ofText(std::string_view text) {
 }
 
 LoggedValue SqlLiterals::logged(const std::string& column, const Value& value) const {
-    using Form = LoggedValue::Form;
-    switch (value.type) {
-    case ValueType::Integer:
-        return {column, Form::Integer, std::to_string(value.integer)};
-    case ValueType::Real:
-        return {column, Form::Real, shortest(value.real)};
-    case ValueType::Text:
-    case ValueType::Text16:
-        return value.type == ValueType::Text && isUtf8(value.bytes)
-                   ? LoggedValue{column, Form::Text, std::string(value.bytes)}
-                   : LoggedValue{column, Form::RawText, hexOf(storedBytes(value))};
-    case ValueType::Blob:
-        return {column, Form::Blob, hexOf(value.bytes)};
-    default:
-        return {column};
-    }
+    LoggedValue logged = loggedValueOf(column, value);
+    logged.text = logged.form == LoggedValue::Form::RawText ? hexOf(storedBytes(value)) : logged.text;
+    return logged;
 }
 
 } // namespace redoweave

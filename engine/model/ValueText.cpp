@@ -1,5 +1,9 @@
 #include "engine/model/ValueText.h"
 
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
 #include <fmt/core.h>
 
 namespace redoweave {
@@ -18,18 +22,130 @@ std::string briefText(const Value& value) {
         }
         return fmt::format("'{}{}'", value.bytes.substr(0, shown), shown < value.bytes.size() ? "…" : "");
     case ValueType::Blob:
-    case ValueType::Text16: {
-        std::string hex;
-        for (const char byte : value.bytes.substr(0, shown)) {
-            hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-        }
-        return fmt::format("x'{}{}'", hex, shown < value.bytes.size() ? "…" : "");
-    }
+    case ValueType::Text16:
+        return fmt::format("x'{}{}'", hexOf(value.bytes.substr(0, shown)), shown < value.bytes.size() ? "…" : "");
     case ValueType::Null:
         return "NULL";
     default:
         return "?";
     }
+}
+
+std::string hexOf(std::string_view bytes) {
+    std::string hex;
+    hex.reserve(2 * bytes.size());
+    for (const char byte : bytes) {
+        hex += "0123456789abcdef"[static_cast<unsigned char>(byte) >> 4U];
+        hex += "0123456789abcdef"[static_cast<unsigned char>(byte) & 15U];
+    }
+    return hex;
+}
+
+std::optional<std::uint32_t> takeCharacter(std::string_view& text) {
+    const auto lead = static_cast<unsigned char>(text.front());
+    const auto length = static_cast<std::size_t>(lead < 0x80 ? 1 : std::countl_one(lead));
+    if ((lead >= 0x80 && (length < 2 || length > 4)) || length > text.size()) {
+        return std::nullopt;
+    }
+    std::uint32_t point = length == 1 ? lead : lead & (0xffU >> (length + 1));
+    for (std::size_t i = 1; i < length; ++i) {
+        if ((static_cast<unsigned char>(text[i]) & 0xc0U) != 0x80) {
+            return std::nullopt;
+        }
+        point = point << 6U | (static_cast<unsigned char>(text[i]) & 0x3fU);
+    }
+    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
+    if (point < least.at(length) || point > 0x10ffff || (point >= 0xd800 && point < 0xe000)) {
+        return std::nullopt;
+    }
+    text.remove_prefix(length);
+    return point;
+}
+
+bool isUtf8(std::string_view text) {
+    while (!text.empty() && takeCharacter(text)) {
+    }
+    return text.empty();
+}
+
+std::string digitsOf(double real) {
+    const std::string digits = fmt::format("{}", real);
+    return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
+}
+
+LoggedValue loggedValueOf(const std::string& column, const Value& value) {
+    using Form = LoggedValue::Form;
+    switch (value.type) {
+    case ValueType::Integer:
+        return {column, Form::Integer, std::to_string(value.integer)};
+    case ValueType::Real:
+        return {column, Form::Real, digitsOf(value.real)};
+    case ValueType::Text:
+    case ValueType::Text16:
+        return value.type == ValueType::Text && isUtf8(value.bytes)
+                   ? LoggedValue{column, Form::Text, std::string(value.bytes)}
+                   : LoggedValue{column, Form::RawText, hexOf(value.bytes)};
+    case ValueType::Blob:
+        return {column, Form::Blob, hexOf(value.bytes)};
+    default:
+        return {column};
+    }
+}
+
+std::vector<LoggedValue> loggedValuesOf(const TableShape& table, const Row& row) {
+    std::vector<LoggedValue> values;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        if (row[i].known()) {
+            values.push_back(loggedValueOf(table.columns()[i], row[i]));
+        }
+    }
+    return values;
+}
+
+std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes) {
+    const auto parse = [](std::string_view text, auto& number, auto... base) {
+        const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+        return result.ec == std::errc() && result.ptr == text.data() + text.size();
+    };
+    bytes.clear();
+    switch (logged.form) {
+    case LoggedValue::Form::Null:
+        return Value();
+    case LoggedValue::Form::Integer: {
+        std::int64_t number = 0;
+        return parse(logged.text, number) ? std::optional(Value::ofInteger(number)) : std::nullopt;
+    }
+    case LoggedValue::Form::Real: {
+        double number = 0;
+        return parse(logged.text, number) && !std::isnan(number) ? std::optional(Value::ofReal(number)) : std::nullopt;
+    }
+    case LoggedValue::Form::Text:
+        return Value::ofText(bytes.assign(logged.text));
+    default:
+        for (std::size_t i = 0; i < logged.text.size(); i += 2) {
+            unsigned byte = 0;
+            if (i + 1 == logged.text.size() || !parse(std::string_view(logged.text).substr(i, 2), byte, 16)) {
+                return std::nullopt;
+            }
+            bytes += static_cast<char>(byte);
+        }
+        return logged.form == LoggedValue::Form::Blob ? Value::ofBlob(bytes) : Value::ofText(bytes);
+    }
+}
+
+ChangeDetail detailOf(const RowChange& change, const Row& current) {
+    constexpr std::array operations{"insert", "update", "delete"};
+    const TableShape& table = *change.table;
+    ChangeDetail detail{.table = table.name(),
+                        .operation = operations.at(static_cast<std::size_t>(change.operation)),
+                        .columns = table.columns(),
+                        .old = loggedValuesOf(table, change.before),
+                        .incoming = loggedValuesOf(table, change.after),
+                        .current = loggedValuesOf(table, current)};
+    for (const std::size_t column : table.key()) {
+        detail.key.push_back(table.columns()[column]);
+    }
+    return detail;
 }
 
 } // namespace redoweave

@@ -2,6 +2,7 @@
 
 // Included so that every program knows every code, whichever process raised it.
 #include "engine/support/notices/Control.h"
+#include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Rules.h"
 #include "engine/support/notices/Storage.h"

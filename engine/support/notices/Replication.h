@@ -7,9 +7,10 @@ namespace redoweave::notices {
 
 inline const NoticeKind interrupted{"interrupted", Nature::Transient,
                                     QT_TRANSLATE_NOOP("Engine", "The work was interrupted.")};
-inline const NoticeKind noSuchSwitch{"no_such_switch", Nature::Input,
-                                     QT_TRANSLATE_NOOP("Engine", "No capture, propagation or apply is named \"%1\"."),
-                                     QT_TRANSLATE_NOOP("Engine", "These have a switch: %2.")};
+inline const NoticeKind noSuchSwitch{
+    "no_such_switch", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "No capture, propagation, schedule or apply is named \"%1\"."),
+    QT_TRANSLATE_NOOP("Engine", "These have a switch: %2.")};
 inline const NoticeKind noSuchApply{"no_such_apply", Nature::Input,
                                     QT_TRANSLATE_NOOP("Engine", "No apply is named \"%1\"."),
                                     QT_TRANSLATE_NOOP("Engine", "The applies are: %2.")};

@@ -94,7 +94,7 @@ Pipeline::Outcome Pipeline::pass(Treatment treatment, const std::function<void(C
     if (chunks.empty() && treatment == Treatment::Change) {
         return outcome;
     }
-    m_target->begin({1, "source", "capture", m_source->encoding()});
+    m_target->begin({1, "source", "capture", m_source->encoding()}, {});
     if (const std::optional<Conflict> conflict = apply(chunks, treatment)) {
         outcome.conflict = conflict->notice;
         m_target->rollback();

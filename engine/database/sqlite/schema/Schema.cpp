@@ -89,6 +89,12 @@ Schema readSchema(const Image& image, const Schema& previous) {
         if (row[1].bytes == "sqlite_sequence") {
             schema.sequenceRoot = root;
         }
+        constexpr std::array<std::string_view, OwnTableCount> ownNames{"_redoweave", "_redoweave_progress",
+                                                                       "_redoweave_error", "_redoweave_tag"};
+        for (std::size_t i = 0; i < ownNames.size() && row[0].bytes == "table"; ++i) {
+            schema.ownRoots.at(i) = sql::sameName(row[1].bytes, ownNames.at(i)) ? root : schema.ownRoots.at(i);
+        }
+        schema.journalRoot = row[1].bytes == "_redoweave_journal" ? root : schema.journalRoot;
         if (isInternal(row[1].bytes) || isInternal(row[2].bytes)) {
             return;
         }
@@ -106,6 +112,11 @@ Schema readSchema(const Image& image, const Schema& previous) {
     std::stable_sort(schema.others.begin(), schema.others.end(),
                      [](const SchemaObject& left, const SchemaObject& right) { return left.type < right.type; });
     std::set<PageNumber> roots{schema.sequenceRoot};
+    for (const PageNumber root : schema.ownRoots) {
+        if (root == 1 || (root != 0 && !roots.insert(root).second)) {
+            image.damaged(1);
+        }
+    }
     for (auto& [table, root] : tables) {
         table.owner = ownerOf(table.name, schema.others);
         if (!roots.insert(root).second ||

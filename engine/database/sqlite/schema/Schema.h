@@ -3,6 +3,7 @@
 #include "engine/database/sqlite/pages/Image.h"
 #include "engine/database/sqlite/schema/TableLayout.h"
 
+#include <array>
 #include <map>
 
 namespace redoweave::sqlite {
@@ -12,12 +13,17 @@ struct StoredTable {
     PageNumber root = 0;
 };
 
+/// Our own tables that capture follows, and the one in which an application tags a transaction.
+enum OwnTable : std::uint8_t { MarkTable, ProgressTable, ErrorTable, TagTable, OwnTableCount };
+
 /// The objects of a database that are replicated: all but SQLite's own and ours.
 struct Schema {
     std::map<std::string, StoredTable> tables;
     std::vector<std::string> tableOrder; ///< As they were created.
     std::vector<SchemaObject> others;    ///< In an order in which they can be created.
     PageNumber sequenceRoot = 0;         ///< Of sqlite_sequence, or 0.
+    std::array<PageNumber, OwnTableCount> ownRoots{};
+    PageNumber journalRoot = 0;
 };
 
 /// Reads sqlite_schema out of an image. Layouts that `previous` already has are shared.

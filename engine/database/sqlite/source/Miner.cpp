@@ -1,6 +1,7 @@
 #include "engine/database/sqlite/source/Miner.h"
 
 #include "engine/database/sqlite/source/RowDiff.h"
+#include "engine/database/sqlite/source/Untangler.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Replication.h"
 
@@ -11,7 +12,17 @@ namespace redoweave::sqlite {
 namespace {
 
 constexpr TreeId schemaTree = 1;
-constexpr TreeId sequenceTree = 2;
+constexpr TreeId firstOwnTree = 2;
+constexpr TreeId sequenceTree = firstOwnTree + OwnTableCount;
+
+class Nowhere final : public ChangeSink {
+public:
+    void begin(const TransactionHeader& /*header*/) override {}
+    void add(const RowChange& /*change*/) override {}
+    void add(const SchemaChange& /*change*/) override {}
+    void add(const CounterChange& /*change*/) override {}
+    void end() override {}
+};
 
 /// Fields that read an old record as the row that the altered table would show.
 std::vector<Field> carriedOver(const TableLayout& before, const TableLayout& after, const Lineage& lineage) {
@@ -40,8 +51,9 @@ bool keepsAllColumns(const TableLayout& before, const Lineage& lineage) {
 
 } // namespace
 
-Miner::Miner(Shadow& shadow, std::string source, std::function<void()> checkInterrupt)
-    : m_shadow(shadow), m_source(std::move(source)), m_map(std::move(checkInterrupt)), m_lastTree(sequenceTree) {}
+Miner::Miner(Shadow& shadow, std::string source, std::function<void()> checkInterrupt, AppliedChanges appliedChanges)
+    : m_shadow(shadow), m_source(std::move(source)), m_appliedChanges(std::move(appliedChanges)),
+      m_map(std::move(checkInterrupt)), m_lastTree(sequenceTree) {}
 
 Image Miner::imageOf(const Commit& commit) {
     const auto read = [this, &commit](PageNumber number) {
@@ -66,6 +78,10 @@ void Miner::load(const Commit* first) {
     m_map.follow({schemaTree, 0, 1}, {}, image);
     m_schema = readSchema(image, {});
     m_map.follow({sequenceTree, 0, m_schema.sequenceRoot}, {}, image);
+    for (std::uint8_t i = 0; i < OwnTableCount; ++i) {
+        m_map.follow({firstOwnTree + i, 0, m_schema.ownRoots.at(i)}, {}, image);
+        m_own.read(static_cast<OwnTable>(i), image, m_schema.ownRoots.at(i));
+    }
     for (const auto& [name, table] : m_schema.tables) {
         m_map.follow({addTree(name), 0, table.root}, {}, image);
     }
@@ -91,14 +107,71 @@ std::set<TreeId> Miner::touch(const Commit& commit, const Images& images) {
     return touched;
 }
 
-std::uint64_t Miner::mine(const Commit& commit, ChangeSink& sink) {
+Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
+    using Fate = AppliedChanges::Fate;
     Images images{m_shadow.image(), imageOf(commit)};
     images.trustBytes = images.after.readsLike(images.before);
     const std::set<TreeId> touched = touch(commit, images);
-    std::uint64_t droppedRows = 0;
-    sink.begin({.time = commit.time});
+    std::optional<Schema> changed;
     if (touched.contains(schemaTree) || !images.trustBytes) {
-        droppedRows = mineSchemaChange(images, touched, sink);
+        m_map.follow({schemaTree, 1, 1, images.trustBytes}, images.before, images.after);
+        changed = readSchema(images.after, m_schema);
+    }
+    const Schema* newSchema = changed ? &*changed : nullptr;
+
+    const std::uint64_t markBefore = m_own.mark();
+    const std::string tag = followOwnTables(images, touched, newSchema);
+    TransactionHeader header{
+        .time = commit.time, .tag = net ? "" : tag, .applied = m_own.applied(&m_appliedChanges.watched)};
+    const bool applied = m_appliedChanges.fate != Fate::NoApply && m_own.mark() != markBefore;
+    const bool captured = m_appliedChanges.fate == Fate::Captured;
+    std::optional<JournalReader> journal;
+    if (applied && net) {
+        journal.emplace(images.after, changed ? *changed : m_schema, markBefore, m_own.mark());
+    }
+
+    Outcome outcome;
+    if (journal && journal->complete()) {
+        Untangler untangler(*journal, images.after, changed ? *changed : m_schema, captured,
+                            m_shadow.path().parent_path(), sink);
+        outcome.droppedRows = mineChanges(images, touched, newSchema, header, untangler);
+    } else if (const Stamp& stamp = m_own.stamp();
+               applied && !net && stamp.journalled && stamp.previousMark == markBefore) {
+        header = {0, commit.time, stamp.provenance.tag, stamp.provenance.path, stamp.provenance.copied, header.applied};
+        images.rowsWanted = captured;
+        Nowhere nowhere;
+        mineChanges(images, touched, newSchema, header, captured ? sink : nowhere);
+    } else {
+        outcome = {mineChanges(images, touched, newSchema, header, sink), applied};
+    }
+    if (changed) {
+        m_schema = std::move(*changed);
+    }
+    advanceShadow(commit);
+    return outcome;
+}
+
+/// Returns the commit's tag.
+std::string Miner::followOwnTables(const Images& images, const std::set<TreeId>& touched, const Schema* changed) {
+    std::string tag;
+    for (std::uint8_t i = 0; i < OwnTableCount; ++i) {
+        const PageMap::Walk walk{firstOwnTree + i, m_schema.ownRoots.at(i),
+                                 (changed != nullptr ? *changed : m_schema).ownRoots.at(i), images.trustBytes};
+        if (touched.contains(walk.tree) || walk.oldRoot != walk.newRoot || !images.trustBytes) {
+            const TreeChange change = m_map.follow(walk, images.before, images.after);
+            m_own.read(static_cast<OwnTable>(i), images.after, walk.newRoot);
+            tag = i == TagTable ? tagIn(change, images.before, images.after) : tag;
+        }
+    }
+    return tag;
+}
+
+std::uint64_t Miner::mineChanges(const Images& images, const std::set<TreeId>& touched, const Schema* changed,
+                                 const TransactionHeader& header, ChangeSink& sink) {
+    std::uint64_t droppedRows = 0;
+    sink.begin(header);
+    if (changed != nullptr) {
+        droppedRows = mineSchemaChange(images, touched, *changed, sink);
     } else {
         for (auto tree = touched.upper_bound(sequenceTree); tree != touched.end(); ++tree) {
             const StoredTable& table = m_schema.tables.at(m_tables.at(*tree));
@@ -110,13 +183,11 @@ std::uint64_t Miner::mine(const Commit& commit, ChangeSink& sink) {
     }
     mineHeader(images.before, images.after, sink);
     sink.end();
-    advanceShadow(commit);
     return droppedRows;
 }
 
-std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeId>& touched, ChangeSink& sink) {
-    m_map.follow({schemaTree, 1, 1, images.trustBytes}, images.before, images.after);
-    Schema after = readSchema(images.after, m_schema);
+std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeId>& touched, const Schema& after,
+                                      ChangeSink& sink) {
     const SchemaDiff diff = diffSchemas(m_schema, after, [&](const StoredTable& table) {
         const TreePage root(images.before, table.root);
         return root.rowCount() + root.childCount() > 0;
@@ -155,7 +226,6 @@ std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeI
         sink.add(change);
     }
     mineSequences(images, after, &diff, sink);
-    m_schema = std::move(after);
     return droppedRows;
 }
 
@@ -166,6 +236,9 @@ void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* befo
     const bool trustBytes = images.trustBytes && (!altered || keepsAllColumns(*before->layout, *lineage));
     TreeChange change =
         m_map.follow({tree, before != nullptr ? before->root : 0, after.root, trustBytes}, images.before, images.after);
+    if (!images.rowsWanted) {
+        return;
+    }
     if (!altered) {
         RowDiff({layout.shape, layout.fields, layout.fields, layout.withoutRowid, layout.keyIsRowid, trustBytes},
                 images.before, images.after, m_map, sink)

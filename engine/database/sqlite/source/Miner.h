@@ -1,8 +1,10 @@
 #pragma once
 
+#include "engine/database/Source.h"
 #include "engine/database/sqlite/pages/PageMap.h"
 #include "engine/database/sqlite/pages/Shadow.h"
 #include "engine/database/sqlite/schema/SchemaDiff.h"
+#include "engine/database/sqlite/source/OwnTables.h"
 
 #include <set>
 
@@ -13,14 +15,19 @@ namespace redoweave::sqlite {
 class Miner {
 public:
     /// `source` names the database in errors.
-    Miner(Shadow& shadow, std::string source, std::function<void()> checkInterrupt);
+    Miner(Shadow& shadow, std::string source, std::function<void()> checkInterrupt, AppliedChanges appliedChanges = {});
 
     /// Learns what the shadow holds, with `first` laid over it if there is one, and reports nothing.
     void load(const Commit* first);
-    /// One transaction. Returns how many rows the tables had that it dropped.
-    std::uint64_t mine(const Commit& commit, ChangeSink& sink);
+    struct Outcome {
+        std::uint64_t droppedRows = 0; ///< In the tables that it dropped.
+        bool mixed = false;            ///< As in Source::Mined.
+    };
+    /// One transaction or, with `net`, the sum of all that a gap held.
+    Outcome mine(const Commit& commit, ChangeSink& sink, bool net = false);
 
     [[nodiscard]] const Schema& schema() const { return m_schema; }
+    [[nodiscard]] const OwnTables& own() const { return m_own; }
     [[nodiscard]] const PageMap& map() const { return m_map; }
 
 private:
@@ -28,11 +35,16 @@ private:
         Image before;
         Image after;
         bool trustBytes = true;
+        bool rowsWanted = true;
     };
 
     Image imageOf(const Commit& commit);
     std::set<TreeId> touch(const Commit& commit, const Images& images);
-    std::uint64_t mineSchemaChange(const Images& images, const std::set<TreeId>& touched, ChangeSink& sink);
+    std::string followOwnTables(const Images& images, const std::set<TreeId>& touched, const Schema* changed);
+    std::uint64_t mineChanges(const Images& images, const std::set<TreeId>& touched, const Schema* changed,
+                              const TransactionHeader& header, ChangeSink& sink);
+    std::uint64_t mineSchemaChange(const Images& images, const std::set<TreeId>& touched, const Schema& after,
+                                   ChangeSink& sink);
     void mineTable(const Images& images, TreeId tree, const StoredTable* before, const StoredTable& after,
                    const Lineage* lineage, ChangeSink& sink);
     void mineSequences(const Images& images, const Schema& after, const SchemaDiff* diff, ChangeSink& sink);
@@ -41,8 +53,10 @@ private:
 
     Shadow& m_shadow;
     std::string m_source;
+    AppliedChanges m_appliedChanges;
     PageMap m_map;
     Schema m_schema;
+    OwnTables m_own;
     std::map<TreeId, std::string> m_tables;
     TreeId m_lastTree;
 };

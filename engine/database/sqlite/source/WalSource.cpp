@@ -42,7 +42,7 @@ WalSource::WalSource(std::filesystem::path file, bool switchToWal, SourceContext
     : m_file(std::move(file)), m_switchToWal(switchToWal), m_context(std::move(context)),
       m_recovered(decode(m_context)),
       m_shadow(m_context.folder, m_recovered ? std::optional(m_recovered->shadow) : std::nullopt),
-      m_miner(m_shadow, m_file.string(), m_context.checkInterrupt) {
+      m_miner(m_shadow, m_file.string(), m_context.checkInterrupt, m_context.appliedChanges) {
     if (m_recovered) {
         m_position = m_recovered->position;
     }
@@ -75,7 +75,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
     Mined mined{.advanced = !m_taken.commits.empty()};
     for (std::size_t bytes = 0; !m_taken.commits.empty() && bytes < bytesPerBatch; m_taken.commits.pop_front()) {
         const Commit& commit = m_taken.commits.front();
-        m_miner.mine(commit, sink);
+        mined.mixed = m_miner.mine(commit, sink).mixed || mined.mixed;
         m_position = commit.position;
         bytes += commit.pages.size() * commit.pageSize;
     }
@@ -105,7 +105,9 @@ Source::Mined WalSource::catchUp(ChangeSink& sink) {
     net.time = m_context.clock.now();
     Mined mined{.advanced = true, .catchUp = m_position.has_value()};
     if (mined.catchUp) {
-        mined.droppedRows = m_miner.mine(net, sink);
+        const Miner::Outcome outcome = m_miner.mine(net, sink, true);
+        mined.droppedRows = outcome.droppedRows;
+        mined.mixed = outcome.mixed;
     } else {
         m_miner.load(&net);
     }

@@ -17,6 +17,8 @@ public:
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::string encoding() const override;
+    [[nodiscard]] std::uint64_t mark() const override { return m_miner.own().mark(); }
+    [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().applied(nullptr); }
 
 private:
     struct Checkpoint {

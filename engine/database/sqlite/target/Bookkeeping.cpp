@@ -1,6 +1,7 @@
 #include "engine/database/sqlite/target/Bookkeeping.h"
 
-#include "engine/model/LcrCodec.h"
+#include "engine/database/Ledger.h"
+#include "engine/support/Bytes.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Storage.h"
 
@@ -9,12 +10,10 @@
 namespace redoweave::sqlite {
 namespace {
 
-constexpr std::uint8_t format = 1;
-
 // No AUTOINCREMENT, which would add sqlite_sequence to the user's database: error numbers come from _redoweave.
 constexpr const char* definitions = R"(
-CREATE TABLE _redoweave(format INTEGER NOT NULL, mark INTEGER NOT NULL, last_error INTEGER NOT NULL);
-INSERT INTO _redoweave VALUES (1, 0, 0);
+CREATE TABLE _redoweave(format INTEGER NOT NULL, mark INTEGER NOT NULL, last_error INTEGER NOT NULL, stamp BLOB);
+INSERT INTO _redoweave VALUES (1, 0, 0, NULL);
 CREATE TABLE _redoweave_progress(stream INTEGER PRIMARY KEY, origin TEXT NOT NULL, scn INTEGER NOT NULL,
     record BLOB NOT NULL);
 CREATE TABLE _redoweave_error(number INTEGER PRIMARY KEY, origin TEXT NOT NULL, scn INTEGER NOT NULL,
@@ -24,38 +23,19 @@ CREATE TABLE _redoweave_error_chunk(number INTEGER NOT NULL, part INTEGER NOT NU
 CREATE TABLE _redoweave_table(name TEXT COLLATE NOCASE, origin TEXT, PRIMARY KEY (name, origin)) WITHOUT ROWID;
 CREATE TABLE _redoweave_copy(stream INTEGER, table_name TEXT, row_hash BLOB, count INTEGER NOT NULL,
     PRIMARY KEY (stream, table_name, row_hash)) WITHOUT ROWID;
+    CREATE TABLE _redoweave_column(table_name TEXT COLLATE NOCASE, origin TEXT, name TEXT COLLATE NOCASE,
+        becomes TEXT COLLATE NOCASE, PRIMARY KEY (table_name, origin, name)) WITHOUT ROWID;
+    CREATE TABLE _redoweave_journal(mark INTEGER NOT NULL, previous_mark INTEGER NOT NULL, record BLOB NOT NULL);
+    CREATE TABLE _redoweave_conflict(number INTEGER PRIMARY KEY, apply TEXT NOT NULL, origin TEXT NOT NULL,
+        table_name TEXT NOT NULL, record BLOB NOT NULL);
+    CREATE TABLE _redoweave_deleted(identity BLOB PRIMARY KEY, time INTEGER NOT NULL, rank BLOB NOT NULL) WITHOUT ROWID;
 )";
 
-ByteWriter beginRecord(const StreamInfo& stream) {
-    ByteWriter out = beginSealed(format);
-    out.fixed(stream.id);
-    out.text(stream.origin);
-    out.text(stream.capture);
-    return out;
-}
-
-StreamInfo getStream(ByteReader& in) {
-    return {in.fixed(), std::string(in.text()), std::string(in.text())};
-}
-
-Progress getProgress(ByteReader in) {
-    Progress progress{getStream(in), {in.number(), static_cast<std::uint32_t>(in.number())},
-                      in.fixed(),    in.time(),
-                      in.number(),   in.flag()};
-    if (in.flag()) {
-        progress.copy = CopyRequest{in.fixed(), in.texts()};
-    }
-    return progress;
-}
-
 std::string rowHash(const Row& row) {
-    ByteWriter values;
-    for (const Value& value : row) {
-        encode(values, value);
-    }
+    const std::string values = StoredRow::bytesOf(row);
     ByteWriter hash;
-    hash.fixed(hashOf(values.view(), 1));
-    hash.fixed(hashOf(values.view(), 2));
+    hash.fixed(hashOf(values, 1));
+    hash.fixed(hashOf(values, 2));
     return std::move(hash.bytes());
 }
 
@@ -70,26 +50,30 @@ std::string Bookkeeping::where() const {
     return sqlite3_db_filename(m_database.handle(), "main");
 }
 
-Ledger Bookkeeping::read() {
+std::uint64_t Bookkeeping::conflictCount(const std::string& apply) {
+    sql::Statement count = m_database.prepare("SELECT count(*) FROM _redoweave_conflict WHERE apply = ?");
+    count.with(apply).step();
+    return count.count(0);
+}
+
+Ledger Bookkeeping::read(const std::string& apply) {
     Ledger ledger;
     if (!exists()) {
         return ledger;
     }
-    if (const std::int64_t found = m_database.integer("SELECT format FROM _redoweave"); found > format) {
-        throw Error(notices::formatTooNew(where(), found, format));
+    if (const std::int64_t found = m_database.integer("SELECT format FROM _redoweave"); found > ledgerFormat) {
+        throw Error(notices::formatTooNew(where(), found, ledgerFormat));
     }
     try {
         for (sql::Statement rows = m_database.prepare("SELECT record FROM _redoweave_progress"); rows.step();) {
-            ledger.progress.push_back(getProgress(unseal(rows.blob(0), format, where())));
+            ledger.progress.push_back(decodeProgress(rows.blob(0), where()));
         }
         for (sql::Statement rows = m_database.prepare("SELECT number, record FROM _redoweave_error ORDER BY number");
              rows.step();) {
-            ByteReader in = unseal(rows.blob(1), format, where());
-            ledger.errors.push_back({rows.count(0),
-                                     getStream(in),
-                                     in.number(),
-                                     {std::string(in.text()), {std::string(in.text()), in.texts()}}});
+            ledger.errors.push_back(decodeError(rows.blob(1), where()));
+            ledger.errors.back().number = rows.count(0);
         }
+        ledger.conflicts = conflictCount(apply);
     } catch (const Error& error) {
         const bool ours =
             notices::dataDamaged.matches(error.notice()) || notices::statementFailed.matches(error.notice());
@@ -98,31 +82,29 @@ Ledger Bookkeeping::read() {
     return ledger;
 }
 
-void Bookkeeping::beginWrite() {
+Marks Bookkeeping::beginWrite(const TransactionHeader& provenance, bool journalled) {
     if (!m_created && !exists()) {
         m_database.execute(definitions);
     } else {
         m_created = true; // Not before it has been seen to outlast a transaction.
     }
-    m_database.cached("UPDATE _redoweave SET mark = mark + 1").run();
+    sql::Statement& last = m_database.cached("SELECT mark FROM _redoweave");
+    if (!last.step()) {
+        throw Error(notices::bookkeepingDamaged(where()));
+    }
+    // By a random step, so that a database that was put back from a backup does not hand out the same marks again.
+    const Marks marks{last.count(0), last.count(0) + 1 + m_steps() % (1U << 20U)};
+    last.reset();
+    m_database.cached("UPDATE _redoweave SET mark = ?, stamp = ?")
+        .with(marks.mark, Value::ofBlob(encodeStamp({marks.previous, journalled, provenance})))
+        .run();
+    return marks;
 }
 
 void Bookkeeping::saveProgress(const Progress& progress) {
-    ByteWriter out = beginRecord(progress.stream);
-    out.number(progress.position.scn);
-    out.number(progress.position.part);
-    out.fixed(progress.run);
-    out.time(progress.time);
-    out.number(progress.messages);
-    out.byte(progress.instantiated ? 1 : 0);
-    out.byte(progress.copy ? 1 : 0);
-    if (progress.copy) {
-        out.fixed(progress.copy->id);
-        out.texts(progress.copy->tables);
-    }
-    const std::string record = seal(std::move(out));
     m_database.cached("INSERT OR REPLACE INTO _redoweave_progress VALUES (?, ?, ?, ?)")
-        .with(progress.stream.id, progress.stream.origin, progress.position.scn, Value::ofBlob(record))
+        .with(progress.stream.id, progress.stream.origin, progress.position.scn,
+              Value::ofBlob(encodeProgress(progress)))
         .run();
 }
 
@@ -137,12 +119,7 @@ std::uint64_t Bookkeeping::saveError(const ErrorEntry& entry) {
         m_database.execute("UPDATE _redoweave SET last_error = last_error + 1");
         number = static_cast<std::uint64_t>(m_database.integer("SELECT last_error FROM _redoweave"));
     }
-    ByteWriter out = beginRecord(entry.stream);
-    out.number(entry.scn);
-    out.text(entry.conflict.table);
-    out.text(entry.conflict.notice.code);
-    out.texts(entry.conflict.notice.arguments);
-    const std::string record = seal(std::move(out));
+    const std::string record = encodeError(entry);
     m_database.cached("INSERT OR REPLACE INTO _redoweave_error VALUES (?, ?, ?, ?, ?)")
         .with(number, entry.stream.origin, entry.scn, entry.conflict.table, Value::ofBlob(record))
         .run();
@@ -165,23 +142,6 @@ ChunkPtr Bookkeeping::errorChunk(std::uint64_t number, std::uint64_t index) {
 void Bookkeeping::deleteError(std::uint64_t number) {
     m_database.cached("DELETE FROM _redoweave_error WHERE number = ?").with(number).run();
     m_database.cached("DELETE FROM _redoweave_error_chunk WHERE number = ?").with(number).run();
-}
-
-void Bookkeeping::noteFiller(const std::string& table, const std::string& origin) {
-    m_database.cached("INSERT OR IGNORE INTO _redoweave_table VALUES (?, ?)").with(table, origin).run();
-}
-
-std::optional<std::string> Bookkeeping::otherFiller(const std::string& table, const std::string& origin) {
-    sql::Statement row = m_database.prepare("SELECT origin FROM _redoweave_table WHERE name = ? AND origin != ?");
-    return row.with(table, origin).step() ? std::optional(std::string(row.text(0))) : std::nullopt;
-}
-
-void Bookkeeping::renameFilled(const std::string& from, const std::string& to) {
-    m_database.prepare("UPDATE OR REPLACE _redoweave_table SET name = ? WHERE name = ?").with(to, from).run();
-}
-
-void Bookkeeping::forgetFilled(const std::string& table) {
-    m_database.prepare("DELETE FROM _redoweave_table WHERE name = ?").with(table).run();
 }
 
 void Bookkeeping::beginCopyOf(StreamId stream, const std::string& table, bool empty) {

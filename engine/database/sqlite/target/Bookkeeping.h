@@ -1,18 +1,28 @@
 #pragma once
 
 #include "engine/database/Target.h"
+#include "engine/support/Bytes.h"
 #include "engine/support/Sqlite.h"
+
+#include <random>
 
 namespace redoweave::sqlite {
 
-/// The `_redoweave` tables of a target: see docs/formats.md. All writes join the caller's transaction.
+/// The mark of one of our transactions, and of the one before it.
+struct Marks {
+    std::uint64_t previous = 0;
+    std::uint64_t mark = 0;
+};
+
+/// The `_redoweave` tables of a target: see docs/formats/target.md. All writes join the caller's transaction.
 class Bookkeeping {
 public:
     explicit Bookkeeping(sql::Database& database) : m_database(database) {}
 
-    Ledger read();
+    Ledger read(const std::string& apply);
+    std::uint64_t conflictCount(const std::string& apply);
     /// Creates the tables if need be, and raises the mark by which a capture knows a transaction for ours.
-    void beginWrite();
+    Marks beginWrite(const TransactionHeader& provenance, bool journalled);
 
     void saveProgress(const Progress& progress);
     void dropProgress(StreamId stream);
@@ -21,12 +31,6 @@ public:
     void addErrorChunk(std::uint64_t number, const Chunk& chunk);
     ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index);
     void deleteError(std::uint64_t number);
-
-    void noteFiller(const std::string& table, const std::string& origin);
-    /// Another origin that fills the table, if there is one.
-    std::optional<std::string> otherFiller(const std::string& table, const std::string& origin);
-    void renameFilled(const std::string& from, const std::string& to);
-    void forgetFilled(const std::string& table);
 
     /// While a stream's copy lasts: which tables it found empty, and which rows with no key it found in the others.
     void beginCopyOf(StreamId stream, const std::string& table, bool empty);
@@ -42,6 +46,7 @@ private:
 
     sql::Database& m_database;
     bool m_created = false;
+    std::minstd_rand m_steps{static_cast<std::uint32_t>(randomId())};
 };
 
 } // namespace redoweave::sqlite

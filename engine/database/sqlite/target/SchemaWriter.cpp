@@ -1,5 +1,6 @@
 #include "engine/database/sqlite/target/SchemaWriter.h"
 
+#include "engine/support/SqlText.h"
 #include "engine/support/notices/Replication.h"
 
 #include <fmt/core.h>
@@ -33,9 +34,23 @@ bool SchemaWriter::exists(const std::string& name, bool trigger) {
         .step();
 }
 
-void SchemaWriter::requireUnshared(const std::string& table) {
-    if (const std::optional<std::string> other = m_bookkeeping.otherFiller(table, m_stream.origin)) {
-        throw Error(notices::tableShared(table, m_stream.origin, *other));
+bool SchemaWriter::hasColumn(const std::string& table, const std::string& name) {
+    return m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE")
+        .with(table, name)
+        .step();
+}
+
+std::vector<std::string> SchemaWriter::others(const std::string& table, bool withFollowers) {
+    std::vector<std::string> origins = m_fillers.of(table);
+    std::erase_if(origins, [&](const std::string& origin) {
+        return origin == m_origin || (!withFollowers && m_followers.contains(origin));
+    });
+    return origins;
+}
+
+void SchemaWriter::requireUnshared(const std::string& table, bool withFollowers) {
+    if (const std::vector<std::string> origins = others(table, withFollowers); !origins.empty()) {
+        throw Error(notices::tableShared(table, m_origin, origins.front()));
     }
 }
 
@@ -61,16 +76,54 @@ void SchemaWriter::editSchemaTable(const std::string& statement, const SchemaObj
 }
 
 void SchemaWriter::create(const SchemaObject& object) {
-    if (!exists(object.name, object.type == ObjectType::Trigger)) {
-        if (object.type == ObjectType::VirtualTable) {
-            editSchemaTable("INSERT INTO main.sqlite_schema VALUES ('table', ?1, ?1, 0, ?2)", object);
-        } else {
-            m_database.prepare(object.sql).run();
-        }
+    if (object.type == ObjectType::Index) {
+        createIndex(object);
+    } else if (exists(object.name, object.type == ObjectType::Trigger)) {
+        addMissingColumns(object);
+    } else if (object.type == ObjectType::VirtualTable) {
+        editSchemaTable("INSERT INTO main.sqlite_schema VALUES ('table', ?1, ?1, 0, ?2)", object);
+    } else {
+        m_database.prepare(object.sql).run();
     }
     if (object.type == ObjectType::Table) {
-        m_bookkeeping.noteFiller(object.name, m_stream.origin);
+        m_fillers.note(object.name, m_origin);
     }
+}
+
+/// For an origin with a later schema than the others, or rules that now keep more. A table that the user made is left
+/// alone.
+void SchemaWriter::addMissingColumns(const SchemaObject& table) {
+    if (table.type != ObjectType::Table || m_fillers.of(table.name).empty()) {
+        return;
+    }
+    for (const Column& column : table.columns) {
+        if (!hasColumn(table.name, m_fillers.aliasOf(table.name, m_origin, column.name).value_or(column.name))) {
+            m_database.prepare(fmt::format("ALTER TABLE main.{} ADD COLUMN {}", sql::quoted(table.name), column.sql))
+                .run();
+        }
+    }
+}
+
+/// Rules can make several tables of one, so an index whose name is taken on another table gets its own table's added.
+std::optional<std::string> SchemaWriter::nameOfIndex(const SchemaObject& index) {
+    sql::Statement row =
+        m_database.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'index' AND tbl_name = ?2 COLLATE NOCASE "
+                           "AND name COLLATE NOCASE IN (?1, ?1 || '_' || ?2) ORDER BY length(name)");
+    return row.with(index.name, index.table).step() ? std::optional(std::string(row.text(0))) : std::nullopt;
+}
+
+void SchemaWriter::createIndex(const SchemaObject& index) {
+    if (nameOfIndex(index)) {
+        return;
+    }
+    std::string text = index.sql;
+    const std::vector<std::string_view> tokens = sql::tokensOf(index.sql);
+    if (const std::size_t at = sql::startsWithWords(text, {"CREATE", "UNIQUE"}) ? 3 : 2;
+        exists(index.name) && at < tokens.size()) {
+        text.replace(static_cast<std::size_t>(tokens[at].data() - index.sql.data()), tokens[at].size(),
+                     sql::quoted(index.name + "_" + index.table));
+    }
+    m_database.prepare(text).run();
 }
 
 void SchemaWriter::drop(const SchemaObject& object) {
@@ -81,22 +134,58 @@ void SchemaWriter::drop(const SchemaObject& object) {
         return;
     }
     if (object.type == ObjectType::Table) {
-        requireUnshared(object.name);
-        m_bookkeeping.forgetFilled(object.name);
+        requireUnshared(object.name, true);
+        m_fillers.forgetTable(object.name);
     }
-    m_database.prepare(dropOf(object)).run();
+    if (const std::optional<std::string> name = object.type == ObjectType::Index ? nameOfIndex(object) : object.name) {
+        m_database.prepare(dropOf({object.type, *name})).run();
+    }
 }
 
-bool SchemaWriter::alreadyDone(const AlterStep& step, const std::string& table) {
-    const auto present = [&](const std::string& name) {
-        return step.kind == AlterStep::Kind::RenameTable
-                   ? exists(name)
-                   : m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE")
-                         .with(table, name)
-                         .step();
-    };
-    return (step.kind == AlterStep::Kind::AddColumn || !present(step.from)) &&
-           (step.kind == AlterStep::Kind::DropColumn || present(step.to));
+void SchemaWriter::dropColumn(const std::string& table, const std::string& name) {
+    const std::string column = m_fillers.aliasOf(table, m_origin, name).value_or(name);
+    if (!hasColumn(table, column)) {
+        return;
+    }
+    const std::vector<std::string> origins = others(table, false);
+    if (std::all_of(origins.begin(), origins.end(),
+                    [&](const std::string& origin) { return m_fillers.hasDropped(table, origin, column); })) {
+        m_fillers.forgetColumn(table, column);
+        m_database.prepare(fmt::format("ALTER TABLE main.{} DROP COLUMN {}", sql::quoted(table), sql::quoted(column)))
+            .run();
+        return;
+    }
+    // It stays for the others, so this origin's rows must be able to do without it.
+    if (m_database
+            .prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE "
+                     "AND \"notnull\" AND dflt_value ISNULL AND NOT hidden")
+            .with(table, column)
+            .step()) {
+        requireUnshared(table, false);
+    }
+    m_fillers.setDropped(table, m_origin, column, true);
+}
+
+void SchemaWriter::take(const AlterStep& step, const std::string& table) {
+    bool needed = false;
+    if (step.kind == AlterStep::Kind::DropColumn) {
+        dropColumn(table, step.from);
+    } else if (step.kind == AlterStep::Kind::AddColumn) {
+        m_fillers.setDropped(table, m_origin, step.to, false);
+        needed = !hasColumn(table, step.to);
+    } else if (step.kind == AlterStep::Kind::RenameTable) {
+        if (needed = exists(step.from) || !exists(step.to); needed) {
+            requireUnshared(step.from, false);
+            m_fillers.renameTable(step.from, step.to);
+        }
+    } else if (m_fillers.aliasOf(table, m_origin, step.from) && !hasColumn(table, step.from)) {
+        m_fillers.renameAliased(table, m_origin, step.from, step.to);
+    } else if (needed = hasColumn(table, step.from) || !hasColumn(table, step.to); needed) {
+        m_fillers.renameColumn(table, others(table, true), step.from, step.to);
+    }
+    if (needed) {
+        m_database.prepare(step.sql).run();
+    }
 }
 
 void SchemaWriter::alter(const SchemaChange& change) {
@@ -104,26 +193,18 @@ void SchemaWriter::alter(const SchemaChange& change) {
     const Switched unchecked(m_database, "ignore_check_constraints");
     const Switched tolerant(m_database, "writable_schema");
     for (const AlterStep& step : stepsOf(change)) {
-        if (alreadyDone(step, change.after->name)) {
-            continue;
-        }
-        if (step.kind == AlterStep::Kind::RenameTable) {
-            requireUnshared(step.from);
-            m_bookkeeping.renameFilled(step.from, step.to);
-        } else if (step.kind != AlterStep::Kind::AddColumn) {
-            requireUnshared(change.after->name);
-        }
-        m_database.prepare(step.sql).run();
+        take(step, change.after->name);
     }
 }
 
-bool SchemaWriter::beginCopyOf(const std::string& table, bool replace) {
-    if (replace && !m_bookkeeping.otherFiller(table, m_stream.origin)) {
-        m_database.prepare("DELETE FROM main." + sql::quoted(table)).run();
+bool SchemaWriter::beginCopyOf(const std::string& table, bool replace, const std::string& originColumn) {
+    const std::string rows = fmt::format(
+        "FROM main.{0} WHERE {1}", sql::quoted(table),
+        originColumn.empty() ? "?1 NOTNULL" : sql::quoted(table) + "." + sql::quoted(originColumn) + " = ?1");
+    if (replace && (!originColumn.empty() || others(table, true).empty())) {
+        m_database.prepare("DELETE " + rows).with(m_origin).run();
     }
-    const bool hasRows = m_database.prepare("SELECT 1 FROM main." + sql::quoted(table)).step();
-    m_bookkeeping.beginCopyOf(m_stream.id, table, !hasRows);
-    return hasRows;
+    return m_database.prepare("SELECT 1 " + rows).with(m_origin).step();
 }
 
 void SchemaWriter::write(const CounterChange& change) {
@@ -135,12 +216,15 @@ void SchemaWriter::write(const CounterChange& change) {
         }
         return;
     }
-    if (sqlite3_table_column_metadata(m_database.handle(), "main", "sqlite_sequence", nullptr, nullptr, nullptr,
-                                      nullptr, nullptr, nullptr) != SQLITE_OK) {
+    const auto has = [&](const char* table) {
+        return sqlite3_table_column_metadata(m_database.handle(), "main", table, nullptr, nullptr, nullptr, nullptr,
+                                             nullptr, nullptr) == SQLITE_OK;
+    };
+    if (!has("sqlite_sequence") || !has(change.table.c_str())) {
         return;
     }
     // Only a table's sole origin may set its counter back.
-    const bool onlyRaise = change.after >= change.before || m_bookkeeping.otherFiller(change.table, m_stream.origin);
+    const bool onlyRaise = change.after >= change.before || !others(change.table, true).empty();
     m_database.cached("UPDATE main.sqlite_sequence SET seq = iif(?3, max(seq, ?2), ?2) WHERE name = ?1 COLLATE NOCASE")
         .with(change.table, change.after, onlyRaise)
         .run();

@@ -1,6 +1,5 @@
 #include "engine/database/sqlite/target/SqliteTarget.h"
 
-#include "engine/database/sqlite/target/SchemaWriter.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Storage.h"
@@ -19,12 +18,15 @@ bool isCopy(Treatment treatment) {
 
 } // namespace
 
-SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply)
-    : m_database(file, sql::Open::Create), m_apply(std::move(apply)) {
+SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, TargetContext context)
+    : m_database(file, sql::Open::Create), m_apply(std::move(apply)), m_context(std::move(context)) {
     m_database.setBusyTimeout(std::chrono::seconds(1));
     sqlite3_db_config(m_database.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
     sqlite3_db_config(m_database.handle(), SQLITE_DBCONFIG_ENABLE_FKEY, 0, nullptr);
     TableSql::prepareConnection(m_database);
+    if (m_context.capturedMark) {
+        m_journal.emplace(m_database);
+    }
     if (m_database.integer("PRAGMA page_count") == 0) {
         m_database.execute("PRAGMA journal_mode = WAL");
         syncFolder(std::filesystem::absolute(file).parent_path());
@@ -33,38 +35,65 @@ SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply)
     m_database.execute("PRAGMA synchronous = EXTRA; PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864");
 }
 
+Ledger SqliteTarget::ledger() {
+    Ledger ledger = m_bookkeeping.read(m_apply.name);
+    m_conflictCount = ledger.conflicts;
+    return ledger;
+}
+
 bool SqliteTarget::replaced() {
     int moved = 0;
     sqlite3_file_control(m_database.handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
     return moved != 0;
 }
 
-void SqliteTarget::begin(const StreamInfo& stream) {
+std::int64_t SqliteTarget::schemaVersion() {
+    sql::Statement& version = m_database.cached("PRAGMA main.schema_version");
+    version.step();
+    const std::int64_t number = version.integer(0);
+    version.reset();
+    return number;
+}
+
+void SqliteTarget::begin(const StreamInfo& stream, const TransactionHeader& provenance) {
     m_stream = stream;
     if (m_schemaVersion <= 0 && stream.encoding.starts_with("UTF-16")) { // SQLite ignores it once there is a table.
         m_database.execute(stream.encoding == "UTF-16le" ? "PRAGMA encoding = 'UTF-16le'"
                                                          : "PRAGMA encoding = 'UTF-16be'");
     }
     m_transaction.emplace(m_database);
-    m_bookkeeping.beginWrite();
-    sql::Statement& version = m_database.cached("PRAGMA main.schema_version");
-    version.step();
-    const bool changed = std::exchange(m_schemaVersion, version.integer(0)) != version.integer(0);
-    version.reset();
-    if (changed) {
+    const Marks marks = m_bookkeeping.beginWrite(provenance, m_journal.has_value());
+    if (m_journal) {
+        m_journal->begin(marks, provenance, m_context.capturedMark());
+    } else {
+        m_database.cached("DELETE FROM _redoweave_journal WHERE mark").run();
+    }
+    if (const std::int64_t version = schemaVersion(); std::exchange(m_schemaVersion, version) != version) {
         m_writers.clear();
     }
 }
 
+void SqliteTarget::beginTransaction(Terms terms) {
+    if (terms.fallback != m_terms.fallback) {
+        forgetWriters();
+    }
+    m_terms = std::move(terms);
+}
+
 void SqliteTarget::commit() {
     for (auto& [key, writer] : m_writers) {
-        writer.finish();
+        writer.writer().finish();
+    }
+    if (m_journal) {
+        m_journal->finish();
     }
     m_transaction->commit();
     m_transaction.reset();
+    m_conflictCount += m_conflicts.takeAdded();
 }
 
 void SqliteTarget::rollback() {
+    m_conflicts.takeAdded();
     m_unsettled.clear();
     m_writers.clear();
     m_transaction.reset();
@@ -72,14 +101,20 @@ void SqliteTarget::rollback() {
 
 void SqliteTarget::forgetWriters() {
     for (auto& [key, writer] : m_writers) {
-        writer.finish();
+        writer.writer().finish();
     }
     m_writers.clear();
 }
 
-TableWriter& SqliteTarget::writerFor(const TableShape& shape) {
-    return m_writers.try_emplace({m_stream.id, shape.id()}, m_database, m_bookkeeping, shape, m_stream, m_apply)
-        .first->second;
+Resolver& SqliteTarget::writerFor(const TableShape& shape) {
+    const auto found = m_writers.find({m_stream.id, shape.id()});
+    if (found != m_writers.end()) {
+        return found->second;
+    }
+    const bool entangled = std::any_of(m_context.followers.begin(), m_context.followers.end(),
+                                       [](const auto& entry) { return !entry.second.empty(); });
+    const Resolver::Context context{m_database, m_bookkeeping, m_conflicts, m_apply, m_terms, entangled};
+    return m_writers.try_emplace({m_stream.id, shape.id()}, context, shape, m_stream).first->second;
 }
 
 /// A refusal is the change's own trouble. Anything else, such as a full disk, is thrown on.
@@ -107,7 +142,7 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
         } else if (const auto* schema = std::get_if<SchemaChange>(&lcr)) {
             write(*schema, treatment);
         } else {
-            SchemaWriter(m_database, m_bookkeeping, m_stream).write(std::get<CounterChange>(lcr));
+            schemaWriter().write(std::get<CounterChange>(lcr));
         }
     } catch (const Error& error) {
         conflict = conflictOf(error, tableOf(lcr));
@@ -116,20 +151,41 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
 }
 
 std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment treatment) {
-    TableWriter& writer = writerFor(*change.table);
-    std::optional<Notice> notice = isCopy(treatment) ? writer.copy(change.after) : writer.write(change);
-    if (writer.hasRowsSetAside()) {
-        m_unsettled[&writer] = treatment;
+    Resolver& resolver = writerFor(*change.table);
+    if (m_journal) {
+        m_journal->watch(change.table->name());
+    }
+    std::optional<Notice> notice = resolver.write(change, treatment);
+    if (resolver.writer().hasRowsSetAside()) {
+        m_unsettled[&resolver] = treatment;
     }
     return notice;
 }
 
 void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
     forgetWriters();
-    SchemaWriter schema(m_database, m_bookkeeping, m_stream);
-    schema.write(change);
-    if (isCopy(treatment) && change.after && change.after->type == ObjectType::Table &&
-        schema.beginCopyOf(change.after->name, treatment == Treatment::Replace)) {
+    if (m_journal) {
+        m_journal->unwatch();
+    }
+    const std::int64_t version = schemaVersion();
+    const bool creates = !change.before && change.after->type == ObjectType::Table;
+    const bool existed =
+        creates && m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main')").with(change.after->name).step();
+    schemaWriter().write(change);
+    if (m_journal && !existed && schemaVersion() != version) {
+        m_journal->add(change);
+    }
+    if (!isCopy(treatment) || !creates) {
+        return;
+    }
+
+    const std::string& table = change.after->name;
+    if (m_journal) {
+        m_journal->watch(table);
+    }
+    const bool hasRows = schemaWriter().beginCopyOf(table, treatment == Treatment::Replace, m_apply.originColumn);
+    m_bookkeeping.beginCopyOf(m_stream.id, table, !hasRows);
+    if (hasRows) {
         TableWriter(m_database, m_bookkeeping, shapeOf(*change.after), m_stream, m_apply).noteExistingRows();
     }
 }
@@ -137,11 +193,11 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
 std::optional<Conflict> SqliteTarget::endTransaction() {
     for (const auto& [writer, treatment] : std::exchange(m_unsettled, {})) {
         try {
-            if (std::optional<Notice> notice = writer->placeRowsSetAside(treatment == Treatment::Lenient)) {
-                return Conflict{writer->table(), std::move(*notice)};
+            if (std::optional<Notice> notice = writer->placeRowsSetAside(treatment)) {
+                return Conflict{writer->writer().table(), std::move(*notice)};
             }
         } catch (const Error& error) {
-            return conflictOf(error, writer->table());
+            return conflictOf(error, writer->writer().table());
         }
     }
     return std::nullopt;
@@ -152,13 +208,32 @@ void SqliteTarget::endCopy() {
     m_bookkeeping.endCopy(m_stream.id);
 }
 
-Ledger peekLedger(const std::filesystem::path& file) {
+StoredRow SqliteTarget::currentRow(const RowChange& change) {
+    try {
+        TableWriter& writer = writerFor(*change.table).writer();
+        StoredRow row = writer.rowWithKey(change.before.empty() ? change.after : change.before);
+        const std::vector<StoredRow> rivals = change.before.empty() && row.values().empty()
+                                                  ? writer.rowsClashingWith(change.after)
+                                                  : std::vector<StoredRow>();
+        return rivals.empty() ? row : rivals.front();
+    } catch (const Error& error) {
+        conflictOf(error, change.table->name()); // A table that the change does not fit has no row to show.
+        return {};
+    }
+}
+
+void SqliteTarget::clearConflicts(std::uint64_t through) {
+    m_conflicts.clear(through);
+    m_conflictCount = m_bookkeeping.conflictCount(m_apply.name);
+}
+
+Ledger peekLedger(const std::filesystem::path& file, const std::string& apply) {
     if (!std::filesystem::exists(file)) {
         return {};
     }
     sql::Database database(file, sql::Open::Look);
     database.setBusyTimeout(std::chrono::milliseconds(300));
-    return Bookkeeping(database).read();
+    return Bookkeeping(database).read(apply);
 }
 
 } // namespace redoweave::sqlite

@@ -1,21 +1,24 @@
 #pragma once
 
-#include "engine/database/sqlite/target/TableWriter.h"
+#include "engine/database/sqlite/target/Journal.h"
+#include "engine/database/sqlite/target/Resolver.h"
+#include "engine/database/sqlite/target/SchemaWriter.h"
 
 namespace redoweave::sqlite {
 
 /// Applies to a SQLite file. Triggers and foreign-key actions are off: their effects are among the captured rows.
 class SqliteTarget final : public Target {
 public:
-    SqliteTarget(const std::filesystem::path& file, ApplySpec apply);
+    SqliteTarget(const std::filesystem::path& file, ApplySpec apply, TargetContext context = {});
 
-    Ledger ledger() override { return m_bookkeeping.read(); }
+    Ledger ledger() override;
     bool replaced() override;
 
-    void begin(const StreamInfo& stream) override;
+    void begin(const StreamInfo& stream, const TransactionHeader& provenance) override;
     void commit() override;
     void rollback() override;
 
+    void beginTransaction(Terms terms) override;
     std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) override;
     std::optional<Conflict> endTransaction() override;
     void endCopy() override;
@@ -31,8 +34,17 @@ public:
     }
     void deleteError(std::uint64_t number) override { m_bookkeeping.deleteError(number); }
 
+    StoredRow currentRow(const RowChange& change) override;
+    [[nodiscard]] std::uint64_t conflictCount() const override { return m_conflictCount; }
+    std::vector<ResolvedConflict> conflicts(std::optional<std::uint64_t> before) override {
+        return m_conflicts.page(before);
+    }
+    void clearConflicts(std::uint64_t through) override;
+
 private:
-    TableWriter& writerFor(const TableShape& shape);
+    Resolver& writerFor(const TableShape& shape);
+    SchemaWriter schemaWriter() { return {m_database, m_stream.origin, m_context.followers[m_stream.origin]}; }
+    std::int64_t schemaVersion();
     std::optional<Notice> write(const RowChange& change, Treatment treatment);
     void write(const SchemaChange& change, Treatment treatment);
     Conflict conflictOf(const Error& error, const std::string& table);
@@ -40,15 +52,20 @@ private:
 
     sql::Database m_database;
     ApplySpec m_apply;
+    TargetContext m_context;
     Bookkeeping m_bookkeeping{m_database};
+    ConflictLog m_conflicts{m_database, m_apply.name};
+    std::uint64_t m_conflictCount = 0;
+    std::optional<Journal> m_journal;
+    Terms m_terms;
     StreamInfo m_stream;
     std::int64_t m_schemaVersion = -1; ///< That the writers were made for.
-    std::map<std::pair<StreamId, std::uint64_t>, TableWriter> m_writers;
-    std::map<TableWriter*, Treatment> m_unsettled; ///< Those with rows set aside.
+    std::map<std::pair<StreamId, std::uint64_t>, Resolver> m_writers;
+    std::map<Resolver*, Treatment> m_unsettled; ///< Those with rows set aside.
     std::optional<sql::Transaction> m_transaction;
 };
 
 /// The ledger of a file that may not exist, read without changing anything.
-Ledger peekLedger(const std::filesystem::path& file);
+Ledger peekLedger(const std::filesystem::path& file, const std::string& apply);
 
 } // namespace redoweave::sqlite

@@ -1,6 +1,7 @@
 #include "engine/database/sqlite/target/TableSql.h"
 
 #include "engine/database/sqlite/schema/Keys.h"
+#include "engine/database/sqlite/target/Fillers.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Replication.h"
 
@@ -44,18 +45,23 @@ bool has(const Uses& uses, std::size_t column, Use use) {
 
 } // namespace
 
-TableSql::TableSql(sql::Database& database, const TableShape& shape, const ApplySpec& apply)
+TableSql::TableSql(sql::Database& database, const TableShape& shape, const ApplySpec& apply, const std::string& origin)
     : m_table("main." + sql::quoted(shape.name())), m_columns(shape.columns().size()) {
     sql::Statement options =
         database.prepare("SELECT strict FROM pragma_table_list(?) WHERE schema = 'main' AND type != 'view'");
     if (!options.with(shape.name()).step()) {
         throw Error(notices::tableMissing(shape.name()));
     }
+    std::vector<std::string> wanted = shape.columns();
+    for (std::string& name : wanted) {
+        const std::optional<std::string> alias = Fillers(database).aliasOf(shape.name(), origin, name);
+        name = alias && !indexIn(shape.columns(), *alias) ? *alias : name;
+    }
     std::vector<std::string> names;
     sql::Statement rows = database.prepare("SELECT name, type, hidden FROM pragma_table_xinfo(?, 'main')");
     for (rows.with(shape.name()); rows.step();) {
         names.emplace_back(rows.text(0));
-        if (const std::optional<std::size_t> column = indexIn(shape.columns(), rows.text(0))) {
+        if (const std::optional<std::size_t> column = indexIn(wanted, rows.text(0))) {
             m_columns[*column].name = sql::quoted(rows.text(0));
             m_columns[*column].converts = sql::affinityOf(rows.text(1), options.integer(0) != 0) != Affinity::Blob;
         } else if (rows.integer(2) == 0) {
@@ -70,16 +76,22 @@ TableSql::TableSql(sql::Database& database, const TableShape& shape, const Apply
     for (const char* alias : {"oid", "_rowid_", "rowid"}) {
         m_locator = indexIn(names, alias) ? m_locator : alias;
     }
-    findKey(database, shape, apply);
+    findKey(database, shape, wanted, apply);
 }
 
-void TableSql::findKey(sql::Database& database, const TableShape& shape, const ApplySpec& apply) {
+void TableSql::findKey(sql::Database& database, const TableShape& shape, const std::vector<std::string>& names,
+                       const ApplySpec& apply) {
     m_key = shape.key();
     for (const auto& [table, columns] : apply.keys) {
         if (sql::sameName(table, shape.name())) {
             m_key.clear();
+            if (const std::optional<std::size_t> leader = indexIn(names, apply.originColumn);
+                leader && !indexIn(columns, apply.originColumn)) {
+                m_key.push_back(*leader);
+            }
             for (const std::string& name : columns) {
-                const std::optional<std::size_t> column = indexIn(shape.columns(), name);
+                const std::optional<std::size_t> column =
+                    indexIn(names, name) ? indexIn(names, name) : indexIn(shape.columns(), name);
                 if (!column) {
                     throw Error(notices::keyNotLogged(shape.name(), name));
                 }
@@ -90,12 +102,21 @@ void TableSql::findKey(sql::Database& database, const TableShape& shape, const A
     const std::vector<UniqueKey> keys = uniqueKeysOf(database, shape.name());
     for (const UniqueKey& key : keys) {
         const bool within = std::all_of(key.columns.begin(), key.columns.end(), [&](const std::string& name) {
-            return std::count(m_key.begin(), m_key.end(), indexIn(shape.columns(), name)) > 0;
+            return std::count(m_key.begin(), m_key.end(), indexIn(names, name)) > 0;
         });
         for (std::size_t i = 0; within && !m_keyEnforced && i < key.columns.size(); ++i) {
-            m_columns[*indexIn(shape.columns(), key.columns[i])].collation = key.collations[i];
+            m_columns[*indexIn(names, key.columns[i])].collation = key.collations[i];
         }
         m_keyEnforced = m_keyEnforced || within;
+
+        std::vector<std::string> terms;
+        for (std::size_t i = 0; i < key.columns.size(); ++i) {
+            const std::optional<std::size_t> column = indexIn(names, key.columns[i]);
+            terms.push_back(column ? fmt::format("{} = ?{} COLLATE {}", m_columns[*column].name, *column + 1,
+                                                 sql::quoted(key.collations[i]))
+                                   : "0");
+        }
+        m_clashCondition = allOf(terms) + (m_clashCondition == "0" ? "" : " OR " + m_clashCondition);
     }
     if (database.prepare("SELECT 1 FROM pragma_table_list(?) WHERE schema = 'main' AND wr").with(shape.name()).step()) {
         const std::vector<std::string>& primary = keys.front().columns;

@@ -15,7 +15,7 @@ enum Use : std::uint8_t { ByKey = 1, ByValue = 2, Exactly = 4, Assigned = 8 };
 class TableSql {
 public:
     /// Throws Error where the table or one of the columns is missing.
-    TableSql(sql::Database& database, const TableShape& shape, const ApplySpec& apply);
+    TableSql(sql::Database& database, const TableShape& shape, const ApplySpec& apply, const std::string& origin);
 
     /// Adds the function that `Exactly` needs.
     static void prepareConnection(sql::Database& database);
@@ -26,9 +26,11 @@ public:
     /// Whether the target's table itself keeps that key unique.
     [[nodiscard]] bool keyEnforced() const { return m_keyEnforced; }
 
+    [[nodiscard]] const std::string& nameOf(std::size_t column) const { return m_columns[column].name; }
     [[nodiscard]] std::string columns() const;
     /// Also those that only the target has.
     [[nodiscard]] std::string allColumns() const;
+    [[nodiscard]] std::size_t allColumnCount() const { return m_columns.size() + m_ownColumns.size(); }
     [[nodiscard]] std::string parameters() const;
     [[nodiscard]] std::string assignments(const Uses& uses) const;
     /// allColumns(), with the assigned ones replaced by their new values.
@@ -36,6 +38,8 @@ public:
     [[nodiscard]] std::string condition(const Uses& uses) const;
     /// The same, for only one of the rows that meet it.
     [[nodiscard]] std::string conditionForOne(const Uses& uses) const;
+    /// For the rows that hold one of the unique values of the row whose values are the old ones.
+    [[nodiscard]] const std::string& clashCondition() const { return m_clashCondition; }
     /// The columns of an index that serves condition().
     [[nodiscard]] std::string lookupColumns() const;
 
@@ -46,7 +50,8 @@ private:
         bool converts = false; ///< It has an affinity.
     };
 
-    void findKey(sql::Database& database, const TableShape& shape, const ApplySpec& apply);
+    void findKey(sql::Database& database, const TableShape& shape, const std::vector<std::string>& names,
+                 const ApplySpec& apply);
     [[nodiscard]] std::string newValue(std::size_t column) const;
 
     std::string m_table;
@@ -55,6 +60,7 @@ private:
     std::vector<std::size_t> m_key;
     bool m_keyEnforced = false;
     std::string m_locator;
+    std::string m_clashCondition = "0";
 };
 
 } // namespace redoweave::sqlite

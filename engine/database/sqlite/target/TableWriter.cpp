@@ -1,5 +1,6 @@
 #include "engine/database/sqlite/target/TableWriter.h"
 
+#include "engine/database/sqlite/target/Fillers.h"
 #include "engine/model/ValueText.h"
 #include "engine/support/notices/Replication.h"
 
@@ -20,9 +21,9 @@ constexpr std::uint64_t scansPerIndex = 24;
 TableWriter::TableWriter(sql::Database& database, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
                          const ApplySpec& apply)
     : m_database(database), m_bookkeeping(bookkeeping), m_shape(shape), m_stream(std::move(stream)),
-      m_sql(database, shape, apply), m_allowDuplicates(apply.allowDuplicateRows),
+      m_sql(database, shape, apply, m_stream.origin), m_allowDuplicates(apply.allowDuplicateRows),
       m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
-    bookkeeping.noteFiller(shape.name(), m_stream.origin);
+    Fillers(database).note(shape.name(), m_stream.origin);
 }
 
 sql::Statement& TableWriter::statementFor(Verb verb, bool onlyOne) {
@@ -31,7 +32,8 @@ sql::Statement& TableWriter::statementFor(Verb verb, bool onlyOne) {
     if (found == m_statements.end()) {
         const std::string condition = onlyOne ? m_sql.conditionForOne(m_uses) : m_sql.condition(m_uses);
         // OR ABORT overrides a table's own ON CONFLICT clause, which could replace or ignore a row unnoticed.
-        std::string text = fmt::format("SELECT 1 FROM {} WHERE {}", m_sql.table(), condition);
+        std::string text = fmt::format("SELECT {} FROM {} WHERE {}", verb == Verb::Fetch ? m_sql.columns() : "1",
+                                       m_sql.table(), condition);
         if (verb == Verb::Update) {
             text =
                 fmt::format("UPDATE OR ABORT {} SET {} WHERE {}", m_sql.table(), m_sql.assignments(m_uses), condition);
@@ -74,8 +76,8 @@ std::optional<Notice> TableWriter::write(const RowChange& change) {
         return this->change(change);
     }
     if (!insert(change.after)) {
-        sql::Statement& aside = m_database.cached(
-            fmt::format("INSERT INTO {} VALUES ({})", asideTable(m_sql.columns(), change.after), m_sql.parameters()));
+        sql::Statement& aside =
+            m_database.cached(fmt::format("INSERT INTO {} VALUES ({})", asideTable(false), m_sql.parameters()));
         bind(aside, {}, change.after);
         aside.run();
     }
@@ -114,9 +116,8 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
     bind(statement, before, change.after);
     if (!statement.runUnlessDuplicate()) {
         sql::Statement aside = m_database.prepare(
-            fmt::format("INSERT INTO {} SELECT {} FROM {} WHERE {}", asideTable(m_sql.allColumns(), before),
-                        m_sql.updatedRow(m_uses), m_sql.table(),
-                        onlyOne ? m_sql.conditionForOne(m_uses) : m_sql.condition(m_uses)));
+            fmt::format("INSERT INTO {} SELECT {} FROM {} WHERE {}", asideTable(true), m_sql.updatedRow(m_uses),
+                        m_sql.table(), onlyOne ? m_sql.conditionForOne(m_uses) : m_sql.condition(m_uses)));
         bind(aside, before, change.after);
         aside.run();
         sql::Statement& remove = statementFor(Verb::Delete, onlyOne);
@@ -145,7 +146,6 @@ void TableWriter::narrowIfOneRowFits(const Row& before) {
     statement.reset();
 }
 
-/// Nothing where no row has that key.
 std::optional<bool> TableWriter::equalsRowWithKey(const Row& row) {
     const auto anyRow = [&](std::uint8_t comparison) {
         m_uses.assign(row.size(), static_cast<char>(comparison));
@@ -192,7 +192,7 @@ std::optional<Notice> TableWriter::copy(const Row& row) {
 void TableWriter::noteExistingRows() {
     std::string keyless = m_sql.key().empty() ? "1" : "0";
     for (const std::size_t column : m_sql.key()) {
-        keyless += " OR " + sql::quoted(m_shape.columns()[column]) + " IS NULL";
+        keyless += " OR " + m_sql.nameOf(column) + " IS NULL";
     }
     Row row(m_shape.columns().size());
     for (auto rows =
@@ -206,30 +206,99 @@ void TableWriter::noteExistingRows() {
 }
 
 /// Its columns have no type, so that values come out as they went in.
-std::string TableWriter::asideTable(const std::string& columns, const Row& row) {
+std::string TableWriter::asideTable(bool moved) {
     const auto found =
-        std::find_if(m_aside.begin(), m_aside.end(), [&](const Aside& aside) { return aside.columns == columns; });
+        std::find_if(m_aside.begin(), m_aside.end(), [&](const Aside& aside) { return aside.moved == moved; });
     if (found != m_aside.end()) {
         return found->table;
     }
-    m_firstAside = m_aside.empty() ? describe(row) : m_firstAside;
-    const std::string name = fmt::format("temp.{}_{}", m_name, m_aside.size());
+    std::string columns = "c0";
+    for (std::size_t i = 1; i < (moved ? m_sql.allColumnCount() : m_shape.columns().size()); ++i) {
+        columns += fmt::format(", c{}", i);
+    }
+    std::string name = fmt::format("temp.{}_{}", m_name, ++m_asideCount);
     m_database.prepare(fmt::format("CREATE TABLE {}({})", name, columns)).run();
-    m_aside.push_back({name, columns});
+    m_aside.push_back({name, moved});
     return name;
 }
 
-std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient) {
-    for (const Aside& aside : std::exchange(m_aside, {})) {
-        if (!m_database
-                 .prepare(fmt::format("INSERT OR {} INTO {}({}) SELECT * FROM {}", lenient ? "IGNORE" : "ABORT",
-                                      m_sql.table(), aside.columns, aside.table))
-                 .runUnlessDuplicate()) {
-            return notices::rowDuplicate(table(), m_firstAside);
+std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const Arbiter& arbiter) {
+    const Arbiter leaveOut = [](const Row&, bool, const std::function<bool()>&) { return true; };
+    // An arbiter may set further rows aside. Those that it then cannot place either are beyond it.
+    for (int round = 0; !m_aside.empty(); ++round) {
+        for (const Aside& aside : std::exchange(m_aside, {})) {
+            if (std::optional<Notice> notice = placeOneByOne(aside, lenient     ? leaveOut
+                                                                    : round < 2 ? arbiter
+                                                                                : Arbiter())) {
+                return notice;
+            }
+            m_database.execute("DROP TABLE " + aside.table);
         }
-        m_database.execute("DROP TABLE " + aside.table);
     }
     return std::nullopt;
+}
+
+std::optional<Notice> TableWriter::placeOneByOne(const Aside& aside, const Arbiter& arbiter) {
+    sql::Statement insert =
+        m_database.prepare(fmt::format("INSERT OR ABORT INTO {}({}) SELECT * FROM {} WHERE rowid = ?", m_sql.table(),
+                                       aside.moved ? m_sql.allColumns() : m_sql.columns(), aside.table));
+    const std::int64_t count = m_database.integer("SELECT max(rowid) FROM " + aside.table);
+    for (std::int64_t number = 1; number <= count; ++number) {
+        const auto place = [&] { return insert.with(number).runUnlessDuplicate(); };
+        if (place()) {
+            continue;
+        }
+        sql::Statement read = m_database.prepare(fmt::format("SELECT * FROM {} WHERE rowid = ?", aside.table));
+        read.with(number).step();
+        const StoredRow row = rowIn(read);
+        read.reset();
+        if (!arbiter || !arbiter(row.values(), aside.moved, place)) {
+            return notices::rowDuplicate(table(), describe(row.values()));
+        }
+    }
+    return std::nullopt;
+}
+
+StoredRow TableWriter::rowIn(const sql::Statement& statement) const {
+    Row row(m_shape.columns().size());
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        row[i] = statement.value(static_cast<int>(i));
+    }
+    return StoredRow(row);
+}
+
+StoredRow TableWriter::rowWithKey(const Row& row) {
+    if (!identifies(m_sql.key(), row)) {
+        return {};
+    }
+    m_uses.assign(row.size(), 0);
+    for (const std::size_t column : m_sql.key()) {
+        m_uses[column] = ByKey;
+    }
+    sql::Statement& statement = statementFor(Verb::Fetch);
+    bind(statement, row, {});
+    StoredRow found = statement.step() ? rowIn(statement) : StoredRow();
+    statement.reset();
+    return found;
+}
+
+std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
+    // The last parameter is named so that all of the row's can be bound.
+    sql::Statement statement =
+        m_database.prepare(fmt::format("SELECT {} FROM {} WHERE ({}) AND coalesce(1, ?{})", m_sql.columns(),
+                                       m_sql.table(), m_sql.clashCondition(), row.size()));
+    m_uses.assign(row.size(), ByValue);
+    std::vector<StoredRow> rows;
+    for (bind(statement, row, {}); statement.step();) {
+        rows.push_back(rowIn(statement));
+    }
+    return rows;
+}
+
+bool TableWriter::haveSameKey(const Row& left, const Row& right) const {
+    return identifies(m_sql.key(), left) &&
+           std::all_of(m_sql.key().begin(), m_sql.key().end(),
+                       [&](std::size_t column) { return left[column] == right[column]; });
 }
 
 /// Where no index finds a row, each change scans the table. Many of them get an index until the commit.

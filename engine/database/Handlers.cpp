@@ -1,0 +1,238 @@
+#include "engine/database/Handlers.h"
+
+#include "engine/support/SqlText.h"
+
+#include <algorithm>
+#include <cmath>
+#include <compare>
+
+namespace redoweave {
+namespace {
+
+using Winner = Ruling::Winner;
+
+bool isNumber(const Value& value) {
+    return value.type == ValueType::Integer || value.type == ValueType::Real;
+}
+
+long double numberOf(const Value& value) {
+    return value.type == ValueType::Real ? value.real : static_cast<long double>(value.integer);
+}
+
+/// As SQLite sorts values under BINARY.
+std::partial_ordering compare(const Value& left, const Value& right) {
+    const auto rank = [](const Value& value) { return isNumber(value) ? ValueType::Integer : value.type; };
+    if (rank(left) != rank(right)) {
+        return rank(left) <=> rank(right);
+    }
+    return isNumber(left) ? numberOf(left) <=> numberOf(right) : std::partial_ordering(left.bytes <=> right.bytes);
+}
+
+bool ranks(ConflictMethod method) {
+    return method == ConflictMethod::Maximum || method == ConflictMethod::Minimum;
+}
+
+/// `current` plus the step from `before` to `after`, where NULL counts as 0. Nothing for text, or on overflow.
+std::optional<Value> added(const Value& current, const Value& before, const Value& after) {
+    bool whole = true;
+    for (const Value& value : {current, before, after}) {
+        if (!isNumber(value) && value.type != ValueType::Null) {
+            return std::nullopt;
+        }
+        whole = whole && value.type != ValueType::Real;
+    }
+    const long double sum = numberOf(current) + (numberOf(after) - numberOf(before));
+    std::int64_t exact = 0;
+    if (!whole) {
+        return std::isnan(sum) ? std::nullopt : std::optional(Value::ofReal(static_cast<double>(sum)));
+    }
+    return __builtin_sub_overflow(after.integer, before.integer, &exact) ||
+                   __builtin_add_overflow(current.integer, exact, &exact)
+               ? std::nullopt
+               : std::optional(Value::ofInteger(exact));
+}
+
+bool allKnown(const Row& row, const std::vector<std::size_t>& columns) {
+    return std::all_of(columns.begin(), columns.end(), [&](std::size_t column) { return row[column].known(); });
+}
+
+} // namespace
+
+Handlers::Handlers(const std::vector<ConflictHandler>& handlers, const TableShape& table,
+                   std::optional<ConflictMethod> fallback)
+    : m_key(table.key()) {
+    const std::vector<std::string>& names = table.columns();
+    const auto add = [&](const ConflictHandler& spec) {
+        Handler handler{spec.method, {}, spec.columns.empty()};
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (handler.wholeRow || std::any_of(spec.columns.begin(), spec.columns.end(),
+                                                [&](const std::string& name) { return sql::fits(names[i], name); })) {
+                handler.columns.push_back(i);
+            }
+            handler.by = ranks(spec.method) && sql::folded(names[i]) == sql::folded(spec.by) ? i : handler.by;
+        }
+        std::sort(handler.columns.begin(), handler.columns.end(), [&](std::size_t left, std::size_t right) {
+            return sql::folded(names[left]) < sql::folded(names[right]);
+        });
+        if (handler.by || !ranks(spec.method)) {
+            m_handlers.push_back(std::move(handler));
+        }
+    };
+    for (const ConflictHandler& spec : handlers) {
+        // The tables of a virtual table make sense only together.
+        if (sql::fits(table.name(), spec.table) && table.traits().owner.empty()) {
+            add(spec);
+        }
+    }
+    if (fallback) {
+        add({.method = *fallback});
+    }
+    std::stable_partition(m_handlers.begin(), m_handlers.end(),
+                          [](const Handler& handler) { return !handler.wholeRow; });
+}
+
+const Handlers::Handler* Handlers::rowHandler() const {
+    const auto found =
+        std::find_if(m_handlers.begin(), m_handlers.end(), [](const Handler& handler) { return handler.wholeRow; });
+    return found != m_handlers.end() ? &*found : nullptr;
+}
+
+std::optional<ConflictMethod> Handlers::rowMethod() const {
+    return rowHandler() != nullptr ? std::optional(rowHandler()->method) : std::nullopt;
+}
+
+std::optional<std::size_t> Handlers::rowRank() const {
+    return rowHandler() != nullptr ? rowHandler()->by : std::nullopt;
+}
+
+/// NULL loses to any value, whichever way the handler ranks.
+bool Handlers::outranks(const Handler& handler, const Value& challenger, const Value& holder) {
+    if (challenger.type == ValueType::Null || holder.type == ValueType::Null) {
+        return challenger.type != ValueType::Null;
+    }
+    return handler.method == ConflictMethod::Maximum ? compare(challenger, holder) > 0
+                                                     : compare(challenger, holder) < 0;
+}
+
+std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::size_t> columns, const Row& before,
+                                       const Row& after, const Row& current, Row& result) {
+    if (handler.method == ConflictMethod::Additive) {
+        for (const std::size_t column : columns) {
+            const std::optional<Value> sum = added(current[column], before[column], after[column]);
+            if (!after[column].known() || after[column] == before[column]) {
+                continue;
+            }
+            if (compare(current[column], before[column]) != 0 && !sum) {
+                return std::nullopt;
+            }
+            result[column] = compare(current[column], before[column]) == 0 ? after[column] : *sum;
+        }
+        return Ruling{handler.method, Winner::Both, std::move(columns)};
+    }
+
+    bool wins = handler.method == ConflictMethod::Overwrite;
+    if (handler.by) {
+        if (!after[*handler.by].known() || !allKnown(after, columns)) {
+            return std::nullopt;
+        }
+        const auto differing = std::find_if(columns.begin(), columns.end(), [&](std::size_t column) {
+            return compare(after[column], current[column]) != 0;
+        });
+        const bool tie = compare(after[*handler.by], current[*handler.by]) == 0;
+        wins = tie ? differing != columns.end() && compare(after[*differing], current[*differing]) > 0
+                   : outranks(handler, after[*handler.by], current[*handler.by]);
+    }
+    for (const std::size_t column : columns) {
+        result[column] = wins && after[column].known() ? after[column] : current[column];
+    }
+    return Ruling{handler.method, wins ? Winner::Incoming : Winner::Current, std::move(columns)};
+}
+
+std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, const Row& current) const {
+    Verdict verdict{{}, current};
+    std::vector<bool> conflicting(current.size());
+    for (std::size_t i = 0; i < current.size(); ++i) {
+        const bool changed = after[i].known() && after[i] != before[i];
+        conflicting[i] = changed && before[i].known() && compare(before[i], current[i]) != 0;
+        verdict.row[i] = changed ? after[i] : current[i];
+    }
+
+    // A column belongs to the first list that names it, whether or not that list has a conflict this time.
+    std::vector<bool> claimed(current.size());
+    for (const Handler& handler : m_handlers) {
+        std::vector<std::size_t> columns;
+        std::copy_if(handler.columns.begin(), handler.columns.end(), std::back_inserter(columns),
+                     [&](std::size_t column) { return !claimed[column]; });
+        bool concerned = false;
+        for (const std::size_t column : columns) {
+            concerned = concerned || conflicting[column];
+            claimed[column] = true;
+            conflicting[column] = false;
+        }
+        if (!concerned) {
+            continue;
+        }
+        std::optional<Ruling> ruling = decide(handler, std::move(columns), before, after, current, verdict.row);
+        if (!ruling) {
+            return std::nullopt;
+        }
+        verdict.rulings.push_back(std::move(*ruling));
+    }
+    const bool resolved = !verdict.rulings.empty() && std::count(conflicting.begin(), conflicting.end(), true) == 0;
+    return resolved ? std::optional(std::move(verdict)) : std::nullopt;
+}
+
+std::optional<Verdict> Handlers::onDelete(const Row& before, const Row& current) const {
+    const Handler* handler = rowHandler();
+    if (handler == nullptr || (handler->by && !before[*handler->by].known())) {
+        return std::nullopt;
+    }
+    const bool kept = handler->by ? outranks(*handler, current[*handler->by], before[*handler->by])
+                                  : handler->method == ConflictMethod::Discard;
+    return Verdict{{{handler->method, kept ? Winner::Current : Winner::Incoming, handler->columns}},
+                   kept ? current : Row()};
+}
+
+std::optional<Verdict> Handlers::onMissing(const Row& before, const Row& after, const Row& deleted) const {
+    const Handler* handler = rowHandler();
+    if (handler == nullptr) {
+        return std::nullopt;
+    }
+    if (after.empty()) {
+        return Verdict{{{handler->method, Winner::Both}}};
+    }
+    bool restored = handler->method == ConflictMethod::Overwrite;
+    if ((restored || handler->by) && !allKnown(after, handler->columns)) {
+        return std::nullopt;
+    }
+    if (handler->by) {
+        const auto outranked = [&](const Value& rank) { return outranks(*handler, after[*handler->by], rank); };
+        restored =
+            deleted.empty() ? outranked(before[*handler->by]) : std::all_of(deleted.begin(), deleted.end(), outranked);
+    }
+    return Verdict{{{handler->method, restored ? Winner::Incoming : Winner::Current, handler->columns}},
+                   restored ? after : Row()};
+}
+
+std::optional<Verdict> Handlers::onCollision(const Row& incoming, const Row& current, bool mayAdd) const {
+    const Handler* handler = rowHandler();
+    if (handler == nullptr || (handler->method == ConflictMethod::Additive && !mayAdd)) {
+        return std::nullopt;
+    }
+    // Each side is taken to have counted up from nothing, and to agree on what is no count.
+    Row start = incoming;
+    for (std::size_t i = 0; i < start.size(); ++i) {
+        const bool counted =
+            std::count(m_key.begin(), m_key.end(), i) == 0 && (isNumber(incoming[i]) || incoming[i] != current[i]);
+        start[i] = counted ? Value() : incoming[i];
+    }
+    Verdict verdict{{}, current};
+    std::optional<Ruling> ruling = decide(*handler, handler->columns, start, incoming, current, verdict.row);
+    if (!ruling) {
+        return std::nullopt;
+    }
+    verdict.rulings.push_back(std::move(*ruling));
+    return verdict;
+}
+
+} // namespace redoweave

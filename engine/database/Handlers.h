@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/model/Conflicts.h"
+#include "engine/topology/Topology.h"
+
+namespace redoweave {
+
+/// What one handler decided about some columns.
+struct Ruling {
+    enum class Winner : std::uint8_t { Incoming, Current, Both }; ///< The numbers are stored.
+
+    ConflictMethod method = ConflictMethod::Overwrite;
+    Winner winner = Winner::Incoming;
+    std::vector<std::size_t> columns;
+};
+
+struct Verdict {
+    std::vector<Ruling> rulings;
+    Row row; ///< What the target's row is to be. Empty where there is to be none. It borrows its bytes.
+};
+
+/// An apply's conflict handlers as they bear on one table. It decides, and writes nothing. Each function returns
+/// nothing for a conflict that stays unresolved.
+///
+/// Maximum and Minimum decide alike at both ends of a two-way link: a tie goes by the other values, and the deletion of
+/// a row ranks just above the row that was deleted.
+class Handlers {
+public:
+    Handlers(const std::vector<ConflictHandler>& handlers, const TableShape& table,
+             std::optional<ConflictMethod> fallback);
+
+    [[nodiscard]] bool empty() const { return m_handlers.empty(); }
+    /// The method that decides about whole rows, if there is one.
+    [[nodiscard]] std::optional<ConflictMethod> rowMethod() const;
+    /// The column by which it ranks them, if it does.
+    [[nodiscard]] std::optional<std::size_t> rowRank() const;
+
+    [[nodiscard]] std::optional<Verdict> onUpdate(const Row& before, const Row& after, const Row& current) const;
+    [[nodiscard]] std::optional<Verdict> onDelete(const Row& before, const Row& current) const;
+    /// `deleted` holds the rank of the row as it was deleted here, as often as that is known.
+    [[nodiscard]] std::optional<Verdict> onMissing(const Row& before, const Row& after, const Row& deleted) const;
+    /// An incoming row meets one with its key or one of its unique values. Only `mayAdd` lets Additive decide.
+    [[nodiscard]] std::optional<Verdict> onCollision(const Row& incoming, const Row& current, bool mayAdd) const;
+
+private:
+    struct Handler {
+        ConflictMethod method = ConflictMethod::Overwrite;
+        std::vector<std::size_t> columns; ///< In the order of their names, which is the same at every node.
+        bool wholeRow = false;
+        std::optional<std::size_t> by;
+    };
+
+    [[nodiscard]] const Handler* rowHandler() const;
+    static bool outranks(const Handler& handler, const Value& challenger, const Value& holder);
+    static std::optional<Ruling> decide(const Handler& handler, std::vector<std::size_t> columns, const Row& before,
+                                        const Row& after, const Row& current, Row& result);
+
+    std::vector<Handler> m_handlers;
+    std::vector<std::size_t> m_key;
+};
+
+} // namespace redoweave

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/database/Ledger.h"
+#include "engine/database/sqlite/pages/PageMap.h"
+#include "engine/database/sqlite/schema/Schema.h"
+
+namespace redoweave::sqlite {
+
+/// What the `_redoweave` tables of a source say at the last mined commit. A record that cannot be read says nothing: it
+/// is for the apply to complain of it.
+class OwnTables {
+public:
+    /// Reads one of them again. A root of 0 means that it is not there.
+    void read(OwnTable table, const Image& image, PageNumber root);
+
+    [[nodiscard]] std::uint64_t mark() const { return m_mark; }
+    [[nodiscard]] const Stamp& stamp() const { return m_stamp; }
+    /// How far the streams that are here whole have been applied: those of `captures`, or all.
+    [[nodiscard]] std::map<StreamId, Scn> applied(const std::set<std::string>* captures) const;
+
+private:
+    std::uint64_t m_mark = 0;
+    Stamp m_stamp;
+    std::vector<Progress> m_progress;
+    std::set<StreamId> m_failing;
+};
+
+/// The tag of a commit that wrote to the tag table: the text of the last row that it added or changed.
+std::string tagIn(const TreeChange& change, const Image& before, const Image& after);
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,91 @@
+#include "engine/database/sqlite/target/Fillers.h"
+
+namespace redoweave::sqlite {
+
+// A row of _redoweave_column is an alias, or else has NULL in `becomes` and says that the origin dropped the column.
+
+void Fillers::note(const std::string& table, const std::string& origin) {
+    m_database.cached("INSERT OR IGNORE INTO _redoweave_table VALUES (?, ?)").with(table, origin).run();
+}
+
+std::vector<std::string> Fillers::of(const std::string& table) {
+    std::vector<std::string> origins;
+    sql::Statement& rows = m_database.cached("SELECT origin FROM _redoweave_table WHERE name = ?");
+    for (rows.with(table); rows.step();) {
+        origins.emplace_back(rows.text(0));
+    }
+    return origins;
+}
+
+void Fillers::renameTable(const std::string& from, const std::string& to) {
+    m_database.prepare("UPDATE OR REPLACE _redoweave_table SET name = ? WHERE name = ?").with(to, from).run();
+    m_database.prepare("UPDATE OR REPLACE _redoweave_column SET table_name = ? WHERE table_name = ?")
+        .with(to, from)
+        .run();
+}
+
+void Fillers::forgetTable(const std::string& table) {
+    m_database.prepare("DELETE FROM _redoweave_table WHERE name = ?").with(table).run();
+    m_database.prepare("DELETE FROM _redoweave_column WHERE table_name = ?").with(table).run();
+}
+
+std::optional<std::string> Fillers::aliasOf(const std::string& table, const std::string& origin,
+                                            const std::string& name) {
+    sql::Statement& row = m_database.cached(
+        "SELECT becomes FROM _redoweave_column WHERE table_name = ? AND origin = ? AND name = ? AND becomes NOTNULL");
+    std::optional<std::string> alias =
+        row.with(table, origin, name).step() ? std::optional(std::string(row.text(0))) : std::nullopt;
+    row.reset();
+    return alias;
+}
+
+void Fillers::renameAliased(const std::string& table, const std::string& origin, const std::string& from,
+                            const std::string& to) {
+    m_database
+        .prepare("UPDATE OR REPLACE _redoweave_column SET name = ? WHERE table_name = ? AND origin = ? AND name = ?")
+        .with(to, table, origin, from)
+        .run();
+    m_database.execute("DELETE FROM _redoweave_column WHERE name = becomes");
+}
+
+void Fillers::renameColumn(const std::string& table, const std::vector<std::string>& others, const std::string& from,
+                           const std::string& to) {
+    for (const std::string& origin : others) {
+        m_database
+            .prepare("INSERT OR IGNORE INTO _redoweave_column SELECT ?1, ?2, ?3, ?3 WHERE NOT EXISTS "
+                     "(SELECT 1 FROM _redoweave_column WHERE table_name = ?1 AND origin = ?2 AND becomes = ?3)")
+            .with(table, origin, from)
+            .run();
+    }
+    m_database
+        .prepare("UPDATE OR REPLACE _redoweave_column SET name = iif(becomes ISNULL, ?3, name), "
+                 "becomes = iif(becomes ISNULL, NULL, ?3) WHERE table_name = ?1 AND ?2 = coalesce(becomes, name)")
+        .with(table, from, to)
+        .run();
+    m_database.execute("DELETE FROM _redoweave_column WHERE name = becomes");
+}
+
+void Fillers::setDropped(const std::string& table, const std::string& origin, const std::string& column, bool dropped) {
+    m_database
+        .prepare("DELETE FROM _redoweave_column WHERE table_name = ?1 AND origin = ?2 AND (name = ?3 OR becomes = ?3)")
+        .with(table, origin, column)
+        .run();
+    if (dropped) {
+        m_database.prepare("INSERT INTO _redoweave_column VALUES (?, ?, ?, NULL)").with(table, origin, column).run();
+    }
+}
+
+bool Fillers::hasDropped(const std::string& table, const std::string& origin, const std::string& column) {
+    return m_database
+        .prepare("SELECT 1 FROM _redoweave_column WHERE table_name = ? AND origin = ? AND name = ? AND becomes ISNULL")
+        .with(table, origin, column)
+        .step();
+}
+
+void Fillers::forgetColumn(const std::string& table, const std::string& column) {
+    m_database.prepare("DELETE FROM _redoweave_column WHERE table_name = ?1 AND (name = ?2 OR becomes = ?2)")
+        .with(table, column)
+        .run();
+}
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/support/Sqlite.h"
+
+#include <optional>
+#include <vector>
+
+namespace redoweave::sqlite {
+
+/// Which origins fill each table of a target, and where their columns differ from the table's because they change their
+/// schemas one by one. All writes join the caller's transaction.
+class Fillers {
+public:
+    explicit Fillers(sql::Database& database) : m_database(database) {}
+
+    void note(const std::string& table, const std::string& origin);
+    std::vector<std::string> of(const std::string& table);
+    void renameTable(const std::string& from, const std::string& to);
+    void forgetTable(const std::string& table);
+
+    /// The table's name for a column that the origin still calls `name`, if it has another.
+    std::optional<std::string> aliasOf(const std::string& table, const std::string& origin, const std::string& name);
+    /// The origin now calls its column `to`, which had an alias.
+    void renameAliased(const std::string& table, const std::string& origin, const std::string& from,
+                       const std::string& to);
+    /// The table's column has been renamed, and the `others` have yet to follow.
+    void renameColumn(const std::string& table, const std::vector<std::string>& others, const std::string& from,
+                      const std::string& to);
+
+    /// Records whether an origin has dropped one of the table's columns.
+    void setDropped(const std::string& table, const std::string& origin, const std::string& column, bool dropped);
+    bool hasDropped(const std::string& table, const std::string& origin, const std::string& column);
+    void forgetColumn(const std::string& table, const std::string& column);
+
+private:
+    sql::Database& m_database;
+};
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/database/sqlite/target/Bookkeeping.h"
+#include "engine/model/ChunkWriter.h"
+
+#include <deque>
+
+namespace redoweave::sqlite {
+
+/// On a node that is also captured: keeps the rows that each transaction of ours changes, as they were before and
+/// after, until the captures have passed it. After a gap they tell our changes from the application's by it.
+///
+/// Temporary triggers report the rows, so it sees just what SQL wrote, whichever statement did. They last only for
+/// the transaction, so no other connection's schema change can meet them.
+class Journal {
+public:
+    explicit Journal(sql::Database& database);
+    Journal(const Journal&) = delete;
+    Journal& operator=(const Journal&) = delete;
+
+    /// Also deletes the entries up to `passedMark`.
+    void begin(const Marks& marks, const TransactionHeader& provenance, std::uint64_t passedMark);
+    /// Call it before the table is written to.
+    void watch(const std::string& table);
+    /// Call it before the schema changes.
+    void unwatch();
+    void add(const SchemaChange& change) { m_writer->add(change); }
+    void finish();
+
+private:
+    void store(std::string_view record);
+    void report(int count, sqlite3_value** arguments);
+
+    sql::Database& m_database;
+    Marks m_marks;
+    bool m_stored = false;
+    std::optional<ChunkWriter> m_writer;
+    std::map<std::string, std::size_t> m_watched;
+    std::deque<TableShape> m_shapes;
+    ByteWriter m_values; ///< Of the change that is being reported: the old ones, then the new.
+};
+
+} // namespace redoweave::sqlite
