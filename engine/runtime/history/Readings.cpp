@@ -1,0 +1,39 @@
+#include "engine/runtime/history/Readings.h"
+
+namespace redoweave {
+
+std::vector<Reading> readingsOf(const Snapshot& snapshot) {
+    using enum Series::Metric;
+    std::vector<Reading> readings;
+    const auto add = [&](Series::Metric metric, const std::string& element, auto value) {
+        readings.push_back({{metric, element, {}}, static_cast<double>(value)});
+    };
+    const auto addSubscriber = [&](const std::string& name, const auto& status) {
+        add(BacklogMessages, name, status.backlog.messages);
+        add(BacklogBytes, name, status.backlog.bytes);
+        add(Lag, name, status.backlog.lagSeconds);
+        add(Rate, name, status.messages);
+        add(Disabled, name, !status.enabled || status.condition.state == State::Disabled);
+    };
+    for (const auto& [name, capture] : snapshot.captures) {
+        add(Rate, name, capture.messages);
+    }
+    for (const auto& [name, queue] : snapshot.queues) {
+        add(QueueMemory, name, queue.memory);
+        add(QueueSpill, name, queue.spilled > 0 && queue.bytes > queue.memory ? queue.bytes - queue.memory : 0);
+    }
+    for (const auto& [name, propagation] : snapshot.propagations) {
+        addSubscriber(name, propagation);
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        addSubscriber(name, apply);
+        for (const auto& [origin, status] : apply.origins) {
+            if (status.stalenessSeconds) {
+                readings.push_back({{Staleness, name, origin}, *status.stalenessSeconds});
+            }
+        }
+    }
+    return readings;
+}
+
+} // namespace redoweave
