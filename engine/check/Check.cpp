@@ -1,6 +1,7 @@
 #include "engine/check/Check.h"
 
 #include "engine/check/Findings.h"
+#include "engine/check/Network.h"
 #include "engine/support/notices/Topology.h"
 
 namespace redoweave {
@@ -8,10 +9,16 @@ namespace redoweave {
 Problems checkStructure(const Topology& topology) {
     Problems found;
     check::checkElements(topology, found);
-    // Routes follow from names and references alone, so a node that still lacks its file hides none of their faults.
-    if (std::all_of(found.begin(), found.end(),
-                    [](const Problem& problem) { return notices::noFileChosen.matches(problem.notice); })) {
-        check::checkRoutes(topology, found);
+    // Ways mean little while the names that they follow are wrong. No other fault hides theirs.
+    const bool connected = std::none_of(found.begin(), found.end(), [](const Problem& problem) {
+        const std::string& key = problem.key;
+        return key.empty() || key == "node" || key == "queue" || key == "from" || key == "to";
+    });
+    check::checkRules(topology, found);
+    if (connected) {
+        const check::Network network(topology);
+        check::checkWays(network, found);
+        check::checkOrigins(network, found);
     }
     return found;
 }

@@ -59,7 +59,7 @@ void requireCreatable(const NodeSpec& node, const fs::path& file, bool isTarget)
 /// Looks at a node's database, and throws the Error that makes it unfit for the node's role.
 sqlite::DatabaseSummary examine(const Topology& topology, const NodeSpec& node, const fs::path& file) {
     const bool isTarget = check::stageOn(topology.applies, node.name) != nullptr;
-    const CaptureSpec* capture = check::stageOn(topology.captures, node.name);
+    const bool isSource = check::stageOn(topology.captures, node.name) != nullptr;
     std::error_code failure;
     const fs::file_status status = fs::status(file, failure);
     if (status.type() == fs::file_type::not_found || node.sqlite->find('\0') != std::string::npos) {
@@ -78,11 +78,14 @@ sqlite::DatabaseSummary examine(const Topology& topology, const NodeSpec& node, 
     if (isTarget && ::faccessat(AT_FDCWD, file.c_str(), W_OK, AT_EACCESS) != 0) {
         throw Error(notices::targetReadOnly(file));
     }
-    if (capture != nullptr && capture->switchToWal && !summary.wal) {
+    // An apply puts an empty file in WAL mode, as it does one that it creates.
+    summary.wal = summary.wal || (isTarget && fs::file_size(file, failure) == 0);
+    const auto switches = [&](const CaptureSpec& capture) { return capture.node == node.name && capture.switchToWal; };
+    if (!summary.wal && std::any_of(topology.captures.begin(), topology.captures.end(), switches)) {
         requireAccess(file, W_OK);
     }
     // Even a reader of a database in WAL mode creates the files beside it, unless another has.
-    if ((isTarget || capture != nullptr) && !fs::exists(file.string() + "-shm", failure)) {
+    if ((isTarget || isSource) && !fs::exists(file.string() + "-shm", failure)) {
         requireAccess(file.parent_path(), W_OK | X_OK);
     }
     return summary;

@@ -1,7 +1,11 @@
 #include "engine/check/Findings.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/notices/Checks.h"
 #include "engine/support/notices/Topology.h"
+#include "engine/topology/Keys.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
+#include "engine/topology/Windows.h"
 
 #include <set>
 
@@ -39,13 +43,26 @@ private:
         if (node.sqlite && node.sqlite->empty()) {
             add("sqlite", notices::noFileChosen(node.name));
         }
+        if (node.forward == Forward::Apply &&
+            (stageOn(m_topology.captures, node.name) == nullptr || stageOn(m_topology.applies, node.name) == nullptr)) {
+            add("forward", notices::forwardNeedsBoth(node.name));
+        }
     }
 
     void checkOne(const QueueSpec& queue) { refersToNode(queue.node); }
 
-    void checkOne(const CaptureSpec& capture) { checkStage(capture.node, capture.queue); }
+    void checkOne(const CaptureSpec& capture) {
+        checkStage(capture.node, capture.queue);
+        refersToRuleSets(capture.rules);
+    }
 
     void checkOne(const PropagationSpec& propagation) {
+        refersToRuleSets(propagation.rules);
+        if (propagation.schedule.shared.empty()) {
+            checkSchedule(propagation.schedule.own, "schedule");
+        } else {
+            refers("schedule", propagation.schedule.shared, namesOf(m_topology.schedules), notices::unknownSchedule);
+        }
         const bool from = refersToQueue("from", propagation.from);
         if (!refersToQueue("to", propagation.to) || !from) {
             return;
@@ -59,8 +76,13 @@ private:
     }
 
     void checkOne(const ApplySpec& apply) {
-        if (checkStage(apply.node, apply.queue) && stageOn(m_topology.captures, apply.node) != nullptr) {
-            add("node", notices::captureAndApply(apply.node));
+        checkStage(apply.node, apply.queue);
+        refersToRuleSets(apply.rules);
+        if (sql::folded(apply.originColumn).starts_with("_redoweave")) {
+            add("origin_column", notices::reservedName(apply.originColumn));
+        }
+        for (std::size_t i = 0; i < apply.conflicts.size(); ++i) {
+            checkHandler(apply.conflicts[i], {m_element, "conflicts", static_cast<int>(i)});
         }
         for (const auto& [table, columns] : apply.keys) {
             if (columns.empty()) {
@@ -69,10 +91,49 @@ private:
         }
     }
 
-    /// Whether a capture or an apply has a node to stand on.
-    bool checkStage(const std::string& node, const std::string& queue) {
+    void checkOne(const ScheduleSpec& shared) { checkSchedule(shared.schedule, nullptr); }
+
+    // What is in these two is for checkRules().
+    void checkOne(const RuleSetSpec& /*set*/) {}
+    void checkOne(const FunctionSpec& /*function*/) {}
+
+    void checkHandler(const ConflictHandler& handler, const Place& place) {
+        if (compares(handler) && handler.by.empty()) {
+            const char* method = keys::wordsFor(handler.method).at(static_cast<std::size_t>(handler.method));
+            place.report(notices::handlerNeedsBy(method), m_found);
+        } else if (compares(handler) && !handler.columns.empty() && !hasName(handler.columns, handler.by)) {
+            place.report(notices::byOutsideColumns(handler.by), m_found);
+        }
+    }
+
+    /// `holder` is the key under which a propagation has the schedule as its own.
+    void checkSchedule(const Schedule& schedule, const char* holder) {
+        const auto key = [&](const char* own) { return holder != nullptr ? holder : own; };
+        if (!schedule.timeZone.empty() && !isTimeZone(schedule.timeZone)) {
+            add(key("time_zone"), notices::unknownTimeZone(schedule.timeZone));
+        } else if (schedule.duration == Duration(0)) {
+            add(key("duration"), notices::zeroDuration("duration"));
+        } else if (schedule.every == Duration(0)) {
+            add(key("every"), notices::zeroDuration("every"));
+        } else if (schedule.every && schedule.duration.value_or(Duration::max()) >= *schedule.every) {
+            add(key("every"), notices::windowNeverCloses());
+        } else if (schedule.start && !windowAt(schedule, Clock::system().now(), {})) {
+            add(key("start"), notices::windowPassed());
+        }
+    }
+
+    void refersToRuleSets(const RuleSets& sets) {
+        for (const auto& [key, list] : {std::pair{"include", &sets.include}, std::pair{"exclude", &sets.exclude}}) {
+            if (*list && !(*list)->ruleSet.empty()) {
+                refers(key, (*list)->ruleSet, namesOf(m_topology.ruleSets), notices::unknownRuleSet);
+            }
+        }
+    }
+
+    /// Where a capture or an apply stands.
+    void checkStage(const std::string& node, const std::string& queue) {
         if (!refersToNode(node)) {
-            return false;
+            return;
         }
         if (!named(m_topology.nodes, node)->sqlite) {
             add("node", notices::relayHasNoDatabase(node));
@@ -83,7 +144,6 @@ private:
                 add("queue", notices::foreignQueue(queue, home->name, node));
             }
         }
-        return true;
     }
 
     bool refersToNode(const std::string& name) { return refers("node", name, m_nodes, notices::unknownNode); }
@@ -126,6 +186,9 @@ void checkElements(const Topology& topology, Problems& found) {
     elements.checkAll(topology.captures);
     elements.checkAll(topology.propagations);
     elements.checkAll(topology.applies);
+    elements.checkAll(topology.schedules);
+    elements.checkAll(topology.ruleSets);
+    elements.checkAll(topology.functions);
 }
 
 } // namespace redoweave::check

@@ -3,14 +3,60 @@
 #include "engine/topology/Problem.h"
 #include "engine/topology/Topology.h"
 
-/// The parts of checkStructure(). Each adds what it finds to `found`.
+/// The parts of checkStructure(), each of which adds what it finds to `found`, and what all checks share.
 namespace redoweave::check {
 
-/// Names, references, and where each element stands.
+class Network;
+
+/// Names, references, schedules, and where each element stands.
 void checkElements(const Topology& topology, Problems& found);
 
-/// The ways that changes take. Its findings mean little while references are wrong.
-void checkRoutes(const Topology& topology, Problems& found);
+/// What is wrong with rules and functions whatever tables they meet.
+void checkRules(const Topology& topology, Problems& found);
+
+/// The ways that changes take.
+void checkWays(const Network& network, Problems& found);
+
+/// Rules that name an origin whose changes never come to them.
+void checkOrigins(const Network& network, Problems& found);
+
+/// Where something is written in the topology.
+struct Place {
+    std::string element;
+    std::string key;
+    int item = -1;
+
+    [[nodiscard]] Place at(std::size_t index) const { return {element, key, static_cast<int>(index)}; }
+    /// Adds a problem here, unless one of its kind is here already.
+    void report(Notice notice, Problems& found) const;
+
+    auto operator<=>(const Place&) const = default;
+};
+
+/// One of an element's two rule sets, and where its rules are written: in the element, or in a named set.
+struct RuleSetUse {
+    std::string user;
+    bool negative = false;
+    Place place;
+    const std::vector<Rule>* rules = nullptr;
+};
+
+/// Nothing where the element has no such set, or names one that does not exist.
+std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& element, const RuleSets& sets,
+                                bool negative);
+
+/// Calls `visit` with the name and the rule sets of each capture, propagation and apply.
+template <typename Visit>
+void eachRuled(const Topology& topology, Visit visit) {
+    const auto each = [&](const auto& elements) {
+        for (const auto& element : elements) {
+            visit(element.name, element.rules);
+        }
+    };
+    each(topology.captures);
+    each(topology.propagations);
+    each(topology.applies);
+}
 
 /// The first capture or apply in `stages` that stands on `node`, or null.
 template <typename Stage>
@@ -18,5 +64,16 @@ const Stage* stageOn(const std::vector<Stage>& stages, const std::string& node) 
     const auto found = std::find_if(stages.begin(), stages.end(), [&](const Stage& s) { return s.node == node; });
     return found != stages.end() ? &*found : nullptr;
 }
+
+/// Whether a handler decides by the value of its `by`.
+inline bool compares(const ConflictHandler& handler) {
+    return handler.method == ConflictMethod::Maximum || handler.method == ConflictMethod::Minimum;
+}
+
+/// Whether SQLite would take `name` for one of `names`.
+bool hasName(const std::vector<std::string>& names, const std::string& name);
+
+/// Names to choose from, for a message. Of many, it shows the nearest to `wanted` and the first few.
+std::string choicesFor(const std::string& wanted, std::vector<std::string> names);
 
 } // namespace redoweave::check

@@ -1,6 +1,8 @@
 #include "engine/check/Findings.h"
+#include "engine/check/Network.h"
+#include "engine/rules/Matching.h"
+#include "engine/support/notices/Checks.h"
 #include "engine/support/notices/Topology.h"
-#include "engine/topology/Routes.h"
 #include "engine/topology/Spelling.h"
 
 #include <set>
@@ -8,41 +10,217 @@
 namespace redoweave::check {
 namespace {
 
-/// Why two routes between the same two nodes cannot both stand.
-Notice clashOf(const Route& first, const Route& second, const std::string& source, const std::string& target) {
-    if (first.capture != second.capture) {
-        return notices::capturedTwice(first.capture, second.capture, source, target);
-    }
-    if (first.apply != second.apply) {
-        return notices::appliedTwice(first.apply, second.apply, first.capture, target);
-    }
-    return notices::twoRoutes(first.capture, first.apply, joined(first.propagations, " > "),
-                              joined(second.propagations, " > "));
-}
-
-} // namespace
-
-void checkRoutes(const Topology& topology, Problems& found) {
-    std::map<std::pair<std::string, std::string>, std::vector<Route>> byNodes;
-    std::set<std::string> connected;
-    for (const Route& route : routesOf(topology)) {
-        connected.insert({route.capture, route.apply});
-        const std::string& source = named(topology.captures, route.capture)->node;
-        const std::string& target = named(topology.applies, route.apply)->node;
-        std::vector<Route>& routes = byNodes[{source, target}];
-        routes.push_back(route);
-        if (routes.size() == 2) {
-            found.push_back(problemAt(route.apply, {}, clashOf(routes[0], routes[1], source, target)));
+std::string shown(const Way& way) {
+    std::vector<std::string> names;
+    for (const Leg* leg : way.legs) {
+        for (const PropagationSpec* propagation : leg->propagations) {
+            names.push_back(propagation->name);
         }
     }
+    return joined(names, " > ");
+}
+
+/// A node that only one of two routes passes and that applies, so that it could stop forwarding. Empty without one.
+std::string forwarderOn(const Topology& topology, const Leg& first, const Leg& second) {
+    for (const auto& [leg, other] : {std::pair{&first, &second}, std::pair{&second, &first}}) {
+        for (const NodeSpec* node : leg->nodes) {
+            if (std::count(other->nodes.begin(), other->nodes.end(), node) == 0 &&
+                stageOn(topology.applies, node->name) != nullptr) {
+                return node->name;
+            }
+        }
+    }
+    return {};
+}
+
+/// Why two ways between the same two nodes cannot both stand, or null.
+const NoticeKind* clashOf(const Way& first, const Way& second) {
+    // Ways that share their first or their last leg clash between two other nodes, where that is reported.
+    if (first.legs.front() == second.legs.front() || first.legs.back() == second.legs.back()) {
+        return nullptr;
+    }
+    const bool oneCapture = &first.capture() == &second.capture();
+    if (oneCapture && first.legs.size() == 1 && second.legs.size() == 1) {
+        return &first.apply() == &second.apply() ? &notices::twoRoutes : &notices::appliedTwice;
+    }
+    const bool ruled = first.hasRules() || second.hasRules();
+    if (oneCapture) {
+        return ruled ? &notices::twoWaysWithRules : &notices::twoWays;
+    }
+    return ruled ? nullptr : &notices::capturedTwice; // With rules it depends on the tables.
+}
+
+Notice worded(const Topology& topology, const NoticeKind& clash, const Way& first, const Way& second) {
+    const CaptureSpec& capture = first.capture();
+    const ApplySpec& apply = second.apply();
+    if (&clash == &notices::capturedTwice) {
+        return clash(capture.name, second.capture().name, capture.node, apply.node);
+    }
+    if (&clash == &notices::appliedTwice) {
+        return clash(first.apply().name, apply.name, capture.name, apply.node);
+    }
+    return clash(capture.name, apply.name, shown(first), shown(second),
+                 second.legs.size() > 1 ? second.legs.back()->capture->node
+                                        : forwarderOn(topology, *first.legs.front(), *second.legs.front()));
+}
+
+/// Each kind once for each apply, or a mesh would bring a finding for every pair of nodes.
+void checkDoubles(const Network& network, Problems& found) {
+    std::set<std::pair<const ApplySpec*, const NoticeKind*>> reported;
+    for (const auto& [ends, ways] : network.ways()) {
+        for (auto second = ways.begin(); second != ways.end(); ++second) {
+            for (auto first = ways.begin(); first != second; ++first) {
+                const NoticeKind* clash = clashOf(*first, *second);
+                if (clash != nullptr && reported.emplace(&second->apply(), clash).second) {
+                    found.push_back(
+                        problemAt(second->apply().name, {}, worded(network.topology(), *clash, *first, *second)));
+                }
+            }
+        }
+    }
+}
+
+void checkLooseEnds(const Network& network, Problems& found) {
+    const Topology& topology = network.topology();
+    std::set<const void*> connected;
+    for (const Leg& leg : network.legs()) {
+        connected.insert({leg.capture, leg.apply});
+    }
     for (const CaptureSpec& capture : topology.captures) {
-        if (!connected.contains(capture.name)) {
+        if (!connected.contains(&capture)) {
             found.push_back(problemAt(capture.name, {}, notices::captureReachesNothing(capture.name)));
         }
     }
     for (const ApplySpec& apply : topology.applies) {
-        if (!connected.contains(apply.name)) {
+        if (!connected.contains(&apply)) {
             found.push_back(problemAt(apply.name, {}, notices::applyNotReached(apply.name)));
+        }
+    }
+}
+
+void checkForwarding(const Topology& topology, Problems& found) {
+    std::set<std::string> fedAtHome;
+    for (const CaptureSpec& capture : topology.captures) {
+        fedAtHome.insert(capture.queueName());
+    }
+    std::vector<const PropagationSpec*> leaving;
+    for (const PropagationSpec& propagation : topology.propagations) {
+        const NodeSpec* node = topology.nodeOfQueue(propagation.from);
+        if (node != topology.nodeOfQueue(propagation.to)) {
+            leaving.push_back(&propagation);
+        } else if (stageOn(topology.captures, node->name) != nullptr) {
+            fedAtHome.insert(propagation.to);
+        }
+    }
+    for (const PropagationSpec* propagation : leaving) {
+        const NodeSpec& node = *topology.nodeOfQueue(propagation->from);
+        if (node.forward != Forward::Queue && !fedAtHome.contains(propagation->from)) {
+            found.push_back(
+                problemAt(propagation->name, "from", notices::carriesNothing(propagation->name, node.name)));
+        }
+    }
+}
+
+void checkReplacing(const Network& network, Problems& found) {
+    for (const auto& [ends, ways] : network.ways()) {
+        for (const Way& way : ways) {
+            if (way.apply().instantiate == Instantiate::Replace && network.leads(ends.second, ends.first)) {
+                Place{way.apply().name, "instantiate"}.report(notices::replaceOnCycle(ends.second, ends.first), found);
+            }
+        }
+    }
+}
+
+bool testsOrigin(const Topology& topology, const Leg& leg) {
+    for (const auto& [element, sets] : leg.ruleSets()) {
+        for (const bool negative : {false, true}) {
+            const std::optional<RuleSetUse> use = useOf(topology, *element, *sets, negative);
+            if (use && std::any_of(use->rules->begin(), use->rules->end(),
+                                   [](const Rule& rule) { return rule.origin.has_value(); })) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// `legs` are those that pass the relay.
+void checkRelay(const Topology& topology, const NodeSpec& relay, const std::vector<const Leg*>& legs, Problems& found) {
+    std::set<const NodeSpec*> ends;
+    for (const Leg* leg : legs) {
+        ends.insert({leg->nodes.front(), leg->nodes.back()});
+    }
+    if (ends.size() <= 2) {
+        return; // Two nodes alone have only each other to send to.
+    }
+    std::set<std::pair<const NodeSpec*, const NodeSpec*>> open;
+    for (const Leg* leg : legs) {
+        if (testsOrigin(topology, *leg)) {
+            continue;
+        }
+        open.emplace(leg->nodes.front(), leg->nodes.back());
+        if (open.contains({leg->nodes.back(), leg->nodes.front()})) {
+            const auto out = std::find_if(
+                leg->propagations.rbegin(), leg->propagations.rend(),
+                [&](const PropagationSpec* propagation) { return topology.nodeOfQueue(propagation->from) == &relay; });
+            Place{(*out)->name, "include"}.report(
+                notices::relayFeedsSiblings(relay.name, leg->capture->node, leg->apply->node, (*out)->name), found);
+            return;
+        }
+    }
+}
+
+void checkRelays(const Network& network, Problems& found) {
+    std::map<const NodeSpec*, std::vector<const Leg*>> relays;
+    for (const Leg& leg : network.legs()) {
+        for (std::size_t i = 1; i + 1 < leg.nodes.size(); ++i) {
+            if (!leg.nodes[i]->sqlite) {
+                relays[leg.nodes[i]].push_back(&leg);
+            }
+        }
+    }
+    for (const auto& [relay, legs] : relays) {
+        checkRelay(network.topology(), *relay, legs, found);
+    }
+}
+
+} // namespace
+
+void checkWays(const Network& network, Problems& found) {
+    checkDoubles(network, found);
+    checkLooseEnds(network, found);
+    checkForwarding(network.topology(), found);
+    checkReplacing(network, found);
+    checkRelays(network, found);
+}
+
+void checkOrigins(const Network& network, Problems& found) {
+    std::map<const RuleSets*, std::set<std::string>> arriving;
+    for (const Leg& leg : network.legs()) {
+        for (const auto& [element, sets] : leg.ruleSets()) {
+            if (sets->include || sets->exclude) {
+                arriving[sets].insert(leg.capture->node);
+            }
+        }
+    }
+    // A named set's rule may be meant for only one of its users.
+    std::map<Place, std::pair<const std::vector<Rule>*, std::set<std::string>>> lists;
+    eachRuled(network.topology(), [&](const std::string& element, const RuleSets& sets) {
+        for (const bool negative : {false, true}) {
+            if (const auto use = useOf(network.topology(), element, sets, negative); use && arriving.contains(&sets)) {
+                lists[use->place].first = use->rules;
+                lists[use->place].second.insert(arriving[&sets].begin(), arriving[&sets].end());
+            }
+        }
+    });
+    for (const auto& [place, list] : lists) {
+        const std::vector<std::string> origins(list.second.begin(), list.second.end());
+        for (std::size_t i = 0; i < list.first->size(); ++i) {
+            const Rule& rule = (*list.first)[i];
+            if (std::none_of(origins.begin(), origins.end(),
+                             [&](const std::string& origin) { return namesOrigin(rule, origin); })) {
+                place.at(i).report(notices::ruleNamesNoOrigin(*rule.origin, choicesFor(*rule.origin, origins)), found);
+            }
         }
     }
 }

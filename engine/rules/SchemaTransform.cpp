@@ -161,10 +161,8 @@ void leadKeys(sql::TableDefinition& table, const std::string& leader) {
 
 void addColumn(sql::TableDefinition& table, const Reshaping::Output& output) {
     const std::string& type = output.addedBy->type;
-    for (const std::string_view token : sql::tokensOf(type)) {
-        if (token.find_first_of(";'\"`[") == 0 || sql::tableElements("(" + type + ")").size() != 1) {
-            throw Error(notices::transformationFailed(output.operand.name, type));
-        }
+    if (!isColumnType(type)) {
+        throw Error(notices::transformationFailed(output.operand.name, type));
     }
     table.strict = table.strict &&
                    (type.empty() || mentionsAny(sql::quoted(type), {"INT", "INTEGER", "REAL", "TEXT", "BLOB", "ANY"}));
@@ -200,6 +198,13 @@ SchemaObject withNewNames(const SchemaObject& object, const Fates& fates) {
 }
 
 } // namespace
+
+bool isColumnType(const std::string& type) {
+    const std::string plain = sql::onOneLine(type);
+    sql::Workbench bench;
+    return type.find_first_of(";'\"`[") == std::string::npos && bench.tryRun("CREATE TABLE t(c " + plain + ")") &&
+           sql::sameName(bench.database().text("SELECT type FROM pragma_table_xinfo('t')"), plain);
+}
 
 SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>& steps) {
     if (steps.empty()) {

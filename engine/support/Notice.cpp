@@ -1,6 +1,7 @@
 #include "engine/support/Notice.h"
 
 // Included so that every program knows every code, whichever process raised it.
+#include "engine/support/notices/Checks.h"
 #include "engine/support/notices/Control.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Rules.h"

@@ -7,8 +7,8 @@ namespace redoweave::notices {
 
 inline const NoticeKind expressionWrong{
     "expression_wrong", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "SQLite cannot read the expression `%1`: %2."),
-    QT_TRANSLATE_NOOP("Engine",
-                      "Write one expression that uses no table. In \"when\", a column is old.NAME or new.NAME.")};
+    QT_TRANSLATE_NOOP("Engine", "Write one expression that uses no table. A column is old.NAME or new.NAME in "
+                                "\"when\", and its bare name elsewhere.")};
 
 inline const NoticeKind expressionLacksColumn{
     "expression_lacks_column", Nature::Lasting,

@@ -111,13 +111,6 @@ inline const NoticeKind duplicatePropagation{
     "duplicate_propagation", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "\"%1\" and \"%2\" both lead from \"%3\" to \"%4\"."),
     QT_TRANSLATE_NOOP("Engine", "Remove one of them.")};
-inline const NoticeKind captureAndApply{
-    "capture_and_apply", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine",
-                      "The node \"%1\" has both a capture and an apply, which this release does not support."),
-    QT_TRANSLATE_NOOP(
-        "Engine",
-        "Remove one of them. A target passes on what it receives without a capture: just lead a propagation from it.")};
 inline const NoticeKind emptySubstituteKey{
     "empty_substitute_key", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The substitute key of the table \"%1\" has no columns."),
@@ -126,7 +119,8 @@ inline const NoticeKind twoRoutes{
     "two_routes", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "Changes from \"%1\" would reach \"%2\" twice, since queues forward all that they "
                                 "receive: through %3 and through %4."),
-    QT_TRANSLATE_NOOP("Engine", "Remove a propagation from one of the two routes.")};
+    QT_TRANSLATE_NOOP("Engine", "Remove a propagation from one of the two routes, or set forward = \"none\" on a node "
+                                "between, which then sends only its own changes. In a mesh, set it on every node.")};
 inline const NoticeKind appliedTwice{
     "applied_twice", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "\"%1\" and \"%2\" would both apply the changes from \"%3\" to the node \"%4\"."),
