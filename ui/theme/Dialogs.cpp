@@ -12,6 +12,8 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include <array>
+
 namespace redoweave::ui {
 namespace {
 
@@ -54,6 +56,17 @@ void dress(QFileDialog& dialog) {
     dialog.resize(780, 460);
 }
 
+QString filterOf(FileKind kind) {
+    const QStringList filters{
+        Text::tr("Topologies (*.toml)"), Text::tr("SQLite databases (*.db *.sqlite *.sqlite3 *.db3)"),
+        Text::tr("PNG images (*.png)"), Text::tr("SVG drawings (*.svg)"), Text::tr("CSV tables (*.csv)")};
+    return filters[static_cast<int>(kind)];
+}
+
+const char* extensionOf(FileKind kind) {
+    return std::array{".toml", ".db", ".png", ".svg", ".csv"}.at(static_cast<std::size_t>(kind));
+}
+
 } // namespace
 
 std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& title, FileKind kind, FileUse use,
@@ -63,9 +76,7 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
     QFileDialog dialog(parent, title);
     dialog.setIconProvider(&icons);
     dialog.setOption(QFileDialog::DontUseNativeDialog);
-    dialog.setNameFilters({kind == FileKind::Topology ? Text::tr("Topologies (*.toml)")
-                                                      : Text::tr("SQLite databases (*.db *.sqlite *.sqlite3 *.db3)"),
-                           Text::tr("All files (*)")});
+    dialog.setNameFilters({filterOf(kind), Text::tr("All files (*)")});
     dialog.setFileMode(use == FileUse::Existing ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
     if (use == FileUse::Replace) {
         dialog.setAcceptMode(QFileDialog::AcceptSave);
@@ -85,9 +96,9 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
     if (use != FileUse::Replace) {
         return file;
     }
-    // A topology must never take the place of a database that was picked by mistake.
-    if (kind == FileKind::Topology && file.extension() != ".toml") {
-        file += ".toml";
+    // What we write must never take the place of a database that was picked by mistake.
+    if (kind != FileKind::Database && file.extension() != extensionOf(kind)) {
+        file += extensionOf(kind);
     }
     const bool agreed =
         !QFile::exists(toQt(file)) || ask(parent, Text::tr("Replace %1?").arg(toQt(file.filename())),

@@ -9,7 +9,7 @@ class QWidget;
 
 namespace redoweave::ui {
 
-enum class FileKind { Topology, Database };
+enum class FileKind { Topology, Database, Png, Svg, Csv };
 enum class FileUse {
     Existing,
     ExistingOrNew, ///< Used as it is when it exists.
