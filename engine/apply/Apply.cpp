@@ -1,28 +1,75 @@
 #include "engine/apply/Apply.h"
 
 #include "engine/apply/ErrorQueue.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Replication.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace redoweave {
 namespace {
 
+using Steady = std::chrono::steady_clock;
+
 bool worse(const Condition& left, const Condition& right) {
-    return left.state > right.state;
+    return std::pair(left.state, left.notice.has_value()) > std::pair(right.state, right.notice.has_value());
+}
+
+/// Whether another origin's changes may mend it. Where that origin shares this one's rows, any of them may be late.
+bool mayBeLate(const Notice& notice, bool sharesRows) {
+    return notices::rowMissing.matches(notice) ||
+           (sharesRows && (notices::rowDiffers.matches(notice) || notices::rowDuplicate.matches(notice) ||
+                           notices::tableMissing.matches(notice) || notices::columnMissing.matches(notice)));
 }
 
 } // namespace
 
-Apply::Apply(ApplySpec spec, bool enabled, TargetFactory target, const Queue& queue, EventLog& events)
-    : Stage(spec.name, enabled, events), m_spec(std::move(spec)), m_factory(std::move(target)),
-      m_lanes(queue.lanesOf(name())) {
-    std::set<std::string> captures;
-    for (const Lane* lane : m_lanes) {
-        captures.insert(lane->config().stream.capture);
-    }
+Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& events)
+    : Stage(plan.spec.name, enabled, events), m_plan(std::move(plan)), m_factory(std::move(surroundings.target)),
+      m_lanes(surroundings.queue.lanesOf(name())), m_context{m_plan,
+                                                             m_feeds,
+                                                             std::move(surroundings.ownLanes),
+                                                             clock(),
+                                                             std::move(surroundings.tablesOf),
+                                                             [this] { checkInterrupt(); },
+                                                             [this](Notice notice) { remark(std::move(notice)); }} {
     for (Lane* lane : m_lanes) {
-        lane->watchAsSubscriber(wake());
-        m_feeds.emplace_back(*lane, m_spec, captures);
+        lane->watchAsSubscriber(name(), wake());
+        m_feeds.emplace_back(*lane, m_context);
+    }
+    for (const auto& [capture, origin] : m_plan.origins) {
+        for (const std::string& held : origin.holds) {
+            m_targetContext.followers[m_plan.origins.at(held).node].insert(origin.node);
+        }
+        for (OriginLane* lane : origin.cyclic ? m_context.ownLanes : std::vector<OriginLane*>()) {
+            lane->keepArchiveFor(name(), true);
+        }
+    }
+    if (!m_context.ownLanes.empty()) {
+        m_targetContext.capturedMark = [this] {
+            std::uint64_t least = INT64_MAX;
+            for (const OriginLane* lane : m_context.ownLanes) {
+                least = std::min(least, lane->totals().sourceMark);
+            }
+            return least;
+        };
+    }
+}
+
+Apply::~Apply() {
+    for (OriginLane* lane : m_context.ownLanes) {
+        lane->keepArchiveFor(name(), false);
+    }
+}
+
+void Apply::prepare() {
+    try {
+        if (!m_context.ownLanes.empty()) {
+            m_factory.open(m_targetContext);
+        }
+    } catch (const Error&) {
+        return;
     }
 }
 
@@ -31,11 +78,13 @@ void Apply::open() {
         m_target.reset();
     }
     if (!m_target) {
-        m_target = m_factory.open();
+        m_target = m_factory.open(m_targetContext);
         m_ledger = m_target->ledger();
         m_ledgerKnown = true;
         for (Feed& feed : m_feeds) {
             feed.reconsider();
+            feed.adoptRules(*m_target, m_ledger);
+            m_advanced.insert(&feed);
         }
         publishErrors();
     }
@@ -59,26 +108,70 @@ Duration Apply::step() {
     open();
     const std::size_t errorsBefore = m_ledger.errors.size();
     bool worked = false;
+    bool polls = false;
     for (Feed& feed : m_feeds) {
-        worked = feed.advance(*m_target, m_ledger, [this] { checkInterrupt(); }) || worked;
+        if (feed.advance(*m_target, m_ledger)) {
+            worked = true;
+            m_advanced.insert(&feed);
+        }
+        polls = polls || feed.polls();
     }
-    if (m_ledger.errors.size() != errorsBefore) {
+    const bool retried = retryLateRows();
+    if (m_ledger.errors.size() != errorsBefore || retried) {
         publishErrors();
     }
-    const Condition worst = publish();
-    setCondition(worst.state, worst.notice);
-    return worked ? again : idle;
+    m_ledger.conflicts = m_target->conflictCount();
+    setCondition(publish());
+    if (worked || retried) {
+        return again;
+    }
+    return polls || !m_advanced.empty() ? std::chrono::milliseconds(10) : idle;
+}
+
+/// Retries the errors that another origin's progress may have mended, spending a tenth of the time on it at most.
+/// Returns whether it tried any.
+bool Apply::retryLateRows() {
+    const Steady::time_point start = Steady::now();
+    if (!m_ledger.errors.empty() && start < m_nextRetry) {
+        return false;
+    }
+    const std::set<const Feed*> advanced = std::exchange(m_advanced, {});
+    bool tried = false;
+    for (const ErrorEntry& entry : advanced.empty() ? std::vector<ErrorEntry>() : m_ledger.errors) {
+        const Feed* feed = feedOf(entry.stream);
+        const auto mayMend = [&](const Feed* other) {
+            return other != feed && mayBeLate(entry.conflict.notice, feed->sharesRowsWith(*other));
+        };
+        if (feed != nullptr && std::any_of(advanced.begin(), advanced.end(), mayMend) && !queued(entry).isCopy()) {
+            checkInterrupt();
+            tried = true;
+            if (queued(entry).retry({})) {
+                m_advanced.insert(feed);
+            }
+        }
+    }
+    m_nextRetry = tried ? Steady::now() + 9 * (Steady::now() - start) : start;
+    return tried;
+}
+
+QueuedTransaction Apply::queued(const ErrorEntry& entry) {
+    return {*m_target, m_ledger, feedOf(entry.stream)->intake(), entry.number};
 }
 
 Condition Apply::publish() {
-    View view;
+    View view{.conflicts = m_ledger.conflicts};
     Condition worst{State::Running};
+    bool awaitsCopy = false;
     for (Feed& feed : m_feeds) {
         feed.review(m_ledger);
-        view.reaches[feed.source().capture] = feed.reach();
+        Reach& reach = view.reaches[feed.source().capture] = feed.reach();
+        if (reach.stuck && !m_advanced.empty()) {
+            reach = {};
+        } // Its error has yet to be retried.
+        awaitsCopy = awaitsCopy || (feed.intake().origin().cyclic && (reach.awaitsCopy || reach.stream == 0));
         const auto [origin, first] = view.origins.try_emplace(feed.source().origin);
         if (first || worse(feed.condition(), origin->second.condition)) {
-            origin->second = {feed.condition(), feed.reach().scn, feed.currentAsOf()};
+            origin->second = {feed.condition(), feed.reach().scn, feed.currentAsOf(), feed.lacking()};
         }
         worst = worse(feed.condition(), worst) ? feed.condition() : worst;
         view.passed += feed.passedInChunk();
@@ -89,13 +182,18 @@ Condition Apply::publish() {
     for (const Progress& progress : m_ledger.progress) {
         view.messages += concerns(progress.stream) ? progress.messages : 0;
     }
+    for (OriginLane* lane : m_context.ownLanes) {
+        lane->keepArchiveFor(name(), awaitsCopy);
+    }
     const std::scoped_lock lock(m_viewMutex);
     m_view = std::move(view);
     return worst;
 }
 
-bool Apply::concerns(const StreamInfo& stream) const {
-    return std::any_of(m_feeds.begin(), m_feeds.end(), [&](const Feed& feed) { return feed.concerns(stream); });
+Feed* Apply::feedOf(const StreamInfo& stream) {
+    const auto found =
+        std::find_if(m_feeds.begin(), m_feeds.end(), [&](const Feed& feed) { return feed.concerns(stream); });
+    return found != m_feeds.end() ? &*found : nullptr;
 }
 
 std::string Apply::idOf(const ErrorEntry& entry) const {
@@ -118,15 +216,17 @@ void Apply::publishErrors() {
 ApplyStatus Apply::status() const {
     ApplyStatus status{condition(), enabled(), statusOf(name(), m_lanes, now()).backlog};
     const State state = status.condition.state;
-    const bool working = state == State::Running || state == State::Copying || someOriginStuck();
+    const bool working =
+        state == State::Running || state == State::Waiting || state == State::Copying || someOriginStuck();
     const std::scoped_lock lock(m_viewMutex);
     status.backlog.messages -= std::min(status.backlog.messages, m_view.passed);
     status.messages = m_view.messages;
     status.errors = m_errors.size();
+    status.conflicts = m_view.conflicts;
     status.copy = started() && enabled() ? m_view.copy : std::nullopt;
     for (const auto& [origin, view] : m_view.origins) {
         OriginStatus& shown = status.origins[origin];
-        shown = {working ? view.condition : status.condition, view.scn};
+        shown = {working ? view.condition : status.condition, view.scn, std::nullopt, view.lacking};
         if (view.currentAsOf) {
             shown.stalenessSeconds = std::max(0.0, seconds(now() - *view.currentAsOf));
         }
@@ -159,24 +259,30 @@ void Apply::command(const std::function<void()>& action) {
     betweenSteps([&] {
         open();
         action();
+        m_ledger.conflicts = m_target->conflictCount();
         publishErrors();
         const Condition worst = publish();
         if (started() && enabled()) {
-            setCondition(worst.state, worst.notice);
+            setCondition(worst);
         } else {
             release();
         }
     });
 }
 
-std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& id, bool retry) {
+std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& id, bool retry,
+                                             const QueuedTransaction::Decision& decision) {
     std::vector<QueuedError> failed;
     command([&] {
         std::set<std::string> tried;
         for (const ErrorEntry& entry : std::vector(m_ledger.errors)) {
             if (concerns(entry.stream) && id.value_or(idOf(entry)) == idOf(entry)) {
                 tried.insert(idOf(entry));
-                (retry ? retryError : deleteError)(*m_target, m_ledger, entry.number);
+                if (!retry) {
+                    queued(entry).remove();
+                } else if (queued(entry).retry(decision)) {
+                    m_advanced.insert(feedOf(entry.stream));
+                }
             }
         }
         publishErrors();
@@ -192,28 +298,51 @@ void Apply::requestCopy(const std::vector<std::string>& tables) {
             if (!concerns(progress.stream)) {
                 continue;
             }
-            CopyRequest request{randomId(), tables};
-            if (progress.copy && (progress.copy->tables.empty() || tables.empty())) {
-                request.tables.clear();
-            } else if (progress.copy) {
-                request.tables.insert(request.tables.end(), progress.copy->tables.begin(), progress.copy->tables.end());
-            }
-            // What an unfinished copy has brought must follow the changes until the new one comes.
-            progress.instantiated = progress.instantiated || progress.position.part > 0;
-            progress.position.part = 0;
-            progress.copy = std::move(request);
-            m_target->begin(progress.stream);
+            askForCopy(progress, feedOf(progress.stream)->originTables(tables));
+            m_target->begin(progress.stream, {});
             m_target->saveProgress(progress);
             m_target->commit();
         }
-        if (m_spec.instantiate == Instantiate::Replace && tables.empty()) { // Nothing that they would change survives.
+        if (m_plan.spec.instantiate == Instantiate::Replace &&
+            tables.empty()) { // Nothing that they would change survives.
             for (const ErrorEntry& entry : std::vector(m_ledger.errors)) {
                 if (concerns(entry.stream)) {
-                    deleteError(*m_target, m_ledger, entry.number);
+                    queued(entry).remove();
                 }
             }
         }
     });
+}
+
+ErrorDetail Apply::describeError(const std::string& id, std::uint64_t from, std::uint64_t count) {
+    ErrorDetail detail;
+    command([&] {
+        const auto entry = std::find_if(m_ledger.errors.begin(), m_ledger.errors.end(),
+                                        [&](const ErrorEntry& each) { return idOf(each) == id; });
+        if (entry == m_ledger.errors.end() || !concerns(entry->stream)) {
+            throw Error(notices::noSuchError(id));
+        }
+        detail = queued(*entry).describe(from, count);
+    });
+    return detail;
+}
+
+std::vector<ResolvedConflict> Apply::conflicts(std::optional<std::uint64_t> before) {
+    std::vector<ResolvedConflict> page;
+    if (status().conflicts > 0) {
+        command([&] { page = m_target->conflicts(before); });
+    }
+    return page;
+}
+
+void Apply::clearConflicts(std::uint64_t through) {
+    if (status().conflicts > 0) {
+        command([&] {
+            m_target->begin({}, {});
+            m_target->clearConflicts(through);
+            m_target->commit();
+        });
+    }
 }
 
 } // namespace redoweave

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/apply/ErrorQueue.h"
 #include "engine/apply/Feed.h"
 #include "engine/model/QueuedError.h"
 #include "engine/queue/Queue.h"
@@ -10,7 +11,19 @@ namespace redoweave {
 /// Executes a queue's streams on one target, each with its own progress and its own errors.
 class Apply final : public Stage {
 public:
-    Apply(ApplySpec spec, bool enabled, TargetFactory target, const Queue& queue, EventLog& events);
+    /// The databases and lanes that it works with.
+    struct Surroundings {
+        TargetFactory target;
+        const Queue& queue;
+        std::vector<OriginLane*> ownLanes; ///< Of the plan's captures.
+        std::function<std::vector<std::string>(const std::string& node)> tablesOf;
+    };
+
+    Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& events);
+    ~Apply() override;
+
+    /// Creates a missing database before a capture of its node looks for it. A failure is left for the thread to meet.
+    void prepare();
 
     /// Reads the target's ledger without changing it, for an apply that does not run.
     void peek();
@@ -22,7 +35,11 @@ public:
     [[nodiscard]] std::vector<QueuedError> errors() const;
 
     /// Retries or deletes the error with that id, or all. Returns those that failed again.
-    std::vector<QueuedError> settleErrors(const std::optional<std::string>& id, bool retry);
+    std::vector<QueuedError> settleErrors(const std::optional<std::string>& id, bool retry,
+                                          const QueuedTransaction::Decision& decision);
+    ErrorDetail describeError(const std::string& id, std::uint64_t from, std::uint64_t count);
+    std::vector<ResolvedConflict> conflicts(std::optional<std::uint64_t> before);
+    void clearConflicts(std::uint64_t through);
     void requestCopy(const std::vector<std::string>& tables);
 
 private:
@@ -30,6 +47,7 @@ private:
         Condition condition;
         Scn scn = 0;
         std::optional<Time> currentAsOf;
+        std::vector<std::string> lacking;
     };
 
     /// What other threads may see.
@@ -38,6 +56,7 @@ private:
         std::map<std::string, OriginView> origins;
         std::uint64_t messages = 0;
         std::uint64_t passed = 0;
+        std::uint64_t conflicts = 0;
         std::optional<CopyProgress> copy;
     };
 
@@ -45,20 +64,28 @@ private:
     void rest() override;
     void release() override { m_target.reset(); }
     void open();
+    bool retryLateRows();
+    QueuedTransaction queued(const ErrorEntry& entry);
     void command(const std::function<void()>& action);
     /// Returns the worst of its origins' conditions.
     Condition publish();
     void publishErrors();
-    [[nodiscard]] bool concerns(const StreamInfo& stream) const;
+    /// Null for a stream of the ledger that is another apply's, or no longer reaches this one.
+    Feed* feedOf(const StreamInfo& stream);
+    bool concerns(const StreamInfo& stream) { return feedOf(stream) != nullptr; }
     [[nodiscard]] std::string idOf(const ErrorEntry& entry) const;
 
-    ApplySpec m_spec;
+    ApplyPlan m_plan;
     TargetFactory m_factory;
     std::vector<Lane*> m_lanes;
-    std::vector<Feed> m_feeds;
+    std::deque<Feed> m_feeds;
+    Feed::Context m_context;
+    TargetContext m_targetContext;
     std::unique_ptr<Target> m_target;
     Ledger m_ledger;
     bool m_ledgerKnown = false;
+    std::set<const Feed*> m_advanced; ///< Since the errors were last retried by themselves.
+    std::chrono::steady_clock::time_point m_nextRetry;
 
     mutable std::mutex m_viewMutex;
     View m_view;

@@ -1,65 +1,167 @@
 #include "engine/apply/ErrorQueue.h"
 
 #include "engine/model/ChunkReader.h"
+#include "engine/model/ValueText.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Networks.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace redoweave {
 namespace {
 
-auto entryOf(Ledger& ledger, std::uint64_t number) {
-    return std::find_if(ledger.errors.begin(), ledger.errors.end(),
-                        [&](const ErrorEntry& entry) { return entry.number == number; });
+/// The bytes of the edited values are kept in `bytes`.
+Lcr edited(Lcr lcr, std::uint64_t index, const std::vector<ValueEdit>& edits, std::deque<std::string>& bytes) {
+    auto* change = std::get_if<RowChange>(&lcr);
+    for (const ValueEdit& edit : edits) {
+        if (edit.index != index) {
+            continue;
+        }
+        const std::vector<std::string>& columns =
+            change != nullptr ? change->table->columns() : std::vector<std::string>();
+        const auto column =
+            static_cast<std::size_t>(std::find(columns.begin(), columns.end(), edit.value.column) - columns.begin());
+        const std::optional<Value> value = valueOf(edit.value, bytes.emplace_back());
+        if (change == nullptr || !value || column >= (edit.old ? change->before : change->after).size()) {
+            throw Error(notices::editWrong(edit.value.column, edit.value.text));
+        }
+        (edit.old ? change->before : change->after)[column] = *value;
+    }
+    return lcr;
 }
 
-std::optional<Conflict> replay(Target& target, std::uint64_t number, std::uint64_t& messages) {
-    for (std::uint64_t index = 0; const ChunkPtr chunk = target.errorChunk(number, index); ++index) {
-        ChunkReader reader(*chunk);
-        reader.nextTransaction();
-        while (const Lcr* lcr = reader.next()) {
-            if (auto conflict = target.execute(*lcr, chunk->header().copy ? Treatment::Copy : Treatment::Change)) {
-                return conflict;
-            }
-            messages += messagesIn(*lcr);
-        }
+ChangeDetail detailOf(Target& target, const Lcr& lcr) {
+    if (const auto* row = std::get_if<RowChange>(&lcr)) {
+        return detailOf(*row, target.currentRow(*row).values());
     }
-    return target.endTransaction();
+    const auto& change = std::get<SchemaChange>(lcr);
+    return {.table = tableOf(lcr),
+            .operation = "ddl",
+            .sql = change.after ? change.after->sql : "DROP " + sql::quoted(change.before->name)};
 }
 
 } // namespace
 
-void retryError(Target& target, Ledger& ledger, std::uint64_t number) {
-    const auto entry = entryOf(ledger, number);
-    std::uint64_t messages = 0;
-    target.begin(entry->stream);
-    if (std::optional<Conflict> conflict = replay(target, number, messages)) {
-        target.rollback();
-        entry->conflict = std::move(*conflict);
-        target.begin(entry->stream);
-        target.saveError(*entry);
-        target.commit();
-        return;
-    }
-    target.deleteError(number);
-    for (Progress& progress : ledger.progress) {
-        if (progress.stream.id == entry->stream.id) {
-            progress.messages += messages;
-            target.saveProgress(progress);
-            if (!progress.copy) {
-                target.endCopy();
-            }
-        }
-    }
-    target.commit();
-    ledger.errors.erase(entry);
+QueuedTransaction::QueuedTransaction(Target& target, Ledger& ledger, Intake& intake, std::uint64_t number)
+    : m_target(target), m_ledger(ledger), m_intake(intake),
+      m_entry(std::find_if(ledger.errors.begin(), ledger.errors.end(),
+                           [&](const ErrorEntry& entry) { return entry.number == number; })),
+      m_progress(std::find_if(ledger.progress.begin(), ledger.progress.end(),
+                              [&](const Progress& progress) { return progress.stream.id == m_entry->stream.id; })) {}
+
+bool QueuedTransaction::isCopy() {
+    const ChunkPtr first = m_target.errorChunk(m_entry->number, 0);
+    return first && first->header().copy;
 }
 
-void deleteError(Target& target, Ledger& ledger, std::uint64_t number) {
-    const auto entry = entryOf(ledger, number);
-    target.begin(entry->stream);
-    target.deleteError(number);
-    target.commit();
-    ledger.errors.erase(entry);
+/// Begins a transaction of the target.
+void QueuedTransaction::replay(std::optional<ConflictMethod> method, const Visit& visit) {
+    std::uint64_t index = 0;
+    ChunkPtr chunk = m_target.errorChunk(m_entry->number, 0);
+    if (!chunk) {
+        m_target.begin(m_entry->stream, {});
+    }
+    for (std::uint64_t part = 0; chunk; chunk = m_target.errorChunk(m_entry->number, ++part)) {
+        ChunkReader reader(*chunk);
+        const TransactionHeader* transaction = reader.nextTransaction();
+        if (transaction == nullptr) {
+            ByteReader::fail();
+        }
+        if (part == 0) {
+            m_target.begin(m_entry->stream, m_intake.provenanceOf(*transaction));
+            Terms terms = m_intake.termsOf(*transaction, m_ledger);
+            terms.complete = terms.complete || method;
+            terms.fallback = method;
+            m_target.beginTransaction(std::move(terms));
+        }
+        while (const Lcr* lcr = reader.next()) {
+            visit(*lcr, index++, chunk->header().copy ? Treatment::Copy : Intake::treatmentOf(*lcr, *transaction, {}));
+        }
+    }
+}
+
+bool QueuedTransaction::retry(const Decision& decision) {
+    Progress progress = m_progress != m_ledger.progress.end() ? *m_progress : Progress();
+    std::optional<Conflict> conflict;
+    std::deque<std::string> bytes;
+    replay(decision.method, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
+        if (!conflict) {
+            const bool awaited = treatment != Treatment::Copy && progress.copy && !progress.copy->tables.empty() &&
+                                 Intake::treatmentOf(lcr, {}, progress) == Treatment::Lenient;
+            conflict = m_target.execute(decision.edits.empty() ? lcr : edited(lcr, index, decision.edits, bytes),
+                                        awaited ? Treatment::Lenient : treatment);
+            progress.messages += messagesIn(lcr);
+            Intake::followUp(lcr, progress);
+        }
+    });
+    conflict = conflict ? conflict : m_target.endTransaction();
+
+    if (conflict) {
+        m_target.rollback();
+        if (conflict->notice != m_entry->conflict.notice) {
+            m_entry->conflict = std::move(*conflict);
+            m_target.begin(m_entry->stream, {});
+            m_target.saveError(*m_entry);
+            m_target.commit();
+        }
+        return false;
+    }
+    m_target.deleteError(m_entry->number);
+    if (m_progress != m_ledger.progress.end()) {
+        m_target.saveProgress(progress);
+        if (!progress.copy) {
+            m_target.endCopy();
+        }
+    }
+    m_target.commit();
+    if (m_progress != m_ledger.progress.end()) {
+        *m_progress = progress;
+    }
+    m_ledger.errors.erase(m_entry);
+    return true;
+}
+
+void QueuedTransaction::remove() {
+    m_target.begin(m_entry->stream, {});
+    m_target.deleteError(m_entry->number);
+    m_target.commit();
+    m_ledger.errors.erase(m_entry);
+}
+
+ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count) {
+    // First which one fails. A unique value is contested only at the end, so for that the first insert to meet a row is
+    // taken.
+    std::optional<std::uint64_t> failing;
+    std::optional<std::uint64_t> suspect;
+    bool suspectMetRow = false;
+    replay(std::nullopt, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
+        if (const auto* row = std::get_if<RowChange>(&lcr);
+            !failing && !suspectMetRow && tableOf(lcr) == m_entry->conflict.table) {
+            suspectMetRow =
+                row != nullptr && row->operation == Operation::Insert && !m_target.currentRow(*row).values().empty();
+            suspect = suspectMetRow ? index : suspect.value_or(index);
+        }
+        if (!failing && m_target.execute(lcr, treatment)) {
+            failing = index;
+        }
+    });
+    if (!failing && (m_target.endTransaction() || notices::tableFilledHere.matches(m_entry->conflict.notice))) {
+        failing = suspect;
+    }
+    m_target.rollback();
+
+    ErrorDetail detail;
+    replay(std::nullopt, [&](const Lcr& lcr, std::uint64_t index, Treatment /*treatment*/) {
+        detail.total += messagesIn(lcr);
+        if (messagesIn(lcr) > 0 && ((index >= from && detail.changes.size() < count) || index == failing)) {
+            detail.changes.push_back(detailOf(m_target, lcr));
+            detail.changes.back().index = index;
+            detail.changes.back().fails = index == failing;
+        }
+    });
+    m_target.rollback();
+    return detail;
 }
 
 } // namespace redoweave

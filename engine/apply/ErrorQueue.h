@@ -1,13 +1,40 @@
 #pragma once
 
-#include "engine/database/Target.h"
+#include "engine/apply/Intake.h"
 
 namespace redoweave {
 
-/// Runs an entry of the error queue again, and deletes it in the same transaction. Where it still fails, only the
-/// entry's cause changes. Keeps `ledger` in step with the target.
-void retryError(Target& target, Ledger& ledger, std::uint64_t number);
+/// One entry of a target's error queue, and what can be done with it. It keeps the ledger in step with the target.
+class QueuedTransaction {
+public:
+    /// What a person adds to a retry.
+    struct Decision {
+        std::vector<ValueEdit> edits;
+        std::optional<ConflictMethod> method;
+    };
 
-void deleteError(Target& target, Ledger& ledger, std::uint64_t number);
+    QueuedTransaction(Target& target, Ledger& ledger, Intake& intake, std::uint64_t number);
+
+    /// Runs it again, and deletes it in the same transaction. Where it still fails, only the entry's cause changes.
+    /// Returns whether it is gone.
+    bool retry(const Decision& decision);
+    void remove();
+    /// Tries it too, to find the change that fails, and rolls that back.
+    ErrorDetail describe(std::uint64_t from, std::uint64_t count);
+
+    /// Whether it holds the rows of a copy that did not fit.
+    bool isCopy();
+
+private:
+    using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, Treatment treatment)>;
+
+    void replay(std::optional<ConflictMethod> method, const Visit& visit);
+
+    Target& m_target;
+    Ledger& m_ledger;
+    Intake& m_intake;
+    std::vector<ErrorEntry>::iterator m_entry;
+    std::vector<Progress>::iterator m_progress; ///< At the end if its stream has been replaced.
+};
 
 } // namespace redoweave

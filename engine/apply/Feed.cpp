@@ -1,18 +1,29 @@
 #include "engine/apply/Feed.h"
 
+#include "engine/apply/Group.h"
+#include "engine/model/ChunkReader.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
+#include "engine/topology/Spelling.h"
 
 #include <algorithm>
 
 namespace redoweave {
 
-Feed::Feed(Lane& lane, const ApplySpec& apply, std::set<std::string> siblings)
-    : m_lane(lane), m_apply(apply), m_siblings(std::move(siblings)) {}
+Feed::Feed(Lane& lane, const Context& context)
+    : m_lane(lane), m_context(context), m_apply(context.plan.spec), m_origin(context.plan.origins.at(source().capture)),
+      m_rules(formatRules(m_origin.rules)), m_intake(context.plan, m_origin, context.ownLanes, context.clock) {}
+
+void Feed::reconsider() {
+    m_otherHistory = false;
+    m_intake.changedSinceCopy().forget();
+}
 
 bool Feed::concerns(const StreamInfo& stream) const {
     // A capture that was renamed has a new stream, but the rows here are still its predecessor's.
     return stream.capture == source().capture ||
-           (stream.origin == source().origin && !m_siblings.contains(stream.capture));
+           (stream.origin == source().origin && !m_context.plan.origins.contains(stream.capture));
 }
 
 std::optional<std::size_t> Feed::progressIn(const Ledger& ledger, const Heartbeat& heartbeat) const {
@@ -51,13 +62,17 @@ const ErrorEntry* Feed::blockingError(const Ledger& ledger, const Progress& prog
 /// Joins the stream at its end, and asks for a copy of all that came before.
 void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old, const Heartbeat& heartbeat) {
     Progress progress{heartbeat.stream, {heartbeat.scn, 0}, heartbeat.run};
-    if (old || m_apply.instantiate != Instantiate::None) {
+    if (!old && m_apply.instantiate != Instantiate::None && heartbeat.firstCopyFor.contains(m_apply.name)) {
+        progress = {heartbeat.stream};
+        progress.copy = CopyRequest{heartbeat.stream.id, {}};
+    } else if (old || m_apply.instantiate != Instantiate::None) {
         progress.copy = CopyRequest{randomId(), {}};
     } else {
         progress = {heartbeat.stream, {std::max(heartbeat.kept.at(m_apply.name), heartbeat.earliest), 0}};
         progress.instantiated = true;
     }
-    target.begin(heartbeat.stream);
+    progress.rules = m_rules;
+    target.begin(heartbeat.stream, {});
     if (old) {
         progress.messages = ledger.progress[*old].messages;
         target.dropProgress(ledger.progress[*old].stream.id);
@@ -68,35 +83,106 @@ void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old
     m_otherHistory = false;
 }
 
-void Feed::acknowledge(const Progress& progress) {
-    m_lane.acknowledge(progress.stream.id, {{m_apply.name, {progress.position.scn, progress.copy}}});
-    m_lane.moveTo(m_apply.name, progress.position);
+void Feed::adoptRules(Target& target, Ledger& ledger) {
+    for (Progress& stored : ledger.progress) {
+        if (stored.stream.capture != source().capture || stored.rules == m_rules) {
+            continue;
+        }
+        Progress progress = stored;
+        // A copy that has been asked for may be made under the old rules, or be half here.
+        if (progress.copy && progress.rules) {
+            askForCopy(progress, progress.copy->tables);
+        }
+        if (progress.rules) {
+            progress.lacking = tablesLacking(progress, m_origin.rules, m_context.tablesOf(m_origin.node));
+        }
+        progress.rules = m_rules;
+        target.begin(progress.stream, {});
+        target.saveProgress(progress);
+        target.commit();
+        stored = progress;
+    }
 }
 
-bool Feed::advance(Target& target, Ledger& ledger, const std::function<void()>& checkInterrupt) {
+std::vector<std::string> Feed::originTables(const std::vector<std::string>& tables) const {
+    if (tables.empty() || m_origin.rules.empty()) {
+        return tables;
+    }
+    std::vector<std::string> found;
+    const std::vector<std::string> known = m_context.tablesOf(m_origin.node);
+    for (const std::string& wanted : tables) {
+        const std::size_t before = found.size();
+        std::copy_if(known.begin(), known.end(), std::back_inserter(found), [&](const std::string& table) {
+            const std::vector<std::string> names = namesAfter(m_origin.rules, m_origin.node, table);
+            return std::any_of(names.begin(), names.end(),
+                               [&](const std::string& name) { return sql::sameName(name, wanted); });
+        });
+        if (found.size() == before) {
+            found.push_back(wanted);
+        }
+    }
+    return found;
+}
+
+void Feed::waitFor(std::optional<Notice> reason) {
+    m_waitingSince = m_waiting ? m_waitingSince : std::chrono::steady_clock::now();
+    m_waiting = std::move(reason);
+}
+
+bool Feed::advance(Target& target, Ledger& ledger) {
     const Heartbeat heartbeat = m_lane.heartbeat();
     if (heartbeat.stream.id == 0 || !heartbeat.kept.contains(m_apply.name)) {
         return false;
     }
     const std::optional<std::size_t> index = progressIn(ledger, heartbeat);
+    if (const Feed* first = index ? nullptr : goesFirst(ledger)) {
+        waitFor(notices::awaitsOrigin(first->source().origin));
+        return false;
+    }
     const bool fits = index && !misfit(ledger.progress[*index], heartbeat);
     // Joining anew passes over changes, so it needs a copy that has been asked for and not yet begun.
     if (!index || (!fits && ledger.progress[*index].copy && ledger.progress[*index].position.part == 0)) {
         anchor(target, ledger, index, heartbeat);
         return true;
     }
-    Progress& progress = ledger.progress[*index];
+
+    const bool ready =
+        fits && blockingError(ledger, ledger.progress[*index]) == nullptr && m_backOff.left() <= Duration(0);
+    const bool work = ready && m_lane.head() > ledger.progress[*index].position;
+    waitFor(work ? reasonToWait(ledger, ledger.progress[*index]) : std::nullopt);
+    const bool advanced = ready && !m_waiting && applyGroup(target, ledger, *index);
+    if (const Progress& progress = ledger.progress[*index]; progress.stream.id == heartbeat.stream.id) {
+        m_lane.acknowledge(progress.stream.id, {{m_apply.name, {progress.position.scn, progress.copy}}});
+        m_lane.moveTo(m_apply.name, progress.position);
+    }
+    return advanced;
+}
+
+bool Feed::applyGroup(Target& target, Ledger& ledger, std::size_t index) {
     Group::Outcome outcome;
-    if (fits && blockingError(ledger, progress) == nullptr) {
-        outcome = Group::run({target, m_lane, m_apply, checkInterrupt}, progress, ledger.errors);
-        m_otherHistory = outcome.otherHistory;
+    try {
+        outcome = Group::run({target, m_lane, m_intake, m_context.checkInterrupt,
+                              [&](const TransactionHeader& copy) { return broughtBy(copy, ledger); }},
+                             ledger, index);
+    } catch (const Error& error) {
+        if (!notices::awaitsCapture.matches(error.notice())) {
+            throw;
+        }
+        target.rollback();
+        m_needsLook = true;
+        waitFor(error.notice());
+        return false;
+    }
+    m_needsLook = false;
+    m_otherHistory = outcome.otherHistory;
+    if (outcome.trouble) {
+        m_backOff.failed(*outcome.trouble, m_context.clock.now());
+    } else {
+        m_backOff.succeeded();
     }
     if (outcome.copy) {
         outcome.copy->messages += m_copy ? m_copy->messages : 0;
         m_copy = outcome.copy;
-    }
-    if (progress.stream.id == heartbeat.stream.id) {
-        acknowledge(progress);
     }
     return outcome.advanced || outcome.otherHistory;
 }
@@ -104,8 +190,9 @@ bool Feed::advance(Target& target, Ledger& ledger, const std::function<void()>& 
 void Feed::review(const Ledger& ledger) {
     const Heartbeat heartbeat = m_lane.heartbeat();
     const std::optional<std::size_t> index = progressIn(ledger, heartbeat);
-    m_reach = {};
-    m_condition = {State::Running};
+    const bool heldUp = m_waiting && std::chrono::steady_clock::now() - m_waitingSince > std::chrono::seconds(2);
+    m_reach = {.heldUp = heldUp};
+    m_condition = heldUp ? Condition{State::Waiting, m_waiting} : Condition{State::Running};
     if (!index) {
         return;
     }
@@ -118,11 +205,20 @@ void Feed::review(const Ledger& ledger) {
         m_condition = {State::Failed, trouble};
     } else if (error != nullptr && !trouble) {
         m_condition = {State::Failed, error->conflict.notice};
-    } else if (progress.copy) {
+    } else if (m_backOff.condition()) {
+        m_condition = *m_backOff.condition();
+    } else if (progress.copy && !heldUp) {
         m_condition = {State::Copying};
+    } else if (!progress.lacking.empty() && !heldUp) {
+        m_condition.notice = notices::copyAdvised(source().origin, joined(progress.lacking));
     }
-    m_reach = {heard && !trouble ? progress.stream.id : 0, progress.position.scn, progress.run,
-               progress.copy.has_value(), m_condition.state == State::Failed};
+    m_lacking = progress.lacking;
+    m_reach = {heard && !trouble ? progress.stream.id : 0,
+               progress.position.scn,
+               progress.run,
+               progress.copy.has_value(),
+               m_condition.state == State::Failed,
+               heldUp};
     m_copy = progress.copy ? std::optional(m_copy.value_or(CopyProgress())) : std::nullopt;
     if (progress.time != Time()) {
         m_currentAsOf = std::max(m_currentAsOf.value_or(progress.time), progress.time);

@@ -1,8 +1,11 @@
 #include "engine/apply/Group.h"
 
+#include "engine/model/ChunkReader.h"
+#include "engine/support/Error.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 namespace redoweave {
@@ -14,25 +17,35 @@ constexpr std::uint64_t bytesPerGroup = 4U << 20U;
 
 } // namespace
 
-Group::Group(const Context& context, Progress progress, const std::vector<ErrorEntry>& errors,
-             std::optional<Failure> failure)
-    : m_context(context), m_progress(std::move(progress)), m_oldErrors(errors), m_failure(std::move(failure)),
+Group::Group(const Context& context, const Ledger& ledger, Progress progress, std::optional<Failure> failure)
+    : m_context(context), m_ledger(ledger), m_progress(std::move(progress)), m_failure(std::move(failure)),
       m_position(m_progress.position) {}
 
-Group::Outcome Group::run(const Context& context, Progress& progress, std::vector<ErrorEntry>& errors) {
+Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t index) {
     std::optional<Failure> failure;
     while (true) {
-        Group group(context, progress, errors, failure);
+        Group group(context, ledger, ledger.progress[index], failure);
         failure = group.attempt();
         if (failure) {
             context.target.rollback();
             continue;
         }
+        if (group.m_position != group.m_progress.position) { // It ended in the middle of a transaction.
+            context.target.rollback();
+            return {.trouble = group.m_outcome.trouble};
+        }
         if (group.m_outcome.advanced) {
+            if (!group.m_provenance) {
+                context.target.begin(group.m_progress.stream, {});
+            }
+            for (const Progress& progress : group.m_brought) {
+                context.target.saveProgress(progress);
+            }
             context.target.saveProgress(group.m_progress);
             context.target.commit();
-            progress = group.m_progress;
-            errors.insert(errors.end(), group.m_newErrors.begin(), group.m_newErrors.end());
+            ledger.progress[index] = group.m_progress;
+            ledger.progress.insert(ledger.progress.end(), group.m_brought.begin(), group.m_brought.end());
+            ledger.errors.insert(ledger.errors.end(), group.m_newErrors.begin(), group.m_newErrors.end());
         }
         return group.m_outcome;
     }
@@ -43,28 +56,33 @@ std::optional<Group::Failure> Group::attempt() {
         const std::vector<ChunkPtr> chunks =
             m_context.lane.read(m_progress.stream.id, m_position, m_bytes == 0 ? 1 : bytesPerRead);
         m_ended = chunks.empty();
-        for (const ChunkPtr& chunk : chunks) {
+        for (ChunkPtr chunk : chunks) {
             m_context.checkInterrupt();
-            if (chunk->header().end() <= m_position) { // A copy for others was passed over whole.
+            if (chunk->header().end() <= m_position) {
                 continue;
-            }
+            } // A copy for others was passed over whole.
             if (m_ended || !admits(chunk->header())) {
                 m_ended = true;
                 break;
             }
-            if (!std::exchange(m_outcome.advanced, true)) {
-                m_context.target.begin(m_progress.stream);
-            }
             m_bytes += chunk->bytes().size();
+            if (passesOver(chunk->header())) {
+                m_outcome.advanced = true;
+                continue;
+            }
+            try {
+                chunk = m_context.intake.filtered(chunk);
+            } catch (const Error& error) {
+                m_outcome.trouble = error.notice();
+                return std::nullopt;
+            }
+            m_outcome.advanced = true;
             if (chunk->header().copy) {
                 takeCopy(*chunk);
             } else if (std::optional<Failure> failure = takeChanges(*chunk)) {
                 return failure;
             }
         }
-    }
-    if (m_position != m_progress.position) { // The lane emptied itself in the middle of a transaction.
-        throw Error(notices::interrupted());
     }
     return std::nullopt;
 }
@@ -82,40 +100,77 @@ bool Group::admits(const ChunkHeader& header) {
     return m_bytes < bytesPerGroup && (header.last || header.copy || m_context.lane.head().scn >= header.through);
 }
 
-Treatment Group::treatmentOf(const Lcr& lcr) const {
-    if (!m_progress.copy) {
-        return Treatment::Change;
+/// Moves over a copy that is not the one asked for, and over the changes that the first copy will hold.
+bool Group::passesOver(const ChunkHeader& header) {
+    if (header.copy) {
+        const auto request = header.copy->requests.find(m_context.intake.apply().spec.name);
+        const bool ours =
+            m_progress.copy && request != header.copy->requests.end() && request->second == m_progress.copy->id;
+        if (ours && !header.copy->emptied) {
+            return false;
+        }
+        if (ours) {
+            askForCopy(m_progress, m_progress.copy->tables);
+        } // It was emptied for a wiring that has changed since.
+    } else if (m_progress.instantiated) {
+        return false;
     }
-    const std::vector<std::string>& tables = m_progress.copy->tables;
-    const bool awaited = tables.empty() || std::any_of(tables.begin(), tables.end(), [&](const std::string& table) {
-                             return sql::sameName(table, tableOf(lcr));
-                         });
-    return awaited ? Treatment::Lenient : Treatment::Change;
+    m_position = m_progress.position = {header.through, 0};
+    m_progress.run = header.run;
+    return true;
+}
+
+/// Returns false, and ends the group, where the transaction cannot join those before it.
+bool Group::enter(const TransactionHeader& transaction) {
+    const TransactionHeader provenance = m_context.intake.provenanceOf(transaction);
+    if (!m_provenance) {
+        m_context.target.begin(m_progress.stream, m_provenance.emplace(provenance));
+    } else if (std::tie(provenance.tag, provenance.path, provenance.copied) !=
+               std::tie(m_provenance->tag, m_provenance->path, m_provenance->copied)) {
+        m_ended = true;
+        return false;
+    }
+    m_context.target.beginTransaction(m_context.intake.termsOf(transaction, m_ledger));
+    return true;
+}
+
+void Group::stopAt(Scn scn, const ChunkHeader& header) {
+    m_position = m_progress.position = {scn, 0};
+    m_progress.run = scn > header.start.scn ? header.run : m_progress.run;
+    m_ended = true;
+}
+
+std::optional<Conflict> Group::execute(const Lcr& lcr, const TransactionHeader& transaction) {
+    std::optional<Conflict> conflict = m_context.intake.objectionTo(lcr);
+    conflict = conflict ? conflict : m_context.target.execute(lcr, Intake::treatmentOf(lcr, transaction, m_progress));
+    m_progress.messages += messagesIn(lcr);
+    Intake::followUp(lcr, m_progress);
+    return conflict;
 }
 
 std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
     const ChunkHeader& header = chunk.header();
     ChunkReader reader(chunk);
-    while (const TransactionHeader* transaction = m_progress.instantiated ? reader.nextTransaction() : nullptr) {
+    while (const TransactionHeader* transaction = reader.nextTransaction()) {
         const Scn scn = transaction->scn;
         if (scn <= m_progress.position.scn) {
             continue;
         }
+        if (!enter(*transaction)) {
+            stopAt(scn - 1, header);
+            return std::nullopt;
+        }
         const bool failed = m_failure && m_failure->scn == scn;
         while (const Lcr* lcr = reader.next()) {
             if (failed) {
-                divert(*lcr, scn, m_failure->conflict, false);
-            } else if (std::optional<Conflict> conflict = m_context.target.execute(*lcr, treatmentOf(*lcr))) {
+                divert(*lcr, *transaction, m_failure->conflict, false);
+            } else if (std::optional<Conflict> conflict = execute(*lcr, *transaction)) {
                 return Failure{scn, std::move(*conflict)};
-            } else {
-                m_progress.messages += messagesIn(*lcr);
             }
         }
         if (header.last && failed) {
             endDiversion();
-            m_position = m_progress.position = {scn, 0};
-            m_progress.run = header.run;
-            m_ended = true;
+            stopAt(scn, header);
             return std::nullopt;
         }
         if (std::optional<Conflict> conflict = header.last ? m_context.target.endTransaction() : std::nullopt) {
@@ -134,25 +189,34 @@ std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
 /// A copy is committed chunk by chunk, and a row that does not fit goes to the error queue alone.
 void Group::takeCopy(const Chunk& chunk) {
     const ChunkHeader& header = chunk.header();
-    const auto request = header.copy->requests.find(m_context.apply.name);
-    const bool ours =
-        m_progress.copy && request != header.copy->requests.end() && request->second == m_progress.copy->id;
-    if (!ours || header.copy->emptied) {
-        if (ours) { // It was emptied for a wiring that has changed since.
-            m_progress.copy->id = randomId();
-            m_progress.instantiated = m_progress.instantiated || m_position.part > 0;
-        }
-        m_position = m_progress.position = {header.through, 0};
-        m_progress.run = header.run;
+    ChunkReader reader(chunk);
+    const TransactionHeader* transaction = reader.nextTransaction();
+    if (transaction == nullptr) {
+        ByteReader::fail();
+    }
+    LocalChanges* local = m_context.intake.origin().cyclic ? &m_context.intake.changedSinceCopy() : nullptr;
+    if (local != nullptr && header.start.part == 0) {
+        local->forget();
+    }
+    if (local != nullptr && !m_knowsLocalChanges) {
+        local->readAhead(transaction->applied);
+    }
+    if (!enter(*transaction)) {
         return;
     }
+    if (local != nullptr && !std::exchange(m_knowsLocalChanges, true)) {
+        local->catchUp(transaction->applied);
+    }
+
     const Treatment treatment =
-        m_context.apply.instantiate == Instantiate::Replace ? Treatment::Replace : Treatment::Copy;
-    ChunkReader reader(chunk);
-    reader.nextTransaction();
+        m_context.intake.apply().spec.instantiate == Instantiate::Replace ? Treatment::Replace : Treatment::Copy;
     while (const Lcr* lcr = reader.next()) {
+        if (const auto* row = std::get_if<RowChange>(lcr);
+            row != nullptr && local != nullptr && local->takeChanged(*row->table, row->after)) {
+            continue;
+        }
         if (const std::optional<Conflict> conflict = m_context.target.execute(*lcr, treatment)) {
-            divert(*lcr, header.through, *conflict, true);
+            divert(*lcr, *transaction, *conflict, true);
         } else {
             m_progress.messages += messagesIn(*lcr);
         }
@@ -162,43 +226,53 @@ void Group::takeCopy(const Chunk& chunk) {
                       header.copy->permille / 1000.0};
     m_position = m_progress.position = header.end();
     if (header.last) {
-        m_context.target.endCopy();
-        m_progress.copy.reset();
-        m_progress.instantiated = true;
-        m_progress.run = header.run;
-        m_progress.time = header.time;
-        m_ended = true;
+        endCopy(header, *transaction);
     }
 }
 
+void Group::endCopy(const ChunkHeader& header, const TransactionHeader& transaction) {
+    m_context.target.endCopy();
+    m_context.intake.changedSinceCopy().forget();
+    const std::vector<std::string> tables = std::exchange(m_progress.copy, std::nullopt)->tables;
+    std::erase_if(m_progress.lacking, [&](const std::string& lacking) {
+        return tables.empty() || std::any_of(tables.begin(), tables.end(),
+                                             [&](const std::string& table) { return sql::sameName(table, lacking); });
+    });
+    m_brought = tables.empty() ? m_context.broughtBy(transaction) : std::vector<Progress>();
+    m_progress.instantiated = true;
+    m_progress.run = header.run;
+    m_progress.time = header.time;
+    m_ended = true;
+}
+
 /// A copy has one entry for each table. A transaction has one in all.
-void Group::divert(const Lcr& lcr, Scn scn, const Conflict& conflict, bool copy) {
+void Group::divert(const Lcr& lcr, const TransactionHeader& transaction, const Conflict& conflict, bool copy) {
     if (m_diversion && m_divertedTable != conflict.table) {
         endDiversion();
     }
     if (!m_diversion) {
         const auto matches = [&](const ErrorEntry& entry) {
-            return entry.stream.id == m_progress.stream.id && entry.scn == scn &&
+            return entry.stream.id == m_progress.stream.id && entry.scn == transaction.scn &&
                    entry.conflict.table == conflict.table;
         };
-        const auto old = std::find_if(m_oldErrors.begin(), m_oldErrors.end(), matches);
+        const auto old = std::find_if(m_ledger.errors.begin(), m_ledger.errors.end(), matches);
         const auto added = std::find_if(m_newErrors.begin(), m_newErrors.end(), matches);
         std::uint64_t number = added != m_newErrors.end() ? added->number : 0;
-        number = copy && old != m_oldErrors.end() ? old->number : number;
+        number = copy && old != m_ledger.errors.end() ? old->number : number;
         if (number == 0) {
-            ErrorEntry& entry = m_newErrors.emplace_back(ErrorEntry{0, m_progress.stream, scn, conflict});
+            ErrorEntry& entry = m_newErrors.emplace_back(ErrorEntry{0, m_progress.stream, transaction.scn, conflict});
             number = entry.number = m_context.target.saveError(entry);
         }
         m_divertedTable = conflict.table;
-        m_diversion.emplace(ChunkWriter::Start{m_progress.stream.id, scn - 1},
+        m_diversion.emplace(ChunkWriter::Start{m_progress.stream.id, transaction.scn - 1},
                             [this, number](const ChunkPtr& chunk) { m_context.target.addErrorChunk(number, *chunk); });
         if (copy) {
-            m_diversion->beginCopy({.time = m_progress.time}, {});
+            m_diversion->beginCopy(transaction, {});
         } else {
-            m_diversion->begin({.time = m_progress.time});
+            m_diversion->begin(transaction);
         }
     }
-    std::visit([&](const auto& change) { m_diversion->add(change); }, lcr);
+    m_diversion->addAny(lcr);
 }
 
 void Group::endDiversion() {

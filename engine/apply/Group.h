@@ -1,10 +1,7 @@
 #pragma once
 
-#include "engine/database/Target.h"
-#include "engine/model/ChunkReader.h"
+#include "engine/apply/Intake.h"
 #include "engine/model/ChunkWriter.h"
-#include "engine/model/Snapshot.h"
-#include "engine/queue/Lane.h"
 
 namespace redoweave {
 
@@ -17,18 +14,20 @@ public:
     struct Context {
         Target& target;
         Lane& lane;
-        const ApplySpec& apply;
+        Intake& intake;
         std::function<void()> checkInterrupt;
+        /// Gives the progress of other streams that a copy with this header brings with it, when it ends.
+        std::function<std::vector<Progress>(const TransactionHeader& copy)> broughtBy;
     };
-
     struct Outcome {
         bool advanced = false;
         bool otherHistory = false;        ///< The lane does not continue what has been applied.
         std::optional<CopyProgress> copy; ///< Of the chunks that this group applied.
+        std::optional<Notice> trouble;    ///< Why the apply's rules could not take what comes next.
     };
 
-    /// Updates `progress` and `errors` once they are committed.
-    static Outcome run(const Context& context, Progress& progress, std::vector<ErrorEntry>& errors);
+    /// Updates the ledger, whose progress at `index` is the stream's, once that is committed.
+    static Outcome run(const Context& context, Ledger& ledger, std::size_t index);
 
 private:
     struct Failure {
@@ -36,26 +35,32 @@ private:
         Conflict conflict;
     };
 
-    Group(const Context& context, Progress progress, const std::vector<ErrorEntry>& errors,
-          std::optional<Failure> failure);
+    Group(const Context& context, const Ledger& ledger, Progress progress, std::optional<Failure> failure);
 
     /// Returns a conflict that it had not been told of.
     std::optional<Failure> attempt();
     bool admits(const ChunkHeader& header);
+    bool enter(const TransactionHeader& transaction);
+    void stopAt(Scn scn, const ChunkHeader& header);
     std::optional<Failure> takeChanges(const Chunk& chunk);
+    std::optional<Conflict> execute(const Lcr& lcr, const TransactionHeader& transaction);
+    bool passesOver(const ChunkHeader& header);
     void takeCopy(const Chunk& chunk);
-    void divert(const Lcr& lcr, Scn scn, const Conflict& conflict, bool copy);
+    void endCopy(const ChunkHeader& header, const TransactionHeader& transaction);
+    void divert(const Lcr& lcr, const TransactionHeader& transaction, const Conflict& conflict, bool copy);
     void endDiversion();
-    [[nodiscard]] Treatment treatmentOf(const Lcr& lcr) const;
 
     const Context& m_context;
+    const Ledger& m_ledger;
     Progress m_progress;
-    const std::vector<ErrorEntry>& m_oldErrors;
+    std::vector<Progress> m_brought;
     std::vector<ErrorEntry> m_newErrors;
     std::optional<Failure> m_failure;
     Outcome m_outcome;
     Position m_position; ///< Unlike the progress, it also moves inside a transaction.
     std::uint64_t m_bytes = 0;
+    std::optional<TransactionHeader> m_provenance; ///< Absent until the target's transaction has begun.
+    bool m_knowsLocalChanges = false;
     bool m_ended = false;
     std::optional<ChunkWriter> m_diversion;
     std::string m_divertedTable;

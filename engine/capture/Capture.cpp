@@ -1,6 +1,7 @@
 #include "engine/capture/Capture.h"
 
 #include "engine/support/File.h"
+#include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 
 namespace redoweave {
@@ -17,10 +18,9 @@ constexpr Duration copyGathering = 200ms;
 
 } // namespace
 
-Capture::Capture(CaptureSpec spec, bool enabled, SourceFactory openSource, std::filesystem::path folder,
-                 OriginLane& lane, EventLog& events)
-    : Stage(spec.name, enabled, events), m_spec(std::move(spec)), m_openSource(std::move(openSource)),
-      m_folder(std::move(folder)), m_lane(lane) {
+Capture::Capture(CapturePlan plan, bool enabled, SourceFactory openSource, OriginLane& lane, EventLog& events)
+    : Stage(plan.spec.name, enabled, events), m_plan(std::move(plan)), m_openSource(std::move(openSource)),
+      m_filter(m_plan.rules, m_plan.spec.node), m_lane(lane) {
     lane.watchAsProducer(wake());
 }
 
@@ -28,12 +28,6 @@ CaptureStatus Capture::status() const {
     const OriginLane::Totals totals = m_lane.totals();
     const std::scoped_lock lock(m_copyMutex);
     return {condition(), enabled(), totals.scn, totals.transactions, totals.messages, m_copy};
-}
-
-std::uint64_t Capture::askToLook() {
-    const std::uint64_t ticket = ++m_asked;
-    wake()->raise();
-    return ticket;
 }
 
 void Capture::release() {
@@ -44,7 +38,8 @@ void Capture::release() {
 
 void Capture::open() {
     m_hold = storedHold();
-    m_source = m_openSource({m_folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); }});
+    m_source = m_openSource(
+        {m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); }, m_plan.appliedChanges});
 }
 
 Duration Capture::step() {
@@ -52,7 +47,7 @@ Duration Capture::step() {
         setCondition(State::Failed, m_held);
         return idle;
     }
-    if (m_lane.full()) {
+    if (m_lane.full() && !m_lane.lookIsUrgent()) {
         setCondition(State::Paused, notices::queueFull(m_lane.queueName()));
         if (timeInState() > briefPause) {
             release();
@@ -72,7 +67,7 @@ Duration Capture::step() {
 
 ChunkWriter Capture::newWriter(const std::function<void(const Chunk&)>& observer) {
     ChunkWriter::Start start = m_lane.nextStart();
-    start.keepAllOldValues = m_spec.supplementalLogging == SupplementalLogging::All;
+    start.keepAllOldValues = m_plan.spec.supplementalLogging == SupplementalLogging::All;
     return {start, [this, observer](ChunkPtr chunk) {
                 checkInterrupt();
                 if (observer) {
@@ -83,25 +78,32 @@ ChunkWriter Capture::newWriter(const std::function<void(const Chunk&)>& observer
 }
 
 void Capture::commit(std::uint64_t transactions, std::map<std::string, std::uint64_t> servedCopies) {
-    m_lane.commit({m_source->checkpoint(), m_source->encoding(), transactions, std::move(servedCopies)});
+    m_lane.commit(
+        {m_source->checkpoint(), m_source->encoding(), transactions, std::move(servedCopies), m_source->mark()});
     m_source->committed();
 }
 
 Duration Capture::mine() {
     if (!m_midLook) {
-        m_lookTicket = m_asked;
+        m_lookTicket = m_lane.lastTicket();
         m_lookTime = now();
     }
     ChunkWriter writer = newWriter();
     const Scn before = writer.scn();
     CatchUpSink sink(writer, m_hold == Hold::ResumeWithoutDeletes);
-    const Source::Mined mined = m_source->mine(sink);
-    if (!admitCatchUp(sink, mined)) {
+    const Source::Mined mined = m_source->mine(m_filter.before(sink));
+    if (!admitCatchUp(sink, mined, writer.scn() > before)) {
         release();
         return again;
     }
     writer.flush();
-    if (mined.advanced) {
+    if (m_lane.heartbeat().stream.id == 0 && !m_plan.firstCopyFor.empty()) {
+        std::map<std::string, std::uint64_t> requests;
+        for (const std::string& apply : m_plan.firstCopyFor) {
+            requests[apply] = m_lane.nextStart().stream;
+        }
+        copy({}, requests); // In the stream's first commit, which the applies of this node wait for.
+    } else if (mined.advanced) {
         commit(writer.scn() - before, {});
     }
     if (mined.catchUp && writer.scn() > before) {
@@ -115,23 +117,25 @@ Duration Capture::mine() {
     if (mined.more) {
         return again;
     }
-    m_lane.beat(m_lookTime);
-    m_answered = m_lookTicket;
+    m_lane.beat(m_lookTime, m_lookTicket);
     return idle;
 }
 
 /// Returns false where what was mined must be thrown away.
-bool Capture::admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined) {
-    if (!mined.catchUp && m_hold == Hold::ResumeWithoutDeletes) { // The consent was for a gap, and this is none.
+bool Capture::admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined, bool anything) {
+    if (!mined.catchUp && !mined.mixed &&
+        m_hold == Hold::ResumeWithoutDeletes) { // The consent was for a gap, and this is none.
         storeHold(Hold::None);
         return false;
     }
     const std::uint64_t deleted = sink.count(Operation::Delete) + mined.droppedRows;
-    if (!mined.catchUp || m_spec.onGap != OnGap::Hold || deleted == 0 || m_hold >= Hold::Resume) {
+    const bool doubtful = mined.mixed ? anything : mined.catchUp && m_plan.spec.onGap == OnGap::Hold && deleted > 0;
+    if (!doubtful || m_hold >= Hold::Resume) {
         return true;
     }
     storeHold(Hold::Waiting);
-    m_held = notices::gapHeld(sink.count(Operation::Insert), sink.count(Operation::Update), deleted);
+    m_held = (mined.mixed ? notices::gapMixed : notices::gapHeld)(sink.count(Operation::Insert),
+                                                                  sink.count(Operation::Update), deleted);
     return false;
 }
 
@@ -149,7 +153,7 @@ void Capture::resume(bool withoutDeletes) {
 }
 
 Capture::Hold Capture::storedHold() const {
-    const std::filesystem::path file = m_folder / "hold";
+    const std::filesystem::path file = m_plan.folder / "hold";
     return std::filesystem::exists(file)
                ? unseal(readFile(file), holdFormat, file.string()).choice(Hold::ResumeWithoutDeletes)
                : Hold::None;
@@ -157,11 +161,11 @@ Capture::Hold Capture::storedHold() const {
 
 void Capture::storeHold(Hold hold) {
     if (hold == Hold::None) {
-        std::filesystem::remove(m_folder / "hold");
+        std::filesystem::remove(m_plan.folder / "hold");
     } else {
         ByteWriter out = beginSealed(holdFormat);
         out.byte(static_cast<std::uint8_t>(hold));
-        replaceFile(m_folder / "hold", seal(std::move(out)));
+        replaceFile(m_plan.folder / "hold", seal(std::move(out)));
     }
     m_hold = hold;
 }
@@ -197,9 +201,12 @@ void Capture::copy(const std::vector<std::string>& tables, const std::map<std::s
         progress = {header.copy->table, progress.messages + header.messages, header.copy->permille / 1000.0};
         showCopy(progress);
     });
-    writer.beginCopy({.time = now()}, requests);
+    const TransactionHeader header{.time = now(), .copied = true, .applied = m_source->applied()};
+    writer.beginCopy(header, requests);
+    ChangeSink& sink = m_filter.before(writer);
+    sink.begin(header);
     const std::vector<std::string> unknown = m_source->copy(
-        tables, writer, [&](const std::string& table, double fraction) { writer.setCopyProgress(table, fraction); });
+        tables, sink, [&](const std::string& table, double fraction) { writer.setCopyProgress(table, fraction); });
     writer.end();
     commit(0, requests);
     for (const std::string& table : unknown) {

@@ -4,21 +4,30 @@
 #include "engine/database/Source.h"
 #include "engine/queue/OriginLane.h"
 #include "engine/queue/Stage.h"
+#include "engine/rules/RuleFilter.h"
 
 namespace redoweave {
+
+/// All that a capture needs to know of the topology.
+struct CapturePlan {
+    CaptureSpec spec;
+    ElementRules rules;
+    AppliedChanges appliedChanges;
+    /// Where its node has an apply: the applies for which a new stream begins with a copy. Taken before anything is
+    /// applied here, that copy holds no other origin's rows.
+    std::set<std::string> firstCopyFor;
+    std::filesystem::path folder; ///< For its state.
+
+    bool operator==(const CapturePlan&) const = default;
+};
 
 /// Mines a source into its lane, and answers the requests for copies that come up the way back.
 class Capture final : public Stage {
 public:
-    Capture(CaptureSpec spec, bool enabled, SourceFactory openSource, std::filesystem::path folder, OriginLane& lane,
-            EventLog& events);
+    Capture(CapturePlan plan, bool enabled, SourceFactory openSource, OriginLane& lane, EventLog& events);
 
     [[nodiscard]] CaptureStatus status() const;
     [[nodiscard]] OriginLane& lane() const { return m_lane; }
-
-    /// Asks for a look at the log. Once hasLooked(), the lane has all that was committed before this call.
-    std::uint64_t askToLook();
-    [[nodiscard]] bool hasLooked(std::uint64_t ticket) const { return m_answered >= ticket; }
 
     /// Lets a held catch-up go. Throws Error if there is none.
     void resume(bool withoutDeletes);
@@ -31,7 +40,7 @@ private:
     void release() override;
     void open();
     Duration mine();
-    bool admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined);
+    bool admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined, bool anything);
     bool serveCopies();
     void copy(const std::vector<std::string>& tables, const std::map<std::string, std::uint64_t>& requests);
     ChunkWriter newWriter(const std::function<void(const Chunk&)>& observer = {});
@@ -40,16 +49,14 @@ private:
     void storeHold(Hold hold);
     void showCopy(std::optional<CopyProgress> progress);
 
-    CaptureSpec m_spec;
+    CapturePlan m_plan;
     SourceFactory m_openSource;
-    std::filesystem::path m_folder;
+    RuleFilter m_filter;
     OriginLane& m_lane;
     std::unique_ptr<Source> m_source;
     Hold m_hold = Hold::None;
     std::optional<Notice> m_held;
 
-    std::atomic<std::uint64_t> m_asked = 0;
-    std::atomic<std::uint64_t> m_answered = 0;
     bool m_midLook = false; ///< The source has more from its last look at the log.
     std::uint64_t m_lookTicket = 0;
     Time m_lookTime;

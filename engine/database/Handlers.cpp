@@ -80,7 +80,7 @@ Handlers::Handlers(const std::vector<ConflictHandler>& handlers, const TableShap
     };
     for (const ConflictHandler& spec : handlers) {
         // The tables of a virtual table make sense only together.
-        if (sql::fits(table.name(), spec.table) && table.traits().owner.empty()) {
+        if ((spec.table.empty() || sql::fits(table.name(), spec.table)) && table.traits().owner.empty()) {
             add(spec);
         }
     }

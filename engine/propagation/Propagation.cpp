@@ -1,6 +1,9 @@
 #include "engine/propagation/Propagation.h"
 
+#include "engine/support/Error.h"
+#include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
+#include "engine/topology/Windows.h"
 
 #include <algorithm>
 
@@ -17,42 +20,92 @@ bool isCopyForOthers(const Chunk& chunk, const std::set<std::string>& applies) {
 
 } // namespace
 
-Propagation::Propagation(const PropagationSpec& spec, bool enabled, const Queue& source, std::unique_ptr<Link> link,
-                         EventLog& events)
-    : Stage(spec.name, enabled, events), m_destination(spec.to), m_lanes(source.lanesOf(spec.name)),
-      m_link(std::move(link)) {
+Propagation::Propagation(PropagationPlan plan, bool enabled, ScheduleState schedule, const Queue& source,
+                         std::unique_ptr<Link> link, EventLog& events)
+    : Stage(plan.name, enabled, events), m_plan(std::move(plan)), m_schedule(std::move(schedule)),
+      m_lanes(source.lanesOf(name())), m_link(std::move(link)) {
     for (Lane* lane : m_lanes) {
-        lane->watchAsSubscriber(wake());
+        lane->watchAsSubscriber(name(), wake());
         m_link->watch(lane->config().stream.capture, wake());
+        m_courses.emplace_back(*lane, m_plan.rules);
     }
 }
 
 PropagationStatus Propagation::status() const {
     const SubscriberStatus figures = statusOf(name(), m_lanes, now());
-    return {condition(), enabled(), figures.backlog, figures.taken};
+    const bool timed = m_plan.schedule.start || m_plan.schedule.duration;
+    return {condition(), enabled(), figures.backlog, figures.taken,
+            timed ? windowAt(m_plan.schedule, now(), m_schedule.firstStart) : std::nullopt};
+}
+
+std::optional<Duration> Propagation::timeToWindow() const {
+    if (!m_plan.schedule.start && !m_plan.schedule.duration) {
+        return again;
+    }
+    const Time time = now();
+    const std::optional<Window> window = windowAt(m_plan.schedule, time, m_schedule.firstStart);
+    return window ? std::optional(std::max(window->opens - time, again)) : std::nullopt;
+}
+
+bool Propagation::spares(const std::string& capture) const {
+    bool others = false;
+    for (const Course& course : m_courses) {
+        if (course.failing && course.lane.config().stream.capture == capture) {
+            return false;
+        }
+        others = others || course.failing;
+    }
+    return others;
+}
+
+Condition Propagation::readiness() const {
+    if (m_schedule.enabled && !*m_schedule.enabled) {
+        return {State::Disabled, notices::scheduleOff(m_plan.sharedSchedule)};
+    }
+    const std::optional<Duration> wait = timeToWindow();
+    return wait ? Condition{*wait > again ? State::Waiting : State::Running}
+                : Condition{State::Waiting, notices::noWindowLeft()};
+}
+
+void Propagation::followSchedule() {
+    betweenSteps([&] {
+        if (started() && enabled()) {
+            setCondition(readiness());
+        }
+    });
 }
 
 Duration Propagation::step() {
-    bool sent = false;
+    Condition shown = readiness();
+    if (shown.state != State::Running) {
+        setCondition(shown);
+        rest();
+        return shown.state == State::Waiting ? std::min(timeToWindow().value_or(idle), idle) : idle;
+    }
+
+    Duration pause = idle;
     bool full = false;
-    std::optional<Notice> failure;
-    for (Lane* lane : m_lanes) {
+    for (Course& course : m_courses) {
         try {
-            const Outcome outcome = forward(*lane);
-            sent = sent || outcome == Outcome::Sent;
-            full = full || outcome == Outcome::Full;
+            if (course.backOff.left() <= again) {
+                const Outcome outcome = forward(course, pause);
+                pause = outcome == Outcome::Sent ? again : pause;
+                full = full || outcome == Outcome::Full;
+                course.backOff.succeeded();
+            }
         } catch (const Error& error) {
-            failure = error.notice(); // One stream's trouble does not stop the others.
+            course.backOff.failed(error.notice(), now()); // One stream's trouble does not stop the others.
+        }
+        course.failing = course.backOff.condition().has_value();
+        if (course.failing) {
+            shown = *course.backOff.condition();
+            pause = std::min(pause, course.backOff.left());
         }
     }
-    if (failure) {
-        setCondition(failure->nature() == Nature::Transient ? State::Retrying : State::Failed, failure);
-    } else if (full && !sent) {
-        setCondition(State::Paused, notices::queueFull(m_destination));
-    } else {
-        setCondition(State::Running);
-    }
-    return sent ? again : idle;
+    setCondition(shown.state == State::Running && full && pause > again
+                     ? Condition{State::Paused, notices::queueFull(m_plan.to)}
+                     : shown);
+    return pause;
 }
 
 void Propagation::rest() {
@@ -70,24 +123,44 @@ Feedback Propagation::listen(Lane& lane) {
     return feedback;
 }
 
-Propagation::Outcome Propagation::forward(Lane& lane) {
+/// Once the oldest message has waited out the latency, all that are there go. A copy does not wait.
+bool Propagation::isDue(Course& course, const Feedback& feedback, Duration& pause) {
+    if (m_plan.schedule.latency <= again || feedback.resumeAt < course.released) {
+        return true;
+    }
+    for (const ChunkPtr& oldest : course.lane.read(feedback.stream, feedback.resumeAt, 1)) {
+        const Duration age = now() - oldest->header().time;
+        if (oldest->header().copy || age < again || age >= m_plan.schedule.latency) {
+            course.released = course.lane.head();
+            return true;
+        }
+        pause = std::min(pause, m_plan.schedule.latency - age);
+    }
+    return false;
+}
+
+Propagation::Outcome Propagation::forward(Course& course, Duration& pause) {
+    Lane& lane = course.lane;
     const Heartbeat heartbeat = lane.heartbeat();
     if (heartbeat.stream.id == 0) {
         return Outcome::Idle;
     }
-    if (Heartbeat& last = m_lastHeartbeats[&lane]; last != heartbeat) {
+    if (course.lastHeartbeat != heartbeat) {
         m_link->send(heartbeat);
-        last = heartbeat;
+        course.lastHeartbeat = heartbeat;
     }
     const Feedback feedback = listen(lane);
     if (feedback.full) {
         return feedback.resumeAt < lane.head() ? Outcome::Full : Outcome::Idle;
     }
-    bool sent = false;
+    if (!isDue(course, feedback, pause)) {
+        return Outcome::Idle;
+    }
 
+    bool sent = false;
     for (const ChunkPtr& chunk : lane.read(feedback.stream, feedback.resumeAt, bytesPerTurn)) {
-        const bool leave = isCopyForOthers(*chunk, lane.config().subscribers.at(name()));
-        const ChunkPtr outgoing = leave ? chunk->emptied() : chunk;
+        const bool leave = isCopyForOthers(*chunk, m_plan.applies.at(heartbeat.stream.capture));
+        const ChunkPtr outgoing = leave ? chunk->emptied() : course.filter.filtered(chunk, m_plan.toNode);
         if (!m_link->send(heartbeat.stream.capture, outgoing)) {
             break;
         }

@@ -22,9 +22,18 @@ bool meansDamage(const Notice& notice) {
 Lane::Lane(LaneConfig config, QueueBudget& budget, bool synced)
     : m_budget(budget), m_config(std::move(config)), m_synced(synced) {
     m_state.heartbeat.stream = m_config.stream;
+    m_state.rules = m_config.rules;
     for (const auto& [subscriber, applies] : m_config.subscribers) {
         m_state.subscriptions[subscriber];
     }
+}
+
+Lane::~Lane() {
+    while (!m_memory.empty()) {
+        dropOldestFromMemory();
+    }
+    m_budget.held -= m_held;
+    m_budget.archived -= m_archived;
 }
 
 template <typename Action>
@@ -54,6 +63,11 @@ void Lane::load() {
     m_state = std::move(*stored);
     m_storedTo = m_state.head.position;
     m_staleFrom = m_storedTo;
+    fitToSubscribers();
+    account();
+}
+
+void Lane::fitToSubscribers() {
     std::erase_if(m_state.subscriptions,
                   [&](const auto& entry) { return !m_config.subscribers.contains(entry.first); });
     std::set<std::string> reached;
@@ -62,7 +76,28 @@ void Lane::load() {
         reached.insert(applies.begin(), applies.end());
     }
     std::erase_if(m_state.deliveries, [&](const auto& entry) { return !reached.contains(entry.first); });
-    account();
+}
+
+void Lane::rewire(Subscribers subscribers) {
+    const std::scoped_lock lock(m_mutex);
+    if (subscribers == m_config.subscribers) {
+        return;
+    }
+    m_config.subscribers = std::move(subscribers);
+    fitToSubscribers();
+    std::erase_if(m_subscribers, [&](const auto& entry) { return !m_config.subscribers.contains(entry.first); });
+    m_dirty = true;
+    onRewired();
+}
+
+void Lane::watchAsSubscriber(const std::string& subscriber, SignalPtr signal) {
+    const std::scoped_lock lock(m_mutex);
+    m_subscribers[subscriber] = std::move(signal);
+}
+
+void Lane::watchAsProducer(SignalPtr signal) {
+    const std::scoped_lock lock(m_mutex);
+    m_producer = std::move(signal);
 }
 
 Heartbeat Lane::heartbeat() const {
@@ -212,7 +247,7 @@ void Lane::account() {
 
 bool Lane::isFull() const {
     // A transaction that has begun, and a stream with nothing queued, must get through, or nothing could drain.
-    return m_budget.held >= m_budget.limits.maxSize && m_state.head.position.part == 0 && m_held > 0;
+    return m_budget.held >= m_budget.sizeLimit && m_state.head.position.part == 0 && m_held > 0;
 }
 
 bool Lane::full() const {
@@ -271,7 +306,7 @@ bool Lane::maintain(Time now) {
             persist();
         }
         // Leaves room, so that a lane which only waits does not make the busy ones spill.
-        evict(m_budget.limits.memory / 4 * 3);
+        evict(m_budget.memoryLimit / 4 * 3);
         if (m_trimmedTo != m_state.base.position) {
             more = store().trim(m_state.base.position);
             m_trimmedTo = more ? std::nullopt : std::optional(m_state.base.position);
@@ -281,7 +316,7 @@ bool Lane::maintain(Time now) {
 }
 
 void Lane::wakeSubscribers() {
-    for (const SignalPtr& signal : m_subscribers) {
+    for (const auto& [subscriber, signal] : m_subscribers) {
         signal->raise();
     }
 }

@@ -14,17 +14,21 @@ namespace redoweave {
 /// What the lanes of one queue share.
 struct QueueBudget {
     std::string queue;
-    QueueLimits limits;
+    std::atomic<std::uint64_t> memoryLimit;
+    std::atomic<std::uint64_t> sizeLimit;
     std::atomic<std::uint64_t> inMemory = 0;
     std::atomic<std::uint64_t> held = 0;
     std::atomic<std::uint64_t> archived = 0;
 };
 
+/// Each subscriber, and the applies that the stream reaches through it.
+using Subscribers = std::map<std::string, std::set<std::string>>;
+
 struct LaneConfig {
     std::filesystem::path file;
     StreamInfo stream; ///< Its origin and capture.
-    /// Each subscriber, and the applies that the stream reaches through it.
-    std::map<std::string, std::set<std::string>> subscribers;
+    Subscribers subscribers;
+    std::uint64_t rules = 0; ///< A hash of the rules of the propagations that fill it.
 };
 
 struct SubscriberStatus {
@@ -38,16 +42,18 @@ struct SubscriberStatus {
 /// This is the side that subscribers see. OriginLane and TransitLane add the two ways of filling one.
 class Lane {
 public:
-    virtual ~Lane() = default;
+    virtual ~Lane();
     Lane(const Lane&) = delete;
     Lane& operator=(const Lane&) = delete;
 
+    /// Only rewire() changes it, and only its subscribers.
     [[nodiscard]] const LaneConfig& config() const { return m_config; }
+    void rewire(Subscribers subscribers);
     [[nodiscard]] const std::string& queueName() const { return m_budget.queue; }
-    /// Raised when there is a new chunk or heartbeat. Call these before any thread runs.
-    void watchAsSubscriber(SignalPtr signal) { m_subscribers.push_back(std::move(signal)); }
+    /// Raised when there is a new chunk or heartbeat.
+    void watchAsSubscriber(const std::string& subscriber, SignalPtr signal);
     /// Raised when the way back has news for the producer.
-    void watchAsProducer(SignalPtr signal) { m_producer = std::move(signal); }
+    void watchAsProducer(SignalPtr signal);
 
     [[nodiscard]] Heartbeat heartbeat() const;
     [[nodiscard]] Position head() const;
@@ -74,6 +80,7 @@ protected:
 
     /// Moves the floor to where the applies have come.
     virtual void settle() = 0;
+    virtual void onRewired() {}
     /// Called before each maintain().
     virtual void tidy(Time /*now*/) {}
     /// Called when the store turns out to be damaged. Returns whether that has been dealt with.
@@ -110,6 +117,7 @@ protected:
 
 private:
     [[nodiscard]] std::deque<LaneEntry>::const_iterator inMemory(Position position) const;
+    void fitToSubscribers();
     void dropOldestFromMemory();
     template <typename Action>
     void guarded(const Action& action);
@@ -121,7 +129,7 @@ private:
     std::optional<Position> m_trimmedTo;
     std::uint64_t m_held = 0;
     std::uint64_t m_archived = 0;
-    std::vector<SignalPtr> m_subscribers;
+    std::map<std::string, SignalPtr> m_subscribers;
     SignalPtr m_producer;
 };
 

@@ -35,6 +35,7 @@ void put(ByteWriter& out, const Heartbeat& heartbeat) {
     out.fixed(heartbeat.run);
     out.time(heartbeat.time);
     out.number(heartbeat.earliest);
+    out.texts({heartbeat.firstCopyFor.begin(), heartbeat.firstCopyFor.end()});
     out.number(heartbeat.kept.size());
     for (const auto& [apply, scn] : heartbeat.kept) {
         out.text(apply);
@@ -48,6 +49,9 @@ Heartbeat getHeartbeat(ByteReader& in) {
                         in.fixed(),
                         in.time(),
                         in.number()};
+    for (std::string& apply : in.texts()) {
+        heartbeat.firstCopyFor.insert(std::move(apply));
+    }
     for (std::size_t left = in.count(); left > 0; --left) {
         const std::string apply(in.text());
         heartbeat.kept[apply] = in.number();
@@ -66,6 +70,8 @@ std::string encodeLaneState(const LaneState& state) {
     out.fixed(state.headRun);
     out.number(state.transactions);
     out.text(state.checkpoint);
+    out.number(state.sourceMark);
+    out.fixed(state.rules);
     out.number(state.subscriptions.size());
     for (const auto& [name, subscription] : state.subscriptions) {
         out.text(name);
@@ -86,8 +92,8 @@ std::string encodeLaneState(const LaneState& state) {
 
 LaneState decodeLaneState(std::string_view record, std::string_view source) {
     ByteReader in = unseal(record, stateFormat, source);
-    LaneState state{getHeartbeat(in), getMark(in), getMark(in),           getMark(in),
-                    in.fixed(),       in.number(), std::string(in.text())};
+    LaneState state{getHeartbeat(in),       getMark(in), getMark(in), getMark(in), in.fixed(), in.number(),
+                    std::string(in.text()), in.number(), in.fixed()};
     for (std::size_t left = in.count(); left > 0; --left) {
         Subscription& subscription = state.subscriptions[std::string(in.text())];
         subscription = {getMark(in), getPosition(in), in.number(), in.time(), in.flag()};

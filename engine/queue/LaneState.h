@@ -37,7 +37,9 @@ struct LaneState {
     Mark head;
     RunId headRun = 0;
     std::uint64_t transactions = 0;
-    std::string checkpoint; ///< The source's own, at the origin.
+    std::string checkpoint;       ///< The source's own, at the origin.
+    std::uint64_t sourceMark = 0; ///< Source::mark() at that checkpoint.
+    std::uint64_t rules = 0;      ///< As in LaneConfig.
     std::map<std::string, Subscription> subscriptions;
     std::map<std::string, Delivery> deliveries;
 };

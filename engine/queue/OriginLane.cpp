@@ -80,6 +80,7 @@ void OriginLane::commit(const Commit& commit) {
     stream = {stream.id != 0 ? stream.id : m_newStream, config().stream.origin, config().stream.capture,
               commit.encoding};
     next.checkpoint = commit.checkpoint;
+    next.sourceMark = commit.sourceMark;
     next.transactions += commit.transactions;
     for (const auto& [apply, id] : commit.servedCopies) {
         next.deliveries.at(apply).servedCopy = id;
@@ -109,12 +110,45 @@ void OriginLane::commit(const Commit& commit) {
     m_stagedEnd.reset();
     m_stagedTime.reset();
     settle();
-    evict(m_budget.limits.memory);
+    evict(m_budget.memoryLimit);
     wakeSubscribers();
 }
 
-void OriginLane::beat(Time time) {
+void OriginLane::onRewired() {
+    if (m_opened) {
+        enrolApplies();
+        wakeSubscribers();
+    }
+}
+
+std::uint64_t OriginLane::askToLook(bool urgent) {
     const std::scoped_lock lock(m_mutex);
+    ++m_asked;
+    if (urgent) {
+        m_urgent = m_asked.load();
+    }
+    wakeProducer();
+    return m_asked;
+}
+
+void OriginLane::setRetention(Duration retention) {
+    const std::scoped_lock lock(m_mutex);
+    m_retention = retention;
+    m_nextExpiry = {};
+}
+
+void OriginLane::keepArchiveFor(const std::string& element, bool needed) {
+    const std::scoped_lock lock(m_mutex);
+    if (needed) {
+        m_archiveUsers.insert(element);
+    } else {
+        m_archiveUsers.erase(element);
+    }
+}
+
+void OriginLane::beat(Time time, std::uint64_t ticket) {
+    const std::scoped_lock lock(m_mutex);
+    m_answered = ticket;
     m_state.heartbeat.time = time;
     wakeSubscribers();
 }
@@ -124,6 +158,9 @@ Heartbeat OriginLane::currentHeartbeat() const {
                         m_state.base.position.scn};
     for (const auto& [apply, delivery] : m_state.deliveries) {
         heartbeat.kept[apply] = delivery.synced;
+        if (delivery.servedCopy == heartbeat.stream.id && delivery.synced == 0 && heartbeat.earliest == 0) {
+            heartbeat.firstCopyFor.insert(apply);
+        }
     }
     return heartbeat;
 }
@@ -143,13 +180,15 @@ void OriginLane::onAcknowledged() {
 }
 
 void OriginLane::tidy(Time now) {
+    settle(); // An apply may have left.
     const std::uint64_t used = m_budget.held + m_budget.archived;
-    const std::uint64_t excess = used - std::min(used, m_budget.limits.maxSize);
+    const std::uint64_t excess = used - std::min(used, m_budget.sizeLimit.load());
     if (m_state.base == m_state.floor || (excess == 0 && now < m_nextExpiry)) {
         return;
     }
     m_nextExpiry = now + std::min<Duration>(m_retention / 4, std::chrono::seconds(10));
-    const Mark base = store().firstToKeep(m_state.base, m_state.floor, now - m_retention, m_state.base.bytes + excess);
+    const Mark base = store().firstToKeep(
+        m_state.base, m_state.floor, m_archiveUsers.empty() ? now - m_retention : Time(), m_state.base.bytes + excess);
     m_dirty = m_dirty || base != m_state.base;
     m_state.base = base;
     account();
@@ -169,7 +208,8 @@ OriginLane::CopyRequests OriginLane::copyRequests() const {
 
 OriginLane::Totals OriginLane::totals() const {
     const std::scoped_lock lock(m_mutex);
-    return {m_state.head.position.scn, m_state.headRun, m_state.transactions, m_state.head.messages};
+    return {m_state.head.position.scn, m_state.headRun, m_state.transactions, m_state.head.messages,
+            m_state.sourceMark};
 }
 
 std::vector<ChunkPtr> OriginLane::readArchive(Position from, std::size_t maxBytes) {

@@ -16,6 +16,7 @@ public:
         std::string encoding;
         std::uint64_t transactions = 0;
         std::map<std::string, std::uint64_t> servedCopies;
+        std::uint64_t sourceMark = 0;
     };
 
     struct Totals {
@@ -23,6 +24,7 @@ public:
         RunId run = 0;
         std::uint64_t transactions = 0;
         std::uint64_t messages = 0;
+        std::uint64_t sourceMark = 0;
     };
 
     struct CopyRequests {
@@ -38,8 +40,20 @@ public:
     [[nodiscard]] ChunkWriter::Start nextStart() const;
     void stage(ChunkPtr chunk);
     void commit(const Commit& commit);
-    /// Says that all which was committed at the source by `time` is in the lane.
-    void beat(Time time);
+    /// Says that all which was committed at the source by `time` is in the lane, which answers the looks up to
+    /// `ticket`.
+    void beat(Time time, std::uint64_t ticket);
+
+    /// Asks the capture for a look at its log. Once hasLooked(), the lane has all that was committed before this call.
+    /// An `urgent` one is taken even when the queue is full, because emptying it may depend on the answer.
+    std::uint64_t askToLook(bool urgent);
+    [[nodiscard]] bool hasLooked(std::uint64_t ticket) const { return m_answered >= ticket; }
+    [[nodiscard]] std::uint64_t lastTicket() const { return m_asked; }
+    [[nodiscard]] bool lookIsUrgent() const { return m_urgent > m_answered; }
+
+    void setRetention(Duration retention);
+    /// While anyone needs it, the archive does not expire. It still gives way to max_size.
+    void keepArchiveFor(const std::string& element, bool needed);
 
     [[nodiscard]] CopyRequests copyRequests() const;
     [[nodiscard]] Totals totals() const;
@@ -51,6 +65,7 @@ private:
     void tidy(Time now) override;
     [[nodiscard]] Heartbeat currentHeartbeat() const override;
     void onAcknowledged() override;
+    void onRewired() override;
     void open();
     void enrolApplies();
 
@@ -63,6 +78,10 @@ private:
     std::optional<Time> m_stagedTime;
     bool m_unsure = false; ///< A commit failed, and may yet have reached the disk.
     Time m_nextExpiry;
+    std::set<std::string> m_archiveUsers;
+    std::atomic<std::uint64_t> m_asked = 0;
+    std::atomic<std::uint64_t> m_urgent = 0;
+    std::atomic<std::uint64_t> m_answered = 0;
 };
 
 } // namespace redoweave

@@ -19,6 +19,22 @@ TransitLane& Queue::addTransitLane(LaneConfig config) {
     return added;
 }
 
+void Queue::setLimits(const QueueLimits& limits) {
+    m_budget.memoryLimit = limits.memory;
+    m_budget.sizeLimit = limits.maxSize;
+}
+
+void Queue::removeLane(const std::string& capture) {
+    m_transit.erase(capture);
+    std::erase_if(m_lanes, [&](const auto& lane) { return lane->config().stream.capture == capture; });
+}
+
+Lane* Queue::laneOf(const std::string& capture) const {
+    const auto found = std::find_if(m_lanes.begin(), m_lanes.end(),
+                                    [&](const auto& lane) { return lane->config().stream.capture == capture; });
+    return found != m_lanes.end() ? found->get() : nullptr;
+}
+
 std::vector<Lane*> Queue::lanesOf(const std::string& subscriber) const {
     std::vector<Lane*> found;
     for (const auto& lane : m_lanes) {
@@ -31,7 +47,8 @@ std::vector<Lane*> Queue::lanesOf(const std::string& subscriber) const {
 
 QueueStatus Queue::status() const {
     QueueStatus status;
-    status.maxSize = m_budget.limits.maxSize;
+    status.maxSize = m_budget.sizeLimit;
+    status.memory = m_budget.inMemory;
     for (const auto& lane : m_lanes) {
         lane->addTo(status);
     }

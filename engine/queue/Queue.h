@@ -5,13 +5,19 @@
 
 namespace redoweave {
 
-/// A lane for each stream that passes, under one budget. Add the lanes before any thread uses it.
+/// A lane for each stream that passes, under one budget. No other thread may use it while lanes are added or
+/// removed, though the lanes that stay can be in use.
 class Queue {
 public:
-    Queue(std::string name, const QueueLimits& limits) : m_budget{std::move(name), limits} {}
+    Queue(std::string name, const QueueLimits& limits) : m_budget{std::move(name), limits.memory, limits.maxSize} {}
+
+    void setLimits(const QueueLimits& limits);
 
     OriginLane& addOriginLane(LaneConfig config, Duration retention);
     TransitLane& addTransitLane(LaneConfig config);
+    void removeLane(const std::string& capture);
+    /// Null where that capture's stream does not pass.
+    [[nodiscard]] Lane* laneOf(const std::string& capture) const;
 
     /// The lanes that a propagation or an apply reads.
     [[nodiscard]] std::vector<Lane*> lanesOf(const std::string& subscriber) const;

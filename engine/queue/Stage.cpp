@@ -15,7 +15,7 @@ Stage::Stage(std::string name, bool enabled, EventLog& events)
 
 void Stage::start() {
     m_started = true;
-    setCondition(m_enabled ? State::Running : State::Disabled);
+    setCondition(m_enabled ? readiness() : Condition{State::Disabled});
     m_thread = std::thread([this] { run(); });
 }
 
@@ -39,7 +39,7 @@ void Stage::setEnabled(bool enabled) {
         if (!enabled) {
             release();
         }
-        setCondition(enabled ? State::Running : State::Disabled);
+        setCondition(enabled ? readiness() : Condition{State::Disabled});
     });
 }
 
@@ -56,7 +56,7 @@ Duration Stage::timeInState() const {
 void Stage::betweenSteps(const std::function<void()>& command) {
     const std::scoped_lock turn(m_turnstile);
     const std::scoped_lock lock(m_stepMutex);
-    m_nextTry = {};
+    m_backOff.hurry();
     m_wake->raise();
     try {
         command();
@@ -72,19 +72,18 @@ void Stage::checkInterrupt() const {
     }
 }
 
-void Stage::setCondition(State state, std::optional<Notice> notice) {
-    if (notice) {
-        notice->element = m_name;
+void Stage::setCondition(Condition condition) {
+    if (condition.notice) {
+        condition.notice->element = m_name;
     }
     const std::scoped_lock lock(m_conditionMutex);
-    if (m_condition.state == state && m_condition.notice == notice) {
-        return;
-    }
-    if (m_condition.state != state) {
+    if (m_condition.state != condition.state) {
         m_since = Steady::now();
     }
-    m_condition = {state, notice};
-    m_events.add(m_name, state, std::move(notice));
+    if (m_condition.state != condition.state || m_condition.notice != condition.notice) {
+        m_events.add(m_name, condition.state, condition.notice);
+    }
+    m_condition = std::move(condition);
 }
 
 void Stage::remark(Notice notice) {
@@ -106,8 +105,8 @@ Duration Stage::attempt() {
     std::unique_lock turn(m_turnstile);
     const std::scoped_lock lock(m_stepMutex);
     turn.unlock();
-    if (const auto left = m_nextTry - Steady::now(); left > 0s) {
-        return std::chrono::ceil<Duration>(left);
+    if (const Duration left = m_backOff.left(); left > 0s) {
+        return left;
     }
     try {
         Duration pause = idle;
@@ -116,7 +115,7 @@ Duration Stage::attempt() {
         } else {
             rest();
         }
-        m_backOff = {};
+        m_backOff.succeeded();
         return pause;
     } catch (const std::exception& exception) {
         release();
@@ -124,14 +123,10 @@ Duration Stage::attempt() {
         if (notices::interrupted.matches(notice)) {
             return again;
         }
-        const bool transient = notice.nature() == Nature::Transient;
-        if (m_enabled) {
-            setCondition(transient ? State::Retrying : State::Failed, notice);
+        if (const Condition& failure = m_backOff.failed(notice, now()); m_enabled) {
+            setCondition(failure);
         }
-        m_backOff =
-            transient ? std::clamp<Duration>(m_backOff * 2, 50ms, 2s) : std::clamp<Duration>(m_backOff * 2, 1s, 30s);
-        m_nextTry = Steady::now() + m_backOff;
-        return m_backOff;
+        return m_backOff.left();
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/EventLog.h"
+#include "engine/queue/BackOff.h"
 #include "engine/support/Signal.h"
 
 #include <atomic>
@@ -40,6 +41,8 @@ protected:
 
     /// Does a bounded amount of work. Returns how long to rest unless woken.
     virtual Duration step() = 0;
+    /// What it shows when it is switched on, before its first step.
+    [[nodiscard]] virtual Condition readiness() const { return {State::Running}; }
     /// Takes the place of step() while the switch is off.
     virtual void rest() { release(); }
     /// Lets go of what a failed or interrupted step left in an unknown state. Must not throw.
@@ -49,7 +52,10 @@ protected:
     void betweenSteps(const std::function<void()>& command);
     /// Throws if the step should be given up. Long steps call it often.
     void checkInterrupt() const;
-    void setCondition(State state, std::optional<Notice> notice = std::nullopt);
+    void setCondition(State state, std::optional<Notice> notice = std::nullopt) {
+        setCondition({state, std::move(notice)});
+    }
+    void setCondition(Condition condition);
     void remark(Notice notice);
 
     [[nodiscard]] const SignalPtr& wake() const { return m_wake; }
@@ -70,8 +76,7 @@ private:
 
     std::mutex m_turnstile; ///< Taken before m_stepMutex, so that a busy thread cannot starve a command.
     std::mutex m_stepMutex;
-    Duration m_backOff{0};
-    std::chrono::steady_clock::time_point m_nextTry;
+    BackOff m_backOff;
 
     mutable std::mutex m_conditionMutex;
     Condition m_condition;

@@ -1,19 +1,29 @@
 #include "engine/queue/TransitLane.h"
 
+#include <utility>
+
 namespace redoweave {
 
 TransitLane::TransitLane(LaneConfig config, QueueBudget& budget) : Lane(std::move(config), budget, false) {
     try {
-        load();
+        loadUnderPresentRules();
         m_opened = true;
     } catch (const std::exception&) {
         closeStore(); // open() deals with it, once there is a propagation to report to.
     }
 }
 
+/// What other rules let in is sent again, so that no transaction is made of two rules' parts.
+void TransitLane::loadUnderPresentRules() {
+    load();
+    if (std::exchange(m_state.rules, config().rules) != config().rules) {
+        restartAt(m_state.floor.position.scn);
+    }
+}
+
 void TransitLane::open() {
     try {
-        load();
+        loadUnderPresentRules();
     } catch (const Error& error) {
         if (!meansDamage(error.notice())) {
             throw;
@@ -107,12 +117,12 @@ bool TransitLane::offer(const ChunkPtr& chunk) {
             return false;
         }
     }
-    if (m_budget.inMemory + chunk->bytes().size() > m_budget.limits.memory) {
-        evict(m_budget.limits.memory / 4 * 3);
+    if (m_budget.inMemory + chunk->bytes().size() > m_budget.memoryLimit) {
+        evict(m_budget.memoryLimit / 4 * 3);
     }
-    if (m_budget.inMemory + chunk->bytes().size() > m_budget.limits.memory && m_storedTo < head) {
+    if (m_budget.inMemory + chunk->bytes().size() > m_budget.memoryLimit && m_storedTo < head) {
         persist(); // Before the chunk is taken, so that a full disk stops memory from growing.
-        evict(m_budget.limits.memory / 4 * 3);
+        evict(m_budget.memoryLimit / 4 * 3);
     }
     append({m_state.head, chunk});
     if (header.last && header.through > m_state.heartbeat.scn) {

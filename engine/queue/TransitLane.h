@@ -21,6 +21,7 @@ private:
     [[nodiscard]] Heartbeat currentHeartbeat() const override { return m_state.heartbeat; }
     void onAcknowledged() override { wakeProducer(); }
     void open();
+    void loadUnderPresentRules();
     void restartAt(Scn scn);
 
     bool m_opened = false;

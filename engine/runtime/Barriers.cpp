@@ -3,6 +3,7 @@
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace redoweave {
 namespace {
@@ -13,8 +14,14 @@ constexpr std::size_t barriersKept = 1000;
 /// A lock that has lasted this long is not about to go.
 constexpr Duration patienceWithRetries = 20s;
 constexpr Duration patienceWithPauses = 2s;
+constexpr Duration patienceWithWindows = 1min;
 
-enum class Obstacle { None, FullQueue, Switch, Failure };
+/// `Another` is a wait for some other element, as for a full queue to drain.
+enum class Obstacle { None, Another, Switch, Failure };
+
+bool forwards(const Wired<CapturePlan>& capture) {
+    return capture.plan.appliedChanges.fate == AppliedChanges::Fate::Captured;
+}
 
 Obstacle obstacleAt(const Stage& stage) {
     const State state = stage.condition().state;
@@ -22,9 +29,18 @@ Obstacle obstacleAt(const Stage& stage) {
         return Obstacle::Failure;
     }
     if (state == State::Paused && stage.timeInState() > patienceWithPauses) {
-        return Obstacle::FullQueue;
+        return Obstacle::Another;
     }
     return state == State::Disabled ? Obstacle::Switch : Obstacle::None;
+}
+
+Obstacle obstacleAt(const Propagation& propagation, const std::string& capture) {
+    if (propagation.condition().state == State::Waiting) {
+        return propagation.timeToWindow().value_or(Duration::max()) > patienceWithWindows ? Obstacle::Switch
+                                                                                          : Obstacle::None;
+    }
+    const Obstacle obstacle = obstacleAt(propagation);
+    return obstacle == Obstacle::Failure && propagation.spares(capture) ? Obstacle::None : obstacle;
 }
 
 /// An apply that has failed for one origin still works for the others.
@@ -32,7 +48,8 @@ Obstacle obstacleAt(const Apply& apply, const Reach& reach) {
     if (reach.stuck) {
         return Obstacle::Failure;
     }
-    return apply.someOriginStuck() ? Obstacle::None : obstacleAt(apply);
+    const Obstacle obstacle = apply.someOriginStuck() ? Obstacle::None : obstacleAt(apply);
+    return obstacle == Obstacle::None && reach.heldUp ? Obstacle::Another : obstacle;
 }
 
 } // namespace
@@ -52,11 +69,41 @@ struct Barriers::Findings {
     }
 };
 
-std::uint64_t Barriers::place() {
-    Barrier barrier;
-    for (auto& [name, capture] : m_network.captures) {
-        barrier[name].ticket = capture.askToLook();
+Barriers::Round Barriers::newRound(bool forwardersOnly) const {
+    Round round;
+    for (const auto& [name, capture] : m_network.captures) {
+        if (!forwardersOnly || forwards(m_network.wiring.captures.at(name))) {
+            round.marks[name].ticket = capture.lane().askToLook(false);
+        }
     }
+    return round;
+}
+
+Barriers::Findings Barriers::examine(Round& round) const {
+    Findings findings;
+    std::erase_if(round.marks, [&](const auto& mark) { return !m_network.captures.contains(mark.first); });
+    for (auto& [name, mark] : round.marks) {
+        const Capture& capture = m_network.captures.at(name);
+        if (capture.lane().lastTicket() < mark.ticket) {
+            mark = {capture.lane().askToLook(false)};
+        } // It has a new lane.
+        if (!mark.place && capture.lane().hasLooked(mark.ticket)) {
+            mark.place = capture.lane().heartbeat();
+        }
+        if (!mark.place) {
+            findings.note(capture, obstacleAt(capture));
+        }
+    }
+    for (const Route& route : m_network.wiring.routes) {
+        if (const auto mark = round.marks.find(route.capture); mark != round.marks.end()) {
+            follow(route, mark->second, findings);
+        }
+    }
+    return findings;
+}
+
+std::uint64_t Barriers::place() {
+    Barrier barrier{newRound(false)};
     const std::scoped_lock lock(m_mutex);
     if (m_barriers.size() == barriersKept) {
         m_barriers.pop_front();
@@ -71,18 +118,26 @@ BarrierState Barriers::check(std::uint64_t number) {
     if (found == m_barriers.end()) {
         throw Error(notices::noSuchBarrier());
     }
+    // A change passes each node that forwards by apply once at most, so that many rounds follow it to the end.
+    Barrier& rounds = found->second;
+    const auto& captures = m_network.wiring.captures;
+    const auto lastRound = static_cast<std::size_t>(
+        std::count_if(captures.begin(), captures.end(), [](const auto& capture) { return forwards(capture.second); }));
     Findings findings;
-    for (auto& [name, mark] : found->second) {
-        const Capture& capture = m_network.captures.at(name);
-        if (!mark.place && capture.hasLooked(mark.ticket)) {
-            mark.place = capture.lane().heartbeat();
+    for (std::size_t i = 0; i < rounds.size(); ++i) {
+        Findings more = examine(rounds[i]);
+        std::vector<std::string> waitingFor;
+        for (const auto& [name, obstacle] : more.obstacles) {
+            waitingFor.push_back(name);
         }
-        if (!mark.place) {
-            findings.note(capture, obstacleAt(capture));
+        if (!more.moving.empty() || std::exchange(rounds[i].waitingFor, waitingFor) != waitingFor) {
+            rounds.resize(i + 1);
         }
-    }
-    for (const Route& route : m_network.routes) {
-        follow(route, found->second.at(route.capture), findings);
+        if (more.moving.empty() && rounds.size() == i + 1 && i < lastRound) {
+            rounds.push_back(newRound(true));
+        }
+        findings.moving.merge(more.moving);
+        findings.obstacles.merge(more.obstacles);
     }
 
     BarrierState state{Passage::Reached, {findings.moving.begin(), findings.moving.end()}};
@@ -91,7 +146,7 @@ BarrierState Barriers::check(std::uint64_t number) {
         worst = std::max(worst, obstacle);
         state.waitingFor.push_back(name);
     }
-    if (!findings.moving.empty() || worst == Obstacle::FullQueue) { // With nothing in its way, a full queue drains.
+    if (!findings.moving.empty() || worst == Obstacle::Another) { // With nothing in its way, that other moves.
         state.passage = Passage::Pending;
     } else if (worst != Obstacle::None) {
         state.passage = worst == Obstacle::Switch ? Passage::Held : Passage::Blocked;
@@ -122,14 +177,14 @@ void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) 
     }
     for (const std::string& name : route.propagations) {
         const Propagation& propagation = m_network.propagations.at(name);
-        const Lane& far = *m_network.arrivals.at({name, route.capture});
+        const Lane& far = *m_network.queues.at(m_network.wiring.propagations.at(name).plan.to).laneOf(route.capture);
         const Heartbeat heard = far.heartbeat();
         const Scn arrived = far.head().scn;
         const bool introduced = heard.stream.id == goal.stream.id && heard.kept.contains(route.apply);
         if (introduced && arrived >= wanted && !otherHistory) {
             continue;
         }
-        if (const Obstacle obstacle = obstacleAt(propagation); obstacle != Obstacle::None) {
+        if (const Obstacle obstacle = obstacleAt(propagation, route.capture); obstacle != Obstacle::None) {
             unhindered = findings.note(propagation, obstacle);
             wanted = introduced ? std::min(wanted, arrived) : 0;
         } else if (unhindered && obstacleAt(apply, reach) == Obstacle::None) {

@@ -20,9 +20,16 @@ private:
         std::uint64_t ticket = 0;
         std::optional<Heartbeat> place;
     };
-    using Barrier = std::map<std::string, Mark>;
+    /// The marks of all captures; or, in each later round, of those that capture what the round before had applied.
+    struct Round {
+        std::map<std::string, Mark> marks;
+        std::vector<std::string> waitingFor; ///< What it had ended on when the next round was begun.
+    };
+    using Barrier = std::vector<Round>;
     struct Findings;
 
+    Round newRound(bool forwardersOnly) const;
+    Findings examine(Round& round) const;
     void follow(const Route& route, const Mark& mark, Findings& findings) const;
 
     Network& m_network;

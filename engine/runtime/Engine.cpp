@@ -1,19 +1,24 @@
 #include "engine/runtime/Engine.h"
 
+#include "engine/check/Check.h"
 #include "engine/inspect/LogBrowser.h"
 #include "engine/runtime/Barriers.h"
+#include "engine/runtime/history/History.h"
 #include "engine/support/File.h"
-#include "engine/support/notices/Control.h"
 #include "engine/support/notices/Replication.h"
+#include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
+#include "engine/topology/Windows.h"
 
 #include <algorithm>
+#include <shared_mutex>
 
 namespace redoweave {
 namespace {
 
 /// How often the queues store their positions and free their space. A kill forgets at most this much of the counts.
 constexpr Duration upkeepPeriod = std::chrono::milliseconds(250);
+constexpr Duration recordPeriod = std::chrono::seconds(1);
 
 template <typename Element>
 Element& lookUp(std::map<std::string, Element>& elements, const std::string& name, const NoticeKind& unknown) {
@@ -35,20 +40,14 @@ Element& lookUp(std::map<std::string, Element>& elements, const std::string& nam
 class Engine::Thread {
 public:
     Thread(const Topology& topology, Mode mode, const Clock& clock)
-        : m_running(mode == Mode::Run), m_events(clock), m_switches(stateFolderOf(topology.file)),
-          m_network(topology, m_switches, m_events), m_barriers(m_network) {
-        if (!m_running) {
+        : m_running(mode == Mode::Run), m_file(topology.file), m_events(clock),
+          m_switches(stateFolderOf(topology.file)), m_barriers(m_network) {
+        adopt(topology);
+        if (m_running) {
+            m_thread = std::thread([this] { keepQueues(); });
+        } else {
             peekAtTargets();
-            return;
         }
-        for (const NodeSpec& node : topology.nodes) {
-            createPrivateFolder(nodeFolderOf(topology.file, node.name));
-        }
-        m_switches.store(currentSwitches());
-        for (const auto& [name, stage] : m_network.stages) {
-            stage->start();
-        }
-        m_thread = std::thread([this] { keepQueues(); });
     }
 
     ~Thread() {
@@ -64,6 +63,7 @@ public:
     Thread& operator=(const Thread&) = delete;
 
     Snapshot snapshot() const {
+        const std::shared_lock lock(m_networkMutex);
         Snapshot snapshot{m_events.clock().now(), m_running};
         const auto fill = [](auto& statuses, const auto& elements) {
             for (const auto& [name, element] : elements) {
@@ -74,17 +74,76 @@ public:
         fill(snapshot.queues, m_network.queues);
         fill(snapshot.propagations, m_network.propagations);
         fill(snapshot.applies, m_network.applies);
+        for (const auto& [name, shared] : m_network.schedules) {
+            snapshot.schedules[name] = {
+                *shared.enabled, windowAt(m_network.wiring.schedules.at(name), snapshot.time, shared.firstStart)};
+        }
         snapshot.events = m_events.latest();
         return snapshot;
     }
 
+    template <typename C>
+    Answer handle(const C& command) {
+        const std::shared_lock lock(m_networkMutex);
+        return execute(command);
+    }
+
+    Answer handle(const command::Reload& /*command*/) {
+        const TopologyFile file = readTopology(m_file);
+        for (const Problem& problem : checkFile(file)) {
+            if (problem.severity == Severity::Error) {
+                throw Error(problem.notice);
+            }
+        }
+        const std::scoped_lock lock(m_networkMutex);
+        const std::set<std::string> changed = adopt(file.topology);
+        return std::vector(changed.begin(), changed.end());
+    }
+
+private:
+    /// What can fail comes first, so that a refusal leaves everything running.
+    std::set<std::string> adopt(const Topology& topology) {
+        Switches switches = m_switches;
+        switches.adopt(topology, m_events.clock().now());
+        if (m_running) {
+            for (const NodeSpec& node : topology.nodes) {
+                createPrivateFolder(nodeFolderOf(topology.file, node.name));
+            }
+            switches.store();
+        }
+        m_switches = std::move(switches);
+        std::set<std::string> changed = m_network.rewire(topology, m_switches, m_events);
+        m_troubles.clear();
+        for (auto& [name, apply] : m_network.applies) {
+            if (m_running && changed.contains(name)) {
+                apply.prepare();
+            }
+        }
+        for (const auto& [name, stage] : m_network.stages) {
+            if (m_running && changed.contains(name)) {
+                stage->start();
+            }
+        }
+        return changed;
+    }
+
     Answer execute(const command::SetEnabled& command) {
-        Stage* stage = lookUp(m_network.stages, command.element, notices::noSuchSwitch);
         const std::scoped_lock lock(m_switchMutex);
-        std::map<std::string, bool> switches = currentSwitches();
-        switches[command.element] = command.enabled;
-        m_switches.store(std::move(switches));
-        stage->setEnabled(command.enabled);
+        const auto schedule = m_network.schedules.find(command.element);
+        if (schedule == m_network.schedules.end() && !m_network.stages.contains(command.element)) {
+            throw Error(notices::noSuchSwitch(command.element, joined(m_switches.names())));
+        }
+        m_switches.set(command.element, command.enabled);
+        if (schedule == m_network.schedules.end()) {
+            m_network.stages.at(command.element)->setEnabled(command.enabled);
+            return {};
+        }
+        *schedule->second.enabled = command.enabled;
+        for (auto& [name, propagation] : m_network.propagations) {
+            if (propagation.sharedSchedule() == command.element) {
+                propagation.followSchedule();
+            }
+        }
         return {};
     }
 
@@ -122,7 +181,8 @@ public:
         }
         std::vector<QueuedError> failed;
         for (const std::string& apply : applies) {
-            const std::vector<QueuedError> errors = m_network.applies.at(apply).settleErrors(command.id, command.retry);
+            const std::vector<QueuedError> errors = m_network.applies.at(apply).settleErrors(
+                command.id, command.retry, {command.id ? command.edits : std::vector<ValueEdit>(), command.method});
             failed.insert(failed.end(), errors.begin(), errors.end());
         }
         return failed;
@@ -138,23 +198,30 @@ public:
         return {};
     }
 
-    template <typename Other>
-    Answer execute(const Other& /*command*/) {
-        throw Error(notices::controlDamaged());
+    Answer execute(const command::DescribeError& command) {
+        const auto apply = m_network.applies.find(command.id.substr(0, command.id.rfind(':')));
+        if (apply == m_network.applies.end() || apply->second.errors().empty()) {
+            throw Error(notices::noSuchError(command.id));
+        }
+        return apply->second.describeError(command.id, command.from, command.count);
+    }
+
+    Answer execute(const command::ListConflicts& command) {
+        return lookUp(m_network.applies, command.apply, notices::noSuchApply).conflicts(command.before);
+    }
+
+    Answer execute(const command::ClearConflicts& command) {
+        lookUp(m_network.applies, command.apply, notices::noSuchApply).clearConflicts(command.through);
+        return {};
+    }
+
+    Answer execute(const command::ReadHistory& command) {
+        return m_history.read(command.from, command.to, command.points);
     }
 
     Answer execute(const command::ReadLog& command) {
         OriginLane& lane = lookUp(m_network.captures, command.capture, notices::noSuchCapture).lane();
         return m_logBrowser.read(lane, command.from, command.table, command.level);
-    }
-
-private:
-    [[nodiscard]] std::map<std::string, bool> currentSwitches() const {
-        std::map<std::string, bool> switches;
-        for (const auto& [name, stage] : m_network.stages) {
-            switches[name] = stage->enabled();
-        }
-        return switches;
     }
 
     /// The status of a stopped topology is shown even where a target is away.
@@ -169,18 +236,29 @@ private:
     }
 
     void keepQueues() {
+        auto nextRecord = std::chrono::steady_clock::now() + recordPeriod;
         for (bool last = false; !last;) {
             last = m_stopping;
-            bool more = false;
-            for (const auto& [name, queue] : m_network.queues) {
-                for (const auto& lane : queue.lanes()) {
-                    more = maintain(*lane) || more;
-                }
+            const bool more = maintainLanes();
+            if (const auto now = std::chrono::steady_clock::now(); now >= nextRecord && !last) {
+                m_history.record(snapshot());
+                nextRecord = now + recordPeriod;
             }
             if (!m_stopping) {
                 m_wake.wait(more ? Duration(std::chrono::milliseconds(5)) : upkeepPeriod);
             }
         }
+    }
+
+    bool maintainLanes() {
+        const std::shared_lock lock(m_networkMutex);
+        bool more = false;
+        for (const auto& [name, queue] : m_network.queues) {
+            for (const auto& lane : queue.lanes()) {
+                more = maintain(*lane) || more;
+            }
+        }
+        return more;
     }
 
     /// Nothing is lost by a failure here, so it is reported once and tried again.
@@ -198,7 +276,10 @@ private:
     }
 
     bool m_running;
+    std::filesystem::path m_file;
     EventLog m_events;
+    History m_history{stateFolderOf(m_file)};
+    mutable std::shared_mutex m_networkMutex; ///< Held alone only to rewire.
     std::mutex m_switchMutex;
     Switches m_switches;
     Network m_network;
@@ -221,7 +302,7 @@ Snapshot Engine::snapshot() {
 
 Answer Engine::execute(const Command& command) {
     try {
-        return std::visit([&](const auto& one) { return m_thread->execute(one); }, command);
+        return std::visit([&](const auto& one) { return m_thread->handle(one); }, command);
     } catch (const std::exception& exception) {
         throw Error(noticeOf(exception));
     }

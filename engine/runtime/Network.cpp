@@ -1,77 +1,9 @@
 #include "engine/runtime/Network.h"
 
-#include "engine/topology/StateFolder.h"
+#include "engine/support/Error.h"
 #include "engine/transport/LocalLink.h"
 
 namespace redoweave {
-namespace {
-
-using LanePlans = std::map<std::pair<std::string, std::string>, LaneConfig>; // By queue and capture.
-
-/// A stream has a lane in its capture's queue, and in each queue on a route from there.
-LanePlans planLanes(const Topology& topology, const std::vector<Route>& routes) {
-    LanePlans plans;
-    const auto planOf = [&](const std::string& queue, const CaptureSpec& capture) -> LaneConfig& {
-        const char* kind = queue == capture.queueName() ? ".origin" : ".transit";
-        const std::filesystem::path folder = nodeFolderOf(topology.file, topology.nodeOfQueue(queue)->name);
-        const LaneConfig plan{folder / (fileNameOf(queue) + "." + fileNameOf(capture.name) + kind),
-                              {0, capture.node, capture.name}};
-        return plans.try_emplace({queue, capture.name}, plan).first->second;
-    };
-    for (const CaptureSpec& capture : topology.captures) {
-        planOf(capture.queueName(), capture);
-    }
-    for (const Route& route : routes) {
-        const CaptureSpec& capture = *named(topology.captures, route.capture);
-        for (const std::string& propagation : route.propagations) {
-            planOf(named(topology.propagations, propagation)->from, capture)
-                .subscribers[propagation]
-                .insert(route.apply);
-        }
-        planOf(named(topology.applies, route.apply)->queueName(), capture).subscribers[route.apply].insert(route.apply);
-    }
-    return plans;
-}
-
-} // namespace
-
-Network::Network(const Topology& topology, const Switches& switches, EventLog& events) : routes(routesOf(topology)) {
-    for (const QueueSpec& queue : topology.allQueues()) {
-        queues.try_emplace(queue.name, queue.name, queue.limits);
-    }
-    for (auto& [key, plan] : planLanes(topology, routes)) {
-        const CaptureSpec& spec = *named(topology.captures, key.second);
-        Queue& queue = queues.at(key.first);
-        if (key.first != spec.queueName()) {
-            queue.addTransitLane(std::move(plan));
-            continue;
-        }
-        const std::filesystem::path folder =
-            nodeFolderOf(topology.file, spec.node) / (fileNameOf(spec.name) + ".source");
-        stages[spec.name] = &captures
-                                 .try_emplace(spec.name, spec, switches.get(spec.name, true), sourceOf(topology, spec),
-                                              folder, queue.addOriginLane(std::move(plan), spec.retention), events)
-                                 .first->second;
-    }
-    for (const PropagationSpec& spec : topology.propagations) {
-        Queue& from = queues.at(spec.from);
-        Queue& to = queues.at(spec.to);
-        stages[spec.name] = &propagations
-                                 .try_emplace(spec.name, spec, switches.get(spec.name, spec.enabled), from,
-                                              std::make_unique<LocalLink>(to), events)
-                                 .first->second;
-        for (const Lane* lane : from.lanesOf(spec.name)) {
-            const std::string& capture = lane->config().stream.capture;
-            arrivals[{spec.name, capture}] = &to.transitLane(capture);
-        }
-    }
-    for (const ApplySpec& spec : topology.applies) {
-        stages[spec.name] = &applies
-                                 .try_emplace(spec.name, spec, switches.get(spec.name, true), targetOf(topology, spec),
-                                              queues.at(spec.queueName()), events)
-                                 .first->second;
-    }
-}
 
 Network::~Network() {
     stopStages();
@@ -83,6 +15,118 @@ void Network::stopStages() const {
     }
     for (const auto& [name, stage] : stages) {
         stage->stop();
+    }
+}
+
+std::set<std::string> Network::rewire(const Topology& topology, const Switches& switches, EventLog& events) {
+    Wiring next(topology);
+    std::set<std::string> changed = differences(wiring, next);
+    removeStages(changed);
+    removeLanes(next, events.clock().now());
+    wiring = std::move(next);
+    addLanes();
+    addStages(topology, switches, events);
+    return changed;
+}
+
+void Network::removeStages(const std::set<std::string>& names) {
+    std::vector<Stage*> going;
+    for (const std::string& name : names) {
+        if (const auto found = stages.extract(name)) {
+            found.mapped()->requestStop();
+            going.push_back(found.mapped());
+        }
+    }
+    for (Stage* stage : going) {
+        stage->stop();
+    }
+    for (const std::string& name : names) {
+        captures.erase(name);
+        propagations.erase(name);
+        applies.erase(name);
+    }
+}
+
+/// Every stage that used one of them has changed with it, and is gone.
+void Network::removeLanes(const Wiring& next, Time now) {
+    for (const auto& [place, config] : wiring.lanes) {
+        const auto kept = next.lanes.find(place);
+        if (kept == next.lanes.end() || kept->second.file != config.file || kept->second.rules != config.rules ||
+            kept->second.stream != config.stream) {
+            Queue& queue = queues.at(place.first);
+            try {
+                queue.laneOf(place.second)->maintain(now);
+            } catch (const Error&) { // Only counts are lost.
+            }
+            queue.removeLane(place.second);
+        }
+    }
+    std::erase_if(queues, [&](const auto& queue) { return !next.queues.contains(queue.first); });
+}
+
+void Network::addLanes() {
+    for (const auto& [name, limits] : wiring.queues) {
+        queues.try_emplace(name, name, limits).first->second.setLimits(limits);
+    }
+    for (const auto& [place, config] : wiring.lanes) {
+        Queue& queue = queues.at(place.first);
+        const CaptureSpec& capture = wiring.captures.at(place.second).plan.spec;
+        if (Lane* lane = queue.laneOf(place.second)) {
+            lane->rewire(config.subscribers);
+        } else if (place.first == capture.queueName()) {
+            queue.addOriginLane(config, capture.retention);
+        } else {
+            queue.addTransitLane(config);
+        }
+    }
+}
+
+OriginLane& Network::originLane(const std::string& capture) const {
+    return static_cast<OriginLane&>(*queues.at(wiring.captures.at(capture).plan.spec.queueName()).laneOf(capture));
+}
+
+void Network::addStages(const Topology& topology, const Switches& switches, EventLog& events) {
+    std::erase_if(schedules, [&](const auto& schedule) { return !wiring.schedules.contains(schedule.first); });
+    for (const auto& [name, schedule] : wiring.schedules) {
+        *schedules[name].enabled = switches.enabled(name);
+        schedules[name].firstStart = switches.firstStart(name);
+    }
+    for (const auto& [name, wired] : wiring.captures) {
+        if (!stages.contains(name)) {
+            originLane(name).setRetention(wired.plan.spec.retention);
+            stages[name] = &captures
+                                .try_emplace(name, wired.plan, switches.enabled(name),
+                                             sourceOf(topology, wired.plan.spec), originLane(name), events)
+                                .first->second;
+        }
+    }
+    for (const auto& [name, wired] : wiring.propagations) {
+        if (!stages.contains(name)) {
+            const auto shared = schedules.find(wired.plan.sharedSchedule);
+            const ScheduleState schedule = shared != schedules.end()
+                                               ? ScheduleState{shared->second.firstStart, shared->second.enabled}
+                                               : ScheduleState{switches.firstStart(name)};
+            stages[name] =
+                &propagations
+                     .try_emplace(name, wired.plan, switches.enabled(name), schedule, queues.at(wired.plan.from),
+                                  std::make_unique<LocalLink>(queues.at(wired.plan.to)), events)
+                     .first->second;
+        }
+    }
+    const auto shared = std::make_shared<const Topology>(topology);
+    for (const auto& [name, wired] : wiring.applies) {
+        if (!stages.contains(name)) {
+            Apply::Surroundings surroundings{targetOf(topology, wired.plan.spec),
+                                             queues.at(wired.plan.spec.queueName()),
+                                             {},
+                                             [shared](const std::string& node) { return tablesOf(*shared, node); }};
+            for (const std::string& capture : wired.plan.captures) {
+                surroundings.ownLanes.push_back(&originLane(capture));
+            }
+            stages[name] =
+                &applies.try_emplace(name, wired.plan, switches.enabled(name), std::move(surroundings), events)
+                     .first->second;
+        }
     }
 }
 

@@ -1,31 +1,43 @@
 #pragma once
 
 #include "engine/apply/Apply.h"
-#include "engine/capture/Capture.h"
-#include "engine/propagation/Propagation.h"
 #include "engine/runtime/Switches.h"
-#include "engine/topology/Routes.h"
+#include "engine/runtime/Wiring.h"
 
 namespace redoweave {
 
-/// A topology's queues and stages, built and wired but not started. Building one writes nothing.
-/// Its members do not change afterwards, so any thread may read them.
+/// A topology's queues and stages. Any thread may read it, but none while rewire() runs.
 struct Network {
-    Network(const Topology& topology, const Switches& switches, EventLog& events);
+    /// A shared schedule.
+    struct Timetable {
+        std::shared_ptr<std::atomic<bool>> enabled = std::make_shared<std::atomic<bool>>();
+        Time firstStart;
+    };
+
+    Network() = default;
     ~Network();
     Network(const Network&) = delete;
     Network& operator=(const Network&) = delete;
 
+    /// Stops the stages that `topology` does not have as they are, and builds those that are then missing, but does not
+    /// start them. Returns the elements that changed. It writes only to lanes that have run.
+    std::set<std::string> rewire(const Topology& topology, const Switches& switches, EventLog& events);
     void stopStages() const;
 
-    std::vector<Route> routes;
+    Wiring wiring;
     std::map<std::string, Queue> queues;
+    std::map<std::string, Timetable> schedules;
     std::map<std::string, Capture> captures;
     std::map<std::string, Propagation> propagations;
     std::map<std::string, Apply> applies;
     std::map<std::string, Stage*> stages;
-    /// The lane into which a propagation puts a capture's stream, by (propagation, capture).
-    std::map<std::pair<std::string, std::string>, const Lane*> arrivals;
+
+private:
+    void removeStages(const std::set<std::string>& names);
+    void removeLanes(const Wiring& next, Time now);
+    void addLanes();
+    void addStages(const Topology& topology, const Switches& switches, EventLog& events);
+    [[nodiscard]] OriginLane& originLane(const std::string& capture) const;
 };
 
 } // namespace redoweave

@@ -81,6 +81,7 @@ public:
         const bool reads = control::concernsBarrier(command) || std::holds_alternative<command::ListErrors>(command) ||
                            std::holds_alternative<command::ReadLog>(command) ||
                            std::holds_alternative<command::ListConflicts>(command) ||
+                           std::holds_alternative<command::DescribeError>(command) ||
                            std::holds_alternative<command::ReadHistory>(command);
         if (std::holds_alternative<command::CheckBarrier>(command)) {
             const std::lock_guard lock(m_mutex);

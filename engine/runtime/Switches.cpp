@@ -21,30 +21,72 @@ Switches::Switches(const std::filesystem::path& stateFolder) : m_file(stateFolde
     try {
         for (ByteReader in = unseal(record, switchesFormat, m_file.string()); !in.atEnd();) {
             const std::string element(in.text());
-            m_switches[element] = in.flag();
+            m_switches[element] = {in.flag(), in.fixed(), in.time()};
         }
+        m_stored = m_switches;
     } catch (const Error& error) {
         throw notices::dataDamaged.matches(error.notice()) ? Error(notices::switchesDamaged(m_file)) : error;
     }
 }
 
-bool Switches::get(const std::string& element, bool atFirst) const {
-    const auto found = m_switches.find(element);
-    return found != m_switches.end() ? found->second : atFirst;
+void Switches::adopt(const Topology& topology, Time now) {
+    std::map<std::string, Switch> kept;
+    const auto keep = [&](const std::string& element, bool atFirst, const Schedule& schedule) {
+        ByteWriter rhythm;
+        rhythm.signedNumber(schedule.duration.value_or(Duration(0)).count());
+        rhythm.signedNumber(schedule.every.value_or(Duration(0)).count());
+        Switch fresh{atFirst, hashOf(rhythm.view()), now};
+        if (const auto old = m_switches.find(element); old != m_switches.end()) {
+            fresh.enabled = old->second.enabled;
+            fresh.firstStart = old->second.rhythm == fresh.rhythm ? old->second.firstStart : now;
+        }
+        kept[element] = fresh;
+    };
+    for (const CaptureSpec& capture : topology.captures) {
+        keep(capture.name, true, {});
+    }
+    for (const PropagationSpec& propagation : topology.propagations) {
+        keep(propagation.name, propagation.enabled, propagation.schedule.own);
+    }
+    for (const ScheduleSpec& shared : topology.schedules) {
+        keep(shared.name, shared.enabled, shared.schedule);
+    }
+    for (const ApplySpec& apply : topology.applies) {
+        keep(apply.name, true, {});
+    }
+    m_switches = std::move(kept);
 }
 
-void Switches::store(std::map<std::string, bool> switches) {
-    if (switches == m_switches) {
+std::vector<std::string> Switches::names() const {
+    std::vector<std::string> all;
+    all.reserve(m_switches.size());
+    for (const auto& [element, position] : m_switches) {
+        all.push_back(element);
+    }
+    return all;
+}
+
+void Switches::set(const std::string& element, bool enabled) {
+    std::map<std::string, Switch> switches = m_switches;
+    switches.at(element).enabled = enabled;
+    store(switches);
+    m_switches = std::move(switches);
+}
+
+void Switches::store(const std::map<std::string, Switch>& switches) {
+    if (switches == m_stored) {
         return;
     }
     ByteWriter out = beginSealed(switchesFormat);
-    for (const auto& [element, enabled] : switches) {
+    for (const auto& [element, position] : switches) {
         out.text(element);
-        out.byte(enabled ? 1 : 0);
+        out.byte(position.enabled ? 1 : 0);
+        out.fixed(position.rhythm);
+        out.time(position.firstStart);
     }
     createPrivateFolder(m_file.parent_path());
     replaceFile(m_file, seal(std::move(out)));
-    m_switches = std::move(switches);
+    m_stored = switches;
 }
 
 } // namespace redoweave

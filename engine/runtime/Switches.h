@@ -1,23 +1,39 @@
 #pragma once
 
-#include <filesystem>
-#include <map>
-#include <string>
+#include "engine/topology/Topology.h"
 
 namespace redoweave {
 
-/// The switches of one topology, kept beside the nodes' folders so that losing a node loses none. One thread at a time.
+/// The switches of one topology, and when each schedule first ran. They are kept beside the nodes' folders, so that
+/// losing a node loses none. One thread at a time.
 class Switches {
 public:
     explicit Switches(const std::filesystem::path& stateFolder);
 
-    [[nodiscard]] bool get(const std::string& element, bool atFirst) const;
-    /// Keeps exactly these. They are on disk when it returns.
-    void store(std::map<std::string, bool> switches);
+    /// Keeps those of this topology's elements, and gives new ones their first position. It writes nothing.
+    void adopt(const Topology& topology, Time now);
+    [[nodiscard]] bool enabled(const std::string& element) const { return m_switches.at(element).enabled; }
+    [[nodiscard]] Time firstStart(const std::string& element) const { return m_switches.at(element).firstStart; }
+    [[nodiscard]] std::vector<std::string> names() const;
+
+    /// Both are on disk when they return.
+    void set(const std::string& element, bool enabled);
+    void store() { store(m_switches); }
 
 private:
+    struct Switch {
+        bool enabled = true;
+        std::uint64_t rhythm = 0; ///< A hash of its schedule's duration and repeat. With another, it starts anew.
+        Time firstStart;
+
+        bool operator==(const Switch&) const = default;
+    };
+
+    void store(const std::map<std::string, Switch>& switches);
+
     std::filesystem::path m_file;
-    std::map<std::string, bool> m_switches;
+    std::map<std::string, Switch> m_switches;
+    std::map<std::string, Switch> m_stored;
 };
 
 } // namespace redoweave

@@ -22,10 +22,9 @@ public:
                 m_found.push_back({m_capture.name, m_way, apply.name});
             }
         }
+        const bool goesOn = node->forward == Forward::Queue || node->name == m_capture.node;
         for (const PropagationSpec& propagation : m_topology.propagations) {
-            const bool leaves = m_topology.nodeOfQueue(propagation.to) != node;
-            if (propagation.from == queue &&
-                (!leaves || node->forward == Forward::Queue || node->name == m_capture.node)) {
+            if (propagation.from == queue && (goesOn || m_topology.nodeOfQueue(propagation.to) == node)) {
                 m_way.push_back(propagation.name);
                 visit(propagation.to);
                 m_way.pop_back();

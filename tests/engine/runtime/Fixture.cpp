@@ -1,6 +1,7 @@
 #include "tests/engine/runtime/Fixture.h"
 
 #include "engine/support/File.h"
+#include "engine/topology/TopologyFile.h"
 
 #include <fmt/core.h>
 
@@ -99,6 +100,65 @@ QString Fixture::errors() {
 
 void damage(const std::filesystem::path& file, std::uint64_t offset, std::size_t size) {
     File(file, File::Mode::ReadWrite).write(offset, std::string(size, '\x5a'));
+}
+
+QString Fixture::remarks() {
+    QStringList all;
+    for (const Event& event : snapshot().events) {
+        if (!event.state) {
+            all << QString::fromStdString(event.notice->code);
+            for (const std::string& argument : event.notice->arguments) {
+                all << QString::fromStdString(argument);
+            }
+        }
+    }
+    return all.join(" ");
+}
+
+void backUp(const Fixture& f, const std::string& node) {
+    f.sql(node, "VACUUM INTO '" + (f / "backup").string() + "'");
+    runSql(f / "backup", "PRAGMA journal_mode = WAL");
+}
+
+void restore(const Fixture& f, const std::string& node) {
+    for (const char* suffix : {"-wal", "-shm"}) {
+        std::filesystem::remove(f.database(node).string() + suffix);
+    }
+    std::filesystem::rename(f / "backup", f.database(node));
+}
+
+void Fixture::flipAll(const QString& elements, bool enabled) {
+    for (const QString& element : elements.split(' ')) {
+        flip(element.toStdString(), enabled);
+    }
+}
+
+void Fixture::set(const std::string& element, const std::string& keys) {
+    std::string text = formatTopology(topology);
+    const std::size_t section = text.find("." + element + "]\n") + element.size() + 3;
+    for (const QString& line : QString::fromStdString(keys).split('\n')) {
+        const std::size_t old = text.find("\n" + line.section('=', 0, 0).trimmed().toStdString() + " = ", section - 1);
+        if (old < text.find("\n[", section - 1)) {
+            const std::size_t end = text.find('\n', old + 1);
+            text.erase(old, (text[end - 1] == '[' ? text.find("\n]", end) + 2 : end) - old);
+        }
+    }
+    const TopologyFile file = parseTopology(text.insert(section, keys + "\n"), topology.file);
+    if (!file.problems.empty()) {
+        throw Error(file.problems.front().notice);
+    }
+    topology = file.topology;
+}
+
+QString Fixture::conflicts(const std::string& apply) {
+    QStringList all;
+    for (const ResolvedConflict& conflict : engine().ask(command::ListConflicts{apply})) {
+        all.prepend(QString::fromStdString(conflict.winner));
+        for (const LoggedValue& value : conflict.lost) {
+            all.front() += " " + QString::fromStdString(value.text);
+        }
+    }
+    return all.join(", ");
 }
 
 } // namespace redoweave::test

@@ -45,8 +45,15 @@ public:
         return queryRows(database(node), query).join(" ");
     }
     void flip(const std::string& element, bool enabled) { engine().ask(command::SetEnabled{element, enabled}); }
+    void flipAll(const QString& elements, bool enabled);
+    /// Sets keys of an element as its section in the file would.
+    void set(const std::string& element, const std::string& keys);
     /// An element's state and, after a space, the code of its notice.
     QString condition(const std::string& element);
+    /// The code and arguments of each remark since the start.
+    QString remarks();
+    /// Each resolved conflict of an apply, oldest first, as its winner and the values that lost.
+    QString conflicts(const std::string& apply);
     /// Each queued error's table and code.
     QString errors();
 
@@ -65,6 +72,10 @@ private:
     Scratch m_scratch;
     std::optional<Engine> m_engine;
 };
+
+/// Saves a node's database, and puts it back while nothing has it open.
+void backUp(const Fixture& f, const std::string& node);
+void restore(const Fixture& f, const std::string& node);
 
 /// Overwrites some bytes of a file that nothing has open.
 void damage(const std::filesystem::path& file, std::uint64_t offset, std::size_t size);

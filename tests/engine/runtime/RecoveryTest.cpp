@@ -6,35 +6,6 @@ using namespace redoweave::test;
 using namespace std::chrono_literals;
 namespace fs = std::filesystem;
 
-namespace {
-
-void backUp(const Fixture& f, const std::string& node) {
-    f.sql(node, "VACUUM INTO '" + (f / "backup").string() + "'");
-    runSql(f / "backup", "PRAGMA journal_mode = WAL");
-}
-
-void restore(const Fixture& f, const std::string& node) {
-    for (const char* suffix : {"-wal", "-shm"}) {
-        fs::remove(f.database(node).string() + suffix);
-    }
-    fs::rename(f / "backup", f.database(node));
-}
-
-QString remarks(Fixture& f) {
-    QStringList all;
-    for (const Event& event : f.snapshot().events) {
-        if (!event.state) {
-            all << QString::fromStdString(event.notice->code);
-            for (const std::string& argument : event.notice->arguments) {
-                all << QString::fromStdString(argument);
-            }
-        }
-    }
-    return all.join(" ");
-}
-
-} // namespace
-
 class RecoveryTest : public QObject {
     Q_OBJECT
 
@@ -49,7 +20,7 @@ private slots:
         f.start();
         QCOMPARE(f.mismatch(), "");
         QCOMPARE(f.snapshot().captures.at("a_capture").transactions, 3U);
-        QCOMPARE(remarks(f), "");
+        QCOMPARE(f.remarks(), "");
     }
 
     void downtimeEndsInOneNetTransactionThatIsAnnounced() {
@@ -60,7 +31,7 @@ private slots:
         f.start();
         QCOMPARE(f.mismatch(), "");
         QCOMPARE(f.snapshot().captures.at("a_capture").transactions, 1U);
-        QCOMPARE(remarks(f), "caught_up 3 2 1");
+        QCOMPARE(f.remarks(), "caught_up 3 2 1");
     }
 
     void aSourceReplacedUnderTheEngineIsFollowed() {

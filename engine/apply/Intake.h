@@ -1,0 +1,48 @@
+#pragma once
+
+#include "engine/apply/ApplyPlan.h"
+#include "engine/apply/LocalChanges.h"
+#include "engine/database/Target.h"
+#include "engine/rules/RuleFilter.h"
+
+namespace redoweave {
+
+/// How one origin's transactions enter the target, whether from the lane or from the error queue. Used by one thread.
+class Intake {
+public:
+    /// The plans must outlive it. `ownLanes` are those of the captures of the apply's node.
+    Intake(const ApplyPlan& apply, const OriginPlan& origin, const std::vector<OriginLane*>& ownLanes,
+           const Clock& clock);
+
+    [[nodiscard]] const ApplyPlan& apply() const { return m_apply; }
+    [[nodiscard]] const OriginPlan& origin() const { return m_origin; }
+    [[nodiscard]] LocalChanges& changedSinceCopy() { return m_changedSinceCopy; }
+
+    /// What the apply's rules and origin column make of a chunk. Throws Error.
+    ChunkPtr filtered(const ChunkPtr& chunk);
+    /// What a capture of this node is to say of a transaction that it finds applied. Two that differ in it cannot share
+    /// one of the target's.
+    [[nodiscard]] TransactionHeader provenanceOf(const TransactionHeader& transaction) const;
+    Terms termsOf(const TransactionHeader& transaction, const Ledger& ledger);
+    /// The conflict that dropping a table is, where this node's application fills it too.
+    std::optional<Conflict> objectionTo(const Lcr& lcr);
+
+    [[nodiscard]] static Treatment treatmentOf(const Lcr& lcr, const TransactionHeader& transaction,
+                                               const Progress& progress);
+    /// Asks for the copy that an LCR which has been applied calls for, if any.
+    static void followUp(const Lcr& lcr, Progress& progress);
+
+private:
+    const ApplyPlan& m_apply;
+    const OriginPlan& m_origin;
+    const Clock& m_clock;
+    RuleFilter m_rules;
+    RuleFilter m_originColumn;
+    LocalChanges m_changedSinceCopy;
+    LocalChanges m_deletions;
+};
+
+/// Adds tables of the origin, or with none all, to the copy that `progress` asks for. A copy under way begins again.
+void askForCopy(Progress& progress, const std::vector<std::string>& tables);
+
+} // namespace redoweave

@@ -1,0 +1,210 @@
+#include "engine/runtime/Wiring.h"
+
+#include "engine/support/Bytes.h"
+#include "engine/topology/StateFolder.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+/// Without the elements that stand on nothing.
+Topology sound(Topology topology) {
+    const auto adrift = [&](const auto& stage) {
+        return named(topology.nodes, stage.node) == nullptr || topology.nodeOfQueue(stage.queueName()) == nullptr;
+    };
+    std::erase_if(topology.captures, adrift);
+    std::erase_if(topology.applies, adrift);
+    std::erase_if(topology.propagations, [&](const PropagationSpec& spec) {
+        return topology.nodeOfQueue(spec.from) == nullptr || topology.nodeOfQueue(spec.to) == nullptr;
+    });
+    return topology;
+}
+
+template <typename Spec>
+Spec bare(Spec spec) {
+    spec.note.clear();
+    spec.rules = {};
+    return spec;
+}
+
+class Planner {
+public:
+    Planner(const Topology& topology, Wiring& wiring) : m_topology(topology), m_wiring(wiring) {}
+
+    void plan() {
+        m_wiring.routes = routesOf(m_topology);
+        for (const QueueSpec& queue : m_topology.allQueues()) {
+            m_wiring.queues[queue.name] = queue.limits;
+        }
+        for (const ScheduleSpec& shared : m_topology.schedules) {
+            m_wiring.schedules[shared.name] = shared.schedule;
+        }
+        for (const CaptureSpec& spec : m_topology.captures) {
+            addCapture(spec);
+        }
+        for (const PropagationSpec& spec : m_topology.propagations) {
+            m_wiring.propagations[spec.name].plan = {spec.name,
+                                                     spec.from,
+                                                     spec.to,
+                                                     m_topology.nodeOfQueue(spec.to)->name,
+                                                     rulesOf(m_topology, spec.name, spec.rules),
+                                                     m_topology.scheduleOf(spec),
+                                                     spec.schedule.shared};
+        }
+        for (const ApplySpec& spec : m_topology.applies) {
+            addApply(spec);
+        }
+        for (const Route& route : m_wiring.routes) {
+            addRoute(route);
+        }
+        for (auto& [name, apply] : m_wiring.applies) {
+            relateOrigins(apply.plan);
+        }
+    }
+
+private:
+    [[nodiscard]] const NodeSpec& nodeNamed(const std::string& name) const { return *named(m_topology.nodes, name); }
+
+    /// A stream has a lane in its capture's queue, and in each queue on a route from there.
+    LaneConfig& laneOf(const std::string& queue, const CaptureSpec& capture, std::uint64_t rules = 0) {
+        const char* kind = queue == capture.queueName() ? ".origin" : ".transit";
+        const std::filesystem::path folder = nodeFolderOf(m_topology.file, m_topology.nodeOfQueue(queue)->name);
+        const LaneConfig config{folder / (fileNameOf(queue) + "." + fileNameOf(capture.name) + kind),
+                                {0, capture.node, capture.name},
+                                {},
+                                rules};
+        return m_wiring.lanes.try_emplace({queue, capture.name}, config).first->second;
+    }
+
+    static void use(auto& stage, const LaneConfig& lane) { stage.lanes.emplace(lane.file, lane.rules); }
+
+    void addCapture(const CaptureSpec& spec) {
+        using Fate = AppliedChanges::Fate;
+        const NodeSpec& node = nodeNamed(spec.node);
+        Wired<CapturePlan>& capture = m_wiring.captures[spec.name];
+        capture.plan.spec = bare(spec);
+        capture.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
+        capture.database = m_topology.databaseOf(node);
+        capture.plan.folder = nodeFolderOf(m_topology.file, spec.node) / (fileNameOf(spec.name) + ".source");
+        if (std::any_of(m_topology.applies.begin(), m_topology.applies.end(),
+                        [&](const ApplySpec& apply) { return apply.node == spec.node; })) {
+            capture.plan.appliedChanges.fate = node.forward == Forward::Apply ? Fate::Captured : Fate::Discarded;
+        }
+        use(capture, laneOf(spec.queueName(), spec));
+    }
+
+    void addApply(const ApplySpec& spec) {
+        Wired<ApplyPlan>& apply = m_wiring.applies[spec.name];
+        apply.plan.spec = bare(spec);
+        apply.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
+        apply.database = m_topology.databaseOf(nodeNamed(spec.node));
+        for (const CaptureSpec& capture : m_topology.captures) {
+            if (capture.node == spec.node) {
+                apply.plan.captures.push_back(capture.name);
+                apply.plan.forwards = nodeNamed(spec.node).forward == Forward::Apply;
+                use(apply, laneOf(capture.queueName(), capture));
+            }
+        }
+    }
+
+    void addRoute(const Route& route) {
+        const CaptureSpec& spec = *named(m_topology.captures, route.capture);
+        std::uint64_t rules = 0;
+        for (const std::string& name : route.propagations) {
+            Wired<PropagationPlan>& propagation = m_wiring.propagations.at(name);
+            LaneConfig& from = laneOf(propagation.plan.from, spec);
+            from.subscribers[name].insert(route.apply);
+            propagation.plan.applies[route.capture].insert(route.apply);
+            rules = propagation.plan.rules.empty() ? rules : hashOf(formatRules({propagation.plan.rules}), rules);
+            use(propagation, from);
+            use(propagation, laneOf(propagation.plan.to, spec, rules));
+        }
+
+        Wired<ApplyPlan>& apply = m_wiring.applies.at(route.apply);
+        LaneConfig& last = laneOf(apply.plan.spec.queueName(), spec);
+        last.subscribers[route.apply].insert(route.apply);
+        use(apply, last);
+        std::vector<std::string> path = nodesOn(m_topology, route);
+        path.pop_back();
+        apply.plan.origins[route.capture] = {spec.node, std::move(path), rulesOn(m_topology, route)};
+        m_arrivals[apply.plan.spec.node][route.capture] = &apply.plan;
+
+        CapturePlan& capture = m_wiring.captures.at(route.capture).plan;
+        if (capture.appliedChanges.fate != AppliedChanges::Fate::NoApply &&
+            apply.plan.spec.instantiate != Instantiate::None) {
+            capture.firstCopyFor.insert(route.apply);
+        }
+    }
+
+    void relateOrigins(ApplyPlan& apply) {
+        const std::set<std::string> fed =
+            apply.captures.empty() ? std::set<std::string>() : nodesFedBy(m_topology, m_wiring.routes, apply.spec.node);
+        const bool ranks = std::any_of(apply.spec.conflicts.begin(), apply.spec.conflicts.end(),
+                                       [](const ConflictHandler& handler) { return !handler.by.empty(); });
+        // Rules that tell origins or tags apart would not treat a row in a copy as they treat its changes.
+        const auto blind = [](const std::vector<Rule>& rules) {
+            return std::none_of(rules.begin(), rules.end(), [](const Rule& rule) { return rule.origin || rule.tag; });
+        };
+        const auto alike = [&](const std::vector<ElementRules>& left, const std::vector<ElementRules>& right) {
+            return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                              [&](const auto& one, const auto& other) {
+                                  return one.include == other.include && one.exclude == other.exclude &&
+                                         blind(one.exclude) && (!one.include || blind(*one.include));
+                              });
+        };
+        for (auto& [capture, origin] : apply.origins) {
+            origin.cyclic = fed.contains(origin.node);
+            std::set<std::string>& watched = m_wiring.captures.at(capture).plan.appliedChanges.watched;
+            if (origin.cyclic && ranks) {
+                watched.insert(apply.captures.begin(), apply.captures.end());
+            }
+            for (const auto& [other, there] : m_arrivals[origin.node]) {
+                const auto here = apply.origins.find(other);
+                if (here == apply.origins.end() || !apply.spec.originColumn.empty()) {
+                    continue;
+                }
+                origin.holds.insert(other);
+                watched.insert(other);
+                if (there->origins.at(other).rules.empty() && there->spec.originColumn.empty() &&
+                    there->spec.instantiate != Instantiate::None && alike(origin.rules, here->second.rules)) {
+                    origin.covers.insert(other);
+                }
+            }
+        }
+    }
+
+    const Topology& m_topology;
+    Wiring& m_wiring;
+    std::map<std::string, std::map<std::string, const ApplyPlan*>> m_arrivals; ///< By node and capture.
+};
+
+template <typename T>
+void addDifferences(const std::map<std::string, T>& before, const std::map<std::string, T>& after,
+                    std::set<std::string>& names) {
+    for (const auto& [one, other] : {std::pair(&before, &after), std::pair(&after, &before)}) {
+        for (const auto& [name, element] : *one) {
+            if (const auto found = other->find(name); found == other->end() || found->second != element) {
+                names.insert(name);
+            }
+        }
+    }
+}
+
+} // namespace
+
+Wiring::Wiring(const Topology& topology) {
+    Planner(sound(topology), *this).plan();
+}
+
+std::set<std::string> differences(const Wiring& before, const Wiring& after) {
+    std::set<std::string> names;
+    addDifferences(before.queues, after.queues, names);
+    addDifferences(before.schedules, after.schedules, names);
+    addDifferences(before.captures, after.captures, names);
+    addDifferences(before.propagations, after.propagations, names);
+    addDifferences(before.applies, after.applies, names);
+    return names;
+}
+
+} // namespace redoweave
