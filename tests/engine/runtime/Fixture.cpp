@@ -1,5 +1,6 @@
 #include "tests/engine/runtime/Fixture.h"
 
+#include "engine/support/Error.h"
 #include "engine/support/File.h"
 #include "engine/topology/TopologyFile.h"
 

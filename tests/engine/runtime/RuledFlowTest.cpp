@@ -1,3 +1,4 @@
+#include "engine/support/Error.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/TopologyFile.h"
 #include "tests/engine/runtime/Fixture.h"
