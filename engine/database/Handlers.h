@@ -35,6 +35,11 @@ public:
     /// The column by which it ranks them, if it does.
     [[nodiscard]] std::optional<std::size_t> rowRank() const;
 
+    /// Whether it ranks one value of that column above another.
+    [[nodiscard]] bool outranks(const Value& challenger, const Value& holder) const {
+        return outranks(*rowHandler(), challenger, holder);
+    }
+
     [[nodiscard]] std::optional<Verdict> onUpdate(const Row& before, const Row& after, const Row& current) const;
     [[nodiscard]] std::optional<Verdict> onDelete(const Row& before, const Row& current) const;
     /// `deleted` holds the rank of the row as it was deleted here, as often as that is known.

@@ -4,6 +4,7 @@
 #include "engine/support/File.h"
 #include "engine/topology/TopologyFile.h"
 
+#include <QSet>
 #include <fmt/core.h>
 
 namespace redoweave::test {
@@ -73,7 +74,12 @@ QString Fixture::mismatch(const std::string& source, const QString& targets) {
     const QStringList wanted = contents(database(source));
     for (const QString& target : targets.split(' ')) {
         if (const QStringList found = contents(database(target.toStdString())); found != wanted || wanted.isEmpty()) {
-            return (target + " has " + found.join("; ")).left(300) + " for " + wanted.join("; ").left(300);
+            const auto without = [](QStringList rows, const QStringList& others) {
+                rows.removeIf(
+                    [&, set = QSet(others.begin(), others.end())](const QString& row) { return set.contains(row); });
+                return rows.join("; ").left(200);
+            };
+            return target + " differs: it has [" + without(found, wanted) + "] for [" + without(wanted, found) + "]";
         }
     }
     return {};

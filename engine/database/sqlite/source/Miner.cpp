@@ -122,7 +122,7 @@ Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
     const std::uint64_t markBefore = m_own.mark();
     const std::string tag = followOwnTables(images, touched, newSchema);
     TransactionHeader header{
-        .time = commit.time, .tag = net ? "" : tag, .applied = m_own.applied(&m_appliedChanges.watched)};
+        .time = commit.time, .tag = net ? "" : tag, .applied = m_own.seen(m_appliedChanges.watched)};
     const bool applied = m_appliedChanges.fate != Fate::NoApply && m_own.mark() != markBefore;
     const bool captured = m_appliedChanges.fate == Fate::Captured;
     std::optional<JournalReader> journal;

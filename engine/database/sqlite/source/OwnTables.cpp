@@ -61,12 +61,21 @@ void OwnTables::read(OwnTable table, const Image& image, PageNumber root) {
     });
 }
 
-std::map<StreamId, Scn> OwnTables::applied(const std::set<std::string>* captures) const {
+std::map<StreamId, Scn> OwnTables::seen(const std::set<std::string>& captures) const {
     std::map<StreamId, Scn> applied;
     for (const Progress& progress : m_progress) {
-        const bool whole = progress.instantiated && !progress.copy && progress.lacking.empty() &&
-                           !m_failing.contains(progress.stream.id);
-        if (whole && (captures == nullptr || captures->contains(progress.stream.capture))) {
+        if (progress.instantiated && captures.contains(progress.stream.capture)) {
+            applied[progress.stream.id] = progress.position.scn;
+        }
+    }
+    return applied;
+}
+
+std::map<StreamId, Scn> OwnTables::whole() const {
+    std::map<StreamId, Scn> applied;
+    for (const Progress& progress : m_progress) {
+        if (progress.instantiated && !progress.copy && progress.lacking.empty() &&
+            !m_failing.contains(progress.stream.id)) {
             applied[progress.stream.id] = progress.position.scn;
         }
     }

@@ -15,8 +15,10 @@ public:
 
     [[nodiscard]] std::uint64_t mark() const { return m_mark; }
     [[nodiscard]] const Stamp& stamp() const { return m_stamp; }
-    /// How far the streams that are here whole have been applied: those of `captures`, or all.
-    [[nodiscard]] std::map<StreamId, Scn> applied(const std::set<std::string>* captures) const;
+    /// How far these captures' streams have come here.
+    [[nodiscard]] std::map<StreamId, Scn> seen(const std::set<std::string>& captures) const;
+    /// The same for all the streams of which nothing is missing: no copy is due, and no error is queued.
+    [[nodiscard]] std::map<StreamId, Scn> whole() const;
 
 private:
     std::uint64_t m_mark = 0;

@@ -18,7 +18,7 @@ public:
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::string encoding() const override;
     [[nodiscard]] std::uint64_t mark() const override { return m_miner.own().mark(); }
-    [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().applied(nullptr); }
+    [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().whole(); }
 
 private:
     struct Checkpoint {

@@ -29,7 +29,11 @@ std::optional<Notice> Resolver::write(const RowChange& change, Treatment treatme
     }
     if (!conflict && change.operation == Operation::Delete && m_context.remembersDeletes) {
         if (const std::optional<std::size_t> rank = m_handlers.rowRank(); rank && change.before[*rank].known()) {
-            m_context.log.noteDeleted(*change.table, change.before, *rank, m_context.terms.now);
+            // Several origins may each have deleted it, as each last had it.
+            if (const StoredRow known = m_context.log.rankOfDeleted(*change.table, change.before);
+                known.values().empty() || m_handlers.outranks(change.before[*rank], known.values().front())) {
+                m_context.log.noteDeleted(*change.table, change.before, *rank, m_context.terms.now);
+            }
         }
     }
     return conflict;
