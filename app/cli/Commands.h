@@ -22,10 +22,13 @@ struct Arguments {
     std::string supplemental = "all";
     std::optional<std::string> retry;
     std::optional<std::string> remove;
+    std::optional<std::string> show;
+    std::string method;
     std::optional<double> timeout;
     double seconds = 15;
     bool once = false;
     bool json = false;
+    bool clear = false;
     bool withoutDeletes = false;
 };
 
@@ -37,6 +40,8 @@ Exit enable(const Arguments& arguments);
 Exit disable(const Arguments& arguments);
 Exit log(const Arguments& arguments);
 Exit errors(const Arguments& arguments);
+Exit conflicts(const Arguments& arguments);
+Exit reload(const Arguments& arguments);
 Exit copy(const Arguments& arguments);
 Exit resume(const Arguments& arguments);
 Exit demo(const Arguments& arguments);

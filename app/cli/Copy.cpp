@@ -1,6 +1,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Loading.h"
 #include "engine/database/sqlite/Probe.h"
+#include "engine/rules/Matching.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Replication.h"
@@ -11,24 +12,36 @@
 namespace redoweave::cli {
 namespace {
 
-/// Refuses a table that none of the apply's sources has. A source that is out of reach might have any.
+/// Refuses a table that none of the apply's sources has, or sends under that name. A source that is out of reach might
+/// have any.
 void requireTables(const Topology& topology, const std::string& apply, const std::vector<std::string>& wanted) {
-    std::vector<std::string> tables;
+    std::set<std::string> tables;
     for (const Route& route : routesOf(topology)) {
         if (route.apply != apply) {
             continue;
         }
         const NodeSpec* source = named(topology.nodes, named(topology.captures, route.capture)->node);
+        const std::vector<ElementRules> rules = rulesOn(topology, route);
         try {
-            const std::vector<std::string> more = namesOf(sqlite::probe(topology.databaseOf(*source)).tables);
-            tables.insert(tables.end(), more.begin(), more.end());
+            const sqlite::DatabaseSummary summary = sqlite::probe(topology.databaseOf(*source));
+            std::vector<std::string> names = namesOf(summary.tables);
+            for (const SchemaObject& other : summary.others) {
+                if (other.type == ObjectType::VirtualTable) {
+                    names.push_back(other.name);
+                }
+            }
+            for (const std::string& name : names) {
+                const std::vector<std::string> renamed = namesAfter(rules, source->name, name);
+                tables.insert(name);
+                tables.insert(renamed.begin(), renamed.end());
+            }
         } catch (const Error&) {
             return;
         }
     }
     for (const std::string& table : wanted) {
         if (std::none_of(tables.begin(), tables.end(), [&](const auto& real) { return sql::sameName(real, table); })) {
-            throw Error(notices::noSuchTable(table, joined(tables)));
+            throw Error(notices::noSuchTable(table, joined({tables.begin(), tables.end()})));
         }
     }
 }

@@ -1,3 +1,4 @@
+#include "app/cli/Changes.h"
 #include "app/cli/Commands.h"
 #include "app/cli/Json.h"
 #include "app/cli/Loading.h"
@@ -23,6 +24,30 @@ void list(const std::vector<QueuedError>& queued, bool json) {
     }
 }
 
+/// Reads a page at a time, each with a client of its own, so that a slow reader does not keep an engine from starting.
+void show(const Topology& topology, const QueuedError& error, bool json) {
+    if (!json) {
+        list({error}, false);
+    }
+    command::DescribeError request{error.id};
+    for (std::uint64_t total = 1; request.from < total; request.from += request.count) {
+        const ErrorDetail detail = reachTopology(topology)->ask(request);
+        total = detail.total;
+        for (const ChangeDetail& change : detail.changes) {
+            if (change.index < request.from || change.index >= request.from + request.count) {
+                continue; // The one that fails comes with every page.
+            }
+            if (json) {
+                say(jsonOf(change));
+                continue;
+            }
+            say("");
+            say(fmt::format("{}. {}{}", change.index + 1, headingOf(change), change.fails ? "  <- fails" : ""));
+            sayValues(change);
+        }
+    }
+}
+
 } // namespace
 
 Exit errors(const Arguments& arguments) {
@@ -34,14 +59,27 @@ Exit errors(const Arguments& arguments) {
     std::vector<QueuedError> queued = client->ask(command::ListErrors{});
     const std::optional<std::string>& chosen = arguments.retry ? arguments.retry : arguments.remove;
     const std::optional<std::string> id = chosen == "all" ? std::nullopt : chosen;
-    if (id && std::none_of(queued.begin(), queued.end(), [&](const QueuedError& error) { return error.id == *id; })) {
-        throw Error(notices::noSuchError(*id));
+    if (const std::optional<std::string>& wanted = arguments.show ? arguments.show : id) {
+        const auto found =
+            std::find_if(queued.begin(), queued.end(), [&](const QueuedError& error) { return error.id == *wanted; });
+        if (found == queued.end()) {
+            throw Error(notices::noSuchError(*wanted));
+        }
+        if (arguments.show) {
+            client.reset();
+            show(*topology, *found, arguments.json);
+            return Exit::Done;
+        }
     }
     if (queued.empty() && !arguments.json) {
         say("The error queue is empty.");
     }
     if (chosen && !queued.empty()) {
-        queued = client->ask(command::SettleErrors{id, arguments.retry.has_value()});
+        command::SettleErrors request{id, arguments.retry.has_value()};
+        if (!arguments.method.empty()) {
+            request.method = arguments.method == "overwrite" ? ConflictMethod::Overwrite : ConflictMethod::Discard;
+        }
+        queued = client->ask(request);
     }
     client.reset(); // A slow reader of the list must not keep an engine from starting.
     list(queued, arguments.json);

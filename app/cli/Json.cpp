@@ -1,5 +1,7 @@
 #include "app/cli/Json.h"
 
+#include "app/cli/Changes.h"
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -23,6 +25,10 @@ std::string lineOf(const Json& json) {
     return line;
 }
 
+double stampOf(Time time) {
+    return seconds(time.time_since_epoch());
+}
+
 void add(Json& json, const Notice& notice) {
     json["message"] = describe(notice);
     json["code"] = notice.code;
@@ -33,6 +39,22 @@ void add(Json& json, const Condition& condition) {
     if (condition.notice) {
         add(json, *condition.notice);
     }
+    if (condition.retry) {
+        json["retries"] = condition.retry->count;
+        json["next_try"] = stampOf(condition.retry->next);
+    }
+}
+
+void add(Json& json, const std::optional<Window>& window) {
+    if (window) {
+        json["window"] = {{"opens", stampOf(window->opens)},
+                          {"closes", window->closes ? Json(stampOf(*window->closes)) : Json()}};
+    }
+}
+
+void add(Json& json, const ScheduleStatus& schedule) {
+    json["enabled"] = schedule.enabled;
+    add(json, schedule.window);
 }
 
 void add(Json& json, const Backlog& backlog) {
@@ -57,11 +79,8 @@ void add(Json& json, const CaptureStatus& capture) {
 }
 
 void add(Json& json, const QueueStatus& queue) {
-    json = {{"messages", queue.messages},
-            {"bytes", queue.bytes},
-            {"spilled", queue.spilled},
-            {"max_size", queue.maxSize},
-            {"held_by", queue.heldBy}};
+    json = {{"messages", queue.messages}, {"bytes", queue.bytes},      {"memory", queue.memory},
+            {"spilled", queue.spilled},   {"max_size", queue.maxSize}, {"held_by", queue.heldBy}};
 }
 
 void add(Json& json, const PropagationStatus& propagation) {
@@ -69,12 +88,14 @@ void add(Json& json, const PropagationStatus& propagation) {
     json["enabled"] = propagation.enabled;
     add(json, propagation.backlog);
     json["messages"] = propagation.messages;
+    add(json, propagation.window);
 }
 
 void add(Json& json, const OriginStatus& origin) {
     add(json, origin.condition);
     json["scn"] = origin.scn;
     json["staleness_seconds"] = origin.stalenessSeconds ? Json(*origin.stalenessSeconds) : Json();
+    json["lacking"] = origin.lacking;
 }
 
 void add(Json& json, const ApplyStatus& apply);
@@ -94,6 +115,7 @@ void add(Json& json, const ApplyStatus& apply) {
     add(json, apply.backlog);
     json["messages"] = apply.messages;
     json["errors"] = apply.errors;
+    json["conflicts"] = apply.conflicts;
     json["origins"] = byName(apply.origins);
     add(json, apply.copy);
 }
@@ -116,18 +138,56 @@ Json valueOf(const LoggedValue& value) {
     }
 }
 
+Json byColumn(const std::vector<LoggedValue>& values) {
+    Json all = Json::object();
+    for (const LoggedValue& value : values) {
+        all[value.column] = valueOf(value);
+    }
+    return all;
+}
+
+void add(Json& json, const ChangeDetail& change) {
+    json["table"] = change.table;
+    json["operation"] = change.operation;
+    if (!change.sql.empty()) {
+        json["sql"] = change.sql;
+        return;
+    }
+    json["key"] = byColumn(keyOf(change));
+    for (const auto& [name, row] :
+         {std::pair{"old", &change.old}, {"incoming", &change.incoming}, {"current", &change.current}}) {
+        json[name] = row->empty() ? Json() : byColumn(*row);
+    }
+}
+
 } // namespace
 
+std::string jsonOf(const ChangeDetail& change) {
+    Json json{{"index", change.index}, {"fails", change.fails}};
+    add(json, change);
+    return lineOf(json);
+}
+
+std::string jsonOf(const ResolvedConflict& conflict) {
+    Json json{{"apply", conflict.apply},
+              {"number", conflict.number},
+              {"time", stampOf(conflict.time)},
+              {"origin", conflict.origin},
+              {"scn", conflict.scn},
+              {"kind", wordFor(conflict.kind)},
+              {"method", wordFor(conflict.method)},
+              {"winner", conflict.winner},
+              {"lost", byColumn(conflict.lost)}};
+    add(json, conflict.change);
+    return lineOf(json);
+}
+
 std::string jsonOf(const LogEntry& entry) {
-    Json where = Json::object();
-    for (const LoggedValue& value : entry.where) {
-        where[value.column] = valueOf(value);
-    }
     return lineOf({{"scn", entry.scn},
-                   {"time", seconds(entry.time.time_since_epoch())},
+                   {"time", stampOf(entry.time)},
                    {"table", entry.table},
                    {"operation", entry.operation},
-                   {"where", where},
+                   {"where", byColumn(entry.where)},
                    {"sql_redo", entry.redo},
                    {"sql_undo", entry.undo ? Json(*entry.undo) : Json()}});
 }
@@ -137,7 +197,8 @@ std::string jsonOf(const Snapshot& snapshot) {
                    {"captures", byName(snapshot.captures)},
                    {"queues", byName(snapshot.queues)},
                    {"propagations", byName(snapshot.propagations)},
-                   {"applies", byName(snapshot.applies)}});
+                   {"applies", byName(snapshot.applies)},
+                   {"schedules", byName(snapshot.schedules)}});
 }
 
 std::string jsonOf(const QueuedError& error) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/LogEntry.h"
+#include "engine/model/Conflicts.h"
 #include "engine/model/QueuedError.h"
 #include "engine/model/Snapshot.h"
 
@@ -10,5 +10,7 @@ namespace redoweave::cli {
 std::string jsonOf(const Snapshot& snapshot);
 std::string jsonOf(const QueuedError& error);
 std::string jsonOf(const LogEntry& entry);
+std::string jsonOf(const ChangeDetail& change);
+std::string jsonOf(const ResolvedConflict& conflict);
 
 } // namespace redoweave::cli

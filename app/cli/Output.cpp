@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdio>
+#include <ctime>
 #include <utility>
 
 namespace redoweave::cli {
@@ -94,6 +95,13 @@ void sayTable(const std::vector<std::vector<std::string>>& rows, std::size_t tex
 
 std::string worded(const Notice& notice) {
     return (notice.element.empty() ? "" : notice.element + ": ") + describe(notice);
+}
+
+std::string stampOf(Time time) {
+    const std::time_t whole = std::chrono::system_clock::to_time_t(time);
+    std::tm local{};
+    std::array<char, 32> text{};
+    return {text.data(), std::strftime(text.data(), text.size(), "%F %T", ::localtime_r(&whole, &local))};
 }
 
 std::string roughSize(std::uint64_t bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/support/Clock.h"
 #include "engine/support/Notice.h"
 
 #include <cstdint>
@@ -24,6 +25,8 @@ void sayTable(const std::vector<std::vector<std::string>>& rows, std::size_t tex
 /// The element if there is one, the cause and the remedy.
 std::string worded(const Notice& notice);
 
+/// A date and time on the local clock.
+std::string stampOf(Time time);
 /// A rounded size such as "8.9 KB".
 std::string roughSize(std::uint64_t bytes);
 /// A rounded time such as "3.2 s".

@@ -5,20 +5,10 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <ctime>
-
 namespace redoweave::cli {
 namespace {
 
 using namespace std::chrono_literals;
-
-std::string stampOf(Time time) {
-    const std::time_t whole = std::chrono::system_clock::to_time_t(time);
-    std::tm local{};
-    std::array<char, 32> text{};
-    return {text.data(), std::strftime(text.data(), text.size(), "%F %T", ::localtime_r(&whole, &local))};
-}
 
 /// "element: state. Cause. Remedy.", with whichever parts there are.
 std::string lineOf(const std::string& element, std::optional<State> state, const std::optional<Notice>& notice) {
@@ -26,11 +16,17 @@ std::string lineOf(const std::string& element, std::optional<State> state, const
                        state && notice ? ". " : "", notice ? describe(*notice) : "");
 }
 
+std::string lineOf(const std::string& element, const Condition& condition) {
+    const std::optional<Retry>& retry = condition.retry;
+    return lineOf(element, condition.state, condition.notice) +
+           (retry ? fmt::format(" Failed tries: {}. Next try: {}.", retry->count, stampOf(retry->next)) : "");
+}
+
 template <typename Status>
 void addTroubles(std::vector<std::string>& lines, const std::map<std::string, Status>& statuses) {
     for (const auto& [name, status] : statuses) {
         if (status.condition.notice) {
-            lines.push_back(lineOf(name, status.condition.state, status.condition.notice));
+            lines.push_back(lineOf(name, status.condition));
         }
     }
 }
@@ -55,12 +51,33 @@ std::vector<std::string> troublesIn(const Snapshot& snapshot) {
     for (const auto& [name, apply] : snapshot.applies) {
         for (const auto& [node, origin] : apply.origins) {
             if (origin.condition.notice && origin.condition.notice != apply.condition.notice) {
-                lines.push_back(
-                    lineOf(fmt::format("{}, from {}", name, node), origin.condition.state, origin.condition.notice));
+                lines.push_back(lineOf(fmt::format("{}, from {}", name, node), origin.condition));
             }
         }
     }
     return lines;
+}
+
+std::string awaitedIn(const BarrierState& state, const Snapshot& snapshot) {
+    const auto isOff = [](const auto& statuses, const std::string& name) {
+        return statuses.contains(name) && !statuses.at(name).enabled;
+    };
+    std::vector<std::string> parts;
+    for (const std::string& name : state.waitingFor) {
+        const auto wire = snapshot.propagations.find(name);
+        const State its = wire != snapshot.propagations.end() ? wire->second.condition.state : State::Running;
+        if (isOff(snapshot.captures, name) || isOff(snapshot.propagations, name) || isOff(snapshot.applies, name) ||
+            isOff(snapshot.schedules, name)) {
+            parts.push_back(name + " (switched off)");
+        } else if (its == State::Disabled) {
+            parts.push_back(name + " (its schedule is switched off)");
+        } else if (const std::optional<Window>& window = its == State::Waiting ? wire->second.window : std::nullopt) {
+            parts.push_back(fmt::format("{} (its window opens at {})", name, stampOf(window->opens)));
+        } else {
+            parts.push_back(name + (its == State::Waiting ? " (its last window has closed)" : ""));
+        }
+    }
+    return parts.empty() ? "changes on their way" : joined(parts);
 }
 
 Journal::~Journal() {

@@ -1,11 +1,14 @@
 #pragma once
 
-#include "engine/model/Snapshot.h"
+#include "engine/runtime/Client.h"
 
 namespace redoweave::cli {
 
 /// A line for each element or origin whose state has a cause.
 std::vector<std::string> troublesIn(const Snapshot& snapshot);
+
+/// The elements that a barrier waits for, each with the switch or the window that holds it.
+std::string awaitedIn(const BarrierState& state, const Snapshot& snapshot);
 
 /// Follows an engine through its snapshots: a line for each event, and the progress of copies.
 class Journal {

@@ -4,7 +4,6 @@
 #include "app/cli/Report.h"
 #include "app/cli/Signals.h"
 #include "engine/runtime/Session.h"
-#include "engine/topology/Spelling.h"
 
 #include <fmt/core.h>
 #include <thread>
@@ -21,12 +20,13 @@ Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapsho
         queued += apply.errors;
     }
     if (end.passage == Passage::Blocked) {
-        complain("error: Not caught up. The rest waits for: " + joined(end.waitingFor) + ".");
+        complain("error: Not caught up. The rest waits for: " + awaitedIn(end, snapshot) + ".");
         for (const std::string& trouble : troublesIn(snapshot)) {
             complain(trouble);
         }
     } else if (end.passage == Passage::Held) {
-        say("Caught up as far as the switches allow. The rest waits for: " + joined(end.waitingFor) + ".");
+        say("Caught up as far as the switches and schedules allow. The rest waits for: " + awaitedIn(end, snapshot) +
+            ".");
     } else {
         say("Caught up.");
     }

@@ -18,6 +18,10 @@ std::string stateOf(const auto& status) {
     return status.enabled || status.condition.state == State::Disabled ? state : state + " (disabled)";
 }
 
+std::string spanOf(const Window& window) {
+    return window.closes ? stampOf(window.opens) + " to " + stampOf(*window.closes) : "from " + stampOf(window.opens);
+}
+
 void section(const Rows& rows, std::size_t textColumns) {
     if (rows.size() > 1) {
         say("");
@@ -35,32 +39,49 @@ void sayTables(const Snapshot& snapshot) {
     }
     section(captures, 2);
 
-    Rows queues{{"QUEUE", "HELD BY", "MESSAGES", "SIZE", "SPILLED"}};
+    Rows queues{{"QUEUE", "HELD BY", "MESSAGES", "SIZE", "MEMORY", "SPILLED"}};
     for (const auto& [name, queue] : snapshot.queues) {
         queues.push_back({name, queue.heldBy.empty() ? "-" : joined(queue.heldBy), to_string(queue.messages),
-                          roughSize(queue.bytes), to_string(queue.spilled)});
+                          roughSize(queue.bytes), roughSize(queue.memory), to_string(queue.spilled)});
     }
     section(queues, 2);
 
     Rows propagations{{"PROPAGATION", "STATE", "BACKLOG", "LAG", "MESSAGES"}};
+    Rows windows{{"PROPAGATION", "WINDOW"}};
     for (const auto& [name, propagation] : snapshot.propagations) {
+        if (propagation.window || propagation.condition.state == State::Waiting) {
+            windows.push_back({name, propagation.window ? spanOf(*propagation.window) : "none left"});
+        }
         propagations.push_back({name, stateOf(propagation), to_string(propagation.backlog.messages),
                                 roughTime(propagation.backlog.lagSeconds), to_string(propagation.messages)});
     }
     section(propagations, 2);
+    section(windows, 2);
 
-    Rows applies{{"APPLY", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS"}};
+    Rows schedules{{"SCHEDULE", "SWITCH", "WINDOW"}};
+    for (const auto& [name, schedule] : snapshot.schedules) {
+        schedules.push_back({name, schedule.enabled ? "enabled" : "disabled",
+                             schedule.window ? spanOf(*schedule.window) : "none left"});
+    }
+    section(schedules, 3);
+
+    Rows applies{{"APPLY", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS", "CONFLICTS"}};
+    Rows lacking{{"APPLY", "ORIGIN", "LACKS ROWS OF"}};
     Rows origins{{"APPLY", "ORIGIN", "STATE", "SCN", "STALENESS"}};
     for (const auto& [name, apply] : snapshot.applies) {
         applies.push_back({name, stateOf(apply), to_string(apply.backlog.messages), roughTime(apply.backlog.lagSeconds),
-                           to_string(apply.messages), to_string(apply.errors)});
+                           to_string(apply.messages), to_string(apply.errors), to_string(apply.conflicts)});
         for (const auto& [node, origin] : apply.origins) {
             origins.push_back({name, node, nameOf(origin.condition.state), to_string(origin.scn),
                                origin.stalenessSeconds ? roughTime(*origin.stalenessSeconds) : "-"});
+            if (!origin.lacking.empty()) {
+                lacking.push_back({name, node, joined(origin.lacking)});
+            }
         }
     }
     section(applies, 2);
     section(origins, 3);
+    section(lacking, 3);
 }
 
 } // namespace

@@ -13,8 +13,8 @@ Exit setEnabled(const Arguments& arguments, bool enabled) {
         return Exit::WrongInput;
     }
     std::vector<std::string> names;
-    for (const auto& more :
-         {namesOf(topology->captures), namesOf(topology->propagations), namesOf(topology->applies)}) {
+    for (const auto& more : {namesOf(topology->captures), namesOf(topology->propagations), namesOf(topology->schedules),
+                             namesOf(topology->applies)}) {
         names.insert(names.end(), more.begin(), more.end());
     }
     requireOneOf(arguments.element, names, notices::noSuchSwitch);

@@ -5,7 +5,6 @@
 #include "engine/runtime/Session.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Control.h"
-#include "engine/topology/Spelling.h"
 
 #include <fmt/core.h>
 #include <thread>
@@ -27,7 +26,9 @@ public:
                 m_barrier = m_engine->ask(command::PlaceBarrier{});
             }
             m_state = m_engine ? m_engine->ask(command::CheckBarrier{m_barrier}) : BarrierState();
-            m_troubles = stuck() ? troublesIn(m_engine->snapshot()) : std::vector<std::string>();
+            const Snapshot snapshot = stuck() ? m_engine->snapshot() : Snapshot();
+            m_awaited = awaitedIn(m_state, snapshot);
+            m_troubles = troublesIn(snapshot);
         } catch (const Error& error) {
             if (!notices::engineLost.matches(error.notice()) && !notices::engineSilent.matches(error.notice())) {
                 throw;
@@ -39,14 +40,12 @@ public:
         return m_state.passage == Passage::Reached;
     }
 
-    /// Whether someone has to act before the wait can end.
+    /// Whether someone has to act, or a window to open, before the wait can end.
     [[nodiscard]] bool stuck() const { return m_state.passage == Passage::Held || m_state.passage == Passage::Blocked; }
     [[nodiscard]] bool hasEngine() const { return m_engine != nullptr; }
 
     void explain(const std::string& opening) const {
-        std::string awaited = m_state.waitingFor.empty() ? "changes on their way" : joined(m_state.waitingFor);
-        awaited += m_state.passage == Passage::Held ? " (switched off)" : "";
-        complain(fmt::format("{} {}.", opening, m_engine ? awaited : "an engine to run " + m_file.string()));
+        complain(fmt::format("{} {}.", opening, m_engine ? m_awaited : "an engine to run " + m_file.string()));
         for (const std::string& trouble : m_troubles) {
             complain(trouble);
         }
@@ -57,6 +56,7 @@ private:
     std::unique_ptr<Client> m_engine;
     std::uint64_t m_barrier = 0;
     BarrierState m_state;
+    std::string m_awaited;
     std::vector<std::string> m_troubles;
 };
 

@@ -28,12 +28,16 @@ public:
             ->check(CLI::Range(0.0, 1e9));
         addWithFile("status", status, "Show each element's state, backlog and lag", " --json")
             ->add_flag("--json", m_arguments.json, "Print one JSON object");
-        addElement(addWithFile("enable", enable, "Switch a capture, propagation or apply on", " hub_to_report"),
-                   "NAME");
-        addElement(addWithFile("disable", disable, "Switch a capture, propagation or apply off", " hub_to_report"),
-                   "NAME");
+        addElement(
+            addWithFile("enable", enable, "Switch a capture, propagation, schedule or apply on", " hub_to_report"),
+            "NAME");
+        addElement(
+            addWithFile("disable", disable, "Switch a capture, propagation, schedule or apply off", " hub_to_report"),
+            "NAME");
         addLog();
         addErrors();
+        addConflicts();
+        addWithFile("reload", reload, "Have the running engine take up the edited file", "");
         addElement(addWithFile("copy", copy, "Ask for a new copy at a target", " report_apply orders"), "APPLY")
             ->add_option("TABLE", m_arguments.tables, "Copy only these");
         addElement(addWithFile("resume", resume, "Let a held catch-up go", " shop_capture --without-deletes"),
@@ -94,12 +98,27 @@ private:
     }
 
     void addErrors() {
-        CLI::App* command = addWithFile("errors", errors, "List, retry or delete failed transactions", " --retry all");
+        CLI::App* command =
+            addWithFile("errors", errors, "List, show, retry or delete failed transactions", " --retry all");
         command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
         CLI::Option* retry = command->add_option("--retry", m_arguments.retry, "Apply it again")->option_text("ID|all");
-        command->add_option("--delete", m_arguments.remove, "Pass over it for good")
-            ->option_text("ID|all")
-            ->excludes(retry);
+        command->add_option("--method", m_arguments.method, "Decide its conflicts for the change, or for the target")
+            ->option_text("overwrite|discard")
+            ->check(CLI::IsMember({"overwrite", "discard"}))
+            ->needs(retry);
+        CLI::Option* remove = command->add_option("--delete", m_arguments.remove, "Pass over it for good")
+                                  ->option_text("ID|all")
+                                  ->excludes(retry);
+        command->add_option("--show", m_arguments.show, "Show its changes beside the target's rows")
+            ->option_text("ID")
+            ->excludes(retry, remove);
+    }
+
+    void addConflicts() {
+        CLI::App* command =
+            addWithFile("conflicts", conflicts, "List resolved conflicts with the values that lost", " --clear");
+        command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
+        command->add_flag("--clear", m_arguments.clear, "Then delete the records that were listed");
     }
 
     CLI::App m_app{"Runs and controls Redoweave's database replication without a display.", "redoweave-cli"};

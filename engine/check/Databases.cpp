@@ -1,6 +1,5 @@
 #include "engine/check/Check.h"
-#include "engine/check/Findings.h"
-#include "engine/check/Tables.h"
+#include "engine/check/Flow.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
@@ -97,6 +96,22 @@ Notice findingOf(const Notice& failure, const fs::path& file) {
     return passing ? notices::databaseNotChecked(file) : failure;
 }
 
+void checkContents(const Topology& topology, const check::Summaries& summaries, Problems& found) {
+    // A rule that is wrong for any table would be reported again here, or bring a train of false findings.
+    Problems ofRules;
+    check::checkRules(topology, ofRules);
+    check::checkElements(topology, ofRules);
+    if (std::any_of(ofRules.begin(), ofRules.end(), [](const Problem& problem) {
+            return problem.severity == Severity::Error && !notices::noFileChosen.matches(problem.notice);
+        })) {
+        return;
+    }
+    const check::Network network(topology);
+    const check::Flow flow(network, summaries, found);
+    check::checkTables(network, flow, found);
+    check::checkHandlers(network, flow, found);
+}
+
 } // namespace
 
 Problems checkDatabases(const Topology& topology) {
@@ -131,7 +146,7 @@ Problems checkDatabases(const Topology& topology) {
             found.push_back(problemAt(capture.name, "switch_to_wal", notices::notWal(file)));
         }
     }
-    check::checkTables(topology, summaries, found);
+    checkContents(topology, summaries, found);
     return found;
 }
 

@@ -1,92 +1,173 @@
-#include "engine/check/Tables.h"
-
+#include "engine/check/Flow.h"
+#include "engine/rules/Matching.h"
+#include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
+#include "engine/support/notices/Checks.h"
 #include "engine/support/notices/Topology.h"
-#include "engine/topology/Routes.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::check {
 namespace {
 
-using sqlite::TableSummary;
+using Arrivals = std::vector<const Arrival*>;
 
-bool hasSubstituteKey(const ApplySpec& apply, const std::string& table) {
-    return std::any_of(apply.keys.begin(), apply.keys.end(),
-                       [&](const auto& key) { return sql::sameName(key.first, table); });
-}
-
-void checkKeyless(const Topology& topology, const std::vector<Route>& routes, const CaptureSpec& capture,
-                  const TableSummary& table, Problems& found) {
-    bool reached = false;
-    bool substituted = true;
-    for (const Route& route : routes) {
-        if (route.capture == capture.name) {
-            reached = true;
-            substituted = substituted && hasSubstituteKey(*named(topology.applies, route.apply), table.name);
+void checkKeyless(const Flow& flow, Problems& found) {
+    std::set<std::pair<const CaptureSpec*, const Table*>> reported;
+    for (const Arrival& arrival : flow.arrivals()) {
+        const Table& table = *arrival.table;
+        if (!table.shape.key().empty() || substituteKeyOf(*arrival.leg->apply, table.name()) != nullptr) {
+            continue;
+        }
+        if (table.keyLostAt) {
+            table.keyLostAt->report(notices::keyDropped(arrival.source->name(), joined(arrival.source->object.key)),
+                                    found);
+        } else if (table.keyless && reported.emplace(arrival.leg->capture, arrival.source).second) {
+            found.push_back(
+                problemAt(arrival.leg->capture->name, {}, notices::tableWithoutKey(arrival.source->name())));
         }
     }
-    if (table.key.empty() && !(reached && substituted)) {
-        found.push_back(problemAt(capture.name, {}, notices::tableWithoutKey(table.name)));
-    }
 }
 
-std::optional<Notice> faultOfKey(const std::string& name, const std::vector<std::string>& columns,
-                                 const std::vector<TableSummary>& tables) {
-    const auto table = std::find_if(tables.begin(), tables.end(),
-                                    [&](const TableSummary& each) { return sql::sameName(each.name, name); });
-    if (table == tables.end()) {
-        const auto near = nearest(name, namesOf(tables));
-        return near ? notices::mistypedName("keys", name, *near) : notices::keyOfUnknownTable(name);
-    }
-    for (const std::string& column : columns) {
-        if (std::none_of(table->columns.begin(), table->columns.end(),
-                         [&](const std::string& real) { return sql::sameName(real, column); })) {
-            return notices::keyOfUnknownColumn(table->name, column, joined(table->columns));
+std::optional<Notice> faultOfKey(const ApplySpec& apply, const std::vector<std::string>& key, const Table& table,
+                                 const CaptureSpec* capture) {
+    const std::vector<std::string>& columns = table.shape.columns();
+    for (const std::string& name : key) {
+        const auto column = std::find_if(columns.begin(), columns.end(),
+                                         [&](const std::string& real) { return sql::sameName(real, name); });
+        if (column == columns.end() && !sql::sameName(name, apply.originColumn)) {
+            return notices::keyOfUnknownColumn(table.name(), name, choicesFor(name, columns));
+        }
+        if (capture != nullptr && (table.updates || table.deletes) &&
+            table.unlogged.contains(static_cast<std::size_t>(column - columns.begin()))) {
+            return notices::needsLogging(table.name(), *column, capture->name);
         }
     }
     return std::nullopt;
 }
 
-void checkSubstituteKeys(const Topology& topology, const std::vector<Route>& routes, const ApplySpec& apply,
-                         const Summaries& summaries, Problems& found) {
-    std::vector<std::string> nodes;
-    for (const Route& route : routes) {
-        if (route.apply == apply.name) {
-            nodes.push_back(named(topology.captures, route.capture)->node);
+void checkSubstituteKeys(const ApplySpec& apply, const Arrivals& arrivals, const Flow& flow, Problems& found) {
+    const std::map<std::string, const Table*>& held = flow.heldAt(apply.node);
+    for (const auto& [name, key] : apply.keys) {
+        const auto table = held.find(sql::folded(name));
+        std::optional<Notice> fault;
+        bool arrives = false;
+        for (const Arrival* arrival : arrivals) {
+            if (!fault && sql::sameName(arrival->table->name(), name)) {
+                fault = faultOfKey(apply, key, *arrival->table, arrival->leg->capture);
+                arrives = true;
+            }
         }
-    }
-    if (nodes.empty()) {
-        return;
-    }
-    nodes.push_back(apply.node);
-    std::vector<TableSummary> tables;
-    for (const std::string& node : nodes) {
-        const auto summary = summaries.find(node);
-        if (summary == summaries.end()) {
-            return; // The table may be in the database that could not be looked at.
+        if (!arrives && table != held.end()) {
+            fault = faultOfKey(apply, key, *table->second, nullptr);
+        } else if (!arrives && flow.complete()) {
+            std::vector<std::string> names;
+            std::transform(held.begin(), held.end(), std::back_inserter(names),
+                           [](const auto& each) { return each.second->name(); });
+            const auto near = nearest(name, names);
+            fault = near ? notices::mistypedName("keys", name, *near) : notices::keyOfUnknownTable(name);
         }
-        tables.insert(tables.end(), summary->second.tables.begin(), summary->second.tables.end());
-    }
-    for (const auto& [table, columns] : apply.keys) {
-        if (const auto fault = faultOfKey(table, columns, tables)) {
+        if (fault) {
             found.push_back(problemAt(apply.name, "keys", *fault));
+        }
+    }
+}
+
+/// `arrivals` are all those that fill one table of a target.
+void checkSharing(const Arrivals& arrivals, Problems& found) {
+    for (const Arrival* arrival : arrivals) {
+        const ApplySpec& apply = *arrival->leg->apply;
+        const CaptureSpec& capture = *arrival->leg->capture;
+        const std::string& table = arrival->held->name();
+        const auto other = [&](const auto& fits) {
+            const auto each = std::find_if(arrivals.begin(), arrivals.end(), fits);
+            return each != arrivals.end() ? (*each)->leg : nullptr;
+        };
+        const auto foreign = [&](const Arrival* each) { return each->leg->capture->node != capture.node; };
+        const Leg* twin = other([&](const Arrival* each) { return each->source == arrival->source; });
+        if (twin->capture != &capture && (Way{{twin}}.hasRules() || Way{{arrival->leg}}.hasRules())) {
+            Place{apply.name}.report(notices::capturesOverlap(twin->capture->name, capture.name, table, apply.node),
+                                     found);
+        }
+        if (!apply.originColumn.empty()) {
+            continue;
+        }
+        if (const Leg* rival = other(foreign); rival != nullptr && apply.instantiate == Instantiate::Replace) {
+            Place{apply.name, "instantiate"}.report(
+                notices::replaceOnSharedTable(table, capture.node, rival->capture->node), found);
+        }
+        const Leg* rival = other([&](const Arrival* each) { return foreign(each) && each->table->keyIsRowid; });
+        if (rival != nullptr && arrival->table->keyIsRowid) {
+            Place{apply.name, "origin_column"}.report(
+                notices::sameIds(table, capture.node, rival->capture->node, apply.node), found);
+        }
+    }
+}
+
+/// The table from which a full-text index takes its text, if it names one.
+std::string contentOf(const SchemaObject& object) {
+    const std::vector<std::string_view> tokens = sql::tokensOf(object.sql);
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+        if (sql::sameName(tokens[i], "content") && tokens[i + 1] == "=") {
+            return sql::unquoted(tokens[i + 2]);
+        }
+    }
+    return {};
+}
+
+bool holdsBack(const Rule* rule) {
+    return !rule->when.empty() || !rule->subset.empty() ||
+           std::any_of(rule->transform.begin(), rule->transform.end(), [](const Step& step) {
+               return step.kind == Step::Kind::KeepColumns || step.kind == Step::Kind::DropColumn ||
+                      step.kind == Step::Kind::SetColumn;
+           });
+}
+
+void checkLeak(const Topology& topology, const Arrival& arrival, Problems& found) {
+    const std::string content = contentOf(arrival.table->object);
+    for (const auto& [element, sets] :
+         content.empty() ? decltype(arrival.leg->ruleSets())() : arrival.leg->ruleSets()) {
+        const ElementRules rules = rulesOf(topology, *element, *sets);
+        const Deciders deciders = decidersOf(rules, arrival.leg->capture->node, content, RuleOperation::Insert);
+        const auto masking = std::find_if(deciders.admitting.begin(), deciders.admitting.end(), holdsBack);
+        if (masking != deciders.admitting.end() || deciders.admitting.empty() || !deciders.narrowing.empty()) {
+            const Place place = masking != deciders.admitting.end()
+                                    ? useOf(topology, *element, *sets, false)
+                                          ->place.at(static_cast<std::size_t>(*masking - rules.include->data()))
+                                    : Place{*element, rules.exclude.empty() ? "include" : "exclude"};
+            place.report(notices::virtualTableLeaks(arrival.table->name(), content), found);
+            return;
         }
     }
 }
 
 } // namespace
 
-void checkTables(const Topology& topology, const Summaries& summaries, Problems& found) {
-    const std::vector<Route> routes = routesOf(topology);
-    for (const CaptureSpec& capture : topology.captures) {
-        if (const auto summary = summaries.find(capture.node); summary != summaries.end()) {
-            for (const TableSummary& table : summary->second.tables) {
-                checkKeyless(topology, routes, capture, table, found);
-            }
+const std::vector<std::string>* substituteKeyOf(const ApplySpec& apply, const std::string& table) {
+    const auto key = std::find_if(apply.keys.begin(), apply.keys.end(),
+                                  [&](const auto& each) { return sql::sameName(each.first, table); });
+    return key != apply.keys.end() ? &key->second : nullptr;
+}
+
+void checkTables(const Network& network, const Flow& flow, Problems& found) {
+    checkKeyless(flow, found);
+    std::map<const ApplySpec*, Arrivals> byApply;
+    for (const Leg& leg : network.legs()) {
+        byApply.try_emplace(leg.apply);
+    }
+    std::map<std::pair<std::string, std::string>, Arrivals> byTable;
+    for (const Arrival& arrival : flow.arrivals()) {
+        if (arrival.table->isPlain()) {
+            byApply[arrival.leg->apply].push_back(&arrival);
+            byTable[{arrival.leg->apply->node, arrival.held->name()}].push_back(&arrival);
+        } else if (arrival.table->object.type == ObjectType::VirtualTable) {
+            checkLeak(network.topology(), arrival, found);
         }
     }
-    for (const ApplySpec& apply : topology.applies) {
-        checkSubstituteKeys(topology, routes, apply, summaries, found);
+    for (const auto& [apply, arrivals] : byApply) {
+        checkSubstituteKeys(*apply, arrivals, flow, found);
+    }
+    for (const auto& [table, arrivals] : byTable) {
+        checkSharing(arrivals, found);
     }
 }
 

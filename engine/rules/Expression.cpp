@@ -9,6 +9,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <ctime>
 
 namespace redoweave {
 namespace {
@@ -21,6 +23,39 @@ constexpr int longestValue = 128 << 20;
 
 bool isAmong(std::string_view name, std::initializer_list<std::string_view> names) {
     return std::any_of(names.begin(), names.end(), [&](std::string_view other) { return sql::sameName(name, other); });
+}
+
+Duration processorTime() {
+    timespec time{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec / 1000);
+}
+
+bool isCalendarFunction(std::string_view name) {
+    return isAmong(name, {"date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"});
+}
+
+/// Whether it says 'now', or leaves out a calendar function's time, which means the same.
+bool asksForNow(const std::vector<std::string_view>& tokens) {
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const std::size_t close = i + (sql::sameName(tokens[i], "strftime") ? 3 : 2);
+        if (sql::sameName(tokens[i], "'now'") ||
+            (isCalendarFunction(tokens[i]) && close < tokens.size() && tokens[i + 1] == "(" && tokens[close] == ")")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// A number as a column of a numeric affinity stores it.
+Value storedNumber(const Value& value, Affinity affinity) {
+    constexpr double limit = 9223372036854775808.0;
+    if (affinity == Affinity::Real) {
+        return value.type == ValueType::Integer ? Value::ofReal(static_cast<double>(value.integer)) : value;
+    }
+    const bool whole =
+        value.type == ValueType::Real && std::abs(value.real) < limit && std::trunc(value.real) == value.real;
+    return whole ? Value::ofInteger(static_cast<std::int64_t>(value.real)) : value;
 }
 
 void setResult(sqlite3_context* context, const Value& value) {
@@ -173,10 +208,10 @@ Evaluator::Evaluator() {
         },
         this);
     sqlite3_progress_handler(
-        handle, 100,
+        handle, 1000,
         [](void* self) {
             auto& deadline = static_cast<Evaluator*>(self)->m_deadline;
-            const auto now = std::chrono::steady_clock::now();
+            const Duration now = processorTime();
             deadline = deadline.value_or(now + longestRun);
             return now > *deadline ? 1 : 0;
         },
@@ -190,12 +225,12 @@ int Evaluator::authorise(int action, const char* first, const char* second) {
     if (action == SQLITE_FUNCTION) {
         m_callsChance = m_callsChance ||
                         isAmong(second, {"random", "randomblob", "current_date", "current_time", "current_timestamp"});
-        m_callsCalendar =
-            m_callsCalendar || isAmong(second, {"date", "time", "datetime", "julianday", "unixepoch", "strftime"});
+        m_callsCalendar = m_callsCalendar || isCalendarFunction(second);
         return isAmong(second, {"load_extension", "fts3_tokenizer"}) ? SQLITE_DENY : SQLITE_OK;
     }
     // Besides ours and the two of JSON, this database has no table but SQLite's own.
     const std::string table = action == SQLITE_READ ? sql::folded(first) : "sqlite_";
+    m_reads.emplace(table, second != nullptr ? second : "");
     return table.starts_with("sqlite_") || table.starts_with("pragma_") ? SQLITE_DENY : SQLITE_OK;
 }
 
@@ -206,6 +241,14 @@ Expression::Expression(Evaluator& evaluator, std::string text, Scope scope, std:
       m_new(std::make_unique<RowTable>(evaluator, operands)) {
     if (!staysInParentheses(m_text)) {
         throw Error(notices::expressionWrong(m_text, "syntax error"));
+    }
+    for (const std::string_view token : sql::tokensOf(m_text)) {
+        if (token.find_first_of("?:@$#") == 0) {
+            throw Error(notices::expressionWrong(m_text, "parameters are not allowed"));
+        }
+        if (sql::folded(sql::unquoted(token)).starts_with(rowTablePrefix)) { // Another expression's row is not in hand.
+            throw Error(notices::expressionWrong(m_text, "no such table: " + sql::unquoted(token)));
+        }
     }
     try {
         compile(scope);
@@ -230,30 +273,21 @@ void Expression::compile(Scope scope) {
 
     m_evaluator.m_guarding = true;
     m_evaluator.m_callsChance = m_evaluator.m_callsCalendar = false;
+    m_evaluator.m_reads.clear();
     database.prepare(fmt::format("SELECT 1 FROM {} WHERE ({}\n)", from, m_text)); // Refuses an aggregate.
     m_statement = database.prepare(fmt::format("SELECT ({}\n) FROM {}", m_text, from));
     m_evaluator.m_guarding = false;
 
-    const std::vector<std::string_view> tokens = sql::tokensOf(m_text);
-    if (std::any_of(tokens.begin(), tokens.end(),
-                    [](std::string_view token) { return token.find_first_of("?:@$") == 0; })) {
-        throw Error(notices::expressionWrong(m_text, "parameters are not allowed"));
-    }
-    m_varies = m_evaluator.m_callsChance ||
-               (m_evaluator.m_callsCalendar && (sql::mentions(m_text, "now") || slotsUsed().empty()));
-}
-
-std::vector<std::size_t> Expression::slotsUsed() const {
-    std::vector<std::size_t> slots;
-    const std::vector<std::string_view> tokens = sql::tokensOf(m_text);
     for (const Operand& operand : m_new->operands()) {
-        if (std::any_of(tokens.begin(), tokens.end(), [&](std::string_view token) {
-                return token.front() != '\'' && sql::sameName(sql::unquoted(token), operand.name);
-            })) {
-            slots.push_back(operand.slot);
+        const bool old = m_old && m_evaluator.m_reads.contains({m_old->name(), operand.name});
+        if (old) {
+            m_oldSlots.push_back(operand.slot);
+        }
+        if (old || m_evaluator.m_reads.contains({m_new->name(), operand.name})) {
+            m_slots.push_back(operand.slot);
         }
     }
-    return slots;
+    m_varies = m_evaluator.m_callsChance || (m_evaluator.m_callsCalendar && asksForNow(sql::tokensOf(m_text)));
 }
 
 void Expression::step(const Row& before, const Row& after) {
@@ -270,7 +304,7 @@ void Expression::step(const Row& before, const Row& after) {
         if (const Operand* unknown = m_old && m_old->unknown != nullptr ? m_old->unknown : m_new->unknown) {
             throw Error(notices::valueNotLogged(m_table, unknown->name));
         }
-        const bool late = m_evaluator.m_deadline && std::chrono::steady_clock::now() > *m_evaluator.m_deadline;
+        const bool late = m_evaluator.m_deadline && processorTime() > *m_evaluator.m_deadline;
         throw Error(late ? notices::expressionTooSlow(m_text, m_table)
                          : notices::expressionFailed(m_text, m_table, error.notice().arguments.back()));
     }
@@ -283,12 +317,26 @@ bool Expression::holds(const Row& before, const Row& after) {
     return result;
 }
 
-Value Expression::valueFor(const Row& row, std::string& bytes) {
+Value Expression::valueFor(const Row& row, std::string& bytes, Affinity affinity) {
     step(row, row);
     Value value = m_statement->value(0);
+    if (affinity == Affinity::Text && (value.type == ValueType::Integer || value.type == ValueType::Real)) {
+        value = Value::ofText(m_statement->text(0));
+    }
     value.bytes = bytes.assign(value.bytes);
     m_statement->reset();
-    return value;
+    if (affinity == Affinity::Text || affinity == Affinity::Blob) {
+        return value;
+    }
+    if (value.type == ValueType::Text) {
+        // The comparison converts only text that is a number all through.
+        sql::Statement& number =
+            m_evaluator.m_database.cached("SELECT CAST(?1 AS NUMERIC) WHERE ?1 = CAST(?1 AS NUMERIC)");
+        m_evaluator.m_deadline.reset();
+        value = number.with(value).step() ? number.value(0) : value;
+        number.reset();
+    }
+    return storedNumber(value, affinity);
 }
 
 std::vector<Operand> operandsOf(const TableShape& table) {

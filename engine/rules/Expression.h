@@ -3,8 +3,8 @@
 #include "engine/model/Lcr.h"
 #include "engine/support/Sqlite.h"
 
-#include <chrono>
 #include <memory>
+#include <set>
 
 namespace redoweave {
 
@@ -25,7 +25,8 @@ private:
     bool m_guarding = false; ///< A user's text is being compiled.
     bool m_callsChance = false;
     bool m_callsCalendar = false;
-    std::optional<std::chrono::steady_clock::time_point> m_deadline;
+    std::set<std::pair<std::string, std::string>> m_reads; ///< The tables and columns that the user's text names.
+    std::optional<Duration> m_deadline; ///< In this thread's processor time, so that a busy machine fails no rule.
 };
 
 /// A column that an expression may use, and where its value is in the rows that it is given.
@@ -56,11 +57,12 @@ public:
     /// Whether it is true. An empty row is all NULL, and Scope::Bare reads `after`. Throws Error, also for a value that
     /// it needs and that is not known.
     bool holds(const Row& before, const Row& after);
-    /// The result's bytes are kept in `bytes`.
-    Value valueFor(const Row& row, std::string& bytes);
+    /// The result as a column of that affinity would store it. Its bytes are kept in `bytes`.
+    Value valueFor(const Row& row, std::string& bytes, Affinity affinity = Affinity::Blob);
 
-    /// The slots of the columns that it names.
-    [[nodiscard]] std::vector<std::size_t> slotsUsed() const;
+    /// The slots of the columns that it names in either row, and those that it names in the old one.
+    [[nodiscard]] const std::vector<std::size_t>& slotsUsed() const { return m_slots; }
+    [[nodiscard]] const std::vector<std::size_t>& oldSlotsUsed() const { return m_oldSlots; }
     /// Whether it can give another result for the same row, as random() and datetime('now') do.
     [[nodiscard]] bool varies() const { return m_varies; }
 
@@ -76,6 +78,8 @@ private:
     std::unique_ptr<RowTable> m_old;
     std::unique_ptr<RowTable> m_new;
     std::optional<sql::Statement> m_statement; ///< After the tables, so that it goes before them.
+    std::vector<std::size_t> m_slots;
+    std::vector<std::size_t> m_oldSlots;
     bool m_varies = false;
 };
 

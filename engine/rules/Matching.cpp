@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 namespace redoweave {
 namespace {
@@ -16,6 +15,10 @@ bool takesAll(const Rule& rule, bool tagKnown) {
     return rule.when.empty() && rule.subset.empty() && (tagKnown || !rule.tag);
 }
 
+bool sameRows(const Rule* left, const Rule* right) {
+    return left->when == right->when && left->subset == right->subset && left->tag == right->tag;
+}
+
 /// Whether each rule of `some` has its like among `all`.
 bool within(const std::vector<const Rule*>& some, const std::vector<const Rule*>& all) {
     return std::all_of(some.begin(), some.end(), [&](const Rule* rule) {
@@ -23,13 +26,76 @@ bool within(const std::vector<const Rule*>& some, const std::vector<const Rule*>
     });
 }
 
-bool admitsNoMore(const Deciders& before, const Deciders& now) {
-    const auto alike = [&](const Rule* rule) { return rule->transform == before.admitting.front()->transform; };
-    const bool tookAll = before.admitting.size() == 1 && takesAll(*before.admitting.front(), false) &&
-                         std::all_of(now.admitting.begin(), now.admitting.end(), alike);
-    return now.admitting.empty() ||
-           (within(before.narrowing, now.narrowing) && (tookAll || within(now.admitting, before.admitting)));
+/// Whether `now` takes the steps of `before`, and then at most drops columns.
+bool yieldsNoMore(const Rule* before, const Rule* now) {
+    const auto [old, added] =
+        std::mismatch(before->transform.begin(), before->transform.end(), now->transform.begin(), now->transform.end());
+    return old == before->transform.end() && std::all_of(added, now->transform.end(), [](const Step& step) {
+               return step.kind == Step::Kind::DropColumn || step.kind == Step::Kind::KeepColumns;
+           });
 }
+
+bool admitsNoMore(const Deciders& before, const Deciders& now) {
+    // Each row that a rule takes now was taken by its like, by a rule that took all, or by one before those, unless
+    // that one still comes first.
+    const auto tookBefore = [&](auto rule) {
+        for (const Rule* old : before.admitting) {
+            const bool stillFirst =
+                std::any_of(now.admitting.begin(), rule, [&](const Rule* earlier) { return sameRows(old, earlier); });
+            if (!stillFirst && !yieldsNoMore(old, *rule)) {
+                return false;
+            }
+            if (sameRows(old, *rule) || takesAll(*old, false)) {
+                return true;
+            }
+        }
+        return false;
+    };
+    for (auto rule = now.admitting.begin(); rule != now.admitting.end(); ++rule) {
+        if (!tookBefore(rule)) {
+            return false;
+        }
+    }
+    return now.admitting.empty() || within(before.narrowing, now.narrowing);
+}
+
+/// The names under which changes of these kinds to the tables `names` come out of one element.
+std::vector<std::string> namesAfterOne(const ElementRules& rules, const std::string& origin,
+                                       const std::vector<std::string>& names,
+                                       std::initializer_list<RuleOperation> operations) {
+    std::vector<std::string> after;
+    for (const std::string& name : names) {
+        for (const RuleOperation operation : operations) {
+            for (const Rule* rule : decidersOf(rules, origin, name, operation).admitting) {
+                if (const std::string next = nameAfter(name, rule->transform);
+                    std::count(after.begin(), after.end(), next) == 0) {
+                    after.push_back(next);
+                }
+            }
+        }
+    }
+    return after;
+}
+
+/// What a route does to a table's inserts.
+struct Effects {
+    Effects(const std::vector<ElementRules>& route, const std::string& origin, const std::string& table)
+        : names{table} {
+        for (const ElementRules& rules : route) {
+            for (const std::string& name : names) {
+                Deciders deciders = decidersOf(rules, origin, name, RuleOperation::Insert);
+                if (!deciders.narrowing.empty() || deciders.admitting.size() != 1 ||
+                    !sameEffect(deciders.admitting.front(), &everything)) {
+                    steps.push_back(std::move(deciders));
+                }
+            }
+            names = namesAfterOne(rules, origin, names, {RuleOperation::Insert});
+        }
+    }
+
+    std::vector<Deciders> steps;    ///< Leaving out the elements that pass them all unchanged.
+    std::vector<std::string> names; ///< At its end.
+};
 
 } // namespace
 
@@ -52,8 +118,7 @@ bool namesTag(const Rule& rule, const std::string& tag) {
 }
 
 bool sameEffect(const Rule* left, const Rule* right) {
-    return left->when == right->when && left->subset == right->subset && left->tag == right->tag &&
-           left->transform == right->transform;
+    return sameRows(left, right) && left->transform == right->transform;
 }
 
 bool namesOneTable(const Rule& rule) {
@@ -113,45 +178,21 @@ std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, cons
                                     const std::string& table) {
     std::vector<std::string> names{table};
     for (const ElementRules& rules : route) {
-        for (const std::string& name : std::exchange(names, {})) {
-            for (const RuleOperation operation :
-                 {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete}) {
-                for (const Rule* rule : decidersOf(rules, origin, name, operation).admitting) {
-                    if (const std::string next = nameAfter(name, rule->transform);
-                        std::count(names.begin(), names.end(), next) == 0) {
-                        names.push_back(next);
-                    }
-                }
-            }
-        }
+        names =
+            namesAfterOne(rules, origin, names, {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete});
     }
     return names;
 }
 
 bool admitsMore(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,
                 const std::string& origin, const std::string& table) {
-    // What each element does to the table's inserts, leaving out those that pass them all unchanged.
-    const auto effectsOf = [&](const std::vector<ElementRules>& route) {
-        std::vector<Deciders> effects;
-        for (std::size_t i = 0; i < route.size(); ++i) {
-            for (const std::string& name :
-                 namesAfter({route.begin(), route.begin() + static_cast<std::ptrdiff_t>(i)}, origin, table)) {
-                Deciders deciders = decidersOf(route[i], origin, name, RuleOperation::Insert);
-                if (!deciders.narrowing.empty() || deciders.admitting.size() != 1 ||
-                    !sameEffect(deciders.admitting.front(), &everything)) {
-                    effects.push_back(std::move(deciders));
-                }
-            }
-        }
-        return effects;
-    };
-    const std::vector<Deciders> old = effectsOf(before);
-    const std::vector<Deciders> current = effectsOf(now);
-    if (std::any_of(current.begin(), current.end(), [](const Deciders& effect) { return effect.admitting.empty(); })) {
+    const std::vector<Deciders> old = Effects(before, origin, table).steps;
+    const Effects current(now, origin, table);
+    if (current.names.empty()) {
         return false;
     }
     auto next = old.begin();
-    for (const Deciders& effect : current) {
+    for (const Deciders& effect : current.steps) {
         if (next != old.end() && admitsNoMore(*next, effect)) {
             ++next;
         } else if (!admitsNoMore({{&everything}}, effect)) {

@@ -29,8 +29,8 @@ void take(Reshaping& reshaping, const Step& step, std::size_t inputCount) {
     std::vector<Operand> operands;
     std::transform(outputs.begin(), outputs.end(), std::back_inserter(operands),
                    [](const auto& output) { return output.operand; });
-    const auto compute = [&] {
-        reshaping.computations.push_back({step.value.empty() ? "NULL" : step.value, operands});
+    const auto compute = [&](Affinity affinity) {
+        reshaping.computations.push_back({step.value.empty() ? "NULL" : step.value, operands, affinity});
         return inputCount + reshaping.computations.size() - 1;
     };
 
@@ -39,12 +39,12 @@ void take(Reshaping& reshaping, const Step& step, std::size_t inputCount) {
                       [&](const auto& output) { return names(step, output) == (step.kind == Kind::DropColumn); });
     } else if (step.kind == Kind::AddColumn && !step.names.empty()) {
         requireFree(reshaping, step.names.front());
-        outputs.push_back(
-            {{step.names.front(), compute(), {sql::affinityOf(step.type, false)}}, std::nullopt, &step, true});
+        const Affinity affinity = sql::affinityOf(step.type, true);
+        outputs.push_back({{step.names.front(), compute(affinity), {affinity}}, std::nullopt, &step, true});
     }
     for (Reshaping::Output& output : outputs) {
         if (step.kind == Kind::SetColumn && names(step, output)) {
-            output.operand.slot = compute();
+            output.operand.slot = compute(output.operand.comparison.affinity);
             output.computed = true;
         } else if (step.kind == Kind::RenameColumn && step.names.size() == 2 &&
                    sql::sameName(output.operand.name, step.names[0])) {

@@ -18,6 +18,7 @@ struct Reshaping {
     struct Computation {
         std::string expression;
         std::vector<Operand> operands;
+        Affinity affinity = Affinity::Blob; ///< Of the column that takes it.
     };
 
     /// `steps` must outlive it. Throws Error for a name that comes twice, or where no column is left.

@@ -120,7 +120,10 @@ void RowRules::emit(const RowChange& change, Compiled* oldRule, Compiled* newRul
         newRule->transform->newRow(oldRule != nullptr ? change.before : none, change.after, m_result.after);
     }
 
-    for (std::size_t i = 0; oldRule == nullptr && i < m_result.after.size(); ++i) {
+    // A value that stays as it is at the origin is new to a target that has the row by other steps, or not at all.
+    const bool arrives = oldRule == nullptr || (newRule != nullptr && newRule != oldRule &&
+                                                newRule->rule->transform != oldRule->rule->transform);
+    for (std::size_t i = 0; arrives && i < m_result.after.size(); ++i) {
         if (!m_result.after[i].known()) {
             throw Error(notices::valueNotLogged(change.table->name(), m_result.table->columns()[i]));
         }

@@ -50,18 +50,33 @@ TableShape shapeAfter(const TableShape& input, const Reshaping& reshaping) {
 RowTransform::Computed::Computed(Evaluator& evaluator, const std::string& table,
                                  const Reshaping::Computation& computation)
     : expression(evaluator, computation.expression, Expression::Scope::Bare, table, computation.operands),
-      slotsUsed(expression.slotsUsed()) {}
+      affinity(computation.affinity) {}
 
 RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<Step>& steps)
-    : m_table(input.name()) {
+    : m_table(input.name()), m_inputNames(input.columns()) {
     const Reshaping reshaping(input.name(), operandsOf(input), steps);
     m_shape = shapeAfter(input, reshaping);
     m_losesKey = m_shape.key().empty() && !input.key().empty();
     for (const Reshaping::Output& output : reshaping.outputs) {
         m_slots.push_back(output.operand.slot);
     }
+    for (std::size_t i = 0; i < input.columns().size(); ++i) {
+        m_sources.push_back({i});
+    }
+    std::vector<bool> varies(m_sources.size());
     for (const Reshaping::Computation& computation : reshaping.computations) {
-        m_computed.emplace_back(evaluator, m_table, computation);
+        const Expression& expression = m_computed.emplace_back(evaluator, m_table, computation).expression;
+        m_sources.emplace_back();
+        varies.push_back(expression.varies());
+        for (const std::size_t slot : expression.slotsUsed()) {
+            m_sources.back().insert(m_sources[slot].begin(), m_sources[slot].end());
+            varies.back() = varies.back() || varies[slot];
+        }
+    }
+    for (const std::size_t column : m_shape.key()) {
+        if (varies[m_slots[column]]) {
+            throw Error(notices::keyVaries(m_table, m_shape.columns()[column]));
+        }
     }
 }
 
@@ -75,31 +90,41 @@ void RowTransform::gather(Row& result) const {
 void RowTransform::oldRow(const Row& before, Row& result) {
     m_work = before;
     for (Computed& computed : m_computed) {
+        const std::vector<std::size_t>& used = computed.expression.slotsUsed();
         const bool known =
-            !computed.expression.varies() && std::all_of(computed.slotsUsed.begin(), computed.slotsUsed.end(),
-                                                         [&](std::size_t slot) { return m_work[slot].known(); });
-        m_work.push_back(known ? computed.expression.valueFor(m_work, computed.oldBytes) : Value{ValueType::NotLogged});
+            !computed.expression.varies() &&
+            std::all_of(used.begin(), used.end(), [&](std::size_t slot) { return m_work[slot].known(); });
+        m_work.push_back(known ? computed.expression.valueFor(m_work, computed.oldBytes, computed.affinity)
+                               : Value{ValueType::NotLogged});
     }
     gather(result);
-    for (std::size_t i = 0; m_losesKey && i < result.size(); ++i) {
-        if (m_slots[i] < before.size() && !result[i].known()) {
-            throw Error(notices::valueNotLogged(m_table, m_shape.columns()[i]));
+    // What finds the row at the target: its key, or all that is left of a row that lost it.
+    const auto require = [&](std::size_t output) {
+        for (const std::size_t source : sourcesOf(output)) {
+            if (!before[source].known()) {
+                throw Error(notices::valueNotLogged(m_table, m_inputNames[source]));
+            }
         }
+    };
+    std::for_each(m_shape.key().begin(), m_shape.key().end(), require);
+    for (std::size_t i = 0; m_losesKey && i < result.size(); ++i) {
+        require(i);
     }
 }
 
 void RowTransform::newRow(const Row& before, const Row& after, Row& result) {
     m_work = after;
     const auto unknown = [&](std::size_t slot) { return !m_work[slot].known(); };
-    const auto unchanged = [&](std::size_t slot) {
-        return unknown(slot) || (slot < before.size() && before[slot] == after[slot]);
+    const auto unchanged = [&](std::size_t source) {
+        return !after[source].known() || (!before.empty() && before[source] == after[source]);
     };
     for (Computed& computed : m_computed) {
-        const std::vector<std::size_t>& used = computed.slotsUsed;
+        const std::vector<std::size_t>& used = computed.expression.slotsUsed();
+        const std::set<std::size_t>& sources = m_sources[m_work.size()];
         const bool asBefore =
-            std::any_of(used.begin(), used.end(), unknown) && std::all_of(used.begin(), used.end(), unchanged);
+            std::any_of(used.begin(), used.end(), unknown) && std::all_of(sources.begin(), sources.end(), unchanged);
         m_work.push_back(asBefore ? Value{ValueType::Unchanged}
-                                  : computed.expression.valueFor(m_work, computed.newBytes));
+                                  : computed.expression.valueFor(m_work, computed.newBytes, computed.affinity));
     }
     gather(result);
 }

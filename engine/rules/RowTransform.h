@@ -13,6 +13,10 @@ public:
     RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<Step>& steps);
 
     [[nodiscard]] const TableShape& shape() const { return m_shape; }
+    /// The input columns that an output column is worked out from, or the one that it is.
+    [[nodiscard]] const std::set<std::size_t>& sourcesOf(std::size_t output) const {
+        return m_sources[m_slots[output]];
+    }
 
     /// Each result lasts until the next call of the same function. An old value that cannot be worked out again is
     /// NotLogged. Throws Error where a value that the target needs is not known.
@@ -25,7 +29,7 @@ private:
         Computed(Evaluator& evaluator, const std::string& table, const Reshaping::Computation& computation);
 
         Expression expression;
-        std::vector<std::size_t> slotsUsed;
+        Affinity affinity;
         std::string oldBytes;
         std::string newBytes;
     };
@@ -33,9 +37,11 @@ private:
     void gather(Row& result) const;
 
     std::string m_table;
+    std::vector<std::string> m_inputNames;
     TableShape m_shape;
     bool m_losesKey = false;
-    std::vector<std::size_t> m_slots; ///< Of each output column.
+    std::vector<std::size_t> m_slots;             ///< Of each output column.
+    std::vector<std::set<std::size_t>> m_sources; ///< Of each slot.
     std::deque<Computed> m_computed;
     Row m_work;
 };

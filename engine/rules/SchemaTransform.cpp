@@ -17,12 +17,36 @@ namespace {
 using Kind = sql::Clause::Kind;
 using Names = std::vector<std::string>;
 
+bool isAmong(std::string_view name, const Names& names) {
+    return std::any_of(names.begin(), names.end(),
+                       [&](const std::string& other) { return sql::sameName(name, other); });
+}
+
+/// Whether an expression or a list of columns uses one of these. A function's name does not count, and a string only
+/// where it stands for a column in such a list.
 bool mentionsAny(std::string_view text, const Names& names) {
     const std::vector<std::string_view> tokens = sql::tokensOf(text);
-    return std::any_of(tokens.begin(), tokens.end(), [&](std::string_view token) {
-        return std::any_of(names.begin(), names.end(),
-                           [&](const std::string& name) { return sql::sameName(sql::unquoted(token), name); });
-    });
+    int depth = 0;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        depth += (tokens[i] == "(" ? 1 : 0) - (tokens[i] == ")" ? 1 : 0);
+        const bool listed = i == 0 || (depth == 0 && tokens[i - 1] == ",");
+        const bool called = i + 1 < tokens.size() && tokens[i + 1] == "(";
+        if ((listed || tokens[i].front() != '\'') && !called && isAmong(sql::unquoted(tokens[i]), names)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// The expression of a generated column. Empty for any other.
+std::string_view formulaOf(const Column& column) {
+    for (const std::string_view token : sql::tokensOf(column.sql)) {
+        if (column.generated && sql::sameName(token, "AS")) {
+            return sql::firstGroupOf(
+                std::string_view(column.sql).substr(static_cast<std::size_t>(token.data() - column.sql.data())));
+        }
+    }
+    return {};
 }
 
 /// A reshaping over all of a table's columns, generated ones too.
@@ -39,15 +63,20 @@ struct Fates {
             again = std::erase_if(reshaping.outputs, [&](const Reshaping::Output& output) {
                         const Column* column = output.source ? &object.columns[*output.source] : nullptr;
                         return column != nullptr && column->generated &&
-                               (output.computed || mentionsAny(column->sql, dropped));
+                               (output.computed || mentionsAny(formulaOf(*column), dropped));
                     }) > 0;
         }
         if (reshaping.outputs.empty()) {
             throw Error(notices::noColumnLeft(object.table));
         }
-        for (const Reshaping::Output& output : reshaping.outputs) {
-            if (output.source && output.computed) {
-                computed.push_back(object.columns[*output.source].name);
+        for (bool again = true; std::exchange(again, false);) {
+            for (const Reshaping::Output& output : reshaping.outputs) {
+                const Column* column = output.source ? &object.columns[*output.source] : nullptr;
+                if (column != nullptr && !isAmong(column->name, computed) &&
+                    (output.computed || mentionsAny(formulaOf(*column), computed))) {
+                    computed.push_back(column->name);
+                    again = true;
+                }
             }
         }
         leader = reshaping.leader() ? sql::quoted(reshaping.outputs.back().operand.name) : "";
@@ -62,8 +91,8 @@ struct Fates {
     }
 
     Reshaping reshaping;
-    Names dropped; ///< By their old names, as are the next.
-    Names computed;
+    Names dropped;      ///< By their old names, as are the next.
+    Names computed;     ///< Set by a step, or generated from such a column.
     std::string leader; ///< Quoted. Empty without an origin column.
 };
 
@@ -100,9 +129,8 @@ std::string renamed(const Names& statements, const SchemaObject& object, const F
 }
 
 void removeWhatCannotHold(sql::TableDefinition& table, const Fates& fates) {
-    std::erase_if(table.columns, [&](const sql::ColumnDefinition& column) {
-        return mentionsAny(sql::quoted(column.name), fates.dropped);
-    });
+    std::erase_if(table.columns,
+                  [&](const sql::ColumnDefinition& column) { return isAmong(column.name, fates.dropped); });
     const auto loses = [&](const sql::Clause& clause, std::string_view about) {
         const bool holdsWhenSet = clause.kind == Kind::PrimaryKey || clause.kind == Kind::Generated;
         return clause.kind != Kind::Other &&
@@ -165,7 +193,7 @@ void addColumn(sql::TableDefinition& table, const Reshaping::Output& output) {
         throw Error(notices::transformationFailed(output.operand.name, type));
     }
     table.strict = table.strict &&
-                   (type.empty() || mentionsAny(sql::quoted(type), {"INT", "INTEGER", "REAL", "TEXT", "BLOB", "ANY"}));
+                   (type.empty() || isAmong(sql::onOneLine(type), {"INT", "INTEGER", "REAL", "TEXT", "BLOB", "ANY"}));
     const std::string spelt = type.empty() && table.strict ? "ANY" : sql::onOneLine(type);
     table.columns.push_back(
         {output.operand.name, sql::quoted(output.operand.name) + (spelt.empty() ? "" : " " + spelt)});
@@ -276,6 +304,12 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
         result.sql.replace(0, unique.size(), "CREATE ");
     } else if (result.sql.starts_with(unique) && !fates.leader.empty()) {
         result.sql = ledBy(result.sql, fates.leader, true);
+    }
+    if (!sql::sameName(result.table, index.table)) { // The same index may come with its table under another name too.
+        result.name = result.table + "_" + index.name;
+        const std::string_view name = sql::tokensOf(result.sql).at(result.sql.starts_with(unique) ? 3 : 2);
+        result.sql.replace(static_cast<std::size_t>(name.data() - result.sql.data()), name.size(),
+                           sql::quoted(result.name));
     }
     return result;
 }

@@ -14,7 +14,7 @@ bool isColumnType(const std::string& type);
 
 SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>& steps);
 
-/// Nothing where it is left out.
+/// Nothing where it is left out. On a renamed table it is named TABLE_INDEX.
 std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const std::vector<Step>& steps);
 
 /// The result needs a copy where the table's rows have to be transformed anew.

@@ -18,9 +18,10 @@ std::optional<Kind> kindBegunBy(const std::string& previous, const std::string& 
         {"not", Kind::NotNull},        {"null", Kind::Other},          {"check", Kind::Check},
         {"default", Kind::Other},      {"collate", Kind::Other},       {"references", Kind::References},
         {"foreign", Kind::References}, {"generated", Kind::Generated}, {"as", Kind::Generated}};
-    const bool continues = previous == "set" || previous == "default" || previous == "not" || previous == "always" ||
-                           previous == "collate" || previous == "references" || previous == "constraint" ||
-                           (word == "not" && next != "null") || (word == "generated" && next != "always");
+    const bool continues = previous == "set" || previous == "default" || previous == "not" ||
+                           (previous == "always" && word == "as") || previous == "collate" ||
+                           previous == "references" || previous == "constraint" || (word == "not" && next != "null") ||
+                           (word == "generated" && next != "always");
     const auto found = kinds.find(word);
     return continues || found == kinds.end() ? std::nullopt : std::optional(found->second);
 }
@@ -33,9 +34,10 @@ std::vector<Clause> clausesOf(std::string_view element, bool column) {
     int depth = 0;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const std::string word = folded(tokens[i]);
+        const bool afterAction = i > 1 && sameName(tokens[i - 2], "set"); // As in ON DELETE SET DEFAULT.
         const std::optional<Kind> kind = depth > 0 || (column && i == 0)
                                              ? std::nullopt
-                                             : kindBegunBy(i > 0 ? folded(tokens[i - 1]) : "", word,
+                                             : kindBegunBy(i > 0 && !afterAction ? folded(tokens[i - 1]) : "", word,
                                                            i + 1 < tokens.size() ? folded(tokens[i + 1]) : "");
         const bool afterItsName = i == first + 2 && sameName(tokens[first], "constraint");
         if (i == 0 || (kind && !afterItsName && (column || word != "references"))) {

@@ -75,6 +75,15 @@ std::string decodeText(std::string_view bytes) {
     return text;
 }
 
+std::string encodedLike(std::string_view bytes, std::string_view text) {
+    const bool crlf = asUtf8(bytes).find("\r\n") != std::string::npos;
+    std::string encoded = bytes.starts_with("\xef\xbb\xbf") ? "\xef\xbb\xbf" : "";
+    for (const char c : text) {
+        encoded.append(c == '\n' && crlf ? "\r" : "").push_back(c);
+    }
+    return encoded;
+}
+
 std::size_t validUtf8Length(std::string_view text) {
     std::size_t valid = 0;
     while (valid < text.size()) {

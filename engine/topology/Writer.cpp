@@ -1,7 +1,10 @@
 #include "engine/support/File.h"
+#include "engine/topology/Encoding.h"
 #include "engine/topology/Keys.h"
+#include "engine/topology/Revision.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/Toml.h"
+#include "engine/topology/TomlText.h"
 #include "engine/topology/TopologyFile.h"
 #include "engine/topology/Units.h"
 
@@ -10,19 +13,10 @@
 namespace redoweave {
 namespace {
 
-/// A key, and its value in TOML.
-using Entries = std::vector<std::pair<std::string, std::string>>;
+using Entries = TomlText::Entries;
 
 template <typename Spec>
 Entries changedEntries(Spec spec);
-
-std::string inlineTable(const Entries& entries) {
-    std::vector<std::string> parts;
-    for (const auto& [key, value] : entries) {
-        parts.push_back(fmt::format("{} = {}", tomlKey(key), value));
-    }
-    return parts.empty() ? "{}" : "{ " + joined(parts) + " }";
-}
 
 std::string written(const std::string& text) {
     return tomlString(text);
@@ -176,9 +170,24 @@ std::string formatTopology(const Topology& topology) {
 
 void saveTopology(const Topology& topology) {
     std::error_code ignored;
-    const auto earlier = parseToml(is_regular_file(topology.file, ignored) ? readFile(topology.file) : "");
+    const std::string bytes = is_regular_file(topology.file, ignored) ? readFile(topology.file) : "";
+    const std::string wanted = formatTopology(topology);
+    if (const TopologyFile old = parseTopology(bytes, topology.file); !bytes.empty() && old.problems.empty()) {
+        const std::string before = formatTopology(old.topology);
+        if (before == wanted) {
+            return;
+        }
+        // An edit counts only once it has been read back.
+        const std::string edited = encodedLike(bytes, revised(decodeText(bytes), before, wanted));
+        if (const TopologyFile now = parseTopology(edited, topology.file);
+            now.problems.empty() && formatTopology(now.topology) == wanted) {
+            replaceFile(topology.file, edited);
+            return;
+        }
+    }
+    const auto earlier = parseToml(bytes);
     const auto* root = std::get_if<TomlValue>(&earlier);
-    replaceFile(topology.file, root != nullptr ? formatOver(topology, *root) : formatTopology(topology));
+    replaceFile(topology.file, root != nullptr ? formatOver(topology, *root) : wanted);
 }
 
 } // namespace redoweave

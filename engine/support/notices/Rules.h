@@ -32,6 +32,12 @@ inline const NoticeKind valueNotLogged{
     QT_TRANSLATE_NOOP("Engine", "A rule needs the value of column \"%2\" of table \"%1\", which was not logged."),
     QT_TRANSLATE_NOOP("Engine", "Set supplemental_logging to \"all\" at the capture, or move the rule there.")};
 
+inline const NoticeKind keyVaries{
+    "key_varies", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "A transformation sets the key column \"%2\" of table \"%1\" by chance or by the "
+                                "clock, so its rows could not be found again."),
+    QT_TRANSLATE_NOOP("Engine", "Work the key out from the row's own values alone.")};
+
 inline const NoticeKind columnTwice{
     "column_twice", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "A transformation gives table \"%1\" a second column named \"%2\"."),

@@ -1,0 +1,91 @@
+#include "app/cli/Changes.h"
+
+#include "app/cli/Output.h"
+#include "engine/topology/Encoding.h"
+#include "engine/topology/Keys.h"
+#include "engine/topology/Spelling.h"
+
+namespace redoweave::cli {
+namespace {
+
+const LoggedValue* valueOf(const std::vector<LoggedValue>& row, const std::string& column) {
+    const auto found =
+        std::find_if(row.begin(), row.end(), [&](const LoggedValue& each) { return each.column == column; });
+    return found != row.end() ? &*found : nullptr;
+}
+
+std::string literalOf(const LoggedValue& value) {
+    switch (value.form) {
+    case LoggedValue::Form::Null:
+        return "NULL";
+    case LoggedValue::Form::Blob:
+        return "x'" + value.text + "'";
+    case LoggedValue::Form::RawText:
+        return "CAST(x'" + value.text + "' AS TEXT)";
+    case LoggedValue::Form::Text:
+        break;
+    default:
+        return value.text;
+    }
+    std::string literal = "'";
+    for (const char c : value.text) {
+        literal.append(c == '\'' ? 2 : 1, c);
+    }
+    return literal + "'";
+}
+
+/// Short enough for a table. JSON has it whole.
+std::string cellOf(const LoggedValue* value) {
+    constexpr std::size_t longest = 60;
+    const std::string literal = value != nullptr ? literalOf(*value) : "-";
+    return literal.size() <= longest ? literal : literal.substr(0, validUtf8Length(literal.substr(0, longest))) + "...";
+}
+
+} // namespace
+
+const char* wordFor(ConflictKind kind) {
+    return std::array{"update", "delete", "uniqueness", "missing_row"}.at(static_cast<std::size_t>(kind));
+}
+
+const char* wordFor(ConflictMethod method) {
+    return keys::wordsFor(method).at(static_cast<std::size_t>(method));
+}
+
+std::vector<LoggedValue> keyOf(const ChangeDetail& change) {
+    std::vector<LoggedValue> key;
+    for (const std::string& column : change.key) {
+        if (const LoggedValue* value = valueOf(change.old.empty() ? change.incoming : change.old, column)) {
+            key.push_back(*value);
+        }
+    }
+    return key;
+}
+
+std::string assignmentsOf(const std::vector<LoggedValue>& values) {
+    std::vector<std::string> parts(values.size());
+    std::transform(values.begin(), values.end(), parts.begin(),
+                   [](const LoggedValue& value) { return value.column + " = " + literalOf(value); });
+    return joined(parts);
+}
+
+std::string headingOf(const ChangeDetail& change) {
+    const std::vector<LoggedValue> key = keyOf(change);
+    return change.operation + " " + change.table + (key.empty() ? "" : " (" + assignmentsOf(key) + ")");
+}
+
+void sayValues(const ChangeDetail& change) {
+    if (!change.sql.empty()) {
+        say("    " + change.sql);
+        return;
+    }
+    std::vector<std::vector<std::string>> rows{{"    COLUMN", "OLD", "INCOMING", "AT THE TARGET"}};
+    for (const std::string& column : change.columns) {
+        rows.push_back({"    " + column, cellOf(valueOf(change.old, column)), cellOf(valueOf(change.incoming, column)),
+                        cellOf(valueOf(change.current, column))});
+    }
+    if (rows.size() > 1) {
+        sayTable(rows, rows.front().size());
+    }
+}
+
+} // namespace redoweave::cli

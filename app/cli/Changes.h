@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/model/Conflicts.h"
+
+/// Changes and conflicts in words, for `errors --show` and `conflicts`.
+namespace redoweave::cli {
+
+const char* wordFor(ConflictKind kind);
+const char* wordFor(ConflictMethod method);
+
+/// The values that find a change's row. Empty where its table has no key.
+std::vector<LoggedValue> keyOf(const ChangeDetail& change);
+
+/// Such as "id = 7, name = 'Wei'".
+std::string assignmentsOf(const std::vector<LoggedValue>& values);
+
+/// Such as "update orders (id = 7)".
+std::string headingOf(const ChangeDetail& change);
+
+/// Prints its old, incoming and current values side by side, or the SQL of a schema change.
+void sayValues(const ChangeDetail& change);
+
+} // namespace redoweave::cli

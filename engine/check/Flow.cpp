@@ -1,0 +1,161 @@
+#include "engine/check/Flow.h"
+
+#include "engine/check/RuleTrial.h"
+#include "engine/rules/SchemaTransform.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/notices/Checks.h"
+
+#include <utility>
+
+namespace redoweave::check {
+
+class Flow::Walk {
+public:
+    Walk(Flow& flow, const Network& network, Problems& found)
+        : m_flow(flow), m_topology(network.topology()), m_trial(m_topology, found), m_found(found) {
+        for (const Leg& leg : network.legs()) {
+            m_legs[leg.capture].push_back(&leg);
+        }
+    }
+
+    const Table* hold(const std::string& node, Table table) {
+        const Table*& held = m_flow.m_held[node][sql::folded(table.name())];
+        if (held == nullptr) {
+            held = &m_flow.m_tables.emplace_back(std::move(table));
+            m_unsent.emplace_back(node, held);
+        }
+        return held;
+    }
+
+    void run() {
+        for (; !m_unsent.empty(); m_unsent.pop_front()) {
+            for (const CaptureSpec& capture : m_topology.captures) {
+                if (capture.node == m_unsent.front().first) {
+                    send(capture, *m_unsent.front().second);
+                }
+            }
+        }
+        m_flow.m_complete = m_flow.m_complete && !m_trial.failed();
+        if (m_flow.m_complete) {
+            for (const auto& [capture, legs] : m_legs) {
+                for (const Leg* leg : legs) {
+                    for (const auto& [element, sets] : leg->ruleSets()) {
+                        m_trial.expect(*element, *sets);
+                    }
+                }
+            }
+            m_trial.reportUnmet();
+        }
+    }
+
+private:
+    using Tables = std::vector<const Table*>;
+
+    void send(const CaptureSpec& capture, const Table& source) {
+        m_passed.clear();
+        Tables captured;
+        for (Table& table : m_trial.pass(capture.name, capture.rules, capture, source)) {
+            const std::vector<std::size_t>& key = table.shape.key();
+            const bool sparing = capture.supplementalLogging == SupplementalLogging::Key && !key.empty();
+            for (std::size_t i = 0; sparing && i < table.shape.columns().size(); ++i) {
+                if (std::count(key.begin(), key.end(), i) == 0) {
+                    table.unlogged.insert(i);
+                }
+            }
+            captured.push_back(&m_flow.m_tables.emplace_back(std::move(table)));
+        }
+        for (const Leg* leg : m_legs[&capture]) {
+            Tables tables = captured;
+            for (const PropagationSpec* propagation : leg->propagations) {
+                pass(propagation->name, propagation->rules, capture, tables);
+            }
+            pass(leg->apply->name, leg->apply->rules, capture, tables);
+            for (const Table* table : tables) {
+                arrive(*leg, source, *table);
+            }
+        }
+    }
+
+    void pass(const std::string& element, const RuleSets& sets, const CaptureSpec& capture, Tables& tables) {
+        if (!sets.include && !sets.exclude) {
+            return;
+        }
+        for (const Table* table : std::exchange(tables, {})) {
+            const auto [outcome, isNew] = m_passed.try_emplace({&sets, table});
+            if (isNew) {
+                for (Table& next : m_trial.pass(element, sets, capture, *table)) {
+                    outcome->second.push_back(&m_flow.m_tables.emplace_back(std::move(next)));
+                }
+            }
+            tables.insert(tables.end(), outcome->second.begin(), outcome->second.end());
+        }
+    }
+
+    void arrive(const Leg& leg, const Table& source, const Table& table) {
+        const ApplySpec& apply = *leg.apply;
+        if (table.object.type == ObjectType::VirtualTable && !apply.originColumn.empty()) {
+            Place{apply.name, "origin_column"}.report(notices::virtualTableLeftOut(table.name()), m_found);
+            return;
+        }
+        if (table.isPlain() &&
+            std::any_of(table.object.columns.begin(), table.object.columns.end(), [&](const Column& column) {
+                return !apply.originColumn.empty() && sql::sameName(column.name, apply.originColumn);
+            })) {
+            Place{apply.name, "origin_column"}.report(notices::originColumnExists(table.name(), apply.originColumn),
+                                                      m_found);
+            m_flow.m_complete = false;
+            return;
+        }
+        const auto& held = m_flow.m_held[apply.node];
+        const auto found = held.find(sql::folded(table.name()));
+        m_flow.m_arrivals.push_back(
+            {&leg, &source, &table, found != held.end() ? found->second : hold(apply.node, created(leg, table))});
+    }
+
+    /// The table as an apply would create it.
+    Table created(const Leg& leg, const Table& table) {
+        if (!table.isPlain() || leg.apply->originColumn.empty()) {
+            return {table.object, table.shape, table.keyIsRowid};
+        }
+        try {
+            const SchemaObject object = transformedTable(
+                table.object, originColumnRule(*leg.apply, leg.capture->node).include->front().transform);
+            return {object, shapeOf(object)};
+        } catch (const Error& error) {
+            Place{leg.apply->name, "origin_column"}.report(error.notice(), m_found);
+            return {table.object, table.shape};
+        }
+    }
+
+    Flow& m_flow;
+    const Topology& m_topology;
+    RuleTrial m_trial;
+    Problems& m_found;
+    std::map<const CaptureSpec*, std::vector<const Leg*>> m_legs;
+    std::deque<std::pair<std::string, const Table*>> m_unsent;
+    /// For the table in hand, since its legs share their beginnings.
+    std::map<std::pair<const RuleSets*, const Table*>, Tables> m_passed;
+};
+
+Flow::Flow(const Network& network, const Summaries& summaries, Problems& found) {
+    Walk walk(*this, network, found);
+    for (const NodeSpec& node : network.topology().nodes) {
+        m_held.try_emplace(node.name);
+        const auto summary = summaries.find(node.name);
+        if (summary == summaries.end()) {
+            m_complete = m_complete && !node.sqlite;
+            continue;
+        }
+        for (const sqlite::TableSummary& table : summary->second.tables) {
+            if (table.object.owner.empty()) {
+                walk.hold(node.name, {table.object, table.shape, table.keyIsRowid, table.key.empty()});
+            }
+        }
+        for (const SchemaObject& other : summary->second.others) {
+            walk.hold(node.name, {other});
+        }
+    }
+    walk.run();
+}
+
+} // namespace redoweave::check

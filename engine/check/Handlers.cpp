@@ -1,0 +1,166 @@
+#include "engine/check/Flow.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/Sqlite.h"
+#include "engine/support/notices/Checks.h"
+#include "engine/topology/Keys.h"
+
+namespace redoweave::check {
+namespace {
+
+using Arrivals = std::vector<const Arrival*>;
+
+bool isFor(const ConflictHandler& handler, const Table& table) {
+    return handler.table.empty() || sql::fits(table.name(), handler.table);
+}
+
+void checkOnTable(const ConflictHandler& handler, const Place& place, const Arrival& arrival, Problems& found) {
+    const Table& table = *arrival.table;
+    const std::vector<std::string>* substitute = substituteKeyOf(*arrival.leg->apply, table.name());
+    for (const std::string& column : handler.columns) {
+        if (hasName(substitute != nullptr ? *substitute : table.object.key, column)) {
+            place.report(notices::handlerOnKey(column, table.name()), found);
+        }
+    }
+    // The side that wins brings the whole list, and not only what it changed.
+    const bool takesList =
+        (compares(handler) || handler.method == ConflictMethod::Overwrite) && handler.columns.size() != 1;
+    for (const std::size_t index : table.unlogged) {
+        const std::string& column = table.shape.columns()[index];
+        if (takesList && table.updates && (handler.columns.empty() || hasName(handler.columns, column))) {
+            place.report(notices::needsLogging(table.name(), column, arrival.leg->capture->name), found);
+        }
+    }
+}
+
+void checkHandler(const ConflictHandler& handler, const Place& place, const Arrivals& arrivals, bool complete,
+                  Problems& found) {
+    std::set<std::string> tables;
+    std::vector<std::string> columns;
+    for (const Arrival* arrival : arrivals) {
+        tables.insert(arrival->table->name());
+        if (isFor(handler, *arrival->table)) {
+            checkOnTable(handler, place, *arrival, found);
+            const std::vector<std::string>& more = arrival->table->shape.columns();
+            std::copy_if(more.begin(), more.end(), std::back_inserter(columns),
+                         [&](const std::string& name) { return !hasName(columns, name); });
+        }
+    }
+    const std::string shown = handler.table.empty() ? "*" : handler.table;
+    if (complete && columns.empty() && shown != "*") {
+        place.report(notices::handlerNamesNoTable(shown, choicesFor(shown, {tables.begin(), tables.end()})), found);
+    }
+    std::vector<std::string> wanted = handler.columns;
+    if (compares(handler)) {
+        wanted.push_back(handler.by);
+    }
+    for (const std::string& column : wanted) {
+        if (complete && !columns.empty() && !hasName(columns, column)) {
+            place.report(notices::handlerLacksColumn(column, shown, choicesFor(column, columns)), found);
+        }
+    }
+}
+
+/// The handler that decides a column, or with no name the row as a whole. Null where none does.
+const ConflictHandler* deciderOf(const Arrival& arrival, const std::string& column) {
+    const ConflictHandler* ofRow = nullptr;
+    for (const ConflictHandler& handler : arrival.leg->apply->conflicts) {
+        if (isFor(handler, *arrival.table) && hasName(handler.columns, column)) {
+            return &handler;
+        }
+        ofRow = ofRow == nullptr && isFor(handler, *arrival.table) && handler.columns.empty() ? &handler : ofRow;
+    }
+    return ofRow;
+}
+
+/// Why this handler and the other side's would leave different values, or null.
+const NoticeKind* discordOf(const ConflictHandler& mine, const ConflictHandler* theirs) {
+    if (theirs == nullptr) {
+        return &notices::handlerOneSided;
+    }
+    const auto takesSide = [](const ConflictHandler& handler) {
+        return handler.method == ConflictMethod::Overwrite || handler.method == ConflictMethod::Discard;
+    };
+    if (takesSide(mine) && mine.method == theirs->method) {
+        return &notices::handlersSwap;
+    }
+    const bool oneList = std::is_permutation(mine.columns.begin(), mine.columns.end(), theirs->columns.begin(),
+                                             theirs->columns.end(), sql::sameName);
+    const bool alike =
+        mine.method == theirs->method && (!compares(mine) || (oneList && sql::sameName(mine.by, theirs->by)));
+    return alike || (oneList && takesSide(mine) && takesSide(*theirs)) ? nullptr : &notices::handlersDiffer;
+}
+
+/// `there` and `back` bring one table from each of two nodes to the other.
+void checkPair(const Arrival& there, const Arrival& back, Problems& found) {
+    const ApplySpec& apply = *there.leg->apply;
+    const std::string& table = there.table->name();
+    if (there.table->keyIsRowid && back.table->keyIsRowid && apply.originColumn.empty()) {
+        Place{apply.name, "origin_column"}.report(
+            notices::sameIds(table, back.leg->apply->node, apply.node, apply.node), found);
+    }
+    std::vector<std::string> columns{""};
+    for (const std::string& column : there.table->shape.columns()) {
+        if (!hasName(there.table->object.key, column) && hasName(back.table->shape.columns(), column)) {
+            columns.push_back(column);
+        }
+    }
+    for (const std::string& column : columns) {
+        const ConflictHandler* mine = deciderOf(there, column);
+        if (const NoticeKind* discord = mine != nullptr ? discordOf(*mine, deciderOf(back, column)) : nullptr) {
+            const char* method = keys::wordsFor(mine->method).at(static_cast<std::size_t>(mine->method));
+            Place{apply.name, "conflicts"}
+                .at(static_cast<std::size_t>(mine - apply.conflicts.data()))
+                .report((*discord)(table, apply.name, back.leg->apply->name, method), found);
+        }
+    }
+}
+
+/// The last leg by which a table's changes come to each other table, through apply forwarding too.
+std::map<const Table*, const Arrival*> reachOf(const Table* start, std::map<const Table*, Arrivals>& leaving) {
+    std::map<const Table*, const Arrival*> reached;
+    for (std::deque<const Table*> senders{start}; !senders.empty(); senders.pop_front()) {
+        for (const Arrival* arrival : leaving[senders.front()]) {
+            if (reached.try_emplace(arrival->held, arrival).second &&
+                arrival->leg->nodes.back()->forward == Forward::Apply) {
+                senders.push_back(arrival->held);
+            }
+        }
+    }
+    return reached;
+}
+
+} // namespace
+
+void checkHandlers(const Network& network, const Flow& flow, Problems& found) {
+    std::map<const ApplySpec*, Arrivals> byApply;
+    for (const Leg& leg : network.legs()) {
+        byApply.try_emplace(leg.apply);
+    }
+    std::map<const Table*, Arrivals> leaving;
+    for (const Arrival& arrival : flow.arrivals()) {
+        if (arrival.table->isPlain()) {
+            byApply[arrival.leg->apply].push_back(&arrival);
+            leaving[arrival.source].push_back(&arrival);
+        }
+    }
+    for (const auto& [apply, arrivals] : byApply) {
+        for (std::size_t i = 0; i < apply->conflicts.size(); ++i) {
+            checkHandler(apply->conflicts[i], Place{apply->name, "conflicts"}.at(i), arrivals, flow.complete(), found);
+        }
+        std::map<const Table*, std::map<const Table*, const Arrival*>> reaches;
+        for (const Arrival* there : arrivals) {
+            if (!network.leads(apply->node, there->leg->capture->node)) {
+                continue;
+            }
+            const auto [reach, isNew] = reaches.try_emplace(there->held);
+            if (isNew) {
+                reach->second = reachOf(there->held, leaving);
+            }
+            if (const auto back = reach->second.find(there->source); back != reach->second.end()) {
+                checkPair(*there, *back->second, found);
+            }
+        }
+    }
+}
+
+} // namespace redoweave::check

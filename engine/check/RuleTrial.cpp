@@ -1,0 +1,313 @@
+#include "engine/check/RuleTrial.h"
+
+#include "engine/rules/SchemaTransform.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/notices/Checks.h"
+#include "engine/support/notices/Rules.h"
+#include "engine/topology/Spelling.h"
+
+#include <utility>
+
+namespace redoweave::check {
+namespace {
+
+using Kind = Step::Kind;
+
+bool isPattern(const std::string& name) {
+    return name.find('*') != std::string::npos;
+}
+
+/// The column that an expression lacked, without its old. or new.
+std::string lackedBy(const Notice& notice) {
+    const std::string& name = notice.arguments.at(1);
+    return sql::fits(name, "old.*") || sql::fits(name, "new.*") ? name.substr(4) : name;
+}
+
+/// What to say should no table that comes to the rule have this column.
+Notice complaintOf(const Rule& rule, const std::string& column, const std::string& table,
+                   const std::vector<std::string>& columns) {
+    if (isPattern(column) || (rule.table && !namesOneTable(rule))) {
+        return notices::patternFindsNoColumn(column);
+    }
+    return rule.table ? notices::ruleLacksColumn(column, table, choicesFor(column, columns))
+                      : notices::noTableHasColumn(column);
+}
+
+} // namespace
+
+const RuleTrial::Element& RuleTrial::elementOf(const std::string& name, const RuleSets& sets) {
+    const auto [found, isNew] = m_elements.try_emplace(&sets);
+    Element& element = found->second;
+    if (!isNew) {
+        return element;
+    }
+    element.rules = rulesOf(m_topology, name, sets);
+    for (const bool negative : {false, true}) {
+        if (const std::optional<RuleSetUse> use = useOf(m_topology, name, sets, negative)) {
+            m_tablesAt.try_emplace(use->place);
+            for (std::size_t i = 0; i < use->rules->size(); ++i) {
+                const Rule* rule = &(negative ? element.rules.exclude : *element.rules.include)[i];
+                element.places[rule] = use->place.at(i);
+                element.typed[rule] = &(*use->rules)[i];
+            }
+        }
+    }
+    return element;
+}
+
+void RuleTrial::expect(const std::string& element, const RuleSets& sets) {
+    elementOf(element, sets);
+}
+
+std::vector<Table> RuleTrial::pass(const std::string& name, const RuleSets& sets, const CaptureSpec& capture,
+                                   const Table& table) {
+    const Element& element = elementOf(name, sets);
+    for (const auto& [rule, place] : element.places) {
+        m_tablesAt[{place.element, place.key}].insert(table.name());
+    }
+    if (table.isPlain()) {
+        return passPlain(element, capture, table);
+    }
+    const Deciders deciders = decidersOf(element.rules, capture.node, table.name(), RuleOperation::Insert);
+    if (table.object.type == ObjectType::View ? !deciders.admitting.empty()
+                                              : passesWhole(element.rules, capture.node, table.name())) {
+        return {table};
+    }
+    if (!deciders.admitting.empty()) {
+        const auto rule = element.places.find(deciders.admitting.front());
+        (rule != element.places.end() ? rule->second : Place{name, "exclude"})
+            .report(notices::virtualTableLeftOut(table.name()), m_found);
+    }
+    return {};
+}
+
+std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpec& capture, const Table& table) {
+    // Asked only for the rules that come to be tried: what stands behind one that takes all never meets this table.
+    std::map<const Rule*, bool> verdicts;
+    const auto applies = [&](const Rule& rule) {
+        const auto [verdict, isNew] = verdicts.try_emplace(&rule);
+        if (isNew) {
+            verdict->second = canMatch({rule, element.places.at(&rule), capture, table});
+        }
+        return verdict->second;
+    };
+    std::vector<const Rule*> admitting;
+    std::set<RuleOperation> passing;
+    for (const RuleOperation operation : {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete}) {
+        for (const Rule* rule :
+             decidersOf(element.rules, capture.node, table.name(), operation, {}, applies).admitting) {
+            passing.insert(operation);
+            if (!rule->subset.empty() && operation == RuleOperation::Update) {
+                passing.insert(RuleOperation::Delete); // Of a row that leaves the subset.
+            }
+            if (std::count(admitting.begin(), admitting.end(), rule) == 0) {
+                admitting.push_back(rule);
+            }
+        }
+    }
+
+    std::vector<Table> outcomes;
+    for (const Rule* rule : admitting) {
+        Table outcome = table;
+        outcome.updates = table.updates && passing.contains(RuleOperation::Update);
+        outcome.deletes = (table.updates || table.deletes) && passing.contains(RuleOperation::Delete) &&
+                          (table.deletes || !rule->subset.empty());
+        if (!rule->transform.empty()) {
+            const Meeting meeting{*rule, element.places.at(rule), capture, outcome};
+            try {
+                std::vector<Operand> columns;
+                for (const Column& column : table.object.columns) {
+                    columns.push_back({column.name});
+                }
+                std::vector<std::string> callers;
+                m_stepsLeft = rule->transform.size();
+                seekColumns(meeting, element.typed.at(rule)->transform, meeting.place, columns, callers);
+                outcome = transformed(meeting);
+            } catch (const Error& error) {
+                fail(meeting, error.notice());
+                continue;
+            }
+        }
+        if (std::none_of(outcomes.begin(), outcomes.end(),
+                         [&](const Table& other) { return other.shape.id() == outcome.shape.id(); })) {
+            outcomes.push_back(std::move(outcome));
+        }
+    }
+    return outcomes;
+}
+
+bool RuleTrial::canMatch(const Meeting& meeting) {
+    const Rule& rule = meeting.rule;
+    const TableShape& shape = meeting.table.shape;
+    const auto compile = [&](const std::string& text, Expression::Scope scope) {
+        return text.empty() ? nullptr
+                            : std::make_unique<Expression>(m_evaluator, text, scope, shape.name(), operandsOf(shape));
+    };
+    try {
+        const auto when = compile(rule.when, Expression::Scope::Change);
+        const auto subset = compile(rule.subset, Expression::Scope::Bare);
+        checkLogging(meeting, when.get(), subset.get());
+        m_compiled.insert(meeting.place);
+        return true;
+    } catch (const Error& error) {
+        if (namesOneTable(rule) || !notices::expressionLacksColumn.matches(error.notice())) {
+            fail(meeting, error.notice());
+        } else {
+            const std::string column = lackedBy(error.notice());
+            const std::size_t depth = sql::folded(rule.when + " " + rule.subset).find(sql::folded(column));
+            m_uncompiled[meeting.place].try_emplace(depth, complaintOf(rule, column, shape.name(), shape.columns()));
+        }
+        return false;
+    }
+}
+
+void RuleTrial::checkLogging(const Meeting& meeting, const Expression* when, const Expression* subset) {
+    const Table& table = meeting.table;
+    const bool updates = table.updates && namesOperation(meeting.rule, RuleOperation::Update);
+    if (!updates && !(table.deletes && namesOperation(meeting.rule, RuleOperation::Delete))) {
+        return;
+    }
+    if (when != nullptr) {
+        requireLogged(meeting, updates ? when->slotsUsed() : when->oldSlotsUsed());
+    }
+    if (subset != nullptr) {
+        requireLogged(meeting, subset->slotsUsed());
+        if (updates && !subset->slotsUsed().empty()) { // A row that enters the subset is sent whole.
+            requireLogged(meeting, {table.unlogged.begin(), table.unlogged.end()});
+        }
+    }
+}
+
+void RuleTrial::requireLogged(const Meeting& meeting, const std::vector<std::size_t>& columns) {
+    for (const std::size_t column : columns) {
+        if (meeting.table.unlogged.contains(column)) {
+            meeting.place.report(notices::needsLogging(meeting.table.name(), meeting.table.shape.columns()[column],
+                                                       meeting.capture.name),
+                                 m_found);
+        }
+    }
+}
+
+/// Notes for each step whether the columns that it names are there by then.
+void RuleTrial::seekColumns(const Meeting& meeting, const std::vector<Step>& steps, const Place& place,
+                            std::vector<Operand>& columns, std::vector<std::string>& callers) {
+    for (std::size_t i = 0; i < steps.size() && m_stepsLeft > 0; ++i) {
+        const Step& step = steps[i];
+        if (step.kind == Kind::Function) {
+            const FunctionSpec* function =
+                step.names.empty() ? nullptr : named(m_topology.functions, step.names.front());
+            if (function != nullptr && std::count(callers.begin(), callers.end(), function->name) == 0) {
+                callers.push_back(function->name);
+                seekColumns(meeting, function->steps, {function->name, "steps"}, columns, callers);
+                callers.pop_back();
+            }
+            continue;
+        }
+        --m_stepsLeft;
+        const bool seeks =
+            step.kind != Kind::AddColumn && step.kind != Kind::RenameTable && step.kind != Kind::RenameSchema;
+        for (const std::string& name : seeks ? step.names : std::vector<std::string>()) {
+            const bool met = std::any_of(columns.begin(), columns.end(), [&](const Operand& column) {
+                return step.kind == Kind::RenameColumn ? sql::sameName(column.name, name)
+                                                       : sql::fits(column.name, name);
+            });
+            want(meeting, callers.empty() ? place : place.at(i), name, columns, met);
+            if (step.kind == Kind::RenameColumn) {
+                break;
+            }
+        }
+        const std::vector<Step> one{step};
+        const Reshaping next(meeting.table.name(), std::exchange(columns, {}), one);
+        for (const Reshaping::Output& output : next.outputs) {
+            columns.push_back(output.operand);
+        }
+    }
+}
+
+void RuleTrial::want(const Meeting& meeting, const Place& place, const std::string& column,
+                     const std::vector<Operand>& columns, bool met) {
+    Wanted& wanted = m_wanted[{place, column}];
+    wanted.met = wanted.met || met || column.empty();
+    if (!wanted.met && (!wanted.complaint || wanted.complaint->nature() == Nature::Remark)) {
+        wanted.complaint = complaintOf(meeting.rule, column, meeting.table.name(), namesOf(columns));
+    }
+}
+
+Table RuleTrial::transformed(const Meeting& meeting) {
+    const Table& table = meeting.table;
+    const RowTransform transform(m_evaluator, table.shape, meeting.rule.transform);
+    Table outcome = table;
+    outcome.object = transformedTable(table.object, meeting.rule.transform);
+    outcome.shape = transform.shape();
+    outcome.unlogged.clear();
+    const std::vector<std::size_t>& key = outcome.shape.key();
+    const bool losesKey = key.empty() && !table.shape.key().empty();
+    if (losesKey) {
+        outcome.keyLostAt = meeting.place;
+    }
+    // A key that a step works out anew is no longer the number that SQLite chose.
+    const auto setsKey = [&](const Step& step) {
+        return step.kind == Kind::SetColumn && !step.names.empty() &&
+               sql::fits(outcome.shape.columns()[key.front()], step.names.front());
+    };
+    outcome.keyIsRowid = table.keyIsRowid && !losesKey &&
+                         std::none_of(meeting.rule.transform.begin(), meeting.rule.transform.end(), setsKey);
+
+    const bool updates = table.updates && namesOperation(meeting.rule, RuleOperation::Update);
+    const bool deletes = table.deletes && namesOperation(meeting.rule, RuleOperation::Delete);
+    for (std::size_t i = 0; i < outcome.shape.columns().size(); ++i) {
+        const std::set<std::size_t>& sources = transform.sourcesOf(i);
+        const bool findsRow = losesKey || std::count(key.begin(), key.end(), i) > 0;
+        if ((findsRow && (updates || deletes)) || (updates && sources.size() > 1)) {
+            requireLogged(meeting, {sources.begin(), sources.end()});
+        }
+        if (std::any_of(sources.begin(), sources.end(),
+                        [&](std::size_t source) { return table.unlogged.contains(source); })) {
+            outcome.unlogged.insert(i);
+        }
+    }
+    return outcome;
+}
+
+void RuleTrial::fail(const Meeting& meeting, const Notice& notice) {
+    m_failed = true;
+    if (notices::expressionLacksColumn.matches(notice)) {
+        const std::string column = lackedBy(notice);
+        const bool inCondition =
+            notice.arguments.front() == meeting.rule.when || notice.arguments.front() == meeting.rule.subset;
+        meeting.place.report(inCondition ? notices::ruleLacksColumn(column, meeting.table.name(),
+                                                                    choicesFor(column, meeting.table.shape.columns()))
+                                         : notice,
+                             m_found);
+    } else {
+        meeting.place.report(notice, m_found);
+    }
+}
+
+void RuleTrial::reportUnmet() {
+    for (const auto& [sets, element] : m_elements) {
+        for (const auto& [rule, place] : element.places) {
+            const std::set<std::string>& tables = m_tablesAt.at({place.element, place.key});
+            const std::optional<std::string>& wanted = rule->table;
+            if (wanted && *wanted != "*" && std::none_of(tables.begin(), tables.end(), [&](const std::string& table) {
+                    return sql::fits(table, *wanted);
+                })) {
+                place.report(notices::ruleNamesNoTable(*wanted, choicesFor(*wanted, {tables.begin(), tables.end()})),
+                             m_found);
+            }
+        }
+    }
+    for (const auto& [place, lacked] : m_uncompiled) {
+        if (!m_compiled.contains(place)) {
+            // Each table names the first column that it lacks, so the one that got furthest shows the slip.
+            place.report(lacked.rbegin()->second, m_found);
+        }
+    }
+    for (const auto& [where, wanted] : m_wanted) {
+        if (!wanted.met && wanted.complaint) {
+            where.first.report(*wanted.complaint, m_found);
+        }
+    }
+}
+
+} // namespace redoweave::check

@@ -1,0 +1,195 @@
+#include "engine/topology/Revision.h"
+
+#include "engine/topology/Toml.h"
+#include "engine/topology/TomlText.h"
+
+#include <map>
+#include <set>
+
+namespace redoweave {
+namespace {
+
+using Entries = TomlText::Entries;
+using Form = TomlText::Form;
+
+const std::string* valueIn(const Entries& entries, const std::string& key) {
+    const auto found =
+        std::find_if(entries.begin(), entries.end(), [&](const auto& entry) { return entry.first == key; });
+    return found != entries.end() ? &found->second : nullptr;
+}
+
+/// The keys or items of a value in braces or brackets. None for any other.
+Entries partsOf(const std::string& value) {
+    return value.empty() ? Entries() : TomlText("v = " + value).entriesOf({"v"});
+}
+
+std::size_t countShared(const Entries& left, const Entries& right) {
+    return static_cast<std::size_t>(std::count_if(left.begin(), left.end(), [&](const auto& entry) {
+        return std::count(right.begin(), right.end(), entry) > 0;
+    }));
+}
+
+/// For each item of `after`, which of `before` it is: an equal one, else the most like it, else the one in its place.
+std::vector<std::optional<std::size_t>> forebearsOf(const Entries& before, const Entries& after) {
+    std::vector<std::optional<std::size_t>> forebears(after.size());
+    std::vector<bool> taken(before.size());
+    const auto match = [&](const auto& likeness) {
+        for (std::size_t i = 0; i < after.size(); ++i) {
+            if (forebears[i]) {
+                continue;
+            }
+            std::size_t best = 0;
+            for (std::size_t old = 0; old < before.size(); ++old) {
+                if (const std::size_t score = taken[old] ? 0 : likeness(old, i); score > best) {
+                    best = score;
+                    forebears[i] = old;
+                }
+            }
+            if (forebears[i]) {
+                taken[*forebears[i]] = true;
+            }
+        }
+    };
+    match([&](std::size_t old, std::size_t i) { return before[old].second == after[i].second ? 1U : 0U; });
+    match([&](std::size_t old, std::size_t i) {
+        return countShared(partsOf(before[old].second), partsOf(after[i].second));
+    });
+    match([&](std::size_t old, std::size_t i) { return old == i ? 1U : 0U; });
+    return forebears;
+}
+
+class Revision {
+public:
+    Revision(const std::string& typed, const std::string& before, const std::string& after)
+        : m_typed(typed), m_before(before), m_after(after) {}
+
+    std::string run() {
+        for (const auto& [kind, value] : m_after.entriesOf({})) {
+            if (m_after.formOf({kind}) == Form::Table) {
+                reviseSection(kind);
+            }
+        }
+        for (const auto& [kind, value] : m_before.entriesOf({})) {
+            if (m_after.formOf({kind}) == Form::Absent) {
+                reviseSection(kind);
+            }
+        }
+        return m_typed.text();
+    }
+
+private:
+    void reviseSection(const std::string& kind) {
+        const Entries old = m_before.entriesOf({kind});
+        const Entries now = m_after.entriesOf({kind});
+        std::set<std::string> gone;
+        for (const auto& [name, value] : old) {
+            if (valueIn(now, name) == nullptr) {
+                gone.insert(name);
+            }
+        }
+        std::optional<std::string> previous;
+        for (const auto& [name, value] : now) {
+            const Entries entries = m_after.entriesOf({kind, name});
+            const std::optional<std::string> oldName =
+                valueIn(old, name) != nullptr ? name : formerNameOf(kind, entries, gone);
+            if (!oldName) {
+                m_typed.addTable({kind, name}, entries, previous);
+            } else {
+                if (gone.erase(*oldName) > 0) {
+                    m_typed.rename({kind, *oldName}, name);
+                    m_newNames[tomlString(*oldName)] = tomlString(name);
+                }
+                reviseTable({kind, name}, m_before.entriesOf({kind, *oldName}), entries);
+            }
+            previous = name;
+        }
+        for (const std::string& name : gone) {
+            m_typed.removeTable({kind, name});
+        }
+    }
+
+    /// The element that has gone and has most of the same keys and values, wherever it stood on the canvas.
+    [[nodiscard]] std::optional<std::string> formerNameOf(const std::string& kind, const Entries& entries,
+                                                          const std::set<std::string>& gone) const {
+        std::optional<std::string> best;
+        std::size_t most = 0;
+        for (const std::string& name : gone) {
+            Entries old = m_before.entriesOf({kind, name});
+            for (auto& [key, value] : old) {
+                value = m_newNames.contains(value) ? m_newNames.at(value) : value;
+            }
+            const std::size_t shared = countShared(old, entries);
+            const bool onlyMoved =
+                shared > 0 && valueIn(entries, "position") != nullptr && shared + 1 >= entries.size();
+            if ((old == entries || onlyMoved || 2 * shared > std::max(old.size(), entries.size())) &&
+                shared + 1 > most) {
+                most = shared + 1;
+                best = name;
+            }
+        }
+        return best;
+    }
+
+    void reviseTable(const TomlPath& path, const Entries& before, const Entries& after) {
+        for (const auto& [key, value] : after) {
+            const std::string* old = valueIn(before, key);
+            reviseValue(path / key, old != nullptr ? *old : "", value);
+        }
+        for (const auto& [key, value] : before) {
+            if (valueIn(after, key) == nullptr) {
+                m_typed.unset(path / key);
+            }
+        }
+    }
+
+    /// `before` is empty for a default, which may have been typed out.
+    void reviseValue(const TomlPath& path, const std::string& before, const std::string& after) {
+        if (before == after) {
+            return;
+        }
+        const Form form = m_typed.formOf(path);
+        if (form == Form::Table && after.starts_with('{') && !before.starts_with('[')) {
+            reviseTable(path, partsOf(before), partsOf(after));
+        } else if (form == Form::Array && after.starts_with('[')) {
+            reviseArray(path, partsOf(before), after);
+        } else if (form == Form::Table && after.starts_with("[{") && partsOf(before).size() == 1 &&
+                   partsOf(after).size() == 1) {
+            reviseValue(path, partsOf(before).front().second,
+                        partsOf(after).front().second); // One item, without brackets.
+        } else {
+            m_typed.set(path, after);
+        }
+    }
+
+    void reviseArray(const TomlPath& path, const Entries& before, const std::string& text) {
+        const Entries after = partsOf(text);
+        const std::vector<std::optional<std::size_t>> forebears = forebearsOf(before, after);
+        std::vector<std::variant<std::size_t, std::string>> items;
+        bool inPlace = before.size() == after.size();
+        for (std::size_t i = 0; i < after.size(); ++i) {
+            inPlace = inPlace && forebears[i] == i;
+            if (forebears[i]) {
+                reviseValue(path / itemKey(*forebears[i]), before[*forebears[i]].second, after[i].second);
+                items.emplace_back(*forebears[i]);
+            } else {
+                items.emplace_back(after[i].second);
+            }
+        }
+        if (!inPlace) {
+            m_typed.arrange(path, items, text.starts_with("[\n") && before.size() < 2);
+        }
+    }
+
+    TomlText m_typed;
+    const TomlText m_before;
+    const TomlText m_after;
+    std::map<std::string, std::string> m_newNames; ///< Of renamed elements, both in quotes.
+};
+
+} // namespace
+
+std::string revised(const std::string& typed, const std::string& before, const std::string& after) {
+    return Revision(typed, before, after).run();
+}
+
+} // namespace redoweave
