@@ -130,6 +130,7 @@ private slots:
     void readsEveryKeyHoweverTheFileWasSaved();
     void namesTheLineTheCauseAndTheRemedy_data();
     void namesTheLineTheCauseAndTheRemedy();
+    void readsAndWritesRulesSchedulesAndHandlers();
     void readsWhatItWrote();
     void leavesDefaultsOut();
     void savingKeepsComments();
@@ -170,10 +171,19 @@ void TopologyFileTest::namesTheLineTheCauseAndTheRemedy_data() {
     row("mistyped key", "[node.a]\nsqllite = 'a.db'", 2, "Did you mean \"sqlite\"?");
     row("mistyped section", "\n[nodes.a]", 2, "Did you mean \"node\"?");
     row("mistyped limit", "[node.a]\n[node.a.queue]\nmaxsize = '1GB'", 3, "Did you mean \"max_size\"?");
-    row("unknown key", "[propagation.p]\ncolour = 1", 2, "from, to, enabled, note");
-    row("rules", "[capture.c]\ninclude = []", 2, "does not support \"include\"");
+    row("unknown key", "[propagation.p]\ncolour = 1", 2, "from, to, enabled, schedule");
     row("postgres", "[node.a]\npostgres = 'host=x'", 2, "does not support \"postgres\"");
-    row("schedule", "[schedule.night]\nevery = '1d'", 1, "does not support \"schedule\"");
+    row("a rule's key", "[capture.c]\ninclude = [\n{},\n{ tabel = 't' }]", 4, "Did you mean \"table\"?");
+    row("a later release's rule", "[apply.a]\ninclude = [{ handler = 'x' }]", 2, "does not support \"handler\"");
+    row("tables for rules", "[capture.c]\ninclude = ['t']", 2, "is no rule");
+    row("wrong operation", "[capture.c]\ninclude = [{ operations = ['upsert'] }]", 2, "\"update\"");
+    row("mistyped step", "[function.f]\nsteps = [{ drop_colum = 'c' }]", 2, "drop_column");
+    row("two steps in one", "[function.f]\nsteps = [{ drop_column = 'c', rename_table = 't' }]", 2, "one thing");
+    row("half a rename", "[function.f]\nsteps = [{ rename_column = ['c'] }]", 2, "old name and the new");
+    row("no method", "[apply.a]\nconflicts = [{ table = 't' }]", 2, "have a method");
+    row("start in words", "[schedule.s]\nstart = 'tonight'", 2, "date and time");
+    row("no such day", "[schedule.s]\nstart = '2027-02-30'", 2, "date and time");
+    row("negative count", "[propagation.p]\nwarn_backlog = -1", 2, "whole number");
     row("newer format", "format = 2\n[novelty]", 1, "t.toml has format 2");
     row("format as text", "format = '1'", 1, "format = 1");
     row("unnamed", "[capture]\nnode = 'a'", 2, "[capture.my_name]");
@@ -209,6 +219,69 @@ void TopologyFileTest::namesTheLineTheCauseAndTheRemedy() {
     QCOMPARE(file.problems.size(), 1);
     QCOMPARE(file.problems.front().line, line);
     QVERIFY(hasErrors(file.problems));
+}
+
+void TopologyFileTest::readsAndWritesRulesSchedulesAndHandlers() {
+    const TopologyFile file = parseTopology(R"(
+        node.n.forward = "none"
+        capture.c = { include = "set", exclude = [] }
+        propagation.p = { schedule = "night", warn_lag = "1m", warn_backlog = 10_000, include = [] }
+        propagation.q.schedule = { start = 1970-01-02T00:00:00.5-03:30, latency = "3s" }
+        apply.a.origin_column = "shop"
+        apply.a.conflicts = [{ method = "overwrite" }, { table = "t", columns = ["x"], method = "minimum", by = "x" }]
+        schedule.night = { start = 1970-01-01 22:00:00, duration = "2h", every = "1d", time_zone = "UTC", enabled = false }
+        function.f.steps = [
+          { keep_columns = ["a", "b"] }, { drop_column = "a" }, { rename_column = ["b", "c"] },
+          { add_column = "d", type = "INT", value = "1" }, { set_column = "c", value = "2" },
+          { rename_table = "t" }, { rename_schema = "s" },
+        ]
+        [[rule_set.set.rules]]
+        schema = "main"
+        table = "t*"
+        operations = ["insert", "ddl"]
+        origin = "n"
+        tag = ""
+        when = "new.a"
+        subset = "b"
+        transform = { function = "f" }
+        note = "why"
+    )",
+                                            "/t.toml");
+    using enum Step::Kind;
+    const Topology expected{
+        .file = "/t.toml",
+        .nodes = {{.name = "n", .forward = Forward::None}},
+        .captures = {{.name = "c", .rules = {RuleList{{}, "set"}, RuleList()}}},
+        .propagations =
+            {{.name = "p", .rules = {RuleList()}, .schedule = {{}, "night"}, .warnLag = 1min, .warnBacklog = 10'000},
+             {.name = "q", .schedule = {{.start = Moment{Time(24h + 500ms), -210min}, .latency = 3s}}}},
+        .applies = {{.name = "a",
+                     .originColumn = "shop",
+                     .conflicts = {{}, {"t", {"x"}, ConflictMethod::Minimum, "x"}}}},
+        .schedules = {{"night", {Moment{Time(22h)}, 2h, 24h, 0s, "UTC"}, false}},
+        .ruleSets = {{"set",
+                      {{"main",
+                        "t*",
+                        {{RuleOperation::Insert, RuleOperation::Ddl}},
+                        "n",
+                        "",
+                        "new.a",
+                        "b",
+                        {{Function, {"f"}}},
+                        "why"}}}},
+        .functions = {{"f",
+                       {{KeepColumns, {"a", "b"}},
+                        {DropColumn, {"a"}},
+                        {RenameColumn, {"b", "c"}},
+                        {AddColumn, {"d"}, "INT", "1"},
+                        {SetColumn, {"c"}, "", "2"},
+                        {RenameTable, {"t"}},
+                        {RenameSchema, {"s"}}}}}};
+    QCOMPARE(firstProblem(file), "");
+    QCOMPARE(formatTopology(file.topology), formatTopology(expected));
+    QVERIFY(file.topology == expected);
+    QVERIFY(parseTopology(formatTopology(expected), "/t.toml").topology == expected);
+    QCOMPARE(file.lines.at({"f", "steps.3"}), 11);
 }
 
 void TopologyFileTest::readsWhatItWrote() {
