@@ -6,6 +6,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QRegularExpression>
 
 #include <sys/file.h>
 
@@ -37,6 +38,9 @@ private slots:
     void waitFollowsAnEngineThatIsKilledAndComesBack();
     void errorsAreListedRetriedAndDeleted();
     void aNewCopyFillsInWhatTheTargetLost();
+    void anErrorIsShownAndDecidedAndTheLosingValuesAreListed();
+    void editedRulesAreReloadedAndACopyIsAdvised();
+    void aScheduleHoldsChangesAndSaysUntilWhen();
     void aHeldCatchUpIsResumed();
     void theDemoEndsWithEqualTargets();
     void theDemosComparisonSeesADifference();
@@ -47,8 +51,8 @@ void CommandLineTest::explainsItself() {
     VERIFY_OUTCOME(Cli({}).finish(), 2, "Usage");
     VERIFY_OUTCOME(Cli({"frobnicate"}).finish(), 2, "frobnicate");
     VERIFY_OUTCOME(Cli({"run"}).finish(), 2, "FILE");
-    for (const QString command :
-         {"check", "run", "wait", "status", "enable", "disable", "errors", "copy", "resume", "demo"}) {
+    for (const QString command : {"check", "run", "wait", "status", "enable", "disable", "errors", "conflicts",
+                                  "reload", "copy", "resume", "demo"}) {
         VERIFY_OUTCOME(Cli({command, "--help"}).finish(), 0, "Example: redoweave-cli " + command);
     }
 }
@@ -60,7 +64,8 @@ void CommandLineTest::badInputChangesNothing_data() {
     const auto row = [](const char* more, const QString& line, const char* words) {
         QTest::addRow("%s: %s", qPrintable(line), words) << more << line.split(' ') << words;
     };
-    for (const char* command : {"check", "run", "run --once", "status", "wait", "disable mine", "errors"}) {
+    for (const char* command :
+         {"check", "run", "run --once", "status", "wait", "disable mine", "errors", "conflicts --clear", "reload"}) {
         row("node.c.sqllite = 'c.db'", command, "t.toml:9: error: c: ");
     }
     row("node.c.sqlite = 'gone.db'", "run", "gone.db does not exist");
@@ -72,6 +77,10 @@ void CommandLineTest::badInputChangesNothing_data() {
     row("", "resume put", "No capture is named");
     row("", "errors --retry put:1", "the id \"put:1\"");
     row("", "errors --retry all --delete all", "excludes");
+    row("", "errors --show put:1", "the id \"put:1\"");
+    row("", "errors --method overwrite", "--retry");
+    row("", "errors --retry all --method maximum", "--method");
+    row("apply.put.include = [{ table = 't', subset = 'colour' }]", "run", "t.toml:9: error: put: ");
     row("", "wait --timeout soon", "--timeout");
 }
 
@@ -200,6 +209,74 @@ void CommandLineTest::aNewCopyFillsInWhatTheTargetLost() {
     runSql(rig / "b.db", "DELETE FROM t WHERE id = 2");
     QCOMPARE(rig.cli("copy", {"put", "t"}).status, 0);
     QCOMPARE(rig.cli("run", {"--once"}).status, 0);
+    QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
+}
+
+void CommandLineTest::anErrorIsShownAndDecidedAndTheLosingValuesAreListed() {
+    const Rig rig;
+    QCOMPARE(rig.cli("run", {"--once"}).status, 0);
+    runSql(rig / "b.db", "INSERT INTO t VALUES (250, 'it''s mine')");
+    runSql(rig / "a.db", "WITH RECURSIVE n(i) AS (SELECT 4 UNION ALL SELECT i + 1 FROM n WHERE i < 303)"
+                         "INSERT INTO t SELECT i, 'theirs' FROM n");
+    QCOMPARE(rig.cli("run", {"--once"}).status, 1);
+    VERIFY_OUTCOME(rig.cli("errors", {"--show", "put:1"}), 0,
+                   QRegularExpression(R"(insert t \(id = 250\)  <- fails\n.*\n.*\n +v +- +'theirs' +'it''s mine'\n)"));
+    const QStringList changes = rig.cli("errors", {"--show", "put:1", "--json"}).out.split('\n', Qt::SkipEmptyParts);
+    QCOMPARE(changes.size(), 300);
+    QCOMPARE(changes.filter("\"fails\":true").size(), 1);
+    QCOMPARE(QJsonDocument::fromJson(changes[246].toUtf8())["current"]["v"].toString(), "it's mine");
+
+    QCOMPARE(rig.cli("errors", {"--retry", "put:1", "--method", "overwrite"}).status, 0);
+    QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
+    QCOMPARE(rig.status("applies", "put")["conflicts"].toInt(), 1);
+    const QJsonDocument conflict = QJsonDocument::fromJson(rig.cli("conflicts", {"--json"}).out.toUtf8());
+    QCOMPARE(conflict["kind"].toString() + " " + conflict["winner"].toString(), "uniqueness incoming");
+    QCOMPARE(conflict["lost"]["v"].toString(), "it's mine");
+    VERIFY_OUTCOME(rig.cli("conflicts", {"--clear"}), 0, "v = 'it''s mine'");
+    VERIFY_OUTCOME(rig.cli("conflicts"), 0, "No resolved conflict");
+}
+
+void CommandLineTest::editedRulesAreReloadedAndACopyIsAdvised() {
+    const Rig rig;
+    const std::string rule = "apply.put.include = [{ table = 't', transform = [{ rename_table = 'u' }]";
+    rig.write(rule + ", subset = 'id = 1' }]");
+    VERIFY_OUTCOME(rig.cli("reload"), 0, "No engine is running");
+    const Cli engine = rig.start("run");
+    QCOMPARE(rig.wait(), 0);
+    VERIFY_OUTCOME(rig.cli("reload"), 0, "No element has changed");
+    rig.write(rule + "}]");
+    QVERIFY(rig.cli("check").err.contains("warning: put: "));
+    VERIFY_OUTCOME(rig.cli("reload"), 0, "put");
+    const auto lacking = [&] {
+        return rig.status("applies", "put")["origins"].toObject()["a"].toObject()["lacking"].toArray();
+    };
+    QTRY_COMPARE_WITH_TIMEOUT(lacking(), QJsonArray{"t"}, patience);
+    QCOMPARE(rig.cli("copy", {"put", "u"}).status, 0);
+    QCOMPARE(rig.wait(), 0);
+    QCOMPARE(queryRows(rig / "b.db", "SELECT count(*) FROM u"), {"3"});
+    QCOMPARE(rig.cli("check").err, "");
+}
+
+void CommandLineTest::aScheduleHoldsChangesAndSaysUntilWhen() {
+    const Rig rig;
+    const auto scheduled = [&](const char* keys) {
+        rig.write(std::string("schedule.night = ") + keys);
+        QByteArray text = readFile(rig / "t.toml").c_str();
+        replaceFile(rig / "t.toml", text.replace("to = \"b\"", "to = 'b', schedule = 'night'").toStdString());
+    };
+    scheduled("{ start = 2200-06-15T00:00:00Z, duration = '1h' }");
+    VERIFY_OUTCOME(rig.cli("run", {"--once"}), 0, "hub_to_b (its window opens at 2200-06-1");
+    const QJsonObject window = rig.status("schedules", "night")["window"].toObject();
+    QCOMPARE(window["opens"].toDouble(), 7'272'374'400.0);
+    QCOMPARE(window["closes"].toDouble() - window["opens"].toDouble(), 3600.0);
+    QCOMPARE(rig.status("propagations", "hub_to_b")["window"].toObject(), window);
+
+    scheduled("{}");
+    QCOMPARE(rig.cli("disable", {"night"}).status, 0);
+    VERIFY_OUTCOME(rig.cli("status"), 0, "night     disabled");
+    VERIFY_OUTCOME(rig.cli("run", {"--once"}), 0, "switched off");
+    QCOMPARE(rig.cli("enable", {"night"}).status, 0);
+    VERIFY_OUTCOME(rig.cli("run", {"--once"}), 0, "Caught up.");
     QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
 }
 
