@@ -1,8 +1,11 @@
 #include "engine/check/Check.h"
 #include "engine/check/Flow.h"
+#include "engine/database/Target.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
+#include "engine/topology/Spelling.h"
 #include "engine/topology/Toml.h"
 
 #include <fcntl.h>
@@ -96,6 +99,35 @@ Notice findingOf(const Notice& failure, const fs::path& file) {
     return passing ? notices::databaseNotChecked(file) : failure;
 }
 
+/// Warns where an apply's target has less than the rules now admit.
+void adviseCopies(const Topology& topology, const ApplySpec& apply, const std::vector<Route>& routes,
+                  const check::Summaries& summaries, Problems& found) {
+    Ledger ledger;
+    try {
+        ledger = summaries.contains(apply.node) ? targetOf(topology, apply).peek() : Ledger();
+    } catch (const Error&) {
+        return; // It is only advice, and a running engine gives it too.
+    }
+    for (const Progress& progress : ledger.progress) {
+        const auto route = std::find_if(routes.begin(), routes.end(), [&](const Route& each) {
+            return each.apply == apply.name && each.capture == progress.stream.capture;
+        });
+        const auto source = summaries.find(progress.stream.origin);
+        if (route == routes.end() || source == summaries.end() || !progress.instantiated || progress.copy) {
+            continue;
+        }
+        std::set<std::string> tables;
+        for (const sqlite::TableSummary& table : source->second.tables) {
+            tables.insert(table.object.owner.empty() ? table.name : table.object.owner);
+        }
+        const std::vector<std::string> lacking =
+            tablesLacking(progress, rulesOn(topology, *route), {tables.begin(), tables.end()});
+        if (!lacking.empty()) {
+            found.push_back(problemAt(apply.name, {}, notices::copyAdvised(progress.stream.origin, joined(lacking))));
+        }
+    }
+}
+
 void checkContents(const Topology& topology, const check::Summaries& summaries, Problems& found) {
     // A rule that is wrong for any table would be reported again here, or bring a train of false findings.
     Problems ofRules;
@@ -110,6 +142,10 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     const check::Flow flow(network, summaries, found);
     check::checkTables(network, flow, found);
     check::checkHandlers(network, flow, found);
+    const std::vector<Route> routes = routesOf(topology);
+    for (const ApplySpec& apply : topology.applies) {
+        adviseCopies(topology, apply, routes, summaries, found);
+    }
 }
 
 } // namespace

@@ -206,15 +206,14 @@ void RuleTrial::seekColumns(const Meeting& meeting, const std::vector<Step>& ste
         --m_stepsLeft;
         const bool seeks =
             step.kind != Kind::AddColumn && step.kind != Kind::RenameTable && step.kind != Kind::RenameSchema;
-        for (const std::string& name : seeks ? step.names : std::vector<std::string>()) {
+        const std::size_t sought = step.kind == Kind::RenameColumn ? 1 : step.names.size();
+        for (std::size_t n = 0; seeks && n < std::min(sought, step.names.size()); ++n) {
+            const std::string& name = step.names[n];
             const bool met = std::any_of(columns.begin(), columns.end(), [&](const Operand& column) {
                 return step.kind == Kind::RenameColumn ? sql::sameName(column.name, name)
                                                        : sql::fits(column.name, name);
             });
             want(meeting, callers.empty() ? place : place.at(i), name, columns, met);
-            if (step.kind == Kind::RenameColumn) {
-                break;
-            }
         }
         const std::vector<Step> one{step};
         const Reshaping next(meeting.table.name(), std::exchange(columns, {}), one);
@@ -226,7 +225,7 @@ void RuleTrial::seekColumns(const Meeting& meeting, const std::vector<Step>& ste
 
 void RuleTrial::want(const Meeting& meeting, const Place& place, const std::string& column,
                      const std::vector<Operand>& columns, bool met) {
-    Wanted& wanted = m_wanted[{place, column}];
+    Wanted& wanted = m_wanted[{place, &column}];
     wanted.met = wanted.met || met || column.empty();
     if (!wanted.met && (!wanted.complaint || wanted.complaint->nature() == Nature::Remark)) {
         wanted.complaint = complaintOf(meeting.rule, column, meeting.table.name(), namesOf(columns));

@@ -58,9 +58,9 @@ private:
     Problems& m_found;
     Evaluator m_evaluator;
     std::map<const RuleSets*, Element> m_elements;
-    std::map<Place, std::set<std::string>> m_tablesAt; ///< By list of rules.
-    std::map<std::pair<Place, std::string>, Wanted> m_wanted;
-    std::set<Place> m_compiled;                                  ///< The rules whose conditions fit some table.
+    std::map<Place, std::set<std::string>> m_tablesAt;               ///< By list of rules.
+    std::map<std::pair<Place, const std::string*>, Wanted> m_wanted; ///< By the name in its step.
+    std::set<Place> m_compiled;                                      ///< The rules whose conditions fit some table.
     std::map<Place, std::map<std::size_t, Notice>> m_uncompiled; ///< What others lacked, by where the text names it.
     std::size_t m_stepsLeft = 0;
     bool m_failed = false;

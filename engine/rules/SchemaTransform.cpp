@@ -128,13 +128,17 @@ std::string renamed(const Names& statements, const SchemaObject& object, const F
     return std::string(text.text(0));
 }
 
-void removeWhatCannotHold(sql::TableDefinition& table, const Fates& fates) {
+void removeWhatCannotHold(sql::TableDefinition& table, const Fates& fates, const Names& key) {
     std::erase_if(table.columns,
                   [&](const sql::ColumnDefinition& column) { return isAmong(column.name, fates.dropped); });
+    Names besidesKey = fates.computed;
+    std::erase_if(besidesKey, [&](const std::string& name) { return isAmong(name, key); });
     const auto loses = [&](const sql::Clause& clause, std::string_view about) {
         const bool holdsWhenSet = clause.kind == Kind::PrimaryKey || clause.kind == Kind::Generated;
+        const bool makesKey = clause.kind == Kind::Unique || clause.kind == Kind::NotNull;
         return clause.kind != Kind::Other &&
-               (mentionsAny(about, fates.dropped) || (!holdsWhenSet && mentionsAny(about, fates.computed)));
+               (mentionsAny(about, fates.dropped) ||
+                (!holdsWhenSet && mentionsAny(about, makesKey ? besidesKey : fates.computed)));
     };
     std::erase_if(table.constraints,
                   [&](const sql::Clause& clause) { return loses(clause, sql::firstGroupOf(clause.text)); });
@@ -241,7 +245,7 @@ SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>
     const Fates fates(table, steps);
     const std::vector<Reshaping::Output>& outputs = fates.reshaping.outputs;
     sql::TableDefinition definition(table.sql, table.columns.size());
-    removeWhatCannotHold(definition, fates);
+    removeWhatCannotHold(definition, fates, table.key);
     if (!definition.columns.empty()) {
         definition = {renamed({definition.text()}, table, fates), definition.columns.size()};
     }

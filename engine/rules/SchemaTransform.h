@@ -7,7 +7,7 @@ namespace redoweave {
 /// What a transformation makes of definitions. The three that take steps throw Error.
 ///
 /// Whatever depends on a dropped column goes with it: constraints, generated columns and indexes. A column that is set
-/// loses its constraints, except a primary key, since they say nothing of its new values.
+/// loses its constraints, except those that make it the key, since they say nothing of its new values.
 
 /// Whether this is a column's type and no more. The empty type is one.
 bool isColumnType(const std::string& type);

@@ -76,8 +76,9 @@ void SchemaRulesTest::aTransformedTableRunsAndIsWhatItSays_data() {
         "t(a CHECK (date(a)), g DATE AS (date(a)))");
     row("t(a REFERENCES p(b), b, FOREIGN KEY (a, b) REFERENCES q)", dropB, "t(a REFERENCES p(b))");
     row("t( -- one, (two\n a /* b, */ DEFAULT ',' , b -- last\n)", dropB, "t(a DEFAULT ',')");
-    row("t(a, b TEXT NOT NULL ON CONFLICT FAIL UNIQUE COLLATE NOCASE DEFAULT NULL CHECK (b))", setB,
-        "t(a, b TEXT COLLATE NOCASE DEFAULT NULL)");
+    row("t(a, b NOT NULL UNIQUE CHECK (b))", setB, "t(a, b NOT NULL UNIQUE)");
+    row("t(a PRIMARY KEY, b TEXT NOT NULL ON CONFLICT FAIL UNIQUE COLLATE NOCASE DEFAULT NULL CHECK (b))", setB,
+        "t(a PRIMARY KEY, b TEXT COLLATE NOCASE DEFAULT NULL)");
     row("t(a, b REFERENCES p ON DELETE SET DEFAULT NOT NULL DEFAULT 1)", setB, "t(a, b DEFAULT 1)");
     row("t(a REFERENCES p ON DELETE SET DEFAULT CHECK (b), b)", dropB, "t(a REFERENCES p ON DELETE SET DEFAULT)");
     row("t(a, always NOT NULL)", "{ set_column = 'always' }", "t(a, always)");

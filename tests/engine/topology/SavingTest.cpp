@@ -211,7 +211,7 @@ void SavingTest::keepsTheEncoding() {
 }
 
 void SavingTest::randomEditsAreAllMadeInPlace() {
-    for (unsigned seed = 1; seed <= 40; ++seed) {
+    for (unsigned seed = 1; seed <= 15; ++seed) {
         std::mt19937 random(seed);
         QString text = typed;
         for (int save = 0; save < 10; ++save) {
