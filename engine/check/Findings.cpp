@@ -1,5 +1,6 @@
 #include "engine/check/Findings.h"
 
+#include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
 #include "engine/topology/Spelling.h"
 
@@ -25,6 +26,11 @@ std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& ele
         return RuleSetUse{element, negative, {set->name, "rules"}, &set->rules};
     }
     return std::nullopt;
+}
+
+bool lists(const ConflictHandler& handler, const std::string& column) {
+    return std::any_of(handler.columns.begin(), handler.columns.end(),
+                       [&](const std::string& name) { return sql::fits(column, name); });
 }
 
 bool hasName(const std::vector<std::string>& names, const std::string& name) {

@@ -70,6 +70,13 @@ inline bool compares(const ConflictHandler& handler) {
     return handler.method == ConflictMethod::Maximum || handler.method == ConflictMethod::Minimum;
 }
 
+/// Whether one of a handler's `columns`, which may be patterns, fits this one.
+bool lists(const ConflictHandler& handler, const std::string& column);
+
+inline bool isPattern(const std::string& name) {
+    return name.find('*') != std::string::npos;
+}
+
 /// Whether SQLite would take `name` for one of `names`.
 bool hasName(const std::vector<std::string>& names, const std::string& name);
 

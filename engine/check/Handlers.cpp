@@ -22,11 +22,11 @@ void checkOnTable(const ConflictHandler& handler, const Place& place, const Arri
         }
     }
     // The side that wins brings the whole list, and not only what it changed.
-    const bool takesList =
-        (compares(handler) || handler.method == ConflictMethod::Overwrite) && handler.columns.size() != 1;
+    const bool single = handler.columns.size() == 1 && !isPattern(handler.columns.front());
+    const bool takesList = (compares(handler) || handler.method == ConflictMethod::Overwrite) && !single;
     for (const std::size_t index : table.unlogged) {
         const std::string& column = table.shape.columns()[index];
-        if (takesList && table.updates && (handler.columns.empty() || hasName(handler.columns, column))) {
+        if (takesList && table.updates && (handler.columns.empty() || lists(handler, column))) {
             place.report(notices::needsLogging(table.name(), column, arrival.leg->capture->name), found);
         }
     }
@@ -54,8 +54,11 @@ void checkHandler(const ConflictHandler& handler, const Place& place, const Arri
         wanted.push_back(handler.by);
     }
     for (const std::string& column : wanted) {
-        if (complete && !columns.empty() && !hasName(columns, column)) {
-            place.report(notices::handlerLacksColumn(column, shown, choicesFor(column, columns)), found);
+        const auto fits = [&](const std::string& real) { return sql::fits(real, column); };
+        if (complete && !columns.empty() && std::none_of(columns.begin(), columns.end(), fits)) {
+            place.report(isPattern(column) ? notices::patternFindsNoColumn(column)
+                                           : notices::handlerLacksColumn(column, shown, choicesFor(column, columns)),
+                         found);
         }
     }
 }
@@ -64,10 +67,14 @@ void checkHandler(const ConflictHandler& handler, const Place& place, const Arri
 const ConflictHandler* deciderOf(const Arrival& arrival, const std::string& column) {
     const ConflictHandler* ofRow = nullptr;
     for (const ConflictHandler& handler : arrival.leg->apply->conflicts) {
-        if (isFor(handler, *arrival.table) && hasName(handler.columns, column)) {
+        if (!isFor(handler, *arrival.table) ||
+            (compares(handler) && !hasName(arrival.table->shape.columns(), handler.by))) {
+            continue;
+        }
+        if (!column.empty() && lists(handler, column)) {
             return &handler;
         }
-        ofRow = ofRow == nullptr && isFor(handler, *arrival.table) && handler.columns.empty() ? &handler : ofRow;
+        ofRow = ofRow == nullptr && handler.columns.empty() ? &handler : ofRow;
     }
     return ofRow;
 }

@@ -13,10 +13,6 @@ namespace {
 
 using Kind = Step::Kind;
 
-bool isPattern(const std::string& name) {
-    return name.find('*') != std::string::npos;
-}
-
 /// The column that an expression lacked, without its old. or new.
 std::string lackedBy(const Notice& notice) {
     const std::string& name = notice.arguments.at(1);

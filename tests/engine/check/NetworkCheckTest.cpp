@@ -208,6 +208,8 @@ void addHandlers() {
     one("table = 't', method = 'minimum', by = 'when'", "b_a.conflicts.0 handler_lacks_column");
     one("table = 't', method = 'additive', columns = ['n']", "b_a.conflicts.0 handler_lacks_column");
     one("table = '*', method = 'additive', columns = ['n']", "");
+    one("table = 't', method = 'maximum', by = 'mail', columns = ['*l*']", "");
+    one("table = 't', method = 'additive', columns = ['n*']", "b_a.conflicts.0 pattern_finds_no_column?");
     one("table = 't', method = 'discard', columns = ['ID']", "b_a.conflicts.0 handler_on_key");
     one("table = 'x', method = 'discard'", "b_a.conflicts.0 handler_names_no_table?");
 
