@@ -12,14 +12,20 @@ public:
 
     void visit(const std::string& queue) {
         const NodeSpec* node = m_topology.nodeOfQueue(queue);
-        // A second arrival already proves a double route; following more would take exponential time in a mesh.
-        if (node == nullptr || returnsTo(queue, node) || ++m_arrivals[queue] > 2) {
+        if (node == nullptr || returnsTo(queue, node)) {
+            return;
+        }
+        // Following every arrival would take exponential time in a mesh. Two find every apply, but may miss its second
+        // route.
+        constexpr int mostVisits = 2000;
+        if (++m_visits; ++m_arrivals[queue] > 2 && (m_doubled || m_visits > mostVisits)) {
             return;
         }
         m_passed.emplace_back(queue, node);
         for (const ApplySpec& apply : m_topology.applies) {
             if (apply.queueName() == queue && apply.node != m_capture.node) {
                 m_found.push_back({m_capture.name, m_way, apply.name});
+                m_doubled = m_doubled || m_arrivals[queue] > 1;
             }
         }
         const bool goesOn = node->forward == Forward::Queue || node->name == m_capture.node;
@@ -46,6 +52,8 @@ private:
     std::vector<std::pair<std::string, const NodeSpec*>> m_passed;
     std::vector<std::string> m_way;
     std::map<std::string, int> m_arrivals;
+    int m_visits = 0;
+    bool m_doubled = false;
 };
 
 } // namespace

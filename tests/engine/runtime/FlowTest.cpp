@@ -1,4 +1,5 @@
 #include "engine/support/Sqlite.h"
+#include "engine/topology/Routes.h"
 #include "tests/engine/runtime/Fixture.h"
 
 using namespace redoweave;
@@ -94,6 +95,11 @@ private slots:
         QCOMPARE(f.rows("c", "SELECT id FROM t"), "1 2 3 11 12 13 14");
         QCOMPARE(f.snapshot().applies.at("c_apply").origins.at("a").condition.state, State::Failed);
         QCOMPARE(f.snapshot().applies.at("c_apply").origins.at("b").condition.state, State::Running);
+    }
+
+    void aSecondRouteIsFoundBehindDeadEnds() {
+        const Fixture f("a>b b>x b>y y>x a>x x>b", "a", "b");
+        QCOMPARE(routesOf(f.topology).size(), 2U);
     }
 
     void aTargetPassesChangesOn() {
