@@ -3,6 +3,8 @@
 #include "engine/topology/Problem.h"
 #include "engine/topology/Topology.h"
 
+#include <tuple>
+
 /// The parts of checkStructure(), each of which adds what it finds to `found`, and what all checks share.
 namespace redoweave::check {
 
@@ -30,7 +32,9 @@ struct Place {
     /// Adds a problem here, unless one of its kind is here already.
     void report(Notice notice, Problems& found) const;
 
-    auto operator<=>(const Place&) const = default;
+    bool operator<(const Place& other) const {
+        return std::tie(element, key, item) < std::tie(other.element, other.key, other.item);
+    }
 };
 
 /// One of an element's two rule sets, and where its rules are written: in the element, or in a named set.
