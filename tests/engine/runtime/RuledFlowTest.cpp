@@ -35,6 +35,16 @@ private slots:
         QCOMPARE(f.condition("b_apply"), "running");
     }
 
+    void aViewIsLeftOutWithWhatLiesUnderIt() {
+        Fixture f("a>b", "a", "b",
+                  std::string(items) +
+                      "CREATE TABLE secret(x); CREATE VIEW top AS SELECT * FROM under; "
+                      "CREATE VIEW under AS SELECT * FROM secret; CREATE VIEW fine AS SELECT * FROM t");
+        f.set("a_to_b", "exclude = [{ table = 'secret' }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.rows("b", "SELECT name FROM sqlite_schema WHERE type = 'view'"), "'fine'");
+    }
+
     void whatWaitsOnTheWayFollowsEditedRules() {
         Fixture f("a>hub hub>b", "a", "b");
         QCOMPARE(f.restart(), Passage::Reached);

@@ -56,6 +56,16 @@ void relate(Schema& schema) {
             }
         }
     }
+    // A view is only as sound as the views under it.
+    for (SchemaObject& object : schema.others) {
+        for (std::size_t i = 0; i < object.uses.size(); ++i) {
+            for (const std::string& name : std::vector(byName.at(sql::folded(object.uses[i]))->uses)) {
+                if (std::count(object.uses.begin(), object.uses.end(), name) == 0) {
+                    object.uses.push_back(name);
+                }
+            }
+        }
+    }
 }
 
 std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Schema& schema, const Schema& previous) {

@@ -196,10 +196,27 @@ void RowDiff::run(TreeChange change, std::uint64_t passSize) {
         });
         return;
     }
-    const std::uint64_t passes = (oldRows + newRows + passSize - 1) / passSize;
-    for (std::uint64_t pass = 0; pass < passes; ++pass) {
-        matchByIdentity(change, pass, passes);
+    // Most rows of a large change keep their rowid, and so can be reported without being remembered.
+    const bool large = oldRows + newRows > passSize && !m_table.withoutRowid;
+    std::uint64_t left = large ? 0 : oldRows + newRows;
+    if (large) {
+        forEachUnequal(change, [&](const Cursor* old, const Cursor* now) {
+            if (staysInPlace(old, now)) {
+                report(&old->cell(), &now->cell());
+            } else {
+                left += (old != nullptr ? 1U : 0U) + (now != nullptr ? 1U : 0U);
+            }
+        });
     }
+    const std::uint64_t passes = (left + passSize - 1) / passSize;
+    for (std::uint64_t pass = 0; pass < passes; ++pass) {
+        matchByIdentity(change, pass, passes, large);
+    }
+}
+
+bool RowDiff::staysInPlace(const Cursor* old, const Cursor* now) {
+    return old != nullptr && now != nullptr &&
+           candidateOf(m_before, *old).identity == candidateOf(m_after, *now).identity;
 }
 
 RowDiff::Candidate RowDiff::candidateOf(RowReader& reader, const Cursor& cursor) {
@@ -220,7 +237,7 @@ RowDiff::Candidate RowDiff::candidateOf(RowReader& reader, const Cursor& cursor)
             keyed};
 }
 
-void RowDiff::matchByIdentity(const TreeChange& change, std::uint64_t pass, std::uint64_t passes) {
+void RowDiff::matchByIdentity(const TreeChange& change, std::uint64_t pass, std::uint64_t passes, bool skipInPlace) {
     std::vector<Candidate> olds;
     std::vector<Candidate> news;
     const auto consider = [&](RowReader& reader, const Cursor* cursor, std::vector<Candidate>& list) {
@@ -231,8 +248,10 @@ void RowDiff::matchByIdentity(const TreeChange& change, std::uint64_t pass, std:
         }
     };
     forEachUnequal(change, [&](const Cursor* old, const Cursor* now) {
-        consider(m_before, old, olds);
-        consider(m_after, now, news);
+        if (!skipInPlace || !staysInPlace(old, now)) {
+            consider(m_before, old, olds);
+            consider(m_after, now, news);
+        }
     });
     pairUp(olds, news, [](const Candidate& row) { return std::optional(row.identity); });
     // What is left of the rows with no key: the same rowid is the best sign of an update.

@@ -20,7 +20,7 @@ public:
     };
 
     /// How many rows it matches at once. A larger change takes several passes, which bounds memory.
-    static constexpr std::uint64_t rowsPerPass = 1U << 21U;
+    static constexpr std::uint64_t rowsPerPass = 1U << 20U;
 
     RowDiff(const Table& table, const Image& before, const Image& after, const PageMap& map, ChangeSink& sink);
 
@@ -35,7 +35,8 @@ private:
     template <typename Visit>
     void forEachUnequal(const TreeChange& change, const Visit& visit);
     Candidate candidateOf(RowReader& reader, const Cursor& cursor);
-    void matchByIdentity(const TreeChange& change, std::uint64_t pass, std::uint64_t passes);
+    bool staysInPlace(const Cursor* old, const Cursor* now);
+    void matchByIdentity(const TreeChange& change, std::uint64_t pass, std::uint64_t passes, bool skipInPlace);
     void report(const Cell* before, const Cell* after);
 
     Table m_table;
