@@ -2,6 +2,7 @@
 #include "engine/check/Flow.h"
 #include "engine/database/Target.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Checks.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
@@ -9,6 +10,7 @@
 #include "engine/topology/Toml.h"
 
 #include <fcntl.h>
+#include <sqlite3.h>
 #include <unistd.h>
 
 namespace redoweave {
@@ -180,6 +182,14 @@ Problems checkDatabases(const Topology& topology) {
         if (summary != summaries.end() && !summary->second.wal && !capture.switchToWal) {
             const fs::path file = topology.databaseOf(*named(topology.nodes, capture.node));
             found.push_back(problemAt(capture.name, "switch_to_wal", notices::notWal(file)));
+        }
+    }
+    for (const NodeSpec& node : topology.nodes) {
+        if (summaries.contains(node.name) && check::stageOn(topology.captures, node.name) != nullptr &&
+            check::stageOn(topology.applies, node.name) != nullptr &&
+            check::hasCheckpointRace(sqlite3_libversion_number())) {
+            found.push_back(problemAt(node.name, "sqlite", notices::checkpointRace(node.name, sqlite3_libversion())));
+            break; // The remedy is the same for all.
         }
     }
     checkContents(topology, summaries, found);

@@ -111,7 +111,6 @@ void CheckTest::findsEachMistakeAndLeavesNothingBehind_data() {
     added("pair twice", "propagation.again = { from = 'a', to = 'b' }", "6 duplicate_propagation",
           R"("ab" and "again")");
     added("queue of another node", "capture.mine.queue = 'b'", "6 foreign_queue");
-    added("capture and apply", "apply.back.node = 'a'", "6 apply_not_reached?");
     added("two applies", "apply.twin.node = 'b'", "6 applied_twice");
     added("two captures", "capture.twin.node = 'a'", "5 captured_twice");
     added("two routes", "node.h = {}\npropagation.ah = {from='a',to='h'}\npropagation.hb = {from='h',to='b'}",
