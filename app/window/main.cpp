@@ -45,6 +45,19 @@ ui::RunningDemo makeDemo() {
     return {demo->topologyFile(), demo};
 }
 
+/// Shows a window in the present language, in the place of any earlier one.
+void renewWindow(std::unique_ptr<ui::MainWindow>& window, ui::Workspace& workspace) {
+    auto next = std::make_unique<ui::MainWindow>(workspace, makeDemo);
+    if (window) {
+        next->takeOverFrom(*window);
+    }
+    QObject::connect(
+        next.get(), &ui::MainWindow::languageChanged, &workspace,
+        [&window, &workspace] { renewWindow(window, workspace); }, Qt::QueuedConnection);
+    next->show();
+    window = std::move(next);
+}
+
 /// Turns SIGINT and SIGTERM into something to read. It must come before any thread, so that all inherit the mask.
 Descriptor divertEndSignals() {
     sigset_t ending;
@@ -90,7 +103,9 @@ int main(int argc, char** argv) {
     QCommandLineParser early;
     declareOptions(early);
     early.parse(QCoreApplication::arguments());
-    if (!ui::installLanguage(early.value("lang"))) {
+    if (!early.isSet("lang")) {
+        ui::installLanguage(QSettings().value(ui::languageSetting).toString());
+    } else if (!ui::installLanguage(early.value("lang"))) {
         return refuse(Text::tr("There is no language \"%1\". Use en or zh_CN.").arg(early.value("lang")));
     }
     QCommandLineParser parser;
@@ -115,12 +130,13 @@ int main(int argc, char** argv) {
 
     ui::applyScheme(QSettings().value(ui::darkThemeSetting).toBool() ? ui::Scheme::Dark : ui::Scheme::Light);
     ui::Workspace workspace;
-    ui::MainWindow window(workspace, makeDemo);
+    std::unique_ptr<ui::MainWindow> window;
+    renewWindow(window, workspace);
     if (parser.isSet("demo")) {
-        window.runDemo();
+        window->runDemo();
     } else if (!files.isEmpty()) {
-        window.open(files.constFirst(), parser.isSet("start"));
+        window->open(files.constFirst(), parser.isSet("start"));
     }
-    window.show();
+    window->offerLostDraft();
     return QApplication::exec();
 }

@@ -59,9 +59,6 @@ private slots:
         QTest::newRow("twice") << "shop"
                                << "relay"
                                << "already sends";
-        QTest::newRow("into a source") << "target"
-                                       << "shop"
-                                       << "cannot also receive";
         QTest::newRow("second route") << "shop"
                                       << "target"
                                       << "by two routes";

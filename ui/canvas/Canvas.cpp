@@ -1,12 +1,18 @@
 #include "ui/canvas/Canvas.h"
 
+#include "engine/topology/TopologyFile.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Hint.h"
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
 #include "ui/document/Layout.h"
+#include "ui/document/Pieces.h"
+#include "ui/document/Wiring.h"
+#include "ui/theme/Dialogs.h"
 
+#include <QClipboard>
 #include <QDropEvent>
+#include <QGuiApplication>
 #include <QMimeData>
 
 namespace redoweave::ui {
@@ -41,6 +47,7 @@ Canvas::Canvas(Workspace& workspace, QWidget* parent)
     setDragMode(RubberBandDrag);
     setAcceptDrops(true);
     setMouseTracking(true);
+    connect(this, &ZoomView::zoomed, m_scene, &Scene::setZoom);
     connect(&workspace.document(), &Document::replaced, this, [this] {
         m_scene->mirror();
         fit();
@@ -74,6 +81,33 @@ void Canvas::wireSelection() {
         m_hint->refuse(tr("Select two or more nodes to wire them from left to right."));
     } else {
         wire(chain);
+    }
+}
+
+void Canvas::insert(const QString& label, const Topology& piece) {
+    Names added;
+    m_workspace.document().edit(label, [&](Topology& draft) { added = insertPiece(draft, piece); });
+    m_workspace.document().select(added);
+    m_scene->mirror();
+    fit();
+}
+
+void Canvas::copySelection() {
+    const Topology piece = pieceOf(m_workspace.topology(), m_workspace.document().selection());
+    if (piece == Topology()) {
+        m_hint->refuse(tr("Select nodes to copy. The wires between them come along."));
+    } else {
+        QGuiApplication::clipboard()->setText(toQt(formatTopology(piece)));
+    }
+}
+
+void Canvas::paste() {
+    TopologyFile read = parseTopology(QGuiApplication::clipboard()->text().toStdString(), "clipboard");
+    read.topology.file.clear();
+    if (!read.problems.empty() || read.topology == Topology()) {
+        m_hint->refuse(tr("The clipboard holds no part of a topology."));
+    } else {
+        insert(tr("paste"), read.topology);
     }
 }
 
@@ -184,10 +218,11 @@ void Canvas::mouseReleaseEvent(QMouseEvent* event) {
         return;
     }
     m_drag->moveTo(mapToScene(event->pos()), m_workspace.topology());
-    if (!m_drag->from().empty() && !m_drag->to().empty()) {
-        wire({m_drag->from(), m_drag->to()});
-    }
+    const std::vector<std::string> ends{m_drag->from(), m_drag->to()};
     endDrag();
+    if (!ends.front().empty() && !ends.back().empty()) {
+        wire(ends);
+    }
 }
 
 void Canvas::dragEnterEvent(QDragEnterEvent* event) {
@@ -222,15 +257,24 @@ void Canvas::endDrag() {
 
 void Canvas::wire(const std::vector<std::string>& chain) {
     QString why;
-    m_workspace.document().edit(tr("wire"), [&](Topology& draft) {
-        for (std::size_t i = 1; i < chain.size(); ++i) {
-            if (const QString obstacle = whyNotWire(draft, chain[i - 1], chain[i]); obstacle.isEmpty()) {
-                addWire(draft, chain[i - 1], chain[i]);
-            } else {
-                why = obstacle;
-            }
+    Topology wired = m_workspace.topology();
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        const WireObstacle obstacle = obstacleToWire(wired, chain[i - 1], chain[i]);
+        const bool remedied =
+            !obstacle.forwarders.empty() &&
+            ask(window(), obstacle.why,
+                tr("The wire will do if %1 stops forwarding: what arrives there is then applied, and goes no further. "
+                   "Each database needs a wire of its own from every source that it is to follow.")
+                    .arg(listText(toQtList(obstacle.forwarders))),
+                {tr("Wire and stop forwarding")});
+        if (obstacle.why.isEmpty() || remedied) {
+            addWire(wired, chain[i - 1], chain[i]);
+            stopForwarding(wired, obstacle.forwarders);
+        } else {
+            why = obstacle.why;
         }
-    });
+    }
+    m_workspace.document().edit(tr("wire"), [&](Topology& draft) { draft = wired; });
     m_hint->refuse(why);
 }
 

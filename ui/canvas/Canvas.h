@@ -23,6 +23,11 @@ public:
     void add(Role role, std::optional<QPointF> place = {});
     /// Wires the selected nodes in a chain, from left to right.
     void wireSelection();
+    /// Adds a template, or what was copied, and selects it.
+    void insert(const QString& label, const Topology& piece);
+    /// The clipboard gets the text of a topology file.
+    void copySelection();
+    void paste();
     void deleteSelection();
     void selectAll();
     /// Selects the next or previous node or wire.

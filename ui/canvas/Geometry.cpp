@@ -9,16 +9,20 @@ QPointF snapped(QPointF point) {
     return {std::round(point.x() / gridStep) * gridStep, std::round(point.y() / gridStep) * gridStep};
 }
 
-QPainterPath wirePath(QPointF from, QPointF to) {
+QPainterPath wirePath(QPointF from, QPointF to, int lane) {
+    const double aside = lane * (badge.height() + 2 * gridStep);
     QPainterPath path(from);
     if (to.x() >= from.x()) {
         const QPointF pull(std::max((to.x() - from.x()) / 2, std::min(60.0, std::abs(to.y() - from.y()))), 0);
-        path.cubicTo(from + pull, to - pull, to);
+        const QPointF bow(0, -aside * 4 / 3); // The middle of the curve follows by three quarters.
+        path.cubicTo(from + pull + bow, to - pull + bow, to);
         return path;
     }
     const bool roomBetween = std::abs(to.y() - from.y()) > card.height() + badge.height();
-    const double y = roomBetween ? (from.y() + to.y()) / 2 : std::max(from.y(), to.y()) + card.height();
-    constexpr double turn = 60;
+    // Two that both run back, between cards one above the other, would otherwise share the middle.
+    const double middle = (from.y() + to.y()) / 2 + (from.y() < to.y() ? gridStep : -gridStep);
+    const double y = aside + (roomBetween ? middle : std::max(from.y(), to.y()) + card.height());
+    const double turn = from.y() < to.y() ? 60 : 80;
     path.cubicTo({from.x() + turn, from.y()}, {from.x() + turn, y}, {from.x(), y});
     path.lineTo(to.x(), y);
     path.cubicTo({to.x() - turn, y}, {to.x() - turn, to.y()}, to);
@@ -27,7 +31,7 @@ QPainterPath wirePath(QPointF from, QPointF to) {
 
 QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacles) {
     const auto isFree = [&](QPointF centre) {
-        const QRectF area = badge.translated(centre).adjusted(-3, -3, 3, 3);
+        const QRectF area = badge.translated(centre).adjusted(-3, -9, 3, 3);
         return std::none_of(obstacles.begin(), obstacles.end(),
                             [&](const QRectF& obstacle) { return obstacle.intersects(area); });
     };
@@ -37,8 +41,8 @@ QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacle
         }
     }
     QPointF centre = wire.pointAtPercent(0.5).toPoint();
-    while (!isFree(centre)) {
-        centre.ry() -= gridStep;
+    for (double step = gridStep; !isFree(centre); step = std::min(step + 2, badge.height())) {
+        centre.ry() -= std::round(step);
     }
     return centre;
 }

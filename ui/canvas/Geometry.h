@@ -11,7 +11,7 @@ namespace redoweave::ui::geometry {
 constexpr double gridStep = 10;
 constexpr double portReach = 15; ///< How near to a port a press must be.
 
-constexpr QRectF card(-90, -44, 180, 88);
+constexpr QRectF card(-90, -52, 180, 104);
 constexpr QPointF inPort(card.left(), 0);
 constexpr QPointF outPort(card.right(), 0);
 
@@ -20,8 +20,9 @@ constexpr QRectF badgeSwitch(-53, -12, 30, 18);
 
 QPointF snapped(QPointF point);
 
-/// From an out port to an in port. A wire that runs back goes below both cards, apart from its opposite.
-QPainterPath wirePath(QPointF from, QPointF to);
+/// From an out port to an in port. A wire that runs back goes below both cards, apart from its opposite. Further
+/// wires between the same two nodes take the next `lane`.
+QPainterPath wirePath(QPointF from, QPointF to, int lane = 0);
 
 /// The centre of a wire's badge: on the wire and near its middle where there is room, and clear of all `obstacles`.
 QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacles);

@@ -4,8 +4,38 @@
 
 #include <QGraphicsScene>
 #include <QPainter>
+#include <QStyleOptionGraphicsItem>
 
 namespace redoweave::ui {
+namespace {
+
+constexpr double stepLength = 1.5;
+constexpr qsizetype stepsBetweenBeads = 16;
+
+QPolygonF trackOf(const QPainterPath& path) {
+    const QPolygonF corners = path.toSubpathPolygons().value(0);
+    QPolygonF track;
+    double along = 0;
+    for (qsizetype i = 1; i < corners.size(); ++i) {
+        const QLineF piece(corners[i - 1], corners[i]);
+        const double length = piece.length();
+        for (; along < length; along += stepLength) {
+            track << piece.pointAt(along / length);
+        }
+        along -= length;
+    }
+    return track;
+}
+
+/// Returns whether `painted` changed.
+template <typename Look>
+bool takeOver(Look& painted, Look look, bool afar) {
+    look.tip.clear();
+    look = afar ? fromAfar(std::move(look)) : look;
+    return std::exchange(painted, look) != look;
+}
+
+} // namespace
 
 NodeItem::NodeItem(std::string name, std::function<void()> moved) : m_name(std::move(name)), m_moved(std::move(moved)) {
     setFlags(ItemIsMovable | ItemIsSelectable | ItemSendsGeometryChanges);
@@ -13,10 +43,11 @@ NodeItem::NodeItem(std::string name, std::function<void()> moved) : m_name(std::
     setCacheMode(DeviceCoordinateCache);
 }
 
-void NodeItem::setLook(const NodeLook& look) {
-    if (look != m_look) {
-        m_look = look;
+void NodeItem::setLook(const NodeLook& look, bool afar) {
+    if (std::exchange(m_look, look).tip != look.tip) {
         setToolTip(plainTip(look.tip));
+    }
+    if (takeOver(m_painted, look, afar)) {
         update();
     }
 }
@@ -32,7 +63,7 @@ QRectF NodeItem::boundingRect() const {
 }
 
 void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {
-    paintCard(*painter, m_look, m_emphasis == Emphasis::None && isSelected() ? Emphasis::Selected : m_emphasis);
+    paintCard(*painter, m_painted, m_emphasis == Emphasis::None && isSelected() ? Emphasis::Selected : m_emphasis);
 }
 
 QVariant NodeItem::itemChange(GraphicsItemChange change, const QVariant& value) {
@@ -46,13 +77,16 @@ QVariant NodeItem::itemChange(GraphicsItemChange change, const QVariant& value) 
 }
 
 WireItem::WireItem(std::string name) : m_name(std::move(name)) {
-    setFlag(ItemIsSelectable);
+    setFlags(ItemIsSelectable | ItemUsesExtendedStyleOption);
 }
 
-void WireItem::setLook(const WireLook& look) {
-    if (look != m_look) {
-        m_look = look;
+void WireItem::setLook(const WireLook& look, bool afar) {
+    const WireLook before = std::exchange(m_look, look);
+    if (before.tip != look.tip) {
         setToolTip(plainTip(look.tip));
+    }
+    const bool showedFlow = std::exchange(m_showsFlow, look.flowing && !afar);
+    if (showedFlow != m_showsFlow || fromAfar(before) != fromAfar(look)) {
         update();
     }
 }
@@ -63,14 +97,15 @@ void WireItem::setRoute(const QPainterPath& path, QPointF badge) {
     }
     prepareGeometryChange();
     m_path = path;
+    m_track.clear();
     m_badge = badge;
     const QRectF plate = geometry::badge.translated(badge);
     m_leader = path.intersects(plate) ? std::nullopt : std::optional(QLineF(badge, path.pointAtPercent(0.5)));
     m_bounds = path.controlPointRect().united(plate).adjusted(-16, -8, 8, 8);
 }
 
-void WireItem::travel(double distance) {
-    m_travelled += distance;
+void WireItem::travel() {
+    m_steps = (m_steps + 1) % stepsBetweenBeads;
     update();
 }
 
@@ -82,12 +117,28 @@ QPainterPath WireItem::shape() const {
     return stroker.createStroke(m_path).united(plate);
 }
 
-void WireItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {
+void WireItem::paintLine(QPainter& painter, bool selected) const {
     if (m_leader) {
-        painter->setPen(QPen(m_look.color, 1));
-        painter->drawLine(*m_leader);
+        painter.setPen(QPen(m_look.color, 1));
+        painter.drawLine(*m_leader);
     }
-    paintWire(*painter, m_path, m_look, isSelected(), m_travelled);
+    paintWire(painter, m_path, m_look, selected);
+}
+
+void WireItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* option, QWidget* /*widget*/) {
+    paintLine(*painter, isSelected());
+    if (!m_showsFlow) {
+        return;
+    }
+    m_track = m_track.isEmpty() ? trackOf(m_path) : m_track;
+    const QRectF exposed = option->exposedRect.adjusted(-5, -5, 5, 5);
+    QPolygonF beads;
+    for (qsizetype i = m_steps; i < m_track.size() - stepsBetweenBeads / 2; i += stepsBetweenBeads) {
+        if (exposed.contains(m_track.at(i))) {
+            beads << m_track.at(i);
+        }
+    }
+    paintBeads(*painter, beads, m_look.color);
 }
 
 BadgeItem::BadgeItem(std::string name) : m_name(std::move(name)) {
@@ -96,20 +147,20 @@ BadgeItem::BadgeItem(std::string name) : m_name(std::move(name)) {
     setCacheMode(DeviceCoordinateCache);
 }
 
-void BadgeItem::setLook(const WireLook& look, bool selected) {
-    if (look != m_look || selected != m_selected) {
-        m_look = look;
-        m_selected = selected;
+void BadgeItem::setLook(const WireLook& look, bool selected, bool afar) {
+    m_look = look;
+    if (const bool changed = takeOver(m_painted, look, afar);
+        std::exchange(m_selected, selected) != selected || changed) {
         update();
     }
 }
 
 QRectF BadgeItem::boundingRect() const {
-    return geometry::badge.adjusted(-4, -4, 4, 6);
+    return geometry::badge.adjusted(-4, -12, 4, 6);
 }
 
 void BadgeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {
-    paintBadge(*painter, m_look, m_selected);
+    paintBadge(*painter, m_painted, m_selected);
 }
 
 } // namespace redoweave::ui

@@ -16,7 +16,8 @@ public:
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const NodeLook& look() const { return m_look; }
-    void setLook(const NodeLook& look);
+    /// From `afar`, it is painted without its figures, and not again when only they change. So are the other items.
+    void setLook(const NodeLook& look, bool afar);
     void setEmphasis(Emphasis emphasis);
 
     [[nodiscard]] int type() const override { return Type; }
@@ -30,6 +31,7 @@ private:
     std::string m_name;
     std::function<void()> m_moved;
     NodeLook m_look;
+    NodeLook m_painted;
     Emphasis m_emphasis = Emphasis::None;
 };
 
@@ -42,10 +44,12 @@ public:
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const WireLook& look() const { return m_look; }
-    void setLook(const WireLook& look);
+    void setLook(const WireLook& look, bool afar);
+    [[nodiscard]] bool showsFlow() const { return m_showsFlow; }
+    void paintLine(QPainter& painter, bool selected) const;
     void setRoute(const QPainterPath& path, QPointF badge);
-    /// Moves the marks that show the flow.
-    void travel(double distance);
+    /// Moves the beads one step on.
+    void travel();
 
     [[nodiscard]] int type() const override { return Type; }
     [[nodiscard]] QRectF boundingRect() const override { return m_bounds; }
@@ -55,11 +59,13 @@ public:
 private:
     std::string m_name;
     WireLook m_look;
+    bool m_showsFlow = false;
     QPainterPath m_path;
+    QPolygonF m_track; ///< Points of the path, evenly spaced. Worked out when beads first need them.
     QPointF m_badge;
     std::optional<QLineF> m_leader; ///< To a badge that found no room on the line.
     QRectF m_bounds;
-    double m_travelled = 0;
+    qsizetype m_steps = 0;
 };
 
 /// The switch and figures of a wire. Clicks on it select the wire, whose shape includes it.
@@ -71,7 +77,7 @@ public:
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const WireLook& look() const { return m_look; }
-    void setLook(const WireLook& look, bool selected);
+    void setLook(const WireLook& look, bool selected, bool afar);
 
     [[nodiscard]] int type() const override { return Type; }
     [[nodiscard]] QRectF boundingRect() const override;
@@ -80,6 +86,7 @@ public:
 private:
     std::string m_name;
     WireLook m_look;
+    WireLook m_painted;
     bool m_selected = false;
 };
 

@@ -14,15 +14,6 @@ State mostPressing(State first, State second) {
                                                                                                         : second;
 }
 
-const Problem* errorAt(const Workspace& workspace, const std::string& shown) {
-    for (const Problem& problem : workspace.problems()) {
-        if (problem.severity == Severity::Error && shownBy(workspace.topology(), problem.notice.element) == shown) {
-            return &problem;
-        }
-    }
-    return nullptr;
-}
-
 Mark draftMark() {
     return {Text::tr("Not applied yet"), "waiting", &Colors::muted};
 }
@@ -41,12 +32,56 @@ QString detailOf(const NodeSpec& node) {
     return node.sqlite->empty() ? Text::tr("No file chosen") : toQt(std::filesystem::path(*node.sqlite).filename());
 }
 
+QString partsOf(const Topology& topology, const std::string& node) {
+    QStringList parts;
+    const auto add = [&](const QString& kind, std::size_t count) {
+        if (count > 0) {
+            parts << (count == 1 ? kind : QString("%1 ×%2").arg(kind).arg(count));
+        }
+    };
+    add(Text::tr("Capture"), namesOn(topology.captures, node).size());
+    add(Text::tr("Queue"), namesOn(topology.queues, node).size() + 1);
+    add(Text::tr("Apply"), namesOn(topology.applies, node).size());
+    return parts.join(" · ");
+}
+
+QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
+    if (!status.window || status.window->opens <= snapshot.time) {
+        return markOf(State::Waiting).word;
+    }
+    return Text::tr("waits %1")
+        .arg(durationText(std::ceil(std::chrono::duration<double>(status.window->opens - snapshot.time).count())));
+}
+
 } // namespace
+
+Strain strainOf(const PropagationSpec& wire, const Backlog& backlog) {
+    const auto beyond = [&](double times) {
+        return (wire.warnLag && backlog.lagSeconds > times * std::chrono::duration<double>(*wire.warnLag).count()) ||
+               (wire.warnBacklog &&
+                static_cast<double>(backlog.messages) > times * static_cast<double>(*wire.warnBacklog));
+    };
+    if (beyond(2)) {
+        return Strain::Error;
+    }
+    return beyond(1) ? Strain::Warning : Strain::None;
+}
+
+NodeLook fromAfar(NodeLook look) {
+    return {.role = look.role, .name = std::move(look.name), .mark = {{}, look.mark.icon, look.mark.tone}};
+}
+
+WireLook fromAfar(WireLook look) {
+    return {.color = look.color, .state = look.state, .toggle = look.toggle, .strain = look.strain};
+}
 
 NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     const Topology& topology = workspace.topology();
     const Snapshot& snapshot = workspace.snapshot();
-    NodeLook look{.role = roleOf(topology, node), .name = toQt(node.name), .detail = detailOf(node)};
+    NodeLook look{.role = roleOf(topology, node),
+                  .name = toQt(node.name),
+                  .detail = detailOf(node),
+                  .parts = partsOf(topology, node.name)};
 
     State state = State::Stopped;
     double rate = 0;
@@ -80,7 +115,7 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
 
     look.mark = workspace.isDraft(node.name) ? draftMark() : markOf(state);
     QStringList tip{look.name, toQt(topology.databaseOf(node)), toQt(node.note)};
-    if (const Problem* error = errorAt(workspace, node.name)) {
+    if (const Problem* error = workspace.errorAt(node.name)) {
         tip << noticeText(error->notice);
         if (state != State::Failed) {
             look.mark = {Text::tr("Needs attention"), "warning", &Colors::error};
@@ -95,6 +130,10 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
 WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
     WireLook look{.color = workspace.colorOf(wire.name), .toggle = workspace.switchOf(wire.name)};
     QStringList tip{toQt(wire.name), toQt(wire.note)};
+    look.ruled = wire.rules != RuleSets();
+    look.scheduled = wire.schedule != ScheduleChoice();
+    tip << (look.ruled ? Text::tr("It has rules.") : QString())
+        << (look.scheduled ? Text::tr("It has a schedule.") : QString());
     if (const PropagationStatus* status = statusIn(workspace.snapshot().propagations, wire.name)) {
         const QueueStatus* queue = statusIn(workspace.snapshot().queues, wire.from);
         const std::uint64_t limit = queue != nullptr ? queue->maxSize : 0;
@@ -109,14 +148,23 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
         if (look.state == State::Running || look.state == State::Disabled) {
             look.detail.word = Text::tr("lag %1").arg(durationText(backlog.lagSeconds));
             look.detail.tone = look.state == State::Running ? &Colors::muted : look.detail.tone;
+        } else if (look.state == State::Waiting) {
+            look.detail.word = waitingText(workspace.snapshot(), *status);
+        }
+        look.strain = strainOf(wire, backlog);
+        if (look.strain != Strain::None) {
+            look.detail.tone = look.strain == Strain::Error ? &Colors::error : &Colors::warning;
+            look.color = colors().*look.detail.tone;
+            tip << (look.strain == Strain::Error ? Text::tr("It is beyond twice its warning limit.")
+                                                 : Text::tr("It is beyond its warning limit."));
         }
         look.fill = fillOf(backlog.bytes, limit);
-        look.flowing = look.toggle.on && workspace.history().rateOf(wire.name) > 0;
+        look.flowing = look.toggle.on && look.state != State::Disabled && workspace.history().rateOf(wire.name) > 0;
     } else {
         look.headline = look.toggle.on ? Text::tr("On") : Text::tr("Off");
         look.detail.word = workspace.isDraft(wire.name) ? Text::tr("Draft") : Text::tr("Not started");
     }
-    if (const Problem* error = errorAt(workspace, wire.name)) {
+    if (const Problem* error = workspace.errorAt(wire.name)) {
         look.state = State::Failed;
         look.detail = markOf(look.state);
         tip << noticeText(error->notice);

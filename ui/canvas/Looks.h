@@ -10,6 +10,7 @@ struct NodeLook {
     Role role = Role::Relay;
     QString name;
     QString detail; ///< Its file, or what it is.
+    QString parts;  ///< Its captures, queues and applies.
     Mark mark;
     QString figure; ///< The one live number.
     std::optional<double> progress;
@@ -17,6 +18,15 @@ struct NodeLook {
 
     bool operator==(const NodeLook&) const = default;
 };
+
+/// How a backlog stands to its wire's thresholds.
+enum class Strain {
+    None,
+    Warning, ///< Beyond one.
+    Error,   ///< Beyond twice one.
+};
+
+Strain strainOf(const PropagationSpec& wire, const Backlog& backlog);
 
 struct WireLook {
     QColor color;
@@ -26,10 +36,17 @@ struct WireLook {
     Mark detail;      ///< Its lag, or its state.
     double fill = 0;  ///< From 0 to 1.
     bool flowing = false;
+    bool ruled = false;
+    bool scheduled = false;
+    Strain strain = Strain::None;
     QString tip;
 
     bool operator==(const WireLook&) const = default;
 };
+
+/// What is left of a look when the canvas is zoomed too far out for figures to be read.
+NodeLook fromAfar(NodeLook look);
+WireLook fromAfar(WireLook look);
 
 NodeLook lookOf(const Workspace& workspace, const NodeSpec& node);
 WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire);

@@ -5,6 +5,7 @@
 
 #include <QGuiApplication>
 #include <QPainter>
+#include <QPixmapCache>
 
 #include <cmath>
 
@@ -20,6 +21,9 @@ struct Lettering {
 
 /// Shortens the text to fit, and returns the width that it took.
 double write(QPainter& painter, const QRectF& area, const QString& text, const Lettering& lettering) {
+    if (text.isEmpty()) {
+        return 0;
+    }
     QFont font = QGuiApplication::font();
     font.setPixelSize(lettering.pixels);
     font.setWeight(lettering.weight);
@@ -85,15 +89,38 @@ QPen penOf(const WireLook& look, bool selected) {
     if (look.state == State::Failed) {
         pen.setColor(colors().error);
         pen.setDashPattern({4, 2.5, 0.1, 2.5});
-    } else if (!look.toggle.on) {
+    } else if (!look.toggle.on || look.state == State::Disabled) {
         pen.setColor(colors().wire);
         pen.setDashPattern({0.1, 2.4});
-    } else if (look.state == State::Paused || look.state == State::Retrying || look.state == State::Waiting) {
+    } else if (look.state == State::Paused || look.state == State::Retrying) {
         pen.setDashPattern({3, 3});
+    } else if (look.state == State::Waiting) {
+        pen.setDashPattern({7, 4});
     } else if (look.state == State::Stopped) {
         pen.setWidthF(pen.widthF() - 1);
     }
     return pen;
+}
+
+/// Round tags along the badge's upper edge, from the right.
+void paintTags(QPainter& painter, const WireLook& look) {
+    QRectF tag(geometry::badge.right() - 24, geometry::badge.top() - 10, 18, 18);
+    const auto add = [&](const char* icon, const QColor& color) {
+        painter.setPen(QPen(tinted(color, 0.55F), 1));
+        painter.setBrush(colors().card);
+        painter.drawEllipse(tag);
+        paintIcon(painter, tag.adjusted(2.5, 2.5, -2.5, -2.5), icon, color);
+        tag.translate(-20, 0);
+    };
+    if (look.strain != Strain::None) {
+        add(look.strain == Strain::Error ? "failed" : "warning", look.color);
+    }
+    if (look.scheduled) {
+        add("waiting", colors().muted);
+    }
+    if (look.ruled) {
+        add("rules", colors().muted);
+    }
 }
 
 } // namespace
@@ -128,6 +155,8 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     write(painter, title, look.name, {14, QFont::DemiBold, c.text});
     write(painter, title.translated(0, 18), look.detail, {12, QFont::Normal, c.muted});
 
+    write(painter, {inner.left(), tile.bottom() + 5, inner.width(), 15}, look.parts, {11, QFont::Normal, c.muted});
+
     const QRectF footer(inner.left(), inner.bottom() - 18, inner.width(), 18);
     if (look.progress) {
         paintBar(painter, {inner.left(), footer.top() - 7, inner.width(), 4}, *look.progress, c.accent);
@@ -142,25 +171,41 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     painter.setPen(QPen(emphasis == Emphasis::Selected ? c.accent : c.wire, 1.5));
     painter.setBrush(c.card);
     painter.drawEllipse(geometry::outPort, 5.5, 5.5);
-    if (look.role != Role::Source) {
-        painter.drawEllipse(geometry::inPort, 5.5, 5.5);
-    }
+    painter.drawEllipse(geometry::inPort, 5.5, 5.5);
 }
 
-void paintWire(QPainter& painter, const QPainterPath& path, const WireLook& look, bool selected, double travelled) {
+void paintWire(QPainter& painter, const QPainterPath& path, const WireLook& look, bool selected) {
     const QPen pen = penOf(look, selected);
     painter.strokePath(path, pen);
-    if (look.flowing) {
-        QPen beads(look.color, 6, Qt::SolidLine, Qt::RoundCap);
-        constexpr double spacing = 3;
-        beads.setDashPattern({0.01, spacing - 0.01});
-        beads.setDashOffset(spacing - std::fmod(travelled / beads.widthF(), spacing));
-        painter.strokePath(path, beads);
-    }
     const QPointF tip = path.currentPosition() - QPointF(5, 0);
     painter.setPen(Qt::NoPen);
     painter.setBrush(pen.color());
     painter.drawPolygon(QPolygonF({tip, tip + QPointF(-10, -5.5), tip + QPointF(-10, 5.5)}));
+}
+
+void paintBeads(QPainter& painter, const QPolygonF& centres, const QColor& color) {
+    // Copying one small picture costs a fraction of stroking a dotted curve.
+    constexpr double side = 8;
+    const int pixels = qCeil(side * painter.worldTransform().m11() * painter.device()->devicePixelRatioF());
+    const QString key = QString("bead %1 %2").arg(color.rgba()).arg(pixels);
+    QPixmap bead;
+    if (!QPixmapCache::find(key, &bead)) {
+        bead = QPixmap(pixels, pixels);
+        bead.fill(Qt::transparent);
+        QPainter brush(&bead);
+        brush.setRenderHint(QPainter::Antialiasing);
+        fillRounded(brush, QRectF(pixels / side, pixels / side, pixels * 0.75, pixels * 0.75), pixels * 0.375, color);
+        brush.end();
+        QPixmapCache::insert(key, bead);
+    }
+    const QTransform toDevice = painter.worldTransform();
+    bead.setDevicePixelRatio(painter.device()->devicePixelRatioF());
+    const QPointF half = QPointF(pixels, pixels) / 2 / bead.devicePixelRatio();
+    painter.setWorldTransform({});
+    for (const QPointF& centre : centres) {
+        painter.drawPixmap(toDevice.map(centre) - half, bead);
+    }
+    painter.setWorldTransform(toDevice);
 }
 
 void paintBadge(QPainter& painter, const WireLook& look, bool selected) {
@@ -173,6 +218,7 @@ void paintBadge(QPainter& painter, const WireLook& look, bool selected) {
     write(painter, line, look.headline, {13, QFont::DemiBold, c.text});
     write(painter, line.translated(0, 14), look.detail.word, {11, QFont::Normal, c.*look.detail.tone});
     paintBar(painter, {area.left() + 9, area.bottom() - 8, area.width() - 18, 3}, look.fill, look.color);
+    paintTags(painter, look);
 }
 
 } // namespace redoweave::ui

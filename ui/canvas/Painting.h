@@ -4,6 +4,7 @@
 
 class QPainter;
 class QPainterPath;
+class QPolygonF;
 
 /// How the canvas's parts are drawn, each about its own origin.
 namespace redoweave::ui {
@@ -17,8 +18,9 @@ enum class Emphasis {
 
 void paintGrid(QPainter& painter, const QRectF& area);
 void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis);
-/// `travelled` moves the marks on a wire that is flowing.
-void paintWire(QPainter& painter, const QPainterPath& path, const WireLook& look, bool selected, double travelled);
+void paintWire(QPainter& painter, const QPainterPath& path, const WireLook& look, bool selected);
+/// The marks that move along a wire while data flows.
+void paintBeads(QPainter& painter, const QPolygonF& centres, const QColor& color);
 void paintBadge(QPainter& painter, const WireLook& look, bool selected);
 
 } // namespace redoweave::ui

@@ -37,9 +37,22 @@ Palette::Palette(QWidget* parent) : QListWidget(parent) {
         auto* entry = new QListWidgetItem(themedIcon(roleIcon(role), tone), roleName(role), this);
         entry->setToolTip(purposes[row(entry)]);
     }
+    auto* more = new QListWidgetItem(themedIcon("template"), tr("Template"), this);
+    more->setFlags(more->flags() & ~Qt::ItemIsDragEnabled);
+    more->setToolTip(tr("Adds nodes that are already wired in one of the usual ways."));
     viewport()->setCursor(Qt::OpenHandCursor);
-    connect(this, &QListWidget::itemActivated, this,
-            [this](const QListWidgetItem* entry) { emit chosen(roleInRow(row(entry))); });
+    const auto offerTemplates = [this, more](const QListWidgetItem* entry) {
+        if (entry == more) {
+            emit templatesWanted(viewport()->mapToGlobal(visualItemRect(more).topRight()));
+        }
+    };
+    connect(this, &QListWidget::itemClicked, this, offerTemplates);
+    connect(this, &QListWidget::itemActivated, this, offerTemplates);
+    connect(this, &QListWidget::itemActivated, this, [this, more](const QListWidgetItem* entry) {
+        if (entry != more) {
+            emit chosen(roleInRow(row(entry)));
+        }
+    });
 }
 
 QMimeData* Palette::mimeData(const QList<QListWidgetItem*>& dragged) const {

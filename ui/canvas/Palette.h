@@ -6,7 +6,7 @@
 
 namespace redoweave::ui {
 
-/// The kinds of node, to drag onto the canvas.
+/// The kinds of node, to drag onto the canvas, and the way to the templates.
 class Palette final : public QListWidget {
     Q_OBJECT
 
@@ -18,6 +18,8 @@ public:
 signals:
     /// By a double click or Enter.
     void chosen(redoweave::ui::Role role);
+    /// `place` is on the screen.
+    void templatesWanted(QPoint place);
 
 protected:
     void startDrag(Qt::DropActions actions) override;

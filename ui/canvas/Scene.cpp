@@ -3,6 +3,7 @@
 #include "ui/canvas/Geometry.h"
 #include "ui/document/Layout.h"
 
+#include <QPainter>
 #include <QScopedValueRollback>
 
 namespace redoweave::ui {
@@ -12,11 +13,13 @@ Scene::Scene(Workspace& workspace, QObject* parent) : QGraphicsScene(parent), m_
     setItemIndexMethod(NoIndex);
     connect(&workspace, &Workspace::refreshed, this, &Scene::mirror);
     connect(this, &QGraphicsScene::selectionChanged, this, &Scene::publishSelection);
-    m_motion.setInterval(50);
+    m_routing.setSingleShot(true);
+    connect(&m_routing, &QTimer::timeout, this, &Scene::route);
+    m_motion.setInterval(60);
     connect(&m_motion, &QTimer::timeout, this, [this] {
         for (const auto& [name, wire] : m_wires) {
-            if (wire.line->look().flowing) {
-                wire.line->travel(1.2);
+            if (wire.line->showsFlow()) {
+                wire.line->travel();
             }
         }
     });
@@ -65,22 +68,48 @@ void Scene::mirror() {
     }
     const Names& selection = m_workspace.document().selection();
     for (const NodeSpec& spec : m_mirrored.nodes) {
-        node(spec.name)->setLook(lookOf(m_workspace, spec));
+        node(spec.name)->setLook(lookOf(m_workspace, spec), m_afar);
         node(spec.name)->setSelected(selection.contains(spec.name));
     }
     bool flowing = false;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         const Wire& wire = m_wires.at(spec.name);
         const WireLook look = lookOf(m_workspace, spec);
-        wire.line->setLook(look);
+        wire.line->setLook(look, m_afar);
         wire.line->setSelected(selection.contains(spec.name));
-        wire.badge->setLook(look, wire.line->isSelected());
-        flowing = flowing || look.flowing;
+        wire.badge->setLook(look, wire.line->isSelected(), m_afar);
+        flowing = flowing || wire.line->showsFlow();
     }
     if (!flowing) {
         m_motion.stop();
     } else if (!m_motion.isActive()) {
         m_motion.start();
+    }
+}
+
+void Scene::setZoom(double zoom) {
+    if (constexpr double readable = 0.4; std::exchange(m_afar, zoom < readable) != (zoom < readable)) {
+        m_workspace.refreshSoon();
+    }
+}
+
+void Scene::paintPicture(QPainter& painter) const {
+    const auto paintAt = [&](const QGraphicsItem& item, const auto& paint) {
+        if (item.isVisible()) {
+            painter.save();
+            painter.translate(item.pos());
+            paint();
+            painter.restore();
+        }
+    };
+    for (const auto& entry : m_wires) {
+        paintAt(*entry.second.line, [&] { entry.second.line->paintLine(painter, false); });
+    }
+    for (const auto& entry : m_wires) {
+        paintAt(*entry.second.badge, [&] { paintBadge(painter, entry.second.badge->look(), false); });
+    }
+    for (const auto& entry : m_nodes) {
+        paintAt(*entry.second, [&] { paintCard(painter, entry.second->look(), Emphasis::None); });
     }
 }
 
@@ -93,7 +122,7 @@ void Scene::mirrorStructure() {
         if (!item) {
             item = std::make_unique<NodeItem>(spec.name, [this] {
                 if (!m_mirroring) {
-                    route();
+                    m_routing.start(0); // Once for all the nodes that move together.
                 }
             });
             addItem(item.get());
@@ -117,6 +146,7 @@ void Scene::route() {
     for (const auto& [name, item] : m_nodes) {
         obstacles.push_back(item->sceneBoundingRect());
     }
+    std::map<std::pair<const NodeSpec*, const NodeSpec*>, int> lanes;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         const Wire& wire = m_wires.at(spec.name);
         const NodeSpec* from = m_mirrored.nodeOfQueue(spec.from);
@@ -126,7 +156,7 @@ void Scene::route() {
         wire.badge->setVisible(joined);
         if (joined) {
             const QPainterPath path = geometry::wirePath(node(from->name)->pos() + geometry::outPort,
-                                                         node(to->name)->pos() + geometry::inPort);
+                                                         node(to->name)->pos() + geometry::inPort, lanes[{from, to}]++);
             const QPointF place = geometry::badgePlace(path, obstacles);
             wire.line->setRoute(path, place);
             wire.badge->setPos(place);

@@ -17,6 +17,10 @@ public:
 
     /// Catches up with the workspace now, not at its next refresh.
     void mirror();
+    /// Far out, figures and beads are left off.
+    void setZoom(double zoom);
+    /// Paints everything in full, with nothing selected and nothing from a cache.
+    void paintPicture(QPainter& painter) const;
 
     [[nodiscard]] const std::map<std::string, std::unique_ptr<NodeItem>>& nodes() const { return m_nodes; }
     /// Null when there is no such item.
@@ -42,6 +46,8 @@ private:
     std::map<std::string, std::unique_ptr<NodeItem>> m_nodes;
     std::map<std::string, Wire> m_wires;
     bool m_mirroring = false;
+    bool m_afar = false;
+    QTimer m_routing;
     QTimer m_motion;
 };
 

@@ -2,6 +2,7 @@
 
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Scene.h"
+#include "ui/document/Wiring.h"
 
 namespace redoweave::ui {
 
@@ -11,7 +12,7 @@ WireDrag::WireDrag(const Scene& scene, std::string start, bool backwards, QPoint
 std::optional<WireDrag> WireDrag::beginAt(const Scene& scene, QPointF place) {
     const NodeItem* node = scene.nodeAt(place);
     const auto near = [&](QPointF port) { return QLineF(node->pos() + port, place).length() <= geometry::portReach; };
-    if (node != nullptr && (near(geometry::outPort) || (near(geometry::inPort) && node->look().role != Role::Source))) {
+    if (node != nullptr && (near(geometry::outPort) || near(geometry::inPort))) {
         return WireDrag(scene, node->name(), !near(geometry::outPort), place);
     }
     return std::nullopt;
@@ -28,7 +29,9 @@ void WireDrag::moveTo(QPointF place, const Topology& topology) {
     m_over = name;
     m_refusal.clear();
     if (!name.empty()) {
-        m_refusal = whyNotWire(topology, from(), to());
+        const WireObstacle obstacle = obstacleToWire(topology, from(), to());
+        m_refusal =
+            obstacle.forwarders.empty() ? obstacle.why : Text::tr("%1 Let go to see the remedy.").arg(obstacle.why);
         over->setEmphasis(m_refusal.isEmpty() ? Emphasis::Welcoming : Emphasis::Refusing);
     }
 }
@@ -49,7 +52,7 @@ void WireDrag::paint(QPainter& painter) const {
     const QPointF fixed = start->pos() + port;
     const QPointF loose = over != nullptr ? over->pos() - port : m_cursor;
     paintWire(painter, m_backwards ? geometry::wirePath(loose, fixed) : geometry::wirePath(fixed, loose),
-              {.color = colors().accent, .state = m_refusal.isEmpty() ? State::Waiting : State::Failed}, false, 0);
+              {.color = colors().accent, .state = m_refusal.isEmpty() ? State::Paused : State::Failed}, false);
 }
 
 } // namespace redoweave::ui

@@ -37,6 +37,7 @@ void ZoomView::fit() {
     setTransform(QTransform::fromScale(zoom, zoom));
     centerOn(all.center());
     m_fitted = true;
+    emit zoomed(zoom);
 }
 
 void ZoomView::drawBackground(QPainter* painter, const QRectF& area) {
@@ -110,6 +111,7 @@ void ZoomView::zoomAt(QPoint anchor, double factor) {
     setTransform(QTransform::fromScale(zoom, zoom));
     panBy(anchor - mapFromScene(held));
     m_fitted = false;
+    emit zoomed(zoom);
 }
 
 void ZoomView::panBy(QPoint distance) {

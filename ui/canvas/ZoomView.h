@@ -15,6 +15,9 @@ public:
     /// Shows everything, no larger than life, and keeps it so through resizes until the user takes over.
     void fit();
 
+signals:
+    void zoomed(double zoom);
+
 protected:
     void drawBackground(QPainter* painter, const QRectF& area) override;
     void changeEvent(QEvent* event) override;

@@ -3,7 +3,24 @@
 #include "engine/topology/TopologyFile.h"
 #include "ui/document/Layout.h"
 
+#include <sys/stat.h>
+
 namespace redoweave::ui {
+namespace {
+
+QString stampOf(const std::filesystem::path& file) {
+    struct stat status {};
+    if (stat(file.c_str(), &status) != 0) {
+        return {};
+    }
+    return QString("%1-%2-%3-%4")
+        .arg(status.st_ino)
+        .arg(status.st_size)
+        .arg(status.st_mtim.tv_sec)
+        .arg(status.st_mtim.tv_nsec);
+}
+
+} // namespace
 
 /// Holds both values whole, so that any edit, however it was made, can be undone exactly.
 class Document::Step final : public QUndoCommand {
@@ -28,12 +45,14 @@ Document::~Document() = default;
 
 void Document::clear() {
     m_unread.clear();
+    m_stamp.clear();
     reset({});
 }
 
 void Document::open(const std::filesystem::path& file) {
     std::error_code ignored;
     const std::filesystem::path absolute = std::filesystem::absolute(file, ignored);
+    m_stamp = stampOf(absolute); // First, so that a change during the reading shows.
     TopologyFile read = readTopology(absolute);
     read.topology.file = absolute;
     m_unread = std::move(read.problems);
@@ -44,10 +63,34 @@ void Document::open(const std::filesystem::path& file) {
 void Document::save(const std::filesystem::path& file) {
     Topology moved = relocated(m_topology, file);
     saveTopology(moved);
+    m_stamp = stampOf(file);
     m_saved = m_topology = std::move(moved);
     m_unread.clear();
     m_undo.setClean();
     emit fileChanged();
+    emit changed();
+}
+
+QString Document::stampOnDisk() const {
+    return stampOf(m_topology.file);
+}
+
+void Document::reload() {
+    m_stamp = stampOnDisk();
+    TopologyFile read = readTopology(m_topology.file);
+    m_unread = std::move(read.problems);
+    if (m_unread.empty() || !read.topology.nodes.empty()) {
+        for (NodeSpec& node : read.topology.nodes) {
+            if (const NodeSpec* known = named(m_topology.nodes, node.name); known != nullptr && !node.position) {
+                node.position = known->position;
+            }
+        }
+        placeNodes(read.topology);
+        edit(tr("reload"), [&](Topology& draft) { draft = read.topology; });
+        m_saved = m_topology;
+        m_undo.setClean();
+        emit fileChanged();
+    }
     emit changed();
 }
 

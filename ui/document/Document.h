@@ -32,10 +32,20 @@ public:
     /// Throws Error, and then nothing has changed.
     void save(const std::filesystem::path& file);
 
+    /// Tells the file's versions apart without opening it. Empty where there is no file.
+    [[nodiscard]] QString stampOnDisk() const;
+    /// That of the version which the edits began from.
+    [[nodiscard]] const QString& stamp() const { return m_stamp; }
+    void setStamp(const QString& stamp) { m_stamp = stamp; }
+    /// Whether another program has changed or removed the file since.
+    [[nodiscard]] bool isStale() const { return stampOnDisk() != m_stamp; }
+    /// Takes over what the file holds now, as an undo step. Where none of it can be read, only unread() changes.
+    void reload();
+
     /// Makes one undo step, or none when nothing changes.
     void edit(const QString& label, const std::function<void(Topology&)>& change);
 
-    /// Names of nodes and propagations.
+    /// Names of nodes, propagations and shared definitions.
     [[nodiscard]] const Names& selection() const { return m_selection; }
     /// An element that is on a node stands for that node.
     void select(const Names& elements);
@@ -56,6 +66,7 @@ private:
 
     Topology m_topology;
     Topology m_saved;
+    QString m_stamp;
     Problems m_unread;
     Names m_selection;
     QUndoStack m_undo;

@@ -1,20 +1,12 @@
 #include "ui/document/Edits.h"
 
-#include "engine/topology/Routes.h"
+#include "ui/document/RuleEdits.h"
 #include "ui/theme/Wording.h"
 
 #include <algorithm>
 
 namespace redoweave::ui {
 namespace {
-
-std::string unusedName(const Topology& topology, const std::string& wanted) {
-    std::string name = wanted;
-    for (int number = 2; topology.hasName(name); ++number) {
-        name = wanted + std::to_string(number);
-    }
-    return name;
-}
 
 std::string nameAfter(const std::filesystem::path& file) {
     QString name = toQt(file.stem()).left(40);
@@ -28,31 +20,6 @@ bool hasPaletteName(std::string name) {
     return name == "source" || name == "target";
 }
 
-/// Relative within the topology's folder, so that the folder can be moved whole.
-std::string pathFrom(const std::filesystem::path& topologyFile, const std::filesystem::path& file) {
-    const std::filesystem::path relative = file.lexically_relative(topologyFile.parent_path());
-    return topologyFile.empty() || relative.empty() || *relative.begin() == ".." ? file : relative;
-}
-
-/// A file name after `node` that is not taken in `folder`, so that a target never writes into a stranger's data.
-std::string unusedFile(const std::filesystem::path& folder, const std::string& node) {
-    std::string name = node + ".db";
-    std::error_code ignored;
-    for (int number = 2; !folder.empty() && std::filesystem::exists(folder / name, ignored); ++number) {
-        name = node + "-" + std::to_string(number) + ".db";
-    }
-    return name;
-}
-
-template <typename Visit>
-void forEachList(Topology& topology, const Visit& visit) {
-    visit(topology.nodes);
-    visit(topology.queues);
-    visit(topology.captures);
-    visit(topology.propagations);
-    visit(topology.applies);
-}
-
 template <typename List>
 void keepOn(Topology& topology, List& list, const std::string& node, bool wanted, const char* suffix) {
     if (!wanted) {
@@ -60,16 +27,6 @@ void keepOn(Topology& topology, List& list, const std::string& node, bool wanted
     } else if (namesOn(list, node).empty()) {
         list.push_back({.name = unusedName(topology, node + suffix), .node = node});
     }
-}
-
-std::optional<Route> doubleRoute(const Topology& topology) {
-    std::set<std::pair<std::string, std::string>> joined;
-    for (const Route& route : routesOf(topology)) {
-        if (!joined.emplace(route.capture, route.apply).second) {
-            return route;
-        }
-    }
-    return std::nullopt;
 }
 
 template <typename List>
@@ -96,23 +53,57 @@ Topology essenceOf(Topology topology) {
 
 } // namespace
 
+std::string unusedName(const Topology& topology, const std::string& wanted) {
+    std::string name = wanted;
+    for (int number = 2; topology.hasName(name); ++number) {
+        name = wanted + std::to_string(number);
+    }
+    return name;
+}
+
+std::string unusedFile(const Topology& topology, const std::string& node) {
+    const std::filesystem::path folder = topology.file.parent_path();
+    const auto taken = [&](const std::string& name) {
+        std::error_code ignored;
+        return (!folder.empty() && std::filesystem::exists(folder / name, ignored)) ||
+               std::any_of(topology.nodes.begin(), topology.nodes.end(),
+                           [&](const NodeSpec& other) { return other.sqlite == name; });
+    };
+    std::string name = node + ".db";
+    for (int number = 2; taken(name); ++number) {
+        name = node + "-" + std::to_string(number) + ".db";
+    }
+    return name;
+}
+
+std::string pathFrom(const std::filesystem::path& topologyFile, const std::filesystem::path& file) {
+    const std::filesystem::path relative = file.lexically_relative(topologyFile.parent_path());
+    return topologyFile.empty() || relative.empty() || *relative.begin() == ".." ? file : relative;
+}
+
+bool isShared(const Topology& topology, const std::string& element) {
+    return named(topology.ruleSets, element) != nullptr || named(topology.functions, element) != nullptr ||
+           named(topology.schedules, element) != nullptr;
+}
+
 Role roleOf(const Topology& topology, const NodeSpec& node) {
     if (!node.sqlite) {
         return Role::Relay;
     }
     if (!namesOn(topology.captures, node.name).empty()) {
-        return Role::Source;
+        return namesOn(topology.applies, node.name).empty() ? Role::Source : Role::Peer;
     }
     return namesOn(topology.applies, node.name).empty() ? Role::Database : Role::Target;
 }
 
 QString roleName(Role role) {
-    const QStringList names{Text::tr("Source"), Text::tr("Relay"), Text::tr("Target"), Text::tr("Database")};
+    const QStringList names{Text::tr("Source"), Text::tr("Relay"), Text::tr("Target"), Text::tr("Database"),
+                            Text::tr("Source and target")};
     return names[static_cast<int>(role)];
 }
 
 QString roleIcon(Role role) {
-    const QStringList names{"source", "relay", "target", "database"};
+    const QStringList names{"source", "relay", "target", "database", "peer"};
     return names[static_cast<int>(role)];
 }
 
@@ -126,7 +117,7 @@ std::string shownBy(const Topology& topology, const std::string& element) {
     if (const NodeSpec* node = topology.nodeOfQueue(element)) {
         return node->name;
     }
-    return named(topology.propagations, element) != nullptr ? element : std::string();
+    return named(topology.propagations, element) != nullptr || isShared(topology, element) ? element : std::string();
 }
 
 std::string addNode(Topology& topology, Role role, CanvasPoint position) {
@@ -149,11 +140,12 @@ void setRole(Topology& topology, const std::string& node, Role role) {
     }
     if (role == Role::Relay) {
         spec->sqlite.reset();
+        spec->forward = Forward::Queue;
     } else if (spec->sqlite.value_or("").empty()) {
-        spec->sqlite = role == Role::Target ? unusedFile(topology.file.parent_path(), node) : "";
+        spec->sqlite = role == Role::Target ? unusedFile(topology, node) : "";
     }
-    keepOn(topology, topology.captures, node, role == Role::Source, "_capture");
-    keepOn(topology, topology.applies, node, role == Role::Target, "_apply");
+    keepOn(topology, topology.captures, node, role == Role::Source || role == Role::Peer, "_capture");
+    keepOn(topology, topology.applies, node, role == Role::Target || role == Role::Peer, "_apply");
 }
 
 std::string setDatabase(Topology& topology, const std::string& node, const std::filesystem::path& file,
@@ -171,46 +163,25 @@ std::string setDatabase(Topology& topology, const std::string& node, const std::
     return name;
 }
 
-QString whyNotWire(const Topology& topology, const std::string& from, const std::string& to) {
-    const NodeSpec* end = named(topology.nodes, to);
-    if (from == to || end == nullptr || named(topology.nodes, from) == nullptr) {
-        return Text::tr("A wire joins two different nodes.");
-    }
-    if (std::any_of(topology.propagations.begin(), topology.propagations.end(),
-                    [&](const PropagationSpec& wire) { return wire.from == from && wire.to == to; })) {
-        return Text::tr("%1 already sends its changes to %2.").arg(toQt(from), toQt(to));
-    }
-    if (roleOf(topology, *end) == Role::Source) {
-        return Text::tr("%1 is a source, and a source cannot also receive changes.").arg(toQt(to));
-    }
-    Topology wired = topology;
-    addWire(wired, from, to);
-    if (const auto route = doubleRoute(wired); route && !doubleRoute(topology)) {
-        return Text::tr("The changes of %1 would reach %2 twice, by two routes.")
-            .arg(toQt(shownBy(wired, route->capture)), toQt(shownBy(wired, route->apply)));
-    }
-    return {};
-}
-
-std::string addWire(Topology& topology, const std::string& from, const std::string& to) {
-    for (const auto& [name, role] : {std::pair(from, Role::Source), std::pair(to, Role::Target)}) {
-        const NodeSpec* node = named(topology.nodes, name);
-        if (node != nullptr && roleOf(topology, *node) == Role::Database) {
-            setRole(topology, name, role);
-        }
-    }
-    std::string name = unusedName(topology, from + "_to_" + to);
-    topology.propagations.push_back({.name = name, .from = from, .to = to});
-    return name;
-}
-
 void removeElements(Topology& topology, const Names& names) {
+    for (const std::string& name : names) {
+        writeOutShared(topology, name);
+    }
     const Topology before = topology;
     const auto goes = [&](const std::string& name) {
         return names.contains(name) || names.contains(shownBy(before, name));
     };
     forEachList(topology, [&](auto& list) { std::erase_if(list, [&](const auto& one) { return goes(one.name); }); });
     std::erase_if(topology.propagations, [&](const PropagationSpec& wire) { return goes(wire.from) || goes(wire.to); });
+    const auto leaveQueues = [&](auto& stages) {
+        for (auto& stage : stages) {
+            if (names.contains(stage.queue)) {
+                stage.queue.clear();
+            }
+        }
+    };
+    leaveQueues(topology.captures);
+    leaveQueues(topology.applies);
 }
 
 QString whyNotName(const Topology& topology, const std::string& name) {
@@ -246,6 +217,7 @@ void renameElement(Topology& topology, const std::string& from, const std::strin
     for (QueueSpec& queue : topology.queues) {
         replace(queue.node);
     }
+    renameInRules(topology, from, to);
     replaceStages(topology.captures, "_capture");
     replaceStages(topology.applies, "_apply");
     for (PropagationSpec& wire : topology.propagations) {
@@ -267,8 +239,9 @@ std::filesystem::path likelyFolder(const Topology& topology) {
 void avoidExistingFiles(Topology& topology, const std::filesystem::path& folder) {
     for (NodeSpec& node : topology.nodes) {
         const std::filesystem::path file = node.sqlite.value_or("");
-        if (roleOf(topology, node) == Role::Target && file == file.filename() && hasPaletteName(file.stem())) {
-            node.sqlite = unusedFile(folder, file.stem());
+        if (!namesOn(topology.applies, node.name).empty() && file == file.filename() && hasPaletteName(file.stem())) {
+            node.sqlite = "";
+            node.sqlite = unusedFile({.file = folder / file, .nodes = topology.nodes}, file.stem());
         }
     }
 }
@@ -286,20 +259,15 @@ Topology relocated(Topology topology, const std::filesystem::path& file) {
     return topology;
 }
 
-int countDifferences(const Topology& before, const Topology& after) {
+Names differences(const Topology& before, const Topology& after) {
     const Topology first = essenceOf(before);
     const Topology second = essenceOf(after);
     Names names;
-    const auto compare = [&](auto list) {
+    forEachMember([&](auto list) {
         collectDifferences(first.*list, second.*list, names);
         collectDifferences(second.*list, first.*list, names);
-    };
-    compare(&Topology::nodes);
-    compare(&Topology::queues);
-    compare(&Topology::captures);
-    compare(&Topology::propagations);
-    compare(&Topology::applies);
-    return static_cast<int>(names.size());
+    });
+    return names;
 }
 
 } // namespace redoweave::ui

@@ -16,6 +16,7 @@ enum class Role {
     Relay,
     Target,
     Database, ///< It has neither a capture nor an apply; its first wire decides.
+    Peer,     ///< It has both.
 };
 
 Role roleOf(const Topology& topology, const NodeSpec& node);
@@ -34,7 +35,36 @@ std::vector<std::string> namesOn(const List& list, const std::string& node) {
     return names;
 }
 
-/// The node or wire that shows `element` on the canvas, or nothing.
+/// Visits a pointer to each of a topology's lists, nodes first.
+template <typename Visit>
+void forEachMember(const Visit& visit) {
+    visit(&Topology::nodes);
+    visit(&Topology::queues);
+    visit(&Topology::captures);
+    visit(&Topology::propagations);
+    visit(&Topology::applies);
+    visit(&Topology::schedules);
+    visit(&Topology::ruleSets);
+    visit(&Topology::functions);
+}
+
+template <typename AnyTopology, typename Visit>
+void forEachList(AnyTopology& topology, const Visit& visit) {
+    forEachMember([&](auto list) { visit(topology.*list); });
+}
+
+/// `wanted`, with a number after it where that is taken.
+std::string unusedName(const Topology& topology, const std::string& wanted);
+/// A file name after `node` that is not taken beside the topology, so that a target never writes into a stranger's
+/// data.
+std::string unusedFile(const Topology& topology, const std::string& node);
+/// Relative within the topology's folder, so that the folder can be moved whole.
+std::string pathFrom(const std::filesystem::path& topologyFile, const std::filesystem::path& file);
+
+/// Whether it is a named rule set, function or schedule.
+bool isShared(const Topology& topology, const std::string& element);
+
+/// What is selected to see `element`: its node, or else itself. Nothing when there is no such element.
 std::string shownBy(const Topology& topology, const std::string& element);
 
 /// Returns the new node's name. A target is given a new file beside the topology.
@@ -47,13 +77,8 @@ void setRole(Topology& topology, const std::string& node, Role role);
 /// With `mayRename`, a node that still has the palette's name takes the file's. Returns the node's name.
 std::string setDatabase(Topology& topology, const std::string& node, const std::filesystem::path& file, bool mayRename);
 
-/// Why these nodes cannot be wired, or nothing when they can.
-QString whyNotWire(const Topology& topology, const std::string& from, const std::string& to);
-
-/// Adds a propagation, and the capture and apply that it needs. Returns its name.
-std::string addWire(Topology& topology, const std::string& from, const std::string& to);
-
-/// A node takes with it all that is on it or wired to it.
+/// A node takes with it all that is on it or wired to it, and a queue its wires. Those that use a shared definition
+/// get their own copy of it.
 void removeElements(Topology& topology, const Names& names);
 
 /// Why an element cannot take this name, or nothing when it can.
@@ -71,7 +96,7 @@ void avoidExistingFiles(Topology& topology, const std::filesystem::path& folder)
 /// The same topology kept in another file, with its databases where they were.
 Topology relocated(Topology topology, const std::filesystem::path& file);
 
-/// How many elements an engine would run differently. Positions and notes do not count.
-int countDifferences(const Topology& before, const Topology& after);
+/// The elements that are set up differently, or are in only one of the two. Positions and notes do not count.
+Names differences(const Topology& before, const Topology& after);
 
 } // namespace redoweave::ui

@@ -7,7 +7,7 @@ namespace redoweave::ui {
 namespace {
 
 constexpr double columnPitch = 360;
-constexpr double rowPitch = 140;
+constexpr double rowPitch = 160;
 
 /// For each node, by index, the nodes that send to it.
 using Senders = std::vector<std::vector<std::size_t>>;

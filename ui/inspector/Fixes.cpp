@@ -1,8 +1,11 @@
 #include "ui/inspector/Fixes.h"
 
+#include "ui/document/Mends.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Wording.h"
+
+#include <QPointer>
 
 namespace redoweave::ui {
 namespace {
@@ -32,14 +35,6 @@ void settleAll(Workspace& workspace, const std::string& apply, bool retry) {
     });
 }
 
-void allowWal(Workspace& workspace, const std::string& capture) {
-    workspace.document().edit(Text::tr("allow WAL mode"), [&](Topology& draft) {
-        if (CaptureSpec* spec = named(draft.captures, capture)) {
-            spec->switchToWal = true;
-        }
-    });
-}
-
 Offer resumeOffer(Workspace& workspace, const QString& label, const command::Resume& resume) {
     return {label, [&workspace, resume] { workspace.execute(resume); }};
 }
@@ -48,13 +43,22 @@ Offer resumeOffer(Workspace& workspace, const QString& label, const command::Res
 
 std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent) {
     const std::string element = problem.notice.element;
-    QWidget* window = parent->window();
-    if (problem.notice.code == "not_wal") {
-        return {{Text::tr("Allow switching to WAL"), [&workspace, element] { allowWal(workspace, element); }}};
+    const QPointer window(parent->window());
+    if (const std::vector<Mend> mends = mendsFor(workspace.topology(), problem); !mends.empty()) {
+        std::vector<Offer> offers;
+        offers.reserve(mends.size());
+        for (const Mend& mend : mends) {
+            offers.push_back({QString(mend.label).replace("&", "&&"),
+                              [&workspace, mend] { workspace.document().edit(mend.label, mend.edit); }});
+        }
+        return offers;
     }
     if (problem.notice.code == "gap_held") {
         return {resumeOffer(workspace, Text::tr("Resume"), {element, false}),
                 resumeOffer(workspace, Text::tr("Resume without deletes"), {element, true})};
+    }
+    if (problem.notice.code == "copy_advised") {
+        return {fillingOffer(workspace, element, parent)};
     }
     if (problem.key == "sqlite" && problem.severity == Severity::Error) {
         return {{Text::tr("Choose a file…"),
@@ -69,6 +73,29 @@ std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidge
         return {{Text::tr("Copy again"), [&workspace, element, window] { copyAgain(workspace, element, window); }}};
     }
     return {};
+}
+
+QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* parent) {
+    return noticeBox(problem.severity == Severity::Error, causeText(problem.notice), remedyText(problem.notice),
+                     fixesFor(workspace, problem, parent));
+}
+
+std::vector<std::string> lackingTables(const Workspace& workspace, const std::string& apply) {
+    Names tables;
+    if (const ApplyStatus* status = statusIn(workspace.snapshot().applies, apply)) {
+        for (const auto& entry : status->origins) {
+            tables.insert(entry.second.lacking.begin(), entry.second.lacking.end());
+        }
+    }
+    return {tables.begin(), tables.end()};
+}
+
+Offer fillingOffer(Workspace& workspace, const std::string& apply, QWidget* parent) {
+    return {Text::tr("Copy what is missing"), [&workspace, apply, asker = QPointer(parent)] {
+                if (const std::vector<std::string> tables = lackingTables(workspace, apply); !tables.empty()) {
+                    copyAgain(workspace, apply, asker, tables);
+                }
+            }};
 }
 
 std::vector<Offer> errorQueueOffers(Workspace& workspace, const std::string& apply, QWidget* parent) {
@@ -103,8 +130,9 @@ void chooseDatabase(Workspace& workspace, const std::string& node, QWidget* pare
     }
 }
 
-void copyAgain(Workspace& workspace, const std::string& apply, QWidget* parent) {
-    const command::RequestCopy request{apply, {}};
+void copyAgain(Workspace& workspace, const std::string& apply, QWidget* parent,
+               const std::vector<std::string>& tables) {
+    const command::RequestCopy request{apply, tables};
     const ApplySpec* spec = named(workspace.monitor().topology().applies, apply);
     if (spec == nullptr || spec->instantiate != Instantiate::Replace ||
         ask(parent, Text::tr("Copy to %1 again?").arg(toQt(spec->node)),

@@ -10,10 +10,19 @@ class Workspace;
 
 std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent);
 
+/// The problem's cause, remedy and fixes.
+QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* parent);
+
+/// The tables of which an apply's rules now admit more than it has copied, and the copy that fills them in.
+std::vector<std::string> lackingTables(const Workspace& workspace, const std::string& apply);
+Offer fillingOffer(Workspace& workspace, const std::string& apply, QWidget* parent);
+
 /// Retrying and deleting all that is in an apply's error queue.
 std::vector<Offer> errorQueueOffers(Workspace& workspace, const std::string& apply, QWidget* parent);
 
 void chooseDatabase(Workspace& workspace, const std::string& node, QWidget* parent);
-void copyAgain(Workspace& workspace, const std::string& apply, QWidget* parent);
+/// Without `tables`, all of them.
+void copyAgain(Workspace& workspace, const std::string& apply, QWidget* parent,
+               const std::vector<std::string>& tables = {});
 
 } // namespace redoweave::ui

@@ -1,40 +1,26 @@
 #pragma once
 
+#include "ui/inspector/Place.h"
 #include "ui/session/Workspace.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
 
-#include <QWidget>
-
-class QBoxLayout;
+class QLineEdit;
 
 namespace redoweave::ui {
 
-/// Reads and writes one key of one element.
-template <typename T>
-struct Field {
-    std::string element;
-    std::string key; ///< As in the file.
-    std::function<T(const Topology&)> get;
-    std::function<void(Topology&, const T&)> set;
+using Suggest = std::function<QStringList()>;
+
+struct TextOptions {
+    QString placeholder;
+    QString help;
+    Suggest suggest;
+    std::function<QString(const std::string&)> whyNot; ///< A text that it objects to is not taken over.
+    QWidget* companion = nullptr;
 };
 
-/// The field that `path` leads to in an element of `list`, converted to and from T.
-template <typename T, typename Spec, typename... Path>
-Field<T> fieldOf(std::vector<Spec> Topology::*list, const std::string& element, const char* key, Path... path) {
-    return {element, key,
-            [=](const Topology& topology) {
-                const Spec* spec = named(topology.*list, element);
-                return spec != nullptr ? static_cast<T>((*spec.*....*path)) : T();
-            },
-            [=](Topology& topology, const T& value) {
-                if (Spec* spec = named(topology.*list, element)) {
-                    auto& member = (*spec.*....*path);
-                    member = static_cast<std::remove_reference_t<decltype(member)>>(value);
-                }
-            }};
-}
-
 /// A column of labelled rows. Its editors follow the document, and each finished change is one undo step. An editor's
-/// object name is "ELEMENT.KEY".
+/// object name is "ELEMENT.KEY". Form.cpp lays rows out, and Editors.cpp makes the editors.
 class Form final : public QWidget {
     Q_OBJECT
 
@@ -42,37 +28,68 @@ public:
     explicit Form(Workspace& workspace, QWidget* parent = nullptr);
 
     [[nodiscard]] Workspace& workspace() const { return m_workspace; }
+    /// A form with no margins, to put inside this one. Within a card its captions are narrower.
+    [[nodiscard]] Form* inner(bool inCard = false) const;
 
-    void addHeading(const QString& text);
-    void addWide(QWidget* widget);
+    void addHeading(const QString& text, QWidget* companion = nullptr);
+    void addWide(QWidget* widget, int stretch = 0);
+    void addRow(const QString& label, QWidget* editor, QWidget* companion = nullptr, const QString& help = {});
     /// A text that is worked out again at each refresh. Its row is hidden while it is empty.
     void addReading(const QString& label, const std::function<QString()>& read);
+    /// The same, across the form and with no label.
+    void addRemark(const std::function<QString()>& read);
+    /// With several offers, the button opens a menu of them. `name` is its object name.
+    void addAdder(const std::string& name, const QString& label, const std::vector<Offer>& offers);
+    /// Rows that are made afresh whenever `outline` gives another text.
+    void addSection(const std::function<QString()>& outline, const std::function<void(Form&)>& fill);
+
     /// Calls `update` now and at each refresh.
     void follow(const std::function<void()>& update);
+    /// For costly work: calls `update` only while the form shows, and the draft or its databases have changed.
+    void followDraft(const std::function<void()>& update);
+    /// One undo step.
+    void change(const std::string& element, const std::function<void(Topology&)>& edit) const;
 
     /// An element that has state is guarded, since its state goes by its name.
     void addName(const std::string& element);
-    void addText(const QString& label, const Field<std::string>& field, const QString& placeholder = {},
-                 QWidget* companion = nullptr);
+    void addText(const QString& label, const Field<std::string>& field, const TextOptions& options = {});
+    /// Names with commas between them, typed or ticked in a menu.
+    void addNames(const QString& label, const Field<std::vector<std::string>>& field, const TextOptions& options);
     void addFlag(const QString& label, const Field<bool>& field, const QString& help);
-    void addChoice(const QString& label, const Field<int>& field, const QStringList& choices, const QString& help);
+    /// A set of flags, as the bits of a number. `keys` end their object names.
+    void addFlags(const Field<unsigned>& field, const QStringList& labels, const QStringList& keys);
+    void addChoice(const QString& label, const Field<int>& field, const QStringList& choices, const QString& help,
+                   QWidget* companion = nullptr);
     /// A choice among names, where an empty value stands for `implied`.
     void addReference(const QString& label, const Field<std::string>& field, const std::vector<std::string>& names,
-                      const std::string& implied = {});
+                      const std::string& implied = {}, QWidget* companion = nullptr);
     void addSize(const QString& label, const Field<std::uint64_t>& field, const QString& help);
-    void addDuration(const QString& label, const Field<Duration>& field, const QString& help);
+    /// `zero` is what these two show in place of 0.
+    void addDuration(const QString& label, const Field<Duration>& field, const QString& help, const QString& zero = {});
+    void addCount(const QString& label, const Field<std::int64_t>& field, const QString& help, const QString& zero);
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     using Units = std::vector<std::pair<QString, std::uint64_t>>;
 
-    void addAmount(const QString& label, const Field<std::uint64_t>& field, const Units& units, const QString& help);
-    void addRow(const QString& label, QWidget* editor, QWidget* companion, const QString& help);
+    void addAmount(const QString& label, const Field<std::uint64_t>& field, const Units& units, const QString& help,
+                   const QString& zero);
+    QLineEdit* addLine(const QString& label, const Field<std::string>& field, const TextOptions& options);
+    /// A line under a row, which shows what the returned function is given.
+    std::function<void(const QString&)> addComplaint();
     /// Names the editor, and calls `show` whenever the value changes. Returns what commits a new value.
     template <typename T>
     std::function<void(const T&)> bind(QWidget* editor, const Field<T>& field, std::function<void(const T&)> show);
+    void catchUpWithDraft();
+    void chainFocus();
 
     Workspace& m_workspace;
     QBoxLayout* m_rows;
+    int m_captionWidth = 92;
+    std::vector<std::function<void()>> m_draftFollowers;
+    int m_revision = -1;
 };
 
 } // namespace redoweave::ui

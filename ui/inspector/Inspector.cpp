@@ -1,13 +1,15 @@
 #include "ui/inspector/Inspector.h"
 
+#include "ui/inspector/Cards.h"
 #include "ui/inspector/Fixes.h"
-#include "ui/inspector/Form.h"
 #include "ui/inspector/Pages.h"
-#include "ui/theme/Wording.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QLabel>
 #include <QScrollArea>
+#include <QScrollBar>
+#include <QStackedWidget>
 #include <QTabWidget>
 
 namespace redoweave::ui {
@@ -24,6 +26,64 @@ QWidget* scrolled(Workspace& workspace, const std::function<void(Form&)>& fill) 
     return area;
 }
 
+/// A page for each of a node's captures and applies, with a choice above them where there are several.
+QWidget* stagePages(Workspace& workspace, const std::vector<std::string>& stages,
+                    void (*fill)(Form&, const std::string&)) {
+    auto* page = new QWidget;
+    QBoxLayout* parts = column(page, 0, 0);
+    auto* stack = new QStackedWidget;
+    for (const std::string& stage : stages) {
+        stack->addWidget(scrolled(workspace, [&](Form& form) { fill(form, stage); }));
+    }
+    if (stages.size() > 1) {
+        auto* choice = new QComboBox;
+        choice->setAccessibleName(Text::tr("Capture or apply"));
+        choice->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        for (const std::string& stage : stages) {
+            const bool captures = named(workspace.topology().captures, stage) != nullptr;
+            choice->addItem((captures ? Text::tr("Going out: %1") : Text::tr("Coming in: %1")).arg(toQt(stage)));
+        }
+        QObject::connect(choice, &QComboBox::activated, stack, &QStackedWidget::setCurrentIndex);
+        QObject::connect(stack, &QStackedWidget::currentChanged, choice, &QComboBox::setCurrentIndex);
+        QBoxLayout* line = row(nullptr, 0, 0);
+        line->setContentsMargins(14, 10, 14, 0);
+        line->addWidget(choice);
+        parts->addLayout(line);
+    }
+    parts->addWidget(stack, 1);
+    return page;
+}
+
+/// Pages that were made afresh for the same element are turned and scrolled as the old ones were.
+void keepPlaces(const QList<QScrollArea*>& before, const QList<QScrollArea*>& after) {
+    for (qsizetype index = 0; before.size() == after.size() && index < before.size(); ++index) {
+        QScrollArea* area = after[index];
+        auto* stack = qobject_cast<QStackedWidget*>(area->parentWidget());
+        if (stack != nullptr && qobject_cast<QTabWidget*>(stack->parentWidget()) == nullptr &&
+            !before[index]->isHidden()) {
+            stack->setCurrentWidget(area);
+        }
+        QTimer::singleShot(0, area, [area, place = before[index]->verticalScrollBar()->value()] {
+            area->verticalScrollBar()->setValue(place);
+        });
+    }
+}
+
+/// Turns to the page that holds `editor`, and scrolls to it.
+void reveal(QWidget* editor, const QWidget* within) {
+    for (QWidget* outer = editor; outer != within; outer = outer->parentWidget()) {
+        if (auto* stack = qobject_cast<QStackedWidget*>(outer->parentWidget())) {
+            if (auto* tabs = qobject_cast<QTabWidget*>(stack->parentWidget())) {
+                tabs->setCurrentWidget(outer);
+            }
+            stack->setCurrentWidget(outer);
+        }
+        if (auto* area = qobject_cast<QScrollArea*>(outer)) {
+            QTimer::singleShot(0, editor, [area, editor] { area->ensureWidgetVisible(editor); });
+        }
+    }
+}
+
 } // namespace
 
 Inspector::Inspector(Workspace& workspace, QWidget* parent)
@@ -31,7 +91,7 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
       m_title(paragraph({}, "title")), m_kind(paragraph({}, "muted")), m_notices(new QWidget),
       m_body(column(nullptr, 0, 0)) {
     setAccessibleName(tr("Inspector"));
-    setMinimumWidth(300);
+    setMinimumWidth(340);
     QBoxLayout* names = column(nullptr, 0, 0);
     names->addWidget(m_title);
     names->addWidget(m_kind);
@@ -52,11 +112,15 @@ void Inspector::refresh() {
     const Names& selection = m_workspace.document().selection();
     m_element = selection.size() == 1 ? *selection.begin() : std::string();
     if (const QStringList now = outline(); now != m_outline) {
+        const QList<QScrollArea*> before = m_body->isEmpty() || now.value(0) != m_outline.value(0)
+                                               ? QList<QScrollArea*>()
+                                               : m_body->itemAt(0)->widget()->findChildren<QScrollArea*>();
         // Leaving an editor commits it, which may change what there is to show.
         emptyLayout(m_body);
         m_element = selection.size() == 1 ? *selection.begin() : std::string();
         m_outline = outline();
         rebuild();
+        keepPlaces(before, m_body->itemAt(0)->widget()->findChildren<QScrollArea*>());
     }
     showProblems();
 }
@@ -64,16 +128,13 @@ void Inspector::refresh() {
 QStringList Inspector::outline() const {
     const Topology& topology = m_workspace.topology();
     QStringList parts{toQt(m_element), toQt(topology.file), QString::number(m_workspace.document().selection().size())};
-    const auto add = [&](const auto& list) {
-        for (const auto& element : list) {
-            parts << toQt(element.name) + (m_workspace.hasState(element.name) ? "+" : "-");
+    const Topology& known = m_workspace.monitor().topology();
+    forEachMember([&](auto list) {
+        for (const auto& element : topology.*list) {
+            const bool hasState = m_workspace.monitor().hasState() && named(known.*list, element.name) != nullptr;
+            parts << toQt(element.name) + (hasState ? "+" : "-");
         }
-    };
-    add(topology.nodes);
-    add(topology.queues);
-    add(topology.captures);
-    add(topology.propagations);
-    add(topology.applies);
+    });
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
         parts << roleIcon(roleOf(topology, *node));
     }
@@ -86,14 +147,21 @@ void Inspector::rebuild() {
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
         m_icon->setIcon(roleIcon(roleOf(topology, *node)), &Colors::accent);
         m_kind->setText(roleName(roleOf(topology, *node)));
-        m_body->addWidget(nodePages(m_element));
+        addTabs(&Inspector::addNodePages, node->sqlite != "");
     } else if (named(topology.propagations, m_element) != nullptr) {
         m_icon->setIcon("wire", &Colors::accent);
         m_kind->setText(tr("Propagation"));
-        m_body->addWidget(scrolled(m_workspace, [this](Form& form) {
-            addWireStatus(form, m_element);
-            addWireSettings(form, m_element);
-        }));
+        addTabs(&Inspector::addWirePages, true);
+    } else if (isShared(topology, m_element)) {
+        if (named(topology.ruleSets, m_element) != nullptr) {
+            m_icon->setIcon("rules", &Colors::accent);
+            m_kind->setText(tr("Shared rule set"));
+        } else {
+            const bool isFunction = named(topology.functions, m_element) != nullptr;
+            m_icon->setIcon(isFunction ? "function" : "waiting", &Colors::accent);
+            m_kind->setText(isFunction ? tr("Shared function") : tr("Shared schedule"));
+        }
+        m_body->addWidget(scrolled(m_workspace, [this](Form& form) { addSharedSettings(form, m_element); }));
     } else {
         const std::size_t selected = m_workspace.document().selection().size();
         m_icon->setIcon("arrange", &Colors::accent);
@@ -103,23 +171,46 @@ void Inspector::rebuild() {
     }
 }
 
-QWidget* Inspector::nodePages(const std::string& node) {
-    auto* tabs = new QTabWidget;
-    tabs->addTab(scrolled(m_workspace, [&](Form& form) { addNodeSettings(form, node); }), tr("Settings"));
-    if (named(m_workspace.topology().nodes, node)->sqlite) {
-        tabs->addTab(tablesPage(m_workspace, node), tr("Tables"));
+void Inspector::addNodePages(QTabWidget& tabs) {
+    const std::vector<std::string> applies = namesOn(m_workspace.topology().applies, m_element);
+    std::vector<std::string> stages = namesOn(m_workspace.topology().captures, m_element);
+    stages.insert(stages.end(), applies.begin(), applies.end());
+    tabs.addTab(scrolled(m_workspace, [this](Form& form) { addNodeSettings(form, m_element); }), tr("Settings"));
+    if (!stages.empty()) {
+        tabs.addTab(stagePages(m_workspace, stages, addTables), tr("Tables"));
+        tabs.addTab(stagePages(m_workspace, stages, addRuleSets), tr("Rules"));
     }
-    tabs->addTab(scrolled(m_workspace, [&](Form& form) { addNodeStatus(form, node); }), tr("Status"));
-    for (int index = 0; index < tabs->count() && m_workspace.hasState(node); ++index) {
+    if (!applies.empty()) {
+        tabs.addTab(stagePages(m_workspace, applies, addConflictHandlers), tr("Conflicts"));
+    }
+    tabs.addTab(scrolled(m_workspace, [this](Form& form) { addNodeStatus(form, m_element); }), tr("Status"));
+}
+
+void Inspector::addWirePages(QTabWidget& tabs) {
+    tabs.addTab(scrolled(m_workspace,
+                         [this](Form& form) {
+                             addWireStatus(form, m_element);
+                             addWireSettings(form, m_element);
+                         }),
+                tr("Settings"));
+    tabs.addTab(stagePages(m_workspace, {m_element}, addTables), tr("Tables"));
+    tabs.addTab(stagePages(m_workspace, {m_element}, addRuleSets), tr("Rules"));
+    tabs.addTab(stagePages(m_workspace, {m_element}, addWireSchedule), tr("Schedule"));
+}
+
+void Inspector::addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab) {
+    auto* tabs = new QTabWidget;
+    tabs->setObjectName("inspectorTabs");
+    (this->*addPages)(*tabs);
+    for (int index = 0; keepTab && index < tabs->count(); ++index) {
         if (tabs->tabText(index) == m_lastTab) {
             tabs->setCurrentIndex(index);
         }
     }
-    connect(tabs, &QTabWidget::tabBarClicked, this, [this, tabs](int index) {
-        m_lastTab = tabs->tabText(index);
-        m_workspace.checker().recheck();
-    });
-    return tabs;
+    m_lastTab = keepTab ? m_lastTab : QString();
+    connect(tabs, &QTabWidget::currentChanged, this, [this, tabs](int index) { m_lastTab = tabs->tabText(index); });
+    connect(tabs, &QTabWidget::tabBarClicked, &m_workspace.checker(), &Checker::recheck);
+    m_body->addWidget(tabs);
 }
 
 void Inspector::showProblems() {
@@ -141,30 +232,40 @@ void Inspector::showProblems() {
     m_problems = problems;
     emptyLayout(m_notices->layout());
     for (const Problem& problem : problems) {
-        m_notices->layout()->addWidget(noticeBox(problem.severity == Severity::Error, causeText(problem.notice),
-                                                 remedyText(problem.notice), fixesFor(m_workspace, problem, this)));
+        m_notices->layout()->addWidget(problemBox(m_workspace, problem, this));
     }
 }
 
-void Inspector::showField(const std::string& element, const std::string& key) {
+void Inspector::showField(const std::string& element, const std::string& key, int item) {
     m_workspace.document().select({element});
     show();
     refresh();
     QWidget* pages = m_body->itemAt(0)->widget();
     auto* editor = pages->findChild<QWidget*>(toQt(element + "." + key));
+    editor = editor != nullptr ? editor : pages->findChild<QWidget*>(toQt(element + ".schedule." + key));
     if (editor == nullptr) {
         return;
     }
     pages->show();
-    for (QWidget* outer = editor; outer != pages; outer = outer->parentWidget()) {
-        if (auto* tabs = qobject_cast<QTabWidget*>(pages); tabs != nullptr && tabs->indexOf(outer) >= 0) {
-            tabs->setCurrentWidget(outer);
+    reveal(editor, this);
+    if (auto* cards = dynamic_cast<Cards*>(editor)) {
+        if (item >= 0) {
+            cards->open(static_cast<std::size_t>(item));
         }
-        if (auto* area = qobject_cast<QScrollArea*>(outer)) {
-            QTimer::singleShot(0, editor, [area, editor] { area->ensureWidgetVisible(editor); });
-        }
+        // The card is made by the refresh that opening it asks for.
+        connect(
+            &m_workspace, &Workspace::refreshed, cards,
+            [this, cards, item] {
+                auto* toggle = cards->findChild<QWidget*>(cards->objectName() + QString(".%1").arg(item));
+                if (toggle != nullptr) {
+                    reveal(toggle, this);
+                    toggle->setFocus(Qt::TabFocusReason);
+                }
+            },
+            Qt::SingleShotConnection);
+    } else {
+        editor->setFocus(Qt::TabFocusReason);
     }
-    editor->setFocus(Qt::TabFocusReason);
     if (const NodeSpec* node = named(m_workspace.topology().nodes, element);
         key == "sqlite" && node != nullptr && node->sqlite == "") {
         QTimer::singleShot(0, this, [this, element] { chooseDatabase(m_workspace, element, window()); });

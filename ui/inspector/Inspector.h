@@ -6,6 +6,7 @@
 
 class QBoxLayout;
 class QLabel;
+class QTabWidget;
 
 namespace redoweave::ui {
 
@@ -24,9 +25,12 @@ private:
     /// Pages are rebuilt only when this changes, so that editors keep their focus.
     [[nodiscard]] QStringList outline() const;
     void rebuild();
-    QWidget* nodePages(const std::string& node);
+    void addNodePages(QTabWidget& tabs);
+    void addWirePages(QTabWidget& tabs);
+    /// Shows the tab that was used last, and remembers the next.
+    void addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab);
     void showProblems();
-    void showField(const std::string& element, const std::string& key);
+    void showField(const std::string& element, const std::string& key, int item);
 
     Workspace& m_workspace;
     std::string m_element; ///< Empty unless exactly one is selected.

@@ -1,24 +1,51 @@
 #pragma once
 
-#include <string>
-
-class QWidget;
+#include "engine/inspect/Inflows.h"
+#include "ui/inspector/Form.h"
 
 /// The inspector's pages. Each follows the workspace by itself, for as long as the elements keep their names.
 namespace redoweave::ui {
 
-class Form;
-class Workspace;
-
 void addNodeSettings(Form& form, const std::string& node);
 void addWireSettings(Form& form, const std::string& propagation);
+/// The page of a named rule set, function or schedule.
+void addSharedSettings(Form& form, const std::string& shared);
+/// Every shared definition, and a button that makes more.
+void addSharedList(Form& form);
 
 void addNodeStatus(Form& form, const std::string& node);
 void addWireStatus(Form& form, const std::string& propagation);
+/// An element's state, and the button that flips its switch.
+void addState(Form& form, const std::string& element);
 /// For when nothing is selected.
 void addOverview(Form& form);
 
-/// A database's real tables. For a target, also those that reach it, with a checklist for their substitute keys.
-QWidget* tablesPage(Workspace& workspace, const std::string& node);
+/// The tables that come to a capture, propagation or apply, as a checklist that edits its rules.
+void addTables(Form& form, const std::string& stage);
+/// An element's positive and negative rules.
+void addRuleSets(Form& form, const std::string& stage);
+/// The rules of a named set. They are tried on what comes to `stage`, which may be empty.
+void addSharedRules(Form& form, const std::string& ruleSet, const std::string& stage);
+
+using Tables = std::vector<TableOutline>;
+/// A transformation. `tables` gives what its first step works on.
+void addSteps(Form& form, const Place<std::vector<Step>>& steps, const std::function<Tables()>& tables);
+QString stepText(const Step& step);
+
+void addConflictHandlers(Form& form, const std::string& apply);
+void addWireSchedule(Form& form, const std::string& propagation);
+void addSchedule(Form& form, const Place<Schedule>& schedule);
+
+/// The tables that come to a capture, propagation or apply, by origin, as far as the databases have been looked at.
+std::map<std::string, Tables> tablesComingTo(Workspace& workspace, const std::string& stage);
+/// Those of every origin that fit a name or a pattern, each once. With `passed`, as they leave the element.
+Tables tablesAt(Workspace& workspace, const std::string& stage, const std::string& pattern, bool passed = false);
+QStringList namesOf(const Tables& tables);
+QStringList columnsOf(const Tables& tables);
+
+/// A button that shows the page of the shared definition which `shared` names at that moment.
+QWidget* sharedButton(Form& form, const std::function<std::string()>& shared);
+/// Says who else uses it.
+QString sharingText(const Topology& topology, const std::string& shared, const std::string& user);
 
 } // namespace redoweave::ui

@@ -1,22 +1,43 @@
 #include "ui/inspector/Fixes.h"
-#include "ui/inspector/Form.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Icons.h"
-#include "ui/theme/Wording.h"
 
 #include <QPushButton>
+#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
 
 template <typename Spec>
-void addNote(Form& form, std::vector<Spec> Topology::*list, const std::string& name) {
-    form.addText(Text::tr("Note"), fieldOf<std::string>(list, name, "note", &Spec::note));
+void addNote(Form& form, const Place<Spec>& element) {
+    form.addText(Text::tr("Note"), element.field("note", &Spec::note));
+}
+
+/// The heading and the name of something on a node.
+void addPart(Form& form, const QString& kind, const std::string& name) {
+    QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(toQt(name)));
+    remove->setObjectName(toQt(name + ".remove"));
+    QObject::connect(remove, &QToolButton::clicked, &form, [&form, name] {
+        form.workspace().document().edit(Text::tr("remove %1").arg(toQt(name)),
+                                         [&](Topology& draft) { removeElements(draft, {name}); });
+    });
+    form.addHeading(kind, remove);
+    form.addName(name);
 }
 
 template <typename Spec>
-void addQueueChoice(Form& form, std::vector<Spec> Topology::*list, const std::string& name, const std::string& node) {
-    const Field<std::string> field = fieldOf<std::string>(list, name, "queue", &Spec::queue);
+Offer adding(Form& form, const QString& label, std::vector<Spec> Topology::*list, const std::string& node,
+             const char* suffix) {
+    return {label, [&form, list, node, suffix] {
+                const std::string name = unusedName(form.workspace().topology(), node + suffix);
+                form.change(node, [&](Topology& draft) { (draft.*list).push_back({.name = name, .node = node}); });
+                emit form.workspace().fieldWanted(name, "name");
+            }};
+}
+
+template <typename Spec>
+void addQueueChoice(Form& form, const Place<Spec>& stage, const std::string& node) {
+    const Field<std::string> field = stage.field("queue", &Spec::queue);
     std::vector<std::string> queues = namesOn(form.workspace().topology().queues, node);
     if (!queues.empty() || !field.get(form.workspace().topology()).empty()) {
         queues.insert(queues.begin(), node);
@@ -41,7 +62,54 @@ void addFile(Form& form, const std::string& node) {
             spec->sqlite = path;
         }
     };
-    form.addText(Text::tr("File"), {node, "sqlite", get, set}, Text::tr("SQLite database"), browse);
+    form.addText(Text::tr("File"), {node, "sqlite", get, set},
+                 {.placeholder = Text::tr("SQLite database"), .companion = browse});
+}
+
+QString testResult(Workspace& workspace, const std::string& node) {
+    if (workspace.checker().isBusy()) {
+        return Text::tr("Testing…");
+    }
+    if (const sqlite::DatabaseSummary* database = workspace.checker().databaseOf(node)) {
+        return (database->wal ? Text::tr("It opens, in WAL mode. Tables: %1.")
+                              : Text::tr("It opens, but not in WAL mode. Tables: %1."))
+            .arg(countText(outlinesOf(*database).size()));
+    }
+    return workspace.errorAt(node) == nullptr ? Text::tr("The file will be created at the first start.") : QString();
+}
+
+/// What the check finds in the background, with the remedy for each thing that is missing.
+void addConnectionTest(Form& form, const std::string& node) {
+    Workspace& workspace = form.workspace();
+    const auto asked = std::make_shared<bool>(false);
+    auto* test = new QPushButton(Text::tr("Test the connection"));
+    QObject::connect(test, &QPushButton::clicked, &form, [&workspace, asked] {
+        *asked = true;
+        workspace.checker().recheck();
+    });
+    form.addRow({}, test);
+    test->setAccessibleName(test->text());
+    form.addRemark([&workspace, node, asked] { return *asked ? testResult(workspace, node) : QString(); });
+    const auto findings = [&workspace, node, asked] {
+        Problems found = *asked ? workspace.checker().databaseProblems() : Problems();
+        std::erase_if(found,
+                      [&](const Problem& one) { return shownBy(workspace.topology(), one.notice.element) != node; });
+        found.resize(std::min<std::size_t>(found.size(), 6));
+        return found;
+    };
+    form.addSection(
+        [findings] {
+            QString outline;
+            for (const Problem& problem : findings()) {
+                outline += causeText(problem.notice);
+            }
+            return outline;
+        },
+        [&form, findings](Form& section) {
+            for (const Problem& problem : findings()) {
+                section.addWide(problemBox(form.workspace(), problem, &form));
+            }
+        });
 }
 
 void addRole(Form& form, const std::string& node) {
@@ -51,46 +119,63 @@ void addRole(Form& form, const std::string& node) {
     };
     const auto set = [node](Topology& topology, int role) { setRole(topology, node, static_cast<Role>(role)); };
     form.addChoice(Text::tr("Role"), {node, "role", get, set},
-                   {roleName(Role::Source), roleName(Role::Relay), roleName(Role::Target), Text::tr("Undecided")},
+                   {roleName(Role::Source), roleName(Role::Relay), roleName(Role::Target), Text::tr("Undecided"),
+                    roleName(Role::Peer)},
                    Text::tr("A source has a capture, a target has an apply, and a relay has only its queue."));
 }
 
+void addForwarding(Form& form, const Place<NodeSpec>& node) {
+    form.addChoice(
+        Text::tr("Forwarding"), asIndex(node.field("forward", &NodeSpec::forward)),
+        {Text::tr("Queue forwarding"), Text::tr("Apply forwarding"), Text::tr("No forwarding")},
+        Text::tr("What becomes of changes that arrive from other nodes. Queue forwarding passes them on with their "
+                 "origin. Apply forwarding applies them and captures them again, with this node as their origin. "
+                 "With none, they are applied here and go no further."));
+}
+
+void addLimits(Form& form, const Place<QueueLimits>& limits) {
+    form.addSize(Text::tr("Memory"), limits.field("memory", &QueueLimits::memory),
+                 Text::tr("Above this, the queue spills to disk."));
+    form.addSize(Text::tr("Size limit"), limits.field("max_size", &QueueLimits::maxSize),
+                 Text::tr("Above this, the queue pauses whatever fills it."));
+}
+
 void addCapture(Form& form, const std::string& name, const std::string& node) {
-    constexpr auto list = &Topology::captures;
-    form.addHeading(Text::tr("Capture"));
-    form.addName(name);
-    addQueueChoice(form, list, name, node);
+    const Place<CaptureSpec> place = placeOf(&Topology::captures, name);
+    addPart(form, Text::tr("Capture"), name);
+    addQueueChoice(form, place, node);
     form.addChoice(Text::tr("Old values"),
-                   fieldOf<int>(list, name, "supplemental_logging", &CaptureSpec::supplementalLogging),
+                   asIndex(place.field("supplemental_logging", &CaptureSpec::supplementalLogging)),
                    {Text::tr("All columns"), Text::tr("Key and changed")},
                    Text::tr("Supplemental logging: which old values travel with an update or a delete."));
-    form.addChoice(Text::tr("After a gap"), fieldOf<int>(list, name, "on_gap", &CaptureSpec::onGap),
+    form.addChoice(Text::tr("After a gap"), asIndex(place.field("on_gap", &CaptureSpec::onGap)),
                    {Text::tr("Catch up"), Text::tr("Hold if it deletes")},
                    Text::tr("Changes that could not be mined one by one, as after downtime, are sent as their net "
                             "difference. Holding waits for you when that would delete rows."));
-    form.addDuration(Text::tr("Retention"), fieldOf<Duration>(list, name, "retention", &CaptureSpec::retention),
+    form.addDuration(Text::tr("Retention"), place.field("retention", &CaptureSpec::retention),
                      Text::tr("How long delivered changes stay in the archive."));
-    addNote(form, list, name);
-    form.addFlag(Text::tr("May switch the file to WAL mode"),
-                 fieldOf<bool>(list, name, "switch_to_wal", &CaptureSpec::switchToWal),
+    addNote(form, place);
+    form.addFlag(Text::tr("May switch the file to WAL mode"), place.field("switch_to_wal", &CaptureSpec::switchToWal),
                  Text::tr("Capture reads the write-ahead log. The mode stays with the file."));
 }
 
 void addApply(Form& form, const std::string& name, const std::string& node) {
-    constexpr auto list = &Topology::applies;
-    form.addHeading(Text::tr("Apply"));
-    form.addName(name);
-    addQueueChoice(form, list, name, node);
-    form.addChoice(Text::tr("First copy"), fieldOf<int>(list, name, "instantiate", &ApplySpec::instantiate),
+    const Place<ApplySpec> place = placeOf(&Topology::applies, name);
+    addPart(form, Text::tr("Apply"), name);
+    addQueueChoice(form, place, node);
+    form.addChoice(Text::tr("First copy"), asIndex(place.field("instantiate", &ApplySpec::instantiate)),
                    {Text::tr("Add what is missing"), Text::tr("Replace the rows"), Text::tr("None")},
                    Text::tr("What becomes of the rows that exist before replication starts. Replacing empties the "
                             "target's tables first."));
-    form.addChoice(Text::tr("On an error"), fieldOf<int>(list, name, "on_error", &ApplySpec::onError),
+    form.addChoice(Text::tr("On an error"), asIndex(place.field("on_error", &ApplySpec::onError)),
                    {Text::tr("Stop that origin"), Text::tr("Continue")},
                    Text::tr("A transaction that fails goes whole to the error queue."));
-    addNote(form, list, name);
-    form.addFlag(Text::tr("Allow duplicate rows"),
-                 fieldOf<bool>(list, name, "allow_duplicate_rows", &ApplySpec::allowDuplicateRows),
+    form.addText(Text::tr("Origin column"), place.field("origin_column", &ApplySpec::originColumn),
+                 {Text::tr("Not added"),
+                  Text::tr("For several sources that fill the same tables: a column that is added to each "
+                           "table, holds the origin's name and leads every key.")});
+    addNote(form, place);
+    form.addFlag(Text::tr("Allow duplicate rows"), place.field("allow_duplicate_rows", &ApplySpec::allowDuplicateRows),
                  Text::tr("When several rows match a change, change exactly one of them."));
 }
 
@@ -98,13 +183,18 @@ void addApply(Form& form, const std::string& name, const std::string& node) {
 
 void addNodeSettings(Form& form, const std::string& node) {
     const Topology& topology = form.workspace().topology();
-    constexpr auto list = &Topology::nodes;
+    const Place<NodeSpec> place = placeOf(&Topology::nodes, node);
+    const NodeSpec spec = place.valueIn(topology);
     form.addName(node);
-    if (named(topology.nodes, node)->sqlite) {
+    if (spec.sqlite) {
         addFile(form, node);
+        addConnectionTest(form, node);
     }
     addRole(form, node);
-    addNote(form, list, node);
+    if (!namesOn(topology.applies, node).empty() || spec.forward != Forward::Queue) {
+        addForwarding(form, place);
+    }
+    addNote(form, place);
     for (const std::string& capture : namesOn(topology.captures, node)) {
         addCapture(form, capture, node);
     }
@@ -112,29 +202,42 @@ void addNodeSettings(Form& form, const std::string& node) {
         addApply(form, apply, node);
     }
     form.addHeading(Text::tr("Queue"));
-    form.addSize(Text::tr("Memory"),
-                 fieldOf<std::uint64_t>(list, node, "memory", &NodeSpec::queue, &QueueLimits::memory),
-                 Text::tr("Above this, the queue spills to disk."));
-    form.addSize(Text::tr("Size limit"),
-                 fieldOf<std::uint64_t>(list, node, "max_size", &NodeSpec::queue, &QueueLimits::maxSize),
-                 Text::tr("Above this, the queue pauses whatever fills it."));
+    addLimits(form, place.member({}, &NodeSpec::queue));
+    for (const std::string& name : namesOn(topology.queues, node)) {
+        const Place<QueueSpec> queue = placeOf(&Topology::queues, name);
+        addPart(form, Text::tr("Further queue"), name);
+        addLimits(form, queue.member({}, &QueueSpec::limits));
+        addNote(form, queue);
+    }
+    std::vector<Offer> parts{adding(form, Text::tr("Queue"), &Topology::queues, node, "_queue")};
+    if (spec.sqlite) {
+        parts.push_back(adding(form, Text::tr("Capture"), &Topology::captures, node, "_capture"));
+        parts.push_back(adding(form, Text::tr("Apply"), &Topology::applies, node, "_apply"));
+    }
+    form.addAdder(node + ".add", spec.sqlite ? Text::tr("Add a queue, capture or apply") : Text::tr("Add a queue"),
+                  parts);
 }
 
 void addWireSettings(Form& form, const std::string& propagation) {
-    constexpr auto list = &Topology::propagations;
+    const Place<PropagationSpec> place = placeOf(&Topology::propagations, propagation);
     std::vector<std::string> queues;
     for (const QueueSpec& queue : form.workspace().topology().allQueues()) {
         queues.push_back(queue.name);
     }
     form.addHeading(Text::tr("Settings"));
     form.addName(propagation);
-    form.addReference(Text::tr("From"), fieldOf<std::string>(list, propagation, "from", &PropagationSpec::from),
-                      queues);
-    form.addReference(Text::tr("To"), fieldOf<std::string>(list, propagation, "to", &PropagationSpec::to), queues);
-    addNote(form, list, propagation);
-    form.addFlag(Text::tr("On at the first start"),
-                 fieldOf<bool>(list, propagation, "enabled", &PropagationSpec::enabled),
+    form.addReference(Text::tr("From"), place.field("from", &PropagationSpec::from), queues);
+    form.addReference(Text::tr("To"), place.field("to", &PropagationSpec::to), queues);
+    addNote(form, place);
+    form.addFlag(Text::tr("On at the first start"), place.field("enabled", &PropagationSpec::enabled),
                  Text::tr("After the first start, the switch on the wire is remembered instead."));
+    form.addHeading(Text::tr("Warn above"));
+    const QString help =
+        Text::tr("Beyond this the wire shows a warning, and beyond twice this an error. Enter 0 for no limit.");
+    form.addDuration(Text::tr("Lag"), orAbsent(place.field("warn_lag", &PropagationSpec::warnLag)), help,
+                     Text::tr("No limit"));
+    form.addCount(Text::tr("Backlog"), orAbsent(place.field("warn_backlog", &PropagationSpec::warnBacklog)), help,
+                  Text::tr("No limit"));
 }
 
 } // namespace redoweave::ui

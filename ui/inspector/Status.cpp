@@ -1,12 +1,13 @@
 #include "ui/inspector/Fixes.h"
-#include "ui/inspector/Form.h"
 #include "ui/inspector/Pages.h"
-#include "ui/theme/Wording.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPointer>
+#include <QProgressBar>
 #include <QPushButton>
+
+#include <cmath>
 
 namespace redoweave::ui {
 namespace {
@@ -44,10 +45,23 @@ public:
     }
 
     void addCopy() const {
-        add(Text::tr("Copy"), [](const Status& status) {
-            return status.copy
-                       ? QString("%1%  %2").arg(qRound(status.copy->fraction * 100)).arg(toQt(status.copy->table))
-                       : QString();
+        add(Text::tr("Copy"), [*this](const Status& status) {
+            if (!status.copy) {
+                return QString();
+            }
+            const std::optional<double> left = m_form.workspace().timeLeftOf(m_name);
+            const QString progress =
+                QString("%1%  %2").arg(qRound(status.copy->fraction * 100)).arg(toQt(status.copy->table));
+            return left ? progress + "\n" + Text::tr("About %1 left").arg(durationText(std::ceil(*left))) : progress;
+        });
+        auto* bar = new QProgressBar;
+        bar->setTextVisible(false);
+        bar->setAccessibleName(Text::tr("Copy"));
+        m_form.addWide(bar);
+        m_form.follow([*this, bar] {
+            const Status* status = statusIn(m_form.workspace().snapshot().*m_statuses, m_name);
+            bar->setVisible(status != nullptr && status->copy);
+            bar->setValue(bar->isHidden() ? 0 : qRound(status->copy->fraction * 100));
         });
     }
 
@@ -57,28 +71,33 @@ private:
     std::string m_name;
 };
 
-/// An element's state, and the button that flips its switch.
-void addState(Form& form, const std::string& element) {
+QString timeUntil(const Snapshot& snapshot, Time time) {
+    return durationText(std::ceil(std::max(std::chrono::duration<double>(time - snapshot.time).count(), 0.0)));
+}
+
+QString windowText(const Snapshot& snapshot, const PropagationStatus& status) {
+    if (!snapshot.running || !status.window) {
+        return status.condition.state == State::Waiting ? Text::tr("None is left") : QString();
+    }
+    if (status.window->opens > snapshot.time) {
+        return Text::tr("Opens in %1").arg(timeUntil(snapshot, status.window->opens));
+    }
+    return status.window->closes ? Text::tr("Closes in %1").arg(timeUntil(snapshot, *status.window->closes))
+                                 : QString();
+}
+
+void addLacking(Form& form, const std::string& apply) {
     Workspace& workspace = form.workspace();
-    auto* line = new QWidget;
-    auto* icon = new IconLabel("stopped", &Colors::muted, 18);
-    QLabel* word = plainLabel({});
-    auto* flip = new QPushButton;
-    flip->setObjectName(toQt(element + ".switch"));
-    QBoxLayout* parts = row(line, 0, 6);
-    parts->addWidget(icon);
-    parts->addWidget(word, 1);
-    parts->addWidget(flip);
-    form.addWide(line);
-    QObject::connect(flip, &QPushButton::clicked, &form,
-                     [&workspace, element] { workspace.setSwitch(element, !workspace.switchOf(element).on); });
-    form.follow([&workspace, element, icon, word, flip] {
-        const Mark mark = markOf(workspace.conditionOf(element).state);
-        icon->setIcon(mark.icon, mark.tone);
-        word->setText(mark.word);
-        flip->setText(workspace.switchOf(element).on ? Text::tr("Switch off") : Text::tr("Switch on"));
-        flip->setEnabled(workspace.hasState(element) || named(workspace.topology().propagations, element) != nullptr);
-    });
+    form.addSection(
+        [&workspace, apply] { return toQtList(lackingTables(workspace, apply)).join('\n'); },
+        [&form, apply](Form& section) {
+            if (const auto tables = lackingTables(form.workspace(), apply); !tables.empty()) {
+                section.addWide(noticeBox(
+                    false,
+                    Text::tr("The rules now admit more of %1 than has been copied.").arg(listText(toQtList(tables))),
+                    {}, {fillingOffer(form.workspace(), apply, &form)}));
+            }
+        });
 }
 
 QString originsText(const ApplyStatus& status) {
@@ -152,9 +171,7 @@ void addQueue(Form& form, const std::string& name) {
     });
     queue.addCount(Text::tr("Spilled"), &QueueStatus::spilled);
     queue.add(Text::tr("Held by"), [](const QueueStatus& status) {
-        QStringList names;
-        std::transform(status.heldBy.begin(), status.heldBy.end(), std::back_inserter(names), toQt);
-        return names.isEmpty() ? QString("–") : names.join(", ");
+        return status.heldBy.empty() ? QString("–") : toQtList(status.heldBy).join(", ");
     });
     form.addReading(Text::tr("Messages"), [&form, name] {
         return form.workspace().snapshot().queues.contains(name) ? QString() : Text::tr("Not started");
@@ -162,6 +179,36 @@ void addQueue(Form& form, const std::string& name) {
 }
 
 } // namespace
+
+void addState(Form& form, const std::string& element) {
+    Workspace& workspace = form.workspace();
+    auto* line = new QWidget;
+    auto* icon = new IconLabel("stopped", &Colors::muted, 18);
+    QLabel* word = plainLabel({});
+    auto* flip = new QPushButton;
+    flip->setObjectName(toQt(element + ".switch"));
+    QBoxLayout* parts = row(line, 0, 6);
+    parts->addWidget(icon);
+    parts->addWidget(word, 1);
+    parts->addWidget(flip);
+    form.addWide(line);
+    QObject::connect(flip, &QPushButton::clicked, &form,
+                     [&workspace, element] { workspace.setSwitch(element, !workspace.switchOf(element).on); });
+    form.follow([&workspace, element, icon, word, flip] {
+        const Mark mark = markOf(workspace.conditionOf(element).state);
+        icon->setIcon(mark.icon, mark.tone);
+        word->setText(mark.word);
+        flip->setText(workspace.switchOf(element).on ? Text::tr("Switch off") : Text::tr("Switch on"));
+        flip->setEnabled(workspace.hasState(element) || named(workspace.topology().propagations, element) != nullptr ||
+                         isShared(workspace.topology(), element));
+    });
+    form.addReading(Text::tr("Retries"), [&workspace, element] {
+        const std::optional<Retry> retry = workspace.conditionOf(element).retry;
+        return retry ? Text::tr("%1 so far, the next in %2")
+                           .arg(countText(retry->count), timeUntil(workspace.snapshot(), retry->next))
+                     : QString();
+    });
+}
 
 void addNodeStatus(Form& form, const std::string& node) {
     const Topology& topology = form.workspace().topology();
@@ -179,12 +226,14 @@ void addNodeStatus(Form& form, const std::string& node) {
         form.addHeading(Text::tr("Apply"));
         addState(form, name);
         const Readings apply(form, &Snapshot::applies, name);
+        addLacking(form, name);
         apply.addCopy();
         apply.addBacklog();
         apply.addRate();
         apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
         apply.add(Text::tr("Origins"), originsText);
         apply.addCount(Text::tr("Errors"), &ApplyStatus::errors);
+        apply.addCount(Text::tr("Resolved"), &ApplyStatus::conflicts);
         addErrorQueue(form, name);
     }
     addQueue(form, node);
@@ -196,6 +245,8 @@ void addNodeStatus(Form& form, const std::string& node) {
 void addWireStatus(Form& form, const std::string& propagation) {
     addState(form, propagation);
     const Readings wire(form, &Snapshot::propagations, propagation);
+    wire.add(Text::tr("Window"),
+             [&form](const PropagationStatus& status) { return windowText(form.workspace().snapshot(), status); });
     wire.addBacklog();
     wire.addRate();
     wire.addCount(Text::tr("Sent"), &PropagationStatus::messages);
@@ -209,8 +260,10 @@ void addOverview(Form& form) {
                                           "click again and it drains.")
                                : Text::tr("Select a node or a wire to see its settings and how it is doing."),
                            "muted"));
+    addSharedList(form);
+    int room = 6;
     for (const ApplySpec& spec : workspace.topology().applies) {
-        if (workspace.hasState(spec.name)) {
+        if (workspace.hasState(spec.name) && room-- > 0) {
             form.addHeading(toQt(spec.node));
             const Readings apply(form, &Snapshot::applies, spec.name);
             apply.addCopy();

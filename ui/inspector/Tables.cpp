@@ -1,12 +1,11 @@
-#include "engine/topology/Routes.h"
+#include "ui/document/RuleEdits.h"
 #include "ui/inspector/Pages.h"
-#include "ui/session/Workspace.h"
 #include "ui/theme/Icons.h"
-#include "ui/theme/Widgets.h"
-#include "ui/theme/Wording.h"
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
 #include <QTreeWidget>
 
 namespace redoweave::ui {
@@ -15,8 +14,10 @@ namespace {
 using Columns = std::vector<std::string>;
 
 struct TableRow {
-    Columns columns;
-    Columns key;
+    Columns origins; ///< Empty for one that only a substitute key names.
+    Passing passing = Passing::None;
+    TableOutline outcome; ///< As it leaves the element, if it does.
+    bool reshaped = false;
     Columns substitute;
 
     bool operator==(const TableRow&) const = default;
@@ -24,109 +25,230 @@ struct TableRow {
 
 using TableRows = std::map<std::string, TableRow>;
 
-TableRows rowsOf(Workspace& workspace, const std::string& node, const std::string& apply) {
-    const Topology& topology = workspace.topology();
-    std::vector<std::string> nodes{node};
-    for (const Route& route : routesOf(topology)) {
-        if (route.apply == apply) {
-            nodes.push_back(shownBy(topology, route.capture));
+void addSubstituteKeys(TableRows& rows, const ApplySpec& apply) {
+    // What the file names and the schema lacks is listed too, so that it can be unticked.
+    for (const auto& entry : apply.keys) {
+        const auto known = std::find_if(rows.begin(), rows.end(),
+                                        [&](const auto& row) { return row.second.outcome.name == entry.first; });
+        TableRow& row = known != rows.end() ? known->second : rows[entry.first];
+        row.outcome.name = entry.first;
+        row.substitute = entry.second;
+        for (const std::string& name : entry.second) {
+            if (std::count(row.outcome.columns.begin(), row.outcome.columns.end(), name) == 0) {
+                row.outcome.columns.push_back(name);
+            }
         }
     }
+}
+
+TableRows rowsOf(const Topology& topology, const std::string& stage, const std::map<std::string, Tables>& arrivals) {
+    const RuleSets* sets = ruleSetsOf(topology, stage);
+    const ElementRules rules = rulesOf(topology, stage, sets != nullptr ? *sets : RuleSets());
     TableRows rows;
-    for (const std::string& name : nodes) {
-        if (const sqlite::DatabaseSummary* database = workspace.checker().databaseOf(name)) {
-            for (const sqlite::TableSummary& table : database->tables) {
-                rows.emplace(table.name, TableRow{table.columns, table.key});
+    for (const auto& [origin, tables] : arrivals) {
+        for (const TableOutline& table : tables) {
+            const Passing passing = passingOf(rules, origin, table.name);
+            const Tables outcomes = outlinesAfter({table}, rules, origin);
+            TableRow& row = rows[table.name];
+            if (row.origins.empty() || row.passing == Passing::None) {
+                row.outcome = outcomes.empty() ? table : outcomes.front();
+                row.reshaped = row.outcome != table;
             }
+            row.passing = row.origins.empty() || row.passing == passing ? passing : Passing::Some;
+            row.origins.push_back(origin);
         }
     }
-    if (const ApplySpec* spec = named(topology.applies, apply)) {
-        // What the file names and the schema lacks is listed too, so that it can be unticked.
-        for (const auto& [table, key] : spec->keys) {
-            TableRow& entry = rows[table];
-            entry.substitute = key;
-            for (const std::string& name : key) {
-                if (std::count(entry.columns.begin(), entry.columns.end(), name) == 0) {
-                    entry.columns.push_back(name);
-                }
-            }
-        }
+    if (const ApplySpec* apply = named(topology.applies, stage)) {
+        addSubstituteKeys(rows, *apply);
     }
     return rows;
 }
 
-class TableList final : public QWidget {
+class Checklist final : public QWidget {
 public:
-    /// `apply` is empty for a node that has none.
-    TableList(Workspace& workspace, std::string node, std::string apply)
-        : m_workspace(workspace), m_node(std::move(node)), m_apply(std::move(apply)),
-          m_tree(plainTable(Text::tr("Tables"), {Text::tr("Table"), Text::tr("Key")})),
-          m_remark(paragraph({}, "muted")) {
-        m_tree->setObjectName(toQt(m_apply + ".keys"));
-        m_tree->setRootIsDecorated(true);
-        m_tree->setColumnWidth(0, 160);
-        m_remark->setContentsMargins(14, 8, 14, 10);
-        QBoxLayout* parts = column(this, 0, 0);
-        parts->addWidget(m_tree);
-        parts->addWidget(m_remark);
-        connect(m_tree, &QTreeWidget::itemChanged, this, &TableList::tick);
-        connect(&workspace, &Workspace::refreshed, this, &TableList::refresh);
-        refresh();
+    Checklist(Form& form, std::string stage)
+        : m_form(form), m_stage(std::move(stage)), m_isApply(named(topology().applies, m_stage) != nullptr),
+          m_filter(new QLineEdit), m_tree(plainTable(Text::tr("Tables"), {Text::tr("Table"), Text::tr("Key")})),
+          m_summary(paragraph({}, "muted")), m_complaint(paragraph({}, "complaint")) {
+        setObjectName(toQt(m_stage + ".keys"));
+        setFocusProxy(m_tree);
+        m_filter->setPlaceholderText(Text::tr("Filter"));
+        m_filter->setAccessibleName(Text::tr("Filter"));
+        m_filter->setObjectName(toQt(m_stage + ".filter"));
+        QBoxLayout* tools = row(nullptr, 0, 6);
+        tools->addWidget(m_filter, 1);
+        for (const bool passes : {true, false}) {
+            auto* button = new QPushButton(passes ? Text::tr("Tick all") : Text::tr("Untick all"));
+            connect(button, &QPushButton::clicked, this, [this, passes] { tickAll(passes); });
+            tools->addWidget(button);
+        }
+        m_tree->setObjectName(toQt(m_stage + ".tables"));
+        setLook(m_tree, "boxed");
+        m_tree->setRootIsDecorated(m_isApply);
+        m_tree->setIndentation(m_isApply ? 16 : 0);
+        m_tree->setUniformRowHeights(true);
+        m_tree->setColumnWidth(0, 176);
+        QBoxLayout* parts = column(this, 0, 7);
+        parts->addLayout(tools);
+        parts->addWidget(m_tree, 1);
+        parts->addWidget(m_complaint);
+        parts->addWidget(m_summary);
+        m_complaint->hide();
+        connect(m_tree, &QTreeWidget::itemChanged, this, &Checklist::tick);
+        connect(m_filter, &QLineEdit::textChanged, this, &Checklist::filter);
+        form.followDraft([this] { refresh(); });
     }
 
 private:
+    [[nodiscard]] const Topology& topology() const { return m_form.workspace().topology(); }
+
     void refresh() {
-        TableRows rows = rowsOf(m_workspace, m_node, m_apply);
-        const QString use = m_apply.empty() ? Text::tr("All of these tables are captured.")
-                                            : Text::tr("Open a table and tick columns to give it a substitute key.");
-        m_remark->setText(rows.empty() ? Text::tr("No tables to show yet.") : use);
-        if (rows == m_rows) {
-            return;
-        }
-        const QSignalBlocker blocker(m_tree);
-        const auto alike = [](const auto& one, const auto& other) {
-            return one.first == other.first && one.second.columns == other.second.columns;
+        const std::map<std::string, Tables> arrivals = tablesComingTo(m_form.workspace(), m_stage);
+        TableRows rows = rowsOf(topology(), m_stage, arrivals);
+        const auto alike = [this](const auto& one, const auto& other) {
+            return one.first == other.first &&
+                   (!m_isApply || one.second.outcome.columns == other.second.outcome.columns);
         };
-        if (!std::equal(rows.begin(), rows.end(), m_rows.begin(), m_rows.end(), alike)) {
-            m_tree->clear();
-            for (const auto& [name, table] : rows) {
-                auto* item = new QTreeWidgetItem(m_tree, {toQt(name)});
-                for (const std::string& field : table.columns) {
-                    item->addChild(new QTreeWidgetItem({toQt(field)}));
-                }
-            }
+        const bool sameItems = std::equal(rows.begin(), rows.end(), m_rows.begin(), m_rows.end(), alike);
+        if (rows != m_rows) {
+            m_rows = std::move(rows);
+            showRows(!sameItems);
         }
-        m_rows = std::move(rows);
-        int index = 0;
-        for (const auto& [name, table] : m_rows) {
-            showKey(*m_tree->topLevelItem(index++), table);
-        }
+        m_summary->setText(summary(arrivals));
     }
 
-    void showKey(QTreeWidgetItem& item, const TableRow& table) const {
-        QStringList key;
-        for (const std::string& name : table.substitute.empty() ? table.key : table.substitute) {
-            key << toQt(name);
+    void showRows(bool afresh) {
+        const QSignalBlocker blocker(m_tree);
+        if (afresh) {
+            m_tree->clear();
         }
-        item.setText(1, key.isEmpty() ? Text::tr("No key") : key.join(", "));
-        item.setIcon(1, key.isEmpty() ? themedIcon("warning", &Colors::warning) : QIcon());
-        item.setToolTip(1, plainTip(key.isEmpty() ? Text::tr("Its rows are told apart by all their columns, which is "
-                                                             "slow and fails for equal rows.")
-                                                  : item.text(1)));
-        for (int index = 0; !m_apply.empty() && index < item.childCount(); ++index) {
+        int index = 0;
+        for (const auto& [name, table] : m_rows) {
+            QTreeWidgetItem* item = afresh ? new QTreeWidgetItem(m_tree, {toQt(name)}) : m_tree->topLevelItem(index++);
+            for (const std::string& field : afresh&& m_isApply ? table.outcome.columns : Columns()) {
+                item->addChild(new QTreeWidgetItem({toQt(field)}));
+            }
+            showPassing(*item, table);
+            showKey(*item, table);
+        }
+        filter();
+    }
+
+    static void showPassing(QTreeWidgetItem& item, const TableRow& table) {
+        const bool ruled = table.passing == Passing::Some || table.reshaped;
+        QStringList tip{item.text(0)};
+        if (!table.origins.empty()) {
+            item.setCheckState(0, table.passing == Passing::None ? Qt::Unchecked : Qt::Checked);
+            tip << Text::tr("From %1").arg(listText(toQtList(table.origins)));
+        }
+        if (ruled) {
+            tip << Text::tr("Rules discard or transform a part of it.");
+        }
+        item.setIcon(0, ruled ? themedIcon("rules", &Colors::accent) : QIcon());
+        item.setToolTip(0, plainTip(tip.join('\n')));
+    }
+
+    static void showKey(QTreeWidgetItem& item, const TableRow& table) {
+        const QStringList key = toQtList(table.substitute.empty() ? table.outcome.key : table.substitute);
+        const bool lacking = key.isEmpty() && !table.outcome.isVirtual;
+        const QString none = lacking ? Text::tr("No key") : Text::tr("Virtual table");
+        item.setText(1, key.isEmpty() ? none : key.join(", "));
+        item.setIcon(1, lacking ? themedIcon("warning", &Colors::warning) : QIcon());
+        item.setToolTip(1, plainTip(lacking ? Text::tr("Its rows are told apart by all their columns, which is "
+                                                       "slow and fails for equal rows.")
+                                            : item.text(1)));
+        for (int index = 0; index < item.childCount(); ++index) {
             const bool ticked = !table.substitute.empty() && key.contains(item.child(index)->text(0));
             item.child(index)->setCheckState(0, ticked ? Qt::Checked : Qt::Unchecked);
         }
     }
 
+    [[nodiscard]] QString summary(const std::map<std::string, Tables>& arrivals) const {
+        const RuleSets* sets = ruleSetsOf(topology(), m_stage);
+        if (arrivals.empty() || sets == nullptr) {
+            return Text::tr("No capture reaches this yet.");
+        }
+        if (m_rows.empty()) {
+            return Text::tr("No tables to show yet.");
+        }
+        const auto passing = std::count_if(m_rows.begin(), m_rows.end(),
+                                           [](const auto& row) { return row.second.passing != Passing::None; });
+        const bool laterOnes =
+            passingOf(rulesOf(topology(), m_stage, *sets), arrivals.begin()->first, {}) != Passing::None;
+        QStringList lines{(laterOnes ? Text::tr("Tables that pass: %1 of %2, and any made later.")
+                                     : Text::tr("Tables that pass: %1 of %2."))
+                              .arg(passing)
+                              .arg(m_rows.size())};
+        QStringList origins;
+        for (const auto& [origin, tables] : arrivals) {
+            origins << QString("%1 (%2)").arg(toQt(origin), QString::number(tables.size()));
+        }
+        if (named(topology().captures, m_stage) == nullptr) {
+            lines << Text::tr("They come from %1.").arg(listText(origins, 8));
+        }
+        for (const auto& list : {sets->include, sets->exclude}) {
+            if (list && !list->ruleSet.empty()) {
+                lines << Text::tr("Ticking changes the shared rule set %1.").arg(toQt(list->ruleSet));
+            }
+        }
+        if (m_isApply) {
+            lines << Text::tr("Open a table and tick columns to give it a substitute key.");
+        }
+        return lines.join('\n');
+    }
+
+    void filter() const {
+        for (int index = 0; index < m_tree->topLevelItemCount(); ++index) {
+            QTreeWidgetItem* item = m_tree->topLevelItem(index);
+            item->setHidden(!item->text(0).contains(m_filter->text(), Qt::CaseInsensitive));
+        }
+    }
+
+    void tickAll(bool passes) {
+        Columns tables;
+        for (const auto& entry : m_rows) {
+            if (toQt(entry.first).contains(m_filter->text(), Qt::CaseInsensitive)) {
+                tables.push_back(entry.first);
+            }
+        }
+        pass(tables, passes, m_filter->text().isEmpty());
+    }
+
+    void pass(const Columns& tables, bool passes, bool all) {
+        QStringList refused;
+        m_form.change(m_stage, [&](Topology& draft) {
+            if (all && setAllPassing(draft, m_stage, passes)) {
+                return;
+            }
+            for (const std::string& table : tables) {
+                for (const std::string& origin : m_rows.at(table).origins) {
+                    if (!setPassing(draft, m_stage, origin, table, passes)) {
+                        refused << toQt(table);
+                        break;
+                    }
+                }
+            }
+        });
+        m_complaint->setText(Text::tr("Another rule decides about %1. Change it under Rules.").arg(listText(refused)));
+        m_complaint->setVisible(!refused.isEmpty());
+        if (!refused.isEmpty()) {
+            showRows(false);
+        }
+    }
+
     void tick(const QTreeWidgetItem* item) {
-        const std::string table = item->parent()->text(0).toStdString();
         const std::string name = item->text(0).toStdString();
-        m_workspace.document().edit(Text::tr("change the key of %1").arg(toQt(table)), [&](Topology& draft) {
-            if (ApplySpec* spec = named(draft.applies, m_apply)) {
+        const bool ticked = item->checkState(0) == Qt::Checked;
+        if (item->parent() == nullptr) {
+            pass({name}, ticked, false);
+            return;
+        }
+        const std::string table = m_rows.at(item->parent()->text(0).toStdString()).outcome.name;
+        m_form.workspace().document().edit(Text::tr("change the key of %1").arg(toQt(table)), [&](Topology& draft) {
+            if (ApplySpec* spec = named(draft.applies, m_stage)) {
                 Columns& key = spec->keys[table];
                 std::erase(key, name);
-                if (item->checkState(0) == Qt::Checked) {
+                if (ticked) {
                     key.push_back(name);
                 } else if (key.empty()) {
                     spec->keys.erase(table);
@@ -135,28 +257,20 @@ private:
         });
     }
 
-    Workspace& m_workspace;
-    std::string m_node;
-    std::string m_apply;
+    Form& m_form;
+    std::string m_stage;
+    bool m_isApply;
+    QLineEdit* m_filter;
     QTreeWidget* m_tree;
-    QLabel* m_remark;
+    QLabel* m_summary;
+    QLabel* m_complaint;
     TableRows m_rows;
 };
 
 } // namespace
 
-QWidget* tablesPage(Workspace& workspace, const std::string& node) {
-    std::vector<std::string> applies = namesOn(workspace.topology().applies, node);
-    applies.resize(std::max<std::size_t>(applies.size(), 1));
-    auto* page = new QWidget;
-    QBoxLayout* parts = column(page, 0, 0);
-    for (const std::string& apply : applies) {
-        if (applies.size() > 1) {
-            parts->addWidget(paragraph(toQt(apply), "strong"));
-        }
-        parts->addWidget(new TableList(workspace, node, apply));
-    }
-    return page;
+void addTables(Form& form, const std::string& stage) {
+    form.addWide(new Checklist(form, stage), 1);
 }
 
 } // namespace redoweave::ui

@@ -55,7 +55,7 @@ ProblemsPanel::ProblemsPanel(Workspace& workspace, QWidget* parent)
     });
     connect(m_list, &QTreeWidget::itemActivated, this, [this, problemOf](QTreeWidgetItem* item) {
         const Problem problem = problemOf(item);
-        emit m_workspace.fieldWanted(problem.notice.element, problem.key);
+        emit m_workspace.fieldWanted(problem.notice.element, problem.key, problem.item);
     });
     connect(&workspace, &Workspace::refreshed, this, &ProblemsPanel::refresh);
 }
@@ -67,8 +67,15 @@ void ProblemsPanel::refresh() {
     m_shown = m_workspace.problems();
     m_list->clear();
     m_list->setColumnWidth(2, 0);
-    for (const Problem& problem : m_shown) {
-        add(problem);
+    // Errors come first, and a row costs a millisecond or more.
+    constexpr std::size_t mostShown = 40;
+    for (std::size_t i = 0; i < std::min(m_shown.size(), mostShown); ++i) {
+        add(m_shown[i]);
+    }
+    if (m_shown.size() > mostShown) {
+        const QString rest =
+            tr("And %1 more, which show as these are mended.").arg(countText(m_shown.size() - mostShown));
+        m_list->addTopLevelItem(new QTreeWidgetItem(QStringList{{}, rest}));
     }
     setCurrentIndex(m_shown.empty() ? 0 : 1);
 }
@@ -83,10 +90,14 @@ void ProblemsPanel::add(const Problem& problem) {
     item->setData(0, Qt::AccessibleDescriptionRole, error ? tr("Error") : tr("Warning"));
     item->setToolTip(1, plainTip(noticeText(problem.notice)));
 
+    const std::vector<Offer> offers = fixesFor(m_workspace, problem, this);
+    if (offers.empty()) {
+        return;
+    }
     auto* fixes = new QWidget;
     QBoxLayout* buttons = row(fixes, 2, 6);
     buttons->addStretch();
-    for (const Offer& offer : fixesFor(m_workspace, problem, this)) {
+    for (const Offer& offer : offers) {
         auto* button = new QPushButton(offer.label);
         // Queued, since a fix may open a dialog during which this row goes.
         connect(button, &QPushButton::clicked, this, offer.act, Qt::QueuedConnection);

@@ -11,7 +11,9 @@
 
 namespace redoweave::ui {
 
-Welcome::Welcome(QWidget* parent) : QFrame(parent), m_choices(row(nullptr, 0, 16)), m_recent(column(nullptr, 0, 0)) {
+Welcome::Welcome(QWidget* parent)
+    : QFrame(parent), m_choices(row(nullptr, 0, 16)), m_templates(row(nullptr, 0, 10)),
+      m_recent(column(nullptr, 0, 0)) {
     setLook(this, "backdrop");
     QBoxLayout* names = column(nullptr, 0, 0);
     names->addWidget(plainLabel("Redoweave", "hero"));
@@ -21,9 +23,13 @@ Welcome::Welcome(QWidget* parent) : QFrame(parent), m_choices(row(nullptr, 0, 16
     header->addLayout(names, 1);
 
     auto* content = new QWidget;
-    QBoxLayout* parts = column(content, 0, 28);
+    QBoxLayout* parts = column(content, 0, 20);
     parts->addLayout(header);
     parts->addLayout(m_choices);
+    QBoxLayout* patterns = column(nullptr, 0, 8);
+    patterns->addWidget(plainLabel(tr("Start from a template"), "heading"));
+    patterns->addLayout(m_templates);
+    parts->addLayout(patterns);
     parts->addLayout(m_recent);
     QBoxLayout* page = column(this, 16, 0);
     page->addStretch(2);
@@ -34,7 +40,7 @@ Welcome::Welcome(QWidget* parent) : QFrame(parent), m_choices(row(nullptr, 0, 16
 void Welcome::addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail) {
     auto* card = new QPushButton;
     setLook(card, "card");
-    card->setFixedSize(236, 146);
+    card->setFixedSize(264, 140);
     card->setAccessibleName(title);
     card->setAccessibleDescription(detail);
     card->setCursor(Qt::PointingHandCursor);
@@ -45,6 +51,22 @@ void Welcome::addChoice(QAction* action, const QString& icon, const QString& tit
     parts->addStretch();
     connect(card, &QPushButton::clicked, action, &QAction::trigger);
     m_choices->addWidget(card);
+}
+
+void Welcome::addTemplate(QAction* action) {
+    auto* card = new QPushButton;
+    setLook(card, "card");
+    card->setFixedHeight(88);
+    card->setAccessibleName(action->iconText());
+    card->setToolTip(action->toolTip());
+    card->setCursor(Qt::PointingHandCursor);
+    QLabel* title = paragraph(action->iconText());
+    title->setAlignment(Qt::AlignCenter);
+    QBoxLayout* parts = column(card, 8, 2);
+    parts->addWidget(new IconLabel(action->objectName(), &Colors::accent, 32), 0, Qt::AlignHCenter);
+    parts->addWidget(title, 1);
+    connect(card, &QPushButton::clicked, action, &QAction::trigger);
+    m_templates->addWidget(card, 1);
 }
 
 void Welcome::setRecent(const QStringList& files) {

@@ -14,6 +14,8 @@ public:
     explicit Welcome(QWidget* parent = nullptr);
 
     void addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail);
+    /// Its icon, text and tool tip are the action's.
+    void addTemplate(QAction* action);
     void setRecent(const QStringList& files);
 
 signals:
@@ -21,6 +23,7 @@ signals:
 
 private:
     QBoxLayout* m_choices;
+    QBoxLayout* m_templates;
     QBoxLayout* m_recent;
 };
 

@@ -4,6 +4,13 @@
 #include "ui/document/Edits.h"
 
 namespace redoweave::ui {
+namespace {
+
+Problems structureOf(const Topology& topology) {
+    return topology.nodes.empty() ? Problems() : checkStructure(topology);
+}
+
+} // namespace
 
 Checker::Checker() {
     m_delay.setSingleShot(true);
@@ -12,9 +19,12 @@ Checker::Checker() {
         m_worker.post([topology = m_topology] { return examine(topology); },
                       [this, round = m_round](const Outcome<Findings>& outcome) {
                           if (round == m_round) {
+                              m_finished = round;
                               m_findings = outcome.value;
                               if (outcome.failure) {
                                   m_findings.problems.push_back({Severity::Error, *outcome.failure});
+                              } else {
+                                  m_structure = m_findings.structure;
                               }
                               emit updated();
                           }
@@ -23,19 +33,24 @@ Checker::Checker() {
 }
 
 void Checker::check(const Topology& topology) {
-    if (topology.file == m_topology.file && countDifferences(m_topology, topology) == 0) {
+    if (topology.file == m_topology.file && differences(m_topology, topology).empty()) {
         return;
     }
     m_topology = topology;
-    m_structure = topology.nodes.empty() ? Problems() : checkStructure(topology);
-    std::erase_if(m_findings.problems, [&](const Problem& old) { return !topology.hasName(old.notice.element); });
+    const auto isGone = [&](const Problem& old) { return !topology.hasName(old.notice.element); };
+    std::erase_if(m_findings.problems, isGone);
+    if (constexpr std::size_t small = 24; topology.propagations.size() <= small) {
+        m_structure = structureOf(topology);
+    } else {
+        std::erase_if(m_structure, isGone);
+    }
     recheck();
-    emit updated();
 }
 
 void Checker::recheck() {
     ++m_round;
     m_delay.start();
+    emit updated();
 }
 
 Problems Checker::problems() const {
@@ -50,7 +65,7 @@ const sqlite::DatabaseSummary* Checker::databaseOf(const std::string& node) cons
 }
 
 Checker::Findings Checker::examine(Topology topology) {
-    Findings findings;
+    Findings findings{structureOf(topology)};
     for (NodeSpec& node : topology.nodes) {
         const std::filesystem::path file = topology.databaseOf(node);
         if (file.is_absolute()) {

@@ -9,8 +9,8 @@
 
 namespace redoweave::ui {
 
-/// Keeps a topology's problems and its databases' tables up to date. The structure is checked at once, and the
-/// databases by a worker, whose result is dropped when the topology has changed meanwhile.
+/// Keeps a topology's problems and its databases' tables up to date. A small structure is checked at once. A
+/// large one, and the databases, are left to a worker, whose result is dropped when the topology has changed meanwhile.
 class Checker final : public QObject {
     Q_OBJECT
 
@@ -22,15 +22,21 @@ public:
     /// Looks at the databases again, as other programs change them.
     void recheck();
 
+    /// Whether a look at the databases is still to come.
+    [[nodiscard]] bool isBusy() const { return m_finished != m_round; }
     [[nodiscard]] Problems problems() const;
+    [[nodiscard]] const Problems& databaseProblems() const { return m_findings.problems; }
     /// Null for a relay, and for a file that is missing or cannot be read.
     [[nodiscard]] const sqlite::DatabaseSummary* databaseOf(const std::string& node) const;
+    /// For longer looks at the databases, which must not hold up the checks.
+    Worker& counter() { return m_counter; }
 
 signals:
     void updated();
 
 private:
     struct Findings {
+        Problems structure;
         Problems problems;
         std::map<std::string, sqlite::DatabaseSummary> databases;
     };
@@ -41,8 +47,10 @@ private:
     Problems m_structure;
     Findings m_findings;
     int m_round = 0;
+    int m_finished = 0;
     QTimer m_delay;
     Worker m_worker;
+    Worker m_counter;
 };
 
 } // namespace redoweave::ui

@@ -14,6 +14,7 @@ public:
     bool follow(const Topology& saved) {
         if (saved.file != m_saved.file) {
             stop();
+            m_lost = false;
         }
         m_saved = saved;
         m_stored.reset();
@@ -23,15 +24,17 @@ public:
     Problems start(const Topology& saved) {
         follow(saved);
         attach();
-        if (m_phase == Phase::Attached) {
-            return {};
-        }
         Problems problems = checkStructure(saved);
         if (!hasErrors(problems)) {
             problems = checkDatabases(saved);
         }
-        if (!hasErrors(problems)) {
-            stop();
+        if (hasErrors(problems)) {
+            return problems;
+        }
+        if (m_client) {
+            m_client->ask(command::Reload());
+            m_running = saved;
+        } else {
             hold(hostEngine(saved), Phase::Hosting);
         }
         return problems;
@@ -58,6 +61,7 @@ public:
                 throw;
             }
             // The other process has gone, or is on its way. A later reading attaches again.
+            m_lost = m_lost || m_phase == Phase::Attached;
             stop();
         }
         std::error_code ignored;
@@ -70,7 +74,7 @@ public:
                 m_stored = reachTopology(m_saved)->snapshot();
             }
         }
-        return {Phase::Stopped, m_saved, *m_stored, hasState};
+        return {Phase::Stopped, m_saved, *m_stored, hasState, m_lost};
     }
 
 private:
@@ -84,6 +88,7 @@ private:
 
     void hold(std::unique_ptr<Client> client, Phase phase) {
         m_client = std::move(client);
+        m_lost = m_lost && !m_client;
         m_phase = phase;
         m_running = m_saved;
         m_stored.reset();
@@ -92,6 +97,7 @@ private:
     Topology m_saved;
     Topology m_running;
     Phase m_phase = Phase::Stopped;
+    bool m_lost = false;
     std::unique_ptr<Client> m_client;
     std::optional<Snapshot> m_stored;
     std::chrono::steady_clock::time_point m_storedAt;
@@ -126,7 +132,7 @@ void Monitor::start(const Topology& saved) {
                           emit refused(outcome.value);
                       }
                   });
-    passThrough(Phase::Starting, {});
+    passThrough(isRunning() ? m_phase : Phase::Starting, {});
 }
 
 void Monitor::stop(const std::function<void()>& done) {
@@ -136,7 +142,13 @@ void Monitor::stop(const std::function<void()>& done) {
 
 void Monitor::execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done) {
     m_worker.post([this, command] { return m_link->execute(command); },
-                  [this, done](const Outcome<Answer>& outcome) { poll([done, outcome] { done(outcome); }); });
+                  [this, done, callers = m_callers](const Outcome<Answer>& outcome) {
+                      poll([this, done, callers, outcome] {
+                          if (callers == m_callers) {
+                              done(outcome);
+                          }
+                      });
+                  });
 }
 
 void Monitor::passThrough(Phase phase, const std::function<void()>& done) {

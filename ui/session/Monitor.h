@@ -37,16 +37,21 @@ public:
     /// Whether the topology has ever run.
     [[nodiscard]] bool hasState() const { return m_reading.hasState; }
 
+    /// Whether an engine in another process has gone, and none has run since.
+    [[nodiscard]] bool hasLostEngine() const { return m_reading.lost; }
+
     /// Watches a saved topology: its stored state, and any engine that runs it now or later. An engine of ours goes
     /// on as it is, unless this is another file.
     void follow(const Topology& saved);
-    /// Checks `saved` and runs it here. An engine of ours makes way only once the check has passed.
+    /// Checks `saved` and runs it here. An engine that runs it already, here or elsewhere, reloads it.
     void start(const Topology& saved);
     /// Stops an engine of ours, then calls `done`.
     void stop(const std::function<void()>& done = {});
 
     /// On the running engine, or else on the stored state. When `done` is called, snapshot() shows the effect.
     void execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done);
+    /// The commands under way are still carried out, but their `done` is never called.
+    void forgetCallers() { ++m_callers; }
 
 signals:
     void updated();
@@ -60,6 +65,7 @@ private:
         Topology topology;
         Snapshot snapshot;
         bool hasState = false;
+        bool lost = false;
     };
     class Link;
 
@@ -71,6 +77,7 @@ private:
     Phase m_phase = Phase::Stopped;
     int m_transitions = 0;
     int m_polls = 0;
+    int m_callers = 0;
     std::filesystem::path m_file;
     QTimer m_timer;
     std::unique_ptr<Link> m_link; ///< Used only by the worker, which goes first.

@@ -28,7 +28,27 @@ std::optional<std::pair<Condition, bool>> stageOf(const Snapshot& snapshot, cons
     if (const auto* apply = statusIn(snapshot.applies, name)) {
         return std::pair(apply->condition, apply->enabled);
     }
+    if (const auto* schedule = statusIn(snapshot.schedules, name)) {
+        const bool open = schedule->window && schedule->window->opens <= snapshot.time;
+        const State state = open ? State::Running : State::Waiting;
+        const State idle = snapshot.running ? state : State::Stopped;
+        return std::pair(Condition{schedule->enabled ? idle : State::Disabled}, schedule->enabled);
+    }
     return std::nullopt;
+}
+
+std::map<std::string, double> copiesIn(const Snapshot& snapshot) {
+    std::map<std::string, double> fractions;
+    const auto add = [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            if (entry.second.copy) {
+                fractions[entry.first] = entry.second.copy->fraction;
+            }
+        }
+    };
+    add(snapshot.captures);
+    add(snapshot.applies);
+    return fractions;
 }
 
 } // namespace
@@ -37,11 +57,15 @@ Workspace::Workspace() {
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, [this] {
         collectProblems();
+        compareDraft();
         emit refreshed();
     });
     const auto refresh = [this] { m_refresh.start(0); };
     connect(&m_document, &Document::changed, this, [this] { m_checker.check(topology()); });
     connect(&m_document, &Document::changed, this, refresh);
+    connect(&m_document, &Document::changed, this, [this] { ++m_revision; });
+    connect(&m_checker, &Checker::updated, this, [this] { ++m_revision; });
+    connect(&m_monitor, &Monitor::updated, this, &Workspace::timeCopies);
     connect(&m_document, &Document::selectionChanged, this, refresh);
     connect(&m_document, &Document::replaced, this, [this] { m_history = History(); });
     connect(&m_document, &Document::fileChanged, this, [this] { m_monitor.follow(m_document.saved()); });
@@ -60,6 +84,24 @@ QString Workspace::title() const {
         return tr("Demo");
     }
     return topology().file.empty() ? tr("Untitled") : QString::fromStdString(topology().file.filename());
+}
+
+const Problem* Workspace::errorAt(const std::string& shown) const {
+    const auto found = m_errors.find(shown);
+    return found != m_errors.end() ? &m_problems[found->second] : nullptr;
+}
+
+std::optional<double> Workspace::timeLeftOf(const std::string& element) const {
+    const CopyStart* start = statusIn(m_copies, element);
+    if (start == nullptr) {
+        return std::nullopt;
+    }
+    const double fraction = copiesIn(snapshot())[element];
+    const double seconds = std::chrono::duration<double>(snapshot().time - start->time).count();
+    if (seconds < 1 || fraction <= start->fraction) {
+        return std::nullopt;
+    }
+    return seconds * (1 - fraction) / (fraction - start->fraction);
 }
 
 Condition Workspace::conditionOf(const std::string& element) const {
@@ -81,16 +123,15 @@ bool Workspace::isDraft(const std::string& element) const {
     return m_monitor.isRunning() && !m_monitor.topology().hasName(element);
 }
 
-int Workspace::draftChanges() const {
-    return m_monitor.isRunning() ? countDifferences(m_monitor.topology(), topology()) : 0;
-}
-
 SwitchState Workspace::switchOf(const std::string& element) const {
     if (const auto pending = m_pending.find(element); pending != m_pending.end()) {
         return {pending->second, true};
     }
     if (const auto stage = stageOf(snapshot(), element)) {
         return {stage->second, false};
+    }
+    if (const ScheduleSpec* schedule = named(topology().schedules, element)) {
+        return {schedule->enabled, false};
     }
     const PropagationSpec* spec = named(topology().propagations, element);
     return {spec == nullptr || spec->enabled, false};
@@ -102,6 +143,8 @@ void Workspace::setSwitch(const std::string& element, bool on) {
         m_document.edit(on ? tr("switch on") : tr("switch off"), [&](Topology& draft) {
             if (PropagationSpec* spec = named(draft.propagations, element)) {
                 spec->enabled = on;
+            } else if (ScheduleSpec* schedule = named(draft.schedules, element)) {
+                schedule->enabled = on;
             }
         });
         return;
@@ -129,6 +172,32 @@ void Workspace::execute(const Command& command, const std::function<void(const A
     });
 }
 
+void Workspace::changePanes() {
+    m_monitor.forgetCallers();
+    m_pending.clear();
+    m_refresh.start(0);
+}
+
+void Workspace::compareDraft() {
+    if (!m_monitor.isRunning()) {
+        m_compared.reset();
+        m_draftElements.clear();
+    } else if (!m_compared || m_compared->first != m_monitor.topology() || m_compared->second != topology()) {
+        m_compared.emplace(m_monitor.topology(), topology());
+        m_draftElements = differences(m_monitor.topology(), topology());
+    }
+}
+
+void Workspace::timeCopies() {
+    const std::map<std::string, double> fractions = copiesIn(snapshot());
+    std::erase_if(m_copies, [&](const auto& entry) {
+        return !fractions.contains(entry.first) || fractions.at(entry.first) < entry.second.fraction;
+    });
+    for (const auto& [name, fraction] : fractions) {
+        m_copies.try_emplace(name, CopyStart{snapshot().time, fraction});
+    }
+}
+
 void Workspace::collectProblems() {
     m_problems = m_document.unread();
     const auto add = [this](const Problem& problem) {
@@ -149,6 +218,10 @@ void Workspace::collectProblems() {
     });
     std::stable_partition(m_problems.begin(), m_problems.end(),
                           [](const Problem& problem) { return problem.severity == Severity::Error; });
+    m_errors.clear();
+    for (std::size_t i = 0; i < m_problems.size() && m_problems[i].severity == Severity::Error; ++i) {
+        m_errors.try_emplace(shownBy(topology(), m_problems[i].notice.element), i);
+    }
 }
 
 } // namespace redoweave::ui

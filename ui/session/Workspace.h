@@ -52,32 +52,52 @@ public:
 
     /// Of the file, the draft, its databases and the running engine; errors first.
     [[nodiscard]] const Problems& problems() const { return m_problems; }
+    /// The first error of a node, of what is on it, or of a wire; or null.
+    [[nodiscard]] const Problem* errorAt(const std::string& shown) const;
+    /// Grows whenever the draft or what is known of its databases may have changed, for panes that work out much.
+    [[nodiscard]] int revision() const { return m_revision; }
     /// Of a capture, propagation or apply.
     [[nodiscard]] Condition conditionOf(const std::string& element) const;
+    /// The seconds that a capture's or an apply's copy still needs, once that can be told.
+    [[nodiscard]] std::optional<double> timeLeftOf(const std::string& element) const;
     [[nodiscard]] QColor colorOf(const std::string& propagation) const;
 
     /// Whether something may be stored under this name, which a rename would leave behind.
     [[nodiscard]] bool hasState(const std::string& element) const;
     /// Whether an engine runs, and does not know this element yet.
     [[nodiscard]] bool isDraft(const std::string& element) const;
-    /// How many elements differ from what the engine runs.
-    [[nodiscard]] int draftChanges() const;
+    /// The elements that applying the draft would add, remove or restart, as of the last refresh.
+    [[nodiscard]] const Names& draftElements() const { return m_draftElements; }
+    [[nodiscard]] int draftChanges() const { return static_cast<int>(m_draftElements.size()); }
 
     [[nodiscard]] SwitchState switchOf(const std::string& element) const;
-    /// Asks the engine or the state. For a propagation that has neither yet, it edits `enabled`.
+    /// Asks the engine or the state. For a propagation or schedule that has neither yet, it edits `enabled`.
     void setSwitch(const std::string& element, bool on);
     /// Runs a command, and reports its failure.
     void execute(const Command& command, const std::function<void(const Answer&)>& done = {});
+
+    /// Has `refreshed` come, for a pane whose own state has changed.
+    void refreshSoon() { m_refresh.start(0); }
+    /// Drops the callbacks of commands under way, since the panes that gave them are about to go, and refreshes.
+    void changePanes();
 
 signals:
     /// Anything may have changed. It comes from the event loop, once for many changes and never within one.
     void refreshed();
     void failed(const redoweave::Notice& notice);
-    /// Asks for an element's field to be shown, by its key in the file.
-    void fieldWanted(const std::string& element, const std::string& key);
+    /// Asks for an element's field to be shown, by its key in the file, and one of its rules, steps or handlers.
+    void fieldWanted(const std::string& element, const std::string& key, int item = -1);
 
 private:
+    /// Where a copy was when it was first seen.
+    struct CopyStart {
+        Time time;
+        double fraction = 0;
+    };
+
     void collectProblems();
+    void compareDraft();
+    void timeCopies();
 
     RunningDemo m_demo; ///< First, so that it outlives the engine.
     Document m_document;
@@ -85,6 +105,11 @@ private:
     Checker m_checker;
     History m_history;
     Problems m_problems;
+    std::map<std::string, std::size_t> m_errors; ///< Indexes of m_problems, by what shows them.
+    int m_revision = 0;
+    Names m_draftElements;
+    std::optional<std::pair<Topology, Topology>> m_compared; ///< What ran, and the draft.
+    std::map<std::string, CopyStart> m_copies;
     std::map<std::string, bool> m_pending;
     QTimer m_refresh;
 };

@@ -1,6 +1,7 @@
 #include "ui/theme/Widgets.h"
 
 #include "ui/theme/Icons.h"
+#include "ui/theme/Wording.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>
@@ -8,6 +9,7 @@
 #include <QLabel>
 #include <QPainter>
 #include <QPushButton>
+#include <QToolButton>
 #include <QTreeWidget>
 
 namespace redoweave::ui {
@@ -44,6 +46,16 @@ QLabel* paragraph(const QString& text, const char* look) {
     label->setWordWrap(true);
     label->setMinimumWidth(40);
     return label;
+}
+
+QToolButton* iconButton(const QString& icon, const QString& purpose) {
+    auto* button = new QToolButton;
+    button->setIcon(themedIcon(icon));
+    button->setIconSize({16, 16});
+    button->setToolTip(plainTip(purpose));
+    button->setAccessibleName(purpose);
+    button->setFocusPolicy(Qt::StrongFocus); // A click then ends what is being typed elsewhere.
+    return button;
 }
 
 QTreeWidget* plainTable(const QString& accessibleName, const QStringList& headings) {

@@ -9,6 +9,7 @@
 
 class QBoxLayout;
 class QLabel;
+class QToolButton;
 class QTreeWidget;
 
 /// Small parts that the panes share. A `look` is one of those in resources/style.qss.
@@ -20,6 +21,9 @@ void setLook(QWidget* widget, const char* look);
 QLabel* plainLabel(const QString& text, const char* look = "");
 /// A plain label that wraps, and never makes its pane wider.
 QLabel* paragraph(const QString& text, const char* look = "");
+
+/// A button that shows only an icon. `purpose` is its tool tip and its accessible name.
+QToolButton* iconButton(const QString& icon, const QString& purpose);
 
 /// A flat list with these column headings.
 QTreeWidget* plainTable(const QString& accessibleName, const QStringList& headings);

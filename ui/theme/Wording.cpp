@@ -26,6 +26,17 @@ bool installCatalogue(const QLocale& locale, const QString& name, const QString&
 
 } // namespace
 
+QStringList toQtList(const std::vector<std::string>& texts) {
+    QStringList list;
+    std::transform(texts.begin(), texts.end(), std::back_inserter(list), toQt);
+    return list;
+}
+
+QString listText(const QStringList& names, int most) {
+    const QString first = names.mid(0, most).join(", ");
+    return names.size() <= most ? first : Text::tr("%1 and %2 more").arg(first, QString::number(names.size() - most));
+}
+
 Mark markOf(State state) {
     const QString icon = nameOf(state);
     switch (state) {
@@ -99,11 +110,14 @@ QString plainTip(const QString& text) {
 bool installLanguage(const QString& name) {
     const QLocale locale = name.isEmpty() ? QLocale::system() : QLocale(name);
     const bool english = locale.language() == QLocale::English;
-    if (!english && !installCatalogue(locale, "redoweave", ":/i18n")) {
-        return name.isEmpty();
+    const auto earlier = QCoreApplication::instance()->findChildren<QTranslator*>();
+    const bool found = english || installCatalogue(locale, "redoweave", ":/i18n");
+    if (!found && !name.isEmpty()) {
+        return false;
     }
-    QLocale::setDefault(locale);
-    if (!english) {
+    qDeleteAll(earlier);
+    QLocale::setDefault(found ? locale : QLocale::system());
+    if (found && !english) {
         installCatalogue(locale, "qtbase", QLibraryInfo::path(QLibraryInfo::TranslationsPath));
     }
     return true;

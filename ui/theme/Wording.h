@@ -18,6 +18,10 @@ inline QString toQt(const std::string& text) {
     return QString::fromStdString(text);
 }
 
+QStringList toQtList(const std::vector<std::string>& texts);
+/// The first few, and how many more there are.
+QString listText(const QStringList& names, int most = 4);
+
 /// How something is doing, shown as an icon and a word and never by colour alone.
 struct Mark {
     QString word;
@@ -44,8 +48,11 @@ QString sizeText(std::uint64_t bytes);
 /// Qt guesses whether a tool tip is HTML. This one shows `text` as it is.
 QString plainTip(const QString& text);
 
+/// The key under which the language chosen in the menu is remembered.
+constexpr const char* languageSetting = "language";
+
 /// Shows the window, Qt's dialogs and the engine's notices in a language such as "zh_CN", or in the system's when
-/// `name` is empty. Call it before making any widget. False when there is no such translation.
+/// `name` is empty. Widgets made earlier keep their words. False when there is no such translation.
 bool installLanguage(const QString& name);
 
 } // namespace redoweave::ui

@@ -1,12 +1,15 @@
 #include "ui/window/Actions.h"
 
 #include "ui/canvas/Canvas.h"
+#include "ui/canvas/Picture.h"
+#include "ui/document/Pieces.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Icons.h"
 #include "ui/window/FileFlow.h"
 #include "ui/window/RunFlow.h"
 #include "ui/window/Workbench.h"
 
+#include <QActionGroup>
 #include <QFile>
 #include <QMainWindow>
 #include <QMenuBar>
@@ -20,13 +23,14 @@ Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, Run
       m_isWorking([&workbench, &window] { return workbench.isVisibleTo(&window); }) {
     QMenuBar* bar = window.menuBar();
     addFileMenu(bar->addMenu(tr("&File")), files);
-    addEditMenu(bar->addMenu(tr("&Edit")));
+    addEditMenu(bar->addMenu(tr("&Edit")), files);
     addViewMenu(bar->addMenu(tr("&View")));
     addRunMenu(bar->addMenu(tr("&Run")), run);
     addHelpMenu(bar->addMenu(tr("&Help")));
 
     workbench.canvas().setContextMenuPolicy(Qt::ActionsContextMenu);
-    for (const char* name : {"source", "relay", "target", "wire", "flip", "delete", "arrange", "fit"}) {
+    for (const char* name :
+         {"source", "relay", "target", "wire", "flip", "cut", "copy", "paste", "delete", "arrange", "fit"}) {
         workbench.canvas().addAction(named(name));
     }
 }
@@ -77,11 +81,84 @@ void Actions::addFileMenu(QMenu* menu, FileFlow& files) {
         menu, "save", tr("&Save"), QKeySequence::Save, [&files] { files.save(); }, isOwn);
     add(
         menu, "saveAs", tr("Save &as…"), {"Ctrl+Shift+S"}, [&files] { files.saveAs(); }, isOwn);
+    addExports(menu);
     menu->addSeparator();
     add(menu, "quit", tr("&Quit"), {"Ctrl+Q"}, [this] { m_window.close(); });
 }
 
-void Actions::addEditMenu(QMenu* menu) {
+void Actions::addExports(QMenu* menu) {
+    const auto exporting = [this](FileKind kind) {
+        return [this, kind] {
+            const Topology& topology = m_workspace.topology();
+            const std::filesystem::path name = topology.file.empty() ? "replication" : topology.file.stem();
+            const std::filesystem::path folder =
+                m_workspace.isDemo() ? std::filesystem::path() : likelyFolder(topology);
+            try {
+                if (const auto file =
+                        chooseFile(&m_window, tr("Export the canvas"), kind, FileUse::Replace, folder / name)) {
+                    exportPicture(m_workbench.canvas().mirror(), *file);
+                }
+            } catch (const Error& error) {
+                emit m_workspace.failed(error.notice());
+            }
+        };
+    };
+    const auto hasNodes = [this] { return !m_workspace.topology().nodes.empty(); };
+    add(menu, "exportPng", tr("Export the canvas as &PNG…"), {"Ctrl+Shift+P"}, exporting(FileKind::Png), hasNodes);
+    add(menu, "exportSvg", tr("Export the canvas as S&VG…"), {"Ctrl+Shift+G"}, exporting(FileKind::Svg), hasNodes);
+}
+
+void Actions::addClipboard(QMenu* menu) {
+    Canvas& canvas = m_workbench.canvas();
+    const auto hasNode = [this] {
+        const Names& selection = m_workspace.document().selection();
+        return std::any_of(selection.begin(), selection.end(), [this](const std::string& name) {
+            return redoweave::named(m_workspace.topology().propagations, name) == nullptr;
+        });
+    };
+    const auto cut = [&canvas] {
+        canvas.copySelection();
+        canvas.deleteSelection();
+    };
+    // Other panes have their own use for these keys.
+    for (QAction* action :
+         {add(menu, "cut", tr("&Cut"), {"Ctrl+X"}, cut, hasNode),
+          add(menu, "copy", tr("C&opy"), {"Ctrl+C"}, std::bind_front(&Canvas::copySelection, &canvas), hasNode),
+          add(menu, "paste", tr("Past&e"), {"Ctrl+V"}, std::bind_front(&Canvas::paste, &canvas), m_isWorking)}) {
+        action->setShortcutContext(Qt::WidgetShortcut);
+    }
+}
+
+void Actions::addTemplates(FileFlow& files) {
+    m_templates->setToolTipsVisible(true);
+    int number = 0;
+    for (const Template& pattern : templates()) {
+        const auto insert = [this, piece = pattern.piece] {
+            m_workbench.canvas().insert(tr("add a template"), piece);
+            // The source's file is what it lacks first.
+            const Names added = m_workspace.document().selection();
+            m_workspace.document().select({*added.begin()});
+        };
+        const auto start = [this, &files, insert] { m_isWorking() ? insert() : files.startNew(insert); };
+        add(m_templates, pattern.name, pattern.title, QKeySequence(QString("Ctrl+Alt+%1").arg(++number)), start)
+            ->setToolTip(plainTip(pattern.purpose));
+    }
+}
+
+void Actions::addLanguages(QMenu* menu) {
+    auto* choices = new QActionGroup(menu);
+    // A language goes by its own name, for someone who cannot read the present one.
+    for (const auto& language : {std::pair(QString(), tr("As the system")), {"en", "English"}, {"zh_CN", "简体中文"}}) {
+        QAction* choice = choices->addAction(language.second);
+        choice->setObjectName("language." + language.first);
+        choice->setCheckable(true);
+        choice->setChecked(QSettings().value(languageSetting).toString() == language.first);
+        connect(choice, &QAction::triggered, this, [this, name = language.first] { emit languageChosen(name); });
+        menu->addAction(choice);
+    }
+}
+
+void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     QUndoStack& steps = m_workspace.document().undoStack();
     Canvas& canvas = m_workbench.canvas();
     QAction* undo = add(
@@ -95,6 +172,8 @@ void Actions::addEditMenu(QMenu* menu) {
     connect(&steps, &QUndoStack::redoTextChanged, redo,
             [redo](QString step) { redo->setText(tr("&Redo") + " " + step.replace("&", "&&")); });
     menu->addSeparator();
+    addClipboard(menu);
+    menu->addSeparator();
 
     const auto adding = [&canvas](Role role) { return [&canvas, role] { canvas.add(role); }; };
     const auto selected = [this](std::size_t least) {
@@ -104,6 +183,8 @@ void Actions::addEditMenu(QMenu* menu) {
     add(menu, "source", tr("Add a &source"), {"Ctrl+1"}, adding(Role::Source), m_isWorking);
     add(menu, "relay", tr("Add a re&lay"), {"Ctrl+2"}, adding(Role::Relay), m_isWorking);
     add(menu, "target", tr("Add a &target"), {"Ctrl+3"}, adding(Role::Target), m_isWorking);
+    m_templates = menu->addMenu(themedIcon("template"), tr("Add a te&mplate"));
+    addTemplates(files);
     add(menu, "wire", tr("&Wire the selected nodes"), {"Ctrl+L"}, std::bind_front(&Canvas::wireSelection, &canvas),
         selected(2));
     add(menu, "delete", tr("&Delete"), QKeySequence::Delete, std::bind_front(&Canvas::deleteSelection, &canvas),
@@ -114,6 +195,15 @@ void Actions::addEditMenu(QMenu* menu) {
         m_isWorking);
     add(menu, "selectNext", tr("Select &next"), {"Ctrl+]"}, stepping(1), m_isWorking);
     add(menu, "selectPrevious", tr("Select &previous"), {"Ctrl+["}, stepping(-1), m_isWorking);
+    add(
+        menu, "inspect", tr("Go to the &inspector"), {"Ctrl+I"},
+        [this] {
+            const Names& selection = m_workspace.document().selection();
+            emit m_workspace.fieldWanted(std::string(*selection.begin()), "name");
+        },
+        selected(1));
+    add(
+        menu, "toCanvas", tr("Go to the can&vas"), {"Ctrl+K"}, [&canvas] { canvas.setFocus(); }, m_isWorking);
     add(menu, "arrange", tr("Arran&ge the nodes"), {"Ctrl+Shift+L"}, std::bind_front(&Canvas::arrange, &canvas),
         m_isWorking);
 }
@@ -136,6 +226,7 @@ void Actions::addViewMenu(QMenu* menu) {
     });
     dark->setCheckable(true);
     dark->setChecked(currentScheme() == Scheme::Dark);
+    addLanguages(menu->addMenu(tr("Lan&guage")));
 }
 
 void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
@@ -144,19 +235,19 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     const auto stop = [&monitor] { monitor.stop(); };
     const auto canStart = [&] { return monitor.phase() == Phase::Stopped && !m_workspace.topology().nodes.empty(); };
     const auto hosting = [&monitor] { return monitor.phase() == Phase::Hosting; };
-    const auto canApply = [this, hosting] { return hosting() && m_workspace.draftChanges() > 0; };
+    const auto canApply = [this] { return m_workspace.draftChanges() > 0; };
     add(menu, "start", tr("&Start"), {"F5"}, start, canStart)->setIcon(themedIcon("start", &Colors::card));
     add(menu, "stop", tr("S&top"), {"Shift+F5"}, stop, hosting);
-    add(menu, "apply", tr("&Apply changes"), {"Ctrl+Return"}, start, canApply)
-        ->setToolTip(plainTip(tr("Saves the draft and restarts replication with it. When another process runs the "
-                                 "topology, save here and restart it there.")));
+    add(menu, "apply", tr("&Apply changes"), {"Ctrl+Return"}, start, canApply);
     named("start")->setIconVisibleInMenu(false);
     named("stop")->setIconVisibleInMenu(false);
     menu->addSeparator();
 
     const auto selectedWires = [this] {
         Names wires = m_workspace.document().selection();
-        std::erase_if(wires, [this](const std::string& name) { return m_workspace.topology().nodeOfQueue(name); });
+        std::erase_if(wires, [this](const std::string& name) {
+            return redoweave::named(m_workspace.topology().propagations, name) == nullptr;
+        });
         return wires;
     };
     const auto flip = [this, selectedWires] {
@@ -167,6 +258,18 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     const auto switching = [&run](bool on) { return [&run, on] { run.setAllSwitches(on); }; };
     const auto hasSwitches = [this] { return !m_workspace.snapshot().propagations.empty(); };
     add(menu, "flip", tr("&Flip the wire's switch"), {"Ctrl+E"}, flip, [=] { return !selectedWires().empty(); });
+    QAction* pause = add(
+        menu, "pause", tr("&Pause all"), {"F8"}, [&run] { run.pauseOrResume(); },
+        [=, &monitor] { return monitor.isRunning() && hasSwitches(); });
+    pause->setToolTip(
+        plainTip(tr("Switches every wire off, while the captures go on. Resuming switches the same wires on again.")));
+    connect(&m_workspace, &Workspace::refreshed, pause, [pause, &run, shown = false]() mutable {
+        if (const bool paused = run.isPaused(); std::exchange(shown, paused) != paused) {
+            pause->setText(paused ? tr("Res&ume all") : tr("&Pause all"));
+            pause->setIconText(paused ? tr("Resume all") : tr("Pause all"));
+            pause->setIcon(themedIcon(paused ? "start" : "pause"));
+        }
+    });
     add(menu, "allOff", tr("Switch all wires &off"), {"F6"}, switching(false), hasSwitches);
     add(menu, "allOn", tr("Switch all wires o&n"), {"Shift+F6"}, switching(true), hasSwitches);
     menu->addSeparator();

@@ -24,6 +24,11 @@ public:
     Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, Workbench& workbench);
 
     [[nodiscard]] QAction* named(const char* name) const;
+    [[nodiscard]] QMenu& templateMenu() const { return *m_templates; }
+
+signals:
+    /// Empty for the system's.
+    void languageChosen(const QString& name);
 
 private:
     using Test = std::function<bool()>;
@@ -32,7 +37,11 @@ private:
     QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
                  const std::function<void()>& act, const Test& usable = {});
     void addFileMenu(QMenu* menu, FileFlow& files);
-    void addEditMenu(QMenu* menu);
+    void addExports(QMenu* menu);
+    void addEditMenu(QMenu* menu, FileFlow& files);
+    void addClipboard(QMenu* menu);
+    void addTemplates(FileFlow& files);
+    void addLanguages(QMenu* menu);
     void addViewMenu(QMenu* menu);
     void addRunMenu(QMenu* menu, RunFlow& run);
     void addHelpMenu(QMenu* menu);
@@ -41,6 +50,7 @@ private:
     Workspace& m_workspace;
     Workbench& m_workbench;
     Test m_isWorking;
+    QMenu* m_templates = nullptr;
 };
 
 } // namespace redoweave::ui

@@ -1,9 +1,12 @@
 #include "ui/window/FileFlow.h"
 
 #include "engine/support/notices/Storage.h"
+#include "ui/document/Layout.h"
+#include "ui/session/Drafts.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Wording.h"
 
+#include <QApplication>
 #include <QFile>
 #include <QSettings>
 #include <QWidget>
@@ -22,10 +25,26 @@ QString shellWord(QString text) {
 } // namespace
 
 FileFlow::FileFlow(Workspace& workspace, DemoFactory makeDemo, QWidget* window)
-    : QObject(window), m_workspace(workspace), m_makeDemo(std::move(makeDemo)), m_window(window) {}
+    : QObject(window), m_workspace(workspace), m_makeDemo(std::move(makeDemo)), m_window(window),
+      m_drafts(new Drafts(
+          workspace.document(), [&workspace] { return !workspace.isDemo(); }, this)) {
+    connect(&m_watch, &QTimer::timeout, this, [this] {
+        // An editor may be in the middle of writing, so a version counts once it has been seen twice.
+        const QString stamp = m_workspace.document().stampOnDisk();
+        if (std::exchange(m_stampSeen, stamp) == stamp && QApplication::activeModalWidget() == nullptr) {
+            noticeOutsideChange();
+        }
+    });
+    m_watch.start(400);
+}
 
-void FileFlow::startNew() {
-    leave([this] { m_workspace.document().clear(); });
+void FileFlow::startNew(const std::function<void()>& then) {
+    leave([this, then] {
+        m_workspace.document().clear();
+        if (then) {
+            then();
+        }
+    });
 }
 
 void FileFlow::open() {
@@ -68,7 +87,7 @@ bool FileFlow::save() {
     if (file.empty() || (m_workspace.document().saved().nodes.empty() && !m_workspace.document().unread().empty())) {
         return saveAs();
     }
-    return mayOverwrite() && write(file);
+    return mayOverwriteOutsideChange() && mayOverwrite() && write(file);
 }
 
 bool FileFlow::saveAs() {
@@ -81,7 +100,7 @@ bool FileFlow::saveAs() {
         return false;
     }
     if (*file == current) {
-        return mayOverwrite() && write(*file);
+        return mayOverwriteOutsideChange() && mayOverwrite() && write(*file);
     }
     const Document& document = m_workspace.document();
     if (m_workspace.monitor().hasState() &&
@@ -117,6 +136,90 @@ bool FileFlow::mayLeave() {
         }
     }
     return mayStopEngine();
+}
+
+void FileFlow::offerLostDraft() {
+    const std::optional<LostDraft> draft = Drafts::findLost();
+    if (!draft) {
+        return;
+    }
+    const std::filesystem::path& file = draft->topology.file;
+    emit asking(file.empty() ? tr("A new topology had not been saved when Redoweave last ended.")
+                             : tr("Changes to %1 had not been saved when Redoweave last ended.").arg(toQt(file)),
+                {{tr("Restore"), [this, draft] { restore(*draft); }}, {tr("Discard"), [this, draft] {
+                                                                           Drafts::remove(*draft);
+                                                                           offerLostDraft();
+                                                                       }}});
+}
+
+void FileFlow::abandonDraft() {
+    m_drafts->abandon();
+}
+
+void FileFlow::noticeOutsideChange() {
+    Document& document = m_workspace.document();
+    const QString stamp = document.stampOnDisk();
+    // What never gave an element may be a database, which changes all the time.
+    const bool watched = !document.saved().nodes.empty() || document.topology().file.extension() == ".toml";
+    if (stamp == document.stamp() || !watched) {
+        if (std::exchange(m_stampAskedAbout, std::nullopt)) {
+            emit asking({}, {});
+        }
+        return;
+    }
+    if (m_stampAskedAbout == stamp) {
+        return;
+    }
+    commitEditor();
+    if (!document.isModified() && !stamp.isEmpty()) {
+        document.reload();
+        return;
+    }
+    m_stampAskedAbout = stamp;
+    if (stamp.isEmpty()) {
+        emit asking(tr("%1 is no longer on the disk.").arg(m_workspace.title()),
+                    {{tr("Save it again"), [this] { save(); }}});
+        return;
+    }
+    emit asking(tr("Another program has changed %1, and you have unsaved changes here.").arg(m_workspace.title()),
+                {{tr("Take the file's version"), [this] { m_workspace.document().reload(); }},
+                 {tr("Keep mine"), [this, stamp] { m_workspace.document().setStamp(stamp); }}});
+}
+
+void FileFlow::restore(const LostDraft& draft) {
+    const auto edit = [this, draft] {
+        Document& document = m_workspace.document();
+        document.edit(tr("restore"), [&](Topology& topology) {
+            topology = draft.topology;
+            placeNodes(topology);
+        });
+        if (document.isModified()) {
+            document.setStamp(draft.stamp); // A file that has changed since then is not overwritten unasked.
+        }
+        Drafts::remove(draft);
+        emit restored();
+        offerLostDraft();
+    };
+    if (draft.topology.file.empty()) {
+        startNew(edit);
+    } else {
+        openFile(toQt(draft.topology.file), edit);
+    }
+}
+
+bool FileFlow::mayOverwriteOutsideChange() {
+    const Document& document = m_workspace.document();
+    if (!document.isStale() || document.stampOnDisk().isEmpty()) {
+        return true;
+    }
+    const auto answer =
+        ask(m_window, tr("Another program has changed %1").arg(m_workspace.title()),
+            tr("Saving would overwrite its changes. If you take the file's version instead, Undo brings yours back."),
+            {tr("Take the file's version"), tr("Overwrite")});
+    if (answer == 0) {
+        m_workspace.document().reload();
+    }
+    return answer == 1;
 }
 
 void FileFlow::commitEditor() {

@@ -1,16 +1,20 @@
 #include "ui/window/MainWindow.h"
 
 #include "ui/canvas/Canvas.h"
+#include "ui/canvas/Palette.h"
+#include "ui/canvas/Scene.h"
 #include "ui/panels/Welcome.h"
-#include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/Actions.h"
+#include "ui/window/Banner.h"
 #include "ui/window/RunFlow.h"
 #include "ui/window/Workbench.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
 #include <QLabel>
+#include <QMenu>
+#include <QPainter>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -18,40 +22,64 @@
 #include <QToolButton>
 
 namespace redoweave::ui {
+namespace {
+
+/// Takes what room is left, and shortens its text to that.
+class ShortenedLabel final : public QLabel {
+public:
+    ShortenedLabel() {
+        setTextFormat(Qt::PlainText);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        painter.setPen(colors().accent);
+        painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width()));
+    }
+};
+
+} // namespace
 
 MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     : m_workspace(workspace), m_files(new FileFlow(workspace, std::move(makeDemo), this)),
       m_run(new RunFlow(workspace, *m_files, this)), m_welcome(new Welcome), m_workbench(new Workbench(workspace)),
       m_pages(new QStackedWidget), m_toolBar(addToolBar(tr("Tools"))),
       m_summaryIcon(new IconLabel("stopped", &Colors::muted, 16)), m_summary(plainLabel({}, "muted")),
-      m_banner(paragraph({})) {
+      m_draft(new ShortenedLabel), m_failure(new Banner("banner", true)), m_question(new Banner("question", false)) {
     setWindowIcon(QIcon(":/icons/redoweave.svg"));
     setContextMenuPolicy(Qt::NoContextMenu);
     m_pages->addWidget(m_welcome);
     m_pages->addWidget(m_workbench);
     setCentralWidget(new QWidget);
     QBoxLayout* parts = column(centralWidget(), 0, 0);
-    parts->addWidget(makeBanner());
+    parts->addWidget(m_failure);
+    parts->addWidget(m_question);
     parts->addWidget(m_pages, 1);
 
+    connect(&workspace, &Workspace::refreshed, this, &MainWindow::refresh);
     const auto* actions = new Actions(*this, workspace, *m_files, *m_run, *m_workbench);
     addToolBarOf(*actions);
     addWelcome(*actions);
 
-    connect(&workspace, &Workspace::refreshed, this, &MainWindow::refresh);
-    connect(&workspace, &Workspace::failed, this, [this](const Notice& notice) { showBanner(noticeText(notice)); });
-    connect(&workspace.document(), &Document::changed, this, [this] { showBanner({}); });
-    connect(&workspace.document(), &Document::replaced, this, [this] {
-        m_toolBar->show();
-        m_pages->setCurrentWidget(m_workbench);
-        m_workbench->canvas().setFocus();
+    connect(&workspace, &Workspace::failed, this, [this](const Notice& notice) { m_failure->say(noticeText(notice)); });
+    connect(&workspace.document(), &Document::changed, this, [this] { m_failure->say({}); });
+    connect(&workspace.document(), &Document::replaced, this, &MainWindow::showWorkbench);
+    connect(m_files, &FileFlow::asking, m_question, &Banner::say);
+    connect(m_files, &FileFlow::restored, this, [this] {
+        m_workbench->canvas().mirror().mirror();
+        m_workbench->canvas().fit();
     });
+    connect(actions, &Actions::languageChosen, this, &MainWindow::chooseLanguage);
+    connect(findChild<Palette*>(), &Palette::templatesWanted, this,
+            [actions](QPoint place) { actions->templateMenu().popup(place); });
     connect(m_run, &RunFlow::blocked, this, [this](const QString& why) {
-        showBanner(why);
+        m_failure->say(why);
         m_workbench->showPane(Pane::Problems);
     });
     connect(m_run, &RunFlow::starting, this, [this] {
-        showBanner({});
+        m_failure->say({});
         m_workbench->showPane(Pane::Charts);
     });
     // Queued, so that the drag has ended before any question is asked.
@@ -77,6 +105,19 @@ void MainWindow::runDemo() {
     m_files->runDemo();
 }
 
+void MainWindow::offerLostDraft() {
+    m_files->offerLostDraft();
+}
+
+void MainWindow::takeOverFrom(MainWindow& earlier) {
+    earlier.m_files->abandonDraft();
+    m_workspace.changePanes();
+    if (earlier.m_pages->currentWidget() == earlier.m_workbench) {
+        showWorkbench();
+        m_workbench->canvas().mirror().mirror();
+    }
+}
+
 void MainWindow::changeEvent(QEvent* event) {
     // The user may be back from mending a database elsewhere.
     if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
@@ -87,6 +128,27 @@ void MainWindow::changeEvent(QEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(m_files->mayLeave());
+    if (event->isAccepted()) {
+        m_files->abandonDraft();
+    }
+    rememberLayout();
+}
+
+void MainWindow::showWorkbench() {
+    m_toolBar->show();
+    m_pages->setCurrentWidget(m_workbench);
+    m_workbench->canvas().setFocus();
+}
+
+void MainWindow::chooseLanguage(const QString& name) {
+    m_files->commitEditor();
+    rememberLayout();
+    QSettings().setValue(languageSetting, name);
+    installLanguage(name);
+    emit languageChanged();
+}
+
+void MainWindow::rememberLayout() {
     QSettings().setValue("geometry", saveGeometry());
     if (m_pages->currentWidget() == m_workbench) {
         m_workbench->rememberSizes();
@@ -97,7 +159,8 @@ void MainWindow::addToolBarOf(const Actions& actions) {
     m_toolBar->setMovable(false);
     m_toolBar->setIconSize({18, 18});
     m_toolBar->hide();
-    for (const auto& [name, look] : {std::pair("start", "primary"), {"stop", "plain"}, {"apply", "primary"}}) {
+    for (const auto& [name, look] :
+         {std::pair("start", "primary"), {"stop", "plain"}, {"pause", "plain"}, {"apply", "primary"}}) {
         QAction* action = actions.named(name);
         auto* button = new QToolButton;
         button->setObjectName(QString(name) + "Button");
@@ -106,8 +169,11 @@ void MainWindow::addToolBarOf(const Actions& actions) {
         setLook(button, look);
         QAction* slot = m_toolBar->addWidget(button);
         if (action == actions.named("apply")) {
-            connect(&m_workspace, &Workspace::refreshed, this,
-                    [this, slot] { slot->setVisible(m_workspace.draftChanges() > 0); });
+            connect(&m_workspace, &Workspace::refreshed, this, [this, slot, action] {
+                slot->setVisible(m_workspace.draftChanges() > 0);
+                action->setIconText(tr("Apply changes (%1)").arg(m_workspace.draftChanges()));
+                action->setToolTip(m_draft->toolTip());
+            });
         }
     }
     for (const auto& group : std::vector<std::vector<const char*>>{
@@ -117,13 +183,18 @@ void MainWindow::addToolBarOf(const Actions& actions) {
             m_toolBar->addAction(actions.named(name));
         }
     }
+    m_toolBar->addWidget(makeStatus());
+}
+
+QWidget* MainWindow::makeStatus() {
+    m_draft->setObjectName("draft");
     auto* status = new QWidget;
     status->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     QBoxLayout* parts = row(status, 4, 6);
-    parts->addStretch();
+    parts->addWidget(m_draft, 1);
     parts->addWidget(m_summaryIcon);
     parts->addWidget(m_summary);
-    m_toolBar->addWidget(status);
+    return status;
 }
 
 void MainWindow::addWelcome(const Actions& actions) {
@@ -133,37 +204,23 @@ void MainWindow::addWelcome(const Actions& actions) {
                          tr("Drag in a source and a target, wire them, and press Start."));
     m_welcome->addChoice(actions.named("open"), "open", tr("Open a topology"),
                          tr("Edit a saved one, or watch one that is already running."));
+    for (QAction* action : actions.templateMenu().actions()) {
+        m_welcome->addTemplate(action);
+    }
     m_welcome->setRecent(FileFlow::recentFiles());
     connect(m_welcome, &Welcome::fileChosen, this, [this](const QString& file) { open(file, false); });
-}
-
-QWidget* MainWindow::makeBanner() {
-    auto* banner = new QFrame;
-    setLook(banner, "banner");
-    auto* dismiss = new QToolButton;
-    dismiss->setIcon(themedIcon("close"));
-    dismiss->setAccessibleName(tr("Dismiss"));
-    connect(dismiss, &QToolButton::clicked, banner, &QWidget::hide);
-    m_banner->setObjectName("banner");
-    QBoxLayout* parts = row(banner, 4, 8);
-    parts->addSpacing(8);
-    parts->addWidget(new IconLabel("failed", &Colors::error, 16));
-    parts->addWidget(m_banner, 1);
-    parts->addWidget(dismiss);
-    banner->hide();
-    return banner;
-}
-
-void MainWindow::showBanner(const QString& text) {
-    m_banner->setText(text);
-    m_banner->parentWidget()->setVisible(!text.isEmpty());
 }
 
 void MainWindow::refresh() {
     const bool working = m_pages->currentWidget() == m_workbench;
     setWindowTitle(working ? m_workspace.title().replace("[*]", "[*][*]") + "[*] – Redoweave" : "Redoweave");
     setWindowModified(working && m_workspace.document().isModified());
-    const Mark summary = m_run->summary();
+    m_draft->setText(m_run->draftLines(3).join("  ·  "));
+    m_draft->setToolTip(plainTip(m_run->draftLines(30).join('\n')));
+    const bool lost = m_workspace.monitor().hasLostEngine() && m_workspace.monitor().phase() == Phase::Stopped;
+    const Mark summary =
+        lost ? Mark{tr("The engine has ended. Waiting for it to run again…"), "retrying", &Colors::warning}
+             : m_run->summary();
     m_summaryIcon->setIcon(summary.icon, summary.tone);
     m_summary->setText(summary.word);
 }

@@ -10,6 +10,7 @@ class QStackedWidget;
 namespace redoweave::ui {
 
 class Actions;
+class Banner;
 class IconLabel;
 class RunFlow;
 class Welcome;
@@ -24,6 +25,14 @@ public:
 
     void open(const QString& file, bool start);
     void runDemo();
+    /// Offers the work that an earlier window left unsaved.
+    void offerLostDraft();
+    /// Goes on where `earlier` is, on the same workspace. Destroy that one next.
+    void takeOverFrom(MainWindow& earlier);
+
+signals:
+    /// Another language has been installed, which only a new window shows.
+    void languageChanged();
 
 protected:
     void changeEvent(QEvent* event) override;
@@ -32,9 +41,10 @@ protected:
 private:
     void addToolBarOf(const Actions& actions);
     void addWelcome(const Actions& actions);
-    QWidget* makeBanner();
-    /// An empty text takes the banner away.
-    void showBanner(const QString& text);
+    QWidget* makeStatus();
+    void showWorkbench();
+    void chooseLanguage(const QString& name);
+    void rememberLayout();
     void refresh();
 
     Workspace& m_workspace;
@@ -46,7 +56,9 @@ private:
     QToolBar* m_toolBar;
     IconLabel* m_summaryIcon;
     QLabel* m_summary;
-    QLabel* m_banner;
+    QLabel* m_draft;
+    Banner* m_failure;
+    Banner* m_question;
 };
 
 } // namespace redoweave::ui

@@ -10,11 +10,13 @@ namespace redoweave::ui {
 
 RunFlow::RunFlow(Workspace& workspace, FileFlow& files, QWidget* window)
     : QObject(window), m_workspace(workspace), m_files(files), m_window(window) {
+    connect(&workspace.document(), &Document::replaced, this, [this] { m_paused.clear(); });
     connect(&workspace.monitor(), &Monitor::refused, this, &RunFlow::block);
 }
 
 void RunFlow::start() {
     m_files.commitEditor();
+    m_files.noticeOutsideChange();
     const Document& document = m_workspace.document();
     if (hasErrors(document.unread())) {
         emit blocked(tr("Parts of the file could not be read. Mend it and choose File ▸ Reload, or save it without "
@@ -22,7 +24,8 @@ void RunFlow::start() {
     } else if (const Problems problems = checkStructure(document.topology()); hasErrors(problems)) {
         block(problems);
     } else if (mayDiscardQueued() &&
-               ((!document.isModified() && !document.topology().file.empty()) || m_files.save())) {
+               ((!document.isModified() && !document.isStale() && !document.topology().file.empty()) ||
+                m_files.save())) {
         emit starting();
         m_workspace.monitor().start(document.saved());
     }
@@ -32,6 +35,43 @@ void RunFlow::setAllSwitches(bool on) {
     for (const auto& [name, status] : m_workspace.snapshot().propagations) {
         m_workspace.setSwitch(name, on);
     }
+}
+
+bool RunFlow::isPaused() const {
+    const auto& wires = m_workspace.snapshot().propagations;
+    return !wires.empty() && std::none_of(wires.begin(), wires.end(),
+                                          [this](const auto& wire) { return m_workspace.switchOf(wire.first).on; });
+}
+
+void RunFlow::pauseOrResume() {
+    const bool resuming = isPaused();
+    const std::set<std::string> paused = std::exchange(m_paused, {});
+    for (const auto& [name, status] : m_workspace.snapshot().propagations) {
+        if (resuming && (paused.empty() || paused.contains(name))) {
+            m_workspace.setSwitch(name, true);
+        } else if (!resuming && m_workspace.switchOf(name).on) {
+            m_workspace.setSwitch(name, false);
+            m_paused.insert(name);
+        }
+    }
+}
+
+QStringList RunFlow::draftLines(int most) const {
+    QStringList added;
+    QStringList removed;
+    QStringList changed;
+    for (const std::string& name : m_workspace.draftElements()) {
+        QStringList& kept = m_workspace.isDraft(name) ? added : changed;
+        (m_workspace.topology().hasName(name) ? kept : removed) << toQt(name);
+    }
+    QStringList lines;
+    for (const auto& [pattern, names] :
+         {std::pair(tr("Adds %1"), added), {tr("Removes %1"), removed}, {tr("Restarts %1"), changed}}) {
+        if (!names.isEmpty()) {
+            lines << pattern.arg(listText(names, most));
+        }
+    }
+    return lines;
 }
 
 Mark RunFlow::summary() const {
@@ -88,6 +128,14 @@ bool RunFlow::mayDiscardQueued() {
     };
     addRemoved(m_workspace.snapshot().propagations);
     addRemoved(m_workspace.snapshot().applies);
+    // A capture takes its stream with it, whoever is still to read that.
+    for (const CaptureSpec& capture : m_workspace.monitor().topology().captures) {
+        const QueueStatus* queue = statusIn(m_workspace.snapshot().queues, capture.queueName());
+        const CaptureSpec* kept = named(m_workspace.topology().captures, capture.name);
+        if (queue != nullptr && (kept == nullptr || kept->node != capture.node)) {
+            messages = std::max(messages, queue->messages);
+        }
+    }
     return messages == 0 ||
            ask(m_window, tr("Discard queued messages?"),
                tr("Messages still waiting for elements that you have removed or renamed: %1.").arg(countText(messages)),

@@ -5,6 +5,8 @@
 
 #include <QObject>
 
+#include <set>
+
 namespace redoweave::ui {
 
 class FileFlow;
@@ -17,9 +19,16 @@ class RunFlow final : public QObject {
 public:
     RunFlow(Workspace& workspace, FileFlow& files, QWidget* window);
 
-    /// Saves, then starts the engine or restarts it with the draft.
+    /// Saves, then starts the engine or has it reload.
     void start();
     void setAllSwitches(bool on);
+    /// Whether every wire is switched off.
+    [[nodiscard]] bool isPaused() const;
+    /// Switches all wires off, or else those on again that it had switched off.
+    void pauseOrResume();
+
+    /// What applying the draft will add, remove and restart, naming at most `most` of each.
+    [[nodiscard]] QStringList draftLines(int most) const;
 
     /// The whole topology in a few words.
     [[nodiscard]] Mark summary() const;
@@ -36,6 +45,7 @@ private:
     Workspace& m_workspace;
     FileFlow& m_files;
     QWidget* m_window;
+    std::set<std::string> m_paused;
 };
 
 } // namespace redoweave::ui

@@ -1,0 +1,187 @@
+#include "ui/document/Mends.h"
+
+#include "engine/support/Sqlite.h"
+#include "ui/document/Edits.h"
+#include "ui/document/RuleEdits.h"
+#include "ui/theme/Wording.h"
+
+namespace redoweave::ui {
+namespace {
+
+using Mends = std::vector<Mend>;
+
+std::string argument(const Problem& problem, std::size_t number) {
+    return number <= problem.notice.arguments.size() ? problem.notice.arguments[number - 1] : std::string();
+}
+
+bool is(const Problem& problem, std::initializer_list<std::string_view> codes) {
+    return std::count(codes.begin(), codes.end(), problem.notice.code) > 0;
+}
+
+template <typename Spec, typename Change>
+Mend changing(const QString& label, std::vector<Spec> Topology::*list, const std::string& name, Change change) {
+    return {label, [list, name, change](Topology& topology) {
+                if (Spec* spec = named(topology.*list, name)) {
+                    change(*spec);
+                }
+            }};
+}
+
+template <typename Spec, typename T>
+Mend setting(const QString& label, std::vector<Spec> Topology::*list, const std::string& name, T Spec::*key, T value) {
+    return changing(label, list, name, [key, value](Spec& spec) { spec.*key = value; });
+}
+
+template <typename Item>
+bool hasItem(const std::vector<Item>* items, const Problem& problem) {
+    return items != nullptr && problem.item >= 0 && static_cast<std::size_t>(problem.item) < items->size();
+}
+
+Mend admittingSiblings(const std::string& relay) {
+    return {Text::tr("It is meant"), [relay](Topology& topology) {
+                for (PropagationSpec& wire : topology.propagations) {
+                    if (shownBy(topology, wire.from) == relay && !wire.rules.include) {
+                        wire.rules.include = RuleList{{Rule{.origin = "*"}}};
+                    }
+                }
+            }};
+}
+
+Mends routeMends(const Problem& problem) {
+    const auto forwarding = [](const QString& label, const std::string& node, Forward forward) {
+        return setting(label, &Topology::nodes, node, &NodeSpec::forward, forward);
+    };
+    if (is(problem, {"two_routes", "two_ways", "two_ways_with_rules"})) {
+        const std::string node = argument(problem, 5);
+        return {forwarding(Text::tr("Stop forwarding at %1").arg(toQt(node)), node, Forward::None)};
+    }
+    if (is(problem, {"forward_needs_both"})) {
+        const std::string node = problem.notice.element;
+        return {{Text::tr("Add what it lacks"),
+                 [node](Topology& topology) {
+                     if (const NodeSpec* spec = named(topology.nodes, node); spec != nullptr && spec->sqlite) {
+                         setRole(topology, node, Role::Peer);
+                     }
+                 }},
+                forwarding(Text::tr("Forward by queue"), node, Forward::Queue)};
+    }
+    if (is(problem, {"carries_nothing"})) {
+        return {forwarding(Text::tr("Forward by queue"), argument(problem, 2), Forward::Queue)};
+    }
+    return is(problem, {"relay_feeds_siblings"}) ? Mends{admittingSiblings(argument(problem, 1))} : Mends();
+}
+
+Mends stageMends(const Topology& topology, const Problem& problem) {
+    const std::string& element = problem.notice.element;
+    if (is(problem, {"not_wal"})) {
+        return {
+            setting(Text::tr("Allow switching to WAL"), &Topology::captures, element, &CaptureSpec::switchToWal, true)};
+    }
+    if (is(problem, {"needs_logging"})) {
+        return {setting(Text::tr("Log all old values"), &Topology::captures, argument(problem, 3),
+                        &CaptureSpec::supplementalLogging, SupplementalLogging::All)};
+    }
+    if (is(problem, {"replace_on_cycle", "replace_on_shared_table"})) {
+        return {setting(Text::tr("Only add what is missing"), &Topology::applies, element, &ApplySpec::instantiate,
+                        Instantiate::Copy)};
+    }
+    if (is(problem, {"same_ids"}) && namesOn(topology.captures, shownBy(topology, element)).empty()) {
+        return {setting(Text::tr("Add an origin column"), &Topology::applies, element, &ApplySpec::originColumn,
+                        std::string("origin"))};
+    }
+    return {};
+}
+
+Mends handlerMends(const Topology& topology, const Problem& problem) {
+    const ApplySpec* apply = named(topology.applies, problem.notice.element);
+    if (problem.key != "conflicts" || apply == nullptr || !hasItem(&apply->conflicts, problem)) {
+        return {};
+    }
+    const ConflictHandler handler = apply->conflicts[static_cast<std::size_t>(problem.item)];
+    const auto replacing = [&](const QString& label, const ConflictHandler& mended) {
+        return changing(label, &Topology::applies, apply->name, [handler, mended](ApplySpec& spec) {
+            std::replace(spec.conflicts.begin(), spec.conflicts.end(), handler, mended);
+        });
+    };
+    const std::string column = argument(problem, 1);
+    ConflictHandler mended = handler;
+    if (is(problem, {"by_outside_columns"})) {
+        mended.columns.push_back(column);
+        return {replacing(Text::tr("Add %1 to its columns").arg(toQt(column)), mended)};
+    }
+    if (is(problem, {"handler_on_key"})) {
+        std::erase_if(mended.columns, [&](const std::string& name) { return sql::sameName(name, column); });
+        // With no column left it would decide the whole row.
+        return mended.columns.empty()
+                   ? Mends()
+                   : Mends{replacing(Text::tr("Take %1 out of its columns").arg(toQt(column)), mended)};
+    }
+    if (is(problem, {"handler_one_sided", "handlers_differ"})) {
+        const std::string other = argument(problem, 3);
+        return {changing(Text::tr("Use it at %1 too").arg(toQt(other)), &Topology::applies, other,
+                         [handler](ApplySpec& spec) {
+                             std::erase_if(spec.conflicts, [&](const ConflictHandler& one) {
+                                 return one.table == handler.table && one.columns == handler.columns;
+                             });
+                             spec.conflicts.insert(spec.conflicts.begin(), handler);
+                         })};
+    }
+    return {};
+}
+
+Mend removingRule(const Problem& problem) {
+    return {Text::tr("Remove the rule"), [problem](Topology& topology) {
+                RuleSetSpec* set = named(topology.ruleSets, problem.notice.element);
+                const Side side = problem.key == "exclude" ? &RuleSets::exclude : &RuleSets::include;
+                std::vector<Rule>* rules =
+                    set != nullptr ? &set->rules : rulesIn(topology, problem.notice.element, side);
+                if (hasItem(rules, problem)) {
+                    rules->erase(rules->begin() + problem.item);
+                }
+            }};
+}
+
+Mends ruleMends(const Problem& problem) {
+    const std::string element = problem.notice.element;
+    if (is(problem, {"passes_nothing"}) && problem.item < 0) {
+        return {{Text::tr("Let all pass"), [element](Topology& topology) { setAllPassing(topology, element, true); }}};
+    }
+    if (is(problem, {"passes_nothing", "rule_shadowed", "rule_overruled", "rule_matches_nothing"})) {
+        return {removingRule(problem)};
+    }
+    if (is(problem, {"virtual_table_leaks", "virtual_table_left_out"})) {
+        const std::string table = argument(problem, 1);
+        return {{Text::tr("Leave out %1").arg(toQt(table)),
+                 [element, table](Topology& topology) { setPassing(topology, element, {}, table, false); }}};
+    }
+    return {};
+}
+
+Mend usingNearName(const Problem& problem) {
+    const std::string wrong = argument(problem, 2);
+    const std::string near = argument(problem, 3);
+    // No element has the wrong name, so renaming it reaches only the references.
+    return {Text::tr("Use %1").arg(toQt(near)), [wrong, near](Topology& topology) {
+                if (!topology.hasName(wrong) && topology.hasName(near)) {
+                    renameElement(topology, wrong, near, false);
+                }
+            }};
+}
+
+} // namespace
+
+std::vector<Mend> mendsFor(const Topology& topology, const Problem& problem) {
+    Mends mends = is(problem, {"mistyped_name"}) ? Mends{usingNearName(problem)} : Mends();
+    for (const Mends& more :
+         {routeMends(problem), stageMends(topology, problem), handlerMends(topology, problem), ruleMends(problem)}) {
+        mends.insert(mends.end(), more.begin(), more.end());
+    }
+    std::erase_if(mends, [&](const Mend& mend) {
+        Topology mended = topology;
+        mend.edit(mended);
+        return mended == topology;
+    });
+    return mends;
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,177 @@
+#include "ui/document/Pieces.h"
+
+#include "ui/document/Layout.h"
+#include "ui/document/RuleEdits.h"
+#include "ui/document/Wiring.h"
+#include "ui/theme/Wording.h"
+
+#include <algorithm>
+
+namespace redoweave::ui {
+namespace {
+
+/// Each wire joins two of `roles`, by index.
+Topology drawn(const std::vector<Role>& roles, const std::vector<std::pair<std::size_t, std::size_t>>& wires) {
+    Topology piece;
+    for (const Role role : roles) {
+        addNode(piece, role, {});
+    }
+    for (const auto& [from, to] : wires) {
+        addWire(piece, piece.nodes[from].name, piece.nodes[to].name);
+    }
+    arrangeNodes(piece);
+    return piece;
+}
+
+Topology consolidation() {
+    Topology piece = drawn({Role::Source, Role::Source, Role::Target}, {{0, 2}, {1, 2}});
+    piece.applies.front().originColumn = "origin";
+    return piece;
+}
+
+Topology collectAndPublish() {
+    Topology piece = consolidation();
+    piece.nodes.back().forward = Forward::None;
+    piece.ruleSets = {{"collected"}, {"published"}};
+    for (const char* branch : {"source", "source2"}) {
+        addWire(piece, "target", branch);
+    }
+    for (PropagationSpec& wire : piece.propagations) {
+        wire.rules.include = RuleList{.ruleSet = wire.to == "target" ? "collected" : "published"};
+    }
+    return piece;
+}
+
+Names namesIn(const Topology& topology) {
+    Names names;
+    forEachList(topology, [&](const auto& list) {
+        for (const auto& element : list) {
+            names.insert(element.name);
+        }
+    });
+    return names;
+}
+
+void freeNames(const Topology& topology, Topology& piece) {
+    const auto renameIfTaken = [&](const std::string& name) {
+        if (!topology.hasName(name)) {
+            return;
+        }
+        const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
+        std::string free = name;
+        for (int number = 2; topology.hasName(free) || piece.hasName(free); ++number) {
+            free = stem + std::to_string(number);
+        }
+        renameElement(piece, name, free, true);
+    };
+    // Nodes first, since the names that were made from theirs follow.
+    forEachList(piece, [&](const auto& list) {
+        for (const auto& element : list) {
+            renameIfTaken(std::string(element.name));
+        }
+    });
+}
+
+void freeDatabases(const Topology& topology, Topology& piece) {
+    for (NodeSpec& node : piece.nodes) {
+        if (node.sqlite.value_or("").empty()) {
+            continue;
+        }
+        const std::filesystem::path file = *node.sqlite;
+        const bool used = std::any_of(topology.nodes.begin(), topology.nodes.end(), [&](const NodeSpec& other) {
+            return topology.databaseOf(other).lexically_normal() == file;
+        });
+        if (file.is_absolute() && !used) {
+            node.sqlite = pathFrom(topology.file, file);
+        } else {
+            node.sqlite = namesOn(piece.applies, node.name).empty() ? "" : unusedFile(topology, node.name);
+        }
+    }
+}
+
+void placeBelow(const Topology& topology, Topology& piece) {
+    placeNodes(piece);
+    if (topology.nodes.empty() || piece.nodes.empty()) {
+        return;
+    }
+    const auto least = [](const Topology& among, double CanvasPoint::*axis, double sign) {
+        double found = canvasReach;
+        for (const NodeSpec& node : among.nodes) {
+            found = std::min(found, sign * (node.position.value_or(CanvasPoint()).*axis));
+        }
+        return sign * found;
+    };
+    constexpr double gap = 180;
+    const double right = least(topology, &CanvasPoint::x, 1) - least(piece, &CanvasPoint::x, 1);
+    const double down = least(topology, &CanvasPoint::y, -1) + gap - least(piece, &CanvasPoint::y, 1);
+    for (NodeSpec& node : piece.nodes) {
+        node.position = CanvasPoint{node.position->x + right, node.position->y + down};
+    }
+}
+
+} // namespace
+
+std::vector<Template> templates() {
+    return {{"oneWay", Text::tr("One way"), Text::tr("One database follows another."),
+             drawn({Role::Source, Role::Target}, {{0, 1}})},
+            {"fanOut", Text::tr("Fan-out"), Text::tr("One source feeds several targets."),
+             drawn({Role::Source, Role::Target, Role::Target}, {{0, 1}, {0, 2}})},
+            {"consolidation", Text::tr("Consolidation"),
+             Text::tr("Several sources fill the same tables, and a column tells their rows apart."), consolidation()},
+            {"relayed", Text::tr("Through a relay"), Text::tr("Changes pass through a queue with no database."),
+             drawn({Role::Source, Role::Relay, Role::Target}, {{0, 1}, {1, 2}})},
+            {"twoWay", Text::tr("Two-way"), Text::tr("Both databases are written to, and each follows the other."),
+             drawn({Role::Source, Role::Target}, {{0, 1}, {1, 0}})},
+            {"collect", Text::tr("Collect and publish"),
+             Text::tr("Branches send some tables up to a centre, which sends others down. Tick the tables on a wire of "
+                      "each direction."),
+             collectAndPublish()}};
+}
+
+Topology pieceOf(const Topology& topology, const Names& selection) {
+    Topology piece = topology;
+    Names others;
+    for (NodeSpec& node : piece.nodes) {
+        if (!selection.contains(node.name)) {
+            others.insert(node.name);
+        } else if (node.sqlite) {
+            node.sqlite = topology.databaseOf(node).lexically_normal();
+        }
+    }
+    removeElements(piece, others);
+    // Dropping a rule set may leave a function unused.
+    for (bool dropped = true; dropped;) {
+        Names unused = namesIn(piece);
+        std::erase_if(unused, [&](const std::string& name) {
+            return !isShared(piece, name) || selection.contains(name) || !usersOf(piece, name).empty();
+        });
+        removeElements(piece, unused);
+        dropped = !unused.empty();
+    }
+    piece.file.clear();
+    return piece;
+}
+
+Names insertPiece(Topology& topology, Topology piece) {
+    const auto dropKnown = [&](auto list) {
+        std::erase_if(piece.*list, [&](const auto& shared) {
+            return std::count((topology.*list).begin(), (topology.*list).end(), shared) > 0;
+        });
+    };
+    dropKnown(&Topology::schedules);
+    dropKnown(&Topology::functions);
+    dropKnown(&Topology::ruleSets);
+    freeNames(topology, piece);
+    freeDatabases(topology, piece);
+    placeBelow(topology, piece);
+    forEachMember([&](auto list) {
+        (topology.*list).insert((topology.*list).end(), (piece.*list).begin(), (piece.*list).end());
+    });
+    Names added;
+    for (const NodeSpec& node : piece.nodes) {
+        added.insert(node.name);
+    }
+    return added;
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "ui/document/Edits.h"
+
+#include <QStringList>
+
+/// Parts of a topology that are added whole: templates, and what was copied.
+namespace redoweave::ui {
+
+struct Template {
+    const char* name; ///< Of its action and its icon.
+    QString title;
+    QString purpose;
+    Topology piece;
+};
+
+std::vector<Template> templates();
+
+/// The selected nodes with all that is on them, the wires between them, and the shared definitions that these use.
+/// Its databases' paths do not depend on where it is put.
+Topology pieceOf(const Topology& topology, const Names& selection);
+
+/// Adds a piece below what is there, under names that are free. A shared definition that is there already is used as
+/// it is, and no database is used twice. Returns the new nodes.
+Names insertPiece(Topology& topology, Topology piece);
+
+} // namespace redoweave::ui

@@ -1,0 +1,111 @@
+#include "ui/document/Wiring.h"
+
+#include "engine/topology/Routes.h"
+#include "ui/theme/Wording.h"
+
+#include <algorithm>
+
+namespace redoweave::ui {
+namespace {
+
+/// Two routes from one capture to one apply, the longer first.
+std::optional<std::pair<Route, Route>> doubleRoute(const Topology& topology) {
+    std::map<std::pair<std::string, std::string>, Route> joined;
+    for (const Route& route : routesOf(topology)) {
+        if (const auto [known, isNew] = joined.try_emplace({route.capture, route.apply}, route); !isNew) {
+            const Route& other = known->second;
+            return route.propagations.size() > other.propagations.size() ? std::pair(route, other)
+                                                                         : std::pair(other, route);
+        }
+    }
+    return std::nullopt;
+}
+
+/// A node with an apply that only the first of two routes passes through.
+std::string forwarderOn(const Topology& topology, const Route& route, const Route& other) {
+    const std::vector<std::string> shared = nodesOn(topology, other);
+    for (const std::string& node : nodesOn(topology, route)) {
+        if (std::count(shared.begin(), shared.end(), node) == 0 && !namesOn(topology.applies, node).empty()) {
+            return node;
+        }
+    }
+    return {};
+}
+
+bool leadsTo(const Topology& topology, const std::string& from, const std::string& to) {
+    Names reached{from};
+    for (std::vector<std::string> open{from}; !open.empty();) {
+        const std::string node = std::move(open.back());
+        open.pop_back();
+        for (const PropagationSpec& wire : topology.propagations) {
+            if (wire.from == node && reached.insert(wire.to).second) {
+                open.push_back(wire.to);
+            }
+        }
+    }
+    return reached.contains(to);
+}
+
+} // namespace
+
+WireObstacle obstacleToWire(const Topology& topology, const std::string& from, const std::string& to) {
+    if (from == to || named(topology.nodes, to) == nullptr || named(topology.nodes, from) == nullptr) {
+        return {Text::tr("A wire joins two different nodes.")};
+    }
+    if (std::any_of(topology.propagations.begin(), topology.propagations.end(),
+                    [&](const PropagationSpec& wire) { return wire.from == from && wire.to == to; })) {
+        return {Text::tr("%1 already sends its changes to %2.").arg(toQt(from), toQt(to))};
+    }
+    Topology wired = topology;
+    addWire(wired, from, to);
+    if (const auto routes = doubleRoute(wired); routes && !doubleRoute(topology)) {
+        return {Text::tr("The changes of %1 would reach %2 twice, by two routes.")
+                    .arg(toQt(shownBy(wired, routes->first.capture)), toQt(shownBy(wired, routes->first.apply))),
+                forwardersToStop(wired)};
+    }
+    return {};
+}
+
+std::string addWire(Topology& topology, const std::string& from, const std::string& to) {
+    if (const NodeSpec* node = named(topology.nodes, from)) {
+        // A target passes on what it receives. Where that would only go back, its own changes must be what is meant.
+        const Role role = roleOf(topology, *node);
+        if (role == Role::Database) {
+            setRole(topology, from, Role::Source);
+        } else if (role == Role::Target && (node->forward != Forward::Queue || leadsTo(topology, to, from))) {
+            setRole(topology, from, Role::Peer);
+        }
+    }
+    if (const NodeSpec* node = named(topology.nodes, to)) {
+        if (const Role role = roleOf(topology, *node); role == Role::Database || role == Role::Source) {
+            setRole(topology, to, role == Role::Source ? Role::Peer : Role::Target);
+        }
+    }
+    std::string name = unusedName(topology, from + "_to_" + to);
+    topology.propagations.push_back({.name = name, .from = from, .to = to});
+    return name;
+}
+
+std::vector<std::string> forwardersToStop(Topology topology) {
+    std::vector<std::string> nodes;
+    while (const auto routes = doubleRoute(topology)) {
+        std::string node = forwarderOn(topology, routes->first, routes->second);
+        node = node.empty() ? forwarderOn(topology, routes->second, routes->first) : node;
+        if (node.empty()) {
+            return {};
+        }
+        stopForwarding(topology, {node});
+        nodes.push_back(node);
+    }
+    return nodes;
+}
+
+void stopForwarding(Topology& topology, const std::vector<std::string>& nodes) {
+    for (const std::string& name : nodes) {
+        if (NodeSpec* node = named(topology.nodes, name)) {
+            node->forward = Forward::None;
+        }
+    }
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,130 @@
+#include "ui/inspector/Cards.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QMouseEvent>
+#include <QToolButton>
+
+namespace redoweave::ui {
+namespace {
+
+/// A click anywhere on it is one on its button.
+class Header final : public QWidget {
+public:
+    explicit Header(QToolButton* button) : m_button(button) { setCursor(Qt::PointingHandCursor); }
+
+protected:
+    void mousePressEvent(QMouseEvent* event) override {
+        if (event->button() == Qt::LeftButton) {
+            m_button->setFocus();
+            m_button->click();
+        }
+    }
+
+private:
+    QToolButton* m_button;
+};
+
+} // namespace
+
+Mark problemMark(const Workspace& workspace, const std::string& element, const std::string& key, std::size_t index) {
+    for (const Problem& problem : workspace.problems()) {
+        if (problem.notice.element == element && problem.key == key && problem.item == static_cast<int>(index)) {
+            return {
+                causeText(problem.notice), {}, problem.severity == Severity::Error ? &Colors::error : &Colors::warning};
+        }
+    }
+    return {};
+}
+
+Cards::Cards(Form& form, CardItems items) : m_workspace(form.workspace()), m_items(std::move(items)) {
+    setObjectName(toQt(m_items.element + "." + m_items.key));
+    form.addWide(this);
+    Form* list = form.inner();
+    column(this, 0, 0)->addWidget(list);
+    list->addSection(
+        [this] {
+            setVisible(m_items.count() > 0);
+            return QString("%1 %2").arg(m_items.count()).arg(m_open ? *m_open + 1 : 0);
+        },
+        [this](Form& section) {
+            for (std::size_t index = 0; index < m_items.count(); ++index) {
+                addCard(section, index);
+            }
+        });
+}
+
+void Cards::open(std::size_t index) {
+    m_open = index;
+    m_workspace.refreshSoon();
+}
+
+void Cards::addCard(Form& list, std::size_t index) {
+    const bool isOpen = m_open == index;
+    QToolButton* toggle = iconButton(isOpen ? "collapse" : "expand", {});
+    toggle->setObjectName(objectName() + QString(".%1").arg(index));
+    connect(toggle, &QToolButton::clicked, this, [this, index, isOpen] {
+        m_open = isOpen ? std::nullopt : std::optional(index);
+        m_workspace.refreshSoon();
+    });
+    QLabel* title = paragraph({});
+    QLabel* remark = paragraph({}, "muted");
+    QBoxLayout* texts = column(nullptr, 0, 1);
+    texts->addWidget(title);
+    texts->addWidget(remark);
+    auto* header = new Header(toggle);
+    QBoxLayout* sides = row(header, 0, 2);
+    sides->addWidget(toggle, 0, Qt::AlignTop);
+    sides->addLayout(texts, 1);
+
+    auto* card = new QFrame;
+    setLook(card, isOpen ? "openCard" : "card");
+    QBoxLayout* parts = column(card, 6, 6);
+    parts->addWidget(header);
+    if (isOpen) {
+        Form* body = list.inner(true);
+        body->setContentsMargins(2, 0, 2, 0);
+        m_items.fill(*body, index);
+        parts->addWidget(body);
+        parts->addWidget(makeTools(list, index));
+    }
+    list.addWide(card);
+    list.follow([this, index, toggle, title, remark] {
+        title->setText(m_items.title(index));
+        toggle->setAccessibleName(title->text());
+        const Mark mark = m_items.remark ? m_items.remark(index) : Mark();
+        remark->setText(mark.word);
+        remark->setVisible(!mark.word.isEmpty());
+        setLook(remark, mark.tone == &Colors::error ? "complaint" : "muted");
+    });
+}
+
+QWidget* Cards::makeTools(Form& list, std::size_t index) {
+    auto* tools = new QWidget;
+    QBoxLayout* buttons = row(tools, 0, 2);
+    buttons->addStretch();
+    // `goesTo` is the card that is open afterwards.
+    const auto add = [&](const char* icon, const QString& purpose, bool usable, std::optional<std::size_t> goesTo) {
+        QToolButton* button = iconButton(icon, purpose);
+        button->setObjectName(objectName() + "." + icon);
+        button->setEnabled(usable);
+        buttons->addWidget(button);
+        connect(button, &QToolButton::clicked, this, [this, &list, index, goesTo] {
+            list.change(m_items.element, [&](Topology& draft) {
+                if (goesTo) {
+                    m_items.swap(draft, index, *goesTo);
+                } else {
+                    m_items.erase(draft, index);
+                }
+            });
+            m_open = goesTo;
+            m_workspace.refreshSoon();
+        });
+    };
+    add("up", Text::tr("Move up"), index > 0, index - 1);
+    add("down", Text::tr("Move down"), index + 1 < m_items.count(), index + 1);
+    add("delete", Text::tr("Remove"), true, std::nullopt);
+    return tools;
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,334 @@
+#include "ui/inspector/Form.h"
+
+#include "ui/theme/Icons.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QCompleter>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QMenu>
+#include <QSpinBox>
+#include <QStringListModel>
+#include <QWheelEvent>
+
+namespace redoweave::ui {
+namespace {
+
+/// Leaves the wheel to the page, so that scrolling past an editor never changes a setting.
+template <typename Editor>
+class Steady final : public Editor {
+public:
+    Steady() {
+        this->setFocusPolicy(Qt::StrongFocus);
+        this->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+
+    /// Typing then replaces the number, or the word that stands for 0.
+    void focusInEvent(QFocusEvent* event) override {
+        Editor::focusInEvent(event);
+        if constexpr (std::is_same_v<Editor, QSpinBox>) {
+            if (event->reason() == Qt::MouseFocusReason) {
+                QTimer::singleShot(0, this, &QSpinBox::selectAll);
+            }
+        }
+    }
+};
+
+QSpinBox* numberEditor(int most, const QString& zero) {
+    auto* number = new Steady<QSpinBox>;
+    number->setRange(0, most);
+    number->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    number->setKeyboardTracking(false);
+    number->setSpecialValueText(zero);
+    return number;
+}
+
+/// A name that holds a comma or a quote, or has a space at an end, stands in double quotes.
+std::string joinNames(const std::vector<std::string>& names) {
+    QStringList parts = toQtList(names);
+    for (QString& part : parts) {
+        if (part.contains(',') || part.contains('"') || part != part.trimmed()) {
+            part = '"' + part.replace("\"", "\"\"") + '"';
+        }
+    }
+    return parts.join(", ").toStdString();
+}
+
+std::vector<std::string> splitNames(const std::string& text) {
+    std::vector<std::string> names;
+    QString part;
+    for (const QString& piece : toQt(text).split(',')) {
+        part += piece;
+        if (part.count('"') % 2 != 0) {
+            part += ',';
+            continue;
+        }
+        QString name = std::exchange(part, {}).trimmed();
+        if (name.startsWith('"') && name.endsWith('"')) {
+            name = name.mid(1, name.size() - 2).replace("\"\"", "\"");
+        }
+        if (!name.isEmpty()) {
+            names.push_back(name.toStdString());
+        }
+    }
+    return names;
+}
+
+QAction* addListAction(QLineEdit& editor) {
+    QAction* list = editor.addAction(themedIcon("collapse"), QLineEdit::TrailingPosition);
+    list->setText(Text::tr("Choose from a list"));
+    list->setShortcut(Qt::ALT | Qt::Key_Down);
+    list->setShortcutContext(Qt::WidgetShortcut);
+    return list;
+}
+
+void commitText(QLineEdit& editor, const QString& text) {
+    editor.setText(text);
+    editor.setModified(true);
+    emit editor.editingFinished();
+}
+
+} // namespace
+
+template <typename T>
+std::function<void(const T&)> Form::bind(QWidget* editor, const Field<T>& field, std::function<void(const T&)> show) {
+    editor->setObjectName(toQt(field.element + "." + field.key));
+    // Showing only a new value leaves alone what is being typed.
+    follow([this, field, show = std::move(show), shown = std::make_shared<std::optional<T>>()] {
+        if (const T value = field.get(m_workspace.topology()); *shown != value) {
+            *shown = value;
+            show(value);
+        }
+    });
+    return [this, field](const T& value) {
+        if (value != field.get(m_workspace.topology())) {
+            change(field.element, [&](Topology& draft) { field.set(draft, value); });
+        }
+    };
+}
+
+void Form::addName(const std::string& element) {
+    auto* editor = new QLineEdit(toQt(element));
+    editor->setObjectName(toQt(element + ".name"));
+    addRow(tr("Name"), editor);
+    const auto say = addComplaint();
+
+    const Topology& topology = m_workspace.topology();
+    const bool guarded = m_workspace.hasState(element) && named(topology.ruleSets, element) == nullptr &&
+                         named(topology.functions, element) == nullptr;
+    if (guarded) {
+        editor->setReadOnly(true);
+        QAction* unlock = editor->addAction(themedIcon("lock"), QLineEdit::TrailingPosition);
+        unlock->setText(tr("Unlock to rename"));
+        unlock->setShortcut(Qt::Key_F2);
+        unlock->setShortcutContext(Qt::WidgetShortcut);
+        connect(unlock, &QAction::triggered, this, [=] {
+            say(tr("Under a new name it starts afresh: its queued changes, progress and switch are left behind, "
+                   "and its targets may need a new copy."));
+            unlock->setVisible(false);
+            editor->setReadOnly(false);
+            editor->selectAll();
+        });
+    }
+    connect(editor, &QLineEdit::editingFinished, this, [this, editor, element, guarded, say] {
+        const std::string name = editor->text().trimmed().toStdString();
+        Document& document = m_workspace.document();
+        if (name == element || !document.topology().hasName(element)) {
+            return;
+        }
+        if (const QString why = whyNotName(document.topology(), name); !why.isEmpty()) {
+            say(why);
+            editor->setText(toQt(element));
+            return;
+        }
+        const bool selected = document.selection().contains(element);
+        document.edit(tr("rename %1").arg(toQt(element)),
+                      [&](Topology& draft) { renameElement(draft, element, name, !guarded); });
+        if (selected) {
+            document.select({name});
+        }
+    });
+}
+
+QLineEdit* Form::addLine(const QString& label, const Field<std::string>& field, const TextOptions& options) {
+    auto* editor = new QLineEdit;
+    editor->setPlaceholderText(options.placeholder);
+    const auto commit = bind<std::string>(editor, field, [editor](const std::string& text) {
+        editor->setText(toQt(text));
+        editor->setCursorPosition(editor->hasFocus() ? static_cast<int>(editor->text().size()) : 0);
+    });
+    addRow(label, editor, options.companion, options.help);
+    const auto say = options.whyNot ? addComplaint() : [](const QString& /*why*/) {};
+    connect(editor, &QLineEdit::editingFinished, this, [editor, commit, say, whyNot = options.whyNot] {
+        if (editor->isModified()) {
+            editor->setModified(false);
+            const QString why = whyNot ? whyNot(editor->text().toStdString()) : QString();
+            say(why);
+            if (why.isEmpty()) {
+                commit(editor->text().toStdString());
+            }
+        }
+    });
+    return editor;
+}
+
+void Form::addText(const QString& label, const Field<std::string>& field, const TextOptions& options) {
+    QLineEdit* editor = addLine(label, field, options);
+    if (!options.suggest) {
+        return;
+    }
+    auto* names = new QStringListModel(editor);
+    auto* completer = new QCompleter(names, editor);
+    completer->setCaseSensitivity(Qt::CaseInsensitive);
+    completer->setFilterMode(Qt::MatchContains);
+    completer->setMaxVisibleItems(12);
+    editor->setCompleter(completer);
+    connect(editor, &QLineEdit::textEdited, this, [names, suggest = options.suggest](const QString& text) {
+        if (text.size() <= 1 || names->rowCount() == 0) {
+            names->setStringList(suggest());
+        }
+    });
+    connect(addListAction(*editor), &QAction::triggered, this, [=, suggest = options.suggest] {
+        editor->setFocus();
+        names->setStringList(suggest());
+        completer->setCompletionPrefix({});
+        completer->complete();
+    });
+    connect(completer, qOverload<const QString&>(&QCompleter::activated), this,
+            [editor](const QString& text) { commitText(*editor, text); });
+}
+
+void Form::addNames(const QString& label, const Field<std::vector<std::string>>& field, const TextOptions& options) {
+    TextOptions checked = options;
+    checked.whyNot = [](const std::string& text) {
+        return std::count(text.begin(), text.end(), '"') % 2 != 0 ? tr("A double quote is not closed.") : QString();
+    };
+    QLineEdit* editor = addLine(label, field.as<std::string>(joinNames, splitNames), checked);
+    connect(addListAction(*editor), &QAction::triggered, this, [editor, suggest = options.suggest] {
+        auto* menu = new QMenu(editor);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        const std::vector<std::string> chosen = splitNames(editor->text().toStdString());
+        for (const QString& name : suggest()) {
+            std::vector<std::string> toggled = chosen;
+            const bool ticked = std::erase(toggled, name.toStdString()) > 0;
+            if (!ticked) {
+                toggled.push_back(name.toStdString());
+            }
+            QAction* entry = menu->addAction(QString(name).replace("&", "&&"), editor,
+                                             [editor, toggled] { commitText(*editor, toQt(joinNames(toggled))); });
+            entry->setCheckable(true);
+            entry->setChecked(ticked);
+        }
+        menu->popup(editor->mapToGlobal(editor->rect().bottomLeft()));
+    });
+}
+
+void Form::addFlag(const QString& label, const Field<bool>& field, const QString& help) {
+    auto* editor = new QCheckBox(label);
+    editor->setToolTip(plainTip(help));
+    connect(editor, &QCheckBox::clicked, this,
+            bind<bool>(editor, field, [editor](bool on) { editor->setChecked(on); }));
+    addWide(editor);
+}
+
+void Form::addFlags(const Field<unsigned>& field, const QStringList& labels, const QStringList& keys) {
+    auto* flags = new QWidget;
+    auto* grid = new QGridLayout(flags);
+    grid->setContentsMargins(0, 4, 0, 4);
+    for (int index = 0; index < labels.size(); ++index) {
+        const unsigned bit = 1U << static_cast<unsigned>(index);
+        const Field<bool> flag{field.element, field.key + "." + keys[index].toStdString(),
+                               [field, bit](const Topology& topology) { return (field.get(topology) & bit) != 0; },
+                               [field, bit](Topology& topology, bool on) {
+                                   field.set(topology, on ? field.get(topology) | bit : field.get(topology) & ~bit);
+                               }};
+        auto* editor = new QCheckBox(labels[index]);
+        connect(editor, &QCheckBox::clicked, this,
+                bind<bool>(editor, flag, [editor](bool on) { editor->setChecked(on); }));
+        const auto rows = static_cast<int>(labels.size() + 1) / 2;
+        grid->addWidget(editor, index % rows, index / rows);
+    }
+    addWide(flags);
+}
+
+void Form::addChoice(const QString& label, const Field<int>& field, const QStringList& choices, const QString& help,
+                     QWidget* companion) {
+    auto* editor = new Steady<QComboBox>;
+    editor->addItems(choices);
+    connect(editor, &QComboBox::activated, this,
+            bind<int>(editor, field, [editor](int index) { editor->setCurrentIndex(index); }));
+    addRow(label, editor, companion, help);
+}
+
+void Form::addReference(const QString& label, const Field<std::string>& field, const std::vector<std::string>& names,
+                        const std::string& implied, QWidget* companion) {
+    const QStringList choices = toQtList(names);
+    const auto get = [=](const Topology& topology) {
+        const std::string name = field.get(topology);
+        return static_cast<int>(choices.indexOf(toQt(name.empty() ? implied : name)));
+    };
+    const auto set = [=](Topology& topology, int index) {
+        const std::string name = choices.value(index).toStdString();
+        field.set(topology, name == implied ? std::string() : name);
+    };
+    addChoice(label, {field.element, field.key, get, set}, choices, {}, companion);
+}
+
+void Form::addSize(const QString& label, const Field<std::uint64_t>& field, const QString& help) {
+    addAmount(label, field, {{"KB", 1U << 10U}, {"MB", 1U << 20U}, {"GB", 1U << 30U}}, help, {});
+}
+
+void Form::addDuration(const QString& label, const Field<Duration>& field, const QString& help, const QString& zero) {
+    constexpr std::uint64_t second = Duration::period::den;
+    const auto get = [field](const Topology& from) { return static_cast<std::uint64_t>(field.get(from).count()); };
+    const auto set = [field](Topology& in, std::uint64_t ticks) { field.set(in, Duration(ticks)); };
+    addAmount(label, {field.element, field.key, get, set},
+              {{tr("ms"), second / 1000},
+               {tr("seconds"), second},
+               {tr("minutes"), 60 * second},
+               {tr("hours"), 3600 * second},
+               {tr("days"), 86400 * second}},
+              help, zero);
+}
+
+void Form::addCount(const QString& label, const Field<std::int64_t>& field, const QString& help, const QString& zero) {
+    QSpinBox* number = numberEditor(std::numeric_limits<int>::max(), zero);
+    connect(number, &QSpinBox::valueChanged, this, bind<std::int64_t>(number, field, [number](std::int64_t count) {
+                const QSignalBlocker blocker(number);
+                number->setValue(static_cast<int>(std::min<std::int64_t>(count, number->maximum())));
+            }));
+    addRow(label, number, nullptr, help);
+}
+
+void Form::addAmount(const QString& label, const Field<std::uint64_t>& field, const Units& units, const QString& help,
+                     const QString& zero) {
+    QSpinBox* number = numberEditor(999'999, zero);
+    auto* unit = new Steady<QComboBox>;
+    unit->setAccessibleName(tr("Unit of %1").arg(label));
+    for (const auto& [name, size] : units) {
+        unit->addItem(name, static_cast<qulonglong>(size));
+    }
+    const auto commit = bind<std::uint64_t>(number, field, [number, unit](std::uint64_t amount) {
+        // What was just entered keeps its unit, or 24 hours would turn into 1 day under the user's hands.
+        if (amount != 0 && amount == static_cast<qulonglong>(number->value()) * unit->currentData().toULongLong()) {
+            return;
+        }
+        int index = amount == 0 ? unit->count() / 2 : unit->count() - 1;
+        while (index > 0 && amount % unit->itemData(index).toULongLong() != 0) {
+            --index;
+        }
+        const QSignalBlocker blocker(number);
+        unit->setCurrentIndex(index);
+        number->setValue(static_cast<int>(std::min<qulonglong>(amount / unit->currentData().toULongLong(), 999'999)));
+    });
+    const auto changed = [=] { commit(static_cast<qulonglong>(number->value()) * unit->currentData().toULongLong()); };
+    connect(number, &QSpinBox::valueChanged, this, changed);
+    connect(unit, &QComboBox::activated, this, changed);
+    addRow(label, number, unit, help);
+}
+
+} // namespace redoweave::ui

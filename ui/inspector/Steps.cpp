@@ -1,0 +1,150 @@
+#include "ui/inspector/Cards.h"
+#include "ui/inspector/Pages.h"
+
+namespace redoweave::ui {
+namespace {
+
+using Kind = Step::Kind;
+using Steps = std::vector<Step>;
+
+/// One of a step's names.
+Field<std::string> nameField(const Place<Step>& step, const char* key, std::size_t index) {
+    const auto get = [step, index](const Topology& topology) {
+        const std::vector<std::string> names = step.valueIn(topology).names;
+        return index < names.size() ? names[index] : std::string();
+    };
+    const auto set = [step, index](Topology& topology, const std::string& name) {
+        if (Step* found = step.find(topology)) {
+            found->names.resize(std::max(found->names.size(), index + 1));
+            found->names[index] = name;
+        }
+    };
+    return {step.element, step.key + "." + key, get, set};
+}
+
+void addFunctionChoice(Form& form, const Field<std::string>& name) {
+    const Workspace& workspace = form.workspace();
+    std::vector<std::string> functions;
+    for (const FunctionSpec& function : workspace.topology().functions) {
+        if (function.name != name.element) {
+            functions.push_back(function.name);
+        }
+    }
+    form.addReference(Text::tr("Function"), name, functions, {},
+                      sharedButton(form, [&workspace, name] { return name.get(workspace.topology()); }));
+}
+
+void addStep(Form& form, const Place<Step>& step, const Suggest& columns) {
+    const Field<std::string> name = nameField(step, "name", 0);
+    const TextOptions some{{}, Text::tr("A name, or a pattern with *."), columns};
+    const TextOptions value{"NULL",
+                            Text::tr("An SQL expression over the row's columns, such as lower(Email) or 'eu'.")};
+    switch (step.valueIn(form.workspace().topology()).kind) {
+    case Kind::KeepColumns:
+        form.addNames(Text::tr("Columns"), step.field("names", &Step::names), some);
+        break;
+    case Kind::DropColumn:
+        form.addText(Text::tr("Column"), name, some);
+        break;
+    case Kind::RenameColumn:
+        form.addText(Text::tr("Column"), name, {.suggest = columns});
+        form.addText(Text::tr("New name"), nameField(step, "to", 1));
+        break;
+    case Kind::AddColumn:
+        form.addText(Text::tr("Column"), name);
+        form.addText(Text::tr("Type"), step.field("type", &Step::type), {.suggest = [] {
+                         return QStringList{"TEXT", "INTEGER", "REAL", "NUMERIC", "BLOB"};
+                     }});
+        form.addText(Text::tr("Value"), step.field("value", &Step::value), value);
+        break;
+    case Kind::SetColumn:
+        form.addText(Text::tr("Column"), name, some);
+        form.addText(Text::tr("Value"), step.field("value", &Step::value), value);
+        break;
+    case Kind::RenameTable:
+    case Kind::RenameSchema:
+        form.addText(Text::tr("New name"), name);
+        break;
+    case Kind::Function:
+        addFunctionChoice(form, name);
+        break;
+    }
+}
+
+Step newStep(Topology& topology, const std::string& holder, Kind kind) {
+    if (kind != Kind::Function) {
+        const std::size_t names = kind == Kind::RenameColumn ? 2 : 1;
+        return {kind, std::vector<std::string>(kind == Kind::KeepColumns ? 0 : names)};
+    }
+    const auto other = std::find_if(topology.functions.begin(), topology.functions.end(),
+                                    [&](const FunctionSpec& function) { return function.name != holder; });
+    if (other != topology.functions.end()) {
+        return {kind, {other->name}};
+    }
+    topology.functions.push_back({unusedName(topology, "function")});
+    return {kind, {topology.functions.back().name}};
+}
+
+} // namespace
+
+QString stepText(const Step& step) {
+    QStringList names = toQtList(step.names);
+    names.resize(std::max<qsizetype>(names.size(), step.kind == Kind::RenameColumn ? 2 : 1));
+    std::replace(names.begin(), names.end(), QString(), QString("…"));
+    const QString value = step.value.empty() ? "NULL" : toQt(step.value);
+    switch (step.kind) {
+    case Kind::KeepColumns:
+        return Text::tr("Keep only %1").arg(listText(names));
+    case Kind::DropColumn:
+        return Text::tr("Drop %1").arg(names[0]);
+    case Kind::RenameColumn:
+        return Text::tr("Rename %1 to %2").arg(names[0], names[1]);
+    case Kind::AddColumn:
+        return Text::tr("Add %1 = %2").arg(names[0], value);
+    case Kind::SetColumn:
+        return Text::tr("Set %1 = %2").arg(names[0], value);
+    case Kind::RenameTable:
+        return Text::tr("Rename the table to %1").arg(names[0]);
+    case Kind::RenameSchema:
+        return Text::tr("Rename the schema to %1").arg(names[0]);
+    case Kind::Function:
+        break;
+    }
+    return Text::tr("Run %1").arg(names[0]);
+}
+
+void addSteps(Form& form, const Place<Steps>& steps, const std::function<Tables()>& tables) {
+    const Workspace& workspace = form.workspace();
+    const auto fill = [&workspace, steps, tables](Form& body, std::size_t index) {
+        const Suggest columns = [&workspace, steps, tables, index] {
+            Rule earlier{.transform = steps.valueIn(workspace.topology())};
+            earlier.transform.resize(std::min(earlier.transform.size(), index));
+            return columnsOf(outlinesAfter(tables(), rulesOf(workspace.topology(), {}, {RuleList{{earlier}}}), {}));
+        };
+        const Place<Step> step = itemOf(steps, index);
+        body.addSection(
+            [&workspace, step] {
+                const Topology& topology = workspace.topology();
+                return QString("%1 %2")
+                    .arg(static_cast<int>(step.valueIn(topology).kind))
+                    .arg(topology.functions.size());
+            },
+            [step, columns](Form& section) { addStep(section, step, columns); });
+    };
+    Cards& cards = addCards(form, steps, stepText, fill, [&workspace, steps](std::size_t index) {
+        return problemMark(workspace, steps.element, steps.key, index);
+    });
+    const QStringList labels{Text::tr("Keep only some columns"), Text::tr("Drop a column"),
+                             Text::tr("Rename a column"),        Text::tr("Add a column"),
+                             Text::tr("Set a column's value"),   Text::tr("Rename the table"),
+                             Text::tr("Rename the schema"),      Text::tr("Run a shared function")};
+    std::vector<Offer> offers;
+    for (const QString& label : labels) {
+        offers.push_back(appending<Step>(label, form, cards, steps,
+                                         [holder = steps.element, kind = static_cast<Kind>(offers.size())](
+                                             Topology& draft) { return newStep(draft, holder, kind); }));
+    }
+    form.addAdder(steps.element + "." + steps.key + ".add", Text::tr("Add a transformation step"), offers);
+}
+
+} // namespace redoweave::ui
