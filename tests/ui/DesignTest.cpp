@@ -184,7 +184,8 @@ private slots:
         choose(desk, "target_apply.on_error", 1);
         desk.find<QCheckBox>("target_apply.allow_duplicate_rows").click();
         desk.type("target_apply.note", "a");
-        const auto& tables = desk.find<QTreeWidget>("target_apply.keys");
+        desk.show("target_apply", "keys");
+        const auto& tables = desk.find<QTreeWidget>("target_apply.tables");
         QTRY_COMPARE_WITH_TIMEOUT(tables.topLevelItemCount(), 1, patience);
         tables.topLevelItem(0)->child(1)->setCheckState(0, Qt::Checked);
         desk.trigger("save");

@@ -5,15 +5,19 @@
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
+#include "ui/panels/ProblemsPanel.h"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
 #include <QSettings>
 #include <QTest>
+#include <QTreeWidget>
 
 namespace redoweave::test {
 namespace {
@@ -109,6 +113,37 @@ void Desk::type(const QString& editor, const QString& text) const {
     QTest::keyClicks(&line, text);
     QTest::keyClick(&line, Qt::Key_Return);
     settle();
+}
+
+void Desk::show(const std::string& element, const std::string& key) {
+    emit workspace.fieldWanted(element, key);
+    settle();
+}
+
+void Desk::clickOn(const QString& button) const {
+    find<QAbstractButton>(button).click();
+    settle();
+}
+
+void Desk::choose(const QString& editor, const QString& choice) const {
+    auto& choices = find<QComboBox>(editor);
+    require(choices.findText(choice) >= 0, choice);
+    emit choices.activated(choices.findText(choice));
+    settle();
+}
+
+void Desk::add(const QString& list, int entry) const {
+    if (auto& button = find<QPushButton>(list + ".add"); button.menu() != nullptr) {
+        button.menu()->actions().at(entry)->trigger();
+    } else {
+        button.click();
+    }
+    settle();
+}
+
+QTreeWidget& Desk::problemList() const {
+    trigger("problems");
+    return *window.findChild<ui::ProblemsPanel*>()->findChild<QTreeWidget*>();
 }
 
 QPoint Desk::pointOf(const std::string& node, QPointF offset) const {

@@ -6,6 +6,7 @@
 #include <QTimer>
 
 class QMimeData;
+class QTreeWidget;
 
 namespace redoweave::ui {
 class Canvas;
@@ -42,6 +43,14 @@ public:
     /// Clicks a button as soon as one with this text shows.
     void press(const QString& text) const;
     void type(const QString& editor, const QString& text) const;
+    /// Turns the inspector to a field.
+    void show(const std::string& element, const std::string& key);
+    /// These take a control's object name.
+    void clickOn(const QString& button) const;
+    void choose(const QString& editor, const QString& choice) const;
+    /// Presses the button that adds to a list or a node, and takes one entry if it has a menu.
+    void add(const QString& list, int entry = 0) const;
+    [[nodiscard]] QTreeWidget& problemList() const;
 
     /// These are in the coordinates of the canvas's viewport.
     [[nodiscard]] QPoint pointOf(const std::string& node, QPointF offset = {}) const;

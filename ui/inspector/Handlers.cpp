@@ -1,6 +1,8 @@
 #include "ui/inspector/Cards.h"
 #include "ui/inspector/Pages.h"
 
+#include <QLabel>
+
 namespace redoweave::ui {
 namespace {
 
