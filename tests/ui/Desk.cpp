@@ -57,6 +57,7 @@ Desk::Desk() : window(workspace, {}) {
     createDatabase(folder / "shop.db", "CREATE TABLE item(id INTEGER PRIMARY KEY, name TEXT);"
                                        "INSERT INTO item VALUES (1, 'anvil'), (2, 'bolt')");
     QSettings().clear();
+    window.setWindowState(Qt::WindowNoState);
     window.resize(1440, 860);
     window.show();
     require(QTest::qWaitForWindowActive(&window), "the window");

@@ -107,8 +107,8 @@ private slots:
 
     void oppositeWiresStayApart() {
         for (const QPointF other : {QPointF(360, 0), QPointF(0, 300), QPointF(360, 300)}) {
-            const QPainterPath there = geometry::wirePath(geometry::outPort, other + geometry::inPort);
-            const QPainterPath back = geometry::wirePath(other + geometry::outPort, geometry::inPort);
+            const QPainterPath there = geometry::wirePath(geometry::outPort, other + geometry::inPort, 0, true);
+            const QPainterPath back = geometry::wirePath(other + geometry::outPort, geometry::inPort, 0, true);
             QVERIFY(QLineF(there.pointAtPercent(0.5), back.pointAtPercent(0.5)).length() >= 15);
         }
     }

@@ -215,7 +215,7 @@ private slots:
         addTables(desk);
         desk.openChain();
         QTreeWidget& tree = checklist(desk, "shop_capture", 3);
-        const QAbstractItemModelTester tester(tree.model());
+        std::optional<QAbstractItemModelTester> tester(tree.model());
         QCOMPARE(tree.topLevelItem(2)->text(1), "No key");
         tick(tree, "scrap", false);
         QVERIFY(desk.topology().captures[0].rules == RuleSets({{}, RuleList{{{.table = "scrap"}}}}));
@@ -225,6 +225,7 @@ private slots:
         tick(tree, "sale", true);
         tick(tree, "item", true);
         QVERIFY(desk.topology().captures[0].rules == RuleSets({RuleList{{{.table = "sale"}, {.table = "item"}}}}));
+        tester.reset();
         tick(checklist(desk, wire, 2), "item", false);
         QCOMPARE(checklist(desk, "target_apply", 1).topLevelItem(0)->text(0), "sale");
         QVERIFY(desk.visibleText().contains("They come from shop (1)"));

@@ -9,7 +9,7 @@ QPointF snapped(QPointF point) {
     return {std::round(point.x() / gridStep) * gridStep, std::round(point.y() / gridStep) * gridStep};
 }
 
-QPainterPath wirePath(QPointF from, QPointF to, int lane) {
+QPainterPath wirePath(QPointF from, QPointF to, int lane, bool hasOpposite) {
     const double aside = lane * (badge.height() + 2 * gridStep);
     QPainterPath path(from);
     if (to.x() >= from.x()) {
@@ -18,7 +18,8 @@ QPainterPath wirePath(QPointF from, QPointF to, int lane) {
         path.cubicTo(from + pull + bow, to - pull + bow, to);
         return path;
     }
-    const bool roomBetween = std::abs(to.y() - from.y()) > card.height() + badge.height();
+    const bool oppositeRunsBetween = hasOpposite && from.x() - to.x() >= 2 * card.width();
+    const bool roomBetween = !oppositeRunsBetween && std::abs(to.y() - from.y()) > card.height() + badge.height();
     // Two that both run back, between cards one above the other, would otherwise share the middle.
     const double middle = (from.y() + to.y()) / 2 + (from.y() < to.y() ? gridStep : -gridStep);
     const double y = aside + (roomBetween ? middle : std::max(from.y(), to.y()) + card.height());

@@ -22,7 +22,7 @@ QPointF snapped(QPointF point);
 
 /// From an out port to an in port. A wire that runs back goes below both cards, apart from its opposite. Further
 /// wires between the same two nodes take the next `lane`.
-QPainterPath wirePath(QPointF from, QPointF to, int lane = 0);
+QPainterPath wirePath(QPointF from, QPointF to, int lane = 0, bool hasOpposite = false);
 
 /// The centre of a wire's badge: on the wire and near its middle where there is room, and clear of all `obstacles`.
 QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacles);

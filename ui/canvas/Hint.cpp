@@ -42,6 +42,12 @@ QString Hint::nextStep() const {
     if (topology.propagations.empty()) {
         return tr("Drag from the dot on a node's right edge to another node to wire them.");
     }
+    for (const NodeSpec& node : topology.nodes) {
+        if (node.sqlite == "") {
+            return tr("Double-click %1 to choose its database, or drop the file on it.")
+                .arg(QString::fromStdString(node.name));
+        }
+    }
     return topology.file.empty() ? tr("When the wires are in place, press Start.") : QString();
 }
 

@@ -146,6 +146,10 @@ void Scene::route() {
     for (const auto& [name, item] : m_nodes) {
         obstacles.push_back(item->sceneBoundingRect());
     }
+    std::set<std::pair<std::string_view, std::string_view>> pairs;
+    for (const PropagationSpec& spec : m_mirrored.propagations) {
+        pairs.emplace(spec.from, spec.to);
+    }
     std::map<std::pair<const NodeSpec*, const NodeSpec*>, int> lanes;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         const Wire& wire = m_wires.at(spec.name);
@@ -156,7 +160,8 @@ void Scene::route() {
         wire.badge->setVisible(joined);
         if (joined) {
             const QPainterPath path = geometry::wirePath(node(from->name)->pos() + geometry::outPort,
-                                                         node(to->name)->pos() + geometry::inPort, lanes[{from, to}]++);
+                                                         node(to->name)->pos() + geometry::inPort, lanes[{from, to}]++,
+                                                         pairs.contains({spec.to, spec.from}));
             const QPointF place = geometry::badgePlace(path, obstacles);
             wire.line->setRoute(path, place);
             wire.badge->setPos(place);

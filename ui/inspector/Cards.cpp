@@ -2,7 +2,9 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMouseEvent>
+#include <QScrollArea>
 #include <QToolButton>
 
 namespace redoweave::ui {
@@ -25,6 +27,20 @@ private:
     QToolButton* m_button;
 };
 
+void reveal(QWidget* card) {
+    // Each level of nested layouts asks the next for room in an event of its own.
+    for (QWidget* outer = card; outer != nullptr; outer = outer->parentWidget()) {
+        QCoreApplication::sendPostedEvents(outer, QEvent::LayoutRequest);
+        if (auto* area = qobject_cast<QScrollArea*>(outer)) {
+            area->ensureWidgetVisible(card, 0, 8);
+            break;
+        }
+    }
+    if (auto* first = card->findChild<QLineEdit*>()) {
+        first->setFocus();
+    }
+}
+
 } // namespace
 
 Mark problemMark(const Workspace& workspace, const std::string& element, const std::string& key, std::size_t index) {
@@ -45,7 +61,7 @@ Cards::Cards(Form& form, CardItems items) : m_workspace(form.workspace()), m_ite
     list->addSection(
         [this] {
             setVisible(m_items.count() > 0);
-            return QString("%1 %2").arg(m_items.count()).arg(m_open ? *m_open + 1 : 0);
+            return QString("%1 %2 %3").arg(m_openings).arg(m_items.count()).arg(m_open ? *m_open + 1 : 0);
         },
         [this](Form& section) {
             for (std::size_t index = 0; index < m_items.count(); ++index) {
@@ -56,6 +72,7 @@ Cards::Cards(Form& form, CardItems items) : m_workspace(form.workspace()), m_ite
 
 void Cards::open(std::size_t index) {
     m_open = index;
+    ++m_openings;
     m_workspace.refreshSoon();
 }
 
@@ -89,6 +106,9 @@ void Cards::addCard(Form& list, std::size_t index) {
         parts->addWidget(makeTools(list, index));
     }
     list.addWide(card);
+    if (isOpen && std::exchange(m_revealed, m_openings) != m_openings) {
+        QTimer::singleShot(0, card, [card] { reveal(card); });
+    }
     list.follow([this, index, toggle, title, remark] {
         title->setText(m_items.title(index));
         toggle->setAccessibleName(title->text());

@@ -22,6 +22,7 @@ class Cards final : public QWidget {
 public:
     Cards(Form& form, CardItems items);
 
+    /// Also scrolls to it, and gives it the keyboard.
     void open(std::size_t index);
 
 private:
@@ -31,6 +32,8 @@ private:
     Workspace& m_workspace;
     CardItems m_items;
     std::optional<std::size_t> m_open;
+    int m_openings = 0;
+    int m_revealed = 0;
 };
 
 /// The first problem with one item of an element's list, for its card.

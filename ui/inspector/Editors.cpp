@@ -10,6 +10,7 @@
 #include <QMenu>
 #include <QSpinBox>
 #include <QStringListModel>
+#include <QStyledItemDelegate>
 #include <QWheelEvent>
 
 namespace redoweave::ui {
@@ -22,6 +23,10 @@ public:
     Steady() {
         this->setFocusPolicy(Qt::StrongFocus);
         this->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+        if constexpr (std::is_same_v<Editor, QComboBox>) {
+            this->setItemDelegate(new QStyledItemDelegate(this)); // Qt's own ignores the style sheet.
+            this->setMaxVisibleItems(16);
+        }
     }
 
 protected:
@@ -329,6 +334,10 @@ void Form::addAmount(const QString& label, const Field<std::uint64_t>& field, co
     connect(number, &QSpinBox::valueChanged, this, changed);
     connect(unit, &QComboBox::activated, this, changed);
     addRow(label, number, unit, help);
+    // A word that stands for 0 has no unit.
+    const auto showUnit = [number, unit, zero] { unit->setVisible(number->text() != zero); };
+    connect(number->findChild<QLineEdit*>(), &QLineEdit::textChanged, unit, showUnit);
+    follow(showUnit);
 }
 
 } // namespace redoweave::ui

@@ -45,6 +45,7 @@ Form::Form(Workspace& workspace, QWidget* parent)
 Form* Form::inner(bool inCard) const {
     auto* form = new Form(m_workspace);
     form->m_rows->setContentsMargins({});
+    form->m_rows->itemAt(0)->spacerItem()->changeSize(0, 0, QSizePolicy::Minimum, QSizePolicy::Fixed);
     form->m_captionWidth = m_captionWidth - (inCard ? 14 : 0);
     return form;
 }

@@ -99,11 +99,11 @@ Inspector::Inspector(Workspace& workspace, QWidget* parent)
     header->setContentsMargins(14, 12, 14, 4);
     header->addWidget(m_icon);
     header->addLayout(names, 1);
-    column(m_notices, 0, 6)->setContentsMargins(14, 6, 14, 4);
+    column(m_notices, 0, 6)->setContentsMargins(14, 6, 14, 12);
     QBoxLayout* parts = column(this, 0, 0);
     parts->addLayout(header);
-    parts->addWidget(m_notices);
     parts->addLayout(m_body, 1);
+    parts->addWidget(m_notices); // Below, so that no field moves when a problem comes or goes.
     connect(&workspace, &Workspace::refreshed, this, &Inspector::refresh);
     connect(&workspace, &Workspace::fieldWanted, this, &Inspector::showField);
 }
@@ -248,21 +248,8 @@ void Inspector::showField(const std::string& element, const std::string& key, in
     }
     pages->show();
     reveal(editor, this);
-    if (auto* cards = dynamic_cast<Cards*>(editor)) {
-        if (item >= 0) {
-            cards->open(static_cast<std::size_t>(item));
-        }
-        // The card is made by the refresh that opening it asks for.
-        connect(
-            &m_workspace, &Workspace::refreshed, cards,
-            [this, cards, item] {
-                auto* toggle = cards->findChild<QWidget*>(cards->objectName() + QString(".%1").arg(item));
-                if (toggle != nullptr) {
-                    reveal(toggle, this);
-                    toggle->setFocus(Qt::TabFocusReason);
-                }
-            },
-            Qt::SingleShotConnection);
+    if (auto* cards = dynamic_cast<Cards*>(editor); cards != nullptr && item >= 0) {
+        cards->open(static_cast<std::size_t>(item));
     } else {
         editor->setFocus(Qt::TabFocusReason);
     }

@@ -89,6 +89,9 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
 
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
+        if (screen()->availableSize().height() < 860) {
+            setWindowState(Qt::WindowMaximized); // Else the title bar would push its foot off the screen.
+        }
     }
     refresh();
 }
