@@ -29,7 +29,7 @@ find_package(nlohmann_json REQUIRED)
 find_library(CCTZ cctz REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Widgets Svg PrintSupport LinguistTools Test)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Widgets Svg PrintSupport LinguistTools Test)
 
 # Product code includes by path from the root and compiles with warnings as errors.
 function(redoweave_strict target)

@@ -1,31 +1,50 @@
 #include "ui/session/History.h"
 #include "tests/support/Suite.h"
+#include "ui/session/Alarms.h"
+#include "ui/session/Diagnosis.h"
+#include "ui/theme/Wording.h"
 
 #include <cmath>
 
 using namespace redoweave;
 using namespace redoweave::ui;
 
+/// What the window makes of snapshots, on given times.
 class HistoryTest : public QObject {
     Q_OBJECT
 
+    static inline const SeriesKey backlogKey{Metric::BacklogMessages, "wire"};
+
+    static Time timeOf(int second) { return Time(std::chrono::seconds(second)); }
+
     static Snapshot at(int second, std::uint64_t backlog, bool enabled = true) {
-        Snapshot snapshot{.time = Time(std::chrono::seconds(second)), .running = true};
-        snapshot.propagations["wire"] = {
-            .enabled = enabled, .backlog = {.messages = backlog}, .messages = static_cast<std::uint64_t>(second) * 50};
+        Snapshot snapshot{.time = timeOf(second), .running = true};
+        snapshot.propagations["wire"] = {.condition = {enabled ? State::Running : State::Disabled},
+                                         .enabled = enabled,
+                                         .backlog = {backlog, 0, static_cast<double>(backlog) / 10},
+                                         .messages = static_cast<std::uint64_t>(second) * 50};
         return snapshot;
     }
 
-private slots:
-    void daysOfSamplesStayBoundedAndKeepTheirPeak() {
-        constexpr int day = 86400;
-        History history;
-        for (int second = 1; second <= 2 * day; second += 2) {
-            history.record(at(second, second == day + 5001 ? 777 : 1));
+    static QString textOf(const std::vector<ChartPoint>& line) {
+        QStringList points;
+        for (const ChartPoint& point : line) {
+            points << (std::isnan(point.value) ? "gap" : QString("%1=%2").arg(point.time).arg(point.value));
         }
-        QVERIFY(history.sampleCount() < 10'000);
-        const std::vector<ChartPoint> points = history.series("wire", Metric::Backlog, {day, 2 * day}, 300);
-        QVERIFY(points.size() > 250 && points.size() < 310);
+        return points.join(' ');
+    }
+
+private slots:
+    void samplesStayBoundedAndKeepTheirPeak() {
+        History history;
+        for (int second = 1; second <= 3600; ++second) {
+            Snapshot snapshot = at(second, second == 3501 ? 777 : 1);
+            snapshot.queues["brief" + std::to_string(second / 1000)] = {};
+            history.record(snapshot);
+        }
+        QCOMPARE(history.sampleCount(), 7U * 181);
+        const std::vector<ChartPoint> points = history.series(backlogKey, {3000, 3600}, 10);
+        QCOMPARE(points.size(), 19U);
         QCOMPARE(std::count_if(points.begin(), points.end(), [](ChartPoint point) { return point.value == 777; }), 1);
         QCOMPARE(history.rateOf("wire"), 50.0);
     }
@@ -35,9 +54,7 @@ private slots:
         history.record(at(100, 1));
         history.record(Snapshot());
         history.record(at(101, 2));
-        const std::vector<ChartPoint> points = history.series("wire", Metric::Backlog, {60, 120}, 300);
-        QCOMPARE(points.size(), 3U);
-        QVERIFY(std::isnan(points[1].value));
+        QCOMPARE(textOf(history.series(backlogKey, {60, 120}, 0.2)), "100=1 gap 101=2");
         QCOMPARE(history.rateOf("wire"), 0.0);
     }
 
@@ -46,17 +63,81 @@ private slots:
         for (int second = 100; second < 110; ++second) {
             history.record(at(second, 0, second < 103 || second >= 106));
         }
-        const std::vector<TimeSpan> spans = history.disabledSpans("wire", {60, 120});
-        QCOMPARE(spans.size(), 1U);
-        QCOMPARE(spans[0].from, 103.0);
-        QCOMPARE(spans[0].to, 106.0);
+        QVERIFY(
+            (spansOf(history.series({Metric::Disabled, "wire"}, {60, 120}, 0.2)) == std::vector{TimeSpan{103, 106}}));
     }
 
     void recordingGoesOnWhenTheClockIsSetBack() {
         History history;
         history.record(at(5000, 1));
         history.record(at(100, 2));
-        QCOMPARE(history.series("wire", Metric::Backlog, {60, 120}, 300).at(0).value, 2.0);
+        QCOMPARE(textOf(history.series(backlogKey, {60, 120}, 0.2)), "100=2");
+    }
+
+    void storedSpansBecomeALineWithItsGaps() {
+        const Series series{
+            .times = {timeOf(0), timeOf(2), timeOf(4), timeOf(50)}, .values = {1, 2, 3, 4}, .seconds = {2, 2, 20, 30}};
+        const std::vector<ChartPoint> line = lineOf(series, 60, 1);
+        QCOMPARE(textOf(line), "0=1 1=1 3=2 5=3 24=3 gap 50=4 60=4");
+        QCOMPARE(pointAt(line, 15, 1).value().value, 3.0);
+        QCOMPARE(pointAt(line, 49.5, 1).value().value, 4.0);
+        QVERIFY(!pointAt(line, 30, 1) && !pointAt(line, 45, 1) && !pointAt(line, 62, 1));
+    }
+
+    void aLevelThatIsHoveredAtRaisesOneAlarm() {
+        const Topology topology{
+            .propagations = {{.name = "wire", .warnLag = std::chrono::seconds(20), .warnBacklog = 100}}};
+        Alarms alarms;
+        QStringList raised;
+        for (const auto& [second, backlog] :
+             {std::pair{1, 100}, {2, 101}, {3, 0}, {20, 101}, {45, 0}, {46, 201}, {47, 201}, {80, 0}, {81, 101}}) {
+            for (const Alarm& alarm : alarms.update(topology, at(second, backlog))) {
+                raised << QString::number(second) + ' ' + alarm.title;
+            }
+        }
+        QCOMPARE(raised,
+                 QStringList({"2 wire has a large backlog", "46 wire is lagging", "81 wire has a large backlog"}));
+    }
+
+    void manyFailuresAtOnceAreOneAlarm() {
+        Snapshot snapshot = at(1, 0);
+        for (const char* name : {"a", "b", "c", "d"}) {
+            snapshot.applies[name] = {.condition = {State::Failed}, .errors = 1};
+        }
+        Alarms alarms;
+        const std::vector<Alarm> raised = alarms.update({}, snapshot);
+        QCOMPARE(raised.size(), 1U);
+        QCOMPARE(raised.front().title, "4 new warnings and failures");
+        QVERIFY(alarms.update({}, snapshot).empty());
+    }
+
+    void theSlowestHopIsNamedWithItsCause() {
+        const Topology topology{.propagations = {{"wire", "a", "b"}}};
+        History history;
+        const auto verdict = [&](const Snapshot& snapshot) {
+            history.record(snapshot);
+            const std::optional<SlowHop> hop = slowestHop(topology, snapshot, history);
+            return hop ? toQt(hop->element) + ": " + hop->cause : QString();
+        };
+        QCOMPARE(verdict(at(100, 5)), "");
+        QCOMPARE(verdict(at(102, 90)), "wire: Messages come faster than the 50 a second that it passes on.");
+        QCOMPARE(verdict(at(108, 60)), "wire: It is catching up, at 50 rows a second.");
+        Snapshot snapshot = at(109, 60, false);
+        QCOMPARE(verdict(snapshot), "wire: It is switched off.");
+        PropagationStatus& wire = snapshot.propagations["wire"];
+        wire.enabled = true;
+        QCOMPARE(verdict(snapshot), "wire: Its schedule is switched off.");
+        wire.condition.state = State::Waiting;
+        QCOMPARE(verdict(snapshot), "wire: Its schedule has no window left.");
+        wire.condition.state = State::Paused;
+        snapshot.queues["b"].heldBy = {"apply"};
+        snapshot.applies["apply"] = {.condition = {State::Copying}, .backlog = {1, 1, 2}};
+        QCOMPARE(verdict(snapshot), "wire: Queue b is full, and apply holds it.");
+        snapshot.applies["apply"].backlog.lagSeconds = 7;
+        QCOMPARE(verdict(snapshot), "apply: It is busy with a copy.");
+        snapshot = at(110, 0);
+        snapshot.captures["capture"].condition.state = State::Disabled;
+        QCOMPARE(verdict(snapshot), "capture: It is switched off.");
     }
 };
 

@@ -26,8 +26,8 @@ class MonitorTest : public QObject {
 
     static double charted(const Desk& desk, Metric metric, const std::string& wire) {
         for (const Plot* plot : desk.window.findChildren<Plot*>()) {
-            if (const std::vector<double> values = plot->drawnValues(wire);
-                plot->metric() == metric && !values.empty()) {
+            if (const std::vector<double> values = plot->drawnValues(toQt(wire));
+                plot->content().metric == metric && !values.empty()) {
                 return values.back();
             }
         }
@@ -60,16 +60,16 @@ private slots:
 
         QVERIFY(flip(desk, false));
         runSql(desk.folder / "shop.db", "INSERT INTO item(name) VALUES ('c'), ('d'), ('e')");
-        QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::Backlog, lastWire), 3.0, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::BacklogMessages, lastWire), 3.0, patience);
         QVERIFY(eventually([&] { return charted(desk, Metric::Lag, lastWire) > 0.3; }));
-        QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::Backlog, "shop_to_relay"), 0.0, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::BacklogMessages, "shop_to_relay"), 0.0, patience);
         QCOMPARE(desk.canvas().mirror().badge(lastWire)->look().headline, "3");
         QCOMPARE(queryRows(desk.folder / "target.db", "SELECT count(*) FROM item"), QStringList("2"));
 
         QVERIFY(flip(desk, true));
         QVERIFY(eventually([&] { return charted(desk, Metric::Rate, lastWire) > 0; }));
         QVERIFY(caughtUp(desk));
-        QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::Backlog, lastWire), 0.0, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::BacklogMessages, lastWire), 0.0, patience);
         QCOMPARE(charted(desk, Metric::Lag, lastWire), 0.0);
         QCOMPARE(desk.workspace.document().undoStack().count(), steps);
     }
@@ -137,7 +137,7 @@ private slots:
         QVERIFY(desk.start());
         QVERIFY(flip(desk, false));
         runSql(desk.folder / "shop.db", "DELETE FROM item");
-        QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::Backlog, lastWire), 2.0, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::BacklogMessages, lastWire), 2.0, patience);
         desk.workspace.document().select({lastWire});
         QVERIFY(desk.find<QLineEdit>("relay_to_target.name").isReadOnly());
         desk.trigger("delete");

@@ -11,6 +11,7 @@ int main(int argc, char** argv) {
         qputenv(variable, home.path().toLocal8Bit());
     }
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     qputenv("LC_ALL", "C.UTF-8");
     for (const char* variable : {"LANGUAGE", "QT_SCALE_FACTOR", "QT_QPA_PLATFORMTHEME", "WAYLAND_DISPLAY"}) {
         qunsetenv(variable);

@@ -1,148 +1,259 @@
 #include "ui/charts/Charts.h"
 
+#include "engine/support/File.h"
+#include "ui/charts/Legend.h"
 #include "ui/charts/Plot.h"
+#include "ui/charts/TimeBar.h"
+#include "ui/panels/Parts.h"
 #include "ui/session/Workspace.h"
+#include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
-#include <QGridLayout>
-#include <QLabel>
-#include <QListWidget>
-#include <QPainter>
+#include <QBoxLayout>
+#include <QBuffer>
+#include <QButtonGroup>
+#include <QDateTime>
+#include <QMenu>
+#include <QSettings>
 #include <QToolButton>
+
+#include <cmath>
 
 namespace redoweave::ui {
 namespace {
 
-QIcon swatch(const QColor& color) {
-    QPixmap picture(56, 56);
-    picture.fill(Qt::transparent);
-    QPainter painter(&picture);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(color, 14, Qt::SolidLine, Qt::RoundCap));
-    painter.drawLine(8, 30, 48, 30);
-    painter.end();
-    return picture;
+/// There are no more colours than this, and more lines could not be told apart.
+constexpr std::size_t mostLines = 8;
+constexpr const char* bytesSetting = "panes/backlogInBytes";
+
+QString periodText(TimeSpan span) {
+    const auto from = QDateTime::fromSecsSinceEpoch(std::llround(span.from));
+    const auto to = QDateTime::fromSecsSinceEpoch(std::llround(span.to));
+    return from.toString("MM-dd HH:mm") + " – " + to.toString(from.date() == to.date() ? "HH:mm" : "MM-dd HH:mm");
+}
+
+std::filesystem::path suggestion(const Workspace& workspace, const char* extension) {
+    const std::filesystem::path folder =
+        workspace.isDemo() ? std::filesystem::path() : likelyFolder(workspace.topology());
+    return folder / (QDateTime::currentDateTime().toString("'charts-'yyyyMMdd-HHmmss").toStdString() + extension);
 }
 
 } // namespace
 
 Charts::Charts(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_ranges(new QWidget(this)), m_legend(new QListWidget) {
-    auto* grid = new QGridLayout(this);
-    grid->setContentsMargins(8, 8, 10, 2);
-    grid->setHorizontalSpacing(10);
-    grid->setVerticalSpacing(0);
-    const std::initializer_list<std::pair<Metric, QString>> titles{
-        {Metric::Backlog, tr("Backlog (messages)")}, {Metric::Lag, tr("Lag")}, {Metric::Rate, tr("Rows a second")}};
-    for (const auto& [metric, title] : titles) {
-        const auto place = static_cast<int>(m_plots.size());
-        m_plots.push_back(new Plot(metric));
-        m_plots.back()->setAccessibleName(title);
-        QLabel* heading = plainLabel(title, "strong");
-        heading->setIndent(8);
-        grid->addWidget(heading, 0, place);
-        grid->addWidget(m_plots.back(), 1, place);
-        grid->setColumnStretch(place, 1);
+    : QWidget(parent), m_workspace(workspace), m_timeline(workspace),
+      m_inBytes(QSettings().value(bytesSetting).toBool()), m_picture(new QWidget),
+      m_period(new ElidedLabel("chartsPeriod", "muted")), m_legend(new Legend(workspace)) {
+    QBoxLayout* parts = column(this, 0, 0);
+    addTools(toolRow(parts));
+    parts->addWidget(m_picture, 1);
+    QBoxLayout* frames = row(m_picture, 0, 4);
+    frames->setContentsMargins(6, 0, 0, 0);
+    for (int count = 0; count < 3; ++count) {
+        addFrame(frames);
     }
-    grid->setRowStretch(1, 1);
-    grid->addWidget(m_legend, 2, 0, 1, -1);
+    frames->addWidget(m_legend);
 
-    setLook(m_legend, "legend");
-    m_legend->setAccessibleName(tr("Legend"));
-    m_legend->setToolTip(tr("Click a name to see its line alone. Shading shows when a wire was switched off."));
-    m_legend->setFlow(QListView::LeftToRight);
-    m_legend->setWrapping(true);
-    m_legend->setResizeMode(QListView::Adjust);
-    m_legend->setSelectionMode(QAbstractItemView::NoSelection);
-    m_legend->setIconSize({14, 14});
-    m_legend->setFixedHeight(fontMetrics().height() + 12);
-    connect(m_legend, &QListWidget::itemClicked, this, [this](const QListWidgetItem* entry) {
-        const std::string name = entry->text().toStdString();
-        m_isolated = name == m_isolated ? std::string() : name;
-        QTimer::singleShot(0, this, &Charts::refresh);
+    m_soon.setSingleShot(true);
+    connect(&m_soon, &QTimer::timeout, this, &Charts::refresh);
+    connect(m_legend, &Legend::isolated, this, &Charts::refreshSoon);
+    connect(&m_timeline, &Timeline::changed, this, &Charts::refreshSoon);
+    connect(&workspace.document(), &Document::changed, this, &Charts::refreshSoon);
+    connect(&workspace.document(), &Document::selectionChanged, this, &Charts::refreshSoon);
+    connect(&workspace, &Workspace::refreshed, this, [this] {
+        // Over an hour, a quarter of a second moves nothing.
+        if (!m_timeline.isLive() ||
+            std::abs(m_timeline.span().to - m_drawnTo) >= std::min(m_timeline.length() / 600, 1.0)) {
+            refreshSoon();
+        }
     });
-    addRanges();
-    connect(&workspace, &Workspace::refreshed, this, &Charts::refresh);
 }
 
-void Charts::addRanges() {
-    QSizePolicy policy = m_ranges->sizePolicy();
-    policy.setRetainSizeWhenHidden(true);
-    m_ranges->setSizePolicy(policy);
-    QBoxLayout* buttons = row(m_ranges, 2, 2);
-    for (const double length : {60.0, 300.0, 900.0, 3600.0, 86400.0}) {
-        auto* button = new QToolButton;
-        setLook(button, "chip");
-        button->setText(length < 3600 ? Text::tr("%1 min").arg(length / 60) : Text::tr("%1 h").arg(length / 3600));
+void Charts::addTools(QBoxLayout* tools) {
+    auto* views = new QButtonGroup(this);
+    for (const auto& [name, text] : {std::pair("viewPropagations", tr("Wires")),
+                                     {"viewApplies", tr("Applies")},
+                                     {"viewStaleness", tr("Staleness")},
+                                     {"viewQueues", tr("Queues")}}) {
+        QToolButton* button = chip(name, text);
+        button->setCheckable(true);
+        button->setChecked(views->buttons().isEmpty());
+        views->addButton(button, static_cast<int>(views->buttons().size()));
+        tools->addWidget(button);
+    }
+    connect(views, &QButtonGroup::idClicked, this, [this](int view) {
+        m_view = static_cast<ChartView>(view);
+        refresh();
+    });
+    auto* exports = new QMenu(this);
+    exports->addAction(tr("Export the charts as CSV…"), this, &Charts::exportCsv);
+    exports->addAction(tr("Export the charts as PNG…"), this, &Charts::exportPng);
+    QToolButton* save = iconChip("chartsExport", "download", tr("Export"));
+    connect(save, &QToolButton::clicked, exports,
+            [save, exports] { exports->popup(save->mapToGlobal(save->rect().bottomLeft())); });
+    m_period->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    tools->setSpacing(2);
+    tools->addWidget(m_period, 1);
+    tools->addSpacing(4);
+    tools->addWidget(new TimeBar(m_timeline));
+    tools->addWidget(save);
+}
+
+QWidget* Charts::makeUnits() {
+    m_units = new QWidget;
+    QBoxLayout* buttons = row(m_units, 0, 0);
+    for (const bool bytes : {false, true}) {
+        QToolButton* button =
+            chip(bytes ? "inBytes" : "inMessages", bytes ? tr("bytes") : tr("messages"), [this, bytes] {
+                m_inBytes = bytes;
+                QSettings().setValue(bytesSetting, bytes);
+                refresh();
+            });
+        button->setStyleSheet("font-size: 11px; padding: 0 1px");
         button->setCheckable(true);
         button->setAutoExclusive(true);
-        button->setChecked(length == m_seconds);
-        connect(button, &QToolButton::clicked, this, [this, length] {
-            m_seconds = length;
-            refresh();
-        });
+        button->setChecked(bytes == m_inBytes);
         buttons->addWidget(button);
     }
+    return m_units;
+}
+
+void Charts::addFrame(QBoxLayout* frames) {
+    const Frame frame{new QWidget, new ElidedLabel("chartTitle", "strong"), new Plot};
+    frame.whole->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    frame.whole->setMinimumWidth(frame.plot->minimumWidth());
+    frame.title->setFixedHeight(fontMetrics().height() + 8);
+    QBoxLayout* heading = row(nullptr, 0, 0);
+    heading->setContentsMargins(10, 0, 4, 0);
+    heading->addWidget(frame.title, 1);
+    if (m_frames.empty()) {
+        heading->addWidget(makeUnits());
+    }
+    QBoxLayout* parts = column(frame.whole, 0, 0);
+    parts->addLayout(heading);
+    parts->addWidget(frame.plot, 1);
+    frames->addWidget(frame.whole, 1);
+    m_frames.push_back(frame);
+    connect(frame.plot, &Plot::pointed, this, &Charts::showCrosshair);
+    connect(frame.plot, &Plot::panned, &m_timeline, &Timeline::pan);
+    connect(frame.plot, &Plot::zoomed, &m_timeline, &Timeline::zoom);
 }
 
 void Charts::showEvent(QShowEvent* /*event*/) {
-    m_ranges->show();
     refresh();
-}
-
-void Charts::hideEvent(QHideEvent* /*event*/) {
-    m_ranges->hide();
 }
 
 void Charts::changeEvent(QEvent* event) {
     if (event->type() == QEvent::PaletteChange) {
-        QTimer::singleShot(0, this, &Charts::refresh);
+        refreshSoon();
     }
+}
+
+void Charts::refreshSoon() {
+    m_soon.start(0);
+}
+
+std::vector<Subject> Charts::admitted() const {
+    std::vector<Subject> subjects = subjectsOf(m_workspace, m_view);
+    std::erase_if(subjects, [this](const Subject& subject) { return !m_legend->admits(subject); });
+    return subjects;
 }
 
 void Charts::refresh() {
     if (!isVisible()) {
         return;
     }
-    const Topology& topology = m_workspace.topology();
-    const History& history = m_workspace.history();
-    if (named(topology.propagations, m_isolated) == nullptr) {
-        m_isolated.clear();
-    }
-    const double now = seconds(Clock::system().now().time_since_epoch());
-    const TimeSpan span{now - m_seconds, now};
-    for (Plot* plot : m_plots) {
-        std::vector<PlotLine> lines;
-        for (const PropagationSpec& wire : topology.propagations) {
-            if (m_isolated.empty() || wire.name == m_isolated) {
-                lines.push_back({wire.name, m_workspace.colorOf(wire.name),
-                                 history.series(wire.name, plot->metric(), span, std::min(plot->width(), 400)),
-                                 history.disabledSpans(wire.name, span)});
-            }
+    m_timeline.fetch();
+    m_drawnTo = m_timeline.span().to;
+    const std::vector<Metric> metrics = metricsOf(m_view, m_inBytes);
+    m_legend->setSubjects(m_view, metrics.front(), subjectsOf(m_workspace, m_view));
+    const std::vector<Subject> subjects = admitted();
+    for (std::size_t i = 0; i < m_frames.size(); ++i) {
+        m_frames[i].whole->setVisible(i < metrics.size());
+        if (i < metrics.size()) {
+            draw(m_frames[i], metrics[i], subjects);
         }
-        std::stable_partition(lines.begin(), lines.end(), [this](const PlotLine& line) {
-            return !m_workspace.document().selection().contains(line.name);
-        });
-        plot->setLines(lines, span);
     }
-    showLegend();
+    m_units->setVisible(m_view == ChartView::Propagations || m_view == ChartView::Applies);
+    const QString period = m_timeline.isLive() ? QString() : periodText(m_timeline.span());
+    m_period->setLine(m_timeline.failure() ? noticeText(*m_timeline.failure()) : period);
+    showCrosshair();
 }
 
-void Charts::showLegend() {
-    QStringList outline{toQt(m_isolated), colors().text.name()};
-    for (const PropagationSpec& wire : m_workspace.topology().propagations) {
-        outline << toQt(wire.name);
+void Charts::draw(const Frame& frame, Metric metric, const std::vector<Subject>& subjects) {
+    struct Ranked {
+        bool selected = false;
+        double peak = 0;
+        PlotLine line;
+    };
+    const Names& selection = m_workspace.document().selection();
+    std::vector<Ranked> ranked;
+    for (const Subject& subject : subjects) {
+        Ranked one{!selection.empty() && selection.contains(shownBy(m_workspace.topology(), subject.element)),
+                   -1,
+                   {subject, m_timeline.line({metric, subject.element, subject.origin})}};
+        for (const ChartPoint& point : one.line.points) {
+            one.peak = std::fmax(one.peak, point.value);
+        }
+        ranked.push_back(std::move(one));
     }
-    if (std::exchange(m_legendOutline, outline) == outline) {
-        return;
+    QString title = titleOf(metric);
+    if (ranked.size() > mostLines) {
+        std::stable_sort(ranked.begin(), ranked.end(), [](const Ranked& left, const Ranked& right) {
+            return std::pair(left.selected, left.peak) > std::pair(right.selected, right.peak);
+        });
+        title = tr("%1 (top %2)").arg(title).arg(mostLines);
+        ranked.resize(mostLines);
     }
-    m_legend->clear();
-    for (const PropagationSpec& wire : m_workspace.topology().propagations) {
-        const bool shown = m_isolated.empty() || wire.name == m_isolated;
-        const QColor color = m_workspace.colorOf(wire.name);
-        auto* entry = new QListWidgetItem(swatch(shown ? color : tinted(color, 0.3F)), toQt(wire.name), m_legend);
-        entry->setForeground(shown ? colors().text : colors().wire);
+    const bool anySelected = std::stable_partition(ranked.begin(), ranked.end(),
+                                                   [](const Ranked& one) { return !one.selected; }) != ranked.end();
+    PlotContent content{metric, m_timeline.span()};
+    content.placeholder = m_timeline.isFetching() ? tr("Reading…") : tr("Nothing was recorded in this time.");
+    for (Ranked& one : ranked) {
+        one.line.disabled = spansOf(m_timeline.line({Metric::Disabled, one.line.subject.element}));
+        if (anySelected && !one.selected) {
+            one.line.subject.color = tinted(one.line.subject.color, 0.55F);
+        }
+        content.lines.push_back(std::move(one.line));
+    }
+    frame.title->setLine(title);
+    frame.plot->setContent(std::move(content));
+}
+
+void Charts::showCrosshair() {
+    const auto leader = std::find_if(m_frames.begin(), m_frames.end(),
+                                     [](const Frame& frame) { return frame.plot->pointedTime().has_value(); });
+    const bool any = leader != m_frames.end();
+    for (const Frame& frame : m_frames) {
+        frame.plot->crosshair().setTime(any ? leader->plot->pointedTime() : std::nullopt,
+                                        any && leader->plot == frame.plot);
+    }
+}
+
+void Charts::exportCsv() {
+    // What is on show now is what is meant, however long the choice of a file takes.
+    const QString text = csvOf(m_timeline, admitted(), metricsOf(m_view, m_inBytes));
+    if (const auto file =
+            chooseFile(this, tr("Export"), FileKind::Csv, FileUse::Replace, suggestion(m_workspace, ".csv"))) {
+        write(*file, "\xEF\xBB\xBF" + text.toUtf8()); // Without the mark, spreadsheets misread Chinese names.
+    }
+}
+
+void Charts::exportPng() {
+    QBuffer picture;
+    m_picture->grab().save(&picture, "PNG");
+    if (const auto file =
+            chooseFile(this, tr("Export"), FileKind::Png, FileUse::Replace, suggestion(m_workspace, ".png"))) {
+        write(*file, picture.data());
+    }
+}
+
+void Charts::write(const std::filesystem::path& file, const QByteArray& bytes) {
+    try {
+        replaceFile(file, bytes.toStdString());
+    } catch (const Error& error) {
+        emit m_workspace.failed(error.notice());
     }
 }
 

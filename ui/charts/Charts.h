@@ -1,44 +1,60 @@
 #pragma once
 
-#include <QWidget>
+#include "ui/charts/Crosshair.h"
+#include "ui/session/Timeline.h"
 
-#include <string>
-#include <vector>
-
-class QListWidget;
+class QBoxLayout;
 
 namespace redoweave::ui {
 
+class ElidedLabel;
+class Legend;
 class Plot;
-class Workspace;
 
-/// Backlog, lag and rate on one time axis, with a line for each propagation in the colour of its wire.
+/// Up to three charts on one time axis, with their legend.
 class Charts final : public QWidget {
     Q_OBJECT
 
 public:
     explicit Charts(Workspace& workspace, QWidget* parent = nullptr);
 
-    /// The buttons that choose how far back the charts reach, for the caller to place.
-    [[nodiscard]] QWidget* rangeButtons() const { return m_ranges; }
+    Timeline& timeline() { return m_timeline; }
+    /// Each asks for a file, and writes what is on show.
+    void exportCsv();
+    void exportPng();
 
 protected:
     void showEvent(QShowEvent* event) override;
-    void hideEvent(QHideEvent* event) override;
     void changeEvent(QEvent* event) override;
 
 private:
-    void addRanges();
+    struct Frame {
+        QWidget* whole = nullptr;
+        ElidedLabel* title = nullptr;
+        Plot* plot = nullptr;
+    };
+
+    void addTools(QBoxLayout* tools);
+    void addFrame(QBoxLayout* frames);
+    QWidget* makeUnits();
+    void refreshSoon();
     void refresh();
-    void showLegend();
+    void draw(const Frame& frame, Metric metric, const std::vector<Subject>& subjects);
+    void showCrosshair();
+    [[nodiscard]] std::vector<Subject> admitted() const;
+    void write(const std::filesystem::path& file, const QByteArray& bytes);
 
     Workspace& m_workspace;
-    std::vector<Plot*> m_plots;
-    QWidget* m_ranges;
-    QListWidget* m_legend;
-    QStringList m_legendOutline;
-    std::string m_isolated; ///< The only line shown, if any.
-    double m_seconds = 60;
+    Timeline m_timeline;
+    ChartView m_view = ChartView::Propagations;
+    bool m_inBytes = false;
+    std::vector<Frame> m_frames;
+    QWidget* m_picture;
+    QWidget* m_units = nullptr;
+    ElidedLabel* m_period;
+    Legend* m_legend;
+    QTimer m_soon;
+    double m_drawnTo = 0; ///< The end of the span when it was last drawn.
 };
 
 } // namespace redoweave::ui

@@ -1,6 +1,5 @@
 #include "ui/charts/Plot.h"
 
-#include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
 #include <qcustomplot.h>
@@ -8,17 +7,17 @@
 namespace redoweave::ui {
 namespace {
 
+/// The axis begins this share of its height below zero, so that a line at zero is drawn whole.
+constexpr double underZero = 0.02;
+
 /// Round steps, labelled with their unit.
 class UnitTicker final : public QCPAxisTicker {
 public:
-    UnitTicker(Metric metric, const QWidget& plot) : m_metric(metric), m_plot(plot) {}
+    UnitTicker(const PlotContent& content, const QWidget& plot) : m_content(content), m_plot(plot) {}
 
 protected:
     double getTickStep(const QCPRange& range) override {
-        double unit = 1;
-        for (const double larger : {60.0, 3600.0, 86400.0}) {
-            unit = m_metric == Metric::Lag && range.size() > 4 * larger ? larger : unit;
-        }
+        const double unit = unitFor(range.size());
         const double rough = range.size() / unit / std::clamp(m_plot.height() / 32.0, 2.5, 8.0);
         const double power = std::pow(10, std::floor(std::log10(rough)));
         for (const double multiple : {1, 2, 5}) {
@@ -30,26 +29,66 @@ protected:
     }
 
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
-        return m_metric == Metric::Lag && tick > 0 ? durationText(tick) : shortCountText(tick);
+        if (tick <= 0 || unitOf(m_content.metric) == Unit::Count) {
+            return shortCountText(std::max(tick, 0.0));
+        }
+        return valueText(m_content.metric, tick).remove(QLocale().decimalPoint() + '0');
     }
 
 private:
-    Metric m_metric;
+    [[nodiscard]] double unitFor(double size) const {
+        const Unit kind = unitOf(m_content.metric);
+        double unit = 1;
+        for (const double larger : {60.0, 3600.0, 86400.0}) {
+            unit = kind == Unit::Seconds && size > 4 * larger ? larger : unit;
+        }
+        while (kind == Unit::Bytes && size > 1024 * unit) {
+            unit *= 1024;
+        }
+        return unit;
+    }
+
+    const PlotContent& m_content;
+    const QWidget& m_plot;
+};
+
+/// Round times of the local day, no closer than their labels allow.
+class ClockTicker final : public QCPAxisTickerDateTime {
+public:
+    explicit ClockTicker(const QWidget& plot) : m_plot(plot) {}
+
+protected:
+    double getTickStep(const QCPRange& range) override {
+        constexpr double day = 86400;
+        const double rough = range.size() * 64 / std::max(m_plot.width() - 60, 64);
+        double step = 14 * day;
+        for (const double shorter : {7 * day, 2 * day, day, day / 2, day / 4, day / 12, 3600.0, 1800.0, 900.0, 300.0,
+                                     120.0, 60.0, 30.0, 20.0, 10.0, 5.0}) {
+            step = shorter >= rough ? shorter : step;
+        }
+        setDateTimeFormat(step < 60 ? "HH:mm:ss" : (step < day && range.size() <= day ? "HH:mm" : "MM-dd"));
+        setTickOrigin(-QDateTime::fromSecsSinceEpoch(std::llround(range.lower)).offsetFromUtc());
+        return range.size() > day ? std::max(step, day) : step;
+    }
+
+private:
     const QWidget& m_plot;
 };
 
 } // namespace
 
-Plot::Plot(Metric metric, QWidget* parent) : QWidget(parent), m_metric(metric), m_plot(new QCustomPlot) {
-    column(this, 0, 0)->addWidget(m_plot);
-    setMinimumSize(160, 70);
+Plot::Plot(QWidget* parent)
+    : QWidget(parent), m_plot(new QCustomPlot(this)), m_crosshair(new Crosshair(m_content, this)) {
+    setMinimumSize(130, 70);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::TabFocus);
+    m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot->setFocusPolicy(Qt::NoFocus);
     m_plot->setPlottingHint(QCP::phFastPolylines);
     m_plot->setPlottingHint(QCP::phCacheLabels, false);
     m_plot->axisRect()->setAutoMargins(QCP::msNone);
-    m_plot->axisRect()->setMargins({m_metric == Metric::Lag ? 54 : 42, 8, 8, 22});
-    m_plot->xAxis->setTicker(QSharedPointer<QCPAxisTickerDateTime>::create());
-    m_plot->yAxis->setTicker(QSharedPointer<UnitTicker>::create(metric, *this));
+    m_plot->xAxis->setTicker(QSharedPointer<ClockTicker>::create(*this));
+    m_plot->yAxis->setTicker(QSharedPointer<UnitTicker>::create(m_content, *this));
     QFont small = QApplication::font();
     small.setPixelSize(11);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
@@ -62,54 +101,36 @@ Plot::Plot(Metric metric, QWidget* parent) : QWidget(parent), m_metric(metric), 
     m_plot->yAxis->setRange(0, 1);
 }
 
-void Plot::setLines(const std::vector<PlotLine>& lines, TimeSpan span) {
-    applyColors();
+void Plot::setContent(PlotContent content) {
+    m_content = std::move(content);
+    setAccessibleName(titleOf(m_content.metric));
     m_plot->clearItems();
     m_plot->clearGraphs();
-    double top = m_metric == Metric::Lag ? 1 : 10;
-    for (const PlotLine& line : lines) {
-        QCPGraph* graph = m_plot->addGraph();
-        graph->setName(toQt(line.name));
-        graph->setPen(QPen(line.color, 1.6, Qt::SolidLine, Qt::RoundCap));
-        graph->setAdaptiveSampling(false);
+    double peak = 0;
+    for (const PlotLine& line : m_content.lines) {
+        addLine(line);
         for (const ChartPoint& point : line.points) {
-            graph->addData(point.time, point.value);
-            top = std::fmax(top, point.value);
-        }
-        shade(line);
-    }
-    const auto clock = m_plot->xAxis->ticker().staticCast<QCPAxisTickerDateTime>();
-    clock->setDateTimeFormat(span.to - span.from < 600 ? "HH:mm:ss" : "HH:mm");
-    clock->setTickCount(std::max(2, width() / 95));
-    m_plot->xAxis->setRange(span.from, span.to);
-    // A little below zero, so that a line at zero is drawn whole.
-    m_plot->yAxis->setRange(top * -0.02, top * 1.08);
-    m_plot->replot(QCustomPlot::rpQueuedReplot);
-}
-
-std::vector<double> Plot::drawnValues(const std::string& name) const {
-    std::vector<double> values;
-    for (int index = 0; index < m_plot->graphCount(); ++index) {
-        if (const QCPGraph* graph = m_plot->graph(index); graph->name() == toQt(name)) {
-            for (const QCPGraphData& point : *graph->data()) {
-                values.push_back(point.value);
-            }
+            peak = std::fmax(peak, point.value);
         }
     }
-    return values;
+    setAxes(peak);
+    m_plot->replot(QCustomPlot::rpQueuedRefresh);
 }
 
-void Plot::applyColors() {
-    m_plot->setBackground(colors().card);
-    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
-        axis->setTickLabelColor(colors().muted);
-        axis->grid()->setPen(QPen(tinted(colors().wire, axis == m_plot->xAxis ? 0.1F : 0.18F), 0));
-        axis->grid()->setZeroLinePen(QPen(tinted(colors().wire, 0.5F), 0));
+void Plot::addLine(const PlotLine& line) {
+    QCPGraph* graph = m_plot->addGraph();
+    graph->setName(line.subject.name);
+    graph->setPen(QPen(line.subject.color, 1.6, line.subject.style, Qt::RoundCap));
+    graph->setAdaptiveSampling(false);
+    const std::vector<ChartPoint>& points = line.points;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        // Each segment costs a stroke of its own, so a level stretch is drawn as one.
+        if (i == 0 || i + 1 == points.size() || points[i].value != points[i - 1].value ||
+            points[i].value != points[i + 1].value) {
+            graph->addData(points[i].time, points[i].value);
+        }
     }
-}
-
-void Plot::shade(const PlotLine& line) {
-    QColor wash = line.color;
+    QColor wash = line.subject.color;
     wash.setAlphaF(wash.alphaF() * 0.11F);
     for (const TimeSpan& span : line.disabled) {
         auto* band = new QCPItemRect(m_plot);
@@ -118,9 +139,107 @@ void Plot::shade(const PlotLine& line) {
         band->setBrush(wash);
         band->topLeft->setTypeY(QCPItemPosition::ptAxisRectRatio);
         band->bottomRight->setTypeY(QCPItemPosition::ptAxisRectRatio);
-        band->topLeft->setCoords(span.from, 0);
-        band->bottomRight->setCoords(span.to, 1);
+        band->topLeft->setCoords(std::max(span.from, m_content.span.from), 0);
+        band->bottomRight->setCoords(std::max(span.to, m_content.span.from), 1);
     }
+}
+
+QRect Plot::area() const {
+    return rect().marginsRemoved({unitOf(m_content.metric) == Unit::Count ? 40 : 54, 6, 6, 22});
+}
+
+void Plot::setAxes(double peak) {
+    m_plot->setBackground(colors().card);
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        axis->setTickLabelColor(colors().muted);
+        axis->grid()->setPen(QPen(tinted(colors().wire, axis == m_plot->xAxis ? 0.1F : 0.18F), 0));
+        axis->grid()->setZeroLinePen(QPen(tinted(colors().wire, 0.5F), 0));
+    }
+    const Unit unit = unitOf(m_content.metric);
+    const double top = 1.08 * std::max(peak, unit == Unit::Seconds ? 1.0 : (unit == Unit::Bytes ? 4096.0 : 10.0));
+    const QRect inner = area();
+    m_plot->axisRect()->setMargins(
+        {inner.left(), inner.top(), width() - inner.right() - 1, height() - inner.bottom() - 1});
+    m_plot->xAxis->setRange(m_content.span.from, m_content.span.to);
+    m_plot->yAxis->setRange(-underZero * top, top);
+    m_crosshair->setScale(QRectF(inner).adjusted(0, 0, 0, -1 - inner.height() * underZero / (1 + underZero)), top);
+}
+
+std::vector<double> Plot::drawnValues(const QString& name) const {
+    std::vector<double> values;
+    for (int index = 0; index < m_plot->graphCount(); ++index) {
+        if (const QCPGraph* graph = m_plot->graph(index); graph->name() == name) {
+            for (const QCPGraphData& point : *graph->data()) {
+                values.push_back(point.value);
+            }
+        }
+    }
+    return values;
+}
+
+void Plot::resizeEvent(QResizeEvent* /*event*/) {
+    m_plot->setGeometry(rect());
+    m_crosshair->setGeometry(rect());
+    setContent(m_content);
+}
+
+std::optional<double> Plot::pointedTime() const {
+    return m_pointer ? std::optional(m_crosshair->timeAt(*m_pointer)) : std::nullopt;
+}
+
+void Plot::pointTo(std::optional<double> x) {
+    const QRectF inner = area();
+    m_pointer = x ? std::optional(std::clamp(*x, inner.left(), std::max(inner.left(), inner.right()))) : std::nullopt;
+    emit pointed();
+}
+
+void Plot::mousePressEvent(QMouseEvent* event) {
+    m_draggedTo = event->position().x();
+}
+
+void Plot::mouseMoveEvent(QMouseEvent* event) {
+    const double x = event->position().x();
+    // A click that slips by a pixel must not end the live view.
+    if (event->buttons().testFlag(Qt::LeftButton) && std::abs(x - m_draggedTo) > 2) {
+        emit panned(m_crosshair->timeAt(std::exchange(m_draggedTo, x)) - m_crosshair->timeAt(x));
+    }
+    pointTo(x);
+}
+
+void Plot::mouseDoubleClickEvent(QMouseEvent* event) {
+    m_draggedTo = event->position().x();
+    emit zoomed(1, m_crosshair->timeAt(m_draggedTo));
+}
+
+void Plot::wheelEvent(QWheelEvent* event) {
+    m_wheeled += event->angleDelta().y();
+    if (std::abs(m_wheeled) >= QWheelEvent::DefaultDeltasPerStep) {
+        emit zoomed(std::exchange(m_wheeled, 0) > 0 ? 1 : -1, m_crosshair->timeAt(event->position().x()));
+    }
+}
+
+void Plot::leaveEvent(QEvent* /*event*/) {
+    pointTo(std::nullopt);
+}
+
+void Plot::keyPressEvent(QKeyEvent* event) {
+    const int key = event->key();
+    if (key == Qt::Key_Left || key == Qt::Key_Right) {
+        pointTo(m_pointer.value_or(width()) + (key == Qt::Key_Left ? -4 : 4));
+        setAccessibleDescription(m_crosshair->text());
+    } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        emit zoomed(key == Qt::Key_Up ? 1 : -1, pointedTime().value_or(m_content.span.to));
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void Plot::focusInEvent(QFocusEvent* /*event*/) {
+    pointTo(width());
+}
+
+void Plot::focusOutEvent(QFocusEvent* /*event*/) {
+    pointTo(std::nullopt);
 }
 
 } // namespace redoweave::ui

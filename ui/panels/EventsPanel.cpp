@@ -1,56 +1,94 @@
 #include "ui/panels/EventsPanel.h"
 
+#include "ui/panels/Parts.h"
+#include "ui/panels/Table.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
 #include <QBoxLayout>
 #include <QDateTime>
-#include <QTreeWidget>
+#include <QLineEdit>
 
 namespace redoweave::ui {
+namespace {
+
+/// Numbers alone repeat in each run of an engine.
+QString idOf(const Event& entry) {
+    return QString("%1 %2 ").arg(entry.number).arg(entry.time.time_since_epoch().count()) + toQt(entry.element);
+}
+
+Row rowOf(const Event& entry) {
+    const Mark mark = entry.state ? markOf(*entry.state) : Mark{EventsPanel::tr("Remark"), "info"};
+    const auto when = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds(entry.time.time_since_epoch())));
+    return {idOf(entry),
+            {{when.toString("yyyy-MM-dd HH:mm:ss"), &Colors::muted},
+             {toQt(entry.element)},
+             {mark.word, mark.tone, mark.icon},
+             {entry.notice ? noticeText(*entry.notice) : QString()}}};
+}
+
+} // namespace
 
 EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace),
-      m_list(plainTable(tr("Events"), {tr("Time"), tr("Element"), tr("State"), tr("Detail")})) {
-    column(this, 0, 0)->addWidget(m_list);
-    m_list->setUniformRowHeights(true);
-    m_list->setColumnWidth(0, 170);
-    m_list->setColumnWidth(1, 190);
-    m_list->setColumnWidth(2, 120);
-    connect(m_list, &QTreeWidget::itemClicked, this,
-            [this](const QTreeWidgetItem* item) { m_workspace.document().select({item->text(1).toStdString()}); });
-    connect(&workspace.document(), &Document::replaced, this, [this] {
-        m_list->clear();
-        m_last.reset();
+      m_table(new Table("events", tr("Events"),
+                        {{tr("Time"), 165}, {tr("Element"), 180}, {tr("State"), 115}, {tr("Detail")}})) {
+    QLineEdit* search = searchBox("eventSearch", tr("Filter"));
+    auto* detail = new ElidedLabel("eventDetail");
+    QBoxLayout* parts = column(this, 0, 0);
+    QBoxLayout* tools = toolRow(parts);
+    tools->addWidget(search);
+    tools->addSpacing(8);
+    tools->addWidget(detail, 1);
+    parts->addWidget(m_table);
+    m_table->setPlaceholder(tr("Changes of state and remarks appear here while replication runs."));
+    connect(search, &QLineEdit::textChanged, m_table, &Table::setFilter);
+    connect(m_table, &Table::picked, this, [this, detail] {
+        const QString id = m_table->selectedIds().value(0);
+        const auto found =
+            std::find_if(m_events.begin(), m_events.end(), [&](const Event& entry) { return idOf(entry) == id; });
+        detail->setLine(found != m_events.end() && found->notice ? noticeText(*found->notice) : QString());
+        if (found != m_events.end()) {
+            m_workspace.document().select({found->element});
+        }
     });
-    connect(&workspace, &Workspace::refreshed, this, &EventsPanel::refresh);
+    connect(&workspace.document(), &Document::replaced, this, [this, detail] {
+        m_events.clear();
+        detail->setLine({});
+        list();
+    });
+    connect(&workspace, &Workspace::refreshed, this, &EventsPanel::collect);
 }
 
-void EventsPanel::refresh() {
-    constexpr int mostKept = 1000;
+void EventsPanel::showEvent(QShowEvent* /*event*/) {
+    list();
+}
+
+void EventsPanel::collect() {
+    constexpr std::size_t mostKept = 1000;
+    if (!m_workspace.snapshot().running) {
+        return;
+    }
     const std::vector<Event>& events = m_workspace.snapshot().events;
     const auto seen = std::find_if(events.rbegin(), events.rend(), [this](const Event& entry) {
-        return m_last == std::pair(entry.number, entry.time);
+        return !m_events.empty() && m_events.front().number == entry.number && m_events.front().time == entry.time;
     });
-    if (m_workspace.snapshot().running) {
-        std::for_each(seen.base(), events.end(), [this](const Event& entry) { add(entry); });
+    for (auto entry = seen.base(); entry != events.end(); ++entry) {
+        m_events.push_front(*entry);
+        m_unseen += entry->notice ? 1 : 0;
     }
-    while (m_list->topLevelItemCount() > mostKept) {
-        delete m_list->topLevelItem(mostKept);
+    m_events.resize(std::min(m_events.size(), mostKept));
+    if (isVisible() && seen != events.rbegin()) {
+        list();
     }
 }
 
-void EventsPanel::add(const Event& entry) {
-    m_last = std::pair(entry.number, entry.time);
-    const Mark mark = entry.state ? markOf(*entry.state) : Mark{tr("Remark"), "info"};
-    const QString detail = entry.notice ? noticeText(*entry.notice) : QString();
-    const auto when = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds(entry.time.time_since_epoch())));
-    auto* item = new QTreeWidgetItem({when.toString("yyyy-MM-dd HH:mm:ss"), toQt(entry.element), mark.word, detail});
-    item->setIcon(2, themedIcon(mark.icon, mark.tone));
-    item->setToolTip(3, plainTip(detail));
-    m_list->insertTopLevelItem(0, item);
+void EventsPanel::list() {
+    std::vector<Row> rows;
+    std::transform(m_events.begin(), m_events.end(), std::back_inserter(rows), rowOf);
+    m_table->setRows(std::move(rows));
+    m_unseen = 0;
 }
 
 } // namespace redoweave::ui

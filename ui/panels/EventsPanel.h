@@ -4,10 +4,11 @@
 
 #include <QWidget>
 
-class QTreeWidget;
+#include <deque>
 
 namespace redoweave::ui {
 
+class Table;
 class Workspace;
 
 /// The engine's latest changes of state and remarks, newest first, through restarts.
@@ -17,13 +18,20 @@ class EventsPanel final : public QWidget {
 public:
     explicit EventsPanel(Workspace& workspace, QWidget* parent = nullptr);
 
+    /// How many events with something to say have come since it was last shown.
+    [[nodiscard]] std::uint64_t unseen() const { return m_unseen; }
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
-    void refresh();
-    void add(const Event& entry);
+    void collect();
+    void list();
 
     Workspace& m_workspace;
-    QTreeWidget* m_list;
-    std::optional<std::pair<std::uint64_t, Time>> m_last; ///< Numbers alone repeat in each run of an engine.
+    Table* m_table;
+    std::deque<Event> m_events; ///< Newest first.
+    std::uint64_t m_unseen = 0;
 };
 
 } // namespace redoweave::ui

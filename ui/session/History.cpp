@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace redoweave::ui {
 namespace {
 
-constexpr double recentSeconds = 15 * 60;
-constexpr double thinnedStep = 10;
-constexpr double keptSeconds = 24 * 3600;
+constexpr double keptSeconds = 180;
 constexpr double rateSeconds = 2;
 constexpr double shortestStep = 0.1;
-constexpr double longestStep = 5;
+constexpr double longestStep = 10;
+constexpr float none = std::numeric_limits<float>::quiet_NaN();
 
 } // namespace
 
@@ -29,103 +29,76 @@ void History::record(const Snapshot& snapshot) {
         return;
     }
     m_latest = now;
-    for (const auto& [name, capture] : snapshot.captures) {
-        count(name, capture.messages);
+    m_ticks.push_back({now, std::exchange(m_interrupted, false)});
+    while (m_ticks.front().time < now - keptSeconds) {
+        m_ticks.pop_front();
     }
-    for (const auto& [name, apply] : snapshot.applies) {
-        count(name, apply.messages);
+    for (auto& [key, track] : m_tracks) {
+        track.push_back(none);
     }
-    for (const auto& [name, wire] : snapshot.propagations) {
-        count(name, wire.messages);
-        Track& track = m_tracks[name];
-        track.recent.push_back({now, static_cast<float>(wire.backlog.messages),
-                                static_cast<float>(wire.backlog.lagSeconds), static_cast<float>(rateOf(name)),
-                                !wire.enabled, m_interrupted});
-        thin(track, now);
+    for (Reading& reading : readingsOf(snapshot)) {
+        if (reading.key.metric == Metric::Rate) {
+            count(reading.key.element, reading.value);
+            reading.value = rateOf(reading.key.element);
+        }
+        m_tracks.try_emplace(std::move(reading.key), 1).first->second.back() = static_cast<float>(reading.value);
     }
-    std::erase_if(m_tracks, [&](const auto& track) { return !snapshot.propagations.contains(track.first); });
-    m_interrupted = false;
+    for (auto& [key, track] : m_tracks) {
+        while (!track.empty() && (track.size() > m_ticks.size() || std::isnan(track.front()))) {
+            track.pop_front();
+        }
+    }
+    std::erase_if(m_tracks, [](const auto& track) { return track.second.empty(); });
+    std::erase_if(m_counts, [now](const auto& counts) { return counts.second.back().time < now; });
 }
 
-void History::count(const std::string& element, std::uint64_t messages) {
+void History::count(const std::string& element, double messages) {
     std::deque<ChartPoint>& counts = m_counts[element];
-    const auto total = static_cast<double>(messages);
-    if (!counts.empty() && total < counts.back().value) {
+    if (!counts.empty() && messages < counts.back().value) {
         counts.clear();
     }
-    counts.push_back({m_latest, total});
+    counts.push_back({m_latest, messages});
     while (counts.size() > 2 && counts[1].time <= m_latest - rateSeconds) {
         counts.pop_front();
     }
 }
 
-void History::thin(Track& track, double now) {
-    for (; track.recent.front().time < now - recentSeconds; track.recent.pop_front()) {
-        const Sample& old = track.recent.front();
-        if (track.thinned.empty() || old.time >= track.thinned.back().time + thinnedStep) {
-            track.thinned.push_back(old);
+std::vector<ChartPoint> History::series(const SeriesKey& key, TimeSpan span, double bucket) const {
+    const auto track = m_tracks.find(key);
+    if (track == m_tracks.end()) {
+        return {};
+    }
+    const auto oldest = m_ticks.end() - static_cast<std::ptrdiff_t>(track->second.size());
+    auto tick = std::partition_point(oldest, m_ticks.end(), [&](const Tick& one) { return one.time < span.from; });
+    if (tick != oldest && tick != m_ticks.end()) {
+        --tick; // So that the line reaches the edge.
+    }
+    std::vector<ChartPoint> points;
+    bool broken = false;
+    double inBucket = 0;
+    double bucketEnd = 0;
+    for (auto value = track->second.begin() + (tick - oldest); tick != m_ticks.end() && tick->time <= span.to;
+         ++tick, ++value) {
+        broken = broken || tick->afterGap || std::isnan(*value);
+        if (std::isnan(*value)) {
             continue;
         }
-        Sample& peak = track.thinned.back();
-        peak.backlog = std::max(peak.backlog, old.backlog);
-        peak.lag = std::max(peak.lag, old.lag);
-        peak.rate = std::max(peak.rate, old.rate);
-        peak.disabled = peak.disabled || old.disabled;
-    }
-    while (!track.thinned.empty() && track.thinned.front().time < now - keptSeconds) {
-        track.thinned.pop_front();
-    }
-}
-
-void History::visit(const std::string& propagation, TimeSpan span,
-                    const std::function<void(const Sample&)>& visitor) const {
-    const auto track = m_tracks.find(propagation);
-    if (track == m_tracks.end()) {
-        return;
-    }
-    for (const std::deque<Sample>* samples : {&track->second.thinned, &track->second.recent}) {
-        auto sample = std::partition_point(samples->begin(), samples->end(),
-                                           [&](const Sample& one) { return one.time < span.from; });
-        if (sample != samples->begin() && sample != samples->end()) {
-            --sample;
+        const ChartPoint point{tick->time, *value};
+        if (broken && !points.empty()) {
+            points.push_back({(points.back().time + point.time) / 2, none});
         }
-        for (; sample != samples->end() && sample->time <= span.to; ++sample) {
-            visitor(*sample);
-        }
-    }
-}
-
-std::vector<ChartPoint> History::series(const std::string& propagation, Metric metric, TimeSpan span, int limit) const {
-    // Buckets are fixed in time, so that a line keeps its shape as it scrolls.
-    const double bucket = (span.to - span.from) / std::max(limit, 1);
-    std::vector<ChartPoint> points;
-    visit(propagation, span, [&](const Sample& sample) {
-        const float rateOrLag = metric == Metric::Rate ? sample.rate : sample.lag;
-        const ChartPoint point{sample.time, metric == Metric::Backlog ? sample.backlog : rateOrLag};
-        if (!points.empty() && sample.afterGap) {
-            points.push_back({(points.back().time + point.time) / 2, std::numeric_limits<double>::quiet_NaN()});
+        if (std::exchange(broken, false) || points.empty() || point.time >= bucketEnd) {
+            // Buckets are fixed in time, so that a line keeps its shape as it scrolls.
+            bucketEnd = (std::floor(point.time / bucket) + 1) * bucket;
+            inBucket = 1;
             points.push_back(point);
-        } else if (points.empty() || std::floor(point.time / bucket) > std::floor(points.back().time / bucket)) {
-            points.push_back(point);
+        } else if (key.metric == Metric::Rate) {
+            points.back() = {point.time, points.back().value + (point.value - points.back().value) / ++inBucket};
         } else if (point.value >= points.back().value) {
             points.back() = point;
         }
-    });
+    }
     return points;
-}
-
-std::vector<TimeSpan> History::disabledSpans(const std::string& propagation, TimeSpan span) const {
-    std::vector<TimeSpan> spans;
-    bool open = false;
-    visit(propagation, span, [&](const Sample& sample) {
-        if (open && !sample.afterGap) {
-            spans.back().to = sample.time;
-        } else if (sample.disabled) {
-            spans.push_back({sample.time, sample.time});
-        }
-        open = sample.disabled;
-    });
-    return spans;
 }
 
 double History::rateOf(const std::string& element) const {
@@ -138,12 +111,68 @@ double History::rateOf(const std::string& element) const {
            std::max(counts.back().time - counts.front().time, rateSeconds);
 }
 
+std::optional<double> History::start() const {
+    return m_ticks.empty() ? std::nullopt : std::optional(m_ticks.front().time);
+}
+
 std::size_t History::sampleCount() const {
     std::size_t total = 0;
-    for (const auto& [name, track] : m_tracks) {
-        total += track.thinned.size() + track.recent.size();
+    for (const auto& [key, track] : m_tracks) {
+        total += track.size();
     }
     return total;
+}
+
+std::vector<ChartPoint> lineOf(const Series& series, double until, double bucket) {
+    std::vector<ChartPoint> points;
+    const std::size_t count = std::min({series.times.size(), series.values.size(), series.seconds.size()});
+    const auto startOf = [&](std::size_t i) { return i < count ? seconds(series.times[i].time_since_epoch()) : until; };
+    bool joined = false;
+    for (std::size_t i = 0; startOf(i) < until; ++i) {
+        const double from = startOf(i);
+        const double to = std::min(from + static_cast<double>(series.seconds[i]), until);
+        // A short span is one point in its middle, and a long one is level between two.
+        const double inset = std::min((to - from) / 2, bucket);
+        if (!joined && !points.empty()) {
+            points.push_back({(points.back().time + from) / 2, none});
+        }
+        points.push_back({joined ? from + inset : from, series.values[i]});
+        joined = startOf(i + 1) <= to && to < until;
+        if (const double last = joined ? to - inset : to; last > points.back().time) {
+            points.push_back({last, series.values[i]});
+        }
+    }
+    return points;
+}
+
+std::vector<TimeSpan> spansOf(const std::vector<ChartPoint>& line) {
+    std::vector<TimeSpan> spans;
+    bool open = false;
+    for (const ChartPoint& point : line) {
+        if (open && !std::isnan(point.value)) {
+            spans.back().to = point.time;
+        } else if (point.value > 0) {
+            spans.push_back({point.time, point.time});
+        }
+        open = point.value > 0;
+    }
+    return spans;
+}
+
+std::optional<ChartPoint> pointAt(const std::vector<ChartPoint>& line, double time, double reach) {
+    const auto next =
+        std::partition_point(line.begin(), line.end(), [time](const ChartPoint& point) { return point.time < time; });
+    const bool hasNext = next != line.end() && !std::isnan(next->value);
+    const bool hasLast = next != line.begin() && !std::isnan(std::prev(next)->value);
+    if (!hasNext && !hasLast) {
+        return std::nullopt;
+    }
+    const ChartPoint nearest =
+        hasNext && (!hasLast || next->time - time < time - std::prev(next)->time) ? *next : *std::prev(next);
+    if (std::abs(nearest.time - time) <= reach) {
+        return nearest;
+    }
+    return hasNext && hasLast ? std::optional(ChartPoint{time, nearest.value}) : std::nullopt;
 }
 
 } // namespace redoweave::ui

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "engine/model/Snapshot.h"
+#include "engine/runtime/history/Readings.h"
 
 #include <deque>
 
 namespace redoweave::ui {
 
-enum class Metric { Backlog, Lag, Rate };
+using Metric = Series::Metric;
 
 /// Times are seconds since 1970. A value that is not a number marks a gap.
 struct ChartPoint {
@@ -17,48 +17,48 @@ struct ChartPoint {
 struct TimeSpan {
     double from = 0;
     double to = 0;
+
+    [[nodiscard]] double length() const { return to - from; }
+    bool operator==(const TimeSpan&) const = default;
 };
 
-/// What the charts show of each propagation, in bounded memory: every sample of the last quarter of an hour, and
-/// before that the peaks of each ten seconds, for a day.
+/// Every snapshot's figures for the last three minutes. What is older, the engine has stored: see Timeline.
 class History {
 public:
     /// The snapshot of a stopped topology begins a gap.
     void record(const Snapshot& snapshot);
 
-    /// At most about `limit` points, with peaks and gaps kept.
-    [[nodiscard]] std::vector<ChartPoint> series(const std::string& propagation, Metric metric, TimeSpan span,
-                                                 int limit) const;
-    [[nodiscard]] std::vector<TimeSpan> disabledSpans(const std::string& propagation, TimeSpan span) const;
+    /// About one point for each `bucket` seconds: the peak or, for a rate, the mean. Gaps are kept.
+    [[nodiscard]] std::vector<ChartPoint> series(const SeriesKey& key, TimeSpan span, double bucket) const;
     /// Messages a second through a capture, propagation or apply, over the last two seconds.
     [[nodiscard]] double rateOf(const std::string& element) const;
+    /// The time of the oldest sample.
+    [[nodiscard]] std::optional<double> start() const;
 
     [[nodiscard]] std::size_t sampleCount() const;
 
 private:
-    struct Sample {
+    struct Tick {
         double time = 0;
-        float backlog = 0;
-        float lag = 0;
-        float rate = 0;
-        bool disabled = false;
         bool afterGap = false;
     };
 
-    struct Track {
-        std::deque<Sample> thinned;
-        std::deque<Sample> recent;
-    };
+    void count(const std::string& element, double messages);
 
-    void count(const std::string& element, std::uint64_t messages);
-    static void thin(Track& track, double now);
-    /// In order, beginning with the last sample before the span so that a line reaches the edge.
-    void visit(const std::string& propagation, TimeSpan span, const std::function<void(const Sample&)>& visitor) const;
-
-    std::map<std::string, Track> m_tracks;
+    std::deque<Tick> m_ticks;
+    std::map<SeriesKey, std::deque<float>> m_tracks; ///< Each ends with the last tick.
     std::map<std::string, std::deque<ChartPoint>> m_counts;
     double m_latest = 0;
     bool m_interrupted = true;
 };
+
+/// The stored spans of a series as a line, up to the time `until`. `bucket` is about the length of a span.
+std::vector<ChartPoint> lineOf(const Series& series, double until, double bucket);
+
+/// Where a line of zeros and ones is one.
+std::vector<TimeSpan> spansOf(const std::vector<ChartPoint>& line);
+
+/// The point that stands for a time, unless that lies in a gap or over `reach` beyond an end.
+std::optional<ChartPoint> pointAt(const std::vector<ChartPoint>& line, double time, double reach);
 
 } // namespace redoweave::ui

@@ -121,14 +121,11 @@ void Actions::addEditMenu(QMenu* menu) {
 void Actions::addViewMenu(QMenu* menu) {
     Canvas& canvas = m_workbench.canvas();
     const auto zooming = [&canvas](double factor) { return [&canvas, factor] { canvas.zoomBy(factor); }; };
-    const auto showing = [this](Pane pane) { return [this, pane] { m_workbench.showPane(pane); }; };
     add(menu, "zoomIn", tr("Zoom &in"), {}, zooming(1.25), m_isWorking)->setShortcuts({{"Ctrl++"}, {"Ctrl+="}});
     add(menu, "zoomOut", tr("Zoom &out"), {"Ctrl+-"}, zooming(0.8), m_isWorking);
     add(menu, "fit", tr("&Fit to the window"), {"Ctrl+0"}, std::bind_front(&Canvas::fit, &canvas), m_isWorking);
     menu->addSeparator();
-    add(menu, "charts", tr("&Charts"), {"Alt+1"}, showing(Pane::Charts), m_isWorking);
-    add(menu, "problems", tr("&Problems"), {"Alt+2"}, showing(Pane::Problems), m_isWorking);
-    add(menu, "events", tr("&Events"), {"Alt+3"}, showing(Pane::Events), m_isWorking);
+    m_workbench.addEntriesTo(*menu);
     menu->addSeparator();
     QAction* dark = add(menu, "dark", tr("&Dark theme"), {"Ctrl+Shift+T"}, [] {
         applyScheme(currentScheme() == Scheme::Dark ? Scheme::Light : Scheme::Dark);

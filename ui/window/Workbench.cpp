@@ -2,19 +2,18 @@
 
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Palette.h"
-#include "ui/charts/Charts.h"
 #include "ui/inspector/Inspector.h"
-#include "ui/panels/EventsPanel.h"
-#include "ui/panels/ProblemsPanel.h"
+#include "ui/panels/HopStrip.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
+#include "ui/window/Notifier.h"
+#include "ui/window/Panes.h"
 
+#include <QApplication>
 #include <QBoxLayout>
 #include <QLabel>
 #include <QSettings>
 #include <QSplitter>
-#include <QTabWidget>
 
 namespace redoweave::ui {
 namespace {
@@ -38,34 +37,20 @@ QSplitter* split(const char* name, Qt::Orientation orientation, QWidget* first, 
 } // namespace
 
 Workbench::Workbench(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_canvas(new Canvas(workspace)), m_tabs(new QTabWidget) {
-    auto* charts = new Charts(workspace);
-    m_tabs->addTab(charts, tr("Charts"));
-    m_tabs->addTab(new ProblemsPanel(workspace), tr("Problems"));
-    m_tabs->addTab(new EventsPanel(workspace), tr("Events"));
-    m_tabs->setCornerWidget(charts->rangeButtons());
-    charts->rangeButtons()->hide(); // Until the charts show.
-    m_tabs->setIconSize({14, 14});
-
+    : QWidget(parent), m_canvas(new Canvas(workspace)), m_panes(new Panes(workspace)) {
     auto* drawing = new QWidget;
     QBoxLayout* sides = row(drawing, 0, 0);
     sides->addWidget(paletteColumn());
     sides->addWidget(m_canvas, 1);
-    m_down = split("panes/down", Qt::Vertical, drawing, m_tabs, {380, 270});
+    m_down = split("panes/down", Qt::Vertical, drawing, m_panes, {370, 290});
     m_across = split("panes/across", Qt::Horizontal, m_down, new Inspector(workspace), {900, 310});
-    column(this, 0, 0)->addWidget(m_across);
+    QBoxLayout* parts = column(this, 0, 0);
+    parts->addWidget(m_across, 1);
+    parts->addWidget(new HopStrip(workspace));
 
-    connect(&workspace, &Workspace::refreshed, this, [this, &workspace, errors = themedIcon("failed", &Colors::error)] {
-        const Problems& problems = workspace.problems();
-        const int tab = static_cast<int>(Pane::Problems);
-        const QString title = problems.empty() ? tr("Problems") : tr("Problems (%1)").arg(problems.size());
-        if (title != m_tabs->tabText(tab) || hasErrors(problems) == m_tabs->tabIcon(tab).isNull()) {
-            m_tabs->setTabText(tab, title);
-            m_tabs->setTabIcon(tab, hasErrors(problems) ? errors : QIcon());
-        }
-    });
-    connect(&workspace.document(), &Document::replaced, this,
-            [this, &workspace] { showPane(workspace.document().unread().empty() ? Pane::Charts : Pane::Problems); });
+    connect(m_panes, &Panes::enlarged, drawing, &QWidget::setHidden);
+    connect(new Notifier(workspace, &QDBusConnection::sessionBus, this), &Notifier::raised, this,
+            [this] { QApplication::alert(window()); });
 }
 
 QWidget* Workbench::paletteColumn() {
@@ -81,12 +66,18 @@ QWidget* Workbench::paletteColumn() {
 }
 
 void Workbench::showPane(Pane pane) {
-    m_tabs->setCurrentIndex(static_cast<int>(pane));
+    m_panes->showPane(pane);
+}
+
+void Workbench::addEntriesTo(QMenu& menu) {
+    m_panes->addEntriesTo(menu);
 }
 
 void Workbench::rememberSizes() const {
     for (const QSplitter* splitter : {m_across, m_down}) {
-        QSettings().setValue(splitter->objectName(), splitter->saveState());
+        if (!splitter->widget(0)->isHidden()) {
+            QSettings().setValue(splitter->objectName(), splitter->saveState());
+        }
     }
 }
 

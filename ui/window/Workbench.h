@@ -2,15 +2,17 @@
 
 #include <QWidget>
 
+class QMenu;
 class QSplitter;
-class QTabWidget;
 
 namespace redoweave::ui {
 
 class Canvas;
+class Panes;
 class Workspace;
 
-enum class Pane { Charts, Problems, Events };
+/// In the order of their tabs.
+enum class Pane { Charts, Problems, Errors, Conflicts, Log, Propagations, Events };
 
 /// The panes around the canvas. It remembers their sizes.
 class Workbench final : public QWidget {
@@ -21,13 +23,15 @@ public:
 
     [[nodiscard]] Canvas& canvas() const { return *m_canvas; }
     void showPane(Pane pane);
+    /// Adds the entries for the panes under the canvas.
+    void addEntriesTo(QMenu& menu);
     void rememberSizes() const;
 
 private:
     QWidget* paletteColumn();
 
     Canvas* m_canvas;
-    QTabWidget* m_tabs;
+    Panes* m_panes;
     QSplitter* m_across;
     QSplitter* m_down;
 };

@@ -1,0 +1,234 @@
+// What the window costs with 100 nodes and 200 live wires. It attaches, over the real control socket, to a stand-in
+// for the engine whose figures all move. Times are the GUI thread's own CPU time, so other load does not count.
+
+#include "engine/runtime/control/Server.h"
+#include "engine/runtime/history/History.h"
+#include "engine/support/Sqlite.h"
+#include "engine/topology/StateFolder.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Theme.h"
+#include "ui/window/MainWindow.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QElapsedTimer>
+#include <QTemporaryDir>
+#include <QToolButton>
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <fstream>
+#include <unistd.h>
+
+using namespace redoweave;
+
+namespace {
+
+constexpr int sources = 20;
+constexpr int targets = 80;
+constexpr int wiresOfSource = 10;
+
+std::filesystem::path writeTopology(const std::filesystem::path& folder) {
+    std::string text = "format = 1\n";
+    for (int i = 0; i < sources + targets; ++i) {
+        const std::string name = i < sources ? fmt::format("source{}", i) : fmt::format("target{}", i - sources);
+        text += fmt::format("[node.{0}]\nsqlite = '{0}.db'\nposition = [{1}, {2}]\n[{3}.{0}_{3}]\nnode = '{0}'\n", name,
+                            i < sources ? 0 : 900 + (i % 4) * 500, (i < sources ? i : (i - sources) / 4) * 140,
+                            i < sources ? "capture" : "apply");
+        if (i < sources) {
+            sql::Database(folder / (name + ".db"), sql::Open::Create)
+                .execute(fmt::format("CREATE TABLE t{}(id INTEGER PRIMARY KEY); PRAGMA journal_mode = WAL", i));
+        }
+    }
+    for (int i = 0; i < sources * wiresOfSource; ++i) {
+        const int from = i / wiresOfSource;
+        text += fmt::format("[propagation.wire{}]\nfrom = 'source{}'\nto = 'target{}'\n", i, from,
+                            (from * 4 + i % wiresOfSource) % targets);
+    }
+    replaceFile(folder / "bench.toml", text);
+    return folder / "bench.toml";
+}
+
+/// Its clock moves by one step with each snapshot, however soon that is asked for.
+class StandIn final : public Client {
+public:
+    StandIn(Topology topology, Duration step)
+        : m_topology(std::move(topology)), m_step(step), m_history(stateFolderOf(m_topology.file)) {}
+
+    Snapshot snapshot() override {
+        const std::uint64_t tick = ++m_ticks;
+        Snapshot snapshot{m_start + m_step * static_cast<std::int64_t>(tick), true};
+        const Condition running{State::Running};
+        double phase = static_cast<double>(tick) / 9;
+        const auto backlog = [&] {
+            const auto messages = static_cast<std::uint64_t>(600 + 500 * std::sin(++phase));
+            return Backlog{messages, messages * 90, static_cast<double>(messages) / 300};
+        };
+        const auto passed = [&] { return tick * 100 + static_cast<std::uint64_t>(40 + 40 * std::sin(phase * 5)); };
+        for (const NodeSpec& node : m_topology.nodes) {
+            const Backlog held = backlog();
+            snapshot.queues[node.name] = {held.messages, held.bytes, 0, node.queue.maxSize, {}, held.bytes};
+        }
+        for (const CaptureSpec& capture : m_topology.captures) {
+            snapshot.captures[capture.name] = {running, true, tick, tick, passed()};
+        }
+        for (const ApplySpec& apply : m_topology.applies) {
+            snapshot.applies[apply.name] = {running, true, backlog(), passed()};
+        }
+        for (const PropagationSpec& wire : m_topology.propagations) {
+            snapshot.propagations[wire.name] = {running, true, backlog(), passed()};
+            snapshot.queues[wire.from].heldBy.push_back(wire.name);
+            snapshot.applies[wire.to + "_apply"].origins[wire.from] = {running, tick, backlog().lagSeconds};
+        }
+        for (std::uint64_t number = std::max<std::uint64_t>(tick / 2, 200) - 199; number <= tick / 2; ++number) {
+            snapshot.events.push_back(
+                {number, m_start + m_step * static_cast<std::int64_t>(2 * number), "wire0", State::Running});
+        }
+        m_history.record(snapshot);
+        return snapshot;
+    }
+
+    Answer execute(const Command& command) override {
+        if (const auto* read = std::get_if<command::ReadHistory>(&command)) {
+            return m_history.read(read->from, read->to, read->points);
+        }
+        return {};
+    }
+
+    [[nodiscard]] double minutes() const { return seconds(m_step) * static_cast<double>(m_ticks) / 60; }
+
+private:
+    Topology m_topology;
+    Duration m_step;
+    Time m_start = Clock::system().now();
+    std::atomic<std::uint64_t> m_ticks = 0;
+    History m_history;
+};
+
+double cpuMilliseconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) * 1e3 + static_cast<double>(time.tv_nsec) / 1e6;
+}
+
+double residentMegabytes() {
+    double pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / (1 << 20);
+}
+
+/// Runs the event loop, and gives its longest turn: the longest that a click would have waited.
+double runUntil(const std::function<bool()>& done) {
+    double longest = 0;
+    while (!done()) {
+        const double before = cpuMilliseconds();
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        longest = std::max(longest, cpuMilliseconds() - before);
+    }
+    return longest;
+}
+
+double runFor(int milliseconds) {
+    QElapsedTimer timer;
+    timer.start();
+    return runUntil([&] { return timer.hasExpired(milliseconds); });
+}
+
+/// The median time to paint the whole window, just after a refresh so that nothing stale is reused.
+double frameOf(QWidget& window, ui::Workspace& workspace) {
+    std::vector<double> frames;
+    const auto painting = QObject::connect(&workspace, &ui::Workspace::refreshed, [&] {
+        const double before = cpuMilliseconds();
+        window.repaint();
+        frames.push_back(cpuMilliseconds() - before);
+    });
+    runUntil([&] { return frames.size() >= 15; });
+    QObject::disconnect(painting);
+    std::sort(frames.begin(), frames.end());
+    return frames[frames.size() / 2];
+}
+
+/// Has snapshots come as fast as the window takes them, since every command is followed by one.
+void hurryTo(double minutes, const StandIn& engine, ui::Monitor& monitor) {
+    while (engine.minutes() < minutes) {
+        bool done = false;
+        monitor.execute(command::PlaceBarrier(), [&](const ui::Outcome<Answer>& /*outcome*/) { done = true; });
+        runUntil([&] { return done; });
+    }
+}
+
+bool report(const std::string& what, double value, double limit, const char* unit) {
+    fmt::print("{:<44}{:8.2f}{}  {}\n", what, value, unit, value <= limit ? "ok" : fmt::format("OVER {}", limit));
+    std::fflush(stdout);
+    return value <= limit;
+}
+
+bool reportStalls(const QWidget& window) {
+    bool good = true;
+    const auto watch = [&](const char* what) {
+        const double before = cpuMilliseconds();
+        const double longest = runFor(3000);
+        const std::string label =
+            fmt::format("longest stall, {} ({:.0f}% busy)", what, (cpuMilliseconds() - before) / 30);
+        good = report(label, longest, 100, " ms") && good;
+    };
+    for (const char* name : {"range3600", "viewStaleness", "viewQueues", "viewPropagations", "range60"}) {
+        QTimer::singleShot(0, window.findChild<QToolButton*>(name), &QToolButton::click);
+        watch(name);
+    }
+    for (const char* name : {"propagations", "events", "charts"}) {
+        QTimer::singleShot(0, window.findChild<QAction*>(name), &QAction::trigger);
+        watch(name);
+    }
+    return good;
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    const double minutes = argc > 1 ? std::atof(argv[1]) : 60;
+    const int stepMilliseconds = argc > 2 ? std::atoi(argv[2]) : 250;
+    if (argc > 3 || !(minutes >= 1) || stepMilliseconds < 100 || stepMilliseconds > 5000) {
+        fmt::print(stderr,
+                   "Usage: window_bench [MINUTES [MILLISECONDS_BETWEEN_SNAPSHOTS]]  (60 and 250; 100 to 5000)\n");
+        return 2;
+    }
+    const QTemporaryDir folder;
+    qputenv("XDG_CONFIG_HOME", folder.path().toLocal8Bit());
+    qputenv("XDG_DATA_HOME", folder.path().toLocal8Bit());
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    const QApplication application(argc, argv);
+    QCoreApplication::setOrganizationName("redoweave-bench");
+    ui::applyScheme(ui::Scheme::Light);
+    ui::Workspace workspace;
+    ui::MainWindow window(workspace, {});
+    window.resize(1440, 860);
+    window.show();
+    window.open(QString::fromStdString(writeTopology(folder.path().toStdString())), false);
+    runUntil([&] { return !workspace.topology().nodes.empty(); });
+    runFor(1000);
+    const double stopped = frameOf(window, workspace);
+
+    const std::filesystem::path state = stateFolderOf(workspace.topology().file);
+    createPrivateFolder(state);
+    StandIn engine(workspace.topology(), std::chrono::milliseconds(stepMilliseconds));
+    const control::Server server(state, engine);
+    runUntil([&] { return workspace.monitor().isRunning(); });
+
+    // The window's own samples fill in three minutes, and its list of events in 2,000 snapshots.
+    double settled = 0;
+    for (int sixth = 1; sixth <= 6; ++sixth) {
+        hurryTo(minutes * sixth / 6, engine, workspace.monitor());
+        settled = sixth == 1 ? residentMegabytes() : settled;
+        fmt::print("resident after {:.0f} min, fed faster than real time: {:.1f} MB\n", engine.minutes(),
+                   residentMegabytes());
+    }
+    bool good = report("growth after the first sixth", 100 * (residentMegabytes() / settled - 1), 2, " %");
+    const double live = frameOf(window, workspace);
+    good =
+        report(fmt::format("frame, live {:.1f} ms / stopped {:.1f} ms", live, stopped), live / stopped, 2, "") && good;
+    return reportStalls(window) && good ? 0 : 1;
+}

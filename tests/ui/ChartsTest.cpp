@@ -1,0 +1,155 @@
+#include "ui/charts/Charts.h"
+#include "engine/runtime/history/History.h"
+#include "engine/support/File.h"
+#include "engine/topology/StateFolder.h"
+#include "tests/support/Suite.h"
+#include "tests/ui/Watch.h"
+#include "ui/charts/Plot.h"
+#include "ui/panels/Table.h"
+
+#include <cmath>
+
+using namespace redoweave;
+using namespace redoweave::test;
+using namespace redoweave::ui;
+
+class ChartsTest : public QObject {
+    Q_OBJECT
+
+    static Plot& plot(const Desk& desk, int place) { return *desk.window.findChildren<Plot*>().at(place); }
+
+    static double peak(const Desk& desk, int place, const QString& name) {
+        double highest = -1;
+        for (const double value : plot(desk, place).drawnValues(name)) {
+            highest = std::fmax(highest, value);
+        }
+        return highest;
+    }
+
+    /// Two deletes wait at the last wire.
+    static bool holdBack(Watch& desk) {
+        desk.workspace.setSwitch(Watch::lastWire, false);
+        eventually([&] { return !desk.workspace.switchOf(Watch::lastWire).pending; });
+        desk.atShop("DELETE FROM item");
+        return eventually([&] { return desk.cells("legend", 1) == "0;2" && peak(desk, 0, Watch::lastWire) == 2; });
+    }
+
+private slots:
+    void theHolderOfAQueueAndTheSlowestHopAreNamed() {
+        Watch desk;
+        QVERIFY(holdBack(desk));
+        QVERIFY(!plot(desk, 0).content().lines.back().disabled.empty());
+        QVERIFY(eventually([&] { return desk.label("slowestHop").startsWith("Slowest hop: relay_to_target, "); }));
+        QVERIFY(desk.label("slowestHop").endsWith("It is switched off."));
+        desk.tap("selectHop");
+        QVERIFY(desk.workspace.document().selection() == Names{Watch::lastWire});
+        desk.tap("inBytes");
+        QVERIFY(eventually([&] { return peak(desk, 0, Watch::lastWire) > 2; }));
+        desk.tap("viewStaleness");
+        QVERIFY(eventually([&] { return peak(desk, 0, "shop → target_apply") >= 1; }));
+        desk.tap("viewQueues");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.cells("legend", 2), "relay_to_target;relay_to_target;—", patience);
+        QVERIFY(eventually([&] { return peak(desk, 0, "relay") > 0; }));
+    }
+
+    void theCrosshairIsLinkedAndTheLegendIsolates() {
+        Watch desk;
+        QVERIFY(holdBack(desk));
+        QTest::keyClick(&plot(desk, 1), Qt::Key_Right);
+        QVERIFY(eventually([&] { return plot(desk, 0).crosshair().text().contains("relay_to_target: 2"); }));
+        QCOMPARE(plot(desk, 2).crosshair().time(), plot(desk, 1).pointedTime());
+        desk.clickCell("legend", 0, 0);
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), -1.0, patience);
+        QVERIFY(desk.workspace.document().selection() == Names{"shop_to_relay"});
+        desk.clickCell("legend", 0, 0);
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), 2.0, patience);
+    }
+
+    void whatAnEngineStoredLongAgoIsCharted() {
+        Desk desk;
+        const std::filesystem::path state = stateFolderOf(desk.openChain());
+        createPrivateFolder(state);
+        {
+            redoweave::History history(state);
+            for (const int days : {20, 10}) {
+                Snapshot snapshot{Clock::system().now() - std::chrono::days(days), true};
+                snapshot.propagations[Watch::lastWire].backlog.messages = days;
+                history.record(snapshot);
+                snapshot.time += std::chrono::seconds(5);
+                history.record(snapshot);
+            }
+        }
+        Timeline& timeline = desk.window.findChild<Charts*>()->timeline();
+        timeline.setLength(Timeline::lengths.back());
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), 20.0, patience);
+        const std::vector<double> values = plot(desk, 0).drawnValues(Watch::lastWire);
+        QCOMPARE(std::count_if(values.begin(), values.end(), [](double value) { return std::isnan(value); }), 1);
+        desk.trigger("shorter");
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), -1.0, patience);
+        desk.trigger("earlier");
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), 10.0, patience);
+        QVERIFY(!timeline.isLive());
+        desk.trigger("live");
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), -1.0, patience);
+    }
+
+    void historySurvivesARestartOfTheWindow() {
+        Watch desk;
+        QVERIFY(holdBack(desk));
+        QVERIFY(eventually([&] { return peak(desk, 1, Watch::lastWire) > 3; }));
+        QVERIFY(desk.stop());
+        Desk later;
+        later.window.open(QString::fromStdString(desk.topology().file), false);
+        QTRY_COMPARE_WITH_TIMEOUT(peak(later, 0, Watch::lastWire), 2.0, patience);
+        QVERIFY(!plot(later, 0).content().lines.back().disabled.empty());
+    }
+
+    void ofManyWiresTheSelectedAndTheHighestAreDrawn() {
+        Desk desk;
+        std::string text = "format = 1\n[node.hub]\n";
+        for (int i = 0; i < 30; ++i) {
+            text += QString("[node.n%1]\n[propagation.w%1]\nfrom = 'hub'\nto = 'n%1'\n").arg(i).toStdString();
+        }
+        desk.openText(text);
+        createPrivateFolder(stateFolderOf(desk.topology().file));
+        {
+            redoweave::History history(stateFolderOf(desk.topology().file));
+            for (const int ago : {125, 120}) {
+                Snapshot snapshot{Clock::system().now() - std::chrono::seconds(ago), true};
+                for (int i = 0; i < 30; ++i) {
+                    snapshot.propagations["w" + std::to_string(i)].backlog.messages = i;
+                }
+                history.record(snapshot);
+            }
+        }
+        desk.trigger("longer");
+        desk.workspace.document().select({"w3"});
+        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, "w23"), 23.0, patience);
+        QCOMPARE(peak(desk, 0, "w22"), -1.0);
+        QCOMPARE(peak(desk, 0, "w3"), 3.0);
+    }
+
+    void chartsAreExported() {
+        Watch desk;
+        QVERIFY(holdBack(desk));
+        desk.willAnswer(QString::fromStdString(desk.folder / "out.csv"));
+        desk.trigger("chartsCsv");
+        const QString csv = QString::fromStdString(readFile(desk.folder / "out.csv"));
+        QVERIFY(csv.contains("time,element,origin,metric,value\r\n"));
+        QVERIFY(csv.contains("Z,\"relay_to_target\",\"\",backlog_messages,2\r\n"));
+        desk.willAnswer(QString::fromStdString(desk.folder / "out.png"));
+        desk.trigger("chartsPng");
+        QVERIFY(QImage(QString::fromStdString(desk.folder / "out.png")).width() > 3 * plot(desk, 0).width());
+    }
+
+    void noCellCanBecomeAFormula() {
+        for (const char* text : {"=1+1", "+1", "-1", "@SUM(A1)", "\tx", "\rx", "  =1", "＝1"}) {
+            QCOMPARE(csvCell(text), "\"'" + QString(text) + '"');
+        }
+        QCOMPARE(csvCell("a\",=1"), "\"a\"\",=1\"");
+        QCOMPARE(csvCell(""), "\"\"");
+    }
+};
+
+REDOWEAVE_SUITE(ChartsTest)
+#include "ChartsTest.moc"

@@ -1,0 +1,140 @@
+#include "ui/charts/Legend.h"
+
+#include "ui/panels/Parts.h"
+#include "ui/panels/Table.h"
+#include "ui/session/Diagnosis.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QBoxLayout>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QShortcut>
+
+namespace redoweave::ui {
+namespace {
+
+/// With more lines than this, they can be searched.
+constexpr std::size_t fewLines = 8;
+
+std::optional<double> figureOf(const Snapshot& snapshot, const Subject& subject, Metric metric) {
+    if (const QueueStatus* queue = statusIn(snapshot.queues, subject.element)) {
+        return queue->bytes;
+    }
+    const ApplyStatus* apply = statusIn(snapshot.applies, subject.element);
+    const PropagationStatus* wire = statusIn(snapshot.propagations, subject.element);
+    if (metric == Metric::Staleness) {
+        const OriginStatus* origin = apply != nullptr ? statusIn(apply->origins, subject.origin) : nullptr;
+        return origin != nullptr ? origin->stalenessSeconds : std::nullopt;
+    }
+    if (apply == nullptr && wire == nullptr) {
+        return std::nullopt;
+    }
+    const Backlog& backlog = apply != nullptr ? apply->backlog : wire->backlog;
+    return metric == Metric::BacklogBytes ? backlog.bytes : backlog.messages;
+}
+
+Cell holdersCell(Workspace& workspace, const std::string& queue) {
+    QStringList names;
+    for (const std::string& holder : holdersOf(workspace.monitor().topology(), workspace.snapshot(), queue)) {
+        names << toQt(holder);
+    }
+    return names.isEmpty() ? Cell{"—", &Colors::muted} : Cell{names.join(", "), &Colors::warning};
+}
+
+} // namespace
+
+Legend::Legend(Workspace& workspace)
+    : m_workspace(workspace), m_table(new Table("legend", tr("Legend"), {})),
+      m_search(searchBox("legendSearch", tr("Filter"))) {
+    QBoxLayout* parts = column(this, 0, 2);
+    parts->addWidget(m_search);
+    parts->addWidget(m_table);
+    m_search->hide();
+    m_table->setSelectionMode(QAbstractItemView::NoSelection);
+    m_table->setSortingEnabled(true);
+    m_table->setTextElideMode(Qt::ElideMiddle);
+    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_table->header()->setToolTip(tr("Click a name to see its line alone, and again to see all. Ctrl+click adds one. "
+                                     "Shading shows when it was switched off."));
+    const auto choose = [this](const QModelIndex& index) {
+        if (index.isValid()) {
+            isolate(index.data(RowsModel::idRole).toString(),
+                    QGuiApplication::keyboardModifiers().testFlag(Qt::ControlModifier));
+        }
+    };
+    connect(m_table, &Table::clicked, this, choose);
+    connect(new QShortcut(Qt::Key_Space, m_table, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated, this,
+            [this] { isolate(m_table->currentIndex().data(RowsModel::idRole).toString(), true); });
+    connect(m_search, &QLineEdit::textChanged, m_table, &Table::setFilter);
+}
+
+void Legend::setView(ChartView view) {
+    m_view = view;
+    m_isolated.clear();
+    m_search->clear();
+    if (view == ChartView::Queues) {
+        m_table->setColumns({{tr("Queue"), 125}, {tr("Size"), 80}, {tr("Held by")}});
+        setFixedWidth(365);
+    } else if (view == ChartView::Staleness) {
+        m_table->setColumns({{tr("Origin → apply")}, {tr("Now"), 70}});
+        setFixedWidth(300);
+    } else {
+        m_table->setColumns(
+            {{view == ChartView::Applies ? tr("Apply", "noun") : tr("Propagation")}, {tr("Backlog"), 72}});
+        setFixedWidth(236);
+    }
+}
+
+void Legend::setSubjects(ChartView view, Metric metric, const std::vector<Subject>& subjects) {
+    if (view != m_view) {
+        setView(view);
+    }
+    m_subjects = subjects;
+    m_isolated.removeIf([&](const QString& name) {
+        return std::none_of(subjects.begin(), subjects.end(), [&](const Subject& one) { return one.name == name; });
+    });
+    std::vector<Row> rows;
+    for (const Subject& subject : subjects) {
+        const bool shown = admits(subject);
+        const Tone tone = shown ? &Colors::text : &Colors::wire;
+        const std::optional<double> figure = figureOf(m_workspace.snapshot(), subject, metric);
+        rows.push_back({subject.name,
+                        {{.text = subject.name,
+                          .tone = tone,
+                          .swatch = shown ? subject.color : tinted(subject.color, 0.3F),
+                          .stroke = subject.style,
+                          .marked = m_isolated.contains(subject.name)},
+                         numberCell(figure ? valueText(metric, *figure) : "—", figure.value_or(-1), tone)}});
+        if (view == ChartView::Queues) {
+            rows.back().cells.push_back(holdersCell(m_workspace, subject.element));
+        }
+    }
+    m_table->setRows(std::move(rows));
+    m_search->setVisible(subjects.size() > fewLines || !m_search->text().isEmpty());
+}
+
+bool Legend::admits(const Subject& subject) const {
+    return m_isolated.isEmpty() || m_isolated.contains(subject.name);
+}
+
+void Legend::isolate(const QString& name, bool add) {
+    if (!add && m_isolated != QSet{name}) {
+        m_isolated.clear();
+    }
+    if (!m_isolated.remove(name)) {
+        m_isolated.insert(name);
+    }
+    Names elements;
+    for (const Subject& subject : m_subjects) {
+        if (m_isolated.contains(subject.name)) {
+            elements.insert(subject.element);
+        }
+    }
+    m_workspace.document().select(elements);
+    emit isolated();
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,143 @@
+#include "ui/charts/Subjects.h"
+
+#include "ui/session/Timeline.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Wording.h"
+
+#include <QDateTime>
+
+#include <cmath>
+
+namespace redoweave::ui {
+namespace {
+
+/// For each queue that a wire leads to, the first such wire's colour.
+std::map<std::string, QColor> destinationColors(const Workspace& workspace) {
+    std::map<std::string, QColor> found;
+    for (const PropagationSpec& wire : workspace.topology().propagations) {
+        if (!found.contains(wire.to)) {
+            found[wire.to] = workspace.colorOf(wire.name);
+        }
+    }
+    return found;
+}
+
+/// In the order of Metric. These are for programs, and so are not translated.
+constexpr std::array<const char*, 8> csvNames{"backlog_messages", "backlog_bytes", "lag_seconds",
+                                              "rows_per_second",  "disabled",      "staleness_seconds",
+                                              "memory_bytes",     "spilled_bytes"};
+
+} // namespace
+
+std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view) {
+    const Topology& topology = workspace.topology();
+    std::vector<Subject> subjects;
+    if (view == ChartView::Propagations) {
+        for (const PropagationSpec& wire : topology.propagations) {
+            subjects.push_back({toQt(wire.name), wire.name, {}, workspace.colorOf(wire.name)});
+        }
+        return subjects;
+    }
+    std::map<std::string, QColor> taken = destinationColors(workspace);
+    std::size_t spare = topology.propagations.size();
+    const auto colorOf = [&](const std::string& queue) {
+        return taken.contains(queue) ? taken[queue] : seriesColor(spare++);
+    };
+    if (view == ChartView::Queues) {
+        for (const QueueSpec& queue : topology.allQueues()) {
+            subjects.push_back({toQt(queue.name), queue.name, {}, colorOf(queue.name)});
+        }
+        return subjects;
+    }
+    for (const ApplySpec& apply : topology.applies) {
+        const QColor color = colorOf(apply.queueName());
+        const ApplyStatus* status = statusIn(workspace.snapshot().applies, apply.name);
+        if (view == ChartView::Applies) {
+            subjects.push_back({toQt(apply.name), apply.name, {}, color});
+        } else if (status != nullptr) {
+            for (int count = 0; const auto& [origin, progress] : status->origins) {
+                const auto style = static_cast<Qt::PenStyle>(Qt::SolidLine + count++ % 4);
+                subjects.push_back({toQt(origin + " → " + apply.name), apply.name, origin, color, style});
+            }
+        }
+    }
+    return subjects;
+}
+
+std::vector<Metric> metricsOf(ChartView view, bool backlogInBytes) {
+    if (view == ChartView::Staleness) {
+        return {Metric::Staleness};
+    }
+    if (view == ChartView::Queues) {
+        return {Metric::QueueMemory, Metric::QueueSpill};
+    }
+    return {backlogInBytes ? Metric::BacklogBytes : Metric::BacklogMessages, Metric::Lag, Metric::Rate};
+}
+
+Unit unitOf(Metric metric) {
+    if (metric == Metric::Lag || metric == Metric::Staleness) {
+        return Unit::Seconds;
+    }
+    const bool bytes = metric == Metric::BacklogBytes || metric == Metric::QueueMemory || metric == Metric::QueueSpill;
+    return bytes ? Unit::Bytes : Unit::Count;
+}
+
+QString titleOf(Metric metric) {
+    switch (metric) {
+    case Metric::Lag:
+        return Text::tr("Lag");
+    case Metric::Rate:
+        return Text::tr("Rows a second");
+    case Metric::Staleness:
+        return Text::tr("Staleness: how far each target is behind each origin");
+    case Metric::QueueMemory:
+        return Text::tr("In memory");
+    case Metric::QueueSpill:
+        return Text::tr("Spilled to disk");
+    default:
+        return Text::tr("Backlog");
+    }
+}
+
+QString valueText(Metric metric, double value) {
+    const auto whole = static_cast<std::uint64_t>(std::llround(std::max(value, 0.0)));
+    if (unitOf(metric) == Unit::Seconds) {
+        return durationText(value);
+    }
+    if (unitOf(metric) == Unit::Bytes) {
+        return sizeText(whole);
+    }
+    return metric == Metric::Rate ? Text::tr("%1 rows/s").arg(shortCountText(value)) : countText(whole);
+}
+
+QString csvCell(const QString& text) {
+    // Normalizing turns the full-width signs, which some spreadsheets also obey, into these.
+    const QString start = text.normalized(QString::NormalizationForm_KC).trimmed().left(1);
+    const bool formula = !start.isEmpty() && (QString("=+-@").contains(start) || text.front() < u' ');
+    return (formula ? "\"'" : "\"") + QString(text).replace('"', "\"\"") + '"';
+}
+
+QString csvOf(const Timeline& timeline, const std::vector<Subject>& subjects, const std::vector<Metric>& metrics) {
+    const TimeSpan span = timeline.span();
+    QString text = "time,element,origin,metric,value\r\n";
+    for (const Subject& subject : subjects) {
+        for (const Metric metric : metrics) {
+            const QString middle = ',' + csvCell(toQt(subject.element)) + ',' + csvCell(toQt(subject.origin)) + ',' +
+                                   csvNames.at(static_cast<std::size_t>(metric)) + ',';
+            for (const ChartPoint& point : timeline.line({metric, subject.element, subject.origin})) {
+                // A line that is level from before the span has its value at the span's start.
+                const double time = std::clamp(point.time, span.from, span.to);
+                if (point.value >= 0) {
+                    text +=
+                        QDateTime::fromMSecsSinceEpoch(std::llround(time * 1000), Qt::UTC).toString(Qt::ISODateWithMs) +
+                        middle +
+                        QString::number(std::round(point.value * 1000) / 1000, 'f', QLocale::FloatingPointShortest) +
+                        "\r\n";
+                }
+            }
+        }
+    }
+    return text;
+}
+
+} // namespace redoweave::ui

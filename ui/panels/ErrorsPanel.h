@@ -1,0 +1,66 @@
+#pragma once
+
+#include "ui/session/Request.h"
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace redoweave::ui {
+
+class ElidedLabel;
+class ErrorView;
+class Table;
+class Workspace;
+
+/// The error queues of all applies, and the ways to settle what is in them.
+class ErrorsPanel final : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ErrorsPanel(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// Goes to the first error of an apply, or of the applies on a node.
+    void showErrorsOf(const std::string& element);
+
+signals:
+    /// The user wants the draft to take effect.
+    void applyWanted();
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    /// An error that is retried as soon as its new handler is in effect.
+    struct Awaited {
+        QueuedError error;
+        ConflictHandler handler;
+    };
+
+    QWidget* makeList();
+    QWidget* makeBanner();
+    void refresh();
+    void list();
+    void showList();
+    void showChosen();
+    void settle(const command::SettleErrors& command);
+    void addHandler(const QueuedError& error, const ConflictHandler& handler);
+    void followHandlers();
+    void say(const QString& text);
+
+    Workspace& m_workspace;
+    Request m_listing;
+    Request m_settling;
+    std::vector<QueuedError> m_errors;
+    std::optional<QStringList> m_listedFor; ///< The applies' counts and causes when they were listed.
+    std::string m_wanted;
+    std::vector<Awaited> m_awaited;
+    Table* m_table;
+    QWidget* m_allButtons;
+    ErrorView* m_view;
+    QWidget* m_content = nullptr;
+    ElidedLabel* m_message;
+    QPushButton* m_apply;
+};
+
+} // namespace redoweave::ui

@@ -1,0 +1,53 @@
+#include "ui/panels/HopStrip.h"
+
+#include "ui/panels/Parts.h"
+#include "ui/session/Diagnosis.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QBoxLayout>
+#include <QPainter>
+#include <QToolButton>
+
+namespace redoweave::ui {
+
+HopStrip::HopStrip(Workspace& workspace, QWidget* parent) : QWidget(parent) {
+    auto* icon = new IconLabel("stopped", &Colors::muted, 14);
+    auto* text = new ElidedLabel("slowestHop", "muted");
+    QToolButton* select =
+        chip("selectHop", tr("Select it"), [this, &workspace] { workspace.document().select({m_element}); });
+    select->setStyleSheet("padding: 0 4px");
+    QBoxLayout* parts = row(this, 0, 7);
+    parts->setContentsMargins(14, 1, 8, 0);
+    parts->addWidget(icon);
+    parts->addWidget(text, 1);
+    parts->addWidget(select);
+    setFixedHeight(fontMetrics().height() + 10);
+
+    connect(&workspace, &Workspace::refreshed, this, [=, this, &workspace] {
+        const std::optional<SlowHop> hop =
+            slowestHop(workspace.monitor().topology(), workspace.snapshot(), workspace.history());
+        select->setVisible(hop.has_value());
+        setLook(text, hop ? "" : "muted");
+        if (!hop) {
+            const bool running = workspace.snapshot().running;
+            icon->setIcon(running ? "done" : "stopped", running ? &Colors::good : &Colors::muted);
+            text->setLine(running ? tr("Every hop is keeping up.") : tr("Replication is not running."));
+            return;
+        }
+        m_element = hop->element;
+        const Mark mark = hop->state == State::Running ? Mark{{}, "waiting", &Colors::warning} : markOf(hop->state);
+        icon->setIcon(mark.icon, mark.tone);
+        text->setLine(
+            hop->lagSeconds
+                ? tr("Slowest hop: %1, %2 behind. %3").arg(toQt(m_element), durationText(*hop->lagSeconds), hop->cause)
+                : tr("%1 is capturing nothing. %2").arg(toQt(m_element), hop->cause));
+    });
+}
+
+void HopStrip::paintEvent(QPaintEvent* /*event*/) {
+    QPainter(this).fillRect(0, 0, width(), 1, colors().border);
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QWidget>
+
+namespace redoweave::ui {
+
+class Workspace;
+
+/// One line that names the slowest hop and its cause, while an engine runs.
+class HopStrip final : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit HopStrip(Workspace& workspace, QWidget* parent = nullptr);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    std::string m_element;
+};
+
+} // namespace redoweave::ui

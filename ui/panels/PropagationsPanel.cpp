@@ -1,0 +1,142 @@
+#include "ui/panels/PropagationsPanel.h"
+
+#include "ui/panels/Parts.h"
+#include "ui/panels/Table.h"
+#include "ui/session/Diagnosis.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace redoweave::ui {
+namespace {
+
+QString remarkOn(const PropagationStatus& wire) {
+    QStringList parts;
+    if (const std::optional<Retry>& retry = wire.condition.retry) {
+        parts << PropagationsPanel::tr("Failures: %1. Next try at %2.").arg(retry->count).arg(clockText(retry->next));
+    }
+    if (wire.condition.notice) {
+        parts << noticeText(*wire.condition.notice);
+    }
+    if (wire.window && wire.condition.state == State::Waiting) {
+        parts << PropagationsPanel::tr("Opens at %1.").arg(clockText(wire.window->opens));
+    } else if (wire.window && wire.window->closes && wire.condition.state == State::Running) {
+        parts << PropagationsPanel::tr("Closes at %1.").arg(clockText(*wire.window->closes));
+    }
+    return parts.join(' ');
+}
+
+Cell levelCell(const QString& text, double number, bool beyond) {
+    Cell cell = numberCell(text, number, beyond ? &Colors::warning : &Colors::text);
+    if (beyond) {
+        cell.icon = "warning";
+        cell.tip = PropagationsPanel::tr("%1, which is beyond its warning level").arg(text);
+    }
+    return cell;
+}
+
+Row rowOf(const Workspace& workspace, const PropagationSpec& spec) {
+    const PropagationStatus* known = statusIn(workspace.snapshot().propagations, spec.name);
+    const PropagationStatus wire = known != nullptr ? *known : PropagationStatus();
+    const Backlog& backlog = wire.backlog;
+    const SwitchState toggle = workspace.switchOf(spec.name);
+    const Qt::CheckState settled = toggle.on ? Qt::Checked : Qt::Unchecked;
+    const Mark mark =
+        workspace.isDraft(spec.name) ? Mark{PropagationsPanel::tr("Draft"), "new"} : markOf(wire.condition.state);
+    const double rate = workspace.history().rateOf(spec.name);
+    return {toQt(spec.name),
+            {{.check = toggle.pending ? Qt::PartiallyChecked : settled,
+              .tip = toggle.on ? PropagationsPanel::tr("Switched on") : PropagationsPanel::tr("Switched off")},
+             {.text = toQt(spec.name), .swatch = workspace.colorOf(spec.name)},
+             {toQt(spec.from + " → " + spec.to)},
+             {mark.word, mark.tone, mark.icon},
+             levelCell(countText(backlog.messages), static_cast<double>(backlog.messages),
+                       spec.warnBacklog && std::cmp_greater(backlog.messages, *spec.warnBacklog)),
+             numberCell(sizeText(backlog.bytes), static_cast<double>(backlog.bytes)),
+             levelCell(durationText(backlog.lagSeconds), backlog.lagSeconds,
+                       spec.warnLag && backlog.lagSeconds > seconds(*spec.warnLag)),
+             numberCell(shortCountText(rate), rate),
+             {remarkOn(wire), &Colors::muted}}};
+}
+
+} // namespace
+
+PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_table(new Table("propagations", tr("Propagations"),
+                                                                 {{tr("On"), 42},
+                                                                  {tr("Name"), 170},
+                                                                  {tr("Queues"), 150},
+                                                                  {tr("State"), 100},
+                                                                  {tr("Backlog"), 90},
+                                                                  {tr("Size"), 78},
+                                                                  {tr("Lag"), 78},
+                                                                  {tr("Rows/s"), 68},
+                                                                  {tr("Detail")}})),
+      m_buttons(new QWidget) {
+    QLineEdit* search = searchBox("propagationSearch", tr("Filter"));
+    const auto edit = [this](const QString& name) { emit m_workspace.fieldWanted(name.toStdString(), "name"); };
+    QBoxLayout* buttons = row(m_buttons, 0, 4);
+    buttons->addWidget(chip("switchOn", tr("Switch on"), [this] { switchSelected(true); }));
+    buttons->addWidget(chip("switchOff", tr("Switch off"), [this] { switchSelected(false); }));
+    QBoxLayout* parts = column(this, 0, 0);
+    QBoxLayout* tools = toolRow(parts);
+    tools->addWidget(search);
+    tools->addWidget(m_buttons);
+    tools->addStretch();
+    parts->addWidget(m_table);
+
+    m_table->setPlaceholder(tr("Wire two nodes on the canvas to make a propagation."));
+    m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_table->setSortingEnabled(true);
+    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(search, &QLineEdit::textChanged, m_table, &Table::setFilter);
+    connect(m_table, &Table::opened, this, edit);
+    connect(m_table, &Table::picked, this, [this] {
+        Names names;
+        for (const QString& id : m_table->selectedIds()) {
+            names.insert(id.toStdString());
+        }
+        m_workspace.document().select(names);
+    });
+    connect(&m_table->rows(), &RowsModel::toggled, this, [this](const QString& id) {
+        m_workspace.setSwitch(id.toStdString(), !m_workspace.switchOf(id.toStdString()).on);
+    });
+    connect(&workspace, &Workspace::refreshed, this, &PropagationsPanel::refresh);
+}
+
+void PropagationsPanel::offer(QAction* action) {
+    m_table->addAction(action);
+}
+
+void PropagationsPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void PropagationsPanel::switchSelected(bool on) {
+    for (const QString& id : m_table->selectedIds()) {
+        m_workspace.setSwitch(id.toStdString(), on);
+    }
+}
+
+void PropagationsPanel::refresh() {
+    if (!isVisible()) {
+        return;
+    }
+    std::vector<Row> rows;
+    QStringList selected;
+    for (const PropagationSpec& spec : m_workspace.topology().propagations) {
+        rows.push_back(rowOf(m_workspace, spec));
+        if (m_workspace.document().selection().contains(spec.name)) {
+            selected << rows.back().id;
+        }
+    }
+    m_table->setRows(std::move(rows));
+    m_table->select(selected);
+    m_buttons->setEnabled(!selected.isEmpty());
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,179 @@
+#include "ui/panels/Table.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QSortFilterProxyModel>
+#include <QStyledItemDelegate>
+
+namespace redoweave::ui {
+namespace {
+
+class CellDelegate final : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        // A style sheet for items hides the model's background.
+        if (const QVariant wash = index.data(Qt::BackgroundRole); wash.isValid()) {
+            painter->fillRect(option.rect.adjusted(0, 1, -1, -1), wash.value<QColor>());
+        }
+        QStyledItemDelegate::paint(painter, option, index);
+    }
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return {QStyledItemDelegate::sizeHint(option, index).width(), option.fontMetrics.height() + 9};
+    }
+
+    QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,
+                          const QModelIndex& /*index*/) const override {
+        auto* editor = new QLineEdit(parent);
+        editor->setMaxLength(std::numeric_limits<int>::max()); // Else a long value would be cut short.
+        editor->setStyleSheet("padding: 0 3px");
+        return editor;
+    }
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
+        QStyledItemDelegate::initStyleOption(option, index);
+        if (const QVariant swatch = index.data(Qt::DecorationRole); swatch.typeId() == QMetaType::QColor) {
+            QPixmap picture(56, 56);
+            picture.fill(Qt::transparent);
+            QPainter painter(&picture);
+            painter.setRenderHint(QPainter::Antialiasing);
+            const auto stroke = static_cast<Qt::PenStyle>(index.data(RowsModel::strokeRole).toInt());
+            painter.setPen(QPen(swatch.value<QColor>(), stroke == Qt::SolidLine ? 14 : 6, stroke, Qt::RoundCap));
+            painter.drawLine(8, 28, 48, 28);
+            painter.end();
+            option->icon = picture;
+            option->icon.addPixmap(picture, QIcon::Selected);
+        }
+    }
+};
+
+} // namespace
+
+Table::Table(const char* name, const QString& title, const std::vector<Column>& columns)
+    : m_rows(new RowsModel({}, this)), m_shown(new QSortFilterProxyModel(this)) {
+    setObjectName(name);
+    setAccessibleName(title);
+    m_shown->setSourceModel(m_rows);
+    m_shown->setSortRole(RowsModel::sortRole);
+    m_shown->setFilterKeyColumn(-1);
+    m_shown->setFilterCaseSensitivity(Qt::CaseInsensitive);
+    setModel(m_shown);
+    setItemDelegate(new CellDelegate(this));
+    setRootIsDecorated(false);
+    setUniformRowHeights(true);
+    setAllColumnsShowFocus(true);
+    setIconSize({14, 14});
+    setMinimumHeight(50);
+    header()->setSectionsMovable(false);
+    header()->setStretchLastSection(false);
+    header()->setSortIndicator(-1, Qt::AscendingOrder);
+    setColumns(columns);
+    connect(this, &Table::doubleClicked, this,
+            [this](const QModelIndex& index) { emit opened(index.data(RowsModel::idRole).toString()); });
+}
+
+void Table::setColumns(const std::vector<Column>& columns) {
+    QStringList headings;
+    for (const Column& column : columns) {
+        headings << column.heading;
+    }
+    m_rows->setHeadings(headings);
+    for (int index = 0; const Column& column : columns) {
+        header()->setSectionResizeMode(index, column.width > 0 ? QHeaderView::Interactive : QHeaderView::Stretch);
+        setColumnWidth(index++, column.width);
+    }
+}
+
+void Table::setRows(std::vector<Row> rows) {
+    const QScopedValueRollback quiet(m_quiet, true);
+    m_rows->setRows(std::move(rows));
+}
+
+void Table::setPlaceholder(const QString& text) {
+    if (std::exchange(m_placeholder, text) != text) {
+        setAccessibleDescription(text);
+        viewport()->update();
+    }
+}
+
+void Table::setFilter(const QString& text) {
+    const QScopedValueRollback quiet(m_quiet, true);
+    m_shown->setFilterFixedString(text);
+}
+
+QStringList Table::selectedIds() const {
+    QList<int> places;
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        for (int place = range.top(); place <= range.bottom(); ++place) {
+            places << place;
+        }
+    }
+    std::sort(places.begin(), places.end());
+    QStringList ids;
+    for (const int place : places) {
+        ids << m_shown->index(place, 0).data(RowsModel::idRole).toString();
+    }
+    ids.removeDuplicates();
+    return ids;
+}
+
+void Table::select(const QStringList& ids) {
+    const QSet<QString> wanted(ids.begin(), ids.end());
+    if (const QStringList now = selectedIds(); wanted == QSet<QString>(now.begin(), now.end())) {
+        return;
+    }
+    const QScopedValueRollback quiet(m_quiet, true);
+    QItemSelection selection;
+    for (int place = 0; place < m_shown->rowCount(); ++place) {
+        if (const QModelIndex index = m_shown->index(place, 0);
+            wanted.contains(index.data(RowsModel::idRole).toString())) {
+            selection.select(index, index);
+        }
+    }
+    selectionModel()->select(selection, QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
+    if (!selection.isEmpty()) {
+        selectionModel()->setCurrentIndex(selection.first().topLeft(), QItemSelectionModel::NoUpdate);
+    }
+}
+
+void Table::selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) {
+    QTreeView::selectionChanged(selected, deselected);
+    if (!m_quiet) {
+        emit picked();
+    }
+}
+
+void Table::keyPressEvent(QKeyEvent* event) {
+    const QModelIndex current = currentIndex();
+    const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (current.isValid() && event == QKeySequence::Copy) {
+        QGuiApplication::clipboard()->setText(current.data(Qt::EditRole).toString());
+    } else if (current.isValid() && enter && state() != EditingState) {
+        emit opened(current.data(RowsModel::idRole).toString());
+    } else if (const QModelIndex first = current.siblingAtColumn(0);
+               event->key() == Qt::Key_Space && first.flags().testFlag(Qt::ItemIsUserCheckable)) {
+        m_shown->setData(first, {}, Qt::CheckStateRole);
+    } else {
+        QTreeView::keyPressEvent(event);
+    }
+}
+
+void Table::paintEvent(QPaintEvent* event) {
+    QTreeView::paintEvent(event);
+    if (m_shown->rowCount() == 0) {
+        QPainter painter(viewport());
+        painter.setPen(colors().muted);
+        painter.drawText(viewport()->rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         m_rows->rowCount() > 0 ? tr("Nothing matches.") : m_placeholder);
+    }
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,129 @@
+#include "ui/session/Diagnosis.h"
+
+#include "ui/session/Workspace.h"
+#include "ui/theme/Wording.h"
+
+#include <QDateTime>
+
+namespace redoweave::ui {
+namespace {
+
+constexpr double noticeableLag = 1;
+constexpr double trendSeconds = 5;
+
+template <typename Status>
+bool isBehind(const Status& status) {
+    const State state = status.condition.state;
+    return status.backlog.messages > 0 && (status.backlog.lagSeconds >= noticeableLag || state != State::Running);
+}
+
+QString causeOfState(const Condition& condition) {
+    if (condition.state == State::Disabled) {
+        return Text::tr("It is switched off.");
+    }
+    if (condition.state == State::Copying) {
+        return Text::tr("It is busy with a copy.");
+    }
+    if (condition.state == State::Running) {
+        return {};
+    }
+    return condition.notice ? causeText(*condition.notice) : markOf(condition.state).word;
+}
+
+QString causeOfWire(const Topology& topology, const Snapshot& snapshot, const std::string& name) {
+    const PropagationStatus& wire = snapshot.propagations.at(name);
+    const PropagationSpec* spec = named(topology.propagations, name);
+    const State state = wire.condition.state;
+    if (state == State::Disabled && wire.enabled) {
+        return Text::tr("Its schedule is switched off.");
+    }
+    if (state == State::Waiting) {
+        return wire.window ? Text::tr("It waits for its window, which opens at %1.").arg(clockText(wire.window->opens))
+                           : Text::tr("Its schedule has no window left.");
+    }
+    if (state == State::Paused && spec != nullptr) {
+        if (const auto holders = holdersOf(topology, snapshot, spec->to); !holders.empty()) {
+            return Text::tr("Queue %1 is full, and %2 holds it.").arg(toQt(spec->to), toQt(holders.front()));
+        }
+    }
+    if (state == State::Running && spec != nullptr) {
+        const double latency = seconds(topology.scheduleOf(*spec).latency);
+        if (latency > 0 && wire.backlog.lagSeconds <= latency + noticeableLag) {
+            return Text::tr("Its schedule lets messages gather for %1.").arg(durationText(latency));
+        }
+    }
+    return causeOfState(wire.condition);
+}
+
+QString causeOfPace(const std::string& name, const Snapshot& snapshot, const History& history) {
+    const double now = seconds(snapshot.time.time_since_epoch());
+    const auto backlog = history.series({Metric::BacklogMessages, name}, {now - trendSeconds, now}, 0.1);
+    const double rate = history.rateOf(name);
+    if (rate == 0) {
+        return Text::tr("It has passed nothing on for a moment, as with a large transaction or a slow disk.");
+    }
+    return (!backlog.empty() && backlog.back().value < backlog.front().value
+                ? Text::tr("It is catching up, at %1 rows a second.")
+                : Text::tr("Messages come faster than the %1 a second that it passes on."))
+        .arg(shortCountText(rate));
+}
+
+} // namespace
+
+std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const History& history) {
+    if (!snapshot.running) {
+        return std::nullopt;
+    }
+    std::optional<SlowHop> slowest;
+    const auto weigh = [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            const double lag = entry.second.backlog.lagSeconds;
+            if (lag >= noticeableLag && (!slowest || lag > slowest->lagSeconds)) {
+                slowest = {entry.first, lag, entry.second.condition.state};
+            }
+        }
+    };
+    weigh(snapshot.propagations);
+    weigh(snapshot.applies);
+    if (slowest) {
+        const ApplyStatus* apply = statusIn(snapshot.applies, slowest->element);
+        slowest->cause =
+            apply != nullptr ? causeOfState(apply->condition) : causeOfWire(topology, snapshot, slowest->element);
+        if (slowest->cause.isEmpty()) {
+            slowest->cause = causeOfPace(slowest->element, snapshot, history);
+        }
+        return slowest;
+    }
+    for (const auto& [name, capture] : snapshot.captures) {
+        if (const State state = capture.condition.state; state != State::Running && state != State::Copying) {
+            return SlowHop{name, std::nullopt, state, causeOfState(capture.condition)};
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& snapshot, const std::string& queue) {
+    std::vector<std::string> holders;
+    std::vector<std::string> queues{queue};
+    for (std::size_t i = 0; i < queues.size(); ++i) {
+        const QueueStatus* status = statusIn(snapshot.queues, queues[i]);
+        for (const std::string& name : status != nullptr ? status->heldBy : std::vector<std::string>()) {
+            const PropagationStatus* wire = statusIn(snapshot.propagations, name);
+            const ApplyStatus* apply = statusIn(snapshot.applies, name);
+            if (wire != nullptr ? isBehind(*wire) : apply == nullptr || isBehind(*apply)) {
+                holders.push_back(name);
+            } else if (const PropagationSpec* spec = named(topology.propagations, name);
+                       spec != nullptr && std::count(queues.begin(), queues.end(), spec->to) == 0) {
+                queues.push_back(spec->to);
+            }
+        }
+    }
+    return holders;
+}
+
+QString clockText(Time time) {
+    const auto when = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds(time.time_since_epoch())));
+    return when.toString(when.date() == QDate::currentDate() ? "HH:mm:ss" : "yyyy-MM-dd HH:mm:ss");
+}
+
+} // namespace redoweave::ui

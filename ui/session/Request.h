@@ -1,0 +1,33 @@
+#pragma once
+
+#include "ui/session/Monitor.h"
+
+namespace redoweave::ui {
+
+/// One question at a time to the engine. An answer is dropped once another question has been asked, or this has gone.
+class Request {
+public:
+    explicit Request(Monitor& monitor) : m_monitor(monitor) {}
+
+    /// Calls `done` with an Outcome of the command's own answer.
+    template <typename C, typename Done>
+    void ask(const C& command, Done done) {
+        m_token = std::make_shared<bool>();
+        m_monitor.execute(command, [this, token = std::weak_ptr(m_token), done](const Outcome<Answer>& outcome) {
+            using Typed = Outcome<typename C::Answer>;
+            if (!token.expired()) {
+                cancel();
+                done(outcome.failure ? Typed{{}, outcome.failure} : Typed{std::get<typename C::Answer>(outcome.value)});
+            }
+        });
+    }
+
+    void cancel() { m_token.reset(); }
+    [[nodiscard]] bool isPending() const { return m_token != nullptr; }
+
+private:
+    Monitor& m_monitor;
+    std::shared_ptr<bool> m_token;
+};
+
+} // namespace redoweave::ui
