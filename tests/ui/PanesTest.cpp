@@ -132,6 +132,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(desk.cells("propagations", 3), "Running;Running", patience);
         desk.clickCell("propagations", 1, 0);
         QTRY_COMPARE_WITH_TIMEOUT(desk.cells("propagations", 3), "Running;Disabled", patience);
+        desk.clickCell("propagations", 1, 1);
         QVERIFY(desk.workspace.document().selection() == Names{Watch::lastWire});
         desk.atShop("DELETE FROM item");
         QTRY_COMPARE_WITH_TIMEOUT(desk.cells("propagations", 4), "0;2", patience);
@@ -192,7 +193,7 @@ private slots:
         RowsModel model({"a"}, nullptr);
         const QAbstractItemModelTester tester(&model);
         for (int round = 0; round < 300; ++round) {
-            std::vector<Row> rows;
+            std::vector<TableRow> rows;
             for (int id = 0; id < 12; ++id) {
                 if (dice.bounded(3) > 0) {
                     rows.push_back({QString::number(id), {{QString::number(dice.bounded(2))}}});
@@ -203,7 +204,7 @@ private slots:
             }
             model.setRows(rows);
             QCOMPARE(model.rowCount(), std::ssize(rows));
-            for (int place = 0; const Row& row : rows) {
+            for (int place = 0; const TableRow& row : rows) {
                 QCOMPARE(model.index(place, 0).data(RowsModel::idRole), row.id);
                 QCOMPARE(model.index(place++, 0).data(), row.cells[0].text);
             }

@@ -55,6 +55,7 @@ Legend::Legend(Workspace& workspace)
     m_search->hide();
     m_table->setSelectionMode(QAbstractItemView::NoSelection);
     m_table->setSortingEnabled(true);
+    m_table->setAllColumnsShowFocus(true);
     m_table->setTextElideMode(Qt::ElideMiddle);
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->header()->setToolTip(tr("Click a name to see its line alone, and again to see all. Ctrl+click adds one. "
@@ -96,7 +97,7 @@ void Legend::setSubjects(ChartView view, Metric metric, const std::vector<Subjec
     m_isolated.removeIf([&](const QString& name) {
         return std::none_of(subjects.begin(), subjects.end(), [&](const Subject& one) { return one.name == name; });
     });
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     for (const Subject& subject : subjects) {
         const bool shown = admits(subject);
         const Tone tone = shown ? &Colors::text : &Colors::wire;

@@ -141,7 +141,6 @@ Comparison::Comparison(const char* name, bool editable)
       m_editable(editable) {
     column(this, 0, 0)->addWidget(m_table);
     m_table->setSelectionBehavior(QAbstractItemView::SelectItems);
-    m_table->setAllColumnsShowFocus(false);
     connect(&m_table->rows(), &RowsModel::edited, this, &Comparison::edit);
 }
 
@@ -154,14 +153,15 @@ void Comparison::showText(const QString& text) {
 void Comparison::showChange(const ChangeDetail& change, const std::vector<ValueEdit>& edits) {
     m_change = change;
     const std::vector<std::string> clashing = clashingColumns(change);
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     for (const std::string& name : change.columns) {
         const LoggedValue* old = valueIn(change.old, name);
         const LoggedValue* incoming = valueIn(change.incoming, name);
         const LoggedValue* current = valueIn(change.current, name);
         const bool isKey = std::count(change.key.begin(), change.key.end(), name) > 0;
-        Row row{toQt(name),
-                {{toQt(name), &Colors::muted, isKey ? "key" : ""}, cellOf(old), cellOf(incoming), cellOf(current)}};
+        TableRow row{
+            toQt(name),
+            {{toQt(name), &Colors::muted, isKey ? "key" : ""}, cellOf(old), cellOf(incoming), cellOf(current)}};
         if (differ(old, incoming)) {
             mark(row.cells[2], &Colors::accent, "forward", tr("The origin changed this value."));
         }
@@ -184,7 +184,7 @@ void Comparison::showChange(const ChangeDetail& change, const std::vector<ValueE
         rows.push_back(std::move(row));
     }
     // In a wide table the clash must not lie out of sight.
-    std::stable_partition(rows.begin(), rows.end(), [&](const Row& row) {
+    std::stable_partition(rows.begin(), rows.end(), [&](const TableRow& row) {
         const std::string name = row.id.toStdString();
         return std::count(change.key.begin(), change.key.end(), name) +
                    std::count(clashing.begin(), clashing.end(), name) >

@@ -133,7 +133,7 @@ void ConflictsPanel::read() {
 }
 
 void ConflictsPanel::showPage() {
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     for (const ResolvedConflict& conflict : m_page) {
         rows.push_back({QString::number(conflict.number) + ' ' + toQt(conflict.apply),
                         {{clockText(conflict.time), &Colors::muted},

@@ -160,7 +160,7 @@ void ErrorsPanel::list() {
 }
 
 void ErrorsPanel::showList() {
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     for (std::size_t i = 0; i < std::min(m_errors.size(), mostListed); ++i) {
         const QueuedError& error = m_errors[i];
         rows.push_back({toQt(error.id),

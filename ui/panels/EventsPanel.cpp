@@ -18,7 +18,7 @@ QString idOf(const Event& entry) {
     return QString("%1 %2 ").arg(entry.number).arg(entry.time.time_since_epoch().count()) + toQt(entry.element);
 }
 
-Row rowOf(const Event& entry) {
+TableRow rowOf(const Event& entry) {
     const Mark mark = entry.state ? markOf(*entry.state) : Mark{EventsPanel::tr("Remark"), "info"};
     const auto when = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds(entry.time.time_since_epoch())));
     return {idOf(entry),
@@ -85,7 +85,7 @@ void EventsPanel::collect() {
 }
 
 void EventsPanel::list() {
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     std::transform(m_events.begin(), m_events.end(), std::back_inserter(rows), rowOf);
     m_table->setRows(std::move(rows));
     m_unseen = 0;

@@ -107,7 +107,8 @@ QWidget* LogPanel::makeDetails() {
         text->setMinimumHeight(24);
         text->setStyleSheet("font-family: 'DejaVu Sans Mono', monospace; font-size: 12px");
         text->document()->setDocumentMargin(0);
-        QToolButton* button = chip(redo ? "copyRedo" : "copyUndo", tr("Copy the SQL"), [this, direction] { copy(direction); });
+        QToolButton* button =
+            chip(redo ? "copyRedo" : "copyUndo", tr("Copy the SQL"), [this, direction] { copy(direction); });
         QBoxLayout* heading = row(nullptr, 0, 0);
         heading->addWidget(plainLabel(title, "strong"), 1);
         heading->addWidget(button);
@@ -181,7 +182,7 @@ void LogPanel::showPage() {
     const std::vector<const LogPager::Line*> lines = m_pager.lines();
     const auto listed = lines.empty() ? decltype(m_listed)() : std::pair(lines.front()->number, lines.back()->number);
     if (std::exchange(m_listed, listed) != listed) {
-        std::vector<Row> rows;
+        std::vector<TableRow> rows;
         const std::size_t tablesBefore = m_tablesSeen.size();
         std::pair<Time, QString> clock; // Wording a time is slow, and neighbours mostly share one.
         for (const LogPager::Line* line : lines) {

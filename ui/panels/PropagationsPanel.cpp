@@ -39,7 +39,7 @@ Cell levelCell(const QString& text, double number, bool beyond) {
     return cell;
 }
 
-Row rowOf(const Workspace& workspace, const PropagationSpec& spec) {
+TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
     const PropagationStatus* known = statusIn(workspace.snapshot().propagations, spec.name);
     const PropagationStatus wire = known != nullptr ? *known : PropagationStatus();
     const Backlog& backlog = wire.backlog;
@@ -92,6 +92,7 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
     m_table->setPlaceholder(tr("Wire two nodes on the canvas to make a propagation."));
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->setSortingEnabled(true);
+    m_table->setStyleSheet("QTreeView::indicator:indeterminate { background: gray }"); // A pending switch.
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(search, &QLineEdit::textChanged, m_table, &Table::setFilter);
     connect(m_table, &Table::opened, this, edit);
@@ -126,7 +127,7 @@ void PropagationsPanel::refresh() {
     if (!isVisible()) {
         return;
     }
-    std::vector<Row> rows;
+    std::vector<TableRow> rows;
     QStringList selected;
     for (const PropagationSpec& spec : m_workspace.topology().propagations) {
         rows.push_back(rowOf(m_workspace, spec));

@@ -30,15 +30,15 @@ void RowsModel::setHeadings(QStringList headings) {
     }
 }
 
-void RowsModel::removeAllBut(const std::vector<Row>& rows) {
+void RowsModel::removeAllBut(const std::vector<TableRow>& rows) {
     QHash<QString, qsizetype> places;
-    for (const Row& row : rows) {
+    for (const TableRow& row : rows) {
         places.insert(row.id, places.size());
     }
     // A row that has moved ahead of another goes too, and comes back as a new one.
     std::vector<bool> stays;
     qsizetype reached = -1;
-    for (const Row& row : m_rows) {
+    for (const TableRow& row : m_rows) {
         const qsizetype place = places.value(row.id, -1);
         stays.push_back(place > reached);
         reached = std::max(reached, place);
@@ -57,15 +57,15 @@ void RowsModel::removeAllBut(const std::vector<Row>& rows) {
     }
 }
 
-void RowsModel::setRows(std::vector<Row> rows) {
+void RowsModel::setRows(std::vector<TableRow> rows) {
     removeAllBut(rows);
     int firstChanged = -1;
     int lastChanged = -1;
     for (auto next = rows.begin(); next != rows.end();) {
         const auto place = static_cast<int>(next - rows.begin());
         const auto old = m_rows.begin() + place;
-        const auto kept =
-            std::find_if(next, rows.end(), [&](const Row& row) { return old != m_rows.end() && row.id == old->id; });
+        const auto kept = std::find_if(next, rows.end(),
+                                       [&](const TableRow& row) { return old != m_rows.end() && row.id == old->id; });
         if (kept != next) {
             beginInsertRows({}, place, place + static_cast<int>(kept - next) - 1);
             m_rows.insert(old, std::make_move_iterator(next), std::make_move_iterator(kept));

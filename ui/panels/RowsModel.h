@@ -29,7 +29,7 @@ inline Cell numberCell(QString text, double number, Tone tone = &Colors::text) {
     return {.text = std::move(text), .tone = tone, .number = number};
 }
 
-struct Row {
+struct TableRow {
     QString id; ///< Unique in its table.
     std::vector<Cell> cells;
 };
@@ -45,7 +45,7 @@ public:
 
     RowsModel(QStringList headings, QObject* parent);
 
-    void setRows(std::vector<Row> rows);
+    void setRows(std::vector<TableRow> rows);
     void setHeadings(QStringList headings);
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
@@ -62,10 +62,10 @@ signals:
 
 private:
     [[nodiscard]] const Cell& cellAt(int row, int column) const;
-    void removeAllBut(const std::vector<Row>& rows);
+    void removeAllBut(const std::vector<TableRow>& rows);
 
     QStringList m_headings;
-    std::vector<Row> m_rows;
+    std::vector<TableRow> m_rows;
 };
 
 } // namespace redoweave::ui

@@ -69,7 +69,6 @@ Table::Table(const char* name, const QString& title, const std::vector<Column>& 
     setItemDelegate(new CellDelegate(this));
     setRootIsDecorated(false);
     setUniformRowHeights(true);
-    setAllColumnsShowFocus(true);
     setIconSize({14, 14});
     setMinimumHeight(50);
     header()->setSectionsMovable(false);
@@ -92,7 +91,7 @@ void Table::setColumns(const std::vector<Column>& columns) {
     }
 }
 
-void Table::setRows(std::vector<Row> rows) {
+void Table::setRows(std::vector<TableRow> rows) {
     const QScopedValueRollback quiet(m_quiet, true);
     m_rows->setRows(std::move(rows));
 }

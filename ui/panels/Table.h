@@ -23,7 +23,7 @@ public:
 
     [[nodiscard]] RowsModel& rows() const { return *m_rows; }
     void setColumns(const std::vector<Column>& columns);
-    void setRows(std::vector<Row> rows);
+    void setRows(std::vector<TableRow> rows);
     /// What to show while there are no rows.
     void setPlaceholder(const QString& text);
     /// Shows only the rows that have this text somewhere.

@@ -42,7 +42,7 @@ Workbench::Workbench(Workspace& workspace, QWidget* parent)
     QBoxLayout* sides = row(drawing, 0, 0);
     sides->addWidget(paletteColumn());
     sides->addWidget(m_canvas, 1);
-    m_down = split("panes/down", Qt::Vertical, drawing, m_panes, {370, 290});
+    m_down = split("panes/down", Qt::Vertical, drawing, m_panes, {340, 310});
     m_across = split("panes/across", Qt::Horizontal, m_down, new Inspector(workspace), {900, 310});
     QBoxLayout* parts = column(this, 0, 0);
     parts->addWidget(m_across, 1);

@@ -12,7 +12,7 @@ void Block::add(const std::vector<Reading>& readings, std::int64_t from, std::in
         const std::int64_t number = (time - start) / step;
         const std::int64_t until = std::min(to, start + (number + 1) * step);
         const auto index = static_cast<std::size_t>(number);
-        Slot& slot = slots[index];
+        Slot& slot = spans[index];
         slot = {slot.seconds == 0 ? time : std::min(slot.from, time),
                 slot.seconds == 0 ? until : std::max(slot.to, until), slot.seconds + until - time};
         const double share = static_cast<double>(until - time) / static_cast<double>(to - from);
@@ -34,7 +34,7 @@ std::string Block::encode() const {
     ByteWriter writer = beginSealed(format);
     writer.signedNumber(step);
     writer.signedNumber(start);
-    for (const Slot& slot : slots) {
+    for (const Slot& slot : spans) {
         writer.signedNumber(slot.seconds);
         if (slot.seconds > 0) {
             writer.signedNumber(slot.from - start);
@@ -61,7 +61,7 @@ Block Block::decode(std::string_view record, std::string_view what) {
     Block block;
     block.step = reader.signedNumber();
     block.start = reader.signedNumber();
-    for (Slot& slot : block.slots) {
+    for (Slot& slot : block.spans) {
         slot.seconds = reader.signedNumber();
         if (slot.seconds > 0) {
             slot.from = block.start + reader.signedNumber();

@@ -24,7 +24,7 @@ struct Block {
 
     std::int64_t step = 1;
     std::int64_t start = 0;
-    std::array<Slot, size> slots{};
+    std::array<Slot, size> spans{};
     std::map<SeriesKey, Values> series;
 
     [[nodiscard]] std::int64_t end() const { return start + step * std::int64_t{size}; }

@@ -91,7 +91,7 @@ std::vector<Series> thin(const std::map<std::int64_t, std::string>& records, std
         for (const auto& [key, values] : block.series) {
             Thinner& thinner = thinners[key];
             for (std::size_t i = 0; i < Block::size; ++i) {
-                const Block::Slot& slot = block.slots[i];
+                const Block::Slot& slot = block.spans[i];
                 if (slot.seconds > 0 && values[i] >= 0 && slot.to > from && slot.from < to) {
                     thinner.add(slot, values[i], bucket, key.metric == Series::Metric::Rate);
                 }
