@@ -173,8 +173,11 @@ void addRule(Form& form, const Place<Rule>& rule, const std::string& stage, bool
 void addRules(Form& form, const Place<Rules>& rules, const std::string& stage, Side side) {
     Workspace& workspace = form.workspace();
     const auto counter = std::make_shared<Counter>(workspace);
-    const auto remark = [&workspace, rules, counter](std::size_t index) {
-        const Mark problem = problemMark(workspace, rules.element, rules.key, index);
+    const auto remark = [&workspace, rules, side, counter](std::size_t index) {
+        const RuleSets* sets = ruleSetsOf(workspace.topology(), rules.element);
+        const std::string shared = sets != nullptr && sets->*side ? (sets->*side)->ruleSet : "";
+        const Mark problem = shared.empty() ? problemMark(workspace, rules.element, rules.key, index)
+                                            : problemMark(workspace, shared, "rules", index);
         return problem.word.isEmpty() ? counter->remark(index) : problem;
     };
     Cards& cards = addCards(

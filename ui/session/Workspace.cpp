@@ -1,5 +1,6 @@
 #include "ui/session/Workspace.h"
 
+#include "engine/runtime/Plan.h"
 #include "ui/theme/Theme.h"
 
 namespace redoweave::ui {
@@ -183,8 +184,13 @@ void Workspace::compareDraft() {
         m_compared.reset();
         m_draftElements.clear();
     } else if (!m_compared || m_compared->first != m_monitor.topology() || m_compared->second != topology()) {
+        const bool onlyMoved = m_compared && differences(m_compared->first, m_monitor.topology()).empty() &&
+                               differences(m_compared->second, topology()).empty();
         m_compared.emplace(m_monitor.topology(), topology());
-        m_draftElements = differences(m_monitor.topology(), topology());
+        if (!onlyMoved) {
+            const std::vector<std::string> changed = changedElements(m_monitor.topology(), topology());
+            m_draftElements = {changed.begin(), changed.end()};
+        }
     }
 }
 
