@@ -81,9 +81,9 @@ public:
             snapshot.queues[wire.from].heldBy.push_back(wire.name);
             snapshot.applies[wire.to + "_apply"].origins[wire.from] = {running, tick, backlog().lagSeconds};
         }
-        for (std::uint64_t number = std::max<std::uint64_t>(tick / 2, 200) - 199; number <= tick / 2; ++number) {
+        for (std::uint64_t number = std::max<std::uint64_t>(2 * tick, 200) - 199; number <= 2 * tick; ++number) {
             snapshot.events.push_back(
-                {number, m_start + m_step * static_cast<std::int64_t>(2 * number), "wire0", State::Running});
+                {number, m_start + m_step * static_cast<std::int64_t>(number / 2), "wire0", State::Running});
         }
         m_history.record(snapshot);
         return snapshot;
@@ -218,7 +218,7 @@ int main(int argc, char** argv) {
     const control::Server server(state, engine);
     runUntil([&] { return workspace.monitor().isRunning(); });
 
-    // The window's own samples fill in three minutes, and its list of events in 2,000 snapshots.
+    // The window's own samples fill in three minutes, and its list of events in 500 snapshots.
     double settled = 0;
     for (int sixth = 1; sixth <= 6; ++sixth) {
         hurryTo(minutes * sixth / 6, engine, workspace.monitor());

@@ -26,12 +26,18 @@ class ChartsTest : public QObject {
         return highest;
     }
 
+    /// The last wire's backlog at the end of its line. Its peak may be that of the first copy.
+    static double backlog(const Desk& desk) {
+        const std::vector<double> values = plot(desk, 0).drawnValues(Watch::lastWire);
+        return values.empty() ? -1 : values.back();
+    }
+
     /// Two deletes wait at the last wire.
     static bool holdBack(Watch& desk) {
         desk.workspace.setSwitch(Watch::lastWire, false);
         eventually([&] { return !desk.workspace.switchOf(Watch::lastWire).pending; });
         desk.atShop("DELETE FROM item");
-        return eventually([&] { return desk.cells("legend", 1) == "0;2" && peak(desk, 0, Watch::lastWire) == 2; });
+        return eventually([&] { return desk.cells("legend", 1) == "0;2" && backlog(desk) == 2; });
     }
 
 private slots:
@@ -44,7 +50,7 @@ private slots:
         desk.tap("selectHop");
         QVERIFY(desk.workspace.document().selection() == Names{Watch::lastWire});
         desk.tap("inBytes");
-        QVERIFY(eventually([&] { return peak(desk, 0, Watch::lastWire) > 2; }));
+        QVERIFY(eventually([&] { return backlog(desk) > 2; }));
         desk.tap("viewStaleness");
         QVERIFY(eventually([&] { return peak(desk, 0, "shop → target_apply") >= 1; }));
         desk.tap("viewQueues");
@@ -62,7 +68,7 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), -1.0, patience);
         QVERIFY(desk.workspace.document().selection() == Names{"shop_to_relay"});
         desk.clickCell("legend", 0, 0);
-        QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), 2.0, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(backlog(desk), 2.0, patience);
     }
 
     void whatAnEngineStoredLongAgoIsCharted() {
@@ -100,7 +106,7 @@ private slots:
         QVERIFY(desk.stop());
         Desk later;
         later.window.open(QString::fromStdString(desk.topology().file), false);
-        QTRY_COMPARE_WITH_TIMEOUT(peak(later, 0, Watch::lastWire), 2.0, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(backlog(later), 2.0, patience);
         QVERIFY(!plot(later, 0).content().lines.back().disabled.empty());
     }
 

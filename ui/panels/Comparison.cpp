@@ -137,7 +137,7 @@ std::vector<std::string> clashingColumns(const ChangeDetail& change) {
 Comparison::Comparison(const char* name, bool editable)
     : m_table(
           new Table(name, tr("Values"),
-                    {{tr("Column"), 120}, {tr("Old (theirs)")}, {tr("Incoming (theirs)")}, {tr("Current (ours)")}})),
+                    {{tr("Column"), 105}, {tr("Old (theirs)")}, {tr("Incoming (theirs)")}, {tr("Current (ours)")}})),
       m_editable(editable) {
     column(this, 0, 0)->addWidget(m_table);
     m_table->setSelectionBehavior(QAbstractItemView::SelectItems);

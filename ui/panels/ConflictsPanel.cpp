@@ -36,6 +36,18 @@ QString winnerText(const std::string& winner) {
     return winner == "incoming" ? ConflictsPanel::tr("theirs") : ConflictsPanel::tr("ours");
 }
 
+/// A whole row may lose, but what the winner has too is no loss.
+std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
+    const auto& won = conflict.winner == "incoming" ? conflict.change.incoming : conflict.change.current;
+    std::vector<LoggedValue> lost = conflict.lost;
+    std::erase_if(lost, [&](const LoggedValue& value) {
+        return std::any_of(won.begin(), won.end(), [&](const LoggedValue& kept) {
+            return kept.column == value.column && kept.form == value.form && kept.text == value.text;
+        });
+    });
+    return lost;
+}
+
 } // namespace
 
 ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
@@ -57,7 +69,7 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
     for (QToolButton* button : {m_older, m_newer, m_clear}) {
         tools->addWidget(button);
     }
-    parts->addWidget(sideBySide("conflicts", m_table, m_comparison, 50), 1);
+    parts->addWidget(sideBySide("conflicts", m_table, m_comparison, 47), 1);
 
     connect(m_older, &QToolButton::clicked, this, [this] {
         m_newerPages.emplace_back(m_page.back().number, m_page.size());
@@ -140,7 +152,7 @@ void ConflictsPanel::showPage() {
                          {toQt(conflict.change.table)},
                          {assignmentsText(keyOf(conflict.change))},
                          {winnerText(conflict.winner)},
-                         {assignmentsText(conflict.lost)}}});
+                         {assignmentsText(lossesOf(conflict))}}});
     }
     if (!rows.empty()) {
         const int timeWidth = fontMetrics().horizontalAdvance(rows.back().cells[0].text) + 24;

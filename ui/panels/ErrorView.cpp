@@ -74,9 +74,9 @@ void ErrorView::addButtons(QBoxLayout* buttons) {
                                            "double-click it.")),
                        std::nullopt);
     m_deciders = {
-        retrying(add(tr("Take theirs"), tr("Applies the transaction, and lets the incoming values win its conflicts.")),
+        retrying(add(tr("Take theirs"), tr("Applies the transaction. Each row in conflict becomes the incoming one.")),
                  ConflictMethod::Overwrite),
-        retrying(add(tr("Keep ours"), tr("Applies the transaction, but keeps the current values where they conflict.")),
+        retrying(add(tr("Keep ours"), tr("Applies the transaction, but leaves each row in conflict as it is.")),
                  ConflictMethod::Discard),
         add(tr("Always…"), tr("Adds a conflict handler, which decides this conflict and later ones."))};
     auto* handlers = new QMenu(this);
