@@ -319,7 +319,8 @@ private slots:
         QTest::newRow("mistyped") << "include = 'publik'\n[rule_set.public]\nrules = [{}]"
                                   << "Use public";
         QTest::newRow("not logged")
-            << "supplemental_logging = 'key'\ninclude = [{ table = 'item', subset = \"name > 'a'\" }]"
+            << "supplemental_logging = 'key'\n[node.far]\nsqlite = 'far.db'\n[apply.a]\nnode = 'far'\n"
+               "[propagation.p]\nfrom = 'shop'\nto = 'far'\ninclude = [{ table = 'item', subset = \"name > 'a'\" }]"
             << "Log all old values";
         QTest::newRow("replace on a cycle") << back + "instantiate = 'replace'"
                                             << "Only add what is missing";

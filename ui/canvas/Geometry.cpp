@@ -32,7 +32,7 @@ QPainterPath wirePath(QPointF from, QPointF to, int lane, bool hasOpposite) {
 
 QPointF badgePlace(const QPainterPath& wire, const std::vector<QRectF>& obstacles) {
     const auto isFree = [&](QPointF centre) {
-        const QRectF area = badge.translated(centre).adjusted(-3, -9, 3, 3);
+        const QRectF area = badge.translated(centre).adjusted(-3, -13, 3, 3);
         return std::none_of(obstacles.begin(), obstacles.end(),
                             [&](const QRectF& obstacle) { return obstacle.intersects(area); });
     };

@@ -156,7 +156,7 @@ void BadgeItem::setLook(const WireLook& look, bool selected, bool afar) {
 }
 
 QRectF BadgeItem::boundingRect() const {
-    return geometry::badge.adjusted(-4, -12, 4, 6);
+    return geometry::badge.adjusted(-4, -16, 4, 6);
 }
 
 void BadgeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {

@@ -104,7 +104,7 @@ QPen penOf(const WireLook& look, bool selected) {
 
 /// Round tags along the badge's upper edge, from the right.
 void paintTags(QPainter& painter, const WireLook& look) {
-    QRectF tag(geometry::badge.right() - 24, geometry::badge.top() - 10, 18, 18);
+    QRectF tag(geometry::badge.right() - 24, geometry::badge.top() - 14, 18, 18);
     const auto add = [&](const char* icon, const QColor& color) {
         painter.setPen(QPen(tinted(color, 0.55F), 1));
         painter.setBrush(colors().card);

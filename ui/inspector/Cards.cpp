@@ -90,7 +90,7 @@ void Cards::addCard(Form& list, std::size_t index) {
     texts->addWidget(title);
     texts->addWidget(remark);
     auto* header = new Header(toggle);
-    QBoxLayout* sides = row(header, 0, 2);
+    QBoxLayout* sides = row(header, 0, 5);
     sides->addWidget(toggle, 0, Qt::AlignTop);
     sides->addLayout(texts, 1);
 
@@ -115,7 +115,8 @@ void Cards::addCard(Form& list, std::size_t index) {
         const Mark mark = m_items.remark ? m_items.remark(index) : Mark();
         remark->setText(mark.word);
         remark->setVisible(!mark.word.isEmpty());
-        setLook(remark, mark.tone == &Colors::error ? "complaint" : "muted");
+        const char* mild = mark.tone == &Colors::warning ? "caution" : "muted";
+        setLook(remark, mark.tone == &Colors::error ? "complaint" : mild);
     });
 }
 

@@ -53,7 +53,7 @@ std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidge
         }
         return offers;
     }
-    if (problem.notice.code == "gap_held") {
+    if (problem.notice.code == "gap_held" || problem.notice.code == "gap_mixed") {
         return {resumeOffer(workspace, Text::tr("Resume"), {element, false}),
                 resumeOffer(workspace, Text::tr("Resume without deletes"), {element, true})};
     }

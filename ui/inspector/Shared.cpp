@@ -47,7 +47,6 @@ Offer creating(Form& form, const QString& label, std::vector<Spec> Topology::*li
 void addUsers(Form& form, const std::string& shared) {
     const Workspace& workspace = form.workspace();
     const std::vector<std::string> users = usersOf(workspace.topology(), shared);
-    form.addHeading(Text::tr("Used by"));
     for (const std::string& user : users) {
         addLink(form, user, "forward");
     }
@@ -87,6 +86,7 @@ void addSharedSettings(Form& form, const std::string& shared) {
                      Text::tr("After the first start, its switch is remembered instead."));
         addSchedule(form, schedule.member({}, &ScheduleSpec::schedule));
     }
+    form.addHeading(Text::tr("Used by"));
     form.addSection([&workspace, shared] { return toQtList(usersOf(workspace.topology(), shared)).join('\n'); },
                     [shared](Form& section) { addUsers(section, shared); });
 }

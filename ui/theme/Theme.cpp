@@ -71,6 +71,7 @@ QString styleSheetOf(const Colors& c) {
                                                                       {"@wire", c.wire},
                                                                       {"@border", c.border},
                                                                       {"@accent", c.accent},
+                                                                      {"@warning", c.warning},
                                                                       {"@error", c.error}};
     for (const auto& [name, color] : names) {
         sheet.replace(name, color.name());
