@@ -96,16 +96,16 @@ void Cards::addCard(Form& list, std::size_t index) {
 
     auto* card = new QFrame;
     setLook(card, isOpen ? "openCard" : "card");
+    list.addWide(card);
     QBoxLayout* parts = column(card, 6, 6);
     parts->addWidget(header);
     if (isOpen) {
         Form* body = list.inner(true);
         body->setContentsMargins(2, 0, 2, 0);
-        m_items.fill(*body, index);
         parts->addWidget(body);
+        m_items.fill(*body, index);
         parts->addWidget(makeTools(list, index));
     }
-    list.addWide(card);
     if (isOpen && std::exchange(m_revealed, m_openings) != m_openings) {
         QTimer::singleShot(0, card, [card] { reveal(card); });
     }

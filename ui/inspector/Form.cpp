@@ -72,7 +72,7 @@ void Form::addRow(const QString& label, QWidget* editor, QWidget* companion, con
     editor->setToolTip(plainTip(help));
     editor->setAccessibleName(label);
     editor->setAccessibleDescription(help);
-    auto* line = new QWidget;
+    auto* line = new QWidget(this);
     QBoxLayout* parts = row(line, 0, 6);
     parts->addWidget(caption);
     parts->addWidget(editor, 1);
@@ -140,8 +140,8 @@ void Form::addSection(const std::function<QString()>& outline, const std::functi
         retire(*holder);
         emptyLayout(holder->layout());
         Form* section = inner();
-        fill(*section);
         holder->layout()->addWidget(section);
+        fill(*section);
         section->show();
         holder->setVisible(section->m_rows->count() > 1);
         if (before) {

@@ -15,43 +15,56 @@
 namespace redoweave::ui {
 namespace {
 
-QWidget* scrolled(Workspace& workspace, const std::function<void(Form&)>& fill) {
-    auto* area = new QScrollArea;
-    auto* form = new Form(workspace, area);
-    fill(*form);
-    area->setWidget(form);
+// Pages are put in place first and filled then, since each move to another parent restyles all that a widget holds.
+Form& scrolledIn(QScrollArea* area, Workspace& workspace) {
     area->setWidgetResizable(true);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     area->setFocusPolicy(Qt::NoFocus);
-    return area;
+    auto* form = new Form(workspace, area->viewport());
+    area->setWidget(form);
+    return *form;
+}
+
+Form& addPage(QBoxLayout& body, Workspace& workspace) {
+    auto* area = new QScrollArea;
+    body.addWidget(area);
+    return scrolledIn(area, workspace);
+}
+
+Form& addPage(QTabWidget& tabs, const QString& title, Workspace& workspace) {
+    auto* area = new QScrollArea;
+    tabs.addTab(area, title);
+    return scrolledIn(area, workspace);
 }
 
 /// A page for each of a node's captures and applies, with a choice above them where there are several.
-QWidget* stagePages(Workspace& workspace, const std::vector<std::string>& stages,
-                    void (*fill)(Form&, const std::string&)) {
+void addStagePages(QTabWidget& tabs, const QString& title, Workspace& workspace, const std::vector<std::string>& stages,
+                   void (*fill)(Form&, const std::string&)) {
+    if (stages.size() == 1) {
+        fill(addPage(tabs, title, workspace), stages.front());
+        return;
+    }
     auto* page = new QWidget;
+    tabs.addTab(page, title);
+    auto* choice = new QComboBox(page);
+    choice->setAccessibleName(Text::tr("Capture or apply"));
+    choice->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* stack = new QStackedWidget(page);
+    QBoxLayout* line = row(nullptr, 0, 0);
+    line->setContentsMargins(14, 10, 14, 0);
+    line->addWidget(choice);
     QBoxLayout* parts = column(page, 0, 0);
-    auto* stack = new QStackedWidget;
-    for (const std::string& stage : stages) {
-        stack->addWidget(scrolled(workspace, [&](Form& form) { fill(form, stage); }));
-    }
-    if (stages.size() > 1) {
-        auto* choice = new QComboBox;
-        choice->setAccessibleName(Text::tr("Capture or apply"));
-        choice->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        for (const std::string& stage : stages) {
-            const bool captures = named(workspace.topology().captures, stage) != nullptr;
-            choice->addItem((captures ? Text::tr("Going out: %1") : Text::tr("Coming in: %1")).arg(toQt(stage)));
-        }
-        QObject::connect(choice, &QComboBox::activated, stack, &QStackedWidget::setCurrentIndex);
-        QObject::connect(stack, &QStackedWidget::currentChanged, choice, &QComboBox::setCurrentIndex);
-        QBoxLayout* line = row(nullptr, 0, 0);
-        line->setContentsMargins(14, 10, 14, 0);
-        line->addWidget(choice);
-        parts->addLayout(line);
-    }
+    parts->addLayout(line);
     parts->addWidget(stack, 1);
-    return page;
+    for (const std::string& stage : stages) {
+        const bool captures = named(workspace.topology().captures, stage) != nullptr;
+        choice->addItem((captures ? Text::tr("Going out: %1") : Text::tr("Coming in: %1")).arg(toQt(stage)));
+        auto* area = new QScrollArea;
+        stack->addWidget(area);
+        fill(scrolledIn(area, workspace), stage);
+    }
+    QObject::connect(choice, &QComboBox::activated, stack, &QStackedWidget::setCurrentIndex);
+    QObject::connect(stack, &QStackedWidget::currentChanged, choice, &QComboBox::setCurrentIndex);
 }
 
 /// Pages that were made afresh for the same element are turned and scrolled as the old ones were.
@@ -161,13 +174,13 @@ void Inspector::rebuild() {
             m_icon->setIcon(isFunction ? "function" : "waiting", &Colors::accent);
             m_kind->setText(isFunction ? tr("Shared function") : tr("Shared schedule"));
         }
-        m_body->addWidget(scrolled(m_workspace, [this](Form& form) { addSharedSettings(form, m_element); }));
+        addSharedSettings(addPage(*m_body, m_workspace), m_element);
     } else {
         const std::size_t selected = m_workspace.document().selection().size();
         m_icon->setIcon("arrange", &Colors::accent);
         m_title->setText(m_workspace.title());
         m_kind->setText(selected > 1 ? tr("%1 selected").arg(selected) : tr("Topology"));
-        m_body->addWidget(scrolled(m_workspace, addOverview));
+        addOverview(addPage(*m_body, m_workspace));
     }
 }
 
@@ -175,32 +188,30 @@ void Inspector::addNodePages(QTabWidget& tabs) {
     const std::vector<std::string> applies = namesOn(m_workspace.topology().applies, m_element);
     std::vector<std::string> stages = namesOn(m_workspace.topology().captures, m_element);
     stages.insert(stages.end(), applies.begin(), applies.end());
-    tabs.addTab(scrolled(m_workspace, [this](Form& form) { addNodeSettings(form, m_element); }), tr("Settings"));
+    addNodeSettings(addPage(tabs, tr("Settings"), m_workspace), m_element);
     if (!stages.empty()) {
-        tabs.addTab(stagePages(m_workspace, stages, addTables), tr("Tables"));
-        tabs.addTab(stagePages(m_workspace, stages, addRuleSets), tr("Rules"));
+        addStagePages(tabs, tr("Tables"), m_workspace, stages, addTables);
+        addStagePages(tabs, tr("Rules"), m_workspace, stages, addRuleSets);
     }
     if (!applies.empty()) {
-        tabs.addTab(stagePages(m_workspace, applies, addConflictHandlers), tr("Conflicts"));
+        addStagePages(tabs, tr("Conflicts"), m_workspace, applies, addConflictHandlers);
     }
-    tabs.addTab(scrolled(m_workspace, [this](Form& form) { addNodeStatus(form, m_element); }), tr("Status"));
+    addNodeStatus(addPage(tabs, tr("Status"), m_workspace), m_element);
 }
 
 void Inspector::addWirePages(QTabWidget& tabs) {
-    tabs.addTab(scrolled(m_workspace,
-                         [this](Form& form) {
-                             addWireStatus(form, m_element);
-                             addWireSettings(form, m_element);
-                         }),
-                tr("Settings"));
-    tabs.addTab(stagePages(m_workspace, {m_element}, addTables), tr("Tables"));
-    tabs.addTab(stagePages(m_workspace, {m_element}, addRuleSets), tr("Rules"));
-    tabs.addTab(stagePages(m_workspace, {m_element}, addWireSchedule), tr("Schedule"));
+    Form& settings = addPage(tabs, tr("Settings"), m_workspace);
+    addWireStatus(settings, m_element);
+    addWireSettings(settings, m_element);
+    addTables(addPage(tabs, tr("Tables"), m_workspace), m_element);
+    addRuleSets(addPage(tabs, tr("Rules"), m_workspace), m_element);
+    addWireSchedule(addPage(tabs, tr("Schedule"), m_workspace), m_element);
 }
 
 void Inspector::addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab) {
     auto* tabs = new QTabWidget;
     tabs->setObjectName("inspectorTabs");
+    m_body->addWidget(tabs);
     (this->*addPages)(*tabs);
     for (int index = 0; keepTab && index < tabs->count(); ++index) {
         if (tabs->tabText(index) == m_lastTab) {
@@ -210,7 +221,6 @@ void Inspector::addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab) 
     m_lastTab = keepTab ? m_lastTab : QString();
     connect(tabs, &QTabWidget::currentChanged, this, [this, tabs](int index) { m_lastTab = tabs->tabText(index); });
     connect(tabs, &QTabWidget::tabBarClicked, &m_workspace.checker(), &Checker::recheck);
-    m_body->addWidget(tabs);
 }
 
 void Inspector::showProblems() {
@@ -246,8 +256,8 @@ void Inspector::showField(const std::string& element, const std::string& key, in
     if (editor == nullptr) {
         return;
     }
-    pages->show();
     reveal(editor, this);
+    pages->show();
     if (auto* cards = dynamic_cast<Cards*>(editor); cards != nullptr && item >= 0) {
         cards->open(static_cast<std::size_t>(item));
     } else {

@@ -67,8 +67,9 @@ TableRows rowsOf(const Topology& topology, const std::string& stage, const std::
 class Checklist final : public QWidget {
 public:
     Checklist(Form& form, std::string stage)
-        : m_form(form), m_stage(std::move(stage)), m_isApply(named(topology().applies, m_stage) != nullptr),
-          m_filter(new QLineEdit), m_tree(plainTable(Text::tr("Tables"), {Text::tr("Table"), Text::tr("Key")})),
+        : QWidget(&form), m_form(form), m_stage(std::move(stage)),
+          m_isApply(named(topology().applies, m_stage) != nullptr), m_filter(new QLineEdit),
+          m_tree(plainTable(Text::tr("Tables"), {Text::tr("Table"), Text::tr("Key")})),
           m_summary(paragraph({}, "muted")), m_complaint(paragraph({}, "complaint")) {
         setObjectName(toQt(m_stage + ".keys"));
         setFocusProxy(m_tree);
