@@ -90,22 +90,22 @@ void Cards::addCard(Form& list, std::size_t index) {
     texts->addWidget(title);
     texts->addWidget(remark);
     auto* header = new Header(toggle);
-    QBoxLayout* sides = row(header, 0, 2);
+    QBoxLayout* sides = row(header, 0, 5);
     sides->addWidget(toggle, 0, Qt::AlignTop);
     sides->addLayout(texts, 1);
 
     auto* card = new QFrame;
     setLook(card, isOpen ? "openCard" : "card");
+    list.addWide(card);
     QBoxLayout* parts = column(card, 6, 6);
     parts->addWidget(header);
     if (isOpen) {
         Form* body = list.inner(true);
         body->setContentsMargins(2, 0, 2, 0);
-        m_items.fill(*body, index);
         parts->addWidget(body);
+        m_items.fill(*body, index);
         parts->addWidget(makeTools(list, index));
     }
-    list.addWide(card);
     if (isOpen && std::exchange(m_revealed, m_openings) != m_openings) {
         QTimer::singleShot(0, card, [card] { reveal(card); });
     }
@@ -115,7 +115,8 @@ void Cards::addCard(Form& list, std::size_t index) {
         const Mark mark = m_items.remark ? m_items.remark(index) : Mark();
         remark->setText(mark.word);
         remark->setVisible(!mark.word.isEmpty());
-        setLook(remark, mark.tone == &Colors::error ? "complaint" : "muted");
+        const char* mild = mark.tone == &Colors::warning ? "caution" : "muted";
+        setLook(remark, mark.tone == &Colors::error ? "complaint" : mild);
     });
 }
 
