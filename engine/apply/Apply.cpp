@@ -2,6 +2,7 @@
 
 #include "engine/apply/ErrorQueue.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
@@ -14,6 +15,12 @@ using Steady = std::chrono::steady_clock;
 
 bool worse(const Condition& left, const Condition& right) {
     return std::pair(left.state, left.notice.has_value()) > std::pair(right.state, right.notice.has_value());
+}
+
+/// A retry counts as consent only where the error said that it would.
+bool asksForConsent(const ErrorEntry& entry) {
+    return notices::tableFilledHere.matches(entry.conflict.notice) ||
+           notices::tableSharedByOrigins.matches(entry.conflict.notice);
 }
 
 /// Whether another origin's changes may mend it. Where that origin shares this one's rows, any of them may be late.
@@ -280,7 +287,7 @@ std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& i
                 tried.insert(idOf(entry));
                 if (!retry) {
                     queued(entry).remove();
-                } else if (queued(entry).retry(decision)) {
+                } else if (queued(entry).retry({decision.edits, decision.method, asksForConsent(entry)})) {
                     m_advanced.insert(feedOf(entry.stream));
                 }
             }

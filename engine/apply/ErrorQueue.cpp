@@ -56,7 +56,7 @@ bool QueuedTransaction::isCopy() {
 }
 
 /// Begins a transaction of the target.
-void QueuedTransaction::replay(std::optional<ConflictMethod> method, const Visit& visit) {
+void QueuedTransaction::replay(const Decision& decision, const Visit& visit) {
     std::uint64_t index = 0;
     ChunkPtr chunk = m_target.errorChunk(m_entry->number, 0);
     if (!chunk) {
@@ -71,8 +71,9 @@ void QueuedTransaction::replay(std::optional<ConflictMethod> method, const Visit
         if (part == 0) {
             m_target.begin(m_entry->stream, m_intake.provenanceOf(*transaction));
             Terms terms = m_intake.termsOf(*transaction, m_ledger);
-            terms.complete = terms.complete || method;
-            terms.fallback = method;
+            terms.complete = terms.complete || decision.method;
+            terms.fallback = decision.method;
+            terms.consent = decision.consent;
             m_target.beginTransaction(std::move(terms));
         }
         while (const Lcr* lcr = reader.next()) {
@@ -85,12 +86,13 @@ bool QueuedTransaction::retry(const Decision& decision) {
     Progress progress = m_progress != m_ledger.progress.end() ? *m_progress : Progress();
     std::optional<Conflict> conflict;
     std::deque<std::string> bytes;
-    replay(decision.method, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
+    replay(decision, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
         if (!conflict) {
             const bool awaited = treatment != Treatment::Copy && progress.copy && !progress.copy->tables.empty() &&
                                  Intake::treatmentOf(lcr, {}, progress) == Treatment::Lenient;
-            conflict = m_target.execute(decision.edits.empty() ? lcr : edited(lcr, index, decision.edits, bytes),
-                                        awaited ? Treatment::Lenient : treatment);
+            conflict =
+                m_intake.execute(m_target, decision.edits.empty() ? lcr : edited(lcr, index, decision.edits, bytes),
+                                 awaited ? Treatment::Lenient : treatment, decision.consent);
             progress.messages += messagesIn(lcr);
             Intake::followUp(lcr, progress);
         }
@@ -135,24 +137,24 @@ ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count)
     std::optional<std::uint64_t> failing;
     std::optional<std::uint64_t> suspect;
     bool suspectMetRow = false;
-    replay(std::nullopt, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
+    replay({}, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
         if (const auto* row = std::get_if<RowChange>(&lcr);
             !failing && !suspectMetRow && tableOf(lcr) == m_entry->conflict.table) {
             suspectMetRow =
                 row != nullptr && row->operation == Operation::Insert && !m_target.currentRow(*row).values().empty();
             suspect = suspectMetRow ? index : suspect.value_or(index);
         }
-        if (!failing && m_target.execute(lcr, treatment)) {
+        if (!failing && m_intake.execute(m_target, lcr, treatment, false)) {
             failing = index;
         }
     });
-    if (!failing && (m_target.endTransaction() || notices::tableFilledHere.matches(m_entry->conflict.notice))) {
+    if (!failing && m_target.endTransaction()) {
         failing = suspect;
     }
     m_target.rollback();
 
     ErrorDetail detail;
-    replay(std::nullopt, [&](const Lcr& lcr, std::uint64_t index, Treatment /*treatment*/) {
+    replay({}, [&](const Lcr& lcr, std::uint64_t index, Treatment /*treatment*/) {
         detail.total += messagesIn(lcr);
         if (messagesIn(lcr) > 0 && ((index >= from && detail.changes.size() < count) || index == failing)) {
             detail.changes.push_back(detailOf(m_target, lcr));

@@ -11,6 +11,7 @@ public:
     struct Decision {
         std::vector<ValueEdit> edits;
         std::optional<ConflictMethod> method;
+        bool consent = false; ///< As in Terms.
     };
 
     QueuedTransaction(Target& target, Ledger& ledger, Intake& intake, std::uint64_t number);
@@ -28,7 +29,7 @@ public:
 private:
     using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, Treatment treatment)>;
 
-    void replay(std::optional<ConflictMethod> method, const Visit& visit);
+    void replay(const Decision& decision, const Visit& visit);
 
     Target& m_target;
     Ledger& m_ledger;

@@ -141,8 +141,8 @@ void Group::stopAt(Scn scn, const ChunkHeader& header) {
 }
 
 std::optional<Conflict> Group::execute(const Lcr& lcr, const TransactionHeader& transaction) {
-    std::optional<Conflict> conflict = m_context.intake.objectionTo(lcr);
-    conflict = conflict ? conflict : m_context.target.execute(lcr, Intake::treatmentOf(lcr, transaction, m_progress));
+    std::optional<Conflict> conflict =
+        m_context.intake.execute(m_context.target, lcr, Intake::treatmentOf(lcr, transaction, m_progress), false);
     m_progress.messages += messagesIn(lcr);
     Intake::followUp(lcr, m_progress);
     return conflict;

@@ -2,6 +2,7 @@
 
 #include "engine/support/Bytes.h"
 #include "engine/support/notices/Networks.h"
+#include "engine/support/notices/Replication.h"
 
 #include <algorithm>
 
@@ -62,13 +63,32 @@ Terms Intake::termsOf(const TransactionHeader& transaction, const Ledger& ledger
     return terms;
 }
 
-std::optional<Conflict> Intake::objectionTo(const Lcr& lcr) {
-    const auto* change = m_origin.cyclic ? std::get_if<SchemaChange>(&lcr) : nullptr;
-    if (change == nullptr || change->after || change->before->type != ObjectType::Table ||
-        !m_deletions.fills(change->before->name)) {
-        return std::nullopt;
+std::optional<Conflict> Intake::execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent) {
+    const auto* schema = m_origin.cyclic && !consent ? std::get_if<SchemaChange>(&lcr) : nullptr;
+    if (schema != nullptr && !schema->after && schema->before->type == ObjectType::Table &&
+        m_deletions.fills(schema->before->name)) {
+        return Conflict{schema->before->name, notices::tableFilledHere(schema->before->name, m_origin.node)};
     }
-    return Conflict{change->before->name, notices::tableFilledHere(change->before->name, m_origin.node)};
+
+    const auto misfits = [](const std::optional<Conflict>& conflict) {
+        return conflict &&
+               (notices::columnMissing.matches(conflict->notice) || notices::tableMissing.matches(conflict->notice));
+    };
+    std::optional<Conflict> conflict = target.execute(lcr, treatment); // These two conflicts leave no trace.
+    const auto* row = m_origin.cyclic && misfits(conflict) ? std::get_if<RowChange>(&lcr) : nullptr;
+    for (bool fresh = false; row != nullptr && misfits(conflict) && !fresh;) {
+        if (fresh = !m_refitting || m_refitting->first != row->table->id(); fresh) {
+            m_refitting.emplace(row->table->id(), Refitting(*row->table, m_deletions.alterations()));
+        }
+        if (m_refitting->second.possible()) {
+            const std::optional<RowChange> refitted = m_refitting->second.refitted(*row);
+            conflict = refitted ? target.execute(*refitted, treatment) : std::nullopt;
+        }
+        if (misfits(conflict)) {
+            m_refitting.reset();
+        } // The table may have been altered again.
+    }
+    return conflict;
 }
 
 Treatment Intake::treatmentOf(const Lcr& lcr, const TransactionHeader& transaction, const Progress& progress) {

@@ -2,6 +2,7 @@
 
 #include "engine/apply/ApplyPlan.h"
 #include "engine/apply/LocalChanges.h"
+#include "engine/apply/Refitting.h"
 #include "engine/database/Target.h"
 #include "engine/rules/RuleFilter.h"
 
@@ -24,8 +25,10 @@ public:
     /// one of the target's.
     [[nodiscard]] TransactionHeader provenanceOf(const TransactionHeader& transaction) const;
     Terms termsOf(const TransactionHeader& transaction, const Ledger& ledger);
-    /// The conflict that dropping a table is, where this node's application fills it too.
-    std::optional<Conflict> objectionTo(const Lcr& lcr);
+    /// Target::execute(), with regard for what this node's application has done to the table. Only `consent` lets an
+    /// origin
+    /// drop one that it fills too.
+    std::optional<Conflict> execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent);
 
     [[nodiscard]] static Treatment treatmentOf(const Lcr& lcr, const TransactionHeader& transaction,
                                                const Progress& progress);
@@ -40,6 +43,7 @@ private:
     RuleFilter m_originColumn;
     LocalChanges m_changedSinceCopy;
     LocalChanges m_deletions;
+    std::optional<std::pair<std::uint64_t, Refitting>> m_refitting; ///< For the last shape that needed one.
 };
 
 /// Adds tables of the origin, or with none all, to the copy that `progress` asks for. A copy under way begins again.

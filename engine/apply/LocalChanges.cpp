@@ -44,9 +44,7 @@ void LocalChanges::scan(OriginLane& lane, Position& from, const Visit& visit) co
             const bool counts = transaction->scn > from.scn &&
                                 std::count(transaction->path.begin(), transaction->path.end(), m_origin) == 0;
             while (const Lcr* lcr = counts ? reader.next() : nullptr) {
-                if (const auto* row = std::get_if<RowChange>(lcr)) {
-                    visit(*row);
-                }
+                visit(*lcr);
             }
         }
         from = chunk.header().copy ? Position{chunk.header().through, 0} : chunk.header().end();
@@ -65,7 +63,11 @@ void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
         }
     }
     for (std::size_t i = 0; i < m_lanes.size(); ++i) {
-        scan(*m_lanes[i], m_positions[i], [this](const RowChange& change) { note(change); });
+        scan(*m_lanes[i], m_positions[i], [this](const Lcr& lcr) {
+            if (const auto* row = std::get_if<RowChange>(&lcr)) {
+                note(*row);
+            }
+        });
     }
 }
 
@@ -126,8 +128,24 @@ bool LocalChanges::fills(const std::string& table) {
     awaitLook();
     for (OriginLane* lane : m_lanes) {
         Position from;
-        scan(*lane, from,
-             [&](const RowChange& change) { found = found || sql::sameName(change.table->name(), table); });
+        scan(*lane, from, [&](const Lcr& lcr) {
+            found = found || (std::holds_alternative<RowChange>(lcr) && sql::sameName(tableOf(lcr), table));
+        });
+    }
+    return found;
+}
+
+std::vector<SchemaChange> LocalChanges::alterations() {
+    std::vector<SchemaChange> found;
+    awaitLook();
+    for (OriginLane* lane : m_lanes) {
+        Position from;
+        scan(*lane, from, [&](const Lcr& lcr) {
+            if (const auto* change = std::get_if<SchemaChange>(&lcr);
+                change != nullptr && change->before && change->after) {
+                found.push_back(*change);
+            }
+        });
     }
     return found;
 }

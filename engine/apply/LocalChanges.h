@@ -35,9 +35,11 @@ public:
     std::optional<StoredRow> deleted(const TableShape& table, const Row& row, const std::string& column);
     /// Whether any change that the captures still keep, seen or not, is to this table. Under the write lock.
     bool fills(const std::string& table);
+    /// All the alterations that they keep, in order. Under the write lock.
+    std::vector<SchemaChange> alterations();
 
 private:
-    using Visit = std::function<void(const RowChange&)>;
+    using Visit = std::function<void(const Lcr&)>;
 
     void awaitLook();
     void scan(OriginLane& lane, Position& from, const Visit& visit) const;

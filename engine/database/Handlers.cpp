@@ -65,11 +65,13 @@ Handlers::Handlers(const std::vector<ConflictHandler>& handlers, const TableShap
     const auto add = [&](const ConflictHandler& spec) {
         Handler handler{spec.method, {}, spec.columns.empty()};
         for (std::size_t i = 0; i < names.size(); ++i) {
-            if (handler.wholeRow || std::any_of(spec.columns.begin(), spec.columns.end(),
-                                                [&](const std::string& name) { return sql::fits(names[i], name); })) {
+            const bool ranking = ranks(spec.method) && sql::folded(names[i]) == sql::folded(spec.by);
+            if (handler.wholeRow || ranking ||
+                std::any_of(spec.columns.begin(), spec.columns.end(),
+                            [&](const std::string& name) { return sql::fits(names[i], name); })) {
                 handler.columns.push_back(i);
             }
-            handler.by = ranks(spec.method) && sql::folded(names[i]) == sql::folded(spec.by) ? i : handler.by;
+            handler.by = ranking ? i : handler.by;
         }
         std::sort(handler.columns.begin(), handler.columns.end(), [&](std::size_t left, std::size_t right) {
             return sql::folded(names[left]) < sql::folded(names[right]);

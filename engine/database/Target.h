@@ -62,6 +62,7 @@ struct Terms {
     Time now;
     bool complete = true; ///< All that its origin had applied before it is here too, so a missing row is not just late.
     std::optional<ConflictMethod> fallback; ///< For what no handler decides.
+    bool consent = false;                   ///< A person has asked for it after seeing it fail.
     /// One column of the row with this key, as it was when this node's application deleted it. May be null.
     std::function<std::optional<StoredRow>(const TableShape&, const Row&, const std::string& column)> deletedHere;
 };

@@ -52,4 +52,10 @@ inline const NoticeKind editWrong{
     "edit_wrong", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%2\" is not a value for column \"%1\" of that change."),
     QT_TRANSLATE_NOOP("Engine", "Give a number in digits, and bytes in hexadecimal.")};
 
+inline const NoticeKind tableSharedByOrigins{
+    "table_shared_by_origins", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Origin \"%2\" dropped or rebuilt table \"%1\", which \"%3\" also fills."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Retry the error to delete only this origin's rows and go on, or delete it to keep them.")};
+
 } // namespace redoweave::notices

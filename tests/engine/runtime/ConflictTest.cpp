@@ -131,6 +131,16 @@ private slots:
         QCOMPARE(f.snapshot().applies.at("b_apply").conflicts, 0U);
     }
 
+    void theRankingColumnGoesWithItsList() {
+        Fixture f("a>b", "a", "b", stock);
+        f.set("b_apply", "conflicts = [{ table = 't', columns = ['name'], method = 'maximum', by = 'at' }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("b", "UPDATE t SET name = 'mine', count = 1, at = 1");
+        f.sql("a", "UPDATE t SET name = 'theirs', at = 2");
+        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.rows("b", "SELECT * FROM t"), "1,'theirs',1,2");
+    }
+
     void aDifferentRowInACopyIsAConflictToo() {
         Fixture f("a>b", "a", "b", stock);
         createDatabase(f.database("b"), std::string(stock) + "; UPDATE t SET at = -1");

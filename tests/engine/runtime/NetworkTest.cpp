@@ -1,6 +1,8 @@
 #include "tests/engine/runtime/Fixture.h"
 #include "tests/support/Suite.h"
 
+#include <fmt/core.h>
+
 using namespace redoweave;
 using namespace redoweave::test;
 using namespace std::chrono_literals;
@@ -214,6 +216,73 @@ private slots:
         QCOMPARE(f.rows("c", "SELECT * FROM t") + f.errors(), "2,'a' 4,'b'");
     }
 
+    void rowsCrossAnAlterationOnItsWay_data() {
+        QTest::addColumn<QString>("alteration");
+        QTest::newRow("a renamed column") << "ALTER TABLE t RENAME v TO w";
+        QTest::newRow("a dropped column") << "ALTER TABLE t DROP v";
+        QTest::newRow("several") << "ALTER TABLE t RENAME TO r; ALTER TABLE r ADD x; ALTER TABLE r RENAME id TO k";
+    }
+
+    void rowsCrossAnAlterationOnItsWay() {
+        QFETCH(QString, alteration);
+        Fixture f("a>b b>a", "a b", "a b", items + fill(1, 2));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flipAll("a_to_b b_to_a", false);
+        f.sql("a", alteration.toStdString());
+        f.sql("b", fill(3, 3) + "UPDATE t SET v = 0 WHERE id = 1; DELETE FROM t WHERE id = 2");
+        f.flipAll("a_to_b b_to_a", true);
+        QCOMPARE(f.mismatch(), "");
+    }
+
+    void anAlterationThatWouldRuinTheSchemaIsRefused() {
+        Fixture f("a>b", "a", "b", items + fill(1, 1));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("b", "ALTER TABLE t ADD w");
+        f.sql("a", "ALTER TABLE t RENAME v TO w");
+        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.rows("b", "SELECT id, v, w FROM t") + " " + f.errors(), "1,'row 1',NULL t change_refused");
+    }
+
+    void eachOriginKeepsItsOwnValuesThroughAnUpgrade_data() {
+        QTest::addColumn<QString>("upgrade"); // Made at a and then at b, with the node's name for %1.
+        QTest::addColumn<QString>("table");
+        const auto row = [](const char* name, const char* upgrade, const char* table = "t") {
+            QTest::newRow(name) << upgrade << table;
+        };
+        row("a name is used again", "ALTER TABLE t RENAME v TO old; ALTER TABLE t ADD v DEFAULT '%1'");
+        row("a column is added again", "ALTER TABLE t DROP v; ALTER TABLE t ADD v DEFAULT '%1'");
+        row("defaults differ", "ALTER TABLE t ADD z NOT NULL DEFAULT '%1'");
+        row("a required column goes", "ALTER TABLE t DROP v; INSERT INTO t(id) VALUES (length('%1') + 7)");
+        row("the table is renamed", "CREATE INDEX i ON t(v); ALTER TABLE t RENAME TO r; UPDATE r SET v = '%1'", "r");
+        row("a rebuild", "CREATE TABLE n(id INTEGER PRIMARY KEY, v NOT NULL, w); INSERT INTO n SELECT *, '%1' FROM t; "
+                         "DROP TABLE t; ALTER TABLE n RENAME TO t");
+    }
+
+    void eachOriginKeepsItsOwnValuesThroughAnUpgrade() {
+        QFETCH(QString, upgrade);
+        QFETCH(QString, table);
+        Fixture f("a>c b>c", "a b", "c", "CREATE TABLE t(id INTEGER PRIMARY KEY, v NOT NULL);" + fill(1, 2));
+        f.set("c_apply", "origin_column = 'shop'");
+        QCOMPARE(f.restart(), Passage::Reached);
+        for (const char* node : {"a", "b"}) {
+            f.sql(node, upgrade.arg(node).toStdString());
+            if (f.settle() == Passage::Blocked && upgrade.contains("DROP TABLE")) {
+                QCOMPARE(f.errors(), "t table_shared_by_origins");
+                f.engine().ask(command::SettleErrors{});
+            }
+            QCOMPARE(f.settle(), Passage::Reached);
+        }
+        const std::string name = table.toStdString();
+        const std::string columns =
+            f.rows("a", "SELECT group_concat(name) FROM pragma_table_info('" + name + "')").remove("'").toStdString();
+        for (const std::string node : {"a", "b"}) {
+            QCOMPARE(f.rows("c", fmt::format("SELECT {} FROM {} WHERE shop = '{}' ORDER BY id", columns, name, node)),
+                     f.rows(node, "SELECT * FROM " + name));
+        }
+        QCOMPARE(f.rows("c", "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB '_redo*'"),
+                 "'" + table + "'");
+    }
+
     void consolidatedOriginsChangeTheirSchemasOneByOne() {
         Fixture f(
             "a>hub b>hub hub>c", "a b", "c",
@@ -226,7 +295,7 @@ private slots:
         QCOMPARE(f.settle(), Passage::Reached);
         f.sql("b", "INSERT INTO t VALUES (2, 2, 2); UPDATE t SET v = 7 WHERE id = 1");
         QCOMPARE(settledRows(f, "c", "SELECT shop, id, w, old, paid FROM t ORDER BY 1, 2"),
-                 "'a',1,1,1,0 'a',2,2,NULL,9 'b',1,7,1,0 'b',2,2,2,0");
+                 "'a',1,1,NULL,0 'a',2,2,NULL,9 'b',1,7,1,0 'b',2,2,2,0");
         f.sql("b", upgrade + "DELETE FROM t WHERE w = 2");
         QCOMPARE(settledRows(f, "c", "SELECT * FROM t ORDER BY shop, id"), "1,1,'a',0 2,2,'a',9 1,7,'b',0");
 

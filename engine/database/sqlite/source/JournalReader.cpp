@@ -2,6 +2,7 @@
 
 #include "engine/database/sqlite/pages/Record.h"
 #include "engine/model/ChunkReader.h"
+#include "engine/model/Renaming.h"
 #include "engine/support/Error.h"
 #include "engine/support/Sqlite.h"
 
@@ -12,22 +13,6 @@ namespace {
 
 bool isTable(const std::optional<SchemaObject>& object, const std::string& name) {
     return object && object->type == ObjectType::Table && sql::sameName(object->name, name);
-}
-
-/// Gives columns the names that an alteration does. A dropped one gets none.
-void follow(const SchemaChange& alteration, std::vector<std::string>& names) {
-    for (std::string& name : names) {
-        const std::vector<Column>& old = alteration.before->columns;
-        const auto column =
-            std::find_if(old.begin(), old.end(), [&](const Column& each) { return sql::sameName(each.name, name); });
-        const auto& sources = alteration.columnSources;
-        const auto now = std::find(sources.begin(), sources.end(), static_cast<std::size_t>(column - old.begin()));
-        if (column != old.end()) {
-            name = now != sources.end()
-                       ? alteration.after->columns[static_cast<std::size_t>(now - sources.begin())].name
-                       : "";
-        }
-    }
 }
 
 std::optional<std::size_t> indexIn(const std::vector<std::string>& names, const std::string& name) {
@@ -104,7 +89,7 @@ JournalReader::Projection JournalReader::projectionOf(const TableShape& shape, s
             if (!change.after) {
                 return {};
             }
-            follow(change, names);
+            followAlteration(change, names);
             table = change.after->name;
         }
     }
@@ -112,7 +97,7 @@ JournalReader::Projection JournalReader::projectionOf(const TableShape& shape, s
     std::vector<std::string> renamed = names;
     for (const SchemaChange& change : m_net) {
         if (change.before && change.after && (isTable(change.before, table) || isTable(change.after, table))) {
-            follow(change, renamed);
+            followAlteration(change, renamed);
             table = change.after->name;
         } else if (!change.before && isTable(change.after, table) && !creates(table)) {
             return {};

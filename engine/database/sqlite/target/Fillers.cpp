@@ -24,6 +24,11 @@ void Fillers::renameTable(const std::string& from, const std::string& to) {
         .run();
 }
 
+void Fillers::leave(const std::string& table, const std::string& origin) {
+    m_database.prepare("DELETE FROM _redoweave_table WHERE name = ? AND origin = ?").with(table, origin).run();
+    m_database.prepare("DELETE FROM _redoweave_column WHERE table_name = ? AND origin = ?").with(table, origin).run();
+}
+
 void Fillers::forgetTable(const std::string& table) {
     m_database.prepare("DELETE FROM _redoweave_table WHERE name = ?").with(table).run();
     m_database.prepare("DELETE FROM _redoweave_column WHERE table_name = ?").with(table).run();

@@ -16,6 +16,7 @@ public:
     void note(const std::string& table, const std::string& origin);
     std::vector<std::string> of(const std::string& table);
     void renameTable(const std::string& from, const std::string& to);
+    void leave(const std::string& table, const std::string& origin);
     void forgetTable(const std::string& table);
 
     /// The table's name for a column that the origin still calls `name`, if it has another.

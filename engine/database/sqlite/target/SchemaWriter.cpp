@@ -1,31 +1,17 @@
 #include "engine/database/sqlite/target/SchemaWriter.h"
 
+#include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
+#include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
+#include "engine/support/notices/Storage.h"
 
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <algorithm>
+
 namespace redoweave::sqlite {
-namespace {
-
-/// Turns a pragma on for its lifetime.
-class Switched {
-public:
-    Switched(sql::Database& database, const std::string& pragma)
-        : m_database(database), m_off("PRAGMA " + pragma + " = OFF") {
-        database.execute("PRAGMA " + pragma + " = ON");
-    }
-    ~Switched() { sqlite3_exec(m_database.handle(), m_off.c_str(), nullptr, nullptr, nullptr); }
-    Switched(const Switched&) = delete;
-    Switched& operator=(const Switched&) = delete;
-
-private:
-    sql::Database& m_database;
-    std::string m_off;
-};
-
-} // namespace
 
 bool SchemaWriter::exists(const std::string& name, bool trigger) {
     return m_database
@@ -34,77 +20,47 @@ bool SchemaWriter::exists(const std::string& name, bool trigger) {
         .step();
 }
 
-bool SchemaWriter::hasColumn(const std::string& table, const std::string& name) {
-    return m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE")
-        .with(table, name)
-        .step();
-}
-
-std::vector<std::string> SchemaWriter::others(const std::string& table, bool withFollowers) {
-    std::vector<std::string> origins = m_fillers.of(table);
-    std::erase_if(origins, [&](const std::string& origin) {
-        return origin == m_origin || (!withFollowers && m_followers.contains(origin));
-    });
-    return origins;
-}
-
-void SchemaWriter::requireUnshared(const std::string& table, bool withFollowers) {
-    if (const std::vector<std::string> origins = others(table, withFollowers); !origins.empty()) {
-        throw Error(notices::tableShared(table, m_origin, origins.front()));
-    }
-}
-
 void SchemaWriter::write(const SchemaChange& change) {
-    if (change.before && change.after) {
-        alter(change);
-    } else if (change.after) {
-        create(*change.after);
-    } else {
-        drop(*change.before);
+    m_database.execute("SAVEPOINT schema_change");
+    try {
+        if (change.before && change.after) {
+            alter(change);
+        } else if (change.after) {
+            create(*change.after);
+        } else {
+            drop(*change.before);
+        }
+    } catch (const Error&) {
+        sqlite3_exec(m_database.handle(),
+                     "PRAGMA writable_schema = ON; ROLLBACK TO schema_change; RELEASE schema_change", nullptr, nullptr,
+                     nullptr);
+        sqlite3_exec(m_database.handle(), "PRAGMA writable_schema = RESET", nullptr, nullptr, nullptr);
+        throw;
     }
-}
-
-/// A virtual table is only a row of the schema: its data arrives in ordinary tables, and we may not have its module.
-void SchemaWriter::editSchemaTable(const std::string& statement, const SchemaObject& object) {
-    {
-        const Switched writable(m_database, "writable_schema");
-        m_database.prepare(statement).with(object.name, object.sql).run();
-        m_database.execute(
-            fmt::format("PRAGMA main.schema_version = {}", m_database.integer("PRAGMA main.schema_version") + 1));
-    }
-    m_database.execute("PRAGMA writable_schema = RESET");
+    m_database.execute("RELEASE schema_change");
 }
 
 void SchemaWriter::create(const SchemaObject& object) {
     if (object.type == ObjectType::Index) {
         createIndex(object);
     } else if (exists(object.name, object.type == ObjectType::Trigger)) {
-        addMissingColumns(object);
+        if (object.type == ObjectType::Table &&
+            !m_fillers.of(object.name).empty()) { // One that the user made is left alone.
+            shared(object.name).addMissingColumns(object);
+        }
     } else if (object.type == ObjectType::VirtualTable) {
-        editSchemaTable("INSERT INTO main.sqlite_schema VALUES ('table', ?1, ?1, 0, ?2)", object);
+        // It is only a row of the schema: its data arrives in ordinary tables, and we may not have its module.
+        editSchemaTable(m_database, "INSERT INTO main.sqlite_schema VALUES ('table', ?1, ?1, 0, ?2)", object.name,
+                        object.sql);
     } else {
         m_database.prepare(object.sql).run();
     }
     if (object.type == ObjectType::Table) {
-        m_fillers.note(object.name, m_origin);
+        m_fillers.note(object.name, m_author.origin);
     }
 }
 
-/// For an origin with a later schema than the others, or rules that now keep more. A table that the user made is left
-/// alone.
-void SchemaWriter::addMissingColumns(const SchemaObject& table) {
-    if (table.type != ObjectType::Table || m_fillers.of(table.name).empty()) {
-        return;
-    }
-    for (const Column& column : table.columns) {
-        if (!hasColumn(table.name, m_fillers.aliasOf(table.name, m_origin, column.name).value_or(column.name))) {
-            m_database.prepare(fmt::format("ALTER TABLE main.{} ADD COLUMN {}", sql::quoted(table.name), column.sql))
-                .run();
-        }
-    }
-}
-
-/// Rules can make several tables of one, so an index whose name is taken on another table gets its own table's added.
+/// Origins may use one name for indexes on different tables. The later one then gets its table's name added.
 std::optional<std::string> SchemaWriter::nameOfIndex(const SchemaObject& index) {
     sql::Statement row =
         m_database.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'index' AND tbl_name = ?2 COLLATE NOCASE "
@@ -129,12 +85,22 @@ void SchemaWriter::createIndex(const SchemaObject& index) {
 void SchemaWriter::drop(const SchemaObject& object) {
     if (object.type == ObjectType::VirtualTable) {
         editSchemaTable(
+            m_database,
             "DELETE FROM main.sqlite_schema WHERE type = 'table' AND rootpage = 0 AND name = ?1 AND ?2 NOTNULL",
-            object);
+            object.name, object.sql);
         return;
     }
     if (object.type == ObjectType::Table) {
-        requireUnshared(object.name, true);
+        SharedTable table = shared(object.name);
+        if (const std::vector<std::string> others = table.others(true);
+            !others.empty() && !m_author.originColumn.empty()) {
+            if (!m_author.consent) {
+                throw Error(notices::tableSharedByOrigins(object.name, m_author.origin, others.front()));
+            }
+            table.leave();
+            return;
+        }
+        table.requireUnshared(true);
         m_fillers.forgetTable(object.name);
     }
     if (const std::optional<std::string> name = object.type == ObjectType::Index ? nameOfIndex(object) : object.name) {
@@ -142,69 +108,64 @@ void SchemaWriter::drop(const SchemaObject& object) {
     }
 }
 
-void SchemaWriter::dropColumn(const std::string& table, const std::string& name) {
-    const std::string column = m_fillers.aliasOf(table, m_origin, name).value_or(name);
-    if (!hasColumn(table, column)) {
-        return;
-    }
-    const std::vector<std::string> origins = others(table, false);
-    if (std::all_of(origins.begin(), origins.end(),
-                    [&](const std::string& origin) { return m_fillers.hasDropped(table, origin, column); })) {
-        m_fillers.forgetColumn(table, column);
-        m_database.prepare(fmt::format("ALTER TABLE main.{} DROP COLUMN {}", sql::quoted(table), sql::quoted(column)))
-            .run();
-        return;
-    }
-    // It stays for the others, so this origin's rows must be able to do without it.
-    if (m_database
-            .prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE "
-                     "AND \"notnull\" AND dflt_value ISNULL AND NOT hidden")
-            .with(table, column)
-            .step()) {
-        requireUnshared(table, false);
-    }
-    m_fillers.setDropped(table, m_origin, column, true);
-}
-
-void SchemaWriter::take(const AlterStep& step, const std::string& table) {
-    bool needed = false;
-    if (step.kind == AlterStep::Kind::DropColumn) {
-        dropColumn(table, step.from);
-    } else if (step.kind == AlterStep::Kind::AddColumn) {
-        m_fillers.setDropped(table, m_origin, step.to, false);
-        needed = !hasColumn(table, step.to);
-    } else if (step.kind == AlterStep::Kind::RenameTable) {
-        if (needed = exists(step.from) || !exists(step.to); needed) {
-            requireUnshared(step.from, false);
-            m_fillers.renameTable(step.from, step.to);
+bool SchemaWriter::isNeeded(const AlterStep& step, const SchemaChange& change) {
+    const std::vector<Column>& columns = change.after->columns;
+    switch (step.kind) {
+    case AlterStep::Kind::DropColumn:
+        shared(change.after->name).dropColumn(*change.before, step.from);
+        return false;
+    case AlterStep::Kind::RenameColumn:
+        return shared(change.after->name).renameColumn(*change.before, step.from, step.to);
+    case AlterStep::Kind::AddColumn:
+        return shared(change.after->name)
+            .addColumn(*std::find_if(columns.begin(), columns.end(),
+                                     [&](const Column& column) { return column.name == step.to; }));
+    default:
+        if (!exists(step.from) && exists(step.to)) {
+            return false;
         }
-    } else if (m_fillers.aliasOf(table, m_origin, step.from) && !hasColumn(table, step.from)) {
-        m_fillers.renameAliased(table, m_origin, step.from, step.to);
-    } else if (needed = hasColumn(table, step.from) || !hasColumn(table, step.to); needed) {
-        m_fillers.renameColumn(table, others(table, true), step.from, step.to);
-    }
-    if (needed) {
-        m_database.prepare(step.sql).run();
+        shared(step.from).requireUnshared(false);
+        m_fillers.renameTable(step.from, step.to);
+        return true;
     }
 }
 
 void SchemaWriter::alter(const SchemaChange& change) {
-    // The rows are still the old ones, and a view may be broken at the origin too: neither may stop the statement.
+    // An origin that renames a shared table takes its rows along, and the last one to do so leaves nothing behind.
+    const std::string& from = change.before->name;
+    if (!m_author.originColumn.empty() && !sql::sameName(from, change.after->name) && exists(from) &&
+        (exists(change.after->name) || !shared(from).others(true).empty())) {
+        create(*change.after);
+        shared(from).copyRowsFor(change);
+        if (!shared(from).leave()) {
+            drop(*change.before);
+        }
+        return;
+    }
+
+    // The rows are still the old ones, and a view may be broken at the origin too: neither may stop a statement.
     const Switched unchecked(m_database, "ignore_check_constraints");
-    const Switched tolerant(m_database, "writable_schema");
     for (const AlterStep& step : stepsOf(change)) {
-        take(step, change.after->name);
+        const Switched tolerant(m_database, "writable_schema");
+        if (isNeeded(step, change)) {
+            m_database.prepare(step.sql).run();
+        }
+    }
+    try { // So tolerant, SQLite would also write a definition that it can never read again.
+        m_database.execute("PRAGMA writable_schema = RESET; SELECT 1 FROM main.sqlite_schema LIMIT 1");
+    } catch (const Error& error) {
+        throw notices::databaseDamaged.matches(error.notice())
+            ? Error(notices::changeRefused(change.after->name, error.notice().arguments.back()))
+            : error;
     }
 }
 
-bool SchemaWriter::beginCopyOf(const std::string& table, bool replace, const std::string& originColumn) {
-    const std::string rows = fmt::format(
-        "FROM main.{0} WHERE {1}", sql::quoted(table),
-        originColumn.empty() ? "?1 NOTNULL" : sql::quoted(table) + "." + sql::quoted(originColumn) + " = ?1");
-    if (replace && (!originColumn.empty() || others(table, true).empty())) {
-        m_database.prepare("DELETE " + rows).with(m_origin).run();
+bool SchemaWriter::beginCopyOf(const std::string& table, bool replace) {
+    const std::string rows = shared(table).originsRows();
+    if (replace && (!m_author.originColumn.empty() || shared(table).others(true).empty())) {
+        m_database.prepare("DELETE " + rows).with(m_author.origin).run();
     }
-    return m_database.prepare("SELECT 1 " + rows).with(m_origin).step();
+    return m_database.prepare("SELECT 1 " + rows).with(m_author.origin).step();
 }
 
 void SchemaWriter::write(const CounterChange& change) {
@@ -224,7 +185,7 @@ void SchemaWriter::write(const CounterChange& change) {
         return;
     }
     // Only a table's sole origin may set its counter back.
-    const bool onlyRaise = change.after >= change.before || !others(change.table, true).empty();
+    const bool onlyRaise = change.after >= change.before || !shared(change.table).others(true).empty();
     m_database.cached("UPDATE main.sqlite_sequence SET seq = iif(?3, max(seq, ?2), ?2) WHERE name = ?1 COLLATE NOCASE")
         .with(change.table, change.after, onlyRaise)
         .run();

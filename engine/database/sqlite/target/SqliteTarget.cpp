@@ -183,7 +183,7 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
     if (m_journal) {
         m_journal->watch(table);
     }
-    const bool hasRows = schemaWriter().beginCopyOf(table, treatment == Treatment::Replace, m_apply.originColumn);
+    const bool hasRows = schemaWriter().beginCopyOf(table, treatment == Treatment::Replace);
     m_bookkeeping.beginCopyOf(m_stream.id, table, !hasRows);
     if (hasRows) {
         TableWriter(m_database, m_bookkeeping, shapeOf(*change.after), m_stream, m_apply).noteExistingRows();

@@ -43,7 +43,10 @@ public:
 
 private:
     Resolver& writerFor(const TableShape& shape);
-    SchemaWriter schemaWriter() { return {m_database, m_stream.origin, m_context.followers[m_stream.origin]}; }
+    SchemaWriter schemaWriter() {
+        return {m_database,
+                {m_stream.origin, m_apply.originColumn, m_context.followers[m_stream.origin], m_terms.consent}};
+    }
     std::int64_t schemaVersion();
     std::optional<Notice> write(const RowChange& change, Treatment treatment);
     void write(const SchemaChange& change, Treatment treatment);

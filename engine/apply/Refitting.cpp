@@ -1,0 +1,61 @@
+#include "engine/apply/Refitting.h"
+
+#include "engine/model/Renaming.h"
+#include "engine/support/Sqlite.h"
+
+#include <algorithm>
+
+namespace redoweave {
+
+Refitting::Refitting(const TableShape& old, const std::vector<SchemaChange>& alterations) {
+    const auto first = std::find_if(alterations.rbegin(), alterations.rend(), [&](const SchemaChange& alteration) {
+        const std::vector<std::string> columns = shapeOf(*alteration.before).columns();
+        return sql::sameName(alteration.before->name, old.name()) &&
+               std::is_permutation(columns.begin(), columns.end(), old.columns().begin(), old.columns().end());
+    });
+    if (first == alterations.rend()) {
+        return;
+    }
+    std::string table = old.name();
+    std::vector<std::string> names = old.columns();
+    for (auto alteration = std::prev(first.base()); alteration != alterations.end(); ++alteration) {
+        if (sql::sameName(alteration->before->name, table)) {
+            followAlteration(*alteration, names);
+            table = alteration->after->name;
+        }
+    }
+
+    std::vector<std::string> columns;
+    std::vector<std::size_t> key;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (names[i].empty()) {
+            continue;
+        }
+        if (std::count(old.key().begin(), old.key().end(), i) > 0) {
+            key.push_back(columns.size());
+        }
+        columns.push_back(names[i]);
+        m_sources.push_back(i);
+    }
+    if (key.size() < old.key().size()) {
+        m_sources.clear();
+    }
+    m_shape = {table, std::move(columns), std::move(key)};
+}
+
+std::optional<RowChange> Refitting::refitted(const RowChange& change) const {
+    RowChange result{change.operation, &m_shape, change.rowid};
+    bool changes = change.operation != Operation::Update;
+    for (const std::size_t source : m_sources) {
+        if (!change.before.empty()) {
+            result.before.push_back(change.before[source]);
+        }
+        if (!change.after.empty()) {
+            result.after.push_back(change.after[source]);
+        }
+        changes = changes || (change.after[source].known() && change.after[source] != change.before[source]);
+    }
+    return changes ? std::optional(std::move(result)) : std::nullopt;
+}
+
+} // namespace redoweave

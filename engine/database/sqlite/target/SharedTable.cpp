@@ -1,0 +1,175 @@
+#include "engine/database/sqlite/target/SharedTable.h"
+
+#include "engine/support/Error.h"
+#include "engine/support/TableDefinition.h"
+#include "engine/support/notices/Replication.h"
+
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+#include <algorithm>
+
+namespace redoweave::sqlite {
+
+Switched::Switched(sql::Database& database, const std::string& pragma)
+    : m_database(database), m_off("PRAGMA " + pragma + " = OFF") {
+    database.execute("PRAGMA " + pragma + " = ON");
+}
+
+Switched::~Switched() {
+    sqlite3_exec(m_database.handle(), m_off.c_str(), nullptr, nullptr, nullptr);
+}
+
+void editSchemaTable(sql::Database& database, const std::string& statement, const std::string& name,
+                     const std::string& text) {
+    {
+        const Switched writable(database, "writable_schema");
+        database.prepare(statement).with(name, text).run();
+        database.execute(
+            fmt::format("PRAGMA main.schema_version = {}", database.integer("PRAGMA main.schema_version") + 1));
+    }
+    database.execute("PRAGMA writable_schema = RESET");
+}
+
+bool SharedTable::hasColumn(const std::string& column) {
+    return m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE")
+        .with(m_name, column)
+        .step();
+}
+
+std::vector<std::string> SharedTable::others(bool withFollowers) {
+    std::vector<std::string> origins = m_fillers.of(m_name);
+    std::erase_if(origins, [&](const std::string& origin) {
+        return origin == m_author.origin || (!withFollowers && m_author.followers.contains(origin));
+    });
+    return origins;
+}
+
+void SharedTable::requireUnshared(bool withFollowers) {
+    if (const std::vector<std::string> origins = others(withFollowers); !origins.empty()) {
+        throw Error(notices::tableShared(m_name, m_author.origin, origins.front()));
+    }
+}
+
+std::string SharedTable::originsRows() const {
+    const std::string& column = m_author.originColumn;
+    return fmt::format("FROM {} WHERE {}", table(),
+                       column.empty() ? "?1 NOTNULL" : table() + "." + sql::quoted(column) + " = ?1");
+}
+
+/// An alias no longer holds once the origin has a column of the new name, as a follower comes to without saying so.
+std::string SharedTable::nameOf(const SchemaObject& known, const std::string& column) {
+    const std::string alias = m_fillers.aliasOf(m_name, m_author.origin, column).value_or(column);
+    const bool taken = std::any_of(known.columns.begin(), known.columns.end(),
+                                   [&](const Column& each) { return sql::sameName(each.name, alias); });
+    return taken ? column : alias;
+}
+
+void SharedTable::setForOrigin(const std::string& column, const std::string& value) {
+    const bool generated =
+        m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE AND hidden")
+            .with(m_name, column)
+            .step();
+    if (!m_author.originColumn.empty() && !generated) {
+        m_database
+            .prepare(fmt::format("UPDATE OR ABORT {} SET {} = ({}\n) WHERE {} = ?", table(), sql::quoted(column),
+                                 value.empty() ? "NULL" : value, sql::quoted(m_author.originColumn)))
+            .with(m_author.origin)
+            .run();
+    }
+}
+
+/// Taking NOT NULL out of a definition changes no stored row, and so needs no rebuild.
+void SharedTable::allowNull(const std::string& column) {
+    sql::Statement row =
+        m_database.prepare("SELECT sql, (SELECT count(*) FROM pragma_table_xinfo(?1, 'main')) FROM main.sqlite_schema "
+                           "WHERE type = 'table' AND name = ?1 COLLATE NOCASE");
+    row.with(m_name).step();
+    sql::TableDefinition definition(row.text(0), row.count(1));
+    row.reset();
+    for (sql::ColumnDefinition& each : definition.columns) {
+        if (sql::sameName(each.name, column) && std::erase_if(each.clauses, [](const sql::Clause& clause) {
+                                                    return clause.kind == sql::Clause::Kind::NotNull;
+                                                }) > 0) {
+            editSchemaTable(m_database,
+                            "UPDATE main.sqlite_schema SET sql = ?2 WHERE type = 'table' AND name = ?1 COLLATE NOCASE",
+                            m_name, definition.text());
+        }
+    }
+}
+
+void SharedTable::dropColumn(const SchemaObject& known, const std::string& column) {
+    const std::string name = nameOf(known, column);
+    if (!hasColumn(name)) {
+        return;
+    }
+    const std::vector<std::string> origins = others(false);
+    if (std::all_of(origins.begin(), origins.end(),
+                    [&](const std::string& origin) { return m_fillers.hasDropped(m_name, origin, name); })) {
+        m_fillers.forgetColumn(m_name, name);
+        m_database.prepare(fmt::format("ALTER TABLE {} DROP COLUMN {}", table(), sql::quoted(name))).run();
+        return;
+    }
+    // It stays for the others, so this origin's rows must be able to do without it.
+    allowNull(name);
+    setForOrigin(name, "NULL");
+    m_fillers.setDropped(m_name, m_author.origin, name, true);
+}
+
+bool SharedTable::renameColumn(const SchemaObject& known, const std::string& from, const std::string& to) {
+    if (nameOf(known, from) != from) {
+        m_fillers.renameAliased(m_name, m_author.origin, from, to);
+        return false;
+    }
+    const bool needed = hasColumn(from) || !hasColumn(to);
+    if (needed) {
+        m_fillers.renameColumn(m_name, others(true), from, to);
+    }
+    return needed;
+}
+
+bool SharedTable::addColumn(const Column& column) {
+    m_fillers.setDropped(m_name, m_author.origin, column.name, false);
+    if (!hasColumn(column.name)) {
+        return true;
+    }
+    setForOrigin(column.name, column.defaultSql); // Its rows have been showing another origin's default.
+    return false;
+}
+
+void SharedTable::addMissingColumns(const SchemaObject& table) {
+    for (const Column& column : table.columns) {
+        if (!hasColumn(nameOf(table, column.name))) {
+            m_database.prepare(fmt::format("ALTER TABLE {} ADD COLUMN {}", this->table(), column.sql)).run();
+        }
+    }
+}
+
+void SharedTable::copyRowsFor(const SchemaChange& alteration) {
+    const SchemaObject& after = *alteration.after;
+    std::vector<std::string> columns;
+    std::vector<std::string> values;
+    for (std::size_t i = 0; i < after.columns.size(); ++i) {
+        if (const Column& column = after.columns[i]; !column.generated) {
+            const std::optional<std::size_t> source = alteration.columnSources[i];
+            columns.push_back(sql::quoted(column.name));
+            values.push_back(source
+                                 ? table() + "." +
+                                       sql::quoted(nameOf(*alteration.before, alteration.before->columns[*source].name))
+                                 : "(" + (column.defaultSql.empty() ? "NULL" : column.defaultSql) + "\n)");
+        }
+    }
+    m_database
+        .prepare(fmt::format("INSERT OR ABORT INTO main.{}({}) SELECT {} {}", sql::quoted(after.name),
+                             fmt::join(columns, ", "), fmt::join(values, ", "), originsRows()))
+        .with(m_author.origin)
+        .run();
+}
+
+bool SharedTable::leave() {
+    m_database.prepare("DELETE " + originsRows()).with(m_author.origin).run();
+    m_fillers.leave(m_name, m_author.origin);
+    return !others(true).empty();
+}
+
+} // namespace redoweave::sqlite
