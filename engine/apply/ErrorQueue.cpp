@@ -77,7 +77,8 @@ void QueuedTransaction::replay(const Decision& decision, const Visit& visit) {
             m_target.beginTransaction(std::move(terms));
         }
         while (const Lcr* lcr = reader.next()) {
-            visit(*lcr, index++, chunk->header().copy ? Treatment::Copy : Intake::treatmentOf(*lcr, *transaction, {}));
+            visit(*lcr, index++,
+                  chunk->header().copy ? Treatment::Copy : m_intake.treatmentOf(*lcr, transaction->copied, {}));
         }
     }
 }
@@ -88,11 +89,12 @@ bool QueuedTransaction::retry(const Decision& decision) {
     std::deque<std::string> bytes;
     replay(decision, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
         if (!conflict) {
-            const bool awaited = treatment != Treatment::Copy && progress.copy && !progress.copy->tables.empty() &&
-                                 Intake::treatmentOf(lcr, {}, progress) == Treatment::Lenient;
+            const Treatment now = treatment == Treatment::Copy
+                                      ? treatment
+                                      : m_intake.treatmentOf(lcr, treatment == Treatment::Merge, progress);
             conflict =
                 m_intake.execute(m_target, decision.edits.empty() ? lcr : edited(lcr, index, decision.edits, bytes),
-                                 awaited ? Treatment::Lenient : treatment, decision.consent);
+                                 now, decision.consent);
             progress.messages += messagesIn(lcr);
             Intake::followUp(lcr, progress);
         }

@@ -121,7 +121,7 @@ bool Group::passesOver(const ChunkHeader& header) {
 }
 
 /// Returns false, and ends the group, where the transaction cannot join those before it.
-bool Group::enter(const TransactionHeader& transaction) {
+bool Group::enter(const TransactionHeader& transaction, bool beginsFullCopy) {
     const TransactionHeader provenance = m_context.intake.provenanceOf(transaction);
     if (!m_provenance) {
         m_context.target.begin(m_progress.stream, m_provenance.emplace(provenance));
@@ -130,7 +130,9 @@ bool Group::enter(const TransactionHeader& transaction) {
         m_ended = true;
         return false;
     }
-    m_context.target.beginTransaction(m_context.intake.termsOf(transaction, m_ledger));
+    Terms terms = m_context.intake.termsOf(transaction, m_ledger);
+    terms.beginsFullCopy = beginsFullCopy;
+    m_context.target.beginTransaction(std::move(terms));
     return true;
 }
 
@@ -141,8 +143,8 @@ void Group::stopAt(Scn scn, const ChunkHeader& header) {
 }
 
 std::optional<Conflict> Group::execute(const Lcr& lcr, const TransactionHeader& transaction) {
-    std::optional<Conflict> conflict =
-        m_context.intake.execute(m_context.target, lcr, Intake::treatmentOf(lcr, transaction, m_progress), false);
+    std::optional<Conflict> conflict = m_context.intake.execute(
+        m_context.target, lcr, m_context.intake.treatmentOf(lcr, transaction.copied, m_progress), false);
     m_progress.messages += messagesIn(lcr);
     Intake::followUp(lcr, m_progress);
     return conflict;
@@ -201,7 +203,7 @@ void Group::takeCopy(const Chunk& chunk) {
     if (local != nullptr && !m_knowsLocalChanges) {
         local->readAhead(transaction->applied);
     }
-    if (!enter(*transaction)) {
+    if (!enter(*transaction, header.start.part == 0 && m_progress.copy->tables.empty())) {
         return;
     }
     if (local != nullptr && !std::exchange(m_knowsLocalChanges, true)) {

@@ -43,7 +43,7 @@ TransactionHeader Intake::provenanceOf(const TransactionHeader& transaction) con
 }
 
 Terms Intake::termsOf(const TransactionHeader& transaction, const Ledger& ledger) {
-    Terms terms{transaction.scn, m_clock.now()};
+    Terms terms{.scn = transaction.scn, .now = m_clock.now(), .cyclic = m_origin.cyclic};
     for (const Progress& progress : ledger.progress) {
         if (const auto needed = transaction.applied.find(progress.stream.id); needed != transaction.applied.end()) {
             const auto holdsItUp = [&](const ErrorEntry& error) {
@@ -91,12 +91,14 @@ std::optional<Conflict> Intake::execute(Target& target, const Lcr& lcr, Treatmen
     return conflict;
 }
 
-Treatment Intake::treatmentOf(const Lcr& lcr, const TransactionHeader& transaction, const Progress& progress) {
-    if (concerns(lcr, progress.lacking) ||
-        (progress.copy && (progress.copy->tables.empty() || concerns(lcr, progress.copy->tables)))) {
-        return Treatment::Lenient;
+Treatment Intake::treatmentOf(const Lcr& lcr, bool copied, const Progress& progress) const {
+    const bool awaited = progress.copy && (progress.copy->tables.empty() || concerns(lcr, progress.copy->tables));
+    if (!awaited && !concerns(lcr, progress.lacking)) {
+        return copied ? Treatment::Merge : Treatment::Change;
     }
-    return transaction.copied ? Treatment::Merge : Treatment::Change;
+    // On a cycle, the copy will skip the very rows that are in conflict.
+    const bool madeUpFor = awaited && !m_origin.cyclic;
+    return madeUpFor || !std::holds_alternative<RowChange>(lcr) ? Treatment::Lenient : Treatment::Sparse;
 }
 
 void Intake::followUp(const Lcr& lcr, Progress& progress) {

@@ -30,8 +30,7 @@ public:
     /// drop one that it fills too.
     std::optional<Conflict> execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent);
 
-    [[nodiscard]] static Treatment treatmentOf(const Lcr& lcr, const TransactionHeader& transaction,
-                                               const Progress& progress);
+    [[nodiscard]] Treatment treatmentOf(const Lcr& lcr, bool copied, const Progress& progress) const;
     /// Asks for the copy that an LCR which has been applied calls for, if any.
     static void followUp(const Lcr& lcr, Progress& progress);
 

@@ -17,7 +17,8 @@ std::optional<std::string> LocalChanges::laggard() {
         m_tickets.push_back(m_lanes[i]->askToLook(true));
     }
     for (std::size_t i = 0; i < m_lanes.size(); ++i) {
-        if (!m_lanes[i]->hasLooked(m_tickets[i])) {
+        // What a capture holds may be the loss of the whole database, which only the apply can make good.
+        if (!m_lanes[i]->hasLooked(m_tickets[i]) && !m_lanes[i]->holding()) {
             return m_lanes[i]->config().stream.capture;
         }
     }
@@ -36,18 +37,19 @@ void LocalChanges::awaitLook() {
     }
 }
 
-void LocalChanges::scan(OriginLane& lane, Position& from, const Visit& visit) const {
+void LocalChanges::scan(OriginLane& lane, Position& from, const Visit& visit, bool withFirstCopy) const {
     for (std::vector<ChunkPtr> chunks; !(chunks = lane.readArchive(from, 1)).empty();) {
         const Chunk& chunk = *chunks.front();
+        const bool skipped = chunk.header().copy && !(withFirstCopy && chunk.header().through == 1);
         ChunkReader reader(chunk);
-        while (const TransactionHeader* transaction = chunk.header().copy ? nullptr : reader.nextTransaction()) {
+        while (const TransactionHeader* transaction = skipped ? nullptr : reader.nextTransaction()) {
             const bool counts = transaction->scn > from.scn &&
                                 std::count(transaction->path.begin(), transaction->path.end(), m_origin) == 0;
             while (const Lcr* lcr = counts ? reader.next() : nullptr) {
                 visit(*lcr);
             }
         }
-        from = chunk.header().copy ? Position{chunk.header().through, 0} : chunk.header().end();
+        from = skipped ? Position{chunk.header().through, 0} : chunk.header().end();
     }
 }
 
@@ -128,9 +130,12 @@ bool LocalChanges::fills(const std::string& table) {
     awaitLook();
     for (OriginLane* lane : m_lanes) {
         Position from;
-        scan(*lane, from, [&](const Lcr& lcr) {
-            found = found || (std::holds_alternative<RowChange>(lcr) && sql::sameName(tableOf(lcr), table));
-        });
+        scan(
+            *lane, from,
+            [&](const Lcr& lcr) {
+                found = found || (std::holds_alternative<RowChange>(lcr) && sql::sameName(tableOf(lcr), table));
+            },
+            true);
     }
     return found;
 }

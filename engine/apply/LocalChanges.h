@@ -33,7 +33,8 @@ public:
     bool takeChanged(const TableShape& table, const Row& row);
     /// A column of the row with this key, as it was when it was last deleted.
     std::optional<StoredRow> deleted(const TableShape& table, const Row& row, const std::string& column);
-    /// Whether any change that the captures still keep, seen or not, is to this table. Under the write lock.
+    /// Whether any row that the captures still keep, in a change or their first copy, is of this table. Under the write
+    /// lock.
     bool fills(const std::string& table);
     /// All the alterations that they keep, in order. Under the write lock.
     std::vector<SchemaChange> alterations();
@@ -42,7 +43,7 @@ private:
     using Visit = std::function<void(const Lcr&)>;
 
     void awaitLook();
-    void scan(OriginLane& lane, Position& from, const Visit& visit) const;
+    void scan(OriginLane& lane, Position& from, const Visit& visit, bool withFirstCopy = false) const;
     void note(const RowChange& change);
 
     std::vector<OriginLane*> m_lanes;

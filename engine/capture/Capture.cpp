@@ -43,6 +43,7 @@ void Capture::open() {
 }
 
 Duration Capture::step() {
+    m_lane.setHolding(m_held.has_value());
     if (m_held) {
         setCondition(State::Failed, m_held);
         return idle;

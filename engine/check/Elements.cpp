@@ -101,8 +101,6 @@ private:
         if (compares(handler) && handler.by.empty()) {
             const char* method = keys::wordsFor(handler.method).at(static_cast<std::size_t>(handler.method));
             place.report(notices::handlerNeedsBy(method), m_found);
-        } else if (compares(handler) && !handler.columns.empty() && !lists(handler, handler.by)) {
-            place.report(notices::byOutsideColumns(handler.by), m_found);
         }
     }
 

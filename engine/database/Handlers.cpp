@@ -150,13 +150,15 @@ std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::
     return Ruling{handler.method, wins ? Winner::Incoming : Winner::Current, std::move(columns)};
 }
 
-std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, const Row& current) const {
+std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, const Row& current,
+                                          bool contested) const {
+    const auto changed = [&](std::size_t i) { return after[i].known() && after[i] != before[i]; };
+    const auto differs = [&](std::size_t i) { return before[i].known() && compare(before[i], current[i]) != 0; };
     Verdict verdict{{}, current};
     std::vector<bool> conflicting(current.size());
     for (std::size_t i = 0; i < current.size(); ++i) {
-        const bool changed = after[i].known() && after[i] != before[i];
-        conflicting[i] = changed && before[i].known() && compare(before[i], current[i]) != 0;
-        verdict.row[i] = changed ? after[i] : current[i];
+        conflicting[i] = changed(i) && differs(i);
+        verdict.row[i] = changed(i) ? after[i] : current[i];
     }
 
     // A column belongs to the first list that names it, whether or not that list has a conflict this time.
@@ -165,7 +167,9 @@ std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, c
         std::vector<std::size_t> columns;
         std::copy_if(handler.columns.begin(), handler.columns.end(), std::back_inserter(columns),
                      [&](std::size_t column) { return !claimed[column]; });
-        bool concerned = false;
+        bool concerned = contested && handler.method != ConflictMethod::Additive &&
+                         std::any_of(columns.begin(), columns.end(), changed) &&
+                         std::any_of(columns.begin(), columns.end(), differs);
         for (const std::size_t column : columns) {
             concerned = concerned || conflicting[column];
             claimed[column] = true;

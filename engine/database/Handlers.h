@@ -40,7 +40,10 @@ public:
         return outranks(*rowHandler(), challenger, holder);
     }
 
-    [[nodiscard]] std::optional<Verdict> onUpdate(const Row& before, const Row& after, const Row& current) const;
+    /// In a `contested` row, the origin may still be building on a version that has lost. A change to any column of a
+    /// list then conflicts where any other column of that list differs.
+    [[nodiscard]] std::optional<Verdict> onUpdate(const Row& before, const Row& after, const Row& current,
+                                                  bool contested) const;
     [[nodiscard]] std::optional<Verdict> onDelete(const Row& before, const Row& current) const;
     /// `deleted` holds the rank of the row as it was deleted here, as often as that is known.
     [[nodiscard]] std::optional<Verdict> onMissing(const Row& before, const Row& after, const Row& deleted) const;

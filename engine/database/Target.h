@@ -54,6 +54,7 @@ enum class Treatment {
     Copy,    ///< What is there already is skipped.
     Replace, ///< A copy that first empties its table.
     Merge,   ///< A change, but an insert is skipped where its row is there already.
+    Sparse,  ///< A change, but passed over where its row, column or table has yet to be copied.
 };
 
 /// How the conflicts of one of an origin's transactions may be resolved.
@@ -63,6 +64,8 @@ struct Terms {
     bool complete = true; ///< All that its origin had applied before it is here too, so a missing row is not just late.
     std::optional<ConflictMethod> fallback; ///< For what no handler decides.
     bool consent = false;                   ///< A person has asked for it after seeing it fail.
+    bool cyclic = false;                    ///< This node's changes reach its origin.
+    bool beginsFullCopy = false;
     /// One column of the row with this key, as it was when this node's application deleted it. May be null.
     std::function<std::optional<StoredRow>(const TableShape&, const Row&, const std::string& column)> deletedHere;
 };

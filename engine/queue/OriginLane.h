@@ -51,6 +51,10 @@ public:
     [[nodiscard]] std::uint64_t lastTicket() const { return m_asked; }
     [[nodiscard]] bool lookIsUrgent() const { return m_urgent > m_answered; }
 
+    /// Whether the capture holds a catch-up, and so will not look until someone has acted.
+    void setHolding(bool holding) { m_holding = holding; }
+    [[nodiscard]] bool holding() const { return m_holding; }
+
     void setRetention(Duration retention);
     /// While anyone needs it, the archive does not expire. It still gives way to max_size.
     void keepArchiveFor(const std::string& element, bool needed);
@@ -79,6 +83,7 @@ private:
     bool m_unsure = false; ///< A commit failed, and may yet have reached the disk.
     Time m_nextExpiry;
     std::set<std::string> m_archiveUsers;
+    std::atomic<bool> m_holding = false;
     std::atomic<std::uint64_t> m_asked = 0;
     std::atomic<std::uint64_t> m_urgent = 0;
     std::atomic<std::uint64_t> m_answered = 0;

@@ -180,11 +180,6 @@ inline const NoticeKind originColumnExists{"origin_column_exists", Nature::Input
 inline const NoticeKind handlerNeedsBy{"handler_needs_by", Nature::Input,
                                        QT_TRANSLATE_NOOP("Engine", "The method \"%1\" needs a column to compare."),
                                        QT_TRANSLATE_NOOP("Engine", "Name it with \"by\", as in by = \"changed_at\".")};
-inline const NoticeKind byOutsideColumns{
-    "by_outside_columns", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine", "This handler compares \"%1\", which is not among its columns, so the two sides would "
-                                "not keep the same value of it."),
-    QT_TRANSLATE_NOOP("Engine", "Add \"%1\" to its \"columns\".")};
 inline const NoticeKind handlerLacksColumn{
     "handler_lacks_column", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "This handler names the column \"%1\", which the table \"%2\" does not have."),

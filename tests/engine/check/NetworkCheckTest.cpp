@@ -207,7 +207,7 @@ void addHandlers() {
         Rows{direct}(QString("apply.b_a.conflicts = [{ %1 }]").arg(keys), expected);
     };
     one("table = 't', method = 'minimum'", "b_a.conflicts.0 handler_needs_by");
-    one("table = 't', method = 'minimum', by = 'at', columns = ['mail']", "b_a.conflicts.0 by_outside_columns");
+    one("table = 't', method = 'minimum', by = 'at', columns = ['mail']", "");
     one("table = 't', method = 'minimum', by = 'when'", "b_a.conflicts.0 handler_lacks_column");
     one("table = 't', method = 'additive', columns = ['n']", "b_a.conflicts.0 handler_lacks_column");
     one("table = '*', method = 'additive', columns = ['n']", "");

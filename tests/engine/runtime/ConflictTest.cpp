@@ -83,6 +83,10 @@ private slots:
         QTest::newRow("a tie") << "UPDATE t SET name = 'a', at = 1"
                                << "UPDATE t SET count = 1, at = 1"
                                << "1,'a',100,1";
+        QTest::newRow("a change built on the loser of a tie")
+            << "UPDATE t SET name = 'z', at = 5"
+            << "UPDATE t SET name = 'b', at = 5; UPDATE t SET count = 8, at = 6"
+            << "1,'b',8,6";
         QTest::newRow("NULL loses") << "UPDATE t SET name = 'a', at = NULL"
                                     << "UPDATE t SET name = 'b', at = -1"
                                     << "1,'b',100,-1";
@@ -129,6 +133,23 @@ private slots:
         QCOMPARE(f.conflicts("b_apply"), "both");
         f.engine().ask(command::ClearConflicts{"b_apply", UINT64_MAX});
         QCOMPARE(f.snapshot().applies.at("b_apply").conflicts, 0U);
+    }
+
+    void aCopyOnACycleLosesNoChangeThatConflicts() {
+        Fixture f("a>b b>a", "a b", "a b", stock);
+        f.set("a_apply", handler("additive"));
+        f.set("b_apply", handler("additive"));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flipAll("a_to_b b_to_a", false);
+        f.sql("a", "UPDATE t SET count = count + 1");
+        f.sql("b", "UPDATE t SET count = count + 10");
+        QCOMPARE(f.settle(), Passage::Held);
+        f.engine().ask(command::RequestCopy{"b_apply"});
+        f.flip("a_to_b", true);
+        QCOMPARE(f.settle(), Passage::Held);
+        f.flip("b_to_a", true);
+        QCOMPARE(f.mismatch(), "");
+        QCOMPARE(f.rows("b", "SELECT count FROM t"), "111");
     }
 
     void theRankingColumnGoesWithItsList() {

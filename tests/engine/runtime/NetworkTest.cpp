@@ -135,6 +135,30 @@ private slots:
         QCOMPARE(f.mismatch(), "");
     }
 
+    void aDeletedNodeIsRefilledWhileItsCaptureHolds() {
+        Fixture f("a>b b>a", "a b", "a b", items + fill(1, 2));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.stop();
+        for (const char* name : {"b.db-wal", "b.db-shm", "b.db"}) {
+            std::filesystem::remove(f / name);
+        }
+        QCOMPARE(f.restart(), Passage::Blocked);
+        EVENTUALLY(f.rows("b", "SELECT id FROM t"), "1 2");
+        f.engine().ask(command::Resume{"b_capture"});
+        QCOMPARE(f.mismatch(), "");
+    }
+
+    void aTagTableThatIsOnlyMovedTagsNothing() {
+        Fixture f("a>b", "a", "b",
+                  std::string("PRAGMA auto_vacuum = FULL; CREATE TABLE j(x);") + items +
+                      "CREATE TABLE _redoweave_tag(tag); INSERT INTO _redoweave_tag VALUES ('x')");
+        f.set("a_to_b", "exclude = [{ tag = 'x' }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "BEGIN; DROP TABLE j;" + fill(1, 1) + "COMMIT");
+        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.rows("b", "SELECT id FROM t"), "1");
+    }
+
     void aTableThatBothEndsFillIsDroppedOnlyOnRequest() {
         Fixture f("a>b b>a", "a b", "a b", std::string(items) + "CREATE TABLE u(x)");
         QCOMPARE(f.restart(), Passage::Reached);

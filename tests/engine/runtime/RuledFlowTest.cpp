@@ -35,6 +35,32 @@ private slots:
         QCOMPARE(f.condition("b_apply"), "running");
     }
 
+    void tablesThatRulesMergeDoNotWipeEachOther() {
+        Fixture f("a>b", "a", "b",
+                  items + fill(1, 1) + "CREATE TABLE t2(id INTEGER PRIMARY KEY, v); INSERT INTO t2 VALUES (2, 2)");
+        f.set("a_to_b", "include = [{ table = 't' }, { table = 't2', transform = [{ rename_table = 't' }] }]");
+        f.set("b_apply", "instantiate = 'replace'");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("b", fill(9, 9));
+        f.engine().ask(command::RequestCopy{"b_apply"});
+        QCOMPARE(f.settle(), Passage::Reached);
+        f.sql("a", "DROP TABLE t2");
+        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.rows("b", "SELECT id FROM t") + " " + f.errors(), "1 2 t table_shared");
+    }
+
+    void aRealConflictIsStillAnErrorWhileACopyIsAdvised() {
+        Fixture f("a>b", "a", "b", items + fill(1, 2));
+        f.set("a_to_b", "include = [{ subset = 'id < 2' }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.set("a_to_b", "include = [{ subset = 'id < 9' }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("b", "UPDATE t SET v = 'mine'");
+        f.sql("a", "UPDATE t SET v = 0");
+        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.errors(), "t row_differs");
+    }
+
     void aViewIsLeftOutWithWhatLiesUnderIt() {
         Fixture f("a>b", "a", "b",
                   std::string(items) +

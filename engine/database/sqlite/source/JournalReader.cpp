@@ -42,7 +42,13 @@ JournalReader::JournalReader(const Image& image, const Schema& schema, std::uint
             m_complete = false;
         }
     });
-    m_complete = m_complete && reached == to;
+    // Tables are compared by name, so one that took the name of a table that was renamed cannot be followed.
+    const auto rotates = [&](const Redefinition& each) {
+        const SchemaChange& change = each.change;
+        return change.before && change.after && change.before->name != change.after->name &&
+               schema.tables.contains(change.before->name) && schema.tables.contains(change.after->name);
+    };
+    m_complete = m_complete && reached == to && std::none_of(m_redefinitions.begin(), m_redefinitions.end(), rotates);
 }
 
 void JournalReader::forEachEntry(

@@ -85,7 +85,9 @@ std::map<StreamId, Scn> OwnTables::whole() const {
 std::string tagIn(const TreeChange& change, const Image& before, const Image& after) {
     TagRows old = tagsIn(change.before, before);
     const TagRows now = tagsIn(change.after, after);
-    if (old == now && !now.empty()) {
+    const bool moved = !std::equal(change.before.begin(), change.before.end(), change.after.begin(), change.after.end(),
+                                   [](const RowSpan& left, const RowSpan& right) { return left.page == right.page; });
+    if (old == now && !now.empty() && !moved) {
         return now.back().second;
     } // It deleted its last tag, and inserted the same again.
     std::sort(old.begin(), old.end());

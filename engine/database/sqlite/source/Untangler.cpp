@@ -24,7 +24,7 @@ bool sameColumns(const SchemaObject& left, const SchemaObject& right) {
 Untangler::Untangler(JournalReader& journal, const Image& image, const Schema& schema, bool withApplied,
                      const std::filesystem::path& folder, ChangeSink& next)
     : m_journal(journal), m_image(image), m_schema(schema), m_withApplied(withApplied), m_next(next),
-      m_untouched(folder), m_applied(folder) {
+      m_untouched(folder), m_freeing(folder), m_applied(folder) {
     const auto& redefinitions = journal.redefinitions();
     for (std::size_t i = 0; i < redefinitions.size(); ++i) {
         if (const SchemaObject* table = redefinitions[i].change.before ? nullptr : journal.outcomeOf(i);
@@ -77,8 +77,9 @@ void Untangler::add(const RowChange& change) {
             rest.operation = Operation::Delete;
         }
     }
+    const bool frees = rest.after.empty() && m_touched.contains(name) && !change.table->uniques().empty();
     if (rest.before != rest.after) {
-        m_untouched.add(rest);
+        (frees ? m_freeing : m_untouched).add(rest);
     }
 }
 
@@ -164,6 +165,8 @@ void Untangler::passRows() {
         });
     }
 
+    enter(&m_own);
+    m_freeing.drain(m_next);
     // What the application did to a transaction's rows comes before all of that transaction.
     const RowStates::Report own = [&](const RowChange& change) {
         enter(&m_own);

@@ -52,6 +52,7 @@ private:
     std::set<std::string> m_touched;
     RowStates m_states;
     LcrSpool m_untouched; ///< Net changes to rows that no apply touched.
+    LcrSpool m_freeing;   ///< Those among them that are deletes, and may have freed a unique value for an apply.
     LcrSpool m_applied;
 };
 

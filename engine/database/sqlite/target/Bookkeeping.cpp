@@ -20,7 +20,8 @@ CREATE TABLE _redoweave_error(number INTEGER PRIMARY KEY, origin TEXT NOT NULL, 
     table_name TEXT NOT NULL, record BLOB NOT NULL);
 CREATE TABLE _redoweave_error_chunk(number INTEGER NOT NULL, part INTEGER NOT NULL, record BLOB NOT NULL,
     PRIMARY KEY (number, part));
-CREATE TABLE _redoweave_table(name TEXT COLLATE NOCASE, origin TEXT, PRIMARY KEY (name, origin)) WITHOUT ROWID;
+CREATE TABLE _redoweave_table(name TEXT COLLATE NOCASE, origin TEXT, capture TEXT, origin_name TEXT COLLATE NOCASE,
+        PRIMARY KEY (name, origin, capture, origin_name)) WITHOUT ROWID;
 CREATE TABLE _redoweave_copy(stream INTEGER, table_name TEXT, row_hash BLOB, count INTEGER NOT NULL,
     PRIMARY KEY (stream, table_name, row_hash)) WITHOUT ROWID;
     CREATE TABLE _redoweave_column(table_name TEXT COLLATE NOCASE, origin TEXT, name TEXT COLLATE NOCASE,
@@ -28,6 +29,7 @@ CREATE TABLE _redoweave_copy(stream INTEGER, table_name TEXT, row_hash BLOB, cou
     CREATE TABLE _redoweave_journal(mark INTEGER NOT NULL, previous_mark INTEGER NOT NULL, record BLOB NOT NULL);
     CREATE TABLE _redoweave_conflict(number INTEGER PRIMARY KEY, apply TEXT NOT NULL, origin TEXT NOT NULL,
         table_name TEXT NOT NULL, record BLOB NOT NULL);
+    CREATE TABLE _redoweave_contested(identity BLOB PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;
     CREATE TABLE _redoweave_deleted(identity BLOB PRIMARY KEY, time INTEGER NOT NULL, rank BLOB NOT NULL) WITHOUT ROWID;
 )";
 

@@ -79,13 +79,33 @@ void ConflictLog::clear(std::uint64_t through) {
         .run();
 }
 
-void ConflictLog::noteDeleted(const TableShape& table, const Row& row, std::size_t rank, Time now) {
+void ConflictLog::expire(Time now) {
     if (now >= m_nextExpiry) {
-        m_database.prepare("DELETE FROM _redoweave_deleted WHERE time < ?")
-            .with((now - std::chrono::days(30)).time_since_epoch().count())
-            .run();
+        for (const std::string table : {"_redoweave_deleted", "_redoweave_contested"}) {
+            m_database.prepare("DELETE FROM " + table + " WHERE time < ?")
+                .with((now - std::chrono::days(30)).time_since_epoch().count())
+                .run();
+        }
         m_nextExpiry = now + std::chrono::days(1);
     }
+}
+
+void ConflictLog::noteContested(const TableShape& table, const Row& row, Time now) {
+    expire(now);
+    m_database.cached("INSERT OR REPLACE INTO _redoweave_contested VALUES (?, ?)")
+        .with(Value::ofBlob(identityOf(table, row)), now.time_since_epoch().count())
+        .run();
+}
+
+bool ConflictLog::isContested(const TableShape& table, const Row& row) {
+    sql::Statement& found = m_database.cached("SELECT 1 FROM _redoweave_contested WHERE identity = ?");
+    const bool contested = found.with(Value::ofBlob(identityOf(table, row))).step();
+    found.reset();
+    return contested;
+}
+
+void ConflictLog::noteDeleted(const TableShape& table, const Row& row, std::size_t rank, Time now) {
+    expire(now);
     m_database.cached("INSERT OR REPLACE INTO _redoweave_deleted VALUES (?, ?, ?)")
         .with(Value::ofBlob(identityOf(table, row)), now.time_since_epoch().count(),
               Value::ofBlob(StoredRow::bytesOf({row[rank]})))

@@ -27,7 +27,12 @@ public:
     /// That rank, or an empty row.
     StoredRow rankOfDeleted(const TableShape& table, const Row& row);
 
+    /// Remembers for thirty days that a handler has chosen between two versions of a row.
+    void noteContested(const TableShape& table, const Row& row, Time now);
+    bool isContested(const TableShape& table, const Row& row);
+
 private:
+    void expire(Time now);
     sql::Database& m_database;
     std::string m_apply;
     std::uint64_t m_added = 0;

@@ -4,13 +4,30 @@ namespace redoweave::sqlite {
 
 // A row of _redoweave_column is an alias, or else has NULL in `becomes` and says that the origin dropped the column.
 
-void Fillers::note(const std::string& table, const std::string& origin) {
-    m_database.cached("INSERT OR IGNORE INTO _redoweave_table VALUES (?, ?)").with(table, origin).run();
+void Fillers::note(const std::string& table, const Source& source) {
+    m_database.cached("INSERT OR IGNORE INTO _redoweave_table VALUES (?, ?, ?, ?)")
+        .with(table, source.origin, source.capture, source.originName)
+        .run();
+}
+
+std::optional<std::string> Fillers::sibling(const std::string& table, const Source& source) {
+    sql::Statement row =
+        m_database.prepare("SELECT capture || ': ' || iif(origin_name = '', name, origin_name) FROM _redoweave_table "
+                           "WHERE name = ? AND origin = ? AND capture != '' AND (capture, origin_name) != (?, ?)");
+    return row.with(table, source.origin, source.capture, source.originName).step()
+               ? std::optional(std::string(row.text(0)))
+               : std::nullopt;
+}
+
+void Fillers::forgetSources(const std::string& capture) {
+    m_database.prepare("UPDATE OR REPLACE _redoweave_table SET capture = '', origin_name = '' WHERE capture = ?")
+        .with(capture)
+        .run();
 }
 
 std::vector<std::string> Fillers::of(const std::string& table) {
     std::vector<std::string> origins;
-    sql::Statement& rows = m_database.cached("SELECT origin FROM _redoweave_table WHERE name = ?");
+    sql::Statement& rows = m_database.cached("SELECT DISTINCT origin FROM _redoweave_table WHERE name = ?");
     for (rows.with(table); rows.step();) {
         origins.emplace_back(rows.text(0));
     }

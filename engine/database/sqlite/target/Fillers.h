@@ -13,7 +13,18 @@ class Fillers {
 public:
     explicit Fillers(sql::Database& database) : m_database(database) {}
 
-    void note(const std::string& table, const std::string& origin);
+    /// One origin can fill a table from several sources: by several captures, or by tables that rules give one name.
+    struct Source {
+        const std::string& origin;
+        const std::string& capture;
+        const std::string& originName; ///< Empty where no rule has renamed the table.
+    };
+
+    void note(const std::string& table, const Source& source);
+    /// Another source of the same origin, named for people, if one fills the table.
+    std::optional<std::string> sibling(const std::string& table, const Source& source);
+    /// Keeps the capture's origin as a filler, but leaves its sources to be noted anew.
+    void forgetSources(const std::string& capture);
     std::vector<std::string> of(const std::string& table);
     void renameTable(const std::string& from, const std::string& to);
     void leave(const std::string& table, const std::string& origin);

@@ -23,11 +23,25 @@ std::optional<Notice> Resolver::write(const RowChange& change, Treatment treatme
         return std::nullopt;
     }
 
+    if (change.operation == Operation::Update && !m_handlers.empty() && sharesRows() &&
+        m_context.log.isContested(*change.table, change.before)) {
+        const StoredRow current = m_writer.rowWithKey(change.before);
+        if (const std::optional<Verdict> verdict =
+                current.values().empty() ? std::nullopt
+                                         : m_handlers.onUpdate(change.before, change.after, current.values(), true)) {
+            record(ConflictKind::Update, *verdict, change, current.values());
+            return turn(current.values(), verdict->row);
+        }
+    }
+
     std::optional<Notice> conflict = m_writer.write(change);
-    if (conflict && !m_handlers.empty() && treatment != Treatment::Lenient) {
+    const bool uncopied = conflict && notices::rowMissing.matches(*conflict) &&
+                          (treatment == Treatment::Lenient || treatment == Treatment::Sparse) &&
+                          !m_context.terms.cyclic;
+    if (conflict && !m_handlers.empty() && !uncopied) {
         conflict = resolve(change, *conflict);
     }
-    if (!conflict && change.operation == Operation::Delete && m_context.remembersDeletes) {
+    if (!conflict && change.operation == Operation::Delete && m_context.entangled) {
         if (const std::optional<std::size_t> rank = m_handlers.rowRank(); rank && change.before[*rank].known()) {
             // Several origins may each have deleted it, as each last had it.
             if (const StoredRow known = m_context.log.rankOfDeleted(*change.table, change.before);
@@ -50,7 +64,7 @@ std::optional<Notice> Resolver::resolve(const RowChange& change, const Notice& c
     if (missing) {
         verdict = judgeMissing(change);
     } else if (!current.values().empty()) {
-        verdict = update ? m_handlers.onUpdate(change.before, change.after, current.values())
+        verdict = update ? m_handlers.onUpdate(change.before, change.after, current.values(), false)
                          : m_handlers.onDelete(change.before, current.values());
     }
     if (!verdict) {
@@ -86,7 +100,7 @@ std::optional<Notice> Resolver::placeRowsSetAside(Treatment treatment) {
                                           // To discard an update, its row would have to go back to values that another
                                           // change may have taken since.
                                           return !(moved && m_handlers.rowMethod() == ConflictMethod::Discard) &&
-                                                 resolveCollision(row, treatment == Treatment::Change && !moved, place);
+                                                 resolveCollision(row, treatment != Treatment::Merge && !moved, place);
                                       });
 }
 
@@ -134,6 +148,9 @@ std::optional<Notice> Resolver::turn(const Row& from, const Row& to) {
 void Resolver::record(ConflictKind kind, const Verdict& verdict, const RowChange& change, const Row& current) {
     for (const Ruling& ruling : verdict.rulings) {
         m_context.log.add(m_origin, m_context.terms, kind, ruling, change, current);
+        if (ruling.winner != Ruling::Winner::Both && !current.empty() && sharesRows()) {
+            m_context.log.noteContested(*change.table, current, m_context.terms.now);
+        }
     }
 }
 

@@ -14,8 +14,8 @@ public:
         Bookkeeping& bookkeeping;
         ConflictLog& log;
         const ApplySpec& apply;
-        const Terms& terms;            ///< Of whichever transaction is being applied.
-        bool remembersDeletes = false; ///< Origins change one another's rows, so an update can come after a delete.
+        const Terms& terms;     ///< Of whichever transaction is being applied.
+        bool entangled = false; ///< Its origins change one another's rows.
     };
 
     Resolver(const Context& context, const TableShape& shape, const StreamInfo& stream);
@@ -27,6 +27,7 @@ public:
 
 private:
     std::optional<Notice> resolve(const RowChange& change, const Notice& conflict);
+    [[nodiscard]] bool sharesRows() const { return m_context.entangled || m_context.terms.cyclic; }
     std::optional<Verdict> judgeMissing(const RowChange& change);
     bool resolveCollision(const Row& row, bool mayAdd, const std::function<bool()>& place);
     std::optional<Notice> turn(const Row& from, const Row& to);

@@ -56,7 +56,7 @@ void SchemaWriter::create(const SchemaObject& object) {
         m_database.prepare(object.sql).run();
     }
     if (object.type == ObjectType::Table) {
-        m_fillers.note(object.name, m_author.origin);
+        m_fillers.note(object.name, sourceOf(object));
     }
 }
 
@@ -82,6 +82,12 @@ void SchemaWriter::createIndex(const SchemaObject& index) {
     m_database.prepare(text).run();
 }
 
+void SchemaWriter::requireOnlySource(const SchemaObject& table) {
+    if (const std::optional<std::string> other = m_fillers.sibling(table.name, sourceOf(table))) {
+        throw Error(notices::tableShared(table.name, m_author.origin, *other));
+    }
+}
+
 void SchemaWriter::drop(const SchemaObject& object) {
     if (object.type == ObjectType::VirtualTable) {
         editSchemaTable(
@@ -91,6 +97,7 @@ void SchemaWriter::drop(const SchemaObject& object) {
         return;
     }
     if (object.type == ObjectType::Table) {
+        requireOnlySource(object);
         SharedTable table = shared(object.name);
         if (const std::vector<std::string> others = table.others(true);
             !others.empty() && !m_author.originColumn.empty()) {
@@ -131,6 +138,12 @@ bool SchemaWriter::isNeeded(const AlterStep& step, const SchemaChange& change) {
 }
 
 void SchemaWriter::alter(const SchemaChange& change) {
+    const std::vector<AlterStep> steps = stepsOf(change);
+    if (std::any_of(steps.begin(), steps.end(), [](const AlterStep& step) {
+            return step.kind == AlterStep::Kind::DropColumn || step.kind == AlterStep::Kind::RenameTable;
+        })) {
+        requireOnlySource(*change.before);
+    }
     // An origin that renames a shared table takes its rows along, and the last one to do so leaves nothing behind.
     const std::string& from = change.before->name;
     if (!m_author.originColumn.empty() && !sql::sameName(from, change.after->name) && exists(from) &&
@@ -145,7 +158,7 @@ void SchemaWriter::alter(const SchemaChange& change) {
 
     // The rows are still the old ones, and a view may be broken at the origin too: neither may stop a statement.
     const Switched unchecked(m_database, "ignore_check_constraints");
-    for (const AlterStep& step : stepsOf(change)) {
+    for (const AlterStep& step : steps) {
         const Switched tolerant(m_database, "writable_schema");
         if (isNeeded(step, change)) {
             m_database.prepare(step.sql).run();
@@ -160,9 +173,10 @@ void SchemaWriter::alter(const SchemaChange& change) {
     }
 }
 
-bool SchemaWriter::beginCopyOf(const std::string& table, bool replace) {
-    const std::string rows = shared(table).originsRows();
-    if (replace && (!m_author.originColumn.empty() || shared(table).others(true).empty())) {
+bool SchemaWriter::beginCopyOf(const SchemaObject& table, bool replace) {
+    const std::string rows = shared(table.name).originsRows();
+    if (replace && !m_fillers.sibling(table.name, sourceOf(table)) &&
+        (!m_author.originColumn.empty() || shared(table.name).others(true).empty())) {
         m_database.prepare("DELETE " + rows).with(m_author.origin).run();
     }
     return m_database.prepare("SELECT 1 " + rows).with(m_author.origin).step();

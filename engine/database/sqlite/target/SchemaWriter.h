@@ -15,7 +15,7 @@ public:
     void write(const SchemaChange& change);
     void write(const CounterChange& change);
     /// Readies a table, which now exists, for its copy. Returns whether it has rows that may be the origin's.
-    bool beginCopyOf(const std::string& table, bool replace);
+    bool beginCopyOf(const SchemaObject& table, bool replace);
 
 private:
     void create(const SchemaObject& object);
@@ -25,6 +25,10 @@ private:
     void alter(const SchemaChange& change);
     bool isNeeded(const AlterStep& step, const SchemaChange& change);
     bool exists(const std::string& name, bool trigger = false);
+    void requireOnlySource(const SchemaObject& table);
+    [[nodiscard]] Fillers::Source sourceOf(const SchemaObject& table) const {
+        return {m_author.origin, m_author.capture, table.originName};
+    }
     SharedTable shared(const std::string& table) { return {m_database, m_author, table}; }
 
     sql::Database& m_database;

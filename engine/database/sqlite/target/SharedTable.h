@@ -10,6 +10,7 @@ namespace redoweave::sqlite {
 /// An origin as it changes the target's schema.
 struct Author {
     const std::string& origin;
+    const std::string& capture;
     const std::string& originColumn;        ///< Empty without one.
     const std::set<std::string>& followers; ///< The other origins that apply its changes too.
     bool consent = false;                   ///< As in Terms.

@@ -12,6 +12,11 @@
 namespace redoweave::sqlite {
 namespace {
 
+bool isAbsence(const Notice& notice) {
+    return notices::rowMissing.matches(notice) || notices::tableMissing.matches(notice) ||
+           notices::columnMissing.matches(notice);
+}
+
 bool isCopy(Treatment treatment) {
     return treatment == Treatment::Copy || treatment == Treatment::Replace;
 }
@@ -78,6 +83,18 @@ void SqliteTarget::beginTransaction(Terms terms) {
         forgetWriters();
     }
     m_terms = std::move(terms);
+    if (m_terms.beginsFullCopy) {
+        Fillers(m_database).forgetSources(m_stream.capture);
+    }
+}
+
+void SqliteTarget::dropProgress(StreamId stream) {
+    for (const Progress& progress : ledger().progress) {
+        if (progress.stream.id == stream) {
+            Fillers(m_database).forgetSources(progress.stream.capture);
+        }
+    }
+    m_bookkeeping.dropProgress(stream);
 }
 
 void SqliteTarget::commit() {
@@ -147,7 +164,10 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
     } catch (const Error& error) {
         conflict = conflictOf(error, tableOf(lcr));
     }
-    return treatment == Treatment::Lenient ? std::nullopt : conflict;
+    return treatment == Treatment::Lenient ||
+                   (treatment == Treatment::Sparse && conflict && isAbsence(conflict->notice))
+               ? std::nullopt
+               : conflict;
 }
 
 std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment treatment) {
@@ -183,7 +203,7 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
     if (m_journal) {
         m_journal->watch(table);
     }
-    const bool hasRows = schemaWriter().beginCopyOf(table, treatment == Treatment::Replace);
+    const bool hasRows = schemaWriter().beginCopyOf(*change.after, treatment == Treatment::Replace);
     m_bookkeeping.beginCopyOf(m_stream.id, table, !hasRows);
     if (hasRows) {
         TableWriter(m_database, m_bookkeeping, shapeOf(*change.after), m_stream, m_apply).noteExistingRows();

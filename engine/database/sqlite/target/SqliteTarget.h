@@ -24,7 +24,7 @@ public:
     void endCopy() override;
 
     void saveProgress(const Progress& progress) override { m_bookkeeping.saveProgress(progress); }
-    void dropProgress(StreamId stream) override { m_bookkeeping.dropProgress(stream); }
+    void dropProgress(StreamId stream) override;
     std::uint64_t saveError(const ErrorEntry& entry) override { return m_bookkeeping.saveError(entry); }
     void addErrorChunk(std::uint64_t number, const Chunk& chunk) override {
         m_bookkeeping.addErrorChunk(number, chunk);
@@ -45,7 +45,8 @@ private:
     Resolver& writerFor(const TableShape& shape);
     SchemaWriter schemaWriter() {
         return {m_database,
-                {m_stream.origin, m_apply.originColumn, m_context.followers[m_stream.origin], m_terms.consent}};
+                {m_stream.origin, m_stream.capture, m_apply.originColumn, m_context.followers[m_stream.origin],
+                 m_terms.consent}};
     }
     std::int64_t schemaVersion();
     std::optional<Notice> write(const RowChange& change, Treatment treatment);

@@ -23,7 +23,7 @@ TableWriter::TableWriter(sql::Database& database, Bookkeeping& bookkeeping, cons
     : m_database(database), m_bookkeeping(bookkeeping), m_shape(shape), m_stream(std::move(stream)),
       m_sql(database, shape, apply, m_stream.origin), m_allowDuplicates(apply.allowDuplicateRows),
       m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
-    Fillers(database).note(shape.name(), m_stream.origin);
+    Fillers(database).note(shape.name(), {m_stream.origin, m_stream.capture, shape.traits().originName});
 }
 
 sql::Statement& TableWriter::statementFor(Verb verb, bool onlyOne) {
