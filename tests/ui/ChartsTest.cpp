@@ -7,6 +7,8 @@
 #include "ui/charts/Plot.h"
 #include "ui/panels/Table.h"
 
+#include <QSettings>
+
 #include <cmath>
 
 using namespace redoweave;
@@ -41,6 +43,8 @@ class ChartsTest : public QObject {
     }
 
 private slots:
+    void cleanup() { QSettings().clear(); }
+
     void theHolderOfAQueueAndTheSlowestHopAreNamed() {
         Watch desk;
         QVERIFY(holdBack(desk));

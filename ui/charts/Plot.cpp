@@ -84,6 +84,7 @@ Plot::Plot(QWidget* parent)
     setFocusPolicy(Qt::TabFocus);
     m_plot->setAttribute(Qt::WA_TransparentForMouseEvents);
     m_plot->setFocusPolicy(Qt::NoFocus);
+    m_plot->setAutoAddPlottableToLegend(false);
     m_plot->setPlottingHint(QCP::phFastPolylines);
     m_plot->setPlottingHint(QCP::phCacheLabels, false);
     m_plot->axisRect()->setAutoMargins(QCP::msNone);

@@ -41,18 +41,30 @@ protected:
     void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
         QStyledItemDelegate::initStyleOption(option, index);
         if (const QVariant swatch = index.data(Qt::DecorationRole); swatch.typeId() == QMetaType::QColor) {
+            option->icon = iconOf(swatch.value<QColor>(), index.data(RowsModel::strokeRole).toInt());
+        }
+    }
+
+private:
+    /// Kept, since each new picture would leave a scaled copy in Qt's pixmap cache.
+    const QIcon& iconOf(const QColor& color, int stroke) const {
+        QIcon& icon = m_swatches[{color.rgb(), stroke}];
+        if (icon.isNull()) {
             QPixmap picture(56, 56);
             picture.fill(Qt::transparent);
             QPainter painter(&picture);
             painter.setRenderHint(QPainter::Antialiasing);
-            const auto stroke = static_cast<Qt::PenStyle>(index.data(RowsModel::strokeRole).toInt());
-            painter.setPen(QPen(swatch.value<QColor>(), stroke == Qt::SolidLine ? 14 : 6, stroke, Qt::RoundCap));
+            painter.setPen(
+                QPen(color, stroke == Qt::SolidLine ? 14 : 6, static_cast<Qt::PenStyle>(stroke), Qt::RoundCap));
             painter.drawLine(8, 28, 48, 28);
             painter.end();
-            option->icon = picture;
-            option->icon.addPixmap(picture, QIcon::Selected);
+            icon.addPixmap(picture);
+            icon.addPixmap(picture, QIcon::Selected);
         }
+        return icon;
     }
+
+    mutable std::map<std::pair<QRgb, int>, QIcon> m_swatches;
 };
 
 } // namespace
