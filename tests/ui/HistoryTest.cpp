@@ -136,6 +136,8 @@ private slots:
         snapshot.applies["apply"].backlog.lagSeconds = 7;
         QCOMPARE(verdict(snapshot), "apply: It is busy with a copy.");
         snapshot = at(110, 0);
+        snapshot.applies["apply"].condition.state = State::Failed;
+        QCOMPARE(verdict(snapshot), "apply: Failed");
         snapshot.captures["capture"].condition.state = State::Disabled;
         QCOMPARE(verdict(snapshot), "capture: It is switched off.");
     }

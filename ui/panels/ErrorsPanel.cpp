@@ -188,6 +188,7 @@ void ErrorsPanel::showChosen() {
 }
 
 void ErrorsPanel::settle(const command::SettleErrors& command) {
+    std::erase_if(m_awaited, [&](const Awaited& one) { return command.id.value_or(one.error.id) == one.error.id; });
     say({});
     m_table->setFocus();
     m_content->setEnabled(false);
@@ -227,15 +228,13 @@ void ErrorsPanel::followHandlers() {
     if (m_awaited.empty() || m_settling.isPending() || (!monitor.isRunning() && monitor.phase() != Phase::Stopped)) {
         return;
     }
-    if (const Awaited first = m_awaited.front(); hasHandler(monitor.topology(), first.error.apply, first.handler)) {
-        m_awaited.erase(m_awaited.begin());
-        const ApplyStatus* apply = statusIn(m_workspace.snapshot().applies, first.error.apply);
-        if (apply != nullptr && std::any_of(m_errors.begin(), m_errors.end(),
-                                            [&](const QueuedError& error) { return error.id == first.error.id; })) {
-            settle({first.error.id});
-        } else if (m_awaited.empty()) {
-            say({});
-        }
+    // An apply that has just restarted shows no errors until it has opened its database.
+    const auto ready = std::find_if(m_awaited.begin(), m_awaited.end(), [&](const Awaited& one) {
+        const ApplyStatus* apply = statusIn(m_workspace.snapshot().applies, one.error.apply);
+        return hasHandler(monitor.topology(), one.error.apply, one.handler) && apply != nullptr && apply->errors > 0;
+    });
+    if (ready != m_awaited.end()) {
+        settle({ready->error.id});
     }
 }
 

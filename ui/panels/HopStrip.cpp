@@ -42,7 +42,7 @@ HopStrip::HopStrip(Workspace& workspace, QWidget* parent) : QWidget(parent) {
         text->setLine(
             hop->lagSeconds
                 ? tr("Slowest hop: %1, %2 behind. %3").arg(toQt(m_element), durationText(*hop->lagSeconds), hop->cause)
-                : tr("%1 is capturing nothing. %2").arg(toQt(m_element), hop->cause));
+                : tr("%1 stands still. %2").arg(toQt(m_element), hop->cause));
     });
 }
 

@@ -103,6 +103,7 @@ QWidget* LogPanel::makeDetails() {
         text->setObjectName(redo ? "redoSql" : "undoSql");
         text->setAccessibleName(title);
         text->setReadOnly(true);
+        text->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
         text->setFrameShape(QFrame::NoFrame);
         text->setMinimumHeight(24);
         text->setStyleSheet("font-family: 'DejaVu Sans Mono', monospace; font-size: 12px");

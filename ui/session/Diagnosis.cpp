@@ -99,6 +99,11 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
             return SlowHop{name, std::nullopt, state, causeOfState(capture.condition)};
         }
     }
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (const State state = apply.condition.state; state == State::Failed || state == State::Retrying) {
+            return SlowHop{name, std::nullopt, state, causeOfState(apply.condition)};
+        }
+    }
     return std::nullopt;
 }
 

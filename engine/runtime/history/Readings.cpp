@@ -20,7 +20,9 @@ std::vector<Reading> readingsOf(const Snapshot& snapshot) {
     }
     for (const auto& [name, queue] : snapshot.queues) {
         add(QueueMemory, name, queue.memory);
-        add(QueueSpill, name, queue.spilled > 0 && queue.bytes > queue.memory ? queue.bytes - queue.memory : 0);
+        // Memory counts overhead too, so it cannot be subtracted: the spilled messages are taken to be of mean size.
+        const auto messages = static_cast<double>(std::max<std::uint64_t>(queue.messages, 1));
+        add(QueueSpill, name, static_cast<double>(queue.bytes) * static_cast<double>(queue.spilled) / messages);
     }
     for (const auto& [name, propagation] : snapshot.propagations) {
         addSubscriber(name, propagation);
