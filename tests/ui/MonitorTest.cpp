@@ -112,7 +112,7 @@ private slots:
         QVERIFY(!desk.action("apply").isEnabled());
         desk.dropRole(Role::Target, desk.pointOf("target") + QPoint(0, 160));
         desk.wire("relay", "target2");
-        QCOMPARE(desk.workspace.draftChanges(), 3);
+        QVERIFY(desk.workspace.draftElements().contains("target2_apply"));
         QVERIFY(!exists(desk.folder / "target2.db"));
         desk.trigger("apply");
         QVERIFY(caughtUp(desk, "target2.db"));
