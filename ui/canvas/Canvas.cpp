@@ -140,6 +140,10 @@ void Canvas::arrange() {
     fit();
 }
 
+int Canvas::footroom() const {
+    return m_hint->isHidden() || m_scene->nodes().empty() ? 0 : m_hint->height();
+}
+
 void Canvas::drawForeground(QPainter* painter, const QRectF& /*area*/) {
     if (m_drag) {
         m_drag->paint(*painter);

@@ -38,6 +38,7 @@ signals:
     void topologyDropped(const QString& file);
 
 protected:
+    [[nodiscard]] int footroom() const override;
     void drawForeground(QPainter* painter, const QRectF& area) override;
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;

@@ -22,7 +22,9 @@ QPainterPath wirePath(QPointF from, QPointF to, int lane, bool hasOpposite) {
     const bool roomBetween = !oppositeRunsBetween && std::abs(to.y() - from.y()) > card.height() + badge.height();
     // Two that both run back, between cards one above the other, would otherwise share the middle.
     const double middle = (from.y() + to.y()) / 2 + (from.y() < to.y() ? gridStep : -gridStep);
-    const double y = aside + (roomBetween ? middle : std::max(from.y(), to.y()) + card.height());
+    const double around = hasOpposite && to.y() < from.y() ? to.y() - card.height() - aside
+                                                           : std::max(from.y(), to.y()) + card.height() + aside;
+    const double y = roomBetween ? middle + aside : around;
     const double turn = from.y() < to.y() ? 60 : 80;
     path.cubicTo({from.x() + turn, from.y()}, {from.x() + turn, y}, {from.x(), y});
     path.lineTo(to.x(), y);

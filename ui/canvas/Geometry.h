@@ -20,7 +20,7 @@ constexpr QRectF badgeSwitch(-53, -12, 30, 18);
 
 QPointF snapped(QPointF point);
 
-/// From an out port to an in port. A wire that runs back goes below both cards, apart from its opposite. Further
+/// From an out port to an in port. A wire that runs back goes round both cards, apart from its opposite. Further
 /// wires between the same two nodes take the next `lane`.
 QPainterPath wirePath(QPointF from, QPointF to, int lane = 0, bool hasOpposite = false);
 

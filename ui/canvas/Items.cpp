@@ -31,7 +31,7 @@ QPolygonF trackOf(const QPainterPath& path) {
 template <typename Look>
 bool takeOver(Look& painted, Look look, bool afar) {
     look.tip.clear();
-    look = afar ? fromAfar(std::move(look)) : look;
+    look = afar ? fromAfar(look) : look;
     return std::exchange(painted, look) != look;
 }
 

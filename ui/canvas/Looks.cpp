@@ -67,11 +67,11 @@ Strain strainOf(const PropagationSpec& wire, const Backlog& backlog) {
     return beyond(1) ? Strain::Warning : Strain::None;
 }
 
-NodeLook fromAfar(NodeLook look) {
-    return {.role = look.role, .name = std::move(look.name), .mark = {{}, look.mark.icon, look.mark.tone}};
+NodeLook fromAfar(const NodeLook& look) {
+    return {.role = look.role, .name = look.name, .mark = {{}, look.mark.icon, look.mark.tone}};
 }
 
-WireLook fromAfar(WireLook look) {
+WireLook fromAfar(const WireLook& look) {
     return {.color = look.color, .state = look.state, .toggle = look.toggle, .strain = look.strain};
 }
 

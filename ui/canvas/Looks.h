@@ -45,8 +45,8 @@ struct WireLook {
 };
 
 /// What is left of a look when the canvas is zoomed too far out for figures to be read.
-NodeLook fromAfar(NodeLook look);
-WireLook fromAfar(WireLook look);
+NodeLook fromAfar(const NodeLook& look);
+WireLook fromAfar(const WireLook& look);
 
 NodeLook lookOf(const Workspace& workspace, const NodeSpec& node);
 WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire);

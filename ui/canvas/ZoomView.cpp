@@ -33,9 +33,10 @@ void ZoomView::zoomBy(double factor) {
 void ZoomView::fit() {
     const QRectF all = scene()->itemsBoundingRect().adjusted(-16, -30, 16, 30);
     const double zoom =
-        std::clamp(std::min(viewport()->width() / all.width(), viewport()->height() / all.height()), leastZoom, 1.0);
+        std::clamp(std::min(viewport()->width() / all.width(), (viewport()->height() - footroom()) / all.height()),
+                   leastZoom, 1.0);
     setTransform(QTransform::fromScale(zoom, zoom));
-    centerOn(all.center());
+    centerOn(all.center() + QPointF(0, footroom() / zoom / 2));
     m_fitted = true;
     emit zoomed(zoom);
 }

@@ -19,6 +19,8 @@ signals:
     void zoomed(double zoom);
 
 protected:
+    /// The pixels at the foot that fit() leaves free.
+    [[nodiscard]] virtual int footroom() const { return 0; }
     void drawBackground(QPainter* painter, const QRectF& area) override;
     void changeEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;

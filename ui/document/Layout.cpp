@@ -69,7 +69,7 @@ void placeNodes(Topology& topology) {
             }
         }
         std::sort(members.begin(), members.end());
-        double y = -rowPitch * (static_cast<double>(members.size()) - 1) / 2;
+        double y = rowPitch * (1 - static_cast<double>(members.size())) / 2;
         for (const auto& member : members) {
             topology.nodes[member.second].position = freePlace(topology, {static_cast<double>(depth) * columnPitch, y});
             y += rowPitch;
