@@ -40,10 +40,6 @@
         <translation>操作已中断。</translation>
     </message>
     <message>
-        <source>No capture, propagation or apply is named &quot;%1&quot;.</source>
-        <translation>没有名为“%1”的捕获、传播或应用。</translation>
-    </message>
-    <message>
         <source>These have a switch: %2.</source>
         <translation>带开关的元素有：%2。</translation>
     </message>
@@ -568,14 +564,6 @@
         <translation>请删除其中一个。</translation>
     </message>
     <message>
-        <source>The node &quot;%1&quot; has both a capture and an apply, which this release does not support.</source>
-        <translation>节点“%1”同时有捕获和应用，此版本不支持这样做。</translation>
-    </message>
-    <message>
-        <source>Remove one of them. A target passes on what it receives without a capture: just lead a propagation from it.</source>
-        <translation>请删除其中一个。目标无需捕获即可转发收到的内容：从它引出一条传播即可。</translation>
-    </message>
-    <message>
         <source>The substitute key of the table &quot;%1&quot; has no columns.</source>
         <translation>表“%1”的替代键没有任何列。</translation>
     </message>
@@ -586,10 +574,6 @@
     <message>
         <source>Changes from &quot;%1&quot; would reach &quot;%2&quot; twice, since queues forward all that they receive: through %3 and through %4.</source>
         <translation>队列会转发收到的全部内容，因此“%1”的变更会两次到达“%2”：一次经 %3，一次经 %4。</translation>
-    </message>
-    <message>
-        <source>Remove a propagation from one of the two routes.</source>
-        <translation>请从其中一条路线删除一个传播。</translation>
     </message>
     <message>
         <source>&quot;%1&quot; and &quot;%2&quot; would both apply the changes from &quot;%3&quot; to the node &quot;%4&quot;.</source>
@@ -740,10 +724,6 @@
         <translation>SQLite 无法解析表达式 `%1`：%2。</translation>
     </message>
     <message>
-        <source>Write one expression that uses no table. In &quot;when&quot;, a column is old.NAME or new.NAME.</source>
-        <translation>请写一个不使用任何表的表达式。在“when”中，列写作 old.列名 或 new.列名。</translation>
-    </message>
-    <message>
         <source>The expression `%1` uses &quot;%2&quot;, which table &quot;%3&quot; does not have at this point.</source>
         <translation>表达式 `%1` 使用了“%2”，但表“%3”在此处没有该列。</translation>
     </message>
@@ -863,6 +843,469 @@
         <source>Write them as in [&quot;Email&quot;, &quot;mail&quot;].</source>
         <translation>请写成 [&quot;Email&quot;, &quot;mail&quot;]。</translation>
     </message>
+    <message>
+        <source>There is no rule set &quot;%1&quot;.</source>
+        <translation>没有规则集“%1”。</translation>
+    </message>
+    <message>
+        <source>Add it under [rule_set.NAME], or write the rules here as a list.</source>
+        <translation>请在 [rule_set.NAME] 下添加它，或在此处直接写出规则列表。</translation>
+    </message>
+    <message>
+        <source>There is no function &quot;%1&quot;.</source>
+        <translation>没有函数“%1”。</translation>
+    </message>
+    <message>
+        <source>Add it under [function.NAME], or write its steps here.</source>
+        <translation>请在 [function.NAME] 下添加它，或在此处直接写出步骤。</translation>
+    </message>
+    <message>
+        <source>There is no schedule &quot;%1&quot;.</source>
+        <translation>没有调度“%1”。</translation>
+    </message>
+    <message>
+        <source>Add it under [schedule.NAME], or give the propagation a schedule of its own.</source>
+        <translation>请在 [schedule.NAME] 下添加它，或为该传播设置自己的调度。</translation>
+    </message>
+    <message>
+        <source>The function &quot;%1&quot; calls itself by way of &quot;%2&quot;.</source>
+        <translation>函数“%1”经由“%2”调用了自身。</translation>
+    </message>
+    <message>
+        <source>Remove this step.</source>
+        <translation>请删除此步骤。</translation>
+    </message>
+    <message>
+        <source>This machine knows no time zone &quot;%1&quot;.</source>
+        <translation>本机没有时区“%1”。</translation>
+    </message>
+    <message>
+        <source>Use a name such as &quot;Europe/Berlin&quot; or &quot;UTC&quot;, or remove the key for local time.</source>
+        <translation>请使用“Europe/Berlin”或“UTC”之类的名称，或删除该键以使用本地时间。</translation>
+    </message>
+    <message>
+        <source>The schedule&apos;s &quot;%1&quot; is zero.</source>
+        <translation>调度的“%1”为零。</translation>
+    </message>
+    <message>
+        <source>Give it a length, as in &quot;15m&quot;, or remove it.</source>
+        <translation>请给出时长（如“15m”），或删除它。</translation>
+    </message>
+    <message>
+        <source>This schedule repeats, but its window never closes.</source>
+        <translation>此调度会重复，但其窗口从不关闭。</translation>
+    </message>
+    <message>
+        <source>Give it a &quot;duration&quot; shorter than &quot;every&quot;, or remove &quot;every&quot;.</source>
+        <translation>请设置比“every”短的“duration”，或删除“every”。</translation>
+    </message>
+    <message>
+        <source>The only window of this schedule has passed, so nothing more will be sent.</source>
+        <translation>此调度唯一的窗口已过，不会再发送任何内容。</translation>
+    </message>
+    <message>
+        <source>Set a later &quot;start&quot;, or add &quot;every&quot; to repeat it.</source>
+        <translation>请设置更晚的“start”，或添加“every”使其重复。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; has forward = &quot;apply&quot;, which needs both an apply and a capture on that node.</source>
+        <translation>“%1”设置了 forward = &quot;apply&quot;，这要求该节点上同时有应用和捕获。</translation>
+    </message>
+    <message>
+        <source>Add the one that is missing, or set forward = &quot;queue&quot;.</source>
+        <translation>请添加缺少的那个，或设置 forward = &quot;queue&quot;。</translation>
+    </message>
+    <message>
+        <source>Changes from &quot;%1&quot; would reach &quot;%2&quot; twice, since &quot;%5&quot; captures again what it applies: through %3 and through %4.</source>
+        <translation>由于“%5”会再次捕获它所应用的内容，来自“%1”的变更会两次到达“%2”：经由 %3 和经由 %4。</translation>
+    </message>
+    <message>
+        <source>Set forward = &quot;none&quot; on &quot;%5&quot;, or remove a propagation from one of the two ways.</source>
+        <translation>请在“%5”上设置 forward = &quot;none&quot;，或从两条路径之一中删除一个传播。</translation>
+    </message>
+    <message>
+        <source>Changes from &quot;%1&quot; can reach &quot;%2&quot; twice, since &quot;%5&quot; captures again what it applies: through %3 and through %4.</source>
+        <translation>由于“%5”会再次捕获它所应用的内容，来自“%1”的变更可能两次到达“%2”：经由 %3 和经由 %4。</translation>
+    </message>
+    <message>
+        <source>Make sure that the rules let each row take one way only, or set forward = &quot;none&quot; on &quot;%5&quot;.</source>
+        <translation>请确保规则让每一行只走一条路径，或在“%5”上设置 forward = &quot;none&quot;。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; carries nothing, since &quot;%2&quot; does not forward by queue and no capture there feeds it.</source>
+        <translation>“%1”不传送任何内容，因为“%2”不做队列转发，那里也没有捕获向它供给。</translation>
+    </message>
+    <message>
+        <source>Set forward = &quot;queue&quot; on &quot;%2&quot;, or remove the propagation.</source>
+        <translation>请在“%2”上设置 forward = &quot;queue&quot;，或删除该传播。</translation>
+    </message>
+    <message>
+        <source>The relay &quot;%1&quot; sends the rows of each source to the others too, such as those of &quot;%2&quot; to &quot;%3&quot;.</source>
+        <translation>中转“%1”会把每个源的行也发给其他源，例如把“%2”的行发给“%3”。</translation>
+    </message>
+    <message>
+        <source>To stop that, give &quot;%4&quot; and its like a rule such as include = [{ origin = &quot;NODE&quot; }]. If it is meant, say so with origin = &quot;*&quot;.</source>
+        <translation>若要阻止，请为“%4”等传播添加 include = [{ origin = &quot;NODE&quot; }] 之类的规则。若是有意为之，请用 origin = &quot;*&quot; 表明。</translation>
+    </message>
+    <message>
+        <source>instantiate = &quot;replace&quot; would empty the tables of &quot;%1&quot;, which also sends its rows to &quot;%2&quot;.</source>
+        <translation>instantiate = &quot;replace&quot; 会清空“%1”的表，而它也在把自己的行发给“%2”。</translation>
+    </message>
+    <message>
+        <source>Use &quot;copy&quot; or &quot;none&quot; where changes go both ways.</source>
+        <translation>双向复制时请使用“copy”或“none”。</translation>
+    </message>
+    <message>
+        <source>Both &quot;%2&quot; and &quot;%3&quot; fill the table &quot;%1&quot;, so with instantiate = &quot;replace&quot; one would wipe the other&apos;s rows.</source>
+        <translation>“%2”和“%3”都写入表“%1”，使用 instantiate = &quot;replace&quot; 时一方会清除另一方的行。</translation>
+    </message>
+    <message>
+        <source>Set origin_column on the apply, or use instantiate = &quot;copy&quot;.</source>
+        <translation>请在应用上设置 origin_column，或使用 instantiate = &quot;copy&quot;。</translation>
+    </message>
+    <message>
+        <source>Both &quot;%1&quot; and &quot;%2&quot; send the table &quot;%3&quot; to the node &quot;%4&quot;.</source>
+        <translation>“%1”和“%2”都把表“%3”发往节点“%4”。</translation>
+    </message>
+    <message>
+        <source>Make sure that their rules let each row through one of them only.</source>
+        <translation>请确保它们的规则让每一行只通过其中之一。</translation>
+    </message>
+    <message>
+        <source>&quot;%2&quot; and &quot;%3&quot; each number the new rows of &quot;%1&quot; by themselves, so their ids will collide at &quot;%4&quot;.</source>
+        <translation>“%2”和“%3”各自为“%1”的新行编号，它们的 id 会在“%4”发生冲突。</translation>
+    </message>
+    <message>
+        <source>Have the applications choose ids that cannot meet. Where sources only feed a common target, set origin_column on its apply.</source>
+        <translation>请让应用程序选用不会重复的 id。若各源只是汇入同一目标，请在其应用上设置 origin_column。</translation>
+    </message>
+    <message>
+        <source>&quot;%2&quot; has a negative rule with &quot;%1&quot;, which only a positive rule can have.</source>
+        <translation>“%2”的否定规则带有“%1”，而只有肯定规则才能带有它。</translation>
+    </message>
+    <message>
+        <source>Move the rule to &quot;include&quot;, or choose the rows to discard with &quot;when&quot;.</source>
+        <translation>请把该规则移到“include”，或用“when”选择要丢弃的行。</translation>
+    </message>
+    <message>
+        <source>The step &quot;%1&quot; has no name to work on.</source>
+        <translation>步骤“%1”没有可操作的名称。</translation>
+    </message>
+    <message>
+        <source>Give it one, or remove the step.</source>
+        <translation>请给出名称，或删除该步骤。</translation>
+    </message>
+    <message>
+        <source>The name &quot;%1&quot; is reserved for SQLite or Redoweave.</source>
+        <translation>名称“%1”为 SQLite 或 Redoweave 保留。</translation>
+    </message>
+    <message>
+        <source>Choose one that does not begin with sqlite_ or _redoweave.</source>
+        <translation>请选用不以 sqlite_ 或 _redoweave 开头的名称。</translation>
+    </message>
+    <message>
+        <source>`%2` is no type for the added column &quot;%1&quot;.</source>
+        <translation>`%2` 不能作为新增列“%1”的类型。</translation>
+    </message>
+    <message>
+        <source>Write a type alone, as in &quot;TEXT&quot; or &quot;DECIMAL(10, 2)&quot;, with no constraint.</source>
+        <translation>请只写类型（如“TEXT”或“DECIMAL(10, 2)”），不要带约束。</translation>
+    </message>
+    <message>
+        <source>The rules of &quot;%1&quot; pass nothing.</source>
+        <translation>“%1”的规则不放行任何内容。</translation>
+    </message>
+    <message>
+        <source>Add a rule to &quot;include&quot; or remove that key, and narrow any negative rule that matches everything.</source>
+        <translation>请向“include”添加规则或删除该键，并收窄匹配一切的否定规则。</translation>
+    </message>
+    <message>
+        <source>This rule has an empty list of operations, so it never matches.</source>
+        <translation>此规则的操作列表为空，因此永不匹配。</translation>
+    </message>
+    <message>
+        <source>Name some, or remove &quot;operations&quot; to match all.</source>
+        <translation>请列出一些操作，或删除“operations”以匹配全部。</translation>
+    </message>
+    <message>
+        <source>Rule %1 is never used, since rule %2 comes first and matches all that it does.</source>
+        <translation>规则 %1 永不会被使用，因为规则 %2 在它之前，且匹配它所匹配的一切。</translation>
+    </message>
+    <message>
+        <source>Move it before that rule, or remove it.</source>
+        <translation>请把它移到那条规则之前，或删除它。</translation>
+    </message>
+    <message>
+        <source>Rule %1 is never used, since negative rule %2 of &quot;%3&quot; discards all that it matches.</source>
+        <translation>规则 %1 永不会被使用，因为“%3”的否定规则 %2 丢弃了它所匹配的一切。</translation>
+    </message>
+    <message>
+        <source>Narrow the negative rule, which always wins, or remove this one.</source>
+        <translation>否定规则总是优先，请收窄它，或删除此规则。</translation>
+    </message>
+    <message>
+        <source>This rule names the schema &quot;%1&quot;, but a SQLite database has only &quot;main&quot;.</source>
+        <translation>此规则指定了模式“%1”，但 SQLite 数据库只有“main”。</translation>
+    </message>
+    <message>
+        <source>Remove &quot;schema&quot; from the rule.</source>
+        <translation>请从规则中删除“schema”。</translation>
+    </message>
+    <message>
+        <source>No change from an origin &quot;%1&quot; comes to this rule.</source>
+        <translation>没有来自起源“%1”的变更经过此规则。</translation>
+    </message>
+    <message>
+        <source>Name one of the origins that do: %2.</source>
+        <translation>请指定确实经过的起源之一：%2。</translation>
+    </message>
+    <message>
+        <source>No table &quot;%1&quot; comes to this rule.</source>
+        <translation>没有名为“%1”的表经过此规则。</translation>
+    </message>
+    <message>
+        <source>Unless it is yet to be created, name one that does, as it is called at this point: %2.</source>
+        <translation>除非该表尚待创建，否则请按此处的名称指定确实经过的表：%2。</translation>
+    </message>
+    <message>
+        <source>This rule uses the column &quot;%1&quot;, which the table &quot;%2&quot; does not have at this point.</source>
+        <translation>此规则使用了列“%1”，但表“%2”在此处没有该列。</translation>
+    </message>
+    <message>
+        <source>This rule uses the column &quot;%1&quot;, which no table that comes to it has.</source>
+        <translation>此规则使用了列“%1”，但经过它的表都没有该列。</translation>
+    </message>
+    <message>
+        <source>Correct the name. Text takes single quotes, and generated columns are not captured.</source>
+        <translation>请更正名称。文本要用单引号，生成列不会被捕获。</translation>
+    </message>
+    <message>
+        <source>No table that this rule matches has a column &quot;%1&quot;.</source>
+        <translation>此规则匹配的表都没有列“%1”。</translation>
+    </message>
+    <message>
+        <source>Correct the name, unless the column is yet to be added.</source>
+        <translation>除非该列尚待添加，否则请更正名称。</translation>
+    </message>
+    <message>
+        <source>This needs the column &quot;%2&quot; of the table &quot;%1&quot; in every update or delete, but &quot;%3&quot; logs only keys and changed columns.</source>
+        <translation>此处需要每次更新或删除都带有表“%1”的列“%2”，但“%3”只记录键和被更改的列。</translation>
+    </message>
+    <message>
+        <source>Set supplemental_logging = &quot;all&quot; on &quot;%3&quot;.</source>
+        <translation>请在“%3”上设置 supplemental_logging = &quot;all&quot;。</translation>
+    </message>
+    <message>
+        <source>This rule drops the key of the table &quot;%1&quot;, so its rows are told apart by all their other columns.</source>
+        <translation>此规则删除了表“%1”的键，其行只能靠其余所有列来区分。</translation>
+    </message>
+    <message>
+        <source>Keep %2, or give the apply a substitute key (the key &quot;keys&quot;).</source>
+        <translation>请保留 %2，或为应用设置替代键（键“keys”）。</translation>
+    </message>
+    <message>
+        <source>The virtual table &quot;%1&quot; is left out, since it can only pass whole and unchanged.</source>
+        <translation>虚拟表“%1”被略去，因为它只能原样整体通过。</translation>
+    </message>
+    <message>
+        <source>Admit it by a rule of its own before this one, or exclude it.</source>
+        <translation>请在此规则之前用单独的规则放行它，或将其排除。</translation>
+    </message>
+    <message>
+        <source>The virtual table &quot;%1&quot; passes whole, and so reveals what the rules hold back of its content table &quot;%2&quot;.</source>
+        <translation>虚拟表“%1”整体通过，因而会泄露规则对其内容表“%2”所隐去的内容。</translation>
+    </message>
+    <message>
+        <source>Exclude &quot;%1&quot; too.</source>
+        <translation>请同时排除“%1”。</translation>
+    </message>
+    <message>
+        <source>The apply is a second writer in &quot;%1&quot;, and SQLite %2 can, rarely, damage a database when one connection checkpoints as another writes.</source>
+        <translation>应用是“%1”的第二个写入者，而 SQLite %2 在一个连接做检查点、另一个连接写入时，极少数情况下会损坏数据库。</translation>
+    </message>
+    <message>
+        <source>Use SQLite 3.51.3 or later, or 3.50.7 or 3.44.6, both here and in the application.</source>
+        <translation>请在此处和应用程序中都使用 SQLite 3.51.3 或更高版本，或 3.50.7、3.44.6。</translation>
+    </message>
+    <message>
+        <source>The table &quot;%1&quot; already has a column &quot;%2&quot;.</source>
+        <translation>表“%1”已有列“%2”。</translation>
+    </message>
+    <message>
+        <source>Choose another name for origin_column.</source>
+        <translation>请为 origin_column 另选名称。</translation>
+    </message>
+    <message>
+        <source>The method &quot;%1&quot; needs a column to compare.</source>
+        <translation>方法“%1”需要一个用于比较的列。</translation>
+    </message>
+    <message>
+        <source>Name it with &quot;by&quot;, as in by = &quot;changed_at&quot;.</source>
+        <translation>请用“by”指定，如 by = &quot;changed_at&quot;。</translation>
+    </message>
+    <message>
+        <source>This handler names the column &quot;%1&quot;, which the table &quot;%2&quot; does not have.</source>
+        <translation>此冲突处理器指定了列“%1”，但表“%2”没有该列。</translation>
+    </message>
+    <message>
+        <source>This handler names &quot;%1&quot;, which is part of the key of the table &quot;%2&quot;.</source>
+        <translation>此冲突处理器指定了“%1”，而它是表“%2”的键的一部分。</translation>
+    </message>
+    <message>
+        <source>Remove it from &quot;columns&quot;: the key is how the row is found.</source>
+        <translation>请将其从“columns”中删除：键是用来查找行的。</translation>
+    </message>
+    <message>
+        <source>No table &quot;%1&quot; comes to this handler.</source>
+        <translation>没有名为“%1”的表经过此冲突处理器。</translation>
+    </message>
+    <message>
+        <source>Unless it is yet to be created, name one that does, as the target calls it: %2.</source>
+        <translation>除非该表尚待创建，否则请按目标端的名称指定确实经过的表：%2。</translation>
+    </message>
+    <message>
+        <source>&quot;%2&quot; and &quot;%3&quot; both resolve conflicts in &quot;%1&quot; by &quot;%4&quot;, so the two sides would end with different values.</source>
+        <translation>“%2”和“%3”都用“%4”解决“%1”中的冲突，两端最终的值会不同。</translation>
+    </message>
+    <message>
+        <source>Use &quot;maximum&quot; or &quot;minimum&quot; on both, or &quot;overwrite&quot; on one and &quot;discard&quot; on the other.</source>
+        <translation>请在两端都使用“maximum”或“minimum”，或一端用“overwrite”、另一端用“discard”。</translation>
+    </message>
+    <message>
+        <source>&quot;%2&quot; and &quot;%3&quot; resolve conflicts in &quot;%1&quot; differently, so the two sides may end with different values.</source>
+        <translation>“%2”和“%3”以不同方式解决“%1”中的冲突，两端最终的值可能不同。</translation>
+    </message>
+    <message>
+        <source>Give both the same handlers.</source>
+        <translation>请为两者设置相同的冲突处理器。</translation>
+    </message>
+    <message>
+        <source>&quot;%2&quot; resolves conflicts in &quot;%1&quot;, but &quot;%3&quot; does not, and would put each in its error queue.</source>
+        <translation>“%2”会解决“%1”中的冲突，但“%3”不会，它会把每个冲突放入错误队列。</translation>
+    </message>
+    <message>
+        <source>Give &quot;%3&quot; a matching handler.</source>
+        <translation>请为“%3”设置对应的冲突处理器。</translation>
+    </message>
+    <message>
+        <source>Its schedule &quot;%1&quot; is switched off.</source>
+        <translation>其调度“%1”已关闭。</translation>
+    </message>
+    <message>
+        <source>Switch that on.</source>
+        <translation>请开启该调度。</translation>
+    </message>
+    <message>
+        <source>Its only window has passed.</source>
+        <translation>其唯一的时间窗口已经过去。</translation>
+    </message>
+    <message>
+        <source>Give its schedule another start, or let it repeat with &quot;every&quot;.</source>
+        <translation>请为调度设置新的开始时间，或用“every”使其重复。</translation>
+    </message>
+    <message>
+        <source>It waits for &quot;%1&quot; to read this node&apos;s own changes first.</source>
+        <translation>它在等待“%1”先读取本节点自身的变更。</translation>
+    </message>
+    <message>
+        <source>If that capture is switched off or has failed, let it run.</source>
+        <translation>如果该捕获已关闭或失败，请让它运行。</translation>
+    </message>
+    <message>
+        <source>It waits for the first copy from &quot;%1&quot;, which shares rows with this origin.</source>
+        <translation>它在等待来自“%1”的首次复制，该节点与此起源有共同的行。</translation>
+    </message>
+    <message>
+        <source>If the way from there is switched off or has failed, let it run.</source>
+        <translation>如果来自那里的路径已关闭或失败，请让它运行。</translation>
+    </message>
+    <message>
+        <source>The rules now admit more from &quot;%1&quot; than has been copied, in: %2. Changes to rows that are missing here are passed over.</source>
+        <translation>规则现在允许的来自“%1”的内容多于已复制的内容，涉及：%2。针对此处缺少的行的变更会被跳过。</translation>
+    </message>
+    <message>
+        <source>Ask this apply for a copy of those tables.</source>
+        <translation>请让此应用复制这些表。</translation>
+    </message>
+    <message>
+        <source>The copy from &quot;%1&quot; holds rows of &quot;%2&quot; as they were at another moment than this node has them.</source>
+        <translation>来自“%1”的复制包含“%2”的行，但其时间点与本节点所有的不同。</translation>
+    </message>
+    <message>
+        <source>If those rows were being changed meanwhile, compare them, and copy again while &quot;%2&quot; is quiet.</source>
+        <translation>如果这些行在此期间被修改过，请加以比对，并在“%2”空闲时重新复制。</translation>
+    </message>
+    <message>
+        <source>Changes are held because they cannot be told from what was applied here, as after a restore from a backup: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>这些变更无法与在此应用的变更区分（例如从备份恢复之后），因此被暂扣：插入 %1，更新 %2，删除 %3。</translation>
+    </message>
+    <message>
+        <source>Resume the capture to send them as this node&apos;s own, with or without the deletes.</source>
+        <translation>恢复该捕获即可将它们作为本节点自身的变更发送，可选择是否包含删除。</translation>
+    </message>
+    <message>
+        <source>Origin &quot;%2&quot; dropped or rebuilt table &quot;%1&quot;, which this node&apos;s application also fills.</source>
+        <translation>起源“%2”删除或重建了表“%1”，而本节点的应用程序也在写入该表。</translation>
+    </message>
+    <message>
+        <source>Retry the error to do the same here, or delete it to keep the table.</source>
+        <translation>重试该错误以在此执行同样的操作，或删除该错误以保留此表。</translation>
+    </message>
+    <message>
+        <source>&quot;%2&quot; is not a value for column &quot;%1&quot; of that change.</source>
+        <translation>“%2”不能作为该变更中列“%1”的值。</translation>
+    </message>
+    <message>
+        <source>Give a number in digits, and bytes in hexadecimal.</source>
+        <translation>数字请用阿拉伯数字，字节请用十六进制。</translation>
+    </message>
+    <message>
+        <source>Origin &quot;%2&quot; dropped or rebuilt table &quot;%1&quot;, which &quot;%3&quot; also fills.</source>
+        <translation>起源“%2”删除或重建了表“%1”，而“%3”也在写入该表。</translation>
+    </message>
+    <message>
+        <source>Retry the error to delete only this origin&apos;s rows and go on, or delete it to keep them.</source>
+        <translation>重试该错误将只删除此起源的行并继续；删除该错误则保留这些行。</translation>
+    </message>
+    <message>
+        <source>No capture, propagation, schedule or apply is named &quot;%1&quot;.</source>
+        <translation>没有名为“%1”的捕获、传播、调度或应用。</translation>
+    </message>
+    <message>
+        <source>Write one expression that uses no table. A column is old.NAME or new.NAME in &quot;when&quot;, and its bare name elsewhere.</source>
+        <translation>请写一个不使用任何表的表达式。列在“when”中写作 old.NAME 或 new.NAME，在别处直接写列名。</translation>
+    </message>
+    <message>
+        <source>A transformation sets the key column &quot;%2&quot; of table &quot;%1&quot; by chance or by the clock, so its rows could not be found again.</source>
+        <translation>转换用随机数或时钟设置表“%1”的键列“%2”，之后将无法再找到这些行。</translation>
+    </message>
+    <message>
+        <source>Work the key out from the row&apos;s own values alone.</source>
+        <translation>请只用该行自身的值来计算键。</translation>
+    </message>
+    <message>
+        <source>Remove a propagation from one of the two routes, or set forward = &quot;none&quot; on a node between, which then sends only its own changes. In a mesh, set it on every node.</source>
+        <translation>请从两条路线之一中删除一个传播，或在中间的节点上设置 forward = &quot;none&quot;，使其只发送自己的变更。在网状拓扑中，请在每个节点上都这样设置。</translation>
+    </message>
+</context>
+<context>
+    <name>Operation</name>
+    <message>
+        <source>insert</source>
+        <translation>插入</translation>
+    </message>
+    <message>
+        <source>update</source>
+        <translation>更新</translation>
+    </message>
+    <message>
+        <source>delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>schema</source>
+        <translation>结构</translation>
+    </message>
 </context>
 <context>
     <name>Text</name>
@@ -951,10 +1394,6 @@
         <translation>%1 已经在向 %2 发送变更。</translation>
     </message>
     <message>
-        <source>%1 is a source, and a source cannot also receive changes.</source>
-        <translation>%1 是源，而源不能同时接收变更。</translation>
-    </message>
-    <message>
         <source>The changes of %1 would reach %2 twice, by two routes.</source>
         <translation>%1 的变更会经两条路线重复到达 %2。</translation>
     </message>
@@ -965,10 +1404,6 @@
     <message>
         <source>Another element is already named %1.</source>
         <translation>已有其他元素名为 %1。</translation>
-    </message>
-    <message>
-        <source>allow WAL mode</source>
-        <translation>允许 WAL 模式</translation>
     </message>
     <message>
         <source>Allow switching to WAL</source>
@@ -1272,7 +1707,7 @@
     </message>
     <message>
         <source>Origins</source>
-        <translation>来源</translation>
+        <translation>起源</translation>
     </message>
     <message>
         <source>Errors</source>
@@ -1301,10 +1736,6 @@
     <message>
         <source>Key</source>
         <translation>键</translation>
-    </message>
-    <message>
-        <source>All of these tables are captured.</source>
-        <translation>以上各表都会被捕获。</translation>
     </message>
     <message>
         <source>Open a table and tick columns to give it a substitute key.</source>
@@ -1446,6 +1877,938 @@
         <source>Replace</source>
         <translation>替换</translation>
     </message>
+    <message>
+        <source>waits %1</source>
+        <translation>等待 %1</translation>
+    </message>
+    <message>
+        <source>It has rules.</source>
+        <translation>设有规则。</translation>
+    </message>
+    <message>
+        <source>It has a schedule.</source>
+        <translation>设有调度。</translation>
+    </message>
+    <message>
+        <source>It is beyond twice its warning limit.</source>
+        <translation>已超过警告阈值的两倍。</translation>
+    </message>
+    <message>
+        <source>It is beyond its warning limit.</source>
+        <translation>已超过警告阈值。</translation>
+    </message>
+    <message>
+        <source>%1 Let go to see the remedy.</source>
+        <translation>%1松开鼠标可查看解决办法。</translation>
+    </message>
+    <message>
+        <source>Rows a second</source>
+        <translation>每秒行数</translation>
+    </message>
+    <message>
+        <source>Staleness: how far each target is behind each origin</source>
+        <translation>陈旧度：各目标落后于各起源的时间</translation>
+    </message>
+    <message>
+        <source>In memory</source>
+        <translation>内存中</translation>
+    </message>
+    <message>
+        <source>Spilled to disk</source>
+        <translation>已溢出到磁盘</translation>
+    </message>
+    <message>
+        <source>Source and target</source>
+        <translation>源兼目标</translation>
+    </message>
+    <message>
+        <source>It is meant</source>
+        <translation>确属本意</translation>
+    </message>
+    <message>
+        <source>Stop forwarding at %1</source>
+        <translation>在 %1 停止转发</translation>
+    </message>
+    <message>
+        <source>Add what it lacks</source>
+        <translation>补上所缺部分</translation>
+    </message>
+    <message>
+        <source>Forward by queue</source>
+        <translation>改用队列转发</translation>
+    </message>
+    <message>
+        <source>Log all old values</source>
+        <translation>记录全部旧值</translation>
+    </message>
+    <message>
+        <source>Only add what is missing</source>
+        <translation>只补缺少的行</translation>
+    </message>
+    <message>
+        <source>Add an origin column</source>
+        <translation>添加起源列</translation>
+    </message>
+    <message>
+        <source>Take %1 out of its columns</source>
+        <translation>从其列中移除 %1</translation>
+    </message>
+    <message>
+        <source>Use it at %1 too</source>
+        <translation>在 %1 也使用它</translation>
+    </message>
+    <message>
+        <source>Remove the rule</source>
+        <translation>移除该规则</translation>
+    </message>
+    <message>
+        <source>Let all pass</source>
+        <translation>全部放行</translation>
+    </message>
+    <message>
+        <source>Leave out %1</source>
+        <translation>排除 %1</translation>
+    </message>
+    <message>
+        <source>Use %1</source>
+        <translation>使用 %1</translation>
+    </message>
+    <message>
+        <source>One way</source>
+        <translation>单向</translation>
+    </message>
+    <message>
+        <source>One database follows another.</source>
+        <translation>一个数据库跟随另一个。</translation>
+    </message>
+    <message>
+        <source>Fan-out</source>
+        <translation>分发</translation>
+    </message>
+    <message>
+        <source>One source feeds several targets.</source>
+        <translation>一个源供给多个目标。</translation>
+    </message>
+    <message>
+        <source>Consolidation</source>
+        <translation>汇聚</translation>
+    </message>
+    <message>
+        <source>Several sources fill the same tables, and a column tells their rows apart.</source>
+        <translation>多个源写入相同的表，用一列区分各自的行。</translation>
+    </message>
+    <message>
+        <source>Through a relay</source>
+        <translation>经由中转</translation>
+    </message>
+    <message>
+        <source>Changes pass through a queue with no database.</source>
+        <translation>变更经过一个没有数据库的队列。</translation>
+    </message>
+    <message>
+        <source>Two-way</source>
+        <translation>双向</translation>
+    </message>
+    <message>
+        <source>Both databases are written to, and each follows the other.</source>
+        <translation>两个数据库都可写入，并互相跟随。</translation>
+    </message>
+    <message>
+        <source>Collect and publish</source>
+        <translation>上收下发</translation>
+    </message>
+    <message>
+        <source>Branches send some tables up to a centre, which sends others down. Tick the tables on a wire of each direction.</source>
+        <translation>各分支把一些表上传到中心，中心把另一些表下发。请在两个方向的连线上各自勾选表。</translation>
+    </message>
+    <message>
+        <source>Move up</source>
+        <translation>上移</translation>
+    </message>
+    <message>
+        <source>Move down</source>
+        <translation>下移</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Choose from a list</source>
+        <translation>从列表中选择</translation>
+    </message>
+    <message>
+        <source>Copy what is missing</source>
+        <translation>拷贝缺少的部分</translation>
+    </message>
+    <message>
+        <source>Incoming wins</source>
+        <translation>传入值优先</translation>
+    </message>
+    <message>
+        <source>Target wins</source>
+        <translation>目标值优先</translation>
+    </message>
+    <message>
+        <source>Greatest wins</source>
+        <translation>最大值优先</translation>
+    </message>
+    <message>
+        <source>Least wins</source>
+        <translation>最小值优先</translation>
+    </message>
+    <message>
+        <source>Add the difference</source>
+        <translation>累加差值</translation>
+    </message>
+    <message>
+        <source>Every table</source>
+        <translation>所有表</translation>
+    </message>
+    <message>
+        <source>A name, or a pattern with *.</source>
+        <translation>名称，或带 * 的模式。</translation>
+    </message>
+    <message>
+        <source>Columns</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>The whole row</source>
+        <translation>整行</translation>
+    </message>
+    <message>
+        <source>Without columns, it also decides conflicts of inserts and deletes, and missing rows.</source>
+        <translation>不指定列时，它也处理插入冲突、删除冲突和缺失的行。</translation>
+    </message>
+    <message>
+        <source>Method</source>
+        <translation>方法</translation>
+    </message>
+    <message>
+        <source>In the file: overwrite, discard, maximum, minimum and additive. Only the last three make two-way replication converge.</source>
+        <translation>在文件中依次为 overwrite、discard、maximum、minimum 和 additive。只有后三种能使双向复制收敛。</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>比较</translation>
+    </message>
+    <message>
+        <source>Column</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>The column whose values decide, such as the time of the last change.</source>
+        <translation>由哪一列的值来决定，例如最后修改时间。</translation>
+    </message>
+    <message>
+        <source>Conflict handlers</source>
+        <translation>冲突处理器</translation>
+    </message>
+    <message>
+        <source>A change conflicts when the target&apos;s row is not as its origin had it. The first handler that fits decides. With none, the transaction goes to the error queue.</source>
+        <translation>目标中的行与起源处的原值不同时，变更即发生冲突。由第一个适用的处理器决定；若没有，该事务进入错误队列。</translation>
+    </message>
+    <message>
+        <source>Add a handler</source>
+        <translation>添加处理器</translation>
+    </message>
+    <message>
+        <source>Capture or apply</source>
+        <translation>捕获或应用</translation>
+    </message>
+    <message>
+        <source>Going out: %1</source>
+        <translation>传出：%1</translation>
+    </message>
+    <message>
+        <source>Coming in: %1</source>
+        <translation>传入：%1</translation>
+    </message>
+    <message>
+        <source>Counting…</source>
+        <translation>正在计数…</translation>
+    </message>
+    <message>
+        <source>Not counted: %1</source>
+        <translation>未能计数：%1</translation>
+    </message>
+    <message>
+        <source>Matching rows: %1</source>
+        <translation>匹配的行：%1</translation>
+    </message>
+    <message>
+        <source>Matching rows: at least %1</source>
+        <translation>匹配的行：至少 %1</translation>
+    </message>
+    <message>
+        <source>Inserts</source>
+        <translation>插入</translation>
+    </message>
+    <message>
+        <source>Updates</source>
+        <translation>更新</translation>
+    </message>
+    <message>
+        <source>Deletes</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Truncates</source>
+        <translation>清空</translation>
+    </message>
+    <message>
+        <source>Schema changes</source>
+        <translation>结构变更</translation>
+    </message>
+    <message>
+        <source>from %1</source>
+        <translation>来自 %1</translation>
+    </message>
+    <message>
+        <source>untagged</source>
+        <translation>无标签</translation>
+    </message>
+    <message>
+        <source>tagged %1</source>
+        <translation>标签为 %1</translation>
+    </message>
+    <message>
+        <source>Any</source>
+        <translation>任意</translation>
+    </message>
+    <message>
+        <source>Subset</source>
+        <translation>子集</translation>
+    </message>
+    <message>
+        <source>All rows</source>
+        <translation>所有行</translation>
+    </message>
+    <message>
+        <source>An SQL condition on columns, such as Country = &apos;Brazil&apos;. A row that is updated into the subset is inserted, and one that leaves it is deleted.</source>
+        <translation>针对列的 SQL 条件，例如 Country = &apos;Brazil&apos;。更新后进入子集的行会被插入，离开子集的行会被删除。</translation>
+    </message>
+    <message>
+        <source>When</source>
+        <translation>条件</translation>
+    </message>
+    <message>
+        <source>Always</source>
+        <translation>总是</translation>
+    </message>
+    <message>
+        <source>An SQL condition on a change, such as new.Total &gt; old.Total.</source>
+        <translation>针对变更的 SQL 条件，例如 new.Total &gt; old.Total。</translation>
+    </message>
+    <message>
+        <source>Origin</source>
+        <translation>起源</translation>
+    </message>
+    <message>
+        <source>The node that captured the change.</source>
+        <translation>捕获该变更的节点。</translation>
+    </message>
+    <message>
+        <source>Schema</source>
+        <translation>模式</translation>
+    </message>
+    <message>
+        <source>Tag</source>
+        <translation>标签</translation>
+    </message>
+    <message>
+        <source>The tag that an application gave the transaction.</source>
+        <translation>应用程序为事务设置的标签。</translation>
+    </message>
+    <message>
+        <source>Only untagged transactions</source>
+        <translation>仅限无标签的事务</translation>
+    </message>
+    <message>
+        <source>Add a rule</source>
+        <translation>添加规则</translation>
+    </message>
+    <message>
+        <source>None: all passes</source>
+        <translation>无：全部通过</translation>
+    </message>
+    <message>
+        <source>No rules</source>
+        <translation>无规则</translation>
+    </message>
+    <message>
+        <source>Its own</source>
+        <translation>自有</translation>
+    </message>
+    <message>
+        <source>Share as a new rule set</source>
+        <translation>共享为新规则集</translation>
+    </message>
+    <message>
+        <source>Positive rules</source>
+        <translation>肯定规则集</translation>
+    </message>
+    <message>
+        <source>Negative rules</source>
+        <translation>否定规则集</translation>
+    </message>
+    <message>
+        <source>Rule set</source>
+        <translation>规则集</translation>
+    </message>
+    <message>
+        <source>With no rule here, nothing passes.</source>
+        <translation>此处没有规则，因此任何内容都不会通过。</translation>
+    </message>
+    <message>
+        <source>Only what matches passes. The first matching rule is used.</source>
+        <translation>只有匹配的内容才能通过，采用第一条匹配的规则。</translation>
+    </message>
+    <message>
+        <source>What matches is discarded, whatever the positive rules say.</source>
+        <translation>匹配的内容一律丢弃，优先于肯定规则集。</translation>
+    </message>
+    <message>
+        <source>Always open</source>
+        <translation>始终开放</translation>
+    </message>
+    <message>
+        <source>Nightly, 22:00 to 06:00</source>
+        <translation>每晚 22:00 至 06:00</translation>
+    </message>
+    <message>
+        <source>Hourly, for 5 minutes</source>
+        <translation>每小时开放 5 分钟</translation>
+    </message>
+    <message>
+        <source>Weekends</source>
+        <translation>周末</translation>
+    </message>
+    <message>
+        <source>ddd d MMM</source>
+        <translation>M月d日 ddd</translation>
+    </message>
+    <message>
+        <source>d MMM yyyy</source>
+        <translation>yyyy年M月d日</translation>
+    </message>
+    <message>
+        <source>Open now, and it stays open</source>
+        <translation>现已开放，且不会关闭</translation>
+    </message>
+    <message>
+        <source>From %1 on</source>
+        <translation>自 %1 起</translation>
+    </message>
+    <message>
+        <source>Open now, until %1</source>
+        <translation>现已开放，至 %1</translation>
+    </message>
+    <message>
+        <source>Its windows count from when it first runs.</source>
+        <translation>时间窗从首次运行时算起。</translation>
+    </message>
+    <message>
+        <source>No window is left, so nothing will be sent.</source>
+        <translation>已没有后续时间窗，因此不会再发送任何内容。</translation>
+    </message>
+    <message>
+        <source>Window</source>
+        <translation>时间窗</translation>
+    </message>
+    <message>
+        <source>As set below</source>
+        <translation>按以下设置</translation>
+    </message>
+    <message>
+        <source>Outside its windows, messages wait in the queue.</source>
+        <translation>在时间窗之外，消息在队列中等待。</translation>
+    </message>
+    <message>
+        <source>Write a time as 22:00, or with its date as 2027-01-31 22:00.</source>
+        <translation>请将时间写成 22:00，或连同日期写成 2027-01-31 22:00。</translation>
+    </message>
+    <message>
+        <source>First opens</source>
+        <translation>首次开放</translation>
+    </message>
+    <message>
+        <source>At the first start</source>
+        <translation>首次启动时</translation>
+    </message>
+    <message>
+        <source>A date and a time, in the schedule&apos;s time zone.</source>
+        <translation>日期和时间，按该调度的时区。</translation>
+    </message>
+    <message>
+        <source>Stays open</source>
+        <translation>开放时长</translation>
+    </message>
+    <message>
+        <source>How long each window lasts. Enter 0 for one that never closes.</source>
+        <translation>每个时间窗持续多久。输入 0 表示永不关闭。</translation>
+    </message>
+    <message>
+        <source>Forever</source>
+        <translation>不限</translation>
+    </message>
+    <message>
+        <source>Opens every</source>
+        <translation>重复间隔</translation>
+    </message>
+    <message>
+        <source>A window that repeats in whole days keeps its local time. Enter 0 to open once.</source>
+        <translation>以整天为间隔的时间窗保持当地时间不变。输入 0 表示只开放一次。</translation>
+    </message>
+    <message>
+        <source>Once</source>
+        <translation>仅一次</translation>
+    </message>
+    <message>
+        <source>There is no time zone %1. Choose one from the list.</source>
+        <translation>没有时区 %1。请从列表中选择。</translation>
+    </message>
+    <message>
+        <source>Time zone</source>
+        <translation>时区</translation>
+    </message>
+    <message>
+        <source>This machine&apos;s</source>
+        <translation>本机时区</translation>
+    </message>
+    <message>
+        <source>Latency</source>
+        <translation>发送等待</translation>
+    </message>
+    <message>
+        <source>How long a message waits for others to go with.</source>
+        <translation>一条消息等待多久以便与其他消息一同发送。</translation>
+    </message>
+    <message>
+        <source>At once</source>
+        <translation>立即</translation>
+    </message>
+    <message>
+        <source>Next windows</source>
+        <translation>接下来的时间窗</translation>
+    </message>
+    <message>
+        <source>Schedule</source>
+        <translation>调度</translation>
+    </message>
+    <message>
+        <source>Share as a new schedule</source>
+        <translation>共享为新调度</translation>
+    </message>
+    <message>
+        <source>A shared schedule serves several propagations, and has a switch that holds them all.</source>
+        <translation>共享调度供多个传播使用，它的开关可同时暂停这些传播。</translation>
+    </message>
+    <message>
+        <source>Remove %1</source>
+        <translation>移除 %1</translation>
+    </message>
+    <message>
+        <source>remove %1</source>
+        <translation>移除 %1</translation>
+    </message>
+    <message>
+        <source>Testing…</source>
+        <translation>正在测试…</translation>
+    </message>
+    <message>
+        <source>It opens, in WAL mode. Tables: %1.</source>
+        <translation>可以打开，处于 WAL 模式。表：%1 个。</translation>
+    </message>
+    <message>
+        <source>It opens, but not in WAL mode. Tables: %1.</source>
+        <translation>可以打开，但不是 WAL 模式。表：%1 个。</translation>
+    </message>
+    <message>
+        <source>The file will be created at the first start.</source>
+        <translation>该文件将在首次启动时创建。</translation>
+    </message>
+    <message>
+        <source>Test the connection</source>
+        <translation>测试连接</translation>
+    </message>
+    <message>
+        <source>Forwarding</source>
+        <translation>转发</translation>
+    </message>
+    <message>
+        <source>Queue forwarding</source>
+        <translation>队列转发</translation>
+    </message>
+    <message>
+        <source>Apply forwarding</source>
+        <translation>应用转发</translation>
+    </message>
+    <message>
+        <source>No forwarding</source>
+        <translation>不转发</translation>
+    </message>
+    <message>
+        <source>What becomes of changes that arrive from other nodes. Queue forwarding passes them on with their origin. Apply forwarding applies them and captures them again, with this node as their origin. With none, they are applied here and go no further.</source>
+        <translation>如何处理来自其他节点的变更。队列转发保留起源并继续传递。应用转发先应用再重新捕获，以本节点为起源。不转发则只在此应用，不再传递。</translation>
+    </message>
+    <message>
+        <source>Origin column</source>
+        <translation>起源列</translation>
+    </message>
+    <message>
+        <source>Not added</source>
+        <translation>不添加</translation>
+    </message>
+    <message>
+        <source>For several sources that fill the same tables: a column that is added to each table, holds the origin&apos;s name and leads every key.</source>
+        <translation>用于多个源写入相同的表：在每个表中添加一列，存放起源的名称，并作为每个键的首列。</translation>
+    </message>
+    <message>
+        <source>Further queue</source>
+        <translation>附加队列</translation>
+    </message>
+    <message>
+        <source>Add a queue, capture or apply</source>
+        <translation>添加队列、捕获或应用</translation>
+    </message>
+    <message>
+        <source>Add a queue</source>
+        <translation>添加队列</translation>
+    </message>
+    <message>
+        <source>Warn above</source>
+        <translation>警告阈值</translation>
+    </message>
+    <message>
+        <source>Beyond this the wire shows a warning, and beyond twice this an error. Enter 0 for no limit.</source>
+        <translation>超过此值时连线显示警告，超过两倍时显示错误。输入 0 表示不限。</translation>
+    </message>
+    <message>
+        <source>No limit</source>
+        <translation>不限</translation>
+    </message>
+    <message>
+        <source>Nothing uses it yet. Choose it in an element&apos;s rules or schedule.</source>
+        <translation>尚未被使用。可在某个元素的规则或调度中选用它。</translation>
+    </message>
+    <message>
+        <source>If it is removed, each of these keeps a copy of its own.</source>
+        <translation>移除后，以上各项会保留各自的副本。</translation>
+    </message>
+    <message>
+        <source>Rules</source>
+        <translation>规则</translation>
+    </message>
+    <message>
+        <source>Steps</source>
+        <translation>步骤</translation>
+    </message>
+    <message>
+        <source>After the first start, its switch is remembered instead.</source>
+        <translation>首次启动之后，改为记住其开关的状态。</translation>
+    </message>
+    <message>
+        <source>Used by</source>
+        <translation>使用者</translation>
+    </message>
+    <message>
+        <source>Shared definitions</source>
+        <translation>共享定义</translation>
+    </message>
+    <message>
+        <source>Add a rule set, function or schedule</source>
+        <translation>添加规则集、函数或调度</translation>
+    </message>
+    <message>
+        <source>Function</source>
+        <translation>函数</translation>
+    </message>
+    <message>
+        <source>Open the shared definition</source>
+        <translation>打开共享定义</translation>
+    </message>
+    <message>
+        <source>A change here also affects %1.</source>
+        <translation>此处的修改也会影响 %1。</translation>
+    </message>
+    <message>
+        <source>About %1 left</source>
+        <translation>约剩 %1</translation>
+    </message>
+    <message>
+        <source>None is left</source>
+        <translation>已无后续</translation>
+    </message>
+    <message>
+        <source>Opens in %1</source>
+        <translation>%1后开放</translation>
+    </message>
+    <message>
+        <source>Closes in %1</source>
+        <translation>%1后关闭</translation>
+    </message>
+    <message>
+        <source>The rules now admit more of %1 than has been copied.</source>
+        <translation>规则现在允许通过的 %1 的内容多于已拷贝的部分。</translation>
+    </message>
+    <message>
+        <source>Retries</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>%1 so far, the next in %2</source>
+        <translation>已 %1 次，%2后再试</translation>
+    </message>
+    <message>
+        <source>Resolved</source>
+        <translation>已解决冲突</translation>
+    </message>
+    <message>
+        <source>An SQL expression over the row&apos;s columns, such as lower(Email) or &apos;eu&apos;.</source>
+        <translation>基于该行各列的 SQL 表达式，例如 lower(Email) 或 &apos;eu&apos;。</translation>
+    </message>
+    <message>
+        <source>New name</source>
+        <translation>新名称</translation>
+    </message>
+    <message>
+        <source>Type</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>Value</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Keep only %1</source>
+        <translation>只保留 %1</translation>
+    </message>
+    <message>
+        <source>Drop %1</source>
+        <translation>去掉 %1</translation>
+    </message>
+    <message>
+        <source>Rename %1 to %2</source>
+        <translation>将 %1 改名为 %2</translation>
+    </message>
+    <message>
+        <source>Add %1 = %2</source>
+        <translation>添加 %1 = %2</translation>
+    </message>
+    <message>
+        <source>Set %1 = %2</source>
+        <translation>设置 %1 = %2</translation>
+    </message>
+    <message>
+        <source>Rename the table to %1</source>
+        <translation>将表改名为 %1</translation>
+    </message>
+    <message>
+        <source>Rename the schema to %1</source>
+        <translation>将模式改名为 %1</translation>
+    </message>
+    <message>
+        <source>Run %1</source>
+        <translation>运行 %1</translation>
+    </message>
+    <message>
+        <source>Keep only some columns</source>
+        <translation>只保留部分列</translation>
+    </message>
+    <message>
+        <source>Drop a column</source>
+        <translation>去掉一列</translation>
+    </message>
+    <message>
+        <source>Rename a column</source>
+        <translation>重命名列</translation>
+    </message>
+    <message>
+        <source>Add a column</source>
+        <translation>添加列</translation>
+    </message>
+    <message>
+        <source>Set a column&apos;s value</source>
+        <translation>设置列的值</translation>
+    </message>
+    <message>
+        <source>Rename the table</source>
+        <translation>重命名表</translation>
+    </message>
+    <message>
+        <source>Rename the schema</source>
+        <translation>重命名模式</translation>
+    </message>
+    <message>
+        <source>Run a shared function</source>
+        <translation>运行共享函数</translation>
+    </message>
+    <message>
+        <source>Add a transformation step</source>
+        <translation>添加转换步骤</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Tick all</source>
+        <translation>全选</translation>
+    </message>
+    <message>
+        <source>Untick all</source>
+        <translation>全不选</translation>
+    </message>
+    <message>
+        <source>From %1</source>
+        <translation>来自 %1</translation>
+    </message>
+    <message>
+        <source>Rules discard or transform a part of it.</source>
+        <translation>规则会丢弃或转换其中一部分。</translation>
+    </message>
+    <message>
+        <source>Virtual table</source>
+        <translation>虚拟表</translation>
+    </message>
+    <message>
+        <source>No capture reaches this yet.</source>
+        <translation>尚无捕获到达此处。</translation>
+    </message>
+    <message>
+        <source>Tables that pass: %1 of %2, and any made later.</source>
+        <translation>%2 个表中有 %1 个通过，以后新建的表也会通过。</translation>
+    </message>
+    <message>
+        <source>Tables that pass: %1 of %2.</source>
+        <translation>%2 个表中有 %1 个通过。</translation>
+    </message>
+    <message>
+        <source>They come from %1.</source>
+        <translation>它们来自 %1。</translation>
+    </message>
+    <message>
+        <source>Ticking changes the shared rule set %1.</source>
+        <translation>勾选会修改共享规则集 %1。</translation>
+    </message>
+    <message>
+        <source>Another rule decides about %1. Change it under Rules.</source>
+        <translation>%1 由另一条规则决定。请在“规则”中修改。</translation>
+    </message>
+    <message>
+        <source>Always take theirs in %1</source>
+        <translation>在 %1 中总是采用对方的值</translation>
+    </message>
+    <message>
+        <source>Always keep ours in %1</source>
+        <translation>在 %1 中总是保留本地的值</translation>
+    </message>
+    <message>
+        <source>Keep the row with the greater</source>
+        <translation>保留此列较大的行</translation>
+    </message>
+    <message>
+        <source>Keep the row with the lesser</source>
+        <translation>保留此列较小的行</translation>
+    </message>
+    <message>
+        <source>Add up both changes to</source>
+        <translation>累加双方对此列的变更</translation>
+    </message>
+    <message>
+        <source>%1 has failed</source>
+        <translation>%1 已失败</translation>
+    </message>
+    <message>
+        <source>%1 has queued an error</source>
+        <translation>%1 的错误队列中有新错误</translation>
+    </message>
+    <message>
+        <source>A transaction could not be applied. See the Errors pane.</source>
+        <translation>有一个事务无法应用。请查看“错误”面板。</translation>
+    </message>
+    <message>
+        <source>%1 is lagging</source>
+        <translation>%1 延迟过高</translation>
+    </message>
+    <message>
+        <source>Its lag has passed the warning level of %1.</source>
+        <translation>其延迟已超过警告阈值 %1。</translation>
+    </message>
+    <message>
+        <source>%1 has a large backlog</source>
+        <translation>%1 积压过多</translation>
+    </message>
+    <message>
+        <source>Its backlog has passed the warning level of %1 messages.</source>
+        <translation>其积压已超过警告阈值（%1 条消息）。</translation>
+    </message>
+    <message>
+        <source>%1 new warnings and failures</source>
+        <translation>%1 个新的警告和故障</translation>
+    </message>
+    <message>
+        <source>It is switched off.</source>
+        <translation>它已被关闭。</translation>
+    </message>
+    <message>
+        <source>It is busy with a copy.</source>
+        <translation>它正在处理拷贝。</translation>
+    </message>
+    <message>
+        <source>Its schedule is switched off.</source>
+        <translation>它的调度已被关闭。</translation>
+    </message>
+    <message>
+        <source>It waits for its window, which opens at %1.</source>
+        <translation>它在等待调度窗口，窗口将于 %1 开启。</translation>
+    </message>
+    <message>
+        <source>Its schedule has no window left.</source>
+        <translation>它的调度已没有剩余窗口。</translation>
+    </message>
+    <message>
+        <source>Queue %1 is full, and %2 holds it.</source>
+        <translation>队列 %1 已满，被 %2 占用。</translation>
+    </message>
+    <message>
+        <source>Its schedule lets messages gather for %1.</source>
+        <translation>它的调度让消息先汇集 %1。</translation>
+    </message>
+    <message>
+        <source>It has passed nothing on for a moment, as with a large transaction or a slow disk.</source>
+        <translation>它暂时没有传出任何消息，可能是遇到大事务或磁盘较慢。</translation>
+    </message>
+    <message>
+        <source>It is catching up, at %1 rows a second.</source>
+        <translation>它正以每秒 %1 行的速度追赶。</translation>
+    </message>
+    <message>
+        <source>Messages come faster than the %1 a second that it passes on.</source>
+        <translation>消息到达的速度高于它每秒传出的 %1 条。</translation>
+    </message>
+    <message>
+        <source>PNG images (*.png)</source>
+        <translation>PNG 图像 (*.png)</translation>
+    </message>
+    <message>
+        <source>SVG drawings (*.svg)</source>
+        <translation>SVG 图形 (*.svg)</translation>
+    </message>
+    <message>
+        <source>CSV tables (*.csv)</source>
+        <translation>CSV 表格 (*.csv)</translation>
+    </message>
+    <message>
+        <source>%1 and %2 more</source>
+        <translation>%1 及另外 %2 个</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -1558,18 +2921,6 @@
         <translation>适合窗口(&amp;F)</translation>
     </message>
     <message>
-        <source>&amp;Charts</source>
-        <translation>图表(&amp;C)</translation>
-    </message>
-    <message>
-        <source>&amp;Problems</source>
-        <translation>问题(&amp;P)</translation>
-    </message>
-    <message>
-        <source>&amp;Events</source>
-        <translation>事件(&amp;E)</translation>
-    </message>
-    <message>
         <source>&amp;Dark theme</source>
         <translation>深色主题(&amp;D)</translation>
     </message>
@@ -1584,10 +2935,6 @@
     <message>
         <source>&amp;Apply changes</source>
         <translation>使更改生效(&amp;A)</translation>
-    </message>
-    <message>
-        <source>Saves the draft and restarts replication with it. When another process runs the topology, save here and restart it there.</source>
-        <translation>保存草稿并按它重新启动复制。如果拓扑由另一个进程运行，请在此保存，再到那边重新启动。</translation>
     </message>
     <message>
         <source>&amp;Flip the wire&apos;s switch</source>
@@ -1616,6 +2963,74 @@
     <message>
         <source>Free software under the GNU General Public License, version 3 or later. Built with Qt, QCustomPlot and SQLite.</source>
         <translation>本程序是自由软件，依 GNU 通用公共许可证第 3 版或更高版本发布。使用 Qt、QCustomPlot 和 SQLite 构建。</translation>
+    </message>
+    <message>
+        <source>Export the canvas</source>
+        <translation>导出画布</translation>
+    </message>
+    <message>
+        <source>Export the canvas as &amp;PNG…</source>
+        <translation>将画布导出为 PNG(&amp;P)…</translation>
+    </message>
+    <message>
+        <source>Export the canvas as S&amp;VG…</source>
+        <translation>将画布导出为 SVG(&amp;V)…</translation>
+    </message>
+    <message>
+        <source>&amp;Cut</source>
+        <translation>剪切(&amp;C)</translation>
+    </message>
+    <message>
+        <source>C&amp;opy</source>
+        <translation>复制(&amp;O)</translation>
+    </message>
+    <message>
+        <source>Past&amp;e</source>
+        <translation>粘贴(&amp;E)</translation>
+    </message>
+    <message>
+        <source>add a template</source>
+        <translation>添加模板</translation>
+    </message>
+    <message>
+        <source>As the system</source>
+        <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>Add a te&amp;mplate</source>
+        <translation>添加模板(&amp;M)</translation>
+    </message>
+    <message>
+        <source>Go to the &amp;inspector</source>
+        <translation>转到检查器(&amp;I)</translation>
+    </message>
+    <message>
+        <source>Go to the can&amp;vas</source>
+        <translation>转到画布(&amp;V)</translation>
+    </message>
+    <message>
+        <source>Lan&amp;guage</source>
+        <translation>语言(&amp;G)</translation>
+    </message>
+    <message>
+        <source>&amp;Pause all</source>
+        <translation>全部暂停(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Switches every wire off, while the captures go on. Resuming switches the same wires on again.</source>
+        <translation>关闭所有连线，捕获照常进行。恢复时重新打开同样的连线。</translation>
+    </message>
+    <message>
+        <source>Res&amp;ume all</source>
+        <translation>全部恢复(&amp;U)</translation>
+    </message>
+    <message>
+        <source>Resume all</source>
+        <translation>全部恢复</translation>
+    </message>
+    <message>
+        <source>Pause all</source>
+        <translation>全部暂停</translation>
     </message>
 </context>
 <context>
@@ -1652,28 +3067,401 @@
         <source>add a database</source>
         <translation>添加数据库</translation>
     </message>
+    <message>
+        <source>Select nodes to copy. The wires between them come along.</source>
+        <translation>请选择要复制的节点，它们之间的连线会一并复制。</translation>
+    </message>
+    <message>
+        <source>The clipboard holds no part of a topology.</source>
+        <translation>剪贴板中没有拓扑的内容。</translation>
+    </message>
+    <message>
+        <source>paste</source>
+        <translation>粘贴</translation>
+    </message>
+    <message>
+        <source>The wire will do if %1 stops forwarding: what arrives there is then applied, and goes no further. Each database needs a wire of its own from every source that it is to follow.</source>
+        <translation>只要 %1 停止转发，这条连线就可行：到达那里的变更只被应用，不再传递。每个数据库都需要从它要跟随的每个源各连一条线。</translation>
+    </message>
+    <message>
+        <source>Wire and stop forwarding</source>
+        <translation>连线并停止转发</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Charts</name>
     <message>
-        <source>Backlog (messages)</source>
-        <translation>积压（消息数）</translation>
+        <source>Wires</source>
+        <translation>连线</translation>
     </message>
     <message>
-        <source>Lag</source>
-        <translation>延迟</translation>
+        <source>Applies</source>
+        <translation>应用</translation>
     </message>
     <message>
-        <source>Rows a second</source>
-        <translation>每秒行数</translation>
+        <source>Staleness</source>
+        <translation>陈旧度</translation>
     </message>
     <message>
-        <source>Legend</source>
-        <translation>图例</translation>
+        <source>Queues</source>
+        <translation>队列</translation>
     </message>
     <message>
-        <source>Click a name to see its line alone. Shading shows when a wire was switched off.</source>
-        <translation>点击名称可只看它的曲线。阴影表示连线关闭的时段。</translation>
+        <source>Export the charts as CSV…</source>
+        <translation>将图表导出为 CSV…</translation>
+    </message>
+    <message>
+        <source>Export the charts as PNG…</source>
+        <translation>将图表导出为 PNG…</translation>
+    </message>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>bytes</source>
+        <translation>字节</translation>
+    </message>
+    <message>
+        <source>messages</source>
+        <translation>消息数</translation>
+    </message>
+    <message>
+        <source>%1 (top %2)</source>
+        <translation>%1（前 %2 个）</translation>
+    </message>
+    <message>
+        <source>Reading…</source>
+        <translation>正在读取…</translation>
+    </message>
+    <message>
+        <source>Nothing was recorded in this time.</source>
+        <translation>这段时间没有记录。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::Comparison</name>
+    <message>
+        <source>Values</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Column</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>Old (theirs)</source>
+        <translation>旧值（对方）</translation>
+    </message>
+    <message>
+        <source>Incoming (theirs)</source>
+        <translation>传入值（对方）</translation>
+    </message>
+    <message>
+        <source>Current (ours)</source>
+        <translation>当前值（本地）</translation>
+    </message>
+    <message>
+        <source>The origin changed this value.</source>
+        <translation>起源修改了此值。</translation>
+    </message>
+    <message>
+        <source>The target has another value than the change expects.</source>
+        <translation>目标中的值与此变更预期的不同。</translation>
+    </message>
+    <message>
+        <source>The target differs, but this is no conflict.</source>
+        <translation>目标中的值不同，但这不构成冲突。</translation>
+    </message>
+    <message>
+        <source>no such row</source>
+        <translation>没有此行</translation>
+    </message>
+    <message>
+        <source>You have edited this value.</source>
+        <translation>你已编辑此值。</translation>
+    </message>
+    <message>
+        <source>That is not a value. Write NULL, a number of at most 64 bits, &apos;text&apos; with each &apos; doubled, or bytes as x&apos;00ff&apos;.</source>
+        <translation>这不是有效的值。请输入 NULL、不超过 64 位的数字、&apos;文本&apos;（其中的 &apos; 写两次），或形如 x&apos;00ff&apos; 的字节。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::ConflictsPanel</name>
+    <message>
+        <source>Update conflict</source>
+        <translation>更新冲突</translation>
+    </message>
+    <message>
+        <source>Delete conflict</source>
+        <translation>删除冲突</translation>
+    </message>
+    <message>
+        <source>Uniqueness conflict</source>
+        <translation>唯一性冲突</translation>
+    </message>
+    <message>
+        <source>Missing row</source>
+        <translation>行缺失</translation>
+    </message>
+    <message>
+        <source>overwrite</source>
+        <translation>覆盖</translation>
+    </message>
+    <message>
+        <source>discard</source>
+        <translation>丢弃</translation>
+    </message>
+    <message>
+        <source>maximum</source>
+        <translation>最大值</translation>
+    </message>
+    <message>
+        <source>minimum</source>
+        <translation>最小值</translation>
+    </message>
+    <message>
+        <source>additive</source>
+        <translation>累加</translation>
+    </message>
+    <message>
+        <source>both</source>
+        <translation>双方</translation>
+    </message>
+    <message>
+        <source>theirs</source>
+        <translation>对方</translation>
+    </message>
+    <message>
+        <source>ours</source>
+        <translation>本地</translation>
+    </message>
+    <message>
+        <source>Newer</source>
+        <translation>较新</translation>
+    </message>
+    <message>
+        <source>Older</source>
+        <translation>较旧</translation>
+    </message>
+    <message>
+        <source>Clear…</source>
+        <translation>清除…</translation>
+    </message>
+    <message>
+        <source>Resolved conflicts</source>
+        <translation>已解决的冲突</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Row</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>Kept</source>
+        <translation>保留</translation>
+    </message>
+    <message>
+        <source>Lost values</source>
+        <translation>被舍弃的值</translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <comment>noun</comment>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>No resolved conflicts. Each would be listed here, with the values that lost.</source>
+        <translation>没有已解决的冲突。每个已解决的冲突都会连同被舍弃的值列在这里。</translation>
+    </message>
+    <message>
+        <source>%1 with SCN %2 from %3, resolved by %4. Ours is shown as it was then.</source>
+        <translation>%1：来自 %3 的 SCN %2，按“%4”解决。本地值为当时的值。</translation>
+    </message>
+    <message>
+        <source>Clear the record of these conflicts?</source>
+        <translation>清除这些冲突的记录？</translation>
+    </message>
+    <message>
+        <source>The losing values of the conflicts of %1 on this page, and of all older ones, will be gone for good. No row changes.</source>
+        <translation>%1 在本页及更早的冲突中被舍弃的值将永久丢失。数据行不会改变。</translation>
+    </message>
+    <message>
+        <source>Clear</source>
+        <translation>清除</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::Document</name>
+    <message>
+        <source>reload</source>
+        <translation>重新加载</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::ErrorView</name>
+    <message>
+        <source>The transaction&apos;s changes</source>
+        <translation>该事务的变更</translation>
+    </message>
+    <message>
+        <source>Retry</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Applies the transaction again. To change an old or incoming value first, double-click it.</source>
+        <translation>重新应用该事务。如需先修改旧值或传入值，请双击它。</translation>
+    </message>
+    <message>
+        <source>Take theirs</source>
+        <translation>采用对方</translation>
+    </message>
+    <message>
+        <source>Applies the transaction. Each row in conflict becomes the incoming one.</source>
+        <translation>应用该事务。发生冲突的行整行改为传入的行。</translation>
+    </message>
+    <message>
+        <source>Keep ours</source>
+        <translation>保留本地</translation>
+    </message>
+    <message>
+        <source>Applies the transaction, but leaves each row in conflict as it is.</source>
+        <translation>应用该事务，但发生冲突的行保持原样。</translation>
+    </message>
+    <message>
+        <source>Always…</source>
+        <translation>总是…</translation>
+    </message>
+    <message>
+        <source>Adds a conflict handler, which decides this conflict and later ones.</source>
+        <translation>添加冲突处理器，由它解决此冲突及以后的冲突。</translation>
+    </message>
+    <message>
+        <source>Delete…</source>
+        <translation>删除…</translation>
+    </message>
+    <message>
+        <source>Passes over the whole transaction.</source>
+        <translation>跳过整个事务。</translation>
+    </message>
+    <message>
+        <source>Delete this transaction?</source>
+        <translation>删除此事务？</translation>
+    </message>
+    <message>
+        <source>None of the changes of SCN %1 from %2 will be applied here, so the two databases may stay different. This cannot be undone.</source>
+        <translation>来自 %2 的 SCN %1 的所有变更都不会在此应用，两个数据库可能因此保持不一致。此操作无法撤销。</translation>
+    </message>
+    <message>
+        <source>Delete</source>
+        <translation>删除</translation>
+    </message>
+    <message>
+        <source>Reading…</source>
+        <translation>正在读取…</translation>
+    </message>
+    <message>
+        <source>Earlier changes…</source>
+        <translation>之前的变更…</translation>
+    </message>
+    <message>
+        <source>%1 of %2 fails: %3 %4</source>
+        <translation>第 %1/%2 项失败：%3 %4</translation>
+    </message>
+    <message>
+        <source>%1 of %2: %3 %4</source>
+        <translation>第 %1/%2 项：%3 %4</translation>
+    </message>
+    <message>
+        <source>Later changes…</source>
+        <translation>之后的变更…</translation>
+    </message>
+    <message>
+        <source>Retry with edits</source>
+        <translation>按修改重试</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::ErrorsPanel</name>
+    <message>
+        <source>Errors</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <comment>noun</comment>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>Origin</source>
+        <translation>起源</translation>
+    </message>
+    <message>
+        <source>SCN</source>
+        <translation>SCN</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Retry all</source>
+        <translation>全部重试</translation>
+    </message>
+    <message>
+        <source>Delete all…</source>
+        <translation>全部删除…</translation>
+    </message>
+    <message>
+        <source>Delete every queued error?</source>
+        <translation>删除队列中的所有错误？</translation>
+    </message>
+    <message>
+        <source>Transactions that will never be applied: %1, and any that fail before you answer. This cannot be undone.</source>
+        <translation>将有 %1 个事务（以及在你确认之前新失败的事务）永远不会被应用。此操作无法撤销。</translation>
+    </message>
+    <message>
+        <source>Delete all</source>
+        <translation>全部删除</translation>
+    </message>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>No errors. A transaction that cannot be applied would wait here, whole.</source>
+        <translation>没有错误。无法应用的事务会完整地保留在这里。</translation>
+    </message>
+    <message>
+        <source>It failed again. %1</source>
+        <translation>再次失败。%1</translation>
+    </message>
+    <message>
+        <source>%1 transactions failed again.</source>
+        <translation>%1 个事务再次失败。</translation>
+    </message>
+    <message>
+        <source>add a conflict handler</source>
+        <translation>添加冲突处理器</translation>
+    </message>
+    <message>
+        <source>The handler is in the draft. This error is retried as soon as it is in effect.</source>
+        <translation>冲突处理器已加入草稿。它一生效，就会重试此错误。</translation>
+    </message>
+    <message>
+        <source>Apply and retry</source>
+        <translation>应用并重试</translation>
+    </message>
+    <message>
+        <source>Save and retry</source>
+        <translation>保存并重试</translation>
     </message>
 </context>
 <context>
@@ -1701,6 +3489,14 @@
     <message>
         <source>Remark</source>
         <translation>提示</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Changes of state and remarks appear here while replication runs.</source>
+        <translation>复制运行期间，状态变化和提示会显示在这里。</translation>
     </message>
 </context>
 <context>
@@ -1765,6 +3561,54 @@
         <source>The file as it is now will be kept as %1.</source>
         <translation>当前的文件将保留为 %1。</translation>
     </message>
+    <message>
+        <source>A new topology had not been saved when Redoweave last ended.</source>
+        <translation>Redoweave 上次结束时，有一个新拓扑尚未保存。</translation>
+    </message>
+    <message>
+        <source>Changes to %1 had not been saved when Redoweave last ended.</source>
+        <translation>Redoweave 上次结束时，对 %1 的修改尚未保存。</translation>
+    </message>
+    <message>
+        <source>Restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>%1 is no longer on the disk.</source>
+        <translation>%1 已不在磁盘上。</translation>
+    </message>
+    <message>
+        <source>Save it again</source>
+        <translation>重新保存</translation>
+    </message>
+    <message>
+        <source>Another program has changed %1, and you have unsaved changes here.</source>
+        <translation>另一个程序修改了 %1，而此处有未保存的修改。</translation>
+    </message>
+    <message>
+        <source>Take the file&apos;s version</source>
+        <translation>采用文件中的版本</translation>
+    </message>
+    <message>
+        <source>Keep mine</source>
+        <translation>保留我的</translation>
+    </message>
+    <message>
+        <source>restore</source>
+        <translation>恢复</translation>
+    </message>
+    <message>
+        <source>Another program has changed %1</source>
+        <translation>另一个程序修改了 %1</translation>
+    </message>
+    <message>
+        <source>Saving would overwrite its changes. If you take the file&apos;s version instead, Undo brings yours back.</source>
+        <translation>保存会覆盖它的修改。若改为采用文件中的版本，可用“撤销”找回您的版本。</translation>
+    </message>
+    <message>
+        <source>Overwrite</source>
+        <translation>覆盖</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Form</name>
@@ -1808,6 +3652,14 @@
         <source>Unit of %1</source>
         <translation>%1的单位</translation>
     </message>
+    <message>
+        <source>A double quote is not closed.</source>
+        <translation>有一个双引号没有闭合。</translation>
+    </message>
+    <message>
+        <source>ms</source>
+        <translation>毫秒</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Hint</name>
@@ -1822,6 +3674,33 @@
     <message>
         <source>When the wires are in place, press Start.</source>
         <translation>连好线后，点击“启动”。</translation>
+    </message>
+    <message>
+        <source>Double-click %1 to choose its database, or drop the file on it.</source>
+        <translation>双击 %1 选择它的数据库，或把文件拖到它上面。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::HopStrip</name>
+    <message>
+        <source>Select it</source>
+        <translation>选中它</translation>
+    </message>
+    <message>
+        <source>Every hop is keeping up.</source>
+        <translation>每一跳都没有落后。</translation>
+    </message>
+    <message>
+        <source>Replication is not running.</source>
+        <translation>复制未在运行。</translation>
+    </message>
+    <message>
+        <source>Slowest hop: %1, %2 behind. %3</source>
+        <translation>最慢的一跳：%1，落后 %2。%3</translation>
+    </message>
+    <message>
+        <source>%1 stands still. %2</source>
+        <translation>%1 已停滞。%2</translation>
     </message>
 </context>
 <context>
@@ -1853,6 +3732,169 @@
     <message>
         <source>Status</source>
         <translation>状态</translation>
+    </message>
+    <message>
+        <source>Shared rule set</source>
+        <translation>共享规则集</translation>
+    </message>
+    <message>
+        <source>Shared function</source>
+        <translation>共享函数</translation>
+    </message>
+    <message>
+        <source>Shared schedule</source>
+        <translation>共享调度</translation>
+    </message>
+    <message>
+        <source>Rules</source>
+        <translation>规则</translation>
+    </message>
+    <message>
+        <source>Conflicts</source>
+        <translation>冲突</translation>
+    </message>
+    <message>
+        <source>Schedule</source>
+        <translation>调度</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::Legend</name>
+    <message>
+        <source>Legend</source>
+        <translation>图例</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Click a name to see its line alone, and again to see all. Ctrl+click adds one. Shading shows when it was switched off.</source>
+        <translation>点击名称可只看它的曲线，再点一次显示全部。Ctrl+点击可加选。阴影表示它被关闭的时段。</translation>
+    </message>
+    <message>
+        <source>Queue</source>
+        <translation>队列</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Held by</source>
+        <translation>占用者</translation>
+    </message>
+    <message>
+        <source>Origin → apply</source>
+        <translation>起源 → 应用</translation>
+    </message>
+    <message>
+        <source>Now</source>
+        <translation>当前</translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <comment>noun</comment>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>Propagation</source>
+        <translation>传播</translation>
+    </message>
+    <message>
+        <source>Backlog</source>
+        <translation>积压</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::LogPanel</name>
+    <message>
+        <source>Search the SQL</source>
+        <translation>搜索 SQL</translation>
+    </message>
+    <message>
+        <source>Live</source>
+        <translation>实时</translation>
+    </message>
+    <message>
+        <source>Log</source>
+        <translation>日志</translation>
+    </message>
+    <message>
+        <source>SCN</source>
+        <translation>SCN</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Operation</source>
+        <translation>操作</translation>
+    </message>
+    <message>
+        <source>Redo SQL</source>
+        <translation>重做 SQL</translation>
+    </message>
+    <message>
+        <source>Capture</source>
+        <translation>捕获</translation>
+    </message>
+    <message>
+        <source>All tables</source>
+        <translation>所有表</translation>
+    </message>
+    <message>
+        <source>Oldest</source>
+        <translation>最旧</translation>
+    </message>
+    <message>
+        <source>Older</source>
+        <translation>较旧</translation>
+    </message>
+    <message>
+        <source>Newer</source>
+        <translation>较新</translation>
+    </message>
+    <message>
+        <source>Show the newest changes as they are captured</source>
+        <translation>随捕获显示最新的变更</translation>
+    </message>
+    <message>
+        <source>Undo SQL</source>
+        <translation>撤销 SQL</translation>
+    </message>
+    <message>
+        <source>Copy the SQL</source>
+        <translation>复制 SQL</translation>
+    </message>
+    <message>
+        <source>Reading at SCN %1…</source>
+        <translation>正在读取 SCN %1…</translation>
+    </message>
+    <message>
+        <source>SCN %1 to %2 · changes: %3</source>
+        <translation>SCN %1 至 %2 · %3 项变更</translation>
+    </message>
+    <message>
+        <source>The changes that a capture has mined appear here once it has run.</source>
+        <translation>捕获运行之后，它挖掘到的变更会显示在这里。</translation>
+    </message>
+    <message>
+        <source>This capture keeps no changes. The rows of a copy are not listed.</source>
+        <translation>此捕获没有保留任何变更。拷贝中的行不在此列出。</translation>
+    </message>
+    <message>
+        <source>None of the changes that are kept matches.</source>
+        <translation>保留的变更中没有匹配项。</translation>
+    </message>
+    <message>
+        <source>The old values that it needs were not logged.</source>
+        <translation>所需的旧值没有被记录。</translation>
     </message>
 </context>
 <context>
@@ -1886,8 +3928,12 @@
         <translation>编辑已保存的拓扑，或监控正在运行的拓扑。</translation>
     </message>
     <message>
-        <source>Dismiss</source>
-        <translation>关闭提示</translation>
+        <source>Apply changes (%1)</source>
+        <translation>应用更改 (%1)</translation>
+    </message>
+    <message>
+        <source>The engine has ended. Waiting for it to run again…</source>
+        <translation>引擎已结束。正在等待它再次运行…</translation>
     </message>
 </context>
 <context>
@@ -1907,6 +3953,93 @@
     <message>
         <source>A database to which changes are applied. It is created if it is missing.</source>
         <translation>变更会被应用到的数据库；不存在时自动创建。</translation>
+    </message>
+    <message>
+        <source>Template</source>
+        <translation>模板</translation>
+    </message>
+    <message>
+        <source>Adds nodes that are already wired in one of the usual ways.</source>
+        <translation>添加按常见方式连好的节点。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::Panes</name>
+    <message>
+        <source>Charts</source>
+        <translation>图表</translation>
+    </message>
+    <message>
+        <source>Problems</source>
+        <translation>问题</translation>
+    </message>
+    <message>
+        <source>Errors</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>Conflicts</source>
+        <translation>冲突</translation>
+    </message>
+    <message>
+        <source>Log</source>
+        <translation>日志</translation>
+    </message>
+    <message>
+        <source>Propagations</source>
+        <translation>传播</translation>
+    </message>
+    <message>
+        <source>Events</source>
+        <translation>事件</translation>
+    </message>
+    <message>
+        <source>Enlarge the panes</source>
+        <translation>放大面板</translation>
+    </message>
+    <message>
+        <source>Show the canvas again</source>
+        <translation>重新显示画布</translation>
+    </message>
+    <message>
+        <source>In the &amp;charts</source>
+        <translation>图表操作(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Desktop &amp;notifications</source>
+        <translation>桌面通知(&amp;N)</translation>
+    </message>
+    <message>
+        <source>Earlier</source>
+        <translation>更早</translation>
+    </message>
+    <message>
+        <source>Later</source>
+        <translation>更晚</translation>
+    </message>
+    <message>
+        <source>Live</source>
+        <translation>实时</translation>
+    </message>
+    <message>
+        <source>Show a longer time</source>
+        <translation>显示更长的时段</translation>
+    </message>
+    <message>
+        <source>Show a shorter time</source>
+        <translation>显示更短的时段</translation>
+    </message>
+    <message>
+        <source>Export the charts as CSV…</source>
+        <translation>将图表导出为 CSV…</translation>
+    </message>
+    <message>
+        <source>Export the charts as PNG…</source>
+        <translation>将图表导出为 PNG…</translation>
+    </message>
+    <message>
+        <source>%1 (%2)</source>
+        <translation>%1 (%2)</translation>
     </message>
 </context>
 <context>
@@ -1938,6 +4071,97 @@
     <message>
         <source>Warning</source>
         <translation>警告</translation>
+    </message>
+    <message>
+        <source>And %1 more, which show as these are mended.</source>
+        <translation>另有 %1 个，修正这些之后即会显示。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::PropagationsPanel</name>
+    <message>
+        <source>Failures: %1. Next try at %2.</source>
+        <translation>已失败 %1 次。下次尝试于 %2。</translation>
+    </message>
+    <message>
+        <source>Opens at %1.</source>
+        <translation>将于 %1 开启。</translation>
+    </message>
+    <message>
+        <source>Closes at %1.</source>
+        <translation>将于 %1 关闭。</translation>
+    </message>
+    <message>
+        <source>%1, which is beyond its warning level</source>
+        <translation>%1，已超过警告阈值</translation>
+    </message>
+    <message>
+        <source>Draft</source>
+        <translation>草稿</translation>
+    </message>
+    <message>
+        <source>Switched on</source>
+        <translation>已开启</translation>
+    </message>
+    <message>
+        <source>Switched off</source>
+        <translation>已关闭</translation>
+    </message>
+    <message>
+        <source>Propagations</source>
+        <translation>传播</translation>
+    </message>
+    <message>
+        <source>On</source>
+        <translation>开</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>Queues</source>
+        <translation>队列</translation>
+    </message>
+    <message>
+        <source>State</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>Backlog</source>
+        <translation>积压</translation>
+    </message>
+    <message>
+        <source>Size</source>
+        <translation>大小</translation>
+    </message>
+    <message>
+        <source>Lag</source>
+        <translation>延迟</translation>
+    </message>
+    <message>
+        <source>Rows/s</source>
+        <translation>行/秒</translation>
+    </message>
+    <message>
+        <source>Detail</source>
+        <translation>详情</translation>
+    </message>
+    <message>
+        <source>Filter</source>
+        <translation>筛选</translation>
+    </message>
+    <message>
+        <source>Switch on</source>
+        <translation>开启</translation>
+    </message>
+    <message>
+        <source>Switch off</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Wire two nodes on the canvas to make a propagation.</source>
+        <translation>在画布上连接两个节点即可创建传播。</translation>
     </message>
 </context>
 <context>
@@ -1983,6 +4207,40 @@
         <source>Discard</source>
         <translation>丢弃</translation>
     </message>
+    <message>
+        <source>Adds %1</source>
+        <translation>添加 %1</translation>
+    </message>
+    <message>
+        <source>Removes %1</source>
+        <translation>移除 %1</translation>
+    </message>
+    <message>
+        <source>Restarts %1</source>
+        <translation>重启 %1</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::Table</name>
+    <message>
+        <source>Nothing matches.</source>
+        <translation>没有匹配项。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::TimeBar</name>
+    <message>
+        <source>Later</source>
+        <translation>更晚</translation>
+    </message>
+    <message>
+        <source>Earlier</source>
+        <translation>更早</translation>
+    </message>
+    <message>
+        <source>Live</source>
+        <translation>实时</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Welcome</name>
@@ -1994,25 +4252,13 @@
         <source>Recent</source>
         <translation>最近使用</translation>
     </message>
+    <message>
+        <source>Start from a template</source>
+        <translation>从模板开始</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Workbench</name>
-    <message>
-        <source>Charts</source>
-        <translation>图表</translation>
-    </message>
-    <message>
-        <source>Problems</source>
-        <translation>问题</translation>
-    </message>
-    <message>
-        <source>Events</source>
-        <translation>事件</translation>
-    </message>
-    <message>
-        <source>Problems (%1)</source>
-        <translation>问题 (%1)</translation>
-    </message>
     <message>
         <source>Palette</source>
         <translation>组件</translation>

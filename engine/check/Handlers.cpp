@@ -71,7 +71,8 @@ const ConflictHandler* deciderOf(const Arrival& arrival, const std::string& colu
             (compares(handler) && !hasName(arrival.table->shape.columns(), handler.by))) {
             continue;
         }
-        if (!column.empty() && lists(handler, column)) {
+        const bool ranksBy = compares(handler) && !handler.columns.empty() && sql::sameName(handler.by, column);
+        if (!column.empty() && (ranksBy || lists(handler, column))) {
             return &handler;
         }
         ofRow = ofRow == nullptr && handler.columns.empty() ? &handler : ofRow;

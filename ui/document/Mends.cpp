@@ -105,10 +105,6 @@ Mends handlerMends(const Topology& topology, const Problem& problem) {
     };
     const std::string column = argument(problem, 1);
     ConflictHandler mended = handler;
-    if (is(problem, {"by_outside_columns"})) {
-        mended.columns.push_back(column);
-        return {replacing(Text::tr("Add %1 to its columns").arg(toQt(column)), mended)};
-    }
     if (is(problem, {"handler_on_key"})) {
         std::erase_if(mended.columns, [&](const std::string& name) { return sql::sameName(name, column); });
         // With no column left it would decide the whole row.

@@ -11,7 +11,7 @@ struct SeriesKey {
     std::string element;
     std::string origin;
 
-    auto operator<=>(const SeriesKey&) const = default; // NOLINT(modernize-use-nullptr): a false finding
+    auto operator<=>(const SeriesKey&) const = default;
 };
 
 struct Reading {
