@@ -137,11 +137,11 @@
     </message>
     <message>
         <source>The state of origin &quot;%1&quot; was lost or replaced, so changes may be missing here.</source>
-        <translation>来源“%1”的状态已丢失或被替换，此处可能缺少变更。</translation>
+        <translation>起源“%1”的状态已丢失或被替换，此处可能缺少变更。</translation>
     </message>
     <message>
         <source>The state of origin &quot;%1&quot; is older than what has been applied here.</source>
-        <translation>来源“%1”的状态比此处已应用的内容更旧。</translation>
+        <translation>起源“%1”的状态比此处已应用的内容更旧。</translation>
     </message>
     <message>
         <source>This database needs changes from &quot;%1&quot; after SCN %2, which are no longer kept.</source>
@@ -157,7 +157,7 @@
     </message>
     <message>
         <source>In table &quot;%1&quot;, the row with %2 differs from the origin&apos;s.</source>
-        <translation>表“%1”中满足 %2 的行与来源不一致。</translation>
+        <translation>表“%1”中满足 %2 的行与起源不一致。</translation>
     </message>
     <message>
         <source>Mend the row and retry the error, or delete the error to pass over its transaction.</source>
@@ -197,7 +197,7 @@
     </message>
     <message>
         <source>Origin &quot;%2&quot; dropped, renamed or cut down table &quot;%1&quot;, which &quot;%3&quot; also fills.</source>
-        <translation>来源“%2”删除、重命名或削减了表“%1”，而“%3”也向该表写入。</translation>
+        <translation>起源“%2”删除、重命名或削减了表“%1”，而“%3”也向该表写入。</translation>
     </message>
     <message>
         <source>Make the change at the target yourself if you want it, then delete the error.</source>
@@ -1571,7 +1571,7 @@
     </message>
     <message>
         <source>Stop that origin</source>
-        <translation>停止该来源</translation>
+        <translation>停止该起源</translation>
     </message>
     <message>
         <source>Continue</source>
@@ -1643,11 +1643,11 @@
     </message>
     <message>
         <source>Switch off</source>
-        <translation>关闭</translation>
+        <translation>停用</translation>
     </message>
     <message>
         <source>Switch on</source>
-        <translation>开启</translation>
+        <translation>启用</translation>
     </message>
     <message>
         <source>%1: %2 behind</source>
@@ -2809,6 +2809,18 @@
         <source>Dismiss</source>
         <translation>关闭</translation>
     </message>
+    <message>
+        <source>The edited rules are not running yet</source>
+        <translation>修改后的规则尚未生效</translation>
+    </message>
+    <message>
+        <source>Start the topology or apply your changes, and then ask for the copy.</source>
+        <translation>请先启动拓扑或应用更改，然后再请求复制。</translation>
+    </message>
+    <message>
+        <source>nothing has arrived yet</source>
+        <translation>尚未收到任何内容</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -3702,6 +3714,10 @@
         <source>%1 stands still. %2</source>
         <translation>%1 已停滞。%2</translation>
     </message>
+    <message>
+        <source>%1 needs attention. %2</source>
+        <translation>%1 需要处理。%2</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Inspector</name>
@@ -4153,11 +4169,11 @@
     </message>
     <message>
         <source>Switch on</source>
-        <translation>开启</translation>
+        <translation>启用</translation>
     </message>
     <message>
         <source>Switch off</source>
-        <translation>关闭</translation>
+        <translation>停用</translation>
     </message>
     <message>
         <source>Wire two nodes on the canvas to make a propagation.</source>
@@ -4177,10 +4193,6 @@
     <message>
         <source>Stopping…</source>
         <translation>正在停止…</translation>
-    </message>
-    <message>
-        <source>Attached to another process</source>
-        <translation>已连接到另一个进程</translation>
     </message>
     <message>
         <source>%1 %2</source>
@@ -4218,6 +4230,10 @@
     <message>
         <source>Restarts %1</source>
         <translation>重启 %1</translation>
+    </message>
+    <message>
+        <source>Attached</source>
+        <translation>已连接</translation>
     </message>
 </context>
 <context>

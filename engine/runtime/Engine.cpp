@@ -3,6 +3,7 @@
 #include "engine/check/Check.h"
 #include "engine/inspect/LogBrowser.h"
 #include "engine/runtime/Barriers.h"
+#include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/history/History.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Replication.h"
@@ -110,6 +111,7 @@ private:
                 createPrivateFolder(nodeFolderOf(topology.file, node.name));
             }
             switches.store();
+            publishRunning(topology);
         }
         m_switches = std::move(switches);
         std::set<std::string> changed = m_network.rewire(topology, m_switches, m_events);

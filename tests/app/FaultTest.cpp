@@ -59,8 +59,9 @@ QString survive(const QString& phase, const QString& kind, int at) {
     if (!faulty.err.contains("fault struck")) {
         return "not struck";
     }
-    // Only the switches are written before there is a stage to retry.
-    if ((kind == "error" || kind == "full") && faulty.status != 0 && !faulty.err.contains("switches.dat")) {
+    // The state folder and the switches are written before there is a stage to retry.
+    if ((kind == "error" || kind == "full") && faulty.status != 0 &&
+        (faulty.out.contains(": running") || !faulty.err.contains("t.state"))) {
         return "it did not recover by itself: " + faulty.out + faulty.err;
     }
     if (phase != "copy") {

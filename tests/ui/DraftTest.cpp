@@ -145,6 +145,18 @@ private slots:
         QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), Phase::Attached, patience);
     }
 
+    void anAttachedWindowKnowsThatTheEngineRunsAnOlderFile() {
+        Desk desk;
+        desk.openChain();
+        Topology older = desk.topology();
+        named(older.propagations, wire)->rules.exclude = RuleList{{Rule{.table = "secret"}}};
+        const std::unique_ptr<Client> other = hostEngine(older);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), Phase::Attached, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(desk.workspace.draftElements().contains(wire), patience);
+        other->ask(command::Reload());
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.draftChanges(), 0, patience);
+    }
+
     void aBacklogBeyondItsLimitMarksTheWire() {
         Desk desk;
         desk.openChain();

@@ -94,6 +94,9 @@ Offer fillingOffer(Workspace& workspace, const std::string& apply, QWidget* pare
     return {Text::tr("Copy what is missing"), [&workspace, apply, asker = QPointer(parent)] {
                 if (const std::vector<std::string> tables = lackingTables(workspace, apply); !tables.empty()) {
                     copyAgain(workspace, apply, asker, tables);
+                } else if (asker) {
+                    ask(asker->window(), Text::tr("The edited rules are not running yet"),
+                        Text::tr("Start the topology or apply your changes, and then ask for the copy."), {});
                 }
             }};
 }

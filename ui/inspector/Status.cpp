@@ -104,8 +104,11 @@ QString originsText(const ApplyStatus& status) {
     QStringList lines;
     for (const auto& [name, origin] : status.origins) {
         const bool current = origin.stalenessSeconds && origin.condition.state == State::Running;
-        lines << (current ? Text::tr("%1: %2 behind").arg(toQt(name), durationText(*origin.stalenessSeconds))
-                          : Text::tr("%1: %2").arg(toQt(name), markOf(origin.condition.state).word));
+        const bool unheard = !origin.stalenessSeconds && origin.condition.state == State::Running;
+        const QString breakable = toQt(name).replace('_', QStringLiteral("_\u200b"));
+        lines << (current ? Text::tr("%1: %2 behind").arg(breakable, durationText(*origin.stalenessSeconds))
+                          : Text::tr("%1: %2").arg(breakable, unheard ? Text::tr("nothing has arrived yet")
+                                                                      : markOf(origin.condition.state).word));
     }
     return lines.join('\n');
 }

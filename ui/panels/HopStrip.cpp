@@ -42,7 +42,8 @@ HopStrip::HopStrip(Workspace& workspace, QWidget* parent) : QWidget(parent) {
         text->setLine(
             hop->lagSeconds
                 ? tr("Slowest hop: %1, %2 behind. %3").arg(toQt(m_element), durationText(*hop->lagSeconds), hop->cause)
-                : tr("%1 stands still. %2").arg(toQt(m_element), hop->cause));
+                : (hop->state == State::Running ? tr("%1 needs attention. %2") : tr("%1 stands still. %2"))
+                      .arg(toQt(m_element), hop->cause));
     });
 }
 

@@ -24,7 +24,7 @@ QString causeOfState(const Condition& condition) {
     if (condition.state == State::Copying) {
         return Text::tr("It is busy with a copy.");
     }
-    if (condition.state == State::Running) {
+    if (condition.state == State::Running && !condition.notice) {
         return {};
     }
     return condition.notice ? causeText(*condition.notice) : markOf(condition.state).word;
@@ -100,8 +100,16 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
         }
     }
     for (const auto& [name, apply] : snapshot.applies) {
-        if (const State state = apply.condition.state; state == State::Failed || state == State::Retrying) {
+        if (const State state = apply.condition.state;
+            state == State::Failed || state == State::Retrying || apply.condition.notice) {
             return SlowHop{name, std::nullopt, state, causeOfState(apply.condition)};
+        }
+    }
+    // A first copy is no backlog until it has been asked for, which takes an open wire.
+    for (const auto& [name, wire] : snapshot.propagations) {
+        if (const State state = wire.condition.state;
+            wire.messages == 0 && (state == State::Waiting || state == State::Disabled)) {
+            return SlowHop{name, std::nullopt, state, causeOfWire(topology, snapshot, name)};
         }
     }
     return std::nullopt;

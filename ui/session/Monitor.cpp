@@ -1,6 +1,7 @@
 #include "ui/session/Monitor.h"
 
 #include "engine/check/Check.h"
+#include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/StateFolder.h"
 
@@ -54,7 +55,9 @@ public:
         try {
             attach();
             if (m_client) {
-                return {m_phase, m_running, m_client->snapshot(), true};
+                Snapshot snapshot = m_client->snapshot();
+                // Another process may have started it on an older file, or had it reload a newer one.
+                return {m_phase, m_published.of(m_saved.file).value_or(m_running), std::move(snapshot), true};
             }
         } catch (const Error&) {
             if (m_phase == Phase::Hosting) {
@@ -95,7 +98,8 @@ private:
     }
 
     Topology m_saved;
-    Topology m_running;
+    Topology m_running; ///< Unless the engine says otherwise.
+    RunningTopology m_published;
     Phase m_phase = Phase::Stopped;
     bool m_lost = false;
     std::unique_ptr<Client> m_client;

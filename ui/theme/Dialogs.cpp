@@ -12,6 +12,8 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include <QLineEdit>
+#include <QListView>
 #include <array>
 
 namespace redoweave::ui {
@@ -45,6 +47,11 @@ void dress(QFileDialog& dialog) {
         if (auto* button = dialog.findChild<QWidget*>(name)) {
             button->hide();
         }
+    }
+    // While a full path is typed, Qt selects the folder on show, and would then open that in place of the file.
+    auto* typed = dialog.findChild<QLineEdit*>("fileNameEdit");
+    if (auto* list = dialog.findChild<QListView*>("listView"); typed != nullptr && list != nullptr) {
+        QObject::connect(typed, &QLineEdit::textEdited, list, [list] { list->selectionModel()->reset(); });
     }
     dialog.setViewMode(QFileDialog::Detail);
     if (auto* header = dialog.findChild<QHeaderView*>()) {

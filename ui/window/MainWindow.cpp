@@ -80,7 +80,9 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     });
     connect(m_run, &RunFlow::starting, this, [this] {
         m_failure->say({});
-        m_workbench->showPane(Pane::Charts);
+        if (!m_workspace.monitor().isRunning()) {
+            m_workbench->showPane(Pane::Charts);
+        }
     });
     // Queued, so that the drag has ended before any question is asked.
     connect(

@@ -66,7 +66,7 @@ QStringList RunFlow::draftLines(int most) const {
     }
     QStringList lines;
     for (const auto& [pattern, names] :
-         {std::pair(tr("Adds %1"), added), {tr("Removes %1"), removed}, {tr("Restarts %1"), changed}}) {
+         {std::pair(tr("Removes %1"), removed), {tr("Restarts %1"), changed}, {tr("Adds %1"), added}}) {
         if (!names.isEmpty()) {
             lines << pattern.arg(listText(names, most));
         }
@@ -88,6 +88,9 @@ Mark RunFlow::summary() const {
         ++counts[wire.condition.state];
         worstLag = std::max(worstLag, wire.backlog.lagSeconds);
     }
+    for (const auto& [name, apply] : m_workspace.snapshot().applies) {
+        worstLag = std::max(worstLag, apply.backlog.lagSeconds);
+    }
     const auto countTroubled = [&](const auto& statuses) {
         for (const auto& entry : statuses) {
             if (entry.second.condition.state != State::Running) {
@@ -101,7 +104,7 @@ Mark RunFlow::summary() const {
     Mark mark = markOf(State::Running);
     QStringList parts;
     if (phase == Phase::Attached) {
-        parts << tr("Attached to another process");
+        parts << tr("Attached");
     }
     for (const auto& [state, count] : counts) {
         mark = markOf(state); // States are declared with the more troubled later.
@@ -128,6 +131,9 @@ bool RunFlow::mayDiscardQueued() {
     };
     addRemoved(m_workspace.snapshot().propagations);
     addRemoved(m_workspace.snapshot().applies);
+    for (const auto& [name, apply] : m_workspace.snapshot().applies) {
+        messages += m_workspace.topology().hasName(name) ? 0 : apply.errors;
+    }
     // A capture takes its stream with it, whoever is still to read that.
     for (const CaptureSpec& capture : m_workspace.monitor().topology().captures) {
         const QueueStatus* queue = statusIn(m_workspace.snapshot().queues, capture.queueName());
