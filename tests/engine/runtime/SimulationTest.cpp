@@ -97,7 +97,7 @@ private slots:
 
         int writes = 0;
         const auto write = [&] {
-            const std::string id = std::to_string(1 + dice.below(static_cast<std::size_t>(6 + writes / 8)));
+            const std::string id = std::to_string(1 + dice.below(6 + static_cast<std::size_t>(writes) / 8));
             const std::string number = std::to_string(++writes);
             const std::string work =
                 writes % 8 == 0 ? "INSERT INTO t VALUES (" + std::to_string(6 + writes / 8) + ", 0, " + number + ")"
