@@ -5,6 +5,8 @@
 #include "engine/runtime/history/History.h"
 #include "engine/support/Sqlite.h"
 #include "engine/topology/StateFolder.h"
+#include "ui/canvas/Canvas.h"
+#include "ui/canvas/Scene.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Theme.h"
 #include "ui/window/MainWindow.h"
@@ -17,6 +19,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 #include <fstream>
 #include <unistd.h>
@@ -28,6 +31,10 @@ namespace {
 constexpr int sources = 20;
 constexpr int targets = 80;
 constexpr int wiresOfSource = 10;
+/// The window takes four snapshots a second, so an hour has 14,400.
+constexpr Duration step = std::chrono::milliseconds(250);
+/// Zero stands for all of the topology. From 40% up, badges have their figures and wires their beads.
+constexpr std::array zooms{0.0, 0.5, 1.0};
 
 std::filesystem::path writeTopology(const std::filesystem::path& folder) {
     std::string text = "format = 1\n";
@@ -53,12 +60,11 @@ std::filesystem::path writeTopology(const std::filesystem::path& folder) {
 /// Its clock moves by one step with each snapshot, however soon that is asked for.
 class StandIn final : public Client {
 public:
-    StandIn(Topology topology, Duration step)
-        : m_topology(std::move(topology)), m_step(step), m_history(stateFolderOf(m_topology.file)) {}
+    explicit StandIn(Topology topology) : m_topology(std::move(topology)), m_history(stateFolderOf(m_topology.file)) {}
 
     Snapshot snapshot() override {
         const std::uint64_t tick = ++m_ticks;
-        Snapshot snapshot{m_start + m_step * static_cast<std::int64_t>(tick), true};
+        Snapshot snapshot{m_start + step * static_cast<std::int64_t>(tick), true};
         const Condition running{State::Running};
         double phase = static_cast<double>(tick) / 9;
         const auto backlog = [&] {
@@ -83,7 +89,7 @@ public:
         }
         for (std::uint64_t number = std::max<std::uint64_t>(2 * tick, 200) - 199; number <= 2 * tick; ++number) {
             snapshot.events.push_back(
-                {number, m_start + m_step * static_cast<std::int64_t>(number / 2), "wire0", State::Running});
+                {number, m_start + step * static_cast<std::int64_t>(number / 2), "wire0", State::Running});
         }
         m_history.record(snapshot);
         return snapshot;
@@ -96,11 +102,10 @@ public:
         return {};
     }
 
-    [[nodiscard]] double minutes() const { return seconds(m_step) * static_cast<double>(m_ticks) / 60; }
+    [[nodiscard]] double minutes() const { return seconds(step) * static_cast<double>(m_ticks) / 60; }
 
 private:
     Topology m_topology;
-    Duration m_step;
     Time m_start = Clock::system().now();
     std::atomic<std::uint64_t> m_ticks = 0;
     History m_history;
@@ -150,6 +155,26 @@ double frameOf(QWidget& window, ui::Workspace& workspace) {
     return frames[frames.size() / 2];
 }
 
+/// Zooms in where the badges are thickest.
+void zoomTo(const QWidget& window, double zoom) {
+    auto& canvas = *window.findChild<ui::Canvas*>();
+    canvas.fit();
+    if (zoom > 0) {
+        canvas.zoomBy(zoom / canvas.transform().m11());
+        canvas.centerOn(canvas.mirror().badge(fmt::format("wire{}", sources * wiresOfSource / 2)));
+    }
+}
+
+std::vector<double> framesOf(QWidget& window, ui::Workspace& workspace) {
+    std::vector<double> frames;
+    for (const double zoom : zooms) {
+        zoomTo(window, zoom);
+        frames.push_back(frameOf(window, workspace));
+    }
+    zoomTo(window, 0);
+    return frames;
+}
+
 /// Has snapshots come as fast as the window takes them, since every command is followed by one.
 void hurryTo(double minutes, const StandIn& engine, ui::Monitor& monitor) {
     while (engine.minutes() < minutes) {
@@ -160,7 +185,7 @@ void hurryTo(double minutes, const StandIn& engine, ui::Monitor& monitor) {
 }
 
 bool report(const std::string& what, double value, double limit, const char* unit) {
-    fmt::print("{:<44}{:8.2f}{}  {}\n", what, value, unit, value <= limit ? "ok" : fmt::format("OVER {}", limit));
+    fmt::print("{:<52}{:8.2f}{}  {}\n", what, value, unit, value <= limit ? "ok" : fmt::format("OVER {}", limit));
     std::fflush(stdout);
     return value <= limit;
 }
@@ -182,6 +207,10 @@ bool reportStalls(const QWidget& window) {
         QTimer::singleShot(0, window.findChild<QAction*>(name), &QAction::trigger);
         watch(name);
     }
+    zoomTo(window, 0.5);
+    watch("zoom 50%");
+    zoomTo(window, 1);
+    watch("zoom 100%");
     return good;
 }
 
@@ -189,10 +218,8 @@ bool reportStalls(const QWidget& window) {
 
 int main(int argc, char** argv) {
     const double minutes = argc > 1 ? std::atof(argv[1]) : 60;
-    const int stepMilliseconds = argc > 2 ? std::atoi(argv[2]) : 250;
-    if (argc > 3 || !(minutes >= 1) || stepMilliseconds < 100 || stepMilliseconds > 5000) {
-        fmt::print(stderr,
-                   "Usage: window_bench [MINUTES [MILLISECONDS_BETWEEN_SNAPSHOTS]]  (60 and 250; 100 to 5000)\n");
+    if (argc > 2 || !(minutes >= 1)) {
+        fmt::print(stderr, "Usage: window_bench [MINUTES]  (60 unless given, and 1 at least)\n");
         return 2;
     }
     const QTemporaryDir folder;
@@ -210,11 +237,11 @@ int main(int argc, char** argv) {
     window.open(QString::fromStdString(writeTopology(folder.path().toStdString())), false);
     runUntil([&] { return !workspace.topology().nodes.empty(); });
     runFor(1000);
-    const double stopped = frameOf(window, workspace);
+    const std::vector<double> stopped = framesOf(window, workspace);
 
     const std::filesystem::path state = stateFolderOf(workspace.topology().file);
     createPrivateFolder(state);
-    StandIn engine(workspace.topology(), std::chrono::milliseconds(stepMilliseconds));
+    StandIn engine(workspace.topology());
     const control::Server server(state, engine);
     runUntil([&] { return workspace.monitor().isRunning(); });
 
@@ -227,8 +254,12 @@ int main(int argc, char** argv) {
                    residentMegabytes());
     }
     bool good = report("growth after the first sixth", 100 * (residentMegabytes() / settled - 1), 2, " %");
-    const double live = frameOf(window, workspace);
-    good =
-        report(fmt::format("frame, live {:.1f} ms / stopped {:.1f} ms", live, stopped), live / stopped, 2, "") && good;
+    const std::vector<double> live = framesOf(window, workspace);
+    for (std::size_t i = 0; i < zooms.size(); ++i) {
+        const std::string view = zooms.at(i) > 0 ? fmt::format("zoom {:.0f}%", 100 * zooms.at(i)) : "fitted";
+        good = report(fmt::format("frame, {}: live {:.1f} ms / stopped {:.1f} ms", view, live[i], stopped[i]),
+                      live[i] / stopped[i], 2, "") &&
+               good;
+    }
     return reportStalls(window) && good ? 0 : 1;
 }
