@@ -2821,6 +2821,47 @@
         <source>nothing has arrived yet</source>
         <translation>尚未收到任何内容</translation>
     </message>
+    <message>
+        <source>On node</source>
+        <translation>所在节点</translation>
+    </message>
+    <message>
+        <source>%1 without a node</source>
+        <translation>没有节点的%1</translation>
+    </message>
+    <message>
+        <source>%1 so far, trying again now</source>
+        <translation>已重试 %1 次，正在再次尝试</translation>
+    </message>
+    <message>
+        <source>Capture %1</source>
+        <translation>捕获 %1</translation>
+    </message>
+    <message>
+        <source>Apply %1</source>
+        <comment>noun</comment>
+        <translation>应用 %1</translation>
+    </message>
+    <message>
+        <source>Removes %1</source>
+        <translation>移除 %1</translation>
+    </message>
+    <message>
+        <source>Restarts %1</source>
+        <translation>重启 %1</translation>
+    </message>
+    <message>
+        <source>Adds %1</source>
+        <translation>添加 %1</translation>
+    </message>
+    <message>
+        <source>What will change</source>
+        <translation>将要更改的内容</translation>
+    </message>
+    <message>
+        <source>The test found a problem, which is shown below.</source>
+        <translation>测试发现了问题，详见下方。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -3001,10 +3042,6 @@
         <translation>粘贴(&amp;E)</translation>
     </message>
     <message>
-        <source>add a template</source>
-        <translation>添加模板</translation>
-    </message>
-    <message>
         <source>As the system</source>
         <translation>跟随系统</translation>
     </message>
@@ -3098,6 +3135,10 @@
     <message>
         <source>Wire and stop forwarding</source>
         <translation>连线并停止转发</translation>
+    </message>
+    <message>
+        <source>add a template</source>
+        <translation>添加模板</translation>
     </message>
 </context>
 <context>
@@ -3971,12 +4012,8 @@
         <translation>变更会被应用到的数据库；不存在时自动创建。</translation>
     </message>
     <message>
-        <source>Template</source>
+        <source>Templates</source>
         <translation>模板</translation>
-    </message>
-    <message>
-        <source>Adds nodes that are already wired in one of the usual ways.</source>
-        <translation>添加按常见方式连好的节点。</translation>
     </message>
 </context>
 <context>
@@ -4212,28 +4249,16 @@
         <translation>丢弃排队的消息？</translation>
     </message>
     <message>
-        <source>Messages still waiting for elements that you have removed or renamed: %1.</source>
-        <translation>仍有 %1 条消息在等待已被你删除或重命名的元素。</translation>
-    </message>
-    <message>
         <source>Discard</source>
         <translation>丢弃</translation>
     </message>
     <message>
-        <source>Adds %1</source>
-        <translation>添加 %1</translation>
-    </message>
-    <message>
-        <source>Removes %1</source>
-        <translation>移除 %1</translation>
-    </message>
-    <message>
-        <source>Restarts %1</source>
-        <translation>重启 %1</translation>
-    </message>
-    <message>
         <source>Attached</source>
         <translation>已连接</translation>
+    </message>
+    <message>
+        <source>Messages still waiting for elements that you have removed, renamed or moved: %1.</source>
+        <translation>仍在等待已移除、已重命名或已移动元素的消息：%1 条。</translation>
     </message>
 </context>
 <context>
@@ -4278,6 +4303,10 @@
     <message>
         <source>Palette</source>
         <translation>组件</translation>
+    </message>
+    <message>
+        <source>Templates</source>
+        <translation>模板</translation>
     </message>
 </context>
 <context>

@@ -170,7 +170,7 @@ void Desk::drop(const QMimeData& content, QPoint place) const {
 }
 
 void Desk::dropRole(ui::Role role, QPoint place) const {
-    const auto* palette = window.findChild<ui::Palette*>();
+    const auto* palette = window.findChild<ui::Palette*>("nodes");
     drop(*std::unique_ptr<QMimeData>(palette->mimeData({palette->item(static_cast<int>(role))})), place);
 }
 

@@ -56,6 +56,7 @@ public:
     [[nodiscard]] QPoint pointOf(const std::string& node, QPointF offset = {}) const;
     [[nodiscard]] QPoint switchOf(const std::string& wire) const;
 
+    void drop(const QMimeData& content, QPoint place) const;
     void dropRole(ui::Role role, QPoint place) const;
     void dropFile(const std::filesystem::path& file, QPoint place) const;
     void click(QPoint place) const;
@@ -80,7 +81,6 @@ public:
 
 private:
     [[nodiscard]] QWidget& widget(const QString& name) const;
-    void drop(const QMimeData& content, QPoint place) const;
     void answerDialog();
 
     QStringList m_answers;

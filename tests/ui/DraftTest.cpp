@@ -9,9 +9,12 @@
 
 #include <QAction>
 #include <QDir>
+#include <QMenu>
 #include <QMenuBar>
+#include <QPushButton>
 #include <QSpinBox>
 #include <QStandardPaths>
+#include <QToolButton>
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -117,12 +120,41 @@ private slots:
                                   patience);
         emit desk.workspace.fieldWanted("shop_capture", "include", 0);
         desk.type("shop_capture.include.0.subset", "id < 9");
-        QVERIFY(shows(desk, "Restarts shop_capture"));
+        QTRY_VERIFY_WITH_TIMEOUT(desk.find<QToolButton>("draft").toolTip().contains("Restarts shop_capture"), patience);
         desk.trigger("apply");
         desk.show("target_apply", "switch");
+        QVERIFY(eventually([&] { return desk.workspace.conditionOf("target_apply").notice.has_value(); }));
+        Desk::settle();
+        const auto buttons = desk.window.findChildren<QPushButton*>();
+        QCOMPARE(std::count_if(buttons.begin(), buttons.end(),
+                               [](const QPushButton* button) {
+                                   return button->isVisible() && button->text() == "Copy what is missing";
+                               }),
+                 1);
         desk.press("Copy what is missing");
         QVERIFY(caughtUp(desk));
         QVERIFY(desk.asked().isEmpty());
+    }
+
+    void theListOfChangesIsWholeInASmallWindow() {
+        Desk desk;
+        desk.window.resize(1280, 720);
+        desk.openChain();
+        QVERIFY(desk.start());
+        desk.workspace.document().select({wire});
+        desk.trigger("delete");
+        desk.trigger("fanOut");
+        auto& list = desk.find<QToolButton>("draft");
+        QVERIFY(list.isVisible() && !list.text().isEmpty());
+        QVERIFY(list.sizeHint().width() <= list.width());
+        emit list.menu()->aboutToShow();
+        QList<QAction*> entries = list.menu()->actions();
+        entries.removeIf([](const QAction* entry) { return entry->isSeparator(); });
+        QCOMPARE(entries.size(), desk.workspace.draftChanges());
+        QCOMPARE(entries.front()->text(), "Removes relay_to_target");
+        QCOMPARE(entries.back()->text(), "Adds target3_apply");
+        entries.back()->trigger();
+        QCOMPARE(desk.workspace.document().selection(), Names{"target3"});
     }
 
     void anAttachedEngineTakesTheDraftAndIsFoundAgain() {

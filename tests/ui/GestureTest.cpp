@@ -15,6 +15,7 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMimeData>
 #include <QPushButton>
 #include <QRandomGenerator>
 #include <QRegularExpression>
@@ -129,15 +130,64 @@ private slots:
         }
     }
 
-    void thePaletteOffersTheTemplates() {
+    void aTemplateIsDraggedFromThePaletteOrChosenThere() {
         Desk desk;
-        auto* palette = desk.window.findChild<Palette*>();
-        const QAbstractItemModelTester tester(palette->model());
-        QTest::mouseClick(palette->viewport(), Qt::LeftButton, {}, palette->visualItemRect(palette->item(3)).center());
-        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
-        QVERIFY(menu != nullptr);
-        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(&desk.action("twoWay")).center());
-        QCOMPARE(routesOf(desk.topology()).size(), 2U);
+        auto& palette = desk.find<Palette>("templates");
+        const QAbstractItemModelTester tester(palette.model());
+        const std::unique_ptr<QMimeData> oneWay(palette.mimeData({palette.item(0)}));
+        const QPoint place(200, 120);
+        desk.drop(*oneWay, place);
+        QVERIFY((desk.pointOf("source") - place).manhattanLength() <= geometry::gridStep);
+        QCOMPARE(desk.workspace.document().selection(), Names{"source"});
+
+        desk.drop(*oneWay, place);
+        const auto& nodes = desk.topology().nodes;
+        QCOMPARE(nodes[2].position->x, nodes[0].position->x);
+        QVERIFY(nodes[2].position->y >= nodes[0].position->y + geometry::card.height());
+        QCOMPARE(nodes[3].position->y, nodes[2].position->y);
+        desk.trigger("undo");
+        QCOMPARE(nodes.size(), 2U);
+
+        palette.setCurrentRow(4);
+        QTest::keyClick(&palette, Qt::Key_Return);
+        QCOMPARE(routesOf(desk.topology()).size(), 3U);
+    }
+
+    void aWireKeepsItsColourWhileOthersComeAndGo() {
+        Desk desk;
+        desk.openChain();
+        const QColor first = desk.workspace.colorOf("shop_to_relay");
+        const QColor second = desk.workspace.colorOf("relay_to_target");
+        QVERIFY(first != second);
+        desk.workspace.document().select({"shop_to_relay"});
+        desk.trigger("delete");
+        QCOMPARE(desk.canvas().mirror().badge("relay_to_target")->look().color, second);
+        desk.show("relay_to_target", "name");
+        desk.type("relay_to_target.name", "last");
+        QCOMPARE(desk.workspace.colorOf("last"), second);
+        desk.trigger("undo");
+        desk.trigger("undo");
+        QCOMPARE(desk.workspace.colorOf("shop_to_relay"), first);
+        QCOMPARE(desk.workspace.colorOf("relay_to_target"), second);
+    }
+
+    void aPartMovesToAnotherNodeAndTheInspectorFollows() {
+        Desk desk;
+        desk.openChain("queue = 'side'\n[queue.side]\nnode = 'shop'\n[apply.lost]\nnode = 'nowhere'\n");
+        desk.show("side", "node");
+        desk.choose("side.node", "relay");
+        QCOMPARE(desk.topology().queues[0].node, "relay");
+        QCOMPARE(desk.topology().captures[0].queue, "");
+        QCOMPARE(desk.workspace.document().selection(), Names{"relay"});
+
+        desk.show("shop_capture", "node");
+        QCOMPARE(desk.find<QComboBox>("shop_capture.node").findText("relay"), -1);
+        desk.choose("shop_capture.node", "target");
+        QCOMPARE(desk.topology().captures[0].node, "target");
+
+        desk.show("lost", "node");
+        desk.choose("lost.node", "shop");
+        QCOMPARE(named(desk.topology().applies, "lost")->node, "shop");
     }
 
     void pastingMakesAWorkingCopyThatSharesNoDatabase() {

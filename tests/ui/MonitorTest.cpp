@@ -143,7 +143,7 @@ private slots:
         desk.trigger("delete");
         desk.willAnswer("Cancel");
         desk.trigger("apply");
-        QVERIFY(desk.asked().value(0).contains("removed or renamed: 2."));
+        QVERIFY(desk.asked().value(0).contains("renamed or moved: 2."));
         QVERIFY(desk.workspace.document().isModified());
     }
 

@@ -129,7 +129,7 @@ private slots:
         Desk twin;
         twin.drawChain();
         const auto onScreen = [&](QPoint place) { return twin.canvas().viewport()->mapTo(&twin.window, place); };
-        const auto* palette = twin.window.findChild<Palette*>();
+        const auto* palette = twin.window.findChild<Palette*>("nodes");
         const QTemporaryDir folder;
         const std::filesystem::path shop = folder.filePath("shop.db").toStdString();
         const std::filesystem::path target = folder.filePath("target.db").toStdString();

@@ -34,7 +34,7 @@ void acceptIfUsable(QDropEvent& event) {
     const QMimeData& content = *event.mimeData();
     // Never a move, or a file manager would delete the file.
     event.setDropAction(Qt::CopyAction);
-    event.setAccepted(draggedRole(content) || content.urls().value(0).isLocalFile());
+    event.setAccepted(draggedRole(content) || draggedTemplate(content) || content.urls().value(0).isLocalFile());
 }
 
 } // namespace
@@ -84,12 +84,22 @@ void Canvas::wireSelection() {
     }
 }
 
-void Canvas::insert(const QString& label, const Topology& piece) {
+void Canvas::addTemplate(const Topology& piece, std::optional<QPointF> place) {
+    insert(tr("add a template"), piece, place);
+    // The source's file is what it lacks first.
+    const std::vector<NodeSpec>& nodes = m_workspace.topology().nodes;
+    m_workspace.document().select({nodes[nodes.size() - piece.nodes.size()].name});
+}
+
+void Canvas::insert(const QString& label, const Topology& piece, std::optional<QPointF> place) {
+    const auto anchor = place ? std::optional(pointOf(geometry::snapped(*place))) : std::nullopt;
     Names added;
-    m_workspace.document().edit(label, [&](Topology& draft) { added = insertPiece(draft, piece); });
+    m_workspace.document().edit(label, [&](Topology& draft) { added = insertPiece(draft, piece, anchor); });
     m_workspace.document().select(added);
     m_scene->mirror();
-    fit();
+    if (!place || !viewport()->rect().contains(mapFromScene(m_scene->itemsBoundingRect()).boundingRect())) {
+        fit();
+    }
 }
 
 void Canvas::copySelection() {
@@ -246,6 +256,8 @@ void Canvas::dropEvent(QDropEvent* event) {
     const QPointF place = mapToScene(event->position().toPoint());
     if (const auto role = draggedRole(*event->mimeData())) {
         add(*role, place);
+    } else if (const auto piece = draggedTemplate(*event->mimeData())) {
+        addTemplate(*piece, place);
     } else if (event->isAccepted()) {
         dropFiles(event->mimeData()->urls(), place);
     }

@@ -23,8 +23,8 @@ public:
     void add(Role role, std::optional<QPointF> place = {});
     /// Wires the selected nodes in a chain, from left to right.
     void wireSelection();
-    /// Adds a template, or what was copied, and selects it.
-    void insert(const QString& label, const Topology& piece);
+    /// Its first node goes at `place`, or else all of it below the other nodes.
+    void addTemplate(const Topology& piece, std::optional<QPointF> place = {});
     /// The clipboard gets the text of a topology file.
     void copySelection();
     void paste();
@@ -52,6 +52,8 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    /// Adds a template, or what was copied, and selects it.
+    void insert(const QString& label, const Topology& piece, std::optional<QPointF> place = {});
     void wire(const std::vector<std::string>& chain);
     void endDrag();
     void commitPositions();

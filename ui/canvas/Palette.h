@@ -1,31 +1,39 @@
 #pragma once
 
-#include "ui/document/Edits.h"
+#include "ui/document/Pieces.h"
 
 #include <QListWidget>
 
 namespace redoweave::ui {
 
-/// The kinds of node, to drag onto the canvas, and the way to the templates.
+/// A list of things to drag onto the canvas.
 class Palette final : public QListWidget {
     Q_OBJECT
 
 public:
-    explicit Palette(QWidget* parent = nullptr);
+    enum class Stock { Nodes, Templates };
+
+    explicit Palette(Stock stock, QWidget* parent = nullptr);
 
     [[nodiscard]] QMimeData* mimeData(const QList<QListWidgetItem*>& dragged) const override;
 
 signals:
     /// By a double click or Enter.
-    void chosen(redoweave::ui::Role role);
-    /// `place` is on the screen.
-    void templatesWanted(QPoint place);
+    void roleChosen(redoweave::ui::Role role);
+    void templateChosen(const redoweave::Topology& piece);
 
 protected:
     void startDrag(Qt::DropActions actions) override;
+
+private:
+    void addRoles();
+    void addTemplates();
+
+    Stock m_stock;
 };
 
-/// The role in a drag from the palette.
+/// The role or the template in a drag from a palette.
 std::optional<Role> draggedRole(const QMimeData& content);
+std::optional<Topology> draggedTemplate(const QMimeData& content);
 
 } // namespace redoweave::ui

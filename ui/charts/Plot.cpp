@@ -40,7 +40,7 @@ private:
         const Unit kind = unitOf(m_content.metric);
         double unit = 1;
         for (const double larger : {60.0, 3600.0, 86400.0}) {
-            unit = kind == Unit::Seconds && size > 4 * larger ? larger : unit;
+            unit = kind == Unit::Seconds && size > 2 * larger ? larger : unit;
         }
         while (kind == Unit::Bytes && size > 1024 * unit) {
             unit *= 1024;

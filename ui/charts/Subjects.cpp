@@ -39,9 +39,10 @@ std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view) {
         return subjects;
     }
     std::map<std::string, QColor> taken = destinationColors(workspace);
-    std::size_t spare = topology.propagations.size();
+    // Wires take the colours from the first on, so queues with no wire take them from the last back.
+    std::size_t spare = 0;
     const auto colorOf = [&](const std::string& queue) {
-        return taken.contains(queue) ? taken[queue] : seriesColor(spare++);
+        return taken.contains(queue) ? taken[queue] : seriesColor(seriesCount - 1 - spare++ % seriesCount);
     };
     if (view == ChartView::Queues) {
         for (const QueueSpec& queue : topology.allQueues()) {

@@ -163,6 +163,25 @@ std::string setDatabase(Topology& topology, const std::string& node, const std::
     return name;
 }
 
+void movePart(Topology& topology, const std::string& part, const std::string& node) {
+    if (QueueSpec* queue = named(topology.queues, part)) {
+        queue->node = node;
+    }
+    const auto follow = [&](auto& stages) {
+        for (auto& stage : stages) {
+            if (stage.name == part) {
+                stage.node = node;
+            }
+            const NodeSpec* owner = topology.nodeOfQueue(stage.queue);
+            if ((stage.name == part || stage.queue == part) && owner != nullptr && owner->name != stage.node) {
+                stage.queue.clear();
+            }
+        }
+    };
+    follow(topology.captures);
+    follow(topology.applies);
+}
+
 void removeElements(Topology& topology, const Names& names) {
     for (const std::string& name : names) {
         writeOutShared(topology, name);

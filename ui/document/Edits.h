@@ -77,6 +77,8 @@ void setRole(Topology& topology, const std::string& node, Role role);
 /// With `mayRename`, a node that still has the palette's name takes the file's. Returns the node's name.
 std::string setDatabase(Topology& topology, const std::string& node, const std::filesystem::path& file, bool mayRename);
 
+/// Puts a capture, apply or further queue on another node. None is left using a queue of a node that is not its own.
+void movePart(Topology& topology, const std::string& part, const std::string& node);
 /// A node takes with it all that is on it or wired to it, and a queue its wires. Those that use a shared definition
 /// get their own copy of it.
 void removeElements(Topology& topology, const Names& names);

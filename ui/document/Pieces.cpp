@@ -89,6 +89,25 @@ void freeDatabases(const Topology& topology, Topology& piece) {
     }
 }
 
+void shift(Topology& piece, double right, double down) {
+    for (NodeSpec& node : piece.nodes) {
+        node.position = CanvasPoint{node.position->x + right, node.position->y + down};
+    }
+}
+
+/// It moves down, whole, until each of its nodes is clear of the others.
+void placeAt(const Topology& topology, Topology& piece, CanvasPoint place) {
+    placeNodes(piece);
+    const CanvasPoint first = *piece.nodes.at(0).position;
+    shift(piece, place.x - first.x, place.y - first.y);
+    const auto isCovered = [&](const NodeSpec& node) {
+        return freePlace(topology, *node.position).y != node.position->y;
+    };
+    while (std::any_of(piece.nodes.begin(), piece.nodes.end(), isCovered)) {
+        shift(piece, 0, 20);
+    }
+}
+
 void placeBelow(const Topology& topology, Topology& piece) {
     placeNodes(piece);
     if (topology.nodes.empty() || piece.nodes.empty()) {
@@ -104,9 +123,7 @@ void placeBelow(const Topology& topology, Topology& piece) {
     constexpr double gap = 180;
     const double right = least(topology, &CanvasPoint::x, 1) - least(piece, &CanvasPoint::x, 1);
     const double down = least(topology, &CanvasPoint::y, -1) + gap - least(piece, &CanvasPoint::y, 1);
-    for (NodeSpec& node : piece.nodes) {
-        node.position = CanvasPoint{node.position->x + right, node.position->y + down};
-    }
+    shift(piece, right, down);
 }
 
 } // namespace
@@ -152,7 +169,7 @@ Topology pieceOf(const Topology& topology, const Names& selection) {
     return piece;
 }
 
-Names insertPiece(Topology& topology, Topology piece) {
+Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint> place) {
     const auto dropKnown = [&](auto list) {
         std::erase_if(piece.*list, [&](const auto& shared) {
             return std::count((topology.*list).begin(), (topology.*list).end(), shared) > 0;
@@ -163,7 +180,11 @@ Names insertPiece(Topology& topology, Topology piece) {
     dropKnown(&Topology::ruleSets);
     freeNames(topology, piece);
     freeDatabases(topology, piece);
-    placeBelow(topology, piece);
+    if (place) {
+        placeAt(topology, piece, *place);
+    } else {
+        placeBelow(topology, piece);
+    }
     forEachMember([&](auto list) {
         (topology.*list).insert((topology.*list).end(), (piece.*list).begin(), (piece.*list).end());
     });

@@ -20,8 +20,9 @@ std::vector<Template> templates();
 /// Its databases' paths do not depend on where it is put.
 Topology pieceOf(const Topology& topology, const Names& selection);
 
-/// Adds a piece below what is there, under names that are free. A shared definition that is there already is used as
-/// it is, and no database is used twice. Returns the new nodes.
-Names insertPiece(Topology& topology, Topology piece);
+/// Adds a piece under names that are free: with its first node at `place`, as far as there is room, or else below what
+/// is there. A shared definition that is there already is used as it is, and no database is used twice. Returns the new
+/// nodes.
+Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint> place = {});
 
 } // namespace redoweave::ui

@@ -1,4 +1,5 @@
 #include "ui/inspector/Cards.h"
+#include "ui/theme/Breaks.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -110,7 +111,7 @@ void Cards::addCard(Form& list, std::size_t index) {
         QTimer::singleShot(0, card, [card] { reveal(card); });
     }
     list.follow([this, index, toggle, title, remark] {
-        title->setText(m_items.title(index));
+        title->setText(breakable(m_items.title(index)));
         toggle->setAccessibleName(title->text());
         const Mark mark = m_items.remark ? m_items.remark(index) : Mark();
         remark->setText(mark.word);

@@ -119,6 +119,7 @@ std::function<void(const T&)> Form::bind(QWidget* editor, const Field<T>& field,
 void Form::addName(const std::string& element) {
     auto* editor = new QLineEdit(toQt(element));
     editor->setObjectName(toQt(element + ".name"));
+    editor->setCursorPosition(0);
     addRow(tr("Name"), editor);
     const auto say = addComplaint();
 

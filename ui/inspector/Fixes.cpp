@@ -75,6 +75,17 @@ std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidge
     return {};
 }
 
+const Problem* pressingProblem(const Workspace& workspace, const std::string& shown) {
+    for (const Problem& problem : workspace.problems()) {
+        const std::string& element = problem.notice.element;
+        if ((problem.severity == Severity::Error || workspace.conditionOf(element).notice) &&
+            shownBy(workspace.topology(), element) == shown) {
+            return &problem;
+        }
+    }
+    return nullptr;
+}
+
 QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* parent) {
     return noticeBox(problem.severity == Severity::Error, causeText(problem.notice), remedyText(problem.notice),
                      fixesFor(workspace, problem, parent));

@@ -10,6 +10,8 @@ class Workspace;
 
 std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent);
 
+/// The one that stands at the inspector's foot while `shown` is selected, or null.
+const Problem* pressingProblem(const Workspace& workspace, const std::string& shown);
 /// The problem's cause, remedy and fixes.
 QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* parent);
 

@@ -1,5 +1,6 @@
 #include "ui/inspector/Form.h"
 
+#include "ui/theme/Breaks.h"
 #include "ui/theme/Icons.h"
 
 #include <QApplication>
@@ -86,7 +87,7 @@ void Form::addReading(const QString& label, const std::function<QString()>& read
     QLabel* value = paragraph({});
     addRow(label, value);
     follow([value, read] {
-        value->setText(read());
+        value->setText(breakable(read()));
         value->parentWidget()->setVisible(!value->text().isEmpty());
     });
 }
@@ -95,7 +96,7 @@ void Form::addRemark(const std::function<QString()>& read) {
     QLabel* remark = paragraph({}, "muted");
     addWide(remark);
     follow([remark, read] {
-        remark->setText(read());
+        remark->setText(breakable(read()));
         remark->setVisible(!remark->text().isEmpty());
     });
 }
@@ -105,7 +106,7 @@ std::function<void(const QString&)> Form::addComplaint() {
     addWide(complaint);
     complaint->hide();
     return [complaint](const QString& text) {
-        complaint->setText(text);
+        complaint->setText(breakable(text));
         complaint->setVisible(!text.isEmpty());
     };
 }

@@ -3,6 +3,7 @@
 #include "ui/inspector/Cards.h"
 #include "ui/inspector/Fixes.h"
 #include "ui/inspector/Pages.h"
+#include "ui/theme/Breaks.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -146,6 +147,9 @@ QStringList Inspector::outline() const {
         for (const auto& element : topology.*list) {
             const bool hasState = m_workspace.monitor().hasState() && named(known.*list, element.name) != nullptr;
             parts << toQt(element.name) + (hasState ? "+" : "-");
+            if constexpr (requires { element.node; }) {
+                parts << toQt(element.node);
+            }
         }
     });
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
@@ -156,7 +160,7 @@ QStringList Inspector::outline() const {
 
 void Inspector::rebuild() {
     const Topology& topology = m_workspace.topology();
-    m_title->setText(toQt(m_element));
+    m_title->setText(breakable(toQt(m_element)));
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
         m_icon->setIcon(roleIcon(roleOf(topology, *node)), &Colors::accent);
         m_kind->setText(roleName(roleOf(topology, *node)));
@@ -178,7 +182,7 @@ void Inspector::rebuild() {
     } else {
         const std::size_t selected = m_workspace.document().selection().size();
         m_icon->setIcon("arrange", &Colors::accent);
-        m_title->setText(m_workspace.title());
+        m_title->setText(breakable(m_workspace.title()));
         m_kind->setText(selected > 1 ? tr("%1 selected").arg(selected) : tr("Topology"));
         addOverview(addPage(*m_body, m_workspace));
     }
@@ -225,16 +229,8 @@ void Inspector::addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab) 
 
 void Inspector::showProblems() {
     // The Problems pane has the rest. Here they would push the fields out of sight.
-    constexpr std::size_t mostShown = 1;
-    Problems problems;
-    for (const Problem& problem : m_workspace.problems()) {
-        const bool pressing =
-            problem.severity == Severity::Error || m_workspace.conditionOf(problem.notice.element).notice.has_value();
-        if (pressing && problems.size() < mostShown &&
-            shownBy(m_workspace.topology(), problem.notice.element) == m_element) {
-            problems.push_back(problem);
-        }
-    }
+    const Problem* pressing = pressingProblem(m_workspace, m_element);
+    const Problems problems = pressing != nullptr ? Problems{*pressing} : Problems();
     m_notices->setVisible(!problems.empty());
     if (problems == m_problems) {
         return;

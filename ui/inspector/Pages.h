@@ -7,6 +7,8 @@
 namespace redoweave::ui {
 
 void addNodeSettings(Form& form, const std::string& node);
+/// The captures, applies and queues whose node does not exist, to be put on one or removed.
+void addStrayParts(Form& form);
 void addWireSettings(Form& form, const std::string& propagation);
 /// The page of a named rule set, function or schedule.
 void addSharedSettings(Form& form, const std::string& shared);

@@ -3,6 +3,7 @@
 #include "ui/theme/Icons.h"
 
 #include <QPushButton>
+#include <QTimer>
 #include <QToolButton>
 
 namespace redoweave::ui {
@@ -13,8 +14,28 @@ void addNote(Form& form, const Place<Spec>& element) {
     form.addText(Text::tr("Note"), element.field("note", &Spec::note));
 }
 
-/// The heading and the name of something on a node.
-void addPart(Form& form, const QString& kind, const std::string& name) {
+template <typename Spec>
+void addNodeChoice(Form& form, const Place<Spec>& part) {
+    Workspace& workspace = form.workspace();
+    Field<std::string> field = part.field("node", &Spec::node);
+    std::vector<std::string> nodes;
+    for (const NodeSpec& node : workspace.topology().nodes) {
+        if (std::is_same_v<Spec, QueueSpec> || node.sqlite || node.name == field.get(workspace.topology())) {
+            nodes.push_back(node.name);
+        }
+    }
+    field.set = [&workspace, name = part.element](Topology& topology, const std::string& node) {
+        movePart(topology, name, node);
+        // The inspector goes along, once the edit is done.
+        QTimer::singleShot(0, &workspace, [&workspace, name] { emit workspace.fieldWanted(name, "node"); });
+    };
+    form.addReference(Text::tr("On node"), field, nodes);
+}
+
+/// The heading, the name and the node of a capture, apply or further queue.
+template <typename Spec>
+void addPart(Form& form, const QString& kind, const Place<Spec>& part) {
+    const std::string name = part.element;
     QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(toQt(name)));
     remove->setObjectName(toQt(name + ".remove"));
     QObject::connect(remove, &QToolButton::clicked, &form, [&form, name] {
@@ -23,6 +44,7 @@ void addPart(Form& form, const QString& kind, const std::string& name) {
     });
     form.addHeading(kind, remove);
     form.addName(name);
+    addNodeChoice(form, part);
 }
 
 template <typename Spec>
@@ -75,7 +97,8 @@ QString testResult(Workspace& workspace, const std::string& node) {
                               : Text::tr("It opens, but not in WAL mode. Tables: %1."))
             .arg(countText(outlinesOf(*database).size()));
     }
-    return workspace.errorAt(node) == nullptr ? Text::tr("The file will be created at the first start.") : QString();
+    return workspace.errorAt(node) == nullptr ? Text::tr("The file will be created at the first start.")
+                                              : Text::tr("The test found a problem, which is shown below.");
 }
 
 /// What the check finds in the background, with the remedy for each thing that is missing.
@@ -92,8 +115,10 @@ void addConnectionTest(Form& form, const std::string& node) {
     form.addRemark([&workspace, node, asked] { return *asked ? testResult(workspace, node) : QString(); });
     const auto findings = [&workspace, node, asked] {
         Problems found = *asked ? workspace.checker().databaseProblems() : Problems();
-        std::erase_if(found,
-                      [&](const Problem& one) { return shownBy(workspace.topology(), one.notice.element) != node; });
+        const Problem* atFoot = pressingProblem(workspace, node);
+        std::erase_if(found, [&](const Problem& one) {
+            return shownBy(workspace.topology(), one.notice.element) != node || (atFoot != nullptr && one == *atFoot);
+        });
         found.resize(std::min<std::size_t>(found.size(), 6));
         return found;
     };
@@ -142,7 +167,7 @@ void addLimits(Form& form, const Place<QueueLimits>& limits) {
 
 void addCapture(Form& form, const std::string& name, const std::string& node) {
     const Place<CaptureSpec> place = placeOf(&Topology::captures, name);
-    addPart(form, Text::tr("Capture"), name);
+    addPart(form, Text::tr("Capture"), place);
     addQueueChoice(form, place, node);
     form.addChoice(Text::tr("Old values"),
                    asIndex(place.field("supplemental_logging", &CaptureSpec::supplementalLogging)),
@@ -161,7 +186,7 @@ void addCapture(Form& form, const std::string& name, const std::string& node) {
 
 void addApply(Form& form, const std::string& name, const std::string& node) {
     const Place<ApplySpec> place = placeOf(&Topology::applies, name);
-    addPart(form, Text::tr("Apply"), name);
+    addPart(form, Text::tr("Apply"), place);
     addQueueChoice(form, place, node);
     form.addChoice(Text::tr("First copy"), asIndex(place.field("instantiate", &ApplySpec::instantiate)),
                    {Text::tr("Add what is missing"), Text::tr("Replace the rows"), Text::tr("None")},
@@ -205,7 +230,7 @@ void addNodeSettings(Form& form, const std::string& node) {
     addLimits(form, place.member({}, &NodeSpec::queue));
     for (const std::string& name : namesOn(topology.queues, node)) {
         const Place<QueueSpec> queue = placeOf(&Topology::queues, name);
-        addPart(form, Text::tr("Further queue"), name);
+        addPart(form, Text::tr("Further queue"), queue);
         addLimits(form, queue.member({}, &QueueSpec::limits));
         addNote(form, queue);
     }
@@ -216,6 +241,20 @@ void addNodeSettings(Form& form, const std::string& node) {
     }
     form.addAdder(node + ".add", spec.sqlite ? Text::tr("Add a queue, capture or apply") : Text::tr("Add a queue"),
                   parts);
+}
+
+void addStrayParts(Form& form) {
+    const Topology& topology = form.workspace().topology();
+    const auto add = [&](auto list, const QString& kind) {
+        for (const auto& part : topology.*list) {
+            if (named(topology.nodes, part.node) == nullptr) {
+                addPart(form, Text::tr("%1 without a node").arg(kind), placeOf(list, part.name));
+            }
+        }
+    };
+    add(&Topology::captures, Text::tr("Capture"));
+    add(&Topology::applies, Text::tr("Apply"));
+    add(&Topology::queues, Text::tr("Queue"));
 }
 
 void addWireSettings(Form& form, const std::string& propagation) {

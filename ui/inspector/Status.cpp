@@ -1,5 +1,6 @@
 #include "ui/inspector/Fixes.h"
 #include "ui/inspector/Pages.h"
+#include "ui/session/Diagnosis.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -72,7 +73,7 @@ private:
 };
 
 QString timeUntil(const Snapshot& snapshot, Time time) {
-    return durationText(std::ceil(std::max(std::chrono::duration<double>(time - snapshot.time).count(), 0.0)));
+    return durationText(std::ceil(std::max(std::chrono::duration<double>(time - snapshot.time).count(), 1.0)));
 }
 
 QString windowText(const Snapshot& snapshot, const PropagationStatus& status) {
@@ -88,10 +89,15 @@ QString windowText(const Snapshot& snapshot, const PropagationStatus& status) {
 
 void addLacking(Form& form, const std::string& apply) {
     Workspace& workspace = form.workspace();
+    const auto unsaid = [&workspace, apply] {
+        const Problem* foot = pressingProblem(workspace, shownBy(workspace.topology(), apply));
+        const bool said = foot != nullptr && foot->notice.element == apply && foot->notice.code == "copy_advised";
+        return said ? std::vector<std::string>() : lackingTables(workspace, apply);
+    };
     form.addSection(
-        [&workspace, apply] { return toQtList(lackingTables(workspace, apply)).join('\n'); },
-        [&form, apply](Form& section) {
-            if (const auto tables = lackingTables(form.workspace(), apply); !tables.empty()) {
+        [unsaid] { return toQtList(unsaid()).join('\n'); },
+        [&form, apply, unsaid](Form& section) {
+            if (const auto tables = unsaid(); !tables.empty()) {
                 section.addWide(noticeBox(
                     false,
                     Text::tr("The rules now admit more of %1 than has been copied.").arg(listText(toQtList(tables))),
@@ -105,10 +111,9 @@ QString originsText(const ApplyStatus& status) {
     for (const auto& [name, origin] : status.origins) {
         const bool current = origin.stalenessSeconds && origin.condition.state == State::Running;
         const bool unheard = !origin.stalenessSeconds && origin.condition.state == State::Running;
-        const QString breakable = toQt(name).replace('_', QStringLiteral("_\u200b"));
-        lines << (current ? Text::tr("%1: %2 behind").arg(breakable, durationText(*origin.stalenessSeconds))
-                          : Text::tr("%1: %2").arg(breakable, unheard ? Text::tr("nothing has arrived yet")
-                                                                      : markOf(origin.condition.state).word));
+        lines << (current ? Text::tr("%1: %2 behind").arg(toQt(name), durationText(*origin.stalenessSeconds))
+                          : Text::tr("%1: %2").arg(toQt(name), unheard ? Text::tr("nothing has arrived yet")
+                                                                       : markOf(origin.condition.state).word));
     }
     return lines.join('\n');
 }
@@ -121,7 +126,10 @@ void showErrors(QLayout* list, const std::string& apply, std::vector<QueuedError
         const QueuedError& error = errors[i];
         const QString whence =
             Text::tr("From %1, SCN %2, table %3").arg(toQt(error.origin), countText(error.scn), toQt(error.table));
-        list->addWidget(noticeBox(true, causeText(error.notice), whence, {}));
+        // The cause stands at the inspector's foot, and in the Errors pane.
+        QLabel* line = paragraph(whence, "complaint");
+        line->setToolTip(plainTip(causeText(error.notice)));
+        list->addWidget(line);
     }
     if (errors.size() > mostShown) {
         list->addWidget(paragraph(Text::tr("And %1 more.").arg(countText(errors.size() - mostShown)), "muted"));
@@ -173,8 +181,9 @@ void addQueue(Form& form, const std::string& name) {
         return Text::tr("%1 of %2").arg(sizeText(status.bytes), sizeText(status.maxSize));
     });
     queue.addCount(Text::tr("Spilled"), &QueueStatus::spilled);
-    queue.add(Text::tr("Held by"), [](const QueueStatus& status) {
-        return status.heldBy.empty() ? QString("–") : toQtList(status.heldBy).join(", ");
+    queue.add(Text::tr("Held by"), [&workspace = form.workspace(), name](const QueueStatus& /*status*/) {
+        const std::vector<std::string> holders = holdersOf(workspace.monitor().topology(), workspace.snapshot(), name);
+        return holders.empty() ? QString("–") : toQtList(holders).join(", ");
     });
     form.addReading(Text::tr("Messages"), [&form, name] {
         return form.workspace().snapshot().queues.contains(name) ? QString() : Text::tr("Not started");
@@ -207,16 +216,20 @@ void addState(Form& form, const std::string& element) {
     });
     form.addReading(Text::tr("Retries"), [&workspace, element] {
         const std::optional<Retry> retry = workspace.conditionOf(element).retry;
-        return retry ? Text::tr("%1 so far, the next in %2")
-                           .arg(countText(retry->count), timeUntil(workspace.snapshot(), retry->next))
-                     : QString();
+        if (!retry) {
+            return QString();
+        }
+        const Snapshot& snapshot = workspace.snapshot();
+        return retry->next > snapshot.time ? Text::tr("%1 so far, the next in %2")
+                                                 .arg(countText(retry->count), timeUntil(snapshot, retry->next))
+                                           : Text::tr("%1 so far, trying again now").arg(countText(retry->count));
     });
 }
 
 void addNodeStatus(Form& form, const std::string& node) {
     const Topology& topology = form.workspace().topology();
     for (const std::string& name : namesOn(topology.captures, node)) {
-        form.addHeading(Text::tr("Capture"));
+        form.addHeading(Text::tr("Capture %1").arg(toQt(name)));
         addState(form, name);
         const Readings capture(form, &Snapshot::captures, name);
         capture.addCopy();
@@ -226,7 +239,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         capture.addCount("SCN", &CaptureStatus::scn);
     }
     for (const std::string& name : namesOn(topology.applies, node)) {
-        form.addHeading(Text::tr("Apply"));
+        form.addHeading(Text::tr("Apply %1", "noun").arg(toQt(name)));
         addState(form, name);
         const Readings apply(form, &Snapshot::applies, name);
         addLacking(form, name);
@@ -263,6 +276,7 @@ void addOverview(Form& form) {
                                           "click again and it drains.")
                                : Text::tr("Select a node or a wire to see its settings and how it is doing."),
                            "muted"));
+    addStrayParts(form);
     addSharedList(form);
     int room = 6;
     for (const ApplySpec& spec : workspace.topology().applies) {

@@ -5,6 +5,7 @@
 #include "ui/theme/Wording.h"
 
 #include <QBoxLayout>
+#include <QHeaderView>
 #include <QRegularExpression>
 
 #include <cmath>
@@ -141,6 +142,10 @@ Comparison::Comparison(const char* name, bool editable)
       m_editable(editable) {
     column(this, 0, 0)->addWidget(m_table);
     m_table->setSelectionBehavior(QAbstractItemView::SelectItems);
+    // Values often differ only towards their ends.
+    m_table->setUniformRowHeights(false);
+    m_table->setWordWrap(true);
+    connect(m_table->header(), &QHeaderView::sectionResized, m_table, &Table::doItemsLayout, Qt::QueuedConnection);
     connect(&m_table->rows(), &RowsModel::edited, this, &Comparison::edit);
 }
 

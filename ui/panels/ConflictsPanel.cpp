@@ -60,7 +60,8 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
       m_comparison(new Comparison("conflictValues", false)) {
     m_applies->setObjectName("conflictApply");
     m_applies->setAccessibleName(tr("Apply", "noun"));
-    m_applies->setFixedWidth(170);
+    m_applies->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_applies->setMaximumWidth(240);
     QBoxLayout* parts = column(this, 0, 0);
     QBoxLayout* tools = toolRow(parts);
     tools->addWidget(m_applies);

@@ -24,7 +24,7 @@ constexpr std::size_t mostListed = 2000;
 ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_listing(workspace.monitor()), m_settling(workspace.monitor()),
       m_table(new Table("errors", tr("Errors"),
-                        {{tr("Apply", "noun")}, {tr("Origin"), 72}, {tr("SCN"), 60}, {tr("Table"), 84}})),
+                        {{tr("Apply", "noun")}, {tr("Origin")}, {tr("SCN"), 52}, {tr("Table"), 76}})),
       m_allButtons(new QWidget), m_view(new ErrorView(workspace)), m_message(new ElidedLabel("errorMessage")),
       m_apply(new QPushButton) {
     m_content = sideBySide("errors", makeList(), m_view, 38);

@@ -61,7 +61,8 @@ LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
 void LogPanel::addTools(QBoxLayout* tools) {
     m_captures->setObjectName("logCapture");
     m_captures->setAccessibleName(tr("Capture"));
-    m_captures->setFixedWidth(170);
+    m_captures->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_captures->setMaximumWidth(220);
     m_tables->setObjectName("logTable");
     m_tables->setAccessibleName(tr("Table"));
     m_tables->setEditable(true);

@@ -1,5 +1,6 @@
 #include "ui/panels/PropagationsPanel.h"
 
+#include "ui/canvas/Looks.h"
 #include "ui/panels/Parts.h"
 #include "ui/panels/Table.h"
 #include "ui/session/Diagnosis.h"
@@ -30,10 +31,11 @@ QString remarkOn(const PropagationStatus& wire) {
     return parts.join(' ');
 }
 
-Cell levelCell(const QString& text, double number, bool beyond) {
-    Cell cell = numberCell(text, number, beyond ? &Colors::warning : &Colors::text);
-    if (beyond) {
-        cell.icon = "warning";
+Cell levelCell(const QString& text, double number, Strain strain) {
+    Cell cell = numberCell(text, number, &Colors::text);
+    if (strain != Strain::None) {
+        cell = numberCell(text, number, strain == Strain::Error ? &Colors::error : &Colors::warning);
+        cell.icon = strain == Strain::Error ? "failed" : "warning";
         cell.tip = PropagationsPanel::tr("%1, which is beyond its warning level").arg(text);
     }
     return cell;
@@ -55,10 +57,10 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
              {toQt(spec.from + " → " + spec.to)},
              {mark.word, mark.tone, mark.icon},
              levelCell(countText(backlog.messages), static_cast<double>(backlog.messages),
-                       spec.warnBacklog && std::cmp_greater(backlog.messages, *spec.warnBacklog)),
+                       strainOf(spec, {.messages = backlog.messages})),
              numberCell(sizeText(backlog.bytes), static_cast<double>(backlog.bytes)),
              levelCell(durationText(backlog.lagSeconds), backlog.lagSeconds,
-                       spec.warnLag && backlog.lagSeconds > seconds(*spec.warnLag)),
+                       strainOf(spec, {.lagSeconds = backlog.lagSeconds})),
              numberCell(shortCountText(rate), rate),
              {remarkOn(wire), &Colors::muted}}};
 }

@@ -26,7 +26,18 @@ public:
     }
 
     [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        return {QStyledItemDelegate::sizeHint(option, index).width(), option.fontMetrics.height() + 9};
+        int high = option.fontMetrics.height();
+        if (const auto* view = qobject_cast<const QTreeView*>(parent()); !view->uniformRowHeights()) {
+            constexpr int mostLines = 4;
+            constexpr int iconAndPadding = 36;
+            QFont bold = option.font;
+            bold.setBold(true);
+            const QRect room(0, 0, view->columnWidth(index.column()) - iconAndPadding, 0);
+            const int wanted =
+                QFontMetrics(bold).boundingRect(room, Qt::TextWordWrap, index.data().toString()).height();
+            high = std::clamp(wanted, high, mostLines * option.fontMetrics.lineSpacing());
+        }
+        return {QStyledItemDelegate::sizeHint(option, index).width(), high + 9};
     }
 
     QWidget* createEditor(QWidget* parent, const QStyleOptionViewItem& /*option*/,

@@ -68,7 +68,12 @@ Workspace::Workspace() {
     connect(&m_checker, &Checker::updated, this, [this] { ++m_revision; });
     connect(&m_monitor, &Monitor::updated, this, &Workspace::timeCopies);
     connect(&m_document, &Document::selectionChanged, this, refresh);
-    connect(&m_document, &Document::replaced, this, [this] { m_history = History(); });
+    connect(&m_document, &Document::replaced, this, [this] {
+        m_history = History();
+        m_colors = WireColors();
+        m_colors.follow(topology().propagations);
+    });
+    connect(&m_document, &Document::changed, this, [this] { m_colors.follow(topology().propagations); });
     connect(&m_document, &Document::fileChanged, this, [this] { m_monitor.follow(m_document.saved()); });
     connect(&m_checker, &Checker::updated, this, refresh);
     connect(&m_monitor, &Monitor::updated, this, [this] { m_history.record(snapshot()); });
@@ -111,9 +116,8 @@ Condition Workspace::conditionOf(const std::string& element) const {
 }
 
 QColor Workspace::colorOf(const std::string& propagation) const {
-    const PropagationSpec* spec = named(topology().propagations, propagation);
-    return spec != nullptr ? seriesColor(static_cast<std::size_t>(spec - topology().propagations.data()))
-                           : colors().wire;
+    const std::optional<std::size_t> index = m_colors.indexOf(propagation);
+    return index ? seriesColor(*index) : colors().wire;
 }
 
 bool Workspace::hasState(const std::string& element) const {
@@ -197,10 +201,10 @@ void Workspace::compareDraft() {
 void Workspace::timeCopies() {
     const std::map<std::string, double> fractions = copiesIn(snapshot());
     std::erase_if(m_copies, [&](const auto& entry) {
-        return !fractions.contains(entry.first) || fractions.at(entry.first) < entry.second.fraction;
+        return !fractions.contains(entry.first) || fractions.at(entry.first) < entry.second.latest;
     });
     for (const auto& [name, fraction] : fractions) {
-        m_copies.try_emplace(name, CopyStart{snapshot().time, fraction});
+        m_copies.try_emplace(name, CopyStart{snapshot().time, fraction}).first->second.latest = fraction;
     }
 }
 

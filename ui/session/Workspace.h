@@ -4,6 +4,7 @@
 #include "ui/session/Checker.h"
 #include "ui/session/History.h"
 #include "ui/session/Monitor.h"
+#include "ui/session/WireColors.h"
 
 #include <QColor>
 
@@ -93,6 +94,7 @@ private:
     struct CopyStart {
         Time time;
         double fraction = 0;
+        double latest = 0;
     };
 
     void collectProblems();
@@ -104,6 +106,7 @@ private:
     Monitor m_monitor;
     Checker m_checker;
     History m_history;
+    WireColors m_colors;
     Problems m_problems;
     std::map<std::string, std::size_t> m_errors; ///< Indexes of m_problems, by what shows them.
     int m_revision = 0;

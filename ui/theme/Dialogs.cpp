@@ -118,7 +118,10 @@ std::optional<int> ask(QWidget* parent, const QString& question, const QString& 
     dialog.setWindowTitle("Redoweave");
     QBoxLayout* lines = column(&dialog, 22, 12);
     lines->setSizeConstraint(QLayout::SetFixedSize);
-    for (QLabel* label : {paragraph(question, "title"), paragraph(detail)}) {
+    // The detail may hold a command to be copied, so it gets no hidden places to break.
+    QLabel* body = paragraph({});
+    body->setText(detail);
+    for (QLabel* label : {paragraph(question, "title"), body}) {
         label->setFixedWidth(460);
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         lines->addWidget(label);

@@ -31,10 +31,10 @@ constexpr Colors dark{.card = QColor(0x22, 0x26, 0x2D),
                       .warning = QColor(0xE3, 0xB3, 0x41),
                       .error = QColor(0xFF, 0x80, 0x78)};
 
-constexpr std::array<QRgb, 8> lightSeries{0x2F6FDE, 0x0E9384, 0xDD6B12, 0x8B4FD8,
-                                          0xCF3E8A, 0x6B8E13, 0x1593C4, 0x96613A};
-constexpr std::array<QRgb, 8> darkSeries{0x6CA6FF, 0x3CCBB8, 0xFFA057, 0xBB94FF,
-                                         0xF583BC, 0xA9CC4E, 0x5CCDF5, 0xCFA07C};
+constexpr std::array<QRgb, seriesCount> lightSeries{0x2F6FDE, 0x0E9384, 0xDD6B12, 0x8B4FD8,
+                                                    0xCF3E8A, 0x6B8E13, 0x1593C4, 0x96613A};
+constexpr std::array<QRgb, seriesCount> darkSeries{0x6CA6FF, 0x3CCBB8, 0xFFA057, 0xBB94FF,
+                                                   0xF583BC, 0xA9CC4E, 0x5CCDF5, 0xCFA07C};
 
 Scheme schemeInUse = Scheme::Light;
 

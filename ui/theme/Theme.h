@@ -30,6 +30,8 @@ void applyScheme(Scheme scheme);
 Scheme currentScheme();
 const Colors& colors();
 
+constexpr std::size_t seriesCount = 8;
+
 /// The colour that a wire shares with its lines in the charts.
 QColor seriesColor(std::size_t index);
 

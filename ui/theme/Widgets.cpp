@@ -1,5 +1,6 @@
 #include "ui/theme/Widgets.h"
 
+#include "ui/theme/Breaks.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Wording.h"
 
@@ -42,7 +43,7 @@ QLabel* plainLabel(const QString& text, const char* look) {
 }
 
 QLabel* paragraph(const QString& text, const char* look) {
-    QLabel* label = plainLabel(text, look);
+    QLabel* label = plainLabel(breakable(text), look);
     label->setWordWrap(true);
     label->setMinimumWidth(40);
     return label;

@@ -133,12 +133,7 @@ void Actions::addTemplates(FileFlow& files) {
     m_templates->setToolTipsVisible(true);
     int number = 0;
     for (const Template& pattern : templates()) {
-        const auto insert = [this, piece = pattern.piece] {
-            m_workbench.canvas().insert(tr("add a template"), piece);
-            // The source's file is what it lacks first.
-            const std::vector<NodeSpec>& nodes = m_workspace.topology().nodes;
-            m_workspace.document().select({nodes[nodes.size() - piece.nodes.size()].name});
-        };
+        const auto insert = [this, piece = pattern.piece] { m_workbench.canvas().addTemplate(piece); };
         const auto start = [this, &files, insert] { m_isWorking() ? insert() : files.startNew(insert); };
         add(m_templates, pattern.name, pattern.title, QKeySequence(QString("Ctrl+Alt+%1").arg(++number)), start)
             ->setToolTip(plainTip(pattern.purpose));

@@ -1,12 +1,12 @@
 #include "ui/window/MainWindow.h"
 
 #include "ui/canvas/Canvas.h"
-#include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
 #include "ui/panels/Welcome.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/Actions.h"
 #include "ui/window/Banner.h"
+#include "ui/window/DraftList.h"
 #include "ui/window/RunFlow.h"
 #include "ui/window/Workbench.h"
 
@@ -14,7 +14,6 @@
 #include <QCloseEvent>
 #include <QLabel>
 #include <QMenu>
-#include <QPainter>
 #include <QScreen>
 #include <QSettings>
 #include <QStackedWidget>
@@ -22,32 +21,14 @@
 #include <QToolButton>
 
 namespace redoweave::ui {
-namespace {
-
-/// Takes what room is left, and shortens its text to that.
-class ShortenedLabel final : public QLabel {
-public:
-    ShortenedLabel() {
-        setTextFormat(Qt::PlainText);
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    }
-
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override {
-        QPainter painter(this);
-        painter.setPen(colors().accent);
-        painter.drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideRight, width()));
-    }
-};
-
-} // namespace
 
 MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     : m_workspace(workspace), m_files(new FileFlow(workspace, std::move(makeDemo), this)),
       m_run(new RunFlow(workspace, *m_files, this)), m_welcome(new Welcome), m_workbench(new Workbench(workspace)),
       m_pages(new QStackedWidget), m_toolBar(addToolBar(tr("Tools"))),
       m_summaryIcon(new IconLabel("stopped", &Colors::muted, 16)), m_summary(plainLabel({}, "muted")),
-      m_draft(new ShortenedLabel), m_failure(new Banner("banner", true)), m_question(new Banner("question", false)) {
+      m_draft(new DraftList(workspace)), m_failure(new Banner("banner", true)),
+      m_question(new Banner("question", false)) {
     setWindowIcon(QIcon(":/icons/redoweave.svg"));
     setContextMenuPolicy(Qt::NoContextMenu);
     m_pages->addWidget(m_welcome);
@@ -72,8 +53,6 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
         m_workbench->canvas().fit();
     });
     connect(actions, &Actions::languageChosen, this, &MainWindow::chooseLanguage);
-    connect(findChild<Palette*>(), &Palette::templatesWanted, this,
-            [actions](QPoint place) { actions->templateMenu().popup(place); });
     connect(m_run, &RunFlow::blocked, this, [this](const QString& why) {
         m_failure->say(why);
         m_workbench->showPane(Pane::Problems);
@@ -177,7 +156,7 @@ void MainWindow::addToolBarOf(const Actions& actions) {
             connect(&m_workspace, &Workspace::refreshed, this, [this, slot, action] {
                 slot->setVisible(m_workspace.draftChanges() > 0);
                 action->setIconText(tr("Apply changes (%1)").arg(m_workspace.draftChanges()));
-                action->setToolTip(m_draft->toolTip());
+                action->setToolTip(plainTip(m_draft->lines(30).join('\n')));
             });
         }
     }
@@ -192,7 +171,6 @@ void MainWindow::addToolBarOf(const Actions& actions) {
 }
 
 QWidget* MainWindow::makeStatus() {
-    m_draft->setObjectName("draft");
     auto* status = new QWidget;
     status->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     QBoxLayout* parts = row(status, 4, 6);
@@ -220,8 +198,6 @@ void MainWindow::refresh() {
     const bool working = m_pages->currentWidget() == m_workbench;
     setWindowTitle(working ? m_workspace.title().replace("[*]", "[*][*]") + "[*] – Redoweave" : "Redoweave");
     setWindowModified(working && m_workspace.document().isModified());
-    m_draft->setText(m_run->draftLines(3).join("  ·  "));
-    m_draft->setToolTip(plainTip(m_run->draftLines(30).join('\n')));
     const bool lost = m_workspace.monitor().hasLostEngine() && m_workspace.monitor().phase() == Phase::Stopped;
     const Mark summary =
         lost ? Mark{tr("The engine has ended. Waiting for it to run again…"), "retrying", &Colors::warning}

@@ -11,6 +11,7 @@ namespace redoweave::ui {
 
 class Actions;
 class Banner;
+class DraftList;
 class IconLabel;
 class RunFlow;
 class Welcome;
@@ -56,7 +57,7 @@ private:
     QToolBar* m_toolBar;
     IconLabel* m_summaryIcon;
     QLabel* m_summary;
-    QLabel* m_draft;
+    DraftList* m_draft;
     Banner* m_failure;
     Banner* m_question;
 };

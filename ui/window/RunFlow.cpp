@@ -56,24 +56,6 @@ void RunFlow::pauseOrResume() {
     }
 }
 
-QStringList RunFlow::draftLines(int most) const {
-    QStringList added;
-    QStringList removed;
-    QStringList changed;
-    for (const std::string& name : m_workspace.draftElements()) {
-        QStringList& kept = m_workspace.isDraft(name) ? added : changed;
-        (m_workspace.topology().hasName(name) ? kept : removed) << toQt(name);
-    }
-    QStringList lines;
-    for (const auto& [pattern, names] :
-         {std::pair(tr("Removes %1"), removed), {tr("Restarts %1"), changed}, {tr("Adds %1"), added}}) {
-        if (!names.isEmpty()) {
-            lines << pattern.arg(listText(names, most));
-        }
-    }
-    return lines;
-}
-
 Mark RunFlow::summary() const {
     const Phase phase = m_workspace.monitor().phase();
     if (phase == Phase::Starting || phase == Phase::Stopping) {
@@ -132,7 +114,13 @@ bool RunFlow::mayDiscardQueued() {
     addRemoved(m_workspace.snapshot().propagations);
     addRemoved(m_workspace.snapshot().applies);
     for (const auto& [name, apply] : m_workspace.snapshot().applies) {
-        messages += m_workspace.topology().hasName(name) ? 0 : apply.errors;
+        const ApplySpec* was = named(m_workspace.monitor().topology().applies, name);
+        const ApplySpec* kept = named(m_workspace.topology().applies, name);
+        if (kept == nullptr) {
+            messages += apply.errors;
+        } else if (was != nullptr && was->node != kept->node) {
+            messages += apply.errors + apply.backlog.messages;
+        }
     }
     // A capture takes its stream with it, whoever is still to read that.
     for (const CaptureSpec& capture : m_workspace.monitor().topology().captures) {
@@ -142,10 +130,10 @@ bool RunFlow::mayDiscardQueued() {
             messages = std::max(messages, queue->messages);
         }
     }
-    return messages == 0 ||
-           ask(m_window, tr("Discard queued messages?"),
-               tr("Messages still waiting for elements that you have removed or renamed: %1.").arg(countText(messages)),
-               {tr("Discard")});
+    return messages == 0 || ask(m_window, tr("Discard queued messages?"),
+                                tr("Messages still waiting for elements that you have removed, renamed or moved: %1.")
+                                    .arg(countText(messages)),
+                                {tr("Discard")});
 }
 
 } // namespace redoweave::ui

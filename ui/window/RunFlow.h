@@ -27,9 +27,6 @@ public:
     /// Switches all wires off, or else those on again that it had switched off.
     void pauseOrResume();
 
-    /// What applying the draft will add, remove and restart, naming at most `most` of each.
-    [[nodiscard]] QStringList draftLines(int most) const;
-
     /// The whole topology in a few words.
     [[nodiscard]] Mark summary() const;
 

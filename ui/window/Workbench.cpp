@@ -56,12 +56,16 @@ Workbench::Workbench(Workspace& workspace, QWidget* parent)
 QWidget* Workbench::paletteColumn() {
     auto* side = new QFrame;
     setLook(side, "sidebar");
-    side->setFixedWidth(124);
-    auto* kinds = new Palette;
-    connect(kinds, &Palette::chosen, this, [this](Role role) { m_canvas->add(role); });
-    QBoxLayout* parts = column(side, 10, 6);
+    side->setFixedWidth(172);
+    auto* kinds = new Palette(Palette::Stock::Nodes);
+    auto* patterns = new Palette(Palette::Stock::Templates);
+    connect(kinds, &Palette::roleChosen, this, [this](Role role) { m_canvas->add(role); });
+    connect(patterns, &Palette::templateChosen, this, [this](const Topology& piece) { m_canvas->addTemplate(piece); });
+    QBoxLayout* parts = column(side, 7, 3);
     parts->addWidget(plainLabel(tr("Palette"), "heading"));
     parts->addWidget(kinds);
+    parts->addWidget(plainLabel(tr("Templates"), "heading"));
+    parts->addWidget(patterns, 1);
     return side;
 }
 

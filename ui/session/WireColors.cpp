@@ -1,0 +1,39 @@
+#include "ui/session/WireColors.h"
+
+#include "ui/theme/Theme.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace redoweave::ui {
+
+void WireColors::follow(const std::vector<PropagationSpec>& wires) {
+    const std::set<std::string> known(m_names.begin(), m_names.end());
+    std::array<int, seriesCount> uses{};
+    for (const PropagationSpec& wire : wires) {
+        if (known.contains(wire.name)) {
+            ++uses.at(m_indexes.at(wire.name));
+        }
+    }
+    std::vector<std::string> names;
+    for (const PropagationSpec& wire : wires) {
+        if (!known.contains(wire.name)) {
+            const bool renamed = wires.size() == m_names.size() && named(wires, m_names[names.size()]) == nullptr;
+            const std::optional<std::size_t> earlier = indexOf(renamed ? m_names[names.size()] : wire.name);
+            const auto least = static_cast<std::size_t>(std::min_element(uses.begin(), uses.end()) - uses.begin());
+            const std::size_t index = earlier && (renamed || uses.at(*earlier) == uses.at(least)) ? *earlier : least;
+            m_indexes[wire.name] = index;
+            ++uses.at(index);
+        }
+        names.push_back(wire.name);
+    }
+    m_names = std::move(names);
+}
+
+std::optional<std::size_t> WireColors::indexOf(const std::string& wire) const {
+    const auto found = m_indexes.find(wire);
+    return found != m_indexes.end() ? std::optional(found->second) : std::nullopt;
+}
+
+} // namespace redoweave::ui

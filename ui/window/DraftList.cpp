@@ -1,0 +1,92 @@
+#include "ui/window/DraftList.h"
+
+#include "ui/session/Workspace.h"
+#include "ui/theme/Icons.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QBoxLayout>
+#include <QMenu>
+#include <QToolButton>
+
+namespace redoweave::ui {
+namespace {
+
+struct Group {
+    QString pattern;
+    const char* icon;
+    QStringList names;
+};
+
+std::vector<Group> groupsOf(const Workspace& workspace) {
+    std::vector<Group> groups{{Text::tr("Removes %1"), "delete", {}},
+                              {Text::tr("Restarts %1"), "retrying", {}},
+                              {Text::tr("Adds %1"), "add", {}}};
+    for (const std::string& name : workspace.draftElements()) {
+        const std::size_t kept = workspace.isDraft(name) ? 2 : 1;
+        groups[workspace.topology().hasName(name) ? kept : 0].names << toQt(name);
+    }
+    std::erase_if(groups, [](const Group& group) { return group.names.isEmpty(); });
+    return groups;
+}
+
+} // namespace
+
+DraftList::DraftList(Workspace& workspace) : m_workspace(workspace), m_button(new QToolButton) {
+    m_button->setObjectName("draft");
+    m_button->setAccessibleName(Text::tr("What will change"));
+    m_button->setIcon(themedIcon("chevron", &Colors::accent));
+    m_button->setIconSize({14, 14});
+    m_button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_button->setPopupMode(QToolButton::InstantPopup);
+    m_button->setMenu(new QMenu(m_button));
+    setLook(m_button, "draft");
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    setMinimumWidth(28);
+    row(this, 0, 0)->addWidget(m_button, 0, Qt::AlignLeft);
+    connect(m_button->menu(), &QMenu::aboutToShow, this, &DraftList::fillMenu);
+    connect(&workspace, &Workspace::refreshed, this, &DraftList::refresh);
+    refresh();
+}
+
+QStringList DraftList::lines(int most) const {
+    QStringList lines;
+    for (const Group& group : groupsOf(m_workspace)) {
+        lines << group.pattern.arg(most > 0 ? listText(group.names, most)
+                                            : countText(static_cast<std::uint64_t>(group.names.size())));
+    }
+    return lines;
+}
+
+void DraftList::resizeEvent(QResizeEvent* /*event*/) {
+    refresh();
+}
+
+void DraftList::refresh() {
+    m_button->setVisible(m_workspace.draftChanges() > 0);
+    if (m_button->isHidden()) {
+        return;
+    }
+    constexpr int iconAndPadding = 44;
+    const QString between = "  ·  ";
+    QStringList texts{lines(3).join(between), lines(1).join(between), lines(0).join(between),
+                      m_button->accessibleName()};
+    texts.removeIf(
+        [this](const QString& text) { return fontMetrics().horizontalAdvance(text) + iconAndPadding > width(); });
+    m_button->setText(texts.value(0).replace("&", "&&"));
+    m_button->setToolTip(plainTip(lines(30).join('\n')));
+}
+
+void DraftList::fillMenu() {
+    QMenu& menu = *m_button->menu();
+    menu.clear();
+    for (const Group& group : groupsOf(m_workspace)) {
+        menu.addSeparator();
+        for (const QString& name : group.names) {
+            menu.addAction(themedIcon(group.icon), group.pattern.arg(name).replace("&", "&&"), this,
+                           [this, name] { m_workspace.document().select({name.toStdString()}); });
+        }
+    }
+}
+
+} // namespace redoweave::ui
