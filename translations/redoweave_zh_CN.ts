@@ -2844,15 +2844,15 @@
     </message>
     <message>
         <source>Removes %1</source>
-        <translation>移除 %1</translation>
+        <translation>将移除 %1</translation>
     </message>
     <message>
         <source>Restarts %1</source>
-        <translation>重启 %1</translation>
+        <translation>将重启 %1</translation>
     </message>
     <message>
         <source>Adds %1</source>
-        <translation>添加 %1</translation>
+        <translation>将添加 %1</translation>
     </message>
     <message>
         <source>What will change</source>
@@ -2861,6 +2861,10 @@
     <message>
         <source>The test found a problem, which is shown below.</source>
         <translation>测试发现了问题，详见下方。</translation>
+    </message>
+    <message>
+        <source>Details</source>
+        <translation>详情</translation>
     </message>
 </context>
 <context>

@@ -253,7 +253,12 @@ int main(int argc, char** argv) {
         fmt::print("resident after {:.0f} min, fed faster than real time: {:.1f} MB\n", engine.minutes(),
                    residentMegabytes());
     }
-    bool good = report("growth after the first sixth", 100 * (residentMegabytes() / settled - 1), 2, " %");
+    bool good = true;
+    if (constexpr double fillingMinutes = 3; minutes / 6 >= fillingMinutes) {
+        good = report("growth after the first sixth", 100 * (residentMegabytes() / settled - 1), 2, " %");
+    } else {
+        fmt::print("growth is not judged in a run of under {} minutes\n", 6 * fillingMinutes);
+    }
     const std::vector<double> live = framesOf(window, workspace);
     for (std::size_t i = 0; i < zooms.size(); ++i) {
         const std::string view = zooms.at(i) > 0 ? fmt::format("zoom {:.0f}%", 100 * zooms.at(i)) : "fitted";

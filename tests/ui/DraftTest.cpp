@@ -157,6 +157,24 @@ private slots:
         QCOMPARE(desk.workspace.document().selection(), Names{"target3"});
     }
 
+    void movingAnApplyWithABacklogAsksFirst() {
+        Desk desk;
+        createDatabase(desk.folder / "far.db", "CREATE TABLE item(id INTEGER PRIMARY KEY, name TEXT)");
+        desk.openChain("[node.far]\nsqlite = 'far.db'\n[propagation.p]\nfrom = 'relay'\nto = 'far'\n");
+        QVERIFY(desk.start());
+        desk.workspace.setSwitch("target_apply", false);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.conditionOf("target_apply").state, State::Disabled, patience);
+        runSql(desk.folder / "shop.db", "INSERT INTO item(name) VALUES ('c'), ('d')");
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.snapshot().applies.at("target_apply").backlog.messages, 2U, patience);
+        desk.show("target_apply", "node");
+        desk.choose("target_apply.node", "far");
+        desk.willAnswer("Discard");
+        desk.trigger("apply");
+        QVERIFY(desk.asked().value(0).contains("moved: 2."));
+        desk.workspace.setSwitch("target_apply", true);
+        QTRY_COMPARE_WITH_TIMEOUT(contents(desk.folder / "far.db"), contents(desk.folder / "shop.db"), patience);
+    }
+
     void anAttachedEngineTakesTheDraftAndIsFoundAgain() {
         Desk desk;
         desk.openChain();

@@ -101,6 +101,7 @@ void Palette::addTemplates() {
     for (const Template& pattern : templates()) {
         auto* entry = new QListWidgetItem(themedIcon(pattern.name, &Colors::accent), pattern.title, this);
         entry->setToolTip(plainTip(pattern.purpose));
+        entry->setSizeHint({0, 23});
     }
     connect(this, &QListWidget::activated, this, [this](const QModelIndex& index) {
         emit templateChosen(templates().at(static_cast<std::size_t>(index.row())).piece);

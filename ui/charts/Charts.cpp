@@ -25,6 +25,7 @@ namespace {
 
 /// There are no more colours than this, and more lines could not be told apart.
 constexpr std::size_t mostLines = 8;
+constexpr std::size_t manyLines = 32;
 constexpr const char* bytesSetting = "panes/backlogInBytes";
 
 QString periodText(TimeSpan span) {
@@ -55,6 +56,8 @@ Charts::Charts(Workspace& workspace, QWidget* parent)
     }
     frames->addWidget(m_legend);
 
+    m_nextFrame.setSingleShot(true);
+    connect(&m_nextFrame, &QTimer::timeout, this, &Charts::drawStale);
     m_soon.setSingleShot(true);
     connect(&m_soon, &QTimer::timeout, this, &Charts::refresh);
     connect(m_legend, &Legend::isolated, this, &Charts::refreshSoon);
@@ -168,16 +171,29 @@ void Charts::refresh() {
     m_drawnTo = m_timeline.span().to;
     const std::vector<Metric> metrics = metricsOf(m_view, m_inBytes);
     m_legend->setSubjects(m_view, metrics.front(), subjectsOf(m_workspace, m_view));
-    const std::vector<Subject> subjects = admitted();
     for (std::size_t i = 0; i < m_frames.size(); ++i) {
         m_frames[i].whole->setVisible(i < metrics.size());
-        if (i < metrics.size()) {
-            draw(m_frames[i], metrics[i], subjects);
-        }
     }
+    m_staleFrames = metrics.size();
+    drawStale();
     m_units->setVisible(m_view == ChartView::Propagations || m_view == ChartView::Applies);
     const QString period = m_timeline.isLive() ? QString() : periodText(m_timeline.span());
     m_period->setLine(m_timeline.failure() ? noticeText(*m_timeline.failure()) : period);
+}
+
+void Charts::drawStale() {
+    const std::vector<Metric> metrics = metricsOf(m_view, m_inBytes);
+    const std::vector<Subject> subjects = admitted();
+    while (m_staleFrames > 0) {
+        --m_staleFrames;
+        m_lastDrawn = (m_lastDrawn + 1) % metrics.size();
+        draw(m_frames[m_lastDrawn], metrics[m_lastDrawn], subjects);
+        // Ranking many lines takes long, so the user's input gets a turn between two charts.
+        if (m_staleFrames > 0 && subjects.size() > manyLines) {
+            m_nextFrame.start(0);
+            break;
+        }
+    }
     showCrosshair();
 }
 

@@ -39,6 +39,7 @@ private:
     QWidget* makeUnits();
     void refreshSoon();
     void refresh();
+    void drawStale();
     void draw(const Frame& frame, Metric metric, const std::vector<Subject>& subjects);
     void showCrosshair();
     [[nodiscard]] std::vector<Subject> admitted() const;
@@ -54,6 +55,9 @@ private:
     ElidedLabel* m_period;
     Legend* m_legend;
     QTimer m_soon;
+    QTimer m_nextFrame;
+    std::size_t m_staleFrames = 0;
+    std::size_t m_lastDrawn = 0;
     double m_drawnTo = 0; ///< The end of the span when it was last drawn.
 };
 

@@ -70,7 +70,7 @@ void DraftList::refresh() {
     constexpr int iconAndPadding = 44;
     const QString between = "  ·  ";
     QStringList texts{lines(3).join(between), lines(1).join(between), lines(0).join(between),
-                      m_button->accessibleName()};
+                      m_button->accessibleName(), Text::tr("Details")};
     texts.removeIf(
         [this](const QString& text) { return fontMetrics().horizontalAdvance(text) + iconAndPadding > width(); });
     m_button->setText(texts.value(0).replace("&", "&&"));
