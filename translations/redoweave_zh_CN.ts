@@ -1287,6 +1287,358 @@
         <source>Remove a propagation from one of the two routes, or set forward = &quot;none&quot; on a node between, which then sends only its own changes. In a mesh, set it on every node.</source>
         <translation>请从两条路线之一中删除一个传播，或在中间的节点上设置 forward = &quot;none&quot;，使其只发送自己的变更。在网状拓扑中，请在每个节点上都这样设置。</translation>
     </message>
+    <message>
+        <source>No queue is named &quot;%1&quot;.</source>
+        <translation>没有名为“%1”的队列。</translation>
+    </message>
+    <message>
+        <source>The queues are: %2.</source>
+        <translation>现有队列：%2。</translation>
+    </message>
+    <message>
+        <source>No client is named &quot;%1&quot;.</source>
+        <translation>没有名为“%1”的客户端。</translation>
+    </message>
+    <message>
+        <source>The clients are: %2.</source>
+        <translation>现有客户端：%2。</translation>
+    </message>
+    <message>
+        <source>The line is not valid JSON in UTF-8, at or before byte %1.</source>
+        <translation>该行不是有效的 UTF-8 JSON，问题在第 %1 字节或之前。</translation>
+    </message>
+    <message>
+        <source>Write each message as one JSON object on one line.</source>
+        <translation>请把每条消息写成一行中的一个 JSON 对象。</translation>
+    </message>
+    <message>
+        <source>The line is longer than %1 MiB.</source>
+        <translation>该行超过 %1 MiB。</translation>
+    </message>
+    <message>
+        <source>Send so much as a file.</source>
+        <translation>这么大的内容请作为文件发送。</translation>
+    </message>
+    <message>
+        <source>The line nests more than %1 levels deep.</source>
+        <translation>该行嵌套超过 %1 层。</translation>
+    </message>
+    <message>
+        <source>Flatten the payload, or send it as text.</source>
+        <translation>请减少载荷的嵌套，或作为文本发送。</translation>
+    </message>
+    <message>
+        <source>The number %1 is out of range.</source>
+        <translation>数字 %1 超出范围。</translation>
+    </message>
+    <message>
+        <source>Send it as text.</source>
+        <translation>请作为文本发送。</translation>
+    </message>
+    <message>
+        <source>The line is no message.</source>
+        <translation>该行不是消息。</translation>
+    </message>
+    <message>
+        <source>Write an object with one of these keys: payload, bytes, lcr, file.</source>
+        <translation>请写一个对象，且只含以下键之一：payload、bytes、lcr、file。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes text with two hexadecimal digits for each byte.</source>
+        <translation>“%1”应为文本，每个字节用两位十六进制数字表示。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; has the key &quot;%2&quot; twice, or has no use for it.</source>
+        <translation>“%1”中的键“%2”重复或不被接受。</translation>
+    </message>
+    <message>
+        <source>Its keys are: %3.</source>
+        <translation>可用的键：%3。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; needs a name as its &quot;%2&quot;.</source>
+        <translation>“%1”的“%2”需要一个名称。</translation>
+    </message>
+    <message>
+        <source>An LCR&apos;s operation cannot be &quot;%1&quot;.</source>
+        <translation>LCR 的操作不能是“%1”。</translation>
+    </message>
+    <message>
+        <source>Use one of: %2.</source>
+        <translation>请使用以下之一：%2。</translation>
+    </message>
+    <message>
+        <source>For operation &quot;%1&quot;, an LCR needs &quot;%2&quot;: an object with a value for at least one column.</source>
+        <translation>操作为“%1”的 LCR 需要“%2”：一个至少含一列值的对象。</translation>
+    </message>
+    <message>
+        <source>The column name &quot;%1&quot; comes twice, or cannot be a name.</source>
+        <translation>列名“%1”重复，或不能用作名称。</translation>
+    </message>
+    <message>
+        <source>The value of column &quot;%1&quot; is nothing that a column can hold.</source>
+        <translation>列“%1”的值无法存入列中。</translation>
+    </message>
+    <message>
+        <source>Use null, a number, text, true or false, or {&quot;blob&quot;: HEX}. Write a list or an object as text.</source>
+        <translation>请使用 null、数字、文本、true、false 或 {&quot;blob&quot;: HEX}。列表或对象请写成文本。</translation>
+    </message>
+    <message>
+        <source>The LCR has more than %1 columns.</source>
+        <translation>该 LCR 超过 %1 列。</translation>
+    </message>
+    <message>
+        <source>Queue &quot;%1&quot; takes only the payload &quot;%2&quot;, and this is &quot;%3&quot;.</source>
+        <translation>队列“%1”只接受“%2”载荷，而这条消息是“%3”。</translation>
+    </message>
+    <message>
+        <source>Change the queue&apos;s payload, or keep such messages from it with a rule.</source>
+        <translation>请更改队列的载荷类型，或用规则把此类消息挡在外面。</translation>
+    </message>
+    <message>
+        <source>Queue &quot;%1&quot; is full, so nothing was enqueued.</source>
+        <translation>队列“%1”已满，未入队任何消息。</translation>
+    </message>
+    <message>
+        <source>Let its subscribers take their backlog, or raise its max_size.</source>
+        <translation>请让订阅者取走积压，或调高 max_size。</translation>
+    </message>
+    <message>
+        <source>Node &quot;%1&quot; has no directory named &quot;%2&quot;.</source>
+        <translation>节点“%1”没有名为“%2”的目录。</translation>
+    </message>
+    <message>
+        <source>Add it to the node&apos;s directories.</source>
+        <translation>请把它加入该节点的 directories。</translation>
+    </message>
+    <message>
+        <source>The file name &quot;%1&quot; leads out of directory &quot;%2&quot;.</source>
+        <translation>文件名“%1”指向目录“%2”之外。</translation>
+    </message>
+    <message>
+        <source>Use a relative name with no &quot;..&quot;, and no link to another place.</source>
+        <translation>请使用不含“..”、也不链接到别处的相对名称。</translation>
+    </message>
+    <message>
+        <source>%1 belongs to a database or to the state of this topology.</source>
+        <translation>%1 属于此拓扑的数据库或状态。</translation>
+    </message>
+    <message>
+        <source>Give messages a folder of their own.</source>
+        <translation>请为消息使用单独的文件夹。</translation>
+    </message>
+    <message>
+        <source>%1 cannot be sent: %2.</source>
+        <translation>无法发送 %1：%2。</translation>
+    </message>
+    <message>
+        <source>%1 is not a plain file.</source>
+        <translation>%1 不是普通文件。</translation>
+    </message>
+    <message>
+        <source>%1 changed while it was read, so nothing was enqueued.</source>
+        <translation>%1 在读取期间发生了变化，未入队任何消息。</translation>
+    </message>
+    <message>
+        <source>Enqueue it when it is complete.</source>
+        <translation>请在文件写完后再入队。</translation>
+    </message>
+    <message>
+        <source>A different file is already at %1.</source>
+        <translation>%1 处已有一个不同的文件。</translation>
+    </message>
+    <message>
+        <source>Move it away and retry the error, or delete the error to keep it.</source>
+        <translation>请移走它并重试该错误；若要保留它，请删除该错误。</translation>
+    </message>
+    <message>
+        <source>File &quot;%1&quot; did not arrive whole.</source>
+        <translation>文件“%1”未完整到达。</translation>
+    </message>
+    <message>
+        <source>Delete the error and enqueue the file again.</source>
+        <translation>请删除该错误并重新将文件入队。</translation>
+    </message>
+    <message>
+        <source>Nothing handles this message: %1</source>
+        <translation>没有任何处理程序处理此消息：%1</translation>
+    </message>
+    <message>
+        <source>Add a rule with a handler for it, or one that discards it, then retry the error.</source>
+        <translation>请添加带处理程序的规则或丢弃它的规则，然后重试该错误。</translation>
+    </message>
+    <message>
+        <source>The handler &quot;%1&quot; failed: %2.</source>
+        <translation>处理程序“%1”失败：%2。</translation>
+    </message>
+    <message>
+        <source>Mend the handler or the target and retry the error, or delete the error to pass over its transaction.</source>
+        <translation>请修正处理程序或目标库后重试该错误，或删除该错误以跳过其事务。</translation>
+    </message>
+    <message>
+        <source>The handler &quot;%1&quot; does more than read and write the application&apos;s tables.</source>
+        <translation>处理程序“%1”不只是读写应用的表。</translation>
+    </message>
+    <message>
+        <source>Use only INSERT, UPDATE, DELETE and SELECT. It already runs inside a transaction.</source>
+        <translation>请只使用 INSERT、UPDATE、DELETE 和 SELECT。它已经在事务中运行。</translation>
+    </message>
+    <message>
+        <source>A handler cannot use the parameter %1 here.</source>
+        <translation>处理程序不能在此使用参数 %1。</translation>
+    </message>
+    <message>
+        <source>It has :old_COLUMN and :new_COLUMN for its table&apos;s columns, and :operation, :table, :origin, :tag, :scn and :payload.</source>
+        <translation>可用参数：对应表中各列的 :old_COLUMN 和 :new_COLUMN，以及 :operation、:table、:origin、:tag、:scn 和 :payload。</translation>
+    </message>
+    <message>
+        <source>&quot;%2&quot; has a rule with &quot;%1&quot;, which only a positive rule of an apply can have.</source>
+        <translation>“%2”的规则含有“%1”，而只有应用的肯定规则才能使用它。</translation>
+    </message>
+    <message>
+        <source>Remove it, or move the rule to an apply&apos;s &quot;include&quot;.</source>
+        <translation>请删除它，或把规则移到某个应用的“include”中。</translation>
+    </message>
+    <message>
+        <source>With execute = false and no enqueue_to, this rule drops what it matches.</source>
+        <translation>此规则设置了 execute = false 却没有 enqueue_to，匹配的消息会被丢弃。</translation>
+    </message>
+    <message>
+        <source>Name a queue, or move the rule to &quot;exclude&quot;.</source>
+        <translation>请指定队列，或把规则移到“exclude”中。</translation>
+    </message>
+    <message>
+        <source>This database holds messages for queue &quot;%1&quot;, which no rule of this apply names any more.</source>
+        <translation>此数据库中存有发往队列“%1”的消息，但此应用已没有规则指向该队列。</translation>
+    </message>
+    <message>
+        <source>Put a rule with that enqueue_to back until they have been enqueued.</source>
+        <translation>请恢复带该 enqueue_to 的规则，直到这些消息入队。</translation>
+    </message>
+    <message>
+        <source>The state of queue &quot;%1&quot; was lost or went back. Messages that only it held are gone, and newer ones follow.</source>
+        <translation>队列“%1”的状态已丢失或回退。仅存于其中的消息已丢失，之后的消息会继续送达。</translation>
+    </message>
+    <message>
+        <source>Messages of queue &quot;%1&quot; after SCN %2 are needed here, and are no longer kept.</source>
+        <translation>此处需要队列“%1”在 SCN %2 之后的消息，但它们已不再保留。</translation>
+    </message>
+    <message>
+        <source>Ask for a new copy to go on with those that are.</source>
+        <translation>请请求新副本，以从仍保留的消息继续。</translation>
+    </message>
+    <message>
+        <source>Messages from queue &quot;%1&quot; go to &quot;%2&quot; by one way only, and not through &quot;%3&quot;.</source>
+        <translation>来自队列“%1”的消息只经一条路径到达“%2”，不经过“%3”。</translation>
+    </message>
+    <message>
+        <source>If rules are to choose the way, give each way a queue of its own to end in.</source>
+        <translation>若要由规则选择路径，请让每条路径终止于各自的队列。</translation>
+    </message>
+    <message>
+        <source>Messages from queue &quot;%1&quot; go to one apply on each node, so &quot;%2&quot; does not get them.</source>
+        <translation>来自队列“%1”的消息在每个节点上只交给一个应用，因此“%2”收不到它们。</translation>
+    </message>
+    <message>
+        <source>Put their handlers in &quot;%3&quot;.</source>
+        <translation>请把它们的处理程序放到“%3”中。</translation>
+    </message>
+    <message>
+        <source>The folder %1 does not exist.</source>
+        <translation>文件夹 %1 不存在。</translation>
+    </message>
+    <message>
+        <source>It is created when the first file arrives.</source>
+        <translation>第一个文件到达时会创建它。</translation>
+    </message>
+    <message>
+        <source>Directory &quot;%1&quot; is no folder.</source>
+        <translation>目录“%1”不是文件夹。</translation>
+    </message>
+    <message>
+        <source>Give it the path of one.</source>
+        <translation>请为它指定文件夹路径。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a text for each name, not %2.</source>
+        <translation>“%1”的每个名称应对应一段文本，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write them as in { docs = &quot;files&quot; }.</source>
+        <translation>请写成 { docs = &quot;files&quot; } 的形式。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a type for each column of each table, not %2.</source>
+        <translation>“%1”应为各表的各列指定类型，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write them as in { orders = { placed = &quot;timestamptz&quot; } }.</source>
+        <translation>请写成 { orders = { placed = &quot;timestamptz&quot; } } 的形式。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; acts as &quot;%2&quot;, who may not execute &quot;%3&quot;.</source>
+        <translation>“%1”以“%2”的身份运行，而其无权执行“%3”。</translation>
+    </message>
+    <message>
+        <source>Add &quot;%2&quot; to the execute list of &quot;%3&quot;.</source>
+        <translation>请把“%2”加入“%3”的 execute 列表。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; acts as &quot;%2&quot;, who may not enqueue on queue &quot;%3&quot;.</source>
+        <translation>“%1”以“%2”的身份运行，而其无权向队列“%3”入队。</translation>
+    </message>
+    <message>
+        <source>Add &quot;%2&quot; to the enqueue list of &quot;%3&quot;.</source>
+        <translation>请把“%2”加入“%3”的 enqueue 列表。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; uses &quot;%3&quot;, which belongs to &quot;%4&quot;, but its source queue &quot;%2&quot; has no owner.</source>
+        <translation>“%1”使用了属于“%4”的“%3”，但其源队列“%2”没有所有者。</translation>
+    </message>
+    <message>
+        <source>Give &quot;%2&quot; an owner who has the privilege.</source>
+        <translation>请为“%2”指定一位具有该权限的所有者。</translation>
+    </message>
+    <message>
+        <source>No propagation is named &quot;%1&quot;.</source>
+        <translation>没有名为“%1”的传播。</translation>
+    </message>
+    <message>
+        <source>The propagations are: %2.</source>
+        <translation>现有传播：%2。</translation>
+    </message>
+    <message>
+        <source>No capture or queue is named &quot;%1&quot;.</source>
+        <translation>没有名为“%1”的捕获或队列。</translation>
+    </message>
+    <message>
+        <source>These can be rewound: %2.</source>
+        <translation>可以回退的有：%2。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; can be rewound to an SCN from %3 to %4, and not to %2.</source>
+        <translation>“%1”只能回退到 %3 至 %4 之间的 SCN，不能回退到 %2。</translation>
+    </message>
+    <message>
+        <source>For a target that needs older changes, ask its apply for a new copy.</source>
+        <translation>若目标需要更早的变更，请为其应用请求新副本。</translation>
+    </message>
+    <message>
+        <source>What follows SCN %1 is sent again.</source>
+        <translation>将重新发送 SCN %1 之后的内容。</translation>
+    </message>
+    <message>
+        <source>%1 has been put back to an earlier state.</source>
+        <translation>%1 已被恢复到较早的状态。</translation>
+    </message>
+    <message>
+        <source>The apply goes on from where that stands.</source>
+        <translation>应用会从该状态继续。</translation>
+    </message>
+    <message>
+        <source>The handler &quot;%1&quot; is not valid SQL: %2.</source>
+        <translation>处理程序“%1”不是有效的 SQL：%2。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>

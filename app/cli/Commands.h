@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@ struct Arguments {
     std::optional<std::string> show;
     std::string method;
     std::optional<double> timeout;
+    std::optional<std::uint64_t> most;
+    std::uint64_t scn = 0;
+    std::string tag;
     double seconds = 15;
     bool once = false;
     bool json = false;
@@ -44,6 +48,12 @@ Exit conflicts(const Arguments& arguments);
 Exit reload(const Arguments& arguments);
 Exit copy(const Arguments& arguments);
 Exit resume(const Arguments& arguments);
+Exit enqueue(const Arguments& arguments);
+Exit dequeue(const Arguments& arguments);
+Exit browse(const Arguments& arguments);
+Exit rewind(const Arguments& arguments);
+Exit split(const Arguments& arguments);
+Exit merge(const Arguments& arguments);
 Exit demo(const Arguments& arguments);
 
 } // namespace redoweave::cli

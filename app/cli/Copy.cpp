@@ -53,7 +53,9 @@ Exit copy(const Arguments& arguments) {
     if (!topology) {
         return Exit::WrongInput;
     }
-    requireOneOf(arguments.element, namesOf(topology->applies), notices::noSuchApply);
+    if (named(topology->clients, arguments.element) == nullptr) {
+        requireOneOf(arguments.element, namesOf(topology->applies), notices::noSuchApply);
+    }
     if (!arguments.tables.empty()) {
         requireTables(*topology, arguments.element, arguments.tables);
     }

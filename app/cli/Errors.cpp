@@ -18,7 +18,8 @@ void list(const std::vector<QueuedError>& queued, bool json) {
         if (json) {
             say(jsonOf(error));
         } else {
-            say(fmt::format("{}  from {}, SCN {}, table {}", error.id, error.origin, error.scn, error.table));
+            say(fmt::format("{}  from {}, SCN {}{}", error.id, error.origin, error.scn,
+                            error.table.empty() ? "" : ", table " + error.table));
             say("    " + describe(error.notice));
         }
     }

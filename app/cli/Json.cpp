@@ -76,6 +76,9 @@ void add(Json& json, const CaptureStatus& capture) {
     json["transactions"] = capture.transactions;
     json["messages"] = capture.messages;
     add(json, capture.copy);
+    if (capture.heldLogBytes) {
+        json["held_log_bytes"] = *capture.heldLogBytes;
+    }
 }
 
 void add(Json& json, const QueueStatus& queue) {
@@ -88,7 +91,16 @@ void add(Json& json, const PropagationStatus& propagation) {
     json["enabled"] = propagation.enabled;
     add(json, propagation.backlog);
     json["messages"] = propagation.messages;
+    json["split"] = propagation.split;
     add(json, propagation.window);
+}
+
+void add(Json& json, const ClientStatus& client) {
+    add(json, client.condition);
+    json["enabled"] = client.enabled;
+    add(json, client.backlog);
+    json["messages"] = client.messages;
+    json["errors"] = client.errors;
 }
 
 void add(Json& json, const OriginStatus& origin) {
@@ -150,7 +162,7 @@ void add(Json& json, const ChangeDetail& change) {
     json["table"] = change.table;
     json["operation"] = change.operation;
     if (!change.sql.empty()) {
-        json["sql"] = change.sql;
+        json[change.operation == "message" ? "line" : "sql"] = change.sql;
         return;
     }
     json["key"] = byColumn(keyOf(change));
@@ -198,7 +210,8 @@ std::string jsonOf(const Snapshot& snapshot) {
                    {"queues", byName(snapshot.queues)},
                    {"propagations", byName(snapshot.propagations)},
                    {"applies", byName(snapshot.applies)},
-                   {"schedules", byName(snapshot.schedules)}});
+                   {"schedules", byName(snapshot.schedules)},
+                   {"clients", byName(snapshot.clients)}});
 }
 
 std::string jsonOf(const QueuedError& error) {
@@ -206,6 +219,19 @@ std::string jsonOf(const QueuedError& error) {
         {"id", error.id}, {"apply", error.apply}, {"origin", error.origin}, {"scn", error.scn}, {"table", error.table}};
     add(json, error.notice);
     return lineOf(json);
+}
+
+std::string jsonOf(const QueuedMessage& message) {
+    return lineOf({{"stream", message.stream},
+                   {"origin", message.origin},
+                   {"scn", message.scn},
+                   {"time", stampOf(message.time)},
+                   {"captured", message.captured},
+                   {"kind", message.kind},
+                   {"table", message.table},
+                   {"line", message.line},
+                   {"cut", message.cut},
+                   {"held_for", message.heldFor}});
 }
 
 } // namespace redoweave::cli

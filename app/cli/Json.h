@@ -2,6 +2,7 @@
 
 #include "engine/model/Conflicts.h"
 #include "engine/model/QueuedError.h"
+#include "engine/model/QueuedMessage.h"
 #include "engine/model/Snapshot.h"
 
 /// What `--json` prints, each on one line. Scripts rely on these keys: add to them, and rename none.
@@ -9,6 +10,7 @@ namespace redoweave::cli {
 
 std::string jsonOf(const Snapshot& snapshot);
 std::string jsonOf(const QueuedError& error);
+std::string jsonOf(const QueuedMessage& message);
 std::string jsonOf(const LogEntry& entry);
 std::string jsonOf(const ChangeDetail& change);
 std::string jsonOf(const ResolvedConflict& conflict);

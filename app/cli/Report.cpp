@@ -48,6 +48,7 @@ std::vector<std::string> troublesIn(const Snapshot& snapshot) {
     addTroubles(lines, snapshot.captures);
     addTroubles(lines, snapshot.propagations);
     addTroubles(lines, snapshot.applies);
+    addTroubles(lines, snapshot.clients);
     for (const auto& [name, apply] : snapshot.applies) {
         for (const auto& [node, origin] : apply.origins) {
             if (origin.condition.notice && origin.condition.notice != apply.condition.notice) {
@@ -67,7 +68,7 @@ std::string awaitedIn(const BarrierState& state, const Snapshot& snapshot) {
         const auto wire = snapshot.propagations.find(name);
         const State its = wire != snapshot.propagations.end() ? wire->second.condition.state : State::Running;
         if (isOff(snapshot.captures, name) || isOff(snapshot.propagations, name) || isOff(snapshot.applies, name) ||
-            isOff(snapshot.schedules, name)) {
+            isOff(snapshot.schedules, name) || isOff(snapshot.clients, name)) {
             parts.push_back(name + " (switched off)");
         } else if (its == State::Disabled) {
             parts.push_back(name + " (its schedule is switched off)");

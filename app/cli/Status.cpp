@@ -52,8 +52,9 @@ void sayTables(const Snapshot& snapshot) {
         if (propagation.window || propagation.condition.state == State::Waiting) {
             windows.push_back({name, propagation.window ? spanOf(*propagation.window) : "none left"});
         }
-        propagations.push_back({name, stateOf(propagation), to_string(propagation.backlog.messages),
-                                roughTime(propagation.backlog.lagSeconds), to_string(propagation.messages)});
+        propagations.push_back({name, stateOf(propagation) + (propagation.split ? " (split)" : ""),
+                                to_string(propagation.backlog.messages), roughTime(propagation.backlog.lagSeconds),
+                                to_string(propagation.messages)});
     }
     section(propagations, 2);
     section(windows, 2);
@@ -82,6 +83,13 @@ void sayTables(const Snapshot& snapshot) {
     section(applies, 2);
     section(origins, 3);
     section(lacking, 3);
+
+    Rows clients{{"CLIENT", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS"}};
+    for (const auto& [name, client] : snapshot.clients) {
+        clients.push_back({name, stateOf(client), to_string(client.backlog.messages),
+                           roughTime(client.backlog.lagSeconds), to_string(client.messages), to_string(client.errors)});
+    }
+    section(clients, 2);
 }
 
 } // namespace

@@ -14,7 +14,7 @@ Exit setEnabled(const Arguments& arguments, bool enabled) {
     }
     std::vector<std::string> names;
     for (const auto& more : {namesOf(topology->captures), namesOf(topology->propagations), namesOf(topology->schedules),
-                             namesOf(topology->applies)}) {
+                             namesOf(topology->applies), namesOf(topology->clients)}) {
         names.insert(names.end(), more.begin(), more.end());
     }
     requireOneOf(arguments.element, names, notices::noSuchSwitch);

@@ -28,12 +28,12 @@ public:
             ->check(CLI::Range(0.0, 1e9));
         addWithFile("status", status, "Show each element's state, backlog and lag", " --json")
             ->add_flag("--json", m_arguments.json, "Print one JSON object");
-        addElement(
-            addWithFile("enable", enable, "Switch a capture, propagation, schedule or apply on", " hub_to_report"),
-            "NAME");
-        addElement(
-            addWithFile("disable", disable, "Switch a capture, propagation, schedule or apply off", " hub_to_report"),
-            "NAME");
+        addElement(addWithFile("enable", enable, "Switch a capture, propagation, schedule, apply or client on",
+                               " hub_to_report"),
+                   "NAME");
+        addElement(addWithFile("disable", disable, "Switch a capture, propagation, schedule, apply or client off",
+                               " hub_to_report"),
+                   "NAME");
         addLog();
         addErrors();
         addConflicts();
@@ -43,6 +43,8 @@ public:
         addElement(addWithFile("resume", resume, "Let a held catch-up go", " shop_capture --without-deletes"),
                    "CAPTURE")
             ->add_flag("--without-deletes", m_arguments.withoutDeletes, "Send its inserts and updates alone");
+        addMessaging();
+        addRecovery();
         add("demo", demo, "Replicate a generated shop under load, and compare the results", "")
             ->add_option("--seconds", m_arguments.seconds, "How long the shop trades (15)")
             ->option_text("SECONDS")
@@ -119,6 +121,42 @@ private:
             addWithFile("conflicts", conflicts, "List resolved conflicts with the values that lost", " --clear");
         command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
         command->add_flag("--clear", m_arguments.clear, "Then delete the records that were listed");
+    }
+
+    void addMessaging() {
+        CLI::App* command =
+            addElement(addWithFile("enqueue", enqueue, "Enqueue JSON Lines from standard input, as one transaction",
+                                   " shop < orders.jsonl"),
+                       "QUEUE");
+        command->add_option("--tag", m_arguments.tag, "The transaction's tag, for rules")->option_text("TAG");
+        command->add_option("--timeout", m_arguments.timeout, "How long to wait while the queue is full (10)")
+            ->option_text("SECONDS")
+            ->check(CLI::Range(0.0, 1e9));
+        addMost(addElement(addWithFile("dequeue", dequeue, "Print what waits for a client, and then acknowledge it",
+                                       " billing --max 100"),
+                           "CLIENT"),
+                "Take no more than this many");
+        command = addElement(
+            addWithFile("browse", browse, "List what a queue holds, and take nothing", " shop --max 20"), "QUEUE");
+        addMost(command, "List no more than this many (100)");
+        command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
+    }
+
+    void addMost(CLI::App* command, const char* purpose) {
+        command->add_option("--max", m_arguments.most, purpose)->option_text("N")->check(CLI::Range(0.0, 1e18));
+    }
+
+    void addRecovery() {
+        addElement(addWithFile("rewind", rewind, "Send changes again from the archive", " shop_capture --scn 800"),
+                   "CAPTURE")
+            ->add_option("--scn", m_arguments.scn, "Send what follows this SCN")
+            ->option_text("N")
+            ->required()
+            ->check(CLI::Range(0.0, 1e18));
+        addElement(
+            addWithFile("split", split, "Give a slow destination's backlog a queue of its own", " hub_to_report"),
+            "PROPAGATION");
+        addElement(addWithFile("merge", merge, "Undo a split", " hub_to_report"), "PROPAGATION");
     }
 
     CLI::App m_app{"Runs and controls Redoweave's database replication without a display.", "redoweave-cli"};

@@ -1,7 +1,9 @@
 #include "engine/apply/Apply.h"
 
+#include "engine/apply/Courier.h"
 #include "engine/apply/ErrorQueue.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 
@@ -24,10 +26,13 @@ bool asksForConsent(const ErrorEntry& entry) {
 }
 
 /// Whether another origin's changes may mend it. Where that origin shares this one's rows, any of them may be late.
-bool mayBeLate(const Notice& notice, bool sharesRows) {
+/// A user's message may also come before the copy that makes its table.
+bool mayBeLate(const ErrorEntry& entry, bool sharesRows) {
+    const Notice& notice = entry.conflict.notice;
+    const bool lacksTable = notices::tableMissing.matches(notice) || notices::columnMissing.matches(notice);
     return notices::rowMissing.matches(notice) ||
-           (sharesRows && (notices::rowDiffers.matches(notice) || notices::rowDuplicate.matches(notice) ||
-                           notices::tableMissing.matches(notice) || notices::columnMissing.matches(notice)));
+           (entry.stream.messages && (lacksTable || notices::handlerFailed.matches(notice))) ||
+           (sharesRows && (lacksTable || notices::rowDiffers.matches(notice) || notices::rowDuplicate.matches(notice)));
 }
 
 } // namespace
@@ -40,7 +45,8 @@ Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& 
                                                              clock(),
                                                              std::move(surroundings.tablesOf),
                                                              [this] { checkInterrupt(); },
-                                                             [this](Notice notice) { remark(std::move(notice)); }} {
+                                                             [this](Notice notice) { remark(std::move(notice)); }},
+      m_inlets(std::move(surroundings.inlets)), m_isFull(std::move(surroundings.isFull)) {
     for (Lane* lane : m_lanes) {
         lane->watchAsSubscriber(name(), wake());
         m_feeds.emplace_back(*lane, m_context);
@@ -93,6 +99,7 @@ void Apply::open() {
             feed.adoptRules(*m_target, m_ledger);
             m_advanced.insert(&feed);
         }
+        m_obstacle = m_plan.client ? std::nullopt : emptyOutboxes(*m_target, name(), m_inlets);
         publishErrors();
     }
 }
@@ -111,28 +118,61 @@ void Apply::rest() {
     }
 }
 
-Duration Apply::step() {
-    open();
-    const std::size_t errorsBefore = m_ledger.errors.size();
+void Apply::forwardOutboxes() {
+    if (m_isFull) {
+        m_obstacle = m_isFull() ? std::optional(Condition{State::Paused, notices::queueFull(m_plan.spec.queueName())})
+                                : std::nullopt;
+    } else if (!m_inlets.empty()) {
+        m_obstacle = emptyOutboxes(*m_target, name(), m_inlets);
+    }
+}
+
+bool Apply::advanceFeeds() {
     bool worked = false;
-    bool polls = false;
+    if (m_obstacle || m_isFull) {
+        forwardOutboxes();
+    }
     for (Feed& feed : m_feeds) {
-        if (feed.advance(*m_target, m_ledger)) {
+        if (!m_obstacle && feed.advance(*m_target, m_ledger)) {
             worked = true;
             m_advanced.insert(&feed);
         }
-        polls = polls || feed.polls();
     }
+    return worked;
+}
+
+Duration Apply::step() {
+    const Steady::time_point start = Steady::now();
+    open();
+    const std::size_t errorsBefore = m_ledger.errors.size();
+    const bool worked = advanceFeeds();
     const bool retried = retryLateRows();
+    if (worked || retried) {
+        forwardOutboxes();
+    }
     if (m_ledger.errors.size() != errorsBefore || retried) {
         publishErrors();
     }
     m_ledger.conflicts = m_target->conflictCount();
     setCondition(publish());
+    m_looked = start;
     if (worked || retried) {
         return again;
     }
-    return polls || !m_advanced.empty() ? std::chrono::milliseconds(10) : idle;
+    const bool polls = std::any_of(m_feeds.begin(), m_feeds.end(), [](const Feed& feed) { return feed.polls(); });
+    return polls || !m_advanced.empty() ? std::chrono::milliseconds(10)
+           : m_obstacle                 ? std::chrono::milliseconds(50)
+                                        : idle;
+}
+
+void Apply::catchUp() {
+    if (enabled()) {
+        command([&] {
+            // Joining a stream takes a turn of its own.
+            for (int turn = 0; turn < 4 && advanceFeeds(); ++turn) {
+            }
+        });
+    }
 }
 
 /// Retries the errors that another origin's progress may have mended, spending a tenth of the time on it at most.
@@ -147,7 +187,7 @@ bool Apply::retryLateRows() {
     for (const ErrorEntry& entry : advanced.empty() ? std::vector<ErrorEntry>() : m_ledger.errors) {
         const Feed* feed = feedOf(entry.stream);
         const auto mayMend = [&](const Feed* other) {
-            return other != feed && mayBeLate(entry.conflict.notice, feed->sharesRowsWith(*other));
+            return other != feed && mayBeLate(entry, feed->sharesRowsWith(*other));
         };
         if (feed != nullptr && std::any_of(advanced.begin(), advanced.end(), mayMend) && !queued(entry).isCopy()) {
             checkInterrupt();
@@ -167,23 +207,35 @@ QueuedTransaction Apply::queued(const ErrorEntry& entry) {
 
 Condition Apply::publish() {
     View view{.conflicts = m_ledger.conflicts};
-    Condition worst{State::Running};
+    Condition worst = m_obstacle.value_or(Condition{State::Running});
     bool awaitsCopy = false;
     for (Feed& feed : m_feeds) {
         feed.review(m_ledger);
         Reach& reach = view.reaches[feed.source().capture] = feed.reach();
-        if (reach.stuck && !m_advanced.empty()) {
+        // Its error has yet to be retried, or what it has applied has yet to be enqueued.
+        if ((reach.stuck && !m_advanced.empty()) || (m_obstacle && !m_plan.client)) {
             reach = {};
-        } // Its error has yet to be retried.
+        }
         awaitsCopy = awaitsCopy || (feed.intake().origin().cyclic && (reach.awaitsCopy || reach.stream == 0));
-        const auto [origin, first] = view.origins.try_emplace(feed.source().origin);
-        if (first || worse(feed.condition(), origin->second.condition)) {
-            origin->second = {feed.condition(), feed.reach().scn, feed.currentAsOf(), feed.lacking()};
+        if (!feed.source().messages) {
+            const auto [origin, first] = view.origins.try_emplace(feed.source().origin);
+            if (first || worse(feed.condition(), origin->second.condition)) {
+                origin->second = {feed.condition(), feed.reach().scn, feed.currentAsOf(), feed.lacking()};
+            }
         }
         worst = worse(feed.condition(), worst) ? feed.condition() : worst;
         view.passed += feed.passedInChunk();
         if (feed.copy() && (!view.copy || feed.copy()->messages > view.copy->messages)) {
             view.copy = feed.copy();
+        }
+    }
+    // An origin's figures are its capture's, if it has one. Its messages can only make its state worse.
+    for (const Feed& feed : m_feeds) {
+        if (feed.source().messages && (feed.reach().scn > 0 || feed.reach().stuck)) {
+            Condition& shown =
+                view.origins.try_emplace(feed.source().origin, OriginView{feed.condition(), feed.reach().scn})
+                    .first->second.condition;
+            shown = worse(feed.condition(), shown) ? feed.condition() : shown;
         }
     }
     for (const Progress& progress : m_ledger.progress) {
@@ -266,6 +318,7 @@ void Apply::command(const std::function<void()>& action) {
     betweenSteps([&] {
         open();
         action();
+        forwardOutboxes();
         m_ledger.conflicts = m_target->conflictCount();
         publishErrors();
         const Condition worst = publish();
@@ -302,18 +355,21 @@ std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& i
 void Apply::requestCopy(const std::vector<std::string>& tables) {
     command([&] {
         for (Progress& progress : m_ledger.progress) {
-            if (!concerns(progress.stream)) {
+            const Feed* feed = feedOf(progress.stream);
+            const std::optional<Notice> trouble = feed != nullptr ? feed->condition().notice : std::nullopt;
+            if (feed == nullptr ||
+                (progress.stream.messages && !(trouble && notices::messagesGone.matches(*trouble)))) {
                 continue;
             }
-            askForCopy(progress, feedOf(progress.stream)->originTables(tables));
+            askForCopy(progress, progress.stream.messages ? tables : feed->originTables(tables));
             m_target->begin(progress.stream, {});
             m_target->saveProgress(progress);
             m_target->commit();
         }
-        if (m_plan.spec.instantiate == Instantiate::Replace &&
-            tables.empty()) { // Nothing that they would change survives.
+        // Nothing that they would change survives.
+        if (m_plan.spec.instantiate == Instantiate::Replace && tables.empty()) {
             for (const ErrorEntry& entry : std::vector(m_ledger.errors)) {
-                if (concerns(entry.stream)) {
+                if (concerns(entry.stream) && !entry.stream.messages) {
                     queued(entry).remove();
                 }
             }

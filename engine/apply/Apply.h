@@ -3,6 +3,7 @@
 #include "engine/apply/ErrorQueue.h"
 #include "engine/apply/Feed.h"
 #include "engine/model/QueuedError.h"
+#include "engine/queue/Inlet.h"
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
 
@@ -17,6 +18,8 @@ public:
         const Queue& queue;
         std::vector<OriginLane*> ownLanes; ///< Of the plan's captures.
         std::function<std::vector<std::string>(const std::string& node)> tablesOf;
+        std::map<std::string, Inlet*> inlets; ///< Of the queues that it enqueues to.
+        std::function<bool()> isFull;         ///< Whether a client has to let its mailbox drain. May be null.
     };
 
     Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& events);
@@ -30,6 +33,11 @@ public:
 
     [[nodiscard]] ApplyStatus status() const;
     [[nodiscard]] Reach reach(const std::string& capture) const;
+    /// Has it take a step, in which it sees whether its target is still what it was.
+    void nudge() const { wake()->raise(); }
+    [[nodiscard]] bool hasLookedSince(std::chrono::steady_clock::time_point time) const {
+        return m_looked.load() >= time;
+    }
     /// Whether it has failed for some origins only, as against the target as a whole.
     [[nodiscard]] bool someOriginStuck() const;
     [[nodiscard]] std::vector<QueuedError> errors() const;
@@ -41,6 +49,10 @@ public:
     std::vector<ResolvedConflict> conflicts(std::optional<std::uint64_t> before);
     void clearConflicts(std::uint64_t through);
     void requestCopy(const std::vector<std::string>& tables);
+    /// Takes some of what its queue has for it now, even where it has not been started.
+    void catchUp();
+    /// Runs something that writes to its target by another way.
+    void whileIdle(const std::function<void()>& action) { betweenSteps(action); }
 
 private:
     struct OriginView {
@@ -64,6 +76,8 @@ private:
     void rest() override;
     void release() override { m_target.reset(); }
     void open();
+    bool advanceFeeds();
+    void forwardOutboxes();
     bool retryLateRows();
     QueuedTransaction queued(const ErrorEntry& entry);
     void command(const std::function<void()>& action);
@@ -80,6 +94,10 @@ private:
     std::vector<Lane*> m_lanes;
     std::deque<Feed> m_feeds;
     Feed::Context m_context;
+    std::map<std::string, Inlet*> m_inlets;
+    std::function<bool()> m_isFull;
+    std::optional<Condition> m_obstacle; ///< Why what it has taken cannot go on, so that it takes no more.
+    std::atomic<std::chrono::steady_clock::time_point> m_looked;
     TargetContext m_targetContext;
     std::unique_ptr<Target> m_target;
     Ledger m_ledger;

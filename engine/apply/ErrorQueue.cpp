@@ -1,5 +1,6 @@
 #include "engine/apply/ErrorQueue.h"
 
+#include "engine/messages/MessageLines.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ValueText.h"
 #include "engine/support/Error.h"
@@ -35,6 +36,9 @@ ChangeDetail detailOf(Target& target, const Lcr& lcr) {
     if (const auto* row = std::get_if<RowChange>(&lcr)) {
         return detailOf(*row, target.currentRow(*row).values());
     }
+    if (std::holds_alternative<Message>(lcr)) {
+        return {.operation = "message", .sql = beginningOfLine(lcr, 16'384)};
+    }
     const auto& change = std::get<SchemaChange>(lcr);
     return {.table = tableOf(lcr),
             .operation = "ddl",
@@ -56,7 +60,7 @@ bool QueuedTransaction::isCopy() {
 }
 
 /// Begins a transaction of the target.
-void QueuedTransaction::replay(const Decision& decision, const Visit& visit) {
+void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit) {
     std::uint64_t index = 0;
     ChunkPtr chunk = m_target.errorChunk(m_entry->number, 0);
     if (!chunk) {
@@ -76,10 +80,13 @@ void QueuedTransaction::replay(const Decision& decision, const Visit& visit) {
             terms.consent = decision.consent;
             m_target.beginTransaction(std::move(terms));
         }
+        m_intake.dispatcher().begin(chunk->header(), *transaction, pass);
         while (const Lcr* lcr = reader.next()) {
-            visit(*lcr, index++,
+            visit(*lcr, index,
                   chunk->header().copy ? Treatment::Copy : m_intake.treatmentOf(*lcr, transaction->copied, {}));
+            index += std::holds_alternative<Message>(*lcr) ? messagesIn(*lcr) : 1;
         }
+        m_intake.dispatcher().flush(m_target);
     }
 }
 
@@ -87,7 +94,7 @@ bool QueuedTransaction::retry(const Decision& decision) {
     Progress progress = m_progress != m_ledger.progress.end() ? *m_progress : Progress();
     std::optional<Conflict> conflict;
     std::deque<std::string> bytes;
-    replay(decision, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
+    replay(decision, Dispatcher::Pass::Retry, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
         if (!conflict) {
             const Treatment now = treatment == Treatment::Copy
                                       ? treatment
@@ -139,7 +146,7 @@ ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count)
     std::optional<std::uint64_t> failing;
     std::optional<std::uint64_t> suspect;
     bool suspectMetRow = false;
-    replay({}, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
+    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
         if (const auto* row = std::get_if<RowChange>(&lcr);
             !failing && !suspectMetRow && tableOf(lcr) == m_entry->conflict.table) {
             suspectMetRow =
@@ -150,13 +157,14 @@ ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count)
             failing = index;
         }
     });
-    if (!failing && m_target.endTransaction()) {
+    // A trial lands no file.
+    if (!failing && (m_target.endTransaction() || m_entry->conflict.table.empty())) {
         failing = suspect;
     }
     m_target.rollback();
 
     ErrorDetail detail;
-    replay({}, [&](const Lcr& lcr, std::uint64_t index, Treatment /*treatment*/) {
+    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment /*treatment*/) {
         detail.total += messagesIn(lcr);
         if (messagesIn(lcr) > 0 && ((index >= from && detail.changes.size() < count) || index == failing)) {
             detail.changes.push_back(detailOf(m_target, lcr));

@@ -29,7 +29,7 @@ public:
 private:
     using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, Treatment treatment)>;
 
-    void replay(const Decision& decision, const Visit& visit);
+    void replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit);
 
     Target& m_target;
     Ledger& m_ledger;

@@ -3,6 +3,7 @@
 #include "engine/apply/Group.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/topology/Spelling.h"
@@ -10,6 +11,17 @@
 #include <algorithm>
 
 namespace redoweave {
+
+namespace {
+
+/// Joining anew passes over changes, so it needs a copy that has been asked for and not yet begun. Users' messages wait
+/// for that request only where their origin still knows of some that would be missed.
+bool mayRejoin(const Progress& progress, const Notice& misfit) {
+    return (progress.copy && progress.position.part == 0) ||
+           (progress.stream.messages && !notices::messagesGone.matches(misfit));
+}
+
+} // namespace
 
 Feed::Feed(Lane& lane, const Context& context)
     : m_lane(lane), m_context(context), m_apply(context.plan.spec), m_origin(context.plan.origins.at(source().capture)),
@@ -23,7 +35,8 @@ void Feed::reconsider() {
 bool Feed::concerns(const StreamInfo& stream) const {
     // A capture that was renamed has a new stream, but the rows here are still its predecessor's.
     return stream.capture == source().capture ||
-           (stream.origin == source().origin && !m_context.plan.origins.contains(stream.capture));
+           (stream.origin == source().origin && !stream.messages && !source().messages &&
+            !m_context.plan.origins.contains(stream.capture));
 }
 
 std::optional<std::size_t> Feed::progressIn(const Ledger& ledger, const Heartbeat& heartbeat) const {
@@ -43,7 +56,8 @@ std::optional<Notice> Feed::misfit(const Progress& progress, const Heartbeat& he
         return notices::streamReplaced(source().origin);
     }
     if (scn < heartbeat.earliest) {
-        return notices::targetBehind(source().origin, scn);
+        return source().messages ? notices::messagesGone(source().capture, scn)
+                                 : notices::targetBehind(source().origin, scn);
     }
     // An old heartbeat is behind us too, so only one that has heard of our progress proves anything.
     const auto kept = heartbeat.kept.find(m_apply.name);
@@ -59,10 +73,26 @@ const ErrorEntry* Feed::blockingError(const Ledger& ledger, const Progress& prog
     return m_apply.onError == OnError::Stop && !midCopy && found != ledger.errors.end() ? &*found : nullptr;
 }
 
+/// No copy can stand in for users' messages, so their stream is joined at the first that is owed.
+Progress Feed::startOfMessages(const Progress* old, const Heartbeat& heartbeat) const {
+    Progress progress{heartbeat.stream, {heartbeat.earliest, 0}};
+    const bool known = old != nullptr && old->stream.id == heartbeat.stream.id;
+    if (old == nullptr) {
+        progress.position.scn = std::max(heartbeat.kept.at(m_apply.name), heartbeat.earliest);
+    } else if (!old->copy) {
+        m_context.remark(notices::messagesReplaced(source().capture));
+    }
+    progress.time = known ? old->time : Time();
+    progress.instantiated = !known;
+    return progress;
+}
+
 /// Joins the stream at its end, and asks for a copy of all that came before.
 void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old, const Heartbeat& heartbeat) {
     Progress progress{heartbeat.stream, {heartbeat.scn, 0}, heartbeat.run};
-    if (!old && m_apply.instantiate != Instantiate::None && heartbeat.firstCopyFor.contains(m_apply.name)) {
+    if (source().messages) {
+        progress = startOfMessages(old ? &ledger.progress[*old] : nullptr, heartbeat);
+    } else if (!old && m_apply.instantiate != Instantiate::None && heartbeat.firstCopyFor.contains(m_apply.name)) {
         progress = {heartbeat.stream};
         progress.copy = CopyRequest{heartbeat.stream.id, {}};
     } else if (old || m_apply.instantiate != Instantiate::None) {
@@ -85,7 +115,7 @@ void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old
 
 void Feed::adoptRules(Target& target, Ledger& ledger) {
     for (Progress& stored : ledger.progress) {
-        if (stored.stream.capture != source().capture || stored.rules == m_rules) {
+        if (stored.stream.capture != source().capture || stored.rules == m_rules || source().messages) {
             continue;
         }
         Progress progress = stored;
@@ -139,9 +169,9 @@ bool Feed::advance(Target& target, Ledger& ledger) {
         waitFor(notices::awaitsOrigin(first->source().origin));
         return false;
     }
-    const bool fits = index && !misfit(ledger.progress[*index], heartbeat);
-    // Joining anew passes over changes, so it needs a copy that has been asked for and not yet begun.
-    if (!index || (!fits && ledger.progress[*index].copy && ledger.progress[*index].position.part == 0)) {
+    const std::optional<Notice> trouble = index ? misfit(ledger.progress[*index], heartbeat) : std::nullopt;
+    const bool fits = index && !trouble;
+    if (!index || (trouble && mayRejoin(ledger.progress[*index], *trouble))) {
         anchor(target, ledger, index, heartbeat);
         return true;
     }
@@ -152,7 +182,8 @@ bool Feed::advance(Target& target, Ledger& ledger) {
     waitFor(work ? reasonToWait(ledger, ledger.progress[*index]) : std::nullopt);
     const bool advanced = ready && !m_waiting && applyGroup(target, ledger, *index);
     if (const Progress& progress = ledger.progress[*index]; progress.stream.id == heartbeat.stream.id) {
-        m_lane.acknowledge(progress.stream.id, {{m_apply.name, {progress.position.scn, progress.copy}}});
+        m_lane.acknowledge(progress.stream.id,
+                           {{m_apply.name, {progress.position.scn, progress.copy, heartbeat.epoch}}});
         m_lane.moveTo(m_apply.name, progress.position);
     }
     return advanced;
@@ -198,10 +229,10 @@ void Feed::review(const Ledger& ledger) {
     }
     const Progress& progress = ledger.progress[*index];
     const bool heard = heartbeat.stream.id != 0;
-    const bool rejoining = progress.copy && progress.position.part == 0;
+
     const std::optional<Notice> trouble = heard ? misfit(progress, heartbeat) : std::nullopt;
     const ErrorEntry* error = blockingError(ledger, progress);
-    if (trouble && !rejoining) {
+    if (trouble && !mayRejoin(progress, *trouble)) {
         m_condition = {State::Failed, trouble};
     } else if (error != nullptr && !trouble) {
         m_condition = {State::Failed, error->conflict.notice};

@@ -70,6 +70,7 @@ private:
     std::optional<Notice> reasonToWait(const Ledger& ledger, const Progress& progress);
     void waitFor(std::optional<Notice> reason);
     void anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old, const Heartbeat& heartbeat);
+    [[nodiscard]] Progress startOfMessages(const Progress* old, const Heartbeat& heartbeat) const;
     bool applyGroup(Target& target, Ledger& ledger, std::size_t index);
     void countPassed(const Progress& progress);
 

@@ -58,9 +58,10 @@ std::optional<Group::Failure> Group::attempt() {
         m_ended = chunks.empty();
         for (ChunkPtr chunk : chunks) {
             m_context.checkInterrupt();
+            // A copy for others was passed over whole.
             if (chunk->header().end() <= m_position) {
                 continue;
-            } // A copy for others was passed over whole.
+            }
             if (m_ended || !admits(chunk->header())) {
                 m_ended = true;
                 break;
@@ -100,7 +101,8 @@ bool Group::admits(const ChunkHeader& header) {
     return m_bytes < bytesPerGroup && (header.last || header.copy || m_context.lane.head().scn >= header.through);
 }
 
-/// Moves over a copy that is not the one asked for, and over the changes that the first copy will hold.
+/// Moves over a copy that is not the one asked for, and over the changes that the first copy will hold. Where users'
+/// messages have begun again with used SCNs, it moves over those that are no newer than the last one applied.
 bool Group::passesOver(const ChunkHeader& header) {
     if (header.copy) {
         const auto request = header.copy->requests.find(m_context.intake.apply().spec.name);
@@ -109,10 +111,12 @@ bool Group::passesOver(const ChunkHeader& header) {
         if (ours && !header.copy->emptied) {
             return false;
         }
+        // It was emptied for a wiring that has changed since.
         if (ours) {
             askForCopy(m_progress, m_progress.copy->tables);
-        } // It was emptied for a wiring that has changed since.
-    } else if (m_progress.instantiated) {
+        }
+    } else if (m_progress.instantiated || (m_progress.stream.messages && header.time > m_progress.time)) {
+        m_progress.instantiated = true;
         return false;
     }
     m_position = m_progress.position = {header.through, 0};
@@ -121,7 +125,7 @@ bool Group::passesOver(const ChunkHeader& header) {
 }
 
 /// Returns false, and ends the group, where the transaction cannot join those before it.
-bool Group::enter(const TransactionHeader& transaction, bool beginsFullCopy) {
+bool Group::enter(const ChunkHeader& header, const TransactionHeader& transaction) {
     const TransactionHeader provenance = m_context.intake.provenanceOf(transaction);
     if (!m_provenance) {
         m_context.target.begin(m_progress.stream, m_provenance.emplace(provenance));
@@ -131,7 +135,8 @@ bool Group::enter(const TransactionHeader& transaction, bool beginsFullCopy) {
         return false;
     }
     Terms terms = m_context.intake.termsOf(transaction, m_ledger);
-    terms.beginsFullCopy = beginsFullCopy;
+    terms.beginsFullCopy = header.copy && header.start.part == 0 && m_progress.copy->tables.empty();
+    m_context.intake.dispatcher().begin(header, transaction, Dispatcher::Pass::First);
     m_context.target.beginTransaction(std::move(terms));
     return true;
 }
@@ -158,7 +163,7 @@ std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
         if (scn <= m_progress.position.scn) {
             continue;
         }
-        if (!enter(*transaction)) {
+        if (!enter(header, *transaction)) {
             stopAt(scn - 1, header);
             return std::nullopt;
         }
@@ -170,6 +175,7 @@ std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
                 return Failure{scn, std::move(*conflict)};
             }
         }
+        m_context.intake.dispatcher().flush(m_context.target);
         if (header.last && failed) {
             endDiversion();
             stopAt(scn, header);
@@ -203,13 +209,14 @@ void Group::takeCopy(const Chunk& chunk) {
     if (local != nullptr && !m_knowsLocalChanges) {
         local->readAhead(transaction->applied);
     }
-    if (!enter(*transaction, header.start.part == 0 && m_progress.copy->tables.empty())) {
+    if (!enter(header, *transaction)) {
         return;
     }
     if (local != nullptr && !std::exchange(m_knowsLocalChanges, true)) {
         local->catchUp(transaction->applied);
     }
 
+    Dispatcher& dispatcher = m_context.intake.dispatcher();
     const Treatment treatment =
         m_context.intake.apply().spec.instantiate == Instantiate::Replace ? Treatment::Replace : Treatment::Copy;
     while (const Lcr* lcr = reader.next()) {
@@ -217,12 +224,14 @@ void Group::takeCopy(const Chunk& chunk) {
             row != nullptr && local != nullptr && local->takeChanged(*row->table, row->after)) {
             continue;
         }
-        if (const std::optional<Conflict> conflict = m_context.target.execute(*lcr, treatment)) {
+        const auto execute = [&] { return m_context.target.execute(*lcr, treatment); };
+        if (const std::optional<Conflict> conflict = dispatcher.dispatch(m_context.target, *lcr, execute)) {
             divert(*lcr, *transaction, *conflict, true);
         } else {
             m_progress.messages += messagesIn(*lcr);
         }
     }
+    dispatcher.flush(m_context.target);
     endDiversion();
     m_outcome.copy = {header.copy->table, (m_outcome.copy ? m_outcome.copy->messages : 0) + header.messages,
                       header.copy->permille / 1000.0};

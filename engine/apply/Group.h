@@ -40,7 +40,7 @@ private:
     /// Returns a conflict that it had not been told of.
     std::optional<Failure> attempt();
     bool admits(const ChunkHeader& header);
-    bool enter(const TransactionHeader& transaction, bool beginsFullCopy = false);
+    bool enter(const ChunkHeader& header, const TransactionHeader& transaction);
     void stopAt(Scn scn, const ChunkHeader& header);
     std::optional<Failure> takeChanges(const Chunk& chunk);
     std::optional<Conflict> execute(const Lcr& lcr, const TransactionHeader& transaction);

@@ -9,28 +9,29 @@
 namespace redoweave {
 namespace {
 
-bool isAmong(const std::string& table, const std::vector<std::string>& tables) {
-    return std::any_of(tables.begin(), tables.end(),
-                       [&](const std::string& other) { return sql::sameName(other, table); });
-}
-
 /// Whether an LCR concerns one of the origin's `tables`, or a table that holds the data of one.
 bool concerns(const Lcr& lcr, const std::vector<std::string>& tables) {
     const auto* row = std::get_if<RowChange>(&lcr);
-    return !tables.empty() &&
-           (isAmong(originTableOf(lcr), tables) || (row != nullptr && isAmong(row->table->traits().owner, tables)));
+    return !tables.empty() && (sql::isAmong(originTableOf(lcr), tables) ||
+                               (row != nullptr && sql::isAmong(row->table->traits().owner, tables)));
+}
+
+/// These two conflicts leave no trace.
+bool misfits(const std::optional<Conflict>& conflict) {
+    return conflict &&
+           (notices::columnMissing.matches(conflict->notice) || notices::tableMissing.matches(conflict->notice));
 }
 
 } // namespace
 
 Intake::Intake(const ApplyPlan& apply, const OriginPlan& origin, const std::vector<OriginLane*>& ownLanes,
                const Clock& clock)
-    : m_apply(apply), m_origin(origin), m_clock(clock), m_rules(apply.rules, origin.node),
-      m_originColumn(originColumnRule(apply.spec, origin.node), origin.node), m_changedSinceCopy(ownLanes, origin.node),
-      m_deletions(ownLanes, origin.node) {}
+    : m_apply(apply), m_origin(origin), m_clock(clock), m_rules(apply.rules, origin.node, true),
+      m_originColumn(originColumnRule(apply.spec, origin.node), origin.node), m_dispatcher(apply, origin),
+      m_changedSinceCopy(ownLanes, origin.node), m_deletions(ownLanes, origin.node) {}
 
 ChunkPtr Intake::filtered(const ChunkPtr& chunk) {
-    return m_originColumn.filtered(m_rules.filtered(chunk, m_apply.spec.node), {});
+    return m_originColumn.filtered(m_rules.filtered(chunk, m_apply.spec.node), m_apply.spec.name);
 }
 
 TransactionHeader Intake::provenanceOf(const TransactionHeader& transaction) const {
@@ -64,31 +65,41 @@ Terms Intake::termsOf(const TransactionHeader& transaction, const Ledger& ledger
 }
 
 std::optional<Conflict> Intake::execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent) {
+    return m_dispatcher.dispatch(target, lcr, [&] { return executeChange(target, lcr, treatment, consent); });
+}
+
+std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent) {
     const auto* schema = m_origin.cyclic && !consent ? std::get_if<SchemaChange>(&lcr) : nullptr;
     if (schema != nullptr && !schema->after && schema->before->type == ObjectType::Table &&
         m_deletions.fills(schema->before->name)) {
         return Conflict{schema->before->name, notices::tableFilledHere(schema->before->name, m_origin.node)};
     }
-
-    const auto misfits = [](const std::optional<Conflict>& conflict) {
-        return conflict &&
-               (notices::columnMissing.matches(conflict->notice) || notices::tableMissing.matches(conflict->notice));
-    };
-    std::optional<Conflict> conflict = target.execute(lcr, treatment); // These two conflicts leave no trace.
-    const auto* row = m_origin.cyclic && misfits(conflict) ? std::get_if<RowChange>(&lcr) : nullptr;
-    for (bool fresh = false; row != nullptr && misfits(conflict) && !fresh;) {
-        if (fresh = !m_refitting || m_refitting->first != row->table->id(); fresh) {
-            m_refitting.emplace(row->table->id(), Refitting(*row->table, m_deletions.alterations()));
-        }
-        if (m_refitting->second.possible()) {
-            const std::optional<RowChange> refitted = m_refitting->second.refitted(*row);
-            conflict = refitted ? target.execute(*refitted, treatment) : std::nullopt;
-        }
-        if (misfits(conflict)) {
-            m_refitting.reset();
-        } // The table may have been altered again.
+    std::optional<Conflict> conflict = target.execute(lcr, treatment);
+    if (const auto* row = std::get_if<RowChange>(&lcr); row != nullptr && m_origin.cyclic && misfits(conflict)) {
+        conflict = executeRefitted(target, *row, treatment, *conflict);
     }
-    return conflict;
+    const bool uncopied = treatment == Treatment::Sparse && conflict &&
+                          (misfits(conflict) || notices::rowMissing.matches(conflict->notice));
+    return uncopied ? std::nullopt : conflict;
+}
+
+std::optional<Conflict> Intake::executeRefitted(Target& target, const RowChange& row, Treatment treatment,
+                                                Conflict misfit) {
+    const auto attempt = [&]() -> std::optional<Conflict> {
+        if (!m_refitting->second.possible()) {
+            return misfit;
+        }
+        const std::optional<RowChange> refitted = m_refitting->second.refitted(row);
+        return refitted ? target.execute(*refitted, treatment) : std::nullopt;
+    };
+    if (m_refitting && m_refitting->first == row.table->id()) {
+        if (std::optional<Conflict> conflict = attempt(); !misfits(conflict)) {
+            return conflict;
+        }
+    }
+    // The shape is new here, or the table has been altered again.
+    m_refitting.emplace(row.table->id(), Refitting(*row.table, m_deletions.alterations()));
+    return attempt();
 }
 
 Treatment Intake::treatmentOf(const Lcr& lcr, bool copied, const Progress& progress) const {
@@ -108,11 +119,11 @@ void Intake::followUp(const Lcr& lcr, Progress& progress) {
     }
     const std::string& table = originTableOf(lcr);
     const std::string before = change->before ? originTableOf(SchemaChange{change->before}) : table;
-    if (before != table && isAmong(before, progress.lacking)) {
+    if (before != table && sql::isAmong(before, progress.lacking)) {
         progress.lacking.push_back(table);
     }
     // The origin may come to the request only after the table has been renamed.
-    if (change->needsCopy || (before != table && progress.copy && isAmong(before, progress.copy->tables))) {
+    if (change->needsCopy || (before != table && progress.copy && sql::isAmong(before, progress.copy->tables))) {
         askForCopy(progress, {table});
     }
 }

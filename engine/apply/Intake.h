@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/apply/ApplyPlan.h"
+#include "engine/apply/Dispatcher.h"
 #include "engine/apply/LocalChanges.h"
 #include "engine/apply/Refitting.h"
 #include "engine/database/Target.h"
@@ -18,6 +19,7 @@ public:
     [[nodiscard]] const ApplyPlan& apply() const { return m_apply; }
     [[nodiscard]] const OriginPlan& origin() const { return m_origin; }
     [[nodiscard]] LocalChanges& changedSinceCopy() { return m_changedSinceCopy; }
+    [[nodiscard]] Dispatcher& dispatcher() { return m_dispatcher; }
 
     /// What the apply's rules and origin column make of a chunk. Throws Error.
     ChunkPtr filtered(const ChunkPtr& chunk);
@@ -25,9 +27,8 @@ public:
     /// one of the target's.
     [[nodiscard]] TransactionHeader provenanceOf(const TransactionHeader& transaction) const;
     Terms termsOf(const TransactionHeader& transaction, const Ledger& ledger);
-    /// Target::execute(), with regard for what this node's application has done to the table. Only `consent` lets an
-    /// origin
-    /// drop one that it fills too.
+    /// Dispatches it. Where it is executed, that is with regard for what this node's application has done to the table,
+    /// and only `consent` lets an origin drop one that the application fills too.
     std::optional<Conflict> execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent);
 
     [[nodiscard]] Treatment treatmentOf(const Lcr& lcr, bool copied, const Progress& progress) const;
@@ -35,11 +36,15 @@ public:
     static void followUp(const Lcr& lcr, Progress& progress);
 
 private:
+    std::optional<Conflict> executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent);
+    std::optional<Conflict> executeRefitted(Target& target, const RowChange& row, Treatment treatment, Conflict misfit);
+
     const ApplyPlan& m_apply;
     const OriginPlan& m_origin;
     const Clock& m_clock;
     RuleFilter m_rules;
     RuleFilter m_originColumn;
+    Dispatcher m_dispatcher;
     LocalChanges m_changedSinceCopy;
     LocalChanges m_deletions;
     std::optional<std::pair<std::uint64_t, Refitting>> m_refitting; ///< For the last shape that needed one.

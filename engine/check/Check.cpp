@@ -15,10 +15,13 @@ Problems checkStructure(const Topology& topology) {
         return key.empty() || key == "node" || key == "queue" || key == "from" || key == "to";
     });
     check::checkRules(topology, found);
+    check::checkActions(topology, found);
     if (connected) {
         const check::Network network(topology);
         check::checkWays(network, found);
         check::checkOrigins(network, found);
+        check::checkMessageWays(network, found);
+        check::checkPrivileges(topology, found);
     }
     return found;
 }

@@ -192,6 +192,7 @@ Problems checkDatabases(const Topology& topology) {
             break; // The remedy is the same for all.
         }
     }
+    check::checkDirectories(topology, found);
     checkContents(topology, summaries, found);
     return found;
 }

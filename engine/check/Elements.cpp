@@ -91,6 +91,11 @@ private:
         }
     }
 
+    void checkOne(const ClientSpec& client) {
+        refersToQueue("queue", client.queue);
+        refersToRuleSets(client.rules);
+    }
+
     void checkOne(const ScheduleSpec& shared) { checkSchedule(shared.schedule, nullptr); }
 
     // What is in these two is for checkRules().
@@ -133,7 +138,7 @@ private:
         if (!refersToNode(node)) {
             return;
         }
-        if (!named(m_topology.nodes, node)->sqlite) {
+        if (!named(m_topology.nodes, node)->hasDatabase()) {
             add("node", notices::relayHasNoDatabase(node));
         }
         if (!queue.empty() && refersToQueue("queue", queue)) {
@@ -184,6 +189,7 @@ void checkElements(const Topology& topology, Problems& found) {
     elements.checkAll(topology.captures);
     elements.checkAll(topology.propagations);
     elements.checkAll(topology.applies);
+    elements.checkAll(topology.clients);
     elements.checkAll(topology.schedules);
     elements.checkAll(topology.ruleSets);
     elements.checkAll(topology.functions);

@@ -33,10 +33,6 @@ bool lists(const ConflictHandler& handler, const std::string& column) {
                        [&](const std::string& name) { return sql::fits(column, name); });
 }
 
-bool hasName(const std::vector<std::string>& names, const std::string& name) {
-    return std::any_of(names.begin(), names.end(), [&](const std::string& each) { return sql::sameName(each, name); });
-}
-
 std::string choicesFor(const std::string& wanted, std::vector<std::string> names) {
     constexpr std::size_t mostShown = 12;
     if (names.size() > mostShown) {

@@ -16,6 +16,18 @@ void checkElements(const Topology& topology, Problems& found);
 /// What is wrong with rules and functions whatever tables they meet.
 void checkRules(const Topology& topology, Problems& found);
 
+/// Handlers and the other keys that only an apply's rules have, and the types of queues.
+void checkActions(const Topology& topology, Problems& found);
+
+/// What the owner of each propagation's source queue may use.
+void checkPrivileges(const Topology& topology, Problems& found);
+
+/// The ways that users' messages take, and the typed queues on those of changes.
+void checkMessageWays(const Network& network, Problems& found);
+
+/// The folders of file messages. Unlike the others, it looks at the disk.
+void checkDirectories(const Topology& topology, Problems& found);
+
 /// The ways that changes take.
 void checkWays(const Network& network, Problems& found);
 
@@ -55,7 +67,7 @@ struct RuleSetUse {
 std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& element, const RuleSets& sets,
                                 bool negative);
 
-/// Calls `visit` with the name and the rule sets of each capture, propagation and apply.
+/// Calls `visit` with the name and the rule sets of each capture, propagation, apply and client.
 template <typename Visit>
 void eachRuled(const Topology& topology, Visit visit) {
     const auto each = [&](const auto& elements) {
@@ -66,6 +78,7 @@ void eachRuled(const Topology& topology, Visit visit) {
     each(topology.captures);
     each(topology.propagations);
     each(topology.applies);
+    each(topology.clients);
 }
 
 /// The first capture or apply in `stages` that stands on `node`, or null.
@@ -86,9 +99,6 @@ bool lists(const ConflictHandler& handler, const std::string& column);
 inline bool isPattern(const std::string& name) {
     return name.find('*') != std::string::npos;
 }
-
-/// Whether SQLite would take `name` for one of `names`.
-bool hasName(const std::vector<std::string>& names, const std::string& name);
 
 /// Names to choose from, for a message. Of many, it shows the nearest to `wanted` and the first few.
 std::string choicesFor(const std::string& wanted, std::vector<std::string> names);

@@ -17,7 +17,7 @@ void checkOnTable(const ConflictHandler& handler, const Place& place, const Arri
     const Table& table = *arrival.table;
     const std::vector<std::string>* substitute = substituteKeyOf(*arrival.leg->apply, table.name());
     for (const std::string& column : handler.columns) {
-        if (hasName(substitute != nullptr ? *substitute : table.object.key, column)) {
+        if (sql::isAmong(column, substitute != nullptr ? *substitute : table.object.key)) {
             place.report(notices::handlerOnKey(column, table.name()), found);
         }
     }
@@ -42,7 +42,7 @@ void checkHandler(const ConflictHandler& handler, const Place& place, const Arri
             checkOnTable(handler, place, *arrival, found);
             const std::vector<std::string>& more = arrival->table->shape.columns();
             std::copy_if(more.begin(), more.end(), std::back_inserter(columns),
-                         [&](const std::string& name) { return !hasName(columns, name); });
+                         [&](const std::string& name) { return !sql::isAmong(name, columns); });
         }
     }
     const std::string shown = handler.table.empty() ? "*" : handler.table;
@@ -68,7 +68,7 @@ const ConflictHandler* deciderOf(const Arrival& arrival, const std::string& colu
     const ConflictHandler* ofRow = nullptr;
     for (const ConflictHandler& handler : arrival.leg->apply->conflicts) {
         if (!isFor(handler, *arrival.table) ||
-            (compares(handler) && !hasName(arrival.table->shape.columns(), handler.by))) {
+            (compares(handler) && !sql::isAmong(handler.by, arrival.table->shape.columns()))) {
             continue;
         }
         const bool ranksBy = compares(handler) && !handler.columns.empty() && sql::sameName(handler.by, column);
@@ -108,7 +108,7 @@ void checkPair(const Arrival& there, const Arrival& back, Problems& found) {
     }
     std::vector<std::string> columns{""};
     for (const std::string& column : there.table->shape.columns()) {
-        if (!hasName(there.table->object.key, column) && hasName(back.table->shape.columns(), column)) {
+        if (!sql::isAmong(column, there.table->object.key) && sql::isAmong(column, back.table->shape.columns())) {
             columns.push_back(column);
         }
     }

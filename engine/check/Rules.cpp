@@ -26,7 +26,7 @@ std::optional<Notice> faultOf(Evaluator& evaluator, const std::string& text, Sco
         const std::string name = sql::unquoted(tokens[i]);
         const bool qualified = i > 1 && tokens[i - 1] == ".";
         const bool literal = tokens[i].find_first_of("'0123456789") == 0;
-        if (qualified && !literal && !hasName({"old", "new"}, sql::unquoted(tokens[i - 2]))) {
+        if (qualified && !literal && !sql::isAmong(sql::unquoted(tokens[i - 2]), {"old", "new"})) {
             table = sql::unquoted(tokens[i - 2]);
         }
         if ((qualified || scope == Scope::Bare) && !literal && name.find('\0') == std::string::npos &&
@@ -52,8 +52,9 @@ bool covers(const Rule& wide, const Rule& narrow) {
     };
     constexpr std::array all{RuleOperation::Insert,   RuleOperation::Update, RuleOperation::Delete,
                              RuleOperation::Truncate, RuleOperation::Ddl,    RuleOperation::Message};
-    return fits(narrow.schema, wide.schema) && fits(narrow.table, wide.table) &&
-           namesOrigin(wide, narrow.origin.value_or("*")) &&
+    const bool forMessages = narrow.operations && namesOperation(narrow, RuleOperation::Message) && !narrow.table;
+    return !(forMessages && (wide.table || wide.schema)) && fits(narrow.schema, wide.schema) &&
+           fits(narrow.table, wide.table) && namesOrigin(wide, narrow.origin.value_or("*")) &&
            (!wide.tag || (narrow.tag && namesTag(wide, *narrow.tag))) &&
            (wide.when.empty() || wide.when == narrow.when) && (wide.subset.empty() || wide.subset == narrow.subset) &&
            std::all_of(all.begin(), all.end(), [&](RuleOperation operation) {

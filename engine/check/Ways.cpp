@@ -92,7 +92,7 @@ void checkLooseEnds(const Network& network, Problems& found) {
         }
     }
     for (const ApplySpec& apply : topology.applies) {
-        if (!connected.contains(&apply)) {
+        if (!connected.contains(&apply) && !rulesOf(topology, apply.name, apply.rules).acts()) {
             found.push_back(problemAt(apply.name, {}, notices::applyNotReached(apply.name)));
         }
     }
@@ -114,7 +114,7 @@ void checkForwarding(const Topology& topology, Problems& found) {
     }
     for (const PropagationSpec* propagation : leaving) {
         const NodeSpec& node = *topology.nodeOfQueue(propagation->from);
-        if (node.forward != Forward::Queue && !fedAtHome.contains(propagation->from)) {
+        if (node.forward != Forward::Queue && !fedAtHome.contains(propagation->from) && topology.clients.empty()) {
             found.push_back(
                 problemAt(propagation->name, "from", notices::carriesNothing(propagation->name, node.name)));
         }
@@ -174,7 +174,7 @@ void checkRelays(const Network& network, Problems& found) {
     std::map<const NodeSpec*, std::vector<const Leg*>> relays;
     for (const Leg& leg : network.legs()) {
         for (std::size_t i = 1; i + 1 < leg.nodes.size(); ++i) {
-            if (!leg.nodes[i]->sqlite) {
+            if (!leg.nodes[i]->hasDatabase()) {
                 relays[leg.nodes[i]].push_back(&leg);
             }
         }
@@ -217,8 +217,10 @@ void checkOrigins(const Network& network, Problems& found) {
         const std::vector<std::string> origins(list.second.begin(), list.second.end());
         for (std::size_t i = 0; i < list.first->size(); ++i) {
             const Rule& rule = (*list.first)[i];
-            if (std::none_of(origins.begin(), origins.end(),
-                             [&](const std::string& origin) { return namesOrigin(rule, origin); })) {
+            // Users' messages can come from any node.
+            const bool forMessages = rule.operations && namesOperation(rule, RuleOperation::Message);
+            if (!forMessages && std::none_of(origins.begin(), origins.end(),
+                                             [&](const std::string& origin) { return namesOrigin(rule, origin); })) {
                 place.at(i).report(notices::ruleNamesNoOrigin(*rule.origin, choicesFor(*rule.origin, origins)), found);
             }
         }

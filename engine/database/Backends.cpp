@@ -3,8 +3,19 @@
 #include "engine/database/sqlite/Probe.h"
 #include "engine/database/sqlite/source/WalSource.h"
 #include "engine/database/sqlite/target/SqliteTarget.h"
+#include "engine/support/File.h"
 
 namespace redoweave {
+namespace {
+
+TargetFactory sqliteTarget(const std::filesystem::path& file, const ApplySpec& apply) {
+    return {[file, apply](const TargetContext& context) {
+                return std::make_unique<sqlite::SqliteTarget>(file, apply, context);
+            },
+            [file, name = apply.name] { return sqlite::peekLedger(file, name); }};
+}
+
+} // namespace
 
 SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture) {
     return [file = topology.databaseOf(*named(topology.nodes, capture.node)),
@@ -14,11 +25,16 @@ SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture) {
 }
 
 TargetFactory targetOf(const Topology& topology, const ApplySpec& apply) {
-    const std::filesystem::path file = topology.databaseOf(*named(topology.nodes, apply.node));
-    return {[file, apply](const TargetContext& context) {
-                return std::make_unique<sqlite::SqliteTarget>(file, apply, context);
-            },
-            [file, name = apply.name] { return sqlite::peekLedger(file, name); }};
+    return sqliteTarget(topology.databaseOf(*named(topology.nodes, apply.node)), apply);
+}
+
+TargetFactory mailboxTarget(const std::filesystem::path& file, const ApplySpec& client) {
+    TargetFactory factory = sqliteTarget(file, client);
+    factory.open = [file, open = factory.open](const TargetContext& context) {
+        createPrivateFolder(file.parent_path());
+        return open(context);
+    };
+    return factory;
 }
 
 std::vector<std::string> tablesOf(const Topology& topology, const std::string& node) {

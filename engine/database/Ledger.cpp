@@ -13,6 +13,14 @@ ByteWriter beginRecord(const StreamInfo& stream) {
     return out;
 }
 
+/// A stream of users' messages says so in one further byte.
+std::string endRecord(ByteWriter out, const StreamInfo& stream) {
+    if (stream.messages) {
+        out.byte(1);
+    }
+    return seal(std::move(out));
+}
+
 StreamInfo getStream(ByteReader& in) {
     return {in.fixed(), std::string(in.text()), std::string(in.text())};
 }
@@ -37,7 +45,7 @@ std::string encodeProgress(const Progress& progress) {
         out.text(*progress.rules);
     }
     out.texts(progress.lacking);
-    return seal(std::move(out));
+    return endRecord(std::move(out), progress.stream);
 }
 
 Progress decodeProgress(std::string_view record, std::string_view where) {
@@ -52,6 +60,7 @@ Progress decodeProgress(std::string_view record, std::string_view where) {
         progress.rules = in.text();
     }
     progress.lacking = in.texts();
+    progress.stream.messages = !in.atEnd() && in.flag();
     return progress;
 }
 
@@ -61,12 +70,14 @@ std::string encodeError(const ErrorEntry& entry) {
     out.text(entry.conflict.table);
     out.text(entry.conflict.notice.code);
     out.texts(entry.conflict.notice.arguments);
-    return seal(std::move(out));
+    return endRecord(std::move(out), entry.stream);
 }
 
 ErrorEntry decodeError(std::string_view record, std::string_view where) {
     ByteReader in = unseal(record, ledgerFormat, where);
-    return {0, getStream(in), in.number(), {std::string(in.text()), {std::string(in.text()), in.texts()}}};
+    ErrorEntry entry{0, getStream(in), in.number(), {std::string(in.text()), {std::string(in.text()), in.texts()}}};
+    entry.stream.messages = !in.atEnd() && in.flag();
+    return entry;
 }
 
 std::string encodeStamp(const Stamp& stamp) {

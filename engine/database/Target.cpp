@@ -1,6 +1,8 @@
 #include "engine/database/Target.h"
 
 #include "engine/rules/Matching.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/Sqlite.h"
 
 #include <algorithm>
 
@@ -18,6 +20,17 @@ std::vector<std::string> tablesLacking(const Progress& progress, const std::vect
         }
     }
     return lacking;
+}
+
+bool isHandlerStatement(std::string_view statement) {
+    const std::vector<std::string_view> tokens = sql::tokensOf(statement);
+    const auto rollsBack = [](std::string_view first, std::string_view second) {
+        return sql::sameName(first, "OR") && sql::sameName(second, "ROLLBACK");
+    };
+    return !tokens.empty() &&
+           sql::isAmong(tokens.front(),
+                        {"INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "SELECT", "VALUES", "WITH", "CALL"}) &&
+           std::adjacent_find(tokens.begin(), tokens.end(), rollsBack) == tokens.end();
 }
 
 } // namespace redoweave

@@ -54,7 +54,7 @@ enum class Treatment {
     Copy,    ///< What is there already is skipped.
     Replace, ///< A copy that first empties its table.
     Merge,   ///< A change, but an insert is skipped where its row is there already.
-    Sparse,  ///< A change, but passed over where its row, column or table has yet to be copied.
+    Sparse,  ///< A change whose row may have yet to be copied. No handler resolves its absence, except on a cycle.
 };
 
 /// How the conflicts of one of an origin's transactions may be resolved.
@@ -68,6 +68,26 @@ struct Terms {
     bool beginsFullCopy = false;
     /// One column of the row with this key, as it was when this node's application deleted it. May be null.
     std::function<std::optional<StoredRow>(const TableShape&, const Row&, const std::string& column)> deletedHere;
+};
+
+/// One run of a rule's handler.
+struct HandlerCall {
+    const std::string& sql;   ///< One or more statements, with parameters such as :new_id.
+    const std::string& table; ///< To name in a conflict.
+    /// The value of a parameter, named without its colon. Its bytes last for the call. Throws Error.
+    std::function<Value(const std::string& name)> argument;
+    bool inCopy = false;
+};
+
+/// Whether a statement is of a kind that a handler may have: one that reads or writes rows, and cannot end the
+/// transaction.
+bool isHandlerStatement(std::string_view statement);
+
+/// Messages that an apply has taken for one queue, kept with its progress until that has them. It is one transaction of
+/// the origin or a part of one, and its header has that transaction's stream and SCN.
+struct OutboxEntry {
+    std::uint64_t number = 0; ///< Greater than any there, and than the time in microseconds, so none comes twice.
+    ChunkPtr chunk;
 };
 
 /// What a target has to know of the topology around it.
@@ -87,7 +107,8 @@ public:
     virtual ~Target() = default;
 
     virtual Ledger ledger() = 0;
-    /// Whether the database that it has open is no longer the one that the topology names.
+    /// Whether the database that it has open is no longer the one that the topology names, or has less progress than it
+    /// had, as after a restore in place. begin() throws notices::targetWentBack for the latter.
     virtual bool replaced() = 0;
 
     /// A capture of this node gives the transaction the tag and path of `provenance`.
@@ -101,6 +122,8 @@ public:
     /// Resolves what the apply's handlers can. In a copy, a conflict that is left leaves no trace. Otherwise the
     /// transaction must be rolled back.
     virtual std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) = 0;
+    /// Runs a handler, which may neither end the transaction nor write to our tables. Conflicts are as for execute().
+    virtual std::optional<Conflict> handle(const HandlerCall& call) = 0;
     /// Ends one of the origin's transactions.
     virtual std::optional<Conflict> endTransaction() = 0;
     virtual void endCopy() = 0;
@@ -114,6 +137,14 @@ public:
     /// Null after the last.
     virtual ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index) = 0;
     virtual void deleteError(std::uint64_t number) = 0;
+
+    /// Each apply has an outbox of its own for each queue.
+    virtual void addToOutbox(const std::string& queue, const Chunk& chunk) = 0;
+    /// Those that have entries, each with the number of its last. This and the next need no begin().
+    virtual std::map<std::string, std::uint64_t> outboxes() = 0;
+    /// The first whose number is `from` or more.
+    virtual std::optional<OutboxEntry> outboxEntry(const std::string& queue, std::uint64_t from) = 0;
+    virtual void clearOutbox(const std::string& queue, std::uint64_t through) = 0;
 
     /// The row that a change would meet, in its table's shape. Empty where there is none.
     virtual StoredRow currentRow(const RowChange& change) = 0;
@@ -132,5 +163,8 @@ struct TargetFactory {
 };
 
 TargetFactory targetOf(const Topology& topology, const ApplySpec& apply);
+
+/// A client is an apply whose target is a file of ours, and which only fills its outbox.
+TargetFactory mailboxTarget(const std::filesystem::path& file, const ApplySpec& client);
 
 } // namespace redoweave

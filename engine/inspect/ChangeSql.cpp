@@ -30,16 +30,6 @@ std::string rowidName(const TableShape& table) {
     return "oid";
 }
 
-/// In groups, since SQLite limits the depth of an expression.
-std::string allOf(std::vector<std::string> terms) {
-    constexpr std::size_t group = 200;
-    for (std::size_t i = 0; terms.size() > group && i < terms.size(); i += group) {
-        terms[i].insert(0, "(");
-        terms[std::min(i + group, terms.size()) - 1] += ")";
-    }
-    return fmt::format("{}", fmt::join(terms, " AND "));
-}
-
 SchemaChange reversed(const SchemaChange& change) {
     SchemaChange back{change.after, change.before};
     if (change.before && change.after) {
@@ -60,9 +50,9 @@ LogEntry ChangeSql::entryOf(const RowChange& change, bool entangled) {
     for (std::size_t i = 0; i < after.size() && i < change.before.size(); ++i) {
         after[i] = after[i].type == ValueType::Unchanged ? change.before[i] : after[i];
     }
-    constexpr std::array operations{"insert", "update", "delete"};
+
     return {.table = change.table->name(),
-            .operation = operations.at(static_cast<std::size_t>(change.operation)),
+            .operation = nameOf(change.operation),
             .where = oldValues(change),
             .redo = statement(*change.table, change.before, after, entangled).value_or(""),
             .undo = statement(*change.table, after, change.before, entangled)};
@@ -140,10 +130,10 @@ std::string ChangeSql::condition(const TableShape& table, const Row& from, const
         }
     }
     if (keyed || !table.hasRowids()) {
-        return allOf(terms);
+        return sql::allOf(terms);
     }
     return fmt::format("{0} = (SELECT {0} FROM {1} WHERE {2} LIMIT 1)", rowidName(table), sql::quoted(table.name()),
-                       allOf(terms));
+                       sql::allOf(terms));
 }
 
 LogEntry ChangeSql::entryOf(const SchemaChange& change) {

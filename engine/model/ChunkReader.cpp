@@ -26,13 +26,27 @@ const Lcr* ChunkReader::next() {
     if (m_in.atEnd() || static_cast<RecordType>(m_in.rest().front()) == RecordType::Begin) {
         return nullptr;
     }
-    const RecordType type = m_in.choice(RecordType::Counter);
-    if (type == RecordType::Schema) {
-        m_lcr = decodeSchemaChange(m_in);
-    } else if (type == RecordType::Counter) {
-        m_lcr = decodeCounterChange(m_in);
-    } else {
+    RecordType type = m_in.choice(RecordType::Rule);
+    const RuleMark rule = type == RecordType::Rule ? m_in.fixed() : 0;
+    type = type == RecordType::Rule ? m_in.choice(RecordType::Rule) : type;
+    switch (type) {
+    case RecordType::Insert:
+    case RecordType::Update:
+    case RecordType::Delete:
         readRow(static_cast<Operation>(type));
+        std::get<RowChange>(m_lcr).rule = rule;
+        break;
+    case RecordType::Schema:
+        m_lcr = marked(decodeSchemaChange(m_in), rule);
+        break;
+    case RecordType::Counter:
+        m_lcr = decodeCounterChange(m_in);
+        break;
+    case RecordType::Message:
+        m_lcr = marked(decodeMessage(m_in), rule);
+        break;
+    default:
+        ByteReader::fail();
     }
     return &m_lcr;
 }
@@ -51,6 +65,14 @@ void ChunkReader::readRow(Operation operation) {
         row.after[i] = decodeValue(m_in);
         if (row.after[i].type == ValueType::Unchanged && operation == Operation::Update && row.before[i].known()) {
             row.after[i] = row.before[i];
+        }
+    }
+}
+
+void addAll(const Chunk& chunk, ChangeSink& sink) {
+    for (ChunkReader reader(chunk); reader.nextTransaction() != nullptr;) {
+        while (const Lcr* lcr = reader.next()) {
+            sink.addAny(*lcr);
         }
     }
 }

@@ -25,4 +25,7 @@ private:
     Lcr m_lcr;
 };
 
+/// Adds all the LCRs of a chunk to the sink's open transaction.
+void addAll(const Chunk& chunk, ChangeSink& sink);
+
 } // namespace redoweave

@@ -64,6 +64,12 @@ void ChunkWriter::add(const CounterChange& change) {
     m_records.add(change);
 }
 
+void ChunkWriter::addMessage(const Message& message) {
+    beginRecord();
+    m_records.add(message);
+    m_openMessages += message.ends() ? 1U : 0U;
+}
+
 void ChunkWriter::end() {
     if (m_records.size() == m_endedSize) {
         return;

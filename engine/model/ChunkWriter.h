@@ -24,6 +24,7 @@ public:
     void add(const RowChange& change) override;
     void add(const SchemaChange& change) override;
     void add(const CounterChange& change) override;
+    void addMessage(const Message& message) override;
     void end() override;
 
     /// Begins a transaction that is a copy. It shares no chunk with another.

@@ -18,8 +18,8 @@ enum class ConflictKind : std::uint8_t {
 struct ChangeDetail {
     std::uint64_t index = 0; ///< Among its transaction's LCRs.
     std::string table;
-    std::string operation; ///< As in a LogEntry.
-    std::string sql;       ///< Of a schema change.
+    std::string operation; ///< As in a LogEntry, or "message".
+    std::string sql;       ///< Of a schema change. For a message, its line of JSON.
     std::vector<std::string> columns;
     std::vector<std::string> key;
     std::vector<LoggedValue> old;

@@ -3,6 +3,7 @@
 #include "engine/model/LcrCodec.h"
 
 #include <algorithm>
+#include <array>
 
 namespace redoweave {
 
@@ -21,6 +22,49 @@ bool identifies(const std::vector<std::size_t>& key, const Row& row) {
                                         [&](std::size_t column) { return row[column].type == ValueType::Null; });
 }
 
+const char* nameOf(Operation operation) {
+    return std::array{"insert", "update", "delete"}.at(static_cast<std::size_t>(operation));
+}
+
+RuleMark ruleOf(const Lcr& lcr) {
+    return std::visit(
+        []<typename Change>(const Change& change) -> RuleMark {
+            if constexpr (std::is_same_v<Change, CounterChange>) {
+                return 0;
+            } else {
+                return change.rule;
+            }
+        },
+        lcr);
+}
+
+Lcr marked(Lcr lcr, RuleMark rule) {
+    std::visit(
+        [&]<typename Change>(Change& change) {
+            if constexpr (!std::is_same_v<Change, CounterChange>) {
+                change.rule = rule;
+            }
+        },
+        lcr);
+    return lcr;
+}
+
+void ChangeSink::addMessage(const Message& /*message*/) {
+    ByteReader::fail();
+}
+
+void ChangeSink::addAny(const Lcr& lcr) {
+    std::visit(
+        [this]<typename Change>(const Change& change) {
+            if constexpr (std::is_same_v<Change, Message>) {
+                addMessage(change);
+            } else {
+                add(change);
+            }
+        },
+        lcr);
+}
+
 const std::string& tableOf(const Lcr& lcr) {
     if (const auto* row = std::get_if<RowChange>(&lcr)) {
         return row->table->name();
@@ -28,7 +72,9 @@ const std::string& tableOf(const Lcr& lcr) {
     if (const auto* schema = std::get_if<SchemaChange>(&lcr)) {
         return (schema->after ? schema->after : schema->before)->table;
     }
-    return std::get<CounterChange>(lcr).table;
+    static const std::string none;
+    const auto* counter = std::get_if<CounterChange>(&lcr);
+    return counter != nullptr ? counter->table : none;
 }
 
 const std::string& originTableOf(const Lcr& lcr) {

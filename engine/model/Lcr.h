@@ -30,6 +30,9 @@ struct TableTraits {
     std::vector<Comparison> comparisons; ///< One for each column.
     std::string owner;                   ///< The virtual table whose data it holds, if any.
     std::string originName;              ///< Its name at the origin, once a rule has renamed it.
+    /// It is a user's LCR, which names only some of the table's columns, and knows no key.
+    bool partial = false;
+    std::size_t oldOnly = 0; ///< How many of those, at the end, the user gave no new value.
 };
 
 /// What a row change needs to say about its table.
@@ -67,6 +70,11 @@ bool identifies(const std::vector<std::size_t>& key, const Row& row);
 
 enum class Operation : std::uint8_t { Insert, Update, Delete };
 
+const char* nameOf(Operation operation);
+
+/// Stands for the rule by which an apply took an LCR, so that the error queue can keep that. 0 for none.
+using RuleMark = std::uint64_t;
+
 /// Its table and the bytes of its values belong to whoever handed it out.
 struct RowChange {
     Operation operation = Operation::Insert;
@@ -74,6 +82,7 @@ struct RowChange {
     std::int64_t rowid = 0; ///< For display only.
     Row before;             ///< Empty for an insert.
     Row after;              ///< Empty for a delete.
+    RuleMark rule = 0;
 };
 
 struct Column {
@@ -107,6 +116,7 @@ struct SchemaChange {
     std::vector<std::optional<std::size_t>> columnSources;
     /// The new table already has rows at the origin, which rules discarded until now.
     bool needsCopy = false;
+    RuleMark rule = 0;
 };
 
 enum class CounterType : std::uint8_t { Sequence, UserVersion, ApplicationId };
@@ -119,9 +129,36 @@ struct CounterChange {
     std::int64_t after = 0;
 };
 
-using Lcr = std::variant<RowChange, SchemaChange, CounterChange>;
+enum class PayloadKind : std::uint8_t { Json, Text, Bytes, File };
 
-/// The table that an LCR concerns; for a view, its name.
+/// Which file a message carries, and which part of it.
+struct FilePart {
+    std::string directory;
+    std::string name;
+    std::uint64_t size = 0;
+    std::uint64_t offset = 0;
+    std::uint64_t checksum = 0; ///< Of this part's bytes, seeded with that of the part before.
+};
+
+/// A user's message that is no LCR. A file takes one for each part, which all look alike to rules. Its body belongs to
+/// whoever handed it out.
+struct Message {
+    PayloadKind kind = PayloadKind::Json;
+    std::string_view body;
+    FilePart file;
+    RuleMark rule = 0;
+
+    /// False for all parts of a file but the last.
+    [[nodiscard]] bool ends() const { return file.offset + body.size() >= file.size; }
+};
+
+/// All that a transaction can hold.
+using Lcr = std::variant<RowChange, SchemaChange, CounterChange, Message>;
+
+RuleMark ruleOf(const Lcr& lcr);
+Lcr marked(Lcr lcr, RuleMark rule);
+
+/// The table that an LCR concerns; for a view, its name. Empty for a message.
 const std::string& tableOf(const Lcr& lcr);
 
 /// The name that the origin has for that table.
@@ -129,7 +166,8 @@ const std::string& originTableOf(const Lcr& lcr);
 
 /// How much an LCR adds to the counts of messages.
 inline std::uint64_t messagesIn(const Lcr& lcr) {
-    return std::holds_alternative<CounterChange>(lcr) ? 0 : 1;
+    const auto* message = std::get_if<Message>(&lcr);
+    return std::holds_alternative<CounterChange>(lcr) || (message != nullptr && !message->ends()) ? 0 : 1;
 }
 
 struct TransactionHeader {
@@ -153,11 +191,11 @@ public:
     virtual void add(const RowChange& change) = 0;
     virtual void add(const SchemaChange& change) = 0;
     virtual void add(const CounterChange& change) = 0;
+    /// No log holds one, so a sink that is only for a source's changes throws Error.
+    virtual void addMessage(const Message& message);
     virtual void end() = 0;
 
-    void addAny(const Lcr& lcr) {
-        std::visit([this](const auto& change) { add(change); }, lcr);
-    }
+    void addAny(const Lcr& lcr);
 };
 
 /// The shape of a table's rows, as far as its definition tells it.

@@ -3,6 +3,8 @@
 namespace redoweave {
 namespace {
 
+enum ShapeFlag : std::uint8_t { HasRowids = 1, Partial = 2 };
+
 void encodeColumns(ByteWriter& out, const std::vector<std::size_t>& columns) {
     out.number(columns.size());
     for (const std::size_t column : columns) {
@@ -115,7 +117,10 @@ void encode(ByteWriter& out, const TableShape& shape) {
     for (const std::vector<std::size_t>& unique : shape.uniques()) {
         encodeColumns(out, unique);
     }
-    out.byte(shape.hasRowids() ? 1 : 0);
+    out.byte(static_cast<std::uint8_t>((shape.hasRowids() ? HasRowids : 0) | (shape.traits().partial ? Partial : 0)));
+    if (shape.traits().partial) {
+        out.number(shape.traits().oldOnly);
+    }
     for (const Comparison& comparison : shape.traits().comparisons) {
         out.byte(static_cast<std::uint8_t>(comparison.affinity));
         out.byte(static_cast<std::uint8_t>(comparison.collation));
@@ -132,8 +137,11 @@ TableShape decodeShape(ByteReader& in) {
     for (std::vector<std::size_t>& unique : uniques) {
         unique = decodeColumns(in, columns.size());
     }
-    const bool hasRowids = in.flag();
+    const std::uint8_t flags = in.byte();
+    const bool hasRowids = (flags & HasRowids) != 0;
     TableTraits traits{std::vector<Comparison>(columns.size())};
+    traits.partial = (flags & Partial) != 0;
+    traits.oldOnly = traits.partial ? in.index(columns.size() + 1) : 0;
     for (Comparison& comparison : traits.comparisons) {
         comparison = {in.choice(Affinity::Numeric), in.choice(Collation::RightTrim)};
     }
@@ -179,6 +187,26 @@ void encode(ByteWriter& out, const CounterChange& change) {
 
 CounterChange decodeCounterChange(ByteReader& in) {
     return {in.choice(CounterType::ApplicationId), std::string(in.text()), in.signedNumber(), in.signedNumber()};
+}
+
+void encode(ByteWriter& out, const Message& message) {
+    out.byte(static_cast<std::uint8_t>(message.kind));
+    out.text(message.body);
+    if (message.kind == PayloadKind::File) {
+        out.text(message.file.directory);
+        out.text(message.file.name);
+        out.number(message.file.size);
+        out.number(message.file.offset);
+        out.fixed(message.file.checksum);
+    }
+}
+
+Message decodeMessage(ByteReader& in) {
+    Message message{in.choice(PayloadKind::File), in.text()};
+    if (message.kind == PayloadKind::File) {
+        message.file = {std::string(in.text()), std::string(in.text()), in.number(), in.number(), in.fixed()};
+    }
+    return message;
 }
 
 void encode(ByteWriter& out, const TransactionHeader& header) {

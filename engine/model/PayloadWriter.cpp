@@ -24,7 +24,15 @@ std::size_t PayloadWriter::indexOf(const TableShape& table) {
     return found->second;
 }
 
+void PayloadWriter::mark(RuleMark rule) {
+    if (rule != 0) {
+        m_records.byte(static_cast<std::uint8_t>(RecordType::Rule));
+        m_records.fixed(rule);
+    }
+}
+
 void PayloadWriter::add(const RowChange& change) {
+    mark(change.rule);
     m_records.byte(static_cast<std::uint8_t>(change.operation));
     m_records.number(indexOf(*change.table));
     m_records.signedNumber(change.rowid);
@@ -44,6 +52,7 @@ void PayloadWriter::add(const RowChange& change) {
 }
 
 void PayloadWriter::add(const SchemaChange& change) {
+    mark(change.rule);
     m_records.byte(static_cast<std::uint8_t>(RecordType::Schema));
     encode(m_records, change);
 }
@@ -51,6 +60,12 @@ void PayloadWriter::add(const SchemaChange& change) {
 void PayloadWriter::add(const CounterChange& change) {
     m_records.byte(static_cast<std::uint8_t>(RecordType::Counter));
     encode(m_records, change);
+}
+
+void PayloadWriter::add(const Message& message) {
+    mark(message.rule);
+    m_records.byte(static_cast<std::uint8_t>(RecordType::Message));
+    encode(m_records, message);
 }
 
 ChunkPtr PayloadWriter::cut(ChunkHeader header, std::size_t size) {

@@ -17,6 +17,7 @@ public:
     void add(const RowChange& change);
     void add(const SchemaChange& change);
     void add(const CounterChange& change);
+    void add(const Message& message);
 
     [[nodiscard]] std::size_t size() const { return m_records.size(); }
     /// Takes the first `size` bytes of records out, as a chunk.
@@ -24,6 +25,7 @@ public:
 
 private:
     std::size_t indexOf(const TableShape& table);
+    void mark(RuleMark rule);
 
     bool m_keepAllOldValues;
     ByteWriter m_tables;

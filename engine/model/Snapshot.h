@@ -52,6 +52,7 @@ struct CaptureStatus {
     std::uint64_t transactions = 0;
     std::uint64_t messages = 0;
     std::optional<CopyProgress> copy;
+    std::optional<std::uint64_t> heldLogBytes; ///< How much of its log a server keeps for it.
 };
 
 struct QueueStatus {
@@ -82,6 +83,7 @@ struct PropagationStatus {
     Backlog backlog;
     std::uint64_t messages = 0;
     std::optional<Window> window; ///< As for a schedule. Also absent where it is always open.
+    bool split = false;
 };
 
 struct OriginStatus {
@@ -102,6 +104,19 @@ struct ApplyStatus {
     std::uint64_t conflicts = 0; ///< Those resolved and on record.
 };
 
+struct ClientStatus {
+    Condition condition;
+    bool enabled = true;
+    Backlog backlog;            ///< All that it has yet to dequeue from its queue.
+    std::uint64_t messages = 0; ///< Those that it has dequeued.
+    std::uint64_t errors = 0;
+};
+
+/// The name under which a queue's share for a split propagation is shown as a queue of its own.
+inline std::string splitQueueName(const std::string& queue, const std::string& propagation) {
+    return queue + "/" + propagation;
+}
+
 /// A change of state, or a remark such as a catch-up. It has a state, a notice or both.
 struct Event {
     std::uint64_t number = 0; ///< Counts from 1 in each run of an engine.
@@ -121,6 +136,7 @@ struct Snapshot {
     std::map<std::string, ApplyStatus> applies;
     std::vector<Event> events;                       ///< The latest few hundred, oldest first.
     std::map<std::string, ScheduleStatus> schedules; ///< The named ones.
+    std::map<std::string, ClientStatus> clients;
 };
 
 } // namespace redoweave

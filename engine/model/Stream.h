@@ -17,7 +17,8 @@ struct StreamInfo {
     StreamId id = 0; ///< 0 while nothing has been heard.
     std::string origin;
     std::string capture;
-    std::string encoding; ///< Of the origin's text, for a target that is still empty.
+    std::string encoding;  ///< Of the origin's text, for a target that is still empty.
+    bool messages = false; ///< Users enqueue them, on the queue that `capture` then names.
 
     bool operator==(const StreamInfo&) const = default;
 };
@@ -41,6 +42,8 @@ struct Heartbeat {
 
     /// The applies for which the stream began with a copy, under the stream's id as the request's.
     std::set<std::string> firstCopyFor;
+    /// Changes with each rewind, which voids the acknowledgements made before it. It is not stored.
+    std::uint64_t epoch = 0;
 
     bool operator==(const Heartbeat&) const = default;
 };
@@ -56,6 +59,7 @@ struct CopyRequest {
 struct Acknowledgement {
     Scn synced = 0;
     std::optional<CopyRequest> copy;
+    std::uint64_t epoch = 0; ///< Of the heartbeat that it answers.
 
     bool operator==(const Acknowledgement&) const = default;
 };

@@ -68,6 +68,34 @@ bool isUtf8(std::string_view text) {
     return text.empty();
 }
 
+std::string jsonString(std::string_view text) {
+    std::string json = "\"";
+    while (!text.empty()) {
+        const char* begin = text.data();
+        const std::optional<std::uint32_t> point = takeCharacter(text);
+        if (!point) {
+            json += "\\ufffd";
+            text.remove_prefix(1);
+        } else if (*point == '"' || *point == '\\' || *point == '\n') {
+            json += {'\\', *point == '\n' ? 'n' : *begin};
+        } else if (*point < ' ' || (*point >= 0x7f && *point < 0xa0) || *point == 0x2028 || *point == 0x2029) {
+            json += fmt::format("\\u{:04x}", *point);
+        } else {
+            json.append(begin, text.data());
+        }
+    }
+    return json + '"';
+}
+
+Value payloadOf(const Message& message, std::string& bytes) {
+    if (message.kind != PayloadKind::File) {
+        return message.kind == PayloadKind::Bytes ? Value::ofBlob(message.body) : Value::ofText(message.body);
+    }
+    bytes = fmt::format(R"({{"directory":{},"name":{},"size":{}}})", jsonString(message.file.directory),
+                        jsonString(message.file.name), message.file.size);
+    return Value::ofText(bytes);
+}
+
 std::string digitsOf(double real) {
     const std::string digits = fmt::format("{}", real);
     return digits.find_first_of(".en") == std::string::npos ? digits + ".0" : digits;
@@ -134,10 +162,10 @@ std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes) {
 }
 
 ChangeDetail detailOf(const RowChange& change, const Row& current) {
-    constexpr std::array operations{"insert", "update", "delete"};
+
     const TableShape& table = *change.table;
     ChangeDetail detail{.table = table.name(),
-                        .operation = operations.at(static_cast<std::size_t>(change.operation)),
+                        .operation = nameOf(change.operation),
                         .columns = table.columns(),
                         .old = loggedValuesOf(table, change.before),
                         .incoming = loggedValuesOf(table, change.after),

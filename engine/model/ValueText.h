@@ -17,6 +17,11 @@ std::string digitsOf(double real);
 std::optional<std::uint32_t> takeCharacter(std::string_view& text);
 bool isUtf8(std::string_view text);
 
+/// Valid UTF-8 as a JSON string. What a terminal might obey, or a reader take for a line end, is escaped too.
+std::string jsonString(std::string_view text);
+/// What `payload` is to a rule or a handler. A file's is JSON with its directory, name and size, kept in `bytes`.
+Value payloadOf(const Message& message, std::string& bytes);
+
 LoggedValue loggedValueOf(const std::string& column, const Value& value);
 /// Those of a row's values that are known.
 std::vector<LoggedValue> loggedValuesOf(const TableShape& table, const Row& row);

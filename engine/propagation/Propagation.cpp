@@ -1,5 +1,6 @@
 #include "engine/propagation/Propagation.h"
 
+#include "engine/messages/Payloads.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
@@ -34,8 +35,12 @@ Propagation::Propagation(PropagationPlan plan, bool enabled, ScheduleState sched
 PropagationStatus Propagation::status() const {
     const SubscriberStatus figures = statusOf(name(), m_lanes, now());
     const bool timed = m_plan.schedule.start || m_plan.schedule.duration;
-    return {condition(), enabled(), figures.backlog, figures.taken,
-            timed ? windowAt(m_plan.schedule, now(), m_schedule.firstStart) : std::nullopt};
+    return {condition(),
+            enabled(),
+            figures.backlog,
+            figures.taken,
+            timed ? windowAt(m_plan.schedule, now(), m_schedule.firstStart) : std::nullopt,
+            m_split};
 }
 
 std::optional<Duration> Propagation::timeToWindow() const {
@@ -161,6 +166,9 @@ Propagation::Outcome Propagation::forward(Course& course, Duration& pause) {
     for (const ChunkPtr& chunk : lane.read(feedback.stream, feedback.resumeAt, bytesPerTurn)) {
         const bool leave = isCopyForOthers(*chunk, m_plan.applies.at(heartbeat.stream.capture));
         const ChunkPtr outgoing = leave ? chunk->emptied() : course.filter.filtered(chunk, m_plan.toNode);
+        if (lane.config().stream.messages || m_plan.payload != PayloadType::Lcrs) {
+            requirePayloads(*outgoing, m_plan.to, m_plan.payload);
+        }
         if (!m_link->send(heartbeat.stream.capture, outgoing)) {
             break;
         }

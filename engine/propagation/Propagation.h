@@ -19,6 +19,7 @@ struct PropagationPlan {
     Schedule schedule;
     std::string sharedSchedule;                           ///< Its name, if the schedule is not the propagation's own.
     std::map<std::string, std::set<std::string>> applies; ///< Those that each capture's stream reaches through it.
+    PayloadType payload = PayloadType::Any;               ///< That its destination takes.
 
     bool operator==(const PropagationPlan&) const = default;
 };
@@ -41,6 +42,8 @@ public:
 
     [[nodiscard]] PropagationStatus status() const;
     [[nodiscard]] const std::string& sharedSchedule() const { return m_plan.sharedSchedule; }
+    /// Only for its status: a split is the lanes' business.
+    void showSplit(bool split) { m_split = split; }
     /// Has a flip of its shared schedule's switch take effect before it returns.
     void followSchedule();
     /// How long its schedule will keep its window closed. Nothing for ever.
@@ -74,6 +77,7 @@ private:
     std::vector<Lane*> m_lanes;
     std::deque<Course> m_courses;
     std::unique_ptr<Link> m_link;
+    std::atomic<bool> m_split = false;
 };
 
 } // namespace redoweave

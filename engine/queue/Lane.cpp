@@ -34,6 +34,7 @@ Lane::~Lane() {
     }
     m_budget.held -= m_held;
     m_budget.archived -= m_archived;
+    m_budget.split -= m_split;
 }
 
 template <typename Action>
@@ -61,6 +62,7 @@ void Lane::load() {
         return;
     }
     m_state = std::move(*stored);
+    m_state.heartbeat.stream.messages = m_config.stream.messages;
     m_storedTo = m_state.head.position;
     m_staleFrom = m_storedTo;
     fitToSubscribers();
@@ -88,6 +90,50 @@ void Lane::rewire(Subscribers subscribers) {
     std::erase_if(m_subscribers, [&](const auto& entry) { return !m_config.subscribers.contains(entry.first); });
     m_dirty = true;
     onRewired();
+}
+
+void Lane::split(const Subscribers& shares) {
+    guarded([&] {
+        m_shares.clear();
+        for (const auto& [propagation, applies] : shares) {
+            m_shares[propagation].applies = applies;
+        }
+        apportion();
+        wakeProducer();
+    });
+}
+
+bool Lane::isSplit(const std::string& apply) const {
+    return std::any_of(m_shares.begin(), m_shares.end(),
+                       [&](const auto& share) { return share.second.applies.contains(apply); });
+}
+
+std::optional<Scn> Lane::neededBy(const std::function<bool(const std::string&)>& counts) const {
+    std::optional<Scn> least;
+    for (const auto& [apply, delivery] : m_state.deliveries) {
+        if (delivery.synced >= m_state.floor.position.scn && counts(apply)) {
+            least = std::min(least.value_or(delivery.synced), delivery.synced);
+        }
+    }
+    return least;
+}
+
+void Lane::apportion() {
+    const auto floorOf = [&](const std::function<bool(const std::string&)>& counts) {
+        const std::optional<Scn> scn = neededBy(counts);
+        return scn ? std::optional(placeOf({*scn, 0}, m_state.floor).mark) : std::nullopt;
+    };
+    for (auto& entry : m_shares) {
+        entry.second.floor = floorOf([&](const std::string& apply) { return entry.second.applies.contains(apply); });
+    }
+    m_sharedFloor =
+        m_shares.empty() ? std::nullopt : floorOf([&](const std::string& apply) { return !isSplit(apply); });
+    account();
+}
+
+Mark Lane::heldFrom(const std::optional<Mark>& floor) const {
+    const Mark& from = !floor ? m_state.head : floor->bytes < m_state.floor.bytes ? m_state.floor : *floor;
+    return {{}, m_state.head.messages - from.messages, m_state.head.bytes - from.bytes};
 }
 
 void Lane::watchAsSubscriber(const std::string& subscriber, SignalPtr signal) {
@@ -176,7 +222,7 @@ void Lane::acknowledge(StreamId stream, const std::map<std::string, Acknowledgem
         for (const auto& [apply, acknowledgement] : applies) {
             const auto delivery = m_state.deliveries.find(apply);
             if (stream == m_state.heartbeat.stream.id && delivery != m_state.deliveries.end() &&
-                delivery->second.heard != acknowledgement) {
+                acknowledgement.epoch == m_state.heartbeat.epoch && delivery->second.heard != acknowledgement) {
                 delivery->second.heard = acknowledgement;
                 delivery->second.synced = acknowledgement.synced;
                 news = true;
@@ -185,6 +231,7 @@ void Lane::acknowledge(StreamId stream, const std::map<std::string, Acknowledgem
         if (news) {
             m_dirty = true;
             settle();
+            apportion();
             onAcknowledged();
         }
     });
@@ -239,15 +286,18 @@ void Lane::setFloor(const Mark& floor) {
 
 void Lane::account() {
     // Unsigned arithmetic wraps, so adding the difference also subtracts.
-    const std::uint64_t held = m_state.head.bytes - m_state.floor.bytes;
+    const std::uint64_t held = heldFrom(sharedFloor()).bytes;
+    const std::uint64_t split = heldFrom(m_state.floor).bytes - held;
     const std::uint64_t archived = m_state.floor.bytes - m_state.base.bytes;
     m_budget.held += held - std::exchange(m_held, held);
     m_budget.archived += archived - std::exchange(m_archived, archived);
+    m_budget.split += split - std::exchange(m_split, split);
 }
 
 bool Lane::isFull() const {
     // A transaction that has begun, and a stream with nothing queued, must get through, or nothing could drain.
-    return m_budget.held >= m_budget.sizeLimit && m_state.head.position.part == 0 && m_held > 0;
+    return m_state.head.position.part == 0 && ((m_budget.held >= m_budget.sizeLimit && m_held > 0) ||
+                                               (m_budget.split >= m_budget.splitLimit && m_split > 0));
 }
 
 bool Lane::full() const {
@@ -266,23 +316,41 @@ SubscriberStatus Lane::statusOf(const std::string& subscriber, Time now) const {
     return {backlog, subscription.taken};
 }
 
-void Lane::addTo(QueueStatus& status) const {
+void Lane::addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits) const {
     const std::scoped_lock lock(m_mutex);
-    const Mark& firstInMemory = m_memory.empty() ? m_state.head : m_memory.front().start;
-    status.messages += m_state.head.messages - m_state.floor.messages;
-    status.bytes += m_held;
-    status.spilled += firstInMemory.messages - m_state.floor.messages;
-    for (const auto& [subscriber, applies] : m_config.subscribers) {
-        const bool holds = m_held > 0 && std::any_of(applies.begin(), applies.end(), [&](const std::string& apply) {
-                               const auto delivery = m_state.deliveries.find(apply);
-                               return delivery != m_state.deliveries.end() &&
-                                      delivery->second.synced >= m_state.floor.position.scn &&
-                                      Position{delivery->second.synced, 0} < m_state.head.position;
-                           });
-        if (holds && std::count(status.heldBy.begin(), status.heldBy.end(), subscriber) == 0) {
-            status.heldBy.push_back(subscriber);
+    const std::uint64_t inMemory = m_memory.empty() ? 0 : heldFrom(m_memory.front().start).messages;
+    const auto add = [&](QueueStatus& to, const std::optional<Mark>& floor, const auto& counts) {
+        const Mark held = heldFrom(floor);
+        to.messages += held.messages;
+        to.bytes += held.bytes;
+        to.spilled += held.messages - std::min(held.messages, inMemory);
+        for (const auto& entry : m_config.subscribers) {
+            const std::optional<Scn> scn = held.bytes == 0 ? std::nullopt : neededBy([&](const std::string& apply) {
+                return entry.second.contains(apply) && counts(apply);
+            });
+            if (scn && Position{*scn, 0} < m_state.head.position &&
+                std::count(to.heldBy.begin(), to.heldBy.end(), entry.first) == 0) {
+                to.heldBy.push_back(entry.first);
+            }
+        }
+    };
+    add(status, sharedFloor(), [&](const std::string& apply) { return !isSplit(apply); });
+    for (const auto& entry : m_shares) {
+        add(splits[entry.first], entry.second.floor,
+            [&](const std::string& apply) { return entry.second.applies.contains(apply); });
+    }
+}
+
+std::pair<Position, std::map<std::string, Scn>> Lane::holdings() const {
+    const std::scoped_lock lock(m_mutex);
+    std::map<std::string, Scn> holders;
+    for (const auto& entry : m_config.subscribers) {
+        if (const std::optional<Scn> scn =
+                neededBy([&](const std::string& apply) { return entry.second.contains(apply); })) {
+            holders[entry.first] = *scn;
         }
     }
+    return {m_state.floor.position, std::move(holders)};
 }
 
 void Lane::persist() {
@@ -302,6 +370,7 @@ bool Lane::maintain(Time now) {
             return;
         }
         tidy(now);
+        apportion();
         if (m_dirty) {
             persist();
         }

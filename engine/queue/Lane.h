@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <deque>
+#include <functional>
 #include <set>
 
 namespace redoweave {
@@ -16,9 +17,11 @@ struct QueueBudget {
     std::string queue;
     std::atomic<std::uint64_t> memoryLimit;
     std::atomic<std::uint64_t> sizeLimit;
+    std::atomic<std::uint64_t> splitLimit = UINT64_MAX;
     std::atomic<std::uint64_t> inMemory = 0;
     std::atomic<std::uint64_t> held = 0;
     std::atomic<std::uint64_t> archived = 0;
+    std::atomic<std::uint64_t> split = 0; ///< Held for split propagations alone, and not counted in `held`.
 };
 
 /// Each subscriber, and the applies that the stream reaches through it.
@@ -49,6 +52,9 @@ public:
     /// Only rewire() changes it, and only its subscribers.
     [[nodiscard]] const LaneConfig& config() const { return m_config; }
     void rewire(Subscribers subscribers);
+    /// Keeps what the applies behind each of these propagations need in a share of its own. The chunks stay where they
+    /// are: only which queue they count in, and so which limit they meet, changes. Nothing is stored for it.
+    void split(const Subscribers& shares);
     [[nodiscard]] const std::string& queueName() const { return m_budget.queue; }
     /// Raised when there is a new chunk or heartbeat.
     void watchAsSubscriber(const std::string& subscriber, SignalPtr signal);
@@ -68,7 +74,10 @@ public:
     /// Whether its producer must wait before it begins another transaction.
     [[nodiscard]] bool full() const;
     [[nodiscard]] SubscriberStatus statusOf(const std::string& subscriber, Time now) const;
-    void addTo(QueueStatus& status) const;
+    /// Adds its shares to `splits`, by propagation, and the rest to `status`.
+    void addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits) const;
+    /// Where the messages that it holds begin, and for each subscriber the SCN after which they stay for that.
+    [[nodiscard]] std::pair<Position, std::map<std::string, Scn>> holdings() const;
 
     /// Stores what has changed and deletes some of what is no longer needed. Returns whether there is more to do.
     bool maintain(Time now);
@@ -103,6 +112,8 @@ protected:
     Place placeOf(Position position, const Mark& lowest);
     /// The least SCN that an apply needs to go on from, leaving out those which are behind `earliest`.
     [[nodiscard]] std::optional<Scn> needed(Scn earliest) const;
+    /// Finds where each share begins. Call it after settle().
+    void apportion();
     [[nodiscard]] bool isFull() const;
     void account();
     void wakeSubscribers();
@@ -116,6 +127,17 @@ protected:
     std::optional<Position> m_staleFrom; ///< Stored chunks from here on must go with the next write.
 
 private:
+    struct Share {
+        std::set<std::string> applies;
+        std::optional<Mark> floor; ///< Absent where nothing is held for them.
+    };
+
+    /// The least SCN that one of the applies which `counts` accepts needs to go on from, of those that it can serve.
+    [[nodiscard]] std::optional<Scn> neededBy(const std::function<bool(const std::string&)>& counts) const;
+    [[nodiscard]] bool isSplit(const std::string& apply) const;
+    /// The totals from `floor` to the head.
+    [[nodiscard]] Mark heldFrom(const std::optional<Mark>& floor) const;
+    [[nodiscard]] std::optional<Mark> sharedFloor() const { return m_shares.empty() ? m_state.floor : m_sharedFloor; }
     [[nodiscard]] std::deque<LaneEntry>::const_iterator inMemory(Position position) const;
     void fitToSubscribers();
     void dropOldestFromMemory();
@@ -129,6 +151,9 @@ private:
     std::optional<Position> m_trimmedTo;
     std::uint64_t m_held = 0;
     std::uint64_t m_archived = 0;
+    std::uint64_t m_split = 0;
+    std::map<std::string, Share> m_shares;
+    std::optional<Mark> m_sharedFloor; ///< Of the applies that are in no share.
     std::map<std::string, SignalPtr> m_subscribers;
     SignalPtr m_producer;
 };

@@ -1,5 +1,6 @@
 #include "engine/queue/OriginLane.h"
 
+#include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Storage.h"
 
 namespace redoweave {
@@ -28,11 +29,13 @@ void OriginLane::open() {
     m_opened = true;
 }
 
-/// An apply that is new to the stream is owed what comes from now on.
+/// An apply that is new to the stream is owed what comes from now on. Since no copy can make up for users' messages, it
+/// is also owed those that are still held.
 void OriginLane::enrolApplies() {
+    const Scn from = (config().stream.messages ? m_state.floor : m_state.head).position.scn;
     for (const auto& [subscriber, applies] : config().subscribers) {
         for (const std::string& apply : applies) {
-            m_dirty = m_state.deliveries.try_emplace(apply, Delivery{m_state.head.position.scn}).second || m_dirty;
+            m_dirty = m_state.deliveries.try_emplace(apply, Delivery{from}).second || m_dirty;
         }
     }
 }
@@ -78,7 +81,7 @@ void OriginLane::commit(const Commit& commit) {
     LaneState next = m_state;
     StreamInfo& stream = next.heartbeat.stream;
     stream = {stream.id != 0 ? stream.id : m_newStream, config().stream.origin, config().stream.capture,
-              commit.encoding};
+              commit.encoding, config().stream.messages};
     next.checkpoint = commit.checkpoint;
     next.sourceMark = commit.sourceMark;
     next.transactions += commit.transactions;
@@ -156,6 +159,7 @@ void OriginLane::beat(Time time, std::uint64_t ticket) {
 Heartbeat OriginLane::currentHeartbeat() const {
     Heartbeat heartbeat{m_state.heartbeat.stream, m_state.head.position.scn, m_state.headRun, m_state.heartbeat.time,
                         m_state.base.position.scn};
+    heartbeat.epoch = m_state.heartbeat.epoch;
     for (const auto& [apply, delivery] : m_state.deliveries) {
         heartbeat.kept[apply] = delivery.synced;
         if (delivery.servedCopy == heartbeat.stream.id && delivery.synced == 0 && heartbeat.earliest == 0) {
@@ -167,7 +171,9 @@ Heartbeat OriginLane::currentHeartbeat() const {
 
 /// The floor can also move back into the archive, for a target that was restored from a backup.
 void OriginLane::settle() {
-    const Position wanted{needed(m_state.base.position.scn).value_or(m_state.head.position.scn), 0};
+    // Users' messages wait for a first subscriber.
+    const Mark& unwanted = config().stream.messages && m_state.deliveries.empty() ? m_state.floor : m_state.head;
+    const Position wanted{needed(m_state.base.position.scn).value_or(unwanted.position.scn), 0};
     setFloor(wanted == m_state.floor.position ? m_state.floor : placeOf(wanted, m_state.base).mark);
 }
 
@@ -192,6 +198,28 @@ void OriginLane::tidy(Time now) {
     m_dirty = m_dirty || base != m_state.base;
     m_state.base = base;
     account();
+}
+
+void OriginLane::rewind(Scn scn) {
+    const std::scoped_lock lock(m_mutex);
+    if (!m_opened) {
+        open();
+    }
+    if (scn < m_state.base.position.scn || scn > m_state.head.position.scn) {
+        throw Error(notices::rewindOutOfRange(config().stream.capture, scn, m_state.base.position.scn,
+                                              m_state.head.position.scn));
+    }
+    m_state.heartbeat.epoch = randomId();
+    for (auto& [apply, delivery] : m_state.deliveries) {
+        delivery.synced = std::min(delivery.synced, scn);
+        delivery.heard.reset();
+    }
+    settle();
+    apportion();
+    if (m_state.heartbeat.stream.id != 0) {
+        persist();
+    }
+    wakeSubscribers();
 }
 
 OriginLane::CopyRequests OriginLane::copyRequests() const {

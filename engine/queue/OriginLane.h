@@ -55,6 +55,9 @@ public:
     void setHolding(bool holding) { m_holding = holding; }
     [[nodiscard]] bool holding() const { return m_holding; }
 
+    /// Holds what follows `scn` for every apply again, until each has said anew where it stands. Throws Error where the
+    /// archive does not reach so far.
+    void rewind(Scn scn);
     void setRetention(Duration retention);
     /// While anyone needs it, the archive does not expire. It still gives way to max_size.
     void keepArchiveFor(const std::string& element, bool needed);

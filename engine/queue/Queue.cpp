@@ -22,6 +22,7 @@ TransitLane& Queue::addTransitLane(LaneConfig config) {
 void Queue::setLimits(const QueueLimits& limits) {
     m_budget.memoryLimit = limits.memory;
     m_budget.sizeLimit = limits.maxSize;
+    m_budget.splitLimit = limits.splitMaxSize;
 }
 
 void Queue::removeLane(const std::string& capture) {
@@ -45,15 +46,23 @@ std::vector<Lane*> Queue::lanesOf(const std::string& subscriber) const {
     return found;
 }
 
-QueueStatus Queue::status() const {
+QueueStatus Queue::status(std::map<std::string, QueueStatus>& splits) const {
     QueueStatus status;
     status.maxSize = m_budget.sizeLimit;
     status.memory = m_budget.inMemory;
     for (const auto& lane : m_lanes) {
-        lane->addTo(status);
+        lane->addTo(status, splits);
     }
     std::sort(status.heldBy.begin(), status.heldBy.end());
+    for (auto& [propagation, split] : splits) {
+        split.maxSize = m_budget.splitLimit;
+    }
     return status;
+}
+
+QueueStatus Queue::status() const {
+    std::map<std::string, QueueStatus> splits;
+    return status(splits);
 }
 
 SubscriberStatus statusOf(const std::string& subscriber, const std::vector<Lane*>& lanes, Time now) {

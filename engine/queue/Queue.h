@@ -9,9 +9,11 @@ namespace redoweave {
 /// removed, though the lanes that stay can be in use.
 class Queue {
 public:
-    Queue(std::string name, const QueueLimits& limits) : m_budget{std::move(name), limits.memory, limits.maxSize} {}
+    Queue(std::string name, const QueueLimits& limits)
+        : m_budget{std::move(name), limits.memory, limits.maxSize, limits.splitMaxSize} {}
 
     void setLimits(const QueueLimits& limits);
+    [[nodiscard]] std::uint64_t maxSize() const { return m_budget.sizeLimit; }
 
     OriginLane& addOriginLane(LaneConfig config, Duration retention);
     TransitLane& addTransitLane(LaneConfig config);
@@ -24,6 +26,8 @@ public:
     [[nodiscard]] const std::vector<std::unique_ptr<Lane>>& lanes() const { return m_lanes; }
     /// Where a capture's stream arrives from another queue.
     [[nodiscard]] TransitLane& transitLane(const std::string& capture) const { return *m_transit.at(capture); }
+    /// What it keeps for split propagations goes to `splits`, under their names.
+    [[nodiscard]] QueueStatus status(std::map<std::string, QueueStatus>& splits) const;
     [[nodiscard]] QueueStatus status() const;
 
 private:

@@ -70,6 +70,11 @@ void TransitLane::hear(const Heartbeat& heartbeat) {
     } else if (heartbeat.scn < m_state.head.position.scn && heartbeat.time > m_state.heartbeat.time) {
         restartAt(heartbeat.scn); // The origin went back, so what is here is no longer its history.
     }
+    if (heartbeat.epoch != m_state.heartbeat.epoch) {
+        for (auto& [apply, delivery] : m_state.deliveries) {
+            delivery.heard.reset();
+        }
+    }
     m_state.heartbeat = heartbeat;
     for (const auto& [subscriber, applies] : config().subscribers) {
         for (const std::string& apply : applies) {
@@ -81,6 +86,7 @@ void TransitLane::hear(const Heartbeat& heartbeat) {
     }
     try {
         settle();
+        apportion();
     } catch (const Error& error) {
         if (!meansDamage(error.notice()) || !recover()) {
             throw;

@@ -1,5 +1,6 @@
 #include "engine/rules/Expression.h"
 
+#include "engine/model/ValueText.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Rules.h"
@@ -21,10 +22,6 @@ constexpr auto longestRun = std::chrono::seconds(1);
 /// Bounds the time that one function call can take, during which nothing can cut it off.
 constexpr int longestValue = 128 << 20;
 
-bool isAmong(std::string_view name, std::initializer_list<std::string_view> names) {
-    return std::any_of(names.begin(), names.end(), [&](std::string_view other) { return sql::sameName(name, other); });
-}
-
 Duration processorTime() {
     timespec time{};
     ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
@@ -32,7 +29,7 @@ Duration processorTime() {
 }
 
 bool isCalendarFunction(std::string_view name) {
-    return isAmong(name, {"date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"});
+    return sql::isAmong(name, {"date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"});
 }
 
 /// Whether it says 'now', or leaves out a calendar function's time, which means the same.
@@ -140,7 +137,7 @@ private:
     }
 
     int fetch(sqlite3_context* context, std::size_t column) {
-        if (row->empty() || column >= m_operands.size()) {
+        if (column >= m_operands.size() || m_operands[column].slot >= row->size()) {
             return SQLITE_OK;
         }
         const Value& value = (*row)[m_operands[column].slot];
@@ -223,10 +220,10 @@ int Evaluator::authorise(int action, const char* first, const char* second) {
         return SQLITE_OK;
     }
     if (action == SQLITE_FUNCTION) {
-        m_callsChance = m_callsChance ||
-                        isAmong(second, {"random", "randomblob", "current_date", "current_time", "current_timestamp"});
+        m_callsChance = m_callsChance || sql::isAmong(second, {"random", "randomblob", "current_date", "current_time",
+                                                               "current_timestamp"});
         m_callsCalendar = m_callsCalendar || isCalendarFunction(second);
-        return isAmong(second, {"load_extension", "fts3_tokenizer"}) ? SQLITE_DENY : SQLITE_OK;
+        return sql::isAmong(second, {"load_extension", "fts3_tokenizer"}) ? SQLITE_DENY : SQLITE_OK;
     }
     // Besides ours and the two of JSON, this database has no table but SQLite's own.
     const std::string table = action == SQLITE_READ ? sql::folded(first) : "sqlite_";
@@ -263,10 +260,34 @@ Expression::Expression(Evaluator& evaluator, std::string text, Scope scope, std:
 
 Expression::~Expression() = default;
 
+std::unique_ptr<Expression> Expression::tolerant(Evaluator& evaluator, const std::string& text, Scope scope,
+                                                 const TableShape& table, std::string& lacked) {
+    std::vector<Operand> operands = operandsOf(table);
+    for (std::vector<std::string> names = table.columns();; names.push_back(lacked)) {
+        try {
+            return std::make_unique<Expression>(evaluator, text, scope, table.name(), operands);
+        } catch (const Error& error) {
+            if (!notices::expressionLacksColumn.matches(error.notice())) {
+                throw;
+            }
+            const std::string& written = error.notice().arguments.at(1);
+            const bool qualified =
+                scope == Scope::Change || sql::folded(written).starts_with(sql::folded(table.name()) + ".");
+            lacked = qualified
+                         ? written.substr(scope == Scope::Change ? written.find('.') + 1 : table.name().size() + 1)
+                         : written;
+            if (sql::isAmong(lacked, names) || (scope == Scope::Change && lacked == written)) {
+                throw;
+            }
+            operands.push_back({lacked, operands.size()});
+        }
+    }
+}
+
 void Expression::compile(Scope scope) {
     sql::Database& database = m_evaluator.m_database;
     const std::string from = scope == Scope::Bare ? fmt::format("{} AS {}", m_new->name(), sql::quoted(m_table))
-                                                  : fmt::format("{} AS old, {} AS new, (SELECT NULL AS payload)",
+                                                  : fmt::format("{} AS old, {} AS new, (SELECT ?1 AS payload)",
                                                                 m_old->name(), m_new->name());
     m_evaluator.m_deadline.reset();
     database.prepare("SELECT 1 FROM " + from);
@@ -277,6 +298,7 @@ void Expression::compile(Scope scope) {
     database.prepare(fmt::format("SELECT 1 FROM {} WHERE ({}\n)", from, m_text)); // Refuses an aggregate.
     m_statement = database.prepare(fmt::format("SELECT ({}\n) FROM {}", m_text, from));
     m_evaluator.m_guarding = false;
+    m_readsPayload = scope == Scope::Change && sql::mentions(m_text, "payload");
 
     for (const Operand& operand : m_new->operands()) {
         const bool old = m_old && m_evaluator.m_reads.contains({m_old->name(), operand.name});
@@ -315,6 +337,26 @@ bool Expression::holds(const Row& before, const Row& after) {
     const bool result = m_statement->real(0) != 0;
     m_statement->reset();
     return result;
+}
+
+bool Expression::holds(const Message& message) {
+    std::string bytes;
+    const auto holdsFor = [&](const Value& payload) {
+        if (m_readsPayload) {
+            m_statement->with(payload);
+        }
+        return holds({}, {});
+    };
+    try {
+        return holdsFor(payloadOf(message, bytes));
+    } catch (const Error& error) {
+        if (message.kind == PayloadKind::Json || !notices::expressionFailed.matches(error.notice())) {
+            throw;
+        }
+    }
+    // A rule that looks into JSON finds nothing in other payloads, rather than stop at them.
+    bytes = message.kind == PayloadKind::Text ? jsonString(message.body) : "null";
+    return holdsFor(Value::ofText(bytes));
 }
 
 Value Expression::valueFor(const Row& row, std::string& bytes, Affinity affinity) {

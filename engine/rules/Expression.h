@@ -47,6 +47,10 @@ public:
         Change, ///< old.NAME, new.NAME and payload.
     };
 
+    /// For rows that may lack columns which it names. Those are NULL, and `lacked` is set to one of them.
+    static std::unique_ptr<Expression> tolerant(Evaluator& evaluator, const std::string& text, Scope scope,
+                                                const TableShape& table, std::string& lacked);
+
     /// Throws Error.
     Expression(Evaluator& evaluator, std::string text, Scope scope, std::string table,
                const std::vector<Operand>& operands);
@@ -57,6 +61,8 @@ public:
     /// Whether it is true. An empty row is all NULL, and Scope::Bare reads `after`. Throws Error, also for a value that
     /// it needs and that is not known.
     bool holds(const Row& before, const Row& after);
+    /// The same for a message, which has no rows.
+    bool holds(const Message& message);
     /// The result as a column of that affinity would store it. Its bytes are kept in `bytes`.
     Value valueFor(const Row& row, std::string& bytes, Affinity affinity = Affinity::Blob);
 
@@ -81,6 +87,7 @@ private:
     std::vector<std::size_t> m_slots;
     std::vector<std::size_t> m_oldSlots;
     bool m_varies = false;
+    bool m_readsPayload = false;
 };
 
 /// The columns of a table as operands, each in the slot of its own index.

@@ -1,6 +1,7 @@
 #include "engine/rules/Matching.h"
 
 #include "engine/rules/Reshaping.h"
+#include "engine/support/Bytes.h"
 #include "engine/support/SqlText.h"
 
 #include <algorithm>
@@ -115,6 +116,16 @@ bool namesOperation(const Rule& rule, RuleOperation operation) {
 bool namesTag(const Rule& rule, const std::string& tag) {
     return !rule.tag || *rule.tag == tag ||
            (!tag.empty() && rule.tag->find('*') != std::string::npos && sql::fits(tag, *rule.tag));
+}
+
+RuleMark markOf(Rule rule) {
+    if (!rule.acts() && rule.transform.empty() && rule.subset.empty()) {
+        return 0;
+    }
+    rule.handler.clear();
+    rule.enqueueTo.clear();
+    rule.execute = true;
+    return hashOf(formatRules({{"rule", std::vector{std::move(rule)}}})) | 1U;
 }
 
 bool sameEffect(const Rule* left, const Rule* right) {

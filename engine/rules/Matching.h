@@ -20,6 +20,10 @@ bool namesTag(const Rule& rule, const std::string& tag);
 /// many tables does not match such a table.
 bool namesOneTable(const Rule& rule);
 
+/// The mark that an apply leaves on what it takes by this rule. It outlasts an edit of what the apply then does with
+/// it. 0 for a rule that neither acts nor changes anything.
+RuleMark markOf(Rule rule);
+
 /// Whether two rules do the same to a change that both name.
 bool sameEffect(const Rule* left, const Rule* right);
 

@@ -20,11 +20,18 @@ bool changesAnything(const RowChange& change) {
 
 } // namespace
 
-RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::string& origin, const TableShape& table)
+RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::string& origin, const TableShape& table,
+                   bool marks)
     : m_includesAll(!rules.include) {
+    std::string lacked;
     const auto compile = [&](const std::string& text, Expression::Scope scope) {
-        return text.empty() ? nullptr
-                            : std::make_unique<Expression>(evaluator, text, scope, table.name(), operandsOf(table));
+        lacked.clear();
+        if (text.empty()) {
+            return std::unique_ptr<Expression>();
+        }
+        return table.traits().partial
+                   ? Expression::tolerant(evaluator, text, scope, table, lacked)
+                   : std::make_unique<Expression>(evaluator, text, scope, table.name(), operandsOf(table));
     };
     // Returns whether it came to a rule that takes every change, after which none can matter.
     const auto compileAll = [&](const std::vector<Rule>& list, std::vector<Compiled>& compiled) {
@@ -35,6 +42,7 @@ RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::s
             try {
                 compiled.push_back({&rule, compile(rule.when, Expression::Scope::Change),
                                     compile(rule.subset, Expression::Scope::Bare)});
+                compiled.back().lacked = namesOneTable(rule) ? lacked : "";
             } catch (const Error& error) {
                 if (namesOneTable(rule) || !notices::expressionLacksColumn.matches(error.notice())) {
                     throw;
@@ -50,6 +58,7 @@ RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::s
         compileAll(*rules.include, m_include);
     }
     for (Compiled& compiled : m_include) {
+        compiled.mark = marks ? markOf(*compiled.rule) : 0;
         if (!compiled.rule->transform.empty()) {
             compiled.transform = std::make_unique<RowTransform>(evaluator, table, compiled.rule->transform);
         }
@@ -87,6 +96,9 @@ void RowRules::pass(const RowChange& change, const std::string& tag, ChangeSink&
         if (!(wantsOld || wantsNew) || !matches(compiled, change, tag)) {
             continue;
         }
+        if (!compiled.lacked.empty() && !change.before.empty()) { // The row has a value there, which may be any.
+            throw Error(notices::valueNotLogged(change.table->name(), compiled.lacked));
+        }
         const auto holds = [&](const Row& row) { return !compiled.subset || compiled.subset->holds(row, row); };
         oldRule = wantsOld && holds(change.before) ? &compiled : oldRule;
         newRule = wantsNew && holds(change.after) ? &compiled : newRule;
@@ -111,6 +123,7 @@ void RowRules::emit(const RowChange& change, Compiled* oldRule, Compiled* newRul
                                               : Operation::Update;
     m_result.table = either.transform ? &either.transform->shape() : change.table;
     m_result.rowid = change.rowid;
+    m_result.rule = either.mark != 0 ? either.mark : change.rule;
     m_result.before = oldRule != nullptr ? change.before : none;
     m_result.after = newRule != nullptr ? change.after : none;
     if (oldRule != nullptr && oldRule->transform) {

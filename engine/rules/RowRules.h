@@ -8,8 +8,9 @@ namespace redoweave {
 /// One element's rules, compiled for the rows of one table from one origin. The rules must outlive it.
 class RowRules {
 public:
-    /// Throws Error.
-    RowRules(Evaluator& evaluator, const ElementRules& rules, const std::string& origin, const TableShape& table);
+    /// With `marks`, what passes carries the mark of its rule. Throws Error.
+    RowRules(Evaluator& evaluator, const ElementRules& rules, const std::string& origin, const TableShape& table,
+             bool marks = false);
 
     /// Adds to `sink` what becomes of a change: nothing, one change, or a delete and an insert. Throws Error.
     void pass(const RowChange& change, const std::string& tag, ChangeSink& sink);
@@ -23,6 +24,8 @@ private:
         std::unique_ptr<Expression> when;
         std::unique_ptr<Expression> subset;
         std::unique_ptr<RowTransform> transform;
+        RuleMark mark = 0;
+        std::string lacked; ///< A column of the subset that a user's LCR does not have.
     };
 
     static bool matches(Compiled& compiled, const RowChange& change, const std::string& tag);

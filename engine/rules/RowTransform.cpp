@@ -26,7 +26,7 @@ std::vector<std::size_t> mapped(const std::vector<std::size_t>& columns, const R
 
 TableShape shapeAfter(const TableShape& input, const Reshaping& reshaping) {
     std::vector<std::string> names;
-    TableTraits traits{{}, input.traits().owner, input.traits().originName};
+    TableTraits traits{{}, input.traits().owner, input.traits().originName, input.traits().partial};
     for (const Reshaping::Output& output : reshaping.outputs) {
         names.push_back(output.operand.name);
         traits.comparisons.push_back(output.operand.comparison);

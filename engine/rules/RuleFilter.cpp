@@ -1,7 +1,7 @@
 #include "engine/rules/RuleFilter.h"
 
+#include "engine/model/ChunkFiller.h"
 #include "engine/model/ChunkReader.h"
-#include "engine/model/PayloadWriter.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/SqlText.h"
 
@@ -14,38 +14,6 @@ namespace {
 
 constexpr std::array rowOperations{RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete};
 constexpr std::size_t shapesKept = 4096;
-
-/// Fills one chunk, leaving out the transactions that stay empty.
-class ChunkFiller final : public ChangeSink {
-public:
-    explicit ChunkFiller(ChunkHeader header) : m_header(std::move(header)) { m_header.messages = 0; }
-
-    void begin(const TransactionHeader& header) override {
-        m_waiting = &header;
-        if (m_header.copy || !m_header.last || m_header.start.part > 0) { // Its other parts may have something.
-            open(0);
-        }
-    }
-    void add(const RowChange& change) override { open(1).add(change); }
-    void add(const SchemaChange& change) override { open(1).add(change); }
-    void add(const CounterChange& change) override { open(0).add(change); }
-    void end() override {}
-
-    ChunkPtr finish() { return m_payload.cut(m_header, m_payload.size()); }
-
-private:
-    PayloadWriter& open(std::uint64_t messages) {
-        if (m_waiting != nullptr) {
-            m_payload.add(*std::exchange(m_waiting, nullptr));
-        }
-        m_header.messages += messages;
-        return m_payload;
-    }
-
-    ChunkHeader m_header;
-    PayloadWriter m_payload;
-    const TransactionHeader* m_waiting = nullptr;
-};
 
 bool isVirtual(const SchemaObject& object) {
     return object.type == ObjectType::VirtualTable || !object.owner.empty();
@@ -91,9 +59,7 @@ void RuleFilter::begin(const TransactionHeader& header) {
 }
 
 RowRules& RuleFilter::rowRulesOf(const TableShape& table) {
-    return m_tables
-        .try_emplace(table.id(), m_evaluator ? *m_evaluator : m_evaluator.emplace(), m_rules, m_origin, table)
-        .first->second;
+    return m_tables.try_emplace(table.id(), evaluator(), m_rules, m_origin, table, m_marks).first->second;
 }
 
 void RuleFilter::add(const RowChange& change) {
@@ -101,6 +67,13 @@ void RuleFilter::add(const RowChange& change) {
         rowRulesOf(*change.table).pass(change, m_tag, *m_next);
     } else if (passesWhole(m_rules, m_origin, change.table->traits().owner, m_tag)) {
         m_next->add(change);
+    }
+}
+
+void RuleFilter::addMessage(const Message& message) {
+    MessageRules& rules = m_messages ? *m_messages : m_messages.emplace(evaluator(), m_rules, m_origin);
+    if (const std::optional<RuleMark> mark = rules.admit(message, m_tag)) {
+        m_next->addMessage({message.kind, message.body, message.file, m_marks ? *mark : message.rule});
     }
 }
 
@@ -189,6 +162,16 @@ bool RuleFilter::treatsAlike(const SchemaObject& before, const SchemaObject& aft
            alike(shapersOf(before), shapersOf(after));
 }
 
+void RuleFilter::send(SchemaChange outcome, const SchemaChange& cause) {
+    outcome.rule = cause.rule;
+    if (m_marks) {
+        const Rules rules =
+            decidersFor(cause.after ? *cause.after : *cause.before, RuleOperation::Ddl, m_tag).admitting;
+        outcome.rule = rules.empty() ? 0 : markOf(*rules.front());
+    }
+    m_next->add(outcome);
+}
+
 void RuleFilter::add(const SchemaChange& change) {
     if (change.before && change.after) {
         alter(change);
@@ -197,7 +180,7 @@ void RuleFilter::add(const SchemaChange& change) {
     for (SchemaObject& object : outcomesOf(change.after ? *change.after : *change.before)) {
         SchemaChange outcome{.needsCopy = change.needsCopy};
         (change.after ? outcome.after : outcome.before) = std::move(object);
-        m_next->add(outcome);
+        send(std::move(outcome), change);
     }
 }
 
@@ -217,13 +200,13 @@ void RuleFilter::alter(const SchemaChange& change) {
         }
     }
     if (anew) {
-        add(SchemaChange{before, std::nullopt});
-        add(SchemaChange{std::nullopt, after, {}, true});
+        add(SchemaChange{before, std::nullopt, {}, false, change.rule});
+        add(SchemaChange{std::nullopt, after, {}, true, change.rule});
         return;
     }
     for (const SchemaChange& outcome : outcomes) {
         if (outcome.before->sql != outcome.after->sql) {
-            m_next->add(outcome);
+            send(outcome, change);
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/Chunk.h"
+#include "engine/rules/MessageRules.h"
 #include "engine/rules/RowRules.h"
 
 #include <unordered_map>
@@ -13,7 +14,9 @@ namespace redoweave {
 /// It remembers nothing from one LCR to the next, so a chunk that is sent again comes out the same.
 class RuleFilter final : public ChangeSink {
 public:
-    RuleFilter(ElementRules rules, std::string origin) : m_rules(std::move(rules)), m_origin(std::move(origin)) {}
+    /// With `marks`, which is for an apply, what passes carries the mark of its rule.
+    RuleFilter(ElementRules rules, std::string origin, bool marks = false)
+        : m_rules(std::move(rules)), m_origin(std::move(origin)), m_marks(marks) {}
 
     /// Has what passes go to `next`. Returns the sink to fill: this, or `next` itself where there are no rules.
     ChangeSink& before(ChangeSink& next);
@@ -26,6 +29,7 @@ public:
     void add(const RowChange& change) override;
     void add(const SchemaChange& change) override;
     void add(const CounterChange& change) override;
+    void addMessage(const Message& message) override;
     void end() override { m_next->end(); }
 
 private:
@@ -38,14 +42,18 @@ private:
     [[nodiscard]] bool leavesIntact(const std::string& table, ObjectType user) const;
     std::vector<SchemaObject> outcomesOf(const SchemaObject& object);
     void alter(const SchemaChange& change);
+    void send(SchemaChange outcome, const SchemaChange& cause);
+    Evaluator& evaluator() { return m_evaluator ? *m_evaluator : m_evaluator.emplace(); }
 
     ElementRules m_rules;
     std::string m_origin;
+    bool m_marks;
     ChangeSink* m_next = nullptr;
     std::string m_tag;
     bool m_copied = false;
     std::optional<Evaluator> m_evaluator;
     std::unordered_map<std::uint64_t, RowRules> m_tables; ///< By shape.
+    std::optional<MessageRules> m_messages;
 };
 
 } // namespace redoweave

@@ -17,11 +17,6 @@ namespace {
 using Kind = sql::Clause::Kind;
 using Names = std::vector<std::string>;
 
-bool isAmong(std::string_view name, const Names& names) {
-    return std::any_of(names.begin(), names.end(),
-                       [&](const std::string& other) { return sql::sameName(name, other); });
-}
-
 /// Whether an expression or a list of columns uses one of these. A function's name does not count, and a string only
 /// where it stands for a column in such a list.
 bool mentionsAny(std::string_view text, const Names& names) {
@@ -31,7 +26,7 @@ bool mentionsAny(std::string_view text, const Names& names) {
         depth += (tokens[i] == "(" ? 1 : 0) - (tokens[i] == ")" ? 1 : 0);
         const bool listed = i == 0 || (depth == 0 && tokens[i - 1] == ",");
         const bool called = i + 1 < tokens.size() && tokens[i + 1] == "(";
-        if ((listed || tokens[i].front() != '\'') && !called && isAmong(sql::unquoted(tokens[i]), names)) {
+        if ((listed || tokens[i].front() != '\'') && !called && sql::isAmong(sql::unquoted(tokens[i]), names)) {
             return true;
         }
     }
@@ -72,7 +67,7 @@ struct Fates {
         for (bool again = true; std::exchange(again, false);) {
             for (const Reshaping::Output& output : reshaping.outputs) {
                 const Column* column = output.source ? &object.columns[*output.source] : nullptr;
-                if (column != nullptr && !isAmong(column->name, computed) &&
+                if (column != nullptr && !sql::isAmong(column->name, computed) &&
                     (output.computed || mentionsAny(formulaOf(*column), computed))) {
                     computed.push_back(column->name);
                     again = true;
@@ -130,9 +125,9 @@ std::string renamed(const Names& statements, const SchemaObject& object, const F
 
 void removeWhatCannotHold(sql::TableDefinition& table, const Fates& fates, const Names& key) {
     std::erase_if(table.columns,
-                  [&](const sql::ColumnDefinition& column) { return isAmong(column.name, fates.dropped); });
+                  [&](const sql::ColumnDefinition& column) { return sql::isAmong(column.name, fates.dropped); });
     Names besidesKey = fates.computed;
-    std::erase_if(besidesKey, [&](const std::string& name) { return isAmong(name, key); });
+    std::erase_if(besidesKey, [&](const std::string& name) { return sql::isAmong(name, key); });
     const auto loses = [&](const sql::Clause& clause, std::string_view about) {
         const bool holdsWhenSet = clause.kind == Kind::PrimaryKey || clause.kind == Kind::Generated;
         const bool makesKey = clause.kind == Kind::Unique || clause.kind == Kind::NotNull;
@@ -196,8 +191,8 @@ void addColumn(sql::TableDefinition& table, const Reshaping::Output& output) {
     if (!isColumnType(type)) {
         throw Error(notices::transformationFailed(output.operand.name, type));
     }
-    table.strict = table.strict &&
-                   (type.empty() || isAmong(sql::onOneLine(type), {"INT", "INTEGER", "REAL", "TEXT", "BLOB", "ANY"}));
+    table.strict = table.strict && (type.empty() || sql::isAmong(sql::onOneLine(type),
+                                                                 {"INT", "INTEGER", "REAL", "TEXT", "BLOB", "ANY"}));
     const std::string spelt = type.empty() && table.strict ? "ANY" : sql::onOneLine(type);
     table.columns.push_back(
         {output.operand.name, sql::quoted(output.operand.name) + (spelt.empty() ? "" : " " + spelt)});

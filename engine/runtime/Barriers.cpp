@@ -76,17 +76,35 @@ Barriers::Round Barriers::newRound(bool forwardersOnly) const {
             round.marks[name].ticket = capture.lane().askToLook(false);
         }
     }
+    for (const auto& [name, inlet] : m_network.inlets) {
+        const auto& applies = m_network.wiring.applies;
+        const std::string& queue = name;
+        if (!forwardersOnly || std::any_of(applies.begin(), applies.end(), [&](const auto& apply) {
+                return apply.second.plan.enqueuesTo.contains(queue);
+            })) {
+            round.marks[name].place = inlet.lane().heartbeat();
+        }
+    }
+    for (const auto& [name, apply] : m_network.applies) {
+        apply.nudge();
+    }
     return round;
 }
 
 Barriers::Findings Barriers::examine(Round& round) const {
     Findings findings;
-    std::erase_if(round.marks, [&](const auto& mark) { return !m_network.captures.contains(mark.first); });
+    std::erase_if(round.marks, [&](const auto& mark) {
+        return !m_network.captures.contains(mark.first) && !m_network.inlets.contains(mark.first);
+    });
     for (auto& [name, mark] : round.marks) {
+        if (m_network.inlets.contains(name)) {
+            continue;
+        }
         const Capture& capture = m_network.captures.at(name);
+        // It has a new lane.
         if (capture.lane().lastTicket() < mark.ticket) {
             mark = {capture.lane().askToLook(false)};
-        } // It has a new lane.
+        }
         if (!mark.place && capture.lane().hasLooked(mark.ticket)) {
             mark.place = capture.lane().heartbeat();
         }
@@ -118,11 +136,15 @@ BarrierState Barriers::check(std::uint64_t number) {
     if (found == m_barriers.end()) {
         throw Error(notices::noSuchBarrier());
     }
-    // A change passes each node that forwards by apply once at most, so that many rounds follow it to the end.
+    // A change passes each node that forwards by apply, and each apply that enqueues, once at most. So that many rounds
+    // follow it to the end.
     Barrier& rounds = found->second;
     const auto& captures = m_network.wiring.captures;
+    const auto& applies = m_network.wiring.applies;
     const auto lastRound = static_cast<std::size_t>(
-        std::count_if(captures.begin(), captures.end(), [](const auto& capture) { return forwards(capture.second); }));
+        std::count_if(captures.begin(), captures.end(), [](const auto& capture) { return forwards(capture.second); }) +
+        std::count_if(applies.begin(), applies.end(),
+                      [](const auto& apply) { return !apply.second.plan.enqueuesTo.empty(); }));
     Findings findings;
     for (std::size_t i = 0; i < rounds.size(); ++i) {
         Findings more = examine(rounds[i]);
@@ -156,24 +178,28 @@ BarrierState Barriers::check(std::uint64_t number) {
 
 /// Past an obstacle, the stages that follow need only finish what got through.
 void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) const {
-    const Capture& capture = m_network.captures.at(route.capture);
+    const auto capture = m_network.captures.find(route.capture);
     const Apply& apply = m_network.applies.at(route.apply);
-    const Heartbeat now = capture.lane().heartbeat();
+    const Heartbeat now = m_network.originLane(route.capture).heartbeat();
     const Heartbeat& goal = mark.place ? *mark.place : now;
     const Reach reach = apply.reach(route.capture);
     // After the origin's state went back, the apply's SCN is of another history, and only a heartbeat can tell it so.
     const bool otherHistory = reach.scn > now.scn || (reach.scn == goal.scn && reach.run != goal.run && reach.run != 0);
     const bool passed = reach.stream == goal.stream.id && reach.scn >= goal.scn && !otherHistory;
     if (goal.stream.id == 0 || (passed && !reach.awaitsCopy && !reach.stuck)) {
+        // Its target may just have been put back from a backup.
+        if (goal.stream.id != 0 && apply.condition().state == State::Running && !apply.hasLookedSince(mark.placed)) {
+            findings.note(apply, Obstacle::None);
+        }
         return;
     }
 
     // A copy that is awaited lies beyond the barrier, or has yet to be taken.
     Scn wanted = reach.awaitsCopy ? now.scn : goal.scn;
     bool unhindered = true;
-    if (const Obstacle obstacle = obstacleAt(capture);
+    if (const Obstacle obstacle = capture != m_network.captures.end() ? obstacleAt(capture->second) : Obstacle::None;
         obstacle != Obstacle::None && (reach.awaitsCopy || !mark.place)) {
-        unhindered = findings.note(capture, obstacle);
+        unhindered = findings.note(capture->second, obstacle);
     }
     for (const std::string& name : route.propagations) {
         const Propagation& propagation = m_network.propagations.at(name);

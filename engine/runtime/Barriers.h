@@ -15,12 +15,13 @@ public:
     BarrierState check(std::uint64_t number);
 
 private:
-    /// A barrier in one capture's stream. Its place is known once the capture has looked at its log.
+    /// A barrier in one stream. In a capture's, its place is known once that has looked at its log.
     struct Mark {
         std::uint64_t ticket = 0;
         std::optional<Heartbeat> place;
+        std::chrono::steady_clock::time_point placed = std::chrono::steady_clock::now();
     };
-    /// The marks of all captures; or, in each later round, of those that capture what the round before had applied.
+    /// The marks of all streams; or, in each later round, of those that take up what the round before had applied.
     struct Round {
         std::map<std::string, Mark> marks;
         std::vector<std::string> waitingFor; ///< What it had ended on when the next round was begun.

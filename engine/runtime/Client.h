@@ -3,6 +3,7 @@
 #include "engine/model/Conflicts.h"
 #include "engine/model/LogEntry.h"
 #include "engine/model/QueuedError.h"
+#include "engine/model/QueuedMessage.h"
 #include "engine/model/Series.h"
 #include "engine/model/Snapshot.h"
 
@@ -26,7 +27,7 @@ struct BarrierState {
 /// Each command names what it answers with.
 namespace command {
 
-/// Flips the switch of a capture, propagation, schedule or apply. In effect on return.
+/// Flips the switch of a capture, propagation, schedule, apply or client. In effect on return.
 struct SetEnabled {
     using Answer = std::monostate;
     std::string element;
@@ -117,14 +118,60 @@ struct ReadHistory {
     std::uint64_t points = 600;
 };
 
+/// Commits a Batch (engine/messages/Batch.h) to a queue, once however often it is asked. Throws
+/// notices::enqueueRefused while the queue is full.
+struct Enqueue {
+    using Answer = std::monostate;
+    std::string queue;
+    std::uint64_t batch = 0;
+    std::string tag;
+};
+
+/// Reads a page of what waits for a client. The same comes again until it is acknowledged.
+struct Dequeue {
+    using Answer = Mail;
+    std::string client;
+    std::uint64_t most = UINT32_MAX;
+};
+
+struct Acknowledge {
+    using Answer = std::monostate;
+    std::string client;
+    Receipt receipt;
+};
+
+/// Shows what a queue holds, and takes nothing.
+struct BrowseQueue {
+    using Answer = QueuePage;
+    std::string queue;
+    std::uint64_t skip = 0;
+    std::uint64_t count = 200;
+};
+
+/// Has a capture, or a queue for the messages enqueued on it, send what follows an SCN again.
+struct Rewind {
+    using Answer = std::monostate;
+    std::string stream;
+    Scn scn = 0;
+};
+
+/// Gives what is kept for the destinations behind a propagation queues of their own, or merges those again.
+struct SetSplit {
+    using Answer = std::monostate;
+    std::string propagation;
+    bool split = true;
+};
+
 } // namespace command
 
-using Command =
-    std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
-                 command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog, command::DescribeError,
-                 command::ListConflicts, command::ClearConflicts, command::Reload, command::ReadHistory>;
-using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
-                            std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>>;
+using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
+                             command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog,
+                             command::DescribeError, command::ListConflicts, command::ClearConflicts, command::Reload,
+                             command::ReadHistory, command::Enqueue, command::Dequeue, command::Acknowledge,
+                             command::BrowseQueue, command::Rewind, command::SetSplit>;
+using Answer =
+    std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
+                 std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail, QueuePage>;
 
 /// How the window and the command line reach an engine, in this process or another. Thread-safe. Calls block and
 /// throw Error, so the window makes them off the GUI thread.

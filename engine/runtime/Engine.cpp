@@ -3,13 +3,16 @@
 #include "engine/check/Check.h"
 #include "engine/inspect/LogBrowser.h"
 #include "engine/runtime/Barriers.h"
+#include "engine/runtime/LookUp.h"
+#include "engine/runtime/Messaging.h"
 #include "engine/runtime/RunningTopology.h"
+#include "engine/runtime/Statuses.h"
 #include "engine/runtime/history/History.h"
 #include "engine/support/File.h"
+#include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
-#include "engine/topology/Windows.h"
 
 #include <algorithm>
 #include <shared_mutex>
@@ -20,19 +23,6 @@ namespace {
 /// How often the queues store their positions and free their space. A kill forgets at most this much of the counts.
 constexpr Duration upkeepPeriod = std::chrono::milliseconds(250);
 constexpr Duration recordPeriod = std::chrono::seconds(1);
-
-template <typename Element>
-Element& lookUp(std::map<std::string, Element>& elements, const std::string& name, const NoticeKind& unknown) {
-    const auto found = elements.find(name);
-    if (found == elements.end()) {
-        std::string known;
-        for (const auto& [other, element] : elements) {
-            known += (known.empty() ? "" : ", ") + other;
-        }
-        throw Error(unknown(name, known));
-    }
-    return found->second;
-}
 
 } // namespace
 
@@ -63,22 +53,10 @@ public:
     Thread(const Thread&) = delete;
     Thread& operator=(const Thread&) = delete;
 
-    Snapshot snapshot() const {
+    Snapshot snapshot() {
         const std::shared_lock lock(m_networkMutex);
         Snapshot snapshot{m_events.clock().now(), m_running};
-        const auto fill = [](auto& statuses, const auto& elements) {
-            for (const auto& [name, element] : elements) {
-                statuses[name] = element.status();
-            }
-        };
-        fill(snapshot.captures, m_network.captures);
-        fill(snapshot.queues, m_network.queues);
-        fill(snapshot.propagations, m_network.propagations);
-        fill(snapshot.applies, m_network.applies);
-        for (const auto& [name, shared] : m_network.schedules) {
-            snapshot.schedules[name] = {
-                *shared.enabled, windowAt(m_network.wiring.schedules.at(name), snapshot.time, shared.firstStart)};
-        }
+        addStatuses(m_network, snapshot);
         snapshot.events = m_events.latest();
         return snapshot;
     }
@@ -226,6 +204,50 @@ private:
         return m_logBrowser.read(lane, command.from, command.table, command.level);
     }
 
+    Answer execute(const command::Enqueue& command) {
+        enqueue(m_network, m_file, command);
+        return {};
+    }
+
+    Answer execute(const command::Dequeue& command) {
+        Mail mail = dequeue(m_network, command, m_events.clock().now());
+        if (!m_running) {
+            for (Lane* lane : m_network.queues.at(m_network.wiring.applies.at(command.client).plan.spec.queue)
+                                  .lanesOf(command.client)) {
+                maintain(*lane);
+            }
+        }
+        return mail;
+    }
+
+    Answer execute(const command::Acknowledge& command) {
+        acknowledge(m_network, command);
+        return {};
+    }
+
+    Answer execute(const command::BrowseQueue& command) { return browse(m_network, command); }
+
+    Answer execute(const command::Rewind& command) {
+        std::map<std::string, OriginLane*> streams;
+        for (const auto& [name, capture] : m_network.captures) {
+            streams[name] = &capture.lane();
+        }
+        for (const auto& [name, inlet] : m_network.inlets) {
+            streams[name] = &inlet.lane();
+        }
+        lookUp(streams, command.stream, notices::noSuchStream)->rewind(command.scn);
+        m_events.add(command.stream, std::nullopt, notices::rewound(command.scn));
+        return {};
+    }
+
+    Answer execute(const command::SetSplit& command) {
+        const std::scoped_lock lock(m_switchMutex);
+        lookUp(m_network.propagations, command.propagation, notices::noSuchPropagation);
+        m_switches.setSplit(command.propagation, command.split);
+        m_network.split(m_switches, m_events);
+        return {};
+    }
+
     /// The status of a stopped topology is shown even where a target is away.
     void peekAtTargets() {
         for (auto& [name, apply] : m_network.applies) {
@@ -281,7 +303,7 @@ private:
     std::filesystem::path m_file;
     EventLog m_events;
     History m_history{stateFolderOf(m_file)};
-    mutable std::shared_mutex m_networkMutex; ///< Held alone only to rewire.
+    std::shared_mutex m_networkMutex; ///< Held alone only to rewire.
     std::mutex m_switchMutex;
     Switches m_switches;
     Network m_network;

@@ -24,8 +24,9 @@ std::set<std::string> Network::rewire(const Topology& topology, const Switches& 
     removeStages(changed);
     removeLanes(next, events.clock().now());
     wiring = std::move(next);
-    addLanes();
+    addLanes(events.clock());
     addStages(topology, switches, events);
+    split(switches, events);
     return changed;
 }
 
@@ -44,6 +45,7 @@ void Network::removeStages(const std::set<std::string>& names) {
         captures.erase(name);
         propagations.erase(name);
         applies.erase(name);
+        mailboxes.erase(name);
     }
 }
 
@@ -58,31 +60,91 @@ void Network::removeLanes(const Wiring& next, Time now) {
                 queue.laneOf(place.second)->maintain(now);
             } catch (const Error&) { // Only counts are lost.
             }
+            if (place.first == place.second) {
+                inlets.erase(place.first);
+            }
             queue.removeLane(place.second);
         }
     }
     std::erase_if(queues, [&](const auto& queue) { return !next.queues.contains(queue.first); });
 }
 
-void Network::addLanes() {
+void Network::addLanes(const Clock& clock) {
     for (const auto& [name, limits] : wiring.queues) {
         queues.try_emplace(name, name, limits).first->second.setLimits(limits);
     }
     for (const auto& [place, config] : wiring.lanes) {
         Queue& queue = queues.at(place.first);
-        const CaptureSpec& capture = wiring.captures.at(place.second).plan.spec;
+        const auto capture = wiring.captures.find(place.second);
         if (Lane* lane = queue.laneOf(place.second)) {
             lane->rewire(config.subscribers);
-        } else if (place.first == capture.queueName()) {
-            queue.addOriginLane(config, capture.retention);
+        } else if (place.first == place.second) {
+            inlets.try_emplace(place.first, queue.addOriginLane(config, {}), clock);
+        } else if (capture != wiring.captures.end() && place.first == capture->second.plan.spec.queueName()) {
+            queue.addOriginLane(config, capture->second.plan.spec.retention);
         } else {
             queue.addTransitLane(config);
         }
     }
+    for (const auto& [queue, inlet] : inlets) {
+        inlet.lane().setRetention(wiring.queues.at(queue).retention);
+    }
 }
 
-OriginLane& Network::originLane(const std::string& capture) const {
-    return static_cast<OriginLane&>(*queues.at(wiring.captures.at(capture).plan.spec.queueName()).laneOf(capture));
+void Network::split(const Switches& switches, EventLog& events) {
+    // By queue and stream. An apply behind several split propagations belongs to the last.
+    std::map<std::pair<std::string, std::string>, Subscribers> shares;
+    for (const Route& route : wiring.routes) {
+        std::string last;
+        for (auto name = route.propagations.rbegin(); name != route.propagations.rend(); ++name) {
+            last = last.empty() && switches.isSplit(*name) ? *name : last;
+            if (!last.empty()) {
+                shares[{wiring.propagations.at(*name).plan.from, route.capture}][last].insert(route.apply);
+            }
+        }
+    }
+    for (auto& [name, propagation] : propagations) {
+        propagation.showSplit(switches.isSplit(name));
+    }
+    for (const auto& [name, queue] : queues) {
+        for (const auto& lane : queue.lanes()) {
+            try {
+                lane->split(shares[{name, lane->config().stream.capture}]);
+            } catch (const Error& error) {
+                events.add(name, std::nullopt, error.notice()); // The lane's upkeep tries again.
+            }
+        }
+    }
+}
+
+OriginLane& Network::originLane(const std::string& stream) const {
+    if (const auto inlet = inlets.find(stream); inlet != inlets.end()) {
+        return inlet->second.lane();
+    }
+    return static_cast<OriginLane&>(*queues.at(wiring.captures.at(stream).plan.spec.queueName()).laneOf(stream));
+}
+
+Apply::Surroundings Network::surroundingsOf(const Wired<ApplyPlan>& wired,
+                                            const std::shared_ptr<const Topology>& topology) {
+    const ApplyPlan& plan = wired.plan;
+    const Queue& queue = queues.at(plan.spec.queueName());
+    if (plan.client) {
+        sqlite::Mailbox& mailbox = mailboxes.try_emplace(plan.spec.name, wired.database, plan.spec.name).first->second;
+        return {.target = mailboxTarget(wired.database, plan.spec), .queue = queue, .isFull = [&mailbox, &queue] {
+                    const Backlog waiting = mailbox.backlog({});
+                    return waiting.messages > 0 && waiting.bytes >= queue.maxSize();
+                }};
+    }
+    Apply::Surroundings surroundings{targetOf(*topology, plan.spec), queue, {}, [topology](const std::string& node) {
+                                         return tablesOf(*topology, node);
+                                     }};
+    for (const std::string& capture : plan.captures) {
+        surroundings.ownLanes.push_back(&originLane(capture));
+    }
+    for (const auto& [name, payload] : plan.enqueuesTo) {
+        surroundings.inlets[name] = &inlets.at(name);
+    }
+    return surroundings;
 }
 
 void Network::addStages(const Topology& topology, const Switches& switches, EventLog& events) {
@@ -116,15 +178,8 @@ void Network::addStages(const Topology& topology, const Switches& switches, Even
     const auto shared = std::make_shared<const Topology>(topology);
     for (const auto& [name, wired] : wiring.applies) {
         if (!stages.contains(name)) {
-            Apply::Surroundings surroundings{targetOf(topology, wired.plan.spec),
-                                             queues.at(wired.plan.spec.queueName()),
-                                             {},
-                                             [shared](const std::string& node) { return tablesOf(*shared, node); }};
-            for (const std::string& capture : wired.plan.captures) {
-                surroundings.ownLanes.push_back(&originLane(capture));
-            }
             stages[name] =
-                &applies.try_emplace(name, wired.plan, switches.enabled(name), std::move(surroundings), events)
+                &applies.try_emplace(name, wired.plan, switches.enabled(name), surroundingsOf(wired, shared), events)
                      .first->second;
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/apply/Apply.h"
+#include "engine/database/sqlite/target/Mailbox.h"
 #include "engine/runtime/Switches.h"
 #include "engine/runtime/Wiring.h"
 
@@ -23,21 +24,27 @@ struct Network {
     /// start them. Returns the elements that changed. It writes only to lanes that have run.
     std::set<std::string> rewire(const Topology& topology, const Switches& switches, EventLog& events);
     void stopStages() const;
+    /// Tells each lane which of its applies lie behind a split propagation.
+    void split(const Switches& switches, EventLog& events);
+    /// Where a capture's stream begins, or that of the messages which are enqueued on a queue.
+    [[nodiscard]] OriginLane& originLane(const std::string& stream) const;
 
     Wiring wiring;
     std::map<std::string, Queue> queues;
+    std::map<std::string, Inlet> inlets;              ///< By queue.
+    std::map<std::string, sqlite::Mailbox> mailboxes; ///< By client.
     std::map<std::string, Timetable> schedules;
     std::map<std::string, Capture> captures;
     std::map<std::string, Propagation> propagations;
-    std::map<std::string, Apply> applies;
+    std::map<std::string, Apply> applies; ///< And the clients.
     std::map<std::string, Stage*> stages;
 
 private:
     void removeStages(const std::set<std::string>& names);
     void removeLanes(const Wiring& next, Time now);
-    void addLanes();
+    void addLanes(const Clock& clock);
     void addStages(const Topology& topology, const Switches& switches, EventLog& events);
-    [[nodiscard]] OriginLane& originLane(const std::string& capture) const;
+    Apply::Surroundings surroundingsOf(const Wired<ApplyPlan>& wired, const std::shared_ptr<const Topology>& topology);
 };
 
 } // namespace redoweave

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::uint8_t switchesFormat = 1;
 
+enum Flag : std::uint8_t { Enabled = 1, Split = 2 };
+
 } // namespace
 
 Switches::Switches(const std::filesystem::path& stateFolder) : m_file(stateFolder / "switches.dat") {
@@ -21,7 +23,8 @@ Switches::Switches(const std::filesystem::path& stateFolder) : m_file(stateFolde
     try {
         for (ByteReader in = unseal(record, switchesFormat, m_file.string()); !in.atEnd();) {
             const std::string element(in.text());
-            m_switches[element] = {in.flag(), in.fixed(), in.time()};
+            const std::uint8_t flags = in.byte();
+            m_switches[element] = {(flags & Enabled) != 0, in.fixed(), in.time(), (flags & Split) != 0};
         }
         m_stored = m_switches;
     } catch (const Error& error) {
@@ -38,6 +41,7 @@ void Switches::adopt(const Topology& topology, Time now) {
         Switch fresh{atFirst, hashOf(rhythm.view()), now};
         if (const auto old = m_switches.find(element); old != m_switches.end()) {
             fresh.enabled = old->second.enabled;
+            fresh.split = old->second.split;
             fresh.firstStart = old->second.rhythm == fresh.rhythm ? old->second.firstStart : now;
         }
         kept[element] = fresh;
@@ -54,6 +58,9 @@ void Switches::adopt(const Topology& topology, Time now) {
     for (const ApplySpec& apply : topology.applies) {
         keep(apply.name, true, {});
     }
+    for (const ClientSpec& client : topology.clients) {
+        keep(client.name, true, {});
+    }
     m_switches = std::move(kept);
 }
 
@@ -67,8 +74,16 @@ std::vector<std::string> Switches::names() const {
 }
 
 void Switches::set(const std::string& element, bool enabled) {
+    change(element, &Switch::enabled, enabled);
+}
+
+void Switches::setSplit(const std::string& propagation, bool split) {
+    change(propagation, &Switch::split, split);
+}
+
+void Switches::change(const std::string& element, bool Switch::*flag, bool value) {
     std::map<std::string, Switch> switches = m_switches;
-    switches.at(element).enabled = enabled;
+    switches.at(element).*flag = value;
     store(switches);
     m_switches = std::move(switches);
 }
@@ -80,7 +95,7 @@ void Switches::store(const std::map<std::string, Switch>& switches) {
     ByteWriter out = beginSealed(switchesFormat);
     for (const auto& [element, position] : switches) {
         out.text(element);
-        out.byte(position.enabled ? 1 : 0);
+        out.byte(static_cast<std::uint8_t>((position.enabled ? Enabled : 0) | (position.split ? Split : 0)));
         out.fixed(position.rhythm);
         out.time(position.firstStart);
     }

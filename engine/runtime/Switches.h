@@ -4,8 +4,8 @@
 
 namespace redoweave {
 
-/// The switches of one topology, and when each schedule first ran. They are kept beside the nodes' folders, so that
-/// losing a node loses none. One thread at a time.
+/// The switches of one topology, its splits, and when each schedule first ran. They are kept beside the nodes' folders,
+/// so that losing a node loses none. One thread at a time.
 class Switches {
 public:
     explicit Switches(const std::filesystem::path& stateFolder);
@@ -14,10 +14,12 @@ public:
     void adopt(const Topology& topology, Time now);
     [[nodiscard]] bool enabled(const std::string& element) const { return m_switches.at(element).enabled; }
     [[nodiscard]] Time firstStart(const std::string& element) const { return m_switches.at(element).firstStart; }
+    [[nodiscard]] bool isSplit(const std::string& propagation) const { return m_switches.at(propagation).split; }
     [[nodiscard]] std::vector<std::string> names() const;
 
-    /// Both are on disk when they return.
+    /// These are on disk when they return.
     void set(const std::string& element, bool enabled);
+    void setSplit(const std::string& propagation, bool split);
     void store() { store(m_switches); }
 
 private:
@@ -25,10 +27,12 @@ private:
         bool enabled = true;
         std::uint64_t rhythm = 0; ///< A hash of its schedule's duration and repeat. With another, it starts anew.
         Time firstStart;
+        bool split = false;
 
         bool operator==(const Switch&) const = default;
     };
 
+    void change(const std::string& element, bool Switch::*flag, bool value);
     void store(const std::map<std::string, Switch>& switches);
 
     std::filesystem::path m_file;

@@ -1,6 +1,7 @@
 #include "engine/runtime/Wiring.h"
 
 #include "engine/support/Bytes.h"
+#include "engine/topology/MessageRoutes.h"
 #include "engine/topology/StateFolder.h"
 
 #include <algorithm>
@@ -18,6 +19,9 @@ Topology sound(Topology topology) {
     std::erase_if(topology.propagations, [&](const PropagationSpec& spec) {
         return topology.nodeOfQueue(spec.from) == nullptr || topology.nodeOfQueue(spec.to) == nullptr;
     });
+    std::erase_if(topology.queues, [&](const QueueSpec& spec) { return named(topology.nodes, spec.node) == nullptr; });
+    std::erase_if(topology.clients,
+                  [&](const ClientSpec& spec) { return topology.nodeOfQueue(spec.queue) == nullptr; });
     return topology;
 }
 
@@ -33,9 +37,10 @@ public:
     Planner(const Topology& topology, Wiring& wiring) : m_topology(topology), m_wiring(wiring) {}
 
     void plan() {
-        m_wiring.routes = routesOf(m_topology);
+        m_captured = routesOf(m_topology);
         for (const QueueSpec& queue : m_topology.allQueues()) {
             m_wiring.queues[queue.name] = queue.limits;
+            laneOf(queue.name, messagesOf(queue.name));
         }
         for (const ScheduleSpec& shared : m_topology.schedules) {
             m_wiring.schedules[shared.name] = shared.schedule;
@@ -50,31 +55,58 @@ public:
                                                      m_topology.nodeOfQueue(spec.to)->name,
                                                      rulesOf(m_topology, spec.name, spec.rules),
                                                      m_topology.scheduleOf(spec),
-                                                     spec.schedule.shared};
+                                                     spec.schedule.shared,
+                                                     {},
+                                                     m_topology.limitsOf(spec.to)->payload};
         }
         for (const ApplySpec& spec : m_topology.applies) {
             addApply(spec);
         }
-        for (const Route& route : m_wiring.routes) {
-            addRoute(route);
+        for (const Route& route : m_captured) {
+            addCapturedRoute(route);
         }
         for (auto& [name, apply] : m_wiring.applies) {
             relateOrigins(apply.plan);
+        }
+        for (const ClientSpec& spec : m_topology.clients) {
+            addClient(spec);
+        }
+        for (const auto& [queue, limits] : m_wiring.queues) {
+            addMessageRoutes(queue);
         }
     }
 
 private:
     [[nodiscard]] const NodeSpec& nodeNamed(const std::string& name) const { return *named(m_topology.nodes, name); }
 
-    /// A stream has a lane in its capture's queue, and in each queue on a route from there.
-    LaneConfig& laneOf(const std::string& queue, const CaptureSpec& capture, std::uint64_t rules = 0) {
-        const char* kind = queue == capture.queueName() ? ".origin" : ".transit";
-        const std::filesystem::path folder = nodeFolderOf(m_topology.file, m_topology.nodeOfQueue(queue)->name);
-        const LaneConfig config{folder / (fileNameOf(queue) + "." + fileNameOf(capture.name) + kind),
-                                {0, capture.node, capture.name},
-                                {},
-                                rules};
-        return m_wiring.lanes.try_emplace({queue, capture.name}, config).first->second;
+    [[nodiscard]] std::string databaseOf(const NodeSpec& node) const {
+        return node.postgres ? *node.postgres : m_topology.databaseOf(node).string();
+    }
+
+    /// A stream, and the queue where it begins.
+    struct Stream {
+        StreamInfo info;
+        std::string queue;
+    };
+
+    static Stream changesOf(const CaptureSpec& capture) {
+        return {{0, capture.node, capture.name}, capture.queueName()};
+    }
+
+    [[nodiscard]] Stream messagesOf(const std::string& queue) const {
+        return {{0, m_topology.nodeOfQueue(queue)->name, queue, {}, true}, queue};
+    }
+
+    /// A stream has a lane where it begins, and in each queue on a route from there.
+    LaneConfig& laneOf(const std::string& queue, const Stream& stream, std::uint64_t rules = 0) {
+        const auto [lane, isNew] = m_wiring.lanes.try_emplace({queue, stream.info.capture});
+        if (isNew) {
+            const char* kind = queue == stream.queue ? ".origin" : ".transit";
+            const std::filesystem::path folder = nodeFolderOf(m_topology.file, m_topology.nodeOfQueue(queue)->name);
+            lane->second = {
+                folder / (fileNameOf(queue) + "." + fileNameOf(stream.info.capture) + kind), stream.info, {}, rules};
+        }
+        return lane->second;
     }
 
     static void use(auto& stage, const LaneConfig& lane) { stage.lanes.emplace(lane.file, lane.rules); }
@@ -85,49 +117,93 @@ private:
         Wired<CapturePlan>& capture = m_wiring.captures[spec.name];
         capture.plan.spec = bare(spec);
         capture.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
-        capture.database = m_topology.databaseOf(node);
+        capture.database = databaseOf(node);
         capture.plan.folder = nodeFolderOf(m_topology.file, spec.node) / (fileNameOf(spec.name) + ".source");
         if (std::any_of(m_topology.applies.begin(), m_topology.applies.end(),
                         [&](const ApplySpec& apply) { return apply.node == spec.node; })) {
             capture.plan.appliedChanges.fate = node.forward == Forward::Apply ? Fate::Captured : Fate::Discarded;
         }
-        use(capture, laneOf(spec.queueName(), spec));
+        use(capture, laneOf(spec.queueName(), changesOf(spec)));
     }
 
     void addApply(const ApplySpec& spec) {
         Wired<ApplyPlan>& apply = m_wiring.applies[spec.name];
         apply.plan.spec = bare(spec);
         apply.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
-        apply.database = m_topology.databaseOf(nodeNamed(spec.node));
+        apply.database = databaseOf(nodeNamed(spec.node));
+        apply.plan.folders = {m_topology, nodeNamed(spec.node)};
+        for (const Rule& rule : apply.plan.rules.include.value_or(std::vector<Rule>())) {
+            if (const QueueLimits* queue = m_topology.limitsOf(rule.enqueueTo)) {
+                apply.plan.enqueuesTo[rule.enqueueTo] = queue->payload;
+                use(apply, laneOf(rule.enqueueTo, messagesOf(rule.enqueueTo)));
+            }
+        }
         for (const CaptureSpec& capture : m_topology.captures) {
             if (capture.node == spec.node) {
                 apply.plan.captures.push_back(capture.name);
                 apply.plan.forwards = nodeNamed(spec.node).forward == Forward::Apply;
-                use(apply, laneOf(capture.queueName(), capture));
+                use(apply, laneOf(capture.queueName(), changesOf(capture)));
             }
         }
     }
 
-    void addRoute(const Route& route) {
-        const CaptureSpec& spec = *named(m_topology.captures, route.capture);
+    void addClient(const ClientSpec& spec) {
+        const NodeSpec& node = *m_topology.nodeOfQueue(spec.queue);
+        Wired<ApplyPlan>& client = m_wiring.applies[spec.name];
+        client.plan = {.spec = {spec.name, node.name, spec.queue, Instantiate::None},
+                       .rules = rulesOf(m_topology, spec.name, spec.rules),
+                       .client = true,
+                       .folders = {m_topology, node}};
+        client.database = mailboxOf(m_topology.file, node.name, spec.name).string();
+    }
+
+    OriginPlan& addRoute(const Route& route, const Stream& stream) {
+        m_wiring.routes.push_back(route);
         std::uint64_t rules = 0;
         for (const std::string& name : route.propagations) {
             Wired<PropagationPlan>& propagation = m_wiring.propagations.at(name);
-            LaneConfig& from = laneOf(propagation.plan.from, spec);
+            LaneConfig& from = laneOf(propagation.plan.from, stream);
             from.subscribers[name].insert(route.apply);
             propagation.plan.applies[route.capture].insert(route.apply);
             rules = propagation.plan.rules.empty() ? rules : hashOf(formatRules({propagation.plan.rules}), rules);
             use(propagation, from);
-            use(propagation, laneOf(propagation.plan.to, spec, rules));
+            use(propagation, laneOf(propagation.plan.to, stream, rules));
         }
 
         Wired<ApplyPlan>& apply = m_wiring.applies.at(route.apply);
-        LaneConfig& last = laneOf(apply.plan.spec.queueName(), spec);
+        LaneConfig& last = laneOf(apply.plan.spec.queueName(), stream);
         last.subscribers[route.apply].insert(route.apply);
         use(apply, last);
         std::vector<std::string> path = nodesOn(m_topology, route);
         path.pop_back();
-        apply.plan.origins[route.capture] = {spec.node, std::move(path), rulesOn(m_topology, route)};
+        return apply.plan.origins[route.capture] = {stream.info.origin, std::move(path), rulesOn(m_topology, route)};
+    }
+
+    void addMessageRoutes(const std::string& queue) {
+        std::vector<std::pair<const ApplyPlan*, OriginPlan*>> ends;
+        std::set<std::string> fedByCapture;
+        for (const Route& route : MessageRoutes(m_topology, queue).routes) {
+            const ApplyPlan& apply = m_wiring.applies.at(route.apply).plan;
+            OriginPlan& origin = addRoute(route, messagesOf(queue));
+            origin.messages = true;
+            origin.rowsComeCaptured = !apply.client && fedByCapture.contains(apply.spec.node);
+            if (apply.forwards && !origin.rowsComeCaptured) {
+                fedByCapture.merge(nodesFedBy(m_topology, m_captured, apply.spec.node));
+            }
+            ends.emplace_back(&apply, &origin);
+        }
+        for (const auto& [taker, way] : ends) {
+            for (const auto& [apply, origin] : ends) {
+                if (apply != taker && !apply->client && (taker->client || taker->rules.acts())) {
+                    origin->takers.push_back({way->rules, taker->client});
+                }
+            }
+        }
+    }
+
+    void addCapturedRoute(const Route& route) {
+        addRoute(route, changesOf(*named(m_topology.captures, route.capture)));
+        Wired<ApplyPlan>& apply = m_wiring.applies.at(route.apply);
         m_arrivals[apply.plan.spec.node][route.capture] = &apply.plan;
 
         CapturePlan& capture = m_wiring.captures.at(route.capture).plan;
@@ -139,7 +215,7 @@ private:
 
     void relateOrigins(ApplyPlan& apply) {
         const std::set<std::string> fed =
-            apply.captures.empty() ? std::set<std::string>() : nodesFedBy(m_topology, m_wiring.routes, apply.spec.node);
+            apply.captures.empty() ? std::set<std::string>() : nodesFedBy(m_topology, m_captured, apply.spec.node);
         const bool ranks = std::any_of(apply.spec.conflicts.begin(), apply.spec.conflicts.end(),
                                        [](const ConflictHandler& handler) { return !handler.by.empty(); });
         // Rules that tell origins or tags apart would not treat a row in a copy as they treat its changes.
@@ -176,6 +252,7 @@ private:
 
     const Topology& m_topology;
     Wiring& m_wiring;
+    std::vector<Route> m_captured;
     std::map<std::string, std::map<std::string, const ApplyPlan*>> m_arrivals; ///< By node and capture.
 };
 

@@ -10,7 +10,7 @@ namespace redoweave {
 template <typename Plan>
 struct Wired {
     Plan plan;
-    std::filesystem::path database;
+    std::string database;                                            ///< Its file or its connection string.
     std::set<std::pair<std::filesystem::path, std::uint64_t>> lanes; ///< The file and the rules of each that it uses.
 
     bool operator==(const Wired&) const = default;
@@ -22,13 +22,13 @@ struct Wiring {
     Wiring() = default;
     explicit Wiring(const Topology& topology);
 
-    std::vector<Route> routes;
+    std::vector<Route> routes; ///< Those of captured changes, and then those of users' messages.
     std::map<std::string, QueueLimits> queues;
-    std::map<std::pair<std::string, std::string>, LaneConfig> lanes; ///< By queue and capture.
+    std::map<std::pair<std::string, std::string>, LaneConfig> lanes; ///< By queue and stream.
     std::map<std::string, Schedule> schedules;
     std::map<std::string, Wired<CapturePlan>> captures;
     std::map<std::string, Wired<PropagationPlan>> propagations;
-    std::map<std::string, Wired<ApplyPlan>> applies;
+    std::map<std::string, Wired<ApplyPlan>> applies; ///< And the clients.
 };
 
 /// The names of the elements that are in one alone, or differ.

@@ -38,6 +38,8 @@ public:
 
     /// A file that it creates is open to its owner alone.
     File(std::filesystem::path path, Mode mode);
+    /// One that is open already. `path` names it in errors.
+    File(std::filesystem::path path, Descriptor descriptor);
     /// A file in `folder` that has no name and goes when it is closed.
     static File temporary(const std::filesystem::path& folder);
 
@@ -52,8 +54,6 @@ public:
     [[nodiscard]] int descriptor() const { return m_descriptor.get(); }
 
 private:
-    File(std::filesystem::path path, Descriptor descriptor);
-
     std::filesystem::path m_path;
     Descriptor m_descriptor;
 };

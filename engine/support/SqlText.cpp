@@ -172,4 +172,33 @@ Affinity affinityOf(std::string_view type, bool strict) {
     return has("REAL") || has("FLOA") || has("DOUB") ? Affinity::Real : Affinity::Numeric;
 }
 
+std::vector<std::string> statementsOf(std::string_view script) {
+    std::vector<std::string> statements;
+    const char* begin = nullptr;
+    for (const std::string_view token : tokensOf(script)) {
+        if (token == ";") {
+            begin = nullptr;
+            continue;
+        }
+        if (begin == nullptr) {
+            begin = token.data();
+            statements.emplace_back();
+        }
+        std::string& statement = statements.back();
+        statement.append(begin + statement.size(), token.data() + token.size());
+    }
+    return statements;
+}
+
+std::string allOf(const std::vector<std::string>& terms) {
+    constexpr std::size_t group = 200;
+    const bool grouped = terms.size() > group;
+    std::string text;
+    for (std::size_t i = 0; i < terms.size(); ++i) {
+        text.append(i > 0 ? " AND " : "").append(grouped && i % group == 0 ? "(" : "").append(terms[i]);
+        text.append(grouped && ((i + 1) % group == 0 || i + 1 == terms.size()) ? ")" : "");
+    }
+    return terms.empty() ? "1" : text;
+}
+
 } // namespace redoweave::sql

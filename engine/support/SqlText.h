@@ -36,6 +36,12 @@ bool listsColumns(std::string_view createTable);
 /// Whether a statement's first words are these, in any case.
 bool startsWithWords(std::string_view statement, const std::vector<std::string_view>& words);
 
+/// A script cut at its semicolons, without those, and without what is empty.
+std::vector<std::string> statementsOf(std::string_view script);
+
+/// Terms joined by AND. Many stand in groups, since SQLite allows an expression less depth than a table has columns.
+std::string allOf(const std::vector<std::string>& terms);
+
 /// A statement without its comments and line breaks.
 std::string onOneLine(std::string_view statement);
 

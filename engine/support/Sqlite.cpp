@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace redoweave::sql {
@@ -85,6 +86,12 @@ bool sameName(std::string_view left, std::string_view right) {
            (left.empty() || sqlite3_strnicmp(left.data(), right.data(), static_cast<int>(left.size())) == 0);
 }
 
+std::optional<std::size_t> indexIn(const std::vector<std::string>& names, std::string_view name) {
+    const auto found =
+        std::find_if(names.begin(), names.end(), [&](const std::string& other) { return sameName(other, name); });
+    return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
+}
+
 Value valueOf(sqlite3_value* value) {
     switch (sqlite3_value_type(value)) {
     case SQLITE_INTEGER:
@@ -159,6 +166,15 @@ bool Statement::runUnlessDuplicate() {
 
 void Statement::reset() {
     sqlite3_reset(m_handle.get());
+}
+
+std::vector<std::string> Statement::parameters() const {
+    std::vector<std::string> names;
+    for (int i = 1; i <= sqlite3_bind_parameter_count(m_handle.get()); ++i) {
+        const char* name = sqlite3_bind_parameter_name(m_handle.get(), i);
+        names.emplace_back(name != nullptr ? name : "?");
+    }
+    return names;
 }
 
 int Statement::columnCount() const {

@@ -7,6 +7,8 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -20,6 +22,13 @@ std::string quoted(std::string_view name);
 
 /// Compares names as SQLite does: without regard to the case of ASCII letters.
 bool sameName(std::string_view left, std::string_view right);
+
+/// Where SQLite would find `name` among `names`.
+std::optional<std::size_t> indexIn(const std::vector<std::string>& names, std::string_view name);
+
+inline bool isAmong(std::string_view name, const std::vector<std::string>& names) {
+    return indexIn(names, name).has_value();
+}
 
 /// Reads an argument of an SQL function.
 Value valueOf(sqlite3_value* value);
@@ -48,6 +57,8 @@ public:
     bool runUnlessDuplicate();
     void reset();
 
+    /// Each parameter as it is written, in the order of their indexes.
+    [[nodiscard]] std::vector<std::string> parameters() const;
     [[nodiscard]] int columnCount() const;
     /// Columns count from 0. Their bytes last until the next step.
     [[nodiscard]] Value value(int column) const;

@@ -39,6 +39,10 @@ std::vector<Rule> writtenOut(const Topology& topology, const RuleList& list) {
 
 } // namespace
 
+bool ElementRules::acts() const {
+    return include && std::any_of(include->begin(), include->end(), [](const Rule& rule) { return rule.acts(); });
+}
+
 ElementRules rulesOf(const Topology& topology, const std::string& element, const RuleSets& sets) {
     ElementRules rules{element};
     if (sets.include) {
@@ -63,11 +67,18 @@ ElementRules originColumnRule(const ApplySpec& apply, const std::string& origin)
 }
 
 std::vector<ElementRules> rulesOn(const Topology& topology, const Route& route) {
-    std::vector<ElementRules> all{rulesOf(topology, route.capture, named(topology.captures, route.capture)->rules)};
+    std::vector<ElementRules> all;
+    const auto add = [&](const auto* element) {
+        if (element != nullptr) {
+            all.push_back(rulesOf(topology, element->name, element->rules));
+        }
+    };
+    add(named(topology.captures, route.capture));
     for (const std::string& propagation : route.propagations) {
-        all.push_back(rulesOf(topology, propagation, named(topology.propagations, propagation)->rules));
+        add(named(topology.propagations, propagation));
     }
-    all.push_back(rulesOf(topology, route.apply, named(topology.applies, route.apply)->rules));
+    add(named(topology.applies, route.apply));
+    add(named(topology.clients, route.apply));
     std::erase_if(all, [](const ElementRules& rules) { return rules.empty(); });
     return all;
 }

@@ -4,7 +4,7 @@
 
 namespace redoweave {
 
-/// The rules of one capture, propagation or apply, with named rule sets and functions written out.
+/// The rules of one capture, propagation, apply or client, with named rule sets and functions written out.
 struct ElementRules {
     std::string element;
     std::optional<std::vector<Rule>> include;
@@ -12,6 +12,8 @@ struct ElementRules {
 
     /// Whether everything passes unchanged, for want of any rule.
     [[nodiscard]] bool empty() const { return !include && exclude.empty(); }
+    /// Whether one of them has a handler, or does anything else but let a message be executed.
+    [[nodiscard]] bool acts() const;
     bool operator==(const ElementRules&) const = default;
 };
 

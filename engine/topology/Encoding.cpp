@@ -1,5 +1,7 @@
 #include "engine/topology/Encoding.h"
 
+#include "engine/model/ValueText.h"
+
 #include <iconv.h>
 
 #include <cstdint>
@@ -39,28 +41,6 @@ std::string asUtf8(std::string_view bytes) {
     return std::string(bytes);
 }
 
-/// The length of the character that `text` begins with, or 0 if it is not valid.
-std::size_t characterLength(std::string_view text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    if (lead < 0x80) {
-        return 1;
-    }
-    const std::size_t length = 2U + (lead >= 0xe0 ? 1U : 0U) + (lead >= 0xf0 ? 1U : 0U);
-    if (lead < 0xc2 || lead > 0xf4 || text.size() < length) {
-        return 0;
-    }
-    std::uint32_t point = lead & (0x7fU >> length);
-    for (const char c : text.substr(1, length - 1)) {
-        const auto byte = static_cast<unsigned char>(c);
-        if ((byte & 0xc0U) != 0x80) {
-            return 0;
-        }
-        point = point << 6U | (byte & 0x3fU);
-    }
-    const bool overlong = (length == 3 && point < 0x800) || (length == 4 && point < 0x10000);
-    return overlong || point > 0x10ffff || (point >= 0xd800 && point < 0xe000) ? 0 : length;
-}
-
 } // namespace
 
 std::string decodeText(std::string_view bytes) {
@@ -85,15 +65,10 @@ std::string encodedLike(std::string_view bytes, std::string_view text) {
 }
 
 std::size_t validUtf8Length(std::string_view text) {
-    std::size_t valid = 0;
-    while (valid < text.size()) {
-        const std::size_t length = characterLength(text.substr(valid));
-        if (length == 0) {
-            break;
-        }
-        valid += length;
+    std::string_view rest = text;
+    while (!rest.empty() && takeCharacter(rest)) {
     }
-    return valid;
+    return text.size() - rest.size();
 }
 
 std::string repairedUtf8(std::string_view text) {

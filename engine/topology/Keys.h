@@ -27,6 +27,9 @@ constexpr auto wordsFor(OnError /*unused*/) {
 constexpr auto wordsFor(Forward /*unused*/) {
     return std::array{"queue", "apply", "none"};
 }
+constexpr auto wordsFor(PayloadType /*unused*/) {
+    return std::array{"any", "lcr", "json", "text", "bytes"};
+}
 constexpr auto wordsFor(RuleOperation /*unused*/) {
     return std::array{"insert", "update", "delete", "truncate", "ddl", "message"};
 }
@@ -48,6 +51,9 @@ void each(Rule& rule, auto&& key) {
     key("when", rule.when);
     key("subset", rule.subset);
     key("transform", rule.transform);
+    key("handler", rule.handler);
+    key("enqueue_to", rule.enqueueTo);
+    key("execute", rule.execute);
     key("note", rule.note);
 }
 
@@ -74,11 +80,18 @@ void each(Schedule& schedule, auto&& key) {
 void each(QueueLimits& limits, auto&& key) {
     key("memory", limits.memory);
     key("max_size", limits.maxSize);
+    key("split_max_size", limits.splitMaxSize);
+    key("retention", limits.retention);
+    key("payload", limits.payload);
+    key("owner", limits.owner);
+    key("enqueue", limits.enqueue);
 }
 
 void each(NodeSpec& node, auto&& key) {
     key("sqlite", node.sqlite);
+    key("postgres", node.postgres);
     key("forward", node.forward);
+    key("directories", node.directories);
     key("queue", node.queue);
     key("position", node.position);
     key("note", node.note);
@@ -94,6 +107,7 @@ void each(CaptureSpec& capture, auto&& key) {
     key("node", capture.node);
     key("queue", capture.queue);
     key("switch_to_wal", capture.switchToWal);
+    key("set_replica_identity", capture.setReplicaIdentity);
     key("supplemental_logging", capture.supplementalLogging);
     key("retention", capture.retention);
     key("on_gap", capture.onGap);
@@ -120,9 +134,21 @@ void each(ApplySpec& apply, auto&& key) {
     key("allow_duplicate_rows", apply.allowDuplicateRows);
     key("keys", apply.keys);
     key("origin_column", apply.originColumn);
+    key("column_types", apply.columnTypes);
     key("conflicts", apply.conflicts);
     each(apply.rules, key);
     key("note", apply.note);
+}
+
+void each(ClientSpec& client, auto&& key) {
+    key("queue", client.queue);
+    each(client.rules, key);
+    key("note", client.note);
+}
+
+void each(Ownership& ownership, auto&& key) {
+    key("owner", ownership.owner);
+    key("execute", ownership.execute);
 }
 
 void each(ScheduleSpec& shared, auto&& key) {
@@ -133,11 +159,13 @@ void each(ScheduleSpec& shared, auto&& key) {
 
 void each(RuleSetSpec& set, auto&& key) {
     key("rules", set.rules);
+    each(set.ownership, key);
     key("note", set.note);
 }
 
 void each(FunctionSpec& function, auto&& key) {
     key("steps", function.steps);
+    each(function.ownership, key);
     key("note", function.note);
 }
 
@@ -147,14 +175,13 @@ void eachSection(Topology& topology, auto&& section) {
     section("capture", topology.captures);
     section("propagation", topology.propagations);
     section("apply", topology.applies);
+    section("client", topology.clients);
     section("schedule", topology.schedules);
     section("rule_set", topology.ruleSets);
     section("function", topology.functions);
 }
 
 /// Keys and sections of format 1 that this release cannot obey. It says so rather than call them mistyped.
-inline constexpr std::array reserved{"postgres", "directories", "site",    "payload",
-                                     "owner",    "enqueue",     "client",  "bus",
-                                     "handler",  "enqueue_to",  "execute", "set_replica_identity"};
+inline constexpr std::array reserved{"site", "bus"};
 
 } // namespace redoweave::keys

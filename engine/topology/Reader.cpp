@@ -1,5 +1,6 @@
 #include "engine/support/Error.h"
 #include "engine/support/File.h"
+#include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Keys.h"
@@ -20,9 +21,16 @@ bool isNumber(const TomlValue& value) {
     return (value.type == Type::Integer || value.type == Type::Float) && std::isfinite(value.number);
 }
 
+bool isText(const TomlValue& value) {
+    return value.type == Type::String;
+}
+
 bool isListOfText(const TomlValue& value) {
-    return value.type == Type::Array && std::all_of(value.children.begin(), value.children.end(),
-                                                    [](const TomlValue& item) { return item.type == Type::String; });
+    return value.type == Type::Array && std::all_of(value.children.begin(), value.children.end(), isText);
+}
+
+bool isTableOfText(const TomlValue& value) {
+    return value.type == Type::Table && std::all_of(value.children.begin(), value.children.end(), isText);
 }
 
 std::string shown(const TomlValue& value) {
@@ -168,6 +176,24 @@ private:
             std::vector<std::string>& columns = field[table.key];
             for (const TomlValue& column : table.children) {
                 columns.push_back(column.text);
+            }
+        }
+    }
+
+    void read(const TomlValue& value, std::map<std::string, std::string>& field) {
+        if (expect(isTableOfText(value), value, notices::namesExpected)) {
+            for (const TomlValue& entry : value.children) {
+                field[entry.key] = entry.text;
+            }
+        }
+    }
+
+    void read(const TomlValue& value, std::map<std::string, std::map<std::string, std::string>>& field) {
+        const auto& tables = value.children;
+        if (expect(value.type == Type::Table && std::all_of(tables.begin(), tables.end(), isTableOfText), value,
+                   notices::typesExpected)) {
+            for (const TomlValue& table : tables) {
+                read(table, field[table.key]);
             }
         }
     }

@@ -67,7 +67,8 @@ std::vector<Route> routesOf(const Topology& topology) {
 }
 
 std::vector<std::string> nodesOn(const Topology& topology, const Route& route) {
-    std::vector<std::string> nodes{named(topology.captures, route.capture)->node};
+    const CaptureSpec* capture = named(topology.captures, route.capture);
+    std::vector<std::string> nodes{capture != nullptr ? capture->node : topology.nodeOfQueue(route.capture)->name};
     for (const std::string& propagation : route.propagations) {
         const std::string& next = topology.nodeOfQueue(named(topology.propagations, propagation)->to)->name;
         if (next != nodes.back()) {

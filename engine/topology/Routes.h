@@ -6,11 +6,11 @@
 
 namespace redoweave {
 
-/// One way from a capture to an apply.
+/// One stream's way to one of its ends.
 struct Route {
-    std::string capture;
+    std::string capture;                   ///< For users' messages, the queue that they were enqueued on.
     std::vector<std::string> propagations; ///< In the order travelled.
-    std::string apply;
+    std::string apply;                     ///< For users' messages, it may be a client.
 
     bool operator==(const Route&) const = default;
 };
@@ -20,7 +20,7 @@ struct Route {
 /// node. A valid topology has at most one for each capture and apply; of more, at least two are listed.
 std::vector<Route> routesOf(const Topology& topology);
 
-/// The nodes that a route passes, each once: the capture's first, and the apply's last.
+/// The nodes that a route passes, each once: its origin first, and the apply's last.
 std::vector<std::string> nodesOn(const Topology& topology, const Route& route);
 
 /// The nodes whose databases get changes from `node`, through any mix of queue and apply forwarding.

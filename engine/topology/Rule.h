@@ -43,7 +43,12 @@ struct Rule {
     std::string subset;
     std::vector<Step> transform;
     std::string note;
+    std::string handler;   ///< SQL that an apply runs in place of what this matches.
+    std::string enqueueTo; ///< A queue on which it also puts that.
+    bool execute = true;
 
+    /// Whether it has an apply do anything but execute what it matches.
+    [[nodiscard]] bool acts() const { return !handler.empty() || !enqueueTo.empty() || !execute; }
     bool operator==(const Rule&) const = default;
 };
 
@@ -62,10 +67,19 @@ struct RuleSets {
     bool operator==(const RuleSets&) const = default;
 };
 
+/// Whom a rule set or a function serves. With no owner, everyone.
+struct Ownership {
+    std::string owner;
+    std::vector<std::string> execute;
+
+    bool operator==(const Ownership&) const = default;
+};
+
 struct RuleSetSpec {
     std::string name;
     std::vector<Rule> rules;
     std::string note;
+    Ownership ownership;
 
     bool operator==(const RuleSetSpec&) const = default;
 };
@@ -74,6 +88,7 @@ struct FunctionSpec {
     std::string name;
     std::vector<Step> steps;
     std::string note;
+    Ownership ownership;
 
     bool operator==(const FunctionSpec&) const = default;
 };

@@ -13,6 +13,11 @@ std::filesystem::path nodeFolderOf(const std::filesystem::path& topologyFile, st
     return stateFolderOf(topologyFile) / fileNameOf(node);
 }
 
+std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                std::string_view client) {
+    return nodeFolderOf(topologyFile, node) / (fileNameOf(client) + ".mailbox");
+}
+
 std::string fileNameOf(std::string_view name) {
     std::string escaped;
     for (const char c : name) {

@@ -10,6 +10,10 @@ std::filesystem::path stateFolderOf(const std::filesystem::path& topologyFile);
 
 std::filesystem::path nodeFolderOf(const std::filesystem::path& topologyFile, std::string_view node);
 
+/// Where the messages that wait for a client are kept.
+std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                std::string_view client);
+
 /// An element's name as one file name. It never has a dot, so it cannot clash with a file that has an extension.
 std::string fileNameOf(std::string_view name);
 

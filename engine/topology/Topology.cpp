@@ -12,6 +12,14 @@ std::vector<QueueSpec> Topology::allQueues() const {
     return all;
 }
 
+const QueueLimits* Topology::limitsOf(std::string_view queue) const {
+    if (const QueueSpec* further = named(queues, queue)) {
+        return &further->limits;
+    }
+    const NodeSpec* node = named(nodes, queue);
+    return node != nullptr ? &node->queue : nullptr;
+}
+
 const NodeSpec* Topology::nodeOfQueue(std::string_view queue) const {
     const QueueSpec* further = named(queues, queue);
     return named(nodes, further != nullptr ? further->node : queue);
@@ -30,7 +38,8 @@ const Schedule& Topology::scheduleOf(const PropagationSpec& propagation) const {
 bool Topology::hasName(std::string_view name) const {
     return named(nodes, name) != nullptr || named(queues, name) != nullptr || named(captures, name) != nullptr ||
            named(propagations, name) != nullptr || named(applies, name) != nullptr ||
-           named(schedules, name) != nullptr || named(ruleSets, name) != nullptr || named(functions, name) != nullptr;
+           named(schedules, name) != nullptr || named(ruleSets, name) != nullptr || named(functions, name) != nullptr ||
+           named(clients, name) != nullptr;
 }
 
 } // namespace redoweave

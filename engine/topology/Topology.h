@@ -14,9 +14,17 @@
 
 namespace redoweave {
 
+enum class PayloadType { Any, Lcrs, Json, Text, Bytes };
+
+/// What a queue takes, from whom, and how much of it.
 struct QueueLimits {
-    std::uint64_t memory = std::uint64_t{64} << 20U;  ///< Above this it spills.
-    std::uint64_t maxSize = std::uint64_t{10} << 30U; ///< Above this it pauses its producers.
+    std::uint64_t memory = std::uint64_t{64} << 20U;        ///< Above this it spills.
+    std::uint64_t maxSize = std::uint64_t{10} << 30U;       ///< Above this it pauses its producers.
+    std::uint64_t splitMaxSize = std::uint64_t{100} << 30U; ///< The same for what it keeps for split propagations.
+    Duration retention = std::chrono::hours(24);            ///< Of the delivered messages that were enqueued here.
+    PayloadType payload = PayloadType::Any;
+    std::string owner;
+    std::vector<std::string> enqueue; ///< Those whom it admits besides its owner.
 
     bool operator==(const QueueLimits&) const = default;
 };
@@ -43,6 +51,11 @@ struct NodeSpec {
     std::optional<CanvasPoint> position;
     std::string note;
     Forward forward = Forward::Queue;
+    std::map<std::string, std::string> directories; ///< The folders of file messages, by name, as typed.
+    std::optional<std::string> postgres;            ///< A libpq connection string. Empty while none has been typed.
+
+    /// False for a relay.
+    [[nodiscard]] bool hasDatabase() const { return sqlite || postgres; }
 
     bool operator==(const NodeSpec&) const = default;
 };
@@ -70,6 +83,7 @@ struct CaptureSpec {
     OnGap onGap = OnGap::CatchUp;
     std::string note;
     RuleSets rules;
+    bool setReplicaIdentity = false;
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const CaptureSpec&) const = default;
@@ -113,9 +127,21 @@ struct ApplySpec {
     RuleSets rules;
     std::string originColumn;
     std::vector<ConflictHandler> conflicts;
+    /// The types of the columns that it creates, by table and column, where the usual mapping will not do.
+    std::map<std::string, std::map<std::string, std::string>> columnTypes;
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const ApplySpec&) const = default;
+};
+
+/// A subscriber that dequeues users' messages.
+struct ClientSpec {
+    std::string name;
+    std::string queue;
+    RuleSets rules;
+    std::string note;
+
+    bool operator==(const ClientSpec&) const = default;
 };
 
 /// A topology as a value. Elements stand in the order of the file, and their names are unique across all kinds.
@@ -129,12 +155,15 @@ struct Topology {
     std::vector<ScheduleSpec> schedules;
     std::vector<RuleSetSpec> ruleSets;
     std::vector<FunctionSpec> functions;
+    std::vector<ClientSpec> clients;
 
     /// Every queue: the nodes' own, then the further ones.
     [[nodiscard]] std::vector<QueueSpec> allQueues() const;
+    /// Null where there is no such queue.
+    [[nodiscard]] const QueueLimits* limitsOf(std::string_view queue) const;
     /// The node that a queue is on, or null.
     [[nodiscard]] const NodeSpec* nodeOfQueue(std::string_view queue) const;
-    /// Where a node's database is. Empty for a relay.
+    /// Where a node's SQLite database is. Empty where it has none.
     [[nodiscard]] std::filesystem::path databaseOf(const NodeSpec& node) const;
     /// The shared schedule that a propagation names, or else its own.
     [[nodiscard]] const Schedule& scheduleOf(const PropagationSpec& propagation) const;

@@ -42,16 +42,6 @@ std::string written(const QueueLimits& limits) {
     return inlineTable(changedEntries(limits));
 }
 
-std::string written(const std::map<std::string, std::vector<std::string>>& substituteKeys) {
-    Entries tables;
-    for (const auto& [table, columns] : substituteKeys) {
-        std::vector<std::string> quoted(columns.size());
-        std::transform(columns.begin(), columns.end(), quoted.begin(), tomlString);
-        tables.emplace_back(table, "[" + joined(quoted) + "]");
-    }
-    return inlineTable(tables);
-}
-
 template <typename Enum, typename = std::enable_if_t<std::is_enum_v<Enum>>>
 std::string written(Enum choice) {
     return tomlString(keys::wordsFor(choice).at(static_cast<std::size_t>(choice)));
@@ -83,6 +73,15 @@ std::string written(const std::vector<T>& list) {
     // TOML keeps an inline table on one line, and with it a rule's steps.
     const bool oneALine = list.size() > 1 && (std::is_same_v<T, Rule> || std::is_same_v<T, ConflictHandler>);
     return oneALine ? "[\n  " + joined(items, ",\n  ") + ",\n]" : "[" + joined(items) + "]";
+}
+
+template <typename T>
+std::string written(const std::map<std::string, T>& byName) {
+    Entries entries;
+    for (const auto& [name, value] : byName) {
+        entries.emplace_back(name, written(value));
+    }
+    return inlineTable(entries);
 }
 
 std::string written(const Step& step) {

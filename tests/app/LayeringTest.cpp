@@ -10,7 +10,7 @@ int heightOf(const QString& folder) {
     static const QList<QStringList> layers{{"engine/support"},
                                            {"engine/model"},
                                            {"engine/topology"},
-                                           {"engine/queue", "engine/rules"},
+                                           {"engine/queue", "engine/rules", "engine/messages"},
                                            {"engine/transport"},
                                            {"engine/database"},
                                            {"engine/capture", "engine/propagation", "engine/apply"},

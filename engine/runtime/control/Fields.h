@@ -39,6 +39,7 @@ void fields(CopyProgress& copy, auto&& field) {
 void fields(CaptureStatus& capture, auto&& field) {
     field("condition", capture.condition)("enabled", capture.enabled)("scn", capture.scn);
     field("transactions", capture.transactions)("messages", capture.messages)("copy", capture.copy);
+    field("held_log", capture.heldLogBytes);
 }
 
 void fields(QueueStatus& queue, auto&& field) {
@@ -49,6 +50,7 @@ void fields(QueueStatus& queue, auto&& field) {
 void fields(PropagationStatus& propagation, auto&& field) {
     field("condition", propagation.condition)("enabled", propagation.enabled);
     field("backlog", propagation.backlog)("messages", propagation.messages)("window", propagation.window);
+    field("split", propagation.split);
 }
 
 void fields(OriginStatus& origin, auto&& field) {
@@ -62,6 +64,11 @@ void fields(ApplyStatus& apply, auto&& field) {
     field("conflicts", apply.conflicts);
 }
 
+void fields(ClientStatus& client, auto&& field) {
+    field("condition", client.condition)("enabled", client.enabled)("backlog", client.backlog);
+    field("messages", client.messages)("errors", client.errors);
+}
+
 void fields(Event& event, auto&& field) {
     field("number", event.number)("time", event.time)("element", event.element);
     field("state", event.state)("notice", event.notice);
@@ -70,7 +77,7 @@ void fields(Event& event, auto&& field) {
 void fields(Snapshot& snapshot, auto&& field) {
     field("time", snapshot.time)("running", snapshot.running)("captures", snapshot.captures);
     field("queues", snapshot.queues)("propagations", snapshot.propagations)("applies", snapshot.applies);
-    field("events", snapshot.events)("schedules", snapshot.schedules);
+    field("events", snapshot.events)("schedules", snapshot.schedules)("clients", snapshot.clients);
 }
 
 void fields(QueuedError& error, auto&& field) {
@@ -166,6 +173,48 @@ void fields(command::ClearConflicts& command, auto&& field) {
 
 void fields(command::ReadHistory& command, auto&& field) {
     field("from", command.from)("to", command.to)("points", command.points);
+}
+
+void fields(Receipt& receipt, auto&& field) {
+    field("batch", receipt.batch)("count", receipt.count);
+}
+
+void fields(Mail& mail, auto&& field) {
+    field("lines", mail.lines)("receipt", mail.receipt)("waiting", mail.waiting);
+}
+
+void fields(QueuedMessage& message, auto&& field) {
+    field("stream", message.stream)("origin", message.origin)("scn", message.scn)("time", message.time);
+    field("captured", message.captured)("kind", message.kind)("table", message.table);
+    field("line", message.line)("cut", message.cut)("held_for", message.heldFor);
+}
+
+void fields(QueuePage& page, auto&& field) {
+    field("messages", page.messages)("more", page.more);
+}
+
+void fields(command::Enqueue& command, auto&& field) {
+    field("queue", command.queue)("batch", command.batch)("tag", command.tag);
+}
+
+void fields(command::Dequeue& command, auto&& field) {
+    field("client", command.client)("most", command.most);
+}
+
+void fields(command::Acknowledge& command, auto&& field) {
+    field("client", command.client)("receipt", command.receipt);
+}
+
+void fields(command::BrowseQueue& command, auto&& field) {
+    field("queue", command.queue)("skip", command.skip)("count", command.count);
+}
+
+void fields(command::Rewind& command, auto&& field) {
+    field("stream", command.stream)("scn", command.scn);
+}
+
+void fields(command::SetSplit& command, auto&& field) {
+    field("propagation", command.propagation)("split", command.split);
 }
 
 } // namespace redoweave::control

@@ -27,6 +27,9 @@ std::vector<Reading> readingsOf(const Snapshot& snapshot) {
     for (const auto& [name, propagation] : snapshot.propagations) {
         addSubscriber(name, propagation);
     }
+    for (const auto& [name, client] : snapshot.clients) {
+        addSubscriber(name, client);
+    }
     for (const auto& [name, apply] : snapshot.applies) {
         addSubscriber(name, apply);
         for (const auto& [origin, status] : apply.origins) {

@@ -29,16 +29,12 @@ public:
         }
         std::vector<std::string> missing;
         std::copy_if(m_tables.begin(), m_tables.end(), std::back_inserter(missing),
-                     [&](const std::string& table) { return !isAmong(table, known); });
+                     [&](const std::string& table) { return !sql::isAmong(table, known); });
         return missing;
     }
 
 private:
-    static bool isAmong(const std::string& name, const std::vector<std::string>& names) {
-        return std::any_of(names.begin(), names.end(),
-                           [&](const std::string& other) { return sql::sameName(name, other); });
-    }
-    [[nodiscard]] bool isNamed(const std::string& table) const { return isAmong(table, m_tables); }
+    [[nodiscard]] bool isNamed(const std::string& table) const { return sql::isAmong(table, m_tables); }
 
     const Schema& m_schema;
     const std::vector<std::string>& m_tables;

@@ -15,12 +15,6 @@ bool isTable(const std::optional<SchemaObject>& object, const std::string& name)
     return object && object->type == ObjectType::Table && sql::sameName(object->name, name);
 }
 
-std::optional<std::size_t> indexIn(const std::vector<std::string>& names, const std::string& name) {
-    const auto found =
-        std::find_if(names.begin(), names.end(), [&](const std::string& other) { return sql::sameName(other, name); });
-    return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
-}
-
 } // namespace
 
 JournalReader::JournalReader(const Image& image, const Schema& schema, std::uint64_t from, std::uint64_t to)
@@ -115,7 +109,8 @@ JournalReader::Projection JournalReader::projectionOf(const TableShape& shape, s
     Projection projection{stored != m_schema.tables.end() ? stored->second.layout.get() : nullptr};
     for (const std::string& column :
          projection.layout != nullptr ? projection.layout->shape.columns() : std::vector<std::string>()) {
-        projection.sources.push_back(indexIn(names, column) ? indexIn(names, column) : indexIn(renamed, column));
+        projection.sources.push_back(sql::indexIn(names, column) ? sql::indexIn(names, column)
+                                                                 : sql::indexIn(renamed, column));
     }
     return projection;
 }

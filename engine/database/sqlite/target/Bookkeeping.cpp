@@ -110,6 +110,16 @@ void Bookkeeping::saveProgress(const Progress& progress) {
         .run();
 }
 
+std::map<StreamId, Scn> Bookkeeping::positions() {
+    std::map<StreamId, Scn> found;
+    if (exists()) {
+        for (sql::Statement& rows = m_database.cached("SELECT stream, scn FROM _redoweave_progress"); rows.step();) {
+            found[rows.count(0)] = rows.count(1);
+        }
+    }
+    return found;
+}
+
 void Bookkeeping::dropProgress(StreamId stream) {
     m_database.cached("DELETE FROM _redoweave_progress WHERE stream = ?").with(stream).run();
     endCopy(stream);

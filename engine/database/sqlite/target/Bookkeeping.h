@@ -26,6 +26,7 @@ public:
 
     void saveProgress(const Progress& progress);
     void dropProgress(StreamId stream);
+    std::map<StreamId, Scn> positions();
 
     std::uint64_t saveError(const ErrorEntry& entry);
     void addErrorChunk(std::uint64_t number, const Chunk& chunk);

@@ -1,6 +1,8 @@
 #include "engine/database/sqlite/target/SqliteTarget.h"
 
+#include "engine/database/sqlite/schema/Keys.h"
 #include "engine/support/File.h"
+#include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Storage.h"
 
@@ -12,9 +14,20 @@
 namespace redoweave::sqlite {
 namespace {
 
-bool isAbsence(const Notice& notice) {
-    return notices::rowMissing.matches(notice) || notices::tableMissing.matches(notice) ||
-           notices::columnMissing.matches(notice);
+/// A user's LCR knows no key, so it takes the first of the target's of which it has every column.
+TableShape withTargetsKey(sql::Database& database, const TableShape& shape) {
+    for (const UniqueKey& unique : uniqueKeysOf(database, shape.name())) {
+        std::vector<std::size_t> key;
+        for (const std::string& name : unique.columns) {
+            if (const std::optional<std::size_t> column = sql::indexIn(shape.columns(), name)) {
+                key.push_back(*column);
+            }
+        }
+        if (key.size() == unique.columns.size()) {
+            return {shape.name(), shape.columns(), std::move(key), {}, false, shape.traits()};
+        }
+    }
+    return shape;
 }
 
 bool isCopy(Treatment treatment) {
@@ -43,20 +56,37 @@ SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, T
 Ledger SqliteTarget::ledger() {
     Ledger ledger = m_bookkeeping.read(m_apply.name);
     m_conflictCount = ledger.conflicts;
+    m_committed.clear();
+    for (const Progress& progress : ledger.progress) {
+        m_committed[progress.stream.id] = progress.position.scn;
+    }
     return ledger;
 }
 
 bool SqliteTarget::replaced() {
     int moved = 0;
     sqlite3_file_control(m_database.handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    return moved != 0;
+    return moved != 0 || wentBack();
 }
 
-std::int64_t SqliteTarget::schemaVersion() {
-    sql::Statement& version = m_database.cached("PRAGMA main.schema_version");
-    version.step();
-    const std::int64_t number = version.integer(0);
-    version.reset();
+bool SqliteTarget::wentBack() {
+    const std::int64_t version = m_committed.empty() ? -1 : pragma("PRAGMA main.data_version");
+    if (version == -1 || version == m_dataVersion) {
+        return false;
+    }
+    std::map<StreamId, Scn> stored = m_bookkeeping.positions();
+    const bool back = std::any_of(m_committed.begin(), m_committed.end(), [&](const auto& known) {
+        return !stored.contains(known.first) || stored[known.first] < known.second;
+    });
+    m_dataVersion = back ? -1 : version;
+    return back;
+}
+
+std::int64_t SqliteTarget::pragma(const std::string& text) {
+    sql::Statement& row = m_database.cached(text);
+    row.step();
+    const std::int64_t number = row.integer(0);
+    row.reset();
     return number;
 }
 
@@ -67,6 +97,10 @@ void SqliteTarget::begin(const StreamInfo& stream, const TransactionHeader& prov
                                                          : "PRAGMA encoding = 'UTF-16be'");
     }
     m_transaction.emplace(m_database);
+    m_saved.clear();
+    if (wentBack()) {
+        throw Error(notices::targetWentBack(sqlite3_db_filename(m_database.handle(), "main")));
+    }
     const Marks marks = m_bookkeeping.beginWrite(provenance, m_journal.has_value());
     if (m_journal) {
         m_journal->begin(marks, provenance, m_context.capturedMark());
@@ -75,6 +109,7 @@ void SqliteTarget::begin(const StreamInfo& stream, const TransactionHeader& prov
     }
     if (const std::int64_t version = schemaVersion(); std::exchange(m_schemaVersion, version) != version) {
         m_writers.clear();
+        m_handlers.clear();
     }
 }
 
@@ -88,8 +123,14 @@ void SqliteTarget::beginTransaction(Terms terms) {
     }
 }
 
+void SqliteTarget::saveProgress(const Progress& progress) {
+    m_bookkeeping.saveProgress(progress);
+    m_saved[progress.stream.id] = progress.position.scn;
+}
+
 void SqliteTarget::dropProgress(StreamId stream) {
-    for (const Progress& progress : ledger().progress) {
+    m_committed.erase(stream);
+    for (const Progress& progress : m_bookkeeping.read(m_apply.name).progress) {
         if (progress.stream.id == stream) {
             Fillers(m_database).forgetSources(progress.stream.capture);
         }
@@ -107,11 +148,15 @@ void SqliteTarget::commit() {
     m_transaction->commit();
     m_transaction.reset();
     m_conflictCount += m_conflicts.takeAdded();
+    for (const auto& [stream, scn] : m_saved) {
+        m_committed[stream] = scn;
+    }
 }
 
 void SqliteTarget::rollback() {
     m_conflicts.takeAdded();
     m_unsettled.clear();
+    m_handlers.clear();
     m_writers.clear();
     m_transaction.reset();
 }
@@ -131,7 +176,10 @@ Resolver& SqliteTarget::writerFor(const TableShape& shape) {
     const bool entangled = std::any_of(m_context.followers.begin(), m_context.followers.end(),
                                        [](const auto& entry) { return !entry.second.empty(); });
     const Resolver::Context context{m_database, m_bookkeeping, m_conflicts, m_apply, m_terms, entangled};
-    return m_writers.try_emplace({m_stream.id, shape.id()}, context, shape, m_stream).first->second;
+    return m_writers
+        .try_emplace({m_stream.id, shape.id()}, context,
+                     shape.traits().partial ? withTargetsKey(m_database, shape) : shape, m_stream)
+        .first->second;
 }
 
 /// A refusal is the change's own trouble. Anything else, such as a full disk, is thrown on.
@@ -164,10 +212,28 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
     } catch (const Error& error) {
         conflict = conflictOf(error, tableOf(lcr));
     }
-    return treatment == Treatment::Lenient ||
-                   (treatment == Treatment::Sparse && conflict && isAbsence(conflict->notice))
-               ? std::nullopt
-               : conflict;
+    return treatment == Treatment::Lenient ? std::nullopt : conflict;
+}
+
+std::optional<Conflict> SqliteTarget::handle(const HandlerCall& call) {
+    try {
+        Handler& handler = m_handlers.try_emplace(call.sql, m_database, call.sql).first->second;
+        if (m_journal) {
+            for (const std::string& table : handler.tables()) {
+                m_journal->watch(table);
+            }
+        }
+        handler.run(call);
+        return std::nullopt;
+    } catch (const Error& error) {
+        const Notice& notice = error.notice();
+        if (!notices::statementFailed.matches(notice)) {
+            return conflictOf(error, call.table);
+        }
+        // A table's own ON CONFLICT ROLLBACK ends the transaction. Only a copy goes on in it after a conflict.
+        const Notice failure = notices::handlerFailed(call.sql, notice.arguments.back());
+        return m_database.inTransaction() || !call.inCopy ? Conflict{call.table, failure} : throw Error(failure);
+    }
 }
 
 std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment treatment) {
@@ -175,7 +241,10 @@ std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment tre
     if (m_journal) {
         m_journal->watch(change.table->name());
     }
-    std::optional<Notice> notice = resolver.write(change, treatment);
+    std::optional<Notice> notice =
+        change.table->traits().partial
+            ? resolver.write({change.operation, &resolver.writer().shape(), 0, change.before, change.after}, treatment)
+            : resolver.write(change, treatment);
     if (resolver.writer().hasRowsSetAside()) {
         m_unsettled[&resolver] = treatment;
     }
@@ -184,6 +253,7 @@ std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment tre
 
 void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
     forgetWriters();
+    m_handlers.clear();
     if (m_journal) {
         m_journal->unwatch();
     }

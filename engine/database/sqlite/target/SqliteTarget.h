@@ -1,6 +1,8 @@
 #pragma once
 
+#include "engine/database/sqlite/target/Handler.h"
 #include "engine/database/sqlite/target/Journal.h"
+#include "engine/database/sqlite/target/Outbox.h"
 #include "engine/database/sqlite/target/Resolver.h"
 #include "engine/database/sqlite/target/SchemaWriter.h"
 
@@ -20,10 +22,11 @@ public:
 
     void beginTransaction(Terms terms) override;
     std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) override;
+    std::optional<Conflict> handle(const HandlerCall& call) override;
     std::optional<Conflict> endTransaction() override;
     void endCopy() override;
 
-    void saveProgress(const Progress& progress) override { m_bookkeeping.saveProgress(progress); }
+    void saveProgress(const Progress& progress) override;
     void dropProgress(StreamId stream) override;
     std::uint64_t saveError(const ErrorEntry& entry) override { return m_bookkeeping.saveError(entry); }
     void addErrorChunk(std::uint64_t number, const Chunk& chunk) override {
@@ -33,6 +36,13 @@ public:
         return m_bookkeeping.errorChunk(number, index);
     }
     void deleteError(std::uint64_t number) override { m_bookkeeping.deleteError(number); }
+
+    void addToOutbox(const std::string& queue, const Chunk& chunk) override { m_outbox.add(queue, chunk); }
+    std::map<std::string, std::uint64_t> outboxes() override { return m_outbox.lastNumbers(); }
+    std::optional<OutboxEntry> outboxEntry(const std::string& queue, std::uint64_t from) override {
+        return m_outbox.entry(queue, from);
+    }
+    void clearOutbox(const std::string& queue, std::uint64_t through) override { m_outbox.clear(queue, through); }
 
     StoredRow currentRow(const RowChange& change) override;
     [[nodiscard]] std::uint64_t conflictCount() const override { return m_conflictCount; }
@@ -48,7 +58,9 @@ private:
                 {m_stream.origin, m_stream.capture, m_apply.originColumn, m_context.followers[m_stream.origin],
                  m_terms.consent}};
     }
-    std::int64_t schemaVersion();
+    std::int64_t pragma(const std::string& text);
+    std::int64_t schemaVersion() { return pragma("PRAGMA main.schema_version"); }
+    bool wentBack();
     std::optional<Notice> write(const RowChange& change, Treatment treatment);
     void write(const SchemaChange& change, Treatment treatment);
     Conflict conflictOf(const Error& error, const std::string& table);
@@ -59,6 +71,11 @@ private:
     TargetContext m_context;
     Bookkeeping m_bookkeeping{m_database};
     ConflictLog m_conflicts{m_database, m_apply.name};
+    Outbox m_outbox{m_database, m_apply.name};
+    std::map<std::string, Handler> m_handlers; ///< By their SQL.
+    std::int64_t m_dataVersion = -1;           ///< At which the progress was last found to be no less than the next.
+    std::map<StreamId, Scn> m_committed;
+    std::map<StreamId, Scn> m_saved; ///< In the open transaction.
     std::uint64_t m_conflictCount = 0;
     std::optional<Journal> m_journal;
     Terms m_terms;

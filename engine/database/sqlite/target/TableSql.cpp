@@ -9,16 +9,9 @@
 #include <sqlite3.h>
 
 #include <algorithm>
-#include <span>
 
 namespace redoweave::sqlite {
 namespace {
-
-std::optional<std::size_t> indexIn(const std::vector<std::string>& names, std::string_view name) {
-    const auto found =
-        std::find_if(names.begin(), names.end(), [&](const std::string& other) { return sql::sameName(other, name); });
-    return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
-}
 
 template <typename TextOf>
 std::string listOf(std::size_t count, const TextOf& textOf) {
@@ -29,14 +22,6 @@ std::string listOf(std::size_t count, const TextOf& textOf) {
         }
     }
     return list;
-}
-
-/// Halved, since SQLite limits the depth of an expression to less than the number of columns that it allows.
-std::string allOf(std::span<const std::string> terms) {
-    if (terms.size() <= 1) {
-        return terms.empty() ? "1" : terms.front();
-    }
-    return fmt::format("({} AND {})", allOf(terms.first(terms.size() / 2)), allOf(terms.subspan(terms.size() / 2)));
 }
 
 bool has(const Uses& uses, std::size_t column, Use use) {
@@ -55,13 +40,13 @@ TableSql::TableSql(sql::Database& database, const TableShape& shape, const Apply
     std::vector<std::string> wanted = shape.columns();
     for (std::string& name : wanted) {
         const std::optional<std::string> alias = Fillers(database).aliasOf(shape.name(), origin, name);
-        name = alias && !indexIn(shape.columns(), *alias) ? *alias : name;
+        name = alias && !sql::indexIn(shape.columns(), *alias) ? *alias : name;
     }
     std::vector<std::string> names;
     sql::Statement rows = database.prepare("SELECT name, type, hidden FROM pragma_table_xinfo(?, 'main')");
     for (rows.with(shape.name()); rows.step();) {
         names.emplace_back(rows.text(0));
-        if (const std::optional<std::size_t> column = indexIn(wanted, rows.text(0))) {
+        if (const std::optional<std::size_t> column = sql::indexIn(wanted, rows.text(0))) {
             m_columns[*column].name = sql::quoted(rows.text(0));
             m_columns[*column].converts = sql::affinityOf(rows.text(1), options.integer(0) != 0) != Affinity::Blob;
         } else if (rows.integer(2) == 0) {
@@ -74,7 +59,7 @@ TableSql::TableSql(sql::Database& database, const TableShape& shape, const Apply
         }
     }
     for (const char* alias : {"oid", "_rowid_", "rowid"}) {
-        m_locator = indexIn(names, alias) ? m_locator : alias;
+        m_locator = sql::indexIn(names, alias) ? m_locator : alias;
     }
     findKey(database, shape, wanted, apply);
 }
@@ -85,13 +70,13 @@ void TableSql::findKey(sql::Database& database, const TableShape& shape, const s
     for (const auto& [table, columns] : apply.keys) {
         if (sql::sameName(table, shape.name())) {
             m_key.clear();
-            if (const std::optional<std::size_t> leader = indexIn(names, apply.originColumn);
-                leader && !indexIn(columns, apply.originColumn)) {
+            if (const std::optional<std::size_t> leader = sql::indexIn(names, apply.originColumn);
+                leader && !sql::indexIn(columns, apply.originColumn)) {
                 m_key.push_back(*leader);
             }
             for (const std::string& name : columns) {
                 const std::optional<std::size_t> column =
-                    indexIn(names, name) ? indexIn(names, name) : indexIn(shape.columns(), name);
+                    sql::indexIn(names, name) ? sql::indexIn(names, name) : sql::indexIn(shape.columns(), name);
                 if (!column) {
                     throw Error(notices::keyNotLogged(shape.name(), name));
                 }
@@ -102,21 +87,21 @@ void TableSql::findKey(sql::Database& database, const TableShape& shape, const s
     const std::vector<UniqueKey> keys = uniqueKeysOf(database, shape.name());
     for (const UniqueKey& key : keys) {
         const bool within = std::all_of(key.columns.begin(), key.columns.end(), [&](const std::string& name) {
-            return std::count(m_key.begin(), m_key.end(), indexIn(names, name)) > 0;
+            return std::count(m_key.begin(), m_key.end(), sql::indexIn(names, name)) > 0;
         });
         for (std::size_t i = 0; within && !m_keyEnforced && i < key.columns.size(); ++i) {
-            m_columns[*indexIn(names, key.columns[i])].collation = key.collations[i];
+            m_columns[*sql::indexIn(names, key.columns[i])].collation = key.collations[i];
         }
         m_keyEnforced = m_keyEnforced || within;
 
         std::vector<std::string> terms;
         for (std::size_t i = 0; i < key.columns.size(); ++i) {
-            const std::optional<std::size_t> column = indexIn(names, key.columns[i]);
+            const std::optional<std::size_t> column = sql::indexIn(names, key.columns[i]);
             terms.push_back(column ? fmt::format("{} = ?{} COLLATE {}", m_columns[*column].name, *column + 1,
                                                  sql::quoted(key.collations[i]))
                                    : "0");
         }
-        m_clashCondition = allOf(terms) + (m_clashCondition == "0" ? "" : " OR " + m_clashCondition);
+        m_clashCondition = sql::allOf(terms) + (m_clashCondition == "0" ? "" : " OR " + m_clashCondition);
     }
     if (database.prepare("SELECT 1 FROM pragma_table_list(?) WHERE schema = 'main' AND wr").with(shape.name()).step()) {
         const std::vector<std::string>& primary = keys.front().columns;
@@ -180,7 +165,7 @@ std::string TableSql::condition(const Uses& uses) const {
             terms.push_back(fmt::format("redoweave_same({}, ?{})", column.name, i + 1));
         }
     }
-    return allOf(terms);
+    return sql::allOf(terms);
 }
 
 std::string TableSql::conditionForOne(const Uses& uses) const {

@@ -23,7 +23,9 @@ TableWriter::TableWriter(sql::Database& database, Bookkeeping& bookkeeping, cons
     : m_database(database), m_bookkeeping(bookkeeping), m_shape(shape), m_stream(std::move(stream)),
       m_sql(database, shape, apply, m_stream.origin), m_allowDuplicates(apply.allowDuplicateRows),
       m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
-    Fillers(database).note(shape.name(), {m_stream.origin, m_stream.capture, shape.traits().originName});
+    if (!m_stream.messages) {
+        Fillers(database).note(shape.name(), {m_stream.origin, m_stream.capture, shape.traits().originName});
+    }
 }
 
 sql::Statement& TableWriter::statementFor(Verb verb, bool onlyOne) {
@@ -90,7 +92,9 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
     const bool keyed = identifies(m_sql.key(), before);
     m_uses.assign(before.size(), 0);
     for (std::size_t i = 0; i < before.size(); ++i) {
-        const bool assigned = update && change.after[i].known() && change.after[i] != before[i];
+        // A user's update may change nothing, and must still find its row.
+        const bool assigned =
+            update && change.after[i].known() && (change.after[i] != before[i] || (i == 0 && change.after == before));
         const bool compared = before[i].known() && (assigned || !update || !keyed);
         m_uses[i] = static_cast<char>((assigned ? Assigned : 0) | (compared ? ByValue : 0) |
                                       (compared && !keyed ? Exactly : 0));

@@ -1,0 +1,72 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/Output.h"
+#include "engine/runtime/Session.h"
+#include "engine/support/Error.h"
+#include "engine/support/File.h"
+#include "engine/support/notices/Messages.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/StateFolder.h"
+
+#include <cstdio>
+#include <sys/file.h>
+#include <unistd.h>
+
+namespace redoweave::cli {
+namespace {
+
+/// Two readers of one client take turns, or both would get the same messages.
+File turnAt(const Topology& topology, const ClientSpec& client) {
+    const std::filesystem::path lock =
+        mailboxOf(topology.file, topology.nodeOfQueue(client.queue)->name, client.name) += ".lock";
+    createPrivateFolder(lock.parent_path());
+    File file(lock, File::Mode::Create);
+    while (::flock(file.descriptor(), LOCK_EX) != 0) {
+        if (errno != EINTR) {
+            throwFileError(lock);
+        }
+    }
+    return file;
+}
+
+/// Throws unless the lines have left this process, and are on disk where they go to a file.
+void deliver(const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) {
+        if (std::fputs(line.c_str(), stdout) == EOF || std::fputc('\n', stdout) == EOF) {
+            throwFileError("stdout");
+        }
+    }
+    if (std::fflush(stdout) != 0 || (::fdatasync(STDOUT_FILENO) != 0 && errno != EINVAL && errno != EROFS)) {
+        throwFileError("stdout");
+    }
+}
+
+} // namespace
+
+/// Each call has a client of its own, so that a slow reader does not keep an engine from starting.
+Exit dequeue(const Arguments& arguments) {
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    const std::string& name = arguments.element;
+    requireOneOf(name, namesOf(topology->clients), notices::noSuchClient);
+    const File turn = turnAt(*topology, *named(topology->clients, name));
+    // It ends with what waited at its start, however fast more come.
+    for (std::uint64_t left = arguments.most.value_or(UINT64_MAX); left > 0;) {
+        const Mail mail = reachTopology(*topology)->ask(command::Dequeue{name, left});
+        if (mail.lines.empty()) {
+            break;
+        }
+        deliver(mail.lines);
+        reachTopology(*topology)->ask(command::Acknowledge{name, mail.receipt});
+        left = std::min(left, mail.waiting) - std::min<std::uint64_t>(mail.waiting, mail.lines.size());
+    }
+    const Condition condition = reachTopology(*topology)->snapshot().clients[name].condition;
+    if (condition.notice && condition.state != State::Paused) {
+        complain("warning: " + worded(*condition.notice));
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

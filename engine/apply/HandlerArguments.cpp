@@ -1,0 +1,74 @@
+#include "engine/apply/HandlerArguments.h"
+
+#include "engine/model/ValueText.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/Sqlite.h"
+#include "engine/support/notices/Messages.h"
+#include "engine/support/notices/Rules.h"
+
+#include <algorithm>
+#include <cctype>
+
+namespace redoweave {
+namespace {
+
+constexpr std::size_t prefixSize = std::string_view("new_").size();
+
+/// What a parameter's name cannot hold is written as an underscore.
+bool standsFor(std::string_view name, std::string column) {
+    std::replace_if(
+        column.begin(), column.end(), [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, '_');
+    return sql::sameName(name, column);
+}
+
+} // namespace
+
+Value HandlerArguments::valueOf(const std::string& parameter) {
+    const auto* row = std::get_if<RowChange>(&m_lcr);
+    const auto* message = std::get_if<Message>(&m_lcr);
+    const std::string name = sql::folded(parameter);
+    if (name.starts_with("old_") || name.starts_with("new_")) {
+        return row != nullptr ? columnValue(*row, parameter) : Value();
+    }
+    if (name == "payload") {
+        return message == nullptr ? Value() : m_bytes.empty() ? payloadOf(*message, m_bytes) : Value::ofText(m_bytes);
+    }
+    if (name == "operation") {
+        return Value::ofText(row != nullptr ? nameOf(row->operation) : message != nullptr ? "message" : "ddl");
+    }
+    if (name == "table") {
+        return message != nullptr ? Value() : Value::ofText(tableOf(m_lcr));
+    }
+    if (name == "tag") {
+        return m_transaction.tag.empty() ? Value() : Value::ofText(m_transaction.tag);
+    }
+    if (name == "scn") {
+        return Value::ofInteger(static_cast<std::int64_t>(m_transaction.scn));
+    }
+    return name == "origin" ? Value::ofText(m_origin) : throw Error(notices::handlerParameterUnknown(":" + parameter));
+}
+
+Value HandlerArguments::columnValue(const RowChange& change, const std::string& parameter) const {
+    const std::vector<std::string>& columns = change.table->columns();
+    const std::string_view name = std::string_view(parameter).substr(prefixSize);
+    const auto written = std::find_if(columns.begin(), columns.end(),
+                                      [&](const std::string& column) { return standsFor(name, column); });
+    // In PostgreSQL, two columns can differ in case alone.
+    const auto exact = std::find(columns.begin(), columns.end(), name);
+    const std::size_t column =
+        exact != columns.end()
+            ? static_cast<std::size_t>(exact - columns.begin())
+            : sql::indexIn(columns, name).value_or(static_cast<std::size_t>(written - columns.begin()));
+    const bool partial = change.table->traits().partial;
+    if (column == columns.size()) {
+        return partial ? Value() : throw Error(notices::handlerParameterUnknown(":" + parameter));
+    }
+    const Row& row = sql::fits(parameter, "old_*") ? change.before : change.after;
+    if (row.empty() || (partial && !row[column].known())) {
+        return {};
+    }
+    return row[column].known() ? row[column]
+                               : throw Error(notices::valueNotLogged(change.table->name(), columns[column]));
+}
+
+} // namespace redoweave

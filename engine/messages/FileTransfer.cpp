@@ -1,0 +1,143 @@
+#include "engine/messages/FileTransfer.h"
+
+#include "engine/support/Bytes.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Messages.h"
+#include "engine/support/notices/Storage.h"
+
+#include <cstdio>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <tuple>
+#include <unistd.h>
+
+namespace redoweave {
+namespace {
+
+constexpr std::size_t partSize = std::size_t{256} << 10U;
+
+/// Nothing where it is something else, such as a folder or a pipe, which is then not even opened.
+std::optional<File> openPlainFile(const FilePlace& place) {
+    const std::filesystem::path name = place.path.filename();
+    struct stat status {};
+    if (::fstatat(place.folder.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 && !S_ISREG(status.st_mode)) {
+        return std::nullopt;
+    }
+    Descriptor opened(::openat(place.folder.get(), name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    if (!opened) {
+        throwFileError(place.path);
+    }
+    return File(place.path, std::move(opened));
+}
+
+auto versionOf(const File& file) {
+    struct stat status {};
+    ::fstat(file.descriptor(), &status);
+    return std::tuple(status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+File openToSend(const Folders& folders, const std::string& directory, const std::string& name) {
+    try {
+        const FilePlace place = placeIn(folders, directory, name, false);
+        std::optional<File> file = openPlainFile(place);
+        return file ? std::move(*file) : throw Error(notices::notAFile(place.path));
+    } catch (const std::exception& exception) {
+        const Notice notice = noticeOf(exception);
+        throw Error(notices::fileFailed.matches(notice)
+                        ? notices::fileUnreadable(notice.arguments.at(0), notice.arguments.at(1))
+                        : notice);
+    }
+}
+
+} // namespace
+
+void sendFile(const Folders& folders, const std::string& directory, const std::string& name, ChangeSink& sink) {
+    const File file = openToSend(folders, directory, name);
+    const auto version = versionOf(file);
+    Message part{PayloadKind::File, {}, {directory, name, file.size()}};
+    std::string bytes;
+    do {
+        part.file.offset += part.body.size();
+        bytes.resize(std::min<std::uint64_t>(partSize, part.file.size - part.file.offset));
+        if (file.read(part.file.offset, bytes) != bytes.size() || versionOf(file) != version) {
+            throw Error(notices::fileChanged(file.path()));
+        }
+        part.body = bytes;
+        part.file.checksum = hashOf(bytes, part.file.checksum);
+        sink.addMessage(part);
+    } while (!part.ends());
+}
+
+Landing::Landing(const Folders& folders, const FilePart& file, const std::string& receiver)
+    : m_place(placeIn(folders, file.directory, file.name, true)) {
+    Descriptor draft(::openat(m_place.folder.get(), ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0666));
+    if (!draft && errno == EOPNOTSUPP) {
+        // The same name each time, so that what a kill leaves is taken up again.
+        m_draftName = ".redoweave-" + std::to_string(hashOf(file.name, hashOf(receiver))) + ".part";
+        ::unlinkat(m_place.folder.get(), m_draftName.c_str(), 0);
+        draft = Descriptor(
+            ::openat(m_place.folder.get(), m_draftName.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666));
+    }
+    if (!draft) {
+        throwFileError(m_place.path);
+    }
+    m_draft.emplace(m_place.path, std::move(draft));
+}
+
+Landing::~Landing() {
+    if (!m_draftName.empty()) {
+        ::unlinkat(m_place.folder.get(), m_draftName.c_str(), 0);
+    }
+}
+
+void Landing::add(const Message& part) {
+    m_checksum = hashOf(part.body, m_checksum);
+    if (part.file.offset != m_written || part.file.checksum != m_checksum) {
+        throw Error(notices::fileDamaged(part.file.name));
+    }
+    m_draft->write(m_written, part.body);
+    m_written += part.body.size();
+}
+
+bool Landing::link() const {
+    const int folder = m_place.folder.get();
+    const std::filesystem::path name = m_place.path.filename();
+    if (m_draftName.empty()) {
+        const std::string own = "/proc/self/fd/" + std::to_string(m_draft->descriptor());
+        return ::linkat(AT_FDCWD, own.c_str(), folder, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+    }
+    // FAT has no links, and NFS cannot rename without replacing.
+    return ::renameat2(folder, m_draftName.c_str(), folder, name.c_str(), RENAME_NOREPLACE) == 0 ||
+           (errno == EINVAL && ::linkat(folder, m_draftName.c_str(), folder, name.c_str(), 0) == 0);
+}
+
+bool Landing::equalsDraft(const File& other) const {
+    std::string ours(partSize, '\0');
+    std::string theirs(partSize, '\0');
+    bool equal = other.size() == m_written;
+    for (std::uint64_t offset = 0; equal && offset < m_written; offset += partSize) {
+        ours.resize(m_draft->read(offset, ours));
+        theirs.resize(other.read(offset, theirs));
+        equal = ours == theirs;
+    }
+    return equal;
+}
+
+void Landing::finish() {
+    m_draft->sync();
+    if (!link()) {
+        if (errno != EEXIST) {
+            throwFileError(m_place.path);
+        }
+        std::optional<File> there = openPlainFile(m_place);
+        if (!there || !equalsDraft(*there)) {
+            throw Error(notices::fileDiffers(m_place.path));
+        }
+        there->sync();
+    }
+    if (::fsync(m_place.folder.get()) != 0) {
+        throwFileError(m_place.path);
+    }
+}
+
+} // namespace redoweave

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace redoweave {
+
+inline constexpr std::size_t longestLine = std::size_t{64} << 20U;
+inline constexpr std::size_t deepestPayload = 1000;
+
+/// One line of JSON as a tree in which every number keeps its digits.
+struct JsonNode {
+    enum class Type { Null, Boolean, Integer, Real, String, Object, Array };
+
+    Type type = Type::Null;
+    std::string key;  ///< Its name in the object above.
+    std::string text; ///< A string's characters, or else its JSON. Empty for an object or a list that has children.
+    std::vector<JsonNode> children;
+};
+
+/// The outer object's "payload", and whatever lies deeper than a message's own structure, stays text, so that its size
+/// costs no more than the line's. Throws Error.
+JsonNode parseJsonLine(std::string_view line);
+
+} // namespace redoweave

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/model/Chunk.h"
+#include "engine/topology/Topology.h"
+
+namespace redoweave {
+
+/// "lcr", "json", "text", "bytes" or "file".
+const char* payloadNameOf(const Lcr& lcr);
+
+/// Throws Error unless a queue of this type takes it. One for JSON takes text too, which is a JSON string.
+void requirePayload(const Lcr& lcr, const std::string& queue, PayloadType type);
+void requirePayloads(const Chunk& chunk, const std::string& queue, PayloadType type);
+
+} // namespace redoweave

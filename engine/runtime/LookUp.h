@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/support/Error.h"
+#include "engine/topology/Spelling.h"
+
+#include <map>
+
+namespace redoweave {
+
+/// Throws `unknown` with the name and the known names where there is no such element.
+template <typename Element>
+Element& lookUp(std::map<std::string, Element>& elements, const std::string& name, const NoticeKind& unknown) {
+    const auto found = elements.find(name);
+    if (found == elements.end()) {
+        std::vector<std::string> known;
+        known.reserve(elements.size());
+        for (const auto& [other, element] : elements) {
+            known.push_back(other);
+        }
+        throw Error(unknown(name, known.empty() ? "-" : joined(known)));
+    }
+    return found->second;
+}
+
+} // namespace redoweave

@@ -1,0 +1,71 @@
+#include "engine/topology/MessageRoutes.h"
+
+#include "engine/topology/ElementRules.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+/// Each queue that is reached, with the way there.
+std::vector<std::pair<std::string, Route>> spread(const Topology& topology, const std::string& queue,
+                                                  std::vector<std::string>& unused) {
+    std::multimap<std::string_view, const PropagationSpec*> leaving;
+    for (const PropagationSpec& propagation : topology.propagations) {
+        leaving.emplace(propagation.from, &propagation);
+    }
+    std::vector<std::pair<std::string, Route>> reached{{queue, {queue}}};
+    std::set<std::string> seen{queue};
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+        const auto [first, last] = leaving.equal_range(reached[i].first);
+        const std::vector<std::string> passed =
+            first != last ? nodesOn(topology, reached[i].second) : std::vector<std::string>();
+        for (auto entry = first; entry != last; ++entry) {
+            const PropagationSpec& propagation = *entry->second;
+            const NodeSpec* node = topology.nodeOfQueue(propagation.to);
+            if (node == nullptr || std::count(passed.begin(), passed.end() - 1, node->name) > 0) {
+                continue;
+            }
+            if (!seen.insert(propagation.to).second) {
+                unused.push_back(propagation.name);
+                continue;
+            }
+            Route further = reached[i].second;
+            further.propagations.push_back(propagation.name);
+            reached.emplace_back(propagation.to, std::move(further));
+        }
+    }
+    return reached;
+}
+
+} // namespace
+
+MessageRoutes::MessageRoutes(const Topology& topology, const std::string& queue) {
+    const auto acts = [&](const std::string& apply) {
+        return rulesOf(topology, apply, named(topology.applies, apply)->rules).acts();
+    };
+    std::map<std::string, std::size_t> chosen; // For each node, the route to its apply.
+    for (const auto& [end, way] : spread(topology, queue, unusedPropagations)) {
+        for (const ClientSpec& client : topology.clients) {
+            if (client.queue == end) {
+                routes.push_back({queue, way.propagations, client.name});
+            }
+        }
+        for (const ApplySpec& apply : topology.applies) {
+            if (apply.queueName() != end) {
+                continue;
+            }
+            // A database keeps one progress for each stream.
+            const auto [rival, isFirst] = chosen.try_emplace(apply.node, routes.size());
+            if (isFirst) {
+                routes.push_back({queue, way.propagations, apply.name});
+            } else if (Route& route = routes[rival->second]; acts(apply.name) && !acts(route.apply)) {
+                route = {queue, way.propagations, apply.name};
+            } else {
+                unusedApplies[apply.name] = route.apply;
+            }
+        }
+    }
+}
+
+} // namespace redoweave
