@@ -33,7 +33,7 @@ ChunkPtr rewritten(const Chunk& chunk, std::size_t& count) {
     for (count = 0; const TransactionHeader* transaction = reader.nextTransaction(); writer.end()) {
         writer.begin(*transaction);
         for (; const Lcr* lcr = reader.next(); ++count) {
-            std::visit([&](const auto& change) { writer.add(change); }, *lcr);
+            writer.addAny(*lcr);
         }
     }
     writer.flush();

@@ -148,7 +148,7 @@ Lines writeTransactions(ChunkWriter& writer, Dice& dice, bool keepAllOldValues) 
         }
         for (std::size_t i = 0; i < count; ++i) {
             const Lcr lcr = random.next();
-            std::visit([&](const auto& change) { writer.add(change); }, lcr);
+            writer.addAny(lcr);
             expected.push_back(lineOf(scn, time, asLogged(lcr, keepAllOldValues)));
         }
         writer.end();
