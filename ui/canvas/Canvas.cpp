@@ -25,7 +25,11 @@ CanvasPoint pointOf(QPointF place) {
 std::vector<std::string> nodesAndWires(const Topology& topology) {
     std::vector<std::string> names;
     const auto nameOf = [](const auto& element) { return element.name; };
-    std::transform(topology.nodes.begin(), topology.nodes.end(), std::back_inserter(names), nameOf);
+    for (const NodeSpec& node : topology.nodes) {
+        const std::vector<std::string> tabs = tabsOf(topology, node.name);
+        names.push_back(node.name);
+        names.insert(names.end(), tabs.begin(), tabs.end());
+    }
     std::transform(topology.propagations.begin(), topology.propagations.end(), std::back_inserter(names), nameOf);
     return names;
 }
@@ -34,7 +38,7 @@ void acceptIfUsable(QDropEvent& event) {
     const QMimeData& content = *event.mimeData();
     // Never a move, or a file manager would delete the file.
     event.setDropAction(Qt::CopyAction);
-    event.setAccepted(draggedRole(content) || draggedTemplate(content) || content.urls().value(0).isLocalFile());
+    event.setAccepted(draggedKind(content) || draggedTemplate(content) || content.urls().value(0).isLocalFile());
 }
 
 } // namespace
@@ -54,10 +58,14 @@ Canvas::Canvas(Workspace& workspace, QWidget* parent)
     });
 }
 
-void Canvas::add(Role role, std::optional<QPointF> place) {
+void Canvas::add(Stencil kind, std::optional<QPointF> place) {
+    if (kind >= Stencil::Queue) {
+        addTab(kind, place);
+        return;
+    }
     std::string name;
     m_workspace.document().edit(tr("add a node"), [&](Topology& draft) {
-        name = addNode(draft, role, place ? pointOf(geometry::snapped(*place)) : nextPlace(draft));
+        name = addNode(draft, kind, place ? pointOf(geometry::snapped(*place)) : nextPlace(draft));
     });
     m_workspace.document().select({name});
     if (!place) {
@@ -66,11 +74,28 @@ void Canvas::add(Role role, std::optional<QPointF> place) {
     }
 }
 
+void Canvas::addTab(Stencil kind, std::optional<QPointF> place) {
+    Document& document = m_workspace.document();
+    std::string host = !place && document.selection().size() == 1 ? *document.selection().begin() : std::string();
+    if (const NodeItem* item = place ? m_scene->nodeAt(*place) : nullptr) {
+        host = item->name();
+    }
+    if (nodeOf(document.topology(), host).empty()) {
+        m_hint->refuse(tr("A queue or a client belongs to a node. Drop it on one, or select one first."));
+        return;
+    }
+    std::string name;
+    document.edit(kind == Stencil::Queue ? tr("add a queue") : tr("add a client"), [&](Topology& draft) {
+        name = kind == Stencil::Queue ? addQueue(draft, nodeOf(draft, host)) : addClient(draft, queueOf(draft, host));
+    });
+    document.select({name});
+}
+
 void Canvas::wireSelection() {
     m_scene->mirror();
     std::vector<std::string> chain;
     for (const auto& [name, item] : m_scene->nodes()) {
-        if (item->isSelected()) {
+        if (item->isSelected() && !item->look().toggle) {
             chain.push_back(name);
         }
     }
@@ -176,7 +201,8 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
         m_workspace.document().select({});
     } else if (arrow != arrows.end() && !m_scene->selectedItems().isEmpty()) {
         for (const auto& [name, item] : m_scene->nodes()) {
-            item->setPos(item->pos() + arrow->second * (item->isSelected() ? 2 * geometry::gridStep : 0));
+            item->setPos(item->pos() +
+                         arrow->second * (item->isSelected() && !item->isTab() ? 2 * geometry::gridStep : 0));
         }
         commitPositions();
     } else {
@@ -194,6 +220,8 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
         if (badge != nullptr || (node != nullptr && !node->isSelected())) {
             m_workspace.document().select({badge != nullptr ? badge->name() : node->name()});
         }
+    } else if (named(m_workspace.topology().clients, flipped) != nullptr && !m_workspace.hasState(flipped)) {
+        m_hint->refuse(tr("A client's switch works once the client has been started."));
     } else if (!flipped.empty()) {
         m_workspace.setSwitch(flipped, !m_workspace.switchOf(flipped).on);
     } else if (m_drag = WireDrag::beginAt(*m_scene, place); !m_drag) {
@@ -203,8 +231,11 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
 
 void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     const QPointF place = mapToScene(event->pos());
-    if (const NodeItem* node = m_scene->nodeAt(place); node != nullptr && !WireDrag::beginAt(*m_scene, place)) {
-        emit m_workspace.fieldWanted(node->name(), node->look().role == Role::Relay ? "name" : "sqlite");
+    if (const NodeItem* node = m_scene->nodeAt(place);
+        node != nullptr && !WireDrag::beginAt(*m_scene, place) && m_scene->switchAt(place).empty()) {
+        const NodeSpec* spec = named(m_workspace.topology().nodes, node->name());
+        const char* database = spec != nullptr && spec->postgres ? "postgres" : "sqlite";
+        emit m_workspace.fieldWanted(node->name(), node->look().role == Role::Relay ? "name" : database);
     } else {
         mousePressEvent(event);
     }
@@ -254,8 +285,8 @@ void Canvas::dragLeaveEvent(QDragLeaveEvent* event) {
 void Canvas::dropEvent(QDropEvent* event) {
     acceptIfUsable(*event);
     const QPointF place = mapToScene(event->position().toPoint());
-    if (const auto role = draggedRole(*event->mimeData())) {
-        add(*role, place);
+    if (const auto kind = draggedKind(*event->mimeData())) {
+        add(*kind, place);
     } else if (const auto piece = draggedTemplate(*event->mimeData())) {
         addTemplate(*piece, place);
     } else if (event->isAccepted()) {
@@ -315,7 +346,7 @@ void Canvas::dropFiles(const QList<QUrl>& urls, QPointF place) {
     m_workspace.document().edit(tr("add a database"), [&](Topology& draft) {
         for (const QUrl& url : urls) {
             const std::filesystem::path file = url.toLocalFile().toStdString();
-            if (onto != nullptr && onto->look().role != Role::Relay) {
+            if (onto != nullptr && onto->look().role != Role::Relay && !named(draft.nodes, onto->name())->postgres) {
                 added.insert(setDatabase(draft, onto->name(), file, !m_workspace.hasState(onto->name())));
             } else if (url.isLocalFile()) {
                 added.insert(addDatabase(draft, file, freePlace(draft, pointOf(geometry::snapped(place)))));

@@ -19,8 +19,8 @@ public:
 
     [[nodiscard]] Scene& mirror() const { return *m_scene; }
 
-    /// Without a place, it goes after the last node.
-    void add(Role role, std::optional<QPointF> place = {});
+    /// Without a place, a node goes after the last one, and a queue or client on what is selected.
+    void add(Stencil kind, std::optional<QPointF> place = {});
     /// Wires the selected nodes in a chain, from left to right.
     void wireSelection();
     /// Its first node goes at `place`, or else all of it below the other nodes.
@@ -30,7 +30,7 @@ public:
     void paste();
     void deleteSelection();
     void selectAll();
-    /// Selects the next or previous node or wire.
+    /// Selects the next or previous node, tab or wire.
     void selectNext(int step);
     void arrange();
 
@@ -54,6 +54,7 @@ protected:
 private:
     /// Adds a template, or what was copied, and selects it.
     void insert(const QString& label, const Topology& piece, std::optional<QPointF> place = {});
+    void addTab(Stencil kind, std::optional<QPointF> place);
     void wire(const std::vector<std::string>& chain);
     void endDrag();
     void commitPositions();

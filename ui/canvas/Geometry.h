@@ -15,6 +15,10 @@ constexpr QRectF card(-90, -52, 180, 104);
 constexpr QPointF inPort(card.left(), 0);
 constexpr QPointF outPort(card.right(), 0);
 
+/// A further queue or a client, under its node's card. It is as wide, so that its ports are where the card's are.
+constexpr QRectF tab(-90, -18, 180, 36);
+constexpr QRectF tabSwitch(52, -8, 28, 16);
+
 constexpr QRectF badge(-62, -23, 124, 46);
 constexpr QRectF badgeSwitch(-53, -12, 30, 18);
 

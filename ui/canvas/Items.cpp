@@ -38,7 +38,7 @@ bool takeOver(Look& painted, Look look, bool afar) {
 } // namespace
 
 NodeItem::NodeItem(std::string name, std::function<void()> moved) : m_name(std::move(name)), m_moved(std::move(moved)) {
-    setFlags(ItemIsMovable | ItemIsSelectable | ItemSendsGeometryChanges);
+    setFlags(isTab() ? ItemIsSelectable : ItemIsMovable | ItemIsSelectable | ItemSendsGeometryChanges);
     setZValue(2);
     setCacheMode(DeviceCoordinateCache);
 }
@@ -58,8 +58,12 @@ void NodeItem::setEmphasis(Emphasis emphasis) {
     }
 }
 
+QRectF NodeItem::frame() const {
+    return isTab() ? geometry::tab : geometry::card;
+}
+
 QRectF NodeItem::boundingRect() const {
-    return geometry::card.adjusted(-8, -4, 8, 6);
+    return frame().adjusted(-8, -4, 8, 6);
 }
 
 void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {

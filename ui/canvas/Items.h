@@ -6,15 +6,17 @@
 
 namespace redoweave::ui {
 
-/// A node's card.
+/// A node's card, or the tab of a further queue or a client under it.
 class NodeItem final : public QGraphicsItem {
 public:
     enum { Type = UserType + 1 };
 
-    /// `moved` is called whenever its position changes.
+    /// `moved` is called whenever its position changes. A tab has none, and cannot be dragged.
     NodeItem(std::string name, std::function<void()> moved);
 
     [[nodiscard]] const std::string& name() const { return m_name; }
+    [[nodiscard]] bool isTab() const { return !m_moved; }
+    [[nodiscard]] QRectF frame() const;
     [[nodiscard]] const NodeLook& look() const { return m_look; }
     /// From `afar`, it is painted without its figures, and not again when only they change. So are the other items.
     void setLook(const NodeLook& look, bool afar);

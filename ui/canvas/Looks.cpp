@@ -26,6 +26,9 @@ double fillOf(std::uint64_t bytes, std::uint64_t limit) {
 }
 
 QString detailOf(const NodeSpec& node) {
+    if (node.postgres) {
+        return "PostgreSQL";
+    }
     if (!node.sqlite) {
         return roleName(Role::Relay);
     }
@@ -68,7 +71,12 @@ Strain strainOf(const PropagationSpec& wire, const Backlog& backlog) {
 }
 
 NodeLook fromAfar(const NodeLook& look) {
-    return {.role = look.role, .name = look.name, .mark = {{}, look.mark.icon, look.mark.tone}};
+    return {.role = look.role,
+            .name = look.name,
+            .mark = {{}, look.mark.icon, look.mark.tone},
+            .icon = look.icon,
+            .isTab = look.isTab,
+            .toggle = look.toggle};
 }
 
 WireLook fromAfar(const WireLook& look) {
@@ -81,7 +89,8 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     NodeLook look{.role = roleOf(topology, node),
                   .name = toQt(node.name),
                   .detail = detailOf(node),
-                  .parts = partsOf(topology, node.name)};
+                  .parts = partsOf(topology, node.name),
+                  .icon = iconOf(topology, node)};
 
     State state = State::Stopped;
     double rate = 0;
@@ -127,6 +136,43 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     return look;
 }
 
+NodeLook lookOfTab(const Workspace& workspace, const std::string& name) {
+    const Topology& topology = workspace.topology();
+    const ClientSpec* client = named(topology.clients, name);
+    NodeLook look{.name = toQt(name), .icon = client != nullptr ? "client" : "queue", .isTab = true};
+    QStringList tip{look.name};
+    look.mark = workspace.isDraft(name) ? draftMark() : Mark{Text::tr("Not started")};
+    if (client != nullptr) {
+        tip << Text::tr("A client of queue %1").arg(toQt(client->queue)) << toQt(client->note);
+        look.toggle = workspace.switchOf(name);
+    } else {
+        tip << toQt(named(topology.queues, name)->note);
+    }
+    if (const QueueStatus* queue = statusIn(workspace.snapshot().queues, name)) {
+        look.mark = {Text::tr("%1 queued").arg(shortCountText(static_cast<double>(queue->messages)))};
+    } else if (const ClientStatus* status = statusIn(workspace.snapshot().clients, name)) {
+        const State state = status->condition.state;
+        const QString waiting =
+            Text::tr("%1 waiting").arg(shortCountText(static_cast<double>(status->backlog.messages)));
+        look.mark = markOf(state);
+        tip << look.mark.word << waiting;
+        if (status->errors > 0) {
+            look.mark = {Text::tr("errors: %1").arg(countText(status->errors)), "failed", &Colors::error};
+        } else if (state != State::Failed && state != State::Retrying) {
+            look.mark.word = waiting;
+        }
+    }
+    if (const Problem* error = workspace.errorAt(name)) {
+        tip << noticeText(error->notice);
+        if (look.mark.tone != &Colors::error) {
+            look.mark = {Text::tr("Needs attention"), "warning", &Colors::error};
+        }
+    }
+    tip.removeAll(QString());
+    look.tip = tip.join('\n');
+    return look;
+}
+
 WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
     WireLook look{.color = workspace.colorOf(wire.name), .toggle = workspace.switchOf(wire.name)};
     QStringList tip{toQt(wire.name), toQt(wire.note)};
@@ -135,7 +181,10 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
     tip << (look.ruled ? Text::tr("It has rules.") : QString())
         << (look.scheduled ? Text::tr("It has a schedule.") : QString());
     if (const PropagationStatus* status = statusIn(workspace.snapshot().propagations, wire.name)) {
-        const QueueStatus* queue = statusIn(workspace.snapshot().queues, wire.from);
+        const QueueStatus* share = statusIn(workspace.snapshot().queues, splitQueueName(wire.from, wire.name));
+        const QueueStatus* queue = share != nullptr ? share : statusIn(workspace.snapshot().queues, wire.from);
+        look.split = status->split;
+        tip << (look.split ? Text::tr("It is split off, and has a queue of its own.") : QString());
         const std::uint64_t limit = queue != nullptr ? queue->maxSize : 0;
         const Backlog& backlog = status->backlog;
         look.state = status->condition.state;

@@ -15,6 +15,9 @@ struct NodeLook {
     QString figure; ///< The one live number.
     std::optional<double> progress;
     QString tip;
+    QString icon;                      ///< Without one, its role's.
+    bool isTab = false;                ///< It is a further queue or a client.
+    std::optional<SwitchState> toggle; ///< A client's.
 
     bool operator==(const NodeLook&) const = default;
 };
@@ -38,6 +41,7 @@ struct WireLook {
     bool flowing = false;
     bool ruled = false;
     bool scheduled = false;
+    bool split = false;
     Strain strain = Strain::None;
     QString tip;
 
@@ -49,6 +53,8 @@ NodeLook fromAfar(const NodeLook& look);
 WireLook fromAfar(const WireLook& look);
 
 NodeLook lookOf(const Workspace& workspace, const NodeSpec& node);
+/// Of a further queue or a client.
+NodeLook lookOfTab(const Workspace& workspace, const std::string& name);
 WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire);
 
 } // namespace redoweave::ui

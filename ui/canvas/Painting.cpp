@@ -115,11 +115,42 @@ void paintTags(QPainter& painter, const WireLook& look) {
     if (look.strain != Strain::None) {
         add(look.strain == Strain::Error ? "failed" : "warning", look.color);
     }
+    if (look.split) {
+        add("split", colors().accent);
+    }
     if (look.scheduled) {
         add("waiting", colors().muted);
     }
     if (look.ruled) {
         add("rules", colors().muted);
+    }
+}
+
+void paintPorts(QPainter& painter, Emphasis emphasis, double radius) {
+    painter.setPen(QPen(emphasis == Emphasis::Selected ? colors().accent : colors().wire, 1.5));
+    painter.setBrush(colors().card);
+    painter.drawEllipse(geometry::outPort, radius, radius);
+    painter.drawEllipse(geometry::inPort, radius, radius);
+}
+
+void paintTab(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
+    const Colors& c = colors();
+    paintPlate(painter, geometry::tab, 8, outlineOf(emphasis, look.mark.tone == &Colors::error));
+    const QRectF icon(geometry::tab.left() + 12, -9, 18, 18);
+    paintIcon(painter, icon, look.icon, look.toggle ? c.accent : c.muted);
+    const double right = look.toggle ? geometry::tabSwitch.left() - 4 : geometry::tab.right() - 10;
+    const QRectF title(QPointF(icon.right() + 8, -15), QPointF(right, 1));
+    write(painter, title, look.name, {12, QFont::DemiBold, c.text});
+    QRectF state = title.translated(0, 14);
+    if (!look.mark.icon.isEmpty()) {
+        paintIcon(painter, {state.left(), state.top() + 2.5, 11, 11}, look.mark.icon, c.*look.mark.tone);
+        state.setLeft(state.left() + 14);
+    }
+    write(painter, state, look.mark.word, {11, QFont::Normal, c.*look.mark.tone});
+    if (look.toggle) {
+        paintSwitch(painter, geometry::tabSwitch, *look.toggle, c.accent);
+    } else {
+        paintPorts(painter, emphasis, 4.5);
     }
 }
 
@@ -143,6 +174,10 @@ void paintGrid(QPainter& painter, const QRectF& area) {
 }
 
 void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
+    if (look.isTab) {
+        paintTab(painter, look, emphasis);
+        return;
+    }
     const Colors& c = colors();
     const QRectF inner = geometry::card.adjusted(12, 12, -12, -8);
     paintPlate(painter, geometry::card, 10, outlineOf(emphasis, look.mark.tone == &Colors::error));
@@ -150,7 +185,7 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     const QRectF tile(inner.topLeft(), QSizeF(36, 36));
     const QColor hue = look.role == Role::Relay ? c.muted : c.accent;
     fillRounded(painter, tile, 8, tinted(hue));
-    paintIcon(painter, tile.adjusted(7, 7, -7, -7), roleIcon(look.role), hue);
+    paintIcon(painter, tile.adjusted(7, 7, -7, -7), look.icon.isEmpty() ? roleIcon(look.role) : look.icon, hue);
     const QRectF title(tile.right() + 10, tile.top(), inner.right() - tile.right() - 10, 19);
     write(painter, title, look.name, {14, QFont::DemiBold, c.text});
     write(painter, title.translated(0, 18), look.detail, {12, QFont::Normal, c.muted});
@@ -167,11 +202,7 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     paintIcon(painter, {footer.left(), footer.top() + 2, 14, 14}, look.mark.icon, tone);
     const double used = 18 + write(painter, footer.adjusted(18, 0, 0, 0), look.mark.word, {12, QFont::Medium, tone});
     write(painter, footer.adjusted(used + 4, 0, 0, 0), look.figure, {12, QFont::Medium, c.text, Qt::AlignRight});
-
-    painter.setPen(QPen(emphasis == Emphasis::Selected ? c.accent : c.wire, 1.5));
-    painter.setBrush(c.card);
-    painter.drawEllipse(geometry::outPort, 5.5, 5.5);
-    painter.drawEllipse(geometry::inPort, 5.5, 5.5);
+    paintPorts(painter, emphasis, 5.5);
 }
 
 void paintWire(QPainter& painter, const QPainterPath& path, const WireLook& look, bool selected) {

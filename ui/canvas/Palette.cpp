@@ -9,14 +9,11 @@
 #include <QMimeData>
 #include <QPainter>
 
-#include <array>
-
 namespace redoweave::ui {
 namespace {
 
 constexpr const char* roleFormat = "application/x-redoweave-role";
 constexpr const char* templateFormat = "application/x-redoweave-template";
-constexpr std::array roles{Role::Source, Role::Relay, Role::Target};
 
 std::optional<std::size_t> rowIn(const QMimeData& content, const char* format, std::size_t rows) {
     bool isNumber = false;
@@ -51,7 +48,11 @@ void illustrate(QDrag& drag, const Topology& piece, double pixelRatio) {
         const Role role = roleOf(piece, node);
         painter.save();
         painter.translate(placeOf(node.name));
-        paintCard(painter, {.role = role, .name = roleName(role), .mark = markOf(redoweave::State::Stopped)},
+        paintCard(painter,
+                  {.role = role,
+                   .name = roleName(role),
+                   .mark = markOf(redoweave::State::Stopped),
+                   .icon = iconOf(piece, node)},
                   Emphasis::Selected);
         painter.restore();
     }
@@ -68,29 +69,36 @@ Palette::Palette(Stock stock, QWidget* parent) : QListWidget(parent), m_stock(st
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setCursor(Qt::OpenHandCursor);
     if (stock == Stock::Nodes) {
-        addRoles();
+        addKinds();
     } else {
         addTemplates();
     }
 }
 
-void Palette::addRoles() {
+void Palette::addKinds() {
     setObjectName("nodes");
     setAccessibleName(tr("Palette"));
-    setIconSize({22, 22});
-    constexpr int rowHeight = 34;
-    const QStringList purposes{tr("A database whose changes are captured."),
-                               tr("A queue on the way, with no database. It passes changes on to many."),
-                               tr("A database to which changes are applied. It is created if it is missing.")};
-    for (const Role role : roles) {
-        const Tone tone = role == Role::Relay ? &Colors::muted : &Colors::accent;
-        auto* entry = new QListWidgetItem(themedIcon(roleIcon(role), tone), roleName(role), this);
-        entry->setToolTip(purposes[row(entry)]);
+    setIconSize({18, 18});
+    constexpr int rowHeight = 26;
+    const auto add = [this](const char* icon, Tone tone, const QString& title, const QString& purpose) {
+        auto* entry = new QListWidgetItem(themedIcon(icon, tone), title, this);
+        entry->setToolTip(plainTip(purpose));
         entry->setSizeHint({0, rowHeight});
-    }
+    };
+    add("source", &Colors::accent, roleName(Role::Source), tr("A database whose changes are captured."));
+    add("relay", &Colors::muted, roleName(Role::Relay),
+        tr("A queue on the way, with no database. It passes changes on to many."));
+    add("target", &Colors::accent, roleName(Role::Target),
+        tr("A database to which changes are applied. It is created if it is missing."));
+    add("postgres", &Colors::accent, "PostgreSQL",
+        tr("A database on a server. Its wires make it a source, a target or both."));
+    add("queue", &Colors::muted, tr("Queue"),
+        tr("A further queue, with wires and limits of its own. Drop it on a node."));
+    add("client", &Colors::accent, tr("Client"),
+        tr("Takes users' messages out for another program. Drop it on a node or a queue."));
     setFixedHeight(count() * rowHeight + 2);
     connect(this, &QListWidget::activated, this,
-            [this](const QModelIndex& index) { emit roleChosen(roles.at(static_cast<std::size_t>(index.row()))); });
+            [this](const QModelIndex& index) { emit kindChosen(static_cast<Stencil>(index.row())); });
 }
 
 void Palette::addTemplates() {
@@ -101,7 +109,7 @@ void Palette::addTemplates() {
     for (const Template& pattern : templates()) {
         auto* entry = new QListWidgetItem(themedIcon(pattern.name, &Colors::accent), pattern.title, this);
         entry->setToolTip(plainTip(pattern.purpose));
-        entry->setSizeHint({0, 23});
+        entry->setSizeHint({0, 22});
     }
     connect(this, &QListWidget::activated, this, [this](const QModelIndex& index) {
         emit templateChosen(templates().at(static_cast<std::size_t>(index.row())).piece);
@@ -119,16 +127,20 @@ void Palette::startDrag(Qt::DropActions /*actions*/) {
     auto* drag = new QDrag(this);
     drag->setMimeData(mimeData({currentItem()}));
     Topology piece = draggedTemplate(*drag->mimeData()).value_or(Topology());
-    if (const std::optional<Role> role = draggedRole(*drag->mimeData())) {
-        addNode(piece, *role, {});
+    if (const std::optional<Stencil> kind = draggedKind(*drag->mimeData()); kind && *kind < Stencil::Queue) {
+        addNode(piece, *kind, {});
     }
-    illustrate(*drag, piece, devicePixelRatioF());
+    if (piece.nodes.empty()) {
+        drag->setPixmap(currentItem()->icon().pixmap(28));
+    } else {
+        illustrate(*drag, piece, devicePixelRatioF());
+    }
     drag->exec(Qt::CopyAction);
 }
 
-std::optional<Role> draggedRole(const QMimeData& content) {
-    const std::optional<std::size_t> row = rowIn(content, roleFormat, roles.size());
-    return row ? std::optional(roles.at(*row)) : std::nullopt;
+std::optional<Stencil> draggedKind(const QMimeData& content) {
+    const std::optional<std::size_t> row = rowIn(content, roleFormat, static_cast<std::size_t>(Stencil::Client) + 1);
+    return row ? std::optional(static_cast<Stencil>(*row)) : std::nullopt;
 }
 
 std::optional<Topology> draggedTemplate(const QMimeData& content) {

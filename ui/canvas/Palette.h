@@ -19,21 +19,21 @@ public:
 
 signals:
     /// By a double click or Enter.
-    void roleChosen(redoweave::ui::Role role);
+    void kindChosen(redoweave::ui::Stencil kind);
     void templateChosen(const redoweave::Topology& piece);
 
 protected:
     void startDrag(Qt::DropActions actions) override;
 
 private:
-    void addRoles();
+    void addKinds();
     void addTemplates();
 
     Stock m_stock;
 };
 
-/// The role or the template in a drag from a palette.
-std::optional<Role> draggedRole(const QMimeData& content);
+/// The kind of element or the template in a drag from a palette.
+std::optional<Stencil> draggedKind(const QMimeData& content);
 std::optional<Topology> draggedTemplate(const QMimeData& content);
 
 } // namespace redoweave::ui

@@ -42,7 +42,7 @@ const BadgeItem* Scene::badge(const std::string& propagation) const {
 
 NodeItem* Scene::nodeAt(QPointF place) const {
     for (const auto& [name, item] : m_nodes) {
-        if (geometry::card.adjusted(-geometry::portReach, 0, geometry::portReach, 0).contains(place - item->pos())) {
+        if (item->frame().adjusted(-geometry::portReach, 0, geometry::portReach, 0).contains(place - item->pos())) {
             return item.get();
         }
     }
@@ -56,7 +56,11 @@ std::string Scene::switchAt(QPointF place) const {
             return name;
         }
     }
-    return {};
+    const NodeItem* item = nodeAt(place);
+    return item != nullptr && item->look().toggle &&
+                   geometry::tabSwitch.adjusted(-4, -8, 6, 8).contains(place - item->pos())
+               ? item->name()
+               : std::string();
 }
 
 void Scene::mirror() {
@@ -67,9 +71,10 @@ void Scene::mirror() {
         route();
     }
     const Names& selection = m_workspace.document().selection();
-    for (const NodeSpec& spec : m_mirrored.nodes) {
-        node(spec.name)->setLook(lookOf(m_workspace, spec), m_afar);
-        node(spec.name)->setSelected(selection.contains(spec.name));
+    for (const auto& [name, item] : m_nodes) {
+        item->setLook(
+            item->isTab() ? lookOfTab(m_workspace, name) : lookOf(m_workspace, *named(m_mirrored.nodes, name)), m_afar);
+        item->setSelected(selection.contains(name));
     }
     bool flowing = false;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
@@ -114,7 +119,12 @@ void Scene::paintPicture(QPainter& painter) const {
 }
 
 void Scene::mirrorStructure() {
-    std::erase_if(m_nodes, [this](const auto& entry) { return named(m_mirrored.nodes, entry.first) == nullptr; });
+    std::erase_if(m_nodes, [this](const auto& entry) {
+        const bool isNode = named(m_mirrored.nodes, entry.first) != nullptr;
+        const bool isTab = !isNode && (named(m_mirrored.queues, entry.first) != nullptr ||
+                                       named(m_mirrored.clients, entry.first) != nullptr);
+        return entry.second->isTab() ? !isTab || nodeOf(m_mirrored, entry.first).empty() : !isNode;
+    });
     std::erase_if(m_wires,
                   [this](const auto& entry) { return named(m_mirrored.propagations, entry.first) == nullptr; });
     for (const NodeSpec& spec : m_mirrored.nodes) {
@@ -140,7 +150,25 @@ void Scene::mirrorStructure() {
     }
 }
 
+void Scene::hangTabs() {
+    for (const NodeSpec& spec : m_mirrored.nodes) {
+        QPointF place = node(spec.name)->pos() + QPointF(0, geometry::card.bottom() - geometry::tab.bottom());
+        for (const std::string& name : tabsOf(m_mirrored, spec.name)) {
+            std::unique_ptr<NodeItem>& item = m_nodes[name];
+            if (!item) {
+                item = std::make_unique<NodeItem>(name, nullptr);
+                addItem(item.get());
+            }
+            place.ry() += tabPitch;
+            if (item->isTab()) {
+                item->setPos(place);
+            }
+        }
+    }
+}
+
 void Scene::route() {
+    hangTabs();
     std::vector<QRectF> obstacles;
     obstacles.reserve(m_nodes.size() + m_wires.size());
     for (const auto& [name, item] : m_nodes) {
@@ -150,18 +178,17 @@ void Scene::route() {
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         pairs.emplace(spec.from, spec.to);
     }
-    std::map<std::pair<const NodeSpec*, const NodeSpec*>, int> lanes;
+    std::map<std::pair<const NodeItem*, const NodeItem*>, int> lanes;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         const Wire& wire = m_wires.at(spec.name);
-        const NodeSpec* from = m_mirrored.nodeOfQueue(spec.from);
-        const NodeSpec* to = m_mirrored.nodeOfQueue(spec.to);
+        const NodeItem* from = node(spec.from);
+        const NodeItem* to = node(spec.to);
         const bool joined = from != nullptr && to != nullptr;
         wire.line->setVisible(joined);
         wire.badge->setVisible(joined);
         if (joined) {
-            const QPainterPath path = geometry::wirePath(node(from->name)->pos() + geometry::outPort,
-                                                         node(to->name)->pos() + geometry::inPort, lanes[{from, to}]++,
-                                                         pairs.contains({spec.to, spec.from}));
+            const QPainterPath path = geometry::wirePath(from->pos() + geometry::outPort, to->pos() + geometry::inPort,
+                                                         lanes[{from, to}]++, pairs.contains({spec.to, spec.from}));
             const QPointF place = geometry::badgePlace(path, obstacles);
             wire.line->setRoute(path, place);
             wire.badge->setPos(place);

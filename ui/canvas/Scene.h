@@ -6,8 +6,8 @@
 
 namespace redoweave::ui {
 
-/// Mirrors the workspace with a card for each node and a wire for each propagation. It edits nothing but the
-/// selection.
+/// Mirrors the workspace with a card for each node, a tab for each further queue and client, and a wire for each
+/// propagation. It edits nothing but the selection.
 class Scene final : public QGraphicsScene {
     Q_OBJECT
 
@@ -26,9 +26,9 @@ public:
     /// Null when there is no such item.
     [[nodiscard]] NodeItem* node(const std::string& name) const;
     [[nodiscard]] const BadgeItem* badge(const std::string& propagation) const;
-    /// The node whose card or ports are at `place`.
+    /// The card or tab that is, or whose ports are, at `place`.
     [[nodiscard]] NodeItem* nodeAt(QPointF place) const;
-    /// The propagation whose switch is at `place`, or nothing.
+    /// The propagation or client whose switch is at `place`, or nothing.
     [[nodiscard]] std::string switchAt(QPointF place) const;
 
 private:
@@ -38,6 +38,7 @@ private:
     };
 
     void mirrorStructure();
+    void hangTabs();
     void route();
     void publishSelection();
 

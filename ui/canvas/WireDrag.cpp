@@ -12,7 +12,7 @@ WireDrag::WireDrag(const Scene& scene, std::string start, bool backwards, QPoint
 std::optional<WireDrag> WireDrag::beginAt(const Scene& scene, QPointF place) {
     const NodeItem* node = scene.nodeAt(place);
     const auto near = [&](QPointF port) { return QLineF(node->pos() + port, place).length() <= geometry::portReach; };
-    if (node != nullptr && (near(geometry::outPort) || near(geometry::inPort))) {
+    if (node != nullptr && !node->look().toggle && (near(geometry::outPort) || near(geometry::inPort))) {
         return WireDrag(scene, node->name(), !near(geometry::outPort), place);
     }
     return std::nullopt;

@@ -29,11 +29,16 @@ std::optional<double> figureOf(const Snapshot& snapshot, const Subject& subject,
         const OriginStatus* origin = apply != nullptr ? statusIn(apply->origins, subject.origin) : nullptr;
         return origin != nullptr ? origin->stalenessSeconds : std::nullopt;
     }
+    const auto backlogOf = [metric](const auto& status) {
+        return metric == Metric::BacklogBytes ? status.backlog.bytes : status.backlog.messages;
+    };
+    if (const ClientStatus* client = statusIn(snapshot.clients, subject.element)) {
+        return backlogOf(*client);
+    }
     if (apply == nullptr && wire == nullptr) {
         return std::nullopt;
     }
-    const Backlog& backlog = apply != nullptr ? apply->backlog : wire->backlog;
-    return metric == Metric::BacklogBytes ? backlog.bytes : backlog.messages;
+    return apply != nullptr ? backlogOf(*apply) : backlogOf(*wire);
 }
 
 Cell holdersCell(Workspace& workspace, const std::string& queue) {

@@ -1,5 +1,6 @@
 #include "ui/charts/Subjects.h"
 
+#include "ui/session/Diagnosis.h"
 #include "ui/session/Timeline.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
@@ -47,6 +48,10 @@ std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view) {
     if (view == ChartView::Queues) {
         for (const QueueSpec& queue : topology.allQueues()) {
             subjects.push_back({toQt(queue.name), queue.name, {}, colorOf(queue.name)});
+            for (const std::string& share : splitQueuesOf(workspace.snapshot(), queue.name)) {
+                const QColor color = workspace.colorOf(share.substr(queue.name.size() + 1));
+                subjects.push_back({toQt(share), share, {}, color, Qt::DashLine});
+            }
         }
         return subjects;
     }
@@ -61,6 +66,9 @@ std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view) {
                 subjects.push_back({toQt(origin + " → " + apply.name), apply.name, origin, color, style});
             }
         }
+    }
+    for (const ClientSpec& client : view == ChartView::Applies ? topology.clients : std::vector<ClientSpec>()) {
+        subjects.push_back({toQt(client.name), client.name, {}, colorOf(client.queue), Qt::DashLine});
     }
     return subjects;
 }

@@ -45,9 +45,9 @@ public:
     /// Makes one undo step, or none when nothing changes.
     void edit(const QString& label, const std::function<void(Topology&)>& change);
 
-    /// Names of nodes, propagations and shared definitions.
+    /// Names of nodes, further queues, clients, propagations and shared definitions.
     [[nodiscard]] const Names& selection() const { return m_selection; }
-    /// An element that is on a node stands for that node.
+    /// A capture or an apply stands for its node.
     void select(const Names& elements);
 
 signals:

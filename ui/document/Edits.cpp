@@ -87,7 +87,7 @@ bool isShared(const Topology& topology, const std::string& element) {
 }
 
 Role roleOf(const Topology& topology, const NodeSpec& node) {
-    if (!node.sqlite) {
+    if (!node.hasDatabase()) {
         return Role::Relay;
     }
     if (!namesOn(topology.captures, node.name).empty()) {
@@ -107,17 +107,56 @@ QString roleIcon(Role role) {
     return names[static_cast<int>(role)];
 }
 
-std::string shownBy(const Topology& topology, const std::string& element) {
+QString iconOf(const Topology& topology, const NodeSpec& node) {
+    return node.postgres ? "postgres" : roleIcon(roleOf(topology, node));
+}
+
+std::string nodeOf(const Topology& topology, const std::string& element) {
     if (const CaptureSpec* capture = named(topology.captures, element)) {
         return capture->node;
     }
     if (const ApplySpec* apply = named(topology.applies, element)) {
         return apply->node;
     }
-    if (const NodeSpec* node = topology.nodeOfQueue(element)) {
-        return node->name;
+    const NodeSpec* node = topology.nodeOfQueue(queueOf(topology, element));
+    return node != nullptr ? node->name : std::string();
+}
+
+std::string shownBy(const Topology& topology, const std::string& element) {
+    if (named(topology.captures, element) != nullptr || named(topology.applies, element) != nullptr) {
+        return nodeOf(topology, element);
     }
-    return named(topology.propagations, element) != nullptr || isShared(topology, element) ? element : std::string();
+    const bool isStray = named(topology.queues, element) != nullptr && topology.nodeOfQueue(element) == nullptr;
+    return topology.hasName(element) && !isStray ? element : std::string();
+}
+
+std::string queueOf(const Topology& topology, const std::string& element) {
+    const ClientSpec* client = named(topology.clients, element);
+    return client != nullptr ? client->queue : element;
+}
+
+QueueLimits* limitsOf(Topology& topology, const std::string& queue) {
+    return const_cast<QueueLimits*>(topology.limitsOf(queue));
+}
+
+std::vector<std::string> clientsOf(const Topology& topology, const std::string& queue) {
+    std::vector<std::string> names;
+    for (const ClientSpec& client : topology.clients) {
+        if (client.queue == queue) {
+            names.push_back(client.name);
+        }
+    }
+    return names;
+}
+
+std::vector<std::string> tabsOf(const Topology& topology, const std::string& node) {
+    std::vector<std::string> tabs = clientsOf(topology, node);
+    for (const std::string& queue : namesOn(topology.queues, node)) {
+        const std::vector<std::string> clients = clientsOf(topology, queue);
+        tabs.push_back(queue);
+        tabs.insert(tabs.end(), clients.begin(), clients.end());
+    }
+    return tabs;
 }
 
 std::string addNode(Topology& topology, Role role, CanvasPoint position) {
@@ -133,6 +172,27 @@ std::string addDatabase(Topology& topology, const std::filesystem::path& file, C
     return name;
 }
 
+std::string addNode(Topology& topology, Stencil kind, CanvasPoint position) {
+    if (kind != Stencil::Postgres) {
+        return addNode(topology, static_cast<Role>(kind), position);
+    }
+    std::string name = unusedName(topology, "postgres");
+    topology.nodes.push_back({.name = name, .position = position, .postgres = ""});
+    return name;
+}
+
+std::string addQueue(Topology& topology, const std::string& node) {
+    std::string name = unusedName(topology, node + "_queue");
+    topology.queues.push_back({.name = name, .node = node});
+    return name;
+}
+
+std::string addClient(Topology& topology, const std::string& queue) {
+    std::string name = unusedName(topology, queue + "_client");
+    topology.clients.push_back({.name = name, .queue = queue});
+    return name;
+}
+
 void setRole(Topology& topology, const std::string& node, Role role) {
     NodeSpec* spec = named(topology.nodes, node);
     if (spec == nullptr) {
@@ -140,8 +200,9 @@ void setRole(Topology& topology, const std::string& node, Role role) {
     }
     if (role == Role::Relay) {
         spec->sqlite.reset();
+        spec->postgres.reset();
         spec->forward = Forward::Queue;
-    } else if (spec->sqlite.value_or("").empty()) {
+    } else if (!spec->postgres && spec->sqlite.value_or("").empty()) {
         spec->sqlite = role == Role::Target ? unusedFile(topology, node) : "";
     }
     keepOn(topology, topology.captures, node, role == Role::Source || role == Role::Peer, "_capture");
@@ -155,6 +216,7 @@ std::string setDatabase(Topology& topology, const std::string& node, const std::
         return node;
     }
     spec->sqlite = pathFrom(topology.file, file);
+    spec->postgres.reset();
     if (!mayRename || file.empty() || !hasPaletteName(node) || nameAfter(file) == node) {
         return node;
     }
@@ -188,10 +250,11 @@ void removeElements(Topology& topology, const Names& names) {
     }
     const Topology before = topology;
     const auto goes = [&](const std::string& name) {
-        return names.contains(name) || names.contains(shownBy(before, name));
+        return names.contains(name) || names.contains(nodeOf(before, name));
     };
     forEachList(topology, [&](auto& list) { std::erase_if(list, [&](const auto& one) { return goes(one.name); }); });
     std::erase_if(topology.propagations, [&](const PropagationSpec& wire) { return goes(wire.from) || goes(wire.to); });
+    std::erase_if(topology.clients, [&](const ClientSpec& client) { return goes(client.queue); });
     const auto leaveQueues = [&](auto& stages) {
         for (auto& stage : stages) {
             if (names.contains(stage.queue)) {
@@ -236,6 +299,10 @@ void renameElement(Topology& topology, const std::string& from, const std::strin
     for (QueueSpec& queue : topology.queues) {
         replace(queue.node);
     }
+    for (ClientSpec& client : topology.clients) {
+        follow(client.name, from + "_client", to + "_client");
+        replace(client.queue);
+    }
     renameInRules(topology, from, to);
     replaceStages(topology.captures, "_capture");
     replaceStages(topology.applies, "_apply");
@@ -271,6 +338,11 @@ Topology relocated(Topology topology, const std::filesystem::path& file) {
             // Before the first save, a relative path means "beside the topology, wherever that will be".
             if (const std::filesystem::path database = topology.databaseOf(node); database.is_absolute()) {
                 node.sqlite = pathFrom(file, database.lexically_normal());
+            }
+            for (auto& [name, typed] : node.directories) {
+                if (const auto folder = topology.file.parent_path() / typed; !typed.empty() && folder.is_absolute()) {
+                    typed = pathFrom(file, folder.lexically_normal());
+                }
             }
         }
     }

@@ -19,9 +19,14 @@ enum class Role {
     Peer,     ///< It has both.
 };
 
+/// What can be put on the canvas, in the order of the palette.
+enum class Stencil { Source, Relay, Target, Postgres, Queue, Client };
+
 Role roleOf(const Topology& topology, const NodeSpec& node);
 QString roleName(Role role);
 QString roleIcon(Role role);
+/// Its role's, unless it is on a server.
+QString iconOf(const Topology& topology, const NodeSpec& node);
 
 /// The names of the captures, applies or further queues that are on `node`.
 template <typename List>
@@ -43,6 +48,7 @@ void forEachMember(const Visit& visit) {
     visit(&Topology::captures);
     visit(&Topology::propagations);
     visit(&Topology::applies);
+    visit(&Topology::clients);
     visit(&Topology::schedules);
     visit(&Topology::ruleSets);
     visit(&Topology::functions);
@@ -64,12 +70,27 @@ std::string pathFrom(const std::filesystem::path& topologyFile, const std::files
 /// Whether it is a named rule set, function or schedule.
 bool isShared(const Topology& topology, const std::string& element);
 
-/// What is selected to see `element`: its node, or else itself. Nothing when there is no such element.
+/// The node that a capture, apply, queue or client is on, or nothing.
+std::string nodeOf(const Topology& topology, const std::string& element);
+/// What is selected to see `element`: the node of a capture or apply, or else itself. Nothing when there is no such
+/// element.
 std::string shownBy(const Topology& topology, const std::string& element);
+
+/// The queue that a client reads. Any other name is returned as it is.
+std::string queueOf(const Topology& topology, const std::string& element);
+/// Null where there is no such queue.
+QueueLimits* limitsOf(Topology& topology, const std::string& queue);
+std::vector<std::string> clientsOf(const Topology& topology, const std::string& queue);
+/// The further queues and clients that hang under a node's card, from the top. Clients follow their queue.
+std::vector<std::string> tabsOf(const Topology& topology, const std::string& node);
 
 /// Returns the new node's name. A target is given a new file beside the topology.
 std::string addNode(Topology& topology, Role role, CanvasPoint position);
 std::string addDatabase(Topology& topology, const std::filesystem::path& file, CanvasPoint position);
+/// `kind` is one of the kinds of node. The first wire of a PostgreSQL database decides its role.
+std::string addNode(Topology& topology, Stencil kind, CanvasPoint position);
+std::string addQueue(Topology& topology, const std::string& node);
+std::string addClient(Topology& topology, const std::string& queue);
 
 /// Adds or removes the node's capture, apply and database to suit.
 void setRole(Topology& topology, const std::string& node, Role role);
@@ -79,8 +100,8 @@ std::string setDatabase(Topology& topology, const std::string& node, const std::
 
 /// Puts a capture, apply or further queue on another node. None is left using a queue of a node that is not its own.
 void movePart(Topology& topology, const std::string& part, const std::string& node);
-/// A node takes with it all that is on it or wired to it, and a queue its wires. Those that use a shared definition
-/// get their own copy of it.
+/// A node takes with it all that is on it or wired to it, and a queue its wires and clients. Those that use a shared
+/// definition get their own copy of it.
 void removeElements(Topology& topology, const Names& names);
 
 /// Why an element cannot take this name, or nothing when it can.
@@ -95,7 +116,7 @@ std::filesystem::path likelyFolder(const Topology& topology);
 /// Before the first save into `folder`: renames the files that targets were given, where that folder has them already.
 void avoidExistingFiles(Topology& topology, const std::filesystem::path& folder);
 
-/// The same topology kept in another file, with its databases where they were.
+/// The same topology kept in another file, with its databases and directories where they were.
 Topology relocated(Topology topology, const std::filesystem::path& file);
 
 /// The elements that are set up differently, or are in only one of the two. Positions and notes do not count.

@@ -1,5 +1,7 @@
 #include "ui/document/Layout.h"
 
+#include "ui/document/Edits.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -71,8 +73,10 @@ void placeNodes(Topology& topology) {
         std::sort(members.begin(), members.end());
         double y = rowPitch * (1 - static_cast<double>(members.size())) / 2;
         for (const auto& member : members) {
-            topology.nodes[member.second].position = freePlace(topology, {static_cast<double>(depth) * columnPitch, y});
-            y += rowPitch;
+            NodeSpec& node = topology.nodes[member.second];
+            const std::size_t tabs = tabsOf(topology, node.name).size();
+            node.position = freePlace(topology, {static_cast<double>(depth) * columnPitch, y}, tabs);
+            y += rowPitch + static_cast<double>(tabs) * tabPitch;
         }
     }
 }
@@ -84,10 +88,12 @@ void arrangeNodes(Topology& topology) {
     placeNodes(topology);
 }
 
-CanvasPoint freePlace(const Topology& topology, CanvasPoint wanted) {
-    const auto inTheWay = [&wanted](const NodeSpec& node) {
+CanvasPoint freePlace(const Topology& topology, CanvasPoint wanted, std::size_t tabs) {
+    const auto reach = [](std::size_t count) { return rowPitch * 0.8 + static_cast<double>(count) * tabPitch; };
+    const auto inTheWay = [&](const NodeSpec& node) {
         return node.position && std::abs(node.position->x - wanted.x) < columnPitch * 0.6 &&
-               std::abs(node.position->y - wanted.y) < rowPitch * 0.8;
+               node.position->y - wanted.y < reach(tabs) &&
+               wanted.y - node.position->y < reach(tabsOf(topology, node.name).size());
     };
     while (std::any_of(topology.nodes.begin(), topology.nodes.end(), inTheWay)) {
         wanted.y += rowPitch;

@@ -40,7 +40,7 @@ bool hasItem(const std::vector<Item>* items, const Problem& problem) {
 Mend admittingSiblings(const std::string& relay) {
     return {Text::tr("It is meant"), [relay](Topology& topology) {
                 for (PropagationSpec& wire : topology.propagations) {
-                    if (shownBy(topology, wire.from) == relay && !wire.rules.include) {
+                    if (nodeOf(topology, wire.from) == relay && !wire.rules.include) {
                         wire.rules.include = RuleList{{Rule{.origin = "*"}}};
                     }
                 }
@@ -59,7 +59,7 @@ Mends routeMends(const Problem& problem) {
         const std::string node = problem.notice.element;
         return {{Text::tr("Add what it lacks"),
                  [node](Topology& topology) {
-                     if (const NodeSpec* spec = named(topology.nodes, node); spec != nullptr && spec->sqlite) {
+                     if (const NodeSpec* spec = named(topology.nodes, node); spec != nullptr && spec->hasDatabase()) {
                          setRole(topology, node, Role::Peer);
                      }
                  }},
@@ -125,16 +125,77 @@ Mends handlerMends(const Topology& topology, const Problem& problem) {
     return {};
 }
 
+std::vector<Rule>* rulesAt(Topology& topology, const Problem& problem) {
+    RuleSetSpec* set = named(topology.ruleSets, problem.notice.element);
+    const Side side = problem.key == "exclude" ? &RuleSets::exclude : &RuleSets::include;
+    std::vector<Rule>* rules = set != nullptr ? &set->rules : rulesIn(topology, problem.notice.element, side);
+    return hasItem(rules, problem) ? rules : nullptr;
+}
+
 Mend removingRule(const Problem& problem) {
     return {Text::tr("Remove the rule"), [problem](Topology& topology) {
-                RuleSetSpec* set = named(topology.ruleSets, problem.notice.element);
-                const Side side = problem.key == "exclude" ? &RuleSets::exclude : &RuleSets::include;
-                std::vector<Rule>* rules =
-                    set != nullptr ? &set->rules : rulesIn(topology, problem.notice.element, side);
-                if (hasItem(rules, problem)) {
+                if (std::vector<Rule>* rules = rulesAt(topology, problem)) {
                     rules->erase(rules->begin() + problem.item);
                 }
             }};
+}
+
+Mend onlyExecuting(const QString& label, const Problem& problem) {
+    return {label, [problem](Topology& topology) {
+                if (std::vector<Rule>* rules = rulesAt(topology, problem)) {
+                    Rule& rule = rules->at(static_cast<std::size_t>(problem.item));
+                    rule.handler.clear();
+                    rule.enqueueTo.clear();
+                    rule.execute = true;
+                }
+            }};
+}
+
+template <typename T>
+Mend settingOfQueue(const QString& label, const std::string& queue, T QueueLimits::*key, T value) {
+    return {label, [=](Topology& topology) {
+                if (QueueLimits* limits = limitsOf(topology, queue)) {
+                    limits->*key = value;
+                }
+            }};
+}
+
+Mend granting(const std::string& user, const std::string& object) {
+    return {Text::tr("Grant it to %1").arg(toQt(user)), [user, object](Topology& topology) {
+                std::vector<std::string>* granted = nullptr;
+                if (QueueLimits* limits = limitsOf(topology, object)) {
+                    granted = &limits->enqueue;
+                } else if (RuleSetSpec* set = named(topology.ruleSets, object)) {
+                    granted = &set->ownership.execute;
+                } else if (FunctionSpec* function = named(topology.functions, object)) {
+                    granted = &function->ownership.execute;
+                }
+                if (granted != nullptr && std::count(granted->begin(), granted->end(), user) == 0) {
+                    granted->push_back(user);
+                }
+            }};
+}
+
+Mends messageMends(const Problem& problem) {
+    if (is(problem, {"may_not_execute", "may_not_enqueue"})) {
+        return {granting(argument(problem, 2), argument(problem, 3))};
+    }
+    if (is(problem, {"owner_needed"})) {
+        const std::string owner = argument(problem, 4);
+        return {settingOfQueue(Text::tr("Make %1 its owner").arg(toQt(owner)), argument(problem, 2),
+                               &QueueLimits::owner, owner)};
+    }
+    if (is(problem, {"payload_refused"})) {
+        return {settingOfQueue(Text::tr("Take any payload"), argument(problem, 1), &QueueLimits::payload,
+                               PayloadType::Any)};
+    }
+    if (is(problem, {"rule_does_nothing"})) {
+        return {onlyExecuting(Text::tr("Execute what it matches"), problem)};
+    }
+    // In a shared rule set, an apply may need the action.
+    return is(problem, {"only_in_apply"}) && problem.notice.element == argument(problem, 2)
+               ? Mends{onlyExecuting(Text::tr("Remove its action"), problem)}
+               : Mends();
 }
 
 Mends ruleMends(const Problem& problem) {
@@ -168,8 +229,8 @@ Mend usingNearName(const Problem& problem) {
 
 std::vector<Mend> mendsFor(const Topology& topology, const Problem& problem) {
     Mends mends = is(problem, {"mistyped_name"}) ? Mends{usingNearName(problem)} : Mends();
-    for (const Mends& more :
-         {routeMends(problem), stageMends(topology, problem), handlerMends(topology, problem), ruleMends(problem)}) {
+    for (const Mends& more : {routeMends(problem), stageMends(topology, problem), handlerMends(topology, problem),
+                              ruleMends(problem), messageMends(problem)}) {
         mends.insert(mends.end(), more.begin(), more.end());
     }
     std::erase_if(mends, [&](const Mend& mend) {

@@ -74,6 +74,13 @@ void freeNames(const Topology& topology, Topology& piece) {
 
 void freeDatabases(const Topology& topology, Topology& piece) {
     for (NodeSpec& node : piece.nodes) {
+        for (auto& [name, folder] : node.directories) {
+            folder = pathFrom(topology.file, folder);
+        }
+        if (node.postgres && std::any_of(topology.nodes.begin(), topology.nodes.end(),
+                                         [&](const NodeSpec& other) { return other.postgres == node.postgres; })) {
+            node.postgres = "";
+        }
         if (node.sqlite.value_or("").empty()) {
             continue;
         }
@@ -146,16 +153,22 @@ std::vector<Template> templates() {
 }
 
 Topology pieceOf(const Topology& topology, const Names& selection) {
-    Topology piece = topology;
-    Names others;
-    for (NodeSpec& node : piece.nodes) {
-        if (!selection.contains(node.name)) {
-            others.insert(node.name);
-        } else if (node.sqlite) {
-            node.sqlite = topology.databaseOf(node).lexically_normal();
-        }
-    }
+    const Topology whole = relocated(topology, {});
+    Topology piece = whole;
+    Names others = namesIn(piece);
+    std::erase_if(others, [&](const std::string& name) {
+        return isShared(whole, name) || named(whole.propagations, name) != nullptr ||
+               selection.contains(nodeOf(whole, name));
+    });
     removeElements(piece, others);
+    // A queue or client that is selected without its node will be put on the same one again.
+    std::copy_if(whole.queues.begin(), whole.queues.end(), std::back_inserter(piece.queues),
+                 [&](const QueueSpec& queue) { return others.contains(queue.name) && selection.contains(queue.name); });
+    std::copy_if(whole.clients.begin(), whole.clients.end(), std::back_inserter(piece.clients),
+                 [&](const ClientSpec& client) {
+                     return others.contains(client.name) &&
+                            (selection.contains(client.name) || selection.contains(client.queue));
+                 });
     // Dropping a rule set may leave a function unused.
     for (bool dropped = true; dropped;) {
         Names unused = namesIn(piece);
@@ -165,7 +178,6 @@ Topology pieceOf(const Topology& topology, const Names& selection) {
         removeElements(piece, unused);
         dropped = !unused.empty();
     }
-    piece.file.clear();
     return piece;
 }
 
@@ -192,7 +204,7 @@ Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint>
     for (const NodeSpec& node : piece.nodes) {
         added.insert(node.name);
     }
-    return added;
+    return added.empty() ? namesIn(piece) : added;
 }
 
 } // namespace redoweave::ui

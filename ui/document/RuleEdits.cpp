@@ -19,6 +19,7 @@ void forEachStage(AnyTopology& topology, const Visit& visit) {
     each(topology.captures);
     each(topology.propagations);
     each(topology.applies);
+    each(topology.clients);
 }
 
 template <typename Visit>
@@ -171,6 +172,7 @@ void renameInRules(Topology& topology, const std::string& from, const std::strin
     const auto replace = [&](std::string& name) { name = name == from ? to : name; };
     forEachRuleList(topology, [&](const std::string& /*name*/, RuleList& list) { replace(list.ruleSet); });
     forEachRule(topology, [&](const std::string& /*name*/, Rule& rule) {
+        replace(rule.enqueueTo);
         if (rule.origin) {
             replace(*rule.origin);
         }

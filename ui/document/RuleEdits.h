@@ -7,7 +7,7 @@ namespace redoweave::ui {
 
 using Side = std::optional<RuleList> RuleSets::*;
 
-/// Those of a capture, propagation or apply; else null.
+/// Those of a capture, propagation, apply or client; else null.
 RuleSets* ruleSetsOf(Topology& topology, const std::string& element);
 const RuleSets* ruleSetsOf(const Topology& topology, const std::string& element);
 
@@ -29,7 +29,7 @@ bool setAllPassing(Topology& topology, const std::string& element, bool passes);
 /// The elements that name a rule set, a function or a shared schedule.
 std::vector<std::string> usersOf(Topology topology, const std::string& shared);
 
-/// Points every use of a rule set, function or schedule, and every rule for an origin, at the new name.
+/// Points every use of a rule set, function or schedule, and every rule for an origin or a queue, at the new name.
 void renameInRules(Topology& topology, const std::string& from, const std::string& to);
 
 /// Gives each user of a rule set, function or schedule its own copy, so that removing it changes nothing that flows.

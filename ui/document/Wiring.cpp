@@ -49,7 +49,10 @@ bool leadsTo(const Topology& topology, const std::string& from, const std::strin
 } // namespace
 
 WireObstacle obstacleToWire(const Topology& topology, const std::string& from, const std::string& to) {
-    if (from == to || named(topology.nodes, to) == nullptr || named(topology.nodes, from) == nullptr) {
+    if (named(topology.clients, to) != nullptr || named(topology.clients, from) != nullptr) {
+        return {Text::tr("A client takes its messages from the queue above it. Wire that queue instead.")};
+    }
+    if (from == to || topology.nodeOfQueue(to) == nullptr || topology.nodeOfQueue(from) == nullptr) {
         return {Text::tr("A wire joins two different nodes.")};
     }
     if (std::any_of(topology.propagations.begin(), topology.propagations.end(),
@@ -67,7 +70,8 @@ WireObstacle obstacleToWire(const Topology& topology, const std::string& from, c
 }
 
 std::string addWire(Topology& topology, const std::string& from, const std::string& to) {
-    if (const NodeSpec* node = named(topology.nodes, from)) {
+    const bool leaves = topology.nodeOfQueue(from) != topology.nodeOfQueue(to);
+    if (const NodeSpec* node = named(topology.nodes, from); node != nullptr && leaves) {
         // A target passes on what it receives. Where that would only go back, its own changes must be what is meant.
         const Role role = roleOf(topology, *node);
         if (role == Role::Database) {
@@ -76,7 +80,7 @@ std::string addWire(Topology& topology, const std::string& from, const std::stri
             setRole(topology, from, Role::Peer);
         }
     }
-    if (const NodeSpec* node = named(topology.nodes, to)) {
+    if (const NodeSpec* node = named(topology.nodes, to); node != nullptr && leaves) {
         if (const Role role = roleOf(topology, *node); role == Role::Database || role == Role::Source) {
             setRole(topology, to, role == Role::Source ? Role::Peer : Role::Target);
         }

@@ -4,7 +4,7 @@
 
 namespace redoweave::ui {
 
-/// Why two nodes cannot be wired as things stand.
+/// Why two nodes or further queues cannot be wired as things stand.
 struct WireObstacle {
     QString why; ///< Empty when they can.
     /// The nodes that would have to stop forwarding for the wire to do. Empty where that is no remedy.

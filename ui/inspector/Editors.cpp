@@ -214,6 +214,9 @@ void Form::addNames(const QString& label, const Field<std::vector<std::string>>&
         return std::count(text.begin(), text.end(), '"') % 2 != 0 ? tr("A double quote is not closed.") : QString();
     };
     QLineEdit* editor = addLine(label, field.as<std::string>(joinNames, splitNames), checked);
+    if (!options.suggest) {
+        return;
+    }
     connect(addListAction(*editor), &QAction::triggered, this, [editor, suggest = options.suggest] {
         auto* menu = new QMenu(editor);
         menu->setAttribute(Qt::WA_DeleteOnClose);

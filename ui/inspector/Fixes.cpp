@@ -1,6 +1,7 @@
 #include "ui/inspector/Fixes.h"
 
 #include "ui/document/Mends.h"
+#include "ui/document/RuleEdits.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Wording.h"
@@ -39,6 +40,33 @@ Offer resumeOffer(Workspace& workspace, const QString& label, const command::Res
     return {label, [&workspace, resume] { workspace.execute(resume); }};
 }
 
+/// Adds a rule for messages before any that takes everything, and opens it for its handler to be typed.
+void addMessageRule(Workspace& workspace, const std::string& apply) {
+    int index = -1;
+    workspace.document().edit(Text::tr("change %1").arg(toQt(apply)), [&](Topology& draft) {
+        if (RuleSets* sets = ruleSetsOf(draft, apply); sets != nullptr && !sets->include) {
+            sets->include = RuleList{{Rule()}}; // All else goes on passing.
+        }
+        if (std::vector<Rule>* rules = rulesIn(draft, apply, &RuleSets::include)) {
+            const auto takesAll = [](const Rule& rule) { return !rule.table && !rule.operations && !rule.acts(); };
+            const auto added = rules->insert(std::find_if(rules->begin(), rules->end(), takesAll),
+                                             Rule{.operations = std::vector{RuleOperation::Message}});
+            index = static_cast<int>(added - rules->begin());
+        }
+    });
+    emit workspace.fieldWanted(apply, "include", index);
+}
+
+void createFolder(Workspace& workspace, const std::filesystem::path& folder) {
+    workspace.checker().counter().post([folder] { return std::filesystem::create_directories(folder); },
+                                       [&workspace](const Outcome<bool>& outcome) {
+                                           if (outcome.failure) {
+                                               emit workspace.failed(*outcome.failure);
+                                           }
+                                           workspace.checker().recheck();
+                                       });
+}
+
 } // namespace
 
 std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent) {
@@ -60,14 +88,23 @@ std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidge
     if (problem.notice.code == "copy_advised") {
         return {fillingOffer(workspace, element, parent)};
     }
+    if (problem.notice.code == "directory_missing" && !workspace.topology().file.empty()) {
+        return {{Text::tr("Create the folder"),
+                 [&workspace, folder = problem.notice.arguments.at(0)] { createFolder(workspace, folder); }}};
+    }
     if (problem.key == "sqlite" && problem.severity == Severity::Error) {
         return {{Text::tr("Choose a file…"),
                  [&workspace, element, window] { chooseDatabase(workspace, element, window); }}};
     }
     const ApplyStatus* apply = statusIn(workspace.snapshot().applies, element);
-    if (apply != nullptr && apply->errors > 0 && problem.key.empty()) {
-        return {
+    if (errorCountsIn(workspace.snapshot()).contains(element) && problem.key.empty()) {
+        std::vector<Offer> offers{
             {Text::tr("Show the errors"), [&workspace, element] { emit workspace.fieldWanted(element, "errors"); }}};
+        if (problem.notice.code == "message_unhandled") {
+            offers.push_back(
+                {Text::tr("Add a handler"), [&workspace, element] { addMessageRule(workspace, element); }});
+        }
+        return offers;
     }
     if (apply != nullptr && apply->condition.state == State::Failed && problem.key.empty()) {
         return {{Text::tr("Copy again"), [&workspace, element, window] { copyAgain(workspace, element, window); }}};

@@ -8,6 +8,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace redoweave::ui {
@@ -31,9 +32,32 @@ void retire(QWidget& section) {
         child->setObjectName({});
         if (auto* line = qobject_cast<QLineEdit*>(child)) {
             line->setModified(false);
+        } else if (auto* script = qobject_cast<QPlainTextEdit*>(child)) {
+            script->document()->setModified(false);
         }
     }
 }
+
+class ScriptEditor final : public QPlainTextEdit {
+public:
+    explicit ScriptEditor(std::function<void(const std::string&)> commit) : m_commit(std::move(commit)) {
+        setLook(this, "script");
+        setTabChangesFocus(true);
+        setFixedHeight(84);
+    }
+
+protected:
+    void focusOutEvent(QFocusEvent* event) override {
+        QPlainTextEdit::focusOutEvent(event);
+        if (document()->isModified()) {
+            document()->setModified(false);
+            m_commit(toPlainText().toStdString());
+        }
+    }
+
+private:
+    std::function<void(const std::string&)> m_commit;
+};
 
 } // namespace
 
@@ -81,6 +105,25 @@ void Form::addRow(const QString& label, QWidget* editor, QWidget* companion, con
         parts->addWidget(companion, qobject_cast<QAbstractButton*>(companion) != nullptr ? 0 : 1);
     }
     addWide(line);
+}
+
+void Form::addScript(const QString& label, const Field<std::string>& field, const TextOptions& options) {
+    auto* editor = new ScriptEditor([this, field](const std::string& text) {
+        change(field.element, [&](Topology& draft) { field.set(draft, text); });
+    });
+    editor->setObjectName(toQt(field.element + "." + field.key));
+    editor->setAccessibleName(label);
+    editor->setAccessibleDescription(options.help);
+    editor->setPlaceholderText(options.placeholder);
+    editor->setToolTip(plainTip(options.help));
+    addWide(paragraph(label, "muted"));
+    addWide(editor);
+    follow([this, field, editor] {
+        if (const QString text = toQt(field.get(m_workspace.topology()));
+            !editor->document()->isModified() && text != editor->toPlainText()) {
+            editor->setPlainText(text);
+        }
+    });
 }
 
 void Form::addReading(const QString& label, const std::function<QString()>& read) {

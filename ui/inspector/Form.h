@@ -53,6 +53,8 @@ public:
     /// An element that has state is guarded, since its state goes by its name.
     void addName(const std::string& element);
     void addText(const QString& label, const Field<std::string>& field, const TextOptions& options = {});
+    /// Several lines of SQL, which are taken over when the editor is left.
+    void addScript(const QString& label, const Field<std::string>& field, const TextOptions& options);
     /// Names with commas between them, typed or ticked in a menu.
     void addNames(const QString& label, const Field<std::vector<std::string>>& field, const TextOptions& options);
     void addFlag(const QString& label, const Field<bool>& field, const QString& help);

@@ -149,11 +149,13 @@ QStringList Inspector::outline() const {
             parts << toQt(element.name) + (hasState ? "+" : "-");
             if constexpr (requires { element.node; }) {
                 parts << toQt(element.node);
+            } else if constexpr (std::is_same_v<decltype(element), const ClientSpec&>) {
+                parts << toQt(element.queue);
             }
         }
     });
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
-        parts << roleIcon(roleOf(topology, *node));
+        parts << roleIcon(roleOf(topology, *node)) << iconOf(topology, *node);
     }
     return parts;
 }
@@ -162,9 +164,19 @@ void Inspector::rebuild() {
     const Topology& topology = m_workspace.topology();
     m_title->setText(breakable(toQt(m_element)));
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
-        m_icon->setIcon(roleIcon(roleOf(topology, *node)), &Colors::accent);
+        m_icon->setIcon(iconOf(topology, *node), &Colors::accent);
         m_kind->setText(roleName(roleOf(topology, *node)));
-        addTabs(&Inspector::addNodePages, node->sqlite != "");
+        addTabs(&Inspector::addNodePages, node->sqlite != "" && node->postgres != "");
+    } else if (const QueueSpec* queue = named(topology.queues, m_element)) {
+        m_icon->setIcon("queue", &Colors::accent);
+        m_kind->setText(tr("Queue on %1").arg(toQt(queue->node)));
+        Form& page = addPage(*m_body, m_workspace);
+        addQueueStatus(page, m_element);
+        addQueueSettings(page, m_element);
+    } else if (named(topology.clients, m_element) != nullptr) {
+        m_icon->setIcon("client", &Colors::accent);
+        m_kind->setText(tr("Client"));
+        addTabs(&Inspector::addClientPages, true);
     } else if (named(topology.propagations, m_element) != nullptr) {
         m_icon->setIcon("wire", &Colors::accent);
         m_kind->setText(tr("Propagation"));
@@ -201,6 +213,13 @@ void Inspector::addNodePages(QTabWidget& tabs) {
         addStagePages(tabs, tr("Conflicts"), m_workspace, applies, addConflictHandlers);
     }
     addNodeStatus(addPage(tabs, tr("Status"), m_workspace), m_element);
+}
+
+void Inspector::addClientPages(QTabWidget& tabs) {
+    Form& settings = addPage(tabs, tr("Settings"), m_workspace);
+    addClientStatus(settings, m_element);
+    addClientSettings(settings, m_element);
+    addRuleSets(addPage(tabs, tr("Rules"), m_workspace), m_element);
 }
 
 void Inspector::addWirePages(QTabWidget& tabs) {

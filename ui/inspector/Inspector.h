@@ -26,6 +26,7 @@ private:
     [[nodiscard]] QStringList outline() const;
     void rebuild();
     void addNodePages(QTabWidget& tabs);
+    void addClientPages(QTabWidget& tabs);
     void addWirePages(QTabWidget& tabs);
     /// Shows the tab that was used last, and remembers the next.
     void addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab);

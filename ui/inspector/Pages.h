@@ -9,6 +9,12 @@ namespace redoweave::ui {
 void addNodeSettings(Form& form, const std::string& node);
 /// The captures, applies and queues whose node does not exist, to be put on one or removed.
 void addStrayParts(Form& form);
+void addQueueSettings(Form& form, const std::string& queue);
+void addClientSettings(Form& form, const std::string& client);
+/// The keys that a node's own queue and a further one have alike.
+void addLimits(Form& form, const Place<QueueLimits>& limits);
+void addDirectories(Form& form, const std::string& node);
+void addOwnership(Form& form, const Place<Ownership>& ownership);
 void addWireSettings(Form& form, const std::string& propagation);
 /// The page of a named rule set, function or schedule.
 void addSharedSettings(Form& form, const std::string& shared);
@@ -16,9 +22,15 @@ void addSharedSettings(Form& form, const std::string& shared);
 void addSharedList(Form& form);
 
 void addNodeStatus(Form& form, const std::string& node);
+void addQueueStatus(Form& form, const std::string& queue);
+void addClientStatus(Form& form, const std::string& client);
 void addWireStatus(Form& form, const std::string& propagation);
 /// An element's state, and the button that flips its switch.
 void addState(Form& form, const std::string& element);
+/// A button for each of these tasks, while it suits the element.
+void addTasks(Form& form, const std::string& element, const std::vector<const char*>& names);
+/// A button that selects an element.
+void addLink(Form& form, const std::string& element, const char* icon);
 /// For when nothing is selected.
 void addOverview(Form& form);
 

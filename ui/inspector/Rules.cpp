@@ -13,6 +13,10 @@ using namespace std::chrono_literals;
 using Rules = std::vector<Rule>;
 using Operations = std::optional<std::vector<RuleOperation>>;
 
+bool isForMessages(const Rule& rule) {
+    return rule.operations == std::vector{RuleOperation::Message};
+}
+
 /// Keeps count of the rows that each rule of a list matches. A worker counts, for two seconds at most.
 class Counter : public std::enable_shared_from_this<Counter> {
 public:
@@ -25,6 +29,9 @@ public:
         for (Rule& rule : rules) {
             rule.transform.clear();
             rule.note.clear();
+            rule.handler.clear();
+            rule.enqueueTo.clear();
+            rule.execute = true;
         }
         std::vector<Inflow> inflows = rules.empty() ? std::vector<Inflow>() : inflowsOf(m_workspace.topology(), stage);
         std::erase_if(inflows,
@@ -57,7 +64,7 @@ public:
     }
 
     [[nodiscard]] Mark remark(std::size_t index) const {
-        if (m_inflows.empty() || index >= m_rules.size()) {
+        if (m_inflows.empty() || index >= m_rules.size() || isForMessages(m_rules[index])) {
             return {};
         }
         if (!m_counts) {
@@ -89,9 +96,12 @@ QStringList operationNames() {
 }
 
 QString ruleText(const Rule& rule) {
-    const QString table = rule.table ? toQt(*rule.table) : Text::tr("Every table");
+    const bool forMessages = isForMessages(rule) && !rule.table;
+    const QString all = forMessages ? Text::tr("Messages") : Text::tr("Every table");
+    const QString table = rule.table ? toQt(*rule.table) : all;
     QStringList parts{rule.schema ? toQt(*rule.schema) + "." + table : table};
-    for (const RuleOperation operation : rule.operations.value_or(std::vector<RuleOperation>())) {
+    for (const RuleOperation operation :
+         (forMessages ? Operations() : rule.operations).value_or(std::vector<RuleOperation>())) {
         parts << operationNames().value(static_cast<int>(operation)).toLower();
     }
     if (rule.origin) {
@@ -102,6 +112,9 @@ QString ruleText(const Rule& rule) {
     }
     parts << toQt(rule.when) << toQt(rule.subset);
     std::transform(rule.transform.begin(), rule.transform.end(), std::back_inserter(parts), stepText);
+    parts << (rule.handler.empty() ? QString() : Text::tr("handled by SQL"))
+          << (rule.enqueueTo.empty() ? QString() : Text::tr("enqueued on %1").arg(toQt(rule.enqueueTo)))
+          << (rule.execute ? QString() : Text::tr("not executed"));
     parts.removeAll(QString());
     return parts.join("  ·  ");
 }
@@ -129,6 +142,23 @@ void addOperations(Form& form, const Place<Rule>& rule) {
                   QStringList(words.begin(), words.end()));
 }
 
+void addAction(Form& form, const Place<Rule>& rule, const std::string& stage) {
+    const Workspace& workspace = form.workspace();
+    const auto queues = [&workspace, stage] {
+        const std::string node = nodeOf(workspace.topology(), stage);
+        return toQtList(namesOn(workspace.topology().queues, node)) << toQt(node);
+    };
+    form.addScript(Text::tr("Handler"), rule.field("handler", &Rule::handler),
+                   {Text::tr("SQL to run instead, such as INSERT INTO inbox VALUES (:payload)"),
+                    Text::tr("It runs in the apply's transaction, with :old_COLUMN, :new_COLUMN, :operation, :table, "
+                             ":origin, :tag, :scn and :payload.")});
+    form.addText(Text::tr("Enqueue on"), rule.field("enqueue_to", &Rule::enqueueTo),
+                 {Text::tr("No queue"),
+                  Text::tr("A queue of this node that also gets what matches, as a user's message."), queues});
+    form.addFlag(Text::tr("Execute what it matches"), rule.field("execute", &Rule::execute),
+                 Text::tr("Otherwise it is only enqueued."));
+}
+
 void addRule(Form& form, const Place<Rule>& rule, const std::string& stage, bool positive) {
     Workspace& workspace = form.workspace();
     const QString any = Text::tr("Any");
@@ -149,8 +179,10 @@ void addRule(Form& form, const Place<Rule>& rule, const std::string& stage, bool
                       Text::tr("An SQL condition on columns, such as Country = 'Brazil'. A row that "
                                "is updated into the subset is inserted, and one that leaves it is deleted.")});
     }
-    form.addText(Text::tr("When"), rule.field("when", &Rule::when),
-                 {Text::tr("Always"), Text::tr("An SQL condition on a change, such as new.Total > old.Total.")});
+    form.addText(
+        Text::tr("When"), rule.field("when", &Rule::when),
+        {Text::tr("Always"),
+         Text::tr("An SQL condition on a change, such as new.Total > old.Total, or on the payload of a message.")});
     form.addText(Text::tr("Origin"), orAbsent(rule.field("origin", &Rule::origin)),
                  {any, Text::tr("The node that captured the change."), origins});
     form.addText(Text::tr("Schema"), orAbsent(rule.field("schema", &Rule::schema)), {any, pattern});
@@ -162,6 +194,10 @@ void addRule(Form& form, const Place<Rule>& rule, const std::string& stage, bool
                      .as<bool>([](const Tag& tag) { return tag == ""; }, [](bool on) { return on ? Tag("") : Tag(); }),
                  {});
     addOperations(form, rule);
+    if ((positive && (stage.empty() || named(workspace.topology().applies, stage) != nullptr)) ||
+        rule.valueIn(workspace.topology()).acts()) {
+        addAction(form, rule, stage);
+    }
     form.addText(Text::tr("Note"), rule.field("note", &Rule::note));
     if (positive || !rule.valueIn(workspace.topology()).transform.empty()) {
         addSteps(form, rule.member("transform", &Rule::transform), [&workspace, stage, rule] {

@@ -1,3 +1,4 @@
+#include "engine/topology/Spelling.h"
 #include "ui/inspector/Fixes.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Icons.h"
@@ -20,7 +21,7 @@ void addNodeChoice(Form& form, const Place<Spec>& part) {
     Field<std::string> field = part.field("node", &Spec::node);
     std::vector<std::string> nodes;
     for (const NodeSpec& node : workspace.topology().nodes) {
-        if (std::is_same_v<Spec, QueueSpec> || node.sqlite || node.name == field.get(workspace.topology())) {
+        if (std::is_same_v<Spec, QueueSpec> || node.hasDatabase() || node.name == field.get(workspace.topology())) {
             nodes.push_back(node.name);
         }
     }
@@ -32,10 +33,7 @@ void addNodeChoice(Form& form, const Place<Spec>& part) {
     form.addReference(Text::tr("On node"), field, nodes);
 }
 
-/// The heading, the name and the node of a capture, apply or further queue.
-template <typename Spec>
-void addPart(Form& form, const QString& kind, const Place<Spec>& part) {
-    const std::string name = part.element;
+void addRemovable(Form& form, const QString& kind, const std::string& name) {
     QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(toQt(name)));
     remove->setObjectName(toQt(name + ".remove"));
     QObject::connect(remove, &QToolButton::clicked, &form, [&form, name] {
@@ -44,7 +42,21 @@ void addPart(Form& form, const QString& kind, const Place<Spec>& part) {
     });
     form.addHeading(kind, remove);
     form.addName(name);
+}
+
+/// The heading, the name and the node of a capture, apply or further queue.
+template <typename Spec>
+void addPart(Form& form, const QString& kind, const Place<Spec>& part) {
+    addRemovable(form, kind, part.element);
     addNodeChoice(form, part);
+}
+
+Offer addingClient(Form& form, const std::string& queue) {
+    return {Text::tr("Client"), [&form, queue] {
+                std::string name;
+                form.change(queue, [&](Topology& draft) { name = addClient(draft, queue); });
+                emit form.workspace().fieldWanted(name, "name");
+            }};
 }
 
 template <typename Spec>
@@ -158,13 +170,6 @@ void addForwarding(Form& form, const Place<NodeSpec>& node) {
                  "With none, they are applied here and go no further."));
 }
 
-void addLimits(Form& form, const Place<QueueLimits>& limits) {
-    form.addSize(Text::tr("Memory"), limits.field("memory", &QueueLimits::memory),
-                 Text::tr("Above this, the queue spills to disk."));
-    form.addSize(Text::tr("Size limit"), limits.field("max_size", &QueueLimits::maxSize),
-                 Text::tr("Above this, the queue pauses whatever fills it."));
-}
-
 void addCapture(Form& form, const std::string& name, const std::string& node) {
     const Place<CaptureSpec> place = placeOf(&Topology::captures, name);
     addPart(form, Text::tr("Capture"), place);
@@ -220,6 +225,7 @@ void addNodeSettings(Form& form, const std::string& node) {
         addForwarding(form, place);
     }
     addNote(form, place);
+    addTasks(form, node, {"bypass"});
     for (const std::string& capture : namesOn(topology.captures, node)) {
         addCapture(form, capture, node);
     }
@@ -228,19 +234,42 @@ void addNodeSettings(Form& form, const std::string& node) {
     }
     form.addHeading(Text::tr("Queue"));
     addLimits(form, place.member({}, &NodeSpec::queue));
-    for (const std::string& name : namesOn(topology.queues, node)) {
-        const Place<QueueSpec> queue = placeOf(&Topology::queues, name);
-        addPart(form, Text::tr("Further queue"), queue);
-        addLimits(form, queue.member({}, &QueueSpec::limits));
-        addNote(form, queue);
+    for (const std::string& name : tabsOf(topology, node)) {
+        addLink(form, name, named(topology.clients, name) != nullptr ? "client" : "queue");
     }
     std::vector<Offer> parts{adding(form, Text::tr("Queue"), &Topology::queues, node, "_queue")};
-    if (spec.sqlite) {
+    if (spec.hasDatabase()) {
         parts.push_back(adding(form, Text::tr("Capture"), &Topology::captures, node, "_capture"));
         parts.push_back(adding(form, Text::tr("Apply"), &Topology::applies, node, "_apply"));
     }
-    form.addAdder(node + ".add", spec.sqlite ? Text::tr("Add a queue, capture or apply") : Text::tr("Add a queue"),
+    parts.push_back(addingClient(form, node));
+    form.addAdder(node + ".add",
+                  spec.hasDatabase() ? Text::tr("Add a queue, capture, apply or client")
+                                     : Text::tr("Add a queue or client"),
                   parts);
+    addDirectories(form, node);
+}
+
+void addQueueSettings(Form& form, const std::string& queue) {
+    const Place<QueueSpec> place = placeOf(&Topology::queues, queue);
+    addPart(form, Text::tr("Settings"), place);
+    addLimits(form, place.member({}, &QueueSpec::limits));
+    addNote(form, place);
+    for (const std::string& client : clientsOf(form.workspace().topology(), queue)) {
+        addLink(form, client, "client");
+    }
+    form.addAdder(queue + ".add", Text::tr("Add a client"), {addingClient(form, queue)});
+}
+
+void addClientSettings(Form& form, const std::string& client) {
+    const Place<ClientSpec> place = placeOf(&Topology::clients, client);
+    addRemovable(form, Text::tr("Settings"), client);
+    form.addReference(Text::tr("Queue"), place.field("queue", &ClientSpec::queue),
+                      redoweave::namesOf(form.workspace().topology().allQueues()));
+    addNote(form, place);
+    form.addWide(paragraph(Text::tr("It gets users' messages, never captured changes. A program takes them with "
+                                    "redoweave-cli dequeue, and until then they wait."),
+                           "muted"));
 }
 
 void addStrayParts(Form& form) {
@@ -255,14 +284,17 @@ void addStrayParts(Form& form) {
     add(&Topology::captures, Text::tr("Capture"));
     add(&Topology::applies, Text::tr("Apply"));
     add(&Topology::queues, Text::tr("Queue"));
+    for (const ClientSpec& client : topology.clients) {
+        if (nodeOf(topology, client.name).empty()) {
+            form.addHeading(Text::tr("Client without a queue"));
+            addLink(form, client.name, "client");
+        }
+    }
 }
 
 void addWireSettings(Form& form, const std::string& propagation) {
     const Place<PropagationSpec> place = placeOf(&Topology::propagations, propagation);
-    std::vector<std::string> queues;
-    for (const QueueSpec& queue : form.workspace().topology().allQueues()) {
-        queues.push_back(queue.name);
-    }
+    const std::vector<std::string> queues = redoweave::namesOf(form.workspace().topology().allQueues());
     form.addHeading(Text::tr("Settings"));
     form.addName(propagation);
     form.addReference(Text::tr("From"), place.field("from", &PropagationSpec::from), queues);

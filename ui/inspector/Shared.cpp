@@ -1,5 +1,6 @@
 #include "ui/document/RuleEdits.h"
 #include "ui/inspector/Pages.h"
+#include "ui/inspector/Tasks.h"
 #include "ui/theme/Icons.h"
 
 #include <QLabel>
@@ -23,16 +24,6 @@ std::string stageUsing(const Topology& topology, const std::string& shared) {
         }
     }
     return {};
-}
-
-void addLink(Form& form, const std::string& element, const char* icon) {
-    auto* link = new QPushButton(themedIcon(icon), toQt(element).replace("&", "&&"));
-    link->setObjectName(toQt(element + ".link"));
-    link->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    setLook(link, "link");
-    QObject::connect(link, &QPushButton::clicked, &form,
-                     [&form, element] { form.workspace().document().select({element}); });
-    form.addWide(link);
 }
 
 template <typename Spec>
@@ -63,6 +54,34 @@ void addUsers(Form& form, const std::string& shared) {
 
 } // namespace
 
+void addLink(Form& form, const std::string& element, const char* icon) {
+    auto* link = new QPushButton(themedIcon(icon), toQt(element).replace("&", "&&"));
+    link->setObjectName(toQt(element + ".link"));
+    link->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    setLook(link, "link");
+    QObject::connect(link, &QPushButton::clicked, &form,
+                     [&form, element] { form.workspace().document().select({element}); });
+    form.addWide(link);
+}
+
+void addTasks(Form& form, const std::string& element, const std::vector<const char*>& names) {
+    Workspace& workspace = form.workspace();
+    for (const char* name : names) {
+        const Task task = taskNamed(name);
+        auto* button = new QPushButton(themedIcon(name, &Colors::accent), task.label);
+        button->setObjectName(toQt(element + "." + name));
+        button->setToolTip(plainTip(task.purpose));
+        setLook(button, "link");
+        form.addWide(button);
+        // Queued and on the window, since a task may ask a question during which this page goes.
+        QObject::connect(
+            button, &QPushButton::clicked, form.window(),
+            [&workspace, task, element, window = form.window()] { task.run(workspace, element, window); },
+            Qt::QueuedConnection);
+        form.follow([&workspace, task, element, button] { button->setVisible(task.suits(workspace, element)); });
+    }
+}
+
 void addSharedSettings(Form& form, const std::string& shared) {
     Workspace& workspace = form.workspace();
     const Topology& topology = workspace.topology();
@@ -72,12 +91,14 @@ void addSharedSettings(Form& form, const std::string& shared) {
         form.addText(Text::tr("Note"), placeOf(&Topology::ruleSets, shared).field("note", &RuleSetSpec::note));
         form.addHeading(Text::tr("Rules"));
         addSharedRules(form, shared, stage);
+        addOwnership(form, placeOf(&Topology::ruleSets, shared).member({}, &RuleSetSpec::ownership));
     } else if (named(topology.functions, shared) != nullptr) {
         const Place<FunctionSpec> function = placeOf(&Topology::functions, shared);
         form.addText(Text::tr("Note"), function.field("note", &FunctionSpec::note));
         form.addHeading(Text::tr("Steps"));
         addSteps(form, function.member("steps", &FunctionSpec::steps),
                  [&workspace, stage] { return tablesAt(workspace, stage, {}); });
+        addOwnership(form, function.member({}, &FunctionSpec::ownership));
     } else {
         const Place<ScheduleSpec> schedule = placeOf(&Topology::schedules, shared);
         form.addText(Text::tr("Note"), schedule.field("note", &ScheduleSpec::note));

@@ -173,8 +173,7 @@ void addErrorQueue(Form& form, const std::string& apply) {
     });
 }
 
-void addQueue(Form& form, const std::string& name) {
-    form.addHeading(Text::tr("Queue %1").arg(toQt(name)));
+void addQueueFigures(Form& form, const std::string& name) {
     const Readings queue(form, &Snapshot::queues, name);
     queue.addCount(Text::tr("Messages"), &QueueStatus::messages);
     queue.add(Text::tr("Size"), [](const QueueStatus& status) {
@@ -184,9 +183,6 @@ void addQueue(Form& form, const std::string& name) {
     queue.add(Text::tr("Held by"), [&workspace = form.workspace(), name](const QueueStatus& /*status*/) {
         const std::vector<std::string> holders = holdersOf(workspace.monitor().topology(), workspace.snapshot(), name);
         return holders.empty() ? QString("–") : toQtList(holders).join(", ");
-    });
-    form.addReading(Text::tr("Messages"), [&form, name] {
-        return form.workspace().snapshot().queues.contains(name) ? QString() : Text::tr("Not started");
     });
 }
 
@@ -237,6 +233,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         capture.addCount(Text::tr("Captured"), &CaptureStatus::messages);
         capture.addCount(Text::tr("Transactions"), &CaptureStatus::transactions);
         capture.addCount("SCN", &CaptureStatus::scn);
+        addTasks(form, name, {"rewind"});
     }
     for (const std::string& name : namesOn(topology.applies, node)) {
         form.addHeading(Text::tr("Apply %1", "noun").arg(toQt(name)));
@@ -252,10 +249,34 @@ void addNodeStatus(Form& form, const std::string& node) {
         apply.addCount(Text::tr("Resolved"), &ApplyStatus::conflicts);
         addErrorQueue(form, name);
     }
-    addQueue(form, node);
-    for (const std::string& name : namesOn(topology.queues, node)) {
-        addQueue(form, name);
-    }
+    form.addHeading(Text::tr("Queue %1").arg(toQt(node)));
+    addQueueStatus(form, node);
+}
+
+void addQueueStatus(Form& form, const std::string& queue) {
+    const Workspace& workspace = form.workspace();
+    addQueueFigures(form, queue);
+    form.addReading(Text::tr("Messages"), [&workspace, queue] {
+        return workspace.snapshot().queues.contains(queue) ? QString() : Text::tr("Not started");
+    });
+    addTasks(form, queue, {"browse", "send"});
+    const auto shares = [&workspace, queue] { return splitQueuesOf(workspace.snapshot(), queue); };
+    form.addSection([shares] { return toQtList(shares()).join('\n'); },
+                    [shares](Form& section) {
+                        for (const std::string& share : shares()) {
+                            section.addHeading(Text::tr("Split queue %1").arg(toQt(share)));
+                            addQueueFigures(section, share);
+                        }
+                    });
+}
+
+void addClientStatus(Form& form, const std::string& client) {
+    addState(form, client);
+    const Readings readings(form, &Snapshot::clients, client);
+    readings.addBacklog();
+    readings.addCount(Text::tr("Dequeued"), &ClientStatus::messages);
+    readings.addCount(Text::tr("Errors"), &ClientStatus::errors);
+    addTasks(form, client, {"browse", "send"});
 }
 
 void addWireStatus(Form& form, const std::string& propagation) {
@@ -266,6 +287,16 @@ void addWireStatus(Form& form, const std::string& propagation) {
     wire.addBacklog();
     wire.addRate();
     wire.addCount(Text::tr("Sent"), &PropagationStatus::messages);
+    form.addRemark([&workspace = form.workspace(), propagation] {
+        const PropagationStatus* status = statusIn(workspace.snapshot().propagations, propagation);
+        if (const auto queue = queueHeldOnlyBy(workspace.monitor().topology(), workspace.snapshot(), propagation)) {
+            return Text::tr("It alone keeps the shared queue %1 from draining. Splitting it off would free that.")
+                .arg(toQt(*queue));
+        }
+        return status != nullptr && status->split ? Text::tr("It is split off, and has a queue of its own.")
+                                                  : QString();
+    });
+    addTasks(form, propagation, {"split", "merge"});
 }
 
 void addOverview(Form& form) {

@@ -116,6 +116,11 @@ QString operationText(const std::string& operation) {
     const std::map<std::string, const char*> words{{"insert", QT_TRANSLATE_NOOP("Operation", "insert")},
                                                    {"update", QT_TRANSLATE_NOOP("Operation", "update")},
                                                    {"delete", QT_TRANSLATE_NOOP("Operation", "delete")},
+                                                   {"truncate", QT_TRANSLATE_NOOP("Operation", "truncate")},
+                                                   {"message", QT_TRANSLATE_NOOP("Operation", "message")},
+                                                   {"text", QT_TRANSLATE_NOOP("Operation", "text")},
+                                                   {"bytes", QT_TRANSLATE_NOOP("Operation", "bytes")},
+                                                   {"file", QT_TRANSLATE_NOOP("Operation", "file")},
                                                    {"ddl", QT_TRANSLATE_NOOP("Operation", "schema")}};
     const auto found = words.find(operation);
     return found != words.end() ? QCoreApplication::translate("Operation", found->second) : toQt(operation);
@@ -196,6 +201,7 @@ void Comparison::showChange(const ChangeDetail& change, const std::vector<ValueE
                0;
     });
     m_table->setRows(std::move(rows));
+    m_table->setHeaderHidden(change.columns.empty());
     m_table->setPlaceholder(toQt(change.sql));
 }
 

@@ -128,11 +128,9 @@ void ErrorsPanel::refresh() {
         return;
     }
     QStringList outline;
-    for (const auto& [name, apply] : m_workspace.snapshot().applies) {
-        if (apply.errors > 0) {
-            outline << toQt(name) << QString::number(apply.errors)
-                    << (apply.condition.notice ? causeText(*apply.condition.notice) : QString());
-        }
+    for (const auto& [name, count] : errorCountsIn(m_workspace.snapshot())) {
+        const std::optional<Notice> notice = m_workspace.conditionOf(name).notice;
+        outline << toQt(name) << QString::number(count) << (notice ? causeText(*notice) : QString());
     }
     if (std::exchange(m_listedFor, outline) != outline) {
         list();

@@ -13,7 +13,7 @@ class ErrorView;
 class Table;
 class Workspace;
 
-/// The error queues of all applies, and the ways to settle what is in them.
+/// The error queues of all applies and clients, and the ways to settle what is in them.
 class ErrorsPanel final : public QWidget {
     Q_OBJECT
 

@@ -1,5 +1,6 @@
 #include "ui/panels/HopStrip.h"
 
+#include "ui/inspector/Tasks.h"
 #include "ui/panels/Parts.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
@@ -17,11 +18,17 @@ HopStrip::HopStrip(Workspace& workspace, QWidget* parent) : QWidget(parent) {
     auto* text = new ElidedLabel("slowestHop", "muted");
     QToolButton* select =
         chip("selectHop", tr("Select it"), [this, &workspace] { workspace.document().select({m_element}); });
-    select->setStyleSheet("padding: 0 4px");
+    QToolButton* split =
+        chip("splitHop", tr("Split it"), [this, &workspace] { taskNamed("split").run(workspace, m_element, this); });
+    split->setToolTip(plainTip(taskNamed("split").purpose));
+    for (QToolButton* button : {split, select}) {
+        button->setStyleSheet("padding: 0 4px");
+    }
     QBoxLayout* parts = row(this, 0, 7);
     parts->setContentsMargins(14, 1, 8, 0);
     parts->addWidget(icon);
     parts->addWidget(text, 1);
+    parts->addWidget(split);
     parts->addWidget(select);
     setFixedHeight(fontMetrics().height() + 10);
 
@@ -29,6 +36,7 @@ HopStrip::HopStrip(Workspace& workspace, QWidget* parent) : QWidget(parent) {
         const std::optional<SlowHop> hop =
             slowestHop(workspace.monitor().topology(), workspace.snapshot(), workspace.history());
         select->setVisible(hop.has_value());
+        split->setVisible(hop && queueHeldOnlyBy(workspace.monitor().topology(), workspace.snapshot(), hop->element));
         setLook(text, hop ? "" : "muted");
         if (!hop) {
             const bool running = workspace.snapshot().running;

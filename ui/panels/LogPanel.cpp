@@ -1,5 +1,6 @@
 #include "ui/panels/LogPanel.h"
 
+#include "ui/inspector/Tasks.h"
 #include "ui/panels/Comparison.h"
 #include "ui/panels/Parts.h"
 #include "ui/panels/Table.h"
@@ -8,6 +9,7 @@
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QComboBox>
@@ -37,6 +39,9 @@ LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
     parts->addWidget(sideBySide("log", m_table, makeDetails(), 64), 1);
     m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
     m_table->installEventFilter(this);
+    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_table->addAction(tr("Copy the SQL"), this, [this] { copy(Direction::Redo); });
+    m_table->addAction(tr("Rewind to here…"), this, &LogPanel::rewind);
 
     m_typing.setSingleShot(true);
     m_typing.setInterval(300);
@@ -113,6 +118,9 @@ QWidget* LogPanel::makeDetails() {
             chip(redo ? "copyRedo" : "copyUndo", tr("Copy the SQL"), [this, direction] { copy(direction); });
         QBoxLayout* heading = row(nullptr, 0, 0);
         heading->addWidget(plainLabel(title, "strong"), 1);
+        if (redo) {
+            heading->addWidget(iconChip("logRewind", "rewind", tr("Rewind to here…"), [this] { rewind(); }));
+        }
         heading->addWidget(button);
         parts->addLayout(heading);
         parts->addWidget(text, 1);
@@ -266,6 +274,16 @@ std::optional<QString> LogPanel::script(Direction direction) const {
 void LogPanel::copy(Direction direction) const {
     if (const std::optional<QString> text = script(direction); text && !text->isEmpty()) {
         QGuiApplication::clipboard()->setText(*text);
+    }
+}
+
+void LogPanel::rewind() {
+    const QString first = m_table->selectedIds().value(0);
+    for (const LogPager::Line* line : m_pager.lines()) {
+        if (QString::number(line->number) == first) {
+            askToRewind(m_workspace, m_pager.filter().capture, line->entry.scn - 1, this);
+            return;
+        }
     }
 }
 

@@ -42,6 +42,8 @@ private:
     /// The selected changes in the order in which they would run; nothing where one of them has no undo.
     [[nodiscard]] std::optional<QString> script(Direction direction) const;
     void copy(Direction direction) const;
+    /// To just before the oldest selected change.
+    void rewind();
 
     Workspace& m_workspace;
     LogPager m_pager;

@@ -28,8 +28,9 @@ std::vector<Alarm> Alarms::update(const Topology& topology, const Snapshot& snap
     findFailures(snapshot.captures);
     findFailures(snapshot.propagations);
     findFailures(snapshot.applies);
-    for (const auto& [name, apply] : snapshot.applies) {
-        if (apply.errors > 0 && begins(name, Kind::Failure)) {
+    findFailures(snapshot.clients);
+    for (const auto& [name, count] : errorCountsIn(snapshot)) {
+        if (begins(name, Kind::Failure)) {
             alarms.push_back({Text::tr("%1 has queued an error").arg(toQt(name)),
                               Text::tr("A transaction could not be applied. See the Errors pane.")});
         }

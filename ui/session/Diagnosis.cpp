@@ -68,6 +68,37 @@ QString causeOfPace(const std::string& name, const Snapshot& snapshot, const His
         .arg(shortCountText(rate));
 }
 
+template <typename Status>
+std::optional<SlowHop> firstTroubled(const std::map<std::string, Status>& statuses) {
+    for (const auto& [name, status] : statuses) {
+        if (const State state = status.condition.state;
+            state == State::Failed || state == State::Retrying || status.condition.notice) {
+            return SlowHop{name, std::nullopt, state, causeOfState(status.condition)};
+        }
+    }
+    return std::nullopt;
+}
+
+/// Whether it, or the single line of queues that feeds it, has several subscribers.
+bool isSharedQueue(const Topology& topology, std::string queue) {
+    for (Names seen; seen.insert(queue).second;) {
+        std::size_t readers = clientsOf(topology, queue).size();
+        std::string feeder = queue;
+        for (const ApplySpec& apply : topology.applies) {
+            readers += apply.queueName() == queue ? 1U : 0U;
+        }
+        for (const PropagationSpec& wire : topology.propagations) {
+            readers += wire.from == queue ? 1U : 0U;
+            feeder = wire.to == queue && !seen.contains(wire.from) ? wire.from : feeder;
+        }
+        if (readers > 1) {
+            return true;
+        }
+        queue = feeder;
+    }
+    return false;
+}
+
 } // namespace
 
 std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const History& history) {
@@ -99,10 +130,10 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
             return SlowHop{name, std::nullopt, state, causeOfState(capture.condition)};
         }
     }
-    for (const auto& [name, apply] : snapshot.applies) {
-        if (const State state = apply.condition.state;
-            state == State::Failed || state == State::Retrying || apply.condition.notice) {
-            return SlowHop{name, std::nullopt, state, causeOfState(apply.condition)};
+    // A client's lag is its reader's affair, so only its troubles count.
+    for (const std::optional<SlowHop>& troubled : {firstTroubled(snapshot.applies), firstTroubled(snapshot.clients)}) {
+        if (troubled) {
+            return troubled;
         }
     }
     // A first copy is no backlog until it has been asked for, which takes an open wire.
@@ -118,6 +149,12 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
 std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& snapshot, const std::string& queue) {
     std::vector<std::string> holders;
     std::vector<std::string> queues{queue};
+    // A split propagation's share goes on in its share of the next queue.
+    const std::string share = topology.hasName(queue) ? std::string() : queue.substr(queue.rfind('/') + 1);
+    const auto after = [&](const PropagationSpec& wire) {
+        const std::string next = splitQueueName(wire.to, share);
+        return snapshot.queues.contains(next) ? next : wire.to;
+    };
     for (std::size_t i = 0; i < queues.size(); ++i) {
         const QueueStatus* status = statusIn(snapshot.queues, queues[i]);
         for (const std::string& name : status != nullptr ? status->heldBy : std::vector<std::string>()) {
@@ -126,12 +163,31 @@ std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& sna
             if (wire != nullptr ? isBehind(*wire) : apply == nullptr || isBehind(*apply)) {
                 holders.push_back(name);
             } else if (const PropagationSpec* spec = named(topology.propagations, name);
-                       spec != nullptr && std::count(queues.begin(), queues.end(), spec->to) == 0) {
-                queues.push_back(spec->to);
+                       spec != nullptr && std::count(queues.begin(), queues.end(), after(*spec)) == 0) {
+                queues.push_back(after(*spec));
             }
         }
     }
     return holders;
+}
+
+std::optional<std::string> queueHeldOnlyBy(const Topology& topology, const Snapshot& snapshot,
+                                           const std::string& propagation) {
+    const PropagationSpec* wire = named(topology.propagations, propagation);
+    const PropagationStatus* status = statusIn(snapshot.propagations, propagation);
+    const bool holds = wire != nullptr && status != nullptr && !status->split &&
+                       holdersOf(topology, snapshot, wire->from) == std::vector{propagation};
+    return holds && isSharedQueue(topology, wire->from) ? std::optional(wire->from) : std::nullopt;
+}
+
+std::vector<std::string> splitQueuesOf(const Snapshot& snapshot, const std::string& queue) {
+    std::vector<std::string> names;
+    const std::string start = splitQueueName(queue, {});
+    for (auto next = snapshot.queues.lower_bound(start);
+         next != snapshot.queues.end() && next->first.starts_with(start); ++next) {
+        names.push_back(next->first);
+    }
+    return names;
 }
 
 QString clockText(Time time) {

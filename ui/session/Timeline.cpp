@@ -87,7 +87,8 @@ void Timeline::fetch() {
     const double margin = isLive() ? 0 : m_length / 2;
     const TimeSpan asked{shown.from - margin, std::min(shown.to + margin, now())};
     const Snapshot& snapshot = m_workspace.snapshot();
-    const auto series = static_cast<double>(6 * (snapshot.propagations.size() + snapshot.applies.size()) + 1);
+    const auto series =
+        static_cast<double>(6 * (snapshot.propagations.size() + snapshot.applies.size() + snapshot.clients.size()) + 1);
     const double points = std::clamp(mostPoints / series, 60.0, pointsInSpan * asked.length() / m_length);
     m_request.ask(
         command::ReadHistory{timeOf(asked.from - 1), timeOf(asked.to + 1), static_cast<std::uint64_t>(points)},

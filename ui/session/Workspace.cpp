@@ -6,7 +6,7 @@
 namespace redoweave::ui {
 namespace {
 
-/// Visits the status of every capture, propagation and apply.
+/// Visits the status of every capture, propagation, apply and client.
 template <typename Visit>
 void forEachStage(const Snapshot& snapshot, const Visit& visit) {
     const auto each = [&](const auto& statuses) {
@@ -17,6 +17,7 @@ void forEachStage(const Snapshot& snapshot, const Visit& visit) {
     each(snapshot.captures);
     each(snapshot.propagations);
     each(snapshot.applies);
+    each(snapshot.clients);
 }
 
 std::optional<std::pair<Condition, bool>> stageOf(const Snapshot& snapshot, const std::string& name) {
@@ -28,6 +29,9 @@ std::optional<std::pair<Condition, bool>> stageOf(const Snapshot& snapshot, cons
     }
     if (const auto* apply = statusIn(snapshot.applies, name)) {
         return std::pair(apply->condition, apply->enabled);
+    }
+    if (const auto* client = statusIn(snapshot.clients, name)) {
+        return std::pair(client->condition, client->enabled);
     }
     if (const auto* schedule = statusIn(snapshot.schedules, name)) {
         const bool open = schedule->window && schedule->window->opens <= snapshot.time;
@@ -53,6 +57,20 @@ std::map<std::string, double> copiesIn(const Snapshot& snapshot) {
 }
 
 } // namespace
+
+std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot) {
+    std::map<std::string, std::uint64_t> counts;
+    const auto add = [&](const auto& statuses) {
+        for (const auto& entry : statuses) {
+            if (entry.second.errors > 0) {
+                counts[entry.first] = entry.second.errors;
+            }
+        }
+    };
+    add(snapshot.applies);
+    add(snapshot.clients);
+    return counts;
+}
 
 Workspace::Workspace() {
     m_refresh.setSingleShot(true);

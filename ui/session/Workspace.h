@@ -30,6 +30,9 @@ const Status* statusIn(const std::map<std::string, Status>& statuses, const std:
     return found != statuses.end() ? &found->second : nullptr;
 }
 
+/// The applies and clients that have queued errors, and how many.
+std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot);
+
 /// All that the panes show and act on: the document, its problems, its engine and its history. Panes know this and
 /// not one another.
 class Workspace final : public QObject {
@@ -53,11 +56,11 @@ public:
 
     /// Of the file, the draft, its databases and the running engine; errors first.
     [[nodiscard]] const Problems& problems() const { return m_problems; }
-    /// The first error of a node, of what is on it, or of a wire; or null.
+    /// The first error of a node with its captures and applies, or of another element; or null.
     [[nodiscard]] const Problem* errorAt(const std::string& shown) const;
     /// Grows whenever the draft or what is known of its databases may have changed, for panes that work out much.
     [[nodiscard]] int revision() const { return m_revision; }
-    /// Of a capture, propagation or apply.
+    /// Of a capture, propagation, apply or client.
     [[nodiscard]] Condition conditionOf(const std::string& element) const;
     /// The seconds that a capture's or an apply's copy still needs, once that can be told.
     [[nodiscard]] std::optional<double> timeLeftOf(const std::string& element) const;

@@ -83,9 +83,12 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
     QFileDialog dialog(parent, title);
     dialog.setIconProvider(&icons);
     dialog.setOption(QFileDialog::DontUseNativeDialog);
-    dialog.setNameFilters({filterOf(kind), Text::tr("All files (*)")});
+    dialog.setNameFilters((kind == FileKind::Any ? QStringList() : QStringList{filterOf(kind)})
+                          << Text::tr("All files (*)"));
     dialog.setFileMode(use == FileUse::Existing ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
-    if (use == FileUse::Replace) {
+    if (use == FileUse::Folder) {
+        dialog.setFileMode(QFileDialog::Directory);
+    } else if (use == FileUse::Replace) {
         dialog.setAcceptMode(QFileDialog::AcceptSave);
         dialog.setOption(QFileDialog::DontConfirmOverwrite);
     } else if (kind == FileKind::Database) {
@@ -113,7 +116,8 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
     return agreed ? std::optional(file) : std::nullopt;
 }
 
-std::optional<int> ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers) {
+std::optional<int> ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers,
+                       QWidget* fields) {
     QDialog dialog(parent);
     dialog.setWindowTitle("Redoweave");
     QBoxLayout* lines = column(&dialog, 22, 12);
@@ -125,6 +129,9 @@ std::optional<int> ask(QWidget* parent, const QString& question, const QString& 
         label->setFixedWidth(460);
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         lines->addWidget(label);
+    }
+    if (fields != nullptr) {
+        lines->addWidget(fields);
     }
     auto* buttons = new QDialogButtonBox;
     lines->addSpacing(6);
@@ -139,6 +146,9 @@ std::optional<int> ask(QWidget* parent, const QString& question, const QString& 
     buttons->addButton(answers.isEmpty() ? Text::tr("Close") : Text::tr("Cancel"), QDialogButtonBox::RejectRole);
     QObject::connect(buttons, &QDialogButtonBox::clicked, &dialog, &QDialog::accept);
     dialog.exec();
+    if (fields != nullptr) {
+        fields->setParent(nullptr);
+    }
     return chosen;
 }
 

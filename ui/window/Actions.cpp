@@ -3,6 +3,7 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Picture.h"
 #include "ui/document/Pieces.h"
+#include "ui/inspector/Tasks.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Icons.h"
 #include "ui/window/FileFlow.h"
@@ -17,6 +18,13 @@
 #include <QSettings>
 
 namespace redoweave::ui {
+namespace {
+
+std::string onlyOne(const Names& selection) {
+    return selection.size() == 1 ? *selection.begin() : std::string();
+}
+
+} // namespace
 
 Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, Workbench& workbench)
     : QObject(&window), m_window(window), m_workspace(workspace), m_workbench(workbench),
@@ -27,11 +35,52 @@ Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, Run
     addViewMenu(bar->addMenu(tr("&View")));
     addRunMenu(bar->addMenu(tr("&Run")), run);
     addHelpMenu(bar->addMenu(tr("&Help")));
+    addCanvasMenu();
+}
 
-    workbench.canvas().setContextMenuPolicy(Qt::ActionsContextMenu);
-    for (const char* name :
-         {"source", "relay", "target", "wire", "flip", "cut", "copy", "paste", "delete", "arrange", "fit"}) {
-        workbench.canvas().addAction(named(name));
+void Actions::addCanvasMenu() {
+    Canvas& canvas = m_workbench.canvas();
+    for (const char* name : {"cut", "copy", "paste", "delete"}) {
+        canvas.addAction(named(name));
+    }
+    auto* menu = new QMenu(&canvas);
+    menu->setObjectName("canvasMenu");
+    canvas.setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(&canvas, &QWidget::customContextMenuRequested, menu, [this, menu, &canvas](QPoint place) {
+        const auto addGroup = [&](const std::vector<const char*>& names) {
+            menu->addSeparator();
+            for (const char* name : names) {
+                menu->addAction(named(name));
+            }
+        };
+        // The actions have yet to hear of what this click has selected.
+        const std::string element = onlyOne(m_workspace.document().selection());
+        const Topology& topology = m_workspace.topology();
+        menu->clear();
+        for (const Task& task : tasks()) {
+            if (task.suits(m_workspace, element)) {
+                menu->addAction(named(task.name));
+            }
+        }
+        if (element.empty()) {
+            addGroup({"source", "relay", "target", "postgres", "wire", "flip"});
+        } else if (topology.nodeOfQueue(element) != nullptr) {
+            addGroup({"queue", "client"});
+        } else {
+            addGroup({"flip"});
+        }
+        addGroup({"cut", "copy", "paste", "delete"});
+        addGroup({"arrange", "fit"});
+        menu->popup(canvas.viewport()->mapToGlobal(place));
+    });
+}
+
+void Actions::addTasks(QMenu* menu) {
+    const auto selected = [this] { return onlyOne(m_workspace.document().selection()); };
+    for (const Task& task : tasks()) {
+        add(
+            menu, task.name, task.label, {task.keys}, [=, this] { task.run(m_workspace, selected(), &m_window); },
+            [=, this] { return task.suits(m_workspace, selected()); });
     }
 }
 
@@ -170,14 +219,17 @@ void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     addClipboard(menu);
     menu->addSeparator();
 
-    const auto adding = [&canvas](Role role) { return [&canvas, role] { canvas.add(role); }; };
+    const auto adding = [&canvas](Stencil kind) { return [&canvas, kind] { canvas.add(kind); }; };
     const auto selected = [this](std::size_t least) {
         return [this, least] { return m_workspace.document().selection().size() >= least; };
     };
     const auto stepping = [&canvas](int step) { return [&canvas, step] { canvas.selectNext(step); }; };
-    add(menu, "source", tr("Add a &source"), {"Ctrl+1"}, adding(Role::Source), m_isWorking);
-    add(menu, "relay", tr("Add a re&lay"), {"Ctrl+2"}, adding(Role::Relay), m_isWorking);
-    add(menu, "target", tr("Add a &target"), {"Ctrl+3"}, adding(Role::Target), m_isWorking);
+    add(menu, "source", tr("Add a &source"), {"Ctrl+1"}, adding(Stencil::Source), m_isWorking);
+    add(menu, "relay", tr("Add a re&lay"), {"Ctrl+2"}, adding(Stencil::Relay), m_isWorking);
+    add(menu, "target", tr("Add a &target"), {"Ctrl+3"}, adding(Stencil::Target), m_isWorking);
+    add(menu, "postgres", tr("Add a PostgreSQL data&base"), {"Ctrl+4"}, adding(Stencil::Postgres), m_isWorking);
+    add(menu, "queue", tr("Add a &queue"), {"Ctrl+5"}, adding(Stencil::Queue), m_isWorking);
+    add(menu, "client", tr("Add a client"), {"Ctrl+6"}, adding(Stencil::Client), m_isWorking);
     m_templates = menu->addMenu(themedIcon("template"), tr("Add a te&mplate"));
     addTemplates(files);
     add(menu, "wire", tr("&Wire the selected nodes"), {"Ctrl+L"}, std::bind_front(&Canvas::wireSelection, &canvas),
@@ -235,21 +287,22 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     named("stop")->setIconVisibleInMenu(false);
     menu->addSeparator();
 
-    const auto selectedWires = [this] {
-        Names wires = m_workspace.document().selection();
-        std::erase_if(wires, [this](const std::string& name) {
-            return redoweave::named(m_workspace.topology().propagations, name) == nullptr;
+    const auto selectedSwitches = [this] {
+        Names names = m_workspace.document().selection();
+        std::erase_if(names, [this](const std::string& name) {
+            return redoweave::named(m_workspace.topology().propagations, name) == nullptr &&
+                   !m_workspace.snapshot().clients.contains(name);
         });
-        return wires;
+        return names;
     };
-    const auto flip = [this, selectedWires] {
-        for (const std::string& wire : selectedWires()) {
-            m_workspace.setSwitch(wire, !m_workspace.switchOf(wire).on);
+    const auto flip = [this, selectedSwitches] {
+        for (const std::string& name : selectedSwitches()) {
+            m_workspace.setSwitch(name, !m_workspace.switchOf(name).on);
         }
     };
     const auto switching = [&run](bool on) { return [&run, on] { run.setAllSwitches(on); }; };
     const auto hasSwitches = [this] { return !m_workspace.snapshot().propagations.empty(); };
-    add(menu, "flip", tr("&Flip the wire's switch"), {"Ctrl+E"}, flip, [=] { return !selectedWires().empty(); });
+    add(menu, "flip", tr("&Flip the switch"), {"Ctrl+E"}, flip, [=] { return !selectedSwitches().empty(); });
     QAction* pause = add(
         menu, "pause", tr("&Pause all"), {"F8"}, [&run] { run.pauseOrResume(); },
         [=, &monitor] { return monitor.isRunning() && hasSwitches(); });
@@ -264,6 +317,8 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     });
     add(menu, "allOff", tr("Switch all wires &off"), {"F6"}, switching(false), hasSwitches);
     add(menu, "allOn", tr("Switch all wires o&n"), {"Shift+F6"}, switching(true), hasSwitches);
+    menu->addSeparator();
+    addTasks(menu);
     menu->addSeparator();
     add(menu, "check", tr("&Check the databases again"), {"F7"},
         std::bind_front(&Checker::recheck, &m_workspace.checker()), m_isWorking);

@@ -44,6 +44,8 @@ private:
     void addLanguages(QMenu* menu);
     void addViewMenu(QMenu* menu);
     void addRunMenu(QMenu* menu, RunFlow& run);
+    void addTasks(QMenu* menu);
+    void addCanvasMenu();
     void addHelpMenu(QMenu* menu);
 
     QMainWindow& m_window;

@@ -8,6 +8,7 @@
 #include "ui/panels/Parts.h"
 #include "ui/panels/ProblemsPanel.h"
 #include "ui/panels/PropagationsPanel.h"
+#include "ui/panels/QueuePanel.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
@@ -25,13 +26,14 @@ Panes::Panes(Workspace& workspace)
     : m_workspace(workspace), m_charts(new Charts(workspace)), m_errors(new ErrorsPanel(workspace)),
       m_propagations(new PropagationsPanel(workspace)),
       m_events(new EventsPanel(workspace)), m_titles{tr("Charts"), tr("Problems"),     tr("Errors"), tr("Conflicts"),
-                                                     tr("Log"),    tr("Propagations"), tr("Events")},
+                                                     tr("Log"),    tr("Propagations"), tr("Events"), tr("Queue")},
       m_entries(new QActionGroup(this)), m_enlarge(new QAction(tr("Enlarge the panes"), this)) {
     setObjectName("panes");
     setIconSize({14, 14});
+    auto* queue = new QueuePanel(workspace);
     for (QWidget* pane : std::initializer_list<QWidget*>{m_charts, new ProblemsPanel(workspace), m_errors,
                                                          new ConflictsPanel(workspace), new LogPanel(workspace),
-                                                         m_propagations, m_events}) {
+                                                         m_propagations, m_events, queue}) {
         addTab(pane, m_titles[count()]);
     }
     m_entries->setExclusive(false);
@@ -60,12 +62,16 @@ Panes::Panes(Workspace& workspace)
             }
         }
     });
-    connect(&workspace, &Workspace::fieldWanted, this, [this](const std::string& element, const std::string& key) {
-        if (key == "errors") {
-            showPane(Pane::Errors);
-            m_errors->showErrorsOf(element);
-        }
-    });
+    connect(&workspace, &Workspace::fieldWanted, this,
+            [this, queue](const std::string& element, const std::string& key) {
+                if (key == "errors") {
+                    showPane(Pane::Errors);
+                    m_errors->showErrorsOf(element);
+                } else if (key == "messages") {
+                    showPane(Pane::Queue);
+                    queue->showQueueOf(element);
+                }
+            });
     connect(&workspace, &Workspace::refreshed, this, &Panes::showCounts);
     connect(&workspace.document(), &Document::replaced, this, [this] {
         m_enlarge->setChecked(false);
@@ -80,7 +86,7 @@ QAction* Panes::windowAction(const char* name) const {
 void Panes::showEvent(QShowEvent* event) {
     QTabWidget::showEvent(event);
     m_entries->setEnabled(true);
-    for (const char* name : {"flip", "delete"}) {
+    for (const char* name : {"flip", "split", "merge", "delete"}) {
         if (QAction* action = windowAction(name)) {
             m_propagations->offer(action);
         }
@@ -99,7 +105,7 @@ QAction* Panes::addEntry(QMenu& menu, const char* name, const QString& text, con
 
 void Panes::addEntriesTo(QMenu& menu) {
     for (int index = 0;
-         const char* name : {"charts", "problems", "errors", "conflicts", "log", "propagations", "events"}) {
+         const char* name : {"charts", "problems", "errors", "conflicts", "log", "propagations", "events", "queued"}) {
         addEntry(menu, name, m_titles[index], QString("Alt+%1").arg(index + 1), [this, index] {
             setCurrentIndex(index);
             setFocus();
@@ -137,8 +143,10 @@ void Panes::showCounts() {
     std::uint64_t errors = 0;
     std::uint64_t conflicts = 0;
     for (const auto& [name, apply] : m_workspace.snapshot().applies) {
-        errors += apply.errors;
         conflicts += apply.conflicts;
+    }
+    for (const auto& [name, count] : errorCountsIn(m_workspace.snapshot())) {
+        errors += count;
     }
     showCount(Pane::Problems, m_workspace.problems().size(), hasErrors(m_workspace.problems()));
     showCount(Pane::Errors, errors, errors > 0);

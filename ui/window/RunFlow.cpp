@@ -1,6 +1,7 @@
 #include "ui/window/RunFlow.h"
 
 #include "engine/check/Check.h"
+#include "ui/session/Discards.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/window/FileFlow.h"
 
@@ -82,6 +83,7 @@ Mark RunFlow::summary() const {
     };
     countTroubled(m_workspace.snapshot().captures);
     countTroubled(m_workspace.snapshot().applies);
+    countTroubled(m_workspace.snapshot().clients);
 
     Mark mark = markOf(State::Running);
     QStringList parts;
@@ -105,35 +107,22 @@ void RunFlow::block(const Problems& problems) {
 }
 
 bool RunFlow::mayDiscardQueued() {
-    std::uint64_t messages = 0;
-    const auto addRemoved = [&](const auto& statuses) {
-        for (const auto& entry : statuses) {
-            messages += m_workspace.topology().hasName(entry.first) ? 0 : entry.second.backlog.messages;
-        }
-    };
-    addRemoved(m_workspace.snapshot().propagations);
-    addRemoved(m_workspace.snapshot().applies);
-    for (const auto& [name, apply] : m_workspace.snapshot().applies) {
-        const ApplySpec* was = named(m_workspace.monitor().topology().applies, name);
-        const ApplySpec* kept = named(m_workspace.topology().applies, name);
-        if (kept == nullptr) {
-            messages += apply.errors;
-        } else if (was != nullptr && was->node != kept->node) {
-            messages += apply.errors + apply.backlog.messages;
-        }
+    const Discards discards =
+        discardsOf(m_workspace.monitor().topology(), m_workspace.snapshot(), m_workspace.topology());
+    if (discards.messages > 0) {
+        return ask(m_window, tr("Discard queued messages?"),
+                   tr("Messages still waiting for elements that you have removed, renamed or moved: %1.")
+                       .arg(countText(discards.messages)),
+                   {tr("Discard")})
+            .has_value();
     }
-    // A capture takes its stream with it, whoever is still to read that.
-    for (const CaptureSpec& capture : m_workspace.monitor().topology().captures) {
-        const QueueStatus* queue = statusIn(m_workspace.snapshot().queues, capture.queueName());
-        const CaptureSpec* kept = named(m_workspace.topology().captures, capture.name);
-        if (queue != nullptr && (kept == nullptr || kept->node != capture.node)) {
-            messages = std::max(messages, queue->messages);
-        }
-    }
-    return messages == 0 || ask(m_window, tr("Discard queued messages?"),
-                                tr("Messages still waiting for elements that you have removed, renamed or moved: %1.")
-                                    .arg(countText(messages)),
-                                {tr("Discard")});
+    const QString queues = listText(toQtList({discards.bypassed.begin(), discards.bypassed.end()}));
+    return discards.bypassed.empty() ||
+           ask(m_window, tr("Go on without %1?").arg(queues),
+               tr("What came there from elsewhere is still at its origin, and takes the new way. Only messages that "
+                  "users enqueued on %1 itself, if any still wait, are discarded.")
+                   .arg(queues),
+               {tr("Go on")});
 }
 
 } // namespace redoweave::ui

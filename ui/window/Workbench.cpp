@@ -59,7 +59,7 @@ QWidget* Workbench::paletteColumn() {
     side->setFixedWidth(172);
     auto* kinds = new Palette(Palette::Stock::Nodes);
     auto* patterns = new Palette(Palette::Stock::Templates);
-    connect(kinds, &Palette::roleChosen, this, [this](Role role) { m_canvas->add(role); });
+    connect(kinds, &Palette::kindChosen, this, [this](Stencil kind) { m_canvas->add(kind); });
     connect(patterns, &Palette::templateChosen, this, [this](const Topology& piece) { m_canvas->addTemplate(piece); });
     QBoxLayout* parts = column(side, 7, 3);
     parts->addWidget(plainLabel(tr("Palette"), "heading"));

@@ -1,0 +1,134 @@
+#include "ui/inspector/Tasks.h"
+
+#include "ui/document/Bypass.h"
+#include "ui/panels/SendForm.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Dialogs.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QRegularExpressionValidator>
+
+namespace redoweave::ui {
+namespace {
+
+bool hasQueue(const Workspace& workspace, const std::string& element) {
+    return workspace.topology().nodeOfQueue(queueOf(workspace.topology(), element)) != nullptr;
+}
+
+Task splitting(const char* name, const QString& label, const char* keys, const QString& purpose, bool split) {
+    return {name,
+            label,
+            keys,
+            purpose,
+            [split](const Workspace& workspace, const std::string& element) {
+                const PropagationStatus* wire = statusIn(workspace.snapshot().propagations, element);
+                return wire != nullptr && wire->split != split;
+            },
+            [split](Workspace& workspace, const std::string& element, QWidget* /*parent*/) {
+                workspace.execute(command::SetSplit{element, split});
+            }};
+}
+
+/// The capture itself, or those on a node, as far as they have run.
+std::vector<std::string> capturesAt(const Workspace& workspace, const std::string& element) {
+    std::vector<std::string> captures = namesOn(workspace.topology().captures, element);
+    captures.push_back(element);
+    std::erase_if(captures, [&](const std::string& name) { return !workspace.snapshot().captures.contains(name); });
+    return captures;
+}
+
+void rewind(Workspace& workspace, const std::string& element, QWidget* parent) {
+    const std::vector<std::string> captures = capturesAt(workspace, element);
+    const std::optional<int> chosen = captures.size() == 1 ? 0
+                                                           : ask(parent->window(), Text::tr("Rewind which capture?"),
+                                                                 {}, toQtList(captures).replaceInStrings("&", "&&"));
+    if (!chosen) {
+        return;
+    }
+    const std::string& capture = captures.at(static_cast<std::size_t>(*chosen));
+    const CaptureStatus* status = statusIn(workspace.snapshot().captures, capture);
+    // The target that is furthest behind is the likeliest to need it.
+    Scn suggested = status != nullptr ? status->scn : 0;
+    for (const auto& [name, apply] : workspace.snapshot().applies) {
+        if (const OriginStatus* origin = statusIn(apply.origins, nodeOf(workspace.topology(), capture))) {
+            suggested = std::min(suggested, origin->scn);
+        }
+    }
+    askToRewind(workspace, capture, suggested, parent);
+}
+
+void bypass(Workspace& workspace, const std::string& node, QWidget* parent) {
+    Topology trial = workspace.topology();
+    const QStringList notes = bypassNode(trial, node);
+    if (notes.isEmpty() ||
+        ask(parent->window(), Text::tr("Bypass %1?").arg(toQt(node)), notes.join("\n\n"), {Text::tr("Bypass")})) {
+        workspace.document().edit(Text::tr("bypass %1").arg(toQt(node)),
+                                  [&](Topology& draft) { bypassNode(draft, node); });
+    }
+}
+
+} // namespace
+
+std::vector<Task> tasks() {
+    return {
+        {"browse", Text::tr("Browse the queue"), "Ctrl+B", Text::tr("Shows what the queue holds, and takes nothing."),
+         hasQueue,
+         [](Workspace& workspace, const std::string& element, QWidget* /*parent*/) {
+             emit workspace.fieldWanted(element, "messages");
+         }},
+        {"send", Text::tr("Send a message…"), "Ctrl+M", Text::tr("Enqueues text, JSON, bytes, a row change or a file."),
+         hasQueue,
+         [](Workspace& workspace, const std::string& element, QWidget* parent) {
+             (new SendForm(workspace, queueOf(workspace.topology(), element), parent->window()))->show();
+         }},
+        splitting("split", Text::tr("Split off"), "Ctrl+Shift+K",
+                  Text::tr("Moves what is kept for the destinations behind this wire to a queue of their own, so that "
+                           "the shared queue drains."),
+                  true),
+        splitting("merge", Text::tr("Merge back"), "Ctrl+Shift+M",
+                  Text::tr("Has the destinations behind this wire use the shared queue again."), false),
+        {"rewind", Text::tr("Rewind…"), "Ctrl+Shift+R", Text::tr("Sends changes again from the capture's archive."),
+         [](const Workspace& workspace, const std::string& element) { return !capturesAt(workspace, element).empty(); },
+         rewind},
+        {"bypass", Text::tr("Bypass this node"), "Ctrl+Shift+B",
+         Text::tr("Removes the node and wires its senders to its destinations. The origins still hold what it held."),
+         [](const Workspace& workspace, const std::string& element) {
+             return isIntermediate(workspace.topology(), element);
+         },
+         bypass},
+    };
+}
+
+Task taskNamed(std::string_view name) {
+    const std::vector<Task> all = tasks();
+    return *named(all, name);
+}
+
+void askToRewind(Workspace& workspace, const std::string& capture, Scn suggested, QWidget* parent) {
+    command::Rewind request{capture};
+    QWidget fields;
+    auto* scn = new QLineEdit(QString::number(suggested));
+    scn->setObjectName("rewindScn");
+    scn->setAccessibleName(Text::tr("Send again after SCN"));
+    scn->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{1,19}"), scn));
+    scn->selectAll();
+    QBoxLayout* parts = row(&fields, 0, 8);
+    parts->addWidget(plainLabel(scn->accessibleName(), "muted"));
+    parts->addWidget(scn, 1);
+    while (ask(parent->window(), Text::tr("Rewind %1?").arg(toQt(request.stream)),
+               Text::tr("What follows this SCN is sent again from the archive. Each apply skips what it already has, "
+                        "so nothing is applied twice."),
+               {Text::tr("Rewind")}, &fields)) {
+        if (scn->hasAcceptableInput()) {
+            request.scn = scn->text().toULongLong();
+            workspace.execute(request);
+            return;
+        }
+    }
+}
+
+} // namespace redoweave::ui
