@@ -1658,6 +1658,26 @@
         <source>schema</source>
         <translation>结构</translation>
     </message>
+    <message>
+        <source>truncate</source>
+        <translation>清空</translation>
+    </message>
+    <message>
+        <source>message</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>bytes</source>
+        <translation>字节</translation>
+    </message>
+    <message>
+        <source>file</source>
+        <translation>文件</translation>
+    </message>
 </context>
 <context>
     <name>Text</name>
@@ -2550,10 +2570,6 @@
         <translation>总是</translation>
     </message>
     <message>
-        <source>An SQL condition on a change, such as new.Total &gt; old.Total.</source>
-        <translation>针对变更的 SQL 条件，例如 new.Total &gt; old.Total。</translation>
-    </message>
-    <message>
         <source>Origin</source>
         <translation>起源</translation>
     </message>
@@ -2816,18 +2832,6 @@
     <message>
         <source>For several sources that fill the same tables: a column that is added to each table, holds the origin&apos;s name and leads every key.</source>
         <translation>用于多个源写入相同的表：在每个表中添加一列，存放起源的名称，并作为每个键的首列。</translation>
-    </message>
-    <message>
-        <source>Further queue</source>
-        <translation>附加队列</translation>
-    </message>
-    <message>
-        <source>Add a queue, capture or apply</source>
-        <translation>添加队列、捕获或应用</translation>
-    </message>
-    <message>
-        <source>Add a queue</source>
-        <translation>添加队列</translation>
     </message>
     <message>
         <source>Warn above</source>
@@ -3218,6 +3222,322 @@
         <source>Details</source>
         <translation>详情</translation>
     </message>
+    <message>
+        <source>A client of queue %1</source>
+        <translation>队列 %1 的客户端</translation>
+    </message>
+    <message>
+        <source>%1 waiting</source>
+        <translation>%1 条待取</translation>
+    </message>
+    <message>
+        <source>It is split off, and has a queue of its own.</source>
+        <translation>已拆分，使用自己的队列。</translation>
+    </message>
+    <message>
+        <source>The rules or schedules of %1 and %2 cannot be combined. They stay two wires, with a new queue %3 between them.</source>
+        <translation>%1 与 %2 的规则或调度无法合并。它们仍是两条连线，中间新增队列 %3。</translation>
+    </message>
+    <message>
+        <source>These go with the node: %1.</source>
+        <translation>以下内容随节点一起移除：%1。</translation>
+    </message>
+    <message>
+        <source>%1 joins %2 and %3 already, and stays as it is.</source>
+        <translation>%1 已连接 %2 与 %3，保持不变。</translation>
+    </message>
+    <message>
+        <source>Grant it to %1</source>
+        <translation>授权给 %1</translation>
+    </message>
+    <message>
+        <source>Make %1 its owner</source>
+        <translation>将所有者设为 %1</translation>
+    </message>
+    <message>
+        <source>Take any payload</source>
+        <translation>接受任意载荷</translation>
+    </message>
+    <message>
+        <source>Execute what it matches</source>
+        <translation>执行匹配的内容</translation>
+    </message>
+    <message>
+        <source>Remove its action</source>
+        <translation>移除其动作</translation>
+    </message>
+    <message>
+        <source>A client takes its messages from the queue above it. Wire that queue instead.</source>
+        <translation>客户端从其上方的队列取消息。请连接该队列。</translation>
+    </message>
+    <message>
+        <source>change %1</source>
+        <translation>更改 %1</translation>
+    </message>
+    <message>
+        <source>Create the folder</source>
+        <translation>创建文件夹</translation>
+    </message>
+    <message>
+        <source>Choose a folder…</source>
+        <translation>选择文件夹…</translation>
+    </message>
+    <message>
+        <source>choose a folder</source>
+        <translation>选择文件夹</translation>
+    </message>
+    <message>
+        <source>Each directory needs a name of its own.</source>
+        <translation>每个目录都需要一个不重复的名称。</translation>
+    </message>
+    <message>
+        <source>Name</source>
+        <translation>名称</translation>
+    </message>
+    <message>
+        <source>A file lands in the destination&apos;s directory of the same name.</source>
+        <translation>文件会放入目的地的同名目录。</translation>
+    </message>
+    <message>
+        <source>Payload</source>
+        <translation>载荷</translation>
+    </message>
+    <message>
+        <source>Row changes (LCRs)</source>
+        <translation>行变更（LCR）</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>Bytes</source>
+        <translation>字节</translation>
+    </message>
+    <message>
+        <source>Messages of any other kind are refused.</source>
+        <translation>其他类型的消息会被拒绝。</translation>
+    </message>
+    <message>
+        <source>Split limit</source>
+        <translation>拆分上限</translation>
+    </message>
+    <message>
+        <source>The size limit of what it keeps for a wire that is split off.</source>
+        <translation>为已拆分的连线保留的内容的大小上限。</translation>
+    </message>
+    <message>
+        <source>How long messages that users enqueued here are kept after their delivery.</source>
+        <translation>用户在此入队的消息在送达后保留多久。</translation>
+    </message>
+    <message>
+        <source>Owner</source>
+        <translation>所有者</translation>
+    </message>
+    <message>
+        <source>Nobody</source>
+        <translation>无</translation>
+    </message>
+    <message>
+        <source>The wires that leave this queue act as its owner.</source>
+        <translation>从此队列出发的连线以其所有者的身份运行。</translation>
+    </message>
+    <message>
+        <source>May enqueue</source>
+        <translation>可入队者</translation>
+    </message>
+    <message>
+        <source>No others</source>
+        <translation>无其他人</translation>
+    </message>
+    <message>
+        <source>Whose wires from this node&apos;s other queues it admits, besides its owner&apos;s.</source>
+        <translation>除所有者外，还允许谁的连线从本节点的其他队列向此入队。</translation>
+    </message>
+    <message>
+        <source>Privileges</source>
+        <translation>权限</translation>
+    </message>
+    <message>
+        <source>Without an owner, every wire may use it.</source>
+        <translation>没有所有者时，所有连线都可以使用。</translation>
+    </message>
+    <message>
+        <source>May execute</source>
+        <translation>可执行者</translation>
+    </message>
+    <message>
+        <source>Whose wires may use it, besides its owner&apos;s.</source>
+        <translation>除所有者外，还允许谁的连线使用。</translation>
+    </message>
+    <message>
+        <source>Directories for files</source>
+        <translation>文件目录</translation>
+    </message>
+    <message>
+        <source>Add a directory</source>
+        <translation>添加目录</translation>
+    </message>
+    <message>
+        <source>handled by SQL</source>
+        <translation>由 SQL 处理</translation>
+    </message>
+    <message>
+        <source>enqueued on %1</source>
+        <translation>入队到 %1</translation>
+    </message>
+    <message>
+        <source>not executed</source>
+        <translation>不执行</translation>
+    </message>
+    <message>
+        <source>Handler</source>
+        <translation>处理器</translation>
+    </message>
+    <message>
+        <source>SQL to run instead, such as INSERT INTO inbox VALUES (:payload)</source>
+        <translation>改为运行的 SQL，例如 INSERT INTO inbox VALUES (:payload)</translation>
+    </message>
+    <message>
+        <source>It runs in the apply&apos;s transaction, with :old_COLUMN, :new_COLUMN, :operation, :table, :origin, :tag, :scn and :payload.</source>
+        <translation>它在应用的事务中运行，可使用 :old_COLUMN、:new_COLUMN、:operation、:table、:origin、:tag、:scn 和 :payload。</translation>
+    </message>
+    <message>
+        <source>Enqueue on</source>
+        <translation>入队到</translation>
+    </message>
+    <message>
+        <source>No queue</source>
+        <translation>不入队</translation>
+    </message>
+    <message>
+        <source>A queue of this node that also gets what matches, as a user&apos;s message.</source>
+        <translation>本节点的一个队列，匹配的内容也会作为用户消息放入其中。</translation>
+    </message>
+    <message>
+        <source>Otherwise it is only enqueued.</source>
+        <translation>否则只入队。</translation>
+    </message>
+    <message>
+        <source>An SQL condition on a change, such as new.Total &gt; old.Total, or on the payload of a message.</source>
+        <translation>针对变更的 SQL 条件，例如 new.Total &gt; old.Total；也可针对消息的 payload。</translation>
+    </message>
+    <message>
+        <source>Client</source>
+        <translation>客户端</translation>
+    </message>
+    <message>
+        <source>Add a queue, capture, apply or client</source>
+        <translation>添加队列、捕获、应用或客户端</translation>
+    </message>
+    <message>
+        <source>Add a queue or client</source>
+        <translation>添加队列或客户端</translation>
+    </message>
+    <message>
+        <source>Add a client</source>
+        <translation>添加客户端</translation>
+    </message>
+    <message>
+        <source>It gets users&apos; messages, never captured changes. A program takes them with redoweave-cli dequeue, and until then they wait.</source>
+        <translation>它只接收用户消息，不接收捕获的变更。消息会一直等待，直到有程序用 redoweave-cli dequeue 取走。</translation>
+    </message>
+    <message>
+        <source>Client without a queue</source>
+        <translation>没有队列的客户端</translation>
+    </message>
+    <message>
+        <source>Split queue %1</source>
+        <translation>拆分队列 %1</translation>
+    </message>
+    <message>
+        <source>Dequeued</source>
+        <translation>已出队</translation>
+    </message>
+    <message>
+        <source>It alone keeps the shared queue %1 from draining. Splitting it off would free that.</source>
+        <translation>只有它使共享队列 %1 无法排空。将它拆分即可释放该队列。</translation>
+    </message>
+    <message>
+        <source>Rewind which capture?</source>
+        <translation>回退哪个捕获？</translation>
+    </message>
+    <message>
+        <source>Bypass %1?</source>
+        <translation>绕过 %1？</translation>
+    </message>
+    <message>
+        <source>Bypass</source>
+        <translation>绕过</translation>
+    </message>
+    <message>
+        <source>bypass %1</source>
+        <translation>绕过 %1</translation>
+    </message>
+    <message>
+        <source>Browse the queue</source>
+        <translation>浏览队列</translation>
+    </message>
+    <message>
+        <source>Shows what the queue holds, and takes nothing.</source>
+        <translation>显示队列中的内容，不会取走任何消息。</translation>
+    </message>
+    <message>
+        <source>Send a message…</source>
+        <translation>发送消息…</translation>
+    </message>
+    <message>
+        <source>Enqueues text, JSON, bytes, a row change or a file.</source>
+        <translation>将文本、JSON、字节、行变更或文件入队。</translation>
+    </message>
+    <message>
+        <source>Split off</source>
+        <translation>拆分</translation>
+    </message>
+    <message>
+        <source>Moves what is kept for the destinations behind this wire to a queue of their own, so that the shared queue drains.</source>
+        <translation>把为此连线下游目的地保留的内容移入单独的队列，使共享队列得以排空。</translation>
+    </message>
+    <message>
+        <source>Merge back</source>
+        <translation>合并</translation>
+    </message>
+    <message>
+        <source>Has the destinations behind this wire use the shared queue again.</source>
+        <translation>让此连线下游的目的地重新使用共享队列。</translation>
+    </message>
+    <message>
+        <source>Rewind…</source>
+        <translation>回退…</translation>
+    </message>
+    <message>
+        <source>Sends changes again from the capture&apos;s archive.</source>
+        <translation>从捕获的归档中重新发送变更。</translation>
+    </message>
+    <message>
+        <source>Bypass this node</source>
+        <translation>绕过此节点</translation>
+    </message>
+    <message>
+        <source>Removes the node and wires its senders to its destinations. The origins still hold what it held.</source>
+        <translation>移除该节点，并把其上游直接连到其下游。它持有的内容仍保存在各起源处。</translation>
+    </message>
+    <message>
+        <source>Send again after SCN</source>
+        <translation>重发此 SCN 之后的内容</translation>
+    </message>
+    <message>
+        <source>Rewind %1?</source>
+        <translation>回退 %1？</translation>
+    </message>
+    <message>
+        <source>What follows this SCN is sent again from the archive. Each apply skips what it already has, so nothing is applied twice.</source>
+        <translation>此 SCN 之后的内容将从归档中重新发送。各应用会跳过已有的部分，不会重复应用。</translation>
+    </message>
+    <message>
+        <source>Rewind</source>
+        <translation>回退</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -3346,10 +3666,6 @@
         <translation>使更改生效(&amp;A)</translation>
     </message>
     <message>
-        <source>&amp;Flip the wire&apos;s switch</source>
-        <translation>切换连线开关(&amp;F)</translation>
-    </message>
-    <message>
         <source>Switch all wires &amp;off</source>
         <translation>关闭全部连线(&amp;O)</translation>
     </message>
@@ -3437,6 +3753,22 @@
         <source>Pause all</source>
         <translation>全部暂停</translation>
     </message>
+    <message>
+        <source>Add a PostgreSQL data&amp;base</source>
+        <translation>添加 PostgreSQL 数据库(&amp;B)</translation>
+    </message>
+    <message>
+        <source>Add a &amp;queue</source>
+        <translation>添加队列(&amp;Q)</translation>
+    </message>
+    <message>
+        <source>Add a client</source>
+        <translation>添加客户端</translation>
+    </message>
+    <message>
+        <source>&amp;Flip the switch</source>
+        <translation>切换开关(&amp;F)</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Canvas</name>
@@ -3495,6 +3827,22 @@
     <message>
         <source>add a template</source>
         <translation>添加模板</translation>
+    </message>
+    <message>
+        <source>A queue or a client belongs to a node. Drop it on one, or select one first.</source>
+        <translation>队列和客户端必须属于某个节点。请拖放到节点上，或先选中一个节点。</translation>
+    </message>
+    <message>
+        <source>add a queue</source>
+        <translation>添加队列</translation>
+    </message>
+    <message>
+        <source>add a client</source>
+        <translation>添加客户端</translation>
+    </message>
+    <message>
+        <source>A client&apos;s switch works once the client has been started.</source>
+        <translation>客户端启动过之后，其开关才可用。</translation>
     </message>
 </context>
 <context>
@@ -4115,6 +4463,10 @@
         <source>%1 needs attention. %2</source>
         <translation>%1 需要处理。%2</translation>
     </message>
+    <message>
+        <source>Split it</source>
+        <translation>拆分它</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Inspector</name>
@@ -4169,6 +4521,14 @@
     <message>
         <source>Schedule</source>
         <translation>调度</translation>
+    </message>
+    <message>
+        <source>Queue on %1</source>
+        <translation>%1 上的队列</translation>
+    </message>
+    <message>
+        <source>Client</source>
+        <translation>客户端</translation>
     </message>
 </context>
 <context>
@@ -4309,6 +4669,10 @@
         <source>The old values that it needs were not logged.</source>
         <translation>所需的旧值没有被记录。</translation>
     </message>
+    <message>
+        <source>Rewind to here…</source>
+        <translation>回退到此处…</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::MainWindow</name>
@@ -4370,6 +4734,26 @@
     <message>
         <source>Templates</source>
         <translation>模板</translation>
+    </message>
+    <message>
+        <source>A database on a server. Its wires make it a source, a target or both.</source>
+        <translation>服务器上的数据库。连线决定它是源、目标，还是两者兼有。</translation>
+    </message>
+    <message>
+        <source>Queue</source>
+        <translation>队列</translation>
+    </message>
+    <message>
+        <source>A further queue, with wires and limits of its own. Drop it on a node.</source>
+        <translation>附加队列，有自己的连线和上限。请拖放到节点上。</translation>
+    </message>
+    <message>
+        <source>Client</source>
+        <translation>客户端</translation>
+    </message>
+    <message>
+        <source>Takes users&apos; messages out for another program. Drop it on a node or a queue.</source>
+        <translation>为其他程序取出用户消息。请拖放到节点或队列上。</translation>
     </message>
 </context>
 <context>
@@ -4449,6 +4833,10 @@
     <message>
         <source>%1 (%2)</source>
         <translation>%1 (%2)</translation>
+    </message>
+    <message>
+        <source>Queue</source>
+        <translation>队列</translation>
     </message>
 </context>
 <context>
@@ -4574,6 +4962,112 @@
     </message>
 </context>
 <context>
+    <name>redoweave::ui::QueuePanel</name>
+    <message>
+        <source>Older</source>
+        <translation>较旧</translation>
+    </message>
+    <message>
+        <source>Newer</source>
+        <translation>较新</translation>
+    </message>
+    <message>
+        <source>Queued messages</source>
+        <translation>队列中的消息</translation>
+    </message>
+    <message>
+        <source>SCN</source>
+        <translation>SCN</translation>
+    </message>
+    <message>
+        <source>Time</source>
+        <translation>时间</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>起点</translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>Held for</source>
+        <translation>等待方</translation>
+    </message>
+    <message>
+        <source>Message</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>Queue</source>
+        <translation>队列</translation>
+    </message>
+    <message>
+        <source>Captured by %1</source>
+        <translation>由 %1 捕获</translation>
+    </message>
+    <message>
+        <source>Enqueued on %1</source>
+        <translation>在 %1 入队</translation>
+    </message>
+    <message>
+        <source>a first subscriber</source>
+        <translation>首个订阅者</translation>
+    </message>
+    <message>
+        <source>Messages %1 to %2, oldest first</source>
+        <translation>第 %1 至 %2 条消息，最早的在前</translation>
+    </message>
+    <message>
+        <source>The queues appear here once the topology is saved.</source>
+        <translation>保存拓扑后，队列会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Reading…</source>
+        <translation>正在读取…</translation>
+    </message>
+    <message>
+        <source>This queue holds nothing.</source>
+        <translation>此队列为空。</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::RowEditor</name>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Operation</source>
+        <translation>操作</translation>
+    </message>
+    <message>
+        <source>No database that this queue leads to has a table yet.</source>
+        <translation>此队列通往的数据库中还没有表。</translation>
+    </message>
+    <message>
+        <source>Old value</source>
+        <translation>旧值</translation>
+    </message>
+    <message>
+        <source>New value</source>
+        <translation>新值</translation>
+    </message>
+    <message>
+        <source>Key</source>
+        <translation>键</translation>
+    </message>
+    <message>
+        <source>Left out</source>
+        <translation>省略</translation>
+    </message>
+    <message>
+        <source>That is not a value for %1.</source>
+        <translation>这不是 %1 的有效值。</translation>
+    </message>
+</context>
+<context>
     <name>redoweave::ui::RunFlow</name>
     <message>
         <source>Parts of the file could not be read. Mend it and choose File ▸ Reload, or save it without them.</source>
@@ -4615,6 +5109,117 @@
     <message>
         <source>Messages still waiting for elements that you have removed, renamed or moved: %1.</source>
         <translation>仍在等待已移除、已重命名或已移动元素的消息：%1 条。</translation>
+    </message>
+    <message>
+        <source>Go on without %1?</source>
+        <translation>不再使用 %1 并继续？</translation>
+    </message>
+    <message>
+        <source>What came there from elsewhere is still at its origin, and takes the new way. Only messages that users enqueued on %1 itself, if any still wait, are discarded.</source>
+        <translation>从别处到达那里的内容仍保存在其起源处，并将改走新路径。只有用户直接在 %1 入队且尚未送达的消息（如有）会被丢弃。</translation>
+    </message>
+    <message>
+        <source>Go on</source>
+        <translation>继续</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::SendForm</name>
+    <message>
+        <source>Send</source>
+        <translation>发送</translation>
+    </message>
+    <message>
+        <source>Send a message</source>
+        <translation>发送消息</translation>
+    </message>
+    <message>
+        <source>Queue</source>
+        <translation>队列</translation>
+    </message>
+    <message>
+        <source>Payload</source>
+        <translation>载荷</translation>
+    </message>
+    <message>
+        <source>Tag</source>
+        <translation>标签</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>文本</translation>
+    </message>
+    <message>
+        <source>Bytes</source>
+        <translation>字节</translation>
+    </message>
+    <message>
+        <source>Row change (LCR)</source>
+        <translation>行变更（LCR）</translation>
+    </message>
+    <message>
+        <source>File</source>
+        <translation>文件</translation>
+    </message>
+    <message>
+        <source>Optional, for rules to match</source>
+        <translation>可选，供规则匹配</translation>
+    </message>
+    <message>
+        <source>Message</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Directory</source>
+        <translation>目录</translation>
+    </message>
+    <message>
+        <source>Choose a file…</source>
+        <translation>选择文件…</translation>
+    </message>
+    <message>
+        <source>It is sent as it is typed. Ctrl+Enter sends.</source>
+        <translation>按输入的原样发送。按 Ctrl+Enter 发送。</translation>
+    </message>
+    <message>
+        <source>One JSON value, such as {&quot;order&quot;: 7}.</source>
+        <translation>一个 JSON 值，例如 {&quot;order&quot;: 7}。</translation>
+    </message>
+    <message>
+        <source>Two hexadecimal digits for each byte, such as 00 ff.</source>
+        <translation>每个字节用两位十六进制数表示，例如 00 ff。</translation>
+    </message>
+    <message>
+        <source>Write values as in SQL: NULL, 12, 1.5, &apos;text&apos; or x&apos;00ff&apos;. An update or delete finds its row by the old values.</source>
+        <translation>按 SQL 的写法输入值：NULL、12、1.5、&apos;text&apos; 或 x&apos;00ff&apos;。更新和删除按旧值查找行。</translation>
+    </message>
+    <message>
+        <source>This node has no directory yet. Add one in its settings.</source>
+        <translation>此节点还没有目录。请在其设置中添加。</translation>
+    </message>
+    <message>
+        <source>The file travels with the message, into each destination&apos;s directory of the same name.</source>
+        <translation>文件随消息传送，放入各目的地的同名目录。</translation>
+    </message>
+    <message>
+        <source>Your changes are still a draft. Save or apply them first.</source>
+        <translation>你的更改仍是草稿。请先保存或使其生效。</translation>
+    </message>
+    <message>
+        <source>Sending…</source>
+        <translation>正在发送…</translation>
+    </message>
+    <message>
+        <source>Enqueued on %1 at %2.</source>
+        <translation>已于 %2 在 %1 入队。</translation>
+    </message>
+    <message>
+        <source>That is not one valid JSON value. Nothing was sent.</source>
+        <translation>这不是一个有效的 JSON 值。未发送任何内容。</translation>
     </message>
 </context>
 <context>
