@@ -47,6 +47,7 @@ Exit errors(const Arguments& arguments);
 Exit conflicts(const Arguments& arguments);
 Exit reload(const Arguments& arguments);
 Exit copy(const Arguments& arguments);
+Exit cutOver(const Arguments& arguments);
 Exit resume(const Arguments& arguments);
 Exit enqueue(const Arguments& arguments);
 Exit dequeue(const Arguments& arguments);

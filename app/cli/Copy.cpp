@@ -1,6 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Loading.h"
-#include "engine/database/sqlite/Probe.h"
+#include "engine/database/Probe.h"
 #include "engine/rules/Matching.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/Sqlite.h"
@@ -23,7 +23,7 @@ void requireTables(const Topology& topology, const std::string& apply, const std
         const NodeSpec* source = named(topology.nodes, named(topology.captures, route.capture)->node);
         const std::vector<ElementRules> rules = rulesOn(topology, route);
         try {
-            const sqlite::DatabaseSummary summary = sqlite::probe(topology.databaseOf(*source));
+            const DatabaseSummary summary = probe(topology, *source);
             std::vector<std::string> names = namesOf(summary.tables);
             for (const SchemaObject& other : summary.others) {
                 if (other.type == ObjectType::VirtualTable) {

@@ -25,6 +25,15 @@ std::optional<Topology> loadChecked(const std::string& file) {
     return reported(file, read.topology, checkFile(read));
 }
 
+std::optional<Topology> loadRunnable(const std::string& file) {
+    const TopologyFile read = readTopology(file);
+    Problems problems = checkFile(read);
+    for (Problem& problem : problems) {
+        problem.severity = preventsStart(problem) ? Severity::Error : Severity::Warning;
+    }
+    return reported(file, read.topology, problems);
+}
+
 std::optional<Topology> loadStructure(const std::string& file) {
     const TopologyFile read = readTopology(file);
     Problems problems = hasErrors(read.problems) ? read.problems : checkStructure(read.topology);

@@ -7,7 +7,7 @@
 namespace redoweave::cli {
 
 Exit reload(const Arguments& arguments) {
-    const auto topology = loadChecked(arguments.file);
+    const auto topology = loadRunnable(arguments.file);
     if (!topology) {
         return Exit::WrongInput;
     }

@@ -54,7 +54,7 @@ Exit runOnce(const Arguments& arguments, Client& engine, Journal& journal) {
 
 Exit run(const Arguments& arguments) {
     exitOnSignal();
-    const auto topology = loadChecked(arguments.file);
+    const auto topology = loadRunnable(arguments.file);
     if (!topology) {
         return Exit::WrongInput;
     }

@@ -39,6 +39,14 @@ void sayTables(const Snapshot& snapshot) {
     }
     section(captures, 2);
 
+    Rows slots{{"CAPTURE", "LOG HELD ON THE SERVER"}};
+    for (const auto& [name, capture] : snapshot.captures) {
+        if (capture.heldLogBytes) {
+            slots.push_back({name, roughSize(*capture.heldLogBytes)});
+        }
+    }
+    section(slots, 1);
+
     Rows queues{{"QUEUE", "HELD BY", "MESSAGES", "SIZE", "MEMORY", "SPILLED"}};
     for (const auto& [name, queue] : snapshot.queues) {
         queues.push_back({name, queue.heldBy.empty() ? "-" : joined(queue.heldBy), to_string(queue.messages),

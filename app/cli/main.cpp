@@ -45,6 +45,13 @@ public:
             ->add_flag("--without-deletes", m_arguments.withoutDeletes, "Send its inserts and updates alone");
         addMessaging();
         addRecovery();
+        addElement(addWithFile("cutover", cutOver,
+                               "Wait until caught up, then bring a PostgreSQL target's sequences up to date",
+                               " new_apply"),
+                   "APPLY")
+            ->add_option("--timeout", m_arguments.timeout, "Give up waiting after this long")
+            ->option_text("SECONDS")
+            ->check(CLI::Range(0.0, 1e9));
         add("demo", demo, "Replicate a generated shop under load, and compare the results", "")
             ->add_option("--seconds", m_arguments.seconds, "How long the shop trades (15)")
             ->option_text("SECONDS")

@@ -5,9 +5,11 @@
 #include "engine/support/Error.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Networks.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace redoweave {
@@ -21,8 +23,10 @@ bool worse(const Condition& left, const Condition& right) {
 
 /// A retry counts as consent only where the error said that it would.
 bool asksForConsent(const ErrorEntry& entry) {
-    return notices::tableFilledHere.matches(entry.conflict.notice) ||
-           notices::tableSharedByOrigins.matches(entry.conflict.notice);
+    const std::array kinds{&notices::tableFilledHere, &notices::tableSharedByOrigins, &notices::columnRetyped,
+                           &notices::typeAltered,     &notices::keyAltered,           &notices::tableDropped};
+    return std::any_of(kinds.begin(), kinds.end(),
+                       [&](const NoticeKind* kind) { return kind->matches(entry.conflict.notice); });
 }
 
 /// Whether another origin's changes may mend it. Where that origin shares this one's rows, any of them may be late.
@@ -59,6 +63,12 @@ Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& 
             lane->keepArchiveFor(name(), true);
         }
     }
+    // A command also works on an apply that is switched off.
+    m_targetContext.checkInterrupt = [this] {
+        if (!m_inCommand) {
+            checkInterrupt();
+        }
+    };
     if (!m_context.ownLanes.empty()) {
         m_targetContext.capturedMark = [this] {
             std::uint64_t least = INT64_MAX;
@@ -142,6 +152,7 @@ bool Apply::advanceFeeds() {
 }
 
 Duration Apply::step() {
+    m_inCommand = false;
     const Steady::time_point start = Steady::now();
     open();
     const std::size_t errorsBefore = m_ledger.errors.size();
@@ -316,6 +327,7 @@ std::vector<QueuedError> Apply::errors() const {
 
 void Apply::command(const std::function<void()>& action) {
     betweenSteps([&] {
+        m_inCommand = true;
         open();
         action();
         forwardOutboxes();
@@ -367,11 +379,11 @@ void Apply::requestCopy(const std::vector<std::string>& tables) {
             m_target->commit();
         }
         // Nothing that they would change survives.
-        if (m_plan.spec.instantiate == Instantiate::Replace && tables.empty()) {
-            for (const ErrorEntry& entry : std::vector(m_ledger.errors)) {
-                if (concerns(entry.stream) && !entry.stream.messages) {
-                    queued(entry).remove();
-                }
+        // Nothing that errors would change survives a replacement, and any whole copy makes up for a gap.
+        for (const ErrorEntry& entry : tables.empty() ? m_ledger.errors : std::vector<ErrorEntry>()) {
+            if (concerns(entry.stream) && (m_plan.spec.instantiate == Instantiate::Replace ||
+                                           notices::changesLost.matches(entry.conflict.notice))) {
+                queued(entry).remove();
             }
         }
     });

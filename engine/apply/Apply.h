@@ -102,6 +102,7 @@ private:
     std::unique_ptr<Target> m_target;
     Ledger m_ledger;
     bool m_ledgerKnown = false;
+    bool m_inCommand = false;
     std::set<const Feed*> m_advanced; ///< Since the errors were last retried by themselves.
     std::chrono::steady_clock::time_point m_nextRetry;
 

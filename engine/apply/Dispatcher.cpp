@@ -145,8 +145,8 @@ std::optional<Conflict> Dispatcher::deliver(Target& target, const Message& messa
 
 std::optional<Conflict> Dispatcher::handle(Target& target, const Lcr& lcr, const Rule& rule) {
     HandlerArguments arguments(lcr, m_transaction, m_origin.node);
-    return target.handle(
-        {rule.handler, tableOf(lcr), [&](const std::string& name) { return arguments.valueOf(name); }, m_inCopy});
+    return target.handle({rule.handler, tableOf(lcr), [&](const std::string& name) { return arguments.valueOf(name); },
+                          m_inCopy, [&](const std::string& name) { return arguments.formOf(name); }});
 }
 
 bool Dispatcher::takenElsewhere(const Message& message) {

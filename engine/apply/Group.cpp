@@ -2,6 +2,7 @@
 
 #include "engine/model/ChunkReader.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
@@ -22,9 +23,23 @@ Group::Group(const Context& context, const Ledger& ledger, Progress progress, st
       m_position(m_progress.position) {}
 
 Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t index) {
+    try {
+        return run(context, ledger, index, true);
+    } catch (const Error& error) {
+        if (!notices::setRefused.matches(error.notice())) {
+            throw;
+        }
+    }
+    context.target.rollback();
+    context.intake.changedSinceCopy().forget();
+    return run(context, ledger, index, false);
+}
+
+Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t index, bool inSets) {
     std::optional<Failure> failure;
     while (true) {
         Group group(context, ledger, ledger.progress[index], failure);
+        group.m_inSets = inSets;
         failure = group.attempt();
         if (failure) {
             context.target.rollback();
@@ -129,6 +144,9 @@ bool Group::enter(const ChunkHeader& header, const TransactionHeader& transactio
     const TransactionHeader provenance = m_context.intake.provenanceOf(transaction);
     if (!m_provenance) {
         m_context.target.begin(m_progress.stream, m_provenance.emplace(provenance));
+        if (m_inSets) {
+            m_context.target.allowSets();
+        }
     } else if (std::tie(provenance.tag, provenance.path, provenance.copied) !=
                std::tie(m_provenance->tag, m_provenance->path, m_provenance->copied)) {
         m_ended = true;

@@ -8,7 +8,8 @@ namespace redoweave {
 /// Applies the next few transactions of one stream, or the next chunks of its copy, in one transaction of the target.
 ///
 /// There are no savepoints. At a conflict everything is rolled back and done again, with that transaction going to the
-/// error queue in place of the tables, so the common case pays nothing for the rare one.
+/// error queue in place of the tables, so the common case pays nothing for the rare one. Likewise a target may first
+/// try to write the changes as sets.
 class Group {
 public:
     struct Context {
@@ -37,6 +38,7 @@ private:
 
     Group(const Context& context, const Ledger& ledger, Progress progress, std::optional<Failure> failure);
 
+    static Outcome run(const Context& context, Ledger& ledger, std::size_t index, bool inSets);
     /// Returns a conflict that it had not been told of.
     std::optional<Failure> attempt();
     bool admits(const ChunkHeader& header);
@@ -61,6 +63,7 @@ private:
     std::uint64_t m_bytes = 0;
     std::optional<TransactionHeader> m_provenance; ///< Absent until the target's transaction has begun.
     bool m_knowsLocalChanges = false;
+    bool m_inSets = false;
     bool m_ended = false;
     std::optional<ChunkWriter> m_diversion;
     std::string m_divertedTable;

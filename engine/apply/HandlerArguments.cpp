@@ -21,6 +21,18 @@ bool standsFor(std::string_view name, std::string column) {
     return sql::sameName(name, column);
 }
 
+/// The number of columns where it names none.
+std::size_t columnOf(const std::vector<std::string>& columns, const std::string& parameter) {
+    const std::string_view name = std::string_view(parameter).substr(prefixSize);
+    const auto written = std::find_if(columns.begin(), columns.end(),
+                                      [&](const std::string& column) { return standsFor(name, column); });
+    // In PostgreSQL, two columns can differ in case alone.
+    const auto exact = std::find(columns.begin(), columns.end(), name);
+    return exact != columns.end()
+               ? static_cast<std::size_t>(exact - columns.begin())
+               : sql::indexIn(columns, name).value_or(static_cast<std::size_t>(written - columns.begin()));
+}
+
 } // namespace
 
 Value HandlerArguments::valueOf(const std::string& parameter) {
@@ -48,17 +60,19 @@ Value HandlerArguments::valueOf(const std::string& parameter) {
     return name == "origin" ? Value::ofText(m_origin) : throw Error(notices::handlerParameterUnknown(":" + parameter));
 }
 
+ValueForm HandlerArguments::formOf(const std::string& parameter) const {
+    const auto* row = std::get_if<RowChange>(&m_lcr);
+    if (row == nullptr || (!sql::fits(parameter, "old_*") && !sql::fits(parameter, "new_*"))) {
+        return ValueForm::Plain;
+    }
+    const std::vector<ValueForm>& forms = row->table->traits().forms;
+    const std::size_t column = columnOf(row->table->columns(), parameter);
+    return column < forms.size() ? forms[column] : ValueForm::Plain;
+}
+
 Value HandlerArguments::columnValue(const RowChange& change, const std::string& parameter) const {
     const std::vector<std::string>& columns = change.table->columns();
-    const std::string_view name = std::string_view(parameter).substr(prefixSize);
-    const auto written = std::find_if(columns.begin(), columns.end(),
-                                      [&](const std::string& column) { return standsFor(name, column); });
-    // In PostgreSQL, two columns can differ in case alone.
-    const auto exact = std::find(columns.begin(), columns.end(), name);
-    const std::size_t column =
-        exact != columns.end()
-            ? static_cast<std::size_t>(exact - columns.begin())
-            : sql::indexIn(columns, name).value_or(static_cast<std::size_t>(written - columns.begin()));
+    const std::size_t column = columnOf(columns, parameter);
     const bool partial = change.table->traits().partial;
     if (column == columns.size()) {
         return partial ? Value() : throw Error(notices::handlerParameterUnknown(":" + parameter));

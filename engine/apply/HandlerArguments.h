@@ -13,6 +13,7 @@ public:
     /// A row that the change does not have is all NULL, and so is a column that a user's LCR leaves out. Throws Error
     /// for an unknown name, and for a captured value that was not logged.
     Value valueOf(const std::string& parameter);
+    [[nodiscard]] ValueForm formOf(const std::string& parameter) const;
 
 private:
     [[nodiscard]] Value columnValue(const RowChange& change, const std::string& parameter) const;

@@ -2,6 +2,7 @@
 
 #include "engine/support/Bytes.h"
 #include "engine/support/notices/Networks.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
@@ -14,6 +15,16 @@ bool concerns(const Lcr& lcr, const std::vector<std::string>& tables) {
     const auto* row = std::get_if<RowChange>(&lcr);
     return !tables.empty() && (sql::isAmong(originTableOf(lcr), tables) ||
                                (row != nullptr && sql::isAmong(row->table->traits().owner, tables)));
+}
+
+/// Null unless it drops or empties one.
+const std::string* tableEmptiedBy(const Lcr& lcr) {
+    if (const auto* schema = std::get_if<SchemaChange>(&lcr)) {
+        return schema->emptied || (!schema->after && schema->before->type == ObjectType::Table) ? &schema->before->name
+                                                                                                : nullptr;
+    }
+    const auto* row = std::get_if<RowChange>(&lcr);
+    return row != nullptr && row->operation == Operation::Truncate ? &row->table->name() : nullptr;
 }
 
 /// These two conflicts leave no trace.
@@ -69,10 +80,24 @@ std::optional<Conflict> Intake::execute(Target& target, const Lcr& lcr, Treatmen
 }
 
 std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent) {
-    const auto* schema = m_origin.cyclic && !consent ? std::get_if<SchemaChange>(&lcr) : nullptr;
-    if (schema != nullptr && !schema->after && schema->before->type == ObjectType::Table &&
-        m_deletions.fills(schema->before->name)) {
-        return Conflict{schema->before->name, notices::tableFilledHere(schema->before->name, m_origin.node)};
+    if (const auto* counter = std::get_if<CounterChange>(&lcr);
+        counter != nullptr && counter->type == CounterType::Gap) {
+        return treatment == Treatment::Lenient ? std::nullopt
+                                               : std::optional(Conflict{{}, notices::changesLost(m_origin.node)});
+    }
+    const auto* schema = std::get_if<SchemaChange>(&lcr);
+    if (schema != nullptr && schema->unfollowed && !consent) {
+        return Conflict{tableOf(lcr), *schema->unfollowed};
+    }
+    if (const std::string* table = m_origin.cyclic && !consent ? tableEmptiedBy(lcr) : nullptr;
+        table != nullptr && m_deletions.fills(*table)) {
+        return Conflict{*table, notices::tableFilledHere(*table, m_origin.node)};
+    }
+    if (schema != nullptr && schema->emptied) {
+        const TableShape shape = shapeOf(*schema->before);
+        if (std::optional<Conflict> conflict = target.execute(RowChange{Operation::Truncate, &shape}, treatment)) {
+            return conflict;
+        }
     }
     std::optional<Conflict> conflict = target.execute(lcr, treatment);
     if (const auto* row = std::get_if<RowChange>(&lcr); row != nullptr && m_origin.cyclic && misfits(conflict)) {

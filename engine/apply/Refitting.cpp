@@ -40,7 +40,11 @@ Refitting::Refitting(const TableShape& old, const std::vector<SchemaChange>& alt
     if (key.size() < old.key().size()) {
         m_sources.clear();
     }
-    m_shape = {table, std::move(columns), std::move(key)};
+    TableTraits traits{.schema = old.traits().schema};
+    for (const std::size_t source : old.traits().forms.empty() ? std::vector<std::size_t>() : m_sources) {
+        traits.forms.push_back(old.traits().forms[source]);
+    }
+    m_shape = {table, std::move(columns), std::move(key), {}, true, std::move(traits)};
 }
 
 std::optional<RowChange> Refitting::refitted(const RowChange& change) const {

@@ -2,7 +2,10 @@
 
 #include "engine/support/File.h"
 #include "engine/support/notices/Networks.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
+
+#include <algorithm>
 
 namespace redoweave {
 namespace {
@@ -27,7 +30,12 @@ Capture::Capture(CapturePlan plan, bool enabled, SourceFactory openSource, Origi
 CaptureStatus Capture::status() const {
     const OriginLane::Totals totals = m_lane.totals();
     const std::scoped_lock lock(m_copyMutex);
-    return {condition(), enabled(), totals.scn, totals.transactions, totals.messages, m_copy};
+    CaptureStatus status{condition(), enabled(), totals.scn, totals.transactions, totals.messages, m_copy};
+    if (m_plan.holdsLog && status.condition.state == State::Disabled && m_lane.heartbeat().stream.id != 0) {
+        status.condition.notice = notices::holdsLog();
+        status.condition.notice->element = name();
+    }
+    return status;
 }
 
 void Capture::release() {
@@ -38,18 +46,47 @@ void Capture::release() {
 
 void Capture::open() {
     m_hold = storedHold();
-    m_source = m_openSource(
-        {m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); }, m_plan.appliedChanges});
+    try {
+        m_source = m_openSource({m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); },
+                                 m_plan.appliedChanges, [this] { return !m_lane.hasLooked(m_lookTicket); },
+                                 m_hold >= Hold::Resume});
+    } catch (const Error& error) {
+        if (!notices::slotLost.matches(error.notice())) {
+            throw;
+        }
+        createPrivateFolder(m_plan.folder);
+        storeHold(Hold::Waiting);
+        m_held = error.notice();
+        m_lostAt = Steady::now();
+    }
+}
+
+/// A target that asks for a whole new copy has accepted that a slot is lost.
+Duration Capture::hold() {
+    if (notices::slotLost.matches(*m_held)) {
+        const OriginLane::CopyRequests requests = m_lane.copyRequests();
+        if (std::any_of(requests.open.begin(), requests.open.end(),
+                        [](const auto& request) { return request.second.tables.empty(); })) {
+            storeHold(Hold::Resume);
+            m_held.reset();
+            return again;
+        }
+        if (!requests.everyoneHeard && Steady::now() - m_lostAt < briefPause) {
+            return 20ms;
+        }
+    }
+    setCondition(State::Failed, m_held);
+    return idle;
 }
 
 Duration Capture::step() {
     m_lane.setHolding(m_held.has_value());
     if (m_held) {
-        setCondition(State::Failed, m_held);
-        return idle;
+        return hold();
     }
     if (m_lane.full() && !m_lane.lookIsUrgent()) {
-        setCondition(State::Paused, notices::queueFull(m_lane.queueName()));
+        setCondition(State::Paused,
+                     (m_plan.holdsLog ? notices::queueFullHoldsLog : notices::queueFull)(m_lane.queueName()));
         if (timeInState() > briefPause) {
             release();
         }
@@ -58,7 +95,7 @@ Duration Capture::step() {
     if (!m_source) {
         open();
     }
-    const Duration pause = mine();
+    const Duration pause = m_source ? mine() : again;
     if (!m_source) {
         return again;
     }
@@ -84,11 +121,15 @@ void Capture::commit(std::uint64_t transactions, std::map<std::string, std::uint
     m_source->committed();
 }
 
-Duration Capture::mine() {
+void Capture::beginLook() {
     if (!m_midLook) {
         m_lookTicket = m_lane.lastTicket();
         m_lookTime = now();
     }
+}
+
+Duration Capture::mine() {
+    beginLook();
     ChunkWriter writer = newWriter();
     const Scn before = writer.scn();
     CatchUpSink sink(writer, m_hold == Hold::ResumeWithoutDeletes);
@@ -145,7 +186,7 @@ void Capture::resume(bool withoutDeletes) {
         if (storedHold() == Hold::None) {
             throw Error(notices::nothingHeld(name()));
         }
-        storeHold(withoutDeletes ? Hold::ResumeWithoutDeletes : Hold::Resume);
+        storeHold(withoutDeletes && !m_plan.holdsLog ? Hold::ResumeWithoutDeletes : Hold::Resume);
         m_held.reset();
         if (started() && enabled()) {
             setCondition(State::Running);
@@ -179,12 +220,20 @@ bool Capture::serveCopies() {
         return false;
     }
     m_copyWantedSince = m_copyWantedSince.value_or(Steady::now());
-    if (requests.everyoneHeard || Steady::now() - *m_copyWantedSince > copyGathering) {
+    // A server's state can be frozen only at its present, so a backlog is mined first.
+    const bool behind = m_plan.holdsLog && m_midLook;
+    if (!behind && (requests.everyoneHeard || Steady::now() - *m_copyWantedSince > copyGathering)) {
         const std::vector<std::string>& tables = requests.open.begin()->second.tables;
         std::map<std::string, std::uint64_t> alike;
         for (const auto& [apply, request] : requests.open) {
             if (request.tables == tables) {
                 alike[apply] = request.id;
+            }
+        }
+        beginLook();
+        if (m_source->freeze()) {
+            for (m_midLook = true; m_midLook;) {
+                mine();
             }
         }
         copy(tables, alike);

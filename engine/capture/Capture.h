@@ -17,6 +17,7 @@ struct CapturePlan {
     /// applied here, that copy holds no other origin's rows.
     std::set<std::string> firstCopyFor;
     std::filesystem::path folder; ///< For its state.
+    bool holdsLog = false;        ///< Its database keeps the log for it, however long it stands still.
 
     bool operator==(const CapturePlan&) const = default;
 };
@@ -29,7 +30,7 @@ public:
     [[nodiscard]] CaptureStatus status() const;
     [[nodiscard]] OriginLane& lane() const { return m_lane; }
 
-    /// Lets a held catch-up go. Throws Error if there is none.
+    /// Lets a held catch-up go, or a capture that has lost its slot go on. Throws Error if there is none.
     void resume(bool withoutDeletes);
 
 private:
@@ -39,6 +40,8 @@ private:
     Duration step() override;
     void release() override;
     void open();
+    Duration hold();
+    void beginLook();
     Duration mine();
     bool admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined, bool anything);
     bool serveCopies();
@@ -56,6 +59,7 @@ private:
     std::unique_ptr<Source> m_source;
     Hold m_hold = Hold::None;
     std::optional<Notice> m_held;
+    std::chrono::steady_clock::time_point m_lostAt; ///< When it found its slot lost.
 
     bool m_midLook = false; ///< The source has more from its last look at the log.
     std::uint64_t m_lookTicket = 0;

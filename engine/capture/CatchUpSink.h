@@ -24,7 +24,7 @@ public:
 private:
     ChangeSink& m_next;
     bool m_withoutDeletes;
-    std::array<std::uint64_t, 3> m_counts{};
+    std::array<std::uint64_t, 4> m_counts{};
     std::vector<SchemaChange> m_withheldDrops;
 };
 

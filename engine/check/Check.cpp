@@ -2,6 +2,7 @@
 
 #include "engine/check/Findings.h"
 #include "engine/check/Network.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Topology.h"
 
 namespace redoweave {
@@ -24,6 +25,17 @@ Problems checkStructure(const Topology& topology) {
         check::checkPrivileges(topology, found);
     }
     return found;
+}
+
+bool preventsStart(const Problem& problem) {
+    const Notice& notice = problem.notice;
+    return problem.severity == Severity::Error && !notices::serverUnreachable.matches(notice) &&
+           !notices::serverSilent.matches(notice) && !notices::serverBusy.matches(notice) &&
+           !notices::schemaMoving.matches(notice);
+}
+
+bool preventStart(const Problems& problems) {
+    return std::any_of(problems.begin(), problems.end(), preventsStart);
 }
 
 Problems checkFile(const TopologyFile& file) {

@@ -13,4 +13,19 @@ Problems checkDatabases(const Topology& topology);
 /// All that `redoweave-cli check` reports, with lines.
 Problems checkFile(const TopologyFile& file);
 
+/// Whether an engine must not start: there is an error other than a server out of reach, which it would retry.
+bool preventsStart(const Problem& problem);
+bool preventStart(const Problems& problems);
+
+/// What a PostgreSQL node's server is, and each setting or grant that the node's captures and applies lack there.
+struct ConnectionTest {
+    std::string version; ///< Empty where no connection was made.
+    bool encrypted = false;
+    std::size_t tables = 0;
+    Problems problems;
+};
+
+/// It may wait some seconds.
+ConnectionTest testConnection(const Topology& topology, const NodeSpec& node);
+
 } // namespace redoweave

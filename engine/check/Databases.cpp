@@ -1,9 +1,12 @@
 #include "engine/check/Check.h"
 #include "engine/check/Flow.h"
+#include "engine/check/Servers.h"
 #include "engine/database/Target.h"
+#include "engine/database/sqlite/Probe.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Checks.h"
 #include "engine/support/notices/Networks.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Spelling.h"
@@ -61,7 +64,7 @@ void requireCreatable(const NodeSpec& node, const fs::path& file, bool isTarget)
 }
 
 /// Looks at a node's database, and throws the Error that makes it unfit for the node's role.
-sqlite::DatabaseSummary examine(const Topology& topology, const NodeSpec& node, const fs::path& file) {
+DatabaseSummary examine(const Topology& topology, const NodeSpec& node, const fs::path& file) {
     const bool isTarget = check::stageOn(topology.applies, node.name) != nullptr;
     const bool isSource = check::stageOn(topology.captures, node.name) != nullptr;
     std::error_code failure;
@@ -78,7 +81,7 @@ sqlite::DatabaseSummary examine(const Topology& topology, const NodeSpec& node, 
         throw Error(fs::is_directory(status) ? notices::databaseIsFolder(file) : notices::notADatabase(file));
     }
     requireAccess(file, R_OK);
-    sqlite::DatabaseSummary summary = sqlite::probe(file);
+    DatabaseSummary summary = sqlite::probe(file);
     if (isTarget && ::faccessat(AT_FDCWD, file.c_str(), W_OK, AT_EACCESS) != 0) {
         throw Error(notices::targetReadOnly(file));
     }
@@ -119,7 +122,7 @@ void adviseCopies(const Topology& topology, const ApplySpec& apply, const std::v
             continue;
         }
         std::set<std::string> tables;
-        for (const sqlite::TableSummary& table : source->second.tables) {
+        for (const TableSummary& table : source->second.tables) {
             tables.insert(table.object.owner.empty() ? table.name : table.object.owner);
         }
         const std::vector<std::string> lacking =
@@ -136,7 +139,8 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     check::checkRules(topology, ofRules);
     check::checkElements(topology, ofRules);
     if (std::any_of(ofRules.begin(), ofRules.end(), [](const Problem& problem) {
-            return problem.severity == Severity::Error && !notices::noFileChosen.matches(problem.notice);
+            return problem.severity == Severity::Error && !notices::noFileChosen.matches(problem.notice) &&
+                   !notices::noServerChosen.matches(problem.notice);
         })) {
         return;
     }
@@ -144,17 +148,48 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     const check::Flow flow(network, summaries, found);
     check::checkTables(network, flow, found);
     check::checkHandlers(network, flow, found);
+    check::checkArrivals(network, flow, summaries, found);
     const std::vector<Route> routes = routesOf(topology);
     for (const ApplySpec& apply : topology.applies) {
         adviseCopies(topology, apply, routes, summaries, found);
     }
 }
 
+void checkServers(const Topology& topology, check::Summaries& summaries, Problems& found) {
+    std::map<std::string, std::string> seen;
+    for (const NodeSpec& node : topology.nodes) {
+        std::optional<check::ServerView> server =
+            node.postgres ? check::checkServer(topology, node, found) : std::nullopt;
+        if (!server) {
+            continue;
+        }
+        if (const auto [twin, isNew] = seen.try_emplace(server->id, node.name); isNew) {
+            summaries.emplace(node.name, std::move(server->summary));
+        } else {
+            found.push_back(problemAt(node.name, "postgres",
+                                      notices::sameServerDatabase(twin->second, node.name, server->identity)));
+        }
+    }
+}
+
 } // namespace
+
+ConnectionTest testConnection(const Topology& topology, const NodeSpec& node) {
+    ConnectionTest test;
+    if (const std::optional<Notice> fault = check::faultOfAddress(node.postgres.value_or(""))) {
+        test.problems.push_back(problemAt(node.name, "postgres", *fault));
+    } else if (std::optional<check::ServerView> server = check::checkServer(topology, node, test.problems)) {
+        test.version = std::to_string(server->version / 10000) + "." + std::to_string(server->version % 10000);
+        test.encrypted = server->encrypted;
+        test.tables = server->summary.tables.size();
+    }
+    return test;
+}
 
 Problems checkDatabases(const Topology& topology) {
     Problems found;
     check::Summaries summaries;
+    checkServers(topology, summaries, found);
     std::vector<std::pair<std::string, fs::path>> seen;
     for (const NodeSpec& node : topology.nodes) {
         if (topology.databaseOf(node).empty()) {
@@ -185,7 +220,7 @@ Problems checkDatabases(const Topology& topology) {
         }
     }
     for (const NodeSpec& node : topology.nodes) {
-        if (summaries.contains(node.name) && check::stageOn(topology.captures, node.name) != nullptr &&
+        if (node.sqlite && summaries.contains(node.name) && check::stageOn(topology.captures, node.name) != nullptr &&
             check::stageOn(topology.applies, node.name) != nullptr &&
             check::hasCheckpointRace(sqlite3_libversion_number())) {
             found.push_back(problemAt(node.name, "sqlite", notices::checkpointRace(node.name, sqlite3_libversion())));

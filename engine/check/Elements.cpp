@@ -1,6 +1,8 @@
 #include "engine/check/Findings.h"
+#include "engine/check/Servers.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Checks.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Keys.h"
 #include "engine/topology/Spelling.h"
@@ -42,6 +44,12 @@ private:
     void checkOne(const NodeSpec& node) {
         if (node.sqlite && node.sqlite->empty()) {
             add("sqlite", notices::noFileChosen(node.name));
+        }
+        if (const std::optional<Notice> fault = node.postgres ? faultOfAddress(*node.postgres) : std::nullopt) {
+            add("postgres", *fault);
+        }
+        if (node.postgres && node.sqlite) {
+            add("postgres", notices::twoDatabases(node.name));
         }
         if (node.forward == Forward::Apply &&
             (stageOn(m_topology.captures, node.name) == nullptr || stageOn(m_topology.applies, node.name) == nullptr)) {

@@ -4,10 +4,31 @@
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Checks.h"
+#include "engine/support/notices/Postgres.h"
 
 #include <utility>
 
 namespace redoweave::check {
+
+namespace {
+
+/// Notes that its changes come with no old value but the key's.
+void spare(Table& table) {
+    const std::vector<std::size_t>& key = table.shape.key();
+    for (std::size_t i = 0; !key.empty() && i < table.shape.columns().size(); ++i) {
+        if (std::count(key.begin(), key.end(), i) == 0) {
+            table.unlogged.insert(i);
+        }
+    }
+}
+
+} // namespace
+
+Notice Table::needs(std::size_t column, const CaptureSpec& capture) const {
+    const bool mendedThere = byIdentity && capture.supplementalLogging == SupplementalLogging::All;
+    return (mendedThere ? notices::needsFullIdentity : notices::needsLogging)(name(), shape.columns()[column],
+                                                                              capture.name);
+}
 
 class Flow::Walk {
 public:
@@ -54,13 +75,15 @@ private:
     void send(const CaptureSpec& capture, const Table& source) {
         m_passed.clear();
         Tables captured;
-        for (Table& table : m_trial.pass(capture.name, capture.rules, capture, source)) {
-            const std::vector<std::size_t>& key = table.shape.key();
-            const bool sparing = capture.supplementalLogging == SupplementalLogging::Key && !key.empty();
-            for (std::size_t i = 0; sparing && i < table.shape.columns().size(); ++i) {
-                if (std::count(key.begin(), key.end(), i) == 0) {
-                    table.unlogged.insert(i);
-                }
+        const bool sparing = capture.supplementalLogging == SupplementalLogging::Key;
+        Table logged = source;
+        logged.byIdentity = source.byIdentity && (sparing || !capture.setReplicaIdentity);
+        if (logged.byIdentity) {
+            spare(logged);
+        }
+        for (Table& table : m_trial.pass(capture.name, capture.rules, capture, logged)) {
+            if (sparing) {
+                spare(table);
             }
             captured.push_back(&m_flow.m_tables.emplace_back(std::move(table)));
         }
@@ -143,12 +166,16 @@ Flow::Flow(const Network& network, const Summaries& summaries, Problems& found) 
         m_held.try_emplace(node.name);
         const auto summary = summaries.find(node.name);
         if (summary == summaries.end()) {
-            m_complete = m_complete && !node.sqlite;
+            m_complete = m_complete && !node.hasDatabase();
             continue;
         }
-        for (const sqlite::TableSummary& table : summary->second.tables) {
+        for (const TableSummary& table : summary->second.tables) {
             if (table.object.owner.empty()) {
-                walk.hold(node.name, {table.object, table.shape, table.keyIsRowid, table.key.empty()});
+                walk.hold(node.name, {.object = table.object,
+                                      .shape = table.shape,
+                                      .keyIsRowid = table.keyIsRowid,
+                                      .keyless = table.key.empty(),
+                                      .byIdentity = !table.logsOldRows});
             }
         }
         for (const SchemaObject& other : summary->second.others) {

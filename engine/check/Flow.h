@@ -2,7 +2,7 @@
 
 #include "engine/check/Findings.h"
 #include "engine/check/Network.h"
-#include "engine/database/sqlite/Probe.h"
+#include "engine/database/Probe.h"
 
 #include <deque>
 #include <set>
@@ -10,7 +10,7 @@
 namespace redoweave::check {
 
 /// By node. A database that could not be looked at is absent.
-using Summaries = std::map<std::string, sqlite::DatabaseSummary>;
+using Summaries = std::map<std::string, DatabaseSummary>;
 
 /// A table, a virtual table or a view, as it stands in a database or as it comes to an element.
 struct Table {
@@ -22,9 +22,12 @@ struct Table {
     bool updates = true;            ///< Whether any still come, and likewise the next.
     bool deletes = true;
     std::set<std::size_t> unlogged; ///< The shape's columns that those may come without.
+    bool byIdentity = false;        ///< It is PostgreSQL that logs no more of it. New values come all the same.
 
     [[nodiscard]] const std::string& name() const { return object.name; }
     [[nodiscard]] bool isPlain() const { return object.type == ObjectType::Table; }
+    /// The complaint about something that needs one of the unlogged columns.
+    [[nodiscard]] Notice needs(std::size_t column, const CaptureSpec& capture) const;
 };
 
 /// One of a source's tables at the end of a leg.

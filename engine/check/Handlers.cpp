@@ -24,10 +24,12 @@ void checkOnTable(const ConflictHandler& handler, const Place& place, const Arri
     // The side that wins brings the whole list, and not only what it changed.
     const bool single = handler.columns.size() == 1 && !isPattern(handler.columns.front());
     const bool takesList = (compares(handler) || handler.method == ConflictMethod::Overwrite) && !single;
+    // PostgreSQL sends whole new rows, but without old ones an update simply overwrites.
+    const bool needsOld = table.byIdentity ? handler.method != ConflictMethod::Overwrite : takesList;
     for (const std::size_t index : table.unlogged) {
         const std::string& column = table.shape.columns()[index];
-        if (takesList && table.updates && (handler.columns.empty() || lists(handler, column))) {
-            place.report(notices::needsLogging(table.name(), column, arrival.leg->capture->name), found);
+        if (needsOld && table.updates && (handler.columns.empty() || lists(handler, column))) {
+            place.report(table.needs(index, *arrival.leg->capture), found);
         }
     }
 }

@@ -2,6 +2,7 @@
 #include "engine/check/Findings.h"
 #include "engine/check/Network.h"
 #include "engine/database/Target.h"
+#include "engine/database/postgres/target/Handler.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Topology.h"
@@ -17,14 +18,29 @@ bool isParameter(const std::string& name) {
            sql::isAmong(name, {":operation", ":table", ":origin", ":tag", ":scn", ":payload"});
 }
 
+std::optional<Notice> faultForPostgres(const std::string& handler) {
+    try {
+        const auto known = [](const std::string& name) {
+            return isParameter(":" + name) ? name : throw Error(notices::handlerParameterUnknown(":" + name));
+        };
+        return postgres::statementsOf(handler, known).empty() ? std::optional(notices::handlerForbidden(handler))
+                                                              : std::nullopt;
+    } catch (const Error& error) {
+        return error.notice();
+    }
+}
+
 /// Its tables may have yet to be copied, so only its form can be judged.
-std::optional<Notice> faultOf(const std::string& handler, bool forSqlite) {
+std::optional<Notice> faultOf(const std::string& handler, const NodeSpec* node) {
+    if (node != nullptr && node->postgres) {
+        return faultForPostgres(handler);
+    }
     const std::vector<std::string> statements = sql::statementsOf(handler);
     if (statements.empty() || !std::all_of(statements.begin(), statements.end(), isHandlerStatement)) {
         return notices::handlerForbidden(handler);
     }
     const std::vector<std::string_view> tokens = sql::tokensOf(handler);
-    for (std::size_t i = 0; forSqlite && i < tokens.size(); ++i) {
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
         if (tokens[i].find_first_of("?:@$") == 0) {
             const std::string name = std::string(tokens[i]).append(
                 tokens[i].size() == 1 && tokens[i] != "?" && i + 1 < tokens.size() ? tokens[i + 1] : "");
@@ -33,7 +49,7 @@ std::optional<Notice> faultOf(const std::string& handler, bool forSqlite) {
             }
         }
     }
-    for (const std::string& statement : forSqlite ? statements : std::vector<std::string>()) {
+    for (const std::string& statement : statements) {
         try {
             sql::Database().prepare(statement);
         } catch (const Error& error) {
@@ -50,8 +66,7 @@ std::optional<Notice> faultOf(const std::string& handler, bool forSqlite) {
 void checkAction(const Topology& topology, const ApplySpec& apply, const Rule& rule, const Place& place,
                  Problems& found) {
     const NodeSpec* node = named(topology.nodes, apply.node);
-    if (std::optional<Notice> fault =
-            rule.handler.empty() ? std::nullopt : faultOf(rule.handler, node != nullptr && node->sqlite)) {
+    if (std::optional<Notice> fault = rule.handler.empty() ? std::nullopt : faultOf(rule.handler, node)) {
         place.report(std::move(*fault), found);
     }
     if (rule.enqueueTo.empty()) {

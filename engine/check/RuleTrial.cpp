@@ -91,7 +91,7 @@ std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpe
     std::set<RuleOperation> passing;
     for (const RuleOperation operation : {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete}) {
         for (const Rule* rule :
-             decidersOf(element.rules, capture.node, table.name(), operation, {}, applies).admitting) {
+             decidersOf(element.rules, capture.node, table.object, operation, {}, applies).admitting) {
             passing.insert(operation);
             if (!rule->subset.empty() && operation == RuleOperation::Update) {
                 passing.insert(RuleOperation::Delete); // Of a row that leaves the subset.
@@ -113,6 +113,9 @@ std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpe
             try {
                 std::vector<Operand> columns;
                 for (const Column& column : table.object.columns) {
+                    columns.push_back({column.name});
+                }
+                for (const GeneratedColumn& column : table.object.native.value_or(NativeObject()).generated) {
                     columns.push_back({column.name});
                 }
                 std::vector<std::string> callers;
@@ -163,12 +166,18 @@ void RuleTrial::checkLogging(const Meeting& meeting, const Expression* when, con
     if (!updates && !(table.deletes && namesOperation(meeting.rule, RuleOperation::Delete))) {
         return;
     }
+    for (const std::size_t column : table.byIdentity ? table.unlogged : std::set<std::size_t>()) {
+        if (sql::mentions(meeting.rule.handler, "old_" + table.shape.columns()[column])) {
+            requireLogged(meeting, {column});
+        }
+    }
     if (when != nullptr) {
-        requireLogged(meeting, updates ? when->slotsUsed() : when->oldSlotsUsed());
+        requireLogged(meeting, updates && !table.byIdentity ? when->slotsUsed() : when->oldSlotsUsed());
     }
     if (subset != nullptr) {
         requireLogged(meeting, subset->slotsUsed());
-        if (updates && !subset->slotsUsed().empty()) { // A row that enters the subset is sent whole.
+        if (updates && !table.byIdentity &&
+            !subset->slotsUsed().empty()) { // A row that enters the subset is sent whole.
             requireLogged(meeting, {table.unlogged.begin(), table.unlogged.end()});
         }
     }
@@ -177,9 +186,7 @@ void RuleTrial::checkLogging(const Meeting& meeting, const Expression* when, con
 void RuleTrial::requireLogged(const Meeting& meeting, const std::vector<std::size_t>& columns) {
     for (const std::size_t column : columns) {
         if (meeting.table.unlogged.contains(column)) {
-            meeting.place.report(notices::needsLogging(meeting.table.name(), meeting.table.shape.columns()[column],
-                                                       meeting.capture.name),
-                                 m_found);
+            meeting.place.report(meeting.table.needs(column, meeting.capture), m_found);
         }
     }
 }
@@ -253,7 +260,7 @@ Table RuleTrial::transformed(const Meeting& meeting) {
     for (std::size_t i = 0; i < outcome.shape.columns().size(); ++i) {
         const std::set<std::size_t>& sources = transform.sourcesOf(i);
         const bool findsRow = losesKey || std::count(key.begin(), key.end(), i) > 0;
-        if ((findsRow && (updates || deletes)) || (updates && sources.size() > 1)) {
+        if ((findsRow && (updates || deletes)) || (updates && !table.byIdentity && sources.size() > 1)) {
             requireLogged(meeting, {sources.begin(), sources.end()});
         }
         if (std::any_of(sources.begin(), sources.end(),
@@ -285,7 +292,7 @@ void RuleTrial::reportUnmet() {
             const std::set<std::string>& tables = m_tablesAt.at({place.element, place.key});
             const std::optional<std::string>& wanted = rule->table;
             if (wanted && *wanted != "*" && std::none_of(tables.begin(), tables.end(), [&](const std::string& table) {
-                    return sql::fits(table, *wanted);
+                    return namesTable({.table = wanted}, table);
                 })) {
                 place.report(notices::ruleNamesNoTable(*wanted, choicesFor(*wanted, {tables.begin(), tables.end()})),
                              m_found);

@@ -39,7 +39,7 @@ std::optional<Notice> faultOfKey(const ApplySpec& apply, const std::vector<std::
         }
         if (capture != nullptr && (table.updates || table.deletes) &&
             table.unlogged.contains(static_cast<std::size_t>(column - columns.begin()))) {
-            return notices::needsLogging(table.name(), *column, capture->name);
+            return table.needs(static_cast<std::size_t>(column - columns.begin()), *capture);
         }
     }
     return std::nullopt;

@@ -1,5 +1,9 @@
 // The one place that chooses a database's back end.
 
+#include "engine/database/postgres/Catalog.h"
+#include "engine/database/postgres/Needs.h"
+#include "engine/database/postgres/source/SlotSource.h"
+#include "engine/database/postgres/target/PostgresTarget.h"
 #include "engine/database/sqlite/Probe.h"
 #include "engine/database/sqlite/source/WalSource.h"
 #include "engine/database/sqlite/target/SqliteTarget.h"
@@ -18,6 +22,12 @@ TargetFactory sqliteTarget(const std::filesystem::path& file, const ApplySpec& a
 } // namespace
 
 SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture) {
+    if (const std::optional<std::string>& address = named(topology.nodes, capture.node)->postgres) {
+        return
+            [address = *address, selection = postgres::selectionOf(topology, capture)](const SourceContext& context) {
+                return std::make_unique<postgres::SlotSource>(address, selection, context);
+            };
+    }
     return [file = topology.databaseOf(*named(topology.nodes, capture.node)),
             switchToWal = capture.switchToWal](const SourceContext& context) {
         return std::make_unique<sqlite::WalSource>(file, switchToWal, context);
@@ -25,6 +35,12 @@ SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture) {
 }
 
 TargetFactory targetOf(const Topology& topology, const ApplySpec& apply) {
+    if (const std::optional<std::string>& address = named(topology.nodes, apply.node)->postgres) {
+        return {[address = *address, apply](const TargetContext& context) {
+                    return std::make_unique<postgres::PostgresTarget>(address, apply, context);
+                },
+                [address = *address, name = apply.name] { return postgres::peekLedger(address, name); }};
+    }
     return sqliteTarget(topology.databaseOf(*named(topology.nodes, apply.node)), apply);
 }
 
@@ -37,10 +53,18 @@ TargetFactory mailboxTarget(const std::filesystem::path& file, const ApplySpec& 
     return factory;
 }
 
+DatabaseSummary probe(const Topology& topology, const NodeSpec& node) {
+    if (!node.postgres) {
+        return sqlite::probe(topology.databaseOf(node));
+    }
+    postgres::Connection connection(*node.postgres, postgres::briefly(*node.postgres));
+    return postgres::summaryOf(postgres::readCatalog(connection).tables);
+}
+
 std::vector<std::string> tablesOf(const Topology& topology, const std::string& node) {
-    const sqlite::DatabaseSummary summary = sqlite::probe(topology.databaseOf(*named(topology.nodes, node)));
+    const DatabaseSummary summary = probe(topology, *named(topology.nodes, node));
     std::vector<std::string> names;
-    for (const sqlite::TableSummary& table : summary.tables) {
+    for (const TableSummary& table : summary.tables) {
         const std::string& name = table.object.owner.empty() ? table.name : table.object.owner;
         if (names.empty() || names.back() != name) {
             names.push_back(name);

@@ -1,5 +1,6 @@
 #include "engine/database/Handlers.h"
 
+#include "engine/model/Decimal.h"
 #include "engine/support/SqlText.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ long double numberOf(const Value& value) {
 }
 
 /// As SQLite sorts values under BINARY.
-std::partial_ordering compare(const Value& left, const Value& right) {
+std::partial_ordering order(const Value& left, const Value& right) {
     const auto rank = [](const Value& value) { return isNumber(value) ? ValueType::Integer : value.type; };
     if (rank(left) != rank(right)) {
         return rank(left) <=> rank(right);
@@ -52,6 +53,20 @@ std::optional<Value> added(const Value& current, const Value& before, const Valu
                : std::optional(Value::ofInteger(exact));
 }
 
+/// The same in decimal digits, which `verdict` keeps.
+std::optional<Value> addedExactly(const Value& current, const Value& before, const Value& after, Verdict& verdict) {
+    const auto numberIn = [](const Value& value) {
+        return Decimal::of(value.type == ValueType::Null ? Value::ofInteger(0) : value);
+    };
+    const std::optional<Decimal> start = numberIn(current);
+    const std::optional<Decimal> from = numberIn(before);
+    const std::optional<Decimal> to = numberIn(after);
+    if (!start || !from || !to) {
+        return std::nullopt;
+    }
+    return Value::ofText(*verdict.sums.emplace_back(std::make_shared<std::string>((*start + *to - *from).text())));
+}
+
 bool allKnown(const Row& row, const std::vector<std::size_t>& columns) {
     return std::all_of(columns.begin(), columns.end(), [&](std::size_t column) { return row[column].known(); });
 }
@@ -60,7 +75,7 @@ bool allKnown(const Row& row, const std::vector<std::size_t>& columns) {
 
 Handlers::Handlers(const std::vector<ConflictHandler>& handlers, const TableShape& table,
                    std::optional<ConflictMethod> fallback)
-    : m_key(table.key()) {
+    : m_key(table.key()), m_forms(table.traits().forms) {
     const std::vector<std::string>& names = table.columns();
     const auto add = [&](const ConflictHandler& spec) {
         Handler handler{spec.method, {}, spec.columns.empty()};
@@ -107,27 +122,36 @@ std::optional<std::size_t> Handlers::rowRank() const {
     return rowHandler() != nullptr ? rowHandler()->by : std::nullopt;
 }
 
+std::partial_ordering Handlers::compare(std::size_t column, const Value& left, const Value& right) const {
+    const std::optional<Decimal> one = isDecimal(column) ? Decimal::of(left) : std::nullopt;
+    const std::optional<Decimal> other = one ? Decimal::of(right) : std::nullopt;
+    return other ? std::partial_ordering(*one <=> *other) : order(left, right);
+}
+
 /// NULL loses to any value, whichever way the handler ranks.
-bool Handlers::outranks(const Handler& handler, const Value& challenger, const Value& holder) {
+bool Handlers::outranks(const Handler& handler, const Value& challenger, const Value& holder) const {
     if (challenger.type == ValueType::Null || holder.type == ValueType::Null) {
         return challenger.type != ValueType::Null;
     }
-    return handler.method == ConflictMethod::Maximum ? compare(challenger, holder) > 0
-                                                     : compare(challenger, holder) < 0;
+    return handler.method == ConflictMethod::Maximum ? compare(handler.by.value(), challenger, holder) > 0
+                                                     : compare(handler.by.value(), challenger, holder) < 0;
 }
 
 std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::size_t> columns, const Row& before,
-                                       const Row& after, const Row& current, Row& result) {
+                                       const Row& after, const Row& current, Verdict& verdict) const {
+    Row& result = verdict.row;
     if (handler.method == ConflictMethod::Additive) {
         for (const std::size_t column : columns) {
-            const std::optional<Value> sum = added(current[column], before[column], after[column]);
+            const std::optional<Value> sum = isDecimal(column)
+                                                 ? addedExactly(current[column], before[column], after[column], verdict)
+                                                 : added(current[column], before[column], after[column]);
             if (!after[column].known() || after[column] == before[column]) {
                 continue;
             }
-            if (compare(current[column], before[column]) != 0 && !sum) {
+            if (compare(column, current[column], before[column]) != 0 && !sum) {
                 return std::nullopt;
             }
-            result[column] = compare(current[column], before[column]) == 0 ? after[column] : *sum;
+            result[column] = compare(column, current[column], before[column]) == 0 ? after[column] : *sum;
         }
         return Ruling{handler.method, Winner::Both, std::move(columns)};
     }
@@ -138,10 +162,10 @@ std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::
             return std::nullopt;
         }
         const auto differing = std::find_if(columns.begin(), columns.end(), [&](std::size_t column) {
-            return compare(after[column], current[column]) != 0;
+            return compare(column, after[column], current[column]) != 0;
         });
-        const bool tie = compare(after[*handler.by], current[*handler.by]) == 0;
-        wins = tie ? differing != columns.end() && compare(after[*differing], current[*differing]) > 0
+        const bool tie = compare(*handler.by, after[*handler.by], current[*handler.by]) == 0;
+        wins = tie ? differing != columns.end() && compare(*differing, after[*differing], current[*differing]) > 0
                    : outranks(handler, after[*handler.by], current[*handler.by]);
     }
     for (const std::size_t column : columns) {
@@ -153,7 +177,7 @@ std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::
 std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, const Row& current,
                                           bool contested) const {
     const auto changed = [&](std::size_t i) { return after[i].known() && after[i] != before[i]; };
-    const auto differs = [&](std::size_t i) { return before[i].known() && compare(before[i], current[i]) != 0; };
+    const auto differs = [&](std::size_t i) { return before[i].known() && compare(i, before[i], current[i]) != 0; };
     Verdict verdict{{}, current};
     std::vector<bool> conflicting(current.size());
     for (std::size_t i = 0; i < current.size(); ++i) {
@@ -178,7 +202,7 @@ std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, c
         if (!concerned) {
             continue;
         }
-        std::optional<Ruling> ruling = decide(handler, std::move(columns), before, after, current, verdict.row);
+        std::optional<Ruling> ruling = decide(handler, std::move(columns), before, after, current, verdict);
         if (!ruling) {
             return std::nullopt;
         }
@@ -228,12 +252,12 @@ std::optional<Verdict> Handlers::onCollision(const Row& incoming, const Row& cur
     // Each side is taken to have counted up from nothing, and to agree on what is no count.
     Row start = incoming;
     for (std::size_t i = 0; i < start.size(); ++i) {
-        const bool counted =
-            std::count(m_key.begin(), m_key.end(), i) == 0 && (isNumber(incoming[i]) || incoming[i] != current[i]);
+        const bool counted = std::count(m_key.begin(), m_key.end(), i) == 0 &&
+                             (isNumber(incoming[i]) || isDecimal(i) || incoming[i] != current[i]);
         start[i] = counted ? Value() : incoming[i];
     }
     Verdict verdict{{}, current};
-    std::optional<Ruling> ruling = decide(*handler, handler->columns, start, incoming, current, verdict.row);
+    std::optional<Ruling> ruling = decide(*handler, handler->columns, start, incoming, current, verdict);
     if (!ruling) {
         return std::nullopt;
     }

@@ -3,6 +3,8 @@
 #include "engine/model/Conflicts.h"
 #include "engine/topology/Topology.h"
 
+#include <memory>
+
 namespace redoweave {
 
 /// What one handler decided about some columns.
@@ -17,6 +19,7 @@ struct Ruling {
 struct Verdict {
     std::vector<Ruling> rulings;
     Row row; ///< What the target's row is to be. Empty where there is to be none. It borrows its bytes.
+    std::vector<std::shared_ptr<const std::string>> sums; ///< Those of the decimals that it has added up.
 };
 
 /// An apply's conflict handlers as they bear on one table. It decides, and writes nothing. Each function returns
@@ -59,12 +62,17 @@ private:
     };
 
     [[nodiscard]] const Handler* rowHandler() const;
-    static bool outranks(const Handler& handler, const Value& challenger, const Value& holder);
-    static std::optional<Ruling> decide(const Handler& handler, std::vector<std::size_t> columns, const Row& before,
-                                        const Row& after, const Row& current, Row& result);
+    [[nodiscard]] bool isDecimal(std::size_t column) const {
+        return column < m_forms.size() && m_forms[column] == ValueForm::Decimal;
+    }
+    [[nodiscard]] std::partial_ordering compare(std::size_t column, const Value& left, const Value& right) const;
+    [[nodiscard]] bool outranks(const Handler& handler, const Value& challenger, const Value& holder) const;
+    std::optional<Ruling> decide(const Handler& handler, std::vector<std::size_t> columns, const Row& before,
+                                 const Row& after, const Row& current, Verdict& verdict) const;
 
     std::vector<Handler> m_handlers;
     std::vector<std::size_t> m_key;
+    std::vector<ValueForm> m_forms;
 };
 
 } // namespace redoweave

@@ -80,6 +80,17 @@ ErrorEntry decodeError(std::string_view record, std::string_view where) {
     return entry;
 }
 
+std::map<StreamId, Scn> streamsHeldWhole(const std::vector<Progress>& streams, const std::set<StreamId>& failing) {
+    std::map<StreamId, Scn> applied;
+    for (const Progress& progress : streams) {
+        if (progress.instantiated && !progress.copy && progress.lacking.empty() &&
+            !failing.contains(progress.stream.id)) {
+            applied[progress.stream.id] = progress.position.scn;
+        }
+    }
+    return applied;
+}
+
 std::string encodeStamp(const Stamp& stamp) {
     ByteWriter out = beginSealed(ledgerFormat);
     out.number(stamp.previousMark);

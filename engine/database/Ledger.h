@@ -16,6 +16,9 @@ Progress decodeProgress(std::string_view record, std::string_view where);
 std::string encodeError(const ErrorEntry& entry);
 ErrorEntry decodeError(std::string_view record, std::string_view where);
 
+/// How far a target has come with each stream of which it lacks nothing. The `failing` ones have errors queued.
+std::map<StreamId, Scn> streamsHeldWhole(const std::vector<Progress>& streams, const std::set<StreamId>& failing);
+
 /// What the last transaction of an apply says about itself, for the captures of its node.
 struct Stamp {
     std::uint64_t previousMark = 0;

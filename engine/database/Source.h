@@ -36,6 +36,9 @@ public:
     virtual std::string checkpoint() = 0;
     virtual void committed() = 0;
 
+    /// Call it before copy(). Where it returns true, it has fixed a state that lies ahead, and the log must first be
+    /// mined until there is no more. The first mine() of a new source ends at such a state by itself.
+    virtual bool freeze() { return false; }
     /// Adds the schema and rows of `tables`, or of all, to the sink's open transaction, as they were at the last
     /// mined commit. Returns the names that it does not have.
     virtual std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
@@ -68,6 +71,9 @@ struct SourceContext {
     SignalPtr wake;                       ///< To raise when there is something to mine.
     std::function<void()> checkInterrupt; ///< Called often during long work, and may throw.
     AppliedChanges appliedChanges;
+    /// Whether someone waits for the present look, which must then leave out no commit at all. May be null.
+    std::function<bool()> lookIsAwaited;
+    bool mayPassGap = false; ///< Where the log since the checkpoint is lost, it goes on from the present and says so.
 };
 
 using SourceFactory = std::function<std::unique_ptr<Source>(const SourceContext&)>;

@@ -22,6 +22,21 @@ std::vector<std::string> tablesLacking(const Progress& progress, const std::vect
     return lacking;
 }
 
+const std::string* columnTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column) {
+    for (const auto& [name, columns] : apply.columnTypes) {
+        for (const auto& [other, type] : columns) {
+            if (sql::sameName(name, table) && sql::sameName(other, column)) {
+                return &type;
+            }
+        }
+    }
+    return nullptr;
+}
+
+bool TargetContext::entangled() const {
+    return std::any_of(followers.begin(), followers.end(), [](const auto& entry) { return !entry.second.empty(); });
+}
+
 bool isHandlerStatement(std::string_view statement) {
     const std::vector<std::string_view> tokens = sql::tokensOf(statement);
     const auto rollsBack = [](std::string_view first, std::string_view second) {

@@ -57,6 +57,13 @@ enum class Treatment {
     Sparse,  ///< A change whose row may have yet to be copied. No handler resolves its absence, except on a cycle.
 };
 
+inline bool isCopy(Treatment treatment) {
+    return treatment == Treatment::Copy || treatment == Treatment::Replace;
+}
+
+/// The type that an apply's `column_types` chooses for a column, or null.
+const std::string* columnTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column);
+
 /// How the conflicts of one of an origin's transactions may be resolved.
 struct Terms {
     Scn scn = 0;
@@ -77,6 +84,7 @@ struct HandlerCall {
     /// The value of a parameter, named without its colon. Its bytes last for the call. Throws Error.
     std::function<Value(const std::string& name)> argument;
     bool inCopy = false;
+    std::function<ValueForm(const std::string& name)> form; ///< Of a parameter's value. May be null.
 };
 
 /// Whether a statement is of a kind that a handler may have: one that reads or writes rows, and cannot end the
@@ -97,6 +105,11 @@ struct TargetContext {
     std::function<std::uint64_t()> capturedMark;
     /// For each origin, the other origins that apply its changes too, and so follow its schema.
     std::map<std::string, std::set<std::string>> followers;
+    /// Called while it waits for a server, and may throw. May be null.
+    std::function<void()> checkInterrupt;
+
+    /// Whether its origins change one another's rows.
+    [[nodiscard]] bool entangled() const;
 };
 
 /// A database that changes are applied to. Used by one thread. After it has thrown, open another.
@@ -111,6 +124,9 @@ public:
     /// had, as after a restore in place. begin() throws notices::targetWentBack for the latter.
     virtual bool replaced() = 0;
 
+    /// Lets it put changes off until the next commit or rollback, and write them as sets. Where one of those does not
+    /// fit, any call may throw notices::setRefused. All must then be rolled back, and done again without this.
+    virtual void allowSets() {}
     /// A capture of this node gives the transaction the tag and path of `provenance`.
     virtual void begin(const StreamInfo& stream, const TransactionHeader& provenance) = 0;
     /// It is synced when this returns.

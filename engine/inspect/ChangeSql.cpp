@@ -1,6 +1,7 @@
 #include "engine/inspect/ChangeSql.h"
 
 #include "engine/database/sqlite/schema/Alteration.h"
+#include "engine/inspect/PostgresSql.h"
 #include "engine/support/SqlText.h"
 
 #include <fmt/format.h>
@@ -55,7 +56,9 @@ LogEntry ChangeSql::entryOf(const RowChange& change, bool entangled) {
             .operation = nameOf(change.operation),
             .where = oldValues(change),
             .redo = statement(*change.table, change.before, after, entangled).value_or(""),
-            .undo = statement(*change.table, after, change.before, entangled)};
+            .undo = change.operation == Operation::Truncate
+                        ? std::nullopt
+                        : statement(*change.table, after, change.before, entangled)};
 }
 
 std::vector<LoggedValue> ChangeSql::oldValues(const RowChange& change) const {
@@ -77,6 +80,9 @@ std::vector<LoggedValue> ChangeSql::oldValues(const RowChange& change) const {
 
 std::optional<std::string> ChangeSql::statement(const TableShape& table, const Row& from, const Row& to,
                                                 bool entangled) {
+    if (!table.traits().forms.empty()) {
+        return postgresStatement(table, from, to, m_level);
+    }
     if (from.empty()) {
         return allKnown(to) ? std::optional(insert(table, to, entangled)) : std::nullopt;
     }
@@ -144,6 +150,9 @@ LogEntry ChangeSql::entryOf(const SchemaChange& change) {
 }
 
 std::string ChangeSql::statement(const SchemaChange& change) {
+    if ((change.after ? change.after : change.before)->native) {
+        return postgresStatement(change);
+    }
     if (change.before && change.after) {
         std::vector<std::string> steps;
         for (const sqlite::AlterStep& step : sqlite::stepsOf(change)) {

@@ -4,7 +4,7 @@
 
 namespace redoweave {
 
-/// Words LCRs as SQLite statements that do and undo them.
+/// Words LCRs as statements of their origin's database that do and undo them.
 class ChangeSql {
 public:
     ChangeSql(std::string encoding, LogLevel level) : m_literals(std::move(encoding)), m_level(level) {}

@@ -49,7 +49,8 @@ void addOutcomes(const TableOutline& table, const Deciders& deciders, std::vecto
 std::vector<Inflow> inflowsOf(const Topology& topology, const std::string& element) {
     const auto from = [&](const CaptureSpec& capture) {
         const NodeSpec* node = named(topology.nodes, capture.node);
-        return Inflow{capture.node, node != nullptr ? topology.databaseOf(*node) : std::filesystem::path()};
+        return node != nullptr ? Inflow{capture.node, topology.databaseOf(*node), {}, node->postgres}
+                               : Inflow{capture.node};
     };
     if (const CaptureSpec* capture = named(topology.captures, element)) {
         return {from(*capture)};
@@ -75,9 +76,9 @@ std::vector<Inflow> inflowsOf(const Topology& topology, const std::string& eleme
     return inflows;
 }
 
-std::vector<TableOutline> outlinesOf(const sqlite::DatabaseSummary& database) {
+std::vector<TableOutline> outlinesOf(const DatabaseSummary& database) {
     std::vector<TableOutline> outlines;
-    for (const sqlite::TableSummary& table : database.tables) {
+    for (const TableSummary& table : database.tables) {
         if (table.object.owner.empty()) {
             outlines.push_back({table.name, table.columns, table.key});
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/Probe.h"
+#include "engine/database/Probe.h"
 #include "engine/topology/ElementRules.h"
 
 namespace redoweave {
@@ -9,7 +9,8 @@ namespace redoweave {
 struct Inflow {
     std::string origin;
     std::filesystem::path database;
-    std::vector<ElementRules> rules; ///< Those that they have passed on the way, in order.
+    std::vector<ElementRules> rules;     ///< Those that they have passed on the way, in order.
+    std::optional<std::string> postgres; ///< In place of a file.
 
     bool operator==(const Inflow&) const = default;
 };
@@ -28,7 +29,7 @@ struct TableOutline {
 };
 
 /// A virtual table stands for the tables that hold its data.
-std::vector<TableOutline> outlinesOf(const sqlite::DatabaseSummary& database);
+std::vector<TableOutline> outlinesOf(const DatabaseSummary& database);
 
 /// What rules can make of an origin's tables. One that they discard wholly, or cannot transform, is left out.
 std::vector<TableOutline> outlinesAfter(const std::vector<TableOutline>& tables, const ElementRules& rules,

@@ -1,5 +1,8 @@
 #include "engine/inspect/RuleCounts.h"
 
+#include "engine/database/postgres/Catalog.h"
+#include "engine/database/postgres/source/Snapshot.h"
+#include "engine/database/sqlite/Probe.h"
 #include "engine/rules/RuleFilter.h"
 #include "engine/support/notices/Rules.h"
 
@@ -61,7 +64,7 @@ private:
             const Rule& rule = m_rules[i];
             const auto* operation = std::find_if(operations.begin(), operations.end(),
                                                  [&](RuleOperation one) { return namesOperation(rule, one); });
-            if (operation == operations.end() || !namesTable(rule, table.name()) || !namesOrigin(rule, m_origin)) {
+            if (operation == operations.end() || !namesTable(rule, table) || !namesOrigin(rule, m_origin)) {
                 continue;
             }
             try {
@@ -105,11 +108,31 @@ bool scan(sql::Database& database, const TableShape& table, ChangeSink& sink, co
     return true;
 }
 
-bool isWanted(const Inflow& inflow, const std::string& table, const std::vector<Rule>& rules) {
+bool isWanted(const Inflow& inflow, const TableName& table, const std::vector<Rule>& rules) {
     const std::vector<std::string> names = namesAfter(inflow.rules, inflow.origin, table);
     return std::any_of(rules.begin(), rules.end(), [&](const Rule& rule) {
         return namesOrigin(rule, inflow.origin) &&
                std::any_of(names.begin(), names.end(), [&](const std::string& name) { return namesTable(rule, name); });
+    });
+}
+
+/// Each returns whether it came to the end.
+bool scanFile(const Inflow& inflow, const std::vector<Rule>& rules, ChangeSink& sink,
+              const std::function<bool()>& giveUp) {
+    const DatabaseSummary summary = sqlite::probe(inflow.database);
+    sql::Database database(inflow.database, sql::Open::Look);
+    return std::all_of(summary.tables.begin(), summary.tables.end(), [&](const TableSummary& table) {
+        return !isWanted(inflow, table.object, rules) || scan(database, table.shape, sink, giveUp);
+    });
+}
+
+bool scanServer(const Inflow& inflow, const std::vector<Rule>& rules, ChangeSink& sink,
+                const std::function<bool()>& giveUp) {
+    postgres::Connection connection(*inflow.postgres, postgres::briefly(*inflow.postgres));
+    const postgres::Tables tables = postgres::readCatalog(connection).tables;
+    return std::all_of(tables.begin(), tables.end(), [&](const auto& table) {
+        return !isWanted(inflow, table.second.object, rules) ||
+               readRows(connection, table.second, sink, [&](std::size_t /*length*/) { return !giveUp(); });
     });
 }
 
@@ -119,20 +142,16 @@ RuleCounts countMatches(const std::vector<Inflow>& inflows, const std::vector<Ru
                         const std::function<bool()>& giveUp) {
     RuleCounts counts{std::vector<RuleCount>(rules.size())};
     for (const Inflow& inflow : inflows) {
-        const sqlite::DatabaseSummary summary = sqlite::probe(inflow.database);
         Tally tally(rules, inflow.origin, counts.rules);
         std::deque<RuleFilter> filters;
         ChangeSink* sink = &tally;
         for (auto passed = inflow.rules.rbegin(); passed != inflow.rules.rend(); ++passed) {
             sink = &filters.emplace_back(*passed, inflow.origin).before(*sink);
         }
-        sql::Database database(inflow.database, sql::Open::Look);
         sink->begin({.copied = true});
-        for (const sqlite::TableSummary& table : summary.tables) {
-            if (isWanted(inflow, table.name, rules) && !scan(database, table.shape, *sink, giveUp)) {
-                counts.complete = false;
-                return counts;
-            }
+        if (!(inflow.postgres ? scanServer : scanFile)(inflow, rules, *sink, giveUp)) {
+            counts.complete = false;
+            return counts;
         }
     }
     return counts;

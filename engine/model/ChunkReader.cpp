@@ -26,14 +26,15 @@ const Lcr* ChunkReader::next() {
     if (m_in.atEnd() || static_cast<RecordType>(m_in.rest().front()) == RecordType::Begin) {
         return nullptr;
     }
-    RecordType type = m_in.choice(RecordType::Rule);
+    RecordType type = m_in.choice(RecordType::Truncate);
     const RuleMark rule = type == RecordType::Rule ? m_in.fixed() : 0;
-    type = type == RecordType::Rule ? m_in.choice(RecordType::Rule) : type;
+    type = type == RecordType::Rule ? m_in.choice(RecordType::Truncate) : type;
     switch (type) {
     case RecordType::Insert:
     case RecordType::Update:
     case RecordType::Delete:
-        readRow(static_cast<Operation>(type));
+    case RecordType::Truncate:
+        readRow(type == RecordType::Truncate ? Operation::Truncate : static_cast<Operation>(type));
         std::get<RowChange>(m_lcr).rule = rule;
         break;
     case RecordType::Schema:
@@ -56,8 +57,9 @@ void ChunkReader::readRow(Operation operation) {
     row.operation = operation;
     row.table = &m_tables[m_in.index(m_tables.size())];
     row.rowid = m_in.signedNumber();
-    row.before.resize(operation == Operation::Insert ? 0 : row.table->columns().size());
-    row.after.resize(operation == Operation::Delete ? 0 : row.table->columns().size());
+    const std::size_t width = operation == Operation::Truncate ? 0 : row.table->columns().size();
+    row.before.resize(operation == Operation::Insert ? 0 : width);
+    row.after.resize(operation == Operation::Delete ? 0 : width);
     for (Value& value : row.before) {
         value = decodeValue(m_in);
     }

@@ -1,6 +1,7 @@
 #include "engine/model/Lcr.h"
 
 #include "engine/model/LcrCodec.h"
+#include "engine/model/Renaming.h"
 
 #include <algorithm>
 #include <array>
@@ -12,6 +13,7 @@ TableShape::TableShape(std::string name, std::vector<std::string> columns, std::
     : m_name(std::move(name)), m_columns(std::move(columns)), m_key(std::move(key)), m_uniques(std::move(uniques)),
       m_hasRowids(hasRowids), m_traits(std::move(traits)) {
     m_traits.comparisons.resize(m_columns.size());
+    m_traits.forms.resize(m_traits.forms.empty() ? 0 : m_columns.size());
     ByteWriter encoded;
     encode(encoded, *this);
     m_id = hashOf(encoded.view());
@@ -23,7 +25,7 @@ bool identifies(const std::vector<std::size_t>& key, const Row& row) {
 }
 
 const char* nameOf(Operation operation) {
-    return std::array{"insert", "update", "delete"}.at(static_cast<std::size_t>(operation));
+    return std::array{"insert", "update", "delete", "truncate"}.at(static_cast<std::size_t>(operation));
 }
 
 RuleMark ruleOf(const Lcr& lcr) {
@@ -100,7 +102,15 @@ TableShape shapeOf(const SchemaObject& table) {
             key.push_back(static_cast<std::size_t>(found - columns.begin()));
         }
     }
-    return {table.table, std::move(columns), std::move(key), {}, true, {{}, table.owner, table.originName}};
+    TableTraits traits{.owner = table.owner, .originName = table.originName, .schema = table.schema};
+    traits.forms.resize(table.native ? columns.size() : 0);
+    return {table.table, std::move(columns), std::move(key), {}, true, std::move(traits)};
+}
+
+bool changesKey(const SchemaChange& alteration) {
+    std::vector<std::string> key = alteration.before->key;
+    followAlteration(alteration, key);
+    return alteration.before->native && !key.empty() && key != alteration.after->key;
 }
 
 } // namespace redoweave

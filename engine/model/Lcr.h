@@ -1,6 +1,8 @@
 #pragma once
 
+#include "engine/model/Native.h"
 #include "engine/support/Clock.h"
+#include "engine/support/Notice.h"
 #include "engine/support/Value.h"
 
 #include <map>
@@ -32,7 +34,9 @@ struct TableTraits {
     std::string originName;              ///< Its name at the origin, once a rule has renamed it.
     /// It is a user's LCR, which names only some of the table's columns, and knows no key.
     bool partial = false;
-    std::size_t oldOnly = 0; ///< How many of those, at the end, the user gave no new value.
+    std::size_t oldOnly = 0;      ///< How many of those, at the end, the user gave no new value.
+    std::string schema;           ///< Empty for the database's default.
+    std::vector<ValueForm> forms; ///< One for each column of a table of PostgreSQL's. None for SQLite's.
 };
 
 /// What a row change needs to say about its table.
@@ -68,14 +72,14 @@ using Row = std::vector<Value>;
 /// Whether `key` tells this row from all others: there is one, and none of its values is NULL.
 bool identifies(const std::vector<std::size_t>& key, const Row& row);
 
-enum class Operation : std::uint8_t { Insert, Update, Delete };
+enum class Operation : std::uint8_t { Insert, Update, Delete, Truncate };
 
 const char* nameOf(Operation operation);
 
 /// Stands for the rule by which an apply took an LCR, so that the error queue can keep that. 0 for none.
 using RuleMark = std::uint64_t;
 
-/// Its table and the bytes of its values belong to whoever handed it out.
+/// Its table and the bytes of its values belong to whoever handed it out. A truncation has neither row.
 struct RowChange {
     Operation operation = Operation::Insert;
     const TableShape* table = nullptr;
@@ -91,7 +95,8 @@ struct Column {
     bool notNull = false;
     bool generated = false;
     std::string defaultSql;
-    std::string sql; ///< Its definition in the origin's dialect.
+    std::string sql; ///< Its definition in SQLite's dialect, as are the type and the default.
+    std::optional<NativeColumn> native;
 };
 
 enum class ObjectType : std::uint8_t { Table, VirtualTable, Index, View, Trigger };
@@ -100,12 +105,14 @@ struct SchemaObject {
     ObjectType type = ObjectType::Table;
     std::string name;
     std::string table;           ///< What an index or a trigger is on; otherwise the name again.
-    std::string sql;             ///< Its definition in the origin's dialect.
+    std::string sql;             ///< Its definition in SQLite's dialect. Empty where that has none.
     std::vector<Column> columns; ///< For an index or a trigger, those of its table.
     std::vector<std::string> key;
     std::vector<std::string> uses; ///< The tables and views that a view or a trigger names.
     std::string owner;             ///< As in TableTraits, like the next.
     std::string originName;
+    std::string schema; ///< Of its table. Empty for the database's default.
+    std::optional<NativeObject> native;
 };
 
 /// A create has no `before`, and a drop no `after`. Only a table has both: it is altered and keeps its rows.
@@ -114,12 +121,24 @@ struct SchemaChange {
     std::optional<SchemaObject> after;
     /// For each column after an alteration, which one it was before, if any.
     std::vector<std::optional<std::size_t>> columnSources;
-    /// The new table already has rows at the origin, which rules discarded until now.
+    /// The table has rows at the origin that the stream has not brought.
     bool needsCopy = false;
     RuleMark rule = 0;
+    /// The rows that it has brought no longer hold, so the table is emptied before it is altered.
+    bool emptied = false;
+    /// Names a change that a target makes only when someone has asked it to.
+    std::optional<Notice> unfollowed;
 };
 
-enum class CounterType : std::uint8_t { Sequence, UserVersion, ApplicationId };
+/// Whether an alteration takes a table's key away, or gives it another.
+bool changesKey(const SchemaChange& alteration);
+
+enum class CounterType : std::uint8_t {
+    Sequence,
+    UserVersion,
+    ApplicationId,
+    Gap, ///< No number: the origin has lost changes at this point.
+};
 
 /// A number that a database keeps beside its rows. It travels with them, but is not counted as a message.
 struct CounterChange {

@@ -1,9 +1,13 @@
 #include "engine/model/LcrCodec.h"
 
+#include "engine/model/NativeCodec.h"
+
 namespace redoweave {
 namespace {
 
-enum ShapeFlag : std::uint8_t { HasRowids = 1, Partial = 2 };
+enum ShapeFlag : std::uint8_t { HasRowids = 1, Partial = 2, HasSchema = 4, HasForms = 8 };
+enum ChangeFlag : std::uint8_t { NeedsCopy = 1, Emptied = 2, Unfollowed = 4 };
+enum class Presence : std::uint8_t { Absent, Plain, WithNative };
 
 void encodeColumns(ByteWriter& out, const std::vector<std::size_t>& columns) {
     out.number(columns.size());
@@ -21,10 +25,12 @@ std::vector<std::size_t> decodeColumns(ByteReader& in, std::size_t limit) {
 }
 
 void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
-    out.byte(object ? 1 : 0);
     if (!object) {
+        out.byte(static_cast<std::uint8_t>(Presence::Absent));
         return;
     }
+    const bool native = object->native || !object->schema.empty();
+    out.byte(static_cast<std::uint8_t>(native ? Presence::WithNative : Presence::Plain));
     out.byte(static_cast<std::uint8_t>(object->type));
     out.text(object->name);
     out.text(object->table);
@@ -42,10 +48,18 @@ void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
     out.texts(object->uses);
     out.text(object->owner);
     out.text(object->originName);
+    if (native) {
+        out.text(object->schema);
+        encode(out, object->native);
+        for (const Column& column : object->columns) {
+            encode(out, column.native);
+        }
+    }
 }
 
 std::optional<SchemaObject> decodeObject(ByteReader& in) {
-    if (!in.flag()) {
+    const Presence presence = in.choice(Presence::WithNative);
+    if (presence == Presence::Absent) {
         return std::nullopt;
     }
     SchemaObject object;
@@ -66,6 +80,13 @@ std::optional<SchemaObject> decodeObject(ByteReader& in) {
     object.uses = in.texts();
     object.owner = in.text();
     object.originName = in.text();
+    if (presence == Presence::WithNative) {
+        object.schema = in.text();
+        object.native = decodeNativeObject(in);
+        for (Column& column : object.columns) {
+            column.native = decodeNativeColumn(in);
+        }
+    }
     return object;
 }
 
@@ -117,7 +138,9 @@ void encode(ByteWriter& out, const TableShape& shape) {
     for (const std::vector<std::size_t>& unique : shape.uniques()) {
         encodeColumns(out, unique);
     }
-    out.byte(static_cast<std::uint8_t>((shape.hasRowids() ? HasRowids : 0) | (shape.traits().partial ? Partial : 0)));
+    out.byte(static_cast<std::uint8_t>((shape.hasRowids() ? HasRowids : 0) | (shape.traits().partial ? Partial : 0) |
+                                       (shape.traits().schema.empty() ? 0 : HasSchema) |
+                                       (shape.traits().forms.empty() ? 0 : HasForms)));
     if (shape.traits().partial) {
         out.number(shape.traits().oldOnly);
     }
@@ -127,6 +150,12 @@ void encode(ByteWriter& out, const TableShape& shape) {
     }
     out.text(shape.traits().owner);
     out.text(shape.traits().originName);
+    if (!shape.traits().schema.empty()) {
+        out.text(shape.traits().schema);
+    }
+    for (const ValueForm form : shape.traits().forms) {
+        out.byte(static_cast<std::uint8_t>(form));
+    }
 }
 
 TableShape decodeShape(ByteReader& in) {
@@ -147,13 +176,31 @@ TableShape decodeShape(ByteReader& in) {
     }
     traits.owner = in.text();
     traits.originName = in.text();
+    traits.schema = (flags & HasSchema) != 0 ? in.text() : "";
+    traits.forms.resize((flags & HasForms) != 0 ? columns.size() : 0);
+    for (ValueForm& form : traits.forms) {
+        form = in.choice(ValueForm::Opaque);
+    }
     return {std::move(name), std::move(columns), std::move(key), std::move(uniques), hasRowids, std::move(traits)};
+}
+
+bool sameDefinition(const SchemaObject& left, const SchemaObject& right) {
+    ByteWriter one;
+    ByteWriter other;
+    encodeObject(one, left);
+    encodeObject(other, right);
+    return one.view() == other.view();
 }
 
 void encode(ByteWriter& out, const SchemaChange& change) {
     encodeObject(out, change.before);
     encodeObject(out, change.after);
-    out.byte(change.needsCopy ? 1 : 0);
+    out.byte(static_cast<std::uint8_t>((change.needsCopy ? NeedsCopy : 0) | (change.emptied ? Emptied : 0) |
+                                       (change.unfollowed ? Unfollowed : 0)));
+    if (change.unfollowed) {
+        out.text(change.unfollowed->code);
+        out.texts(change.unfollowed->arguments);
+    }
     for (const std::optional<std::size_t>& source : change.columnSources) {
         out.number(source ? *source + 1 : 0);
     }
@@ -163,7 +210,12 @@ SchemaChange decodeSchemaChange(ByteReader& in) {
     SchemaChange change;
     change.before = decodeObject(in);
     change.after = decodeObject(in);
-    change.needsCopy = in.flag();
+    const std::uint8_t flags = in.byte();
+    change.needsCopy = (flags & NeedsCopy) != 0;
+    change.emptied = (flags & Emptied) != 0 && change.before;
+    if ((flags & Unfollowed) != 0) {
+        change.unfollowed = Notice{std::string(in.text()), in.texts()};
+    }
     if (!change.before && !change.after) {
         ByteReader::fail();
     }
@@ -186,7 +238,7 @@ void encode(ByteWriter& out, const CounterChange& change) {
 }
 
 CounterChange decodeCounterChange(ByteReader& in) {
-    return {in.choice(CounterType::ApplicationId), std::string(in.text()), in.signedNumber(), in.signedNumber()};
+    return {in.choice(CounterType::Gap), std::string(in.text()), in.signedNumber(), in.signedNumber()};
 }
 
 void encode(ByteWriter& out, const Message& message) {

@@ -33,7 +33,8 @@ void PayloadWriter::mark(RuleMark rule) {
 
 void PayloadWriter::add(const RowChange& change) {
     mark(change.rule);
-    m_records.byte(static_cast<std::uint8_t>(change.operation));
+    m_records.byte(change.operation == Operation::Truncate ? static_cast<std::uint8_t>(RecordType::Truncate)
+                                                           : static_cast<std::uint8_t>(change.operation));
     m_records.number(indexOf(*change.table));
     m_records.signedNumber(change.rowid);
 

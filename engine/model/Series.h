@@ -9,7 +9,17 @@ namespace redoweave {
 
 /// One figure of one element over time, oldest first. `values` is as long as `times`.
 struct Series {
-    enum class Metric { BacklogMessages, BacklogBytes, Lag, Rate, Disabled, Staleness, QueueMemory, QueueSpill };
+    enum class Metric {
+        BacklogMessages,
+        BacklogBytes,
+        Lag,
+        Rate,
+        Disabled,
+        Staleness,
+        QueueMemory,
+        QueueSpill,
+        HeldLog
+    };
 
     Metric metric = Metric::BacklogMessages;
     std::string element;

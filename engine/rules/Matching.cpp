@@ -1,6 +1,5 @@
 #include "engine/rules/Matching.h"
 
-#include "engine/rules/Reshaping.h"
 #include "engine/support/Bytes.h"
 #include "engine/support/SqlText.h"
 
@@ -61,14 +60,14 @@ bool admitsNoMore(const Deciders& before, const Deciders& now) {
 }
 
 /// The names under which changes of these kinds to the tables `names` come out of one element.
-std::vector<std::string> namesAfterOne(const ElementRules& rules, const std::string& origin,
-                                       const std::vector<std::string>& names,
-                                       std::initializer_list<RuleOperation> operations) {
-    std::vector<std::string> after;
-    for (const std::string& name : names) {
+std::vector<TableName> namesAfterOne(const ElementRules& rules, const std::string& origin,
+                                     const std::vector<TableName>& names,
+                                     std::initializer_list<RuleOperation> operations) {
+    std::vector<TableName> after;
+    for (const TableName& name : names) {
         for (const RuleOperation operation : operations) {
             for (const Rule* rule : decidersOf(rules, origin, name, operation).admitting) {
-                if (const std::string next = nameAfter(name, rule->transform);
+                if (const TableName next = name.after(rule->transform);
                     std::count(after.begin(), after.end(), next) == 0) {
                     after.push_back(next);
                 }
@@ -83,7 +82,7 @@ struct Effects {
     Effects(const std::vector<ElementRules>& route, const std::string& origin, const std::string& table)
         : names{table} {
         for (const ElementRules& rules : route) {
-            for (const std::string& name : names) {
+            for (const TableName& name : names) {
                 Deciders deciders = decidersOf(rules, origin, name, RuleOperation::Insert);
                 if (!deciders.narrowing.empty() || deciders.admitting.size() != 1 ||
                     !sameEffect(deciders.admitting.front(), &everything)) {
@@ -94,14 +93,20 @@ struct Effects {
         }
     }
 
-    std::vector<Deciders> steps;    ///< Leaving out the elements that pass them all unchanged.
-    std::vector<std::string> names; ///< At its end.
+    std::vector<Deciders> steps;  ///< Leaving out the elements that pass them all unchanged.
+    std::vector<TableName> names; ///< At its end.
 };
 
 } // namespace
 
-bool namesTable(const Rule& rule, const std::string& table) {
-    return (!rule.schema || sql::fits("main", *rule.schema)) && (!rule.table || sql::fits(table, *rule.table));
+bool namesTable(const Rule& rule, const TableName& table) {
+    const auto fits = [&](const std::string& schema, const std::string& bare) {
+        const bool withSchema = rule.table && rule.table->find('.') != std::string::npos;
+        return (!rule.schema || (schema.empty() ? sql::fits("main", *rule.schema) || sql::fits("public", *rule.schema)
+                                                : sql::fits(schema, *rule.schema))) &&
+               (!rule.table || sql::fits(bare, *rule.table) || (withSchema && sql::fits(table.name, *rule.table)));
+    };
+    return fits(table.schema, table.bare()) || (table.guessed && fits({}, table.name));
 }
 
 bool namesOrigin(const Rule& rule, const std::string& origin) {
@@ -136,7 +141,7 @@ bool namesOneTable(const Rule& rule) {
     return rule.table && rule.table->find('*') == std::string::npos;
 }
 
-Deciders decidersOf(const ElementRules& rules, const std::string& origin, const std::string& table,
+Deciders decidersOf(const ElementRules& rules, const std::string& origin, const TableName& table,
                     RuleOperation operation, const std::optional<std::string>& tag,
                     const std::function<bool(const Rule&)>& applies) {
     const auto concerns = [&](const Rule& rule) {
@@ -186,13 +191,19 @@ bool passesWhole(const ElementRules& rules, const std::string& origin, const std
 }
 
 std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, const std::string& origin,
-                                    const std::string& table) {
-    std::vector<std::string> names{table};
+                                    const TableName& table) {
+    std::vector<TableName> names{table};
     for (const ElementRules& rules : route) {
         names =
             namesAfterOne(rules, origin, names, {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete});
     }
-    return names;
+    std::vector<std::string> result;
+    for (const TableName& each : names) {
+        if (std::count(result.begin(), result.end(), each.name) == 0) {
+            result.push_back(each.name);
+        }
+    }
+    return result;
 }
 
 bool admitsMore(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,

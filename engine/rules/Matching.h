@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Lcr.h"
+#include "engine/rules/TableName.h"
 #include "engine/topology/ElementRules.h"
 
 #include <functional>
@@ -9,8 +9,9 @@ namespace redoweave {
 
 /// What can be said of rules from names alone, without looking at a row.
 
-/// Whether a rule's schema and table fit a table of a SQLite database.
-bool namesTable(const Rule& rule, const std::string& table);
+/// Whether a rule's schema and table fit. The default schema is both `main` and `public`, and a table may be given with
+/// its schema in front.
+bool namesTable(const Rule& rule, const TableName& table);
 bool namesOrigin(const Rule& rule, const std::string& origin);
 bool namesOperation(const Rule& rule, RuleOperation operation);
 /// Only the empty pattern fits a transaction with no tag.
@@ -37,7 +38,7 @@ struct Deciders {
 };
 
 /// Without `tag`, for transactions with any tag or none. `applies` can set further rules aside.
-Deciders decidersOf(const ElementRules& rules, const std::string& origin, const std::string& table,
+Deciders decidersOf(const ElementRules& rules, const std::string& origin, const TableName& table,
                     RuleOperation operation, const std::optional<std::string>& tag = std::nullopt,
                     const std::function<bool(const Rule&)>& applies = {});
 
@@ -48,7 +49,7 @@ bool passesWhole(const ElementRules& rules, const std::string& origin, const std
 
 /// The names under which one of the origin's tables can come out of these rules, one element after another.
 std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, const std::string& origin,
-                                    const std::string& table);
+                                    const TableName& table);
 
 /// Whether `now` may deliver rows or values of a table that `before` did not.
 bool admitsMore(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,

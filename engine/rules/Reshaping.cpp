@@ -57,8 +57,8 @@ void take(Reshaping& reshaping, const Step& step, std::size_t inputCount) {
 
 } // namespace
 
-Reshaping::Reshaping(const std::string& name, const std::vector<Operand>& inputs, const std::vector<Step>& steps)
-    : table(name) {
+Reshaping::Reshaping(const TableName& name, const std::vector<Operand>& inputs, const std::vector<Step>& steps)
+    : table(name.name) {
     for (const Operand& input : inputs) {
         outputs.push_back({input, outputs.size()});
     }
@@ -66,9 +66,11 @@ Reshaping::Reshaping(const std::string& name, const std::vector<Operand>& inputs
         take(*this, step, inputs.size());
     }
     if (outputs.empty()) {
-        throw Error(notices::noColumnLeft(name));
+        throw Error(notices::noColumnLeft(name.name));
     }
-    table = nameAfter(name, steps);
+    const TableName renamed = name.after(steps);
+    table = renamed.name;
+    schema = renamed.schema;
 }
 
 std::optional<std::size_t> Reshaping::outputOf(std::size_t input) const {
@@ -80,13 +82,6 @@ std::optional<std::size_t> Reshaping::outputOf(std::size_t input) const {
 std::optional<std::size_t> Reshaping::leader() const {
     const bool led = outputs.back().addedBy != nullptr && outputs.back().addedBy->leadsKeys;
     return led ? std::optional(outputs.size() - 1) : std::nullopt;
-}
-
-std::string nameAfter(const std::string& table, const std::vector<Step>& steps) {
-    const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) {
-        return step.kind == Kind::RenameTable && !step.names.empty();
-    });
-    return last != steps.rend() ? last->names.front() : table;
 }
 
 } // namespace redoweave

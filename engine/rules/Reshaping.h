@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/rules/Expression.h"
+#include "engine/rules/TableName.h"
 #include "engine/topology/Rule.h"
 
 namespace redoweave {
@@ -22,7 +23,7 @@ struct Reshaping {
     };
 
     /// `steps` must outlive it. Throws Error for a name that comes twice, or where no column is left.
-    Reshaping(const std::string& name, const std::vector<Operand>& inputs, const std::vector<Step>& steps);
+    Reshaping(const TableName& name, const std::vector<Operand>& inputs, const std::vector<Step>& steps);
 
     /// Which output an input became, if any.
     [[nodiscard]] std::optional<std::size_t> outputOf(std::size_t input) const;
@@ -30,11 +31,9 @@ struct Reshaping {
     [[nodiscard]] std::optional<std::size_t> leader() const;
 
     std::string table;
+    std::string schema;
     std::vector<Output> outputs;
     std::vector<Computation> computations;
 };
-
-/// The name that steps give a table.
-std::string nameAfter(const std::string& table, const std::vector<Step>& steps);
 
 } // namespace redoweave

@@ -36,7 +36,7 @@ RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::s
     // Returns whether it came to a rule that takes every change, after which none can matter.
     const auto compileAll = [&](const std::vector<Rule>& list, std::vector<Compiled>& compiled) {
         for (const Rule& rule : list) {
-            if (!namesTable(rule, table.name()) || !namesOrigin(rule, origin)) {
+            if (!namesTable(rule, table) || !namesOrigin(rule, origin)) {
                 continue;
             }
             try {
@@ -87,6 +87,11 @@ void RowRules::pass(const RowChange& change, const std::string& tag, ChangeSink&
         return;
     }
 
+    if (change.operation == Operation::Truncate) {
+        truncate(change, tag, sink);
+        return;
+    }
+
     // The old row and the new each belong to the first rule whose subset holds them, so a row can migrate between two.
     Compiled* oldRule = nullptr;
     Compiled* newRule = nullptr;
@@ -112,6 +117,27 @@ void RowRules::pass(const RowChange& change, const std::string& tag, ChangeSink&
     }
     if (oldRule != nullptr || newRule != nullptr) {
         emit(change, oldRule, newRule, sink);
+    }
+}
+
+/// It empties each table that a subset or a condition has been sending rows to.
+void RowRules::truncate(const RowChange& change, const std::string& tag, ChangeSink& sink) {
+    std::vector<TableName> emptied;
+    for (const Compiled& compiled : m_include) {
+        const Rule& rule = *compiled.rule;
+        if (!namesOperation(rule, RuleOperation::Truncate) || !namesTag(rule, tag)) {
+            continue;
+        }
+        const TableShape& table = compiled.transform ? compiled.transform->shape() : *change.table;
+        if (std::count(emptied.begin(), emptied.end(), TableName(table)) == 0) {
+            emptied.emplace_back(table);
+            sink.add(RowChange{.operation = Operation::Truncate,
+                               .table = &table,
+                               .rule = compiled.mark != 0 ? compiled.mark : change.rule});
+        }
+        if (!compiled.when && !compiled.subset) {
+            return;
+        }
     }
 }
 

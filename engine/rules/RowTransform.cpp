@@ -27,9 +27,13 @@ std::vector<std::size_t> mapped(const std::vector<std::size_t>& columns, const R
 TableShape shapeAfter(const TableShape& input, const Reshaping& reshaping) {
     std::vector<std::string> names;
     TableTraits traits{{}, input.traits().owner, input.traits().originName, input.traits().partial};
+    traits.schema = reshaping.schema;
     for (const Reshaping::Output& output : reshaping.outputs) {
         names.push_back(output.operand.name);
         traits.comparisons.push_back(output.operand.comparison);
+        if (!input.traits().forms.empty()) {
+            traits.forms.push_back(output.source ? input.traits().forms[*output.source] : ValueForm::Plain);
+        }
     }
     if (traits.originName.empty() && reshaping.table != input.name()) {
         traits.originName = input.name();
@@ -54,7 +58,7 @@ RowTransform::Computed::Computed(Evaluator& evaluator, const std::string& table,
 
 RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<Step>& steps)
     : m_table(input.name()), m_inputNames(input.columns()) {
-    const Reshaping reshaping(input.name(), operandsOf(input), steps);
+    const Reshaping reshaping(input, operandsOf(input), steps);
     m_shape = shapeAfter(input, reshaping);
     m_losesKey = m_shape.key().empty() && !input.key().empty();
     for (const Reshaping::Output& output : reshaping.outputs) {

@@ -2,6 +2,7 @@
 
 #include "engine/model/ChunkFiller.h"
 #include "engine/model/ChunkReader.h"
+#include "engine/model/LcrCodec.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/SqlText.h"
 
@@ -17,6 +18,17 @@ constexpr std::size_t shapesKept = 4096;
 
 bool isVirtual(const SchemaObject& object) {
     return object.type == ObjectType::VirtualTable || !object.owner.empty();
+}
+
+/// False where the rules have dropped the column that it concerns.
+bool retypesOrRekeys(const SchemaChange& alteration) {
+    for (std::size_t i = 0; i < alteration.columnSources.size(); ++i) {
+        const std::optional<std::size_t> source = alteration.columnSources[i];
+        if (source && alteration.before->columns[*source].native != alteration.after->columns[i].native) {
+            return true;
+        }
+    }
+    return changesKey(alteration);
 }
 
 } // namespace
@@ -79,7 +91,7 @@ void RuleFilter::addMessage(const Message& message) {
 
 Deciders RuleFilter::decidersFor(const SchemaObject& object, RuleOperation operation,
                                  const std::optional<std::string>& tag) {
-    return decidersOf(m_rules, m_origin, object.table, operation, tag, [&](const Rule& rule) {
+    return decidersOf(m_rules, m_origin, object, operation, tag, [&](const Rule& rule) {
         return (rule.when.empty() && rule.subset.empty()) ||
                (!object.columns.empty() && rowRulesOf(shapeOf(object)).uses(rule));
     });
@@ -106,7 +118,8 @@ RuleFilter::Rules RuleFilter::shapersOf(const SchemaObject& object) {
     Rules shapers;
     for (const Rule* rule : candidates.empty() ? forSchema : candidates) {
         const auto rival = std::find_if(shapers.begin(), shapers.end(), [&](const Rule* other) {
-            return sql::sameName(nameAfter(object.table, other->transform), nameAfter(object.table, rule->transform));
+            return sql::sameName(TableName(object).after(other->transform).name,
+                                 TableName(object).after(rule->transform).name);
         });
         if (rival == shapers.end()) {
             shapers.push_back(rule);
@@ -178,7 +191,7 @@ void RuleFilter::add(const SchemaChange& change) {
         return;
     }
     for (SchemaObject& object : outcomesOf(change.after ? *change.after : *change.before)) {
-        SchemaChange outcome{.needsCopy = change.needsCopy};
+        SchemaChange outcome{.needsCopy = change.needsCopy, .unfollowed = change.unfollowed};
         (change.after ? outcome.after : outcome.before) = std::move(object);
         send(std::move(outcome), change);
     }
@@ -200,26 +213,37 @@ void RuleFilter::alter(const SchemaChange& change) {
         }
     }
     if (anew) {
-        add(SchemaChange{before, std::nullopt, {}, false, change.rule});
+        add(SchemaChange{before, std::nullopt, {}, false, change.rule, false, change.unfollowed});
         add(SchemaChange{std::nullopt, after, {}, true, change.rule});
         return;
     }
-    for (const SchemaChange& outcome : outcomes) {
-        if (outcome.before->sql != outcome.after->sql) {
+    // Rules that keep deleted rows at the target keep them now too.
+    const auto passes = [&](RuleOperation operation) {
+        return !decidersFor(before, operation, m_tag).admitting.empty();
+    };
+    for (SchemaChange& outcome : outcomes) {
+        outcome.needsCopy = change.needsCopy;
+        outcome.emptied = change.emptied && passes(RuleOperation::Delete) && passes(RuleOperation::Truncate);
+        outcome.unfollowed = retypesOrRekeys(outcome) ? change.unfollowed : std::nullopt;
+        if (outcome.needsCopy || !sameDefinition(*outcome.before, *outcome.after)) {
             send(outcome, change);
         }
     }
 }
 
 void RuleFilter::add(const CounterChange& change) {
+    if (change.type == CounterType::Gap) {
+        m_next->add(change);
+        return;
+    }
+    const TableName table = TableName::plain(change.table);
     // The numbers in the file's header describe the whole schema, so they go with the rules for all tables.
     const bool header = change.type != CounterType::Sequence;
     const std::optional<std::string> tag = m_copied ? std::nullopt : std::optional(m_tag);
     std::vector<std::string> names;
     for (const Rule* rule :
-         decidersOf(m_rules, m_origin, change.table, header ? RuleOperation::Ddl : RuleOperation::Insert, tag)
-             .admitting) {
-        const std::string name = header ? change.table : nameAfter(change.table, rule->transform);
+         decidersOf(m_rules, m_origin, table, header ? RuleOperation::Ddl : RuleOperation::Insert, tag).admitting) {
+        const std::string name = header ? change.table : table.after(rule->transform).name;
         const bool shared = std::any_of(rule->transform.begin(), rule->transform.end(),
                                         [](const Step& step) { return step.leadsKeys; });
         if (!shared && std::count(names.begin(), names.end(), name) == 0) {

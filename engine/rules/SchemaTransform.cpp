@@ -1,5 +1,6 @@
 #include "engine/rules/SchemaTransform.h"
 
+#include "engine/rules/NativeTransform.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/TableDefinition.h"
@@ -46,8 +47,7 @@ std::string_view formulaOf(const Column& column) {
 
 /// A reshaping over all of a table's columns, generated ones too.
 struct Fates {
-    Fates(const SchemaObject& object, const std::vector<Step>& steps)
-        : reshaping(object.table, inputsOf(object), steps) {
+    Fates(const SchemaObject& object, const std::vector<Step>& steps) : reshaping(object, inputsOf(object), steps) {
         for (bool again = true; again;) {
             dropped.clear();
             for (std::size_t i = 0; i < object.columns.size(); ++i) {
@@ -217,6 +217,7 @@ std::vector<Column> columnsAfter(const SchemaObject& object, const Fates& fates)
 SchemaObject withNewNames(const SchemaObject& object, const Fates& fates) {
     SchemaObject result = object;
     result.table = fates.reshaping.table;
+    result.schema = fates.reshaping.schema;
     result.columns = columnsAfter(object, fates);
     if (result.originName.empty() && result.table != object.table) {
         result.originName = object.table;
@@ -257,6 +258,7 @@ SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>
     SchemaObject result = withNewNames(table, fates);
     result.name = result.table;
     result.sql = definition.text();
+    result.native = table.native ? transformedNative(table, steps) : std::nullopt;
     for (std::size_t i = 0; i < result.columns.size() && i < definition.columns.size(); ++i) {
         result.columns[i].sql = definition.columns[i].text();
     }
@@ -281,6 +283,14 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
         return index;
     }
     const Fates fates(index, steps);
+    const std::optional<NativeObject> native = index.native ? transformedNative(index, steps) : std::nullopt;
+    if (index.native && index.sql.empty() && native) {
+        SchemaObject result = withNewNames(index, fates);
+        result.name =
+            result.table == index.table ? index.name : bareName(result.schema, result.table) + "_" + index.name;
+        result.native = native;
+        return result;
+    }
     const std::string_view terms = sql::firstGroupOf(index.sql);
     if (terms.empty() || mentionsAny(terms.data(), fates.dropped)) {
         return std::nullopt;
@@ -296,6 +306,7 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
         return std::nullopt;
     }
     SchemaObject result = withNewNames(index, fates);
+    result.native = native;
     result.sql = renamed(
         {fmt::format("CREATE TABLE {}({})", sql::quoted(index.table), fmt::join(kept, ", ")), index.sql}, index, fates);
     constexpr std::string_view unique = "CREATE UNIQUE "; // As SQLite stores it, however it was typed.
@@ -305,7 +316,7 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
         result.sql = ledBy(result.sql, fates.leader, true);
     }
     if (!sql::sameName(result.table, index.table)) { // The same index may come with its table under another name too.
-        result.name = result.table + "_" + index.name;
+        result.name = bareName(result.schema, result.table) + "_" + index.name;
         const std::string_view name = sql::tokensOf(result.sql).at(result.sql.starts_with(unique) ? 3 : 2);
         result.sql.replace(static_cast<std::size_t>(name.data() - result.sql.data()), name.size(),
                            sql::quoted(result.name));

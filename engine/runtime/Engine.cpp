@@ -6,6 +6,7 @@
 #include "engine/runtime/LookUp.h"
 #include "engine/runtime/Messaging.h"
 #include "engine/runtime/RunningTopology.h"
+#include "engine/runtime/Slots.h"
 #include "engine/runtime/Statuses.h"
 #include "engine/runtime/history/History.h"
 #include "engine/support/File.h"
@@ -57,6 +58,9 @@ public:
         const std::shared_lock lock(m_networkMutex);
         Snapshot snapshot{m_events.clock().now(), m_running};
         addStatuses(m_network, snapshot);
+        for (auto& [name, capture] : snapshot.captures) {
+            capture.heldLogBytes = m_slots.heldBytes(name);
+        }
         snapshot.events = m_events.latest();
         return snapshot;
     }
@@ -70,7 +74,7 @@ public:
     Answer handle(const command::Reload& /*command*/) {
         const TopologyFile file = readTopology(m_file);
         for (const Problem& problem : checkFile(file)) {
-            if (problem.severity == Severity::Error) {
+            if (preventsStart(problem)) {
                 throw Error(problem.notice);
             }
         }
@@ -93,6 +97,7 @@ private:
         }
         m_switches = std::move(switches);
         std::set<std::string> changed = m_network.rewire(topology, m_switches, m_events);
+        m_slots.adopt(topology);
         m_troubles.clear();
         for (auto& [name, apply] : m_network.applies) {
             if (m_running && changed.contains(name)) {
@@ -306,6 +311,7 @@ private:
     std::shared_mutex m_networkMutex; ///< Held alone only to rewire.
     std::mutex m_switchMutex;
     Switches m_switches;
+    Slots m_slots{m_events, m_running};
     Network m_network;
     Barriers m_barriers;
     LogBrowser m_logBrowser;

@@ -118,7 +118,8 @@ private:
         capture.plan.spec = bare(spec);
         capture.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
         capture.database = databaseOf(node);
-        capture.plan.folder = nodeFolderOf(m_topology.file, spec.node) / (fileNameOf(spec.name) + ".source");
+        capture.plan.folder = sourceFolderOf(m_topology.file, spec.node, spec.name);
+        capture.plan.holdsLog = node.postgres.has_value();
         if (std::any_of(m_topology.applies.begin(), m_topology.applies.end(),
                         [&](const ApplySpec& apply) { return apply.node == spec.node; })) {
             capture.plan.appliedChanges.fate = node.forward == Forward::Apply ? Fate::Captured : Fate::Discarded;

@@ -5,6 +5,7 @@
 #include "engine/support/notices/Control.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Networks.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Rules.h"
 #include "engine/support/notices/Storage.h"

@@ -13,6 +13,11 @@ std::filesystem::path nodeFolderOf(const std::filesystem::path& topologyFile, st
     return stateFolderOf(topologyFile) / fileNameOf(node);
 }
 
+std::filesystem::path sourceFolderOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                     std::string_view capture) {
+    return nodeFolderOf(topologyFile, node) / (fileNameOf(capture) + ".source");
+}
+
 std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::string_view node,
                                 std::string_view client) {
     return nodeFolderOf(topologyFile, node) / (fileNameOf(client) + ".mailbox");

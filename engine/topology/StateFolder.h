@@ -10,6 +10,10 @@ std::filesystem::path stateFolderOf(const std::filesystem::path& topologyFile);
 
 std::filesystem::path nodeFolderOf(const std::filesystem::path& topologyFile, std::string_view node);
 
+/// Where a capture keeps what it knows of its source.
+std::filesystem::path sourceFolderOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                     std::string_view capture);
+
 /// Where the messages that wait for a client are kept.
 std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::string_view node,
                                 std::string_view client);

@@ -27,7 +27,7 @@ std::map<std::string, Tables> comingTo(Workspace& workspace, const std::string& 
     std::map<std::string, Tables> arrivals;
     for (const Inflow& inflow : inflowsOf(topology, stage)) {
         Tables tables;
-        if (const sqlite::DatabaseSummary* database = workspace.checker().databaseOf(inflow.origin)) {
+        if (const DatabaseSummary* database = workspace.checker().databaseOf(inflow.origin)) {
             tables = outlinesOf(*database);
         } else if (unborn.insert(inflow.origin).second) {
             for (const std::string& apply : namesOn(topology.applies, inflow.origin)) {

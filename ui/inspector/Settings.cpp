@@ -104,7 +104,7 @@ QString testResult(Workspace& workspace, const std::string& node) {
     if (workspace.checker().isBusy()) {
         return Text::tr("Testing…");
     }
-    if (const sqlite::DatabaseSummary* database = workspace.checker().databaseOf(node)) {
+    if (const DatabaseSummary* database = workspace.checker().databaseOf(node)) {
         return (database->wal ? Text::tr("It opens, in WAL mode. Tables: %1.")
                               : Text::tr("It opens, but not in WAL mode. Tables: %1."))
             .arg(countText(outlinesOf(*database).size()));

@@ -59,7 +59,7 @@ Problems Checker::problems() const {
     return all;
 }
 
-const sqlite::DatabaseSummary* Checker::databaseOf(const std::string& node) const {
+const DatabaseSummary* Checker::databaseOf(const std::string& node) const {
     const auto found = m_findings.databases.find(node);
     return found != m_findings.databases.end() ? &found->second : nullptr;
 }

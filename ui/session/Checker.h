@@ -27,7 +27,7 @@ public:
     [[nodiscard]] Problems problems() const;
     [[nodiscard]] const Problems& databaseProblems() const { return m_findings.problems; }
     /// Null for a relay, and for a file that is missing or cannot be read.
-    [[nodiscard]] const sqlite::DatabaseSummary* databaseOf(const std::string& node) const;
+    [[nodiscard]] const DatabaseSummary* databaseOf(const std::string& node) const;
     /// For longer looks at the databases, which must not hold up the checks.
     Worker& counter() { return m_counter; }
 
@@ -38,7 +38,7 @@ private:
     struct Findings {
         Problems structure;
         Problems problems;
-        std::map<std::string, sqlite::DatabaseSummary> databases;
+        std::map<std::string, DatabaseSummary> databases;
     };
 
     static Findings examine(Topology topology);

@@ -17,6 +17,9 @@ std::vector<Reading> readingsOf(const Snapshot& snapshot) {
     };
     for (const auto& [name, capture] : snapshot.captures) {
         add(Rate, name, capture.messages);
+        if (capture.heldLogBytes) {
+            add(HeldLog, name, *capture.heldLogBytes);
+        }
     }
     for (const auto& [name, queue] : snapshot.queues) {
         add(QueueMemory, name, queue.memory);

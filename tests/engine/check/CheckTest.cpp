@@ -191,7 +191,7 @@ void CheckTest::findsKeys() {
     QFETCH(QString, key);
     const test::Scratch scratch;
     test::createDatabase(scratch / "a.db", "CREATE TABLE _redoweave_x(x); CREATE TABLE t" + schema.toStdString());
-    const sqlite::DatabaseSummary summary = sqlite::probe(scratch / "a.db");
+    const DatabaseSummary summary = sqlite::probe(scratch / "a.db");
     QCOMPARE(joined(namesOf(summary.tables)).c_str(), "t");
     QCOMPARE(joined(summary.tables[0].columns).c_str(), "a, b, c");
     QCOMPARE(joined(summary.tables[0].key).c_str(), key);

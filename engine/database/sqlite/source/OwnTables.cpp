@@ -72,14 +72,7 @@ std::map<StreamId, Scn> OwnTables::seen(const std::set<std::string>& captures) c
 }
 
 std::map<StreamId, Scn> OwnTables::whole() const {
-    std::map<StreamId, Scn> applied;
-    for (const Progress& progress : m_progress) {
-        if (progress.instantiated && !progress.copy && progress.lacking.empty() &&
-            !m_failing.contains(progress.stream.id)) {
-            applied[progress.stream.id] = progress.position.scn;
-        }
-    }
-    return applied;
+    return streamsHeldWhole(m_progress, m_failing);
 }
 
 std::string tagIn(const TreeChange& change, const Image& before, const Image& after) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/database/LcrSpool.h"
 #include "engine/database/sqlite/source/JournalReader.h"
-#include "engine/database/sqlite/source/LcrSpool.h"
 #include "engine/database/sqlite/source/RowStates.h"
 
 #include <set>

@@ -1,5 +1,7 @@
 #include "engine/database/sqlite/target/Fillers.h"
 
+#include "engine/support/notices/Postgres.h"
+
 namespace redoweave::sqlite {
 
 // A row of _redoweave_column is an alias, or else has NULL in `becomes` and says that the origin dropped the column.
@@ -8,6 +10,14 @@ void Fillers::note(const std::string& table, const Source& source) {
     m_database.cached("INSERT OR IGNORE INTO _redoweave_table VALUES (?, ?, ?, ?)")
         .with(table, source.origin, source.capture, source.originName)
         .run();
+}
+
+void Fillers::requireOwnName(const std::string& table, const std::string& origin) {
+    sql::Statement other = m_database.prepare(
+        "SELECT name FROM _redoweave_table WHERE name = ?1 AND name != ?1 COLLATE BINARY AND origin = ?2");
+    if (other.with(table, origin).step()) {
+        throw Error(notices::namesCollide(table, other.text(0)));
+    }
 }
 
 std::optional<std::string> Fillers::sibling(const std::string& table, const Source& source) {

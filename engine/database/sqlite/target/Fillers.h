@@ -21,6 +21,8 @@ public:
     };
 
     void note(const std::string& table, const Source& source);
+    /// Throws Error where the origin fills it under a name that differs in case, which in PostgreSQL is another table.
+    void requireOwnName(const std::string& table, const std::string& origin);
     /// Another source of the same origin, named for people, if one fills the table.
     std::optional<std::string> sibling(const std::string& table, const Source& source);
     /// Keeps the capture's origin as a filler, but leaves its sources to be noted anew.

@@ -6,7 +6,7 @@
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Storage.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <algorithm>
@@ -25,6 +25,7 @@ void SchemaWriter::write(const SchemaChange& change) {
     try {
         if (change.before && change.after) {
             alter(change);
+            followNative(change);
         } else if (change.after) {
             create(*change.after);
         } else {
@@ -41,6 +42,9 @@ void SchemaWriter::write(const SchemaChange& change) {
 }
 
 void SchemaWriter::create(const SchemaObject& object) {
+    if (object.native && object.type == ObjectType::Table) {
+        m_fillers.requireOwnName(object.name, m_author.origin);
+    }
     if (object.type == ObjectType::Index) {
         createIndex(object);
     } else if (exists(object.name, object.type == ObjectType::Trigger)) {
@@ -69,7 +73,7 @@ std::optional<std::string> SchemaWriter::nameOfIndex(const SchemaObject& index) 
 }
 
 void SchemaWriter::createIndex(const SchemaObject& index) {
-    if (nameOfIndex(index)) {
+    if (index.sql.empty() || nameOfIndex(index)) {
         return;
     }
     std::string text = index.sql;
@@ -171,6 +175,35 @@ void SchemaWriter::alter(const SchemaChange& change) {
             ? Error(notices::changeRefused(change.after->name, error.notice().arguments.back()))
             : error;
     }
+}
+
+/// What PostgreSQL can alter besides, as far as later rows depend on it.
+void SchemaWriter::followNative(const SchemaChange& change) {
+    const SchemaObject& after = *change.after;
+    for (std::size_t i = 0; after.native && i < after.columns.size(); ++i) {
+        const std::optional<std::size_t> source = change.columnSources[i];
+        if (source && change.before->columns[*source].notNull && !after.columns[i].notNull) {
+            shared(after.name).allowNull(after.columns[i].name);
+        }
+    }
+    if (std::vector<std::string> key = after.key;
+        after.native && !after.native->keyName.empty() && !key.empty() && change.before->key.empty()) {
+        std::transform(key.begin(), key.end(), key.begin(), sql::quoted);
+        createIndex({ObjectType::Index, after.native->keyName, after.name,
+                     fmt::format("CREATE UNIQUE INDEX {} ON {}({})", sql::quoted(after.native->keyName),
+                                 sql::quoted(after.name), fmt::join(key, ", "))});
+    }
+}
+
+void SchemaWriter::truncate(const TableShape& table) {
+    if (!exists(table.name())) {
+        throw Error(notices::tableMissing(table.name()));
+    }
+    requireOnlySource({.name = table.name(), .originName = table.traits().originName});
+    if (m_author.originColumn.empty()) {
+        shared(table.name()).requireUnshared(false);
+    }
+    m_database.prepare("DELETE " + shared(table.name()).originsRows()).with(m_author.origin).run();
 }
 
 bool SchemaWriter::beginCopyOf(const SchemaObject& table, bool replace) {

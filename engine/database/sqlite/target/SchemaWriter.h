@@ -14,6 +14,7 @@ public:
     /// Throws Error, having changed nothing, where the change cannot be made.
     void write(const SchemaChange& change);
     void write(const CounterChange& change);
+    void truncate(const TableShape& table);
     /// Readies a table, which now exists, for its copy. Returns whether it has rows that may be the origin's.
     bool beginCopyOf(const SchemaObject& table, bool replace);
 
@@ -23,6 +24,7 @@ private:
     std::optional<std::string> nameOfIndex(const SchemaObject& index);
     void drop(const SchemaObject& object);
     void alter(const SchemaChange& change);
+    void followNative(const SchemaChange& change);
     bool isNeeded(const AlterStep& step, const SchemaChange& change);
     bool exists(const std::string& name, bool trigger = false);
     void requireOnlySource(const SchemaObject& table);

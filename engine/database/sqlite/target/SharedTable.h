@@ -35,6 +35,7 @@ public:
     /// Each returns whether the origin's own statement has yet to be run.
     bool renameColumn(const SchemaObject& known, const std::string& from, const std::string& to);
     bool addColumn(const Column& column);
+    void allowNull(const std::string& column);
     /// For an origin with a later schema than the others, or rules that now keep more.
     void addMissingColumns(const SchemaObject& table);
 
@@ -46,7 +47,6 @@ public:
 private:
     std::string nameOf(const SchemaObject& known, const std::string& column);
     void setForOrigin(const std::string& column, const std::string& value);
-    void allowNull(const std::string& column);
     [[nodiscard]] std::string table() const { return "main." + sql::quoted(m_name); }
 
     sql::Database& m_database;

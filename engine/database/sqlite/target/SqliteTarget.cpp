@@ -1,6 +1,7 @@
 #include "engine/database/sqlite/target/SqliteTarget.h"
 
 #include "engine/database/sqlite/schema/Keys.h"
+#include "engine/database/sqlite/target/Foreign.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Replication.h"
@@ -30,11 +31,14 @@ TableShape withTargetsKey(sql::Database& database, const TableShape& shape) {
     return shape;
 }
 
-bool isCopy(Treatment treatment) {
-    return treatment == Treatment::Copy || treatment == Treatment::Replace;
-}
-
 } // namespace
+
+SqliteTarget::Pen::Pen(SqliteTarget& target, const TableShape& shape)
+    : writer(target.m_database, target.m_bookkeeping,
+             shape.traits().partial ? withTargetsKey(target.m_database, shape) : shape, target.m_stream,
+             target.m_apply),
+      resolver({target.m_conflicts, target.m_apply, target.m_terms, target.m_context.entangled()}, writer,
+               target.m_stream.origin) {}
 
 SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, TargetContext context)
     : m_database(file, sql::Open::Create), m_apply(std::move(apply)), m_context(std::move(context)) {
@@ -139,8 +143,8 @@ void SqliteTarget::dropProgress(StreamId stream) {
 }
 
 void SqliteTarget::commit() {
-    for (auto& [key, writer] : m_writers) {
-        writer.writer().finish();
+    for (auto& [key, pen] : m_writers) {
+        pen.writer.finish();
     }
     if (m_journal) {
         m_journal->finish();
@@ -162,24 +166,14 @@ void SqliteTarget::rollback() {
 }
 
 void SqliteTarget::forgetWriters() {
-    for (auto& [key, writer] : m_writers) {
-        writer.writer().finish();
+    for (auto& [key, pen] : m_writers) {
+        pen.writer.finish();
     }
     m_writers.clear();
 }
 
-Resolver& SqliteTarget::writerFor(const TableShape& shape) {
-    const auto found = m_writers.find({m_stream.id, shape.id()});
-    if (found != m_writers.end()) {
-        return found->second;
-    }
-    const bool entangled = std::any_of(m_context.followers.begin(), m_context.followers.end(),
-                                       [](const auto& entry) { return !entry.second.empty(); });
-    const Resolver::Context context{m_database, m_bookkeeping, m_conflicts, m_apply, m_terms, entangled};
-    return m_writers
-        .try_emplace({m_stream.id, shape.id()}, context,
-                     shape.traits().partial ? withTargetsKey(m_database, shape) : shape, m_stream)
-        .first->second;
+SqliteTarget::Pen& SqliteTarget::writerFor(const TableShape& shape) {
+    return m_writers.try_emplace({m_stream.id, shape.id()}, *this, shape).first->second;
 }
 
 /// A refusal is the change's own trouble. Anything else, such as a full disk, is thrown on.
@@ -195,7 +189,8 @@ Conflict SqliteTarget::conflictOf(const Error& error, const std::string& table) 
 
 std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatment) {
     const auto* row = std::get_if<RowChange>(&lcr);
-    std::optional<Conflict> conflict = row == nullptr ? endTransaction() : std::nullopt;
+    std::optional<Conflict> conflict =
+        row == nullptr || row->operation == Operation::Truncate ? endTransaction() : std::nullopt;
     if (conflict) {
         return conflict;
     }
@@ -205,7 +200,7 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
                 conflict = Conflict{row->table->name(), std::move(*notice)};
             }
         } else if (const auto* schema = std::get_if<SchemaChange>(&lcr)) {
-            write(*schema, treatment);
+            write(withChosenTypes(*schema, m_apply), treatment);
         } else {
             schemaWriter().write(std::get<CounterChange>(lcr));
         }
@@ -237,21 +232,30 @@ std::optional<Conflict> SqliteTarget::handle(const HandlerCall& call) {
 }
 
 std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment treatment) {
-    Resolver& resolver = writerFor(*change.table);
+    Pen& pen = writerFor(*change.table);
     if (m_journal) {
         m_journal->watch(change.table->name());
     }
+    if (change.operation == Operation::Truncate) {
+        schemaWriter().truncate(*change.table);
+        return std::nullopt;
+    }
     std::optional<Notice> notice =
         change.table->traits().partial
-            ? resolver.write({change.operation, &resolver.writer().shape(), 0, change.before, change.after}, treatment)
-            : resolver.write(change, treatment);
-    if (resolver.writer().hasRowsSetAside()) {
-        m_unsettled[&resolver] = treatment;
+            ? pen.resolver.write({change.operation, &pen.writer.shape(), 0, change.before, change.after}, treatment)
+            : pen.resolver.write(change, treatment);
+    if (pen.writer.hasRowsSetAside()) {
+        m_unsettled[&pen] = treatment;
     }
     return notice;
 }
 
 void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
+    if (needsRebuild(change)) {
+        write(SchemaChange{change.before, std::nullopt}, treatment);
+        write(SchemaChange{std::nullopt, change.after}, treatment);
+        return;
+    }
     forgetWriters();
     m_handlers.clear();
     if (m_journal) {
@@ -281,13 +285,13 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
 }
 
 std::optional<Conflict> SqliteTarget::endTransaction() {
-    for (const auto& [writer, treatment] : std::exchange(m_unsettled, {})) {
+    for (const auto& [pen, treatment] : std::exchange(m_unsettled, {})) {
         try {
-            if (std::optional<Notice> notice = writer->placeRowsSetAside(treatment)) {
-                return Conflict{writer->writer().table(), std::move(*notice)};
+            if (std::optional<Notice> notice = pen->resolver.placeRowsSetAside(treatment)) {
+                return Conflict{pen->writer.table(), std::move(*notice)};
             }
         } catch (const Error& error) {
-            return conflictOf(error, writer->writer().table());
+            return conflictOf(error, pen->writer.table());
         }
     }
     return std::nullopt;
@@ -300,12 +304,7 @@ void SqliteTarget::endCopy() {
 
 StoredRow SqliteTarget::currentRow(const RowChange& change) {
     try {
-        TableWriter& writer = writerFor(*change.table).writer();
-        StoredRow row = writer.rowWithKey(change.before.empty() ? change.after : change.before);
-        const std::vector<StoredRow> rivals = change.before.empty() && row.values().empty()
-                                                  ? writer.rowsClashingWith(change.after)
-                                                  : std::vector<StoredRow>();
-        return rivals.empty() ? row : rivals.front();
+        return writerFor(*change.table).writer.rowMetBy(change);
     } catch (const Error& error) {
         conflictOf(error, change.table->name()); // A table that the change does not fit has no row to show.
         return {};

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "engine/database/Resolver.h"
+#include "engine/database/sqlite/target/ConflictTables.h"
 #include "engine/database/sqlite/target/Handler.h"
 #include "engine/database/sqlite/target/Journal.h"
 #include "engine/database/sqlite/target/Outbox.h"
-#include "engine/database/sqlite/target/Resolver.h"
 #include "engine/database/sqlite/target/SchemaWriter.h"
+#include "engine/database/sqlite/target/TableWriter.h"
 
 namespace redoweave::sqlite {
 
@@ -52,7 +54,15 @@ public:
     void clearConflicts(std::uint64_t through) override;
 
 private:
-    Resolver& writerFor(const TableShape& shape);
+    /// All that writes one origin's rows of one shape.
+    struct Pen {
+        Pen(SqliteTarget& target, const TableShape& shape);
+
+        TableWriter writer;
+        Resolver resolver;
+    };
+
+    Pen& writerFor(const TableShape& shape);
     SchemaWriter schemaWriter() {
         return {m_database,
                 {m_stream.origin, m_stream.capture, m_apply.originColumn, m_context.followers[m_stream.origin],
@@ -70,7 +80,7 @@ private:
     ApplySpec m_apply;
     TargetContext m_context;
     Bookkeeping m_bookkeeping{m_database};
-    ConflictLog m_conflicts{m_database, m_apply.name};
+    ConflictTables m_conflicts{m_database, m_apply.name};
     Outbox m_outbox{m_database, m_apply.name};
     std::map<std::string, Handler> m_handlers; ///< By their SQL.
     std::int64_t m_dataVersion = -1;           ///< At which the progress was last found to be no less than the next.
@@ -81,8 +91,8 @@ private:
     Terms m_terms;
     StreamInfo m_stream;
     std::int64_t m_schemaVersion = -1; ///< That the writers were made for.
-    std::map<std::pair<StreamId, std::uint64_t>, Resolver> m_writers;
-    std::map<Resolver*, Treatment> m_unsettled; ///< Those with rows set aside.
+    std::map<std::pair<StreamId, std::uint64_t>, Pen> m_writers;
+    std::map<Pen*, Treatment> m_unsettled; ///< Those with rows set aside.
     std::optional<sql::Transaction> m_transaction;
 };
 

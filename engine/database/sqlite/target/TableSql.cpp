@@ -48,7 +48,8 @@ TableSql::TableSql(sql::Database& database, const TableShape& shape, const Apply
         names.emplace_back(rows.text(0));
         if (const std::optional<std::size_t> column = sql::indexIn(wanted, rows.text(0))) {
             m_columns[*column].name = sql::quoted(rows.text(0));
-            m_columns[*column].converts = sql::affinityOf(rows.text(1), options.integer(0) != 0) != Affinity::Blob;
+            m_columns[*column].type = rows.text(1);
+            m_columns[*column].affinity = sql::affinityOf(rows.text(1), options.integer(0) != 0);
         } else if (rows.integer(2) == 0) {
             m_ownColumns.push_back(sql::quoted(rows.text(0)));
         }
@@ -161,7 +162,7 @@ std::string TableSql::condition(const Uses& uses) const {
         if (has(uses, i, ByValue)) {
             terms.push_back(fmt::format("{} IS ?{} COLLATE BINARY", column.name, i + 1));
         }
-        if (has(uses, i, Exactly) && !column.converts) {
+        if (has(uses, i, Exactly) && column.affinity == Affinity::Blob) {
             terms.push_back(fmt::format("redoweave_same({}, ?{})", column.name, i + 1));
         }
     }

@@ -27,6 +27,8 @@ public:
     [[nodiscard]] bool keyEnforced() const { return m_keyEnforced; }
 
     [[nodiscard]] const std::string& nameOf(std::size_t column) const { return m_columns[column].name; }
+    [[nodiscard]] const std::string& typeOf(std::size_t column) const { return m_columns[column].type; }
+    [[nodiscard]] Affinity affinityOf(std::size_t column) const { return m_columns[column].affinity; }
     [[nodiscard]] std::string columns() const;
     /// Also those that only the target has.
     [[nodiscard]] std::string allColumns() const;
@@ -47,7 +49,8 @@ private:
     struct Known {
         std::string name; ///< Quoted.
         std::string collation = "BINARY";
-        bool converts = false; ///< It has an affinity.
+        std::string type;
+        Affinity affinity = Affinity::Blob;
     };
 
     void findKey(sql::Database& database, const TableShape& shape, const std::vector<std::string>& names,

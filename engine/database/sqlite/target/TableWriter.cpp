@@ -1,7 +1,9 @@
 #include "engine/database/sqlite/target/TableWriter.h"
 
 #include "engine/database/sqlite/target/Fillers.h"
+#include "engine/database/sqlite/target/Foreign.h"
 #include "engine/model/ValueText.h"
+#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 
 #include <fmt/format.h>
@@ -23,6 +25,9 @@ TableWriter::TableWriter(sql::Database& database, Bookkeeping& bookkeeping, cons
     : m_database(database), m_bookkeeping(bookkeeping), m_shape(shape), m_stream(std::move(stream)),
       m_sql(database, shape, apply, m_stream.origin), m_allowDuplicates(apply.allowDuplicateRows),
       m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
+    if (!shape.traits().forms.empty()) {
+        Fillers(database).requireOwnName(shape.name(), m_stream.origin);
+    }
     if (!m_stream.messages) {
         Fillers(database).note(shape.name(), {m_stream.origin, m_stream.capture, shape.traits().originName});
     }
@@ -63,7 +68,18 @@ void TableWriter::bind(sql::Statement& statement, const Row& before, const Row& 
     }
 }
 
+/// Within SQLite a value is what its column has made of it. Another database's must not be changed on its way in.
+void TableWriter::requireExact(const Row& before, const Row& after) const {
+    for (std::size_t i = 0; i < after.size() && !m_shape.traits().forms.empty(); ++i) {
+        if ((before.empty() || before[i] != after[i]) && !keepsExactly(m_sql.affinityOf(i), after[i])) {
+            throw Error(notices::valueUnfit(table(), describe(before.empty() ? after : before), m_shape.columns()[i],
+                                            briefText(after[i]), m_sql.typeOf(i)));
+        }
+    }
+}
+
 bool TableWriter::insert(const Row& row) {
+    requireExact({}, row);
     if (!m_insert) {
         m_insert = m_database.prepare(
             fmt::format("INSERT OR ABORT INTO {}({}) VALUES ({})", m_sql.table(), m_sql.columns(), m_sql.parameters()));
@@ -88,6 +104,7 @@ std::optional<Notice> TableWriter::write(const RowChange& change) {
 
 std::optional<Notice> TableWriter::change(const RowChange& change) {
     const Row& before = change.before;
+    requireExact(before, change.after);
     const bool update = change.operation == Operation::Update;
     const bool keyed = identifies(m_sql.key(), before);
     m_uses.assign(before.size(), 0);
@@ -299,12 +316,6 @@ std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
     return rows;
 }
 
-bool TableWriter::haveSameKey(const Row& left, const Row& right) const {
-    return identifies(m_sql.key(), left) &&
-           std::all_of(m_sql.key().begin(), m_sql.key().end(),
-                       [&](std::size_t column) { return left[column] == right[column]; });
-}
-
 /// Where no index finds a row, each change scans the table. Many of them get an index until the commit.
 void TableWriter::speedUpLookups() {
     if (++m_lookups != scansPerIndex) {
@@ -331,17 +342,6 @@ void TableWriter::finish() {
     if (std::exchange(m_hasLookupIndex, false)) {
         m_database.execute("DROP INDEX main." + m_name);
     }
-}
-
-std::string TableWriter::describe(const Row& row) const {
-    constexpr std::size_t columnsShown = 6;
-    const std::vector<std::size_t>& key = m_sql.key();
-    std::string text;
-    for (std::size_t i = 0; i < (key.empty() ? std::min(row.size(), columnsShown) : key.size()); ++i) {
-        const std::size_t column = key.empty() ? i : key[i];
-        text += (i > 0 ? ", " : "") + m_shape.columns()[column] + " = " + briefText(row[column]);
-    }
-    return text;
 }
 
 } // namespace redoweave::sqlite

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/database/RowWriter.h"
 #include "engine/database/sqlite/target/Bookkeeping.h"
 #include "engine/database/sqlite/target/TableSql.h"
 
@@ -11,38 +12,27 @@ namespace redoweave::sqlite {
 ///
 /// The log gives a transaction's net effect, not its order, and swapped unique values fit in no order at all. So a row
 /// that a unique index objects to is set aside in a temporary table, and placed when the others are done.
-class TableWriter {
+class TableWriter final : public RowWriter {
 public:
     TableWriter(sql::Database& database, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
                 const ApplySpec& apply);
 
-    /// Each returns why the change does not fit, if it does not.
-    std::optional<Notice> write(const RowChange& change);
-    std::optional<Notice> copy(const Row& row);
-    /// Told of a row that still does not fit, whether an update moved it, and how to try again. Returns whether it has
-    /// dealt with it.
-    using Arbiter = std::function<bool(const Row& row, bool moved, const std::function<bool()>& place)>;
-    /// With `lenient`, rows that still do not fit are left out. `arbiter` may be null.
-    std::optional<Notice> placeRowsSetAside(bool lenient, const Arbiter& arbiter);
-
-    /// Returns false, having changed nothing, where a unique index objects.
-    bool insert(const Row& row);
-    /// The target's row with this row's key. Empty where there is none, or no key.
-    StoredRow rowWithKey(const Row& row);
-    /// The target's rows that hold one of this row's unique values.
-    std::vector<StoredRow> rowsClashingWith(const Row& row);
-    /// Nothing where no row has that key.
-    std::optional<bool> equalsRowWithKey(const Row& row);
-    [[nodiscard]] bool haveSameKey(const Row& left, const Row& right) const;
+    std::optional<Notice> write(const RowChange& change) override;
+    std::optional<Notice> copy(const Row& row) override;
+    std::optional<Notice> placeRowsSetAside(bool lenient, const Arbiter& arbiter) override;
+    bool insert(const Row& row) override;
+    StoredRow rowWithKey(const Row& row) override;
+    std::vector<StoredRow> rowsClashingWith(const Row& row) override;
+    std::optional<bool> equalsRowWithKey(const Row& row) override;
 
     /// Notes the rows that are there already and have no key, so that a copy can skip as many equal ones.
     void noteExistingRows();
     /// Drops what must not be committed.
     void finish();
 
-    [[nodiscard]] const TableShape& shape() const { return m_shape; }
-    [[nodiscard]] const std::string& table() const { return m_shape.name(); }
-    [[nodiscard]] bool hasRowsSetAside() const { return !m_aside.empty(); }
+    [[nodiscard]] const TableShape& shape() const override { return m_shape; }
+    [[nodiscard]] const std::vector<std::size_t>& key() const override { return m_sql.key(); }
+    [[nodiscard]] bool hasRowsSetAside() const override { return !m_aside.empty(); }
 
 private:
     enum class Verb : char { Update, Delete, Compare, Fetch };
@@ -60,7 +50,7 @@ private:
     [[nodiscard]] StoredRow rowIn(const sql::Statement& statement) const;
     std::string asideTable(bool moved);
     void speedUpLookups();
-    [[nodiscard]] std::string describe(const Row& row) const;
+    void requireExact(const Row& before, const Row& after) const;
 
     sql::Database& m_database;
     Bookkeeping& m_bookkeeping;

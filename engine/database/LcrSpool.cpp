@@ -1,10 +1,10 @@
-#include "engine/database/sqlite/source/LcrSpool.h"
+#include "engine/database/LcrSpool.h"
 
 #include "engine/model/ChunkReader.h"
 
 #include <utility>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
 LcrSpool::LcrSpool(std::filesystem::path folder)
     : m_folder(std::move(folder)), m_writer({}, [this](ChunkPtr chunk) { keep(std::move(chunk)); }) {
@@ -41,4 +41,4 @@ void LcrSpool::drain(ChangeSink& sink) {
     m_writer.begin({});
 }
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

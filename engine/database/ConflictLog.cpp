@@ -1,4 +1,4 @@
-#include "engine/database/sqlite/target/ConflictLog.h"
+#include "engine/database/ConflictLog.h"
 
 #include "engine/database/Ledger.h"
 #include "engine/model/LcrCodec.h"
@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 namespace {
 
 ResolvedConflict decodeConflict(ByteReader in) {
@@ -53,69 +53,40 @@ void ConflictLog::add(const std::string& origin, const Terms& terms, ConflictKin
     for (const Row* row : std::array<const Row*, 4>{&change.before, &change.after, &current, &lost}) {
         out.text(StoredRow::bytesOf(*row));
     }
-    m_database.cached("INSERT INTO _redoweave_conflict VALUES (NULL, ?, ?, ?, ?)")
-        .with(m_apply, origin, change.table->name(), Value::ofBlob(seal(std::move(out))))
-        .run();
+    store(origin, change.table->name(), seal(std::move(out)));
     ++m_added;
 }
 
-std::vector<ResolvedConflict> ConflictLog::page(std::optional<std::uint64_t> before) {
-    constexpr std::size_t bytesPerPage = 256U << 10U;
-    sql::Statement rows = m_database.prepare(
-        "SELECT number, record FROM _redoweave_conflict WHERE apply = ? AND number < ? ORDER BY number DESC LIMIT 200");
-    rows.with(m_apply, before.value_or(INT64_MAX));
-    std::vector<ResolvedConflict> conflicts;
-    for (std::size_t bytes = 0; bytes < bytesPerPage && rows.step(); bytes += rows.blob(1).size()) {
-        conflicts.push_back(decodeConflict(unseal(rows.blob(1), ledgerFormat, "_redoweave_conflict")));
-        conflicts.back().apply = m_apply;
-        conflicts.back().number = rows.count(0);
-    }
-    return conflicts;
-}
-
-void ConflictLog::clear(std::uint64_t through) {
-    m_database.prepare("DELETE FROM _redoweave_conflict WHERE apply = ? AND number <= ?")
-        .with(m_apply, std::min<std::uint64_t>(through, INT64_MAX))
-        .run();
+ResolvedConflict ConflictLog::decoded(std::uint64_t number, std::string_view record) const {
+    ResolvedConflict conflict = decodeConflict(unseal(record, ledgerFormat, "_redoweave_conflict"));
+    conflict.apply = m_apply;
+    conflict.number = number;
+    return conflict;
 }
 
 void ConflictLog::expire(Time now) {
     if (now >= m_nextExpiry) {
-        for (const std::string table : {"_redoweave_deleted", "_redoweave_contested"}) {
-            m_database.prepare("DELETE FROM " + table + " WHERE time < ?")
-                .with((now - std::chrono::days(30)).time_since_epoch().count())
-                .run();
-        }
+        forgetBefore((now - std::chrono::days(30)).time_since_epoch().count());
         m_nextExpiry = now + std::chrono::days(1);
     }
 }
 
 void ConflictLog::noteContested(const TableShape& table, const Row& row, Time now) {
     expire(now);
-    m_database.cached("INSERT OR REPLACE INTO _redoweave_contested VALUES (?, ?)")
-        .with(Value::ofBlob(identityOf(table, row)), now.time_since_epoch().count())
-        .run();
+    storeContested(identityOf(table, row), now.time_since_epoch().count());
 }
 
 bool ConflictLog::isContested(const TableShape& table, const Row& row) {
-    sql::Statement& found = m_database.cached("SELECT 1 FROM _redoweave_contested WHERE identity = ?");
-    const bool contested = found.with(Value::ofBlob(identityOf(table, row))).step();
-    found.reset();
-    return contested;
+    return findContested(identityOf(table, row));
 }
 
 void ConflictLog::noteDeleted(const TableShape& table, const Row& row, std::size_t rank, Time now) {
     expire(now);
-    m_database.cached("INSERT OR REPLACE INTO _redoweave_deleted VALUES (?, ?, ?)")
-        .with(Value::ofBlob(identityOf(table, row)), now.time_since_epoch().count(),
-              Value::ofBlob(StoredRow::bytesOf({row[rank]})))
-        .run();
+    storeDeleted(identityOf(table, row), now.time_since_epoch().count(), StoredRow::bytesOf({row[rank]}));
 }
 
 StoredRow ConflictLog::rankOfDeleted(const TableShape& table, const Row& row) {
-    sql::Statement found = m_database.prepare("SELECT rank FROM _redoweave_deleted WHERE identity = ?");
-    return found.with(Value::ofBlob(identityOf(table, row))).step() ? StoredRow(std::string(found.blob(0)))
-                                                                    : StoredRow();
+    return StoredRow(findDeleted(identityOf(table, row)));
 }
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

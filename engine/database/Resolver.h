@@ -1,29 +1,30 @@
 #pragma once
 
-#include "engine/database/sqlite/target/ConflictLog.h"
-#include "engine/database/sqlite/target/TableWriter.h"
+#include "engine/database/ConflictLog.h"
+#include "engine/database/RowWriter.h"
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
 /// Writes one origin's changes to one table, and carries out and records what the handlers decide about those that do
-/// not fit. It lasts as long as a TableWriter. Each function returns the conflict that is left, if one is.
+/// not fit. It lasts as long as its writer. Each function returns the conflict that is left, if one is.
 class Resolver {
 public:
     struct Context {
-        sql::Database& database;
-        Bookkeeping& bookkeeping;
         ConflictLog& log;
         const ApplySpec& apply;
         const Terms& terms;     ///< Of whichever transaction is being applied.
         bool entangled = false; ///< Its origins change one another's rows.
     };
 
-    Resolver(const Context& context, const TableShape& shape, const StreamInfo& stream);
+    Resolver(const Context& context, RowWriter& writer, std::string origin);
 
     std::optional<Notice> write(const RowChange& change, Treatment treatment);
     std::optional<Notice> placeRowsSetAside(Treatment treatment);
 
-    [[nodiscard]] TableWriter& writer() { return m_writer; }
+    /// Whether all that it does with a change which fits is to write it.
+    [[nodiscard]] bool keepsNoRecordOf(const RowChange& change) const {
+        return change.operation == Operation::Insert || m_handlers.empty() || !sharesRows();
+    }
 
 private:
     std::optional<Notice> resolve(const RowChange& change, const Notice& conflict);
@@ -35,8 +36,8 @@ private:
 
     Context m_context;
     std::string m_origin;
-    TableWriter m_writer;
+    RowWriter& m_writer;
     Handlers m_handlers;
 };
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

@@ -3,7 +3,7 @@
 #include "engine/model/ChunkWriter.h"
 #include "engine/support/File.h"
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
 /// Holds any number of LCRs in a nameless file until they are wanted.
 class LcrSpool {
@@ -33,4 +33,4 @@ private:
     bool m_empty = true;
 };
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

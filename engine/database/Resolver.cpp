@@ -1,18 +1,17 @@
-#include "engine/database/sqlite/target/Resolver.h"
+#include "engine/database/Resolver.h"
 
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
-Resolver::Resolver(const Context& context, const TableShape& shape, const StreamInfo& stream)
-    : m_context(context), m_origin(stream.origin),
-      m_writer(context.database, context.bookkeeping, shape, stream, context.apply),
-      m_handlers(context.apply.conflicts, shape, context.terms.fallback) {}
+Resolver::Resolver(const Context& context, RowWriter& writer, std::string origin)
+    : m_context(context), m_origin(std::move(origin)), m_writer(writer),
+      m_handlers(context.apply.conflicts, writer.shape(), context.terms.fallback) {}
 
 std::optional<Notice> Resolver::write(const RowChange& change, Treatment treatment) {
-    if (treatment == Treatment::Copy || treatment == Treatment::Replace) {
+    if (isCopy(treatment)) {
         std::optional<Notice> conflict = m_writer.copy(change.after);
         return conflict && resolveCollision(change.after, false, [&] { return m_writer.insert(change.after); })
                    ? std::nullopt
@@ -154,4 +153,4 @@ void Resolver::record(ConflictKind kind, const Verdict& verdict, const RowChange
     }
 }
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

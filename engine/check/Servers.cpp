@@ -1,0 +1,114 @@
+#include "engine/check/Servers.h"
+
+#include "engine/database/postgres/Address.h"
+#include "engine/database/postgres/Catalog.h"
+#include "engine/database/postgres/Needs.h"
+#include "engine/rules/SchemaTransform.h"
+#include "engine/support/Sqlite.h"
+#include "engine/support/notices/Postgres.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/StateFolder.h"
+
+namespace redoweave::check {
+namespace {
+
+void report(const std::string& element, const std::vector<Notice>& needs, Problems& found) {
+    for (const Notice& notice : needs) {
+        const char* key = notices::noReplicaIdentity.matches(notice) ? "set_replica_identity"
+                          : notices::typeUnknown.matches(notice)     ? "column_types"
+                                                                     : "";
+        if (const Problem problem = problemAt(element, key, notice);
+            std::count(found.begin(), found.end(), problem) == 0) {
+            found.push_back(problem);
+        }
+    }
+}
+
+void checkColumnTypes(const ApplySpec& apply, const NodeSpec& node, const std::vector<SchemaObject>& tables,
+                      bool complete, Problems& found) {
+    for (const auto& chosen : apply.columnTypes) {
+        for (const auto& column : chosen.second) {
+            const auto hasIt = [&](const SchemaObject& table) {
+                return sql::sameName(table.name, chosen.first) && sql::isAmong(column.first, namesOf(table.columns));
+            };
+            if (complete && std::none_of(tables.begin(), tables.end(), hasIt)) {
+                Problem problem =
+                    problemAt(apply.name, "column_types", notices::typeOfUnknownColumn(chosen.first, column.first));
+                problem.severity = Severity::Warning; // It may be yet to come.
+                found.push_back(std::move(problem));
+            }
+            if (node.sqlite && !isColumnType(column.second)) {
+                report(apply.name, {notices::typeUnknown(chosen.first, column.first, column.second)}, found);
+            }
+        }
+    }
+}
+
+} // namespace
+
+std::optional<Notice> faultOfAddress(const std::string& address) {
+    const std::optional<postgres::Settings> settings = postgres::settingsOf(address);
+    if (!settings || settings->empty()) {
+        return settings ? notices::noServerChosen() : notices::addressUnreadable();
+    }
+    return postgres::holdsPassword(address) ? std::optional(notices::passwordInTopology()) : std::nullopt;
+}
+
+std::optional<ServerView> checkServer(const Topology& topology, const NodeSpec& node, Problems& found) {
+    const std::string& address = node.postgres.value();
+    if (faultOfAddress(address)) {
+        return std::nullopt;
+    }
+    try {
+        postgres::Connection connection(address, postgres::briefly(address));
+        const postgres::Tables tables = postgres::readCatalog(connection).tables;
+        for (const CaptureSpec& capture : topology.captures) {
+            if (capture.node == node.name) {
+                const postgres::Footprint footprint{
+                    address, postgres::footprintNameFor(sourceFolderOf(topology.file, node.name, capture.name))};
+                report(capture.name,
+                       needsOfCapture(connection, footprint, tables, postgres::selectionOf(topology, capture)), found);
+            }
+        }
+        if (const ApplySpec* apply = stageOn(topology.applies, node.name)) {
+            report(apply->name, needsOfApply(connection), found);
+        }
+        return ServerView{connection.identity(), databaseId(connection), connection.version(), connection.encrypted(),
+                          summaryOf(tables)};
+    } catch (const Error& error) {
+        found.push_back(problemAt(node.name, "postgres", error.notice()));
+        return std::nullopt;
+    }
+}
+
+void checkArrivals(const Network& network, const Flow& flow, const Summaries& summaries, Problems& found) {
+    const Topology& topology = network.topology();
+    for (const ApplySpec& apply : topology.applies) {
+        const NodeSpec* node = named(topology.nodes, apply.node);
+        if (node == nullptr || !summaries.contains(apply.node)) {
+            continue;
+        }
+        std::vector<SchemaObject> tables;
+        for (const Arrival& arrival : flow.arrivals()) {
+            if (arrival.leg->apply == &apply && arrival.table->isPlain()) {
+                tables.push_back(arrival.table->object);
+                if (arrival.table->byIdentity && arrival.table->updates && !arrival.table->unlogged.empty() &&
+                    network.leads(apply.node, arrival.leg->capture->node)) {
+                    report(apply.name, {notices::conflictsUnseen(arrival.source->name(), arrival.leg->capture->name)},
+                           found);
+                }
+            }
+        }
+        checkColumnTypes(apply, *node, tables, flow.complete(), found);
+        try {
+            if (node->postgres) {
+                postgres::Connection connection(*node->postgres, postgres::briefly(*node->postgres));
+                report(apply.name, needsOfTables(connection, apply, tables), found);
+            }
+        } catch (const Error& error) {
+            found.push_back(problemAt(node->name, "postgres", error.notice()));
+        }
+    }
+}
+
+} // namespace redoweave::check

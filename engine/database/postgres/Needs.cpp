@@ -1,0 +1,264 @@
+#include "engine/database/postgres/Needs.h"
+
+#include "engine/database/postgres/Catalog.h"
+#include "engine/database/postgres/Types.h"
+#include "engine/database/postgres/target/Mapping.h"
+#include "engine/rules/Matching.h"
+#include "engine/support/notices/Postgres.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace redoweave::postgres {
+namespace {
+
+class Needs {
+public:
+    explicit Needs(Connection& connection)
+        : m_connection(connection), m_role(connection.run("SELECT quote_ident(current_user)").first().text(0)) {}
+
+    [[nodiscard]] const std::string& role() const { return m_role; }
+    std::vector<Notice> take() { return std::move(m_found); }
+
+    void add(Notice notice) {
+        if (std::count(m_found.begin(), m_found.end(), notice) == 0) {
+            m_found.push_back(std::move(notice));
+        }
+    }
+
+    void grant(const std::string& privilege) {
+        add(notices::grantNeeded(m_role, privilege, fmt::format("GRANT {} TO {};", privilege, m_role)));
+    }
+
+    void attribute(const char* name) {
+        add(notices::grantNeeded(m_role, name, fmt::format("ALTER ROLE {} {};", m_role, name)));
+    }
+
+    void setting(const char* name, const std::string& found, const std::string& wanted) {
+        add(notices::settingNeeded(name, found, wanted, fmt::format("ALTER SYSTEM SET {} = {};", name, wanted)));
+    }
+
+    /// Returns whether the server takes writes.
+    bool requirePrimary() {
+        const bool primary = !m_connection.run("SELECT current_setting('transaction_read_only')::bool").first().flag(0);
+        if (!primary) {
+            add(notices::serverIsStandby(m_connection.identity()));
+        }
+        return primary;
+    }
+
+    void requireOnDatabase() {
+        for (const Record& row : m_connection.run("SELECT quote_ident(current_database()) WHERE NOT "
+                                                  "has_database_privilege(current_database(), 'CREATE')")) {
+            grant("CREATE ON DATABASE " + row.text(0));
+        }
+    }
+
+    /// One that is missing will be created.
+    void requireOnSchema(const std::string& schema, bool create) {
+        const Result found =
+            m_connection.cached("SELECT quote_ident(nspname), has_schema_privilege(oid, 'USAGE'), "
+                                "has_schema_privilege(oid, 'CREATE') FROM pg_namespace WHERE nspname = $1",
+                                {schema.empty() ? "public" : clipped(schema)});
+        if (found.empty()) {
+            requireOnDatabase();
+        } else if (!found.first().flag(1) || (create && !found.first().flag(2))) {
+            grant((create ? "USAGE, CREATE ON SCHEMA " : "USAGE ON SCHEMA ") + found.first().text(0));
+        }
+    }
+
+    void requireOnTable(Oid table, const char* privileges) {
+        for (const Record& row : m_connection.cached(R"(
+            SELECT string_agg(p, ', '), $1::oid::regclass FROM unnest(string_to_array($2, ' ')) p
+            WHERE NOT has_table_privilege($1::oid, p) HAVING count(*) > 0)",
+                                                     {std::to_string(table), privileges})) {
+            grant(row.text(0) + " ON " + row.text(1));
+        }
+        if (m_connection.cached("SELECT row_security_active($1::oid)", {std::to_string(table)}).first().flag(0) &&
+            std::string_view(privileges) == "SELECT") {
+            attribute("BYPASSRLS");
+        }
+    }
+
+    /// Joining a role that is no superuser leaves the application what it has. Returns whether the table is the role's.
+    bool requireOwnership(Oid table) {
+        const Result foreign = m_connection.cached(R"(
+            SELECT c.oid::regclass, c.relowner::regrole, r.rolsuper FROM pg_class c JOIN pg_roles r ON r.oid = c.relowner
+            WHERE c.oid = $1 AND NOT pg_has_role(c.relowner, 'USAGE'))",
+                                                   {std::to_string(table)});
+        for (const Record& row : foreign) {
+            add(notices::ownershipNeeded(m_role, row.text(0),
+                                         row.flag(2) ? fmt::format("ALTER TABLE {} OWNER TO {};", row.view(0), m_role)
+                                                     : fmt::format("GRANT {} TO {};", row.view(1), m_role)));
+        }
+        return foreign.empty();
+    }
+
+private:
+    Connection& m_connection;
+    std::string m_role;
+    std::vector<Notice> m_found;
+};
+
+void checkServerForCapture(Connection& connection, const Footprint& footprint, Needs& needs) {
+    const Record server = connection
+                              .run(R"(
+        SELECT current_setting('wal_level'), current_setting('max_slot_wal_keep_size') = '-1',
+            (SELECT rolsuper OR rolreplication FROM pg_roles WHERE rolname = current_user),
+            current_setting('max_replication_slots'),
+            (SELECT count(*) FROM pg_replication_slots WHERE NOT temporary),
+            current_setting('max_wal_senders'),
+            (SELECT count(*) FROM pg_replication_slots WHERE active AND NOT temporary),
+            EXISTS (SELECT FROM pg_replication_slots WHERE slot_name = $1))",
+                                   {footprint.name})
+                              .first();
+    if (server.view(0) != "logical") {
+        needs.setting("wal_level", server.text(0), "logical");
+    }
+    // One of each for the capture, and one more while a copy begins.
+    for (const auto& [name, column] : {std::pair("max_replication_slots", 3), std::pair("max_wal_senders", 5)}) {
+        if (const std::int64_t wanted = server.integer(column + 1) + 2;
+            !server.flag(7) && server.integer(column) < wanted) {
+            needs.setting(name, server.text(column), std::to_string(wanted));
+        }
+    }
+    if (server.flag(1)) {
+        needs.add(notices::logUnbounded("ALTER SYSTEM SET max_slot_wal_keep_size = '50GB'; SELECT pg_reload_conf();"));
+    }
+    if (!server.flag(2)) {
+        try { // A hosted server may grant it in a way of its own.
+            const Connection replication(footprint.address, briefly(footprint.address), Connection::Mode::Replication);
+        } catch (const Error&) {
+            needs.attribute("REPLICATION");
+        }
+    }
+}
+
+} // namespace
+
+DatabaseSummary summaryOf(const Tables& tables) {
+    DatabaseSummary summary{.wal = true};
+    for (const auto& [oid, table] : tables) {
+        TableShape shape = shapeOf(table, table.object.key);
+        summary.tables.push_back(
+            {table.name(), shape.columns(), table.object.key, definitionOf(table), shape, false, table.logsOldRows()});
+    }
+    std::sort(summary.tables.begin(), summary.tables.end(),
+              [](const auto& left, const auto& right) { return left.name < right.name; });
+    return summary;
+}
+
+Selection selectionOf(const Topology& topology, const CaptureSpec& capture) {
+    return {[rules = std::vector{rulesOf(topology, capture.name, capture.rules)},
+             origin = capture.node](const Table& table) { return !namesAfter(rules, origin, table.object).empty(); },
+            capture.setReplicaIdentity, capture.supplementalLogging == SupplementalLogging::All};
+}
+
+std::string databaseId(Connection& connection) {
+    return connection
+        .run("SELECT concat_ws(' ', pg_postmaster_start_time(), current_setting('port'), current_database())")
+        .first()
+        .text(0);
+}
+
+std::vector<Notice> needsOfCapture(Connection& connection, const Footprint& footprint, const Tables& tables,
+                                   const Selection& selection) {
+    Needs needs(connection);
+    if (!needs.requirePrimary()) {
+        return needs.take();
+    }
+    checkServerForCapture(connection, footprint, needs);
+    if (!Publication(connection, footprint).exists()) {
+        needs.requireOnDatabase();
+    }
+    for (const auto& [oid, table] : tables) {
+        if (!selection.wants(table)) {
+            continue;
+        }
+        if (!selection.identifies(table, connection.version())) {
+            needs.add(notices::noReplicaIdentity(table.name(), table.sqlName()));
+        }
+        needs.requireOnSchema(table.object.schema, false);
+        if (needs.requireOwnership(oid)) {
+            needs.requireOnTable(oid, "SELECT");
+        }
+        for (const auto& leaf : table.leaves) {
+            needs.requireOwnership(leaf.first);
+        }
+    }
+    for (const Record& row : connection.run(R"(
+        SELECT c.oid, nullif(n.nspname, 'public'), c.relname, c.relpersistence = 'u', c.oid::regclass
+        FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE c.relkind = 'r' AND (c.relpersistence = 'u' OR (c.relname = '_redoweave_tag' AND c.relpersistence = 'p')))")) {
+        const std::string name = qualifiedName(row.text(1), row.text(2));
+        if (!row.flag(3)) {
+            needs.requireOwnership(row.oid(0));
+        } else if (selection.wants(
+                       {.object = {.name = name, .table = name, .schema = row.text(1), .native = NativeObject()}})) {
+            needs.add(notices::tableUnlogged(name, "ALTER TABLE " + row.text(4) + " SET LOGGED;"));
+        }
+    }
+    return needs.take();
+}
+
+std::vector<Notice> needsOfApply(Connection& connection) {
+    Needs needs(connection);
+    if (!needs.requirePrimary()) {
+        return needs.take();
+    }
+    connection.script("BEGIN");
+    const bool replica = connection.tolerate("SELECT set_config('session_replication_role', 'replica', true) "
+                                             "WHERE current_setting('session_replication_role') <> 'replica'");
+    connection.script("ROLLBACK");
+    if (!replica && connection.version() >= 150000) {
+        needs.grant("SET ON PARAMETER session_replication_role");
+    } else if (!replica) {
+        needs.add(notices::grantNeeded(needs.role(), "session_replication_role",
+                                       "ALTER ROLE " + needs.role() + " SET session_replication_role = replica;"));
+    }
+    const Result own = connection.run(R"(
+        SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE n.nspname = 'public' AND c.relkind = 'r' AND c.relname LIKE '\_redoweave%' AND c.relname <> '_redoweave_tag')");
+    needs.requireOnSchema({}, own.empty());
+    for (const Record& row : own) {
+        needs.requireOnTable(row.oid(0), "SELECT INSERT UPDATE DELETE");
+    }
+    return needs.take();
+}
+
+std::vector<Notice> needsOfTables(Connection& connection, const ApplySpec& apply,
+                                  const std::vector<SchemaObject>& tables) {
+    Needs needs(connection);
+    std::map<std::string, std::string> names;
+    for (const SchemaObject& table : tables) {
+        const auto [first, isNew] = names.try_emplace(sqlNameOf(table.schema, table.name), table.name);
+        if (first->second != table.name && clipped(table.name) != table.name) {
+            needs.add(notices::namesCollide(table.name, first->second));
+        }
+        const Oid oid = relationNamed(connection, first->first);
+        needs.requireOnSchema(table.schema, oid == 0);
+        if (oid != 0) {
+            needs.requireOnTable(oid, "SELECT INSERT UPDATE DELETE");
+        }
+        std::map<std::string, std::string> columns;
+        for (const Column& column : table.columns) {
+            if (const auto [other, alone] = columns.try_emplace(clipped(column.name), column.name); !alone) {
+                needs.add(notices::namesCollide(column.name, other->second));
+            }
+        }
+    }
+    for (const auto& [table, columns] : apply.columnTypes) {
+        for (const auto& [column, type] : columns) {
+            try {
+                resolvedType(connection, parseChosenType(type).type);
+            } catch (const Error& error) {
+                needs.add(notices::serverRefused.matches(error.notice()) ? notices::typeUnknown(table, column, type)
+                                                                         : throw error);
+            }
+        }
+    }
+    return needs.take();
+}
+
+} // namespace redoweave::postgres

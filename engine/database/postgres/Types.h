@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/database/postgres/Connection.h"
+#include "engine/database/postgres/Values.h"
+
+namespace redoweave::postgres {
+
+/// A column's type, with its domains looked through.
+struct BaseType {
+    std::string name;     ///< Without a length or a precision, to which a cast would silently cut.
+    std::string fullName; ///< With them.
+    std::string equals;   ///< Its operator.
+    ValueRules rules;
+};
+
+/// A type that a user has typed, with its schema if it needs one. Throws Error for any text that is not just a type.
+std::string resolvedType(Connection& connection, const std::string& typed);
+
+/// Looks types up in a database's catalog, and remembers them.
+class Types {
+public:
+    explicit Types(Connection& connection) : m_connection(connection) {}
+
+    const BaseType& baseOf(Oid type, int modifier);
+    /// What has to be created for a type to exist, itself last. Nothing for one that is built in.
+    const std::vector<Prerequisite>& needsOf(Oid type);
+
+private:
+    std::string definitionOf(Oid type, char category, Prerequisite& need, std::vector<Prerequisite>& needs);
+    void addNeeds(Oid type, std::vector<Prerequisite>& needs);
+
+    Connection& m_connection;
+    std::map<std::pair<Oid, int>, BaseType> m_bases;
+    std::map<Oid, std::vector<Prerequisite>> m_needs;
+};
+
+} // namespace redoweave::postgres

@@ -1,0 +1,82 @@
+#include "engine/database/postgres/source/Checkpoint.h"
+
+#include "engine/support/File.h"
+#include "engine/support/notices/Storage.h"
+
+#include <fmt/core.h>
+
+namespace redoweave::postgres {
+namespace {
+
+constexpr std::uint8_t format = 1;
+/// It stands where the checkpoint of a SQLite file has its page size.
+constexpr std::uint8_t marker = 1;
+
+std::filesystem::path tablesFile(const std::filesystem::path& folder, std::uint64_t name) {
+    return folder / fmt::format("{:016x}.tables", name);
+}
+
+} // namespace
+
+std::string encodeCheckpoint(const Checkpoint& checkpoint) {
+    ByteWriter out = beginSealed(format);
+    out.number(marker);
+    out.number(checkpoint.position);
+    out.fixed(checkpoint.tables);
+    out.number(checkpoint.reach.size());
+    for (const auto& [stream, reached] : checkpoint.reach) {
+        out.fixed(stream);
+        out.text(reached.capture);
+        out.number(reached.scn);
+    }
+    return seal(std::move(out));
+}
+
+std::optional<Checkpoint> decodeCheckpoint(const SourceContext& context) {
+    ByteReader in = unseal(context.checkpoint, format, context.folder.string());
+    if (in.number() != marker) {
+        return std::nullopt;
+    }
+    Checkpoint checkpoint{in.number(), in.fixed()};
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const StreamId stream = in.fixed();
+        checkpoint.reach[stream] = {std::string(in.text()), in.number()};
+    }
+    return checkpoint;
+}
+
+std::uint64_t storeTables(const std::filesystem::path& folder, const Tables& tables) {
+    ByteWriter out = beginSealed(format);
+    for (const auto& [oid, table] : tables) {
+        encode(out, table);
+    }
+    const std::uint64_t name = hashOf(out.view());
+    if (!std::filesystem::exists(tablesFile(folder, name))) {
+        replaceFile(tablesFile(folder, name), seal(std::move(out)));
+    }
+    return name;
+}
+
+Tables loadTables(const std::filesystem::path& folder, std::uint64_t name) {
+    const std::filesystem::path file = tablesFile(folder, name);
+    if (!std::filesystem::exists(file)) {
+        throw Error(notices::dataDamaged(folder));
+    }
+    const std::string record = readFile(file);
+    Tables tables;
+    for (ByteReader in = unseal(record, format, file.string()); !in.atEnd();) {
+        Table table = decodeTable(in);
+        tables.emplace(table.oid, std::move(table));
+    }
+    return tables;
+}
+
+void removeOtherTables(const std::filesystem::path& folder, std::uint64_t name) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+        if (entry.path().extension() == ".tables" && entry.path() != tablesFile(folder, name)) {
+            std::filesystem::remove(entry.path());
+        }
+    }
+}
+
+} // namespace redoweave::postgres

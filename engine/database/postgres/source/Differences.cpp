@@ -1,0 +1,241 @@
+#include "engine/database/postgres/source/Differences.h"
+
+#include "engine/support/notices/Postgres.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace redoweave::postgres {
+namespace {
+
+using Fields = std::vector<RelationMessage::Field>;
+
+/// Calls `test` with the two places of each column that both have, until it holds.
+template <typename Test>
+bool anyKept(const Table& known, const Table& later, const Test& test) {
+    for (std::size_t i = 0; i < known.attributes.size(); ++i) {
+        const std::optional<std::size_t> place = later.columnNumbered(known.attributes[i].number);
+        if (place && test(i, *place)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const NativeColumn& nativeOf(const Table& table, std::size_t column) {
+    return *table.object.columns[column].native;
+}
+
+template <typename One, typename Other>
+bool sameType(const One& one, const Other& other) {
+    return one.type == other.type && one.modifier == other.modifier;
+}
+
+std::vector<int> keyNumbers(const Table& table) {
+    std::vector<int> numbers;
+    for (const std::string& name : table.object.key) {
+        numbers.push_back(table.attributes[table.columnNamed(name).value()].number);
+    }
+    return numbers;
+}
+
+bool keyChanged(const Table& known, const Table& later) {
+    return !known.object.key.empty() && keyNumbers(known) != keyNumbers(later);
+}
+
+bool filesChanged(const Table& known, const Table& later) {
+    return std::any_of(known.leaves.begin(), known.leaves.end(), [&](const auto& leaf) {
+        const auto found = later.leaves.find(leaf.first);
+        return found != later.leaves.end() && found->second.file != leaf.second.file;
+    });
+}
+
+/// The first type of a column that has changed in another way than by gaining labels.
+const Prerequisite* alteredType(const NativeColumn& before, const NativeColumn& after, bool onlyLabels) {
+    for (const Prerequisite& old : before.needs) {
+        for (const Prerequisite& now : after.needs) {
+            const auto lost = [&](const std::string& label) {
+                return std::count(now.labels.begin(), now.labels.end(), label) == 0;
+            };
+            if (old.kind == Prerequisite::Kind::Type && old.name == now.name &&
+                (now.labels.empty() ? !onlyLabels && old.sql != now.sql
+                                    : std::any_of(old.labels.begin(), old.labels.end(), lost))) {
+                return &now;
+            }
+        }
+    }
+    return nullptr;
+}
+
+/// Which of the table's columns the log's are, by their numbers.
+std::optional<std::vector<int>> numbersOf(const Fields& fields, const Table& known, const Table& later) {
+    const auto survives = [&](const Attribute& attribute) {
+        return later.columnNumbered(attribute.number).has_value();
+    };
+    std::vector<int> numbers;
+    // With none dropped they are simply the first ones, whatever their names were. A partition has an order of its own.
+    if (!known.partitioned() && later.lastDropped <= known.lastAttribute &&
+        std::all_of(known.attributes.begin(), known.attributes.end(), survives)) {
+        if (fields.size() < known.attributes.size() || fields.size() > later.attributes.size()) {
+            return std::nullopt;
+        }
+        for (std::size_t i = 0; i < fields.size(); ++i) {
+            numbers.push_back(later.attributes[i].number);
+        }
+        return numbers;
+    }
+    for (const RelationMessage::Field& field : fields) {
+        const std::optional<std::size_t> old = known.columnNamed(field.name);
+        const std::optional<std::size_t> now = later.columnNamed(field.name);
+        if ((!old && !now) || (old && now && known.attributes[*old].number != later.attributes[*now].number)) {
+            return std::nullopt;
+        }
+        numbers.push_back(old ? known.attributes[*old].number : later.attributes[*now].number);
+    }
+    const bool complete = std::all_of(known.attributes.begin(), known.attributes.end(), [&](const Attribute& each) {
+        return std::count(numbers.begin(), numbers.end(), each.number) == 1 || !survives(each);
+    });
+    return complete ? std::optional(numbers) : std::nullopt;
+}
+
+} // namespace
+
+bool hasIndex(const Table& table, Oid oid, const SchemaObject& index) {
+    return std::any_of(table.indexes.begin(), table.indexes.end(), [&](const auto& other) {
+        return other.second.name == index.name && (other.first == oid || other.second.native == index.native);
+    });
+}
+
+bool missedRows(const Table& known, const Table& later) {
+    const auto left = [&](const auto& leaf) {
+        const auto found = later.leaves.find(leaf.first);
+        return found == later.leaves.end() || found->second.membership != leaf.second.membership;
+    };
+    // A partition that is published by itself was so only once we had seen it.
+    const bool coveredByTable = !later.object.native->keyName.empty() && later.object.native->keyTiming.empty();
+    const auto came = [&](const auto& leaf) {
+        return !known.leaves.contains(leaf.first) && !(leaf.second.born && coveredByTable);
+    };
+    return std::any_of(known.leaves.begin(), known.leaves.end(), left) ||
+           std::any_of(later.leaves.begin(), later.leaves.end(), came) ||
+           anyKept(known, later, [&](std::size_t old, std::size_t now) {
+               return alteredType(nativeOf(known, old), nativeOf(later, now), true) != nullptr;
+           });
+}
+
+bool rewritten(const Table& known, const Table& later) {
+    if (keyChanged(known, later)) {
+        return true;
+    }
+    if (!filesChanged(known, later)) {
+        return false;
+    }
+    for (std::size_t i = 0; i < later.attributes.size(); ++i) {
+        if (!known.columnNumbered(later.attributes[i].number) && !nativeOf(later, i).fill) {
+            return true;
+        }
+    }
+    // A column that was touched, though nothing that we see of it differs, was converted to the type that it had.
+    return anyKept(known, later, [&](std::size_t old, std::size_t now) {
+        const Column& before = known.object.columns[old];
+        const Column& after = later.object.columns[now];
+        return !sameType(known.attributes[old], later.attributes[now]) ||
+               (known.attributes[old].version != later.attributes[now].version && before.name == after.name &&
+                before.notNull == after.notNull && before.native == after.native);
+    });
+}
+
+Table loosened(const Table& known, const Table& later) {
+    Table table = known;
+    std::erase_if(table.indexes, [&](const auto& index) { return !hasIndex(later, index.first, index.second); });
+    table.leaves.insert(later.leaves.begin(), later.leaves.end());
+    table.object.native->partitions = later.object.native->partitions;
+    anyKept(known, later, [&](std::size_t old, std::size_t now) {
+        Column& column = table.object.columns[old];
+        column.notNull = column.notNull && later.object.columns[now].notNull;
+        for (Prerequisite& need : column.native->needs) {
+            for (const Prerequisite& other : nativeOf(later, now).needs) {
+                need = other.name == need.name && !other.labels.empty() ? other : need;
+            }
+        }
+        return false;
+    });
+    return table;
+}
+
+std::optional<Table> withColumnsOf(const RelationMessage& relation, const Table& known, const Table& later) {
+    Fields fields = relation.fields;
+    for (const Table* table : {&known, &later}) {
+        for (const GeneratedColumn& generated : table->object.native->generated) {
+            std::erase_if(fields, [&](const auto& field) {
+                return field.name == generated.name && !known.columnNamed(field.name) && !later.columnNamed(field.name);
+            });
+        }
+    }
+    const std::optional<std::vector<int>> numbers = numbersOf(fields, known, later);
+    if (!numbers) {
+        return std::nullopt;
+    }
+    std::vector<std::size_t> order(fields.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return (*numbers)[a] < (*numbers)[b]; });
+
+    Table table = known;
+    table.attributes.clear();
+    table.object.columns.clear();
+    for (const std::size_t i : order) {
+        const std::optional<std::size_t> old = known.columnNumbered((*numbers)[i]);
+        const std::optional<std::size_t> now = later.columnNumbered((*numbers)[i]);
+        const bool asBefore = old && sameType(known.attributes[*old], fields[i]);
+        if (!asBefore &&
+            (!now || !sameType(later.attributes[*now], fields[i]) || (!old && (*numbers)[i] <= known.lastAttribute))) {
+            return std::nullopt;
+        }
+        table.attributes.push_back(asBefore ? known.attributes[*old] : later.attributes[*now]);
+        Column& column =
+            table.object.columns.emplace_back(asBefore ? known.object.columns[*old] : later.object.columns[*now]);
+        column.name = fields[i].name;
+        column.notNull = column.notNull && old && known.object.columns[*old].notNull;
+        table.lastAttribute = std::max(table.lastAttribute, (*numbers)[i]);
+    }
+    table.object.key.clear();
+    for (const int number : keyNumbers(known)) {
+        const std::optional<std::size_t> column = table.columnNumbered(number);
+        if (!column) {
+            return std::nullopt;
+        }
+        table.object.key.push_back(table.object.columns[*column].name);
+    }
+    std::erase_if(table.object.native->generated, [&](const GeneratedColumn& column) {
+        const std::vector<GeneratedColumn>& kept = later.object.native->generated;
+        return std::none_of(kept.begin(), kept.end(), [&](const auto& each) { return each.name == column.name; });
+    });
+
+    Table moved = table;
+    moved.leaves = later.leaves;
+    return rewritten(known, moved) ? std::nullopt : std::optional(std::move(table));
+}
+
+std::optional<Notice> unfollowed(const Table& known, const Table& later) {
+    std::optional<Notice> notice;
+    anyKept(known, later, [&](std::size_t old, std::size_t now) {
+        const NativeColumn& before = nativeOf(known, old);
+        const NativeColumn& after = nativeOf(later, now);
+        const std::string& column = later.object.columns[now].name;
+        if (!sameType(known.attributes[old], later.attributes[now])) {
+            notice = notices::columnRetyped(later.name(), column, before.type, after.type);
+        } else if (const Prerequisite* type = alteredType(before, after, false)) {
+            notice = notices::typeAltered(later.name(), column, type->name);
+        }
+        return notice.has_value();
+    });
+    if (!notice && keyChanged(known, later)) {
+        notice = notices::keyAltered(later.name(), fmt::format("({})", fmt::join(known.object.key, ", ")),
+                                     fmt::format("({})", fmt::join(later.object.key, ", ")));
+    }
+    return notice;
+}
+
+} // namespace redoweave::postgres

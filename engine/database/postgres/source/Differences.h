@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/database/postgres/Table.h"
+#include "engine/database/postgres/source/Messages.h"
+
+/// Comparisons of a table as it was known with a later state of it.
+namespace redoweave::postgres {
+
+/// Whether rows may have come or gone, by a partition or while it was not published, or an enumeration lost a label.
+bool missedRows(const Table& known, const Table& later);
+
+/// Whether values may have been computed anew by a rewrite, or the rows are now told apart in another way.
+bool rewritten(const Table& known, const Table& later);
+
+/// `known` with all that `later` permits besides: fewer indexes and constraints, more labels and partitions.
+Table loosened(const Table& known, const Table& later);
+
+/// `known` with the columns that the log shows on the way to `later`. Nothing where it cannot be told which they are.
+std::optional<Table> withColumnsOf(const RelationMessage& relation, const Table& known, const Table& later);
+
+/// What a target must not make of the change without being asked. Nothing where all of it follows.
+std::optional<Notice> unfollowed(const Table& known, const Table& later);
+
+bool hasIndex(const Table& table, Oid oid, const SchemaObject& index);
+
+} // namespace redoweave::postgres

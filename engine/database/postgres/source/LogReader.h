@@ -1,0 +1,55 @@
+#pragma once
+
+#include "engine/database/postgres/Footprint.h"
+#include "engine/database/postgres/source/SocketWatch.h"
+
+namespace redoweave::postgres {
+
+/// Reads a slot's transactions in commit order. The live tail is streamed. A backlog is fetched through SQL, for which
+/// the server does not write to a socket once for each row.
+///
+/// A position stands for the transactions whose commit records begin before it.
+class LogReader {
+public:
+    using Take = std::function<void(std::string_view message)>;
+
+    /// `control` is an ordinary connection, in no transaction when this is used.
+    LogReader(Connection& control, Footprint footprint, Lsn position, Interrupt interrupt, SignalPtr wake);
+
+    /// A position after all that has been committed. Unless `thorough`, it leaves out what an application has committed
+    /// without waiting for the disk, which spares the server a write.
+    Lsn end(bool thorough);
+    /// Hands over the messages of a bounded number of whole transactions before `end`.
+    void read(Lsn end, const Take& take);
+    [[nodiscard]] Lsn position() const { return m_position; }
+    /// Lets the server forget what comes before. Only for a position that is safely stored.
+    void confirm(Lsn position);
+
+    /// Whether the stream is open, and has sent no transaction that is yet to be read.
+    bool quiet();
+    /// Has the signal raised when the stream sends something, but not before `rest` is over.
+    void wakeOnNews(Duration rest);
+
+private:
+    void peek(Lsn end, const Take& take);
+    void stream(Lsn end, const Take& take);
+    void openStream();
+    /// The next message of pgoutput. Keepalives move the position.
+    std::optional<std::string_view> receive(Duration patience);
+    /// Returns whether the message belongs to a transaction that is yet to be read.
+    bool admit(std::string_view message);
+
+    Connection& m_control;
+    Footprint m_footprint;
+    Interrupt m_interrupt;
+    SignalPtr m_wake;
+    Lsn m_position;
+    Lsn m_confirmed;
+    bool m_inTransaction = false;
+    bool m_repeated = false; ///< The server sends it again, because it has forgotten a confirmation.
+    std::string m_held;      ///< The beginning of a transaction that came too early.
+    std::optional<Connection> m_stream;
+    std::optional<SocketWatch> m_watch;
+};
+
+} // namespace redoweave::postgres

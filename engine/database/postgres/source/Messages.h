@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/database/postgres/Connection.h"
+#include "engine/support/Bytes.h"
+
+/// The messages of pgoutput's first protocol, and of the stream that carries them.
+namespace redoweave::postgres {
+
+/// Reads numbers in network order. Throws Error rather than read past the end.
+class WireReader {
+public:
+    explicit WireReader(std::string_view bytes) : m_in(bytes) {}
+
+    char letter() { return static_cast<char>(m_in.byte()); }
+    template <typename Number>
+    Number number() {
+        std::uint64_t value = 0;
+        for (const char c : m_in.raw(sizeof(Number))) {
+            value = value << 8U | static_cast<unsigned char>(c);
+        }
+        return static_cast<Number>(value);
+    }
+    /// Ended by a NUL.
+    std::string name();
+    Time time();
+    std::string_view raw(std::uint64_t size) { return m_in.raw(size); }
+    [[nodiscard]] std::string_view rest() const { return m_in.rest(); }
+
+private:
+    ByteReader m_in;
+};
+
+/// A relation's columns, as they were for the changes that follow.
+struct RelationMessage {
+    struct Field {
+        bool key = false;
+        std::string name;
+        Oid type = 0;
+        int modifier = -1;
+    };
+
+    Oid oid = 0;
+    std::string schema;
+    std::string name;
+    char identity = 'd';
+    std::vector<Field> fields;
+};
+
+struct Datum {
+    enum class State { Null, Unchanged, Text };
+
+    State state = State::Null;
+    std::string_view text;
+};
+
+using Tuple = std::vector<Datum>;
+
+/// Each begins after the message's letter.
+RelationMessage readRelation(WireReader& in);
+void readTuple(WireReader& in, Tuple& tuple);
+
+/// Tells the server what has arrived and what is safe, and can ask it where it is.
+std::string statusMessage(Lsn received, Lsn confirmed, bool asksForReply);
+
+} // namespace redoweave::postgres

@@ -1,0 +1,235 @@
+#include "engine/database/postgres/source/SlotSource.h"
+
+#include "engine/database/postgres/target/Bookkeeping.h"
+#include "engine/support/Sqlite.h"
+#include "engine/support/notices/Postgres.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave::postgres {
+namespace {
+
+using namespace std::chrono_literals;
+using Fate = AppliedChanges::Fate;
+
+/// How often a position is stored and confirmed that other databases' work has moved.
+constexpr Duration idleAdvance = 1s;
+/// While the stream is quiet, the catalog is looked at no more often than this.
+constexpr Duration catalogPeriod = 300ms;
+
+} // namespace
+
+SlotSource::SlotSource(const std::string& address, Selection selection, SourceContext context)
+    : m_context(std::move(context)), m_selection(std::move(selection)),
+      m_control(address, m_context.checkInterrupt), m_footprint{address, footprintNameFor(m_context.folder)},
+      m_publication(m_control, m_footprint) {
+    const std::optional<Checkpoint> recovered =
+        m_context.checkpoint.empty() ? std::nullopt : decodeCheckpoint(m_context);
+    const bool resumed = recovered && continues(*recovered);
+    m_gap = !resumed && !m_context.checkpoint.empty();
+    if (m_gap && !m_context.mayPassGap) {
+        throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
+    }
+    if (const std::optional<Footprint> stored = storedFootprint(m_context.folder); stored != m_footprint) {
+        // The two addresses may yet be of one server, so the name changes too.
+        if (stored && !resumed) {
+            abandonFootprint(m_context.folder, *stored);
+            m_footprint.name =
+                fmt::format("{}_{:012x}", stored->name.substr(0, stored->name.rfind('_')), randomId() >> 16U);
+        }
+        storeFootprint(m_context.folder, m_footprint);
+    }
+    Tables known = recovered ? loadTables(m_context.folder, recovered->tables) : Tables();
+    if (!resumed) {
+        dropSlot(m_control, m_footprint.name, m_context.checkInterrupt);
+        m_publication.create();
+    }
+    if (m_context.appliedChanges.fate != Fate::NoApply) {
+        Bookkeeping(m_control).install(true);
+    }
+    if (!resumed) {
+        start(std::move(known));
+        return;
+    }
+    m_stored = *recovered;
+    m_storedGeneration = m_follower.emplace(std::move(known)).generation();
+    m_decoder.emplace(*m_follower, m_context, m_stored.reach);
+    m_log.emplace(m_control, m_footprint, m_stored.position, m_context.checkInterrupt, m_context.wake);
+}
+
+bool SlotSource::continues(const Checkpoint& checkpoint) {
+    const std::optional<SlotState> slot = slotState(m_control, m_footprint.name);
+    return slot && slot->usable && slot->confirmed != 0 && slot->confirmed <= checkpoint.position &&
+           m_publication.exists() &&
+           m_control.run("SELECT pg_current_wal_flush_lsn()").first().lsn(0) >= checkpoint.position;
+}
+
+/// The publication comes first, since the log is decoded by the catalog of its own time.
+void SlotSource::start(Tables known) {
+    publish();
+    takeSnapshot(Snapshot::Slot::Kept);
+    // After a gap, tables that are still the ones which the targets know follow as usual.
+    std::erase_if(known, [&](const auto& entry) {
+        const auto now = m_horizon->tables.find(entry.first);
+        return now == m_horizon->tables.end() || now->second.name() != entry.second.name();
+    });
+    for (const Oid oid : m_horizon->taken) {
+        known.insert(*m_horizon->tables.find(oid));
+    }
+    m_follower.emplace(std::move(known)).forgiveMemberships(m_horizon->tables);
+    Decoder::Reach reach;
+    for (const Progress& progress : Bookkeeping(m_snapshot->connection()).read({}).progress) {
+        if (progress.instantiated) {
+            reach[progress.stream.id] = {progress.stream.capture, progress.position.scn};
+        }
+    }
+    m_decoder.emplace(*m_follower, m_context, std::move(reach));
+    m_log.emplace(m_control, m_footprint, m_snapshot->position(), m_context.checkInterrupt, m_context.wake);
+}
+
+/// Returns the catalog as that leaves it.
+Catalog SlotSource::publish() {
+    if (!m_publication.exists()) {
+        throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
+    }
+    Catalog catalog = readCatalog(m_control, m_footprint.name);
+    return m_publication.reconcile(catalog.tables, m_selection) ? readCatalog(m_control, m_footprint.name) : catalog;
+}
+
+Follower::Horizon SlotSource::horizonOf(Connection& connection, Tables tables) const {
+    Follower::Horizon horizon{std::move(tables)};
+    for (const auto& [oid, table] : horizon.tables) {
+        const bool known = m_follower && m_follower->known().contains(oid);
+        if (m_selection.wants(table) && (known || table.published())) {
+            horizon.taken.insert(oid);
+        }
+    }
+    if (m_context.appliedChanges.fate != Fate::NoApply) {
+        for (const Announcement& last : Bookkeeping(connection).announcements()) {
+            if (last.table && horizon.taken.contains(last.oid) && sameTable(*last.table, horizon.tables.at(last.oid))) {
+                horizon.applied.insert(last.oid);
+            }
+        }
+    }
+    return horizon;
+}
+
+void SlotSource::takeSnapshot(Snapshot::Slot slot) {
+    Connection& frozen = m_snapshot.emplace(m_footprint, slot, m_context.checkInterrupt).connection();
+    m_horizon = horizonOf(frozen, readTables(frozen, m_footprint.name));
+    m_horizon->position = m_snapshot->position();
+    m_look = {m_snapshot->position(), true};
+    m_version.clear();
+    const Ledger ledger = Bookkeeping(frozen).read({});
+    std::set<StreamId> failing;
+    for (const ErrorEntry& error : ledger.errors) {
+        failing.insert(error.stream.id);
+    }
+    m_applied = streamsHeldWhole(ledger.progress, failing);
+}
+
+bool SlotSource::freeze() {
+    publish();
+    takeSnapshot(Snapshot::Slot::Temporary);
+    return true;
+}
+
+/// A catalog that reads the same before and after a position is the one at that position.
+SlotSource::Look SlotSource::look(bool awaited) {
+    Lsn end = m_log->end(awaited);
+    for (int tries = 0; catalogVersion(m_control) != m_version; ++tries) {
+        const Lsn before = end;
+        Catalog catalog = publish();
+        m_version = catalog.version;
+        m_horizon = horizonOf(m_control, std::move(catalog.tables));
+        end = m_horizon->position = m_log->end(true);
+        if (tries == 2) {
+            m_version.clear();
+            return {before, false};
+        }
+    }
+    return {end, true};
+}
+
+Source::Mined SlotSource::mine(ChangeSink& sink) {
+    const bool awaited = m_context.lookIsAwaited && m_context.lookIsAwaited();
+    if (!m_look) {
+        m_snapshot.reset();
+        const Steady::time_point start = Steady::now();
+        if (!awaited && start - m_lastLook < catalogPeriod && m_log->quiet()) {
+            m_log->wakeOnNews(1ms);
+            return {};
+        }
+        m_look = look(awaited);
+        m_lastLook = Steady::now();
+        m_lookCost = std::chrono::duration_cast<Duration>(m_lastLook - start);
+    }
+    const std::uint64_t sent = m_decoder->sent();
+    const bool gap = std::exchange(m_gap, false);
+    if (gap) {
+        sink.begin(m_decoder->headerAt(m_context.clock.now()));
+        sink.add(CounterChange{CounterType::Gap});
+        sink.end();
+    }
+    if (m_horizon) {
+        m_decoder->send(m_follower->begin(*std::exchange(m_horizon, std::nullopt)), sink);
+    }
+    m_decoder->expectTags(m_publication.hasTags());
+    m_log->read(m_look->end, [&](std::string_view message) { m_decoder->take(message, sink); });
+
+    Mined mined{.more = m_log->position() < m_look->end || !m_look->settles};
+    if (m_log->position() >= m_look->end) {
+        m_decoder->send(m_look->settles ? m_follower->settle() : Follower::Changes(), sink);
+        m_look.reset();
+    }
+    const bool due = awaited || mined.more || Steady::now() - m_lastStored >= idleAdvance;
+    mined.advanced = gap || m_decoder->sent() != sent || m_follower->generation() != m_storedGeneration ||
+                     (due && m_log->position() != m_stored.position);
+    if (m_snapshot && !mined.more) {
+        m_context.wake->raise();
+    } else if (!mined.more) {
+        // Looks take no more than a part of the time, however large the catalog is.
+        m_log->wakeOnNews(std::min<Duration>(2 * m_lookCost, 100ms));
+    }
+    return mined;
+}
+
+std::string SlotSource::checkpoint() {
+    if (m_storedGeneration != m_follower->generation()) {
+        m_storedGeneration = m_follower->generation();
+        m_stored.tables = storeTables(m_context.folder, m_follower->known());
+        m_tablesReplaced = true;
+    }
+    m_stored.position = m_log->position();
+    m_stored.reach = m_decoder->reach();
+    return encodeCheckpoint(m_stored);
+}
+
+void SlotSource::committed() {
+    m_lastStored = Steady::now();
+    if (std::exchange(m_tablesReplaced, false)) {
+        removeOtherTables(m_context.folder, m_stored.tables);
+    }
+    m_log->confirm(m_stored.position);
+}
+
+std::vector<std::string> SlotSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,
+                                          const CopyObserver& observer) {
+    std::vector<const Table*> chosen;
+    std::vector<std::string> unknown = tables;
+    for (const auto& [oid, table] : m_follower->known()) {
+        if (tables.empty() || sql::isAmong(table.name(), tables)) {
+            chosen.push_back(&table);
+            std::erase_if(unknown,
+                          [&](const std::string& name) { return sql::isAmong(name, {chosen.back()->name()}); });
+        }
+    }
+    m_snapshot.value().copy(chosen, sink, observer);
+    m_snapshot.reset();
+    return unknown;
+}
+
+} // namespace redoweave::postgres

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "engine/database/postgres/Catalog.h"
+#include "engine/database/postgres/Publication.h"
+#include "engine/database/postgres/source/Checkpoint.h"
+#include "engine/database/postgres/source/LogReader.h"
+#include "engine/database/postgres/source/Snapshot.h"
+
+namespace redoweave::postgres {
+
+/// Captures from a logical replication slot.
+///
+/// The slot is told of a position only once a checkpoint holds it. So a slot that is ahead of the checkpoint, like one
+/// that is gone, means that changes were lost, and the source then refuses to open unless it may pass the gap.
+class SlotSource final : public Source {
+public:
+    SlotSource(const std::string& address, Selection selection, SourceContext context);
+
+    Mined mine(ChangeSink& sink) override;
+    std::string checkpoint() override;
+    void committed() override;
+
+    bool freeze() override;
+    std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
+                                  const CopyObserver& observer) override;
+    [[nodiscard]] std::string encoding() const override { return "UTF-8"; }
+    [[nodiscard]] std::uint64_t mark() const override { return 0; }
+    [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_applied; }
+
+private:
+    using Steady = std::chrono::steady_clock;
+
+    /// A stretch of the log to read.
+    struct Look {
+        Lsn end = 0;
+        bool settles = false; ///< The horizon is the catalog at just that position.
+    };
+
+    [[nodiscard]] bool continues(const Checkpoint& checkpoint);
+    void start(Tables known);
+    Catalog publish();
+    [[nodiscard]] Follower::Horizon horizonOf(Connection& connection, Tables tables) const;
+    void takeSnapshot(Snapshot::Slot slot);
+    Look look(bool awaited);
+
+    SourceContext m_context;
+    Selection m_selection;
+    Connection m_control;
+    Footprint m_footprint;
+    Publication m_publication;
+    std::optional<Follower> m_follower;
+    std::optional<Decoder> m_decoder;
+    std::optional<LogReader> m_log;
+
+    std::string m_version;                      ///< Of the catalog, as the last horizon has it.
+    std::optional<Follower::Horizon> m_horizon; ///< Yet to be shown to the follower.
+    std::optional<Look> m_look;
+    std::optional<Snapshot> m_snapshot;
+    std::map<StreamId, Scn> m_applied; ///< In that snapshot.
+    bool m_gap = false;                ///< Yet to be announced.
+    Steady::time_point m_lastLook;
+    Duration m_lookCost{0};
+
+    Checkpoint m_stored;
+    std::uint64_t m_storedGeneration = 0;
+    bool m_tablesReplaced = false;
+    Steady::time_point m_lastStored;
+};
+
+} // namespace redoweave::postgres

@@ -1,0 +1,126 @@
+#include "engine/database/postgres/source/Snapshot.h"
+
+#include "engine/support/Sqlite.h"
+#include "engine/support/notices/Postgres.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace redoweave::postgres {
+namespace {
+
+/// Undoes the escapes of COPY's text format.
+std::string_view unescaped(std::string_view field, std::string& bytes) {
+    constexpr std::string_view letters = "bfnrtv";
+    constexpr std::string_view controls = "\b\f\n\r\t\v";
+    if (field.find('\\') == std::string_view::npos) {
+        return field;
+    }
+    bytes.clear();
+    for (std::size_t i = 0; i < field.size(); ++i) {
+        const bool escape = field[i] == '\\' && i + 1 < field.size();
+        i += escape ? 1 : 0;
+        const std::size_t control = escape ? letters.find(field[i]) : std::string_view::npos;
+        bytes += control != std::string_view::npos ? controls[control] : field[i];
+    }
+    return bytes;
+}
+
+} // namespace
+
+Snapshot::Snapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt)
+    : m_connection(footprint.address, interrupt) {
+    Connection replication(footprint.address, interrupt, Connection::Mode::Replication);
+    replication.script("SET lock_timeout = 0");
+    const std::string name =
+        slot == Slot::Kept ? footprint.name : fmt::format("{}_{:x} TEMPORARY", footprint.name, randomId() >> 32U);
+    const Record made =
+        replication.script("CREATE_REPLICATION_SLOT " + name + " LOGICAL pgoutput EXPORT_SNAPSHOT").first();
+    m_position = made.lsn(1);
+    // With row security off, a policy that would hide rows is an error.
+    m_connection.script("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT " +
+                        literal(made.view(2)) + "; SET LOCAL row_security = off");
+}
+
+/// A table that has been rewritten since would seem empty, and one that was altered would be read by its new columns.
+double Snapshot::hold(const Table& table) {
+    m_connection.run("LOCK TABLE " + table.rows() + " IN ACCESS SHARE MODE");
+    bool unmoved = m_connection.cached("SELECT $1::regclass::oid", {table.sqlName()}).first().oid(0) == table.oid;
+    double size = 1;
+    for (const auto& [oid, leaf] : table.leaves) {
+        const Record now = m_connection
+                               .cached("SELECT pg_relation_filenode($1), pg_table_size($1), "
+                                       "coalesce(pg_partition_root($1), $1)::oid",
+                                       {std::to_string(oid)})
+                               .first();
+        unmoved = unmoved && now.oid(0) == leaf.file && now.oid(2) == table.oid;
+        size += static_cast<double>(now.integer(1));
+    }
+    const Result renamed = m_connection.cached(R"(
+        SELECT FROM pg_attribute WHERE attrelid = $1 AND attnum > 0 AND NOT attisdropped
+            AND (pg_identify_object_as_address('pg_class'::regclass, attrelid, attnum)).object_names[3]
+                IS DISTINCT FROM attname::text)",
+                                               {std::to_string(table.oid)});
+    if (!unmoved || !renamed.empty()) {
+        throw Error(notices::schemaMoving(m_connection.identity()));
+    }
+    return size;
+}
+
+void Snapshot::copy(const std::vector<const Table*>& tables, ChangeSink& sink, const Source::CopyObserver& observer) {
+    std::vector<double> sizes;
+    double total = 0;
+    try {
+        for (const Table* table : tables) {
+            total += sizes.emplace_back(hold(*table));
+        }
+    } catch (const Error& error) {
+        const bool gone = stateOf(error) == "42P01" || stateOf(error) == "3F000";
+        throw gone ? Error(notices::schemaMoving(m_connection.identity())) : error;
+    }
+    double done = 0;
+    for (std::size_t i = 0; i < tables.size(); done += sizes[i++]) {
+        constexpr double rowOverhead = 24;
+        double read = 0;
+        observer(tables[i]->name(), done / total);
+        sink.add(SchemaChange{std::nullopt, definitionOf(*tables[i])});
+        readRows(m_connection, *tables[i], sink, [&](std::size_t length) {
+            read = std::min(sizes[i], read + static_cast<double>(length) + rowOverhead);
+            observer(tables[i]->name(), (done + read) / total);
+            return true;
+        });
+    }
+    for (const Table* table : tables) {
+        for (const auto& [oid, index] : table->indexes) {
+            sink.add(SchemaChange{std::nullopt, definitionOf(*table, index)});
+        }
+    }
+}
+
+bool readRows(Connection& connection, const Table& table, ChangeSink& sink,
+              const std::function<bool(std::size_t)>& onRow) {
+    const TableShape shape = shapeOf(table, table.object.key);
+    std::vector<std::string> names;
+    std::transform(shape.columns().begin(), shape.columns().end(), std::back_inserter(names), sql::quoted);
+    connection.beginCopy(fmt::format("COPY (SELECT {} FROM {}) TO STDOUT", fmt::join(names, ", "), table.rows()));
+    RowChange change{.table = &shape, .after = Row(names.size())};
+    std::vector<std::string> bytes(2 * names.size());
+    while (const std::optional<std::string_view> line = connection.receive()) {
+        std::string_view rest = line->substr(0, line->size() - 1);
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            const std::string_view field = rest.substr(0, rest.find('\t'));
+            rest.remove_prefix(std::min(field.size() + 1, rest.size()));
+            change.after[i] = field == "\\N"
+                                  ? Value()
+                                  : valueOf(table.attributes[i].kind, unescaped(field, bytes[2 * i]), bytes[2 * i + 1]);
+        }
+        if (!onRow(line->size())) {
+            return false;
+        }
+        sink.add(change);
+    }
+    return true;
+}
+
+} // namespace redoweave::postgres

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/support/File.h"
+#include "engine/support/Signal.h"
+
+#include <atomic>
+#include <thread>
+
+namespace redoweave::postgres {
+
+/// Raises a signal when a socket has something to read, once for each arm(). The socket must outlive it.
+class SocketWatch {
+public:
+    SocketWatch(int socket, SignalPtr wake);
+    ~SocketWatch();
+    SocketWatch(const SocketWatch&) = delete;
+    SocketWatch& operator=(const SocketWatch&) = delete;
+
+    /// It stays quiet for `rest` at least. With `ready`, it then raises the signal whatever the socket has.
+    void arm(Duration rest, bool ready);
+
+private:
+    void run();
+
+    int m_socket;
+    SignalPtr m_wake;
+    Signal m_armed;
+    Descriptor m_stop;
+    std::atomic<Duration> m_rest{Duration(-1)}; ///< Negative while it is not armed.
+    std::atomic<bool> m_ready = false;
+    std::atomic<bool> m_stopping = false;
+    std::thread m_thread;
+};
+
+} // namespace redoweave::postgres

@@ -1,0 +1,215 @@
+#include "engine/database/postgres/target/Batch.h"
+
+#include "engine/support/notices/Postgres.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave::postgres {
+namespace {
+
+/// With a backslash before each of `special`, as both COPY and an array's text take it.
+void appendEscaped(std::string& out, std::string_view text, std::string_view special) {
+    for (std::size_t at = 0; (at = text.find_first_of(special)) != std::string_view::npos; text.remove_prefix(at + 1)) {
+        const char c = text[at];
+        out.append(text.substr(0, at))
+            .append(1, '\\')
+            .append(1, c == '\n'   ? 'n'
+                       : c == '\r' ? 'r'
+                       : c == '\t' ? 't'
+                                   : c);
+    }
+    out.append(text);
+}
+
+std::string arrayOf(const std::vector<const Request*>& requests, std::size_t slot) {
+    std::string array;
+    for (const Request* request : requests) {
+        array += array.empty() ? '{' : ',';
+        if (const std::optional<std::string>& text = request->texts[slot]) {
+            appendEscaped(array += '"', *text, "\\\"");
+            array += '"';
+        } else {
+            array += "NULL";
+        }
+    }
+    return array += '}';
+}
+
+} // namespace
+
+bool Batch::add(const RowChange& change, Treatment treatment) {
+    if (m_sql.hasEffects()) {
+        return false;
+    }
+    try {
+        return change.operation == Operation::Insert ? addInsert(change.after, treatment) : addChange(change);
+    } catch (const Error& error) {
+        if (error.notice().nature() == Nature::Transient) {
+            throw;
+        }
+        return false;
+    }
+}
+
+std::string Batch::identityOf(const Row& before, const Row& after) const {
+    std::string identity;
+    const bool keyed = identifies(m_writer.key(), before);
+    for (std::size_t i = 0; i < (keyed ? m_writer.key().size() : before.size()); ++i) {
+        const std::size_t column = keyed ? m_writer.key()[i] : i;
+        const Value& value = after.empty() || !after[column].known() ? before[column] : after[column];
+        if (value.type != ValueType::Null) {
+            appendText(m_sql.columns()[column].type.rules, value, identity);
+        }
+        identity += '\0';
+    }
+    return identity;
+}
+
+void Batch::keep(Requests& requests, Request request) {
+    for (const std::optional<std::string>& text : request.texts) {
+        m_bytes += sizeof(text) + (text ? text->size() : 0);
+    }
+    requests.push_back(std::move(request));
+}
+
+bool Batch::addInsert(const Row& row, Treatment treatment) {
+    const bool copied = treatment == Treatment::Copy || treatment == Treatment::Replace;
+    const bool fresh = copied && m_writer.found() != Bookkeeping::Found::Rows;
+    const bool unique = m_sql.keyEnforced() && identifies(m_writer.key(), row);
+    const bool merged =
+        !fresh && (copied || treatment == Treatment::Merge) && (copied || identifies(m_writer.key(), row));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        if (!row[i].known() || (m_sql.isUnchecked(i) && !fresh) || (merged && !unique)) {
+            return false;
+        }
+    }
+    if (!m_touched.empty() && (!unique || m_freesUnique || m_touched.contains(identityOf(row, {})))) {
+        flush();
+    }
+    if (merged || m_sql.secured()) {
+        keep(merged ? m_merges : m_inserts, m_writer.requestFor(row, merged));
+        return true;
+    }
+    const std::size_t start = m_copy.size();
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        m_text.clear();
+        if (row[i].type == ValueType::Null) {
+            m_copy += "\\N";
+        } else if (appendText(m_sql.columns()[i].type.rules, row[i], m_text)) {
+            appendEscaped(m_copy, m_text, "\\\n\r\t");
+        } else {
+            m_copy.resize(start);
+            return false;
+        }
+        m_copy += i + 1 < row.size() ? '\t' : '\n';
+    }
+    m_bytes += m_copy.size() - start;
+    return true;
+}
+
+/// Makes one update of two that follow each other, unless the second does not build on the first.
+bool Batch::fold(Request& first, Request& second) const {
+    const std::size_t count = m_sql.count();
+    for (std::size_t i = 0; i < count; ++i) {
+        if (has(first.uses, i, Assigned) && has(second.uses, i, ByValue | ByNull) &&
+            first.texts[count + i] != second.texts[i]) {
+            return false;
+        }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        if (has(second.uses, i, Assigned)) {
+            first.texts[count + i] = std::move(second.texts[count + i]);
+            if (!has(first.uses, i, Assigned)) {
+                first.uses[i] = second.uses[i];
+                first.texts[i] = std::move(second.texts[i]);
+            }
+        }
+    }
+    return true;
+}
+
+bool Batch::addChange(const RowChange& change) {
+    const bool update = change.operation == Operation::Update;
+    std::optional<Request> request = m_writer.requestFor(change);
+    const auto sent = [](char use) { return (static_cast<unsigned>(use) & (ByKey | ByValue)) != 0; };
+    if (!request || m_writer.needsMove(request->uses) ||
+        std::none_of(request->uses.begin(), request->uses.end(), sent)) {
+        return false;
+    }
+    const std::string old = identityOf(change.before, {});
+    const std::string now = update ? identityOf(change.before, change.after) : old;
+    const bool foldable = update && old == now && m_sql.keyEnforced() && identifies(m_writer.key(), change.before);
+    bool touchesUnique = false;
+    for (std::size_t i = 0; i < m_sql.count(); ++i) {
+        touchesUnique = touchesUnique || (m_sql.isUnique(i) && (!update || has(request->uses, i, Assigned)));
+    }
+    // An update that takes a unique value must come after the change that gave it up.
+    if (update && touchesUnique && m_freesUnique && !m_deletes.empty()) {
+        flush();
+    }
+    const auto earlier = m_touched.find(old);
+    const bool follows = earlier != m_touched.end() && earlier->second;
+    if (follows && foldable && fold(m_updates[*earlier->second], *request)) {
+        m_freesUnique = m_freesUnique || touchesUnique;
+        return true;
+    }
+    if ((earlier != m_touched.end() && (update || !follows)) || (now != old && m_touched.contains(now))) {
+        flush();
+    }
+    m_freesUnique = m_freesUnique || touchesUnique;
+    m_touched[now] = std::nullopt;
+    m_touched[old] = foldable ? std::optional(m_updates.size()) : std::nullopt;
+    keep(update ? m_updates : m_deletes, std::move(*request));
+    return true;
+}
+
+void Batch::write(Verb verb, Requests& requests) {
+    std::map<Uses, std::vector<const Request*>> sets;
+    for (const Request& request : requests) {
+        sets[request.uses].push_back(&request);
+    }
+    for (const auto& [uses, set] : sets) {
+        // Planning a statement for a set costs more than a few rows do.
+        constexpr std::size_t leastSet = 4;
+        const bool whole = set.size() >= leastSet;
+        const TableSql::Statement& statement =
+            m_sql.statement(verb, uses, whole ? TableSql::Scope::Set : TableSql::Scope::Row);
+        for (std::size_t i = 0; i < (whole ? 1 : set.size()); ++i) {
+            Parameters parameters;
+            for (const std::size_t slot : statement.slots) {
+                parameters.push_back(whole ? arrayOf(set, slot) : set[i]->texts[slot]);
+            }
+            const Result result =
+                whole ? m_connection.run(statement.text, parameters) : m_connection.cached(statement.text, parameters);
+            const auto all = [&, size = set.size()](int column) {
+                return static_cast<std::size_t>(result.first().integer(column)) == size;
+            };
+            if ((verb == Verb::Update || verb == Verb::Delete) && !(whole ? all(0) && all(1) : result.changed == 1)) {
+                throw Error(notices::setRefused());
+            }
+        }
+    }
+    requests.clear();
+}
+
+void Batch::flush() {
+    if (std::exchange(m_bytes, 0) == 0) {
+        return;
+    }
+    try {
+        if (!m_copy.empty()) {
+            m_connection.copyIn(m_sql.copy(), std::exchange(m_copy, {}));
+        }
+        write(Verb::Insert, m_inserts);
+        write(Verb::InsertAbsent, m_merges);
+        write(Verb::Update, m_updates);
+        write(Verb::Delete, m_deletes);
+    } catch (const Error& error) {
+        throw notices::serverRefused.matches(error.notice()) ? Error(notices::setRefused()) : error;
+    }
+    m_touched.clear();
+    m_freesUnique = false;
+}
+
+} // namespace redoweave::postgres

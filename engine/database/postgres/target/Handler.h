@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/database/Target.h"
+#include "engine/database/postgres/Connection.h"
+
+namespace redoweave::postgres {
+
+/// The statements of a handler, with `argument`'s SQL in the place of each :parameter. Throws Error for a statement
+/// that a handler may not have.
+std::vector<std::string> statementsOf(const std::string& script,
+                                      const std::function<std::string(const std::string& name)>& argument);
+
+/// Runs a handler with the role's own search path. Throws Error, having changed nothing.
+void runHandler(Connection& connection, const HandlerCall& call);
+
+} // namespace redoweave::postgres

@@ -1,0 +1,324 @@
+#include "engine/database/postgres/target/PostgresTarget.h"
+
+#include "engine/database/Ledger.h"
+#include "engine/database/postgres/target/Handler.h"
+#include "engine/support/notices/Messages.h"
+#include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/Replication.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave::postgres {
+namespace {
+
+constexpr std::size_t bytesPerFlush = 8U << 20U;
+
+/// A key that SQLite numbered is an identity here. It never goes back.
+constexpr const char* raiseIdentity = R"(
+    SELECT setval(s, $2) FROM pg_attribute, CAST(pg_get_serial_sequence($1::text, attname) AS regclass) s
+    WHERE attrelid = to_regclass($1::text) AND attidentity <> '' AND $2::bigint > coalesce(pg_sequence_last_value(s), 0))";
+
+} // namespace
+
+PostgresTarget::Pen::Pen(PostgresTarget& target, const TableShape& shape)
+    : writer(target.m_connection, target.m_bookkeeping, shape, target.m_stream, target.m_apply),
+      resolver({target.m_conflicts, target.m_apply, target.m_terms, target.m_context.entangled()}, writer,
+               target.m_stream.origin),
+      batch(target.m_connection, writer), typed(shape.columns().size()) {}
+
+PostgresTarget::PostgresTarget(const std::string& address, ApplySpec apply, TargetContext context)
+    : m_apply(std::move(apply)), m_context(std::move(context)), m_connection(address, m_context.checkInterrupt),
+      m_prerequisites(m_connection, address, m_context.checkInterrupt) {
+    try {
+        // The origin lets go of what we acknowledge, so a commit must wait for the disk.
+        m_connection.script(R"(
+            SELECT set_config('session_replication_role', 'replica', false)
+            WHERE current_setting('session_replication_role') <> 'replica';
+            SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off')");
+    } catch (const Error& error) {
+        throw stateOf(error) == "42501"
+            ? Error(notices::cannotBeReplica(m_connection.run("SELECT quote_ident(current_user)").first().text(0)))
+            : error;
+    }
+    m_bookkeeping.install(m_context.capturedMark != nullptr);
+}
+
+Ledger PostgresTarget::ledger() {
+    // The records first: begin() then notices a commit that a lost connection had still under way.
+    m_committed = m_bookkeeping.progressRecords();
+    Ledger ledger = m_bookkeeping.read(m_apply.name);
+    m_conflictCount = ledger.conflicts;
+    return ledger;
+}
+
+bool PostgresTarget::replaced() {
+    try {
+        const std::map<StreamId, std::string> stored = m_bookkeeping.progressRecords();
+        return std::any_of(m_committed.begin(), m_committed.end(), [&](const auto& known) {
+            const auto found = stored.find(known.first);
+            return found == stored.end() ||
+                   (found->second != known.second &&
+                    decodeProgress(found->second, {}).position < decodeProgress(known.second, {}).position);
+        });
+    } catch (const Error& error) {
+        if (notices::interrupted.matches(error.notice())) {
+            throw;
+        }
+        return true; // Opening it again tells what is wrong.
+    }
+}
+
+void PostgresTarget::begin(const StreamInfo& stream, const TransactionHeader& provenance) {
+    m_stream = stream;
+    m_connection.script("BEGIN");
+    m_bookkeeping.beginWrite(provenance);
+    m_saved = m_committed;
+    const auto known = m_committed.find(stream.id);
+    if (m_bookkeeping.progressRecords(stream.id)[stream.id] != (known != m_committed.end() ? known->second : "")) {
+        throw Error(notices::targetWentBack(m_connection.identity()));
+    }
+    std::vector<Oid> tables;
+    std::transform(m_versions.begin(), m_versions.end(), std::back_inserter(tables),
+                   [](const auto& each) { return each.first; });
+    if (!tables.empty() && TableSql::versionsOf(m_connection, tables) != m_versions) {
+        forgetPens();
+        m_connection.forgetStatements();
+    }
+}
+
+void PostgresTarget::beginTransaction(Terms terms) {
+    if (terms.fallback != m_terms.fallback || terms.beginsFullCopy) {
+        forgetPens();
+    }
+    m_terms = std::move(terms);
+    if (m_terms.beginsFullCopy) {
+        m_bookkeeping.forgetSources(m_stream.capture);
+    }
+}
+
+void PostgresTarget::saveProgress(const Progress& progress) {
+    m_bookkeeping.saveProgress(progress);
+    m_saved[progress.stream.id] = encodeProgress(progress);
+}
+
+void PostgresTarget::dropProgress(StreamId stream) {
+    if (const auto record = m_saved.extract(stream)) {
+        m_bookkeeping.forgetSources(decodeProgress(record.mapped(), {}).stream.capture);
+    }
+    m_bookkeeping.dropProgress(stream);
+}
+
+void PostgresTarget::commit() {
+    flush();
+    for (const auto& [table, value] : std::exchange(m_counters, {})) {
+        m_connection.tolerate(raiseIdentity, {table, std::to_string(value)});
+    }
+    // For a transaction that has failed, the server would answer COMMIT with a rollback and no error.
+    if (!m_connection.inTransaction()) {
+        throw Error(notices::serverSilent(m_connection.identity()));
+    }
+    m_connection.script("COMMIT");
+    m_committed = m_saved;
+    m_conflictCount += m_conflicts.takeAdded();
+    m_sets = false;
+}
+
+void PostgresTarget::rollback() {
+    m_gathering.clear();
+    m_counters.clear();
+    forgetPens();
+    m_conflicts.takeAdded();
+    m_sets = false;
+    m_connection.script("ROLLBACK");
+    m_connection.forgetStatements();
+}
+
+void PostgresTarget::flush() {
+    for (const auto& [table, pen] : std::exchange(m_gathering, {})) {
+        pen->batch.flush();
+    }
+    m_gathered = 0;
+}
+
+void PostgresTarget::forgetPens() {
+    flush();
+    m_unsettled.clear();
+    m_pens.clear();
+    m_versions.clear();
+}
+
+PostgresTarget::Pen& PostgresTarget::penFor(const TableShape& shape) {
+    const auto [entry, isNew] = m_pens.try_emplace({m_stream.id, shape.id()}, *this, shape);
+    if (isNew) {
+        m_versions.merge(TableSql::versionsOf(m_connection, {entry->second.writer.sql().oid()}));
+    }
+    return entry->second;
+}
+
+SchemaWriter PostgresTarget::schemaWriter() {
+    return SchemaWriter({m_connection, m_bookkeeping, m_prerequisites, m_apply, m_stream,
+                         m_context.followers[m_stream.origin], m_terms.consent, m_context.capturedMark != nullptr});
+}
+
+/// A refusal is the change's own trouble. Anything else, such as a lost connection, is thrown on.
+Conflict PostgresTarget::conflictOf(const Error& error, const std::string& table) {
+    const Notice& notice = error.notice();
+    if (notice.nature() == Nature::Transient || !m_connection.inTransaction()) {
+        throw error;
+    }
+    return {table,
+            notices::serverRefused.matches(notice) ? notices::changeRefused(table, notice.arguments[1]) : notice};
+}
+
+std::optional<Conflict> PostgresTarget::execute(const Lcr& lcr, Treatment treatment) {
+    const auto* row = std::get_if<RowChange>(&lcr);
+    const auto* schema = std::get_if<SchemaChange>(&lcr);
+    const bool truncates = row != nullptr && row->operation == Operation::Truncate;
+    std::optional<Conflict> conflict = schema != nullptr || truncates ? endTransaction() : std::nullopt;
+    if (conflict) {
+        return conflict;
+    }
+    try {
+        if (truncates) {
+            flush();
+            schemaWriter().truncate(*row->table);
+        } else if (row != nullptr && row->table->traits().owner.empty()) {
+            if (std::optional<Notice> notice = write(*row, treatment)) {
+                conflict = Conflict{row->table->name(), std::move(*notice)};
+            }
+        } else if (schema != nullptr) {
+            write(*schema, treatment);
+        } else if (const auto* counter = std::get_if<CounterChange>(&lcr);
+                   counter != nullptr && counter->type == CounterType::Sequence) {
+            m_counters[sqlNameOf({}, counter->table)] = counter->after;
+        }
+    } catch (const Error& error) {
+        conflict = conflictOf(error, tableOf(lcr));
+    }
+    return treatment == Treatment::Lenient ? std::nullopt : conflict;
+}
+
+/// A column of SQLite may hold anything. So in a table that a copy has created, its real values decide its type.
+bool PostgresTarget::retypeFor(Pen& pen, const RowChange& change) {
+    const TableShape& shape = *change.table;
+    for (std::size_t i = 0; i < change.after.size(); ++i) {
+        const TableSql::Known& column = pen.writer.sql().columns()[i];
+        const Value& value = change.after[i];
+        if (belongsIn(column.type.rules.kind, value) || pen.typed[i] ||
+            chosenTypeOf(m_apply, shape.name(), shape.columns()[i])) {
+            continue;
+        }
+        flush();
+        const bool used = !m_connection
+                               .run(fmt::format("SELECT FROM {} WHERE {} IS NOT NULL LIMIT 1", pen.writer.sql().table(),
+                                                column.quoted))
+                               .empty();
+        const char* type = used ? widerTypeFor(column.type.rules.kind, value) : typeFor(value);
+        pen.typed[i] = type == nullptr || column.declared == type;
+        if (!pen.typed[i]) {
+            schemaWriter().retype(shape, column.name, type);
+            forgetPens();
+            m_connection.forgetStatements();
+            return true;
+        }
+    }
+    return false;
+}
+
+std::optional<Notice> PostgresTarget::write(const RowChange& change, Treatment treatment) {
+    Pen& pen = penFor(*change.table);
+    if (isCopy(treatment) && change.table->traits().forms.empty() &&
+        pen.writer.found() == Bookkeeping::Found::Missing && m_unsettled.empty() && retypeFor(pen, change)) {
+        return write(change, treatment);
+    }
+    if (m_sets && m_unsettled.empty() && pen.resolver.keepsNoRecordOf(change)) {
+        Pen*& last = m_gathering[pen.writer.sql().oid()];
+        if (last != nullptr && last != &pen) {
+            last->batch.flush();
+        }
+        last = &pen;
+        const std::size_t before = pen.batch.bytes();
+        if (pen.batch.add(change, treatment)) {
+            if ((m_gathered += pen.batch.bytes() - std::min(before, pen.batch.bytes())) > bytesPerFlush) {
+                flush();
+            }
+            return std::nullopt;
+        }
+    }
+    flush();
+    std::optional<Notice> notice =
+        pen.resolver.write({change.operation, &pen.writer.shape(), 0, change.before, change.after}, treatment);
+    if (pen.writer.hasRowsSetAside()) {
+        m_unsettled[&pen] = treatment;
+    }
+    return notice;
+}
+
+void PostgresTarget::write(const SchemaChange& change, Treatment treatment) {
+    using Found = Bookkeeping::Found;
+    forgetPens();
+    m_connection.forgetStatements();
+    const bool created = schemaWriter().write(change, treatment);
+    if (!isCopy(treatment) || change.before || change.after->type != ObjectType::Table ||
+        !change.after->owner.empty()) {
+        return;
+    }
+    const SchemaObject& table = *change.after;
+    const std::string name = sqlNameOf(table.schema, table.name);
+    const bool hasRows = schemaWriter().beginCopyOf(table, treatment == Treatment::Replace);
+    m_bookkeeping.beginCopyOf(m_stream.id, name, created ? Found::Missing : hasRows ? Found::Rows : Found::Empty);
+    if (hasRows) {
+        m_bookkeeping.noteExisting(m_stream.id, name, penFor(shapeOf(table)).writer.sql().hashes());
+    }
+}
+
+std::optional<Conflict> PostgresTarget::handle(const HandlerCall& call) {
+    flush();
+    try {
+        runHandler(m_connection, call);
+        return std::nullopt;
+    } catch (const Error& error) {
+        const Conflict conflict = conflictOf(error, call.table);
+        return stateOf(error).empty()
+                   ? conflict
+                   : Conflict{call.table, notices::handlerFailed(call.sql, error.notice().arguments[1])};
+    }
+}
+
+std::optional<Conflict> PostgresTarget::endTransaction() {
+    for (const auto& [pen, treatment] : std::exchange(m_unsettled, {})) {
+        try {
+            if (std::optional<Notice> notice = pen->resolver.placeRowsSetAside(treatment)) {
+                return Conflict{pen->writer.table(), std::move(*notice)};
+            }
+        } catch (const Error& error) {
+            return conflictOf(error, pen->writer.table());
+        }
+    }
+    return std::nullopt;
+}
+
+void PostgresTarget::endCopy() {
+    forgetPens();
+    m_bookkeeping.endCopy(m_stream.id);
+}
+
+StoredRow PostgresTarget::currentRow(const RowChange& change) {
+    flush();
+    try {
+        return penFor(*change.table).writer.rowMetBy(change);
+    } catch (const Error& error) {
+        conflictOf(error, change.table->name()); // A table that the change does not fit has no row to show.
+        return {};
+    }
+}
+
+Ledger peekLedger(const std::string& address, const std::string& apply) {
+    Connection connection(address, briefly(address));
+    return Bookkeeping(connection).read(apply);
+}
+
+} // namespace redoweave::postgres

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/database/ConflictLog.h"
+#include "engine/database/postgres/Connection.h"
+
+/// The bookkeeping that each apply of a node has for itself. All writes join the caller's transaction.
+namespace redoweave::postgres {
+
+class ConflictTables final : public ConflictLog {
+public:
+    ConflictTables(Connection& connection, std::string apply)
+        : ConflictLog(std::move(apply)), m_connection(connection) {}
+
+    std::vector<ResolvedConflict> page(std::optional<std::uint64_t> before);
+    /// Returns how many are left.
+    std::uint64_t clear(std::uint64_t through);
+
+private:
+    void store(const std::string& origin, const std::string& table, const std::string& record) override;
+    void storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) override;
+    std::string findDeleted(const std::string& identity) override;
+    void storeContested(const std::string& identity, std::int64_t time) override;
+    bool findContested(const std::string& identity) override;
+    void forgetBefore(std::int64_t time) override;
+
+    Connection& m_connection;
+};
+
+class Outbox {
+public:
+    Outbox(Connection& connection, std::string apply) : m_connection(connection), m_apply(std::move(apply)) {}
+
+    void add(const std::string& queue, const Chunk& chunk);
+    std::map<std::string, std::uint64_t> lastNumbers();
+    std::optional<OutboxEntry> entry(const std::string& queue, std::uint64_t from);
+    void clear(const std::string& queue, std::uint64_t through);
+
+private:
+    Connection& m_connection;
+    std::string m_apply;
+};
+
+} // namespace redoweave::postgres

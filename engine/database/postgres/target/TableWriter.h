@@ -1,0 +1,76 @@
+#pragma once
+
+#include "engine/database/RowWriter.h"
+#include "engine/database/postgres/target/Bookkeeping.h"
+#include "engine/database/postgres/target/TableSql.h"
+#include "engine/support/Sqlite.h"
+
+namespace redoweave::postgres {
+
+/// One row change as a statement wants it.
+struct Request {
+    Uses uses;
+    Parameters texts; ///< By slot, as in TableSql::Statement.
+};
+
+/// Applies one origin's row changes to one table, one by one. A statement that fails leaves no trace.
+///
+/// Swapped unique values fit in no order, so a row that a unique index objects to is set aside, and placed when the
+/// others are done.
+class TableWriter final : public RowWriter {
+public:
+    TableWriter(Connection& connection, Bookkeeping& bookkeeping, const TableShape& shape, const StreamInfo& stream,
+                const ApplySpec& apply);
+
+    std::optional<Notice> write(const RowChange& change) override;
+    std::optional<Notice> copy(const Row& row) override;
+    std::optional<Notice> placeRowsSetAside(bool lenient, const Arbiter& arbiter) override;
+    bool insert(const Row& row) override;
+    StoredRow rowWithKey(const Row& row) override;
+    std::vector<StoredRow> rowsClashingWith(const Row& row) override;
+    std::optional<bool> equalsRowWithKey(const Row& row) override;
+    [[nodiscard]] const TableShape& shape() const override { return m_sql.shape(); }
+    [[nodiscard]] const std::vector<std::size_t>& key() const override { return shape().key(); }
+    [[nodiscard]] bool hasRowsSetAside() const override { return m_aside.has_value(); }
+
+    [[nodiscard]] TableSql& sql() { return m_sql; }
+    /// How the stream's copy found the table.
+    Bookkeeping::Found found();
+
+    /// For an update or a delete. Nothing where an old value is one that no row here can have. Throws Error for a new
+    /// value that does not fit, and for a key that is not logged.
+    std::optional<Request> requestFor(const RowChange& change);
+    /// To insert a row, and with `compared` to find its equal too.
+    Request requestFor(const Row& row, bool compared);
+    /// Whether it assigns a column that a plain UPDATE cannot.
+    [[nodiscard]] bool needsMove(const Uses& uses) const;
+
+private:
+    using Verb = TableSql::Verb;
+
+    Result run(Verb verb, const Request& request, bool onlyOne = false);
+    /// Nothing where a unique index objects. Throws Error that names the column of a value which the server refuses.
+    std::optional<Result> runUnlessDuplicate(Verb verb, const Request& request, const Row& row, bool onlyOne = false);
+    bool addOld(Request& request, std::size_t column, const Value& value, unsigned use) const;
+    void addNew(Request& request, std::size_t column, const Value& value, const Row& row) const;
+    [[nodiscard]] Request blank() const;
+    std::vector<StoredRow> fetch(Verb verb, const Request& request, const Row& like);
+    [[nodiscard]] StoredRow rowIn(const Record& record, std::size_t count, const Row& like) const;
+    std::optional<Notice> change(const RowChange& change);
+    std::uint64_t update(const Request& request, const RowChange& change, bool onlyOne);
+    void narrowIfOneRowFits(Request& request, const Row& before);
+    void setAside(const Row& row, bool moved);
+    /// Calls `place` with each row that is aside, and whether an update moved it. Returns the first that it refuses.
+    std::optional<StoredRow> forEachAside(const std::function<bool(const Row&, bool)>& place);
+
+    Connection& m_connection;
+    Bookkeeping& m_bookkeeping;
+    StreamId m_stream;
+    bool m_allowDuplicates;
+    Fillers m_fillers;
+    TableSql m_sql;
+    std::optional<Bookkeeping::Found> m_found;
+    std::optional<sql::Database> m_aside;
+};
+
+} // namespace redoweave::postgres

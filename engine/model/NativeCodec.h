@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/model/Native.h"
+#include "engine/support/Bytes.h"
+
+/// See docs/formats/chunk.md.
+namespace redoweave {
+
+void encode(ByteWriter& out, const std::optional<NativeColumn>& column);
+void encode(ByteWriter& out, const std::optional<NativeObject>& object);
+
+std::optional<NativeColumn> decodeNativeColumn(ByteReader& in);
+std::optional<NativeObject> decodeNativeObject(ByteReader& in);
+
+} // namespace redoweave

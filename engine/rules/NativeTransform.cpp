@@ -1,0 +1,130 @@
+#include "engine/rules/NativeTransform.h"
+
+#include "engine/support/SqlText.h"
+#include "engine/support/Sqlite.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+using Sort = NativeObject::Kind;
+
+/// Gives the columns in the server's SQL their new names.
+class Rewriter {
+public:
+    struct Outcome {
+        std::string text;
+        bool lost = false;     ///< It uses a column that is dropped.
+        bool computed = false; ///< It uses one that is set.
+    };
+
+    Rewriter(const SchemaObject& object, const std::vector<Step>& steps)
+        : m_inputs(inputsOf(object)), m_reshaping(object, m_inputs, steps) {}
+
+    [[nodiscard]] const Reshaping& reshaping() const { return m_reshaping; }
+
+    [[nodiscard]] Outcome rewrite(std::string_view text) const {
+        Outcome outcome;
+        rewrite(text, outcome);
+        return outcome;
+    }
+
+private:
+    static std::vector<Operand> inputsOf(const SchemaObject& object) {
+        std::vector<Operand> inputs;
+        for (const Column& column : object.columns) {
+            inputs.push_back({column.name, inputs.size()});
+        }
+        for (const GeneratedColumn& column : object.native->generated) {
+            inputs.push_back({column.name, inputs.size()});
+        }
+        return inputs;
+    }
+
+    void rewrite(std::string_view text, Outcome& outcome) const {
+        const std::vector<std::string_view> tokens = sql::tokensOf(text);
+        const char* done = text.data();
+        for (std::size_t i = 0; i < tokens.size(); ++i) {
+            const std::string_view token = tokens[i];
+            outcome.text.append(done, token.data());
+            done = token.data() + token.size();
+            // SQLite takes an array's brackets for quotes.
+            if (token.front() == '[') {
+                outcome.text += '[';
+                rewrite(token.substr(1), outcome);
+                continue;
+            }
+            const std::string_view next = i + 1 < tokens.size() ? tokens[i + 1] : "";
+            const std::string_view last = i > 0 ? tokens[i - 1] : "";
+            const bool other =
+                token.front() == '\'' || next == "(" || next == "." || last == ":" || last == "." || last == "COLLATE";
+            const auto input = std::find_if(m_inputs.begin(), m_inputs.end(), [&](const Operand& column) {
+                return !other && column.name == sql::unquoted(token);
+            });
+            const std::optional<std::size_t> output =
+                input != m_inputs.end() ? m_reshaping.outputOf(input->slot) : std::nullopt;
+            const Reshaping::Output* column = output ? &m_reshaping.outputs[*output] : nullptr;
+            outcome.lost = outcome.lost || (input != m_inputs.end() && column == nullptr);
+            outcome.computed = outcome.computed || (column != nullptr && column->computed);
+            outcome.text += column != nullptr && column->operand.name != input->name ? sql::quoted(column->operand.name)
+                                                                                     : std::string(token);
+        }
+        outcome.text.append(done, text.data() + text.size());
+    }
+
+    std::vector<Operand> m_inputs;
+    Reshaping m_reshaping;
+};
+
+} // namespace
+
+std::optional<NativeObject> transformedNative(const SchemaObject& object, const std::vector<Step>& steps) {
+    const Rewriter rewriter(object, steps);
+    const Reshaping& reshaping = rewriter.reshaping();
+    NativeObject native = *object.native;
+    native.generated.clear();
+    std::vector<std::string> lost;
+    for (std::size_t i = 0; i < object.native->generated.size(); ++i) {
+        GeneratedColumn column = object.native->generated[i];
+        const std::optional<std::size_t> output = reshaping.outputOf(object.columns.size() + i);
+        const Rewriter::Outcome formula = rewriter.rewrite(column.native.defaultSql);
+        if (output && !reshaping.outputs[*output].computed && !formula.lost) {
+            column.name = reshaping.outputs[*output].operand.name;
+            column.native.defaultSql = formula.text;
+            native.generated.push_back(std::move(column));
+        } else {
+            lost.push_back(column.name);
+        }
+    }
+
+    const Rewriter::Outcome definition = rewriter.rewrite(native.definition);
+    if (native.kind == Sort::Table) {
+        bool intact =
+            reshaping.table == object.table && !reshaping.leader() && !definition.lost && !definition.computed;
+        for (Partition& partition : native.partitions) {
+            const Rewriter::Outcome own = rewriter.rewrite(partition.partitioning);
+            intact = intact && !own.lost && !own.computed;
+            partition.partitioning = own.text;
+        }
+        native.definition = intact ? definition.text : "";
+        native.partitions.resize(intact ? native.partitions.size() : 0);
+        return native;
+    }
+    const bool constraint = native.kind == Sort::Constraint;
+    if (definition.lost || (constraint && definition.computed) ||
+        (reshaping.leader() && native.definition.starts_with("EXCLUDE")) ||
+        std::any_of(lost.begin(), lost.end(),
+                    [&](const std::string& name) { return sql::mentions(native.definition, name); })) {
+        return std::nullopt;
+    }
+    native.kind = definition.computed ? Sort::Index : native.kind;
+    native.definition = definition.text;
+    if (reshaping.leader() && native.kind != Sort::Index && !native.definition.starts_with("CHECK")) {
+        native.definition.insert(native.definition.find('(') + 1,
+                                 sql::quoted(reshaping.outputs.back().operand.name) + ", ");
+    }
+    return native;
+}
+
+} // namespace redoweave

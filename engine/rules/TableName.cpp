@@ -1,0 +1,36 @@
+#include "engine/rules/TableName.h"
+
+namespace redoweave {
+
+TableName::TableName(const std::string& whole) : name(whole) {
+    if (const std::size_t dot = whole.find('.'); dot != std::string::npos) {
+        schema = whole.substr(0, dot);
+        qualified = guessed = true;
+    }
+}
+
+TableName::TableName(const TableShape& shape)
+    : name(shape.name()), schema(shape.traits().schema), qualified(!shape.traits().forms.empty()) {}
+
+TableName::TableName(const SchemaObject& object)
+    : name(object.table), schema(object.schema), qualified(object.native.has_value()) {}
+
+TableName TableName::plain(const std::string& name) {
+    return SchemaObject{.table = name};
+}
+
+TableName TableName::after(const std::vector<Step>& steps) const {
+    TableName result = *this;
+    std::string table = qualified ? bare() : name;
+    for (const Step& step : steps) {
+        if (step.kind == Step::Kind::RenameTable && !step.names.empty()) {
+            table = step.names.front();
+        } else if (step.kind == Step::Kind::RenameSchema && !step.names.empty()) {
+            result.schema = step.names.front() == "public" || step.names.front() == "main" ? "" : step.names.front();
+        }
+    }
+    result.name = qualified ? qualifiedName(result.schema, table) : table;
+    return result;
+}
+
+} // namespace redoweave

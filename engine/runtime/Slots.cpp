@@ -1,0 +1,125 @@
+#include "engine/runtime/Slots.h"
+
+#include "engine/database/postgres/Footprint.h"
+#include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/Replication.h"
+#include "engine/topology/StateFolder.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Steady = std::chrono::steady_clock;
+
+constexpr Duration measurePeriod = 1s;
+constexpr Duration removalPeriod = 5s;
+constexpr Duration patience = 5s;
+
+std::vector<fs::path> entriesOf(const fs::path& folder) {
+    std::error_code ignored;
+    return {fs::directory_iterator(folder, ignored), fs::directory_iterator()};
+}
+
+} // namespace
+
+void Slots::adopt(const Topology& topology) {
+    stop();
+    m_state = stateFolderOf(topology.file);
+    m_folders.clear();
+    m_connections.clear();
+    for (const CaptureSpec& capture : topology.captures) {
+        if (const NodeSpec* node = named(topology.nodes, capture.node); node != nullptr && node->postgres) {
+            m_folders[capture.name] = sourceFolderOf(topology.file, capture.node, capture.name);
+        }
+    }
+    // At once, for a command that ends soon.
+    const bool left = m_removes && removeLeftovers();
+    if (!m_removes) {
+        measure();
+    }
+    if (left || !m_folders.empty()) {
+        m_thread = std::thread([this] { run(); });
+    }
+}
+
+void Slots::stop() {
+    if (m_thread.joinable()) {
+        m_stopping = true;
+        m_wake.raise();
+        m_thread.join();
+        m_stopping = false;
+    }
+}
+
+std::optional<std::uint64_t> Slots::heldBytes(const std::string& capture) const {
+    const std::scoped_lock lock(m_mutex);
+    const auto found = m_held.find(capture);
+    return found != m_held.end() ? std::optional(found->second) : std::nullopt;
+}
+
+postgres::Interrupt Slots::interrupt() {
+    m_deadline = Steady::now() + patience;
+    return [this] {
+        if (m_stopping || Steady::now() > m_deadline) {
+            throw Error(notices::interrupted());
+        }
+    };
+}
+
+void Slots::run() {
+    for (Steady::time_point nextRemoval = Steady::now() + removalPeriod; !m_stopping;) {
+        measure();
+        if (m_removes && Steady::now() >= nextRemoval) {
+            removeLeftovers();
+            nextRemoval = Steady::now() + removalPeriod;
+        }
+        m_wake.wait(measurePeriod);
+    }
+}
+
+void Slots::measure() {
+    std::map<std::string, std::uint64_t> held;
+    for (const auto& [capture, folder] : m_folders) {
+        std::optional<postgres::Footprint> footprint;
+        try {
+            footprint = postgres::storedFootprint(folder);
+            if (footprint) {
+                postgres::Connection& connection =
+                    m_connections.try_emplace(footprint->address, footprint->address, interrupt()).first->second;
+                if (const std::optional<postgres::SlotState> slot = slotState(connection, footprint->name)) {
+                    held[capture] = slot->heldBytes;
+                }
+            }
+        } catch (const std::exception&) {
+            m_connections.erase(footprint ? footprint->address : ""); // The capture reports what is wrong.
+        }
+    }
+    const std::scoped_lock lock(m_mutex);
+    m_held = std::move(held);
+}
+
+bool Slots::removeLeftovers() {
+    bool left = false;
+    for (const fs::path& node : entriesOf(m_state)) {
+        for (const fs::path& folder : entriesOf(node)) {
+            const bool used = std::any_of(m_folders.begin(), m_folders.end(),
+                                          [&](const auto& each) { return each.second == folder; });
+            try {
+                if (folder.extension() == ".source" && postgres::removeFootprints(folder, !used, interrupt())) {
+                    m_events.add({}, std::nullopt, notices::slotRemoved(folder.stem()));
+                }
+            } catch (const std::exception& exception) {
+                left = true;
+                if (!m_stopping && m_reported.insert(folder).second) {
+                    m_events.add({}, std::nullopt, notices::slotLeft(causeOf(noticeOf(exception))));
+                }
+            }
+        }
+    }
+    return left;
+}
+
+} // namespace redoweave
