@@ -304,8 +304,8 @@ void SchemaRulesTest::followsNamesAndStoresRules() {
         rulesFrom("include = [{ origin = 'a', subset = 'x', transform = [{ rename_table = 'u' }] }, {}]"),
         rulesFrom("include = [{ table = 'U', transform = [{ rename_table = 'v' }] }]\nexclude = [{ tag = '' }]")};
     route.back().element = "q";
-    QCOMPARE(joined(namesAfter(route, "a", "t")), "v");
-    QCOMPARE(joined(namesAfter(route, "b", "t")), "");
+    QCOMPARE(joined(namesAfter(route, "a", TableName::plain("t"))), "v");
+    QCOMPARE(joined(namesAfter(route, "b", TableName::plain("t"))), "");
     QCOMPARE(Sieve(route.front()).pass(CounterChange{CounterType::Sequence, "t", 1, 2}), "counter u; counter t");
     QVERIFY(parseRules(formatRules(route)) == route);
 }
