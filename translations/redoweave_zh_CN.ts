@@ -1639,6 +1639,318 @@
         <source>The handler &quot;%1&quot; is not valid SQL: %2.</source>
         <translation>处理程序“%1”不是有效的 SQL：%2。</translation>
     </message>
+    <message>
+        <source>This client&apos;s mailbox was lost. Messages of queue &quot;%1&quot; up to SCN %2 that still waited in it are gone, and newer ones follow.</source>
+        <translation>此客户端的信箱已丢失。队列“%1”中截至 SCN %2 且仍在其中等待的消息已丢失，较新的消息将继续送达。</translation>
+    </message>
+    <message>
+        <source>A handler cannot write to the virtual table &quot;%1&quot; on a node that also captures.</source>
+        <translation>在同时进行捕获的节点上，处理程序不能写入虚拟表“%1”。</translation>
+    </message>
+    <message>
+        <source>Have it write to a plain table, and let the application index that.</source>
+        <translation>请让它写入普通表，再由应用程序为该表建立索引。</translation>
+    </message>
+    <message>
+        <source>No PostgreSQL database has been chosen.</source>
+        <translation>尚未选择 PostgreSQL 数据库。</translation>
+    </message>
+    <message>
+        <source>Give a connection string, such as &quot;host=db.example.com dbname=shop user=redoweave&quot;.</source>
+        <translation>请填写连接字符串，例如 &quot;host=db.example.com dbname=shop user=redoweave&quot;。</translation>
+    </message>
+    <message>
+        <source>This is no connection string or URI that libpq can read.</source>
+        <translation>这不是 libpq 能读取的连接字符串或 URI。</translation>
+    </message>
+    <message>
+        <source>Write it as in &quot;host=db.example.com dbname=shop user=redoweave&quot;.</source>
+        <translation>请仿照 &quot;host=db.example.com dbname=shop user=redoweave&quot; 书写。</translation>
+    </message>
+    <message>
+        <source>The connection string holds a password.</source>
+        <translation>连接字符串中含有密码。</translation>
+    </message>
+    <message>
+        <source>Take it out, and put it in ~/.pgpass, in PGPASSWORD or in the desktop&apos;s keychain.</source>
+        <translation>请将其移除，改放到 ~/.pgpass、PGPASSWORD 或桌面钥匙串中。</translation>
+    </message>
+    <message>
+        <source>Cannot reach %1: %2.</source>
+        <translation>无法连接 %1：%2。</translation>
+    </message>
+    <message>
+        <source>Check that the server runs and listens there; the work then goes on by itself.</source>
+        <translation>请确认服务器正在运行并在该地址监听；之后工作会自行继续。</translation>
+    </message>
+    <message>
+        <source>%1 does not answer.</source>
+        <translation>%1 没有响应。</translation>
+    </message>
+    <message>
+        <source>Check the server and the network; the work then goes on by itself.</source>
+        <translation>请检查服务器和网络；之后工作会自行继续。</translation>
+    </message>
+    <message>
+        <source>%1 refused the connection: %2.</source>
+        <translation>%1 拒绝了连接：%2。</translation>
+    </message>
+    <message>
+        <source>Check the database&apos;s name, the role, its password, the TLS settings and pg_hba.conf.</source>
+        <translation>请检查数据库名、角色、密码、TLS 设置和 pg_hba.conf。</translation>
+    </message>
+    <message>
+        <source>%1 cannot do the work at the moment: %2 (%3).</source>
+        <translation>%1 暂时无法完成该工作：%2（%3）。</translation>
+    </message>
+    <message>
+        <source>It is tried again.</source>
+        <translation>将会重试。</translation>
+    </message>
+    <message>
+        <source>%1 refused a statement: %2 (%3).</source>
+        <translation>%1 拒绝了一条语句：%2（%3）。</translation>
+    </message>
+    <message>
+        <source>Check the topology to see what the server lacks.</source>
+        <translation>请检查拓扑，查看服务器缺少什么。</translation>
+    </message>
+    <message>
+        <source>%1 runs PostgreSQL %2.</source>
+        <translation>%1 运行的是 PostgreSQL %2。</translation>
+    </message>
+    <message>
+        <source>Use version %3 or later.</source>
+        <translation>请使用 %3 或更高版本。</translation>
+    </message>
+    <message>
+        <source>%1 is a standby, or read-only.</source>
+        <translation>%1 是备库或处于只读状态。</translation>
+    </message>
+    <message>
+        <source>Connect to the primary server.</source>
+        <translation>请连接主服务器。</translation>
+    </message>
+    <message>
+        <source>A table of %1 was altered while it was being read.</source>
+        <translation>%1 的某个表在读取期间被修改。</translation>
+    </message>
+    <message>
+        <source>It is read again.</source>
+        <translation>将重新读取。</translation>
+    </message>
+    <message>
+        <source>Some changes did not fit as a set.</source>
+        <translation>部分更改无法成批应用。</translation>
+    </message>
+    <message>
+        <source>They are applied one by one.</source>
+        <translation>将逐条应用。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s %1 is %2, and capture needs %3.</source>
+        <translation>服务器的 %1 为 %2，而捕获需要 %3。</translation>
+    </message>
+    <message>
+        <source>Run this, then restart the server: %4</source>
+        <translation>请执行以下语句，然后重启服务器：%4</translation>
+    </message>
+    <message>
+        <source>Role %1 lacks %2.</source>
+        <translation>角色 %1 缺少 %2。</translation>
+    </message>
+    <message>
+        <source>As a superuser, run: %3</source>
+        <translation>请以超级用户身份执行：%3</translation>
+    </message>
+    <message>
+        <source>Role %1 does not own %2, and so cannot publish it.</source>
+        <translation>角色 %1 不是 %2 的所有者，因此无法发布它。</translation>
+    </message>
+    <message>
+        <source>The server&apos;s max_slot_wal_keep_size is not set, so a capture that stands still can fill its disk.</source>
+        <translation>服务器未设置 max_slot_wal_keep_size，停滞的捕获可能占满其磁盘。</translation>
+    </message>
+    <message>
+        <source>To lose the slot instead, run for example: %1</source>
+        <translation>若宁可丢失复制槽，可执行例如：%1</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; is unlogged, so it is not replicated.</source>
+        <translation>表“%1”是无日志表，不会被复制。</translation>
+    </message>
+    <message>
+        <source>To replicate it, run: %2</source>
+        <translation>若要复制它，请执行：%2</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; has no replica identity, so publishing it would make its updates and deletes fail.</source>
+        <translation>表“%1”没有复制标识，发布它会导致其更新和删除失败。</translation>
+    </message>
+    <message>
+        <source>Give it a primary key, exclude it, allow set_replica_identity = true, or run: ALTER TABLE %2 REPLICA IDENTITY FULL;</source>
+        <translation>请为它添加主键、排除它、允许 set_replica_identity = true，或执行：ALTER TABLE %2 REPLICA IDENTITY FULL;</translation>
+    </message>
+    <message>
+        <source>This needs the old value of column &quot;%2&quot;, which PostgreSQL does not log for table &quot;%1&quot;.</source>
+        <translation>此处需要列“%2”的旧值，而 PostgreSQL 不为表“%1”记录该值。</translation>
+    </message>
+    <message>
+        <source>Allow set_replica_identity = true on capture &quot;%3&quot;, or give the table REPLICA IDENTITY FULL.</source>
+        <translation>请在捕获“%3”上允许 set_replica_identity = true，或为该表设置 REPLICA IDENTITY FULL。</translation>
+    </message>
+    <message>
+        <source>PostgreSQL logs no old values for table &quot;%1&quot;, so its updates overwrite this node&apos;s own without a conflict.</source>
+        <translation>PostgreSQL 不为表“%1”记录旧值，其更新会直接覆盖本节点的更新而不产生冲突。</translation>
+    </message>
+    <message>
+        <source>Allow set_replica_identity = true on capture &quot;%2&quot;.</source>
+        <translation>请在捕获“%2”上允许 set_replica_identity = true。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; cannot be published: %2.</source>
+        <translation>无法发布表“%1”：%2。</translation>
+    </message>
+    <message>
+        <source>Check the topology to see the grant that is missing, or exclude the table.</source>
+        <translation>请检查拓扑以查看缺少的授权，或排除该表。</translation>
+    </message>
+    <message>
+        <source>The _redoweave tables cannot be created in %1: %2.</source>
+        <translation>无法在 %1 中创建 _redoweave 表：%2。</translation>
+    </message>
+    <message>
+        <source>The role needs CREATE on schema public.</source>
+        <translation>该角色需要 public 模式上的 CREATE 权限。</translation>
+    </message>
+    <message>
+        <source>Role %1 may not silence triggers and foreign keys, as an apply must.</source>
+        <translation>角色 %1 无权停用触发器和外键，而应用必须这样做。</translation>
+    </message>
+    <message>
+        <source>As a superuser, run: GRANT SET ON PARAMETER session_replication_role TO %1;</source>
+        <translation>请以超级用户身份执行：GRANT SET ON PARAMETER session_replication_role TO %1;</translation>
+    </message>
+    <message>
+        <source>The replication slot or publication &quot;%2&quot; of %1 was lost, replaced or moved on, so changes may be missing.</source>
+        <translation>%1 的复制槽或发布“%2”已丢失、被替换或被推进，可能缺少更改。</translation>
+    </message>
+    <message>
+        <source>Ask a target for a new copy, or resume the capture. It then goes on from the present, and every target needs a copy.</source>
+        <translation>请为某个目标请求新的副本，或恢复该捕获。之后它将从当前位置继续，每个目标都需要新的副本。</translation>
+    </message>
+    <message>
+        <source>Origin &quot;%1&quot; lost its replication slot, so changes may be missing here.</source>
+        <translation>源“%1”丢失了复制槽，此处可能缺少更改。</translation>
+    </message>
+    <message>
+        <source>While this capture stands still, the PostgreSQL server keeps its log for it.</source>
+        <translation>此捕获停止期间，PostgreSQL 服务器会为它保留日志。</translation>
+    </message>
+    <message>
+        <source>Watch the size of that log, or remove the capture.</source>
+        <translation>请留意该日志的大小，或移除此捕获。</translation>
+    </message>
+    <message>
+        <source>Queue &quot;%1&quot; is full, and the PostgreSQL server keeps its log meanwhile.</source>
+        <translation>队列“%1”已满，期间 PostgreSQL 服务器会保留日志。</translation>
+    </message>
+    <message>
+        <source>The slot of a capture that was removed is still on its server: %1</source>
+        <translation>已移除捕获的复制槽仍留在服务器上：%1</translation>
+    </message>
+    <message>
+        <source>Its removal is tried again while the engine runs.</source>
+        <translation>引擎运行期间会重试删除。</translation>
+    </message>
+    <message>
+        <source>The slot and publication of the former capture &quot;%1&quot; have been removed.</source>
+        <translation>原捕获“%1”的复制槽和发布已删除。</translation>
+    </message>
+    <message>
+        <source>At the origin, ALTER TABLE changed the type of column &quot;%2&quot; of table &quot;%1&quot; from %3 to %4.</source>
+        <translation>源端的 ALTER TABLE 将表“%1”的列“%2”的类型从 %3 改为 %4。</translation>
+    </message>
+    <message>
+        <source>Retry the error to make that change here too, or delete it to keep the table as it is.</source>
+        <translation>重试该错误即可在此处做同样的更改，删除它则保持表不变。</translation>
+    </message>
+    <message>
+        <source>At the origin, ALTER TYPE or ALTER DOMAIN changed %3, which column &quot;%2&quot; of table &quot;%1&quot; has.</source>
+        <translation>源端的 ALTER TYPE 或 ALTER DOMAIN 更改了 %3，表“%1”的列“%2”使用该类型。</translation>
+    </message>
+    <message>
+        <source>Make the same change here, then retry the error.</source>
+        <translation>请在此处做同样的更改，然后重试该错误。</translation>
+    </message>
+    <message>
+        <source>At the origin, ALTER TABLE changed the key of table &quot;%1&quot; from %2 to %3.</source>
+        <translation>源端的 ALTER TABLE 将表“%1”的键从 %2 改为 %3。</translation>
+    </message>
+    <message>
+        <source>At the origin, DROP TABLE removed table &quot;%1&quot;.</source>
+        <translation>源端的 DROP TABLE 删除了表“%1”。</translation>
+    </message>
+    <message>
+        <source>In table &quot;%1&quot;, the row with %2 has %4 in column &quot;%3&quot;, which type %5 cannot hold exactly.</source>
+        <translation>在表“%1”中，%2 的行在列“%3”中的值为 %4，类型 %5 无法精确保存该值。</translation>
+    </message>
+    <message>
+        <source>Change the column&apos;s type at the target or edit the value, then retry the error.</source>
+        <translation>请更改目标端该列的类型或编辑该值，然后重试该错误。</translation>
+    </message>
+    <message>
+        <source>In table &quot;%1&quot;, the target refused the row with %2: %3.</source>
+        <translation>在表“%1”中，目标拒绝了 %2 的行：%3。</translation>
+    </message>
+    <message>
+        <source>The names &quot;%1&quot; and &quot;%2&quot; are one and the same to the target&apos;s database.</source>
+        <translation>名称“%1”和“%2”在目标数据库中无法区分。</translation>
+    </message>
+    <message>
+        <source>Rename one of them with a rule.</source>
+        <translation>请用规则重命名其中之一。</translation>
+    </message>
+    <message>
+        <source>The target has no type &quot;%3&quot;, which is chosen for column &quot;%2&quot; of table &quot;%1&quot;.</source>
+        <translation>目标没有类型“%3”，而表“%1”的列“%2”选用了它。</translation>
+    </message>
+    <message>
+        <source>Correct it, or create the type.</source>
+        <translation>请更正，或创建该类型。</translation>
+    </message>
+    <message>
+        <source>No column &quot;%2&quot; of a table &quot;%1&quot; comes to this apply.</source>
+        <translation>没有表“%1”的列“%2”到达此应用。</translation>
+    </message>
+    <message>
+        <source>Correct the names, which are those at the target.</source>
+        <translation>请更正名称，这里应使用目标端的名称。</translation>
+    </message>
+    <message>
+        <source>Node &quot;%1&quot; has both a SQLite file and a PostgreSQL database.</source>
+        <translation>节点“%1”同时设置了 SQLite 文件和 PostgreSQL 数据库。</translation>
+    </message>
+    <message>
+        <source>Keep one of them.</source>
+        <translation>请只保留其中一个。</translation>
+    </message>
+    <message>
+        <source>The nodes &quot;%1&quot; and &quot;%2&quot; are the same database, %3.</source>
+        <translation>节点“%1”和“%2”是同一个数据库：%3。</translation>
+    </message>
+    <message>
+        <source>Choose another database for one of them.</source>
+        <translation>请为其中一个另选数据库。</translation>
+    </message>
+    <message>
+        <source>Apply &quot;%1&quot; writes to SQLite, whose counters follow by themselves.</source>
+        <translation>应用“%1”写入的是 SQLite，其计数器会自行跟进。</translation>
+    </message>
+    <message>
+        <source>A cut-over is for a PostgreSQL target.</source>
+        <translation>切换仅适用于 PostgreSQL 目标。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>

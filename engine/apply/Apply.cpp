@@ -143,7 +143,9 @@ bool Apply::advanceFeeds() {
         forwardOutboxes();
     }
     for (Feed& feed : m_feeds) {
-        if (!m_obstacle && feed.advance(*m_target, m_ledger)) {
+        // The queue that it waits for may be full of what only it can take.
+        const bool free = !m_obstacle || (m_obstacle->state == State::Paused && feed.intake().origin().feedsBack);
+        if (free && feed.advance(*m_target, m_ledger)) {
             worked = true;
             m_advanced.insert(&feed);
         }
@@ -176,14 +178,17 @@ Duration Apply::step() {
                                         : idle;
 }
 
-void Apply::catchUp() {
+bool Apply::catchUp() {
+    int turns = 0;
     if (enabled()) {
         command([&] {
             // Joining a stream takes a turn of its own.
-            for (int turn = 0; turn < 4 && advanceFeeds(); ++turn) {
+            while (turns < 4 && advanceFeeds()) {
+                ++turns;
             }
         });
     }
+    return turns > 0;
 }
 
 /// Retries the errors that another origin's progress may have mended, spending a tenth of the time on it at most.

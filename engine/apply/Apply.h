@@ -49,8 +49,8 @@ public:
     std::vector<ResolvedConflict> conflicts(std::optional<std::uint64_t> before);
     void clearConflicts(std::uint64_t through);
     void requestCopy(const std::vector<std::string>& tables);
-    /// Takes some of what its queue has for it now, even where it has not been started.
-    void catchUp();
+    /// Takes some of what its queue has for it now, even where it has not been started. Returns whether there was any.
+    bool catchUp();
     /// Runs something that writes to its target by another way.
     void whileIdle(const std::function<void()>& action) { betweenSteps(action); }
 

@@ -25,6 +25,7 @@ struct OriginPlan {
     bool cyclic = false;           ///< This node's own changes reach it.
     bool messages = false;         ///< It is a queue's stream of users' messages.
     bool rowsComeCaptured = false; ///< Its LCRs are applied at a node that captures them again for this one.
+    bool feedsBack = false;        ///< What this apply enqueues leads to more of these messages.
     std::vector<Taker> takers;
 
     bool operator==(const OriginPlan&) const = default;

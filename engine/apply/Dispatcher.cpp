@@ -1,6 +1,6 @@
 #include "engine/apply/Dispatcher.h"
 
-#include "engine/apply/HandlerArguments.h"
+#include "engine/messages/HandlerArguments.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/messages/Payloads.h"
 #include "engine/rules/Matching.h"

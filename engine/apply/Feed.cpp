@@ -3,6 +3,7 @@
 #include "engine/apply/Group.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Deliveries.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
@@ -73,12 +74,20 @@ const ErrorEntry* Feed::blockingError(const Ledger& ledger, const Progress& prog
     return m_apply.onError == OnError::Stop && !midCopy && found != ledger.errors.end() ? &*found : nullptr;
 }
 
-/// No copy can stand in for users' messages, so their stream is joined at the first that is owed.
+/// No copy can stand in for users' messages, so their stream is joined at the first that is owed. A database that
+/// knows nothing of it may be a backup from before the first, and is owed all since its apply joined. What a client has
+/// taken may have been dequeued, so that is not sent again.
 Progress Feed::startOfMessages(const Progress* old, const Heartbeat& heartbeat) const {
     Progress progress{heartbeat.stream, {heartbeat.earliest, 0}};
     const bool known = old != nullptr && old->stream.id == heartbeat.stream.id;
-    if (old == nullptr) {
+    const auto joining = heartbeat.kept.find(joiningOf(m_apply.name));
+    if (old == nullptr && !m_context.plan.client && joining != heartbeat.kept.end()) {
+        progress.position.scn = joining->second;
+    } else if (old == nullptr) {
         progress.position.scn = std::max(heartbeat.kept.at(m_apply.name), heartbeat.earliest);
+        if (joining != heartbeat.kept.end() && joining->second < progress.position.scn) {
+            m_context.remark(notices::mailboxLost(source().capture, progress.position.scn));
+        }
     } else if (!old->copy) {
         m_context.remark(notices::messagesReplaced(source().capture));
     }

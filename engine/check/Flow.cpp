@@ -131,8 +131,10 @@ private:
         }
         const auto& held = m_flow.m_held[apply.node];
         const auto found = held.find(sql::folded(table.name()));
-        m_flow.m_arrivals.push_back(
-            {&leg, &source, &table, found != held.end() ? found->second : hold(apply.node, created(leg, table))});
+        const Table* there = found != held.end() ? found->second : hold(apply.node, created(leg, table));
+        if (!table.handled) {
+            m_flow.m_arrivals.push_back({&leg, &source, &table, there});
+        }
     }
 
     /// The table as an apply would create it.

@@ -23,6 +23,7 @@ struct Table {
     bool deletes = true;
     std::set<std::size_t> unlogged; ///< The shape's columns that those may come without.
     bool byIdentity = false;        ///< It is PostgreSQL that logs no more of it. New values come all the same.
+    bool handled = false;           ///< Handlers take all its rows elsewhere, so that an apply only creates it.
 
     [[nodiscard]] const std::string& name() const { return object.name; }
     [[nodiscard]] bool isPlain() const { return object.type == ObjectType::Table; }

@@ -1,8 +1,11 @@
 #include "engine/check/RuleTrial.h"
 
+#include "engine/messages/HandlerArguments.h"
+#include "engine/messages/Payloads.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Checks.h"
+#include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Rules.h"
 #include "engine/topology/Spelling.h"
 
@@ -127,12 +130,63 @@ std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpe
                 continue;
             }
         }
-        if (std::none_of(outcomes.begin(), outcomes.end(),
-                         [&](const Table& other) { return other.shape.id() == outcome.shape.id(); })) {
+        checkActions({*rule, rule->acts() ? element.places.at(rule) : Place(), capture, outcome},
+                     element.rules.element);
+        outcome.handled = !rule->handler.empty() && !sql::mentions(rule->handler, outcome.name());
+        const auto twin = std::find_if(outcomes.begin(), outcomes.end(),
+                                       [&](const Table& other) { return other.shape.id() == outcome.shape.id(); });
+        if (rule->execute && twin == outcomes.end()) {
             outcomes.push_back(std::move(outcome));
+        } else if (rule->execute) {
+            twin->handled = twin->handled && outcome.handled;
         }
     }
     return outcomes;
+}
+
+/// Tries a handler's parameters on a change that has only the values which are sure to be logged.
+void RuleTrial::checkActions(const Meeting& meeting, const std::string& apply) {
+    const Rule& rule = meeting.rule;
+    const Table& table = meeting.table;
+    const ApplySpec* spec = named(m_topology.applies, apply);
+    if (spec == nullptr || !rule.acts()) {
+        return;
+    }
+    std::vector<std::string> columns = table.shape.columns();
+    columns.push_back(spec->originColumn);
+    const TableShape shape(table.name(), columns, {});
+    Row logged(columns.size());
+    // checkLogging() has seen to what a replica identity leaves out.
+    for (const std::size_t column : table.byIdentity ? std::set<std::size_t>() : table.unlogged) {
+        logged[column] = {ValueType::NotLogged};
+    }
+    const bool updates = table.updates && namesOperation(rule, RuleOperation::Update);
+    const bool deletes = table.deletes && namesOperation(rule, RuleOperation::Delete);
+    const Lcr change =
+        RowChange{Operation::Update, &shape, 0, updates || deletes ? logged : Row(), updates ? logged : Row()};
+    const TransactionHeader transaction;
+    HandlerArguments arguments(change, transaction, meeting.capture.node);
+    const std::vector<std::string_view> tokens = sql::tokensOf(rule.execute ? rule.handler : std::string_view());
+    try {
+        // A condition may be one that only users' messages meet.
+        if (const QueueLimits* queue = m_topology.limitsOf(rule.enqueueTo); queue != nullptr && rule.when.empty()) {
+            requirePayload(change, rule.enqueueTo, queue->payload);
+        }
+        for (std::size_t i = 1; i < tokens.size(); ++i) {
+            const bool parameter = tokens[i - 1] == ":" && (i == 1 || tokens[i - 2] != ":");
+            if (parameter && (sql::fits(tokens[i], "old_*") || sql::fits(tokens[i], "new_*"))) {
+                arguments.valueOf(std::string(tokens[i]));
+            }
+        }
+    } catch (const Error& error) {
+        const Notice& notice = error.notice();
+        if (notices::valueNotLogged.matches(notice)) {
+            meeting.place.report(notices::needsLogging(table.name(), notice.arguments.at(1), meeting.capture.name),
+                                 m_found);
+        } else if (namesOneTable(rule) || notices::payloadRefused.matches(notice)) {
+            meeting.place.report(notice, m_found);
+        }
+    }
 }
 
 bool RuleTrial::canMatch(const Meeting& meeting) {

@@ -45,6 +45,7 @@ private:
     const Element& elementOf(const std::string& name, const RuleSets& sets);
     bool canMatch(const Meeting& meeting);
     void checkLogging(const Meeting& meeting, const Expression* when, const Expression* subset);
+    void checkActions(const Meeting& meeting, const std::string& apply);
     void requireLogged(const Meeting& meeting, const std::vector<std::size_t>& columns);
     void seekColumns(const Meeting& meeting, const std::vector<Step>& steps, const Place& place,
                      std::vector<Operand>& columns, std::vector<std::string>& callers);

@@ -15,7 +15,7 @@ using Type = JsonNode::Type;
 
 /// The line, "lcr", a row, and a value such as {"blob": …}.
 constexpr std::size_t deepestStructure = 4;
-constexpr std::size_t mostChildren = 10'000;
+constexpr std::size_t rowDepth = 3;
 
 class Builder final : public Json::json_sax_t {
 public:
@@ -63,8 +63,8 @@ public:
 
 private:
     JsonNode& add(Type type) {
-        if (!m_open.empty() && m_open.back()->children.size() == mostChildren) {
-            throw Error(notices::notAMessage());
+        if (!m_open.empty() && m_open.back()->children.size() == mostColumns) {
+            throw Error(m_open.size() == rowDepth ? notices::lcrTooWide(mostColumns) : notices::notAMessage());
         }
         JsonNode& node = m_open.empty() ? root : m_open.back()->children.emplace_back();
         node.type = type;

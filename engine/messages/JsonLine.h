@@ -9,6 +9,7 @@ namespace redoweave {
 
 inline constexpr std::size_t longestLine = std::size_t{64} << 20U;
 inline constexpr std::size_t deepestPayload = 1000;
+inline constexpr std::size_t mostColumns = 2000;
 
 /// One line of JSON as a tree in which every number keeps its digits.
 struct JsonNode {

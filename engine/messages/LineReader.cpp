@@ -18,8 +18,6 @@ namespace {
 using Type = JsonNode::Type;
 using Form = LoggedValue::Form;
 
-constexpr std::size_t mostColumns = 2000;
-
 /// An object's members, each known and given once.
 class Members {
 public:

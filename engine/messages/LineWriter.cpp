@@ -3,6 +3,7 @@
 #include "engine/support/Sqlite.h"
 #include "engine/topology/Encoding.h"
 
+#include <array>
 #include <cmath>
 
 namespace redoweave {
@@ -21,7 +22,10 @@ public:
     }
 
     [[nodiscard]] std::string of(const SchemaChange& change) const {
-        const std::string sql = change.after ? change.after->sql : "DROP " + sql::quoted(change.before->name);
+        constexpr std::array drops{"DROP TABLE ", "DROP TABLE ", "DROP INDEX ", "DROP VIEW ", "DROP TRIGGER "};
+        const std::string sql =
+            change.after ? change.after->sql
+                         : drops.at(static_cast<std::size_t>(change.before->type)) + sql::quoted(change.before->name);
         return heading(tableOf(change), "ddl") + ",\"sql\":" + text(sql) + "}}";
     }
 

@@ -33,11 +33,19 @@ void OriginLane::open() {
 /// is also owed those that are still held.
 void OriginLane::enrolApplies() {
     const Scn from = (config().stream.messages ? m_state.floor : m_state.head).position.scn;
+    std::map<std::string, Scn> joinings;
     for (const auto& [subscriber, applies] : config().subscribers) {
         for (const std::string& apply : applies) {
-            m_dirty = m_state.deliveries.try_emplace(apply, Delivery{from}).second || m_dirty;
+            const auto [delivery, isNew] = m_state.deliveries.try_emplace(apply, Delivery{from});
+            m_dirty = m_dirty || isNew;
+            if (config().stream.messages) {
+                const auto known = m_state.heartbeat.kept.find(joiningOf(apply));
+                joinings[joiningOf(apply)] =
+                    isNew || known == m_state.heartbeat.kept.end() ? delivery->second.synced : known->second;
+            }
         }
     }
+    m_state.heartbeat.kept = std::move(joinings);
 }
 
 std::string OriginLane::restart() {
@@ -159,6 +167,7 @@ void OriginLane::beat(Time time, std::uint64_t ticket) {
 Heartbeat OriginLane::currentHeartbeat() const {
     Heartbeat heartbeat{m_state.heartbeat.stream, m_state.head.position.scn, m_state.headRun, m_state.heartbeat.time,
                         m_state.base.position.scn};
+    heartbeat.kept = m_state.heartbeat.kept;
     heartbeat.epoch = m_state.heartbeat.epoch;
     for (const auto& [apply, delivery] : m_state.deliveries) {
         heartbeat.kept[apply] = delivery.synced;

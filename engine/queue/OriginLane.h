@@ -5,6 +5,11 @@
 
 namespace redoweave {
 
+/// The key under which the heartbeat of users' messages keeps the SCN at which an apply joined. No element has it.
+inline std::string joiningOf(const std::string& apply) {
+    return '\0' + apply;
+}
+
 /// The lane where a stream begins: the one copy of it that is synced, and the only one that must never be lost.
 ///
 /// A capture stages chunks, which nobody sees, and commits them together with its source's checkpoint. After a

@@ -183,7 +183,9 @@ bool passesWhole(const ElementRules& rules, const std::string& origin, const std
     constexpr std::array operations{RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete};
     return std::all_of(operations.begin(), operations.end(), [&](RuleOperation operation) {
         const Deciders deciders = decidersOf(rules, origin, table, operation, tag, aimed);
-        const auto whole = [](const Rule* rule) { return takesAll(*rule, true) && rule->transform.empty(); };
+        const auto whole = [](const Rule* rule) {
+            return takesAll(*rule, true) && rule->transform.empty() && rule->handler.empty() && rule->execute;
+        };
         return !deciders.admitting.empty() &&
                std::all_of(deciders.admitting.begin(), deciders.admitting.end(), whole) &&
                std::all_of(deciders.narrowing.begin(), deciders.narrowing.end(), whole);

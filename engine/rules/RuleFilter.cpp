@@ -31,6 +31,20 @@ bool retypesOrRekeys(const SchemaChange& alteration) {
     return changesKey(alteration);
 }
 
+bool executes(const Rule* rule) {
+    return rule->execute;
+}
+
+/// Which of the rules that admit a schema change says what an apply does with it. One that picks some rows must not
+/// keep the table from the others.
+const Rule* actorAmong(const std::vector<const Rule*>& rules) {
+    if (rules.empty() || (rules.back()->when.empty() && rules.back()->subset.empty() && rules.back()->execute)) {
+        return rules.empty() ? nullptr : rules.back();
+    }
+    const auto found = std::find_if(rules.begin(), rules.end(), executes);
+    return found != rules.end() ? *found : rules.back();
+}
+
 } // namespace
 
 ChangeSink& RuleFilter::before(ChangeSink& next) {
@@ -134,10 +148,10 @@ RuleFilter::Rules RuleFilter::shapersOf(const SchemaObject& object) {
 bool RuleFilter::leavesIntact(const std::string& table, ObjectType user) const {
     const Rules rules = decidersOf(m_rules, m_origin, table, RuleOperation::Insert).admitting;
     return std::any_of(rules.begin(), rules.end(), [&](const Rule* rule) {
-        return std::all_of(rule->transform.begin(), rule->transform.end(), [&](const Step& step) {
-            return (step.kind == Step::Kind::AddColumn && user == ObjectType::View) ||
-                   step.kind == Step::Kind::SetColumn || step.kind == Step::Kind::RenameSchema;
-        });
+        return rule->execute && std::all_of(rule->transform.begin(), rule->transform.end(), [&](const Step& step) {
+                   return (step.kind == Step::Kind::AddColumn && user == ObjectType::View) ||
+                          step.kind == Step::Kind::SetColumn || step.kind == Step::Kind::RenameSchema;
+               });
     });
 }
 
@@ -177,10 +191,23 @@ bool RuleFilter::treatsAlike(const SchemaObject& before, const SchemaObject& aft
 
 void RuleFilter::send(SchemaChange outcome, const SchemaChange& cause) {
     outcome.rule = cause.rule;
-    if (m_marks) {
-        const Rules rules =
-            decidersFor(cause.after ? *cause.after : *cause.before, RuleOperation::Ddl, m_tag).admitting;
-        outcome.rule = rules.empty() ? 0 : markOf(*rules.front());
+    if (const SchemaObject& object = cause.after ? *cause.after : *cause.before; m_marks && !isVirtual(object)) {
+        const Rule* actor = actorAmong(decidersFor(object, RuleOperation::Ddl, m_tag).admitting);
+        // A copy makes a table if rows are to be executed on it, whatever becomes of later schema changes.
+        if (m_copied) {
+            Rules forRows;
+            for (const RuleOperation operation : rowOperations) {
+                const Rules more = decidersFor(object, operation, std::nullopt).admitting;
+                forRows.insert(forRows.end(), more.begin(), more.end());
+            }
+            const auto writes = [](const Rule* rule) { return rule->execute && rule->handler.empty(); };
+            if (actor == nullptr && std::none_of(forRows.begin(), forRows.end(), executes)) {
+                actor = actorAmong(forRows);
+            } else if (actor != nullptr && !writes(actor) && std::any_of(forRows.begin(), forRows.end(), writes)) {
+                actor = nullptr;
+            }
+        }
+        outcome.rule = actor != nullptr ? markOf(*actor) : 0;
     }
     m_next->add(outcome);
 }

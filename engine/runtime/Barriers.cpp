@@ -197,6 +197,11 @@ void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) 
     // A copy that is awaited lies beyond the barrier, or has yet to be taken.
     Scn wanted = reach.awaitsCopy ? now.scn : goal.scn;
     bool unhindered = true;
+    // What has reached the queue of a client that takes no more awaits that client.
+    const State state = apply.condition().state;
+    const bool resting =
+        m_network.mailboxes.contains(route.apply) && (state == State::Paused || state == State::Disabled);
+    bool awaitsClient = resting;
     if (const Obstacle obstacle = capture != m_network.captures.end() ? obstacleAt(capture->second) : Obstacle::None;
         obstacle != Obstacle::None && (reach.awaitsCopy || !mark.place)) {
         unhindered = findings.note(capture->second, obstacle);
@@ -210,15 +215,16 @@ void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) 
         if (introduced && arrived >= wanted && !otherHistory) {
             continue;
         }
+        awaitsClient = false;
         if (const Obstacle obstacle = obstacleAt(propagation, route.capture); obstacle != Obstacle::None) {
             unhindered = findings.note(propagation, obstacle);
             wanted = introduced ? std::min(wanted, arrived) : 0;
-        } else if (unhindered && obstacleAt(apply, reach) == Obstacle::None) {
+        } else if (unhindered && (resting || obstacleAt(apply, reach) == Obstacle::None)) {
             findings.note(propagation, obstacle);
         }
     }
-    if (const Obstacle obstacle = obstacleAt(apply, reach);
-        unhindered || obstacle != Obstacle::None || reach.scn < wanted) {
+    if (const Obstacle obstacle = resting ? Obstacle::Switch : obstacleAt(apply, reach);
+        !awaitsClient && (unhindered || obstacle != Obstacle::None || reach.scn < wanted)) {
         findings.note(apply, obstacle);
     }
 }

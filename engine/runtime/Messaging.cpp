@@ -29,7 +29,12 @@ void enqueue(Network& network, const std::filesystem::path& topologyFile, const 
 Mail dequeue(Network& network, const command::Dequeue& command, Time now) {
     constexpr std::size_t bytesPerPage = 1U << 20U;
     sqlite::Mailbox& mailbox = lookUp(network.mailboxes, command.client, notices::noSuchClient);
-    network.applies.at(command.client).catchUp();
+    // Its rules may discard a long run of messages. Only what waits now counts, however fast more come.
+    Apply& client = network.applies.at(command.client);
+    std::uint64_t turns = client.status().backlog.bytes / bytesPerPage;
+    while (client.catchUp() && turns > 0 && mailbox.backlog(now).messages == 0) {
+        --turns;
+    }
     Mail mail{.waiting = clientStatusOf(network, command.client, now).backlog.messages};
     std::size_t bytes = 0;
     mailbox.browse([&](const Lcr& lcr, const ChunkHeader& /*header*/, const Receipt& receipt) {

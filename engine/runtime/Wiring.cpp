@@ -74,6 +74,9 @@ public:
         for (const auto& [queue, limits] : m_wiring.queues) {
             addMessageRoutes(queue);
         }
+        for (auto& [name, apply] : m_wiring.applies) {
+            findLoops(apply.plan);
+        }
     }
 
 private:
@@ -199,6 +202,28 @@ private:
                     origin->takers.push_back({way->rules, taker->client});
                 }
             }
+        }
+    }
+
+    /// Follows what an apply enqueues through the applies that enqueue it again.
+    void findLoops(ApplyPlan& apply) const {
+        std::set<std::string> reached;
+        for (std::vector<const ApplyPlan*> open{&apply}; !open.empty();) {
+            const ApplyPlan& sender = *open.back();
+            open.pop_back();
+            for (const auto& [queue, payload] : sender.enqueuesTo) {
+                if (!reached.insert(queue).second) {
+                    continue;
+                }
+                for (const auto& [name, other] : m_wiring.applies) {
+                    if (other.plan.origins.contains(queue)) {
+                        open.push_back(&other.plan);
+                    }
+                }
+            }
+        }
+        for (auto& [stream, origin] : apply.origins) {
+            origin.feedsBack = reached.contains(stream);
         }
     }
 

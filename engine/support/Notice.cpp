@@ -3,6 +3,7 @@
 // Included so that every program knows every code, whichever process raised it.
 #include "engine/support/notices/Checks.h"
 #include "engine/support/notices/Control.h"
+#include "engine/support/notices/Deliveries.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Postgres.h"

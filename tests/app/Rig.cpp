@@ -28,6 +28,13 @@ void Cli::signal(int number) {
     }
 }
 
+void Cli::feed(const QByteArray& input) {
+    m_process.write(input);
+    while (m_process.bytesToWrite() > 0 && m_process.waitForBytesWritten(patience)) {
+    }
+    m_process.closeWriteChannel();
+}
+
 bool Cli::says(const QString& words) {
     for (const QDeadlineTimer deadline(patience);; m_process.waitForReadyRead(20)) {
         collect();

@@ -24,6 +24,8 @@ public:
     ~Cli();
 
     void signal(int number);
+    /// Writes all of its standard input.
+    void feed(const QByteArray& input);
     /// Waits until it has printed `words`, on either stream.
     bool says(const QString& words);
     Outcome finish();

@@ -19,9 +19,10 @@ struct Fuzzer {
 Fuzzer walFuzzer();
 Fuzzer pagesFuzzer();
 Fuzzer lcrFuzzer();
+Fuzzer lineFuzzer();
 
 inline std::vector<Fuzzer> fuzzers() {
-    return {walFuzzer(), pagesFuzzer(), lcrFuzzer()};
+    return {walFuzzer(), pagesFuzzer(), lcrFuzzer(), lineFuzzer()};
 }
 
 } // namespace redoweave::test

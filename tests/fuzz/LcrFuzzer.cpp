@@ -76,6 +76,12 @@ std::vector<std::string> seeds() {
     writer.add(RowChange{Operation::Delete, &shape, 1, second, {}});
     writer.add(SchemaChange{table, table, {0}});
     writer.end();
+    const TableShape partial("t", {"a", "id", "b"}, {}, {}, false, {.partial = true, .oldOnly = 1});
+    writer.begin({.time = Time(Duration(2))});
+    writer.add(RowChange{Operation::Update, &partial, 0, first, second, 77});
+    writer.addMessage({PayloadKind::Json, "[1]", {}, 77});
+    writer.addMessage({PayloadKind::File, "part", {"docs", "a.pdf", 10, 6, 5}});
+    writer.end();
     writer.beginCopy({.time = Time(Duration(3))}, {{"apply", 5}});
     writer.add(SchemaChange{std::nullopt, table});
     writer.add(CounterChange{CounterType::Sequence, "t", 0, 9});

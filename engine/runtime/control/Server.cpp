@@ -79,6 +79,7 @@ void Server::acceptAll() {
             }
         }
     }
+    m_listener = {}; // One who has just connected must not wait for a greeting while a slow command ends.
 }
 
 void Server::converse(Descriptor socket) {

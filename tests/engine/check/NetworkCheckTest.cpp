@@ -232,6 +232,50 @@ void addHandlers() {
     two(overwrite, "", "", "propagation.ab.exclude = [{ table = 't' }]\nnode.b.note = 'has t of its own'");
 }
 
+void addActions() {
+    const Rows rows{direct + "queue.q.node = 'b'\nclient.r.queue = 'q'\n"};
+    const auto rule = [&](const QString& keys, const char* expected, const QString& more = {}) {
+        rows("apply.b_a.include = [{ " + keys + " }]\n" + more, expected);
+    };
+    rule("table = 't', handler = 'INSERT INTO log VALUES (:old_ID, :new_mail, :operation)'", "");
+    rule("table = 't', handler = 'SELECT :new_nope'", "b_a.include.0 handler_parameter_unknown");
+    rule("handler = 'SELECT :nope'", "b_a.include.0 handler_parameter_unknown");
+    rule("handler = 'COMMIT'", "b_a.include.0 handler_forbidden");
+    rule("table = 't', handler = 'SELECT :old_shop'", "", "apply.b_a.origin_column = 'shop'");
+    const char* sparing = "capture.a_c.supplemental_logging = 'key'";
+    rule("table = 't', handler = 'SELECT :old_mail'", "b_a.include.0 needs_logging", sparing);
+    rule("table = 't', operations = 'insert', handler = 'SELECT :new_mail'", "", sparing);
+    rule("enqueue_to = 'a'", "b_a.include.0 foreign_queue");
+    rule("execute = false", "b_a.include.0 rule_does_nothing?");
+    rule("enqueue_to = 'q'", "b_a.include.0 payload_refused", "queue.q.payload = 'json'");
+    rule("enqueue_to = 'q', operations = 'message'", "", "queue.q.payload = 'json'");
+    rows("propagation.ab.include = [{ handler = 'SELECT 1' }]", "ab.include.0 only_in_apply");
+    rows("node.b.queue.payload = 'text'", "ab.to payload_refused");
+
+    const Rows shared{network("a>b c>b", "ac", "b") + "apply.b_a.instantiate = 'replace'\n",
+                      "CREATE TABLE t(id INTEGER PRIMARY KEY); CREATE TABLE keyless(x)"};
+    shared("apply.b_a.include = [{ handler = 'INSERT INTO log VALUES (:table)' }]", "");
+    shared("apply.b_a.include = [{ enqueue_to = 'b', execute = false }]", "");
+    shared("apply.b_a.include = [{ table = 't', handler = 'INSERT INTO t VALUES (:new_id)' }]",
+           "b_a.instantiate replace_on_shared_table, b_a.origin_column same_ids?");
+}
+
+void addPrivileges() {
+    const QString parts = direct + "function.f.steps = { function = 'g' }\nfunction.g.steps = { drop_column = 'n' }\n"
+                                   "rule_set.s.rules = { transform = { function = 'f' } }\n"
+                                   "queue.q.node = 'a'\nclient.r.queue = 'q'\n"
+                                   "propagation.aq = { from = 'a', to = 'q' }\npropagation.ab.include = 's'\n";
+    const Rows owned{parts + "node.a.queue.owner = 'op'\n"};
+    owned("rule_set.s.owner = 'sec'", "ab.include may_not_execute", "\"op\"");
+    owned("rule_set.s.owner = 'sec'\nrule_set.s.execute = ['op']", "");
+    owned("function.g.owner = 'sec'\nfunction.g.execute = ['other']", "ab.include may_not_execute", "\"g\"");
+    owned("function.g.owner = 'op'", "");
+    owned("queue.q.owner = 'sec'", "aq.to may_not_enqueue");
+    owned("queue.q.owner = 'sec'\nqueue.q.enqueue = ['op']", "");
+    owned("node.b.queue.owner = 'sec'", "");
+    Rows{parts}("rule_set.s.owner = 'sec'", "ab.include owner_needed");
+}
+
 } // namespace
 
 class NetworkCheckTest : public QObject {
@@ -255,6 +299,8 @@ void NetworkCheckTest::findsEachMistake_data() {
     addRules();
     addLogging();
     addHandlers();
+    addActions();
+    addPrivileges();
 }
 
 void NetworkCheckTest::findsEachMistake() {

@@ -87,6 +87,12 @@ std::string textOf(const Lcr& lcr) {
         return fmt::format("{}{} {} to {}", types.at(static_cast<std::size_t>(counter->type)), counter->table,
                            counter->before, counter->after);
     }
+    if (const auto* message = std::get_if<Message>(&lcr)) {
+        const FilePart& file = message->file;
+        return fmt::format("message {} {} {} {} {} {} {}", static_cast<int>(message->kind),
+                           bytesText("", message->body), file.directory, file.name, file.size, file.offset,
+                           file.checksum);
+    }
     const auto* row = std::get_if<RowChange>(&lcr);
     return row != nullptr ? rowText(*row) : schemaText(std::get<SchemaChange>(lcr));
 }

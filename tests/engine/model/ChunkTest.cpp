@@ -21,10 +21,19 @@ public:
         if (m_dice.oneIn(10)) {
             return CounterChange{static_cast<CounterType>(m_dice.below(3)), bytes(), integer(), integer()};
         }
-        return m_dice.oneIn(10) ? Lcr(schemaChange()) : Lcr(rowChange());
+        const Lcr lcr = m_dice.oneIn(10) ? Lcr(schemaChange()) : m_dice.oneIn(5) ? Lcr(message()) : Lcr(rowChange());
+        return marked(lcr, m_dice.oneIn(3) ? m_dice.bits() : 0);
     }
 
 private:
+    Message message() {
+        Message message{static_cast<PayloadKind>(m_dice.below(4)), bytes()};
+        if (message.kind == PayloadKind::File) {
+            message.file = {bytes(), bytes(), m_dice.below(1000), m_dice.below(1000), m_dice.bits()};
+        }
+        return message;
+    }
+
     const std::string& bytes() {
         std::string& text = m_bytes.emplace_back(m_dice.among<std::size_t>({0, 1, 5, 127, 128, 700}), '\0');
         std::generate(text.begin(), text.end(), [&] { return static_cast<char>(m_dice.bits()); });
@@ -84,12 +93,15 @@ private:
 
     Dice& m_dice;
     std::deque<std::string> m_bytes;
-    const std::vector<TableShape> m_shapes{{"t", {"a"}, {}}, {"t", {"a", "b", "c"}, {2, 0}}, {"", {"k", "v"}, {0}}};
+    const std::vector<TableShape> m_shapes{{"t", {"a"}, {}},
+                                           {"t", {"a", "b", "c"}, {2, 0}},
+                                           {"", {"k", "v"}, {0}},
+                                           {"u", {"a", "b"}, {}, {}, false, {.partial = true, .oldOnly = 1}}};
 };
 
 /// textOf(), with every member that it leaves out.
 std::string wholeText(const Lcr& lcr) {
-    Lines parts{textOf(lcr)};
+    Lines parts{textOf(lcr), std::to_string(ruleOf(lcr))};
     if (const auto* row = std::get_if<RowChange>(&lcr)) {
         parts.push_back(std::to_string(row->rowid) + joined(row->table->columns(), ",") +
                         std::to_string(row->table->id()));

@@ -258,6 +258,20 @@ private slots:
         QCOMPARE(f.mismatch(), "");
     }
 
+    void aRowCrossesARenameWhileACopyIsDue() {
+        Fixture f("a>b b>a", "a b", "a b", items + fill(1, 2));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flipAll("a_to_b b_to_a", false);
+        f.sql("a", "ALTER TABLE t RENAME v TO w");
+        f.sql("b", "DELETE FROM t WHERE id = 2; UPDATE t SET v = 'b' WHERE id = 1");
+        QCOMPARE(f.settle(), Passage::Held);
+        f.flip("b_capture", false); // So that the copy stays due.
+        f.engine().ask(command::RequestCopy{"a_apply"});
+        f.flip("b_to_a", true);
+        EVENTUALLY(f.rows("a", "SELECT id, w FROM t"), "1,'b'");
+        QCOMPARE(f.errors(), "");
+    }
+
     void anAlterationThatWouldRuinTheSchemaIsRefused() {
         Fixture f("a>b", "a", "b", items + fill(1, 1));
         QCOMPARE(f.restart(), Passage::Reached);

@@ -107,6 +107,15 @@ void editAtRandom(Topology& topology, std::mt19937& random) {
         [&] { stir(stir(rules(topology), Rule()).transform, Step{.names = {word}}).kind = Step::Kind::SetColumn; },
         [&] { std::shuffle(rules(topology).begin(), rules(topology).end(), random); },
         [&] { stir(stir(topology.applies[0].conflicts, ConflictHandler{word}).columns, word) = word; },
+        [&] { stir(topology.nodes, NodeSpec{word}).directories[below(2) == 0 ? "docs" : "a.b"] = word; },
+        [&] { stir(stir(topology.nodes, NodeSpec{word}).queue.enqueue, word) = word; },
+        [&] { stir(topology.queues, QueueSpec{word}).limits.payload = static_cast<PayloadType>(below(5)); },
+        [&] { stir(topology.clients, ClientSpec{word}).queue = word; },
+        [&] {
+            stir(topology.ruleSets, RuleSetSpec{word}).ownership = {word, {word, "x"}};
+        },
+        [&] { stir(rules(topology), Rule()).handler = word + ";\nSELECT '\"'"; },
+        [&] { stir(rules(topology), Rule{.enqueueTo = word}).execute = below(2) == 0; },
         [&] { topology.applies[0].keys[below(2) == 0 ? "t" : "a.b"] = {word}; }};
     (*(edits.begin() + below(edits.size())))();
 }

@@ -131,6 +131,7 @@ private slots:
     void namesTheLineTheCauseAndTheRemedy_data();
     void namesTheLineTheCauseAndTheRemedy();
     void readsAndWritesRulesSchedulesAndHandlers();
+    void readsAndWritesMessagingAndPrivileges();
     void readsWhatItWrote();
     void leavesDefaultsOut();
     void savingKeepsComments();
@@ -172,9 +173,10 @@ void TopologyFileTest::namesTheLineTheCauseAndTheRemedy_data() {
     row("mistyped section", "\n[nodes.a]", 2, "Did you mean \"node\"?");
     row("mistyped limit", "[node.a]\n[node.a.queue]\nmaxsize = '1GB'", 3, "Did you mean \"max_size\"?");
     row("unknown key", "[propagation.p]\ncolour = 1", 2, "from, to, enabled, schedule");
-    row("postgres", "[node.a]\npostgres = 'host=x'", 2, "does not support \"postgres\"");
+    row("a folder without a name", "[node.a]\ndirectories = 'files'", 2, "{ docs = \"files\" }");
+    row("no such payload", "[queue.q]\npayload = 'xml'", 2, R"("lcr", "json")");
     row("a rule's key", "[capture.c]\ninclude = [\n{},\n{ tabel = 't' }]", 4, "Did you mean \"table\"?");
-    row("a later release's rule", "[apply.a]\ninclude = [{ handler = 'x' }]", 2, "does not support \"handler\"");
+    row("a mistyped action", "[apply.a]\ninclude = [{ enqueue = 'x' }]", 2, "enqueue_to");
     row("tables for rules", "[capture.c]\ninclude = ['t']", 2, "is no rule");
     row("wrong operation", "[capture.c]\ninclude = [{ operations = ['upsert'] }]", 2, "\"update\"");
     row("mistyped step", "[function.f]\nsteps = [{ drop_colum = 'c' }]", 2, "drop_column");
@@ -282,6 +284,35 @@ void TopologyFileTest::readsAndWritesRulesSchedulesAndHandlers() {
     QVERIFY(file.topology == expected);
     QVERIFY(parseTopology(formatTopology(expected), "/t.toml").topology == expected);
     QCOMPARE(file.lines.at({"f", "steps.3"}), 11);
+}
+
+void TopologyFileTest::readsAndWritesMessagingAndPrivileges() {
+    const TopologyFile file = parseTopology(R"(
+        node.n = { directories = { docs = "files", "图 片" = "a/b" }, queue = { owner = "o", payload = "lcr" } }
+        queue.q = { node = "n", enqueue = ["o", "p"], payload = "bytes", split_max_size = "1KB", retention = "2h" }
+        apply.a.include = [{ handler = "SELECT ':x'\n", enqueue_to = "q", execute = false }]
+        client.c = { queue = "q", include = "set", exclude = [], note = "why" }
+        rule_set.set = { owner = "s", execute = "o" }
+        function.f = { owner = "t", execute = ["o", "p"] }
+    )",
+                                            "/t.toml");
+    const Topology expected{
+        .file = "/t.toml",
+        .nodes = {{.name = "n",
+                   .queue = {.payload = PayloadType::Lcrs, .owner = "o"},
+                   .directories = {{"docs", "files"}, {"图 片", "a/b"}}}},
+        .queues = {{"q",
+                    "n",
+                    {.splitMaxSize = 1024, .retention = 2h, .payload = PayloadType::Bytes, .enqueue = {"o", "p"}}}},
+        .applies = {{.name = "a",
+                     .rules = {RuleList{{{.handler = "SELECT ':x'\n", .enqueueTo = "q", .execute = false}}}}}},
+        .ruleSets = {{.name = "set", .ownership = {"s", {"o"}}}},
+        .functions = {{.name = "f", .ownership = {"t", {"o", "p"}}}},
+        .clients = {{"c", "q", {RuleList{{}, "set"}, RuleList()}, "why"}}};
+    QCOMPARE(firstProblem(file), "");
+    QCOMPARE(formatTopology(file.topology), formatTopology(expected));
+    QVERIFY(file.topology == expected);
+    QVERIFY(parseTopology(formatTopology(expected), "/t.toml").topology == expected);
 }
 
 void TopologyFileTest::readsWhatItWrote() {

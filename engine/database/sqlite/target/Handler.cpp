@@ -31,7 +31,6 @@ Handler::Handler(sql::Database& database, const std::string& script) : m_databas
 }
 
 int Handler::authorise(int action, const char* table) {
-
     if (action == SQLITE_INSERT || action == SQLITE_UPDATE || action == SQLITE_DELETE) {
         m_tables.insert(table);
         return sql::fits(table, "_redoweave*") ? SQLITE_DENY : SQLITE_OK;

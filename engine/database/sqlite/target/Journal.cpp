@@ -3,6 +3,7 @@
 #include "engine/model/LcrCodec.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
+#include "engine/support/notices/Deliveries.h"
 #include "engine/support/notices/Storage.h"
 
 #include <fmt/format.h>
@@ -48,6 +49,7 @@ Journal::Journal(sql::Database& database) : m_database(database) {
         }
     };
     sqlite3_create_function(database.handle(), "redoweave_journal", -1, SQLITE_UTF8, this, call, nullptr, nullptr);
+    database.execute("PRAGMA recursive_triggers = ON"); // Or the rows that a handler's REPLACE deletes go unseen.
 }
 
 void Journal::begin(const Marks& marks, const TransactionHeader& provenance, std::uint64_t passedMark) {
@@ -75,6 +77,12 @@ void Journal::store(std::string_view record) {
 void Journal::watch(const std::string& table) {
     if (m_watched.contains(sql::folded(table))) {
         return;
+    }
+    // It can have no trigger, and FTS5 recurses without end where the tables that hold its data have one.
+    if (m_database.prepare("SELECT 1 FROM main.sqlite_schema WHERE name = ? AND type = 'table' AND rootpage = 0")
+            .with(table)
+            .step()) {
+        throw Error(notices::handlerWritesVirtual(table));
     }
     std::vector<std::string> columns;
     sql::Statement& rows = m_database.cached("SELECT name FROM pragma_table_xinfo(?, 'main') WHERE NOT hidden");

@@ -1,4 +1,4 @@
-#include "engine/apply/HandlerArguments.h"
+#include "engine/messages/HandlerArguments.h"
 
 #include "engine/model/ValueText.h"
 #include "engine/support/SqlText.h"
