@@ -32,9 +32,10 @@ class GestureTest : public QObject {
     /// Works one of the inspector's controls, on whichever page it is.
     static void workAnyControl(const Desk& desk, QRandomGenerator& dice) {
         QList<QWidget*> controls = desk.window.findChildren<QWidget*>(QRegularExpression(R"(^\w+\.[\w.]+$)"));
-        controls.removeIf([](const QWidget* one) {
-            return one->objectName().endsWith(".name") || one->objectName().endsWith(".sqlite");
-        });
+        // No names of files, servers or elements are made up, and nothing is asked of a dialog or an engine.
+        static const QRegularExpression spared(
+            R"(\.(name|sqlite|database|enqueue_to|column_types|send|split|merge|rewind|bypass|cutOver)$)");
+        controls.removeIf([](const QWidget* one) { return one->objectName().contains(spared); });
         QWidget* control = controls.value(dice.bounded(std::max<qsizetype>(controls.size(), 1)));
         if (auto* choice = qobject_cast<QComboBox*>(control); choice != nullptr && choice->count() > 0) {
             emit choice->activated(dice.bounded(choice->count()));
@@ -178,7 +179,7 @@ private slots:
         desk.choose("side.node", "relay");
         QCOMPARE(desk.topology().queues[0].node, "relay");
         QCOMPARE(desk.topology().captures[0].queue, "");
-        QCOMPARE(desk.workspace.document().selection(), Names{"relay"});
+        QCOMPARE(desk.workspace.document().selection(), Names{"side"});
 
         desk.show("shop_capture", "node");
         QCOMPARE(desk.find<QComboBox>("shop_capture.node").findText("relay"), -1);

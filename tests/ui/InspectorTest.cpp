@@ -131,6 +131,7 @@ private slots:
         desk.find<QSpinBox>("target_queue.memory").setValue(5);
         desk.find<QSpinBox>("target_queue.max_size").setValue(3);
         desk.type("target_queue.note", "q");
+        desk.show("target", "name");
         desk.add("target", 1);
         desk.choose("target_capture.queue", "target_queue");
         desk.add("target", 2);
@@ -153,6 +154,33 @@ private slots:
             origin_column = 'site'
             conflicts = [{ table = 'item', columns = ['name', 'id'], method = 'maximum', by = 'id' },
                          { table = '*', method = 'overwrite' }])"));
+    }
+
+    void everyKeyForMessagesIsSaved() {
+        Desk desk;
+        desk.openChain("[queue.out]\nnode = 'target'\n[client.reader]\nqueue = 'target'\n[function.f]\nsteps = []\n");
+        desk.show("out", "name");
+        desk.find<QSpinBox>("out.split_max_size").setValue(7);
+        desk.find<QSpinBox>("out.retention").setValue(3);
+        desk.show("f", "name");
+        desk.type("f.owner", "ann");
+        desk.type("f.execute", "bob");
+        desk.show("reader", "name");
+        desk.choose("reader.queue", "out");
+        desk.add("reader.include");
+        desk.type("reader.include.0.when", "payload = 'x'");
+        QVERIFY(desk.window.findChild<QWidget*>("reader.include.0.handler") == nullptr);
+        desk.show("target_apply", "include.from");
+        desk.add("target_apply.include");
+        desk.type("target_apply.include.0.enqueue_to", "out");
+        desk.clickOn("target_apply.include.0.execute");
+        desk.show("out", "name");
+        desk.type("out.name", "sent");
+        QVERIFY(savesAs(desk, R"(
+            queue.sent = { node = 'target', split_max_size = '7GB', retention = '3d' }
+            client.reader = { queue = 'sent', include = [{ when = "payload = 'x'" }] }
+            function.f = { steps = [], owner = 'ann', execute = ['bob'] }
+            apply.target_apply = { node = 'target', include = [{ enqueue_to = 'sent', execute = false }] })"));
     }
 
     void everyKeyOfAScheduleIsSaved() {

@@ -156,7 +156,7 @@ private slots:
         desk.atShop("UPDATE item SET name = 'x' WHERE id = 1");
         QVERIFY(eventually([&] { return desk.tabTitles().contains("Events ("); }));
         desk.trigger("events");
-        QVERIFY(eventually([&] { return desk.tabTitles().endsWith("Events"); }));
+        QVERIFY(eventually([&] { return desk.tabTitles().contains("Events|"); }));
         desk.type("eventSearch", "has no row");
         QVERIFY(eventually([&] { return rowsIn(desk, "events") > 0; }));
         desk.clickCell("events", 0, 1);

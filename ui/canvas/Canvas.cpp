@@ -234,7 +234,7 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     if (const NodeItem* node = m_scene->nodeAt(place);
         node != nullptr && !WireDrag::beginAt(*m_scene, place) && m_scene->switchAt(place).empty()) {
         const NodeSpec* spec = named(m_workspace.topology().nodes, node->name());
-        const char* database = spec != nullptr && spec->postgres ? "postgres" : "sqlite";
+        const char* database = spec != nullptr && spec->postgres ? "postgres.host" : "sqlite";
         emit m_workspace.fieldWanted(node->name(), node->look().role == Role::Relay ? "name" : database);
     } else {
         mousePressEvent(event);

@@ -43,6 +43,9 @@ QString Hint::nextStep() const {
         return tr("Drag from the dot on a node's right edge to another node to wire them.");
     }
     for (const NodeSpec& node : topology.nodes) {
+        if (node.postgres == "") {
+            return tr("Double-click %1 to say which server and database it is.").arg(QString::fromStdString(node.name));
+        }
         if (node.sqlite == "") {
             return tr("Double-click %1 to choose its database, or drop the file on it.")
                 .arg(QString::fromStdString(node.name));

@@ -1,5 +1,7 @@
 #include "ui/canvas/Looks.h"
 
+#include "ui/document/Addresses.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -27,7 +29,7 @@ double fillOf(std::uint64_t bytes, std::uint64_t limit) {
 
 QString detailOf(const NodeSpec& node) {
     if (node.postgres) {
-        return "PostgreSQL";
+        return addressText(*node.postgres);
     }
     if (!node.sqlite) {
         return roleName(Role::Relay);
@@ -46,6 +48,17 @@ QString partsOf(const Topology& topology, const std::string& node) {
     add(Text::tr("Queue"), namesOn(topology.queues, node).size() + 1);
     add(Text::tr("Apply"), namesOn(topology.applies, node).size());
     return parts.join(" · ");
+}
+
+/// Slots share the server's log, so the one that is furthest behind decides.
+std::optional<std::uint64_t> heldLogOf(const Workspace& workspace, const std::string& node) {
+    std::optional<std::uint64_t> most;
+    for (const std::string& name : namesOn(workspace.topology().captures, node)) {
+        if (const CaptureStatus* status = statusIn(workspace.snapshot().captures, name)) {
+            most = std::max(most, status->heldLogBytes);
+        }
+    }
+    return most;
 }
 
 QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
@@ -123,7 +136,10 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     look.figure = errors > 0 ? Text::tr("errors: %1").arg(shortCountText(static_cast<double>(errors))) : look.figure;
 
     look.mark = workspace.isDraft(node.name) ? draftMark() : markOf(state);
-    QStringList tip{look.name, toQt(topology.databaseOf(node)), toQt(node.note)};
+    QStringList tip{look.name, node.postgres ? look.detail : toQt(topology.databaseOf(node)), toQt(node.note)};
+    if (const std::optional<std::uint64_t> held = heldLogOf(workspace, node.name)) {
+        tip << std::exchange(look.parts, Text::tr("Slot holds %1 of WAL").arg(sizeText(*held)));
+    }
     if (const Problem* error = workspace.errorAt(node.name)) {
         tip << noticeText(error->notice);
         if (state != State::Failed) {

@@ -78,7 +78,8 @@ void Charts::addTools(QBoxLayout* tools) {
     for (const auto& [name, text] : {std::pair("viewPropagations", tr("Wires")),
                                      {"viewApplies", tr("Applies")},
                                      {"viewStaleness", tr("Staleness")},
-                                     {"viewQueues", tr("Queues")}}) {
+                                     {"viewQueues", tr("Queues")},
+                                     {"viewSlots", tr("Slots")}}) {
         QToolButton* button = chip(name, text);
         button->setCheckable(true);
         button->setChecked(views->buttons().isEmpty());
@@ -88,6 +89,10 @@ void Charts::addTools(QBoxLayout* tools) {
     connect(views, &QButtonGroup::idClicked, this, [this](int view) {
         m_view = static_cast<ChartView>(view);
         refresh();
+    });
+    connect(&m_workspace, &Workspace::refreshed, this, [this, views] {
+        QAbstractButton* last = views->button(static_cast<int>(ChartView::Slots));
+        last->setVisible(last->isChecked() || !subjectsOf(m_workspace, ChartView::Slots).empty());
     });
     auto* exports = new QMenu(this);
     exports->addAction(tr("Export the charts as CSV…"), this, &Charts::exportCsv);

@@ -23,6 +23,9 @@ std::optional<double> figureOf(const Snapshot& snapshot, const Subject& subject,
     if (const QueueStatus* queue = statusIn(snapshot.queues, subject.element)) {
         return queue->bytes;
     }
+    if (const CaptureStatus* capture = statusIn(snapshot.captures, subject.element)) {
+        return capture->heldLogBytes;
+    }
     const ApplyStatus* apply = statusIn(snapshot.applies, subject.element);
     const PropagationStatus* wire = statusIn(snapshot.propagations, subject.element);
     if (metric == Metric::Staleness) {
@@ -84,6 +87,9 @@ void Legend::setView(ChartView view) {
     if (view == ChartView::Queues) {
         m_table->setColumns({{tr("Queue"), 125}, {tr("Size"), 80}, {tr("Held by")}});
         setFixedWidth(365);
+    } else if (view == ChartView::Slots) {
+        m_table->setColumns({{tr("Capture")}, {tr("Now"), 90}});
+        setFixedWidth(300);
     } else if (view == ChartView::Staleness) {
         m_table->setColumns({{tr("Origin → apply")}, {tr("Now"), 70}});
         setFixedWidth(300);

@@ -24,9 +24,9 @@ std::map<std::string, QColor> destinationColors(const Workspace& workspace) {
 }
 
 /// In the order of Metric. These are for programs, and so are not translated.
-constexpr std::array<const char*, 8> csvNames{"backlog_messages", "backlog_bytes", "lag_seconds",
+constexpr std::array<const char*, 9> csvNames{"backlog_messages", "backlog_bytes", "lag_seconds",
                                               "rows_per_second",  "disabled",      "staleness_seconds",
-                                              "memory_bytes",     "spilled_bytes"};
+                                              "memory_bytes",     "spilled_bytes", "held_wal_bytes"};
 
 } // namespace
 
@@ -36,6 +36,14 @@ std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view) {
     if (view == ChartView::Propagations) {
         for (const PropagationSpec& wire : topology.propagations) {
             subjects.push_back({toQt(wire.name), wire.name, {}, workspace.colorOf(wire.name)});
+        }
+        return subjects;
+    }
+    if (view == ChartView::Slots) {
+        for (const CaptureSpec& capture : topology.captures) {
+            if (const NodeSpec* node = named(topology.nodes, capture.node); node != nullptr && node->postgres) {
+                subjects.push_back({toQt(capture.name), capture.name, {}, seriesColor(subjects.size())});
+            }
         }
         return subjects;
     }
@@ -74,6 +82,9 @@ std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view) {
 }
 
 std::vector<Metric> metricsOf(ChartView view, bool backlogInBytes) {
+    if (view == ChartView::Slots) {
+        return {Metric::HeldLog};
+    }
     if (view == ChartView::Staleness) {
         return {Metric::Staleness};
     }
@@ -87,7 +98,8 @@ Unit unitOf(Metric metric) {
     if (metric == Metric::Lag || metric == Metric::Staleness) {
         return Unit::Seconds;
     }
-    const bool bytes = metric == Metric::BacklogBytes || metric == Metric::QueueMemory || metric == Metric::QueueSpill;
+    const bool bytes = metric == Metric::BacklogBytes || metric == Metric::QueueMemory ||
+                       metric == Metric::QueueSpill || metric == Metric::HeldLog;
     return bytes ? Unit::Bytes : Unit::Count;
 }
 
@@ -101,6 +113,8 @@ QString titleOf(Metric metric) {
         return Text::tr("Staleness: how far each target is behind each origin");
     case Metric::QueueMemory:
         return Text::tr("In memory");
+    case Metric::HeldLog:
+        return Text::tr("WAL that the server keeps for each slot");
     case Metric::QueueSpill:
         return Text::tr("Spilled to disk");
     default:

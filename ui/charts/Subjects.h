@@ -10,7 +10,7 @@ namespace redoweave::ui {
 class Timeline;
 class Workspace;
 
-enum class ChartView { Propagations, Applies, Staleness, Queues };
+enum class ChartView { Propagations, Applies, Staleness, Queues, Slots };
 
 /// What has a line in each chart of a view.
 struct Subject {

@@ -77,6 +77,17 @@ Mends stageMends(const Topology& topology, const Problem& problem) {
         return {
             setting(Text::tr("Allow switching to WAL"), &Topology::captures, element, &CaptureSpec::switchToWal, true)};
     }
+    if (is(problem, {"no_replica_identity", "needs_full_identity", "conflicts_unseen"})) {
+        const std::string capture = is(problem, {"no_replica_identity"}) ? element : problem.notice.arguments.back();
+        return {setting(Text::tr("Allow setting the replica identity"), &Topology::captures, capture,
+                        &CaptureSpec::setReplicaIdentity, true)};
+    }
+    if (is(problem, {"two_databases"})) {
+        return {setting(Text::tr("Keep PostgreSQL"), &Topology::nodes, element, &NodeSpec::sqlite,
+                        std::optional<std::string>()),
+                setting(Text::tr("Keep SQLite"), &Topology::nodes, element, &NodeSpec::postgres,
+                        std::optional<std::string>())};
+    }
     if (is(problem, {"needs_logging"})) {
         return {setting(Text::tr("Log all old values"), &Topology::captures, argument(problem, 3),
                         &CaptureSpec::supplementalLogging, SupplementalLogging::All)};

@@ -1,5 +1,6 @@
 #include "ui/document/Pieces.h"
 
+#include "ui/document/Addresses.h"
 #include "ui/document/Layout.h"
 #include "ui/document/RuleEdits.h"
 #include "ui/document/Wiring.h"
@@ -153,7 +154,7 @@ std::vector<Template> templates() {
 }
 
 Topology pieceOf(const Topology& topology, const Names& selection) {
-    const Topology whole = relocated(topology, {});
+    const Topology whole = withoutPasswords(relocated(topology, {}));
     Topology piece = whole;
     Names others = namesIn(piece);
     std::erase_if(others, [&](const std::string& name) {
@@ -190,6 +191,7 @@ Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint>
     dropKnown(&Topology::schedules);
     dropKnown(&Topology::functions);
     dropKnown(&Topology::ruleSets);
+    piece = withoutPasswords(std::move(piece));
     freeNames(topology, piece);
     freeDatabases(topology, piece);
     if (place) {

@@ -1,11 +1,14 @@
 #include "ui/inspector/Fixes.h"
 
+#include "ui/document/Addresses.h"
 #include "ui/document/Mends.h"
 #include "ui/document/RuleEdits.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Wording.h"
 
+#include <QClipboard>
+#include <QGuiApplication>
 #include <QPointer>
 
 namespace redoweave::ui {
@@ -67,9 +70,7 @@ void createFolder(Workspace& workspace, const std::filesystem::path& folder) {
                                        });
 }
 
-} // namespace
-
-std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent) {
+std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidget* parent) {
     const std::string element = problem.notice.element;
     const QPointer window(parent->window());
     if (const std::vector<Mend> mends = mendsFor(workspace.topology(), problem); !mends.empty()) {
@@ -84,6 +85,24 @@ std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidge
     if (problem.notice.code == "gap_held" || problem.notice.code == "gap_mixed") {
         return {resumeOffer(workspace, Text::tr("Resume"), {element, false}),
                 resumeOffer(workspace, Text::tr("Resume without deletes"), {element, true})};
+    }
+    if (problem.notice.code == "slot_lost") {
+        return {{Text::tr("Resume"), [&workspace, element, window] {
+                     if (ask(window, Text::tr("Go on from the present?"),
+                             Text::tr("The changes in between are lost, so every target then needs a new copy."),
+                             {Text::tr("Resume")})) {
+                         workspace.execute(command::Resume{element});
+                     }
+                 }}};
+    }
+    if (problem.notice.code == "password_in_topology") {
+        return {{Text::tr("Move it to the keychain"), [&workspace, element] {
+                     workspace.document().edit(Text::tr("change %1").arg(toQt(element)), [&](Topology& draft) {
+                         if (const NodeSpec* node = named(draft.nodes, element)) {
+                             setAddress(workspace, draft, element, node->postgres.value_or(""));
+                         }
+                     });
+                 }}};
     }
     if (problem.notice.code == "copy_advised") {
         return {fillingOffer(workspace, element, parent)};
@@ -110,6 +129,42 @@ std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidge
         return {{Text::tr("Copy again"), [&workspace, element, window] { copyAgain(workspace, element, window); }}};
     }
     return {};
+}
+
+} // namespace
+
+std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent) {
+    std::vector<Offer> offers = offersFor(workspace, problem, parent);
+    if (const QString sql = mendingSql(problem.notice); !sql.isEmpty()) {
+        offers.push_back(copying(Text::tr("Copy the SQL"), sql));
+    }
+    return offers;
+}
+
+QString mendingSql(const Notice& notice) {
+    const QString last = toQt(notice.arguments.empty() ? std::string() : notice.arguments.back());
+    if (notice.code == "no_replica_identity") {
+        return "ALTER TABLE " + last + " REPLICA IDENTITY FULL;";
+    }
+    if (notice.code == "cannot_be_replica") {
+        return "GRANT SET ON PARAMETER session_replication_role TO " + last + ';';
+    }
+    const Names endingInSql{"setting_needed", "grant_needed", "ownership_needed", "log_unbounded", "table_unlogged"};
+    return endingInSql.contains(notice.code) ? last : QString();
+}
+
+Offer copying(const QString& label, const QString& text) {
+    return {label, [text] { QGuiApplication::clipboard()->setText(text); }};
+}
+
+void setAddress(Workspace& workspace, Topology& draft, const std::string& node, const std::string& address) {
+    const std::string safe = withoutPasswords(address);
+    if (const std::string password = settingIn(address, "password"); !password.empty()) {
+        workspace.keychain().store(safe, password);
+    }
+    if (NodeSpec* spec = named(draft.nodes, node)) {
+        spec->postgres = safe;
+    }
 }
 
 const Problem* pressingProblem(const Workspace& workspace, const std::string& shown) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/topology/Problem.h"
+#include "engine/topology/Topology.h"
 #include "ui/theme/Widgets.h"
 
 /// What can be done about a problem with one click. Any question is asked over `parent`'s window.
@@ -9,6 +10,13 @@ namespace redoweave::ui {
 class Workspace;
 
 std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent);
+
+/// The statement that a server's administrator runs to mend it, or nothing.
+QString mendingSql(const Notice& notice);
+Offer copying(const QString& label, const QString& text);
+
+/// Sets a node's connection string. A password in it goes to the keychain instead.
+void setAddress(Workspace& workspace, Topology& draft, const std::string& node, const std::string& address);
 
 /// The one that stands at the inspector's foot while `shown` is selected, or null.
 const Problem* pressingProblem(const Workspace& workspace, const std::string& shown);

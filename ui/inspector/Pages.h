@@ -9,6 +9,11 @@ namespace redoweave::ui {
 void addNodeSettings(Form& form, const std::string& node);
 /// The captures, applies and queues whose node does not exist, to be put on one or removed.
 void addStrayParts(Form& form);
+/// A node's file or server.
+void addDatabase(Form& form, const std::string& node);
+/// What the check finds in the background, with the remedy for each thing that is missing.
+void addConnectionTest(Form& form, const std::string& node);
+void addColumnTypes(Form& form, const std::string& apply);
 void addQueueSettings(Form& form, const std::string& queue);
 void addClientSettings(Form& form, const std::string& client);
 /// The keys that a node's own queue and a further one have alike.

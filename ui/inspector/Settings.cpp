@@ -1,9 +1,6 @@
 #include "engine/topology/Spelling.h"
-#include "ui/inspector/Fixes.h"
 #include "ui/inspector/Pages.h"
-#include "ui/theme/Icons.h"
 
-#include <QPushButton>
 #include <QTimer>
 #include <QToolButton>
 
@@ -79,76 +76,6 @@ void addQueueChoice(Form& form, const Place<Spec>& stage, const std::string& nod
     }
 }
 
-void addFile(Form& form, const std::string& node) {
-    Workspace& workspace = form.workspace();
-    auto* browse = new QPushButton(themedIcon("open"), {});
-    browse->setToolTip(Text::tr("Choose a file…"));
-    browse->setAccessibleName(browse->toolTip());
-    browse->setFixedWidth(34);
-    QObject::connect(browse, &QPushButton::clicked, &form,
-                     [&workspace, node, window = browse] { chooseDatabase(workspace, node, window->window()); });
-    const auto get = [node](const Topology& topology) {
-        const NodeSpec* spec = named(topology.nodes, node);
-        return spec != nullptr ? spec->sqlite.value_or("") : "";
-    };
-    const auto set = [node](Topology& topology, const std::string& path) {
-        if (NodeSpec* spec = named(topology.nodes, node)) {
-            spec->sqlite = path;
-        }
-    };
-    form.addText(Text::tr("File"), {node, "sqlite", get, set},
-                 {.placeholder = Text::tr("SQLite database"), .companion = browse});
-}
-
-QString testResult(Workspace& workspace, const std::string& node) {
-    if (workspace.checker().isBusy()) {
-        return Text::tr("Testing…");
-    }
-    if (const DatabaseSummary* database = workspace.checker().databaseOf(node)) {
-        return (database->wal ? Text::tr("It opens, in WAL mode. Tables: %1.")
-                              : Text::tr("It opens, but not in WAL mode. Tables: %1."))
-            .arg(countText(outlinesOf(*database).size()));
-    }
-    return workspace.errorAt(node) == nullptr ? Text::tr("The file will be created at the first start.")
-                                              : Text::tr("The test found a problem, which is shown below.");
-}
-
-/// What the check finds in the background, with the remedy for each thing that is missing.
-void addConnectionTest(Form& form, const std::string& node) {
-    Workspace& workspace = form.workspace();
-    const auto asked = std::make_shared<bool>(false);
-    auto* test = new QPushButton(Text::tr("Test the connection"));
-    QObject::connect(test, &QPushButton::clicked, &form, [&workspace, asked] {
-        *asked = true;
-        workspace.checker().recheck();
-    });
-    form.addRow({}, test);
-    test->setAccessibleName(test->text());
-    form.addRemark([&workspace, node, asked] { return *asked ? testResult(workspace, node) : QString(); });
-    const auto findings = [&workspace, node, asked] {
-        Problems found = *asked ? workspace.checker().databaseProblems() : Problems();
-        const Problem* atFoot = pressingProblem(workspace, node);
-        std::erase_if(found, [&](const Problem& one) {
-            return shownBy(workspace.topology(), one.notice.element) != node || (atFoot != nullptr && one == *atFoot);
-        });
-        found.resize(std::min<std::size_t>(found.size(), 6));
-        return found;
-    };
-    form.addSection(
-        [findings] {
-            QString outline;
-            for (const Problem& problem : findings()) {
-                outline += causeText(problem.notice);
-            }
-            return outline;
-        },
-        [&form, findings](Form& section) {
-            for (const Problem& problem : findings()) {
-                section.addWide(problemBox(form.workspace(), problem, &form));
-            }
-        });
-}
-
 void addRole(Form& form, const std::string& node) {
     const auto get = [node](const Topology& topology) {
         const NodeSpec* spec = named(topology.nodes, node);
@@ -185,6 +112,14 @@ void addCapture(Form& form, const std::string& name, const std::string& node) {
     form.addDuration(Text::tr("Retention"), place.field("retention", &CaptureSpec::retention),
                      Text::tr("How long delivered changes stay in the archive."));
     addNote(form, place);
+    if (named(form.workspace().topology().nodes, node)->postgres) {
+        form.addFlag(Text::tr("May set the replica identity"),
+                     place.field("set_replica_identity", &CaptureSpec::setReplicaIdentity),
+                     Text::tr("Gives tables REPLICA IDENTITY FULL, so that the server logs their old values. It then "
+                              "writes more WAL."));
+        form.addWide(paragraph(Text::tr("Removing this capture drops its replication slot."), "muted"));
+        return;
+    }
     form.addFlag(Text::tr("May switch the file to WAL mode"), place.field("switch_to_wal", &CaptureSpec::switchToWal),
                  Text::tr("Capture reads the write-ahead log. The mode stays with the file."));
 }
@@ -207,6 +142,7 @@ void addApply(Form& form, const std::string& name, const std::string& node) {
     addNote(form, place);
     form.addFlag(Text::tr("Allow duplicate rows"), place.field("allow_duplicate_rows", &ApplySpec::allowDuplicateRows),
                  Text::tr("When several rows match a change, change exactly one of them."));
+    addColumnTypes(form, name);
 }
 
 } // namespace
@@ -216,8 +152,8 @@ void addNodeSettings(Form& form, const std::string& node) {
     const Place<NodeSpec> place = placeOf(&Topology::nodes, node);
     const NodeSpec spec = place.valueIn(topology);
     form.addName(node);
-    if (spec.sqlite) {
-        addFile(form, node);
+    if (spec.hasDatabase()) {
+        addDatabase(form, node);
         addConnectionTest(form, node);
     }
     addRole(form, node);

@@ -233,6 +233,9 @@ void addNodeStatus(Form& form, const std::string& node) {
         capture.addCount(Text::tr("Captured"), &CaptureStatus::messages);
         capture.addCount(Text::tr("Transactions"), &CaptureStatus::transactions);
         capture.addCount("SCN", &CaptureStatus::scn);
+        capture.add(Text::tr("WAL held"), [](const CaptureStatus& status) {
+            return status.heldLogBytes ? sizeText(*status.heldLogBytes) : QString();
+        });
         addTasks(form, name, {"rewind"});
     }
     for (const std::string& name : namesOn(topology.applies, node)) {
@@ -249,6 +252,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         apply.addCount(Text::tr("Resolved"), &ApplyStatus::conflicts);
         addErrorQueue(form, name);
     }
+    addTasks(form, node, {"cutOver"});
     form.addHeading(Text::tr("Queue %1").arg(toQt(node)));
     addQueueStatus(form, node);
 }

@@ -1,6 +1,7 @@
 #include "ui/inspector/Tasks.h"
 
 #include "ui/document/Bypass.h"
+#include "ui/panels/CutOverForm.h"
 #include "ui/panels/SendForm.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
@@ -100,6 +101,16 @@ std::vector<Task> tasks() {
              return isIntermediate(workspace.topology(), element);
          },
          bypass},
+        {"cutOver", Text::tr("Cut over…"), "Ctrl+Shift+O",
+         Text::tr("Waits until all has arrived, and brings this database's sequences up to date."),
+         [](const Workspace& workspace, const std::string& element) {
+             const NodeSpec* node = named(workspace.topology().nodes, element);
+             const std::vector<std::string> applies = namesOn(workspace.topology().applies, element);
+             return node != nullptr && node->postgres && !applies.empty() && workspace.hasState(applies.front());
+         },
+         [](Workspace& workspace, const std::string& element, QWidget* parent) {
+             (new CutOverForm(workspace, element, parent->window()))->show();
+         }},
     };
 }
 

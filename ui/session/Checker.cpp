@@ -10,25 +10,39 @@ Problems structureOf(const Topology& topology) {
     return topology.nodes.empty() ? Problems() : checkStructure(topology);
 }
 
+/// A refusal is not tried again unasked, since a server may count wrong passwords.
+bool isOutOfReach(const Problem& problem) {
+    return problem.notice.code == "server_unreachable" || problem.notice.code == "server_silent";
+}
+
 } // namespace
 
 Checker::Checker() {
+    m_retry.setSingleShot(true);
+    m_retry.setInterval(5000);
+    connect(&m_retry, &QTimer::timeout, this, &Checker::recheck);
     m_delay.setSingleShot(true);
     m_delay.setInterval(50);
     connect(&m_delay, &QTimer::timeout, this, [this] {
-        m_worker.post([topology = m_topology] { return examine(topology); },
-                      [this, round = m_round](const Outcome<Findings>& outcome) {
-                          if (round == m_round) {
-                              m_finished = round;
-                              m_findings = outcome.value;
-                              if (outcome.failure) {
-                                  m_findings.problems.push_back({Severity::Error, *outcome.failure});
-                              } else {
-                                  m_structure = m_findings.structure;
-                              }
-                              emit updated();
-                          }
-                      });
+        // A server that does not answer makes a round slow, so those that are outdated by their turn are left out.
+        const int round = m_round;
+        m_worker.post(
+            [this, round, topology = m_topology] { return round == m_round ? examine(topology) : Findings(); },
+            [this, round](const Outcome<Findings>& outcome) {
+                if (round == m_round) {
+                    m_finished = round;
+                    m_findings = outcome.value;
+                    if (outcome.failure) {
+                        m_findings.problems.push_back({Severity::Error, *outcome.failure});
+                    } else {
+                        m_structure = m_findings.structure;
+                    }
+                    if (std::any_of(m_findings.problems.begin(), m_findings.problems.end(), isOutOfReach)) {
+                        m_retry.start();
+                    }
+                    emit updated();
+                }
+            });
     });
 }
 
@@ -49,6 +63,7 @@ void Checker::check(const Topology& topology) {
 
 void Checker::recheck() {
     ++m_round;
+    m_retry.stop();
     m_delay.start();
     emit updated();
 }
@@ -67,19 +82,27 @@ const DatabaseSummary* Checker::databaseOf(const std::string& node) const {
 Checker::Findings Checker::examine(Topology topology) {
     Findings findings{structureOf(topology)};
     for (NodeSpec& node : topology.nodes) {
-        const std::filesystem::path file = topology.databaseOf(node);
-        if (file.is_absolute()) {
-            try {
-                findings.databases.emplace(node.name, sqlite::probe(file));
-            } catch (const Error&) {
-                continue; // Where that is a problem, the check reports it.
-            }
-        } else if (node.sqlite) {
-            // Until the topology is saved there is no folder to look in.
+        // Until the topology is saved there is no folder to look in.
+        if (node.sqlite && !topology.databaseOf(node).is_absolute()) {
             node.sqlite = "";
         }
     }
     findings.problems = checkDatabases(topology);
+    for (const NodeSpec& node : topology.nodes) {
+        const auto isRefusal = [&](const Problem& problem) {
+            return problem.notice.element == node.name && problem.key == "postgres";
+        };
+        const bool answers = node.postgres &&
+                             std::none_of(findings.problems.begin(), findings.problems.end(), isRefusal) &&
+                             std::none_of(findings.structure.begin(), findings.structure.end(), isRefusal);
+        try {
+            if (answers || !node.sqlite.value_or("").empty()) {
+                findings.databases.emplace(node.name, probe(topology, node));
+            }
+        } catch (const Error&) {
+            continue; // Where that is a problem, the check reports it.
+        }
+    }
     return findings;
 }
 

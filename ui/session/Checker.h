@@ -1,11 +1,13 @@
 #pragma once
 
-#include "engine/database/sqlite/Probe.h"
+#include "engine/database/Probe.h"
 #include "engine/topology/Problem.h"
 #include "engine/topology/Topology.h"
 #include "ui/session/Worker.h"
 
 #include <QTimer>
+
+#include <atomic>
 
 namespace redoweave::ui {
 
@@ -26,7 +28,7 @@ public:
     [[nodiscard]] bool isBusy() const { return m_finished != m_round; }
     [[nodiscard]] Problems problems() const;
     [[nodiscard]] const Problems& databaseProblems() const { return m_findings.problems; }
-    /// Null for a relay, and for a file that is missing or cannot be read.
+    /// Null for a relay, and for a database that is missing or cannot be read.
     [[nodiscard]] const DatabaseSummary* databaseOf(const std::string& node) const;
     /// For longer looks at the databases, which must not hold up the checks.
     Worker& counter() { return m_counter; }
@@ -46,9 +48,10 @@ private:
     Topology m_topology;
     Problems m_structure;
     Findings m_findings;
-    int m_round = 0;
+    std::atomic<int> m_round = 0;
     int m_finished = 0;
     QTimer m_delay;
+    QTimer m_retry; ///< Runs while a server is out of reach.
     Worker m_worker;
     Worker m_counter;
 };

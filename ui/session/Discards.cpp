@@ -41,6 +41,18 @@ Names bypassedQueues(const Topology& running, const Topology& draft) {
 
 } // namespace
 
+Names slotsDroppedBy(const Topology& running, const Topology& draft) {
+    Names captures;
+    for (const CaptureSpec& capture : running.captures) {
+        const NodeSpec* node = named(running.nodes, capture.node);
+        const NodeSpec* kept = named(draft.nodes, nodeOf(draft, capture.name));
+        if (node != nullptr && node->postgres && (kept == nullptr || kept->name != node->name || !kept->postgres)) {
+            captures.insert(capture.name);
+        }
+    }
+    return captures;
+}
+
 Discards discardsOf(const Topology& running, const Snapshot& snapshot, const Topology& draft) {
     const Names bypassed = bypassedQueues(running, draft);
     Discards discards;

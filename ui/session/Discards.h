@@ -13,6 +13,9 @@ struct Discards {
     Names bypassed;
 };
 
+/// The captures whose slots an engine will drop when it runs the draft.
+Names slotsDroppedBy(const Topology& running, const Topology& draft);
+
 Discards discardsOf(const Topology& running, const Snapshot& snapshot, const Topology& draft);
 
 } // namespace redoweave::ui

@@ -2,6 +2,7 @@
 
 #include "engine/support/File.h"
 #include "engine/topology/TopologyFile.h"
+#include "ui/document/Addresses.h"
 #include "ui/document/Document.h"
 #include "ui/theme/Wording.h"
 
@@ -100,7 +101,7 @@ std::string Drafts::text() const {
     }
     const QByteArray file = QByteArray::fromStdString(m_document.topology().file).toPercentEncoding("/");
     return "# draft 1 " + file.toStdString() + " " + m_document.stamp().toStdString() + "\n" +
-           formatTopology(m_document.topology());
+           formatTopology(withoutPasswords(m_document.topology()));
 }
 
 } // namespace redoweave::ui

@@ -29,7 +29,7 @@ public:
         if (!hasErrors(problems)) {
             problems = checkDatabases(saved);
         }
-        if (hasErrors(problems)) {
+        if (preventStart(problems)) {
             return problems;
         }
         if (m_client) {
@@ -132,7 +132,7 @@ void Monitor::start(const Topology& saved) {
                   [this](const Outcome<Problems>& outcome) {
                       if (outcome.failure) {
                           emit failed(*outcome.failure);
-                      } else if (hasErrors(outcome.value)) {
+                      } else if (preventStart(outcome.value)) {
                           emit refused(outcome.value);
                       }
                   });

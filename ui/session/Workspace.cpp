@@ -80,6 +80,10 @@ Workspace::Workspace() {
         emit refreshed();
     });
     const auto refresh = [this] { m_refresh.start(0); };
+    for (const auto signal : {&Document::changed, &Document::fileChanged}) {
+        connect(&m_document, signal, this, [this] { m_keychain.follow(topology()); });
+    }
+    connect(&m_keychain, &Keychain::changed, &m_checker, &Checker::recheck);
     connect(&m_document, &Document::changed, this, [this] { m_checker.check(topology()); });
     connect(&m_document, &Document::changed, this, refresh);
     connect(&m_document, &Document::changed, this, [this] { ++m_revision; });

@@ -3,6 +3,7 @@
 #include "ui/document/Document.h"
 #include "ui/session/Checker.h"
 #include "ui/session/History.h"
+#include "ui/session/Keychain.h"
 #include "ui/session/Monitor.h"
 #include "ui/session/WireColors.h"
 
@@ -44,6 +45,7 @@ public:
 
     Document& document() { return m_document; }
     Monitor& monitor() { return m_monitor; }
+    Keychain& keychain() { return m_keychain; }
     Checker& checker() { return m_checker; }
     [[nodiscard]] const Topology& topology() const { return m_document.topology(); }
     [[nodiscard]] const Snapshot& snapshot() const { return m_monitor.snapshot(); }
@@ -105,6 +107,7 @@ private:
     void timeCopies();
 
     RunningDemo m_demo; ///< First, so that it outlives the engine.
+    Keychain m_keychain;
     Document m_document;
     Monitor m_monitor;
     Checker m_checker;

@@ -37,6 +37,9 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     QBoxLayout* parts = column(centralWidget(), 0, 0);
     parts->addWidget(m_failure);
     parts->addWidget(m_question);
+    auto* caution = new Banner("caution", false);
+    parts->addWidget(caution);
+    connect(m_run, &RunFlow::cautioning, caution, [caution](const QString& text) { caution->say(text); });
     parts->addWidget(m_pages, 1);
 
     connect(&workspace, &Workspace::refreshed, this, &MainWindow::refresh);

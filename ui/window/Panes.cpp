@@ -1,5 +1,6 @@
 #include "ui/window/Panes.h"
 
+#include "engine/check/Check.h"
 #include "ui/charts/Charts.h"
 #include "ui/panels/ConflictsPanel.h"
 #include "ui/panels/ErrorsPanel.h"
@@ -57,7 +58,7 @@ Panes::Panes(Workspace& workspace)
     connect(m_errors, &ErrorsPanel::applyWanted, this, [this] {
         if (QAction* action = windowAction(m_workspace.monitor().isRunning() ? "apply" : "save")) {
             action->trigger();
-            if (!hasErrors(m_workspace.checker().problems())) {
+            if (!preventStart(m_workspace.checker().problems())) {
                 showPane(Pane::Errors);
             }
         }

@@ -12,6 +12,11 @@ namespace redoweave::ui {
 RunFlow::RunFlow(Workspace& workspace, FileFlow& files, QWidget* window)
     : QObject(window), m_workspace(workspace), m_files(files), m_window(window) {
     connect(&workspace.document(), &Document::replaced, this, [this] { m_paused.clear(); });
+    connect(&workspace, &Workspace::refreshed, this, [this, shown = QString()]() mutable {
+        if (const QString warning = slotWarning(); std::exchange(shown, warning) != warning) {
+            emit cautioning(warning);
+        }
+    });
     connect(&workspace.monitor(), &Monitor::refused, this, &RunFlow::block);
 }
 
@@ -24,7 +29,9 @@ void RunFlow::start() {
                         "them."));
     } else if (const Problems problems = checkStructure(document.topology()); hasErrors(problems)) {
         block(problems);
-    } else if (mayDiscardQueued() &&
+    } else if (const QString warning = slotWarning();
+               (warning.isEmpty() || ask(m_window, tr("Drop the replication slot?"), warning, {tr("Drop it")})) &&
+               mayDiscardQueued() &&
                ((!document.isModified() && !document.isStale() && !document.topology().file.empty()) ||
                 m_files.save())) {
         emit starting();
@@ -100,10 +107,19 @@ Mark RunFlow::summary() const {
 }
 
 void RunFlow::block(const Problems& problems) {
-    const auto first = std::find_if(problems.begin(), problems.end(),
-                                    [](const Problem& problem) { return problem.severity == Severity::Error; });
+    const auto first = std::find_if(problems.begin(), problems.end(), preventsStart);
     m_workspace.document().select({first->notice.element});
     emit blocked(tr("This topology cannot run until the errors under Problems are mended."));
+}
+
+QString RunFlow::slotWarning() const {
+    const Monitor& monitor = m_workspace.monitor();
+    const Names captures = monitor.hasState() ? slotsDroppedBy(monitor.topology(), m_workspace.topology()) : Names();
+    return captures.empty()
+               ? QString()
+               : tr("Without %1, the engine drops its replication slot and publication on the server. Changes that "
+                    "it has not captured by then can only come by a new copy.")
+                     .arg(listText(toQtList({captures.begin(), captures.end()})));
 }
 
 bool RunFlow::mayDiscardQueued() {

@@ -34,10 +34,14 @@ signals:
     /// Errors stand in the way, and the first has been selected.
     void blocked(const QString& why);
     void starting();
+    /// An edit has a consequence beyond the window. An empty text withdraws it.
+    void cautioning(const QString& text);
 
 private:
     void block(const Problems& problems);
     bool mayDiscardQueued();
+    /// Empty where the draft drops no slot.
+    [[nodiscard]] QString slotWarning() const;
 
     Workspace& m_workspace;
     FileFlow& m_files;

@@ -1,0 +1,100 @@
+#include "ui/inspector/Pages.h"
+#include "ui/theme/Icons.h"
+
+#include <QMenu>
+#include <QPushButton>
+#include <QToolButton>
+
+namespace redoweave::ui {
+namespace {
+
+/// An empty type gives the column its usual one again.
+Field<std::string> typeField(const std::string& apply, const std::string& table, const std::string& column) {
+    const Place<ApplySpec> place = placeOf(&Topology::applies, apply);
+    return {apply, "column_types." + table + "." + column,
+            [=](const Topology& topology) { return place.valueIn(topology).columnTypes[table][column]; },
+            [=](Topology& topology, const std::string& type) {
+                if (ApplySpec* spec = place.find(topology)) {
+                    auto& types = spec->columnTypes[table];
+                    types[column] = type;
+                    if (type.empty() && types.erase(column) > 0 && types.empty()) {
+                        spec->columnTypes.erase(table);
+                    }
+                }
+            }};
+}
+
+QStringList usualTypes(const Topology& topology, const std::string& apply) {
+    const NodeSpec* node = named(topology.nodes, nodeOf(topology, apply));
+    if (node == nullptr || !node->postgres) {
+        return {"TEXT", "INTEGER", "REAL", "NUMERIC", "BLOB"};
+    }
+    return {"text",        "bigint", "integer", "numeric", "double precision", "boolean", "date", "timestamp",
+            "timestamptz", "jsonb",  "uuid",    "bytea"};
+}
+
+void addType(Form& form, const QString& label, const Field<std::string>& field) {
+    QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(label));
+    remove->setObjectName(toQt(field.element + "." + field.key + ".remove"));
+    QObject::connect(remove, &QToolButton::clicked, &form,
+                     [&form, field] { form.change(field.element, [&](Topology& draft) { field.set(draft, {}); }); });
+    form.addText(label, field,
+                 {.help = Text::tr("The type that the column gets when this apply creates it."),
+                  .suggest = [&form, field] { return usualTypes(form.workspace().topology(), field.element); },
+                  .companion = remove});
+}
+
+void fillMenu(QMenu& menu, Form& form, const std::string& apply) {
+    Workspace& workspace = form.workspace();
+    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+    menu.clear();
+    for (const TableOutline& table : tablesAt(workspace, apply, {}, true)) {
+        QMenu* columns = table.columns.empty() ? nullptr : menu.addMenu(toQt(table.name).replace("&", "&&"));
+        for (const std::string& name : table.columns) {
+            columns->addAction(
+                toQt(name).replace("&", "&&"), &form, [&form, &workspace, field = typeField(apply, table.name, name)] {
+                    if (field.get(workspace.topology()).empty()) {
+                        form.change(field.element, [&](Topology& draft) {
+                            field.set(draft, usualTypes(draft, field.element).front().toStdString());
+                        });
+                    }
+                    QTimer::singleShot(0, &workspace,
+                                       [&workspace, field] { emit workspace.fieldWanted(field.element, field.key); });
+                });
+        }
+    }
+    if (menu.isEmpty()) {
+        menu.addAction(Text::tr("No tables to show yet."))->setEnabled(false);
+    }
+}
+
+} // namespace
+
+void addColumnTypes(Form& form, const std::string& apply) {
+    const Workspace& workspace = form.workspace();
+    const auto visit = [&workspace, apply](const auto& take) {
+        for (const auto& table : placeOf(&Topology::applies, apply).valueIn(workspace.topology()).columnTypes) {
+            for (const auto& entry : table.second) {
+                take(toQt(table.first + "." + entry.first), typeField(apply, table.first, entry.first));
+            }
+        }
+    };
+    form.addSection(
+        [visit] {
+            QStringList labels;
+            visit([&](const QString& label, const Field<std::string>& /*field*/) { labels << label; });
+            return labels.join('\n');
+        },
+        [visit](Form& section) {
+            visit([&](const QString& label, const Field<std::string>& field) { addType(section, label, field); });
+        });
+    auto* button = new QPushButton(themedIcon("add", &Colors::accent), Text::tr("Choose a column's type"));
+    button->setObjectName(toQt(apply + ".column_types"));
+    setLook(button, "link");
+    button->setMenu(new QMenu(button));
+    QObject::connect(button->menu(), &QMenu::aboutToShow, &form,
+                     [&form, apply, button] { fillMenu(*button->menu(), form, apply); });
+    form.addWide(button);
+}
+
+} // namespace redoweave::ui

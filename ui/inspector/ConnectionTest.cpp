@@ -1,0 +1,122 @@
+#include "engine/check/Check.h"
+#include "ui/inspector/Fixes.h"
+#include "ui/inspector/Pages.h"
+
+#include <QPushButton>
+
+namespace redoweave::ui {
+namespace {
+
+constexpr std::size_t mostShown = 6;
+
+/// What has been asked, and what a server has said of itself.
+struct Trial {
+    bool asked = false;
+    int pending = 0;
+    std::optional<std::string> address; ///< For which `server` holds.
+    ConnectionTest server;
+};
+
+/// With those of its captures and applies.
+Problems findingsAt(Workspace& workspace, const std::string& node) {
+    Problems found = workspace.checker().databaseProblems();
+    std::erase_if(found, [&](const Problem& one) { return shownBy(workspace.topology(), one.notice.element) != node; });
+    return found;
+}
+
+QString resultText(Workspace& workspace, const NodeSpec& node, const Trial& trial) {
+    if (workspace.checker().isBusy() || trial.pending > 0) {
+        return Text::tr("Testing…");
+    }
+    const DatabaseSummary* database = workspace.checker().databaseOf(node.name);
+    if (database == nullptr) {
+        return !node.postgres && workspace.errorAt(node.name) == nullptr
+                   ? Text::tr("The file will be created at the first start.")
+                   : Text::tr("The test found a problem, which is shown below.");
+    }
+    const QString tables = countText(outlinesOf(*database).size());
+    if (!node.postgres) {
+        return (database->wal ? Text::tr("It opens, in WAL mode. Tables: %1.")
+                              : Text::tr("It opens, but not in WAL mode. Tables: %1."))
+            .arg(tables);
+    }
+    if (trial.address != node.postgres || trial.server.version.empty()) {
+        return Text::tr("Connected. Tables: %1.").arg(tables);
+    }
+    const QString connected =
+        (trial.server.encrypted ? Text::tr("Connected to PostgreSQL %1, over TLS. Tables: %2.")
+                                : Text::tr("Connected to PostgreSQL %1, without TLS. Tables: %2."))
+            .arg(toQt(trial.server.version), tables);
+    return roleOf(workspace.topology(), node) != Role::Database
+               ? connected
+               : connected + '\n' + Text::tr("Wire it to see what it needs as a source or a target.");
+}
+
+void begin(Workspace& workspace, const NodeSpec& node, const std::shared_ptr<Trial>& trial) {
+    trial->asked = true;
+    workspace.checker().recheck();
+    if (node.postgres) {
+        ++trial->pending;
+        workspace.checker().counter().post(
+            [topology = workspace.topology(), node] { return testConnection(topology, node); },
+            [&workspace, trial, address = node.postgres](const Outcome<ConnectionTest>& outcome) {
+                *trial = {true, trial->pending - 1, address, outcome.value};
+                workspace.refreshSoon();
+            });
+    }
+}
+
+void addFindings(Form& section, Form& form, const std::string& node, Problems findings) {
+    QStringList script;
+    for (const Problem& problem : findings) {
+        // A warning's statement is a choice, and no need.
+        script << (problem.severity == Severity::Error ? mendingSql(problem.notice) : QString());
+    }
+    script.removeAll(QString());
+    script.removeDuplicates();
+    if (script.size() > 1) {
+        const Offer offer = copying(Text::tr("Copy the SQL for all %1").arg(script.size()), script.join('\n'));
+        auto* button = new QPushButton(offer.label);
+        QObject::connect(button, &QPushButton::clicked, &section, offer.act);
+        section.addWide(button);
+    }
+    if (const Problem* atFoot = pressingProblem(form.workspace(), node)) {
+        std::erase(findings, *atFoot);
+    }
+    for (std::size_t i = 0; i < std::min(findings.size(), mostShown); ++i) {
+        section.addWide(problemBox(form.workspace(), findings[i], &form));
+    }
+    if (findings.size() > mostShown) {
+        section.addWide(paragraph(Text::tr("And %1 more.").arg(countText(findings.size() - mostShown)), "muted"));
+    }
+}
+
+} // namespace
+
+void addConnectionTest(Form& form, const std::string& node) {
+    Workspace& workspace = form.workspace();
+    const auto trial = std::make_shared<Trial>();
+    const auto spec = [&workspace, place = placeOf(&Topology::nodes, node)] {
+        return place.valueIn(workspace.topology());
+    };
+    auto* test = new QPushButton(Text::tr("Test the connection"));
+    QObject::connect(test, &QPushButton::clicked, &form,
+                     [&workspace, spec, trial] { begin(workspace, spec(), trial); });
+    form.addRow({}, test);
+    test->setAccessibleName(test->text());
+    form.addRemark(
+        [&workspace, spec, trial] { return trial->asked ? resultText(workspace, spec(), *trial) : QString(); });
+    const auto findings = [&workspace, node, trial] { return trial->asked ? findingsAt(workspace, node) : Problems(); };
+    form.addSection(
+        [&workspace, node, findings] {
+            const Problem* atFoot = pressingProblem(workspace, node);
+            QString outline;
+            for (const Problem& problem : findings()) {
+                outline += noticeText(problem.notice) + (atFoot != nullptr && *atFoot == problem ? "!" : "");
+            }
+            return outline;
+        },
+        [&form, node, findings](Form& section) { addFindings(section, form, node, findings()); });
+}
+
+} // namespace redoweave::ui
