@@ -3850,6 +3850,238 @@
         <source>Rewind</source>
         <translation>回退</translation>
     </message>
+    <message>
+        <source>Slot holds %1 of WAL</source>
+        <translation>复制槽占用 %1 WAL</translation>
+    </message>
+    <message>
+        <source>WAL that the server keeps for each slot</source>
+        <translation>服务器为各复制槽保留的 WAL</translation>
+    </message>
+    <message>
+        <source>No server chosen</source>
+        <translation>尚未选择服务器</translation>
+    </message>
+    <message>
+        <source>Allow setting the replica identity</source>
+        <translation>允许设置复制标识</translation>
+    </message>
+    <message>
+        <source>Keep PostgreSQL</source>
+        <translation>保留 PostgreSQL</translation>
+    </message>
+    <message>
+        <source>Keep SQLite</source>
+        <translation>保留 SQLite</translation>
+    </message>
+    <message>
+        <source>The type that the column gets when this apply creates it.</source>
+        <translation>此应用创建该列时使用的类型。</translation>
+    </message>
+    <message>
+        <source>Choose a column&apos;s type</source>
+        <translation>指定列的类型</translation>
+    </message>
+    <message>
+        <source>Connected. Tables: %1.</source>
+        <translation>已连接。表：%1 个。</translation>
+    </message>
+    <message>
+        <source>Connected to PostgreSQL %1, over TLS. Tables: %2.</source>
+        <translation>已通过 TLS 连接到 PostgreSQL %1。表：%2 个。</translation>
+    </message>
+    <message>
+        <source>Connected to PostgreSQL %1, without TLS. Tables: %2.</source>
+        <translation>已连接到 PostgreSQL %1，未使用 TLS。表：%2 个。</translation>
+    </message>
+    <message>
+        <source>Wire it to see what it needs as a source or a target.</source>
+        <translation>连线之后即可看到它作为源或目标还缺什么。</translation>
+    </message>
+    <message>
+        <source>Copy the SQL for all %1</source>
+        <translation>复制全部 %1 条 SQL</translation>
+    </message>
+    <message>
+        <source>Asking the keychain…</source>
+        <translation>正在查询钥匙串…</translation>
+    </message>
+    <message>
+        <source>No keychain answers on this desktop. Put the password in ~/.pgpass, or type it here each time that the window opens.</source>
+        <translation>此桌面没有可用的钥匙串。请把密码写入 ~/.pgpass，或每次打开窗口时在此输入。</translation>
+    </message>
+    <message>
+        <source>No keychain took the password, so it lasts until the window closes. To keep it, put it in ~/.pgpass.</source>
+        <translation>密码未能存入钥匙串，只保留到窗口关闭。如需长期保存，请写入 ~/.pgpass。</translation>
+    </message>
+    <message>
+        <source>The keychain would not remove the password. Remove it there.</source>
+        <translation>钥匙串未能删除该密码。请在钥匙串中删除。</translation>
+    </message>
+    <message>
+        <source>Forget the password</source>
+        <translation>忘记密码</translation>
+    </message>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
+    </message>
+    <message>
+        <source>It goes to the desktop&apos;s keychain, for this user, host, port and database. redoweave-cli reads ~/.pgpass instead.</source>
+        <translation>密码按此用户、主机、端口和数据库存入桌面钥匙串。redoweave-cli 则读取 ~/.pgpass。</translation>
+    </message>
+    <message>
+        <source>In the keychain</source>
+        <translation>已存入钥匙串</translation>
+    </message>
+    <message>
+        <source>None, or from ~/.pgpass</source>
+        <translation>无，或取自 ~/.pgpass</translation>
+    </message>
+    <message>
+        <source>From ~/.postgresql</source>
+        <translation>取自 ~/.postgresql</translation>
+    </message>
+    <message>
+        <source>libpq&apos;s default</source>
+        <translation>libpq 的默认值</translation>
+    </message>
+    <message>
+        <source>If the server insists</source>
+        <translation>服务器要求时使用</translation>
+    </message>
+    <message>
+        <source>If the server offers it</source>
+        <translation>服务器支持时使用</translation>
+    </message>
+    <message>
+        <source>Required</source>
+        <translation>必须使用</translation>
+    </message>
+    <message>
+        <source>Verify the certificate</source>
+        <translation>验证证书</translation>
+    </message>
+    <message>
+        <source>Verify the host too</source>
+        <translation>验证证书和主机名</translation>
+    </message>
+    <message>
+        <source>Only the last makes sure that the server is the one that you mean.</source>
+        <translation>只有最后一项能确保连接的正是你指定的服务器。</translation>
+    </message>
+    <message>
+        <source>Authority</source>
+        <translation>CA 证书</translation>
+    </message>
+    <message>
+        <source>The certificate that the server&apos;s is verified against.</source>
+        <translation>用于验证服务器证书的根证书。</translation>
+    </message>
+    <message>
+        <source>Certificate</source>
+        <translation>客户端证书</translation>
+    </message>
+    <message>
+        <source>Yours, if the server asks for one.</source>
+        <translation>你的证书，在服务器要求时使用。</translation>
+    </message>
+    <message>
+        <source>Private key</source>
+        <translation>私钥</translation>
+    </message>
+    <message>
+        <source>The key of your certificate.</source>
+        <translation>你的证书对应的私钥。</translation>
+    </message>
+    <message>
+        <source>Write it as host=db dbname=shop user=ann, or as postgresql://ann@db/shop.</source>
+        <translation>请写成 host=db dbname=shop user=ann，或 postgresql://ann@db/shop。</translation>
+    </message>
+    <message>
+        <source>A key&apos;s password cannot be kept here. Put it in a libpq service file.</source>
+        <translation>私钥的密码不能保存在这里。请写入 libpq 的服务文件。</translation>
+    </message>
+    <message>
+        <source>As a string</source>
+        <translation>连接字符串</translation>
+    </message>
+    <message>
+        <source>The same as one libpq connection string or URI, which can set more. A password in it goes to the keychain.</source>
+        <translation>以 libpq 连接字符串或 URI 表示的同一设置，还可设置更多选项。其中的密码会存入钥匙串。</translation>
+    </message>
+    <message>
+        <source>A port is a number from 1 to 65535.</source>
+        <translation>端口是 1 到 65535 之间的数字。</translation>
+    </message>
+    <message>
+        <source>Host</source>
+        <translation>主机</translation>
+    </message>
+    <message>
+        <source>Name or address</source>
+        <translation>名称或地址</translation>
+    </message>
+    <message>
+        <source>Port</source>
+        <translation>端口</translation>
+    </message>
+    <message>
+        <source>Named as the user</source>
+        <translation>与用户同名</translation>
+    </message>
+    <message>
+        <source>User</source>
+        <translation>用户</translation>
+    </message>
+    <message>
+        <source>Your login name</source>
+        <translation>你的登录名</translation>
+    </message>
+    <message>
+        <source>Kind</source>
+        <translation>类型</translation>
+    </message>
+    <message>
+        <source>Go on from the present?</source>
+        <translation>从当前位置继续？</translation>
+    </message>
+    <message>
+        <source>The changes in between are lost, so every target then needs a new copy.</source>
+        <translation>其间的变更已丢失，之后每个目标都需要重新复制。</translation>
+    </message>
+    <message>
+        <source>Move it to the keychain</source>
+        <translation>移入钥匙串</translation>
+    </message>
+    <message>
+        <source>Copy the SQL</source>
+        <translation>复制 SQL</translation>
+    </message>
+    <message>
+        <source>May set the replica identity</source>
+        <translation>允许设置复制标识</translation>
+    </message>
+    <message>
+        <source>Gives tables REPLICA IDENTITY FULL, so that the server logs their old values. It then writes more WAL.</source>
+        <translation>为表设置 REPLICA IDENTITY FULL，使服务器记录旧值。服务器会因此写入更多 WAL。</translation>
+    </message>
+    <message>
+        <source>Removing this capture drops its replication slot.</source>
+        <translation>移除此捕获会删除其复制槽。</translation>
+    </message>
+    <message>
+        <source>WAL held</source>
+        <translation>占用的 WAL</translation>
+    </message>
+    <message>
+        <source>Cut over…</source>
+        <translation>割接…</translation>
+    </message>
+    <message>
+        <source>Waits until all has arrived, and brings this database&apos;s sequences up to date.</source>
+        <translation>等待全部变更到达，然后更新此数据库的序列。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -4207,6 +4439,10 @@
         <source>Nothing was recorded in this time.</source>
         <translation>这段时间没有记录。</translation>
     </message>
+    <message>
+        <source>Slots</source>
+        <translation>复制槽</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Comparison</name>
@@ -4365,6 +4601,57 @@
     <message>
         <source>Clear</source>
         <translation>清除</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::CutOverForm</name>
+    <message>
+        <source>Sequences</source>
+        <translation>序列</translation>
+    </message>
+    <message>
+        <source>Sequence</source>
+        <translation>序列</translation>
+    </message>
+    <message>
+        <source>Last value</source>
+        <translation>最后的值</translation>
+    </message>
+    <message>
+        <source>Cut over</source>
+        <translation>割接</translation>
+    </message>
+    <message>
+        <source>The sequences that were moved on appear here.</source>
+        <translation>已推进的序列会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Cut over to %1</source>
+        <translation>割接到 %1</translation>
+    </message>
+    <message>
+        <source>First stop the programs that write to the old database. This then waits until every change has arrived, and moves the sequences here past those of the origins. None goes back, and replication goes on.</source>
+        <translation>请先停止写入旧数据库的程序。随后会等待所有变更到达，并把这里的序列推进到各起源的序列之后。序列不会后退，复制继续进行。</translation>
+    </message>
+    <message>
+        <source>Working…</source>
+        <translation>正在处理…</translation>
+    </message>
+    <message>
+        <source>Changes are held up at %1, so nothing was done. Let them pass, and try again.</source>
+        <translation>变更在 %1 处受阻，因此未做任何操作。请放行后重试。</translation>
+    </message>
+    <message>
+        <source>Caught up, and the sequences are up to date.</source>
+        <translation>已追平，序列已更新。</translation>
+    </message>
+    <message>
+        <source>The sequences are up to date. No engine is running, so rows may still be on their way.</source>
+        <translation>序列已更新。引擎未在运行，可能仍有行尚未到达。</translation>
     </message>
 </context>
 <context>
@@ -4748,6 +5035,10 @@
         <source>Double-click %1 to choose its database, or drop the file on it.</source>
         <translation>双击 %1 选择它的数据库，或把文件拖到它上面。</translation>
     </message>
+    <message>
+        <source>Double-click %1 to say which server and database it is.</source>
+        <translation>双击 %1 以指定它的服务器和数据库。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::HopStrip</name>
@@ -4889,6 +5180,10 @@
     <message>
         <source>Backlog</source>
         <translation>积压</translation>
+    </message>
+    <message>
+        <source>Capture</source>
+        <translation>捕获</translation>
     </message>
 </context>
 <context>
@@ -5433,6 +5728,18 @@
     <message>
         <source>Go on</source>
         <translation>继续</translation>
+    </message>
+    <message>
+        <source>Drop the replication slot?</source>
+        <translation>删除复制槽？</translation>
+    </message>
+    <message>
+        <source>Drop it</source>
+        <translation>删除复制槽</translation>
+    </message>
+    <message>
+        <source>Without %1, the engine drops its replication slot and publication on the server. Changes that it has not captured by then can only come by a new copy.</source>
+        <translation>没有 %1 之后，引擎会删除它在服务器上的复制槽和发布。届时尚未捕获的变更只能通过重新复制获得。</translation>
     </message>
 </context>
 <context>
