@@ -55,6 +55,7 @@ TransactionHeader Intake::provenanceOf(const TransactionHeader& transaction) con
 }
 
 Terms Intake::termsOf(const TransactionHeader& transaction, const Ledger& ledger) {
+    m_seen = transaction.applied;
     Terms terms{.scn = transaction.scn, .now = m_clock.now(), .cyclic = m_origin.cyclic};
     for (const Progress& progress : ledger.progress) {
         if (const auto needed = transaction.applied.find(progress.stream.id); needed != transaction.applied.end()) {
@@ -89,8 +90,9 @@ std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Tr
     if (schema != nullptr && schema->unfollowed && !consent) {
         return Conflict{tableOf(lcr), *schema->unfollowed};
     }
+    // A truncation may take the rows that its origin had too.
     if (const std::string* table = m_origin.cyclic && !consent ? tableEmptiedBy(lcr) : nullptr;
-        table != nullptr && m_deletions.fills(*table)) {
+        table != nullptr && m_deletions.fills(*table, schema != nullptr ? std::map<StreamId, Scn>() : m_seen)) {
         return Conflict{*table, notices::tableFilledHere(*table, m_origin.node)};
     }
     if (schema != nullptr && schema->emptied) {

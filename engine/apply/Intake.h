@@ -47,6 +47,7 @@ private:
     Dispatcher m_dispatcher;
     LocalChanges m_changedSinceCopy;
     LocalChanges m_deletions;
+    std::map<StreamId, Scn> m_seen;                                 ///< By the origin, at the transaction in hand.
     std::optional<std::pair<std::uint64_t, Refitting>> m_refitting; ///< For the last shape that needed one.
 };
 

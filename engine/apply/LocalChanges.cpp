@@ -125,11 +125,12 @@ std::optional<StoredRow> LocalChanges::deleted(const TableShape& table, const Ro
     return std::nullopt;
 }
 
-bool LocalChanges::fills(const std::string& table) {
+bool LocalChanges::fills(const std::string& table, const std::map<StreamId, Scn>& seen) {
     bool found = false;
     awaitLook();
     for (OriginLane* lane : m_lanes) {
-        Position from;
+        const auto known = seen.find(lane->heartbeat().stream.id);
+        Position from{known != seen.end() ? known->second : 0, 0};
         scan(
             *lane, from,
             [&](const Lcr& lcr) {

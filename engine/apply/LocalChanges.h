@@ -33,9 +33,9 @@ public:
     bool takeChanged(const TableShape& table, const Row& row);
     /// A column of the row with this key, as it was when it was last deleted.
     std::optional<StoredRow> deleted(const TableShape& table, const Row& row, const std::string& column);
-    /// Whether any row that the captures still keep, in a change or their first copy, is of this table. Under the write
-    /// lock.
-    bool fills(const std::string& table);
+    /// Whether any row that the captures still keep, in a change or their first copy, is of this table, leaving out
+    /// what has been `seen`. Under the write lock.
+    bool fills(const std::string& table, const std::map<StreamId, Scn>& seen);
     /// All the alterations that they keep, in order. Under the write lock.
     std::vector<SchemaChange> alterations();
 

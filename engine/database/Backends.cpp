@@ -24,7 +24,8 @@ TargetFactory sqliteTarget(const std::filesystem::path& file, const ApplySpec& a
 SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture) {
     if (const std::optional<std::string>& address = named(topology.nodes, capture.node)->postgres) {
         return
-            [address = *address, selection = postgres::selectionOf(topology, capture)](const SourceContext& context) {
+            [address = *address, selection = postgres::selectionOf(topology, *named(topology.captures, capture.name))](
+                const SourceContext& context) {
                 return std::make_unique<postgres::SlotSource>(address, selection, context);
             };
     }

@@ -51,10 +51,15 @@ std::string conditionOf(const TableShape& table, const Row& from, const Row& to,
         }
         const std::string column = sql::quoted(table.columns()[i]);
         const ValueForm form = table.traits().forms[i];
-        // Not every type has an equality, but each has a text.
-        const std::string left = form == ValueForm::Opaque && !inKey ? "format('%s', " + column + ")" : column;
-        terms.push_back(from[i].type == ValueType::Null ? column + " IS NULL"
-                                                        : left + " = " + literalOf(from[i], form));
+        const std::string literal = literalOf(from[i], form);
+        if (from[i].type == ValueType::Null) {
+            terms.push_back(column + " IS NULL");
+        } else if (form == ValueForm::Opaque && !inKey) {
+            // Not every type has an equality, but each has a text. CASE gives the literal the column's type.
+            terms.push_back(fmt::format("{0}::text = (CASE WHEN false THEN {0} ELSE {1} END)::text", column, literal));
+        } else {
+            terms.push_back(column + " = " + literal);
+        }
     }
     const std::string all = fmt::format("{}", fmt::join(terms, " AND "));
     return keyed ? all

@@ -258,7 +258,7 @@ private:
         for (auto& [capture, origin] : apply.origins) {
             origin.cyclic = fed.contains(origin.node);
             std::set<std::string>& watched = m_wiring.captures.at(capture).plan.appliedChanges.watched;
-            if (origin.cyclic && ranks) {
+            if (origin.cyclic && (ranks || m_wiring.captures.at(capture).plan.holdsLog)) {
                 watched.insert(apply.captures.begin(), apply.captures.end());
             }
             for (const auto& [other, there] : m_arrivals[origin.node]) {

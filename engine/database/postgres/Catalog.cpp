@@ -89,9 +89,10 @@ SELECT count(*) || ' ' || coalesce(sum(hashint8extended(xmin::text::int8, 0)), 0
     SELECT xmin FROM r
     UNION ALL SELECT xmin FROM pg_attribute WHERE attrelid >= 16384 AND attnum > 0 AND attrelid IN (SELECT oid FROM r)
     UNION ALL SELECT xmin FROM pg_index WHERE indrelid IN (SELECT oid FROM r)
-    UNION ALL SELECT xmin FROM pg_constraint WHERE conrelid IN (SELECT oid FROM r)
+    UNION ALL SELECT xmin FROM pg_constraint WHERE conrelid IN (SELECT oid FROM r) OR contypid >= 16384
     UNION ALL SELECT xmin FROM pg_namespace WHERE nspname NOT LIKE 'pg\_%'
     UNION ALL SELECT xmin FROM pg_enum
+    UNION ALL SELECT xmin FROM pg_type WHERE oid >= 16384 AND typtype IN ('e', 'd', 'r')
     UNION ALL SELECT xmin FROM pg_publication
     UNION ALL SELECT xmin FROM pg_publication_rel) AS versions)";
 

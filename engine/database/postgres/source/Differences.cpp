@@ -129,22 +129,20 @@ bool rewritten(const Table& known, const Table& later) {
     if (keyChanged(known, later)) {
         return true;
     }
-    if (!filesChanged(known, later)) {
-        return false;
-    }
+    const bool moved = filesChanged(known, later);
     for (std::size_t i = 0; i < later.attributes.size(); ++i) {
-        if (!known.columnNumbered(later.attributes[i].number) && !nativeOf(later, i).fill) {
+        const int number = later.attributes[i].number;
+        // One that is new to us but not to the table was generated until now.
+        if (!known.columnNumbered(number) && (number <= known.lastAttribute || (moved && !nativeOf(later, i).fill))) {
             return true;
         }
     }
-    // A column that was touched, though nothing that we see of it differs, was converted to the type that it had.
-    return anyKept(known, later, [&](std::size_t old, std::size_t now) {
-        const Column& before = known.object.columns[old];
-        const Column& after = later.object.columns[now];
-        return !sameType(known.attributes[old], later.attributes[now]) ||
-               (known.attributes[old].version != later.attributes[now].version && before.name == after.name &&
-                before.notNull == after.notNull && before.native == after.native);
-    });
+    // A column that was touched may have been converted to the type that it had. Any rewrite takes its fill away.
+    return moved && anyKept(known, later, [&](std::size_t old, std::size_t now) {
+               return !sameType(known.attributes[old], later.attributes[now]) ||
+                      (known.attributes[old].version != later.attributes[now].version &&
+                       nativeOf(known, old).fill == nativeOf(later, now).fill);
+           });
 }
 
 Table loosened(const Table& known, const Table& later) {

@@ -29,6 +29,22 @@ SchemaChange alterationOf(const Table& known, const Table& next) {
     return {definitionOf(known), definitionOf(next, sources), sources};
 }
 
+/// `known` with a spare name for each column whose name another of its columns takes. Nothing where none does.
+std::optional<Table> withNamesFreed(const Table& known, const Table& next) {
+    std::optional<Table> freed;
+    for (std::size_t i = 0; i < known.attributes.size(); ++i) {
+        const std::string& name = known.object.columns[i].name;
+        const int number = known.attributes[i].number;
+        const std::optional<std::size_t> taker = next.columnNamed(name);
+        if (taker && next.attributes[*taker].number < number && next.columnNumbered(number)) {
+            SchemaObject& object = (freed ? *freed : freed.emplace(known)).object;
+            object.columns[i].name = "_redoweave_column_" + std::to_string(number);
+            std::replace(object.key.begin(), object.key.end(), name, object.columns[i].name);
+        }
+    }
+    return freed;
+}
+
 } // namespace
 
 bool sameTable(const Table& left, const Table& right) {
@@ -60,6 +76,10 @@ Follower::Changes Follower::become(Table& known, Table next, Rows rows, bool ask
         if (!hasIndex(next, oid, index)) {
             changes.push_back({definitionOf(known, index), std::nullopt});
         }
+    }
+    if (std::optional<Table> freed = withNamesFreed(known, next)) {
+        changes.push_back(alterationOf(known, *freed));
+        known = std::move(*freed);
     }
     SchemaChange alteration = alterationOf(known, next);
     alteration.needsCopy = alteration.emptied = rows == Rows::Replaced;
@@ -173,6 +193,15 @@ Follower::Changes Follower::settle() {
     });
     for (const Oid oid : waiting) {
         const Table& later = m_horizon.tables.at(oid);
+        for (auto& [other, holder] : m_known) {
+            // Two tables have swapped their names.
+            if (other != oid && holder.sqlName() == later.sqlName()) {
+                Table spare = holder;
+                spare.object.table = spare.object.name =
+                    qualifiedName(spare.object.schema, "redoweave_" + std::to_string(other));
+                append(changes, become(holder, std::move(spare), Rows::Kept));
+            }
+        }
         Table& known = m_known.at(oid);
         append(changes, become(known, later, rewritten(known, later) ? Rows::Replaced : Rows::Kept));
     }

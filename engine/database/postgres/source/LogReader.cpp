@@ -40,6 +40,24 @@ Lsn LogReader::end(bool thorough) {
     return end(false);
 }
 
+void LogReader::keepToVisible() {
+    m_running.clear();
+    for (const Record& row : m_control.cached("SELECT pg_snapshot_xmax(s), id FROM pg_current_snapshot() s "
+                                              "LEFT JOIN LATERAL pg_snapshot_xip(s) id ON true")) {
+        m_horizon = static_cast<std::uint32_t>(row.integer(0));
+        m_running.insert(static_cast<std::uint32_t>(row.integer(1)));
+    }
+}
+
+bool LogReader::beginsInvisible(std::string_view message) const {
+    constexpr std::size_t idOffset = 17;
+    if (!m_horizon || !message.starts_with('B') || commitOf(message) < m_position) {
+        return false;
+    }
+    const auto id = WireReader(message.substr(idOffset)).number<std::uint32_t>();
+    return static_cast<std::int32_t>(id - *m_horizon) >= 0 || m_running.contains(id);
+}
+
 bool LogReader::admit(std::string_view message) {
     WireReader in(message);
     const char letter = in.letter();
@@ -54,24 +72,24 @@ bool LogReader::admit(std::string_view message) {
     return !m_repeated || letter == 'R';
 }
 
-void LogReader::read(Lsn end, const Take& take) {
+bool LogReader::read(Lsn end, const Take& take) {
     if (end <= m_position) {
-        return;
+        return true;
     }
     if (end - m_position < leastBacklog) {
-        stream(end, take);
-        return;
+        return stream(end, take);
     }
     m_watch.reset();
     m_stream.reset();
     m_held.clear();
     this->end(true);
-    peek(std::min(end, m_position + longestPeek), take);
+    return peek(std::min(end, m_position + longestPeek), take);
 }
 
-void LogReader::peek(Lsn end, const Take& take) {
+bool LogReader::peek(Lsn end, const Take& take) {
     constexpr std::size_t fileHeader = 19;
     std::uint64_t count = 0;
+    bool visible = true;
     whenSlotIsFree(
         [&] {
             m_control.beginCopy(fmt::format(
@@ -84,15 +102,18 @@ void LogReader::peek(Lsn end, const Take& take) {
                     continue;
                 }
                 ++count;
-                if (const std::string_view message = in.raw(in.number<std::uint32_t>()); admit(message)) {
+                const std::string_view message = in.raw(in.number<std::uint32_t>());
+                visible = visible && !beginsInvisible(message);
+                if (visible && admit(message)) {
                     take(message);
                 }
             }
         },
         m_interrupt);
-    if (count < messagesPerPeek) {
+    if (visible && count < messagesPerPeek) {
         m_position = std::max(m_position, end);
     }
+    return visible;
 }
 
 void LogReader::openStream() {
@@ -125,7 +146,7 @@ std::optional<std::string_view> LogReader::receive(Duration patience) {
     return std::nullopt;
 }
 
-void LogReader::stream(Lsn end, const Take& take) {
+bool LogReader::stream(Lsn end, const Take& take) {
     if (!m_stream) {
         openStream();
     }
@@ -137,6 +158,9 @@ void LogReader::stream(Lsn end, const Take& take) {
         if (message && message->starts_with('B') && commitOf(*message) >= end) {
             m_held = *message;
             m_position = end;
+        } else if (message && beginsInvisible(*message)) {
+            m_held = *message;
+            return false;
         } else if (message) {
             bytes += message->size();
             if (admit(*message)) {
@@ -152,6 +176,7 @@ void LogReader::stream(Lsn end, const Take& take) {
             }
         }
     }
+    return true;
 }
 
 void LogReader::confirm(Lsn position) {

@@ -3,6 +3,8 @@
 #include "engine/database/postgres/Footprint.h"
 #include "engine/database/postgres/source/SocketWatch.h"
 
+#include <set>
+
 namespace redoweave::postgres {
 
 /// Reads a slot's transactions in commit order. The live tail is streamed. A backlog is fetched through SQL, for which
@@ -20,7 +22,12 @@ public:
     /// without waiting for the disk, which spares the server a write.
     Lsn end(bool thorough);
     /// Hands over the messages of a bounded number of whole transactions before `end`.
-    void read(Lsn end, const Take& take);
+    /// Returns false where it has stopped before one that was not visible.
+    bool read(Lsn end, const Take& take);
+    /// A commit is in the log a moment before queries see it. Until the next call, read() keeps to the transactions
+    /// that they see now, so that a catalog which is read after this is no older than any of them.
+    void keepToVisible();
+    void keepToAll() { m_horizon.reset(); }
     [[nodiscard]] Lsn position() const { return m_position; }
     /// Lets the server forget what comes before. Only for a position that is safely stored.
     void confirm(Lsn position);
@@ -31,8 +38,9 @@ public:
     void wakeOnNews(Duration rest);
 
 private:
-    void peek(Lsn end, const Take& take);
-    void stream(Lsn end, const Take& take);
+    bool peek(Lsn end, const Take& take);
+    bool stream(Lsn end, const Take& take);
+    [[nodiscard]] bool beginsInvisible(std::string_view message) const;
     void openStream();
     /// The next message of pgoutput. Keepalives move the position.
     std::optional<std::string_view> receive(Duration patience);
@@ -45,6 +53,8 @@ private:
     SignalPtr m_wake;
     Lsn m_position;
     Lsn m_confirmed;
+    std::optional<std::uint32_t> m_horizon; ///< The first transaction id of those that were all yet to end.
+    std::set<std::uint32_t> m_running;      ///< The earlier ones that were.
     bool m_inTransaction = false;
     bool m_repeated = false; ///< The server sends it again, because it has forgotten a confirmation.
     std::string m_held;      ///< The beginning of a transaction that came too early.

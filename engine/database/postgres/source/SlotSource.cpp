@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 namespace redoweave::postgres {
@@ -96,6 +97,13 @@ Catalog SlotSource::publish() {
         throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
     }
     Catalog catalog = readCatalog(m_control, m_footprint.name);
+    std::map<std::string, std::string> names;
+    for (const auto& [oid, table] : catalog.tables) {
+        // Such as s.t and public."s.t".
+        if (m_selection.wants(table) && !names.try_emplace(table.name(), table.sqlName()).second) {
+            throw Error(notices::namesCollide(table.sqlName(), names.at(table.name())));
+        }
+    }
     return m_publication.reconcile(catalog.tables, m_selection) ? readCatalog(m_control, m_footprint.name) : catalog;
 }
 
@@ -134,12 +142,13 @@ void SlotSource::takeSnapshot(Snapshot::Slot slot) {
 bool SlotSource::freeze() {
     publish();
     takeSnapshot(Snapshot::Slot::Temporary);
+    m_log->keepToAll();
     return true;
 }
 
 /// A catalog that reads the same before and after a position is the one at that position.
-SlotSource::Look SlotSource::look(bool awaited) {
-    Lsn end = m_log->end(awaited);
+SlotSource::Look SlotSource::look(Lsn end) {
+    m_log->keepToVisible();
     for (int tries = 0; catalogVersion(m_control) != m_version; ++tries) {
         const Lsn before = end;
         Catalog catalog = publish();
@@ -163,7 +172,7 @@ Source::Mined SlotSource::mine(ChangeSink& sink) {
             m_log->wakeOnNews(1ms);
             return {};
         }
-        m_look = look(awaited);
+        m_look = look(m_log->end(awaited));
         m_lastLook = Steady::now();
         m_lookCost = std::chrono::duration_cast<Duration>(m_lastLook - start);
     }
@@ -178,7 +187,10 @@ Source::Mined SlotSource::mine(ChangeSink& sink) {
         m_decoder->send(m_follower->begin(*std::exchange(m_horizon, std::nullopt)), sink);
     }
     m_decoder->expectTags(m_publication.hasTags());
-    m_log->read(m_look->end, [&](std::string_view message) { m_decoder->take(message, sink); });
+    if (!m_log->read(m_look->end, [&](std::string_view message) { m_decoder->take(message, sink); })) {
+        std::this_thread::sleep_for(1ms);
+        m_look = look(m_look->end);
+    }
 
     Mined mined{.more = m_log->position() < m_look->end || !m_look->settles};
     if (m_log->position() >= m_look->end) {

@@ -41,7 +41,7 @@ private:
     Catalog publish();
     [[nodiscard]] Follower::Horizon horizonOf(Connection& connection, Tables tables) const;
     void takeSnapshot(Snapshot::Slot slot);
-    Look look(bool awaited);
+    Look look(Lsn end);
 
     SourceContext m_context;
     Selection m_selection;

@@ -317,7 +317,16 @@ void Definer::createIndex() {
     } else {
         const bool unique = m_object.native ? m_object.native->kind == Sort::UniqueIndex
                                             : sql::startsWithWords(m_object.sql, {"CREATE", "UNIQUE"});
-        m_connection.run(fmt::format("CREATE {}INDEX {} ON {} {}", unique ? "UNIQUE " : "", name, m_table, terms));
+        const std::string statement =
+            fmt::format("CREATE {}INDEX {} ON {} {}", unique ? "UNIQUE " : "", name, m_table, terms);
+        try {
+            m_connection.attempt(statement, {}, false);
+        } catch (const Error& error) {
+            // One that only speeds queries up can be left out where its function or operator class is missing.
+            if (unique || (stateOf(error) != "42883" && stateOf(error) != "42704")) {
+                throw;
+            }
+        }
     }
 }
 
