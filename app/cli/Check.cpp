@@ -5,7 +5,7 @@
 namespace redoweave::cli {
 
 Exit check(const Arguments& arguments) {
-    if (!loadChecked(arguments.file)) {
+    if (!loadChecked(arguments.file, arguments.site)) {
         return Exit::WrongInput;
     }
     say(arguments.file + ": no errors.");

@@ -29,6 +29,11 @@ struct Arguments {
     std::optional<std::uint64_t> most;
     std::uint64_t scn = 0;
     std::string tag;
+    std::string site;
+    std::vector<std::string> sites;
+    std::string metrics;
+    bool acceptDeploy = false;
+    bool check = false;
     double seconds = 15;
     bool once = false;
     bool json = false;
@@ -55,6 +60,7 @@ Exit browse(const Arguments& arguments);
 Exit rewind(const Arguments& arguments);
 Exit split(const Arguments& arguments);
 Exit merge(const Arguments& arguments);
+Exit deploy(const Arguments& arguments);
 Exit demo(const Arguments& arguments);
 
 } // namespace redoweave::cli

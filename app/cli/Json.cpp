@@ -103,6 +103,16 @@ void add(Json& json, const ClientStatus& client) {
     json["errors"] = client.errors;
 }
 
+void add(Json& json, const SiteStatus& site) {
+    json = {{"local", site.local},
+            {"reachable", site.reachable},
+            {"since", stampOf(site.since)},
+            {"revision", site.revision}};
+    if (site.trouble) {
+        add(json, *site.trouble);
+    }
+}
+
 void add(Json& json, const OriginStatus& origin) {
     add(json, origin.condition);
     json["scn"] = origin.scn;
@@ -205,13 +215,19 @@ std::string jsonOf(const LogEntry& entry) {
 }
 
 std::string jsonOf(const Snapshot& snapshot) {
+    Json alerts = Json::array();
+    for (const Notice& alert : snapshot.alerts) {
+        add(alerts.emplace_back(Json{{"element", alert.element}}), alert);
+    }
     return lineOf({{"running", snapshot.running},
                    {"captures", byName(snapshot.captures)},
                    {"queues", byName(snapshot.queues)},
                    {"propagations", byName(snapshot.propagations)},
                    {"applies", byName(snapshot.applies)},
                    {"schedules", byName(snapshot.schedules)},
-                   {"clients", byName(snapshot.clients)}});
+                   {"clients", byName(snapshot.clients)},
+                   {"sites", byName(snapshot.sites)},
+                   {"alerts", alerts}});
 }
 
 std::string jsonOf(const QueuedError& error) {

@@ -20,14 +20,14 @@ std::optional<Topology> reported(const std::string& file, const Topology& topolo
 
 } // namespace
 
-std::optional<Topology> loadChecked(const std::string& file) {
+std::optional<Topology> loadChecked(const std::string& file, const std::string& site) {
     const TopologyFile read = readTopology(file);
-    return reported(file, read.topology, checkFile(read));
+    return reported(file, read.topology, checkFile(read, site));
 }
 
-std::optional<Topology> loadRunnable(const std::string& file) {
+std::optional<Topology> loadRunnable(const std::string& file, const std::string& site) {
     const TopologyFile read = readTopology(file);
-    Problems problems = checkFile(read);
+    Problems problems = checkFile(read, site);
     for (Problem& problem : problems) {
         problem.severity = preventsStart(problem) ? Severity::Error : Severity::Warning;
     }

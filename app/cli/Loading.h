@@ -6,9 +6,9 @@
 namespace redoweave::cli {
 
 /// Reads a topology and checks it with its databases. Prints every problem, and gives nothing if one is an error.
-std::optional<Topology> loadChecked(const std::string& file);
+std::optional<Topology> loadChecked(const std::string& file, const std::string& site = {});
 /// The same, but a server out of reach is only warned of.
-std::optional<Topology> loadRunnable(const std::string& file);
+std::optional<Topology> loadRunnable(const std::string& file, const std::string& site = {});
 
 /// The same without the databases, which may be out of reach, and without warnings.
 std::optional<Topology> loadStructure(const std::string& file);

@@ -1,6 +1,7 @@
 #include "app/cli/Report.h"
 
 #include "app/cli/Output.h"
+#include "engine/support/notices/Sites.h"
 #include "engine/topology/Spelling.h"
 
 #include <fmt/core.h>
@@ -25,7 +26,8 @@ std::string lineOf(const std::string& element, const Condition& condition) {
 template <typename Status>
 void addTroubles(std::vector<std::string>& lines, const std::map<std::string, Status>& statuses) {
     for (const auto& [name, status] : statuses) {
-        if (status.condition.notice) {
+        // A silent site has one line for all its elements.
+        if (status.condition.notice && !notices::siteSilent.matches(*status.condition.notice)) {
             lines.push_back(lineOf(name, status.condition));
         }
     }
@@ -45,6 +47,14 @@ void addCopies(std::vector<std::string>& parts, const std::map<std::string, Stat
 
 std::vector<std::string> troublesIn(const Snapshot& snapshot) {
     std::vector<std::string> lines;
+    for (const auto& [name, site] : snapshot.sites) {
+        if (site.trouble) {
+            lines.push_back(lineOf("site " + name, std::nullopt, site.trouble));
+        }
+    }
+    for (const Notice& alert : snapshot.alerts) {
+        lines.push_back(lineOf(alert.element, std::nullopt, alert));
+    }
     addTroubles(lines, snapshot.captures);
     addTroubles(lines, snapshot.propagations);
     addTroubles(lines, snapshot.applies);

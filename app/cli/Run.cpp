@@ -1,5 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Loading.h"
+#include "app/cli/Metrics.h"
 #include "app/cli/Output.h"
 #include "app/cli/Report.h"
 #include "app/cli/Signals.h"
@@ -54,11 +55,15 @@ Exit runOnce(const Arguments& arguments, Client& engine, Journal& journal) {
 
 Exit run(const Arguments& arguments) {
     exitOnSignal();
-    const auto topology = loadRunnable(arguments.file);
+    const auto topology = loadRunnable(arguments.file, arguments.site);
     if (!topology) {
         return Exit::WrongInput;
     }
-    auto engine = hostEngine(*topology);
+    std::optional<MetricsServer> metrics;
+    if (!arguments.metrics.empty()) {
+        metrics.emplace(arguments.metrics);
+    }
+    auto engine = hostEngine(*topology, {arguments.site, arguments.acceptDeploy});
     requestStopOnSignal();
     Journal journal;
     if (arguments.once) {
@@ -66,7 +71,11 @@ Exit run(const Arguments& arguments) {
     }
     say("Running " + arguments.file + ". Press Ctrl+C to stop.");
     for (; !stopRequested(); std::this_thread::sleep_for(100ms)) {
-        journal.follow(engine->snapshot());
+        Snapshot snapshot = engine->snapshot();
+        journal.follow(snapshot);
+        if (metrics) {
+            metrics->show(std::move(snapshot));
+        }
     }
     journal.follow(engine->snapshot());
     engine.reset();

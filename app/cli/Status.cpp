@@ -32,6 +32,17 @@ void section(const Rows& rows, std::size_t textColumns) {
 void sayTables(const Snapshot& snapshot) {
     say(snapshot.running ? "The engine is running." : "No engine is running.");
 
+    Rows sites{{"SITE", "STATE", "REVISION"}};
+    for (const auto& [name, site] : snapshot.sites) {
+        sites.push_back({name,
+                         site.local         ? "this one"
+                         : site.reachable   ? "reachable"
+                         : snapshot.running ? "unreachable since " + stampOf(site.since)
+                                            : "-",
+                         site.revision.empty() ? "-" : site.revision});
+    }
+    section(sites, 3);
+
     Rows captures{{"CAPTURE", "STATE", "SCN", "TRANSACTIONS", "MESSAGES"}};
     for (const auto& [name, capture] : snapshot.captures) {
         captures.push_back({name, stateOf(capture), to_string(capture.scn), to_string(capture.transactions),
@@ -100,6 +111,31 @@ void sayTables(const Snapshot& snapshot) {
     section(clients, 2);
 }
 
+/// What a monitoring system should hear of. A switch that is off is somebody's choice, until a threshold is crossed.
+std::vector<std::string> faultsIn(const Topology& topology, Snapshot snapshot) {
+    std::vector<std::string> faults;
+    if (!snapshot.running) {
+        faults.emplace_back("No engine is running.");
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (const ApplySpec* spec = named(topology.applies, name);
+            apply.errors > 0 && (spec == nullptr || !spec->warnErrors)) {
+            faults.push_back(name + ": Transactions in the error queue: " + to_string(apply.errors) + ".");
+        }
+    }
+    const auto isSound = [](const auto& element) {
+        const State state = element.second.condition.state;
+        return state != State::Failed && state != State::Retrying && state != State::Paused;
+    };
+    std::erase_if(snapshot.captures, isSound);
+    std::erase_if(snapshot.propagations, isSound);
+    std::erase_if(snapshot.applies, isSound);
+    std::erase_if(snapshot.clients, isSound);
+    const std::vector<std::string> troubles = troublesIn(snapshot);
+    faults.insert(faults.end(), troubles.begin(), troubles.end());
+    return faults;
+}
+
 } // namespace
 
 Exit status(const Arguments& arguments) {
@@ -108,9 +144,15 @@ Exit status(const Arguments& arguments) {
         return Exit::WrongInput;
     }
     const Snapshot snapshot = reachTopology(*topology)->snapshot();
-    if (arguments.json) {
-        say(jsonOf(snapshot));
-        return Exit::Done;
+    const std::vector<std::string> faults =
+        arguments.check ? faultsIn(*topology, snapshot) : std::vector<std::string>();
+    if (arguments.json || arguments.check) {
+        for (const std::string& line : arguments.json   ? std::vector{jsonOf(snapshot)}
+                                       : faults.empty() ? std::vector<std::string>{"All is well."}
+                                                        : faults) {
+            say(line);
+        }
+        return faults.empty() ? Exit::Done : Exit::Problem;
     }
     sayTables(snapshot);
     for (const std::string& trouble : troublesIn(snapshot)) {

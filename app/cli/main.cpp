@@ -19,15 +19,13 @@ public:
         m_app.footer("Exit status: 0 done, 1 met a problem, 2 wrong usage or input (nothing was changed).\n"
                      "For a subcommand's options and an example: redoweave-cli SUBCOMMAND --help");
 
-        addWithFile("check", check, "Report errors and warnings in a topology and its databases", "");
-        addWithFile("run", run, "Run the engine until SIGINT or SIGTERM", " --once")
-            ->add_flag("--once", m_arguments.once, "End when caught up, or when an error blocks the rest");
+        addSite(addWithFile("check", check, "Report errors and warnings in a topology and its databases", ""));
+        addRun();
         addWithFile("wait", wait, "Wait until all that has been committed so far is applied", " --timeout 30")
             ->add_option("--timeout", m_arguments.timeout, "Give up after this long")
             ->option_text("SECONDS")
             ->check(CLI::Range(0.0, 1e9));
-        addWithFile("status", status, "Show each element's state, backlog and lag", " --json")
-            ->add_flag("--json", m_arguments.json, "Print one JSON object");
+        addStatus();
         addElement(addWithFile("enable", enable, "Switch a capture, propagation, schedule, apply or client on",
                                " hub_to_report"),
                    "NAME");
@@ -43,6 +41,8 @@ public:
         addElement(addWithFile("resume", resume, "Let a held catch-up go", " shop_capture --without-deletes"),
                    "CAPTURE")
             ->add_flag("--without-deletes", m_arguments.withoutDeletes, "Send its inserts and updates alone");
+        addWithFile("deploy", deploy, "Send the file to the sites that accept it, and reload this one", " office depot")
+            ->add_option("SITE", m_arguments.sites, "Only to these");
         addMessaging();
         addRecovery();
         addElement(addWithFile("cutover", cutOver,
@@ -92,6 +92,27 @@ private:
     CLI::App* addElement(CLI::App* command, const char* placeholder) {
         command->add_option(placeholder, m_arguments.element, "Its name in the topology")->required();
         return command;
+    }
+
+    CLI::App* addSite(CLI::App* command) {
+        command->add_option("--site", m_arguments.site, "Open only this site's databases")->option_text("NAME");
+        return command;
+    }
+
+    void addRun() {
+        CLI::App* command = addSite(addWithFile("run", run, "Run the engine until SIGINT or SIGTERM", " --once"));
+        command->add_flag("--once", m_arguments.once, "End when caught up, or when an error blocks the rest");
+        command->add_flag("--accept-deploy", m_arguments.acceptDeploy, "Let other sites replace the file over the bus");
+        command
+            ->add_option("--metrics", m_arguments.metrics,
+                         "Serve Prometheus metrics, on loopback unless an address is given")
+            ->option_text("[ADDRESS:]PORT");
+    }
+
+    void addStatus() {
+        CLI::App* command = addWithFile("status", status, "Show each element's state, backlog and lag", " --json");
+        command->add_flag("--json", m_arguments.json, "Print one JSON object");
+        command->add_flag("--check", m_arguments.check, "Print only what is wrong, and exit with 1 if anything is");
     }
 
     void addLog() {

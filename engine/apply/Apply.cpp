@@ -49,7 +49,8 @@ Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& 
                                                              clock(),
                                                              std::move(surroundings.tablesOf),
                                                              [this] { checkInterrupt(); },
-                                                             [this](Notice notice) { remark(std::move(notice)); }},
+                                                             [this](Notice notice) { remark(std::move(notice)); },
+                                                             m_look},
       m_inlets(std::move(surroundings.inlets)), m_isFull(std::move(surroundings.isFull)) {
     for (Lane* lane : m_lanes) {
         lane->watchAsSubscriber(name(), wake());
@@ -313,6 +314,20 @@ Reach Apply::reach(const std::string& capture) const {
     const std::scoped_lock lock(m_viewMutex);
     const auto found = m_view.reaches.find(capture);
     return found != m_view.reaches.end() ? found->second : Reach();
+}
+
+/// The tickets of each run begin at random, since a heartbeat may still answer one of the run before.
+std::uint64_t Apply::askOriginsToLook() {
+    std::uint64_t unused = 0;
+    m_look.compare_exchange_strong(unused, randomId());
+    const std::uint64_t ticket = ++m_look;
+    nudge();
+    return ticket;
+}
+
+bool Apply::isAnswered(std::uint64_t ticket, const Heartbeat& heartbeat) const {
+    const auto answer = heartbeat.looks.find(name());
+    return answer != heartbeat.looks.end() && answer->second >= ticket && answer->second <= m_look;
 }
 
 bool Apply::someOriginStuck() const {

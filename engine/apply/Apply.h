@@ -38,6 +38,9 @@ public:
     [[nodiscard]] bool hasLookedSince(std::chrono::steady_clock::time_point time) const {
         return m_looked.load() >= time;
     }
+    /// Asks its origins on other sites to look at their logs. Returns a ticket for isAnswered().
+    std::uint64_t askOriginsToLook();
+    [[nodiscard]] bool isAnswered(std::uint64_t ticket, const Heartbeat& heartbeat) const;
     /// Whether it has failed for some origins only, as against the target as a whole.
     [[nodiscard]] bool someOriginStuck() const;
     [[nodiscard]] std::vector<QueuedError> errors() const;
@@ -93,6 +96,7 @@ private:
     TargetFactory m_factory;
     std::vector<Lane*> m_lanes;
     std::deque<Feed> m_feeds;
+    std::atomic<std::uint64_t> m_look = 0;
     Feed::Context m_context;
     std::map<std::string, Inlet*> m_inlets;
     std::function<bool()> m_isFull;

@@ -191,8 +191,10 @@ bool Feed::advance(Target& target, Ledger& ledger) {
     waitFor(work ? reasonToWait(ledger, ledger.progress[*index]) : std::nullopt);
     const bool advanced = ready && !m_waiting && applyGroup(target, ledger, *index);
     if (const Progress& progress = ledger.progress[*index]; progress.stream.id == heartbeat.stream.id) {
-        m_lane.acknowledge(progress.stream.id,
-                           {{m_apply.name, {progress.position.scn, progress.copy, heartbeat.epoch}}});
+        const bool stuck = !fits || blockingError(ledger, progress) != nullptr || m_backOff.condition();
+        m_lane.acknowledge(
+            progress.stream.id,
+            {{m_apply.name, {progress.position.scn, progress.copy, heartbeat.epoch, m_context.look, stuck}}});
         m_lane.moveTo(m_apply.name, progress.position);
     }
     return advanced;
@@ -231,6 +233,7 @@ void Feed::review(const Ledger& ledger) {
     const Heartbeat heartbeat = m_lane.heartbeat();
     const std::optional<std::size_t> index = progressIn(ledger, heartbeat);
     const bool heldUp = m_waiting && std::chrono::steady_clock::now() - m_waitingSince > std::chrono::seconds(2);
+    m_skew = heartbeat.skew;
     m_reach = {.heldUp = heldUp};
     m_condition = heldUp ? Condition{State::Waiting, m_waiting} : Condition{State::Running};
     if (!index) {

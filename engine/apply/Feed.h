@@ -29,6 +29,7 @@ public:
         std::function<std::vector<std::string>(const std::string& node)> tablesOf;
         std::function<void()> checkInterrupt;
         std::function<void(Notice)> remark;
+        const std::atomic<std::uint64_t>& look; ///< As in an Acknowledgement.
     };
 
     /// The context must outlive it.
@@ -53,7 +54,9 @@ public:
     [[nodiscard]] Intake& intake() { return m_intake; }
     [[nodiscard]] const Reach& reach() const { return m_reach; }
     [[nodiscard]] const Condition& condition() const { return m_condition; }
-    [[nodiscard]] std::optional<Time> currentAsOf() const { return m_currentAsOf; }
+    [[nodiscard]] std::optional<Time> currentAsOf() const {
+        return m_currentAsOf ? std::optional(*m_currentAsOf + m_skew) : std::nullopt;
+    }
     [[nodiscard]] const std::optional<CopyProgress>& copy() const { return m_copy; }
     [[nodiscard]] const std::vector<std::string>& lacking() const { return m_lacking; }
     /// The messages that it has passed in the chunk where it stands.
@@ -91,7 +94,8 @@ private:
     std::chrono::steady_clock::time_point m_waitingSince;
     Reach m_reach;
     Condition m_condition{State::Running};
-    std::optional<Time> m_currentAsOf;
+    std::optional<Time> m_currentAsOf; ///< By the origin's clock.
+    Duration m_skew{0};
     std::optional<CopyProgress> m_copy;
     std::vector<std::string> m_lacking;
     std::uint64_t m_passed = 0;

@@ -23,6 +23,7 @@ Problems checkStructure(const Topology& topology) {
         check::checkOrigins(network, found);
         check::checkMessageWays(network, found);
         check::checkPrivileges(topology, found);
+        check::checkSites(topology, found);
     }
     return found;
 }
@@ -38,13 +39,13 @@ bool preventStart(const Problems& problems) {
     return std::any_of(problems.begin(), problems.end(), preventsStart);
 }
 
-Problems checkFile(const TopologyFile& file) {
+Problems checkFile(const TopologyFile& file, const std::string& site) {
     // A key that was not understood would bring a train of false findings.
     if (hasErrors(file.problems)) {
         return file.problems;
     }
     Problems found = file.problems;
-    for (const Problems& more : {checkStructure(file.topology), checkDatabases(file.topology)}) {
+    for (const Problems& more : {checkStructure(file.topology), checkDatabases(file.topology, site)}) {
         found.insert(found.end(), more.begin(), more.end());
     }
     if (file.topology.nodes.empty()) {

@@ -8,10 +8,11 @@ namespace redoweave {
 Problems checkStructure(const Topology& topology);
 
 /// Problems in the nodes' real databases. It changes nothing and leaves no file behind.
-Problems checkDatabases(const Topology& topology);
+/// It opens only those of `site`, or without one, of the site that the state belongs to, if any.
+Problems checkDatabases(const Topology& whole, const std::string& site = {});
 
 /// All that `redoweave-cli check` reports, with lines.
-Problems checkFile(const TopologyFile& file);
+Problems checkFile(const TopologyFile& file, const std::string& site = {});
 
 /// Whether an engine must not start: there is an error other than a server out of reach, which it would retry.
 bool preventsStart(const Problem& problem);

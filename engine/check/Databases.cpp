@@ -186,8 +186,9 @@ ConnectionTest testConnection(const Topology& topology, const NodeSpec& node) {
     return test;
 }
 
-Problems checkDatabases(const Topology& topology) {
+Problems checkDatabases(const Topology& whole, const std::string& site) {
     Problems found;
+    const Topology topology = check::asSeenFrom(whole, site, found);
     check::Summaries summaries;
     checkServers(topology, summaries, found);
     std::vector<std::pair<std::string, fs::path>> seen;

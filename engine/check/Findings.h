@@ -25,6 +25,13 @@ void checkPrivileges(const Topology& topology, Problems& found);
 /// The ways that users' messages take, and the typed queues on those of changes.
 void checkMessageWays(const Network& network, Problems& found);
 
+/// Which site each node is on, and the buses between them.
+void checkSites(const Topology& topology, Problems& found);
+
+/// The topology with the databases and folders of other sites taken out, since they are not on this machine. It also
+/// looks for the files of this site's buses.
+Topology asSeenFrom(Topology topology, std::string site, Problems& found);
+
 /// The folders of file messages. Unlike the others, it looks at the disk.
 void checkDirectories(const Topology& topology, Problems& found);
 

@@ -117,6 +117,14 @@ inline std::string splitQueueName(const std::string& queue, const std::string& p
     return queue + "/" + propagation;
 }
 
+struct SiteStatus {
+    bool local = false;
+    bool reachable = false;
+    Time since;                    ///< When it was last heard, or else when this engine began to listen.
+    std::string revision;          ///< Of the topology that it runs. Empty where that is not known.
+    std::optional<Notice> trouble; ///< With the bus, for the local one. Otherwise why it cannot be heard.
+};
+
 /// A change of state, or a remark such as a catch-up. It has a state, a notice or both.
 struct Event {
     std::uint64_t number = 0; ///< Counts from 1 in each run of an engine.
@@ -137,6 +145,8 @@ struct Snapshot {
     std::vector<Event> events;                       ///< The latest few hundred, oldest first.
     std::map<std::string, ScheduleStatus> schedules; ///< The named ones.
     std::map<std::string, ClientStatus> clients;
+    std::map<std::string, SiteStatus> sites; ///< Empty where all runs in one process.
+    std::vector<Notice> alerts;              ///< The thresholds that are crossed now, each with its element.
 };
 
 } // namespace redoweave

@@ -45,6 +45,10 @@ struct Heartbeat {
     /// Changes with each rewind, which voids the acknowledgements made before it. It is not stored.
     std::uint64_t epoch = 0;
 
+    /// The rest is not stored either. For each apply, the last look that it asked for and that this heartbeat answers.
+    std::map<std::string, std::uint64_t> looks;
+    Duration skew{0}; ///< How far this machine's clock is ahead of the origin's.
+
     bool operator==(const Heartbeat&) const = default;
 };
 
@@ -60,6 +64,8 @@ struct Acknowledgement {
     Scn synced = 0;
     std::optional<CopyRequest> copy;
     std::uint64_t epoch = 0; ///< Of the heartbeat that it answers.
+    std::uint64_t look = 0;  ///< A new number asks an origin on another site to look at its log.
+    bool stuck = false;
 
     bool operator==(const Acknowledgement&) const = default;
 };
@@ -70,6 +76,10 @@ struct Feedback {
     Position resumeAt;
     bool full = false;
     std::map<std::string, Acknowledgement> applies;
+    /// Where a link that holds chunks in flight wants the next. Absent for `resumeAt`.
+    std::optional<Position> sendFrom;
+
+    bool operator==(const Feedback&) const = default;
 };
 
 } // namespace redoweave

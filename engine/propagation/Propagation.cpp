@@ -88,6 +88,12 @@ Duration Propagation::step() {
         return shown.state == State::Waiting ? std::min(timeToWindow().value_or(idle), idle) : idle;
     }
 
+    // What a link's trouble calls for is to listen on, and to go on at once when it has passed.
+    if (const std::optional<Notice> trouble = m_link->poll()) {
+        setCondition(trouble->nature() == Nature::Transient ? State::Retrying : State::Failed, trouble);
+        m_link->flush([this] { checkInterrupt(); });
+        return idle;
+    }
     Duration pause = idle;
     bool full = false;
     for (Course& course : m_courses) {
@@ -107,6 +113,7 @@ Duration Propagation::step() {
             pause = std::min(pause, course.backOff.left());
         }
     }
+    m_link->flush([this] { checkInterrupt(); });
     setCondition(shown.state == State::Running && full && pause > again
                      ? Condition{State::Paused, notices::queueFull(m_plan.to)}
                      : shown);
@@ -114,8 +121,17 @@ Duration Propagation::step() {
 }
 
 void Propagation::rest() {
-    for (Lane* lane : m_lanes) {
-        listen(*lane);
+    if (m_listening.left() > again) {
+        return;
+    }
+    try {
+        m_link->poll();
+        for (Lane* lane : m_lanes) {
+            listen(*lane);
+        }
+        m_listening.succeeded();
+    } catch (const Error& error) {
+        m_listening.failed(error.notice(), now());
     }
 }
 
@@ -130,11 +146,11 @@ Feedback Propagation::listen(Lane& lane) {
 
 /// Once the oldest message has waited out the latency, all that are there go. A copy does not wait.
 bool Propagation::isDue(Course& course, const Feedback& feedback, Duration& pause) {
-    if (m_plan.schedule.latency <= again || feedback.resumeAt < course.released) {
+    if (m_plan.schedule.latency <= again || feedback.sendFrom.value_or(feedback.resumeAt) < course.released) {
         return true;
     }
-    for (const ChunkPtr& oldest : course.lane.read(feedback.stream, feedback.resumeAt, 1)) {
-        const Duration age = now() - oldest->header().time;
+    for (const ChunkPtr& oldest : course.lane.read(feedback.stream, feedback.sendFrom.value_or(feedback.resumeAt), 1)) {
+        const Duration age = now() - course.lastHeartbeat.skew - oldest->header().time;
         if (oldest->header().copy || age < again || age >= m_plan.schedule.latency) {
             course.released = course.lane.head();
             return true;
@@ -163,7 +179,8 @@ Propagation::Outcome Propagation::forward(Course& course, Duration& pause) {
     }
 
     bool sent = false;
-    for (const ChunkPtr& chunk : lane.read(feedback.stream, feedback.resumeAt, bytesPerTurn)) {
+    for (const ChunkPtr& chunk :
+         lane.read(feedback.stream, feedback.sendFrom.value_or(feedback.resumeAt), bytesPerTurn)) {
         const bool leave = isCopyForOthers(*chunk, m_plan.applies.at(heartbeat.stream.capture));
         const ChunkPtr outgoing = leave ? chunk->emptied() : course.filter.filtered(chunk, m_plan.toNode);
         if (lane.config().stream.messages || m_plan.payload != PayloadType::Lcrs) {

@@ -77,6 +77,7 @@ private:
     std::vector<Lane*> m_lanes;
     std::deque<Course> m_courses;
     std::unique_ptr<Link> m_link;
+    BackOff m_listening; ///< For a link that fails while nothing is to be sent.
     std::atomic<bool> m_split = false;
 };
 

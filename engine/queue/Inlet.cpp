@@ -21,6 +21,12 @@ Inlet::Receipts Inlet::restart() {
     return receipts;
 }
 
+void Inlet::announce() {
+    if (m_lane.heartbeat().stream.id == 0) {
+        commit({}, 0, [](ChunkWriter& /*writer*/, Time /*time*/) {});
+    }
+}
+
 std::uint64_t Inlet::receiptOf(const std::string& sender) {
     const std::scoped_lock lock(m_mutex);
     for (const auto& [from, receipt] : restart()) {

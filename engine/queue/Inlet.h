@@ -18,6 +18,8 @@ public:
     /// One synced commit. `sender` is an apply, whose last receipt is kept, or empty for users, who share the latest
     /// few hundred. Returns false, having done nothing, where the queue is full. Throws Error.
     bool commit(const std::string& sender, std::uint64_t receipt, const Fill& fill);
+    /// Gives the stream its id before its first message, so that other sites can ask whether there is one.
+    void announce();
     /// An apply's last, or 0.
     std::uint64_t receiptOf(const std::string& sender);
 

@@ -237,6 +237,12 @@ void Lane::acknowledge(StreamId stream, const std::map<std::string, Acknowledgem
     });
 }
 
+std::optional<Acknowledgement> Lane::heardFrom(const std::string& apply) const {
+    const std::scoped_lock lock(m_mutex);
+    const auto delivery = m_state.deliveries.find(apply);
+    return delivery != m_state.deliveries.end() ? delivery->second.heard : std::nullopt;
+}
+
 std::optional<Scn> Lane::needed(Scn earliest) const {
     std::optional<Scn> least;
     for (const auto& [apply, delivery] : m_state.deliveries) {
@@ -311,7 +317,7 @@ SubscriberStatus Lane::statusOf(const std::string& subscriber, Time now) const {
     const Mark& from = subscription.at.position < m_state.floor.position ? m_state.floor : subscription.at;
     Backlog backlog{m_state.head.messages - from.messages, m_state.head.bytes - from.bytes};
     if (backlog.messages > 0 && subscription.oldest) {
-        backlog.lagSeconds = std::max(0.0, seconds(now - *subscription.oldest));
+        backlog.lagSeconds = std::max(0.0, seconds(now - m_state.heartbeat.skew - *subscription.oldest));
     }
     return {backlog, subscription.taken};
 }

@@ -71,6 +71,9 @@ public:
     void countSent(const std::string& subscriber, const ChunkHeader& sent);
     void acknowledge(StreamId stream, const std::map<std::string, Acknowledgement>& applies);
 
+    /// What an apply has said last in this run, of the present stream.
+    [[nodiscard]] std::optional<Acknowledgement> heardFrom(const std::string& apply) const;
+
     /// Whether its producer must wait before it begins another transaction.
     [[nodiscard]] bool full() const;
     [[nodiscard]] SubscriberStatus statusOf(const std::string& subscriber, Time now) const;

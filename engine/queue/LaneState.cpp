@@ -26,7 +26,9 @@ Mark getMark(ByteReader& in) {
     return {getPosition(in), in.number(), in.number()};
 }
 
-void put(ByteWriter& out, const Heartbeat& heartbeat) {
+} // namespace
+
+void encode(ByteWriter& out, const Heartbeat& heartbeat) {
     out.fixed(heartbeat.stream.id);
     out.text(heartbeat.stream.origin);
     out.text(heartbeat.stream.capture);
@@ -43,7 +45,7 @@ void put(ByteWriter& out, const Heartbeat& heartbeat) {
     }
 }
 
-Heartbeat getHeartbeat(ByteReader& in) {
+Heartbeat decodeHeartbeat(ByteReader& in) {
     Heartbeat heartbeat{{in.fixed(), std::string(in.text()), std::string(in.text()), std::string(in.text())},
                         in.number(),
                         in.fixed(),
@@ -59,11 +61,9 @@ Heartbeat getHeartbeat(ByteReader& in) {
     return heartbeat;
 }
 
-} // namespace
-
 std::string encodeLaneState(const LaneState& state) {
     ByteWriter out = beginSealed(stateFormat);
-    put(out, state.heartbeat);
+    encode(out, state.heartbeat);
     put(out, state.base);
     put(out, state.floor);
     put(out, state.head);
@@ -92,7 +92,7 @@ std::string encodeLaneState(const LaneState& state) {
 
 LaneState decodeLaneState(std::string_view record, std::string_view source) {
     ByteReader in = unseal(record, stateFormat, source);
-    LaneState state{getHeartbeat(in),       getMark(in), getMark(in), getMark(in), in.fixed(), in.number(),
+    LaneState state{decodeHeartbeat(in),    getMark(in), getMark(in), getMark(in), in.fixed(), in.number(),
                     std::string(in.text()), in.number(), in.fixed()};
     for (std::size_t left = in.count(); left > 0; --left) {
         Subscription& subscription = state.subscriptions[std::string(in.text())];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/Stream.h"
+#include "engine/support/Bytes.h"
 
 namespace redoweave {
 
@@ -27,6 +28,8 @@ struct Delivery {
     std::uint64_t servedCopy = 0; ///< The id of the last request that the origin answered.
     /// Heard from the apply during this run. Not stored: only fresh word is passed upstream.
     std::optional<Acknowledgement> heard;
+    /// The last look that it asked for, and the origin's ticket for that. Not stored either.
+    std::pair<std::uint64_t, std::uint64_t> look;
 };
 
 /// All that a lane stores besides its chunks. base <= floor <= head.
@@ -43,6 +46,10 @@ struct LaneState {
     std::map<std::string, Subscription> subscriptions;
     std::map<std::string, Delivery> deliveries;
 };
+
+/// The part of a heartbeat that is stored.
+void encode(ByteWriter& out, const Heartbeat& heartbeat);
+Heartbeat decodeHeartbeat(ByteReader& in);
 
 std::string encodeLaneState(const LaneState& state);
 LaneState decodeLaneState(std::string_view record, std::string_view source);

@@ -3,6 +3,8 @@
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Storage.h"
 
+#include <algorithm>
+
 namespace redoweave {
 namespace {
 
@@ -171,6 +173,9 @@ Heartbeat OriginLane::currentHeartbeat() const {
     heartbeat.epoch = m_state.heartbeat.epoch;
     for (const auto& [apply, delivery] : m_state.deliveries) {
         heartbeat.kept[apply] = delivery.synced;
+        if (delivery.look.first != 0 && (config().stream.messages || hasLooked(delivery.look.second))) {
+            heartbeat.looks[apply] = delivery.look.first;
+        }
         if (delivery.servedCopy == heartbeat.stream.id && delivery.synced == 0 && heartbeat.earliest == 0) {
             heartbeat.firstCopyFor.insert(apply);
         }
@@ -187,15 +192,54 @@ void OriginLane::settle() {
 }
 
 void OriginLane::onAcknowledged() {
-    for (const auto& [apply, delivery] : m_state.deliveries) {
-        if (delivery.heard && delivery.heard->copy) {
+    for (auto& [apply, delivery] : m_state.deliveries) {
+        const bool looks = delivery.heard && delivery.heard->look != delivery.look.first;
+        if (looks) {
+            delivery.look = {delivery.heard->look, ++m_asked};
+            wakeSubscribers();
+        }
+        if (looks || (delivery.heard && delivery.heard->copy)) {
             wakeProducer();
         }
     }
 }
 
+void OriginLane::setHolds(std::map<std::string, Duration> holds, std::function<void(const std::string& apply)> onEnd) {
+    const std::scoped_lock lock(m_mutex);
+    m_holds = std::move(holds);
+    m_onHoldEnded = std::move(onEnd);
+}
+
+/// An apply that is behind the base holds nothing, and finds out by itself that it needs a copy.
+void OriginLane::endHolds(Time now) {
+    const Scn floor = m_state.floor.position.scn;
+    const std::optional<Time> oldest =
+        m_holds.empty() ? std::nullopt : placeOf(m_state.floor.position, m_state.floor).time;
+    std::vector<std::string> overdue;
+    Scn next = m_state.head.position.scn;
+    for (const auto& [apply, delivery] : m_state.deliveries) {
+        const auto hold = m_holds.find(apply);
+        if (delivery.synced < floor) {
+            continue;
+        }
+        if (oldest && delivery.synced == floor && hold != m_holds.end() && now - *oldest > hold->second) {
+            overdue.push_back(apply);
+        } else {
+            next = std::min(next, delivery.synced);
+        }
+    }
+    if (const Mark base = overdue.empty() ? m_state.floor : placeOf({next, 0}, m_state.floor).mark;
+        base.position.scn > floor) {
+        m_state.base = base;
+        setFloor(base);
+        std::for_each(overdue.begin(), overdue.end(), m_onHoldEnded);
+        wakeSubscribers();
+    }
+}
+
 void OriginLane::tidy(Time now) {
     settle(); // An apply may have left.
+    endHolds(now);
     const std::uint64_t used = m_budget.held + m_budget.archived;
     const std::uint64_t excess = used - std::min(used, m_budget.sizeLimit.load());
     if (m_state.base == m_state.floor || (excess == 0 && now < m_nextExpiry)) {

@@ -64,6 +64,9 @@ public:
     /// archive does not reach so far.
     void rewind(Scn scn);
     void setRetention(Duration retention);
+    /// Lets go of each of these applies once a change has waited for it for so long, and for no other. `onEnd` is told,
+    /// with the lane locked.
+    void setHolds(std::map<std::string, Duration> holds, std::function<void(const std::string& apply)> onEnd);
     /// While anyone needs it, the archive does not expire. It still gives way to max_size.
     void keepArchiveFor(const std::string& element, bool needed);
 
@@ -80,6 +83,7 @@ private:
     void onRewired() override;
     void open();
     void enrolApplies();
+    void endHolds(Time now);
 
     Duration m_retention;
     bool m_opened = false;
@@ -91,6 +95,8 @@ private:
     bool m_unsure = false; ///< A commit failed, and may yet have reached the disk.
     Time m_nextExpiry;
     std::set<std::string> m_archiveUsers;
+    std::map<std::string, Duration> m_holds;
+    std::function<void(const std::string&)> m_onHoldEnded;
     std::atomic<bool> m_holding = false;
     std::atomic<std::uint64_t> m_asked = 0;
     std::atomic<std::uint64_t> m_urgent = 0;

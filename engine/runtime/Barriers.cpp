@@ -85,8 +85,15 @@ Barriers::Round Barriers::newRound(bool forwardersOnly) const {
             round.marks[name].place = inlet.lane().heartbeat();
         }
     }
-    for (const auto& [name, apply] : m_network.applies) {
+    std::map<std::string, std::uint64_t> tickets;
+    for (auto& [name, apply] : m_network.applies) {
         apply.nudge();
+        tickets[name] = forwardersOnly || m_network.arrivals.empty() ? 0 : apply.askOriginsToLook();
+    }
+    for (const Route& route : m_network.wiring.routes) {
+        if (!forwardersOnly && !round.marks.contains(route.capture) && lastLaneOf(route) != nullptr) {
+            round.remoteMarks[{route.capture, route.apply}].ticket = tickets[route.apply];
+        }
     }
     return round;
 }
@@ -113,8 +120,14 @@ Barriers::Findings Barriers::examine(Round& round) const {
         }
     }
     for (const Route& route : m_network.wiring.routes) {
-        if (const auto mark = round.marks.find(route.capture); mark != round.marks.end()) {
+        const auto mark = round.marks.find(route.capture);
+        const auto remote = round.remoteMarks.find({route.capture, route.apply});
+        if (mark != round.marks.end() && !crossesSites(route)) {
             follow(route, mark->second, findings);
+        } else if (mark != round.marks.end() && mark->second.place) {
+            followAcross(route, *lastLaneOf(route), mark->second, findings);
+        } else if (const Lane* lane = remote != round.remoteMarks.end() ? lastLaneOf(route) : nullptr) {
+            followAcross(route, *lane, remote->second, findings);
         }
     }
     return findings;
@@ -226,6 +239,65 @@ void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) 
     if (const Obstacle obstacle = resting ? Obstacle::Switch : obstacleAt(apply, reach);
         !awaitsClient && (unhindered || obstacle != Obstacle::None || reach.scn < wanted)) {
         findings.note(apply, obstacle);
+    }
+}
+
+bool Barriers::crossesSites(const Route& route) const {
+    return std::any_of(route.propagations.begin(), route.propagations.end(),
+                       [&](const std::string& name) { return m_network.wiring.departures.contains(name); });
+}
+
+const Lane* Barriers::lastLaneOf(const Route& route) const {
+    const Wiring& wiring = m_network.wiring;
+    for (auto name = route.propagations.rbegin(); name != route.propagations.rend(); ++name) {
+        if (const auto arrival = wiring.arrivals.find(*name); arrival != wiring.arrivals.end()) {
+            return m_network.queues.at(arrival->second.plan.to).laneOf(route.capture);
+        }
+        if (const auto own = wiring.propagations.find(*name); own != wiring.propagations.end()) {
+            return m_network.queues.at(wiring.departures.contains(*name) ? own->second.plan.from : own->second.plan.to)
+                .laneOf(route.capture);
+        }
+    }
+    return nullptr;
+}
+
+/// Of other sites it knows what heartbeats and acknowledgements say. An apply here has its origin look at its log; a
+/// relay goes by the latest heartbeat.
+void Barriers::followAcross(const Route& route, const Lane& lane, Mark& mark, Findings& findings) const {
+    const auto apply = m_network.applies.find(route.apply);
+    const bool endsHere = apply != m_network.applies.end();
+    const Heartbeat heartbeat = lane.heartbeat();
+    if (!mark.place && heartbeat.stream.id != 0 && (!endsHere || apply->second.isAnswered(mark.ticket, heartbeat))) {
+        mark.place = heartbeat;
+    }
+    const StreamInfo& stream = mark.place ? mark.place->stream : heartbeat.stream;
+    if (stream.id == 0 && lane.config().stream.messages && !m_network.wiring.announced.contains(route.capture)) {
+        return;
+    }
+    const std::optional<Acknowledgement> word = lane.heardFrom(route.apply);
+    if (mark.place && heartbeat.stream.id == stream.id && word && word->synced >= mark.place->scn && !word->copy &&
+        !word->stuck) {
+        return;
+    }
+
+    bool unhindered = true;
+    for (const std::string& name : route.propagations) {
+        const auto own = m_network.propagations.find(name);
+        const auto stage = m_network.stages.find(name);
+        if (const Obstacle obstacle = own != m_network.propagations.end() ? obstacleAt(own->second, route.capture)
+                                      : stage != m_network.stages.end()   ? obstacleAt(*stage->second)
+                                                                          : Obstacle::None;
+            obstacle != Obstacle::None) {
+            unhindered = findings.note(*stage->second, obstacle);
+        }
+    }
+    const Obstacle atEnd = endsHere              ? obstacleAt(apply->second, apply->second.reach(route.capture))
+                           : word && word->stuck ? Obstacle::Failure
+                                                 : Obstacle::None;
+    if (atEnd != Obstacle::None) {
+        findings.obstacles[route.apply] = atEnd;
+    } else if (unhindered) {
+        findings.moving.insert(route.apply);
     }
 }
 

@@ -24,6 +24,8 @@ private:
     /// The marks of all streams; or, in each later round, of those that take up what the round before had applied.
     struct Round {
         std::map<std::string, Mark> marks;
+        /// By stream and apply, for the streams that come from another site.
+        std::map<std::pair<std::string, std::string>, Mark> remoteMarks;
         std::vector<std::string> waitingFor; ///< What it had ended on when the next round was begun.
     };
     using Barrier = std::vector<Round>;
@@ -32,6 +34,10 @@ private:
     Round newRound(bool forwardersOnly) const;
     Findings examine(Round& round) const;
     void follow(const Route& route, const Mark& mark, Findings& findings) const;
+    [[nodiscard]] bool crossesSites(const Route& route) const;
+    /// The last lane of a route that is on this site, or null.
+    [[nodiscard]] const Lane* lastLaneOf(const Route& route) const;
+    void followAcross(const Route& route, const Lane& lane, Mark& mark, Findings& findings) const;
 
     Network& m_network;
     std::mutex m_mutex;

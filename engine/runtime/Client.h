@@ -162,13 +162,21 @@ struct SetSplit {
     bool split = true;
 };
 
+/// Has a site that accepts it replace its topology file with this text, and reload. A text with an error there is
+/// refused, and changes nothing.
+struct Deploy {
+    using Answer = std::vector<std::string>;
+    std::string site;
+    std::string text;
+};
+
 } // namespace command
 
 using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
                              command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog,
                              command::DescribeError, command::ListConflicts, command::ClearConflicts, command::Reload,
                              command::ReadHistory, command::Enqueue, command::Dequeue, command::Acknowledge,
-                             command::BrowseQueue, command::Rewind, command::SetSplit>;
+                             command::BrowseQueue, command::Rewind, command::SetSplit, command::Deploy>;
 using Answer =
     std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
                  std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail, QueuePage>;

@@ -2,6 +2,7 @@
 
 #include "engine/check/Check.h"
 #include "engine/inspect/LogBrowser.h"
+#include "engine/runtime/Alerts.h"
 #include "engine/runtime/Barriers.h"
 #include "engine/runtime/LookUp.h"
 #include "engine/runtime/Messaging.h"
@@ -12,6 +13,8 @@
 #include "engine/support/File.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Replication.h"
+#include "engine/support/notices/Sites.h"
+#include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 
@@ -31,8 +34,8 @@ constexpr Duration recordPeriod = std::chrono::seconds(1);
 /// to wait for a stage holds up nothing else.
 class Engine::Thread {
 public:
-    Thread(const Topology& topology, Mode mode, const Clock& clock)
-        : m_running(mode == Mode::Run), m_file(topology.file), m_events(clock),
+    Thread(const Topology& topology, Mode mode, const Clock& clock, std::string site)
+        : m_running(mode == Mode::Run), m_file(topology.file), m_site(std::move(site)), m_events(clock),
           m_switches(stateFolderOf(topology.file)), m_barriers(m_network) {
         adopt(topology);
         if (m_running) {
@@ -61,8 +64,14 @@ public:
         for (auto& [name, capture] : snapshot.captures) {
             capture.heldLogBytes = m_slots.heldBytes(name);
         }
+        snapshot.alerts = alertsOf(m_topology, snapshot);
         snapshot.events = m_events.latest();
         return snapshot;
+    }
+
+    Topology topology() {
+        const std::shared_lock lock(m_networkMutex);
+        return m_topology;
     }
 
     template <typename C>
@@ -73,7 +82,7 @@ public:
 
     Answer handle(const command::Reload& /*command*/) {
         const TopologyFile file = readTopology(m_file);
-        for (const Problem& problem : checkFile(file)) {
+        for (const Problem& problem : checkFile(file, m_site)) {
             if (preventsStart(problem)) {
                 throw Error(problem.notice);
             }
@@ -90,13 +99,17 @@ private:
         switches.adopt(topology, m_events.clock().now());
         if (m_running) {
             for (const NodeSpec& node : topology.nodes) {
-                createPrivateFolder(nodeFolderOf(topology.file, node.name));
+                if (m_site.empty() || node.site == m_site) {
+                    createPrivateFolder(nodeFolderOf(topology.file, node.name));
+                }
             }
+            storeSite(topology, m_site);
             switches.store();
             publishRunning(topology);
         }
         m_switches = std::move(switches);
-        std::set<std::string> changed = m_network.rewire(topology, m_switches, m_events);
+        std::set<std::string> changed = m_network.rewire(topology, m_site, m_switches, m_events);
+        m_topology = topology;
         m_slots.adopt(topology);
         m_troubles.clear();
         for (auto& [name, apply] : m_network.applies) {
@@ -115,7 +128,8 @@ private:
     Answer execute(const command::SetEnabled& command) {
         const std::scoped_lock lock(m_switchMutex);
         const auto schedule = m_network.schedules.find(command.element);
-        if (schedule == m_network.schedules.end() && !m_network.stages.contains(command.element)) {
+        if (schedule == m_network.schedules.end() &&
+            (!m_network.stages.contains(command.element) || m_network.arrivals.contains(command.element))) {
             throw Error(notices::noSuchSwitch(command.element, joined(m_switches.names())));
         }
         m_switches.set(command.element, command.enabled);
@@ -253,6 +267,8 @@ private:
         return {};
     }
 
+    static Answer execute(const command::Deploy& /*command*/) { throw Error(notices::noSiteRunning()); }
+
     /// The status of a stopped topology is shown even where a target is away.
     void peekAtTargets() {
         for (auto& [name, apply] : m_network.applies) {
@@ -270,7 +286,9 @@ private:
             last = m_stopping;
             const bool more = maintainLanes();
             if (const auto now = std::chrono::steady_clock::now(); now >= nextRecord && !last) {
-                m_history.record(snapshot());
+                const Snapshot latest = snapshot();
+                m_history.record(latest);
+                m_alertLog.follow(latest.alerts, m_events);
                 nextRecord = now + recordPeriod;
             }
             if (!m_stopping) {
@@ -281,6 +299,15 @@ private:
 
     bool maintainLanes() {
         const std::shared_lock lock(m_networkMutex);
+        for (auto& [queue, inlet] : m_network.inlets) {
+            try {
+                if (m_network.wiring.announced.contains(queue)) {
+                    inlet.announce();
+                }
+            } catch (const std::exception& exception) {
+                report(inlet.lane(), exception);
+            }
+        }
         bool more = false;
         for (const auto& [name, queue] : m_network.queues) {
             for (const auto& lane : queue.lanes()) {
@@ -297,15 +324,22 @@ private:
             m_troubles.erase(&lane);
             return more;
         } catch (const std::exception& exception) {
-            if (m_troubles.insert(&lane).second) {
-                m_events.add(lane.queueName(), std::nullopt, noticeOf(exception));
-            }
+            report(lane, exception);
             return false;
+        }
+    }
+
+    void report(const Lane& lane, const std::exception& exception) {
+        if (m_troubles.insert(&lane).second) {
+            m_events.add(lane.queueName(), std::nullopt, noticeOf(exception));
         }
     }
 
     bool m_running;
     std::filesystem::path m_file;
+    std::string m_site;
+    Topology m_topology;
+    AlertLog m_alertLog;
     EventLog m_events;
     History m_history{stateFolderOf(m_file)};
     std::shared_mutex m_networkMutex; ///< Held alone only to rewire.
@@ -321,13 +355,17 @@ private:
     std::thread m_thread;
 };
 
-Engine::Engine(const Topology& topology, Mode mode, const Clock& clock)
-    : m_thread(std::make_unique<Thread>(topology, mode, clock)) {}
+Engine::Engine(const Topology& topology, Mode mode, const Clock& clock, const std::string& site)
+    : m_thread(std::make_unique<Thread>(topology, mode, clock, site)) {}
 
 Engine::~Engine() = default;
 
 Snapshot Engine::snapshot() {
     return m_thread->snapshot();
+}
+
+Topology Engine::topology() const {
+    return m_thread->topology();
 }
 
 Answer Engine::execute(const Command& command) {

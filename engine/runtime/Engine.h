@@ -18,11 +18,14 @@ public:
         Stopped,
     };
 
-    Engine(const Topology& topology, Mode mode, const Clock& clock = Clock::system());
+    /// With a site, it has only the elements that are there. Fleet adds the others.
+    Engine(const Topology& topology, Mode mode, const Clock& clock = Clock::system(), const std::string& site = {});
     ~Engine() override;
 
     Snapshot snapshot() override;
     Answer execute(const Command& command) override;
+    /// As it last took it up.
+    [[nodiscard]] Topology topology() const;
 
 private:
     class Thread;

@@ -1,7 +1,11 @@
 #include "engine/runtime/Network.h"
 
+#include "engine/runtime/SiteWiring.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Sites.h"
+#include "engine/topology/Sites.h"
 #include "engine/transport/LocalLink.h"
+#include "engine/transport/nats/BusLink.h"
 
 namespace redoweave {
 
@@ -18,13 +22,15 @@ void Network::stopStages() const {
     }
 }
 
-std::set<std::string> Network::rewire(const Topology& topology, const Switches& switches, EventLog& events) {
-    Wiring next(topology);
+std::set<std::string> Network::rewire(const Topology& topology, const std::string& site, const Switches& switches,
+                                      EventLog& events) {
+    Wiring next(topology, site);
     std::set<std::string> changed = differences(wiring, next);
     removeStages(changed);
     removeLanes(next, events.clock().now());
     wiring = std::move(next);
     addLanes(events.clock());
+    setHolds(topology, events);
     addStages(topology, switches, events);
     split(switches, events);
     return changed;
@@ -46,6 +52,7 @@ void Network::removeStages(const std::set<std::string>& names) {
         propagations.erase(name);
         applies.erase(name);
         mailboxes.erase(name);
+        arrivals.erase(name);
     }
 }
 
@@ -98,7 +105,7 @@ void Network::split(const Switches& switches, EventLog& events) {
         std::string last;
         for (auto name = route.propagations.rbegin(); name != route.propagations.rend(); ++name) {
             last = last.empty() && switches.isSplit(*name) ? *name : last;
-            if (!last.empty()) {
+            if (!last.empty() && wiring.propagations.contains(*name)) {
                 shares[{wiring.propagations.at(*name).plan.from, route.capture}][last].insert(route.apply);
             }
         }
@@ -115,6 +122,28 @@ void Network::split(const Switches& switches, EventLog& events) {
             }
         }
     }
+}
+
+void Network::setHolds(const Topology& topology, EventLog& events) const {
+    std::map<std::string, Duration> holds;
+    for (const ApplySpec& apply : topology.applies) {
+        if (apply.maxHold) {
+            holds[apply.name] = *apply.maxHold;
+        }
+    }
+    // No copy could make up for users' messages, so those stay.
+    for (const auto& [name, capture] : wiring.captures) {
+        originLane(name).setHolds(holds, [&events, element = name](const std::string& apply) {
+            events.add(element, std::nullopt, notices::holdEnded(apply));
+        });
+    }
+}
+
+std::unique_ptr<Link> Network::linkOf(const PropagationPlan& plan, const Clock& clock) {
+    if (const auto crossing = wiring.departures.find(plan.name); crossing != wiring.departures.end()) {
+        return std::make_unique<nats::BusLink>(crossing->second, clock);
+    }
+    return std::make_unique<LocalLink>(queues.at(plan.to));
 }
 
 OriginLane& Network::originLane(const std::string& stream) const {
@@ -135,8 +164,13 @@ Apply::Surroundings Network::surroundingsOf(const Wired<ApplyPlan>& wired,
                     return waiting.messages > 0 && waiting.bytes >= queue.maxSize();
                 }};
     }
-    Apply::Surroundings surroundings{targetOf(*topology, plan.spec), queue, {}, [topology](const std::string& node) {
-                                         return tablesOf(*topology, node);
+    Apply::Surroundings surroundings{targetOf(*topology, plan.spec),
+                                     queue,
+                                     {},
+                                     [topology, plan, sited = !wiring.arrivals.empty()](const std::string& node) {
+                                         return sited && siteOf(*topology, node) != siteOf(*topology, plan.spec.node)
+                                                    ? tablesKnownOf(*topology, plan, node)
+                                                    : tablesOf(*topology, node);
                                      }};
     for (const std::string& capture : plan.captures) {
         surroundings.ownLanes.push_back(&originLane(capture));
@@ -168,11 +202,15 @@ void Network::addStages(const Topology& topology, const Switches& switches, Even
             const ScheduleState schedule = shared != schedules.end()
                                                ? ScheduleState{shared->second.firstStart, shared->second.enabled}
                                                : ScheduleState{switches.firstStart(name)};
-            stages[name] =
-                &propagations
-                     .try_emplace(name, wired.plan, switches.enabled(name), schedule, queues.at(wired.plan.from),
-                                  std::make_unique<LocalLink>(queues.at(wired.plan.to)), events)
-                     .first->second;
+            stages[name] = &propagations
+                                .try_emplace(name, wired.plan, switches.enabled(name), schedule,
+                                             queues.at(wired.plan.from), linkOf(wired.plan, events.clock()), events)
+                                .first->second;
+        }
+    }
+    for (const auto& [name, wired] : wiring.arrivals) {
+        if (!stages.contains(name)) {
+            stages[name] = &arrivals.try_emplace(name, wired.plan, queues.at(wired.plan.to), events).first->second;
         }
     }
     const auto shared = std::make_shared<const Topology>(topology);

@@ -4,6 +4,7 @@
 #include "engine/database/sqlite/target/Mailbox.h"
 #include "engine/runtime/Switches.h"
 #include "engine/runtime/Wiring.h"
+#include "engine/transport/nats/Arrival.h"
 
 namespace redoweave {
 
@@ -22,7 +23,8 @@ struct Network {
 
     /// Stops the stages that `topology` does not have as they are, and builds those that are then missing, but does not
     /// start them. Returns the elements that changed. It writes only to lanes that have run.
-    std::set<std::string> rewire(const Topology& topology, const Switches& switches, EventLog& events);
+    std::set<std::string> rewire(const Topology& topology, const std::string& site, const Switches& switches,
+                                 EventLog& events);
     void stopStages() const;
     /// Tells each lane which of its applies lie behind a split propagation.
     void split(const Switches& switches, EventLog& events);
@@ -37,12 +39,15 @@ struct Network {
     std::map<std::string, Capture> captures;
     std::map<std::string, Propagation> propagations;
     std::map<std::string, Apply> applies; ///< And the clients.
+    std::map<std::string, nats::Arrival> arrivals;
     std::map<std::string, Stage*> stages;
 
 private:
     void removeStages(const std::set<std::string>& names);
     void removeLanes(const Wiring& next, Time now);
     void addLanes(const Clock& clock);
+    void setHolds(const Topology& topology, EventLog& events) const;
+    std::unique_ptr<Link> linkOf(const PropagationPlan& plan, const Clock& clock);
     void addStages(const Topology& topology, const Switches& switches, EventLog& events);
     Apply::Surroundings surroundingsOf(const Wired<ApplyPlan>& wired, const std::shared_ptr<const Topology>& topology);
 };

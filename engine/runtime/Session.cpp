@@ -12,8 +12,10 @@
 #include "engine/runtime/Engine.h"
 #include "engine/runtime/control/Remote.h"
 #include "engine/runtime/control/Server.h"
+#include "engine/runtime/fleet/Fleet.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Control.h"
+#include "engine/topology/Sites.h"
 #include "engine/topology/StateFolder.h"
 
 #include <sys/file.h>
@@ -46,21 +48,30 @@ std::optional<File> lockIn(const std::filesystem::path& folder, const char* name
 /// An engine that holds its locks. Members end in reverse: the socket, the engine, and only then the locks.
 class Holder final : public Client {
 public:
-    Holder(const Topology& topology, std::optional<File> asEngine, std::optional<File> state)
+    Holder(const Topology& topology, std::optional<File> asEngine, std::optional<File> state,
+           const Hosting& hosting = {})
         : m_engineLock(std::move(asEngine)), m_stateLock(std::move(state)),
-          m_engine(topology, m_engineLock ? Engine::Mode::Run : Engine::Mode::Stopped) {
+          m_site(hosting.site.empty() ? storedSite(topology) : hosting.site),
+          m_engine(topology, m_engineLock ? Engine::Mode::Run : Engine::Mode::Stopped, Clock::system(), m_site) {
+        if (!m_site.empty()) {
+            m_fleet.emplace(m_engine, Fleet::Options{m_site, m_engineLock.has_value(), hosting.acceptsDeploy});
+        }
         if (m_engineLock) {
-            m_server.emplace(stateFolderOf(topology.file), m_engine);
+            m_server.emplace(stateFolderOf(topology.file), served());
         }
     }
 
-    Snapshot snapshot() override { return m_engine.snapshot(); }
-    Answer execute(const Command& command) override { return m_engine.execute(command); }
+    Snapshot snapshot() override { return served().snapshot(); }
+    Answer execute(const Command& command) override { return served().execute(command); }
 
 private:
+    Client& served() { return m_fleet ? static_cast<Client&>(*m_fleet) : m_engine; }
+
     std::optional<File> m_engineLock;
     std::optional<File> m_stateLock;
+    std::string m_site;
     Engine m_engine;
+    std::optional<Fleet> m_fleet;
     std::optional<control::Server> m_server;
 };
 
@@ -151,7 +162,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Client> hostEngine(const Topology& topology) {
+std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting) {
     const std::filesystem::path folder = stateFolderOf(topology.file);
     std::optional<File> asEngine = lockIn(folder, engineLock, LOCK_EX | LOCK_NB);
     if (!asEngine) {
@@ -159,7 +170,7 @@ std::unique_ptr<Client> hostEngine(const Topology& topology) {
     }
     std::error_code ignored; // A folder restored from an archive may have come back open to others.
     std::filesystem::permissions(folder, std::filesystem::perms::owner_all, ignored);
-    return std::make_unique<Holder>(topology, std::move(asEngine), lockIn(folder, stateLock, LOCK_EX));
+    return std::make_unique<Holder>(topology, std::move(asEngine), lockIn(folder, stateLock, LOCK_EX), hosting);
 }
 
 std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile) {

@@ -1,5 +1,6 @@
 #include "engine/runtime/Wiring.h"
 
+#include "engine/runtime/SiteWiring.h"
 #include "engine/support/Bytes.h"
 #include "engine/topology/MessageRoutes.h"
 #include "engine/topology/StateFolder.h"
@@ -135,6 +136,8 @@ private:
         apply.plan.spec = bare(spec);
         apply.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
         apply.database = databaseOf(nodeNamed(spec.node));
+        apply.plan.spec.warnStaleness.reset();
+        apply.plan.spec.warnErrors.reset();
         apply.plan.folders = {m_topology, nodeNamed(spec.node)};
         for (const Rule& rule : apply.plan.rules.include.value_or(std::vector<Rule>())) {
             if (const QueueLimits* queue = m_topology.limitsOf(rule.enqueueTo)) {
@@ -296,8 +299,12 @@ void addDifferences(const std::map<std::string, T>& before, const std::map<std::
 
 } // namespace
 
-Wiring::Wiring(const Topology& topology) {
-    Planner(sound(topology), *this).plan();
+Wiring::Wiring(const Topology& topology, const std::string& site) {
+    const Topology usable = sound(topology);
+    Planner(usable, *this).plan();
+    if (!site.empty()) {
+        keepToSite(*this, usable, site);
+    }
 }
 
 std::set<std::string> differences(const Wiring& before, const Wiring& after) {
@@ -307,6 +314,8 @@ std::set<std::string> differences(const Wiring& before, const Wiring& after) {
     addDifferences(before.captures, after.captures, names);
     addDifferences(before.propagations, after.propagations, names);
     addDifferences(before.applies, after.applies, names);
+    addDifferences(before.departures, after.departures, names);
+    addDifferences(before.arrivals, after.arrivals, names);
     return names;
 }
 

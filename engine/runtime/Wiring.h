@@ -3,6 +3,7 @@
 #include "engine/apply/ApplyPlan.h"
 #include "engine/capture/Capture.h"
 #include "engine/propagation/Propagation.h"
+#include "engine/transport/Crossing.h"
 
 namespace redoweave {
 
@@ -20,7 +21,8 @@ struct Wired {
 /// out.
 struct Wiring {
     Wiring() = default;
-    explicit Wiring(const Topology& topology);
+    /// With a site, it has only the queues and stages that run there, but still every route.
+    explicit Wiring(const Topology& topology, const std::string& site = {});
 
     std::vector<Route> routes; ///< Those of captured changes, and then those of users' messages.
     std::map<std::string, QueueLimits> queues;
@@ -29,6 +31,10 @@ struct Wiring {
     std::map<std::string, Wired<CapturePlan>> captures;
     std::map<std::string, Wired<PropagationPlan>> propagations;
     std::map<std::string, Wired<ApplyPlan>> applies; ///< And the clients.
+    std::map<std::string, Crossing> departures;      ///< Of the propagations that lead to another site.
+    std::map<std::string, Wired<Crossing>> arrivals; ///< Of those that come from one.
+    /// The queues whose messages a client or a handler on another site waits for.
+    std::set<std::string> announced;
 };
 
 /// The names of the elements that are in one alone, or differ.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <string>
 
 namespace redoweave {
 
@@ -25,5 +26,8 @@ public:
 inline double seconds(Duration duration) {
     return std::chrono::duration<double>(duration).count();
 }
+
+/// Such as "2027-01-31 22:00:05 UTC", for a notice.
+std::string utcText(Time time);
 
 } // namespace redoweave

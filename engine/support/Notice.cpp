@@ -9,6 +9,7 @@
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Rules.h"
+#include "engine/support/notices/Sites.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
 

@@ -90,6 +90,7 @@ void each(QueueLimits& limits, auto&& key) {
 void each(NodeSpec& node, auto&& key) {
     key("sqlite", node.sqlite);
     key("postgres", node.postgres);
+    key("site", node.site);
     key("forward", node.forward);
     key("directories", node.directories);
     key("queue", node.queue);
@@ -115,6 +116,17 @@ void each(CaptureSpec& capture, auto&& key) {
     key("note", capture.note);
 }
 
+void each(BusSpec& bus, auto&& key) {
+    key("url", bus.url);
+    key("credentials", bus.credentials);
+    key("ca", bus.ca);
+    key("certificate", bus.certificate);
+    key("key", bus.key);
+    key("name", bus.name);
+    key("replicas", bus.replicas);
+    key("buffer", bus.buffer);
+}
+
 void each(PropagationSpec& propagation, auto&& key) {
     key("from", propagation.from);
     key("to", propagation.to);
@@ -122,6 +134,7 @@ void each(PropagationSpec& propagation, auto&& key) {
     key("schedule", propagation.schedule);
     key("warn_lag", propagation.warnLag);
     key("warn_backlog", propagation.warnBacklog);
+    key("bus", propagation.bus);
     each(propagation.rules, key);
     key("note", propagation.note);
 }
@@ -136,6 +149,9 @@ void each(ApplySpec& apply, auto&& key) {
     key("origin_column", apply.originColumn);
     key("column_types", apply.columnTypes);
     key("conflicts", apply.conflicts);
+    key("warn_staleness", apply.warnStaleness);
+    key("warn_errors", apply.warnErrors);
+    key("max_hold", apply.maxHold);
     each(apply.rules, key);
     key("note", apply.note);
 }
@@ -180,8 +196,5 @@ void eachSection(Topology& topology, auto&& section) {
     section("rule_set", topology.ruleSets);
     section("function", topology.functions);
 }
-
-/// Keys and sections of format 1 that this release cannot obey. It says so rather than call them mistyped.
-inline constexpr std::array reserved{"site", "bus"};
 
 } // namespace redoweave::keys

@@ -1,6 +1,7 @@
 #include "engine/support/Error.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Messages.h"
+#include "engine/support/notices/Sites.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Keys.h"
@@ -53,6 +54,11 @@ public:
                 readSection(*section, elements);
             }
         });
+        known.emplace_back("bus");
+        if (const TomlValue* bus = root.find("bus")) {
+            m_file.lines[{{}, "bus"}] = bus->line;
+            read(*bus, m_file.topology.bus);
+        }
         refuseUnknown(root, known);
     }
 
@@ -106,9 +112,7 @@ private:
             if (std::find(known.begin(), known.end(), value.key) != known.end()) {
                 continue;
             }
-            if (std::find(keys::reserved.begin(), keys::reserved.end(), value.key) != keys::reserved.end()) {
-                report(value, notices::keyNotSupported(value.key));
-            } else if (const auto near = nearest(value.key, known)) {
+            if (const auto near = nearest(value.key, known)) {
                 report(value, notices::mistypedKey(value.key, *near));
             } else {
                 report(value, notices::unknownKey(value.key, joined(known)));
@@ -209,6 +213,12 @@ private:
         const std::optional<Moment> moment = parseMoment(value.text);
         if (expect(moment.has_value(), value, notices::momentExpected)) {
             field = *moment;
+        }
+    }
+
+    void read(const TomlValue& value, BusSpec& field) {
+        if (expect(value.type == Type::Table, value, notices::busExpected)) {
+            readKeys(value, field);
         }
     }
 

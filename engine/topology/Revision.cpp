@@ -78,7 +78,22 @@ public:
     }
 
 private:
+    /// Unlike the others, this section is one table.
+    void reviseBus() {
+        if (m_after.formOf({"bus"}) == Form::Absent) {
+            m_typed.removeTable({"bus"});
+        } else if (m_before.formOf({"bus"}) == Form::Absent) {
+            m_typed.addTable({"bus"}, m_after.entriesOf({"bus"}), std::nullopt);
+        } else {
+            reviseTable({"bus"}, m_before.entriesOf({"bus"}), m_after.entriesOf({"bus"}));
+        }
+    }
+
     void reviseSection(const std::string& kind) {
+        if (kind == "bus") {
+            reviseBus();
+            return;
+        }
         const Entries old = m_before.entriesOf({kind});
         const Entries now = m_after.entriesOf({kind});
         std::set<std::string> gone;

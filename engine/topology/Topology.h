@@ -54,6 +54,8 @@ struct NodeSpec {
     std::map<std::string, std::string> directories; ///< The folders of file messages, by name, as typed.
     std::optional<std::string> postgres;            ///< A libpq connection string. Empty while none has been typed.
 
+    std::string site; ///< The machine that runs it.
+
     /// False for a relay.
     [[nodiscard]] bool hasDatabase() const { return sqlite || postgres; }
 
@@ -89,6 +91,20 @@ struct CaptureSpec {
     bool operator==(const CaptureSpec&) const = default;
 };
 
+/// NATS servers with JetStream. Its files are named as typed.
+struct BusSpec {
+    std::string url; ///< One or more, with commas between.
+    std::string credentials;
+    std::string ca;
+    std::string certificate;
+    std::string key;
+    std::string name; ///< Keeps this topology apart from others on the bus. Empty for the file's name.
+    std::int64_t replicas = 1;
+    std::uint64_t buffer = std::uint64_t{32} << 20U; ///< The most that the bus holds for one propagation.
+
+    bool operator==(const BusSpec&) const = default;
+};
+
 struct PropagationSpec {
     std::string name;
     std::string from; ///< A queue's name, as is `to`.
@@ -97,8 +113,9 @@ struct PropagationSpec {
     std::string note;
     RuleSets rules;
     ScheduleChoice schedule;
-    std::optional<Duration> warnLag;         ///< Beyond these two, the window warns.
+    std::optional<Duration> warnLag;         ///< Beyond these two, it raises an alert.
     std::optional<std::int64_t> warnBacklog; ///< In messages.
+    std::optional<BusSpec> bus;              ///< In the place of the topology's.
 
     bool operator==(const PropagationSpec&) const = default;
 };
@@ -129,6 +146,9 @@ struct ApplySpec {
     std::vector<ConflictHandler> conflicts;
     /// The types of the columns that it creates, by table and column, where the usual mapping will not do.
     std::map<std::string, std::map<std::string, std::string>> columnTypes;
+    std::optional<Duration> warnStaleness; ///< Beyond these two, it raises an alert.
+    std::optional<std::int64_t> warnErrors;
+    std::optional<Duration> maxHold; ///< How long origins keep a change for it.
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const ApplySpec&) const = default;
@@ -156,6 +176,7 @@ struct Topology {
     std::vector<RuleSetSpec> ruleSets;
     std::vector<FunctionSpec> functions;
     std::vector<ClientSpec> clients;
+    std::optional<BusSpec> bus;
 
     /// Every queue: the nodes' own, then the further ones.
     [[nodiscard]] std::vector<QueueSpec> allQueues() const;

@@ -59,6 +59,10 @@ std::string written(const ScheduleChoice& choice) {
     return choice.shared.empty() ? inlineTable(changedEntries(choice.own)) : tomlString(choice.shared);
 }
 
+std::string written(const BusSpec& bus) {
+    return inlineTable(changedEntries(bus));
+}
+
 std::string written(const Rule& rule) {
     return inlineTable(changedEntries(rule));
 }
@@ -149,13 +153,19 @@ std::string commentsOf(const TomlValue& value) {
 std::string formatOver(Topology topology, const TomlValue& earlier) {
     std::string text = commentsOf(earlier) + (earlier.comments.empty() ? "" : "\n");
     text += fmt::format("{}format = {}\n", commentsOf(childOf(earlier, "format")), keys::format);
+    const auto addTable = [&](const std::string& header, const Entries& entries, const TomlValue& before) {
+        text += fmt::format("\n{}[{}]\n", commentsOf(before), header);
+        for (const auto& entry : entries) {
+            text += fmt::format("{}{} = {}\n", commentsOf(childOf(before, entry.first)), entry.first, entry.second);
+        }
+    };
+    if (topology.bus) {
+        addTable("bus", changedEntries(*topology.bus), childOf(earlier, "bus"));
+    }
     keys::eachSection(topology, [&](const char* kind, const auto& elements) {
         for (const auto& element : elements) {
-            const TomlValue& before = childOf(childOf(earlier, kind), element.name);
-            text += fmt::format("\n{}[{}.{}]\n", commentsOf(before), kind, tomlKey(element.name));
-            for (const auto& entry : changedEntries(element)) {
-                text += fmt::format("{}{} = {}\n", commentsOf(childOf(before, entry.first)), entry.first, entry.second);
-            }
+            addTable(fmt::format("{}.{}", kind, tomlKey(element.name)), changedEntries(element),
+                     childOf(childOf(earlier, kind), element.name));
         }
     });
     return text;

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "engine/model/Chunk.h"
+#include "engine/support/Notice.h"
 #include "engine/support/Signal.h"
+
+#include <functional>
 
 namespace redoweave {
 
@@ -19,6 +22,12 @@ public:
     virtual bool send(const std::string& capture, const ChunkPtr& chunk) = 0;
     /// The way back.
     virtual Feedback feedback(const std::string& capture) = 0;
+
+    /// Begins a turn: takes in what has come back. Returns why nothing can be sent now, if that is so. Throws Error, as
+    /// does the next.
+    virtual std::optional<Notice> poll() { return std::nullopt; }
+    /// Ends a turn. Until then, what was sent may have been kept back to go as one.
+    virtual void flush(const std::function<void()>& /*checkInterrupt*/) {}
 };
 
 } // namespace redoweave

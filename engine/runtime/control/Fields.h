@@ -69,6 +69,11 @@ void fields(ClientStatus& client, auto&& field) {
     field("messages", client.messages)("errors", client.errors);
 }
 
+void fields(SiteStatus& site, auto&& field) {
+    field("local", site.local)("reachable", site.reachable)("since", site.since);
+    field("revision", site.revision)("trouble", site.trouble);
+}
+
 void fields(Event& event, auto&& field) {
     field("number", event.number)("time", event.time)("element", event.element);
     field("state", event.state)("notice", event.notice);
@@ -78,6 +83,7 @@ void fields(Snapshot& snapshot, auto&& field) {
     field("time", snapshot.time)("running", snapshot.running)("captures", snapshot.captures);
     field("queues", snapshot.queues)("propagations", snapshot.propagations)("applies", snapshot.applies);
     field("events", snapshot.events)("schedules", snapshot.schedules)("clients", snapshot.clients);
+    field("sites", snapshot.sites)("alerts", snapshot.alerts);
 }
 
 void fields(QueuedError& error, auto&& field) {
@@ -215,6 +221,10 @@ void fields(command::Rewind& command, auto&& field) {
 
 void fields(command::SetSplit& command, auto&& field) {
     field("propagation", command.propagation)("split", command.split);
+}
+
+void fields(command::Deploy& command, auto&& field) {
+    field("site", command.site)("text", command.text);
 }
 
 } // namespace redoweave::control

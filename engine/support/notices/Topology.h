@@ -41,10 +41,6 @@ inline const NoticeKind mistypedKey{"mistyped_key", Nature::Input,
 inline const NoticeKind unknownKey{"unknown_key", Nature::Input,
                                    QT_TRANSLATE_NOOP("Engine", "The key or section \"%1\" is not known."),
                                    QT_TRANSLATE_NOOP("Engine", "Remove it, or use one of: %2.")};
-inline const NoticeKind keyNotSupported{
-    "key_not_supported", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine", "This release of Redoweave does not support \"%1\"."),
-    QT_TRANSLATE_NOOP("Engine", "Remove it, or use a release that does.")};
 inline const NoticeKind wrongChoice{"wrong_choice", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" cannot be %2."),
                                     QT_TRANSLATE_NOOP("Engine", "Use one of: %3.")};
 inline const NoticeKind textExpected{"text_expected", Nature::Input,

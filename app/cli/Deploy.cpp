@@ -1,0 +1,52 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/Output.h"
+#include "engine/runtime/Session.h"
+#include "engine/support/Error.h"
+#include "engine/support/File.h"
+#include "engine/support/notices/Sites.h"
+#include "engine/topology/Encoding.h"
+#include "engine/topology/Sites.h"
+
+#include <fmt/core.h>
+
+namespace redoweave::cli {
+
+/// This site comes last, so that it can still reach the others where the new file changes the bus.
+Exit deploy(const Arguments& arguments) {
+    const auto topology = loadRunnable(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    for (const std::string& site : arguments.sites) {
+        requireOneOf(site, sitesOf(*topology), notices::noSuchSite);
+    }
+    const std::unique_ptr<Client> engine = attachToEngine(topology->file);
+    const std::string own = storedSite(*topology);
+    if (!engine || own.empty()) {
+        throw Error(notices::noSiteRunning());
+    }
+    std::vector<std::string> sites = arguments.sites.empty() ? sitesOf(*topology) : arguments.sites;
+    std::stable_partition(sites.begin(), sites.end(), [&](const std::string& site) { return site != own; });
+
+    const std::string text = decodeText(readFile(topology->file));
+    const std::string revision = revisionOf(*topology);
+    std::map<std::string, SiteStatus> before = engine->snapshot().sites;
+    Exit exit = Exit::Done;
+    for (const std::string& site : sites) {
+        try {
+            if (site == own) {
+                engine->ask(command::Reload());
+            } else if (before[site].revision != revision) {
+                engine->ask(command::Deploy{site, text});
+            }
+            say(fmt::format("{}: revision {}", site, revision));
+        } catch (const Error& error) {
+            complain(fmt::format("error: {}: {}", site, worded(error.notice())));
+            exit = Exit::Problem;
+        }
+    }
+    return exit;
+}
+
+} // namespace redoweave::cli

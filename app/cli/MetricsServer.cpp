@@ -1,0 +1,62 @@
+#include "app/cli/Metrics.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Sites.h"
+
+#include <charconv>
+#include <httplib.h>
+#include <mutex>
+#include <thread>
+
+namespace redoweave::cli {
+
+struct MetricsServer::Parts {
+    httplib::Server server;
+    std::mutex mutex;
+    Snapshot snapshot;
+    std::thread thread;
+};
+
+MetricsServer::MetricsServer(const std::string& place) : m_parts(std::make_unique<Parts>()) {
+    const std::size_t colon = place.rfind(':');
+    std::string address = colon == std::string::npos || colon == 0 ? "127.0.0.1" : place.substr(0, colon);
+    std::erase_if(address, [](char c) { return c == '[' || c == ']'; });
+    std::uint16_t port = 0;
+    const char* end = place.data() + place.size();
+    if (std::from_chars(place.data() + (colon + 1), end, port).ptr != end || port == 0) {
+        throw Error(notices::metricsPlaceWrong(place));
+    }
+
+    httplib::Server& server = m_parts->server;
+    server.new_task_queue = [] { return new httplib::ThreadPool(2); };
+    server.set_keep_alive_max_count(1);
+    server.set_payload_max_length(0);
+    // The library's own choice would let a second program share the port.
+    server.set_socket_options([](socket_t socket) {
+        const int on = 1;
+        ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+    });
+    server.Get("/metrics", [this](const httplib::Request& /*request*/, httplib::Response& response) {
+        const std::scoped_lock lock(m_parts->mutex);
+        response.set_content(metricsOf(m_parts->snapshot), "text/plain; version=0.0.4; charset=utf-8");
+    });
+    if (!server.bind_to_port(address, port)) {
+        throw Error(notices::metricsRefused(address + ":" + std::to_string(port)));
+    }
+    m_parts->thread = std::thread([&server] { server.listen_after_bind(); });
+    // A stop that came before this would be lost.
+    while (!server.is_running()) {
+        std::this_thread::yield();
+    }
+}
+
+MetricsServer::~MetricsServer() {
+    m_parts->server.stop();
+    m_parts->thread.join();
+}
+
+void MetricsServer::show(Snapshot snapshot) {
+    const std::scoped_lock lock(m_parts->mutex);
+    m_parts->snapshot = std::move(snapshot);
+}
+
+} // namespace redoweave::cli

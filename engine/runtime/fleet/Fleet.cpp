@@ -1,0 +1,294 @@
+#include "engine/runtime/fleet/Fleet.h"
+
+#include "engine/check/Check.h"
+#include "engine/runtime/control/Messages.h"
+#include "engine/runtime/fleet/Addressing.h"
+#include "engine/support/Bytes.h"
+#include "engine/support/Error.h"
+#include "engine/support/File.h"
+#include "engine/support/notices/Control.h"
+#include "engine/support/notices/Sites.h"
+#include "engine/topology/Sites.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Those of its links, or else the topology's.
+std::vector<BusSpec> busesOf(const Topology& topology, const std::string& site) {
+    std::vector<BusSpec> buses;
+    for (const PropagationSpec& spec : topology.propagations) {
+        const BusSpec* bus = busOf(topology, spec);
+        if (bus != nullptr && (siteOf(topology, spec.from) == site || siteOf(topology, spec.to) == site) &&
+            std::none_of(buses.begin(), buses.end(), [&](const BusSpec& known) { return known.url == bus->url; })) {
+            buses.push_back(resolved(topology, *bus));
+        }
+    }
+    if (buses.empty() && topology.bus) {
+        buses.push_back(resolved(topology, *topology.bus));
+    }
+    return buses;
+}
+
+} // namespace
+
+Fleet::Post::Post(Fleet& fleet, const BusSpec& bus, bool relays)
+    : station(bus, fleet.m_options.site,
+              {[&fleet] { return fleet.beacon(); },
+               [&fleet](Beacon beacon, Station& heardBy) { fleet.hear(std::move(beacon), heardBy); },
+               [&fleet, bus](const std::string& subject, const Notice& notice) {
+                   const std::scoped_lock lock(fleet.m_mutex);
+                   for (const std::string& site : fleet.m_roster.sites()) {
+                       if (notices::siteTooNew.matches(notice) && nats::subjectOf(bus, "status", {site}) == subject) {
+                           fleet.m_roster.refuse(site, notice);
+                       }
+                   }
+               }},
+              fleet.m_unlogged),
+      attendant(
+          bus, fleet.m_options.site, relays,
+          [&fleet, bus](const std::string& site, std::string_view request) { return fleet.serve(bus, site, request); },
+          fleet.m_unlogged) {}
+
+Fleet::Post::~Post() {
+    station.stop();
+    attendant.stop();
+}
+
+Fleet::Fleet(Engine& engine, Options options)
+    : m_engine(engine), m_options(std::move(options)), m_run(randomId()),
+      m_roster(m_options.site, Clock::system().now()) {
+    adopt();
+    if (m_options.running) {
+        m_keeper = std::thread([this] { keepPosts(); });
+    }
+}
+
+Fleet::~Fleet() {
+    m_stopping = true;
+    m_wake.raise();
+    if (m_keeper.joinable()) {
+        m_keeper.join();
+    }
+}
+
+void Fleet::adopt() {
+    const std::scoped_lock lock(m_mutex);
+    m_topology = m_engine.topology();
+    m_revision = revisionOf(m_topology);
+    m_roster.adopt(m_topology);
+    m_wake.raise();
+}
+
+Fleet::Posts Fleet::posts() const {
+    const std::scoped_lock lock(m_mutex);
+    return m_posts;
+}
+
+void Fleet::keepPosts() {
+    std::vector<BusSpec> buses;
+    for (bool last = false; !last; m_wake.wait(last ? 0s : 1h)) {
+        last = m_stopping;
+        std::unique_lock lock(m_mutex);
+        const std::vector<BusSpec> wanted = last ? std::vector<BusSpec>() : busesOf(m_topology, m_options.site);
+        if (std::exchange(buses, wanted) == wanted) {
+            continue;
+        }
+        const Posts old = std::exchange(m_posts, {});
+        for (const BusSpec& bus : buses) {
+            m_posts.push_back(std::make_shared<Post>(*this, bus, buses.size() > 1));
+        }
+        lock.unlock();
+        for (const std::shared_ptr<Post>& post : old) {
+            post->attendant.requestStop();
+            post->station.stop();
+            post->attendant.stop();
+        }
+        for (const std::shared_ptr<Post>& post : posts()) {
+            post->station.start();
+            post->attendant.start();
+        }
+    }
+}
+
+Beacon Fleet::beacon() {
+    Beacon beacon{m_options.site, m_run, ++m_beacons, m_engine.snapshot()};
+    beacon.snapshot.events.clear();
+    const std::scoped_lock lock(m_mutex);
+    beacon.snapshot.sites[m_options.site].revision = m_revision;
+    return beacon;
+}
+
+void Fleet::hear(Beacon beacon, Station& heardBy) {
+    std::unique_lock lock(m_mutex);
+    if (beacon.site == m_options.site) {
+        m_twinHeard = beacon.run != m_run ? std::chrono::steady_clock::now() : m_twinHeard;
+        return;
+    }
+    const Posts others = m_posts;
+    const Beacon repeat = others.size() > 1 ? beacon : Beacon();
+    if (!m_roster.hear(std::move(beacon), heardBy.bus())) {
+        return;
+    }
+    const std::vector<BusSpec> theirs = others.size() > 1 ? busesOf(m_topology, repeat.site) : std::vector<BusSpec>();
+    lock.unlock();
+    for (const std::shared_ptr<Post>& post : others) {
+        if (others.size() > 1 && &post->station != &heardBy &&
+            std::count(theirs.begin(), theirs.end(), post->station.bus()) == 0) {
+            post->station.repeat(repeat);
+        }
+    }
+}
+
+Snapshot Fleet::snapshot() {
+    Snapshot snapshot = m_engine.snapshot();
+    const std::scoped_lock lock(m_mutex);
+    SiteStatus& own = snapshot.sites[m_options.site] = {true, snapshot.running, snapshot.time, m_revision};
+    if (m_twinHeard && std::chrono::steady_clock::now() - *m_twinHeard < 3s) {
+        own.trouble = notices::siteRunsTwice(m_options.site);
+    }
+    for (const std::shared_ptr<Post>& post : m_posts) {
+        own.trouble = own.trouble ? own.trouble : post->station.condition().notice;
+    }
+    m_roster.complete(snapshot);
+    return snapshot;
+}
+
+std::optional<std::string> Fleet::serve(const BusSpec& bus, const std::string& site, std::string_view request) {
+    if (site == m_options.site) {
+        const control::Request command = control::decodeRequest(request);
+        return command && travels(*command) ? control::encode(control::Reply(executeHere(*command)))
+                                            : throw Error(notices::controlDamaged());
+    }
+    {
+        const std::scoped_lock lock(m_mutex);
+        const std::vector<BusSpec> theirs = busesOf(m_topology, site);
+        if (const BusSpec* way = m_roster.wayTo(site);
+            way == nullptr || *way == bus || std::count(theirs.begin(), theirs.end(), bus) > 0) {
+            return std::nullopt;
+        }
+    }
+    return relay(site, request);
+}
+
+std::string Fleet::relay(const std::string& site, std::string_view request) {
+    std::shared_ptr<Post> way;
+    // An engine that has only just started has yet to hear the others.
+    for (int tries = 0; !way && m_options.running && tries < 30; ++tries) {
+        std::this_thread::sleep_for(tries > 0 ? 50ms : 0ms);
+        const std::scoped_lock lock(m_mutex);
+        for (const std::shared_ptr<Post>& post : m_posts) {
+            const BusSpec* bus = m_roster.wayTo(site);
+            way = bus != nullptr && *bus == post->station.bus() ? post : way;
+        }
+    }
+    return way ? way->station.ask(site, request) : throw Error(notices::siteDidNotAnswer(site));
+}
+
+Answer Fleet::executeAt(const std::string& site, const Command& command) {
+    if (site.empty() || site == m_options.site) {
+        return executeHere(command);
+    }
+    if (!m_options.running || !travels(command)) {
+        throw Error(elementOf(command).empty() ? notices::noSiteRunning()
+                                               : notices::onOtherSite(elementOf(command), site));
+    }
+    control::Reply reply = control::decodeReply(relay(site, control::encode(control::Request(command))));
+    const auto expected = [](const auto& one) {
+        return Answer(typename std::decay_t<decltype(one)>::Answer()).index();
+    };
+    if (auto* answer = std::get_if<Answer>(&reply);
+        answer != nullptr && answer->index() == std::visit(expected, command)) {
+        return std::move(*answer);
+    }
+    const Notice* failure = std::get_if<Notice>(&reply);
+    throw Error(failure != nullptr ? *failure : notices::controlDamaged());
+}
+
+Answer Fleet::executeHere(const Command& command) {
+    if (const auto* deployment = std::get_if<command::Deploy>(&command)) {
+        return deploy(*deployment);
+    }
+    Answer answer = m_engine.execute(command);
+    if (std::holds_alternative<command::Reload>(command)) {
+        adopt();
+    }
+    return answer;
+}
+
+Answer Fleet::deploy(const command::Deploy& command) {
+    if (!m_options.acceptsDeploy) {
+        throw Error(notices::deployNotAccepted(m_options.site));
+    }
+    const std::scoped_lock lock(m_deployMutex);
+    const std::filesystem::path file = m_engine.topology().file;
+    for (const Problem& problem : checkFile(parseTopology(command.text, file), m_options.site)) {
+        if (preventsStart(problem)) {
+            throw Error(problem.notice);
+        }
+    }
+    replaceFile(file, command.text);
+    return executeHere(command::Reload());
+}
+
+/// From this site, and from each other that says it has errors.
+std::vector<QueuedError> Fleet::gatherErrors(const Command& command) {
+    const Snapshot now = snapshot();
+    const Topology topology = m_engine.topology();
+    std::set<std::string> sites{m_options.site};
+    const auto addSitesOf = [&](const auto& statuses) {
+        for (const auto& [name, status] : statuses) {
+            if (status.errors > 0) {
+                sites.insert(siteOf(topology, name));
+            }
+        }
+    };
+    addSitesOf(now.applies);
+    addSitesOf(now.clients);
+    std::vector<QueuedError> all;
+    for (const std::string& site : sites) {
+        if (site == m_options.site || now.sites.at(site).reachable) {
+            const auto errors = std::get<std::vector<QueuedError>>(executeAt(site, command));
+            all.insert(all.end(), errors.begin(), errors.end());
+        }
+    }
+    return all;
+}
+
+Answer Fleet::execute(const Command& command) {
+    const std::string element = elementOf(command);
+    if (element.empty() && (std::holds_alternative<command::ListErrors>(command) ||
+                            std::holds_alternative<command::SettleErrors>(command))) {
+        return gatherErrors(command);
+    }
+    std::set<std::string> sites;
+    if (const auto* deployment = std::get_if<command::Deploy>(&command)) {
+        sites.insert(deployment->site);
+    } else {
+        const std::scoped_lock lock(m_mutex);
+        sites.insert(siteOf(m_topology, element));
+        // A shared schedule has a switch at each site that uses it.
+        for (const PropagationSpec& spec : m_topology.propagations) {
+            if (!element.empty() && spec.schedule.shared == element &&
+                siteOf(m_topology, spec.name) != m_options.site) {
+                sites.insert(siteOf(m_topology, spec.name));
+            }
+        }
+    }
+    Answer answer;
+    std::optional<Notice> failure;
+    for (const std::string& site : sites) {
+        try {
+            answer = executeAt(site, command);
+        } catch (const Error& error) {
+            failure = failure.value_or(error.notice());
+        }
+    }
+    return failure ? throw Error(*failure) : answer;
+}
+
+} // namespace redoweave

@@ -1,0 +1,126 @@
+#include "tests/app/Bus.h"
+
+#include "engine/support/File.h"
+
+#include <QDeadlineTimer>
+#include <QJsonDocument>
+#include <QStandardPaths>
+#include <QThread>
+#include <arpa/inet.h>
+#include <array>
+#include <fmt/core.h>
+#include <stdexcept>
+#include <sys/socket.h>
+#include <unistd.h>
+
+namespace redoweave::test {
+namespace {
+
+sockaddr_in loopback(int port) {
+    return {AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}, {}};
+}
+
+} // namespace
+
+int freePort() {
+    const Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
+    sockaddr_in address = loopback(0);
+    socklen_t size = sizeof address;
+    auto* general = reinterpret_cast<sockaddr*>(&address);
+    if (::bind(socket.get(), general, size) != 0 || ::getsockname(socket.get(), general, &size) != 0) {
+        throw std::runtime_error("There is no free port");
+    }
+    return ntohs(address.sin_port);
+}
+
+std::optional<std::string> talk(int port, const std::string& request, const std::string& until) {
+    const Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
+    const sockaddr_in address = loopback(port);
+    if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+        ::write(socket.get(), request.data(), request.size()) < 0) {
+        return std::nullopt;
+    }
+    std::string answer;
+    std::array<char, 4096> buffer{};
+    for (ssize_t got = 0; (until.empty() || answer.find(until) == std::string::npos) &&
+                          (got = ::read(socket.get(), buffer.data(), buffer.size())) > 0;) {
+        answer.append(buffer.data(), static_cast<std::size_t>(got));
+    }
+    return answer;
+}
+
+NatsServer::NatsServer(const std::string& settings) {
+    replaceFile(
+        m_scratch / "nats.conf",
+        fmt::format("listen: 127.0.0.1:{}\njetstream {{ store_dir: store }}\nlog_file: log\n{}\n", m_port, settings));
+    start();
+}
+
+void NatsServer::start() {
+    const QString found = QStandardPaths::findExecutable("nats-server");
+    m_process.setWorkingDirectory(m_scratch.path().c_str());
+    m_process.start(found.isEmpty() ? "/usr/sbin/nats-server" : found, {"-c", "nats.conf"});
+    for (const QDeadlineTimer deadline(patience); !talk(m_port, "", "INFO"); QThread::msleep(10)) {
+        if (deadline.hasExpired() || m_process.waitForFinished(1) || m_process.state() == QProcess::NotRunning) {
+            throw std::runtime_error("nats-server did not start: " + m_process.readAllStandardError().toStdString());
+        }
+    }
+}
+
+void NatsServer::kill() {
+    m_process.kill();
+    m_process.waitForFinished(patience);
+}
+
+void NatsServer::loseDisk() const {
+    std::filesystem::remove_all(m_scratch / "store");
+}
+
+QString NatsServer::log() const {
+    return QString::fromStdString(readFile(m_scratch / "log"));
+}
+
+Sites::Sites(const QString& names, const std::string& topology) : m_names(names) {
+    write(topology);
+}
+
+void Sites::write(const std::string& topology, const QString& names) {
+    for (const QString& site : (names.isEmpty() ? m_names : names).split(' ')) {
+        createPrivateFolder(m_scratch / site.toStdString());
+        replaceFile(m_scratch / site.toStdString() / "t.toml", topology);
+    }
+}
+
+void Sites::start(const QString& names, const QStringList& more) {
+    for (const QString& site : names.split(' ')) {
+        const std::filesystem::path file = m_scratch / site.toStdString() / "t.toml";
+        auto& engine = m_engines[site.toStdString()] =
+            std::make_unique<Cli>(QStringList{"run", file.c_str(), "--site", site} + more);
+        if (!engine->says("Running")) {
+            throw std::runtime_error(engine->finish().err.toStdString());
+        }
+    }
+}
+
+Outcome Sites::cli(const std::string& site, const QString& command, const QStringList& more) const {
+    return Cli(QStringList{command, (m_scratch / site / "t.toml").c_str()} + more).finish();
+}
+
+int Sites::wait(const std::string& site) const {
+    const Outcome outcome = cli(site, "wait", {"--timeout", QString::number(patience / 1000)});
+    if (outcome.status != 0) {
+        qWarning("%s", qPrintable(outcome.err));
+    }
+    return outcome.status;
+}
+
+QJsonObject Sites::status(const std::string& site, const QString& kind, const QString& name) const {
+    return QJsonDocument::fromJson(cli(site, "status", {"--json"}).out.toUtf8())[kind][name].toObject();
+}
+
+QString Sites::condition(const std::string& site, const QString& kind, const QString& name) const {
+    const QJsonObject element = status(site, kind, name);
+    return (element["state"].toString() + " " + element["code"].toString()).trimmed();
+}
+
+} // namespace redoweave::test

@@ -1,0 +1,45 @@
+#include "tests/engine/runtime/Fixture.h"
+
+using namespace redoweave;
+using namespace redoweave::test;
+using namespace std::chrono_literals;
+
+class HoldTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aDestinationThatIsAwayTooLongIsLetGoAndNeedsACopy() {
+        Fixture f("a>b a>c", "a", "b c");
+        f.set("c_apply", "max_hold = '2h'");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flip("a_to_c", false);
+        f.sql("a", fill(1, 10));
+        QCOMPARE(f.settle(), Passage::Held);
+        EVENTUALLY(f.snapshot().queues["a"].heldBy, std::vector<std::string>{"a_to_c"});
+        QCOMPARE(f.remarks(), "");
+
+        f.clock.advance(3h);
+        EVENTUALLY(f.remarks(), "hold_ended c_apply");
+        QCOMPARE(f.snapshot().queues["a"].messages, 0U);
+        f.flip("a_to_c", true);
+        EVENTUALLY(f.condition("c_apply"), "failed target_behind");
+        f.engine().ask(command::RequestCopy{"c_apply"});
+        QCOMPARE(f.mismatch("a", "b c"), "");
+    }
+
+    void whatAnotherDestinationNeedsStays() {
+        Fixture f("a>b a>c", "a", "b c");
+        f.set("c_apply", "max_hold = '2h'");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flipAll("a_to_b a_to_c", false);
+        f.sql("a", fill(1, 10));
+        QCOMPARE(f.settle(), Passage::Held);
+        f.clock.advance(3h);
+        f.flip("a_to_b", true);
+        EVENTUALLY(f.rows("b", "SELECT count(*) FROM t"), "10");
+        EVENTUALLY(f.remarks(), "hold_ended c_apply");
+    }
+};
+
+REDOWEAVE_SUITE(HoldTest)
+#include "HoldTest.moc"
