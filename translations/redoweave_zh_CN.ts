@@ -396,14 +396,6 @@
         <translation>请删除它，或改用以下之一：%2。</translation>
     </message>
     <message>
-        <source>This release of Redoweave does not support &quot;%1&quot;.</source>
-        <translation>此版本的 Redoweave 不支持“%1”。</translation>
-    </message>
-    <message>
-        <source>Remove it, or use a release that does.</source>
-        <translation>请删除它，或使用支持它的版本。</translation>
-    </message>
-    <message>
         <source>&quot;%1&quot; cannot be %2.</source>
         <translation>“%1”不能为 %2。</translation>
     </message>
@@ -1950,6 +1942,202 @@
     <message>
         <source>A cut-over is for a PostgreSQL target.</source>
         <translation>切换仅适用于 PostgreSQL 目标。</translation>
+    </message>
+    <message>
+        <source>No node is on site &quot;%1&quot;.</source>
+        <translation>没有节点位于站点“%1”。</translation>
+    </message>
+    <message>
+        <source>The sites are: %2.</source>
+        <translation>现有站点：%2。</translation>
+    </message>
+    <message>
+        <source>Node &quot;%1&quot; has no site, though other nodes have one.</source>
+        <translation>节点“%1”没有站点，而其他节点有。</translation>
+    </message>
+    <message>
+        <source>Give it the site of the machine that is to run it.</source>
+        <translation>请为它指定将运行它的机器所在的站点。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; leads from site &quot;%2&quot; to site &quot;%3&quot;, and has no bus.</source>
+        <translation>“%1”从站点“%2”通往站点“%3”，但没有总线。</translation>
+    </message>
+    <message>
+        <source>Add a [bus] section with the url of your NATS servers.</source>
+        <translation>请添加 [bus] 段并填写 NATS 服务器的 url。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a table with a url, not %2.</source>
+        <translation>“%1”应为含 url 的表，而不是 %2。</translation>
+    </message>
+    <message>
+        <source>Write it as in { url = &quot;nats://10.0.0.5:4222&quot; }.</source>
+        <translation>请写成 { url = &quot;nats://10.0.0.5:4222&quot; } 的形式。</translation>
+    </message>
+    <message>
+        <source>The url of a bus cannot be &quot;%1&quot;.</source>
+        <translation>总线的 url 不能是“%1”。</translation>
+    </message>
+    <message>
+        <source>Write one or more like &quot;nats://10.0.0.5:4222&quot; or &quot;tls://bus.example:4222&quot;, with commas between.</source>
+        <translation>请写一个或多个形如 &quot;nats://10.0.0.5:4222&quot; 或 &quot;tls://bus.example:4222&quot; 的地址，以逗号分隔。</translation>
+    </message>
+    <message>
+        <source>A bus keeps from 1 to 5 replicas, not %1.</source>
+        <translation>总线的副本数应为 1 到 5，而不是 %1。</translation>
+    </message>
+    <message>
+        <source>A bus needs both &quot;certificate&quot; and &quot;key&quot;, or neither.</source>
+        <translation>总线的“certificate”和“key”必须同时提供或同时省略。</translation>
+    </message>
+    <message>
+        <source>The bus at %1 cannot be used: %2.</source>
+        <translation>无法使用位于 %1 的总线：%2。</translation>
+    </message>
+    <message>
+        <source>Check that NATS runs there with JetStream, and the network; the work then goes on by itself.</source>
+        <translation>请检查 NATS 是否已启用 JetStream 并在运行，以及网络是否正常；之后会自动继续。</translation>
+    </message>
+    <message>
+        <source>The bus at %1 refused this site: %2.</source>
+        <translation>位于 %1 的总线拒绝了此站点：%2。</translation>
+    </message>
+    <message>
+        <source>Check the credentials and certificates, and their permissions on the server.</source>
+        <translation>请检查凭据和证书，以及它们在服务器上的权限。</translation>
+    </message>
+    <message>
+        <source>The bus at %1 has no room for more of &quot;%2&quot;.</source>
+        <translation>位于 %1 的总线已没有空间容纳“%2”的更多数据。</translation>
+    </message>
+    <message>
+        <source>Let the far site take what is there, or give NATS more storage.</source>
+        <translation>请让远端站点取走已有数据，或为 NATS 增加存储空间。</translation>
+    </message>
+    <message>
+        <source>Site &quot;%1&quot; has been unreachable since %2.</source>
+        <translation>站点“%1”自 %2 起无法联系。</translation>
+    </message>
+    <message>
+        <source>Start its engine, or check its way to the bus. Nothing is lost meanwhile.</source>
+        <translation>请启动它的引擎，或检查它到总线的网络。期间不会丢失任何数据。</translation>
+    </message>
+    <message>
+        <source>Sites &quot;%2&quot; and &quot;%3&quot; have different topologies for &quot;%1&quot;.</source>
+        <translation>站点“%2”和“%3”对“%1”的拓扑定义不一致。</translation>
+    </message>
+    <message>
+        <source>Give both the same file, and reload them.</source>
+        <translation>请让两者使用同一份文件并重新加载。</translation>
+    </message>
+    <message>
+        <source>Site &quot;%1&quot; sends format %2, and this release of Redoweave reads up to format %3.</source>
+        <translation>站点“%1”发送的格式为 %2，而此版本的 Redoweave 最高只能读取格式 %3。</translation>
+    </message>
+    <message>
+        <source>Upgrade Redoweave here.</source>
+        <translation>请升级此处的 Redoweave。</translation>
+    </message>
+    <message>
+        <source>A damaged or oversized frame from site &quot;%1&quot; was passed over. What it held is sent again.</source>
+        <translation>已跳过来自站点“%1”的一个损坏或过大的帧。其内容会重新发送。</translation>
+    </message>
+    <message>
+        <source>Another engine on this bus also runs site &quot;%1&quot;.</source>
+        <translation>此总线上的另一个引擎也在运行站点“%1”。</translation>
+    </message>
+    <message>
+        <source>Stop one of them. If they belong to different topologies, give each bus section a name.</source>
+        <translation>请停止其中一个。若它们属于不同的拓扑，请为各自的 bus 段设置 name。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is on site &quot;%2&quot;.</source>
+        <translation>“%1”位于站点“%2”。</translation>
+    </message>
+    <message>
+        <source>Run this command there.</source>
+        <translation>请在该站点运行此命令。</translation>
+    </message>
+    <message>
+        <source>Site &quot;%1&quot; did not answer.</source>
+        <translation>站点“%1”没有应答。</translation>
+    </message>
+    <message>
+        <source>See whether it is reachable, and whether this site may send it commands.</source>
+        <translation>请检查它是否可达，以及此站点是否有权向它发送命令。</translation>
+    </message>
+    <message>
+        <source>The answer of site &quot;%1&quot; is too large for the bus.</source>
+        <translation>站点“%1”的应答太大，无法通过总线传送。</translation>
+    </message>
+    <message>
+        <source>Its lag is over %1.</source>
+        <translation>其延迟超过 %1。</translation>
+    </message>
+    <message>
+        <source>Its backlog is over %1 messages.</source>
+        <translation>其积压超过 %1 条消息。</translation>
+    </message>
+    <message>
+        <source>What it shows of &quot;%1&quot; is older than %2.</source>
+        <translation>它所反映的“%1”的数据已比 %2 更旧。</translation>
+    </message>
+    <message>
+        <source>It has more than %1 transactions in its error queue.</source>
+        <translation>其错误队列中的事务超过 %1 个。</translation>
+    </message>
+    <message>
+        <source>It is back within its thresholds.</source>
+        <translation>已恢复到阈值以内。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; has been away for longer than its max_hold, so changes are no longer kept for it.</source>
+        <translation>“%1”离线的时间已超过其 max_hold，因此不再为它保留变更。</translation>
+    </message>
+    <message>
+        <source>It needs a new copy when it comes back.</source>
+        <translation>它恢复后需要新的副本。</translation>
+    </message>
+    <message>
+        <source>Metrics cannot be served at %1.</source>
+        <translation>无法在 %1 提供指标。</translation>
+    </message>
+    <message>
+        <source>Choose a free port on an address of this machine.</source>
+        <translation>请选择本机地址上的一个空闲端口。</translation>
+    </message>
+    <message>
+        <source>Site &quot;%1&quot; does not accept a topology over the bus.</source>
+        <translation>站点“%1”不接受通过总线下发的拓扑。</translation>
+    </message>
+    <message>
+        <source>Start its engine with --accept-deploy, or copy the file there.</source>
+        <translation>请用 --accept-deploy 启动它的引擎，或把文件复制过去。</translation>
+    </message>
+    <message>
+        <source>No engine runs a site of this topology here.</source>
+        <translation>此处没有引擎在运行该拓扑的站点。</translation>
+    </message>
+    <message>
+        <source>Start one with run --site.</source>
+        <translation>请用 run --site 启动一个。</translation>
+    </message>
+    <message>
+        <source>The buffer of a bus must be 64KB or more.</source>
+        <translation>总线的 buffer 不能小于 64KB。</translation>
+    </message>
+    <message>
+        <source>The bus needs %1, which cannot be read.</source>
+        <translation>总线需要 %1，但无法读取该文件。</translation>
+    </message>
+    <message>
+        <source>Metrics cannot be served at &quot;%1&quot;.</source>
+        <translation>无法在“%1”提供指标。</translation>
+    </message>
+    <message>
+        <source>Give a port, such as 9464, or an address and a port, such as 10.0.0.5:9464.</source>
+        <translation>请给出端口（如 9464），或地址加端口（如 10.0.0.5:9464）。</translation>
     </message>
 </context>
 <context>
@@ -4081,6 +4269,114 @@
     <message>
         <source>Waits until all has arrived, and brings this database&apos;s sequences up to date.</source>
         <translation>等待全部变更到达，然后更新此数据库的序列。</translation>
+    </message>
+    <message>
+        <source>This machine</source>
+        <translation>本机</translation>
+    </message>
+    <message>
+        <source>Reachable</source>
+        <translation>可达</translation>
+    </message>
+    <message>
+        <source>Unreachable since %1</source>
+        <translation>自 %1 起无法联系</translation>
+    </message>
+    <message>
+        <source>Revision %1</source>
+        <translation>修订版 %1</translation>
+    </message>
+    <message>
+        <source>Servers</source>
+        <translation>服务器</translation>
+    </message>
+    <message>
+        <source>NATS servers with JetStream, with commas between, such as tls://bus.example:4222.</source>
+        <translation>启用了 JetStream 的 NATS 服务器，以逗号分隔，例如 tls://bus.example:4222。</translation>
+    </message>
+    <message>
+        <source>Credentials</source>
+        <translation>凭据</translation>
+    </message>
+    <message>
+        <source>A .creds file, or a file with USER:PASSWORD or a token.</source>
+        <translation>.creds 文件，或含有“用户:密码”或令牌的文件。</translation>
+    </message>
+    <message>
+        <source>A file with the certificates to trust.</source>
+        <translation>含有受信任证书的文件。</translation>
+    </message>
+    <message>
+        <source>The file&apos;s name</source>
+        <translation>文件名</translation>
+    </message>
+    <message>
+        <source>Keeps topologies on one bus apart.</source>
+        <translation>用于区分同一总线上的不同拓扑。</translation>
+    </message>
+    <message>
+        <source>Replicas</source>
+        <translation>副本数</translation>
+    </message>
+    <message>
+        <source>How many servers of a cluster keep each stream.</source>
+        <translation>集群中保存每个流的服务器数量。</translation>
+    </message>
+    <message>
+        <source>Buffer</source>
+        <translation>缓冲区</translation>
+    </message>
+    <message>
+        <source>The most that the bus holds for one propagation.</source>
+        <translation>总线为一个传播最多保存的数据量。</translation>
+    </message>
+    <message>
+        <source>Site</source>
+        <translation>站点</translation>
+    </message>
+    <message>
+        <source>One machine</source>
+        <translation>单机</translation>
+    </message>
+    <message>
+        <source>The machine that runs it, with redoweave-cli run --site.</source>
+        <translation>运行它的机器，用 redoweave-cli run --site 启动。</translation>
+    </message>
+    <message>
+        <source>A bus of its own</source>
+        <translation>专用总线</translation>
+    </message>
+    <message>
+        <source>The topology&apos;s</source>
+        <translation>拓扑的总线</translation>
+    </message>
+    <message>
+        <source>Sites and bus</source>
+        <translation>站点与总线</translation>
+    </message>
+    <message>
+        <source>No bus</source>
+        <translation>无总线</translation>
+    </message>
+    <message>
+        <source>Hold for</source>
+        <translation>保留时限</translation>
+    </message>
+    <message>
+        <source>When it has been away for longer, its origins let go of its changes, and it needs a new copy.</source>
+        <translation>离线超过此时长后，来源不再为它保留变更，它将需要新副本。</translation>
+    </message>
+    <message>
+        <source>Beyond this the engine raises an alert.</source>
+        <translation>超过此值时引擎会发出告警。</translation>
+    </message>
+    <message>
+        <source>Stale after</source>
+        <translation>陈旧阈值</translation>
+    </message>
+    <message>
+        <source>Most errors</source>
+        <translation>错误上限</translation>
     </message>
 </context>
 <context>

@@ -30,11 +30,11 @@ using namespace std::chrono_literals;
 constexpr const char* engineLock = "engine.lock";
 constexpr const char* stateLock = "state.lock";
 
-/// The locked file, or nothing where `operation` does not wait and another holds it.
-std::optional<File> lockIn(const std::filesystem::path& folder, const char* name, int operation) {
+/// The locked file, or nothing where another holds it.
+std::optional<File> lockIn(const std::filesystem::path& folder, const char* name) {
     createPrivateFolder(folder);
     File file(folder / name, File::Mode::Create);
-    while (::flock(file.descriptor(), operation) != 0) {
+    while (::flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0) {
         if (errno == EWOULDBLOCK) {
             return std::nullopt;
         }
@@ -147,7 +147,7 @@ private:
             if (auto engine = attachToEngine(m_topology.file)) {
                 return engine;
             }
-            if (auto state = lockIn(m_folder, stateLock, LOCK_EX | LOCK_NB)) {
+            if (auto state = lockIn(m_folder, stateLock)) {
                 return std::make_unique<Holder>(m_topology, std::nullopt, std::move(state));
             }
         }
@@ -164,13 +164,18 @@ private:
 
 std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting) {
     const std::filesystem::path folder = stateFolderOf(topology.file);
-    std::optional<File> asEngine = lockIn(folder, engineLock, LOCK_EX | LOCK_NB);
+    std::optional<File> asEngine = lockIn(folder, engineLock);
     if (!asEngine) {
         throw Error(notices::engineRunning(topology.file));
     }
     std::error_code ignored; // A folder restored from an archive may have come back open to others.
     std::filesystem::permissions(folder, std::filesystem::perms::owner_all, ignored);
-    return std::make_unique<Holder>(topology, std::move(asEngine), lockIn(folder, stateLock, LOCK_EX), hosting);
+    // It polls, since the thread sanitizer holds a signal back for as long as flock() blocks.
+    std::optional<File> state;
+    while (!(state = lockIn(folder, stateLock))) {
+        std::this_thread::sleep_for(1ms);
+    }
+    return std::make_unique<Holder>(topology, std::move(asEngine), std::move(state), hosting);
 }
 
 std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile) {

@@ -21,6 +21,12 @@ void addLimits(Form& form, const Place<QueueLimits>& limits);
 void addDirectories(Form& form, const std::string& node);
 void addOwnership(Form& form, const Place<Ownership>& ownership);
 void addWireSettings(Form& form, const std::string& propagation);
+void addSite(Form& form, const std::string& node);
+/// These two show only where there are sites.
+void addWireBus(Form& form, const std::string& propagation);
+void addSites(Form& form);
+/// Its max_hold and its alerts' thresholds.
+void addApplyLimits(Form& form, const std::string& apply);
 /// The page of a named rule set, function or schedule.
 void addSharedSettings(Form& form, const std::string& shared);
 /// Every shared definition, and a button that makes more.

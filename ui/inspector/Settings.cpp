@@ -139,6 +139,7 @@ void addApply(Form& form, const std::string& name, const std::string& node) {
                  {Text::tr("Not added"),
                   Text::tr("For several sources that fill the same tables: a column that is added to each "
                            "table, holds the origin's name and leads every key.")});
+    addApplyLimits(form, name);
     addNote(form, place);
     form.addFlag(Text::tr("Allow duplicate rows"), place.field("allow_duplicate_rows", &ApplySpec::allowDuplicateRows),
                  Text::tr("When several rows match a change, change exactly one of them."));
@@ -160,6 +161,7 @@ void addNodeSettings(Form& form, const std::string& node) {
     if (!namesOn(topology.applies, node).empty() || spec.forward != Forward::Queue) {
         addForwarding(form, place);
     }
+    addSite(form, node);
     addNote(form, place);
     addTasks(form, node, {"bypass"});
     for (const std::string& capture : namesOn(topology.captures, node)) {
@@ -245,6 +247,7 @@ void addWireSettings(Form& form, const std::string& propagation) {
                      Text::tr("No limit"));
     form.addCount(Text::tr("Backlog"), orAbsent(place.field("warn_backlog", &PropagationSpec::warnBacklog)), help,
                   Text::tr("No limit"));
+    addWireBus(form, propagation);
 }
 
 } // namespace redoweave::ui

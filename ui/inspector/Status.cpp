@@ -312,6 +312,7 @@ void addOverview(Form& form) {
                                : Text::tr("Select a node or a wire to see its settings and how it is doing."),
                            "muted"));
     addStrayParts(form);
+    addSites(form);
     addSharedList(form);
     int room = 6;
     for (const ApplySpec& spec : workspace.topology().applies) {

@@ -47,7 +47,8 @@ Checker::Checker() {
 }
 
 void Checker::check(const Topology& topology) {
-    if (topology.file == m_topology.file && differences(m_topology, topology).empty()) {
+    if (topology.file == m_topology.file && topology.bus == m_topology.bus &&
+        differences(m_topology, topology).empty()) {
         return;
     }
     m_topology = topology;

@@ -1,0 +1,125 @@
+#include "engine/topology/Sites.h"
+#include "ui/inspector/Pages.h"
+
+#include <QDateTime>
+#include <QLocale>
+
+namespace redoweave::ui {
+namespace {
+
+QString siteText(const Snapshot& snapshot, const std::string& name) {
+    const SiteStatus* site = statusIn(snapshot.sites, name);
+    if (site == nullptr || (!site->local && !snapshot.running)) {
+        return {};
+    }
+    const QDateTime since =
+        QDateTime::fromMSecsSinceEpoch(site->since.time_since_epoch() / std::chrono::milliseconds(1));
+    QStringList lines{site->local ? Text::tr("This machine")
+                      : site->reachable
+                          ? Text::tr("Reachable")
+                          : Text::tr("Unreachable since %1").arg(QLocale().toString(since, QLocale::ShortFormat))};
+    if (!site->revision.empty()) {
+        lines << Text::tr("Revision %1").arg(toQt(site->revision));
+    }
+    if (site->trouble && site->trouble->code != "site_silent") {
+        lines << noticeText(*site->trouble);
+    }
+    return lines.join('\n');
+}
+
+/// A bus with nothing but its defaults is no bus.
+template <typename T>
+Field<T> busField(const Place<std::optional<BusSpec>>& bus, const std::string& key, T BusSpec::*member) {
+    return {bus.element, "bus." + key,
+            [bus, member](const Topology& topology) { return bus.valueIn(topology).value_or(BusSpec()).*member; },
+            [bus, member](Topology& topology, const T& value) {
+                if (std::optional<BusSpec>* found = bus.find(topology)) {
+                    BusSpec spec = found->value_or(BusSpec());
+                    spec.*member = value;
+                    *found = spec == BusSpec() ? std::nullopt : std::optional(spec);
+                }
+            }};
+}
+
+void addBus(Form& form, const Place<std::optional<BusSpec>>& bus, const QString& none) {
+    form.addText(Text::tr("Servers"), busField(bus, "url", &BusSpec::url),
+                 {none, Text::tr("NATS servers with JetStream, with commas between, such as tls://bus.example:4222.")});
+    const Workspace& workspace = form.workspace();
+    form.addSection([&workspace, bus] { return bus.valueIn(workspace.topology()) ? "set" : ""; },
+                    [bus](Form& section) {
+                        if (!bus.valueIn(section.workspace().topology())) {
+                            return;
+                        }
+                        section.addText(Text::tr("Credentials"), busField(bus, "credentials", &BusSpec::credentials),
+                                        {{}, Text::tr("A .creds file, or a file with USER:PASSWORD or a token.")});
+                        section.addText(Text::tr("Authority"), busField(bus, "ca", &BusSpec::ca),
+                                        {{}, Text::tr("A file with the certificates to trust.")});
+                        section.addText(Text::tr("Certificate"), busField(bus, "certificate", &BusSpec::certificate));
+                        section.addText(Text::tr("Private key"), busField(bus, "key", &BusSpec::key));
+                        section.addText(Text::tr("Name"), busField(bus, "name", &BusSpec::name),
+                                        {Text::tr("The file's name"), Text::tr("Keeps topologies on one bus apart.")});
+                        section.addCount(Text::tr("Replicas"), busField(bus, "replicas", &BusSpec::replicas),
+                                         Text::tr("How many servers of a cluster keep each stream."), {});
+                        section.addSize(Text::tr("Buffer"), busField(bus, "buffer", &BusSpec::buffer),
+                                        Text::tr("The most that the bus holds for one propagation."));
+                    });
+}
+
+} // namespace
+
+void addSite(Form& form, const std::string& node) {
+    const Workspace& workspace = form.workspace();
+    const Field<std::string> site = placeOf(&Topology::nodes, node).field("site", &NodeSpec::site);
+    form.addText(Text::tr("Site"), site,
+                 {Text::tr("One machine"), Text::tr("The machine that runs it, with redoweave-cli run --site."),
+                  [&workspace] { return toQtList(sitesOf(workspace.topology())); }});
+    form.addRemark([&workspace, site] { return siteText(workspace.snapshot(), site.get(workspace.topology())); });
+}
+
+void addWireBus(Form& form, const std::string& propagation) {
+    const Workspace& workspace = form.workspace();
+    const Place<PropagationSpec> wire = placeOf(&Topology::propagations, propagation);
+    const auto needsBus = [&workspace, wire] {
+        const PropagationSpec spec = wire.valueIn(workspace.topology());
+        return spec.bus || siteOf(workspace.topology(), spec.from) != siteOf(workspace.topology(), spec.to);
+    };
+    form.addSection([needsBus] { return needsBus() ? "crosses" : ""; },
+                    [needsBus, wire](Form& section) {
+                        if (needsBus()) {
+                            section.addHeading(Text::tr("A bus of its own"));
+                            addBus(section, wire.member("bus", &PropagationSpec::bus), Text::tr("The topology's"));
+                        }
+                    });
+}
+
+void addSites(Form& form) {
+    const Workspace& workspace = form.workspace();
+    const auto outline = [&workspace] {
+        return toQtList(sitesOf(workspace.topology())).join('\n') + (workspace.topology().bus ? "\n" : "");
+    };
+    form.addSection(outline, [&workspace, outline](Form& section) {
+        if (outline().isEmpty()) {
+            return;
+        }
+        section.addHeading(Text::tr("Sites and bus"));
+        for (const std::string& site : sitesOf(workspace.topology())) {
+            section.addReading(toQt(site), [&workspace, site] { return siteText(workspace.snapshot(), site); });
+        }
+        addBus(section, {{}, "bus", [](Topology& topology) { return &topology.bus; }}, Text::tr("No bus"));
+    });
+}
+
+void addApplyLimits(Form& form, const std::string& apply) {
+    const Place<ApplySpec> place = placeOf(&Topology::applies, apply);
+    form.addDuration(
+        Text::tr("Hold for"), orAbsent(place.field("max_hold", &ApplySpec::maxHold)),
+        Text::tr("When it has been away for longer, its origins let go of its changes, and it needs a new copy."),
+        Text::tr("No limit"));
+    const QString help = Text::tr("Beyond this the engine raises an alert.");
+    form.addDuration(Text::tr("Stale after"), orAbsent(place.field("warn_staleness", &ApplySpec::warnStaleness)), help,
+                     Text::tr("No limit"));
+    form.addCount(Text::tr("Most errors"), orAbsent(place.field("warn_errors", &ApplySpec::warnErrors)), help,
+                  Text::tr("No limit"));
+}
+
+} // namespace redoweave::ui
