@@ -102,8 +102,10 @@ struct Effects {
 bool namesTable(const Rule& rule, const TableName& table) {
     const auto fits = [&](const std::string& schema, const std::string& bare) {
         const bool withSchema = rule.table && rule.table->find('.') != std::string::npos;
-        return (!rule.schema || (schema.empty() ? sql::fits("main", *rule.schema) || sql::fits("public", *rule.schema)
-                                                : sql::fits(schema, *rule.schema))) &&
+        return (!rule.schema ||
+                (schema.empty() ? sql::fits("main", *rule.schema) ||
+                                      ((table.qualified || table.guessed) && sql::fits("public", *rule.schema))
+                                : sql::fits(schema, *rule.schema))) &&
                (!rule.table || sql::fits(bare, *rule.table) || (withSchema && sql::fits(table.name, *rule.table)));
     };
     return fits(table.schema, table.bare()) || (table.guessed && fits({}, table.name));

@@ -252,7 +252,9 @@ void RuleFilter::alter(const SchemaChange& change) {
         outcome.needsCopy = change.needsCopy;
         outcome.emptied = change.emptied && passes(RuleOperation::Delete) && passes(RuleOperation::Truncate);
         outcome.unfollowed = retypesOrRekeys(outcome) ? change.unfollowed : std::nullopt;
-        if (outcome.needsCopy || !sameDefinition(*outcome.before, *outcome.after)) {
+        const bool same =
+            after.native ? sameDefinition(*outcome.before, *outcome.after) : outcome.before->sql == outcome.after->sql;
+        if (outcome.needsCopy || !same) {
             send(outcome, change);
         }
     }

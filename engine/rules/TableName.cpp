@@ -2,10 +2,10 @@
 
 namespace redoweave {
 
-TableName::TableName(const std::string& whole) : name(whole) {
+TableName::TableName(const std::string& whole) : name(whole), guessed(true) {
     if (const std::size_t dot = whole.find('.'); dot != std::string::npos) {
         schema = whole.substr(0, dot);
-        qualified = guessed = true;
+        qualified = true;
     }
 }
 
