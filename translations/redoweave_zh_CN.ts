@@ -1828,10 +1828,6 @@
         <translation>%1 的复制槽或发布“%2”已丢失、被替换或被推进，可能缺少更改。</translation>
     </message>
     <message>
-        <source>Ask a target for a new copy, or resume the capture. It then goes on from the present, and every target needs a copy.</source>
-        <translation>请为某个目标请求新的副本，或恢复该捕获。之后它将从当前位置继续，每个目标都需要新的副本。</translation>
-    </message>
-    <message>
         <source>Origin &quot;%1&quot; lost its replication slot, so changes may be missing here.</source>
         <translation>源“%1”丢失了复制槽，此处可能缺少更改。</translation>
     </message>
@@ -1898,10 +1894,6 @@
     <message>
         <source>The names &quot;%1&quot; and &quot;%2&quot; are one and the same to the target&apos;s database.</source>
         <translation>名称“%1”和“%2”在目标数据库中无法区分。</translation>
-    </message>
-    <message>
-        <source>Rename one of them with a rule.</source>
-        <translation>请用规则重命名其中之一。</translation>
     </message>
     <message>
         <source>The target has no type &quot;%3&quot;, which is chosen for column &quot;%2&quot; of table &quot;%1&quot;.</source>
@@ -2138,6 +2130,14 @@
     <message>
         <source>Give a port, such as 9464, or an address and a port, such as 10.0.0.5:9464.</source>
         <translation>请给出端口（如 9464），或地址加端口（如 10.0.0.5:9464）。</translation>
+    </message>
+    <message>
+        <source>Ask a target for a new copy, or resume the capture. It then goes on from the present, and every target needs a copy. Set instantiate to &quot;replace&quot; first, if rows were changed or deleted meanwhile.</source>
+        <translation>请为某个目标请求新副本，或恢复该捕获。之后它会从当前位置继续，且每个目标都需要新副本。若期间有行被修改或删除，请先把 instantiate 设为 &quot;replace&quot;。</translation>
+    </message>
+    <message>
+        <source>Rename one of them, or exclude it.</source>
+        <translation>请重命名其中之一，或将其排除。</translation>
     </message>
 </context>
 <context>

@@ -213,8 +213,7 @@ void OriginLane::setHolds(std::map<std::string, Duration> holds, std::function<v
 /// An apply that is behind the base holds nothing, and finds out by itself that it needs a copy.
 void OriginLane::endHolds(Time now) {
     const Scn floor = m_state.floor.position.scn;
-    const std::optional<Time> oldest =
-        m_holds.empty() ? std::nullopt : placeOf(m_state.floor.position, m_state.floor).time;
+    const Time oldest = m_holds.empty() ? now : placeOf(m_state.floor.position, m_state.floor).time.value_or(now);
     std::vector<std::string> overdue;
     Scn next = m_state.head.position.scn;
     for (const auto& [apply, delivery] : m_state.deliveries) {
@@ -222,7 +221,7 @@ void OriginLane::endHolds(Time now) {
         if (delivery.synced < floor) {
             continue;
         }
-        if (oldest && delivery.synced == floor && hold != m_holds.end() && now - *oldest > hold->second) {
+        if (delivery.synced == floor && hold != m_holds.end() && now - oldest > hold->second) {
             overdue.push_back(apply);
         } else {
             next = std::min(next, delivery.synced);

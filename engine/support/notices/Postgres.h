@@ -96,7 +96,8 @@ inline const NoticeKind slotLost{
         "Engine",
         "The replication slot or publication \"%2\" of %1 was lost, replaced or moved on, so changes may be missing."),
     QT_TRANSLATE_NOOP("Engine", "Ask a target for a new copy, or resume the capture. It then goes on from the present, "
-                                "and every target needs a copy.")};
+                                "and every target needs a copy. Set instantiate to \"replace\" first, if rows were "
+                                "changed or deleted meanwhile.")};
 inline const NoticeKind changesLost{
     "changes_lost", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "Origin \"%1\" lost its replication slot, so changes may be missing here."),
@@ -150,7 +151,7 @@ inline const NoticeKind rowRefused{
 inline const NoticeKind namesCollide{
     "names_collide", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The names \"%1\" and \"%2\" are one and the same to the target's database."),
-    QT_TRANSLATE_NOOP("Engine", "Rename one of them with a rule.")};
+    QT_TRANSLATE_NOOP("Engine", "Rename one of them, or exclude it.")};
 inline const NoticeKind typeUnknown{
     "type_unknown", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The target has no type \"%3\", which is chosen for column \"%2\" of table \"%1\"."),

@@ -11,7 +11,7 @@ const char* const everyType = R"(
          '{"b": 1.10}', '{NULL,"NULL","a,b"}', gen_random_uuid(), '(0.1,1e300)', '101', '10.0.0.0/8', '<a/>text'),
         (2, false, 'NaN', '-Infinity', 'NaN', -5, '', '', '', '0044-03-15 BC', '-infinity', 'infinity', NULL, '0', 'null', 'null', '{}',
          NULL, NULL, NULL, NULL, NULL),
-        (3, NULL, '-0', 5e-324, 1.00, NULL, NULL, NULL, NULL, '12345-01-01', NULL, '0001-01-01 00:00+00 BC', NULL, NULL, NULL, NULL,
+        (3, NULL, '-1e-45', 5e-324, 1.00, NULL, NULL, NULL, NULL, '12345-01-01', NULL, '0001-01-01 00:00+00 BC', NULL, NULL, NULL, NULL,
          NULL, NULL, NULL, NULL, NULL, NULL);
     INSERT INTO t SELECT * FROM seed)";
 

@@ -55,6 +55,17 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT f4, f8 < -1e308, n, ts, tz FROM t WHERE id = 2"), "NaN,1,NaN,-infinity,infinity");
     }
 
+    void aNegativeZeroIsKeptOrRefused() {
+        Mixed f(m_cluster, "p>q p>b p>c", "p", "q b c", "CREATE TABLE t(id int PRIMARY KEY, x float8)");
+        f.set("c_apply", "column_types = { t = { x = 'BLOB' } }");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("p", "INSERT INTO t VALUES (1, '-0')");
+        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.errors(), "t value_unfit");
+        QCOMPARE(f.rows("q", "SELECT x::text FROM t"), "-0");
+        QCOMPARE(f.rows("c", "SELECT atan2(x, -1) < 0 FROM t"), "1");
+    }
+
     void unchangedToastIsKept_data() {
         QTest::addColumn<bool>("full");
         QTest::newRow("full identity") << true;

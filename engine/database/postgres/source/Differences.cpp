@@ -56,8 +56,11 @@ bool filesChanged(const Table& known, const Table& later) {
 const Prerequisite* alteredType(const NativeColumn& before, const NativeColumn& after, bool onlyLabels) {
     for (const Prerequisite& old : before.needs) {
         for (const Prerequisite& now : after.needs) {
+            // Labels never change places, so one that seems to have was renamed, and its name given to another.
+            auto next = now.labels.begin();
             const auto lost = [&](const std::string& label) {
-                return std::count(now.labels.begin(), now.labels.end(), label) == 0;
+                next = std::find(next, now.labels.end(), label);
+                return next == now.labels.end();
             };
             if (old.kind == Prerequisite::Kind::Type && old.name == now.name &&
                 (now.labels.empty() ? !onlyLabels && old.sql != now.sql

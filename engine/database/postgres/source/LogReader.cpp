@@ -150,7 +150,8 @@ bool LogReader::stream(Lsn end, const Take& take) {
     if (!m_stream) {
         openStream();
     }
-    std::optional<Steady::time_point> flushAt = Steady::now() + 50ms;
+    const Steady::time_point flushAt = Steady::now() + 50ms;
+    bool flushed = false;
     Steady::time_point nextQuestion;
     for (std::size_t bytes = 0; m_inTransaction || (m_position < end && bytes < bytesPerBatch);) {
         const std::string held = std::exchange(m_held, {});
@@ -168,10 +169,10 @@ bool LogReader::stream(Lsn end, const Take& take) {
             }
         } else if (!m_inTransaction && m_position < end && Steady::now() >= nextQuestion) {
             m_stream->send(statusMessage(m_position, m_confirmed, true));
-            nextQuestion = Steady::now() + (flushAt ? 1ms : 10ms);
+            nextQuestion = Steady::now() + (flushed ? 10ms : 1ms);
             // The flushed log may end inside a record, which the server cannot pass until the rest is flushed too.
-            if (flushAt && Steady::now() > *flushAt) {
-                flushAt.reset();
+            if (!flushed && Steady::now() > flushAt) {
+                flushed = true;
                 this->end(true);
             }
         }

@@ -14,6 +14,10 @@
 namespace redoweave::sqlite {
 
 bool keepsExactly(Affinity affinity, const Value& value) {
+    // A column that converts keeps no sign on a zero.
+    if (value == Value::ofReal(-0.0)) {
+        return affinity == Affinity::Blob;
+    }
     if (affinity == Affinity::Text && value.type == ValueType::Real) {
         return std::isfinite(value.real) &&
                Decimal::of(Value::ofText(fmt::format("{:.15g}", value.real))) == Decimal::of(value);
