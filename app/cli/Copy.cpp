@@ -7,6 +7,7 @@
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Routes.h"
+#include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
@@ -21,6 +22,9 @@ void requireTables(const Topology& topology, const std::string& apply, const std
             continue;
         }
         const NodeSpec* source = named(topology.nodes, named(topology.captures, route.capture)->node);
+        if (const std::string site = storedSite(topology); !site.empty() && site != source->site) {
+            return;
+        }
         const std::vector<ElementRules> rules = rulesOn(topology, route);
         try {
             const DatabaseSummary summary = probe(topology, *source);

@@ -31,13 +31,13 @@ Exit deploy(const Arguments& arguments) {
 
     const std::string text = decodeText(readFile(topology->file));
     const std::string revision = revisionOf(*topology);
-    std::map<std::string, SiteStatus> before = engine->snapshot().sites;
+
     Exit exit = Exit::Done;
     for (const std::string& site : sites) {
         try {
             if (site == own) {
                 engine->ask(command::Reload());
-            } else if (before[site].revision != revision) {
+            } else {
                 engine->ask(command::Deploy{site, text});
             }
             say(fmt::format("{}: revision {}", site, revision));

@@ -45,6 +45,8 @@ Exit runOnce(const Arguments& arguments, Client& engine, Journal& journal) {
         const Snapshot snapshot = engine.snapshot();
         journal.follow(snapshot);
         if (state.passage != Passage::Pending) {
+            // Other sites may be waiting for this one's last acknowledgement.
+            std::this_thread::sleep_for(snapshot.sites.empty() ? 0ms : 1500ms);
             return conclude(arguments, state, snapshot);
         }
     }

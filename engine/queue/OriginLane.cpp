@@ -221,7 +221,9 @@ void OriginLane::endHolds(Time now) {
         if (delivery.synced < floor) {
             continue;
         }
-        if (delivery.synced == floor && hold != m_holds.end() && now - oldest > hold->second) {
+        // An apply that has stopped at an error may stand inside the floor's chunk.
+        if (hold != m_holds.end() && now - oldest > hold->second &&
+            placeOf({delivery.synced, 0}, m_state.floor).mark == m_state.floor) {
             overdue.push_back(apply);
         } else {
             next = std::min(next, delivery.synced);

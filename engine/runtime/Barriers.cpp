@@ -262,12 +262,16 @@ const Lane* Barriers::lastLaneOf(const Route& route) const {
 }
 
 /// Of other sites it knows what heartbeats and acknowledgements say. An apply here has its origin look at its log; a
-/// relay goes by the latest heartbeat.
+/// relay waits for a heartbeat that is newer than the barrier.
 void Barriers::followAcross(const Route& route, const Lane& lane, Mark& mark, Findings& findings) const {
     const auto apply = m_network.applies.find(route.apply);
     const bool endsHere = apply != m_network.applies.end();
     const Heartbeat heartbeat = lane.heartbeat();
-    if (!mark.place && heartbeat.stream.id != 0 && (!endsHere || apply->second.isAnswered(mark.ticket, heartbeat))) {
+    const bool fresh =
+        endsHere ? apply->second.isAnswered(mark.ticket, heartbeat)
+                 : lane.config().stream.messages || Clock::system().now() - (heartbeat.time + heartbeat.skew) <=
+                                                        std::chrono::steady_clock::now() - mark.placed;
+    if (!mark.place && heartbeat.stream.id != 0 && fresh) {
         mark.place = heartbeat;
     }
     const StreamInfo& stream = mark.place ? mark.place->stream : heartbeat.stream;

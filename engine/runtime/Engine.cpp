@@ -261,7 +261,10 @@ private:
 
     Answer execute(const command::SetSplit& command) {
         const std::scoped_lock lock(m_switchMutex);
-        lookUp(m_network.propagations, command.propagation, notices::noSuchPropagation);
+        // It may be another site's, with lanes here that lead to it.
+        if (named(m_topology.propagations, command.propagation) == nullptr) {
+            throw Error(notices::noSuchPropagation(command.propagation, joined(namesOf(m_topology.propagations))));
+        }
         m_switches.setSplit(command.propagation, command.split);
         m_network.split(m_switches, m_events);
         return {};

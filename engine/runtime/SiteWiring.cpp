@@ -43,7 +43,7 @@ void keepToSite(Wiring& wiring, const Topology& topology, const std::string& sit
     }
     for (const Route& route : wiring.routes) {
         const ApplyPlan& end = wiring.applies.at(route.apply).plan;
-        if (end.origins.at(route.capture).messages && (end.client || end.rules.acts()) &&
+        if (end.origins.at(route.capture).messages &&
             siteOf(topology, route.capture) != siteOf(topology, route.apply)) {
             wiring.announced.insert(route.capture);
         }

@@ -264,7 +264,7 @@ private slots:
         QVERIFY(chain.caughtUp());
         SOON(chain.status("shop", "sites", "office")["reachable"], true);
         QCOMPARE(chain.cli("office", "disable", {"a_to_hub"}).status, 0);
-        QCOMPARE(chain.condition("shop", "propagations", "a_to_hub"), "disabled");
+        QCOMPARE(chain.condition("office", "propagations", "a_to_hub"), "disabled");
         runSql(chain.target(), "DELETE FROM t WHERE id = 1");
         runSql(chain.source(), "UPDATE t SET v = 'new' WHERE id = 1");
         QTRY_VERIFY_WITH_TIMEOUT(chain.cli("office", "log", {"mine"}).out.contains("'new'"), patience);
@@ -274,6 +274,24 @@ private slots:
         runSql(chain.target(), "INSERT INTO t VALUES (1, 1)");
         QCOMPARE(chain.cli("shop", "errors", {"--retry", "all"}).status, 0);
         QVERIFY(chain.caughtUp());
+    }
+
+    void aSplitBehindARelayFreesTheOriginsQueue() {
+        const NatsServer bus;
+        Chain chain(bus.url());
+        chain.startAll();
+        QVERIFY(chain.caughtUp());
+        QCOMPARE(chain.cli("office", "disable", {"hub_to_b"}).status, 0);
+        runSql(chain.source(), "UPDATE t SET v = 0");
+        SOON(chain.status("shop", "queues", "a")["messages"].toInt(), 3);
+        QCOMPARE(chain.cli("office", "split", {"hub_to_b"}).status, 0);
+        QCOMPARE(chain.status("shop", "queues", "a")["messages"].toInt(-1), 0);
+        QCOMPARE(chain.status("shop", "queues", "a/hub_to_b")["messages"].toInt(), 3);
+
+        // With that switch off at the depot, the shop can do no more.
+        chain.kill("shop");
+        const Outcome once = chain.cli("shop", "run", {"--once"});
+        QVERIFY2(once.status == 0 && once.out.contains("hub_to_b (switched off)"), qPrintable(once.out + once.err));
     }
 
     void aShopJoinsWhileAnotherIsAwayAndAThirdLeaves() {

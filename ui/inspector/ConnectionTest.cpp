@@ -2,6 +2,7 @@
 #include "ui/inspector/Fixes.h"
 #include "ui/inspector/Pages.h"
 
+#include <QLabel>
 #include <QPushButton>
 
 namespace redoweave::ui {

@@ -1,6 +1,7 @@
 #include "engine/topology/Spelling.h"
 #include "ui/inspector/Pages.h"
 
+#include <QLabel>
 #include <QTimer>
 #include <QToolButton>
 

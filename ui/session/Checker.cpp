@@ -1,6 +1,7 @@
 #include "ui/session/Checker.h"
 
 #include "engine/check/Check.h"
+#include "engine/topology/Sites.h"
 #include "ui/document/Edits.h"
 
 namespace redoweave::ui {
@@ -89,6 +90,7 @@ Checker::Findings Checker::examine(Topology topology) {
         }
     }
     findings.problems = checkDatabases(topology);
+    const std::string site = storedSite(topology);
     for (const NodeSpec& node : topology.nodes) {
         const auto isRefusal = [&](const Problem& problem) {
             return problem.notice.element == node.name && problem.key == "postgres";
@@ -97,7 +99,7 @@ Checker::Findings Checker::examine(Topology topology) {
                              std::none_of(findings.problems.begin(), findings.problems.end(), isRefusal) &&
                              std::none_of(findings.structure.begin(), findings.structure.end(), isRefusal);
         try {
-            if (answers || !node.sqlite.value_or("").empty()) {
+            if ((site.empty() || site == node.site) && (answers || !node.sqlite.value_or("").empty())) {
                 findings.databases.emplace(node.name, probe(topology, node));
             }
         } catch (const Error&) {

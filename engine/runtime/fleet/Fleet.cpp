@@ -203,6 +203,13 @@ Answer Fleet::executeAt(const std::string& site, const Command& command) {
     };
     if (auto* answer = std::get_if<Answer>(&reply);
         answer != nullptr && answer->index() == std::visit(expected, command)) {
+        // A snapshot must not be older than a command that has returned, and a beacon may have crossed the reply.
+        const Time fresh = Clock::system().now() + 100ms;
+        const bool changes =
+            std::holds_alternative<std::monostate>(*answer) || std::holds_alternative<command::SettleErrors>(command);
+        for (int tries = 0; changes && tries < 75 && snapshot().sites[site].since < fresh; ++tries) {
+            std::this_thread::sleep_for(20ms);
+        }
         return std::move(*answer);
     }
     const Notice* failure = std::get_if<Notice>(&reply);
@@ -235,16 +242,14 @@ Answer Fleet::deploy(const command::Deploy& command) {
     return executeHere(command::Reload());
 }
 
-/// From this site, and from each other that says it has errors.
+/// From this site, and from each other that is reachable and can have any.
 std::vector<QueuedError> Fleet::gatherErrors(const Command& command) {
     const Snapshot now = snapshot();
     const Topology topology = m_engine.topology();
     std::set<std::string> sites{m_options.site};
     const auto addSitesOf = [&](const auto& statuses) {
         for (const auto& [name, status] : statuses) {
-            if (status.errors > 0) {
-                sites.insert(siteOf(topology, name));
-            }
+            sites.insert(siteOf(topology, name));
         }
     };
     addSitesOf(now.applies);
@@ -265,28 +270,19 @@ Answer Fleet::execute(const Command& command) {
                             std::holds_alternative<command::SettleErrors>(command))) {
         return gatherErrors(command);
     }
-    std::set<std::string> sites;
-    if (const auto* deployment = std::get_if<command::Deploy>(&command)) {
-        sites.insert(deployment->site);
-    } else {
-        const std::scoped_lock lock(m_mutex);
-        sites.insert(siteOf(m_topology, element));
-        // A shared schedule has a switch at each site that uses it.
-        for (const PropagationSpec& spec : m_topology.propagations) {
-            if (!element.empty() && spec.schedule.shared == element &&
-                siteOf(m_topology, spec.name) != m_options.site) {
-                sites.insert(siteOf(m_topology, spec.name));
-            }
-        }
-    }
+    const Topology topology = m_engine.topology();
     Answer answer;
     std::optional<Notice> failure;
-    for (const std::string& site : sites) {
+    for (const std::string& site : sitesFor(topology, command)) {
         try {
             answer = executeAt(site, command);
         } catch (const Error& error) {
             failure = failure.value_or(error.notice());
         }
+    }
+    if (auto* barrier = std::get_if<BarrierState>(&answer);
+        barrier != nullptr && barrier->passage == Passage::Pending) {
+        *barrier = withRemoteObstacles(*barrier, topology, snapshot());
     }
     return failure ? throw Error(*failure) : answer;
 }

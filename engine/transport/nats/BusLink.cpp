@@ -15,6 +15,8 @@ using namespace std::chrono_literals;
 /// The far end reports each second.
 constexpr auto patience = 4s;
 constexpr std::size_t mostInFlight = 16U << 20U;
+/// Storing one cannot be interrupted, and is given time for a slow line.
+constexpr std::size_t longestFrame = 256U << 10U;
 
 } // namespace
 
@@ -148,8 +150,8 @@ void BusLink::flush(const std::function<void()>& checkInterrupt) {
     session.repeated = repeats ? Steady::now() : session.repeated;
     ++session.sender.number;
     try {
-        const std::size_t longest =
-            std::min<std::size_t>(session.connection.longestMessage(), m_crossing.bus.buffer / 4);
+        const auto longest =
+            std::min<std::size_t>({session.connection.longestMessage(), m_crossing.bus.buffer / 4, longestFrame});
         for (const std::string& frame : wire::framesOf(session.sender, batch, longest)) {
             store(frame, checkInterrupt);
         }

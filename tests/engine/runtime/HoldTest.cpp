@@ -27,6 +27,19 @@ private slots:
         QCOMPARE(f.mismatch("a", "b c"), "");
     }
 
+    void anApplyThatStoppedInsideAChunkIsLetGoToo() {
+        Fixture f("a>b", "a", "b");
+        f.set("b_apply", "max_hold = '2h'");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("b", fill(2, 2));
+        f.sql("a", fill(1, 1) + fill(2, 2) + fill(3, 3));
+        QCOMPARE(f.settle(), Passage::Blocked);
+        f.sql("a", fill(4, 4));
+        QCOMPARE(f.settle(), Passage::Blocked);
+        f.clock.advance(3h);
+        QTRY_VERIFY_WITH_TIMEOUT(f.remarks().contains("hold_ended b_apply"), 20'000);
+    }
+
     void whatAnotherDestinationNeedsStays() {
         Fixture f("a>b a>c", "a", "b c");
         f.set("c_apply", "max_hold = '2h'");
