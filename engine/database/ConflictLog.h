@@ -19,6 +19,7 @@ public:
              const RowChange& change, const Row& current);
     /// How many have been added since the last call.
     std::uint64_t takeAdded() { return std::exchange(m_added, 0); }
+    [[nodiscard]] std::uint64_t added() const { return m_added; }
 
     /// Remembers a deleted row's rank for thirty days, against an older update from another origin.
     void noteDeleted(const TableShape& table, const Row& row, std::size_t rank, Time now);

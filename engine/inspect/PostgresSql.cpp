@@ -58,7 +58,7 @@ std::string conditionOf(const TableShape& table, const Row& from, const Row& to,
             // Not every type has an equality, but each has a text. CASE gives the literal the column's type.
             terms.push_back(fmt::format("{0}::text = (CASE WHEN false THEN {0} ELSE {1} END)::text", column, literal));
         } else {
-            terms.push_back(column + " = " + literal);
+            terms.push_back(fmt::format("{} = {}", column, literal));
         }
     }
     const std::string all = fmt::format("{}", fmt::join(terms, " AND "));

@@ -127,13 +127,13 @@ private slots:
     void partitionsFollow() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b", parts);
         f.start();
-        for (const char* step : {"SELECT", "UPDATE t SET k = 3 - k, v = v || '!'",
-                                 "CREATE TABLE t3 PARTITION OF t FOR VALUES IN (3); INSERT INTO t VALUES (3, 3, 'c')",
-                                 "ALTER TABLE t ADD n int DEFAULT 4; UPDATE t SET n = 5 WHERE k = 2", "TRUNCATE t2",
-                                 "ALTER TABLE t1 RENAME TO first", "DROP TABLE t3",
-                                 "CREATE TABLE t4(LIKE t); INSERT INTO t4 VALUES (4, 4, 'd'); ALTER TABLE t ATTACH "
-                                 "PARTITION t4 FOR VALUES IN (4)",
-                                 "TRUNCATE t; INSERT INTO t VALUES (9, 2)"}) {
+        const char* attach = "CREATE TABLE t4(LIKE t); INSERT INTO t4 VALUES (4, 4, 'd'); ALTER TABLE t ATTACH "
+                             "PARTITION t4 FOR VALUES IN (4)";
+        for (const char* step :
+             {"SELECT", "UPDATE t SET k = 3 - k, v = v || '!'",
+              "CREATE TABLE t3 PARTITION OF t FOR VALUES IN (3); INSERT INTO t VALUES (3, 3, 'c')",
+              "ALTER TABLE t ADD n int DEFAULT 4; UPDATE t SET n = 5 WHERE k = 2", "TRUNCATE t2",
+              "ALTER TABLE t1 RENAME TO first", "DROP TABLE t3", attach, "TRUNCATE t; INSERT INTO t VALUES (9, 2)"}) {
             f.sql("p", step);
             QCOMPARE(f.difference(all, "p", "q b") + step, step);
             QCOMPARE(f.difference("SELECT tableoid::regclass, id FROM t ORDER BY 2") + step, step);

@@ -2,6 +2,7 @@
 #include "tests/engine/postgres/EveryType.h"
 #include "tests/engine/postgres/Mixed.h"
 
+#include <fmt/core.h>
 #include <random>
 
 using namespace redoweave;
@@ -35,7 +36,8 @@ private slots:
             const Decimal other = Decimal::of(Value::ofText(right)).value();
             QCOMPARE(
                 QString::fromStdString((one + other).text() + "," + (one - other).text() + (one < other ? ",t" : ",f")),
-                server.run("SELECT a + b, a - b, a < b FROM (VALUES (" + left + ", " + right + ")) v(a, b)").join(""));
+                server.run(fmt::format("SELECT a + b, a - b, a < b FROM (VALUES ({}, {})) v(a, b)", left, right))
+                    .join(""));
         }
     }
 

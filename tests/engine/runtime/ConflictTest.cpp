@@ -22,6 +22,25 @@ class ConflictTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aVersionThatWonAndWasDeletedDuringAGapStaysDeleted() {
+        Fixture f("a>b b>a", "a b", "a b",
+                  "CREATE TABLE t(id INTEGER PRIMARY KEY, at); INSERT INTO t VALUES (1, 0), (2, 0)");
+        for (const char* apply : {"a_apply", "b_apply"}) {
+            f.set(apply, "conflicts = [{ table = 't', method = 'maximum', by = 'at' }]");
+        }
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flip("a_capture", false);
+        f.sql("a", "UPDATE t SET at = 20 WHERE id = 1");
+        f.sql("b", "UPDATE t SET at = 12 WHERE id = 1");
+        QCOMPARE(f.settle(), Passage::Held);
+        f.stop();
+        f.sql("a", "DELETE FROM t WHERE id = 1; PRAGMA wal_checkpoint(TRUNCATE)");
+        f.start();
+        f.flip("a_capture", true);
+        QCOMPARE(f.mismatch(), "");
+        QCOMPARE(f.rows("b", "SELECT id FROM t"), "2");
+    }
+
     void eachMethodMeetsEachKind_data() {
         QTest::addColumn<QString>("method");
         QTest::addColumn<QString>("atTarget");

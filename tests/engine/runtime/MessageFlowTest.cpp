@@ -196,7 +196,8 @@ private slots:
         wireForMessages(f);
         f.start();
         QCOMPARE(enqueue(f, "hub", payloads("1")), "");
-        QCOMPARE(delivered(f) + f.remarks(), "1");
+        QCOMPARE(delivered(f), "1");
+        QCOMPARE(f.remarks(), "");
         EVENTUALLY(holdings(f, "hub"), "0");
         f.stop();
         fs::remove_all(f.state("b"));

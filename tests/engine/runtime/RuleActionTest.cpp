@@ -49,7 +49,8 @@ private slots:
         rules("absent");
         QCOMPARE(f.restart(), Passage::Reached);
         f.sql("a", fill(1, 2));
-        QCOMPARE(delivered(f) + f.rows("b", "SELECT * FROM log") + f.errors(), "t handler_failed");
+        QCOMPARE(delivered(f), "");
+        QCOMPARE(f.rows("b", "SELECT * FROM log") + f.errors(), "t handler_failed");
         const ErrorDetail detail = f.engine().ask(command::DescribeError{"b_apply:1"});
         QVERIFY(!detail.changes.at(0).fails && detail.changes.at(1).fails);
         rules("log");
@@ -170,7 +171,8 @@ private slots:
         f.set("b_apply", "include = [{ enqueue_to = 'feed' }]");
         f.start();
         QCOMPARE(enqueue(f, "a", payloads("1")), "");
-        QCOMPARE(delivered(f) + f.errors(), " payload_refused");
+        QCOMPARE(delivered(f), "");
+        QCOMPARE(f.errors(), " payload_refused");
     }
 
     void loopsOfSmallQueuesNeitherEchoNorJam_data() {

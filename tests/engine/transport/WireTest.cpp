@@ -35,7 +35,7 @@ QString outcomeOf(const std::vector<std::string>& frames) {
 }
 
 /// With a good checksum.
-std::string resealed(std::string frame) {
+std::string resealed(const std::string& frame) {
     ByteWriter out;
     out.raw(std::string_view(frame).substr(0, frame.size() - 8));
     return seal(std::move(out));

@@ -215,7 +215,7 @@ std::string TableSql::textOf(Verb verb, const Uses& uses, Scope scope, const std
             : fmt::format("(t.tableoid, t.ctid) = (SELECT t.tableoid, t.ctid FROM {} t WHERE {} LIMIT 1)", m_rows,
                           condition(uses));
     const std::string remove = fmt::format("DELETE FROM {} t USING {} WHERE {}", m_rows, source, where);
-    const std::string insert =
+    std::string insert =
         fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE SELECT {} FROM {}", m_table, names, values, source);
     const auto counted = [&](const std::string& change) {
         return scope != Scope::Set

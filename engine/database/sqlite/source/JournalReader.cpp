@@ -136,7 +136,8 @@ void JournalReader::visit(const Visitor& visitor) const {
                 }
             }
         }
-        if (projected.before != projected.after) {
+        // A change that never was one records the version that won a conflict.
+        if (projected.before != projected.after || change.before == change.after) {
             visitor.row(projected);
         }
     };

@@ -186,7 +186,7 @@ void Untangler::passRows() {
                      },
                      [&](const RowChange& change) {
                          m_states.take(change, own);
-                         if (m_withApplied) {
+                         if (m_withApplied && change.before != change.after) {
                              m_applied.add(change);
                          }
                      }});

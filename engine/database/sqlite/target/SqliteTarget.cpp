@@ -240,10 +240,18 @@ std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment tre
         schemaWriter().truncate(*change.table);
         return std::nullopt;
     }
+    const std::uint64_t resolved = m_conflicts.added();
     std::optional<Notice> notice =
         change.table->traits().partial
             ? pen.resolver.write({change.operation, &pen.writer.shape(), 0, change.before, change.after}, treatment)
             : pen.resolver.write(change, treatment);
+    // The version that has won goes in the journal. A catch-up could otherwise fold it into a later delete, and the
+    // version that lost here would outlive that delete elsewhere.
+    if (m_journal && !notice && m_conflicts.added() != resolved && !change.before.empty()) {
+        if (const StoredRow winner = pen.writer.rowWithKey(change.before); !winner.values().empty()) {
+            pen.writer.write({Operation::Update, &pen.writer.shape(), 0, winner.values(), winner.values()});
+        }
+    }
     if (pen.writer.hasRowsSetAside()) {
         m_unsettled[&pen] = treatment;
     }
