@@ -77,12 +77,14 @@ public:
     }
 
 private:
+    /// `example` is what follows the name in the example that --help and the man page show. HelpTest runs it.
     CLI::App* add(const std::string& name, Action action, const char* purpose, const std::string& example) {
         return m_app.add_subcommand(name, purpose)
             ->footer("Example: redoweave-cli " + name + example)
             ->callback([this, action] { m_chosen = action; });
     }
 
+    /// `example` is what follows the file's name.
     CLI::App* addWithFile(const std::string& name, Action action, const char* purpose, const std::string& example) {
         CLI::App* command = add(name, action, purpose, " shop.toml" + example);
         command->add_option("FILE", m_arguments.file, "The topology file")->required();

@@ -51,10 +51,6 @@ void CommandLineTest::explainsItself() {
     VERIFY_OUTCOME(Cli({}).finish(), 2, "Usage");
     VERIFY_OUTCOME(Cli({"frobnicate"}).finish(), 2, "frobnicate");
     VERIFY_OUTCOME(Cli({"run"}).finish(), 2, "FILE");
-    for (const QString command : {"check", "run", "wait", "status", "enable", "disable", "errors", "conflicts",
-                                  "reload", "copy", "resume", "demo"}) {
-        VERIFY_OUTCOME(Cli({command, "--help"}).finish(), 0, "Example: redoweave-cli " + command);
-    }
 }
 
 void CommandLineTest::badInputChangesNothing_data() {
