@@ -117,14 +117,6 @@ inline std::string splitQueueName(const std::string& queue, const std::string& p
     return queue + "/" + propagation;
 }
 
-struct SiteStatus {
-    bool local = false;
-    bool reachable = false;
-    Time since;                    ///< When it was last heard, or else when this engine began to listen.
-    std::string revision;          ///< Of the topology that it runs. Empty where that is not known.
-    std::optional<Notice> trouble; ///< With the bus, for the local one. Otherwise why it cannot be heard.
-};
-
 /// A change of state, or a remark such as a catch-up. It has a state, a notice or both.
 struct Event {
     std::uint64_t number = 0; ///< Counts from 1 in each run of an engine.
@@ -132,6 +124,15 @@ struct Event {
     std::string element;
     std::optional<State> state;
     std::optional<Notice> notice;
+};
+
+struct SiteStatus {
+    bool local = false;
+    bool reachable = false;
+    Time since;                    ///< When it was last heard, or else when this engine began to listen.
+    std::string revision;          ///< Of the topology that it runs. Empty where that is not known.
+    std::optional<Notice> trouble; ///< With the bus, for the local one. Otherwise why it cannot be heard.
+    std::vector<Event> events;     ///< The latest few that were heard from another site, oldest first.
 };
 
 /// Everything that the engine shows, at one moment. Each map has every element of its kind, by name.

@@ -170,13 +170,20 @@ struct Deploy {
     std::string text;
 };
 
+/// Has a node's site describe its database, in the form that engine/runtime/TableLists.h reads.
+struct ListTables {
+    using Answer = std::vector<std::string>;
+    std::string element;
+};
+
 } // namespace command
 
-using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
-                             command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog,
-                             command::DescribeError, command::ListConflicts, command::ClearConflicts, command::Reload,
-                             command::ReadHistory, command::Enqueue, command::Dequeue, command::Acknowledge,
-                             command::BrowseQueue, command::Rewind, command::SetSplit, command::Deploy>;
+using Command =
+    std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
+                 command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog, command::DescribeError,
+                 command::ListConflicts, command::ClearConflicts, command::Reload, command::ReadHistory,
+                 command::Enqueue, command::Dequeue, command::Acknowledge, command::BrowseQueue, command::Rewind,
+                 command::SetSplit, command::Deploy, command::ListTables>;
 using Answer =
     std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
                  std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail, QueuePage>;

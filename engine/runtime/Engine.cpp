@@ -9,6 +9,7 @@
 #include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Slots.h"
 #include "engine/runtime/Statuses.h"
+#include "engine/runtime/TableLists.h"
 #include "engine/runtime/history/History.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Messages.h"
@@ -269,6 +270,8 @@ private:
         m_network.split(m_switches, m_events);
         return {};
     }
+
+    Answer execute(const command::ListTables& command) { return listTables(m_topology, command.element); }
 
     static Answer execute(const command::Deploy& /*command*/) { throw Error(notices::noSiteRunning()); }
 

@@ -15,6 +15,8 @@ struct Problem {
     std::string key; ///< The element's key that it concerns, or empty.
     int line = 0;    ///< In the topology file, or 0.
     int item = -1;   ///< Which of the key's rules, steps or handlers it concerns, from 0; or -1.
+    /// Those of a group that have it alike. The notice is worded for the first.
+    std::vector<std::string> members;
 
     bool operator==(const Problem&) const = default;
 };

@@ -54,7 +54,8 @@ struct NodeSpec {
     std::map<std::string, std::string> directories; ///< The folders of file messages, by name, as typed.
     std::optional<std::string> postgres;            ///< A libpq connection string. Empty while none has been typed.
 
-    std::string site; ///< The machine that runs it.
+    std::string site;                 ///< The machine that runs it.
+    std::vector<std::string> members; ///< With any, it stands for a group of like nodes: see Groups.h.
 
     /// False for a relay.
     [[nodiscard]] bool hasDatabase() const { return sqlite || postgres; }
@@ -177,6 +178,8 @@ struct Topology {
     std::vector<FunctionSpec> functions;
     std::vector<ClientSpec> clients;
     std::optional<BusSpec> bus;
+    /// Only in an expanded topology: the members of each element that its file has once for all of them.
+    std::map<std::string, std::vector<std::string>> groups;
 
     /// Every queue: the nodes' own, then the further ones.
     [[nodiscard]] std::vector<QueueSpec> allQueues() const;

@@ -71,7 +71,7 @@ void fields(ClientStatus& client, auto&& field) {
 
 void fields(SiteStatus& site, auto&& field) {
     field("local", site.local)("reachable", site.reachable)("since", site.since);
-    field("revision", site.revision)("trouble", site.trouble);
+    field("revision", site.revision)("trouble", site.trouble)("events", site.events);
 }
 
 void fields(Event& event, auto&& field) {
@@ -225,6 +225,10 @@ void fields(command::SetSplit& command, auto&& field) {
 
 void fields(command::Deploy& command, auto&& field) {
     field("site", command.site)("text", command.text);
+}
+
+void fields(command::ListTables& command, auto&& field) {
+    field("element", command.element);
 }
 
 } // namespace redoweave::control
