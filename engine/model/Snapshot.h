@@ -13,7 +13,6 @@ enum class State { Running, Copying, Disabled, Waiting, Paused, Retrying, Failed
 
 /// The word that `status` prints.
 const char* nameOf(State state);
-std::optional<State> stateNamed(std::string_view name);
 
 /// How often in a row something has failed, and when it is tried next.
 struct Retry {

@@ -33,7 +33,6 @@ public:
     TreePage(const Image& image, PageNumber number);
 
     [[nodiscard]] PageNumber number() const { return m_number; }
-    [[nodiscard]] bool isLeaf() const { return m_leaf; }
     [[nodiscard]] bool hasRowids() const { return m_rowids; }
     /// Interior cells are rows too in a table without rowids.
     [[nodiscard]] std::uint32_t rowCount() const { return m_leaf || !m_rowids ? m_cellCount : 0; }
