@@ -359,6 +359,18 @@ std::pair<Position, std::map<std::string, Scn>> Lane::holdings() const {
     return {m_state.floor.position, std::move(holders)};
 }
 
+std::pair<Scn, std::uint64_t> Lane::owedTo(const std::string& apply, Scn applied) {
+    std::pair<Scn, std::uint64_t> owed;
+    guarded([&] {
+        const std::optional<Scn> needed = apply.empty()
+                                              ? m_state.floor.position.scn
+                                              : neededBy([&](const std::string& other) { return other == apply; });
+        owed.first = std::max(needed.value_or(m_state.head.position.scn), applied);
+        owed.second = heldFrom(placeOf({owed.first, 0}, m_state.floor).mark).messages;
+    });
+    return owed;
+}
+
 void Lane::persist() {
     const auto first = std::partition_point(m_memory.begin(), m_memory.end(),
                                             [&](const LaneEntry& entry) { return entry.start.position < m_storedTo; });

@@ -81,6 +81,9 @@ public:
     void addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits) const;
     /// Where the messages that it holds begin, and for each subscriber the SCN after which they stay for that.
     [[nodiscard]] std::pair<Position, std::map<std::string, Scn>> holdings() const;
+    /// The SCN after which it keeps messages for an apply that has come at least to `applied`, and how many. Without an
+    /// apply, all that it holds.
+    std::pair<Scn, std::uint64_t> owedTo(const std::string& apply, Scn applied);
 
     /// Stores what has changed and deletes some of what is no longer needed. Returns whether there is more to do.
     bool maintain(Time now);

@@ -6,6 +6,7 @@
 #include "engine/model/QueuedMessage.h"
 #include "engine/model/Series.h"
 #include "engine/model/Snapshot.h"
+#include "engine/runtime/RetireCommands.h"
 
 #include <variant>
 
@@ -108,6 +109,7 @@ struct ClearConflicts {
 /// an error is refused, and everything goes on as it was.
 struct Reload {
     using Answer = std::vector<std::string>;
+    bool discard = false; ///< Without it, an edit that would strand messages is refused too.
 };
 
 /// What engines have recorded of this topology, thinned to about `points` values a series.
@@ -168,6 +170,7 @@ struct Deploy {
     using Answer = std::vector<std::string>;
     std::string site;
     std::string text;
+    bool discard = false;
 };
 
 /// Has a node's site describe its database, in the form that engine/runtime/TableLists.h reads.
@@ -183,10 +186,10 @@ using Command =
                  command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog, command::DescribeError,
                  command::ListConflicts, command::ClearConflicts, command::Reload, command::ReadHistory,
                  command::Enqueue, command::Dequeue, command::Acknowledge, command::BrowseQueue, command::Rewind,
-                 command::SetSplit, command::Deploy, command::ListTables>;
-using Answer =
-    std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
-                 std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail, QueuePage>;
+                 command::SetSplit, command::Deploy, command::ListTables, command::Drain, command::Release>;
+using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
+                            std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail,
+                            QueuePage, std::vector<Undelivered>>;
 
 /// How the window and the command line reach an engine, in this process or another. Thread-safe. Calls block and
 /// throw Error, so the window makes them off the GUI thread.

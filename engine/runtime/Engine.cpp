@@ -274,6 +274,8 @@ private:
     Answer execute(const command::ListTables& command) { return listTables(m_topology, command.element); }
 
     static Answer execute(const command::Deploy& /*command*/) { throw Error(notices::noSiteRunning()); }
+    static Answer execute(const command::Drain& /*command*/) { throw Error(notices::noSiteRunning()); }
+    static Answer execute(const command::Release& /*command*/) { throw Error(notices::noSiteRunning()); }
 
     /// The status of a stopped topology is shown even where a target is away.
     void peekAtTargets() {

@@ -11,6 +11,7 @@ namespace redoweave {
 struct Hosting {
     std::string site; ///< Empty for the one that the state belongs to, if any.
     bool acceptsDeploy = false;
+    bool discard = false; ///< Without it, a topology that would strand messages of the last one is refused.
 };
 
 /// Runs an engine in this process and serves its control socket, until the client is destroyed. It waits for a

@@ -95,12 +95,14 @@ void each(NodeSpec& node, auto&& key) {
     key("directories", node.directories);
     key("queue", node.queue);
     key("position", node.position);
+    key("stored_as", node.storedAs);
     key("note", node.note);
 }
 
 void each(QueueSpec& queue, auto&& key) {
     key("node", queue.node);
     each(queue.limits, key);
+    key("stored_as", queue.storedAs);
     key("note", queue.note);
 }
 
@@ -113,6 +115,7 @@ void each(CaptureSpec& capture, auto&& key) {
     key("retention", capture.retention);
     key("on_gap", capture.onGap);
     each(capture.rules, key);
+    key("stored_as", capture.storedAs);
     key("note", capture.note);
 }
 
@@ -136,6 +139,7 @@ void each(PropagationSpec& propagation, auto&& key) {
     key("warn_backlog", propagation.warnBacklog);
     key("bus", propagation.bus);
     each(propagation.rules, key);
+    key("stored_as", propagation.storedAs);
     key("note", propagation.note);
 }
 
@@ -153,12 +157,14 @@ void each(ApplySpec& apply, auto&& key) {
     key("warn_errors", apply.warnErrors);
     key("max_hold", apply.maxHold);
     each(apply.rules, key);
+    key("stored_as", apply.storedAs);
     key("note", apply.note);
 }
 
 void each(ClientSpec& client, auto&& key) {
     key("queue", client.queue);
     each(client.rules, key);
+    key("stored_as", client.storedAs);
     key("note", client.note);
 }
 
@@ -170,6 +176,7 @@ void each(Ownership& ownership, auto&& key) {
 void each(ScheduleSpec& shared, auto&& key) {
     each(shared.schedule, key);
     key("enabled", shared.enabled);
+    key("stored_as", shared.storedAs);
     key("note", shared.note);
 }
 

@@ -39,6 +39,7 @@ struct ScheduleSpec {
     Schedule schedule;
     bool enabled = true; ///< The switch at the first start.
     std::string note;
+    std::string storedAs;
 
     bool operator==(const ScheduleSpec&) const = default;
 };

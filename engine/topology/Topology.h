@@ -56,6 +56,8 @@ struct NodeSpec {
 
     std::string site;                 ///< The machine that runs it.
     std::vector<std::string> members; ///< With any, it stands for a group of like nodes: see Groups.h.
+    /// The name in its state, where that is not `name`. The other kinds have one too. See StoredNames.h.
+    std::string storedAs;
 
     /// False for a relay.
     [[nodiscard]] bool hasDatabase() const { return sqlite || postgres; }
@@ -69,6 +71,7 @@ struct QueueSpec {
     std::string node;
     QueueLimits limits;
     std::string note;
+    std::string storedAs;
 
     bool operator==(const QueueSpec&) const = default;
 };
@@ -87,6 +90,7 @@ struct CaptureSpec {
     std::string note;
     RuleSets rules;
     bool setReplicaIdentity = false;
+    std::string storedAs;
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const CaptureSpec&) const = default;
@@ -117,6 +121,7 @@ struct PropagationSpec {
     std::optional<Duration> warnLag;         ///< Beyond these two, it raises an alert.
     std::optional<std::int64_t> warnBacklog; ///< In messages.
     std::optional<BusSpec> bus;              ///< In the place of the topology's.
+    std::string storedAs;
 
     bool operator==(const PropagationSpec&) const = default;
 };
@@ -150,6 +155,7 @@ struct ApplySpec {
     std::optional<Duration> warnStaleness; ///< Beyond these two, it raises an alert.
     std::optional<std::int64_t> warnErrors;
     std::optional<Duration> maxHold; ///< How long origins keep a change for it.
+    std::string storedAs;
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const ApplySpec&) const = default;
@@ -161,6 +167,7 @@ struct ClientSpec {
     std::string queue;
     RuleSets rules;
     std::string note;
+    std::string storedAs;
 
     bool operator==(const ClientSpec&) const = default;
 };

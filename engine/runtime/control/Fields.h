@@ -224,7 +224,24 @@ void fields(command::SetSplit& command, auto&& field) {
 }
 
 void fields(command::Deploy& command, auto&& field) {
-    field("site", command.site)("text", command.text);
+    field("site", command.site)("text", command.text)("discard", command.discard);
+}
+
+void fields(command::Reload& command, auto&& field) {
+    field("discard", command.discard);
+}
+
+void fields(Undelivered& held, auto&& field) {
+    field("from", held.from)("to", held.to)("messages", held.messages)("errors", held.errors);
+    field("at_origin", held.atOrigin)("current", held.current)("latest", held.latest)("delivered", held.delivered);
+}
+
+void fields(command::Drain& command, auto&& field) {
+    field("site", command.site)("node", command.node);
+}
+
+void fields(command::Release& command, auto&& field) {
+    field("site", command.site)("node", command.node)("from_afar", command.fromAfar);
 }
 
 void fields(command::ListTables& command, auto&& field) {

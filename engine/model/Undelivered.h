@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace redoweave {
+
+/// What one site holds of one stream for an apply or client that an edit takes off that stream.
+struct Undelivered {
+    std::string from; ///< A capture or a queue. For errors, their origin. For a client's mailbox, its queue.
+    std::string to;   ///< Empty for users' messages that have no subscriber.
+    std::uint64_t messages = 0;
+    std::uint64_t errors = 0; ///< Transactions in the error queue.
+
+    /// The rest is known only where the stream begins.
+    bool atOrigin = false;
+    bool current = true;         ///< The capture has just looked at its log, and no copy is outstanding.
+    std::uint64_t latest = 0;    ///< The stream's last SCN.
+    std::uint64_t delivered = 0; ///< The SCN up to which nothing is owed.
+};
+
+} // namespace redoweave
