@@ -38,6 +38,19 @@ struct Backlog {
     double lagSeconds = 0;
 };
 
+/// So much a second.
+struct Rate {
+    double messages = 0;
+    double bytes = 0;
+};
+
+/// What a subscriber has shown that it can do.
+struct Pace {
+    double messages = 0; ///< In a second of work.
+    bool firm = false;   ///< It was measured on a backlog. Otherwise it can do this much at least.
+    Rate share{1, 1};    ///< How much of what it takes its rules let through.
+};
+
 struct CopyProgress {
     std::string table; ///< The one in hand; may be empty.
     std::uint64_t messages = 0;
@@ -52,6 +65,7 @@ struct CaptureStatus {
     std::uint64_t messages = 0;
     std::optional<CopyProgress> copy;
     std::optional<std::uint64_t> heldLogBytes; ///< How much of its log a server keeps for it.
+    std::optional<Rate> rate;                  ///< Of its changes, lately. Absent where there is too little to go on.
 };
 
 struct QueueStatus {
@@ -61,6 +75,8 @@ struct QueueStatus {
     std::uint64_t maxSize = 0;
     std::vector<std::string> heldBy;
     std::uint64_t memory = 0; ///< The bytes that it has in memory.
+    std::optional<Rate> rate; ///< Of the messages that users enqueue on it, as for a capture.
+    std::optional<std::uint64_t> diskFree;
 };
 
 /// A span in which a schedule lets messages go.
@@ -83,6 +99,7 @@ struct PropagationStatus {
     std::uint64_t messages = 0;
     std::optional<Window> window; ///< As for a schedule. Also absent where it is always open.
     bool split = false;
+    std::optional<Pace> pace;
 };
 
 struct OriginStatus {
@@ -101,6 +118,7 @@ struct ApplyStatus {
     std::map<std::string, OriginStatus> origins;
     std::optional<CopyProgress> copy;
     std::uint64_t conflicts = 0; ///< Those resolved and on record.
+    std::optional<Pace> pace;
 };
 
 struct ClientStatus {

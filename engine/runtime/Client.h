@@ -6,6 +6,7 @@
 #include "engine/model/QueuedMessage.h"
 #include "engine/model/Series.h"
 #include "engine/model/Snapshot.h"
+#include "engine/model/Whereabouts.h"
 #include "engine/runtime/RetireCommands.h"
 
 #include <variant>
@@ -186,10 +187,11 @@ using Command =
                  command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog, command::DescribeError,
                  command::ListConflicts, command::ClearConflicts, command::Reload, command::ReadHistory,
                  command::Enqueue, command::Dequeue, command::Acknowledge, command::BrowseQueue, command::Rewind,
-                 command::SetSplit, command::Deploy, command::ListTables, command::Drain, command::Release>;
+                 command::SetSplit, command::Deploy, command::ListTables, command::Drain, command::Release,
+                 command::FindRow, command::LookUpRow, command::ReadStanding>;
 using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
                             std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail,
-                            QueuePage, std::vector<Undelivered>>;
+                            QueuePage, std::vector<Undelivered>, RowPage, StreamStanding>;
 
 /// How the window and the command line reach an engine, in this process or another. Thread-safe. Calls block and
 /// throw Error, so the window makes them off the GUI thread.

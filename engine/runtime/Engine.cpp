@@ -224,6 +224,10 @@ private:
         return m_logBrowser.read(lane, command.from, command.table, command.level);
     }
 
+    static Answer execute(const command::FindRow& /*command*/) { throw Error(notices::noSiteRunning()); }
+    static Answer execute(const command::LookUpRow& /*command*/) { throw Error(notices::noSiteRunning()); }
+    static Answer execute(const command::ReadStanding& /*command*/) { throw Error(notices::noSiteRunning()); }
+
     Answer execute(const command::Enqueue& command) {
         enqueue(m_network, m_file, command);
         return {};

@@ -32,6 +32,14 @@ void fields(Backlog& backlog, auto&& field) {
     field("messages", backlog.messages)("bytes", backlog.bytes)("lag", backlog.lagSeconds);
 }
 
+void fields(Rate& rate, auto&& field) {
+    field("messages", rate.messages)("bytes", rate.bytes);
+}
+
+void fields(Pace& pace, auto&& field) {
+    field("messages", pace.messages)("firm", pace.firm)("share", pace.share);
+}
+
 void fields(CopyProgress& copy, auto&& field) {
     field("table", copy.table)("messages", copy.messages)("fraction", copy.fraction);
 }
@@ -40,17 +48,20 @@ void fields(CaptureStatus& capture, auto&& field) {
     field("condition", capture.condition)("enabled", capture.enabled)("scn", capture.scn);
     field("transactions", capture.transactions)("messages", capture.messages)("copy", capture.copy);
     field("held_log", capture.heldLogBytes);
+    field("rate", capture.rate);
 }
 
 void fields(QueueStatus& queue, auto&& field) {
     field("messages", queue.messages)("bytes", queue.bytes)("spilled", queue.spilled);
     field("max_size", queue.maxSize)("held_by", queue.heldBy)("memory", queue.memory);
+    field("rate", queue.rate)("disk_free", queue.diskFree);
 }
 
 void fields(PropagationStatus& propagation, auto&& field) {
     field("condition", propagation.condition)("enabled", propagation.enabled);
     field("backlog", propagation.backlog)("messages", propagation.messages)("window", propagation.window);
     field("split", propagation.split);
+    field("pace", propagation.pace);
 }
 
 void fields(OriginStatus& origin, auto&& field) {
@@ -62,6 +73,7 @@ void fields(ApplyStatus& apply, auto&& field) {
     field("condition", apply.condition)("enabled", apply.enabled)("backlog", apply.backlog);
     field("messages", apply.messages)("errors", apply.errors)("origins", apply.origins)("copy", apply.copy);
     field("conflicts", apply.conflicts);
+    field("pace", apply.pace);
 }
 
 void fields(ClientStatus& client, auto&& field) {
@@ -138,6 +150,36 @@ void fields(LogPage& page, auto&& field) {
 
 void fields(command::ReadLog& command, auto&& field) {
     field("capture", command.capture)("from", command.from)("table", command.table)("level", command.level);
+}
+
+void fields(RowQuery& row, auto&& field) {
+    field("table", row.table)("key", row.key)("by", row.by);
+}
+
+void fields(RowPage& page, auto&& field) {
+    field("chunks", page.chunks)("omitted", page.omitted)("has_table", page.hasTable)("copied", page.copied);
+    field("stream", page.stream)("earliest", page.earliest)("next", page.next);
+}
+
+void fields(RuleEra& era, auto&& field) {
+    field("after", era.after)("rules", era.rules);
+}
+
+void fields(StreamStanding& standing, auto&& field) {
+    field("stream", standing.stream)("position", standing.position)("instantiated", standing.instantiated);
+    field("errors", standing.errors)("deleted", standing.deleted)("eras", standing.eras);
+}
+
+void fields(command::FindRow& command, auto&& field) {
+    field("capture", command.capture)("row", command.row)("from", command.from)("most", command.most);
+}
+
+void fields(command::LookUpRow& command, auto&& field) {
+    field("element", command.element)("row", command.row);
+}
+
+void fields(command::ReadStanding& command, auto&& field) {
+    field("element", command.element)("source", command.source);
 }
 
 void fields(ChangeDetail& change, auto&& field) {
