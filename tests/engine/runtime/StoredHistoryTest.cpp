@@ -103,7 +103,7 @@ private slots:
         for (const auto& [second, messages] : {std::pair{56, 0}, {64, 80}, {100, 5000}, {102, 5006}, {104, 1}}) {
             history.record(wireAt(second, 0, messages));
         }
-        QCOMPARE(spans(history.read(at(0), at(200), 600), Rate), "56-64=10 100-102=3 102-104=0");
+        QCOMPARE(spans(history.read(at(0), at(200), 600), Series::Metric::Rate), "56-64=10 100-102=3 102-104=0");
     }
 
     void aClockSetBackDropsTheFuture() {
@@ -136,7 +136,7 @@ private slots:
         QVERIFY(backlog.values.size() <= 101);
         QVERIFY(backlog.times.front() <= at(40 * day));
         QCOMPARE(std::count(backlog.values.begin(), backlog.values.end(), 9999), 1);
-        const Series rate = pick(month, Rate);
+        const Series rate = pick(month, Series::Metric::Rate);
         QCOMPARE(std::accumulate(rate.values.begin(), rate.values.end(), 0.0), 5.0 * rate.values.size());
         // A short span long ago comes from the tier that still has it.
         QCOMPARE(pick(history.read(at(45 * day), at(45 * day + 60), 600), BacklogMessages).values, std::vector{9999.0});
