@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/Comparison.h"
 #include "engine/model/Conflicts.h"
 #include "engine/model/LogEntry.h"
 #include "engine/model/QueuedError.h"
@@ -182,16 +183,17 @@ struct ListTables {
 
 } // namespace command
 
-using Command =
-    std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
-                 command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog, command::DescribeError,
-                 command::ListConflicts, command::ClearConflicts, command::Reload, command::ReadHistory,
-                 command::Enqueue, command::Dequeue, command::Acknowledge, command::BrowseQueue, command::Rewind,
-                 command::SetSplit, command::Deploy, command::ListTables, command::Drain, command::Release,
-                 command::FindRow, command::LookUpRow, command::ReadStanding>;
-using Answer = std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
-                            std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail,
-                            QueuePage, std::vector<Undelivered>, RowPage, StreamStanding>;
+using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
+                             command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog,
+                             command::DescribeError, command::ListConflicts, command::ClearConflicts, command::Reload,
+                             command::ReadHistory, command::Enqueue, command::Dequeue, command::Acknowledge,
+                             command::BrowseQueue, command::Rewind, command::SetSplit, command::Deploy,
+                             command::ListTables, command::Drain, command::Release, command::FindRow,
+                             command::LookUpRow, command::ReadStanding, command::Compare, command::ConsultCapture>;
+using Answer =
+    std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
+                 std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail, QueuePage,
+                 std::vector<Undelivered>, RowPage, StreamStanding, ComparisonReport, CaptureAnswer>;
 
 /// How the window and the command line reach an engine, in this process or another. Thread-safe. Calls block and
 /// throw Error, so the window makes them off the GUI thread.

@@ -12,6 +12,7 @@
 #include "engine/runtime/TableLists.h"
 #include "engine/runtime/history/History.h"
 #include "engine/support/File.h"
+#include "engine/support/notices/Control.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Sites.h"
@@ -187,6 +188,9 @@ private:
         }
         return failed;
     }
+
+    static Answer execute(const command::Compare& /*command*/) { throw Error(notices::controlDamaged()); }
+    static Answer execute(const command::ConsultCapture& /*command*/) { throw Error(notices::controlDamaged()); }
 
     Answer execute(const command::RequestCopy& command) {
         lookUp(m_network.applies, command.apply, notices::noSuchApply).requestCopy(command.tables);

@@ -257,6 +257,31 @@ void fields(command::BrowseQueue& command, auto&& field) {
     field("queue", command.queue)("skip", command.skip)("count", command.count);
 }
 
+void fields(RowDifference& row, auto&& field) {
+    field("table", row.table)("kind", row.kind)("key", row.key)("expected", row.expected)("found", row.found);
+    field("differing", row.differing)("repaired", row.repaired);
+}
+
+void fields(ComparisonReport& report, auto&& field) {
+    field("phase", report.phase)("fraction", report.fraction)("tables", report.tables)("rows", report.rows);
+    field("unsettled", report.unsettled)("total", report.total)("repaired", report.repaired);
+    field("notices", report.notices)("differences", report.differences);
+}
+
+void fields(CaptureAnswer& answer, auto&& field) {
+    field("ready", answer.ready)("piece", answer.piece)("size", answer.size);
+}
+
+void fields(command::Compare& command, auto&& field) {
+    field("apply", command.apply)("job", command.job)("action", command.action)("repair", command.repair);
+    field("tables", command.tables)("from", command.from);
+}
+
+void fields(command::ConsultCapture& command, auto&& field) {
+    field("capture", command.capture)("job", command.job)("step", command.step);
+    field("question", command.question)("offset", command.offset);
+}
+
 void fields(command::Rewind& command, auto&& field) {
     field("stream", command.stream)("scn", command.scn);
 }
