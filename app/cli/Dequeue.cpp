@@ -3,13 +3,12 @@
 #include "app/cli/Output.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/Error.h"
-#include "engine/support/File.h"
+#include "engine/support/FileLock.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 
 #include <cstdio>
-#include <sys/file.h>
 #include <unistd.h>
 
 namespace redoweave::cli {
@@ -21,11 +20,7 @@ File turnAt(const Topology& topology, const ClientSpec& client) {
         mailboxOf(topology.file, topology.nodeOfQueue(client.queue)->name, client.name) += ".lock";
     createPrivateFolder(lock.parent_path());
     File file(lock, File::Mode::Create);
-    while (::flock(file.descriptor(), LOCK_EX) != 0) {
-        if (errno != EINTR) {
-            throwFileError(lock);
-        }
-    }
+    lockFile(file);
     return file;
 }
 

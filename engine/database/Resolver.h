@@ -2,6 +2,7 @@
 
 #include "engine/database/ConflictLog.h"
 #include "engine/database/RowWriter.h"
+#include "engine/support/Error.h"
 
 namespace redoweave {
 
@@ -39,5 +40,21 @@ private:
     RowWriter& m_writer;
     Handlers m_handlers;
 };
+
+/// Places the rows that each of a target's pens has set aside, up to the first conflict. `conflictOf` makes one of an
+/// Error and its table, or throws.
+template <typename Pen, typename ConflictOf>
+std::optional<Conflict> placeAllSetAside(const std::map<Pen*, Treatment>& unsettled, const ConflictOf& conflictOf) {
+    for (const auto& [pen, treatment] : unsettled) {
+        try {
+            if (std::optional<Notice> notice = pen->resolver.placeRowsSetAside(treatment)) {
+                return Conflict{pen->writer.table(), std::move(*notice)};
+            }
+        } catch (const Error& error) {
+            return conflictOf(error, pen->writer.table());
+        }
+    }
+    return std::nullopt;
+}
 
 } // namespace redoweave

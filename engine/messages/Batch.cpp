@@ -4,13 +4,12 @@
 #include "engine/messages/MessageLines.h"
 #include "engine/model/ChunkWriter.h"
 #include "engine/support/Error.h"
+#include "engine/support/FileLock.h"
 #include "engine/support/notices/Messages.h"
-
 #include "engine/topology/Encoding.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 
-#include <sys/file.h>
 #include <unistd.h>
 #include <utility>
 
@@ -28,8 +27,7 @@ void clearAbandoned(const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         try {
             if (entry.path().extension() == ".batch") {
-                if (const File file(entry, File::Mode::Read);
-                    file.size() > 0 && ::flock(file.descriptor(), LOCK_EX | LOCK_NB) == 0) {
+                if (const File file(entry, File::Mode::Read); file.size() > 0 && tryLockFile(file)) {
                     ::unlink(entry.path().c_str());
                 }
             }
@@ -146,9 +144,7 @@ void Batch::store(const Chunk& chunk) {
     if (!m_file) {
         createPrivateFolder(m_path.parent_path());
         clearAbandoned(m_path.parent_path());
-        if (::flock(m_file.emplace(m_path, File::Mode::Create).descriptor(), LOCK_EX) != 0) {
-            throwFileError(m_path);
-        }
+        lockFile(m_file.emplace(m_path, File::Mode::Create));
     }
     ByteWriter length;
     length.fixed(chunk.bytes().size());

@@ -14,11 +14,10 @@
 #include "engine/runtime/control/Server.h"
 #include "engine/runtime/fleet/Fleet.h"
 #include "engine/support/Error.h"
+#include "engine/support/FileLock.h"
 #include "engine/support/notices/Control.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StateFolder.h"
-
-#include <sys/file.h>
 
 #include <mutex>
 
@@ -34,15 +33,7 @@ constexpr const char* stateLock = "state.lock";
 std::optional<File> lockIn(const std::filesystem::path& folder, const char* name) {
     createPrivateFolder(folder);
     File file(folder / name, File::Mode::Create);
-    while (::flock(file.descriptor(), LOCK_EX | LOCK_NB) != 0) {
-        if (errno == EWOULDBLOCK) {
-            return std::nullopt;
-        }
-        if (errno != EINTR) {
-            throwFileError(file.path());
-        }
-    }
-    return file;
+    return tryLockFile(file) ? std::optional(std::move(file)) : std::nullopt;
 }
 
 /// An engine that holds its locks. Members end in reverse: the socket, the engine, and only then the locks.

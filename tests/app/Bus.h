@@ -1,17 +1,12 @@
 #pragma once
 
 #include "tests/app/Rig.h"
+#include "tests/support/Loopback.h"
 
 #include <map>
 #include <memory>
 
 namespace redoweave::test {
-
-/// A port on 127.0.0.1 that nothing listens on.
-int freePort();
-
-/// What 127.0.0.1 answers on a port to `request`, until it closes the connection or has said `until`.
-std::optional<std::string> talk(int port, const std::string& request, const std::string& until = {});
 
 /// A real nats-server with JetStream on 127.0.0.1.
 class NatsServer {

@@ -1,9 +1,9 @@
 #include "tests/support/Cluster.h"
 
 #include "engine/support/File.h"
+#include "tests/support/Loopback.h"
 
 #include <QTest>
-#include <arpa/inet.h>
 #include <libpq-fe.h>
 #include <pwd.h>
 #include <sys/prctl.h>
@@ -24,17 +24,6 @@ const passwd* serverUser() {
     }
     const passwd* user = ::getpwnam("postgres");
     return user != nullptr ? user : ::getpwnam("nobody");
-}
-
-int freePort() {
-    const Descriptor probe(::socket(AF_INET, SOCK_STREAM, 0));
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    auto* any = reinterpret_cast<sockaddr*>(&address);
-    if (::bind(probe.get(), any, size) != 0 || ::getsockname(probe.get(), any, &size) != 0) {
-        throw std::runtime_error("There is no free port");
-    }
-    return ntohs(address.sin_port);
 }
 
 void append(const QString& file, const std::string& text) {

@@ -13,14 +13,6 @@
 namespace redoweave::postgres {
 namespace {
 
-std::string listOf(const std::vector<std::string>& names) {
-    std::string list;
-    for (const std::string& name : names) {
-        list += (list.empty() ? "" : ", ") + sql::quoted(name);
-    }
-    return list;
-}
-
 std::string sqliteLiteralOf(Kind kind, const std::string& text) {
     std::string bytes;
     const Value value = valueOf(kind, text, bytes);
@@ -102,7 +94,7 @@ SchemaObject definitionOf(const Table& table, const std::vector<std::optional<st
         elements.push_back(column.sql);
     }
     if (!object.key.empty()) {
-        elements.push_back("PRIMARY KEY (" + listOf(object.key) + ")");
+        elements.push_back("PRIMARY KEY (" + quotedList(object.key) + ")");
     }
     object.sql = fmt::format("CREATE TABLE {}({})", sql::quoted(object.name), fmt::join(elements, ", "));
     return object;
@@ -119,10 +111,15 @@ SchemaObject definitionOf(const Table& table, const SchemaObject& index) {
     if (!index.key.empty()) {
         object.sql =
             fmt::format("CREATE {}INDEX {} ON {}({})", index.native->kind == NativeObject::Kind::Index ? "" : "UNIQUE ",
-                        sql::quoted(index.name), sql::quoted(table.name()), listOf(index.key));
+                        sql::quoted(index.name), sql::quoted(table.name()), quotedList(index.key));
     }
     object.key.clear();
     return object;
+}
+
+std::string quotedList(std::vector<std::string> names) {
+    std::transform(names.begin(), names.end(), names.begin(), sql::quoted);
+    return fmt::format("{}", fmt::join(names, ", "));
 }
 
 TableShape shapeOf(const Table& table, const std::vector<std::string>& key) {

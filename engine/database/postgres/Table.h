@@ -57,6 +57,9 @@ using Tables = std::map<Oid, Table>;
 SchemaObject definitionOf(const Table& table, const std::vector<std::optional<std::size_t>>& sources = {});
 SchemaObject definitionOf(const Table& table, const SchemaObject& index);
 
+/// Such as `"a", "b"`.
+std::string quotedList(std::vector<std::string> names);
+
 /// `key` names the columns by which the log finds a row.
 TableShape shapeOf(const Table& table, const std::vector<std::string>& key);
 

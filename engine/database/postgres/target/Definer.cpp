@@ -18,11 +18,6 @@ namespace {
 
 using Sort = NativeObject::Kind;
 
-std::string listOf(std::vector<std::string> names) {
-    std::transform(names.begin(), names.end(), names.begin(), sql::quoted);
-    return fmt::format("({})", fmt::join(names, ", "));
-}
-
 /// Unlike the server, it keeps long names apart.
 std::string shortened(const std::string& name) {
     constexpr std::size_t hashLength = 9;
@@ -60,7 +55,8 @@ std::string termsOf(const SchemaObject& index) {
     std::transform(index.columns.begin(), index.columns.end(), std::back_inserter(names),
                    [](const Column& c) { return c.name; });
     sql::Workbench bench;
-    if (!bench.tryRun("CREATE TABLE " + sql::quoted(index.table) + listOf(names)) || !bench.tryRun(index.sql)) {
+    if (!bench.tryRun("CREATE TABLE " + sql::quoted(index.table) + "(" + quotedList(names) + ")") ||
+        !bench.tryRun(index.sql)) {
         return {};
     }
     std::vector<std::string> terms;
@@ -120,7 +116,7 @@ std::vector<std::string> Definer::constraints() const {
     if (!m_object.native && bench.tryRun(m_object.sql)) {
         for (const sqlite::UniqueKey& key : sqlite::uniqueKeysOf(bench.database(), m_object.name)) {
             if (key.columns != m_object.key && allStored(m_object, key.columns)) {
-                clauses.push_back("UNIQUE " + listOf(key.columns));
+                clauses.push_back("UNIQUE (" + quotedList(key.columns) + ")");
             }
         }
     }
@@ -158,8 +154,8 @@ void Definer::addKeyIfNone() {
         return;
     }
     const bool named = native && m_object.originName.empty() && !isTaken(native->keyName);
-    alter(fmt::format("ADD {}PRIMARY KEY {} {}", named ? "CONSTRAINT " + sql::quoted(native->keyName) + " " : "",
-                      listOf(m_object.key), native ? native->keyTiming : ""));
+    alter(fmt::format("ADD {}PRIMARY KEY ({}) {}", named ? "CONSTRAINT " + sql::quoted(native->keyName) + " " : "",
+                      quotedList(m_object.key), native ? native->keyTiming : ""));
 }
 
 /// Every row arrives with all its values, so a default that needs a function which the target lacks can be left out.

@@ -289,16 +289,7 @@ std::optional<Conflict> PostgresTarget::handle(const HandlerCall& call) {
 }
 
 std::optional<Conflict> PostgresTarget::endTransaction() {
-    for (const auto& [pen, treatment] : std::exchange(m_unsettled, {})) {
-        try {
-            if (std::optional<Notice> notice = pen->resolver.placeRowsSetAside(treatment)) {
-                return Conflict{pen->writer.table(), std::move(*notice)};
-            }
-        } catch (const Error& error) {
-            return conflictOf(error, pen->writer.table());
-        }
-    }
-    return std::nullopt;
+    return placeAllSetAside(std::exchange(m_unsettled, {}), std::bind_front(&PostgresTarget::conflictOf, this));
 }
 
 void PostgresTarget::endCopy() {

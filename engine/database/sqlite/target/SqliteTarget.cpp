@@ -293,16 +293,7 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
 }
 
 std::optional<Conflict> SqliteTarget::endTransaction() {
-    for (const auto& [pen, treatment] : std::exchange(m_unsettled, {})) {
-        try {
-            if (std::optional<Notice> notice = pen->resolver.placeRowsSetAside(treatment)) {
-                return Conflict{pen->writer.table(), std::move(*notice)};
-            }
-        } catch (const Error& error) {
-            return conflictOf(error, pen->writer.table());
-        }
-    }
-    return std::nullopt;
+    return placeAllSetAside(std::exchange(m_unsettled, {}), std::bind_front(&SqliteTarget::conflictOf, this));
 }
 
 void SqliteTarget::endCopy() {
