@@ -57,10 +57,8 @@ private slots:
 
 void ExamplesTest::printsWhatThePageShows_data() {
     QTest::addColumn<QString>("section");
-    const QString source =
-        qEnvironmentVariable("REDOWEAVE_SOURCE", QCoreApplication::applicationDirPath() + "/../../../..");
     const QStringList sections =
-        QString::fromStdString(readFile(source.toStdString() + "/docs/examples.md")).split("\n## ").mid(1);
+        QString::fromStdString(readFile(sourceFolder() / "docs/examples.md")).split("\n## ").mid(1);
     QVERIFY(sections.size() >= 6);
     for (const QString& section : sections) {
         QTest::newRow(qPrintable(section.section('\n', 0, 0))) << section;

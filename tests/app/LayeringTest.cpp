@@ -1,3 +1,4 @@
+#include "tests/app/Rig.h"
 #include "tests/support/Suite.h"
 
 #include <QDirIterator>
@@ -63,8 +64,7 @@ void LayeringTest::theRuleRefusesWhatItShould() {
 }
 
 void LayeringTest::everyIncludePointsDown() {
-    // Run by hand, it finds the sources from build/PRESET/tests/bin.
-    const QDir root(qEnvironmentVariable("REDOWEAVE_SOURCE", QCoreApplication::applicationDirPath() + "/../../../.."));
+    const QDir root(redoweave::test::sourceFolder());
     const QRegularExpression include(R"(^\s*#\s*include\s*([<"][^>"]+[>"]))", QRegularExpression::MultilineOption);
     QStringList faults;
     int includes = 0;

@@ -11,6 +11,12 @@
 
 namespace redoweave::test {
 
+std::filesystem::path sourceFolder() {
+    // Run by hand, a test finds it from build/PRESET/tests/bin.
+    return qEnvironmentVariable("REDOWEAVE_SOURCE", QCoreApplication::applicationDirPath() + "/../../../..")
+        .toStdString();
+}
+
 Cli::Cli(const QStringList& arguments, const QStringList& environment) {
     m_process.setEnvironment(QProcess::systemEnvironment() + environment);
     m_process.start(QCoreApplication::applicationDirPath() + "/../../bin/redoweave-cli", arguments);

@@ -10,6 +10,9 @@ namespace redoweave::test {
 /// Long enough for a busy machine. Only a failing test waits for it.
 inline constexpr int patience = 60'000;
 
+/// The root of the checkout.
+std::filesystem::path sourceFolder();
+
 struct Outcome {
     int status = -1; ///< -1 if it crashed or did not end.
     QString out;
