@@ -45,6 +45,7 @@ endfunction()
 add_subdirectory(engine)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(resources/package)
 
 include(CTest)
 if(BUILD_TESTING)

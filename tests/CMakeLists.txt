@@ -24,6 +24,7 @@ endfunction()
 add_subdirectory(engine)
 add_subdirectory(fuzz)
 add_subdirectory(app)
+add_test(NAME InstallTest COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})
 # Debian's Qt is not instrumented, so the thread sanitizer would take each queued signal for a race.
 if(NOT REDOWEAVE_SANITIZE STREQUAL "thread")
     add_subdirectory(ui)

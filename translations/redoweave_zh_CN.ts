@@ -4378,6 +4378,10 @@
         <source>Most errors</source>
         <translation>错误上限</translation>
     </message>
+    <message>
+        <source>Example: %1</source>
+        <translation>示例：%1</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>

@@ -42,6 +42,15 @@ std::optional<Topology> loadStructure(const std::string& file) {
     return reported(file, read.topology, problems);
 }
 
+std::vector<std::string> switchesOf(const Topology& topology) {
+    std::vector<std::string> names;
+    for (const auto& more : {namesOf(topology.captures), namesOf(topology.propagations), namesOf(topology.schedules),
+                             namesOf(topology.applies), namesOf(topology.clients)}) {
+        names.insert(names.end(), more.begin(), more.end());
+    }
+    return names;
+}
+
 void requireOneOf(const std::string& name, const std::vector<std::string>& known, const NoticeKind& complaint) {
     if (std::find(known.begin(), known.end(), name) == known.end()) {
         throw Error(complaint(name, known.empty() ? "-" : joined(known)));

@@ -13,6 +13,9 @@ std::optional<Topology> loadRunnable(const std::string& file, const std::string&
 /// The same without the databases, which may be out of reach, and without warnings.
 std::optional<Topology> loadStructure(const std::string& file);
 
+/// The names of all that has a switch.
+std::vector<std::string> switchesOf(const Topology& topology);
+
 /// Throws `complaint` with the name and the known names, unless `name` is one of them.
 void requireOneOf(const std::string& name, const std::vector<std::string>& known, const NoticeKind& complaint);
 

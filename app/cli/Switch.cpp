@@ -2,7 +2,6 @@
 #include "app/cli/Loading.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/notices/Replication.h"
-#include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
 namespace {
@@ -12,12 +11,7 @@ Exit setEnabled(const Arguments& arguments, bool enabled) {
     if (!topology) {
         return Exit::WrongInput;
     }
-    std::vector<std::string> names;
-    for (const auto& more : {namesOf(topology->captures), namesOf(topology->propagations), namesOf(topology->schedules),
-                             namesOf(topology->applies), namesOf(topology->clients)}) {
-        names.insert(names.end(), more.begin(), more.end());
-    }
-    requireOneOf(arguments.element, names, notices::noSuchSwitch);
+    requireOneOf(arguments.element, switchesOf(*topology), notices::noSuchSwitch);
     reachTopology(*topology)->ask(command::SetEnabled{arguments.element, enabled});
     return Exit::Done;
 }

@@ -1,5 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Output.h"
+#include "app/cli/Usage.h"
 #include "engine/support/Error.h"
 
 #include <CLI/App.hpp>
@@ -59,6 +60,9 @@ public:
     }
 
     Exit execute(int argc, char** argv) {
+        if (const std::optional<Exit> answered = answerTool(m_app, {argv + 1, argv + argc})) {
+            return *answered;
+        }
         try {
             m_app.parse(argc, argv);
         } catch (const CLI::Success& answered) {

@@ -80,7 +80,8 @@ int refuse(const QString& why) {
 }
 
 void declareOptions(QCommandLineParser& parser) {
-    parser.setApplicationDescription(Text::tr("Designs, runs and monitors replication between databases."));
+    parser.setApplicationDescription(Text::tr("Designs, runs and monitors replication between databases.") + "\n" +
+                                     Text::tr("Example: %1").arg("redoweave shop.toml --start"));
     parser.addHelpOption();
     parser.addVersionOption();
     parser.addPositionalArgument("FILE", Text::tr("The topology to open."), "[FILE]");
@@ -97,6 +98,7 @@ int main(int argc, char** argv) {
         hasDisplay() ? std::make_unique<QApplication>(argc, argv) : std::make_unique<QCoreApplication>(argc, argv);
     QCoreApplication::setOrganizationName("redoweave");
     QCoreApplication::setApplicationName("redoweave");
+    QGuiApplication::setDesktopFileName("redoweave");
     QCoreApplication::setApplicationVersion(REDOWEAVE_VERSION);
 
     // The options are read twice, so that their help is in the language that they ask for.
