@@ -2139,6 +2139,58 @@
         <source>Rename one of them, or exclude it.</source>
         <translation>请重命名其中之一，或将其排除。</translation>
     </message>
+    <message>
+        <source>A member cannot be named &quot;%1&quot;.</source>
+        <translation>成员不能命名为“%1”。</translation>
+    </message>
+    <message>
+        <source>Use letters, digits, _ and -, since the name goes into paths and SQL.</source>
+        <translation>请使用字母、数字、_ 和 -，因为该名称会写入路径和 SQL。</translation>
+    </message>
+    <message>
+        <source>The member &quot;%1&quot; is listed twice.</source>
+        <translation>成员“%1”列出了两次。</translation>
+    </message>
+    <message>
+        <source>Names must differ in more than their case.</source>
+        <translation>名称不能仅有大小写之别。</translation>
+    </message>
+    <message>
+        <source>The groups &quot;%1&quot; and &quot;%2&quot; are wired member to member, and only one has &quot;%3&quot;.</source>
+        <translation>组“%1”与“%2”按成员一一相连，但只有其中一个包含“%3”。</translation>
+    </message>
+    <message>
+        <source>Give both the same members, or put a relay between them.</source>
+        <translation>请让两者的成员相同，或在其间加入中转。</translation>
+    </message>
+    <message>
+        <source>{member} stands for nothing here, since &quot;%1&quot; has no members.</source>
+        <translation>“%1”没有成员，因此这里的 {member} 没有所指。</translation>
+    </message>
+    <message>
+        <source>List some, as in members = [&quot;north&quot;, &quot;south&quot;], or write a name in its place.</source>
+        <translation>请列出成员，如 members = [&quot;north&quot;, &quot;south&quot;]，或在该处写上名称。</translation>
+    </message>
+    <message>
+        <source>{member} is taken as plain text in these rules, since &quot;%1&quot; touches no group.</source>
+        <translation>“%1”不涉及任何组，因此这些规则中的 {member} 按普通文本处理。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; exists once for each member of a group.</source>
+        <translation>“%1”在组的每个成员上各有一个。</translation>
+    </message>
+    <message>
+        <source>Name one of them, such as %2.</source>
+        <translation>请指定其中一个，例如 %2。</translation>
+    </message>
+    <message>
+        <source>This was not done for the members of &quot;%1&quot; whose sites are out of reach: %2.</source>
+        <translation>“%1”中站点无法连通的成员未执行此操作：%2。</translation>
+    </message>
+    <message>
+        <source>It was done for any others. Repeat it when those sites are back.</source>
+        <translation>其余成员均已执行。请在这些站点恢复后重试。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>

@@ -34,6 +34,7 @@ struct Arguments {
     std::string metrics;
     bool acceptDeploy = false;
     bool check = false;
+    bool members = false;
     double seconds = 15;
     bool once = false;
     bool json = false;

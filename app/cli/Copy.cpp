@@ -6,6 +6,7 @@
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Topology.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/Routes.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
@@ -57,11 +58,12 @@ Exit copy(const Arguments& arguments) {
     if (!topology) {
         return Exit::WrongInput;
     }
-    if (named(topology->clients, arguments.element) == nullptr) {
-        requireOneOf(arguments.element, namesOf(topology->applies), notices::noSuchApply);
+    const std::string apply = instancesOf(topology->groups, arguments.element).front();
+    if (named(topology->clients, apply) == nullptr) {
+        requireOneOf(apply, namesOf(topology->applies), notices::noSuchApply);
     }
     if (!arguments.tables.empty()) {
-        requireTables(*topology, arguments.element, arguments.tables);
+        requireTables(*topology, apply, arguments.tables);
     }
     reachTopology(*topology)->ask(command::RequestCopy{arguments.element, arguments.tables});
     return Exit::Done;

@@ -1,8 +1,10 @@
 #include "app/cli/Loading.h"
 
+#include "app/cli/GroupView.h"
 #include "app/cli/Output.h"
 #include "engine/check/Check.h"
 #include "engine/support/Error.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 
 #include <fmt/core.h>
@@ -12,8 +14,9 @@ namespace {
 
 std::optional<Topology> reported(const std::string& file, const Topology& topology, const Problems& problems) {
     for (const Problem& problem : problems) {
-        complain(fmt::format("{}: {}: {}", problem.line > 0 ? fmt::format("{}:{}", file, problem.line) : file,
-                             problem.severity == Severity::Error ? "error" : "warning", worded(problem.notice)));
+        complain(fmt::format("{}: {}: {}{}", problem.line > 0 ? fmt::format("{}:{}", file, problem.line) : file,
+                             problem.severity == Severity::Error ? "error" : "warning", worded(problem.notice),
+                             problem.members.empty() ? "" : " Members concerned: " + someOf(problem.members) + "."));
     }
     return hasErrors(problems) ? std::nullopt : std::optional(topology);
 }
@@ -22,7 +25,7 @@ std::optional<Topology> reported(const std::string& file, const Topology& topolo
 
 std::optional<Topology> loadChecked(const std::string& file, const std::string& site) {
     const TopologyFile read = readTopology(file);
-    return reported(file, read.topology, checkFile(read, site));
+    return reported(file, expanded(read.topology), checkFile(read, site));
 }
 
 std::optional<Topology> loadRunnable(const std::string& file, const std::string& site) {
@@ -39,7 +42,7 @@ std::optional<Topology> loadStructure(const std::string& file) {
     Problems problems = hasErrors(read.problems) ? read.problems : checkStructure(read.topology);
     std::erase_if(problems, [](const Problem& problem) { return problem.severity != Severity::Error; });
     read.locate(problems);
-    return reported(file, read.topology, problems);
+    return reported(file, expanded(read.topology), problems);
 }
 
 std::vector<std::string> switchesOf(const Topology& topology) {
@@ -53,6 +56,7 @@ std::vector<std::string> switchesOf(const Topology& topology) {
 
 void requireOneOf(const std::string& name, const std::vector<std::string>& known, const NoticeKind& complaint) {
     if (std::find(known.begin(), known.end(), name) == known.end()) {
+        refuseGroup(name, known);
         throw Error(complaint(name, known.empty() ? "-" : joined(known)));
     }
 }

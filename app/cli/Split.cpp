@@ -2,6 +2,7 @@
 #include "app/cli/Loading.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/notices/Messages.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
@@ -12,7 +13,8 @@ Exit setSplit(const Arguments& arguments, bool split) {
     if (!topology) {
         return Exit::WrongInput;
     }
-    requireOneOf(arguments.element, namesOf(topology->propagations), notices::noSuchPropagation);
+    requireOneOf(instancesOf(topology->groups, arguments.element).front(), namesOf(topology->propagations),
+                 notices::noSuchPropagation);
     reachTopology(*topology)->ask(command::SetSplit{arguments.element, split});
     return Exit::Done;
 }

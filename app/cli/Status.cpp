@@ -1,4 +1,5 @@
 #include "app/cli/Commands.h"
+#include "app/cli/GroupView.h"
 #include "app/cli/Json.h"
 #include "app/cli/Loading.h"
 #include "app/cli/Output.h"
@@ -22,14 +23,28 @@ std::string spanOf(const Window& window) {
     return window.closes ? stampOf(window.opens) + " to " + stampOf(*window.closes) : "from " + stampOf(window.opens);
 }
 
-void section(const Rows& rows, std::size_t textColumns) {
+/// A group's name is followed by how many it stands for. Its members have no SCN in common.
+void saySection(Rows rows, std::size_t textColumns, const Groups& groups) {
+    const std::vector<std::string> heads = rows.front();
+    for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
+        bool isGroup = false;
+        for (std::size_t i = 0; i < heads.size(); ++i) {
+            std::string& cell = (*row)[i];
+            if (groups.contains(cell) && heads[i] != "SITE" && (i == 0 || heads[i] == "ORIGIN")) {
+                cell += " (" + to_string(groups.at(cell).size()) + ")";
+                isGroup = true;
+            }
+            cell = isGroup && heads[i] == "SCN" ? "-" : cell;
+        }
+    }
     if (rows.size() > 1) {
         say("");
         sayTable(rows, textColumns);
     }
 }
 
-void sayTables(const Snapshot& snapshot) {
+void sayTables(const Snapshot& snapshot, const Groups& groups) {
+    const auto section = [&](const Rows& rows, std::size_t textColumns) { saySection(rows, textColumns, groups); };
     say(snapshot.running ? "The engine is running." : "No engine is running.");
 
     Rows sites{{"SITE", "STATE", "REVISION"}};
@@ -154,8 +169,9 @@ Exit status(const Arguments& arguments) {
         }
         return faults.empty() ? Exit::Done : Exit::Problem;
     }
-    sayTables(snapshot);
-    for (const std::string& trouble : troublesIn(snapshot)) {
+    const Groups groups = arguments.members ? Groups() : topology->groups;
+    sayTables(digestOf(snapshot, groups), groups);
+    for (const std::string& trouble : troublesIn(withTroublesFolded(snapshot, groups))) {
         say("");
         say(trouble);
     }

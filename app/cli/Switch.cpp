@@ -2,6 +2,7 @@
 #include "app/cli/Loading.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/notices/Replication.h"
+#include "engine/topology/Groups.h"
 
 namespace redoweave::cli {
 namespace {
@@ -11,7 +12,8 @@ Exit setEnabled(const Arguments& arguments, bool enabled) {
     if (!topology) {
         return Exit::WrongInput;
     }
-    requireOneOf(arguments.element, switchesOf(*topology), notices::noSuchSwitch);
+    requireOneOf(instancesOf(topology->groups, arguments.element).front(), switchesOf(*topology),
+                 notices::noSuchSwitch);
     reachTopology(*topology)->ask(command::SetEnabled{arguments.element, enabled});
     return Exit::Done;
 }

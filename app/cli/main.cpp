@@ -119,6 +119,7 @@ private:
         CLI::App* command = addWithFile("status", status, "Show each element's state, backlog and lag", " --json");
         command->add_flag("--json", m_arguments.json, "Print one JSON object");
         command->add_flag("--check", m_arguments.check, "Print only what is wrong, and exit with 1 if anything is");
+        command->add_flag("--members", m_arguments.members, "Give every member of a group lines of its own");
     }
 
     void addLog() {

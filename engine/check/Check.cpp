@@ -4,11 +4,17 @@
 #include "engine/check/Network.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Topology.h"
+#include "engine/topology/Groups.h"
 
 namespace redoweave {
 
-Problems checkStructure(const Topology& topology) {
+Problems checkStructure(const Topology& written) {
     Problems found;
+    check::checkGroups(written, found);
+    if (hasErrors(found)) {
+        return found;
+    }
+    const Topology topology = expanded(written);
     check::checkElements(topology, found);
     // Ways mean little while the names that they follow are wrong. No other fault hides theirs.
     const bool connected = std::none_of(found.begin(), found.end(), [](const Problem& problem) {
@@ -25,7 +31,7 @@ Problems checkStructure(const Topology& topology) {
         check::checkPrivileges(topology, found);
         check::checkSites(topology, found);
     }
-    return found;
+    return foldedAsWritten(topology.groups, found);
 }
 
 bool preventsStart(const Problem& problem) {

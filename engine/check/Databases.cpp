@@ -9,6 +9,7 @@
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/Toml.h"
 
@@ -109,7 +110,9 @@ void adviseCopies(const Topology& topology, const ApplySpec& apply, const std::v
                   const check::Summaries& summaries, Problems& found) {
     Ledger ledger;
     try {
-        ledger = summaries.contains(apply.node) ? targetOf(topology, apply).peek() : Ledger();
+        const NodeSpec* node = named(topology.nodes, apply.node);
+        const bool isHere = summaries.contains(apply.node) && (node->postgres || !topology.databaseOf(*node).empty());
+        ledger = isHere ? targetOf(topology, apply).peek() : Ledger();
     } catch (const Error&) {
         return; // It is only advice, and a running engine gives it too.
     }
@@ -187,8 +190,17 @@ ConnectionTest testConnection(const Topology& topology, const NodeSpec& node) {
 }
 
 Problems checkDatabases(const Topology& whole, const std::string& site) {
+    return checkDatabases(whole, site, {});
+}
+
+Problems checkDatabases(const Topology& whole, const std::string& site, const check::Summaries& elsewhere) {
+    // A wrong member's name would be looked for on the disk. checkStructure() reports it.
+    Problems ofGroups;
+    if (check::checkGroups(whole, ofGroups); hasErrors(ofGroups)) {
+        return {};
+    }
     Problems found;
-    const Topology topology = check::asSeenFrom(whole, site, found);
+    const Topology topology = check::asSeenFrom(expanded(whole), site, found);
     check::Summaries summaries;
     checkServers(topology, summaries, found);
     std::vector<std::pair<std::string, fs::path>> seen;
@@ -229,8 +241,9 @@ Problems checkDatabases(const Topology& whole, const std::string& site) {
         }
     }
     check::checkDirectories(topology, found);
+    summaries.insert(elsewhere.begin(), elsewhere.end());
     checkContents(topology, summaries, found);
-    return found;
+    return foldedAsWritten(topology.groups, found);
 }
 
 } // namespace redoweave

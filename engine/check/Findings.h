@@ -10,6 +10,9 @@ namespace redoweave::check {
 
 class Network;
 
+/// Members' names, and placeholders that stand for nothing. Unlike the others, it takes the topology as written.
+void checkGroups(Topology written, Problems& found);
+
 /// Names, references, schedules, and where each element stands.
 void checkElements(const Topology& topology, Problems& found);
 

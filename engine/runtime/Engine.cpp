@@ -4,6 +4,8 @@
 #include "engine/inspect/LogBrowser.h"
 #include "engine/runtime/Alerts.h"
 #include "engine/runtime/Barriers.h"
+#include "engine/runtime/GroupCommands.h"
+#include "engine/runtime/GroupStatus.h"
 #include "engine/runtime/LookUp.h"
 #include "engine/runtime/Messaging.h"
 #include "engine/runtime/RunningTopology.h"
@@ -76,6 +78,11 @@ public:
         return m_topology;
     }
 
+    Groups groups() {
+        const std::shared_lock lock(m_networkMutex);
+        return m_topology.groups;
+    }
+
     template <typename C>
     Answer handle(const C& command) {
         const std::shared_lock lock(m_networkMutex);
@@ -96,7 +103,8 @@ public:
 
 private:
     /// What can fail comes first, so that a refusal leaves everything running.
-    std::set<std::string> adopt(const Topology& topology) {
+    std::set<std::string> adopt(const Topology& written) {
+        const Topology topology = expanded(written);
         Switches switches = m_switches;
         switches.adopt(topology, m_events.clock().now());
         if (m_running) {
@@ -107,7 +115,7 @@ private:
             }
             storeSite(topology, m_site);
             switches.store();
-            publishRunning(topology);
+            publishRunning(written);
         }
         m_switches = std::move(switches);
         std::set<std::string> changed = m_network.rewire(topology, m_site, m_switches, m_events);
@@ -303,7 +311,7 @@ private:
             const bool more = maintainLanes();
             if (const auto now = std::chrono::steady_clock::now(); now >= nextRecord && !last) {
                 const Snapshot latest = snapshot();
-                m_history.record(latest);
+                m_history.record(collapsed(latest, groups()));
                 m_alertLog.follow(latest.alerts, m_events);
                 nextRecord = now + recordPeriod;
             }
@@ -386,6 +394,9 @@ Topology Engine::topology() const {
 
 Answer Engine::execute(const Command& command) {
     try {
+        if (executeForMembers(*this, m_thread->groups(), command)) {
+            return {};
+        }
         return std::visit([&](const auto& one) { return m_thread->handle(one); }, command);
     } catch (const std::exception& exception) {
         throw Error(noticeOf(exception));

@@ -24,7 +24,7 @@ public:
 
     Snapshot snapshot() override;
     Answer execute(const Command& command) override;
-    /// As it last took it up.
+    /// As it last took it up, with its groups expanded.
     [[nodiscard]] Topology topology() const;
 
 private:

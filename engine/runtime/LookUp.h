@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/support/Error.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 
 #include <map>
@@ -17,6 +18,7 @@ Element& lookUp(std::map<std::string, Element>& elements, const std::string& nam
         for (const auto& [other, element] : elements) {
             known.push_back(other);
         }
+        refuseGroup(name, known);
         throw Error(unknown(name, known.empty() ? "-" : joined(known)));
     }
     return found->second;

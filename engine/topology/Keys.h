@@ -88,6 +88,7 @@ void each(QueueLimits& limits, auto&& key) {
 }
 
 void each(NodeSpec& node, auto&& key) {
+    key("members", node.members);
     key("sqlite", node.sqlite);
     key("postgres", node.postgres);
     key("site", node.site);

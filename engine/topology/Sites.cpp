@@ -2,6 +2,7 @@
 
 #include "engine/support/Bytes.h"
 #include "engine/support/File.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/TopologyFile.h"
@@ -23,8 +24,11 @@ std::filesystem::path siteFile(const Topology& topology) {
 std::vector<std::string> sitesOf(const Topology& topology) {
     std::vector<std::string> sites;
     for (const NodeSpec& node : topology.nodes) {
-        if (!node.site.empty() && std::count(sites.begin(), sites.end(), node.site) == 0) {
-            sites.push_back(node.site);
+        for (const std::string& member : node.members.empty() ? std::vector<std::string>(1) : node.members) {
+            const std::string site = member.empty() ? node.site : filled(node.site, member);
+            if (!site.empty() && std::count(sites.begin(), sites.end(), site) == 0) {
+                sites.push_back(site);
+            }
         }
     }
     return sites;
@@ -82,6 +86,7 @@ std::string shownUrl(const BusSpec& bus) {
 }
 
 std::string revisionOf(Topology topology) {
+    topology = expanded(std::move(topology));
     // Each site may have its own way to the bus.
     topology.bus.reset();
     for (PropagationSpec& propagation : topology.propagations) {

@@ -4,7 +4,7 @@
 
 namespace redoweave {
 
-/// Each once, in the order of the nodes.
+/// Each once, in the order of the nodes and their members.
 std::vector<std::string> sitesOf(const Topology& topology);
 
 /// Where an element runs: a propagation at its source. Empty for one that is on no site, such as a shared schedule.

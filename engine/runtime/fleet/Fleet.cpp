@@ -1,6 +1,7 @@
 #include "engine/runtime/fleet/Fleet.h"
 
 #include "engine/check/Check.h"
+#include "engine/runtime/GroupCommands.h"
 #include "engine/runtime/control/Messages.h"
 #include "engine/runtime/fleet/Addressing.h"
 #include "engine/support/Bytes.h"
@@ -117,7 +118,12 @@ void Fleet::keepPosts() {
 
 Beacon Fleet::beacon() {
     Beacon beacon{m_options.site, m_run, ++m_beacons, m_engine.snapshot()};
-    beacon.snapshot.events.clear();
+    // An event is told for a while, since a beacon may be lost, and of a burst only the end.
+    std::vector<Event> events = std::exchange(beacon.snapshot.events, {});
+    std::erase_if(events, [&, newest = events.empty() ? 0 : events.back().number](const Event& event) {
+        return event.time < beacon.snapshot.time - 5s || event.number + Roster::eventsKept <= newest;
+    });
+    beacon.snapshot.sites[m_options.site].events = std::move(events);
     const std::scoped_lock lock(m_mutex);
     beacon.snapshot.sites[m_options.site].revision = m_revision;
     return beacon;
@@ -272,6 +278,9 @@ Answer Fleet::execute(const Command& command) {
     }
     const Topology topology = m_engine.topology();
     Answer answer;
+    if (executeForMembers(*this, topology.groups, command)) {
+        return answer;
+    }
     std::optional<Notice> failure;
     for (const std::string& site : sitesFor(topology, command)) {
         try {

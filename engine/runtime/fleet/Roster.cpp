@@ -35,6 +35,13 @@ bool Roster::hear(Beacon beacon, const BusSpec& bus) {
     if (peer.beacon.run == beacon.run && peer.beacon.number >= beacon.number) {
         return false;
     }
+    std::vector<Event> events = std::move(peer.beacon.snapshot.sites[beacon.site].events);
+    std::vector<Event>& told = beacon.snapshot.sites[beacon.site].events;
+    std::erase_if(events, [&](const Event& known) {
+        return peer.beacon.run == beacon.run && !told.empty() && known.number >= told.front().number;
+    });
+    told.insert(told.begin(), events.begin(), events.end());
+    told.erase(told.begin(), told.end() - static_cast<std::ptrdiff_t>(std::min(told.size(), eventsKept)));
     peer = {std::move(beacon), bus, Steady::now(), Clock::system().now()};
     return true;
 }

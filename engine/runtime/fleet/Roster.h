@@ -7,6 +7,8 @@ namespace redoweave {
 /// What one site knows of the others. One thread at a time.
 class Roster {
 public:
+    static constexpr std::size_t eventsKept = 20; ///< Of each other site.
+
     Roster(std::string site, Time started) : m_site(std::move(site)), m_started(started) {}
 
     void adopt(const Topology& topology);
