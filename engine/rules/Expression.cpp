@@ -1,6 +1,7 @@
 #include "engine/rules/Expression.h"
 
 #include "engine/model/ValueText.h"
+#include "engine/rules/RowTable.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Rules.h"
@@ -17,7 +18,6 @@ namespace redoweave {
 namespace {
 
 constexpr std::string_view rowTablePrefix = "_redoweave_row_";
-constexpr std::size_t mostColumns = 2000;
 constexpr auto longestRun = std::chrono::seconds(1);
 /// Bounds the time that one function call can take, during which nothing can cut it off.
 constexpr int longestValue = 128 << 20;
@@ -55,29 +55,6 @@ Value storedNumber(const Value& value, Affinity affinity) {
     return whole ? Value::ofInteger(static_cast<std::int64_t>(value.real)) : value;
 }
 
-void setResult(sqlite3_context* context, const Value& value) {
-    const char* bytes = value.bytes.empty() ? "" : value.bytes.data();
-    switch (value.type) {
-    case ValueType::Integer:
-        sqlite3_result_int64(context, value.integer);
-        break;
-    case ValueType::Real:
-        sqlite3_result_double(context, value.real);
-        break;
-    case ValueType::Text:
-        sqlite3_result_text64(context, bytes, value.bytes.size(), SQLITE_STATIC, SQLITE_UTF8);
-        break;
-    case ValueType::Text16:
-        sqlite3_result_text64(context, bytes, value.bytes.size(), SQLITE_STATIC, SQLITE_UTF16LE);
-        break;
-    case ValueType::Blob:
-        sqlite3_result_blob64(context, bytes, value.bytes.size(), SQLITE_STATIC);
-        break;
-    default:
-        sqlite3_result_null(context);
-    }
-}
-
 /// Text that closes a parenthesis of ours could go on as another query.
 bool staysInParentheses(std::string_view text) {
     int depth = 0;
@@ -91,104 +68,6 @@ bool staysInParentheses(std::string_view text) {
 }
 
 } // namespace
-
-/// A virtual table of one row.
-class Expression::RowTable {
-public:
-    RowTable(Evaluator& evaluator, std::vector<Operand> operands)
-        : m_database(evaluator.m_database.handle()),
-          m_name(fmt::format("{}{}", rowTablePrefix, ++evaluator.m_lastTable)), m_operands(std::move(operands)) {
-        static const sqlite3_module module = makeModule();
-        sqlite3_create_module(m_database, m_name.c_str(), &module, this);
-    }
-    ~RowTable() { sqlite3_create_module(m_database, m_name.c_str(), nullptr, nullptr); }
-    RowTable(const RowTable&) = delete;
-    RowTable& operator=(const RowTable&) = delete;
-
-    [[nodiscard]] const std::string& name() const { return m_name; }
-    [[nodiscard]] const std::vector<Operand>& operands() const { return m_operands; }
-
-    const Row* row = nullptr;
-    const Operand* unknown = nullptr; ///< The column that was asked for and had no value.
-
-private:
-    struct Table : sqlite3_vtab {
-        RowTable* owner;
-    };
-    struct Cursor : sqlite3_vtab_cursor {
-        bool done;
-    };
-
-    [[nodiscard]] std::string declaration() const {
-        constexpr std::array types{"INTEGER", "TEXT", "BLOB", "REAL", "NUMERIC"};
-        constexpr std::array collations{"BINARY", "NOCASE", "RTRIM"};
-        std::string columns;
-        for (const Operand& operand : m_operands) {
-            columns += fmt::format(", {} {} COLLATE {}", sql::quoted(operand.name),
-                                   types.at(static_cast<std::size_t>(operand.comparison.affinity)),
-                                   collations.at(static_cast<std::size_t>(operand.comparison.collation)));
-        }
-        if (m_operands.size() >= mostColumns) {
-            return fmt::format("CREATE TABLE x({})", columns.substr(2));
-        }
-        // Without a rowid, so that a rule cannot use one: rowids differ from one database to the next.
-        return fmt::format("CREATE TABLE x({}_redoweave HIDDEN PRIMARY KEY) WITHOUT ROWID",
-                           columns.empty() ? "" : columns.substr(2) + ", ");
-    }
-
-    int fetch(sqlite3_context* context, std::size_t column) {
-        if (column >= m_operands.size() || m_operands[column].slot >= row->size()) {
-            return SQLITE_OK;
-        }
-        const Value& value = (*row)[m_operands[column].slot];
-        unknown = value.known() ? nullptr : &m_operands[column];
-        setResult(context, value);
-        return value.known() ? SQLITE_OK : SQLITE_ERROR;
-    }
-
-    static sqlite3_module makeModule() {
-        sqlite3_module module{};
-        module.xConnect = [](sqlite3* database, void* owner, int, const char* const*, sqlite3_vtab** table, char**) {
-            const int code = sqlite3_declare_vtab(database, static_cast<RowTable*>(owner)->declaration().c_str());
-            *table = code == SQLITE_OK ? new Table{{}, static_cast<RowTable*>(owner)} : nullptr;
-            return code;
-        };
-        module.xDisconnect = [](sqlite3_vtab* table) {
-            delete static_cast<Table*>(table);
-            return SQLITE_OK;
-        };
-        module.xBestIndex = [](sqlite3_vtab*, sqlite3_index_info*) { return SQLITE_OK; };
-        module.xOpen = [](sqlite3_vtab*, sqlite3_vtab_cursor** cursor) {
-            *cursor = new Cursor{};
-            return SQLITE_OK;
-        };
-        module.xClose = [](sqlite3_vtab_cursor* cursor) {
-            delete static_cast<Cursor*>(cursor);
-            return SQLITE_OK;
-        };
-        module.xFilter = [](sqlite3_vtab_cursor* cursor, int, const char*, int, sqlite3_value**) {
-            static_cast<Cursor*>(cursor)->done = false;
-            return SQLITE_OK;
-        };
-        module.xNext = [](sqlite3_vtab_cursor* cursor) {
-            static_cast<Cursor*>(cursor)->done = true;
-            return SQLITE_OK;
-        };
-        module.xEof = [](sqlite3_vtab_cursor* cursor) { return static_cast<Cursor*>(cursor)->done ? 1 : 0; };
-        module.xColumn = [](sqlite3_vtab_cursor* cursor, sqlite3_context* context, int column) {
-            return static_cast<Table*>(cursor->pVtab)->owner->fetch(context, static_cast<std::size_t>(column));
-        };
-        module.xRowid = [](sqlite3_vtab_cursor*, sqlite3_int64* rowid) {
-            *rowid = 1;
-            return SQLITE_OK;
-        };
-        return module;
-    }
-
-    sqlite3* m_database;
-    std::string m_name;
-    std::vector<Operand> m_operands;
-};
 
 Evaluator::Evaluator() {
     sqlite3* handle = m_database.handle();
@@ -215,6 +94,10 @@ Evaluator::Evaluator() {
         this);
 }
 
+std::unique_ptr<RowTable> Evaluator::makeTable(const std::vector<Operand>& operands) {
+    return std::make_unique<RowTable>(m_database, fmt::format("{}{}", rowTablePrefix, ++m_lastTable), operands);
+}
+
 int Evaluator::authorise(int action, const char* first, const char* second) {
     if (!m_guarding || action == SQLITE_SELECT || action == SQLITE_RECURSIVE) {
         return SQLITE_OK;
@@ -234,8 +117,7 @@ int Evaluator::authorise(int action, const char* first, const char* second) {
 Expression::Expression(Evaluator& evaluator, std::string text, Scope scope, std::string table,
                        const std::vector<Operand>& operands)
     : m_evaluator(evaluator), m_text(std::move(text)), m_table(std::move(table)),
-      m_old(scope == Scope::Change ? std::make_unique<RowTable>(evaluator, operands) : nullptr),
-      m_new(std::make_unique<RowTable>(evaluator, operands)) {
+      m_old(scope == Scope::Change ? evaluator.makeTable(operands) : nullptr), m_new(evaluator.makeTable(operands)) {
     if (!staysInParentheses(m_text)) {
         throw Error(notices::expressionWrong(m_text, "syntax error"));
     }

@@ -8,6 +8,15 @@
 
 namespace redoweave {
 
+class RowTable;
+
+/// A column that an expression may use, and where its value is in the rows that it is given.
+struct Operand {
+    std::string name;
+    std::size_t slot = 0;
+    Comparison comparison;
+};
+
 /// The database in memory in which one thread's expressions run. They can read the row in hand and nothing else.
 class Evaluator {
 public:
@@ -18,6 +27,7 @@ public:
 private:
     friend class Expression;
 
+    std::unique_ptr<RowTable> makeTable(const std::vector<Operand>& operands);
     int authorise(int action, const char* first, const char* second);
 
     sql::Database m_database;
@@ -27,13 +37,6 @@ private:
     bool m_callsCalendar = false;
     std::set<std::pair<std::string, std::string>> m_reads; ///< The tables and columns that the user's text names.
     std::optional<Duration> m_deadline; ///< In this thread's processor time, so that a busy machine fails no rule.
-};
-
-/// A column that an expression may use, and where its value is in the rows that it is given.
-struct Operand {
-    std::string name;
-    std::size_t slot = 0;
-    Comparison comparison;
 };
 
 /// A user's SQLite expression, compiled once for one table's columns. The evaluator must outlive it.
@@ -73,8 +76,6 @@ public:
     [[nodiscard]] bool varies() const { return m_varies; }
 
 private:
-    class RowTable;
-
     void compile(Scope scope);
     void step(const Row& before, const Row& after);
 

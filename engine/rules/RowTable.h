@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/rules/Expression.h"
+
+#include <sqlite3.h>
+
+namespace redoweave {
+
+/// A virtual table of one row, through which an expression reads the row in hand.
+class RowTable {
+public:
+    RowTable(sql::Database& database, std::string name, std::vector<Operand> operands);
+    ~RowTable();
+    RowTable(const RowTable&) = delete;
+    RowTable& operator=(const RowTable&) = delete;
+
+    [[nodiscard]] const std::string& name() const { return m_name; }
+    [[nodiscard]] const std::vector<Operand>& operands() const { return m_operands; }
+
+    const Row* row = nullptr;
+    const Operand* unknown = nullptr; ///< The column that was asked for and had no value.
+
+private:
+    static sqlite3_module makeModule();
+    [[nodiscard]] std::string declaration() const;
+    int fetch(sqlite3_context* context, std::size_t column);
+
+    sqlite3* m_database;
+    std::string m_name;
+    std::vector<Operand> m_operands;
+};
+
+} // namespace redoweave
