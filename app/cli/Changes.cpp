@@ -8,12 +8,6 @@
 namespace redoweave::cli {
 namespace {
 
-const LoggedValue* valueOf(const std::vector<LoggedValue>& row, const std::string& column) {
-    const auto found =
-        std::find_if(row.begin(), row.end(), [&](const LoggedValue& each) { return each.column == column; });
-    return found != row.end() ? &*found : nullptr;
-}
-
 std::string literalOf(const LoggedValue& value) {
     switch (value.form) {
     case LoggedValue::Form::Null:
@@ -51,16 +45,6 @@ const char* wordFor(ConflictMethod method) {
     return keys::wordsFor(method).at(static_cast<std::size_t>(method));
 }
 
-std::vector<LoggedValue> keyOf(const ChangeDetail& change) {
-    std::vector<LoggedValue> key;
-    for (const std::string& column : change.key) {
-        if (const LoggedValue* value = valueOf(change.old.empty() ? change.incoming : change.old, column)) {
-            key.push_back(*value);
-        }
-    }
-    return key;
-}
-
 std::string assignmentsOf(const std::vector<LoggedValue>& values) {
     std::vector<std::string> parts(values.size());
     std::transform(values.begin(), values.end(), parts.begin(),
@@ -80,8 +64,8 @@ void sayValues(const ChangeDetail& change) {
     }
     std::vector<std::vector<std::string>> rows{{"    COLUMN", "OLD", "INCOMING", "AT THE TARGET"}};
     for (const std::string& column : change.columns) {
-        rows.push_back({"    " + column, cellOf(valueOf(change.old, column)), cellOf(valueOf(change.incoming, column)),
-                        cellOf(valueOf(change.current, column))});
+        rows.push_back({"    " + column, cellOf(valueIn(change.old, column)), cellOf(valueIn(change.incoming, column)),
+                        cellOf(valueIn(change.current, column))});
     }
     if (rows.size() > 1) {
         sayTable(rows, rows.front().size());

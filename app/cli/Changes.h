@@ -1,15 +1,12 @@
 #pragma once
 
-#include "engine/model/Conflicts.h"
+#include "engine/model/ChangeValues.h"
 
 /// Changes and conflicts in words, for `errors --show` and `conflicts`.
 namespace redoweave::cli {
 
 const char* wordFor(ConflictKind kind);
 const char* wordFor(ConflictMethod method);
-
-/// The values that find a change's row. Empty where its table has no key.
-std::vector<LoggedValue> keyOf(const ChangeDetail& change);
 
 /// Such as "id = 7, name = 'Wei'".
 std::string assignmentsOf(const std::vector<LoggedValue>& values);

@@ -17,12 +17,6 @@ using Form = LoggedValue::Form;
 
 constexpr int oldPlace = 1;
 
-const LoggedValue* valueIn(const std::vector<LoggedValue>& values, const std::string& column) {
-    const auto found =
-        std::find_if(values.begin(), values.end(), [&](const LoggedValue& value) { return value.column == column; });
-    return found != values.end() ? &*found : nullptr;
-}
-
 bool differ(const LoggedValue* left, const LoggedValue* right) {
     return left != nullptr && right != nullptr && (left->form != right->form || left->text != right->text);
 }
@@ -100,16 +94,6 @@ QString assignmentsText(const std::vector<LoggedValue>& values) {
         parts << toQt(value.column) + " = " + literalOf(value);
     }
     return parts.join(", ");
-}
-
-std::vector<LoggedValue> keyOf(const ChangeDetail& change) {
-    std::vector<LoggedValue> values;
-    for (const std::string& column : change.key) {
-        if (const LoggedValue* value = valueIn(change.old.empty() ? change.incoming : change.old, column)) {
-            values.push_back(*value);
-        }
-    }
-    return values;
 }
 
 QString operationText(const std::string& operation) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Conflicts.h"
+#include "engine/model/ChangeValues.h"
 
 #include <QWidget>
 
@@ -14,8 +14,6 @@ QString literalOf(const LoggedValue& value);
 std::optional<LoggedValue> parseLiteral(const std::string& column, const QString& literal);
 /// As in "name = 'a', price = 2".
 QString assignmentsText(const std::vector<LoggedValue>& values);
-/// The values that tell which row a change is about.
-std::vector<LoggedValue> keyOf(const ChangeDetail& change);
 QString operationText(const std::string& operation);
 
 /// The columns in which the target's row stands in a change's way: it has neither the old value nor the incoming one.

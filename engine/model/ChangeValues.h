@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/model/Conflicts.h"
+
+namespace redoweave {
+
+/// Null where the row has no value for that column.
+const LoggedValue* valueIn(const std::vector<LoggedValue>& row, const std::string& column);
+
+/// The values that find a change's row. Empty where its table has no key.
+std::vector<LoggedValue> keyOf(const ChangeDetail& change);
+
+} // namespace redoweave
