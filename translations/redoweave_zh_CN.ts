@@ -4423,16 +4423,12 @@
         <translation>超过此值时引擎会发出告警。</translation>
     </message>
     <message>
-        <source>Stale after</source>
-        <translation>陈旧阈值</translation>
-    </message>
-    <message>
-        <source>Most errors</source>
-        <translation>错误上限</translation>
-    </message>
-    <message>
         <source>Example: %1</source>
         <translation>示例：%1</translation>
+    </message>
+    <message>
+        <source>Staleness</source>
+        <translation>陈旧度</translation>
     </message>
 </context>
 <context>
@@ -4976,10 +4972,6 @@
     <message>
         <source>The sequences that were moved on appear here.</source>
         <translation>已推进的序列会显示在这里。</translation>
-    </message>
-    <message>
-        <source>Close</source>
-        <translation>关闭</translation>
     </message>
     <message>
         <source>Cut over to %1</source>
@@ -6139,10 +6131,6 @@
     <message>
         <source>Message</source>
         <translation>消息</translation>
-    </message>
-    <message>
-        <source>Close</source>
-        <translation>关闭</translation>
     </message>
     <message>
         <source>Directory</source>

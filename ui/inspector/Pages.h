@@ -25,7 +25,7 @@ void addSite(Form& form, const std::string& node);
 /// These two show only where there are sites.
 void addWireBus(Form& form, const std::string& propagation);
 void addSites(Form& form);
-/// Its max_hold and its alerts' thresholds.
+/// Its alerts' thresholds.
 void addApplyLimits(Form& form, const std::string& apply);
 /// The page of a named rule set, function or schedule.
 void addSharedSettings(Form& form, const std::string& shared);

@@ -140,11 +140,15 @@ void addApply(Form& form, const std::string& name, const std::string& node) {
                  {Text::tr("Not added"),
                   Text::tr("For several sources that fill the same tables: a column that is added to each "
                            "table, holds the origin's name and leads every key.")});
-    addApplyLimits(form, name);
+    form.addDuration(
+        Text::tr("Hold for"), orAbsent(place.field("max_hold", &ApplySpec::maxHold)),
+        Text::tr("When it has been away for longer, its origins let go of its changes, and it needs a new copy."),
+        Text::tr("No limit"));
     addNote(form, place);
     form.addFlag(Text::tr("Allow duplicate rows"), place.field("allow_duplicate_rows", &ApplySpec::allowDuplicateRows),
                  Text::tr("When several rows match a change, change exactly one of them."));
     addColumnTypes(form, name);
+    addApplyLimits(form, name);
 }
 
 } // namespace

@@ -111,14 +111,11 @@ void addSites(Form& form) {
 
 void addApplyLimits(Form& form, const std::string& apply) {
     const Place<ApplySpec> place = placeOf(&Topology::applies, apply);
-    form.addDuration(
-        Text::tr("Hold for"), orAbsent(place.field("max_hold", &ApplySpec::maxHold)),
-        Text::tr("When it has been away for longer, its origins let go of its changes, and it needs a new copy."),
-        Text::tr("No limit"));
+    form.addHeading(Text::tr("Warn above"));
     const QString help = Text::tr("Beyond this the engine raises an alert.");
-    form.addDuration(Text::tr("Stale after"), orAbsent(place.field("warn_staleness", &ApplySpec::warnStaleness)), help,
+    form.addDuration(Text::tr("Staleness"), orAbsent(place.field("warn_staleness", &ApplySpec::warnStaleness)), help,
                      Text::tr("No limit"));
-    form.addCount(Text::tr("Most errors"), orAbsent(place.field("warn_errors", &ApplySpec::warnErrors)), help,
+    form.addCount(Text::tr("Errors"), orAbsent(place.field("warn_errors", &ApplySpec::warnErrors)), help,
                   Text::tr("No limit"));
 }
 

@@ -1,6 +1,7 @@
 #include "ui/panels/CutOverForm.h"
 
 #include "engine/database/CutOver.h"
+#include "ui/panels/Parts.h"
 #include "ui/panels/Table.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Breaks.h"
@@ -25,21 +26,14 @@ CutOverForm::CutOverForm(Workspace& workspace, std::string node, QWidget* parent
     m_result->setObjectName("cutOverResult");
     setLook(m_sequences, "boxed");
     m_sequences->setPlaceholder(tr("The sequences that were moved on appear here."));
-    m_go->setDefault(true);
-    auto* close = new QPushButton(tr("Close"));
-    QBoxLayout* foot = row(nullptr, 0, 6);
-    foot->addWidget(m_result, 1);
-    foot->addWidget(close, 0, Qt::AlignBottom);
-    foot->addWidget(m_go, 0, Qt::AlignBottom);
     QBoxLayout* parts = column(this, 18, 10);
     parts->addWidget(paragraph(tr("Cut over to %1").arg(toQt(m_node)), "title"));
     parts->addWidget(paragraph(
         tr("First stop the programs that write to the old database. This then waits until every change has arrived, "
            "and moves the sequences here past those of the origins. None goes back, and replication goes on.")));
     parts->addWidget(m_sequences, 1);
-    parts->addLayout(foot);
+    parts->addLayout(formFoot(*this, m_result, m_go));
     connect(m_go, &QPushButton::clicked, this, &CutOverForm::begin);
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
 }
 

@@ -6,8 +6,11 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
 #include <QLineEdit>
 #include <QPainter>
+#include <QPushButton>
 #include <QSettings>
 #include <QSplitter>
 #include <QToolButton>
@@ -97,6 +100,18 @@ QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listP
     QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
                      [splitter, key] { QSettings().setValue(key, splitter->saveState()); });
     return splitter;
+}
+
+QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act) {
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(act, QDialogButtonBox::AcceptRole);
+    buttons->addButton(Text::tr("Close"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
+    act->setDefault(true);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &form, &QDialog::reject);
+    QBoxLayout* foot = row(nullptr, 0, 6);
+    foot->addWidget(result, 1);
+    foot->addWidget(buttons, 0, Qt::AlignBottom);
+    return foot;
 }
 
 } // namespace redoweave::ui

@@ -6,10 +6,12 @@
 
 class QBoxLayout;
 class QComboBox;
+class QDialog;
 class QLineEdit;
+class QPushButton;
 class QToolButton;
 
-/// Small parts of the panes under the canvas. Each `name` is an object name.
+/// Small parts of the panes under the canvas, and of their forms. Each `name` is an object name.
 namespace redoweave::ui {
 
 /// One line of plain text that ends in an ellipsis where there is no room, with all of it in its tip.
@@ -38,5 +40,8 @@ void setChoices(QComboBox& box, const QStringList& choices);
 
 /// A list and its details, side by side. The user's division is remembered under `name`.
 QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listPercent);
+
+/// The foot of a form that stays open: what came of it, then its own button and Close, in the order of all dialogs.
+QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act);
 
 } // namespace redoweave::ui

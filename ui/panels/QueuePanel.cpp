@@ -55,8 +55,8 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
       m_table(new Table("queued", tr("Queued messages"),
                         {{tr("SCN"), 56},
                          {tr("Time"), 84},
-                         {tr("From"), 110},
-                         {tr("Kind"), 110},
+                         {tr("From"), 150},
+                         {tr("Kind"), 130},
                          {tr("Held for"), 130},
                          {tr("Message")}})),
       m_line(new QPlainTextEdit) {

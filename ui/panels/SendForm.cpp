@@ -89,18 +89,11 @@ SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* pare
     m_pages->addWidget(m_row);
     m_pages->addWidget(makeFilePage());
     m_result->setObjectName("sendResult");
-    m_send->setDefault(true);
-    auto* close = new QPushButton(tr("Close"));
-    close->setAutoDefault(false);
-    QBoxLayout* foot = row(nullptr, 0, 6);
-    foot->addWidget(m_result, 1);
-    foot->addWidget(close, 0, Qt::AlignBottom);
-    foot->addWidget(m_send, 0, Qt::AlignBottom);
     QBoxLayout* parts = column(this, 18, 10);
     parts->addLayout(fields);
     parts->addWidget(m_pages, 1);
     parts->addWidget(m_help);
-    parts->addLayout(foot);
+    parts->addLayout(formFoot(*this, m_result, m_send));
 
     followWorkspace();
     m_queue->setCurrentText(toQt(queue));
@@ -113,7 +106,6 @@ SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* pare
     connect(m_queue, &QComboBox::currentIndexChanged, this, &SendForm::showKind);
     connect(m_kind, &QComboBox::currentIndexChanged, this, &SendForm::showKind);
     connect(m_send, &QPushButton::clicked, this, &SendForm::send);
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(new QShortcut({"Ctrl+Return"}, this), &QShortcut::activated, m_send, &QPushButton::click);
     connect(&workspace, &Workspace::refreshed, this, &SendForm::followWorkspace);
     connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
