@@ -225,14 +225,15 @@ void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) 
         const Heartbeat heard = far.heartbeat();
         const Scn arrived = far.head().scn;
         const bool introduced = heard.stream.id == goal.stream.id && heard.kept.contains(route.apply);
-        if (introduced && arrived >= wanted && !otherHistory) {
+        const bool delivered = introduced && arrived >= wanted;
+        if (delivered && !otherHistory) {
             continue;
         }
         awaitsClient = false;
         if (const Obstacle obstacle = obstacleAt(propagation, route.capture); obstacle != Obstacle::None) {
             unhindered = findings.note(propagation, obstacle);
             wanted = introduced ? std::min(wanted, arrived) : 0;
-        } else if (unhindered && (resting || obstacleAt(apply, reach) == Obstacle::None)) {
+        } else if (unhindered && !delivered && (resting || obstacleAt(apply, reach) == Obstacle::None)) {
             findings.note(propagation, obstacle);
         }
     }

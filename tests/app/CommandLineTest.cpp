@@ -35,6 +35,7 @@ private slots:
     void aSignalEndsAnEngineThatIsStillStarting();
     void aSecondEngineIsRefused();
     void aSwitchOutlivesTheEngineAndCanBeSetWithoutOne();
+    void onceEndsWhereASwitchKeepsTheLossOfStateFromAnApply();
     void waitFollowsAnEngineThatIsKilledAndComesBack();
     void errorsAreListedRetriedAndDeleted();
     void aNewCopyFillsInWhatTheTargetLost();
@@ -160,6 +161,16 @@ void CommandLineTest::aSwitchOutlivesTheEngineAndCanBeSetWithoutOne() {
     QCOMPARE(rig.cli("enable", {"hub_to_b"}).status, 0);
     VERIFY_OUTCOME(rig.cli("run", {"--once"}), 0, "Caught up.");
     QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
+}
+
+void CommandLineTest::onceEndsWhereASwitchKeepsTheLossOfStateFromAnApply() {
+    const Rig rig;
+    VERIFY_OUTCOME(rig.cli("run", {"--once"}), 0, "Caught up.");
+    VERIFY_OUTCOME(rig.cli("disable", {"hub_to_b"}), 0, "");
+    QVERIFY(std::filesystem::remove_all(rig / "t.state/a") > 0);
+    VERIFY_OUTCOME(rig.cli("run", {"--once"}), 0, "waits for: hub_to_b");
+    VERIFY_OUTCOME(rig.cli("enable", {"hub_to_b"}), 0, "");
+    VERIFY_OUTCOME(rig.cli("run", {"--once"}), 1, "lost or replaced");
 }
 
 void CommandLineTest::waitFollowsAnEngineThatIsKilledAndComesBack() {
