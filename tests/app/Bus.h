@@ -21,6 +21,7 @@ public:
 
     [[nodiscard]] std::string url() const { return "nats://127.0.0.1:" + std::to_string(m_port); }
     [[nodiscard]] QString log() const;
+    [[nodiscard]] std::int64_t process() const { return m_process.processId(); }
 
 private:
     Scratch m_scratch;

@@ -26,6 +26,7 @@ public:
     explicit Cli(const QStringList& arguments, const QStringList& environment = {});
     ~Cli();
 
+    [[nodiscard]] std::int64_t process() const { return m_process.processId(); }
     void signal(int number);
     /// Writes all of its standard input.
     void feed(const QByteArray& input);

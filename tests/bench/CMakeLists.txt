@@ -1,3 +1,5 @@
+add_subdirectory(replication)
+
 # Built with the tests, and run by hand: see docs/monitoring.md.
 add_executable(window_bench WindowBench.cpp)
 set_target_properties(window_bench PROPERTIES AUTOMOC OFF)

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "tests/bench/replication/Measure.h"
+
+/// The parts of the benchmark. docs/performance.md says what each measures. They throw where a target is wrong.
+namespace redoweave::bench {
+
+// Throughput.cpp
+void live(Session& session);
+void apply(Session& session);
+void firstCopy(Session& session);
+void rules(Session& session);
+void window(Session& session);
+
+// Costs.cpp
+void latency(Session& session);
+void scale(Session& session);
+void idle(Session& session);
+
+// Postgres.cpp
+void postgres(Session& session);
+
+// Sites.cpp
+void sites(Session& session);
+
+} // namespace redoweave::bench
