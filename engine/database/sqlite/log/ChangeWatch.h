@@ -10,14 +10,21 @@ namespace redoweave::sqlite {
 /// Sleeps until one of some files is written to. Where the system has no watch to spare, it sleeps briefly.
 class ChangeWatch {
 public:
-    explicit ChangeWatch(const std::vector<std::filesystem::path>& files);
+    explicit ChangeWatch(std::vector<std::filesystem::path> files);
 
     /// Returns whether a file may have been written to since the last call.
     bool wait(Duration longest);
+    /// Sleeps whatever is written. After many of these in a row it stops watching, which costs each write something.
+    void doze(Duration pause);
     /// Ends this wait and all later ones. Thread-safe.
     void cancel();
 
 private:
+    void watch();
+
+    std::vector<std::filesystem::path> m_files;
+    std::vector<int> m_watches;
+    int m_dozes = 0;
     Descriptor m_changes;
     Descriptor m_cancel;
 };

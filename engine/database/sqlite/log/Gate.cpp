@@ -19,6 +19,8 @@ using Steady = std::chrono::steady_clock;
 constexpr std::size_t blockSize = 1U << 20U;
 constexpr Duration busyPoll = 500us;
 constexpr Duration idlePoll = 500ms;
+constexpr Duration longestSpin = 20ms;
+constexpr int mostSpins = 64;
 
 // A miner that falls this far behind is better served by a catch-up.
 constexpr std::uint64_t spoolLimit = std::uint64_t{16} << 30U;
@@ -96,6 +98,8 @@ Gate::Taken Gate::take() {
         letGo();
         throw;
     }
+    m_pace.taken(Steady::now());
+    m_woken = false;
     return {std::exchange(m_commits, {}), m_lost};
 }
 
@@ -109,7 +113,7 @@ void Gate::run() {
         // The header changes some time after the write that wakes us, so the pauses grow only slowly.
         const auto quiet = std::chrono::duration_cast<Duration>(Steady::now() - lastActive);
         if (quiet < 4 * busyPoll) {
-            std::this_thread::sleep_for(busyPoll);
+            m_watch.doze(busyPoll);
         } else if (m_watch.wait(std::clamp(quiet / 4, busyPoll, idlePoll))) {
             lastActive = Steady::now();
         }
@@ -132,12 +136,21 @@ bool Gate::turn() {
             if (index.gateMark != unusedMark) {
                 m_live.clearGateMark();
             }
+            wakeIfDue();
             tryToOpen(lock, index);
         }
+        wakeIfDue();
         return m_copied.frame != before;
     } catch (const std::exception&) {
         letGo(); // The next attachment meets the cause again, on a thread that can report it.
         return false;
+    }
+}
+
+void Gate::wakeIfDue() {
+    if (!m_woken && m_pace.due(Steady::now())) {
+        m_woken = true;
+        m_wake->raise();
     }
 }
 
@@ -149,14 +162,42 @@ void Gate::tryToOpen(std::unique_lock<std::mutex>& lock, const WalIndex& index) 
     }
     if (!held && index.checkpointing == index.lastFrame && m_live.checkpointUnderWay()) {
         lock.unlock();
-        held = !m_stopping && m_live.waitForSlot(0);
+        held = outwaitCheckpoint();
         lock.lock();
     }
     if (held) {
         const WalIndex now = steadyIndex();
         m_open = !m_lost && copyUpTo(now) && now.checkpointed == now.lastFrame;
         m_live.trySlot(m_open ? gateSlot : 0, Lock::None);
+        m_saltWhenOpened = now.salt;
+        if (!m_open) {
+            noteReset(false);
+        }
     }
+}
+
+/// An application that writes again sooner than a thread can be woken finds the gate still closed, and then checkpoints
+/// after every commit. So once that has happened, the next checkpoints are waited out awake.
+bool Gate::outwaitCheckpoint() {
+    static const bool coreToSpare = std::thread::hardware_concurrency() > 1;
+    m_spun = m_spins > 0 && coreToSpare;
+    if (m_spun) {
+        --m_spins;
+        for (const auto end = Steady::now() + longestSpin; Steady::now() < end;) {
+            if (m_live.trySlot(0, Lock::Shared)) {
+                return true;
+            }
+        }
+    }
+    return !m_stopping && m_live.waitForSlot(0);
+}
+
+/// Spinning costs processor time, so it lasts the longer, the more often in a row sleeping has failed.
+void Gate::noteReset(bool happened) {
+    if (!m_spun) {
+        m_spinsAfterMiss = happened ? 0 : std::clamp(4 * m_spinsAfterMiss, 1, mostSpins);
+    }
+    m_spins = happened ? m_spins : std::max(m_spins, m_spinsAfterMiss);
 }
 
 void Gate::tryToClose() {
@@ -167,6 +208,7 @@ void Gate::tryToClose() {
     if (const WalIndex index = steadyIndex(); index.salt != m_copied.salt) {
         m_copied = {index.salt};
     }
+    noteReset(m_copied.salt != m_saltWhenOpened);
     m_open = false;
     m_live.trySlot(0, Lock::None);
     copyUpTo(steadyIndex());
@@ -200,9 +242,9 @@ bool Gate::copyUpTo(const WalIndex& index) {
             throw Error(notices::logUnreadable(m_live.path()));
         }
         addFrames(std::move(bytes), index, time);
+        m_pace.copied(read, Steady::now());
         m_watchdog.feed();
     }
-    m_wake->raise();
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/database/sqlite/log/ChangeWatch.h"
 #include "engine/database/sqlite/log/LiveDatabase.h"
+#include "engine/database/sqlite/log/Pace.h"
 #include "engine/database/sqlite/log/Watchdog.h"
 #include "engine/support/Signal.h"
 
@@ -46,7 +47,10 @@ private:
     [[nodiscard]] bool holds(const WalPosition& position, const WalIndex& index) const;
     bool copyUpTo(const WalIndex& index);
     void addFrames(std::string bytes, const WalIndex& index, Time time);
+    void wakeIfDue();
     void tryToOpen(std::unique_lock<std::mutex>& lock, const WalIndex& index);
+    bool outwaitCheckpoint();
+    void noteReset(bool happened);
     void tryToClose();
     void letGo();
 
@@ -62,9 +66,15 @@ private:
     WalPosition m_copied;
     PageImages m_partial; ///< Of a commit whose last frame is yet to be copied.
     std::deque<Commit> m_commits;
+    Pace m_pace;
+    bool m_woken = false; ///< The miner has been told of commits, and has not yet taken them.
     bool m_open = false;
     bool m_lost = false;
 
+    std::uint64_t m_saltWhenOpened = 0;
+    int m_spins = 0; ///< How many more checkpoints to wait out awake.
+    int m_spinsAfterMiss = 0;
+    bool m_spun = false; ///< For the last one.
     std::atomic<bool> m_stopping = false;
     std::atomic<bool> m_ended = false;
     std::thread m_thread;
