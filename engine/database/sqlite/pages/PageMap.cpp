@@ -2,15 +2,23 @@
 // is kept without a look inside. The old tree is then walked down to the kept subtrees, which finds the pages that
 // were freed: SQLite does not write those. A page can pass from one table to another within a commit, so releasing
 // never undoes a claim of the same commit.
+//
+// A branch that is touched and was not written has the children that it had. Both walks pass straight to the touched
+// ones, so a small commit costs the same in a tree of any size.
 
 #include "engine/database/sqlite/pages/PageMap.h"
 
 #include "engine/support/Bytes.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace redoweave::sqlite {
 
 void PageMap::beginCommit(PageNumber pageCount) {
     m_groups.resize(std::max(m_groups.size(), std::size_t{pageCount / groupSize} + 1));
+    m_touched.clear();
+    m_sorted = false;
     if (++m_commit == 0) {
         for (const std::unique_ptr<Group>& group : m_groups) {
             for (std::size_t i = 0; group && i < groupSize; ++i) {
@@ -36,8 +44,12 @@ void PageMap::set(PageNumber page, Flag flag) {
 }
 
 TreeId PageMap::touch(PageNumber page) {
+    if (owned(page)) {
+        set(page, Written);
+    }
     for (; owned(page) && !has(page, Touched); page = slotOf(page).parent) {
         set(page, Touched);
+        m_touched.push_back({{slotOf(page).parent, slotOf(page).index}, page});
         if (slotOf(page).parent == 0) {
             return slotOf(page).tree;
         }
@@ -45,13 +57,25 @@ TreeId PageMap::touch(PageNumber page) {
     return 0;
 }
 
+std::span<const PageMap::Child> PageMap::touchedChildren(PageNumber page) const {
+    const auto [first, last] =
+        std::equal_range(m_touched.begin(), m_touched.end(), Child{{page}},
+                         [](const Child& left, const Child& right) { return left.place.parent < right.place.parent; });
+    return {first, last};
+}
+
 TreeChange PageMap::follow(const Walk& walk, const Image& before, const Image& after) {
+    if (!std::exchange(m_sorted, true)) {
+        std::sort(m_touched.begin(), m_touched.end(), [](const Child& left, const Child& right) {
+            return std::pair(left.place.parent, left.place.index) < std::pair(right.place.parent, right.place.index);
+        });
+    }
     TreeChange change;
     if (walk.newRoot > after.pageCount()) {
         after.damaged(walk.newRoot);
     }
-    if (walk.newRoot != 0 && !keep(walk, after, walk.newRoot, 0, Role::Tree)) {
-        claimTree(walk, after, walk.newRoot, 0, 0, change.after);
+    if (walk.newRoot != 0 && !keep(walk, after, walk.newRoot, {}, Role::Tree)) {
+        claimTree(walk, after, walk.newRoot, {}, 0, change.after);
     }
     if (walk.oldRoot != 0 && !has(walk.oldRoot, Kept)) {
         releaseTree(before, walk.oldRoot, 0, change.before);
@@ -59,21 +83,30 @@ TreeChange PageMap::follow(const Walk& walk, const Image& before, const Image& a
     return change;
 }
 
-bool PageMap::keep(const Walk& walk, const Image& image, PageNumber page, PageNumber parent, Role role) {
+bool PageMap::keep(const Walk& walk, const Image& image, PageNumber page, Place place, Role role) {
     const Slot& slot = slotOf(page);
-    if (has(page, Claimed) || has(page, Kept)) { // Two pointers lead here.
+    const bool moved = slot.tree != 0 && slot.parent != 0 && slot.parent != place.parent;
+    if (has(page, Claimed) || has(page, Kept) || (moved && has(slot.parent, Passed))) { // Two pointers lead here.
         image.damaged(page);
+    }
+    if (moved) {
+        set(slot.parent, Robbed);
     }
     if (!walk.trustBytes || slot.tree != walk.tree || slot.role != role || has(page, Touched)) {
         return false;
     }
     set(page, Kept);
-    writableSlot(page).parent = parent;
+    settle(page, place);
     return true;
 }
 
-void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, PageNumber parent, Role role,
-                    const Page& bytes) {
+void PageMap::settle(PageNumber page, Place place) {
+    Slot& slot = writableSlot(page);
+    slot.parent = place.parent;
+    slot.index = static_cast<std::uint16_t>(place.index);
+}
+
+void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, Place place, Role role, const Page& bytes) {
     if (has(page, Claimed) || has(page, Kept)) {
         image.damaged(page);
     }
@@ -83,8 +116,9 @@ void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, PageN
     const std::size_t skipped = page == 1 ? fileHeaderSize : 0; // The file's header changes without touching a tree.
     Slot& slot = writableSlot(page);
     slot.tree = walk.tree;
-    slot.parent = parent;
+    settle(page, place);
     slot.role = role;
+    slot.branch = false;
     slot.hash = static_cast<std::uint32_t>(hashOf({bytes.get() + skipped, image.pageSize() - skipped}, page));
     m_digest += slot.hash;
     ++m_ownedCount;
@@ -98,26 +132,40 @@ void PageMap::release(PageNumber page) {
     }
 }
 
-void PageMap::claimTree(const Walk& walk, const Image& image, PageNumber number, PageNumber parent, int depth,
+void PageMap::claimTree(const Walk& walk, const Image& image, PageNumber number, Place place, int depth,
                         std::vector<RowSpan>& rows) {
     if (depth > maxTreeDepth) {
         image.damaged(number);
     }
+    const auto follow = [&](PageNumber child, Place under) {
+        if (!keep(walk, image, child, under, Role::Tree)) {
+            claimTree(walk, image, child, under, depth + 1, rows);
+        }
+    };
+    if (const Slot& slot = slotOf(number);
+        walk.trustBytes && slot.tree == walk.tree && slot.branch && !has(number, Written) && !has(number, Robbed)) {
+        set(number, Claimed);
+        set(number, Passed);
+        settle(number, place);
+        for (const Child& child : touchedChildren(number)) {
+            follow(child.page, child.place);
+        }
+        return;
+    }
     const TreePage page(image, number);
-    claim(walk, image, number, parent, Role::Tree, page.bytes());
+    claim(walk, image, number, place, Role::Tree, page.bytes());
+    writableSlot(number).branch = page.rowCount() == 0 && page.childCount() > 0;
     if (page.rowCount() > 0) {
         rows.push_back({number, 0, page.rowCount()});
     }
     for (std::uint32_t i = 0; i < page.rowCount(); ++i) {
         const Cell cell = page.row(i);
-        if (cell.overflow != 0 && !keep(walk, image, cell.overflow, number, Role::ChainHead)) {
+        if (cell.overflow != 0 && !keep(walk, image, cell.overflow, {number}, Role::ChainHead)) {
             claimChain(walk, image, cell);
         }
     }
     for (std::uint32_t i = 0; i < page.childCount(); ++i) {
-        if (const PageNumber child = page.child(i); !keep(walk, image, child, number, Role::Tree)) {
-            claimTree(walk, image, child, number, depth + 1, rows);
-        }
+        follow(page.child(i), {number, i});
     }
 }
 
@@ -125,7 +173,8 @@ void PageMap::claimChain(const Walk& walk, const Image& image, const Cell& cell)
     PageNumber next = cell.overflow;
     for (std::uint64_t i = 0, count = overflowPages(image, cell); i < count; ++i) {
         const Page bytes = image.page(next);
-        claim(walk, image, next, i == 0 ? cell.page : cell.overflow, i == 0 ? Role::ChainHead : Role::ChainRest, bytes);
+        claim(walk, image, next, {i == 0 ? cell.page : cell.overflow}, i == 0 ? Role::ChainHead : Role::ChainRest,
+              bytes);
         next = bigEndian32(bytes.get());
     }
 }
@@ -133,6 +182,12 @@ void PageMap::claimChain(const Walk& walk, const Image& image, const Cell& cell)
 void PageMap::releaseTree(const Image& image, PageNumber number, int depth, std::vector<RowSpan>& rows) {
     if (depth > maxTreeDepth) {
         image.damaged(number);
+    }
+    if (has(number, Passed)) {
+        for (const Child& child : touchedChildren(number)) {
+            releaseTree(image, child.page, depth + 1, rows);
+        }
+        return;
     }
     m_checkInterrupt();
     const TreePage page(image, number);

@@ -51,16 +51,35 @@ public:
     [[nodiscard]] std::uint64_t digest() const { return m_digest; }
 
 private:
-    enum Flag : std::uint8_t { Touched = 1, Claimed = 2, Kept = 4 };
+    enum Flag : std::uint8_t {
+        Touched = 1,
+        Claimed = 2,
+        Kept = 4,
+        Written = 8,
+        Passed = 16, ///< Only its touched children were walked.
+        Robbed = 32, ///< One of its children has been met under another parent.
+    };
     enum class Role : std::uint8_t { Tree, ChainHead, ChainRest };
+
+    struct Place {
+        PageNumber parent = 0;   ///< For the rest of an overflow chain, its head.
+        std::uint32_t index = 0; ///< Among the parent's children.
+    };
+
+    struct Child {
+        Place place;
+        PageNumber page = 0;
+    };
 
     struct Slot {
         TreeId tree = 0;
-        PageNumber parent = 0; ///< For the rest of an overflow chain, its head.
+        PageNumber parent = 0;
         std::uint32_t hash = 0;
         std::uint32_t commit = 0; ///< The flags count only during this commit.
         std::uint8_t flags = 0;
-        Role role = Role::Tree;
+        Role role : 7 = Role::Tree;
+        bool branch : 1 = false; ///< It has children and no rows.
+        std::uint16_t index = 0;
     };
 
     /// Slots come in groups, made when first written, so that a damaged page number cannot ask for much memory.
@@ -78,10 +97,12 @@ private:
         return slot.commit == m_commit && (slot.flags & flag) != 0;
     }
     void set(PageNumber page, Flag flag);
-    bool keep(const Walk& walk, const Image& image, PageNumber page, PageNumber parent, Role role);
-    void claim(const Walk& walk, const Image& image, PageNumber page, PageNumber parent, Role role, const Page& bytes);
+    bool keep(const Walk& walk, const Image& image, PageNumber page, Place place, Role role);
+    void claim(const Walk& walk, const Image& image, PageNumber page, Place place, Role role, const Page& bytes);
     void release(PageNumber page);
-    void claimTree(const Walk& walk, const Image& image, PageNumber number, PageNumber parent, int depth,
+    void settle(PageNumber page, Place place);
+    [[nodiscard]] std::span<const Child> touchedChildren(PageNumber page) const;
+    void claimTree(const Walk& walk, const Image& image, PageNumber number, Place place, int depth,
                    std::vector<RowSpan>& rows);
     void claimChain(const Walk& walk, const Image& image, const Cell& cell);
     void releaseTree(const Image& image, PageNumber number, int depth, std::vector<RowSpan>& rows);
@@ -89,6 +110,8 @@ private:
 
     std::function<void()> m_checkInterrupt;
     std::vector<std::unique_ptr<Group>> m_groups;
+    std::vector<Child> m_touched; ///< Each touched page, in the place that it had.
+    bool m_sorted = false;
     std::uint32_t m_commit = 0;
     std::uint64_t m_ownedCount = 0;
     std::uint64_t m_digest = 0;

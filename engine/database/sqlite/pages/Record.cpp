@@ -15,19 +15,24 @@ std::uint64_t sizeOfType(std::uint64_t type) {
     return type < firstBytesType ? sizes[type] : (type - firstBytesType) / 2;
 }
 
-Value numberOf(std::uint64_t type, std::string_view bytes) {
+/// Into a value that is NULL.
+void readNumber(std::uint64_t type, std::string_view bytes, Value& value) {
     if (bytes.empty()) {
-        return type == 8 || type == 9 ? Value::ofInteger(type == 9 ? 1 : 0) : Value();
+        value.type = type == 8 || type == 9 ? ValueType::Integer : ValueType::Null;
+        value.integer = type == 9 ? 1 : 0;
+        return;
     }
     std::uint64_t bits = static_cast<std::uint8_t>(bytes.front()) >= 0x80 ? UINT64_MAX : 0;
     for (const char byte : bytes) {
         bits = bits << 8U | static_cast<std::uint8_t>(byte);
     }
     if (type != realType) {
-        return Value::ofInteger(static_cast<std::int64_t>(bits));
+        value.type = ValueType::Integer;
+        value.integer = static_cast<std::int64_t>(bits);
+    } else if (const auto real = std::bit_cast<double>(bits); !std::isnan(real)) { // SQL sees a stored NaN as NULL.
+        value.type = ValueType::Real;
+        value.real = real;
     }
-    const auto real = std::bit_cast<double>(bits);
-    return std::isnan(real) ? Value() : Value::ofReal(real); // SQL sees a stored NaN as NULL.
 }
 
 std::uint32_t unitAt(std::string_view bytes, std::size_t offset, Encoding encoding) {
@@ -80,9 +85,6 @@ std::string_view RecordReader::whole(const Image& image, const Cell& cell) {
 }
 
 Value RecordReader::text(std::string_view bytes, Encoding encoding) {
-    if (encoding == Encoding::Utf8) {
-        return Value::ofText(bytes);
-    }
     std::string& out = m_converted.emplace_back();
     if (toUtf8(bytes, encoding, out)) {
         return Value::ofText(out);
@@ -115,10 +117,14 @@ const Row& RecordReader::read(const Image& image, const Cell& cell) {
         }
         const std::string_view bytes(body.data(), sizeOfType(type));
         body.remove_prefix(bytes.size());
+        Value& value = m_values.emplace_back();
         if (type < firstBytesType) {
-            m_values.push_back(numberOf(type, bytes));
+            readNumber(type, bytes, value);
+        } else if (type % 2 == 0 || image.encoding() == Encoding::Utf8) {
+            value.type = type % 2 == 0 ? ValueType::Blob : ValueType::Text;
+            value.bytes = bytes;
         } else {
-            m_values.push_back(type % 2 == 0 ? Value::ofBlob(bytes) : text(bytes, image.encoding()));
+            value = text(bytes, image.encoding());
         }
     }
     return m_values;

@@ -14,6 +14,7 @@ constexpr std::uint8_t journalFormat = 1;
 constexpr std::uint64_t generationSize = 32U << 20U;
 constexpr std::size_t recordSize = 1U << 20U;
 constexpr std::size_t cacheBytes = 4U << 20U;
+constexpr std::size_t runSize = 256U << 10U;
 constexpr std::size_t grain = 32;
 
 /// Adds an entry for each run of bytes that differs.
@@ -59,6 +60,7 @@ Shadow::Shadow(const std::filesystem::path& folder, const std::optional<Mark>& m
     if (mark) {
         resize(mark->pageSize, mark->pageCount);
         m_mark = *mark;
+        m_committedSize = offsetOf(m_mark.pageCount + 1);
         replay();
     } else {
         m_file.resize(0);
@@ -127,6 +129,7 @@ void Shadow::readRaw(std::uint64_t offset, std::span<char> into) const {
 void Shadow::beginGeneration() {
     m_file.sync();
     m_needsSync = false;
+    m_unsynced = 0;
     ++m_mark.generation;
     m_mark.journalSize = 0;
     if (journal().size() > 2 * generationSize) {
@@ -139,7 +142,18 @@ Shadow::Mark Shadow::prepare() {
         beginGeneration();
     }
     const std::uint64_t sizeBefore = m_mark.journalSize;
-    const std::vector<PageNumber> numbers = inOrder(m_pending);
+    std::vector<PageNumber> numbers = inOrder(m_pending);
+    const std::uint64_t end = std::max(m_file.size(), m_committedSize);
+    const auto fresh =
+        std::partition_point(numbers.begin(), numbers.end(), [&](PageNumber number) { return offsetOf(number) < end; });
+    // The sync also writes each page that has changed since the last, so it pays only where little else has.
+    if (const std::span appended(fresh, numbers.end());
+        appended.size() * m_mark.pageSize >= runSize && appended.size() >= 4 * m_unsynced) {
+        write(appended);
+        m_file.sync();
+        m_unsynced = 0;
+        numbers.erase(fresh, numbers.end());
+    }
     for (auto number = numbers.begin(); number != numbers.end();) {
         ByteWriter out = beginSealed(journalFormat);
         out.number(m_mark.generation);
@@ -160,11 +174,24 @@ Shadow::Mark Shadow::prepare() {
 }
 
 void Shadow::apply() {
-    for (const PageNumber number : inOrder(m_pending)) {
-        m_file.write(offsetOf(number), {page(number).get(), m_mark.pageSize});
+    m_committedSize = offsetOf(m_mark.pageCount + 1);
+    write(inOrder(m_pending));
+}
+
+/// Moves pending pages into the file, neighbours in one write.
+void Shadow::write(std::span<const PageNumber> numbers) {
+    std::string run;
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+        const PageNumber number = numbers[i];
+        run.append(page(number).get(), m_mark.pageSize);
+        if (i + 1 == numbers.size() || numbers[i + 1] != number + 1 || run.size() >= runSize) {
+            m_file.write(offsetOf(number) + m_mark.pageSize - run.size(), run);
+            run.clear();
+        }
         m_cache[number % m_cache.size()] = {};
+        m_pending.erase(number);
     }
-    m_pending.clear();
+    m_unsynced += numbers.size();
 }
 
 } // namespace redoweave::sqlite

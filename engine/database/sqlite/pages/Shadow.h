@@ -13,6 +13,8 @@ namespace redoweave::sqlite {
 /// the queue commits together with the LCRs: that is the one commit point. Only then does apply() write the file,
 /// without a sync. Recovery replays the journal up to the committed mark, which is harmless to repeat, since each
 /// entry sets bytes. When a journal has grown, the file is synced and the other journal begins.
+///
+/// No mark and no entry refers to a page beyond the file's end, so many of those go straight into the file instead.
 class Shadow {
 public:
     struct Mark {
@@ -51,11 +53,14 @@ private:
     Page stored(PageNumber number);
     void replay();
     void beginGeneration();
+    void write(std::span<const PageNumber> numbers);
 
     File m_file;
     std::array<File, 2> m_journals;
     Mark m_mark;
-    bool m_needsSync = true; ///< The file holds something that the journal does not.
+    std::uint64_t m_committedSize = 0; ///< The file may be shorter, where it ends in zeros.
+    bool m_needsSync = true;           ///< The file holds something that the journal does not.
+    std::size_t m_unsynced = 0;        ///< How many pages have been written since the file was synced.
     PageImages m_pending;
     std::vector<std::pair<PageNumber, Page>> m_cache;
 };
