@@ -1,3 +1,6 @@
+# Lets the compiler inline within a file, although the code is position-independent.
+string(APPEND CMAKE_CXX_FLAGS_RELEASE " -fno-semantic-interposition")
+
 # One library a folder, each linking only what lies below it. None links Qt.
 function(redoweave_layer name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)

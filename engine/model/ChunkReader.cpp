@@ -61,10 +61,10 @@ void ChunkReader::readRow(Operation operation) {
     row.before.resize(operation == Operation::Insert ? 0 : width);
     row.after.resize(operation == Operation::Delete ? 0 : width);
     for (Value& value : row.before) {
-        value = decodeValue(m_in);
+        decodeValue(m_in, value);
     }
     for (std::size_t i = 0; i < row.after.size(); ++i) {
-        row.after[i] = decodeValue(m_in);
+        decodeValue(m_in, row.after[i]);
         if (row.after[i].type == ValueType::Unchanged && operation == Operation::Update && row.before[i].known()) {
             row.after[i] = row.before[i];
         }

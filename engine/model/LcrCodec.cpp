@@ -93,41 +93,7 @@ std::optional<SchemaObject> decodeObject(ByteReader& in) {
 } // namespace
 
 void encode(ByteWriter& out, const Value& value) {
-    out.byte(static_cast<std::uint8_t>(value.type));
-    switch (value.type) {
-    case ValueType::Integer:
-        out.signedNumber(value.integer);
-        break;
-    case ValueType::Real:
-        out.fixed(std::bit_cast<std::uint64_t>(value.real));
-        break;
-    case ValueType::Text:
-    case ValueType::Blob:
-    case ValueType::Text16:
-        out.text(value.bytes);
-        break;
-    default:
-        break;
-    }
-}
-
-Value decodeValue(ByteReader& in) {
-    const auto type = static_cast<ValueType>(in.byte());
-    switch (type) {
-    case ValueType::Integer:
-        return Value::ofInteger(in.signedNumber());
-    case ValueType::Real:
-        return Value::ofReal(std::bit_cast<double>(in.fixed()));
-    case ValueType::Text:
-    case ValueType::Blob:
-    case ValueType::Text16:
-        return {type, 0, 0, in.text()};
-    case ValueType::Null:
-    case ValueType::Unchanged:
-    case ValueType::NotLogged:
-        return {type};
-    }
-    ByteReader::fail();
+    encodeValues(out, 1, [&](std::size_t /*index*/) -> const Value& { return value; });
 }
 
 void encode(ByteWriter& out, const TableShape& shape) {

@@ -41,15 +41,16 @@ void PayloadWriter::add(const RowChange& change) {
     const bool update = change.operation == Operation::Update;
     const std::vector<std::size_t>& key = change.table->key();
     const bool keepAll = m_keepAllOldValues || change.before.empty() || !identifies(key, change.before);
-    for (std::size_t i = 0; i < change.before.size(); ++i) {
+    static constexpr Value notLogged{ValueType::NotLogged};
+    static constexpr Value unchanged{ValueType::Unchanged};
+    encodeValues(m_records, change.before.size(), [&](std::size_t i) -> const Value& {
         const bool keep =
             keepAll || (update && change.before[i] != change.after[i]) || std::count(key.begin(), key.end(), i) > 0;
-        encode(m_records, keep ? change.before[i] : Value{ValueType::NotLogged});
-    }
-    for (std::size_t i = 0; i < change.after.size(); ++i) {
-        encode(m_records,
-               update && change.before[i] == change.after[i] ? Value{ValueType::Unchanged} : change.after[i]);
-    }
+        return keep ? change.before[i] : notLogged;
+    });
+    encodeValues(m_records, change.after.size(), [&](std::size_t i) -> const Value& {
+        return update && change.before[i] == change.after[i] ? unchanged : change.after[i];
+    });
 }
 
 void PayloadWriter::add(const SchemaChange& change) {

@@ -63,8 +63,10 @@ std::optional<std::uint32_t> takeCharacter(std::string_view& text) {
 }
 
 bool isUtf8(std::string_view text) {
-    while (!text.empty() && takeCharacter(text)) {
-    }
+    const auto isAscii = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
+    do {
+        text = {std::find_if_not(text.begin(), text.end(), isAscii), text.end()};
+    } while (!text.empty() && takeCharacter(text));
     return text.empty();
 }
 

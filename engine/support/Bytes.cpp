@@ -5,17 +5,13 @@
 
 #include <xxhash.h>
 
-#include <array>
 #include <random>
 
 namespace redoweave {
 
 void ByteWriter::fixed(std::uint64_t value) {
     std::array<char, 8> bytes{};
-    for (char& c : bytes) {
-        c = static_cast<char>(value);
-        value >>= 8U;
-    }
+    putFixed(bytes.data(), value);
     raw({bytes.data(), bytes.size()});
 }
 
@@ -26,31 +22,10 @@ void ByteWriter::texts(const std::vector<std::string>& list) {
     }
 }
 
-std::uint64_t ByteReader::number() {
-    std::uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-        const std::uint8_t next = byte();
-        value |= std::uint64_t{next & 0x7fU} << shift;
-        if (next < 0x80) {
-            return value;
-        }
-    }
-    fail();
-}
-
 std::size_t ByteReader::index(std::size_t limit) {
     const std::uint64_t value = number();
     if (value >= limit) {
         fail();
-    }
-    return value;
-}
-
-std::uint64_t ByteReader::fixed() {
-    const std::string_view bytes = raw(8);
-    std::uint64_t value = 0;
-    for (std::size_t i = 0; i < 8; ++i) {
-        value |= std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << (8 * i);
     }
     return value;
 }

@@ -2,6 +2,8 @@
 
 #include "engine/support/Clock.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,18 +12,38 @@
 /// The primitives of our stored and sent formats: see docs/formats.md.
 namespace redoweave {
 
+constexpr std::size_t longestNumber = 10;
+
+/// These write where there is known to be room, and return the end.
+inline char* putNumber(char* to, std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7U) {
+        *to++ = static_cast<char>(value | 0x80U);
+    }
+    *to = static_cast<char>(value);
+    return to + 1;
+}
+
+inline char* putFixed(char* to, std::uint64_t value) {
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < sizeof value; ++i) {
+        to[i] = static_cast<char>(value >> (8 * i));
+    }
+    return to + sizeof value;
+}
+
+/// Numbers near zero stay short.
+inline std::uint64_t zigzag(std::int64_t value) {
+    return (static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63);
+}
+
 class ByteWriter {
 public:
     void byte(std::uint8_t value) { m_bytes.push_back(static_cast<char>(value)); }
     void number(std::uint64_t value) {
-        for (; value >= 0x80; value >>= 7U) {
-            byte(static_cast<std::uint8_t>(value | 0x80U));
-        }
-        byte(static_cast<std::uint8_t>(value));
+        std::array<char, longestNumber> bytes{};
+        std::for_each(bytes.data(), putNumber(bytes.data(), value), [this](char c) { m_bytes.push_back(c); });
     }
-    void signedNumber(std::int64_t value) {
-        number((static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63));
-    }
+    void signedNumber(std::int64_t value) { number(zigzag(value)); }
     void fixed(std::uint64_t value);
     void time(Time value) { signedNumber(value.time_since_epoch().count()); }
     void raw(std::string_view bytes) { m_bytes.append(bytes); }
@@ -46,7 +68,18 @@ public:
 
     std::uint8_t byte() { return static_cast<std::uint8_t>(raw(1).front()); }
     bool flag() { return byte() != 0; }
-    std::uint64_t number();
+    std::uint64_t number() {
+        std::uint64_t value = 0;
+        for (std::size_t i = 0; i < std::min(m_rest.size(), longestNumber); ++i) {
+            const auto next = static_cast<std::uint8_t>(m_rest[i]);
+            value |= std::uint64_t{next & 0x7fU} << (7 * i);
+            if (next < 0x80) {
+                m_rest.remove_prefix(i + 1);
+                return value;
+            }
+        }
+        fail();
+    }
     std::int64_t signedNumber() {
         const std::uint64_t value = number();
         return static_cast<std::int64_t>((value >> 1U) ^ (0 - (value & 1U)));
@@ -59,21 +92,37 @@ public:
     Enum choice(Enum last) {
         return static_cast<Enum>(index(static_cast<std::size_t>(last) + 1));
     }
-    std::uint64_t fixed();
-    Time time() { return Time(Duration(signedNumber())); }
+    std::uint64_t fixed() {
+        const std::string_view bytes = raw(8);
+        std::uint64_t value = 0;
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < 8; ++i) {
+            value |= std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << (8 * i);
+        }
+        return value;
+    }
+    Time time() {
+        return Time(Duration(signedNumber()));
+    }
     std::string_view raw(std::uint64_t size) {
         if (size > m_rest.size()) {
             fail();
         }
-        const std::string_view bytes = m_rest.substr(0, size);
+        const std::string_view bytes(m_rest.data(), size);
         m_rest.remove_prefix(size);
         return bytes;
     }
-    std::string_view text() { return raw(number()); }
+    std::string_view text() {
+        return raw(number());
+    }
     std::vector<std::string> texts();
 
-    [[nodiscard]] bool atEnd() const { return m_rest.empty(); }
-    [[nodiscard]] std::string_view rest() const { return m_rest; }
+    [[nodiscard]] bool atEnd() const {
+        return m_rest.empty();
+    }
+    [[nodiscard]] std::string_view rest() const {
+        return m_rest;
+    }
     [[noreturn]] static void fail();
 
 private:
