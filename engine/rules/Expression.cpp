@@ -192,6 +192,8 @@ void Expression::compile(Scope scope) {
         }
     }
     m_varies = m_evaluator.m_callsChance || (m_evaluator.m_callsCalendar && asksForNow(sql::tokensOf(m_text)));
+    m_runsAnew =
+        m_evaluator.m_callsChance || m_evaluator.m_callsCalendar || m_readsPayload || sql::mentions(m_text, "select");
 }
 
 void Expression::step(const Row& before, const Row& after) {
@@ -202,6 +204,9 @@ void Expression::step(const Row& before, const Row& after) {
         m_old->unknown = nullptr;
     }
     m_evaluator.m_deadline.reset();
+    if (m_runsAnew) {
+        m_statement->reset();
+    }
     try {
         m_statement->step();
     } catch (const Error& error) {
@@ -216,9 +221,7 @@ void Expression::step(const Row& before, const Row& after) {
 
 bool Expression::holds(const Row& before, const Row& after) {
     step(before, after);
-    const bool result = m_statement->real(0) != 0;
-    m_statement->reset();
-    return result;
+    return m_statement->real(0) != 0;
 }
 
 bool Expression::holds(const Message& message) {
@@ -248,7 +251,6 @@ Value Expression::valueFor(const Row& row, std::string& bytes, Affinity affinity
         value = Value::ofText(m_statement->text(0));
     }
     value.bytes = bytes.assign(value.bytes);
-    m_statement->reset();
     if (affinity == Affinity::Text || affinity == Affinity::Blob) {
         return value;
     }

@@ -42,7 +42,7 @@ private:
 /// A user's SQLite expression, compiled once for one table's columns. The evaluator must outlive it.
 ///
 /// The row is shown to SQLite as a virtual table, so columns convert and collate as they do at the source, and only the
-/// values that are used are fetched.
+/// values that are used are fetched. That table never ends, so one run of the statement serves row after row.
 class Expression {
 public:
     enum class Scope {
@@ -88,6 +88,7 @@ private:
     std::vector<std::size_t> m_slots;
     std::vector<std::size_t> m_oldSlots;
     bool m_varies = false;
+    bool m_runsAnew = false; ///< It has a part that SQLite works out once a run, and that must not be kept.
     bool m_readsPayload = false;
 };
 

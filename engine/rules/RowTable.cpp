@@ -12,9 +12,6 @@ constexpr std::size_t mostColumns = 2000;
 struct Table : sqlite3_vtab {
     RowTable* owner;
 };
-struct Cursor : sqlite3_vtab_cursor {
-    bool done;
-};
 
 void setResult(sqlite3_context* context, const Value& value) {
     const char* bytes = value.bytes.empty() ? "" : value.bytes.data();
@@ -91,22 +88,16 @@ sqlite3_module RowTable::makeModule() {
     };
     module.xBestIndex = [](sqlite3_vtab*, sqlite3_index_info*) { return SQLITE_OK; };
     module.xOpen = [](sqlite3_vtab*, sqlite3_vtab_cursor** cursor) {
-        *cursor = new Cursor{};
+        *cursor = new sqlite3_vtab_cursor{};
         return SQLITE_OK;
     };
     module.xClose = [](sqlite3_vtab_cursor* cursor) {
-        delete static_cast<Cursor*>(cursor);
+        delete cursor;
         return SQLITE_OK;
     };
-    module.xFilter = [](sqlite3_vtab_cursor* cursor, int, const char*, int, sqlite3_value**) {
-        static_cast<Cursor*>(cursor)->done = false;
-        return SQLITE_OK;
-    };
-    module.xNext = [](sqlite3_vtab_cursor* cursor) {
-        static_cast<Cursor*>(cursor)->done = true;
-        return SQLITE_OK;
-    };
-    module.xEof = [](sqlite3_vtab_cursor* cursor) { return static_cast<Cursor*>(cursor)->done ? 1 : 0; };
+    module.xFilter = [](sqlite3_vtab_cursor*, int, const char*, int, sqlite3_value**) { return SQLITE_OK; };
+    module.xNext = [](sqlite3_vtab_cursor*) { return SQLITE_OK; };
+    module.xEof = [](sqlite3_vtab_cursor*) { return 0; };
     module.xColumn = [](sqlite3_vtab_cursor* cursor, sqlite3_context* context, int column) {
         return static_cast<Table*>(cursor->pVtab)->owner->fetch(context, static_cast<std::size_t>(column));
     };

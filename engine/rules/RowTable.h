@@ -6,7 +6,7 @@
 
 namespace redoweave {
 
-/// A virtual table of one row, through which an expression reads the row in hand.
+/// A virtual table whose every row is the one in hand.
 class RowTable {
 public:
     RowTable(sql::Database& database, std::string name, std::vector<Operand> operands);
