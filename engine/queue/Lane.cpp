@@ -381,6 +381,20 @@ void Lane::persist() {
     m_dirty = false;
 }
 
+/// Chunks that are about to be acknowledged are not worth a write. The origin would send them again.
+void Lane::persistAsEmpty() {
+    LaneState empty = m_state;
+    empty.head = empty.base = empty.floor;
+    empty.headRun = 0;
+    for (auto& [name, subscription] : empty.subscriptions) {
+        subscription.at = empty.floor;
+        subscription.oldest.reset();
+    }
+    store().write(m_staleFrom, {}, &empty);
+    m_staleFrom.reset();
+    m_dirty = true;
+}
+
 bool Lane::maintain(Time now) {
     bool more = false;
     guarded([&] {
@@ -389,7 +403,10 @@ bool Lane::maintain(Time now) {
         }
         tidy(now);
         apportion();
-        if (m_dirty) {
+        const bool flows = std::exchange(m_lastFloor, m_state.floor.position) < m_state.floor.position;
+        if (flows && !m_synced && m_storedTo <= m_state.floor.position && m_state.floor != m_state.head) {
+            persistAsEmpty();
+        } else if (m_dirty) {
             persist();
         }
         // Leaves room, so that a lane which only waits does not make the busy ones spill.

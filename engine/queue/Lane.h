@@ -146,6 +146,7 @@ private:
     [[nodiscard]] std::optional<Mark> sharedFloor() const { return m_shares.empty() ? m_state.floor : m_sharedFloor; }
     [[nodiscard]] std::deque<LaneEntry>::const_iterator inMemory(Position position) const;
     void fitToSubscribers();
+    void persistAsEmpty();
     void dropOldestFromMemory();
     template <typename Action>
     void guarded(const Action& action);
@@ -155,6 +156,7 @@ private:
     std::optional<LaneStore> m_store;
     std::deque<LaneEntry> m_memory; ///< Ends at the head.
     std::optional<Position> m_trimmedTo;
+    Position m_lastFloor; ///< At the last maintain().
     std::uint64_t m_held = 0;
     std::uint64_t m_archived = 0;
     std::uint64_t m_split = 0;

@@ -94,7 +94,9 @@ void Stage::remark(Notice notice) {
 void Stage::run() {
     while (!m_stopping) {
         if (const Duration pause = attempt(); pause > again) {
-            m_wake->wait(pause);
+            // Idle stages wake together, so that one step downstream takes all their heartbeats.
+            const auto phase = std::chrono::duration_cast<Duration>(Steady::now().time_since_epoch()) % idle;
+            m_wake->wait(pause == idle ? idle - phase : pause);
         }
     }
     const std::scoped_lock lock(m_stepMutex);

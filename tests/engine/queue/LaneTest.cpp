@@ -91,6 +91,29 @@ private slots:
         QCOMPARE(relay.status().messages, 3U);
     }
 
+    void aRelayStoresItsChunksOnlyOnceTheyStandStill() {
+        Origin origin;
+        Queue relay("hub", {});
+        TransitLane& lane = relay.addTransitLane(configIn(origin.scratch, "transit"));
+        lane.hear(origin.lane.heartbeat());
+        for (const ChunkPtr& chunk : origin.lane.read(origin.stream(), {}, 1U << 20U)) {
+            QVERIFY(lane.offer(chunk));
+            lane.countSent("wire", chunk->header());
+        }
+        lane.acknowledge(origin.stream(), {{"near", {1}}, {"far", {1}}});
+        const auto afterKill = [&] {
+            lane.maintain({});
+            Queue reopened("hub", {});
+            const TransitLane& found = reopened.addTransitLane(configIn(origin.scratch, "transit"));
+            return QString("resumes after %1, holds %2, has sent %3")
+                .arg(found.feedback().resumeAt.scn)
+                .arg(reopened.status().messages)
+                .arg(found.statusOf("wire", {}).taken);
+        };
+        QCOMPARE(afterKill(), "resumes after 1, holds 0, has sent 6");
+        QCOMPARE(afterKill(), "resumes after 3, holds 5, has sent 6");
+    }
+
     void aFullQueueStillAdmitsAStreamWithNothingQueued() {
         Origin busy;
         Origin quiet;
