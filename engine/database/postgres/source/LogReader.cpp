@@ -15,8 +15,11 @@ using Steady = std::chrono::steady_clock;
 
 /// In bytes of the log. Each peek decodes again from the slot's restart point, so it pays only for a large stretch.
 constexpr Lsn leastBacklog = 32U << 20U;
-constexpr Lsn longestPeek = 128U << 20U;
-constexpr std::uint64_t messagesPerPeek = 400'000;
+constexpr Lsn leastFirstBacklog = 1U << 20U; ///< A stream that has yet to be opened would begin there too.
+constexpr Lsn longestPeek = 1U << 30U;
+/// The first peeks are small, so that the targets work while the server decodes the next.
+constexpr std::uint64_t firstPeek = 20'000;
+constexpr std::uint64_t largestPeek = 400'000;
 constexpr std::size_t bytesPerBatch = 16U << 20U;
 
 Lsn commitOf(std::string_view begin) {
@@ -76,7 +79,8 @@ bool LogReader::read(Lsn end, const Take& take) {
     if (end <= m_position) {
         return true;
     }
-    if (end - m_position < leastBacklog) {
+    if (end - m_position < (m_stream ? leastBacklog : leastFirstBacklog)) {
+        m_peekSize = 0;
         return stream(end, take);
     }
     m_watch.reset();
@@ -88,6 +92,7 @@ bool LogReader::read(Lsn end, const Take& take) {
 
 bool LogReader::peek(Lsn end, const Take& take) {
     constexpr std::size_t fileHeader = 19;
+    m_peekSize = std::clamp(m_peekSize + m_peekSize / 4, firstPeek, largestPeek);
     std::uint64_t count = 0;
     bool visible = true;
     whenSlotIsFree(
@@ -95,7 +100,7 @@ bool LogReader::peek(Lsn end, const Take& take) {
             m_control.beginCopy(fmt::format(
                 "COPY (SELECT data FROM pg_logical_slot_peek_binary_changes('{0}', '{1}', {2}, 'proto_version', '1', "
                 "'publication_names', '{0},{3}')) TO STDOUT (FORMAT binary)",
-                m_footprint.name, lsnText(end), messagesPerPeek, m_footprint.tagPublication()));
+                m_footprint.name, lsnText(end), m_peekSize, m_footprint.tagPublication()));
             while (const std::optional<std::string_view> row = m_control.receive()) {
                 WireReader in(row->substr(row->starts_with("PGCOPY") ? fileHeader : 0));
                 if (in.rest().empty() || in.number<std::int16_t>() < 0) {
@@ -110,7 +115,7 @@ bool LogReader::peek(Lsn end, const Take& take) {
             }
         },
         m_interrupt);
-    if (visible && count < messagesPerPeek) {
+    if (visible && count < m_peekSize) {
         m_position = std::max(m_position, end);
     }
     return visible;

@@ -55,6 +55,7 @@ private:
     Lsn m_confirmed;
     std::optional<std::uint32_t> m_horizon; ///< The first transaction id of those that were all yet to end.
     std::set<std::uint32_t> m_running;      ///< The earlier ones that were.
+    std::uint64_t m_peekSize = 0;           ///< The most messages that the last peek asked for.
     bool m_inTransaction = false;
     bool m_repeated = false; ///< The server sends it again, because it has forgotten a confirmation.
     std::string m_held;      ///< The beginning of a transaction that came too early.

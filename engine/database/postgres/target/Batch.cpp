@@ -2,6 +2,8 @@
 
 #include "engine/support/notices/Postgres.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -9,15 +11,14 @@ namespace redoweave::postgres {
 namespace {
 
 /// With a backslash before each of `special`, as both COPY and an array's text take it.
-void appendEscaped(std::string& out, std::string_view text, std::string_view special) {
-    for (std::size_t at = 0; (at = text.find_first_of(special)) != std::string_view::npos; text.remove_prefix(at + 1)) {
-        const char c = text[at];
-        out.append(text.substr(0, at))
-            .append(1, '\\')
-            .append(1, c == '\n'   ? 'n'
-                       : c == '\r' ? 'r'
-                       : c == '\t' ? 't'
-                                   : c);
+template <char... special>
+void appendEscaped(std::string& out, std::string_view text) {
+    const auto next = [&] {
+        return std::find_if(text.begin(), text.end(), [](char c) { return ((c == special) || ...); });
+    };
+    for (const char* at = nullptr; (at = next()) != text.end(); text = {at + 1, text.end()}) {
+        const char c = *at;
+        out.append(text.begin(), at).append(1, '\\').append(1, c == '\n' ? 'n' : c == '\r' ? 'r' : c == '\t' ? 't' : c);
     }
     out.append(text);
 }
@@ -27,7 +28,7 @@ std::string arrayOf(const std::vector<const Request*>& requests, std::size_t slo
     for (const Request* request : requests) {
         array += array.empty() ? '{' : ',';
         if (const std::optional<std::string>& text = request->texts[slot]) {
-            appendEscaped(array += '"', *text, "\\\"");
+            appendEscaped<'\\', '"'>(array += '"', *text);
             array += '"';
         } else {
             array += "NULL";
@@ -97,7 +98,7 @@ bool Batch::addInsert(const Row& row, Treatment treatment) {
         if (row[i].type == ValueType::Null) {
             m_copy += "\\N";
         } else if (appendText(m_sql.columns()[i].type.rules, row[i], m_text)) {
-            appendEscaped(m_copy, m_text, "\\\n\r\t");
+            appendEscaped<'\\', '\n', '\r', '\t'>(m_copy, m_text);
         } else {
             m_copy.resize(start);
             return false;
@@ -164,6 +165,13 @@ bool Batch::addChange(const RowChange& change) {
     return true;
 }
 
+void Batch::allowScans(const char* setting) {
+    m_connection.script(fmt::format("SET LOCAL enable_seqscan TO {0}; SET LOCAL enable_hashjoin TO {0}; "
+                                    "SET LOCAL enable_mergejoin TO {0}; SET LOCAL enable_bitmapscan TO {0}; "
+                                    "SET LOCAL enable_material TO {0}; SET LOCAL enable_memoize TO {0}",
+                                    setting));
+}
+
 void Batch::write(Verb verb, Requests& requests) {
     std::map<Uses, std::vector<const Request*>> sets;
     for (const Request& request : requests) {
@@ -175,6 +183,11 @@ void Batch::write(Verb verb, Requests& requests) {
         const bool whole = set.size() >= leastSet;
         const TableSql::Statement& statement =
             m_sql.statement(verb, uses, whole ? TableSql::Scope::Set : TableSql::Scope::Row);
+        // The planner would scan the whole table for each set, or for each row where its figures are stale.
+        const bool byIndex = whole && verb != Verb::Insert && m_sql.findsOneRow(uses);
+        if (byIndex) {
+            allowScans("off");
+        }
         for (std::size_t i = 0; i < (whole ? 1 : set.size()); ++i) {
             Parameters parameters;
             for (const std::size_t slot : statement.slots) {
@@ -185,9 +198,13 @@ void Batch::write(Verb verb, Requests& requests) {
             const auto all = [&, size = set.size()](int column) {
                 return static_cast<std::size_t>(result.first().integer(column)) == size;
             };
-            if ((verb == Verb::Update || verb == Verb::Delete) && !(whole ? all(0) && all(1) : result.changed == 1)) {
+            if ((verb == Verb::Update || verb == Verb::Delete) &&
+                !(whole && !byIndex ? all(0) && all(1) : result.changed == (whole ? set.size() : 1))) {
                 throw Error(notices::setRefused());
             }
+        }
+        if (byIndex) {
+            allowScans("DEFAULT");
         }
     }
     requests.clear();

@@ -32,6 +32,7 @@ private:
     [[nodiscard]] std::string identityOf(const Row& before, const Row& after) const;
     bool fold(Request& first, Request& second) const;
     void keep(Requests& requests, Request request);
+    void allowScans(const char* setting);
     void write(Verb verb, Requests& requests);
 
     Connection& m_connection;

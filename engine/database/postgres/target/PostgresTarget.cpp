@@ -14,7 +14,7 @@
 namespace redoweave::postgres {
 namespace {
 
-constexpr std::size_t bytesPerFlush = 8U << 20U;
+constexpr std::size_t bytesPerFlush = 3U << 20U;
 
 /// A key that SQLite numbered is an identity here. It never goes back.
 constexpr const char* raiseIdentity = R"(

@@ -189,6 +189,10 @@ std::string TableSql::condition(const Uses& uses) const {
     return terms.empty() ? "true" : terms;
 }
 
+bool TableSql::findsOneRow(const Uses& uses) const {
+    return m_keyEnforced && std::any_of(uses.begin(), uses.end(), [](char use) { return (use & ByKey) != 0; });
+}
+
 std::string TableSql::clashCondition(const Uses& uses) const {
     std::string any = "false";
     for (const std::vector<std::size_t>& unique : m_uniques) {
@@ -218,7 +222,7 @@ std::string TableSql::textOf(Verb verb, const Uses& uses, Scope scope, const std
     std::string insert =
         fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE SELECT {} FROM {}", m_table, names, values, source);
     const auto counted = [&](const std::string& change) {
-        return scope != Scope::Set
+        return scope != Scope::Set || findsOneRow(uses)
                    ? change
                    : fmt::format("WITH done AS ({} RETURNING v.n) SELECT count(*), count(DISTINCT n) FROM done",
                                  change);

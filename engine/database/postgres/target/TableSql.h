@@ -57,6 +57,8 @@ public:
     [[nodiscard]] const std::vector<Known>& columns() const { return m_columns; }
     [[nodiscard]] std::size_t count() const { return m_columns.size(); }
     [[nodiscard]] bool keyEnforced() const { return m_keyEnforced; }
+    /// Whether a statement with these uses goes by that key, so that its count of rows tells all.
+    [[nodiscard]] bool findsOneRow(const Uses& uses) const;
     /// Whether a unique index besides the key's may depend on a column.
     [[nodiscard]] bool isUnique(std::size_t column) const { return m_unique[column]; }
     /// The server does not check a deferrable constraint for a replica.
