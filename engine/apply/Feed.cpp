@@ -204,7 +204,8 @@ bool Feed::applyGroup(Target& target, Ledger& ledger, std::size_t index) {
     Group::Outcome outcome;
     try {
         outcome = Group::run({target, m_lane, m_intake, m_context.checkInterrupt,
-                              [&](const TransactionHeader& copy) { return broughtBy(copy, ledger); }},
+                              [&](const TransactionHeader& copy) { return broughtBy(copy, ledger); },
+                              m_context.ownLanes.empty()},
                              ledger, index);
     } catch (const Error& error) {
         if (!notices::awaitsCapture.matches(error.notice())) {

@@ -15,6 +15,9 @@ namespace {
 constexpr std::size_t bytesPerRead = 1U << 20U;
 /// Large enough to make the sync cheap, small enough to hold the target's write lock only briefly.
 constexpr std::uint64_t bytesPerGroup = 4U << 20U;
+/// Where no captured application waits for that lock, a group goes on, so that a page which changes often is written
+/// once.
+constexpr Duration longestGroup = std::chrono::milliseconds(300);
 
 } // namespace
 
@@ -113,7 +116,9 @@ bool Group::admits(const ChunkHeader& header) {
         return true;
     }
     // A transaction is begun only when its last chunk is here, so that the target is never locked for a wait.
-    return m_bytes < bytesPerGroup && (header.last || header.copy || m_context.lane.head().scn >= header.through);
+    const bool room =
+        m_bytes < bytesPerGroup || (m_context.unhurried && std::chrono::steady_clock::now() - m_began < longestGroup);
+    return room && (header.last || header.copy || m_context.lane.head().scn >= header.through);
 }
 
 /// Moves over a copy that is not the one asked for, and over the changes that the first copy will hold. Where users'

@@ -19,6 +19,7 @@ public:
         std::function<void()> checkInterrupt;
         /// Gives the progress of other streams that a copy with this header brings with it, when it ends.
         std::function<std::vector<Progress>(const TransactionHeader& copy)> broughtBy;
+        bool unhurried = false; ///< The target's node has no capture.
     };
     struct Outcome {
         bool advanced = false;
@@ -61,6 +62,7 @@ private:
     Outcome m_outcome;
     Position m_position; ///< Unlike the progress, it also moves inside a transaction.
     std::uint64_t m_bytes = 0;
+    std::chrono::steady_clock::time_point m_began = std::chrono::steady_clock::now();
     std::optional<TransactionHeader> m_provenance; ///< Absent until the target's transaction has begun.
     bool m_knowsLocalChanges = false;
     bool m_inSets = false;

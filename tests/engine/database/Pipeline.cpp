@@ -4,6 +4,7 @@
 #include "engine/database/sqlite/target/SqliteTarget.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ChunkWriter.h"
+#include "engine/support/notices/Postgres.h"
 
 namespace redoweave::test {
 namespace {
@@ -94,12 +95,26 @@ Pipeline::Outcome Pipeline::pass(Treatment treatment, const std::function<void(C
     if (chunks.empty() && treatment == Treatment::Change) {
         return outcome;
     }
-    m_target->begin({1, "source", "capture", m_source->encoding()}, {});
-    if (const std::optional<Conflict> conflict = apply(chunks, treatment)) {
-        outcome.conflict = conflict->notice;
+    const auto attempt = [&](bool inSets) {
+        m_target->begin({1, "source", "capture", m_source->encoding()}, {});
+        if (inSets) {
+            m_target->allowSets();
+        }
+        if (const std::optional<Conflict> conflict = apply(chunks, treatment)) {
+            outcome.conflict = conflict->notice;
+            m_target->rollback();
+        } else {
+            m_target->commit();
+        }
+    };
+    try {
+        attempt(true);
+    } catch (const Error& error) {
+        if (!notices::setRefused.matches(error.notice())) {
+            throw;
+        }
         m_target->rollback();
-    } else {
-        m_target->commit();
+        attempt(false);
     }
     return outcome;
 }

@@ -15,6 +15,8 @@
 namespace redoweave::sqlite {
 namespace {
 
+constexpr std::int64_t bytesPerCheckpoint = 32 << 20;
+
 /// A user's LCR knows no key, so it takes the first of the target's of which it has every column.
 TableShape withTargetsKey(sql::Database& database, const TableShape& shape) {
     for (const UniqueKey& unique : uniqueKeysOf(database, shape.name())) {
@@ -55,6 +57,10 @@ SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, T
     }
     // EXTRA, because the origin lets go of what we acknowledge, and a target may have a rollback journal.
     m_database.execute("PRAGMA synchronous = EXTRA; PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864");
+    m_database.execute("PRAGMA threads = 1"); // A second one helps to sort for a new index.
+    // Our commits are large, and a checkpoint after each would write most pages twice.
+    m_database.execute("PRAGMA wal_autocheckpoint = " +
+                       std::to_string(bytesPerCheckpoint / m_database.integer("PRAGMA page_size")));
 }
 
 Ledger SqliteTarget::ledger() {
@@ -143,6 +149,8 @@ void SqliteTarget::dropProgress(StreamId stream) {
 }
 
 void SqliteTarget::commit() {
+    flush();
+    m_sets = false;
     for (auto& [key, pen] : m_writers) {
         pen.writer.finish();
     }
@@ -159,13 +167,38 @@ void SqliteTarget::commit() {
 
 void SqliteTarget::rollback() {
     m_conflicts.takeAdded();
+    m_sets = false;
+    m_gathering.clear();
     m_unsettled.clear();
     m_handlers.clear();
     m_writers.clear();
     m_transaction.reset();
 }
 
+void SqliteTarget::flush(const std::string* table) {
+    std::erase_if(m_gathering, [&](Pen* pen) {
+        const bool due = table == nullptr || sql::sameName(*table, pen->writer.table());
+        if (due) {
+            pen->writer.flush();
+        }
+        return due;
+    });
+}
+
+bool SqliteTarget::gather(Pen& pen, const RowChange& change, Treatment treatment) {
+    if (!m_sets || change.operation != Operation::Insert || change.table->traits().partial ||
+        (treatment != Treatment::Change && !isCopy(treatment))) {
+        return false;
+    }
+    if (!pen.writer.hasGathered() && std::count(m_gathering.begin(), m_gathering.end(), &pen) == 0) {
+        flush(&pen.writer.table());
+        m_gathering.push_back(&pen);
+    }
+    return pen.writer.gather(change.after, isCopy(treatment));
+}
+
 void SqliteTarget::forgetWriters() {
+    flush();
     for (auto& [key, pen] : m_writers) {
         pen.writer.finish();
     }
@@ -189,8 +222,11 @@ Conflict SqliteTarget::conflictOf(const Error& error, const std::string& table) 
 
 std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatment) {
     const auto* row = std::get_if<RowChange>(&lcr);
-    std::optional<Conflict> conflict =
-        row == nullptr || row->operation == Operation::Truncate ? endTransaction() : std::nullopt;
+    std::optional<Conflict> conflict;
+    if (row == nullptr || row->operation == Operation::Truncate) {
+        flush();
+        conflict = endTransaction();
+    }
     if (conflict) {
         return conflict;
     }
@@ -211,6 +247,7 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
 }
 
 std::optional<Conflict> SqliteTarget::handle(const HandlerCall& call) {
+    flush();
     try {
         Handler& handler = m_handlers.try_emplace(call.sql, m_database, call.sql).first->second;
         if (m_journal) {
@@ -233,6 +270,10 @@ std::optional<Conflict> SqliteTarget::handle(const HandlerCall& call) {
 
 std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment treatment) {
     Pen& pen = writerFor(*change.table);
+    if (gather(pen, change, treatment)) {
+        return std::nullopt;
+    }
+    flush(&change.table->name());
     if (m_journal) {
         m_journal->watch(change.table->name());
     }
@@ -293,6 +334,10 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
 }
 
 std::optional<Conflict> SqliteTarget::endTransaction() {
+    if (m_unsettled.empty()) {
+        return std::nullopt;
+    }
+    flush();
     return placeAllSetAside(std::exchange(m_unsettled, {}), std::bind_front(&SqliteTarget::conflictOf, this));
 }
 
@@ -302,6 +347,7 @@ void SqliteTarget::endCopy() {
 }
 
 StoredRow SqliteTarget::currentRow(const RowChange& change) {
+    flush();
     try {
         return writerFor(*change.table).writer.rowMetBy(change);
     } catch (const Error& error) {

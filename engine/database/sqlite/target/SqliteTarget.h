@@ -18,6 +18,8 @@ public:
     Ledger ledger() override;
     bool replaced() override;
 
+    /// A journal must see the rows in their order.
+    void allowSets() override { m_sets = !m_journal; }
     void begin(const StreamInfo& stream, const TransactionHeader& provenance) override;
     void commit() override;
     void rollback() override;
@@ -71,6 +73,9 @@ private:
     std::int64_t pragma(const std::string& text);
     std::int64_t schemaVersion() { return pragma("PRAGMA main.schema_version"); }
     bool wentBack();
+    bool gather(Pen& pen, const RowChange& change, Treatment treatment);
+    /// Writes the inserts that have been put off for one table, or for all.
+    void flush(const std::string* table = nullptr);
     std::optional<Notice> write(const RowChange& change, Treatment treatment);
     void write(const SchemaChange& change, Treatment treatment);
     Conflict conflictOf(const Error& error, const std::string& table);
@@ -93,6 +98,8 @@ private:
     std::int64_t m_schemaVersion = -1; ///< That the writers were made for.
     std::map<std::pair<StreamId, std::uint64_t>, Pen> m_writers;
     std::map<Pen*, Treatment> m_unsettled; ///< Those with rows set aside.
+    bool m_sets = false;
+    std::vector<Pen*> m_gathering; ///< Those that may have inserts to write.
     std::optional<sql::Transaction> m_transaction;
 };
 

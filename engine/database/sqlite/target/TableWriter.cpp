@@ -185,16 +185,28 @@ std::optional<bool> TableWriter::equalsRowWithKey(const Row& row) {
     return anyRow(0) ? std::optional(false) : std::nullopt;
 }
 
-std::optional<Notice> TableWriter::copy(const Row& row) {
+bool TableWriter::foundEmpty() {
     if (!m_foundEmpty) {
         m_foundEmpty = m_bookkeeping.foundEmpty(m_stream.id, table());
     }
+    return *m_foundEmpty;
+}
+
+bool TableWriter::gather(const Row& row, bool copied) {
+    if (copied && !foundEmpty()) {
+        return false;
+    }
+    requireExact({}, row);
+    return m_gathered.add(row);
+}
+
+std::optional<Notice> TableWriter::copy(const Row& row) {
     const bool keyed = identifies(m_sql.key(), row);
-    if (!keyed && !*m_foundEmpty && m_bookkeeping.takeExisting(m_stream.id, table(), row)) {
+    if (!keyed && !foundEmpty() && m_bookkeeping.takeExisting(m_stream.id, table(), row)) {
         return std::nullopt;
     }
     std::optional<bool> equal;
-    if (keyed && !*m_foundEmpty && !m_sql.keyEnforced()) {
+    if (keyed && !foundEmpty() && !m_sql.keyEnforced()) {
         speedUpLookups();
         equal = equalsRowWithKey(row);
     }

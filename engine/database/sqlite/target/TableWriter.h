@@ -2,7 +2,7 @@
 
 #include "engine/database/RowWriter.h"
 #include "engine/database/sqlite/target/Bookkeeping.h"
-#include "engine/database/sqlite/target/TableSql.h"
+#include "engine/database/sqlite/target/InsertSet.h"
 
 #include <unordered_map>
 
@@ -24,6 +24,12 @@ public:
     StoredRow rowWithKey(const Row& row) override;
     std::vector<StoredRow> rowsClashingWith(const Row& row) override;
     std::optional<bool> equalsRowWithKey(const Row& row) override;
+
+    /// Puts an insert off, as InsertSet does. Returns false for one that has to be written by itself. Nothing else may
+    /// touch the table until flush().
+    bool gather(const Row& row, bool copied);
+    void flush() { m_gathered.flush(); }
+    [[nodiscard]] bool hasGathered() const { return !m_gathered.empty(); }
 
     /// Notes the rows that are there already and have no key, so that a copy can skip as many equal ones.
     void noteExistingRows();
@@ -49,6 +55,7 @@ private:
     std::optional<Notice> placeOneByOne(const Aside& aside, const Arbiter& arbiter);
     [[nodiscard]] StoredRow rowIn(const sql::Statement& statement) const;
     std::string asideTable(bool moved);
+    bool foundEmpty();
     void speedUpLookups();
     void requireExact(const Row& before, const Row& after) const;
 
@@ -57,6 +64,7 @@ private:
     TableShape m_shape;
     StreamInfo m_stream;
     TableSql m_sql;
+    InsertSet m_gathered{m_database, m_sql};
     bool m_allowDuplicates;
     std::string m_name; ///< Unique among writers, for the objects that it makes.
     Uses m_uses;
