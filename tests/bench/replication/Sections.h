@@ -9,6 +9,7 @@ namespace redoweave::bench {
 void live(Session& session);
 void apply(Session& session);
 void firstCopy(Session& session);
+void compare(Session& session);
 void rules(Session& session);
 void window(Session& session);
 

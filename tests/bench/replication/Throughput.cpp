@@ -147,6 +147,23 @@ void firstCopy(Session& session) {
     }
 }
 
+void compare(Session& session) {
+    Replicated replicated({.preloaded = 1'000'000});
+    replicated.replica.start();
+    settleDisk(replicated.folder.path());
+    std::vector<double> ours;
+    std::vector<double> peer;
+    const auto runOurs = [&] {
+        const Stopwatch watch;
+        replicated.replica.command("compare", {"apply"});
+        ours.push_back(watch.seconds());
+    };
+    const QStringList arguments{"--table", "t", replicated.source.c_str(), replicated.target.c_str()};
+    session.interleave({runOurs, [&] { peer.push_back(runProgram("sqldiff", arguments)); }});
+    session.report("Compare, rows a second", "1,000,000 equal", 1'000'000 / ours);
+    session.report("  to sqldiff", "1,000,000 equal", peer / ours, {1});
+}
+
 void rules(Session& session) {
     for (const Workload& work : workloads(session, {1, 100}, {false})) {
         std::vector<double> none;

@@ -9,8 +9,9 @@ using namespace redoweave::bench;
 int main(int argc, char** argv) {
     const QCoreApplication application(argc, argv);
     const std::vector<std::pair<QString, void (*)(Session&)>> sections{
-        {"live", live},       {"apply", apply}, {"copy", firstCopy}, {"rules", rules},       {"window", window},
-        {"latency", latency}, {"scale", scale}, {"idle", idle},      {"postgres", postgres}, {"sites", sites}};
+        {"live", live},   {"apply", apply},       {"copy", firstCopy},  {"compare", compare},
+        {"rules", rules}, {"window", window},     {"latency", latency}, {"scale", scale},
+        {"idle", idle},   {"postgres", postgres}, {"sites", sites}};
     QStringList names;
     for (const auto& [name, section] : sections) {
         names << name;
