@@ -1,6 +1,7 @@
 #include "engine/topology/MessageRoutes.h"
 
 #include "engine/topology/ElementRules.h"
+#include "engine/topology/Groups.h"
 
 #include <algorithm>
 
@@ -16,6 +17,13 @@ std::vector<std::pair<std::string, Route>> spread(const Topology& topology, cons
     }
     std::vector<std::pair<std::string, Route>> reached{{queue, {queue}}};
     std::set<std::string> seen{queue};
+    // With ways between the members of a group, each would have a lane for every other, and restart as they change.
+    const NodeSpec* home = topology.nodeOfQueue(queue);
+    const std::string group = home != nullptr ? writtenName(topology.groups, home->name) : std::string();
+    const auto returnsToGroup = [&](const PropagationSpec& wire, const NodeSpec& end) {
+        return &end != home && !memberOf(topology.groups, wire.name).empty() &&
+               writtenName(topology.groups, end.name) == group;
+    };
     for (std::size_t i = 0; i < reached.size(); ++i) {
         const auto [first, last] = leaving.equal_range(reached[i].first);
         const std::vector<std::string> passed =
@@ -23,7 +31,8 @@ std::vector<std::pair<std::string, Route>> spread(const Topology& topology, cons
         for (auto entry = first; entry != last; ++entry) {
             const PropagationSpec& propagation = *entry->second;
             const NodeSpec* node = topology.nodeOfQueue(propagation.to);
-            if (node == nullptr || std::count(passed.begin(), passed.end() - 1, node->name) > 0) {
+            if (node == nullptr || std::count(passed.begin(), passed.end() - 1, node->name) > 0 ||
+                returnsToGroup(propagation, *node)) {
                 continue;
             }
             if (!seen.insert(propagation.to).second) {

@@ -5,7 +5,8 @@
 namespace redoweave {
 
 /// The ways that the messages which users enqueue on one queue take. They reach each queue once, by the shortest way
-/// that returns to no node, whatever a node's `forward` says. They end at each client, and at one apply on each node.
+/// that returns to no node or group, whatever a node's `forward` says. They end at each client, and at one apply on
+/// each node.
 struct MessageRoutes {
     MessageRoutes(const Topology& topology, const std::string& queue);
 
