@@ -2191,6 +2191,90 @@
         <source>It was done for any others. Repeat it when those sites are back.</source>
         <translation>其余成员均已执行。请在这些站点恢复后重试。</translation>
     </message>
+    <message>
+        <source>No element is named &quot;%1&quot;.</source>
+        <translation>没有名为“%1”的元素。</translation>
+    </message>
+    <message>
+        <source>The elements are: %2.</source>
+        <translation>现有元素：%2。</translation>
+    </message>
+    <message>
+        <source>No node is named &quot;%1&quot;.</source>
+        <translation>没有名为“%1”的节点。</translation>
+    </message>
+    <message>
+        <source>The nodes are: %2.</source>
+        <translation>现有节点：%2。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is now named &quot;%2&quot;.</source>
+        <translation>“%1”已改名为“%2”。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; and &quot;%2&quot; would both keep their state under the name &quot;%3&quot;.</source>
+        <translation>“%1”和“%2”都会以名称“%3”保存状态。</translation>
+    </message>
+    <message>
+        <source>Give the newer of them another name, or a stored_as that nothing has had.</source>
+        <translation>请给较新的那个换一个名称，或为它设置一个从未用过的 stored_as。</translation>
+    </message>
+    <message>
+        <source>A pattern in a rule&apos;s origin fits only one of &quot;%1&quot; and &quot;%2&quot;.</source>
+        <translation>某条规则的起源模式只匹配“%1”和“%2”中的一个。</translation>
+    </message>
+    <message>
+        <source>Choose a name that it treats alike, or first have the rule name its nodes in full.</source>
+        <translation>请选择一个匹配结果相同的名称，或先在规则中写出节点的全名。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is a member of a group, and cannot be renamed alone.</source>
+        <translation>“%1”是组的成员，不能单独改名。</translation>
+    </message>
+    <message>
+        <source>Rename &quot;%2&quot; for all members, or retire this one and add it anew.</source>
+        <translation>请为所有成员重命名“%2”，或让此成员退役后重新添加。</translation>
+    </message>
+    <message>
+        <source>The edit would leave %1 undelivered messages with no way on: %2.</source>
+        <translation>此修改会使 %1 条未送达的消息无路可走：%2。</translation>
+    </message>
+    <message>
+        <source>Undo it, and then use rename for a new name, or retire to take a node out. To lose those messages instead, repeat the command with --discard.</source>
+        <translation>请撤销修改，然后用 rename 改名，或用 retire 让节点退役。若要丢弃这些消息，请加上 --discard 重新执行命令。</translation>
+    </message>
+    <message>
+        <source>%1 has edits that its engine has not taken up.</source>
+        <translation>%1 中有引擎尚未采用的修改。</translation>
+    </message>
+    <message>
+        <source>Run or reload it first, or undo them.</source>
+        <translation>请先运行或重新加载它，或撤销这些修改。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is the only node, so it cannot be retired.</source>
+        <translation>“%1”是唯一的节点，不能退役。</translation>
+    </message>
+    <message>
+        <source>Site &quot;%1&quot; runs without --accept-deploy, so no other site may change its file.</source>
+        <translation>站点“%1”运行时未加 --accept-deploy，其他站点不能修改它的文件。</translation>
+    </message>
+    <message>
+        <source>Site &quot;%1&quot; has no node left.</source>
+        <translation>站点“%1”已没有节点。</translation>
+    </message>
+    <message>
+        <source>Its engine can be stopped for good.</source>
+        <translation>可以永久停止它的引擎。</translation>
+    </message>
+    <message>
+        <source>The stream of the former propagation &quot;%1&quot; is still on the bus: %2</source>
+        <translation>原传播“%1”的流仍留在总线上：%2</translation>
+    </message>
+    <message>
+        <source>Unless the other site deletes it, do so with the tools of NATS.</source>
+        <translation>如果对方站点没有删除它，请用 NATS 的工具删除。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -4430,6 +4514,18 @@
         <source>Staleness</source>
         <translation>陈旧度</translation>
     </message>
+    <message>
+        <source>Retire…</source>
+        <translation>退役…</translation>
+    </message>
+    <message>
+        <source>Waits until all that is on its way from or to this node has arrived, and then takes it out.</source>
+        <translation>等待来自或发往此节点的所有消息送达，然后将它移除。</translation>
+    </message>
+    <message>
+        <source>Renames %1</source>
+        <translation>重命名 %1</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -5321,14 +5417,6 @@
         <translation>名称</translation>
     </message>
     <message>
-        <source>Unlock to rename</source>
-        <translation>解锁以重命名</translation>
-    </message>
-    <message>
-        <source>Under a new name it starts afresh: its queued changes, progress and switch are left behind, and its targets may need a new copy.</source>
-        <translation>改名后它将从头开始：排队的变更、进度和开关状态都不会带过去，其目标可能需要重新拷贝。</translation>
-    </message>
-    <message>
         <source>rename %1</source>
         <translation>重命名 %1</translation>
     </message>
@@ -5359,6 +5447,14 @@
     <message>
         <source>ms</source>
         <translation>毫秒</translation>
+    </message>
+    <message>
+        <source>Stored as</source>
+        <translation>存储名称</translation>
+    </message>
+    <message>
+        <source>Its queued changes and progress are kept under this name, which is also what an origin column shows. With another, it starts afresh.</source>
+        <translation>它的排队变更和进度以此名称保存，起源列中显示的也是此名称。换成别的名称，它将从头开始。</translation>
     </message>
 </context>
 <context>
@@ -5984,6 +6080,85 @@
     </message>
 </context>
 <context>
+    <name>redoweave::ui::RetireForm</name>
+    <message>
+        <source>Not yet delivered</source>
+        <translation>尚未送达</translation>
+    </message>
+    <message>
+        <source>From</source>
+        <translation>起点</translation>
+    </message>
+    <message>
+        <source>To</source>
+        <translation>终点</translation>
+    </message>
+    <message>
+        <source>Messages</source>
+        <translation>消息</translation>
+    </message>
+    <message>
+        <source>Errors</source>
+        <translation>错误</translation>
+    </message>
+    <message>
+        <source>Retire</source>
+        <translation>退役</translation>
+    </message>
+    <message>
+        <source>Discard the rest</source>
+        <translation>丢弃其余消息</translation>
+    </message>
+    <message>
+        <source>What has yet to be delivered appears here.</source>
+        <translation>尚未送达的内容会显示在这里。</translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation>关闭</translation>
+    </message>
+    <message>
+        <source>Retire %1</source>
+        <translation>让 %1 退役</translation>
+    </message>
+    <message>
+        <source>First stop the programs that write to it. This waits until its changes have reached their targets, and those on their way to it are applied. It then takes the node and its wires out of the file on every site, and deletes what was kept for it. Its database stays.</source>
+        <translation>请先停止向它写入的程序。此操作会等待它的变更到达各目标、发往它的变更全部应用，然后在每个站点的文件中移除该节点及其连线，并删除为它保留的内容。它的数据库保持不变。</translation>
+    </message>
+    <message>
+        <source>Apply or undo your other edits first.</source>
+        <translation>请先应用或撤销其他修改。</translation>
+    </message>
+    <message>
+        <source>Working…</source>
+        <translation>正在处理…</translation>
+    </message>
+    <message>
+        <source>Waiting. Whatever is switched off or has failed on these ways has to run first.</source>
+        <translation>正在等待。这些路径上已关闭或已失败的元素须先恢复运行。</translation>
+    </message>
+    <message>
+        <source>%1 has been retired.</source>
+        <translation>%1 已退役。</translation>
+    </message>
+    <message>
+        <source>%1 has been retired, and these were discarded.</source>
+        <translation>%1 已退役，以上内容已丢弃。</translation>
+    </message>
+    <message>
+        <source>%1 no longer reaches %2.</source>
+        <translation>%1 不再到达 %2。</translation>
+    </message>
+    <message>
+        <source>Site %1 still has it, so retire it there too.</source>
+        <translation>站点 %1 仍有此节点，请在那里也让它退役。</translation>
+    </message>
+    <message>
+        <source>Nothing was discarded.</source>
+        <translation>没有丢弃任何内容。</translation>
+    </message>
+</context>
+<context>
     <name>redoweave::ui::RowEditor</name>
     <message>
         <source>Table</source>
@@ -6058,10 +6233,6 @@
         <translation>已连接</translation>
     </message>
     <message>
-        <source>Messages still waiting for elements that you have removed, renamed or moved: %1.</source>
-        <translation>仍在等待已移除、已重命名或已移动元素的消息：%1 条。</translation>
-    </message>
-    <message>
         <source>Go on without %1?</source>
         <translation>不再使用 %1 并继续？</translation>
     </message>
@@ -6084,6 +6255,10 @@
     <message>
         <source>Without %1, the engine drops its replication slot and publication on the server. Changes that it has not captured by then can only come by a new copy.</source>
         <translation>没有 %1 之后，引擎会删除它在服务器上的复制槽和发布。届时尚未捕获的变更只能通过重新复制获得。</translation>
+    </message>
+    <message>
+        <source>Messages still waiting for elements that you have removed or moved: %1.</source>
+        <translation>仍在等待已被移除或移动的元素的消息：%1 条。</translation>
     </message>
 </context>
 <context>

@@ -32,6 +32,8 @@ struct Arguments {
     std::string site;
     std::vector<std::string> sites;
     std::string metrics;
+    std::string newName;
+    bool discard = false;
     bool acceptDeploy = false;
     bool check = false;
     bool members = false;
@@ -62,6 +64,8 @@ Exit rewind(const Arguments& arguments);
 Exit split(const Arguments& arguments);
 Exit merge(const Arguments& arguments);
 Exit deploy(const Arguments& arguments);
+Exit rename(const Arguments& arguments);
+Exit retire(const Arguments& arguments);
 Exit demo(const Arguments& arguments);
 
 } // namespace redoweave::cli

@@ -36,9 +36,9 @@ Exit deploy(const Arguments& arguments) {
     for (const std::string& site : sites) {
         try {
             if (site == own) {
-                engine->ask(command::Reload());
+                engine->ask(command::Reload{arguments.discard});
             } else {
-                engine->ask(command::Deploy{site, text});
+                engine->ask(command::Deploy{site, text, arguments.discard});
             }
             say(fmt::format("{}: revision {}", site, revision));
         } catch (const Error& error) {

@@ -7,6 +7,7 @@
 #include "engine/support/notices/Messages.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
+#include "engine/topology/StoredNames.h"
 
 #include <cstdio>
 #include <unistd.h>
@@ -17,7 +18,7 @@ namespace {
 /// Two readers of one client take turns, or both would get the same messages.
 File turnAt(const Topology& topology, const ClientSpec& client) {
     const std::filesystem::path lock =
-        mailboxOf(topology.file, topology.nodeOfQueue(client.queue)->name, client.name) += ".lock";
+        mailboxOf(topology.file, storedNameOf(*topology.nodeOfQueue(client.queue)), storedNameOf(client)) += ".lock";
     createPrivateFolder(lock.parent_path());
     File file(lock, File::Mode::Create);
     lockFile(file);

@@ -16,7 +16,7 @@ Exit reload(const Arguments& arguments) {
         say("No engine is running. The next one will read the file as it is now.");
         return Exit::Done;
     }
-    const std::vector<std::string> changed = engine->ask(command::Reload{});
+    const std::vector<std::string> changed = engine->ask(command::Reload{arguments.discard});
     say(changed.empty() ? "No element has changed." : "Changed: " + joined(changed) + ".");
     return Exit::Done;
 }

@@ -65,7 +65,7 @@ Exit run(const Arguments& arguments) {
     if (!arguments.metrics.empty()) {
         metrics.emplace(arguments.metrics);
     }
-    auto engine = hostEngine(*topology, {arguments.site, arguments.acceptDeploy});
+    auto engine = hostEngine(*topology, {arguments.site, arguments.acceptDeploy, arguments.discard});
     requestStopOnSignal();
     Journal journal;
     if (arguments.once) {

@@ -36,14 +36,16 @@ public:
         addLog();
         addErrors();
         addConflicts();
-        addWithFile("reload", reload, "Have the running engine take up the edited file", "");
+        addDiscard(addWithFile("reload", reload, "Have the running engine take up the edited file", ""));
         addElement(addWithFile("copy", copy, "Ask for a new copy at a target", " report_apply orders"), "APPLY")
             ->add_option("TABLE", m_arguments.tables, "Copy only these");
         addElement(addWithFile("resume", resume, "Let a held catch-up go", " shop_capture --without-deletes"),
                    "CAPTURE")
             ->add_flag("--without-deletes", m_arguments.withoutDeletes, "Send its inserts and updates alone");
-        addWithFile("deploy", deploy, "Send the file to the sites that accept it, and reload this one", " office depot")
+        addDiscard(addWithFile("deploy", deploy, "Send the file to the sites that accept it, and reload this one",
+                               " office depot"))
             ->add_option("SITE", m_arguments.sites, "Only to these");
+        addEdits();
         addMessaging();
         addRecovery();
         addElement(addWithFile("cutover", cutOver,
@@ -105,10 +107,30 @@ private:
         return command;
     }
 
+    CLI::App* addDiscard(CLI::App* command) {
+        command->add_flag("--discard", m_arguments.discard, "Lose the messages that would be left with no way on");
+        return command;
+    }
+
+    void addEdits() {
+        addElement(addWithFile("rename", rename, "Give an element a new name, and keep its progress", " hub depot"),
+                   "OLD")
+            ->add_option("NEW", m_arguments.newName, "Its new name")
+            ->required();
+        addDiscard(addElement(addWithFile("retire", retire,
+                                          "Drain a node, take it out of the file, and release what is held for it",
+                                          " report --timeout 300"),
+                              "NODE"))
+            ->add_option("--timeout", m_arguments.timeout, "How long to let it drain (60)")
+            ->option_text("SECONDS")
+            ->check(CLI::Range(0.0, 1e9));
+    }
+
     void addRun() {
         CLI::App* command = addSite(addWithFile("run", run, "Run the engine until SIGINT or SIGTERM", " --once"));
         command->add_flag("--once", m_arguments.once, "End when caught up, or when an error blocks the rest");
-        command->add_flag("--accept-deploy", m_arguments.acceptDeploy, "Let other sites replace the file over the bus");
+        addDiscard(command)->add_flag("--accept-deploy", m_arguments.acceptDeploy,
+                                      "Let other sites replace the file over the bus");
         command
             ->add_option("--metrics", m_arguments.metrics,
                          "Serve Prometheus metrics, on loopback unless an address is given")

@@ -11,6 +11,7 @@
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
+#include "engine/topology/StoredNames.h"
 #include "engine/topology/Toml.h"
 
 #include <fcntl.h>
@@ -105,13 +106,15 @@ Notice findingOf(const Notice& failure, const fs::path& file) {
     return passing ? notices::databaseNotChecked(file) : failure;
 }
 
-/// Warns where an apply's target has less than the rules now admit.
-void adviseCopies(const Topology& topology, const ApplySpec& apply, const std::vector<Route>& routes,
-                  const check::Summaries& summaries, Problems& found) {
+/// Warns where an apply's target has less than the rules now admit. A target knows only stored names, so
+/// the topology is in those.
+void adviseCopies(const Topology& topology, const StoredNames& names, const ApplySpec& apply,
+                  const std::vector<Route>& routes, const check::Summaries& summaries, Problems& found) {
     Ledger ledger;
     try {
         const NodeSpec* node = named(topology.nodes, apply.node);
-        const bool isHere = summaries.contains(apply.node) && (node->postgres || !topology.databaseOf(*node).empty());
+        const bool isHere =
+            summaries.contains(names.shown(apply.node)) && (node->postgres || !topology.databaseOf(*node).empty());
         ledger = isHere ? targetOf(topology, apply).peek() : Ledger();
     } catch (const Error&) {
         return; // It is only advice, and a running engine gives it too.
@@ -120,7 +123,7 @@ void adviseCopies(const Topology& topology, const ApplySpec& apply, const std::v
         const auto route = std::find_if(routes.begin(), routes.end(), [&](const Route& each) {
             return each.apply == apply.name && each.capture == progress.stream.capture;
         });
-        const auto source = summaries.find(progress.stream.origin);
+        const auto source = summaries.find(names.shown(progress.stream.origin));
         if (route == routes.end() || source == summaries.end() || !progress.instantiated || progress.copy) {
             continue;
         }
@@ -131,7 +134,8 @@ void adviseCopies(const Topology& topology, const ApplySpec& apply, const std::v
         const std::vector<std::string> lacking =
             tablesLacking(progress, rulesOn(topology, *route), {tables.begin(), tables.end()});
         if (!lacking.empty()) {
-            found.push_back(problemAt(apply.name, {}, notices::copyAdvised(progress.stream.origin, joined(lacking))));
+            found.push_back(
+                problemAt(names.shown(apply.name), {}, notices::copyAdvised(source->first, joined(lacking))));
         }
     }
 }
@@ -152,9 +156,11 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     check::checkTables(network, flow, found);
     check::checkHandlers(network, flow, found);
     check::checkArrivals(network, flow, summaries, found);
-    const std::vector<Route> routes = routesOf(topology);
-    for (const ApplySpec& apply : topology.applies) {
-        adviseCopies(topology, apply, routes, summaries, found);
+    const Topology stored = asStored(topology);
+    const StoredNames names(topology);
+    const std::vector<Route> routes = routesOf(stored);
+    for (const ApplySpec& apply : stored.applies) {
+        adviseCopies(stored, names, apply, routes, summaries, found);
     }
 }
 

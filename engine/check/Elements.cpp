@@ -2,17 +2,21 @@
 #include "engine/check/Servers.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Checks.h"
+#include "engine/support/notices/Edits.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Keys.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
+#include "engine/topology/StoredNames.h"
 #include "engine/topology/Windows.h"
 
 #include <set>
 
 namespace redoweave::check {
 namespace {
+
+constexpr std::size_t longestFileName = 200; // Of 255, which leaves room for an extension.
 
 class Elements {
 public:
@@ -25,19 +29,30 @@ public:
         for (const Spec& element : elements) {
             m_element = element.name;
             checkName();
+            if constexpr (requires { element.storedAs; }) {
+                checkStoredName(storedNameOf(element));
+            }
             checkOne(element);
         }
     }
 
 private:
     void checkName() {
-        constexpr std::size_t longestFileName = 200; // Of 255, which leaves room for an extension.
         if (m_element.find_first_not_of(' ') == std::string::npos) {
             add({}, notices::emptyName());
         } else if (fileNameOf(m_element).size() > longestFileName) {
             add({}, notices::nameTooLong());
         } else if (!m_seen.insert(m_element).second) {
             add({}, notices::duplicateName(m_element));
+        }
+    }
+
+    void checkStoredName(const std::string& stored) {
+        const auto [first, isFirst] = m_stored.try_emplace(stored, m_element);
+        if (stored != m_element && fileNameOf(stored).size() > longestFileName) {
+            add("stored_as", notices::nameTooLong());
+        } else if (!isFirst && first->second != m_element) {
+            add("stored_as", notices::storedNameTaken(first->second, m_element, stored));
         }
     }
 
@@ -185,6 +200,7 @@ private:
     std::vector<std::string> m_queues;
     std::string m_element;
     std::set<std::string> m_seen;
+    std::map<std::string, std::string> m_stored; ///< The element that has each stored name.
     std::map<std::pair<std::string, std::string>, std::string> m_pairs;
 };
 

@@ -8,6 +8,7 @@
 #include "engine/support/notices/Postgres.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
+#include "engine/topology/StoredNames.h"
 
 namespace redoweave::check {
 namespace {
@@ -65,7 +66,8 @@ std::optional<ServerView> checkServer(const Topology& topology, const NodeSpec& 
         for (const CaptureSpec& capture : topology.captures) {
             if (capture.node == node.name) {
                 const postgres::Footprint footprint{
-                    address, postgres::footprintNameFor(sourceFolderOf(topology.file, node.name, capture.name))};
+                    address, postgres::footprintNameFor(
+                                 sourceFolderOf(topology.file, storedNameOf(node), storedNameOf(capture)))};
                 report(capture.name,
                        needsOfCapture(connection, footprint, tables, postgres::selectionOf(topology, capture)), found);
             }

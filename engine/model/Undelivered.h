@@ -7,7 +7,7 @@ namespace redoweave {
 
 /// What one site holds of one stream for an apply or client that an edit takes off that stream.
 struct Undelivered {
-    std::string from; ///< A capture or a queue. For errors, their origin. For a client's mailbox, its queue.
+    std::string from; ///< A capture or a queue. For errors, their origin. Empty for a client's mailbox.
     std::string to;   ///< Empty for users' messages that have no subscriber.
     std::uint64_t messages = 0;
     std::uint64_t errors = 0; ///< Transactions in the error queue.

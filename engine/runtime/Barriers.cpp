@@ -133,8 +133,8 @@ Barriers::Findings Barriers::examine(Round& round) const {
     return findings;
 }
 
-std::uint64_t Barriers::place() {
-    Barrier barrier{newRound(false)};
+std::uint64_t Barriers::place(bool onward) {
+    Barrier barrier{newRound(onward)};
     const std::scoped_lock lock(m_mutex);
     if (m_barriers.size() == barriersKept) {
         m_barriers.pop_front();

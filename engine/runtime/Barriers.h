@@ -10,7 +10,8 @@ class Barriers {
 public:
     explicit Barriers(Network& network) : m_network(network) {}
 
-    std::uint64_t place();
+    /// With `onward`, it marks only the streams in which applies here pass on what they have taken.
+    std::uint64_t place(bool onward = false);
     /// Throws Error for a barrier that it does not know.
     BarrierState check(std::uint64_t number);
 

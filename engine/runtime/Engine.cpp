@@ -6,15 +6,19 @@
 #include "engine/runtime/Barriers.h"
 #include "engine/runtime/GroupCommands.h"
 #include "engine/runtime/GroupStatus.h"
+#include "engine/runtime/Leftovers.h"
 #include "engine/runtime/LookUp.h"
 #include "engine/runtime/Messaging.h"
+#include "engine/runtime/Retirement.h"
 #include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Slots.h"
 #include "engine/runtime/Statuses.h"
+#include "engine/runtime/Stranding.h"
 #include "engine/runtime/TableLists.h"
 #include "engine/runtime/history/History.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Control.h"
+#include "engine/support/notices/Edits.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Sites.h"
@@ -41,8 +45,15 @@ public:
     Thread(const Topology& topology, Mode mode, const Clock& clock, std::string site)
         : m_running(mode == Mode::Run), m_file(topology.file), m_site(std::move(site)), m_events(clock),
           m_switches(stateFolderOf(topology.file)), m_barriers(m_network) {
+        const std::optional<Topology> last = m_running ? RunningTopology().of(m_file) : std::nullopt;
         adopt(topology);
         if (m_running) {
+            sweepState(m_topology, Sweep::Copies, m_events);
+            if (last && !m_site.empty()) {
+                m_tidying = std::jthread([this, before = asStored(*last), after = m_topology] {
+                    deleteBusStreams(before, after, m_site, m_events);
+                });
+            }
             m_thread = std::thread([this] { keepQueues(); });
         } else {
             peekAtTargets();
@@ -83,28 +94,92 @@ public:
         return m_topology.groups;
     }
 
+    Topology written() {
+        const std::shared_lock lock(m_networkMutex);
+        return m_written;
+    }
+
+    StoredNames names() {
+        const std::shared_lock lock(m_networkMutex);
+        return StoredNames(m_written);
+    }
+
+    std::uint64_t placeOnwardBarrier() {
+        const std::shared_lock lock(m_networkMutex);
+        return m_barriers.place(true);
+    }
+
+    void refuseToStrand(const Topology& next) {
+        const std::shared_lock lock(m_networkMutex);
+        redoweave::refuseToStrand(m_network, m_written, next);
+    }
+
     template <typename C>
     Answer handle(const C& command) {
         const std::shared_lock lock(m_networkMutex);
         return execute(command);
     }
 
-    Answer handle(const command::Reload& /*command*/) {
+    Answer handle(const command::Reload& command) {
         const TopologyFile file = readTopology(m_file);
         for (const Problem& problem : checkFile(file, m_site)) {
             if (preventsStart(problem)) {
                 throw Error(problem.notice);
             }
         }
-        const std::scoped_lock lock(m_networkMutex);
-        const std::set<std::string> changed = adopt(file.topology);
+        std::unique_lock lock(m_networkMutex);
+        if (!command.discard) {
+            redoweave::refuseToStrand(m_network, m_written, file.topology);
+        }
+        const std::set<std::string> changed = moveOn(file.topology, Sweep::Copies, lock);
         return std::vector(changed.begin(), changed.end());
     }
 
+    /// The file comes first: a start after a kill must not bring the node back without its state.
+    Answer handle(const command::Release& command) {
+        std::unique_lock lock(m_networkMutex);
+        const std::optional<Topology> next = fileWithout(command.node);
+        if (!next) {
+            return std::vector<Undelivered>();
+        }
+        std::vector<Undelivered> discarded = strandedBy(m_network, m_topology, asStored(*next));
+        saveTopology(*next);
+        moveOn(*next, Sweep::All, lock);
+        if (const std::vector<std::string> sites = sitesOf(*next);
+            !m_site.empty() && std::count(sites.begin(), sites.end(), m_site) == 0) {
+            m_events.add({}, std::nullopt, notices::siteEmptied(m_site));
+        }
+        return discarded;
+    }
+
 private:
+    /// Nothing where the node has gone already.
+    [[nodiscard]] std::optional<Topology> fileWithout(const std::string& node) const {
+        if (!m_running) {
+            throw Error(notices::engineLost(m_file));
+        }
+        if (!hasNode(m_topology, node)) {
+            return std::nullopt;
+        }
+        return withoutNode(fileAsRun(m_written), StoredNames(m_written).shown(node));
+    }
+
+    /// Adopts a topology and gives back what the last one has left, for the last of which it lets go of the lock.
+    std::set<std::string> moveOn(const Topology& next, Sweep sweep, std::unique_lock<std::shared_mutex>& lock) {
+        const Topology before = m_topology;
+        std::set<std::string> changed = renamedBetween(m_written, next);
+        changed.merge(adopt(next));
+        if (m_running) {
+            sweepState(m_topology, sweep, m_events);
+            lock.unlock();
+            deleteBusStreams(before, asStored(next), m_site, m_events);
+        }
+        return changed;
+    }
+
     /// What can fail comes first, so that a refusal leaves everything running.
     std::set<std::string> adopt(const Topology& written) {
-        const Topology topology = expanded(written);
+        const Topology topology = asStored(written);
         Switches switches = m_switches;
         switches.adopt(topology, m_events.clock().now());
         if (m_running) {
@@ -120,6 +195,7 @@ private:
         m_switches = std::move(switches);
         std::set<std::string> changed = m_network.rewire(topology, m_site, m_switches, m_events);
         m_topology = topology;
+        m_written = written;
         m_slots.adopt(topology);
         m_troubles.clear();
         for (auto& [name, apply] : m_network.applies) {
@@ -290,8 +366,11 @@ private:
     Answer execute(const command::ListTables& command) { return listTables(m_topology, command.element); }
 
     static Answer execute(const command::Deploy& /*command*/) { throw Error(notices::noSiteRunning()); }
-    static Answer execute(const command::Drain& /*command*/) { throw Error(notices::noSiteRunning()); }
-    static Answer execute(const command::Release& /*command*/) { throw Error(notices::noSiteRunning()); }
+
+    Answer execute(const command::Drain& command) {
+        const std::optional<Topology> next = fileWithout(command.node);
+        return next ? awaitingDrain(m_network, m_topology, asStored(*next)) : std::vector<Undelivered>();
+    }
 
     /// The status of a stopped topology is shown even where a target is away.
     void peekAtTargets() {
@@ -362,7 +441,8 @@ private:
     bool m_running;
     std::filesystem::path m_file;
     std::string m_site;
-    Topology m_topology;
+    Topology m_written;
+    Topology m_topology; ///< In stored names.
     AlertLog m_alertLog;
     EventLog m_events;
     History m_history{stateFolderOf(m_file)};
@@ -377,6 +457,7 @@ private:
     Signal m_wake;
     std::atomic<bool> m_stopping = false;
     std::thread m_thread;
+    std::jthread m_tidying; ///< A start does not wait for the bus.
 };
 
 Engine::Engine(const Topology& topology, Mode mode, const Clock& clock, const std::string& site)
@@ -390,6 +471,22 @@ Snapshot Engine::snapshot() {
 
 Topology Engine::topology() const {
     return m_thread->topology();
+}
+
+Topology Engine::written() const {
+    return m_thread->written();
+}
+
+StoredNames Engine::names() const {
+    return m_thread->names();
+}
+
+std::uint64_t Engine::placeOnwardBarrier() {
+    return m_thread->placeOnwardBarrier();
+}
+
+void Engine::refuseToStrand(const Topology& next) const {
+    m_thread->refuseToStrand(next);
 }
 
 Answer Engine::execute(const Command& command) {

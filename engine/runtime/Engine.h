@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/runtime/Client.h"
-#include "engine/topology/Topology.h"
+#include "engine/topology/StoredNames.h"
 
 #include <memory>
 
@@ -9,7 +9,8 @@ namespace redoweave {
 
 /// The engine thread and the stages that it runs, from construction to destruction.
 ///
-/// The topology must have passed the check, and the caller must hold its state (see Session.h).
+/// The topology must have passed the check, and the caller must hold its state (see Session.h). Its commands and
+/// snapshots go by stored names, which Aliased translates.
 class Engine final : public Client {
 public:
     enum class Mode {
@@ -24,8 +25,15 @@ public:
 
     Snapshot snapshot() override;
     Answer execute(const Command& command) override;
-    /// As it last took it up, with its groups expanded.
+    /// As it last took it up: expanded, and in stored names.
     [[nodiscard]] Topology topology() const;
+    /// The same as its file has it.
+    [[nodiscard]] Topology written() const;
+    [[nodiscard]] StoredNames names() const;
+    /// As command::PlaceBarrier, but only for what its applies pass on.
+    std::uint64_t placeOnwardBarrier();
+    /// Throws notices::editStrands where taking up `next` would leave messages with no way on.
+    void refuseToStrand(const Topology& next) const;
 
 private:
     class Thread;

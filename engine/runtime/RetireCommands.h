@@ -21,7 +21,6 @@ struct Release {
     using Answer = std::vector<Undelivered>;
     std::string site;
     std::string node;
-    bool fromAfar = false;
 };
 
 } // namespace redoweave::command

@@ -9,7 +9,10 @@
 
 #include "engine/runtime/Session.h"
 
+#include "engine/runtime/Aliased.h"
 #include "engine/runtime/Engine.h"
+#include "engine/runtime/RunningTopology.h"
+#include "engine/runtime/Stranding.h"
 #include "engine/runtime/control/Remote.h"
 #include "engine/runtime/control/Server.h"
 #include "engine/runtime/fleet/Fleet.h"
@@ -47,22 +50,22 @@ public:
         if (!m_site.empty()) {
             m_fleet.emplace(m_engine, Fleet::Options{m_site, m_engineLock.has_value(), hosting.acceptsDeploy});
         }
+        m_served.emplace(m_fleet ? static_cast<Client&>(*m_fleet) : m_engine, m_engine);
         if (m_engineLock) {
-            m_server.emplace(stateFolderOf(topology.file), served());
+            m_server.emplace(stateFolderOf(topology.file), *m_served);
         }
     }
 
-    Snapshot snapshot() override { return served().snapshot(); }
-    Answer execute(const Command& command) override { return served().execute(command); }
+    Snapshot snapshot() override { return m_served->snapshot(); }
+    Answer execute(const Command& command) override { return m_served->execute(command); }
 
 private:
-    Client& served() { return m_fleet ? static_cast<Client&>(*m_fleet) : m_engine; }
-
     std::optional<File> m_engineLock;
     std::optional<File> m_stateLock;
     std::string m_site;
     Engine m_engine;
     std::optional<Fleet> m_fleet;
+    std::optional<Aliased> m_served;
     std::optional<control::Server> m_server;
 };
 
@@ -104,7 +107,8 @@ private:
         if (!m_client && effect == Effect::Reads && !hasState()) {
             // Locking would create the folder. Without the lock, the result holds only if it is still not there.
             try {
-                Engine unborn(m_topology, Engine::Mode::Stopped);
+                Engine engine(m_topology, Engine::Mode::Stopped);
+                Aliased unborn(engine, engine);
                 if (auto result = work(unborn); !hasState()) {
                     return result;
                 }
@@ -165,6 +169,10 @@ std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& host
     std::optional<File> state;
     while (!(state = lockIn(folder, stateLock))) {
         std::this_thread::sleep_for(1ms);
+    }
+    if (const std::optional<Topology> last = RunningTopology().of(topology.file);
+        last && !hosting.discard && removesAnything(asStored(*last), asStored(topology))) {
+        Engine(*last, Engine::Mode::Stopped, Clock::system(), storedSite(*last)).refuseToStrand(topology);
     }
     return std::make_unique<Holder>(topology, std::move(asEngine), std::move(state), hosting);
 }

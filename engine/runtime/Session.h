@@ -15,7 +15,8 @@ struct Hosting {
 };
 
 /// Runs an engine in this process and serves its control socket, until the client is destroyed. It waits for a
-/// command that is working on the state, and throws notices::engineRunning where another engine has it.
+/// command that is working on the state, and throws notices::engineRunning where another engine has it,
+/// or notices::editStrands.
 std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting = {});
 
 /// The engine that runs this file, or null. Its calls throw notices::engineLost once it has gone.

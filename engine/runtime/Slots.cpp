@@ -18,11 +18,6 @@ constexpr Duration measurePeriod = 1s;
 constexpr Duration removalPeriod = 5s;
 constexpr Duration patience = 5s;
 
-std::vector<fs::path> entriesOf(const fs::path& folder) {
-    std::error_code ignored;
-    return {fs::directory_iterator(folder, ignored), fs::directory_iterator()};
-}
-
 } // namespace
 
 void Slots::adopt(const Topology& topology) {

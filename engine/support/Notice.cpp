@@ -4,6 +4,7 @@
 #include "engine/support/notices/Checks.h"
 #include "engine/support/notices/Control.h"
 #include "engine/support/notices/Deliveries.h"
+#include "engine/support/notices/Edits.h"
 #include "engine/support/notices/Groups.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Networks.h"

@@ -93,6 +93,8 @@ private:
             for (const std::string& member : group != m_groups.end() ? group->second : std::vector<std::string>(1)) {
                 Spec& copy = all.emplace_back(spec);
                 refer(copy.name, member);
+                copy.storedAs =
+                    member.empty() || spec.storedAs.empty() ? spec.storedAs : memberName(spec.storedAs, member);
                 adapt(copy, member);
             }
         }

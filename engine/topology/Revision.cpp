@@ -18,6 +18,12 @@ const std::string* valueIn(const Entries& entries, const std::string& key) {
     return found != entries.end() ? &found->second : nullptr;
 }
 
+/// In quotes.
+std::string storedNameIn(const Entries& entries, const std::string& name) {
+    const std::string* stored = valueIn(entries, "stored_as");
+    return stored != nullptr ? *stored : tomlString(name);
+}
+
 /// The keys or items of a value in braces or brackets. None for any other.
 Entries partsOf(const std::string& value) {
     return value.empty() ? Entries() : TomlText("v = " + value).entriesOf({"v"});
@@ -106,7 +112,7 @@ private:
         for (const auto& [name, value] : now) {
             const Entries entries = m_after.entriesOf({kind, name});
             const std::optional<std::string> oldName =
-                valueIn(old, name) != nullptr ? name : formerNameOf(kind, entries, gone);
+                valueIn(old, name) != nullptr ? name : formerNameOf(kind, name, entries, gone);
             if (!oldName) {
                 m_typed.addTable({kind, name}, entries, previous);
             } else {
@@ -123,13 +129,18 @@ private:
         }
     }
 
-    /// The element that has gone and has most of the same keys and values, wherever it stood on the canvas.
-    [[nodiscard]] std::optional<std::string> formerNameOf(const std::string& kind, const Entries& entries,
+    /// The element that has gone and has the same stored name, or else most of the same keys and values, wherever it
+    /// stood on the canvas.
+    [[nodiscard]] std::optional<std::string> formerNameOf(const std::string& kind, const std::string& newName,
+                                                          const Entries& entries,
                                                           const std::set<std::string>& gone) const {
         std::optional<std::string> best;
         std::size_t most = 0;
         for (const std::string& name : gone) {
             Entries old = m_before.entriesOf({kind, name});
+            if (storedNameIn(old, name) == storedNameIn(entries, newName)) {
+                return name;
+            }
             for (auto& [key, value] : old) {
                 value = m_newNames.contains(value) ? m_newNames.at(value) : value;
             }

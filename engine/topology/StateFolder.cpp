@@ -23,6 +23,11 @@ std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::
     return nodeFolderOf(topologyFile, node) / (fileNameOf(client) + ".mailbox");
 }
 
+std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder) {
+    std::error_code ignored;
+    return {std::filesystem::directory_iterator(folder, ignored), std::filesystem::directory_iterator()};
+}
+
 std::string fileNameOf(std::string_view name) {
     std::string escaped;
     for (const char c : name) {

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string_view>
+#include <vector>
 
 namespace redoweave {
 
@@ -17,6 +18,9 @@ std::filesystem::path sourceFolderOf(const std::filesystem::path& topologyFile, 
 /// Where the messages that wait for a client are kept.
 std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::string_view node,
                                 std::string_view client);
+
+/// None where it is no folder, or cannot be read.
+std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder);
 
 /// An element's name as one file name. It never has a dot, so it cannot clash with a file that has an extension.
 std::string fileNameOf(std::string_view name);

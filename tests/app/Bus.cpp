@@ -3,6 +3,7 @@
 #include "engine/support/File.h"
 
 #include <QDeadlineTimer>
+#include <QDir>
 #include <QJsonDocument>
 #include <QStandardPaths>
 #include <QThread>
@@ -40,6 +41,10 @@ void NatsServer::loseDisk() const {
 
 QString NatsServer::log() const {
     return QString::fromStdString(readFile(m_scratch / "log"));
+}
+
+QStringList NatsServer::streams() const {
+    return QDir(m_scratch / "store/jetstream/$G/streams").entryList(QDir::Dirs | QDir::NoDotAndDotDot);
 }
 
 Sites::Sites(const QString& names, const std::string& topology) : m_names(names) {

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] std::string url() const { return "nats://127.0.0.1:" + std::to_string(m_port); }
     [[nodiscard]] QString log() const;
     [[nodiscard]] std::int64_t process() const { return m_process.processId(); }
+    /// The names of the streams that it stores.
+    [[nodiscard]] QStringList streams() const;
 
 private:
     Scratch m_scratch;

@@ -51,19 +51,6 @@ public:
     }
 };
 
-/// Shops that each send their rows to one centre.
-std::string shops(const std::string& url, const QString& names) {
-    std::string text = fmt::format("bus.url = '{}'\nnode.all = {{ sqlite = 'all.db', site = 'centre' }}\n"
-                                   "apply.put = {{ node = 'all', origin_column = 'shop' }}\n",
-                                   url);
-    for (const QString& name : names.split(' ')) {
-        text += fmt::format("node.{0} = {{ sqlite = 'shop.db', site = '{0}' }}\ncapture.mine_{0}.node = '{0}'\n"
-                            "propagation.from_{0} = {{ from = '{0}', to = 'all' }}\n",
-                            name.toStdString());
-    }
-    return text;
-}
-
 } // namespace
 
 class SitesTest : public QObject {
@@ -199,6 +186,40 @@ private slots:
         QVERIFY(chain.caughtUp());
     }
 
+    void permissionsGiveWatchingWithoutSteering() {
+        const NatsServer bus("authorization { users: [{ user: site, password: p }, { user: guest, password: p, "
+                             "permissions: { publish: 'redoweave.t.status.desk', subscribe: "
+                             "['redoweave.t.status.*', 'redoweave.t.command.desk', '_INBOX.>'] } }] }");
+        const std::string more = "bus.credentials = 'bus.txt'\nnode.eye.site = 'desk'";
+        Chain chain(bus.url(), more);
+        chain.write(relayed(bus.url(), more), "desk");
+        for (const std::string site : {"shop", "depot", "office", "desk"}) {
+            replaceFile(chain / site / "bus.txt", site == "desk" ? "guest:p" : "site:p");
+        }
+        chain.start("office depot shop desk");
+        SOON(chain.status("desk", "applies", "put")["messages"].toInt(), 4); // The table and its rows.
+        const Outcome refused = chain.cli("desk", "disable", {"put"});
+        QVERIFY2(refused.status == 1 && refused.err.contains("Permissions Violation"), qPrintable(refused.err));
+        QCOMPARE(chain.condition("office", "applies", "put"), "running");
+        QCOMPARE(chain.cli("shop", "disable", {"put"}).status, 0);
+        SOON(chain.condition("desk", "applies", "put"), "disabled");
+    }
+
+    void waitFollowsApplyForwardingOnAnotherSite() {
+        const NatsServer bus;
+        Chain chain(bus.url(), "node.hub.sqlite = 'hub.db'\nnode.hub.forward = 'apply'\n"
+                               "apply.keep.node = 'hub'\ncapture.again.node = 'hub'");
+        chain.startAll();
+        QVERIFY(chain.caughtUp());
+        QCOMPARE(chain.cli("shop", "disable", {"put"}).status, 0);
+        runSql(chain.source(), "INSERT INTO t(v) VALUES (4)");
+        SOON(contents(chain / "depot/hub.db"), contents(chain.source()));
+        const Outcome held = chain.cli("shop", "wait", {"--timeout", "3"});
+        QVERIFY2(held.status == 1 && held.err.contains("put"), qPrintable(held.err));
+        QCOMPARE(chain.cli("shop", "enable", {"put"}).status, 0);
+        QVERIFY(chain.caughtUp());
+    }
+
     void tlsTrustsOnlyTheGivenAuthority() {
         const Scratch keys;
         for (const std::string name : {"real", "other"}) {
@@ -292,28 +313,6 @@ private slots:
         chain.kill("shop");
         const Outcome once = chain.cli("shop", "run", {"--once"});
         QVERIFY2(once.status == 0 && once.out.contains("hub_to_b (switched off)"), qPrintable(once.out + once.err));
-    }
-
-    void aShopJoinsWhileAnotherIsAwayAndAThirdLeaves() {
-        const NatsServer bus;
-        Sites fleet("centre one two three four", shops(bus.url(), "one two three"));
-        for (const std::string shop : {"one", "two", "three", "four"}) {
-            createDatabase(fleet / shop / "shop.db", items);
-        }
-        fleet.start("centre one two three");
-        QCOMPARE(fleet.wait("centre"), 0);
-        fleet.kill("two");
-        runSql(fleet / "two/shop.db", "DELETE FROM t WHERE id = 1");
-        runSql(fleet / "three/shop.db", "INSERT INTO t(v) VALUES ('last')");
-        QCOMPARE(fleet.wait("three"), 0);
-        fleet.kill("three");
-
-        fleet.write(shops(bus.url(), "one two four"), "centre four");
-        QCOMPARE(fleet.cli("centre", "reload").status, 0);
-        fleet.start("four two");
-        QCOMPARE(fleet.wait("centre"), 0);
-        QCOMPARE(queryRows(fleet / "centre/all.db", "SELECT shop, count(*) FROM t GROUP BY 1").join(" "),
-                 "'four',3 'one',3 'three',4 'two',2");
     }
 
     void thresholdsRaiseAlertsAndMetricsShowThem() {

@@ -131,7 +131,7 @@ private slots:
         QVERIFY(caughtUp(desk));
     }
 
-    void stateIsGuardedAgainstRenamingAndDiscarding() {
+    void stateIsGuardedAgainstDiscarding() {
         Desk desk;
         desk.openChain();
         QVERIFY(desk.start());
@@ -139,11 +139,10 @@ private slots:
         runSql(desk.folder / "shop.db", "DELETE FROM item");
         QTRY_COMPARE_WITH_TIMEOUT(charted(desk, Metric::BacklogMessages, lastWire), 2.0, patience);
         desk.workspace.document().select({lastWire});
-        QVERIFY(desk.find<QLineEdit>("relay_to_target.name").isReadOnly());
         desk.trigger("delete");
         desk.willAnswer("Cancel");
         desk.trigger("apply");
-        QVERIFY(desk.asked().value(0).contains("renamed or moved: 2."));
+        QVERIFY(desk.asked().value(0).contains("removed or moved: 2."));
         QVERIFY(desk.workspace.document().isModified());
     }
 

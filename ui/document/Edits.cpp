@@ -1,5 +1,6 @@
 #include "ui/document/Edits.h"
 
+#include "engine/topology/StoredNames.h"
 #include "ui/document/RuleEdits.h"
 #include "ui/theme/Wording.h"
 
@@ -55,7 +56,7 @@ Topology essenceOf(Topology topology) {
 
 std::string unusedName(const Topology& topology, const std::string& wanted) {
     std::string name = wanted;
-    for (int number = 2; topology.hasName(name); ++number) {
+    for (int number = 2; topology.hasName(name) || isStoredName(topology, name); ++number) {
         name = wanted + std::to_string(number);
     }
     return name;
@@ -279,38 +280,19 @@ void renameElement(Topology& topology, const std::string& from, const std::strin
             name = unusedName(topology, now);
         }
     };
-    const auto replace = [&](std::string& name) {
-        if (name == from) {
-            name = to;
+    const std::vector<PropagationSpec> wires = topology.propagations;
+    replaceName(topology, from, to);
+    const auto followAll = [&](auto& elements, const char* suffix) {
+        for (auto& element : elements) {
+            follow(element.name, from + suffix, to + suffix);
         }
     };
-    const auto replaceStages = [&](auto& stages, const char* suffix) {
-        for (auto& stage : stages) {
-            follow(stage.name, from + suffix, to + suffix);
-            replace(stage.node);
-            replace(stage.queue);
-        }
-    };
-    forEachList(topology, [&](auto& list) {
-        for (auto& element : list) {
-            replace(element.name);
-        }
-    });
-    for (QueueSpec& queue : topology.queues) {
-        replace(queue.node);
-    }
-    for (ClientSpec& client : topology.clients) {
-        follow(client.name, from + "_client", to + "_client");
-        replace(client.queue);
-    }
-    renameInRules(topology, from, to);
-    replaceStages(topology.captures, "_capture");
-    replaceStages(topology.applies, "_apply");
-    for (PropagationSpec& wire : topology.propagations) {
-        const std::string was = wire.from + "_to_" + wire.to;
-        replace(wire.from);
-        replace(wire.to);
-        follow(wire.name, was, wire.from + "_to_" + wire.to);
+    followAll(topology.clients, "_client");
+    followAll(topology.captures, "_capture");
+    followAll(topology.applies, "_apply");
+    for (std::size_t i = 0; i < wires.size(); ++i) {
+        PropagationSpec& wire = topology.propagations[i];
+        follow(wire.name, wires[i].from + "_to_" + wires[i].to, wire.from + "_to_" + wire.to);
     }
 }
 

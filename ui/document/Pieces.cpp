@@ -1,5 +1,6 @@
 #include "ui/document/Pieces.h"
 
+#include "engine/topology/StoredNames.h"
 #include "ui/document/Addresses.h"
 #include "ui/document/Layout.h"
 #include "ui/document/RuleEdits.h"
@@ -54,13 +55,22 @@ Names namesIn(const Topology& topology) {
 }
 
 void freeNames(const Topology& topology, Topology& piece) {
+    // A copy has a state of its own.
+    forEachStateful(piece, [&](auto& element) {
+        if (isStoredName(topology, element.storedAs)) {
+            element.storedAs.clear();
+        }
+    });
+    const auto isTaken = [&](const std::string& name) {
+        return topology.hasName(name) || isStoredName(topology, name);
+    };
     const auto renameIfTaken = [&](const std::string& name) {
-        if (!topology.hasName(name)) {
+        if (!isTaken(name)) {
             return;
         }
         const std::string stem = name.substr(0, name.find_last_not_of("0123456789") + 1);
         std::string free = name;
-        for (int number = 2; topology.hasName(free) || piece.hasName(free); ++number) {
+        for (int number = 2; isTaken(free) || piece.hasName(free); ++number) {
             free = stem + std::to_string(number);
         }
         renameElement(piece, name, free, true);

@@ -168,27 +168,6 @@ std::vector<std::string> usersOf(Topology topology, const std::string& shared) {
     return users;
 }
 
-void renameInRules(Topology& topology, const std::string& from, const std::string& to) {
-    const auto replace = [&](std::string& name) { name = name == from ? to : name; };
-    forEachRuleList(topology, [&](const std::string& /*name*/, RuleList& list) { replace(list.ruleSet); });
-    forEachRule(topology, [&](const std::string& /*name*/, Rule& rule) {
-        replace(rule.enqueueTo);
-        if (rule.origin) {
-            replace(*rule.origin);
-        }
-    });
-    forEachTransformation(topology, [&](const std::string& /*name*/, std::vector<Step>& steps) {
-        for (Step& step : steps) {
-            if (calls(step, from)) {
-                step.names = {to};
-            }
-        }
-    });
-    for (PropagationSpec& wire : topology.propagations) {
-        replace(wire.schedule.shared);
-    }
-}
-
 void writeOutShared(Topology& topology, const std::string& shared) {
     if (const RuleSetSpec* set = named(topology.ruleSets, shared)) {
         forEachRuleList(topology, [&](const std::string& /*name*/, RuleList& list) {

@@ -29,9 +29,6 @@ bool setAllPassing(Topology& topology, const std::string& element, bool passes);
 /// The elements that name a rule set, a function or a shared schedule.
 std::vector<std::string> usersOf(Topology topology, const std::string& shared);
 
-/// Points every use of a rule set, function or schedule, and every rule for an origin or a queue, at the new name.
-void renameInRules(Topology& topology, const std::string& from, const std::string& to);
-
 /// Gives each user of a rule set, function or schedule its own copy, so that removing it changes nothing that flows.
 void writeOutShared(Topology& topology, const std::string& shared);
 

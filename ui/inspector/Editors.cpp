@@ -1,5 +1,7 @@
 #include "ui/inspector/Form.h"
 
+#include "engine/topology/Sites.h"
+#include "engine/topology/StoredNames.h"
 #include "ui/theme/Icons.h"
 
 #include <QCheckBox>
@@ -116,6 +118,28 @@ std::function<void(const T&)> Form::bind(QWidget* editor, const Field<T>& field,
     };
 }
 
+namespace {
+
+Field<std::string> storedNameField(const std::string& element) {
+    return {element, "stored_as", [element](const Topology& topology) { return StoredNames(topology).stored(element); },
+            [element](Topology& draft, const std::string& stored) { setStoredName(draft, element, stored); }};
+}
+
+/// An element that may have state, here or on another site, keeps it. A new one must not take over another's.
+void rename(Workspace& workspace, Topology& draft, const std::string& from, const std::string& to) {
+    const Topology& saved = workspace.document().saved();
+    if (workspace.hasState(from) || StoredNames(draft).stored(from) != from ||
+        (saved.hasName(from) && !sitesOf(saved).empty())) {
+        renameKeepingState(draft, from, to);
+        return;
+    }
+    const std::string stored = unusedName(draft, to);
+    renameElement(draft, from, to, true);
+    setStoredName(draft, to, stored);
+}
+
+} // namespace
+
 void Form::addName(const std::string& element) {
     auto* editor = new QLineEdit(toQt(element));
     editor->setObjectName(toQt(element + ".name"));
@@ -123,24 +147,12 @@ void Form::addName(const std::string& element) {
     addRow(tr("Name"), editor);
     const auto say = addComplaint();
 
-    const Topology& topology = m_workspace.topology();
-    const bool guarded = m_workspace.hasState(element) && named(topology.ruleSets, element) == nullptr &&
-                         named(topology.functions, element) == nullptr;
-    if (guarded) {
-        editor->setReadOnly(true);
-        QAction* unlock = editor->addAction(themedIcon("lock"), QLineEdit::TrailingPosition);
-        unlock->setText(tr("Unlock to rename"));
-        unlock->setShortcut(Qt::Key_F2);
-        unlock->setShortcutContext(Qt::WidgetShortcut);
-        connect(unlock, &QAction::triggered, this, [=] {
-            say(tr("Under a new name it starts afresh: its queued changes, progress and switch are left behind, "
-                   "and its targets may need a new copy."));
-            unlock->setVisible(false);
-            editor->setReadOnly(false);
-            editor->selectAll();
-        });
+    if (StoredNames(m_workspace.topology()).stored(element) != element) {
+        addLine(tr("Stored as"), storedNameField(element),
+                {.help = tr("Its queued changes and progress are kept under this name, which is also what an origin "
+                            "column shows. With another, it starts afresh.")});
     }
-    connect(editor, &QLineEdit::editingFinished, this, [this, editor, element, guarded, say] {
+    connect(editor, &QLineEdit::editingFinished, this, [this, editor, element, say] {
         const std::string name = editor->text().trimmed().toStdString();
         Document& document = m_workspace.document();
         if (name == element || !document.topology().hasName(element)) {
@@ -153,7 +165,7 @@ void Form::addName(const std::string& element) {
         }
         const bool selected = document.selection().contains(element);
         document.edit(tr("rename %1").arg(toQt(element)),
-                      [&](Topology& draft) { renameElement(draft, element, name, !guarded); });
+                      [&](Topology& draft) { rename(m_workspace, draft, element, name); });
         if (selected) {
             document.select({name});
         }

@@ -168,7 +168,7 @@ void addNodeSettings(Form& form, const std::string& node) {
     }
     addSite(form, node);
     addNote(form, place);
-    addTasks(form, node, {"bypass"});
+    addTasks(form, node, {"bypass", "retire"});
     for (const std::string& capture : namesOn(topology.captures, node)) {
         addCapture(form, capture, node);
     }

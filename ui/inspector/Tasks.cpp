@@ -2,6 +2,7 @@
 
 #include "ui/document/Bypass.h"
 #include "ui/panels/CutOverForm.h"
+#include "ui/panels/RetireForm.h"
 #include "ui/panels/SendForm.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
@@ -101,6 +102,15 @@ std::vector<Task> tasks() {
              return isIntermediate(workspace.topology(), element);
          },
          bypass},
+        {"retire", Text::tr("Retire…"), "Ctrl+Shift+E",
+         Text::tr("Waits until all that is on its way from or to this node has arrived, and then takes it out."),
+         [](const Workspace& workspace, const std::string& element) {
+             return workspace.snapshot().running && !workspace.isDraft(element) &&
+                    named(workspace.topology().nodes, element) != nullptr;
+         },
+         [](Workspace& workspace, const std::string& element, QWidget* parent) {
+             (new RetireForm(workspace, element, parent->window()))->show();
+         }},
         {"cutOver", Text::tr("Cut over…"), "Ctrl+Shift+O",
          Text::tr("Waits until all has arrived, and brings this database's sequences up to date."),
          [](const Workspace& workspace, const std::string& element) {

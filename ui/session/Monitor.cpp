@@ -3,6 +3,7 @@
 #include "engine/check/Check.h"
 #include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Session.h"
+#include "engine/support/notices/Edits.h"
 #include "engine/topology/StateFolder.h"
 
 namespace redoweave::ui {
@@ -22,7 +23,7 @@ public:
         return true;
     }
 
-    Problems start(const Topology& saved) {
+    Problems start(const Topology& saved, bool discard) {
         follow(saved);
         attach();
         Problems problems = checkStructure(saved);
@@ -33,10 +34,10 @@ public:
             return problems;
         }
         if (m_client) {
-            m_client->ask(command::Reload());
+            m_client->ask(command::Reload{discard});
             m_running = saved;
         } else {
-            hold(hostEngine(saved), Phase::Hosting);
+            hold(hostEngine(saved, {.discard = discard}), Phase::Hosting);
         }
         return problems;
     }
@@ -127,10 +128,12 @@ void Monitor::follow(const Topology& saved) {
     poll();
 }
 
-void Monitor::start(const Topology& saved) {
-    m_worker.post([this, saved] { return m_link->start(saved); },
+void Monitor::start(const Topology& saved, bool discard) {
+    m_worker.post([this, saved, discard] { return m_link->start(saved, discard); },
                   [this](const Outcome<Problems>& outcome) {
-                      if (outcome.failure) {
+                      if (outcome.failure && notices::editStrands.matches(*outcome.failure)) {
+                          emit stranding(*outcome.failure);
+                      } else if (outcome.failure) {
                           emit failed(*outcome.failure);
                       } else if (preventStart(outcome.value)) {
                           emit refused(outcome.value);

@@ -43,8 +43,9 @@ public:
     /// Watches a saved topology: its stored state, and any engine that runs it now or later. An engine of ours goes
     /// on as it is, unless this is another file.
     void follow(const Topology& saved);
-    /// Checks `saved` and runs it here. An engine that runs it already, here or elsewhere, reloads it.
-    void start(const Topology& saved);
+    /// Checks `saved` and runs it here. An engine that runs it already, here or elsewhere, reloads it. Without
+    /// `discard`, an edit that would strand messages is not taken up.
+    void start(const Topology& saved, bool discard = false);
     /// Stops an engine of ours, then calls `done`.
     void stop(const std::function<void()>& done = {});
 
@@ -57,6 +58,8 @@ signals:
     void updated();
     /// The check found errors, so nothing was started.
     void refused(const redoweave::Problems& problems);
+    /// Nothing was started or reloaded, because of a notices::editStrands.
+    void stranding(const redoweave::Notice& notice);
     void failed(const redoweave::Notice& notice);
 
 private:

@@ -68,7 +68,7 @@ public:
     [[nodiscard]] std::optional<double> timeLeftOf(const std::string& element) const;
     [[nodiscard]] QColor colorOf(const std::string& propagation) const;
 
-    /// Whether something may be stored under this name, which a rename would leave behind.
+    /// Whether something may be stored for this element.
     [[nodiscard]] bool hasState(const std::string& element) const;
     /// Whether an engine runs, and does not know this element yet.
     [[nodiscard]] bool isDraft(const std::string& element) const;

@@ -1,5 +1,7 @@
 #include "ui/window/DraftList.h"
 
+#include "engine/topology/Groups.h"
+#include "engine/topology/StoredNames.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
@@ -18,12 +20,18 @@ struct Group {
     QStringList names;
 };
 
-std::vector<Group> groupsOf(const Workspace& workspace) {
+std::vector<Group> groupsOf(Workspace& workspace) {
     std::vector<Group> groups{{Text::tr("Removes %1"), "delete", {}},
                               {Text::tr("Restarts %1"), "retrying", {}},
-                              {Text::tr("Adds %1"), "add", {}}};
+                              {Text::tr("Adds %1"), "add", {}},
+                              {Text::tr("Renames %1"), "edit", {}}};
+    const StoredNames names(workspace.topology());
+    const Names renamed = renamedBetween(expanded(workspace.monitor().topology()), expanded(workspace.topology()));
     for (const std::string& name : workspace.draftElements()) {
-        const std::size_t kept = workspace.isDraft(name) ? 2 : 1;
+        const std::size_t kept =
+            renamed.contains(names.stored(instancesOf(redoweave::groupsOf(workspace.topology()), name).front())) ? 3
+            : workspace.isDraft(name)                                                                            ? 2
+                                                                                                                 : 1;
         groups[workspace.topology().hasName(name) ? kept : 0].names << toQt(name);
     }
     std::erase_if(groups, [](const Group& group) { return group.names.isEmpty(); });

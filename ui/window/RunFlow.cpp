@@ -1,6 +1,7 @@
 #include "ui/window/RunFlow.h"
 
 #include "engine/check/Check.h"
+#include "engine/topology/StoredNames.h"
 #include "ui/session/Discards.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/window/FileFlow.h"
@@ -18,12 +19,20 @@ RunFlow::RunFlow(Workspace& workspace, FileFlow& files, QWidget* window)
         }
     });
     connect(&workspace.monitor(), &Monitor::refused, this, &RunFlow::block);
+    // The engine also knows of edits that were saved while it was stopped, and of its latest messages.
+    connect(&workspace.monitor(), &Monitor::stranding, this, [this](const Notice& notice) {
+        const Topology saved = m_workspace.document().saved();
+        if (mayDiscard(toQt(notice.arguments.at(0)), toQt(notice.arguments.at(1)))) {
+            m_workspace.monitor().start(saved, true);
+        }
+    });
 }
 
 void RunFlow::start() {
     m_files.commitEditor();
     m_files.noticeOutsideChange();
     const Document& document = m_workspace.document();
+    const Discards discards = discardsOf(m_workspace.monitor().topology(), m_workspace.snapshot(), draftAsRun());
     if (hasErrors(document.unread())) {
         emit blocked(tr("Parts of the file could not be read. Mend it and choose File ▸ Reload, or save it without "
                         "them."));
@@ -31,11 +40,11 @@ void RunFlow::start() {
         block(problems);
     } else if (const QString warning = slotWarning();
                (warning.isEmpty() || ask(m_window, tr("Drop the replication slot?"), warning, {tr("Drop it")})) &&
-               mayDiscardQueued() &&
+               mayDiscardQueued(discards) &&
                ((!document.isModified() && !document.isStale() && !document.topology().file.empty()) ||
                 m_files.save())) {
         emit starting();
-        m_workspace.monitor().start(document.saved());
+        m_workspace.monitor().start(document.saved(), discards.messages > 0 || !discards.bypassed.empty());
     }
 }
 
@@ -114,7 +123,7 @@ void RunFlow::block(const Problems& problems) {
 
 QString RunFlow::slotWarning() const {
     const Monitor& monitor = m_workspace.monitor();
-    const Names captures = monitor.hasState() ? slotsDroppedBy(monitor.topology(), m_workspace.topology()) : Names();
+    const Names captures = monitor.hasState() ? slotsDroppedBy(monitor.topology(), draftAsRun()) : Names();
     return captures.empty()
                ? QString()
                : tr("Without %1, the engine drops its replication slot and publication on the server. Changes that "
@@ -122,15 +131,18 @@ QString RunFlow::slotWarning() const {
                      .arg(listText(toQtList({captures.begin(), captures.end()})));
 }
 
-bool RunFlow::mayDiscardQueued() {
-    const Discards discards =
-        discardsOf(m_workspace.monitor().topology(), m_workspace.snapshot(), m_workspace.topology());
+Topology RunFlow::draftAsRun() const {
+    return inNamesOf(m_workspace.monitor().topology(), m_workspace.topology());
+}
+
+bool RunFlow::mayDiscard(const QString& count, const QString& ways) {
+    const QString text = tr("Messages still waiting for elements that you have removed or moved: %1.").arg(count);
+    return ask(m_window, tr("Discard queued messages?"), (text + "\n\n" + ways).trimmed(), {tr("Discard")}).has_value();
+}
+
+bool RunFlow::mayDiscardQueued(const Discards& discards) {
     if (discards.messages > 0) {
-        return ask(m_window, tr("Discard queued messages?"),
-                   tr("Messages still waiting for elements that you have removed, renamed or moved: %1.")
-                       .arg(countText(discards.messages)),
-                   {tr("Discard")})
-            .has_value();
+        return mayDiscard(countText(discards.messages), {});
     }
     const QString queues = listText(toQtList({discards.bypassed.begin(), discards.bypassed.end()}));
     return discards.bypassed.empty() ||

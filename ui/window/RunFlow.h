@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/topology/Problem.h"
+#include "engine/topology/Topology.h"
 #include "ui/theme/Wording.h"
 
 #include <QObject>
@@ -11,6 +12,7 @@ namespace redoweave::ui {
 
 class FileFlow;
 class Workspace;
+struct Discards;
 
 /// Starting the engine, and bringing a draft into it.
 class RunFlow final : public QObject {
@@ -39,7 +41,10 @@ signals:
 
 private:
     void block(const Problems& problems);
-    bool mayDiscardQueued();
+    /// The draft, with the names that the engine knows its elements by.
+    [[nodiscard]] Topology draftAsRun() const;
+    bool mayDiscard(const QString& count, const QString& ways);
+    bool mayDiscardQueued(const Discards& discards);
     /// Empty where the draft drops no slot.
     [[nodiscard]] QString slotWarning() const;
 

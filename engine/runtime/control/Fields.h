@@ -5,7 +5,8 @@
 /// The members of each struct that crosses the control socket. Encoding and decoding both walk these lists.
 ///
 /// A missing member keeps its default and an unknown one is passed over, so adding one needs no new format. Variants
-/// and enumerations travel as their index: extend those only at the end.
+/// and enumerations travel as their index: extend those only at the end. Aliased.cpp knows by its name here that a
+/// member holds the name of an element.
 namespace redoweave::control {
 
 void fields(Notice& notice, auto&& field) {
@@ -308,7 +309,7 @@ void fields(command::Drain& command, auto&& field) {
 }
 
 void fields(command::Release& command, auto&& field) {
-    field("site", command.site)("node", command.node)("from_afar", command.fromAfar);
+    field("site", command.site)("node", command.node);
 }
 
 void fields(command::ListTables& command, auto&& field) {

@@ -68,8 +68,15 @@ bool travels(const Command& command) {
 }
 
 std::set<std::string> sitesFor(const Topology& topology, const Command& command) {
-    if (const auto* deployment = std::get_if<command::Deploy>(&command)) {
-        return {deployment->site};
+    const auto siteNamedBy = [](const auto& one) -> std::optional<std::string> {
+        if constexpr (requires { one.site; }) {
+            return one.site;
+        } else {
+            return std::nullopt;
+        }
+    };
+    if (const std::optional<std::string> site = std::visit(siteNamedBy, command)) {
+        return {*site};
     }
     const std::string element = elementOf(command);
     std::set<std::string> sites{siteOf(topology, element)};

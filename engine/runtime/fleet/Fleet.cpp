@@ -2,12 +2,14 @@
 
 #include "engine/check/Check.h"
 #include "engine/runtime/GroupCommands.h"
+#include "engine/runtime/Retirement.h"
 #include "engine/runtime/control/Messages.h"
 #include "engine/runtime/fleet/Addressing.h"
 #include "engine/support/Bytes.h"
 #include "engine/support/Error.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Control.h"
+#include "engine/support/notices/Edits.h"
 #include "engine/support/notices/Sites.h"
 #include "engine/topology/Sites.h"
 
@@ -80,7 +82,7 @@ Fleet::~Fleet() {
 void Fleet::adopt() {
     const std::scoped_lock lock(m_mutex);
     m_topology = m_engine.topology();
-    m_revision = revisionOf(m_topology);
+    m_revision = revisionOf(m_engine.written());
     m_roster.adopt(m_topology);
     m_wake.raise();
 }
@@ -167,7 +169,7 @@ Snapshot Fleet::snapshot() {
 std::optional<std::string> Fleet::serve(const BusSpec& bus, const std::string& site, std::string_view request) {
     if (site == m_options.site) {
         const control::Request command = control::decodeRequest(request);
-        return command && travels(*command) ? control::encode(control::Reply(executeHere(*command)))
+        return command && travels(*command) ? control::encode(control::Reply(executeForAnother(*command)))
                                             : throw Error(notices::controlDamaged());
     }
     {
@@ -227,10 +229,19 @@ Answer Fleet::executeHere(const Command& command) {
         return deploy(*deployment);
     }
     Answer answer = m_engine.execute(command);
-    if (std::holds_alternative<command::Reload>(command)) {
+    if (std::holds_alternative<command::Reload>(command) || std::holds_alternative<command::Release>(command)) {
         adopt();
     }
     return answer;
+}
+
+Answer Fleet::executeForAnother(const Command& command) {
+    if (const auto* release = std::get_if<command::Release>(&command);
+        release != nullptr && !m_options.acceptsDeploy && hasNode(m_engine.topology(), release->node)) {
+        throw Error(notices::retireNotAccepted(m_options.site));
+    }
+    return std::holds_alternative<command::PlaceBarrier>(command) ? m_engine.placeOnwardBarrier()
+                                                                  : executeHere(command);
 }
 
 Answer Fleet::deploy(const command::Deploy& command) {
@@ -239,13 +250,23 @@ Answer Fleet::deploy(const command::Deploy& command) {
     }
     const std::scoped_lock lock(m_deployMutex);
     const std::filesystem::path file = m_engine.topology().file;
-    for (const Problem& problem : checkFile(parseTopology(command.text, file), m_options.site)) {
+    const TopologyFile offered = parseTopology(command.text, file);
+    for (const Problem& problem : checkFile(offered, m_options.site)) {
         if (preventsStart(problem)) {
             throw Error(problem.notice);
         }
     }
+    if (!command.discard) {
+        m_engine.refuseToStrand(offered.topology);
+    }
+    const std::string old = std::filesystem::exists(file) ? readFile(file) : formatTopology(m_engine.written());
     replaceFile(file, command.text);
-    return executeHere(command::Reload());
+    try {
+        return executeHere(command::Reload{command.discard});
+    } catch (const Error&) { // As when a message has come in between.
+        replaceFile(file, old);
+        throw;
+    }
 }
 
 /// From this site, and from each other that is reachable and can have any.
@@ -289,8 +310,14 @@ Answer Fleet::execute(const Command& command) {
             failure = failure.value_or(error.notice());
         }
     }
-    if (auto* barrier = std::get_if<BarrierState>(&answer);
-        barrier != nullptr && barrier->passage == Passage::Pending) {
+    auto* barrier = std::get_if<BarrierState>(&answer);
+    if (barrier != nullptr && barrier->passage == Passage::Reached) {
+        *barrier = m_onward.check(std::get<command::CheckBarrier>(command).barrier, topology, m_options.site,
+                                  [this](const std::string& site, const Command& step) {
+                                      return site == m_options.site ? executeForAnother(step) : executeAt(site, step);
+                                  });
+    }
+    if (barrier != nullptr && barrier->passage == Passage::Pending) {
         *barrier = withRemoteObstacles(*barrier, topology, snapshot());
     }
     return failure ? throw Error(*failure) : answer;

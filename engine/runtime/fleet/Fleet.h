@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/runtime/Engine.h"
+#include "engine/runtime/fleet/Onward.h"
 #include "engine/runtime/fleet/Roster.h"
 
 namespace redoweave {
@@ -41,6 +42,7 @@ private:
     std::optional<std::string> serve(const BusSpec& bus, const std::string& site, std::string_view request);
     Answer executeAt(const std::string& site, const Command& command);
     Answer executeHere(const Command& command);
+    Answer executeForAnother(const Command& command);
     Answer deploy(const command::Deploy& command);
     std::vector<QueuedError> gatherErrors(const Command& command);
     std::string relay(const std::string& site, std::string_view request);
@@ -51,6 +53,7 @@ private:
     std::atomic<std::uint64_t> m_beacons = 0;
     EventLog m_unlogged{Clock::system()}; ///< A post's state is shown in its site's status instead.
     std::mutex m_deployMutex;
+    Onward m_onward;
 
     mutable std::mutex m_mutex;
     Topology m_topology;

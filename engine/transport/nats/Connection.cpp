@@ -177,9 +177,28 @@ Receive Connection::subscribe(const std::string& subject) {
 }
 
 std::optional<std::string> Connection::request(const std::string& subject, std::string_view bytes, Duration patience) {
+    natsConnection* connection = m_handles->connection.get();
+    natsInbox* named = nullptr;
+    check(natsInbox_Create(&named));
+    const Owned<natsInbox> inbox(named, natsInbox_Destroy);
+    natsSubscription* created = nullptr;
+    check(natsConnection_SubscribeSync(&created, connection, named));
+    const Owned<natsSubscription> replies(created, natsSubscription_Destroy);
+    check(natsConnection_PublishRequest(connection, subject.c_str(), named, bytes.data(),
+                                        static_cast<int>(bytes.size())));
+
+    // A server that forbids the subject says so only in passing, which the library's own request would not notice.
+    constexpr auto glance = 2s;
     natsMsg* reply = nullptr;
-    const natsStatus status = natsConnection_Request(&reply, m_handles->connection.get(), subject.c_str(), bytes.data(),
-                                                     static_cast<int>(bytes.size()), patience / 1ms);
+    natsStatus status = natsSubscription_NextMsg(&reply, created, glance / 1ms);
+    if (const char* refusal = nullptr; status == NATS_TIMEOUT &&
+                                       natsConnection_GetLastError(connection, &refusal) == NATS_NOT_PERMITTED &&
+                                       textOf(refusal).find(subject) != std::string::npos) {
+        check(NATS_NOT_PERMITTED);
+    }
+    if (status == NATS_TIMEOUT && patience > glance) {
+        status = natsSubscription_NextMsg(&reply, created, (patience - glance) / 1ms);
+    }
     if (status == NATS_TIMEOUT || status == NATS_NO_RESPONDERS) {
         return std::nullopt;
     }
@@ -205,6 +224,12 @@ void Connection::provideStream(const std::string& subject) {
     auto code = static_cast<jsErrCode>(0);
     const natsStatus status = js_AddStream(nullptr, m_handles->jetStream.get(), &config, nullptr, &code);
     check(code == JSStreamNameExistErr ? NATS_OK : status, code);
+}
+
+void Connection::deleteStream(const std::string& subject) {
+    auto code = static_cast<jsErrCode>(0);
+    const natsStatus status = js_DeleteStream(m_handles->jetStream.get(), streamOf(subject).c_str(), nullptr, &code);
+    check(status == NATS_NOT_FOUND ? NATS_OK : status, code);
 }
 
 bool Connection::store(const std::string& subject, std::string_view bytes) {

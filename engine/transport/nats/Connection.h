@@ -41,6 +41,8 @@ public:
 
     /// Makes the JetStream stream that keeps a subject's messages until one consumer has taken them, if there is none.
     void provideStream(const std::string& subject);
+    /// Deletes that stream, if there is one.
+    void deleteStream(const std::string& subject);
     /// Returns false where the stream is full.
     bool store(const std::string& subject, std::string_view bytes);
     /// Each message comes once at most.

@@ -1,0 +1,164 @@
+#include "engine/runtime/Stranding.h"
+
+#include "engine/runtime/Retirement.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Edits.h"
+#include "engine/topology/StoredNames.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// The queue where a capture's stream begins. Any other stream is a queue's own.
+std::string firstQueueOf(const Topology& topology, const std::string& stream) {
+    const CaptureSpec* capture = named(topology.captures, stream);
+    return capture != nullptr ? capture->queueName() : stream;
+}
+
+/// Where a stream's own lane is. Empty where there is no such stream.
+std::vector<std::string> sourceOfStream(const Topology& topology, const std::string& stream) {
+    const std::string queue = firstQueueOf(topology, stream);
+    const NodeSpec* node = topology.nodeOfQueue(queue);
+    return node != nullptr ? std::vector{node->name, queue} : std::vector<std::string>();
+}
+
+/// The node of an apply or a client. Empty where there is neither.
+std::string nodeOfEnd(const Topology& topology, const std::string& end) {
+    const ClientSpec* client = named(topology.clients, end);
+    const NodeSpec* node = client != nullptr ? topology.nodeOfQueue(client->queue) : nullptr;
+    const ApplySpec* apply = named(topology.applies, end);
+    return apply != nullptr ? apply->node : node != nullptr ? node->name : std::string();
+}
+
+/// The first of a route's lanes that is here, which holds all that the later ones do. Null where none is.
+Lane* firstLaneOf(const Network& network, const Topology& topology, const Route& route) {
+    std::vector<std::string> queues{firstQueueOf(topology, route.capture)};
+    for (const std::string& name : route.propagations) {
+        queues.push_back(named(topology.propagations, name)->to);
+    }
+    const auto here = std::find_if(queues.begin(), queues.end(),
+                                   [&](const std::string& queue) { return network.queues.contains(queue); });
+    return here != queues.end() ? network.queues.at(*here).laneOf(route.capture) : nullptr;
+}
+
+Undelivered owedOn(const Network& network, const Route& route, Lane& lane) {
+    // An apply acknowledges only what it has synced, which may be a moment behind what it shows.
+    const auto apply = network.applies.find(route.apply);
+    const Reach reach = apply != network.applies.end() ? apply->second.reach(route.capture) : Reach();
+    const Heartbeat heartbeat = lane.heartbeat();
+    const auto [delivered, messages] = lane.owedTo(route.apply, reach.stream == heartbeat.stream.id ? reach.scn : 0);
+    const std::optional<Acknowledgement> word = lane.heardFrom(route.apply);
+    return {.from = route.capture,
+            .to = route.apply,
+            .messages = messages,
+            .atOrigin = network.captures.contains(route.capture) || network.inlets.contains(route.capture),
+            .current = heartbeat.stream.messages || (word && !word->copy),
+            .latest = heartbeat.scn,
+            .delivered = delivered};
+}
+
+/// What has left the lanes: the errors of origins that no longer reach their apply, and what waits in mailboxes.
+void addTaken(Network& network, const Topology& before, const Topology& after, std::vector<Undelivered>& found) {
+    const Wiring next(after);
+    for (const auto& [name, apply] : network.applies) {
+        const bool stays = nodeOfEnd(before, name) == nodeOfEnd(after, name);
+        std::map<std::string, std::uint64_t> errors;
+        for (const QueuedError& error : apply.errors()) {
+            ++errors[error.origin];
+        }
+        const auto hears = [](const ApplyPlan& plan, const std::string& node) {
+            return std::any_of(plan.origins.begin(), plan.origins.end(),
+                               [&](const auto& origin) { return origin.second.node == node; });
+        };
+        for (const auto& [origin, count] : errors) {
+            if (!stays ||
+                (hears(network.wiring.applies.at(name).plan, origin) && !hears(next.applies.at(name).plan, origin))) {
+                found.push_back({.from = origin, .to = name, .errors = count});
+            }
+        }
+        if (const auto mailbox = network.mailboxes.find(name); !stays && mailbox != network.mailboxes.end()) {
+            found.push_back({.to = name, .messages = mailbox->second.backlog({}).messages});
+        }
+    }
+}
+
+} // namespace
+
+std::vector<Route> routesCut(const Topology& before, const Topology& after) {
+    std::set<std::pair<std::string, std::string>> joined;
+    for (const Route& route : Wiring(after).routes) {
+        joined.emplace(route.capture, route.apply);
+    }
+    std::vector<Route> routes = Wiring(before).routes;
+    std::erase_if(routes, [&](const Route& route) {
+        return joined.contains({route.capture, route.apply}) &&
+               sourceOfStream(before, route.capture) == sourceOfStream(after, route.capture) &&
+               nodeOfEnd(before, route.apply) == nodeOfEnd(after, route.apply);
+    });
+    return routes;
+}
+
+bool removesAnything(const Topology& before, const Topology& after) {
+    const std::vector<QueueSpec> queues = before.allQueues();
+    const auto goes = [&](const QueueSpec& queue) {
+        return sourceOfStream(before, queue.name) != sourceOfStream(after, queue.name);
+    };
+    return std::any_of(queues.begin(), queues.end(), goes) || !routesCut(before, after).empty();
+}
+
+/// It counts from upstream to downstream, so that a message which moves meanwhile is not missed.
+std::vector<Undelivered> strandedBy(Network& network, const Topology& before, const Topology& after) {
+    std::vector<Undelivered> found;
+    for (const auto& [queue, inlet] : network.inlets) {
+        if (inlet.lane().config().subscribers.empty() &&
+            sourceOfStream(before, queue) != sourceOfStream(after, queue)) {
+            found.push_back({.from = queue, .messages = inlet.lane().owedTo({}, 0).second, .atOrigin = true});
+        }
+    }
+    for (const Route& route : routesCut(before, after)) {
+        if (Lane* lane = firstLaneOf(network, before, route)) {
+            found.push_back(owedOn(network, route, *lane));
+        }
+    }
+    addTaken(network, before, after, found);
+    return found;
+}
+
+std::vector<Undelivered> awaitingDrain(Network& network, const Topology& before, const Topology& after) {
+    std::map<std::string, std::uint64_t> unanswered;
+    for (const Route& route : routesCut(before, after)) {
+        if (network.captures.contains(route.capture)) {
+            unanswered[route.capture] = network.originLane(route.capture).askToLook(true);
+        }
+    }
+    const auto deadline = std::chrono::steady_clock::now() + 1s;
+    for (; !unanswered.empty() && std::chrono::steady_clock::now() < deadline; std::this_thread::sleep_for(5ms)) {
+        std::erase_if(unanswered,
+                      [&](const auto& look) { return network.originLane(look.first).hasLooked(look.second); });
+    }
+    std::vector<Undelivered> found = strandedBy(network, before, after);
+    std::erase_if(found,
+                  [](const Undelivered& held) { return !held.atOrigin && held.errors == 0 && !held.from.empty(); });
+    for (Undelivered& held : found) {
+        held.current = held.current && !unanswered.contains(held.from);
+    }
+    return found;
+}
+
+void refuseToStrand(Network& network, const Topology& before, const Topology& after) {
+    std::vector<Undelivered> stranded = strandedBy(network, asStored(before), asStored(after));
+    std::erase_if(stranded, [](const Undelivered& held) { return held.messages + held.errors == 0; });
+    const StoredNames names(before);
+    for (Undelivered& held : stranded) {
+        held.from = names.shown(held.from);
+        held.to = names.shown(held.to);
+    }
+    if (!stranded.empty()) {
+        throw Error(notices::editStrands(countOf(stranded), listOf(stranded)));
+    }
+}
+
+} // namespace redoweave

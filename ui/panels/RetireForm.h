@@ -1,0 +1,43 @@
+#pragma once
+
+#include "engine/runtime/Retirement.h"
+#include "ui/session/Worker.h"
+
+#include <QDialog>
+
+#include <memory>
+
+class QLabel;
+
+namespace redoweave::ui {
+
+class Table;
+class Workspace;
+
+/// Lets a node drain, and then has the engines take it out. It deletes itself when it is closed, which ends the wait.
+class RetireForm final : public QDialog {
+    Q_OBJECT
+
+public:
+    RetireForm(Workspace& workspace, std::string node, QWidget* parent);
+
+private:
+    void begin();
+    void await();
+    void release();
+    void list(const std::vector<Undelivered>& held);
+    void fail(const Notice& notice);
+    void tell(const QStringList& lines, bool wrong);
+
+    Workspace& m_workspace;
+    std::string m_node;
+    QLabel* m_result;
+    Table* m_left;
+    QPushButton* m_go;
+    QPushButton* m_giveUp;
+    bool m_givingUp = false;
+    std::shared_ptr<Retirement> m_retirement; ///< Only the worker changes it.
+    Worker m_worker;
+};
+
+} // namespace redoweave::ui
