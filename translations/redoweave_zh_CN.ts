@@ -3026,10 +3026,6 @@
         <translation>上收下发</translation>
     </message>
     <message>
-        <source>Branches send some tables up to a centre, which sends others down. Tick the tables on a wire of each direction.</source>
-        <translation>各分支把一些表上传到中心，中心把另一些表下发。请在两个方向的连线上各自勾选表。</translation>
-    </message>
-    <message>
         <source>Move up</source>
         <translation>上移</translation>
     </message>
@@ -4475,10 +4471,6 @@
         <translation>单机</translation>
     </message>
     <message>
-        <source>The machine that runs it, with redoweave-cli run --site.</source>
-        <translation>运行它的机器，用 redoweave-cli run --site 启动。</translation>
-    </message>
-    <message>
         <source>A bus of its own</source>
         <translation>专用总线</translation>
     </message>
@@ -4525,6 +4517,126 @@
     <message>
         <source>Renames %1</source>
         <translation>重命名 %1</translation>
+    </message>
+    <message>
+        <source>%1 sites</source>
+        <translation>%1 个站点</translation>
+    </message>
+    <message>
+        <source>%1 revisions</source>
+        <translation>%1 个修订版</translation>
+    </message>
+    <message>
+        <source>%1 off</source>
+        <translation>%1 个已关闭</translation>
+    </message>
+    <message>
+        <source>Unreachable</source>
+        <translation>无法联系</translation>
+    </message>
+    <message>
+        <source>On for %1 of %2 members. The backlog is their sum, and the lag the worst.</source>
+        <translation>%2 个成员中有 %1 个开启。积压为各成员之和，延迟取最差者。</translation>
+    </message>
+    <message>
+        <source>A group of branches sends some tables up to a centre, which sends others down. List the members, and tick the tables on each wire.</source>
+        <translation>一组分支把部分表上送到中心，中心再下发另一些表。请列出成员，并在每条连线上勾选表。</translation>
+    </message>
+    <message>
+        <source>Its own site opens it. Its tables show here while that site is reachable.</source>
+        <translation>它由所在站点打开。该站点可达时，这里会显示它的表。</translation>
+    </message>
+    <message>
+        <source>Members</source>
+        <translation>成员</translation>
+    </message>
+    <message>
+        <source>A single node</source>
+        <translation>单个节点</translation>
+    </message>
+    <message>
+        <source>Names with commas between. The node, its parts and its wires then exist once for each.</source>
+        <translation>以逗号分隔的名称。该节点及其部件和连线将为每个成员各建一份。</translation>
+    </message>
+    <message>
+        <source>A group of %1. Write {member} for each one&apos;s name in the database, the site, the folders and the rules.</source>
+        <translation>该组有 %1 个成员。在数据库、站点、文件夹和规则中可用 {member} 代表各成员的名称。</translation>
+    </message>
+    <message>
+        <source>Member</source>
+        <translation>成员</translation>
+    </message>
+    <message>
+        <source>State</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>The machine that runs it.</source>
+        <translation>运行它的机器。</translation>
+    </message>
+    <message>
+        <source>This machine, in trouble</source>
+        <translation>本机，有故障</translation>
+    </message>
+    <message>
+        <source>Not at this machine&apos;s revision: %1</source>
+        <translation>修订版与本机不同：%1</translation>
+    </message>
+    <message>
+        <source>%1 of %2 unreachable</source>
+        <translation>%1/%2 无法联系</translation>
+    </message>
+    <message>
+        <source>%1 reachable</source>
+        <translation>%1 个可达</translation>
+    </message>
+    <message>
+        <source>Out of reach, and left as they are: %1.</source>
+        <translation>无法联系，保持原样：%1。</translation>
+    </message>
+    <message>
+        <source>Deployed to %1.</source>
+        <translation>已部署到 %1。</translation>
+    </message>
+    <message>
+        <source>Not deployed to %1. %2</source>
+        <translation>未部署到 %1。%2</translation>
+    </message>
+    <message>
+        <source>All of them, without the bus</source>
+        <translation>全部站点，不使用总线</translation>
+    </message>
+    <message>
+        <source>Let other sites deploy a topology to it</source>
+        <translation>允许其他站点向它部署拓扑</translation>
+    </message>
+    <message>
+        <source>Which site is this machine?</source>
+        <translation>本机是哪个站点？</translation>
+    </message>
+    <message>
+        <source>Only that site&apos;s databases are opened here, and the others are watched over the bus. The state folder remembers the choice.</source>
+        <translation>本机只打开该站点的数据库，其他站点通过总线监视。状态文件夹会记住此选择。</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>启动</translation>
+    </message>
+    <message>
+        <source>No other site that can be reached lacks it.</source>
+        <translation>其他可达的站点都已是此修订版。</translation>
+    </message>
+    <message>
+        <source>It replaces the file at %1. Each checks it against its own databases first.</source>
+        <translation>它将替换 %1 上的文件。各站点会先用自己的数据库检查它。</translation>
+    </message>
+    <message>
+        <source>Deploy revision %1?</source>
+        <translation>部署修订版 %1？</translation>
+    </message>
+    <message>
+        <source>Deploy</source>
+        <translation>部署</translation>
     </message>
 </context>
 <context>
@@ -4756,6 +4868,14 @@
     <message>
         <source>&amp;Flip the switch</source>
         <translation>切换开关(&amp;F)</translation>
+    </message>
+    <message>
+        <source>Start as a site…</source>
+        <translation>作为站点启动…</translation>
+    </message>
+    <message>
+        <source>Deploy to all sites…</source>
+        <translation>部署到所有站点…</translation>
     </message>
 </context>
 <context>
@@ -5919,6 +6039,10 @@
     <message>
         <source>And %1 more, which show as these are mended.</source>
         <translation>另有 %1 个，修正这些之后即会显示。</translation>
+    </message>
+    <message>
+        <source>%1 members</source>
+        <translation>%1 个成员</translation>
     </message>
 </context>
 <context>

@@ -34,6 +34,12 @@ std::vector<std::string> sitesOf(const Topology& topology) {
     return sites;
 }
 
+bool spansMachines(const Topology& topology) {
+    const auto hasBus = [](const PropagationSpec& spec) { return spec.bus.has_value(); };
+    return (topology.bus || std::any_of(topology.propagations.begin(), topology.propagations.end(), hasBus)) &&
+           !sitesOf(topology).empty();
+}
+
 std::string siteOf(const Topology& topology, const std::string& element) {
     std::string queue = element;
     if (const CaptureSpec* capture = named(topology.captures, element)) {

@@ -7,6 +7,9 @@ namespace redoweave {
 /// Each once, in the order of the nodes and their members.
 std::vector<std::string> sitesOf(const Topology& topology);
 
+/// Whether it has sites, and a bus for them to meet on.
+bool spansMachines(const Topology& topology);
+
 /// Where an element runs: a propagation at its source. Empty for one that is on no site, such as a shared schedule.
 std::string siteOf(const Topology& topology, const std::string& element);
 

@@ -1,14 +1,12 @@
 #pragma once
 
+#include "tests/support/Patience.h"
 #include "tests/support/Scratch.h"
 
 #include <QJsonObject>
 #include <QProcess>
 
 namespace redoweave::test {
-
-/// Long enough for a busy machine. Only a failing test waits for it.
-inline constexpr int patience = 60'000;
 
 /// The root of the checkout.
 std::filesystem::path sourceFolder();

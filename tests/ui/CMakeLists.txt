@@ -1,5 +1,6 @@
 redoweave_tests(redoweave_ui_tests . redoweave_ui)
-add_dependencies(redoweave_ui_tests redoweave)
+target_sources(redoweave_ui_tests PRIVATE ../app/Bus.cpp ../app/Rig.cpp)
+add_dependencies(redoweave_ui_tests redoweave redoweave-cli)
 target_compile_definitions(redoweave_ui_tests PRIVATE
     REDOWEAVE_PROGRAM="$<TARGET_FILE:redoweave>"
     REDOWEAVE_LUPDATE="$<TARGET_FILE:Qt6::lupdate>"

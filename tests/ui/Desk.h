@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tests/support/Patience.h"
 #include "tests/support/Scratch.h"
 #include "ui/window/MainWindow.h"
 
@@ -13,9 +14,6 @@ class Canvas;
 } // namespace redoweave::ui
 
 namespace redoweave::test {
-
-/// Long enough for a loaded machine. A passing test never waits this long.
-constexpr int patience = 60'000;
 
 /// Lets the event loop run until `condition` holds. False when it never does.
 bool eventually(const std::function<bool()>& condition);

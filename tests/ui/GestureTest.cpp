@@ -120,7 +120,7 @@ private slots:
         for (const Template& pattern : templates()) {
             desk.trigger(pattern.name);
         }
-        QCOMPARE(desk.topology().nodes.size(), 16U);
+        QCOMPARE(desk.topology().nodes.size(), 15U);
         Names files;
         for (const NodeSpec& node : desk.topology().nodes) {
             QVERIFY(node.sqlite.value_or("").empty() || files.insert(*node.sqlite).second);

@@ -19,6 +19,9 @@ constexpr QPointF outPort(card.right(), 0);
 constexpr QRectF tab(-90, -18, 180, 36);
 constexpr QRectF tabSwitch(52, -8, 28, 16);
 
+constexpr double stackHeight = 10;  ///< How far the cards behind a group's show above it.
+constexpr double frameHeading = 44; ///< The room for a site's name and state.
+
 constexpr QRectF badge(-62, -23, 124, 46);
 constexpr QRectF badgeSwitch(-53, -12, 30, 18);
 

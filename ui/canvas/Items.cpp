@@ -44,6 +44,9 @@ NodeItem::NodeItem(std::string name, std::function<void()> moved) : m_name(std::
 }
 
 void NodeItem::setLook(const NodeLook& look, bool afar) {
+    if (m_look.members != look.members) {
+        prepareGeometryChange();
+    }
     if (std::exchange(m_look, look).tip != look.tip) {
         setToolTip(plainTip(look.tip));
     }
@@ -63,7 +66,7 @@ QRectF NodeItem::frame() const {
 }
 
 QRectF NodeItem::boundingRect() const {
-    return frame().adjusted(-8, -4, 8, 6);
+    return frame().adjusted(-8, m_look.members > 0 ? -4 - geometry::stackHeight : -4, 8, 6);
 }
 
 void NodeItem::paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) {

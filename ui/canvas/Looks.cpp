@@ -1,20 +1,14 @@
 #include "ui/canvas/Looks.h"
 
+#include "engine/runtime/GroupStatus.h"
 #include "ui/document/Addresses.h"
+#include "ui/session/SiteStates.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 namespace redoweave::ui {
 namespace {
-
-State mostPressing(State first, State second) {
-    constexpr std::array order{State::Failed,  State::Retrying, State::Paused,  State::Disabled,
-                               State::Copying, State::Waiting,  State::Running, State::Stopped};
-    return std::find(order.begin(), order.end(), first) < std::find(order.begin(), order.end(), second) ? first
-                                                                                                        : second;
-}
 
 Mark draftMark() {
     return {Text::tr("Not applied yet"), "waiting", &Colors::muted};
@@ -54,11 +48,18 @@ QString partsOf(const Topology& topology, const std::string& node) {
 std::optional<std::uint64_t> heldLogOf(const Workspace& workspace, const std::string& node) {
     std::optional<std::uint64_t> most;
     for (const std::string& name : namesOn(workspace.topology().captures, node)) {
-        if (const CaptureStatus* status = statusIn(workspace.snapshot().captures, name)) {
+        if (const CaptureStatus* status = workspace.statusOf(&Snapshot::captures, name)) {
             most = std::max(most, status->heldLogBytes);
         }
     }
     return most;
+}
+
+/// How many members of an element are switched off.
+std::size_t membersOff(const Workspace& workspace, const std::string& element) {
+    const std::vector<std::string> names = workspace.instancesOf(element);
+    return static_cast<std::size_t>(
+        std::count_if(names.begin(), names.end(), [&](const std::string& one) { return !workspace.switchOf(one).on; }));
 }
 
 QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
@@ -89,7 +90,8 @@ NodeLook fromAfar(const NodeLook& look) {
             .mark = {{}, look.mark.icon, look.mark.tone},
             .icon = look.icon,
             .isTab = look.isTab,
-            .toggle = look.toggle};
+            .toggle = look.toggle,
+            .members = look.members};
 }
 
 WireLook fromAfar(const WireLook& look) {
@@ -98,19 +100,22 @@ WireLook fromAfar(const WireLook& look) {
 
 NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     const Topology& topology = workspace.topology();
-    const Snapshot& snapshot = workspace.snapshot();
+    const Snapshot& snapshot = workspace.monitor().totals();
     NodeLook look{.role = roleOf(topology, node),
                   .name = toQt(node.name),
                   .detail = detailOf(node),
                   .parts = partsOf(topology, node.name),
-                  .icon = iconOf(topology, node)};
+                  .icon = iconOf(topology, node),
+                  .members = node.members.size()};
 
     State state = State::Stopped;
     double rate = 0;
+    std::size_t off = 0;
     const auto addStages = [&](const auto& specs, const auto& statuses) {
         for (const std::string& name : namesOn(specs, node.name)) {
             if (const auto* status = statusIn(statuses, name)) {
                 state = mostPressing(state, status->condition.state);
+                off = std::max(off, node.members.empty() ? 0 : membersOff(workspace, name));
                 rate += workspace.history().rateOf(name);
                 look.progress = status->copy ? status->copy->fraction : look.progress;
             }
@@ -129,6 +134,8 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
         look.figure = Text::tr("%1 rows/s").arg(shortCountText(std::round(rate)));
     }
 
+    look.figure = off > 0 && state != State::Disabled ? Text::tr("%1 off").arg(off) : look.figure;
+
     std::uint64_t errors = 0;
     for (const std::string& name : namesOn(topology.applies, node.name)) {
         errors += snapshot.applies.contains(name) ? snapshot.applies.at(name).errors : 0;
@@ -137,6 +144,17 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
 
     look.mark = workspace.isDraft(node.name) ? draftMark() : markOf(state);
     QStringList tip{look.name, node.postgres ? look.detail : toQt(topology.databaseOf(node)), toQt(node.note)};
+    tip << listText(toQtList(node.members), 8);
+    const std::vector<std::string> sites = sitesWrittenAs({.nodes = {node}}, node.site);
+    if (const SiteStates states = statesOf(snapshot, sites); !states.unreachable.isEmpty()) {
+        tip << states.text();
+        if (state != State::Failed && errors == 0) {
+            look.mark = states.mark;
+            look.mark.word = sites.size() > 1 ? states.mark.word : Text::tr("Unreachable");
+            look.figure.clear();
+            look.progress.reset();
+        }
+    }
     if (const std::optional<std::uint64_t> held = heldLogOf(workspace, node.name)) {
         tip << std::exchange(look.parts, Text::tr("Slot holds %1 of WAL").arg(sizeText(*held)));
     }
@@ -164,9 +182,9 @@ NodeLook lookOfTab(const Workspace& workspace, const std::string& name) {
     } else {
         tip << toQt(named(topology.queues, name)->note);
     }
-    if (const QueueStatus* queue = statusIn(workspace.snapshot().queues, name)) {
+    if (const QueueStatus* queue = workspace.statusOf(&Snapshot::queues, name)) {
         look.mark = {Text::tr("%1 queued").arg(shortCountText(static_cast<double>(queue->messages)))};
-    } else if (const ClientStatus* status = statusIn(workspace.snapshot().clients, name)) {
+    } else if (const ClientStatus* status = workspace.statusOf(&Snapshot::clients, name)) {
         const State state = status->condition.state;
         const QString waiting =
             Text::tr("%1 waiting").arg(shortCountText(static_cast<double>(status->backlog.messages)));
@@ -196,9 +214,9 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
     look.scheduled = wire.schedule != ScheduleChoice();
     tip << (look.ruled ? Text::tr("It has rules.") : QString())
         << (look.scheduled ? Text::tr("It has a schedule.") : QString());
-    if (const PropagationStatus* status = statusIn(workspace.snapshot().propagations, wire.name)) {
+    if (const PropagationStatus* status = workspace.statusOf(&Snapshot::propagations, wire.name)) {
         const QueueStatus* share = statusIn(workspace.snapshot().queues, splitQueueName(wire.from, wire.name));
-        const QueueStatus* queue = share != nullptr ? share : statusIn(workspace.snapshot().queues, wire.from);
+        const QueueStatus* queue = share != nullptr ? share : workspace.statusOf(&Snapshot::queues, wire.from);
         look.split = status->split;
         tip << (look.split ? Text::tr("It is split off, and has a queue of its own.") : QString());
         const std::uint64_t limit = queue != nullptr ? queue->maxSize : 0;
@@ -216,7 +234,15 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
         } else if (look.state == State::Waiting) {
             look.detail.word = waitingText(workspace.snapshot(), *status);
         }
-        look.strain = strainOf(wire, backlog);
+        if (const std::vector<std::string>* members = statusIn(workspace.monitor().topology().groups, wire.name)) {
+            const std::size_t on = members->size() - membersOff(workspace, wire.name);
+            look.members =
+                on == members->size() ? QString("×%1").arg(on) : QString("%1/%2").arg(on).arg(members->size());
+            tip << Text::tr("On for %1 of %2 members. The backlog is their sum, and the lag the worst.")
+                       .arg(on)
+                       .arg(members->size());
+        }
+        look.strain = strainOf(wire, workspace.worstBacklogOf(wire.name));
         if (look.strain != Strain::None) {
             look.detail.tone = look.strain == Strain::Error ? &Colors::error : &Colors::warning;
             look.color = colors().*look.detail.tone;

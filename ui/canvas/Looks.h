@@ -18,6 +18,7 @@ struct NodeLook {
     QString icon;                      ///< Without one, its role's.
     bool isTab = false;                ///< It is a further queue or a client.
     std::optional<SwitchState> toggle; ///< A client's.
+    std::size_t members = 0;
 
     bool operator==(const NodeLook&) const = default;
 };
@@ -44,6 +45,7 @@ struct WireLook {
     bool split = false;
     Strain strain = Strain::None;
     QString tip;
+    QString members; ///< How many wires it stands for, and how many of those are on.
 
     bool operator==(const WireLook&) const = default;
 };

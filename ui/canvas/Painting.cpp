@@ -1,5 +1,6 @@
 #include "ui/canvas/Painting.h"
 
+#include "ui/canvas/Frames.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/theme/Icons.h"
 
@@ -102,6 +103,15 @@ QPen penOf(const WireLook& look, bool selected) {
     return pen;
 }
 
+/// A count of members, on an upper edge.
+void paintCount(QPainter& painter, QPointF left, const QString& text, const QColor& color) {
+    const QRectF pill(left.x(), left.y() - 9, 12 + 6.5 * static_cast<double>(text.size()), 18);
+    painter.setPen(QPen(tinted(color, 0.55F), 1));
+    painter.setBrush(colors().card);
+    painter.drawRoundedRect(pill, 9, 9);
+    write(painter, pill, text, {11, QFont::DemiBold, colors().text, Qt::AlignHCenter});
+}
+
 /// Round tags along the badge's upper edge, from the right.
 void paintTags(QPainter& painter, const WireLook& look) {
     QRectF tag(geometry::badge.right() - 24, geometry::badge.top() - 14, 18, 18);
@@ -173,6 +183,29 @@ void paintGrid(QPainter& painter, const QRectF& area) {
     painter.drawPoints(dots);
 }
 
+void paintFrame(QPainter& painter, const QRectF& area, const SiteLook& look) {
+    const Colors& c = colors();
+    const bool troubled = look.mark.tone == &Colors::warning;
+    QColor wash = troubled ? c.warning : c.wire;
+    wash.setAlphaF(0.07F);
+    painter.setPen(QPen(tinted(troubled ? c.warning : c.wire, troubled ? 0.8F : 0.45F), 1,
+                        troubled ? Qt::DashLine : Qt::SolidLine));
+    painter.setBrush(wash);
+    painter.drawRoundedRect(area, 14, 14);
+    QRectF line(area.left() + 14, area.top() + 7, area.width() - 28, 18);
+    const double used =
+        write(painter, line, look.revision, {11, QFont::Normal, look.outOfStep ? c.warning : c.muted, Qt::AlignRight});
+    if (look.outOfStep) {
+        paintIcon(painter, {line.right() - used - 15, line.top() + 3, 12, 12}, "differs", c.warning);
+    }
+    write(painter, line.adjusted(0, 0, -used - 18, 0), look.name, {13, QFont::DemiBold, c.text});
+    line.translate(0, 17);
+    if (!look.mark.word.isEmpty()) {
+        paintIcon(painter, {line.left(), line.top() + 3, 12, 12}, look.mark.icon, c.*look.mark.tone);
+        write(painter, line.adjusted(16, 0, 8, 0), look.mark.word, {11, QFont::Normal, c.*look.mark.tone});
+    }
+}
+
 void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     if (look.isTab) {
         paintTab(painter, look, emphasis);
@@ -180,7 +213,14 @@ void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis) {
     }
     const Colors& c = colors();
     const QRectF inner = geometry::card.adjusted(12, 12, -12, -8);
+    for (double rise = look.members > 0 ? geometry::stackHeight : 0; rise > 0; rise -= geometry::stackHeight / 2) {
+        paintPlate(painter, geometry::card.adjusted(1.6 * rise, -rise, -1.6 * rise, -rise), 10,
+                   outlineOf(Emphasis::None, false));
+    }
     paintPlate(painter, geometry::card, 10, outlineOf(emphasis, look.mark.tone == &Colors::error));
+    if (look.members > 0) {
+        paintCount(painter, geometry::card.topRight() - QPointF(48, 1), QString("×%1").arg(look.members), c.accent);
+    }
 
     const QRectF tile(inner.topLeft(), QSizeF(36, 36));
     const QColor hue = look.role == Role::Relay ? c.muted : c.accent;
@@ -250,6 +290,9 @@ void paintBadge(QPainter& painter, const WireLook& look, bool selected) {
     write(painter, line.translated(0, 14), look.detail.word, {11, QFont::Normal, c.*look.detail.tone});
     paintBar(painter, {area.left() + 9, area.bottom() - 8, area.width() - 18, 3}, look.fill, look.color);
     paintTags(painter, look);
+    if (!look.members.isEmpty()) {
+        paintCount(painter, area.topLeft() + QPointF(4, -5), look.members, look.color);
+    }
 }
 
 } // namespace redoweave::ui

@@ -9,6 +9,8 @@ class QPolygonF;
 /// How the canvas's parts are drawn, each about its own origin.
 namespace redoweave::ui {
 
+struct SiteLook;
+
 enum class Emphasis {
     None,
     Selected,
@@ -17,6 +19,7 @@ enum class Emphasis {
 };
 
 void paintGrid(QPainter& painter, const QRectF& area);
+void paintFrame(QPainter& painter, const QRectF& area, const SiteLook& look);
 void paintCard(QPainter& painter, const NodeLook& look, Emphasis emphasis);
 void paintWire(QPainter& painter, const QPainterPath& path, const WireLook& look, bool selected);
 /// The marks that move along a wire while data flows.

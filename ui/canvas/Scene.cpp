@@ -40,6 +40,11 @@ const BadgeItem* Scene::badge(const std::string& propagation) const {
     return found != m_wires.end() ? found->second.badge.get() : nullptr;
 }
 
+const FrameItem* Scene::frame(const std::string& site) const {
+    const auto found = m_frames.find(site);
+    return found != m_frames.end() ? found->second.get() : nullptr;
+}
+
 NodeItem* Scene::nodeAt(QPointF place) const {
     for (const auto& [name, item] : m_nodes) {
         if (item->frame().adjusted(-geometry::portReach, 0, geometry::portReach, 0).contains(place - item->pos())) {
@@ -76,6 +81,9 @@ void Scene::mirror() {
             item->isTab() ? lookOfTab(m_workspace, name) : lookOf(m_workspace, *named(m_mirrored.nodes, name)), m_afar);
         item->setSelected(selection.contains(name));
     }
+    for (const auto& [site, item] : m_frames) {
+        item->setLook(lookOfSite(m_workspace, site));
+    }
     bool flowing = false;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         const Wire& wire = m_wires.at(spec.name);
@@ -107,6 +115,9 @@ void Scene::paintPicture(QPainter& painter) const {
             painter.restore();
         }
     };
+    for (const auto& entry : m_frames) {
+        paintAt(*entry.second, [&] { entry.second->paint(&painter, nullptr, nullptr); });
+    }
     for (const auto& entry : m_wires) {
         paintAt(*entry.second.line, [&] { entry.second.line->paintLine(painter, false); });
     }
@@ -167,13 +178,39 @@ void Scene::hangTabs() {
     }
 }
 
+void Scene::frameSites() {
+    std::map<std::string, QRectF> areas;
+    for (const NodeSpec& spec : m_mirrored.nodes) {
+        if (!spec.site.empty()) {
+            const double above = spec.members.empty() ? 0 : geometry::stackHeight;
+            const double below = tabPitch * static_cast<double>(tabsOf(m_mirrored, spec.name).size());
+            areas[spec.site] |=
+                geometry::card.translated(node(spec.name)->pos()).adjusted(-4, -4 - above, 4, 6 + below);
+        }
+    }
+    std::erase_if(m_frames, [&](const auto& entry) { return !areas.contains(entry.first); });
+    for (const auto& [site, area] : areas) {
+        std::unique_ptr<FrameItem>& item = m_frames[site];
+        if (!item) {
+            item = std::make_unique<FrameItem>();
+            addItem(item.get());
+        }
+        item->enclose(area);
+    }
+}
+
 void Scene::route() {
     hangTabs();
+    frameSites();
     std::vector<QRectF> obstacles;
     obstacles.reserve(m_nodes.size() + m_wires.size());
     for (const auto& [name, item] : m_nodes) {
         obstacles.push_back(item->sceneBoundingRect());
     }
+    for (const auto& [site, item] : m_frames) {
+        obstacles.push_back(item->heading());
+    }
+    const Groups groups = groupsOf(m_mirrored);
     std::set<std::pair<std::string_view, std::string_view>> pairs;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         pairs.emplace(spec.from, spec.to);
@@ -181,8 +218,8 @@ void Scene::route() {
     std::map<std::pair<const NodeItem*, const NodeItem*>, int> lanes;
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         const Wire& wire = m_wires.at(spec.name);
-        const NodeItem* from = node(spec.from);
-        const NodeItem* to = node(spec.to);
+        const NodeItem* from = node(writtenName(groups, spec.from));
+        const NodeItem* to = node(writtenName(groups, spec.to));
         const bool joined = from != nullptr && to != nullptr;
         wire.line->setVisible(joined);
         wire.badge->setVisible(joined);

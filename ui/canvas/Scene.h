@@ -1,13 +1,14 @@
 #pragma once
 
+#include "ui/canvas/Frames.h"
 #include "ui/canvas/Items.h"
 
 #include <QGraphicsScene>
 
 namespace redoweave::ui {
 
-/// Mirrors the workspace with a card for each node, a tab for each further queue and client, and a wire for each
-/// propagation. It edits nothing but the selection.
+/// Mirrors the workspace with a card for each node, a tab for each further queue and client, a wire for each
+/// propagation, and a frame for each site. It edits nothing but the selection.
 class Scene final : public QGraphicsScene {
     Q_OBJECT
 
@@ -26,6 +27,8 @@ public:
     /// Null when there is no such item.
     [[nodiscard]] NodeItem* node(const std::string& name) const;
     [[nodiscard]] const BadgeItem* badge(const std::string& propagation) const;
+    /// `site` is as written.
+    [[nodiscard]] const FrameItem* frame(const std::string& site) const;
     /// The card or tab that is, or whose ports are, at `place`.
     [[nodiscard]] NodeItem* nodeAt(QPointF place) const;
     /// The propagation or client whose switch is at `place`, or nothing.
@@ -39,6 +42,7 @@ private:
 
     void mirrorStructure();
     void hangTabs();
+    void frameSites();
     void route();
     void publishSelection();
 
@@ -46,6 +50,7 @@ private:
     Topology m_mirrored;
     std::map<std::string, std::unique_ptr<NodeItem>> m_nodes;
     std::map<std::string, Wire> m_wires;
+    std::map<std::string, std::unique_ptr<FrameItem>> m_frames;
     bool m_mirroring = false;
     bool m_afar = false;
     QTimer m_routing;

@@ -45,11 +45,8 @@ std::optional<double> figureOf(const Snapshot& snapshot, const Subject& subject,
 }
 
 Cell holdersCell(Workspace& workspace, const std::string& queue) {
-    QStringList names;
-    for (const std::string& holder : holdersOf(workspace.monitor().topology(), workspace.snapshot(), queue)) {
-        names << toQt(holder);
-    }
-    return names.isEmpty() ? Cell{"—", &Colors::muted} : Cell{names.join(", "), &Colors::warning};
+    const QStringList names = toQtList(holdersOf(workspace, queue));
+    return names.isEmpty() ? Cell{"—", &Colors::muted} : Cell{listText(names), &Colors::warning};
 }
 
 } // namespace
@@ -112,7 +109,7 @@ void Legend::setSubjects(ChartView view, Metric metric, const std::vector<Subjec
     for (const Subject& subject : subjects) {
         const bool shown = admits(subject);
         const Tone tone = shown ? &Colors::text : &Colors::wire;
-        const std::optional<double> figure = figureOf(m_workspace.snapshot(), subject, metric);
+        const std::optional<double> figure = figureOf(m_workspace.monitor().totals(), subject, metric);
         rows.push_back({subject.name,
                         {{.text = subject.name,
                           .tone = tone,

@@ -65,7 +65,7 @@ std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view) {
     }
     for (const ApplySpec& apply : topology.applies) {
         const QColor color = colorOf(apply.queueName());
-        const ApplyStatus* status = statusIn(workspace.snapshot().applies, apply.name);
+        const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply.name);
         if (view == ChartView::Applies) {
             subjects.push_back({toQt(apply.name), apply.name, {}, color});
         } else if (status != nullptr) {

@@ -1,5 +1,6 @@
 #include "ui/document/Edits.h"
 
+#include "engine/topology/Groups.h"
 #include "engine/topology/StoredNames.h"
 #include "ui/document/RuleEdits.h"
 #include "ui/theme/Wording.h"
@@ -124,6 +125,10 @@ std::string nodeOf(const Topology& topology, const std::string& element) {
 }
 
 std::string shownBy(const Topology& topology, const std::string& element) {
+    if (element.find('@') != std::string::npos && !topology.hasName(element)) {
+        const std::string written = writtenName(groupsOf(topology), element);
+        return written != element ? shownBy(topology, written) : std::string();
+    }
     if (named(topology.captures, element) != nullptr || named(topology.applies, element) != nullptr) {
         return nodeOf(topology, element);
     }
@@ -218,7 +223,15 @@ std::string setDatabase(Topology& topology, const std::string& node, const std::
     }
     spec->sqlite = pathFrom(topology.file, file);
     spec->postgres.reset();
-    if (!mayRename || file.empty() || !hasPaletteName(node) || nameAfter(file) == node) {
+    // One member's file shows where those of all are.
+    std::string longest;
+    for (const std::string& member : spec->members) {
+        longest = member.size() > longest.size() && spec->sqlite->find(member) != std::string::npos ? member : longest;
+    }
+    if (!longest.empty()) {
+        spec->sqlite->replace(spec->sqlite->rfind(longest), longest.size(), memberPlaceholder);
+    }
+    if (!mayRename || !spec->members.empty() || file.empty() || !hasPaletteName(node) || nameAfter(file) == node) {
         return node;
     }
     std::string name = unusedName(topology, nameAfter(file));

@@ -72,8 +72,8 @@ bool isShared(const Topology& topology, const std::string& element);
 
 /// The node that a capture, apply, queue or client is on, or nothing.
 std::string nodeOf(const Topology& topology, const std::string& element);
-/// What is selected to see `element`: the node of a capture or apply, or else itself. Nothing when there is no such
-/// element.
+/// What is selected to see `element`: the node of a capture or apply, or else itself. A member's is shown by
+/// its group's. Nothing when there is no such element.
 std::string shownBy(const Topology& topology, const std::string& element);
 
 /// The queue that a client reads. Any other name is returned as it is.

@@ -10,6 +10,9 @@ namespace {
 
 constexpr double columnPitch = 360;
 constexpr double rowPitch = 160;
+/// Between nodes of different sites, which leaves room for their frames.
+constexpr double siteColumnPitch = 400;
+constexpr double sitePitch = 220;
 
 /// For each node, by index, the nodes that send to it.
 using Senders = std::vector<std::vector<std::size_t>>;
@@ -48,14 +51,7 @@ std::vector<std::size_t> depthsOf(const Senders& senders) {
     return depths;
 }
 
-} // namespace
-
-void placeNodes(Topology& topology) {
-    for (NodeSpec& node : topology.nodes) {
-        if (node.position && !(std::hypot(node.position->x, node.position->y) < canvasReach)) {
-            node.position.reset();
-        }
-    }
+void placeInColumns(Topology& topology) {
     const Senders senders = sendersOf(topology);
     const std::vector<std::size_t> depths = depthsOf(senders);
     for (std::size_t depth = 0; depth < depths.size(); ++depth) {
@@ -79,6 +75,91 @@ void placeNodes(Topology& topology) {
             y += rowPitch + static_cast<double>(tabs) * tabPitch;
         }
     }
+}
+
+/// One site's nodes, laid out among themselves.
+struct Block {
+    Topology part;
+    double top = canvasReach;
+    double bottom = -canvasReach;
+    double width = 0;
+
+    Block(Topology topology, const std::string& site) : part(std::move(topology)) {
+        std::erase_if(part.nodes, [&](const NodeSpec& node) { return node.site != site; });
+        placeInColumns(part);
+        for (const NodeSpec& node : part.nodes) {
+            const auto tabs = static_cast<double>(tabsOf(part, node.name).size());
+            top = std::min(top, node.position->y);
+            bottom = std::max(bottom, node.position->y + tabs * tabPitch);
+            width = std::max(width, node.position->x);
+        }
+    }
+};
+
+/// Sites stand in columns as nodes otherwise do, so that no frame holds another site's node.
+void placeBySite(Topology& topology) {
+    std::vector<Block> blocks;
+    std::map<std::string, std::size_t> indexes;
+    for (const NodeSpec& node : topology.nodes) {
+        if (indexes.try_emplace(node.site, blocks.size()).second) {
+            blocks.emplace_back(topology, node.site);
+        }
+    }
+    Senders senders(blocks.size());
+    const Senders ofNodes = sendersOf(topology);
+    for (std::size_t node = 0; node < ofNodes.size(); ++node) {
+        const std::size_t block = indexes.at(topology.nodes[node].site);
+        for (const std::size_t sender : ofNodes[node]) {
+            if (const std::size_t from = indexes.at(topology.nodes[sender].site); from != block) {
+                senders[block].push_back(from);
+            }
+        }
+    }
+    const std::vector<std::size_t> depths = depthsOf(senders);
+    double x = 0;
+    for (std::size_t depth = 0; depth < blocks.size(); ++depth) {
+        double y = sitePitch / 2;
+        double width = 0;
+        for (std::size_t i = 0; i < blocks.size(); ++i) {
+            y -= depths[i] == depth ? (blocks[i].bottom - blocks[i].top + sitePitch) / 2 : 0;
+        }
+        for (std::size_t i = 0; i < blocks.size(); ++i) {
+            if (depths[i] != depth) {
+                continue;
+            }
+            for (const NodeSpec& node : blocks[i].part.nodes) {
+                named(topology.nodes, node.name)->position = {x + node.position->x,
+                                                              y + node.position->y - blocks[i].top};
+            }
+            y += blocks[i].bottom - blocks[i].top + sitePitch;
+            width = std::max(width, blocks[i].width);
+        }
+        x += width + siteColumnPitch;
+    }
+}
+
+} // namespace
+
+void placeNodes(Topology& topology) {
+    std::vector<NodeSpec>& nodes = topology.nodes;
+    for (NodeSpec& node : nodes) {
+        if (node.position && !(std::hypot(node.position->x, node.position->y) < canvasReach)) {
+            node.position.reset();
+        }
+    }
+    if (std::none_of(nodes.begin(), nodes.end(), [](const NodeSpec& node) { return node.position.has_value(); }) &&
+        std::any_of(nodes.begin(), nodes.end(), [](const NodeSpec& node) { return !node.site.empty(); })) {
+        placeBySite(topology);
+    }
+    for (NodeSpec& node : nodes) {
+        const auto mate = std::find_if(nodes.begin(), nodes.end(), [&](const NodeSpec& other) {
+            return other.position && other.site == node.site;
+        });
+        if (!node.position && !node.site.empty() && mate != nodes.end()) {
+            node.position = freePlace(topology, *mate->position, tabsOf(topology, node.name).size());
+        }
+    }
+    placeInColumns(topology);
 }
 
 void arrangeNodes(Topology& topology) {

@@ -10,7 +10,7 @@ constexpr double canvasReach = 100'000;
 constexpr double tabPitch = 40;
 
 /// Gives a position to each node that has none on the canvas: in columns from left to right, as the changes flow,
-/// and clear of the other nodes.
+/// clear of the other nodes, and beside those of its site.
 void placeNodes(Topology& topology);
 
 /// Lays every node out afresh.

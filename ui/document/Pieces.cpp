@@ -32,12 +32,11 @@ Topology consolidation() {
 }
 
 Topology collectAndPublish() {
-    Topology piece = consolidation();
+    Topology piece = drawn({Role::Source, Role::Target}, {{0, 1}, {1, 0}});
+    piece.nodes.front().members = {"north", "south"};
+    piece.applies.front().originColumn = "origin";
     piece.nodes.back().forward = Forward::None;
     piece.ruleSets = {{"collected"}, {"published"}};
-    for (const char* branch : {"source", "source2"}) {
-        addWire(piece, "target", branch);
-    }
     for (PropagationSpec& wire : piece.propagations) {
         wire.rules.include = RuleList{.ruleSet = wire.to == "target" ? "collected" : "published"};
     }
@@ -102,7 +101,8 @@ void freeDatabases(const Topology& topology, Topology& piece) {
         if (file.is_absolute() && !used) {
             node.sqlite = pathFrom(topology.file, file);
         } else {
-            node.sqlite = namesOn(piece.applies, node.name).empty() ? "" : unusedFile(topology, node.name);
+            const std::string stem = node.members.empty() ? node.name : node.name + "-{member}";
+            node.sqlite = namesOn(piece.applies, node.name).empty() ? "" : unusedFile(topology, stem);
         }
     }
 }
@@ -158,8 +158,8 @@ std::vector<Template> templates() {
             {"twoWay", Text::tr("Two-way"), Text::tr("Both databases are written to, and each follows the other."),
              drawn({Role::Source, Role::Target}, {{0, 1}, {1, 0}})},
             {"collect", Text::tr("Collect and publish"),
-             Text::tr("Branches send some tables up to a centre, which sends others down. Tick the tables on a wire of "
-                      "each direction."),
+             Text::tr("A group of branches sends some tables up to a centre, which sends others down. List the "
+                      "members, and tick the tables on each wire."),
              collectAndPublish()}};
 }
 

@@ -30,6 +30,9 @@ QString resultText(Workspace& workspace, const NodeSpec& node, const Trial& tria
         return Text::tr("Testing…");
     }
     const DatabaseSummary* database = workspace.checker().databaseOf(node.name);
+    if (database == nullptr && workspace.checker().isElsewhere(node.name)) {
+        return Text::tr("Its own site opens it. Its tables show here while that site is reachable.");
+    }
     if (database == nullptr) {
         return !node.postgres && workspace.errorAt(node.name) == nullptr
                    ? Text::tr("The file will be created at the first start.")
@@ -56,10 +59,12 @@ QString resultText(Workspace& workspace, const NodeSpec& node, const Trial& tria
 void begin(Workspace& workspace, const NodeSpec& node, const std::shared_ptr<Trial>& trial) {
     trial->asked = true;
     workspace.checker().recheck();
-    if (node.postgres) {
+    if (node.postgres && !workspace.checker().isElsewhere(node.name)) {
         ++trial->pending;
         workspace.checker().counter().post(
-            [topology = workspace.topology(), node] { return testConnection(topology, node); },
+            [topology = expanded(workspace.topology()), name = node.name] {
+                return testConnection(topology, *named(topology.nodes, instancesOf(topology.groups, name).front()));
+            },
             [&workspace, trial, address = node.postgres](const Outcome<ConnectionTest>& outcome) {
                 *trial = {true, trial->pending - 1, address, outcome.value};
                 workspace.refreshSoon();

@@ -26,7 +26,10 @@ void settle(Workspace& workspace, const std::optional<std::string>& id, bool ret
 void settleAll(Workspace& workspace, const std::string& apply, bool retry) {
     workspace.execute(command::ListErrors(), [&workspace, apply, retry](const Answer& answer) {
         const auto& errors = std::get<std::vector<QueuedError>>(answer);
-        const auto isOurs = [&](const QueuedError& error) { return error.apply == apply; };
+        const std::vector<std::string> ours = workspace.instancesOf(apply);
+        const auto isOurs = [&](const QueuedError& error) {
+            return std::count(ours.begin(), ours.end(), error.apply) > 0;
+        };
         if (std::all_of(errors.begin(), errors.end(), isOurs)) {
             settle(workspace, std::nullopt, retry);
             return;
@@ -185,7 +188,7 @@ QWidget* problemBox(Workspace& workspace, const Problem& problem, QWidget* paren
 
 std::vector<std::string> lackingTables(const Workspace& workspace, const std::string& apply) {
     Names tables;
-    if (const ApplyStatus* status = statusIn(workspace.snapshot().applies, apply)) {
+    if (const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply)) {
         for (const auto& entry : status->origins) {
             tables.insert(entry.second.lacking.begin(), entry.second.lacking.end());
         }
@@ -239,9 +242,11 @@ void chooseDatabase(Workspace& workspace, const std::string& node, QWidget* pare
 void copyAgain(Workspace& workspace, const std::string& apply, QWidget* parent,
                const std::vector<std::string>& tables) {
     const command::RequestCopy request{apply, tables};
-    const ApplySpec* spec = named(workspace.monitor().topology().applies, apply);
+    const ApplySpec* spec = named(workspace.monitor().topology().applies, workspace.instancesOf(apply).front());
     if (spec == nullptr || spec->instantiate != Instantiate::Replace ||
-        ask(parent, Text::tr("Copy to %1 again?").arg(toQt(spec->node)),
+        ask(parent,
+            Text::tr("Copy to %1 again?")
+                .arg(toQt(spec->name == apply ? spec->node : nodeOf(workspace.topology(), apply))),
             Text::tr("This apply replaces rows, so the target's tables are emptied first."),
             {Text::tr("Copy again")})) {
         workspace.execute(request);

@@ -145,7 +145,8 @@ QStringList Inspector::outline() const {
     const Topology& known = m_workspace.monitor().topology();
     forEachMember([&](auto list) {
         for (const auto& element : topology.*list) {
-            const bool hasState = m_workspace.monitor().hasState() && named(known.*list, element.name) != nullptr;
+            const bool hasState = m_workspace.monitor().hasState() &&
+                                  (named(known.*list, element.name) != nullptr || known.groups.contains(element.name));
             parts << toQt(element.name) + (hasState ? "+" : "-");
             if constexpr (requires { element.node; }) {
                 parts << toQt(element.node);
@@ -155,7 +156,7 @@ QStringList Inspector::outline() const {
         }
     });
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
-        parts << roleIcon(roleOf(topology, *node)) << iconOf(topology, *node);
+        parts << roleIcon(roleOf(topology, *node)) << iconOf(topology, *node) << (node->members.empty() ? "" : "group");
     }
     return parts;
 }

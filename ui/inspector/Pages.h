@@ -21,6 +21,10 @@ void addLimits(Form& form, const Place<QueueLimits>& limits);
 void addDirectories(Form& form, const std::string& node);
 void addOwnership(Form& form, const Place<Ownership>& ownership);
 void addWireSettings(Form& form, const std::string& propagation);
+/// The names that make a node a group.
+void addMembers(Form& form, const std::string& node);
+/// Each member of a group's element, with its state, backlog and switch. Nothing for another element.
+void addMemberList(Form& form, const std::string& element);
 void addSite(Form& form, const std::string& node);
 /// These two show only where there are sites.
 void addWireBus(Form& form, const std::string& propagation);

@@ -34,8 +34,10 @@ public:
             rule.execute = true;
         }
         std::vector<Inflow> inflows = rules.empty() ? std::vector<Inflow>() : inflowsOf(m_workspace.topology(), stage);
+        // A group's rules may match other rows for each member.
+        const bool ofGroup = groupsOf(m_workspace.topology()).contains(stage);
         std::erase_if(inflows,
-                      [&](const Inflow& one) { return m_workspace.checker().databaseOf(one.origin) == nullptr; });
+                      [&](const Inflow& one) { return ofGroup || !m_workspace.checker().hasOpened(one.origin); });
         const auto now = std::chrono::steady_clock::now();
         if (inflows != m_inflows || rules != m_rules) {
             m_counts.reset();

@@ -86,7 +86,7 @@ QString windowText(const Window& window, const Schedule& schedule, Time now) {
 /// What the running engine says of an element's window, unless the draft differs.
 std::optional<Window> reportedWindow(const Workspace& workspace, const std::string& element) {
     const ScheduleStatus* schedule = statusIn(workspace.snapshot().schedules, element);
-    const PropagationStatus* wire = statusIn(workspace.snapshot().propagations, element);
+    const PropagationStatus* wire = workspace.statusOf(&Snapshot::propagations, element);
     if (!workspace.snapshot().running || workspace.draftElements().contains(element)) {
         return std::nullopt;
     }

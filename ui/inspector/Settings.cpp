@@ -167,6 +167,7 @@ void addNodeSettings(Form& form, const std::string& node) {
         addForwarding(form, place);
     }
     addSite(form, node);
+    addMembers(form, node);
     addNote(form, place);
     addTasks(form, node, {"bypass", "retire"});
     for (const std::string& capture : namesOn(topology.captures, node)) {

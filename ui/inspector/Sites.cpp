@@ -1,30 +1,23 @@
 #include "engine/topology/Sites.h"
 #include "ui/inspector/Pages.h"
-
-#include <QDateTime>
-#include <QLocale>
+#include "ui/session/SiteStates.h"
 
 namespace redoweave::ui {
 namespace {
 
-QString siteText(const Snapshot& snapshot, const std::string& name) {
-    const SiteStatus* site = statusIn(snapshot.sites, name);
-    if (site == nullptr || (!site->local && !snapshot.running)) {
-        return {};
+QString siteText(const Workspace& workspace, const std::string& written) {
+    return statesOf(workspace.snapshot(), sitesWrittenAs(workspace.topology(), written)).text();
+}
+
+/// Each once, as the nodes have them.
+QStringList writtenSites(const Topology& topology) {
+    QStringList sites;
+    for (const NodeSpec& node : topology.nodes) {
+        sites << toQt(node.site);
     }
-    const QDateTime since =
-        QDateTime::fromMSecsSinceEpoch(site->since.time_since_epoch() / std::chrono::milliseconds(1));
-    QStringList lines{site->local ? Text::tr("This machine")
-                      : site->reachable
-                          ? Text::tr("Reachable")
-                          : Text::tr("Unreachable since %1").arg(QLocale().toString(since, QLocale::ShortFormat))};
-    if (!site->revision.empty()) {
-        lines << Text::tr("Revision %1").arg(toQt(site->revision));
-    }
-    if (site->trouble && site->trouble->code != "site_silent") {
-        lines << noticeText(*site->trouble);
-    }
-    return lines.join('\n');
+    sites.removeAll(QString(""));
+    sites.removeDuplicates();
+    return sites;
 }
 
 /// A bus with nothing but its defaults is no bus.
@@ -70,10 +63,10 @@ void addBus(Form& form, const Place<std::optional<BusSpec>>& bus, const QString&
 void addSite(Form& form, const std::string& node) {
     const Workspace& workspace = form.workspace();
     const Field<std::string> site = placeOf(&Topology::nodes, node).field("site", &NodeSpec::site);
-    form.addText(Text::tr("Site"), site,
-                 {Text::tr("One machine"), Text::tr("The machine that runs it, with redoweave-cli run --site."),
-                  [&workspace] { return toQtList(sitesOf(workspace.topology())); }});
-    form.addRemark([&workspace, site] { return siteText(workspace.snapshot(), site.get(workspace.topology())); });
+    form.addText(Text::tr("Site"), site, {Text::tr("One machine"), Text::tr("The machine that runs it."), [&workspace] {
+                                              return writtenSites(workspace.topology());
+                                          }});
+    form.addRemark([&workspace, site] { return siteText(workspace, site.get(workspace.topology())); });
 }
 
 void addWireBus(Form& form, const std::string& propagation) {
@@ -95,15 +88,15 @@ void addWireBus(Form& form, const std::string& propagation) {
 void addSites(Form& form) {
     const Workspace& workspace = form.workspace();
     const auto outline = [&workspace] {
-        return toQtList(sitesOf(workspace.topology())).join('\n') + (workspace.topology().bus ? "\n" : "");
+        return writtenSites(workspace.topology()).join('\n') + (workspace.topology().bus ? "\n" : "");
     };
     form.addSection(outline, [&workspace, outline](Form& section) {
         if (outline().isEmpty()) {
             return;
         }
         section.addHeading(Text::tr("Sites and bus"));
-        for (const std::string& site : sitesOf(workspace.topology())) {
-            section.addReading(toQt(site), [&workspace, site] { return siteText(workspace.snapshot(), site); });
+        for (const QString& site : writtenSites(workspace.topology())) {
+            section.addReading(site, [&workspace, site] { return siteText(workspace, site.toStdString()); });
         }
         addBus(section, {{}, "bus", [](Topology& topology) { return &topology.bus; }}, Text::tr("No bus"));
     });

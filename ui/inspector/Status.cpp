@@ -23,7 +23,7 @@ public:
     template <typename Read>
     void add(const QString& label, const Read& read) const {
         m_form.addReading(label, [*this, read] {
-            const Status* status = statusIn(m_form.workspace().snapshot().*m_statuses, m_name);
+            const Status* status = m_form.workspace().statusOf(m_statuses, m_name);
             return status != nullptr ? read(*status) : QString();
         });
     }
@@ -60,7 +60,7 @@ public:
         bar->setAccessibleName(Text::tr("Copy"));
         m_form.addWide(bar);
         m_form.follow([*this, bar] {
-            const Status* status = statusIn(m_form.workspace().snapshot().*m_statuses, m_name);
+            const Status* status = m_form.workspace().statusOf(m_statuses, m_name);
             bar->setVisible(status != nullptr && status->copy);
             bar->setValue(bar->isHidden() ? 0 : qRound(status->copy->fraction * 100));
         });
@@ -118,9 +118,10 @@ QString originsText(const ApplyStatus& status) {
     return lines.join('\n');
 }
 
-void showErrors(QLayout* list, const std::string& apply, std::vector<QueuedError> errors) {
+void showErrors(QLayout* list, const std::vector<std::string>& applies, std::vector<QueuedError> errors) {
     constexpr std::size_t mostShown = 20;
-    std::erase_if(errors, [&](const QueuedError& error) { return error.apply != apply; });
+    std::erase_if(
+        errors, [&](const QueuedError& error) { return std::count(applies.begin(), applies.end(), error.apply) == 0; });
     emptyLayout(list);
     for (std::size_t i = 0; i < std::min(errors.size(), mostShown); ++i) {
         const QueuedError& error = errors[i];
@@ -159,16 +160,17 @@ void addErrorQueue(Form& form, const std::string& apply) {
     form.addWide(copy);
 
     form.follow([&workspace, apply, pane, copy, list = QPointer(list), listed = std::make_shared<std::uint64_t>()] {
-        const ApplyStatus* status = statusIn(workspace.snapshot().applies, apply);
+        const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply);
         const std::uint64_t errors = status != nullptr ? status->errors : 0;
         copy->setEnabled(status != nullptr);
         pane->setVisible(errors > 0);
         if (std::exchange(*listed, errors) != errors && errors > 0) {
-            workspace.execute(command::ListErrors(), [list, apply](const Answer& answer) {
-                if (list) {
-                    showErrors(list->layout(), apply, std::get<std::vector<QueuedError>>(answer));
-                }
-            });
+            workspace.execute(command::ListErrors(),
+                              [list, applies = workspace.instancesOf(apply)](const Answer& answer) {
+                                  if (list) {
+                                      showErrors(list->layout(), applies, std::get<std::vector<QueuedError>>(answer));
+                                  }
+                              });
         }
     });
 }
@@ -181,8 +183,8 @@ void addQueueFigures(Form& form, const std::string& name) {
     });
     queue.addCount(Text::tr("Spilled"), &QueueStatus::spilled);
     queue.add(Text::tr("Held by"), [&workspace = form.workspace(), name](const QueueStatus& /*status*/) {
-        const std::vector<std::string> holders = holdersOf(workspace.monitor().topology(), workspace.snapshot(), name);
-        return holders.empty() ? QString("–") : toQtList(holders).join(", ");
+        const std::vector<std::string> holders = holdersOf(workspace, name);
+        return holders.empty() ? QString("–") : listText(toQtList(holders));
     });
 }
 
@@ -232,10 +234,13 @@ void addNodeStatus(Form& form, const std::string& node) {
         capture.addRate();
         capture.addCount(Text::tr("Captured"), &CaptureStatus::messages);
         capture.addCount(Text::tr("Transactions"), &CaptureStatus::transactions);
-        capture.addCount("SCN", &CaptureStatus::scn);
+        if (named(topology.nodes, node)->members.empty()) {
+            capture.addCount("SCN", &CaptureStatus::scn);
+        }
         capture.add(Text::tr("WAL held"), [](const CaptureStatus& status) {
             return status.heldLogBytes ? sizeText(*status.heldLogBytes) : QString();
         });
+        addMemberList(form, name);
         addTasks(form, name, {"rewind"});
     }
     for (const std::string& name : namesOn(topology.applies, node)) {
@@ -250,6 +255,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         apply.add(Text::tr("Origins"), originsText);
         apply.addCount(Text::tr("Errors"), &ApplyStatus::errors);
         apply.addCount(Text::tr("Resolved"), &ApplyStatus::conflicts);
+        addMemberList(form, name);
         addErrorQueue(form, name);
     }
     addTasks(form, node, {"cutOver"});
@@ -261,7 +267,7 @@ void addQueueStatus(Form& form, const std::string& queue) {
     const Workspace& workspace = form.workspace();
     addQueueFigures(form, queue);
     form.addReading(Text::tr("Messages"), [&workspace, queue] {
-        return workspace.snapshot().queues.contains(queue) ? QString() : Text::tr("Not started");
+        return workspace.statusOf(&Snapshot::queues, queue) != nullptr ? QString() : Text::tr("Not started");
     });
     addTasks(form, queue, {"browse", "send"});
     const auto shares = [&workspace, queue] { return splitQueuesOf(workspace.snapshot(), queue); };
@@ -280,6 +286,7 @@ void addClientStatus(Form& form, const std::string& client) {
     readings.addBacklog();
     readings.addCount(Text::tr("Dequeued"), &ClientStatus::messages);
     readings.addCount(Text::tr("Errors"), &ClientStatus::errors);
+    addMemberList(form, client);
     addTasks(form, client, {"browse", "send"});
 }
 
@@ -291,8 +298,9 @@ void addWireStatus(Form& form, const std::string& propagation) {
     wire.addBacklog();
     wire.addRate();
     wire.addCount(Text::tr("Sent"), &PropagationStatus::messages);
+    addMemberList(form, propagation);
     form.addRemark([&workspace = form.workspace(), propagation] {
-        const PropagationStatus* status = statusIn(workspace.snapshot().propagations, propagation);
+        const PropagationStatus* status = workspace.statusOf(&Snapshot::propagations, propagation);
         if (const auto queue = queueHeldOnlyBy(workspace.monitor().topology(), workspace.snapshot(), propagation)) {
             return Text::tr("It alone keeps the shared queue %1 from draining. Splitting it off would free that.")
                 .arg(toQt(*queue));

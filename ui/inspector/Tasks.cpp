@@ -27,7 +27,7 @@ Task splitting(const char* name, const QString& label, const char* keys, const Q
             keys,
             purpose,
             [split](const Workspace& workspace, const std::string& element) {
-                const PropagationStatus* wire = statusIn(workspace.snapshot().propagations, element);
+                const PropagationStatus* wire = workspace.statusOf(&Snapshot::propagations, element);
                 return wire != nullptr && wire->split != split;
             },
             [split](Workspace& workspace, const std::string& element, QWidget* /*parent*/) {
@@ -85,7 +85,9 @@ std::vector<Task> tasks() {
         {"send", Text::tr("Send a message…"), "Ctrl+M", Text::tr("Enqueues text, JSON, bytes, a row change or a file."),
          hasQueue,
          [](Workspace& workspace, const std::string& element, QWidget* parent) {
-             (new SendForm(workspace, queueOf(workspace.topology(), element), parent->window()))->show();
+             (new SendForm(workspace, workspace.instancesOf(queueOf(workspace.topology(), element)).front(),
+                           parent->window()))
+                 ->show();
          }},
         splitting("split", Text::tr("Split off"), "Ctrl+Shift+K",
                   Text::tr("Moves what is kept for the destinations behind this wire to a queue of their own, so that "
@@ -116,7 +118,8 @@ std::vector<Task> tasks() {
          [](const Workspace& workspace, const std::string& element) {
              const NodeSpec* node = named(workspace.topology().nodes, element);
              const std::vector<std::string> applies = namesOn(workspace.topology().applies, element);
-             return node != nullptr && node->postgres && !applies.empty() && workspace.hasState(applies.front());
+             return node != nullptr && node->postgres && node->members.empty() && !applies.empty() &&
+                    workspace.hasState(applies.front());
          },
          [](Workspace& workspace, const std::string& element, QWidget* parent) {
              (new CutOverForm(workspace, element, parent->window()))->show();

@@ -109,7 +109,8 @@ void ErrorsPanel::showEvent(QShowEvent* /*event*/) {
 
 void ErrorsPanel::showErrorsOf(const std::string& element) {
     const auto concerns = [&](const QueuedError& error) {
-        return error.apply == element || shownBy(m_workspace.topology(), error.apply) == element;
+        return error.apply == element || writtenName(m_workspace.monitor().topology().groups, error.apply) == element ||
+               shownBy(m_workspace.topology(), error.apply) == element;
     };
     const std::string chosen = m_table->selectedIds().value(0).toStdString();
     const auto first = std::find_if(m_errors.begin(), m_errors.end(), concerns);

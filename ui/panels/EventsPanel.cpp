@@ -55,6 +55,7 @@ EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
     });
     connect(&workspace.document(), &Document::replaced, this, [this, detail] {
         m_events.clear();
+        m_latest.clear();
         detail->setLine({});
         list();
     });
@@ -70,18 +71,31 @@ void EventsPanel::collect() {
     if (!m_workspace.snapshot().running) {
         return;
     }
-    const std::vector<Event>& events = m_workspace.snapshot().events;
-    const auto seen = std::find_if(events.rbegin(), events.rend(), [this](const Event& entry) {
-        return !m_events.empty() && m_events.front().number == entry.number && m_events.front().time == entry.time;
-    });
-    for (auto entry = seen.base(); entry != events.end(); ++entry) {
-        m_events.push_front(*entry);
-        m_unseen += entry->notice ? 1 : 0;
+    bool added = take({}, m_workspace.snapshot().events);
+    for (const auto& [name, site] : m_workspace.snapshot().sites) {
+        if (take(name, site.events)) {
+            added = true;
+            std::stable_sort(m_events.begin(), m_events.end(),
+                             [](const Event& left, const Event& right) { return left.time > right.time; });
+        }
     }
     m_events.resize(std::min(m_events.size(), mostKept));
-    if (isVisible() && seen != events.rbegin()) {
+    if (isVisible() && added) {
         list();
     }
+}
+
+bool EventsPanel::take(const std::string& site, const std::vector<Event>& events) {
+    QString& latest = m_latest[site];
+    const auto seen =
+        std::find_if(events.rbegin(), events.rend(), [&](const Event& entry) { return idOf(entry) == latest; });
+    for (auto entry = seen.base(); entry != events.end(); ++entry) {
+        latest = idOf(*entry);
+        m_events.push_front(*entry);
+        m_events.front().element = entry->element.empty() ? site : entry->element;
+        m_unseen += entry->notice ? 1 : 0;
+    }
+    return seen != events.rbegin();
 }
 
 void EventsPanel::list() {

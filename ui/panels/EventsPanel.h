@@ -11,7 +11,7 @@ namespace redoweave::ui {
 class Table;
 class Workspace;
 
-/// The engine's latest changes of state and remarks, newest first, through restarts.
+/// The latest changes of state and remarks of all sites, newest first, through restarts.
 class EventsPanel final : public QWidget {
     Q_OBJECT
 
@@ -26,11 +26,14 @@ protected:
 
 private:
     void collect();
+    /// Returns whether any was new. `site` is empty for this one.
+    bool take(const std::string& site, const std::vector<Event>& events);
     void list();
 
     Workspace& m_workspace;
     Table* m_table;
-    std::deque<Event> m_events; ///< Newest first.
+    std::deque<Event> m_events;              ///< Newest first.
+    std::map<std::string, QString> m_latest; ///< The id of the last one taken from each site.
     std::uint64_t m_unseen = 0;
 };
 

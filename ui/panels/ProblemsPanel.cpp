@@ -82,12 +82,14 @@ void ProblemsPanel::refresh() {
 
 void ProblemsPanel::add(const Problem& problem) {
     QStringList where{toQt(problem.notice.element), problem.line > 0 ? tr("line %1").arg(problem.line) : QString()};
+    where << (problem.members.size() > 1 ? tr("%1 members").arg(problem.members.size()) : QString());
     where.removeAll(QString());
     const QString text = (causeText(problem.notice) + QChar::LineSeparator + remedyText(problem.notice)).trimmed();
     auto* item = new QTreeWidgetItem(m_list, {where.join(", "), text});
     const bool error = problem.severity == Severity::Error;
     item->setIcon(0, error ? themedIcon("failed", &Colors::error) : themedIcon("warning", &Colors::warning));
     item->setData(0, Qt::AccessibleDescriptionRole, error ? tr("Error") : tr("Warning"));
+    item->setToolTip(0, problem.members.empty() ? QString() : plainTip(listText(toQtList(problem.members), 40)));
     item->setToolTip(1, plainTip(noticeText(problem.notice)));
 
     const std::vector<Offer> offers = fixesFor(m_workspace, problem, this);

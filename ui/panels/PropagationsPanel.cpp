@@ -42,7 +42,7 @@ Cell levelCell(const QString& text, double number, Strain strain) {
 }
 
 TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
-    const PropagationStatus* known = statusIn(workspace.snapshot().propagations, spec.name);
+    const PropagationStatus* known = workspace.statusOf(&Snapshot::propagations, spec.name);
     const PropagationStatus wire = known != nullptr ? *known : PropagationStatus();
     const Backlog& backlog = wire.backlog;
     const SwitchState toggle = workspace.switchOf(spec.name);
@@ -57,7 +57,7 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
              {toQt(spec.from + " → " + spec.to)},
              {mark.word, mark.tone, mark.icon},
              levelCell(countText(backlog.messages), static_cast<double>(backlog.messages),
-                       strainOf(spec, {.messages = backlog.messages})),
+                       strainOf(spec, {.messages = workspace.worstBacklogOf(spec.name).messages})),
              numberCell(sizeText(backlog.bytes), static_cast<double>(backlog.bytes)),
              levelCell(durationText(backlog.lagSeconds), backlog.lagSeconds,
                        strainOf(spec, {.lagSeconds = backlog.lagSeconds})),

@@ -99,8 +99,9 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
 void QueuePanel::showQueueOf(const std::string& element) {
     refresh();
     const Topology& topology = m_workspace.monitor().topology();
-    const PropagationSpec* wire = named(topology.propagations, element);
-    m_queues->setCurrentText(toQt(wire != nullptr ? wire->from : queueOf(topology, element)));
+    const std::string first = m_workspace.instancesOf(element).front();
+    const PropagationSpec* wire = named(topology.propagations, first);
+    m_queues->setCurrentText(toQt(wire != nullptr ? wire->from : queueOf(topology, first)));
     refresh();
 }
 

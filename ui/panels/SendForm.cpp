@@ -46,7 +46,7 @@ Tables tablesFor(Workspace& workspace, const std::string& queue) {
     }
     Tables tables;
     for (const std::string& node : nodes) {
-        const auto* database = workspace.checker().databaseOf(node);
+        const auto* database = workspace.checker().databaseOf(shownBy(workspace.topology(), node));
         for (const TableOutline& table : database != nullptr ? outlinesOf(*database) : Tables()) {
             if (!table.isVirtual && named(tables, table.name) == nullptr) {
                 tables.push_back(table);

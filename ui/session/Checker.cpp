@@ -1,7 +1,9 @@
 #include "ui/session/Checker.h"
 
 #include "engine/check/Check.h"
+#include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"
+#include "engine/topology/StateFolder.h"
 #include "ui/document/Edits.h"
 
 namespace redoweave::ui {
@@ -27,23 +29,23 @@ Checker::Checker() {
     connect(&m_delay, &QTimer::timeout, this, [this] {
         // A server that does not answer makes a round slow, so those that are outdated by their turn are left out.
         const int round = m_round;
-        m_worker.post(
-            [this, round, topology = m_topology] { return round == m_round ? examine(topology) : Findings(); },
-            [this, round](const Outcome<Findings>& outcome) {
-                if (round == m_round) {
-                    m_finished = round;
-                    m_findings = outcome.value;
-                    if (outcome.failure) {
-                        m_findings.problems.push_back({Severity::Error, *outcome.failure});
-                    } else {
-                        m_structure = m_findings.structure;
-                    }
-                    if (std::any_of(m_findings.problems.begin(), m_findings.problems.end(), isOutOfReach)) {
-                        m_retry.start();
-                    }
-                    emit updated();
-                }
-            });
+        m_worker.post([this, round, topology = m_topology,
+                       site = m_chosenSite] { return round == m_round ? examine(topology, site) : Findings(); },
+                      [this, round](const Outcome<Findings>& outcome) {
+                          if (round == m_round) {
+                              m_finished = round;
+                              m_findings = outcome.value;
+                              if (outcome.failure) {
+                                  m_findings.problems.push_back({Severity::Error, *outcome.failure});
+                              } else {
+                                  m_structure = m_findings.structure;
+                              }
+                              if (std::any_of(m_findings.problems.begin(), m_findings.problems.end(), isOutOfReach)) {
+                                  m_retry.start();
+                              }
+                              emit updated();
+                          }
+                      });
     });
 }
 
@@ -52,10 +54,11 @@ void Checker::check(const Topology& topology) {
         differences(m_topology, topology).empty()) {
         return;
     }
+    m_chosenSite = topology.file == m_topology.file ? m_chosenSite : std::nullopt;
     m_topology = topology;
     const auto isGone = [&](const Problem& old) { return !topology.hasName(old.notice.element); };
     std::erase_if(m_findings.problems, isGone);
-    if (constexpr std::size_t small = 24; topology.propagations.size() <= small) {
+    if (constexpr std::size_t small = 24; expanded(topology).propagations.size() <= small) {
         m_structure = structureOf(topology);
     } else {
         std::erase_if(m_structure, isGone);
@@ -70,6 +73,11 @@ void Checker::recheck() {
     emit updated();
 }
 
+void Checker::chooseSite(const std::string& site) {
+    m_chosenSite = site;
+    recheck();
+}
+
 Problems Checker::problems() const {
     Problems all = m_structure;
     all.insert(all.end(), m_findings.problems.begin(), m_findings.problems.end());
@@ -81,26 +89,40 @@ const DatabaseSummary* Checker::databaseOf(const std::string& node) const {
     return found != m_findings.databases.end() ? &found->second : nullptr;
 }
 
-Checker::Findings Checker::examine(Topology topology) {
-    Findings findings{structureOf(topology)};
-    for (NodeSpec& node : topology.nodes) {
+Checker::Findings Checker::examine(Topology written, const std::optional<std::string>& chosen) {
+    Findings findings{structureOf(written)};
+    for (NodeSpec& node : written.nodes) {
         // Until the topology is saved there is no folder to look in.
-        if (node.sqlite && !topology.databaseOf(node).is_absolute()) {
+        if (node.sqlite && !written.databaseOf(node).is_absolute()) {
             node.sqlite = "";
         }
     }
-    findings.problems = checkDatabases(topology);
-    const std::string site = storedSite(topology);
+    const Topology topology = expanded(written);
+    std::error_code ignored;
+    const bool hasState = std::filesystem::exists(stateFolderOf(topology.file), ignored);
+    const bool undecided = !chosen && !hasState && spansMachines(topology);
+    const std::string site = chosen && !chosen->empty() && spansMachines(topology) ? *chosen : storedSite(topology);
+    findings.databases = m_remote.of(topology, site);
+    findings.problems = undecided ? Problems() : checkDatabases(written, site, findings.databases);
     for (const NodeSpec& node : topology.nodes) {
+        const std::string name = writtenName(topology.groups, node.name);
         const auto isRefusal = [&](const Problem& problem) {
-            return problem.notice.element == node.name && problem.key == "postgres";
+            return problem.notice.element == name && problem.key == "postgres";
         };
-        const bool answers = node.postgres &&
+        const bool answers = node.postgres && !undecided &&
                              std::none_of(findings.problems.begin(), findings.problems.end(), isRefusal) &&
                              std::none_of(findings.structure.begin(), findings.structure.end(), isRefusal);
+        const bool here = site.empty() || site == node.site;
+        if (!here || undecided) {
+            findings.elsewhere.insert(name);
+        }
+        if (const auto told = findings.databases.find(node.name); told != findings.databases.end()) {
+            findings.databases.emplace(name, told->second);
+        }
         try {
-            if ((site.empty() || site == node.site) && (answers || !node.sqlite.value_or("").empty())) {
-                findings.databases.emplace(node.name, probe(topology, node));
+            if (here && !findings.databases.contains(name) && (answers || !node.sqlite.value_or("").empty())) {
+                findings.databases.emplace(name, probe(topology, node));
+                findings.opened.insert(node.name);
             }
         } catch (const Error&) {
             continue; // Where that is a problem, the check reports it.

@@ -171,6 +171,18 @@ std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& sna
     return holders;
 }
 
+std::vector<std::string> holdersOf(const Workspace& workspace, const std::string& queue) {
+    std::vector<std::string> holders;
+    for (const std::string& each : workspace.instancesOf(queue)) {
+        for (const std::string& holder : holdersOf(workspace.monitor().topology(), workspace.snapshot(), each)) {
+            if (std::count(holders.begin(), holders.end(), holder) == 0) {
+                holders.push_back(holder);
+            }
+        }
+    }
+    return holders;
+}
+
 std::optional<std::string> queueHeldOnlyBy(const Topology& topology, const Snapshot& snapshot,
                                            const std::string& propagation) {
     const PropagationSpec* wire = named(topology.propagations, propagation);

@@ -8,6 +8,8 @@
 /// What a snapshot says about where replication is held up.
 namespace redoweave::ui {
 
+class Workspace;
+
 struct SlowHop {
     std::string element;
     std::optional<double> lagSeconds; ///< Absent for a capture, which has no backlog to measure.
@@ -21,6 +23,8 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
 /// The propagations, applies and clients, here or further downstream, for which a queue keeps messages because they lag
 /// or stand still. None where its messages are only on their way.
 std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& snapshot, const std::string& queue);
+/// The same, and for a group's queue those of all its members.
+std::vector<std::string> holdersOf(const Workspace& workspace, const std::string& queue);
 
 /// The queue that a propagation alone keeps from draining while others read it too, so that a split would help.
 std::optional<std::string> queueHeldOnlyBy(const Topology& topology, const Snapshot& snapshot,

@@ -1,6 +1,7 @@
 #include "ui/session/Monitor.h"
 
 #include "engine/check/Check.h"
+#include "engine/runtime/GroupStatus.h"
 #include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/notices/Edits.h"
@@ -23,21 +24,21 @@ public:
         return true;
     }
 
-    Problems start(const Topology& saved, bool discard) {
+    Problems start(const Topology& saved, const Hosting& hosting) {
         follow(saved);
         attach();
         Problems problems = checkStructure(saved);
         if (!hasErrors(problems)) {
-            problems = checkDatabases(saved);
+            problems = checkDatabases(saved, m_client ? std::string() : hosting.site);
         }
         if (preventStart(problems)) {
             return problems;
         }
         if (m_client) {
-            m_client->ask(command::Reload{discard});
+            m_client->ask(command::Reload{hosting.discard});
             m_running = saved;
         } else {
-            hold(hostEngine(saved, {.discard = discard}), Phase::Hosting);
+            hold(hostEngine(saved, hosting), Phase::Hosting);
         }
         return problems;
     }
@@ -53,6 +54,16 @@ public:
     }
 
     Reading read() {
+        Reading reading = readAsWritten();
+        reading.topology = expanded(std::move(reading.topology));
+        if (!reading.topology.groups.empty()) {
+            reading.totals = collapsed(reading.snapshot, reading.topology.groups);
+        }
+        return reading;
+    }
+
+private:
+    Reading readAsWritten() {
         try {
             attach();
             if (m_client) {
@@ -81,7 +92,6 @@ public:
         return {Phase::Stopped, m_saved, *m_stored, hasState, m_lost};
     }
 
-private:
     void attach() {
         if (!m_client && !m_saved.file.empty()) {
             if (auto client = attachToEngine(m_saved.file)) {
@@ -128,8 +138,14 @@ void Monitor::follow(const Topology& saved) {
     poll();
 }
 
-void Monitor::start(const Topology& saved, bool discard) {
-    m_worker.post([this, saved, discard] { return m_link->start(saved, discard); },
+std::string Monitor::site() const {
+    const auto& sites = snapshot().sites;
+    const auto own = std::find_if(sites.begin(), sites.end(), [](const auto& site) { return site.second.local; });
+    return own != sites.end() ? own->first : std::string();
+}
+
+void Monitor::start(const Topology& saved, const Hosting& hosting) {
+    m_worker.post([this, saved, hosting] { return m_link->start(saved, hosting); },
                   [this](const Outcome<Problems>& outcome) {
                       if (outcome.failure && notices::editStrands.matches(*outcome.failure)) {
                           emit stranding(*outcome.failure);

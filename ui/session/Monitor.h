@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/Client.h"
+#include "engine/runtime/Session.h"
 #include "engine/topology/Problem.h"
 #include "engine/topology/Topology.h"
 #include "ui/session/Worker.h"
@@ -30,10 +30,14 @@ public:
 
     [[nodiscard]] Phase phase() const { return m_phase; }
     [[nodiscard]] bool isRunning() const { return m_phase == Phase::Hosting || m_phase == Phase::Attached; }
-    /// What the engine runs, or else what the file holds.
+    /// What the engine runs, or else what the file holds, with its groups expanded.
     [[nodiscard]] const Topology& topology() const { return m_reading.topology; }
     /// Live, or else from the stored state. Empty before the first start.
     [[nodiscard]] const Snapshot& snapshot() const { return m_reading.snapshot; }
+    /// The same with each group's members as one, under the names that the document has.
+    [[nodiscard]] const Snapshot& totals() const { return m_reading.totals ? *m_reading.totals : snapshot(); }
+    /// The one that runs here, or last did. Empty where that is the whole topology.
+    [[nodiscard]] std::string site() const;
     /// Whether the topology has ever run.
     [[nodiscard]] bool hasState() const { return m_reading.hasState; }
 
@@ -44,8 +48,8 @@ public:
     /// on as it is, unless this is another file.
     void follow(const Topology& saved);
     /// Checks `saved` and runs it here. An engine that runs it already, here or elsewhere, reloads it. Without
-    /// `discard`, an edit that would strand messages is not taken up.
-    void start(const Topology& saved, bool discard = false);
+    /// `hosting.discard`, an edit that would strand messages is not taken up.
+    void start(const Topology& saved, const Hosting& hosting = {});
     /// Stops an engine of ours, then calls `done`.
     void stop(const std::function<void()>& done = {});
 
@@ -69,6 +73,7 @@ private:
         Snapshot snapshot;
         bool hasState = false;
         bool lost = false;
+        std::optional<Snapshot> totals;
     };
     class Link;
 

@@ -86,7 +86,7 @@ void Timeline::fetch() {
     // Half as much again on either side lets a drag show something at once.
     const double margin = isLive() ? 0 : m_length / 2;
     const TimeSpan asked{shown.from - margin, std::min(shown.to + margin, now())};
-    const Snapshot& snapshot = m_workspace.snapshot();
+    const Snapshot& snapshot = m_workspace.monitor().totals();
     const auto series =
         static_cast<double>(6 * (snapshot.propagations.size() + snapshot.applies.size() + snapshot.clients.size()) + 1);
     const double points = std::clamp(mostPoints / series, 60.0, pointsInSpan * asked.length() / m_length);

@@ -20,7 +20,7 @@ void forEachStage(const Snapshot& snapshot, const Visit& visit) {
     each(snapshot.clients);
 }
 
-std::optional<std::pair<Condition, bool>> stageOf(const Snapshot& snapshot, const std::string& name) {
+std::optional<std::pair<Condition, bool>> stageIn(const Snapshot& snapshot, const std::string& name) {
     if (const auto* wire = statusIn(snapshot.propagations, name)) {
         return std::pair(wire->condition, wire->enabled);
     }
@@ -98,7 +98,8 @@ Workspace::Workspace() {
     connect(&m_document, &Document::changed, this, [this] { m_colors.follow(topology().propagations); });
     connect(&m_document, &Document::fileChanged, this, [this] { m_monitor.follow(m_document.saved()); });
     connect(&m_checker, &Checker::updated, this, refresh);
-    connect(&m_monitor, &Monitor::updated, this, [this] { m_history.record(snapshot()); });
+    connect(&m_monitor, &Monitor::updated, this, &Workspace::record);
+    connect(&m_monitor, &Monitor::updated, this, &Workspace::followSites);
     connect(&m_monitor, &Monitor::updated, this, refresh);
     connect(&m_monitor, &Monitor::failed, this, &Workspace::failed);
     connect(&m_monitor, &Monitor::refused, &m_checker, &Checker::recheck);
@@ -124,7 +125,7 @@ std::optional<double> Workspace::timeLeftOf(const std::string& element) const {
     if (start == nullptr) {
         return std::nullopt;
     }
-    const double fraction = copiesIn(snapshot())[element];
+    const double fraction = copiesIn(m_monitor.totals())[element];
     const double seconds = std::chrono::duration<double>(snapshot().time - start->time).count();
     if (seconds < 1 || fraction <= start->fraction) {
         return std::nullopt;
@@ -132,8 +133,32 @@ std::optional<double> Workspace::timeLeftOf(const std::string& element) const {
     return seconds * (1 - fraction) / (fraction - start->fraction);
 }
 
+std::vector<std::string> Workspace::instancesOf(const std::string& element) const {
+    return redoweave::instancesOf(m_monitor.topology().groups, element);
+}
+
+Backlog Workspace::worstBacklogOf(const std::string& propagation) const {
+    Backlog worst;
+    for (const std::string& name : instancesOf(propagation)) {
+        if (const PropagationStatus* wire = statusIn(snapshot().propagations, name)) {
+            worst = {std::max(worst.messages, wire->backlog.messages), std::max(worst.bytes, wire->backlog.bytes),
+                     std::max(worst.lagSeconds, wire->backlog.lagSeconds)};
+        }
+    }
+    return worst;
+}
+
+bool Workspace::isKnown(const std::string& element) const {
+    return m_monitor.topology().groups.contains(element) || m_monitor.topology().hasName(element);
+}
+
+std::optional<std::pair<Condition, bool>> Workspace::stageOf(const std::string& element) const {
+    const auto stage = stageIn(snapshot(), element);
+    return stage ? stage : stageIn(m_monitor.totals(), element);
+}
+
 Condition Workspace::conditionOf(const std::string& element) const {
-    const auto stage = stageOf(snapshot(), element);
+    const auto stage = stageOf(element);
     return stage ? stage->first : Condition();
 }
 
@@ -143,18 +168,18 @@ QColor Workspace::colorOf(const std::string& propagation) const {
 }
 
 bool Workspace::hasState(const std::string& element) const {
-    return m_monitor.hasState() && m_monitor.topology().hasName(element);
+    return m_monitor.hasState() && isKnown(element);
 }
 
 bool Workspace::isDraft(const std::string& element) const {
-    return m_monitor.isRunning() && !m_monitor.topology().hasName(element);
+    return m_monitor.isRunning() && !isKnown(element);
 }
 
 SwitchState Workspace::switchOf(const std::string& element) const {
     if (const auto pending = m_pending.find(element); pending != m_pending.end()) {
         return {pending->second, true};
     }
-    if (const auto stage = stageOf(snapshot(), element)) {
+    if (const auto stage = stageOf(element)) {
         return {stage->second, false};
     }
     if (const ScheduleSpec* schedule = named(topology().schedules, element)) {
@@ -166,7 +191,7 @@ SwitchState Workspace::switchOf(const std::string& element) const {
 
 void Workspace::setSwitch(const std::string& element, bool on) {
     // A command waits its turn behind a start, so it reaches an engine that has not shown itself yet.
-    if (!stageOf(snapshot(), element) && m_monitor.phase() != Phase::Starting) {
+    if (!stageOf(element) && m_monitor.phase() != Phase::Starting) {
         m_document.edit(on ? tr("switch on") : tr("switch off"), [&](Topology& draft) {
             if (PropagationSpec* spec = named(draft.propagations, element)) {
                 spec->enabled = on;
@@ -210,18 +235,48 @@ void Workspace::compareDraft() {
         m_compared.reset();
         m_draftElements.clear();
     } else if (!m_compared || m_compared->first != m_monitor.topology() || m_compared->second != topology()) {
+        const Groups& before = m_monitor.topology().groups;
+        const Groups after = groupsOf(topology());
         const bool onlyMoved = m_compared && differences(m_compared->first, m_monitor.topology()).empty() &&
                                differences(m_compared->second, topology()).empty();
         m_compared.emplace(m_monitor.topology(), topology());
         if (!onlyMoved) {
-            const std::vector<std::string> changed = changedElements(m_monitor.topology(), topology());
-            m_draftElements = {changed.begin(), changed.end()};
+            m_draftElements.clear();
+            for (const std::string& name : changedElements(m_monitor.topology(), topology())) {
+                m_draftElements.insert(writtenName(before, writtenName(after, name)));
+            }
         }
     }
 }
 
+/// The charts show groups, and the search for the slowest hop goes by members.
+void Workspace::record() {
+    if (m_monitor.topology().groups.empty()) {
+        m_history.record(snapshot());
+        return;
+    }
+    Snapshot both = m_monitor.totals();
+    both.propagations.insert(snapshot().propagations.begin(), snapshot().propagations.end());
+    both.applies.insert(snapshot().applies.begin(), snapshot().applies.end());
+    m_history.record(both);
+}
+
+/// A site that has come, or has reloaded, has tables to tell of.
+void Workspace::followSites() {
+    std::map<std::string, std::string> heard;
+    for (const auto& [name, site] : snapshot().sites) {
+        if (site.reachable) {
+            heard[name] = site.revision;
+        }
+    }
+    const auto before = std::exchange(m_heard, heard);
+    if (!std::includes(before.begin(), before.end(), heard.begin(), heard.end())) {
+        m_checker.recheck();
+    }
+}
+
 void Workspace::timeCopies() {
-    const std::map<std::string, double> fractions = copiesIn(snapshot());
+    const std::map<std::string, double> fractions = copiesIn(m_monitor.totals());
     std::erase_if(m_copies, [&](const auto& entry) {
         return !fractions.contains(entry.first) || fractions.at(entry.first) < entry.second.latest;
     });
@@ -241,13 +296,21 @@ void Workspace::collectProblems() {
     for (const Problem& problem : m_checker.problems()) {
         add(problem);
     }
+    const Groups& groups = m_monitor.topology().groups;
+    Problems ofStages;
+    std::map<std::string, Notice> silences; // Members whose sites are away make one problem, since whenever that is.
     forEachStage(snapshot(), [&](const std::string& name, const Condition& condition) {
         if (condition.notice) {
-            Notice notice = *condition.notice;
+            Notice notice = condition.notice->code == "site_silent"
+                                ? silences.try_emplace(writtenName(groups, name), *condition.notice).first->second
+                                : *condition.notice;
             notice.element = name;
-            add({condition.state == State::Failed ? Severity::Error : Severity::Warning, notice});
+            ofStages.push_back({condition.state == State::Failed ? Severity::Error : Severity::Warning, notice});
         }
     });
+    for (const Problem& problem : folded(groups, ofStages)) {
+        add(problem);
+    }
     std::stable_partition(m_problems.begin(), m_problems.end(),
                           [](const Problem& problem) { return problem.severity == Severity::Error; });
     m_errors.clear();

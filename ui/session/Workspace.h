@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/topology/Groups.h"
 #include "ui/document/Document.h"
 #include "ui/session/Checker.h"
 #include "ui/session/History.h"
@@ -45,10 +46,22 @@ public:
 
     Document& document() { return m_document; }
     Monitor& monitor() { return m_monitor; }
+    [[nodiscard]] const Monitor& monitor() const { return m_monitor; }
     Keychain& keychain() { return m_keychain; }
     Checker& checker() { return m_checker; }
     [[nodiscard]] const Topology& topology() const { return m_document.topology(); }
     [[nodiscard]] const Snapshot& snapshot() const { return m_monitor.snapshot(); }
+    /// An element's status, or null. For a group's element, that of its members together.
+    template <typename Status>
+    [[nodiscard]] const Status* statusOf(std::map<std::string, Status> Snapshot::*statuses,
+                                         const std::string& element) const {
+        const Status* total = statusIn(m_monitor.totals().*statuses, element);
+        return total != nullptr ? total : statusIn(snapshot().*statuses, element);
+    }
+    /// The engine's names for an element: one for each member, or else its own.
+    [[nodiscard]] std::vector<std::string> instancesOf(const std::string& element) const;
+    /// What a wire's thresholds are held against: its backlog, or the largest of any member.
+    [[nodiscard]] Backlog worstBacklogOf(const std::string& propagation) const;
     [[nodiscard]] const History& history() const { return m_history; }
 
     /// What to call the topology.
@@ -105,6 +118,10 @@ private:
     void collectProblems();
     void compareDraft();
     void timeCopies();
+    void record();
+    void followSites();
+    [[nodiscard]] bool isKnown(const std::string& element) const;
+    [[nodiscard]] std::optional<std::pair<Condition, bool>> stageOf(const std::string& element) const;
 
     RunningDemo m_demo; ///< First, so that it outlives the engine.
     Keychain m_keychain;
@@ -120,6 +137,7 @@ private:
     std::optional<std::pair<Topology, Topology>> m_compared; ///< What ran, and the draft.
     std::map<std::string, CopyStart> m_copies;
     std::map<std::string, bool> m_pending;
+    std::map<std::string, std::string> m_heard; ///< The revision of each site that is reachable.
     QTimer m_refresh;
 };
 

@@ -1,5 +1,6 @@
 #include "ui/window/Actions.h"
 
+#include "engine/topology/Sites.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Picture.h"
 #include "ui/document/Pieces.h"
@@ -283,6 +284,12 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     add(menu, "start", tr("&Start"), {"F5"}, start, canStart)->setIcon(themedIcon("start", &Colors::card));
     add(menu, "stop", tr("S&top"), {"Shift+F5"}, stop, hosting);
     add(menu, "apply", tr("&Apply changes"), {"Ctrl+Return"}, start, canApply);
+    add(
+        menu, "startAsSite", tr("Start as a site…"), {"Ctrl+F5"}, [&run] { run.startAsSite(); },
+        [=, this] { return canStart() && spansMachines(m_workspace.topology()); });
+    add(
+        menu, "deploy", tr("Deploy to all sites…"), {"Ctrl+Shift+Return"}, [&run] { run.deploy(); },
+        [&monitor] { return monitor.isRunning() && !monitor.site().empty(); });
     named("start")->setIconVisibleInMenu(false);
     named("stop")->setIconVisibleInMenu(false);
     menu->addSeparator();
@@ -291,7 +298,7 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
         Names names = m_workspace.document().selection();
         std::erase_if(names, [this](const std::string& name) {
             return redoweave::named(m_workspace.topology().propagations, name) == nullptr &&
-                   !m_workspace.snapshot().clients.contains(name);
+                   m_workspace.statusOf(&Snapshot::clients, name) == nullptr;
         });
         return names;
     };

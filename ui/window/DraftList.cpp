@@ -26,7 +26,7 @@ std::vector<Group> groupsOf(Workspace& workspace) {
                               {Text::tr("Adds %1"), "add", {}},
                               {Text::tr("Renames %1"), "edit", {}}};
     const StoredNames names(workspace.topology());
-    const Names renamed = renamedBetween(expanded(workspace.monitor().topology()), expanded(workspace.topology()));
+    const Names renamed = renamedBetween(workspace.monitor().topology(), expanded(workspace.topology()));
     for (const std::string& name : workspace.draftElements()) {
         const std::size_t kept =
             renamed.contains(names.stored(instancesOf(redoweave::groupsOf(workspace.topology()), name).front())) ? 3

@@ -1,10 +1,12 @@
 #include "ui/window/RunFlow.h"
 
 #include "engine/check/Check.h"
+#include "engine/topology/Sites.h"
 #include "engine/topology/StoredNames.h"
 #include "ui/session/Discards.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/window/FileFlow.h"
+#include "ui/window/SiteFlow.h"
 
 #include <QWidget>
 
@@ -12,7 +14,10 @@ namespace redoweave::ui {
 
 RunFlow::RunFlow(Workspace& workspace, FileFlow& files, QWidget* window)
     : QObject(window), m_workspace(workspace), m_files(files), m_window(window) {
-    connect(&workspace.document(), &Document::replaced, this, [this] { m_paused.clear(); });
+    connect(&workspace.document(), &Document::replaced, this, [this] {
+        m_paused.clear();
+        m_hosting = {};
+    });
     connect(&workspace, &Workspace::refreshed, this, [this, shown = QString()]() mutable {
         if (const QString warning = slotWarning(); std::exchange(shown, warning) != warning) {
             emit cautioning(warning);
@@ -23,12 +28,56 @@ RunFlow::RunFlow(Workspace& workspace, FileFlow& files, QWidget* window)
     connect(&workspace.monitor(), &Monitor::stranding, this, [this](const Notice& notice) {
         const Topology saved = m_workspace.document().saved();
         if (mayDiscard(toQt(notice.arguments.at(0)), toQt(notice.arguments.at(1)))) {
-            m_workspace.monitor().start(saved, true);
+            m_hosting.discard = true;
+            m_workspace.monitor().start(saved, m_hosting);
         }
     });
 }
 
 void RunFlow::start() {
+    const Monitor& monitor = m_workspace.monitor();
+    if (prepare()) {
+        launch(!monitor.isRunning() && !monitor.hasState() && spansMachines(m_workspace.topology()));
+    }
+}
+
+void RunFlow::startAsSite() {
+    if (prepare()) {
+        launch(true);
+    }
+}
+
+void RunFlow::launch(bool asking) {
+    m_hosting.site.clear(); // Unasked, it is for the state folder to say which site this is.
+    if (asking) {
+        const std::optional<Hosting> chosen = askForSite(m_workspace, m_window);
+        if (!chosen) {
+            return;
+        }
+        m_hosting = {chosen->site, chosen->acceptsDeploy, m_hosting.discard};
+        m_workspace.checker().chooseSite(chosen->site);
+    }
+    emit starting();
+    m_workspace.monitor().start(m_workspace.document().saved(), m_hosting);
+}
+
+void RunFlow::deploy() {
+    m_files.commitEditor();
+    if (const Problems problems = m_workspace.checker().problems(); preventStart(problems)) {
+        block(problems);
+    } else if (confirmDeploy(m_workspace, m_window) && prepare()) {
+        try {
+            deployToOthers(m_workspace, m_hosting.discard,
+                           [this](const QString& outcome) { emit cautioning(outcome); });
+            // This site comes last, so that it can still reach the others where the new file changes the bus.
+            launch(false);
+        } catch (const Error& error) {
+            emit m_workspace.failed(error.notice());
+        }
+    }
+}
+
+bool RunFlow::prepare() {
     m_files.commitEditor();
     m_files.noticeOutsideChange();
     const Document& document = m_workspace.document();
@@ -43,19 +92,20 @@ void RunFlow::start() {
                mayDiscardQueued(discards) &&
                ((!document.isModified() && !document.isStale() && !document.topology().file.empty()) ||
                 m_files.save())) {
-        emit starting();
-        m_workspace.monitor().start(document.saved(), discards.messages > 0 || !discards.bypassed.empty());
+        m_hosting.discard = discards.messages > 0 || !discards.bypassed.empty();
+        return true;
     }
+    return false;
 }
 
 void RunFlow::setAllSwitches(bool on) {
-    for (const auto& [name, status] : m_workspace.snapshot().propagations) {
+    for (const auto& [name, status] : m_workspace.monitor().totals().propagations) {
         m_workspace.setSwitch(name, on);
     }
 }
 
 bool RunFlow::isPaused() const {
-    const auto& wires = m_workspace.snapshot().propagations;
+    const auto& wires = m_workspace.monitor().totals().propagations;
     return !wires.empty() && std::none_of(wires.begin(), wires.end(),
                                           [this](const auto& wire) { return m_workspace.switchOf(wire.first).on; });
 }
@@ -63,12 +113,17 @@ bool RunFlow::isPaused() const {
 void RunFlow::pauseOrResume() {
     const bool resuming = isPaused();
     const std::set<std::string> paused = std::exchange(m_paused, {});
-    for (const auto& [name, status] : m_workspace.snapshot().propagations) {
-        if (resuming && (paused.empty() || paused.contains(name))) {
-            m_workspace.setSwitch(name, true);
-        } else if (!resuming && m_workspace.switchOf(name).on) {
-            m_workspace.setSwitch(name, false);
-            m_paused.insert(name);
+    for (const auto& [name, status] : m_workspace.monitor().totals().propagations) {
+        const std::vector<std::string> all = m_workspace.instancesOf(name);
+        std::vector<std::string> due = all;
+        std::erase_if(due, [&](const std::string& one) {
+            return resuming ? !paused.empty() && !paused.contains(one) : !m_workspace.switchOf(one).on;
+        });
+        if (!resuming) {
+            m_paused.insert(due.begin(), due.end());
+        }
+        for (const std::string& one : due == all ? std::vector{name} : due) {
+            m_workspace.setSwitch(one, resuming);
         }
     }
 }
@@ -132,7 +187,7 @@ QString RunFlow::slotWarning() const {
 }
 
 Topology RunFlow::draftAsRun() const {
-    return inNamesOf(m_workspace.monitor().topology(), m_workspace.topology());
+    return inNamesOf(m_workspace.monitor().topology(), expanded(m_workspace.topology()));
 }
 
 bool RunFlow::mayDiscard(const QString& count, const QString& ways) {

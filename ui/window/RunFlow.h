@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/runtime/Session.h"
 #include "engine/topology/Problem.h"
 #include "engine/topology/Topology.h"
 #include "ui/theme/Wording.h"
@@ -23,6 +24,10 @@ public:
 
     /// Saves, then starts the engine or has it reload.
     void start();
+    /// The same, but it always asks which site this machine is.
+    void startAsSite();
+    /// Saves, sends the file to the other sites, and then has this one reload.
+    void deploy();
     void setAllSwitches(bool on);
     /// Whether every wire is switched off.
     [[nodiscard]] bool isPaused() const;
@@ -40,6 +45,9 @@ signals:
     void cautioning(const QString& text);
 
 private:
+    /// Whether the draft is sound and saved, and the user accepts what it leads to.
+    bool prepare();
+    void launch(bool asking);
     void block(const Problems& problems);
     /// The draft, with the names that the engine knows its elements by.
     [[nodiscard]] Topology draftAsRun() const;
@@ -52,6 +60,7 @@ private:
     FileFlow& m_files;
     QWidget* m_window;
     std::set<std::string> m_paused;
+    Hosting m_hosting;
 };
 
 } // namespace redoweave::ui

@@ -196,7 +196,7 @@ void GroupsTest::sumsFiguresAndShowsTheWorstState() {
 void GroupsTest::triesRulesOnTablesThatAnotherSiteToldOf() {
     const Scratch scratch;
     Topology topology = written(shops("node.shop.site = '{member}'\nbus.url = 'nats://127.0.0.1:1'\n"
-                                      "propagation.up.include = [{ table = 't', subset = 'nothing = 1' }]\n",
+                                      "propagation.up.include = [{ table = 't', subset = 'absent = 1' }]\n",
                                       "'a'"));
     topology.file = scratch / "t.toml";
     topology.nodes[1].site = "office";

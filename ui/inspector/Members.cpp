@@ -1,0 +1,93 @@
+#include "ui/inspector/Pages.h"
+#include "ui/panels/Table.h"
+
+#include <QHeaderView>
+
+namespace redoweave::ui {
+namespace {
+
+std::optional<Backlog> backlogOf(const Snapshot& snapshot, const std::string& element) {
+    std::optional<Backlog> backlog;
+    const auto lookIn = [&](const auto& statuses) {
+        const auto* status = statusIn(statuses, element);
+        backlog = status != nullptr ? status->backlog : backlog;
+    };
+    lookIn(snapshot.propagations);
+    lookIn(snapshot.applies);
+    lookIn(snapshot.clients);
+    return backlog;
+}
+
+TableRow rowOf(const Workspace& workspace, const std::string& element, const std::string& member) {
+    const std::string name = memberName(element, member);
+    const SwitchState toggle = workspace.switchOf(name);
+    const Condition condition = workspace.conditionOf(name);
+    const std::optional<Backlog> backlog = backlogOf(workspace.snapshot(), name);
+    const bool away = condition.notice && condition.notice->code == "site_silent";
+    const Mark mark = away ? Mark{Text::tr("Unreachable"), "warning", &Colors::warning} : markOf(condition.state);
+    const Qt::CheckState settled = toggle.on ? Qt::Checked : Qt::Unchecked;
+    Cell figure = backlog ? numberCell(countText(backlog->messages), static_cast<double>(backlog->messages)) : Cell();
+    figure.tip = backlog ? Text::tr("lag %1").arg(durationText(backlog->lagSeconds)) : QString();
+    return {toQt(name),
+            {{.check = toggle.pending ? Qt::PartiallyChecked : settled,
+              .tip = toggle.on ? Text::tr("Switch off") : Text::tr("Switch on")},
+             {toQt(member)},
+             {.text = mark.word,
+              .tone = mark.tone,
+              .icon = mark.icon,
+              .tip = condition.notice ? noticeText(*condition.notice) : QString()},
+             figure}};
+}
+
+} // namespace
+
+void addMembers(Form& form, const std::string& node) {
+    const Workspace& workspace = form.workspace();
+    const auto members = placeOf(&Topology::nodes, node).field("members", &NodeSpec::members);
+    form.addNames(Text::tr("Members"), members,
+                  {Text::tr("A single node"),
+                   Text::tr("Names with commas between. The node, its parts and its wires then exist once for each.")});
+    form.addRemark([&workspace, members] {
+        const std::size_t count = members.get(workspace.topology()).size();
+        return count == 0 ? QString()
+                          : Text::tr("A group of %1. Write {member} for each one's name in the database, the site, "
+                                     "the folders and the rules.")
+                                .arg(count);
+    });
+}
+
+void addMemberList(Form& form, const std::string& element) {
+    Workspace& workspace = form.workspace();
+    const auto members = [&workspace, element] {
+        const std::vector<std::string>* known = statusIn(workspace.monitor().topology().groups, element);
+        return known != nullptr && workspace.monitor().hasState() ? *known : std::vector<std::string>();
+    };
+    const auto fill = [&workspace, element, members](Form& section) {
+        if (members().empty()) {
+            return;
+        }
+        const QString last = named(workspace.topology().captures, element) != nullptr ? "" : Text::tr("Backlog");
+        auto* table = new Table("", Text::tr("Members"),
+                                {{Text::tr("On"), 42}, {Text::tr("Member")}, {Text::tr("State"), 112}, {last, 70}});
+        table->setObjectName(toQt(element + ".memberList"));
+        table->setSortingEnabled(true);
+        setLook(table, "boxed");
+        section.addWide(table);
+        QObject::connect(&table->rows(), &RowsModel::toggled, table, [&workspace](const QString& id) {
+            workspace.setSwitch(id.toStdString(), !workspace.switchOf(id.toStdString()).on);
+        });
+        section.follow([&workspace, element, members, table] {
+            std::vector<TableRow> rows;
+            for (const std::string& member : members()) {
+                rows.push_back(rowOf(workspace, element, member));
+            }
+            constexpr int mostShown = 8;
+            const int shown = std::min(static_cast<int>(rows.size()), mostShown);
+            table->setRows(std::move(rows));
+            table->setFixedHeight(table->header()->sizeHint().height() + shown * table->sizeHintForRow(0) + 6);
+        });
+    };
+    form.addSection([members] { return members().empty() ? "" : "group"; }, fill);
+}
+
+} // namespace redoweave::ui
