@@ -20,6 +20,8 @@ struct Arguments {
     std::string element;
     std::vector<std::string> tables;
     std::string table;
+    std::vector<std::string> key;
+    std::vector<std::string> by;
     std::string supplemental = "all";
     std::optional<std::string> retry;
     std::optional<std::string> remove;
@@ -51,6 +53,7 @@ Exit status(const Arguments& arguments);
 Exit enable(const Arguments& arguments);
 Exit disable(const Arguments& arguments);
 Exit log(const Arguments& arguments);
+Exit trace(const Arguments& arguments);
 Exit errors(const Arguments& arguments);
 Exit conflicts(const Arguments& arguments);
 Exit reload(const Arguments& arguments);

@@ -1,9 +1,12 @@
 #include "app/cli/Json.h"
 
 #include "app/cli/Changes.h"
+#include "engine/topology/Spelling.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
+
+#include <cmath>
 
 namespace redoweave::cli {
 namespace {
@@ -121,6 +124,7 @@ void add(Json& json, const OriginStatus& origin) {
 }
 
 void add(Json& json, const ApplyStatus& apply);
+void add(Json& json, const Forecast& forecast);
 
 template <typename Status>
 Json byName(const std::map<std::string, Status>& statuses) {
@@ -182,7 +186,55 @@ void add(Json& json, const ChangeDetail& change) {
     }
 }
 
+/// A time that never comes is null.
+void add(Json& json, const Forecast& forecast) {
+    json = {{"messages_per_second", forecast.inflow.messages}, {"bytes_per_second", forecast.inflow.bytes}};
+    if (const std::optional<Forecast::Limit>& limit = forecast.limit) {
+        json["fills"] = {{"queue", limit->queue},
+                         {"what", limit->disk ? "disk" : "queue"},
+                         {"seconds_if_paused", limit->seconds},
+                         {"seconds_if_running", limit->regardless ? Json(*limit->regardless) : Json()}};
+    }
+    if (const std::optional<Forecast::CatchUp>& catchUp = forecast.catchUp) {
+        json["catch_up"] = {{"seconds", std::isinf(catchUp->seconds) ? Json() : Json(catchUp->seconds)},
+                            {"seconds_per_hour_paused", std::isinf(catchUp->perHour) ? Json() : Json(catchUp->perHour)},
+                            {"at_most", !catchUp->firm},
+                            {"slowest", catchUp->slowest}};
+    }
+}
+
+Json listOf(const std::vector<ChangeDetail>& changes) {
+    Json all = Json::array();
+    for (const ChangeDetail& change : changes) {
+        add(all.emplace_back(), change);
+    }
+    return all;
+}
+
 } // namespace
+
+std::string jsonOf(const TracedChange& change, const TraceStep& step) {
+    std::vector<std::string> sentences;
+    Json codes = Json::array();
+    for (const Notice& note : step.notes) {
+        sentences.push_back(describe(note));
+        codes.push_back(note.code);
+    }
+    const std::array kinds{"change", "copy", "uncaptured", "supposed"};
+    return lineOf({{"scn", change.scn ? Json(*change.scn) : Json()},
+                   {"element", step.element},
+                   {"outcome", nameOf(step.outcome)},
+                   {"rule", step.rule ? Json(ruleText(*step.rule)) : Json()},
+                   {"message", joined(sentences, " ")},
+                   {"codes", codes},
+                   {"error", step.error.empty() ? Json() : Json(step.error)},
+                   {"kind", kinds.at(static_cast<std::size_t>(change.kind))},
+                   {"origin", change.origin},
+                   {"time", change.time ? Json(stampOf(*change.time)) : Json()},
+                   {"from", step.previous.empty() ? Json() : Json(step.previous)},
+                   {"before", listOf(step.before)},
+                   {"after", listOf(step.after)}});
+}
 
 std::string jsonOf(const ChangeDetail& change) {
     Json json{{"index", change.index}, {"fails", change.fails}};
@@ -214,7 +266,7 @@ std::string jsonOf(const LogEntry& entry) {
                    {"sql_undo", entry.undo ? Json(*entry.undo) : Json()}});
 }
 
-std::string jsonOf(const Snapshot& snapshot) {
+std::string jsonOf(const Snapshot& snapshot, const std::map<std::string, Forecast>& forecasts) {
     Json alerts = Json::array();
     for (const Notice& alert : snapshot.alerts) {
         add(alerts.emplace_back(Json{{"element", alert.element}}), alert);
@@ -227,7 +279,8 @@ std::string jsonOf(const Snapshot& snapshot) {
                    {"schedules", byName(snapshot.schedules)},
                    {"clients", byName(snapshot.clients)},
                    {"sites", byName(snapshot.sites)},
-                   {"alerts", alerts}});
+                   {"alerts", alerts},
+                   {"forecasts", byName(forecasts)}});
 }
 
 std::string jsonOf(const QueuedError& error) {

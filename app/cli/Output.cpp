@@ -118,6 +118,9 @@ std::string roughTime(double seconds) {
     if (seconds < 120) {
         return fmt::format("{:.1f} s", seconds);
     }
+    if (seconds >= 3 * 86400) {
+        return fmt::format("{:.1f} d", seconds / 86400);
+    }
     return seconds < 7200 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
 }
 

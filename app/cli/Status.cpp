@@ -4,8 +4,11 @@
 #include "app/cli/Loading.h"
 #include "app/cli/Output.h"
 #include "app/cli/Report.h"
+#include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Spelling.h"
+
+#include <cmath>
 
 namespace redoweave::cli {
 namespace {
@@ -126,6 +129,31 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
     section(clients, 2);
 }
 
+std::string boundOf(double seconds, bool firm) {
+    return std::isinf(seconds) ? "never" : (firm ? "" : "at most ") + roughTime(seconds);
+}
+
+void sayForecasts(const std::map<std::string, Forecast>& forecasts, const Groups& groups) {
+    Rows rows{{"IF PAUSED", "FILLS", "IN", "CATCHING UP", "FOR EACH HOUR PAUSED"}};
+    std::vector<std::string> warnings;
+    for (const auto& [name, forecast] : forecasts) {
+        const std::optional<Forecast::Limit>& limit = forecast.limit;
+        const std::optional<Forecast::CatchUp>& catchUp = forecast.catchUp;
+        const std::string what = !limit ? "-" : (limit->disk ? "the disk of queue " : "queue ") + limit->queue;
+        rows.push_back({name, what, limit ? roughTime(limit->seconds) : "-",
+                        catchUp ? boundOf(catchUp->seconds, catchUp->firm) : "-",
+                        catchUp ? boundOf(catchUp->perHour, catchUp->firm) : "-"});
+        if (limit && limit->regardless) {
+            warnings.push_back(name + ": Even while it is on, " + what + " fills in " + roughTime(*limit->regardless) +
+                               ".");
+        }
+    }
+    saySection(rows, 2, groups);
+    for (const std::string& warning : warnings) {
+        say(warning);
+    }
+}
+
 /// What a monitoring system should hear of. A switch that is off is somebody's choice, until a threshold is crossed.
 std::vector<std::string> faultsIn(const Topology& topology, Snapshot snapshot) {
     std::vector<std::string> faults;
@@ -159,10 +187,12 @@ Exit status(const Arguments& arguments) {
         return Exit::WrongInput;
     }
     const Snapshot snapshot = reachTopology(*topology)->snapshot();
+    const std::map<std::string, Forecast> forecasts =
+        Forecaster(RunningTopology().of(topology->file).value_or(*topology)).forecasts(snapshot);
     const std::vector<std::string> faults =
         arguments.check ? faultsIn(*topology, snapshot) : std::vector<std::string>();
     if (arguments.json || arguments.check) {
-        for (const std::string& line : arguments.json   ? std::vector{jsonOf(snapshot)}
+        for (const std::string& line : arguments.json   ? std::vector{jsonOf(snapshot, forecasts)}
                                        : faults.empty() ? std::vector<std::string>{"All is well."}
                                                         : faults) {
             say(line);
@@ -171,6 +201,7 @@ Exit status(const Arguments& arguments) {
     }
     const Groups groups = arguments.members ? Groups() : topology->groups;
     sayTables(digestOf(snapshot, groups), groups);
+    sayForecasts(soonestOfEach(groups, forecasts), groups);
     for (const std::string& trouble : troublesIn(withTroublesFolded(snapshot, groups))) {
         say("");
         say(trouble);

@@ -34,6 +34,7 @@ public:
                                " hub_to_report"),
                    "NAME");
         addLog();
+        addTrace();
         addErrors();
         addConflicts();
         addDiscard(addWithFile("reload", reload, "Have the running engine take up the edited file", ""));
@@ -153,6 +154,22 @@ private:
         command->add_option("--supplemental", m_arguments.supplemental, "Which old values to show (all)")
             ->option_text("none|key|all")
             ->check(CLI::IsMember({"none", "key", "all"}));
+        command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
+    }
+
+    void addTrace() {
+        CLI::App* command =
+            addWithFile("trace", trace, "Follow one row: where it is, or what stopped it", " orders 1042");
+        command->add_option("TABLE", m_arguments.table, "As its source or a target names it")->required();
+        command->add_option("KEY", m_arguments.key, "A value for each column of its key: 7, Ann, x'00ff' or NULL")
+            ->required();
+        command->add_option("--by", m_arguments.by, "The values are for these columns, and not for the key")
+            ->option_text("COLUMN,...")
+            ->delimiter(',')
+            ->allow_extra_args(false);
+        command->add_option("--last", m_arguments.most, "Show so many changes from each capture (100)")
+            ->option_text("N")
+            ->check(CLI::Range(1, 10'000));
         command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
     }
 

@@ -51,7 +51,8 @@ Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& 
                                                              [this] { checkInterrupt(); },
                                                              [this](Notice notice) { remark(std::move(notice)); },
                                                              m_look},
-      m_inlets(std::move(surroundings.inlets)), m_isFull(std::move(surroundings.isFull)) {
+      m_inlets(std::move(surroundings.inlets)), m_isFull(std::move(surroundings.isFull)),
+      m_chronicle(std::move(surroundings.chronicle)) {
     for (Lane* lane : m_lanes) {
         lane->watchAsSubscriber(name(), wake());
         m_feeds.emplace_back(*lane, m_context);
@@ -105,11 +106,14 @@ void Apply::open() {
         m_target = m_factory.open(m_targetContext);
         m_ledger = m_target->ledger();
         m_ledgerKnown = true;
+        m_behind.reset();
+        m_chronicle.follow(m_ledger, false);
         for (Feed& feed : m_feeds) {
             feed.reconsider();
             feed.adoptRules(*m_target, m_ledger);
             m_advanced.insert(&feed);
         }
+        m_chronicle.follow(m_ledger, false);
         m_obstacle = m_plan.client ? std::nullopt : emptyOutboxes(*m_target, name(), m_inlets);
         publishErrors();
     }
@@ -154,12 +158,36 @@ bool Apply::advanceFeeds() {
     return worked;
 }
 
+/// Only a step that has applied changes, and nothing else, tells of its speed.
+bool Apply::advanceMeasured() {
+    const auto tally = [this] {
+        std::pair<std::uint64_t, bool> messagesAndCopy;
+        for (const Progress& progress : m_ledger.progress) {
+            messagesAndCopy = {messagesAndCopy.first + progress.messages, messagesAndCopy.second || progress.copy};
+        }
+        return messagesAndCopy;
+    };
+    const auto [before, copying] = tally();
+    m_meter.begin();
+    const bool worked = advanceFeeds();
+    if (worked || !m_behind) {
+        const Rate behind = statusOf(name(), m_lanes, now()).behind;
+        if (m_behind && !copying && tally().first > before) {
+            m_meter.count({behind.messages - m_behind->messages, behind.bytes - m_behind->bytes});
+            m_meter.end();
+        }
+        m_behind = behind;
+        m_chronicle.follow(m_ledger, true);
+    }
+    return worked;
+}
+
 Duration Apply::step() {
     m_inCommand = false;
     const Steady::time_point start = Steady::now();
     open();
     const std::size_t errorsBefore = m_ledger.errors.size();
-    const bool worked = advanceFeeds();
+    const bool worked = advanceMeasured();
     const bool retried = retryLateRows();
     if (worked || retried) {
         forwardOutboxes();
@@ -280,9 +308,7 @@ void Apply::publishErrors() {
     std::vector<QueuedError> errors;
     for (const ErrorEntry& entry : m_ledger.errors) {
         if (concerns(entry.stream)) {
-            errors.push_back(
-                {idOf(entry), name(), entry.stream.origin, entry.scn, entry.conflict.table, entry.conflict.notice});
-            errors.back().notice.element = name();
+            errors.push_back(queuedErrorOf(name(), entry));
         }
     }
     const std::scoped_lock lock(m_viewMutex);
@@ -297,6 +323,7 @@ ApplyStatus Apply::status() const {
     const std::scoped_lock lock(m_viewMutex);
     status.backlog.messages -= std::min(status.backlog.messages, m_view.passed);
     status.messages = m_view.messages;
+    status.pace = m_meter.pace();
     status.errors = m_errors.size();
     status.conflicts = m_view.conflicts;
     status.copy = started() && enabled() ? m_view.copy : std::nullopt;
@@ -367,16 +394,19 @@ std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& i
     std::vector<QueuedError> failed;
     command([&] {
         std::set<std::string> tried;
+        std::vector<ErrorEntry> deleted;
         for (const ErrorEntry& entry : std::vector(m_ledger.errors)) {
             if (concerns(entry.stream) && id.value_or(idOf(entry)) == idOf(entry)) {
                 tried.insert(idOf(entry));
                 if (!retry) {
                     queued(entry).remove();
+                    deleted.push_back(entry);
                 } else if (queued(entry).retry({decision.edits, decision.method, asksForConsent(entry)})) {
                     m_advanced.insert(feedOf(entry.stream));
                 }
             }
         }
+        m_chronicle.addDeleted(deleted);
         publishErrors();
         failed = errors();
         std::erase_if(failed, [&](const QueuedError& error) { return !tried.contains(error.id); });

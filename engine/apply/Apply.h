@@ -1,9 +1,11 @@
 #pragma once
 
+#include "engine/apply/Chronicle.h"
 #include "engine/apply/ErrorQueue.h"
 #include "engine/apply/Feed.h"
 #include "engine/model/QueuedError.h"
 #include "engine/queue/Inlet.h"
+#include "engine/queue/Meter.h"
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
 
@@ -20,6 +22,7 @@ public:
         std::function<std::vector<std::string>(const std::string& node)> tablesOf;
         std::map<std::string, Inlet*> inlets; ///< Of the queues that it enqueues to.
         std::function<bool()> isFull;         ///< Whether a client has to let its mailbox drain. May be null.
+        std::filesystem::path chronicle;      ///< Empty for none.
     };
 
     Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& events);
@@ -30,6 +33,10 @@ public:
 
     /// Reads the target's ledger without changing it, for an apply that does not run.
     void peek();
+
+    /// What its target and its chronicle hold now. Any thread may ask, without waiting for a step.
+    [[nodiscard]] Ledger storedLedger() const { return m_factory.peek(); }
+    [[nodiscard]] Chronicle storedChronicle() const { return Chronicle(m_chronicle.file()); }
 
     [[nodiscard]] ApplyStatus status() const;
     [[nodiscard]] Reach reach(const std::string& capture) const;
@@ -80,6 +87,7 @@ private:
     void release() override { m_target.reset(); }
     void open();
     bool advanceFeeds();
+    bool advanceMeasured();
     void forwardOutboxes();
     bool retryLateRows();
     QueuedTransaction queued(const ErrorEntry& entry);
@@ -100,6 +108,9 @@ private:
     Feed::Context m_context;
     std::map<std::string, Inlet*> m_inlets;
     std::function<bool()> m_isFull;
+    Chronicle m_chronicle;
+    Meter m_meter;
+    std::optional<Rate> m_behind;        ///< Where it stood in its lanes after its last step.
     std::optional<Condition> m_obstacle; ///< Why what it has taken cannot go on, so that it takes no more.
     std::atomic<std::chrono::steady_clock::time_point> m_looked;
     TargetContext m_targetContext;

@@ -1,5 +1,6 @@
 // The one place that chooses a database's back end.
 
+#include "engine/database/RowLookUp.h"
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Needs.h"
 #include "engine/database/postgres/source/SlotSource.h"
@@ -60,6 +61,14 @@ DatabaseSummary probe(const Topology& topology, const NodeSpec& node) {
     }
     postgres::Connection connection(*node.postgres, postgres::briefly(*node.postgres));
     return postgres::summaryOf(postgres::readCatalog(connection).tables);
+}
+
+void lookUpRows(const Topology& topology, const NodeSpec& node, const RowLookUp& lookUp) {
+    if (node.postgres) {
+        postgres::lookUpRows(*node.postgres, lookUp);
+    } else {
+        sqlite::lookUpRows(topology.databaseOf(node), lookUp);
+    }
 }
 
 std::vector<std::string> tablesOf(const Topology& topology, const std::string& node) {

@@ -2,6 +2,8 @@
 
 #include "engine/inspect/ChangeSql.h"
 #include "engine/model/ChunkReader.h"
+#include "engine/model/TypedValue.h"
+#include "engine/model/ValueText.h"
 
 namespace redoweave {
 namespace {
@@ -71,6 +73,7 @@ LogPage LogBrowser::read(OriginLane& lane, Position from, const std::string& tab
                 LogEntry& entry =
                     page.entries.emplace_back(row != nullptr ? sql.entryOf(*row, entanglement.involves(*row))
                                                              : sql.entryOf(std::get<SchemaChange>(*lcr)));
+                entry.key = row != nullptr ? identityOf(detailOf(*row, {})) : std::vector<LoggedValue>();
                 entry.scn = transaction->scn;
                 entry.time = transaction->time;
             }

@@ -25,6 +25,7 @@ struct LogEntry {
     std::vector<LoggedValue> where;
     std::string redo;                ///< One or more statements, without the last semicolon.
     std::optional<std::string> undo; ///< Absent where the old values that it needs were not logged.
+    std::vector<LoggedValue> key;    ///< Of the row that it leaves, or all its values where there is no key.
 };
 
 struct LogPage {

@@ -40,7 +40,8 @@ PropagationStatus Propagation::status() const {
             figures.backlog,
             figures.taken,
             timed ? windowAt(m_plan.schedule, now(), m_schedule.firstStart) : std::nullopt,
-            m_split};
+            m_split,
+            m_meter.pace()};
 }
 
 std::optional<Duration> Propagation::timeToWindow() const {
@@ -94,6 +95,7 @@ Duration Propagation::step() {
         m_link->flush([this] { checkInterrupt(); });
         return idle;
     }
+    m_meter.begin();
     Duration pause = idle;
     bool full = false;
     for (Course& course : m_courses) {
@@ -114,6 +116,7 @@ Duration Propagation::step() {
         }
     }
     m_link->flush([this] { checkInterrupt(); });
+    m_meter.end();
     setCondition(shown.state == State::Running && full && pause > again
                      ? Condition{State::Paused, notices::queueFull(m_plan.to)}
                      : shown);
@@ -187,8 +190,10 @@ Propagation::Outcome Propagation::forward(Course& course, Duration& pause) {
             requirePayloads(*outgoing, m_plan.to, m_plan.payload);
         }
         if (!m_link->send(heartbeat.stream.capture, outgoing)) {
+            m_meter.stall();
             break;
         }
+        m_meter.count(*chunk, *outgoing);
         lane.countSent(name(), outgoing->header());
         sent = true;
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/queue/Meter.h"
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
 #include "engine/rules/RuleFilter.h"
@@ -79,6 +80,7 @@ private:
     std::unique_ptr<Link> m_link;
     BackOff m_listening; ///< For a link that fails while nothing is to be sent.
     std::atomic<bool> m_split = false;
+    Meter m_meter;
 };
 
 } // namespace redoweave

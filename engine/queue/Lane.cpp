@@ -319,7 +319,7 @@ SubscriberStatus Lane::statusOf(const std::string& subscriber, Time now) const {
     if (backlog.messages > 0 && subscription.oldest) {
         backlog.lagSeconds = std::max(0.0, seconds(now - m_state.heartbeat.skew - *subscription.oldest));
     }
-    return {backlog, subscription.taken};
+    return {backlog, subscription.taken, {static_cast<double>(from.messages), static_cast<double>(from.bytes)}};
 }
 
 void Lane::addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits) const {

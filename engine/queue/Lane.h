@@ -37,6 +37,7 @@ struct LaneConfig {
 struct SubscriberStatus {
     Backlog backlog;
     std::uint64_t taken = 0;
+    Rate behind; ///< The totals of all that lies before its position.
 };
 
 /// One stream's messages in one queue. The newest chunks are in memory; the rest are on disk. A chunk stays until

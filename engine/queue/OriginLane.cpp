@@ -290,8 +290,8 @@ OriginLane::CopyRequests OriginLane::copyRequests() const {
 
 OriginLane::Totals OriginLane::totals() const {
     const std::scoped_lock lock(m_mutex);
-    return {m_state.head.position.scn, m_state.headRun, m_state.transactions, m_state.head.messages,
-            m_state.sourceMark};
+    return {m_state.head.position.scn, m_state.headRun,    m_state.transactions,
+            m_state.head.messages,     m_state.sourceMark, m_state.head.bytes};
 }
 
 std::vector<ChunkPtr> OriginLane::readArchive(Position from, std::size_t maxBytes) {

@@ -30,6 +30,7 @@ public:
         std::uint64_t transactions = 0;
         std::uint64_t messages = 0;
         std::uint64_t sourceMark = 0;
+        std::uint64_t bytes = 0;
     };
 
     struct CopyRequests {

@@ -70,6 +70,7 @@ SubscriberStatus statusOf(const std::string& subscriber, const std::vector<Lane*
     for (const Lane* lane : lanes) {
         const SubscriberStatus one = lane->statusOf(subscriber, now);
         sum.taken += one.taken;
+        sum.behind = {sum.behind.messages + one.behind.messages, sum.behind.bytes + one.behind.bytes};
         sum.backlog.messages += one.backlog.messages;
         sum.backlog.bytes += one.backlog.bytes;
         sum.backlog.lagSeconds = std::max(sum.backlog.lagSeconds, one.backlog.lagSeconds);

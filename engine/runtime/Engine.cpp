@@ -2,8 +2,10 @@
 
 #include "engine/check/Check.h"
 #include "engine/inspect/LogBrowser.h"
+#include "engine/inspect/trace/RowSearch.h"
 #include "engine/runtime/Alerts.h"
 #include "engine/runtime/Barriers.h"
+#include "engine/runtime/Gauges.h"
 #include "engine/runtime/GroupCommands.h"
 #include "engine/runtime/GroupStatus.h"
 #include "engine/runtime/Leftovers.h"
@@ -16,6 +18,7 @@
 #include "engine/runtime/Stranding.h"
 #include "engine/runtime/TableLists.h"
 #include "engine/runtime/history/History.h"
+#include "engine/runtime/trace/Standings.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Control.h"
 #include "engine/support/notices/Edits.h"
@@ -79,6 +82,7 @@ public:
         for (auto& [name, capture] : snapshot.captures) {
             capture.heldLogBytes = m_slots.heldBytes(name);
         }
+        m_gauges.addTo(snapshot);
         snapshot.alerts = alertsOf(m_topology, snapshot);
         snapshot.events = m_events.latest();
         return snapshot;
@@ -312,9 +316,12 @@ private:
         return m_logBrowser.read(lane, command.from, command.table, command.level);
     }
 
-    static Answer execute(const command::FindRow& /*command*/) { throw Error(notices::noSiteRunning()); }
-    static Answer execute(const command::LookUpRow& /*command*/) { throw Error(notices::noSiteRunning()); }
-    static Answer execute(const command::ReadStanding& /*command*/) { throw Error(notices::noSiteRunning()); }
+    Answer execute(const command::FindRow& command) {
+        return findRow(m_topology, lookUp(m_network.captures, command.capture, notices::noSuchCapture).lane(), command);
+    }
+
+    Answer execute(const command::LookUpRow& command) { return lookUpRow(m_topology, command); }
+    Answer execute(const command::ReadStanding& command) { return standingOf(m_network, m_topology, command); }
 
     Answer execute(const command::Enqueue& command) {
         enqueue(m_network, m_file, command);
@@ -392,6 +399,8 @@ private:
                 const Snapshot latest = snapshot();
                 m_history.record(collapsed(latest, groups()));
                 m_alertLog.follow(latest.alerts, m_events);
+                const std::shared_lock lock(m_networkMutex);
+                m_gauges.sample(m_network, latest);
                 nextRecord = now + recordPeriod;
             }
             if (!m_stopping) {
@@ -452,6 +461,7 @@ private:
     Slots m_slots{m_events, m_running};
     Network m_network;
     Barriers m_barriers;
+    Gauges m_gauges;
     LogBrowser m_logBrowser;
     std::set<const Lane*> m_troubles;
     Signal m_wake;

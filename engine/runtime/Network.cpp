@@ -4,6 +4,7 @@
 #include "engine/support/Error.h"
 #include "engine/support/notices/Sites.h"
 #include "engine/topology/Sites.h"
+#include "engine/topology/StateFolder.h"
 #include "engine/transport/LocalLink.h"
 #include "engine/transport/nats/BusLink.h"
 
@@ -172,6 +173,7 @@ Apply::Surroundings Network::surroundingsOf(const Wired<ApplyPlan>& wired,
                                                     ? tablesKnownOf(*topology, plan, node)
                                                     : tablesOf(*topology, node);
                                      }};
+    surroundings.chronicle = chronicleOf(topology->file, plan.spec.node, plan.spec.name);
     for (const std::string& capture : plan.captures) {
         surroundings.ownLanes.push_back(&originLane(capture));
     }

@@ -14,6 +14,7 @@
 #include "engine/support/notices/Sites.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"
+#include "engine/support/notices/Tracing.h"
 
 #include <map>
 

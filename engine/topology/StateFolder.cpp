@@ -23,6 +23,11 @@ std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::
     return nodeFolderOf(topologyFile, node) / (fileNameOf(client) + ".mailbox");
 }
 
+std::filesystem::path chronicleOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                  std::string_view apply) {
+    return nodeFolderOf(topologyFile, node) / (fileNameOf(apply) + ".chronicle");
+}
+
 std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder) {
     std::error_code ignored;
     return {std::filesystem::directory_iterator(folder, ignored), std::filesystem::directory_iterator()};

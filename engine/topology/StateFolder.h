@@ -19,6 +19,10 @@ std::filesystem::path sourceFolderOf(const std::filesystem::path& topologyFile, 
 std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::string_view node,
                                 std::string_view client);
 
+/// Where an apply notes its past, for a trace.
+std::filesystem::path chronicleOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                  std::string_view apply);
+
 /// None where it is no folder, or cannot be read.
 std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder);
 

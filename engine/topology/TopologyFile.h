@@ -26,6 +26,9 @@ TopologyFile parseTopology(std::string_view text, const std::filesystem::path& f
 /// The file's text, with defaults left out.
 std::string formatTopology(const Topology& topology);
 
+/// A rule as it stands in a list of the file.
+std::string formatRule(const Rule& rule);
+
 /// Writes `topology.file` whole or not at all, keeping the comments at its elements and keys. Throws Error.
 void saveTopology(const Topology& topology);
 

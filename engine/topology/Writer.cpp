@@ -177,6 +177,10 @@ std::string formatTopology(const Topology& topology) {
     return formatOver(topology, {});
 }
 
+std::string formatRule(const Rule& rule) {
+    return written(rule);
+}
+
 void saveTopology(const Topology& topology) {
     std::error_code ignored;
     const std::string bytes = is_regular_file(topology.file, ignored) ? readFile(topology.file) : "";

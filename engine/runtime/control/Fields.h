@@ -142,7 +142,7 @@ void fields(LoggedValue& value, auto&& field) {
 
 void fields(LogEntry& entry, auto&& field) {
     field("scn", entry.scn)("time", entry.time)("table", entry.table)("operation", entry.operation);
-    field("where", entry.where)("redo", entry.redo)("undo", entry.undo);
+    field("where", entry.where)("redo", entry.redo)("undo", entry.undo)("key", entry.key);
 }
 
 void fields(LogPage& page, auto&& field) {

@@ -1,0 +1,105 @@
+#include "app/cli/Changes.h"
+#include "app/cli/Commands.h"
+#include "app/cli/Json.h"
+#include "app/cli/Loading.h"
+#include "app/cli/Output.h"
+#include "engine/runtime/RunningTopology.h"
+#include "engine/runtime/Session.h"
+#include "engine/runtime/trace/Tracer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace redoweave::cli {
+namespace {
+
+std::string titleOf(const TracedChange& change) {
+    const std::string heading = headingOf(change.change);
+    const std::string row = heading.substr(heading.find(' ') + 1);
+    if (!change.scn || !change.time) {
+        return fmt::format("Now at {}: {}", change.origin, change.kind == TracedChange::Kind::Supposed ? row : heading);
+    }
+    return fmt::format("SCN {} from {}, {}: {}", *change.scn, change.origin, stampOf(*change.time),
+                       change.kind == TracedChange::Kind::Copy ? "copy of " + row : heading);
+}
+
+/// Of an update, the row that it leaves and the old values that it replaces.
+void sayRows(const std::string& indent, const char* label, const std::vector<ChangeDetail>& changes) {
+    for (const ChangeDetail& change : changes) {
+        std::vector<LoggedValue> replaced;
+        std::copy_if(change.old.begin(), change.old.end(), std::back_inserter(replaced), [&](const LoggedValue& old) {
+            return std::any_of(change.incoming.begin(), change.incoming.end(), [&](const LoggedValue& value) {
+                return value.column == old.column && (value.form != old.form || value.text != old.text);
+            });
+        });
+        say(fmt::format("{}{:<8}{} {}: {}{}", indent, label, change.operation, change.table,
+                        assignmentsOf(change.incoming.empty() ? change.old : change.incoming),
+                        replaced.empty() ? "" : " (was " + assignmentsOf(replaced) + ")"));
+    }
+}
+
+void sayChange(const TracedChange& change) {
+    say(titleOf(change));
+    std::size_t width = 0;
+    for (const TraceStep& step : change.steps) {
+        width = std::max(width, step.element.size());
+    }
+    const std::string indent(6, ' ');
+    std::string above;
+    for (const TraceStep& step : change.steps) {
+        say(fmt::format("  {:<{}}  {}{}", step.element, width, nameOf(step.outcome),
+                        step.previous == above ? "" : "  (from " + step.previous + ")"));
+        above = step.element;
+        if (step.rule && step.rule->index) {
+            say(indent + "rule    " + ruleText(*step.rule));
+        }
+        if (step.transformed || step.previous.empty()) {
+            sayRows(indent, step.transformed ? "before" : "row", step.before);
+        }
+        if (step.transformed) {
+            sayRows(indent, "after", step.after);
+        }
+        for (const Notice& note : step.notes) {
+            say(indent + describe(note));
+        }
+    }
+}
+
+} // namespace
+
+Exit trace(const Arguments& arguments) {
+    auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    Trace found;
+    {
+        const std::unique_ptr<Client> client = reachTopology(*topology);
+        if (client->snapshot().running) {
+            topology = RunningTopology().of(topology->file).value_or(*topology);
+        }
+        found = traceRow(*client, *topology, {arguments.table, arguments.key, arguments.by},
+                         arguments.most.value_or(usualTraceLength));
+    }
+    for (const TracedChange& change : found.changes) {
+        if (arguments.json) {
+            for (const TraceStep& step : change.steps) {
+                say(jsonOf(change, step));
+            }
+            continue;
+        }
+        if (&change != &found.changes.front()) {
+            say("");
+        }
+        sayChange(change);
+    }
+    bool whole = true;
+    for (const Notice& remark : found.remarks) {
+        whole = whole && remark.nature() == Nature::Remark;
+        (arguments.json || remark.nature() != Nature::Remark ? complain : say)(worded(remark));
+    }
+    return whole ? Exit::Done : Exit::Problem;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/database/Probe.h"
+#include "engine/model/TypedValue.h"
+
+#include <functional>
+
+namespace redoweave {
+
+/// Asks for the rows of a table that have certain values.
+struct RowLookUp {
+    static constexpr int mostRows = 20;
+
+    const TableShape& table;                                ///< As probe() gave it.
+    std::vector<std::pair<std::size_t, TypedValue>> values; ///< By column.
+    std::function<void(const Row&)> visit;
+};
+
+/// Reads them from a node's database without changing it. Throws Error.
+void lookUpRows(const Topology& topology, const NodeSpec& node, const RowLookUp& lookUp);
+
+namespace sqlite {
+void lookUpRows(const std::filesystem::path& file, const RowLookUp& lookUp);
+}
+
+namespace postgres {
+void lookUpRows(const std::string& address, const RowLookUp& lookUp);
+}
+
+} // namespace redoweave

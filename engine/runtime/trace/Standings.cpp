@@ -1,0 +1,39 @@
+#include "engine/runtime/trace/Standings.h"
+
+#include "engine/support/Error.h"
+#include "engine/support/notices/Replication.h"
+#include "engine/topology/Spelling.h"
+
+namespace redoweave {
+
+StreamStanding standingOf(const Network& network, const Topology& topology, const command::ReadStanding& command) {
+    const auto apply = network.applies.find(command.element);
+    const ApplySpec* spec = named(topology.applies, command.element);
+    const auto queue = network.queues.find(spec != nullptr ? spec->queueName() : command.element);
+    const Lane* lane = queue != network.queues.end() ? queue->second.laneOf(command.source) : nullptr;
+    if (lane == nullptr) {
+        throw Error(notices::noSuchCapture(command.source, joined(namesOf(topology.captures))));
+    }
+    if (apply == network.applies.end()) {
+        return {lane->heartbeat().stream.id, lane->head()};
+    }
+
+    // The target itself is asked, so that the apply is not held up and need not be running.
+    const Ledger ledger = apply->second.storedLedger();
+    StreamStanding standing;
+    for (const Progress& progress : ledger.progress) {
+        if (progress.stream.id == lane->heartbeat().stream.id ||
+            (standing.stream == 0 && progress.stream.capture == lane->config().stream.capture)) {
+            standing = {progress.stream.id, progress.position, progress.instantiated};
+        }
+    }
+    for (const ErrorEntry& entry : ledger.errors) {
+        if (entry.stream.id == standing.stream) {
+            standing.errors.push_back(queuedErrorOf(command.element, entry));
+        }
+    }
+    apply->second.storedChronicle().complete(standing, command.element);
+    return standing;
+}
+
+} // namespace redoweave
