@@ -31,8 +31,9 @@ namespace {
 constexpr int sources = 20;
 constexpr int targets = 80;
 constexpr int wiresOfSource = 10;
-/// The window takes four snapshots a second, so an hour has 14,400.
+/// The window takes four snapshots a second.
 constexpr Duration step = std::chrono::milliseconds(250);
+constexpr std::uint64_t ticksInHour = std::chrono::hours(1) / step;
 /// Zero stands for all of the topology. From 40% up, badges have their figures and wires their beads.
 constexpr std::array zooms{0.0, 0.5, 1.0};
 
@@ -60,7 +61,12 @@ std::filesystem::path writeTopology(const std::filesystem::path& folder) {
 /// Its clock moves by one step with each snapshot, however soon that is asked for.
 class StandIn final : public Client {
 public:
-    explicit StandIn(Topology topology) : m_topology(std::move(topology)), m_history(stateFolderOf(m_topology.file)) {}
+    explicit StandIn(Topology topology) : m_topology(std::move(topology)), m_history(stateFolderOf(m_topology.file)) {
+        // It begins with an hour of history, however briefly it is run.
+        for (constexpr std::uint64_t stride = 32; m_ticks < ticksInHour; m_ticks += stride - 1) {
+            snapshot();
+        }
+    }
 
     Snapshot snapshot() override {
         const std::uint64_t tick = ++m_ticks;
@@ -78,12 +84,15 @@ public:
         }
         for (const CaptureSpec& capture : m_topology.captures) {
             snapshot.captures[capture.name] = {running, true, tick, tick, passed()};
+            snapshot.captures[capture.name].rate = {400, 36'000};
         }
         for (const ApplySpec& apply : m_topology.applies) {
             snapshot.applies[apply.name] = {running, true, backlog(), passed()};
+            snapshot.applies[apply.name].pace = {2000, true};
         }
         for (const PropagationSpec& wire : m_topology.propagations) {
             snapshot.propagations[wire.name] = {running, true, backlog(), passed()};
+            snapshot.propagations[wire.name].pace = {1000, true};
             snapshot.queues[wire.from].heldBy.push_back(wire.name);
             snapshot.applies[wire.to + "_apply"].origins[wire.from] = {running, tick, backlog().lagSeconds};
         }
@@ -102,11 +111,11 @@ public:
         return {};
     }
 
-    [[nodiscard]] double minutes() const { return seconds(step) * static_cast<double>(m_ticks) / 60; }
+    [[nodiscard]] double minutes() const { return seconds(step) * static_cast<double>(m_ticks - ticksInHour) / 60; }
 
 private:
     Topology m_topology;
-    Time m_start = Clock::system().now();
+    Time m_start = Clock::system().now() - std::chrono::hours(1);
     std::atomic<std::uint64_t> m_ticks = 0;
     History m_history;
 };
@@ -171,7 +180,6 @@ std::vector<double> framesOf(QWidget& window, ui::Workspace& workspace) {
         zoomTo(window, zoom);
         frames.push_back(frameOf(window, workspace));
     }
-    zoomTo(window, 0);
     return frames;
 }
 
@@ -199,6 +207,8 @@ bool reportStalls(const QWidget& window) {
             fmt::format("longest stall, {} ({:.0f}% busy)", what, (cpuMilliseconds() - before) / 30);
         good = report(label, longest, 100, " ms") && good;
     };
+    zoomTo(window, 0);
+    watch("zoom to fit");
     for (const char* name : {"range3600", "viewStaleness", "viewQueues", "viewPropagations", "range60"}) {
         QTimer::singleShot(0, window.findChild<QToolButton*>(name), &QToolButton::click);
         watch(name);
@@ -238,6 +248,7 @@ int main(int argc, char** argv) {
     runUntil([&] { return !workspace.topology().nodes.empty(); });
     runFor(1000);
     const std::vector<double> stopped = framesOf(window, workspace);
+    zoomTo(window, 0);
 
     const std::filesystem::path state = stateFolderOf(workspace.topology().file);
     createPrivateFolder(state);

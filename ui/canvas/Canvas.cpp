@@ -5,6 +5,7 @@
 #include "ui/canvas/Hint.h"
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
+#include "ui/canvas/TraceLight.h"
 #include "ui/document/Layout.h"
 #include "ui/document/Pieces.h"
 #include "ui/document/Wiring.h"
@@ -52,6 +53,12 @@ Canvas::Canvas(Workspace& workspace, QWidget* parent)
     setAcceptDrops(true);
     setMouseTracking(true);
     connect(this, &ZoomView::zoomed, m_scene, &Scene::setZoom);
+    connect(&workspace, &Workspace::traced, this, [this](const std::shared_ptr<const TracedChange>& change) {
+        m_traced = change;
+        // The light lies outside the items, so moving one must repaint all.
+        setViewportUpdateMode(change ? FullViewportUpdate : MinimalViewportUpdate);
+        viewport()->update();
+    });
     connect(&workspace.document(), &Document::replaced, this, [this] {
         m_scene->mirror();
         fit();
@@ -180,6 +187,9 @@ int Canvas::footroom() const {
 }
 
 void Canvas::drawForeground(QPainter* painter, const QRectF& /*area*/) {
+    if (m_traced) {
+        paintTrace(*painter, *m_scene, m_workspace.topology(), m_traced->steps);
+    }
     if (m_drag) {
         m_drag->paint(*painter);
     }

@@ -4,6 +4,10 @@
 #include "ui/canvas/ZoomView.h"
 #include "ui/document/Edits.h"
 
+namespace redoweave {
+struct TracedChange;
+} // namespace redoweave
+
 namespace redoweave::ui {
 
 class Hint;
@@ -64,6 +68,7 @@ private:
     Scene* m_scene;
     Hint* m_hint;
     std::optional<WireDrag> m_drag;
+    std::shared_ptr<const TracedChange> m_traced;
 };
 
 } // namespace redoweave::ui

@@ -48,6 +48,7 @@ public:
     [[nodiscard]] const WireLook& look() const { return m_look; }
     void setLook(const WireLook& look, bool afar);
     [[nodiscard]] bool showsFlow() const { return m_showsFlow; }
+    [[nodiscard]] const QPainterPath& path() const { return m_path; }
     void paintLine(QPainter& painter, bool selected) const;
     void setRoute(const QPainterPath& path, QPointF badge);
     /// Moves the beads one step on.

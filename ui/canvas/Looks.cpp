@@ -2,6 +2,7 @@
 
 #include "engine/runtime/GroupStatus.h"
 #include "ui/document/Addresses.h"
+#include "ui/session/Outlook.h"
 #include "ui/session/SiteStates.h"
 
 #include <algorithm>
@@ -241,6 +242,12 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
             tip << Text::tr("On for %1 of %2 members. The backlog is their sum, and the lag the worst.")
                        .arg(on)
                        .arg(members->size());
+        }
+        const Forecast* forecast = workspace.forecastOf(wire.name);
+        tip << forecastText(forecast);
+        if (constexpr double day = 86400;
+            look.state == State::Disabled && forecast != nullptr && forecast->limit && forecast->limit->seconds < day) {
+            look.detail.word = Text::tr("full in %1").arg(durationText(std::ceil(forecast->limit->seconds)));
         }
         look.strain = strainOf(wire, workspace.worstBacklogOf(wire.name));
         if (look.strain != Strain::None) {

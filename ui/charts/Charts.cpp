@@ -1,6 +1,7 @@
 #include "ui/charts/Charts.h"
 
 #include "engine/support/File.h"
+#include "ui/charts/Continuation.h"
 #include "ui/charts/Legend.h"
 #include "ui/charts/Plot.h"
 #include "ui/charts/TimeBar.h"
@@ -175,12 +176,17 @@ void Charts::refresh() {
     m_timeline.fetch();
     m_drawnTo = m_timeline.span().to;
     const std::vector<Metric> metrics = metricsOf(m_view, m_inBytes);
-    m_legend->setSubjects(m_view, metrics.front(), subjectsOf(m_workspace, m_view));
+    const std::vector<Subject> subjects = subjectsOf(m_workspace, m_view);
+    m_legend->setSubjects(m_view, metrics.front(), subjects);
     for (std::size_t i = 0; i < m_frames.size(); ++i) {
         m_frames[i].whole->setVisible(i < metrics.size());
     }
     m_staleFrames = metrics.size();
-    drawStale();
+    if (subjects.size() > manyLines) {
+        m_nextFrame.start(0);
+    } else {
+        drawStale();
+    }
     m_units->setVisible(m_view == ChartView::Propagations || m_view == ChartView::Applies);
     const QString period = m_timeline.isLive() ? QString() : periodText(m_timeline.span());
     m_period->setLine(m_timeline.failure() ? noticeText(*m_timeline.failure()) : period);
@@ -193,7 +199,8 @@ void Charts::drawStale() {
         --m_staleFrames;
         m_lastDrawn = (m_lastDrawn + 1) % metrics.size();
         draw(m_frames[m_lastDrawn], metrics[m_lastDrawn], subjects);
-        // Ranking many lines takes long, so the user's input gets a turn between two charts.
+        // With many lines the rest of the window has much to do too, so the user's input gets a turn between two
+        // charts.
         if (m_staleFrames > 0 && subjects.size() > manyLines) {
             m_nextFrame.start(0);
             break;
@@ -211,13 +218,9 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<Subject>&
     const Names& selection = m_workspace.document().selection();
     std::vector<Ranked> ranked;
     for (const Subject& subject : subjects) {
-        Ranked one{!selection.empty() && selection.contains(shownBy(m_workspace.topology(), subject.element)),
-                   -1,
-                   {subject, m_timeline.line({metric, subject.element, subject.origin})}};
-        for (const ChartPoint& point : one.line.points) {
-            one.peak = std::fmax(one.peak, point.value);
-        }
-        ranked.push_back(std::move(one));
+        ranked.push_back({!selection.empty() && selection.contains(shownBy(m_workspace.topology(), subject.element)),
+                          subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
+                          {subject}});
     }
     QString title = titleOf(metric);
     if (ranked.size() > mostLines) {
@@ -232,14 +235,37 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<Subject>&
     PlotContent content{metric, m_timeline.span()};
     content.placeholder = m_timeline.isFetching() ? tr("Reading…") : tr("Nothing was recorded in this time.");
     for (Ranked& one : ranked) {
+        one.line.points = m_timeline.line({metric, one.line.subject.element, one.line.subject.origin});
         one.line.disabled = spansOf(m_timeline.line({Metric::Disabled, one.line.subject.element}));
         if (anySelected && !one.selected) {
             one.line.subject.color = tinted(one.line.subject.color, 0.55F);
         }
         content.lines.push_back(std::move(one.line));
     }
+    if (m_timeline.isLive() && (metric == Metric::BacklogMessages || metric == Metric::BacklogBytes)) {
+        title = addForecasts(content) ? tr("%1, and if paused").arg(title) : title;
+    }
     frame.title->setLine(title);
     frame.plot->setContent(std::move(content));
+}
+
+bool Charts::addForecasts(PlotContent& content) const {
+    const TimeSpan future{content.span.to, content.span.to + content.span.length() / 3};
+    const Names& selection = m_workspace.document().selection();
+    bool supposed = false;
+    for (PlotLine& line : content.lines) {
+        const Forecast* forecast = m_workspace.forecastOf(line.subject.element);
+        const bool eventful = forecast != nullptr && isEventful(*forecast, future.length());
+        const bool ifPaused = forecast != nullptr && !eventful && selection.size() == 1 &&
+                              selection.contains(shownBy(m_workspace.topology(), line.subject.element));
+        if (eventful || ifPaused) {
+            line.expected = continuationOf(*forecast, future, content.metric == Metric::BacklogBytes, ifPaused);
+            content.present = future.from;
+            content.span.to = future.to;
+            supposed = supposed || ifPaused;
+        }
+    }
+    return supposed;
 }
 
 void Charts::showCrosshair() {

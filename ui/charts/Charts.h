@@ -41,6 +41,8 @@ private:
     void refresh();
     void drawStale();
     void draw(const Frame& frame, Metric metric, const std::vector<Subject>& subjects);
+    /// Continues the lines of a backlog chart. Returns whether one shows what a pause would do, as a selected one does.
+    bool addForecasts(PlotContent& content) const;
     void showCrosshair();
     [[nodiscard]] std::vector<Subject> admitted() const;
     void write(const std::filesystem::path& file, const QByteArray& bytes);

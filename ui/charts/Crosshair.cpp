@@ -8,6 +8,19 @@
 #include <cmath>
 
 namespace redoweave::ui {
+namespace {
+
+std::optional<ChartPoint> expectedAt(const std::vector<ChartPoint>& line, std::optional<double> time) {
+    for (std::size_t i = 1; time && i < line.size(); ++i) {
+        if (const ChartPoint& from = line[i - 1]; from.time < *time && *time <= line[i].time) {
+            const double share = (*time - from.time) / (line[i].time - from.time);
+            return ChartPoint{*time, from.value + share * (line[i].value - from.value)};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
 
 Crosshair::Crosshair(const PlotContent& content, QWidget* parent) : QWidget(parent), m_content(content) {
     setAttribute(Qt::WA_TransparentForMouseEvents);
@@ -38,7 +51,9 @@ std::vector<Crosshair::Hit> Crosshair::hits() const {
     const double reach = 3 * m_content.span.length() / std::max(m_area.width(), 1.0);
     std::vector<Hit> found;
     for (const PlotLine& line : m_content.lines) {
-        if (const auto point = m_time ? pointAt(line.points, *m_time, reach) : std::nullopt) {
+        if (const auto point = m_time && *m_time <= m_content.present.value_or(*m_time) + reach
+                                   ? pointAt(line.points, *m_time, reach)
+                                   : expectedAt(line.expected, m_time)) {
             found.push_back({&line.subject, *point});
         }
     }

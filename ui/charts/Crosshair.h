@@ -10,14 +10,16 @@ struct PlotLine {
     Subject subject;
     std::vector<ChartPoint> points;
     std::vector<TimeSpan> disabled;
+    std::vector<ChartPoint> expected; ///< Its continuation, which is dashed.
 };
 
 /// All that one chart draws.
 struct PlotContent {
     Metric metric = Metric::BacklogMessages;
     TimeSpan span;
-    std::vector<PlotLine> lines; ///< Later ones are drawn over earlier ones.
-    QString placeholder;         ///< Shown where no line has a point.
+    std::vector<PlotLine> lines;   ///< Later ones are drawn over earlier ones.
+    std::optional<double> present; ///< Where the span reaches into the future.
+    QString placeholder;           ///< Shown where no line has a point.
 };
 
 /// Lies over a chart, and shows each line's value at one time. Moving it redraws no line.

@@ -110,9 +110,17 @@ void Plot::setContent(PlotContent content) {
     double peak = 0;
     for (const PlotLine& line : m_content.lines) {
         addLine(line);
-        for (const ChartPoint& point : line.points) {
-            peak = std::fmax(peak, point.value);
+        for (const std::vector<ChartPoint>* points : {&line.points, &line.expected}) {
+            for (const ChartPoint& point : *points) {
+                peak = std::fmax(peak, point.value);
+            }
         }
+    }
+    if (m_content.present) {
+        auto* present = new QCPItemStraightLine(m_plot);
+        present->setPen(QPen(colors().wire, 0, Qt::DotLine));
+        present->point1->setCoords(*m_content.present, 0);
+        present->point2->setCoords(*m_content.present, 1);
     }
     setAxes(peak);
     m_plot->replot(QCustomPlot::rpQueuedRefresh);
@@ -121,7 +129,8 @@ void Plot::setContent(PlotContent content) {
 void Plot::addLine(const PlotLine& line) {
     QCPGraph* graph = m_plot->addGraph();
     graph->setName(line.subject.name);
-    graph->setPen(QPen(line.subject.color, 1.6, line.subject.style, Qt::RoundCap));
+    // Qt draws a segment with square ends directly, and makes a curved outline of one with round ends.
+    graph->setPen(QPen(line.subject.color, 1.6, line.subject.style, Qt::SquareCap));
     graph->setAdaptiveSampling(false);
     const std::vector<ChartPoint>& points = line.points;
     for (std::size_t i = 0; i < points.size(); ++i) {
@@ -129,6 +138,13 @@ void Plot::addLine(const PlotLine& line) {
         if (i == 0 || i + 1 == points.size() || points[i].value != points[i - 1].value ||
             points[i].value != points[i + 1].value) {
             graph->addData(points[i].time, points[i].value);
+        }
+    }
+    if (!line.expected.empty()) {
+        QCPGraph* dashed = m_plot->addGraph();
+        dashed->setPen(QPen(line.subject.color, 1.6, Qt::DashLine, Qt::FlatCap));
+        for (const ChartPoint& point : line.expected) {
+            dashed->addData(point.time, point.value);
         }
     }
     QColor wash = line.subject.color;

@@ -1,6 +1,7 @@
 #include "ui/inspector/Fixes.h"
 #include "ui/inspector/Pages.h"
 #include "ui/session/Diagnosis.h"
+#include "ui/session/Outlook.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -212,6 +213,7 @@ void addState(Form& form, const std::string& element) {
         flip->setEnabled(workspace.hasState(element) || named(workspace.topology().propagations, element) != nullptr ||
                          isShared(workspace.topology(), element));
     });
+    form.addRemark([&workspace, element] { return forecastText(workspace.forecastOf(element)); });
     form.addReading(Text::tr("Retries"), [&workspace, element] {
         const std::optional<Retry> retry = workspace.conditionOf(element).retry;
         if (!retry) {

@@ -1,7 +1,9 @@
 #include "ui/panels/ErrorView.h"
 
+#include "engine/model/TypedValue.h"
 #include "ui/panels/Comparison.h"
 #include "ui/panels/HandlerMenu.h"
+#include "ui/panels/Parts.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"
@@ -12,6 +14,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace redoweave::ui {
 namespace {
@@ -38,6 +41,15 @@ ErrorView::ErrorView(Workspace& workspace)
     heading->setContentsMargins(12, 6, 8, 2);
     heading->addWidget(m_cause, 1);
     heading->addWidget(m_changes, 0, Qt::AlignTop);
+    m_trace = iconChip("errorTrace", "search", tr("Trace this row"), [this, &workspace] {
+        ChangeDetail change = m_detail.changes.at(m_changes->currentData(placeRole).toUInt());
+        // The origin does not have the column that an apply adds.
+        if (const ApplySpec* apply = named(workspace.monitor().topology().applies, m_error.value().apply)) {
+            std::erase(change.key, apply->originColumn);
+        }
+        emit workspace.traceWanted(queryFor(change.table, identityOf(change)));
+    });
+    heading->addWidget(m_trace, 0, Qt::AlignTop);
     QBoxLayout* buttons = row(nullptr, 0, 6);
     buttons->setContentsMargins(12, 4, 8, 6);
     addButtons(buttons);
@@ -171,7 +183,9 @@ void ErrorView::showChange() {
     m_retry->setText(m_edits.empty() ? tr("Retry") : tr("Retry with edits"));
     if (const QVariant place = m_changes->currentData(placeRole); place.isValid()) {
         m_comparison->showChange(m_detail.changes.at(place.toUInt()), m_edits);
+        m_trace->setEnabled(!identityOf(m_detail.changes.at(place.toUInt())).empty());
     } else {
+        m_trace->setEnabled(false);
         m_comparison->showText({});
     }
 }

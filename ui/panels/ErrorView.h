@@ -8,6 +8,7 @@ class QBoxLayout;
 class QComboBox;
 class QLabel;
 class QPushButton;
+class QToolButton;
 
 namespace redoweave::ui {
 
@@ -44,6 +45,7 @@ private:
     QLabel* m_cause;
     QComboBox* m_changes;
     Comparison* m_comparison;
+    QToolButton* m_trace = nullptr;
     QPushButton* m_retry = nullptr;
     std::vector<QPushButton*> m_deciders; ///< Those that need a conflict between rows.
 };

@@ -1,5 +1,6 @@
 #include "ui/panels/LogPanel.h"
 
+#include "engine/model/TypedValue.h"
 #include "ui/inspector/Tasks.h"
 #include "ui/panels/Comparison.h"
 #include "ui/panels/Parts.h"
@@ -41,6 +42,7 @@ LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
     m_table->installEventFilter(this);
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_table->addAction(tr("Copy the SQL"), this, [this] { copy(Direction::Redo); });
+    m_table->addAction(tr("Trace this row"), this, &LogPanel::trace);
     m_table->addAction(tr("Rewind to here…"), this, &LogPanel::rewind);
 
     m_typing.setSingleShot(true);
@@ -119,6 +121,7 @@ QWidget* LogPanel::makeDetails() {
         QBoxLayout* heading = row(nullptr, 0, 0);
         heading->addWidget(plainLabel(title, "strong"), 1);
         if (redo) {
+            heading->addWidget(iconChip("logTrace", "search", tr("Trace this row"), [this] { trace(); }));
             heading->addWidget(iconChip("logRewind", "rewind", tr("Rewind to here…"), [this] { rewind(); }));
         }
         heading->addWidget(button);
@@ -277,13 +280,25 @@ void LogPanel::copy(Direction direction) const {
     }
 }
 
-void LogPanel::rewind() {
+const LogEntry* LogPanel::firstSelected() const {
     const QString first = m_table->selectedIds().value(0);
     for (const LogPager::Line* line : m_pager.lines()) {
         if (QString::number(line->number) == first) {
-            askToRewind(m_workspace, m_pager.filter().capture, line->entry.scn - 1, this);
-            return;
+            return &line->entry;
         }
+    }
+    return nullptr;
+}
+
+void LogPanel::rewind() {
+    if (const LogEntry* entry = firstSelected()) {
+        askToRewind(m_workspace, m_pager.filter().capture, entry->scn - 1, this);
+    }
+}
+
+void LogPanel::trace() {
+    if (const LogEntry* entry = firstSelected(); entry != nullptr && !entry->key.empty()) {
+        emit m_workspace.traceWanted(queryFor(entry->table, entry->key));
     }
 }
 
@@ -293,6 +308,8 @@ void LogPanel::showSelection() {
     if (!any) {
         return;
     }
+    const LogEntry* first = firstSelected();
+    m_details->findChild<QToolButton*>("logTrace")->setEnabled(first != nullptr && !first->key.empty());
     for (const auto& [direction, widgets] : m_scripts) {
         const std::optional<QString> text = script(direction);
         QString shown = text.value_or(tr("The old values that it needs were not logged.")).trimmed();

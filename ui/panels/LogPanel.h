@@ -44,6 +44,8 @@ private:
     void copy(Direction direction) const;
     /// To just before the oldest selected change.
     void rewind();
+    void trace();
+    [[nodiscard]] const LogEntry* firstSelected() const;
 
     Workspace& m_workspace;
     LogPager m_pager;

@@ -4,6 +4,7 @@
 #include "ui/panels/Parts.h"
 #include "ui/panels/Table.h"
 #include "ui/session/Diagnosis.h"
+#include "ui/session/Outlook.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
@@ -50,9 +51,10 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
     const Mark mark =
         workspace.isDraft(spec.name) ? Mark{PropagationsPanel::tr("Draft"), "new"} : markOf(wire.condition.state);
     const double rate = workspace.history().rateOf(spec.name);
+    const QString position = toggle.on ? PropagationsPanel::tr("Switched on") : PropagationsPanel::tr("Switched off");
     return {toQt(spec.name),
             {{.check = toggle.pending ? Qt::PartiallyChecked : settled,
-              .tip = toggle.on ? PropagationsPanel::tr("Switched on") : PropagationsPanel::tr("Switched off")},
+              .tip = (position + '\n' + forecastText(workspace.forecastOf(spec.name))).trimmed()},
              {.text = toQt(spec.name), .swatch = workspace.colorOf(spec.name)},
              {toQt(spec.from + " → " + spec.to)},
              {mark.word, mark.tone, mark.icon},

@@ -101,6 +101,22 @@ std::vector<ChartPoint> History::series(const SeriesKey& key, TimeSpan span, dou
     return points;
 }
 
+double History::peak(const SeriesKey& key, TimeSpan span) const {
+    const auto track = m_tracks.find(key);
+    if (track == m_tracks.end()) {
+        return -1;
+    }
+    const auto oldest = m_ticks.end() - static_cast<std::ptrdiff_t>(track->second.size());
+    const auto valueAt = [&](double time) {
+        const auto tick = std::partition_point(oldest, m_ticks.end(), [&](const Tick& one) { return one.time < time; });
+        return track->second.begin() + (tick - oldest);
+    };
+    float highest = -1;
+    std::for_each(valueAt(span.from), valueAt(std::nextafter(span.to, span.to + 1)),
+                  [&](float value) { highest = value > highest ? value : highest; });
+    return highest;
+}
+
 double History::rateOf(const std::string& element) const {
     const auto found = m_counts.find(element);
     if (found == m_counts.end() || found->second.size() < 2) {

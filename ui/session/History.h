@@ -30,6 +30,8 @@ public:
 
     /// About one point for each `bucket` seconds: the peak or, for a rate, the mean. Gaps are kept.
     [[nodiscard]] std::vector<ChartPoint> series(const SeriesKey& key, TimeSpan span, double bucket) const;
+    /// The highest sample in a span, or -1 with none.
+    [[nodiscard]] double peak(const SeriesKey& key, TimeSpan span) const;
     /// Messages a second through a capture, propagation or apply, over the last two seconds.
     [[nodiscard]] double rateOf(const std::string& element) const;
     /// The time of the oldest sample.

@@ -164,14 +164,21 @@ void Monitor::stop(const std::function<void()>& done) {
 }
 
 void Monitor::execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done) {
-    m_worker.post([this, command] { return m_link->execute(command); },
-                  [this, done, callers = m_callers](const Outcome<Answer>& outcome) {
-                      poll([this, done, callers, outcome] {
-                          if (callers == m_callers) {
-                              done(outcome);
-                          }
-                      });
-                  });
+    // An answer may have megabytes, and what a callback holds is copied at each hand-over.
+    using Shared = std::shared_ptr<const Outcome<Answer>>;
+    m_worker.post(
+        [this, command] {
+            return Shared(std::make_shared<Outcome<Answer>>(Outcome<Answer>{m_link->execute(command)}));
+        },
+        [this, done, callers = m_callers](const Outcome<Shared>& outcome) {
+            poll([this, done, callers, outcome] {
+                if (callers == m_callers && outcome.value) {
+                    done(*outcome.value);
+                } else if (callers == m_callers) {
+                    done({{}, outcome.failure});
+                }
+            });
+        });
 }
 
 void Monitor::passThrough(Phase phase, const std::function<void()>& done) {

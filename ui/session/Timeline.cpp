@@ -106,6 +106,29 @@ void Timeline::fetch() {
         });
 }
 
+double Timeline::peak(const SeriesKey& key) const {
+    const TimeSpan shown = span();
+    const History& history = m_workspace.history();
+    double highest = history.peak(key, shown);
+    const double until = std::min(history.start().value_or(shown.to), shown.to);
+    if (const auto stored = m_stored.find(key); stored != m_stored.end() && until > shown.from) {
+        const Series& series = stored->second;
+        const auto placeOf = [&](double time) {
+            const auto place = std::lower_bound(series.times.begin(), series.times.end(), timeOf(time));
+            return std::min(static_cast<std::size_t>(place - series.times.begin()), series.values.size());
+        };
+        std::size_t first = placeOf(shown.from);
+        if (first > 0 && first <= series.seconds.size() &&
+            series.times[first - 1] + std::chrono::seconds(series.seconds[first - 1]) > timeOf(shown.from)) {
+            --first;
+        }
+        for (const std::size_t last = placeOf(until); first < last; ++first) {
+            highest = std::max(highest, series.values[first]);
+        }
+    }
+    return highest;
+}
+
 std::vector<ChartPoint> Timeline::line(const SeriesKey& key) const {
     const TimeSpan shown = span();
     const History& history = m_workspace.history();

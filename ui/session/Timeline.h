@@ -34,6 +34,8 @@ public:
     /// Asks for the stored history, if what is held does not cover the span.
     void fetch();
     [[nodiscard]] std::vector<ChartPoint> line(const SeriesKey& key) const;
+    /// About the highest value of that line, at a small part of its cost. -1 where it has none.
+    [[nodiscard]] double peak(const SeriesKey& key) const;
     [[nodiscard]] bool isFetching() const { return m_request.isPending(); }
     /// Why the stored history could not be read.
     [[nodiscard]] const std::optional<Notice>& failure() const { return m_failure; }

@@ -1,6 +1,7 @@
 #include "ui/session/Workspace.h"
 
 #include "engine/runtime/Plan.h"
+#include "ui/session/Outlook.h"
 #include "ui/theme/Theme.h"
 
 namespace redoweave::ui {
@@ -72,7 +73,7 @@ std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot) {
     return counts;
 }
 
-Workspace::Workspace() {
+Workspace::Workspace() : m_outlook(std::make_unique<Outlook>()) {
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, [this] {
         collectProblems();
@@ -160,6 +161,10 @@ std::optional<std::pair<Condition, bool>> Workspace::stageOf(const std::string& 
 Condition Workspace::conditionOf(const std::string& element) const {
     const auto stage = stageOf(element);
     return stage ? stage->first : Condition();
+}
+
+const Forecast* Workspace::forecastOf(const std::string& element) const {
+    return m_outlook->of(element, m_monitor.topology(), snapshot());
 }
 
 QColor Workspace::colorOf(const std::string& propagation) const {

@@ -10,7 +10,14 @@
 
 #include <QColor>
 
+namespace redoweave {
+struct Forecast;
+struct TracedChange;
+} // namespace redoweave
+
 namespace redoweave::ui {
+
+class Outlook;
 
 struct SwitchState {
     bool on = true;
@@ -79,6 +86,8 @@ public:
     [[nodiscard]] Condition conditionOf(const std::string& element) const;
     /// The seconds that a capture's or an apply's copy still needs, once that can be told.
     [[nodiscard]] std::optional<double> timeLeftOf(const std::string& element) const;
+    /// Of a propagation or an apply. Null where there is too little to go on.
+    [[nodiscard]] const Forecast* forecastOf(const std::string& element) const;
     [[nodiscard]] QColor colorOf(const std::string& propagation) const;
 
     /// Whether something may be stored for this element.
@@ -106,6 +115,9 @@ signals:
     void failed(const redoweave::Notice& notice);
     /// Asks for an element's field to be shown, by its key in the file, and one of its rules, steps or handlers.
     void fieldWanted(const std::string& element, const std::string& key, int item = -1);
+    void traceWanted(const redoweave::RowQuery& row);
+    /// The change whose way is to be lit, or null.
+    void traced(const std::shared_ptr<const redoweave::TracedChange>& change);
 
 private:
     /// Where a copy was when it was first seen.
@@ -129,6 +141,7 @@ private:
     Monitor m_monitor;
     Checker m_checker;
     History m_history;
+    std::unique_ptr<Outlook> m_outlook;
     WireColors m_colors;
     Problems m_problems;
     std::map<std::string, std::size_t> m_errors; ///< Indexes of m_problems, by what shows them.

@@ -10,6 +10,7 @@
 #include "ui/panels/ProblemsPanel.h"
 #include "ui/panels/PropagationsPanel.h"
 #include "ui/panels/QueuePanel.h"
+#include "ui/panels/TracePanel.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
@@ -26,15 +27,17 @@ namespace redoweave::ui {
 Panes::Panes(Workspace& workspace)
     : m_workspace(workspace), m_charts(new Charts(workspace)), m_errors(new ErrorsPanel(workspace)),
       m_propagations(new PropagationsPanel(workspace)),
-      m_events(new EventsPanel(workspace)), m_titles{tr("Charts"), tr("Problems"),     tr("Errors"), tr("Conflicts"),
-                                                     tr("Log"),    tr("Propagations"), tr("Events"), tr("Queue")},
+      m_events(new EventsPanel(workspace)), m_titles{tr("Charts"),    tr("Problems"), tr("Errors"),
+                                                     tr("Conflicts"), tr("Log"),      tr("Propagations"),
+                                                     tr("Events"),    tr("Queue"),    tr("Trace")},
       m_entries(new QActionGroup(this)), m_enlarge(new QAction(tr("Enlarge the panes"), this)) {
     setObjectName("panes");
     setIconSize({14, 14});
     auto* queue = new QueuePanel(workspace);
+    auto* trace = new TracePanel(workspace);
     for (QWidget* pane : std::initializer_list<QWidget*>{m_charts, new ProblemsPanel(workspace), m_errors,
                                                          new ConflictsPanel(workspace), new LogPanel(workspace),
-                                                         m_propagations, m_events, queue}) {
+                                                         m_propagations, m_events, queue, trace}) {
         addTab(pane, m_titles[count()]);
     }
     m_entries->setExclusive(false);
@@ -73,6 +76,10 @@ Panes::Panes(Workspace& workspace)
                     queue->showQueueOf(element);
                 }
             });
+    connect(&workspace, &Workspace::traceWanted, this, [this, trace](const RowQuery& row) {
+        showPane(Pane::Trace);
+        trace->trace(row);
+    });
     connect(&workspace, &Workspace::refreshed, this, &Panes::showCounts);
     connect(&workspace.document(), &Document::replaced, this, [this] {
         m_enlarge->setChecked(false);
@@ -105,8 +112,8 @@ QAction* Panes::addEntry(QMenu& menu, const char* name, const QString& text, con
 }
 
 void Panes::addEntriesTo(QMenu& menu) {
-    for (int index = 0;
-         const char* name : {"charts", "problems", "errors", "conflicts", "log", "propagations", "events", "queued"}) {
+    for (int index = 0; const char* name : {"charts", "problems", "errors", "conflicts", "log", "propagations",
+                                            "events", "queued", "trace"}) {
         addEntry(menu, name, m_titles[index], QString("Alt+%1").arg(index + 1), [this, index] {
             setCurrentIndex(index);
             setFocus();

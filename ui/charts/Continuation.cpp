@@ -1,0 +1,34 @@
+#include "ui/charts/Continuation.h"
+
+#include "engine/inspect/forecast/Course.h"
+
+#include <algorithm>
+
+namespace redoweave::ui {
+
+bool isEventful(const Forecast& forecast, double seconds) {
+    const std::vector<Forecast::Point> course = cutAt(forecast.course, seconds);
+    // A second's worth of changes is only on its way.
+    return std::any_of(course.begin(), course.end(), [&](const Forecast::Point& point) {
+        return point.messages > std::max(forecast.inflow.messages, 1.0);
+    });
+}
+
+std::vector<ChartPoint> continuationOf(const Forecast& forecast, TimeSpan span, bool inBytes, bool ifPaused) {
+    std::vector<Forecast::Point> course = forecast.course;
+    if (ifPaused) {
+        const double start = course.empty() ? 0 : course.front().messages;
+        const double full = forecast.limit ? forecast.limit->seconds : span.length();
+        course = {{0, start}, {full, start + full * forecast.inflow.messages}};
+    }
+    std::vector<ChartPoint> points;
+    if (!inBytes || forecast.inflow.messages > 0) {
+        const double unit = inBytes ? forecast.inflow.bytes / forecast.inflow.messages : 1;
+        for (const Forecast::Point& point : cutAt(std::move(course), span.length())) {
+            points.push_back({span.from + point.seconds, point.messages * unit});
+        }
+    }
+    return points;
+}
+
+} // namespace redoweave::ui

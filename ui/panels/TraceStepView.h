@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/inspect/trace/Trace.h"
+
+#include <QWidget>
+
+class QLabel;
+
+namespace redoweave::ui {
+
+class Table;
+
+/// The notes of a step as sentences, or else its rule.
+QString reasonText(const TraceStep& step);
+
+/// One step of a trace: its rule, and the row as it came and as it left.
+class TraceStepView final : public QWidget {
+    Q_OBJECT
+
+public:
+    TraceStepView();
+
+    void showStep(const TraceStep& step);
+
+private:
+    QLabel* m_words;
+    Table* m_values;
+};
+
+} // namespace redoweave::ui
