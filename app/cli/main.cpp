@@ -12,6 +12,18 @@ namespace {
 
 using Action = Exit (*)(const Arguments&);
 
+/// In the order that CLI11 wants. It would read a key such as "[a,b]" as a list, so that gets a NUL at its end.
+std::vector<std::string> argumentsOf(int argc, char** argv) {
+    std::vector<std::string> arguments;
+    for (int i = argc - 1; i > 0; --i) {
+        std::string& argument = arguments.emplace_back(argv[i]);
+        if (argv[1] == std::string_view("trace") && argument.starts_with('[') && argument.ends_with(']')) {
+            argument += '\0';
+        }
+    }
+    return arguments;
+}
+
 class CommandLine {
 public:
     CommandLine() {
@@ -67,7 +79,7 @@ public:
             return *answered;
         }
         try {
-            m_app.parse(argc, argv);
+            m_app.parse(argumentsOf(argc, argv));
         } catch (const CLI::Success& answered) {
             m_app.exit(answered);
             return Exit::Done;
@@ -171,6 +183,10 @@ private:
             ->option_text("N")
             ->check(CLI::Range(1, 10'000));
         command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
+        for (const char* name : {"FILE", "TABLE", "KEY", "--by"}) {
+            command->get_option(name)->transform(
+                [](const std::string& text) { return text.substr(0, text.find('\0')); });
+        }
     }
 
     void addErrors() {

@@ -45,6 +45,7 @@ private slots:
         const Outcome unknown = rig.cli("trace", {"t", "-7", "--json"});
         QVERIFY2(unknown.status == 0 && unknown.out.isEmpty() && unknown.err.contains("no such row"),
                  qPrintable(unknown.err));
+        QCOMPARE(rig.cli("trace", {"t", "[2]", "--json"}).out, "");
         QCOMPARE(rig.cli("trace", {"t", "1", "2"}).status, 2);
         QCOMPARE(rig.cli("trace", {"u", "1"}).status, 2);
     }
