@@ -10,7 +10,9 @@ namespace {
 QString quotedIfNeeded(const std::string& text, QChar quote) {
     static const QRegularExpression plain(R"(\A(x'[0-9a-f]*'|[^\s,='"]([^,='"]*[^\s,='"])?)\z)");
     QString typed = toQt(text);
-    return plain.match(typed).hasMatch() ? typed : quote + typed.replace(quote, QString(2, quote)) + quote;
+    const bool blobAsName = quote == u'"' && typed.contains(u'\'');
+    return plain.match(typed).hasMatch() && !blobAsName ? typed
+                                                        : quote + typed.replace(quote, QString(2, quote)) + quote;
 }
 
 std::string unquoted(const QString& text, QChar quote) {
@@ -23,7 +25,7 @@ std::string unquoted(const QString& text, QChar quote) {
 
 std::optional<RowQuery> parseKey(const QString& table, const QString& key) {
     static const QRegularExpression part(
-        R"(\s*(?:("(?:[^"]|"")*+"|[^\s,='"][^,='"]*+)\s*=\s*)?('(?:[^']|'')*+'|[^\s,='][^,]*+)\s*(,|\z))");
+        R"(\s*(?:("(?:[^"]|"")*+"|[^\s,='"][^,='"]*+)\s*=\s*)?('(?:[^']|'')*+'|[^\s,='][^,=]*+)\s*(,|\z))");
     RowQuery row{table.toStdString()};
     for (qsizetype at = 0;;) {
         const QRegularExpressionMatch match =

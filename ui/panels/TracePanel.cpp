@@ -19,6 +19,8 @@
 #include <QLineEdit>
 #include <QToolButton>
 
+#include <utility>
+
 namespace redoweave::ui {
 namespace {
 
