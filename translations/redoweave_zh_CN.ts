@@ -2275,6 +2275,198 @@
         <source>Unless the other site deletes it, do so with the tools of NATS.</source>
         <translation>如果对方站点没有删除它，请用 NATS 的工具删除。</translation>
     </message>
+    <message>
+        <source>No captured database has a table &quot;%1&quot;, and no change to one is kept.</source>
+        <translation>没有任何被捕获的数据库含有表“%1”，也没有保留对它的变更。</translation>
+    </message>
+    <message>
+        <source>Name it as its source or one of its targets does.</source>
+        <translation>请使用它在源端或某个目标端的名称。</translation>
+    </message>
+    <message>
+        <source>A row of &quot;%1&quot; is found by %2, so the number of values must be %3, not %4.</source>
+        <translation>“%1”的行由 %2 确定，因此值的个数应为 %3，而不是 %4。</translation>
+    </message>
+    <message>
+        <source>Give one value for each, or name other columns to go by.</source>
+        <translation>请为每一列给出一个值，或指定用其他列查找。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; has no column &quot;%2&quot;.</source>
+        <translation>表“%1”没有列“%2”。</translation>
+    </message>
+    <message>
+        <source>Its columns are: %3.</source>
+        <translation>它的列有：%3。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; has no such row now, and no change that &quot;%2&quot; has sent mentions one.</source>
+        <translation>“%1”现在没有这一行，“%2”发送过的变更也都没有提到它。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; has no such row now, and no change after SCN %3 mentions one. &quot;%2&quot; no longer keeps the earlier ones.</source>
+        <translation>“%1”现在没有这一行，SCN %3 之后的变更也都没有提到它。“%2”已不再保留更早的变更。</translation>
+    </message>
+    <message>
+        <source>A longer retention keeps more.</source>
+        <translation>延长保留时间可以保留更多。</translation>
+    </message>
+    <message>
+        <source>Older changes of &quot;%1&quot; that are left out: %2.</source>
+        <translation>“%1”未列出的较早变更：%2。</translation>
+    </message>
+    <message>
+        <source>No change that is kept mentions this row. This is what the present rules would do with it.</source>
+        <translation>保留的变更都没有提到这一行。以下是现行规则会对它做的处理。</translation>
+    </message>
+    <message>
+        <source>The source has changed this row since its last change that is kept.</source>
+        <translation>在保留的最后一次变更之后，源端又修改了这一行。</translation>
+    </message>
+    <message>
+        <source>It was applied here and captured again, having passed %1.</source>
+        <translation>它经过 %1，在此应用后被再次捕获。</translation>
+    </message>
+    <message>
+        <source>It changes the key from %1 to %2. Trace the other one for the rest of its way.</source>
+        <translation>它把键从 %1 改为 %2。请追踪另一个键以查看其余经过。</translation>
+    </message>
+    <message>
+        <source>The archive has the row only as this rule left it.</source>
+        <translation>归档中只有经此规则转换后的行。</translation>
+    </message>
+    <message>
+        <source>No propagation leads from here to an apply.</source>
+        <translation>没有传播从这里通向应用。</translation>
+    </message>
+    <message>
+        <source>A negative rule matches it.</source>
+        <translation>有一条否定规则与它匹配。</translation>
+    </message>
+    <message>
+        <source>No positive rule names this table and origin.</source>
+        <translation>没有肯定规则指定此表和来源。</translation>
+    </message>
+    <message>
+        <source>The row is outside the subset: %1</source>
+        <translation>该行不在子集内：%1</translation>
+    </message>
+    <message>
+        <source>The condition is not true of it: %1</source>
+        <translation>它不满足条件：%1</translation>
+    </message>
+    <message>
+        <source>The rule is for other operations, or for another tag.</source>
+        <translation>该规则针对的是其他操作或其他标签。</translation>
+    </message>
+    <message>
+        <source>It changes no value that the rule keeps.</source>
+        <translation>它没有改变该规则保留的任何值。</translation>
+    </message>
+    <message>
+        <source>The row enters the subset, so the update becomes an insert.</source>
+        <translation>该行进入子集，因此更新变为插入。</translation>
+    </message>
+    <message>
+        <source>The row leaves the subset, so the update becomes a delete.</source>
+        <translation>该行离开子集，因此更新变为删除。</translation>
+    </message>
+    <message>
+        <source>The row moves from one rule&apos;s subset to another&apos;s.</source>
+        <translation>该行从一条规则的子集移到另一条规则的子集。</translation>
+    </message>
+    <message>
+        <source>It has passed &quot;%1&quot; already, and is never sent back.</source>
+        <translation>它已经过“%1”，不会再被送回。</translation>
+    </message>
+    <message>
+        <source>These are the rules as they were then. They have been edited since.</source>
+        <translation>这是当时的规则，之后已被修改。</translation>
+    </message>
+    <message>
+        <source>It is switched off.</source>
+        <translation>它已被关闭。</translation>
+    </message>
+    <message>
+        <source>Its window opens at %1.</source>
+        <translation>它的时间窗将于 %1 打开。</translation>
+    </message>
+    <message>
+        <source>No engine is running.</source>
+        <translation>没有引擎在运行。</translation>
+    </message>
+    <message>
+        <source>It is on its way.</source>
+        <translation>它正在途中。</translation>
+    </message>
+    <message>
+        <source>It waits behind a failure, which follows.</source>
+        <translation>它因下述故障而等待。</translation>
+    </message>
+    <message>
+        <source>It came before this apply&apos;s first copy, which brings the row as it was by then.</source>
+        <translation>它发生在此应用的首次拷贝之前，该拷贝会带来这一行当时的状态。</translation>
+    </message>
+    <message>
+        <source>It came before this apply joined, and the apply takes only later changes.</source>
+        <translation>它发生在此应用加入之前，而此应用只接收之后的变更。</translation>
+    </message>
+    <message>
+        <source>It is in the error queue as %1.</source>
+        <translation>它在错误队列中，编号为 %1。</translation>
+    </message>
+    <message>
+        <source>Its transaction failed, and error %1 was deleted.</source>
+        <translation>它的事务失败了，错误 %1 已被删除。</translation>
+    </message>
+    <message>
+        <source>The rule&apos;s handler ran in its place.</source>
+        <translation>规则的处理器代替它执行了。</translation>
+    </message>
+    <message>
+        <source>It was put on queue &quot;%1&quot;.</source>
+        <translation>它已被放入队列“%1”。</translation>
+    </message>
+    <message>
+        <source>The rule does not have it executed.</source>
+        <translation>该规则不执行它。</translation>
+    </message>
+    <message>
+        <source>It met a conflict, which &quot;%1&quot; decided in its favour.</source>
+        <translation>它遇到冲突，“%1”判定以它为准。</translation>
+    </message>
+    <message>
+        <source>It met a conflict, which &quot;%1&quot; decided in favour of the target.</source>
+        <translation>它遇到冲突，“%1”判定以目标端为准。</translation>
+    </message>
+    <message>
+        <source>It met a conflict, and &quot;%1&quot; kept some of both sides.</source>
+        <translation>它遇到冲突，“%1”保留了双方的部分内容。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; has the row.</source>
+        <translation>“%1”有这一行。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; does not have the row now.</source>
+        <translation>“%1”现在没有这一行。</translation>
+    </message>
+    <message>
+        <source>Something else has removed it. A new copy or a repair brings it back.</source>
+        <translation>它已被其他操作删除。重新拷贝或修复可以恢复它。</translation>
+    </message>
+    <message>
+        <source>The rules admit the row, but &quot;%1&quot; does not have it.</source>
+        <translation>规则允许这一行通过，但“%1”没有它。</translation>
+    </message>
+    <message>
+        <source>A new copy or a repair brings it.</source>
+        <translation>重新拷贝或修复可以补上它。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; has a row with this key again.</source>
+        <translation>“%1”又有了一行具有此键的数据。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -4638,6 +4830,70 @@
         <source>Deploy</source>
         <translation>部署</translation>
     </message>
+    <message>
+        <source>full in %1</source>
+        <translation>%1 后满</translation>
+    </message>
+    <message>
+        <source>Discarded</source>
+        <translation>已丢弃</translation>
+    </message>
+    <message>
+        <source>Passed</source>
+        <translation>已通过</translation>
+    </message>
+    <message>
+        <source>about %1</source>
+        <translation>约 %1</translation>
+    </message>
+    <message>
+        <source>at most %1</source>
+        <translation>最多 %1</translation>
+    </message>
+    <message>
+        <source>the disk of queue %1</source>
+        <translation>队列 %1 所在的磁盘</translation>
+    </message>
+    <message>
+        <source>queue %1</source>
+        <translation>队列 %1</translation>
+    </message>
+    <message>
+        <source>There is no more room in %1.</source>
+        <translation>%1 已没有空间。</translation>
+    </message>
+    <message>
+        <source>Even while it is on, %1 fills in %2.</source>
+        <translation>即使保持开启，%1 也会在%2后写满。</translation>
+    </message>
+    <message>
+        <source>As it stands, %1 fills in %2.</source>
+        <translation>照此下去，%1 将在%2后写满。</translation>
+    </message>
+    <message>
+        <source>If paused, %1 fills in %2.</source>
+        <translation>如果暂停，%1 将在%2后写满。</translation>
+    </message>
+    <message>
+        <source>It cannot catch up: %1 is too slow.</source>
+        <translation>无法追平：%1 太慢。</translation>
+    </message>
+    <message>
+        <source>It cannot catch up in its windows.</source>
+        <translation>它无法在时间窗内追平。</translation>
+    </message>
+    <message>
+        <source>If it goes on now, it catches up in %1.</source>
+        <translation>如果现在继续，追平需要%1。</translation>
+    </message>
+    <message>
+        <source>It catches up in %1.</source>
+        <translation>追平需要%1。</translation>
+    </message>
+    <message>
+        <source>After an hour&apos;s pause, it catches up in %1.</source>
+        <translation>暂停一小时后，追平需要%1。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -5007,6 +5263,10 @@
         <source>Slots</source>
         <translation>复制槽</translation>
     </message>
+    <message>
+        <source>%1, and if paused</source>
+        <translation>%1（含暂停后的预测）</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Comparison</name>
@@ -5302,6 +5562,10 @@
     <message>
         <source>Retry with edits</source>
         <translation>按修改重试</translation>
+    </message>
+    <message>
+        <source>Trace this row</source>
+        <translation>追踪这一行</translation>
     </message>
 </context>
 <context>
@@ -5840,6 +6104,10 @@
         <source>Rewind to here…</source>
         <translation>回退到此处…</translation>
     </message>
+    <message>
+        <source>Trace this row</source>
+        <translation>追踪这一行</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::MainWindow</name>
@@ -6004,6 +6272,10 @@
     <message>
         <source>Queue</source>
         <translation>队列</translation>
+    </message>
+    <message>
+        <source>Trace</source>
+        <translation>追踪</translation>
     </message>
 </context>
 <context>
@@ -6500,6 +6772,109 @@
     <message>
         <source>Live</source>
         <translation>实时</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::TracePanel</name>
+    <message>
+        <source>Why is a row not there? Give its table and its key to see where it is, or what stopped it.</source>
+        <translation>某一行为什么没到？输入它的表和键，即可查看它在哪里，或被什么拦下。</translation>
+    </message>
+    <message>
+        <source>copy</source>
+        <translation>拷贝</translation>
+    </message>
+    <message>
+        <source>row</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>%1, SCN %2</source>
+        <translation>%1，SCN %2</translation>
+    </message>
+    <message>
+        <source>%1, as it is now</source>
+        <translation>%1（当前状态）</translation>
+    </message>
+    <message>
+        <source>Key, such as 7 or id = 7</source>
+        <translation>键，例如 7 或 id = 7</translation>
+    </message>
+    <message>
+        <source>Trace</source>
+        <translation>追踪</translation>
+    </message>
+    <message>
+        <source>Change</source>
+        <translation>变更</translation>
+    </message>
+    <message>
+        <source>Element</source>
+        <translation>元素</translation>
+    </message>
+    <message>
+        <source>Outcome</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Why</source>
+        <translation>原因</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>A value for each column of the key, with commas between. Name the columns to go by others, as in email = ann@example.com. Put text that has a comma in &apos;quotes&apos;.</source>
+        <translation>为键的每一列给出一个值，用英文逗号分隔。要按其他列查找，请写出列名，例如 email = ann@example.com。含逗号的文本请放在 &apos;单引号&apos; 中。</translation>
+    </message>
+    <message>
+        <source>Trace</source>
+        <comment>verb</comment>
+        <translation>追踪</translation>
+    </message>
+    <message>
+        <source>That is not a key. Close each quote, and name the columns of all values or of none.</source>
+        <translation>这不是有效的键。请闭合每个引号；列名要么全部写出，要么都不写。</translation>
+    </message>
+    <message>
+        <source>There is nothing to trace until the topology has run.</source>
+        <translation>拓扑运行过之后才能追踪。</translation>
+    </message>
+    <message>
+        <source>Searching the archive…</source>
+        <translation>正在搜索归档…</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::TraceStepView</name>
+    <message>
+        <source>Negative rule %1: %2</source>
+        <translation>否定规则 %1：%2</translation>
+    </message>
+    <message>
+        <source>Positive rule %1: %2</source>
+        <translation>肯定规则 %1：%2</translation>
+    </message>
+    <message>
+        <source>Values</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Column</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>Before</source>
+        <translation>转换前</translation>
+    </message>
+    <message>
+        <source>After: %1</source>
+        <translation>转换后：%1</translation>
+    </message>
+    <message>
+        <source>At the target now</source>
+        <translation>目标端当前值</translation>
     </message>
 </context>
 <context>
