@@ -21,6 +21,6 @@ redoweave_layer(capture redoweave_database redoweave_queue)
 redoweave_layer(propagation redoweave_rules redoweave_transport redoweave_messages)
 redoweave_layer(apply redoweave_database redoweave_queue redoweave_messages)
 redoweave_layer(check redoweave_database redoweave_messages)
-redoweave_layer(inspect redoweave_database redoweave_queue redoweave_messages)
+redoweave_layer(inspect redoweave_capture redoweave_apply)
 redoweave_layer(runtime redoweave_check redoweave_inspect redoweave_capture redoweave_propagation redoweave_apply
                 nlohmann_json::nlohmann_json)

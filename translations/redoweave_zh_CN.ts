@@ -2,6 +2,25 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
 <context>
+    <name>ComparePanel</name>
+    <message>
+        <source>missing</source>
+        <translation>缺失</translation>
+    </message>
+    <message>
+        <source>extra</source>
+        <translation>多余</translation>
+    </message>
+    <message>
+        <source>different</source>
+        <translation>不同</translation>
+    </message>
+    <message>
+        <source>%1, repaired</source>
+        <translation>%1，已修复</translation>
+    </message>
+</context>
+<context>
     <name>Engine</name>
     <message>
         <source>Another engine is already running %1.</source>
@@ -2467,6 +2486,126 @@
         <source>&quot;%1&quot; has a row with this key again.</source>
         <translation>“%1”又有了一行具有此键的数据。</translation>
     </message>
+    <message>
+        <source>Table &quot;%1&quot; is not compared: a rule of &quot;%2&quot; has `%3`, so what arrives does not follow from the origin&apos;s present rows.</source>
+        <translation>未比对表“%1”：“%2”的某条规则带有 `%3`，因此到达的内容无法由起源当前的行推出。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; is not compared: its rows arrive with different sets of columns.</source>
+        <translation>未比对表“%1”：其各行到达时所带的列不同。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; is not compared: &quot;%2&quot; also holds rows from &quot;%3&quot; in it, which do not arrive here like its own.</source>
+        <translation>未比对表“%1”：“%2”的该表中还有来自“%3”的行，它们不会像其自身的行那样到达这里。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; is not compared: it is replicated both ways, and a rule changes its values, so the two sides are meant to differ.</source>
+        <translation>未比对表“%1”：它是双向复制的，且有规则会改变其值，两侧本就不同。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; is not compared: a copy from &quot;%2&quot; has yet to end.</source>
+        <translation>未比对表“%1”：来自“%2”的拷贝尚未结束。</translation>
+    </message>
+    <message>
+        <source>Compare again after it.</source>
+        <translation>请在其结束后再比对。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; is not compared: a change to its definition, or to rows that the log does not name, is on its way.</source>
+        <translation>未比对表“%1”：对其定义或对日志未指明的行的变更仍在途中。</translation>
+    </message>
+    <message>
+        <source>Compare again once that has been applied.</source>
+        <translation>请在该变更应用后再比对。</translation>
+    </message>
+    <message>
+        <source>Extra rows in table &quot;%1&quot; are no differences: the rules of &quot;%2&quot; keep deleted rows.</source>
+        <translation>表“%1”中多余的行不算差异：“%2”的规则会保留已删除的行。</translation>
+    </message>
+    <message>
+        <source>Extra rows in table &quot;%1&quot; are no differences: &quot;%2&quot; fills it too.</source>
+        <translation>表“%1”中多余的行不算差异：“%2”也向其写入。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; is not compared: its rule gives another value each time.</source>
+        <translation>未比对表“%1”的列“%2”：其规则每次给出的值都不同。</translation>
+    </message>
+    <message>
+        <source>Transactions in the error queue count as delivered, so their rows may be among the differences.</source>
+        <translation>错误队列中的事务视为已送达，因此它们的行可能出现在差异中。</translation>
+    </message>
+    <message>
+        <source>After a repair, delete those errors rather than retry them.</source>
+        <translation>修复之后，请删除这些错误，而不要重试。</translation>
+    </message>
+    <message>
+        <source>A repair creates and fills it.</source>
+        <translation>修复会创建并填充它。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; has not been repaired in full.</source>
+        <translation>表“%1”未被完全修复。</translation>
+    </message>
+    <message>
+        <source>Remove the cause that follows, and repair again.</source>
+        <translation>请排除随后列出的原因，再次修复。</translation>
+    </message>
+    <message>
+        <source>No captured change has been replicated to &quot;%1&quot; yet, so there is nothing to compare.</source>
+        <translation>尚无捕获的变更复制到“%1”，因此无可比对。</translation>
+    </message>
+    <message>
+        <source>Run the topology first.</source>
+        <translation>请先运行此拓扑。</translation>
+    </message>
+    <message>
+        <source>No origin sends a table &quot;%1&quot; to this target.</source>
+        <translation>没有起源向此目标发送表“%1”。</translation>
+    </message>
+    <message>
+        <source>Name it as the target does: %2.</source>
+        <translation>请使用目标中的表名：%2。</translation>
+    </message>
+    <message>
+        <source>The comparison was given up, because an engine stopped or reloaded its file.</source>
+        <translation>比对已中止，因为某个引擎已停止或重新加载了文件。</translation>
+    </message>
+    <message>
+        <source>Compare again.</source>
+        <translation>请重新比对。</translation>
+    </message>
+    <message>
+        <source>Capture &quot;%1&quot; no longer keeps the changes after SCN %2, which the comparison needs.</source>
+        <translation>捕获“%1”已不再保留 SCN %2 之后的变更，而比对需要它们。</translation>
+    </message>
+    <message>
+        <source>Compare again. If its queue is full, raise `max_size` first.</source>
+        <translation>请重新比对。如果其队列已满，请先调高 `max_size`。</translation>
+    </message>
+    <message>
+        <source>The server of &quot;%1&quot; gave no snapshot in %2 s. It waits for each transaction that is writing.</source>
+        <translation>“%1”的服务器在 %2 秒内未给出快照。它要等待每个正在写入的事务。</translation>
+    </message>
+    <message>
+        <source>Compare again when the long transaction has ended.</source>
+        <translation>请在长事务结束后重新比对。</translation>
+    </message>
+    <message>
+        <source>Nothing was repaired, because the target&apos;s progress or its errors changed meanwhile.</source>
+        <translation>未做任何修复，因为目标的进度或错误在此期间发生了变化。</translation>
+    </message>
+    <message>
+        <source>Repair again.</source>
+        <translation>请再次修复。</translation>
+    </message>
+    <message>
+        <source>Another repair of &quot;%1&quot; is under way.</source>
+        <translation>“%1”的另一次修复正在进行。</translation>
+    </message>
+    <message>
+        <source>Let it end first.</source>
+        <translation>请先等它结束。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -4894,6 +5033,14 @@
         <source>After an hour&apos;s pause, it catches up in %1.</source>
         <translation>暂停一小时后，追平需要%1。</translation>
     </message>
+    <message>
+        <source>Compare with the origins</source>
+        <translation>与起源比对</translation>
+    </message>
+    <message>
+        <source>Finds the rows here that differ from what the rules should have delivered.</source>
+        <translation>找出这里与规则应送达的内容不同的行。</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -5266,6 +5413,138 @@
     <message>
         <source>%1, and if paused</source>
         <translation>%1（含暂停后的预测）</translation>
+    </message>
+</context>
+<context>
+    <name>redoweave::ui::ComparePanel</name>
+    <message>
+        <source>no such row</source>
+        <translation>无此行</translation>
+    </message>
+    <message>
+        <source>Differences: %1</source>
+        <translation>差异：%1</translation>
+    </message>
+    <message>
+        <source>repaired: %1</source>
+        <translation>已修复：%1</translation>
+    </message>
+    <message>
+        <source>shown: %1</source>
+        <translation>已显示：%1</translation>
+    </message>
+    <message>
+        <source>rows: %1</source>
+        <translation>行：%1</translation>
+    </message>
+    <message>
+        <source>tables: %1</source>
+        <translation>表：%1</translation>
+    </message>
+    <message>
+        <source>rows left out, with changes on their way: %1</source>
+        <translation>因变更在途而略过的行：%1</translation>
+    </message>
+    <message>
+        <source>Compare finds the rows of a target that differ from what the rules should have delivered. Changes on their way are no differences, so writers need not stop.</source>
+        <translation>比对会找出目标中与规则应送达的内容不同的行。在途的变更不算差异，因此无需停止写入。</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>比对</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+    <message>
+        <source>Repair…</source>
+        <translation>修复…</translation>
+    </message>
+    <message>
+        <source>Differences</source>
+        <translation>差异</translation>
+    </message>
+    <message>
+        <source>Finding</source>
+        <translation>结果</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表</translation>
+    </message>
+    <message>
+        <source>Row</source>
+        <translation>行</translation>
+    </message>
+    <message>
+        <source>Values</source>
+        <translation>值</translation>
+    </message>
+    <message>
+        <source>Column</source>
+        <translation>列</translation>
+    </message>
+    <message>
+        <source>Expected</source>
+        <translation>应有的值</translation>
+    </message>
+    <message>
+        <source>At the target</source>
+        <translation>目标中的值</translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <comment>noun</comment>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
+    </message>
+    <message>
+        <source>The comparison failed.</source>
+        <translation>比对失败。</translation>
+    </message>
+    <message>
+        <source>The target holds what the rules should have delivered.</source>
+        <translation>目标的内容与规则应送达的一致。</translation>
+    </message>
+    <message>
+        <source>Cancelled. A table is repaired whole or not at all.</source>
+        <translation>已取消。每张表要么全部修复，要么保持原样。</translation>
+    </message>
+    <message>
+        <source>Repair the target of %1?</source>
+        <translation>要修复 %1 的目标吗？</translation>
+    </message>
+    <message>
+        <source>It is compared again. Then missing rows are inserted, different ones are overwritten, and extra ones are deleted for good. The apply stands still meanwhile, and no origin is changed.</source>
+        <translation>将重新比对，然后插入缺失的行、覆盖不同的行，并永久删除多余的行。其间应用暂停，任何起源都不会被改动。</translation>
+    </message>
+    <message>
+        <source>Repair</source>
+        <translation>修复</translation>
+    </message>
+    <message>
+        <source>Hashing both sides…</source>
+        <translation>正在计算两侧的哈希…</translation>
+    </message>
+    <message>
+        <source>Narrowing down what differs…</source>
+        <translation>正在缩小差异范围…</translation>
+    </message>
+    <message>
+        <source>Repairing…</source>
+        <translation>正在修复…</translation>
+    </message>
+    <message>
+        <source>note</source>
+        <translation>提示</translation>
+    </message>
+    <message>
+        <source>problem</source>
+        <translation>问题</translation>
     </message>
 </context>
 <context>
@@ -6276,6 +6555,10 @@
     <message>
         <source>Trace</source>
         <translation>追踪</translation>
+    </message>
+    <message>
+        <source>Compare</source>
+        <translation>比对</translation>
     </message>
 </context>
 <context>

@@ -1,6 +1,7 @@
 #include "app/cli/Changes.h"
 
 #include "app/cli/Output.h"
+#include "engine/runtime/Comparing.h"
 #include "engine/topology/Encoding.h"
 #include "engine/topology/Keys.h"
 #include "engine/topology/Spelling.h"
@@ -70,6 +71,23 @@ void sayValues(const ChangeDetail& change) {
     if (rows.size() > 1) {
         sayTable(rows, rows.front().size());
     }
+}
+
+const char* wordFor(RowDifference::Kind kind) {
+    return std::array{"missing", "extra", "different"}.at(static_cast<std::size_t>(kind));
+}
+
+void sayDifference(const RowDifference& difference) {
+    const std::vector<LoggedValue> key = keyOf(difference);
+    say(wordFor(difference.kind) + (" in " + difference.table) +
+        (difference.key.empty() ? "" : " (" + assignmentsOf(key) + ")") + (difference.repaired ? ": repaired" : ""));
+    std::vector<std::vector<std::string>> rows{{"    COLUMN", "EXPECTED", "AT THE TARGET"}};
+    for (const LoggedValue& value : difference.expected.empty() ? difference.found : difference.expected) {
+        const bool differs = std::count(difference.differing.begin(), difference.differing.end(), value.column) > 0;
+        rows.push_back({(differs ? "  * " : "    ") + value.column, cellOf(valueIn(difference.expected, value.column)),
+                        cellOf(valueIn(difference.found, value.column))});
+    }
+    sayTable(rows, rows.front().size());
 }
 
 } // namespace redoweave::cli

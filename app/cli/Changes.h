@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/ChangeValues.h"
+#include "engine/model/Comparison.h"
 
 /// Changes and conflicts in words, for `errors --show` and `conflicts`.
 namespace redoweave::cli {
@@ -16,5 +17,9 @@ std::string headingOf(const ChangeDetail& change);
 
 /// Prints its old, incoming and current values side by side, or the SQL of a schema change.
 void sayValues(const ChangeDetail& change);
+
+const char* wordFor(RowDifference::Kind kind);
+/// A heading, then the values that the target should have beside those that it has.
+void sayDifference(const RowDifference& difference);
 
 } // namespace redoweave::cli

@@ -43,6 +43,7 @@ struct Arguments {
     bool once = false;
     bool json = false;
     bool clear = false;
+    bool repair = false;
     bool withoutDeletes = false;
 };
 
@@ -56,6 +57,7 @@ Exit log(const Arguments& arguments);
 Exit trace(const Arguments& arguments);
 Exit errors(const Arguments& arguments);
 Exit conflicts(const Arguments& arguments);
+Exit compare(const Arguments& arguments);
 Exit reload(const Arguments& arguments);
 Exit copy(const Arguments& arguments);
 Exit cutOver(const Arguments& arguments);

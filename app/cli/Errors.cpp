@@ -81,6 +81,9 @@ Exit errors(const Arguments& arguments) {
             request.method = arguments.method == "overwrite" ? ConflictMethod::Overwrite : ConflictMethod::Discard;
         }
         queued = client->ask(request);
+        if (arguments.remove && !arguments.json) {
+            say("Deleted. `compare` shows the rows in which the target now differs, and can repair them.");
+        }
     }
     client.reset(); // A slow reader of the list must not keep an engine from starting.
     list(queued, arguments.json);

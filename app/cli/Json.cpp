@@ -1,6 +1,7 @@
 #include "app/cli/Json.h"
 
 #include "app/cli/Changes.h"
+#include "engine/runtime/Comparing.h"
 #include "engine/topology/Spelling.h"
 
 #include <fmt/core.h>
@@ -234,6 +235,15 @@ std::string jsonOf(const TracedChange& change, const TraceStep& step) {
                    {"from", step.previous.empty() ? Json() : Json(step.previous)},
                    {"before", listOf(step.before)},
                    {"after", listOf(step.after)}});
+}
+
+std::string jsonOf(const RowDifference& difference) {
+    Json json{{"table", difference.table}, {"key", byColumn(keyOf(difference))}, {"kind", wordFor(difference.kind)}};
+    json["expected"] = difference.expected.empty() ? Json() : byColumn(difference.expected);
+    json["found"] = difference.found.empty() ? Json() : byColumn(difference.found);
+    json["columns"] = difference.differing;
+    json["repaired"] = difference.repaired;
+    return lineOf(json);
 }
 
 std::string jsonOf(const ChangeDetail& change) {

@@ -2,6 +2,7 @@
 
 #include "engine/inspect/forecast/Forecast.h"
 #include "engine/inspect/trace/Trace.h"
+#include "engine/model/Comparison.h"
 #include "engine/model/Conflicts.h"
 #include "engine/model/QueuedError.h"
 #include "engine/model/QueuedMessage.h"
@@ -17,5 +18,6 @@ std::string jsonOf(const LogEntry& entry);
 std::string jsonOf(const ChangeDetail& change);
 std::string jsonOf(const ResolvedConflict& conflict);
 std::string jsonOf(const TracedChange& change, const TraceStep& step);
+std::string jsonOf(const RowDifference& difference);
 
 } // namespace redoweave::cli

@@ -17,13 +17,14 @@ void onSignal(int /*number*/) {
     }
 }
 
-void install() {
+void install(int flags = SA_RESTART) {
     struct sigaction action {};
     action.sa_handler = onSignal;
-    action.sa_flags = SA_RESTART;
+    action.sa_flags = flags;
     ::sigaction(SIGINT, &action, nullptr);
     ::sigaction(SIGTERM, &action, nullptr);
     action.sa_handler = SIG_IGN;
+    action.sa_flags = 0;
     ::sigaction(SIGPIPE, &action, nullptr);
 }
 
@@ -37,6 +38,11 @@ void exitOnSignal() {
 void requestStopOnSignal() {
     patient = true;
     install();
+}
+
+void interruptOnSignal() {
+    patient = true;
+    install(static_cast<int>(SA_RESTART | SA_RESETHAND));
 }
 
 bool stopRequested() {

@@ -10,6 +10,9 @@ void exitOnSignal();
 /// From now on the first signal only makes stopRequested() true. A second still ends the process.
 void requestStopOnSignal();
 
+/// The same, but a second one kills the process, whose status then does not say that all is well.
+void interruptOnSignal();
+
 bool stopRequested();
 
 } // namespace redoweave::cli

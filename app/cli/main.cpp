@@ -49,6 +49,7 @@ public:
         addTrace();
         addErrors();
         addConflicts();
+        addCompare();
         addDiscard(addWithFile("reload", reload, "Have the running engine take up the edited file", ""));
         addElement(addWithFile("copy", copy, "Ask for a new copy at a target", " report_apply orders"), "APPLY")
             ->add_option("TABLE", m_arguments.tables, "Copy only these");
@@ -211,6 +212,16 @@ private:
             addWithFile("conflicts", conflicts, "List resolved conflicts with the values that lost", " --clear");
         command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
         command->add_flag("--clear", m_arguments.clear, "Then delete the records that were listed");
+    }
+
+    void addCompare() {
+        CLI::App* command =
+            addElement(addWithFile("compare", compare, "List the target's rows that differ from what the rules deliver",
+                                   " report_apply --repair"),
+                       "APPLY");
+        command->add_option("TABLE", m_arguments.tables, "Compare only these, as the target names them");
+        command->add_flag("--repair", m_arguments.repair, "Also mend them");
+        command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
     }
 
     void addMessaging() {

@@ -183,6 +183,9 @@ bool Apply::advanceMeasured() {
 }
 
 Duration Apply::step() {
+    if (m_held) {
+        return idle;
+    }
     m_inCommand = false;
     const Steady::time_point start = Steady::now();
     open();
@@ -436,6 +439,14 @@ void Apply::requestCopy(const std::vector<std::string>& tables) {
                 queued(entry).remove();
             }
         }
+    });
+}
+
+void Apply::mend(const TargetFactory& factory, const std::function<void(Target&)>& action) {
+    betweenSteps([&] {
+        release();
+        m_inCommand = true;
+        action(*factory.open(m_targetContext));
     });
 }
 

@@ -63,6 +63,12 @@ public:
     bool catchUp();
     /// Runs something that writes to its target by another way.
     void whileIdle(const std::function<void()>& action) { betweenSteps(action); }
+    /// While it is held, it applies nothing by itself. In effect on return.
+    void setHeld(bool held) {
+        betweenSteps([&] { m_held = held; });
+    }
+    /// Has `action` write to the target as this apply would, but by a connection of `factory`'s.
+    void mend(const TargetFactory& factory, const std::function<void(Target&)>& action);
 
 private:
     struct OriginView {
@@ -118,6 +124,7 @@ private:
     Ledger m_ledger;
     bool m_ledgerKnown = false;
     bool m_inCommand = false;
+    bool m_held = false;
     std::set<const Feed*> m_advanced; ///< Since the errors were last retried by themselves.
     std::chrono::steady_clock::time_point m_nextRetry;
 

@@ -1,6 +1,7 @@
 #include "engine/capture/Capture.h"
 
 #include "engine/support/File.h"
+#include "engine/support/notices/Comparisons.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
@@ -18,6 +19,8 @@ constexpr std::uint8_t holdFormat = 1;
 constexpr Duration briefPause = 2s;
 /// Targets that start together ask for their copies a moment apart, and can share one.
 constexpr Duration copyGathering = 200ms;
+/// It mines nothing while its server makes a snapshot for a reader.
+constexpr std::chrono::seconds snapshotPatience = 20s;
 
 } // namespace
 
@@ -264,6 +267,63 @@ void Capture::copy(const std::vector<std::string>& tables, const std::map<std::s
     }
     showCopy(std::nullopt);
     setCondition(State::Running);
+}
+
+void Capture::finishLook() {
+    while (m_source && m_midLook) {
+        mine();
+    }
+}
+
+void Capture::lend(const Loan& loan) {
+    bool frozen = false;
+    const auto checkFreeze = [&, deadline = Steady::now() + snapshotPatience] {
+        loan.checkInterrupt();
+        if (!frozen && Steady::now() > deadline) {
+            throw Error(notices::comparisonKeptWaiting(m_plan.spec.node, snapshotPatience.count()));
+        }
+    };
+    Source::Copier apart;
+    Scn scn = 0;
+    std::exception_ptr failure;
+    betweenSteps([&] {
+        std::unique_ptr<Source> own;
+        const auto source = [&]() -> Source& {
+            if (!m_source && !own) {
+                own = m_openSource({m_plan.folder, m_lane.restart(), clock(), wake(), loan.checkInterrupt,
+                                    m_plan.appliedChanges, [] { return true; }});
+            }
+            return own ? *own : *m_source;
+        };
+        finishLook();
+        if (loan.looks) {
+            m_lane.askToLook(false);
+        }
+        beginLook();
+        apart = loan.read ? source().freezeApart(checkFreeze) : nullptr;
+        frozen = true;
+        if (apart || loan.looks) {
+            m_midLook = m_source != nullptr;
+            finishLook();
+            while (!m_source && source().mine(loan.unqueued).more) {
+                loan.checkInterrupt();
+            }
+        }
+        scn = m_lane.totals().scn;
+        if (loan.read && !apart) {
+            try {
+                loan.read([&](auto&&... arguments) { source().copy(arguments...); }, scn);
+            } catch (const Error&) {
+                failure = std::current_exception(); // Thrown here, it would make the capture let go of the log.
+            }
+        }
+    });
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    if (apart) {
+        loan.read(apart, scn);
+    }
 }
 
 void Capture::showCopy(std::optional<CopyProgress> progress) {

@@ -33,6 +33,17 @@ public:
     /// Lets a held catch-up go, or a capture that has lost its slot go on. Throws Error if there is none.
     void resume(bool withoutDeletes);
 
+    /// What another thread wants to read of the source.
+    struct Loan {
+        bool looks = false;   ///< The state must hold all that has been committed.
+        ChangeSink& unqueued; ///< Gets what the state holds beyond the lane, where the capture is not mining.
+        std::function<void()> checkInterrupt;
+        /// Is given the state, and the SCN that the lane has then. Null for a look alone.
+        std::function<void(const Source::Copier&, Scn)> read;
+    };
+    /// Works whether or not it runs, and moves a capture that does not run no further. Throws Error.
+    void lend(const Loan& loan);
+
 private:
     /// What the user has said about a held catch-up. It is kept in a file, since no engine need be running.
     enum class Hold : std::uint8_t { None, Waiting, Resume, ResumeWithoutDeletes };
@@ -43,6 +54,7 @@ private:
     Duration hold();
     void beginLook();
     Duration mine();
+    void finishLook();
     bool admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined, bool anything);
     bool serveCopies();
     void copy(const std::vector<std::string>& tables, const std::map<std::string, std::uint64_t>& requests);

@@ -4,9 +4,11 @@
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Needs.h"
 #include "engine/database/postgres/source/SlotSource.h"
+#include "engine/database/postgres/target/PostgresReader.h"
 #include "engine/database/postgres/target/PostgresTarget.h"
 #include "engine/database/sqlite/Probe.h"
 #include "engine/database/sqlite/source/WalSource.h"
+#include "engine/database/sqlite/target/SqliteReader.h"
 #include "engine/database/sqlite/target/SqliteTarget.h"
 #include "engine/support/File.h"
 
@@ -44,6 +46,15 @@ TargetFactory targetOf(const Topology& topology, const ApplySpec& apply) {
                 [address = *address, name = apply.name] { return postgres::peekLedger(address, name); }};
     }
     return sqliteTarget(topology.databaseOf(*named(topology.nodes, apply.node)), apply);
+}
+
+std::unique_ptr<TargetReader> readerOf(const Topology& topology, const ApplySpec& apply,
+                                       const std::function<void()>& checkInterrupt) {
+    const NodeSpec& node = *named(topology.nodes, apply.node);
+    if (node.postgres) {
+        return std::make_unique<postgres::PostgresReader>(*node.postgres, apply, checkInterrupt);
+    }
+    return std::make_unique<sqlite::SqliteReader>(topology.databaseOf(node), apply);
 }
 
 TargetFactory mailboxTarget(const std::filesystem::path& file, const ApplySpec& client) {

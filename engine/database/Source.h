@@ -27,6 +27,9 @@ public:
     /// Told which table a copy is at, and how much of the whole is done.
     using CopyObserver = std::function<void(const std::string& table, double fraction)>;
 
+    /// Does what copy() does.
+    using Copier = std::function<void(const std::vector<std::string>& tables, ChangeSink&, const CopyObserver&)>;
+
     virtual ~Source() = default;
 
     /// Hands a bounded number of whole transactions to `sink`. Unless the last call said `more`, it first looks at
@@ -39,6 +42,9 @@ public:
     /// Call it before copy(). Where it returns true, it has fixed a state that lies ahead, and the log must first be
     /// mined until there is no more. The first mine() of a new source ends at such a state by itself.
     virtual bool freeze() { return false; }
+    /// Like freeze(), but the copier keeps that state to itself, outlasts the source and may be used by another thread.
+    /// It calls `checkInterrupt` in its waits. Null where the source has no state but the one that it mines.
+    virtual Copier freezeApart(const std::function<void()>& /*checkInterrupt*/) { return {}; }
     /// Adds the schema and rows of `tables`, or of all, to the sink's open transaction, as they were at the last
     /// mined commit. Returns the names that it does not have.
     virtual std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,

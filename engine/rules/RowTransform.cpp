@@ -67,18 +67,18 @@ RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const 
     for (std::size_t i = 0; i < input.columns().size(); ++i) {
         m_sources.push_back({i});
     }
-    std::vector<bool> varies(m_sources.size());
+    m_varies.resize(m_sources.size());
     for (const Reshaping::Computation& computation : reshaping.computations) {
         const Expression& expression = m_computed.emplace_back(evaluator, m_table, computation).expression;
         m_sources.emplace_back();
-        varies.push_back(expression.varies());
+        m_varies.push_back(expression.varies());
         for (const std::size_t slot : expression.slotsUsed()) {
             m_sources.back().insert(m_sources[slot].begin(), m_sources[slot].end());
-            varies.back() = varies.back() || varies[slot];
+            m_varies.back() = m_varies.back() || m_varies[slot];
         }
     }
     for (const std::size_t column : m_shape.key()) {
-        if (varies[m_slots[column]]) {
+        if (varies(column)) {
             throw Error(notices::keyVaries(m_table, m_shape.columns()[column]));
         }
     }

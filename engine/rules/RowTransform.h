@@ -17,6 +17,8 @@ public:
     [[nodiscard]] const std::set<std::size_t>& sourcesOf(std::size_t output) const {
         return m_sources[m_slots[output]];
     }
+    /// Whether an output column can come out differently for the same row.
+    [[nodiscard]] bool varies(std::size_t output) const { return m_varies[m_slots[output]]; }
 
     /// Each result lasts until the next call of the same function. An old value that cannot be worked out again is
     /// NotLogged. Throws Error where a value that the target needs is not known.
@@ -42,6 +44,7 @@ private:
     bool m_losesKey = false;
     std::vector<std::size_t> m_slots;             ///< Of each output column.
     std::vector<std::set<std::size_t>> m_sources; ///< Of each slot.
+    std::vector<bool> m_varies;                   ///< Of each slot.
     std::deque<Computed> m_computed;
     Row m_work;
 };

@@ -2,6 +2,7 @@
 
 #include "engine/runtime/control/Fields.h"
 #include "engine/support/Error.h"
+#include "engine/support/notices/Comparisons.h"
 #include "engine/support/notices/Deliveries.h"
 #include "engine/support/notices/Edits.h"
 #include "engine/support/notices/Groups.h"
@@ -35,17 +36,19 @@ std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
     if (isOneOf(queueFull, nothingHeld, streamReplaced, streamWentBack, targetBehind, scheduleOff, awaitsCapture,
                 awaitsOrigin, copyAdvised, payloadRefused, enqueueRefused, unknownDirectory, outboxStranded,
                 messagesReplaced, messagesGone, rewindOutOfRange, mailboxLost, sitesDisagree, onOtherSite, holdEnded,
-                stalenessAlert, membersAway)) {
+                stalenessAlert, membersAway, nothingToCompare, comparisonOvertaken, comparisonKeptWaiting,
+                repairUnderWay)) {
         return {0};
     }
     if (isOneOf(noSuchSwitch, noSuchApply, noSuchCapture, noSuchQueue, noSuchClient, noSuchPropagation, noSuchStream,
                 copiesOverlap, nameOneMember)) {
         return {0, 1};
     }
-    if (isOneOf(tableShared, tableSharedByOrigins, tableFilledHere, busFull)) {
+    if (isOneOf(tableShared, tableSharedByOrigins, tableFilledHere, busFull, comparedForeignRows, comparedCopying,
+                comparedKeepsDeleted, comparedKeepsOthers)) {
         return {1, 2};
     }
-    return {};
+    return comparedByChange.matches(notice) ? std::vector<std::size_t>{1} : std::vector<std::size_t>();
 }
 
 /// Replaces the names in anything that crosses the control socket.

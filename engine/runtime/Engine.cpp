@@ -2,6 +2,7 @@
 
 #include "engine/check/Check.h"
 #include "engine/inspect/LogBrowser.h"
+#include "engine/inspect/compare/Comparisons.h"
 #include "engine/inspect/trace/RowSearch.h"
 #include "engine/runtime/Alerts.h"
 #include "engine/runtime/Barriers.h"
@@ -64,6 +65,7 @@ public:
     }
 
     ~Thread() {
+        m_comparisons.clear();
         m_network.stopStages();
         m_stopping = true;
         m_wake.raise();
@@ -116,6 +118,11 @@ public:
     void refuseToStrand(const Topology& next) {
         const std::shared_lock lock(m_networkMutex);
         redoweave::refuseToStrand(m_network, m_written, next);
+    }
+
+    void setRelay(Comparisons::Relay relay) {
+        const std::scoped_lock lock(m_networkMutex);
+        m_comparisons.setRelay(std::move(relay));
     }
 
     template <typename C>
@@ -197,6 +204,7 @@ private:
             publishRunning(written);
         }
         m_switches = std::move(switches);
+        m_comparisons.clear();
         std::set<std::string> changed = m_network.rewire(topology, m_site, m_switches, m_events);
         m_topology = topology;
         m_written = written;
@@ -277,8 +285,11 @@ private:
         return failed;
     }
 
-    static Answer execute(const command::Compare& /*command*/) { throw Error(notices::controlDamaged()); }
-    static Answer execute(const command::ConsultCapture& /*command*/) { throw Error(notices::controlDamaged()); }
+    Answer execute(const command::Compare& command) {
+        return m_comparisons.execute(command, lookUp(m_network.applies, command.apply, notices::noSuchApply));
+    }
+
+    Answer execute(const command::ConsultCapture& command) { return m_comparisons.execute(command); }
 
     Answer execute(const command::RequestCopy& command) {
         lookUp(m_network.applies, command.apply, notices::noSuchApply).requestCopy(command.tables);
@@ -411,6 +422,7 @@ private:
 
     bool maintainLanes() {
         const std::shared_lock lock(m_networkMutex);
+        m_comparisons.tidy();
         for (auto& [queue, inlet] : m_network.inlets) {
             try {
                 if (m_network.wiring.announced.contains(queue)) {
@@ -463,6 +475,7 @@ private:
     Barriers m_barriers;
     Gauges m_gauges;
     LogBrowser m_logBrowser;
+    Comparisons m_comparisons{m_topology, m_network.captures};
     std::set<const Lane*> m_troubles;
     Signal m_wake;
     std::atomic<bool> m_stopping = false;
@@ -497,6 +510,10 @@ std::uint64_t Engine::placeOnwardBarrier() {
 
 void Engine::refuseToStrand(const Topology& next) const {
     m_thread->refuseToStrand(next);
+}
+
+void Engine::setRelay(std::function<CaptureAnswer(const std::string&, const command::ConsultCapture&)> relay) {
+    m_thread->setRelay(std::move(relay));
 }
 
 Answer Engine::execute(const Command& command) {

@@ -3,6 +3,7 @@
 #include "engine/runtime/Client.h"
 #include "engine/topology/StoredNames.h"
 
+#include <functional>
 #include <memory>
 
 namespace redoweave {
@@ -34,6 +35,8 @@ public:
     std::uint64_t placeOnwardBarrier();
     /// Throws notices::editStrands where taking up `next` would leave messages with no way on.
     void refuseToStrand(const Topology& next) const;
+    /// How its comparisons reach the captures of other sites. It must not call this engine. Null for no way.
+    void setRelay(std::function<CaptureAnswer(const std::string& site, const command::ConsultCapture&)> relay);
 
 private:
     class Thread;

@@ -2,6 +2,7 @@
 
 // Included so that every program knows every code, whichever process raised it.
 #include "engine/support/notices/Checks.h"
+#include "engine/support/notices/Comparisons.h"
 #include "engine/support/notices/Control.h"
 #include "engine/support/notices/Deliveries.h"
 #include "engine/support/notices/Edits.h"

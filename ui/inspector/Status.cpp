@@ -259,6 +259,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         apply.addCount(Text::tr("Resolved"), &ApplyStatus::conflicts);
         addMemberList(form, name);
         addErrorQueue(form, name);
+        addTasks(form, name, {"compare"});
     }
     addTasks(form, node, {"cutOver"});
     form.addHeading(Text::tr("Queue %1").arg(toQt(node)));

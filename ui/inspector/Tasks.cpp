@@ -113,6 +113,17 @@ std::vector<Task> tasks() {
          [](Workspace& workspace, const std::string& element, QWidget* parent) {
              (new RetireForm(workspace, element, parent->window()))->show();
          }},
+        {"compare", Text::tr("Compare with the origins"), "Ctrl+Shift+C",
+         Text::tr("Finds the rows here that differ from what the rules should have delivered."),
+         [](const Workspace& workspace, const std::string& element) {
+             const std::vector<ApplySpec>& applies = workspace.topology().applies;
+             return std::any_of(applies.begin(), applies.end(), [&](const ApplySpec& apply) {
+                 return (apply.name == element || apply.node == element) && workspace.hasState(apply.name);
+             });
+         },
+         [](Workspace& workspace, const std::string& element, QWidget* /*parent*/) {
+             emit workspace.fieldWanted(element, "compare");
+         }},
         {"cutOver", Text::tr("Cut over…"), "Ctrl+Shift+O",
          Text::tr("Waits until all has arrived, and brings this database's sequences up to date."),
          [](const Workspace& workspace, const std::string& element) {

@@ -2,6 +2,7 @@
 
 #include "engine/check/Check.h"
 #include "ui/charts/Charts.h"
+#include "ui/panels/ComparePanel.h"
 #include "ui/panels/ConflictsPanel.h"
 #include "ui/panels/ErrorsPanel.h"
 #include "ui/panels/EventsPanel.h"
@@ -27,17 +28,18 @@ namespace redoweave::ui {
 Panes::Panes(Workspace& workspace)
     : m_workspace(workspace), m_charts(new Charts(workspace)), m_errors(new ErrorsPanel(workspace)),
       m_propagations(new PropagationsPanel(workspace)),
-      m_events(new EventsPanel(workspace)), m_titles{tr("Charts"),    tr("Problems"), tr("Errors"),
-                                                     tr("Conflicts"), tr("Log"),      tr("Propagations"),
-                                                     tr("Events"),    tr("Queue"),    tr("Trace")},
+      m_events(new EventsPanel(workspace)), m_titles{tr("Charts"), tr("Problems"),     tr("Errors"), tr("Conflicts"),
+                                                     tr("Log"),    tr("Propagations"), tr("Events"), tr("Queue"),
+                                                     tr("Trace"),  tr("Compare")},
       m_entries(new QActionGroup(this)), m_enlarge(new QAction(tr("Enlarge the panes"), this)) {
     setObjectName("panes");
     setIconSize({14, 14});
     auto* queue = new QueuePanel(workspace);
     auto* trace = new TracePanel(workspace);
+    auto* compare = new ComparePanel(workspace);
     for (QWidget* pane : std::initializer_list<QWidget*>{m_charts, new ProblemsPanel(workspace), m_errors,
                                                          new ConflictsPanel(workspace), new LogPanel(workspace),
-                                                         m_propagations, m_events, queue, trace}) {
+                                                         m_propagations, m_events, queue, trace, compare}) {
         addTab(pane, m_titles[count()]);
     }
     m_entries->setExclusive(false);
@@ -67,13 +69,16 @@ Panes::Panes(Workspace& workspace)
         }
     });
     connect(&workspace, &Workspace::fieldWanted, this,
-            [this, queue](const std::string& element, const std::string& key) {
+            [this, queue, compare](const std::string& element, const std::string& key) {
                 if (key == "errors") {
                     showPane(Pane::Errors);
                     m_errors->showErrorsOf(element);
                 } else if (key == "messages") {
                     showPane(Pane::Queue);
                     queue->showQueueOf(element);
+                } else if (key == "compare") {
+                    showPane(Pane::Compare);
+                    compare->compareAt(element);
                 }
             });
     connect(&workspace, &Workspace::traceWanted, this, [this, trace](const RowQuery& row) {
@@ -113,8 +118,8 @@ QAction* Panes::addEntry(QMenu& menu, const char* name, const QString& text, con
 
 void Panes::addEntriesTo(QMenu& menu) {
     for (int index = 0; const char* name : {"charts", "problems", "errors", "conflicts", "log", "propagations",
-                                            "events", "queued", "trace"}) {
-        addEntry(menu, name, m_titles[index], QString("Alt+%1").arg(index + 1), [this, index] {
+                                            "events", "queued", "trace", "comparisons"}) {
+        addEntry(menu, name, m_titles[index], QString("Alt+%1").arg((index + 1) % 10), [this, index] {
             setCurrentIndex(index);
             setFocus();
         });

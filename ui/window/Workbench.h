@@ -12,7 +12,7 @@ class Panes;
 class Workspace;
 
 /// In the order of their tabs.
-enum class Pane { Charts, Problems, Errors, Conflicts, Log, Propagations, Events, Queue, Trace };
+enum class Pane { Charts, Problems, Errors, Conflicts, Log, Propagations, Events, Queue, Trace, Compare };
 
 /// The panes around the canvas. It remembers their sizes.
 class Workbench final : public QWidget {

@@ -67,11 +67,15 @@ Fleet::Fleet(Engine& engine, Options options)
       m_roster(m_options.site, Clock::system().now()) {
     adopt();
     if (m_options.running) {
+        m_engine.setRelay([this](const std::string& site, const command::ConsultCapture& command) {
+            return std::get<CaptureAnswer>(executeAt(site, command));
+        });
         m_keeper = std::thread([this] { keepPosts(); });
     }
 }
 
 Fleet::~Fleet() {
+    m_engine.setRelay({});
     m_stopping = true;
     m_wake.raise();
     if (m_keeper.joinable()) {

@@ -71,7 +71,7 @@ bool SlotSource::continues(const Checkpoint& checkpoint) {
 /// The publication comes first, since the log is decoded by the catalog of its own time.
 void SlotSource::start(Tables known) {
     publish();
-    takeSnapshot(Snapshot::Slot::Kept);
+    takeSnapshot(Snapshot::Slot::Kept, m_context.checkInterrupt);
     // After a gap, tables that are still the ones which the targets know follow as usual.
     std::erase_if(known, [&](const auto& entry) {
         const auto now = m_horizon->tables.find(entry.first);
@@ -125,8 +125,8 @@ Follower::Horizon SlotSource::horizonOf(Connection& connection, Tables tables) c
     return horizon;
 }
 
-void SlotSource::takeSnapshot(Snapshot::Slot slot) {
-    Connection& frozen = m_snapshot.emplace(m_footprint, slot, m_context.checkInterrupt).connection();
+void SlotSource::takeSnapshot(Snapshot::Slot slot, const Interrupt& interrupt) {
+    Connection& frozen = m_snapshot.emplace(m_footprint, slot, interrupt).connection();
     m_horizon = horizonOf(frozen, readTables(frozen, m_footprint.name));
     m_horizon->position = m_snapshot->position();
     m_look = {m_snapshot->position(), true};
@@ -141,9 +141,25 @@ void SlotSource::takeSnapshot(Snapshot::Slot slot) {
 
 bool SlotSource::freeze() {
     publish();
-    takeSnapshot(Snapshot::Slot::Temporary);
+    takeSnapshot(Snapshot::Slot::Temporary, m_context.checkInterrupt);
     m_log->keepToAll();
     return true;
+}
+
+Source::Copier SlotSource::freezeApart(const Interrupt& checkInterrupt) {
+    publish();
+    takeSnapshot(Snapshot::Slot::Temporary, checkInterrupt);
+    m_log->keepToAll();
+    return [snapshot = std::make_shared<Snapshot>(*std::exchange(m_snapshot, std::nullopt)), horizon = *m_horizon](
+               const std::vector<std::string>& tables, ChangeSink& sink, const CopyObserver& observer) {
+        std::vector<const Table*> chosen;
+        for (const Oid oid : horizon.taken) {
+            if (const Table& table = horizon.tables.at(oid); tables.empty() || sql::isAmong(table.name(), tables)) {
+                chosen.push_back(&table);
+            }
+        }
+        snapshot->copy(chosen, sink, observer);
+    };
 }
 
 /// A catalog that reads the same before and after a position is the one at that position.

@@ -21,6 +21,7 @@ public:
     void committed() override;
 
     bool freeze() override;
+    Copier freezeApart(const Interrupt& checkInterrupt) override;
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::string encoding() const override { return "UTF-8"; }
@@ -40,7 +41,7 @@ private:
     void start(Tables known);
     Catalog publish();
     [[nodiscard]] Follower::Horizon horizonOf(Connection& connection, Tables tables) const;
-    void takeSnapshot(Snapshot::Slot slot);
+    void takeSnapshot(Snapshot::Slot slot, const Interrupt& interrupt);
     Look look(Lsn end);
 
     SourceContext m_context;

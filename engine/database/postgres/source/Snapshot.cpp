@@ -98,29 +98,43 @@ void Snapshot::copy(const std::vector<const Table*>& tables, ChangeSink& sink, c
     }
 }
 
-bool readRows(Connection& connection, const Table& table, ChangeSink& sink,
-              const std::function<bool(std::size_t)>& onRow) {
-    const TableShape shape = shapeOf(table, table.object.key);
-    std::vector<std::string> names;
-    std::transform(shape.columns().begin(), shape.columns().end(), std::back_inserter(names), sql::quoted);
-    connection.beginCopy(fmt::format("COPY (SELECT {} FROM {}) TO STDOUT", fmt::join(names, ", "), table.rows()));
-    RowChange change{.table = &shape, .after = Row(names.size())};
-    std::vector<std::string> bytes(2 * names.size());
+bool readQuery(Connection& connection, const std::string& query, const std::vector<Kind>& kinds, Row& row,
+               const std::function<bool(std::size_t)>& onRow) {
+    connection.beginCopy("COPY (" + query + ") TO STDOUT");
+    row.resize(kinds.size());
+    std::vector<std::string> bytes(2 * kinds.size());
     while (const std::optional<std::string_view> line = connection.receive()) {
         std::string_view rest = line->substr(0, line->size() - 1);
-        for (std::size_t i = 0; i < names.size(); ++i) {
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
             const std::string_view field = rest.substr(0, rest.find('\t'));
             rest.remove_prefix(std::min(field.size() + 1, rest.size()));
-            change.after[i] = field == "\\N"
-                                  ? Value()
-                                  : valueOf(table.attributes[i].kind, unescaped(field, bytes[2 * i]), bytes[2 * i + 1]);
+            row[i] = field == "\\N" ? Value() : valueOf(kinds[i], unescaped(field, bytes[2 * i]), bytes[2 * i + 1]);
         }
         if (!onRow(line->size())) {
             return false;
         }
-        sink.add(change);
     }
     return true;
+}
+
+bool readRows(Connection& connection, const Table& table, ChangeSink& sink,
+              const std::function<bool(std::size_t)>& onRow) {
+    const TableShape shape = shapeOf(table, table.object.key);
+    std::vector<std::string> names;
+    std::vector<Kind> kinds;
+    for (const std::string& column : shape.columns()) {
+        kinds.push_back(table.attributes[names.size()].kind);
+        names.push_back(sql::quoted(column));
+    }
+    RowChange change{.table = &shape};
+    return readQuery(connection, fmt::format("SELECT {} FROM {}", fmt::join(names, ", "), table.rows()), kinds,
+                     change.after, [&](std::size_t length) {
+                         const bool goesOn = onRow(length);
+                         if (goesOn) {
+                             sink.add(change);
+                         }
+                         return goesOn;
+                     });
 }
 
 } // namespace redoweave::postgres

@@ -30,6 +30,10 @@ private:
     Lsn m_position = 0;
 };
 
+/// Puts each row of a query, whose columns are of these kinds, in `row`. `onRow` and the result are as for readRows().
+bool readQuery(Connection& connection, const std::string& query, const std::vector<Kind>& kinds, Row& row,
+               const std::function<bool(std::size_t)>& onRow);
+
 /// Adds the rows of a table as inserts. `onRow` is told the length of each, and returns whether to go on. Returns
 /// whether it came to the end; otherwise the connection is of no more use.
 bool readRows(Connection& connection, const Table& table, ChangeSink& sink,

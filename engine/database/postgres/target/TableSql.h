@@ -51,6 +51,8 @@ public:
 
     [[nodiscard]] Oid oid() const { return m_oid; }
     [[nodiscard]] const std::string& table() const { return m_table; }
+    /// For a query of its rows.
+    [[nodiscard]] const std::string& rows() const { return m_rows; }
     /// The origin's shape, with the key that is used here and the forms that the target's columns have.
     [[nodiscard]] const TableShape& shape() const { return m_shape; }
     /// The shape's columns, then those that only the target has.

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/database/Keeping.h"
+#include "engine/database/Target.h"
+
+namespace redoweave {
+
+/// A target's rows and its ledger, as they both were at one moment. It changes nothing. One thread at a time may use
+/// it, and all of it throws Error.
+///
+/// A table is given by the shape in which an origin's rows reach it.
+class TargetReader {
+public:
+    struct Layout {
+        std::vector<std::size_t> key; ///< The substitute key, or else the shape's.
+        std::vector<Keeping> keeping; ///< For each column of the shape.
+    };
+    struct Filler {
+        std::string origin;
+        std::string capture; ///< Empty while a new copy has yet to name it.
+    };
+
+    virtual ~TargetReader() = default;
+
+    [[nodiscard]] virtual const Ledger& ledger() const = 0;
+    /// Whose changes have been applied to a table.
+    virtual std::vector<Filler> fillersOf(const TableShape& table) = 0;
+    /// Throws notices::tableMissing or notices::columnMissing.
+    virtual Layout layoutOf(const TableShape& table, const std::string& origin) = 0;
+    /// With an origin column, only that origin's rows.
+    virtual void scan(const TableShape& table, const std::string& origin,
+                      const std::function<void(const Row&)>& visit) = 0;
+    /// The row with its values of Keeping::Parsed as the target would give them back.
+    virtual StoredRow parsed(const TableShape& table, const std::string& origin, const StoredRow& row) = 0;
+};
+
+/// `checkInterrupt` is called while it waits for a server, and may throw.
+std::unique_ptr<TargetReader> readerOf(const Topology& topology, const ApplySpec& apply,
+                                       const std::function<void()>& checkInterrupt);
+
+} // namespace redoweave

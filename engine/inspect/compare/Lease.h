@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/support/Error.h"
+#include "engine/support/notices/Comparisons.h"
+
+#include <atomic>
+#include <chrono>
+
+namespace redoweave::comparing {
+
+/// Lets work go on only while someone asks after it, since the process that wanted it may have died. Thread-safe.
+class Lease {
+public:
+    void renew() { m_renewed = Steady::now(); }
+    void revoke() { m_revoked = true; }
+    [[nodiscard]] bool silentFor(std::chrono::seconds time) const { return Steady::now() - m_renewed.load() > time; }
+
+    /// Throws Error where the work should be given up.
+    void check() const {
+        if (m_revoked || silentFor(std::chrono::seconds(40))) {
+            throw Error(notices::comparisonEnded());
+        }
+    }
+
+private:
+    using Steady = std::chrono::steady_clock;
+
+    std::atomic<Steady::time_point> m_renewed = Steady::now();
+    std::atomic<bool> m_revoked = false;
+};
+
+} // namespace redoweave::comparing

@@ -1,0 +1,310 @@
+#include "engine/inspect/compare/Plan.h"
+
+#include "engine/inspect/compare/Derivation.h"
+#include "engine/support/notices/Comparisons.h"
+#include "engine/support/notices/Replication.h"
+#include "engine/topology/Spelling.h"
+
+#include <algorithm>
+
+namespace redoweave::comparing {
+namespace {
+
+/// A subject while its sources are gathered.
+struct Draft {
+    Subject subject;
+    std::vector<bool> varies;
+    std::optional<Notice> refusal;
+    std::optional<Notice> keepsExtras;
+    bool wanted = false;
+};
+
+class Planner {
+public:
+    Planner(const Topology& topology, const ApplySpec& apply, const Parties& parties,
+            const std::vector<Description>& descriptions, TargetReader& reader)
+        : m_topology(topology), m_routes(routesOf(topology)), m_apply(apply), m_parties(parties),
+          m_descriptions(descriptions), m_reader(reader) {}
+
+    Plan plan(const std::vector<std::string>& tables) {
+        for (std::size_t party = 0; party < m_parties.all.size(); ++party) {
+            findProgress(party);
+        }
+        if (std::count(m_plan.progress.begin(), m_plan.progress.end(), nullptr) == std::ssize(m_plan.progress)) {
+            throw Error(notices::nothingToCompare(m_apply.name));
+        }
+        for (std::size_t party = 0; m_parties.entangled && party < m_parties.all.size(); ++party) {
+            findInFlight(party);
+        }
+        for (std::size_t party = 0; party < m_parties.all.size() && m_parties.all[party].route; ++party) {
+            const std::vector<ElementRules> rules = rulesTo(m_topology, *m_parties.all[party].route);
+            for (const OriginTable& table : m_descriptions[party].tables) {
+                // PostgreSQL gets no virtual tables.
+                if (table.shape.traits().owner.empty() || !named(m_topology.nodes, m_apply.node)->postgres) {
+                    for (const Derived& derived : derive(rules, m_parties.all[party].node, table.shape)) {
+                        addSource(party, table, derived);
+                    }
+                }
+            }
+        }
+        choose(tables);
+        for (auto& [name, draft] : m_drafts) {
+            if (draft.wanted) {
+                finish(draft);
+            }
+        }
+        return std::move(m_plan);
+    }
+
+private:
+    void findProgress(std::size_t party) {
+        const Party& origin = m_parties.all[party];
+        const Progress*& found = m_plan.progress.emplace_back();
+        bool replaced = false;
+        for (const Progress& progress : m_reader.ledger().progress) {
+            found = origin.route && progress.stream.id == m_descriptions[party].stream ? &progress : found;
+            replaced = replaced || (origin.route && progress.stream.capture == origin.capture);
+        }
+        if (replaced && found == nullptr) {
+            throw Error(notices::streamReplaced(origin.node));
+        }
+    }
+
+    [[nodiscard]] std::vector<const Route*> routesBetween(const std::string& capture, const std::string& node) const {
+        std::vector<const Route*> routes;
+        for (const Route& route : m_routes) {
+            if (route.capture == capture && named(m_topology.applies, route.apply)->node == node) {
+                routes.push_back(&route);
+            }
+        }
+        return routes;
+    }
+
+    /// A stream's changes are on their way from where the slowest of the target and the origins stands.
+    void findInFlight(std::size_t party) {
+        const Party& sender = m_parties.all[party];
+        const Progress* here = m_plan.progress[party];
+        NoteInFlight& question =
+            m_plan.inFlight.emplace_back(NoteInFlight{here != nullptr ? here->position.scn : INT64_MAX});
+        for (std::size_t i = 0; i < m_parties.all.size() && m_parties.all[i].route; ++i) {
+            const Party& receiver = m_parties.all[i];
+            const auto applied = m_descriptions[i].applied.find(m_descriptions[party].stream);
+            if (routesBetween(sender.capture, receiver.node).empty()) {
+                if (!sender.route && receiver.cyclic && !hearsFromTarget(receiver.node)) {
+                    question.after = 0;
+                    question.unheard.push_back(receiver.node);
+                }
+            } else if (applied != m_descriptions[i].applied.end()) {
+                question.after = std::min(question.after, applied->second);
+            } else {
+                m_copying = sender.node;
+            }
+        }
+    }
+
+    [[nodiscard]] bool hearsFromTarget(const std::string& node) const {
+        return std::any_of(m_parties.all.begin(), m_parties.all.end(), [&](const Party& party) {
+            return !party.route && !routesBetween(party.capture, node).empty();
+        });
+    }
+
+    void addSource(std::size_t party, const OriginTable& table, const Derived& derived) {
+        const Party& origin = m_parties.all[party];
+        const std::string& name = derived.shape.name();
+        const auto [entry, isNew] = m_drafts.try_emplace({name, m_apply.originColumn.empty() ? "" : origin.node});
+        Draft& draft = entry->second;
+        if (isNew) {
+            draft = {{{derived.shape}, origin.node}, derived.varies};
+        }
+        if (std::vector<std::string>& sources = draft.subject.sources[party];
+            !sql::isAmong(table.shape.name(), sources)) {
+            sources.push_back(table.shape.name());
+        }
+        if (draft.subject.sheet.shape.columns() != derived.shape.columns()) {
+            draft.refusal = notices::comparedShapes(name);
+            return;
+        }
+        std::transform(draft.varies.begin(), draft.varies.end(), derived.varies.begin(), draft.varies.begin(),
+                       std::logical_or());
+        if (!derived.keepsDeleted.empty()) {
+            draft.keepsExtras = notices::comparedKeepsDeleted(name, derived.keepsDeleted);
+        }
+        if (origin.cyclic) {
+            weighWayBack(origin, derived, draft);
+        }
+        if (const std::string stranger = strangerIn(origin, table, derived); !stranger.empty()) {
+            draft.refusal = notices::comparedForeignRows(name, origin.node, stranger);
+        }
+        if (!m_copying.empty() || awaitsCopy(m_plan.progress[party], table.shape)) {
+            draft.refusal = notices::comparedCopying(name, m_copying.empty() ? origin.node : m_copying);
+        }
+        if (derived.obstacle) {
+            draft.refusal = notices::comparedByChange(name, derived.obstacle->first, derived.obstacle->second);
+        }
+    }
+
+    static bool awaitsCopy(const Progress* progress, const TableShape& table) {
+        if (progress == nullptr || !progress->instantiated || progress->position.part > 0) {
+            return true;
+        }
+        return progress->copy &&
+               (progress->copy->tables.empty() || sql::isAmong(table.name(), progress->copy->tables) ||
+                sql::isAmong(table.traits().owner, progress->copy->tables));
+    }
+
+    /// Where a table goes both ways and either way leaves rows behind, the target has rows of its own by right.
+    void weighWayBack(const Party& origin, const Derived& derived, Draft& draft) const {
+        for (const Party& own : m_parties.all) {
+            for (const Route* route :
+                 own.route ? std::vector<const Route*>() : routesBetween(own.capture, origin.node)) {
+                for (const Derived& back : derive(rulesOn(m_topology, *route), own.node, derived.shape)) {
+                    if (derived.narrowed || back.narrowed) {
+                        draft.keepsExtras = notices::comparedKeepsOthers(derived.shape.name(), own.node);
+                    }
+                    if (derived.masked || back.masked) {
+                        draft.refusal = notices::comparedMaskedBothWays(derived.shape.name());
+                    }
+                }
+            }
+        }
+    }
+
+    /// A node whose rows the origin holds, and which the target is not sure to hold in the same way. Empty without one.
+    [[nodiscard]] std::string strangerIn(const Party& origin, const OriginTable& table, const Derived& derived) const {
+        if (named(m_topology.nodes, origin.node)->forward == Forward::Apply) {
+            return {};
+        }
+        for (const std::string& filler : table.fillers) {
+            const bool arrives =
+                filler == m_apply.node || std::any_of(m_parties.all.begin(), m_parties.all.end(),
+                                                      [&](const Party& party) { return party.node == filler; });
+            if (!arrives || derived.byOrigin || !m_apply.originColumn.empty()) {
+                return filler;
+            }
+        }
+        return {};
+    }
+
+    void choose(const std::vector<std::string>& tables) {
+        std::vector<std::string> names;
+        for (auto& [name, draft] : m_drafts) {
+            draft.wanted = tables.empty() || sql::isAmong(name.first, tables);
+            if (names.empty() || names.back() != name.first) {
+                names.push_back(name.first);
+            }
+        }
+        for (const std::string& table : tables) {
+            if (!sql::isAmong(table, names)) {
+                throw Error(notices::noSuchComparedTable(table, names.empty() ? "-" : joined(names)));
+            }
+        }
+    }
+
+    void finish(Draft& draft) {
+        Subject& subject = draft.subject;
+        Sheet& sheet = subject.sheet;
+        const TableShape shape = sheet.shape;
+        if (!draft.refusal) {
+            fitToTarget(draft);
+        }
+        if (draft.refusal) {
+            m_plan.notices.push_back(*draft.refusal);
+            return;
+        }
+        for (std::size_t i = 0; i < draft.varies.size(); ++i) {
+            if (draft.varies[i]) {
+                m_plan.notices.push_back(notices::comparedColumnVaries(shape.name(), shape.columns()[i]));
+            } else {
+                sheet.compared.push_back(i);
+            }
+        }
+        for (const TargetReader::Filler& filler : m_reader.fillersOf(shape)) {
+            if (!isSource(filler, subject)) {
+                draft.keepsExtras = notices::comparedKeepsOthers(shape.name(), filler.origin);
+            }
+        }
+        if (draft.keepsExtras) {
+            m_plan.notices.push_back(*draft.keepsExtras);
+            subject.judgesExtras = false;
+        }
+        subject.stream = m_plan.progress[subject.sources.begin()->first]->stream;
+        m_plan.subjects.push_back(std::move(subject));
+    }
+
+    /// With an origin column, other origins' rows are never read.
+    [[nodiscard]] bool isSource(const TargetReader::Filler& filler, const Subject& subject) const {
+        const bool known = named(m_topology.captures, filler.capture) != nullptr;
+        return (!m_apply.originColumn.empty() && filler.origin != subject.origin) ||
+               std::any_of(subject.sources.begin(), subject.sources.end(), [&](const auto& source) {
+                   const Party& party = m_parties.all[source.first];
+                   return known ? party.capture == filler.capture : party.node == filler.origin;
+               });
+    }
+
+    void fitToTarget(Draft& draft) {
+        Sheet& sheet = draft.subject.sheet;
+        const TableShape shape = sheet.shape;
+        try {
+            TargetReader::Layout layout = m_reader.layoutOf(shape, draft.subject.origin);
+            if (std::any_of(layout.key.begin(), layout.key.end(),
+                            [&](std::size_t column) { return draft.varies[column]; })) {
+                layout.key.clear();
+            }
+            sheet.shape = {shape.name(),    shape.columns(),   layout.key,
+                           shape.uniques(), shape.hasRowids(), shape.traits()};
+            sheet.keeping = std::move(layout.keeping);
+        } catch (const Error& error) {
+            const Notice& notice = error.notice();
+            sheet.absent = notices::tableMissing.matches(notice);
+            sheet.keeping.resize(shape.columns().size());
+            if (notices::columnMissing.matches(notice) || notices::keyNotLogged.matches(notice)) {
+                sheet.absent = true; // It is read no more than a missing table is.
+                draft.subject.misfit = notice;
+            } else if (!sheet.absent) {
+                throw;
+            }
+        }
+    }
+
+    const Topology& m_topology;
+    std::vector<Route> m_routes;
+    const ApplySpec& m_apply;
+    const Parties& m_parties;
+    const std::vector<Description>& m_descriptions;
+    TargetReader& m_reader;
+    std::string m_copying; ///< A node whose copy has yet to end at one of the origins.
+    std::map<std::pair<std::string, std::string>, Draft> m_drafts; ///< By table, and with an origin column by origin.
+    Plan m_plan;
+};
+
+} // namespace
+
+Parties::Parties(const Topology& topology, const ApplySpec& apply) {
+    const std::vector<Route> routes = routesOf(topology);
+    const std::set<std::string> fed = nodesFedBy(topology, routes, apply.node);
+    bool cyclic = false;
+    for (const Route& route : routes) {
+        if (route.apply == apply.name) {
+            const NodeSpec& node = *named(topology.nodes, named(topology.captures, route.capture)->node);
+            all.push_back({route.capture, node.name, route, fed.contains(node.name)});
+            cyclic = cyclic || all.back().cyclic;
+            entangled = entangled || cyclic ||
+                        (node.forward != Forward::Apply &&
+                         std::any_of(topology.applies.begin(), topology.applies.end(),
+                                     [&](const ApplySpec& other) { return other.node == node.name; }));
+        }
+    }
+    for (const CaptureSpec& capture : topology.captures) {
+        if (cyclic && capture.node == apply.node) {
+            all.push_back({capture.name, capture.node});
+        }
+    }
+}
+
+Plan planOf(const Topology& topology, const ApplySpec& apply, const Parties& parties,
+            const std::vector<Description>& descriptions, TargetReader& reader,
+            const std::vector<std::string>& tables) {
+    return Planner(topology, apply, parties, descriptions, reader).plan(tables);
+}
+
+} // namespace redoweave::comparing

@@ -1,0 +1,182 @@
+#include "engine/inspect/compare/Questions.h"
+
+#include "engine/model/LcrCodec.h"
+#include "engine/model/ValueText.h"
+
+#include <algorithm>
+
+namespace redoweave::comparing {
+namespace {
+
+constexpr std::uint8_t format = 1;
+constexpr const char* what = "compare";
+
+// The members of each struct, which writing and reading both walk.
+void members(auto& coder, OriginTable& table) {
+    coder.each(table.shape, table.fillers);
+}
+void members(auto& coder, Description& description) {
+    coder.each(description.stream, description.tables, description.applied);
+}
+void members(auto& /*coder*/, Describe& /*question*/) {}
+void members(auto& coder, Sheet& sheet) {
+    std::string suspect = sheet.suspect.any() ? sheet.suspect.to_string() : "";
+    coder.each(sheet.shape, sheet.keeping, sheet.compared, sheet.absent, suspect);
+    sheet.suspect = std::bitset<topRanges>(suspect);
+    const std::size_t width = sheet.shape.columns().size();
+    if (sheet.keeping.size() != width ||
+        std::any_of(sheet.compared.begin(), sheet.compared.end(), [&](std::size_t each) { return each >= width; })) {
+        ByteReader::fail();
+    }
+}
+void members(auto& coder, TopSums& sums) {
+    for (std::uint64_t& sum : sums) {
+        coder.each(sum);
+    }
+}
+void members(auto& coder, Findings& findings) {
+    coder.each(findings.sums, findings.unsettled, findings.definitions);
+}
+void members(auto& coder, Scan& scan) {
+    coder.each(scan.apply, scan.sheets, scan.tables, scan.asOf);
+}
+void members(auto& coder, NoteInFlight& question) {
+    coder.each(question.after, question.sheets, question.unheard);
+}
+void members(auto& coder, Range& range) {
+    coder.each(range.sheet, range.first, range.last);
+}
+void members(auto& coder, RangeSum& sum) {
+    coder.each(sum.sum, sum.entries);
+}
+void members(auto& coder, SumParts& question) {
+    coder.each(question.ranges);
+}
+void members(auto& coder, Entry& entry) {
+    coder.each(entry.sheet, entry.count, entry.row);
+}
+void members(auto& coder, Batch& batch) {
+    coder.each(batch.entries, batch.rest);
+}
+void members(auto& coder, FetchRows& question) {
+    coder.each(question.ranges, question.inFlight);
+}
+
+struct Writer {
+    ByteWriter out = beginSealed(format);
+
+    void each(auto&... values) { (one(values), ...); }
+
+    template <typename T>
+    void one(T& value) {
+        if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+            out.number(static_cast<std::uint64_t>(value));
+        } else if constexpr (std::is_same_v<std::remove_const_t<T>, std::string>) {
+            out.text(value);
+        } else if constexpr (std::is_same_v<T, TableShape>) {
+            encode(out, value);
+        } else if constexpr (requires { value.has_value(); }) {
+            out.byte(value ? 1 : 0);
+            value ? one(*value) : void();
+        } else if constexpr (requires { value.index(); }) {
+            out.number(value.index());
+            std::visit([this](auto& held) { this->one(held); }, value);
+        } else if constexpr (requires { value.second; }) {
+            each(value.first, value.second);
+        } else if constexpr (requires { value.clear(); }) {
+            out.number(value.size());
+            for (auto& item : value) {
+                one(item);
+            }
+        } else {
+            members(*this, value);
+        }
+    }
+};
+
+struct Reader {
+    ByteReader in;
+
+    void each(auto&... values) { (one(values), ...); }
+
+    template <typename T>
+    void one(T& value) {
+        if constexpr (std::is_same_v<T, Keeping>) {
+            value = in.choice(Keeping::Parsed);
+        } else if constexpr (std::is_integral_v<T>) {
+            value = static_cast<T>(in.number());
+        } else if constexpr (std::is_same_v<T, std::string>) {
+            value = in.text();
+        } else if constexpr (std::is_same_v<T, TableShape>) {
+            value = decodeShape(in);
+        } else if constexpr (requires { value.has_value(); }) {
+            in.flag() ? one(value.emplace()) : void();
+        } else if constexpr (requires { value.index(); }) {
+            alternative<0>(in.number(), value);
+        } else if constexpr (requires { typename T::mapped_type; }) {
+            for (std::size_t left = in.count(); left > 0; --left) {
+                one(value[in.number()]);
+            }
+        } else if constexpr (requires { value.clear(); }) {
+            for (std::size_t left = in.count(); left > 0; --left) {
+                typename T::value_type item{};
+                one(item);
+                value.insert(value.end(), std::move(item));
+            }
+        } else {
+            members(*this, value);
+        }
+    }
+
+    template <std::size_t Index, typename Variant>
+    void alternative(std::uint64_t index, Variant& value) {
+        if constexpr (Index == std::variant_size_v<Variant>) {
+            ByteReader::fail();
+        } else if (index == Index) {
+            one(value.template emplace<Index>());
+        } else {
+            alternative<Index + 1>(index, value);
+        }
+    }
+};
+
+std::string sealed(auto& value) {
+    Writer writer;
+    writer.one(value);
+    return seal(std::move(writer.out));
+}
+
+template <typename T>
+T unsealed(std::string_view bytes) {
+    T value;
+    Reader{unseal(bytes, format, what)}.one(value);
+    return value;
+}
+
+} // namespace
+
+std::string encoded(Question question) {
+    return sealed(question);
+}
+
+std::string encoded(Testimony testimony) {
+    return sealed(testimony);
+}
+
+Question decodeQuestion(std::string_view bytes) {
+    return unsealed<Question>(bytes);
+}
+
+Testimony decodeTestimony(std::string_view bytes) {
+    return unsealed<Testimony>(bytes);
+}
+
+std::string bytesInHex(std::string hex) {
+    std::string bytes;
+    if (!valueOf({{}, LoggedValue::Form::Blob, std::move(hex)}, bytes)) {
+        ByteReader::fail();
+    }
+    return bytes;
+}
+
+} // namespace redoweave::comparing

@@ -1,0 +1,104 @@
+#include "engine/inspect/compare/Repair.h"
+
+#include "engine/model/LcrCodec.h"
+#include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/Storage.h"
+
+namespace redoweave::comparing {
+namespace {
+
+/// Each costs a new attempt.
+constexpr std::size_t mostRefusals = 50;
+
+} // namespace
+
+/// A missing table is made as a copy makes it, so that it gets the same types.
+Repair::Repair(const Context& context, std::size_t sheet)
+    : m_context(context), m_index(sheet), m_sheet(context.differences.subjects()[sheet].sheet),
+      m_treatment(m_sheet.absent ? Treatment::Copy : Treatment::Change) {}
+
+Repair::Outcome Repair::run(const Context& context, std::size_t sheet) {
+    Repair repair(context, sheet);
+    Outcome outcome;
+    for (bool inSets = true;;) {
+        const std::size_t refused = repair.m_refused.size();
+        std::optional<Conflict> conflict;
+        try {
+            conflict = repair.attempt(inSets);
+        } catch (const Error& error) {
+            // The target's application may hold the write lock for long.
+            if (!notices::setRefused.matches(error.notice()) && !notices::databaseLocked.matches(error.notice())) {
+                throw;
+            }
+            context.target.rollback();
+            context.checkInterrupt();
+            inSets = false;
+            continue;
+        }
+        if (!conflict) {
+            context.differences.markRepaired(sheet, repair.m_refused);
+            return {context.differences.countIn(sheet) - refused, outcome.refusal};
+        }
+        context.target.rollback();
+        outcome.refusal = outcome.refusal.value_or(conflict->notice);
+        if (repair.m_refused.size() == refused || refused == mostRefusals) {
+            return outcome;
+        }
+    }
+}
+
+std::optional<Conflict> Repair::attempt(bool inSets) {
+    Target& target = m_context.target;
+    target.begin(m_context.stream, m_context.provenance);
+    if (inSets) {
+        target.allowSets();
+    }
+    target.beginTransaction({});
+    std::optional<Conflict> conflict = define(true);
+    if (!conflict) {
+        m_context.differences.forEach(m_index, [&](const Difference& difference) {
+            m_context.checkInterrupt();
+            if (!m_refused.contains(difference.number) && (conflict = mend(difference))) {
+                m_refused.insert(difference.number);
+            }
+            return !conflict;
+        });
+    }
+    // Rows that swap unique values were set aside, and find their places now.
+    conflict = conflict ? conflict : target.endTransaction();
+    conflict = conflict ? conflict : define(false);
+    if (!conflict) {
+        if (m_sheet.absent) {
+            target.endCopy();
+        }
+        target.commit();
+    }
+    return conflict;
+}
+
+std::optional<Conflict> Repair::define(bool tables) {
+    for (ByteReader in(m_context.definitions); !in.atEnd();) {
+        const SchemaChange change = decodeSchemaChange(in);
+        if (change.after && (change.after->type == ObjectType::Table) == tables) {
+            if (std::optional<Conflict> conflict = m_context.target.execute(change, m_treatment)) {
+                return conflict;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Conflict> Repair::mend(const Difference& difference) {
+    RowChange change{Operation::Insert, &m_sheet.shape, 0, difference.found.values(), difference.expected.values()};
+    if (difference.kind == RowDifference::Kind::Extra) {
+        change.operation = Operation::Delete;
+    } else if (difference.kind == RowDifference::Kind::Different) {
+        change.operation = Operation::Update;
+        for (std::size_t i = 0; i < change.after.size(); ++i) {
+            change.after[i] = difference.differing[i] != 0 ? change.after[i] : change.before[i];
+        }
+    }
+    return m_context.target.execute(change, m_treatment);
+}
+
+} // namespace redoweave::comparing

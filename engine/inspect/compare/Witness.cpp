@@ -1,0 +1,214 @@
+#include "engine/inspect/compare/Witness.h"
+
+#include "engine/database/Probe.h"
+#include "engine/database/TargetReader.h"
+#include "engine/inspect/compare/Derivation.h"
+#include "engine/model/ChunkReader.h"
+#include "engine/model/ValueText.h"
+#include "engine/support/notices/Replication.h"
+
+#include <algorithm>
+
+namespace redoweave::comparing {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// In hexadecimal, a piece must fit a message of the bus.
+constexpr std::size_t bytesPerPiece = 384U << 10U;
+constexpr std::size_t bytesPerBatch = 2U << 20U;
+constexpr std::size_t bytesPerRead = 1U << 20U;
+
+} // namespace
+
+Witness::Witness(Topology topology, Capture& capture, std::uint64_t job)
+    : m_topology(std::move(topology)), m_capture(capture), m_node(capture.lane().config().stream.origin),
+      m_archiveUser('\0' + std::to_string(job)) {
+    m_capture.lane().keepArchiveFor(m_archiveUser, true);
+}
+
+Witness::~Witness() {
+    m_lease.revoke();
+    if (m_answer.valid()) {
+        m_answer.wait();
+    }
+    m_capture.lane().keepArchiveFor(m_archiveUser, false);
+}
+
+CaptureAnswer Witness::consult(const command::ConsultCapture& command) {
+    const std::scoped_lock lock(m_mutex);
+    m_lease.renew();
+    if (command.step == m_step + 1 && (!m_answer.valid() || m_answer.wait_for(0s) == std::future_status::ready)) {
+        m_permille = 0;
+        m_answer = std::async(std::launch::async, [this, question = decodeQuestion(bytesInHex(command.question))] {
+            return encoded(std::visit([this](const auto& one) { return Testimony(this->answer(one)); }, question));
+        });
+        ++m_step;
+    }
+    if (command.step != m_step) {
+        throw Error(notices::comparisonEnded());
+    }
+    // Whoever asks anew may have other captures to ask.
+    if (m_answer.wait_for(command.question.empty() ? 20ms : 1ms) != std::future_status::ready) {
+        return {false, {}, m_permille};
+    }
+    const std::string_view whole = m_answer.get();
+    return {true, hexOf(whole.substr(std::min<std::size_t>(command.offset, whole.size()), bytesPerPiece)),
+            whole.size()};
+}
+
+Description Witness::answer(const Describe& /*question*/) {
+    Description description{m_capture.lane().heartbeat().stream.id};
+    if (description.stream == 0) {
+        return description;
+    }
+    const auto apply = std::find_if(m_topology.applies.begin(), m_topology.applies.end(),
+                                    [&](const ApplySpec& spec) { return spec.node == m_node; });
+    const std::unique_ptr<TargetReader> reader =
+        apply != m_topology.applies.end() ? readerOf(m_topology, *apply, [this] { m_lease.check(); }) : nullptr;
+    for (TableSummary& table : probe(m_topology, *named(m_topology.nodes, m_node)).tables) {
+        OriginTable& described = description.tables.emplace_back(OriginTable{std::move(table.shape)});
+        for (const auto& filler : reader ? reader->fillersOf(described.shape) : std::vector<TargetReader::Filler>()) {
+            described.fillers.insert(filler.origin);
+        }
+    }
+    for (const Progress& progress : reader ? reader->ledger().progress : std::vector<Progress>()) {
+        if (progress.instantiated && !progress.copy) {
+            description.applied[progress.stream.id] = progress.position.scn;
+        }
+    }
+    return description;
+}
+
+Sorter& Witness::sorter() {
+    return m_sorter ? *m_sorter : throw Error(notices::comparisonEnded());
+}
+
+ChangeSink& Witness::wayIn(bool queued) {
+    m_filters.clear();
+    ChangeSink* sink = &sorter();
+    for (auto rules = m_rules.rbegin(); rules != m_rules.rend(); ++rules) {
+        if (!queued || rules->element != m_capture.name()) {
+            sink = &m_filters.emplace_back(*rules, m_node).before(*sink);
+        }
+    }
+    return *sink;
+}
+
+Findings Witness::answer(const Scan& question) {
+    const std::vector<Route> routes = routesOf(m_topology);
+    const auto route = std::find_if(routes.begin(), routes.end(), [&](const Route& each) {
+        return each.capture == m_capture.name() && each.apply == question.apply;
+    });
+    if (route == routes.end()) {
+        throw Error(notices::comparisonEnded());
+    }
+    m_rules = rulesTo(m_topology, *route);
+    m_sorter.emplace(question.sheets).expect(question.asOf ? Sorter::Input::Undone : Sorter::Input::InFlight);
+    if (question.tables.empty()) {
+        return m_sorter->findings();
+    }
+
+    ChangeSink& sink = wayIn(false);
+    Scn frozenAt = 0;
+    const auto read = [&](const Source::Copier& copy, Scn scn) {
+        frozenAt = scn;
+        m_sorter->expect(Sorter::Input::State);
+        const TransactionHeader header{.copied = true};
+        sink.begin(header);
+        unsigned calls = 0;
+        copy(question.tables, sink, [&](const std::string& /*table*/, double fraction) {
+            if (calls++ % 64 == 0) {
+                m_permille = static_cast<std::uint64_t>(1000 * fraction);
+                m_lease.check();
+            }
+        });
+        sink.end();
+    };
+    m_capture.lend({!question.asOf, sink, [this] { m_lease.check(); }, read});
+
+    if (question.asOf) {
+        if (*question.asOf > frozenAt) {
+            throw Error(notices::streamWentBack(m_node));
+        }
+        m_sorter->expect(Sorter::Input::Undone);
+        replay(*question.asOf, frozenAt, {});
+    }
+    return m_sorter->findings();
+}
+
+void Witness::replay(Scn after, Scn through, const std::vector<std::string>& unheard) {
+    ChangeSink& sink = wayIn(true);
+    for (Position from{after, 0}; from.scn < through;) {
+        const std::vector<ChunkPtr> chunks = m_capture.lane().readArchive(from, bytesPerRead);
+        if (chunks.empty() || chunks.front()->header().start > from) {
+            if (unheard.empty()) {
+                throw Error(notices::comparisonOvertaken(m_capture.name(), from.scn));
+            }
+            from = chunks.empty() ? Position{through, 0} : from;
+        }
+        for (const ChunkPtr& chunk : chunks) {
+            m_lease.check();
+            from = chunk->header().end();
+            ChunkReader reader(*chunk);
+            while (const TransactionHeader* transaction = chunk->header().copy ? nullptr : reader.nextTransaction()) {
+                const std::vector<std::string>& path = transaction->path;
+                if (transaction->scn <= after || transaction->scn > through ||
+                    std::find_first_of(path.begin(), path.end(), unheard.begin(), unheard.end()) != path.end()) {
+                    continue;
+                }
+                sink.begin(*transaction);
+                while (const Lcr* lcr = reader.next()) {
+                    sink.addAny(*lcr);
+                }
+                sink.end();
+            }
+        }
+    }
+}
+
+std::set<std::size_t> Witness::answer(const NoteInFlight& question) {
+    if (question.sheets) {
+        m_rules = {rulesOf(m_topology, m_capture.name(), named(m_topology.captures, m_capture.name())->rules)};
+        m_sorter.emplace(*question.sheets);
+    }
+    sorter().expect(Sorter::Input::InFlight);
+    if (question.sheets) {
+        m_capture.lend({true, wayIn(false), [this] { m_lease.check(); }});
+    }
+    replay(question.after, m_capture.lane().totals().scn, question.unheard);
+    return m_sorter->unsettled();
+}
+
+std::vector<RangeSum> Witness::answer(const SumParts& question) {
+    std::vector<RangeSum> sums;
+    for (const Range& range : question.ranges) {
+        m_lease.check();
+        if ((range.last - range.first + 1) >> splitBits == 0) {
+            ByteReader::fail();
+        }
+        sorter().suspects().sumParts(range, sums);
+    }
+    return sums;
+}
+
+Batch Witness::answer(const FetchRows& question) {
+    RowStore& store = question.inFlight ? sorter().inFlight() : sorter().suspects();
+    Batch batch;
+    std::size_t bytes = 0;
+    const auto take = [&](std::vector<Entry>& entries) {
+        for (Entry& entry : entries) {
+            bytes += entry.row.size() + sizeof(Entry);
+            batch.entries.push_back(std::move(entry));
+        }
+        return bytes < bytesPerBatch;
+    };
+    for (const Range& range : question.ranges) {
+        if (const auto next = bytes < bytesPerBatch ? store.forEachKey(range, take) : range.first) {
+            batch.rest.push_back({range.sheet, *next, range.last});
+        }
+    }
+    return batch;
+}
+
+} // namespace redoweave::comparing

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/runtime/Client.h"
+
+#include <functional>
+
+namespace redoweave {
+
+/// Runs a comparison from start to end. `onReport` is given each report: while it works, then one for each page of the
+/// differences. It returns whether to go on. Blocks and throws Error.
+void runComparison(Client& client, command::Compare request,
+                   const std::function<bool(const ComparisonReport&)>& onReport);
+
+/// The values that tell which row it is: its key's, or without one all.
+std::vector<LoggedValue> keyOf(const RowDifference& difference);
+
+/// Whether a comparison that is done leaves something to be put right.
+bool leavesTrouble(const ComparisonReport& report);
+
+} // namespace redoweave

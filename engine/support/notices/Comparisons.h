@@ -1,0 +1,85 @@
+#pragma once
+
+#include "engine/support/Notice.h"
+
+/// What a comparison leaves out, and what can stop it.
+namespace redoweave::notices {
+
+inline const NoticeKind comparedByChange{
+    "compared_by_change", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" is not compared: a rule of \"%2\" has `%3`, so what arrives does not "
+                                "follow from the origin's present rows.")};
+inline const NoticeKind comparedShapes{
+    "compared_shapes", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" is not compared: its rows arrive with different sets of columns.")};
+inline const NoticeKind comparedForeignRows{
+    "compared_foreign_rows", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" is not compared: \"%2\" also holds rows from \"%3\" in it, which do not "
+                                "arrive here like its own.")};
+inline const NoticeKind comparedMaskedBothWays{
+    "compared_masked_both_ways", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" is not compared: it is replicated both ways, and a rule changes its "
+                                "values, so the two sides are meant to differ.")};
+inline const NoticeKind comparedCopying{
+    "compared_copying", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" is not compared: a copy from \"%2\" has yet to end."),
+    QT_TRANSLATE_NOOP("Engine", "Compare again after it.")};
+inline const NoticeKind comparedUnsettled{
+    "compared_unsettled", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" is not compared: a change to its definition, or to rows that the log "
+                                "does not name, is on its way."),
+    QT_TRANSLATE_NOOP("Engine", "Compare again once that has been applied.")};
+inline const NoticeKind comparedKeepsDeleted{
+    "compared_keeps_deleted", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine",
+                      "Extra rows in table \"%1\" are no differences: the rules of \"%2\" keep deleted rows.")};
+inline const NoticeKind comparedKeepsOthers{
+    "compared_keeps_others", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Extra rows in table \"%1\" are no differences: \"%2\" fills it too.")};
+inline const NoticeKind comparedColumnVaries{
+    "compared_column_varies", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine",
+                      "Column \"%2\" of table \"%1\" is not compared: its rule gives another value each time.")};
+inline const NoticeKind comparedWithErrors{
+    "compared_with_errors", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Transactions in the error queue count as delivered, so their rows may be among the "
+                                "differences."),
+    QT_TRANSLATE_NOOP("Engine", "After a repair, delete those errors rather than retry them.")};
+inline const NoticeKind comparedTableAbsent{"compared_table_absent", Nature::Lasting,
+                                            QT_TRANSLATE_NOOP("Engine", "The target has no table \"%1\"."),
+                                            QT_TRANSLATE_NOOP("Engine", "A repair creates and fills it.")};
+inline const NoticeKind repairRefused{"repair_refused", Nature::Lasting,
+                                      QT_TRANSLATE_NOOP("Engine", "Table \"%1\" has not been repaired in full."),
+                                      QT_TRANSLATE_NOOP("Engine", "Remove the cause that follows, and repair again.")};
+
+inline const NoticeKind nothingToCompare{
+    "nothing_to_compare", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine",
+                      "No captured change has been replicated to \"%1\" yet, so there is nothing to compare."),
+    QT_TRANSLATE_NOOP("Engine", "Run the topology first.")};
+inline const NoticeKind noSuchComparedTable{
+    "no_such_compared_table", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "No origin sends a table \"%1\" to this target."),
+    QT_TRANSLATE_NOOP("Engine", "Name it as the target does: %2.")};
+inline const NoticeKind comparisonEnded{
+    "comparison_ended", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The comparison was given up, because an engine stopped or reloaded its file."),
+    QT_TRANSLATE_NOOP("Engine", "Compare again.")};
+inline const NoticeKind comparisonOvertaken{
+    "comparison_overtaken", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Capture \"%1\" no longer keeps the changes after SCN %2, which the comparison needs."),
+    QT_TRANSLATE_NOOP("Engine", "Compare again. If its queue is full, raise `max_size` first.")};
+inline const NoticeKind comparisonKeptWaiting{
+    "comparison_kept_waiting", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The server of \"%1\" gave no snapshot in %2 s. It waits for each transaction that is "
+                                "writing."),
+    QT_TRANSLATE_NOOP("Engine", "Compare again when the long transaction has ended.")};
+inline const NoticeKind repairOvertaken{
+    "repair_overtaken", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Nothing was repaired, because the target's progress or its errors changed meanwhile."),
+    QT_TRANSLATE_NOOP("Engine", "Repair again.")};
+inline const NoticeKind repairUnderWay{"repair_under_way", Nature::Lasting,
+                                       QT_TRANSLATE_NOOP("Engine", "Another repair of \"%1\" is under way."),
+                                       QT_TRANSLATE_NOOP("Engine", "Let it end first.")};
+
+} // namespace redoweave::notices

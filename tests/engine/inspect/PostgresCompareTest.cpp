@@ -1,0 +1,185 @@
+#include "tests/engine/database/Dice.h"
+#include "tests/engine/inspect/Compared.h"
+#include "tests/engine/postgres/EveryType.h"
+#include "tests/engine/postgres/Mixed.h"
+
+#include <fmt/core.h>
+
+#include <thread>
+
+using namespace redoweave;
+using namespace redoweave::test;
+
+namespace {
+
+constexpr const char* stock = R"(
+    CREATE TABLE t(id bigint PRIMARY KEY, n bigint, v text, u bigint UNIQUE);
+    CREATE TABLE heap(n bigint, v text);
+    WITH RECURSIVE s(i) AS (VALUES (0) UNION ALL SELECT i + 1 FROM s WHERE i < 199)
+    INSERT INTO t SELECT i, 0, 'v' || i, i FROM s;
+    INSERT INTO heap SELECT 100 + id % 5, 'still' FROM t WHERE id < 40)";
+
+/// It counts in rows 0 to 99 of t, fills and moves those from 1000, and leaves the rest of both tables alone.
+std::string randomChange(Dice& dice) {
+    const std::size_t one = dice.below(100);
+    const std::size_t other = dice.below(100);
+    return dice.among(
+        std::vector{fmt::format("UPDATE t SET n = n + 1 WHERE id BETWEEN {} AND 99", one),
+                    fmt::format("INSERT INTO t VALUES (1000 + {}, {}, 'new', NULL) ON CONFLICT DO NOTHING", one, other),
+                    fmt::format("DELETE FROM t WHERE id BETWEEN 1000 + {0} AND 1005 + {0}", one),
+                    fmt::format("UPDATE t SET id = 1000 + {1} WHERE id = 1000 + {0} AND NOT EXISTS "
+                                "(SELECT 1 FROM t WHERE id = 1000 + {1})",
+                                one, other),
+                    fmt::format("INSERT INTO heap VALUES ({} % 9, NULL), ({} % 9, NULL)", one, other),
+                    fmt::format("DELETE FROM heap WHERE n = {} % 20", one)});
+}
+
+/// Damage that no change of the writer's conflicts with, and what a comparison must say of it.
+std::pair<std::string, QString> randomDamage(Dice& dice) {
+    std::string script;
+    QStringList found;
+    const auto add = [&](const std::string& statement, const std::string& difference) {
+        script += statement + ";";
+        found << QString::fromStdString(difference);
+    };
+    for (std::size_t id = dice.below(60); id < 300; id += 1 + dice.below(60)) {
+        if (id >= 200) {
+            add(fmt::format("INSERT INTO t VALUES ({}, 0, 'x', NULL)", id), fmt::format("extra t {}", id));
+        } else if (id >= 100 && dice.oneIn(2)) {
+            add(fmt::format("DELETE FROM t WHERE id = {}", id), fmt::format("missing t {}", id));
+        } else {
+            const std::string column = dice.among({"v", "u"});
+            add(fmt::format("UPDATE t SET {} = NULL WHERE id = {}", column, id),
+                fmt::format("different t {} {}", id, column));
+        }
+    }
+    const std::size_t twin = 100 + dice.below(5);
+    add(fmt::format("INSERT INTO heap VALUES ({}, 'still')", twin), fmt::format("extra heap {} still", twin));
+    found.sort();
+    return {script, found.join("; ")};
+}
+
+} // namespace
+
+/// Comparing and repairing in all four pairings of the databases.
+class PostgresCompareTest : public QObject {
+    Q_OBJECT
+
+    Cluster m_cluster;
+
+private slots:
+    void randomDamageIsFoundExactlyAndRepairedUnderAWriter_data() { addPairings(); }
+    void randomDamageIsFoundExactlyAndRepairedUnderAWriter() {
+        QFETCH(QString, source);
+        QFETCH(QString, target);
+        const std::string from = source.toStdString();
+        const std::string to = target.toStdString();
+        const std::uint64_t seed = qEnvironmentVariable("REDOWEAVE_SEED", "1").toULongLong();
+        qInfo("REDOWEAVE_SEED=%llu", static_cast<unsigned long long>(seed));
+        Mixed f(m_cluster, source + ">hub hub>" + target, source, target, stock);
+        f.set(to + "_apply", "allow_duplicate_rows = true");
+        QCOMPARE(f.restart(), Passage::Reached);
+        {
+            const std::jthread writer([&](const std::stop_token& stop) {
+                for (Dice dice(seed + 1); !stop.stop_requested();
+                     std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+                    f.sql(from, "BEGIN;" + randomChange(dice) + ";" + randomChange(dice) + "; COMMIT");
+                }
+            });
+            Dice dice(seed);
+            for (int round = 0; round < 4; ++round) {
+                f.flip("hub_to_" + to, round != 1 && dice.oneIn(2));
+                QCOMPARE(compared(f, to + "_apply"), "");
+                const auto [script, found] = randomDamage(dice);
+                f.sql(to, script);
+                QCOMPARE(compared(f, to + "_apply"), found);
+                f.flip("hub_to_" + to, round != 1);
+                QCOMPARE(repaired(f, to + "_apply"), found);
+            }
+        }
+        QCOMPARE(f.difference("SELECT * FROM t ORDER BY 1", from, target), "");
+        QCOMPARE(f.difference("SELECT n, count(*), max(v) FROM heap GROUP BY 1 ORDER BY 1", from, target), "");
+    }
+
+    void aMissingTableAndSwappedUniqueValuesAreRepairedWithNoEngine_data() { addPairings(); }
+    void aMissingTableAndSwappedUniqueValuesAreRepairedWithNoEngine() {
+        QFETCH(QString, source);
+        QFETCH(QString, target);
+        const std::string from = source.toStdString();
+        const std::string to = target.toStdString();
+        Mixed f(m_cluster, source + ">" + target, source, target, stock);
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.start(Engine::Mode::Stopped);
+        f.sql(from, "UPDATE t SET n = 1, v = 'later'; INSERT INTO heap VALUES (1, 'later')");
+        f.sql(to, "DROP TABLE heap; UPDATE t SET u = -u WHERE id IN (1, 2); UPDATE t SET u = 3 + u WHERE u < 0");
+        const QString found = repaired(f, to + "_apply");
+        QCOMPARE(found.section("; ", 0, 2), "different t 1 u; different t 2 u; missing heap 100 still");
+        QCOMPARE(found.count("missing heap"), 40);
+        QCOMPARE(compared(f, to + "_apply"), "");
+        f.start();
+        QCOMPARE(f.difference("SELECT * FROM t UNION ALL SELECT 0, n, v, -1 FROM heap ORDER BY 1, 2, 4", from, target),
+                 "");
+    }
+
+    void everyTypeIsEqualWhereItArrivesAndCanBeRepaired() {
+        Mixed f(m_cluster, "p>q p>b", "p", "q b", everyType);
+        QCOMPARE(f.restart(), Passage::Reached);
+        for (const std::string target : {"q", "b"}) {
+            QCOMPARE(compared(f, target + "_apply"), "");
+            const QString before = f.rows(target, "SELECT * FROM t ORDER BY 1");
+            f.sql(target, "UPDATE t SET id = -id");
+            QVERIFY(repaired(f, target + "_apply").contains("missing t 1 "));
+            QCOMPARE(f.rows(target, "SELECT * FROM t ORDER BY 1"), before);
+        }
+    }
+
+    void valuesThatTheServerPrintsOtherwiseAreNoDifferences() {
+        Mixed f(m_cluster, "a>q", "a", "q", R"(
+            CREATE TABLE t(at TEXT PRIMARY KEY, total REAL, paid INT, doc TEXT, small REAL, code TEXT, ok BOOLEAN, n);
+            INSERT INTO t VALUES ('2024-01-02T03:04:05Z', 1.5, 86400, '{"b":1,"a":2}', 0.1, 'x', 1, 7),
+                                 ('2024-01-03', 100, NULL, '[ ]', 9e999, 'yy', 0, 'text'))");
+        f.set("q_apply", "column_types = { t = { at = 'timestamptz', total = 'numeric(12, 2)', doc = 'jsonb', "
+                         "paid = 'timestamp from seconds', small = 'real', code = 'char(4)' } }");
+        f.start();
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(compared(f, "q_apply"), "");
+        f.sql("q", "UPDATE t SET total = 1.51, doc = '{}' WHERE ok");
+        QCOMPARE(repaired(f, "q_apply"), "different t 2024-01-02T03:04:05Z total doc");
+        QCOMPARE(compared(f, "q_apply"), "");
+    }
+
+    void rowsOnTheirWayAreLeftOutWhereOnlyKeysAreLogged() {
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1), (2, 2)");
+        f.set("p_capture", "set_replica_identity = false\nsupplemental_logging = 'key'");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flip("p_capture", false);
+        f.sql("p", "UPDATE t SET v = 0 WHERE id = 1");
+        f.sql("q", "UPDATE t SET v = 0 WHERE id = 2");
+        QCOMPARE(repaired(f, "q_apply"), "different t 2 v; left 1");
+        f.sql("p", "TRUNCATE t; INSERT INTO t VALUES (3, 3)");
+        QCOMPARE(repaired(f, "q_apply"), "compared_unsettled");
+        f.flip("p_capture", true);
+        QCOMPARE(f.differenceIn("t"), "");
+    }
+
+    void aTwoWayRepairStaysWhereItIsMade() {
+        Mixed f(m_cluster, "p>q q>p", "p q", "p q",
+                "CREATE TABLE t(id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1)");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flipAll("p_to_q q_to_p", false);
+        f.sql("p", "UPDATE t SET v = 2");
+        f.sql("q", "UPDATE t SET v = 3");
+        QCOMPARE(compared(f, "q_apply"), "left 1");
+        f.flipAll("p_to_q q_to_p", true);
+        QCOMPARE(f.settle(), Passage::Blocked);
+        f.engine().ask(command::SettleErrors{std::nullopt, false});
+        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(repaired(f, "q_apply"), "different t 1 v");
+        QCOMPARE(f.differenceIn("t"), "");
+        QCOMPARE(f.rows("p", "SELECT v FROM t"), "2");
+    }
+};
+
+REDOWEAVE_SUITE(PostgresCompareTest)
+#include "PostgresCompareTest.moc"
