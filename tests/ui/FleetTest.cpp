@@ -211,7 +211,7 @@ void FleetTest::sitesAndTheBusAreSetInTheInspector() {
     desk.show("shop_to_relay", "bus.url");
     desk.type("shop_to_relay.bus.url", "nats://127.0.0.1:2");
     QCOMPARE(desk.topology().propagations.front().bus->url, "nats://127.0.0.1:2");
-    desk.type("shop_to_relay.bus.url", "");
+    desk.type("shop_to_relay.bus.url", "\b");
     QVERIFY(!desk.topology().propagations.front().bus);
 }
 

@@ -67,7 +67,7 @@ void RetireForm::begin() {
         return;
     }
     try {
-        m_retirement = std::make_shared<Retirement>(m_workspace.monitor().topology(), m_node);
+        m_retirement = std::make_shared<Retirement>(m_workspace.monitor().written(), m_node);
     } catch (const Error& error) {
         fail(error.notice());
         return;

@@ -55,7 +55,8 @@ public:
 
     Reading read() {
         Reading reading = readAsWritten();
-        reading.topology = expanded(std::move(reading.topology));
+        reading.written = reading.topology;
+        reading.topology = expanded(reading.written);
         if (!reading.topology.groups.empty()) {
             reading.totals = collapsed(reading.snapshot, reading.topology.groups);
         }

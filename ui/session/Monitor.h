@@ -32,6 +32,7 @@ public:
     [[nodiscard]] bool isRunning() const { return m_phase == Phase::Hosting || m_phase == Phase::Attached; }
     /// What the engine runs, or else what the file holds, with its groups expanded.
     [[nodiscard]] const Topology& topology() const { return m_reading.topology; }
+    [[nodiscard]] const Topology& written() const { return m_reading.written; }
     /// Live, or else from the stored state. Empty before the first start.
     [[nodiscard]] const Snapshot& snapshot() const { return m_reading.snapshot; }
     /// The same with each group's members as one, under the names that the document has.
@@ -74,6 +75,7 @@ private:
         bool hasState = false;
         bool lost = false;
         std::optional<Snapshot> totals;
+        Topology written;
     };
     class Link;
 
