@@ -1,5 +1,6 @@
 #include "app/cli/Loading.h"
 #include "app/cli/Usage.h"
+#include "engine/topology/Keys.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/TopologyFile.h"
@@ -43,11 +44,18 @@ Place placeAfter(const Usage& command, std::span<const std::string> words) {
 }
 
 /// A parameter's name says which kind of element it takes.
-Names elementsFor(const Parameter& parameter, const Topology& topology) {
+Names elementsFor(const Parameter& parameter, Topology topology) {
+    Names all;
+    keys::eachSection(topology, [&](const char* /*kind*/, const auto& elements) {
+        const Names more = namesOf(elements);
+        all.insert(all.end(), more.begin(), more.end());
+    });
     const std::map<std::string, Names> kinds{{"APPLY", namesOf(topology.applies)},
                                              {"CAPTURE", namesOf(topology.captures)},
                                              {"CLIENT", namesOf(topology.clients)},
                                              {"NAME", switchesOf(topology)},
+                                             {"NODE", namesOf(topology.nodes)},
+                                             {"OLD", all},
                                              {"PROPAGATION", namesOf(topology.propagations)},
                                              {"QUEUE", namesOf(topology.allQueues())},
                                              {"SITE", sitesOf(topology)},
