@@ -31,6 +31,15 @@ inline char* putFixed(char* to, std::uint64_t value) {
     return to + sizeof value;
 }
 
+inline std::uint64_t fixedAt(const char* from) {
+    std::uint64_t value = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < sizeof value; ++i) {
+        value |= std::uint64_t{static_cast<std::uint8_t>(from[i])} << (8 * i);
+    }
+    return value;
+}
+
 /// Numbers near zero stay short.
 inline std::uint64_t zigzag(std::int64_t value) {
     return (static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63);
@@ -92,18 +101,8 @@ public:
     Enum choice(Enum last) {
         return static_cast<Enum>(index(static_cast<std::size_t>(last) + 1));
     }
-    std::uint64_t fixed() {
-        const std::string_view bytes = raw(8);
-        std::uint64_t value = 0;
-#pragma GCC unroll 8
-        for (std::size_t i = 0; i < 8; ++i) {
-            value |= std::uint64_t{static_cast<std::uint8_t>(bytes[i])} << (8 * i);
-        }
-        return value;
-    }
-    Time time() {
-        return Time(Duration(signedNumber()));
-    }
+    std::uint64_t fixed() { return fixedAt(raw(8).data()); }
+    Time time() { return Time(Duration(signedNumber())); }
     std::string_view raw(std::uint64_t size) {
         if (size > m_rest.size()) {
             fail();
@@ -112,17 +111,11 @@ public:
         m_rest.remove_prefix(size);
         return bytes;
     }
-    std::string_view text() {
-        return raw(number());
-    }
+    std::string_view text() { return raw(number()); }
     std::vector<std::string> texts();
 
-    [[nodiscard]] bool atEnd() const {
-        return m_rest.empty();
-    }
-    [[nodiscard]] std::string_view rest() const {
-        return m_rest;
-    }
+    [[nodiscard]] bool atEnd() const { return m_rest.empty(); }
+    [[nodiscard]] std::string_view rest() const { return m_rest; }
     [[noreturn]] static void fail();
 
 private:
