@@ -8,6 +8,8 @@
 
 #include <set>
 
+#include <utility>
+
 namespace redoweave::ui {
 namespace {
 
