@@ -56,10 +56,10 @@ private slots:
     }
 
     void aQuietLogIsReadAtOnceAndABusyOneGathers() {
-        Pace pace;
-        Pace::Instant now;
+        sqlite::Pace pace;
+        sqlite::Pace::Instant now;
         const auto dueAfter = [&](std::uint64_t bytesPerMillisecond) {
-            const Pace::Instant start = now;
+            const sqlite::Pace::Instant start = now;
             do {
                 now += 1ms;
                 pace.copied(bytesPerMillisecond, now);
