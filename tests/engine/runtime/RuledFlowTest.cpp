@@ -205,9 +205,9 @@ private slots:
     void aReloadRestartsOnlyWhatHasChanged() {
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 3));
         QCOMPARE(f.restart(), Passage::Reached);
-        const auto reload = [&] {
+        const auto reload = [&](bool discard = false) {
             saveTopology(f.topology);
-            return QString::fromStdString(joined(f.engine().ask(command::Reload{}), " "));
+            return QString::fromStdString(joined(f.engine().ask(command::Reload{discard}), " "));
         };
         f.set("a_capture", "note = 'no stage looks at this'");
         QCOMPARE(reload(), "");
@@ -227,7 +227,8 @@ private slots:
         f.set("b_apply", "node = 'nowhere'");
         QVERIFY_THROWS_EXCEPTION(Error, reload());
         f.wire("a>b", "a", "b");
-        QCOMPARE(reload(), "a_to_b a_to_hub b_apply c c_apply hub hub_to_b hub_to_c");
+        QVERIFY_THROWS_EXCEPTION(Error, reload()); // It would strand row 7.
+        QCOMPARE(reload(true), "a_to_b a_to_hub b_apply c c_apply hub hub_to_b hub_to_c");
         QCOMPARE(f.settle(), Passage::Reached);
         EVENTUALLY(f.snapshot().queues.at("a").messages, 0U);
         QCOMPARE(f.rows("b", "SELECT max(id) FROM t"), "7");
