@@ -67,9 +67,8 @@ Terms Intake::termsOf(const TransactionHeader& transaction, const Ledger& ledger
         }
     }
     if (m_origin.cyclic && !m_apply.spec.conflicts.empty()) {
-        terms.deletedHere = [this, seen = transaction.applied](const TableShape& table, const Row& row,
-                                                               const std::string& column) {
-            m_deletions.catchUp(seen);
+        terms.deletedHere = [this](const TableShape& table, const Row& row, const std::string& column) {
+            m_deletions.catchUpOnDeletes();
             return m_deletions.deleted(table, row, column);
         };
     }

@@ -12,6 +12,8 @@ namespace redoweave {
 
 using namespace std::chrono_literals;
 
+constexpr Duration longestHold = 500ms; ///< Of the database's write lock.
+
 std::optional<std::string> LocalChanges::laggard() {
     for (std::size_t i = m_tickets.size(); i < m_lanes.size(); ++i) {
         m_tickets.push_back(m_lanes[i]->askToLook(true));
@@ -28,7 +30,7 @@ std::optional<std::string> LocalChanges::laggard() {
 
 void LocalChanges::awaitLook() {
     m_tickets.clear();
-    for (const auto deadline = std::chrono::steady_clock::now() + 500ms;
+    for (const auto deadline = std::chrono::steady_clock::now() + longestHold;
          const std::optional<std::string> capture = laggard();) {
         if (std::chrono::steady_clock::now() > deadline) {
             throw Error(notices::awaitsCapture(*capture));
@@ -53,7 +55,7 @@ void LocalChanges::scan(OriginLane& lane, Position& from, const Visit& visit, bo
     }
 }
 
-void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
+void LocalChanges::begin(const std::map<StreamId, Scn>& seen) {
     if (!m_index) {
         // A temporary table, since only that goes to a file when it grows.
         m_index.emplace().execute(
@@ -64,6 +66,10 @@ void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
             m_positions.push_back({found != seen.end() ? found->second : 0, 0});
         }
     }
+}
+
+void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
+    begin(seen);
     for (std::size_t i = 0; i < m_lanes.size(); ++i) {
         scan(*m_lanes[i], m_positions[i], [this](const Lcr& lcr) {
             if (const auto* row = std::get_if<RowChange>(&lcr)) {
@@ -76,6 +82,23 @@ void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
 void LocalChanges::catchUp(const std::map<StreamId, Scn>& seen) {
     awaitLook();
     readAhead(seen);
+}
+
+void LocalChanges::catchUpOnDeletes() {
+    awaitLook();
+    begin({});
+    const auto deadline = std::chrono::steady_clock::now() + longestHold;
+    for (std::size_t i = 0; i < m_lanes.size(); ++i) {
+        scan(*m_lanes[i], m_positions[i], [&, first = m_positions[i]](const Lcr& lcr) {
+            // The next call goes on from this chunk.
+            if (m_positions[i] != first && std::chrono::steady_clock::now() > deadline) {
+                throw Error(notices::awaitsCapture(m_lanes[i]->config().stream.capture));
+            }
+            if (const auto* row = std::get_if<RowChange>(&lcr); row != nullptr && row->operation == Operation::Delete) {
+                note(*row);
+            }
+        });
+    }
 }
 
 void LocalChanges::forget() {

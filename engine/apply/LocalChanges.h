@@ -25,6 +25,9 @@ public:
     void catchUp(const std::map<StreamId, Scn>& seen);
     /// The same for what the captures already have, which needs no lock.
     void readAhead(const std::map<StreamId, Scn>& seen);
+    /// Like catchUp(), for every delete that the captures keep and for nothing else. What the origin had seen is no
+    /// guide here: a catch-up says what it had seen at the end of its gap, and a change may be from the beginning.
+    void catchUpOnDeletes();
     /// Begins again with the next catchUp().
     void forget();
 
@@ -43,6 +46,7 @@ private:
     using Visit = std::function<void(const Lcr&)>;
 
     void awaitLook();
+    void begin(const std::map<StreamId, Scn>& seen);
     void scan(OriginLane& lane, Position& from, const Visit& visit, bool withFirstCopy = false) const;
     void note(const RowChange& change);
 

@@ -41,6 +41,25 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT id FROM t"), "2");
     }
 
+    void anUpdateFromAGapDoesNotOutliveADeleteThatArrivedLaterInIt() {
+        Fixture f("a>b b>a", "a b", "a b",
+                  "CREATE TABLE t(id INTEGER PRIMARY KEY, at); INSERT INTO t VALUES (1, 0), (2, 0)");
+        for (const char* apply : {"a_apply", "b_apply"}) {
+            f.set(apply, "conflicts = [{ table = 't', method = 'maximum', by = 'at' }]");
+        }
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flip("a_capture", false);
+        f.sql("a", "UPDATE t SET at = 12 WHERE id = 1");
+        f.sql("b", "UPDATE t SET at = 17 WHERE id = 1; DELETE FROM t WHERE id = 1");
+        EVENTUALLY(f.rows("a", "SELECT id FROM t"), "2");
+        f.stop();
+        f.sql("a", "PRAGMA wal_checkpoint(TRUNCATE)");
+        f.start();
+        f.flip("a_capture", true);
+        QCOMPARE(f.mismatch(), "");
+        QCOMPARE(f.rows("b", "SELECT id FROM t"), "2");
+    }
+
     void eachMethodMeetsEachKind_data() {
         QTest::addColumn<QString>("method");
         QTest::addColumn<QString>("atTarget");
