@@ -4,7 +4,7 @@
 #include "app/cli/Output.h"
 #include "app/cli/Report.h"
 #include "app/cli/Signals.h"
-#include "engine/runtime/Session.h"
+#include "engine/runtime/Unattended.h"
 
 #include <fmt/core.h>
 #include <thread>
@@ -65,7 +65,8 @@ Exit run(const Arguments& arguments) {
     if (!arguments.metrics.empty()) {
         metrics.emplace(arguments.metrics);
     }
-    auto engine = hostEngine(*topology, {arguments.site, arguments.acceptDeploy, arguments.discard});
+    const Hosting hosting{arguments.site, arguments.acceptDeploy, arguments.discard};
+    auto engine = metrics || arguments.once ? hostEngine(*topology, hosting) : hostUnattended(*topology, hosting);
     requestStopOnSignal();
     Journal journal;
     if (arguments.once) {

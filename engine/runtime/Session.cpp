@@ -13,6 +13,7 @@
 #include "engine/runtime/Engine.h"
 #include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Stranding.h"
+#include "engine/runtime/Unattended.h"
 #include "engine/runtime/control/Remote.h"
 #include "engine/runtime/control/Server.h"
 #include "engine/runtime/fleet/Fleet.h"
@@ -39,12 +40,15 @@ std::optional<File> lockIn(const std::filesystem::path& folder, const char* name
     return tryLockFile(file) ? std::optional(std::move(file)) : std::nullopt;
 }
 
+/// What the snapshots have that a host takes itself.
+enum class View { AllSites, OwnSite };
+
 /// An engine that holds its locks. Members end in reverse: the socket, the engine, and only then the locks.
 class Holder final : public Client {
 public:
     Holder(const Topology& topology, std::optional<File> asEngine, std::optional<File> state,
-           const Hosting& hosting = {})
-        : m_engineLock(std::move(asEngine)), m_stateLock(std::move(state)),
+           const Hosting& hosting = {}, View view = View::AllSites)
+        : m_view(view), m_engineLock(std::move(asEngine)), m_stateLock(std::move(state)),
           m_site(hosting.site.empty() ? storedSite(topology) : hosting.site),
           m_engine(topology, m_engineLock ? Engine::Mode::Run : Engine::Mode::Stopped, Clock::system(), m_site) {
         if (!m_site.empty()) {
@@ -56,10 +60,13 @@ public:
         }
     }
 
-    Snapshot snapshot() override { return m_served->snapshot(); }
+    Snapshot snapshot() override {
+        return m_view == View::OwnSite ? Aliased(m_engine, m_engine).snapshot() : m_served->snapshot();
+    }
     Answer execute(const Command& command) override { return m_served->execute(command); }
 
 private:
+    View m_view;
     std::optional<File> m_engineLock;
     std::optional<File> m_stateLock;
     std::string m_site;
@@ -155,9 +162,7 @@ private:
     std::unique_ptr<Client> m_client;
 };
 
-} // namespace
-
-std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting) {
+std::unique_ptr<Client> host(const Topology& topology, const Hosting& hosting, View view) {
     const std::filesystem::path folder = stateFolderOf(topology.file);
     std::optional<File> asEngine = lockIn(folder, engineLock);
     if (!asEngine) {
@@ -174,7 +179,17 @@ std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& host
         last && !hosting.discard && removesAnything(asStored(*last), asStored(topology))) {
         Engine(*last, Engine::Mode::Stopped, Clock::system(), storedSite(*last)).refuseToStrand(topology);
     }
-    return std::make_unique<Holder>(topology, std::move(asEngine), std::move(state), hosting);
+    return std::make_unique<Holder>(topology, std::move(asEngine), std::move(state), hosting, view);
+}
+
+} // namespace
+
+std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting) {
+    return host(topology, hosting, View::AllSites);
+}
+
+std::unique_ptr<Client> hostUnattended(const Topology& topology, const Hosting& hosting) {
+    return host(topology, hosting, View::OwnSite);
 }
 
 std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile) {

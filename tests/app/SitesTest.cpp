@@ -297,6 +297,23 @@ private slots:
         QVERIFY(chain.caughtUp());
     }
 
+    void oneOfManySitesListensToTheOthersOnlyWhenAsked() {
+        const NatsServer bus("trace: true");
+        Chain chain(bus.url(), "node.idle = { site = '{member}', members = ['1', '2', '3', '4', '5', '6'] }");
+        chain.startAll();
+        const auto hasStoppedListening = [&](const QString& site) {
+            return bus.log().contains(QRegularExpression("redoweave " + site + ".*\\[UNSUB"));
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(hasStoppedListening("shop") && hasStoppedListening("office"), patience);
+        SOON(contents(chain.target()), contents(chain.source()));
+        chain.kill("depot");
+
+        QCOMPARE(chain.cli("shop", "disable", {"put"}).status, 0);
+        QCOMPARE(chain.condition("shop", "applies", "put"), "disabled");
+        QCOMPARE(chain.condition("office", "captures", "mine"), "running");
+        SOON(chain.condition("office", "propagations", "hub_to_b"), "retrying site_silent");
+    }
+
     void aSplitBehindARelayFreesTheOriginsQueue() {
         const NatsServer bus;
         Chain chain(bus.url());

@@ -42,6 +42,14 @@ std::vector<BusSpec> busesOf(const Topology& topology, const std::string& site) 
 Fleet::Post::Post(Fleet& fleet, const BusSpec& bus, bool relays)
     : station(bus, fleet.m_options.site,
               {[&fleet] { return fleet.beacon(); },
+               [&fleet, relays] {
+                   const std::scoped_lock lock(fleet.m_mutex);
+                   Vigil& vigil = fleet.m_roster.vigil();
+                   if (relays) { // It cannot know who listens on its other buses.
+                       vigil.ask(std::chrono::steady_clock::now());
+                   }
+                   return vigil.listens(std::chrono::steady_clock::now());
+               },
                [&fleet](Beacon beacon, Station& heardBy) { fleet.hear(std::move(beacon), heardBy); },
                [&fleet, bus](const std::string& subject, const Notice& notice) {
                    const std::scoped_lock lock(fleet.m_mutex);
@@ -124,11 +132,10 @@ void Fleet::keepPosts() {
 
 Beacon Fleet::beacon() {
     Beacon beacon{m_options.site, m_run, ++m_beacons, m_engine.snapshot()};
-    // An event is told for a while, since a beacon may be lost, and of a burst only the end.
+    // The latest events are told each time, since a site may only just have begun to listen.
     std::vector<Event> events = std::exchange(beacon.snapshot.events, {});
-    std::erase_if(events, [&, newest = events.empty() ? 0 : events.back().number](const Event& event) {
-        return event.time < beacon.snapshot.time - 5s || event.number + Roster::eventsKept <= newest;
-    });
+    events.erase(events.begin(),
+                 events.end() - static_cast<std::ptrdiff_t>(std::min(events.size(), Roster::eventsKept)));
     beacon.snapshot.sites[m_options.site].events = std::move(events);
     const std::scoped_lock lock(m_mutex);
     beacon.snapshot.sites[m_options.site].revision = m_revision;
@@ -156,7 +163,21 @@ void Fleet::hear(Beacon beacon, Station& heardBy) {
     }
 }
 
+bool Fleet::listen() {
+    const std::scoped_lock lock(m_mutex);
+    const auto now = std::chrono::steady_clock::now();
+    if (m_roster.vigil().ask(now)) {
+        for (const std::shared_ptr<Post>& post : m_posts) {
+            post->station.rouse();
+        }
+    }
+    return !m_options.running || m_roster.vigil().isCurrent(now);
+}
+
 Snapshot Fleet::snapshot() {
+    while (!listen()) {
+        std::this_thread::sleep_for(20ms);
+    }
     Snapshot snapshot = m_engine.snapshot();
     const std::scoped_lock lock(m_mutex);
     SiteStatus& own = snapshot.sites[m_options.site] = {true, snapshot.running, snapshot.time, m_revision};
@@ -189,8 +210,8 @@ std::optional<std::string> Fleet::serve(const BusSpec& bus, const std::string& s
 
 std::string Fleet::relay(const std::string& site, std::string_view request) {
     std::shared_ptr<Post> way;
-    // An engine that has only just started has yet to hear the others.
-    for (int tries = 0; !way && m_options.running && tries < 30; ++tries) {
+    // An engine that has only just started, or has not been listening, has yet to hear the others.
+    for (int tries = 0; !way && m_options.running && (!listen() || tries < 30); ++tries) {
         std::this_thread::sleep_for(tries > 0 ? 50ms : 0ms);
         const std::scoped_lock lock(m_mutex);
         for (const std::shared_ptr<Post>& post : m_posts) {
@@ -321,7 +342,7 @@ Answer Fleet::execute(const Command& command) {
                                       return site == m_options.site ? executeForAnother(step) : executeAt(site, step);
                                   });
     }
-    if (barrier != nullptr && barrier->passage == Passage::Pending) {
+    if (barrier != nullptr && barrier->passage == Passage::Pending && listen()) {
         *barrier = withRemoteObstacles(*barrier, topology, snapshot());
     }
     return failure ? throw Error(*failure) : answer;

@@ -20,6 +20,7 @@ public:
     Fleet(Engine& engine, Options options);
     ~Fleet() override;
 
+    /// Where this site has not been listening to the others, it waits until it has heard them: see Vigil.
     Snapshot snapshot() override;
     Answer execute(const Command& command) override;
 
@@ -38,6 +39,8 @@ private:
     void keepPosts();
     Posts posts() const;
     Beacon beacon();
+    /// Has the stations listen, and says whether the roster is current.
+    bool listen();
     void hear(Beacon beacon, Station& heardBy);
     std::optional<std::string> serve(const BusSpec& bus, const std::string& site, std::string_view request);
     Answer executeAt(const std::string& site, const Command& command);

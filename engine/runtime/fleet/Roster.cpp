@@ -8,12 +8,11 @@ namespace {
 
 using Steady = std::chrono::steady_clock;
 
-constexpr auto patience = std::chrono::seconds(3);
-
 } // namespace
 
 void Roster::adopt(const Topology& topology) {
     m_sites = sitesOf(topology);
+    m_vigil.expect(m_sites.size());
     m_expected.clear();
     const auto expect = [&](const auto& specs, auto statuses) {
         for (const auto& spec : specs) {
@@ -31,6 +30,7 @@ bool Roster::hear(Beacon beacon, const BusSpec& bus) {
     if (!m_expected.contains(beacon.site)) {
         return false;
     }
+    m_vigil.hear(beacon.site);
     Peer& peer = m_peers[beacon.site];
     if (peer.beacon.run == beacon.run && peer.beacon.number >= beacon.number) {
         return false;
@@ -52,7 +52,7 @@ void Roster::refuse(const std::string& site, const Notice& notice) {
 
 const BusSpec* Roster::wayTo(const std::string& site) const {
     const auto peer = m_peers.find(site);
-    return peer != m_peers.end() && peer->second.beacon.run != 0 && Steady::now() - peer->second.heard < patience
+    return peer != m_peers.end() && peer->second.beacon.run != 0 && Steady::now() - peer->second.heard < Vigil::patience
                ? &peer->second.bus
                : nullptr;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/runtime/fleet/Station.h"
+#include "engine/runtime/fleet/Vigil.h"
 
 namespace redoweave {
 
@@ -16,6 +17,8 @@ public:
     bool hear(Beacon beacon, const BusSpec& bus);
     void refuse(const std::string& site, const Notice& notice);
 
+    /// What the two functions after it say is right only while this is current.
+    Vigil& vigil() { return m_vigil; }
     /// Adds the other sites and their elements. Those of a silent site keep their last figures, and never their state.
     void complete(Snapshot& snapshot) const;
     /// The bus on which a site is being heard, or null.
@@ -38,6 +41,7 @@ private:
     std::vector<std::string> m_sites;
     std::map<std::string, Snapshot> m_expected; ///< By site, the elements that our topology has there.
     std::map<std::string, Peer> m_peers;
+    Vigil m_vigil{std::chrono::steady_clock::now()};
 };
 
 } // namespace redoweave

@@ -50,18 +50,22 @@ void Station::release() {
 }
 
 Duration Station::step() {
-    if (!m_pump) {
+    if (!connection()) {
         auto opened = std::make_shared<nats::Connection>(m_bus, m_site);
-        m_pump.emplace(opened->subscribe(nats::subjectOf(m_bus, "status", {""})), wake());
         const std::scoped_lock lock(m_mutex);
         m_connection = std::move(opened);
+    }
+    if (!m_duties.listens()) {
+        m_pump.reset();
+    } else if (!m_pump) {
+        m_pump.emplace(connection()->subscribe(nats::subjectOf(m_bus, "status", {""})), wake());
     }
     if (Steady::now() >= m_nextBeacon) {
         m_nextBeacon = Steady::now() + 500ms;
         send(*connection(), m_bus, m_duties.beacon());
         setCondition(State::Running);
     }
-    const std::optional<nats::Delivery> delivery = m_pump->take();
+    const std::optional<nats::Delivery> delivery = m_pump ? m_pump->take() : std::nullopt;
     if (!delivery) {
         return std::max(std::chrono::ceil<Duration>(m_nextBeacon - Steady::now()), Duration(1));
     }

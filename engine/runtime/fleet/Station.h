@@ -18,6 +18,8 @@ class Station final : public Stage {
 public:
     struct Duties {
         std::function<Beacon()> beacon;
+        /// Asked at each step. While it says no, the server sends this site no status.
+        std::function<bool()> listens;
         std::function<void(Beacon beacon, Station& heardBy)> hear;
         /// Told why a beacon was refused.
         std::function<void(const std::string& subject, const Notice& notice)> refuse;
@@ -26,6 +28,8 @@ public:
     Station(BusSpec bus, std::string site, Duties duties, EventLog& events);
 
     [[nodiscard]] const BusSpec& bus() const { return m_bus; }
+    /// Has it take a step now.
+    void rouse() { wake()->raise(); }
     /// A beacon that cannot go is dropped, since another follows.
     void repeat(const Beacon& beacon);
     /// The site's reply to a request. Throws Error.

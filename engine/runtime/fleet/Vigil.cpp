@@ -1,0 +1,48 @@
+#include "engine/runtime/fleet/Vigil.h"
+
+namespace redoweave {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Among so few, nobody rests.
+constexpr std::size_t fewSites = 8;
+/// Time for every engine to speak once, even a second one that runs this site.
+constexpr auto shortestRound = 600ms;
+constexpr auto lingering = 15s;
+
+} // namespace
+
+void Vigil::beginRound(Moment now) {
+    m_restsUntil.reset();
+    m_began = now;
+    m_heard.clear();
+}
+
+bool Vigil::ask(Moment now) {
+    m_askedUntil = now + lingering;
+    const bool resting = m_restsUntil.has_value();
+    if (resting) {
+        beginRound(now);
+    }
+    return resting;
+}
+
+bool Vigil::listens(Moment now) {
+    if (m_restsUntil && (m_sites <= fewSites || now >= *m_restsUntil)) {
+        beginRound(now);
+    } else if (m_sites > fewSites && now >= m_askedUntil && isCurrent(now)) {
+        m_restsUntil = now + std::chrono::seconds(m_sites);
+        m_hasRested = true;
+    }
+    return !m_restsUntil;
+}
+
+bool Vigil::isCurrent(Moment now) const {
+    if (m_sites <= fewSites && !m_hasRested) {
+        return true;
+    }
+    return !m_restsUntil && now - m_began >= (m_heard.size() + 1 >= m_sites ? shortestRound : patience);
+}
+
+} // namespace redoweave
