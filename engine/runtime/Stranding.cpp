@@ -51,11 +51,13 @@ Undelivered owedOn(const Network& network, const Route& route, Lane& lane) {
     const Heartbeat heartbeat = lane.heartbeat();
     const auto [delivered, messages] = lane.owedTo(route.apply, reach.stream == heartbeat.stream.id ? reach.scn : 0);
     const std::optional<Acknowledgement> word = lane.heardFrom(route.apply);
+    // Nothing is kept for an apply that has fallen behind the archive, and yet it lacks changes.
+    const bool follows = word && !word->copy && !word->stuck && word->synced >= heartbeat.earliest;
     return {.from = route.capture,
             .to = route.apply,
             .messages = messages,
             .atOrigin = network.captures.contains(route.capture) || network.inlets.contains(route.capture),
-            .current = heartbeat.stream.messages || (word && !word->copy),
+            .current = heartbeat.stream.messages || follows,
             .latest = heartbeat.scn,
             .delivered = delivered};
 }

@@ -138,6 +138,23 @@ private slots:
         SOON(rig.status("queues", "a")["messages"].toInt(-1), 0);
     }
 
+    void aSourceHasNotDrainedWhileATargetLacksWhatWasLetGo() {
+        const Rig rig;
+        rig.write("apply.put.max_hold = '1s'\n");
+        Cli engine = rig.start("run");
+        QCOMPARE(rig.wait(), 0);
+        QCOMPARE(rig.cli("disable", {"hub_to_b"}).status, 0);
+        runSql(rig / "a.db", "INSERT INTO t(v) VALUES (4)");
+        QVERIFY(engine.says("max_hold"));
+        QCOMPARE(rig.cli("retire", {"a", "--timeout", "0"}).status, 1);
+        QCOMPARE(rig.cli("enable", {"hub_to_b"}).status, 0);
+        SOON(rig.status("applies", "put")["state"].toString(), "failed");
+        QCOMPARE(rig.cli("retire", {"a", "--timeout", "0"}).status, 1);
+        QCOMPARE(rig.cli("copy", {"put"}).status, 0);
+        QCOMPARE(rig.cli("retire", {"a"}).status, 0);
+        QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
+    }
+
     void otherEditsDoNotSlipThroughWithARetirement() {
         const Rig rig;
         rig.write(secondTarget);
