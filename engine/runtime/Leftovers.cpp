@@ -27,7 +27,8 @@ bool mayGo(const fs::path& file, Sweep sweep) {
         return std::none_of(entries.begin(), entries.end(),
                             [](const fs::path& entry) { return entry.extension() == ".slot"; });
     }
-    return kind == ".transit" || (sweep == Sweep::All && (kind == ".origin" || kind == ".mailbox"));
+    return kind == ".transit" ||
+           (sweep == Sweep::All && (kind == ".origin" || kind == ".mailbox" || kind == ".chronicle"));
 }
 
 /// Of all sites, since a folder may once have run more of them.
@@ -45,6 +46,7 @@ std::set<fs::path> filesOf(const Topology& topology) {
     }
     for (const auto& [name, apply] : wiring.applies) {
         files.insert(apply.database);
+        files.insert(chronicleOf(topology.file, apply.plan.spec.node, name));
     }
     return files;
 }

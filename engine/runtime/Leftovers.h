@@ -9,7 +9,7 @@ namespace redoweave {
 
 enum class Sweep {
     Copies, ///< Only lanes on the way, whose origins have it all. An element that is put back then goes on.
-    All,    ///< Also streams' own lanes, shadows, mailboxes and nodes' folders.
+    All,    ///< Also streams' own lanes, shadows, mailboxes, chronicles and nodes' folders.
 };
 
 /// Deletes the files in the state folder that `topology` has no use for. A capture's folder stays for as long as it

@@ -108,7 +108,7 @@ private slots:
         QCOMPARE(rig.wait(), 0);
         QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
         SOON(rig.status("queues", "a")["messages"].toInt(-1), 0);
-        QVERIFY(!exists(rig / "t.state/c"));
+        QVERIFY(!exists(rig / "t.state/c") && exists(rig / "t.state/b/put.chronicle"));
     }
 
     void whatCannotDrainIsCountedAndGivenUpOnlyOnRequest() {
