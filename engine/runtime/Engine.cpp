@@ -117,7 +117,7 @@ public:
 
     void refuseToStrand(const Topology& next) {
         const std::shared_lock lock(m_networkMutex);
-        redoweave::refuseToStrand(m_network, m_written, next);
+        redoweave::refuseToStrand(m_network, m_written, next, m_site);
     }
 
     void setRelay(Comparisons::Relay relay) {
@@ -140,7 +140,7 @@ public:
         }
         std::unique_lock lock(m_networkMutex);
         if (!command.discard) {
-            redoweave::refuseToStrand(m_network, m_written, file.topology);
+            redoweave::refuseToStrand(m_network, m_written, file.topology, m_site);
         }
         const std::set<std::string> changed = moveOn(file.topology, Sweep::Copies, lock);
         return std::vector(changed.begin(), changed.end());

@@ -3,6 +3,7 @@
 #include "engine/runtime/Retirement.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Edits.h"
+#include "engine/topology/Sites.h"
 #include "engine/topology/StoredNames.h"
 
 #include <algorithm>
@@ -87,6 +88,39 @@ void addTaken(Network& network, const Topology& before, const Topology& after, s
     }
 }
 
+/// State does not follow a node to another site. A site that `after` lacks may only have been given a new name.
+void addLeftBehind(Network& network, const Topology& after, const std::string& site, std::vector<Undelivered>& found) {
+    if (const std::vector<std::string> sites = sitesOf(after); std::count(sites.begin(), sites.end(), site) == 0) {
+        return;
+    }
+    const auto leaves = [&](const std::string& element) {
+        const std::string next = siteOf(after, element);
+        return !next.empty() && next != site;
+    };
+    const auto add = [&](const Undelivered& held) {
+        const auto isSame = [&](const Undelivered& other) { return other.from == held.from && other.to == held.to; };
+        if (std::none_of(found.begin(), found.end(), isSame)) {
+            found.push_back(held);
+        }
+    };
+    for (const auto& [queue, inlet] : network.inlets) {
+        if (inlet.lane().config().subscribers.empty() && leaves(queue)) {
+            add({.from = queue, .messages = inlet.lane().owedTo({}, 0).second});
+        }
+    }
+    for (const Route& route : network.wiring.routes) {
+        if ((network.captures.contains(route.capture) || network.inlets.contains(route.capture)) &&
+            leaves(route.capture)) {
+            add(owedOn(network, route, network.originLane(route.capture)));
+        }
+    }
+    for (auto& [client, mailbox] : network.mailboxes) {
+        if (leaves(client)) {
+            add({.to = client, .messages = mailbox.backlog({}).messages});
+        }
+    }
+}
+
 } // namespace
 
 std::vector<Route> routesCut(const Topology& before, const Topology& after) {
@@ -106,7 +140,8 @@ std::vector<Route> routesCut(const Topology& before, const Topology& after) {
 bool removesAnything(const Topology& before, const Topology& after) {
     const std::vector<QueueSpec> queues = before.allQueues();
     const auto goes = [&](const QueueSpec& queue) {
-        return sourceOfStream(before, queue.name) != sourceOfStream(after, queue.name);
+        return sourceOfStream(before, queue.name) != sourceOfStream(after, queue.name) ||
+               siteOf(before, queue.name) != siteOf(after, queue.name);
     };
     return std::any_of(queues.begin(), queues.end(), goes) || !routesCut(before, after).empty();
 }
@@ -150,8 +185,10 @@ std::vector<Undelivered> awaitingDrain(Network& network, const Topology& before,
     return found;
 }
 
-void refuseToStrand(Network& network, const Topology& before, const Topology& after) {
-    std::vector<Undelivered> stranded = strandedBy(network, asStored(before), asStored(after));
+void refuseToStrand(Network& network, const Topology& before, const Topology& after, const std::string& site) {
+    const Topology next = asStored(after);
+    std::vector<Undelivered> stranded = strandedBy(network, asStored(before), next);
+    addLeftBehind(network, next, site, stranded);
     std::erase_if(stranded, [](const Undelivered& held) { return held.messages + held.errors == 0; });
     const StoredNames names(before);
     for (Undelivered& held : stranded) {

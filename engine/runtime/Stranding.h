@@ -20,7 +20,8 @@ std::vector<Undelivered> strandedBy(Network& network, const Topology& before, co
 /// The same after the captures concerned have had a moment to look at their logs, and without the lanes on the way.
 std::vector<Undelivered> awaitingDrain(Network& network, const Topology& before, const Topology& after);
 
-/// Throws notices::editStrands where that is any message. These two topologies are as their files have them.
-void refuseToStrand(Network& network, const Topology& before, const Topology& after);
+/// Throws notices::editStrands where that is any message, or where any would stay behind at `site` when their node goes
+/// to another. These two topologies are as their files have them.
+void refuseToStrand(Network& network, const Topology& before, const Topology& after, const std::string& site);
 
 } // namespace redoweave

@@ -237,6 +237,24 @@ private slots:
         QVERIFY(rig.cli("run", {"--once"}).err.contains("no way on: inbox: 1."));
     }
 
+    void aNodeDoesNotLeaveItsMessagesBehindAtItsOldSite() {
+        const NatsServer bus;
+        const auto with = [&](const char* site) {
+            return fmt::format("bus.url = '{}'\nnode.stays.site = 'here'\nnode.b.site = 'far'\nnode.a.site = '{}'\n"
+                               "propagation.wire = {{ from = 'a', to = 'b' }}\nclient.reader.queue = 'b'\n",
+                               bus.url(), site);
+        };
+        Sites sites("here", with("here"));
+        sites.start("here");
+        Cli sender({"enqueue", (sites / "here/t.toml").c_str(), "a"});
+        sender.feed("{\"payload\":1}\n");
+        QCOMPARE(sender.finish().status, 0);
+        sites.write(with("far"));
+        QVERIFY(sites.cli("here", "reload").err.contains("no way on: a → reader: 1."));
+        sites.kill("here");
+        QVERIFY(sites.cli("here", "run", {"--once"}).err.contains("no way on: a → reader: 1."));
+    }
+
     void aShopJoinsWhileAnotherIsAwayAndAThirdIsRetired() {
         const NatsServer bus;
         Fleet fleet(bus, "one two three");
