@@ -4,6 +4,7 @@
 #include "engine/runtime/Session.h"
 #include "engine/support/Error.h"
 #include "engine/support/File.h"
+#include "engine/support/notices/Edits.h"
 #include "engine/support/notices/Sites.h"
 #include "engine/topology/Encoding.h"
 #include "engine/topology/Sites.h"
@@ -44,6 +45,10 @@ Exit deploy(const Arguments& arguments) {
         } catch (const Error& error) {
             complain(fmt::format("error: {}: {}", site, worded(error.notice())));
             exit = Exit::Problem;
+            if (notices::editStrands.matches(error.notice())) {
+                complain("The deployment ends here.");
+                break;
+            }
         }
     }
     return exit;

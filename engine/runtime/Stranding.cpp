@@ -189,6 +189,10 @@ void refuseToStrand(Network& network, const Topology& before, const Topology& af
     const Topology next = asStored(after);
     std::vector<Undelivered> stranded = strandedBy(network, asStored(before), next);
     addLeftBehind(network, next, site, stranded);
+    refuseToStrand(std::move(stranded), before);
+}
+
+void refuseToStrand(std::vector<Undelivered> stranded, const Topology& before) {
     std::erase_if(stranded, [](const Undelivered& held) { return held.messages + held.errors == 0; });
     const StoredNames names(before);
     for (Undelivered& held : stranded) {

@@ -23,5 +23,7 @@ std::vector<Undelivered> awaitingDrain(Network& network, const Topology& before,
 /// Throws notices::editStrands where that is any message, or where any would stay behind at `site` when their node goes
 /// to another. These two topologies are as their files have them.
 void refuseToStrand(Network& network, const Topology& before, const Topology& after, const std::string& site);
+/// The same for messages that have been counted elsewhere.
+void refuseToStrand(std::vector<Undelivered> stranded, const Topology& before);
 
 } // namespace redoweave

@@ -333,6 +333,27 @@ private slots:
         QCOMPARE(bus.streams(), QStringList());
     }
 
+    void aShopWithABacklogIsNotEditedAway() {
+        const NatsServer bus;
+        Fleet fleet(bus, "one two");
+        fleet.start("centre one two", {"--accept-deploy"});
+        QCOMPARE(fleet.wait("centre"), 0);
+        QCOMPARE(fleet.cli("two", "disable", {"from_two"}).status, 0);
+        fleet.sell("two");
+        SOON(fleet.status("centre", "propagations", "from_two")["backlog"].toInt(), 1);
+        for (const char* site : {"centre", "one"}) {
+            fleet.write(shops(bus.url(), "one"), site);
+            const Outcome outcome = fleet.cli(site, "deploy");
+            QVERIFY2(outcome.status == 1 && outcome.err.contains("mine_two → put: 1."), qPrintable(outcome.err));
+            QVERIFY(outcome.out.isEmpty());
+            fleet.write(shops(bus.url(), "one two"), site);
+            QVERIFY(fleet.mentions("centre", "two") && fleet.mentions("one", "two"));
+        }
+        fleet.write(shops(bus.url(), "one"), "centre");
+        QCOMPARE(fleet.cli("centre", "reload").status, 2);
+        QCOMPARE(fleet.cli("centre", "reload", {"--discard"}).status, 0);
+    }
+
     void aDeadShopIsGivenUpAndADeploymentStrandsNothing() {
         const NatsServer bus;
         Fleet fleet(bus, "one two");

@@ -3,6 +3,7 @@
 #include "engine/check/Check.h"
 #include "engine/runtime/GroupCommands.h"
 #include "engine/runtime/Retirement.h"
+#include "engine/runtime/Stranding.h"
 #include "engine/runtime/control/Messages.h"
 #include "engine/runtime/fleet/Addressing.h"
 #include "engine/support/Bytes.h"
@@ -35,6 +36,11 @@ std::vector<BusSpec> busesOf(const Topology& topology, const std::string& site) 
         buses.push_back(resolved(topology, *topology.bus));
     }
     return buses;
+}
+
+/// What is not, a reload refuses for a better reason than what it would strand.
+bool isSound(const TopologyFile& file) {
+    return !hasErrors(file.problems) && !preventStart(checkStructure(file.topology));
 }
 
 } // namespace
@@ -253,6 +259,11 @@ Answer Fleet::executeHere(const Command& command) {
     if (const auto* deployment = std::get_if<command::Deploy>(&command)) {
         return deploy(*deployment);
     }
+    if (const auto* reload = std::get_if<command::Reload>(&command); reload != nullptr && !reload->discard) {
+        if (const TopologyFile file = readTopology(m_engine.topology().file); isSound(file)) {
+            refuseToStrandOthers(file.topology);
+        }
+    }
     Answer answer = m_engine.execute(command);
     if (std::holds_alternative<command::Reload>(command) || std::holds_alternative<command::Release>(command)) {
         adopt();
@@ -267,6 +278,34 @@ Answer Fleet::executeForAnother(const Command& command) {
     }
     return std::holds_alternative<command::PlaceBarrier>(command) ? m_engine.placeOnwardBarrier()
                                                                   : executeHere(command);
+}
+
+/// The site of a node that is taken out may never be offered the new file, so it is asked what it still has for this
+/// one.
+void Fleet::refuseToStrandOthers(const Topology& next) {
+    const Topology before = m_engine.topology();
+    const Topology after = asStored(next);
+    std::set<std::string> senders;
+    for (const Route& route : routesCut(before, after)) {
+        const std::string node = nodesOn(before, route).front();
+        if (named(after.nodes, node) == nullptr && siteOf(before, node) != m_options.site &&
+            siteOf(before, route.apply) == m_options.site) {
+            senders.insert(node);
+        }
+    }
+    std::vector<Undelivered> stranded;
+    for (const std::string& node : senders) {
+        const std::string site = siteOf(before, node);
+        try {
+            if (snapshot().sites[site].reachable) {
+                const auto held = std::get<std::vector<Undelivered>>(executeAt(site, command::Drain{site, node}));
+                std::copy_if(held.begin(), held.end(), std::back_inserter(stranded),
+                             [&](const Undelivered& each) { return siteOf(before, each.to) == m_options.site; });
+            }
+        } catch (const Error&) { // Like one that is away, it keeps what it has.
+        }
+    }
+    refuseToStrand(std::move(stranded), m_engine.written());
 }
 
 Answer Fleet::deploy(const command::Deploy& command) {
@@ -326,6 +365,13 @@ Answer Fleet::execute(const Command& command) {
     Answer answer;
     if (executeForMembers(*this, topology.groups, command)) {
         return answer;
+    }
+    // This site takes a deployment last, by when its refusal would come too late.
+    if (const auto* offer = std::get_if<command::Deploy>(&command); offer != nullptr && !offer->discard) {
+        if (const TopologyFile file = parseTopology(offer->text, topology.file); isSound(file)) {
+            m_engine.refuseToStrand(file.topology);
+            refuseToStrandOthers(file.topology);
+        }
     }
     std::optional<Notice> failure;
     for (const std::string& site : sitesFor(topology, command)) {

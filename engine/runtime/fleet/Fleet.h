@@ -46,6 +46,7 @@ private:
     Answer executeAt(const std::string& site, const Command& command);
     Answer executeHere(const Command& command);
     Answer executeForAnother(const Command& command);
+    void refuseToStrandOthers(const Topology& next);
     Answer deploy(const command::Deploy& command);
     std::vector<QueuedError> gatherErrors(const Command& command);
     std::string relay(const std::string& site, std::string_view request);
