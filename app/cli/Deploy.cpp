@@ -13,7 +13,8 @@
 
 namespace redoweave::cli {
 
-/// This site comes last, so that it can still reach the others where the new file changes the bus.
+/// This site comes after the others, so that it can still reach them where the new file changes the bus. Only then can
+/// it reach those that are new.
 Exit deploy(const Arguments& arguments) {
     const auto topology = loadRunnable(arguments.file);
     if (!topology) {
@@ -28,7 +29,10 @@ Exit deploy(const Arguments& arguments) {
         throw Error(notices::noSiteRunning());
     }
     std::vector<std::string> sites = arguments.sites.empty() ? sitesOf(*topology) : arguments.sites;
-    std::stable_partition(sites.begin(), sites.end(), [&](const std::string& site) { return site != own; });
+    const std::map<std::string, SiteStatus> known = engine->snapshot().sites;
+    const auto firstNew = std::stable_partition(sites.begin(), sites.end(),
+                                                [&](const std::string& site) { return known.contains(site); });
+    std::stable_partition(sites.begin(), firstNew, [&](const std::string& site) { return site != own; });
 
     const std::string text = decodeText(readFile(topology->file));
     const std::string revision = revisionOf(*topology);
@@ -43,6 +47,10 @@ Exit deploy(const Arguments& arguments) {
             }
             say(fmt::format("{}: revision {}", site, revision));
         } catch (const Error& error) {
+            if (arguments.sites.empty() && !known.contains(site) && notices::siteDidNotAnswer.matches(error.notice())) {
+                say(fmt::format("{}: new, and not running yet. Give it this file, and start it.", site));
+                continue;
+            }
             complain(fmt::format("error: {}: {}", site, worded(error.notice())));
             exit = Exit::Problem;
             if (notices::editStrands.matches(error.notice())) {

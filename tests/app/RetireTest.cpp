@@ -267,7 +267,9 @@ private slots:
 
         fleet.write(shops(bus.url(), "one two three four"), "centre four");
         fleet.open("four");
-        QCOMPARE(fleet.cli("centre", "deploy", {"centre", "one", "three"}).status, 0);
+        const Outcome deployed = fleet.cli("centre", "deploy");
+        QVERIFY2(deployed.err.contains("error: two:") && deployed.err.count("error:") == 1, qPrintable(deployed.err));
+        QVERIFY(deployed.out.contains("four: new, and not running yet"));
         fleet.start("four", {"--accept-deploy"});
         SOON(fleet.prices("four"), "1");
 
