@@ -61,7 +61,8 @@ Exit rename(const Arguments& arguments) {
     const auto marksRows = [](const ApplySpec& apply) { return !apply.originColumn.empty(); };
     if (node != nullptr && !node->storedAs.empty() &&
         std::any_of(topology.applies.begin(), topology.applies.end(), marksRows)) {
-        say(fmt::format("In an origin_column, its rows keep the name \"{}\".", node->storedAs));
+        say(fmt::format("In an origin_column, its rows keep the name \"{}\".",
+                        node->members.empty() ? node->storedAs : memberName(node->storedAs, "MEMBER")));
     }
     if (!storedSite(topology).empty()) {
         say("Other sites go on under the old name until they get this file, as by deploy.");
