@@ -46,12 +46,23 @@ public:
 
     void explain(const std::string& opening) const {
         complain(fmt::format("{} {}.", opening, m_engine ? m_awaited : "an engine to run " + m_file.string()));
-        for (const std::string& trouble : m_troubles) {
+        for (const std::string& trouble : stuck() || !m_engine ? m_troubles : troublesOfSites()) {
             complain(trouble);
         }
     }
 
 private:
+    /// A silent site is no obstacle at first, since it may be back in a moment.
+    [[nodiscard]] std::vector<std::string> troublesOfSites() const {
+        try {
+            Snapshot sites;
+            sites.sites = m_engine->snapshot().sites;
+            return troublesIn(sites);
+        } catch (const Error& error) {
+            return {describe(error.notice())};
+        }
+    }
+
     std::filesystem::path m_file;
     std::unique_ptr<Client> m_engine;
     std::uint64_t m_barrier = 0;

@@ -103,6 +103,7 @@ private slots:
         const Outcome checked = chain.cli("shop", "status", {"--check"});
         QCOMPARE(checked.status, 1);
         QVERIFY2(checked.out.contains("\"office\" has been unreachable since"), qPrintable(checked.out));
+        QVERIFY(chain.cli("shop", "wait", {"--timeout", "0.1"}).err.contains("\"office\" has been unreachable"));
 
         chain.start("office");
         QVERIFY(chain.caughtUp());
