@@ -6836,6 +6836,14 @@
         <source>Nothing was discarded.</source>
         <translation>没有丢弃任何内容。</translation>
     </message>
+    <message>
+        <source>Choose a member</source>
+        <translation>选择成员</translation>
+    </message>
+    <message>
+        <source>All members</source>
+        <translation>全部成员</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::RowEditor</name>

@@ -11,6 +11,7 @@
 #include "ui/panels/Table.h"
 
 #include <QAction>
+#include <QComboBox>
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -83,6 +84,7 @@ class FleetTest : public QObject {
 private slots:
     void aGroupIsOneCardWithOneSwitch();
     void membersAreEditedInTheInspector();
+    void oneMemberIsRetired();
     void theTemplateIsAGroupThatOneFileFillsIn();
     void theLayoutKeepsASitesNodesInAFrameOfTheirOwn();
     void sitesAndTheBusAreSetInTheInspector();
@@ -148,6 +150,22 @@ void FleetTest::membersAreEditedInTheInspector() {
     SOON(desk.workspace.conditionOf("till@east").state, State::Running);
     QVERIFY(desk.asked().isEmpty());
     QVERIFY(readFile(desk.topology().file).find('@') == std::string::npos);
+}
+
+void FleetTest::oneMemberIsRetired() {
+    Desk desk;
+    createDatabase(desk.folder / "north.db", sales);
+    createDatabase(desk.folder / "south.db", sales);
+    desk.openText(shops());
+    desk.trigger("start");
+    SOON(hasBegun(desk, "books"), true);
+    desk.workspace.document().select({"shop"});
+    desk.trigger("retire");
+    QCOMPARE(desk.find<QComboBox>("retireMember").currentIndex(), -1);
+    desk.choose("retireMember", "south");
+    desk.press("Retire");
+    SOON(named(desk.topology().nodes, "shop")->members, std::vector<std::string>{"north"});
+    QCOMPARE(queryRows(desk.folder / "centre.db", "SELECT count(*) FROM sales").join(""), "2");
 }
 
 void FleetTest::theTemplateIsAGroupThatOneFileFillsIn() {

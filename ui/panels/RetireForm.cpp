@@ -2,6 +2,7 @@
 
 #include "engine/runtime/Session.h"
 #include "engine/support/notices/Control.h"
+#include "engine/topology/Groups.h"
 #include "ui/panels/Table.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Breaks.h"
@@ -9,6 +10,7 @@
 #include "ui/theme/Wording.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
 
@@ -24,7 +26,8 @@ std::unique_ptr<Client> engineOf(const std::filesystem::path& file) {
 } // namespace
 
 RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
-    : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_result(paragraph({})),
+    : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_member(new QComboBox),
+      m_result(paragraph({})),
       m_left(new Table("undelivered", tr("Not yet delivered"),
                        {{tr("From")}, {tr("To"), 150}, {tr("Messages"), 110}, {tr("Errors"), 80}})),
       m_go(new QPushButton(tr("Retire"))), m_giveUp(new QPushButton(tr("Discard the rest"))) {
@@ -49,6 +52,7 @@ RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
         tr("First stop the programs that write to it. This waits until its changes have reached their targets, and "
            "those on their way to it are applied. It then takes the node and its wires out of the file on every site, "
            "and deletes what was kept for it. Its database stays.")));
+    parts->addWidget(m_member);
     parts->addWidget(m_left, 1);
     parts->addWidget(m_result);
     parts->addLayout(foot);
@@ -59,6 +63,28 @@ RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
     });
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
     connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
+    offerMembers();
+}
+
+/// None is chosen at first, so that a slip retires nobody.
+void RetireForm::offerMembers() {
+    const NodeSpec* node = named(m_workspace.topology().nodes, m_node);
+    if (node == nullptr || node->members.empty()) {
+        m_member->hide();
+        return;
+    }
+    m_member->setObjectName("retireMember");
+    m_member->setAccessibleName(tr("Choose a member"));
+    m_member->setPlaceholderText(tr("Choose a member"));
+    for (const std::string& member : node->members) {
+        m_member->addItem(toQt(member), toQt(memberName(m_node, member)));
+    }
+    m_member->addItem(tr("All members"), toQt(m_node));
+    m_go->setEnabled(false);
+    connect(m_member, &QComboBox::activated, this, [this](int index) {
+        m_node = m_member->itemData(index).toString().toStdString();
+        m_go->setEnabled(true);
+    });
 }
 
 void RetireForm::begin() {
@@ -73,6 +99,7 @@ void RetireForm::begin() {
         return;
     }
     m_givingUp = false;
+    m_member->setEnabled(false);
     m_go->setEnabled(false);
     tell({tr("Working…")}, false);
     await();
@@ -142,6 +169,7 @@ void RetireForm::list(const std::vector<Undelivered>& held) {
 }
 
 void RetireForm::fail(const Notice& notice) {
+    m_member->setEnabled(true);
     m_go->setEnabled(true);
     m_giveUp->hide();
     tell({noticeText(notice)}, true);

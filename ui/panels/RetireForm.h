@@ -7,6 +7,7 @@
 
 #include <memory>
 
+class QComboBox;
 class QLabel;
 
 namespace redoweave::ui {
@@ -22,6 +23,7 @@ public:
     RetireForm(Workspace& workspace, std::string node, QWidget* parent);
 
 private:
+    void offerMembers();
     void begin();
     void await();
     void release();
@@ -31,6 +33,7 @@ private:
 
     Workspace& m_workspace;
     std::string m_node;
+    QComboBox* m_member; ///< Shown for a group.
     QLabel* m_result;
     Table* m_left;
     QPushButton* m_go;
