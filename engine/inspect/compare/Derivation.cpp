@@ -46,6 +46,7 @@ public:
         const Rules& passing = !inserts.admitting.empty()   ? inserts.admitting
                                : !updates.admitting.empty() ? updates.admitting
                                                             : deletes.admitting;
+        common.narrowed = common.narrowed || passing.size() > 1; // A rule gets only what those before it leave.
         for (const Rule* rule : passing) {
             if (rule->execute) {
                 outputs.push_back(outputOf(*rule, common));

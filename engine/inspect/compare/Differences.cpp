@@ -94,7 +94,7 @@ std::vector<RowDifference> Differences::page(std::uint64_t from) {
     for (rows.with(from); bytes < bytesPerPage && rows.step();) {
         const Difference difference = differenceIn(rows);
         const TableShape& table = m_subjects[difference.sheet].sheet.shape;
-        RowDifference& row = page.emplace_back(RowDifference{table.name(), difference.kind});
+        RowDifference& row = page.emplace_back(RowDifference{m_subjects[difference.sheet].table, difference.kind});
         row.expected = shown(table, difference.expected.values(), bytes);
         row.found = shown(table, difference.found.values(), bytes);
         if (identifies(table.key(), (row.expected.empty() ? difference.found : difference.expected).values())) {

@@ -100,7 +100,7 @@ void Job::run() {
         const Pass first(context, nullptr);
         suspects = first.suspects();
         for (std::size_t sheet = 0; const Subject& subject : first.plan().subjects) {
-            m_rows[{subject.sheet.shape.name(), subject.origin}] = first.rowsIn(sheet++);
+            m_rows[{subject.table, subject.origin}] = first.rowsIn(sheet++);
         }
         std::for_each(first.plan().notices.begin(), first.plan().notices.end(),
                       [this](const Notice& each) { note(each); });
@@ -132,7 +132,7 @@ void Job::lookCloser(const Pass::Context& context, const Pass::Suspects& suspect
     std::vector<std::string> definitions;
     for (std::size_t sheet = 0; sheet < pass->plan().subjects.size(); ++sheet) {
         const Subject& subject = pass->plan().subjects[sheet];
-        const std::string& table = subject.sheet.shape.name();
+        const std::string& table = subject.table;
         const bool compared = !pass->isUnsettled(sheet) && !subject.misfit;
         definitions.push_back(compared ? pass->definitionsOf(sheet) : "");
         if (!compared) {
@@ -182,7 +182,7 @@ void Job::repair(const Parties& parties, const Ledger& ledger, const std::vector
             m_report.repaired += outcome.repaired;
             m_fraction = static_cast<double>(sheet + 1) / static_cast<double>(definitions.size());
             if (outcome.refusal) {
-                note(notices::repairRefused(subject.sheet.shape.name()));
+                note(notices::repairRefused(subject.table));
                 note(*outcome.refusal);
             }
         }

@@ -53,13 +53,13 @@ Pass::Pass(const Context& context, const Suspects* suspects) : m_context(context
     m_plan = planOf(context.topology, context.apply, context.parties, descriptions, *m_reader, context.tables);
     if (suspects != nullptr) {
         for (Subject& subject : m_plan.subjects) {
-            const auto ranges = suspects->find({subject.sheet.shape.name(), subject.origin});
+            const auto ranges = suspects->find({subject.table, subject.origin});
             if (ranges != suspects->end() && !subject.misfit) {
                 subject.sheet.suspect = keysMayMove(subject.sheet) ? ~std::bitset<topRanges>() : ranges->second;
             }
         }
         std::erase_if(m_plan.subjects, [&](const Subject& subject) {
-            return !suspects->contains({subject.sheet.shape.name(), subject.origin});
+            return !suspects->contains({subject.table, subject.origin});
         });
     }
     scan();
@@ -159,7 +159,7 @@ Pass::Suspects Pass::suspects() const {
             unequal[range] = subject.sheet.absent || !agreeOnTop(sheet, range);
         }
         if (unequal.any() || isUnsettled(sheet)) {
-            suspects[{subject.sheet.shape.name(), subject.origin}] = isUnsettled(sheet) ? unequal.set() : unequal;
+            suspects[{subject.table, subject.origin}] = isUnsettled(sheet) ? unequal.set() : unequal;
         }
     }
     return suspects;

@@ -40,7 +40,7 @@ public:
             const std::vector<ElementRules> rules = rulesTo(m_topology, *m_parties.all[party].route);
             for (const OriginTable& table : m_descriptions[party].tables) {
                 // PostgreSQL gets no virtual tables.
-                if (table.shape.traits().owner.empty() || !named(m_topology.nodes, m_apply.node)->postgres) {
+                if (table.shape.traits().owner.empty() || !target().postgres) {
                     for (const Derived& derived : derive(rules, m_parties.all[party].node, table.shape)) {
                         addSource(party, table, derived);
                     }
@@ -57,6 +57,8 @@ public:
     }
 
 private:
+    [[nodiscard]] const NodeSpec& target() const { return *named(m_topology.nodes, m_apply.node); }
+
     void findProgress(std::size_t party) {
         const Party& origin = m_parties.all[party];
         const Progress*& found = m_plan.progress.emplace_back();
@@ -110,11 +112,11 @@ private:
 
     void addSource(std::size_t party, const OriginTable& table, const Derived& derived) {
         const Party& origin = m_parties.all[party];
-        const std::string& name = derived.shape.name();
+        const std::string name = nameAt(target(), derived.shape);
         const auto [entry, isNew] = m_drafts.try_emplace({name, m_apply.originColumn.empty() ? "" : origin.node});
         Draft& draft = entry->second;
         if (isNew) {
-            draft = {{{derived.shape}, origin.node}, derived.varies};
+            draft = {{{derived.shape}, name, origin.node}, derived.varies};
         }
         if (std::vector<std::string>& sources = draft.subject.sources[party];
             !sql::isAmong(table.shape.name(), sources)) {
@@ -159,10 +161,10 @@ private:
                  own.route ? std::vector<const Route*>() : routesBetween(own.capture, origin.node)) {
                 for (const Derived& back : derive(rulesOn(m_topology, *route), own.node, derived.shape)) {
                     if (derived.narrowed || back.narrowed) {
-                        draft.keepsExtras = notices::comparedKeepsOthers(derived.shape.name(), own.node);
+                        draft.keepsExtras = notices::comparedKeepsOthers(draft.subject.table, own.node);
                     }
                     if (derived.masked || back.masked) {
-                        draft.refusal = notices::comparedMaskedBothWays(derived.shape.name());
+                        draft.refusal = notices::comparedMaskedBothWays(draft.subject.table);
                     }
                 }
             }
@@ -213,14 +215,14 @@ private:
         }
         for (std::size_t i = 0; i < draft.varies.size(); ++i) {
             if (draft.varies[i]) {
-                m_plan.notices.push_back(notices::comparedColumnVaries(shape.name(), shape.columns()[i]));
+                m_plan.notices.push_back(notices::comparedColumnVaries(subject.table, shape.columns()[i]));
             } else {
                 sheet.compared.push_back(i);
             }
         }
         for (const TargetReader::Filler& filler : m_reader.fillersOf(shape)) {
             if (!isSource(filler, subject)) {
-                draft.keepsExtras = notices::comparedKeepsOthers(shape.name(), filler.origin);
+                draft.keepsExtras = notices::comparedKeepsOthers(subject.table, filler.origin);
             }
         }
         if (draft.keepsExtras) {

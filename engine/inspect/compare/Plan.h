@@ -26,6 +26,7 @@ struct Parties {
 /// One sheet, and what only the target's side needs to know of it.
 struct Subject {
     Sheet sheet;
+    std::string table;  ///< From nameAt().
     std::string origin; ///< The first of its parties' nodes, by which the target knows its columns.
     std::map<std::size_t, std::vector<std::string>> sources; ///< By party, the origin's tables that fill it.
     StreamInfo stream;                                       ///< That origin's, in whose name a repair writes.

@@ -2,6 +2,7 @@
 
 #include "engine/database/Keeping.h"
 #include "engine/model/Lcr.h"
+#include "engine/topology/Topology.h"
 
 #include <array>
 #include <bitset>
@@ -25,6 +26,15 @@ struct Sheet {
     bool absent = false;               ///< The target has no such table.
     std::bitset<topRanges> suspect;    ///< The ranges whose rows are kept for a closer look.
 };
+
+/// What tells a table from the others at a target. In SQLite a table of SQLite's keeps its name, whatever its schema.
+inline std::string nameAt(const NodeSpec& target, const std::string& schema, const std::string& table) {
+    return target.postgres ? qualifiedName(schema, bareName(schema, table)) : table;
+}
+
+inline std::string nameAt(const NodeSpec& target, const TableShape& table) {
+    return nameAt(target, table.traits().schema, table.name());
+}
 
 /// The keys from `first` to `last`.
 struct Range {

@@ -14,13 +14,20 @@ bool allKnown(const Row& row) {
 
 } // namespace
 
-Sorter::Sorter(std::vector<Sheet> sheets) : m_tally(std::move(sheets)), m_definitions(m_tally.sheets().size()) {}
+Sorter::Sorter(std::vector<Sheet> sheets, const NodeSpec& target)
+    : m_target(target), m_tally(std::move(sheets)), m_definitions(m_tally.sheets().size()) {}
+
+void Sorter::expect(Input input) {
+    m_input = input;
+    m_fits.clear(); // Rows in flight fit more sheets than others do.
+    m_lastFit = {};
+}
 
 std::vector<std::size_t> Sorter::sheetsNamed(const std::string& table) const {
     std::vector<std::size_t> exact;
     std::vector<std::size_t> alike;
     for (std::size_t i = 0; i < m_tally.sheets().size(); ++i) {
-        if (const std::string& name = m_tally.sheets()[i].shape.name(); sql::sameName(name, table)) {
+        if (const std::string name = nameAt(m_target, m_tally.sheets()[i].shape); sql::sameName(name, table)) {
             (name == table ? exact : alike).push_back(i);
         }
     }
@@ -34,7 +41,7 @@ const Sorter::Fit& Sorter::fitOf(const TableShape& shape) {
         Fit& fit = known->second;
         if (isNew) {
             // A capture of the target's node may have renamed one of the target's tables.
-            fit.sheets = sheetsNamed(shape.name());
+            fit.sheets = sheetsNamed(nameAt(m_target, shape));
             if (fit.sheets.empty() && m_input == Input::InFlight) {
                 fit.sheets = sheetsNamed(shape.traits().originName);
             }
@@ -92,7 +99,8 @@ void Sorter::noteInFlight(std::size_t sheet, const TableShape& shape, const Row&
 
 void Sorter::add(const SchemaChange& change) {
     for (const std::optional<SchemaObject>* object : {&change.before, &change.after}) {
-        for (const std::size_t sheet : *object ? sheetsNamed((*object)->table) : std::vector<std::size_t>()) {
+        for (const std::size_t sheet : *object ? sheetsNamed(nameAt(m_target, (*object)->schema, (*object)->table))
+                                               : std::vector<std::size_t>()) {
             const bool absent = m_tally.sheets()[sheet].absent;
             const bool isTable = (*object)->type == ObjectType::Table;
             if (m_input != Input::State) {

@@ -16,9 +16,10 @@ public:
         InFlight, ///< Changes whose rows are left out.
     };
 
-    explicit Sorter(std::vector<Sheet> sheets);
+    /// The target's node must outlive it.
+    Sorter(std::vector<Sheet> sheets, const NodeSpec& target);
 
-    void expect(Input input) { m_input = input; }
+    void expect(Input input);
 
     void begin(const TransactionHeader& /*header*/) override {}
     void add(const RowChange& change) override;
@@ -44,6 +45,7 @@ private:
     [[nodiscard]] std::vector<std::size_t> sheetsNamed(const std::string& table) const;
     void noteInFlight(std::size_t sheet, const TableShape& shape, const Row& row, const Row& before);
 
+    const NodeSpec& m_target;
     Tally m_tally;
     Input m_input = Input::State;
     std::unordered_map<std::uint64_t, Fit> m_fits;

@@ -104,7 +104,8 @@ Findings Witness::answer(const Scan& question) {
         throw Error(notices::comparisonEnded());
     }
     m_rules = rulesTo(m_topology, *route);
-    m_sorter.emplace(question.sheets).expect(question.asOf ? Sorter::Input::Undone : Sorter::Input::InFlight);
+    const NodeSpec& target = *named(m_topology.nodes, named(m_topology.applies, route->apply)->node);
+    m_sorter.emplace(question.sheets, target).expect(question.asOf ? Sorter::Input::Undone : Sorter::Input::InFlight);
     if (question.tables.empty()) {
         return m_sorter->findings();
     }
@@ -170,7 +171,7 @@ void Witness::replay(Scn after, Scn through, const std::vector<std::string>& unh
 std::set<std::size_t> Witness::answer(const NoteInFlight& question) {
     if (question.sheets) {
         m_rules = {rulesOf(m_topology, m_capture.name(), named(m_topology.captures, m_capture.name())->rules)};
-        m_sorter.emplace(*question.sheets);
+        m_sorter.emplace(*question.sheets, *named(m_topology.nodes, m_node));
     }
     sorter().expect(Sorter::Input::InFlight);
     if (question.sheets) {

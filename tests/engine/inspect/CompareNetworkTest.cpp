@@ -75,6 +75,17 @@ private slots:
         QCOMPARE(f.rows("a", "SELECT id FROM t"), "1 3 5 6 10 20");
     }
 
+    void rowsThatASubsetSendsElsewhereAreNotMissing() {
+        Fixture f("a>b b>a", "a b", "a b");
+        f.sql("a", fill(1, 1) + ";" + fill(100, 2000));
+        f.set("a_to_b", "include = [{ table = 't', subset = 'id > 1', transform = [{ rename_table = 'u' }] }, {}]");
+        f.set("b_to_a", "include = [{ table = 't' }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.start(Engine::Mode::Stopped);
+        f.sql("a", "UPDATE t SET v = 0 WHERE id = 100");
+        QCOMPARE(compared(f, "b_apply", {"t"}), "compared_keeps_others");
+    }
+
     void aRepairDoesNotEcho_data() {
         QTest::addColumn<QString>("forward");
         QTest::newRow("queue") << "queue";

@@ -148,6 +148,23 @@ private slots:
         QCOMPARE(compared(f, "q_apply"), "");
     }
 
+    void tablesOfOneNameInTwoSchemasAreKeptApart() {
+        Mixed f(m_cluster, "a>q c>q", "a c", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY, v INT)");
+        f.sql("a", "INSERT INTO t VALUES (1, 1), (2, 2)");
+        f.sql("c", "INSERT INTO t VALUES (1, 0), (3, 3)");
+        f.sql("q", "CREATE SCHEMA east; CREATE TABLE east.t(id bigint PRIMARY KEY, v bigint)");
+        f.set("a_to_q", "include = [{ table = 't', subset = 'id = 1', transform = [{ rename_schema = 'one' }] }, "
+                        "{ transform = [{ rename_schema = 'east' }] }]");
+        f.set("c_to_q", "include = [{ transform = [{ rename_schema = 'west' }] }]");
+        f.start();
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(compared(f, "q_apply"), "");
+        f.sql("q", "UPDATE west.t SET v = 1 WHERE id = 1; DELETE FROM one.t");
+        QCOMPARE(compared(f, "q_apply", {"west.t"}), "different west.t 1 v");
+        QCOMPARE(repaired(f, "q_apply"), "different west.t 1 v; missing one.t 1");
+        QCOMPARE(f.rows("q", "SELECT * FROM east.t"), "2,2");
+    }
+
     void rowsOnTheirWayAreLeftOutWhereOnlyKeysAreLogged() {
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1), (2, 2)");
