@@ -2606,6 +2606,10 @@
         <source>Let it end first.</source>
         <translation>请先等它结束。</translation>
     </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; is not compared: an `additive` handler adds up several origins&apos; changes in it.</source>
+        <translation>未比对表“%1”的列“%2”：`additive` 处理器在该列中累加多个起源的变更。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>

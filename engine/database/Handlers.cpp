@@ -122,6 +122,13 @@ std::optional<std::size_t> Handlers::rowRank() const {
     return rowHandler() != nullptr ? rowHandler()->by : std::nullopt;
 }
 
+std::optional<ConflictMethod> Handlers::methodFor(std::size_t column) const {
+    const auto found = std::find_if(m_handlers.begin(), m_handlers.end(), [&](const Handler& handler) {
+        return std::count(handler.columns.begin(), handler.columns.end(), column) > 0;
+    });
+    return found != m_handlers.end() ? std::optional(found->method) : std::nullopt;
+}
+
 std::partial_ordering Handlers::compare(std::size_t column, const Value& left, const Value& right) const {
     const std::optional<Decimal> one = isDecimal(column) ? Decimal::of(left) : std::nullopt;
     const std::optional<Decimal> other = one ? Decimal::of(right) : std::nullopt;

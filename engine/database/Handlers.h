@@ -37,6 +37,8 @@ public:
     [[nodiscard]] std::optional<ConflictMethod> rowMethod() const;
     /// The column by which it ranks them, if it does.
     [[nodiscard]] std::optional<std::size_t> rowRank() const;
+    /// The method that decides about updates of a column, if there is one.
+    [[nodiscard]] std::optional<ConflictMethod> methodFor(std::size_t column) const;
 
     /// Whether it ranks one value of that column above another.
     [[nodiscard]] bool outranks(const Value& challenger, const Value& holder) const {

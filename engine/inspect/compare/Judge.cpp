@@ -21,6 +21,10 @@ bool same(const auto& left, const auto& right) {
            });
 }
 
+bool single(const auto& holding) {
+    return holding.size() == 1 && holding.begin()->second.count == 1;
+}
+
 } // namespace
 
 StoredRow Judge::parsed(const Entry& entry) {
@@ -43,9 +47,30 @@ void Judge::addInFlight(const Entry& entry) {
         {entry.sheet, m_hasher.hashesOf(m_differences.subjects().at(entry.sheet).sheet, parsed(entry).values())});
 }
 
-/// Where origins disagree about a row, it is right if it is any one's: conflict handlers have chosen. A row without a
-/// key may be there once for each origin, or only once, since a copy skips rows that are there.
-Judge::Holding Judge::expectedOf(const Holding& found, const std::vector<Holding>& origins) const {
+/// The first origin's row, with each value that the target has from any origin. Their updates of different columns have
+/// all arrived, and conflict handlers have chosen among the rest.
+Judge::Holding Judge::blendOf(const Entry& found, const std::vector<Holding>& origins) {
+    const Sheet& sheet = m_differences.subjects()[found.sheet].sheet;
+    const StoredRow held(found.row);
+    Entry blend = origins.front().begin()->second;
+    for (const Holding& origin : origins) {
+        const StoredRow before(blend.row);
+        const StoredRow sent(origin.begin()->second.row);
+        const StoredRow kept = parsed(origin.begin()->second);
+        Row values = before.values();
+        for (const std::size_t i : sheet.compared) {
+            if (m_hasher.alike(sheet.keeping[i], kept.values()[i], held.values()[i])) {
+                values[i] = sent.values()[i];
+            }
+        }
+        blend.row = StoredRow::bytesOf(values);
+    }
+    blend.hashes = m_hasher.hashesOf(sheet, parsed(blend).values());
+    return {{blend.hashes.row, blend}};
+}
+
+/// A row without a key may be there once for each origin, or only once, since a copy skips rows that are there.
+Judge::Holding Judge::expectedOf(const Holding& found, const std::vector<Holding>& origins) {
     if (origins.size() < 2) {
         return origins.empty() ? Holding() : origins.front();
     }
@@ -61,6 +86,9 @@ Judge::Holding Judge::expectedOf(const Holding& found, const std::vector<Holding
             (least[hash] = entry).count = highest;
             (most[hash] = entry).count = m_entangled ? highest : sum;
         }
+    }
+    if (most.size() > 1 && single(found) && std::all_of(origins.begin(), origins.end(), single<Holding>)) {
+        return blendOf(found.begin()->second, origins);
     }
     if (most.size() > 1) {
         return same(most, found) ? most : origins.front();
@@ -101,9 +129,6 @@ std::uint64_t Judge::decide(std::size_t sheet, const std::function<void()>& chec
 }
 
 void Judge::report(const Holding& expected, const Holding& found) {
-    const auto single = [](const Holding& holding) {
-        return holding.size() == 1 && holding.begin()->second.count == 1;
-    };
     const std::size_t index = (expected.empty() ? found : expected).begin()->second.sheet;
     const Subject& subject = m_differences.subjects()[index];
     if (single(expected) && single(found)) {

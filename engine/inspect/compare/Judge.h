@@ -24,7 +24,8 @@ private:
     using Holding = std::map<std::uint64_t, Entry>;
 
     StoredRow parsed(const Entry& entry);
-    [[nodiscard]] Holding expectedOf(const Holding& found, const std::vector<Holding>& origins) const;
+    Holding expectedOf(const Holding& found, const std::vector<Holding>& origins);
+    Holding blendOf(const Entry& found, const std::vector<Holding>& origins);
     void report(const Holding& expected, const Holding& found);
 
     TargetReader& m_reader;

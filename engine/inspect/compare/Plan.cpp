@@ -1,5 +1,6 @@
 #include "engine/inspect/compare/Plan.h"
 
+#include "engine/database/Handlers.h"
 #include "engine/inspect/compare/Derivation.h"
 #include "engine/support/notices/Comparisons.h"
 #include "engine/support/notices/Replication.h"
@@ -17,6 +18,7 @@ struct Draft {
     std::optional<Notice> refusal;
     std::optional<Notice> keepsExtras;
     bool wanted = false;
+    bool apart = false; ///< An origin does not get the others' changes to it.
 };
 
 class Planner {
@@ -128,6 +130,7 @@ private:
         }
         std::transform(draft.varies.begin(), draft.varies.end(), derived.varies.begin(), draft.varies.begin(),
                        std::logical_or());
+        draft.apart = draft.apart || table.fillers.empty();
         if (!derived.keepsDeleted.empty()) {
             draft.keepsExtras = notices::comparedKeepsDeleted(name, derived.keepsDeleted);
         }
@@ -204,8 +207,7 @@ private:
 
     void finish(Draft& draft) {
         Subject& subject = draft.subject;
-        Sheet& sheet = subject.sheet;
-        const TableShape shape = sheet.shape;
+        const TableShape shape = subject.sheet.shape;
         if (!draft.refusal) {
             fitToTarget(draft);
         }
@@ -213,24 +215,41 @@ private:
             m_plan.notices.push_back(*draft.refusal);
             return;
         }
-        for (std::size_t i = 0; i < draft.varies.size(); ++i) {
-            if (draft.varies[i]) {
-                m_plan.notices.push_back(notices::comparedColumnVaries(subject.table, shape.columns()[i]));
-            } else {
-                sheet.compared.push_back(i);
-            }
-        }
+        bool merged = draft.apart && subject.sources.size() > 1;
         for (const TargetReader::Filler& filler : m_reader.fillersOf(shape)) {
             if (!isSource(filler, subject)) {
                 draft.keepsExtras = notices::comparedKeepsOthers(subject.table, filler.origin);
+                merged = true;
             }
         }
+        chooseColumns(draft, merged);
         if (draft.keepsExtras) {
             m_plan.notices.push_back(*draft.keepsExtras);
             subject.judgesExtras = false;
         }
         subject.stream = m_plan.progress[subject.sources.begin()->first]->stream;
         m_plan.subjects.push_back(std::move(subject));
+    }
+
+    /// In a `merged` table, the sums that handlers make are at no origin.
+    void chooseColumns(Draft& draft, bool merged) {
+        Sheet& sheet = draft.subject.sheet;
+        const TableShape& shape = sheet.shape;
+        const Handlers handlers(m_apply.conflicts, shape, std::nullopt);
+        const auto isSum = [&](std::size_t column) {
+            const std::vector<Comparison>& comparisons = shape.traits().comparisons;
+            return merged && handlers.methodFor(column) == ConflictMethod::Additive && !shape.key().empty() &&
+                   std::count(shape.key().begin(), shape.key().end(), column) == 0 &&
+                   (column >= comparisons.size() || comparisons[column].affinity != Affinity::Text);
+        };
+        for (std::size_t i = 0; i < shape.columns().size(); ++i) {
+            if (draft.varies[i] || isSum(i)) {
+                const NoticeKind& why = draft.varies[i] ? notices::comparedColumnVaries : notices::comparedColumnSummed;
+                m_plan.notices.push_back(why(draft.subject.table, shape.columns()[i]));
+            } else {
+                sheet.compared.push_back(i);
+            }
+        }
     }
 
     /// With an origin column, other origins' rows are never read.

@@ -40,6 +40,10 @@ inline const NoticeKind comparedColumnVaries{
     "compared_column_varies", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine",
                       "Column \"%2\" of table \"%1\" is not compared: its rule gives another value each time.")};
+inline const NoticeKind comparedColumnSummed{
+    "compared_column_summed", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Column \"%2\" of table \"%1\" is not compared: an `additive` handler adds up "
+                                "several origins' changes in it.")};
 inline const NoticeKind comparedWithErrors{
     "compared_with_errors", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "Transactions in the error queue count as delivered, so their rows may be among the "

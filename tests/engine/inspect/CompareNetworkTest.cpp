@@ -42,6 +42,20 @@ private slots:
         QCOMPARE(compared(f), "");
     }
 
+    void aRowThatSeveralOriginsHaveChangedKeepsWhatEachGaveIt() {
+        Fixture f("a>b c>b", "a c", "b",
+                  "CREATE TABLE t(id INTEGER PRIMARY KEY, x, y, z, n INT); INSERT INTO t VALUES (1, 0, 0, 0, 10)");
+        f.set("b_apply", "conflicts = [{ table = 't', columns = ['n'], method = 'additive' }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "UPDATE t SET x = 'a', n = n + 1");
+        f.sql("c", "UPDATE t SET y = 'c', n = n + 2");
+        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(compared(f), "compared_column_summed");
+        f.sql("b", "UPDATE t SET z = 1");
+        QCOMPARE(repaired(f), "compared_column_summed; different t 1 z");
+        QCOMPARE(f.rows("b", "SELECT * FROM t"), "1,'a','c',0,13");
+    }
+
     void rowsOfAnOriginThatHasLeftAreNotExtra() {
         Fixture f("a>b c>b", "a c", "b");
         f.sql("a", fill(1, 2));
