@@ -11,12 +11,21 @@
 namespace redoweave::comparing {
 namespace {
 
+/// A node whose changes an origin applies to its table, and does not send on as its own.
+struct Guest {
+    std::size_t host = 0; ///< That origin's party.
+    std::string node;
+    bool toldApart = false; ///< A rule or an origin column would take its rows for the host's.
+};
+
 /// A subject while its sources are gathered.
 struct Draft {
     Subject subject;
     std::vector<bool> varies;
     std::optional<Notice> refusal;
     std::optional<Notice> keepsExtras;
+    std::vector<Guest> guests;
+    std::set<std::size_t> altered; ///< The parties of whose rows the rules leave some behind, or change values.
     bool wanted = false;
     bool apart = false; ///< An origin does not get the others' changes to it.
 };
@@ -137,8 +146,13 @@ private:
         if (origin.cyclic) {
             weighWayBack(origin, derived, draft);
         }
-        if (const std::string stranger = strangerIn(origin, table, derived); !stranger.empty()) {
-            draft.refusal = notices::comparedForeignRows(name, origin.node, stranger);
+        if (derived.narrowed || derived.masked) {
+            draft.altered.insert(party);
+        }
+        if (named(m_topology.nodes, origin.node)->forward != Forward::Apply) {
+            for (const std::string& filler : table.fillers) {
+                draft.guests.push_back({party, filler, derived.byOrigin || !m_apply.originColumn.empty()});
+            }
         }
         if (!m_copying.empty() || awaitsCopy(m_plan.progress[party], table.shape)) {
             draft.refusal = notices::comparedCopying(name, m_copying.empty() ? origin.node : m_copying);
@@ -174,20 +188,40 @@ private:
         }
     }
 
-    /// A node whose rows the origin holds, and which the target is not sure to hold in the same way. Empty without one.
-    [[nodiscard]] std::string strangerIn(const Party& origin, const OriginTable& table, const Derived& derived) const {
-        if (named(m_topology.nodes, origin.node)->forward == Forward::Apply) {
-            return {};
-        }
-        for (const std::string& filler : table.fillers) {
-            const bool arrives =
-                filler == m_apply.node || std::any_of(m_parties.all.begin(), m_parties.all.end(),
-                                                      [&](const Party& party) { return party.node == filler; });
-            if (!arrives || derived.byOrigin || !m_apply.originColumn.empty()) {
-                return filler;
+    /// An origin's table may hold other nodes' rows, which the target is not sure to hold in the same way.
+    void weighGuests(Draft& draft) const {
+        for (const Guest& guest : draft.guests) {
+            const Party& host = m_parties.all[guest.host];
+            const auto arrives = [&](const auto& source) {
+                const Party& sender = m_parties.all[source.first];
+                return sender.node == guest.node &&
+                       (!draft.altered.contains(source.first) || meetsSameRules(sender, host));
+            };
+            const auto& sources = draft.subject.sources;
+            if (guest.toldApart ||
+                (guest.node != m_apply.node && std::none_of(sources.begin(), sources.end(), arrives))) {
+                draft.refusal = notices::comparedForeignRows(draft.subject.table, host.node, guest.node);
+                return;
             }
         }
-        return {};
+    }
+
+    /// Whether a sender's rows, read at a host, have met all the rules that they meet on their own way to the target.
+    [[nodiscard]] bool meetsSameRules(const Party& sender, const Party& host) const {
+        std::vector<ElementRules> unmet = rulesOn(m_topology, sender.route.value());
+        const auto meet = [&](const Route& route) {
+            for (const ElementRules& met : rulesOn(m_topology, route)) {
+                std::erase_if(unmet, [&](const ElementRules& rules) {
+                    return rules.include == met.include && rules.exclude == met.exclude;
+                });
+            }
+        };
+        meet(host.route.value());
+        for (const Route* route :
+             unmet.empty() ? std::vector<const Route*>() : routesBetween(sender.capture, host.node)) {
+            meet(*route);
+        }
+        return unmet.empty();
     }
 
     void choose(const std::vector<std::string>& tables) {
@@ -208,6 +242,9 @@ private:
     void finish(Draft& draft) {
         Subject& subject = draft.subject;
         const TableShape shape = subject.sheet.shape;
+        if (!draft.refusal) {
+            weighGuests(draft);
+        }
         if (!draft.refusal) {
             fitToTarget(draft);
         }

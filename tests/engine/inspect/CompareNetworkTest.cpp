@@ -177,6 +177,30 @@ private slots:
         QCOMPARE(f.restart(), Passage::Reached);
         QCOMPARE(repaired(f, "c_apply"), "compared_foreign_rows");
     }
+
+    void rowsThatRulesWithholdDoNotComeInByAnotherOrigin_data() {
+        QTest::addColumn<QString>("element");
+        QTest::addColumn<QString>("keys");
+        QTest::addColumn<QString>("found");
+        const QString subset = "include = [{ table = 't', subset = 'id < 2' }]";
+        QTest::newRow("the table") << "c_to_b"
+                                   << "exclude = [{ table = 't' }]"
+                                   << "compared_foreign_rows";
+        QTest::newRow("a subset") << "c_to_b" << subset << "compared_foreign_rows";
+        QTest::newRow("a subset of both") << "b_apply" << subset << "";
+        QTest::newRow("a subset at the source") << "c_capture" << subset << "";
+    }
+    void rowsThatRulesWithholdDoNotComeInByAnotherOrigin() {
+        QFETCH(QString, element);
+        QFETCH(QString, keys);
+        Fixture f("c>a c>b a>b", "a c", "a b");
+        f.set("a", "forward = 'none'");
+        f.set(element.toStdString(), keys.toStdString());
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("c", fill(1, 3));
+        QCOMPARE(f.settle(), Passage::Reached);
+        QTEST(repaired(f), "found");
+    }
 };
 
 REDOWEAVE_SUITE(CompareNetworkTest)
