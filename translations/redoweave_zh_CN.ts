@@ -2610,6 +2610,14 @@
         <source>Column &quot;%2&quot; of table &quot;%1&quot; is not compared: an `additive` handler adds up several origins&apos; changes in it.</source>
         <translation>未比对表“%1”的列“%2”：`additive` 处理器在该列中累加多个起源的变更。</translation>
     </message>
+    <message>
+        <source>Retry or delete those errors first.</source>
+        <translation>请先重试或删除这些错误。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; cannot be repaired yet: &quot;%2&quot; has changes from &quot;%3&quot; in its error queue, which a repair could undo here.</source>
+        <translation>暂时无法修复表“%1”：“%2”的错误队列中有来自“%3”的变更，修复可能会在此处撤销它们。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>

@@ -45,7 +45,7 @@ std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
         return {0, 1};
     }
     if (isOneOf(tableShared, tableSharedByOrigins, tableFilledHere, busFull, comparedForeignRows, comparedCopying,
-                comparedKeepsDeleted, comparedKeepsOthers)) {
+                comparedKeepsDeleted, comparedKeepsOthers, comparedErrorsAtOrigin)) {
         return {1, 2};
     }
     return comparedByChange.matches(notice) ? std::vector<std::size_t>{1} : std::vector<std::size_t>();

@@ -140,6 +140,9 @@ void Job::lookCloser(const Pass::Context& context, const Pass::Suspects& suspect
             continue;
         }
         m_rows[{table, subject.origin}] = pass->rowsIn(sheet);
+        if (subject.contested && (subject.sheet.absent || m_differences->countIn(sheet) > 0)) {
+            note(*subject.contested);
+        }
         if (subject.sheet.absent && !m_request.repair) {
             note(notices::comparedTableAbsent(table));
         }
@@ -173,7 +176,7 @@ void Job::repair(const Parties& parties, const Ledger& ledger, const std::vector
         }
         for (std::size_t sheet = 0; sheet < definitions.size(); ++sheet) {
             const Subject& subject = m_differences->subjects()[sheet];
-            if (m_differences->countIn(sheet) == 0 && definitions[sheet].empty()) {
+            if (subject.contested || (m_differences->countIn(sheet) == 0 && definitions[sheet].empty())) {
                 continue;
             }
             const Repair::Outcome outcome = Repair::run(

@@ -102,6 +102,9 @@ private:
         for (std::size_t i = 0; i < m_parties.all.size() && m_parties.all[i].route; ++i) {
             const Party& receiver = m_parties.all[i];
             const auto applied = m_descriptions[i].applied.find(m_descriptions[party].stream);
+            if (m_descriptions[i].failed.contains(m_descriptions[party].stream)) {
+                m_failedAt[receiver.node] = sender.node;
+            }
             if (routesBetween(sender.capture, receiver.node).empty()) {
                 if (!sender.route && receiver.cyclic && !hearsFromTarget(receiver.node)) {
                     question.after = 0;
@@ -143,8 +146,10 @@ private:
         if (!derived.keepsDeleted.empty()) {
             draft.keepsExtras = notices::comparedKeepsDeleted(name, derived.keepsDeleted);
         }
-        if (origin.cyclic) {
-            weighWayBack(origin, derived, draft);
+        const bool goesBack = origin.cyclic && weighWayBack(origin, derived, draft);
+        if (const auto failed = m_failedAt.find(origin.node);
+            failed != m_failedAt.end() && (goesBack || !table.fillers.empty())) {
+            draft.subject.contested = notices::comparedErrorsAtOrigin(name, origin.node, failed->second);
         }
         if (derived.narrowed || derived.masked) {
             draft.altered.insert(party);
@@ -172,11 +177,14 @@ private:
     }
 
     /// Where a table goes both ways and either way leaves rows behind, the target has rows of its own by right.
-    void weighWayBack(const Party& origin, const Derived& derived, Draft& draft) const {
+    /// Returns whether it goes both ways.
+    bool weighWayBack(const Party& origin, const Derived& derived, Draft& draft) const {
+        bool goesBack = false;
         for (const Party& own : m_parties.all) {
             for (const Route* route :
                  own.route ? std::vector<const Route*>() : routesBetween(own.capture, origin.node)) {
                 for (const Derived& back : derive(rulesOn(m_topology, *route), own.node, derived.shape)) {
+                    goesBack = true;
                     if (derived.narrowed || back.narrowed) {
                         draft.keepsExtras = notices::comparedKeepsOthers(draft.subject.table, own.node);
                     }
@@ -186,6 +194,7 @@ private:
                 }
             }
         }
+        return goesBack;
     }
 
     /// An origin's table may hold other nodes' rows, which the target is not sure to hold in the same way.
@@ -330,7 +339,8 @@ private:
     const Parties& m_parties;
     const std::vector<Description>& m_descriptions;
     TargetReader& m_reader;
-    std::string m_copying; ///< A node whose copy has yet to end at one of the origins.
+    std::string m_copying;                         ///< A node whose copy has yet to end at one of the origins.
+    std::map<std::string, std::string> m_failedAt; ///< Origins with queued errors, each with the sender of one.
     std::map<std::pair<std::string, std::string>, Draft> m_drafts; ///< By table, and with an origin column by origin.
     Plan m_plan;
 };

@@ -33,6 +33,8 @@ struct Subject {
     bool judgesExtras = true;
     /// Why the target's table cannot take the rows. It counts only if no change to the table is on its way.
     std::optional<Notice> misfit;
+    /// An origin has failed to apply a change that the target may have, and that a repair would then undo.
+    std::optional<Notice> contested;
 };
 
 /// What can be compared at one moment, and why the rest cannot.

@@ -16,7 +16,7 @@ void members(auto& coder, OriginTable& table) {
     coder.each(table.shape, table.fillers);
 }
 void members(auto& coder, Description& description) {
-    coder.each(description.stream, description.tables, description.applied);
+    coder.each(description.stream, description.tables, description.applied, description.failed);
 }
 void members(auto& /*coder*/, Describe& /*question*/) {}
 void members(auto& coder, Sheet& sheet) {

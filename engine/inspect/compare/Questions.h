@@ -18,6 +18,7 @@ struct Description {
     StreamId stream = 0;
     std::vector<OriginTable> tables;
     std::map<StreamId, Scn> applied; ///< How far its node has come with each stream whose copies have ended.
+    std::set<StreamId> failed;       ///< The streams of which its node has a transaction in the error queue.
 };
 
 /// From now on, the capture also keeps its archive.

@@ -77,6 +77,9 @@ Description Witness::answer(const Describe& /*question*/) {
             description.applied[progress.stream.id] = progress.position.scn;
         }
     }
+    for (const ErrorEntry& error : reader ? reader->ledger().errors : std::vector<ErrorEntry>()) {
+        description.failed.insert(error.stream.id);
+    }
     return description;
 }
 

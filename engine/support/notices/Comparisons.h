@@ -49,6 +49,11 @@ inline const NoticeKind comparedWithErrors{
     QT_TRANSLATE_NOOP("Engine", "Transactions in the error queue count as delivered, so their rows may be among the "
                                 "differences."),
     QT_TRANSLATE_NOOP("Engine", "After a repair, delete those errors rather than retry them.")};
+inline const NoticeKind comparedErrorsAtOrigin{
+    "compared_errors_at_origin", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" cannot be repaired yet: \"%2\" has changes from \"%3\" in its error "
+                                "queue, which a repair could undo here."),
+    QT_TRANSLATE_NOOP("Engine", "Retry or delete those errors first.")};
 inline const NoticeKind comparedTableAbsent{"compared_table_absent", Nature::Lasting,
                                             QT_TRANSLATE_NOOP("Engine", "The target has no table \"%1\"."),
                                             QT_TRANSLATE_NOOP("Engine", "A repair creates and fills it.")};

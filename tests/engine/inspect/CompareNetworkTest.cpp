@@ -119,6 +119,20 @@ private slots:
         QCOMPARE(f.snapshot().applies["a_apply"].messages, applied);
     }
 
+    void aRowThatTheOtherNodeHasRefusedIsNotDeleted() {
+        Fixture f("a>b b>a", "a b", "a b", items + fill(1, 1));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flipAll("a_to_b b_to_a", false);
+        f.sql("a", fill(2, 2, "'a'"));
+        f.sql("b", fill(2, 3, "'b'"));
+        f.flipAll("a_to_b b_to_a", true);
+        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(repaired(f), "compared_errors_at_origin; compared_with_errors; different t 2 v unrepaired; "
+                              "extra t 3 unrepaired");
+        f.engine().ask(command::SettleErrors{"a_apply:1", false});
+        QCOMPARE(repaired(f), "compared_with_errors; different t 2 v; extra t 3");
+    }
+
     void aBranchThatGetsASubsetLeavesTheCentresOtherRowsAlone() {
         Fixture f("a>b b>a", "a b", "a b");
         f.sql("a", fill(1, 4));
