@@ -4,6 +4,8 @@
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Storage.h"
 
+#include <utility>
+
 namespace redoweave::comparing {
 namespace {
 
@@ -40,6 +42,9 @@ Repair::Outcome Repair::run(const Context& context, std::size_t sheet) {
             return {context.differences.countIn(sheet) - refused, outcome.refusal};
         }
         context.target.rollback();
+        if (repair.m_refused.size() == refused && std::exchange(repair.m_swaps, false)) {
+            continue;
+        }
         outcome.refusal = outcome.refusal.value_or(conflict->notice);
         if (repair.m_refused.size() == refused || refused == mostRefusals) {
             return outcome;
@@ -98,7 +103,8 @@ std::optional<Conflict> Repair::mend(const Difference& difference) {
             change.after[i] = difference.differing[i] != 0 ? change.after[i] : change.before[i];
         }
     }
-    return m_context.target.execute(change, m_treatment);
+    const std::optional<Conflict> conflict = m_context.target.execute(change, m_treatment);
+    return conflict || m_swaps ? conflict : m_context.target.endTransaction();
 }
 
 } // namespace redoweave::comparing

@@ -38,6 +38,7 @@ private:
     const Sheet& m_sheet;
     Treatment m_treatment;
     std::set<std::uint64_t> m_refused;
+    bool m_swaps = true; ///< Rows may wait for a unique value until the end, where a refusal names no difference.
 };
 
 } // namespace redoweave::comparing

@@ -121,6 +121,20 @@ private slots:
                  "");
     }
 
+    void aRowWhoseUniqueValueStaysTakenIsLeftAndTheRestRepaired_data() { addPairings(); }
+    void aRowWhoseUniqueValueStaysTakenIsLeftAndTheRestRepaired() {
+        QFETCH(QString, source);
+        QFETCH(QString, target);
+        const std::string to = target.toStdString();
+        Mixed f(m_cluster, source + ">" + target, source, target, stock);
+        f.set(to + "_apply", "exclude = [{ table = 't', operations = ['delete'] }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql(to, "UPDATE t SET id = 900 WHERE id = 2; DELETE FROM t WHERE id = 3; UPDATE t SET n = 5 WHERE id = 4");
+        QCOMPARE(repaired(f, to + "_apply"), "compared_keeps_deleted; different t 4 n; missing t 2 unrepaired; "
+                                             "missing t 3; repair_refused; row_duplicate");
+        QCOMPARE(compared(f, to + "_apply"), "compared_keeps_deleted; missing t 2");
+    }
+
     void everyTypeIsEqualWhereItArrivesAndCanBeRepaired() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b", everyType);
         QCOMPARE(f.restart(), Passage::Reached);
