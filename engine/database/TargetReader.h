@@ -18,6 +18,7 @@ public:
     struct Filler {
         std::string origin;
         std::string capture; ///< Empty while a new copy has yet to name it.
+        std::string table;   ///< At the origin, where a rule has renamed it.
     };
 
     virtual ~TargetReader() = default;

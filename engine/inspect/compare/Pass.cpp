@@ -55,7 +55,8 @@ Pass::Pass(const Context& context, const Suspects* suspects) : m_context(context
         for (Subject& subject : m_plan.subjects) {
             const auto ranges = suspects->find({subject.table, subject.origin});
             if (ranges != suspects->end() && !subject.misfit) {
-                subject.sheet.suspect = keysMayMove(subject.sheet) ? ~std::bitset<topRanges>() : ranges->second;
+                const bool whole = subject.sheet.absent || keysMayMove(subject.sheet);
+                subject.sheet.suspect = whole ? ~std::bitset<topRanges>() : ranges->second;
             }
         }
         std::erase_if(m_plan.subjects, [&](const Subject& subject) {

@@ -236,9 +236,12 @@ private:
     void choose(const std::vector<std::string>& tables) {
         std::vector<std::string> names;
         for (auto& [name, draft] : m_drafts) {
-            draft.wanted = tables.empty() || sql::isAmong(name.first, tables);
-            if (names.empty() || names.back() != name.first) {
-                names.push_back(name.first);
+            const std::string& owner = draft.subject.sheet.shape.traits().owner;
+            draft.wanted = tables.empty() || sql::isAmong(name.first, tables) || sql::isAmong(owner, tables);
+            for (const std::string& each : {owner, name.first}) {
+                if (!each.empty() && !sql::isAmong(each, names)) {
+                    names.push_back(each);
+                }
             }
         }
         for (const std::string& table : tables) {
@@ -267,6 +270,17 @@ private:
                 draft.keepsExtras = notices::comparedKeepsOthers(subject.table, filler.origin);
                 merged = true;
             }
+            // A table that the origin has dropped or renamed is still in the state of a capture that has yet to see
+            // that.
+            for (auto& [party, tables] : subject.sources) {
+                const std::string& table = filler.table.empty() ? shape.name() : filler.table;
+                if (m_parties.all[party].capture == filler.capture && !sql::isAmong(table, tables)) {
+                    tables.push_back(table);
+                }
+            }
+        }
+        if (const std::string& owner = shape.traits().owner; !owner.empty() && subject.sheet.absent) {
+            subject.sources.begin()->second.push_back(owner); // For its definition.
         }
         chooseColumns(draft, merged);
         if (draft.keepsExtras) {

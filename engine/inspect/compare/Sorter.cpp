@@ -12,6 +12,12 @@ bool allKnown(const Row& row) {
     return std::all_of(row.begin(), row.end(), [](const Value& value) { return value.known(); });
 }
 
+bool lacksColumnOf(const Sheet& sheet, const SchemaObject& table) {
+    const TableShape shape = shapeOf(table);
+    return std::any_of(sheet.shape.columns().begin(), sheet.shape.columns().end(),
+                       [&](const std::string& column) { return !sql::isAmong(column, shape.columns()); });
+}
+
 } // namespace
 
 Sorter::Sorter(std::vector<Sheet> sheets, const NodeSpec& target)
@@ -97,13 +103,27 @@ void Sorter::noteInFlight(std::size_t sheet, const TableShape& shape, const Row&
     }
 }
 
+/// A virtual table is made along with the tables that hold its data.
+std::vector<std::size_t> Sorter::sheetsOf(const SchemaObject& object) const {
+    if (object.type != ObjectType::VirtualTable) {
+        return sheetsNamed(nameAt(m_target, object.schema, object.table));
+    }
+    std::vector<std::size_t> owned;
+    for (std::size_t i = 0; i < m_tally.sheets().size(); ++i) {
+        if (m_tally.sheets()[i].shape.traits().owner == object.name) {
+            owned.push_back(i);
+        }
+    }
+    return owned;
+}
+
 void Sorter::add(const SchemaChange& change) {
     for (const std::optional<SchemaObject>* object : {&change.before, &change.after}) {
-        for (const std::size_t sheet : *object ? sheetsNamed(nameAt(m_target, (*object)->schema, (*object)->table))
-                                               : std::vector<std::size_t>()) {
+        for (const std::size_t sheet : *object ? sheetsOf(**object) : std::vector<std::size_t>()) {
             const bool absent = m_tally.sheets()[sheet].absent;
             const bool isTable = (*object)->type == ObjectType::Table;
-            if (m_input != Input::State) {
+            // The sheet has the columns of the origin's present, which its capture may have yet to see.
+            if (m_input != Input::State || (isTable && absent && lacksColumnOf(m_tally.sheets()[sheet], **object))) {
                 if (isTable || absent) {
                     m_unsettled.insert(sheet);
                 }

@@ -43,6 +43,7 @@ private:
 
     const Fit& fitOf(const TableShape& shape);
     [[nodiscard]] std::vector<std::size_t> sheetsNamed(const std::string& table) const;
+    [[nodiscard]] std::vector<std::size_t> sheetsOf(const SchemaObject& object) const;
     void noteInFlight(std::size_t sheet, const TableShape& shape, const Row& row, const Row& before);
 
     const NodeSpec& m_target;

@@ -118,6 +118,16 @@ private slots:
         QCOMPARE(repaired(f), "column_missing");
     }
 
+    void aDefinitionThatTheCaptureHasYetToSeeIsNoDifference() {
+        Chain f(items + fill(1, 2) +
+                    ";CREATE TABLE t2(id INTEGER PRIMARY KEY, v); INSERT INTO t2 VALUES (3, 3);"
+                    "CREATE TABLE none(n)",
+                "hub_to_b", "include = [{ table = 't*', transform = [{ rename_table = 'u' }] }, {}]");
+        f.start(Engine::Mode::Stopped);
+        f.sql("a", "DROP TABLE t2; ALTER TABLE none ADD m");
+        QCOMPARE(repaired(f), "compared_unsettled");
+    }
+
     void followsSubsetsRenamesAndMasks() {
         Chain f(
             items + fill(1, 6) + ";CREATE TABLE private(n)", "hub_to_b",
@@ -198,6 +208,14 @@ private slots:
                  "'by_v' 'none'");
         f.sql("a", fill(3, 3));
         QCOMPARE(f.mismatch(), "");
+    }
+
+    void aMissingVirtualTableIsMadeAgain() {
+        Chain f("CREATE VIRTUAL TABLE f USING fts5(body); INSERT INTO f VALUES ('red fox'), ('blue whale')");
+        f.sql("b", "DROP TABLE f");
+        QVERIFY(compared(f, "b_apply", {"f"}).contains("missing f_content 2"));
+        QVERIFY(!repaired(f).contains("unrepaired"));
+        QCOMPARE(f.rows("b", "SELECT body FROM f('whale')"), "'blue whale'");
     }
 
     void aRepairLetsTheChangesBehindAnErrorThrough() {

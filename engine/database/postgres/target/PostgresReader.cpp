@@ -48,7 +48,7 @@ Fillers PostgresReader::recordOf(const TableShape& table) {
 std::vector<TargetReader::Filler> PostgresReader::fillersOf(const TableShape& table) {
     std::vector<Filler> fillers;
     for (const Fillers::Source& source : recordOf(table).sources) {
-        fillers.push_back({source.origin, source.capture});
+        fillers.push_back({source.origin, source.capture, source.originName});
     }
     return fillers;
 }

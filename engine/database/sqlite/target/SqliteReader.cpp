@@ -17,9 +17,10 @@ SqliteReader::SqliteReader(const std::filesystem::path& file, ApplySpec apply)
 std::vector<TargetReader::Filler> SqliteReader::fillersOf(const TableShape& table) {
     std::vector<Filler> fillers;
     if (!m_ledger.progress.empty()) {
-        sql::Statement& rows = m_database.cached("SELECT origin, capture FROM _redoweave_table WHERE name = ?");
+        sql::Statement& rows =
+            m_database.cached("SELECT origin, capture, origin_name FROM _redoweave_table WHERE name = ?");
         for (rows.with(table.name()); rows.step();) {
-            fillers.push_back({std::string(rows.text(0)), std::string(rows.text(1))});
+            fillers.push_back({std::string(rows.text(0)), std::string(rows.text(1)), std::string(rows.text(2))});
         }
     }
     return fillers;
