@@ -25,16 +25,20 @@ std::string counted(std::uint64_t count, const char* noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// Which must not pass for "equal".
+bool allLeftOut(const ComparisonReport& report) {
+    return report.tables == 0 && !report.notices.empty();
+}
+
 void saySummary(const ComparisonReport& report, bool repair) {
     const std::string scope = counted(report.rows, "row") + " of " + counted(report.tables, "table");
-    if (report.total == 0) {
+    if (allLeftOut(report)) {
+        say("No table could be compared.");
+    } else if (report.total == 0) {
         say("No differences in " + scope + ".");
     } else {
         say(counted(report.total, "difference") + " in " + scope +
             (repair ? fmt::format("; {} repaired.", report.repaired) : ". To mend them, add --repair."));
-    }
-    if (report.unsettled > 0) {
-        say("Left out, with changes on their way: " + counted(report.unsettled, "row") + ".");
     }
 }
 
@@ -78,10 +82,13 @@ Exit compare(const Arguments& arguments) {
     for (const Notice& notice : result->notices) {
         complain((notice.nature() == Nature::Remark ? "warning: " : "error: ") + worded(notice));
     }
+    if (result->unsettled > 0) {
+        complain("warning: Left out, with changes on their way: " + counted(result->unsettled, "row") + ".");
+    }
     if (!arguments.json) {
         saySummary(*result, arguments.repair);
     }
-    return leavesTrouble(*result) ? Exit::Problem : Exit::Done;
+    return leavesTrouble(*result) || allLeftOut(*result) ? Exit::Problem : Exit::Done;
 }
 
 } // namespace redoweave::cli

@@ -41,6 +41,8 @@ private slots:
         QCOMPARE(rig.cli("compare", {"put", "u"}).status, 2);
         const Outcome outcome = rig.cli("compare", {"put", "--json"});
         QCOMPARE(outcome.out, "");
+        QCOMPARE(outcome.status, 1);
+        QCOMPARE(rig.cli("compare", {"put"}).out, "No table could be compared.\n");
         QVERIFY2(outcome.err.contains("is not compared") && outcome.err.contains("`tag`"), qPrintable(outcome.err));
     }
 
