@@ -147,6 +147,14 @@ private slots:
         }
     }
 
+    void aNumericKeepsItsScale() {
+        Mixed f(m_cluster, "p>q", "p", "q", "CREATE TABLE t(n numeric); INSERT INTO t VALUES (1.0), (1.00), (2.50)");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("q", "INSERT INTO t VALUES (1.000); UPDATE t SET n = 2.5 WHERE n > 2");
+        QCOMPARE(repaired(f, "q_apply"), "extra t 1.000; extra t 2.5; missing t 2.50");
+        QCOMPARE(f.difference("SELECT n::text FROM t ORDER BY 1"), "");
+    }
+
     void valuesThatTheServerPrintsOtherwiseAreNoDifferences() {
         Mixed f(m_cluster, "a>q", "a", "q", R"(
             CREATE TABLE t(at TEXT PRIMARY KEY, total REAL, paid INT, doc TEXT, small REAL, code TEXT, ok BOOLEAN, n);

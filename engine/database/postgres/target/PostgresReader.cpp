@@ -10,7 +10,8 @@
 namespace redoweave::postgres {
 namespace {
 
-Keeping keepingOf(const BaseType& type) {
+Keeping keepingOf(const BaseType& type, const TableShape& table, std::size_t column) {
+    const std::vector<ValueForm>& forms = table.traits().forms;
     switch (type.rules.kind) {
     case Kind::Boolean:
     case Kind::Integer:
@@ -20,7 +21,9 @@ Keeping keepingOf(const BaseType& type) {
     case Kind::Float8:
         return Keeping::Float8;
     case Kind::Decimal:
-        return Keeping::Decimal;
+        // From one numeric column to another that sets no scale, a value keeps its trailing zeros.
+        return !type.rules.places && column < forms.size() && forms[column] == ValueForm::Decimal ? Keeping::Parsed
+                                                                                                  : Keeping::Decimal;
     case Kind::Bytes:
         return Keeping::Bytes;
     case Kind::Text:
@@ -65,7 +68,7 @@ TargetReader::Layout PostgresReader::layoutOf(const TableShape& table, const std
     const TableSql& sql = sqlFor(table, origin);
     Layout layout{sql.shape().key()};
     for (std::size_t i = 0; i < table.columns().size(); ++i) {
-        layout.keeping.push_back(keepingOf(sql.columns()[i].type));
+        layout.keeping.push_back(keepingOf(sql.columns()[i].type, table, i));
     }
     return layout;
 }
@@ -107,7 +110,7 @@ StoredRow PostgresReader::parsed(const TableShape& table, const std::string& ori
     Parameters texts;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const BaseType& type = sql.columns()[i].type;
-        if (std::string text; keepingOf(type) == Keeping::Parsed && appendText(type.rules, values[i], text)) {
+        if (std::string text; keepingOf(type, table, i) == Keeping::Parsed && appendText(type.rules, values[i], text)) {
             columns.push_back(i);
             casts.push_back(fmt::format("CAST(${}::text AS {})", columns.size(), type.fullName));
             texts.emplace_back(std::move(text));
