@@ -80,7 +80,8 @@ Exit compare(const Arguments& arguments) {
         return Exit::Problem;
     }
     for (const Notice& notice : result->notices) {
-        complain((notice.nature() == Nature::Remark ? "warning: " : "error: ") + worded(notice));
+        complain((notice.nature() == Nature::Remark ? "warning: " : "error: ") +
+                 (isTargetsRefusal(notice) ? causeOf(notice) : worded(notice)));
     }
     if (result->unsettled > 0) {
         complain("warning: Left out, with changes on their way: " + counted(result->unsettled, "row") + ".");

@@ -41,6 +41,10 @@ std::vector<LoggedValue> keyOf(const RowDifference& difference) {
     return key.empty() ? row : key;
 }
 
+bool isTargetsRefusal(const Notice& notice) {
+    return !notice.code.starts_with("compared_") && !notice.code.starts_with("repair_");
+}
+
 bool leavesTrouble(const ComparisonReport& report) {
     return report.repaired < report.total ||
            std::any_of(report.notices.begin(), report.notices.end(),

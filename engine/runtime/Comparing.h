@@ -14,6 +14,9 @@ void runComparison(Client& client, command::Compare request,
 /// The values that tell which row it is: its key's, or without one all.
 std::vector<LoggedValue> keyOf(const RowDifference& difference);
 
+/// Whether a report's notice is one that the target words for the error queue, so that only its cause holds here.
+bool isTargetsRefusal(const Notice& notice);
+
 /// Whether a comparison that is done leaves something to be put right.
 bool leavesTrouble(const ComparisonReport& report);
 

@@ -31,6 +31,9 @@ private slots:
         QCOMPARE(outcome.out.section('\n', 1).remove('"'),
                  "{table:t,key:{id:3},kind:missing,expected:{id:3,v:3},found:null,columns:[],repaired:true}\n");
         QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
+
+        runSql(rig / "b.db", "ALTER TABLE t RENAME v TO w");
+        QCOMPARE(rig.cli("compare", {"put"}).err, "error: The target's table \"t\" has no column \"v\".\n");
     }
 
     void refusesWrongNamesAndWarnsOfWhatItLeavesOut() {

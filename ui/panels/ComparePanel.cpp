@@ -55,6 +55,10 @@ QString summaryOf(const ComparisonReport& report, bool repair) {
     return parts.join(" · ");
 }
 
+QString detailOf(const Notice& notice) {
+    return isTargetsRefusal(notice) ? causeText(notice) : noticeText(notice);
+}
+
 QString invitation() {
     return ComparePanel::tr("Compare finds the rows of a target that differ from what the rules should have delivered. "
                             "Changes on their way are no differences, so writers need not stop.");
@@ -236,7 +240,7 @@ void ComparePanel::showChosen() {
     const std::size_t index = chosen.value(0).toULongLong();
     const bool isNotice = index < m_report.notices.size();
     m_values->setVisible(!m_report.notices.empty() || !m_report.differences.empty());
-    m_values->setPlaceholder(isNotice && !chosen.isEmpty() ? noticeText(m_report.notices[index]) : QString());
+    m_values->setPlaceholder(isNotice && !chosen.isEmpty() ? detailOf(m_report.notices[index]) : QString());
     std::vector<TableRow> rows;
     if (!isNotice && !chosen.isEmpty()) {
         const RowDifference& row = m_report.differences.at(index - m_report.notices.size());
