@@ -2,25 +2,6 @@
 <!DOCTYPE TS>
 <TS version="2.1" language="zh_CN">
 <context>
-    <name>ComparePanel</name>
-    <message>
-        <source>missing</source>
-        <translation>缺失</translation>
-    </message>
-    <message>
-        <source>extra</source>
-        <translation>多余</translation>
-    </message>
-    <message>
-        <source>different</source>
-        <translation>不同</translation>
-    </message>
-    <message>
-        <source>%1, repaired</source>
-        <translation>%1，已修复</translation>
-    </message>
-</context>
-<context>
     <name>Engine</name>
     <message>
         <source>Another engine is already running %1.</source>
@@ -5557,6 +5538,26 @@
     <message>
         <source>problem</source>
         <translation>问题</translation>
+    </message>
+    <message>
+        <source>No table could be compared.</source>
+        <translation>没有任何表可以比对。</translation>
+    </message>
+    <message>
+        <source>missing</source>
+        <translation>缺失</translation>
+    </message>
+    <message>
+        <source>extra</source>
+        <translation>多余</translation>
+    </message>
+    <message>
+        <source>different</source>
+        <translation>不同</translation>
+    </message>
+    <message>
+        <source>%1, repaired</source>
+        <translation>%1，已修复</translation>
     </message>
 </context>
 <context>

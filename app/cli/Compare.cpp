@@ -25,11 +25,6 @@ std::string counted(std::uint64_t count, const char* noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-/// Which must not pass for "equal".
-bool allLeftOut(const ComparisonReport& report) {
-    return report.tables == 0 && !report.notices.empty();
-}
-
 void saySummary(const ComparisonReport& report, bool repair) {
     const std::string scope = counted(report.rows, "row") + " of " + counted(report.tables, "table");
     if (allLeftOut(report)) {

@@ -45,6 +45,10 @@ bool isTargetsRefusal(const Notice& notice) {
     return !notice.code.starts_with("compared_") && !notice.code.starts_with("repair_");
 }
 
+bool allLeftOut(const ComparisonReport& report) {
+    return report.tables == 0 && !report.notices.empty();
+}
+
 bool leavesTrouble(const ComparisonReport& report) {
     return report.repaired < report.total ||
            std::any_of(report.notices.begin(), report.notices.end(),

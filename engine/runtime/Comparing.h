@@ -17,6 +17,9 @@ std::vector<LoggedValue> keyOf(const RowDifference& difference);
 /// Whether a report's notice is one that the target words for the error queue, so that only its cause holds here.
 bool isTargetsRefusal(const Notice& notice);
 
+/// Whether a comparison that is done has left out every table, which must not pass for "equal".
+bool allLeftOut(const ComparisonReport& report);
+
 /// Whether a comparison that is done leaves something to be put right.
 bool leavesTrouble(const ComparisonReport& report);
 

@@ -40,7 +40,14 @@ private slots:
         QStringList wanting;
         int count = 0;
         for (QXmlStreamReader xml(&catalogue); !xml.atEnd(); xml.readNext()) {
-            if (xml.isStartElement() && xml.name() == u"source") {
+            if (xml.isStartElement() && xml.name() == u"name") {
+                // Where lupdate misreads a class's namespace, the program never finds those translations.
+                const QString context = xml.readElementText();
+                if (!context.startsWith("redoweave::") &&
+                    !QStringList{"Engine", "Operation", "Text"}.contains(context)) {
+                    wanting << context;
+                }
+            } else if (xml.isStartElement() && xml.name() == u"source") {
                 source = xml.readElementText();
             } else if (xml.isStartElement() && xml.name() == u"translation") {
                 const bool unfinished = xml.attributes().hasAttribute("type");

@@ -21,10 +21,6 @@
 namespace redoweave::ui {
 namespace {
 
-using Kind = RowDifference::Kind;
-
-constexpr std::size_t mostShown = 1000;
-
 Cell kindCell(const RowDifference& row) {
     const QStringList words{ComparePanel::tr("missing"), ComparePanel::tr("extra"), ComparePanel::tr("different")};
     const QString word = words.value(static_cast<int>(row.kind));
@@ -40,6 +36,9 @@ Cell valueCell(const std::vector<LoggedValue>& row, std::size_t column) {
 }
 
 QString summaryOf(const ComparisonReport& report, bool repair) {
+    if (allLeftOut(report)) {
+        return ComparePanel::tr("No table could be compared.");
+    }
     QStringList parts{ComparePanel::tr("Differences: %1").arg(countText(report.total))};
     if (repair) {
         parts << ComparePanel::tr("repaired: %1").arg(countText(report.repaired));
@@ -143,6 +142,7 @@ void ComparePanel::compareAt(const std::string& element) {
 
 /// The worker has a client of its own: where no engine runs, the comparison lives only as long as that does.
 void ComparePanel::start(bool repair) {
+    static constexpr std::size_t mostShown = 1000;
     showResult({}, {}, {});
     m_running = std::make_shared<std::atomic<bool>>();
     showProgress({});
@@ -244,7 +244,7 @@ void ComparePanel::showChosen() {
     std::vector<TableRow> rows;
     if (!isNotice && !chosen.isEmpty()) {
         const RowDifference& row = m_report.differences.at(index - m_report.notices.size());
-        for (const LoggedValue& value : row.kind == Kind::Extra ? row.found : row.expected) {
+        for (const LoggedValue& value : row.kind == RowDifference::Kind::Extra ? row.found : row.expected) {
             const auto among = [&](const std::vector<std::string>& names) {
                 return std::count(names.begin(), names.end(), value.column) > 0;
             };
