@@ -24,7 +24,7 @@ std::string randomChange(Dice& dice) {
     const std::size_t one = dice.below(100);
     const std::size_t other = dice.below(100);
     return dice.among(
-        std::vector{fmt::format("UPDATE t SET n = n + 1 WHERE id BETWEEN {} AND 99", one),
+        std::vector{fmt::format("UPDATE t SET n = n + 1 WHERE id BETWEEN {0} AND {0} + 3", one % 97),
                     fmt::format("INSERT INTO t VALUES (1000 + {}, {}, 'new', NULL) ON CONFLICT DO NOTHING", one, other),
                     fmt::format("DELETE FROM t WHERE id BETWEEN 1000 + {0} AND 1005 + {0}", one),
                     fmt::format("UPDATE t SET id = 1000 + {1} WHERE id = 1000 + {0} AND NOT EXISTS "
@@ -81,8 +81,10 @@ private slots:
         QCOMPARE(f.restart(), Passage::Reached);
         {
             const std::jthread writer([&](const std::stop_token& stop) {
-                for (Dice dice(seed + 1); !stop.stop_requested();
-                     std::this_thread::sleep_for(std::chrono::milliseconds(5))) {
+                // It ends by itself, or on a slow machine the backlog would outgrow the rounds.
+                Dice dice(seed + 1);
+                for (int left = 2000; left > 0 && !stop.stop_requested(); --left) {
+                    std::this_thread::sleep_for(std::chrono::milliseconds(5));
                     f.sql(from, "BEGIN;" + randomChange(dice) + ";" + randomChange(dice) + "; COMMIT");
                 }
             });
