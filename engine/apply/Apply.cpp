@@ -4,12 +4,9 @@
 #include "engine/apply/ErrorQueue.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Messages.h"
-#include "engine/support/notices/Networks.h"
-#include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 namespace redoweave {
@@ -19,14 +16,6 @@ using Steady = std::chrono::steady_clock;
 
 bool worse(const Condition& left, const Condition& right) {
     return std::pair(left.state, left.notice.has_value()) > std::pair(right.state, right.notice.has_value());
-}
-
-/// A retry counts as consent only where the error said that it would.
-bool asksForConsent(const ErrorEntry& entry) {
-    const std::array kinds{&notices::tableFilledHere, &notices::tableSharedByOrigins, &notices::columnRetyped,
-                           &notices::typeAltered,     &notices::keyAltered,           &notices::tableDropped};
-    return std::any_of(kinds.begin(), kinds.end(),
-                       [&](const NoticeKind* kind) { return kind->matches(entry.conflict.notice); });
 }
 
 /// Whether another origin's changes may mend it. Where that origin shares this one's rows, any of them may be late.
@@ -210,19 +199,6 @@ Duration Apply::step() {
                                         : idle;
 }
 
-bool Apply::catchUp() {
-    int turns = 0;
-    if (enabled()) {
-        command([&] {
-            // Joining a stream takes a turn of its own.
-            while (turns < 4 && advanceFeeds()) {
-                ++turns;
-            }
-        });
-    }
-    return turns > 0;
-}
-
 /// Retries the errors that another origin's progress may have mended, spending a tenth of the time on it at most.
 /// Returns whether it tried any.
 bool Apply::retryLateRows() {
@@ -303,10 +279,6 @@ Feed* Apply::feedOf(const StreamInfo& stream) {
     return found != m_feeds.end() ? &*found : nullptr;
 }
 
-std::string Apply::idOf(const ErrorEntry& entry) const {
-    return name() + ":" + std::to_string(entry.number);
-}
-
 void Apply::publishErrors() {
     std::vector<QueuedError> errors;
     for (const ErrorEntry& entry : m_ledger.errors) {
@@ -373,112 +345,6 @@ bool Apply::someOriginStuck() const {
 std::vector<QueuedError> Apply::errors() const {
     const std::scoped_lock lock(m_viewMutex);
     return m_errors;
-}
-
-void Apply::command(const std::function<void()>& action) {
-    betweenSteps([&] {
-        m_inCommand = true;
-        open();
-        action();
-        forwardOutboxes();
-        m_ledger.conflicts = m_target->conflictCount();
-        publishErrors();
-        const Condition worst = publish();
-        if (started() && enabled()) {
-            setCondition(worst);
-        } else {
-            release();
-        }
-    });
-}
-
-std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& id, bool retry,
-                                             const QueuedTransaction::Decision& decision) {
-    std::vector<QueuedError> failed;
-    command([&] {
-        std::set<std::string> tried;
-        std::vector<ErrorEntry> deleted;
-        for (const ErrorEntry& entry : std::vector(m_ledger.errors)) {
-            if (concerns(entry.stream) && id.value_or(idOf(entry)) == idOf(entry)) {
-                tried.insert(idOf(entry));
-                if (!retry) {
-                    queued(entry).remove();
-                    deleted.push_back(entry);
-                } else if (queued(entry).retry({decision.edits, decision.method, asksForConsent(entry)})) {
-                    m_advanced.insert(feedOf(entry.stream));
-                }
-            }
-        }
-        m_chronicle.addDeleted(deleted);
-        publishErrors();
-        failed = errors();
-        std::erase_if(failed, [&](const QueuedError& error) { return !tried.contains(error.id); });
-    });
-    return failed;
-}
-
-void Apply::requestCopy(const std::vector<std::string>& tables) {
-    command([&] {
-        for (Progress& progress : m_ledger.progress) {
-            const Feed* feed = feedOf(progress.stream);
-            const std::optional<Notice> trouble = feed != nullptr ? feed->condition().notice : std::nullopt;
-            if (feed == nullptr ||
-                (progress.stream.messages && !(trouble && notices::messagesGone.matches(*trouble)))) {
-                continue;
-            }
-            askForCopy(progress, progress.stream.messages ? tables : feed->originTables(tables));
-            m_target->begin(progress.stream, {});
-            m_target->saveProgress(progress);
-            m_target->commit();
-        }
-        // Nothing that they would change survives.
-        // Nothing that errors would change survives a replacement, and any whole copy makes up for a gap.
-        for (const ErrorEntry& entry : tables.empty() ? m_ledger.errors : std::vector<ErrorEntry>()) {
-            if (concerns(entry.stream) && (m_plan.spec.instantiate == Instantiate::Replace ||
-                                           notices::changesLost.matches(entry.conflict.notice))) {
-                queued(entry).remove();
-            }
-        }
-    });
-}
-
-void Apply::mend(const TargetFactory& factory, const std::function<void(Target&)>& action) {
-    betweenSteps([&] {
-        release();
-        m_inCommand = true;
-        action(*factory.open(m_targetContext));
-    });
-}
-
-ErrorDetail Apply::describeError(const std::string& id, std::uint64_t from, std::uint64_t count) {
-    ErrorDetail detail;
-    command([&] {
-        const auto entry = std::find_if(m_ledger.errors.begin(), m_ledger.errors.end(),
-                                        [&](const ErrorEntry& each) { return idOf(each) == id; });
-        if (entry == m_ledger.errors.end() || !concerns(entry->stream)) {
-            throw Error(notices::noSuchError(id));
-        }
-        detail = queued(*entry).describe(from, count);
-    });
-    return detail;
-}
-
-std::vector<ResolvedConflict> Apply::conflicts(std::optional<std::uint64_t> before) {
-    std::vector<ResolvedConflict> page;
-    if (status().conflicts > 0) {
-        command([&] { page = m_target->conflicts(before); });
-    }
-    return page;
-}
-
-void Apply::clearConflicts(std::uint64_t through) {
-    if (status().conflicts > 0) {
-        command([&] {
-            m_target->begin({}, {});
-            m_target->clearConflicts(through);
-            m_target->commit();
-        });
-    }
 }
 
 } // namespace redoweave
