@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/topology/Problem.h"
+#include "engine/topology/RuledElements.h"
 #include "engine/topology/Topology.h"
 
 #include <tuple>
@@ -76,20 +77,6 @@ struct RuleSetUse {
 /// Nothing where the element has no such set, or names one that does not exist.
 std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& element, const RuleSets& sets,
                                 bool negative);
-
-/// Calls `visit` with the name and the rule sets of each capture, propagation, apply and client.
-template <typename Visit>
-void eachRuled(const Topology& topology, Visit visit) {
-    const auto each = [&](const auto& elements) {
-        for (const auto& element : elements) {
-            visit(element.name, element.rules);
-        }
-    };
-    each(topology.captures);
-    each(topology.propagations);
-    each(topology.applies);
-    each(topology.clients);
-}
 
 /// The first capture or apply in `stages` that stands on `node`, or null.
 template <typename Stage>

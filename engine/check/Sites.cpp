@@ -2,7 +2,6 @@
 #include "engine/check/Findings.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
-#include "engine/support/notices/Topology.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 

@@ -2,6 +2,7 @@
 
 #include "engine/rules/Matching.h"
 #include "engine/support/Sqlite.h"
+#include "engine/topology/RuledElements.h"
 
 #include <algorithm>
 #include <utility>
@@ -9,22 +10,9 @@
 namespace redoweave::ui {
 namespace {
 
-template <typename AnyTopology, typename Visit>
-void forEachStage(AnyTopology& topology, const Visit& visit) {
-    const auto each = [&](auto& stages) {
-        for (auto& stage : stages) {
-            visit(stage.name, stage.rules);
-        }
-    };
-    each(topology.captures);
-    each(topology.propagations);
-    each(topology.applies);
-    each(topology.clients);
-}
-
 template <typename Visit>
 void forEachRuleList(Topology& topology, const Visit& visit) {
-    forEachStage(topology, [&](const std::string& name, RuleSets& sets) {
+    eachRuled(topology, [&](const std::string& name, RuleSets& sets) {
         for (const Side side : {&RuleSets::include, &RuleSets::exclude}) {
             if (sets.*side) {
                 visit(name, *(sets.*side));
@@ -73,8 +61,8 @@ void dropPlainRule(Topology& topology, const std::string& element, Side side, co
 
 const RuleSets* ruleSetsOf(const Topology& topology, const std::string& element) {
     const RuleSets* found = nullptr;
-    forEachStage(topology,
-                 [&](const std::string& name, const RuleSets& sets) { found = name == element ? &sets : found; });
+    eachRuled(topology,
+              [&](const std::string& name, const RuleSets& sets) { found = name == element ? &sets : found; });
     return found;
 }
 
