@@ -2599,6 +2599,30 @@
         <source>Table &quot;%1&quot; cannot be repaired yet: &quot;%2&quot; has changes from &quot;%3&quot; in its error queue, which a repair could undo here.</source>
         <translation>暂时无法修复表“%1”：“%2”的错误队列中有来自“%3”的变更，修复可能会在此处撤销它们。</translation>
     </message>
+    <message>
+        <source>The copies that are kept were for other targets. This is what the present rules would do with the row.</source>
+        <translation>保留的拷贝是为其他目标端而做的。以下是现行规则对该行的处理方式。</translation>
+    </message>
+    <message>
+        <source>No change that is kept mentions this row, and no target has it. If it is new, it has yet to be mined.</source>
+        <translation>保留的变更中没有提到该行，目标端也都没有它。如果它是新行，则尚未被挖掘。</translation>
+    </message>
+    <message>
+        <source>Otherwise a new copy or a repair brings it.</source>
+        <translation>否则，重新拷贝或修复可以补上它。</translation>
+    </message>
+    <message>
+        <source>From here on the row has other values than those asked for, and is not followed.</source>
+        <translation>此后该行的值与所查的值不同，不再继续追踪。</translation>
+    </message>
+    <message>
+        <source>The first copy for &quot;%1&quot; has yet to bring it.</source>
+        <translation>“%1”的首次拷贝尚未带来该行。</translation>
+    </message>
+    <message>
+        <source>It may have come further, but that could not be asked.</source>
+        <translation>它可能已走得更远，但无法查询。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -5034,6 +5058,10 @@
         <source>Finds the rows here that differ from what the rules should have delivered.</source>
         <translation>找出这里与规则应送达的内容不同的行。</translation>
     </message>
+    <message>
+        <source>full</source>
+        <translation>已满</translation>
+    </message>
 </context>
 <context>
     <name>redoweave::ui::Actions</name>
@@ -5406,6 +5434,10 @@
     <message>
         <source>%1, and if paused</source>
         <translation>%1（含暂停后的预测）</translation>
+    </message>
+    <message>
+        <source>If paused</source>
+        <translation>若暂停</translation>
     </message>
 </context>
 <context>

@@ -140,7 +140,7 @@ void sayForecasts(const std::map<std::string, Forecast>& forecasts, const Groups
         const std::optional<Forecast::Limit>& limit = forecast.limit;
         const std::optional<Forecast::CatchUp>& catchUp = forecast.catchUp;
         const std::string what = !limit ? "-" : (limit->disk ? "the disk of queue " : "queue ") + limit->queue;
-        rows.push_back({name, what, limit ? roughTime(limit->seconds) : "-",
+        rows.push_back({name, what, !limit ? "-" : (limit->seconds > 0 ? roughTime(limit->seconds) : "full"),
                         catchUp ? boundOf(catchUp->seconds, catchUp->firm) : "-",
                         catchUp ? boundOf(catchUp->perHour, catchUp->firm) : "-"});
         if (limit && limit->regardless) {

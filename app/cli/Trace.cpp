@@ -3,9 +3,11 @@
 #include "app/cli/Json.h"
 #include "app/cli/Loading.h"
 #include "app/cli/Output.h"
+#include "engine/model/ChangeValues.h"
 #include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Session.h"
 #include "engine/runtime/trace/Tracer.h"
+#include "engine/topology/Encoding.h"
 
 #include <fmt/core.h>
 
@@ -24,18 +26,33 @@ std::string titleOf(const TracedChange& change) {
                        change.kind == TracedChange::Kind::Copy ? "copy of " + row : heading);
 }
 
+/// JSON has long values whole.
+std::string briefly(std::vector<LoggedValue> values) {
+    constexpr std::size_t longest = 120;
+    for (LoggedValue& value : values) {
+        if (value.text.size() > longest) {
+            value.text = value.text.substr(0, validUtf8Length(value.text.substr(0, longest))) + "...";
+        }
+    }
+    return assignmentsOf(values);
+}
+
+/// Those of `values` for which `row` has others.
+std::vector<LoggedValue> differing(std::vector<LoggedValue> values, const std::vector<LoggedValue>& row) {
+    std::erase_if(values, [&](const LoggedValue& value) {
+        const LoggedValue* other = valueIn(row, value.column);
+        return other == nullptr || (other->form == value.form && other->text == value.text);
+    });
+    return values;
+}
+
 /// Of an update, the row that it leaves and the old values that it replaces.
 void sayRows(const std::string& indent, const char* label, const std::vector<ChangeDetail>& changes) {
     for (const ChangeDetail& change : changes) {
-        std::vector<LoggedValue> replaced;
-        std::copy_if(change.old.begin(), change.old.end(), std::back_inserter(replaced), [&](const LoggedValue& old) {
-            return std::any_of(change.incoming.begin(), change.incoming.end(), [&](const LoggedValue& value) {
-                return value.column == old.column && (value.form != old.form || value.text != old.text);
-            });
-        });
+        const std::vector<LoggedValue> replaced = differing(change.old, change.incoming);
         say(fmt::format("{}{:<8}{} {}: {}{}", indent, label, change.operation, change.table,
-                        assignmentsOf(change.incoming.empty() ? change.old : change.incoming),
-                        replaced.empty() ? "" : " (was " + assignmentsOf(replaced) + ")"));
+                        briefly(change.incoming.empty() ? change.old : change.incoming),
+                        replaced.empty() ? "" : " (was " + briefly(replaced) + ")"));
     }
 }
 
@@ -59,6 +76,11 @@ void sayChange(const TracedChange& change) {
         }
         if (step.transformed) {
             sayRows(indent, "after", step.after);
+        }
+        for (const ChangeDetail& left : step.after) {
+            if (const std::vector<LoggedValue> other = differing(left.current, left.incoming); !other.empty()) {
+                say(indent + "target  now has " + briefly(other));
+            }
         }
         for (const Notice& note : step.notes) {
             say(indent + describe(note));

@@ -92,6 +92,9 @@ public:
     Answer execute(const Command& command) override {
         const bool reads = control::concernsBarrier(command) || std::holds_alternative<command::ListErrors>(command) ||
                            std::holds_alternative<command::ReadLog>(command) ||
+                           std::holds_alternative<command::FindRow>(command) ||
+                           std::holds_alternative<command::LookUpRow>(command) ||
+                           std::holds_alternative<command::ReadStanding>(command) ||
                            std::holds_alternative<command::BrowseQueue>(command) ||
                            std::holds_alternative<command::ListConflicts>(command) ||
                            std::holds_alternative<command::DescribeError>(command) ||

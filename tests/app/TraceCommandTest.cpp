@@ -28,7 +28,7 @@ private slots:
         rig.write(
             "apply.put.include = [{ table = 't', transform = [{ set_column = 'v', value = \"'\\u001b' || v\" }] }]");
         QCOMPARE(wayIn(rig.cli("trace", {"t", "2", "--json"})), "mine waiting");
-        QVERIFY(!std::filesystem::exists(rig / "b.db"));
+        QVERIFY(!std::filesystem::exists(rig / "b.db") && !std::filesystem::exists(rig / "t.state"));
         QCOMPARE(rig.cli("run", {"--once"}).status, 0);
 
         const Outcome text = rig.cli("trace", {"t", "2"});
@@ -41,6 +41,10 @@ private slots:
         QCOMPARE(step["scn"].toInt(), rig.status("captures", "mine")["scn"].toInt());
         QVERIFY(step["rule"].toString().startsWith("include 1"));
         QVERIFY(step["after"][0]["incoming"]["v"].toString().startsWith('\x1b'));
+
+        runSql(rig / "b.db", "UPDATE t SET v = hex(zeroblob(5000)) WHERE id = 2");
+        const QString altered = rig.cli("trace", {"t", "2"}).out;
+        QVERIFY2(altered.contains("target  now has v = '000") && altered.size() < 1000, qPrintable(altered));
 
         const Outcome unknown = rig.cli("trace", {"t", "-7", "--json"});
         QVERIFY2(unknown.status == 0 && unknown.out.isEmpty() && unknown.err.contains("no such row"),
@@ -66,7 +70,8 @@ private slots:
         sites.kill("office");
         QTRY_VERIFY_WITH_TIMEOUT(!sites.status("shop", "sites", "office")["reachable"].toBool(), patience);
         const Outcome outcome = sites.cli("shop", "trace", {"t", "1"});
-        QVERIFY2(outcome.status == 1 && outcome.err.contains("office"), qPrintable(outcome.out + outcome.err));
+        QVERIFY2(outcome.status == 1 && outcome.err.contains("office") && outcome.out.contains("may have come further"),
+                 qPrintable(outcome.out + outcome.err));
     }
 
     void statusForecastsOnceItHasSeenALoad() {

@@ -5,9 +5,12 @@
 #include "ui/charts/Plot.h"
 #include "ui/panels/KeyText.h"
 #include "ui/panels/Table.h"
+#include "ui/theme/Icons.h"
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QTabBar>
+#include <QTabWidget>
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -70,6 +73,18 @@ private slots:
         desk.clickCell("log", 1, 0);
         desk.tap("logTrace");
         SOON(desk.cells("traceSteps", 2), "Passed;Passed;Passed;Waiting");
+    }
+
+    void allTabsFitASmallWindowWithTheirCounts() {
+        Watch desk;
+        desk.window.resize(1280, 720);
+        SOON(desk.window.width(), 1280);
+        auto& panes = desk.find<QTabWidget>("panes");
+        for (const int tab : {1, 2, 3, 5, 6}) {
+            panes.setTabText(tab, panes.tabText(tab).section(" (", 0, 0) + " (200)");
+            panes.setTabIcon(tab, tab < 3 ? themedIcon("failed") : QIcon());
+        }
+        QCOMPARE_LE(panes.tabBar()->sizeHint().width() + panes.cornerWidget()->width(), panes.width());
     }
 
     void everyKeyCanBeTyped() {

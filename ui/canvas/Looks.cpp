@@ -247,7 +247,8 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
         tip << forecastText(forecast);
         if (constexpr double day = 86400;
             look.state == State::Disabled && forecast != nullptr && forecast->limit && forecast->limit->seconds < day) {
-            look.detail.word = Text::tr("full in %1").arg(durationText(std::ceil(forecast->limit->seconds)));
+            const double left = std::ceil(forecast->limit->seconds);
+            look.detail.word = left > 0 ? Text::tr("full in %1").arg(durationText(left)) : Text::tr("full");
         }
         look.strain = strainOf(wire, workspace.worstBacklogOf(wire.name));
         if (look.strain != Strain::None) {

@@ -8,6 +8,8 @@
 
 #include <QPainter>
 
+#include <algorithm>
+
 namespace redoweave::ui {
 namespace {
 
@@ -45,7 +47,16 @@ void paintGlow(QPainter& painter, const Scene& scene, const std::map<std::string
     }
 }
 
-void paintFlag(QPainter& painter, const QRectF& frame, const Mark& mark) {
+/// Whether a flag there would seem to belong to another card or badge.
+bool isCrowded(const Scene& scene, const QRectF& flag) {
+    const QList<QGraphicsItem*> items = scene.items(flag.adjusted(0, 0, 0, 8));
+    return std::any_of(items.begin(), items.end(), [&](const QGraphicsItem* item) {
+        return (item->type() == NodeItem::Type || item->type() == BadgeItem::Type) &&
+               item->sceneBoundingRect().top() > flag.top();
+    });
+}
+
+void paintFlag(QPainter& painter, const Scene& scene, const QRectF& frame, const Mark& mark) {
     constexpr double side = 14;
     QFont font = painter.font();
     font.setPixelSize(12);
@@ -53,6 +64,9 @@ void paintFlag(QPainter& painter, const QRectF& frame, const Mark& mark) {
     painter.setFont(font);
     QRectF flag(0, 0, QFontMetricsF(font).horizontalAdvance(mark.word) + side + 22, 22);
     flag.moveCenter({frame.center().x(), frame.bottom() + 17});
+    if (isCrowded(scene, flag)) {
+        flag.moveBottom(frame.top() - 6);
+    }
     painter.setPen(Qt::NoPen);
     painter.setBrush(colors().*mark.tone);
     painter.drawRoundedRect(flag, 11, 11);
@@ -101,7 +115,7 @@ void paintTrace(QPainter& painter, const Scene& scene, const Topology& topology,
             painter.setBrush(Qt::NoBrush);
             painter.drawRoundedRect(frame.adjusted(-3, -3, 3, 3), 12, 12);
             if (outcome != TraceOutcome::Passed) {
-                paintFlag(painter, frame, mark);
+                paintFlag(painter, scene, frame, mark);
             }
         }
     }

@@ -242,8 +242,10 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<Subject>&
         }
         content.lines.push_back(std::move(one.line));
     }
-    if (m_timeline.isLive() && (metric == Metric::BacklogMessages || metric == Metric::BacklogBytes)) {
-        title = addForecasts(content) ? tr("%1, and if paused").arg(title) : title;
+    if (m_timeline.isLive() && (metric == Metric::BacklogMessages || metric == Metric::BacklogBytes) &&
+        addForecasts(content)) {
+        title = tr("%1, and if paused").arg(title);
+        title = frame.title->fontMetrics().horizontalAdvance(title) <= frame.title->width() ? title : tr("If paused");
     }
     frame.title->setLine(title);
     frame.plot->setContent(std::move(content));

@@ -12,7 +12,7 @@ namespace {
 constexpr double noticeable = 1;
 
 QString spanText(double seconds, bool firm = true) {
-    const QString span = durationText(std::ceil(seconds));
+    const QString span = durationText(std::ceil(seconds)).replace(QChar(' '), QChar(QChar::Nbsp));
     return firm ? Text::tr("about %1").arg(span) : Text::tr("at most %1").arg(span);
 }
 

@@ -7,7 +7,9 @@ namespace redoweave {
 namespace {
 
 constexpr std::size_t keptSpans = 300;
-constexpr double fewestSeconds = 10;
+constexpr std::size_t fewestSeconds = 10;
+constexpr std::size_t fewestActive = 5;
+constexpr double strayShare = 0.05;
 
 } // namespace
 
@@ -23,21 +25,49 @@ void RateWindow::add(Time time, std::uint64_t messages, std::uint64_t bytes, boo
     }
 }
 
-std::optional<Rate> RateWindow::rate() const {
-    // A load that has begun lately is not thinned by the idle time before it, unless it is itself mostly idle.
-    const auto isActive = [](const Span& span) { return span.growth.messages > 0; };
-    auto first = std::find_if(m_spans.begin(), m_spans.end(), isActive);
-    if (m_spans.end() - first > 2 * std::count_if(first, m_spans.end(), isActive) || first == m_spans.end()) {
-        first = m_spans.begin();
+/// Neither the idle time before a load nor a stray change in that time belongs to it.
+std::size_t RateWindow::onset() const {
+    double total = 0;
+    for (const Span& span : m_spans) {
+        total += span.growth.messages;
     }
+    std::size_t first = 0;
+    for (double before = 0; first < m_spans.size(); ++first) {
+        if (before += m_spans[first].growth.messages; before > strayShare * total) {
+            break;
+        }
+    }
+    return first;
+}
+
+std::optional<Rate> RateWindow::rate() const {
+    std::size_t first = onset();
+    std::size_t active = 0;
+    std::size_t gap = 0;
+    std::size_t longestGap = 0;
+    for (std::size_t i = first; i < m_spans.size(); ++i) {
+        if (m_spans[i].growth.messages > 0) {
+            ++active;
+            longestGap = std::max(longestGap, std::exchange(gap, 0));
+        } else {
+            ++gap;
+        }
+    }
+    if (active == 0 ? m_spans.size() >= fewestSeconds : gap >= std::max(fewestSeconds, 3 * longestGap)) {
+        return Rate();
+    }
+
+    // A load with gaps has one before its first change too.
+    first -= std::min(first, longestGap);
     Span sum;
     double burst = 0;
-    for (auto span = first; span != m_spans.end(); ++span) {
-        sum = {sum.seconds + span->seconds,
-               {sum.growth.messages + span->growth.messages, sum.growth.bytes + span->growth.bytes}};
-        burst = std::max(burst, span->growth.bytes);
+    for (std::size_t i = first; i < m_spans.size(); ++i) {
+        const Span& span = m_spans[i];
+        sum = {sum.seconds + span.seconds,
+               {sum.growth.messages + span.growth.messages, sum.growth.bytes + span.growth.bytes}};
+        burst = std::max(burst, span.growth.bytes);
     }
-    if (sum.seconds < fewestSeconds || burst > sum.growth.bytes / 2) {
+    if (m_spans.size() - first < fewestSeconds || active < fewestActive || burst > sum.growth.bytes / 2) {
         return std::nullopt;
     }
     return Rate{sum.growth.messages / sum.seconds, sum.growth.bytes / sum.seconds};

@@ -13,7 +13,8 @@ public:
     /// no catch-up, and no time in which the producer stood still.
     void add(Time time, std::uint64_t messages, std::uint64_t bytes, bool ordinary);
 
-    /// Nothing after too short a time, or where one burst makes up most of it.
+    /// Nothing after too short a time or too few changes, or where one burst makes up most of it. Zero once the stream
+    /// has been silent for much longer than its gaps were.
     [[nodiscard]] std::optional<Rate> rate() const;
 
 private:
@@ -21,6 +22,9 @@ private:
         double seconds = 0;
         Rate growth;
     };
+
+    /// The span in which the present load begins.
+    [[nodiscard]] std::size_t onset() const;
 
     std::deque<Span> m_spans;
     std::optional<Time> m_time;

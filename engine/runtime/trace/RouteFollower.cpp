@@ -1,5 +1,6 @@
 #include "engine/runtime/trace/RouteFollower.h"
 
+#include "engine/model/ChangeValues.h"
 #include "engine/model/ValueText.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Tracing.h"
@@ -55,6 +56,41 @@ std::string keyText(const RowChange& change, const Row& row) {
         values.push_back(briefText(row[column]));
     }
     return joined(values);
+}
+
+bool isFor(const Mention& kept, const Route& route) {
+    const std::optional<CopyLabel>& copy = kept.chunk()->header().copy;
+    return !copy || copy->requests.contains(route.apply);
+}
+
+bool anyIsFor(const std::vector<Mention>& kept, const Route& route) {
+    return std::any_of(kept.begin(), kept.end(), [&](const Mention& mention) { return isFor(mention, route); });
+}
+
+/// A handler decides only on its own columns, so an update that has lost may still have changed others.
+bool changesOtherColumns(const ChangeDetail& update, const std::vector<ResolvedConflict>& conflicts) {
+    return std::any_of(update.incoming.begin(), update.incoming.end(), [&](const LoggedValue& value) {
+        const LoggedValue* old = valueIn(update.old, value.column);
+        return (old == nullptr || !sameValues({*old}, {value})) &&
+               std::none_of(conflicts.begin(), conflicts.end(), [&](const ResolvedConflict& conflict) {
+                   return conflict.winner == "current" && valueIn(conflict.lost, value.column) != nullptr;
+               });
+    });
+}
+
+void takeConflicts(TraceStep& step, const std::vector<ResolvedConflict>& conflicts) {
+    for (const ResolvedConflict& conflict : conflicts) {
+        const std::string method = keys::wordsFor(conflict.method).at(static_cast<std::size_t>(conflict.method));
+        const bool lost = conflict.winner == "current" &&
+                          (conflict.kind != ConflictKind::Update || !changesOtherColumns(step.after.back(), conflicts));
+        const Notice note = lost                            ? notices::conflictLost(method)
+                            : conflict.winner == "incoming" ? notices::conflictWon(method)
+                                                            : notices::conflictMerged(method);
+        step.outcome = lost ? TraceOutcome::Discarded : step.outcome;
+        if (std::count(step.notes.begin(), step.notes.end(), note) == 0) {
+            step.notes.push_back(note);
+        }
+    }
 }
 
 } // namespace
@@ -135,7 +171,9 @@ TracedChange RouteFollower::follow(const Mention& kept) {
     traced.steps.push_back(std::move(step));
     m_verdicts.clear();
     for (const Route& route : m_routes) {
-        followRoute(route, kept, traced);
+        if (isFor(kept, route)) {
+            followRoute(route, kept, traced);
+        }
     }
     return traced;
 }
@@ -153,10 +191,16 @@ TracedChange RouteFollower::followUncaptured(const Mention& change) {
     return traced;
 }
 
-TracedChange RouteFollower::suppose(const Mention& insert) {
+bool RouteFollower::leaveOutARoute(const std::vector<Mention>& kept) const {
+    return std::any_of(m_routes.begin(), m_routes.end(), [&](const Route& route) { return !anyIsFor(kept, route); });
+}
+
+TracedChange RouteFollower::suppose(const Mention& insert, const std::vector<Mention>& kept) {
     TracedChange traced{.kind = Kind::Supposed, .origin = m_capture.node, .change = insert.details().front()};
     const RuleVerdict verdict = captured(insert);
-    TraceStep step{.element = m_capture.name, .notes = {notices::rowAsItIs()}, .before = insert.details()};
+    TraceStep step{.element = m_capture.name,
+                   .notes = {kept.empty() ? notices::rowAsItIs() : notices::copiedForOthers()},
+                   .before = insert.details()};
     takeVerdict(step, verdict);
     const bool passes = step.outcome == TraceOutcome::Passed;
     if (passes && m_routes.empty()) {
@@ -164,8 +208,10 @@ TracedChange RouteFollower::suppose(const Mention& insert) {
     }
     traced.steps.push_back(std::move(step));
     m_verdicts.clear();
-    for (auto route = m_routes.begin(); passes && route != m_routes.end(); ++route) {
-        followRoute(*route, verdict.result, traced);
+    for (const Route& route : m_routes) {
+        if (passes && !anyIsFor(kept, route)) {
+            followRoute(route, verdict.result, traced);
+        }
     }
     return traced;
 }
@@ -193,8 +239,8 @@ void RouteFollower::decide(TraceStep& step, const ElementRules& rules, const std
 
 void RouteFollower::await(TraceStep& step, const Mention& mention, const Witnesses::Standing& standing) {
     step.outcome = TraceOutcome::Waiting;
-    step.notes =
-        standing.failure ? std::vector{*standing.failure} : m_witnesses.reasonsToWait(step.element, m_capture.node);
+    step.notes = standing.failure ? std::vector{notices::mayBeFurther(), *standing.failure}
+                                  : m_witnesses.reasonsToWait(step.element, m_capture.node);
     if (m_witnesses.conditionOf(step.element, m_capture.node).state == State::Failed) {
         if (const RuleVerdict verdict = verdictOf(m_evaluator, m_rules.at(step.element), m_capture.node, mention);
             verdict.failure) {
@@ -204,16 +250,22 @@ void RouteFollower::await(TraceStep& step, const Mention& mention, const Witness
     }
 }
 
+void RouteFollower::awaitCopy(TraceStep& step, const ApplySpec& apply) {
+    const State state = m_witnesses.conditionOf(step.element, m_capture.node).state;
+    if (step.outcome == TraceOutcome::Passed && (step.element == apply.name || state != State::Running)) {
+        step.outcome = TraceOutcome::Waiting;
+        step.notes = m_witnesses.reasonsToWait(step.element, m_capture.node);
+        step.notes.push_back(notices::waitsForCopy(apply.name));
+    }
+}
+
 void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedChange& traced) {
-    static const Witnesses::Standing unasked;
     const bool supposed = traced.kind == Kind::Supposed;
     const Scn scn = kept.transaction().scn;
-    const std::optional<CopyLabel>& copy = kept.chunk()->header().copy;
-    if (copy && !copy->requests.contains(route.apply)) {
-        return;
-    }
+    const bool copy = traced.kind == Kind::Copy;
     const ApplySpec& apply = *named(m_topology.applies, route.apply);
-    const Witnesses::Standing& target = supposed ? unasked : m_witnesses.standingOf(route.apply, m_capture.name);
+    const Witnesses::Standing& target = m_witnesses.standingOf(route.apply, m_capture.name);
+    const bool uncopied = supposed && !target.failure && !target.instantiated && apply.instantiate != Instantiate::None;
     const bool arrived = !supposed && hasReached(target, kept);
     if (arrived && !copy && (!target.instantiated || (!target.eras.empty() && scn <= target.eras.front().after))) {
         const bool copies = apply.instantiate != Instantiate::None || !target.instantiated;
@@ -235,6 +287,9 @@ void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedC
         } else {
             await(step, mention, m_witnesses.standingOf(queue, m_capture.name));
         }
+        if (uncopied) {
+            awaitCopy(step, apply);
+        }
         const bool goesOn = step.outcome == TraceOutcome::Passed;
         addOnce(traced.steps, std::move(step));
         if (!goesOn) {
@@ -254,6 +309,9 @@ void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedC
         const RuleVerdict led =
             verdictOf(m_evaluator, originColumnRule(apply, m_capture.node), m_capture.node, mention);
         takeVerdict(step, {led.result, step.rule, {}, led.failure});
+    }
+    if (uncopied) {
+        awaitCopy(step, apply);
     }
     if (step.outcome == TraceOutcome::Passed) {
         settle(step, rules, traced);
@@ -292,14 +350,8 @@ void RouteFollower::settle(TraceStep& step, const ElementRules& rules, const Tra
         step.notes.push_back(notices::notExecuted());
     } else if (!rule.handler.empty()) {
         step.notes.push_back(notices::ranHandler());
-    } else if (const ResolvedConflict* conflict =
-                   traced.scn ? m_witnesses.conflictOf(step.element, m_capture.node, *traced.scn, step.after.back())
-                              : nullptr) {
-        const std::string method = keys::wordsFor(conflict->method).at(static_cast<std::size_t>(conflict->method));
-        step.outcome = conflict->winner == "current" ? TraceOutcome::Discarded : TraceOutcome::Applied;
-        step.notes.push_back(conflict->winner == "current"    ? notices::conflictLost(method)
-                             : conflict->winner == "incoming" ? notices::conflictWon(method)
-                                                              : notices::conflictMerged(method));
+    } else if (traced.scn) {
+        takeConflicts(step, m_witnesses.conflictsOf(step.element, m_capture.node, *traced.scn, step.after.back()));
     }
 }
 

@@ -17,8 +17,10 @@ public:
     TracedChange follow(const Mention& kept);
     /// What the source's row has become since, where the capture has discarded that, or else has yet to mine it.
     TracedChange followUncaptured(const Mention& change);
-    /// What the present rules would do with an insert.
-    TracedChange suppose(const Mention& insert);
+    /// Whether none of these was sent down one of the routes, as copies for other applies are not.
+    [[nodiscard]] bool leaveOutARoute(const std::vector<Mention>& kept) const;
+    /// What the present rules would do with an insert, on the routes that nothing kept was sent down.
+    TracedChange suppose(const Mention& insert, const std::vector<Mention>& kept);
     /// What the capture's present rules make of a change.
     RuleVerdict captured(const Mention& change);
 
@@ -29,6 +31,8 @@ private:
     /// Has an element's rules decide on `mention`, which becomes what they leave.
     void decide(TraceStep& step, const ElementRules& rules, const std::string& node, Mention& mention);
     void await(TraceStep& step, const Mention& mention, const Witnesses::Standing& standing);
+    /// Holds a row that the rules admit at the first element which does not run, or else at the apply.
+    void awaitCopy(TraceStep& step, const ApplySpec& apply);
     void settle(TraceStep& step, const ElementRules& rules, const TracedChange& traced);
 
     const Topology& m_topology;

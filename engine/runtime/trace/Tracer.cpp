@@ -1,12 +1,15 @@
 #include "engine/runtime/trace/Tracer.h"
 
 #include "engine/inspect/trace/Drift.h"
+#include "engine/model/ChangeValues.h"
 #include "engine/runtime/trace/RouteFollower.h"
+#include "engine/runtime/trace/TargetRows.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Tracing.h"
 #include "engine/topology/Groups.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace redoweave {
@@ -26,8 +29,29 @@ struct Findings {
     std::vector<TracedChange> changes;
 };
 
-bool has(const TraceStep& step, const NoticeKind& kind) {
-    return std::any_of(step.notes.begin(), step.notes.end(), [&](const Notice& note) { return kind.matches(note); });
+/// Columns other than the key may find several rows.
+bool haveOtherKeys(const ChangeDetail& left, const ChangeDetail& right) {
+    const RowQuery one = queryFor({}, keyOf(left));
+    const RowQuery other = queryFor({}, keyOf(right));
+    return one.by == other.by && one.key != other.key;
+}
+
+/// Whether later changes tell all that a copy does: they have reached each target that it has filled.
+bool isSuperseded(const TracedChange& copy, std::span<const TracedChange> later) {
+    const auto isOfIt = [&](const TracedChange& change) { return !haveOtherKeys(change.change, copy.change); };
+    const auto isWrittenAgain = [&](const TraceStep& step) {
+        return std::any_of(later.begin(), later.end(), [&](const TracedChange& change) {
+            return isOfIt(change) && std::any_of(change.steps.begin(), change.steps.end(), [&](const TraceStep& other) {
+                       return other.element == step.element && other.outcome == TraceOutcome::Applied;
+                   });
+        });
+    };
+    return std::any_of(later.begin(), later.end(),
+                       [&](const auto& change) { return change.kind == Kind::Change && isOfIt(change); }) &&
+           std::none_of(copy.steps.begin(), copy.steps.end(), [&](const TraceStep& step) {
+               return step.outcome == TraceOutcome::Failed || step.outcome == TraceOutcome::Waiting ||
+                      (step.outcome == TraceOutcome::Applied && !isWrittenAgain(step));
+           });
 }
 
 class Tracer {
@@ -37,7 +61,10 @@ public:
 
     Trace trace(const RowQuery& row) {
         for (const CaptureSpec& capture : m_topology.captures) {
-            m_findings[capture.name].queries.push_back(row);
+            RowQuery& query = m_findings[capture.name].queries.emplace_back(row);
+            if (named(m_topology.nodes, capture.node)->postgres) {
+                attempt(capture.name, [&] { respell(capture, query); });
+            }
         }
         for (bool more = true; std::exchange(more, false);) {
             for (const CaptureSpec& capture : m_topology.captures) {
@@ -51,11 +78,14 @@ public:
             attempt(capture.name, [&] { addPresent(capture, m_findings[capture.name]); });
         }
         Trace trace = gathered();
-        if (trace.changes.empty() && (m_misfit || !m_hasTable)) {
+        if (trace.changes.empty() && ((m_misfit && !m_fits) || !m_hasTable)) {
             throw Error(
                 m_misfit.value_or(trace.remarks.empty() ? notices::noTableToTrace(row.table) : trace.remarks.front()));
         }
         lookAtTargets(trace);
+        for (TracedChange& change : trace.changes) {
+            holdIfUnmined(change);
+        }
         return trace;
     }
 
@@ -72,6 +102,22 @@ private:
             } else if (std::count(m_remarks.begin(), m_remarks.end(), notice) == 0) {
                 m_remarks.push_back(std::move(notice));
             }
+        }
+    }
+
+    /// PostgreSQL finds a value in any of its spellings, such as 1.5 for 1.50, and the archive only as it is
+    /// replicated.
+    void respell(const CaptureSpec& capture, RowQuery& row) {
+        const RowPage source = m_witnesses.client().ask(command::LookUpRow{capture.name, row});
+        if (source.chunks.empty()) {
+            return;
+        }
+        const Mention found = Mention::ofHex(source.chunks.front());
+        const std::vector<LoggedValue> values = found.details().front().incoming;
+        const RowMatcher matcher(m_topology, capture.name, row);
+        row.key.clear();
+        for (const std::size_t column : matcher.columnsIn(*found.changes().front().table)) {
+            row.key.push_back(typedText(values.at(column)));
         }
     }
 
@@ -114,8 +160,21 @@ private:
         RouteFollower follower(m_topology, capture, findings.page.stream, m_witnesses);
         for (const Mention& mention : kept) {
             findings.changes.push_back(follower.follow(mention));
+            if (leavesSight(capture, findings.queries, mention.changes().front())) {
+                findings.changes.back().steps.front().notes.push_back(notices::leavesSight());
+            }
             followForwarding(findings.changes.back());
         }
+    }
+
+    /// Whether an update gives the row values by which it is no longer found.
+    [[nodiscard]] bool leavesSight(const CaptureSpec& capture, const std::vector<RowQuery>& queries,
+                                   const RowChange& change) const {
+        return change.operation == Operation::Update &&
+               std::none_of(queries.begin(), queries.end(), [&](const RowQuery& row) {
+                   return RowMatcher(m_topology, capture.name, row)
+                       .matches({.table = change.table, .after = change.after});
+               });
     }
 
     /// A node that forwards by apply captures the row again, under whatever name and key it has there.
@@ -158,32 +217,59 @@ private:
         const RowQuery& row = findings.queries.back();
         const RowPage source = m_witnesses.client().ask(command::LookUpRow{capture.name, row});
         m_hasTable = m_hasTable || source.hasTable;
+        m_fits = m_fits || source.hasTable;
         if (!(source.hasTable || findings.page.hasTable) || isWrittenUnseen(capture.node)) {
             return;
         }
         const RowPage& page = findings.page;
-        const bool mines = m_witnesses.conditionOf(capture.name, capture.node).state == State::Running;
         RouteFollower follower(m_topology, capture, page.stream, m_witnesses);
-        if (findings.kept.empty()) {
-            const bool unmined = !mines && (page.stream == 0 || (page.earliest == 0 && page.copied));
+        if (findings.kept.empty() && source.chunks.empty()) {
+            addUnknown(capture, page.earliest);
+        } else if (findings.kept.empty() && !mines(capture.name) &&
+                   (page.stream == 0 || (page.earliest == 0 && page.copied))) {
             for (const std::string& hex : source.chunks) {
-                const Mention insert = Mention::ofHex(hex);
-                findings.changes.push_back(unmined ? follower.followUncaptured(insert) : follower.suppose(insert));
+                findings.changes.push_back(follower.followUncaptured(Mention::ofHex(hex)));
             }
-            if (source.chunks.empty()) {
-                m_unknown.push_back(page.earliest == 0
-                                        ? notices::rowUnknown(capture.node, capture.name)
-                                        : notices::rowUnknownSince(capture.node, capture.name, page.earliest));
+        } else if (findings.kept.empty() ||
+                   (!addDrift(capture, follower, source, findings) && follower.leaveOutARoute(findings.kept))) {
+            for (const std::string& hex : source.chunks) {
+                findings.changes.push_back(follower.suppose(Mention::ofHex(hex), findings.kept));
             }
-        } else if (const std::optional<Mention> change =
-                       changeSince(findings.kept.back(), source, RowMatcher(m_topology, capture.name, row),
-                                   [&](const Mention& insert) { return follower.captured(insert).result; })) {
-            // What a running capture has not mined is a moment old, or else differs only by a rule's expression.
-            if (TracedChange traced = follower.followUncaptured(*change);
-                !mines || traced.steps.front().outcome == TraceOutcome::Discarded) {
-                traced.steps.front().notes.insert(traced.steps.front().notes.begin(), notices::rowChangedSince());
-                findings.changes.push_back(std::move(traced));
-            }
+        }
+    }
+
+    /// Adds what has become of the source's row since its last change that is kept, if anything has.
+    bool addDrift(const CaptureSpec& capture, RouteFollower& follower, const RowPage& source, Findings& findings) {
+        const auto last = std::find_if(findings.kept.rbegin(), findings.kept.rend(), [&](const Mention& kept) {
+            return source.chunks.empty() ||
+                   !haveOtherKeys(kept.details().front(), Mention::ofHex(source.chunks.front()).details().front());
+        });
+        const std::optional<Mention> change =
+            changeSince(last != findings.kept.rend() ? *last : findings.kept.back(), source,
+                        RowMatcher(m_topology, capture.name, findings.queries.back()),
+                        [&](const Mention& insert) { return follower.captured(insert).result; });
+        if (!change) {
+            return false;
+        }
+        // What a running capture has not mined is a moment old, or else differs only by a rule's expression.
+        TracedChange traced = follower.followUncaptured(*change);
+        TraceStep& step = traced.steps.front();
+        if (mines(capture.name) && step.outcome != TraceOutcome::Discarded) {
+            return false;
+        }
+        step.notes.insert(step.notes.begin(), notices::rowChangedSince());
+        findings.changes.push_back(std::move(traced));
+        return true;
+    }
+
+    /// The members of a group share one remark, unless each has an SCN of its own to name.
+    void addUnknown(const CaptureSpec& capture, Scn earliest) {
+        const Groups& groups = m_topology.groups;
+        const Notice remark =
+            earliest == 0 ? notices::rowUnknown(writtenName(groups, capture.node), writtenName(groups, capture.name))
+                          : notices::rowUnknownSince(capture.node, capture.name, earliest);
+        if (std::count(m_unknown.begin(), m_unknown.end(), remark) == 0) {
+            m_unknown.push_back(remark);
         }
     }
 
@@ -191,12 +277,7 @@ private:
     static std::vector<TracedChange> telling(std::vector<TracedChange> changes) {
         std::vector<TracedChange> shown;
         for (auto change = changes.begin(); change != changes.end(); ++change) {
-            const bool superseded =
-                change->kind == Kind::Copy &&
-                std::any_of(change + 1, changes.end(), [](const auto& later) { return later.kind == Kind::Change; }) &&
-                std::none_of(change->steps.begin(), change->steps.end(), [](const TraceStep& step) {
-                    return step.outcome == TraceOutcome::Failed || step.outcome == TraceOutcome::Waiting;
-                });
+            const bool superseded = change->kind == Kind::Copy && isSuperseded(*change, {change + 1, changes.end()});
             const bool wasThere = change != changes.begin() && !std::prev(change)->change.incoming.empty();
             if (!superseded && (change->change.operation != "truncate" || wasThere || change + 1 == changes.end())) {
                 shown.push_back(*change);
@@ -231,40 +312,34 @@ private:
         return trace;
     }
 
-    /// Sees whether each target still has what the last change to reach it left.
     void lookAtTargets(Trace& trace) {
-        std::set<std::string> seen;
         m_remarks.clear();
-        for (auto change = trace.changes.rbegin(); change != trace.changes.rend(); ++change) {
-            for (TraceStep& step : change->steps) {
-                const ApplySpec* apply = named(m_topology.applies, step.element);
-                const bool written = step.outcome == TraceOutcome::Applied || step.outcome == TraceOutcome::Passed;
-                if (apply != nullptr && written && !has(step, notices::ranHandler) &&
-                    !has(step, notices::notExecuted) && (seen.insert(apply->name).second || !change->scn) &&
-                    step.after.back().operation != "truncate") {
-                    attempt(apply->name, [&] { lookAtTarget(*apply, step); });
-                }
-            }
+        for (TraceStep* step : lastWrites(m_topology, trace.changes)) {
+            attempt(step->element,
+                    [&] { lookAtTarget(m_witnesses.client(), *named(m_topology.applies, step->element), *step); });
         }
         trace.remarks.insert(trace.remarks.end(), m_remarks.begin(), m_remarks.end());
     }
 
-    void lookAtTarget(const ApplySpec& apply, TraceStep& step) {
-        ChangeDetail& change = step.after.back();
-        if (const auto substitute = apply.keys.find(change.table); substitute != apply.keys.end()) {
-            change.key = substitute->second;
+    /// Once the archive has lost its beginning, only the targets tell a row that has yet to be mined from an old one.
+    void holdIfUnmined(TracedChange& change) const {
+        const auto says = [&](const NoticeKind& kind) {
+            return std::any_of(change.steps.begin(), change.steps.end(),
+                               [&](const TraceStep& step) { return hasNote(step, kind); });
+        };
+        const std::string capture = change.steps.front().element;
+        if (says(notices::rowAsItIs) && says(notices::targetLacksRow) && !says(notices::targetHasRow) &&
+            !mines(capture)) {
+            TraceStep step{capture, {}, TraceOutcome::Waiting};
+            step.notes = m_witnesses.reasonsToWait(capture, change.origin);
+            step.notes.push_back(notices::mayBeUnmined());
+            step.before = change.steps.front().before;
+            change.steps = {step};
         }
-        const RowQuery row = queryFor(change.table, identityOf(change));
-        const RowPage page = m_witnesses.client().ask(command::LookUpRow{apply.name, row});
-        if (!page.chunks.empty()) {
-            change.current = Mention::ofHex(page.chunks.front()).details().front().incoming;
-        }
-        if (step.outcome == TraceOutcome::Passed) {
-            step.outcome = page.chunks.empty() ? TraceOutcome::Passed : TraceOutcome::Applied;
-            step.notes.push_back((page.chunks.empty() ? notices::targetLacksRow : notices::targetHasRow)(apply.node));
-        } else if (page.chunks.empty() != change.incoming.empty()) {
-            step.notes.push_back((page.chunks.empty() ? notices::targetLostRow : notices::targetKeepsRow)(apply.node));
-        }
+    }
+
+    [[nodiscard]] bool mines(const std::string& capture) const {
+        return m_witnesses.conditionOf(capture, {}).state == State::Running;
     }
 
     const Topology& m_topology;
@@ -275,6 +350,7 @@ private:
     std::vector<Notice> m_unknown;
     std::optional<Notice> m_misfit;
     bool m_hasTable = false;
+    bool m_fits = false; ///< The key fits the table at some source, though another's may have a key of its own.
 };
 
 } // namespace

@@ -81,8 +81,8 @@ std::vector<Notice> Witnesses::reasonsToWait(const std::string& element, const s
     return {notices::waitsItsTurn()};
 }
 
-const ResolvedConflict* Witnesses::conflictOf(const std::string& apply, const std::string& origin, Scn scn,
-                                              const ChangeDetail& change) {
+std::vector<ResolvedConflict> Witnesses::conflictsOf(const std::string& apply, const std::string& origin, Scn scn,
+                                                     const ChangeDetail& change) {
     const auto [entry, isNew] = m_conflicts.try_emplace(apply);
     std::vector<ResolvedConflict>& all = entry->second;
     for (bool more = isNew; more && all.size() < mostConflicts;) {
@@ -91,10 +91,11 @@ const ResolvedConflict* Witnesses::conflictOf(const std::string& apply, const st
         all.insert(all.end(), page.begin(), page.end());
         more = !page.empty();
     }
-    const auto found = std::find_if(all.begin(), all.end(), [&](const ResolvedConflict& conflict) {
+    std::vector<ResolvedConflict> found;
+    std::copy_if(all.begin(), all.end(), std::back_inserter(found), [&](const ResolvedConflict& conflict) {
         return conflict.scn == scn && conflict.origin == origin && sameRow(conflict.change, change);
     });
-    return found != all.end() ? &*found : nullptr;
+    return found;
 }
 
 bool Witnesses::holds(const QueuedError& error, const ChangeDetail& change) {

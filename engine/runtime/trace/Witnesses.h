@@ -25,9 +25,9 @@ public:
     [[nodiscard]] Condition conditionOf(const std::string& element, const std::string& origin) const;
     /// Why such an element has not taken a change yet.
     [[nodiscard]] std::vector<Notice> reasonsToWait(const std::string& element, const std::string& origin) const;
-    /// The conflict that a change met at an apply, if that is on record.
-    const ResolvedConflict* conflictOf(const std::string& apply, const std::string& origin, Scn scn,
-                                       const ChangeDetail& change);
+    /// The conflicts on record that a change met at an apply: one for each handler that decided.
+    std::vector<ResolvedConflict> conflictsOf(const std::string& apply, const std::string& origin, Scn scn,
+                                              const ChangeDetail& change);
     /// Whether a row is among those of a copy that are in the error queue.
     bool holds(const QueuedError& error, const ChangeDetail& change);
 

@@ -30,6 +30,18 @@ inline const NoticeKind rowAsItIs{
     "row_as_it_is", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine",
                       "No change that is kept mentions this row. This is what the present rules would do with it.")};
+inline const NoticeKind copiedForOthers{
+    "copied_for_others", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "The copies that are kept were for other targets. This is what the present rules would "
+                                "do with the row.")};
+inline const NoticeKind mayBeUnmined{
+    "may_be_unmined", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "No change that is kept mentions this row, and no target has it. If it is new, it has "
+                                "yet to be mined."),
+    QT_TRANSLATE_NOOP("Engine", "Otherwise a new copy or a repair brings it.")};
+inline const NoticeKind leavesSight{
+    "leaves_sight", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "From here on the row has other values than those asked for, and is not followed.")};
 inline const NoticeKind rowChangedSince{
     "row_changed_since", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "The source has changed this row since its last change that is kept.")};
@@ -82,6 +94,11 @@ inline const NoticeKind waitsItsTurn{"waits_its_turn", Nature::Remark,
                                      QT_TRANSLATE_NOOP("Engine", "It is on its way.")};
 inline const NoticeKind waitsBehindFailure{"waits_behind_failure", Nature::Remark,
                                            QT_TRANSLATE_NOOP("Engine", "It waits behind a failure, which follows.")};
+inline const NoticeKind waitsForCopy{"waits_for_copy", Nature::Remark,
+                                     QT_TRANSLATE_NOOP("Engine", "The first copy for \"%1\" has yet to bring it.")};
+inline const NoticeKind mayBeFurther{
+    "may_be_further", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "It may have come further, but that could not be asked.")};
 inline const NoticeKind leftToCopy{
     "left_to_copy", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "It came before this apply's first copy, which brings the row as it was by then.")};

@@ -40,6 +40,25 @@ public:
     Snapshot now;
 };
 
+/// A stream that is sampled once a second.
+class Flow {
+public:
+    /// The messages a second after so many more seconds, or -1 where there is too little to go on.
+    double feed(int seconds, std::uint64_t each, bool ordinary = true) {
+        for (; seconds > 0; --seconds) {
+            m_total += each;
+            window.add(m_time += 1s, m_total, 10 * m_total, ordinary);
+        }
+        return window.rate().value_or(Rate{-1, -1}).messages;
+    }
+
+    RateWindow window;
+
+private:
+    Time m_time;
+    std::uint64_t m_total = 0;
+};
+
 } // namespace
 
 class ForecastTest : public QObject {
@@ -124,24 +143,37 @@ private slots:
     }
 
     void aRateNeedsTimeAndNoSingleBurst() {
-        RateWindow window;
-        Time time;
-        std::uint64_t total = 0;
-        const auto feed = [&](int seconds, std::uint64_t each, bool ordinary = true) {
-            for (; seconds > 0; --seconds) {
-                total += each;
-                window.add(time += 1s, total, 10 * total, ordinary);
-            }
-            return window.rate().value_or(Rate{-1, -1}).messages;
-        };
-        QCOMPARE(feed(10, 0), -1.0);
-        QCOMPARE(feed(50, 0), 0.0);
-        QCOMPARE(feed(9, 20), -1.0);
-        QCOMPARE(feed(1, 20), 20.0);
-        QCOMPARE(feed(1, 1'000'000, false), 20.0);
-        QCOMPARE(feed(1, 1'000'000), -1.0);
-        QCOMPARE(feed(300, 7), 7.0);
-        QCOMPARE(window.rate().value().bytes, 70.0);
+        Flow flow;
+        QCOMPARE(flow.feed(10, 0), -1.0);
+        QCOMPARE(flow.feed(50, 0), 0.0);
+        QCOMPARE(flow.feed(9, 20), -1.0);
+        QCOMPARE(flow.feed(1, 20), 20.0);
+        QCOMPARE(flow.feed(1, 1'000'000, false), 20.0);
+        QCOMPARE(flow.feed(1, 1'000'000), -1.0);
+        QCOMPARE(flow.feed(300, 7), 7.0);
+        QCOMPARE(flow.window.rate().value().bytes, 70.0);
+    }
+
+    void aLightLoadIsNotThinnedByWhatCameBeforeIt() {
+        Flow flow;
+        flow.feed(100, 0);
+        flow.feed(1, 1);
+        flow.feed(100, 0);
+        for (int write = 1; write < 5; ++write) {
+            flow.feed(3, 0);
+            flow.feed(1, 20);
+        }
+        QCOMPARE(flow.feed(3, 0), -1.0);
+        QCOMPARE(flow.feed(1, 20), 5.0);
+    }
+
+    void aLoadThatHasEndedHasNoRate() {
+        Flow flow;
+        QCOMPARE(flow.feed(31, 10), 10.0);
+        QCOMPARE(flow.feed(9, 0), 290.0 / 38);
+        QCOMPARE(flow.feed(21, 0), 0.0);
+        flow.feed(10, 10);
+        QCOMPARE(flow.feed(30, 0), 4.0);
     }
 
     void aPaceComesFromTheLargestSteps() {

@@ -125,6 +125,82 @@ private slots:
         QCOMPARE(lastWay(f, row(4)), "row_unknown_since");
     }
 
+    void aNewRowWaitsAtItsCaptureEvenOnceTheArchiveHasExpired() {
+        Fixture f("a>b", "a", "b", people);
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.clock.advance(48h);
+        EVENTUALLY(lastWay(f, row(9)), "row_unknown_since");
+        f.flip("a_capture", false);
+        EVENTUALLY(f.condition("a_capture"), "disabled");
+        f.sql("a", "INSERT INTO t(id) VALUES (9)");
+        QCOMPARE(lastWay(f, row(9)), "a_capture waiting waits_for_switch may_be_unmined");
+        QVERIFY(lastWay(f, row(1)).endsWith("b_apply applied target_has_row"));
+    }
+
+    void aRowWaitsForAFirstCopyThatASwitchHoldsUp() {
+        Fixture f("a>b", "a", "b", people);
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.wire("a>b a>hub hub>c", "a", "b c");
+        f.set("hub_to_c", "enabled = false\ninclude = [{ subset = \"land = 'br'\" }]");
+        f.start();
+        const QString start = "a_capture passed copied_for_others, a_to_hub passed, hub_to_c ";
+        EVENTUALLY(lastWay(f, row(1)), start + "waiting +1 waits_for_switch waits_for_copy");
+        QCOMPARE(kindsOf(traceOf(f, row(1))), "copy supposed");
+        QCOMPARE(lastWay(f, row(2)), start + "discarded +1 outside_subset");
+        f.flip("hub_to_c", true);
+        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(kindsOf(traceOf(f, row(1))), "copy copy");
+    }
+
+    void keepsTheCopyThatPutARowThere() {
+        Fixture f("a>b", "a", "b", people);
+        f.set("a_to_b", "exclude = [{ operations = ['delete'] }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "DELETE FROM t WHERE id = 1; UPDATE t SET fax = '' WHERE id = 2");
+        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(kindsOf(traceOf(f, row(1))), "copy delete");
+        QCOMPARE(kindsOf(traceOf(f, row(2))), "update");
+    }
+
+    void keepsApartTheRowsThatOneValueFinds() {
+        Fixture f("a>b", "a", "b", people);
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "UPDATE t SET land = 'pe' WHERE id = 3");
+        QCOMPARE(f.settle(), Passage::Reached);
+        f.start(Engine::Mode::Stopped);
+        QCOMPARE(kindsOf(traceOf(f, {"t", {"br"}, {"land"}})), "copy update");
+    }
+
+    void blamesNoStrangerForWhatReplicationHasRemoved() {
+        Fixture f("a>b b>a", "a b", "a b");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "INSERT INTO t VALUES (1, 'one'), (2, 'two'); UPDATE t SET v = 'other' WHERE id = 2;"
+                   "DELETE FROM t WHERE id = 2");
+        QCOMPARE(f.settle(), Passage::Reached);
+        f.sql("b", "DELETE FROM t");
+        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(wayOf(traceOf(f, row(1)).changes.front()), whole);
+        QCOMPARE(lastWay(f, {"t", {"two"}, {"v"}}), "a_capture passed leaves_sight, a_to_b passed, b_apply applied");
+    }
+
+    void looksForEachOriginsRowUnderItsOwnName() {
+        Fixture f("a>c b>c", "a b c", "c", "");
+        for (const char* node : {"a", "b"}) {
+            f.sql(node, people);
+        }
+        f.set("c_apply", "origin_column = 'shop'\nkeys = { T = ['FAX'] }");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("c", "DELETE FROM t WHERE id = 1 AND shop = 'a' OR id = 2 AND shop = 'b'");
+        for (const auto& [id, origin] : {std::pair(1, "a"), std::pair(2, "b")}) {
+            const Trace trace = traceOf(f, row(id));
+            QCOMPARE(trace.changes.size(), 2U);
+            for (const TracedChange& change : trace.changes) {
+                QCOMPARE(wayOf(change).endsWith("target_lost_row"), change.origin == origin);
+            }
+        }
+        QCOMPARE(lastWay(f, row(9)), "row_unknown; row_unknown");
+    }
+
     void tellsFailuresFromWhatWaitsBehindThem() {
         Fixture f("a>b", "a", "b", people);
         QCOMPARE(f.restart(), Passage::Reached);
@@ -161,6 +237,18 @@ private slots:
         QCOMPARE(lastWay(f, row(1)), start + "discarded +2 conflict_lost");
         QCOMPARE(lastWay(f, row(2)), start + "applied +2 conflict_won");
         QCOMPARE(lastWay(f, row(3)), start + "applied +1 ran_handler");
+    }
+
+    void anUpdateThatLosesOnlySomeColumnsIsApplied() {
+        Fixture f("a>b", "a", "b", people);
+        f.set("b_apply", "conflicts = [{ table = 't', columns = ['fax'], method = 'discard' }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("b", "UPDATE t SET fax = 'ours'");
+        f.sql("a", "UPDATE t SET fax = 'theirs', land = 'de' WHERE id < 3");
+        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.rows("b", "SELECT land FROM t WHERE id = 1"), "'de'");
+        QCOMPARE(lastWay(f, row(1)), whole + " conflict_merged");
+        QCOMPARE(lastWay(f, row(2)), "a_capture passed, a_to_b passed, b_apply discarded conflict_lost");
     }
 
     void usesTheRulesThatEachChangeMet() {

@@ -21,12 +21,16 @@ private slots:
         const QString whole = "p_capture passed, p_to_q passed, q_apply applied, p_to_b passed, b_apply applied";
         QCOMPARE(lastWay(f, row), whole);
         QCOMPARE(lastWay(f, {"s.t", {"{}"}, {"j"}}), whole);
+        QCOMPARE(lastWay(f, {"s.t", {"1.5"}, {"n"}}), whole);
+        QCOMPARE(lastWay(f, {"s.t", {"A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11", "\\x00FF"}}), whole);
         QCOMPARE(lastWay(f, {"s.t", {"no uuid", "\\x00"}}), "row_unknown");
 
         f.sql("p", "UPDATE s.t SET k = 'a'");
         QCOMPARE(f.trouble(), "");
         for (const RowQuery& either : {row, RowQuery{"s.t", {row.key[0], "x'61'"}}}) {
-            QVERIFY(lastWay(f, either).startsWith("p_capture passed key_changes, p_to_q passed, q_apply applied,"));
+            QCOMPARE(lastWay(f, either),
+                     QString(whole).replace(", p_to_q", either == row ? " key_changes leaves_sight, p_to_q"
+                                                                      : " key_changes, p_to_q"));
         }
         f.sql("p", "UPDATE s.t SET k = '\\x00ff'; UPDATE s.t SET n = 2");
         QCOMPARE(f.trouble(), "");
