@@ -131,9 +131,10 @@ RuleFilter::Rules RuleFilter::shapersOf(const SchemaObject& object) {
     };
     Rules shapers;
     for (const Rule* rule : candidates.empty() ? forSchema : candidates) {
+        const TableName ours = TableName(object).after(rule->transform);
         const auto rival = std::find_if(shapers.begin(), shapers.end(), [&](const Rule* other) {
-            return sql::sameName(TableName(object).after(other->transform).name,
-                                 TableName(object).after(rule->transform).name);
+            const TableName theirs = TableName(object).after(other->transform);
+            return theirs.schema == ours.schema && sql::sameName(theirs.name, ours.name);
         });
         if (rival == shapers.end()) {
             shapers.push_back(rule);

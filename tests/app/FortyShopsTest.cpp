@@ -7,8 +7,6 @@
 using namespace redoweave;
 using namespace redoweave::test;
 
-#define SOON(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, patience)
-
 namespace {
 
 constexpr const char* sales = "CREATE TABLE sales(id INTEGER PRIMARY KEY, total); INSERT INTO sales VALUES (1, 10)";

@@ -10,8 +10,6 @@
 using namespace redoweave;
 using namespace redoweave::test;
 
-#define SOON(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, patience)
-
 namespace {
 
 constexpr const char* everyKind = R"(format = 1

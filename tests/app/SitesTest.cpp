@@ -10,8 +10,6 @@
 using namespace redoweave;
 using namespace redoweave::test;
 
-#define SOON(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, patience)
-
 namespace {
 
 constexpr const char* items = "CREATE TABLE t(id INTEGER PRIMARY KEY, v); INSERT INTO t(v) VALUES (1), (2), (3)";

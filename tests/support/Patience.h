@@ -6,3 +6,6 @@ namespace redoweave::test {
 inline constexpr int patience = 60'000;
 
 } // namespace redoweave::test
+
+/// Compares again and again, with the event loop running, until the two are equal or patience ends.
+#define SOON(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, patience)

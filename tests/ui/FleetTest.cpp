@@ -17,8 +17,6 @@ using namespace redoweave;
 using namespace redoweave::test;
 using namespace redoweave::ui;
 
-#define SOON(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, patience)
-
 namespace {
 
 constexpr const char* sales = "CREATE TABLE sales(id INTEGER PRIMARY KEY, total); INSERT INTO sales VALUES (1, 10)";
@@ -182,7 +180,7 @@ void FleetTest::theTemplateIsAGroupThatOneFileFillsIn() {
     desk.trigger("start");
     SOON(hasBegun(desk, "target_apply"), true);
     SOON(queryRows(desk.folder / "target.db", "SELECT origin FROM sales ORDER BY 1").join(' '),
-         "source@north source@south");
+         "'source@north' 'source@south'");
 }
 
 void FleetTest::theLayoutKeepsASitesNodesInAFrameOfTheirOwn() {

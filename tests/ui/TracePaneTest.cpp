@@ -16,8 +16,6 @@ using namespace redoweave;
 using namespace redoweave::test;
 using namespace redoweave::ui;
 
-#define SOON(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, patience)
-
 /// The Trace pane and the forecast, on a real engine.
 class TracePaneTest : public QObject {
     Q_OBJECT
@@ -35,8 +33,12 @@ class TracePaneTest : public QObject {
 
 private slots:
     void aTypedKeyShowsTheStepsAndLightsTheStop() {
-        Watch desk("include = [{ subset = 'id = 1', transform = [{ set_column = 'name', value = 'upper(name)' }] }]\n");
-        QVERIFY(eventually([&] { return desk.workspace.snapshot().applies.at("target_apply").messages > 0; }));
+        Watch desk("include = [{ subset = 'id = 1', transform = [{ set_column = 'name', value = 'upper(name)' }] }]\n",
+                   false);
+        QVERIFY(eventually([&] {
+            const ApplyStatus* apply = desk.workspace.statusOf(&Snapshot::applies, "target_apply");
+            return apply != nullptr && apply->messages > 0 && apply->condition.state == State::Running;
+        }));
         desk.trigger("trace");
         SOON(desk.find<QComboBox>("traceTable").currentText(), "item");
         const int unlit = pixelsIn(desk, &Colors::warning);

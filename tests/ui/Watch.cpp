@@ -10,14 +10,16 @@
 
 namespace redoweave::test {
 
-Watch::Watch(const std::string& keys) {
+Watch::Watch(const std::string& keys, bool whole) {
     for (ui::Table* view : window.findChildren<ui::Table*>()) {
         for (QAbstractItemModel* model : {view->model(), static_cast<QAbstractItemModel*>(&view->rows())}) {
             new QAbstractItemModelTester(model, model);
         }
     }
     openChain(keys);
-    if (!start()) {
+    if (!whole) {
+        trigger("start");
+    } else if (!start()) {
         throw std::runtime_error("The chain never started");
     }
 }

@@ -14,8 +14,8 @@ class Watch : public Desk {
 public:
     static constexpr const char* lastWire = "relay_to_target";
 
-    /// `keys` follow those of the capture.
-    explicit Watch(const std::string& keys = {});
+    /// `keys` follow those of the capture. Unless they let the `whole` source through, the first copy is not awaited.
+    explicit Watch(const std::string& keys = {}, bool whole = true);
 
     void atShop(const std::string& script) const { runSql(folder / "shop.db", script); }
     void atTarget(const std::string& script) const { runSql(folder / "target.db", script); }

@@ -176,7 +176,6 @@ private slots:
         Mixed f(m_cluster, "a>q c>q", "a c", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY, v INT)");
         f.sql("a", "INSERT INTO t VALUES (1, 1), (2, 2)");
         f.sql("c", "INSERT INTO t VALUES (1, 0), (3, 3)");
-        f.sql("q", "CREATE SCHEMA east; CREATE TABLE east.t(id bigint PRIMARY KEY, v bigint)");
         f.set("a_to_q", "include = [{ table = 't', subset = 'id = 1', transform = [{ rename_schema = 'one' }] }, "
                         "{ transform = [{ rename_schema = 'east' }] }]");
         f.set("c_to_q", "include = [{ transform = [{ rename_schema = 'west' }] }]");

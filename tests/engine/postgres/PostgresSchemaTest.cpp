@@ -169,6 +169,23 @@ private slots:
         QCOMPARE(f.rows("q", "SELECT count(*) FROM z.t"), "0");
     }
 
+    void aTableThatRulesSplitBetweenSchemasIsMadeAndChangedInEach() {
+        Mixed f(m_cluster, "a>q a>b", "a", "q b",
+                "CREATE TABLE t(id INTEGER PRIMARY KEY, v INT); CREATE INDEX i ON t(v);"
+                "INSERT INTO t VALUES (1, 1), (2, 2)");
+        f.set("a_capture", "include = [{ subset = 'id = 1', transform = [{ rename_schema = 'east' }] }, "
+                           "{ transform = [{ rename_schema = 'west' }] }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "ALTER TABLE t ADD w INT DEFAULT 5; ALTER TABLE t RENAME v TO x; INSERT INTO t VALUES (3, 3, 3)");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("q", "SELECT id, x, w FROM east.t"), "1,1,5");
+        QCOMPARE(f.rows("q", "SELECT id, x, w FROM west.t ORDER BY 1"), "2,2,5 3,3,3");
+        QCOMPARE(f.rows("b", "SELECT id, x, w FROM t"), "1,1,5 2,2,5 3,3,3");
+        f.sql("a", "DROP TABLE t");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("q", "SELECT to_regclass('east.t'), to_regclass('west.t')"), "NULL,NULL");
+    }
+
     void originsShareATableAndChangeItOneByOne() {
         Mixed f(m_cluster, "p>r q>r p>b q>b", "p q", "r b", table);
         f.set("r_apply", R"(origin_column = "o")");
