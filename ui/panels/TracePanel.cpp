@@ -132,10 +132,9 @@ void TracePanel::listTables() {
         }
     }
     names.removeDuplicates();
-    const QString typed = m_tables->currentText();
     setChoices(*m_tables, names);
-    if (!typed.isEmpty() && typed != m_tables->currentText()) {
-        m_tables->setEditText(typed);
+    if (m_tables->currentText().isEmpty()) {
+        m_tables->setEditText(names.value(0));
     }
 }
 
