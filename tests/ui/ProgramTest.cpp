@@ -104,6 +104,9 @@ public:
 
     /// The exit status after a signal, or -1 when it did not end in order.
     int end(int signal) {
+        if (m_program.processId() <= 0) {
+            return -1; // It has ended already, and a signal to process 0 would go to the whole test run.
+        }
         kill(static_cast<pid_t>(m_program.processId()), signal);
         return m_program.waitForFinished(patience) && m_program.exitStatus() == QProcess::NormalExit
                    ? m_program.exitCode()
