@@ -8,6 +8,8 @@
 #include "engine/runtime/Session.h"
 #include "engine/topology/Spelling.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace redoweave::cli {
@@ -144,8 +146,8 @@ void sayForecasts(const std::map<std::string, Forecast>& forecasts, const Groups
                         catchUp ? boundOf(catchUp->seconds, catchUp->firm) : "-",
                         catchUp ? boundOf(catchUp->perHour, catchUp->firm) : "-"});
         if (limit && limit->regardless) {
-            warnings.push_back(name + ": Even while it is on, " + what + " fills in " + roughTime(*limit->regardless) +
-                               ".");
+            warnings.push_back(
+                fmt::format("{}: Even while it is on, {} fills in {}.", name, what, roughTime(*limit->regardless)));
         }
     }
     saySection(rows, 2, groups);

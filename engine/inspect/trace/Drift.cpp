@@ -39,7 +39,7 @@ std::optional<Mention> changeSince(const Mention& kept, const RowPage& source, R
     const bool stays = !last.after.empty() && matcher.matches({.table = last.table, .after = last.after});
     if (source.chunks.empty()) {
         // The capture's rules know the table only by its name at the origin.
-        return stays && last.table->traits().originName.empty()
+        return stays && last.table->traits().originName.empty() && !matcher.asksForComputed(*last.table)
                    ? std::optional(Mention(RowChange{Operation::Delete, last.table, 0, last.after}))
                    : std::nullopt;
     }

@@ -1,6 +1,7 @@
 #include "engine/inspect/trace/RowMatcher.h"
 
 #include "engine/rules/Matching.h"
+#include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Tracing.h"
 #include "engine/topology/Spelling.h"
@@ -24,6 +25,9 @@ const std::string& originNameOf(const TableShape& table) {
 
 RowMatcher::RowMatcher(const Topology& topology, const std::string& element, RowQuery row)
     : m_row(std::move(row)), m_values(m_row.key.begin(), m_row.key.end()) {
+    if (const CaptureSpec* capture = named(topology.captures, element)) {
+        m_captureRules = rulesOf(topology, element, capture->rules).include.value_or(std::vector<Rule>());
+    }
     for (const Route& route : routesOf(topology)) {
         if (route.capture == element) {
             m_origin = named(topology.captures, element)->node;
@@ -114,6 +118,21 @@ std::vector<std::size_t> RowMatcher::columnsIn(const TableShape& table) const {
         names.push_back(table.columns()[column]);
     }
     throw Error(notices::keyMisfit(table.name(), joined(names), names.size(), m_values.size()));
+}
+
+bool RowMatcher::asksForComputed(const TableShape& table) const {
+    const std::vector<std::size_t> asked = columnsIn(table);
+    const auto computes = [&](const Step& step) {
+        return (step.kind == Step::Kind::SetColumn || step.kind == Step::Kind::AddColumn) &&
+               std::any_of(asked.begin(), asked.end(), [&](std::size_t column) {
+                   return sql::fits(table.columns()[column], step.names.at(0)) ||
+                          columnIn(table, step.names.at(0)) == column;
+               });
+    };
+    return std::any_of(m_captureRules.begin(), m_captureRules.end(), [&](const Rule& rule) {
+        return redoweave::namesTable(rule, table) &&
+               std::any_of(rule.transform.begin(), rule.transform.end(), computes);
+    });
 }
 
 bool RowMatcher::matches(const RowChange& change) {

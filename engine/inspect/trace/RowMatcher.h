@@ -19,6 +19,8 @@ public:
     /// Throws Error where the values fit none of those.
     [[nodiscard]] std::vector<std::size_t> columnsIn(const TableShape& table) const;
     [[nodiscard]] const std::vector<TypedValue>& values() const { return m_values; }
+    /// Whether the capture may compute one of those columns, so that the source does not have the row by these values.
+    [[nodiscard]] bool asksForComputed(const TableShape& table) const;
 
     /// Whether its old or its new row is the one. A truncation of its table is too.
     bool matches(const RowChange& change);
@@ -37,6 +39,7 @@ private:
     RowQuery m_row;
     std::vector<TypedValue> m_values;
     std::string m_origin;
+    std::vector<Rule> m_captureRules; ///< The positive ones.
     std::vector<Way> m_ways;
     std::vector<std::vector<std::string>> m_renamings;                    ///< Of columns, anywhere on those ways.
     std::unordered_map<std::uint64_t, std::vector<std::size_t>> m_shapes; ///< Empty for another table.

@@ -111,6 +111,17 @@ private slots:
         QCOMPARE(lastWay(f, row(3)), "a_capture discarded -2 row_changed_since excluded_by_rule");
     }
 
+    void aRowThatIsFoundByAComputedValueIsNotTakenForDeleted() {
+        Fixture f("a>b", "a", "b", people);
+        f.set("a_capture", "include = [{ transform = [{ set_column = 'fax', value = 'upper(fax)' }] }]");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flip("a_capture", false);
+        EVENTUALLY(f.condition("a_capture"), "disabled");
+        f.sql("a", "DELETE FROM t WHERE id = 2");
+        QCOMPARE(kindsOf(traceOf(f, {"t", {"F1"}, {"fax"}})), "copy");
+        QCOMPARE(lastWay(f, row(2)), "a_capture waiting row_changed_since waits_for_switch");
+    }
+
     void supposesWhereTheArchiveHasExpired() {
         Fixture f("a>b", "a", "b", people);
         f.set("a_to_b", "include = [{ subset = \"land = 'br'\" }]");
