@@ -112,7 +112,7 @@ private:
     [[nodiscard]] std::string holderOn(const Route& route, std::size_t place) const {
         const std::string& queue = *at(route, place)->queue;
         for (; place < route.propagations.size(); ++place) {
-            if (const std::string share = splitQueueName(queue, route.propagations[place]);
+            if (std::string share = splitQueueName(queue, route.propagations[place]);
                 m_snapshot.queues.contains(share)) {
                 return share;
             }
