@@ -196,7 +196,7 @@ void FleetTest::theLayoutKeepsASitesNodesInAFrameOfTheirOwn() {
             const QRectF frame = scene.frame(site)->sceneBoundingRect();
             QVERIFY2(site == siteOf(desk.topology(), name) ? frame.contains(item->sceneBoundingRect())
                                                            : !frame.intersects(item->sceneBoundingRect()),
-                     (name + " " + site).c_str());
+                     qPrintable(QString("%1 %2").arg(name.c_str(), site.c_str())));
         }
     }
     Topology grown = desk.topology();

@@ -217,6 +217,7 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<Subject>&
     };
     const Names& selection = m_workspace.document().selection();
     std::vector<Ranked> ranked;
+    ranked.reserve(subjects.size());
     for (const Subject& subject : subjects) {
         ranked.push_back({!selection.empty() && selection.contains(shownBy(m_workspace.topology(), subject.element)),
                           subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
