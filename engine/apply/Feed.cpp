@@ -262,7 +262,8 @@ void Feed::review(const Ledger& ledger) {
                progress.run,
                progress.copy.has_value(),
                m_condition.state == State::Failed,
-               heldUp};
+               heldUp,
+               heard ? 0 : progress.stream.id};
     m_copy = progress.copy ? std::optional(m_copy.value_or(CopyProgress())) : std::nullopt;
     if (progress.time != Time()) {
         m_currentAsOf = std::max(m_currentAsOf.value_or(progress.time), progress.time);

@@ -14,7 +14,8 @@ struct Reach {
     RunId run = 0;
     bool awaitsCopy = false;
     bool stuck = false;
-    bool heldUp = false; ///< It has been waiting for another element for a while.
+    bool heldUp = false;    ///< It has been waiting for another element for a while.
+    StreamId unmatched = 0; ///< What the target itself names, while the lane has yet to hear of any stream.
 };
 
 /// One lane as one apply takes it: finds the target's progress in the stream, or says why the two do not fit.

@@ -50,7 +50,10 @@ Undelivered owedOn(const Network& network, const Route& route, Lane& lane) {
     const auto apply = network.applies.find(route.apply);
     const Reach reach = apply != network.applies.end() ? apply->second.reach(route.capture) : Reach();
     const Heartbeat heartbeat = lane.heartbeat();
-    const auto [delivered, messages] = lane.owedTo(route.apply, reach.stream == heartbeat.stream.id ? reach.scn : 0);
+    // After a kill, the apply's own lane may not have been stored.
+    const bool fits =
+        reach.stream == heartbeat.stream.id || (reach.unmatched == heartbeat.stream.id && reach.scn <= heartbeat.scn);
+    const auto [delivered, messages] = lane.owedTo(route.apply, fits ? reach.scn : 0);
     const std::optional<Acknowledgement> word = lane.heardFrom(route.apply);
     // Nothing is kept for an apply that has fallen behind the archive, and yet it lacks changes.
     const bool follows = word && !word->copy && !word->stuck && word->synced >= heartbeat.earliest;

@@ -224,6 +224,28 @@ private slots:
         QVERIFY(rig.start("run").says("Running"));
     }
 
+    /// As after a kill that came before the lanes had stored the acknowledgement.
+    void whatTheTargetHoldsIsNotStrandedThoughNoLaneKnowsOfIt() {
+        const Rig rig;
+        QCOMPARE(rig.cli("run", {"--once"}).status, 0);
+        QCOMPARE(rig.cli("disable", {"hub_to_b"}).status, 0);
+        runSql(rig / "a.db", "INSERT INTO t(v) VALUES (4)");
+        {
+            const Cli engine = rig.start("run");
+            SOON(rig.status("propagations", "hub_to_b")["backlog"].toInt(), 1);
+        }
+        std::filesystem::copy(rig / "t.state/a", rig / "unacknowledged", std::filesystem::copy_options::recursive);
+        QCOMPARE(rig.cli("enable", {"hub_to_b"}).status, 0);
+        QCOMPARE(rig.cli("run", {"--once"}).status, 0);
+        for (const char* node : {"t.state/a", "t.state/b"}) {
+            std::filesystem::remove_all(rig / node);
+        }
+        std::filesystem::rename(rig / "unacknowledged", rig / "t.state/a");
+
+        edit(rig / "t.toml", "apply.put", "#");
+        QVERIFY(rig.start("run").says("Running"));
+    }
+
     void messagesThatAwaitAFirstSubscriberAreNotDroppedWithTheirQueue() {
         const Rig rig;
         rig.write("queue.inbox.node = 'hub'\n");
