@@ -5,6 +5,7 @@
 
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <csignal>
 #include <fmt/core.h>
 
 using namespace redoweave;
@@ -86,7 +87,8 @@ private slots:
         SOON(rig.status("propagations", "wire")["backlog"].toInt(), 1);
         const int captured = rig.status("captures", "mine")["messages"].toInt();
         if (!running) {
-            engine.reset();
+            engine->signal(SIGTERM); // A kill may forget the latest counts.
+            QCOMPARE(engine->finish().status, 0);
         }
 
         for (const QString name : {"a", "b", "extra", "mine", "wire", "put", "reader", "always", "own"}) {
