@@ -18,6 +18,7 @@
 #include "engine/runtime/Statuses.h"
 #include "engine/runtime/Stranding.h"
 #include "engine/runtime/TableLists.h"
+#include "engine/runtime/Upkeep.h"
 #include "engine/runtime/history/History.h"
 #include "engine/runtime/trace/Standings.h"
 #include "engine/support/File.h"
@@ -34,19 +35,12 @@
 #include <shared_mutex>
 
 namespace redoweave {
-namespace {
 
-/// How often the queues store their positions and free their space. A kill forgets at most this much of the counts.
-constexpr Duration upkeepPeriod = std::chrono::milliseconds(250);
-constexpr Duration recordPeriod = std::chrono::seconds(1);
-
-} // namespace
-
-/// Its own thread keeps the queues. Commands and snapshots run on their caller's thread, so that a command which has
-/// to wait for a stage holds up nothing else.
-class Engine::Thread {
+/// Commands and snapshots run on their caller's thread, so that a command which has to wait for a stage holds up
+/// nothing else.
+class Engine::Core {
 public:
-    Thread(const Topology& topology, Mode mode, const Clock& clock, std::string site)
+    Core(const Topology& topology, Mode mode, const Clock& clock, std::string site)
         : m_running(mode == Mode::Run), m_file(topology.file), m_site(std::move(site)), m_events(clock),
           m_switches(stateFolderOf(topology.file)), m_barriers(m_network) {
         const std::optional<Topology> last = m_running ? RunningTopology().of(m_file) : std::nullopt;
@@ -58,24 +52,19 @@ public:
                     deleteBusStreams(before, after, m_site, m_events);
                 });
             }
-            m_thread = std::thread([this] { keepQueues(); });
+            m_upkeep.start({[this] { m_comparisons.tidy(); }, [this] { record(); }});
         } else {
             peekAtTargets();
         }
     }
 
-    ~Thread() {
+    ~Core() {
         m_comparisons.clear();
         m_network.stopStages();
-        m_stopping = true;
-        m_wake.raise();
-        if (m_thread.joinable()) {
-            m_thread.join();
-        }
     }
 
-    Thread(const Thread&) = delete;
-    Thread& operator=(const Thread&) = delete;
+    Core(const Core&) = delete;
+    Core& operator=(const Core&) = delete;
 
     Snapshot snapshot() {
         const std::shared_lock lock(m_networkMutex);
@@ -209,7 +198,7 @@ private:
         m_topology = topology;
         m_written = written;
         m_slots.adopt(topology);
-        m_troubles.clear();
+        m_upkeep.forgetTroubles();
         for (auto& [name, apply] : m_network.applies) {
             if (m_running && changed.contains(name)) {
                 apply.prepare();
@@ -344,7 +333,7 @@ private:
         if (!m_running) {
             for (Lane* lane : m_network.queues.at(m_network.wiring.applies.at(command.client).plan.spec.queue)
                                   .lanesOf(command.client)) {
-                maintain(*lane);
+                m_upkeep.maintain(*lane);
             }
         }
         return mail;
@@ -401,62 +390,12 @@ private:
         }
     }
 
-    void keepQueues() {
-        auto nextRecord = std::chrono::steady_clock::now() + recordPeriod;
-        for (bool last = false; !last;) {
-            last = m_stopping;
-            const bool more = maintainLanes();
-            if (const auto now = std::chrono::steady_clock::now(); now >= nextRecord && !last) {
-                const Snapshot latest = snapshot();
-                m_history.record(collapsed(latest, groups()));
-                m_alertLog.follow(latest.alerts, m_events);
-                const std::shared_lock lock(m_networkMutex);
-                m_gauges.sample(m_network, latest);
-                nextRecord = now + recordPeriod;
-            }
-            if (!m_stopping) {
-                m_wake.wait(more ? Duration(std::chrono::milliseconds(5)) : upkeepPeriod);
-            }
-        }
-    }
-
-    bool maintainLanes() {
+    void record() {
+        const Snapshot latest = snapshot();
+        m_history.record(collapsed(latest, groups()));
+        m_alertLog.follow(latest.alerts, m_events);
         const std::shared_lock lock(m_networkMutex);
-        m_comparisons.tidy();
-        for (auto& [queue, inlet] : m_network.inlets) {
-            try {
-                if (m_network.wiring.announced.contains(queue)) {
-                    inlet.announce();
-                }
-            } catch (const std::exception& exception) {
-                report(inlet.lane(), exception);
-            }
-        }
-        bool more = false;
-        for (const auto& [name, queue] : m_network.queues) {
-            for (const auto& lane : queue.lanes()) {
-                more = maintain(*lane) || more;
-            }
-        }
-        return more;
-    }
-
-    /// Nothing is lost by a failure here, so it is reported once and tried again.
-    bool maintain(Lane& lane) {
-        try {
-            const bool more = lane.maintain(m_events.clock().now());
-            m_troubles.erase(&lane);
-            return more;
-        } catch (const std::exception& exception) {
-            report(lane, exception);
-            return false;
-        }
-    }
-
-    void report(const Lane& lane, const std::exception& exception) {
-        if (m_troubles.insert(&lane).second) {
-            m_events.add(lane.queueName(), std::nullopt, noticeOf(exception));
-        }
+        m_gauges.sample(m_network, latest);
     }
 
     bool m_running;
@@ -476,52 +415,49 @@ private:
     Gauges m_gauges;
     LogBrowser m_logBrowser;
     Comparisons m_comparisons{m_topology, m_network.captures};
-    std::set<const Lane*> m_troubles;
-    Signal m_wake;
-    std::atomic<bool> m_stopping = false;
-    std::thread m_thread;
     std::jthread m_tidying; ///< A start does not wait for the bus.
+    Upkeep m_upkeep{m_network, m_networkMutex, m_events};
 };
 
 Engine::Engine(const Topology& topology, Mode mode, const Clock& clock, const std::string& site)
-    : m_thread(std::make_unique<Thread>(topology, mode, clock, site)) {}
+    : m_core(std::make_unique<Core>(topology, mode, clock, site)) {}
 
 Engine::~Engine() = default;
 
 Snapshot Engine::snapshot() {
-    return m_thread->snapshot();
+    return m_core->snapshot();
 }
 
 Topology Engine::topology() const {
-    return m_thread->topology();
+    return m_core->topology();
 }
 
 Topology Engine::written() const {
-    return m_thread->written();
+    return m_core->written();
 }
 
 StoredNames Engine::names() const {
-    return m_thread->names();
+    return m_core->names();
 }
 
 std::uint64_t Engine::placeOnwardBarrier() {
-    return m_thread->placeOnwardBarrier();
+    return m_core->placeOnwardBarrier();
 }
 
 void Engine::refuseToStrand(const Topology& next) const {
-    m_thread->refuseToStrand(next);
+    m_core->refuseToStrand(next);
 }
 
 void Engine::setRelay(std::function<CaptureAnswer(const std::string&, const command::ConsultCapture&)> relay) {
-    m_thread->setRelay(std::move(relay));
+    m_core->setRelay(std::move(relay));
 }
 
 Answer Engine::execute(const Command& command) {
     try {
-        if (executeForMembers(*this, m_thread->groups(), command)) {
+        if (executeForMembers(*this, m_core->groups(), command)) {
             return {};
         }
-        return std::visit([&](const auto& one) { return m_thread->handle(one); }, command);
+        return std::visit([&](const auto& one) { return m_core->handle(one); }, command);
     } catch (const std::exception& exception) {
         throw Error(noticeOf(exception));
     }

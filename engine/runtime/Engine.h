@@ -39,8 +39,8 @@ public:
     void setRelay(std::function<CaptureAnswer(const std::string& site, const command::ConsultCapture&)> relay);
 
 private:
-    class Thread;
-    std::unique_ptr<Thread> m_thread;
+    class Core;
+    std::unique_ptr<Core> m_core;
 };
 
 } // namespace redoweave
