@@ -1,13 +1,13 @@
 #include "tests/app/Rig.h"
 
 #include "engine/support/File.h"
+#include "tests/support/Signalling.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
+#include <QDebug>
 #include <QDir>
 #include <QJsonDocument>
-
-#include <csignal>
 
 namespace redoweave::test {
 
@@ -29,9 +29,7 @@ Cli::~Cli() {
 }
 
 void Cli::signal(int number) {
-    if (m_process.processId() > 0) {
-        ::kill(static_cast<pid_t>(m_process.processId()), number);
-    }
+    sendSignal(m_process, number);
 }
 
 void Cli::feed(const QByteArray& input) {
@@ -45,8 +43,12 @@ bool Cli::says(const QString& words) {
     for (const QDeadlineTimer deadline(patience);; m_process.waitForReadyRead(20)) {
         collect();
         const bool said = m_outcome.out.contains(words) || m_outcome.err.contains(words);
-        if (said || deadline.hasExpired() || m_process.state() == QProcess::NotRunning) {
-            return said;
+        if (said) {
+            return true;
+        }
+        if (deadline.hasExpired() || m_process.state() == QProcess::NotRunning) {
+            qWarning().noquote() << "Instead of" << words << "it said:" << m_outcome.out << m_outcome.err;
+            return false;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "engine/support/File.h"
 #include "tests/support/Loopback.h"
+#include "tests/support/Signalling.h"
 
 #include <QTest>
 #include <libpq-fe.h>
@@ -118,8 +119,7 @@ void Cluster::start() {
 }
 
 void Cluster::end(int signal) {
-    if (m_server.processId() > 0) {
-        ::kill(static_cast<pid_t>(m_server.processId()), signal);
+    if (sendSignal(m_server, signal)) {
         m_server.waitForFinished(patience);
     }
 }

@@ -1,4 +1,5 @@
 #include "engine/runtime/Session.h"
+#include "tests/support/Signalling.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
 #include "ui/canvas/Canvas.h"
@@ -104,10 +105,9 @@ public:
 
     /// The exit status after a signal, or -1 when it did not end in order.
     int end(int signal) {
-        if (m_program.processId() <= 0) {
-            return -1; // It has ended already, and a signal to process 0 would go to the whole test run.
+        if (!sendSignal(m_program, signal)) {
+            return -1;
         }
-        kill(static_cast<pid_t>(m_program.processId()), signal);
         return m_program.waitForFinished(patience) && m_program.exitStatus() == QProcess::NormalExit
                    ? m_program.exitCode()
                    : -1;
