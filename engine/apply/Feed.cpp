@@ -195,7 +195,7 @@ bool Feed::advance(Target& target, Ledger& ledger) {
         m_lane.acknowledge(
             progress.stream.id,
             {{m_apply.name, {progress.position.scn, progress.copy, heartbeat.epoch, m_context.look, stuck}}});
-        m_lane.moveTo(m_apply.name, progress.position);
+        m_lane.moveTo(m_apply.name, progress.position, progress.position);
     }
     return advanced;
 }

@@ -34,18 +34,17 @@ Propagation::Propagation(PropagationPlan plan, bool enabled, ScheduleState sched
 
 PropagationStatus Propagation::status() const {
     const SubscriberStatus figures = statusOf(name(), m_lanes, now());
-    const bool timed = m_plan.schedule.start || m_plan.schedule.duration;
     return {condition(),
             enabled(),
             figures.backlog,
             figures.taken,
-            timed ? windowAt(m_plan.schedule, now(), m_schedule.firstStart) : std::nullopt,
+            hasWindows() ? windowAt(m_plan.schedule, now(), m_schedule.firstStart) : std::nullopt,
             m_split,
             m_meter.pace()};
 }
 
 std::optional<Duration> Propagation::timeToWindow() const {
-    if (!m_plan.schedule.start && !m_plan.schedule.duration) {
+    if (!hasWindows()) {
         return again;
     }
     const Time time = now();
@@ -141,7 +140,7 @@ void Propagation::rest() {
 Feedback Propagation::listen(Lane& lane) {
     Feedback feedback = m_link->feedback(lane.config().stream.capture);
     if (feedback.stream != 0 && feedback.stream == lane.heartbeat().stream.id) {
-        lane.moveTo(name(), feedback.resumeAt);
+        lane.moveTo(name(), feedback.resumeAt, m_link->appetite(lane.config().stream.capture).needsFrom);
         lane.acknowledge(feedback.stream, feedback.applies);
     }
     return feedback;
@@ -177,7 +176,8 @@ Propagation::Outcome Propagation::forward(Course& course, Duration& pause) {
     if (feedback.full) {
         return feedback.resumeAt < lane.head() ? Outcome::Full : Outcome::Idle;
     }
-    if (!isDue(course, feedback, pause)) {
+    // A window is used for all that it can carry.
+    if ((!hasWindows() && m_link->appetite(heartbeat.stream.capture).sated) || !isDue(course, feedback, pause)) {
         return Outcome::Idle;
     }
 

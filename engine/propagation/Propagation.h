@@ -69,6 +69,7 @@ private:
     Duration step() override;
     void rest() override;
     [[nodiscard]] Condition readiness() const override;
+    [[nodiscard]] bool hasWindows() const { return m_plan.schedule.start || m_plan.schedule.duration; }
     Outcome forward(Course& course, Duration& pause);
     bool isDue(Course& course, const Feedback& feedback, Duration& pause);
     Feedback listen(Lane& lane);

@@ -200,9 +200,16 @@ void Lane::countSent(const std::string& subscriber, const ChunkHeader& sent) {
     }
 }
 
-void Lane::moveTo(const std::string& subscriber, Position position) {
+void Lane::moveTo(const std::string& subscriber, Position position, Position needsFrom) {
     guarded([&] {
         Subscription& subscription = m_state.subscriptions.at(subscriber);
+        // Acknowledgements move the floor from one transaction to the next, and this only inside a copy.
+        if (std::exchange(subscription.needsFrom, needsFrom) != needsFrom &&
+            (needsFrom.part > 0 || m_state.floor.position.part > 0)) {
+            settle();
+            apportion();
+            onAcknowledged();
+        }
         if (subscription.placed && subscription.at.position == position) {
             return;
         }
@@ -403,7 +410,7 @@ bool Lane::maintain(Time now) {
         }
         tidy(now);
         apportion();
-        const bool flows = std::exchange(m_lastFloor, m_state.floor.position) < m_state.floor.position;
+        const bool flows = std::exchange(m_lastFloor, m_state.floor.position) < m_state.floor.position || drains();
         if (flows && !m_synced && m_storedTo <= m_state.floor.position && m_state.floor != m_state.head) {
             persistAsEmpty();
         } else if (m_dirty) {

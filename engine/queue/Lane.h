@@ -66,8 +66,8 @@ public:
     [[nodiscard]] Position head() const;
     /// The chunks from the one that holds `from`: one at least, then up to `maxBytes`. None if it does not have it.
     std::vector<ChunkPtr> read(StreamId stream, Position from, std::size_t maxBytes);
-    /// Records how far a subscriber has come.
-    void moveTo(const std::string& subscriber, Position position);
+    /// Records how far a subscriber has come, and from where it may yet ask for chunks.
+    void moveTo(const std::string& subscriber, Position position, Position needsFrom);
     /// Adds a chunk that a subscriber has passed on to its count, unless it has done so before.
     void countSent(const std::string& subscriber, const ChunkHeader& sent);
     void acknowledge(StreamId stream, const std::map<std::string, Acknowledgement>& applies);
@@ -99,6 +99,8 @@ protected:
     virtual void onRewired() {}
     /// Called before each maintain().
     virtual void tidy(Time /*now*/) {}
+    /// Whether what it holds is being taken, even if the floor has not moved since the last maintain().
+    [[nodiscard]] virtual bool drains() const { return false; }
     /// Called when the store turns out to be damaged. Returns whether that has been dealt with.
     virtual bool recover() { return false; }
     [[nodiscard]] virtual Heartbeat currentHeartbeat() const = 0;

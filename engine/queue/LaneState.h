@@ -20,6 +20,8 @@ struct Subscription {
     std::uint64_t taken = 0;
     std::optional<Time> oldest; ///< Of the chunk at `at`; absent when there is none.
     bool placed = false;        ///< False until the subscriber has said where it is.
+    /// It will ask for nothing before this, unless it says so. Absent until it has, in this run: it is not stored.
+    std::optional<Position> needsFrom;
 };
 
 /// What a lane knows of one apply downstream.

@@ -28,7 +28,7 @@ const std::filesystem::path& inFolder(const std::filesystem::path& file) {
 } // namespace
 
 LaneStore::LaneStore(const std::filesystem::path& file, bool synced)
-    : m_name(file.string()), m_database(inFolder(file), sql::Open::Create) {
+    : m_name(file.string()), m_synced(synced), m_database(inFolder(file), sql::Open::Create) {
     if (m_database.integer("SELECT count(*) FROM sqlite_schema") == 0) {
         m_database.execute("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;"
                            "BEGIN IMMEDIATE;"
@@ -68,6 +68,14 @@ void LaneStore::write(std::optional<Position> dropFrom, std::span<const LaneEntr
 }
 
 bool LaneStore::trim(Position base) {
+    sql::Transaction transaction(m_database);
+    const bool deleted = deleteBefore(base);
+    const bool shrunk = shrink();
+    transaction.commit();
+    return deleted || shrunk;
+}
+
+bool LaneStore::deleteBefore(Position base) {
     // Bounded by bytes as well as rows, since freeing a chunk reads all of its pages.
     sql::Statement& old = m_database.cached("SELECT position, length(record) FROM chunk WHERE position < ? LIMIT 4096");
     std::optional<std::uint64_t> last;
@@ -76,17 +84,23 @@ bool LaneStore::trim(Position base) {
         last = old.count(0);
     }
     old.reset();
-    if (!last) {
+    if (last) {
+        m_database.cached("DELETE FROM chunk WHERE position <= ?").with(*last).run();
+    }
+    return last.has_value();
+}
+
+/// Shrinking moves the newest chunks into the place of the oldest. A lane on the way is about to delete those too, so
+/// it waits until it is almost empty.
+bool LaneStore::shrink() {
+    constexpr std::int64_t keptFree = 128; // So that a steady flow reuses pages rather than shrink and grow the file.
+    constexpr std::int64_t mostPages = 4096;
+    const std::int64_t unused = m_database.integer("PRAGMA freelist_count");
+    if (unused <= keptFree || (!m_synced && unused * 8 < m_database.integer("PRAGMA page_count") * 7)) {
         return false;
     }
-    sql::Transaction transaction(m_database);
-    m_database.cached("DELETE FROM chunk WHERE position <= ?").with(*last).run();
-    // A few free pages stay, so that a steady flow reuses them rather than shrink and grow the file.
-    if (const std::int64_t spare = m_database.integer("PRAGMA freelist_count") - 128; spare > 0) {
-        m_database.execute(fmt::format("PRAGMA incremental_vacuum({})", spare));
-    }
-    transaction.commit();
-    return true;
+    m_database.execute(fmt::format("PRAGMA incremental_vacuum({})", std::min(unused - keptFree, mostPages)));
+    return m_database.integer("PRAGMA freelist_count") < unused;
 }
 
 Place LaneStore::find(Position position) {

@@ -34,7 +34,8 @@ public:
     std::optional<LaneState> load();
     /// One commit: deletes the chunks from `dropFrom` on, adds `entries`, and replaces the state. Each is optional.
     void write(std::optional<Position> dropFrom, std::span<const LaneEntry> entries, const LaneState* state);
-    /// Deletes a bounded number of the chunks before `base`. Returns whether more are left.
+    /// Deletes a bounded number of the chunks before `base`, and gives back some free space. Returns whether more are
+    /// left.
     bool trim(Position base);
 
     /// The place of the last chunk that starts at or before `position`.
@@ -47,7 +48,11 @@ public:
     static void remove(const std::filesystem::path& file);
 
 private:
+    bool deleteBefore(Position base);
+    bool shrink();
+
     std::string m_name;
+    bool m_synced;
     sql::Database m_database;
 };
 

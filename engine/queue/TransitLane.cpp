@@ -1,8 +1,17 @@
 #include "engine/queue/TransitLane.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace redoweave {
+namespace {
+
+/// More than an apply takes in one group.
+constexpr std::uint64_t copyLead = 32U << 20U;
+/// A copy that has stood for so long is taken in and stored like any backlog.
+constexpr Duration copyPatience = std::chrono::seconds(3);
+
+} // namespace
 
 TransitLane::TransitLane(LaneConfig config, QueueBudget& budget) : Lane(std::move(config), budget, false) {
     try {
@@ -17,7 +26,7 @@ TransitLane::TransitLane(LaneConfig config, QueueBudget& budget) : Lane(std::mov
 void TransitLane::loadUnderPresentRules() {
     load();
     if (std::exchange(m_state.rules, config().rules) != config().rules) {
-        restartAt(m_state.floor.position.scn);
+        restartAt({m_state.floor.position.scn, 0});
     }
 }
 
@@ -36,12 +45,12 @@ void TransitLane::open() {
 bool TransitLane::recover() {
     closeStore();
     LaneStore::remove(config().file);
-    restartAt(m_state.floor.position.scn);
+    restartAt({m_state.floor.position.scn, 0});
     return true;
 }
 
-void TransitLane::restartAt(Scn scn) {
-    m_state.head.position = {scn, 0};
+void TransitLane::restartAt(Position position) {
+    m_state.head.position = position;
     m_state.headRun = 0;
     m_state.base = m_state.head;
     setFloor(m_state.head);
@@ -49,6 +58,8 @@ void TransitLane::restartAt(Scn scn) {
         subscription.at = m_state.head;
         subscription.oldest.reset();
     }
+    m_foremost = m_state.head;
+    m_copyEnd = {};
     m_storedTo = m_state.head.position;
     m_staleFrom = Position();
     m_dirty = true;
@@ -62,13 +73,14 @@ void TransitLane::hear(const Heartbeat& heartbeat) {
     }
     if (heartbeat.stream.id != m_state.heartbeat.stream.id) {
         m_state.deliveries.clear();
-        restartAt(heartbeat.earliest);
+        restartAt({heartbeat.earliest, 0});
         for (auto& [name, subscription] : m_state.subscriptions) {
             subscription.placed = false;
             subscription.furthest = {};
+            subscription.needsFrom.reset();
         }
     } else if (heartbeat.scn < m_state.head.position.scn && heartbeat.time > m_state.heartbeat.time) {
-        restartAt(heartbeat.scn); // The origin went back, so what is here is no longer its history.
+        restartAt({heartbeat.scn, 0}); // The origin went back, so what is here is no longer its history.
     }
     if (heartbeat.epoch != m_state.heartbeat.epoch) {
         for (auto& [apply, delivery] : m_state.deliveries) {
@@ -95,16 +107,50 @@ void TransitLane::hear(const Heartbeat& heartbeat) {
     wakeSubscribers();
 }
 
+/// How many chunks of the transaction after `scn` no subscriber needs. One that has not said is taken to be at the
+/// floor.
+std::uint32_t TransitLane::partsPassed(Scn scn) const {
+    const Position floor = std::max(m_state.floor.position, {scn, 0});
+    Position least{scn + 1, 0};
+    for (const auto& [name, subscription] : m_state.subscriptions) {
+        least = std::min(least, subscription.needsFrom.value_or(floor));
+    }
+    least = least.scn > scn ? floor : least;
+    return least.scn == scn ? least.part : 0;
+}
+
 void TransitLane::settle() {
     const Scn earliest = m_state.heartbeat.earliest;
-    const Scn wanted =
+    const Scn scn =
         std::min(needed(earliest).value_or(std::max(earliest, m_state.head.position.scn)), m_state.heartbeat.scn);
-    if (wanted < m_state.floor.position.scn || wanted > m_state.head.position.scn) {
+    const Position wanted{scn, partsPassed(scn)};
+    if (wanted < m_state.floor.position || wanted > m_state.head.position) {
         restartAt(wanted);
-    } else if (wanted > m_state.floor.position.scn) {
-        m_state.base = placeOf({wanted, 0}, m_state.floor).mark;
+    } else if (wanted > m_state.floor.position) {
+        m_state.base = placeOf(wanted, m_state.floor).mark;
         setFloor(m_state.base);
     }
+    for (const auto& [name, subscription] : m_state.subscriptions) {
+        if (m_state.floor.position < m_copyEnd && subscription.needsFrom > m_foremost.position) {
+            const Mark reached = placeOf(*subscription.needsFrom, m_state.floor).mark;
+            m_moved = std::exchange(m_foremost, reached) != reached || m_moved;
+        }
+    }
+}
+
+void TransitLane::tidy(Time now) {
+    m_movedAt = std::exchange(m_moved, false) ? now : m_movedAt;
+    const bool moves = m_state.floor.position < m_copyEnd && now - m_movedAt < copyPatience;
+    if (std::exchange(m_copyMoves, moves) && !moves) {
+        wakeProducer();
+    }
+}
+
+/// The foremost subscriber decides whether it is sated, so that a slow one holds up no other.
+Appetite TransitLane::appetite() const {
+    const std::scoped_lock lock(m_mutex);
+    const std::uint64_t lead = m_state.head.bytes - std::max(m_foremost.bytes, m_state.floor.bytes);
+    return {m_state.floor.position, m_copyMoves && m_state.head.position == m_copyEnd && lead >= copyLead};
 }
 
 bool TransitLane::offer(const ChunkPtr& chunk) {
@@ -118,7 +164,7 @@ bool TransitLane::offer(const ChunkPtr& chunk) {
     const bool empty = m_state.floor.position == head;
     const bool sameHistory = header.start == head && (m_state.headRun == 0 || m_state.headRun == header.previousRun);
     if (!sameHistory) {
-        restartAt(empty ? header.start.scn : m_state.floor.position.scn);
+        restartAt(empty ? header.start : Position{m_state.floor.position.scn, 0});
         if (!empty) {
             return false;
         }
@@ -129,6 +175,12 @@ bool TransitLane::offer(const ChunkPtr& chunk) {
     if (m_budget.inMemory + chunk->bytes().size() > m_budget.memoryLimit && m_storedTo < head) {
         persist(); // Before the chunk is taken, so that a full disk stops memory from growing.
         evict(m_budget.memoryLimit / 4 * 3);
+    }
+    if (header.copy) {
+        const bool begins = m_copyEnd <= m_state.floor.position;
+        m_moved = m_moved || begins;
+        m_copyMoves = m_copyMoves || begins;
+        m_copyEnd = header.end();
     }
     append({m_state.head, chunk});
     if (header.last && header.through > m_state.heartbeat.scn) {

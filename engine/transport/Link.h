@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/Chunk.h"
+#include "engine/queue/Appetite.h"
 #include "engine/support/Notice.h"
 #include "engine/support/Signal.h"
 
@@ -22,6 +23,7 @@ public:
     virtual bool send(const std::string& capture, const ChunkPtr& chunk) = 0;
     /// The way back.
     virtual Feedback feedback(const std::string& capture) = 0;
+    virtual Appetite appetite(const std::string& /*capture*/) { return {}; }
 
     /// Begins a turn: takes in what has come back. Returns why nothing can be sent now, if that is so. Throws Error, as
     /// does the next.

@@ -18,4 +18,8 @@ Feedback LocalLink::feedback(const std::string& capture) {
     return m_destination.transitLane(capture).feedback();
 }
 
+Appetite LocalLink::appetite(const std::string& capture) {
+    return m_destination.transitLane(capture).appetite();
+}
+
 } // namespace redoweave

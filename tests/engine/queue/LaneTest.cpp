@@ -41,6 +41,43 @@ struct Origin {
     OriginLane& lane = queue.addOriginLane(configIn(scratch, "origin"), std::chrono::hours(1));
 };
 
+/// A copy of 48 MiB behind those, and a relay that has been offered it for as long as it wanted more.
+struct Copy : Origin {
+    explicit Copy(const Subscribers& subscribers) : transit(relay.addTransitLane(configOf(subscribers))) {
+        const TableShape table("t", {"data"}, {});
+        const std::string data(64U << 10U, 'x');
+        ChunkWriter writer(lane.nextStart(), [&](ChunkPtr chunk) { lane.stage(std::move(chunk)); });
+        writer.beginCopy({}, {{"near", 1}, {"far", 1}});
+        for (int i = 0; i < 48 * 16; ++i) {
+            writer.add(RowChange{Operation::Insert, &table, i, {}, {Value::ofBlob(data)}});
+        }
+        writer.end();
+        lane.commit({"checkpoint 4", "UTF-8", 0});
+        lane.acknowledge(stream(), {{"near", {3}}, {"far", {3}}});
+        transit.hear(lane.heartbeat());
+        fill();
+    }
+
+    [[nodiscard]] LaneConfig configOf(const Subscribers& subscribers) const {
+        return {scratch / "transit", {0, "a", "mine"}, subscribers};
+    }
+
+    void fill() {
+        while (!transit.appetite().sated && transit.head() < lane.head()) {
+            QVERIFY(transit.offer(lane.read(stream(), transit.head(), 1).at(0)));
+        }
+    }
+
+    void take(const std::string& subscriber, Position position) { transit.moveTo(subscriber, position, position); }
+    [[nodiscard]] std::uint64_t megabytes() const { return relay.status().bytes >> 20U; }
+    [[nodiscard]] bool isStored() const {
+        return queryRows(scratch / "transit", "SELECT count(*) FROM chunk") != QStringList{"0"};
+    }
+
+    Queue relay{"hub", {}};
+    TransitLane& transit;
+};
+
 } // namespace
 
 class LaneTest : public QObject {
@@ -65,7 +102,7 @@ private slots:
 
     void aChunkStaysUntilEveryApplyHasIt() {
         Origin origin;
-        origin.lane.moveTo("wire", {3, 0});
+        origin.lane.moveTo("wire", {3, 0}, {});
         origin.lane.acknowledge(origin.stream(), {{"near", {3}}, {"far", {1}}});
         QCOMPARE(origin.lane.statusOf("wire", {}).backlog.messages, 0U);
         QCOMPARE(origin.queue.status().messages, 5U);
@@ -112,6 +149,59 @@ private slots:
         };
         QCOMPARE(afterKill(), "resumes after 1, holds 0, has sent 6");
         QCOMPARE(afterKill(), "resumes after 3, holds 5, has sent 6");
+    }
+
+    void aCopyPassesARelayAsFastAsItIsTakenAndIsNotStored() {
+        Copy copy(Subscribers{{"near", {"near"}}});
+        QCOMPARE(copy.megabytes(), 32U);
+        for (int second = 0; copy.transit.head() < copy.lane.head(); second += 2) {
+            const Position taken{3, copy.transit.appetite().needsFrom.part + 8};
+            copy.take("near", taken);
+            QCOMPARE(copy.transit.appetite().needsFrom, taken);
+            copy.fill();
+            copy.transit.maintain(Time() + std::chrono::seconds(second));
+            copy.transit.maintain(Time() + std::chrono::seconds(second + 1));
+            QVERIFY(copy.megabytes() <= 32 && !copy.isStored());
+        }
+    }
+
+    void aCopyThatStandsStillIsTakenInAndStored() {
+        Copy copy(Subscribers{{"near", {"near"}}});
+        copy.transit.maintain({});
+        QVERIFY(copy.transit.appetite().sated);
+        copy.transit.maintain(Time() + std::chrono::seconds(4));
+        copy.fill();
+        QCOMPARE(copy.megabytes(), 48U);
+        QVERIFY(copy.isStored());
+    }
+
+    void aSlowSubscriberKeepsACopyAndHoldsUpNoOther() {
+        Copy copy(Subscribers{{"near", {"near"}}, {"far", {"far"}}});
+        copy.take("near", copy.transit.head());
+        copy.fill();
+        QCOMPARE(copy.megabytes(), 48U);
+        copy.take("far", {3, 2});
+        QCOMPARE(copy.transit.appetite().needsFrom, (Position{3, 2}));
+        QCOMPARE(copy.transit.read(copy.stream(), {3, 2}, 1).size(), 1U);
+    }
+
+    void aRelayResumesACopyWhereverItsSubscriberStands() {
+        Copy copy(Subscribers{{"near", {"near"}}});
+        copy.take("near", {3, 9});
+        copy.take("near", {3, 4}); // As a target that was put back.
+        QCOMPARE(copy.transit.feedback().resumeAt, (Position{3, 4}));
+        copy.fill();
+        const Position head = copy.transit.head();
+        copy.transit.maintain({});
+        copy.transit.maintain(Time() + std::chrono::seconds(4));
+
+        Queue reopened("hub", {});
+        TransitLane& lane = reopened.addTransitLane(copy.configOf({{"near", {"near"}}}));
+        lane.hear(copy.lane.heartbeat());
+        QCOMPARE(lane.feedback().resumeAt, head);
+        QCOMPARE(lane.read(copy.stream(), {3, 4}, 1).size(), 1U);
+        lane.moveTo("near", {3, head.part + 1}, {3, head.part + 1});
+        QCOMPARE(lane.feedback().resumeAt, (Position{3, head.part + 1}));
     }
 
     void aFullQueueStillAdmitsAStreamWithNothingQueued() {
