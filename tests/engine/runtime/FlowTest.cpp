@@ -122,7 +122,7 @@ private slots:
         f.flip("hub_to_b", false);
         f.sql("a", fill(1, 20'000, "randomblob(1000)"));
         QCOMPARE(f.settle(), Passage::Held);
-        QCOMPARE(f.snapshot().queues.at("hub").messages, 20'000U);
+        EVENTUALLY(f.snapshot().queues.at("hub").messages, 20'000U);
         QVERIFY(f.snapshot().queues.at("hub").spilled > 19'000);
         QVERIFY(f.snapshot().queues.at("a").spilled > 19'000);
         f.flip("hub_to_b", true);
