@@ -27,17 +27,17 @@ void Upkeep::start(Chores chores) {
 
 void Upkeep::run() {
     auto nextSecond = std::chrono::steady_clock::now() + 1s;
-    for (bool last = false; !last;) {
-        last = m_stopping;
+    while (!m_stopping) {
         const bool more = maintainLanes();
-        if (const auto now = std::chrono::steady_clock::now(); now >= nextSecond && !last) {
+        if (const auto now = std::chrono::steady_clock::now(); now >= nextSecond) {
             m_chores.eachSecond();
             nextSecond = now + 1s;
         }
-        if (!m_stopping) {
-            m_wake.wait(more ? Duration(5ms) : roundPeriod);
-        }
+        m_wake.wait(more ? Duration(5ms) : roundPeriod);
     }
+    // A lane on the way stores its chunks only once it has stood still for a round.
+    maintainLanes();
+    maintainLanes();
 }
 
 bool Upkeep::maintainLanes() {

@@ -20,7 +20,7 @@ public:
     /// `networkMutex` is held alone by whoever rewires.
     Upkeep(Network& network, std::shared_mutex& networkMutex, EventLog& events)
         : m_network(network), m_networkMutex(networkMutex), m_events(events) {}
-    /// Goes round once more, so that a clean stop forgets nothing.
+    /// Has the lanes store what is left, so that a clean stop forgets no count.
     ~Upkeep();
     Upkeep(const Upkeep&) = delete;
     Upkeep& operator=(const Upkeep&) = delete;
