@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <utility>
 
 namespace redoweave::postgres {
 namespace {
@@ -202,11 +203,13 @@ Result Connection::finish() {
 }
 
 Result Connection::script(const std::string& text) {
+    catchUp();
     require(PQsendQuery(m_handle.get(), text.c_str()));
     return finish();
 }
 
 void Connection::sendStatement(const std::string& text, const Parameters& parameters, const std::string* prepared) {
+    catchUp();
     std::vector<const char*> values;
     values.reserve(parameters.size());
     for (const std::optional<std::string>& parameter : parameters) {
@@ -225,6 +228,7 @@ void Connection::forgetStatements() {
 
 /// Null the first time, so that what runs once costs no more than that.
 const std::string* Connection::preparedName(const std::string& text) {
+    catchUp();
     if (m_prepared.size() >= statementsKept) {
         forgetStatements();
     }
@@ -251,6 +255,7 @@ Result Connection::cached(const std::string& text, const Parameters& parameters)
 }
 
 Result Connection::attempt(const std::string& text, const Parameters& parameters, bool cache) {
+    catchUp();
     const std::string* prepared = cache ? preparedName(text) : nullptr;
     require(PQenterPipelineMode(m_handle.get()));
     sendStatement("SAVEPOINT attempt", {}, nullptr);
@@ -307,14 +312,33 @@ void Connection::send(std::string_view message) {
     flush();
 }
 
-void Connection::copyIn(const std::string& text, std::string_view data) {
+void Connection::runAhead(const std::string& text, const Parameters& parameters, Sequel sequel) {
+    sendStatement(text, parameters, nullptr);
+    flush();
+    m_sequel = std::move(sequel);
+}
+
+void Connection::copyAhead(const std::string& text, std::string_view data, Sequel sequel) {
     constexpr std::size_t bytesPerMessage = 128U << 10U;
     beginCopy(text);
     for (; !data.empty(); data.remove_prefix(std::min(data.size(), bytesPerMessage))) {
         send(data.substr(0, bytesPerMessage));
     }
     require(PQputCopyEnd(m_handle.get(), nullptr));
-    finish();
+    flush();
+    m_sequel = std::move(sequel);
+}
+
+void Connection::catchUp() {
+    if (const Sequel sequel = std::exchange(m_sequel, nullptr)) {
+        sequel([this] { return finish(); });
+    }
+}
+
+void Connection::abandonAhead() {
+    if (std::optional<Notice> ignored; std::exchange(m_sequel, nullptr)) {
+        collect(ignored);
+    }
 }
 
 std::optional<std::string_view> Connection::receive(Duration patience) {

@@ -91,8 +91,16 @@ public:
     /// For after a table has changed.
     void forgetStatements();
 
-    /// Runs a COPY FROM STDIN.
-    void copyIn(const std::string& text, std::string_view data);
+    /// Is given a function that returns a statement's result, or throws its failure.
+    using Sequel = std::function<void(const std::function<Result()>&)>;
+    /// Sends a statement and leaves the server to it. The connection's next use waits for it, and calls `sequel`.
+    void runAhead(const std::string& text, const Parameters& parameters, Sequel sequel);
+    /// The same for a COPY FROM STDIN.
+    void copyAhead(const std::string& text, std::string_view data, Sequel sequel);
+    void catchUp();
+    /// Waits for such a statement, and ignores how it ended.
+    void abandonAhead();
+
     /// Begins a COPY TO STDOUT, or streaming replication.
     void beginCopy(const std::string& text);
     /// The copy's next message, valid until the next call. Nothing after `patience`, or when the copy has ended.
@@ -128,6 +136,7 @@ private:
     Interrupt m_interrupt;
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_handle;
     std::unique_ptr<char, void (*)(void*)> m_message;
+    Sequel m_sequel;
     std::map<std::string, std::string> m_prepared; ///< Empty names for those that have run only once.
     std::uint64_t m_preparedCount = 0;
     bool m_copying = false;

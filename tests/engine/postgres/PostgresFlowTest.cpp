@@ -129,6 +129,34 @@ private slots:
         QCOMPARE(f.difference(all, from, target), "");
     }
 
+    void aSetIsRefusedWhileTheNextIsGathered_data() {
+        QTest::addColumn<QString>("local");
+        QTest::addColumn<QString>("error");
+        QTest::newRow("by its count") << "DELETE FROM t WHERE id = 3"
+                                      << "t row_missing";
+        QTest::newRow("by the server") << "INSERT INTO t VALUES (10)"
+                                       << "t row_duplicate";
+    }
+
+    void aSetIsRefusedWhileTheNextIsGathered() {
+        QFETCH(QString, local);
+        QFETCH(QString, error);
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t SELECT generate_series(1, 9)");
+        f.set("q_apply", R"(on_error = "continue")");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flip("q_apply", false);
+        f.sql("q", local.toStdString());
+        f.sql("p", error.endsWith("missing") ? "UPDATE t SET v = repeat('x', 400000)"
+                                             : "INSERT INTO t SELECT generate_series(10, 18), repeat('x', 400000)");
+        f.sql("p", "INSERT INTO t SELECT generate_series(101, 120), repeat('y', 400000)");
+        QCOMPARE(f.settle(), Passage::Held);
+        f.flip("q_apply", true);
+        f.settle();
+        QCOMPARE(f.errors(), error);
+        QCOMPARE(f.rows("q", "SELECT left(v, 1), count(*) FROM t WHERE v NOTNULL GROUP BY 1"), "y,20");
+    }
+
     void aCopySkipsEqualRowsAndLeavesTriggersSilent() {
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id int PRIMARY KEY, v json); CREATE TABLE heap(n numeric);"

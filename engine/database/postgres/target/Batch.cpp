@@ -23,18 +23,48 @@ void appendEscaped(std::string& out, std::string_view text) {
     out.append(text);
 }
 
-std::string arrayOf(const std::vector<const Request*>& requests, std::size_t slot) {
-    std::string array;
+/// One array for each slot.
+Parameters arraysOf(const std::vector<const Request*>& requests, const std::vector<std::size_t>& slots) {
+    std::vector<std::string> arrays(slots.size());
     for (const Request* request : requests) {
-        array += array.empty() ? '{' : ',';
-        if (const std::optional<std::string>& text = request->texts[slot]) {
-            appendEscaped<'\\', '"'>(array += '"', *text);
-            array += '"';
-        } else {
-            array += "NULL";
+        for (std::size_t i = 0; i < slots.size(); ++i) {
+            std::string& array = arrays[i];
+            array += array.empty() ? '{' : ',';
+            if (const std::optional<std::string>& text = request->texts[slots[i]]) {
+                appendEscaped<'\\', '"'>(array += '"', *text);
+                array += '"';
+            } else {
+                array += "NULL";
+            }
         }
     }
-    return array += '}';
+    Parameters parameters;
+    for (std::string& array : arrays) {
+        parameters.emplace_back(std::move(array += '}'));
+    }
+    return parameters;
+}
+
+template <typename Work>
+auto refusingSet(const Work& work) {
+    try {
+        return work();
+    } catch (const Error& error) {
+        throw notices::serverRefused.matches(error.notice()) ? Error(notices::setRefused()) : error;
+    }
+}
+
+void requireFit(bool fits) {
+    if (!fits) {
+        throw Error(notices::setRefused());
+    }
+}
+
+void allowScans(Connection& connection, const char* setting) {
+    connection.script(fmt::format("SET LOCAL enable_seqscan TO {0}; SET LOCAL enable_hashjoin TO {0}; "
+                                  "SET LOCAL enable_mergejoin TO {0}; SET LOCAL enable_bitmapscan TO {0}; "
+                                  "SET LOCAL enable_material TO {0}; SET LOCAL enable_memoize TO {0}",
+                                  setting));
 }
 
 } // namespace
@@ -165,11 +195,38 @@ bool Batch::addChange(const RowChange& change) {
     return true;
 }
 
-void Batch::allowScans(const char* setting) {
-    m_connection.script(fmt::format("SET LOCAL enable_seqscan TO {0}; SET LOCAL enable_hashjoin TO {0}; "
-                                    "SET LOCAL enable_mergejoin TO {0}; SET LOCAL enable_bitmapscan TO {0}; "
-                                    "SET LOCAL enable_material TO {0}; SET LOCAL enable_memoize TO {0}",
-                                    setting));
+void Batch::writeSet(Verb verb, const Uses& uses, const std::vector<const Request*>& set) {
+    const TableSql::Statement& statement = m_sql.statement(verb, uses, TableSql::Scope::Set);
+    const Parameters arrays = arraysOf(set, statement.slots);
+    // The planner would scan the whole table for each set, or for each row where its figures are stale.
+    const bool byIndex = verb != Verb::Insert && m_sql.findsOneRow(uses);
+    if (byIndex) {
+        allowScans(m_connection, "off");
+    }
+    m_connection.runAhead(
+        statement.text, arrays,
+        [&connection = m_connection, verb, byIndex, size = set.size()](const std::function<Result()>& answer) {
+            const Result result = refusingSet(answer);
+            const auto all = [&](int column) {
+                return static_cast<std::size_t>(result.first().integer(column)) == size;
+            };
+            if (verb == Verb::Update || verb == Verb::Delete) {
+                requireFit(byIndex ? result.changed == size : all(0) && all(1));
+            }
+            if (byIndex) {
+                allowScans(connection, "DEFAULT");
+            }
+        });
+}
+
+void Batch::writeRow(Verb verb, const Request& request) {
+    const TableSql::Statement& statement = m_sql.statement(verb, request.uses, TableSql::Scope::Row);
+    Parameters parameters;
+    for (const std::size_t slot : statement.slots) {
+        parameters.push_back(request.texts[slot]);
+    }
+    const Result result = m_connection.cached(statement.text, parameters);
+    requireFit((verb != Verb::Update && verb != Verb::Delete) || result.changed == 1);
 }
 
 void Batch::write(Verb verb, Requests& requests) {
@@ -179,32 +236,12 @@ void Batch::write(Verb verb, Requests& requests) {
     }
     for (const auto& [uses, set] : sets) {
         // Planning a statement for a set costs more than a few rows do.
-        constexpr std::size_t leastSet = 4;
-        const bool whole = set.size() >= leastSet;
-        const TableSql::Statement& statement =
-            m_sql.statement(verb, uses, whole ? TableSql::Scope::Set : TableSql::Scope::Row);
-        // The planner would scan the whole table for each set, or for each row where its figures are stale.
-        const bool byIndex = whole && verb != Verb::Insert && m_sql.findsOneRow(uses);
-        if (byIndex) {
-            allowScans("off");
+        if (constexpr std::size_t leastSet = 4; set.size() >= leastSet) {
+            writeSet(verb, uses, set);
+            continue;
         }
-        for (std::size_t i = 0; i < (whole ? 1 : set.size()); ++i) {
-            Parameters parameters;
-            for (const std::size_t slot : statement.slots) {
-                parameters.push_back(whole ? arrayOf(set, slot) : set[i]->texts[slot]);
-            }
-            const Result result =
-                whole ? m_connection.run(statement.text, parameters) : m_connection.cached(statement.text, parameters);
-            const auto all = [&, size = set.size()](int column) {
-                return static_cast<std::size_t>(result.first().integer(column)) == size;
-            };
-            if ((verb == Verb::Update || verb == Verb::Delete) &&
-                !(whole && !byIndex ? all(0) && all(1) : result.changed == (whole ? set.size() : 1))) {
-                throw Error(notices::setRefused());
-            }
-        }
-        if (byIndex) {
-            allowScans("DEFAULT");
+        for (const Request* request : set) {
+            writeRow(verb, *request);
         }
     }
     requests.clear();
@@ -214,17 +251,15 @@ void Batch::flush() {
     if (std::exchange(m_bytes, 0) == 0) {
         return;
     }
-    try {
+    refusingSet([this] {
         if (!m_copy.empty()) {
-            m_connection.copyIn(m_sql.copy(), std::exchange(m_copy, {}));
+            m_connection.copyAhead(m_sql.copy(), std::exchange(m_copy, {}), refusingSet<std::function<Result()>>);
         }
         write(Verb::Insert, m_inserts);
         write(Verb::InsertAbsent, m_merges);
         write(Verb::Update, m_updates);
         write(Verb::Delete, m_deletes);
-    } catch (const Error& error) {
-        throw notices::serverRefused.matches(error.notice()) ? Error(notices::setRefused()) : error;
-    }
+    });
     m_touched.clear();
     m_freesUnique = false;
 }

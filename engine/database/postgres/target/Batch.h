@@ -18,6 +18,7 @@ public:
 
     /// Returns false, having taken nothing, for a change that has to be written by itself.
     bool add(const RowChange& change, Treatment treatment);
+    /// The server works on the last set while more is gathered. The connection's next use may throw its refusal.
     void flush();
     /// Of what it holds.
     [[nodiscard]] std::size_t bytes() const { return m_bytes; }
@@ -32,7 +33,8 @@ private:
     [[nodiscard]] std::string identityOf(const Row& before, const Row& after) const;
     bool fold(Request& first, Request& second) const;
     void keep(Requests& requests, Request request);
-    void allowScans(const char* setting);
+    void writeSet(Verb verb, const Uses& uses, const std::vector<const Request*>& set);
+    void writeRow(Verb verb, const Request& request);
     void write(Verb verb, Requests& requests);
 
     Connection& m_connection;

@@ -127,6 +127,7 @@ void PostgresTarget::commit() {
 }
 
 void PostgresTarget::rollback() {
+    m_connection.abandonAhead();
     m_gathering.clear();
     m_counters.clear();
     forgetPens();
@@ -136,11 +137,16 @@ void PostgresTarget::rollback() {
     m_connection.forgetStatements();
 }
 
-void PostgresTarget::flush() {
+void PostgresTarget::send() {
     for (const auto& [table, pen] : std::exchange(m_gathering, {})) {
         pen->batch.flush();
     }
     m_gathered = 0;
+}
+
+void PostgresTarget::flush() {
+    send();
+    m_connection.catchUp();
 }
 
 void PostgresTarget::forgetPens() {
@@ -243,7 +249,7 @@ std::optional<Notice> PostgresTarget::write(const RowChange& change, Treatment t
         const std::size_t before = pen.batch.bytes();
         if (pen.batch.add(change, treatment)) {
             if ((m_gathered += pen.batch.bytes() - std::min(before, pen.batch.bytes())) > bytesPerFlush) {
-                flush();
+                send();
             }
             return std::nullopt;
         }

@@ -69,6 +69,8 @@ private:
     void write(const SchemaChange& change, Treatment treatment);
     bool retypeFor(Pen& pen, const RowChange& change);
     Conflict conflictOf(const Error& error, const std::string& table);
+    /// Sends what has been gathered. flush() also waits until the server has accepted it.
+    void send();
     void flush();
     void forgetPens();
 

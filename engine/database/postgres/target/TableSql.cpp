@@ -266,10 +266,12 @@ const TableSql::Statement& TableSql::statement(Verb verb, const Uses& uses, Scop
         return joinedOver(made.slots.size(), ", ",
                           [&](std::size_t i) { return fmt::format(fmt::runtime(pattern), i + 1, made.slots[i]); });
     };
-    made.text = textOf(verb, uses, scope,
-                       scope == Scope::Set ? fmt::format("ROWS FROM ({}) WITH ORDINALITY AS v({}, n)",
-                                                         each("unnest(${0}::text[])"), each("p{1}"))
-                                           : fmt::format("(SELECT {}) v", each("${0}::text AS p{1}")));
+    // In a select list, arrays are unnested as they are read. In FROM, each would be stored first.
+    const std::string source = scope != Scope::Set
+                                   ? each("${0}::text AS p{1}")
+                                   : each("unnest(${0}::text[]) AS p{1}") +
+                                         (findsOneRow(uses) ? "" : ", generate_subscripts($1::text[], 1) AS n");
+    made.text = textOf(verb, uses, scope, fmt::format("(SELECT {}) v", source));
     if (m_statements.size() >= statementsKept) {
         m_statements.clear();
     }
