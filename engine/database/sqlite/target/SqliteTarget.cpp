@@ -57,7 +57,6 @@ SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, T
     }
     // EXTRA, because the origin lets go of what we acknowledge, and a target may have a rollback journal.
     m_database.execute("PRAGMA synchronous = EXTRA; PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864");
-    m_database.execute("PRAGMA threads = 1"); // A second one helps to sort for a new index.
     // Our commits are large, and a checkpoint after each would write most pages twice.
     m_database.execute("PRAGMA wal_autocheckpoint = " +
                        std::to_string(bytesPerCheckpoint / m_database.integer("PRAGMA page_size")));
