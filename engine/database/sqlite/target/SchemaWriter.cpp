@@ -12,26 +12,6 @@
 #include <algorithm>
 
 namespace redoweave::sqlite {
-namespace {
-
-/// SQLite sorts in runs as large as its cache. Those that outgrow the processor's take twice as long.
-class SmallCache {
-public:
-    explicit SmallCache(sql::Database& database)
-        : m_database(database),
-          m_restore(fmt::format("PRAGMA cache_size = {}", database.integer("PRAGMA cache_size"))) {
-        database.execute("PRAGMA cache_size = -2000");
-    }
-    ~SmallCache() { sqlite3_exec(m_database.handle(), m_restore.c_str(), nullptr, nullptr, nullptr); }
-    SmallCache(const SmallCache&) = delete;
-    SmallCache& operator=(const SmallCache&) = delete;
-
-private:
-    sql::Database& m_database;
-    std::string m_restore;
-};
-
-} // namespace
 
 bool SchemaWriter::exists(const std::string& name, bool trigger) {
     return m_database
@@ -103,7 +83,8 @@ void SchemaWriter::createIndex(const SchemaObject& index) {
         text.replace(static_cast<std::size_t>(tokens[at].data() - index.sql.data()), tokens[at].size(),
                      sql::quoted(index.name + "_" + index.table));
     }
-    const SmallCache sorting(m_database);
+    // SQLite sorts in runs as large as its cache. Those that outgrow the processor's take twice as long.
+    const Switched smallCache(m_database, "cache_size", "-2000", m_database.text("PRAGMA cache_size"));
     m_database.prepare(text).run();
 }
 

@@ -11,9 +11,10 @@
 
 namespace redoweave::sqlite {
 
-Switched::Switched(sql::Database& database, const std::string& pragma)
-    : m_database(database), m_off("PRAGMA " + pragma + " = OFF") {
-    database.execute("PRAGMA " + pragma + " = ON");
+Switched::Switched(sql::Database& database, const std::string& pragma, const std::string& meanwhile,
+                   const std::string& afterwards)
+    : m_database(database), m_off("PRAGMA " + pragma + " = " + afterwards) {
+    database.execute("PRAGMA " + pragma + " = " + meanwhile);
 }
 
 Switched::~Switched() {

@@ -59,10 +59,11 @@ private:
 void editSchemaTable(sql::Database& database, const std::string& statement, const std::string& name,
                      const std::string& text);
 
-/// Turns a pragma on for its lifetime.
+/// Sets a pragma for its lifetime.
 class Switched {
 public:
-    Switched(sql::Database& database, const std::string& pragma);
+    Switched(sql::Database& database, const std::string& pragma, const std::string& meanwhile = "ON",
+             const std::string& afterwards = "OFF");
     ~Switched();
     Switched(const Switched&) = delete;
     Switched& operator=(const Switched&) = delete;
