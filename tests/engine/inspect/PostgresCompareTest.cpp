@@ -39,7 +39,7 @@ std::pair<std::string, QString> randomDamage(Dice& dice) {
     std::string script;
     QStringList found;
     const auto add = [&](const std::string& statement, const std::string& difference) {
-        script += statement + ";";
+        script += "BEGIN;" + statement + "; COMMIT;"; // Two rows in one could deadlock with the apply.
         found << QString::fromStdString(difference);
     };
     for (std::size_t id = dice.below(60); id < 300; id += 1 + dice.below(60)) {
