@@ -93,14 +93,27 @@ public:
         return lifted && eventually([&] { return windows() == before; });
     }
 
-    /// Answers a file dialog.
-    bool enterPath(const QString& title, const QString& path) const {
-        if (!focus(title)) {
+    /// Opens a file dialog and answers it. Input that meets a window or a completer as it opens or closes can be lost,
+    /// so what has had no effect is done again, as a user would.
+    bool enterPath(const std::function<void()>& open, const QString& title, const QString& path) const {
+        const auto repeatUntil = [&](bool shown, const std::function<void()>& act) {
+            const auto done = [&] { return xdotool({"search", "--onlyvisible", "--name", title}).isEmpty() != shown; };
+            for (int attempt = 0; attempt < 6; ++attempt) {
+                act();
+                if (QTest::qWaitFor(done, patience / 6)) {
+                    return true;
+                }
+                qWarning() << title << (shown ? "has not opened." : "has not closed.") << "The windows:"
+                           << xdotool({"search", "--onlyvisible", "--name", ".", "getwindowname", "%@"});
+            }
             return false;
-        }
-        xdotool({"key", "ctrl+a", "type", path});
-        xdotool({"key", "Return"});
-        return eventually([&] { return xdotool({"search", "--onlyvisible", "--name", title}).isEmpty(); });
+        };
+        return repeatUntil(true, open) && repeatUntil(false, [&] {
+                   if (focus(title)) {
+                       xdotool({"key", "ctrl+a", "type", path});
+                       xdotool({"key", "Return"});
+                   }
+               });
     }
 
     /// The exit status after a signal, or -1 when it did not end in order.
@@ -151,11 +164,11 @@ private slots:
         screen.drag(onScreen(twin.pointOf("shop", geometry::outPort)), onScreen(twin.pointOf("relay")));
         screen.drag(onScreen(twin.pointOf("relay", geometry::outPort)), onScreen(twin.pointOf("target")));
         screen.point(onScreen(twin.pointOf("shop")));
-        screen.xdotool({"click", "--repeat", "2", "--delay", "30", "1"});
-        QVERIFY(screen.enterPath("Choose the database", toQt(shop)));
+        const auto doubleClick = [&] { screen.xdotool({"click", "--repeat", "2", "--delay", "30", "1"}); };
+        QVERIFY(screen.enterPath(doubleClick, "Choose the database", toQt(shop)));
         const auto& start = twin.find<QWidget>("startButton");
-        screen.click(start.mapTo(&twin.window, start.rect().center()));
-        QVERIFY(screen.enterPath("Save the topology", toQt(file)));
+        const auto clickStart = [&] { screen.click(start.mapTo(&twin.window, start.rect().center())); };
+        QVERIFY(screen.enterPath(clickStart, "Save the topology", toQt(file)));
         QTRY_COMPARE_WITH_TIMEOUT(contents(target), contents(shop), patience);
 
         std::unique_ptr<Client> engine;
