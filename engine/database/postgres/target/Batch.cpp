@@ -221,11 +221,7 @@ void Batch::writeSet(Verb verb, const Uses& uses, const std::vector<const Reques
 
 void Batch::writeRow(Verb verb, const Request& request) {
     const TableSql::Statement& statement = m_sql.statement(verb, request.uses, TableSql::Scope::Row);
-    Parameters parameters;
-    for (const std::size_t slot : statement.slots) {
-        parameters.push_back(request.texts[slot]);
-    }
-    const Result result = m_connection.cached(statement.text, parameters);
+    const Result result = m_connection.cached(statement.text, request.parametersOf(statement));
     requireFit((verb != Verb::Update && verb != Verb::Delete) || result.changed == 1);
 }
 

@@ -26,6 +26,14 @@ bool alike(const ValueRules& rules, const Value& left, const Value& right) {
 
 } // namespace
 
+Parameters Request::parametersOf(const TableSql::Statement& statement) const {
+    Parameters parameters;
+    for (const std::size_t slot : statement.slots) {
+        parameters.push_back(texts[slot]);
+    }
+    return parameters;
+}
+
 TableWriter::TableWriter(Connection& connection, Bookkeeping& bookkeeping, const TableShape& shape,
                          const StreamInfo& stream, const ApplySpec& apply)
     : m_connection(connection), m_bookkeeping(bookkeeping), m_stream(stream.id),
@@ -118,11 +126,7 @@ bool TableWriter::needsMove(const Uses& uses) const {
 Result TableWriter::run(Verb verb, const Request& request, bool onlyOne) {
     const TableSql::Statement& statement =
         m_sql.statement(verb, request.uses, onlyOne ? TableSql::Scope::OnlyOne : TableSql::Scope::Row);
-    Parameters parameters;
-    for (const std::size_t slot : statement.slots) {
-        parameters.push_back(request.texts[slot]);
-    }
-    return m_connection.attempt(statement.text, parameters);
+    return m_connection.attempt(statement.text, request.parametersOf(statement));
 }
 
 std::optional<Result> TableWriter::runUnlessDuplicate(Verb verb, const Request& request, const Row& row, bool onlyOne) {

@@ -11,6 +11,8 @@ namespace redoweave::postgres {
 struct Request {
     Uses uses;
     Parameters texts; ///< By slot, as in TableSql::Statement.
+
+    [[nodiscard]] Parameters parametersOf(const TableSql::Statement& statement) const;
 };
 
 /// Applies one origin's row changes to one table, one by one. A statement that fails leaves no trace.
