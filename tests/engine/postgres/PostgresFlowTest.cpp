@@ -131,15 +131,19 @@ private slots:
 
     void aSetIsRefusedWhileTheNextIsGathered_data() {
         QTest::addColumn<QString>("local");
+        QTest::addColumn<QString>("change");
         QTest::addColumn<QString>("error");
         QTest::newRow("by its count") << "DELETE FROM t WHERE id = 3"
+                                      << "UPDATE t SET v = repeat('x', 400000)"
                                       << "t row_missing";
         QTest::newRow("by the server") << "INSERT INTO t VALUES (10)"
+                                       << "INSERT INTO t SELECT generate_series(10, 18), repeat('x', 400000)"
                                        << "t row_duplicate";
     }
 
     void aSetIsRefusedWhileTheNextIsGathered() {
         QFETCH(QString, local);
+        QFETCH(QString, change);
         QFETCH(QString, error);
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t SELECT generate_series(1, 9)");
@@ -147,8 +151,7 @@ private slots:
         QCOMPARE(f.restart(), Passage::Reached);
         f.flip("q_apply", false);
         f.sql("q", local.toStdString());
-        f.sql("p", error.endsWith("missing") ? "UPDATE t SET v = repeat('x', 400000)"
-                                             : "INSERT INTO t SELECT generate_series(10, 18), repeat('x', 400000)");
+        f.sql("p", change.toStdString());
         f.sql("p", "INSERT INTO t SELECT generate_series(101, 120), repeat('y', 400000)");
         QCOMPARE(f.settle(), Passage::Held);
         f.flip("q_apply", true);
