@@ -15,7 +15,7 @@ constexpr auto wordsFor(SupplementalLogging /*unused*/) {
     return std::array{"all", "key"};
 }
 constexpr auto wordsFor(OnGap /*unused*/) {
-    return std::array{"catch_up", "hold"};
+    return std::array{"auto", "catch_up", "hold"};
 }
 constexpr auto wordsFor(Instantiate /*unused*/) {
     return std::array{"copy", "replace", "none"};

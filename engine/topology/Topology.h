@@ -77,7 +77,12 @@ struct QueueSpec {
 };
 
 enum class SupplementalLogging { All, Key };
-enum class OnGap { CatchUp, Hold };
+/// What a SQLite capture does with a catch-up: the difference that it finds after commits have left the log unmined.
+enum class OnGap {
+    Auto,    ///< Holds one that could destroy what the targets should keep, and sends any other.
+    CatchUp, ///< Sends it.
+    Hold,    ///< Also holds any that deletes rows.
+};
 
 struct CaptureSpec {
     std::string name;
@@ -86,7 +91,7 @@ struct CaptureSpec {
     bool switchToWal = false;
     SupplementalLogging supplementalLogging = SupplementalLogging::All;
     Duration retention = std::chrono::hours(24);
-    OnGap onGap = OnGap::CatchUp;
+    OnGap onGap = OnGap::Auto;
     std::string note;
     RuleSets rules;
     bool setReplicaIdentity = false;
@@ -156,6 +161,8 @@ struct ApplySpec {
     std::optional<std::int64_t> warnErrors;
     std::optional<Duration> maxHold; ///< How long origins keep a change for it.
     std::string storedAs;
+    /// How often the target is compared with its origins in the background. Absent for never.
+    std::optional<Duration> verifyEvery = std::chrono::hours(24);
 
     [[nodiscard]] const std::string& queueName() const { return queue.empty() ? node : queue; }
     bool operator==(const ApplySpec&) const = default;

@@ -107,9 +107,10 @@ void addCapture(Form& form, const std::string& name, const std::string& node) {
                    {Text::tr("All columns"), Text::tr("Key and changed")},
                    Text::tr("Supplemental logging: which old values travel with an update or a delete."));
     form.addChoice(Text::tr("After a gap"), asIndex(place.field("on_gap", &CaptureSpec::onGap)),
-                   {Text::tr("Catch up"), Text::tr("Hold if it deletes")},
+                   {Text::tr("Hold if in doubt"), Text::tr("Catch up"), Text::tr("Hold if it deletes")},
                    Text::tr("Changes that could not be mined one by one, as after downtime, are sent as their net "
-                            "difference. Holding waits for you when that would delete rows."));
+                            "difference. It is in doubt where the database was replaced or restored, or where a tag "
+                            "was lost. Holding waits for you."));
     form.addDuration(Text::tr("Retention"), place.field("retention", &CaptureSpec::retention),
                      Text::tr("How long delivered changes stay in the archive."));
     addNote(form, place);

@@ -82,7 +82,7 @@ private:
             break;
         case 2:
             topology.captures.push_back({name, text(), text(), below(2) == 0, SupplementalLogging(below(2)),
-                                         Duration(amount(1000) / 2), OnGap(below(2)), text()});
+                                         Duration(amount(1000) / 2), OnGap(below(3)), text()});
             break;
         case 3:
             topology.propagations.push_back({name, text(), text(), below(2) == 0, text()});
