@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/Verification.h"
 #include "engine/support/Clock.h"
 #include "engine/support/Notice.h"
 
@@ -119,6 +120,7 @@ struct ApplyStatus {
     std::optional<CopyProgress> copy;
     std::uint64_t conflicts = 0; ///< Those resolved and on record.
     std::optional<Pace> pace;
+    std::optional<Verification> verification; ///< Absent where it is switched off, or no capture leads to the apply.
 };
 
 struct ClientStatus {

@@ -27,7 +27,7 @@ bool mayGo(const fs::path& file, Sweep sweep) {
         return std::none_of(entries.begin(), entries.end(),
                             [](const fs::path& entry) { return entry.extension() == ".slot"; });
     }
-    return kind == ".transit" ||
+    return kind == ".transit" || kind == ".verification" ||
            (sweep == Sweep::All && (kind == ".origin" || kind == ".mailbox" || kind == ".chronicle"));
 }
 
@@ -47,6 +47,7 @@ std::set<fs::path> filesOf(const Topology& topology) {
     for (const auto& [name, apply] : wiring.applies) {
         files.insert(apply.database);
         files.insert(chronicleOf(topology.file, apply.plan.spec.node, name));
+        files.insert(verificationFileOf(topology.file, apply.plan.spec.node, name));
     }
     return files;
 }

@@ -42,6 +42,11 @@ constexpr auto wordsFor(Step::Kind /*unused*/) {
                       "set_column",   "rename_table", "rename_schema", "function"};
 }
 
+/// An interval that is written "never" where it is absent.
+struct OrNever {
+    std::optional<Duration>& interval;
+};
+
 void each(Rule& rule, auto&& key) {
     key("schema", rule.schema);
     key("table", rule.table);
@@ -157,6 +162,8 @@ void each(ApplySpec& apply, auto&& key) {
     key("warn_staleness", apply.warnStaleness);
     key("warn_errors", apply.warnErrors);
     key("max_hold", apply.maxHold);
+    const OrNever verifyEvery{apply.verifyEvery};
+    key("verify_every", verifyEvery);
     each(apply.rules, key);
     key("stored_as", apply.storedAs);
     key("note", apply.note);

@@ -156,6 +156,13 @@ private:
         }
     }
 
+    void read(const TomlValue& value, const keys::OrNever& field) {
+        const auto interval = parseDuration(value.text);
+        if (expect(value.text == "never" || interval > Duration(), value, notices::intervalExpected)) {
+            field.interval = interval;
+        }
+    }
+
     void read(const TomlValue& value, CanvasPoint& field) {
         const auto& pair = value.children;
         const bool right = value.type == Type::Array && pair.size() == 2 && isNumber(pair[0]) && isNumber(pair[1]);

@@ -23,6 +23,10 @@ std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::
 std::filesystem::path chronicleOf(const std::filesystem::path& topologyFile, std::string_view node,
                                   std::string_view apply);
 
+/// Where an apply keeps what the verification of its target has found, and how far it has come.
+std::filesystem::path verificationFileOf(const std::filesystem::path& topologyFile, std::string_view node,
+                                         std::string_view apply);
+
 /// None where it is no folder, or cannot be read.
 std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder);
 

@@ -34,6 +34,10 @@ std::string written(Duration duration) {
     return tomlString(formatDuration(duration));
 }
 
+std::string written(const keys::OrNever& field) {
+    return field.interval ? written(*field.interval) : tomlString("never");
+}
+
 std::string written(const CanvasPoint& point) {
     return fmt::format("[{}, {}]", point.x, point.y);
 }

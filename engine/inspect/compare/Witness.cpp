@@ -115,18 +115,23 @@ Findings Witness::answer(const Scan& question) {
 
     ChangeSink& sink = wayIn(false);
     Scn frozenAt = 0;
-    const auto read = [&](const Source::Copier& copy, Scn scn) {
+    const auto read = [&](const auto& copy, Scn scn) {
         frozenAt = scn;
         m_sorter->expect(Sorter::Input::State);
         const TransactionHeader header{.copied = true};
         sink.begin(header);
         unsigned calls = 0;
-        copy(question.tables, sink, [&](const std::string& /*table*/, double fraction) {
+        const Source::CopyObserver observer = [&](const std::string& /*table*/, double fraction) {
             if (calls++ % 64 == 0) {
                 m_permille = static_cast<std::uint64_t>(1000 * fraction);
                 m_lease.check();
             }
-        });
+        };
+        if constexpr (requires { copy(question.tables, sink, observer); }) {
+            copy(question.tables, sink, observer);
+        } else {
+            copy(question.tables, sink, observer, {});
+        }
         sink.end();
     };
     m_capture.lend({!question.asOf, sink, [this] { m_lease.check(); }, read});

@@ -70,11 +70,22 @@ void fields(OriginStatus& origin, auto&& field) {
     field("lacking", origin.lacking);
 }
 
+void fields(RowCounts& counts, auto&& field) {
+    field("rows", counts.rows)("missing", counts.missing)("different", counts.different)("extra", counts.extra);
+    field("unsettled", counts.unsettled);
+}
+
+void fields(Verification& verification, auto&& field) {
+    field("result", verification.result)("ended", verification.ended)("next", verification.next);
+    field("tables", verification.tables)("counts", verification.counts)("faults", verification.faults);
+    field("omissions", verification.omissions)("obstacle", verification.obstacle);
+}
+
 void fields(ApplyStatus& apply, auto&& field) {
     field("condition", apply.condition)("enabled", apply.enabled)("backlog", apply.backlog);
     field("messages", apply.messages)("errors", apply.errors)("origins", apply.origins)("copy", apply.copy);
     field("conflicts", apply.conflicts);
-    field("pace", apply.pace);
+    field("pace", apply.pace)("verification", apply.verification);
 }
 
 void fields(ClientStatus& client, auto&& field) {

@@ -74,6 +74,10 @@ inline const NoticeKind comparisonEnded{
     "comparison_ended", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The comparison was given up, because an engine stopped or reloaded its file."),
     QT_TRANSLATE_NOOP("Engine", "Compare again.")};
+inline const NoticeKind comparisonLostCapture{
+    "comparison_lost_capture", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine", "The comparison was given up, because a capture that it reads is not running."),
+    QT_TRANSLATE_NOOP("Engine", "Compare again.")};
 inline const NoticeKind comparisonOvertaken{
     "comparison_overtaken", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "Capture \"%1\" no longer keeps the changes after SCN %2, which the comparison needs."),

@@ -52,6 +52,10 @@ inline const NoticeKind sizeExpected{
 inline const NoticeKind durationExpected{
     "duration_expected", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a duration, not %2."),
     QT_TRANSLATE_NOOP("Engine", "Write a number and ms, s, m, h or d in quotes, as in \"15m\".")};
+inline const NoticeKind intervalExpected{
+    "interval_expected", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a duration above zero or \"never\", not %2."),
+    QT_TRANSLATE_NOOP("Engine", "Write a number and ms, s, m, h or d in quotes, as in \"15m\".")};
 inline const NoticeKind positionExpected{"position_expected", Nature::Input,
                                          QT_TRANSLATE_NOOP("Engine", "\"%1\" takes two numbers, not %2."),
                                          QT_TRANSLATE_NOOP("Engine", "Write them as in [420, -110].")};

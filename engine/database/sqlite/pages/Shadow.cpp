@@ -92,6 +92,22 @@ Image Shadow::image() {
             [this](PageNumber) { return notices::dataDamaged(path()); }};
 }
 
+std::shared_ptr<ShadowView> Shadow::view() {
+    std::erase_if(m_views, [](const std::weak_ptr<ShadowView>& view) { return view.expired(); });
+    auto view = std::make_shared<ShadowView>(path(), m_mark.pageSize, m_mark.pageCount, m_pending);
+    m_views.push_back(view);
+    return view;
+}
+
+void Shadow::abandonViews() {
+    for (const std::weak_ptr<ShadowView>& each : m_views) {
+        if (const std::shared_ptr<ShadowView> view = each.lock()) {
+            view->abandon();
+        }
+    }
+    m_views.clear();
+}
+
 Page Shadow::page(PageNumber number) {
     const auto pending = m_pending.find(number);
     return pending != m_pending.end() ? pending->second.load(m_mark.pageSize) : stored(number);
@@ -110,6 +126,7 @@ Page Shadow::stored(PageNumber number) {
 
 void Shadow::resize(std::uint32_t pageSize, PageNumber pageCount) {
     if (pageSize != m_mark.pageSize) {
+        abandonViews();
         m_cache.assign(cacheBytes / pageSize, {});
     }
     m_mark.pageSize = pageSize;
@@ -180,6 +197,11 @@ void Shadow::apply() {
 
 /// Moves pending pages into the file, neighbours in one write.
 void Shadow::write(std::span<const PageNumber> numbers) {
+    for (const std::weak_ptr<ShadowView>& each : m_views) {
+        if (const std::shared_ptr<ShadowView> view = each.lock()) {
+            view->keep(numbers);
+        }
+    }
     std::string run;
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         const PageNumber number = numbers[i];

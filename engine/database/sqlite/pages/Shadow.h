@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/pages/Image.h"
+#include "engine/database/sqlite/pages/ShadowView.h"
 
 #include <array>
 #include <optional>
@@ -26,9 +26,14 @@ public:
 
     /// Recovers to `mark`, or starts empty without one.
     Shadow(const std::filesystem::path& folder, const std::optional<Mark>& mark);
+    ~Shadow() { abandonViews(); }
+    Shadow(const Shadow&) = delete;
+    Shadow& operator=(const Shadow&) = delete;
 
     /// The last mined state. It is valid until the next change to the shadow.
     [[nodiscard]] Image image();
+    /// The same state, valid for as long as this shadow exists and keeps its page size.
+    [[nodiscard]] std::shared_ptr<ShadowView> view();
     /// Zeros, for a page that was never stored.
     Page page(PageNumber number);
     void resize(std::uint32_t pageSize, PageNumber pageCount);
@@ -53,6 +58,7 @@ private:
     Page stored(PageNumber number);
     void replay();
     void beginGeneration();
+    void abandonViews();
     void write(std::span<const PageNumber> numbers);
 
     File m_file;
@@ -63,6 +69,7 @@ private:
     std::size_t m_unsynced = 0;        ///< How many pages have been written since the file was synced.
     PageImages m_pending;
     std::vector<std::pair<PageNumber, Page>> m_cache;
+    std::vector<std::weak_ptr<ShadowView>> m_views;
 };
 
 } // namespace redoweave::sqlite

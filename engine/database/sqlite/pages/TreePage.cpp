@@ -19,18 +19,26 @@ std::uint64_t localSize(std::uint64_t size, std::uint32_t usable, bool rowids) {
     return fitted <= most ? fitted : least;
 }
 
-void visitTree(const Image& image, PageNumber number, int depth, PageNumber& budget,
+void visitTree(const Image& image, PageNumber number, int depth, PageNumber& budget, const KeyRange& rowids,
                const std::function<void(const Cell&)>& visit) {
     if (depth > maxTreeDepth || budget-- == 0) { // More visits than pages means a cycle.
         image.damaged(number);
     }
     const TreePage page(image, number);
+    const bool whole = rowids.isWhole() || !page.hasRowids();
     for (std::uint32_t i = 0; i < std::max(page.childCount(), page.rowCount()); ++i) {
         if (i < page.childCount()) {
-            visitTree(image, page.child(i), depth + 1, budget, visit);
+            if (!whole && rowids.to && i > 0 && page.boundOf(i - 1) >= *rowids.to) {
+                return;
+            }
+            if (whole || !rowids.from || i + 1 == page.childCount() || page.boundOf(i) >= *rowids.from) {
+                visitTree(image, page.child(i), depth + 1, budget, rowids, visit);
+            }
         }
         if (i < page.rowCount()) {
-            visit(page.row(i));
+            if (const Cell cell = page.row(i); whole || rowids.holds(Value::ofInteger(cell.rowid))) {
+                visit(cell);
+            }
         }
     }
 }
@@ -67,6 +75,15 @@ PageNumber TreePage::child(std::uint32_t index) const {
     return child;
 }
 
+std::int64_t TreePage::boundOf(std::uint32_t child) const {
+    std::string_view rest = fromCell(child).substr(4);
+    std::uint64_t rowid = 0;
+    if (!takeVarint(rest, rowid)) {
+        m_image->damaged(m_number);
+    }
+    return static_cast<std::int64_t>(rowid);
+}
+
 Cell TreePage::row(std::uint32_t index) const {
     std::string_view rest = fromCell(index).substr(m_leaf ? 0 : 4);
     Cell cell{m_number};
@@ -96,8 +113,13 @@ std::uint64_t overflowPages(const Image& image, const Cell& cell) {
 }
 
 void forEachRow(const Image& image, PageNumber root, const std::function<void(const Cell&)>& visit) {
+    forEachRow(image, root, {}, visit);
+}
+
+void forEachRow(const Image& image, PageNumber root, const KeyRange& rowids,
+                const std::function<void(const Cell&)>& visit) {
     PageNumber budget = image.pageCount();
-    visitTree(image, root, 0, budget, visit);
+    visitTree(image, root, 0, budget, rowids, visit);
 }
 
 } // namespace redoweave::sqlite

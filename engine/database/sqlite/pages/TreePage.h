@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/database/KeyRange.h"
 #include "engine/database/sqlite/pages/Image.h"
 
 namespace redoweave::sqlite {
@@ -39,6 +40,8 @@ public:
     [[nodiscard]] std::uint32_t childCount() const { return m_leaf ? 0 : m_cellCount + 1; }
     [[nodiscard]] Cell row(std::uint32_t index) const;
     [[nodiscard]] PageNumber child(std::uint32_t index) const;
+    /// In an interior page of a table with rowids: no rowid under a child is above this. The last child has none.
+    [[nodiscard]] std::int64_t boundOf(std::uint32_t child) const;
     [[nodiscard]] const Page& bytes() const { return m_page; }
 
 private:
@@ -62,5 +65,8 @@ std::uint64_t overflowPages(const Image& image, const Cell& cell);
 
 /// Calls `visit` for each row of a tree, in rowid order where it has rowids.
 void forEachRow(const Image& image, PageNumber root, const std::function<void(const Cell&)>& visit);
+/// The same for a range of rowids. It reads no page that lies wholly outside.
+void forEachRow(const Image& image, PageNumber root, const KeyRange& rowids,
+                const std::function<void(const Cell&)>& visit);
 
 } // namespace redoweave::sqlite
