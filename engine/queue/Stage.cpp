@@ -43,7 +43,22 @@ void Stage::setEnabled(bool enabled) {
     });
 }
 
+void Stage::noteStall(Notice notice) {
+    const std::scoped_lock lock(m_conditionMutex);
+    m_stall = std::move(notice);
+    m_stall.element = m_name;
+    m_stalledUntil = Steady::now() + 500ms;
+}
+
+std::optional<Notice> Stage::stall() const {
+    const std::scoped_lock lock(m_conditionMutex);
+    return m_enabled && Steady::now() < m_stalledUntil ? std::optional(m_stall) : std::nullopt;
+}
+
 Condition Stage::condition() const {
+    if (std::optional<Notice> notice = stall()) {
+        return {State::Waiting, std::move(notice)};
+    }
     const std::scoped_lock lock(m_conditionMutex);
     return m_started || m_enabled ? m_condition : Condition{State::Disabled};
 }
@@ -53,15 +68,28 @@ Duration Stage::timeInState() const {
     return std::chrono::duration_cast<Duration>(Steady::now() - m_since);
 }
 
-void Stage::betweenSteps(const std::function<void()>& command) {
-    const std::scoped_lock turn(m_turnstile);
-    const std::scoped_lock lock(m_stepMutex);
+void Stage::betweenSteps(const std::function<void()>& command, const std::function<void()>& whileWaiting) {
+    const auto take = [&](std::timed_mutex& mutex) {
+        std::unique_lock lock(mutex, std::defer_lock);
+        // The thread sanitizer does not know the call behind a wait on the steady clock.
+        while (!lock.try_lock_until(std::chrono::system_clock::now() + 50ms)) {
+            if (std::optional<Notice> notice = stall()) {
+                throw Error(std::move(*notice));
+            }
+            if (whileWaiting) {
+                whileWaiting();
+            }
+        }
+        return lock;
+    };
+    const std::unique_lock turn = take(m_turnstile);
+    const std::unique_lock lock = take(m_stepMutex);
     m_backOff.hurry();
     m_wake->raise();
     try {
         command();
     } catch (...) {
-        release();
+        releaseAfterCommand();
         throw;
     }
 }

@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <functional>
+#include <mutex>
 #include <thread>
 
 namespace redoweave {
@@ -48,8 +49,15 @@ protected:
     /// Lets go of what a failed or interrupted step left in an unknown state. Must not throw.
     virtual void release() {}
 
-    /// Runs a command on the caller's thread, between two steps.
-    void betweenSteps(const std::function<void()>& command);
+    /// Called where a command has thrown. Must not throw.
+    virtual void releaseAfterCommand() { release(); }
+
+    /// Runs a command on the caller's thread, between two steps. While it waits for its turn it calls `whileWaiting`,
+    /// which may throw, and it throws by itself if the step is stalled.
+    void betweenSteps(const std::function<void()>& command, const std::function<void()>& whileWaiting = {});
+    /// Says that the step is waiting for a server that has been silent for seconds. Call it often while that lasts: the
+    /// stage shows as waiting, and commands fail rather than queue behind the step.
+    void noteStall(Notice notice);
     /// Throws if the step should be given up. Long steps call it often.
     void checkInterrupt() const;
     void setCondition(State state, std::optional<Notice> notice = std::nullopt) {
@@ -66,6 +74,7 @@ protected:
 private:
     void run();
     Duration attempt();
+    [[nodiscard]] std::optional<Notice> stall() const;
 
     std::string m_name;
     EventLog& m_events;
@@ -74,13 +83,15 @@ private:
     std::atomic<bool> m_started = false;
     std::atomic<bool> m_stopping = false;
 
-    std::mutex m_turnstile; ///< Taken before m_stepMutex, so that a busy thread cannot starve a command.
-    std::mutex m_stepMutex;
+    std::timed_mutex m_turnstile; ///< Taken before m_stepMutex, so that a busy thread cannot starve a command.
+    std::timed_mutex m_stepMutex;
     BackOff m_backOff;
 
     mutable std::mutex m_conditionMutex;
     Condition m_condition;
     std::chrono::steady_clock::time_point m_since;
+    Notice m_stall;
+    std::chrono::steady_clock::time_point m_stalledUntil;
     std::thread m_thread;
 };
 
