@@ -1,8 +1,12 @@
 #include "tests/support/Scratch.h"
 
 #include "engine/support/Sqlite.h"
+#include "tests/support/Roles.h"
 
 #include <QDir>
+
+#include <iostream>
+#include <iterator>
 
 namespace redoweave::test {
 namespace {
@@ -35,6 +39,29 @@ QStringList rowsOf(sql::Database& database, const std::string& query) {
     return rows;
 }
 
+std::string standardInput() {
+    return {std::istreambuf_iterator<char>(std::cin), {}};
+}
+
+const bool writer = registerRole("write", [](const QStringList& arguments) {
+    sql::Database(arguments.at(0).toStdString(), static_cast<sql::Open>(arguments.at(1).toInt()))
+        .execute(standardInput());
+});
+
+const bool reader = registerRole("read", [](const QStringList& arguments) {
+    for (const QString& row : queryRows(arguments.at(0).toStdString(), standardInput())) {
+        std::cout << row.toUtf8().toHex().toStdString() << '\n';
+    }
+});
+
+void executeAsApplication(const std::filesystem::path& file, sql::Open mode, const std::string& script) {
+    if (applicationHasOwnSqlite()) {
+        runRole({"write", file.c_str(), QString::number(static_cast<int>(mode))}, script);
+    } else {
+        sql::Database(file, mode).execute(script);
+    }
+}
+
 } // namespace
 
 Scratch::Scratch() : m_folder(QDir::tempPath() + "/redoweave 试验 XXXXXX") {}
@@ -44,11 +71,11 @@ std::filesystem::path Scratch::path() const {
 }
 
 void createDatabase(const std::filesystem::path& file, const std::string& script) {
-    sql::Database(file, sql::Open::Create).execute("PRAGMA synchronous=OFF;" + script + ";PRAGMA journal_mode=WAL");
+    executeAsApplication(file, sql::Open::Create, "PRAGMA synchronous=OFF;" + script + ";PRAGMA journal_mode=WAL");
 }
 
 void runSql(const std::filesystem::path& file, const std::string& script) {
-    sql::Database(file, sql::Open::ReadWrite).execute("PRAGMA secure_delete=OFF; PRAGMA synchronous=OFF;" + script);
+    executeAsApplication(file, sql::Open::ReadWrite, "PRAGMA secure_delete=OFF; PRAGMA synchronous=OFF;" + script);
 }
 
 QStringList queryRows(const std::filesystem::path& file, const std::string& query) {
@@ -58,6 +85,14 @@ QStringList queryRows(const std::filesystem::path& file, const std::string& quer
     } catch (const Error& error) {
         return {error.what()};
     }
+}
+
+QStringList queryAsApplication(const std::filesystem::path& file, const std::string& query) {
+    QStringList rows;
+    for (const QString& line : QString(runRole({"read", file.c_str()}, query)).split('\n', Qt::SkipEmptyParts)) {
+        rows << QString::fromUtf8(QByteArray::fromHex(line.toLatin1()));
+    }
+    return rows;
 }
 
 QStringList contents(const std::filesystem::path& file) {

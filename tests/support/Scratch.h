@@ -29,6 +29,9 @@ void runSql(const std::filesystem::path& file, const std::string& script);
 /// The rows of `query`, each as its values' SQL literals joined by commas; or one line with the error.
 QStringList queryRows(const std::filesystem::path& file, const std::string& query);
 
+/// The same by the application's own SQLite, where that is not the system's: see Roles.h.
+QStringList queryAsApplication(const std::filesystem::path& file, const std::string& query);
+
 /// Every user table's rows, sorted, each as "table: values" with exact types and bytes.
 QStringList contents(const std::filesystem::path& file);
 

@@ -1,5 +1,7 @@
 #include "tests/support/Suite.h"
 
+#include "tests/support/Roles.h"
+
 #include <map>
 #include <memory>
 
@@ -21,6 +23,9 @@ int runSuites(int argc, char** argv) {
     QStringList arguments;
     for (int i = 0; i < argc; ++i) {
         arguments << QString::fromLocal8Bit(argv[i]);
+    }
+    if (arguments.value(1) == "--role") {
+        return playRole(arguments.mid(2));
     }
     const QString wanted = argc > 1 && argv[1][0] != '-' ? arguments.takeAt(1) : QString();
     int ran = 0;

@@ -3,11 +3,11 @@
 #include "engine/support/File.h"
 #include "tests/engine/database/Pipeline.h"
 #include "tests/engine/database/Workload.h"
+#include "tests/support/Roles.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -22,23 +22,32 @@ using Action = Workload::Action;
 
 constexpr int stepsPerRound = 100;
 
+/// Performs each action that comes in on standard input, a socket, and answers with its statements.
+const bool workloadRole = registerRole("workload", [](const QStringList& arguments) {
+    Workload workload(arguments.at(0).toStdString(), arguments.at(1).toULongLong());
+    for (Action action{}; ::recv(STDIN_FILENO, &action, 1, 0) == 1;) {
+        const std::string script = workload.perform(action);
+        const std::size_t size = script.size();
+        ::send(STDIN_FILENO, &size, sizeof size, MSG_NOSIGNAL);
+        ::send(STDIN_FILENO, script.data(), size, MSG_NOSIGNAL);
+    }
+});
+
 /// A workload in a process of its own, so that it meets the source's locks as an application does.
 class Application {
 public:
     Application(const std::filesystem::path& file, std::uint64_t seed) {
         std::array<int, 2> ends{};
-        if (::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0 || (m_process = ::fork()) < 0) {
+        if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
             throwFileError(file);
         }
-        m_socket = Descriptor(ends.at(m_process == 0 ? 0 : 1));
-        ::close(ends.at(m_process == 0 ? 1 : 0));
-        if (m_process == 0) {
-            serve(file, seed);
-        }
+        m_socket = Descriptor(ends[0]);
+        const Descriptor theirs(ends[1]);
+        startRole(m_process, {"workload", file.c_str(), QString::number(seed)}, theirs.get());
     }
     ~Application() {
         m_socket = Descriptor();
-        ::waitpid(m_process, nullptr, 0);
+        m_process.waitForFinished(-1);
     }
     Application(const Application&) = delete;
     Application& operator=(const Application&) = delete;
@@ -59,22 +68,7 @@ public:
     [[nodiscard]] const std::string& script() const { return m_script; }
 
 private:
-    [[noreturn]] void serve(const std::filesystem::path& file, std::uint64_t seed) const {
-        try {
-            Workload workload(file, seed);
-            for (Action action{}; ::recv(m_socket.get(), &action, 1, 0) == 1;) {
-                const std::string script = workload.perform(action);
-                const std::size_t size = script.size();
-                ::send(m_socket.get(), &size, sizeof size, MSG_NOSIGNAL);
-                ::send(m_socket.get(), script.data(), size, MSG_NOSIGNAL);
-            }
-        } catch (const std::exception& exception) {
-            std::fprintf(stderr, "%s\n", exception.what());
-        }
-        ::_exit(0);
-    }
-
-    pid_t m_process = 0;
+    QProcess m_process;
     Descriptor m_socket;
     std::string m_script;
 };
