@@ -89,7 +89,7 @@ std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidg
         return {resumeOffer(workspace, Text::tr("Resume"), {element, false}),
                 resumeOffer(workspace, Text::tr("Resume without deletes"), {element, true})};
     }
-    if (problem.notice.code == "slot_lost") {
+    if (problem.notice.code == "slot_lost" || problem.notice.code == "history_lost") {
         return {{Text::tr("Resume"), [&workspace, element, window] {
                      if (ask(window, Text::tr("Go on from the present?"),
                              Text::tr("The changes in between are lost, so every target then needs a new copy."),

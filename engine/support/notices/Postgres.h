@@ -22,6 +22,29 @@ inline const NoticeKind serverUnreachable{
 inline const NoticeKind serverSilent{
     "server_silent", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "%1 does not answer."),
     QT_TRANSLATE_NOOP("Engine", "Check the server and the network; the work then goes on by itself.")};
+inline const NoticeKind statementUnanswered{
+    "statement_unanswered", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine", "Server process %2 of %1 has not answered a statement for some seconds."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "See in pg_stat_activity what it is doing or waiting for; the work goes on when it ends.")};
+inline const NoticeKind standbyAwaited{
+    "standby_awaited", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine",
+                      "%1 holds back its changes until the standbys in synchronized_standby_slots have them."),
+    QT_TRANSLATE_NOOP("Engine", "Start those standbys, or take them out of that setting.")};
+inline const NoticeKind serverInRecovery{
+    "server_in_recovery", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "%1 is a standby, or read-only."),
+    QT_TRANSLATE_NOOP("Engine", "Promote it, or name the primary server too; the work then goes on by itself.")};
+inline const NoticeKind serverChanged{
+    "server_changed", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine", "Two connections to %1 have reached different servers."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "After a failover the work goes on by itself. Otherwise, connect to the primary server alone.")};
+inline const NoticeKind connectionPooled{
+    "connection_pooled", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine",
+                      "%1 is a connection pooler, through which our session's settings would reach other clients."),
+    QT_TRANSLATE_NOOP("Engine", "Give the host and port of the PostgreSQL server itself.")};
 inline const NoticeKind connectionRefused{
     "connection_refused", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "%1 refused the connection: %2."),
     QT_TRANSLATE_NOOP("Engine",
@@ -98,9 +121,23 @@ inline const NoticeKind slotLost{
     QT_TRANSLATE_NOOP("Engine", "Ask a target for a new copy, or resume the capture. It then goes on from the present, "
                                 "and every target needs a copy. Set instantiate to \"replace\" first, if rows were "
                                 "changed or deleted meanwhile.")};
+inline const NoticeKind historyLost{
+    "history_lost", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "%1 no longer has all the changes that were captured from it: it was restored, "
+                                "replaced, or failed over to a standby that was behind."),
+    QT_TRANSLATE_NOOP(
+        "Engine", "The targets may hold the only copy of those changes, so save what you need. Then resume the capture "
+                  "and give every target a new copy, with instantiate set to \"replace\" to make it equal.")};
+
+/// Whether a capture must wait for consent, because its server's log does not continue what it has captured.
+inline bool isLogLost(const Notice& notice) {
+    return slotLost.matches(notice) || historyLost.matches(notice);
+}
+
 inline const NoticeKind changesLost{
     "changes_lost", Nature::Lasting,
-    QT_TRANSLATE_NOOP("Engine", "Origin \"%1\" lost its replication slot, so changes may be missing here."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Origin \"%1\" lost its replication slot or went back in time, so rows may differ here."),
     QT_TRANSLATE_NOOP("Engine", "Ask this apply for a new copy. Set instantiate to \"replace\" first, if rows were "
                                 "changed or deleted meanwhile.")};
 inline const NoticeKind holdsLog{

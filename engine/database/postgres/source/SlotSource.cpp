@@ -150,15 +150,16 @@ Source::Copier SlotSource::freezeApart(const Interrupt& checkInterrupt) {
     publish();
     takeSnapshot(Snapshot::Slot::Temporary, checkInterrupt);
     m_log->keepToAll();
-    return [snapshot = std::make_shared<Snapshot>(*std::exchange(m_snapshot, std::nullopt)), horizon = *m_horizon](
-               const std::vector<std::string>& tables, ChangeSink& sink, const CopyObserver& observer) {
+    return [snapshot = std::make_shared<Snapshot>(*std::exchange(m_snapshot, std::nullopt)),
+            horizon = *m_horizon](const std::vector<std::string>& tables, ChangeSink& sink,
+                                  const CopyObserver& observer, const KeyRanges& ranges = {}) {
         std::vector<const Table*> chosen;
         for (const Oid oid : horizon.taken) {
             if (const Table& table = horizon.tables.at(oid); tables.empty() || sql::isAmong(table.name(), tables)) {
                 chosen.push_back(&table);
             }
         }
-        snapshot->copy(chosen, sink, observer);
+        snapshot->copy(chosen, sink, observer, ranges);
     };
 }
 

@@ -68,7 +68,8 @@ double Snapshot::hold(const Table& table) {
     return size;
 }
 
-void Snapshot::copy(const std::vector<const Table*>& tables, ChangeSink& sink, const Source::CopyObserver& observer) {
+void Snapshot::copy(const std::vector<const Table*>& tables, ChangeSink& sink, const Source::CopyObserver& observer,
+                    const KeyRanges& ranges) {
     std::vector<double> sizes;
     double total = 0;
     try {
@@ -85,11 +86,15 @@ void Snapshot::copy(const std::vector<const Table*>& tables, ChangeSink& sink, c
         double read = 0;
         observer(tables[i]->name(), done / total);
         sink.add(SchemaChange{std::nullopt, definitionOf(*tables[i])});
-        readRows(m_connection, *tables[i], sink, [&](std::size_t length) {
-            read = std::min(sizes[i], read + static_cast<double>(length) + rowOverhead);
-            observer(tables[i]->name(), (done + read) / total);
-            return true;
-        });
+        const auto range = ranges.find(tables[i]->name());
+        readRows(
+            m_connection, *tables[i], sink,
+            [&](std::size_t length) {
+                read = std::min(sizes[i], read + static_cast<double>(length) + rowOverhead);
+                observer(tables[i]->name(), (done + read) / total);
+                return true;
+            },
+            range != ranges.end() ? range->second : KeyRange());
     }
     for (const Table* table : tables) {
         for (const auto& [oid, index] : table->indexes) {
@@ -118,7 +123,7 @@ bool readQuery(Connection& connection, const std::string& query, const std::vect
 }
 
 bool readRows(Connection& connection, const Table& table, ChangeSink& sink,
-              const std::function<bool(std::size_t)>& onRow) {
+              const std::function<bool(std::size_t)>& onRow, const KeyRange& range) {
     const TableShape shape = shapeOf(table, table.object.key);
     std::vector<std::string> names;
     std::vector<Kind> kinds;
@@ -126,8 +131,11 @@ bool readRows(Connection& connection, const Table& table, ChangeSink& sink,
         kinds.push_back(table.attributes[names.size()].kind);
         names.push_back(sql::quoted(column));
     }
+    const std::optional<std::size_t> key = range.isWhole() ? std::nullopt : table.columnNamed(range.column);
+    const bool seeks = key && table.attributes[*key].kind == Kind::Integer;
+    const std::string where = seeks ? " WHERE " + range.condition(sql::quoted(range.column)) : "";
     RowChange change{.table = &shape};
-    return readQuery(connection, fmt::format("SELECT {} FROM {}", fmt::join(names, ", "), table.rows()), kinds,
+    return readQuery(connection, fmt::format("SELECT {} FROM {}{}", fmt::join(names, ", "), table.rows(), where), kinds,
                      change.after, [&](std::size_t length) {
                          const bool goesOn = onRow(length);
                          if (goesOn) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/database/KeyRange.h"
 #include "engine/database/Source.h"
 #include "engine/database/postgres/Footprint.h"
 #include "engine/database/postgres/Table.h"
@@ -20,7 +21,8 @@ public:
     [[nodiscard]] Connection& connection() { return m_connection; }
 
     /// Adds the tables, which must be as this state has them, then their indexes.
-    void copy(const std::vector<const Table*>& tables, ChangeSink& sink, const Source::CopyObserver& observer);
+    void copy(const std::vector<const Table*>& tables, ChangeSink& sink, const Source::CopyObserver& observer,
+              const KeyRanges& ranges = {});
 
 private:
     /// Returns the table's size.
@@ -37,6 +39,6 @@ bool readQuery(Connection& connection, const std::string& query, const std::vect
 /// Adds the rows of a table as inserts. `onRow` is told the length of each, and returns whether to go on. Returns
 /// whether it came to the end; otherwise the connection is of no more use.
 bool readRows(Connection& connection, const Table& table, ChangeSink& sink,
-              const std::function<bool(std::size_t)>& onRow);
+              const std::function<bool(std::size_t)>& onRow, const KeyRange& range = {});
 
 } // namespace redoweave::postgres
