@@ -26,9 +26,12 @@ const Lcr* ChunkReader::next() {
     if (m_in.atEnd() || static_cast<RecordType>(m_in.rest().front()) == RecordType::Begin) {
         return nullptr;
     }
-    RecordType type = m_in.choice(RecordType::Truncate);
+    RecordType type = m_in.choice(RecordType::OldRowid);
     const RuleMark rule = type == RecordType::Rule ? m_in.fixed() : 0;
-    type = type == RecordType::Rule ? m_in.choice(RecordType::Truncate) : type;
+    type = type == RecordType::Rule ? m_in.choice(RecordType::OldRowid) : type;
+    const std::optional<std::int64_t> oldRowid =
+        type == RecordType::OldRowid ? std::optional(m_in.signedNumber()) : std::nullopt;
+    type = oldRowid ? m_in.choice(RecordType::Delete) : type;
     switch (type) {
     case RecordType::Insert:
     case RecordType::Update:
@@ -36,6 +39,7 @@ const Lcr* ChunkReader::next() {
     case RecordType::Truncate:
         readRow(type == RecordType::Truncate ? Operation::Truncate : static_cast<Operation>(type));
         std::get<RowChange>(m_lcr).rule = rule;
+        std::get<RowChange>(m_lcr).oldRowid = oldRowid;
         break;
     case RecordType::Schema:
         m_lcr = marked(decodeSchemaChange(m_in), rule);

@@ -103,6 +103,7 @@ TableShape shapeOf(const SchemaObject& table) {
         }
     }
     TableTraits traits{.owner = table.owner, .originName = table.originName, .schema = table.schema};
+    traits.sqliteVersion = table.sqliteVersion;
     traits.forms.resize(table.native ? columns.size() : 0);
     return {table.table, std::move(columns), std::move(key), {}, true, std::move(traits)};
 }

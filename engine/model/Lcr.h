@@ -34,9 +34,10 @@ struct TableTraits {
     std::string originName;              ///< Its name at the origin, once a rule has renamed it.
     /// It is a user's LCR, which names only some of the table's columns, and knows no key.
     bool partial = false;
-    std::size_t oldOnly = 0;      ///< How many of those, at the end, the user gave no new value.
-    std::string schema;           ///< Empty for the database's default.
-    std::vector<ValueForm> forms; ///< One for each column of a table of PostgreSQL's. None for SQLite's.
+    std::size_t oldOnly = 0;         ///< How many of those, at the end, the user gave no new value.
+    std::string schema;              ///< Empty for the database's default.
+    std::vector<ValueForm> forms;    ///< One for each column of a table of PostgreSQL's. None for SQLite's.
+    std::uint32_t sqliteVersion = 0; ///< Of the library that writes its source, as 3053004. 0 where unknown.
 };
 
 /// What a row change needs to say about its table.
@@ -83,10 +84,13 @@ using RuleMark = std::uint64_t;
 struct RowChange {
     Operation operation = Operation::Insert;
     const TableShape* table = nullptr;
-    std::int64_t rowid = 0; ///< For display only.
+    std::int64_t rowid = 0; ///< At the origin, after the change if the row is still there.
     Row before;             ///< Empty for an insert.
     Row after;              ///< Empty for a delete.
     RuleMark rule = 0;
+    /// Set where an index at the origin may refer to rowids that are no key, which a SQLite target must then keep.
+    /// It differs from `rowid` only in an update, which may change nothing else. Without it, `rowid` is for display.
+    std::optional<std::int64_t> oldRowid;
 };
 
 struct Column {
@@ -113,6 +117,7 @@ struct SchemaObject {
     std::string originName;
     std::string schema; ///< Of its table. Empty for the database's default.
     std::optional<NativeObject> native;
+    std::uint32_t sqliteVersion = 0; ///< As in TableTraits.
 };
 
 /// A create has no `before`, and a drop no `after`. Only a table has both: it is altered and keeps its rows.

@@ -5,9 +5,9 @@
 namespace redoweave {
 namespace {
 
-enum ShapeFlag : std::uint8_t { HasRowids = 1, Partial = 2, HasSchema = 4, HasForms = 8 };
+enum ShapeFlag : std::uint8_t { HasRowids = 1, Partial = 2, HasSchema = 4, HasForms = 8, HasVersion = 16 };
 enum ChangeFlag : std::uint8_t { NeedsCopy = 1, Emptied = 2, Unfollowed = 4 };
-enum class Presence : std::uint8_t { Absent, Plain, WithNative };
+enum class Presence : std::uint8_t { Absent, Plain, WithNative, WithVersion };
 
 void encodeColumns(ByteWriter& out, const std::vector<std::size_t>& columns) {
     out.number(columns.size());
@@ -30,7 +30,8 @@ void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
         return;
     }
     const bool native = object->native || !object->schema.empty();
-    out.byte(static_cast<std::uint8_t>(native ? Presence::WithNative : Presence::Plain));
+    const Presence plain = object->sqliteVersion != 0 ? Presence::WithVersion : Presence::Plain;
+    out.byte(static_cast<std::uint8_t>(native && plain == Presence::Plain ? Presence::WithNative : plain));
     out.byte(static_cast<std::uint8_t>(object->type));
     out.text(object->name);
     out.text(object->table);
@@ -48,7 +49,10 @@ void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
     out.texts(object->uses);
     out.text(object->owner);
     out.text(object->originName);
-    if (native) {
+    if (object->sqliteVersion != 0) {
+        out.text(object->schema);
+        out.number(object->sqliteVersion);
+    } else if (native) {
         out.text(object->schema);
         encode(out, object->native);
         for (const Column& column : object->columns) {
@@ -58,7 +62,7 @@ void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
 }
 
 std::optional<SchemaObject> decodeObject(ByteReader& in) {
-    const Presence presence = in.choice(Presence::WithNative);
+    const Presence presence = in.choice(Presence::WithVersion);
     if (presence == Presence::Absent) {
         return std::nullopt;
     }
@@ -80,7 +84,10 @@ std::optional<SchemaObject> decodeObject(ByteReader& in) {
     object.uses = in.texts();
     object.owner = in.text();
     object.originName = in.text();
-    if (presence == Presence::WithNative) {
+    if (presence == Presence::WithVersion) {
+        object.schema = in.text();
+        object.sqliteVersion = static_cast<std::uint32_t>(in.number());
+    } else if (presence == Presence::WithNative) {
         object.schema = in.text();
         object.native = decodeNativeObject(in);
         for (Column& column : object.columns) {
@@ -106,7 +113,8 @@ void encode(ByteWriter& out, const TableShape& shape) {
     }
     out.byte(static_cast<std::uint8_t>((shape.hasRowids() ? HasRowids : 0) | (shape.traits().partial ? Partial : 0) |
                                        (shape.traits().schema.empty() ? 0 : HasSchema) |
-                                       (shape.traits().forms.empty() ? 0 : HasForms)));
+                                       (shape.traits().forms.empty() ? 0 : HasForms) |
+                                       (shape.traits().sqliteVersion == 0 ? 0 : HasVersion)));
     if (shape.traits().partial) {
         out.number(shape.traits().oldOnly);
     }
@@ -121,6 +129,9 @@ void encode(ByteWriter& out, const TableShape& shape) {
     }
     for (const ValueForm form : shape.traits().forms) {
         out.byte(static_cast<std::uint8_t>(form));
+    }
+    if (shape.traits().sqliteVersion != 0) {
+        out.number(shape.traits().sqliteVersion);
     }
 }
 
@@ -147,6 +158,7 @@ TableShape decodeShape(ByteReader& in) {
     for (ValueForm& form : traits.forms) {
         form = in.choice(ValueForm::Opaque);
     }
+    traits.sqliteVersion = (flags & HasVersion) != 0 ? static_cast<std::uint32_t>(in.number()) : 0;
     return {std::move(name), std::move(columns), std::move(key), std::move(uniques), hasRowids, std::move(traits)};
 }
 

@@ -7,7 +7,18 @@
 namespace redoweave {
 
 /// The first byte of each record. The first three are the values of Operation.
-enum class RecordType : std::uint8_t { Insert, Update, Delete, Schema, Counter, Begin, Message, Rule, Truncate };
+enum class RecordType : std::uint8_t {
+    Insert,
+    Update,
+    Delete,
+    Schema,
+    Counter,
+    Begin,
+    Message,
+    Rule,
+    Truncate,
+    OldRowid
+};
 
 void encode(ByteWriter& out, const Value& value);
 void encode(ByteWriter& out, const TableShape& shape);

@@ -33,6 +33,10 @@ void PayloadWriter::mark(RuleMark rule) {
 
 void PayloadWriter::add(const RowChange& change) {
     mark(change.rule);
+    if (change.oldRowid) {
+        m_records.byte(static_cast<std::uint8_t>(RecordType::OldRowid));
+        m_records.signedNumber(*change.oldRowid);
+    }
     m_records.byte(change.operation == Operation::Truncate ? static_cast<std::uint8_t>(RecordType::Truncate)
                                                            : static_cast<std::uint8_t>(change.operation));
     m_records.number(indexOf(*change.table));

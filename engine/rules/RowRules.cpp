@@ -15,7 +15,7 @@ bool changesAnything(const RowChange& change) {
             return true;
         }
     }
-    return false;
+    return change.oldRowid && *change.oldRowid != change.rowid;
 }
 
 } // namespace
@@ -149,6 +149,7 @@ void RowRules::emit(const RowChange& change, Compiled* oldRule, Compiled* newRul
                                               : Operation::Update;
     m_result.table = either.transform ? &either.transform->shape() : change.table;
     m_result.rowid = change.rowid;
+    m_result.oldRowid = either.transform && either.transform->mixesOrigins() ? std::nullopt : change.oldRowid;
     m_result.rule = either.mark != 0 ? either.mark : change.rule;
     m_result.before = oldRule != nullptr ? change.before : none;
     m_result.after = newRule != nullptr ? change.after : none;

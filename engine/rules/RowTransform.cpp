@@ -28,6 +28,7 @@ TableShape shapeAfter(const TableShape& input, const Reshaping& reshaping) {
     std::vector<std::string> names;
     TableTraits traits{{}, input.traits().owner, input.traits().originName, input.traits().partial};
     traits.schema = reshaping.schema;
+    traits.sqliteVersion = input.traits().sqliteVersion;
     for (const Reshaping::Output& output : reshaping.outputs) {
         names.push_back(output.operand.name);
         traits.comparisons.push_back(output.operand.comparison);
@@ -60,6 +61,7 @@ RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const 
     : m_table(input.name()), m_inputNames(input.columns()) {
     const Reshaping reshaping(input, operandsOf(input), steps);
     m_shape = shapeAfter(input, reshaping);
+    m_mixesOrigins = reshaping.leader().has_value();
     m_losesKey = m_shape.key().empty() && !input.key().empty();
     for (const Reshaping::Output& output : reshaping.outputs) {
         m_slots.push_back(output.operand.slot);

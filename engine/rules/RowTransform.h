@@ -13,6 +13,8 @@ public:
     RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<Step>& steps);
 
     [[nodiscard]] const TableShape& shape() const { return m_shape; }
+    /// Whether it adds an origin column, so that rows of several origins can share a table.
+    [[nodiscard]] bool mixesOrigins() const { return m_mixesOrigins; }
     /// The input columns that an output column is worked out from, or the one that it is.
     [[nodiscard]] const std::set<std::size_t>& sourcesOf(std::size_t output) const {
         return m_sources[m_slots[output]];
@@ -42,6 +44,7 @@ private:
     std::vector<std::string> m_inputNames;
     TableShape m_shape;
     bool m_losesKey = false;
+    bool m_mixesOrigins = false;
     std::vector<std::size_t> m_slots;             ///< Of each output column.
     std::vector<std::set<std::size_t>> m_sources; ///< Of each slot.
     std::vector<bool> m_varies;                   ///< Of each slot.

@@ -151,6 +151,19 @@ std::string onOneLine(std::string_view statement) {
     return line;
 }
 
+std::string withPlainNumbers(std::string_view text) {
+    std::string result;
+    const char* done = text.data();
+    for (const std::string_view token : tokensOf(text)) {
+        if (token.front() >= '0' && token.front() <= '9') {
+            result.append(done, token.data());
+            std::remove_copy(token.begin(), token.end(), std::back_inserter(result), '_');
+            done = token.data() + token.size();
+        }
+    }
+    return result.append(done, text.data() + text.size());
+}
+
 Affinity affinityOf(std::string_view type, bool strict) {
     const auto has = [&](std::string_view part) {
         for (std::size_t i = 0; i < type.size(); ++i) {

@@ -45,6 +45,9 @@ std::string allOf(const std::vector<std::string>& terms);
 /// A statement without its comments and line breaks.
 std::string onOneLine(std::string_view statement);
 
+/// SQL without the separators that SQLite 3.46 began to allow in numbers, as in 1_000.
+std::string withPlainNumbers(std::string_view text);
+
 /// How a column of this declared type converts what is stored in it.
 Affinity affinityOf(std::string_view type, bool strict);
 

@@ -41,6 +41,28 @@ Notice lastFailure(sqlite3* database) {
     return failure(sqlite3_errcode(database), file != nullptr ? file : "", sqlite3_errmsg(database));
 }
 
+/// Runs a call of SQLite's. If that fails on a definition in the schema that it cannot parse, which is what a newer
+/// SQLite leaves, the connection passes over such objects from then on, and the call runs again.
+template <typename Call>
+int overlookingNewerSyntax(sqlite3* database, const Call& call) {
+    const int code = call();
+    if (code != SQLITE_CORRUPT) {
+        return code;
+    }
+    const std::string_view message = sqlite3_errmsg(database);
+    if (!message.starts_with("malformed database schema") || message.find(") - ") == std::string_view::npos ||
+        message.ends_with("invalid rootpage") || message.ends_with("orphan index")) {
+        return code;
+    }
+    sqlite3_db_config(database, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
+    return call();
+}
+
+/// A statement reads the schema again only before its first row, so it may begin anew.
+int stepOnce(sqlite3_stmt* statement) {
+    return overlookingNewerSyntax(sqlite3_db_handle(statement), [&] { return sqlite3_step(statement); });
+}
+
 int bindValue(sqlite3_stmt* statement, int index, const Value& value, sqlite3_destructor_type lifetime) {
     const char* bytes = value.bytes.empty() ? "" : value.bytes.data(); // A null pointer would bind NULL.
     switch (value.type) {
@@ -113,7 +135,10 @@ Value valueOf(sqlite3_value* value) {
 
 Statement::Statement(sqlite3* database, std::string_view text) : m_handle(nullptr, sqlite3_finalize) {
     sqlite3_stmt* handle = nullptr;
-    if (sqlite3_prepare_v2(database, text.data(), static_cast<int>(text.size()), &handle, nullptr) != SQLITE_OK) {
+    const auto prepare = [&] {
+        return sqlite3_prepare_v2(database, text.data(), static_cast<int>(text.size()), &handle, nullptr);
+    };
+    if (overlookingNewerSyntax(database, prepare) != SQLITE_OK) {
         throw Error(lastFailure(database));
     }
     m_handle.reset(handle);
@@ -139,7 +164,7 @@ void Statement::fail() {
 }
 
 bool Statement::step() {
-    const int code = sqlite3_step(m_handle.get());
+    const int code = stepOnce(m_handle.get());
     if (code == SQLITE_ROW) {
         return true;
     }
@@ -156,7 +181,7 @@ void Statement::run() {
 }
 
 bool Statement::runUnlessDuplicate() {
-    const int code = sqlite3_step(m_handle.get());
+    const int code = stepOnce(m_handle.get());
     if (code != SQLITE_DONE && code != SQLITE_CONSTRAINT_UNIQUE && code != SQLITE_CONSTRAINT_PRIMARYKEY) {
         fail();
     }
@@ -235,8 +260,18 @@ void Database::open(const std::string& name, int flags, const std::string& shown
 }
 
 void Database::execute(const std::string& script) {
-    if (sqlite3_exec(handle(), script.c_str(), nullptr, nullptr, nullptr) != SQLITE_OK) {
-        throw Error(lastFailure(handle()));
+    for (const char* rest = script.c_str(); *rest != '\0';) {
+        const char* const start = rest;
+        sqlite3_stmt* prepared = nullptr;
+        int code =
+            overlookingNewerSyntax(handle(), [&] { return sqlite3_prepare_v2(handle(), start, -1, &prepared, &rest); });
+        const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement(prepared, sqlite3_finalize);
+        while (statement && (code == SQLITE_OK || code == SQLITE_ROW)) {
+            code = stepOnce(prepared);
+        }
+        if (code != SQLITE_OK && code != SQLITE_DONE) {
+            throw Error(lastFailure(handle()));
+        }
     }
 }
 

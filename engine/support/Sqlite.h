@@ -95,6 +95,8 @@ enum class Open {
     Look,
 };
 
+/// An object whose definition only a newer SQLite can parse is passed over: it is in sqlite_schema, but no statement
+/// knows it. So whoever writes to a table must first make sure that none of its indexes is such a one.
 class Database {
 public:
     /// An empty database in memory.

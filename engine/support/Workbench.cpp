@@ -1,5 +1,6 @@
 #include "engine/support/Workbench.h"
 
+#include "engine/support/SqlText.h"
 #include "engine/support/notices/Storage.h"
 
 #include <sqlite3.h>
@@ -39,7 +40,7 @@ bool Workbench::standInFor(const Notice& failure) {
 void Workbench::run(const std::string& statement) {
     while (true) {
         try {
-            m_database.prepare(statement).run();
+            m_database.prepare(withPlainNumbers(statement)).run();
             return;
         } catch (const Error& error) {
             if (!standInFor(error.notice())) {

@@ -21,6 +21,7 @@ Image::Image(std::function<Page(PageNumber)> read, std::uint32_t pageSize, PageN
     m_encoding = static_cast<Encoding>(encoding == 0 ? 0 : encoding - 1);
     m_userVersion = static_cast<std::int32_t>(bigEndian32(header + 60));
     m_applicationId = static_cast<std::int32_t>(bigEndian32(header + 68));
+    m_sqliteVersion = bigEndian32(header + 96);
 }
 
 Page Image::page(PageNumber number) const {

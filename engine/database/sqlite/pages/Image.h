@@ -28,6 +28,8 @@ public:
     [[nodiscard]] Encoding encoding() const { return m_encoding; }
     [[nodiscard]] std::int32_t userVersion() const { return m_userVersion; }
     [[nodiscard]] std::int32_t applicationId() const { return m_applicationId; }
+    /// Of the SQLite that last changed the schema or the file's size, as 3053004.
+    [[nodiscard]] std::uint32_t sqliteVersion() const { return m_sqliteVersion; }
 
     /// Whether equal bytes mean equal rows in both.
     [[nodiscard]] bool readsLike(const Image& other) const {
@@ -43,6 +45,7 @@ private:
     Encoding m_encoding = Encoding::Utf8;
     std::int32_t m_userVersion = 0;
     std::int32_t m_applicationId = 0;
+    std::uint32_t m_sqliteVersion = 0;
 };
 
 constexpr std::size_t fileHeaderSize = 100;

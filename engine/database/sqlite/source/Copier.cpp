@@ -44,7 +44,7 @@ private:
 
 std::vector<std::string> copyTables(const Image& image, const Schema& schema, std::uint64_t ownedPages,
                                     const std::vector<std::string>& tables, ChangeSink& sink,
-                                    const Source::CopyObserver& observer) {
+                                    const Source::CopyObserver& observer, const KeyRanges& ranges) {
     const Selection selection(schema, tables);
     std::uint64_t pages = 0;
     for (const std::string& name : schema.tableOrder) {
@@ -56,7 +56,10 @@ std::vector<std::string> copyTables(const Image& image, const Schema& schema, st
         RowReader reader(image, layout.fields);
         RowChange change{Operation::Insert, &layout.shape};
         PageNumber page = 0;
-        forEachRow(image, schema.tables.at(name).root, [&](const Cell& cell) {
+        const auto range = ranges.find(name);
+        const bool seeks = range != ranges.end() && layout.keyIsRowid && layout.shape.key().size() == 1 &&
+                           layout.shape.columns()[layout.shape.key().front()] == range->second.column;
+        forEachRow(image, schema.tables.at(name).root, seeks ? range->second : KeyRange(), [&](const Cell& cell) {
             if (cell.page != page || cell.overflow != 0) {
                 pages += (cell.page != page ? 1 : 0) + overflowPages(image, cell);
                 page = cell.page;
