@@ -2,7 +2,7 @@
 
 #include "engine/support/File.h"
 #include "engine/support/notices/Comparisons.h"
-#include "engine/support/notices/Networks.h"
+#include "engine/support/notices/Gaps.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 
@@ -19,8 +19,6 @@ constexpr std::uint8_t holdFormat = 1;
 constexpr Duration briefPause = 2s;
 /// Targets that start together ask for their copies a moment apart, and can share one.
 constexpr Duration copyGathering = 200ms;
-/// It mines nothing while its server makes a snapshot for a reader.
-constexpr std::chrono::seconds snapshotPatience = 20s;
 
 } // namespace
 
@@ -41,14 +39,30 @@ CaptureStatus Capture::status() const {
     return status;
 }
 
+void Capture::noteGap(GapCause cause, const std::string& failure) {
+    if (!m_gap || (isSuspect(cause) && !isSuspect(m_gap->cause)) || (m_gap->cause == cause && m_gap->failure.empty())) {
+        m_gap = Gap{cause, failure};
+    }
+}
+
+void Capture::releaseAfter(const std::exception& failure) {
+    if (const Notice notice = noticeOf(failure); !notices::interrupted.matches(notice)) {
+        noteGap(GapCause::Failure, notice.code);
+    }
+    release();
+}
+
 void Capture::release() {
+    if (!enabled()) {
+        noteGap(GapCause::SwitchedOff);
+    }
     m_source.reset();
     m_midLook = false;
     showCopy(std::nullopt);
 }
 
 void Capture::open() {
-    m_hold = storedHold();
+    m_hold = readHold();
     try {
         m_source = m_openSource({m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); },
                                  m_plan.appliedChanges, [this] { return !m_lane.hasLooked(m_lookTicket); },
@@ -83,6 +97,15 @@ Duration Capture::hold() {
 }
 
 Duration Capture::step() {
+    try {
+        return follow();
+    } catch (const std::exception& failure) {
+        releaseAfter(failure);
+        throw;
+    }
+}
+
+Duration Capture::follow() {
     m_lane.setHolding(m_held.has_value());
     if (m_held) {
         return hold();
@@ -91,6 +114,7 @@ Duration Capture::step() {
         setCondition(State::Paused,
                      (m_plan.holdsLog ? notices::queueFullHoldsLog : notices::queueFull)(m_lane.queueName()));
         if (timeInState() > briefPause) {
+            noteGap(GapCause::QueueFull);
             release();
         }
         return 20ms;
@@ -137,6 +161,9 @@ Duration Capture::mine() {
     const Scn before = writer.scn();
     CatchUpSink sink(writer, m_hold == Hold::ResumeWithoutDeletes);
     const Source::Mined mined = m_source->mine(m_filter.before(sink));
+    if (mined.cause) {
+        noteGap(*mined.cause);
+    }
     if (!admitCatchUp(sink, mined, writer.scn() > before)) {
         release();
         return again;
@@ -152,8 +179,10 @@ Duration Capture::mine() {
         commit(writer.scn() - before, {});
     }
     if (mined.catchUp && writer.scn() > before) {
-        remark(notices::caughtUp(sink.count(Operation::Insert), sink.count(Operation::Update),
-                                 sink.count(Operation::Delete) + mined.droppedRows));
+        remark(catchUpEvent(m_gap.value_or(Gap()), mined, sink));
+    }
+    if (mined.catchUp || !mined.cause) {
+        m_gap.reset();
     }
     if (m_hold != Hold::None) {
         storeHold(Hold::None);
@@ -173,20 +202,18 @@ bool Capture::admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined, 
         storeHold(Hold::None);
         return false;
     }
-    const std::uint64_t deleted = sink.count(Operation::Delete) + mined.droppedRows;
-    const bool doubtful = mined.mixed ? anything : mined.catchUp && m_plan.spec.onGap == OnGap::Hold && deleted > 0;
-    if (!doubtful || m_hold >= Hold::Resume) {
-        return true;
+    if (anything && m_hold < Hold::Resume) {
+        m_held = reasonToHold(m_plan.spec.onGap, m_plan.tagRules, m_gap.value_or(Gap()).cause, mined, sink);
     }
-    storeHold(Hold::Waiting);
-    m_held = (mined.mixed ? notices::gapMixed : notices::gapHeld)(sink.count(Operation::Insert),
-                                                                  sink.count(Operation::Update), deleted);
-    return false;
+    if (m_held) {
+        storeHold(Hold::Waiting);
+    }
+    return !m_held;
 }
 
 void Capture::resume(bool withoutDeletes) {
     betweenSteps([&] {
-        if (storedHold() == Hold::None) {
+        if (readHold() == Hold::None) {
             throw Error(notices::nothingHeld(name()));
         }
         storeHold(withoutDeletes && !m_plan.holdsLog ? Hold::ResumeWithoutDeletes : Hold::Resume);
@@ -197,11 +224,18 @@ void Capture::resume(bool withoutDeletes) {
     });
 }
 
-Capture::Hold Capture::storedHold() const {
+Capture::Hold Capture::readHold() {
     const std::filesystem::path file = m_plan.folder / "hold";
-    return std::filesystem::exists(file)
-               ? unseal(readFile(file), holdFormat, file.string()).choice(Hold::ResumeWithoutDeletes)
-               : Hold::None;
+    if (!std::filesystem::exists(file)) {
+        return Hold::None;
+    }
+    const std::string record = readFile(file);
+    ByteReader in = unseal(record, holdFormat, file.string());
+    const Hold hold = in.choice(Hold::ResumeWithoutDeletes);
+    if (!in.atEnd()) {
+        m_gap = Gap{in.choice(GapCause::Restored), std::string(in.text())};
+    }
+    return hold;
 }
 
 void Capture::storeHold(Hold hold) {
@@ -210,6 +244,10 @@ void Capture::storeHold(Hold hold) {
     } else {
         ByteWriter out = beginSealed(holdFormat);
         out.byte(static_cast<std::uint8_t>(hold));
+        if (m_gap) {
+            out.byte(static_cast<std::uint8_t>(m_gap->cause));
+            out.text(m_gap->failure);
+        }
         replaceFile(m_plan.folder / "hold", seal(std::move(out)));
     }
     m_hold = hold;
@@ -270,25 +308,32 @@ void Capture::copy(const std::vector<std::string>& tables, const std::map<std::s
 }
 
 void Capture::finishLook() {
-    while (m_source && m_midLook) {
-        mine();
+    try {
+        while (m_source && m_midLook) {
+            mine();
+        }
+    } catch (const std::exception& failure) {
+        releaseAfter(failure);
+        throw;
     }
 }
 
 void Capture::lend(const Loan& loan) {
     bool frozen = false;
-    const auto checkFreeze = [&, deadline = Steady::now() + snapshotPatience] {
+    const auto checkFreeze = [&, deadline = Steady::now() + loan.snapshotPatience] {
         loan.checkInterrupt();
         if (!frozen && Steady::now() > deadline) {
-            throw Error(notices::comparisonKeptWaiting(m_plan.spec.node, snapshotPatience.count()));
+            throw Error(notices::comparisonKeptWaiting(m_plan.spec.node, loan.snapshotPatience.count()));
         }
     };
     Source::Copier apart;
     Scn scn = 0;
-    std::exception_ptr failure;
-    betweenSteps([&] {
+    const auto freeze = [&] {
         std::unique_ptr<Source> own;
         const auto source = [&]() -> Source& {
+            if (!m_source && loan.background) {
+                throw Error(notices::comparisonLostCapture());
+            }
             if (!m_source && !own) {
                 own = m_openSource({m_plan.folder, m_lane.restart(), clock(), wake(), loan.checkInterrupt,
                                     m_plan.appliedChanges, [] { return true; }});
@@ -300,7 +345,12 @@ void Capture::lend(const Loan& loan) {
             m_lane.askToLook(false);
         }
         beginLook();
-        apart = loan.read ? source().freezeApart(checkFreeze) : nullptr;
+        try {
+            apart = loan.read ? source().freezeApart(checkFreeze) : nullptr;
+        } catch (const std::exception& failure) {
+            releaseAfter(failure); // Only a server's snapshot throws here, and the server keeps the log.
+            throw;
+        }
         frozen = true;
         if (apart || loan.looks) {
             m_midLook = m_source != nullptr;
@@ -310,17 +360,17 @@ void Capture::lend(const Loan& loan) {
             }
         }
         scn = m_lane.totals().scn;
-        if (loan.read && !apart) {
-            try {
-                loan.read([&](auto&&... arguments) { source().copy(arguments...); }, scn);
-            } catch (const Error&) {
-                failure = std::current_exception(); // Thrown here, it would make the capture let go of the log.
-            }
+        if (loan.read && !apart && m_source) {
+            apart = m_source->viewOfMined();
         }
-    });
-    if (failure) {
-        std::rethrow_exception(failure);
-    }
+        if (loan.read && !apart) {
+            loan.read([&](const std::vector<std::string>& tables, ChangeSink& sink,
+                          const Source::CopyObserver& observer,
+                          const auto&... /*ranges*/) { source().copy(tables, sink, observer); },
+                      scn);
+        }
+    };
+    betweenSteps(freeze, loan.checkInterrupt);
     if (apart) {
         loan.read(apart, scn);
     }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/capture/CatchUpSink.h"
-#include "engine/database/Source.h"
+#include "engine/capture/CatchUpPolicy.h"
 #include "engine/queue/OriginLane.h"
 #include "engine/queue/Stage.h"
 #include "engine/rules/RuleFilter.h"
@@ -18,6 +17,7 @@ struct CapturePlan {
     std::set<std::string> firstCopyFor;
     std::filesystem::path folder; ///< For its state.
     bool holdsLog = false;        ///< Its database keeps the log for it, however long it stands still.
+    std::vector<Rule> tagRules;   ///< Those downstream that test a tag.
 
     bool operator==(const CapturePlan&) const = default;
 };
@@ -40,6 +40,8 @@ public:
         std::function<void()> checkInterrupt;
         /// Is given the state, and the SCN that the lane has then. Null for a look alone.
         std::function<void(const Source::Copier&, Scn)> read;
+        bool background = false; ///< Nobody waits for it, so it fails where the capture is not mining.
+        std::chrono::seconds snapshotPatience{20}; ///< The capture mines nothing while its server makes a snapshot.
     };
     /// Works whether or not it runs, and moves a capture that does not run no further. Throws Error.
     void lend(const Loan& loan);
@@ -49,7 +51,12 @@ private:
     enum class Hold : std::uint8_t { None, Waiting, Resume, ResumeWithoutDeletes };
 
     Duration step() override;
+    Duration follow();
     void release() override;
+    /// A refused command has not touched the source, and letting go of the log would merge commits.
+    void releaseAfterCommand() override {}
+    void noteGap(GapCause cause, const std::string& failure = {});
+    void releaseAfter(const std::exception& failure);
     void open();
     Duration hold();
     void beginLook();
@@ -60,7 +67,8 @@ private:
     void copy(const std::vector<std::string>& tables, const std::map<std::string, std::uint64_t>& requests);
     ChunkWriter newWriter(const std::function<void(const Chunk&)>& observer = {});
     void commit(std::uint64_t transactions, std::map<std::string, std::uint64_t> servedCopies);
-    [[nodiscard]] Hold storedHold() const;
+    /// Also takes up the cause of the gap that is held.
+    Hold readHold();
     void storeHold(Hold hold);
     void showCopy(std::optional<CopyProgress> progress);
 
@@ -71,6 +79,7 @@ private:
     std::unique_ptr<Source> m_source;
     Hold m_hold = Hold::None;
     std::optional<Notice> m_held;
+    std::optional<Gap> m_gap = Gap();               ///< Absent while it follows the log.
     std::chrono::steady_clock::time_point m_lostAt; ///< When it found its slot lost.
 
     bool m_midLook = false; ///< The source has more from its last look at the log.

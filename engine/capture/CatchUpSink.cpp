@@ -1,15 +1,31 @@
 #include "engine/capture/CatchUpSink.h"
 
+#include <algorithm>
+
 namespace redoweave {
 
 void CatchUpSink::add(const RowChange& change) {
     if (!m_withoutDeletes || change.operation != Operation::Delete) {
-        ++m_counts.at(static_cast<std::size_t>(change.operation));
+        if (change.operation != Operation::Update || change.before != change.after) { // Not just a new rowid.
+            ++m_counts.at(static_cast<std::size_t>(change.operation));
+            if (change.operation != Operation::Insert && change.table->id() != m_lastLosingShape) {
+                m_lastLosingShape = change.table->id();
+                m_losingTables.insert(change.table->name());
+            }
+        }
         m_next.add(change);
     }
 }
 
 void CatchUpSink::add(const SchemaChange& change) {
+    m_changesSchema = true;
+    if (change.before && change.before->type == ObjectType::Table) {
+        const auto kept = std::count_if(change.columnSources.begin(), change.columnSources.end(),
+                                        [](const std::optional<std::size_t>& source) { return source.has_value(); });
+        if (static_cast<std::size_t>(kept) < change.before->columns.size()) {
+            m_losingTables.insert(change.before->name);
+        }
+    }
     if (m_withoutDeletes && !change.after && change.before->type == ObjectType::Table) {
         m_withheldDrops.push_back(change);
         return;

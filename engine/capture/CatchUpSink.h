@@ -3,6 +3,7 @@
 #include "engine/model/Lcr.h"
 
 #include <array>
+#include <set>
 
 namespace redoweave {
 
@@ -20,11 +21,17 @@ public:
     [[nodiscard]] std::uint64_t count(Operation operation) const {
         return m_counts.at(static_cast<std::size_t>(operation));
     }
+    [[nodiscard]] bool changesSchema() const { return m_changesSchema; }
+    /// The tables that lose rows, values or columns, or are dropped.
+    [[nodiscard]] const std::set<std::string>& losingTables() const { return m_losingTables; }
 
 private:
     ChangeSink& m_next;
     bool m_withoutDeletes;
     std::array<std::uint64_t, 4> m_counts{};
+    bool m_changesSchema = false;
+    std::set<std::string> m_losingTables;
+    std::uint64_t m_lastLosingShape = 0; ///< Spares a look-up for each row.
     std::vector<SchemaChange> m_withheldDrops;
 };
 

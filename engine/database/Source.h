@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/database/Gap.h"
 #include "engine/model/Lcr.h"
 #include "engine/support/Signal.h"
 #include "engine/topology/Topology.h"
@@ -22,6 +23,9 @@ public:
         std::uint64_t droppedRows = 0; ///< In the tables that a catch-up dropped.
         /// What this node's applies wrote could not be told apart, and is among the application's changes.
         bool mixed = false;
+        /// What the source knows of the gap that this catch-up crosses, or else of one that follows what was mined.
+        std::optional<GapCause> cause;
+        bool tagsLost = false; ///< The catch-up may hold a transaction that had a tag.
     };
 
     /// Told which table a copy is at, and how much of the whole is done.
@@ -45,6 +49,9 @@ public:
     /// Like freeze(), but the copier keeps that state to itself, outlasts the source and may be used by another thread.
     /// It calls `checkInterrupt` in its waits. Null where the source has no state but the one that it mines.
     virtual Copier freezeApart(const std::function<void()>& /*checkInterrupt*/) { return {}; }
+    /// The state at the last mined commit, which another thread may read while mining goes on. It throws once the
+    /// source is gone. Null where the source keeps no such state.
+    virtual Copier viewOfMined() { return {}; }
     /// Adds the schema and rows of `tables`, or of all, to the sink's open transaction, as they were at the last
     /// mined commit. Returns the names that it does not have.
     virtual std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,

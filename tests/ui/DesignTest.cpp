@@ -172,7 +172,7 @@ private slots:
         desk.find<QSpinBox>("shop_capture.retention").setValue(3);
         desk.find<QCheckBox>("shop_capture.switch_to_wal").click();
         choose(desk, "shop_capture.supplemental_logging", 1);
-        choose(desk, "shop_capture.on_gap", 1);
+        choose(desk, "shop_capture.on_gap", 2);
         choose(desk, "shop_capture.queue", 1);
         desk.type("shop_capture.note", "c");
         desk.workspace.document().select({"shop_to_relay"});

@@ -43,16 +43,6 @@ inline const NoticeKind tableUnreadable{
     "table_unreadable", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The definition of table \"%1\" cannot be understood: %2."),
     QT_TRANSLATE_NOOP("Engine", "Use a SQLite library as new as the application's.")};
-inline const NoticeKind caughtUp{
-    "caught_up", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine", "Changes made while capture was not following the log were sent as one transaction: %1 "
-                                "inserted, %2 updated, %3 deleted.")};
-inline const NoticeKind gapHeld{
-    "gap_held", Nature::Lasting,
-    QT_TRANSLATE_NOOP("Engine", "A catch-up is held because it deletes rows: %1 inserted, %2 updated, %3 deleted."),
-    QT_TRANSLATE_NOOP("Engine", "Resume the capture, with or without the deletes.")};
-inline const NoticeKind nothingHeld{"nothing_held", Nature::Lasting,
-                                    QT_TRANSLATE_NOOP("Engine", "Capture \"%1\" holds no catch-up.")};
 inline const NoticeKind copyLacksTable{
     "copy_lacks_table", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "A copy of table \"%1\" was asked for, but this source has no such table.")};

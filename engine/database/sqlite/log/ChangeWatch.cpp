@@ -19,7 +19,8 @@ ChangeWatch::ChangeWatch(std::vector<std::filesystem::path> files)
 
 void ChangeWatch::watch() {
     for (const std::filesystem::path& file : m_files) {
-        if (m_changes && m_watches.emplace_back(::inotify_add_watch(m_changes.get(), file.c_str(), IN_MODIFY)) < 0) {
+        if (m_changes && m_watches.emplace_back(
+                             ::inotify_add_watch(m_changes.get(), file.c_str(), IN_MODIFY | IN_CLOSE_WRITE)) < 0) {
             m_changes = Descriptor();
         }
     }

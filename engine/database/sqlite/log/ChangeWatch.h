@@ -7,7 +7,8 @@
 
 namespace redoweave::sqlite {
 
-/// Sleeps until one of some files is written to. Where the system has no watch to spare, it sleeps briefly.
+/// Sleeps until one of some files is written to, or closed by a writer. Where the system has no watch to spare, it
+/// sleeps briefly.
 class ChangeWatch {
 public:
     explicit ChangeWatch(std::vector<std::filesystem::path> files);

@@ -21,6 +21,8 @@ constexpr Duration busyPoll = 500us;
 constexpr Duration idlePoll = 500ms;
 constexpr Duration longestSpin = 20ms;
 constexpr int mostSpins = 64;
+/// An application that connects for each request is back sooner than this, and its log need not be cleaned up between.
+constexpr Duration closedEnough = 30ms;
 
 // A miner that falls this far behind is better served by a catch-up.
 constexpr std::uint64_t spoolLimit = std::uint64_t{16} << 30U;
@@ -28,6 +30,11 @@ constexpr std::size_t commitLimit = 200'000;
 
 /// Ends a wait for a lock, which nothing but a signal can. It is ignored by default, so nobody else relies on it.
 constexpr int cancelSignal = SIGURG;
+
+/// Even an empty log states the database's size, until Checkpointer has emptied it.
+bool isUsed(const WalIndex& index) {
+    return index.lastFrame != 0 || index.pageSize != 0;
+}
 
 void acceptCancelSignal() {
     struct sigaction action {};
@@ -89,18 +96,34 @@ WalIndex Gate::steadyIndex() const {
 Gate::Taken Gate::take() {
     const std::scoped_lock lock(m_mutex);
     try {
-        if (!m_lost && m_live.replaced()) {
-            letGo();
-        } else if (!m_lost) {
-            copyUpTo(steadyIndex());
+        if (!m_lost) {
+            if (const WalIndex index = steadyIndex(); checkFiles(index, false)) {
+                copyUpTo(index);
+            }
         }
     } catch (const Error&) {
-        letGo();
+        letGo(GapCause::Failure);
         throw;
     }
     m_pace.taken(Steady::now());
     m_woken = false;
-    return {std::exchange(m_commits, {}), m_lost};
+    return {std::exchange(m_commits, {}), m_lost, m_failure};
+}
+
+bool Gate::fileIsUnchanged() {
+    const std::scoped_lock lock(m_mutex);
+    return !m_lost && !m_sawCheckpoint && steadyIndex().checkpointing == 0;
+}
+
+void Gate::awaitCleanUp() {
+    m_cleanUpAwaited = true;
+    for (const auto end = Steady::now() + 250ms; Steady::now() < end; std::this_thread::sleep_for(1ms)) {
+        const std::scoped_lock lock(m_mutex);
+        if (m_lost || m_live.connected() || !isUsed(steadyIndex())) {
+            break;
+        }
+    }
+    m_cleanUpAwaited = false;
 }
 
 void Gate::run() {
@@ -118,18 +141,26 @@ void Gate::run() {
             lastActive = Steady::now();
         }
     }
+    const std::scoped_lock lock(m_mutex);
+    leave();
     m_ended = true;
 }
 
 bool Gate::turn() {
     std::unique_lock lock(m_mutex);
     if (m_lost) {
+        leave();
         return false;
     }
     m_watchdog.feed();
     try {
         const WalIndex index = steadyIndex();
         const std::uint32_t before = m_copied.frame;
+        const bool connected = m_live.connected();
+        const bool opening = !m_open && index.checkpointing == index.lastFrame; // That is a race, so it goes first.
+        if (!(connected && opening) && !checkFiles(index, connected)) {
+            return true;
+        }
         if (m_open && index.checkpointed != index.lastFrame) {
             tryToClose();
         } else if (copyUpTo(index) && !m_open) {
@@ -140,11 +171,71 @@ bool Gate::turn() {
             tryToOpen(lock, index);
         }
         wakeIfDue();
-        return m_copied.frame != before;
+        const bool copied = m_copied.frame != before;
+        return cleanUp(index, connected || copied) || copied;
     } catch (const std::exception&) {
-        letGo(); // The next attachment meets the cause again, on a thread that can report it.
+        if (!m_lost) {
+            m_failure = std::current_exception();
+        }
+        letGo(GapCause::Failure);
+        return true;
+    }
+}
+
+/// Lets go, and returns false, where the files are no longer the ones that it has followed. Their paths are not looked
+/// up while the application is known to be `connected`.
+bool Gate::checkFiles(const WalIndex& index, bool connected) {
+    using Finding = OverwriteDetector::Finding;
+    const bool wasAtRest = std::exchange(m_atRest, !isUsed(index) && !m_live.connected());
+    if (m_watchdog.bitten()) {
+        letGo(GapCause::Stalled);
+    } else if (!connected && m_live.databaseReplaced()) {
+        letGo(GapCause::Replaced);
+        discardStaleLog(index);
+    } else if (!connected && m_live.logReplaced()) {
+        letGo(GapCause::LogRemoved);
+    } else if (const Finding finding = m_detector.check(); finding == Finding::Overwritten) {
+        letGo(GapCause::Replaced);
+        discardStaleLog(index);
+    } else if (finding == Finding::Touched && wasAtRest) { // Comparing the whole file loses no commit now.
+        letGo(GapCause::Replaced);
+    }
+    return !m_lost;
+}
+
+/// A log that was left by the application, just before its file was replaced, would corrupt the new file.
+void Gate::discardStaleLog(const WalIndex& index) {
+    const bool allCopied = index.lastFrame == 0 || (index.salt == m_copied.salt && index.lastFrame == m_copied.frame);
+    // Frames that it has not seen may be the new file's.
+    const bool stale =
+        allCopied || !std::filesystem::exists(m_live.path()) ||
+        (statusOf(m_live.wal()).modified < statusOf(m_live.path()).changed && m_live.tryLiveness(Lock::Exclusive));
+    // Other captures let go as soon as they notice too.
+    for (int attempt = 0; stale && isUsed(index) && !m_live.connected() && !m_live.logReplaced() && attempt < 200;
+         ++attempt) {
+        // A file that was moved aside gets its last commits first.
+        const bool saved = !m_live.databaseReplaced() || m_checkpointer.checkpoint();
+        if (saved && (m_checkpointer.discardLog(index) || !isUsed(steadyIndex()))) {
+            return;
+        }
+        std::this_thread::sleep_for(1ms);
+    }
+}
+
+/// Takes one step towards a whole database file and an empty log, if they are due. Returns whether it did.
+bool Gate::cleanUp(const WalIndex& index, bool connected) {
+    if (m_lost || connected || !isUsed(index)) {
+        m_closedSince.reset();
         return false;
     }
+    m_closedSince = m_closedSince.value_or(Steady::now());
+    if (Steady::now() - *m_closedSince < closedEnough && !m_cleanUpAwaited) {
+        return true;
+    }
+    if (index.checkpointed == index.lastFrame) {
+        return m_open && m_checkpointer.truncateLog(index);
+    }
+    return !m_open && m_checkpointer.checkpoint();
 }
 
 void Gate::wakeIfDue() {
@@ -216,17 +307,21 @@ void Gate::tryToClose() {
 
 /// Returns false when it had to let go.
 bool Gate::copyUpTo(const WalIndex& index) {
+    m_detector.note(index);
+    m_sawCheckpoint = m_sawCheckpoint || index.checkpointing != 0;
     // The first writer of an empty log draws a new salt without a reset.
     if (index.salt != m_copied.salt && (m_open || m_copied.frame == 0)) {
         m_copied = {index.salt};
     }
-    if (m_watchdog.bitten() || index.salt != m_copied.salt || index.lastFrame < m_copied.frame ||
-        m_spool.bytesOnDisk() > spoolLimit || m_commits.size() > commitLimit) {
-        letGo();
-        return false;
+    if (m_watchdog.bitten()) {
+        letGo(GapCause::Stalled);
+    } else if (index.salt != m_copied.salt || index.lastFrame < m_copied.frame) {
+        letGo(GapCause::LogRemoved);
+    } else if (m_spool.bytesOnDisk() > spoolLimit || m_commits.size() > commitLimit) {
+        letGo(GapCause::Backlog);
     }
-    if (m_copied.frame == index.lastFrame) {
-        return true;
+    if (m_lost || m_copied.frame == index.lastFrame) {
+        return !m_lost;
     }
     const Time time = m_clock.now();
     const std::size_t frameSize = frameHeaderSize + index.pageSize;
@@ -235,7 +330,7 @@ bool Gate::copyUpTo(const WalIndex& index) {
         std::string bytes(frames * frameSize, '\0');
         const std::size_t read = m_live.wal().read(frameOffset(m_copied.frame + 1, index.pageSize), bytes);
         if (m_stopping || m_watchdog.bitten()) {
-            letGo();
+            letGo(GapCause::Stalled);
             return false;
         }
         if (read != bytes.size()) {
@@ -254,6 +349,10 @@ void Gate::addFrames(std::string bytes, const WalIndex& index, Time time) {
     for (std::size_t i = 0; i < headers.size(); ++i) {
         headers[i] = parseFrameHeader(&bytes[i * frameSize]);
     }
+    if (const FrameHeader& last = headers.back(); last.page != 0 && last.page <= last.pageCount) {
+        m_detector.expect({index.salt, m_copied.frame + static_cast<std::uint32_t>(headers.size())}, last.page,
+                          std::string_view(bytes).substr(bytes.size() - index.pageSize));
+    }
     const std::shared_ptr<const Block> block = m_spool.keep(std::move(bytes));
     for (std::size_t i = 0; i < headers.size(); ++i) {
         m_copied = {index.salt, m_copied.frame + 1, headers[i].checksum};
@@ -264,12 +363,38 @@ void Gate::addFrames(std::string bytes, const WalIndex& index, Time time) {
     }
 }
 
-void Gate::letGo() {
-    m_lost = true;
+void Gate::letGo(GapCause cause) {
+    m_lost = m_lost.value_or(cause);
     m_partial = {};
     m_live.trySlot(gateSlot, Lock::None);
     m_live.trySlot(0, Lock::None);
     m_wake->raise();
+}
+
+/// Closes as a connection does. From here on the application's own last connection cleans up.
+void Gate::leave() {
+    if (std::exchange(m_left, true)) {
+        return;
+    }
+    try {
+        if (!m_lost) {
+            checkFiles(steadyIndex(), false);
+        }
+        m_live.trySlot(gateSlot, Lock::None);
+        m_live.trySlot(0, Lock::None);
+        m_live.tryLiveness(Lock::Shared);
+        m_live.unlockDatabase();
+        // A connection that has just failed to clean up, because of us, still shows for a moment.
+        for (int attempt = 0; attempt < 3 && !m_live.databaseReplaced(); ++attempt) {
+            if (!m_live.connected() && m_checkpointer.checkpoint() && m_checkpointer.removeLog()) {
+                break;
+            }
+            std::this_thread::sleep_for(2ms);
+        }
+    } catch (const std::exception&) {
+        // As after a failed checkpoint of SQLite's, the log stays, and the next connection recovers it.
+    }
+    m_live.unlockAll();
 }
 
 } // namespace redoweave::sqlite

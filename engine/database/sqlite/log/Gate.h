@@ -1,7 +1,8 @@
 #pragma once
 
+#include "engine/database/Gap.h"
 #include "engine/database/sqlite/log/ChangeWatch.h"
-#include "engine/database/sqlite/log/LiveDatabase.h"
+#include "engine/database/sqlite/log/Checkpointer.h"
 #include "engine/database/sqlite/log/Pace.h"
 #include "engine/database/sqlite/log/Watchdog.h"
 #include "engine/support/Signal.h"
@@ -18,12 +19,16 @@ namespace redoweave::sqlite {
 ///  - Closed, it holds slot 4 with no mark. The application can checkpoint everything, but cannot reset the log.
 ///  - Open, it holds slot 0, having copied a log that is wholly checkpointed. The application can reset the log, but
 ///    cannot checkpoint, and so cannot reset it a second time.
-/// When it cannot go on, it lets go of both and says so, and capture catches up by comparing pages.
+/// When it cannot go on, it lets go of both and says why, and capture catches up by comparing pages.
+///
+/// The gate keeps the application's last connection from checkpointing and deleting the log as it closes, which would
+/// lose the commits of a connection that came and went. So it has a Checkpointer do that work a moment later.
 class Gate {
 public:
     struct Taken {
         std::deque<Commit> commits;
-        bool lost = false; ///< Nothing follows these commits.
+        std::optional<GapCause> lost; ///< Why nothing follows these commits.
+        std::exception_ptr failure;   ///< For GapCause::Failure.
     };
 
     /// Follows from `resumeAt` if the log still has that commit, and otherwise from the log's first frame.
@@ -38,6 +43,10 @@ public:
 
     /// All that was committed before this call and has not been taken.
     Taken take();
+    /// Whether the database file is still as it was before the first frame that the gate has copied.
+    [[nodiscard]] bool fileIsUnchanged();
+    /// Where the application has closed, waits a moment for its database file to be whole.
+    void awaitCleanUp();
 
 private:
     void run();
@@ -52,9 +61,15 @@ private:
     bool outwaitCheckpoint();
     void noteReset(bool happened);
     void tryToClose();
-    void letGo();
+    bool checkFiles(const WalIndex& index, bool connected);
+    void discardStaleLog(const WalIndex& index);
+    bool cleanUp(const WalIndex& index, bool connected);
+    void letGo(GapCause cause);
+    void leave();
 
     LiveDatabase m_live;
+    OverwriteDetector m_detector{m_live};
+    Checkpointer m_checkpointer{m_live, m_detector};
     Watchdog m_watchdog{m_live};
     const Clock& m_clock;
     SignalPtr m_wake;
@@ -69,12 +84,18 @@ private:
     Pace m_pace;
     bool m_woken = false; ///< The miner has been told of commits, and has not yet taken them.
     bool m_open = false;
-    bool m_lost = false;
+    std::optional<GapCause> m_lost;
+    std::exception_ptr m_failure;
+    bool m_left = false;
+    bool m_sawCheckpoint = false;
+    bool m_atRest = false; ///< At the last turn the log was empty, and nobody had the database open.
+    std::optional<Pace::Instant> m_closedSince; ///< Since when the application has left a log to clean up.
 
     std::uint64_t m_saltWhenOpened = 0;
     int m_spins = 0; ///< How many more checkpoints to wait out awake.
     int m_spinsAfterMiss = 0;
     bool m_spun = false; ///< For the last one.
+    std::atomic<bool> m_cleanUpAwaited = false;
     std::atomic<bool> m_stopping = false;
     std::atomic<bool> m_ended = false;
     std::thread m_thread;

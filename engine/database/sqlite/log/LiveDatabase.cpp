@@ -11,15 +11,6 @@
 namespace redoweave::sqlite {
 namespace {
 
-// The bytes that SQLite locks: two ranges in the database, the others in the -shm file.
-constexpr ByteRange pendingByte{0x40000000, 1};
-constexpr ByteRange sharedBytes{0x40000002, 510};
-constexpr ByteRange livenessByte{128, 1};
-
-ByteRange slotByte(int slot) {
-    return {firstSlotByte + slot, 1};
-}
-
 /// A connection that has read, so that the -wal and -shm files exist and are in order.
 sql::Database connect(const std::filesystem::path& file) {
     sql::Database connection(file, sql::Open::ReadWrite);
@@ -51,7 +42,7 @@ LiveDatabase::LiveDatabase(const std::filesystem::path& file, bool switchToWal)
             throw Error(notices::logUnreadable(m_path));
         }
     }
-    m_wal.emplace(m_path.string() + "-wal", File::Mode::Read);
+    m_wal.emplace(m_path.string() + "-wal", File::Mode::ReadWrite);
 }
 
 bool LiveDatabase::inWalMode() const {
@@ -62,8 +53,8 @@ bool LiveDatabase::inWalMode() const {
 
 void LiveDatabase::lockDatabase() {
     const bool locked =
-        m_database->tryLock(pendingByte, Lock::Shared) && m_database->tryLock(sharedBytes, Lock::Shared);
-    m_database->tryLock(pendingByte, Lock::None);
+        m_database->tryLock(locks::pending, Lock::Shared) && m_database->tryLock(locks::sharedByCapture, Lock::Shared);
+    m_database->tryLock(locks::pending, Lock::None);
     if (!locked) {
         throw Error(notices::databaseLocked(m_path));
     }
@@ -75,7 +66,7 @@ bool LiveDatabase::joinShm() {
         return false;
     }
     m_shm.emplace(shm, File::Mode::ReadWrite);
-    if (m_shm->heldByOthers(livenessByte) != Lock::Shared || !m_shm->tryLock(livenessByte, Lock::Shared)) {
+    if (m_shm->heldByOthers(locks::liveness) != Lock::Shared || !m_shm->tryLock(locks::liveness, Lock::Shared)) {
         return false;
     }
     for (int attempt = 0; attempt < 100; ++attempt) { // A busy writer may be halfway through the header.
@@ -96,15 +87,32 @@ void LiveDatabase::recover() const {
 }
 
 bool LiveDatabase::trySlot(int slot, Lock lock) {
-    return m_shm->tryLock(slotByte(slot), lock);
+    return m_shm->tryLock(locks::slots(slot), lock);
 }
 
 bool LiveDatabase::waitForSlot(int slot) {
-    return m_shm->waitForShared(slotByte(slot));
+    return m_shm->waitForShared(locks::slots(slot));
+}
+
+bool LiveDatabase::tryLiveness(Lock lock) {
+    return m_shm->tryLock(locks::liveness, lock);
+}
+
+void LiveDatabase::unlockDatabase() {
+    m_database->unlock(locks::sharedByCapture);
+}
+
+void LiveDatabase::unlockAll() {
+    unlockDatabase();
+    m_shm->unlock({0, 0});
+}
+
+bool LiveDatabase::connected() const {
+    return m_database->heldByOthers(locks::sharedByConnections) != Lock::None;
 }
 
 bool LiveDatabase::checkpointUnderWay() const {
-    return m_shm->heldByOthers(slotByte(0)) == Lock::Exclusive;
+    return m_shm->heldByOthers(locks::slots(0)) == Lock::Exclusive;
 }
 
 void LiveDatabase::clearGateMark() {

@@ -6,8 +6,8 @@
 namespace redoweave::sqlite {
 
 /// The three files of a database in WAL mode, held as an idle SQLite connection would hold them, so that the
-/// application neither deletes its log nor rebuilds the -shm file under us. It never takes the write lock and never
-/// checkpoints.
+/// application neither deletes its log nor rebuilds the -shm file under us. Where nobody has the database open, a
+/// connection of SQLite's own first builds the -shm file, and holds the write lock while it does.
 class LiveDatabase {
 public:
     LiveDatabase(const std::filesystem::path& file, bool switchToWal);
@@ -19,15 +19,24 @@ public:
     bool trySlot(int slot, Lock lock);
     /// Returns false when a signal ends the wait.
     bool waitForSlot(int slot);
+    bool tryLiveness(Lock lock);
+    /// From now on a connection that closes may delete the log.
+    void unlockDatabase();
+    /// The same, and a connection that opens may rebuild the -shm file.
+    void unlockAll();
+    /// Whether any SQLite connection has the database open. Other captures do not count.
+    [[nodiscard]] bool connected() const;
     [[nodiscard]] bool checkpointUnderWay() const;
     /// Marks the gate's slot, which must be held, as unused if no reader is on it, so that it holds back no checkpoint.
     void clearGateMark();
 
     [[nodiscard]] const File& database() const { return m_database->file(); }
-    [[nodiscard]] const File& wal() const { return *m_wal; }
+    [[nodiscard]] File& wal() const { return m_wal->file(); }
     [[nodiscard]] int shmDescriptor() const { return m_shm->file().descriptor(); }
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
-    [[nodiscard]] bool replaced() const { return m_database->replaced() || m_shm->replaced(); }
+    /// Whether the database's path now leads to another file, or to none.
+    [[nodiscard]] bool databaseReplaced() const { return m_database->replaced(); }
+    [[nodiscard]] bool logReplaced() const { return m_shm->replaced() || m_wal->replaced(); }
 
 private:
     [[nodiscard]] bool inWalMode() const;
@@ -37,7 +46,7 @@ private:
     std::filesystem::path m_path;
     std::optional<LockableFile> m_database;
     std::optional<LockableFile> m_shm;
-    std::optional<File> m_wal;
+    std::optional<LockableFile> m_wal;
 };
 
 } // namespace redoweave::sqlite

@@ -59,8 +59,7 @@ LockableFile::LockableFile(const std::filesystem::path& path, File::Mode mode) :
 }
 
 LockableFile::~LockableFile() {
-    struct flock everything = request({0, 0}, Lock::None);
-    ::fcntl(m_file->descriptor(), F_OFD_SETLK, &everything);
+    unlock({0, 0});
     const std::scoped_lock lock(pool().mutex);
     pool().idle.emplace_back(m_mode, std::move(m_file));
 }
@@ -74,6 +73,11 @@ bool LockableFile::tryLock(ByteRange range, Lock lock) {
         throwFileError(m_path);
     }
     return false;
+}
+
+void LockableFile::unlock(ByteRange range) noexcept {
+    struct flock released = request(range, Lock::None);
+    ::fcntl(m_file->descriptor(), F_OFD_SETLK, &released);
 }
 
 bool LockableFile::waitForShared(ByteRange range) {

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] File& file() const { return *m_file; }
     /// Returns false, keeping the lock that it had, where another's is in the way.
     bool tryLock(ByteRange range, Lock lock);
+    void unlock(ByteRange range) noexcept;
     /// Returns false when a signal ends the wait.
     bool waitForShared(ByteRange range);
     /// A lock that somebody else holds on the range.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/database/sqlite/log/Frames.h"
+#include "engine/database/sqlite/log/LockableFile.h"
 
 #include <optional>
 
@@ -15,9 +16,33 @@ constexpr std::uint32_t unusedMark = 0xffffffff;
 /// The byte of the -shm file that stands for reader slot 0. The other slots follow it.
 constexpr int firstSlotByte = 123;
 
+/// The other bytes that SQLite locks, in the database file and in the -shm file.
+namespace locks {
+
+constexpr ByteRange pending{0x40000000, 1};
+constexpr ByteRange shared{0x40000002, 510}; ///< An open connection locks all of these.
+/// Capture locks only the first of them. That keeps the log as well, and lets a lock on the last stand for a
+/// connection.
+constexpr ByteRange sharedByCapture{shared.start, 1};
+constexpr ByteRange sharedByConnections{shared.start + shared.length - 1, 1};
+
+constexpr ByteRange write{120, 1};
+constexpr ByteRange checkpoint{121, 1};
+constexpr ByteRange liveness{128, 1}; ///< Shared by all who use the -shm file. A newcomer waits while it is exclusive.
+
+constexpr ByteRange slots(int first, int count = 1) {
+    return {firstSlotByte + first, count};
+}
+
+} // namespace locks
+
+constexpr std::size_t checkpointedOffset = 96;
+constexpr std::size_t checkpointingOffset = 128;
+
 /// The reader slot that keeps the log from being reset, and where its mark is in the -shm file.
 constexpr int gateSlot = 4;
-constexpr std::size_t gateMarkOffset = 100 + 4 * gateSlot;
+constexpr std::size_t firstMarkOffset = 100;
+constexpr std::size_t gateMarkOffset = firstMarkOffset + std::size_t{4} * gateSlot;
 
 /// The start of the -shm file. It alone says which frames are committed: the -wal file also holds frames that were
 /// rolled back, and committed ones whose checksums are wrong.
@@ -32,6 +57,9 @@ struct WalIndex {
 
 /// Nothing for a header that is half written or not yet initialised.
 std::optional<WalIndex> parseWalIndex(std::string_view bytes);
+
+/// The start of the -shm file of an empty log, which leaves the database's size and page size to the database file.
+std::string emptyWalIndex(std::uint64_t salt);
 
 struct FrameHeader {
     PageNumber page = 0;

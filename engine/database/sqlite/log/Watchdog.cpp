@@ -32,12 +32,12 @@ void closeRange(int first, int last) {
     }
 }
 
-bool lockSlots(int shm, int command, short type, int first, int count) {
+bool lockBytes(int file, int command, short type, ByteRange range) {
     struct flock request {};
     request.l_type = type;
-    request.l_start = firstSlotByte + first;
-    request.l_len = count;
-    return ::fcntl(shm, command, &request) == 0 && request.l_type != F_UNLCK;
+    request.l_start = range.start;
+    request.l_len = range.length;
+    return ::fcntl(file, command, &request) == 0 && request.l_type != F_UNLCK;
 }
 
 } // namespace
@@ -47,10 +47,15 @@ struct Watchdog::Shared {
     std::atomic<bool> bitten = false;
 
     /// Runs in the child of a process with many threads, so it makes system calls and nothing else.
-    [[noreturn]] void watch(int leash, int shm) {
-        closeRange(0, std::min(leash, shm) - 1);
-        closeRange(std::min(leash, shm) + 1, std::max(leash, shm) - 1);
-        closeRange(std::max(leash, shm) + 1, INT32_MAX);
+    [[noreturn]] void watch(int leash, int shm, int database) {
+        std::array kept{leash, shm, database};
+        std::sort(kept.begin(), kept.end());
+        int first = 0;
+        for (const int number : kept) {
+            closeRange(first, number - 1);
+            first = number + 1;
+        }
+        closeRange(first, INT32_MAX);
         ::prctl(PR_SET_NAME, "redoweave-watch");
         std::uint64_t seen = 0;
         int hungry = 0;
@@ -62,12 +67,14 @@ struct Watchdog::Shared {
                 seen = meals;
                 hungry = 0;
                 whenFed = now;
-            } else if (!lockSlots(shm, F_OFD_GETLK, F_RDLCK, 0, 1)) { // The gate may be waiting out a checkpoint.
+            } else if (!lockBytes(shm, F_OFD_GETLK, F_RDLCK,
+                                  locks::slots(0))) { // The gate may be waiting out a checkpoint.
                 hungry = std::min(hungry + 1, roundsOfPatience);
             }
             if (hungry == roundsOfPatience && readable && now != whenFed) {
                 bitten = true;
-                lockSlots(shm, F_OFD_SETLK, F_UNLCK, 0, gateSlot + 1);
+                lockBytes(shm, F_OFD_SETLK, F_UNLCK, locks::slots(0, gateSlot + 1));
+                lockBytes(database, F_OFD_SETLK, F_UNLCK, locks::sharedByCapture);
             }
         }
         ::_exit(0);
@@ -94,7 +101,7 @@ Watchdog::Watchdog(LiveDatabase& live) {
     ::pthread_sigmask(SIG_SETMASK, &all, &before);
     m_process = ::fork(); // Where it fails, capture is no less exact, so it goes on without one.
     if (m_process == 0) {
-        m_shared->watch(collar.get(), live.shmDescriptor());
+        m_shared->watch(collar.get(), live.shmDescriptor(), live.database().descriptor());
     }
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }

@@ -9,10 +9,11 @@ namespace redoweave::sqlite {
 class LiveDatabase;
 
 /// Lets go of the gate's reader slots when the gate stalls while the application writes, since the application's log
-/// could otherwise grow without end and each of its commits would pay for a checkpoint.
+/// could otherwise grow without end and each of its commits would pay for a checkpoint. It also unlocks the
+/// database, so that the application's last connection removes the log when it closes.
 ///
 /// It is a small process of its own, because the commonest stall is that of the whole engine: Ctrl+Z, or a debugger.
-/// It shares the open -shm file, and so the locks. It says that it has let go before it does, so whatever the gate
+/// It shares the open files, and so the locks. It says that it has let go before it does, so whatever the gate
 /// read before finding bitten() false was read under the locks.
 class Watchdog {
 public:

@@ -1,96 +1,157 @@
 #include "engine/database/sqlite/source/WalSource.h"
 
 #include "engine/database/sqlite/source/Copier.h"
-#include "engine/support/Bytes.h"
+#include "engine/database/sqlite/source/RestoreEvidence.h"
+#include "engine/database/sqlite/source/TagTrace.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Storage.h"
 
+#include <algorithm>
+#include <cstring>
+
 namespace redoweave::sqlite {
 namespace {
 
-constexpr std::uint8_t checkpointFormat = 1;
 constexpr std::size_t bytesPerBatch = 24U << 20U;
 constexpr std::size_t bytesPerScan = 1U << 20U;
 
 } // namespace
 
-std::optional<WalSource::Checkpoint> WalSource::decode(const SourceContext& context) {
-    if (context.checkpoint.empty()) {
-        return std::nullopt;
-    }
-    ByteReader in = unseal(context.checkpoint, checkpointFormat, context.folder.string());
-    const auto small = [&] { return static_cast<std::uint32_t>(in.number()); };
-    return Checkpoint{{small(), small(), in.number(), in.number()}, {in.fixed(), small(), in.fixed()}, in.fixed()};
-}
-
-std::string WalSource::checkpoint() {
-    const Shadow::Mark mark = m_shadow.prepare();
-    ByteWriter out = beginSealed(checkpointFormat);
-    out.number(mark.pageSize);
-    out.number(mark.pageCount);
-    out.number(mark.generation);
-    out.number(mark.journalSize);
-    out.fixed(m_position->salt);
-    out.number(m_position->frame);
-    out.fixed(m_position->checksum);
-    out.fixed(m_miner.map().digest());
-    return seal(std::move(out));
-}
-
 WalSource::WalSource(std::filesystem::path file, bool switchToWal, SourceContext context)
     : m_file(std::move(file)), m_switchToWal(switchToWal), m_context(std::move(context)),
-      m_recovered(decode(m_context)),
-      m_shadow(m_context.folder, m_recovered ? std::optional(m_recovered->shadow) : std::nullopt),
+      m_seeded(!m_context.checkpoint.empty()),
+      m_state(m_seeded ? CaptureCheckpoint::decode(m_context.checkpoint, m_context.folder.string())
+                       : CaptureCheckpoint()),
+      m_shadow(m_context.folder, m_seeded ? std::optional(m_state.shadow) : std::nullopt),
       m_miner(m_shadow, m_file.string(), m_context.checkInterrupt, m_context.appliedChanges) {
-    if (m_recovered) {
-        m_position = m_recovered->position;
-    }
-    attach(); // First, so that the log is kept while the shadow is read.
-    if (m_recovered) {
+    attach(m_seeded && !fileWasReplaced()); // First, so that the log is kept while the shadow is read.
+    if (m_seeded) {
         m_miner.load(nullptr);
-        if (m_miner.map().digest() != m_recovered->digest) {
+        if (m_miner.map().digest() != m_state.digest) {
             throw Error(notices::dataDamaged(m_shadow.path()));
         }
         m_encoding = m_shadow.image().encoding();
     }
 }
 
-void WalSource::attach() {
-    m_gate.emplace(m_file, m_switchToWal, m_position, m_context.folder, m_context.clock, m_context.wake);
+std::string WalSource::checkpoint() {
+    m_state.shadow = m_shadow.prepare();
+    m_state.digest = m_miner.map().digest();
+    // Its time only moves forward, so that a file that was overwritten a moment ago is still noticed.
+    if (const FileStatus now = statusOf(m_gate->database()); !m_state.file || now.modified > m_state.file->modified) {
+        m_state.file = now;
+    }
+    return m_state.encode();
+}
+
+/// SQLite's own writes give a file the present time, while a copy can bring an older one with it.
+bool WalSource::fileWasReplaced() const {
+    if (!m_state.file) {
+        return false;
+    }
+    const FileStatus now = statusOf(m_file);
+    return !now.sameFileAs(*m_state.file) || (now.modified < m_state.file->modified && now.modified != now.changed);
+}
+
+void WalSource::attach(bool mayResume) {
+    m_gate.emplace(m_file, m_switchToWal, mayResume ? std::optional(m_state.position) : std::nullopt, m_context.folder,
+                   m_context.clock, m_context.wake);
     m_gap = !m_gate->resumed();
     m_taken = {};
 }
 
 Source::Mined WalSource::mine(ChangeSink& sink) {
     if (m_taken.commits.empty() && m_taken.lost) {
-        attach();
+        if (m_taken.failure) {
+            std::rethrow_exception(m_taken.failure);
+        }
+        attach(!isSuspect(*m_taken.lost));
     }
+    Mined mined;
     if (m_gap) {
-        return catchUp(sink);
+        Commit file = scanFile();
+        if (!m_seeded || !m_gate->fileIsUnchanged() || !equalsShadow(file)) {
+            return catchUp(std::move(file), sink);
+        }
+        m_gap = false; // Nothing was missed: the log goes on from the shadow's state.
+        m_state.position = {};
+        m_state.file = statusOf(m_gate->database());
+        mined.advanced = true;
     }
     if (m_taken.commits.empty()) {
         m_taken = m_gate->take();
     }
-    Mined mined{.advanced = !m_taken.commits.empty()};
-    for (std::size_t bytes = 0; !m_taken.commits.empty() && bytes < bytesPerBatch; m_taken.commits.pop_front()) {
+    for (std::size_t bytes = 0; !m_taken.commits.empty() && bytes < bytesPerBatch && !mined.catchUp;
+         m_taken.commits.pop_front()) {
         const Commit& commit = m_taken.commits.front();
-        mined.mixed = m_miner.mine(commit, sink).mixed || mined.mixed;
-        m_position = commit.position;
+        if (!RestoreEvidence::rewritesFile(m_shadow, commit)) {
+            mineCommit(commit, sink, mined);
+        } else if (bytes == 0) {
+            mineRewrite(commit, sink, mined);
+        } else {
+            break; // It may be held, and must not take the commits before it along.
+        }
+        m_state.position = commit.position;
+        m_state.recent.noteState(m_miner.map().digest());
+        mined.advanced = true;
         bytes += commit.pages.size() * commit.pageSize;
     }
     if (mined.advanced) {
         m_encoding = m_shadow.image().encoding();
     }
     mined.more = !m_taken.commits.empty() || m_taken.lost;
+    if (m_taken.commits.empty() && m_taken.lost && !mined.catchUp) {
+        mined.cause = m_taken.lost;
+    }
+    if (!mined.more && m_context.lookIsAwaited && m_context.lookIsAwaited()) {
+        m_gate->awaitCleanUp();
+    }
     return mined;
+}
+
+void WalSource::mineCommit(const Commit& commit, ChangeSink& sink, Mined& mined) {
+    const auto tagRows = [&] { return TagTrace::rowsIfWritten(m_shadow, m_miner.schema(), commit); };
+    const std::optional<std::uint32_t> before = tagRows();
+    RecentChanges::Recorder recorder(m_state.recent, sink);
+    mined.mixed = m_miner.mine(commit, recorder).mixed || mined.mixed;
+    if (const std::optional<std::uint32_t> after = before ? tagRows() : std::nullopt; after && *after <= *before) {
+        m_state.reusesTagRows = true;
+    }
+}
+
+/// A restore by the backup API is a commit like any other. It counts as a catch-up, so that it can be held.
+void WalSource::mineRewrite(const Commit& commit, ChangeSink& sink, Mined& mined) {
+    const bool keptPage = commit.pageSize == m_shadow.pageSize() &&
+                          std::any_of(commit.pages.begin(), commit.pages.end(), [&](const auto& written) {
+                              return m_miner.map().owned(written.first) &&
+                                     std::memcmp(m_shadow.page(written.first).get(),
+                                                 written.second.load(commit.pageSize).get(), commit.pageSize) == 0;
+                          });
+    RecentChanges::Recorder recorder(m_state.recent, sink);
+    RestoreEvidence evidence(m_shadow.image(), m_miner.schema(), m_state.recent, recorder);
+    const Miner::Outcome outcome = m_miner.mine(commit, evidence);
+    mined.mixed = outcome.mixed;
+    if (evidence.commitWentBack(m_shadow.image(), m_miner.map().digest(), keptPage)) {
+        mined.catchUp = true;
+        mined.cause = GapCause::Restored;
+        mined.droppedRows = outcome.droppedRows;
+    }
+}
+
+bool WalSource::equalsShadow(const Commit& file) {
+    return std::none_of(file.pages.begin(), file.pages.end(),
+                        [&](const auto& differing) { return m_miner.map().owned(differing.first); }) &&
+           file.pageCount == m_shadow.image().pageCount();
 }
 
 /// The database file is read while checkpoints may be changing it. That is sound: whatever they write comes from a
 /// frame that the gate has copied, and all those frames are laid on top.
-Source::Mined WalSource::catchUp(ChangeSink& sink) {
-    Commit net = scanFile();
+Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
     Gate::Taken since = m_gate->take();
+    if (since.failure) {
+        std::rethrow_exception(since.failure);
+    }
     if (since.lost) {
         throw Error(notices::logUnreadable(m_file));
     }
@@ -103,15 +164,28 @@ Source::Mined WalSource::catchUp(ChangeSink& sink) {
         net.position = commit.position;
     }
     net.time = m_context.clock.now();
-    Mined mined{.advanced = true, .catchUp = m_position.has_value()};
-    if (mined.catchUp) {
-        const Miner::Outcome outcome = m_miner.mine(net, sink, true);
+    Mined mined{.advanced = true, .catchUp = m_seeded};
+    if (m_seeded) {
+        const TagTrace tags(m_shadow.image(), m_miner.schema(), m_miner.map(), net);
+        RecentChanges::Recorder recorder(m_state.recent, sink);
+        RestoreEvidence evidence(m_shadow.image(), m_miner.schema(), m_state.recent, recorder);
+        const Miner::Outcome outcome = m_miner.mine(net, evidence, true);
+        const Image after = m_shadow.image();
         mined.droppedRows = outcome.droppedRows;
         mined.mixed = outcome.mixed;
+        mined.tagsLost = tags.mayHideTag(after, m_miner.schema(), evidence.deletedRows(), m_state.reusesTagRows);
+        if (fileWasReplaced()) {
+            mined.cause = GapCause::Replaced;
+        } else if (evidence.gapWentBack(after, m_miner.map().digest())) {
+            mined.cause = GapCause::Restored;
+        }
     } else {
         m_miner.load(&net);
     }
-    m_position = net.position;
+    m_seeded = true;
+    m_state.position = net.position;
+    m_state.file = statusOf(m_gate->database());
+    m_state.recent.noteState(m_miner.map().digest());
     m_encoding = m_shadow.image().encoding();
     m_gap = false;
     return mined;
@@ -125,7 +199,7 @@ Commit WalSource::scanFile() {
         throw Error(notices::pageDamaged(m_file, 1));
     }
     Commit commit{.pageSize = pageSizeIn(bytes.data())};
-    if (!m_position) {
+    if (!m_seeded) {
         m_shadow.resize(commit.pageSize, 0);
     }
     Spool spool(m_context.folder);
@@ -136,7 +210,7 @@ Commit WalSource::scanFile() {
         bytes.resize(database.read(offset, bytes) / commit.pageSize * commit.pageSize);
         const PageNumber first = commit.pageCount + 1;
         commit.pageCount += static_cast<PageNumber>(bytes.size() / commit.pageSize);
-        if (!m_position) {
+        if (!m_seeded) {
             m_shadow.seed(offset, bytes);
             continue;
         }
@@ -156,6 +230,11 @@ Commit WalSource::scanFile() {
         }
     }
     return commit;
+}
+
+Source::Copier WalSource::viewOfMined() {
+    return [view = m_shadow.view(), schema = m_miner.schema(), owned = m_miner.map().ownedCount()](
+               auto&&... arguments) { copyTables(view->image(), schema, owned, arguments...); };
 }
 
 std::vector<std::string> WalSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,

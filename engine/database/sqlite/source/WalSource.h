@@ -2,6 +2,7 @@
 
 #include "engine/database/Source.h"
 #include "engine/database/sqlite/log/Gate.h"
+#include "engine/database/sqlite/source/CaptureCheckpoint.h"
 #include "engine/database/sqlite/source/Miner.h"
 
 namespace redoweave::sqlite {
@@ -14,6 +15,7 @@ public:
     Mined mine(ChangeSink& sink) override;
     std::string checkpoint() override;
     void committed() override { m_shadow.apply(); }
+    Copier viewOfMined() override;
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::string encoding() const override;
@@ -21,27 +23,24 @@ public:
     [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().whole(); }
 
 private:
-    struct Checkpoint {
-        Shadow::Mark shadow;
-        WalPosition position;
-        std::uint64_t digest = 0;
-    };
-
-    static std::optional<Checkpoint> decode(const SourceContext& context);
-    void attach();
-    Mined catchUp(ChangeSink& sink);
+    void attach(bool mayResume);
+    void mineCommit(const Commit& commit, ChangeSink& sink, Mined& mined);
+    void mineRewrite(const Commit& commit, ChangeSink& sink, Mined& mined);
+    bool equalsShadow(const Commit& file);
+    Mined catchUp(Commit net, ChangeSink& sink);
+    [[nodiscard]] bool fileWasReplaced() const;
     Commit scanFile();
 
     std::filesystem::path m_file;
     bool m_switchToWal;
     SourceContext m_context;
-    std::optional<Checkpoint> m_recovered;
+    bool m_seeded;             ///< The shadow has been filled.
+    CaptureCheckpoint m_state; ///< As of the last mined commit, except for the shadow's mark and digest.
     Shadow m_shadow;
     Miner m_miner;
-    std::optional<WalPosition> m_position; ///< Of the last mined commit. Absent before the first.
     Encoding m_encoding = Encoding::Utf8;
     std::optional<Gate> m_gate;
-    bool m_gap = false; ///< The gate does not continue from m_position.
+    bool m_gap = false; ///< The gate does not continue from the last mined commit.
     Gate::Taken m_taken;
 };
 

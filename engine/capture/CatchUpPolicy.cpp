@@ -1,0 +1,112 @@
+#include "engine/capture/CatchUpPolicy.h"
+
+#include "engine/support/notices/Gaps.h"
+#include "engine/support/notices/Networks.h"
+#include "engine/topology/ElementRules.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+template <typename... More>
+Notice withCounts(const NoticeKind& kind, const Source::Mined& mined, const CatchUpSink& changes, const More&... more) {
+    return kind(changes.count(Operation::Insert), changes.count(Operation::Update),
+                changes.count(Operation::Delete) + mined.droppedRows, more...);
+}
+
+std::string listOf(const std::set<std::string>& tables) {
+    constexpr std::size_t most = 10;
+    const auto end = std::next(tables.begin(), static_cast<std::ptrdiff_t>(std::min(tables.size(), most)));
+    return fmt::format("{}{}", fmt::join(tables.begin(), end, ", "), end != tables.end() ? ", …" : "");
+}
+
+bool couldMatch(const Rule& rule, const CatchUpSink& changes) {
+    return !rule.operations || std::any_of(rule.operations->begin(), rule.operations->end(), [&](RuleOperation kind) {
+        return (kind == RuleOperation::Insert && changes.count(Operation::Insert) > 0) ||
+               (kind == RuleOperation::Update && changes.count(Operation::Update) > 0) ||
+               (kind == RuleOperation::Delete && changes.count(Operation::Delete) > 0) ||
+               (kind == RuleOperation::Ddl && changes.changesSchema());
+    });
+}
+
+} // namespace
+
+std::vector<Rule> tagRulesAfter(const Topology& topology, const std::vector<Route>& routes,
+                                const CaptureSpec& capture) {
+    std::vector<Rule> found;
+    const auto collect = [&](const std::vector<Rule>& rules) {
+        for (const Rule& rule : rules) {
+            if (rule.tag && std::find(found.begin(), found.end(), rule) == found.end()) {
+                found.push_back(rule);
+            }
+        }
+    };
+    const bool forwarded = std::any_of(topology.nodes.begin(), topology.nodes.end(),
+                                       [](const NodeSpec& node) { return node.forward == Forward::Apply; });
+    const std::set<std::string> fed = forwarded ? nodesFedBy(topology, routes, capture.node) : std::set<std::string>();
+    const auto recaptures = [&](const Route& route) {
+        const std::string& node = named(topology.captures, route.capture)->node;
+        return fed.contains(node) && named(topology.nodes, node)->forward == Forward::Apply;
+    };
+    for (const Route& route : routes) {
+        if (route.capture == capture.name || (!fed.empty() && recaptures(route))) {
+            for (const ElementRules& element : rulesOn(topology, route)) {
+                collect(element.include.value_or(std::vector<Rule>()));
+                collect(element.exclude);
+            }
+        }
+    }
+    return found;
+}
+
+std::optional<Notice> reasonToHold(OnGap onGap, const std::vector<Rule>& tagRules, GapCause cause,
+                                   const Source::Mined& mined, const CatchUpSink& changes) {
+    if (mined.mixed) {
+        return withCounts(notices::gapMixed, mined, changes);
+    }
+    if (!mined.catchUp || onGap == OnGap::CatchUp) {
+        return std::nullopt;
+    }
+    const std::set<std::string>& losing = changes.losingTables();
+    if (isSuspect(cause) && !losing.empty()) {
+        return withCounts(cause == GapCause::Restored ? notices::gapRestored : notices::gapReplaced, mined, changes,
+                          listOf(losing));
+    }
+    if (mined.tagsLost &&
+        std::any_of(tagRules.begin(), tagRules.end(), [&](const Rule& rule) { return couldMatch(rule, changes); })) {
+        return withCounts(notices::gapTagged, mined, changes);
+    }
+    if (onGap == OnGap::Hold && changes.count(Operation::Delete) + mined.droppedRows > 0) {
+        return withCounts(notices::gapHeld, mined, changes, listOf(losing));
+    }
+    return std::nullopt;
+}
+
+Notice catchUpEvent(const Gap& gap, const Source::Mined& mined, const CatchUpSink& changes) {
+    switch (gap.cause) {
+    case GapCause::SwitchedOff:
+        return withCounts(notices::caughtUpAfterSwitch, mined, changes);
+    case GapCause::QueueFull:
+        return withCounts(notices::caughtUpAfterFullQueue, mined, changes);
+    case GapCause::Failure:
+        return withCounts(notices::caughtUpAfterFailure, mined, changes, gap.failure);
+    case GapCause::Stalled:
+        return withCounts(notices::caughtUpAfterStall, mined, changes);
+    case GapCause::Backlog:
+        return withCounts(notices::caughtUpAfterBacklog, mined, changes);
+    case GapCause::LogRemoved:
+        return withCounts(notices::caughtUpAfterLogRemoved, mined, changes);
+    case GapCause::Replaced:
+        return withCounts(notices::caughtUpAfterReplacement, mined, changes);
+    case GapCause::Restored:
+        return withCounts(notices::caughtUpAfterRestore, mined, changes);
+    case GapCause::Downtime:
+        break;
+    }
+    return withCounts(notices::caughtUp, mined, changes);
+}
+
+} // namespace redoweave

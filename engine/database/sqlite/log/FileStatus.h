@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/support/File.h"
+
+namespace redoweave::sqlite {
+
+/// What the file system knows of a file. Times are in nanoseconds since 1970.
+struct FileStatus {
+    std::uint64_t inode = 0;
+    std::int64_t born = 0; ///< 0 where the file system does not record it. An inode's number alone is soon used again.
+    std::int64_t modified = 0;
+    std::int64_t changed = 0; ///< No program can set this one.
+    std::uint64_t size = 0;
+
+    /// The device is left out, since its number can change at a reboot.
+    [[nodiscard]] bool sameFileAs(const FileStatus& other) const { return inode == other.inode && born == other.born; }
+};
+
+FileStatus statusOf(const File& file);
+FileStatus statusOf(const std::filesystem::path& path);
+
+} // namespace redoweave::sqlite

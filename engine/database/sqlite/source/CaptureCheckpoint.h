@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/database/sqlite/log/FileStatus.h"
+#include "engine/database/sqlite/pages/Shadow.h"
+#include "engine/database/sqlite/source/RecentChanges.h"
+
+namespace redoweave::sqlite {
+
+/// Where a SQLite capture stands: see docs/formats/shadow.md.
+struct CaptureCheckpoint {
+    Shadow::Mark shadow;
+    WalPosition position;
+    std::uint64_t digest = 0;
+    std::optional<FileStatus> file; ///< Of the database. Its size and its time of change are not stored.
+    RecentChanges recent;
+    bool reusesTagRows = false; ///< The application has been seen to delete or overwrite rows of its tag table.
+
+    [[nodiscard]] std::string encode() const;
+    /// `what` names the record in errors.
+    static CaptureCheckpoint decode(std::string_view record, std::string_view what);
+};
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "engine/model/Lcr.h"
+#include "engine/support/Bytes.h"
+
+namespace redoweave::sqlite {
+
+/// Hashes of the rows that were changed last, and of the database's last states. Any older backup undoes the newest
+/// changes, which ordinary work seldom does, so these are the evidence by which RestoreEvidence tells the two apart.
+class RecentChanges {
+public:
+    static constexpr std::size_t capacity = 16;
+    static constexpr std::uint64_t absent = 0; ///< The hash of a row that does not exist.
+
+    struct RowHistory {
+        std::uint64_t identity = 0;
+        std::uint64_t first = absent;    ///< Before the first change that is remembered.
+        std::uint64_t previous = absent; ///< Before the last.
+        std::uint64_t current = absent;
+        bool recurs = false; ///< The application takes it back to earlier values by itself.
+    };
+
+    /// Passes changes on, and remembers a few of each transaction.
+    class Recorder final : public ChangeSink {
+    public:
+        Recorder(RecentChanges& recent, ChangeSink& next) : m_recent(recent), m_next(next) {}
+
+        void begin(const TransactionHeader& header) override;
+        void add(const RowChange& change) override;
+        void add(const SchemaChange& change) override;
+        void add(const CounterChange& change) override { m_next.add(change); }
+        void end() override { m_next.end(); }
+
+    private:
+        RecentChanges& m_recent;
+        ChangeSink& m_next;
+        int m_recorded = 0;
+    };
+
+    RecentChanges() = default;
+    explicit RecentChanges(ByteReader& in);
+    void write(ByteWriter& out) const;
+
+    /// `digest` covers the bytes of all tables' pages.
+    void noteState(std::uint64_t digest);
+    /// Whether the database was in that state once, and only once, before its present one.
+    [[nodiscard]] bool wasOnce(std::uint64_t digest) const;
+    /// Oldest first.
+    [[nodiscard]] const std::vector<RowHistory>& rows() const { return m_rows; }
+
+    static std::uint64_t identityOf(const RowChange& change);
+    static std::uint64_t hashOfRow(const Row& row);
+
+private:
+    struct State {
+        std::uint64_t digest = 0;
+        bool recurs = false;
+    };
+
+    void noteRow(const RowChange& change);
+
+    std::vector<RowHistory> m_rows;
+    std::vector<State> m_states; ///< Oldest first.
+};
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,133 @@
+#include "engine/database/sqlite/source/RestoreEvidence.h"
+
+#include "engine/database/sqlite/log/WalFormat.h"
+#include "engine/database/sqlite/pages/Record.h"
+
+#include <algorithm>
+
+namespace redoweave::sqlite {
+namespace {
+
+std::uint32_t schemaCookieIn(const Page& first) {
+    return bigEndian32(first.get() + 40);
+}
+
+std::optional<std::int64_t> highestRowid(const Image& image, PageNumber root) {
+    TreePage page(image, root);
+    for (int depth = 0; page.childCount() > 0 && depth < maxTreeDepth; ++depth) {
+        page = TreePage(image, page.child(page.childCount() - 1));
+    }
+    return page.rowCount() > 0 ? std::optional(page.row(page.rowCount() - 1).rowid) : std::nullopt;
+}
+
+} // namespace
+
+FileHeader::FileHeader(const Image& image)
+    : changeCounter(bigEndian32(image.page(1).get() + 24)), schemaCookie(schemaCookieIn(image.page(1))),
+      size(std::uint64_t{image.pageCount()} * image.pageSize()),
+      autoVacuum(bigEndian32(image.page(1).get() + 52) != 0) {
+    RecordReader reader;
+    forEachRow(image, 1, [&](const Cell& cell) {
+        const Row& row = reader.read(image, cell);
+        definitions += row.empty() ? 0 : hashOf(row.back().bytes);
+    });
+}
+
+RestoreEvidence::RestoreEvidence(const Image& before, const Schema& schema, RecentChanges recent, ChangeSink& next)
+    : m_next(next), m_before(before), m_recent(std::move(recent)) {
+    for (const RecentChanges::RowHistory& row : m_recent.rows()) {
+        m_now[row.identity] = std::nullopt;
+    }
+    const std::map<std::string, std::int64_t> sequences = readSequences(before, schema);
+    for (const auto& [name, table] : schema.tables) {
+        if (const auto rowid = highestRowid(before, table.root); rowid && !sequences.contains(name)) {
+            m_newestRowids[name] = *rowid; // Without rowids each row has 0, and so passes for the newest.
+        }
+    }
+}
+
+bool RestoreEvidence::rewritesFile(Shadow& before, const Commit& commit) {
+    const PageNumber lockPages = commit.pageCount > locks::pending.start / commit.pageSize ? 1 : 0;
+    return commit.pages.size() + lockPages >= commit.pageCount && commit.pages.contains(1) &&
+           schemaCookieIn(commit.pages.at(1).load(commit.pageSize)) == schemaCookieIn(before.page(1)) + 1;
+}
+
+void RestoreEvidence::add(const RowChange& change) {
+    if (change.before != change.after) {
+        if (change.operation == Operation::Delete) {
+            const auto newest = m_newestRowids.find(change.table->name());
+            m_newestRowGone = m_newestRowGone || (newest != m_newestRowids.end() && newest->second == change.rowid);
+            m_rowsDeleted = true;
+        } else {
+            m_rowsWritten = true;
+        }
+        if (const auto recent = m_now.find(RecentChanges::identityOf(change)); recent != m_now.end()) {
+            recent->second = RecentChanges::hashOfRow(change.after);
+        }
+    }
+    m_next.add(change);
+}
+
+void RestoreEvidence::add(const SchemaChange& change) {
+    m_tableChanged = m_tableChanged || (change.before && change.before->type == ObjectType::Table);
+    m_next.add(change);
+}
+
+void RestoreEvidence::add(const CounterChange& change) {
+    m_newestRowGone = m_newestRowGone || (change.type == CounterType::Sequence && change.after < change.before);
+    m_next.add(change);
+}
+
+RestoreEvidence::Fate RestoreEvidence::fateOfRecentRows() const {
+    Fate fate;
+    bool undone = m_tableChanged; // The rows of a table that is gone do not pass by here.
+    for (auto row = m_recent.rows().rbegin(); row != m_recent.rows().rend(); ++row) {
+        const std::optional<std::uint64_t>& now = m_now.at(row->identity);
+        if (row->recurs || (!now && row->current == RecentChanges::absent)) {
+            continue;
+        }
+        if (!now) {
+            fate.survivor = !undone;
+            break;
+        }
+        if (*now == row->first || *now == row->previous) {
+            undone = true;
+            fate.reverted += *now != RecentChanges::absent ? 1U : 0U;
+        } else if (row->first == RecentChanges::absent) {
+            ++fate.replaced;
+        }
+    }
+    return fate;
+}
+
+bool RestoreEvidence::gapWentBack(const Image& after, std::uint64_t digest) const {
+    const FileHeader now(after);
+    const bool redefined = now.definitions != m_before.definitions;
+    // Both counters wrap around.
+    const auto commits = static_cast<std::int32_t>(now.changeCounter - m_before.changeCounter);
+    const auto schemaChanges = static_cast<std::int32_t>(now.schemaCookie - m_before.schemaCookie);
+    const bool impossibleBySql = commits < 0 || schemaChanges < 0 || (schemaChanges == 0 && (shrank(now) || redefined));
+    const Fate fate = fateOfRecentRows();
+    if (impossibleBySql || m_recent.wasOnce(digest) || fate.reverted >= 2) {
+        return true;
+    }
+
+    // What is left is the backup API, which leaves the same bytes as deleting the newer rows and vacuuming would.
+    const bool rewritten = schemaChanges > 0 && (!redefined || (schemaChanges == 1 && shrank(now)));
+    const bool deletedThenVacuumed = commits > 1 && !m_rowsWritten; // A restore is one commit.
+    const bool newestLost = m_newestRowGone || m_tableChanged || fate.reverted > 0 ||
+                            fate.replaced >= RecentChanges::capacity * 3 / 4; // Their rowids were used again.
+    return rewritten && !deletedThenVacuumed && newestLost && !fate.survivor;
+}
+
+bool RestoreEvidence::commitWentBack(const Image& after, std::uint64_t digest, bool keptPage) const {
+    // A VACUUM changes nothing, and any other statement that moves the cookie changes the schema.
+    const bool rowsChanged = m_rowsDeleted || m_rowsWritten;
+    const FileHeader now(after);
+    if (now.definitions == m_before.definitions) {
+        return rowsChanged;
+    }
+    return shrank(now) || (rowsChanged && (keptPage || m_recent.wasOnce(digest)));
+}
+
+} // namespace redoweave::sqlite

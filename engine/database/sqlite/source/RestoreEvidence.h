@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/database/sqlite/pages/Shadow.h"
+#include "engine/database/sqlite/schema/Schema.h"
+#include "engine/database/sqlite/source/RecentChanges.h"
+
+namespace redoweave::sqlite {
+
+/// What a database's first pages say of its past.
+struct FileHeader {
+    std::uint32_t changeCounter = 0; ///< In WAL mode it grows only with some commits, but it never falls.
+    std::uint32_t schemaCookie = 0;  ///< Grows by one with each schema change, VACUUM, or restore by the backup API.
+    std::uint64_t size = 0;          ///< Of the database, in bytes.
+    bool autoVacuum = false;
+    std::uint64_t definitions = 0; ///< A hash of all in sqlite_schema, apart from its order and its page numbers.
+
+    explicit FileHeader(const Image& image);
+};
+
+/// Watches one difference between two states of a database pass, and judges whether the application led from the first
+/// to the second, or a backup did. Nothing in a database says so, so it goes by the signs in docs/sqlite.md.
+class RestoreEvidence final : public ChangeSink {
+public:
+    /// Reads all that it needs of `before` at once.
+    RestoreEvidence(const Image& before, const Schema& schema, RecentChanges recent, ChangeSink& next);
+
+    /// Whether a commit has the form of a restore by the backup API, which writes each page and counts as one schema
+    /// change. So has a VACUUM, and a migration of a very small database.
+    static bool rewritesFile(Shadow& before, const Commit& commit);
+
+    void begin(const TransactionHeader& header) override { m_next.begin(header); }
+    void add(const RowChange& change) override;
+    void add(const SchemaChange& change) override;
+    void add(const CounterChange& change) override;
+    void end() override { m_next.end(); }
+
+    /// For the net difference across a gap. `digest` is the page map's, afterwards.
+    [[nodiscard]] bool gapWentBack(const Image& after, std::uint64_t digest) const;
+    /// For one commit that rewritesFile(). `keptPage` says that it wrote a table's page with the bytes that it had.
+    [[nodiscard]] bool commitWentBack(const Image& after, std::uint64_t digest, bool keptPage) const;
+    [[nodiscard]] bool deletedRows() const { return m_rowsDeleted; }
+
+private:
+    struct Fate {
+        bool survivor = false;    ///< One of the recent rows is as it was mined, and no newer one has been undone.
+        std::size_t reverted = 0; ///< Rows newer than any survivor that have an earlier value again.
+        std::size_t replaced = 0; ///< Those that were inserted lately, and now have other values.
+    };
+
+    [[nodiscard]] Fate fateOfRecentRows() const;
+    [[nodiscard]] bool shrank(const FileHeader& after) const { return after.size < m_before.size && !after.autoVacuum; }
+
+    ChangeSink& m_next;
+    FileHeader m_before;
+    RecentChanges m_recent;
+    std::map<std::uint64_t, std::optional<std::uint64_t>> m_now; ///< The new hash of each recent row that has changed.
+    /// The highest rowid of each table, except those whose AUTOINCREMENT counter would show a restore.
+    std::map<std::string, std::int64_t> m_newestRowids;
+    bool m_newestRowGone = false;
+    bool m_rowsDeleted = false;
+    bool m_rowsWritten = false;
+    bool m_tableChanged = false;
+};
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/database/sqlite/pages/PageMap.h"
+#include "engine/database/sqlite/pages/Shadow.h"
+#include "engine/database/sqlite/schema/Schema.h"
+
+namespace redoweave::sqlite {
+
+/// Works out whether a gap may have held a tagged transaction, from the traces that tags leave in their table's pages.
+class TagTrace {
+public:
+    /// `before`, `schema` and `map` are as they were before the gap, whose net pages are `net`.
+    TagTrace(const Image& before, const Schema& schema, const PageMap& map, const Commit& net);
+
+    /// `deletes` says whether the gap deleted rows. Where the application `reusesTagRows`, any gap may hide a tag.
+    [[nodiscard]] bool mayHideTag(const Image& after, const Schema& schema, bool deletes, bool reusesTagRows) const;
+
+    /// How many rows the tag table has, if `commit` writes it and it is a single page.
+    static std::optional<std::uint32_t> rowsIfWritten(Shadow& shadow, const Schema& schema, const Commit& commit);
+
+private:
+    struct Table {
+        bool exists = false;
+        bool empty = true;
+        std::uint64_t hash = 0; ///< Of its pages. 0 where they have neither rows nor the remains of any.
+
+        Table(const Image& image, const Schema& schema);
+    };
+
+    Table m_before;
+    /// The application's deletes leave their bytes behind, as without secure_delete. So would a tag that came and went.
+    bool m_deletesLeaveRemains = false;
+};
+
+} // namespace redoweave::sqlite
