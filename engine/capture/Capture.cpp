@@ -68,7 +68,7 @@ void Capture::open() {
                                  m_plan.appliedChanges, [this] { return !m_lane.hasLooked(m_lookTicket); },
                                  m_hold >= Hold::Resume});
     } catch (const Error& error) {
-        if (!notices::slotLost.matches(error.notice())) {
+        if (!notices::isLogLost(error.notice())) {
             throw;
         }
         createPrivateFolder(m_plan.folder);
@@ -80,7 +80,7 @@ void Capture::open() {
 
 /// A target that asks for a whole new copy has accepted that a slot is lost.
 Duration Capture::hold() {
-    if (notices::slotLost.matches(*m_held)) {
+    if (notices::isLogLost(*m_held)) {
         const OriginLane::CopyRequests requests = m_lane.copyRequests();
         if (std::any_of(requests.open.begin(), requests.open.end(),
                         [](const auto& request) { return request.second.tables.empty(); })) {
@@ -366,7 +366,7 @@ void Capture::lend(const Loan& loan) {
         if (loan.read && !apart) {
             loan.read([&](const std::vector<std::string>& tables, ChangeSink& sink,
                           const Source::CopyObserver& observer,
-                          const auto&... /*ranges*/) { source().copy(tables, sink, observer); },
+                          const KeyRanges& /*ranges*/) { source().copy(tables, sink, observer); },
                       scn);
         }
     };

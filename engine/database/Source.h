@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/database/Gap.h"
+#include "engine/database/KeyRange.h"
 #include "engine/model/Lcr.h"
 #include "engine/support/Signal.h"
 #include "engine/topology/Topology.h"
@@ -31,8 +32,9 @@ public:
     /// Told which table a copy is at, and how much of the whole is done.
     using CopyObserver = std::function<void(const std::string& table, double fraction)>;
 
-    /// Does what copy() does.
-    using Copier = std::function<void(const std::vector<std::string>& tables, ChangeSink&, const CopyObserver&)>;
+    /// Does what copy() does. It may leave out the rows outside the ranges.
+    using Copier =
+        std::function<void(const std::vector<std::string>& tables, ChangeSink&, const CopyObserver&, const KeyRanges&)>;
 
     virtual ~Source() = default;
 
