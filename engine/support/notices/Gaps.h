@@ -70,7 +70,5 @@ inline const NoticeKind gapTagged{
                       "no longer see: %1 inserted, %2 updated, %3 deleted."),
     QT_TRANSLATE_NOOP("Engine",
                       "Resume the capture to send it untagged. Without the deletes, a purge reaches no target.")};
-inline const NoticeKind nothingHeld{"nothing_held", Nature::Lasting,
-                                    QT_TRANSLATE_NOOP("Engine", "Capture \"%1\" holds no catch-up.")};
 
 } // namespace redoweave::notices

@@ -43,6 +43,8 @@ inline const NoticeKind tableUnreadable{
     "table_unreadable", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The definition of table \"%1\" cannot be understood: %2."),
     QT_TRANSLATE_NOOP("Engine", "Use a SQLite library as new as the application's.")};
+inline const NoticeKind nothingHeld{"nothing_held", Nature::Lasting,
+                                    QT_TRANSLATE_NOOP("Engine", "Capture \"%1\" holds no catch-up.")};
 inline const NoticeKind copyLacksTable{
     "copy_lacks_table", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "A copy of table \"%1\" was asked for, but this source has no such table.")};
