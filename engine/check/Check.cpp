@@ -3,6 +3,7 @@
 #include "engine/check/Findings.h"
 #include "engine/check/Network.h"
 #include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/PostgresTables.h"
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Groups.h"
 
@@ -38,7 +39,7 @@ bool preventsStart(const Problem& problem) {
     const Notice& notice = problem.notice;
     return problem.severity == Severity::Error && !notices::serverUnreachable.matches(notice) &&
            !notices::serverSilent.matches(notice) && !notices::serverBusy.matches(notice) &&
-           !notices::schemaMoving.matches(notice);
+           !notices::schemaMoving.matches(notice) && !notices::updatesRefused.matches(notice);
 }
 
 bool preventStart(const Problems& problems) {

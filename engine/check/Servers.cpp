@@ -6,6 +6,7 @@
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/PostgresTables.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/StoredNames.h"
@@ -15,9 +16,12 @@ namespace {
 
 void report(const std::string& element, const std::vector<Notice>& needs, Problems& found) {
     for (const Notice& notice : needs) {
-        const char* key = notices::noReplicaIdentity.matches(notice) ? "set_replica_identity"
-                          : notices::typeUnknown.matches(notice)     ? "column_types"
-                                                                     : "";
+        const bool identity = notices::noReplicaIdentity.matches(notice) ||
+                              notices::identityGenerated.matches(notice) ||
+                              notices::cycleNeedsOldValues.matches(notice);
+        const char* key = identity                               ? "set_replica_identity"
+                          : notices::typeUnknown.matches(notice) ? "column_types"
+                                                                 : "";
         if (const Problem problem = problemAt(element, key, notice);
             std::count(found.begin(), found.end(), problem) == 0) {
             found.push_back(problem);
@@ -94,10 +98,11 @@ void checkArrivals(const Network& network, const Flow& flow, const Summaries& su
         for (const Arrival& arrival : flow.arrivals()) {
             if (arrival.leg->apply == &apply && arrival.table->isPlain()) {
                 tables.push_back(arrival.table->object);
-                if (arrival.table->byIdentity && arrival.table->updates && !arrival.table->unlogged.empty() &&
-                    network.leads(apply.node, arrival.leg->capture->node)) {
-                    report(apply.name, {notices::conflictsUnseen(arrival.source->name(), arrival.leg->capture->name)},
-                           found);
+                // On a cycle, a capture that may set identities does so whatever its supplemental_logging.
+                const CaptureSpec& capture = *arrival.leg->capture;
+                if (arrival.table->byIdentity && !capture.setReplicaIdentity && arrival.table->updates &&
+                    !arrival.table->unlogged.empty() && network.leads(apply.node, capture.node)) {
+                    report(capture.name, {notices::cycleNeedsOldValues(arrival.source->name(), capture.name)}, found);
                 }
             }
         }

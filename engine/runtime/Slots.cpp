@@ -1,6 +1,7 @@
 #include "engine/runtime/Slots.h"
 
 #include "engine/database/postgres/Footprint.h"
+#include "engine/database/postgres/Safeguard.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/topology/StateFolder.h"
@@ -86,6 +87,10 @@ void Slots::measure() {
                     m_connections.try_emplace(footprint->address, footprint->address, interrupt()).first->second;
                 if (const std::optional<postgres::SlotState> slot = slotState(connection, footprint->name)) {
                     held[capture] = slot->heldBytes;
+                }
+                // A capture that is off, paused or has failed does not look at the catalog itself.
+                if (m_removes) {
+                    protectWriters(connection);
                 }
             }
         } catch (const std::exception&) {

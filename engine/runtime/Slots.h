@@ -12,10 +12,11 @@
 namespace redoweave {
 
 /// Looks after replication slots apart from their captures: it measures the log that each holds, also while its capture
-/// stands still, and removes those of captures that have left the topology. Thread-safe.
+/// stands still, and removes those of captures that have left the topology. It also keeps their publications from
+/// harming the application: see Safeguard.h. Thread-safe.
 class Slots {
 public:
-    /// Only a running engine `removes`.
+    /// Only a running engine `removes`, or changes anything else.
     Slots(EventLog& events, bool removes) : m_events(events), m_removes(removes) {}
     ~Slots() { stop(); }
     Slots(const Slots&) = delete;

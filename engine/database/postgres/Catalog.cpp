@@ -1,7 +1,9 @@
 #include "engine/database/postgres/Catalog.h"
 
+#include "engine/database/postgres/Identities.h"
 #include "engine/database/postgres/Types.h"
 #include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/PostgresTables.h"
 
 #include <algorithm>
 
@@ -20,9 +22,12 @@ WITH RECURSIVE root AS (
 constexpr const char* tablesQuery = R"(
 SELECT oid, nspname, relname, pg_get_partkeydef(oid), relnatts FROM root)";
 
+/// From version 18 on, a column can be NOT NULL for new rows only. It then counts as nullable until that is validated.
 constexpr const char* columnsQuery = R"(
-SELECT r.oid, a.attnum, a.xmin, a.attisdropped, a.attname, a.atttypid, a.atttypmod, a.attnotnull, a.attgenerated,
-    format_type(a.atttypid, a.atttypmod),
+SELECT r.oid, a.attnum, a.xmin, a.attisdropped, a.attname, a.atttypid, a.atttypmod,
+    a.attnotnull AND (r.oid, a.attnum) NOT IN (SELECT conrelid, conkey[1] FROM pg_constraint
+                                               WHERE contype = 'n' AND NOT convalidated AND conrelid <> 0),
+    a.attgenerated, format_type(a.atttypid, a.atttypmod),
     CASE WHEN a.attcollation <> t.typcollation AND a.attcollation < 16384 THEN a.attcollation::regcollation END,
     pg_get_expr(d.adbin, d.adrelid),
     CASE WHEN a.atthasmissing THEN a.attmissingval::text WHEN r.relkind = 'p' THEN
@@ -69,22 +74,26 @@ constexpr const char* leavesQuery = R"(,
 tree(root, oid, parent, depth) AS (
     SELECT oid, oid, 0::oid, 0 FROM root
     UNION ALL SELECT t.root, h.inhrelid, t.oid, t.depth + 1 FROM tree t JOIN pg_inherits h ON h.inhparent = t.oid
-        JOIN pg_class c ON c.oid = h.inhrelid AND c.relispartition AND c.relkind IN ('r', 'p')),
+        JOIN pg_class c ON c.oid = h.inhrelid AND c.relispartition AND c.relkind IN ('r', 'p', 'f')),
 member AS (SELECT m.oid, m.prrelid FROM pg_publication_rel m JOIN pg_publication p ON p.oid = m.prpubid
            WHERE p.pubname = $2)
 SELECT t.root, t.oid, t.parent, n.nspname, c.relname, pg_get_expr(c.relpartbound, c.oid), pg_get_partkeydef(c.oid),
     c.relfilenode, c.relreplident,
-    (SELECT i.indexrelid FROM pg_index i WHERE i.indrelid = c.oid AND i.indisvalid AND i.indimmediate
-        AND CASE c.relreplident WHEN 'd' THEN i.indisprimary WHEN 'i' THEN i.indisreplident END),
+    i.indexrelid,
     EXISTS (SELECT FROM pg_attribute a JOIN pg_attribute s ON s.attrelid = a.attrelid AND s.attnum = -1
             WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.xmin = s.xmin AND a.cmin = s.cmin),
-    coalesce((SELECT oid FROM member WHERE prrelid = t.oid), (SELECT oid FROM member WHERE prrelid = t.root))
+    coalesce((SELECT oid FROM member WHERE prrelid = t.oid), (SELECT oid FROM member WHERE prrelid = t.root)),
+    c.relkind = 'f', c.relpersistence = 'u',
+    EXISTS (SELECT FROM pg_attribute a WHERE a.attrelid = c.oid AND a.attgenerated <> ''
+            AND a.attnum = ANY ((i.indkey::int2[])[0:i.indnkeyatts - 1]))
 FROM tree t JOIN pg_class c ON c.oid = t.oid JOIN pg_namespace n ON n.oid = c.relnamespace
+LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisvalid AND i.indimmediate
+    AND CASE c.relreplident WHEN 'd' THEN i.indisprimary WHEN 'i' THEN i.indisreplident END
 ORDER BY t.depth, t.oid)";
 
 constexpr const char* versionQuery = R"(
 WITH r AS MATERIALIZED (SELECT oid, xmin FROM pg_class WHERE oid >= 16384 AND relpersistence <> 't'
-                        AND relkind IN ('r', 'p', 'c'))
+                        AND relkind IN ('r', 'p', 'c', 'f'))
 SELECT count(*) || ' ' || coalesce(sum(hashint8extended(xmin::text::int8, 0)), 0) FROM (
     SELECT xmin FROM r
     UNION ALL SELECT xmin FROM pg_attribute WHERE attrelid >= 16384 AND attnum > 0 AND attrelid IN (SELECT oid FROM r)
@@ -94,7 +103,7 @@ SELECT count(*) || ' ' || coalesce(sum(hashint8extended(xmin::text::int8, 0)), 0
     UNION ALL SELECT xmin FROM pg_enum
     UNION ALL SELECT xmin FROM pg_type WHERE oid >= 16384 AND typtype IN ('e', 'd', 'r')
     UNION ALL SELECT xmin FROM pg_publication
-    UNION ALL SELECT xmin FROM pg_publication_rel) AS versions)";
+    UNION ALL SELECT xmin FROM pg_publication_rel)";
 
 /// The text of an array's only element.
 std::optional<std::string> elementOf(std::string_view array) {
@@ -133,8 +142,8 @@ void addColumn(Table& table, const Record& row, Types& types) {
             {row.text(4), table.attributes.size() + generated.size(), nativeOf(row, types), row.view(8) == "s"});
     } else {
         const auto modifier = static_cast<int>(row.integer(6));
-        table.attributes.push_back(
-            {number, row.oid(5), modifier, types.baseOf(row.oid(5), modifier).rules.kind, row.oid(2)});
+        table.attributes.push_back({number, row.oid(5), modifier, types.baseOf(row.oid(5), modifier).rules.kind,
+                                    row.oid(2), types.labelsOf(row.oid(5))});
         table.object.columns.push_back({.name = row.text(4), .notNull = row.flag(7), .native = nativeOf(row, types)});
     }
 }
@@ -182,15 +191,30 @@ void chooseKey(Table& table) {
     }
 }
 
-void addRelation(Table& table, const Record& row) {
+void addRelation(Table& table, const Record& row, const std::map<Oid, std::string>& objectors) {
+    const std::string name = quotedName(row.text(3), row.text(4));
+    if (row.flag(12)) {
+        table.unloggedRows = notices::partitionForeign(table.name(), name);
+        return;
+    }
     if (row.oid(2) != 0) {
         table.object.native->partitions.push_back(
             {row.oid(1), row.oid(2) == table.oid ? 0 : row.oid(2), row.text(3), row.text(4), row.text(5), row.text(6)});
     }
     if (row.isNull(6)) {
         const char identity = row.view(8).front();
-        table.leaves[row.oid(1)] = {quotedName(row.text(3), row.text(4)), row.oid(7),   identity,   row.oid(9),
-                                    identity == 'f' || !row.isNull(9),    row.flag(10), row.oid(11)};
+        const auto objector = objectors.find(row.oid(1));
+        table.leaves[row.oid(1)] = {.name = name,
+                                    .file = row.oid(7),
+                                    .identity = identity,
+                                    .identityIndex = row.oid(9),
+                                    .identified = identity == 'f' || (!row.isNull(9) && !row.flag(14)),
+                                    .born = row.flag(10),
+                                    .membership = row.oid(11),
+                                    .objector = objector != objectors.end() ? objector->second : ""};
+        if (row.flag(13)) {
+            table.unloggedRows = notices::partitionUnlogged(table.name(), name);
+        }
     }
 }
 
@@ -212,8 +236,9 @@ Tables read(Connection& connection, const std::string& publication, Oid only) {
     for (const Record& row : connection.run(withRoots + indexesQuery, which)) {
         addIndex(tables.at(row.oid(0)), row);
     }
+    const std::map<Oid, std::string> objectors = objectorsToFull(connection);
     for (const Record& row : connection.run(withRoots + leavesQuery, {which.front(), publication})) {
-        addRelation(tables.at(row.oid(0)), row);
+        addRelation(tables.at(row.oid(0)), row, objectors);
     }
     std::erase_if(tables, [](const auto& entry) { return entry.second.attributes.empty(); });
     for (auto& [oid, table] : tables) {
@@ -242,7 +267,8 @@ Catalog readCatalog(Connection& connection, const std::string& publication) {
 }
 
 std::string catalogVersion(Connection& connection) {
-    return connection.cached(versionQuery).first().text(0);
+    const char* schemas = connection.version() >= 150000 ? " UNION ALL SELECT xmin FROM pg_publication_namespace" : "";
+    return connection.cached(std::string(versionQuery) + schemas + ") AS versions").first().text(0);
 }
 
 Oid relationNamed(Connection& connection, const std::string& name) {

@@ -1,10 +1,13 @@
 #include "engine/database/postgres/Needs.h"
 
 #include "engine/database/postgres/Catalog.h"
+#include "engine/database/postgres/Safeguard.h"
 #include "engine/database/postgres/Types.h"
 #include "engine/database/postgres/target/Mapping.h"
 #include "engine/rules/Matching.h"
 #include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/PostgresTables.h"
+#include "engine/topology/Routes.h"
 
 #include <fmt/format.h>
 
@@ -135,6 +138,37 @@ void checkServerForCapture(Connection& connection, const Footprint& footprint, N
     }
 }
 
+/// `harmed` are the relations whose updates fail at present.
+void checkIdentity(const Table& table, const Selection& selection, const std::set<Oid>& harmed, Needs& needs) {
+    // Any other error would keep the engine from starting, and so from mending this.
+    if (std::any_of(table.leaves.begin(), table.leaves.end(),
+                    [&](const auto& leaf) { return harmed.contains(leaf.first); })) {
+        needs.add(notices::updatesRefused(table.name()));
+        return;
+    }
+    if (std::optional<Notice> obstacle = selection.obstacleTo(table)) {
+        needs.add(std::move(*obstacle));
+        return;
+    }
+    for (const auto& [oid, leaf] : table.leaves) {
+        const std::optional<Notice> obstacle = leaf.identity != 'f' ? obstacleToFull(table, leaf) : std::nullopt;
+        if (obstacle && selection.cyclic) {
+            needs.add(*obstacle);
+        } else if (obstacle && selection.setReplicaIdentity && selection.allOldValues) {
+            needs.add(notices::fullIdentityWithheld(table.name()));
+        }
+    }
+}
+
+/// Whether a node's changes reach one whose own changes come back to it.
+bool isOnCycle(const Topology& topology, const std::string& node) {
+    const std::vector<Route> routes = routesOf(topology);
+    const std::set<std::string> fed = nodesFedBy(topology, routes, node);
+    return std::any_of(fed.begin(), fed.end(), [&](const std::string& other) {
+        return other != node && nodesFedBy(topology, routes, other).contains(node);
+    });
+}
+
 } // namespace
 
 DatabaseSummary summaryOf(const Tables& tables) {
@@ -152,7 +186,8 @@ DatabaseSummary summaryOf(const Tables& tables) {
 Selection selectionOf(const Topology& topology, const CaptureSpec& capture) {
     return {[rules = std::vector{rulesOf(topology, capture.name, capture.rules)},
              origin = capture.node](const Table& table) { return !namesAfter(rules, origin, table.object).empty(); },
-            capture.setReplicaIdentity, capture.supplementalLogging == SupplementalLogging::All};
+            capture.setReplicaIdentity, capture.supplementalLogging == SupplementalLogging::All,
+            isOnCycle(topology, capture.node)};
 }
 
 std::string databaseId(Connection& connection) {
@@ -172,13 +207,12 @@ std::vector<Notice> needsOfCapture(Connection& connection, const Footprint& foot
     if (!Publication(connection, footprint).exists()) {
         needs.requireOnDatabase();
     }
+    const std::set<Oid> harmed = harmedRelations(connection);
     for (const auto& [oid, table] : tables) {
         if (!selection.wants(table)) {
             continue;
         }
-        if (!selection.identifies(table, connection.version())) {
-            needs.add(notices::noReplicaIdentity(table.name(), table.sqlName()));
-        }
+        checkIdentity(table, selection, harmed, needs);
         needs.requireOnSchema(table.object.schema, false);
         if (needs.requireOwnership(oid)) {
             needs.requireOnTable(oid, "SELECT");
@@ -190,7 +224,8 @@ std::vector<Notice> needsOfCapture(Connection& connection, const Footprint& foot
     for (const Record& row : connection.run(R"(
         SELECT c.oid, nullif(n.nspname, 'public'), c.relname, c.relpersistence = 'u', c.oid::regclass
         FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-        WHERE c.relkind = 'r' AND (c.relpersistence = 'u' OR (c.relname = '_redoweave_tag' AND c.relpersistence = 'p')))")) {
+        WHERE (c.relkind IN ('r', 'p') AND c.relpersistence = 'u' AND NOT c.relispartition)
+            OR (c.relkind = 'r' AND c.relname = '_redoweave_tag' AND c.relpersistence = 'p'))")) {
         const std::string name = qualifiedName(row.text(1), row.text(2));
         if (!row.flag(3)) {
             needs.requireOwnership(row.oid(0));
@@ -208,8 +243,8 @@ std::vector<Notice> needsOfApply(Connection& connection) {
         return needs.take();
     }
     connection.script("BEGIN");
-    const bool replica = connection.tolerate("SELECT set_config('session_replication_role', 'replica', true) "
-                                             "WHERE current_setting('session_replication_role') <> 'replica'");
+    const bool replica = connection.run("SHOW session_replication_role").first().view(0) == "replica" ||
+                         connection.tolerate("SET LOCAL session_replication_role = replica");
     connection.script("ROLLBACK");
     if (!replica && connection.version() >= 150000) {
         needs.grant("SET ON PARAMETER session_replication_role");

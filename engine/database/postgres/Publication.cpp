@@ -1,7 +1,10 @@
 #include "engine/database/postgres/Publication.h"
 
+#include "engine/database/postgres/Identities.h"
+#include "engine/database/postgres/Safeguard.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/PostgresTables.h"
 
 #include <fmt/format.h>
 
@@ -12,22 +15,14 @@ namespace {
 
 /// From this version on, a full identity must include the generated columns, and virtual ones cannot be published.
 constexpr int publishesGenerated = 180000;
-/// The application's statements queue behind an exclusive lock that we wait for.
-constexpr const char* waitBriefly = "SET LOCAL lock_timeout = '250ms'";
 
-constexpr const char* ourPublications =
-    R"(p.pubname LIKE 'redoweave\_%' AND p.pubupdate AND pg_has_role(p.pubowner, 'USAGE'))";
-
-bool canBeFull(const Table& table, int serverVersion) {
+bool hasVirtualColumn(const Table& table) {
     const std::vector<GeneratedColumn>& generated = table.object.native->generated;
-    return serverVersion < publishesGenerated ||
-           std::all_of(generated.begin(), generated.end(), [](const GeneratedColumn& each) { return each.stored; });
+    return std::any_of(generated.begin(), generated.end(), [](const GeneratedColumn& each) { return !each.stored; });
 }
 
-/// A partitioned table's entry takes in its future partitions, which is safe only where they get its primary key.
 std::map<Oid, std::string> membersFor(const Table& table) {
-    const NativeObject& native = *table.object.native;
-    if (table.partitioned() && !native.keyName.empty() && native.keyTiming.empty()) {
+    if (table.publishedAsOne()) {
         return {{table.oid, table.sqlName()}};
     }
     std::map<Oid, std::string> members;
@@ -41,36 +36,54 @@ void addTo(Connection& connection, const std::string& publication, const std::st
     connection.run(fmt::format("ALTER PUBLICATION {} ADD TABLE ONLY {}", sql::quoted(publication), table));
 }
 
-void addToComment(Connection& connection, const std::string& publication, const std::string& entry) {
-    const Result old = connection.run(
-        "SELECT obj_description(oid, 'pg_publication') FROM pg_publication WHERE pubname = $1", {publication});
-    connection.run(fmt::format("COMMENT ON PUBLICATION {} IS {}", sql::quoted(publication),
-                               literal(old.first().text(0) + " " + entry)));
-}
+/// The publications of a node's captures that take in what its applies write.
+constexpr const char* followsApplies = R"(
+    EXISTS (SELECT FROM pg_publication_rel m WHERE m.prpubid = p.oid AND m.prrelid = 'public._redoweave'::regclass))";
 
 void addWhereMissing(Connection& connection, const std::string& table, const char* condition) {
     for (const Record& row : connection.run(fmt::format(R"(
         SELECT p.pubname FROM pg_publication p WHERE {} AND {}
             AND NOT EXISTS (SELECT FROM pg_publication_rel m WHERE m.prpubid = p.oid AND m.prrelid = $1::regclass))",
-                                                        ourPublications, condition),
+                                                        isOurPublication, condition),
                                             {table})) {
         addTo(connection, row.text(0), table);
     }
 }
 
-} // namespace
-
-bool Selection::widens(const Table& table, const Leaf& leaf, int serverVersion) const {
-    return setReplicaIdentity && leaf.identity != 'f' && (allOldValues || !leaf.identified) &&
-           canBeFull(table, serverVersion);
+Result membersOf(Connection& connection, const std::string& publication) {
+    return connection.run("SELECT prrelid, prrelid::regclass FROM pg_publication_rel m "
+                          "JOIN pg_publication p ON p.oid = m.prpubid WHERE pubname = $1",
+                          {publication});
 }
 
-bool Selection::identifies(const Table& table, int serverVersion) const {
-    return std::all_of(table.leaves.begin(), table.leaves.end(), [&](const auto& entry) {
-        const Leaf& leaf = entry.second;
-        return leaf.identity == 'f' ? canBeFull(table, serverVersion)
-                                    : leaf.identified || widens(table, leaf, serverVersion);
-    });
+} // namespace
+
+std::optional<Notice> obstacleToFull(const Table& table, const Leaf& leaf) {
+    if (hasVirtualColumn(table)) {
+        return notices::fullIdentityBesideVirtual(table.name());
+    }
+    return leaf.objector.empty() ? std::nullopt
+                                 : std::optional(notices::fullIdentityBesidePublication(table.name(), leaf.objector));
+}
+
+bool Selection::widens(const Table& table, const Leaf& leaf) const {
+    return setReplicaIdentity && leaf.identity != 'f' && (allOldValues || cyclic || !leaf.identified) &&
+           !obstacleToFull(table, leaf);
+}
+
+std::optional<Notice> Selection::obstacleTo(const Table& table) const {
+    if (table.unloggedRows) {
+        return table.unloggedRows;
+    }
+    for (const auto& [oid, leaf] : table.leaves) {
+        if (leaf.identity == 'f' ? !hasVirtualColumn(table) : leaf.identified || widens(table, leaf)) {
+            continue;
+        }
+        const NoticeKind& lack = leaf.identityIndex != 0 ? notices::identityGenerated : notices::noReplicaIdentity;
+        return obstacleToFull(table, leaf)
+            .value_or(lack(table.name(), table.partitioned() ? leaf.name : table.sqlName()));
+    }
+    return std::nullopt;
 }
 
 bool Publication::exists() {
@@ -92,70 +105,61 @@ void Publication::create() {
 }
 
 bool Publication::reconcile(const Tables& tables, const Selection& selection) {
+    if (protectWriters(m_connection)) {
+        return true;
+    }
     std::set<Oid> members;
-    for (const Record& row : m_connection.run(
-             "SELECT prrelid FROM pg_publication_rel m JOIN pg_publication p ON p.oid = m.prpubid WHERE pubname = $1",
-             {m_footprint.name})) {
+    for (const Record& row : membersOf(m_connection, m_footprint.name)) {
         members.insert(row.oid(0));
     }
     bool changed = publishTags();
-    const Table* unidentified = nullptr;
+    std::optional<Notice> obstacle;
     for (const auto& [oid, table] : tables) {
-        changed = reconcile(table, selection, members) || changed;
-        if (selection.wants(table) && !selection.identifies(table, m_connection.version())) {
-            unidentified = &table;
+        try {
+            changed = reconcile(table, selection, members) || changed;
+        } catch (const Error& error) {
+            if (stateOf(error) == "42501") {
+                obstacle = notices::cannotPublish(table.name(), error.notice().arguments[1]);
+            } else if (!notices::tableInUse.matches(error.notice())) {
+                throw;
+            }
+            obstacle = obstacle.value_or(error.notice());
+        }
+        if (std::optional<Notice> own = selection.wants(table) ? selection.obstacleTo(table) : std::nullopt) {
+            obstacle = std::move(own);
         }
     }
-    if (unidentified != nullptr) {
-        throw Error(notices::noReplicaIdentity(unidentified->name(), unidentified->sqlName()));
-    }
-    return changed;
+    return obstacle ? throw Error(*obstacle) : changed;
 }
 
 bool Publication::reconcile(const Table& table, const Selection& selection, const std::set<Oid>& members) {
-    const int version = m_connection.version();
-    const bool taken = selection.wants(table) && selection.identifies(table, version);
+    const bool taken = selection.wants(table) && !selection.obstacleTo(table);
     const std::map<Oid, std::string> wanted = taken ? membersFor(table) : std::map<Oid, std::string>();
     std::map<Oid, std::string> relations{{table.oid, table.sqlName()}};
-    std::vector<std::string> statements;
-    std::string widened;
-    for (const auto& [oid, leaf] : table.leaves) {
-        relations[oid] = leaf.name;
-        if (taken && selection.widens(table, leaf, version)) {
-            statements.push_back("ALTER TABLE ONLY " + leaf.name + " REPLICA IDENTITY FULL");
-            widened += fmt::format(" {}:{}:{}", oid, leaf.identity, leaf.identityIndex);
+    bool widened = false;
+    // Each partition has a transaction of its own, so that none stays locked while the next is waited for.
+    for (const auto& entry : table.leaves) {
+        const Leaf& leaf = entry.second;
+        relations[entry.first] = leaf.name;
+        if (taken && selection.widens(table, leaf)) {
+            widened = true;
+            alterRelation(m_connection, leaf.name, [&] {
+                addNote(m_connection, m_footprint.name, noteOf(entry.first, leaf.identity, leaf.identityIndex));
+                setIdentity(m_connection, leaf.name, "FULL");
+            });
         }
     }
-    for (const auto& [oid, name] : relations) {
-        if (wanted.contains(oid) != members.contains(oid)) {
-            statements.push_back(fmt::format("ALTER PUBLICATION {} {} TABLE ONLY {}", sql::quoted(m_footprint.name),
+    std::erase_if(relations,
+                  [&](const auto& each) { return wanted.contains(each.first) == members.contains(each.first); });
+    if (!relations.empty()) {
+        alterRelation(m_connection, table.sqlName(), [&] {
+            for (const auto& [oid, name] : relations) {
+                m_connection.run(fmt::format("ALTER PUBLICATION {} {} TABLE ONLY {}", sql::quoted(m_footprint.name),
                                              wanted.contains(oid) ? "ADD" : "DROP", name));
-        }
+            }
+        });
     }
-    if (statements.empty()) {
-        return false;
-    }
-    try {
-        // This lock holds up no reader or writer, and waiting for it makes autovacuum give way.
-        m_connection.script("BEGIN; LOCK TABLE " + table.rows() + " IN SHARE UPDATE EXCLUSIVE MODE; " + waitBriefly);
-        for (const std::string& statement : statements) {
-            m_connection.run(statement);
-        }
-        if (!widened.empty()) {
-            addToComment(m_connection, m_footprint.name, widened.substr(1));
-        }
-        m_connection.script("COMMIT");
-    } catch (const Error& error) {
-        const std::string_view state = stateOf(error);
-        if (state == "42501") {
-            throw Error(notices::cannotPublish(table.name(), error.notice().arguments[1]));
-        }
-        if (state != "42P01" && state != "42710" && state != "42704") { // It has gone, or an apply was quicker.
-            throw;
-        }
-        m_connection.script("ROLLBACK");
-    }
-    return true;
+    return widened || !relations.empty();
 }
 
 bool Publication::publishTags() {
@@ -176,33 +180,39 @@ bool Publication::publishTags() {
 }
 
 void Publication::drop() {
-    m_connection.script(std::string("BEGIN; ") + waitBriefly);
-    const Result widened = m_connection.run(R"(
-        SELECT DISTINCT ON (c.oid) entry[1] || ':' || entry[2] || ':' || entry[3], c.oid::regclass,
-            CASE entry[2] WHEN 'n' THEN 'NOTHING' ELSE
-                coalesce((SELECT 'USING INDEX ' || quote_ident(relname) FROM pg_class
-                          WHERE entry[2] = 'i' AND oid = entry[3]::oid), 'DEFAULT') END,
-            n.nspname, c.relname
-        FROM pg_publication p, regexp_matches(obj_description(p.oid, 'pg_publication'), '(\d+):(\w):(\d+)', 'g') entry,
-            pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-        WHERE p.pubname = $1 AND c.oid = entry[1]::oid AND c.relreplident = 'f')",
-                                            {m_footprint.name});
+    restoreIdentities();
     m_connection.run(fmt::format("DROP PUBLICATION IF EXISTS {}, {}", sql::quoted(m_footprint.name),
                                  sql::quoted(m_footprint.tagPublication())));
-    for (const Record& row : widened) {
-        // Another publication may have come to rely on it. If that is another capture's, it restores it in its turn.
-        const Result others = m_connection.run(fmt::format(R"(
-            SELECT p.pubname, {} AS ours FROM pg_publication p JOIN pg_publication_tables t USING (pubname)
-            WHERE (p.pubupdate OR p.pubdelete) AND t.schemaname = $1 AND t.tablename = $2 ORDER BY ours DESC)",
-                                                           ourPublications),
-                                               {row.text(3), row.text(4)});
-        if (others.empty()) {
-            m_connection.run("ALTER TABLE ONLY " + row.text(1) + " REPLICA IDENTITY " + row.text(2));
-        } else if (others.first().flag(1)) {
-            addToComment(m_connection, others.first().text(0), row.text(0));
-        }
+}
+
+/// The publication is emptied first, so that no table is in it without an identity. Its comment stays to the end.
+void Publication::restoreIdentities() {
+    const std::vector<Widened> widened = widenedRelations(m_connection, m_footprint.name);
+    if (widened.empty()) {
+        return;
     }
-    m_connection.script("COMMIT");
+    for (const Record& member : membersOf(m_connection, m_footprint.name)) {
+        alterRelation(m_connection, member.text(1), [&] {
+            m_connection.run(
+                fmt::format("ALTER PUBLICATION {} DROP TABLE ONLY {}", sql::quoted(m_footprint.name), member.view(1)));
+        });
+    }
+    const std::map<Oid, std::string> objectors = objectorsToFull(m_connection);
+    const std::string othersQuery = fmt::format(R"(
+        SELECT p.pubname, {} AS ours FROM pg_publication p, pg_class c WHERE c.oid = $1 AND {} ORDER BY ours DESC)",
+                                                isOurPublication, publishesChanges(m_connection));
+    for (const Widened& relation : widened) {
+        // Another publication may have come to rely on it, as a row filter does. If that is another capture's, it
+        // restores the identity in its turn.
+        const Result others = m_connection.cached(othersQuery, {std::to_string(relation.oid)});
+        alterRelation(m_connection, relation.name, [&] {
+            if (!others.empty() && others.first().flag(1)) {
+                addNote(m_connection, others.first().text(0), relation.note);
+            } else if (others.empty() || objectors.contains(relation.oid)) {
+                setIdentity(m_connection, relation.name, relation.former);
+            }
+        });
+    }
 }
 
 void Publication::shareWithCaptures(Connection& connection, const std::vector<std::string>& ownTables) {
@@ -213,17 +223,21 @@ void Publication::shareWithCaptures(Connection& connection, const std::vector<st
 
 void Publication::shareWithCaptures(Connection& connection, const Table& table) {
     const Selection all{{}, true, true};
-    if (!all.identifies(table, connection.version())) {
+    if (all.obstacleTo(table)) {
         return;
     }
     for (const auto& [oid, leaf] : table.leaves) {
-        if (all.widens(table, leaf, connection.version())) {
-            connection.run("ALTER TABLE ONLY " + leaf.name + " REPLICA IDENTITY FULL");
+        if (!all.widens(table, leaf)) {
+            continue;
         }
+        for (const Record& row : connection.run(
+                 fmt::format("SELECT p.pubname FROM pg_publication p WHERE {} ORDER BY 1", isOurPublication))) {
+            addNote(connection, row.text(0), noteOf(oid, leaf.identity, leaf.identityIndex));
+        }
+        connection.run("ALTER TABLE ONLY " + leaf.name + " REPLICA IDENTITY FULL");
     }
     for (const auto& [oid, name] : membersFor(table)) {
-        addWhereMissing(connection, name, R"(EXISTS (SELECT FROM pg_publication_rel m
-            WHERE m.prpubid = p.oid AND m.prrelid = 'public._redoweave'::regclass))");
+        addWhereMissing(connection, name, followsApplies);
     }
 }
 

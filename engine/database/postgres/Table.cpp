@@ -35,6 +35,8 @@ ValueForm formOf(Kind kind) {
     case Kind::Decimal:
         return ValueForm::Decimal;
     case Kind::Other:
+    case Kind::WholeMoney:
+    case Kind::MilliMoney:
         return ValueForm::Opaque;
     default:
         return ValueForm::Plain;
@@ -53,10 +55,24 @@ SchemaObject decodeObject(ByteReader& in) {
     return std::move(*change.after);
 }
 
+/// No table has this OID. It begins one whose columns have labels, which follow the rest.
+constexpr Oid labelsFollow = 0;
+
 } // namespace
 
 bool Table::published() const {
     return std::all_of(leaves.begin(), leaves.end(), [](const auto& leaf) { return leaf.second.membership != 0; });
+}
+
+bool Table::publishedAsOne() const {
+    return partitioned() && !object.native->keyName.empty() && object.native->keyTiming.empty();
+}
+
+bool Table::defersUniqueness() const {
+    return !object.native->keyTiming.empty() || std::any_of(indexes.begin(), indexes.end(), [](const auto& index) {
+        const std::string& definition = index.second.native->definition;
+        return definition.ends_with(" DEFERRABLE") || definition.ends_with(" INITIALLY DEFERRED");
+    });
 }
 
 std::optional<std::size_t> Table::columnNumbered(int number) const {
@@ -137,6 +153,11 @@ TableShape shapeOf(const Table& table, const std::vector<std::string>& key) {
 }
 
 void encode(ByteWriter& out, const Table& table) {
+    const bool labelled = std::any_of(table.attributes.begin(), table.attributes.end(),
+                                      [](const Attribute& attribute) { return !attribute.labels.empty(); });
+    if (labelled) {
+        out.number(labelsFollow);
+    }
     out.number(table.oid);
     encodeObject(out, table.object);
     for (const Attribute& attribute : table.attributes) {
@@ -159,17 +180,26 @@ void encode(ByteWriter& out, const Table& table) {
     }
     out.signedNumber(table.lastAttribute);
     out.number(table.mutedUntil);
+    for (std::size_t i = 0; labelled && i < table.attributes.size(); ++i) {
+        out.number(table.attributes[i].labels.size());
+        for (const auto& [oid, label] : table.attributes[i].labels) {
+            out.number(oid);
+            out.text(label);
+        }
+    }
 }
 
 Table decodeTable(ByteReader& in) {
     const auto oid = [&] { return static_cast<Oid>(in.number()); };
     const auto small = [&] { return static_cast<int>(in.signedNumber()); };
-    Table table{oid(), decodeObject(in)};
+    const Oid first = oid();
+    const bool labelled = first == labelsFollow;
+    Table table{labelled ? oid() : first, decodeObject(in)};
     for (const Column& column : table.object.columns) {
         if (!column.native) {
             ByteReader::fail();
         }
-        table.attributes.push_back({small(), oid(), small(), in.choice(Kind::TimestampTz), oid()});
+        table.attributes.push_back({small(), oid(), small(), in.choice(Kind::MilliMoney), oid()});
     }
     for (std::size_t left = in.count(); left > 0; --left) {
         const Oid index = oid();
@@ -182,6 +212,12 @@ Table decodeTable(ByteReader& in) {
     }
     table.lastAttribute = small();
     table.mutedUntil = in.number();
+    for (Attribute& attribute : table.attributes) {
+        for (std::size_t left = labelled ? in.count() : 0; left > 0; --left) {
+            const Oid label = oid();
+            attribute.labels[label] = in.text();
+        }
+    }
     return table;
 }
 

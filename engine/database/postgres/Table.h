@@ -13,6 +13,8 @@ struct Attribute {
     int modifier = -1;
     Kind kind = Kind::Other;
     std::uint32_t version = 0; ///< The transaction that last changed it.
+    /// Of the enumerations in its type. A label keeps its OID when it is renamed.
+    std::map<Oid, std::string> labels;
 };
 
 /// A relation that holds rows: a plain table itself, or a partition.
@@ -21,9 +23,11 @@ struct Leaf {
     Oid file = 0;     ///< Changes when it is truncated or rewritten.
     char identity = 'd';
     Oid identityIndex = 0;
-    bool identified = false; ///< Its updates and deletes can be published.
+    bool identified = false; ///< The log tells which row an update or a delete means.
     bool born = true;        ///< It was created as a partition, and not attached with rows.
     Oid membership = 0;      ///< Its entry in our publication, or its table's. 0 for none.
+    std::string objector;    ///< Another's publication that would refuse its updates if its identity were FULL.
+    bool refilled = false;   ///< Its rows may have changed without the log: see markRefilled().
 };
 
 /// A table as the catalog has it at one moment. Its partitions are part of it.
@@ -35,8 +39,9 @@ struct Table {
     std::map<Oid, SchemaObject> indexes;
     std::map<Oid, Leaf> leaves;
     int lastAttribute = 0;
-    int lastDropped = 0; ///< The highest number of a column that is gone.
-    Lsn mutedUntil = 0;  ///< Its changes before this are left to a copy.
+    int lastDropped = 0;                ///< The highest number of a column that is gone.
+    Lsn mutedUntil = 0;                 ///< Its changes before this are left to a copy.
+    std::optional<Notice> unloggedRows; ///< Names a partition whose changes are not in the log.
 
     [[nodiscard]] const std::string& name() const { return object.name; }
     [[nodiscard]] std::string sqlName() const { return quotedName(object.schema, bareName(object.schema, name())); }
@@ -44,6 +49,11 @@ struct Table {
     /// For a query of its rows, without those of tables that inherit from it.
     [[nodiscard]] std::string rows() const { return (partitioned() ? "" : "ONLY ") + sqlName(); }
     [[nodiscard]] bool published() const;
+    /// Whether a publication lists the partitioned table, and so takes in its future partitions. That is safe only
+    /// where they get a primary key that serves as their identity. Otherwise it lists each partition.
+    [[nodiscard]] bool publishedAsOne() const;
+    /// Whether one of its unique or exclusion constraints can be broken for a while within a transaction.
+    [[nodiscard]] bool defersUniqueness() const;
     [[nodiscard]] std::optional<std::size_t> columnNumbered(int number) const;
     [[nodiscard]] std::optional<std::size_t> columnNamed(const std::string& column) const;
     /// Whether updates and deletes come with all old values.

@@ -1,5 +1,6 @@
 #include "engine/database/postgres/Types.h"
 
+#include "engine/database/postgres/CodePage.h"
 #include "engine/support/Sqlite.h"
 
 #include <fmt/format.h>
@@ -29,14 +30,24 @@ ValueRules rulesOf(std::string_view name, int modifier) {
                        static_cast<int>(signBit);
     } else if (element.starts_with("time") || element == "interval") {
         rules.places = static_cast<int>(std::min(static_cast<unsigned>(modifier) & 0xffffU, 6U));
-    } else if (element == "money") {
-        rules.places = 2;
     } else if (name == "name") {
         rules.length = 63;
     } else if (rules.kind == Kind::Text && modifier >= lengthHeader) {
         rules.length = modifier - lengthHeader;
     }
     return rules;
+}
+
+/// For `money`, and for an array of it, whose text stays in the session's locale.
+ValueRules moneyRules(Connection& connection, bool array) {
+    const Record locale =
+        connection.cached("SELECT scale(0::money::numeric), substring(0::money::text FROM '0(.)0')").first();
+    const auto places = static_cast<int>(locale.integer(0));
+    const char point = locale.isNull(1) ? '.' : locale.view(1).front();
+    if (!array && (places == 0 || places == 3)) {
+        return {.kind = places == 0 ? Kind::WholeMoney : Kind::MilliMoney, .places = places, .point = point};
+    }
+    return {.places = point == '.' ? std::optional(places) : std::nullopt};
 }
 
 } // namespace
@@ -58,7 +69,8 @@ const BaseType& Types::baseOf(Oid type, int modifier) {
         SELECT t.typbasetype, t.typtypmod, CASE WHEN t.typnamespace = 'pg_catalog'::regnamespace THEN t.typname END,
             format_type(t.oid, -1), format_type(t.oid, nullif($2, -1)),
             (SELECT o.oprnamespace::regnamespace FROM pg_operator o
-             WHERE o.oprname = '=' AND o.oprleft = t.oid AND o.oprright = t.oid LIMIT 1)
+             WHERE o.oprname = '=' AND o.oprleft = t.oid AND o.oprright = t.oid LIMIT 1),
+            getdatabaseencoding()
         FROM pg_type t WHERE t.oid = $1)",
                                              {std::to_string(type), std::to_string(modifier)});
     // One that has been dropped since can only be taken as text.
@@ -69,6 +81,10 @@ const BaseType& Types::baseOf(Oid type, int modifier) {
         const Record& row = found.first();
         base = {row.text(3), row.text(modifier < 0 ? 3 : 4), row.isNull(5) ? "=" : "OPERATOR(" + row.text(5) + ".=)",
                 rulesOf(row.view(2), modifier)};
+        if (row.view(2) == "money" || row.view(2) == "_money") {
+            base.rules = moneyRules(m_connection, row.view(2) == "_money");
+        }
+        base.rules.anyBytes = row.view(6) == "SQL_ASCII" || CodePage::of(row.view(6)).active();
     }
     return m_bases[{type, modifier}] = std::move(base);
 }
@@ -110,13 +126,22 @@ const std::vector<Prerequisite>& Types::needsOf(Oid type) {
     return needs;
 }
 
+std::map<Oid, std::string> Types::labelsOf(Oid type) {
+    std::map<Oid, std::string> labels;
+    for (const Prerequisite& need : needsOf(type)) {
+        const std::map<Oid, std::string>& own = m_labels[need.name];
+        labels.insert(own.begin(), own.end());
+    }
+    return labels;
+}
+
 /// Empty for a type that only its author can create.
 std::string Types::definitionOf(Oid type, char category, Prerequisite& need, std::vector<Prerequisite>& needs) {
     // Each gives the parts of a definition, with the type that a part uses.
     static const std::map<char, std::pair<const char*, const char*>> categories{
         {'e',
-         {"CREATE TYPE {} AS ENUM ({})",
-          "SELECT 0, quote_literal(enumlabel), enumlabel FROM pg_enum WHERE enumtypid = $1 ORDER BY enumsortorder"}},
+         {"CREATE TYPE {} AS ENUM ({})", "SELECT 0, quote_literal(enumlabel), enumlabel, oid FROM pg_enum WHERE "
+                                         "enumtypid = $1 ORDER BY enumsortorder"}},
         {'c', {"CREATE TYPE {} AS ({})", R"(
             SELECT a.atttypid, quote_ident(a.attname) || ' ' || format_type(a.atttypid, a.atttypmod)
             FROM pg_type t JOIN pg_attribute a ON a.attrelid = t.typrelid
@@ -140,6 +165,7 @@ std::string Types::definitionOf(Oid type, char category, Prerequisite& need, std
         parts.push_back(row.text(1));
         if (category == 'e') {
             need.labels.push_back(row.text(2));
+            m_labels[need.name][row.oid(3)] = row.text(2);
         }
     }
     return fmt::format(fmt::runtime(found->second.first), need.name, fmt::join(parts, ", "));

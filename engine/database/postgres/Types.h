@@ -24,6 +24,8 @@ public:
     const BaseType& baseOf(Oid type, int modifier);
     /// What has to be created for a type to exist, itself last. Nothing for one that is built in.
     const std::vector<Prerequisite>& needsOf(Oid type);
+    /// The labels of the enumerations among those, by their OIDs.
+    std::map<Oid, std::string> labelsOf(Oid type);
 
 private:
     std::string definitionOf(Oid type, char category, Prerequisite& need, std::vector<Prerequisite>& needs);
@@ -32,6 +34,7 @@ private:
     Connection& m_connection;
     std::map<std::pair<Oid, int>, BaseType> m_bases;
     std::map<Oid, std::vector<Prerequisite>> m_needs;
+    std::map<std::string, std::map<Oid, std::string>> m_labels; ///< By the name of their type.
 };
 
 } // namespace redoweave::postgres

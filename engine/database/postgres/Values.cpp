@@ -1,5 +1,6 @@
 #include "engine/database/postgres/Values.h"
 
+#include "engine/database/postgres/Money.h"
 #include "engine/model/Decimal.h"
 #include "engine/model/ValueText.h"
 
@@ -164,7 +165,7 @@ bool appendWords(const ValueRules& rules, std::string_view text, std::string& ou
         return static_cast<std::size_t>(std::count_if(
             text.begin(), text.end(), [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) != 0x80; }));
     };
-    return text.find('\0') == std::string_view::npos && isUtf8(text) &&
+    return text.find('\0') == std::string_view::npos && (rules.anyBytes || isUtf8(text)) &&
            (!rules.length || text.size() <= *rules.length || characters() <= *rules.length) &&
            (!rules.places || fractionsFit(text, *rules.places));
 }
@@ -196,6 +197,9 @@ Value valueOf(Kind kind, std::string_view text, std::string& bytes) {
     case Kind::TimestampTz:
         // SQLite's date functions want the zone's minutes.
         return text.ends_with("+00") ? Value::ofText(bytes.assign(text).append(":00")) : value;
+    case Kind::WholeMoney:
+    case Kind::MilliMoney:
+        return Value::ofText(bytes = amountOf(text, kind == Kind::WholeMoney ? 0 : 3));
     default:
         return value;
     }
@@ -221,6 +225,12 @@ bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
     case Kind::TimestampTz: {
         const std::string time = isText ? std::string(value.bytes) : timeOf(rules.epoch, value).value_or("");
         return isExactTime(rules.kind, time) && appendWords(rules, time, out);
+    }
+    case Kind::WholeMoney:
+    case Kind::MilliMoney: {
+        const std::optional<std::string> money = moneyTextOf(value, rules.places.value(), rules.point);
+        out += money.value_or("");
+        return money.has_value();
     }
     default:
         if (isNumber) {

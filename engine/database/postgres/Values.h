@@ -18,6 +18,8 @@ enum class Kind : std::uint8_t {
     Date,
     Timestamp,
     TimestampTz,
+    WholeMoney, ///< `money` in a locale with no decimal places. With two, it is Other.
+    MilliMoney, ///< And with three.
 };
 
 /// What a number means where a time is wanted.
@@ -29,6 +31,8 @@ struct ValueRules {
     std::optional<int> places;         ///< After a decimal point, wherever the text has one.
     std::optional<std::size_t> length; ///< In characters.
     Epoch epoch = Epoch::None;
+    char point = '.';      ///< Of `money`, in the database's locale.
+    bool anyBytes = false; ///< Text need not be UTF-8: the database is SQL_ASCII, or a CodePage will judge it.
 };
 
 /// Its bytes are `text` itself, or else are kept in `bytes`.

@@ -39,9 +39,15 @@ inline const NoticeKind fullIdentityWithheld{
                                 "updates and deletes fail. Its changes carry no old value but the key's."),
     QT_TRANSLATE_NOOP("Engine", "For all old values, it must have no virtual column, and other publications must "
                                 "publish all its columns with no column list.")};
+inline const NoticeKind updatesRefused{
+    "updates_refused", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "The server refuses the application's updates and deletes of table \"%1\", because the "
+                                "way in which a capture published it no longer suits it."),
+    QT_TRANSLATE_NOOP("Engine", "Run the topology, which takes that back at once.")};
 inline const NoticeKind tableInUse{
     "table_in_use", Nature::Transient,
-    QT_TRANSLATE_NOOP("Engine", "The replica identity of %1 cannot be changed while an open transaction uses it."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "The replica identity or publication of %1 cannot be changed while an open transaction uses it."),
     QT_TRANSLATE_NOOP("Engine", "It is tried again, without holding the application up.")};
 inline const NoticeKind cycleNeedsOldValues{
     "cycle_needs_old_values", Nature::Input,

@@ -1,6 +1,7 @@
 #include "engine/database/postgres/source/Decoder.h"
 
 #include "engine/database/postgres/target/Bookkeeping.h"
+#include "engine/support/SqlText.h"
 
 #include <algorithm>
 #include <utility>
@@ -16,10 +17,33 @@ std::optional<std::size_t> fieldNamed(const RelationMessage& relation, std::stri
     return found != relation.fields.end() ? std::optional<std::size_t>(found - relation.fields.begin()) : std::nullopt;
 }
 
+/// Whether the log's key may be only a part of the replica identity, whose other columns are generated.
+bool keyMayBePartial(const Table& table, const TableShape& shape) {
+    const auto isCovered = [&](const std::vector<std::string>& unique) {
+        return !unique.empty() && std::all_of(unique.begin(), unique.end(), [&](const std::string& name) {
+            return std::count(shape.key().begin(), shape.key().end(), table.columnNamed(name)) > 0;
+        });
+    };
+    bool generated = false;
+    for (const auto& [oid, index] : table.indexes) {
+        if (index.native->kind == NativeObject::Kind::Index || index.native->definition.starts_with("CHECK")) {
+            continue;
+        }
+        if (isCovered(index.key)) {
+            return false;
+        }
+        for (const GeneratedColumn& column : table.object.native->generated) {
+            generated = generated || sql::mentions(index.native->definition, column.name);
+        }
+    }
+    return generated && !isCovered(table.object.key);
+}
+
 } // namespace
 
-Decoder::Decoder(Follower& follower, const SourceContext& context, Reach reach)
-    : m_follower(follower), m_context(context), m_reach(std::move(reach)), m_spool(context.folder) {}
+Decoder::Decoder(Follower& follower, const SourceContext& context, Reach reach, const CodePage& codePage)
+    : m_follower(follower), m_context(context), m_reach(std::move(reach)), m_codePage(codePage),
+      m_spool(context.folder) {}
 
 TransactionHeader Decoder::headerAt(Time time) const {
     TransactionHeader header{.time = time};
@@ -42,12 +66,9 @@ void Decoder::take(std::string_view message, ChangeSink& sink) {
     case 'C':
         commit(sink);
         break;
-    case 'R': {
-        RelationMessage relation = readRelation(in);
-        const Oid oid = relation.oid;
-        m_relations[oid] = {std::move(relation)};
+    case 'R':
+        takeRelation(in);
         break;
-    }
     case 'I':
     case 'U':
     case 'D':
@@ -76,7 +97,12 @@ void Decoder::add(const Change& change, ChangeSink& sink) {
     sink.add(change);
 }
 
+void Decoder::release(Oid table, ChangeSink& sink) {
+    m_net.release(table, [&](const RowChange& change) { add(change, sink); });
+}
+
 void Decoder::commit(ChangeSink& sink) {
+    release(0, sink);
     if (!m_spool.empty()) {
         if (!std::exchange(m_open, true)) {
             sink.begin(m_header);
@@ -99,7 +125,11 @@ void Decoder::send(const Follower::Changes& changes, ChangeSink& sink) {
 }
 
 /// Apart from the rows where possible, so that passing over one at a target passes over nothing else.
-void Decoder::follow(const Follower::Changes& changes, ChangeSink& sink) {
+void Decoder::follow(Oid table, const Follower::Changes& changes, ChangeSink& sink) {
+    // The server alters no table whose constraints are yet to be checked, so its rows are unique again by now.
+    if (!changes.empty()) {
+        release(table, sink);
+    }
     const bool discarded = m_ours && m_context.appliedChanges.fate == Fate::Discarded;
     if (discarded || (!m_open && m_spool.empty())) {
         send(changes, sink);
@@ -108,6 +138,57 @@ void Decoder::follow(const Follower::Changes& changes, ChangeSink& sink) {
     for (const SchemaChange& change : changes) {
         add(change, sink);
     }
+}
+
+void Decoder::takeRelation(WireReader& in) {
+    RelationMessage relation = readRelation(in);
+    std::string buffer;
+    for (RelationMessage::Field& field : relation.fields) {
+        field.name = std::string(m_codePage.decoded(field.name, buffer));
+    }
+    const Oid oid = relation.oid;
+    m_relations[oid] = {std::move(relation)};
+}
+
+void Decoder::takeTuple(WireReader& in, Tuple& tuple, std::vector<std::string>& texts) const {
+    readTuple(in, tuple);
+    if (m_codePage.active()) {
+        texts.resize(tuple.size());
+        for (std::size_t i = 0; i < tuple.size(); ++i) {
+            tuple[i].text = m_codePage.decoded(tuple[i].text, texts[i]);
+        }
+    }
+}
+
+/// Works out the shape and the rest, for a table that has the columns of the message.
+void Decoder::describe(Relation& relation) {
+    const RelationMessage& message = relation.message;
+    const Table& table = *relation.table;
+    std::vector<std::string> key;
+    relation.fields.clear();
+    relation.labels.clear();
+    for (const Column& column : table.object.columns) {
+        const std::vector<Prerequisite>& needs = column.native->needs;
+        if (!needs.empty() && needs.front().name == column.native->type && !needs.front().labels.empty()) {
+            relation.labels[relation.fields.size()] = {needs.front().labels.begin(), needs.front().labels.end()};
+        }
+        relation.fields.push_back(fieldNamed(message, column.name).value());
+        if (message.fields[relation.fields.back()].key) {
+            key.push_back(column.name);
+        }
+    }
+    // A full identity flags every column.
+    relation.shape = shapeOf(table, message.identity == 'f' ? table.object.key : key);
+    relation.netted = table.defersUniqueness();
+}
+
+/// The log gives a label the name that it had at the time. One that is not known has been renamed since.
+bool Decoder::labelsAreKnown(const Relation& relation) const {
+    return m_ours || m_change.after.empty() ||
+           std::all_of(relation.labels.begin(), relation.labels.end(), [&](const auto& column) {
+               const Value& value = m_change.after[column.first];
+               return value.type != ValueType::Text || column.second.contains(value.bytes);
+           });
 }
 
 Decoder::Relation& Decoder::relationOf(Oid oid) {
@@ -126,19 +207,15 @@ bool Decoder::resolve(Relation& relation, ChangeSink& sink) {
     }
     const auto heard = [&] { return relation.table != nullptr && m_commit >= relation.table->mutedUntil; };
     if (!relation.shape && heard()) {
-        follow(m_follower.fit(relation.table->oid, message), sink);
+        follow(relation.table->oid, m_follower.fit(relation.table->oid, message), sink);
     }
     if (!relation.shape && heard()) {
-        std::vector<std::string> key;
-        relation.fields.clear();
-        for (const Column& column : relation.table->object.columns) {
-            relation.fields.push_back(fieldNamed(message, column.name).value());
-            if (message.fields[relation.fields.back()].key) {
-                key.push_back(column.name);
-            }
+        describe(relation);
+        if (const Oid table = relation.table->oid; message.identity != 'f' && m_follower.canLeap(table, m_commit) &&
+                                                   keyMayBePartial(*relation.table, *relation.shape)) {
+            follow(table, m_follower.leap(table), sink);
+            relation.shape.reset();
         }
-        // A full identity flags every column.
-        relation.shape = shapeOf(*relation.table, message.identity == 'f' ? relation.table->object.key : key);
     }
     relation.generation = m_follower.generation();
     return heard();
@@ -149,11 +226,11 @@ void Decoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
     const char first = in.letter();
     const char oldForm = first == 'N' ? ' ' : first;
     if (first != 'N') {
-        readTuple(in, m_old);
+        takeTuple(in, m_old, m_oldTexts);
     }
     if (letter != 'D') {
         in.raw(first != 'N' ? 1 : 0);
-        readTuple(in, m_new);
+        takeTuple(in, m_new, m_newTexts);
     }
     const std::size_t width = relation.message.fields.size();
     if ((first != 'N' && m_old.size() != width) || (letter != 'D' && m_new.size() != width)) {
@@ -169,7 +246,15 @@ void Decoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
     m_change.operation = letter == 'I' ? Operation::Insert : letter == 'U' ? Operation::Update : Operation::Delete;
     fillRows(relation, oldForm);
     const auto same = [](const Value& before, const Value& after) { return !after.known() || before == after; };
-    if (letter != 'U' || !std::equal(m_change.before.begin(), m_change.before.end(), m_change.after.begin(), same)) {
+    if (letter == 'U' && std::equal(m_change.before.begin(), m_change.before.end(), m_change.after.begin(), same)) {
+        return;
+    }
+    const Oid table = relation.table->oid;
+    if (!labelsAreKnown(relation) && m_follower.canLeap(table, m_commit)) {
+        follow(table, m_follower.leap(table), sink);
+    } else if (relation.netted && !(m_ours && m_context.appliedChanges.fate == Fate::Discarded)) {
+        m_net.add(table, m_change, relation.message.identity == 'f');
+    } else {
         add(m_change, sink);
     }
 }
@@ -228,6 +313,7 @@ void Decoder::takeOwn(const RelationMessage& relation, bool deleted, ChangeSink&
         }
     } else if (relation.name == "_redoweave_schema" && !record.empty()) {
         Announcement announcement = decodeAnnouncement(record);
+        release(announcement.oid, sink);
         for (const SchemaChange& change :
              m_follower.adopt(announcement.oid, std::move(announcement.table), announcement.created)) {
             add(change, sink);
@@ -245,8 +331,9 @@ void Decoder::takeTruncate(WireReader& in, ChangeSink& sink) {
     }
     for (const auto& [oid, some] : leaves) {
         if (some.size() < m_follower.known().at(oid).leaves.size()) {
-            follow(m_follower.leap(oid), sink);
+            follow(oid, m_follower.leap(oid), sink);
         } else {
+            release(oid, sink);
             add(RowChange{Operation::Truncate, &*some.front()->shape}, sink);
         }
     }

@@ -72,6 +72,21 @@ const Prerequisite* alteredType(const NativeColumn& before, const NativeColumn& 
     return nullptr;
 }
 
+/// The type of which a label has been renamed, whatever has become of its old name. `after` defines `later`.
+const Prerequisite* relabelledType(const Attribute& known, const Attribute& later, const NativeColumn& after) {
+    for (const auto& [oid, label] : later.labels) {
+        if (const auto old = known.labels.find(oid); old == known.labels.end() || old->second == label) {
+            continue;
+        }
+        for (const Prerequisite& need : after.needs) {
+            if (std::count(need.labels.begin(), need.labels.end(), label) > 0) {
+                return &need;
+            }
+        }
+    }
+    return nullptr;
+}
+
 /// Which of the table's columns the log's are, by their numbers.
 std::optional<std::vector<int>> numbersOf(const Fields& fields, const Table& known, const Table& later) {
     const auto survives = [&](const Attribute& attribute) {
@@ -117,14 +132,18 @@ bool missedRows(const Table& known, const Table& later) {
         return found == later.leaves.end() || found->second.membership != leaf.second.membership;
     };
     // A partition that is published by itself was so only once we had seen it.
-    const bool coveredByTable = !later.object.native->keyName.empty() && later.object.native->keyTiming.empty();
     const auto came = [&](const auto& leaf) {
-        return !known.leaves.contains(leaf.first) && !(leaf.second.born && coveredByTable);
+        return leaf.second.refilled ||
+               (!known.leaves.contains(leaf.first) && !(leaf.second.born && later.publishedAsOne()));
     };
     return std::any_of(known.leaves.begin(), known.leaves.end(), left) ||
            std::any_of(later.leaves.begin(), later.leaves.end(), came) ||
            anyKept(known, later, [&](std::size_t old, std::size_t now) {
-               return alteredType(nativeOf(known, old), nativeOf(later, now), true) != nullptr;
+               const Attribute& before = known.attributes[old];
+               const Attribute& after = later.attributes[now];
+               return alteredType(nativeOf(known, old), nativeOf(later, now), true) != nullptr ||
+                      relabelledType(before, after, nativeOf(later, now)) != nullptr ||
+                      (sameType(before, after) && before.kind != after.kind);
            });
 }
 
@@ -153,7 +172,11 @@ Table loosened(const Table& known, const Table& later) {
     std::erase_if(table.indexes, [&](const auto& index) { return !hasIndex(later, index.first, index.second); });
     table.leaves.insert(later.leaves.begin(), later.leaves.end());
     table.object.native->partitions = later.object.native->partitions;
+    if (table.object.native->keyTiming.empty() && !table.object.key.empty()) {
+        table.object.native->keyTiming = later.object.native->keyTiming;
+    }
     anyKept(known, later, [&](std::size_t old, std::size_t now) {
+        table.attributes[old].labels.insert(later.attributes[now].labels.begin(), later.attributes[now].labels.end());
         Column& column = table.object.columns[old];
         column.notNull = column.notNull && later.object.columns[now].notNull;
         for (Prerequisite& need : column.native->needs) {
@@ -229,6 +252,8 @@ std::optional<Notice> unfollowed(const Table& known, const Table& later) {
             notice = notices::columnRetyped(later.name(), column, before.type, after.type);
         } else if (const Prerequisite* type = alteredType(before, after, false)) {
             notice = notices::typeAltered(later.name(), column, type->name);
+        } else if (const Prerequisite* renamed = relabelledType(known.attributes[old], later.attributes[now], after)) {
+            notice = notices::typeAltered(later.name(), column, renamed->name);
         }
         return notice.has_value();
     });

@@ -6,7 +6,8 @@
 /// Comparisons of a table as it was known with a later state of it.
 namespace redoweave::postgres {
 
-/// Whether rows may have come or gone, by a partition or while it was not published, or an enumeration lost a label.
+/// Whether rows may have come or gone, by a partition or while it was not published, or values read differently now: a
+/// label was renamed, or `money` has another scale.
 bool missedRows(const Table& known, const Table& later);
 
 /// Whether values may have been computed anew by a rewrite, or the rows are now told apart in another way.

@@ -37,6 +37,10 @@ public:
     /// Gives a table the columns that the log shows for one of its leaves.
     Changes fit(Oid table, const RelationMessage& relation);
     Changes leap(Oid table);
+    /// Whether a leap would make up for a table's changes in the transaction that commits there.
+    [[nodiscard]] bool canLeap(Oid table, Lsn commit) const {
+        return commit < m_horizon.position && m_horizon.taken.contains(table);
+    }
     /// Takes what an apply has made of a table, which is nothing where it dropped it.
     Changes adopt(Oid oid, std::optional<Table> table, bool created);
     /// Call it where the log has been read up to the horizon.

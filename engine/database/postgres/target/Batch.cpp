@@ -61,10 +61,14 @@ void requireFit(bool fits) {
 }
 
 void allowScans(Connection& connection, const char* setting) {
-    connection.script(fmt::format("SET LOCAL enable_seqscan TO {0}; SET LOCAL enable_hashjoin TO {0}; "
-                                  "SET LOCAL enable_mergejoin TO {0}; SET LOCAL enable_bitmapscan TO {0}; "
-                                  "SET LOCAL enable_material TO {0}; SET LOCAL enable_memoize TO {0}",
-                                  setting));
+    std::string script = fmt::format("SET LOCAL enable_seqscan TO {0}; SET LOCAL enable_hashjoin TO {0}; "
+                                     "SET LOCAL enable_mergejoin TO {0}; SET LOCAL enable_bitmapscan TO {0}; "
+                                     "SET LOCAL enable_material TO {0}",
+                                     setting);
+    if (connection.version() >= 140000) {
+        script += fmt::format("; SET LOCAL enable_memoize TO {}", setting);
+    }
+    connection.script(script);
 }
 
 } // namespace

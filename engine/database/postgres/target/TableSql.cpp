@@ -82,12 +82,14 @@ void TableSql::findColumns(Connection& connection, const TableShape& shape, cons
     std::vector<Known> own;
     std::vector<std::string> ownNames;
     for (const Record& row : connection.cached(R"(
-        SELECT attname, atttypid, atttypmod, t.typtype = 'd', attidentity = 'a', format_type(atttypid, atttypmod)
+        SELECT attname, atttypid, atttypmod, t.typtype = 'd', attidentity = 'a', format_type(atttypid, atttypmod),
+            attnum
         FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
         WHERE attrelid = $1 AND attnum > 0 AND attgenerated = '' ORDER BY attnum)",
                                                {std::to_string(m_oid)})) {
         own.push_back({row.text(0), sql::quoted(row.view(0)), row.text(5),
-                       types.baseOf(row.oid(1), static_cast<int>(row.integer(2))), row.flag(3), row.flag(4)});
+                       types.baseOf(row.oid(1), static_cast<int>(row.integer(2))), row.flag(3), row.flag(4),
+                       row.integer(6)});
         ownNames.push_back(row.text(0));
     }
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -113,13 +115,12 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
     m_unchecked.resize(count());
     for (const Record& row : connection.cached(R"(
         SELECT indimmediate, indexprs IS NULL AND indpred IS NULL AND indisunique AND indisvalid, indnkeyatts,
-            (SELECT string_agg(encode(convert_to(attname, 'UTF8'), 'hex'), ' ') FROM pg_attribute
-             WHERE attrelid = indrelid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1]))
+            ' ' || array_to_string((indkey::int2[])[0:indnkeyatts - 1], ' ') || ' '
         FROM pg_index WHERE indrelid = $1 AND (indisunique OR indisexclusion) ORDER BY NOT indisprimary, indnkeyatts)",
                                                {std::to_string(m_oid)})) {
         std::vector<std::size_t> unique;
         for (std::size_t i = 0; i < shape.columns().size(); ++i) {
-            if ((" " + row.text(3) + " ").find(" " + byteaOf(m_columns[i].name).substr(2) + " ") != std::string::npos) {
+            if (row.view(3).find(fmt::format(" {} ", m_columns[i].number)) != std::string_view::npos) {
                 unique.push_back(i);
             }
         }

@@ -25,6 +25,7 @@ public:
         BaseType type;
         bool domain = false;
         bool identity = false; ///< It is GENERATED ALWAYS, and so cannot be assigned.
+        std::int64_t number = 0;
     };
     enum class Verb : char {
         Insert,

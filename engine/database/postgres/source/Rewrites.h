@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/database/postgres/Table.h"
+
+namespace redoweave::postgres {
+
+/// Sets Leaf::refilled for each partition in `later` that ALTER TABLE has rewritten since it was `known`.
+///
+/// The server lets a partition of a published table become unlogged and logged again, and all that the catalog then
+/// shows is a new file. VACUUM FULL and CLUSTER give one too, but they keep the transaction ids of the rows and the
+/// partition's TOAST table. ALTER TABLE writes both anew, in the transaction that also rebuilds the indexes.
+void markRefilled(Connection& connection, const Tables& known, Tables& later);
+
+} // namespace redoweave::postgres
