@@ -14,6 +14,10 @@ namespace {
 
 using Steady = std::chrono::steady_clock;
 
+/// After this long without work, an apply closes a SQLite target. That leaves the main file whole, or lets the
+/// application's own last connection do so.
+constexpr Duration linger = std::chrono::milliseconds(400);
+
 bool worse(const Condition& left, const Condition& right) {
     return std::pair(left.state, left.notice.has_value()) > std::pair(right.state, right.notice.has_value());
 }
@@ -39,7 +43,9 @@ Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& 
                                                              std::move(surroundings.tablesOf),
                                                              [this] { checkInterrupt(); },
                                                              [this](Notice notice) { remark(std::move(notice)); },
-                                                             m_look},
+                                                             m_look,
+                                                             [this]() -> Target& { return target(); },
+                                                             [this] { return m_target != nullptr; }},
       m_inlets(std::move(surroundings.inlets)), m_isFull(std::move(surroundings.isFull)),
       m_chronicle(std::move(surroundings.chronicle)) {
     for (Lane* lane : m_lanes) {
@@ -60,6 +66,8 @@ Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& 
             checkInterrupt();
         }
     };
+    m_targetContext.noteStall = [this](const Notice& notice) { noteStall(notice); };
+    m_targetContext.remark = m_context.remark;
     if (!m_context.ownLanes.empty()) {
         m_targetContext.capturedMark = [this] {
             std::uint64_t least = INT64_MAX;
@@ -87,12 +95,46 @@ void Apply::prepare() {
     }
 }
 
-void Apply::open() {
-    if (m_target && m_target->replaced()) {
-        m_target.reset();
-    }
+void Apply::release() {
+    m_target.reset();
+    m_replacedWhileClosed = nullptr;
+}
+
+Target& Apply::target() {
     if (!m_target) {
         m_target = m_factory.open(m_targetContext);
+        m_replacedWhileClosed = nullptr;
+        m_lastWork = Steady::now();
+        const std::vector<Progress> stored = m_target->ledger().progress;
+        for (const Progress& known : m_ledger.progress) {
+            const auto isSame = [&](const Progress& progress) {
+                return progress.stream.id == known.stream.id && progress.position == known.position;
+            };
+            if (concerns(known.stream) && std::none_of(stored.begin(), stored.end(), isSame)) {
+                throw Error(notices::targetWentBack(m_plan.spec.node));
+            }
+        }
+    }
+    return *m_target;
+}
+
+/// A client's mailbox is no application's file.
+void Apply::closeIfIdle() {
+    if (m_target && !m_plan.client && Steady::now() - m_lastWork >= linger) {
+        m_replacedWhileClosed = m_target->watchWhileClosed();
+        if (m_replacedWhileClosed) {
+            m_target.reset();
+        }
+    }
+}
+
+void Apply::open() {
+    if (m_target ? m_target->replaced() : m_replacedWhileClosed && m_replacedWhileClosed()) {
+        release();
+    }
+    if (!m_target && !m_replacedWhileClosed) {
+        m_target = m_factory.open(m_targetContext);
+        m_lastWork = Steady::now();
         m_ledger = m_target->ledger();
         m_ledgerKnown = true;
         m_behind.reset();
@@ -126,9 +168,17 @@ void Apply::forwardOutboxes() {
     if (m_isFull) {
         m_obstacle = m_isFull() ? std::optional(Condition{State::Paused, notices::queueFull(m_plan.spec.queueName())})
                                 : std::nullopt;
-    } else if (!m_inlets.empty()) {
-        m_obstacle = emptyOutboxes(*m_target, name(), m_inlets);
+    } else if (!m_inlets.empty() && (m_target || !awaitsRoom())) {
+        m_obstacle = emptyOutboxes(target(), name(), m_inlets);
     }
+}
+
+/// Whether its obstacle is sure to be there still, so that a closed target need not be opened to try again.
+bool Apply::awaitsRoom() const {
+    return m_obstacle &&
+           (m_obstacle->state == State::Failed || std::any_of(m_inlets.begin(), m_inlets.end(), [&](const auto& inlet) {
+                return m_obstacle->notice == notices::queueFull(inlet.first) && inlet.second->lane().full();
+            }));
 }
 
 bool Apply::advanceFeeds() {
@@ -139,7 +189,7 @@ bool Apply::advanceFeeds() {
     for (Feed& feed : m_feeds) {
         // The queue that it waits for may be full of what only it can take.
         const bool free = !m_obstacle || (m_obstacle->state == State::Paused && feed.intake().origin().feedsBack);
-        if (free && feed.advance(*m_target, m_ledger)) {
+        if (free && feed.advance(m_ledger)) {
             worked = true;
             m_advanced.insert(&feed);
         }
@@ -173,6 +223,7 @@ bool Apply::advanceMeasured() {
 
 Duration Apply::step() {
     if (m_held) {
+        closeIfIdle();
         return idle;
     }
     m_inCommand = false;
@@ -183,16 +234,18 @@ Duration Apply::step() {
     const bool retried = retryLateRows();
     if (worked || retried) {
         forwardOutboxes();
+        m_lastWork = Steady::now();
     }
     if (m_ledger.errors.size() != errorsBefore || retried) {
         publishErrors();
     }
-    m_ledger.conflicts = m_target->conflictCount();
+    m_ledger.conflicts = m_target ? m_target->conflictCount() : m_ledger.conflicts;
     setCondition(publish());
     m_looked = start;
     if (worked || retried) {
         return again;
     }
+    closeIfIdle();
     const bool polls = std::any_of(m_feeds.begin(), m_feeds.end(), [](const Feed& feed) { return feed.polls(); });
     return polls || !m_advanced.empty() ? std::chrono::milliseconds(10)
            : m_obstacle                 ? std::chrono::milliseconds(50)
@@ -226,7 +279,7 @@ bool Apply::retryLateRows() {
 }
 
 QueuedTransaction Apply::queued(const ErrorEntry& entry) {
-    return {*m_target, m_ledger, feedOf(entry.stream)->intake(), entry.number};
+    return {target(), m_ledger, feedOf(entry.stream)->intake(), entry.number};
 }
 
 Condition Apply::publish() {
@@ -279,15 +332,22 @@ Feed* Apply::feedOf(const StreamInfo& stream) {
     return found != m_feeds.end() ? &*found : nullptr;
 }
 
-void Apply::publishErrors() {
+std::vector<QueuedError> Apply::errorsIn(const Ledger& ledger) const {
     std::vector<QueuedError> errors;
-    for (const ErrorEntry& entry : m_ledger.errors) {
-        if (concerns(entry.stream)) {
+    for (const ErrorEntry& entry : ledger.errors) {
+        if (std::any_of(m_feeds.begin(), m_feeds.end(),
+                        [&](const Feed& feed) { return feed.concerns(entry.stream); })) {
             errors.push_back(queuedErrorOf(name(), entry));
         }
     }
+    return errors;
+}
+
+void Apply::publishErrors() {
+    std::vector<QueuedError> errors = errorsIn(m_ledger);
     const std::scoped_lock lock(m_viewMutex);
     m_errors = std::move(errors);
+    m_errorsPublished = true;
 }
 
 ApplyStatus Apply::status() const {
@@ -343,6 +403,14 @@ bool Apply::someOriginStuck() const {
 }
 
 std::vector<QueuedError> Apply::errors() const {
+    // If the target cannot be read, the apply's own condition says so.
+    if (started() && !m_errorsPublished && !condition().notice) {
+        try {
+            return errorsIn(storedLedger());
+        } catch (const Error&) {
+            return {};
+        }
+    }
     const std::scoped_lock lock(m_viewMutex);
     return m_errors;
 }

@@ -50,6 +50,7 @@ public:
     [[nodiscard]] bool isAnswered(std::uint64_t ticket, const Heartbeat& heartbeat) const;
     /// Whether it has failed for some origins only, as against the target as a whole.
     [[nodiscard]] bool someOriginStuck() const;
+    /// Before its first step, this reads them from the target.
     [[nodiscard]] std::vector<QueuedError> errors() const;
 
     /// Retries or deletes the error with that id, or all. Returns those that failed again.
@@ -90,8 +91,11 @@ private:
 
     Duration step() override;
     void rest() override;
-    void release() override { m_target.reset(); }
+    void release() override;
     void open();
+    Target& target();
+    void closeIfIdle();
+    [[nodiscard]] bool awaitsRoom() const;
     bool advanceFeeds();
     bool advanceMeasured();
     void forwardOutboxes();
@@ -101,6 +105,8 @@ private:
     /// Returns the worst of its origins' conditions.
     Condition publish();
     void publishErrors();
+    [[nodiscard]] std::vector<QueuedError> errorsIn(const Ledger& ledger) const;
+    [[nodiscard]] bool hasConflicts() const;
     /// Null for a stream of the ledger that is another apply's, or no longer reaches this one.
     Feed* feedOf(const StreamInfo& stream);
     bool concerns(const StreamInfo& stream) { return feedOf(stream) != nullptr; }
@@ -121,8 +127,12 @@ private:
     std::atomic<std::chrono::steady_clock::time_point> m_looked;
     TargetContext m_targetContext;
     std::unique_ptr<Target> m_target;
+    /// Stands in for the target's replaced() while the target is closed for being idle. The ledger then stays valid.
+    std::function<bool()> m_replacedWhileClosed;
+    std::chrono::steady_clock::time_point m_lastWork;
     Ledger m_ledger;
     bool m_ledgerKnown = false;
+    std::atomic<bool> m_errorsPublished = false;
     bool m_inCommand = false;
     bool m_held = false;
     std::set<const Feed*> m_advanced; ///< Since the errors were last retried by themselves.

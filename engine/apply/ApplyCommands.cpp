@@ -4,6 +4,7 @@
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/PostgresTables.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
@@ -16,8 +17,9 @@ namespace {
 
 /// A retry counts as consent only where the error said that it would.
 bool asksForConsent(const ErrorEntry& entry) {
-    const std::array kinds{&notices::tableFilledHere, &notices::tableSharedByOrigins, &notices::columnRetyped,
-                           &notices::typeAltered,     &notices::keyAltered,           &notices::tableDropped};
+    const std::array kinds{&notices::tableFilledHere,       &notices::tableSharedByOrigins, &notices::columnRetyped,
+                           &notices::typeAltered,           &notices::keyAltered,           &notices::tableDropped,
+                           &notices::updateWithoutOldValues};
     return std::any_of(kinds.begin(), kinds.end(),
                        [&](const NoticeKind* kind) { return kind->matches(entry.conflict.notice); });
 }
@@ -32,7 +34,9 @@ void Apply::command(const std::function<void()>& action) {
     betweenSteps([&] {
         m_inCommand = true;
         open();
+        target();
         action();
+        m_lastWork = std::chrono::steady_clock::now();
         forwardOutboxes();
         m_ledger.conflicts = m_target->conflictCount();
         publishErrors();
@@ -128,16 +132,22 @@ ErrorDetail Apply::describeError(const std::string& id, std::uint64_t from, std:
     return detail;
 }
 
+/// Before the first step of an apply that runs, only the target knows.
+bool Apply::hasConflicts() const {
+    const bool unread = started() && m_looked.load() == std::chrono::steady_clock::time_point() && !condition().notice;
+    return (unread ? storedLedger().conflicts : status().conflicts) > 0;
+}
+
 std::vector<ResolvedConflict> Apply::conflicts(std::optional<std::uint64_t> before) {
     std::vector<ResolvedConflict> page;
-    if (status().conflicts > 0) {
+    if (hasConflicts()) {
         command([&] { page = m_target->conflicts(before); });
     }
     return page;
 }
 
 void Apply::clearConflicts(std::uint64_t through) {
-    if (status().conflicts > 0) {
+    if (hasConflicts()) {
         command([&] {
             m_target->begin({}, {});
             m_target->clearConflicts(through);

@@ -168,7 +168,7 @@ void Feed::waitFor(std::optional<Notice> reason) {
     m_waiting = std::move(reason);
 }
 
-bool Feed::advance(Target& target, Ledger& ledger) {
+bool Feed::advance(Ledger& ledger) {
     const Heartbeat heartbeat = m_lane.heartbeat();
     if (heartbeat.stream.id == 0 || !heartbeat.kept.contains(m_apply.name)) {
         return false;
@@ -181,7 +181,7 @@ bool Feed::advance(Target& target, Ledger& ledger) {
     const std::optional<Notice> trouble = index ? misfit(ledger.progress[*index], heartbeat) : std::nullopt;
     const bool fits = index && !trouble;
     if (!index || (trouble && mayRejoin(ledger.progress[*index], *trouble))) {
-        anchor(target, ledger, index, heartbeat);
+        anchor(m_context.target(), ledger, index, heartbeat);
         return true;
     }
 
@@ -189,7 +189,8 @@ bool Feed::advance(Target& target, Ledger& ledger) {
         fits && blockingError(ledger, ledger.progress[*index]) == nullptr && m_backOff.left() <= Duration(0);
     const bool work = ready && m_lane.head() > ledger.progress[*index].position;
     waitFor(work ? reasonToWait(ledger, ledger.progress[*index]) : std::nullopt);
-    const bool advanced = ready && !m_waiting && applyGroup(target, ledger, *index);
+    bool advanced = ready && !m_waiting && applyGroup(ledger, *index);
+    advanced = (ready && askToRenumber(ledger.progress[*index])) || advanced;
     if (const Progress& progress = ledger.progress[*index]; progress.stream.id == heartbeat.stream.id) {
         const bool stuck = !fits || blockingError(ledger, progress) != nullptr || m_backOff.condition();
         m_lane.acknowledge(
@@ -200,10 +201,29 @@ bool Feed::advance(Target& target, Ledger& ledger) {
     return advanced;
 }
 
-bool Feed::applyGroup(Target& target, Ledger& ledger, std::size_t index) {
+/// Asks for the copy that the target needs to get the origin's rowids. Returns whether it needs one.
+bool Feed::askToRenumber(Progress& stored) {
+    if (!stored.instantiated || stored.copy || source().messages || !m_context.isConnected()) {
+        return false;
+    }
+    Target& target = m_context.target();
+    const std::vector<std::string> tables = target.tablesToRenumber(stored.stream, m_origin.cyclic);
+    if (tables.empty()) {
+        return false;
+    }
+    Progress progress = stored;
+    askForCopy(progress, tables);
+    target.begin(progress.stream, {});
+    target.saveProgress(progress);
+    target.commit();
+    stored = progress;
+    return true;
+}
+
+bool Feed::applyGroup(Ledger& ledger, std::size_t index) {
     Group::Outcome outcome;
     try {
-        outcome = Group::run({target, m_lane, m_intake, m_context.checkInterrupt,
+        outcome = Group::run({m_context.target, m_lane, m_intake, m_context.checkInterrupt,
                               [&](const TransactionHeader& copy) { return broughtBy(copy, ledger); },
                               m_context.ownLanes.empty()},
                              ledger, index);
@@ -211,7 +231,7 @@ bool Feed::applyGroup(Target& target, Ledger& ledger, std::size_t index) {
         if (!notices::awaitsCapture.matches(error.notice())) {
             throw;
         }
-        target.rollback();
+        m_context.target().rollback();
         m_needsLook = true;
         waitFor(error.notice());
         return false;

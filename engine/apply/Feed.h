@@ -31,13 +31,15 @@ public:
         std::function<void()> checkInterrupt;
         std::function<void(Notice)> remark;
         const std::atomic<std::uint64_t>& look; ///< As in an Acknowledgement.
+        std::function<Target&()> target;        ///< Connects, if the apply has been idle.
+        std::function<bool()> isConnected;
     };
 
     /// The context must outlive it.
     Feed(Lane& lane, const Context& context);
 
     /// Applies one group. Returns whether anything was done.
-    bool advance(Target& target, Ledger& ledger);
+    bool advance(Ledger& ledger);
     /// Takes stock without applying.
     void review(const Ledger& ledger);
     /// Forgets what it had concluded, after the ledger has changed behind its back.
@@ -75,7 +77,8 @@ private:
     void waitFor(std::optional<Notice> reason);
     void anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old, const Heartbeat& heartbeat);
     [[nodiscard]] Progress startOfMessages(const Progress* old, const Heartbeat& heartbeat) const;
-    bool applyGroup(Target& target, Ledger& ledger, std::size_t index);
+    bool applyGroup(Ledger& ledger, std::size_t index);
+    bool askToRenumber(Progress& stored);
     void countPassed(const Progress& progress);
 
     /// Where a stream stands with its first copy at this target.

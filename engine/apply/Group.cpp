@@ -13,10 +13,9 @@ namespace redoweave {
 namespace {
 
 constexpr std::size_t bytesPerRead = 1U << 20U;
-/// Large enough to make the sync cheap, small enough to hold the target's write lock only briefly.
+/// Large enough to make the sync cheap. A group ends sooner if other writers may be waiting for the target.
 constexpr std::uint64_t bytesPerGroup = 4U << 20U;
-/// Where no captured application waits for that lock, a group goes on, so that a page which changes often is written
-/// once.
+/// Where the node has no capture, a group goes on, so that a page which changes often is written once.
 constexpr Duration longestGroup = std::chrono::milliseconds(300);
 
 } // namespace
@@ -33,7 +32,7 @@ Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t in
             throw;
         }
     }
-    context.target.rollback();
+    context.target().rollback();
     context.intake.changedSinceCopy().forget();
     return run(context, ledger, index, false);
 }
@@ -45,22 +44,22 @@ Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t in
         group.m_inSets = inSets;
         failure = group.attempt();
         if (failure) {
-            context.target.rollback();
+            context.target().rollback();
             continue;
         }
         if (group.m_position != group.m_progress.position) { // It ended in the middle of a transaction.
-            context.target.rollback();
+            context.target().rollback();
             return {.trouble = group.m_outcome.trouble};
         }
         if (group.m_outcome.advanced) {
-            if (!group.m_provenance) {
-                context.target.begin(group.m_progress.stream, {});
+            if (group.m_target == nullptr) {
+                context.target().begin(group.m_progress.stream, {});
             }
             for (const Progress& progress : group.m_brought) {
-                context.target.saveProgress(progress);
+                context.target().saveProgress(progress);
             }
-            context.target.saveProgress(group.m_progress);
-            context.target.commit();
+            context.target().saveProgress(group.m_progress);
+            context.target().commit();
             ledger.progress[index] = group.m_progress;
             ledger.progress.insert(ledger.progress.end(), group.m_brought.begin(), group.m_brought.end());
             ledger.errors.insert(ledger.errors.end(), group.m_newErrors.begin(), group.m_newErrors.end());
@@ -144,23 +143,30 @@ bool Group::passesOver(const ChunkHeader& header) {
     return true;
 }
 
+/// The write lock is given up only between two of the origin's transactions, or two chunks of a copy.
+bool Group::mustYield() const {
+    return m_position == m_progress.position && m_target->keepsOthersWaiting();
+}
+
 /// Returns false, and ends the group, where the transaction cannot join those before it.
 bool Group::enter(const ChunkHeader& header, const TransactionHeader& transaction) {
     const TransactionHeader provenance = m_context.intake.provenanceOf(transaction);
-    if (!m_provenance) {
-        m_context.target.begin(m_progress.stream, m_provenance.emplace(provenance));
+    if (m_target == nullptr) {
+        m_target = &m_context.target();
+        m_provenance = provenance;
+        m_target->begin(m_progress.stream, provenance);
         if (m_inSets) {
-            m_context.target.allowSets();
+            m_target->allowSets();
         }
-    } else if (std::tie(provenance.tag, provenance.path, provenance.copied) !=
-               std::tie(m_provenance->tag, m_provenance->path, m_provenance->copied)) {
+    } else if (mustYield() || std::tie(provenance.tag, provenance.path, provenance.copied) !=
+                                  std::tie(m_provenance.tag, m_provenance.path, m_provenance.copied)) {
         m_ended = true;
         return false;
     }
     Terms terms = m_context.intake.termsOf(transaction, m_ledger);
     terms.beginsFullCopy = header.copy && header.start.part == 0 && m_progress.copy->tables.empty();
     m_context.intake.dispatcher().begin(header, transaction, Dispatcher::Pass::First);
-    m_context.target.beginTransaction(std::move(terms));
+    m_target->beginTransaction(std::move(terms));
     return true;
 }
 
@@ -172,7 +178,7 @@ void Group::stopAt(Scn scn, const ChunkHeader& header) {
 
 std::optional<Conflict> Group::execute(const Lcr& lcr, const TransactionHeader& transaction) {
     std::optional<Conflict> conflict = m_context.intake.execute(
-        m_context.target, lcr, m_context.intake.treatmentOf(lcr, transaction.copied, m_progress), false);
+        *m_target, lcr, m_context.intake.treatmentOf(lcr, transaction.copied, m_progress), false);
     m_progress.messages += messagesIn(lcr);
     Intake::followUp(lcr, m_progress);
     return conflict;
@@ -198,13 +204,13 @@ std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
                 return Failure{scn, std::move(*conflict)};
             }
         }
-        m_context.intake.dispatcher().flush(m_context.target);
+        m_context.intake.dispatcher().flush(*m_target);
         if (header.last && failed) {
             endDiversion();
             stopAt(scn, header);
             return std::nullopt;
         }
-        if (std::optional<Conflict> conflict = header.last ? m_context.target.endTransaction() : std::nullopt) {
+        if (std::optional<Conflict> conflict = header.last ? m_target->endTransaction() : std::nullopt) {
             return Failure{scn, std::move(*conflict)};
         }
         m_progress.time = transaction->time;
@@ -247,14 +253,14 @@ void Group::takeCopy(const Chunk& chunk) {
             row != nullptr && local != nullptr && local->takeChanged(*row->table, row->after)) {
             continue;
         }
-        const auto execute = [&] { return m_context.target.execute(*lcr, treatment); };
-        if (const std::optional<Conflict> conflict = dispatcher.dispatch(m_context.target, *lcr, execute)) {
+        const auto execute = [&] { return m_target->execute(*lcr, treatment); };
+        if (const std::optional<Conflict> conflict = dispatcher.dispatch(*m_target, *lcr, execute)) {
             divert(*lcr, *transaction, *conflict, true);
         } else {
             m_progress.messages += messagesIn(*lcr);
         }
     }
-    dispatcher.flush(m_context.target);
+    dispatcher.flush(*m_target);
     endDiversion();
     m_outcome.copy = {header.copy->table, (m_outcome.copy ? m_outcome.copy->messages : 0) + header.messages,
                       header.copy->permille / 1000.0};
@@ -265,7 +271,7 @@ void Group::takeCopy(const Chunk& chunk) {
 }
 
 void Group::endCopy(const ChunkHeader& header, const TransactionHeader& transaction) {
-    m_context.target.endCopy();
+    m_target->endCopy();
     m_context.intake.changedSinceCopy().forget();
     const std::vector<std::string> tables = std::exchange(m_progress.copy, std::nullopt)->tables;
     std::erase_if(m_progress.lacking, [&](const std::string& lacking) {
@@ -295,11 +301,11 @@ void Group::divert(const Lcr& lcr, const TransactionHeader& transaction, const C
         number = copy && old != m_ledger.errors.end() ? old->number : number;
         if (number == 0) {
             ErrorEntry& entry = m_newErrors.emplace_back(ErrorEntry{0, m_progress.stream, transaction.scn, conflict});
-            number = entry.number = m_context.target.saveError(entry);
+            number = entry.number = m_target->saveError(entry);
         }
         m_divertedTable = conflict.table;
         m_diversion.emplace(ChunkWriter::Start{m_progress.stream.id, transaction.scn - 1},
-                            [this, number](const ChunkPtr& chunk) { m_context.target.addErrorChunk(number, *chunk); });
+                            [this, number](const ChunkPtr& chunk) { m_target->addErrorChunk(number, *chunk); });
         if (copy) {
             m_diversion->beginCopy(transaction, {});
         } else {

@@ -13,7 +13,7 @@ namespace redoweave {
 class Group {
 public:
     struct Context {
-        Target& target;
+        const std::function<Target&()>& target; ///< Connects, so it is called only when there is something to write.
         Lane& lane;
         Intake& intake;
         std::function<void()> checkInterrupt;
@@ -43,6 +43,7 @@ private:
     /// Returns a conflict that it had not been told of.
     std::optional<Failure> attempt();
     bool admits(const ChunkHeader& header);
+    [[nodiscard]] bool mustYield() const;
     bool enter(const ChunkHeader& header, const TransactionHeader& transaction);
     void stopAt(Scn scn, const ChunkHeader& header);
     std::optional<Failure> takeChanges(const Chunk& chunk);
@@ -54,6 +55,7 @@ private:
     void endDiversion();
 
     const Context& m_context;
+    Target* m_target = nullptr; ///< Null until its transaction has begun.
     const Ledger& m_ledger;
     Progress m_progress;
     std::vector<Progress> m_brought;
@@ -63,7 +65,7 @@ private:
     Position m_position; ///< Unlike the progress, it also moves inside a transaction.
     std::uint64_t m_bytes = 0;
     std::chrono::steady_clock::time_point m_began = std::chrono::steady_clock::now();
-    std::optional<TransactionHeader> m_provenance; ///< Absent until the target's transaction has begun.
+    TransactionHeader m_provenance;
     bool m_knowsLocalChanges = false;
     bool m_inSets = false;
     bool m_ended = false;

@@ -3,6 +3,7 @@
 #include "engine/support/Bytes.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Postgres.h"
+#include "engine/support/notices/PostgresTables.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
@@ -25,6 +26,14 @@ const std::string* tableEmptiedBy(const Lcr& lcr) {
     }
     const auto* row = std::get_if<RowChange>(&lcr);
     return row != nullptr && row->operation == Operation::Truncate ? &row->table->name() : nullptr;
+}
+
+/// Whether it sets a column whose old value PostgreSQL did not log, so that no conflict could be seen.
+bool overwritesBlindly(const RowChange& change) {
+    const auto seen = [](const Value& before, const Value& after) { return before.known() || !after.known(); };
+    return change.operation == Operation::Update && !change.table->traits().forms.empty() &&
+           !change.table->traits().partial &&
+           !std::equal(change.before.begin(), change.before.end(), change.after.begin(), seen);
 }
 
 /// These two conflicts leave no trace.
@@ -100,8 +109,12 @@ std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Tr
             return conflict;
         }
     }
+    const auto* row = std::get_if<RowChange>(&lcr);
+    if (row != nullptr && m_origin.cyclic && !consent && overwritesBlindly(*row)) {
+        return Conflict{row->table->name(), notices::updateWithoutOldValues(row->table->name(), m_origin.node)};
+    }
     std::optional<Conflict> conflict = target.execute(lcr, treatment);
-    if (const auto* row = std::get_if<RowChange>(&lcr); row != nullptr && m_origin.cyclic && misfits(conflict)) {
+    if (row != nullptr && m_origin.cyclic && misfits(conflict)) {
         conflict = executeRefitted(target, *row, treatment, *conflict);
     }
     const bool uncopied = treatment == Treatment::Sparse && conflict &&

@@ -15,7 +15,6 @@
 #include "engine/topology/Toml.h"
 
 #include <fcntl.h>
-#include <sqlite3.h>
 #include <unistd.h>
 
 namespace redoweave {
@@ -236,14 +235,6 @@ Problems checkDatabases(const Topology& whole, const std::string& site, const ch
         if (summary != summaries.end() && !summary->second.wal && !capture.switchToWal) {
             const fs::path file = topology.databaseOf(*named(topology.nodes, capture.node));
             found.push_back(problemAt(capture.name, "switch_to_wal", notices::notWal(file)));
-        }
-    }
-    for (const NodeSpec& node : topology.nodes) {
-        if (node.sqlite && summaries.contains(node.name) && check::stageOn(topology.captures, node.name) != nullptr &&
-            check::stageOn(topology.applies, node.name) != nullptr &&
-            check::hasCheckpointRace(sqlite3_libversion_number())) {
-            found.push_back(problemAt(node.name, "sqlite", notices::checkpointRace(node.name, sqlite3_libversion())));
-            break; // The remedy is the same for all.
         }
     }
     check::checkDirectories(topology, found);

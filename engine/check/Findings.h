@@ -45,12 +45,6 @@ void checkWays(const Network& network, Problems& found);
 /// Rules that name an origin whose changes never come to them.
 void checkOrigins(const Network& network, Problems& found);
 
-/// Whether the SQLite of this sqlite3_libversion_number() can damage a file that two connections write.
-constexpr bool hasCheckpointRace(int version) {
-    const auto mendedFrom = [&](int first) { return version >= first && version / 1000 == first / 1000; };
-    return version < 3'051'003 && !mendedFrom(3'050'007) && !mendedFrom(3'044'006);
-}
-
 /// Where something is written in the topology.
 struct Place {
     std::string element;

@@ -11,12 +11,48 @@
 #include "engine/database/sqlite/target/SqliteReader.h"
 #include "engine/database/sqlite/target/SqliteTarget.h"
 #include "engine/support/File.h"
+#include "engine/support/FileAccess.h"
+#include "engine/topology/Sites.h"
+
+#include <algorithm>
+#include <set>
 
 namespace redoweave {
 namespace {
 
-TargetFactory sqliteTarget(const std::filesystem::path& file, const ApplySpec& apply) {
-    return {[file, apply](const TargetContext& context) {
+/// The captured files from which a way leads to a node. None if one such origin is a server, or at another site.
+std::vector<std::filesystem::path> sourceFilesOf(const Topology& topology, const std::string& target) {
+    std::vector<std::filesystem::path> files;
+    std::set<std::string> reached{target};
+    for (std::vector<std::string> open{target}; !open.empty();) {
+        const std::string node = std::move(open.back());
+        open.pop_back();
+        for (const PropagationSpec& wire : topology.propagations) {
+            const NodeSpec* to = topology.nodeOfQueue(wire.to);
+            const NodeSpec* from = to != nullptr && to->name == node ? topology.nodeOfQueue(wire.from) : nullptr;
+            if (from == nullptr || !reached.insert(from->name).second) {
+                continue;
+            }
+            if (from->forward == Forward::Queue) {
+                open.push_back(from->name);
+            }
+            if (std::none_of(topology.captures.begin(), topology.captures.end(),
+                             [&](const CaptureSpec& capture) { return capture.node == from->name; })) {
+                continue;
+            }
+            if (!from->sqlite || siteOf(topology, from->name) != siteOf(topology, target)) {
+                return {};
+            }
+            files.push_back(topology.databaseOf(*from));
+        }
+    }
+    return files;
+}
+
+TargetFactory sqliteTarget(const std::filesystem::path& file, const ApplySpec& apply,
+                           const std::vector<std::filesystem::path>& sources) {
+    return {[file, apply, sources](const TargetContext& context) {
+                createNoMoreOpenThan(file, sources);
                 return std::make_unique<sqlite::SqliteTarget>(file, apply, context);
             },
             [file, name = apply.name] { return sqlite::peekLedger(file, name); }};
@@ -45,7 +81,8 @@ TargetFactory targetOf(const Topology& topology, const ApplySpec& apply) {
                 },
                 [address = *address, name = apply.name] { return postgres::peekLedger(address, name); }};
     }
-    return sqliteTarget(topology.databaseOf(*named(topology.nodes, apply.node)), apply);
+    const std::filesystem::path file = topology.databaseOf(*named(topology.nodes, apply.node));
+    return sqliteTarget(file, apply, sourceFilesOf(topology, apply.node));
 }
 
 std::unique_ptr<TargetReader> readerOf(const Topology& topology, const ApplySpec& apply,
@@ -58,7 +95,7 @@ std::unique_ptr<TargetReader> readerOf(const Topology& topology, const ApplySpec
 }
 
 TargetFactory mailboxTarget(const std::filesystem::path& file, const ApplySpec& client) {
-    TargetFactory factory = sqliteTarget(file, client);
+    TargetFactory factory = sqliteTarget(file, client, {});
     factory.open = [file, open = factory.open](const TargetContext& context) {
         createPrivateFolder(file.parent_path());
         return open(context);

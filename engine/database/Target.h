@@ -64,6 +64,8 @@ inline bool isCopy(Treatment treatment) {
 /// The type that an apply's `column_types` chooses for a column, or null.
 const std::string* columnTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column);
 
+class UnseenChanges;
+
 /// How the conflicts of one of an origin's transactions may be resolved.
 struct Terms {
     Scn scn = 0;
@@ -75,6 +77,10 @@ struct Terms {
     bool beginsFullCopy = false;
     /// One column of the row with this key, as it was when this node's application deleted it. May be null.
     std::function<std::optional<StoredRow>(const TableShape&, const Row&, const std::string& column)> deletedHere;
+    StreamId stream = 0;
+    /// The other streams of which this target has more than the origin had, each with the SCN that the origin had.
+    std::map<StreamId, Scn> missed;
+    UnseenChanges* unseen = nullptr; ///< This node's own that the origin lacked. Null where they do not matter.
 };
 
 /// One run of a rule's handler.
@@ -107,6 +113,10 @@ struct TargetContext {
     std::map<std::string, std::set<std::string>> followers;
     /// Called while it waits for a server, and may throw. May be null.
     std::function<void()> checkInterrupt;
+    /// Called again and again while a server leaves one statement unanswered for seconds. May be null.
+    std::function<void(const Notice&)> noteStall;
+    /// Takes an event of the apply's, once its transaction is committed. May be null.
+    std::function<void(Notice)> remark;
 
     /// Whether its origins change one another's rows.
     [[nodiscard]] bool entangled() const;
@@ -123,12 +133,20 @@ public:
     /// Whether the database that it has open is no longer the one that the topology names, or has less progress than it
     /// had, as after a restore in place. begin() throws notices::targetWentBack for the latter.
     virtual bool replaced() = 0;
+    /// For a database that an idle apply must not keep open: a stand-in for replaced() that needs no connection, to be
+    /// used once this target has been destroyed. Null for others.
+    virtual std::function<bool()> watchWhileClosed() { return nullptr; }
 
     /// Lets it put changes off until the next commit or rollback, and write them as sets. Where one of those does not
     /// fit, any call may throw notices::setRefused. All must then be rolled back, and done again without this.
     virtual void allowSets() {}
+    /// Writes what it has put off, so that it holds the locks on all the rows so far.
+    virtual void writeSets() {}
     /// A capture of this node gives the transaction the tag and path of `provenance`.
     virtual void begin(const StreamInfo& stream, const TransactionHeader& provenance) = 0;
+    /// Whether the open transaction has locked the database's other writers out for long enough, and can end without
+    /// parting rows that swap unique values. The caller commits as soon as it can.
+    virtual bool keepsOthersWaiting() { return false; }
     /// It is synced when this returns.
     virtual void commit() = 0;
     virtual void rollback() = 0;
@@ -143,6 +161,8 @@ public:
     /// Ends one of the origin's transactions.
     virtual std::optional<Conflict> endTransaction() = 0;
     virtual void endCopy() = 0;
+    /// The origin's tables that need a copy before an index that refers to their rowids is right. It needs no begin().
+    virtual std::vector<std::string> tablesToRenumber(const StreamInfo& /*stream*/, bool /*cyclic*/) { return {}; }
 
     virtual void saveProgress(const Progress& progress) = 0;
     virtual void dropProgress(StreamId stream) = 0;

@@ -169,11 +169,6 @@ inline const NoticeKind virtualTableLeaks{
 
 // Applies
 
-inline const NoticeKind checkpointRace{
-    "checkpoint_race", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine", "The apply is a second writer in \"%1\", and SQLite %2 can, rarely, damage a database "
-                                "when one connection checkpoints as another writes."),
-    QT_TRANSLATE_NOOP("Engine", "Use SQLite 3.51.3 or later, or 3.50.7 or 3.44.6, both here and in the application.")};
 inline const NoticeKind originColumnExists{"origin_column_exists", Nature::Input,
                                            QT_TRANSLATE_NOOP("Engine", "The table \"%1\" already has a column \"%2\"."),
                                            QT_TRANSLATE_NOOP("Engine", "Choose another name for origin_column.")};

@@ -3,8 +3,6 @@
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 
-#include <sqlite3.h>
-
 using namespace redoweave;
 
 namespace {
@@ -285,7 +283,6 @@ private slots:
     void findsEachMistake_data();
     void findsEachMistake();
     void givesARulesOwnLine();
-    void knowsWhichSqliteIsSafeForTwoWriters();
     void copesWithAHundredNodes_data();
     void copesWithAHundredNodes();
 };
@@ -315,11 +312,7 @@ void NetworkCheckTest::findsEachMistake() {
     if (text.contains("of its own")) {
         test::createDatabase(scratch / "b.db", schema.toStdString());
     }
-    Problems found = checkFile(parseTopology(text.toStdString(), scratch / "t.toml"));
-    const auto races =
-        std::erase_if(found, [](const Problem& problem) { return problem.notice.code == "checkpoint_race"; });
-    const bool twoWriters = text.contains("capture.b_c") && text.contains("apply.b_a");
-    QCOMPARE(races, twoWriters && check::hasCheckpointRace(sqlite3_libversion_number()) ? 1U : 0U);
+    const Problems found = checkFile(parseTopology(text.toStdString(), scratch / "t.toml"));
     QTEST(digest(found), "expected");
     for (const Problem& problem : found) {
         const QString said = QString::fromStdString(describe(problem.notice));
@@ -333,15 +326,6 @@ void NetworkCheckTest::givesARulesOwnLine() {
     test::createDatabase(scratch / "a.db", shop);
     const QString text = "apply.b_a.include = [\n{ table = 'u' },\n{ table = 't', subset = 'x' },\n]\n" + direct;
     QCOMPARE(checkFile(parseTopology(text.toStdString(), scratch / "t.toml")).at(0).line, 3);
-}
-
-void NetworkCheckTest::knowsWhichSqliteIsSafeForTwoWriters() {
-    for (const int version : {3'040'001, 3'044'005, 3'045'000, 3'050'006, 3'051'002}) {
-        QVERIFY(check::hasCheckpointRace(version));
-    }
-    for (const int version : {3'044'006, 3'050'007, 3'051'003, 3'052'000}) {
-        QVERIFY(!check::hasCheckpointRace(version));
-    }
 }
 
 void NetworkCheckTest::copesWithAHundredNodes_data() {

@@ -2,7 +2,7 @@
 
 #include "engine/database/sqlite/schema/Keys.h"
 #include "engine/database/sqlite/target/Foreign.h"
-#include "engine/support/File.h"
+#include "engine/database/sqlite/target/RestoreWatch.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Storage.h"
@@ -14,8 +14,6 @@
 
 namespace redoweave::sqlite {
 namespace {
-
-constexpr std::int64_t bytesPerCheckpoint = 32 << 20;
 
 /// A user's LCR knows no key, so it takes the first of the target's of which it has every column.
 TableShape withTargetsKey(sql::Database& database, const TableShape& shape) {
@@ -43,23 +41,11 @@ SqliteTarget::Pen::Pen(SqliteTarget& target, const TableShape& shape)
                target.m_stream.origin) {}
 
 SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, TargetContext context)
-    : m_database(file, sql::Open::Create), m_apply(std::move(apply)), m_context(std::move(context)) {
-    m_database.setBusyTimeout(std::chrono::seconds(1));
-    sqlite3_db_config(m_database.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
-    sqlite3_db_config(m_database.handle(), SQLITE_DBCONFIG_ENABLE_FKEY, 0, nullptr);
+    : m_connection(file, context.checkInterrupt), m_apply(std::move(apply)), m_context(std::move(context)) {
     TableSql::prepareConnection(m_database);
     if (m_context.capturedMark) {
         m_journal.emplace(m_database);
     }
-    if (m_database.integer("PRAGMA page_count") == 0) {
-        m_database.execute("PRAGMA journal_mode = WAL");
-        syncFolder(std::filesystem::absolute(file).parent_path());
-    }
-    // EXTRA, because the origin lets go of what we acknowledge, and a target may have a rollback journal.
-    m_database.execute("PRAGMA synchronous = EXTRA; PRAGMA cache_size = -32768; PRAGMA journal_size_limit = 67108864");
-    // Our commits are large, and a checkpoint after each would write most pages twice.
-    m_database.execute("PRAGMA wal_autocheckpoint = " +
-                       std::to_string(bytesPerCheckpoint / m_database.integer("PRAGMA page_size")));
 }
 
 Ledger SqliteTarget::ledger() {
@@ -73,9 +59,13 @@ Ledger SqliteTarget::ledger() {
 }
 
 bool SqliteTarget::replaced() {
-    int moved = 0;
-    sqlite3_file_control(m_database.handle(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
-    return moved != 0 || wentBack();
+    return m_connection.hasMoved() || wentBack();
+}
+
+std::function<bool()> SqliteTarget::watchWhileClosed() {
+    return [watch = std::make_shared<RestoreWatch>(m_connection.path(), m_committed, m_context.checkInterrupt)] {
+        return watch->replaced();
+    };
 }
 
 bool SqliteTarget::wentBack() {
@@ -83,10 +73,7 @@ bool SqliteTarget::wentBack() {
     if (version == -1 || version == m_dataVersion) {
         return false;
     }
-    std::map<StreamId, Scn> stored = m_bookkeeping.positions();
-    const bool back = std::any_of(m_committed.begin(), m_committed.end(), [&](const auto& known) {
-        return !stored.contains(known.first) || stored[known.first] < known.second;
-    });
+    const bool back = isBehind(m_bookkeeping.positions(), m_committed);
     m_dataVersion = back ? -1 : version;
     return back;
 }
@@ -105,7 +92,7 @@ void SqliteTarget::begin(const StreamInfo& stream, const TransactionHeader& prov
         m_database.execute(stream.encoding == "UTF-16le" ? "PRAGMA encoding = 'UTF-16le'"
                                                          : "PRAGMA encoding = 'UTF-16be'");
     }
-    m_transaction.emplace(m_database);
+    m_connection.begin();
     m_saved.clear();
     if (wentBack()) {
         throw Error(notices::targetWentBack(sqlite3_db_filename(m_database.handle(), "main")));
@@ -156,8 +143,7 @@ void SqliteTarget::commit() {
     if (m_journal) {
         m_journal->finish();
     }
-    m_transaction->commit();
-    m_transaction.reset();
+    m_connection.commit();
     m_conflictCount += m_conflicts.takeAdded();
     for (const auto& [stream, scn] : m_saved) {
         m_committed[stream] = scn;
@@ -171,7 +157,7 @@ void SqliteTarget::rollback() {
     m_unsettled.clear();
     m_handlers.clear();
     m_writers.clear();
-    m_transaction.reset();
+    m_connection.rollback();
 }
 
 void SqliteTarget::flush(const std::string* table) {
@@ -185,8 +171,8 @@ void SqliteTarget::flush(const std::string* table) {
 }
 
 bool SqliteTarget::gather(Pen& pen, const RowChange& change, Treatment treatment) {
-    if (!m_sets || change.operation != Operation::Insert || change.table->traits().partial ||
-        (treatment != Treatment::Change && !isCopy(treatment))) {
+    if (!m_sets || change.operation != Operation::Insert || !pen.resolver.keepsNoRecordOf(change) ||
+        change.table->traits().partial || (treatment != Treatment::Change && !isCopy(treatment))) {
         return false;
     }
     if (!pen.writer.hasGathered() && std::count(m_gathering.begin(), m_gathering.end(), &pen) == 0) {

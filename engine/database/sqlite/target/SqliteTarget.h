@@ -7,6 +7,7 @@
 #include "engine/database/sqlite/target/Outbox.h"
 #include "engine/database/sqlite/target/SchemaWriter.h"
 #include "engine/database/sqlite/target/TableWriter.h"
+#include "engine/database/sqlite/target/TargetConnection.h"
 
 namespace redoweave::sqlite {
 
@@ -17,10 +18,12 @@ public:
 
     Ledger ledger() override;
     bool replaced() override;
+    std::function<bool()> watchWhileClosed() override;
 
     /// A journal must see the rows in their order.
     void allowSets() override { m_sets = !m_journal; }
     void begin(const StreamInfo& stream, const TransactionHeader& provenance) override;
+    bool keepsOthersWaiting() override { return m_unsettled.empty() && m_connection.keepsOthersWaiting(); }
     void commit() override;
     void rollback() override;
 
@@ -81,7 +84,8 @@ private:
     Conflict conflictOf(const Error& error, const std::string& table);
     void forgetWriters();
 
-    sql::Database m_database;
+    TargetConnection m_connection;
+    sql::Database& m_database = m_connection.database();
     ApplySpec m_apply;
     TargetContext m_context;
     Bookkeeping m_bookkeeping{m_database};
@@ -100,7 +104,6 @@ private:
     std::map<Pen*, Treatment> m_unsettled; ///< Those with rows set aside.
     bool m_sets = false;
     std::vector<Pen*> m_gathering; ///< Those that may have inserts to write.
-    std::optional<sql::Transaction> m_transaction;
 };
 
 /// The ledger of a file that may not exist, read without changing anything.

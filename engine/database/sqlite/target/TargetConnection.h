@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/database/sqlite/target/WriteTurn.h"
+#include "engine/support/Sqlite.h"
+
+namespace redoweave::sqlite {
+
+/// An apply's connection to a file that an application may be using too: its settings, its transactions and its
+/// checkpoints. It closes as SQLite's last connection does, and then leaves no log. Used by one thread.
+class TargetConnection {
+public:
+    /// Creates a missing file. `checkInterrupt` is called while it waits for another apply, and may be null.
+    TargetConnection(const std::filesystem::path& file, std::function<void()> checkInterrupt);
+    ~TargetConnection();
+    TargetConnection(const TargetConnection&) = delete;
+    TargetConnection& operator=(const TargetConnection&) = delete;
+
+    [[nodiscard]] sql::Database& database() { return *m_database; }
+    /// With links resolved, so that the -wal file lies beside it.
+    [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+    /// Whether that path now leads to another file, or to none.
+    [[nodiscard]] bool hasMoved() const;
+
+    void begin();
+    /// As Target::keepsOthersWaiting().
+    [[nodiscard]] bool keepsOthersWaiting() const { return m_turn->isOver(); }
+    /// These two may then pause, to let the application write.
+    void commit();
+    void rollback();
+
+private:
+    void endTurn();
+    void checkpoint();
+
+    std::optional<sql::Database> m_database;
+    std::filesystem::path m_path;
+    std::function<void()> m_checkInterrupt;
+    std::optional<WriteTurn> m_turn; ///< From the first transaction on, since it needs the right to write.
+    std::optional<sql::Transaction> m_transaction;
+    std::int64_t m_pageSize = 0;
+    std::int64_t m_frames = 0; ///< In the log at our last commit, unless we have checkpointed since.
+};
+
+} // namespace redoweave::sqlite
