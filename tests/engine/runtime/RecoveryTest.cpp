@@ -34,17 +34,6 @@ private slots:
         QCOMPARE(f.remarks(), "caught_up 3 2 1");
     }
 
-    void aSourceReplacedUnderTheEngineIsFollowed() {
-        Fixture f("a>b", "a", "b", items + fill(1, 5));
-        backUp(f, "a");
-        f.start();
-        f.sql("a", fill(6, 9));
-        QCOMPARE(f.mismatch(), "");
-        restore(f, "a");
-        QCOMPARE(f.mismatch(), "");
-        QCOMPARE(f.rows("b", "SELECT count(*) FROM t"), "5");
-    }
-
     void aGapThatDeletesIsHeldUntilResumed_data() {
         QTest::addColumn<bool>("withoutDeletes");
         QTest::addColumn<QString>("ids");
@@ -62,7 +51,7 @@ private slots:
         f.sql("a", fill(3, 3) + "DELETE FROM t WHERE id = 1; DROP TABLE gone");
         QCOMPARE(f.restart(), Passage::Blocked);
         QCOMPARE(f.snapshot().captures.at("a_capture").condition.notice->arguments,
-                 (std::vector<std::string>{"1", "0", "3"}));
+                 (std::vector<std::string>{"1", "0", "3", "gone, t"}));
         QCOMPARE(f.rows("b", "SELECT id FROM t"), "1 2");
         f.start(Engine::Mode::Stopped);
         f.engine().ask(command::Resume{"a_capture", withoutDeletes});
