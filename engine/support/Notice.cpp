@@ -14,6 +14,7 @@
 #include "engine/support/notices/PostgresTables.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Rules.h"
+#include "engine/support/notices/Schemas.h"
 #include "engine/support/notices/Sites.h"
 #include "engine/support/notices/Storage.h"
 #include "engine/support/notices/Topology.h"

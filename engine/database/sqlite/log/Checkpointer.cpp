@@ -46,7 +46,7 @@ bool Checkpointer::checkpoint() {
     const Attempt database(m_database, locks::sharedByCapture, Lock::Shared);
     const Attempt checkpoint(m_shm, locks::checkpoint);
     // A writer resets the log under slot 0. So with that taken first, the header cannot go stale once it is read.
-    const Attempt slot(m_shm, locks::slots(0));
+    const Attempt slot(m_shm, locks::readerSlots(0));
     const std::optional<WalIndex> index = m_live.index();
     // A connection that opens after this test reads this commit or a later one, and so none of the file's old pages.
     if (!database || !checkpoint || !slot || !index || m_live.connected() || m_live.logReplaced()) {
@@ -109,7 +109,7 @@ bool Checkpointer::emptyLog(const WalIndex& seen) {
     }
     const Attempt database(m_database, locks::sharedByCapture, Lock::Shared);
     const Attempt checkpoint(m_shm, locks::checkpoint);
-    const Attempt slots(m_shm, locks::slots(1, gateSlot));
+    const Attempt slots(m_shm, locks::readerSlots(1, gateSlot));
     if (!database || !checkpoint || !slots) {
         return false;
     }

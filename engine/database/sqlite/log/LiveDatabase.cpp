@@ -87,11 +87,11 @@ void LiveDatabase::recover() const {
 }
 
 bool LiveDatabase::trySlot(int slot, Lock lock) {
-    return m_shm->tryLock(locks::slots(slot), lock);
+    return m_shm->tryLock(locks::readerSlots(slot), lock);
 }
 
 bool LiveDatabase::waitForSlot(int slot) {
-    return m_shm->waitForShared(locks::slots(slot));
+    return m_shm->waitForShared(locks::readerSlots(slot));
 }
 
 bool LiveDatabase::tryLiveness(Lock lock) {
@@ -112,7 +112,7 @@ bool LiveDatabase::connected() const {
 }
 
 bool LiveDatabase::checkpointUnderWay() const {
-    return m_shm->heldByOthers(locks::slots(0)) == Lock::Exclusive;
+    return m_shm->heldByOthers(locks::readerSlots(0)) == Lock::Exclusive;
 }
 
 void LiveDatabase::clearGateMark() {

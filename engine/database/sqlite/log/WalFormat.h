@@ -30,7 +30,7 @@ constexpr ByteRange write{120, 1};
 constexpr ByteRange checkpoint{121, 1};
 constexpr ByteRange liveness{128, 1}; ///< Shared by all who use the -shm file. A newcomer waits while it is exclusive.
 
-constexpr ByteRange slots(int first, int count = 1) {
+constexpr ByteRange readerSlots(int first, int count = 1) {
     return {firstSlotByte + first, count};
 }
 

@@ -68,12 +68,12 @@ struct Watchdog::Shared {
                 hungry = 0;
                 whenFed = now;
             } else if (!lockBytes(shm, F_OFD_GETLK, F_RDLCK,
-                                  locks::slots(0))) { // The gate may be waiting out a checkpoint.
+                                  locks::readerSlots(0))) { // The gate may be waiting out a checkpoint.
                 hungry = std::min(hungry + 1, roundsOfPatience);
             }
             if (hungry == roundsOfPatience && readable && now != whenFed) {
                 bitten = true;
-                lockBytes(shm, F_OFD_SETLK, F_UNLCK, locks::slots(0, gateSlot + 1));
+                lockBytes(shm, F_OFD_SETLK, F_UNLCK, locks::readerSlots(0, gateSlot + 1));
                 lockBytes(database, F_OFD_SETLK, F_UNLCK, locks::sharedByCapture);
             }
         }
