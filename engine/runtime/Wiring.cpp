@@ -1,5 +1,6 @@
 #include "engine/runtime/Wiring.h"
 
+#include "engine/capture/CatchUpPolicy.h"
 #include "engine/runtime/SiteWiring.h"
 #include "engine/support/Bytes.h"
 #include "engine/topology/MessageRoutes.h"
@@ -123,6 +124,7 @@ private:
         capture.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
         capture.database = databaseOf(node);
         capture.plan.folder = sourceFolderOf(m_topology.file, spec.node, spec.name);
+        capture.plan.tagRules = tagRulesAfter(m_topology, m_captured, spec);
         capture.plan.holdsLog = node.postgres.has_value();
         if (std::any_of(m_topology.applies.begin(), m_topology.applies.end(),
                         [&](const ApplySpec& apply) { return apply.node == spec.node; })) {

@@ -1,6 +1,7 @@
 #include "engine/database/sqlite/target/LeftoverLog.h"
 
 #include "engine/database/sqlite/log/LockableFile.h"
+#include "engine/database/sqlite/log/WalFormat.h"
 #include "engine/support/Sqlite.h"
 
 #include <mutex>
@@ -8,13 +9,13 @@
 namespace redoweave::sqlite {
 
 void removeLeftoverLog(const std::filesystem::path& database) noexcept {
-    constexpr ByteRange sqliteLocks{0x40000000, 512};
     static std::mutex oneAtATime;
     try {
         const std::scoped_lock lock(oneAtATime);
         std::error_code missing;
         const std::uintmax_t size = std::filesystem::file_size(database.string() + "-wal", missing);
-        if (!missing && size > 0 && LockableFile(database, File::Mode::Read).heldByOthers(sqliteLocks) == Lock::None) {
+        if (!missing && size > 0 &&
+            LockableFile(database, File::Mode::Read).heldByOthers(locks::shared) == Lock::None) {
             sql::Database last(database, sql::Open::ReadWrite);
             last.setBusyTimeout({});
             last.integer("PRAGMA schema_version");

@@ -1,5 +1,6 @@
 #include "engine/database/sqlite/target/WriteTurn.h"
 
+#include "engine/database/sqlite/log/WalFormat.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Storage.h"
 
@@ -16,8 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 using Steady = std::chrono::steady_clock;
 
-/// Every connection to a database in WAL mode holds it shared. A capture leaves it out.
-constexpr std::int64_t lastSharedByte = 0x400001ff;
+constexpr std::int64_t lastSharedByte = locks::sharedByConnections.start;
 // Ours follow SQLite's. An apply holds the first while it waits for the second, so one that has just had its turn
 // cannot take the next.
 constexpr ByteRange queueByte{lastSharedByte + 1, 1};
