@@ -1,4 +1,5 @@
 #include "app/cli/Loading.h"
+#include "app/cli/Output.h"
 #include "app/cli/Usage.h"
 #include "engine/topology/Keys.h"
 #include "engine/topology/Sites.h"
@@ -80,8 +81,7 @@ Names valuesAt(const Place& place) {
 }
 
 void offer(const std::string& typed, const std::string& word, const std::string& purpose = {}) {
-    const auto isControl = [](unsigned char c) { return c < ' ' || c == 0x7f; };
-    if (word.starts_with(typed) && std::none_of(word.begin(), word.end(), isControl)) {
+    if (word.starts_with(typed) && printable(word) == word) {
         std::cout << word << (purpose.empty() ? "" : "\t") << purpose << '\n';
     }
 }

@@ -36,6 +36,9 @@ void addOddMembers(std::map<std::string, Status>& digest, const std::map<std::st
         if constexpr (requires { &Status::errors; }) {
             odd = odd || status.errors > 0;
         }
+        if constexpr (requires { &Status::verification; }) {
+            odd = odd || (status.verification && status.verification->result >= Verification::Result::Failing);
+        }
         if (odd) {
             digest.try_emplace(name, status);
         }

@@ -1,6 +1,7 @@
 #include "app/cli/Json.h"
 
 #include "app/cli/Changes.h"
+#include "app/cli/Output.h"
 #include "engine/runtime/Comparing.h"
 #include "engine/topology/Spelling.h"
 
@@ -14,22 +15,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// JSON lets U+007F to U+009F stand as they are, but a terminal may obey them.
 std::string lineOf(const Json& json) {
-    const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
-    std::string line;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const bool wide = text[i] == '\xc2' && static_cast<unsigned char>(text[i + 1]) < 0xa0;
-        if (wide || text[i] == '\x7f') {
-            line += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[wide ? ++i : i]));
-        } else {
-            line += text[i];
-        }
-    }
-    return line;
+    return printableJson(json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
-double stampOf(Time time) {
+double secondsOf(Time time) {
     return seconds(time.time_since_epoch());
 }
 
@@ -45,14 +35,14 @@ void add(Json& json, const Condition& condition) {
     }
     if (condition.retry) {
         json["retries"] = condition.retry->count;
-        json["next_try"] = stampOf(condition.retry->next);
+        json["next_try"] = secondsOf(condition.retry->next);
     }
 }
 
 void add(Json& json, const std::optional<Window>& window) {
     if (window) {
-        json["window"] = {{"opens", stampOf(window->opens)},
-                          {"closes", window->closes ? Json(stampOf(*window->closes)) : Json()}};
+        json["window"] = {{"opens", secondsOf(window->opens)},
+                          {"closes", window->closes ? Json(secondsOf(*window->closes)) : Json()}};
     }
 }
 
@@ -110,7 +100,7 @@ void add(Json& json, const ClientStatus& client) {
 void add(Json& json, const SiteStatus& site) {
     json = {{"local", site.local},
             {"reachable", site.reachable},
-            {"since", stampOf(site.since)},
+            {"since", secondsOf(site.since)},
             {"revision", site.revision}};
     if (site.trouble) {
         add(json, *site.trouble);
@@ -136,6 +126,32 @@ Json byName(const std::map<std::string, Status>& statuses) {
     return all;
 }
 
+Json listOf(const std::vector<Notice>& notices) {
+    Json list = Json::array();
+    for (const Notice& notice : notices) {
+        add(list.emplace_back(), notice);
+    }
+    return list;
+}
+
+void add(Json& json, const Verification& verification) {
+    const RowCounts& counts = verification.counts;
+    json = {{"result", nameOf(verification.result)},
+            {"verified", verification.ended ? Json(secondsOf(*verification.ended)) : Json()},
+            {"next", verification.next ? Json(secondsOf(*verification.next)) : Json()},
+            {"tables", verification.tables},
+            {"rows", counts.rows},
+            {"missing", counts.missing},
+            {"different", counts.different},
+            {"extra", counts.extra},
+            {"in_flight", counts.unsettled},
+            {"faults", listOf(verification.faults)},
+            {"left_out", listOf(verification.omissions)}};
+    if (verification.obstacle) {
+        add(json["obstacle"], *verification.obstacle);
+    }
+}
+
 void add(Json& json, const ApplyStatus& apply) {
     add(json, apply.condition);
     json["enabled"] = apply.enabled;
@@ -145,6 +161,9 @@ void add(Json& json, const ApplyStatus& apply) {
     json["conflicts"] = apply.conflicts;
     json["origins"] = byName(apply.origins);
     add(json, apply.copy);
+    if (apply.verification) {
+        add(json["verification"], *apply.verification);
+    }
 }
 
 /// What JSON has no exact spelling for becomes an object that names its kind.
@@ -231,7 +250,7 @@ std::string jsonOf(const TracedChange& change, const TraceStep& step) {
                    {"error", step.error.empty() ? Json() : Json(step.error)},
                    {"kind", kinds.at(static_cast<std::size_t>(change.kind))},
                    {"origin", change.origin},
-                   {"time", change.time ? Json(stampOf(*change.time)) : Json()},
+                   {"time", change.time ? Json(secondsOf(*change.time)) : Json()},
                    {"from", step.previous.empty() ? Json() : Json(step.previous)},
                    {"before", listOf(step.before)},
                    {"after", listOf(step.after)}});
@@ -255,7 +274,7 @@ std::string jsonOf(const ChangeDetail& change) {
 std::string jsonOf(const ResolvedConflict& conflict) {
     Json json{{"apply", conflict.apply},
               {"number", conflict.number},
-              {"time", stampOf(conflict.time)},
+              {"time", secondsOf(conflict.time)},
               {"origin", conflict.origin},
               {"scn", conflict.scn},
               {"kind", wordFor(conflict.kind)},
@@ -268,7 +287,7 @@ std::string jsonOf(const ResolvedConflict& conflict) {
 
 std::string jsonOf(const LogEntry& entry) {
     return lineOf({{"scn", entry.scn},
-                   {"time", stampOf(entry.time)},
+                   {"time", secondsOf(entry.time)},
                    {"table", entry.table},
                    {"operation", entry.operation},
                    {"where", byColumn(entry.where)},
@@ -304,7 +323,7 @@ std::string jsonOf(const QueuedMessage& message) {
     return lineOf({{"stream", message.stream},
                    {"origin", message.origin},
                    {"scn", message.scn},
-                   {"time", stampOf(message.time)},
+                   {"time", secondsOf(message.time)},
                    {"captured", message.captured},
                    {"kind", message.kind},
                    {"table", message.table},

@@ -12,13 +12,15 @@
 namespace redoweave::cli {
 namespace {
 
-/// The SQL has control characters only inside names. A terminal gets them escaped, and a pipe gets what runs.
-void saySql(const std::string& line) {
-    if (outputIsTerminal()) {
-        say(line);
-    } else {
+/// Values are written without control characters, but SQL has no escapes for those in a name. So only a file gets such
+/// a statement as it runs. Returns whether it was printed that way.
+bool saySql(const std::string& line) {
+    if (outputIsFile()) {
         std::fputs((line + "\n").c_str(), stdout);
+        return true;
     }
+    say(line);
+    return printable(line) == line;
 }
 
 } // namespace
@@ -33,6 +35,7 @@ Exit log(const Arguments& arguments) {
         request.level = arguments.supplemental == "key" ? LogLevel::Key : LogLevel::None;
     }
     Scn shown = 0;
+    bool warned = false;
     for (std::optional<Scn> end; !end || request.from.scn < *end;) {
         // A client for each page, so that a slow reader does not keep an engine from starting.
         const LogPage page = reachTopology(*topology)->ask(request);
@@ -47,7 +50,10 @@ Exit log(const Arguments& arguments) {
                 const std::time_t time = std::chrono::system_clock::to_time_t(entry.time);
                 say(fmt::format("-- SCN {}, {:%F %T}", entry.scn, fmt::localtime(time)));
             }
-            saySql(entry.redo + ";");
+            if (!saySql(entry.redo + ";") && !std::exchange(warned, true)) {
+                complain("warning: Control characters in names are shown as escapes, so those statements do not run as "
+                         "they are. Redirect the output to a file to get them exactly.");
+            }
             if (entry.undo) {
                 say("-- undo: " + *entry.undo + ";");
             }

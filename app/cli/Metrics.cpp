@@ -43,6 +43,23 @@ public:
         return labels;
     }
 
+    void addVerification(const std::string& labels, const Verification& verification) {
+        using Result = Verification::Result;
+        for (int result = 0; result <= static_cast<int>(Result::Differs); ++result) {
+            add("verification_result", labels + "," + label("result", nameOf(static_cast<Result>(result))),
+                verification.result == static_cast<Result>(result));
+        }
+        if (verification.ended) {
+            add("verified_timestamp_seconds", labels, seconds(verification.ended->time_since_epoch()));
+        }
+        add("verified_rows", labels, verification.counts.rows);
+        add("verified_missing_rows", labels, verification.counts.missing);
+        add("verified_different_rows", labels, verification.counts.different);
+        add("verified_extra_rows", labels, verification.counts.extra);
+        add("verified_in_flight_rows", labels, verification.counts.unsettled);
+        add("verification_omissions", labels, verification.omissions.size());
+    }
+
     [[nodiscard]] std::string text() const {
         std::string all;
         for (const auto& [name, lines] : m_families) {
@@ -74,6 +91,9 @@ std::string metricsOf(const Snapshot& snapshot) {
     }
     for (const auto& [name, apply] : snapshot.applies) {
         const std::string labels = out.addElement("apply", name, apply);
+        if (apply.verification) {
+            out.addVerification(labels, *apply.verification);
+        }
         for (const auto& [node, origin] : apply.origins) {
             if (origin.stalenessSeconds) {
                 out.add("staleness_seconds", labels + "," + label("origin", node), *origin.stalenessSeconds);

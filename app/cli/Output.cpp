@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -15,22 +16,6 @@ namespace redoweave::cli {
 namespace {
 
 bool passingLineShown = false;
-
-std::string printable(std::string_view raw) {
-    const std::string text = repairedUtf8(raw);
-    std::string shown;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(text[i]);
-        if (byte < ' ' || byte == 0x7f) {
-            shown += fmt::format("\\x{:02x}", byte);
-        } else if (byte == 0xc2 && static_cast<unsigned char>(text[i + 1]) < 0xa0) { // U+0080 to U+009F
-            shown += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++i]));
-        } else {
-            shown += text[i];
-        }
-    }
-    return shown;
-}
 
 /// The columns that text takes on a terminal, where a Chinese character has two.
 std::size_t widthOf(const std::string& text) {
@@ -48,7 +33,32 @@ void put(std::FILE* stream, const std::string& text) {
     std::fflush(stream);
 }
 
+/// `escape` is the format in which a control character of ASCII is written.
+std::string withControlsEscaped(std::string_view raw, const char* escape) {
+    const std::string text = repairedUtf8(raw);
+    std::string shown;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(text[i]);
+        if (byte < ' ' || byte == 0x7f) {
+            shown += fmt::format(fmt::runtime(escape), byte);
+        } else if (byte == 0xc2 && static_cast<unsigned char>(text[i + 1]) < 0xa0) { // U+0080 to U+009F
+            shown += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++i]));
+        } else {
+            shown += text[i];
+        }
+    }
+    return shown;
+}
+
 } // namespace
+
+std::string printable(std::string_view text) {
+    return withControlsEscaped(text, "\\x{:02x}");
+}
+
+std::string printableJson(std::string_view line) {
+    return withControlsEscaped(line, "\\u{:04x}");
+}
 
 void say(std::string_view line) {
     put(stdout, printable(line) + "\n");
@@ -60,6 +70,11 @@ void complain(std::string_view line) {
 
 bool outputIsTerminal() {
     return ::isatty(STDOUT_FILENO) != 0;
+}
+
+bool outputIsFile() {
+    struct stat status {};
+    return ::fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 void showPassingLine(std::string_view line) {

@@ -9,12 +9,19 @@
 /// stays one line, and cannot steer a terminal.
 namespace redoweave::cli {
 
+/// Valid UTF-8 with an escape in place of each control character, as all that follows prints it.
+std::string printable(std::string_view text);
+/// The same for one line of JSON, whose meaning it keeps. JSON itself lets U+007F to U+009F stand as they are.
+std::string printableJson(std::string_view line);
+
 /// A line on standard output.
 void say(std::string_view line);
 /// A line on standard error.
 void complain(std::string_view line);
 
 bool outputIsTerminal();
+/// Whether standard output is a regular file. A pipe is not, and often ends at a terminal.
+bool outputIsFile();
 
 /// On a terminal, draws a line that the next output replaces.
 void showPassingLine(std::string_view line);

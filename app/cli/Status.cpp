@@ -48,6 +48,45 @@ void saySection(Rows rows, std::size_t textColumns, const Groups& groups) {
     }
 }
 
+std::vector<std::string> verificationRow(const std::string& apply, const Verification& verification, bool running) {
+    const RowCounts& counts = verification.counts;
+    const bool underWay = running && !verification.obstacle;
+    return {apply,
+            verification.ended ? stampOf(*verification.ended) : "never",
+            nameOf(verification.result),
+            verification.next ? stampOf(*verification.next)
+            : underWay        ? "under way"
+                              : "due",
+            to_string(counts.rows),
+            to_string(counts.missing),
+            to_string(counts.different),
+            to_string(counts.extra),
+            to_string(counts.unsettled)};
+}
+
+/// What they found is among the alerts. This is what they have left out, and what keeps them from running.
+void sayVerifications(const Snapshot& snapshot, const Groups& groups) {
+    Rows rows{{"APPLY", "VERIFIED", "RESULT", "NEXT", "ROWS", "MISSING", "DIFFERENT", "EXTRA", "IN FLIGHT"}};
+    std::vector<std::string> remarks;
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (!apply.verification) {
+            continue;
+        }
+        const Verification& verification = *apply.verification;
+        rows.push_back(verificationRow(name, verification, snapshot.running));
+        if (verification.obstacle && verification.result != Verification::Result::Failing) {
+            remarks.push_back(name + ": Verification is held up. " + causeOf(*verification.obstacle));
+        }
+        for (const Notice& omission : verification.omissions) {
+            remarks.push_back(name + ": " + causeOf(omission));
+        }
+    }
+    saySection(rows, 4, groups);
+    for (const std::string& remark : remarks) {
+        say(remark);
+    }
+}
+
 void sayTables(const Snapshot& snapshot, const Groups& groups) {
     const auto section = [&](const Rows& rows, std::size_t textColumns) { saySection(rows, textColumns, groups); };
     say(snapshot.running ? "The engine is running." : "No engine is running.");
@@ -122,6 +161,7 @@ void sayTables(const Snapshot& snapshot, const Groups& groups) {
     section(applies, 2);
     section(origins, 3);
     section(lacking, 3);
+    sayVerifications(snapshot, groups);
 
     Rows clients{{"CLIENT", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS"}};
     for (const auto& [name, client] : snapshot.clients) {

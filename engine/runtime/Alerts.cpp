@@ -1,5 +1,6 @@
 #include "engine/runtime/Alerts.h"
 
+#include "engine/support/notices/Comparisons.h"
 #include "engine/support/notices/Sites.h"
 #include "engine/topology/Units.h"
 
@@ -29,6 +30,15 @@ std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot)
         }
         if (spec.warnErrors && status->second.errors > static_cast<std::uint64_t>(*spec.warnErrors)) {
             raise(spec.name, notices::errorsAlert(*spec.warnErrors));
+        }
+        if (const std::optional<Verification>& verification = status->second.verification) {
+            for (const Notice& fault : verification->faults) {
+                raise(spec.name, fault);
+            }
+            if (verification->result == Verification::Result::Failing) {
+                raise(spec.name, notices::verificationFailing());
+                raise(spec.name, verification->obstacle.value());
+            }
         }
         for (const auto& [node, origin] : status->second.origins) {
             if (spec.warnStaleness && origin.stalenessSeconds.value_or(0) > seconds(*spec.warnStaleness)) {

@@ -5,7 +5,7 @@
 
 namespace redoweave {
 
-/// The topology's thresholds that a snapshot's elements are beyond.
+/// The topology's thresholds that a snapshot's elements are beyond, and what the verification of its targets has found.
 std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot);
 
 /// Adds an event when an alert begins, and when an element's last one ends.

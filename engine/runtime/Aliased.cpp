@@ -37,7 +37,7 @@ std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
                 awaitsOrigin, copyAdvised, payloadRefused, enqueueRefused, unknownDirectory, outboxStranded,
                 messagesReplaced, messagesGone, rewindOutOfRange, mailboxLost, sitesDisagree, onOtherSite, holdEnded,
                 stalenessAlert, membersAway, nothingToCompare, comparisonOvertaken, comparisonKeptWaiting,
-                repairUnderWay)) {
+                repairUnderWay, verificationGaveWay)) {
         return {0};
     }
     if (isOneOf(noSuchSwitch, noSuchApply, noSuchCapture, noSuchQueue, noSuchClient, noSuchPropagation, noSuchStream,

@@ -3,6 +3,7 @@
 #include "engine/check/Check.h"
 #include "engine/inspect/LogBrowser.h"
 #include "engine/inspect/compare/Comparisons.h"
+#include "engine/inspect/compare/Verifier.h"
 #include "engine/inspect/trace/RowSearch.h"
 #include "engine/runtime/Alerts.h"
 #include "engine/runtime/Barriers.h"
@@ -53,12 +54,14 @@ public:
                 });
             }
             m_upkeep.start({[this] { m_comparisons.tidy(); }, [this] { record(); }});
+            m_verifier.start(std::bind_front(&Comparisons::consult, &m_comparisons));
         } else {
             peekAtTargets();
         }
     }
 
     ~Core() {
+        m_verifier.stop();
         m_comparisons.clear();
         m_network.stopStages();
     }
@@ -74,6 +77,7 @@ public:
             capture.heldLogBytes = m_slots.heldBytes(name);
         }
         m_gauges.addTo(snapshot);
+        m_verifier.addTo(snapshot);
         snapshot.alerts = alertsOf(m_topology, snapshot);
         snapshot.events = m_events.latest();
         return snapshot;
@@ -110,6 +114,7 @@ public:
     }
 
     void setRelay(Comparisons::Relay relay) {
+        const Verifier::Pause pause(m_verifier);
         const std::scoped_lock lock(m_networkMutex);
         m_comparisons.setRelay(std::move(relay));
     }
@@ -127,6 +132,7 @@ public:
                 throw Error(problem.notice);
             }
         }
+        const Verifier::Pause pause(m_verifier);
         std::unique_lock lock(m_networkMutex);
         if (!command.discard) {
             redoweave::refuseToStrand(m_network, m_written, file.topology, m_site);
@@ -137,6 +143,7 @@ public:
 
     /// The file comes first: a start after a kill must not bring the node back without its state.
     Answer handle(const command::Release& command) {
+        const Verifier::Pause pause(m_verifier);
         std::unique_lock lock(m_networkMutex);
         const std::optional<Topology> next = fileWithout(command.node);
         if (!next) {
@@ -198,6 +205,7 @@ private:
         m_topology = topology;
         m_written = written;
         m_slots.adopt(topology);
+        m_verifier.adopt();
         m_upkeep.forgetTroubles();
         for (auto& [name, apply] : m_network.applies) {
             if (m_running && changed.contains(name)) {
@@ -270,6 +278,7 @@ private:
             const std::vector<QueuedError> errors = m_network.applies.at(apply).settleErrors(
                 command.id, command.retry, {command.id ? command.edits : std::vector<ValueEdit>(), command.method});
             failed.insert(failed.end(), errors.begin(), errors.end());
+            m_verifier.hasten(apply);
         }
         return failed;
     }
@@ -282,6 +291,7 @@ private:
 
     Answer execute(const command::RequestCopy& command) {
         lookUp(m_network.applies, command.apply, notices::noSuchApply).requestCopy(command.tables);
+        m_verifier.hasten(command.apply);
         return {};
     }
 
@@ -414,7 +424,9 @@ private:
     Barriers m_barriers;
     Gauges m_gauges;
     LogBrowser m_logBrowser;
-    Comparisons m_comparisons{m_topology, m_network.captures};
+    /// It is paused before the network is locked alone, since its thread may be waiting for another site.
+    Verifier m_verifier{m_topology, m_network.applies, m_events};
+    Comparisons m_comparisons{m_topology, m_network.captures, m_verifier, m_events.clock()};
     std::jthread m_tidying; ///< A start does not wait for the bus.
     Upkeep m_upkeep{m_network, m_networkMutex, m_events};
 };

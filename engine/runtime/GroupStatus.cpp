@@ -71,9 +71,26 @@ void add(OriginStatus& sum, const OriginStatus& one) {
     add(sum.lacking, one.lacking);
 }
 
+/// A group is as well verified as its worst member, and as long ago as its oldest.
+void add(Verification& sum, const Verification& one) {
+    if (one.result > sum.result) {
+        sum.result = one.result;
+        sum.faults = one.faults;
+        sum.omissions = one.omissions;
+    }
+    sum.ended = std::min(sum.ended, one.ended);
+    sum.next = std::min(sum.next, one.next);
+    sum.tables += one.tables;
+    sum.counts += one.counts;
+    sum.obstacle = sum.obstacle ? sum.obstacle : one.obstacle;
+}
+
 void add(ApplyStatus& sum, const ApplyStatus& one) {
     addStage(sum, one);
     sum.conflicts += one.conflicts;
+    if (sum.verification && one.verification) {
+        add(*sum.verification, *one.verification);
+    }
     for (const auto& [node, origin] : one.origins) {
         if (const auto [known, isNew] = sum.origins.try_emplace(node, origin); !isNew) {
             add(known->second, origin);

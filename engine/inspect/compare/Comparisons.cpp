@@ -47,17 +47,19 @@ ComparisonReport Comparisons::execute(const command::Compare& command, Apply& ap
                                           [&](const auto& other) { return other.second->isRepairing(apply); })) {
             throw Error(notices::repairUnderWay(command.apply));
         }
-        const auto consult = [this](const command::ConsultCapture& question) {
-            if (m_captures.contains(question.capture)) {
-                return execute(question);
-            }
-            const std::string site = siteOf(m_topology, question.capture);
-            return m_relay ? m_relay(site, question) : throw Error(notices::siteDidNotAnswer(site));
-        };
-        job = m_jobs[command.job] = std::make_shared<comparing::Job>(m_topology, apply, command, consult);
+        job = m_jobs[command.job] = std::make_shared<comparing::Job>(m_topology, apply, m_verifier, command,
+                                                                     std::bind_front(&Comparisons::consult, this));
     }
     lock.unlock();
     return job ? job->read(command.from) : throw Error(notices::comparisonEnded());
+}
+
+CaptureAnswer Comparisons::consult(const command::ConsultCapture& command) {
+    if (m_captures.contains(command.capture)) {
+        return execute(command);
+    }
+    const std::string site = siteOf(m_topology, command.capture);
+    return m_relay ? m_relay(site, command) : throw Error(notices::siteDidNotAnswer(site));
 }
 
 CaptureAnswer Comparisons::execute(const command::ConsultCapture& command) {
@@ -72,8 +74,9 @@ CaptureAnswer Comparisons::execute(const command::ConsultCapture& command) {
     }
     if (const auto capture = m_captures.find(command.capture);
         !witness && command.step == 1 && capture != m_captures.end()) {
+        comparing::Pacer& pacer = m_pacers.try_emplace(command.capture, m_clock).first->second;
         witness = m_witnesses[command.job] =
-            std::make_shared<comparing::Witness>(m_topology, capture->second, command.job);
+            std::make_shared<comparing::Witness>(m_topology, capture->second, pacer, command.job);
     }
     lock.unlock();
     return witness ? witness->consult(command) : throw Error(notices::comparisonEnded());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/inspect/compare/Pacer.h"
 #include "engine/model/Comparison.h"
 #include "engine/topology/Topology.h"
 
@@ -11,6 +12,7 @@ namespace redoweave {
 
 class Apply;
 class Capture;
+class Verifier;
 
 namespace comparing {
 class Job;
@@ -25,14 +27,17 @@ public:
     using Relay = std::function<CaptureAnswer(const std::string& site, const command::ConsultCapture&)>;
 
     /// None of these may change but after clear(), and while no command runs.
-    Comparisons(const Topology& topology, std::map<std::string, Capture>& captures)
-        : m_topology(topology), m_captures(captures) {}
+    Comparisons(const Topology& topology, std::map<std::string, Capture>& captures, Verifier& verifier,
+                const Clock& clock)
+        : m_topology(topology), m_captures(captures), m_verifier(verifier), m_clock(clock) {}
     ~Comparisons() { clear(); }
     Comparisons(const Comparisons&) = delete;
     Comparisons& operator=(const Comparisons&) = delete;
 
     ComparisonReport execute(const command::Compare& command, Apply& apply);
     CaptureAnswer execute(const command::ConsultCapture& command);
+    /// The same for a capture on any site.
+    CaptureAnswer consult(const command::ConsultCapture& command);
 
     /// Gives them all up, and waits until they no longer use a stage.
     void clear();
@@ -44,8 +49,12 @@ public:
 private:
     const Topology& m_topology;
     std::map<std::string, Capture>& m_captures;
+    Verifier& m_verifier;
+    const Clock& m_clock;
     Relay m_relay;
     std::mutex m_mutex;
+    /// By capture. However many sites verify against one, they share its time.
+    std::map<std::string, comparing::Pacer> m_pacers;
     std::map<std::uint64_t, std::shared_ptr<comparing::Job>> m_jobs;
     std::map<std::uint64_t, std::shared_ptr<comparing::Witness>> m_witnesses;
 };

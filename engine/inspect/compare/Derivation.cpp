@@ -102,6 +102,12 @@ private:
         const RowTransform transform(m_evaluator, m_input.shape, rule.transform);
         output.shape = transform.shape();
         output.varies.clear();
+        output.intact.clear();
+        for (const Reshaping reshaping(m_input.shape, operandsOf(m_input.shape), rule.transform);
+             const Reshaping::Output& column : reshaping.outputs) {
+            output.intact.push_back(column.source && !column.computed ? m_input.intact[*column.source] : std::nullopt);
+        }
+        output.transformed = output.transformed || !rule.transform.front().leadsKeys;
         for (std::size_t i = 0; i < output.shape.columns().size(); ++i) {
             const std::set<std::size_t>& sources = transform.sourcesOf(i);
             output.varies.push_back(transform.varies(i) ||
@@ -133,6 +139,9 @@ std::vector<ElementRules> rulesTo(const Topology& topology, const Route& route) 
 std::vector<Derived> derive(const std::vector<ElementRules>& rules, const std::string& origin,
                             const TableShape& table) {
     std::vector<Derived> tables{{table, std::vector<bool>(table.columns().size())}};
+    for (std::size_t i = 0; i < table.columns().size(); ++i) {
+        tables.front().intact.emplace_back(i);
+    }
     if (const std::string& owner = table.traits().owner; !owner.empty() || rules.empty()) {
         const bool passes = std::all_of(rules.begin(), rules.end(),
                                         [&](const ElementRules& each) { return passesWhole(each, origin, owner, ""); });

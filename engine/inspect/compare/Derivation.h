@@ -18,6 +18,9 @@ struct Derived {
     bool narrowed = false;    ///< Some rows are left behind.
     bool masked = false;      ///< Some values are changed.
     bool byOrigin = false;    ///< A rule on its way tells origins apart.
+    /// For each column, the origin's whose values it has unchanged, if there is one.
+    std::vector<std::optional<std::size_t>> intact;
+    bool transformed = false; ///< A rule has steps for it. The origin column does not count.
 };
 
 /// Follows a table through rules, without looking at a row. Empty where they discard it. Throws Error.

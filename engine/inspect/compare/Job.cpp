@@ -1,5 +1,6 @@
 #include "engine/inspect/compare/Job.h"
 
+#include "engine/inspect/compare/Assessing.h"
 #include "engine/inspect/compare/Repair.h"
 
 #include <algorithm>
@@ -45,9 +46,9 @@ std::pair<std::map<StreamId, Position>, std::set<std::uint64_t>> standingOf(cons
 
 } // namespace
 
-Job::Job(Topology topology, Apply& apply, command::Compare request, Consult consult)
+Job::Job(Topology topology, Apply& apply, Verifier& verifier, command::Compare request, Consult consult)
     : m_topology(std::move(topology)), m_spec(*named(m_topology.applies, apply.name())), m_apply(apply),
-      m_request(std::move(request)), m_consult(std::move(consult)),
+      m_verifier(verifier), m_request(std::move(request)), m_consult(std::move(consult)),
       m_end(std::async(std::launch::async, [this] { run(); })) {}
 
 Job::~Job() {
@@ -88,6 +89,7 @@ void Job::note(const Notice& notice) {
 }
 
 void Job::run() {
+    const Verifier::Pause pause(m_verifier); // A slice from before a repair must not be recorded after it.
     const Parties parties(m_topology, m_spec);
     Hearing hearing(m_consult, parties, [this](double fraction) {
         m_lease.check();
@@ -102,6 +104,7 @@ void Job::run() {
         for (std::size_t sheet = 0; const Subject& subject : first.plan().subjects) {
             m_rows[{subject.table, subject.origin}] = first.rowsIn(sheet++);
         }
+        assessSums(first, suspects, m_assessments);
         std::for_each(first.plan().notices.begin(), first.plan().notices.end(),
                       [this](const Notice& each) { note(each); });
     }
@@ -114,6 +117,7 @@ void Job::run() {
         m_report.rows += rows;
     }
     m_report.tables = tables.size();
+    m_verifier.record(m_spec.name, m_assessments, m_request.tables.empty());
 }
 
 void Job::lookCloser(const Pass::Context& context, const Pass::Suspects& suspects) {
@@ -126,6 +130,7 @@ void Job::lookCloser(const Pass::Context& context, const Pass::Suspects& suspect
     m_report.unsettled = pass->descend(m_differences.emplace(pass->plan().subjects));
     m_differences->sort();
     m_report.total = m_differences->count();
+    assessRows(*pass, suspects, *m_differences, m_assessments);
 
     std::erase_if(m_rows, [&](const auto& entry) { return suspects.contains(entry.first); });
     std::for_each(pass->plan().notices.begin(), pass->plan().notices.end(), [this](const Notice& each) { note(each); });
@@ -140,6 +145,9 @@ void Job::lookCloser(const Pass::Context& context, const Pass::Suspects& suspect
             continue;
         }
         m_rows[{table, subject.origin}] = pass->rowsIn(sheet);
+        for (const Notice& fault : pass->shapeFaultsOf(sheet)) {
+            note(fault);
+        }
         if (subject.contested && (subject.sheet.absent || m_differences->countIn(sheet) > 0)) {
             note(*subject.contested);
         }
@@ -170,12 +178,17 @@ void Job::repair(const Parties& parties, const Ledger& ledger, const std::vector
             provenance.path.insert(provenance.path.end(), nodes.begin(), nodes.end() - 1);
         }
     }
+    std::set<std::string> mended;
+    std::set<std::string> left;
     m_apply.mend(targetOf(m_topology, exact), [&](Target& target) {
         if (standingOf(target.ledger(), parties) != standingOf(ledger, parties)) {
             throw Error(notices::repairOvertaken());
         }
         for (std::size_t sheet = 0; sheet < definitions.size(); ++sheet) {
             const Subject& subject = m_differences->subjects()[sheet];
+            if (subject.contested || subject.misfit) {
+                left.insert(subject.table);
+            }
             if (subject.contested || (m_differences->countIn(sheet) == 0 && definitions[sheet].empty())) {
                 continue;
             }
@@ -184,12 +197,23 @@ void Job::repair(const Parties& parties, const Ledger& ledger, const std::vector
                 sheet);
             m_report.repaired += outcome.repaired;
             m_fraction = static_cast<double>(sheet + 1) / static_cast<double>(definitions.size());
+            (outcome.refusal ? left : mended).insert(subject.table);
             if (outcome.refusal) {
                 note(notices::repairRefused(subject.table));
                 note(*outcome.refusal);
             }
         }
     });
+    // The counts of a table that is mended in part stand until the verifier's recheck.
+    for (const std::string& table : mended) {
+        if (Assessment& assessment = m_assessments[table]; !left.contains(table)) {
+            RowCounts& counts = assessment.counts;
+            counts = {.rows = counts.rows + counts.missing - counts.extra, .unsettled = counts.unsettled};
+            assessment.wrong = {};
+            assessment.compared = true;
+            std::erase(assessment.faults, notices::comparedTableAbsent(table));
+        }
+    }
 }
 
 } // namespace redoweave::comparing

@@ -1,5 +1,7 @@
 #include "engine/inspect/compare/Pass.h"
 
+#include "engine/inspect/compare/Courtesy.h"
+#include "engine/model/ChunkReader.h"
 #include "engine/support/notices/Comparisons.h"
 
 #include <algorithm>
@@ -14,6 +16,14 @@ constexpr std::size_t rangesPerQuestion = 128;
 /// A range with no more rows at its origins is not worth splitting.
 constexpr std::uint64_t rowsPerLeaf = 32;
 constexpr std::size_t parts = 1U << splitBits;
+constexpr std::uint64_t rowsPerCheck = 64;
+constexpr std::uint64_t firstStepRows = 64;
+/// A read that is shorter than this keeps nobody waiting for long.
+constexpr std::chrono::milliseconds briefRead{50};
+
+Cursor cursorAt(const Subject& subject, const ApplySpec& apply) {
+    return {subject.table, apply.originColumn.empty() ? "" : subject.origin};
+}
 
 /// Whether an origin may hash a key otherwise than the target does, so that a row can lie in two ranges.
 bool keysMayMove(const Sheet& sheet) {
@@ -39,7 +49,10 @@ std::optional<std::size_t> Pass::Share::placeOf(std::size_t sheet) const {
 Pass::Pass(const Context& context, const Suspects* suspects) : m_context(context) {
     std::map<std::size_t, Describe> questions;
     for (std::size_t party = 0; party < context.parties.all.size(); ++party) {
-        questions[party];
+        Describe& question = questions[party];
+        if (context.slice != nullptr) {
+            question.backgroundPatience = context.slice->snapshotPatience.count();
+        }
     }
     std::vector<Description> descriptions;
     for (auto& [party, description] : context.hearing.ask(questions)) {
@@ -50,29 +63,166 @@ Pass::Pass(const Context& context, const Suspects* suspects) : m_context(context
         throw Error(notices::nothingToCompare(context.apply.name));
     }
     m_reader = readerOf(context.topology, context.apply, context.checkInterrupt);
-    m_plan = planOf(context.topology, context.apply, context.parties, descriptions, *m_reader, context.tables);
+    m_plan = planOf(context.topology, context.apply, context.parties, descriptions, *m_reader, context.tables,
+                    context.slice);
     if (suspects != nullptr) {
-        for (Subject& subject : m_plan.subjects) {
-            const auto ranges = suspects->find({subject.table, subject.origin});
-            if (ranges != suspects->end() && !subject.misfit) {
-                const bool whole = subject.sheet.absent || keysMayMove(subject.sheet);
-                subject.sheet.suspect = whole ? ~std::bitset<topRanges>() : ranges->second;
-            }
-        }
-        std::erase_if(m_plan.subjects, [&](const Subject& subject) {
-            return !suspects->contains({subject.table, subject.origin});
-        });
+        keepOnly(*suspects);
+        readErrorQueue();
     }
-    scan();
+    const std::size_t count = m_plan.subjects.size();
+    m_rows.resize(count);
+    m_definitions.resize(count);
+    m_originBytes.resize(count);
+    m_leftOut.resize(count);
+    m_found.emplace(sheets());
+    context.slice != nullptr ? scanInTurn(suspects == nullptr) : scanTogether();
     if (suspects != nullptr && context.parties.entangled) {
         noteInFlight();
     }
 }
 
-void Pass::scan() {
-    std::vector<Sheet> sheets;
-    std::map<std::size_t, Scan> questions;
+std::vector<Sheet> Pass::sheets() const {
+    std::vector<Sheet> all;
+    all.reserve(m_plan.subjects.size());
     for (const Subject& subject : m_plan.subjects) {
+        all.push_back(subject.sheet);
+    }
+    return all;
+}
+
+void Pass::keepOnly(const Suspects& suspects) {
+    std::erase_if(m_plan.subjects, [&](const Subject& subject) {
+        const auto suspect = suspects.find({subject.table, subject.origin});
+        return suspect == suspects.end() ||
+               (!suspect->second.keys.isWhole() && suspect->second.keys.column != subject.sheet.keys.column);
+    });
+    for (Subject& subject : m_plan.subjects) {
+        Sheet& sheet = subject.sheet;
+        const Suspect& suspect = suspects.at({subject.table, subject.origin});
+        sheet.keys = suspect.keys;
+        // Only a repair needs the rows of a table that is not there.
+        if (!subject.misfit && !(sheet.absent && m_context.slice != nullptr)) {
+            sheet.suspect = sheet.absent || keysMayMove(sheet) ? ~std::bitset<topRanges>() : suspect.ranges;
+        }
+    }
+}
+
+void Pass::readErrorQueue() {
+    Sorter& failed = m_failed.emplace(sheets(), *named(m_context.topology.nodes, m_context.apply.node));
+    failed.expect(Sorter::Input::InFlight);
+    for (const ErrorEntry& error : ledger().errors) {
+        for (std::uint64_t part = 0; const ChunkPtr chunk = m_reader->errorChunk(error.number, part); ++part) {
+            checkInterrupt();
+            addAll(*chunk, failed);
+        }
+    }
+}
+
+bool Pass::hasFailedWhole(std::size_t sheet) const {
+    const std::vector<ErrorEntry>& errors = ledger().errors;
+    const Subject& subject = m_plan.subjects[sheet];
+    return m_failed.value().unsettled().contains(sheet) ||
+           (subject.sheet.absent && std::any_of(errors.begin(), errors.end(), [&](const ErrorEntry& error) {
+                return sql::sameName(error.conflict.table, subject.sheet.shape.name());
+            }));
+}
+
+bool Pass::isInErrorQueue(const Difference& difference) {
+    if (ledger().errors.empty()) {
+        return false;
+    }
+    const Row& row = (difference.kind == RowDifference::Kind::Extra ? difference.found : difference.expected).values();
+    const std::uint64_t key = RowHasher().hashesOf(m_plan.subjects[difference.sheet].sheet, row).key;
+    return hasFailedWhole(difference.sheet) || m_failed->inFlight().hasKey(difference.sheet, key);
+}
+
+void Pass::readTarget(std::size_t sheet, const KeyRange& keys, const std::function<void()>& checkInterrupt) {
+    if (const Subject& subject = m_plan.subjects[sheet]; !subject.sheet.absent) {
+        m_reader->scan(subject.sheet.shape, subject.origin, keys, [&](const Row& row) {
+            m_found->add(sheet, row, 1);
+            if (++m_rows[sheet] % rowsPerCheck == 0) {
+                checkInterrupt();
+            }
+        });
+    }
+}
+
+/// For a user who is waiting, the target and the origins are read at the same time.
+void Pass::scanTogether() {
+    std::atomic<bool> abandoned = false;
+    std::future<void> target = std::async(std::launch::async, [&] {
+        for (std::size_t sheet = 0; sheet < m_plan.subjects.size(); ++sheet) {
+            readTarget(sheet, {}, [&] { abandoned ? throw Error(notices::comparisonEnded()) : checkInterrupt(); });
+        }
+        m_reader->release();
+    });
+    try {
+        askOrigins();
+    } catch (...) {
+        abandoned = true;
+        throw;
+    }
+    target.get();
+}
+
+/// A slice reads the target first, and lets go of it before the origins are asked for the same rows. Where it `mayCut`,
+/// it reads in ranges of doubling length, and ends after the one that uses up its budget.
+void Pass::scanInTurn(bool mayCut) {
+    const Slice& slice = *m_context.slice;
+    const auto isSpent = [&, began = std::chrono::steady_clock::now()] {
+        const auto spent = std::chrono::steady_clock::now() - began;
+        return mayCut && (spent > slice.budget || (spent > briefRead && m_reader->keepsOthersWaiting()));
+    };
+    Courtesy courtesy(m_context.apply.node, [this] { return m_reader->keepsOthersWaiting(); });
+    const auto check = [&] {
+        checkInterrupt();
+        courtesy.check();
+    };
+    for (std::size_t sheet = 0; sheet < m_plan.subjects.size(); ++sheet) {
+        if (sheet > 0 && isSpent()) {
+            endSliceAt(sheet, std::nullopt);
+            break;
+        }
+        Subject& subject = m_plan.subjects[sheet];
+        KeyRange& keys = subject.sheet.keys;
+        if (!mayCut || keys.column.empty()) {
+            readTarget(sheet, keys, check);
+            continue;
+        }
+        const Cursor start = cursorAt(subject, m_context.apply);
+        keys.from =
+            start.table == slice.from.table && start.origin == slice.from.origin ? slice.from.key : std::nullopt;
+        KeyRange step = keys;
+        for (std::uint64_t rows = firstStepRows;; rows *= 2) {
+            step.to = m_reader->keyAfter(subject.sheet.shape, subject.origin, step, rows);
+            readTarget(sheet, step, check);
+            if (!step.to) {
+                break;
+            }
+            if (isSpent()) {
+                endSliceAt(sheet, step.to);
+                break;
+            }
+            step.from = std::exchange(step.to, std::nullopt);
+        }
+    }
+    m_reader->release();
+    askOrigins();
+}
+
+/// Leaves the rows from a key on, or without one the whole sheet, and all later sheets to the next slice.
+void Pass::endSliceAt(std::size_t sheet, std::optional<std::int64_t> key) {
+    Cursor rest = cursorAt(m_plan.subjects[sheet], m_context.apply);
+    rest.key = m_plan.subjects[sheet].sheet.keys.to = key;
+    m_plan.subjects.resize(key ? sheet + 1 : sheet);
+    std::erase_if(m_plan.notices, [&](const Notice& notice) { return notice.arguments.front() > rest.table; });
+    m_plan.rest = std::move(rest);
+}
+
+void Pass::askOrigins() {
+    std::map<std::size_t, Scan> questions;
+    for (std::size_t sheet = 0; sheet < m_plan.subjects.size(); ++sheet) {
+        const Subject& subject = m_plan.subjects[sheet];
         for (const auto& [party, tables] : subject.sources) {
             Scan& question = questions[party];
             question.apply = m_context.apply.name;
@@ -80,46 +230,51 @@ void Pass::scan() {
             question.tables.insert(question.tables.end(), tables.begin(), tables.end());
             question.asOf =
                 m_context.parties.entangled ? std::nullopt : std::optional(m_plan.progress[party]->position.scn);
-            m_shares[party].sheets.push_back(sheets.size());
+            m_shares[party].sheets.push_back(sheet);
         }
-        sheets.push_back(subject.sheet);
     }
-    m_rows.resize(sheets.size());
-    m_definitions.resize(sheets.size());
-    m_found.emplace(std::move(sheets));
+    for (const Subject& subject : m_plan.subjects) {
+        for (const auto& [source, column] : subject.keyColumns) {
+            // Rules may send an origin's table to several sheets, whose keys need not end in the same place.
+            Scan& question = questions.at(source.first);
+            if (const KeyRange& keys = subject.sheet.keys;
+                !keys.isWhole() && std::count(question.tables.begin(), question.tables.end(), source.second) == 1) {
+                question.ranges.emplace_back(source.second, KeyRange{column, keys.from, keys.to});
+            }
+        }
+    }
+    for (auto& [party, findings] : m_context.hearing.ask(questions)) {
+        Share& share = m_shares[party];
+        share.sums = std::move(findings.sums);
+        for (std::size_t i = 0; i < share.sheets.size(); ++i) {
+            if (findings.unsettled.contains(i)) {
+                m_unsettled.insert(share.sheets[i]);
+            }
+            if (std::string& definitions = m_definitions[share.sheets[i]]; definitions.empty()) {
+                definitions = std::move(findings.definitions.at(i));
+            }
+            if (findings.lossy.contains(i)) {
+                m_lossy[share.sheets[i]] = findings.lossy.at(i);
+            }
+            m_originBytes[share.sheets[i]] += findings.bytes.at(i);
+        }
+    }
+}
 
-    std::atomic<bool> abandoned = false;
-    std::future<void> target = std::async(std::launch::async, [&] {
-        for (std::size_t i = 0; i < m_plan.subjects.size(); ++i) {
-            const auto visit = [&](const Row& row) {
-                m_found->add(i, row, 1);
-                if (++m_rows[i] % 4096 == 0) {
-                    abandoned ? throw Error(notices::comparisonEnded()) : m_context.checkInterrupt();
-                }
-            };
-            if (const Subject& subject = m_plan.subjects[i]; !subject.sheet.absent) {
-                m_reader->scan(subject.sheet.shape, subject.origin, visit);
-            }
-        }
-    });
-    try {
-        for (auto& [party, findings] : m_context.hearing.ask(questions)) {
-            Share& share = m_shares[party];
-            share.sums = std::move(findings.sums);
-            for (std::size_t i = 0; i < share.sheets.size(); ++i) {
-                if (findings.unsettled.contains(i)) {
-                    m_unsettled.insert(share.sheets[i]);
-                }
-                if (std::string& definitions = m_definitions[share.sheets[i]]; definitions.empty()) {
-                    definitions = std::move(findings.definitions.at(i));
-                }
-            }
-        }
-    } catch (...) {
-        abandoned = true;
-        throw;
+std::vector<Notice> Pass::shapeFaultsOf(std::size_t sheet) const {
+    const Subject& subject = m_plan.subjects[sheet];
+    std::vector<Notice> faults;
+    if (isUnsettled(sheet) || hasFailedWhole(sheet)) { // The change that it lacks is on its way, or queued.
+        return faults;
     }
-    target.get();
+    for (const std::string& column : subject.absentGenerated) {
+        faults.push_back(notices::comparedColumnAbsent(subject.table, column));
+    }
+    if (const auto lossy = m_lossy.find(sheet); lossy != m_lossy.end()) {
+        faults.push_back(
+            notices::comparedColumnRetyped(subject.table, subject.sheet.shape.columns().at(lossy->second)));
+    }
+    return faults;
 }
 
 /// It comes after every scan, so that it covers each change which one side had and another lacked.
@@ -159,8 +314,14 @@ Pass::Suspects Pass::suspects() const {
         for (std::size_t range = 0; range < topRanges; ++range) {
             unequal[range] = subject.sheet.absent || !agreeOnTop(sheet, range);
         }
+        if (!subject.absentGenerated.empty() || m_lossy.contains(sheet)) {
+            unequal.set(0); // Only a second pass knows of every change to the table that has yet to be applied.
+        }
         if (unequal.any() || isUnsettled(sheet)) {
-            suspects[{subject.table, subject.origin}] = isUnsettled(sheet) ? unequal.set() : unequal;
+            const bool divisible = !subject.sheet.absent && !keysMayMove(subject.sheet);
+            suspects[{subject.table, subject.origin}] = {
+                isUnsettled(sheet) ? unequal.set() : unequal, subject.sheet.keys,
+                divisible ? std::max(m_found->bytes()[sheet], m_originBytes[sheet]) : 0};
         }
     }
     return suspects;
@@ -260,11 +421,10 @@ std::uint64_t Pass::descend(Differences& differences) {
         }
     }
     fetch(unequal, true, judge);
-    std::uint64_t leftOut = 0;
     for (const Range& whole : unequal) {
-        leftOut += judge.decide(whole.sheet, m_context.checkInterrupt);
+        m_leftOut[whole.sheet] = judge.decide(whole.sheet, m_context.checkInterrupt);
     }
-    return leftOut;
+    return std::accumulate(m_leftOut.begin(), m_leftOut.end(), std::uint64_t{0});
 }
 
 } // namespace redoweave::comparing

@@ -2,6 +2,7 @@
 
 #include "engine/database/Handlers.h"
 #include "engine/inspect/compare/Derivation.h"
+#include "engine/inspect/compare/Excuses.h"
 #include "engine/support/notices/Comparisons.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/topology/Spelling.h"
@@ -10,6 +11,9 @@
 
 namespace redoweave::comparing {
 namespace {
+
+/// Fitting a sheet to the target takes some queries, during which the target is being read.
+constexpr std::size_t sheetsPerSlice = 100;
 
 /// A node whose changes an origin applies to its table, and does not send on as its own.
 struct Guest {
@@ -27,17 +31,23 @@ struct Draft {
     std::vector<Guest> guests;
     std::set<std::size_t> altered; ///< The parties of whose rows the rules leave some behind, or change values.
     bool wanted = false;
-    bool apart = false; ///< An origin does not get the others' changes to it.
+    bool apart = false;                  ///< An origin does not get the others' changes to it.
+    bool cyclic = false;                 ///< The target's own changes to it reach an origin.
+    std::optional<std::size_t> seekable; ///< The column by which all of its sources can read a range.
+    /// The columns that come unchanged from SQLite, with their affinities there.
+    std::map<std::size_t, Affinity> affinities;
+    std::set<std::string> generated; ///< The origins' generated columns, which the target should have too.
 };
 
 class Planner {
 public:
     Planner(const Topology& topology, const ApplySpec& apply, const Parties& parties,
             const std::vector<Description>& descriptions, TargetReader& reader)
-        : m_topology(topology), m_routes(routesOf(topology)), m_apply(apply), m_parties(parties),
-          m_descriptions(descriptions), m_reader(reader) {}
+        : m_topology(topology), m_routes(routesOf(topology)), m_apply(apply),
+          m_applyRules(rulesOf(topology, apply.name, apply.rules)), m_parties(parties), m_descriptions(descriptions),
+          m_reader(reader) {}
 
-    Plan plan(const std::vector<std::string>& tables) {
+    Plan plan(const std::vector<std::string>& tables, const Slice* slice) {
         for (std::size_t party = 0; party < m_parties.all.size(); ++party) {
             findProgress(party);
         }
@@ -59,6 +69,9 @@ public:
             }
         }
         choose(tables);
+        if (slice != nullptr) {
+            choose(*slice);
+        }
         for (auto& [name, draft] : m_drafts) {
             if (draft.wanted) {
                 finish(draft);
@@ -151,6 +164,8 @@ private:
             failed != m_failedAt.end() && (goesBack || !table.fillers.empty())) {
             draft.subject.contested = notices::comparedErrorsAtOrigin(name, origin.node, failed->second);
         }
+        draft.cyclic = draft.cyclic || goesBack || (origin.cyclic && entersRing(origin, derived));
+        noteColumns(party, table, derived, isNew, draft);
         if (derived.narrowed || derived.masked) {
             draft.altered.insert(party);
         }
@@ -164,6 +179,37 @@ private:
         }
         if (derived.obstacle) {
             draft.refusal = notices::comparedByChange(name, derived.obstacle->first, derived.obstacle->second);
+        }
+    }
+
+    /// Whether the target captures a table for an origin that it reaches only through other nodes' applies.
+    [[nodiscard]] bool entersRing(const Party& origin, const Derived& derived) const {
+        return !hearsFromTarget(origin.node) &&
+               std::any_of(m_parties.all.begin(), m_parties.all.end(), [&](const Party& own) {
+                   const RuleSets& rules = named(m_topology.captures, own.capture)->rules;
+                   return !own.route &&
+                          !derive({rulesOf(m_topology, own.capture, rules)}, own.node, derived.shape).empty();
+               });
+    }
+
+    void noteColumns(std::size_t party, const OriginTable& table, const Derived& derived, bool isFirst,
+                     Draft& draft) const {
+        const bool bothSqlite = table.shape.traits().forms.empty() && !target().postgres;
+        const std::vector<Comparison>& comparisons = table.shape.traits().comparisons;
+        std::optional<std::size_t> seekable;
+        for (std::size_t i = 0; i < derived.intact.size(); ++i) {
+            const std::optional<std::size_t> source = derived.intact[i];
+            if (source && !table.seekable.empty() && table.shape.columns()[*source] == table.seekable) {
+                seekable = i;
+            }
+            if (source && bothSqlite && *source < comparisons.size()) {
+                draft.affinities[i] = comparisons[*source].affinity;
+            }
+        }
+        draft.seekable = isFirst || draft.seekable == seekable ? seekable : std::nullopt;
+        draft.subject.keyColumns[{party, table.shape.name()}] = table.seekable;
+        if (bothSqlite && !derived.transformed && m_apply.originColumn.empty()) {
+            draft.generated.insert(table.generated.begin(), table.generated.end());
         }
     }
 
@@ -251,6 +297,18 @@ private:
         }
     }
 
+    void choose(const Slice& slice) {
+        std::size_t chosen = 0;
+        for (auto& [name, draft] : m_drafts) {
+            draft.wanted = name >= std::pair(slice.from.table, slice.from.origin) &&
+                           (slice.only.empty() || std::count(slice.only.begin(), slice.only.end(), name.first) > 0);
+            if (draft.wanted && ++chosen > sheetsPerSlice) {
+                m_plan.rest = m_plan.rest.value_or(Cursor{name.first, name.second});
+                draft.wanted = false;
+            }
+        }
+    }
+
     void finish(Draft& draft) {
         Subject& subject = draft.subject;
         const TableShape shape = subject.sheet.shape;
@@ -287,6 +345,11 @@ private:
             m_plan.notices.push_back(*draft.keepsExtras);
             subject.judgesExtras = false;
         }
+        subject.forbidsExtras = m_apply.instantiate == Instantiate::Replace || draft.cyclic;
+        subject.writtenByHandler = isWrittenByHandler(m_applyRules, shape);
+        if (!draft.cyclic) { // On a cycle, both ends must come to the same value.
+            subject.keptByHandlers = columnsKeptByHandlers(m_apply, subject.sheet.shape);
+        }
         subject.stream = m_plan.progress[subject.sources.begin()->first]->stream;
         m_plan.subjects.push_back(std::move(subject));
     }
@@ -322,6 +385,24 @@ private:
                });
     }
 
+    /// For a table that the target has, with all the columns that are written.
+    void compareColumns(Draft& draft) {
+        Sheet& sheet = draft.subject.sheet;
+        const std::vector<std::size_t>& key = sheet.shape.key();
+        if (draft.seekable && std::count(key.begin(), key.end(), *draft.seekable) > 0 &&
+            (sheet.keeping[*draft.seekable] == Keeping::NumericAffinity ||
+             sheet.keeping[*draft.seekable] == Keeping::Integer)) {
+            sheet.keys.column = sheet.shape.columns()[*draft.seekable];
+        }
+        for (const auto& [column, affinity] : draft.affinities) {
+            if (sheet.keeping[column] != Keeping::AsIs && sheet.keeping[column] != keepingOf(affinity)) {
+                sheet.retyped.push_back(column);
+            }
+        }
+        std::copy_if(draft.generated.begin(), draft.generated.end(), std::back_inserter(draft.subject.absentGenerated),
+                     [&](const std::string& column) { return !m_reader.hasColumn(sheet.shape, column); });
+    }
+
     void fitToTarget(Draft& draft) {
         Sheet& sheet = draft.subject.sheet;
         const TableShape shape = sheet.shape;
@@ -334,6 +415,7 @@ private:
             sheet.shape = {shape.name(),    shape.columns(),   layout.key,
                            shape.uniques(), shape.hasRowids(), shape.traits()};
             sheet.keeping = std::move(layout.keeping);
+            compareColumns(draft);
         } catch (const Error& error) {
             const Notice& notice = error.notice();
             sheet.absent = notices::tableMissing.matches(notice);
@@ -350,6 +432,7 @@ private:
     const Topology& m_topology;
     std::vector<Route> m_routes;
     const ApplySpec& m_apply;
+    ElementRules m_applyRules;
     const Parties& m_parties;
     const std::vector<Description>& m_descriptions;
     TargetReader& m_reader;
@@ -384,9 +467,9 @@ Parties::Parties(const Topology& topology, const ApplySpec& apply) {
 }
 
 Plan planOf(const Topology& topology, const ApplySpec& apply, const Parties& parties,
-            const std::vector<Description>& descriptions, TargetReader& reader,
-            const std::vector<std::string>& tables) {
-    return Planner(topology, apply, parties, descriptions, reader).plan(tables);
+            const std::vector<Description>& descriptions, TargetReader& reader, const std::vector<std::string>& tables,
+            const Slice* slice) {
+    return Planner(topology, apply, parties, descriptions, reader).plan(tables, slice);
 }
 
 } // namespace redoweave::comparing

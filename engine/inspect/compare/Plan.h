@@ -2,6 +2,7 @@
 
 #include "engine/database/TargetReader.h"
 #include "engine/inspect/compare/Questions.h"
+#include "engine/inspect/compare/Slice.h"
 
 namespace redoweave::comparing {
 
@@ -35,18 +36,29 @@ struct Subject {
     std::optional<Notice> misfit;
     /// An origin has failed to apply a change that the target may have, and that a repair would then undo.
     std::optional<Notice> contested;
+    /// By party and the origin's table, its name for the column of the sheet's `keys`.
+    std::map<std::pair<std::size_t, std::string>, std::string> keyColumns;
+    std::vector<std::string> absentGenerated; ///< The origin's generated columns that the target lacks.
+
+    // What decides whether a difference raises an alert.
+    bool forbidsExtras = false;           ///< The apply replaces, or the target's own rows should reach the origin.
+    bool writtenByHandler = false;        ///< The handler of another table or of messages writes to it too.
+    std::set<std::size_t> keptByHandlers; ///< Columns in which a conflict handler may keep the target's own value.
 };
 
 /// What can be compared at one moment, and why the rest cannot.
 struct Plan {
     std::vector<Subject> subjects;
-    std::vector<Notice> notices;
+    std::vector<Notice> notices;           ///< The first argument of each is its table.
     std::vector<const Progress*> progress; ///< Of each party at the target. Null without one.
     std::vector<NoteInFlight> inFlight;    ///< What to ask each party where they are entangled, but for the sheets.
+    std::optional<Cursor> rest;            ///< Where the next slice begins, if this is one and not the last.
 };
 
-/// `descriptions` are the parties'. With no `tables`, it takes all. The reader must outlive the plan. Throws Error.
+/// `descriptions` are the parties'. With no `tables`, it takes all, or those at the beginning of `slice` unless that is
+/// null. The reader must outlive the plan. Throws Error.
 Plan planOf(const Topology& topology, const ApplySpec& apply, const Parties& parties,
-            const std::vector<Description>& descriptions, TargetReader& reader, const std::vector<std::string>& tables);
+            const std::vector<Description>& descriptions, TargetReader& reader, const std::vector<std::string>& tables,
+            const Slice* slice);
 
 } // namespace redoweave::comparing

@@ -8,24 +8,34 @@
 namespace redoweave::comparing {
 namespace {
 
-constexpr std::uint8_t format = 1;
+constexpr std::uint8_t format = 2;
 constexpr const char* what = "compare";
 
 // The members of each struct, which writing and reading both walk.
 void members(auto& coder, OriginTable& table) {
-    coder.each(table.shape, table.fillers);
+    coder.each(table.shape, table.fillers, table.seekable, table.generated);
 }
 void members(auto& coder, Description& description) {
     coder.each(description.stream, description.tables, description.applied, description.failed);
 }
-void members(auto& /*coder*/, Describe& /*question*/) {}
+void members(auto& coder, Describe& question) {
+    coder.each(question.backgroundPatience);
+}
+void members(auto& coder, KeyRange& range) {
+    coder.each(range.column, range.from, range.to);
+}
+void members(auto& coder, std::pair<std::string, KeyRange>& range) {
+    coder.each(range.first, range.second);
+}
 void members(auto& coder, Sheet& sheet) {
     std::string suspect = sheet.suspect.any() ? sheet.suspect.to_string() : "";
-    coder.each(sheet.shape, sheet.keeping, sheet.compared, sheet.absent, suspect);
+    coder.each(sheet.shape, sheet.keeping, sheet.compared, sheet.absent, suspect, sheet.keys, sheet.retyped);
     sheet.suspect = std::bitset<topRanges>(suspect);
     const std::size_t width = sheet.shape.columns().size();
-    if (sheet.keeping.size() != width ||
-        std::any_of(sheet.compared.begin(), sheet.compared.end(), [&](std::size_t each) { return each >= width; })) {
+    const auto exceeds = [&](const std::vector<std::size_t>& columns) {
+        return std::any_of(columns.begin(), columns.end(), [&](std::size_t each) { return each >= width; });
+    };
+    if (sheet.keeping.size() != width || exceeds(sheet.compared) || exceeds(sheet.retyped)) {
         ByteReader::fail();
     }
 }
@@ -35,10 +45,10 @@ void members(auto& coder, TopSums& sums) {
     }
 }
 void members(auto& coder, Findings& findings) {
-    coder.each(findings.sums, findings.unsettled, findings.definitions);
+    coder.each(findings.sums, findings.unsettled, findings.definitions, findings.bytes, findings.lossy);
 }
 void members(auto& coder, Scan& scan) {
-    coder.each(scan.apply, scan.sheets, scan.tables, scan.asOf);
+    coder.each(scan.apply, scan.sheets, scan.tables, scan.asOf, scan.ranges);
 }
 void members(auto& coder, NoteInFlight& question) {
     coder.each(question.after, question.sheets, question.unheard);

@@ -12,6 +12,8 @@ namespace redoweave::comparing {
 struct OriginTable {
     TableShape shape;
     std::set<std::string> fillers; ///< The nodes whose changes are applied to it there.
+    std::string seekable;          ///< An integer column that leads its key, by which the capture can read a range.
+    std::vector<std::string> generated; ///< The columns that it has besides the shape's.
 };
 
 struct Description {
@@ -24,12 +26,17 @@ struct Description {
 /// From now on, the capture also keeps its archive.
 struct Describe {
     using Answer = Description;
+    /// For a verification: the seconds for which the capture may wait for its server's snapshot. Such a comparison is
+    /// refused while the capture does not run, or rests after the last.
+    std::optional<std::uint64_t> backgroundPatience;
 };
 
 struct Findings {
     std::vector<TopSums> sums;
-    std::set<std::size_t> unsettled;      ///< Sheets of which it cannot tell which rows are on their way.
-    std::vector<std::string> definitions; ///< For each absent sheet, the encoded schema changes that create it.
+    std::set<std::size_t> unsettled;          ///< Sheets of which it cannot tell which rows are on their way.
+    std::vector<std::string> definitions;     ///< For each absent sheet, the encoded schema changes that create it.
+    std::vector<std::uint64_t> bytes;         ///< The rough size of each sheet's rows.
+    std::map<std::size_t, std::size_t> lossy; ///< By sheet, a retyped column that does not keep one of the values.
 };
 
 /// Tallies what the capture's tables become on their way to an apply.
@@ -40,6 +47,7 @@ struct Scan {
     std::vector<std::string> tables; ///< The origin's that lead to them.
     /// The target's SCN, to which it takes the rows back. Without one, they are those of the present.
     std::optional<Scn> asOf;
+    std::vector<std::pair<std::string, KeyRange>> ranges; ///< Of those tables of which only a part is needed.
 };
 
 /// Notes the keys that the capture's changes after an SCN touch, as in flight. Answers with the unsettled sheets.

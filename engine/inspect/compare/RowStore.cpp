@@ -90,6 +90,11 @@ void Tally::add(std::size_t sheet, const Row& row, std::int64_t count) {
     const RowHashes hashes = m_hasher.hashesOf(m_sheets[sheet], row);
     const std::size_t range = hashes.key >> (keyBits - topBits);
     m_sums[sheet][range] += hashes.row * static_cast<std::uint64_t>(count);
+    constexpr std::size_t entryOverhead = 64;
+    m_bytes[sheet] += entryOverhead;
+    for (const Value& value : row) {
+        m_bytes[sheet] += value.bytes.size() + sizeof(std::int64_t);
+    }
     if (m_sheets[sheet].suspect[range]) {
         m_suspects.add({sheet, hashes, 0, count, StoredRow::bytesOf(row)});
     }

@@ -44,17 +44,21 @@ private:
 /// Sums up one side's rows, and keeps those in suspect ranges. Used by one thread.
 class Tally {
 public:
-    explicit Tally(std::vector<Sheet> sheets) : m_sheets(std::move(sheets)), m_sums(m_sheets.size()) {}
+    explicit Tally(std::vector<Sheet> sheets)
+        : m_sheets(std::move(sheets)), m_sums(m_sheets.size()), m_bytes(m_sheets.size()) {}
 
     void add(std::size_t sheet, const Row& row, std::int64_t count);
 
     [[nodiscard]] const std::vector<Sheet>& sheets() const { return m_sheets; }
     [[nodiscard]] const std::vector<TopSums>& sums() const { return m_sums; }
+    /// For each sheet, about as much as its rows would take in a RowStore.
+    [[nodiscard]] const std::vector<std::uint64_t>& bytes() const { return m_bytes; }
     [[nodiscard]] RowStore& suspects() { return m_suspects; }
 
 private:
     std::vector<Sheet> m_sheets;
     std::vector<TopSums> m_sums;
+    std::vector<std::uint64_t> m_bytes;
     RowHasher m_hasher;
     RowStore m_suspects;
 };

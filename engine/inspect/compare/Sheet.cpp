@@ -37,4 +37,16 @@ bool RowHasher::alike(Keeping keeping, const Value& left, const Value& right) {
     return m_keeper.kept(keeping, left, m_bytes) == m_keeper.kept(keeping, right, bytes);
 }
 
+bool RowHasher::loses(Keeping keeping, const Value& value) {
+    const Value kept = m_keeper.kept(keeping, value, m_bytes);
+    if (kept.type == value.type || value.type == ValueType::Text16) {
+        return false;
+    }
+    const Keeping back = value.type == ValueType::Text   ? Keeping::TextAffinity
+                         : value.type == ValueType::Real ? Keeping::RealAffinity
+                                                         : Keeping::NumericAffinity;
+    std::string bytes;
+    return m_keeper.kept(back, kept, bytes) != value;
+}
+
 } // namespace redoweave::comparing

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/database/Keeping.h"
+#include "engine/database/KeyRange.h"
 #include "engine/model/Lcr.h"
 #include "engine/topology/Topology.h"
 
@@ -25,6 +26,8 @@ struct Sheet {
     std::vector<std::size_t> compared; ///< All columns but those that a rule fills by chance.
     bool absent = false;               ///< The target has no such table.
     std::bitset<topRanges> suspect;    ///< The ranges whose rows are kept for a closer look.
+    KeyRange keys;                     ///< The rows that are compared. Its column is empty where it has to be all.
+    std::vector<std::size_t> retyped;  ///< The columns that have another affinity than at a SQLite origin.
 };
 
 /// What tells a table from the others at a target. In SQLite a table of SQLite's keeps its name, whatever its schema.
@@ -59,6 +62,8 @@ class RowHasher {
 public:
     RowHashes hashesOf(const Sheet& sheet, const Row& row);
     [[nodiscard]] bool alike(Keeping keeping, const Value& left, const Value& right);
+    /// Whether a SQLite column converts a value so that it cannot be told from others, as '007' becomes 7.
+    [[nodiscard]] bool loses(Keeping keeping, const Value& value);
 
 private:
     std::uint64_t hashOver(const Sheet& sheet, const std::vector<std::size_t>& columns, const Row& row);

@@ -21,7 +21,13 @@ bool lacksColumnOf(const Sheet& sheet, const SchemaObject& table) {
 } // namespace
 
 Sorter::Sorter(std::vector<Sheet> sheets, const NodeSpec& target)
-    : m_target(target), m_tally(std::move(sheets)), m_definitions(m_tally.sheets().size()) {}
+    : m_target(target), m_tally(std::move(sheets)), m_definitions(m_tally.sheets().size()) {
+    for (const Sheet& sheet : m_tally.sheets()) {
+        const std::vector<std::string>& names = sheet.shape.columns();
+        m_rangeColumns.push_back(
+            static_cast<std::size_t>(std::find(names.begin(), names.end(), sheet.keys.column) - names.begin()));
+    }
+}
 
 void Sorter::expect(Input input) {
     m_input = input;
@@ -64,15 +70,29 @@ void Sorter::add(const RowChange& change) {
     const Fit& fit = fitOf(*change.table);
     for (const std::size_t sheet : fit.sheets) {
         if (m_input == Input::State && fit.exact) {
-            m_tally.add(sheet, change.after, 1);
+            tally(sheet, change.after, 1);
         } else if (change.operation == Operation::Truncate || (!fit.exact && m_input != Input::InFlight)) {
             m_unsettled.insert(sheet);
         } else if (m_input == Input::Undone && allKnown(change.before) && allKnown(change.after)) {
-            change.before.empty() ? void() : m_tally.add(sheet, change.before, 1);
-            change.after.empty() ? void() : m_tally.add(sheet, change.after, -1);
+            change.before.empty() ? void() : tally(sheet, change.before, 1);
+            change.after.empty() ? void() : tally(sheet, change.after, -1);
         } else {
             noteInFlight(sheet, *change.table, change.before, {});
             noteInFlight(sheet, *change.table, change.after, change.before);
+        }
+    }
+}
+
+void Sorter::tally(std::size_t sheet, const Row& row, std::int64_t count) {
+    const Sheet& layout = m_tally.sheets()[sheet];
+    if (m_rangeColumns[sheet] < row.size() && !layout.keys.holds(row[m_rangeColumns[sheet]])) {
+        return;
+    }
+    m_tally.add(sheet, row, count);
+    for (const std::size_t column : layout.retyped) {
+        if (m_input == Input::State && !m_lossy.contains(sheet) &&
+            m_hasher.loses(layout.keeping[column], row[column])) {
+            m_lossy[sheet] = column;
         }
     }
 }
@@ -143,7 +163,7 @@ void Sorter::add(const CounterChange& change) {
 }
 
 Findings Sorter::findings() const {
-    Findings findings{m_tally.sums(), m_unsettled, m_definitions};
+    Findings findings{m_tally.sums(), m_unsettled, m_definitions, m_tally.bytes(), m_lossy};
     for (std::size_t sheet = 0; sheet < m_tally.sheets().size(); ++sheet) {
         if (!m_defined.contains(sheet)) {
             findings.unsettled.insert(sheet);

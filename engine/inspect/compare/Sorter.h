@@ -44,6 +44,8 @@ private:
     const Fit& fitOf(const TableShape& shape);
     [[nodiscard]] std::vector<std::size_t> sheetsNamed(const std::string& table) const;
     [[nodiscard]] std::vector<std::size_t> sheetsOf(const SchemaObject& object) const;
+    /// Adds a row to its sheet, or takes it out, unless it lies outside the sheet's keys.
+    void tally(std::size_t sheet, const Row& row, std::int64_t count);
     void noteInFlight(std::size_t sheet, const TableShape& shape, const Row& row, const Row& before);
 
     const NodeSpec& m_target;
@@ -54,6 +56,8 @@ private:
     std::set<std::size_t> m_defined;
     std::set<std::size_t> m_unsettled;
     std::vector<std::string> m_definitions;
+    std::vector<std::size_t> m_rangeColumns; ///< Of each sheet.
+    std::map<std::size_t, std::size_t> m_lossy;
     RowHasher m_hasher;
     RowStore m_inFlight;
 };

@@ -2,6 +2,8 @@
 
 #include "engine/database/Probe.h"
 #include "engine/database/TargetReader.h"
+#include "engine/database/Waiters.h"
+#include "engine/inspect/compare/Courtesy.h"
 #include "engine/inspect/compare/Derivation.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ValueText.h"
@@ -19,11 +21,27 @@ constexpr std::size_t bytesPerPiece = 384U << 10U;
 constexpr std::size_t bytesPerBatch = 2U << 20U;
 constexpr std::size_t bytesPerRead = 1U << 20U;
 
+OriginTable described(TableSummary summary) {
+    OriginTable table{std::move(summary.shape)};
+    for (const Column& column : summary.object.columns) {
+        const bool leads =
+            !table.shape.key().empty() && table.shape.columns()[table.shape.key().front()] == column.name;
+        const std::string type = column.native ? column.native->type : "";
+        if (leads && (summary.keyIsRowid || type == "smallint" || type == "integer" || type == "bigint")) {
+            table.seekable = column.name;
+        }
+        if (column.generated) {
+            table.generated.push_back(column.name);
+        }
+    }
+    return table;
+}
+
 } // namespace
 
-Witness::Witness(Topology topology, Capture& capture, std::uint64_t job)
-    : m_topology(std::move(topology)), m_capture(capture), m_node(capture.lane().config().stream.origin),
-      m_archiveUser('\0' + std::to_string(job)) {
+Witness::Witness(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job)
+    : m_topology(std::move(topology)), m_capture(capture), m_pacer(pacer),
+      m_node(capture.lane().config().stream.origin), m_archiveUser('\0' + std::to_string(job)) {
     m_capture.lane().keepArchiveFor(m_archiveUser, true);
 }
 
@@ -41,7 +59,13 @@ CaptureAnswer Witness::consult(const command::ConsultCapture& command) {
     if (command.step == m_step + 1 && (!m_answer.valid() || m_answer.wait_for(0s) == std::future_status::ready)) {
         m_permille = 0;
         m_answer = std::async(std::launch::async, [this, question = decodeQuestion(bytesInHex(command.question))] {
-            return encoded(std::visit([this](const auto& one) { return Testimony(this->answer(one)); }, question));
+            const auto began = std::chrono::steady_clock::now();
+            std::string answer =
+                encoded(std::visit([this](const auto& one) { return Testimony(this->answer(one)); }, question));
+            if (m_backgroundPatience) {
+                m_pacer.charge(std::chrono::steady_clock::now() - began);
+            }
+            return answer;
         });
         ++m_step;
     }
@@ -57,7 +81,15 @@ CaptureAnswer Witness::consult(const command::ConsultCapture& command) {
             whole.size()};
 }
 
-Description Witness::answer(const Describe& /*question*/) {
+Description Witness::answer(const Describe& question) {
+    if (question.backgroundPatience && m_capture.condition().state != State::Running) {
+        throw Error(notices::comparisonLostCapture());
+    }
+    // The second pass of a slice goes on at once.
+    if (question.backgroundPatience && !m_backgroundPatience && m_pacer.isResting()) {
+        throw Error(notices::verificationAwaitsTurn());
+    }
+    m_backgroundPatience = question.backgroundPatience;
     Description description{m_capture.lane().heartbeat().stream.id};
     if (description.stream == 0) {
         return description;
@@ -67,9 +99,9 @@ Description Witness::answer(const Describe& /*question*/) {
     const std::unique_ptr<TargetReader> reader =
         apply != m_topology.applies.end() ? readerOf(m_topology, *apply, [this] { m_lease.check(); }) : nullptr;
     for (TableSummary& table : probe(m_topology, *named(m_topology.nodes, m_node)).tables) {
-        OriginTable& described = description.tables.emplace_back(OriginTable{std::move(table.shape)});
-        for (const auto& filler : reader ? reader->fillersOf(described.shape) : std::vector<TargetReader::Filler>()) {
-            described.fillers.insert(filler.origin);
+        OriginTable& added = description.tables.emplace_back(described(std::move(table)));
+        for (const auto& filler : reader ? reader->fillersOf(added.shape) : std::vector<TargetReader::Filler>()) {
+            added.fillers.insert(filler.origin);
         }
     }
     for (const Progress& progress : reader ? reader->ledger().progress : std::vector<Progress>()) {
@@ -81,6 +113,15 @@ Description Witness::answer(const Describe& /*question*/) {
         description.failed.insert(error.stream.id);
     }
     return description;
+}
+
+void Witness::borrow(Capture::Loan loan) {
+    if (m_backgroundPatience) {
+        loan.background = true;
+        loan.snapshotPatience =
+            std::chrono::seconds(std::min<std::uint64_t>(*m_backgroundPatience, loan.snapshotPatience.count()));
+    }
+    m_capture.lend(loan);
 }
 
 Sorter& Witness::sorter() {
@@ -115,26 +156,26 @@ Findings Witness::answer(const Scan& question) {
 
     ChangeSink& sink = wayIn(false);
     Scn frozenAt = 0;
-    const auto read = [&](const auto& copy, Scn scn) {
+    const auto read = [&](const Source::Copier& copy, Scn scn) {
         frozenAt = scn;
         m_sorter->expect(Sorter::Input::State);
         const TransactionHeader header{.copied = true};
         sink.begin(header);
         unsigned calls = 0;
+        const auto checkLease = [this] { m_lease.check(); };
+        Courtesy courtesy(m_node,
+                          m_backgroundPatience ? waitersAt(*named(m_topology.nodes, m_node), checkLease) : nullptr);
         const Source::CopyObserver observer = [&](const std::string& /*table*/, double fraction) {
             if (calls++ % 64 == 0) {
                 m_permille = static_cast<std::uint64_t>(1000 * fraction);
                 m_lease.check();
+                courtesy.check();
             }
         };
-        if constexpr (requires { copy(question.tables, sink, observer); }) {
-            copy(question.tables, sink, observer);
-        } else {
-            copy(question.tables, sink, observer, {});
-        }
+        copy(question.tables, sink, observer, KeyRanges(question.ranges.begin(), question.ranges.end()));
         sink.end();
     };
-    m_capture.lend({!question.asOf, sink, [this] { m_lease.check(); }, read});
+    borrow({!question.asOf, sink, [this] { m_lease.check(); }, read});
 
     if (question.asOf) {
         if (*question.asOf > frozenAt) {
@@ -183,7 +224,7 @@ std::set<std::size_t> Witness::answer(const NoteInFlight& question) {
     }
     sorter().expect(Sorter::Input::InFlight);
     if (question.sheets) {
-        m_capture.lend({true, wayIn(false), [this] { m_lease.check(); }});
+        borrow({true, wayIn(false), [this] { m_lease.check(); }});
     }
     replay(question.after, m_capture.lane().totals().scn, question.unheard);
     return m_sorter->unsettled();

@@ -2,6 +2,7 @@
 
 #include "engine/capture/Capture.h"
 #include "engine/inspect/compare/Lease.h"
+#include "engine/inspect/compare/Pacer.h"
 #include "engine/inspect/compare/Sorter.h"
 #include "engine/model/Comparison.h"
 
@@ -13,7 +14,8 @@ namespace redoweave::comparing {
 /// soon, and keeps the last answer, so that one may be repeated. The capture must outlive it. Thread-safe.
 class Witness {
 public:
-    Witness(Topology topology, Capture& capture, std::uint64_t job);
+    /// The pacer is the capture's, for all the verifications that read it, and must outlive it too.
+    Witness(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job);
     ~Witness();
     Witness(const Witness&) = delete;
     Witness& operator=(const Witness&) = delete;
@@ -32,10 +34,13 @@ private:
     /// The way to the sorter for the source's own LCRs, or for the lane's, which have passed the capture's rules.
     ChangeSink& wayIn(bool queued);
     void replay(Scn after, Scn through, const std::vector<std::string>& unheard);
+    void borrow(Capture::Loan loan);
     Sorter& sorter();
 
     Topology m_topology;
     Capture& m_capture;
+    Pacer& m_pacer;
+    std::optional<std::uint64_t> m_backgroundPatience; ///< As in Describe.
     std::string m_node;
     std::string m_archiveUser;
     Lease m_lease;

@@ -57,6 +57,16 @@ inline const NoticeKind comparedErrorsAtOrigin{
 inline const NoticeKind comparedTableAbsent{"compared_table_absent", Nature::Lasting,
                                             QT_TRANSLATE_NOOP("Engine", "The target has no table \"%1\"."),
                                             QT_TRANSLATE_NOOP("Engine", "A repair creates and fills it.")};
+inline const NoticeKind comparedColumnAbsent{
+    "compared_column_absent", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The target's table \"%1\" has no column \"%2\"."),
+    QT_TRANSLATE_NOOP("Engine", "Add the column as the origin has it, and then repair.")};
+inline const NoticeKind comparedColumnRetyped{
+    "compared_column_retyped", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Column \"%2\" of table \"%1\" has another type than at the origin, and loses a part of some values."),
+    QT_TRANSLATE_NOOP("Engine", "Give it the origin's type, and then repair.")};
 inline const NoticeKind repairRefused{"repair_refused", Nature::Lasting,
                                       QT_TRANSLATE_NOOP("Engine", "Table \"%1\" has not been repaired in full."),
                                       QT_TRANSLATE_NOOP("Engine", "Remove the cause that follows, and repair again.")};
@@ -94,5 +104,43 @@ inline const NoticeKind repairOvertaken{
 inline const NoticeKind repairUnderWay{"repair_under_way", Nature::Lasting,
                                        QT_TRANSLATE_NOOP("Engine", "Another repair of \"%1\" is under way."),
                                        QT_TRANSLATE_NOOP("Engine", "Let it end first.")};
+
+inline const NoticeKind verifiedRowsDiffer{
+    "verified_rows_differ", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" differs from its origin. Rows missing: %2, different: %3, extra: %4."),
+    QT_TRANSLATE_NOOP("Engine", "Compare to see the rows, and repair to mend them.")};
+inline const NoticeKind verifiedWithErrors{
+    "verified_with_errors", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine",
+                      "Differences in table \"%1\" raise no alert while an error queue has changes to those rows.")};
+inline const NoticeKind verifiedWithHandler{
+    "verified_with_handler", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Differences in table \"%1\" raise no alert: a rule's handler writes to it too.")};
+inline const NoticeKind verifiedWithConflicts{
+    "verified_with_conflicts", Nature::Remark,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Different values in table \"%1\" raise no alert where a conflict handler may have kept the target's own.")};
+inline const NoticeKind verifiedMore{"verified_more", Nature::Remark, QT_TRANSLATE_NOOP("Engine", "And %1 more."),
+                                     QT_TRANSLATE_NOOP("Engine", "Compare to see all.")};
+inline const NoticeKind verificationFailing{
+    "verification_failing", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Its target cannot be verified: each attempt fails."),
+    QT_TRANSLATE_NOOP("Engine", "Remove the cause that follows.")};
+inline const NoticeKind verificationGaveWay{
+    "verification_gave_way", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine", "The verification gave way to a program that its read of \"%1\" kept waiting."),
+    QT_TRANSLATE_NOOP("Engine", "It is tried again. If this goes on with a SQLite database, put that in WAL mode.")};
+inline const NoticeKind verificationAwaitsApply{
+    "verification_awaits_apply", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "A verification is due, and waits until the apply runs and has its copy.")};
+inline const NoticeKind verificationAwaitsCapture{
+    "verification_awaits_capture", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine",
+                      "A verification is due, and waits until its origins' captures run and have reached it.")};
+inline const NoticeKind verificationAwaitsTurn{
+    "verification_awaits_turn", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine",
+                      "A verification is due, and waits its turn at an origin that others verify against too.")};
 
 } // namespace redoweave::notices

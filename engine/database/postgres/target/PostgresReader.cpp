@@ -1,11 +1,14 @@
 #include "engine/database/postgres/target/PostgresReader.h"
 
+#include "engine/database/Waiters.h"
 #include "engine/database/postgres/source/Snapshot.h"
 #include "engine/database/postgres/target/Bookkeeping.h"
 #include "engine/database/postgres/target/Mapping.h"
 #include "engine/support/notices/Postgres.h"
 
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace redoweave::postgres {
 namespace {
@@ -33,10 +36,17 @@ Keeping keepingOf(const BaseType& type, const TableShape& table, std::size_t col
     }
 }
 
+/// Here, names that differ in case are different columns.
+std::size_t exactIndexOf(const TableShape& table, const std::string& column) {
+    const std::vector<std::string>& names = table.columns();
+    return static_cast<std::size_t>(std::find(names.begin(), names.end(), column) - names.begin());
+}
+
 } // namespace
 
 PostgresReader::PostgresReader(const std::string& address, ApplySpec apply, Interrupt interrupt)
-    : m_connection(address, std::move(interrupt)), m_apply(std::move(apply)) {
+    : m_someoneWaits(waitersAt({.postgres = address}, interrupt)), m_connection(address, std::move(interrupt)),
+      m_apply(std::move(apply)) {
     // With row security off, a policy that would hide rows is an error.
     m_connection.script("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ; SET LOCAL row_security = off");
     m_ledger = Bookkeeping(m_connection).read(m_apply.name);
@@ -73,18 +83,65 @@ TargetReader::Layout PostgresReader::layoutOf(const TableShape& table, const std
     return layout;
 }
 
-void PostgresReader::scan(const TableShape& table, const std::string& origin,
+bool PostgresReader::hasColumn(const TableShape& table, const std::string& column) {
+    return !m_connection
+                .cached("SELECT FROM pg_attribute WHERE attrelid = to_regclass($1) AND attname = $2::name",
+                        {sqlNameOf(table.traits().schema, table.name()), column})
+                .empty();
+}
+
+std::optional<std::string> PostgresReader::originCondition(const TableShape& table, const std::string& origin) {
+    const std::optional<std::size_t> leader =
+        m_apply.originColumn.empty() ? std::nullopt : sql::indexIn(table.columns(), m_apply.originColumn);
+    return leader ? std::optional(sqlFor(table, origin).columns()[*leader].quoted + " = " + literal(origin))
+                  : std::nullopt;
+}
+
+std::optional<std::int64_t> PostgresReader::keyAfter(const TableShape& table, const std::string& origin,
+                                                     const KeyRange& range, std::uint64_t rows) {
+    const TableSql& sql = sqlFor(table, origin);
+    const TableSql::Known& column = sql.columns()[exactIndexOf(table, range.column)];
+    const std::optional<std::string> ofOrigin = originCondition(table, origin);
+    const Result indexes = m_connection.cached(R"(
+        SELECT FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[$3::int]
+        WHERE indrelid = $1 AND attname = $2::name AND indisunique AND indisvalid AND indpred IS NULL)",
+                                               {std::to_string(sql.oid()), column.name, ofOrigin ? "1" : "0"});
+    if (column.type.rules.kind != Kind::Integer || indexes.empty()) {
+        return std::nullopt;
+    }
+    const Result key = m_connection.run(
+        fmt::format("SELECT {0} FROM {1} WHERE {2} AND {0} > $1::bigint ORDER BY {0} LIMIT 1 OFFSET {3}", column.quoted,
+                    sql.rows(), ofOrigin.value_or("true"), rows),
+        {std::to_string(range.from.value_or(INT64_MIN))});
+    return key.empty() ? std::nullopt : std::optional(key.first().integer(0));
+}
+
+ChunkPtr PostgresReader::errorChunk(std::uint64_t number, std::uint64_t index) {
+    return Bookkeeping(m_connection).errorChunk(number, index);
+}
+
+bool PostgresReader::keepsOthersWaiting() {
+    return m_someoneWaits();
+}
+
+/// parsed() needs a transaction, and this one holds no snapshot between its statements.
+void PostgresReader::release() {
+    m_connection.script("COMMIT");
+    m_connection.script("BEGIN READ ONLY ISOLATION LEVEL READ COMMITTED");
+}
+
+void PostgresReader::scan(const TableShape& table, const std::string& origin, const KeyRange& range,
                           const std::function<void(const Row&)>& visit) {
     const TableSql& sql = sqlFor(table, origin);
     std::vector<std::string> names;
     std::vector<Kind> kinds;
-    std::string condition = "true";
+    std::string condition = originCondition(table, origin).value_or("true");
+    if (!range.isWhole()) {
+        condition += " AND " + range.condition(sql.columns()[exactIndexOf(table, range.column)].quoted);
+    }
     for (std::size_t i = 0; i < table.columns().size(); ++i) {
         names.push_back(sql.columns()[i].quoted);
         kinds.push_back(sql.columns()[i].type.rules.kind);
-        if (!m_apply.originColumn.empty() && sql::sameName(table.columns()[i], m_apply.originColumn)) {
-            condition = names.back() + " = " + literal(origin);
-        }
     }
     Row row;
     readQuery(m_connection, fmt::format("SELECT {} FROM {} WHERE {}", fmt::join(names, ", "), sql.rows(), condition),

@@ -13,14 +13,23 @@ public:
     [[nodiscard]] const Ledger& ledger() const override { return m_ledger; }
     std::vector<Filler> fillersOf(const TableShape& table) override;
     Layout layoutOf(const TableShape& table, const std::string& origin) override;
-    void scan(const TableShape& table, const std::string& origin,
+    bool hasColumn(const TableShape& table, const std::string& column) override;
+    void scan(const TableShape& table, const std::string& origin, const KeyRange& range,
               const std::function<void(const Row&)>& visit) override;
+    std::optional<std::int64_t> keyAfter(const TableShape& table, const std::string& origin, const KeyRange& range,
+                                         std::uint64_t rows) override;
+    ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index) override;
+    bool keepsOthersWaiting() override;
+    void release() override;
     StoredRow parsed(const TableShape& table, const std::string& origin, const StoredRow& row) override;
 
 private:
+    /// For the rows of one origin. Absent where the table has no origin column.
+    std::optional<std::string> originCondition(const TableShape& table, const std::string& origin);
     Fillers recordOf(const TableShape& table);
     const TableSql& sqlFor(const TableShape& table, const std::string& origin);
 
+    std::function<bool()> m_someoneWaits;
     Connection m_connection;
     ApplySpec m_apply;
     Ledger m_ledger;

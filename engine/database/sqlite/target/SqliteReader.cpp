@@ -3,7 +3,8 @@
 #include "engine/database/sqlite/target/Bookkeeping.h"
 #include "engine/database/sqlite/target/TableSql.h"
 
-#include <array>
+#include <fmt/core.h>
+#include <sqlite3.h>
 
 namespace redoweave::sqlite {
 
@@ -11,6 +12,7 @@ SqliteReader::SqliteReader(const std::filesystem::path& file, ApplySpec apply)
     : m_database(file, sql::Open::ReadWrite), m_apply(std::move(apply)) {
     // Open::Look may take no lock, which is too little for a long read.
     m_database.execute("PRAGMA query_only = ON; BEGIN; SELECT count(*) FROM sqlite_schema");
+    m_locksWriters = m_database.text("PRAGMA journal_mode") != "wal";
     m_ledger = Bookkeeping(m_database).read(m_apply.name);
 }
 
@@ -27,26 +29,72 @@ std::vector<TargetReader::Filler> SqliteReader::fillersOf(const TableShape& tabl
 }
 
 TargetReader::Layout SqliteReader::layoutOf(const TableShape& table, const std::string& origin) {
-    constexpr std::array byAffinity{Keeping::NumericAffinity, Keeping::TextAffinity, Keeping::AsIs,
-                                    Keeping::RealAffinity, Keeping::NumericAffinity};
     const TableSql sql(m_database, table, m_apply, origin);
     Layout layout{sql.key()};
     for (std::size_t i = 0; i < table.columns().size(); ++i) {
-        layout.keeping.push_back(byAffinity.at(static_cast<std::size_t>(sql.affinityOf(i))));
+        layout.keeping.push_back(keepingOf(sql.affinityOf(i)));
     }
     return layout;
 }
 
-void SqliteReader::scan(const TableShape& table, const std::string& origin,
-                        const std::function<void(const Row&)>& visit) {
-    const TableSql sql(m_database, table, m_apply, origin);
+bool SqliteReader::hasColumn(const TableShape& table, const std::string& column) {
+    return m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE")
+        .with(table.name(), column)
+        .step();
+}
+
+std::string SqliteReader::originCondition(const TableShape& table, const TableSql& sql) const {
     const std::optional<std::size_t> leader =
         m_apply.originColumn.empty() ? std::nullopt : sql::indexIn(table.columns(), m_apply.originColumn);
-    sql::Statement rows = m_database.prepare("SELECT " + sql.columns() + " FROM " + sql.table() +
-                                             (leader ? " WHERE " + sql.nameOf(*leader) + " = ?" : ""));
-    if (leader) {
-        rows.with(origin);
+    return leader ? sql.nameOf(*leader) + " = ?1" : "?1 NOTNULL";
+}
+
+std::optional<std::int64_t> SqliteReader::keyAfter(const TableShape& table, const std::string& origin,
+                                                   const KeyRange& range, std::uint64_t rows) {
+    const TableSql sql(m_database, table, m_apply, origin);
+    const std::string query = fmt::format("SELECT {0} FROM {1} WHERE {2} AND {0} > {3} ORDER BY {0} LIMIT 1 OFFSET {4}",
+                                          sql.nameOf(sql::indexIn(table.columns(), range.column).value()), sql.table(),
+                                          originCondition(table, sql), range.from.value_or(INT64_MIN), rows);
+    constexpr int detail = 3;
+    for (sql::Statement steps = m_database.prepare("EXPLAIN QUERY PLAN " + query); steps.step();) {
+        if (!steps.text(detail).starts_with("SEARCH")) {
+            return std::nullopt;
+        }
     }
+    sql::Statement key = m_database.prepare(query);
+    const bool found = key.with(origin).step() && key.value(0).type == ValueType::Integer;
+    return found ? std::optional(key.integer(0)) : std::nullopt;
+}
+
+ChunkPtr SqliteReader::errorChunk(std::uint64_t number, std::uint64_t index) {
+    return Bookkeeping(m_database).errorChunk(number, index);
+}
+
+/// Only with a rollback journal does a reader hold up a commit. A writer has the reserved lock by then.
+bool SqliteReader::keepsOthersWaiting() {
+    sqlite3_file* file = nullptr;
+    int reserved = 0;
+    if (m_locksWriters &&
+        sqlite3_file_control(m_database.handle(), "main", SQLITE_FCNTL_FILE_POINTER, &file) == SQLITE_OK) {
+        file->pMethods->xCheckReservedLock(file, &reserved);
+    }
+    return reserved != 0;
+}
+
+void SqliteReader::release() {
+    m_database.execute("COMMIT");
+}
+
+void SqliteReader::scan(const TableShape& table, const std::string& origin, const KeyRange& range,
+                        const std::function<void(const Row&)>& visit) {
+    const TableSql sql(m_database, table, m_apply, origin);
+    std::string condition = originCondition(table, sql);
+    if (!range.isWhole()) {
+        condition += " AND " + range.condition(sql.nameOf(sql::indexIn(table.columns(), range.column).value()));
+    }
+    sql::Statement rows =
+        m_database.prepare("SELECT " + sql.columns() + " FROM " + sql.table() + " WHERE " + condition);
+    rows.with(origin);
     for (Row row(table.columns().size()); rows.step(); visit(row)) {
         for (std::size_t i = 0; i < row.size(); ++i) {
             row[i] = rows.value(static_cast<int>(i));

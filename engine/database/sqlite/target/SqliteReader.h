@@ -4,6 +4,8 @@
 
 namespace redoweave::sqlite {
 
+class TableSql;
+
 /// Holds one read transaction on a SQLite target.
 class SqliteReader final : public TargetReader {
 public:
@@ -12,16 +14,26 @@ public:
     [[nodiscard]] const Ledger& ledger() const override { return m_ledger; }
     std::vector<Filler> fillersOf(const TableShape& table) override;
     Layout layoutOf(const TableShape& table, const std::string& origin) override;
-    void scan(const TableShape& table, const std::string& origin,
+    bool hasColumn(const TableShape& table, const std::string& column) override;
+    void scan(const TableShape& table, const std::string& origin, const KeyRange& range,
               const std::function<void(const Row&)>& visit) override;
+    std::optional<std::int64_t> keyAfter(const TableShape& table, const std::string& origin, const KeyRange& range,
+                                         std::uint64_t rows) override;
+    ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index) override;
+    bool keepsOthersWaiting() override;
+    void release() override;
     StoredRow parsed(const TableShape& /*table*/, const std::string& /*origin*/, const StoredRow& row) override {
         return row;
     }
 
 private:
+    /// For the rows of one origin, whose name is parameter 1.
+    [[nodiscard]] std::string originCondition(const TableShape& table, const TableSql& sql) const;
+
     sql::Database m_database;
     ApplySpec m_apply;
     Ledger m_ledger;
+    bool m_locksWriters = false;
 };
 
 } // namespace redoweave::sqlite
