@@ -69,11 +69,13 @@ Duration Stage::timeInState() const {
 }
 
 void Stage::betweenSteps(const std::function<void()>& command, const std::function<void()>& whileWaiting) {
+    // A stall may be a statement that is only slow, so a command gives it some time.
+    const Steady::time_point patienceEnds = Steady::now() + 10s;
     const auto take = [&](std::timed_mutex& mutex) {
         std::unique_lock lock(mutex, std::defer_lock);
         // The thread sanitizer does not know the call behind a wait on the steady clock.
         while (!lock.try_lock_until(std::chrono::system_clock::now() + 50ms)) {
-            if (std::optional<Notice> notice = stall()) {
+            if (std::optional<Notice> notice = stall(); notice && Steady::now() > patienceEnds) {
                 throw Error(std::move(*notice));
             }
             if (whileWaiting) {

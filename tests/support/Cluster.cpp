@@ -4,6 +4,7 @@
 #include "tests/support/Loopback.h"
 #include "tests/support/Signalling.h"
 
+#include <QStandardPaths>
 #include <QTest>
 #include <libpq-fe.h>
 #include <pwd.h>
@@ -64,10 +65,7 @@ Cluster::Cluster(const std::string& settings) : m_port(freePort()) {
     config.start("pg_config", {"--bindir"});
     config.waitForFinished(patience);
     m_programs = qEnvironmentVariable("REDOWEAVE_POSTGRES", config.readAllStandardOutput().trimmed()) + "/";
-    if (const passwd* user = serverUser();
-        user != nullptr && ::chown(qPrintable(m_folder.path()), user->pw_uid, user->pw_gid) != 0) {
-        throw std::runtime_error("Cannot give the server its folder");
-    }
+    giveFolderToServer();
     runProgram(m_programs + "initdb",
                {"-D", "data", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"});
     append(m_folder.filePath("data/postgresql.conf"), "port = " + std::to_string(m_port) + R"(
@@ -79,12 +77,33 @@ timezone = UTC
 )" + settings);
     File(m_folder.filePath("data/pg_hba.conf").toStdString(), File::Mode::ReadWrite).resize(0);
     append(m_folder.filePath("data/pg_hba.conf"),
-           "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256");
+           "host all,replication postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256");
+    start();
+}
+
+Cluster::Cluster(Cluster& primary, const std::string& settings) : m_programs(primary.m_programs), m_port(freePort()) {
+    giveFolderToServer();
+    primary.stop();
+    runProgram("cp", {"-a", primary.m_folder.filePath("data"), "data"});
+    primary.start();
+    runProgram("touch", {"data/standby.signal"});
+    append(m_folder.filePath("data/postgresql.conf"), "port = " + std::to_string(m_port) + "\nprimary_conninfo = '" +
+                                                          primary.address() + " application_name=standby'\n" +
+                                                          settings);
     start();
 }
 
 Cluster::~Cluster() {
+    m_pooler.kill();
+    m_pooler.waitForFinished(patience);
     end(SIGQUIT);
+}
+
+void Cluster::giveFolderToServer() const {
+    if (const passwd* user = serverUser();
+        user != nullptr && ::chown(qPrintable(m_folder.path()), user->pw_uid, user->pw_gid) != 0) {
+        throw std::runtime_error("Cannot give the server its folder");
+    }
 }
 
 void Cluster::prepare(QProcess& process, const QString& program, const QStringList& arguments) const {
@@ -133,6 +152,56 @@ void Cluster::stop() {
 
 void Cluster::crash() {
     end(SIGQUIT);
+}
+
+void Cluster::saveSnapshot() const {
+    runProgram("cp", {"-a", "data", "snapshot"});
+}
+
+void Cluster::restoreSnapshot() const {
+    runProgram("rm", {"-r", "data"});
+    runProgram("mv", {"snapshot", "data"});
+}
+
+void Cluster::promote() const {
+    if (Application(address()).run("SELECT pg_promote()") != QStringList{"t"}) {
+        throw std::runtime_error("The standby was not promoted");
+    }
+}
+
+void Cluster::set(const std::string& name, const std::string& value) const {
+    Application server(address());
+    server.run("ALTER SYSTEM SET " + name + " = '" + value + "'");
+    server.run("SELECT pg_reload_conf()");
+    if (!QTest::qWaitFor([&] { return server.run("SHOW " + name).first().toStdString() == value; }, patience)) {
+        throw std::runtime_error("The server did not take the setting");
+    }
+}
+
+int Cluster::startPooler(const std::string& mode) {
+    const int port = freePort();
+    File(m_folder.filePath("pooler.ini").toStdString(), File::Mode::Create)
+        .write(0, "[databases]\n* = host=127.0.0.1 user=postgres port=" + std::to_string(m_port) + R"(
+[pgbouncer]
+listen_addr = 127.0.0.1
+unix_socket_dir =
+auth_type = any
+default_pool_size = 1
+server_reset_query =
+pool_mode = )" + mode +
+                      "\nlisten_port = " + std::to_string(port) + "\n");
+    std::filesystem::permissions(m_folder.filePath("pooler.ini").toStdString(), std::filesystem::perms::others_read,
+                                 std::filesystem::perm_options::add);
+    const QString found = QStandardPaths::findExecutable("pgbouncer");
+    prepare(m_pooler, found.isEmpty() ? "/usr/sbin/pgbouncer" : found, {"pooler.ini"});
+    if (!QTest::qWaitFor([&] { return static_cast<bool>(connectTo(port)); }, patience)) {
+        throw std::runtime_error("PgBouncer did not start: " + readFile(m_folder.filePath("log").toStdString()));
+    }
+    return port;
+}
+
+int Cluster::version() const {
+    return Application(address()).run("SHOW server_version_num").first().toInt() / 10000;
 }
 
 std::string Cluster::requireTls() {

@@ -28,6 +28,9 @@ class Cluster {
 public:
     /// `settings` are lines of postgresql.conf.
     explicit Cluster(const std::string& settings = {});
+    /// A streaming standby, named "standby". It begins as a copy of the files of `primary`, slots included, for which
+    /// that is restarted.
+    explicit Cluster(Cluster& primary, const std::string& settings);
     ~Cluster();
     Cluster(const Cluster&) = delete;
     Cluster& operator=(const Cluster&) = delete;
@@ -36,16 +39,27 @@ public:
     void stop();
     /// Stops it without a checkpoint, so that it recovers.
     void crash();
+    /// Each works on the files of a stopped server, as a disk snapshot would.
+    void saveSnapshot() const;
+    void restoreSnapshot() const;
+    void promote() const;
+    /// Runs ALTER SYSTEM SET, and waits until new sessions have the value.
+    void set(const std::string& name, const std::string& value) const;
+    /// Starts PgBouncer before it, with one connection for each database. Returns its port.
+    int startPooler(const std::string& mode);
     /// From the next start, it takes roles with passwords only over TLS. Returns the certificate.
     std::string requireTls();
 
     /// Makes a new database, runs `script` in it, and returns its address.
     std::string create(const std::string& script = {});
     [[nodiscard]] std::string address(const std::string& database = "postgres") const;
+    [[nodiscard]] int port() const { return m_port; }
+    [[nodiscard]] int version() const;
     /// Drops all slots, once their connections have gone.
     void dropSlots() const;
 
 private:
+    void giveFolderToServer() const;
     void prepare(QProcess& process, const QString& program, const QStringList& arguments) const;
     void runProgram(const QString& program, const QStringList& arguments) const;
     void end(int signal);
@@ -55,6 +69,7 @@ private:
     int m_port = 0;
     int m_databases = 0;
     QProcess m_server;
+    QProcess m_pooler;
 };
 
 } // namespace redoweave::test

@@ -1,7 +1,5 @@
 #include "tests/support/Loopback.h"
 
-#include "engine/support/File.h"
-
 #include <arpa/inet.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -29,11 +27,26 @@ int freePort() {
     return ntohs(address.sin_port);
 }
 
-std::optional<std::string> talk(int port, const std::string& request, const std::string& until) {
-    const Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
+Descriptor listenOn(int port) {
+    Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
     const sockaddr_in address = loopback(port);
-    if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
-        ::write(socket.get(), request.data(), request.size()) < 0) {
+    if (::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
+        ::listen(socket.get(), SOMAXCONN) != 0) {
+        throw std::runtime_error("Cannot listen on the port");
+    }
+    return socket;
+}
+
+Descriptor connectTo(int port) {
+    Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    const sockaddr_in address = loopback(port);
+    return ::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 ? std::move(socket)
+                                                                                                     : Descriptor();
+}
+
+std::optional<std::string> talk(int port, const std::string& request, const std::string& until) {
+    const Descriptor socket = connectTo(port);
+    if (!socket || ::write(socket.get(), request.data(), request.size()) < 0) {
         return std::nullopt;
     }
     std::string answer;

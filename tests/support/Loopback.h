@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/support/File.h"
+
 #include <optional>
 #include <string>
 
@@ -7,6 +9,12 @@ namespace redoweave::test {
 
 /// A port on 127.0.0.1 that nothing listens on.
 int freePort();
+
+/// A socket that listens on 127.0.0.1. The system completes connections to it whether or not they are accepted.
+Descriptor listenOn(int port);
+
+/// Empty where nothing listens on that port of 127.0.0.1.
+Descriptor connectTo(int port);
 
 /// What 127.0.0.1 answers on a port to `request`, until it closes the connection or has said `until`.
 std::optional<std::string> talk(int port, const std::string& request, const std::string& until = {});

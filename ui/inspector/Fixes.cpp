@@ -85,7 +85,7 @@ std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidg
         }
         return offers;
     }
-    if (problem.notice.code == "gap_held" || problem.notice.code == "gap_mixed") {
+    if (problem.notice.code.starts_with("gap_")) {
         return {resumeOffer(workspace, Text::tr("Resume"), {element, false}),
                 resumeOffer(workspace, Text::tr("Resume without deletes"), {element, true})};
     }

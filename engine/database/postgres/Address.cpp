@@ -41,6 +41,15 @@ std::optional<Settings> settingsOf(const std::string& address) {
                                                    : std::nullopt;
 }
 
+Settings settingsOf(pg_conn* connection) {
+    return settingsIn(PQconninfo(connection)).value_or(Settings());
+}
+
+Settings withDefaults(Settings settings) {
+    settings.merge(settingsIn(PQconndefaults()).value_or(Settings()));
+    return settings;
+}
+
 std::string addressOf(const Settings& settings) {
     std::string address;
     for (const auto& [keyword, value] : settings) {
@@ -64,7 +73,7 @@ std::string identityOf(const std::string& address) {
     if (settings.contains("service")) {
         return "service " + settings["service"] + (settings.contains("dbname") ? "/" + settings["dbname"] : "");
     }
-    settings.merge(settingsIn(PQconndefaults()).value_or(Settings()));
+    settings = withDefaults(std::move(settings));
     settings.try_emplace("host", settings.contains("hostaddr") ? settings["hostaddr"] : "localhost");
     settings.try_emplace("dbname", settings["user"]);
     return settings["user"] + "@" + settings["host"] + ":" + settings["port"] + "/" + settings["dbname"];

@@ -5,6 +5,8 @@
 #include <optional>
 #include <string>
 
+struct pg_conn;
+
 /// libpq connection strings and URIs. Nothing here connects.
 namespace redoweave::postgres {
 
@@ -12,6 +14,12 @@ using Settings = std::map<std::string, std::string>;
 
 /// What the string itself sets, by libpq's keywords. Nothing where libpq cannot read it.
 std::optional<Settings> settingsOf(const std::string& address);
+
+/// What a connection uses, from whatever source.
+Settings settingsOf(pg_conn* connection);
+
+/// Fills in libpq's variables and defaults.
+Settings withDefaults(Settings settings);
 
 /// The string that sets these.
 std::string addressOf(const Settings& settings);

@@ -1,6 +1,7 @@
 #include "engine/database/postgres/Connection.h"
 
-#include "engine/database/postgres/Address.h"
+#include "engine/database/postgres/CodePage.h"
+#include "engine/database/postgres/Dialing.h"
 #include "engine/support/notices/Postgres.h"
 
 #include <libpq-fe.h>
@@ -14,35 +15,7 @@
 namespace redoweave::postgres {
 namespace {
 
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
-
 constexpr std::size_t statementsKept = 1024;
-
-/// Those that a server does not have are left out. A lock is waited for only briefly, since others queue behind it.
-constexpr const char* sessionSettings = R"(
-SELECT pg_catalog.set_config(name, value, false) FROM (VALUES
-    ('search_path', 'pg_catalog, pg_temp'), ('DateStyle', 'ISO, YMD'), ('IntervalStyle', 'iso_8601'),
-    ('TimeZone', 'UTC'), ('extra_float_digits', '3'), ('bytea_output', 'hex'), ('lc_monetary', 'C'),
-    ('standard_conforming_strings', 'on'), ('array_nulls', 'on'), ('xmloption', 'content'),
-    ('quote_all_identifiers', 'off'), ('transform_null_equals', 'off'), ('jit', 'off'),
-    ('default_transaction_isolation', 'read committed'), ('statement_timeout', '0'), ('lock_timeout', '5s'),
-    ('transaction_timeout', '0'), ('idle_in_transaction_session_timeout', '0'), ('idle_session_timeout', '0'),
-    ('wal_sender_timeout', '0'), ('client_connection_check_interval', '1s'), ('tcp_keepalives_idle', '20'),
-    ('tcp_keepalives_interval', '5'), ('tcp_keepalives_count', '4'), ('tcp_user_timeout', '0')
-) AS wanted(name, value) WHERE pg_catalog.current_setting(name, true) IS NOT NULL)";
-
-/// On one line, and without a full stop.
-std::string tidied(const char* message) {
-    std::string text;
-    for (const char c : std::string_view(message != nullptr ? message : "")) {
-        const bool space = c == '\n' || c == '\t' || c == ' ';
-        if (!space || (!text.empty() && text.back() != ' ')) {
-            text += space ? ' ' : c;
-        }
-    }
-    return text.erase(text.find_last_not_of(" .") + 1);
-}
 
 bool mayPass(std::string_view state) {
     constexpr std::array<std::string_view, 7> states{"40", "53", "57", "58", "55P03", "55006", "25006"};
@@ -51,89 +24,30 @@ bool mayPass(std::string_view state) {
 
 } // namespace
 
-Interrupt briefly(const std::string& address) {
-    constexpr int mostWaits = 200; // Of 50 ms each.
-    return [address, waits = std::make_shared<int>(0)] {
-        if (++*waits > mostWaits) {
-            throw Error(notices::serverSilent(identityOf(address)));
-        }
-    };
+std::string_view Connection::encoded(std::string_view text, std::string& buffer) const {
+    if (!m_codePage->active()) {
+        return text;
+    }
+    std::optional<std::string> bytes = m_codePage->encoded(text);
+    if (!bytes) { // As the server would answer.
+        throw Error(
+            notices::serverRefused(m_identity, "a character has no equivalent in the database's encoding", "22P05"));
+    }
+    return buffer = std::move(*bytes);
 }
 
-Connection::Connection(const std::string& address, Interrupt interrupt, Mode mode)
-    : m_identity(identityOf(address)), m_interrupt(std::move(interrupt)), m_handle(nullptr, PQfinish),
-      m_message(nullptr, PQfreemem) {
-    connect(address, mode);
-    configure();
-}
-
-void Connection::connect(const std::string& address, Mode mode) {
-    std::optional<Settings> settings = settingsOf(address);
-    if (!settings || settings->empty()) {
-        throw Error(settings ? notices::noServerChosen() : notices::addressUnreadable());
-    }
-    settings->merge(Settings{{"fallback_application_name", "redoweave"},
-                             {"connect_timeout", "10"},
-                             {"keepalives_idle", "20"},
-                             {"keepalives_interval", "5"},
-                             {"keepalives_count", "4"}});
-    (*settings)["client_encoding"] = "UTF8";
-    (*settings)["replication"] = mode == Mode::Replication ? "database" : "false";
-    if (const std::optional<std::string> password = passwordFor(m_identity)) {
-        (*settings)["password"] = *password;
-    }
-    const std::string full = addressOf(*settings);
-    m_handle.reset(PQconnectStart(full.c_str()));
-    PQsetErrorVerbosity(m_handle.get(), PQERRORS_TERSE);
-
-    const std::int64_t limit = std::strtoll((*settings)["connect_timeout"].c_str(), nullptr, 10);
-    const auto deadline = Steady::now() + (limit > 0 ? std::chrono::seconds(std::min<std::int64_t>(limit, 3600)) : 1h);
-    bool reached = false;
-    for (PostgresPollingStatusType next = PGRES_POLLING_WRITING; next != PGRES_POLLING_OK;
-         next = PQconnectPoll(m_handle.get())) {
-        if (next == PGRES_POLLING_FAILED || PQstatus(m_handle.get()) == CONNECTION_BAD) {
-            // A server that is starting or stopping turns everyone away, and says so to a ping.
-            const bool refused = reached && PQping(full.c_str()) == PQPING_OK;
-            throw Error((refused ? notices::connectionRefused
-                                 : notices::serverUnreachable)(m_identity, tidied(PQerrorMessage(m_handle.get()))));
-        }
-        reached = reached || next == PGRES_POLLING_READING;
-        if (!await(next == PGRES_POLLING_READING ? POLLIN : POLLOUT,
-                   std::chrono::duration_cast<Duration>(deadline - Steady::now()))) {
-            throw Error(notices::serverSilent(m_identity));
+void Connection::decode(pg_result* result) const {
+    std::string buffer;
+    for (int row = 0; m_codePage->active() && row < PQntuples(result); ++row) {
+        for (int column = 0; column < PQnfields(result); ++column) {
+            const std::string_view cell(PQgetvalue(result, row, column),
+                                        static_cast<std::size_t>(PQgetlength(result, row, column)));
+            if (m_codePage->decoded(cell, buffer).data() != cell.data() &&
+                PQsetvalue(result, row, column, buffer.data(), static_cast<int>(buffer.size())) == 0) {
+                throw std::bad_alloc();
+            }
         }
     }
-}
-
-void Connection::configure() {
-    PQsetNoticeProcessor(
-        m_handle.get(), [](void* /*nothing*/, const char* /*notice*/) {}, nullptr);
-    PQsetnonblocking(m_handle.get(), 1);
-    if (constexpr int oldest = 13; version() < oldest * 10000) {
-        throw Error(notices::serverTooOld(m_identity, version() / 10000, oldest));
-    }
-    script(sessionSettings);
-    // Such a database holds any bytes, and the server would refuse to send those that are not UTF-8.
-    if (const char* encoding = PQparameterStatus(m_handle.get(), "server_encoding");
-        encoding != nullptr && std::string_view(encoding) == "SQL_ASCII") {
-        script("SET client_encoding = SQL_ASCII");
-    }
-}
-
-bool Connection::await(short events, Duration longest) {
-    const Steady::time_point start = Steady::now();
-    for (Duration left = longest; left > 0s;
-         left = longest - std::chrono::duration_cast<Duration>(Steady::now() - start)) {
-        pollfd watched{socket(), events, 0};
-        const auto slice = std::chrono::ceil<std::chrono::milliseconds>(std::min<Duration>(left, 50ms));
-        if (watched.fd < 0 || ::poll(&watched, 1, static_cast<int>(slice.count())) > 0) {
-            return true;
-        }
-        if (m_interrupt) {
-            m_interrupt();
-        }
-    }
-    return false;
 }
 
 void Connection::require(int success) {
@@ -156,6 +70,7 @@ Connection::Handle Connection::nextResult() {
         await(POLLIN);
         require(PQconsumeInput(m_handle.get()));
     }
+    m_unansweredBytes = 0;
     return {PQgetResult(m_handle.get()), PQclear};
 }
 
@@ -164,7 +79,8 @@ Notice Connection::failureOf(const pg_result* result) const {
     if (state == nullptr) {
         return notices::serverUnreachable(m_identity, tidied(PQerrorMessage(m_handle.get())));
     }
-    const std::string message = tidied(PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY));
+    std::string buffer;
+    const std::string message(m_codePage->decoded(tidied(PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY)), buffer));
     if (tidied(PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED)) != "ERROR") {
         return notices::serverUnreachable(m_identity, message);
     }
@@ -185,6 +101,7 @@ Result Connection::collect(std::optional<Notice>& failure) {
         if (failure && notices::serverUnreachable.matches(*failure)) {
             throw Error(*failure);
         }
+        decode(result.get());
         last = {{}, std::strtoull(PQcmdTuples(result.get()), nullptr, 10)};
         for (int row = 0; row < PQntuples(result.get()); ++row) {
             last.rows.emplace_back(result, row);
@@ -204,7 +121,9 @@ Result Connection::finish() {
 
 Result Connection::script(const std::string& text) {
     catchUp();
-    require(PQsendQuery(m_handle.get(), text.c_str()));
+    std::string buffer;
+    require(PQsendQuery(m_handle.get(), encoded(text, buffer).data()));
+    m_unansweredBytes += text.size();
     return finish();
 }
 
@@ -212,13 +131,17 @@ void Connection::sendStatement(const std::string& text, const Parameters& parame
     catchUp();
     std::vector<const char*> values;
     values.reserve(parameters.size());
+    std::vector<std::string> buffers(parameters.size() + 1);
     for (const std::optional<std::string>& parameter : parameters) {
-        values.push_back(parameter ? parameter->c_str() : nullptr);
+        values.push_back(parameter ? encoded(*parameter, buffers[values.size()]).data() : nullptr);
+        m_unansweredBytes += parameter ? parameter->size() : 0;
     }
+    m_unansweredBytes += text.size();
     const int count = static_cast<int>(values.size());
     require(prepared != nullptr
                 ? PQsendQueryPrepared(m_handle.get(), prepared->c_str(), count, values.data(), nullptr, nullptr, 0)
-                : PQsendQueryParams(m_handle.get(), text.c_str(), count, nullptr, values.data(), nullptr, nullptr, 0));
+                : PQsendQueryParams(m_handle.get(), encoded(text, buffers.back()).data(), count, nullptr, values.data(),
+                                    nullptr, nullptr, 0));
 }
 
 void Connection::forgetStatements() {
@@ -235,7 +158,8 @@ const std::string* Connection::preparedName(const std::string& text) {
     const auto found = m_prepared.find(text);
     if (found != m_prepared.end() && found->second.empty()) {
         const std::string name = "s" + std::to_string(++m_preparedCount);
-        require(PQsendPrepare(m_handle.get(), name.c_str(), text.c_str(), 0, nullptr));
+        std::string buffer;
+        require(PQsendPrepare(m_handle.get(), name.c_str(), encoded(text, buffer).data(), 0, nullptr));
         finish();
         found->second = name;
     }
@@ -257,6 +181,12 @@ Result Connection::cached(const std::string& text, const Parameters& parameters)
 Result Connection::attempt(const std::string& text, const Parameters& parameters, bool cache) {
     catchUp();
     const std::string* prepared = cache ? preparedName(text) : nullptr;
+    // What cannot be encoded must be refused before the pipeline has begun.
+    std::string unused;
+    encoded(text, unused);
+    for (const std::optional<std::string>& parameter : parameters) {
+        encoded(parameter ? *parameter : std::string_view(), unused);
+    }
     require(PQenterPipelineMode(m_handle.get()));
     sendStatement("SAVEPOINT attempt", {}, nullptr);
     sendStatement(text, parameters, prepared);
@@ -320,7 +250,10 @@ void Connection::runAhead(const std::string& text, const Parameters& parameters,
 
 void Connection::copyAhead(const std::string& text, std::string_view data, Sequel sequel) {
     constexpr std::size_t bytesPerMessage = 128U << 10U;
+    std::string buffer;
+    data = encoded(data, buffer);
     beginCopy(text);
+    m_unansweredBytes += data.size();
     for (; !data.empty(); data.remove_prefix(std::min(data.size(), bytesPerMessage))) {
         send(data.substr(0, bytesPerMessage));
     }

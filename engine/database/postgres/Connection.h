@@ -16,6 +16,8 @@ struct pg_result;
 /// A thin owner of libpq's handles that throws Error. One thread at a time may use a connection.
 namespace redoweave::postgres {
 
+class CodePage;
+
 using Oid = std::uint32_t;
 using Lsn = std::uint64_t;
 using Parameters = std::vector<std::optional<std::string>>;
@@ -33,6 +35,7 @@ std::string clipped(const std::string& name);
 /// As a parameter of type bytea.
 std::string byteaOf(std::string_view bytes);
 std::string lsnText(Lsn position);
+Lsn lsnOf(std::string_view text);
 
 /// The SQLSTATE of a statement that the server refused. Empty for any other failure.
 std::string_view stateOf(const Error& error);
@@ -49,7 +52,7 @@ public:
     /// These three give 0 for NULL.
     [[nodiscard]] std::int64_t integer(int column) const;
     [[nodiscard]] Oid oid(int column) const { return static_cast<Oid>(integer(column)); }
-    [[nodiscard]] Lsn lsn(int column) const;
+    [[nodiscard]] Lsn lsn(int column) const { return lsnOf(view(column)); }
     [[nodiscard]] std::string bytes(int column) const;
 
 private:
@@ -69,11 +72,25 @@ struct Result {
 
 /// Its session reads and writes values in one form, whatever the server's settings are, and finds nothing outside
 /// pg_catalog by a bare name. It never blocks without calling its interrupt, after which it is of no more use.
+///
+/// It refuses a pooler before it sets anything, and gives up on a backend that is frozen.
 class Connection {
 public:
     enum class Mode { Ordinary, Replication };
 
     Connection(const std::string& address, Interrupt interrupt, Mode mode = Mode::Ordinary);
+
+    /// How long a backend may be silent before it is worth asking why.
+    static constexpr Duration diagnosisPeriod = std::chrono::seconds(10);
+    /// Asks over `other` what this silent connection's backend waits for. Throws Error where waiting on is of no use.
+    /// Waits that have no limit do this by themselves.
+    void diagnose(Connection& other);
+    /// `observer` is called again and again while a statement has gone unanswered for seconds.
+    void onStall(std::function<void(const Notice&)> observer) { m_onStall = std::move(observer); }
+    /// Throws Error unless both have reached the same run of the same server, which a failover can prevent.
+    void requireSameServer(const Connection& other) const;
+    /// Runs SET outside a transaction. Returns false where the server refuses it.
+    bool trySet(const std::string& assignment);
 
     /// Any number of our own statements, or a replication command. Returns the last result.
     Result script(const std::string& text);
@@ -109,6 +126,8 @@ public:
     [[nodiscard]] bool copying() const { return m_copying; }
 
     [[nodiscard]] const std::string& identity() const { return m_identity; }
+    /// Statements and results are converted by it. What receive() gives is not.
+    [[nodiscard]] const CodePage& codePage() const { return *m_codePage; }
     [[nodiscard]] int version() const;
     [[nodiscard]] int socket() const;
     [[nodiscard]] bool encrypted() const;
@@ -117,11 +136,18 @@ public:
 
 private:
     using Handle = std::shared_ptr<pg_result>;
+    using Steady = std::chrono::steady_clock;
 
-    void connect(const std::string& address, Mode mode);
+    void connect(Mode mode, const std::optional<std::string>& applicationName);
+    void requireOwnBackend(Mode mode);
     void configure();
     /// Returns whether the socket became ready.
     bool await(short events, Duration longest = Duration::max());
+    void keepWaiting(Duration waited);
+    void seekDiagnosis(Duration waited);
+    /// The text in the connection's encoding: itself, or else kept in `buffer`. Throws Error if it has no such form.
+    std::string_view encoded(std::string_view text, std::string& buffer) const;
+    void decode(pg_result* result) const;
     void require(int success);
     void flush();
     Handle nextResult();
@@ -132,10 +158,18 @@ private:
     [[nodiscard]] const std::string* preparedName(const std::string& text);
     [[nodiscard]] Notice failureOf(const pg_result* result) const;
 
+    std::string m_address;
     std::string m_identity;
     Interrupt m_interrupt;
+    std::function<void(const Notice&)> m_onStall;
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_handle;
     std::unique_ptr<char, void (*)(void*)> m_message;
+    const CodePage* m_codePage;
+    int m_backend = 0; ///< Its process id.
+    std::string m_serverStart;
+    bool m_seeksDiagnosis = false; ///< Otherwise no statement can take long, and silence is a failure.
+    Steady::time_point m_lastHeard = Steady::now();
+    std::size_t m_unansweredBytes = 0;
     Sequel m_sequel;
     std::map<std::string, std::string> m_prepared; ///< Empty names for those that have run only once.
     std::uint64_t m_preparedCount = 0;

@@ -92,6 +92,35 @@ void whenSlotIsFree(const std::function<void()>& use, const Interrupt& interrupt
     }
 }
 
+std::optional<SlotState> settledSlotState(Connection& connection, const std::string& name, const Interrupt& interrupt) {
+    // This moves nothing. It has the server say who holds the slot.
+    whenSlotIsFree(
+        [&] {
+            connection.run(
+                "SELECT pg_replication_slot_advance(slot_name, confirmed_flush_lsn) FROM pg_replication_slots "
+                "WHERE slot_name = $1 AND active AND confirmed_flush_lsn IS NOT NULL",
+                {name});
+        },
+        interrupt);
+    return slotState(connection, name);
+}
+
+void enableFailover(Connection& connection, const Footprint& footprint, const Interrupt& interrupt) {
+    if (connection.version() < 170000 ||
+        connection.run("SELECT FROM pg_replication_slots WHERE slot_name = $1 AND NOT failover", {footprint.name})
+            .empty()) {
+        return;
+    }
+    Connection replication(footprint.address, interrupt, Connection::Mode::Replication);
+    replication.requireSameServer(connection);
+    whenSlotIsFree([&] { replication.script("ALTER_REPLICATION_SLOT " + footprint.name + " (FAILOVER true)"); },
+                   interrupt);
+}
+
+void commitLocally(Connection& connection) {
+    connection.script("SET synchronous_commit = local");
+}
+
 void dropSlot(Connection& connection, const std::string& name, const Interrupt& interrupt) {
     whenSlotIsFree(
         [&] {
@@ -107,6 +136,7 @@ bool removeFootprints(const std::filesystem::path& folder, bool all, const Inter
         if (entry.path().extension() == ".slot" && (all || entry.path().stem() != "used")) {
             const Footprint footprint = readRecord(entry.path());
             Connection connection(footprint.address, interrupt);
+            commitLocally(connection);
             dropSlot(connection, footprint.name, interrupt);
             Publication(connection, footprint).drop();
             removed = std::filesystem::remove(entry.path());

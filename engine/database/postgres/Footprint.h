@@ -36,7 +36,15 @@ struct SlotState {
 };
 
 std::optional<SlotState> slotState(Connection& connection, const std::string& name);
+/// The same, once no connection holds the slot whose last confirmation could still move it.
+std::optional<SlotState> settledSlotState(Connection& connection, const std::string& name, const Interrupt& interrupt);
+/// From version 17 on, has standbys keep a copy of the slot, so that it outlives a failover. The slot must be free.
+void enableFailover(Connection& connection, const Footprint& footprint, const Interrupt& interrupt);
 void dropSlot(Connection& connection, const std::string& name, const Interrupt& interrupt);
+
+/// Has the connection's commits wait for the disk, and for no standby. Those that change a publication hold locks on
+/// the application's tables while they wait.
+void commitLocally(Connection& connection);
 
 /// Runs `use`, again for a while if the slot is still held by a connection that is going away.
 void whenSlotIsFree(const std::function<void()>& use, const Interrupt& interrupt);

@@ -63,12 +63,11 @@ std::int64_t Record::integer(int column) const {
     return number;
 }
 
-Lsn Record::lsn(int column) const {
-    const std::string_view digits = view(column);
-    const char* end = digits.data() + digits.size();
+Lsn lsnOf(std::string_view text) {
+    const char* end = text.data() + text.size();
     Lsn high = 0;
     Lsn low = 0;
-    if (const char* slash = std::from_chars(digits.data(), end, high, 16).ptr; slash != end) {
+    if (const char* slash = std::from_chars(text.data(), end, high, 16).ptr; slash != end) {
         std::from_chars(slash + 1, end, low, 16);
     }
     return high << 32U | low;

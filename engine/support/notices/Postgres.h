@@ -96,12 +96,6 @@ inline const NoticeKind needsFullIdentity{
                       "This needs the old value of column \"%2\", which PostgreSQL does not log for table \"%1\"."),
     QT_TRANSLATE_NOOP("Engine",
                       "Allow set_replica_identity = true on capture \"%3\", or give the table REPLICA IDENTITY FULL.")};
-inline const NoticeKind conflictsUnseen{
-    "conflicts_unseen", Nature::Remark,
-    QT_TRANSLATE_NOOP(
-        "Engine",
-        "PostgreSQL logs no old values for table \"%1\", so its updates overwrite this node's own without a conflict."),
-    QT_TRANSLATE_NOOP("Engine", "Allow set_replica_identity = true on capture \"%2\".")};
 inline const NoticeKind cannotPublish{
     "cannot_publish", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "Table \"%1\" cannot be published: %2."),
     QT_TRANSLATE_NOOP("Engine", "Check the topology to see the grant that is missing, or exclude the table.")};

@@ -29,6 +29,14 @@ std::string encodeCheckpoint(const Checkpoint& checkpoint) {
         out.text(reached.capture);
         out.number(reached.scn);
     }
+    out.text(checkpoint.timeline.system);
+    out.number(checkpoint.timeline.number);
+    out.number(checkpoint.delivered);
+    if (checkpoint.witness) {
+        out.number(checkpoint.witness->position);
+        out.time(checkpoint.witness->time);
+        out.number(checkpoint.witness->id);
+    }
     return seal(std::move(out));
 }
 
@@ -41,6 +49,14 @@ std::optional<Checkpoint> decodeCheckpoint(const SourceContext& context) {
     for (std::size_t left = in.count(); left > 0; --left) {
         const StreamId stream = in.fixed();
         checkpoint.reach[stream] = {std::string(in.text()), in.number()};
+    }
+    checkpoint.delivered = checkpoint.position;
+    if (!in.atEnd()) {
+        checkpoint.timeline = {std::string(in.text()), in.number()};
+        checkpoint.delivered = in.number();
+    }
+    if (!in.atEnd()) {
+        checkpoint.witness = Commit{in.number(), in.time(), static_cast<std::uint32_t>(in.number())};
     }
     return checkpoint;
 }

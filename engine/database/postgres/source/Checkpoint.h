@@ -4,11 +4,22 @@
 
 namespace redoweave::postgres {
 
+struct Timeline {
+    std::string system; ///< The system identifier, which a cluster shares with its standbys and backups.
+    std::uint64_t number = 0;
+
+    bool operator==(const Timeline&) const = default;
+};
+
 /// Where a capture goes on from: see docs/formats/slot.md.
 struct Checkpoint {
     Lsn position = 0;
     std::uint64_t tables = 0; ///< Names the file that describes them.
     Decoder::Reach reach;
+    Timeline timeline; ///< Empty where it is not known.
+    /// The targets depend on the log before this position, and on nothing between it and `position`.
+    Lsn delivered = 0;
+    std::optional<Commit> witness; ///< The last transaction before `delivered`, where that is known.
 };
 
 std::string encodeCheckpoint(const Checkpoint& checkpoint);

@@ -1,10 +1,10 @@
 #include "engine/database/postgres/source/LogReader.h"
 
-#include "engine/database/postgres/source/Messages.h"
 #include "engine/support/notices/Postgres.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace redoweave::postgres {
@@ -22,24 +22,38 @@ constexpr std::uint64_t firstPeek = 20'000;
 constexpr std::uint64_t largestPeek = 400'000;
 constexpr std::size_t bytesPerBatch = 16U << 20U;
 
-Lsn commitOf(std::string_view begin) {
-    return WireReader(begin.substr(1)).number<Lsn>();
+/// A server's shutdown waits for a stream that does not answer until wal_sender_timeout, so ours always has one.
+constexpr Duration shortestSenderTimeout = 4s;
+constexpr Duration longestSenderTimeout = 15s;
+/// Advancing the slot through SQL decodes the log again from its restart point, and so does the next stream.
+constexpr Duration shortestAdvancePeriod = 10s;
+constexpr Duration longestAdvancePeriod = 5min;
+
+/// Keeps work that has taken since `start` to a small part of the time.
+Steady::time_point nextTurnAfter(Steady::time_point start) {
+    const Steady::time_point now = Steady::now();
+    return now + std::clamp<Steady::duration>(20 * (now - start), shortestAdvancePeriod, longestAdvancePeriod);
+}
+
+/// From version 15 on, a transaction of mark() is sent only for its message. Version 13 lacks the option.
+bool hasMessagesOption(const Connection& connection) {
+    return connection.version() >= 140000;
 }
 
 } // namespace
 
 LogReader::LogReader(Connection& control, Footprint footprint, Lsn position, Interrupt interrupt, SignalPtr wake)
     : m_control(control), m_footprint(std::move(footprint)), m_interrupt(std::move(interrupt)), m_wake(std::move(wake)),
-      m_position(position), m_confirmed(position) {}
+      m_position(position), m_stored(position), m_confirmed(position) {}
 
 Lsn LogReader::end(bool thorough) {
     const Record ends = m_control.cached("SELECT pg_current_wal_flush_lsn(), pg_current_wal_insert_lsn()").first();
-    if (!thorough || ends.lsn(0) >= ends.lsn(1)) {
-        return ends.lsn(0);
-    }
-    // A commit of our own has the server flush all that came before it.
-    m_control.script("BEGIN; SET LOCAL synchronous_commit = local; "
-                     "SELECT pg_logical_emit_message(true, 'redoweave', ''); COMMIT");
+    return !thorough || ends.lsn(0) >= ends.lsn(1) ? ends.lsn(0) : mark();
+}
+
+/// The commit also has the server flush all that came before it.
+Lsn LogReader::mark() {
+    m_control.script("SELECT pg_logical_emit_message(true, 'redoweave', '')");
     return end(false);
 }
 
@@ -53,11 +67,10 @@ void LogReader::keepToVisible() {
 }
 
 bool LogReader::beginsInvisible(std::string_view message) const {
-    constexpr std::size_t idOffset = 17;
-    if (!m_horizon || !message.starts_with('B') || commitOf(message) < m_position) {
+    if (!m_horizon || !message.starts_with('B') || readBegin(message).position < m_position) {
         return false;
     }
-    const auto id = WireReader(message.substr(idOffset)).number<std::uint32_t>();
+    const std::uint32_t id = readBegin(message).id;
     return static_cast<std::int32_t>(id - *m_horizon) >= 0 || m_running.contains(id);
 }
 
@@ -66,11 +79,15 @@ bool LogReader::admit(std::string_view message) {
     const char letter = in.letter();
     if (letter == 'B') {
         m_inTransaction = true;
-        m_repeated = commitOf(message) < m_position;
+        const Commit commit = readBegin(message);
+        m_repeated = commit.position < m_position;
+        m_lastCommit = m_repeated ? m_lastCommit : commit;
     } else if (letter == 'C') {
         m_inTransaction = false;
         in.raw(9);
-        m_position = std::max(m_position, in.number<Lsn>());
+        const auto after = in.number<Lsn>();
+        m_position = std::max(m_position, after);
+        m_afterLastCommit = m_repeated ? m_afterLastCommit : after;
     }
     return !m_repeated || letter == 'R';
 }
@@ -79,15 +96,24 @@ bool LogReader::read(Lsn end, const Take& take) {
     if (end <= m_position) {
         return true;
     }
-    if (end - m_position < (m_stream ? leastBacklog : leastFirstBacklog)) {
+    keepAlive();
+    if (!m_mayPeek || end - m_position < (m_stream ? leastBacklog : leastFirstBacklog)) {
         m_peekSize = 0;
         return stream(end, take);
     }
-    m_watch.reset();
-    m_stream.reset();
-    m_held.clear();
+    closeStream();
     this->end(true);
-    return peek(std::min(end, m_position + longestPeek), take);
+    try {
+        return peek(std::min(end, m_position + longestPeek), take);
+    } catch (const Error& error) {
+        // A peek gathers whole transactions in a temporary file before it sends the first row, so it can run into
+        // temp_file_limit or a full disk. A stream needs no such file.
+        if (!stateOf(error).starts_with("53") || m_inTransaction) {
+            throw;
+        }
+        m_mayPeek = false;
+        return true;
+    }
 }
 
 bool LogReader::peek(Lsn end, const Take& take) {
@@ -99,8 +125,9 @@ bool LogReader::peek(Lsn end, const Take& take) {
         [&] {
             m_control.beginCopy(fmt::format(
                 "COPY (SELECT data FROM pg_logical_slot_peek_binary_changes('{0}', '{1}', {2}, 'proto_version', '1', "
-                "'publication_names', '{0},{3}')) TO STDOUT (FORMAT binary)",
-                m_footprint.name, lsnText(end), m_peekSize, m_footprint.tagPublication()));
+                "'publication_names', '{0},{3}'{4})) TO STDOUT (FORMAT binary)",
+                m_footprint.name, lsnText(end), m_peekSize, m_footprint.tagPublication(),
+                hasMessagesOption(m_control) ? ", 'messages', 'true'" : ""));
             while (const std::optional<std::string_view> row = m_control.receive()) {
                 WireReader in(row->substr(row->starts_with("PGCOPY") ? fileHeader : 0));
                 if (in.rest().empty() || in.number<std::int16_t>() < 0) {
@@ -123,14 +150,45 @@ bool LogReader::peek(Lsn end, const Take& take) {
 
 void LogReader::openStream() {
     Connection& stream = m_stream.emplace(m_footprint.address, m_interrupt, Connection::Mode::Replication);
+    stream.requireSameServer(m_control);
+    const Duration configured = std::chrono::milliseconds(
+        stream.script("SELECT setting FROM pg_settings WHERE name = 'wal_sender_timeout'").first().integer(0));
+    m_senderTimeout =
+        configured > 0s ? std::clamp(configured, shortestSenderTimeout, longestSenderTimeout) : longestSenderTimeout;
+    if (!stream.trySet(fmt::format("wal_sender_timeout = {}", m_senderTimeout / 1ms)) && configured > 0s) {
+        m_senderTimeout = configured;
+    }
     whenSlotIsFree(
         [&] {
-            stream.beginCopy(
-                fmt::format("START_REPLICATION SLOT {0} LOGICAL {1} (proto_version '1', publication_names '{0},{2}')",
-                            m_footprint.name, lsnText(m_position), m_footprint.tagPublication()));
+            stream.beginCopy(fmt::format(
+                "START_REPLICATION SLOT {0} LOGICAL {1} (proto_version '1', publication_names '{0},{2}'{3})",
+                m_footprint.name, lsnText(m_position), m_footprint.tagPublication(),
+                hasMessagesOption(stream) ? ", messages 'true'" : ""));
         },
         m_interrupt);
+    m_lastReport = Steady::now();
+    m_streamIsNew = true;
     m_watch.emplace(stream.socket(), m_wake);
+}
+
+void LogReader::closeStream() {
+    m_watch.reset();
+    m_stream.reset();
+    m_held.clear();
+}
+
+void LogReader::report(Lsn confirmed, bool asksForReply) {
+    m_stream->send(statusMessage(m_position, confirmed, asksForReply));
+    m_lastReport = Steady::now();
+}
+
+void LogReader::keepAlive() {
+    const Steady::duration silence = Steady::now() - m_lastReport;
+    if (m_stream && !m_inTransaction && silence > m_senderTimeout * 3 / 4) {
+        closeStream();
+    } else if (m_stream && silence > m_senderTimeout / 4) {
+        report(0, false);
+    }
 }
 
 std::optional<std::string_view> LogReader::receive(Duration patience) {
@@ -155,13 +213,25 @@ bool LogReader::stream(Lsn end, const Take& take) {
     if (!m_stream) {
         openStream();
     }
-    const Steady::time_point flushAt = Steady::now() + 50ms;
+    const Steady::time_point start = Steady::now();
+    const Steady::time_point flushAt = start + 50ms;
+    Steady::time_point lastProgress = start;
     bool flushed = false;
     Steady::time_point nextQuestion;
     for (std::size_t bytes = 0; m_inTransaction || (m_position < end && bytes < bytesPerBatch);) {
+        const Lsn before = m_position;
         const std::string held = std::exchange(m_held, {});
         const std::optional<std::string_view> message = held.empty() ? receive(1ms) : held;
-        if (message && message->starts_with('B') && commitOf(*message) >= end) {
+        if (const Steady::time_point now = Steady::now(); message || m_position != before) {
+            lastProgress = now;
+        } else if (now - lastProgress > Connection::diagnosisPeriod) {
+            m_stream->diagnose(m_control);
+            lastProgress = now;
+        }
+        if (Steady::now() - m_lastReport > m_senderTimeout / 4) {
+            report(0, false);
+        }
+        if (message && message->starts_with('B') && readBegin(*message).position >= end) {
             m_held = *message;
             m_position = end;
         } else if (message && beginsInvisible(*message)) {
@@ -173,7 +243,7 @@ bool LogReader::stream(Lsn end, const Take& take) {
                 take(*message);
             }
         } else if (!m_inTransaction && m_position < end && Steady::now() >= nextQuestion) {
-            m_stream->send(statusMessage(m_position, m_confirmed, true));
+            report(0, true);
             nextQuestion = Steady::now() + (flushed ? 10ms : 1ms);
             // The flushed log may end inside a record, which the server cannot pass until the rest is flushed too.
             if (!flushed && Steady::now() > flushAt) {
@@ -182,36 +252,71 @@ bool LogReader::stream(Lsn end, const Take& take) {
             }
         }
     }
+    if (std::exchange(m_streamIsNew, false)) {
+        m_nextAdvance = std::max(m_nextAdvance, nextTurnAfter(start));
+    }
     return true;
 }
 
 void LogReader::confirm(Lsn position) {
-    if (std::exchange(m_confirmed, position) == position) {
+    m_stored = position;
+    keepAlive();
+    advanceSlot();
+}
+
+/// It errs towards yes: any mention of our name counts.
+bool LogReader::isNamedAsStandby() {
+    return m_control
+        .cached(R"(
+            SELECT names <> '' AND (strpos(names, '*') > 0 OR strpos(names, ours) > 0)
+            FROM lower(replace(current_setting('synchronous_standby_names'), '"', '')) AS names,
+                lower(replace(current_setting('application_name'), '"', '')) AS ours)")
+        .first()
+        .flag(0);
+}
+
+void LogReader::advanceSlot() {
+    if (m_stored <= m_confirmed) {
         return;
     }
-    if (m_stream) {
-        m_stream->send(statusMessage(m_position, m_confirmed, false));
-        return;
+    if (m_stream && !isNamedAsStandby()) {
+        report(m_stored, false);
+        report(0, false); // In case the setting changes.
+        m_confirmed = m_stored;
+    } else if (const Steady::time_point start = Steady::now(); !m_stream || start >= m_nextAdvance) {
+        if (m_stream) {
+            closeStream();
+            m_wake->raise(); // Nothing watches for news until the next look has opened another.
+        }
+        whenSlotIsFree(
+            [&] {
+                m_control.run("SELECT pg_replication_slot_advance($1, $2)", {m_footprint.name, lsnText(m_stored)});
+            },
+            m_interrupt);
+        m_confirmed = m_stored;
+        m_nextAdvance = nextTurnAfter(start);
     }
-    whenSlotIsFree(
-        [&] {
-            m_control.run("SELECT pg_replication_slot_advance($1, $2)", {m_footprint.name, lsnText(position)});
-        },
-        m_interrupt);
+}
+
+bool LogReader::hasNews() {
+    if (m_held.empty()) {
+        m_held = receive(1us).value_or("");
+    }
+    return !m_held.empty();
 }
 
 bool LogReader::quiet() {
-    if (m_stream && m_held.empty()) {
-        m_held = receive(1us).value_or("");
-    }
-    return m_stream && m_held.empty();
+    keepAlive();
+    return m_stream && !hasNews();
 }
 
 void LogReader::wakeOnNews(Duration rest) {
+    keepAlive();
+    advanceSlot();
     if (!m_stream) {
         openStream();
     }
-    const bool ready = !quiet();
+    const bool ready = hasNews();
     m_watch->arm(rest, ready);
 }
 

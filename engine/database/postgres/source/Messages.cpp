@@ -18,6 +18,11 @@ Time WireReader::time() {
     return serverEpoch + Duration(number<std::int64_t>());
 }
 
+Commit readBegin(std::string_view message) {
+    WireReader in(message.substr(1));
+    return {in.number<Lsn>(), in.time(), in.number<std::uint32_t>()};
+}
+
 RelationMessage readRelation(WireReader& in) {
     RelationMessage relation{in.number<Oid>(), in.name(), in.name(), in.letter()};
     for (auto left = in.number<std::uint16_t>(); left > 0; --left) {
@@ -43,7 +48,7 @@ void readTuple(WireReader& in, Tuple& tuple) {
 std::string statusMessage(Lsn received, Lsn confirmed, bool asksForReply) {
     std::string message = "r";
     const auto now = static_cast<std::uint64_t>((Clock::system().now() - serverEpoch).count());
-    for (const std::uint64_t number : {received, confirmed, confirmed, now}) {
+    for (const std::uint64_t number : {received, confirmed, Lsn{0}, now}) {
         for (unsigned shift = 64; shift > 0; shift -= 8) {
             message += static_cast<char>(number >> (shift - 8));
         }

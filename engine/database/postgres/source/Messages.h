@@ -30,6 +30,18 @@ private:
     ByteReader m_in;
 };
 
+/// Identifies a transaction. Another history of the same server may repeat its position and id, but not its time.
+struct Commit {
+    Lsn position = 0; ///< Where its commit record begins.
+    Time time;
+    std::uint32_t id = 0;
+
+    bool operator==(const Commit&) const = default;
+};
+
+/// Reads a whole Begin message.
+Commit readBegin(std::string_view message);
+
 /// A relation's columns, as they were for the changes that follow.
 struct RelationMessage {
     struct Field {
@@ -59,7 +71,7 @@ using Tuple = std::vector<Datum>;
 RelationMessage readRelation(WireReader& in);
 void readTuple(WireReader& in, Tuple& tuple);
 
-/// Tells the server what has arrived and what is safe, and can ask it where it is.
+/// Tells the server what has arrived and what is safe, and can ask it where it is. A `confirmed` of 0 confirms nothing.
 std::string statusMessage(Lsn received, Lsn confirmed, bool asksForReply);
 
 } // namespace redoweave::postgres

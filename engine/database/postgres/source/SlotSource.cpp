@@ -1,5 +1,7 @@
 #include "engine/database/postgres/source/SlotSource.h"
 
+#include "engine/database/postgres/Safeguard.h"
+#include "engine/database/postgres/source/Rewrites.h"
 #include "engine/database/postgres/target/Bookkeeping.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Postgres.h"
@@ -27,13 +29,16 @@ SlotSource::SlotSource(const std::string& address, Selection selection, SourceCo
     : m_context(std::move(context)), m_selection(std::move(selection)),
       m_control(address, m_context.checkInterrupt), m_footprint{address, footprintNameFor(m_context.folder)},
       m_publication(m_control, m_footprint) {
+    commitLocally(m_control);
+    // Even a capture that cannot go on must not leave the application's updates failing, as after pg_upgrade.
+    protectWriters(m_control);
     const std::optional<Checkpoint> recovered =
         m_context.checkpoint.empty() ? std::nullopt : decodeCheckpoint(m_context);
-    const bool resumed = recovered && continues(*recovered);
+    History history(m_control, m_footprint, m_context);
+    const std::optional<Lsn> resumed = resumePosition(history, recovered);
     m_gap = !resumed && !m_context.checkpoint.empty();
-    if (m_gap && !m_context.mayPassGap) {
-        throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
-    }
+    m_stored = resumed ? *recovered : Checkpoint();
+    m_stored.timeline = history.timeline();
     if (const std::optional<Footprint> stored = storedFootprint(m_context.folder); stored != m_footprint) {
         // The two addresses may yet be of one server, so the name changes too.
         if (stored && !resumed) {
@@ -55,28 +60,40 @@ SlotSource::SlotSource(const std::string& address, Selection selection, SourceCo
         start(std::move(known));
         return;
     }
-    m_stored = *recovered;
+    enableFailover(m_control, m_footprint, m_context.checkInterrupt);
     m_storedGeneration = m_follower.emplace(std::move(known)).generation();
-    m_decoder.emplace(*m_follower, m_context, m_stored.reach);
-    m_log.emplace(m_control, m_footprint, m_stored.position, m_context.checkInterrupt, m_context.wake);
+    m_decoder.emplace(*m_follower, m_context, m_stored.reach, m_control.codePage());
+    m_log.emplace(m_control, m_footprint, *resumed, m_context.checkInterrupt, m_context.wake);
 }
 
-bool SlotSource::continues(const Checkpoint& checkpoint) {
-    const std::optional<SlotState> slot = slotState(m_control, m_footprint.name);
-    return slot && slot->usable && slot->confirmed != 0 && slot->confirmed <= checkpoint.position &&
-           m_publication.exists() &&
-           m_control.run("SELECT pg_current_wal_flush_lsn()").first().lsn(0) >= checkpoint.position;
+/// Nothing for a new stream, or one that may pass a gap.
+std::optional<Lsn> SlotSource::resumePosition(History& history, const std::optional<Checkpoint>& recovered) const {
+    if (!recovered && !m_context.checkpoint.empty() && !m_context.mayPassGap) {
+        throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
+    }
+    try {
+        return recovered ? std::optional(history.resumePosition(*recovered)) : std::nullopt;
+    } catch (const Error& error) {
+        if (!m_context.mayPassGap || !notices::isLogLost(error.notice())) {
+            throw;
+        }
+        return std::nullopt;
+    }
 }
 
 /// The publication comes first, since the log is decoded by the catalog of its own time.
 void SlotSource::start(Tables known) {
     publish();
     takeSnapshot(Snapshot::Slot::Kept, m_context.checkInterrupt);
+    enableFailover(m_control, m_footprint, m_context.checkInterrupt);
     // After a gap, tables that are still the ones which the targets know follow as usual.
     std::erase_if(known, [&](const auto& entry) {
         const auto now = m_horizon->tables.find(entry.first);
         return now == m_horizon->tables.end() || now->second.name() != entry.second.name();
     });
+    for (auto& [oid, table] : known) {
+        table.mutedUntil = 0; // It is a position in the log that was lost.
+    }
     for (const Oid oid : m_horizon->taken) {
         known.insert(*m_horizon->tables.find(oid));
     }
@@ -87,7 +104,7 @@ void SlotSource::start(Tables known) {
             reach[progress.stream.id] = {progress.stream.capture, progress.position.scn};
         }
     }
-    m_decoder.emplace(*m_follower, m_context, std::move(reach));
+    m_decoder.emplace(*m_follower, m_context, std::move(reach), m_control.codePage());
     m_log.emplace(m_control, m_footprint, m_snapshot->position(), m_context.checkInterrupt, m_context.wake);
 }
 
@@ -104,11 +121,17 @@ Catalog SlotSource::publish() {
             throw Error(notices::namesCollide(table.sqlName(), names.at(table.name())));
         }
     }
-    return m_publication.reconcile(catalog.tables, m_selection) ? readCatalog(m_control, m_footprint.name) : catalog;
+    while (m_publication.reconcile(catalog.tables, m_selection)) {
+        catalog = readCatalog(m_control, m_footprint.name);
+    }
+    return catalog;
 }
 
 Follower::Horizon SlotSource::horizonOf(Connection& connection, Tables tables) const {
     Follower::Horizon horizon{std::move(tables)};
+    if (m_follower) {
+        markRefilled(connection, m_follower->known(), horizon.tables);
+    }
     for (const auto& [oid, table] : horizon.tables) {
         const bool known = m_follower && m_follower->known().contains(oid);
         if (m_selection.wants(table) && (known || table.published())) {
@@ -126,7 +149,11 @@ Follower::Horizon SlotSource::horizonOf(Connection& connection, Tables tables) c
 }
 
 void SlotSource::takeSnapshot(Snapshot::Slot slot, const Interrupt& interrupt) {
+    if (m_log) {
+        m_log->mark(); // A witness of the snapshot's catalog.
+    }
     Connection& frozen = m_snapshot.emplace(m_footprint, slot, interrupt).connection();
+    frozen.requireSameServer(m_control);
     m_horizon = horizonOf(frozen, readTables(frozen, m_footprint.name));
     m_horizon->position = m_snapshot->position();
     m_look = {m_snapshot->position(), true};
@@ -171,7 +198,8 @@ SlotSource::Look SlotSource::look(Lsn end) {
         Catalog catalog = publish();
         m_version = catalog.version;
         m_horizon = horizonOf(m_control, std::move(catalog.tables));
-        end = m_horizon->position = m_log->end(true);
+        // The log does not show a change of the catalog, so our own transaction is its witness.
+        end = m_horizon->position = m_log->mark();
         if (tries == 2) {
             m_version.clear();
             return {before, false};
@@ -227,13 +255,25 @@ Source::Mined SlotSource::mine(ChangeSink& sink) {
 }
 
 std::string SlotSource::checkpoint() {
+    const std::uint64_t tablesBefore = m_stored.tables;
     if (m_storedGeneration != m_follower->generation()) {
         m_storedGeneration = m_follower->generation();
         m_stored.tables = storeTables(m_context.folder, m_follower->known());
         m_tablesReplaced = true;
     }
+    const auto sameScn = [](const auto& left, const auto& right) { return left.second.scn == right.second.scn; };
+    const Decoder::Reach& reach = m_decoder->reach();
+    const bool reshaped = m_stored.tables != tablesBefore;
+    const bool sent = std::exchange(m_storedSent, m_decoder->sent()) != m_decoder->sent() ||
+                      !std::equal(reach.begin(), reach.end(), m_stored.reach.begin(), m_stored.reach.end(), sameScn);
+    // `delivered` stays as early as it can: a standby that lacks only what comes later has lost nothing of ours.
+    if (reshaped || sent || (!m_stored.witness && m_log->lastCommit())) {
+        m_stored.witness = m_log->lastCommit();
+        m_stored.delivered =
+            reshaped || !m_stored.witness ? m_log->position() : std::max(m_stored.delivered, m_log->afterLastCommit());
+    }
     m_stored.position = m_log->position();
-    m_stored.reach = m_decoder->reach();
+    m_stored.reach = reach;
     return encodeCheckpoint(m_stored);
 }
 
@@ -241,6 +281,9 @@ void SlotSource::committed() {
     m_lastStored = Steady::now();
     if (std::exchange(m_tablesReplaced, false)) {
         removeOtherTables(m_context.folder, m_stored.tables);
+    }
+    if (!std::exchange(m_hasCommitted, true)) {
+        History::forgetLoss(m_context.folder);
     }
     m_log->confirm(m_stored.position);
 }
@@ -256,6 +299,7 @@ std::vector<std::string> SlotSource::copy(const std::vector<std::string>& tables
                           [&](const std::string& name) { return sql::isAmong(name, {chosen.back()->name()}); });
         }
     }
+    m_log->closeStream();
     m_snapshot.value().copy(chosen, sink, observer);
     m_snapshot.reset();
     return unknown;

@@ -2,7 +2,7 @@
 
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Publication.h"
-#include "engine/database/postgres/source/Checkpoint.h"
+#include "engine/database/postgres/source/History.h"
 #include "engine/database/postgres/source/LogReader.h"
 #include "engine/database/postgres/source/Snapshot.h"
 
@@ -10,8 +10,8 @@ namespace redoweave::postgres {
 
 /// Captures from a logical replication slot.
 ///
-/// The slot is told of a position only once a checkpoint holds it. So a slot that is ahead of the checkpoint, like one
-/// that is gone, means that changes were lost, and the source then refuses to open unless it may pass the gap.
+/// The slot is told of a position only once a checkpoint holds it. Where History finds that the server's log does not
+/// continue the checkpoint, the source refuses to open unless it may pass the gap.
 class SlotSource final : public Source {
 public:
     SlotSource(const std::string& address, Selection selection, SourceContext context);
@@ -37,7 +37,7 @@ private:
         bool settles = false; ///< The horizon is the catalog at just that position.
     };
 
-    [[nodiscard]] bool continues(const Checkpoint& checkpoint);
+    std::optional<Lsn> resumePosition(History& history, const std::optional<Checkpoint>& recovered) const;
     void start(Tables known);
     Catalog publish();
     [[nodiscard]] Follower::Horizon horizonOf(Connection& connection, Tables tables) const;
@@ -64,6 +64,8 @@ private:
 
     Checkpoint m_stored;
     std::uint64_t m_storedGeneration = 0;
+    std::uint64_t m_storedSent = 0;
+    bool m_hasCommitted = false;
     bool m_tablesReplaced = false;
     Steady::time_point m_lastStored;
 };

@@ -1,5 +1,6 @@
 #include "engine/database/postgres/source/Snapshot.h"
 
+#include "engine/database/postgres/CodePage.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Postgres.h"
 
@@ -32,6 +33,7 @@ std::string_view unescaped(std::string_view field, std::string& bytes) {
 Snapshot::Snapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt)
     : m_connection(footprint.address, interrupt) {
     Connection replication(footprint.address, interrupt, Connection::Mode::Replication);
+    replication.requireSameServer(m_connection);
     replication.script("SET lock_timeout = 0");
     const std::string name =
         slot == Slot::Kept ? footprint.name : fmt::format("{}_{:x} TEMPORARY", footprint.name, randomId() >> 32U);
@@ -108,8 +110,9 @@ bool readQuery(Connection& connection, const std::string& query, const std::vect
     connection.beginCopy("COPY (" + query + ") TO STDOUT");
     row.resize(kinds.size());
     std::vector<std::string> bytes(2 * kinds.size());
+    std::string decoded;
     while (const std::optional<std::string_view> line = connection.receive()) {
-        std::string_view rest = line->substr(0, line->size() - 1);
+        std::string_view rest = connection.codePage().decoded(line->substr(0, line->size() - 1), decoded);
         for (std::size_t i = 0; i < kinds.size(); ++i) {
             const std::string_view field = rest.substr(0, rest.find('\t'));
             rest.remove_prefix(std::min(field.size() + 1, rest.size()));

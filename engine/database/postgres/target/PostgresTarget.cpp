@@ -1,6 +1,7 @@
 #include "engine/database/postgres/target/PostgresTarget.h"
 
 #include "engine/database/Ledger.h"
+#include "engine/database/postgres/Footprint.h"
 #include "engine/database/postgres/target/Handler.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Postgres.h"
@@ -32,16 +33,16 @@ PostgresTarget::Pen::Pen(PostgresTarget& target, const TableShape& shape)
 PostgresTarget::PostgresTarget(const std::string& address, ApplySpec apply, TargetContext context)
     : m_apply(std::move(apply)), m_context(std::move(context)), m_connection(address, m_context.checkInterrupt),
       m_prerequisites(m_connection, address, m_context.checkInterrupt) {
-    try {
-        // The origin lets go of what we acknowledge, so a commit must wait for the disk.
-        m_connection.script(R"(
-            SELECT set_config('session_replication_role', 'replica', false)
-            WHERE current_setting('session_replication_role') <> 'replica';
-            SELECT set_config('synchronous_commit', 'local', false) WHERE current_setting('synchronous_commit') = 'off')");
-    } catch (const Error& error) {
-        throw stateOf(error) == "42501"
-            ? Error(notices::cannotBeReplica(m_connection.run("SELECT quote_ident(current_user)").first().text(0)))
-            : error;
+    m_connection.onStall(m_context.noteStall);
+    const auto setting = [&](const std::string& name) { return m_connection.script("SHOW " + name).first().text(0); };
+    if (setting("session_replication_role") != "replica" &&
+        !m_connection.trySet("session_replication_role = replica")) {
+        throw Error(notices::cannotBeReplica(m_connection.run("SELECT quote_ident(current_user)").first().text(0)));
+    }
+    // The origin lets go of what we acknowledge, so a commit must wait for the disk. It also waits for a synchronous
+    // standby wherever the server's own commits do.
+    if (setting("synchronous_commit") == "off") {
+        commitLocally(m_connection);
     }
     m_bookkeeping.install(m_context.capturedMark != nullptr);
 }

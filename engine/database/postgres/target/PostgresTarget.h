@@ -17,6 +17,7 @@ public:
     bool replaced() override;
 
     void allowSets() override { m_sets = true; }
+    void writeSets() override { flush(); }
     void begin(const StreamInfo& stream, const TransactionHeader& provenance) override;
     void commit() override;
     void rollback() override;
