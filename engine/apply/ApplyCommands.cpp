@@ -17,9 +17,16 @@ namespace {
 
 /// A retry counts as consent only where the error said that it would.
 bool asksForConsent(const ErrorEntry& entry) {
-    const std::array kinds{&notices::tableFilledHere,       &notices::tableSharedByOrigins, &notices::columnRetyped,
-                           &notices::typeAltered,           &notices::keyAltered,           &notices::tableDropped,
-                           &notices::updateWithoutOldValues};
+    const std::array kinds{&notices::tableFilledHere,
+                           &notices::tableSharedByOrigins,
+                           &notices::columnRetyped,
+                           &notices::typeAltered,
+                           &notices::keyAltered,
+                           &notices::tableDropped,
+                           &notices::updateWithoutOldValues,
+                           &notices::uniqueValueCrossed,
+                           &notices::addedColumnCrossed,
+                           &notices::changesCrossed};
     return std::any_of(kinds.begin(), kinds.end(),
                        [&](const NoticeKind* kind) { return kind->matches(entry.conflict.notice); });
 }

@@ -39,6 +39,7 @@ struct ApplyPlan {
     std::vector<std::string> captures;         ///< Of its own node.
     bool forwards = false;                     ///< Those capture what it writes.
     bool client = false;
+    bool locksDatabase = true; ///< Its transaction keeps all of the target's other writers out, as in SQLite.
     Folders folders;
     std::map<std::string, PayloadType> enqueuesTo; ///< The queues that its rules name, and what each takes.
 

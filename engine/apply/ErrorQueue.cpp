@@ -73,8 +73,9 @@ void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, 
             ByteReader::fail();
         }
         if (part == 0) {
+            m_intake.prepare(*transaction);
             m_target.begin(m_entry->stream, m_intake.provenanceOf(*transaction));
-            Terms terms = m_intake.termsOf(*transaction, m_ledger);
+            Terms terms = m_intake.termsOf(m_entry->stream.id, *transaction, m_ledger);
             terms.complete = terms.complete || decision.method;
             terms.fallback = decision.method;
             terms.consent = decision.consent;
@@ -90,7 +91,32 @@ void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, 
     }
 }
 
+/// Reading what this node's application has done can take longer than the write lock may be held. Each attempt gets
+/// further with that.
+template <typename Attempt>
+auto QueuedTransaction::patiently(const Attempt& attempt) {
+    constexpr auto patience = std::chrono::seconds(3);
+    for (const auto deadline = std::chrono::steady_clock::now() + patience;;) {
+        try {
+            return attempt();
+        } catch (const Error& error) {
+            if (!notices::awaitsCapture.matches(error.notice()) || std::chrono::steady_clock::now() > deadline) {
+                throw;
+            }
+        }
+        m_target.rollback();
+    }
+}
+
 bool QueuedTransaction::retry(const Decision& decision) {
+    return patiently([&] { return retryOnce(decision); });
+}
+
+ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count) {
+    return patiently([&] { return describeOnce(from, count); });
+}
+
+bool QueuedTransaction::retryOnce(const Decision& decision) {
     Progress progress = m_progress != m_ledger.progress.end() ? *m_progress : Progress();
     std::optional<Conflict> conflict;
     std::deque<std::string> bytes;
@@ -118,6 +144,7 @@ bool QueuedTransaction::retry(const Decision& decision) {
         }
         return false;
     }
+    m_intake.confirm(m_target);
     m_target.deleteError(m_entry->number);
     if (m_progress != m_ledger.progress.end()) {
         m_target.saveProgress(progress);
@@ -140,7 +167,7 @@ void QueuedTransaction::remove() {
     m_ledger.errors.erase(m_entry);
 }
 
-ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count) {
+ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t count) {
     // First which one fails. A unique value is contested only at the end, so for that the first insert to meet a row is
     // taken.
     std::optional<std::uint64_t> failing;

@@ -29,6 +29,10 @@ public:
 private:
     using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, Treatment treatment)>;
 
+    template <typename Attempt>
+    auto patiently(const Attempt& attempt);
+    bool retryOnce(const Decision& decision);
+    ErrorDetail describeOnce(std::uint64_t from, std::uint64_t count);
     void replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit);
 
     Target& m_target;

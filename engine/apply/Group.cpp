@@ -54,6 +54,8 @@ Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t in
         if (group.m_outcome.advanced) {
             if (group.m_target == nullptr) {
                 context.target().begin(group.m_progress.stream, {});
+            } else {
+                context.intake.confirm(*group.m_target);
             }
             for (const Progress& progress : group.m_brought) {
                 context.target().saveProgress(progress);
@@ -154,6 +156,7 @@ bool Group::enter(const ChunkHeader& header, const TransactionHeader& transactio
     if (m_target == nullptr) {
         m_target = &m_context.target();
         m_provenance = provenance;
+        m_context.intake.prepare(transaction);
         m_target->begin(m_progress.stream, provenance);
         if (m_inSets) {
             m_target->allowSets();
@@ -163,7 +166,7 @@ bool Group::enter(const ChunkHeader& header, const TransactionHeader& transactio
         m_ended = true;
         return false;
     }
-    Terms terms = m_context.intake.termsOf(transaction, m_ledger);
+    Terms terms = m_context.intake.termsOf(m_progress.stream.id, transaction, m_ledger);
     terms.beginsFullCopy = header.copy && header.start.part == 0 && m_progress.copy->tables.empty();
     m_context.intake.dispatcher().begin(header, transaction, Dispatcher::Pass::First);
     m_target->beginTransaction(std::move(terms));

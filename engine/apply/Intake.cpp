@@ -11,6 +11,11 @@
 namespace redoweave {
 namespace {
 
+/// How long it may wait for its node's capture in the middle of a transaction. A server's answer takes round trips.
+Duration patienceOf(const ApplyPlan& apply) {
+    return std::chrono::milliseconds(apply.locksDatabase ? 100 : 500);
+}
+
 /// Whether an LCR concerns one of the origin's `tables`, or a table that holds the data of one.
 bool concerns(const Lcr& lcr, const std::vector<std::string>& tables) {
     const auto* row = std::get_if<RowChange>(&lcr);
@@ -48,7 +53,9 @@ Intake::Intake(const ApplyPlan& apply, const OriginPlan& origin, const std::vect
                const Clock& clock)
     : m_apply(apply), m_origin(origin), m_clock(clock), m_rules(apply.rules, origin.node, true),
       m_originColumn(originColumnRule(apply.spec, origin.node), origin.node), m_dispatcher(apply, origin),
-      m_changedSinceCopy(ownLanes, origin.node), m_deletions(ownLanes, origin.node) {}
+      m_changedSinceCopy({ownLanes, origin.node, patienceOf(apply)}),
+      m_archive({ownLanes, origin.node, patienceOf(apply)}),
+      m_unseen({ownLanes, origin.node, patienceOf(apply)}, apply.locksDatabase) {}
 
 ChunkPtr Intake::filtered(const ChunkPtr& chunk) {
     return m_originColumn.filtered(m_rules.filtered(chunk, m_apply.spec.node), m_apply.spec.name);
@@ -63,9 +70,15 @@ TransactionHeader Intake::provenanceOf(const TransactionHeader& transaction) con
     return provenance;
 }
 
-Terms Intake::termsOf(const TransactionHeader& transaction, const Ledger& ledger) {
+void Intake::prepare(const TransactionHeader& first) {
+    if (decidesCrossings()) {
+        m_unseen.prepare(first);
+    }
+}
+
+Terms Intake::termsOf(StreamId stream, const TransactionHeader& transaction, const Ledger& ledger) {
     m_seen = transaction.applied;
-    Terms terms{.scn = transaction.scn, .now = m_clock.now(), .cyclic = m_origin.cyclic};
+    Terms terms{.scn = transaction.scn, .now = m_clock.now(), .cyclic = m_origin.cyclic, .stream = stream};
     for (const Progress& progress : ledger.progress) {
         if (const auto needed = transaction.applied.find(progress.stream.id); needed != transaction.applied.end()) {
             const auto holdsItUp = [&](const ErrorEntry& error) {
@@ -73,12 +86,16 @@ Terms Intake::termsOf(const TransactionHeader& transaction, const Ledger& ledger
             };
             terms.complete = terms.complete && progress.instantiated && progress.position.scn >= needed->second &&
                              std::none_of(ledger.errors.begin(), ledger.errors.end(), holdsItUp);
+            if (progress.position.scn > needed->second && !transaction.copied) {
+                terms.missed.insert(*needed);
+            }
         }
     }
-    if (m_origin.cyclic && !m_apply.spec.conflicts.empty()) {
+    if (decidesCrossings()) {
+        terms.unseen = m_unseen.turnTo(transaction) ? &m_unseen : nullptr;
         terms.deletedHere = [this](const TableShape& table, const Row& row, const std::string& column) {
-            m_deletions.catchUpOnDeletes();
-            return m_deletions.deleted(table, row, column);
+            m_archive.catchUpOnArchive();
+            return m_archive.deleted(table, row, column);
         };
     }
     return terms;
@@ -99,9 +116,11 @@ std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Tr
         return Conflict{tableOf(lcr), *schema->unfollowed};
     }
     // A truncation may take the rows that its origin had too.
-    if (const std::string* table = m_origin.cyclic && !consent ? tableEmptiedBy(lcr) : nullptr;
-        table != nullptr && m_deletions.fills(*table, schema != nullptr ? std::map<StreamId, Scn>() : m_seen)) {
-        return Conflict{*table, notices::tableFilledHere(*table, m_origin.node)};
+    if (const std::string* table = m_origin.cyclic && !consent ? tableEmptiedBy(lcr) : nullptr) {
+        m_archive.catchUpOnArchive();
+        if (m_archive.fills(*table, schema != nullptr ? std::map<StreamId, Scn>() : m_seen)) {
+            return Conflict{*table, notices::tableFilledHere(*table, m_origin.node)};
+        }
     }
     if (schema != nullptr && schema->emptied) {
         const TableShape shape = shapeOf(*schema->before);
@@ -137,7 +156,8 @@ std::optional<Conflict> Intake::executeRefitted(Target& target, const RowChange&
         }
     }
     // The shape is new here, or the table has been altered again.
-    m_refitting.emplace(row.table->id(), Refitting(*row.table, m_deletions.alterations()));
+    m_archive.catchUpOnArchive();
+    m_refitting.emplace(row.table->id(), Refitting(*row.table, m_archive.alterations()));
     return attempt();
 }
 

@@ -4,6 +4,7 @@
 #include "engine/apply/Dispatcher.h"
 #include "engine/apply/LocalChanges.h"
 #include "engine/apply/Refitting.h"
+#include "engine/apply/UnseenIndex.h"
 #include "engine/database/Target.h"
 #include "engine/rules/RuleFilter.h"
 
@@ -26,7 +27,11 @@ public:
     /// What a capture of this node is to say of a transaction that it finds applied. Two that differ in it cannot share
     /// one of the target's.
     [[nodiscard]] TransactionHeader provenanceOf(const TransactionHeader& transaction) const;
-    Terms termsOf(const TransactionHeader& transaction, const Ledger& ledger);
+    /// Call these two before a transaction of the target begins, and before it commits. Like execute(), confirm() may
+    /// throw notices::awaitsCapture, and then all is to be rolled back and done again.
+    void prepare(const TransactionHeader& first);
+    void confirm(Target& target) { m_unseen.confirm(target); }
+    Terms termsOf(StreamId stream, const TransactionHeader& transaction, const Ledger& ledger);
     /// Dispatches it. Where it is executed, that is with regard for what this node's application has done to the table,
     /// and only `consent` lets an origin drop one that the application fills too.
     std::optional<Conflict> execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent);
@@ -36,6 +41,7 @@ public:
     static void followUp(const Lcr& lcr, Progress& progress);
 
 private:
+    [[nodiscard]] bool decidesCrossings() const { return m_origin.cyclic && !m_apply.spec.conflicts.empty(); }
     std::optional<Conflict> executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent);
     std::optional<Conflict> executeRefitted(Target& target, const RowChange& row, Treatment treatment, Conflict misfit);
 
@@ -46,7 +52,8 @@ private:
     RuleFilter m_originColumn;
     Dispatcher m_dispatcher;
     LocalChanges m_changedSinceCopy;
-    LocalChanges m_deletions;
+    LocalChanges m_archive;
+    UnseenIndex m_unseen;
     std::map<StreamId, Scn> m_seen;                                 ///< By the origin, at the transaction in hand.
     std::optional<std::pair<std::uint64_t, Refitting>> m_refitting; ///< For the last shape that needed one.
 };

@@ -1,59 +1,11 @@
 #include "engine/apply/LocalChanges.h"
 
-#include "engine/model/ChunkReader.h"
 #include "engine/model/LcrCodec.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Networks.h"
+#include "engine/support/SqlText.h"
 
 #include <algorithm>
-#include <thread>
 
 namespace redoweave {
-
-using namespace std::chrono_literals;
-
-constexpr Duration longestHold = 500ms; ///< Of the database's write lock.
-
-std::optional<std::string> LocalChanges::laggard() {
-    for (std::size_t i = m_tickets.size(); i < m_lanes.size(); ++i) {
-        m_tickets.push_back(m_lanes[i]->askToLook(true));
-    }
-    for (std::size_t i = 0; i < m_lanes.size(); ++i) {
-        // What a capture holds may be the loss of the whole database, which only the apply can make good.
-        if (!m_lanes[i]->hasLooked(m_tickets[i]) && !m_lanes[i]->holding()) {
-            return m_lanes[i]->config().stream.capture;
-        }
-    }
-    m_tickets.clear();
-    return std::nullopt;
-}
-
-void LocalChanges::awaitLook() {
-    m_tickets.clear();
-    for (const auto deadline = std::chrono::steady_clock::now() + longestHold;
-         const std::optional<std::string> capture = laggard();) {
-        if (std::chrono::steady_clock::now() > deadline) {
-            throw Error(notices::awaitsCapture(*capture));
-        }
-        std::this_thread::sleep_for(200us);
-    }
-}
-
-void LocalChanges::scan(OriginLane& lane, Position& from, const Visit& visit, bool withFirstCopy) const {
-    for (std::vector<ChunkPtr> chunks; !(chunks = lane.readArchive(from, 1)).empty();) {
-        const Chunk& chunk = *chunks.front();
-        const bool skipped = chunk.header().copy && !(withFirstCopy && chunk.header().through == 1);
-        ChunkReader reader(chunk);
-        while (const TransactionHeader* transaction = skipped ? nullptr : reader.nextTransaction()) {
-            const bool counts = transaction->scn > from.scn &&
-                                std::count(transaction->path.begin(), transaction->path.end(), m_origin) == 0;
-            while (const Lcr* lcr = counts ? reader.next() : nullptr) {
-                visit(*lcr);
-            }
-        }
-        from = skipped ? Position{chunk.header().through, 0} : chunk.header().end();
-    }
-}
 
 void LocalChanges::begin(const std::map<StreamId, Scn>& seen) {
     if (!m_index) {
@@ -61,7 +13,7 @@ void LocalChanges::begin(const std::map<StreamId, Scn>& seen) {
         m_index.emplace().execute(
             "PRAGMA temp_store = FILE; "
             "CREATE TEMP TABLE changed(identity BLOB PRIMARY KEY, count INTEGER, deleted BLOB); BEGIN");
-        for (const OriginLane* lane : m_lanes) {
+        for (const OriginLane* lane : m_captures.lanes()) {
             const auto found = seen.find(lane->heartbeat().stream.id);
             m_positions.push_back({found != seen.end() ? found->second : 0, 0});
         }
@@ -70,8 +22,8 @@ void LocalChanges::begin(const std::map<StreamId, Scn>& seen) {
 
 void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
     begin(seen);
-    for (std::size_t i = 0; i < m_lanes.size(); ++i) {
-        scan(*m_lanes[i], m_positions[i], [this](const Lcr& lcr) {
+    for (std::size_t i = 0; i < m_positions.size(); ++i) {
+        m_captures.scan(*m_captures.lanes()[i], m_positions[i], [this](Scn /*scn*/, const Lcr& lcr) {
             if (const auto* row = std::get_if<RowChange>(&lcr)) {
                 note(*row);
             }
@@ -80,30 +32,36 @@ void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
 }
 
 void LocalChanges::catchUp(const std::map<StreamId, Scn>& seen) {
-    awaitLook();
+    m_captures.requireLook(m_captures.deadline());
     readAhead(seen);
 }
 
-void LocalChanges::catchUpOnDeletes() {
-    awaitLook();
+void LocalChanges::catchUpOnArchive() {
+    const OwnCaptures::Instant deadline = m_captures.deadline();
+    m_captures.requireLook(deadline);
     begin({});
-    const auto deadline = std::chrono::steady_clock::now() + longestHold;
-    for (std::size_t i = 0; i < m_lanes.size(); ++i) {
-        scan(*m_lanes[i], m_positions[i], [&, first = m_positions[i]](const Lcr& lcr) {
-            // The next call goes on from this chunk.
-            if (m_positions[i] != first && std::chrono::steady_clock::now() > deadline) {
-                throw Error(notices::awaitsCapture(m_lanes[i]->config().stream.capture));
+    for (std::size_t i = 0; i < m_positions.size(); ++i) {
+        OriginLane& lane = *m_captures.lanes()[i];
+        const auto visit = [this, stream = lane.heartbeat().stream.id](Scn scn, const Lcr& lcr) {
+            if (const auto* row = std::get_if<RowChange>(&lcr)) {
+                m_lastFilled[sql::folded(row->table->name())][stream] = scn;
+                if (row->operation == Operation::Delete) {
+                    note(*row);
+                }
+            } else if (const auto* change = std::get_if<SchemaChange>(&lcr);
+                       change != nullptr && change->before && change->after) {
+                m_alterations.push_back(*change);
             }
-            if (const auto* row = std::get_if<RowChange>(&lcr); row != nullptr && row->operation == Operation::Delete) {
-                note(*row);
-            }
-        });
+        };
+        m_captures.scan(lane, m_positions[i], visit, deadline, true);
     }
 }
 
 void LocalChanges::forget() {
     m_index.reset();
     m_positions.clear();
+    m_alterations.clear();
+    m_lastFilled.clear();
 }
 
 /// `count` is how many such rows the origin is to be spared. With a key, the first change decides: a row that was
@@ -148,35 +106,13 @@ std::optional<StoredRow> LocalChanges::deleted(const TableShape& table, const Ro
     return std::nullopt;
 }
 
-bool LocalChanges::fills(const std::string& table, const std::map<StreamId, Scn>& seen) {
-    bool found = false;
-    awaitLook();
-    for (OriginLane* lane : m_lanes) {
-        const auto known = seen.find(lane->heartbeat().stream.id);
-        Position from{known != seen.end() ? known->second : 0, 0};
-        scan(
-            *lane, from,
-            [&](const Lcr& lcr) {
-                found = found || (std::holds_alternative<RowChange>(lcr) && sql::sameName(tableOf(lcr), table));
-            },
-            true);
-    }
-    return found;
-}
-
-std::vector<SchemaChange> LocalChanges::alterations() {
-    std::vector<SchemaChange> found;
-    awaitLook();
-    for (OriginLane* lane : m_lanes) {
-        Position from;
-        scan(*lane, from, [&](const Lcr& lcr) {
-            if (const auto* change = std::get_if<SchemaChange>(&lcr);
-                change != nullptr && change->before && change->after) {
-                found.push_back(*change);
-            }
-        });
-    }
-    return found;
+bool LocalChanges::fills(const std::string& table, const std::map<StreamId, Scn>& seen) const {
+    const auto filled = m_lastFilled.find(sql::folded(table));
+    return filled != m_lastFilled.end() &&
+           std::any_of(filled->second.begin(), filled->second.end(), [&](const auto& last) {
+               const auto known = seen.find(last.first);
+               return known == seen.end() || known->second < last.second;
+           });
 }
 
 } // namespace redoweave

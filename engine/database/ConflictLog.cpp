@@ -4,6 +4,7 @@
 #include "engine/model/LcrCodec.h"
 #include "engine/model/ValueText.h"
 
+#include <algorithm>
 #include <array>
 
 namespace redoweave {
@@ -29,6 +30,22 @@ ResolvedConflict decodeConflict(ByteReader in) {
     conflict.change = detailOf({operation, &table, 0, rows[0].values(), rows[1].values()}, rows[2].values());
     conflict.lost = loggedValuesOf(table, rows[3].values());
     return conflict;
+}
+
+Value asValue(std::uint64_t number) {
+    return Value::ofInteger(static_cast<std::int64_t>(number));
+}
+
+std::uint64_t numberIn(const Value& value) {
+    return static_cast<std::uint64_t>(value.integer);
+}
+
+/// Longer than a row's plain identity, so that the two kinds of record can share a table.
+std::string identityIn(StreamId stream, const TableShape& table, const Row& row) {
+    ByteWriter out;
+    out.raw(identityOf(table, row));
+    out.fixed(stream);
+    return std::move(out.bytes());
 }
 
 } // namespace
@@ -80,13 +97,37 @@ bool ConflictLog::isContested(const TableShape& table, const Row& row) {
     return findContested(identityOf(table, row));
 }
 
-void ConflictLog::noteDeleted(const TableShape& table, const Row& row, std::size_t rank, Time now) {
-    expire(now);
-    storeDeleted(identityOf(table, row), now.time_since_epoch().count(), StoredRow::bytesOf({row[rank]}));
+void ConflictLog::noteDeleted(const TableShape& table, const Row& row, const Value& rank, const Terms& terms) {
+    expire(terms.now);
+    storeDeleted(identityOf(table, row), terms.now.time_since_epoch().count(),
+                 StoredRow::bytesOf({rank, asValue(terms.stream), asValue(terms.scn)}));
 }
 
 StoredRow ConflictLog::rankOfDeleted(const TableShape& table, const Row& row) {
-    return StoredRow(findDeleted(identityOf(table, row)));
+    const StoredRow stored(findDeleted(identityOf(table, row)));
+    return stored.values().empty() ? stored : StoredRow(Row{stored.values().front()});
+}
+
+StoredRow ConflictLog::rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& terms) {
+    const StoredRow stored(terms.missed.empty() ? "" : findDeleted(identityOf(table, row)));
+    const Row& fields = stored.values();
+    const auto seen = fields.size() < 3 ? terms.missed.end() : terms.missed.find(numberIn(fields[1]));
+    return seen != terms.missed.end() && seen->second < numberIn(fields[2]) ? StoredRow(Row{fields[0]}) : StoredRow();
+}
+
+void ConflictLog::noteSuperseded(const TableShape& table, const Row& row, StreamId own, const std::vector<Scn>& scns,
+                                 Time now) {
+    expire(now);
+    Row values(scns.size());
+    std::transform(scns.begin(), scns.end(), values.begin(), asValue);
+    storeDeleted(identityIn(own, table, row), now.time_since_epoch().count(), StoredRow::bytesOf(values));
+}
+
+std::vector<Scn> ConflictLog::superseded(const TableShape& table, const Row& row, StreamId own) {
+    const StoredRow stored(findDeleted(identityIn(own, table, row)));
+    std::vector<Scn> scns(stored.values().size());
+    std::transform(stored.values().begin(), stored.values().end(), scns.begin(), numberIn);
+    return scns;
 }
 
 } // namespace redoweave

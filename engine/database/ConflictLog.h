@@ -21,10 +21,16 @@ public:
     std::uint64_t takeAdded() { return std::exchange(m_added, 0); }
     [[nodiscard]] std::uint64_t added() const { return m_added; }
 
-    /// Remembers a deleted row's rank for thirty days, against an older update from another origin.
-    void noteDeleted(const TableShape& table, const Row& row, std::size_t rank, Time now);
+    /// Remembers a deleted row's rank for thirty days, against an older update or insert from another origin.
+    void noteDeleted(const TableShape& table, const Row& row, const Value& rank, const Terms& terms);
     /// That rank, or an empty row.
     StoredRow rankOfDeleted(const TableShape& table, const Row& row);
+    /// The same, but only if the origin of the transaction in hand had not heard of that delete.
+    StoredRow rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& terms);
+
+    /// Remembers Crossing::superseded() for thirty days. The SCNs are those of `own`, this node's stream.
+    void noteSuperseded(const TableShape& table, const Row& row, StreamId own, const std::vector<Scn>& scns, Time now);
+    std::vector<Scn> superseded(const TableShape& table, const Row& row, StreamId own);
 
     /// Remembers for thirty days that a handler has chosen between two versions of a row.
     void noteContested(const TableShape& table, const Row& row, Time now);

@@ -106,12 +106,27 @@ Handlers::Handlers(const std::vector<ConflictHandler>& handlers, const TableShap
     }
     std::stable_partition(m_handlers.begin(), m_handlers.end(),
                           [](const Handler& handler) { return !handler.wholeRow; });
+    // A column belongs to the first list that names it.
+    std::vector<bool> claimed(names.size());
+    for (Handler& handler : m_handlers) {
+        for (const std::size_t column : handler.columns) {
+            if (!claimed[column]) {
+                handler.decided.push_back(column);
+                claimed[column] = true;
+            }
+        }
+    }
 }
 
 const Handlers::Handler* Handlers::rowHandler() const {
     const auto found =
         std::find_if(m_handlers.begin(), m_handlers.end(), [](const Handler& handler) { return handler.wholeRow; });
     return found != m_handlers.end() ? &*found : nullptr;
+}
+
+std::optional<std::size_t> Handlers::rowIndex() const {
+    const Handler* handler = rowHandler();
+    return handler != nullptr ? std::optional(static_cast<std::size_t>(handler - m_handlers.data())) : std::nullopt;
 }
 
 std::optional<ConflictMethod> Handlers::rowMethod() const {
@@ -144,6 +159,18 @@ bool Handlers::outranks(const Handler& handler, const Value& challenger, const V
                                                      : compare(handler.by.value(), challenger, holder) < 0;
 }
 
+bool Handlers::beats(const Handler& handler, const std::vector<std::size_t>& columns, const Row& challenger,
+                     const Row& holder) const {
+    const std::size_t by = handler.by.value();
+    if (compare(by, challenger[by], holder[by]) != 0) {
+        return outranks(handler, challenger[by], holder[by]);
+    }
+    const auto differing = std::find_if(columns.begin(), columns.end(), [&](std::size_t i) {
+        return challenger[i].known() && holder[i].known() && compare(i, challenger[i], holder[i]) != 0;
+    });
+    return differing != columns.end() && compare(*differing, challenger[*differing], holder[*differing]) > 0;
+}
+
 std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::size_t> columns, const Row& before,
                                        const Row& after, const Row& current, Verdict& verdict) const {
     Row& result = verdict.row;
@@ -168,12 +195,7 @@ std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::
         if (!after[*handler.by].known() || !allKnown(after, columns)) {
             return std::nullopt;
         }
-        const auto differing = std::find_if(columns.begin(), columns.end(), [&](std::size_t column) {
-            return compare(column, after[column], current[column]) != 0;
-        });
-        const bool tie = compare(*handler.by, after[*handler.by], current[*handler.by]) == 0;
-        wins = tie ? differing != columns.end() && compare(*differing, after[*differing], current[*differing]) > 0
-                   : outranks(handler, after[*handler.by], current[*handler.by]);
+        wins = beats(handler, columns, after, current);
     }
     for (const std::size_t column : columns) {
         result[column] = wins && after[column].known() ? after[column] : current[column];
@@ -181,8 +203,8 @@ std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::
     return Ruling{handler.method, wins ? Winner::Incoming : Winner::Current, std::move(columns)};
 }
 
-std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, const Row& current,
-                                          bool contested) const {
+std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, const Row& current, bool contested,
+                                          const std::vector<Bias>& biases) const {
     const auto changed = [&](std::size_t i) { return after[i].known() && after[i] != before[i]; };
     const auto differs = [&](std::size_t i) { return before[i].known() && compare(i, before[i], current[i]) != 0; };
     Verdict verdict{{}, current};
@@ -192,24 +214,23 @@ std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, c
         verdict.row[i] = changed(i) ? after[i] : current[i];
     }
 
-    // A column belongs to the first list that names it, whether or not that list has a conflict this time.
-    std::vector<bool> claimed(current.size());
-    for (const Handler& handler : m_handlers) {
-        std::vector<std::size_t> columns;
-        std::copy_if(handler.columns.begin(), handler.columns.end(), std::back_inserter(columns),
-                     [&](std::size_t column) { return !claimed[column]; });
-        bool concerned = contested && handler.method != ConflictMethod::Additive &&
-                         std::any_of(columns.begin(), columns.end(), changed) &&
-                         std::any_of(columns.begin(), columns.end(), differs);
+    for (std::size_t index = 0; index < m_handlers.size(); ++index) {
+        const Handler& handler = m_handlers[index];
+        const std::vector<std::size_t>& columns = handler.decided;
+        const Bias bias = biases.empty() ? Bias::None : biases[index];
+        bool concerned = bias != Bias::None || (contested && handler.method != ConflictMethod::Additive &&
+                                                std::any_of(columns.begin(), columns.end(), changed) &&
+                                                std::any_of(columns.begin(), columns.end(), differs));
         for (const std::size_t column : columns) {
             concerned = concerned || conflicting[column];
-            claimed[column] = true;
             conflicting[column] = false;
+            verdict.row[column] = bias == Bias::Loses ? current[column] : verdict.row[column];
         }
         if (!concerned) {
             continue;
         }
-        std::optional<Ruling> ruling = decide(handler, std::move(columns), before, after, current, verdict);
+        std::optional<Ruling> ruling = bias == Bias::Loses ? Ruling{handler.method, Winner::Current, columns}
+                                                           : decide(handler, columns, before, after, current, verdict);
         if (!ruling) {
             return std::nullopt;
         }

@@ -29,10 +29,24 @@ struct Verdict {
 /// a row ranks just above the row that was deleted.
 class Handlers {
 public:
+    struct Handler {
+        ConflictMethod method = ConflictMethod::Overwrite;
+        std::vector<std::size_t> columns; ///< In the order of their names, which is the same at every node.
+        bool wholeRow = false;
+        std::optional<std::size_t> by;
+        std::vector<std::size_t> decided; ///< Those of its columns that no handler before it has, for an update.
+    };
+
+    /// What is known of an update in one handler's columns, beyond what the current row shows.
+    enum class Bias { None, Conflicts, Loses };
+
     Handlers(const std::vector<ConflictHandler>& handlers, const TableShape& table,
              std::optional<ConflictMethod> fallback);
 
     [[nodiscard]] bool empty() const { return m_handlers.empty(); }
+    [[nodiscard]] const std::vector<Handler>& all() const { return m_handlers; }
+    /// Which of them decides about whole rows, if one does.
+    [[nodiscard]] std::optional<std::size_t> rowIndex() const;
     /// The method that decides about whole rows, if there is one.
     [[nodiscard]] std::optional<ConflictMethod> rowMethod() const;
     /// The column by which it ranks them, if it does.
@@ -44,11 +58,15 @@ public:
     [[nodiscard]] bool outranks(const Value& challenger, const Value& holder) const {
         return outranks(*rowHandler(), challenger, holder);
     }
+    [[nodiscard]] bool outranks(const Handler& handler, const Value& challenger, const Value& holder) const;
+    /// Whether a handler that ranks prefers one version of these columns to another. Unknown values break no tie.
+    [[nodiscard]] bool beats(const Handler& handler, const std::vector<std::size_t>& columns, const Row& challenger,
+                             const Row& holder) const;
 
     /// In a `contested` row, the origin may still be building on a version that has lost. A change to any column of a
-    /// list then conflicts where any other column of that list differs.
+    /// list then conflicts where any other column of that list differs. `biases` is empty, or has one for each handler.
     [[nodiscard]] std::optional<Verdict> onUpdate(const Row& before, const Row& after, const Row& current,
-                                                  bool contested) const;
+                                                  bool contested, const std::vector<Bias>& biases = {}) const;
     [[nodiscard]] std::optional<Verdict> onDelete(const Row& before, const Row& current) const;
     /// `deleted` holds the rank of the row as it was deleted here, as often as that is known.
     [[nodiscard]] std::optional<Verdict> onMissing(const Row& before, const Row& after, const Row& deleted) const;
@@ -56,19 +74,11 @@ public:
     [[nodiscard]] std::optional<Verdict> onCollision(const Row& incoming, const Row& current, bool mayAdd) const;
 
 private:
-    struct Handler {
-        ConflictMethod method = ConflictMethod::Overwrite;
-        std::vector<std::size_t> columns; ///< In the order of their names, which is the same at every node.
-        bool wholeRow = false;
-        std::optional<std::size_t> by;
-    };
-
     [[nodiscard]] const Handler* rowHandler() const;
     [[nodiscard]] bool isDecimal(std::size_t column) const {
         return column < m_forms.size() && m_forms[column] == ValueForm::Decimal;
     }
     [[nodiscard]] std::partial_ordering compare(std::size_t column, const Value& left, const Value& right) const;
-    [[nodiscard]] bool outranks(const Handler& handler, const Value& challenger, const Value& holder) const;
     std::optional<Ruling> decide(const Handler& handler, std::vector<std::size_t> columns, const Row& before,
                                  const Row& after, const Row& current, Verdict& verdict) const;
 

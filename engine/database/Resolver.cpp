@@ -1,5 +1,7 @@
 #include "engine/database/Resolver.h"
 
+#include "engine/database/Crossing.h"
+#include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
@@ -22,34 +24,162 @@ std::optional<Notice> Resolver::write(const RowChange& change, Treatment treatme
         return std::nullopt;
     }
 
-    if (change.operation == Operation::Update && !m_handlers.empty() && sharesRows() &&
-        m_context.log.isContested(*change.table, change.before)) {
-        const StoredRow current = m_writer.rowWithKey(change.before);
-        if (const std::optional<Verdict> verdict =
-                current.values().empty() ? std::nullopt
-                                         : m_handlers.onUpdate(change.before, change.after, current.values(), true)) {
-            record(ConflictKind::Update, *verdict, change, current.values());
-            return turn(current.values(), verdict->row);
+    Outcome outcome;
+    if (!m_handlers.empty() && sharesRows()) {
+        outcome = weighAgainstUnseen(change);
+        if (!outcome.settled && change.operation == Operation::Update) {
+            outcome = decideUpdate(change, outcome.biases);
+        } else if (!outcome.settled && change.operation == Operation::Insert) {
+            const bool crossed = !outcome.biases.empty() || !m_context.terms.missed.empty();
+            outcome = followsMissedDelete(change) ? lose(change)
+                      : crossed                   ? meetRowWithKey(change, treatment)
+                                                  : Outcome();
         }
     }
+    std::optional<Notice> conflict = outcome.settled ? outcome.conflict : writeOrResolve(change, treatment);
+    if (!conflict && change.operation == Operation::Delete && m_context.entangled) {
+        noteDeleted(change.before);
+    }
+    return conflict;
+}
 
+std::optional<Notice> Resolver::writeOrResolve(const RowChange& change, Treatment treatment) {
     std::optional<Notice> conflict = m_writer.write(change);
     const bool uncopied = conflict && notices::rowMissing.matches(*conflict) &&
                           (treatment == Treatment::Lenient || treatment == Treatment::Sparse) &&
                           !m_context.terms.cyclic;
-    if (conflict && !m_handlers.empty() && !uncopied) {
-        conflict = resolve(change, *conflict);
+    return conflict && !m_handlers.empty() && !uncopied ? resolve(change, *conflict) : conflict;
+}
+
+bool Resolver::keepsNoRecordOf(const RowChange& change) {
+    if (m_handlers.empty() || !sharesRows()) {
+        return true;
     }
-    if (!conflict && change.operation == Operation::Delete && m_context.entangled) {
-        if (const std::optional<std::size_t> rank = m_handlers.rowRank(); rank && change.before[*rank].known()) {
-            // Several origins may each have deleted it, as each last had it.
-            if (const StoredRow known = m_context.log.rankOfDeleted(*change.table, change.before);
-                known.values().empty() || m_handlers.outranks(change.before[*rank], known.values().front())) {
-                m_context.log.noteDeleted(*change.table, change.before, *rank, m_context.terms.now);
-            }
+    UnseenChanges* unseen = m_context.terms.unseen;
+    return change.operation == Operation::Insert && m_context.terms.missed.empty() &&
+           (unseen == nullptr || (unseen->ofRow(change).empty() && !takesValueTakenBack(change)));
+}
+
+/// Its biases are empty unless the change crosses one of this node's. Where the nodes could end up different, that is a
+/// conflict until a person decides.
+Resolver::Outcome Resolver::weighAgainstUnseen(const RowChange& change) {
+    const Terms& terms = m_context.terms;
+    if (terms.unseen == nullptr) {
+        return {};
+    }
+    const Row& row = change.before.empty() ? change.after : change.before;
+    const bool asked = terms.consent || terms.fallback;
+    std::vector<UnseenChange> unseen = terms.unseen->ofRow(change);
+    if (!asked && takesValueTakenBack(change)) {
+        return {true, notices::uniqueValueCrossed(m_writer.table(), m_writer.describe(row), m_origin)};
+    }
+    if (unseen.empty()) {
+        return {};
+    }
+    const std::vector<Scn> superseded = m_context.log.superseded(*change.table, row, terms.unseen->stream());
+    const Crossing crossing(m_handlers, change, std::move(unseen), superseded);
+    if (!asked && !crossing.columnLeftBehind().empty()) {
+        return {true, notices::addedColumnCrossed(m_writer.table(), m_writer.describe(row), m_origin,
+                                                  crossing.columnLeftBehind())};
+    }
+    // In a contested row, the origin takes no part of a list either.
+    if (!asked && ((crossing.dependsOnOrder() && m_context.entangled) ||
+                   (crossing.undoesAcceptedChange() && !m_context.log.isContested(*change.table, row)))) {
+        return {true, notices::changesCrossed(m_writer.table(), m_writer.describe(row), m_origin)};
+    }
+    if (crossing.superseded() != superseded) {
+        m_context.log.noteSuperseded(*change.table, row, terms.unseen->stream(), crossing.superseded(), terms.now);
+    }
+    if (crossing.fate() == Crossing::Fate::Ordinary) {
+        return {.biases = crossing.biases()};
+    }
+    return crossing.fate() == Crossing::Fate::Loses ? lose(change) : replaceRow(change);
+}
+
+bool Resolver::takesValueTakenBack(const RowChange& change) {
+    if (change.after.empty() || !m_handlers.rowMethod()) {
+        return false;
+    }
+    if (!m_uniqueColumns) {
+        m_uniqueColumns = m_writer.uniqueColumns();
+    }
+    const auto isSet = [&](std::size_t i) { return change.before.empty() || change.before[i] != change.after[i]; };
+    return std::any_of(m_uniqueColumns->begin(), m_uniqueColumns->end(), [&](const std::vector<std::size_t>& columns) {
+        return columns != change.table->key() && std::any_of(columns.begin(), columns.end(), isSet) &&
+               m_context.terms.unseen->tookBack(*change.table, columns, change.after);
+    });
+}
+
+/// Whether a third node has deleted the row that an insert brings, and that delete wins at the insert's origin.
+bool Resolver::followsMissedDelete(const RowChange& change) {
+    const std::optional<std::size_t> rank = m_handlers.rowRank();
+    if (!rank && m_handlers.rowMethod() != ConflictMethod::Additive) {
+        return false;
+    }
+    const StoredRow deleted = m_context.log.rankOfMissedDelete(*change.table, change.after, m_context.terms);
+    return !deleted.values().empty() && !(rank && m_handlers.outranks(change.after[*rank], deleted.values().front()));
+}
+
+void Resolver::noteDeleted(const Row& row) {
+    const TableShape& table = m_writer.shape();
+    if (const std::optional<std::size_t> rank = m_handlers.rowRank(); rank && row[*rank].known()) {
+        // Several origins may each have deleted it, as each last had it.
+        if (const StoredRow known = m_context.log.rankOfDeleted(table, row);
+            known.values().empty() || m_handlers.outranks(row[*rank], known.values().front())) {
+            m_context.log.noteDeleted(table, row, row[*rank], m_context.terms);
         }
+    } else if (m_handlers.rowMethod() == ConflictMethod::Additive) {
+        m_context.log.noteDeleted(table, row, Value(), m_context.terms);
     }
-    return conflict;
+}
+
+Resolver::Outcome Resolver::lose(const RowChange& change) {
+    const StoredRow current = m_writer.rowWithKey(change.before.empty() ? change.after : change.before);
+    if (current.values().empty() && change.operation == Operation::Delete) {
+        return {};
+    }
+    const Handlers::Handler& handler = m_handlers.all()[m_handlers.rowIndex().value()];
+    const ConflictKind kind = change.before.empty()      ? ConflictKind::Uniqueness
+                              : change.after.empty()     ? ConflictKind::Delete
+                              : current.values().empty() ? ConflictKind::MissingRow
+                                                         : ConflictKind::Update;
+    record(kind, {{{handler.method, Ruling::Winner::Current, handler.columns}}}, change, current.values());
+    return {true};
+}
+
+Resolver::Outcome Resolver::replaceRow(const RowChange& change) {
+    const StoredRow current = m_writer.rowWithKey(change.before);
+    const std::optional<Verdict> verdict =
+        current.values().empty() ? std::nullopt : m_handlers.onCollision(change.after, current.values(), false);
+    if (!verdict) {
+        return {};
+    }
+    record(ConflictKind::Update, *verdict, change, current.values());
+    return {true, turn(current.values(), verdict->row)};
+}
+
+/// An insert that has to wait for its key would let a later change of its transaction meet the wrong row.
+Resolver::Outcome Resolver::meetRowWithKey(const RowChange& change, Treatment treatment) {
+    const std::vector<StoredRow> rivals = m_writer.rowsClashingWith(change.after);
+    return {rivals.size() == 1 && m_writer.haveSameKey(change.after, rivals.front().values()) &&
+            resolveCollision(change.after, treatment != Treatment::Merge, nullptr)};
+}
+
+/// Decides an update that may conflict although the row has the old values of the columns that it changes.
+Resolver::Outcome Resolver::decideUpdate(const RowChange& change, const std::vector<Handlers::Bias>& biases) {
+    const bool contested = m_context.log.isContested(*change.table, change.before);
+    const bool biased =
+        std::any_of(biases.begin(), biases.end(), [](auto bias) { return bias != Handlers::Bias::None; });
+    const StoredRow current = contested || biased ? m_writer.rowWithKey(change.before) : StoredRow();
+    const std::optional<Verdict> verdict =
+        current.values().empty()
+            ? std::nullopt
+            : m_handlers.onUpdate(change.before, change.after, current.values(), contested, biases);
+    if (!verdict) {
+        return {};
+    }
+    record(ConflictKind::Update, *verdict, change, current.values());
+    return {true, turn(current.values(), verdict->row)};
 }
 
 std::optional<Notice> Resolver::resolve(const RowChange& change, const Notice& conflict) {

@@ -23,11 +23,25 @@ public:
     std::optional<Notice> placeRowsSetAside(Treatment treatment);
 
     /// Whether all that it does with a change which fits is to write it.
-    [[nodiscard]] bool keepsNoRecordOf(const RowChange& change) const {
-        return change.operation == Operation::Insert || m_handlers.empty() || !sharesRows();
-    }
+    [[nodiscard]] bool keepsNoRecordOf(const RowChange& change);
 
 private:
+    /// What has become of a change before it has met the target's row.
+    struct Outcome {
+        bool settled = false;
+        std::optional<Notice> conflict;
+        std::vector<Handlers::Bias> biases;
+    };
+
+    Outcome weighAgainstUnseen(const RowChange& change);
+    bool takesValueTakenBack(const RowChange& change);
+    bool followsMissedDelete(const RowChange& change);
+    Outcome lose(const RowChange& change);
+    Outcome replaceRow(const RowChange& change);
+    Outcome meetRowWithKey(const RowChange& change, Treatment treatment);
+    Outcome decideUpdate(const RowChange& change, const std::vector<Handlers::Bias>& biases);
+    void noteDeleted(const Row& row);
+    std::optional<Notice> writeOrResolve(const RowChange& change, Treatment treatment);
     std::optional<Notice> resolve(const RowChange& change, const Notice& conflict);
     [[nodiscard]] bool sharesRows() const { return m_context.entangled || m_context.terms.cyclic; }
     std::optional<Verdict> judgeMissing(const RowChange& change);
@@ -39,6 +53,7 @@ private:
     std::string m_origin;
     RowWriter& m_writer;
     Handlers m_handlers;
+    std::optional<std::vector<std::vector<std::size_t>>> m_uniqueColumns;
 };
 
 /// Places the rows that each of a target's pens has set aside, up to the first conflict. `conflictOf` makes one of an

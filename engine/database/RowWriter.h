@@ -37,6 +37,9 @@ public:
     /// The substitute key, or else the origin's.
     [[nodiscard]] virtual const std::vector<std::size_t>& key() const = 0;
 
+    /// The columns of each unique index by which rowsClashingWith() finds rows.
+    [[nodiscard]] virtual std::vector<std::vector<std::size_t>> uniqueColumns() const { return shape().uniques(); }
+
     [[nodiscard]] const std::string& table() const { return shape().name(); }
     [[nodiscard]] bool haveSameKey(const Row& left, const Row& right) const;
     /// As Target::currentRow().

@@ -138,6 +138,7 @@ private:
         apply.plan.spec = bare(spec);
         apply.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
         apply.database = databaseOf(nodeNamed(spec.node));
+        apply.plan.locksDatabase = !nodeNamed(spec.node).postgres;
         apply.plan.spec.warnStaleness.reset();
         apply.plan.spec.warnErrors.reset();
         apply.plan.folders = {m_topology, nodeNamed(spec.node)};
@@ -247,8 +248,6 @@ private:
     void relateOrigins(ApplyPlan& apply) {
         const std::set<std::string> fed =
             apply.captures.empty() ? std::set<std::string>() : nodesFedBy(m_topology, m_captured, apply.spec.node);
-        const bool ranks = std::any_of(apply.spec.conflicts.begin(), apply.spec.conflicts.end(),
-                                       [](const ConflictHandler& handler) { return !handler.by.empty(); });
         // Rules that tell origins or tags apart would not treat a row in a copy as they treat its changes.
         const auto blind = [](const std::vector<Rule>& rules) {
             return std::none_of(rules.begin(), rules.end(), [](const Rule& rule) { return rule.origin || rule.tag; });
@@ -263,7 +262,7 @@ private:
         for (auto& [capture, origin] : apply.origins) {
             origin.cyclic = fed.contains(origin.node);
             std::set<std::string>& watched = m_wiring.captures.at(capture).plan.appliedChanges.watched;
-            if (origin.cyclic && (ranks || m_wiring.captures.at(capture).plan.holdsLog)) {
+            if (origin.cyclic && (!apply.spec.conflicts.empty() || m_wiring.captures.at(capture).plan.holdsLog)) {
                 watched.insert(apply.captures.begin(), apply.captures.end());
             }
             for (const auto& [other, there] : m_arrivals[origin.node]) {

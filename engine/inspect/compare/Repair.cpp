@@ -47,26 +47,44 @@ Repair::Outcome Repair::run(const Context& context, std::size_t sheet) {
         }
         outcome.refusal = outcome.refusal.value_or(conflict->notice);
         if (repair.m_refused.size() == refused || refused == mostRefusals) {
+            outcome.repaired = repair.m_repaired;
             return outcome;
         }
     }
 }
 
+void Repair::begin(bool inSets) {
+    m_context.target.begin(m_context.stream, m_context.provenance);
+    if (inSets) {
+        m_context.target.allowSets();
+    }
+    m_context.target.beginTransaction({});
+}
+
 std::optional<Conflict> Repair::attempt(bool inSets) {
     Target& target = m_context.target;
-    target.begin(m_context.stream, m_context.provenance);
-    if (inSets) {
-        target.allowSets();
-    }
-    target.beginTransaction({});
-    std::optional<Conflict> conflict = define(true);
+    begin(inSets);
+    std::optional<Conflict> conflict = m_committed == 0 ? define(true) : std::nullopt;
     if (!conflict) {
+        std::uint64_t passed = 0;
+        std::uint64_t mended = m_repaired;
         m_context.differences.forEach(m_index, [&](const Difference& difference) {
             m_context.checkInterrupt();
-            if (!m_refused.contains(difference.number) && (conflict = mend(difference))) {
-                m_refused.insert(difference.number);
+            if (++passed <= m_committed || m_refused.contains(difference.number)) {
+                return true;
             }
-            return !conflict;
+            if ((conflict = mend(difference))) {
+                m_refused.insert(difference.number);
+                return false;
+            }
+            ++mended;
+            if (target.keepsOthersWaiting()) {
+                target.commit();
+                m_committed = passed;
+                m_repaired = mended;
+                begin(inSets);
+            }
+            return true;
         });
     }
     // Rows that swap unique values were set aside, and find their places now.

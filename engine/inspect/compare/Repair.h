@@ -4,7 +4,8 @@
 
 namespace redoweave::comparing {
 
-/// Mends one sheet's differences in one transaction of a target that has not moved since they were found.
+/// Mends one sheet's differences in a target that has not moved since they were found. It takes one transaction, or
+/// several where that would keep the target's other writers waiting.
 ///
 /// Each change states the values that it expects, so one that the target's application has overtaken is refused. The
 /// transaction is then done again without it.
@@ -30,6 +31,7 @@ private:
     Repair(const Context& context, std::size_t sheet);
 
     std::optional<Conflict> attempt(bool inSets);
+    void begin(bool inSets);
     std::optional<Conflict> define(bool tables);
     std::optional<Conflict> mend(const Difference& difference);
 
@@ -38,6 +40,8 @@ private:
     const Sheet& m_sheet;
     Treatment m_treatment;
     std::set<std::uint64_t> m_refused;
+    std::uint64_t m_committed = 0; ///< How many differences, in their order, lie before the last commit.
+    std::uint64_t m_repaired = 0;  ///< Those of them that were not refused.
     bool m_swaps = true; ///< Rows may wait for a unique value until the end, where a refusal names no difference.
 };
 

@@ -48,6 +48,25 @@ inline const NoticeKind tableFilledHere{
                       "Origin \"%2\" dropped or rebuilt table \"%1\", which this node's application also fills."),
     QT_TRANSLATE_NOOP("Engine", "Retry the error to do the same here, or delete it to keep the table.")};
 
+inline const NoticeKind uniqueValueCrossed{
+    "unique_value_crossed", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine",
+                      "Origin \"%3\" gave the row with %2 in \"%1\" a unique value that this node gave to another row "
+                      "at the same time, and took back. The origin may have dropped one of the two."),
+    QT_TRANSLATE_NOOP("Engine", "Retry the error to apply the change here, then compare the nodes and repair one.")};
+
+inline const NoticeKind addedColumnCrossed{
+    "added_column_crossed", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The row with %2 in \"%1\" from \"%3\" wins, but lacks the column \"%4\", which was "
+                                "added and set here at the same time. That origin will not keep the value."),
+    QT_TRANSLATE_NOOP("Engine", "Retry the error to apply the change here, then compare the nodes and repair one.")};
+
+inline const NoticeKind changesCrossed{
+    "changes_crossed", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "This node and \"%3\" changed the row with %2 in \"%1\" at the same time, in steps "
+                                "that the handlers would not decide alike at every node."),
+    QT_TRANSLATE_NOOP("Engine", "Retry the error to apply the change here, then compare the nodes and repair one.")};
+
 inline const NoticeKind editWrong{
     "edit_wrong", Nature::Input, QT_TRANSLATE_NOOP("Engine", "\"%2\" is not a value for column \"%1\" of that change."),
     QT_TRANSLATE_NOOP("Engine", "Give a number in digits, and bytes in hexadecimal.")};

@@ -1,0 +1,62 @@
+#include "engine/apply/OwnCaptures.h"
+
+#include "engine/model/ChunkReader.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Networks.h"
+
+#include <algorithm>
+#include <thread>
+
+namespace redoweave {
+
+std::optional<std::string> OwnCaptures::laggard() {
+    for (std::size_t i = m_tickets.size(); i < m_lanes.size(); ++i) {
+        m_tickets.push_back(m_lanes[i]->askToLook(true));
+    }
+    for (std::size_t i = 0; i < m_lanes.size(); ++i) {
+        // What a capture holds may be the loss of the whole database, which only the apply can make good.
+        if (!m_lanes[i]->hasLooked(m_tickets[i]) && !m_lanes[i]->holding()) {
+            return m_lanes[i]->config().stream.capture;
+        }
+    }
+    m_tickets.clear();
+    return std::nullopt;
+}
+
+std::optional<std::string> OwnCaptures::look(Instant deadline) {
+    m_tickets.clear();
+    std::optional<std::string> capture;
+    while ((capture = laggard()) && std::chrono::steady_clock::now() < deadline) {
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+    }
+    return capture;
+}
+
+void OwnCaptures::requireLook(Instant deadline) {
+    if (const std::optional<std::string> capture = look(deadline)) {
+        throw Error(notices::awaitsCapture(*capture));
+    }
+}
+
+void OwnCaptures::scan(OriginLane& lane, Position& from, const Visit& visit, std::optional<Instant> deadline,
+                       bool withFirstCopy) const {
+    const Position first = from;
+    for (std::vector<ChunkPtr> chunks; !(chunks = lane.readArchive(from, 1)).empty();) {
+        if (deadline && from != first && std::chrono::steady_clock::now() > *deadline) {
+            throw Error(notices::awaitsCapture(lane.config().stream.capture));
+        }
+        const Chunk& chunk = *chunks.front();
+        const bool skipped = chunk.header().copy && !(withFirstCopy && chunk.header().through == 1);
+        ChunkReader reader(chunk);
+        while (const TransactionHeader* transaction = skipped ? nullptr : reader.nextTransaction()) {
+            const bool counts = transaction->scn > from.scn &&
+                                std::count(transaction->path.begin(), transaction->path.end(), m_origin) == 0;
+            while (const Lcr* lcr = counts ? reader.next() : nullptr) {
+                visit(transaction->scn, *lcr);
+            }
+        }
+        from = skipped ? Position{chunk.header().through, 0} : chunk.header().end();
+    }
+}
+
+} // namespace redoweave
