@@ -1,5 +1,6 @@
 #include "engine/support/Sqlite.h"
 
+#include "engine/support/WalResetGuard.h"
 #include "engine/support/notices/Storage.h"
 
 #include <fmt/core.h>
@@ -249,6 +250,7 @@ Database::Database(const std::filesystem::path& file, Open mode) : m_handle(null
 void Database::open(const std::string& name, int flags, const std::string& shown) {
     // Counting allocations takes one process-wide mutex, on which the stages' threads would queue.
     [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    guardAgainstWalReset();
     sqlite3* handle = nullptr;
     const int code = sqlite3_open_v2(name.c_str(), &handle, flags | SQLITE_OPEN_NOMUTEX, nullptr);
     m_handle.reset(handle);
