@@ -34,7 +34,8 @@ void putBack(const Fixture& f, const QString& means) {
 
 QString heldArguments(Fixture& f) {
     QStringList arguments;
-    for (const std::string& argument : f.snapshot().captures.at("a_capture").condition.notice.value().arguments) {
+    const Notice notice = f.snapshot().captures.at("a_capture").condition.notice.value();
+    for (const std::string& argument : notice.arguments) {
         arguments << QString::fromStdString(argument);
     }
     return arguments.join(" ");
