@@ -66,7 +66,7 @@ void Capture::open() {
     try {
         m_source = m_openSource({m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); },
                                  m_plan.appliedChanges, [this] { return !m_lane.hasLooked(m_lookTicket); },
-                                 m_hold >= Hold::Resume});
+                                 m_hold >= Hold::Resume, [this](const Notice& notice) { noteStall(notice); }});
     } catch (const Error& error) {
         if (!notices::isLogLost(error.notice())) {
             throw;

@@ -89,6 +89,8 @@ struct SourceContext {
     /// Whether someone waits for the present look, which must then leave out no commit at all. May be null.
     std::function<bool()> lookIsAwaited;
     bool mayPassGap = false; ///< Where the log since the checkpoint is lost, it goes on from the present and says so.
+    /// Called again and again while a server leaves one statement unanswered for seconds. May be null.
+    std::function<void(const Notice&)> noteStall;
 };
 
 using SourceFactory = std::function<std::unique_ptr<Source>(const SourceContext&)>;
