@@ -28,7 +28,7 @@ public:
     /// The same, but only if the origin of the transaction in hand had not heard of that delete.
     StoredRow rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& terms);
 
-    /// Remembers Crossing::superseded() for thirty days. The SCNs are those of `own`, this node's stream.
+    /// Remembers RowRace::superseded() for thirty days. The SCNs are those of `own`, this node's stream.
     void noteSuperseded(const TableShape& table, const Row& row, StreamId own, const std::vector<Scn>& scns, Time now);
     std::vector<Scn> superseded(const TableShape& table, const Row& row, StreamId own);
 

@@ -1,6 +1,6 @@
 #include "engine/database/Resolver.h"
 
-#include "engine/database/Crossing.h"
+#include "engine/database/RowRace.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 
@@ -77,23 +77,23 @@ Resolver::Outcome Resolver::weighAgainstUnseen(const RowChange& change) {
         return {};
     }
     const std::vector<Scn> superseded = m_context.log.superseded(*change.table, row, terms.unseen->stream());
-    const Crossing crossing(m_handlers, change, std::move(unseen), superseded);
-    if (!asked && !crossing.columnLeftBehind().empty()) {
+    const RowRace race(m_handlers, change, std::move(unseen), superseded);
+    if (!asked && !race.columnLeftBehind().empty()) {
         return {true, notices::addedColumnCrossed(m_writer.table(), m_writer.describe(row), m_origin,
-                                                  crossing.columnLeftBehind())};
+                                                  race.columnLeftBehind())};
     }
     // In a contested row, the origin takes no part of a list either.
-    if (!asked && ((crossing.dependsOnOrder() && m_context.entangled) ||
-                   (crossing.undoesAcceptedChange() && !m_context.log.isContested(*change.table, row)))) {
+    if (!asked && ((race.dependsOnOrder() && m_context.entangled) ||
+                   (race.undoesAcceptedChange() && !m_context.log.isContested(*change.table, row)))) {
         return {true, notices::changesCrossed(m_writer.table(), m_writer.describe(row), m_origin)};
     }
-    if (crossing.superseded() != superseded) {
-        m_context.log.noteSuperseded(*change.table, row, terms.unseen->stream(), crossing.superseded(), terms.now);
+    if (race.superseded() != superseded) {
+        m_context.log.noteSuperseded(*change.table, row, terms.unseen->stream(), race.superseded(), terms.now);
     }
-    if (crossing.fate() == Crossing::Fate::Ordinary) {
-        return {.biases = crossing.biases()};
+    if (race.fate() == RowRace::Fate::Ordinary) {
+        return {.biases = race.biases()};
     }
-    return crossing.fate() == Crossing::Fate::Loses ? lose(change) : replaceRow(change);
+    return race.fate() == RowRace::Fate::Loses ? lose(change) : replaceRow(change);
 }
 
 bool Resolver::takesValueTakenBack(const RowChange& change) {

@@ -12,7 +12,7 @@ namespace redoweave {
 /// only to beat that, the nodes would disagree whenever an earlier one wins at the origin: a row that was inserted and
 /// deleted again, or a value that was set and set back. So it has to beat them all. Once one has, they are
 /// *superseded*, and no longer stand against what the origin builds on the winner.
-class Crossing {
+class RowRace {
 public:
     enum class Fate {
         Ordinary, ///< The row as it is decides, with biases() for an update.
@@ -21,8 +21,8 @@ public:
     };
 
     /// `superseded` has, for each of the handlers, the SCN through which this node's changes no longer count.
-    Crossing(const Handlers& handlers, const RowChange& incoming, std::vector<UnseenChange> unseen,
-             std::vector<Scn> superseded);
+    RowRace(const Handlers& handlers, const RowChange& incoming, std::vector<UnseenChange> unseen,
+            std::vector<Scn> superseded);
 
     [[nodiscard]] Fate fate() const { return m_fate; }
     [[nodiscard]] const std::vector<Handlers::Bias>& biases() const { return m_biases; }

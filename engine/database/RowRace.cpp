@@ -1,4 +1,4 @@
-#include "engine/database/Crossing.h"
+#include "engine/database/RowRace.h"
 
 #include <algorithm>
 
@@ -27,8 +27,8 @@ bool changesAny(const UnseenChange* change, const std::vector<std::size_t>& colu
 
 } // namespace
 
-Crossing::Crossing(const Handlers& handlers, const RowChange& incoming, std::vector<UnseenChange> unseen,
-                   std::vector<Scn> superseded)
+RowRace::RowRace(const Handlers& handlers, const RowChange& incoming, std::vector<UnseenChange> unseen,
+                 std::vector<Scn> superseded)
     : m_handlers(handlers), m_incoming(incoming), m_unseen(std::move(unseen)), m_superseded(std::move(superseded)),
       m_biases(handlers.all().size()) {
     m_superseded.resize(m_biases.size());
@@ -46,7 +46,7 @@ Crossing::Crossing(const Handlers& handlers, const RowChange& incoming, std::vec
     }
 }
 
-Crossing::Changes Crossing::standing(std::size_t handler) const {
+RowRace::Changes RowRace::standing(std::size_t handler) const {
     Changes changes;
     for (const UnseenChange& change : m_unseen) {
         if (change.scn > m_superseded[handler]) {
@@ -57,7 +57,7 @@ Crossing::Changes Crossing::standing(std::size_t handler) const {
 }
 
 /// Whether the incoming version of the row wins against one change of this node's.
-bool Crossing::beats(std::size_t handler, const std::vector<std::size_t>& columns, const UnseenChange& own) const {
+bool RowRace::beats(std::size_t handler, const std::vector<std::size_t>& columns, const UnseenChange& own) const {
     const Handlers::Handler& rule = m_handlers.all()[handler];
     if (!rule.by) {
         return rule.method == ConflictMethod::Overwrite || (rule.method == ConflictMethod::Additive && !isDelete(&own));
@@ -70,7 +70,7 @@ bool Crossing::beats(std::size_t handler, const std::vector<std::size_t>& column
                           : m_handlers.beats(rule, columns, m_incoming.after, version);
 }
 
-void Crossing::weighDelete(std::size_t handler, const Changes& rivals) {
+void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
     const Handlers::Handler& rule = m_handlers.all()[handler];
     if (rivals.empty() || rule.method == ConflictMethod::Additive) {
         return;
@@ -96,7 +96,7 @@ void Crossing::weighDelete(std::size_t handler, const Changes& rivals) {
 }
 
 /// Where either side has inserted or deleted the row, the two share no version, so the whole row wins or loses.
-void Crossing::weighRow(std::size_t handler, const Changes& rivals) {
+void RowRace::weighRow(std::size_t handler, const Changes& rivals) {
     const Handlers::Handler& rule = m_handlers.all()[handler];
     const auto isBeaten = [&](const UnseenChange& own) { return beats(handler, rule.columns, own); };
     if (!std::all_of(rivals.begin(), rivals.end(), [&](const UnseenChange* own) { return isBeaten(*own); })) {
@@ -111,7 +111,7 @@ void Crossing::weighRow(std::size_t handler, const Changes& rivals) {
     }
 }
 
-void Crossing::weighList(std::size_t handler) {
+void RowRace::weighList(std::size_t handler) {
     const Handlers::Handler& rule = m_handlers.all()[handler];
     const std::vector<std::size_t> changed = changedAmong(rule.decided, m_incoming.before, m_incoming.after);
     if (changed.empty() || rule.method == ConflictMethod::Additive) {
@@ -140,7 +140,7 @@ void Crossing::weighList(std::size_t handler) {
     }
 }
 
-void Crossing::noteColumnLeftBehind(const Changes& losers) {
+void RowRace::noteColumnLeftBehind(const Changes& losers) {
     for (const UnseenChange* own : losers) {
         m_columnLeftBehind = own->addedColumn.empty() ? m_columnLeftBehind : own->addedColumn;
     }
