@@ -20,7 +20,7 @@ public:
     };
     using Reach = std::map<StreamId, Reached>;
 
-    Decoder(Follower& follower, const SourceContext& context, Reach reach, const CodePage& codePage = CodePage::of({}));
+    Decoder(Follower& follower, const SourceContext& context, Reach reach, const CodePage& codePage);
 
     /// An application may tag a transaction at any point, so each then has to be held back until its end.
     void expectTags(bool expected) { m_expectsTags = expected; }
