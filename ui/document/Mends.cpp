@@ -77,8 +77,8 @@ Mends stageMends(const Topology& topology, const Problem& problem) {
         return {
             setting(Text::tr("Allow switching to WAL"), &Topology::captures, element, &CaptureSpec::switchToWal, true)};
     }
-    if (is(problem, {"no_replica_identity", "needs_full_identity", "conflicts_unseen"})) {
-        const std::string capture = is(problem, {"no_replica_identity"}) ? element : problem.notice.arguments.back();
+    if (is(problem, {"no_replica_identity", "identity_generated", "cycle_needs_old_values", "needs_full_identity"})) {
+        const std::string capture = is(problem, {"needs_full_identity"}) ? problem.notice.arguments.back() : element;
         return {setting(Text::tr("Allow setting the replica identity"), &Topology::captures, capture,
                         &CaptureSpec::setReplicaIdentity, true)};
     }
