@@ -83,8 +83,12 @@ void Slots::measure() {
         try {
             footprint = postgres::storedFootprint(folder);
             if (footprint) {
-                postgres::Connection& connection =
-                    m_connections.try_emplace(footprint->address, footprint->address, interrupt()).first->second;
+                const auto [entry, isNew] =
+                    m_connections.try_emplace(footprint->address, footprint->address, interrupt());
+                postgres::Connection& connection = entry->second;
+                if (isNew) {
+                    commitLocally(connection);
+                }
                 if (const std::optional<postgres::SlotState> slot = slotState(connection, footprint->name)) {
                     held[capture] = slot->heldBytes;
                 }

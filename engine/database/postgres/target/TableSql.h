@@ -62,6 +62,8 @@ public:
     [[nodiscard]] bool keyEnforced() const { return m_keyEnforced; }
     /// Whether a statement with these uses goes by that key, so that its count of rows tells all.
     [[nodiscard]] bool findsOneRow(const Uses& uses) const;
+    /// The columns of each unique index that is on plain columns of the shape.
+    [[nodiscard]] const std::vector<std::vector<std::size_t>>& uniques() const { return m_uniques; }
     /// Whether a unique index besides the key's may depend on a column.
     [[nodiscard]] bool isUnique(std::size_t column) const { return m_unique[column]; }
     /// The server does not check a deferrable constraint for a replica.

@@ -30,6 +30,7 @@ public:
     bool insert(const Row& row) override;
     StoredRow rowWithKey(const Row& row) override;
     std::vector<StoredRow> rowsClashingWith(const Row& row) override;
+    [[nodiscard]] std::vector<std::vector<std::size_t>> uniqueColumns() const override { return m_sql.uniques(); }
     std::optional<bool> equalsRowWithKey(const Row& row) override;
     [[nodiscard]] const TableShape& shape() const override { return m_sql.shape(); }
     [[nodiscard]] const std::vector<std::size_t>& key() const override { return shape().key(); }
