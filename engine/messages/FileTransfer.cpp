@@ -70,13 +70,13 @@ void sendFile(const Folders& folders, const std::string& directory, const std::s
 
 Landing::Landing(const Folders& folders, const FilePart& file, const std::string& receiver)
     : m_place(placeIn(folders, file.directory, file.name, true)) {
-    Descriptor draft(::openat(m_place.folder.get(), ".", O_TMPFILE | O_RDWR | O_CLOEXEC, 0666));
+    Descriptor draft(::openat(m_place.folder.get(), ".", O_TMPFILE | O_RDWR | O_CLOEXEC, m_place.fileMode()));
     if (!draft && errno == EOPNOTSUPP) {
         // The same name each time, so that what a kill leaves is taken up again.
         m_draftName = ".redoweave-" + std::to_string(hashOf(file.name, hashOf(receiver))) + ".part";
         ::unlinkat(m_place.folder.get(), m_draftName.c_str(), 0);
-        draft = Descriptor(
-            ::openat(m_place.folder.get(), m_draftName.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666));
+        draft = Descriptor(::openat(m_place.folder.get(), m_draftName.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC,
+                                    m_place.fileMode()));
     }
     if (!draft) {
         throwFileError(m_place.path);

@@ -48,6 +48,11 @@ Folders::Folders(const Topology& topology, const NodeSpec& home) : node(home.nam
     }
 }
 
+mode_t FilePlace::fileMode() const {
+    struct stat status {};
+    return ::fstat(folder.get(), &status) == 0 && (status.st_mode & S_ISGID) != 0 ? 0660 : 0600;
+}
+
 FilePlace placeIn(const Folders& folders, const std::string& directory, const std::string& name, bool create) {
     const auto found = folders.directories.find(directory);
     if (found == folders.directories.end()) {
@@ -88,7 +93,8 @@ FilePlace placeIn(const Folders& folders, const std::string& directory, const st
             return place;
         }
         if (!exists && create &&
-            ((::mkdirat(place.folder.get(), step->c_str(), 0777) != 0 && errno != EEXIST) ||
+            ((::mkdirat(place.folder.get(), step->c_str(), (place.fileMode() & S_IRGRP) != 0 ? 0770 : 0700) != 0 &&
+              errno != EEXIST) ||
              ::fsync(place.folder.get()) != 0)) {
             break;
         }

@@ -4,6 +4,8 @@
 #include "engine/support/File.h"
 #include "engine/topology/Topology.h"
 
+#include <sys/types.h>
+
 namespace redoweave {
 
 /// The folders in which one node's file messages begin and end.
@@ -23,6 +25,10 @@ struct Folders {
 struct FilePlace {
     Descriptor folder; ///< Held open, so that no link made later can lead elsewhere.
     std::filesystem::path path;
+
+    /// The permissions for a new file there. Those of the original do not travel, so it is for its owner alone, unless
+    /// the folder has the setgid bit, by which it is shared with a group.
+    [[nodiscard]] mode_t fileMode() const;
 };
 
 /// Follows the links in `name` that stay inside the directory. With `create`, it makes missing folders. Throws Error

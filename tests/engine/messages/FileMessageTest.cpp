@@ -53,6 +53,30 @@ private slots:
         QCOMPARE(f.snapshot().propagations.at("a_to_hub").messages, 4U);
     }
 
+    void aFileLandsForItsOwnerAloneUnlessTheFolderIsShared() {
+        Fixture f("a>b", "a", "b");
+        wireForMessages(f);
+        addFolders(f);
+        f.start();
+        const auto landed = [&](const std::string& name) {
+            replaceFile(f / ("from/" + name), "x");
+            return enqueue(f, "a", lineFor(name)).isEmpty() && delivered(f).toStdString() == lineFor(name);
+        };
+        const auto sharing = [&](const std::string& name) {
+            return static_cast<int>(fs::status(f / name).permissions() &
+                                    (fs::perms::group_read | fs::perms::others_all));
+        };
+        QVERIFY(landed("sub/private"));
+        QCOMPARE(sharing("to/sub") | sharing("to/sub/private"), 0);
+
+        const mode_t mask = ::umask(022);
+        fs::permissions(f / "to", fs::perms::set_gid, fs::perm_options::add);
+        const bool shared = landed("shared");
+        ::umask(mask);
+        QVERIFY(shared);
+        QCOMPARE(sharing("to/shared"), 040);
+    }
+
     void onlyAPlainFileInsideTheFolderIsSent() {
         Fixture f("a>b", "a", "b");
         wireForMessages(f);
