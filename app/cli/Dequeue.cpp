@@ -9,7 +9,11 @@
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/StoredNames.h"
 
+#include <cerrno>
 #include <cstdio>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace redoweave::cli {
@@ -25,16 +29,40 @@ File turnAt(const Topology& topology, const ClientSpec& client) {
     return file;
 }
 
+/// Throws if the program behind a pipe ends without reading what is in it, as one does that fails at its start. The
+/// wait is bounded, since a parent may read only after this process has ended.
+void awaitReader() {
+    constexpr std::chrono::seconds patience(5);
+    constexpr int pollMilliseconds = 2;
+    struct stat status {};
+    if (::fstat(STDOUT_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) {
+        return;
+    }
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    pollfd output{STDOUT_FILENO, 0, 0};
+    for (int unread = 0; ::ioctl(STDOUT_FILENO, FIONREAD, &unread) == 0 && unread > 0;) {
+        if ((output.revents & POLLERR) != 0) {
+            errno = EPIPE;
+            throwFileError("stdout");
+        }
+        if (std::chrono::steady_clock::now() > deadline) {
+            return;
+        }
+        ::poll(&output, 1, pollMilliseconds);
+    }
+}
+
 /// Throws unless the lines have left this process, and are on disk where they go to a file.
 void deliver(const std::vector<std::string>& lines) {
     for (const std::string& line : lines) {
-        if (std::fputs(line.c_str(), stdout) == EOF || std::fputc('\n', stdout) == EOF) {
+        if (std::fputs(printableJson(line).c_str(), stdout) == EOF || std::fputc('\n', stdout) == EOF) {
             throwFileError("stdout");
         }
     }
     if (std::fflush(stdout) != 0 || (::fdatasync(STDOUT_FILENO) != 0 && errno != EINVAL && errno != EROFS)) {
         throwFileError("stdout");
     }
+    awaitReader();
 }
 
 } // namespace
