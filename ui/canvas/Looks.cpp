@@ -4,6 +4,7 @@
 #include "ui/document/Addresses.h"
 #include "ui/session/Outlook.h"
 #include "ui/session/SiteStates.h"
+#include "ui/session/Verifying.h"
 
 #include <algorithm>
 #include <cmath>
@@ -146,6 +147,15 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     look.mark = workspace.isDraft(node.name) ? draftMark() : markOf(state);
     QStringList tip{look.name, node.postgres ? look.detail : toQt(topology.databaseOf(node)), toQt(node.note)};
     tip << listText(toQtList(node.members), 8);
+    for (const std::string& name : namesOn(topology.applies, node.name)) {
+        const ApplyStatus* status = statusIn(snapshot.applies, name);
+        if (const std::vector<Notice> alerts = status != nullptr ? verificationAlerts(*status) : std::vector<Notice>();
+            !alerts.empty()) {
+            tip << causeText(alerts.front());
+            look.mark =
+                state == State::Running || state == State::Stopped ? alertMark(*status->verification) : look.mark;
+        }
+    }
     const std::vector<std::string> sites = sitesWrittenAs({.nodes = {node}}, node.site);
     if (const SiteStates states = statesOf(snapshot, sites); !states.unreachable.isEmpty()) {
         tip << states.text();

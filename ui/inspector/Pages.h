@@ -37,6 +37,9 @@ void addSharedSettings(Form& form, const std::string& shared);
 void addSharedList(Form& form);
 
 void addNodeStatus(Form& form, const std::string& node);
+/// One row for when an apply's target was last verified, and then all that is known of that.
+void addLastVerified(Form& form, const std::string& apply);
+void addVerification(Form& form, const std::string& apply);
 void addQueueStatus(Form& form, const std::string& queue);
 void addClientStatus(Form& form, const std::string& client);
 void addWireStatus(Form& form, const std::string& propagation);

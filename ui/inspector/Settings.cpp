@@ -145,6 +145,10 @@ void addApply(Form& form, const std::string& name, const std::string& node) {
         Text::tr("Hold for"), orAbsent(place.field("max_hold", &ApplySpec::maxHold)),
         Text::tr("When it has been away for longer, its origins let go of its changes, and it needs a new copy."),
         Text::tr("No limit"));
+    form.addDuration(Text::tr("Verify every"), orAbsent(place.field("verify_every", &ApplySpec::verifyEvery)),
+                     Text::tr("How often the target is compared with its origins in the background. A missing or "
+                              "different row raises an alert."),
+                     Text::tr("Never"));
     addNote(form, place);
     form.addFlag(Text::tr("Allow duplicate rows"), place.field("allow_duplicate_rows", &ApplySpec::allowDuplicateRows),
                  Text::tr("When several rows match a change, change exactly one of them."));

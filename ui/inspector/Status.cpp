@@ -257,6 +257,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         apply.add(Text::tr("Origins"), originsText);
         apply.addCount(Text::tr("Errors"), &ApplyStatus::errors);
         apply.addCount(Text::tr("Resolved"), &ApplyStatus::conflicts);
+        addVerification(form, name);
         addMemberList(form, name);
         addErrorQueue(form, name);
         addTasks(form, name, {"compare"});
@@ -333,6 +334,7 @@ void addOverview(Form& form) {
             apply.addCopy();
             apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
             apply.add(Text::tr("Origins"), originsText);
+            addLastVerified(form, spec.name);
         }
     }
 }

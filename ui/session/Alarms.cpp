@@ -1,5 +1,6 @@
 #include "ui/session/Alarms.h"
 
+#include "ui/session/Verifying.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
 
@@ -33,6 +34,13 @@ std::vector<Alarm> Alarms::update(const Topology& topology, const Snapshot& snap
         if (begins(name, Kind::Failure)) {
             alarms.push_back({Text::tr("%1 has queued an error").arg(toQt(name)),
                               Text::tr("A transaction could not be applied. See the Errors pane.")});
+        }
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (const std::vector<Notice> alerts = verificationAlerts(apply);
+            !alerts.empty() && begins(name, Kind::Verification)) {
+            alarms.push_back(
+                {Text::tr("%1 has not passed its verification").arg(toQt(name)), causeText(alerts.front())});
         }
     }
     for (const PropagationSpec& spec : topology.propagations) {

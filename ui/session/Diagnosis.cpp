@@ -1,5 +1,6 @@
 #include "ui/session/Diagnosis.h"
 
+#include "ui/session/Verifying.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
 
@@ -134,6 +135,11 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
     for (const std::optional<SlowHop>& troubled : {firstTroubled(snapshot.applies), firstTroubled(snapshot.clients)}) {
         if (troubled) {
             return troubled;
+        }
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (const std::vector<Notice> alerts = verificationAlerts(apply); !alerts.empty()) {
+            return SlowHop{name, std::nullopt, State::Running, causeText(alerts.front())};
         }
     }
     // A first copy is no backlog until it has been asked for, which takes an open wire.
