@@ -2,6 +2,8 @@
 
 #include "engine/database/postgres/Connection.h"
 
+#include <thread>
+
 namespace redoweave {
 
 std::function<bool()> waitersAt(const NodeSpec& node, const std::function<void()>& checkInterrupt) {
@@ -18,6 +20,26 @@ std::function<bool()> waitersAt(const NodeSpec& node, const std::function<void()
                 AND holder.application_name = current_setting('application_name'))");
         return !waiting.empty();
     };
+}
+
+bool outlastWriters(const NodeSpec& node, Duration patience, const std::function<void()>& checkInterrupt) {
+    if (!node.postgres) {
+        return true;
+    }
+    // Each writer holds a lock on its own transaction id, which any role may see.
+    const std::string writers = "FROM pg_locks WHERE locktype = 'transactionid' AND mode = 'ExclusiveLock' AND granted";
+    postgres::Connection connection(*node.postgres, checkInterrupt);
+    const std::string first =
+        connection.run("SELECT coalesce(array_agg(transactionid::text), '{}') " + writers).first().text(0);
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    while (!connection.run("SELECT " + writers + " AND transactionid::text = ANY ($1::text[])", {first}).empty()) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            return false;
+        }
+        checkInterrupt();
+        std::this_thread::sleep_for(std::chrono::milliseconds(25));
+    }
+    return true;
 }
 
 } // namespace redoweave

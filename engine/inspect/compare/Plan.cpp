@@ -202,7 +202,9 @@ private:
             if (source && !table.seekable.empty() && table.shape.columns()[*source] == table.seekable) {
                 seekable = i;
             }
-            if (source && bothSqlite && *source < comparisons.size()) {
+            // Where the origin declares no type, one that the target declares is its owner's choice.
+            if (source && bothSqlite && *source < comparisons.size() &&
+                comparisons[*source].affinity != Affinity::Blob) {
                 draft.affinities[i] = comparisons[*source].affinity;
             }
         }

@@ -120,6 +120,10 @@ void Witness::borrow(Capture::Loan loan) {
         loan.background = true;
         loan.snapshotPatience =
             std::chrono::seconds(std::min<std::uint64_t>(*m_backgroundPatience, loan.snapshotPatience.count()));
+        if (loan.read &&
+            !outlastWriters(*named(m_topology.nodes, m_node), loan.snapshotPatience, loan.checkInterrupt)) {
+            throw Error(notices::comparisonKeptWaiting(m_node, loan.snapshotPatience.count()));
+        }
     }
     m_capture.lend(loan);
 }
