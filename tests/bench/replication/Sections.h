@@ -18,6 +18,9 @@ void latency(Session& session);
 void scale(Session& session);
 void idle(Session& session);
 
+// Verification.cpp
+void verification(Session& session);
+
 // Postgres.cpp
 void postgres(Session& session);
 

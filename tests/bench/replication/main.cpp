@@ -11,7 +11,7 @@ int main(int argc, char** argv) {
     const std::vector<std::pair<QString, void (*)(Session&)>> sections{
         {"live", live},   {"apply", apply},       {"copy", firstCopy},  {"compare", compare},
         {"rules", rules}, {"window", window},     {"latency", latency}, {"scale", scale},
-        {"idle", idle},   {"postgres", postgres}, {"sites", sites}};
+        {"idle", idle},   {"postgres", postgres}, {"sites", sites},     {"verify", verification}};
     QStringList names;
     for (const auto& [name, section] : sections) {
         names << name;
