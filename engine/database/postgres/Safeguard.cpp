@@ -70,6 +70,15 @@ std::set<Oid> harmedRelations(Connection& connection) {
     for (const Record& row : unidentified(connection)) {
         harmed.insert(row.oid(0));
     }
+    if (connection.version() >= 180000) {
+        for (const Record& row : connection.run(fmt::format(R"(
+            SELECT c.oid FROM pg_publication p, pg_class c WHERE {} AND p.pubgencols <> 's' AND c.relreplident = 'f'
+                AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attgenerated = 's' AND NOT attisdropped)
+                AND {})",
+                                                            isOurPublication, publishesChanges(connection)))) {
+            harmed.insert(row.oid(0));
+        }
+    }
     return harmed;
 }
 

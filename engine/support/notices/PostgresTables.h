@@ -43,7 +43,7 @@ inline const NoticeKind updatesRefused{
     "updates_refused", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The server refuses the application's updates and deletes of table \"%1\", because the "
                                 "way in which a capture published it no longer suits it."),
-    QT_TRANSLATE_NOOP("Engine", "Run the topology, which takes that back at once.")};
+    QT_TRANSLATE_NOOP("Engine", "Run the topology, which mends that at once.")};
 inline const NoticeKind tableInUse{
     "table_in_use", Nature::Transient,
     QT_TRANSLATE_NOOP("Engine",

@@ -105,7 +105,9 @@ private slots:
              {"ALTER TABLE t1 SET UNLOGGED; COMMIT; UPDATE t SET v = '7'; COMMIT; ALTER TABLE t1 SET LOGGED",
               "CREATE UNLOGGED TABLE t2 PARTITION OF t DEFAULT; INSERT INTO t VALUES (11); ALTER TABLE t2 SET "
               "LOGGED"}) {
+            f.stop();
             f.sql("p", unseen);
+            f.start();
             QCOMPARE(f.difference(all, "p", "b") + unseen, unseen);
         }
         // A copy would take this row away.

@@ -67,6 +67,7 @@ private slots:
                                "FROM pg_publication")
                        .toStdString());
         QVERIFY(f.rows("p", update).contains("cannot update table"));
+        QVERIFY(f.findings().contains("error: The server refuses the application's updates"));
         f.start();
         EVENTUALLY(f.condition("p_capture"), "failed slot_lost");
         QCOMPARE(f.rows("p", update), "b");
