@@ -1,6 +1,9 @@
 #include "engine/support/Sqlite.h"
 #include "tests/engine/runtime/Fixture.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <random>
 #include <thread>
 
@@ -78,6 +81,17 @@ private slots:
         }
         fs::rename(f.database("a"), f / "old.db");
         EVENTUALLY(rowsInFileAlone(f, "old.db"), "10");
+    }
+
+    void aTouchRightAfterTheCloseLosesNoCommit() {
+        Fixture f("a>b", "a", "b");
+        QCOMPARE(f.restart(), Passage::Reached);
+        for (int id = 1; id <= 5; ++id) {
+            f.sql("a", fill(id, id));
+            QCOMPARE(::utimensat(AT_FDCWD, f.database("a").c_str(), nullptr, 0), 0);
+            QCOMPARE(f.mismatch(), "");
+        }
+        QCOMPARE(f.rows("a", "SELECT count(*) FROM t"), "5");
     }
 
     void touchingTheFileCostsNothing() {

@@ -12,8 +12,12 @@ FileStatus statusAt(int folder, const char* name, const std::filesystem::path& s
         throwFileError(shown);
     }
     const auto nanoseconds = [](const statx_timestamp& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
-    return {found.stx_ino, (found.stx_mask & STATX_BTIME) != 0 ? nanoseconds(found.stx_btime) : 0,
-            nanoseconds(found.stx_mtime), nanoseconds(found.stx_ctime), found.stx_size};
+    return {found.stx_ino,
+            (found.stx_mask & STATX_BTIME) != 0 ? nanoseconds(found.stx_btime) : 0,
+            nanoseconds(found.stx_mtime),
+            nanoseconds(found.stx_ctime),
+            nanoseconds(found.stx_atime),
+            found.stx_size};
 }
 
 } // namespace

@@ -10,6 +10,7 @@ struct FileStatus {
     std::int64_t born = 0; ///< 0 where the file system does not record it. An inode's number alone is soon used again.
     std::int64_t modified = 0;
     std::int64_t changed = 0; ///< No program can set this one.
+    std::int64_t accessed = 0;
     std::uint64_t size = 0;
 
     /// The device is left out, since its number can change at a reboot.

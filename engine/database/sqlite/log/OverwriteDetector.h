@@ -14,7 +14,7 @@ public:
     enum class Finding {
         Nothing,
         Touched,     ///< Its time has changed, though neither its size nor its ends have.
-        Overwritten, ///< Its content has changed.
+        Overwritten, ///< Its content has changed, or it was written while nobody had it open.
     };
 
     explicit OverwriteDetector(const LiveDatabase& live) : m_live(live) {}

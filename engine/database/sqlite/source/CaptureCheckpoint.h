@@ -11,7 +11,7 @@ struct CaptureCheckpoint {
     Shadow::Mark shadow;
     WalPosition position;
     std::uint64_t digest = 0;
-    std::optional<FileStatus> file; ///< Of the database. Its size and its time of change are not stored.
+    std::optional<FileStatus> file; ///< Of the database. Only `inode`, `born` and `modified` are stored.
     RecentChanges recent;
     bool reusesTagRows = false; ///< The application has been seen to delete or overwrite rows of its tag table.
 
