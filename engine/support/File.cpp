@@ -18,6 +18,13 @@ Descriptor openOrThrow(const std::filesystem::path& path, int flags, mode_t perm
     return descriptor;
 }
 
+/// Where the old file's group cannot be kept, the new group gets no more than everybody had.
+bool takePermissions(const Descriptor& file, const struct stat& old) {
+    const bool sameGroup = ::fchown(file.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
+    const mode_t allowed = sameGroup ? 0777 : 0707 | ((old.st_mode & S_IRWXO) << 3U);
+    return ::fchmod(file.get(), old.st_mode & allowed) == 0;
+}
+
 int flagsOf(File::Mode mode) {
     if (mode == File::Mode::Read) {
         return O_RDONLY;
@@ -115,9 +122,11 @@ void replaceFile(const std::filesystem::path& path, std::string_view bytes) {
     real = real.empty() ? path : real;
     const std::filesystem::path draft = real.string() + "." + std::to_string(::getpid()) + ".new";
     try {
-        const Descriptor created(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
         struct stat old {};
-        if (!created || (::stat(real.c_str(), &old) == 0 && ::fchmod(created.get(), old.st_mode & 0777) != 0)) {
+        const bool replaces = ::stat(real.c_str(), &old) == 0;
+        const Descriptor created(
+            ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, replaces ? 0600 : 0666));
+        if (!created || (replaces && !takePermissions(created, old))) {
             throwFileError(path);
         }
         File file(draft, File::Mode::ReadWrite);
