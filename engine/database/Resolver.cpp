@@ -77,15 +77,17 @@ Resolver::Outcome Resolver::weighAgainstUnseen(const RowChange& change) {
         return {};
     }
     const std::vector<Scn> superseded = m_context.log.superseded(*change.table, row, terms.unseen->stream());
-    const RowRace race(m_handlers, change, std::move(unseen), superseded);
+    const RowRace race(m_handlers, change, std::move(unseen), superseded,
+                       m_context.log.isContested(*change.table, row));
     if (!asked && !race.columnLeftBehind().empty()) {
         return {true, notices::addedColumnCrossed(m_writer.table(), m_writer.describe(row), m_origin,
                                                   race.columnLeftBehind())};
     }
-    // In a contested row, the origin takes no part of a list either.
-    if (!asked && ((race.dependsOnOrder() && m_context.entangled) ||
-                   (race.undoesAcceptedChange() && !m_context.log.isContested(*change.table, row)))) {
+    if (!asked && (race.followsMerge() || (race.dependsOnOrder() && m_context.entangled))) {
         return {true, notices::changesCrossed(m_writer.table(), m_writer.describe(row), m_origin)};
+    }
+    if (race.isContest()) {
+        m_context.log.noteContested(*change.table, row, terms.now);
     }
     if (race.superseded() != superseded) {
         m_context.log.noteSuperseded(*change.table, row, terms.unseen->stream(), race.superseded(), terms.now);

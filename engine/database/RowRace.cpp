@@ -28,9 +28,9 @@ bool changesAny(const UnseenChange* change, const std::vector<std::size_t>& colu
 } // namespace
 
 RowRace::RowRace(const Handlers& handlers, const RowChange& incoming, std::vector<UnseenChange> unseen,
-                 std::vector<Scn> superseded)
+                 std::vector<Scn> superseded, bool contested)
     : m_handlers(handlers), m_incoming(incoming), m_unseen(std::move(unseen)), m_superseded(std::move(superseded)),
-      m_biases(handlers.all().size()) {
+      m_contested(contested), m_biases(handlers.all().size()) {
     m_superseded.resize(m_biases.size());
     const std::optional<std::size_t> ofRow = handlers.rowIndex();
     const Changes rivals = ofRow ? standing(*ofRow) : Changes();
@@ -70,11 +70,30 @@ bool RowRace::beats(std::size_t handler, const std::vector<std::size_t>& columns
                           : m_handlers.beats(rule, columns, m_incoming.after, version);
 }
 
+/// Where both nodes have made the same version, and none here beats it, the SCN of this node's. The nodes then race
+/// from there.
+std::optional<Scn> RowRace::sameVersionAmong(std::size_t handler, const std::vector<std::size_t>& columns,
+                                             const Changes& rivals) const {
+    const Handlers::Handler& rule = m_handlers.all()[handler];
+    std::optional<Scn> same;
+    for (const UnseenChange* own : rivals) {
+        if (beats(handler, columns, *own)) {
+            continue;
+        }
+        if (!rule.by || isDelete(own) || m_handlers.beats(rule, columns, own->after.values(), m_incoming.after)) {
+            return std::nullopt;
+        }
+        same = same.value_or(own->scn);
+    }
+    return same;
+}
+
 void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
     const Handlers::Handler& rule = m_handlers.all()[handler];
     if (rivals.empty() || rule.method == ConflictMethod::Additive) {
         return;
     }
+    m_isContest = true;
     m_fate = rule.method == ConflictMethod::Discard ? Fate::Loses : Fate::Ordinary;
     Scn through = rivals.back()->scn;
     for (const UnseenChange* own : rule.by&& m_incoming.before[*rule.by].known() ? rivals : Changes()) {
@@ -95,19 +114,51 @@ void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
     }
 }
 
+/// Takes from `rivals` the updates before the first that conflicts with an incoming update. The origin merges those
+/// with its own, unless the row is contested.
+RowRace::Changes RowRace::takeAccepted(std::size_t handler, Changes& rivals) const {
+    const std::vector<std::size_t>& columns = m_handlers.all()[handler].decided;
+    const std::vector<std::size_t> changed = changedAmong(columns, m_incoming.before, m_incoming.after);
+    const auto firstConflict = std::find_if(rivals.begin(), rivals.end(), [&](const UnseenChange* own) {
+        return m_incoming.before.empty() || !isUpdate(own) || changesAny(own, m_contested ? columns : changed);
+    });
+    Changes accepted(rivals.begin(), firstConflict);
+    rivals.erase(rivals.begin(), firstConflict);
+    std::erase_if(accepted, [&](const UnseenChange* own) { return !changesAny(own, columns); });
+    return accepted;
+}
+
+/// If the incoming row wins, it undoes here what the origin keeps. If it loses, the merged one may yet win there.
+void RowRace::noteAccepted(std::size_t handler, const Changes& accepted, bool incomingWins) {
+    const std::optional<std::size_t> by = m_handlers.all()[handler].by;
+    m_followsMerge = m_followsMerge || std::any_of(accepted.begin(), accepted.end(), [&](const UnseenChange* own) {
+                         return incomingWins || (by && changesAny(own, {*by}));
+                     });
+}
+
 /// Where either side has inserted or deleted the row, the two share no version, so the whole row wins or loses.
-void RowRace::weighRow(std::size_t handler, const Changes& rivals) {
+void RowRace::weighRow(std::size_t handler, Changes rivals) {
     const Handlers::Handler& rule = m_handlers.all()[handler];
+    const Changes accepted = takeAccepted(handler, rivals);
     const auto isBeaten = [&](const UnseenChange& own) { return beats(handler, rule.columns, own); };
-    if (!std::all_of(rivals.begin(), rivals.end(), [&](const UnseenChange* own) { return isBeaten(*own); })) {
-        m_fate = Fate::Loses;
-    } else if (rule.method != ConflictMethod::Additive) {
+    const bool wins =
+        std::all_of(rivals.begin(), rivals.end(), [&](const UnseenChange* own) { return isBeaten(*own); });
+    m_fate = wins ? Fate::Ordinary : Fate::Loses;
+    if (rule.method == ConflictMethod::Additive) {
+        return;
+    }
+    m_isContest = !rivals.empty();
+    noteAccepted(handler, accepted, wins);
+    if (wins) {
         m_dependsOnOrder = rule.by && !std::all_of(m_unseen.begin(), m_unseen.end(), isBeaten);
         m_fate = m_incoming.operation == Operation::Update ? Fate::Replaces : Fate::Ordinary;
         if (!rivals.empty() && !isDelete(rivals.back())) {
             noteColumnLeftBehind(rivals);
         }
-        std::fill(m_superseded.begin(), m_superseded.end(), m_unseen.back().scn);
+    }
+    if (const std::optional<Scn> through =
+            wins ? m_unseen.back().scn : sameVersionAmong(handler, rule.columns, rivals)) {
+        std::fill(m_superseded.begin(), m_superseded.end(), *through);
     }
 }
 
@@ -117,26 +168,26 @@ void RowRace::weighList(std::size_t handler) {
     if (changed.empty() || rule.method == ConflictMethod::Additive) {
         return;
     }
-    const Changes all = standing(handler);
-    Changes rivals = all;
+    Changes later = standing(handler);
+    const Changes accepted = takeAccepted(handler, later);
+    Changes rivals = later;
     std::erase_if(rivals, [&](const UnseenChange* own) { return !changesAny(own, rule.decided); });
-    const auto firstClash =
-        std::find_if(rivals.begin(), rivals.end(), [&](const UnseenChange* own) { return changesAny(own, changed); });
-    if (!std::all_of(firstClash, rivals.end(),
-                     [&](const UnseenChange* own) { return beats(handler, rule.decided, *own); })) {
-        m_biases[handler] = Handlers::Bias::Loses;
+    const bool wins = std::all_of(rivals.begin(), rivals.end(),
+                                  [&](const UnseenChange* own) { return beats(handler, rule.decided, *own); });
+    const auto outranksIt = [&](const UnseenChange& own) {
+        return rule.by && changesAny(&own, changed) && !beats(handler, rule.decided, own);
+    };
+    m_dependsOnOrder = m_dependsOnOrder || (wins && std::any_of(m_unseen.begin(), m_unseen.end(), outranksIt));
+    if (rivals.empty()) {
         return;
     }
-    m_dependsOnOrder = m_dependsOnOrder || std::any_of(m_unseen.begin(), m_unseen.end(), [&](const UnseenChange& own) {
-                           return rule.by && changesAny(&own, changed) && !beats(handler, rule.decided, own);
-                       });
-    if (firstClash != rivals.end()) {
-        m_biases[handler] = Handlers::Bias::Conflicts;
-        m_undoesAcceptedChange = m_undoesAcceptedChange || firstClash != rivals.begin();
-        m_superseded[handler] = m_unseen.back().scn;
-        if (rule.wholeRow) {
-            noteColumnLeftBehind({std::find(all.begin(), all.end(), *firstClash), all.end()});
-        }
+    m_isContest = true;
+    noteAccepted(handler, accepted, wins);
+    m_biases[handler] = wins ? Handlers::Bias::Conflicts : Handlers::Bias::Loses;
+    m_superseded[handler] =
+        wins ? m_unseen.back().scn : sameVersionAmong(handler, rule.decided, rivals).value_or(m_superseded[handler]);
+    if (wins && rule.wholeRow) {
+        noteColumnLeftBehind(later);
     }
 }
 

@@ -1,3 +1,4 @@
+#include "engine/support/Sqlite.h"
 #include "tests/engine/database/Dice.h"
 #include "tests/engine/runtime/Fixture.h"
 
@@ -67,11 +68,13 @@ private slots:
         f.sql("b", "ALTER TABLE t RENAME v TO w");
         f.sql("a", "UPDATE t SET v = 'changed'; INSERT INTO t VALUES (2, 'new', 0)");
         QCOMPARE(f.settle(), Passage::Held);
+        f.flip("a_capture", false); // So that no copy makes up for them yet.
         f.engine().ask(command::RequestCopy{"b_apply"});
-        f.flip("a_capture", false); // The copy cannot make up for them yet.
         f.flip("a_to_b", true);
         EVENTUALLY(f.rows("b", "SELECT w FROM t"), "'changed' 'new'");
-        f.flipAll("b_to_a a_capture", true);
+        f.flip("b_to_a", true);
+        EVENTUALLY(f.rows("a", "SELECT w FROM t"), "'changed' 'new'");
+        f.flip("a_capture", true);
         QCOMPARE(f.mismatch(), "");
     }
 
@@ -99,11 +102,16 @@ private slots:
         QCOMPARE(f.restart(), Passage::Reached);
         f.flipAll("a_to_b b_to_a", false);
 
+        // Open connections spare each statement the log's recovery and its last checkpoint.
+        std::array open{sql::Database(f.database("a"), sql::Open::ReadWrite),
+                        sql::Database(f.database("b"), sql::Open::ReadWrite)};
+        for (sql::Database& database : open) {
+            database.integer("SELECT count(*) FROM t");
+        }
         Dice dice(static_cast<std::uint64_t>(seed));
         std::map<std::string, std::string> stories;
         for (int round = 0; round < 3; ++round) {
             for (const std::string node : {"a", "b"}) {
-                std::string script;
                 for (std::size_t left = rows * 3 / 2; left > 0; --left) {
                     const std::size_t id = 1 + dice.below(rows);
                     const std::string statement = fmt::format(
@@ -112,14 +120,14 @@ private slots:
                              "UPDATE t SET v = {1}, at = {2} WHERE id = {0};", "UPDATE t SET v = {1} WHERE id = {0};",
                              "UPDATE t SET at = {2} WHERE id = {0};"})),
                         id, dice.below(3), dice.below(5));
-                    script += statement;
-                    stories[std::to_string(id)] += node + ": " + statement + "\n";
+                    f.sql(node, statement);
+                    const QString row = f.rows(node, fmt::format("SELECT v, at FROM t WHERE id = {}", id));
+                    stories[std::to_string(id)] += fmt::format("{}({}) ", node, row.toStdString());
                 }
-                f.sql(node, script);
             }
             const QString wires = round == 2 ? "a_to_b b_to_a" : dice.oneIn(2) ? "a_to_b" : "b_to_a";
             for (auto& [id, story] : stories) {
-                story += wires.toStdString() + "\n";
+                story += wires.toStdString() + " ";
             }
             f.flipAll(wires, true);
             QVERIFY(f.settle() != Passage::Pending);
@@ -131,11 +139,14 @@ private slots:
             failed << QString::fromStdString(error.notice.arguments.at(1));
         }
         QCOMPARE_LT(QSet(failed.begin(), failed.end()).size(), static_cast<qsizetype>(rows / 2));
+        QString parted;
         for (const auto& [id, story] : stories) {
             const std::string query = "SELECT * FROM t WHERE id = " + id;
-            QVERIFY2(f.rows("a", query) == f.rows("b", query) || failed.contains(QString::fromStdString("id = " + id)),
-                     qPrintable(f.rows("a", query) + " / " + f.rows("b", query) + " after\n" + story.c_str()));
+            if (f.rows("a", query) != f.rows("b", query) && !failed.contains(QString::fromStdString("id = " + id))) {
+                parted += f.rows("a", query) + " and " + f.rows("b", query) + " after " + story.c_str() + "\n";
+            }
         }
+        QVERIFY2(parted.isEmpty(), qPrintable(parted));
     }
 };
 
