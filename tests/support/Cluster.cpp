@@ -178,7 +178,7 @@ void Cluster::set(const std::string& name, const std::string& value) const {
     }
 }
 
-int Cluster::startPooler(const std::string& mode) {
+int Cluster::startPooler(const std::string& settings) {
     const int port = freePort();
     File(m_folder.filePath("pooler.ini").toStdString(), File::Mode::Create)
         .write(0, "[databases]\n* = host=127.0.0.1 user=postgres port=" + std::to_string(m_port) + R"(
@@ -188,7 +188,7 @@ unix_socket_dir =
 auth_type = any
 default_pool_size = 1
 server_reset_query =
-pool_mode = )" + mode +
+)" + settings +
                       "\nlisten_port = " + std::to_string(port) + "\n");
     std::filesystem::permissions(m_folder.filePath("pooler.ini").toStdString(), std::filesystem::perms::others_read,
                                  std::filesystem::perm_options::add);

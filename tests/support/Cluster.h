@@ -45,8 +45,9 @@ public:
     void promote() const;
     /// Runs ALTER SYSTEM SET, and waits until new sessions have the value.
     void set(const std::string& name, const std::string& value) const;
-    /// Starts PgBouncer before it, with one connection for each database. Returns its port.
-    int startPooler(const std::string& mode);
+    /// Starts PgBouncer before it, with one connection for each database. `settings` are lines of its file. Returns its
+    /// port.
+    int startPooler(const std::string& settings);
     /// From the next start, it takes roles with passwords only over TLS. Returns the certificate.
     std::string requireTls();
 

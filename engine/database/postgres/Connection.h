@@ -138,7 +138,7 @@ private:
     using Handle = std::shared_ptr<pg_result>;
     using Steady = std::chrono::steady_clock;
 
-    void connect(Mode mode, const std::optional<std::string>& applicationName);
+    void connect(Mode mode, const std::optional<std::string>& options);
     void requireOwnBackend(Mode mode);
     void configure();
     /// Returns whether the socket became ready.

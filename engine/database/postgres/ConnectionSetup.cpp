@@ -54,10 +54,10 @@ Connection::Connection(const std::string& address, Interrupt interrupt, Mode mod
 }
 
 /// Leaves no state in the session, which may yet turn out to be shared.
-void Connection::connect(Mode mode, const std::optional<std::string>& applicationName) {
+void Connection::connect(Mode mode, const std::optional<std::string>& options) {
     Settings overrides{{"client_encoding", "UTF8"}, {"replication", mode == Mode::Replication ? "database" : ""}};
-    if (applicationName) {
-        overrides["application_name"] = *applicationName;
+    if (options) {
+        overrides["options"] = *options;
     }
     m_handle.reset();
     m_handle = dial(m_address, overrides, m_interrupt);
@@ -71,24 +71,28 @@ void Connection::connect(Mode mode, const std::optional<std::string>& applicatio
     m_backend = static_cast<int>(script("SELECT pg_catalog.pg_backend_pid()").first().integer(0));
 }
 
-/// Tells a pooler from a proxy that starts a backend for each client. Only such a backend has a name that we have just
-/// made up as the value that it started with: a pooler passes the name on with SET.
+/// Tells a pooler from a proxy that starts a backend for each client. Only such a backend can have started with an
+/// option that we have just made up: a pooler refuses it, or ignores it.
 void Connection::requireOwnBackend(Mode mode) {
-    const char* reported = PQparameterStatus(m_handle.get(), "application_name");
-    const std::string usual = reported != nullptr ? reported : "redoweave";
-    const std::string unique = fmt::format("redoweave {:x}", randomId());
-    connect(mode, unique);
+    const std::string unique = std::to_string(1'000'000 + randomId() % 1'000'000'000);
+    try {
+        connect(mode, settingsOf(m_handle.get())["options"] + " -c lock_timeout=" + unique);
+    } catch (const Error& error) {
+        throw notices::connectionRefused.matches(error.notice()) ? Error(notices::connectionPooled(m_identity)) : error;
+    }
     const Result started =
-        script("SELECT reset_val FROM pg_catalog.pg_settings WHERE name OPERATOR(pg_catalog.=) 'application_name'");
+        script("SELECT reset_val FROM pg_catalog.pg_settings WHERE name OPERATOR(pg_catalog.=) 'lock_timeout'");
     if (started.first().view(0) != unique) {
         throw Error(notices::connectionPooled(m_identity));
     }
-    script("SET standard_conforming_strings = on");
-    script("SET application_name = " + literal(usual));
 }
 
 void Connection::configure() {
     script(requiredSettings);
+    // Not among the connection's settings, from where PgBouncer would pass it on to clients that have no name.
+    if (const char* name = PQparameterStatus(m_handle.get(), "application_name"); name == nullptr || *name == '\0') {
+        script("SET application_name = redoweave");
+    }
     std::vector<std::string> assignments;
     for (const Preference& preference : preferences) {
         if (version() >= preference.sinceVersion) {

@@ -83,13 +83,16 @@ void Connection::seekDiagnosis(Duration waited) {
 
 void Connection::diagnose(Connection& other) {
     requireSameServer(other);
-    const Result backend = other.run("SELECT wait_event = 'WaitForStandbyConfirmation', wait_event_type IN ('Client', "
-                                     "'Activity') FROM pg_stat_activity WHERE pid = $1",
+    const Result backend = other.run(R"(
+        SELECT wait_event = 'WaitForStandbyConfirmation',
+            wait_event_type IN ('Client', 'Activity') OR (wait_event_type = 'Lock' AND backend_type <> 'walsender')
+        FROM pg_stat_activity WHERE pid = $1)",
                                      {std::to_string(m_backend)});
     if (!backend.empty() && backend.first().flag(0)) {
         throw Error(notices::standbyAwaited(m_identity));
     }
-    // It is gone, or waits for us while we wait for it. Its answer may also have crossed our question.
+    // It is gone, waits for us while we wait for it, or has slept through its lock_timeout. But its answer may also
+    // have crossed our question.
     const bool stuck = backend.empty() || backend.first().flag(1);
     const Duration patience = diagnosisPeriod + timePerByte * static_cast<std::int64_t>(m_unansweredBytes);
     if (stuck && Steady::now() - m_lastHeard >= patience && !isReady(socket(), POLLIN, 250ms)) {

@@ -31,8 +31,7 @@ Settings completed(Settings settings) {
     if (list && effective["target_session_attrs"] == "any") {
         settings.try_emplace("target_session_attrs", "read-write");
     }
-    settings.merge(Settings{{"fallback_application_name", "redoweave"},
-                            {"connect_timeout", list || service ? "4" : "10"},
+    settings.merge(Settings{{"connect_timeout", list || service ? "4" : "10"},
                             {"keepalives_idle", "20"},
                             {"keepalives_interval", "5"},
                             {"keepalives_count", "4"}});

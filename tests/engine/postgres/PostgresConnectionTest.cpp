@@ -72,16 +72,17 @@ class PostgresConnectionTest : public QObject {
 
 private slots:
     void aPoolerIsRefusedBeforeAnythingIsSet_data() {
-        QTest::addColumn<QString>("mode");
-        QTest::newRow("transaction") << "transaction";
-        QTest::newRow("session") << "session";
+        QTest::addColumn<QString>("settings");
+        QTest::newRow("transaction") << "pool_mode = transaction";
+        QTest::newRow("session") << "pool_mode = session";
+        QTest::newRow("lenient") << "pool_mode = transaction\nignore_startup_parameters = options, replication";
     }
 
     void aPoolerIsRefusedBeforeAnythingIsSet() {
-        QFETCH(QString, mode);
+        QFETCH(QString, settings);
         Cluster cluster;
         Mixed f(cluster, "p>q", "p", "q", table);
-        const std::string pooler = " port=" + std::to_string(cluster.startPooler(mode.toStdString()));
+        const std::string pooler = " port=" + std::to_string(cluster.startPooler(settings.toStdString()));
         for (NodeSpec& node : f.topology.nodes) {
             *node.postgres += pooler;
         }
@@ -178,7 +179,7 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(backend.toInt() > 0 || (backend = f.rows("q", sleeper)).toInt() > 0, patience);
         {
             const auto thaw = freeze(backend);
-            QCOMPARE(failureOf([&] { f.retryErrors(); }), "statement_unanswered");
+            QCOMPARE(failureOf([&] { f.engine().ask(command::RequestCopy{"q_apply"}); }), "statement_unanswered");
             QCOMPARE(f.condition("q_apply"), "waiting statement_unanswered");
         }
         // A statement that is only slow is not given up.

@@ -29,6 +29,7 @@ SlotSource::SlotSource(const std::string& address, Selection selection, SourceCo
     : m_context(std::move(context)), m_selection(std::move(selection)),
       m_control(address, m_context.checkInterrupt), m_footprint{address, footprintNameFor(m_context.folder)},
       m_publication(m_control, m_footprint) {
+    m_control.onStall(m_context.noteStall);
     commitLocally(m_control);
     // Even a capture that cannot go on must not leave the application's updates failing, as after pg_upgrade.
     protectWriters(m_control);
