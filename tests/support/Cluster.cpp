@@ -73,6 +73,7 @@ listen_addresses = '127.0.0.1'
 unix_socket_directories = ''
 wal_level = logical
 fsync = off
+password_encryption = scram-sha-256
 timezone = UTC
 )" + settings);
     File(m_folder.filePath("data/pg_hba.conf").toStdString(), File::Mode::ReadWrite).resize(0);

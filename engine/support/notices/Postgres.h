@@ -118,7 +118,7 @@ inline const NoticeKind slotLost{
 inline const NoticeKind historyLost{
     "history_lost", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "%1 no longer has all the changes that were captured from it: it was restored, "
-                                "replaced, or failed over to a standby that was behind."),
+                                "replaced, upgraded in place, or failed over to a standby that was behind."),
     QT_TRANSLATE_NOOP(
         "Engine", "The targets may hold the only copy of those changes, so save what you need. Then resume the capture "
                   "and give every target a new copy, with instantiate set to \"replace\" to make it equal.")};

@@ -259,7 +259,9 @@ private slots:
         const auto release = [&] { f.sql("p", "SELECT pg_cancel_backend(pid)" + waiting); };
         const auto atLast = qScopeGuard(release);
         EVENTUALLY(f.rows("p", "SELECT count(*)" + waiting), "1");
-        EVENTUALLY(f.rows("p", "SELECT bool_and(sent_lsn >= pg_current_wal_flush_lsn()) FROM pg_stat_replication"),
+        // Version 13 begins to send it, and then waits for its lock.
+        EVENTUALLY(f.rows("p", "SELECT bool_and(sent_lsn >= pg_current_wal_flush_lsn() OR wait_event_type = 'Lock') "
+                               "FROM pg_stat_replication JOIN pg_stat_activity USING (pid)"),
                    "t");
         release();
         EVENTUALLY(f.rows("b", all), "2");

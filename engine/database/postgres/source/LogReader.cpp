@@ -151,6 +151,8 @@ bool LogReader::peek(Lsn end, const Take& take) {
 void LogReader::openStream() {
     Connection& stream = m_stream.emplace(m_footprint.address, m_interrupt, Connection::Mode::Replication);
     stream.requireSameServer(m_control);
+    // Decoding may wait for a lock that the transaction being decoded holds until a standby has confirmed it.
+    stream.trySet("lock_timeout = 0");
     const Duration configured = std::chrono::milliseconds(
         stream.script("SELECT setting FROM pg_settings WHERE name = 'wal_sender_timeout'").first().integer(0));
     m_senderTimeout =
