@@ -3,6 +3,7 @@
 #include "engine/messages/HandlerArguments.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/messages/Payloads.h"
+#include "engine/model/ChangeValues.h"
 #include "engine/rules/Matching.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Storage.h"
@@ -108,6 +109,9 @@ std::optional<Conflict> Dispatcher::route(Target& target, const Lcr& lcr,
     }
     if (rule == nullptr) {
         return std::nullopt;
+    }
+    if (const auto* row = std::get_if<RowChange>(&lcr); row != nullptr && movesOnly(*row)) {
+        return rule->execute && rule->handler.empty() ? execute() : std::nullopt;
     }
     std::optional<Conflict> conflict;
     if (message != nullptr) {

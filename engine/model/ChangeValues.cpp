@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 namespace redoweave {
 
 const LoggedValue* valueIn(const std::vector<LoggedValue>& row, const std::string& column) {
@@ -18,6 +20,12 @@ std::vector<LoggedValue> keyOf(const ChangeDetail& change) {
         }
     }
     return key;
+}
+
+bool movesOnly(const RowChange& change) {
+    return change.oldRowid && change.operation == Operation::Update &&
+           std::equal(change.before.begin(), change.before.end(), change.after.begin(),
+                      [](const Value& old, const Value& now) { return !now.known() || now == old; });
 }
 
 } // namespace redoweave

@@ -1,5 +1,7 @@
 #include "engine/database/RowLookUp.h"
 
+#include "engine/database/sqlite/target/CreatedObjects.h"
+#include "engine/database/sqlite/target/WorkingSchema.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
 
@@ -21,6 +23,9 @@ void lookUpRows(const std::filesystem::path& file, const RowLookUp& lookUp) {
         parameters.insert(parameters.end(), meanings.begin(), meanings.end());
     }
     sql::Database database(file, sql::Open::Look);
+    if (!hasTable(database, lookUp.table.name())) {
+        requireLoaded(database, lookUp.table.name());
+    }
     sql::Statement rows =
         database.prepare(fmt::format("SELECT {} FROM {} WHERE {} LIMIT {}", fmt::join(names, ", "),
                                      sql::quoted(lookUp.table.name()), sql::allOf(terms), RowLookUp::mostRows));

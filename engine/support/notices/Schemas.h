@@ -25,12 +25,16 @@ inline const NoticeKind checkNotTested{
     "check_not_tested", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "Rows applied to table \"%1\" are not tested against %2, which SQLite %3 cannot "
                                 "compute.")};
+inline const NoticeKind dataElsewhere{
+    "data_elsewhere", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "The virtual table \"%1\" has come without data, since it keeps none in its database."),
+    QT_TRANSLATE_NOOP("Engine", "If its module reads files or a service, give this database the same ones.")};
 inline const NoticeKind notComputable{
     "not_computable", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The target's table \"%1\" stores \"%2\", which SQLite %3 may compute otherwise than "
                                 "the application does."),
-    QT_TRANSLATE_NOOP("Engine", "At the target, drop that index or make that column VIRTUAL, then retry the error. Or "
-                                "run Redoweave with the application's SQLite library.")};
+    QT_TRANSLATE_NOOP("Engine", "At the target, drop that index or make that column VIRTUAL, and retry the error. Or "
+                                "drop the table there, delete the error and ask for a copy.")};
 inline const NoticeKind needsNewerSqlite{
     "needs_newer_sqlite", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "\"%1\" is defined in a way that only a newer SQLite than %2 understands."),

@@ -236,11 +236,11 @@ private slots:
         QTest::addColumn<QString>("schema");
         QTest::addColumn<QString>("lacking");
         QTest::newRow("check") << "CREATE TABLE t(a CHECK (twice(a) > 0), b)"
-                               << "twice";
+                               << "";
         QTest::newRow("generated") << "CREATE TABLE t(a, g AS (twice(a)) STORED, b)"
-                                   << "twice";
+                                   << "";
         QTest::newRow("index") << "CREATE TABLE t(a, b); CREATE UNIQUE INDEX i ON t(twice(a))"
-                               << "twice";
+                               << "";
         QTest::newRow("key") << "CREATE TABLE t(a, b COLLATE by_length PRIMARY KEY) WITHOUT ROWID"
                              << "by_length";
         QTest::newRow("default") << "CREATE TABLE t(a DEFAULT (twice(1)), b)"

@@ -2,6 +2,7 @@
 
 #include "engine/database/postgres/target/Mapping.h"
 #include "engine/database/postgres/target/Prerequisites.h"
+#include "engine/model/StoredRow.h"
 
 namespace redoweave::postgres {
 
@@ -36,6 +37,7 @@ public:
     void dropIndex();
 
 private:
+    std::string literalOf(const Column& column, const StoredRow& constant);
     std::string typeOf(const Column& column);
     std::string clauseOf(const GeneratedColumn& column);
     [[nodiscard]] std::vector<std::string> constraints() const;

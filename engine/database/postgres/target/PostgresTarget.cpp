@@ -3,6 +3,7 @@
 #include "engine/database/Ledger.h"
 #include "engine/database/postgres/Footprint.h"
 #include "engine/database/postgres/target/Handler.h"
+#include "engine/model/ChangeValues.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
@@ -192,7 +193,7 @@ std::optional<Conflict> PostgresTarget::execute(const Lcr& lcr, Treatment treatm
         if (truncates) {
             flush();
             schemaWriter().truncate(*row->table);
-        } else if (row != nullptr && row->table->traits().owner.empty()) {
+        } else if (row != nullptr && row->table->traits().owner.empty() && !movesOnly(*row)) {
             if (std::optional<Notice> notice = write(*row, treatment)) {
                 conflict = Conflict{row->table->name(), std::move(*notice)};
             }

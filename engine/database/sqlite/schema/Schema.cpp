@@ -1,6 +1,7 @@
 #include "engine/database/sqlite/schema/Schema.h"
 
 #include "engine/database/sqlite/pages/Record.h"
+#include "engine/database/sqlite/schema/RowidReferences.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
 
@@ -68,7 +69,8 @@ void relate(Schema& schema) {
     }
 }
 
-std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Schema& schema, const Schema& previous) {
+std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Schema& schema, const Schema& previous,
+                                             bool referenced) {
     std::vector<std::string> uniqueIndexes;
     for (const SchemaObject& other : schema.others) {
         if (other.type == ObjectType::Index && sql::sameName(other.table, table.name) &&
@@ -76,18 +78,26 @@ std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Sc
             uniqueIndexes.push_back(other.sql);
         }
     }
-    const auto known = previous.tables.find(table.name);
-    if (known != previous.tables.end() && known->second.layout->object.sql == table.sql &&
-        known->second.layout->object.owner == table.owner && known->second.layout->uniqueIndexes == uniqueIndexes) {
-        return known->second.layout;
+    const auto needsRowids = [&](const TableLayout& layout) {
+        return referenced && !layout.keyIsRowid && !layout.withoutRowid && table.owner.empty();
+    };
+    if (const auto known = previous.tables.find(table.name); known != previous.tables.end()) {
+        const TableLayout& old = *known->second.layout;
+        if (old.object.sql == table.sql && old.object.owner == table.owner && old.uniqueIndexes == uniqueIndexes &&
+            old.object.sqliteVersion == table.sqliteVersion && old.rowidsReferenced == needsRowids(old)) {
+            return known->second.layout;
+        }
     }
-    return std::make_shared<TableLayout>(layoutOf(table, std::move(uniqueIndexes)));
+    auto layout = std::make_shared<TableLayout>(layoutOf(table, std::move(uniqueIndexes)));
+    layout->rowidsReferenced = needsRowids(*layout);
+    return layout;
 }
 
 } // namespace
 
 Schema readSchema(const Image& image, const Schema& previous) {
     Schema schema;
+    schema.sqliteVersion = std::max(image.sqliteVersion(), previous.sqliteVersion);
     std::vector<std::pair<SchemaObject, PageNumber>> tables;
     RecordReader reader;
     forEachRow(image, 1, [&](const Cell& cell) {
@@ -113,7 +123,9 @@ Schema readSchema(const Image& image, const Schema& previous) {
             image.damaged(cell.page);
         }
         SchemaObject object{*type, std::string(row[1].bytes), std::string(row[2].bytes), std::string(row[4].bytes)};
+        object.sqliteVersion = schema.sqliteVersion;
         if (type == ObjectType::Table) {
+            schema.tableOrder.push_back(object.name);
             tables.emplace_back(std::move(object), root);
         } else {
             schema.others.push_back(std::move(object));
@@ -127,13 +139,13 @@ Schema readSchema(const Image& image, const Schema& previous) {
             image.damaged(1);
         }
     }
+    const RowidReferences references(schema.tableOrder, schema.others);
     for (auto& [table, root] : tables) {
         table.owner = ownerOf(table.name, schema.others);
-        if (!roots.insert(root).second ||
-            !schema.tables.try_emplace(table.name, StoredTable{layoutFor(table, schema, previous), root}).second) {
+        const StoredTable stored{layoutFor(table, schema, previous, !references.to(table.name).empty()), root};
+        if (!roots.insert(root).second || !schema.tables.try_emplace(table.name, stored).second) {
             image.damaged(1);
         }
-        schema.tableOrder.push_back(table.name);
     }
     relate(schema);
     return schema;

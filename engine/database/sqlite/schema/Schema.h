@@ -24,6 +24,8 @@ struct Schema {
     PageNumber sequenceRoot = 0;         ///< Of sqlite_sequence, or 0.
     std::array<PageNumber, OwnTableCount> ownRoots{};
     PageNumber journalRoot = 0;
+    /// The newest that has been seen to write the database. An older tool or an apply leaves its own in the header.
+    std::uint32_t sqliteVersion = 0;
 };
 
 /// Reads sqlite_schema out of an image. Layouts that `previous` already has are shared.

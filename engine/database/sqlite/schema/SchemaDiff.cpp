@@ -1,6 +1,7 @@
 #include "engine/database/sqlite/schema/SchemaDiff.h"
 
 #include "engine/database/sqlite/schema/Alteration.h"
+#include "engine/database/sqlite/schema/Legible.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/Workbench.h"
 
@@ -63,7 +64,7 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
     }
     sql::Workbench bench;
     for (const auto& [name, lineage] : lineages) {
-        bench.run(objectOf(before, lineage.before).sql);
+        bench.run(LegibleTable(objectOf(before, lineage.before).sql).sql);
     }
     for (const auto& lineage : lineages) {
         for (const AlterStep& step : stepsOf(changeOf(before, after, lineage))) {
@@ -75,7 +76,9 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
     std::vector<std::string> failed;
     sql::Statement text = bench.database().prepare("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?");
     for (const auto& [name, lineage] : lineages) {
-        if (!text.with(name).step() || !sql::sameStatement(text.text(0), objectOf(after, name).sql)) {
+        const std::string& wanted = objectOf(after, name).sql;
+        if (!text.with(name).step() || (!sql::sameStatement(text.text(0), wanted) &&
+                                        !sql::sameStatement(text.text(0), LegibleTable(wanted).sql))) {
             failed.push_back(name);
         }
     }

@@ -1,9 +1,13 @@
 #include "engine/database/sqlite/schema/TableLayout.h"
 
+#include "engine/database/sqlite/schema/Fallback.h"
 #include "engine/database/sqlite/schema/Keys.h"
+#include "engine/database/sqlite/schema/Legible.h"
+#include "engine/database/sqlite/schema/Release.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/Workbench.h"
 #include "engine/support/notices/Replication.h"
+#include "engine/support/notices/Schemas.h"
 
 #include <fmt/core.h>
 
@@ -15,21 +19,6 @@ namespace redoweave::sqlite {
 namespace {
 
 constexpr int virtualColumn = 2;
-
-/// Adds the column to a table that has a row, which is just how a short record comes about.
-void findFallback(sql::Workbench& bench, const Column& column, Affinity affinity, Field& field) {
-    constexpr std::array types{"INTEGER", "TEXT", "BLOB", "REAL", "NUMERIC"};
-    bench.database().execute("DROP TABLE IF EXISTS temp._redoweave; CREATE TEMP TABLE _redoweave AS SELECT 1 AS a");
-    const std::string add =
-        fmt::format("ALTER TABLE temp._redoweave ADD b {} DEFAULT ", types.at(static_cast<std::size_t>(affinity)));
-    if (bench.tryRun(add + column.defaultSql) || bench.tryRun(add + "(" + column.defaultSql + "\n)")) {
-        sql::Statement row = bench.database().prepare("SELECT b FROM temp._redoweave");
-        row.step();
-        field.fallback = row.value(0);
-        field.fallbackBytes = std::make_shared<std::string>(field.fallback.bytes);
-        field.fallback.bytes = *field.fallbackBytes;
-    }
-}
 
 /// The columns in the order that a record stores them.
 std::vector<std::string> storedColumns(sql::Database& database, const std::string& table, bool withoutRowid) {
@@ -87,7 +76,7 @@ Collation collationOf(sql::Database& database, const std::string& table, const s
     return name != nullptr && sql::sameName(name, "RTRIM") ? Collation::RightTrim : Collation::Binary;
 }
 
-void describe(sql::Workbench& bench, TableLayout& layout) {
+void describe(sql::Workbench& bench, const LegibleTable& legible, TableLayout& layout) {
     SchemaObject& table = layout.object;
     sql::Database& database = bench.database();
     sql::Statement options = database.prepare("SELECT wr, strict FROM pragma_table_list(?) WHERE schema = 'main'");
@@ -112,7 +101,7 @@ void describe(sql::Workbench& bench, TableLayout& layout) {
 
     const std::vector<std::string> stored = storedColumns(database, table.name, layout.withoutRowid);
     std::vector<std::string> names;
-    TableTraits traits{.owner = table.owner};
+    TableTraits traits{.owner = table.owner, .sqliteVersion = table.sqliteVersion};
     for (const Column& column : table.columns) {
         if (column.generated) {
             continue;
@@ -120,8 +109,9 @@ void describe(sql::Workbench& bench, TableLayout& layout) {
         const Affinity affinity = sql::affinityOf(column.type, strict);
         Field field{indexIn(stored, column.name), layout.keyIsRowid && table.key.front() == column.name,
                     affinity == Affinity::Real};
-        if (!column.defaultSql.empty()) {
-            findFallback(bench, column, affinity, field);
+        field.name = table.name + "." + column.name;
+        if (!sql::isAmong(column.name, legible.unknownDefaults)) {
+            field.fallback = fallbackOf(table, column);
         }
         names.push_back(column.name);
         traits.comparisons.push_back({affinity, collationOf(database, table.name, column.name)});
@@ -140,18 +130,26 @@ void describe(sql::Workbench& bench, TableLayout& layout) {
 
 } // namespace
 
+const Value& Field::fallbackValue() const {
+    if (fallback.values().empty()) {
+        throw Error(notices::needsNewerSqlite(name, ourSqlite()));
+    }
+    return fallback.values().front();
+}
+
 TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes) {
     TableLayout layout{.object = table, .uniqueIndexes = std::move(uniqueIndexes)};
     sql::Workbench bench;
+    const LegibleTable legible(table.sql);
     try {
-        bench.run(table.sql);
+        bench.run(legible.sql);
     } catch (const Error& error) {
         throw Error(notices::tableUnreadable(table.name, error.notice().arguments.back()));
     }
     for (const std::string& index : layout.uniqueIndexes) {
         bench.tryRun(index); // One that cannot be read is no key.
     }
-    describe(bench, layout);
+    describe(bench, legible, layout);
     return layout;
 }
 

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "engine/model/Lcr.h"
-
-#include <memory>
+#include "engine/model/StoredRow.h"
 
 namespace redoweave::sqlite {
 
@@ -11,9 +9,12 @@ struct Field {
     std::size_t position = 0;
     bool isRowid = false; ///< Stored as NULL.
     bool isReal = false;  ///< A whole number is stored as an integer.
-    /// For a record written before the column was added.
-    Value fallback;
-    std::shared_ptr<const std::string> fallbackBytes;
+    /// One value, for a record written before the column was added. None where we cannot read the column's default.
+    StoredRow fallback;
+    std::string name; ///< With its table's, for an error.
+
+    /// Throws Error where there is none.
+    [[nodiscard]] const Value& fallbackValue() const;
 };
 
 /// All that capture knows of a table.
@@ -23,6 +24,7 @@ struct TableLayout {
     std::vector<Field> fields; ///< One for each column of the shape.
     bool withoutRowid = false;
     bool keyIsRowid = false;
+    bool rowidsReferenced = false;          ///< They are no key, and yet a target must keep them. See RowidReferences.
     std::vector<std::string> uniqueIndexes; ///< The statements that it was derived from, besides its own.
 };
 

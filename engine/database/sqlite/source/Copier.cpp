@@ -67,6 +67,7 @@ std::vector<std::string> copyTables(const Image& image, const Schema& schema, st
             }
             reader.read(cell, change.after);
             change.rowid = cell.rowid;
+            change.oldRowid = layout.rowidsReferenced ? std::optional(cell.rowid) : std::nullopt;
             sink.add(change);
         });
     }

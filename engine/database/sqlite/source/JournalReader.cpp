@@ -132,7 +132,7 @@ void JournalReader::visit(const Visitor& visitor) const {
                  {std::pair(&change.before, &projected.before), std::pair(&change.after, &projected.after)}) {
                 if (!from->empty()) {
                     to->push_back(projection.sources[i] ? (*from)[*projection.sources[i]]
-                                                        : projection.layout->fields[i].fallback);
+                                                        : projection.layout->fields[i].fallbackValue());
                 }
             }
         }

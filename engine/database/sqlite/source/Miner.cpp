@@ -113,7 +113,7 @@ Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
     images.trustBytes = images.after.readsLike(images.before);
     const std::set<TreeId> touched = touch(commit, images);
     std::optional<Schema> changed;
-    if (touched.contains(schemaTree) || !images.trustBytes) {
+    if (touched.contains(schemaTree) || !images.trustBytes || images.after.sqliteVersion() > m_schema.sqliteVersion) {
         m_map.follow({schemaTree, 1, 1, images.trustBytes}, images.before, images.after);
         changed = readSchema(images.after, m_schema);
     }
@@ -240,7 +240,8 @@ void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* befo
         return;
     }
     if (!altered) {
-        RowDiff({layout.shape, layout.fields, layout.fields, layout.withoutRowid, layout.keyIsRowid, trustBytes},
+        RowDiff({layout.shape, layout.fields, layout.fields, layout.withoutRowid, layout.keyIsRowid, trustBytes,
+                 layout.rowidsReferenced},
                 images.before, images.after, m_map, sink)
             .run(std::move(change));
         return;
@@ -260,7 +261,8 @@ void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* befo
                                  ? layout.shape
                                  : TableShape(layout.shape.name(), layout.shape.columns(), {}, layout.shape.uniques(),
                                               layout.shape.hasRowids(), layout.shape.traits());
-    RowDiff({shape, oldFields, layout.fields, layout.withoutRowid, layout.keyIsRowid && sameKey, trustBytes},
+    RowDiff({shape, oldFields, layout.fields, layout.withoutRowid, layout.keyIsRowid && sameKey, trustBytes,
+             layout.rowidsReferenced},
             images.before, images.after, m_map, sink)
         .run(std::move(change));
 }

@@ -253,6 +253,9 @@ void RowDiff::matchByIdentity(const TreeChange& change, std::uint64_t pass, std:
             consider(m_after, now, news);
         }
     });
+    if (m_table.rowidsReferenced) { // Of several equal rows, one that has stayed must not be said to have moved.
+        pairUp(olds, news, [](const Candidate& row) { return std::optional(std::pair(row.identity, row.rowid)); });
+    }
     pairUp(olds, news, [](const Candidate& row) { return std::optional(row.identity); });
     // What is left of the rows with no key: the same rowid is the best sign of an update.
     pairUp(olds, news, [&](const Candidate& row) {
@@ -292,7 +295,10 @@ void RowDiff::report(const Cell* before, const Cell* after) {
         m_change.operation = before != nullptr ? Operation::Update : Operation::Insert;
         m_change.rowid = after->rowid;
     }
-    if (m_change.before != m_change.after) {
+    if (m_table.rowidsReferenced) {
+        m_change.oldRowid = before != nullptr ? before->rowid : m_change.rowid;
+    }
+    if (m_change.before != m_change.after || m_change.oldRowid.value_or(m_change.rowid) != m_change.rowid) {
         m_sink.add(m_change);
     }
 }

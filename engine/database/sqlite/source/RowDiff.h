@@ -16,7 +16,8 @@ public:
         const std::vector<Field>& newFields;
         bool withoutRowid = false;
         bool keyIsRowid = false;
-        bool trustBytes = true; ///< Whether equal records are equal rows.
+        bool trustBytes = true;        ///< Whether equal records are equal rows.
+        bool rowidsReferenced = false; ///< A row that only gets another rowid is then an update.
     };
 
     /// How many rows it matches at once. A larger change takes several passes, which bounds memory.

@@ -16,7 +16,7 @@ public:
         row.resize(m_fields.size());
         for (std::size_t i = 0; i < m_fields.size(); ++i) {
             const Field& field = m_fields[i];
-            row[i] = field.position < stored.size() ? stored[field.position] : field.fallback;
+            row[i] = field.position < stored.size() ? stored[field.position] : field.fallbackValue();
             if (field.isRowid) {
                 row[i] = Value::ofInteger(cell.rowid);
             } else if (field.isReal && row[i].type == ValueType::Integer) {

@@ -78,7 +78,7 @@ void Untangler::add(const RowChange& change) {
         }
     }
     const bool frees = rest.after.empty() && m_touched.contains(name) && !change.table->uniques().empty();
-    if (rest.before != rest.after) {
+    if (rest.before != rest.after || (rest.operation == Operation::Update && rest.oldRowid)) {
         (frees ? m_freeing : m_untouched).add(rest);
     }
 }

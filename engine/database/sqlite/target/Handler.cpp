@@ -1,5 +1,6 @@
 #include "engine/database/sqlite/target/Handler.h"
 
+#include "engine/database/sqlite/target/WorkingSchema.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Messages.h"
 
@@ -28,12 +29,15 @@ Handler::Handler(sql::Database& database, const std::string& script) : m_databas
         }
         sqlite3_set_authorizer(database.handle(), nullptr, nullptr);
     }
+    for (const std::string& table : m_tables) {
+        requireLoaded(database, table);
+    }
 }
 
 int Handler::authorise(int action, const char* table) {
     if (action == SQLITE_INSERT || action == SQLITE_UPDATE || action == SQLITE_DELETE) {
         m_tables.insert(table);
-        return sql::fits(table, "_redoweave*") ? SQLITE_DENY : SQLITE_OK;
+        return sql::fits(table, "_redoweave*") || sql::sameName(table, "sqlite_master") ? SQLITE_DENY : SQLITE_OK;
     }
     return SQLITE_OK;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/database/sqlite/schema/Alteration.h"
+#include "engine/database/sqlite/target/CreatedObjects.h"
+#include "engine/database/sqlite/target/Numbering.h"
 #include "engine/database/sqlite/target/SharedTable.h"
 
 namespace redoweave::sqlite {
@@ -9,7 +11,7 @@ namespace redoweave::sqlite {
 /// may have made it. No row that may be another origin's is ever deleted.
 class SchemaWriter {
 public:
-    SchemaWriter(sql::Database& database, const Author& author) : m_database(database), m_author(author) {}
+    SchemaWriter(WriterContext& context, const Author& author) : m_context(context), m_author(author) {}
 
     /// Throws Error, having changed nothing, where the change cannot be made.
     void write(const SchemaChange& change);
@@ -20,10 +22,16 @@ public:
 
 private:
     void create(const SchemaObject& object);
+    void createTable(const SchemaObject& table);
     void createIndex(const SchemaObject& index);
     std::optional<std::string> nameOfIndex(const SchemaObject& index);
     void drop(const SchemaObject& object);
     void alter(const SchemaChange& change);
+    std::vector<Column> adaptedColumns(const SchemaChange& change);
+    void requireReadable(const std::string& table);
+    void storeFallbacks(const SchemaObject& table, const std::vector<std::string>& added);
+    /// Readies the connection for a statement of its own that writes the table's rows.
+    void prepareToWrite(const std::string& table, std::uint32_t sqliteVersion);
     void followNative(const SchemaChange& change);
     bool isNeeded(const AlterStep& step, const SchemaChange& change);
     bool exists(const std::string& name, bool trigger = false);
@@ -33,9 +41,12 @@ private:
     }
     SharedTable shared(const std::string& table) { return {m_database, m_author, table}; }
 
-    sql::Database& m_database;
+    WriterContext& m_context;
+    sql::Database& m_database = m_context.database;
+    CreatedObjects m_created{m_database};
     Fillers m_fillers{m_database};
     Author m_author;
+    Numbering m_numbering{m_context, m_author.origin};
 };
 
 } // namespace redoweave::sqlite

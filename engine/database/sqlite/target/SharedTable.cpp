@@ -1,5 +1,8 @@
 #include "engine/database/sqlite/target/SharedTable.h"
 
+#include "engine/database/sqlite/schema/Fallback.h"
+#include "engine/database/sqlite/target/Adaptation.h"
+#include "engine/database/sqlite/target/WorkingSchema.h"
 #include "engine/support/Error.h"
 #include "engine/support/TableDefinition.h"
 #include "engine/support/notices/Replication.h"
@@ -29,7 +32,7 @@ void editSchemaTable(sql::Database& database, const std::string& statement, cons
         database.execute(
             fmt::format("PRAGMA main.schema_version = {}", database.integer("PRAGMA main.schema_version") + 1));
     }
-    database.execute("PRAGMA writable_schema = RESET");
+    reloadSchema(database);
 }
 
 bool SharedTable::hasColumn(const std::string& column) {
@@ -66,16 +69,16 @@ std::string SharedTable::nameOf(const SchemaObject& known, const std::string& co
     return taken ? column : alias;
 }
 
-void SharedTable::setForOrigin(const std::string& column, const std::string& value) {
+void SharedTable::setForOrigin(const std::string& column, const std::string& expression, const Value& value) {
     const bool generated =
         m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE AND hidden")
             .with(m_name, column)
             .step();
     if (!m_author.originColumn.empty() && !generated) {
         m_database
-            .prepare(fmt::format("UPDATE OR ABORT {} SET {} = ({}\n) WHERE {} = ?", table(), sql::quoted(column),
-                                 value.empty() ? "NULL" : value, sql::quoted(m_author.originColumn)))
-            .with(m_author.origin)
+            .prepare(fmt::format("UPDATE OR ABORT {} SET {} = ({}\n) WHERE {} = ?2", table(), sql::quoted(column),
+                                 expression.empty() ? "?1" : expression, sql::quoted(m_author.originColumn)))
+            .with(value, m_author.origin)
             .run();
     }
 }
@@ -113,7 +116,7 @@ void SharedTable::dropColumn(const SchemaObject& known, const std::string& colum
     }
     // It stays for the others, so this origin's rows must be able to do without it.
     allowNull(name);
-    setForOrigin(name, "NULL");
+    setForOrigin(name, {}, {});
     m_fillers.setDropped(m_name, m_author.origin, name, true);
 }
 
@@ -129,19 +132,22 @@ bool SharedTable::renameColumn(const SchemaObject& known, const std::string& fro
     return needed;
 }
 
-bool SharedTable::addColumn(const Column& column) {
+bool SharedTable::addColumn(const SchemaObject& known, const Column& column) {
     m_fillers.setDropped(m_name, m_author.origin, column.name, false);
     if (!hasColumn(column.name)) {
+        addAdapted(m_database, m_name, column);
         return true;
     }
-    setForOrigin(column.name, column.defaultSql); // Its rows have been showing another origin's default.
+    // Its rows have been showing another origin's default.
+    setForOrigin(column.name, column.native ? column.defaultSql : "", fallbackOf(known, column).values().front());
     return false;
 }
 
 void SharedTable::addMissingColumns(const SchemaObject& table) {
     for (const Column& column : table.columns) {
         if (!hasColumn(nameOf(table, column.name))) {
-            m_database.prepare(fmt::format("ALTER TABLE {} ADD COLUMN {}", this->table(), column.sql)).run();
+            const Switched tolerant(m_database, "writable_schema");
+            addAdapted(m_database, m_name, column);
         }
     }
 }
@@ -150,21 +156,31 @@ void SharedTable::copyRowsFor(const SchemaChange& alteration) {
     const SchemaObject& after = *alteration.after;
     std::vector<std::string> columns;
     std::vector<std::string> values;
+    std::vector<StoredRow> fallbacks; // They are the parameters from 2 on.
     for (std::size_t i = 0; i < after.columns.size(); ++i) {
-        if (const Column& column = after.columns[i]; !column.generated) {
-            const std::optional<std::size_t> source = alteration.columnSources[i];
-            columns.push_back(sql::quoted(column.name));
-            values.push_back(source
-                                 ? table() + "." +
-                                       sql::quoted(nameOf(*alteration.before, alteration.before->columns[*source].name))
-                                 : "(" + (column.defaultSql.empty() ? "NULL" : column.defaultSql) + "\n)");
+        const Column& column = after.columns[i];
+        if (column.generated) {
+            continue;
+        }
+        columns.push_back(sql::quoted(column.name));
+        if (const std::optional<std::size_t> source = alteration.columnSources[i]) {
+            values.push_back(table() + "." +
+                             sql::quoted(nameOf(*alteration.before, alteration.before->columns[*source].name)));
+        } else if (column.native && !column.defaultSql.empty()) {
+            values.push_back("(" + column.defaultSql + "\n)");
+        } else {
+            fallbacks.push_back(fallbackOf(after, column));
+            values.push_back(fmt::format("?{}", fallbacks.size() + 1));
         }
     }
-    m_database
-        .prepare(fmt::format("INSERT OR ABORT INTO main.{}({}) SELECT {} {}", sql::quoted(after.name),
-                             fmt::join(columns, ", "), fmt::join(values, ", "), originsRows()))
-        .with(m_author.origin)
-        .run();
+    sql::Statement insert =
+        m_database.prepare(fmt::format("INSERT OR ABORT INTO main.{}({}) SELECT {} {}", sql::quoted(after.name),
+                                       fmt::join(columns, ", "), fmt::join(values, ", "), originsRows()));
+    insert.with(m_author.origin);
+    for (int index = 1; const StoredRow& fallback : fallbacks) {
+        insert.bind(++index, fallback.values().front());
+    }
+    insert.run();
 }
 
 bool SharedTable::leave() {

@@ -32,9 +32,10 @@ public:
 
     /// `known` is the table as the origin had it until now.
     void dropColumn(const SchemaObject& known, const std::string& column);
-    /// Each returns whether the origin's own statement has yet to be run.
+    /// Returns whether the origin's own statement has yet to be run.
     bool renameColumn(const SchemaObject& known, const std::string& from, const std::string& to);
-    bool addColumn(const Column& column);
+    /// Returns false where another origin has added it already.
+    bool addColumn(const SchemaObject& known, const Column& column);
     void allowNull(const std::string& column);
     /// For an origin with a later schema than the others, or rules that now keep more.
     void addMissingColumns(const SchemaObject& table);
@@ -46,7 +47,8 @@ public:
 
 private:
     std::string nameOf(const SchemaObject& known, const std::string& column);
-    void setForOrigin(const std::string& column, const std::string& value);
+    /// To the expression or, without one, to the value.
+    void setForOrigin(const std::string& column, const std::string& expression, const Value& value);
     [[nodiscard]] std::string table() const { return "main." + sql::quoted(m_name); }
 
     sql::Database& m_database;

@@ -34,7 +34,7 @@ TableShape withTargetsKey(sql::Database& database, const TableShape& shape) {
 } // namespace
 
 SqliteTarget::Pen::Pen(SqliteTarget& target, const TableShape& shape)
-    : writer(target.m_database, target.m_bookkeeping,
+    : writer(target.m_shared, target.m_bookkeeping,
              shape.traits().partial ? withTargetsKey(target.m_database, shape) : shape, target.m_stream,
              target.m_apply),
       resolver({target.m_conflicts, target.m_apply, target.m_terms, target.m_context.entangled()}, writer,
@@ -106,6 +106,11 @@ void SqliteTarget::begin(const StreamInfo& stream, const TransactionHeader& prov
     if (const std::int64_t version = schemaVersion(); std::exchange(m_schemaVersion, version) != version) {
         m_writers.clear();
         m_handlers.clear();
+        m_shared.working.reset();
+    }
+    // This transaction stores the request for their copy. Should that not bring them, they are not asked for again.
+    for (const Numbering::Filled& table : std::exchange(m_renumbering, {})) {
+        Numbering(m_shared, stream.origin).set(table.name, Numbering::State::Unkept);
     }
 }
 
@@ -114,6 +119,7 @@ void SqliteTarget::beginTransaction(Terms terms) {
         forgetWriters();
     }
     m_terms = std::move(terms);
+    m_shared.cyclic = m_terms.cyclic;
     if (m_terms.beginsFullCopy) {
         Fillers(m_database).forgetSources(m_stream.capture);
     }
@@ -148,9 +154,15 @@ void SqliteTarget::commit() {
     for (const auto& [stream, scn] : m_saved) {
         m_committed[stream] = scn;
     }
+    for (Notice& remark : std::exchange(m_shared.remarks, {})) {
+        if (m_context.remark) {
+            m_context.remark(std::move(remark));
+        }
+    }
 }
 
 void SqliteTarget::rollback() {
+    m_shared.remarks.clear();
     m_conflicts.takeAdded();
     m_sets = false;
     m_gathering.clear();
@@ -179,7 +191,7 @@ bool SqliteTarget::gather(Pen& pen, const RowChange& change, Treatment treatment
         flush(&pen.writer.table());
         m_gathering.push_back(&pen);
     }
-    return pen.writer.gather(change.after, isCopy(treatment));
+    return pen.writer.gather(change, isCopy(treatment));
 }
 
 void SqliteTarget::forgetWriters() {
@@ -267,10 +279,12 @@ std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment tre
         return std::nullopt;
     }
     const std::uint64_t resolved = m_conflicts.added();
-    std::optional<Notice> notice =
-        change.table->traits().partial
-            ? pen.resolver.write({change.operation, &pen.writer.shape(), 0, change.before, change.after}, treatment)
-            : pen.resolver.write(change, treatment);
+    std::optional<Notice> notice = pen.writer.keepingRowid(change, isCopy(treatment), [&] {
+        return change.table->traits().partial
+                   ? pen.resolver.write({change.operation, &pen.writer.shape(), 0, change.before, change.after},
+                                        treatment)
+                   : pen.resolver.write(change, treatment);
+    });
     // The version that has won goes in the journal. A catch-up could otherwise fold it into a later delete, and the
     // version that lost here would outlive that delete elsewhere.
     if (m_journal && !notice && m_conflicts.added() != resolved && !change.before.empty()) {
@@ -278,7 +292,7 @@ std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment tre
             pen.writer.write({Operation::Update, &pen.writer.shape(), 0, winner.values(), winner.values()});
         }
     }
-    if (pen.writer.hasRowsSetAside()) {
+    if (pen.writer.hasRowsSetAside() || pen.writer.rowids().hasWorkLeft()) {
         m_unsettled[&pen] = treatment;
     }
     return notice;
@@ -314,7 +328,7 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
     const bool hasRows = schemaWriter().beginCopyOf(*change.after, treatment == Treatment::Replace);
     m_bookkeeping.beginCopyOf(m_stream.id, table, !hasRows);
     if (hasRows) {
-        TableWriter(m_database, m_bookkeeping, shapeOf(*change.after), m_stream, m_apply).noteExistingRows();
+        TableWriter(m_shared, m_bookkeeping, shapeOf(*change.after), m_stream, m_apply).noteExistingRows();
     }
 }
 
@@ -323,7 +337,28 @@ std::optional<Conflict> SqliteTarget::endTransaction() {
         return std::nullopt;
     }
     flush();
-    return placeAllSetAside(std::exchange(m_unsettled, {}), std::bind_front(&SqliteTarget::conflictOf, this));
+    const std::map<Pen*, Treatment> unsettled = std::exchange(m_unsettled, {});
+    std::optional<Conflict> conflict = placeAllSetAside(unsettled, std::bind_front(&SqliteTarget::conflictOf, this));
+    for (auto each = unsettled.begin(); each != unsettled.end() && !conflict; ++each) {
+        TableWriter& writer = each->first->writer;
+        if (std::optional<Notice> notice = writer.rowids().finish()) {
+            conflict = Conflict{writer.table(), std::move(*notice)};
+        }
+    }
+    return conflict;
+}
+
+std::vector<std::string> SqliteTarget::tablesToRenumber(const StreamInfo& stream, bool cyclic) {
+    std::vector<std::string> names;
+    if (m_apply.originColumn.empty() && !m_shared.rowidsReviewed.contains(stream.origin)) {
+        m_shared.cyclic = cyclic;
+        m_renumbering = Numbering(m_shared, stream.origin).tablesToRenumber(m_apply.instantiate == Instantiate::None);
+        for (const Numbering::Filled& table : m_renumbering) {
+            names.push_back(table.originName);
+        }
+        m_shared.rowidsReviewed.insert(stream.origin);
+    }
+    return names;
 }
 
 void SqliteTarget::endCopy() {

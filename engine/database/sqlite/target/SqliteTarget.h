@@ -32,6 +32,7 @@ public:
     std::optional<Conflict> handle(const HandlerCall& call) override;
     std::optional<Conflict> endTransaction() override;
     void endCopy() override;
+    std::vector<std::string> tablesToRenumber(const StreamInfo& stream, bool cyclic) override;
 
     void saveProgress(const Progress& progress) override;
     void dropProgress(StreamId stream) override;
@@ -69,7 +70,7 @@ private:
 
     Pen& writerFor(const TableShape& shape);
     SchemaWriter schemaWriter() {
-        return {m_database,
+        return {m_shared,
                 {m_stream.origin, m_stream.capture, m_apply.originColumn, m_context.followers[m_stream.origin],
                  m_terms.consent}};
     }
@@ -88,6 +89,8 @@ private:
     sql::Database& m_database = m_connection.database();
     ApplySpec m_apply;
     TargetContext m_context;
+    WriterContext m_shared{m_database};
+    std::vector<Numbering::Filled> m_renumbering; ///< What tablesToRenumber() has named since the last begin().
     Bookkeeping m_bookkeeping{m_database};
     ConflictTables m_conflicts{m_database, m_apply.name};
     Outbox m_outbox{m_database, m_apply.name};

@@ -2,6 +2,7 @@
 
 #include "engine/database/sqlite/schema/Keys.h"
 #include "engine/database/sqlite/target/Fillers.h"
+#include "engine/database/sqlite/target/WorkingSchema.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Replication.h"
 
@@ -35,6 +36,7 @@ TableSql::TableSql(sql::Database& database, const TableShape& shape, const Apply
     sql::Statement options =
         database.prepare("SELECT strict FROM pragma_table_list(?) WHERE schema = 'main' AND type != 'view'");
     if (!options.with(shape.name()).step()) {
+        requireLoaded(database, shape.name());
         throw Error(notices::tableMissing(shape.name()));
     }
     std::vector<std::string> wanted = shape.columns();
@@ -171,6 +173,12 @@ std::string TableSql::condition(const Uses& uses) const {
 
 std::string TableSql::conditionForOne(const Uses& uses) const {
     return fmt::format("({0}) IN (SELECT {0} FROM {1} WHERE {2} LIMIT 1)", m_locator, m_table, condition(uses));
+}
+
+std::string TableSql::rowidOfOne(const Uses& uses) const {
+    return fmt::format(
+        "SELECT coalesce((SELECT {0} FROM {1} WHERE {0} = ?{3} AND {2}), (SELECT max({0}) FROM {1} WHERE {2}))",
+        m_locator, m_table, condition(uses), guessParameter());
 }
 
 std::string TableSql::lookupColumns() const {

@@ -40,6 +40,11 @@ public:
     [[nodiscard]] std::string condition(const Uses& uses) const;
     /// The same, for only one of the rows that meet it.
     [[nodiscard]] std::string conditionForOne(const Uses& uses) const;
+    /// A query for the rowid of one row that meets condition(): the guess if that does, else the highest, else NULL.
+    [[nodiscard]] std::string rowidOfOne(const Uses& uses) const;
+    [[nodiscard]] int guessParameter() const { return static_cast<int>(2 * m_columns.size() + 1); }
+    /// A name of the rowid, or without rowids the primary key's columns.
+    [[nodiscard]] const std::string& locator() const { return m_locator; }
     /// For the rows that hold one of the unique values of the row whose values are the old ones.
     [[nodiscard]] const std::string& clashCondition() const { return m_clashCondition; }
     /// The columns of an index that serves condition().

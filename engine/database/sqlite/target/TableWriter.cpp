@@ -1,5 +1,6 @@
 #include "engine/database/sqlite/target/TableWriter.h"
 
+#include "engine/database/sqlite/schema/Keys.h"
 #include "engine/database/sqlite/target/Fillers.h"
 #include "engine/database/sqlite/target/Foreign.h"
 #include "engine/model/ValueText.h"
@@ -7,6 +8,7 @@
 #include "engine/support/notices/Replication.h"
 
 #include <fmt/format.h>
+#include <sqlite3.h>
 
 #include <algorithm>
 #include <utility>
@@ -20,24 +22,35 @@ constexpr std::uint64_t scansPerIndex = 24;
 
 } // namespace
 
-TableWriter::TableWriter(sql::Database& database, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
+TableWriter::TableWriter(WriterContext& context, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
                          const ApplySpec& apply)
-    : m_database(database), m_bookkeeping(bookkeeping), m_shape(shape), m_stream(std::move(stream)),
-      m_sql(database, shape, apply, m_stream.origin), m_allowDuplicates(apply.allowDuplicateRows),
-      m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
+    : m_database(context.database), m_bookkeeping(bookkeeping), m_shape(shape), m_stream(std::move(stream)),
+      m_computations(context, shape.name(), shape.traits().sqliteVersion),
+      m_sql(m_database, shape, apply, m_stream.origin), m_rowids(context, m_sql, shape, m_stream, apply),
+      m_allowDuplicates(apply.allowDuplicateRows), m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
     if (!shape.traits().forms.empty()) {
-        Fillers(database).requireOwnName(shape.name(), m_stream.origin);
+        Fillers(m_database).requireOwnName(shape.name(), m_stream.origin);
     }
     if (!m_stream.messages) {
-        Fillers(database).note(shape.name(), {m_stream.origin, m_stream.capture, shape.traits().originName});
+        Fillers(m_database).note(shape.name(), {m_stream.origin, m_stream.capture, shape.traits().originName});
+    }
+    if (!shape.traits().owner.empty()) { // Its virtual table may only now be seen to be the origin's.
+        context.rowidsReviewed.clear();
     }
 }
 
-sql::Statement& TableWriter::statementFor(Verb verb, bool onlyOne) {
-    m_uses += {static_cast<char>(verb), static_cast<char>(onlyOne)};
+std::string TableWriter::conditionFor(Pick pick) const {
+    if (pick == Pick::Guessed) {
+        return fmt::format("{} = ({})", m_sql.locator(), m_sql.rowidOfOne(m_uses));
+    }
+    return pick == Pick::Any ? m_sql.conditionForOne(m_uses) : m_sql.condition(m_uses);
+}
+
+sql::Statement& TableWriter::statementFor(Verb verb, Pick pick) {
+    m_uses += {static_cast<char>(verb), static_cast<char>(pick)};
     auto found = m_statements.find(m_uses);
     if (found == m_statements.end()) {
-        const std::string condition = onlyOne ? m_sql.conditionForOne(m_uses) : m_sql.condition(m_uses);
+        const std::string condition = conditionFor(pick);
         // OR ABORT overrides a table's own ON CONFLICT clause, which could replace or ignore a row unnoticed.
         std::string text = fmt::format("SELECT {} FROM {} WHERE {}", verb == Verb::Fetch ? m_sql.columns() : "1",
                                        m_sql.table(), condition);
@@ -80,13 +93,38 @@ void TableWriter::requireExact(const Row& before, const Row& after) const {
 
 bool TableWriter::insert(const Row& row) {
     requireExact({}, row);
+    m_computations.admit(m_shape.columns(), row);
     if (!m_insert) {
         m_insert = m_database.prepare(
             fmt::format("INSERT OR ABORT INTO {}({}) VALUES ({})", m_sql.table(), m_sql.columns(), m_sql.parameters()));
     }
     m_uses.assign(row.size(), Assigned);
     bind(*m_insert, {}, row);
-    return m_insert->runUnlessDuplicate();
+    if (!m_insert->runUnlessDuplicate()) {
+        return false;
+    }
+    m_insertedAs = sqlite3_last_insert_rowid(m_database.handle());
+    return true;
+}
+
+std::optional<Notice> TableWriter::placeRowid(const RowChange& change, bool copied) {
+    if (!m_insertedAs && copied && !m_sql.keyEnforced()) {
+        speedUpLookups();
+    }
+    return m_rowids.place(change, {m_insertedAs, copied, hasRowsSetAside()});
+}
+
+/// SQLite computes the old row's entries too, to remove them from the indexes.
+void TableWriter::admit(const RowChange& change) {
+    const bool findable =
+        std::all_of(key().begin(), key().end(), [&](std::size_t i) { return change.before[i].known(); });
+    const StoredRow current = findable ? rowWithKey(change.before) : StoredRow();
+    Row row = current.values().empty() ? change.before : current.values();
+    m_computations.admit(m_shape.columns(), row);
+    for (std::size_t i = 0; i < change.after.size(); ++i) {
+        row[i] = change.after[i].known() && change.after[i] != change.before[i] ? change.after[i] : row[i];
+    }
+    m_computations.admit(m_shape.columns(), row);
 }
 
 std::optional<Notice> TableWriter::write(const RowChange& change) {
@@ -105,6 +143,9 @@ std::optional<Notice> TableWriter::write(const RowChange& change) {
 std::optional<Notice> TableWriter::change(const RowChange& change) {
     const Row& before = change.before;
     requireExact(before, change.after);
+    if (m_computations.looksAtRows()) {
+        admit(change);
+    }
     const bool update = change.operation == Operation::Update;
     const bool keyed = identifies(m_sql.key(), before);
     m_uses.assign(before.size(), 0);
@@ -126,23 +167,31 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
     if (!m_sql.keyEnforced()) {
         speedUpLookups();
     }
-    const bool onlyOne = !unique && m_allowDuplicates;
+    // Of several equal rows, the origin's rowid tells which is meant.
+    const Pick unguided = !unique && m_allowDuplicates ? Pick::Any : Pick::All;
+    const Pick pick = !keyed && change.oldRowid && m_rowids.active() ? Pick::Guessed : unguided;
+    const auto bindAll = [&](sql::Statement& each, const Row& after) {
+        bind(each, before, after);
+        if (pick == Pick::Guessed) {
+            each.bind(m_sql.guessParameter(), Value::ofInteger(*change.oldRowid));
+        }
+    };
     // A key that nothing enforces can be held twice while rows swap it. The other old values then tell which is meant.
     if (keyed && !unique && std::any_of(m_sql.key().begin(), m_sql.key().end(), [&](std::size_t column) {
             return (m_uses[column] & Assigned) != 0;
         })) {
         narrowIfOneRowFits(before);
     }
-    sql::Statement& statement = statementFor(update ? Verb::Update : Verb::Delete, onlyOne);
-    bind(statement, before, change.after);
+    sql::Statement& statement = statementFor(update ? Verb::Update : Verb::Delete, pick);
+    bindAll(statement, change.after);
     if (!statement.runUnlessDuplicate()) {
-        sql::Statement aside = m_database.prepare(
-            fmt::format("INSERT INTO {} SELECT {} FROM {} WHERE {}", asideTable(true), m_sql.updatedRow(m_uses),
-                        m_sql.table(), onlyOne ? m_sql.conditionForOne(m_uses) : m_sql.condition(m_uses)));
-        bind(aside, before, change.after);
+        sql::Statement aside =
+            m_database.prepare(fmt::format("INSERT INTO {} SELECT {} FROM {} WHERE {}", asideTable(true),
+                                           m_sql.updatedRow(m_uses), m_sql.table(), conditionFor(pick)));
+        bindAll(aside, change.after);
         aside.run();
-        sql::Statement& remove = statementFor(Verb::Delete, onlyOne);
-        bind(remove, before, {});
+        sql::Statement& remove = statementFor(Verb::Delete, pick);
+        bindAll(remove, {});
         remove.run();
     }
     const std::int64_t changed = m_database.changes();
@@ -192,12 +241,13 @@ bool TableWriter::foundEmpty() {
     return *m_foundEmpty;
 }
 
-bool TableWriter::gather(const Row& row, bool copied) {
-    if (copied && !foundEmpty()) {
+bool TableWriter::gather(const RowChange& change, bool copied) {
+    if (change.oldRowid || m_computations.looksAtRows() || (copied && !foundEmpty())) {
         return false;
     }
-    requireExact({}, row);
-    return m_gathered.add(row);
+    m_rowids.note(change, copied);
+    requireExact({}, change.after);
+    return m_gathered.add(change.after);
 }
 
 std::optional<Notice> TableWriter::copy(const Row& row) {
@@ -326,6 +376,22 @@ std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
         rows.push_back(rowIn(statement));
     }
     return rows;
+}
+
+std::vector<std::vector<std::size_t>> TableWriter::uniqueColumns() const {
+    std::vector<std::vector<std::size_t>> uniques;
+    for (const UniqueKey& key : uniqueKeysOf(m_database, table())) {
+        std::vector<std::size_t> columns;
+        for (const std::string& name : key.columns) {
+            if (const std::optional<std::size_t> column = sql::indexIn(m_shape.columns(), name)) {
+                columns.push_back(*column);
+            }
+        }
+        if (columns.size() == key.columns.size()) {
+            uniques.push_back(std::move(columns));
+        }
+    }
+    return uniques;
 }
 
 /// Where no index finds a row, each change scans the table. Many of them get an index until the commit.

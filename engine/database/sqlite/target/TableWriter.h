@@ -2,7 +2,10 @@
 
 #include "engine/database/RowWriter.h"
 #include "engine/database/sqlite/target/Bookkeeping.h"
+#include "engine/database/sqlite/target/Computations.h"
 #include "engine/database/sqlite/target/InsertSet.h"
+#include "engine/database/sqlite/target/RowidKeeper.h"
+#include "engine/model/ChangeValues.h"
 
 #include <unordered_map>
 
@@ -14,7 +17,7 @@ namespace redoweave::sqlite {
 /// that a unique index objects to is set aside in a temporary table, and placed when the others are done.
 class TableWriter final : public RowWriter {
 public:
-    TableWriter(sql::Database& database, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
+    TableWriter(WriterContext& context, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
                 const ApplySpec& apply);
 
     std::optional<Notice> write(const RowChange& change) override;
@@ -27,9 +30,19 @@ public:
 
     /// Puts an insert off, as InsertSet does. Returns false for one that has to be written by itself. Nothing else may
     /// touch the table until flush().
-    bool gather(const Row& row, bool copied);
+    bool gather(const RowChange& change, bool copied);
     void flush() { m_gathered.flush(); }
     [[nodiscard]] bool hasGathered() const { return !m_gathered.empty(); }
+
+    /// Has `write` apply a change, unless that only moves its row, and gives the row its rowid if the change has one.
+    template <typename Write>
+    std::optional<Notice> keepingRowid(const RowChange& change, bool copied, const Write& write) {
+        m_rowids.note(change, copied);
+        m_insertedAs.reset();
+        const std::optional<Notice> conflict = movesOnly(change) ? std::nullopt : write();
+        return conflict || !change.oldRowid ? conflict : placeRowid(change, copied);
+    }
+    [[nodiscard]] RowidKeeper& rowids() { return m_rowids; }
 
     /// Notes the rows that are there already and have no key, so that a copy can skip as many equal ones.
     void noteExistingRows();
@@ -38,6 +51,7 @@ public:
 
     [[nodiscard]] const TableShape& shape() const override { return m_shape; }
     [[nodiscard]] const std::vector<std::size_t>& key() const override { return m_sql.key(); }
+    [[nodiscard]] std::vector<std::vector<std::size_t>> uniqueColumns() const override;
     [[nodiscard]] bool hasRowsSetAside() const override { return !m_aside.empty(); }
 
 private:
@@ -48,7 +62,13 @@ private:
         bool moved = false; ///< Its rows were in the table, and so have the target's own columns too.
     };
 
-    sql::Statement& statementFor(Verb verb, bool onlyOne = false);
+    /// Which of the rows that fit a statement means.
+    enum class Pick : char { All, Any, Guessed };
+
+    [[nodiscard]] std::string conditionFor(Pick pick) const;
+    sql::Statement& statementFor(Verb verb, Pick pick = Pick::All);
+    std::optional<Notice> placeRowid(const RowChange& change, bool copied);
+    void admit(const RowChange& change);
     void bind(sql::Statement& statement, const Row& before, const Row& after);
     std::optional<Notice> change(const RowChange& change);
     void narrowIfOneRowFits(const Row& before);
@@ -63,7 +83,10 @@ private:
     Bookkeeping& m_bookkeeping;
     TableShape m_shape;
     StreamInfo m_stream;
+    Computations m_computations; ///< First, since the others need the table as it lets the connection see it.
     TableSql m_sql;
+    RowidKeeper m_rowids;
+    std::optional<std::int64_t> m_insertedAs; ///< The rowid of the row that the change in hand has added.
     InsertSet m_gathered{m_database, m_sql};
     bool m_allowDuplicates;
     std::string m_name; ///< Unique among writers, for the objects that it makes.

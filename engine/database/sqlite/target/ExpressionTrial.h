@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/database/sqlite/schema/Expressions.h"
+#include "engine/model/StoredRow.h"
+
+#include <deque>
+
+namespace redoweave::sqlite {
+
+/// Computes an index's terms or a stored column for one row after another, to find a row for which another release of
+/// SQLite may get another result.
+///
+/// Releases differ at the edges of what a function accepts: JSON5 and JSONB, a new date modifier in a column, the 31st
+/// of February, the last digits of a real number. An ordinary value passes, so an ordinary index stays.
+class ExpressionTrial {
+public:
+    /// The expressions must be understood.
+    ExpressionTrial(const TableExpressions& table, const std::vector<std::string>& expressions);
+    ExpressionTrial(const ExpressionTrial&) = delete;
+    ExpressionTrial& operator=(const ExpressionTrial&) = delete;
+
+    /// The columns whose values passes() takes.
+    [[nodiscard]] const std::vector<std::string>& inputs() const { return m_inputs; }
+    bool passes(const Row& inputs);
+
+private:
+    struct Function {
+        ExpressionTrial& trial;
+        std::string name;
+    };
+
+    [[nodiscard]] bool isDoubtful(const Value& input) const;
+    void intercept(const std::string& function);
+    /// What SQLite's own function gives.
+    StoredRow call(const std::string& function, const Row& arguments);
+    bool isSure(const std::string& function, const Row& arguments, const Value& result);
+    bool isSureOfDate(const std::string& function, Row arguments, const Value& result);
+
+    std::vector<std::string> m_inputs;
+    bool m_makesText = false;
+    bool m_computesReals = false;
+    bool m_neverSure = false;
+    bool m_formatsReals = false;
+    bool m_parses = false;
+    sql::Database m_plain;
+    std::deque<Function> m_functions;
+    sql::Workbench m_bench; ///< The functions that it intercepts fail where they are in doubt.
+    std::optional<sql::Statement> m_statement;
+};
+
+} // namespace redoweave::sqlite
