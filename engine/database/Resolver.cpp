@@ -24,23 +24,42 @@ std::optional<Notice> Resolver::write(const RowChange& change, Treatment treatme
         return std::nullopt;
     }
 
-    Outcome outcome;
-    if (!m_handlers.empty() && sharesRows()) {
-        outcome = weighAgainstUnseen(change);
-        if (!outcome.settled && change.operation == Operation::Update) {
-            outcome = decideUpdate(change, outcome.biases);
-        } else if (!outcome.settled && change.operation == Operation::Insert) {
-            const bool crossed = !outcome.biases.empty() || !m_context.terms.missed.empty();
-            outcome = followsMissedDelete(change) ? lose(change)
-                      : crossed                   ? meetRowWithKey(change, treatment)
-                                                  : Outcome();
-        }
-    }
-    std::optional<Notice> conflict = outcome.settled ? outcome.conflict : writeOrResolve(change, treatment);
+    std::optional<Notice> conflict =
+        !m_handlers.empty() && sharesRows() ? writeShared(change, treatment) : writeOrResolve(change, treatment);
     if (!conflict && change.operation == Operation::Delete && m_context.entangled) {
         noteDeleted(change.before);
     }
     return conflict;
+}
+
+std::optional<Notice> Resolver::writeShared(const RowChange& change, Treatment treatment) {
+    const Outcome weighed = weighAgainstUnseen(change);
+    Outcome outcome = weighed;
+    if (!weighed.settled && change.operation == Operation::Update) {
+        outcome = decideUpdate(change, weighed.biases);
+    } else if (!weighed.settled && change.operation == Operation::Insert) {
+        if (followsMissedDelete(change)) {
+            outcome = lose(change);
+        } else if (!weighed.biases.empty() || !m_context.terms.missed.empty()) {
+            outcome = meetRowWithKey(change, treatment);
+        }
+    }
+    const std::optional<Notice> conflict = outcome.settled ? outcome.conflict : writeOrResolve(change, treatment);
+    if (!conflict && weighed.mustLeave && !ranksAlike(m_writer.rowWithKey(change.after), *weighed.mustLeave)) {
+        return notices::changesCrossed(m_writer.table(), m_writer.describe(change.after), m_origin);
+    }
+    return conflict;
+}
+
+/// Whether two versions of a row agree in all the columns that a handler ranks.
+bool Resolver::ranksAlike(const StoredRow& left, const StoredRow& right) const {
+    if (left.values().empty() || right.values().empty()) {
+        return left.values().empty() == right.values().empty();
+    }
+    return std::all_of(m_handlers.all().begin(), m_handlers.all().end(), [&](const Handlers::Handler& handler) {
+        return !handler.by || std::all_of(handler.decided.begin(), handler.decided.end(),
+                                          [&](std::size_t i) { return left.values()[i] == right.values()[i]; });
+    });
 }
 
 std::optional<Notice> Resolver::writeOrResolve(const RowChange& change, Treatment treatment) {
@@ -83,7 +102,7 @@ Resolver::Outcome Resolver::weighAgainstUnseen(const RowChange& change) {
         return {true, notices::addedColumnCrossed(m_writer.table(), m_writer.describe(row), m_origin,
                                                   race.columnLeftBehind())};
     }
-    if (!asked && (race.followsMerge() || (race.dependsOnOrder() && m_context.entangled))) {
+    if (!asked && race.followsMerge()) {
         return {true, notices::changesCrossed(m_writer.table(), m_writer.describe(row), m_origin)};
     }
     if (race.isContest()) {
@@ -92,10 +111,14 @@ Resolver::Outcome Resolver::weighAgainstUnseen(const RowChange& change) {
     if (race.superseded() != superseded) {
         m_context.log.noteSuperseded(*change.table, row, terms.unseen->stream(), race.superseded(), terms.now);
     }
-    if (race.fate() == RowRace::Fate::Ordinary) {
-        return {.biases = race.biases()};
+    if (race.fate() == RowRace::Fate::Loses) {
+        return lose(change);
     }
-    return race.fate() == RowRace::Fate::Loses ? lose(change) : replaceRow(change);
+    const bool doubtful = !asked && race.dependsOnOrder() && m_context.entangled;
+    const StoredRow before = doubtful ? m_writer.rowWithKey(row) : StoredRow();
+    Outcome outcome = race.fate() == RowRace::Fate::Replaces ? replaceRow(change) : Outcome{.biases = race.biases()};
+    outcome.mustLeave = doubtful ? std::optional(before) : std::nullopt;
+    return outcome;
 }
 
 bool Resolver::takesValueTakenBack(const RowChange& change) {

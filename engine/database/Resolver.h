@@ -31,6 +31,8 @@ private:
         bool settled = false;
         std::optional<Notice> conflict;
         std::vector<Handlers::Bias> biases;
+        /// The row as it was, where a third node would disagree unless the change loses to that.
+        std::optional<StoredRow> mustLeave;
     };
 
     Outcome weighAgainstUnseen(const RowChange& change);
@@ -41,6 +43,8 @@ private:
     Outcome meetRowWithKey(const RowChange& change, Treatment treatment);
     Outcome decideUpdate(const RowChange& change, const std::vector<Handlers::Bias>& biases);
     void noteDeleted(const Row& row);
+    [[nodiscard]] bool ranksAlike(const StoredRow& left, const StoredRow& right) const;
+    std::optional<Notice> writeShared(const RowChange& change, Treatment treatment);
     std::optional<Notice> writeOrResolve(const RowChange& change, Treatment treatment);
     std::optional<Notice> resolve(const RowChange& change, const Notice& conflict);
     [[nodiscard]] bool sharesRows() const { return m_context.entangled || m_context.terms.cyclic; }

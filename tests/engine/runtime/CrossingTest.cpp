@@ -61,6 +61,21 @@ private slots:
         QCOMPARE(f.rows("c", "SELECT id FROM t"), "1");
     }
 
+    void aRankThatFallsInARaceOfThreeIsAnError() {
+        Fixture f("a>b b>a a>c c>a b>c c>b", "a b c", "a b c", table);
+        for (const std::string node : {"a", "b", "c"}) {
+            f.set(node, "forward = 'none'");
+            f.set(node + "_apply", latestWins);
+        }
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.flipAll("a_to_b b_to_a", false);
+        f.sql("a", "UPDATE t SET at = 9; UPDATE t SET at = 3");
+        f.sql("b", "UPDATE t SET at = 7");
+        f.flipAll("a_to_b b_to_a", true);
+        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.errors(), "t changes_crossed");
+    }
+
     void aRowCrossesARenamedColumnWhileACopyIsDue() {
         Fixture f("a>b b>a", "a b", "a b", table);
         QCOMPARE(f.restart(), Passage::Reached);
