@@ -1,5 +1,7 @@
 #include "tests/engine/database/RowModel.h"
 
+#include "engine/model/ChangeValues.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -45,6 +47,10 @@ RowModel::Table& RowModel::tableNamed(const std::string& name) {
 }
 
 void RowModel::add(const RowChange& change) {
+    if (movesOnly(change)) {
+        require(change.oldRowid != change.rowid, "A row that did not move: ", textOf(change));
+        return;
+    }
     Table& table = tableNamed(change.table->name());
     require(change.table->columns() == table.columns, "Wrong columns for ", change.table->name());
     if (!change.before.empty()) {
