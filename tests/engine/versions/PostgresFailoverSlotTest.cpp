@@ -21,11 +21,12 @@ private slots:
         Application(primary.address()).run("SELECT pg_create_physical_replication_slot('standby')");
         Cluster standby(primary, "primary_slot_name = standby\nhot_standby_feedback = on");
         Mixed f(primary, "p>b", "p", "b", table);
+        const std::string onPrimary = f.address("p");
         f.topology.nodes.front().postgres = withHosts(f.address("p"), standby.port(), primary.port());
         QCOMPARE(f.restart(), Passage::Reached);
         // The standby keeps its copy once the slot has moved past the log and catalog rows that the standby lacks.
         const auto synced = [&] {
-            f.sql("p", "SELECT pg_log_standby_snapshot()");
+            Application(onPrimary).run("SELECT pg_log_standby_snapshot()");
             f.settle();
             try {
                 return Application(standby.address())
@@ -37,7 +38,7 @@ private slots:
             }
         };
         EVENTUALLY(synced(), "1");
-        f.sql("p", "INSERT INTO t VALUES (2)");
+        Application(onPrimary).run("INSERT INTO t VALUES (2)");
         QCOMPARE(f.trouble(), "");
         primary.stop();
         standby.promote();
