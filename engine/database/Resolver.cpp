@@ -44,7 +44,7 @@ std::optional<Notice> Resolver::writeShared(const RowChange& change, Treatment t
             outcome = meetRowWithKey(change, treatment);
         }
     }
-    const std::optional<Notice> conflict = outcome.settled ? outcome.conflict : writeOrResolve(change, treatment);
+    std::optional<Notice> conflict = outcome.settled ? outcome.conflict : writeOrResolve(change, treatment);
     if (!conflict && weighed.mustLeave && !ranksAlike(m_writer.rowWithKey(change.after), *weighed.mustLeave)) {
         return notices::changesCrossed(m_writer.table(), m_writer.describe(change.after), m_origin);
     }
