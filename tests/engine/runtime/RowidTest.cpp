@@ -164,7 +164,7 @@ private slots:
         Fixture f("a>b b>a", "a b", "a b", notes + indexed + rebuilt);
         QCOMPARE(f.restart(), Passage::Reached);
         for (const std::string node : {"a", "b"}) {
-            f.sql(node, "BEGIN; REPLACE INTO note VALUES ('b', 'by " + node + "');" + rebuilt + "COMMIT");
+            f.sql(node, "BEGIN; REPLACE INTO note VALUES ('b', hex(randomblob(8)));" + rebuilt + "COMMIT");
             QCOMPARE(f.mismatch(), "");
             QCOMPARE(f.rows("b", numbered), f.rows("a", numbered));
         }
