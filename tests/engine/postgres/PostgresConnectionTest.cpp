@@ -45,13 +45,19 @@ void relay(const Descriptor& listener, int port) {
     }
 }
 
-/// Stops a backend of the test's own server until the result is destroyed.
-auto freeze(const QString& process) {
-    const pid_t id = process.toInt();
-    if (id <= 0 || ::kill(id, SIGSTOP) != 0) {
-        throw std::runtime_error("There is no such backend: " + process.toStdString());
+/// Waits until a query gives one process id.
+pid_t onlyBackend(const Mixed& f, const std::string& node, const std::string& query) {
+    pid_t id = 0;
+    if (!QTest::qWaitFor([&] { return id > 0 || (id = f.rows(node, query).toInt()) > 0; }, patience)) {
+        throw std::runtime_error("No single backend answers to: " + query);
     }
-    return qScopeGuard([id] { ::kill(id, SIGCONT); });
+    return id;
+}
+
+/// Stops a backend of the test's own server until the result is destroyed.
+auto freeze(pid_t backend) {
+    ::kill(backend, SIGSTOP);
+    return qScopeGuard([backend] { ::kill(backend, SIGCONT); });
 }
 
 std::string failureOf(const std::function<void()>& action) {
@@ -154,10 +160,10 @@ private slots:
     void aBackendThatFreezesBetweenStatementsIsReplaced() {
         Mixed f(m_cluster, "p>q", "p", "q", table);
         QCOMPARE(f.restart(), Passage::Reached);
-        // The capture's server and the apply's each have one.
-        const auto thawTarget = freeze(f.rows("q", applyBackend + std::string(" AND state = 'idle'")));
-        SOON(f.rows("p", "SELECT state FROM pg_stat_replication"), "streaming");
-        std::optional thawSource = freeze(f.rows("p", "SELECT pid FROM pg_stat_replication"));
+        const std::string idle = " AND state = 'idle' AND query LIKE '%_redoweave_progress%'";
+        const auto thawTarget = freeze(onlyBackend(f, "q", applyBackend + idle));
+        std::optional thawSource =
+            freeze(onlyBackend(f, "p", "SELECT pid FROM pg_stat_replication WHERE state = 'streaming'"));
         f.sql("p", "UPDATE t SET v = 'two'");
         SOON(f.condition("q_apply"), "waiting statement_unanswered");
         SOON(f.condition("p_capture").section(' ', 0, 0), "retrying");
@@ -174,9 +180,7 @@ private slots:
             CREATE TRIGGER dawdle BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION dawdle();
             ALTER TABLE t ENABLE ALWAYS TRIGGER dawdle)");
         f.sql("a", "INSERT INTO t VALUES (1, 'one')");
-        const std::string sleeper = applyBackend + std::string(" AND wait_event = 'PgSleep'");
-        QString backend;
-        QTRY_VERIFY_WITH_TIMEOUT(backend.toInt() > 0 || (backend = f.rows("q", sleeper)).toInt() > 0, patience);
+        const pid_t backend = onlyBackend(f, "q", applyBackend + std::string(" AND wait_event = 'PgSleep'"));
         {
             const auto thaw = freeze(backend);
             QCOMPARE(failureOf([&] { f.engine().ask(command::RequestCopy{"q_apply"}); }), "statement_unanswered");
@@ -185,7 +189,7 @@ private slots:
         // A statement that is only slow is not given up.
         f.sql("q", "INSERT INTO gate DEFAULT VALUES");
         SOON(f.rows("q", "SELECT id FROM t"), "1");
-        QVERIFY(f.rows("q", applyBackend).contains(backend));
+        QVERIFY(f.rows("q", applyBackend).contains(QString::number(backend)));
     }
 };
 
