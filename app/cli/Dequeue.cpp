@@ -15,6 +15,7 @@
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utility>
 
 namespace redoweave::cli {
 namespace {
@@ -29,11 +30,12 @@ File turnAt(const Topology& topology, const ClientSpec& client) {
     return file;
 }
 
-/// Throws if the program behind a pipe ends without reading what is in it, as one does that fails at its start. The
-/// wait is bounded, since a parent may read only after this process has ended.
-void awaitReader() {
+/// Waits until the program behind a pipe has read all that is in it, and throws if that program ends first. A long wait
+/// is explained once, since a parent that reads only after this process has ended would wait for ever.
+void awaitReader(bool& explained) {
     constexpr std::chrono::seconds patience(5);
-    constexpr int pollMilliseconds = 2;
+    constexpr int briefPollMilliseconds = 2;
+    constexpr int longPollMilliseconds = 50;
     struct stat status {};
     if (::fstat(STDOUT_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) {
         return;
@@ -45,10 +47,12 @@ void awaitReader() {
             errno = EPIPE;
             throwFileError("stdout");
         }
-        if (std::chrono::steady_clock::now() > deadline) {
-            return;
+        const bool late = std::chrono::steady_clock::now() > deadline;
+        if (late && !std::exchange(explained, true)) {
+            complain("warning: Waiting for the pipe to be read, since messages are acknowledged only then. A program "
+                     "that reads after dequeue has ended must give it a file instead.");
         }
-        ::poll(&output, 1, pollMilliseconds);
+        ::poll(&output, 1, late ? longPollMilliseconds : briefPollMilliseconds);
     }
 }
 
@@ -62,7 +66,6 @@ void deliver(const std::vector<std::string>& lines) {
     if (std::fflush(stdout) != 0 || (::fdatasync(STDOUT_FILENO) != 0 && errno != EINVAL && errno != EROFS)) {
         throwFileError("stdout");
     }
-    awaitReader();
 }
 
 } // namespace
@@ -76,6 +79,7 @@ Exit dequeue(const Arguments& arguments) {
     const std::string& name = arguments.element;
     requireOneOf(name, namesOf(topology->clients), notices::noSuchClient);
     const File turn = turnAt(*topology, *named(topology->clients, name));
+    bool waitExplained = false;
     // It ends with what waited at its start, however fast more come.
     for (std::uint64_t left = arguments.most.value_or(UINT64_MAX); left > 0;) {
         const Mail mail = reachTopology(*topology)->ask(command::Dequeue{name, left});
@@ -83,6 +87,7 @@ Exit dequeue(const Arguments& arguments) {
             break;
         }
         deliver(mail.lines);
+        awaitReader(waitExplained);
         reachTopology(*topology)->ask(command::Acknowledge{name, mail.receipt});
         left = std::min(left, mail.waiting) - std::min<std::uint64_t>(mail.waiting, mail.lines.size());
     }

@@ -75,6 +75,19 @@ private slots:
         shell(rig, "\"$0\" dequeue \"$1\" reader 2> /dev/null | dd bs=1 count=1 of=/dev/null status=none");
         QCOMPARE(rig.cli("dequeue", {"reader"}).out, "{\"payload\":1}\n");
     }
+
+    void aMessageStaysHoweverLongThePipesReaderStalls() {
+        const Rig rig;
+        rig.write(reader);
+        enqueue(rig, "{\"payload\": 1}");
+        QCOMPARE(rig.cli("run", {"--once"}).status, 0);
+        // The reader takes nothing, and ends once dequeue has spoken of its wait or has ended.
+        shell(
+            rig,
+            R"({ "$0" dequeue "$1" reader; echo ended >&2; } 2> "$1.err" | until [ -s "$1.err" ]; do sleep 0.1; done)");
+        QVERIFY(readFile(rig / "t.toml.err").find("Waiting for the pipe to be read") != std::string::npos);
+        QCOMPARE(rig.cli("dequeue", {"reader"}).out, "{\"payload\":1}\n");
+    }
 };
 
 REDOWEAVE_SUITE(OutputTest)
