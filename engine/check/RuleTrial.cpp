@@ -2,6 +2,7 @@
 
 #include "engine/messages/HandlerArguments.h"
 #include "engine/messages/Payloads.h"
+#include "engine/rules/Collations.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Checks.h"
@@ -199,6 +200,7 @@ bool RuleTrial::canMatch(const Meeting& meeting) {
     try {
         const auto when = compile(rule.when, Expression::Scope::Change);
         const auto subset = compile(rule.subset, Expression::Scope::Bare);
+        requireKnownCollations(rule, meeting.table.object);
         checkLogging(meeting, when.get(), subset.get());
         m_compiled.insert(meeting.place);
         return true;

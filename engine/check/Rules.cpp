@@ -16,8 +16,13 @@ namespace {
 using Kind = Step::Kind;
 using Scope = Expression::Scope;
 
+struct Verdict {
+    std::optional<Notice> fault;
+    bool varies = false;
+};
+
 /// Compiles an expression for a table that has whatever columns it may name.
-std::optional<Notice> faultOf(Evaluator& evaluator, const std::string& text, Scope scope) {
+Verdict verdictOn(Evaluator& evaluator, const std::string& text, Scope scope) {
     const std::vector<std::string_view> tokens = sql::tokensOf(text);
     std::set<std::string> seen{"_redoweave"};
     std::vector<Operand> operands;
@@ -35,13 +40,12 @@ std::optional<Notice> faultOf(Evaluator& evaluator, const std::string& text, Sco
         }
     }
     try {
-        const Expression compiled(evaluator, text, scope, table, operands);
-        return std::nullopt;
+        return {.varies = Expression(evaluator, text, scope, table, operands).varies()};
     } catch (const Error& error) {
         const Notice& notice = error.notice();
-        return notices::expressionLacksColumn.matches(notice)
-                   ? notices::expressionWrong(text, "no such column: " + notice.arguments.at(1))
-                   : notice;
+        return {notices::expressionLacksColumn.matches(notice)
+                    ? notices::expressionWrong(text, "no such column: " + notice.arguments.at(1))
+                    : notice};
     }
 }
 
@@ -84,7 +88,11 @@ public:
         for (std::size_t i = 0; i < rules.size(); ++i) {
             const Rule& rule = rules[i];
             checkExpression(rule.when, Scope::Change, place.at(i));
-            checkExpression(rule.subset, Scope::Bare, place.at(i));
+            // A rule for inserts alone judges each row once, so its subset may give another answer later.
+            if (checkExpression(rule.subset, Scope::Bare, place.at(i)).varies &&
+                (namesOperation(rule, RuleOperation::Update) || namesOperation(rule, RuleOperation::Delete))) {
+                place.at(i).report(notices::subsetVaries(rule.subset), m_found);
+            }
             for (const Step& step : rule.transform) {
                 checkStep(step, place.at(i));
             }
@@ -178,17 +186,18 @@ private:
         }
     }
 
-    void checkExpression(const std::string& text, Scope scope, const Place& place) {
+    Verdict checkExpression(const std::string& text, Scope scope, const Place& place) {
         if (text.empty()) {
-            return;
+            return {};
         }
         const auto [verdict, isNew] = m_verdicts.try_emplace({text, scope});
         if (isNew) {
-            verdict->second = faultOf(m_evaluator ? *m_evaluator : m_evaluator.emplace(), text, scope);
+            verdict->second = verdictOn(m_evaluator ? *m_evaluator : m_evaluator.emplace(), text, scope);
         }
-        if (verdict->second) {
-            place.report(*verdict->second, m_found);
+        if (verdict->second.fault) {
+            place.report(*verdict->second.fault, m_found);
         }
+        return verdict->second;
     }
 
     bool calls(const Step& step, const std::string& wanted, std::set<std::string>& seen) const {
@@ -203,7 +212,7 @@ private:
     const Topology& m_topology;
     Problems& m_found;
     std::optional<Evaluator> m_evaluator;
-    std::map<std::pair<std::string, Scope>, std::optional<Notice>> m_verdicts;
+    std::map<std::pair<std::string, Scope>, Verdict> m_verdicts;
     std::set<std::string> m_types; ///< Those found good.
 };
 

@@ -3,6 +3,8 @@
 #include "engine/model/ChunkFiller.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/LcrCodec.h"
+#include "engine/rules/Collations.h"
+#include "engine/rules/ForeignKeys.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/SqlText.h"
 
@@ -167,7 +169,7 @@ std::vector<SchemaObject> RuleFilter::outcomesOf(const SchemaObject& object) {
     std::vector<SchemaObject> outcomes;
     for (const Rule* rule : shapersOf(object)) {
         if (object.type == ObjectType::Table) {
-            outcomes.push_back(transformedTable(object, rule->transform));
+            outcomes.push_back(transformedTable(withParentsFollowed(object, m_rules, m_origin), rule->transform));
         } else if (object.type == ObjectType::Index) {
             if (std::optional<SchemaObject> index = transformedIndex(object, rule->transform)) {
                 outcomes.push_back(std::move(*index));
@@ -214,6 +216,17 @@ void RuleFilter::send(SchemaChange outcome, const SchemaChange& cause) {
 }
 
 void RuleFilter::add(const SchemaChange& change) {
+    // A row's shape names no collation of the application's, so the definition is what shows one.
+    if (change.after && hasApplicationCollation(*change.after)) {
+        for (const RuleOperation operation : rowOperations) {
+            const Deciders deciders = decidersFor(*change.after, operation, std::nullopt);
+            for (const Rules* rules : {&deciders.narrowing, &deciders.admitting}) {
+                for (const Rule* rule : *rules) {
+                    requireKnownCollations(*rule, *change.after);
+                }
+            }
+        }
+    }
     if (change.before && change.after) {
         alter(change);
         return;
@@ -235,8 +248,11 @@ void RuleFilter::alter(const SchemaChange& change) {
         anew = outcomesOf(before).empty() || outcomesOf(after).empty();
         outcomes.push_back(change);
     } else if (anew = !treatsAlike(before, after); !anew) {
+        SchemaChange followed = change;
+        followed.before = withParentsFollowed(before, m_rules, m_origin);
+        followed.after = withParentsFollowed(after, m_rules, m_origin);
         for (const Rule* rule : shapersOf(after)) {
-            outcomes.push_back(transformedAlteration(change, rule->transform));
+            outcomes.push_back(transformedAlteration(followed, rule->transform));
             anew = anew || outcomes.back().needsCopy;
         }
     }

@@ -38,6 +38,23 @@ inline const NoticeKind keyVaries{
                                 "clock, so its rows could not be found again."),
     QT_TRANSLATE_NOOP("Engine", "Work the key out from the row's own values alone.")};
 
+inline const NoticeKind subsetVaries{
+    "subset_varies", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "The subset `%1` depends on chance or on the clock, so the target would miss rows, updates and deletes."),
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "Use the row's own values alone, with a fixed date. To judge each change as it passes, use \"when\".")};
+
+inline const NoticeKind collationUnknown{
+    "collation_unknown", Nature::Lasting,
+    QT_TRANSLATE_NOOP(
+        "Engine",
+        "The expression `%1` compares text of table \"%2\" by the collation \"%3\", which only the application has."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Write COLLATE BINARY, NOCASE or RTRIM after the column, to say how the rule compares it.")};
+
 inline const NoticeKind columnTwice{
     "column_twice", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "A transformation gives table \"%1\" a second column named \"%2\"."),
