@@ -24,6 +24,7 @@ public:
     struct Layout {
         std::vector<std::size_t> key; ///< The substitute key, or else the shape's.
         std::vector<Keeping> keeping; ///< For each column of the shape.
+        bool utf16 = false;           ///< Text is stored as UTF-16, so a lone surrogate stays as it is.
     };
     struct Filler {
         std::string origin;

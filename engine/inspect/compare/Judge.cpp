@@ -59,7 +59,7 @@ Judge::Holding Judge::blendOf(const Entry& found, const std::vector<Holding>& or
         const StoredRow kept = parsed(origin.begin()->second);
         Row values = before.values();
         for (const std::size_t i : sheet.compared) {
-            if (m_hasher.alike(sheet.keeping[i], kept.values()[i], held.values()[i])) {
+            if (m_hasher.alike(sheet, i, kept.values()[i], held.values()[i])) {
                 values[i] = sent.values()[i];
             }
         }
@@ -141,7 +141,7 @@ void Judge::report(const Holding& expected, const Holding& found) {
         const StoredRow wanted = parsed(expected.begin()->second);
         for (const std::size_t i : subject.sheet.compared) {
             difference.differing[i] =
-                m_hasher.alike(subject.sheet.keeping[i], wanted.values()[i], difference.found.values()[i]) ? 0 : 1;
+                m_hasher.alike(subject.sheet, i, wanted.values()[i], difference.found.values()[i]) ? 0 : 1;
         }
         m_differences.add(difference);
         return;

@@ -417,6 +417,7 @@ private:
             sheet.shape = {shape.name(),    shape.columns(),   layout.key,
                            shape.uniques(), shape.hasRowids(), shape.traits()};
             sheet.keeping = std::move(layout.keeping);
+            sheet.utf16 = layout.utf16;
             compareColumns(draft);
         } catch (const Error& error) {
             const Notice& notice = error.notice();

@@ -29,7 +29,8 @@ void members(auto& coder, std::pair<std::string, KeyRange>& range) {
 }
 void members(auto& coder, Sheet& sheet) {
     std::string suspect = sheet.suspect.any() ? sheet.suspect.to_string() : "";
-    coder.each(sheet.shape, sheet.keeping, sheet.compared, sheet.absent, suspect, sheet.keys, sheet.retyped);
+    coder.each(sheet.shape, sheet.keeping, sheet.compared, sheet.absent, suspect, sheet.keys, sheet.retyped,
+               sheet.utf16);
     sheet.suspect = std::bitset<topRanges>(suspect);
     const std::size_t width = sheet.shape.columns().size();
     const auto exceeds = [&](const std::vector<std::size_t>& columns) {

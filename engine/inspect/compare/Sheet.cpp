@@ -14,10 +14,14 @@ std::uint64_t mixed(std::uint64_t bits) {
 
 } // namespace
 
+Value RowHasher::kept(const Sheet& sheet, std::size_t column, const Value& value, std::string& bytes) {
+    return value.type == ValueType::Text16 && sheet.utf16 ? value : m_keeper.kept(sheet.keeping[column], value, bytes);
+}
+
 std::uint64_t RowHasher::hashOver(const Sheet& sheet, const std::vector<std::size_t>& columns, const Row& row) {
     std::uint64_t hash = 0;
     for (const std::size_t column : columns) {
-        const Value value = m_keeper.kept(sheet.keeping[column], row[column], m_bytes);
+        const Value value = kept(sheet, column, row[column], m_bytes);
         hash = mixed(hash + 0x9e3779b97f4a7c15ULL * (static_cast<std::uint64_t>(value.type) + 1));
         hash = value.bytes.empty()
                    ? mixed(hash ^ static_cast<std::uint64_t>(value.integer) ^ std::bit_cast<std::uint64_t>(value.real))
@@ -32,21 +36,21 @@ RowHashes RowHasher::hashesOf(const Sheet& sheet, const Row& row) {
     return {key >> (64 - keyBits), whole};
 }
 
-bool RowHasher::alike(Keeping keeping, const Value& left, const Value& right) {
+bool RowHasher::alike(const Sheet& sheet, std::size_t column, const Value& left, const Value& right) {
     std::string bytes;
-    return m_keeper.kept(keeping, left, m_bytes) == m_keeper.kept(keeping, right, bytes);
+    return kept(sheet, column, left, m_bytes) == kept(sheet, column, right, bytes);
 }
 
 bool RowHasher::loses(Keeping keeping, const Value& value) {
-    const Value kept = m_keeper.kept(keeping, value, m_bytes);
-    if (kept.type == value.type || value.type == ValueType::Text16) {
+    const Value stored = m_keeper.kept(keeping, value, m_bytes);
+    if (stored.type == value.type || value.type == ValueType::Text16) {
         return false;
     }
     const Keeping back = value.type == ValueType::Text   ? Keeping::TextAffinity
                          : value.type == ValueType::Real ? Keeping::RealAffinity
                                                          : Keeping::NumericAffinity;
     std::string bytes;
-    return m_keeper.kept(back, kept, bytes) != value;
+    return m_keeper.kept(back, stored, bytes) != value;
 }
 
 } // namespace redoweave::comparing

@@ -28,6 +28,7 @@ struct Sheet {
     std::bitset<topRanges> suspect;    ///< The ranges whose rows are kept for a closer look.
     KeyRange keys;                     ///< The rows that are compared. Its column is empty where it has to be all.
     std::vector<std::size_t> retyped;  ///< The columns that have another affinity than at a SQLite origin.
+    bool utf16 = false;                ///< As in TargetReader::Layout.
 };
 
 /// What tells a table from the others at a target. In SQLite a table of SQLite's keeps its name, whatever its schema.
@@ -61,11 +62,12 @@ struct RowHashes {
 class RowHasher {
 public:
     RowHashes hashesOf(const Sheet& sheet, const Row& row);
-    [[nodiscard]] bool alike(Keeping keeping, const Value& left, const Value& right);
+    [[nodiscard]] bool alike(const Sheet& sheet, std::size_t column, const Value& left, const Value& right);
     /// Whether a SQLite column converts a value so that it cannot be told from others, as '007' becomes 7.
     [[nodiscard]] bool loses(Keeping keeping, const Value& value);
 
 private:
+    Value kept(const Sheet& sheet, std::size_t column, const Value& value, std::string& bytes);
     std::uint64_t hashOver(const Sheet& sheet, const std::vector<std::size_t>& columns, const Row& row);
 
     Keeper m_keeper;

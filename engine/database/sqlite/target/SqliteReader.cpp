@@ -1,12 +1,39 @@
 #include "engine/database/sqlite/target/SqliteReader.h"
 
+#include "engine/database/sqlite/pages/Utf16.h"
 #include "engine/database/sqlite/target/Bookkeeping.h"
 #include "engine/database/sqlite/target/TableSql.h"
 
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <bit>
+
 namespace redoweave::sqlite {
+namespace {
+
+bool storesUtf16(sql::Database& database) {
+    return database.text("PRAGMA encoding") != "UTF-8";
+}
+
+/// The handle of the statement that is prepared from this text.
+sqlite3_stmt* handleOf(const sql::Database& database, const std::string& query) {
+    sqlite3_stmt* handle = sqlite3_next_stmt(database.handle(), nullptr);
+    while (handle != nullptr && query != sqlite3_sql(handle)) {
+        handle = sqlite3_next_stmt(database.handle(), handle);
+    }
+    return handle;
+}
+
+/// Reads text as capture does. SQLite's own conversion to UTF-8 makes different lone surrogates the same.
+Value utf16TextIn(sqlite3_stmt* statement, int column, std::string& bytes) {
+    const auto* text = static_cast<const char*>(sqlite3_column_text16(statement, column));
+    const auto size = static_cast<std::size_t>(sqlite3_column_bytes16(statement, column));
+    return textOfUtf16({text, size}, std::endian::native == std::endian::big ? Encoding::Utf16be : Encoding::Utf16le,
+                       bytes);
+}
+
+} // namespace
 
 SqliteReader::SqliteReader(const std::filesystem::path& file, ApplySpec apply)
     : m_database(file, sql::Open::ReadWrite), m_apply(std::move(apply)) {
@@ -30,7 +57,7 @@ std::vector<TargetReader::Filler> SqliteReader::fillersOf(const TableShape& tabl
 
 TargetReader::Layout SqliteReader::layoutOf(const TableShape& table, const std::string& origin) {
     const TableSql sql(m_database, table, m_apply, origin);
-    Layout layout{sql.key()};
+    Layout layout{.key = sql.key(), .utf16 = storesUtf16(m_database)};
     for (std::size_t i = 0; i < table.columns().size(); ++i) {
         layout.keeping.push_back(keepingOf(sql.affinityOf(i)));
     }
@@ -92,12 +119,17 @@ void SqliteReader::scan(const TableShape& table, const std::string& origin, cons
     if (!range.isWhole()) {
         condition += " AND " + range.condition(sql.nameOf(sql::indexIn(table.columns(), range.column).value()));
     }
-    sql::Statement rows =
-        m_database.prepare("SELECT " + sql.columns() + " FROM " + sql.table() + " WHERE " + condition);
+    const std::string query = "SELECT " + sql.columns() + " FROM " + sql.table() + " WHERE " + condition;
+    sql::Statement rows = m_database.prepare(query);
     rows.with(origin);
+    sqlite3_stmt* const utf16 = storesUtf16(m_database) ? handleOf(m_database, query) : nullptr;
+    std::vector<std::string> texts(table.columns().size());
     for (Row row(table.columns().size()); rows.step(); visit(row)) {
         for (std::size_t i = 0; i < row.size(); ++i) {
-            row[i] = rows.value(static_cast<int>(i));
+            const auto column = static_cast<int>(i);
+            row[i] = utf16 != nullptr && sqlite3_column_type(utf16, column) == SQLITE_TEXT
+                         ? utf16TextIn(utf16, column, texts[i])
+                         : rows.value(column);
         }
     }
 }
