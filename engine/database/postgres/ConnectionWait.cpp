@@ -85,14 +85,14 @@ void Connection::diagnose(Connection& other) {
     requireSameServer(other);
     const Result backend = other.run(R"(
         SELECT wait_event = 'WaitForStandbyConfirmation',
-            wait_event_type IN ('Client', 'Activity') OR (wait_event_type = 'Lock' AND backend_type <> 'walsender')
+            wait_event_type IN ('Client', 'Activity') OR (wait_event_type = 'Lock' AND pg_blocking_pids(pid) = '{}')
         FROM pg_stat_activity WHERE pid = $1)",
                                      {std::to_string(m_backend)});
     if (!backend.empty() && backend.first().flag(0)) {
         throw Error(notices::standbyAwaited(m_identity));
     }
-    // It is gone, waits for us while we wait for it, or has slept through its lock_timeout. But its answer may also
-    // have crossed our question.
+    // It is gone, waits for us while we wait for it, or sleeps on though it has been given its lock. But its answer may
+    // also have crossed our question.
     const bool stuck = backend.empty() || backend.first().flag(1);
     const Duration patience = diagnosisPeriod + timePerByte * static_cast<std::int64_t>(m_unansweredBytes);
     if (stuck && Steady::now() - m_lastHeard >= patience && !isReady(socket(), POLLIN, 250ms)) {

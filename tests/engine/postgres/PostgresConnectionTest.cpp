@@ -171,6 +171,24 @@ private slots:
         SOON(f.rows("q", all), "1,two");
     }
 
+    void aBackendAtALockIsGivenUpOnlyIfItSleepsOnAfterTheRelease() {
+        postgres::Connection holder(m_cluster.address(), nullptr);
+        postgres::Connection waiter(m_cluster.address(), nullptr);
+        holder.script("SELECT pg_advisory_lock(1)");
+        // One long wait stands for a statement that meets one short lock after another.
+        const postgres::Record backend = waiter.script("SET lock_timeout = 0; SELECT pg_backend_pid()").first();
+        waiter.runAhead("SELECT pg_advisory_xact_lock(1)", {}, nullptr);
+        const std::string waitedLong = "SELECT FROM pg_stat_activity WHERE pid = $1 AND wait_event_type = 'Lock' "
+                                       "AND now() - query_start > $2::bigint * interval '1 us' + interval '0.1 s'";
+        const std::string period = std::to_string(postgres::Connection::diagnosisPeriod.count());
+        SOON(holder.run(waitedLong, {backend.text(0), period}).empty(), false);
+        QCOMPARE(failureOf([&] { waiter.diagnose(holder); }), "");
+
+        const auto thaw = freeze(static_cast<pid_t>(backend.integer(0)));
+        holder.script("SELECT pg_advisory_unlock(1)");
+        QCOMPARE(failureOf([&] { waiter.diagnose(holder); }), "server_silent");
+    }
+
     void aCommandDoesNotHangBehindAFrozenStatement() {
         Mixed f(m_cluster, "a>q", "a", "q", items);
         QCOMPARE(f.restart(), Passage::Reached);
