@@ -19,12 +19,13 @@ constexpr std::chrono::milliseconds shortTransaction{250};
 constexpr const char* lineage =
     "(SELECT c.oid UNION ALL SELECT relid::oid FROM pg_partition_ancestors(c.oid) WHERE c.relispartition)";
 
-/// The other transactions that have a lock on a relation.
+/// The other transactions that have a lock on a relation. A predicate lock blocks nobody, and outlives its commit.
 std::set<std::string> usersOf(Connection& connection, const std::string& relation) {
     std::set<std::string> users;
     for (const Record& row : connection.cached(R"(
         SELECT virtualtransaction FROM pg_locks
-        WHERE granted AND relation = $1::text::regclass AND pid IS DISTINCT FROM pg_backend_pid()
+        WHERE granted AND mode <> 'SIReadLock' AND relation = $1::text::regclass
+            AND pid IS DISTINCT FROM pg_backend_pid()
             AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))",
                                                {relation})) {
         users.insert(row.text(0));
@@ -85,12 +86,16 @@ std::map<Oid, std::string> objectorsToFull(Connection& connection) {
 
 std::vector<Widened> widenedRelations(Connection& connection, const std::string& publication) {
     std::vector<Widened> widened;
-    // Of several notes on one relation, the last is of the time when it was last widened.
+    // Of several notes on one relation, the last is of the time when it was last widened. The server refuses an index
+    // whose column has become nullable since.
     for (const Record& row : connection.run(fmt::format(R"(
         SELECT DISTINCT ON (c.oid) c.oid, c.oid::regclass, array_to_string(note, ':'),
             CASE note[2] WHEN 'n' THEN 'NOTHING' ELSE
-                coalesce((SELECT 'USING INDEX ' || quote_ident(relname) FROM pg_class
-                          WHERE note[2] = 'i' AND oid = note[3]::oid), 'DEFAULT') END
+                coalesce((SELECT 'USING INDEX ' || quote_ident(x.relname)
+                          FROM pg_index i JOIN pg_class x ON x.oid = i.indexrelid
+                          WHERE note[2] = 'i' AND x.oid = note[3]::oid AND i.indrelid = c.oid AND NOT EXISTS (
+                              SELECT FROM pg_attribute a WHERE a.attrelid = c.oid AND NOT a.attnotnull
+                                  AND a.attnum = ANY ((i.indkey::int2[])[0:i.indnkeyatts - 1]))), 'DEFAULT') END
         FROM pg_publication p, regexp_matches(obj_description(p.oid, 'pg_publication'), '(\d+):(\w):(\d+)', 'g')
             WITH ORDINALITY AS notes(note, place), pg_class c
         WHERE {} AND $1 IN ('', p.pubname::text) AND c.oid = note[1]::oid AND c.relreplident = 'f'

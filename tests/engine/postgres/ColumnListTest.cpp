@@ -48,6 +48,30 @@ private slots:
         QCOMPARE(f.rows("p", identity), "d");
     }
 
+    void aFormerIdentityIndexComesBackIfItStillCan_data() {
+        QTest::addColumn<QString>("change");
+        QTest::addColumn<QString>("expected");
+        QTest::newRow("unchanged") << ""
+                                   << "i";
+        QTest::newRow("dropped") << "DROP INDEX by_v;"
+                                 << "d";
+        QTest::newRow("nullable") << "ALTER TABLE t ALTER v DROP NOT NULL;"
+                                  << "d";
+    }
+
+    void aFormerIdentityIndexComesBackIfItStillCan() {
+        QFETCH(QString, change);
+        QFETCH(QString, expected);
+        Mixed f(m_cluster, "p>b", "p", "b", plain);
+        f.sql("p", "ALTER TABLE t ALTER v SET NOT NULL; CREATE UNIQUE INDEX by_v ON t(v); "
+                   "ALTER TABLE t REPLICA IDENTITY USING INDEX by_v");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("p", change.toStdString() + listing);
+        EVENTUALLY(f.rows("p", update), "b");
+        QCOMPARE(f.rows("p", identity), expected);
+        QCOMPARE(f.difference(all, "p", "b"), "");
+    }
+
     void aTableThatAnApplyMadeGivesWayToo() {
         Mixed f(m_cluster, "a>p p>b", "a p", "p b", "");
         f.sql("a", plain);

@@ -59,6 +59,18 @@ private slots:
         QCOMPARE(f.rows("p", identity), "f");
     }
 
+    void aCommittedSerializableReaderDoesNotDelayAnIdentity() {
+        Mixed f(m_cluster, "p>b", "p", "b", "CREATE TABLE t(id int PRIMARY KEY)");
+        // The reader's predicate lock stays for as long as a transaction that overlapped it is open.
+        Application overlapping(f.address("p"));
+        overlapping.run("BEGIN ISOLATION LEVEL SERIALIZABLE; SELECT 1");
+        f.sql("p", "BEGIN ISOLATION LEVEL SERIALIZABLE; SELECT * FROM t; INSERT INTO t VALUES (1); COMMIT");
+        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.rows("p", "SELECT relreplident, mode FROM pg_class JOIN pg_locks ON relation = oid "
+                             "WHERE relname = 't' AND mode = 'SIReadLock'"),
+                 "f,SIReadLock");
+    }
+
     void aPartitionOutsideTheLogStopsTheCapture_data() {
         QTest::addColumn<QString>("change");
         QTest::addColumn<QString>("code");
