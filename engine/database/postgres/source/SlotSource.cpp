@@ -92,9 +92,6 @@ void SlotSource::start(Tables known) {
         const auto now = m_horizon->tables.find(entry.first);
         return now == m_horizon->tables.end() || now->second.name() != entry.second.name();
     });
-    for (auto& [oid, table] : known) {
-        table.mutedUntil = 0; // It is a position in the log that was lost.
-    }
     for (const Oid oid : m_horizon->taken) {
         known.insert(*m_horizon->tables.find(oid));
     }
