@@ -2,11 +2,8 @@
 
 #include "engine/database/postgres/Values.h"
 
-#include <fmt/core.h>
-
 #include <charconv>
 #include <cmath>
-#include <limits>
 
 namespace redoweave {
 namespace {
@@ -28,27 +25,11 @@ bool needsNoConversion(Keeping keeping, const Value& value) {
     return value.type == ValueType::Text && !maySpellNumber(value.bytes);
 }
 
-/// Whether a number is a value of PostgreSQL's `real`, exactly or as it may be printed. A column of that type cannot
-/// hold any other, so a rounded one must not pass for it.
-bool isSinglePrecision(double number) {
-    const auto narrow = static_cast<float>(number);
-    const auto spellsIt = [&](const std::string& text) {
-        double read = 0;
-        std::from_chars(text.data(), text.data() + text.size(), read);
-        return read == number;
-    };
-    bool found = narrow == number || spellsIt(fmt::format("{}", narrow));
-    // The server does not always print the shortest form: 9e9 is 8.999999e+09 there.
-    for (int digits = std::numeric_limits<float>::max_digits10; !found && digits > 0; --digits) {
-        found = spellsIt(fmt::format("{:.{}g}", narrow, digits));
-    }
-    return found;
-}
-
 Value storedByServer(Keeping keeping, const Value& value, std::string& bytes) {
     using postgres::Kind;
     const Kind kind = keeping == Keeping::Integer   ? Kind::Integer
                       : keeping == Keeping::Decimal ? Kind::Decimal
+                      : keeping == Keeping::Float4  ? Kind::Float4
                       : keeping >= Keeping::Text    ? Kind::Text
                                                     : Kind::Float8;
     bytes.clear();
@@ -61,9 +42,8 @@ Value storedByServer(Keeping keeping, const Value& value, std::string& bytes) {
     }
     std::string unused;
     const Value stored = postgres::valueOf(kind, bytes, unused);
-    return keeping == Keeping::Float4 && stored.type == ValueType::Real && isSinglePrecision(stored.real)
-               ? Value::ofReal(static_cast<float>(stored.real))
-               : stored;
+    return keeping == Keeping::Float4 && stored.type == ValueType::Real ? Value::ofReal(static_cast<float>(stored.real))
+                                                                        : stored;
 }
 
 } // namespace

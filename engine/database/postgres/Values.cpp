@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace redoweave::postgres {
 namespace {
@@ -122,6 +123,21 @@ std::optional<Decimal> decimalOf(const Value& value) {
     return number && value.type == ValueType::Text && number->text() != value.bytes ? std::nullopt : number;
 }
 
+/// The number that the server prints for a finite `real`: the shortest that is nearer to it than to its neighbours.
+/// That rules out one halfway between two, so 9e9 comes back as 8.999999e+09.
+double printedByServer(float number) {
+    double printed = number;
+    for (int digits = 1; digits <= std::numeric_limits<float>::max_digits10; ++digits) {
+        const std::string text = fmt::format("{:.{}g}", number, digits);
+        std::from_chars(text.data(), text.data() + text.size(), printed);
+        const float neighbour = std::nextafter(number, printed < number ? -HUGE_VALF : HUGE_VALF);
+        if (static_cast<float>(printed) == number && std::abs(printed - number) < std::abs(printed - neighbour)) {
+            break;
+        }
+    }
+    return printed;
+}
+
 bool appendReal(Kind kind, const Value& value, std::string& out) {
     std::optional<double> real = value.real;
     if (value.type != ValueType::Real) {
@@ -134,7 +150,8 @@ bool appendReal(Kind kind, const Value& value, std::string& out) {
     out += fmt::format("{}", *real);
     const auto narrow = static_cast<float>(*real);
     return kind == Kind::Float8 || narrow == *real ||
-           Decimal::of(Value::ofText(fmt::format("{}", narrow))) == Decimal::of(Value::ofReal(*real));
+           Decimal::of(Value::ofText(fmt::format("{}", narrow))) == Decimal::of(Value::ofReal(*real)) ||
+           (std::isfinite(narrow) && printedByServer(narrow) == *real);
 }
 
 bool appendNumber(const ValueRules& rules, const Value& value, std::string& out) {

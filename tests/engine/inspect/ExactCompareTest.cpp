@@ -45,6 +45,16 @@ private slots:
         QCOMPARE(compared(f), "");
     }
 
+    void eachRealThatAServerPrintsArrivesAndIsEqual() {
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(x real PRIMARY KEY); INSERT INTO t "
+                "SELECT (i * 10::float8 ^ e)::real FROM generate_series(-999, 999, 3) i, generate_series(5, 11) e "
+                "UNION SELECT (2::float8 ^ e)::real FROM generate_series(-149, 127) e");
+        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.differenceIn("t"), "");
+        QCOMPARE(compared(f, "q_apply"), "");
+    }
+
     void aServersColumnThatHasRoundedItsValuesDiffers_data() {
         QTest::addColumn<QString>("change");
         QTest::addColumn<QString>("expected");
