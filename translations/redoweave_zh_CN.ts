@@ -116,14 +116,6 @@
         <translation>请使用不低于应用程序所用版本的 SQLite 库。</translation>
     </message>
     <message>
-        <source>Changes made while capture was not following the log were sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
-        <translation>捕获未跟踪日志期间的变更已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
-    </message>
-    <message>
-        <source>A catch-up is held because it deletes rows: %1 inserted, %2 updated, %3 deleted.</source>
-        <translation>追补会删除行，因此已暂扣：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
-    </message>
-    <message>
         <source>Resume the capture, with or without the deletes.</source>
         <translation>请恢复该捕获，可选择是否包含删除。</translation>
     </message>
@@ -1112,14 +1104,6 @@
         <translation>请同时排除“%1”。</translation>
     </message>
     <message>
-        <source>The apply is a second writer in &quot;%1&quot;, and SQLite %2 can, rarely, damage a database when one connection checkpoints as another writes.</source>
-        <translation>应用是“%1”的第二个写入者，而 SQLite %2 在一个连接做检查点、另一个连接写入时，极少数情况下会损坏数据库。</translation>
-    </message>
-    <message>
-        <source>Use SQLite 3.51.3 or later, or 3.50.7 or 3.44.6, both here and in the application.</source>
-        <translation>请在此处和应用程序中都使用 SQLite 3.51.3 或更高版本，或 3.50.7、3.44.6。</translation>
-    </message>
-    <message>
         <source>The table &quot;%1&quot; already has a column &quot;%2&quot;.</source>
         <translation>表“%1”已有列“%2”。</translation>
     </message>
@@ -1792,14 +1776,6 @@
         <translation>请在捕获“%3”上允许 set_replica_identity = true，或为该表设置 REPLICA IDENTITY FULL。</translation>
     </message>
     <message>
-        <source>PostgreSQL logs no old values for table &quot;%1&quot;, so its updates overwrite this node&apos;s own without a conflict.</source>
-        <translation>PostgreSQL 不为表“%1”记录旧值，其更新会直接覆盖本节点的更新而不产生冲突。</translation>
-    </message>
-    <message>
-        <source>Allow set_replica_identity = true on capture &quot;%2&quot;.</source>
-        <translation>请在捕获“%2”上允许 set_replica_identity = true。</translation>
-    </message>
-    <message>
         <source>Table &quot;%1&quot; cannot be published: %2.</source>
         <translation>无法发布表“%1”：%2。</translation>
     </message>
@@ -1826,10 +1802,6 @@
     <message>
         <source>The replication slot or publication &quot;%2&quot; of %1 was lost, replaced or moved on, so changes may be missing.</source>
         <translation>%1 的复制槽或发布“%2”已丢失、被替换或被推进，可能缺少更改。</translation>
-    </message>
-    <message>
-        <source>Origin &quot;%1&quot; lost its replication slot, so changes may be missing here.</source>
-        <translation>源“%1”丢失了复制槽，此处可能缺少更改。</translation>
     </message>
     <message>
         <source>While this capture stands still, the PostgreSQL server keeps its log for it.</source>
@@ -2623,6 +2595,362 @@
         <source>It may have come further, but that could not be asked.</source>
         <translation>它可能已走得更远，但无法查询。</translation>
     </message>
+    <message>
+        <source>Add the column as the origin has it, and then repair.</source>
+        <translation>请按起源中的定义添加该列，然后修复。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; has another type than at the origin, and loses a part of some values.</source>
+        <translation>表“%1”的列“%2”与起源中的类型不同，会丢失某些值的一部分。</translation>
+    </message>
+    <message>
+        <source>Give it the origin&apos;s type, and then repair.</source>
+        <translation>请将它改为起源中的类型，然后修复。</translation>
+    </message>
+    <message>
+        <source>The comparison was given up, because a capture that it reads is not running.</source>
+        <translation>比对已放弃，因为它所读取的捕获没有运行。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; differs from its origin. Rows missing: %2, different: %3, extra: %4.</source>
+        <translation>表“%1”与其起源不一致。缺失的行：%2，不同的行：%3，多余的行：%4。</translation>
+    </message>
+    <message>
+        <source>Compare to see the rows, and repair to mend them.</source>
+        <translation>请比对以查看这些行，并修复它们。</translation>
+    </message>
+    <message>
+        <source>Differences in table &quot;%1&quot; raise no alert while an error queue has changes to those rows.</source>
+        <translation>错误队列中还有对这些行的变更时，表“%1”中的差异不会引发告警。</translation>
+    </message>
+    <message>
+        <source>Differences in table &quot;%1&quot; raise no alert: a rule&apos;s handler writes to it too.</source>
+        <translation>表“%1”中的差异不会引发告警：某条规则的处理器也会写入它。</translation>
+    </message>
+    <message>
+        <source>Different values in table &quot;%1&quot; raise no alert where a conflict handler may have kept the target&apos;s own.</source>
+        <translation>在冲突处理器可能保留了目标自身值的地方，表“%1”中不同的值不会引发告警。</translation>
+    </message>
+    <message>
+        <source>And %1 more.</source>
+        <translation>另有 %1 个。</translation>
+    </message>
+    <message>
+        <source>Compare to see all.</source>
+        <translation>请比对以查看全部。</translation>
+    </message>
+    <message>
+        <source>Its target cannot be verified: each attempt fails.</source>
+        <translation>无法校验它的目标：每次尝试都失败。</translation>
+    </message>
+    <message>
+        <source>Remove the cause that follows.</source>
+        <translation>请消除下面所述的原因。</translation>
+    </message>
+    <message>
+        <source>The verification gave way to a program that its read of &quot;%1&quot; kept waiting.</source>
+        <translation>校验已让路，因为它对“%1”的读取使另一个程序在等待。</translation>
+    </message>
+    <message>
+        <source>It is tried again. If this goes on with a SQLite database, put that in WAL mode.</source>
+        <translation>稍后会重试。如果 SQLite 数据库持续如此，请将它改为 WAL 模式。</translation>
+    </message>
+    <message>
+        <source>A verification is due, and waits until the apply runs and has its copy.</source>
+        <translation>校验已到期，正在等待应用运行并完成拷贝。</translation>
+    </message>
+    <message>
+        <source>A verification is due, and waits until its origins&apos; captures run and have reached it.</source>
+        <translation>校验已到期，正在等待各起源的捕获运行且其变更到达此处。</translation>
+    </message>
+    <message>
+        <source>A verification is due, and waits its turn at an origin that others verify against too.</source>
+        <translation>校验已到期，正在一个也被其他目标用来校验的起源处排队。</translation>
+    </message>
+    <message>
+        <source>Changes made while capture was not running were sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>捕获未运行期间的变更已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>Changes made while capture was switched off were sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>捕获关闭期间的变更已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>Changes made while the queue was full were sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>队列已满期间的变更已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>Changes made since capture failed (%4) were sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>捕获失败（%4）之后的变更已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>Changes made while the engine was suspended or stalled were sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>引擎挂起或停滞期间的变更已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>Capture fell too far behind the log, so changes were sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>捕获落后日志太多，因此变更已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>The database&apos;s -wal or -shm file was removed, and the difference was sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>数据库的 -wal 或 -shm 文件被删除，差异已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>The database file was replaced, and the difference was sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>数据库文件被替换，差异已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>The database seems to have been restored, and the difference was sent as one transaction: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>数据库似乎已被还原，差异已作为一个事务发送：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>A catch-up is held because it deletes rows: %1 inserted, %2 updated, %3 deleted, in %4.</source>
+        <translation>一次追补因会删除行而被暂扣：插入 %1 行，更新 %2 行，删除 %3 行，涉及 %4。</translation>
+    </message>
+    <message>
+        <source>The database&apos;s files were replaced or made anew. Following them would delete %3 rows at the targets, overwrite %2 and insert %1. That touches %4.</source>
+        <translation>数据库文件已被替换或重新创建。继续跟随将在目标上删除 %3 行、覆盖 %2 行并插入 %1 行，涉及 %4。</translation>
+    </message>
+    <message>
+        <source>The targets may have the last copy. Save what you need, or put the right database back. Then resume the capture, with or without the deletes.</source>
+        <translation>目标上可能是最后一份副本。请先保存所需数据，或放回正确的数据库，然后恢复捕获（可包含或不包含删除）。</translation>
+    </message>
+    <message>
+        <source>The database seems to have been restored from a backup. Following it would delete %3 rows at the targets, overwrite %2 and insert %1. That touches %4.</source>
+        <translation>数据库似乎已从备份还原。继续跟随将在目标上删除 %3 行、覆盖 %2 行并插入 %1 行，涉及 %4。</translation>
+    </message>
+    <message>
+        <source>A catch-up is held because it may contain a tagged transaction, whose tag the rules can no longer see: %1 inserted, %2 updated, %3 deleted.</source>
+        <translation>一次追补被暂扣，因为其中可能含有带标签的事务，而规则已无法看到该标签：插入 %1 行，更新 %2 行，删除 %3 行。</translation>
+    </message>
+    <message>
+        <source>Resume the capture to send it untagged. Without the deletes, a purge reaches no target.</source>
+        <translation>恢复捕获即以无标签的形式发送。若不包含删除，清理操作不会到达任何目标。</translation>
+    </message>
+    <message>
+        <source>Origin &quot;%3&quot; gave the row with %2 in &quot;%1&quot; a unique value that this node gave to another row at the same time, and took back. The origin may have dropped one of the two.</source>
+        <translation>起源“%3”给“%1”中 %2 的行设置了一个唯一值，而本节点同时把该值给了另一行，随后又收回。起源可能已丢弃这两行之一。</translation>
+    </message>
+    <message>
+        <source>Retry the error to apply the change here, then compare the nodes and repair one.</source>
+        <translation>重试该错误以在此应用该变更，然后比较各节点并修复其中之一。</translation>
+    </message>
+    <message>
+        <source>The row with %2 in &quot;%1&quot; from &quot;%3&quot; wins, but lacks the column &quot;%4&quot;, which was added and set here at the same time. That origin will not keep the value.</source>
+        <translation>来自“%3”的“%1”中 %2 的行胜出，但缺少本节点同时添加并赋值的列“%4”。该起源不会保留这个值。</translation>
+    </message>
+    <message>
+        <source>This node and &quot;%3&quot; changed the row with %2 in &quot;%1&quot; at the same time, in steps that the handlers would not decide alike at every node.</source>
+        <translation>本节点与“%3”同时更改了“%1”中 %2 的行，而冲突处理器对这些步骤在各节点的裁决不会一致。</translation>
+    </message>
+    <message>
+        <source>Server process %2 of %1 has not answered a statement for some seconds.</source>
+        <translation>%1 的服务器进程 %2 已有数秒未响应语句。</translation>
+    </message>
+    <message>
+        <source>See in pg_stat_activity what it is doing or waiting for; the work goes on when it ends.</source>
+        <translation>请在 pg_stat_activity 中查看它在做什么或等待什么；语句结束后工作会继续。</translation>
+    </message>
+    <message>
+        <source>%1 holds back its changes until the standbys in synchronized_standby_slots have them.</source>
+        <translation>在 synchronized_standby_slots 中的备库收到更改之前，%1 不会发送这些更改。</translation>
+    </message>
+    <message>
+        <source>Start those standbys, or take them out of that setting.</source>
+        <translation>请启动这些备库，或将其从该设置中移除。</translation>
+    </message>
+    <message>
+        <source>Promote it, or name the primary server too; the work then goes on by itself.</source>
+        <translation>请将其提升为主库，或同时指定主库；之后工作会自动继续。</translation>
+    </message>
+    <message>
+        <source>Two connections to %1 have reached different servers.</source>
+        <translation>到 %1 的两个连接到达了不同的服务器。</translation>
+    </message>
+    <message>
+        <source>After a failover the work goes on by itself. Otherwise, connect to the primary server alone.</source>
+        <translation>如果发生了故障转移，工作会自动继续。否则请只连接主库。</translation>
+    </message>
+    <message>
+        <source>%1 is a connection pooler, through which our session&apos;s settings would reach other clients.</source>
+        <translation>%1 是连接池，我们的会话设置会通过它影响其他客户端。</translation>
+    </message>
+    <message>
+        <source>Give the host and port of the PostgreSQL server itself.</source>
+        <translation>请填写 PostgreSQL 服务器本身的主机和端口。</translation>
+    </message>
+    <message>
+        <source>%1 no longer has all the changes that were captured from it: it was restored, replaced, upgraded in place, or failed over to a standby that was behind.</source>
+        <translation>%1 已不再包含从它捕获的全部更改：它已被还原、替换、原地升级，或故障转移到了落后的备库。</translation>
+    </message>
+    <message>
+        <source>The targets may hold the only copy of those changes, so save what you need. Then resume the capture and give every target a new copy, with instantiate set to &quot;replace&quot; to make it equal.</source>
+        <translation>这些更改可能只存在于目标中，请先保存所需数据。然后恢复捕获，并为每个目标请求新副本；将 instantiate 设为“replace”可使目标与源一致。</translation>
+    </message>
+    <message>
+        <source>Origin &quot;%1&quot; lost its replication slot or went back in time, so rows may differ here.</source>
+        <translation>源“%1”丢失了复制槽或回退到了较早的状态，此处的行可能不一致。</translation>
+    </message>
+    <message>
+        <source>Partition %2 of table &quot;%1&quot; is unlogged, so its changes cannot be replicated.</source>
+        <translation>表“%1”的分区 %2 不记录日志，因此无法复制其变更。</translation>
+    </message>
+    <message>
+        <source>Exclude the table, detach the partition, or run: ALTER TABLE %2 SET LOGGED;</source>
+        <translation>请排除该表、分离该分区，或运行：ALTER TABLE %2 SET LOGGED;</translation>
+    </message>
+    <message>
+        <source>Partition %2 of table &quot;%1&quot; is a foreign table, so its changes cannot be replicated.</source>
+        <translation>表“%1”的分区 %2 是外部表，因此无法复制其变更。</translation>
+    </message>
+    <message>
+        <source>Exclude the table, or detach the partition.</source>
+        <translation>请排除该表，或分离该分区。</translation>
+    </message>
+    <message>
+        <source>The replica identity of table &quot;%1&quot; has a generated column, whose values are not replicated, so it does not tell the rows apart.</source>
+        <translation>表“%1”的复制标识含有生成列，而生成列的值不会被复制，因此它无法区分各行。</translation>
+    </message>
+    <message>
+        <source>Exclude the table, allow set_replica_identity = true, or run: ALTER TABLE %2 REPLICA IDENTITY FULL;</source>
+        <translation>请排除该表、允许 set_replica_identity = true，或运行：ALTER TABLE %2 REPLICA IDENTITY FULL;</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; needs REPLICA IDENTITY FULL or has it, and with that its virtual column would make the application&apos;s updates and deletes fail.</source>
+        <translation>表“%1”需要或已设为 REPLICA IDENTITY FULL，而这样一来，其虚拟列会导致应用程序的更新和删除失败。</translation>
+    </message>
+    <message>
+        <source>Make the column stored, or exclude the table. Unless it is replicated both ways, a primary key as its replica identity also serves.</source>
+        <translation>请将该列改为存储列，或排除该表。若该表不是双向复制，也可以用主键作为其复制标识。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; needs REPLICA IDENTITY FULL, and with that publication &quot;%2&quot; would make the application&apos;s updates and deletes fail.</source>
+        <translation>表“%1”需要 REPLICA IDENTITY FULL，而这样一来，发布“%2”会导致应用程序的更新和删除失败。</translation>
+    </message>
+    <message>
+        <source>Have that publication publish all columns with no column list, or exclude the table. Unless it is replicated both ways, a primary key as its replica identity also serves.</source>
+        <translation>请让该发布不带列清单地发布所有列，或排除该表。若该表不是双向复制，也可以用主键作为其复制标识。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; keeps its replica identity, because FULL would make the application&apos;s updates and deletes fail. Its changes carry no old value but the key&apos;s.</source>
+        <translation>表“%1”保留其复制标识，因为 FULL 会导致应用程序的更新和删除失败。其变更只带有键的旧值。</translation>
+    </message>
+    <message>
+        <source>For all old values, it must have no virtual column, and other publications must publish all its columns with no column list.</source>
+        <translation>若要得到所有旧值，该表不能有虚拟列，且其他发布必须不带列清单地发布其所有列。</translation>
+    </message>
+    <message>
+        <source>The server refuses the application&apos;s updates and deletes of table &quot;%1&quot;, because the way in which a capture published it no longer suits it.</source>
+        <translation>服务器拒绝应用程序对表“%1”的更新和删除，因为捕获发布该表的方式已不再适合它。</translation>
+    </message>
+    <message>
+        <source>Run the topology, which mends that at once.</source>
+        <translation>请运行该拓扑，它会立即修复此问题。</translation>
+    </message>
+    <message>
+        <source>The replica identity or publication of %1 cannot be changed while an open transaction uses it.</source>
+        <translation>有未结束的事务正在使用 %1，无法更改其复制标识或发布。</translation>
+    </message>
+    <message>
+        <source>It is tried again, without holding the application up.</source>
+        <translation>将会重试，且不会阻塞应用程序。</translation>
+    </message>
+    <message>
+        <source>PostgreSQL logs no old values for table &quot;%1&quot;, so updates of one row at two nodes would overwrite each other without a conflict.</source>
+        <translation>PostgreSQL 不记录表“%1”的旧值，因此两个节点对同一行的更新会互相覆盖，且不产生冲突。</translation>
+    </message>
+    <message>
+        <source>Allow set_replica_identity = true on capture &quot;%2&quot;, or give the table REPLICA IDENTITY FULL.</source>
+        <translation>请在捕获“%2”上允许 set_replica_identity = true，或将该表设为 REPLICA IDENTITY FULL。</translation>
+    </message>
+    <message>
+        <source>Origin &quot;%2&quot; logged an update of table &quot;%1&quot; without its old values, so it may overwrite a change that was made here.</source>
+        <translation>起源“%2”记录的对表“%1”的更新不带旧值，因此可能覆盖此处所做的变更。</translation>
+    </message>
+    <message>
+        <source>Allow set_replica_identity = true on its capture. Retry the error to overwrite the row, or delete it to keep this node&apos;s, then compare the two.</source>
+        <translation>请在其捕获上允许 set_replica_identity = true。重试该错误以覆盖该行，或删除该错误以保留本节点的行，然后比较两者。</translation>
+    </message>
+    <message>
+        <source>The subset `%1` depends on chance or on the clock, so the target would miss rows, updates and deletes.</source>
+        <translation>子集 `%1` 取决于随机数或时钟，因此目标会漏掉行、更新和删除。</translation>
+    </message>
+    <message>
+        <source>Use the row&apos;s own values alone, with a fixed date. To judge each change as it passes, use &quot;when&quot;.</source>
+        <translation>请只使用该行自身的值和固定的日期。若要在每个变更经过时加以判断，请使用 &quot;when&quot;。</translation>
+    </message>
+    <message>
+        <source>The expression `%1` compares text of table &quot;%2&quot; by the collation &quot;%3&quot;, which only the application has.</source>
+        <translation>表达式 `%1` 按排序规则“%3”比较表“%2”的文本，而只有应用程序才有该排序规则。</translation>
+    </message>
+    <message>
+        <source>Write COLLATE BINARY, NOCASE or RTRIM after the column, to say how the rule compares it.</source>
+        <translation>请在该列之后写上 COLLATE BINARY、NOCASE 或 RTRIM，以指明规则如何比较它。</translation>
+    </message>
+    <message>
+        <source>The view or trigger &quot;%1&quot; is left out here, since it needs a newer SQLite than %2.</source>
+        <translation>视图或触发器“%1”在此被略去，因为它需要比 %2 更新的 SQLite。</translation>
+    </message>
+    <message>
+        <source>If this database needs it, create it with the application&apos;s SQLite.</source>
+        <translation>如果此数据库需要它，请用应用程序的 SQLite 创建。</translation>
+    </message>
+    <message>
+        <source>Index &quot;%1&quot; of table &quot;%2&quot; is left out here, since SQLite %3 may compute it otherwise than the application does.</source>
+        <translation>表“%2”的索引“%1”在此被略去，因为 SQLite %3 的计算结果可能与应用程序不同。</translation>
+    </message>
+    <message>
+        <source>Create it when this database takes over from its source.</source>
+        <translation>请在此数据库接替其源时创建它。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; is made without %2, which needs a newer SQLite than %3.</source>
+        <translation>表“%1”在创建时略去了 %2，它需要比 %3 更新的 SQLite。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%2&quot; of table &quot;%1&quot; is computed when it is read here, and not stored, since SQLite %3 may compute it otherwise than the application does.</source>
+        <translation>表“%1”的列“%2”在此于读取时计算而不存储，因为 SQLite %3 的计算结果可能与应用程序不同。</translation>
+    </message>
+    <message>
+        <source>Rows applied to table &quot;%1&quot; are not tested against %2, which SQLite %3 cannot compute.</source>
+        <translation>应用到表“%1”的行未按 %2 检验，SQLite %3 无法计算它。</translation>
+    </message>
+    <message>
+        <source>The virtual table &quot;%1&quot; has come without data, since it keeps none in its database.</source>
+        <translation>虚拟表“%1”到达时没有数据，因为它不在其数据库中保存数据。</translation>
+    </message>
+    <message>
+        <source>If its module reads files or a service, give this database the same ones.</source>
+        <translation>如果其模块读取文件或服务，请为此数据库提供相同的文件或服务。</translation>
+    </message>
+    <message>
+        <source>The target&apos;s table &quot;%1&quot; stores &quot;%2&quot;, which SQLite %3 may compute otherwise than the application does.</source>
+        <translation>目标的表“%1”存储了“%2”，而 SQLite %3 对它的计算结果可能与应用程序不同。</translation>
+    </message>
+    <message>
+        <source>At the target, drop that index or make that column VIRTUAL, and retry the error. Or drop the table there, delete the error and ask for a copy.</source>
+        <translation>请在目标上删除该索引或将该列改为 VIRTUAL，然后重试该错误。或者在目标上删除该表，删除该错误并请求复制。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; is defined in a way that only a newer SQLite than %2 understands.</source>
+        <translation>“%1”的定义方式只有比 %2 更新的 SQLite 才能理解。</translation>
+    </message>
+    <message>
+        <source>Define it without the newer syntax, or run Redoweave with the application&apos;s SQLite library.</source>
+        <translation>请不用较新的语法来定义它，或用应用程序的 SQLite 库运行 Redoweave。</translation>
+    </message>
+    <message>
+        <source>&quot;%2&quot; refers to the rows of table &quot;%1&quot; by rowid, and the two nodes that write the table have numbered them differently.</source>
+        <translation>“%2”通过 rowid 引用表“%1”的行，而写入该表的两个节点对这些行的编号不同。</translation>
+    </message>
+    <message>
+        <source>Keep that index out of replication with a rule and rebuild it at each node, or give the table an INTEGER PRIMARY KEY.</source>
+        <translation>请用规则将该索引排除在复制之外并在各节点重建，或为该表添加 INTEGER PRIMARY KEY。</translation>
+    </message>
+    <message>
+        <source>&quot;%1&quot; takes a duration above zero or &quot;never&quot;, not %2.</source>
+        <translation>“%1”应为大于零的时长或 &quot;never&quot;，而不是 %2。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -2876,10 +3204,6 @@
     <message>
         <source>Hold if it deletes</source>
         <translation>有删除则暂扣</translation>
-    </message>
-    <message>
-        <source>Changes that could not be mined one by one, as after downtime, are sent as their net difference. Holding waits for you when that would delete rows.</source>
-        <translation>无法逐条挖掘的变更（例如停机期间的）会以净差异的形式发送。选择暂扣后，若这会删除行，则等待你确认。</translation>
     </message>
     <message>
         <source>Retention</source>
@@ -5061,6 +5385,98 @@
     <message>
         <source>full</source>
         <translation>已满</translation>
+    </message>
+    <message>
+        <source>Hold if in doubt</source>
+        <translation>存疑时暂扣</translation>
+    </message>
+    <message>
+        <source>Changes that could not be mined one by one, as after downtime, are sent as their net difference. It is in doubt where the database was replaced or restored, or where a tag was lost. Holding waits for you.</source>
+        <translation>无法逐条挖掘的变更（例如停机之后）会以净差异的形式发送。数据库被替换或还原、或标签丢失时即为存疑。暂扣时会等待您决定。</translation>
+    </message>
+    <message>
+        <source>Verify every</source>
+        <translation>校验间隔</translation>
+    </message>
+    <message>
+        <source>How often the target is compared with its origins in the background. A missing or different row raises an alert.</source>
+        <translation>在后台将目标与其起源比对的频率。有缺失或不同的行时会发出告警。</translation>
+    </message>
+    <message>
+        <source>Never</source>
+        <translation>从不</translation>
+    </message>
+    <message>
+        <source>Rows: %1 · tables: %2</source>
+        <translation>行：%1 · 表：%2</translation>
+    </message>
+    <message>
+        <source>Missing: %1 · different: %2 · extra: %3</source>
+        <translation>缺失：%1 · 不同：%2 · 多余：%3</translation>
+    </message>
+    <message>
+        <source>Left out, with changes on their way: %1</source>
+        <translation>因变更尚在途中而略过：%1</translation>
+    </message>
+    <message>
+        <source>In %1</source>
+        <translation>%1 后</translation>
+    </message>
+    <message>
+        <source>Due</source>
+        <translation>已到期</translation>
+    </message>
+    <message>
+        <source>Under way</source>
+        <translation>进行中</translation>
+    </message>
+    <message>
+        <source>Verified</source>
+        <translation>校验</translation>
+    </message>
+    <message>
+        <source>Compared</source>
+        <translation>已比对</translation>
+    </message>
+    <message>
+        <source>Next time</source>
+        <translation>下次校验</translation>
+    </message>
+    <message>
+        <source>%1 has not passed its verification</source>
+        <translation>%1 未通过校验</translation>
+    </message>
+    <message>
+        <source>Equal</source>
+        <translation>一致</translation>
+    </message>
+    <message>
+        <source>Equal where compared</source>
+        <translation>已比对的部分一致</translation>
+    </message>
+    <message>
+        <source>Nothing could be compared</source>
+        <translation>没有可比对的内容</translation>
+    </message>
+    <message>
+        <source>Not yet</source>
+        <translation>尚未校验</translation>
+    </message>
+    <message>
+        <source>%1. The last was %2 ago</source>
+        <translation>%1。上次校验在 %2 前</translation>
+    </message>
+    <message>
+        <source>%1, %2 ago</source>
+        <translation>%1，%2 前</translation>
+    </message>
+    <message>
+        <source>Differs</source>
+        <translation>不一致</translation>
+    </message>
+    <message>
+        <source>Cannot verify</source>
+        <translation>无法校验</translation>
     </message>
 </context>
 <context>

@@ -17,6 +17,8 @@ using Steady = std::chrono::steady_clock;
 /// After this long without work, an apply closes a SQLite target. That leaves the main file whole, or lets the
 /// application's own last connection do so.
 constexpr Duration linger = std::chrono::milliseconds(400);
+/// Under a trickle of changes it closes this often all the same, at its first idle moment.
+constexpr Duration longestConnection = std::chrono::seconds(2);
 
 bool worse(const Condition& left, const Condition& right) {
     return std::pair(left.state, left.notice.has_value()) > std::pair(right.state, right.notice.has_value());
@@ -104,7 +106,7 @@ Target& Apply::target() {
     if (!m_target) {
         m_target = m_factory.open(m_targetContext);
         m_replacedWhileClosed = nullptr;
-        m_lastWork = Steady::now();
+        m_openedAt = m_lastWork = Steady::now();
         const std::vector<Progress> stored = m_target->ledger().progress;
         for (const Progress& known : m_ledger.progress) {
             const auto isSame = [&](const Progress& progress) {
@@ -118,9 +120,24 @@ Target& Apply::target() {
     return *m_target;
 }
 
-/// A client's mailbox is no application's file.
+bool Apply::settle(Steady::time_point time) const {
+    if (m_settled.load() >= time) {
+        return true;
+    }
+    m_settleWanted = true;
+    wake()->raise();
+    return false;
+}
+
 void Apply::closeIfIdle() {
-    if (m_target && !m_plan.client && Steady::now() - m_lastWork >= linger) {
+    if (Steady::now() - m_lastWork >= linger || Steady::now() - m_openedAt >= longestConnection) {
+        close();
+    }
+}
+
+/// A client's mailbox is no application's file.
+void Apply::close() {
+    if (m_target && !m_plan.client) {
         m_replacedWhileClosed = m_target->watchWhileClosed();
         if (m_replacedWhileClosed) {
             m_target.reset();
@@ -134,7 +151,7 @@ void Apply::open() {
     }
     if (!m_target && !m_replacedWhileClosed) {
         m_target = m_factory.open(m_targetContext);
-        m_lastWork = Steady::now();
+        m_openedAt = m_lastWork = Steady::now();
         m_ledger = m_target->ledger();
         m_ledgerKnown = true;
         m_behind.reset();
@@ -228,6 +245,7 @@ Duration Apply::step() {
     }
     m_inCommand = false;
     const Steady::time_point start = Steady::now();
+    const bool settles = m_settleWanted.exchange(false);
     open();
     const std::size_t errorsBefore = m_ledger.errors.size();
     const bool worked = advanceMeasured();
@@ -241,7 +259,11 @@ Duration Apply::step() {
     }
     m_ledger.conflicts = m_target ? m_target->conflictCount() : m_ledger.conflicts;
     setCondition(publish());
-    m_looked = start;
+    m_stepped = true;
+    if (settles) {
+        close();
+        m_settled = start;
+    }
     if (worked || retried) {
         return again;
     }
@@ -383,7 +405,7 @@ std::uint64_t Apply::askOriginsToLook() {
     std::uint64_t unused = 0;
     m_look.compare_exchange_strong(unused, randomId());
     const std::uint64_t ticket = ++m_look;
-    nudge();
+    wake()->raise();
     return ticket;
 }
 

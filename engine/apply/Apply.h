@@ -40,11 +40,9 @@ public:
 
     [[nodiscard]] ApplyStatus status() const;
     [[nodiscard]] Reach reach(const std::string& capture) const;
-    /// Has it take a step, in which it sees whether its target is still what it was.
-    void nudge() const { wake()->raise(); }
-    [[nodiscard]] bool hasLookedSince(std::chrono::steady_clock::time_point time) const {
-        return m_looked.load() >= time;
-    }
+    /// Has it take a step, in which it sees whether its target is still what it was, and then closes a SQLite target so
+    /// that the main file is whole. Returns whether it has done so since `time`.
+    [[nodiscard]] bool settle(std::chrono::steady_clock::time_point time) const;
     /// Asks its origins on other sites to look at their logs. Returns a ticket for isAnswered().
     std::uint64_t askOriginsToLook();
     [[nodiscard]] bool isAnswered(std::uint64_t ticket, const Heartbeat& heartbeat) const;
@@ -95,6 +93,7 @@ private:
     void open();
     Target& target();
     void closeIfIdle();
+    void close();
     [[nodiscard]] bool awaitsRoom() const;
     bool advanceFeeds();
     bool advanceMeasured();
@@ -124,12 +123,15 @@ private:
     Meter m_meter;
     std::optional<Rate> m_behind;        ///< Where it stood in its lanes after its last step.
     std::optional<Condition> m_obstacle; ///< Why what it has taken cannot go on, so that it takes no more.
-    std::atomic<std::chrono::steady_clock::time_point> m_looked;
+    std::atomic<bool> m_stepped = false;
+    mutable std::atomic<bool> m_settleWanted = false;
+    std::atomic<std::chrono::steady_clock::time_point> m_settled;
     TargetContext m_targetContext;
     std::unique_ptr<Target> m_target;
     /// Stands in for the target's replaced() while the target is closed for being idle. The ledger then stays valid.
     std::function<bool()> m_replacedWhileClosed;
     std::chrono::steady_clock::time_point m_lastWork;
+    std::chrono::steady_clock::time_point m_openedAt;
     Ledger m_ledger;
     bool m_ledgerKnown = false;
     std::atomic<bool> m_errorsPublished = false;

@@ -141,7 +141,7 @@ ErrorDetail Apply::describeError(const std::string& id, std::uint64_t from, std:
 
 /// Before the first step of an apply that runs, only the target knows.
 bool Apply::hasConflicts() const {
-    const bool unread = started() && m_looked.load() == std::chrono::steady_clock::time_point() && !condition().notice;
+    const bool unread = started() && !m_stepped && !condition().notice;
     return (unread ? storedLedger().conflicts : status().conflicts) > 0;
 }
 

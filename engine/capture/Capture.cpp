@@ -41,7 +41,7 @@ CaptureStatus Capture::status() const {
 
 void Capture::noteGap(GapCause cause, const std::string& failure) {
     if (!m_gap || (isSuspect(cause) && !isSuspect(m_gap->cause)) || (m_gap->cause == cause && m_gap->failure.empty())) {
-        m_gap = Gap{cause, failure};
+        m_gap = Gap{cause, failure, m_gap ? m_gap->heldDeletes : std::nullopt};
     }
 }
 
@@ -202,10 +202,17 @@ bool Capture::admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined, 
         storeHold(Hold::None);
         return false;
     }
-    if (anything && m_hold < Hold::Resume) {
+    const std::uint64_t deletes = sink.count(Operation::Delete) + mined.droppedRows;
+    // The application goes on while a catch-up is held, so the count may grow a little.
+    const std::uint64_t shown = m_gap.value_or(Gap()).heldDeletes.value_or(deletes);
+    const bool agreed =
+        m_hold == Hold::ResumeWithoutDeletes || (m_hold == Hold::Resume && deletes <= shown + shown / 20);
+    if (anything && !agreed) {
         m_held = reasonToHold(m_plan.spec.onGap, m_plan.tagRules, m_gap.value_or(Gap()).cause, mined, sink);
     }
     if (m_held) {
+        m_gap = m_gap.value_or(Gap());
+        m_gap->heldDeletes = deletes;
         storeHold(Hold::Waiting);
     }
     return !m_held;
@@ -233,7 +240,7 @@ Capture::Hold Capture::readHold() {
     ByteReader in = unseal(record, holdFormat, file.string());
     const Hold hold = in.choice(Hold::ResumeWithoutDeletes);
     if (!in.atEnd()) {
-        m_gap = Gap{in.choice(GapCause::Restored), std::string(in.text())};
+        m_gap = Gap{in.choice(GapCause::Restored), std::string(in.text()), in.number()};
     }
     return hold;
 }
@@ -244,9 +251,10 @@ void Capture::storeHold(Hold hold) {
     } else {
         ByteWriter out = beginSealed(holdFormat);
         out.byte(static_cast<std::uint8_t>(hold));
-        if (m_gap) {
+        if (m_gap && m_gap->heldDeletes) {
             out.byte(static_cast<std::uint8_t>(m_gap->cause));
             out.text(m_gap->failure);
+            out.number(*m_gap->heldDeletes);
         }
         replaceFile(m_plan.folder / "hold", seal(std::move(out)));
     }

@@ -10,6 +10,8 @@ namespace redoweave {
 struct Gap {
     GapCause cause = GapCause::Downtime;
     std::string failure; ///< The code of the error, for GapCause::Failure.
+    /// How many rows its catch-up would have deleted when it was held, and so what a `resume` agrees to.
+    std::optional<std::uint64_t> heldDeletes;
 };
 
 /// The rules that test a tag on the ways of a capture's changes, and of what other nodes capture of them again.

@@ -87,7 +87,6 @@ Barriers::Round Barriers::newRound(bool forwardersOnly) const {
     }
     std::map<std::string, std::uint64_t> tickets;
     for (auto& [name, apply] : m_network.applies) {
-        apply.nudge();
         tickets[name] = forwardersOnly || m_network.arrivals.empty() ? 0 : apply.askOriginsToLook();
     }
     for (const Route& route : m_network.wiring.routes) {
@@ -114,6 +113,7 @@ Barriers::Findings Barriers::examine(Round& round) const {
         }
         if (!mark.place && capture.lane().hasLooked(mark.ticket)) {
             mark.place = capture.lane().heartbeat();
+            mark.passed.clear();
         }
         if (!mark.place) {
             findings.note(capture, obstacleAt(capture));
@@ -190,7 +190,7 @@ BarrierState Barriers::check(std::uint64_t number) {
 }
 
 /// Past an obstacle, the stages that follow need only finish what got through.
-void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) const {
+void Barriers::follow(const Route& route, Mark& mark, Findings& findings) const {
     const auto capture = m_network.captures.find(route.capture);
     const Apply& apply = m_network.applies.at(route.apply);
     const Heartbeat now = m_network.originLane(route.capture).heartbeat();
@@ -201,11 +201,13 @@ void Barriers::follow(const Route& route, const Mark& mark, Findings& findings) 
     const bool passed = reach.stream == goal.stream.id && reach.scn >= goal.scn && !otherHistory;
     if (goal.stream.id == 0 || (passed && !reach.awaitsCopy && !reach.stuck)) {
         // Its target may just have been put back from a backup.
-        if (goal.stream.id != 0 && apply.condition().state == State::Running && !apply.hasLookedSince(mark.placed)) {
+        if (goal.stream.id != 0 && apply.condition().state == State::Running &&
+            !apply.settle(mark.passed.try_emplace(route.apply, std::chrono::steady_clock::now()).first->second)) {
             findings.note(apply, Obstacle::None);
         }
         return;
     }
+    mark.passed.erase(route.apply);
 
     // A copy that is awaited lies beyond the barrier, or has yet to be taken.
     Scn wanted = reach.awaitsCopy ? now.scn : goal.scn;

@@ -21,6 +21,8 @@ private:
         std::uint64_t ticket = 0;
         std::optional<Heartbeat> place;
         std::chrono::steady_clock::time_point placed = std::chrono::steady_clock::now();
+        std::map<std::string, std::chrono::steady_clock::time_point>
+            passed; ///< When each apply was first seen past it.
     };
     /// The marks of all streams; or, in each later round, of those that take up what the round before had applied.
     struct Round {
@@ -34,7 +36,7 @@ private:
 
     Round newRound(bool forwardersOnly) const;
     Findings examine(Round& round) const;
-    void follow(const Route& route, const Mark& mark, Findings& findings) const;
+    void follow(const Route& route, Mark& mark, Findings& findings) const;
     [[nodiscard]] bool crossesSites(const Route& route) const;
     /// The last lane of a route that is on this site, or null.
     [[nodiscard]] const Lane* lastLaneOf(const Route& route) const;

@@ -51,6 +51,20 @@ private slots:
         QCOMPARE(rig.status("captures", "mine")["messages"].toInt(), 300'005); // One copy, of two tables.
     }
 
+    void theWatchdogCleansUpForASuspendedEngine() {
+        const Rig rig;
+        Cli engine = rig.start("run");
+        QCOMPARE(rig.wait(), 0);
+        engine.signal(SIGSTOP);
+        runSql(rig / "a.db", "CREATE TABLE later AS SELECT 7");
+        QVERIFY(QTest::qWaitFor([&] { return !std::filesystem::exists(rig / "a.db-wal"); }, patience));
+        QCOMPARE(queryRows(rig / "a.db", "SELECT * FROM later"), QStringList{"7"});
+        engine.signal(SIGCONT);
+        QCOMPARE(rig.wait(), 0);
+        QCOMPARE(contents(rig / "b.db"), contents(rig / "a.db"));
+        QVERIFY(engine.says("suspended or stalled"));
+    }
+
     void theWatchdogFreesTheLogOfASuspendedEngine() {
         const Rig rig;
         Bank bank(rig / "a.db");

@@ -60,6 +60,21 @@ private slots:
         QCOMPARE(application.integer("SELECT count(*) FROM t"), 10);
     }
 
+    void anApplicationThatHasLostItsLockKeepsItsSnapshotAndItsLog() {
+        Fixture f("a>b", "a", "b", items + fill(1, 1000, "1"));
+        QCOMPARE(f.restart(), Passage::Reached);
+        sql::Database reader(f.database("a"), sql::Open::ReadWrite);
+        sql::Database writer(f.database("a"), sql::Open::ReadWrite);
+        writer.execute(fill(1001, 1001, "1"));
+        reader.execute("BEGIN; SELECT v FROM t WHERE id = 1");
+        writer.execute("UPDATE t SET v = 2");
+        fs::copy_file(f.database("a"), f / "copy.db"); // Closing the file drops this process's locks on it.
+        QCOMPARE(f.settle(), Passage::Reached);
+        f.stop();
+        QCOMPARE(reader.integer("SELECT sum(v) FROM t"), 1001);
+        QVERIFY(fs::exists(f / "a.db-wal"));
+    }
+
     void aLargerBackupCanBeCopiedOverAnIdleSource() {
         Fixture f("a>b", "a", "b", items + fill(1, 5000));
         fs::copy_file(f.database("a"), f / "backup");

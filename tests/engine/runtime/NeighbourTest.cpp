@@ -123,6 +123,15 @@ private slots:
         QCOMPARE(f.rows("b", "PRAGMA integrity_check"), "'ok'");
     }
 
+    void aTargetIsWholeInItsFileOnceABarrierHasPassed() {
+        Fixture f("a>b", "a", "b");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", fill(1, 10));
+        QCOMPARE(f.settle(), Passage::Reached);
+        std::filesystem::copy_file(f.database("b"), f / "copy.db");
+        QCOMPARE(f.rows("copy", "SELECT count(*) FROM t"), "10");
+    }
+
     void aReaderThatClosesLastLeavesNoLog() {
         Fixture f("a>b", "a", "b");
         QCOMPARE(f.restart(), Passage::Reached);

@@ -150,6 +150,52 @@ private slots:
         QCOMPARE(f.condition("a_capture"), "failed gap_restored");
     }
 
+    void aBackupFromManyCommitsAgoIsKnown() {
+        Fixture f("a>b", "a", "b", items + fill(1, 1000));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "UPDATE t SET v = 0 WHERE id = 1");
+        copyByApi(f.database("a"), f / "backup");
+        std::string updates;
+        for (int i = 0; i < 60; ++i) {
+            updates += "UPDATE t SET v = v + 1 WHERE id = 1;";
+        }
+        f.sql("a", updates);
+        QCOMPARE(f.settle(), Passage::Reached);
+        f.stop();
+        f.sql("a", fill(1001, 2000));
+        putBack(f, "api");
+        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(heldArguments(f), "0 1 0 t");
+    }
+
+    void consentDoesNotCoverAGreaterLoss() {
+        Fixture f("a>b", "a", "b", items + fill(1, 100));
+        QCOMPARE(f.restart(), Passage::Reached);
+        const auto makeAnew = [&](const std::string& rows) {
+            f.stop();
+            fs::remove(f.database("a"));
+            createDatabase(f.database("a"), items + rows);
+        };
+        makeAnew(fill(1, 90));
+        QCOMPARE(f.restart(), Passage::Blocked);
+        f.start(Engine::Mode::Stopped);
+        f.engine().ask(command::Resume{"a_capture"});
+        makeAnew("");
+        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(heldArguments(f), "0 0 100 t");
+    }
+
+    void aLinkThatIsPointedElsewhereIsAReplacement() {
+        Fixture f("a>b", "a", "b", items + fill(1, 100));
+        fs::rename(f.database("a"), f / "first.db");
+        fs::create_symlink("first.db", f.database("a"));
+        QCOMPARE(f.restart(), Passage::Reached);
+        createDatabase(f / "second.db", items + fill(1, 10));
+        fs::create_symlink("second.db", f / "link");
+        fs::rename(f / "link", f.database("a"));
+        EVENTUALLY(f.condition("a_capture"), "failed gap_replaced");
+    }
+
     void aSourceMadeAnewEmptiesNothing() {
         Fixture f("a>b", "a", "b", items + fill(1, 3));
         QCOMPARE(f.restart(), Passage::Reached);
@@ -170,7 +216,7 @@ private slots:
         row({"DELETE FROM t WHERE id > 1000"});
         row({"DELETE FROM t WHERE id > 100; ANALYZE"});
         row({"DELETE FROM t WHERE id < 900; UPDATE t SET v = 0; VACUUM"});
-        row({"DELETE FROM t", "VACUUM"});
+        row({"DELETE FROM t WHERE id % 2 = 1", "VACUUM"});
         row({"DELETE FROM counted; VACUUM"});
         row({"DROP TABLE t; VACUUM"});
         row({"UPDATE t SET v = 'row 1' WHERE id = 1; DELETE FROM t WHERE id = 2"});

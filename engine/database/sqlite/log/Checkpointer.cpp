@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <thread>
 
 namespace redoweave::sqlite {
 namespace {
@@ -48,8 +49,7 @@ bool Checkpointer::checkpoint() {
     // A writer resets the log under slot 0. So with that taken first, the header cannot go stale once it is read.
     const Attempt slot(m_shm, locks::readerSlots(0));
     const std::optional<WalIndex> index = m_live.index();
-    // A connection that opens after this test reads this commit or a later one, and so none of the file's old pages.
-    if (!database || !checkpoint || !slot || !index || m_live.connected() || m_live.logReplaced()) {
+    if (!database || !checkpoint || !slot || !index || hasOlderReader(*index) || m_live.logReplaced()) {
         return false;
     }
     if (index->checkpointed < index->lastFrame) {
@@ -64,6 +64,12 @@ bool Checkpointer::checkpoint() {
         putFrameNumber(m_shm.file(), checkpointedOffset, index->lastFrame);
     }
     return true;
+}
+
+/// A reader that begins after this test sees that commit or a later one, and so none of the file's old pages.
+bool Checkpointer::hasOlderReader(const WalIndex& index) {
+    return m_shm.heldByOthers(locks::readerSlots(1, gateSlot - 1)) != Lock::None ||
+           (index.gateMark < index.lastFrame && m_shm.heldByOthers(locks::readerSlots(gateSlot)) != Lock::None);
 }
 
 void Checkpointer::copyFrames(const WalIndex& index) {
@@ -94,19 +100,7 @@ void Checkpointer::copyFrames(const WalIndex& index) {
     database.resize(std::uint64_t{header.pageCount} * index.pageSize);
 }
 
-bool Checkpointer::truncateLog(const WalIndex& index) {
-    // Where no other capture shares the -shm file, this makes a connection that opens wait, whatever its busy timeout.
-    // Should what follows throw, the gate leaves, and so gives up the lock.
-    m_live.tryLiveness(Lock::Exclusive);
-    const bool emptied = emptyLog(index);
-    m_live.tryLiveness(Lock::Shared);
-    return emptied;
-}
-
 bool Checkpointer::emptyLog(const WalIndex& seen) {
-    if (m_live.connected()) {
-        return false;
-    }
     const Attempt database(m_database, locks::sharedByCapture, Lock::Shared);
     const Attempt checkpoint(m_shm, locks::checkpoint);
     const Attempt slots(m_shm, locks::readerSlots(1, gateSlot));
@@ -127,12 +121,36 @@ void Checkpointer::writeEmptyLog(const WalIndex& index) {
     m_live.wal().resize(0);
 }
 
+void Checkpointer::close() {
+    try {
+        m_live.trySlot(gateSlot, Lock::None);
+        m_live.trySlot(0, Lock::None);
+        m_live.tryLiveness(Lock::Shared);
+        m_live.unlockDatabase();
+        // A connection that has just failed to clean up, because of us, still shows for a moment.
+        for (int attempt = 0; attempt < 3 && !m_live.databaseReplaced(); ++attempt) {
+            if (!m_live.connected() && checkpoint() && removeLog()) {
+                break;
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(2));
+        }
+    } catch (const std::exception&) {
+        // As after a failed checkpoint of SQLite's, the log stays, and the next connection recovers it.
+    }
+    m_live.unlockAll();
+}
+
 bool Checkpointer::removeLog() {
     const Attempt exclusive(m_database, locks::shared);
     const std::optional<WalIndex> index = m_live.index();
     if (!exclusive || !index || index->checkpointed != index->lastFrame || m_live.databaseReplaced() ||
         m_live.logReplaced()) {
         return false;
+    }
+    // An application that opens and closes the file past SQLite loses its lock on it, but keeps that on the -shm file.
+    if (!m_live.tryLiveness(Lock::Exclusive)) {
+        m_live.unlockAll(); // If that is another capture, it will find itself the last.
+        return true;
     }
     writeEmptyLog(*index); // In a folder that we cannot write to, the two stay, and do no harm once empty.
     std::error_code ignored;

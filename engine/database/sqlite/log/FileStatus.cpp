@@ -17,7 +17,8 @@ FileStatus statusAt(int folder, const char* name, const std::filesystem::path& s
             nanoseconds(found.stx_mtime),
             nanoseconds(found.stx_ctime),
             nanoseconds(found.stx_atime),
-            found.stx_size};
+            found.stx_size,
+            found.stx_nlink};
 }
 
 } // namespace

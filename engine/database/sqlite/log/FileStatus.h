@@ -12,6 +12,7 @@ struct FileStatus {
     std::int64_t changed = 0; ///< No program can set this one.
     std::int64_t accessed = 0;
     std::uint64_t size = 0;
+    std::uint32_t links = 0;
 
     /// The device is left out, since its number can change at a reboot.
     [[nodiscard]] bool sameFileAs(const FileStatus& other) const { return inode == other.inode && born == other.born; }

@@ -158,7 +158,7 @@ bool Gate::turn() {
         const std::uint32_t before = m_copied.frame;
         const bool connected = m_live.connected();
         const bool opening = !m_open && index.checkpointing == index.lastFrame; // That is a race, so it goes first.
-        if (!(connected && opening) && !checkFiles(index, connected)) {
+        if ((m_excluding || !connected || !opening) && !checkFiles(index, connected && !m_excluding)) {
             return true;
         }
         if (m_open && index.checkpointed != index.lastFrame) {
@@ -172,7 +172,8 @@ bool Gate::turn() {
         }
         wakeIfDue();
         const bool copied = m_copied.frame != before;
-        return cleanUp(index, connected || copied) || copied;
+        m_closedSince = copied ? std::nullopt : m_closedSince;
+        return cleanUp(index, connected) || copied;
     } catch (const std::exception&) {
         if (!m_lost) {
             m_failure = std::current_exception();
@@ -192,6 +193,8 @@ bool Gate::checkFiles(const WalIndex& index, bool connected) {
     } else if (!connected && m_live.databaseReplaced()) {
         letGo(GapCause::Replaced);
         discardStaleLog(index);
+    } else if (!connected && m_live.repointed()) {
+        letGo(GapCause::Replaced);
     } else if (!connected && m_live.logReplaced()) {
         letGo(GapCause::LogRemoved);
     } else if (const Finding finding = m_detector.check(); finding == Finding::Overwritten) {
@@ -206,25 +209,43 @@ bool Gate::checkFiles(const WalIndex& index, bool connected) {
 /// A log that was left by the application, just before its file was replaced, would corrupt the new file.
 void Gate::discardStaleLog(const WalIndex& index) {
     const bool allCopied = index.lastFrame == 0 || (index.salt == m_copied.salt && index.lastFrame == m_copied.frame);
+    const bool unused = m_excluding || exclude(true);
     // Frames that it has not seen may be the new file's.
-    const bool stale =
-        allCopied || !std::filesystem::exists(m_live.path()) ||
-        (statusOf(m_live.wal()).modified < statusOf(m_live.path()).changed && m_live.tryLiveness(Lock::Exclusive));
+    const bool stale = allCopied || !std::filesystem::exists(m_live.path()) ||
+                       (unused && statusOf(m_live.wal()).modified < statusOf(m_live.path()).changed);
     // Other captures let go as soon as they notice too.
-    for (int attempt = 0; stale && isUsed(index) && !m_live.connected() && !m_live.logReplaced() && attempt < 200;
+    for (int attempt = 0;
+         stale && isUsed(index) && (unused || !m_live.connected()) && !m_live.logReplaced() && attempt < 200;
          ++attempt) {
         // A file that was moved aside gets its last commits first.
-        const bool saved = !m_live.databaseReplaced() || m_checkpointer.checkpoint();
-        if (saved && (m_checkpointer.discardLog(index) || !isUsed(steadyIndex()))) {
-            return;
+        const bool saved =
+            !m_live.databaseReplaced() || statusOf(m_live.database()).links == 0 || m_checkpointer.checkpoint();
+        if (saved && (m_checkpointer.emptyLog(index) || !isUsed(steadyIndex()))) {
+            break;
         }
         std::this_thread::sleep_for(1ms);
     }
+    exclude(false);
 }
 
-/// Takes one step towards a whole database file and an empty log, if they are due. Returns whether it did.
+/// Returns whether new connections now wait. They cannot be made to while anyone else uses the -shm file.
+bool Gate::exclude(bool wanted) {
+    if (wanted || m_excluding) {
+        m_watchdog.noteExclusion(true);
+        m_excluding = wanted && m_live.tryLiveness(Lock::Exclusive);
+        if (!wanted) {
+            m_live.tryLiveness(Lock::Shared);
+        }
+        m_watchdog.noteExclusion(m_excluding);
+        m_detector.noteExclusion(m_excluding);
+    }
+    return m_excluding;
+}
+
+/// Takes one step towards a whole database file and an empty log, if they are due. Returns whether to come back soon.
 bool Gate::cleanUp(const WalIndex& index, bool connected) {
-    if (m_lost || connected || !isUsed(index)) {
+    if (m_lost || connected || !isUsed(index) || (!exclude(true) && !m_live.capturedByOthers())) {
+        exclude(false);
         m_closedSince.reset();
         return false;
     }
@@ -232,10 +253,10 @@ bool Gate::cleanUp(const WalIndex& index, bool connected) {
     if (Steady::now() - *m_closedSince < closedEnough && !m_cleanUpAwaited) {
         return true;
     }
-    if (index.checkpointed == index.lastFrame) {
-        return m_open && m_checkpointer.truncateLog(index);
-    }
-    return !m_open && m_checkpointer.checkpoint();
+    const bool stepped = index.checkpointed == index.lastFrame
+                             ? m_open && !m_live.connected() && m_checkpointer.emptyLog(index)
+                             : !m_open && m_checkpointer.checkpoint();
+    return stepped || m_excluding;
 }
 
 void Gate::wakeIfDue() {
@@ -371,7 +392,7 @@ void Gate::letGo(GapCause cause) {
     m_wake->raise();
 }
 
-/// Closes as a connection does. From here on the application's own last connection cleans up.
+/// From here on the application's own last connection cleans up.
 void Gate::leave() {
     if (std::exchange(m_left, true)) {
         return;
@@ -380,21 +401,11 @@ void Gate::leave() {
         if (!m_lost) {
             checkFiles(steadyIndex(), false);
         }
-        m_live.trySlot(gateSlot, Lock::None);
-        m_live.trySlot(0, Lock::None);
-        m_live.tryLiveness(Lock::Shared);
-        m_live.unlockDatabase();
-        // A connection that has just failed to clean up, because of us, still shows for a moment.
-        for (int attempt = 0; attempt < 3 && !m_live.databaseReplaced(); ++attempt) {
-            if (!m_live.connected() && m_checkpointer.checkpoint() && m_checkpointer.removeLog()) {
-                break;
-            }
-            std::this_thread::sleep_for(2ms);
-        }
     } catch (const std::exception&) {
-        // As after a failed checkpoint of SQLite's, the log stays, and the next connection recovers it.
+        letGo(GapCause::Failure); // The checkpointer tests the files again.
     }
-    m_live.unlockAll();
+    m_watchdog.dismiss();
+    m_checkpointer.close();
 }
 
 } // namespace redoweave::sqlite

@@ -64,13 +64,14 @@ private:
     bool checkFiles(const WalIndex& index, bool connected);
     void discardStaleLog(const WalIndex& index);
     bool cleanUp(const WalIndex& index, bool connected);
+    bool exclude(bool wanted);
     void letGo(GapCause cause);
     void leave();
 
     LiveDatabase m_live;
     OverwriteDetector m_detector{m_live};
     Checkpointer m_checkpointer{m_live, m_detector};
-    Watchdog m_watchdog{m_live};
+    Watchdog m_watchdog{m_live, m_detector};
     const Clock& m_clock;
     SignalPtr m_wake;
     ChangeWatch m_watch;
@@ -87,6 +88,7 @@ private:
     std::optional<GapCause> m_lost;
     std::exception_ptr m_failure;
     bool m_left = false;
+    bool m_excluding = false; ///< New connections wait, so that none meets a log whose file has been replaced.
     bool m_sawCheckpoint = false;
     bool m_atRest = false; ///< At the last turn the log was empty, and nobody had the database open.
     std::optional<Pace::Instant> m_closedSince; ///< Since when the application has left a log to clean up.

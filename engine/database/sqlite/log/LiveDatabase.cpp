@@ -23,7 +23,7 @@ sql::Database connect(const std::filesystem::path& file) {
 } // namespace
 
 LiveDatabase::LiveDatabase(const std::filesystem::path& file, bool switchToWal)
-    : m_path(std::filesystem::canonical(file)) {
+    : m_named(file), m_path(std::filesystem::canonical(file)) {
     m_database.emplace(m_path, File::Mode::Read);
     if (!inWalMode()) {
         sql::Database connection = connect(m_path); // Names a file that is no database.
@@ -109,6 +109,15 @@ void LiveDatabase::unlockAll() {
 
 bool LiveDatabase::connected() const {
     return m_database->heldByOthers(locks::sharedByConnections) != Lock::None;
+}
+
+bool LiveDatabase::capturedByOthers() const {
+    return m_database->heldByOthers(locks::sharedByCapture) != Lock::None;
+}
+
+bool LiveDatabase::repointed() const {
+    std::error_code missing;
+    return m_named != m_path && !std::filesystem::equivalent(m_named, m_path, missing);
 }
 
 bool LiveDatabase::checkpointUnderWay() const {

@@ -19,6 +19,8 @@ public:
     bool trySlot(int slot, Lock lock);
     /// Returns false when a signal ends the wait.
     bool waitForSlot(int slot);
+    /// Exclusive, it shows that nobody else uses the -shm file, and makes a connection that opens wait, for up to ten
+    /// seconds and whatever its busy timeout.
     bool tryLiveness(Lock lock);
     /// From now on a connection that closes may delete the log.
     void unlockDatabase();
@@ -26,6 +28,7 @@ public:
     void unlockAll();
     /// Whether any SQLite connection has the database open. Other captures do not count.
     [[nodiscard]] bool connected() const;
+    [[nodiscard]] bool capturedByOthers() const;
     [[nodiscard]] bool checkpointUnderWay() const;
     /// Marks the gate's slot, which must be held, as unused if no reader is on it, so that it holds back no checkpoint.
     void clearGateMark();
@@ -36,6 +39,8 @@ public:
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
     /// Whether the database's path now leads to another file, or to none.
     [[nodiscard]] bool databaseReplaced() const { return m_database->replaced(); }
+    /// Whether a symbolic link on the way to it has been pointed elsewhere.
+    [[nodiscard]] bool repointed() const;
     [[nodiscard]] bool logReplaced() const { return m_shm->replaced() || m_wal->replaced(); }
 
 private:
@@ -43,6 +48,7 @@ private:
     void lockDatabase();
     bool joinShm();
 
+    std::filesystem::path m_named; ///< As the topology has it.
     std::filesystem::path m_path;
     std::optional<LockableFile> m_database;
     std::optional<LockableFile> m_shm;

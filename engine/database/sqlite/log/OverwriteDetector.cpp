@@ -59,8 +59,9 @@ OverwriteDetector::Finding OverwriteDetector::check() {
     // A backup may equal the file, when all that came after it is still in the log. Unlike `touch`, a write leaves the
     // time of access behind.
     const bool written = now.status.modified == now.status.changed && now.status.accessed < now.status.modified;
-    const bool overwritten =
-        m_baseline ? m_baseline->sample != now.sample || (written && !m_live.connected()) : lacksExpectedPage(*before);
+    const bool overwritten = m_baseline
+                                 ? m_baseline->sample != now.sample || (written && (m_excluding || !m_live.connected()))
+                                 : lacksExpectedPage(*before);
     const std::optional<WalIndex> after = m_live.index();
     if (!after || after->salt != before->salt || after->checkpointing != before->checkpointing) {
         return Finding::Nothing;

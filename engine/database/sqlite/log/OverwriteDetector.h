@@ -27,6 +27,8 @@ public:
     void adopt(const WalIndex& index);
     /// Takes a baseline if there is none. A file that was only touched becomes the new one.
     Finding check();
+    /// While new connections wait, one that shows has not used the file yet.
+    void noteExclusion(bool excluding) { m_excluding = excluding; }
 
 private:
     struct Baseline {
@@ -46,6 +48,7 @@ private:
 
     const LiveDatabase& m_live;
     std::pair<std::uint64_t, std::uint32_t> m_lastCheckpoint; ///< Its salt and frame.
+    bool m_excluding = false;
     std::optional<Baseline> m_baseline;
     std::optional<Expected> m_expected;
 };

@@ -1,7 +1,5 @@
 #include "engine/database/sqlite/log/Watchdog.h"
 
-#include "engine/database/sqlite/log/LiveDatabase.h"
-
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
@@ -19,8 +17,6 @@ namespace {
 
 constexpr int millisecondsPerRound = 500;
 constexpr int roundsOfPatience = 4;
-
-using Header = std::array<char, 48>;
 
 void closeRange(int first, int last) {
     rlimit limit{};
@@ -45,10 +41,13 @@ bool lockBytes(int file, int command, short type, ByteRange range) {
 struct Watchdog::Shared {
     std::atomic<std::uint64_t> meals = 0;
     std::atomic<bool> bitten = false;
+    std::atomic<bool> excluding = false;
 
-    /// Runs in the child of a process with many threads, so it makes system calls and nothing else.
-    [[noreturn]] void watch(int leash, int shm, int database) {
-        std::array kept{leash, shm, database};
+    /// Runs in the child of a process with many threads, so it takes no mutex but the allocator's, which fork() resets.
+    [[noreturn]] void watch(int leash, LiveDatabase& live, Checkpointer& checkpointer) {
+        const std::array<int, 2> own = checkpointer.descriptors();
+        std::array kept{leash, live.shmDescriptor(), live.database().descriptor(), live.wal().descriptor(), own[0],
+                        own[1]};
         std::sort(kept.begin(), kept.end());
         int first = 0;
         for (const int number : kept) {
@@ -58,30 +57,30 @@ struct Watchdog::Shared {
         closeRange(first, INT32_MAX);
         ::prctl(PR_SET_NAME, "redoweave-watch");
         std::uint64_t seen = 0;
+        int stalled = 0;
         int hungry = 0;
-        Header whenFed{};
-        for (pollfd waiting{leash, POLLIN, 0}; ::poll(&waiting, 1, millisecondsPerRound) <= 0;) {
-            Header now{};
-            const bool readable = ::pread(shm, now.data(), now.size(), 0) > 0;
+        for (pollfd waiting{leash, POLLIN, 0};
+             hungry < roundsOfPatience && ::poll(&waiting, 1, millisecondsPerRound) <= 0;) {
             if (seen != meals) {
                 seen = meals;
-                hungry = 0;
-                whenFed = now;
-            } else if (!lockBytes(shm, F_OFD_GETLK, F_RDLCK,
-                                  locks::readerSlots(0))) { // The gate may be waiting out a checkpoint.
-                hungry = std::min(hungry + 1, roundsOfPatience);
+                stalled = hungry = 0;
+                continue;
             }
-            if (hungry == roundsOfPatience && readable && now != whenFed) {
-                bitten = true;
-                lockBytes(shm, F_OFD_SETLK, F_UNLCK, locks::readerSlots(0, gateSlot + 1));
-                lockBytes(database, F_OFD_SETLK, F_UNLCK, locks::sharedByCapture);
+            if (++stalled >= 2 && excluding) {
+                lockBytes(live.shmDescriptor(), F_OFD_SETLK, F_RDLCK, locks::liveness);
             }
+            // The gate may be waiting out a checkpoint.
+            hungry += lockBytes(live.shmDescriptor(), F_OFD_GETLK, F_RDLCK, locks::readerSlots(0)) ? 0 : 1;
+        }
+        if (hungry == roundsOfPatience) {
+            bitten = true;
+            checkpointer.close();
         }
         ::_exit(0);
     }
 };
 
-Watchdog::Watchdog(LiveDatabase& live) {
+Watchdog::Watchdog(LiveDatabase& live, OverwriteDetector& detector) : m_checkpointer(live, detector) {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
         throwFileError(live.path());
@@ -101,22 +100,31 @@ Watchdog::Watchdog(LiveDatabase& live) {
     ::pthread_sigmask(SIG_SETMASK, &all, &before);
     m_process = ::fork(); // Where it fails, capture is no less exact, so it goes on without one.
     if (m_process == 0) {
-        m_shared->watch(collar.get(), live.shmDescriptor(), live.database().descriptor());
+        m_shared->watch(collar.get(), live, m_checkpointer);
     }
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
-Watchdog::~Watchdog() {
-    if (m_process > 0) {
-        ::kill(m_process, SIGKILL);
-        while (::waitpid(m_process, nullptr, 0) < 0 && errno == EINTR) {
+void Watchdog::dismiss() {
+    if (const pid_t process = std::exchange(m_process, -1); process > 0) {
+        ::kill(process, SIGKILL);
+        while (::waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
         }
     }
+    m_checkpointer.unlockAll();
+}
+
+Watchdog::~Watchdog() {
+    dismiss();
     ::munmap(m_shared, sizeof(Shared));
 }
 
 void Watchdog::feed() {
     ++m_shared->meals;
+}
+
+void Watchdog::noteExclusion(bool excluding) {
+    m_shared->excluding = excluding;
 }
 
 bool Watchdog::bitten() const {

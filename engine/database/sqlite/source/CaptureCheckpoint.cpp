@@ -22,6 +22,7 @@ std::string CaptureCheckpoint::encode() const {
         out.signedNumber(file->born);
         out.signedNumber(file->modified);
         recent.write(out);
+        out.number(pastStates);
         out.byte(reusesTagRows ? 1 : 0);
     }
     return seal(std::move(out));
@@ -35,6 +36,7 @@ CaptureCheckpoint CaptureCheckpoint::decode(std::string_view record, std::string
     if (!in.atEnd()) {
         checkpoint.file = FileStatus{in.number(), in.signedNumber(), in.signedNumber()};
         checkpoint.recent = RecentChanges(in);
+        checkpoint.pastStates = in.number();
         checkpoint.reusesTagRows = in.flag();
     }
     return checkpoint;

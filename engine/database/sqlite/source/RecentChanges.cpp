@@ -42,10 +42,6 @@ RecentChanges::RecentChanges(ByteReader& in) {
     for (RowHistory& row : m_rows) {
         row = {in.fixed(), in.fixed(), in.fixed(), in.fixed(), in.flag()};
     }
-    m_states.resize(in.index(capacity + 1));
-    for (State& state : m_states) {
-        state = {in.number(), in.flag()};
-    }
 }
 
 void RecentChanges::write(ByteWriter& out) const {
@@ -55,11 +51,6 @@ void RecentChanges::write(ByteWriter& out) const {
             out.fixed(hash);
         }
         out.byte(row.recurs ? 1 : 0);
-    }
-    out.number(m_states.size());
-    for (const State& state : m_states) {
-        out.number(state.digest);
-        out.byte(state.recurs ? 1 : 0);
     }
 }
 
@@ -97,23 +88,6 @@ void RecentChanges::noteRow(const RowChange& change) {
         m_rows.erase(m_rows.begin());
     }
     m_rows.push_back(row);
-}
-
-void RecentChanges::noteState(std::uint64_t digest) {
-    if (!m_states.empty() && m_states.back().digest == digest) {
-        return;
-    }
-    const bool recurs = std::erase_if(m_states, [&](const State& state) { return state.digest == digest; }) > 0;
-    if (m_states.size() == capacity) {
-        m_states.erase(m_states.begin() + 1); // The first stays, since backups are often taken before one begins.
-    }
-    m_states.push_back({digest, recurs});
-}
-
-bool RecentChanges::wasOnce(std::uint64_t digest) const {
-    return !m_states.empty() && std::any_of(m_states.begin(), m_states.end() - 1, [&](const State& state) {
-        return state.digest == digest && !state.recurs;
-    });
 }
 
 } // namespace redoweave::sqlite

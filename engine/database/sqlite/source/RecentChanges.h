@@ -5,7 +5,7 @@
 
 namespace redoweave::sqlite {
 
-/// Hashes of the rows that were changed last, and of the database's last states. Any older backup undoes the newest
+/// Hashes of the rows that were changed last. Any older backup undoes the newest
 /// changes, which ordinary work seldom does, so these are the evidence by which RestoreEvidence tells the two apart.
 class RecentChanges {
 public:
@@ -41,10 +41,6 @@ public:
     explicit RecentChanges(ByteReader& in);
     void write(ByteWriter& out) const;
 
-    /// `digest` covers the bytes of all tables' pages.
-    void noteState(std::uint64_t digest);
-    /// Whether the database was in that state once, and only once, before its present one.
-    [[nodiscard]] bool wasOnce(std::uint64_t digest) const;
     /// Oldest first.
     [[nodiscard]] const std::vector<RowHistory>& rows() const { return m_rows; }
 
@@ -52,15 +48,9 @@ public:
     static std::uint64_t hashOfRow(const Row& row);
 
 private:
-    struct State {
-        std::uint64_t digest = 0;
-        bool recurs = false;
-    };
-
     void noteRow(const RowChange& change);
 
     std::vector<RowHistory> m_rows;
-    std::vector<State> m_states; ///< Oldest first.
 };
 
 } // namespace redoweave::sqlite

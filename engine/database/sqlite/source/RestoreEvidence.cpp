@@ -59,7 +59,7 @@ void RestoreEvidence::add(const RowChange& change) {
             m_newestRowGone = m_newestRowGone || (newest != m_newestRowids.end() && newest->second == change.rowid);
             m_rowsDeleted = true;
         } else {
-            m_rowsWritten = true;
+            (change.operation == Operation::Insert ? m_rowsInserted : m_rowsUpdated) = true;
         }
         if (const auto recent = m_now.find(RecentChanges::identityOf(change)); recent != m_now.end()) {
             recent->second = RecentChanges::hashOfRow(change.after);
@@ -92,7 +92,7 @@ RestoreEvidence::Fate RestoreEvidence::fateOfRecentRows() const {
         }
         if (*now == row->first || *now == row->previous) {
             undone = true;
-            fate.reverted += *now != RecentChanges::absent ? 1U : 0U;
+            ++(*now == RecentChanges::absent ? fate.gone : fate.reverted);
         } else if (row->first == RecentChanges::absent) {
             ++fate.replaced;
         }
@@ -100,7 +100,7 @@ RestoreEvidence::Fate RestoreEvidence::fateOfRecentRows() const {
     return fate;
 }
 
-bool RestoreEvidence::gapWentBack(const Image& after, std::uint64_t digest) const {
+bool RestoreEvidence::gapWentBack(const Image& after, bool wasOnce) const {
     const FileHeader now(after);
     const bool redefined = now.definitions != m_before.definitions;
     // Both counters wrap around.
@@ -108,26 +108,29 @@ bool RestoreEvidence::gapWentBack(const Image& after, std::uint64_t digest) cons
     const auto schemaChanges = static_cast<std::int32_t>(now.schemaCookie - m_before.schemaCookie);
     const bool impossibleBySql = commits < 0 || schemaChanges < 0 || (schemaChanges == 0 && (shrank(now) || redefined));
     const Fate fate = fateOfRecentRows();
-    if (impossibleBySql || m_recent.wasOnce(digest) || fate.reverted >= 2) {
+    // A copied file brings its own counter, and the backup API moves the cookie.
+    const bool pastState = wasOnce && (commits == 0 || schemaChanges > 0);
+    // Flags go back and forth by themselves, while the application adds rows and loses none of its last.
+    const bool reverted = fate.reverted >= 2 && (!m_rowsInserted || fate.gone + fate.replaced > 0);
+    if (impossibleBySql || pastState || reverted) {
         return true;
     }
 
     // What is left is the backup API, which leaves the same bytes as deleting the newer rows and vacuuming would.
-    const bool rewritten = schemaChanges > 0 && (!redefined || (schemaChanges == 1 && shrank(now)));
-    const bool deletedThenVacuumed = commits > 1 && !m_rowsWritten; // A restore is one commit.
-    const bool newestLost = m_newestRowGone || m_tableChanged || fate.reverted > 0 ||
+    const bool rewritten = schemaChanges > 0 && (!redefined || shrank(now));
+    const bool newestLost = m_newestRowGone || (m_tableChanged && schemaChanges == 1) || fate.reverted > 0 ||
                             fate.replaced >= RecentChanges::capacity * 3 / 4; // Their rowids were used again.
-    return rewritten && !deletedThenVacuumed && newestLost && !fate.survivor;
+    return rewritten && newestLost && !fate.survivor;
 }
 
-bool RestoreEvidence::commitWentBack(const Image& after, std::uint64_t digest, bool keptPage) const {
+bool RestoreEvidence::commitWentBack(const Image& after, bool oldBytes) const {
     // A VACUUM changes nothing, and any other statement that moves the cookie changes the schema.
-    const bool rowsChanged = m_rowsDeleted || m_rowsWritten;
+    const bool rowsChanged = m_rowsDeleted || m_rowsInserted || m_rowsUpdated;
     const FileHeader now(after);
     if (now.definitions == m_before.definitions) {
         return rowsChanged;
     }
-    return shrank(now) || (rowsChanged && (keptPage || m_recent.wasOnce(digest)));
+    return shrank(now) || (rowsChanged && oldBytes);
 }
 
 } // namespace redoweave::sqlite

@@ -34,16 +34,17 @@ public:
     void add(const CounterChange& change) override;
     void end() override { m_next.end(); }
 
-    /// For the net difference across a gap. `digest` is the page map's, afterwards.
-    [[nodiscard]] bool gapWentBack(const Image& after, std::uint64_t digest) const;
-    /// For one commit that rewritesFile(). `keptPage` says that it wrote a table's page with the bytes that it had.
-    [[nodiscard]] bool commitWentBack(const Image& after, std::uint64_t digest, bool keptPage) const;
+    /// For the net difference across a gap. `wasOnce` is PastStates' word on the state that it leads to.
+    [[nodiscard]] bool gapWentBack(const Image& after, bool wasOnce) const;
+    /// For one commit that rewritesFile(). `oldBytes` says that it wrote a table's page as it was, or a past state.
+    [[nodiscard]] bool commitWentBack(const Image& after, bool oldBytes) const;
     [[nodiscard]] bool deletedRows() const { return m_rowsDeleted; }
 
 private:
     struct Fate {
         bool survivor = false;    ///< One of the recent rows is as it was mined, and no newer one has been undone.
         std::size_t reverted = 0; ///< Rows newer than any survivor that have an earlier value again.
+        std::size_t gone = 0;     ///< Those that were inserted lately, and are missing.
         std::size_t replaced = 0; ///< Those that were inserted lately, and now have other values.
     };
 
@@ -58,7 +59,8 @@ private:
     std::map<std::string, std::int64_t> m_newestRowids;
     bool m_newestRowGone = false;
     bool m_rowsDeleted = false;
-    bool m_rowsWritten = false;
+    bool m_rowsInserted = false;
+    bool m_rowsUpdated = false;
     bool m_tableChanged = false;
 };
 

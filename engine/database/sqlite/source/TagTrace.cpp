@@ -1,5 +1,6 @@
 #include "engine/database/sqlite/source/TagTrace.h"
 
+#include "engine/database/sqlite/pages/Record.h"
 #include "engine/support/Bytes.h"
 
 #include <algorithm>
@@ -42,8 +43,11 @@ TagTrace::Table::Table(const Image& image, const Schema& schema) : exists(schema
     const Page root = image.page(last);
     const std::string_view bytes(root.get(), image.usableSize());
     hash = isBlank(bytes.substr(leafHeaderSize)) ? 0 : hashOf(bytes);
+    RecordReader reader;
     forEachRow(image, last, [&](const Cell& cell) {
-        empty = false;
+        ++rows;
+        const Row& row = reader.read(image, cell); // A record has NULL in the place of an INTEGER PRIMARY KEY.
+        keyed = cell.rowid == 0 || std::find(row.begin(), row.end(), Value()) != row.end();
         if (std::exchange(last, cell.page) != cell.page) {
             hash = hashOf({image.page(last).get(), image.usableSize()}, hash);
         }
@@ -67,11 +71,11 @@ bool TagTrace::mayHideTag(const Image& after, const Schema& schema, bool deletes
     if (!m_before.exists && !now.exists) {
         return false;
     }
-    if (now.hash != m_before.hash || reusesTagRows) {
+    if (now.hash != m_before.hash || reusesTagRows || (now.rows == 1 && now.keyed)) {
         return true;
     }
     // The same tag, inserted and deleted again, leaves the same remains. A first one leaves none under secure_delete.
-    return now.empty && (now.hash != 0 || (deletes && !m_deletesLeaveRemains));
+    return now.rows == 0 && (now.hash != 0 || (deletes && !m_deletesLeaveRemains));
 }
 
 std::optional<std::uint32_t> TagTrace::rowsIfWritten(Shadow& shadow, const Schema& schema, const Commit& commit) {

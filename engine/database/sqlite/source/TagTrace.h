@@ -21,7 +21,8 @@ public:
 private:
     struct Table {
         bool exists = false;
-        bool empty = true;
+        std::uint64_t rows = 0;
+        bool keyed = false;     ///< A REPLACE can write its last row again, as it was.
         std::uint64_t hash = 0; ///< Of its pages. 0 where they have neither rows nor the remains of any.
 
         Table(const Image& image, const Schema& schema);

@@ -31,6 +31,7 @@ WalSource::WalSource(std::filesystem::path file, bool switchToWal, SourceContext
         if (m_miner.map().digest() != m_state.digest) {
             throw Error(notices::dataDamaged(m_shadow.path()));
         }
+        m_pastStates.note(m_state.digest);
         m_encoding = m_shadow.image().encoding();
     }
 }
@@ -38,6 +39,7 @@ WalSource::WalSource(std::filesystem::path file, bool switchToWal, SourceContext
 std::string WalSource::checkpoint() {
     m_state.shadow = m_shadow.prepare();
     m_state.digest = m_miner.map().digest();
+    m_state.pastStates = m_pastStates.store();
     // Its time only moves forward, so that a file that was overwritten a moment ago is still noticed.
     if (const FileStatus now = statusOf(m_gate->database()); !m_state.file || now.modified > m_state.file->modified) {
         m_state.file = now;
@@ -93,7 +95,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
             break; // It may be held, and must not take the commits before it along.
         }
         m_state.position = commit.position;
-        m_state.recent.noteState(m_miner.map().digest());
+        m_pastStates.note(m_miner.map().digest());
         mined.advanced = true;
         bytes += commit.pages.size() * commit.pageSize;
     }
@@ -132,7 +134,7 @@ void WalSource::mineRewrite(const Commit& commit, ChangeSink& sink, Mined& mined
     RestoreEvidence evidence(m_shadow.image(), m_miner.schema(), m_state.recent, recorder);
     const Miner::Outcome outcome = m_miner.mine(commit, evidence);
     mined.mixed = outcome.mixed;
-    if (evidence.commitWentBack(m_shadow.image(), m_miner.map().digest(), keptPage)) {
+    if (evidence.commitWentBack(m_shadow.image(), keptPage || m_pastStates.wasOnce(m_miner.map().digest()))) {
         mined.catchUp = true;
         mined.cause = GapCause::Restored;
         mined.droppedRows = outcome.droppedRows;
@@ -176,7 +178,7 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
         mined.tagsLost = tags.mayHideTag(after, m_miner.schema(), evidence.deletedRows(), m_state.reusesTagRows);
         if (fileWasReplaced()) {
             mined.cause = GapCause::Replaced;
-        } else if (evidence.gapWentBack(after, m_miner.map().digest())) {
+        } else if (evidence.gapWentBack(after, m_pastStates.wasOnce(m_miner.map().digest()))) {
             mined.cause = GapCause::Restored;
         }
     } else {
@@ -185,7 +187,7 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
     m_seeded = true;
     m_state.position = net.position;
     m_state.file = statusOf(m_gate->database());
-    m_state.recent.noteState(m_miner.map().digest());
+    m_pastStates.note(m_miner.map().digest());
     m_encoding = m_shadow.image().encoding();
     m_gap = false;
     return mined;

@@ -4,6 +4,7 @@
 #include "engine/database/sqlite/log/Gate.h"
 #include "engine/database/sqlite/source/CaptureCheckpoint.h"
 #include "engine/database/sqlite/source/Miner.h"
+#include "engine/database/sqlite/source/PastStates.h"
 
 namespace redoweave::sqlite {
 
@@ -37,6 +38,7 @@ private:
     bool m_seeded;             ///< The shadow has been filled.
     CaptureCheckpoint m_state; ///< As of the last mined commit, except for the shadow's mark and digest.
     Shadow m_shadow;
+    PastStates m_pastStates{m_context.folder, m_state.pastStates};
     Miner m_miner;
     Encoding m_encoding = Encoding::Utf8;
     std::optional<Gate> m_gate;
