@@ -1,7 +1,15 @@
 #include "engine/database/sqlite/log/FileStatus.h"
 
 #include <fcntl.h>
+#include <linux/fiemap.h>
+#include <linux/fs.h>
+#include <linux/magic.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include <array>
+#include <cstring>
 
 namespace redoweave::sqlite {
 namespace {
@@ -22,6 +30,20 @@ FileStatus statusAt(int folder, const char* name, const std::filesystem::path& s
 }
 
 } // namespace
+
+std::uint64_t diskAddressOf(const File& file) {
+    struct statfs system {};
+    const fiemap request{.fm_length = 1, .fm_flags = FIEMAP_FLAG_SYNC, .fm_extent_count = 1};
+    fiemap_extent extent{};
+    alignas(fiemap) std::array<char, sizeof request + sizeof extent> map{};
+    std::memcpy(map.data(), &request, sizeof request);
+    if (::fstatfs(file.descriptor(), &system) != 0 || system.f_type != EXT4_SUPER_MAGIC ||
+        ::ioctl(file.descriptor(), FS_IOC_FIEMAP, map.data()) != 0) {
+        return 0;
+    }
+    std::memcpy(&extent, &map[sizeof request], sizeof extent);
+    return (extent.fe_flags & FIEMAP_EXTENT_UNKNOWN) != 0 ? 0 : extent.fe_physical;
+}
 
 FileStatus statusOf(const File& file) {
     return statusAt(file.descriptor(), "", file.path());

@@ -21,4 +21,8 @@ struct FileStatus {
 FileStatus statusOf(const File& file);
 FileStatus statusOf(const std::filesystem::path& path);
 
+/// Where on its disk a file begins. That changes when `cp` truncates and rewrites it, and not when SQLite writes to it.
+/// 0 on all file systems but ext4, since they may move a block at any write.
+std::uint64_t diskAddressOf(const File& file);
+
 } // namespace redoweave::sqlite

@@ -21,6 +21,7 @@ std::string CaptureCheckpoint::encode() const {
         out.number(file->inode);
         out.signedNumber(file->born);
         out.signedNumber(file->modified);
+        out.number(diskAddress);
         recent.write(out);
         out.number(pastStates);
         out.byte(reusesTagRows ? 1 : 0);
@@ -35,6 +36,7 @@ CaptureCheckpoint CaptureCheckpoint::decode(std::string_view record, std::string
         {small(), small(), in.number(), in.number()}, {in.fixed(), small(), in.fixed()}, in.fixed()};
     if (!in.atEnd()) {
         checkpoint.file = FileStatus{in.number(), in.signedNumber(), in.signedNumber()};
+        checkpoint.diskAddress = in.number();
         checkpoint.recent = RecentChanges(in);
         checkpoint.pastStates = in.number();
         checkpoint.reusesTagRows = in.flag();

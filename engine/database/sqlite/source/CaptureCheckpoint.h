@@ -12,6 +12,7 @@ struct CaptureCheckpoint {
     WalPosition position;
     std::uint64_t digest = 0;
     std::optional<FileStatus> file; ///< Of the database. Only `inode`, `born` and `modified` are stored.
+    std::uint64_t diskAddress = 0;
     RecentChanges recent;
     std::uint64_t pastStates = 0;
     bool reusesTagRows = false; ///< The application has been seen to delete or overwrite rows of its tag table.

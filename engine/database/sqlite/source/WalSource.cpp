@@ -32,6 +32,9 @@ WalSource::WalSource(std::filesystem::path file, bool switchToWal, SourceContext
             throw Error(notices::dataDamaged(m_shadow.path()));
         }
         m_pastStates.note(m_state.digest);
+        if (!m_gap) {
+            noteFile();
+        }
         m_encoding = m_shadow.image().encoding();
     }
 }
@@ -56,6 +59,11 @@ bool WalSource::fileWasReplaced() const {
     return !now.sameFileAs(*m_state.file) || (now.modified < m_state.file->modified && now.modified != now.changed);
 }
 
+void WalSource::noteFile() {
+    m_state.file = statusOf(m_gate->database());
+    m_state.diskAddress = diskAddressOf(m_gate->database());
+}
+
 void WalSource::attach(bool mayResume) {
     m_gate.emplace(m_file, m_switchToWal, mayResume ? std::optional(m_state.position) : std::nullopt, m_context.folder,
                    m_context.clock, m_context.wake);
@@ -78,7 +86,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
         }
         m_gap = false; // Nothing was missed: the log goes on from the shadow's state.
         m_state.position = {};
-        m_state.file = statusOf(m_gate->database());
+        noteFile();
         mined.advanced = true;
     }
     if (m_taken.commits.empty()) {
@@ -176,7 +184,8 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
         mined.droppedRows = outcome.droppedRows;
         mined.mixed = outcome.mixed;
         mined.tagsLost = tags.mayHideTag(after, m_miner.schema(), evidence.deletedRows(), m_state.reusesTagRows);
-        if (fileWasReplaced()) {
+        if (fileWasReplaced() ||
+            (m_state.diskAddress != 0 && m_state.diskAddress != diskAddressOf(m_gate->database()))) {
             mined.cause = GapCause::Replaced;
         } else if (evidence.gapWentBack(after, m_pastStates.wasOnce(m_miner.map().digest()))) {
             mined.cause = GapCause::Restored;
@@ -186,7 +195,7 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
     }
     m_seeded = true;
     m_state.position = net.position;
-    m_state.file = statusOf(m_gate->database());
+    noteFile();
     m_pastStates.note(m_miner.map().digest());
     m_encoding = m_shadow.image().encoding();
     m_gap = false;

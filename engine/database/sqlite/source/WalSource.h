@@ -30,6 +30,7 @@ private:
     bool equalsShadow(const Commit& file);
     Mined catchUp(Commit net, ChangeSink& sink);
     [[nodiscard]] bool fileWasReplaced() const;
+    void noteFile();
     Commit scanFile();
 
     std::filesystem::path m_file;
