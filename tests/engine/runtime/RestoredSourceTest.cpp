@@ -238,6 +238,8 @@ private slots:
         row({"DROP TABLE t; VACUUM"});
         row({"UPDATE t SET v = 'row 1' WHERE id = 1; DELETE FROM t WHERE id = 2"});
         row({"ALTER TABLE t DROP COLUMN v; DELETE FROM t WHERE id > 5"});
+        row({"CREATE TABLE scratch(x); DROP TABLE scratch; UPDATE t SET v = 'idle' WHERE id = 1; DELETE FROM counted; "
+             "DELETE FROM t WHERE id > 1495"});
     }
 
     void ordinaryDowntimeNeedsNoOne() {

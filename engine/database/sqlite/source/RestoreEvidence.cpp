@@ -74,7 +74,7 @@ void RestoreEvidence::add(const SchemaChange& change) {
 }
 
 void RestoreEvidence::add(const CounterChange& change) {
-    m_newestRowGone = m_newestRowGone || (change.type == CounterType::Sequence && change.after < change.before);
+    m_sequenceFell = m_sequenceFell || (change.type == CounterType::Sequence && change.after < change.before);
     m_next.add(change);
 }
 
@@ -117,9 +117,12 @@ bool RestoreEvidence::gapWentBack(const Image& after, bool wasOnce) const {
     }
 
     // What is left is the backup API, which leaves the same bytes as deleting the newer rows and vacuuming would.
+    constexpr std::size_t most = RecentChanges::capacity * 3 / 4;
     const bool rewritten = schemaChanges > 0 && (!redefined || shrank(now));
-    const bool newestLost = m_newestRowGone || (m_tableChanged && schemaChanges == 1) || fate.reverted > 0 ||
-                            fate.replaced >= RecentChanges::capacity * 3 / 4; // Their rowids were used again.
+    // A cookie that has moved further shows statements, which explain it with no restore. It then takes more lost rows.
+    const bool newestGone = m_newestRowGone && (schemaChanges == 1 || shrank(now) || fate.gone + fate.replaced >= most);
+    const bool newestLost = newestGone || m_sequenceFell || (m_tableChanged && schemaChanges == 1) ||
+                            fate.reverted > 0 || fate.replaced >= most; // Their rowids were used again.
     return rewritten && newestLost && !fate.survivor;
 }
 

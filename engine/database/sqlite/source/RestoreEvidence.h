@@ -58,6 +58,7 @@ private:
     /// The highest rowid of each table, except those whose AUTOINCREMENT counter would show a restore.
     std::map<std::string, std::int64_t> m_newestRowids;
     bool m_newestRowGone = false;
+    bool m_sequenceFell = false;
     bool m_rowsDeleted = false;
     bool m_rowsInserted = false;
     bool m_rowsUpdated = false;
