@@ -39,7 +39,8 @@ bool preventsStart(const Problem& problem) {
     const Notice& notice = problem.notice;
     return problem.severity == Severity::Error && !notices::serverUnreachable.matches(notice) &&
            !notices::serverSilent.matches(notice) && !notices::serverBusy.matches(notice) &&
-           !notices::schemaMoving.matches(notice) && !notices::updatesRefused.matches(notice);
+           !notices::schemaMoving.matches(notice) && !notices::updatesRefused.matches(notice) &&
+           !notices::cycleNeedsOldValues.matches(notice);
 }
 
 bool preventStart(const Problems& problems) {

@@ -1,3 +1,4 @@
+#include "engine/check/Check.h"
 #include "tests/engine/postgres/Mixed.h"
 
 #include <QRegularExpression>
@@ -136,6 +137,8 @@ private slots:
     void anUpdateWithoutOldValuesNeverOverwritesOnACycle() {
         Mixed f(m_cluster, "p>q q>p", "p q", "p q", plain);
         forbidIdentities(f);
+        const Problems problems = checkDatabases(f.topology);
+        QVERIFY(hasErrors(problems) && !preventStart(problems));
         QCOMPARE(f.restart(), Passage::Reached);
         f.stop();
         f.sql("p", "UPDATE t SET v = 'p'");
