@@ -292,6 +292,7 @@ private slots:
         QVERIFY(deployed.out.contains("four: new, and not running yet"));
         fleet.start("four", {"--accept-deploy"});
         SOON(fleet.prices("four"), "1");
+        SOON(fleet.sales(), "'four',1 'one',1 'three',1 'two',1");
 
         QCOMPARE(bus.streams().filter("three").size(), 2);
         fleet.sell("three");
