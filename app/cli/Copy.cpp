@@ -36,7 +36,9 @@ void requireTables(const Topology& topology, const std::string& apply, const std
                 }
             }
             for (const std::string& name : names) {
-                const std::vector<std::string> renamed = namesAfter(rules, source->name, name);
+                const TableSummary* table = named(summary.tables, name);
+                const std::vector<std::string> renamed =
+                    namesAfter(rules, source->name, table != nullptr ? TableName(table->object) : TableName(name));
                 tables.insert(name);
                 tables.insert(renamed.begin(), renamed.end());
             }
@@ -62,10 +64,18 @@ Exit copy(const Arguments& arguments) {
     if (named(topology->clients, apply) == nullptr) {
         requireOneOf(apply, namesOf(topology->applies), notices::noSuchApply);
     }
-    if (!arguments.tables.empty()) {
-        requireTables(*topology, apply, arguments.tables);
+    const auto engine = reachTopology(*topology);
+    // The target may hold too much of a table that its source has dropped since.
+    std::vector<std::string> tables = arguments.tables;
+    for (const auto& [name, status] : tables.empty() ? decltype(Snapshot::applies)() : engine->snapshot().applies) {
+        for (const auto& entry : status.origins) {
+            std::erase_if(tables, [&](const std::string& table) { return sql::isAmong(table, entry.second.excess); });
+        }
     }
-    reachTopology(*topology)->ask(command::RequestCopy{arguments.element, arguments.tables});
+    if (!tables.empty()) {
+        requireTables(*topology, apply, tables);
+    }
+    engine->ask(command::RequestCopy{arguments.element, arguments.tables});
     return Exit::Done;
 }
 

@@ -112,6 +112,7 @@ void add(Json& json, const OriginStatus& origin) {
     json["scn"] = origin.scn;
     json["staleness_seconds"] = origin.stalenessSeconds ? Json(*origin.stalenessSeconds) : Json();
     json["lacking"] = origin.lacking;
+    json["excess"] = origin.excess;
 }
 
 void add(Json& json, const ApplyStatus& apply);

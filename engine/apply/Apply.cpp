@@ -319,8 +319,12 @@ Condition Apply::publish() {
         if (!feed.source().messages) {
             const auto [origin, first] = view.origins.try_emplace(feed.source().origin);
             if (first || worse(feed.condition(), origin->second.condition)) {
-                origin->second = {feed.condition(), feed.reach().scn, feed.currentAsOf(), feed.lacking()};
+                origin->second = {feed.condition(), feed.reach().scn,      feed.currentAsOf(),
+                                  feed.lacking(),   origin->second.excess, origin->second.alerts};
             }
+            OriginView& shown = origin->second;
+            shown.excess.insert(shown.excess.end(), feed.excess().begin(), feed.excess().end());
+            shown.alerts.insert(shown.alerts.end(), feed.alerts().begin(), feed.alerts().end());
         }
         worst = worse(feed.condition(), worst) ? feed.condition() : worst;
         view.passed += feed.passedInChunk();
@@ -386,7 +390,12 @@ ApplyStatus Apply::status() const {
     status.copy = started() && enabled() ? m_view.copy : std::nullopt;
     for (const auto& [origin, view] : m_view.origins) {
         OriginStatus& shown = status.origins[origin];
-        shown = {working ? view.condition : status.condition, view.scn, std::nullopt, view.lacking};
+        shown = {working ? view.condition : status.condition,
+                 view.scn,
+                 std::nullopt,
+                 view.lacking,
+                 view.excess,
+                 view.alerts};
         if (view.currentAsOf) {
             shown.stalenessSeconds = std::max(0.0, seconds(now() - *view.currentAsOf));
         }

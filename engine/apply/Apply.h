@@ -19,7 +19,7 @@ public:
         TargetFactory target;
         const Queue& queue;
         std::vector<OriginLane*> ownLanes; ///< Of the plan's captures.
-        std::function<std::vector<std::string>(const std::string& node)> tablesOf;
+        std::function<std::vector<SchemaObject>(const std::string& node)> tablesOf;
         std::map<std::string, Inlet*> inlets; ///< Of the queues that it enqueues to.
         std::function<bool()> isFull;         ///< Whether a client has to let its mailbox drain. May be null.
         std::filesystem::path chronicle;      ///< Empty for none.
@@ -75,6 +75,8 @@ private:
         Scn scn = 0;
         std::optional<Time> currentAsOf;
         std::vector<std::string> lacking;
+        std::vector<std::string> excess;
+        std::vector<Notice> alerts;
     };
 
     /// What other threads may see.

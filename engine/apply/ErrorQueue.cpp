@@ -59,6 +59,16 @@ bool QueuedTransaction::isCopy() {
     return first && first->header().copy;
 }
 
+std::vector<SchemaChange> QueuedTransaction::laterAlterations() const {
+    std::vector<SchemaChange> later;
+    for (std::size_t i = 0; m_progress != m_ledger.progress.end() && i < m_progress->alterations.size(); ++i) {
+        if (const auto& [scn, alteration] = m_progress->alterations[i]; scn > m_entry->scn) {
+            later.push_back(alteration);
+        }
+    }
+    return later;
+}
+
 /// Begins a transaction of the target.
 void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit) {
     std::uint64_t index = 0;
@@ -80,6 +90,7 @@ void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, 
             terms.fallback = decision.method;
             terms.consent = decision.consent;
             m_target.beginTransaction(std::move(terms));
+            m_intake.carryOver(laterAlterations());
         }
         m_intake.dispatcher().begin(chunk->header(), *transaction, pass);
         while (const Lcr* lcr = reader.next()) {
@@ -127,7 +138,7 @@ bool QueuedTransaction::retryOnce(const Decision& decision) {
                                       : m_intake.treatmentOf(lcr, treatment == Treatment::Merge, progress);
             conflict =
                 m_intake.execute(m_target, decision.edits.empty() ? lcr : edited(lcr, index, decision.edits, bytes),
-                                 now, decision.consent);
+                                 now, decision.consent, progress);
             progress.messages += messagesIn(lcr);
             Intake::followUp(lcr, progress);
         }
@@ -173,6 +184,7 @@ ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t co
     std::optional<std::uint64_t> failing;
     std::optional<std::uint64_t> suspect;
     bool suspectMetRow = false;
+    Progress trial;
     replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
         if (const auto* row = std::get_if<RowChange>(&lcr);
             !failing && !suspectMetRow && tableOf(lcr) == m_entry->conflict.table) {
@@ -180,7 +192,7 @@ ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t co
                 row != nullptr && row->operation == Operation::Insert && !m_target.currentRow(*row).values().empty();
             suspect = suspectMetRow ? index : suspect.value_or(index);
         }
-        if (!failing && m_intake.execute(m_target, lcr, treatment, false)) {
+        if (!failing && m_intake.execute(m_target, lcr, treatment, false, trial)) {
             failing = index;
         }
     });

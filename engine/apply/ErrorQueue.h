@@ -33,6 +33,7 @@ private:
     auto patiently(const Attempt& attempt);
     bool retryOnce(const Decision& decision);
     ErrorDetail describeOnce(std::uint64_t from, std::uint64_t count);
+    [[nodiscard]] std::vector<SchemaChange> laterAlterations() const;
     void replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit);
 
     Target& m_target;

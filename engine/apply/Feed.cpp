@@ -10,6 +10,7 @@
 #include "engine/topology/Spelling.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace redoweave {
 
@@ -111,8 +112,13 @@ void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old
         progress.instantiated = true;
     }
     progress.rules = m_rules;
+    progress.columnTypes = m_apply.columnTypes;
     target.begin(heartbeat.stream, {});
     if (old) {
+        // The target's tables are as they were, and the new copy has to refill them.
+        progress.outdated = ledger.progress[*old].outdated;
+        progress.stale = ledger.progress[*old].stale;
+        progress.deferred = ledger.progress[*old].deferred;
         progress.messages = ledger.progress[*old].messages;
         target.dropProgress(ledger.progress[*old].stream.id);
     }
@@ -124,18 +130,34 @@ void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old
 
 void Feed::adoptRules(Target& target, Ledger& ledger) {
     for (Progress& stored : ledger.progress) {
-        if (stored.stream.capture != source().capture || stored.rules == m_rules || source().messages) {
+        const bool adopted =
+            stored.rules == m_rules && stored.columnTypes.value_or(ColumnTypes()) == m_apply.columnTypes;
+        if (stored.stream.capture != source().capture || adopted || source().messages) {
             continue;
         }
         Progress progress = stored;
+        const Filling before{parseRules(stored.rules.value_or(m_rules)),
+                             stored.columnTypes.value_or(m_apply.columnTypes)};
         // A copy that has been asked for may be made under the old rules, or be half here.
-        if (progress.copy && progress.rules) {
+        if (progress.copy && progress.rules && progress.rules != m_rules) {
             askForCopy(progress, progress.copy->tables);
         }
         if (progress.rules) {
-            progress.lacking = tablesLacking(progress, m_origin.rules, m_context.tablesOf(m_origin.node));
+            std::vector<SchemaObject> tables = m_context.tablesOf(m_origin.node);
+            progress.lacking = lackingAfter(before.rules, m_origin.rules, m_origin.node, tables, progress.lacking);
+            std::erase_if(tables, [&](const SchemaObject& table) { return progress.withheld.contains(table.name); });
+            // On a cycle the rows are this node's own as much as the origin's, and a client holds no tables.
+            if (progress.instantiated && !m_origin.cyclic && !m_context.plan.client) {
+                progress.outdated =
+                    outdatedBy(before, {m_origin.rules, m_apply.columnTypes}, m_origin.node, tables, progress.outdated);
+            }
+        }
+        // The edit may have settled a doubt. If not, the copy says so again.
+        for (const auto& [table, reason] : std::exchange(progress.withheld, {})) {
+            askForCopy(progress, {table});
         }
         progress.rules = m_rules;
+        progress.columnTypes = m_apply.columnTypes;
         target.begin(progress.stream, {});
         target.saveProgress(progress);
         target.commit();
@@ -148,14 +170,14 @@ std::vector<std::string> Feed::originTables(const std::vector<std::string>& tabl
         return tables;
     }
     std::vector<std::string> found;
-    const std::vector<std::string> known = m_context.tablesOf(m_origin.node);
+    const std::vector<SchemaObject> known = m_context.tablesOf(m_origin.node);
     for (const std::string& wanted : tables) {
         const std::size_t before = found.size();
-        std::copy_if(known.begin(), known.end(), std::back_inserter(found), [&](const std::string& table) {
-            const std::vector<std::string> names = namesAfter(m_origin.rules, m_origin.node, table);
-            return std::any_of(names.begin(), names.end(),
-                               [&](const std::string& name) { return sql::sameName(name, wanted); });
-        });
+        for (const SchemaObject& table : known) {
+            if (sql::isAmong(wanted, namesAfter(m_origin.rules, m_origin.node, table))) {
+                found.push_back(table.name);
+            }
+        }
         if (found.size() == before) {
             found.push_back(wanted);
         }
@@ -238,6 +260,7 @@ bool Feed::applyGroup(Ledger& ledger, std::size_t index) {
     }
     m_needsLook = false;
     m_otherHistory = outcome.otherHistory;
+    std::for_each(outcome.remarks.begin(), outcome.remarks.end(), m_context.remark);
     if (outcome.trouble) {
         m_backOff.failed(*outcome.trouble, m_context.clock.now());
     } else {
@@ -276,7 +299,7 @@ void Feed::review(const Ledger& ledger) {
     } else if (!progress.lacking.empty() && !heldUp) {
         m_condition.notice = notices::copyAdvised(source().origin, joined(progress.lacking));
     }
-    m_lacking = progress.lacking;
+    reviewTables(progress);
     m_reach = {heard && !trouble ? progress.stream.id : 0,
                progress.position.scn,
                progress.run,
@@ -294,6 +317,22 @@ void Feed::review(const Ledger& ledger) {
     m_passed = error != nullptr ? m_passed : 0;
     if (error != nullptr && m_passedAt != progress.position.scn) {
         countPassed(progress);
+    }
+}
+
+void Feed::reviewTables(const Progress& progress) {
+    m_lacking = progress.lacking;
+    m_excess.clear();
+    m_alerts.clear();
+    for (const Outdated& table : progress.outdated) {
+        const std::vector<Notice> alerts = table.alerts(source().origin);
+        m_alerts.insert(m_alerts.end(), alerts.begin(), alerts.end());
+        if (!alerts.empty() && !sql::isAmong(table.originTable, m_excess)) {
+            m_excess.push_back(table.originTable);
+        }
+    }
+    for (const auto& [table, reason] : progress.withheld) {
+        m_alerts.push_back(reason);
     }
 }
 

@@ -27,7 +27,7 @@ public:
         const std::deque<Feed>& feeds;     ///< All of the apply's.
         std::vector<OriginLane*> ownLanes; ///< Of the captures of its node.
         const Clock& clock;
-        std::function<std::vector<std::string>(const std::string& node)> tablesOf;
+        std::function<std::vector<SchemaObject>(const std::string& node)> tablesOf;
         std::function<void()> checkInterrupt;
         std::function<void(Notice)> remark;
         const std::atomic<std::uint64_t>& look; ///< As in an Acknowledgement.
@@ -44,7 +44,8 @@ public:
     void review(const Ledger& ledger);
     /// Forgets what it had concluded, after the ledger has changed behind its back.
     void reconsider();
-    /// Records that the rules on its way have been edited since the target last heard from it, if they have.
+    /// Records that the rules on its way or `column_types` have been edited since the target last heard from it, if
+    /// they have.
     void adoptRules(Target& target, Ledger& ledger);
     /// The origin's names for tables that are named as either end has them.
     [[nodiscard]] std::vector<std::string> originTables(const std::vector<std::string>& tables) const;
@@ -62,6 +63,9 @@ public:
     }
     [[nodiscard]] const std::optional<CopyProgress>& copy() const { return m_copy; }
     [[nodiscard]] const std::vector<std::string>& lacking() const { return m_lacking; }
+    /// The origin's tables that are not at the target what the rules allow, and all that the user must be told.
+    [[nodiscard]] const std::vector<std::string>& excess() const { return m_excess; }
+    [[nodiscard]] const std::vector<Notice>& alerts() const { return m_alerts; }
     /// The messages that it has passed in the chunk where it stands.
     [[nodiscard]] std::uint64_t passedInChunk() const { return m_passed; }
     /// Whether it waits for something that will not wake the apply.
@@ -79,6 +83,7 @@ private:
     [[nodiscard]] Progress startOfMessages(const Progress* old, const Heartbeat& heartbeat) const;
     bool applyGroup(Ledger& ledger, std::size_t index);
     bool askToRenumber(Progress& stored);
+    void reviewTables(const Progress& progress);
     void countPassed(const Progress& progress);
 
     /// Where a stream stands with its first copy at this target.
@@ -102,6 +107,8 @@ private:
     Duration m_skew{0};
     std::optional<CopyProgress> m_copy;
     std::vector<std::string> m_lacking;
+    std::vector<std::string> m_excess;
+    std::vector<Notice> m_alerts;
     std::uint64_t m_passed = 0;
     std::optional<Scn> m_passedAt;
 };

@@ -1,5 +1,6 @@
 #include "engine/apply/Group.h"
 
+#include "engine/apply/Refills.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Postgres.h"
@@ -47,7 +48,8 @@ Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t in
             context.target().rollback();
             continue;
         }
-        if (group.m_position != group.m_progress.position) { // It ended in the middle of a transaction.
+        if (group.m_abandoned ||
+            group.m_position != group.m_progress.position) { // It ended in the middle of a transaction.
             context.target().rollback();
             return {.trouble = group.m_outcome.trouble};
         }
@@ -119,16 +121,21 @@ bool Group::admits(const ChunkHeader& header) {
     // A transaction is begun only when its last chunk is here, so that the target is never locked for a wait.
     const bool room =
         m_bytes < bytesPerGroup || (m_context.unhurried && std::chrono::steady_clock::now() - m_began < longestGroup);
-    return room && (header.last || header.copy || m_context.lane.head().scn >= header.through);
+    const bool inPieces = header.copy && !(isOurs(header) && refills::isDue(m_progress));
+    return room && (header.last || inPieces || m_context.lane.head().scn >= header.through);
+}
+
+/// Whether a chunk of a copy answers the request that stands.
+bool Group::isOurs(const ChunkHeader& header) const {
+    const auto request = header.copy->requests.find(m_context.intake.apply().spec.name);
+    return m_progress.copy && request != header.copy->requests.end() && request->second == m_progress.copy->id;
 }
 
 /// Moves over a copy that is not the one asked for, and over the changes that the first copy will hold. Where users'
 /// messages have begun again with used SCNs, it moves over those that are no newer than the last one applied.
 bool Group::passesOver(const ChunkHeader& header) {
     if (header.copy) {
-        const auto request = header.copy->requests.find(m_context.intake.apply().spec.name);
-        const bool ours =
-            m_progress.copy && request != header.copy->requests.end() && request->second == m_progress.copy->id;
+        const bool ours = isOurs(header);
         if (ours && !header.copy->emptied) {
             return false;
         }
@@ -181,9 +188,18 @@ void Group::stopAt(Scn scn, const ChunkHeader& header) {
 
 std::optional<Conflict> Group::execute(const Lcr& lcr, const TransactionHeader& transaction) {
     std::optional<Conflict> conflict = m_context.intake.execute(
-        *m_target, lcr, m_context.intake.treatmentOf(lcr, transaction.copied, m_progress), false);
+        *m_target, lcr, m_context.intake.treatmentOf(lcr, transaction.copied, m_progress), false, m_progress);
     m_progress.messages += messagesIn(lcr);
     Intake::followUp(lcr, m_progress);
+    if (const auto* change = std::get_if<SchemaChange>(&lcr);
+        change != nullptr && change->before && change->after && !change->restamped) {
+        const auto isQueued = [&](const ErrorEntry& entry) { return entry.stream.id == m_progress.stream.id; };
+        if (std::any_of(m_ledger.errors.begin(), m_ledger.errors.end(), isQueued)) {
+            m_progress.alterations.emplace_back(transaction.scn, *change);
+        } else {
+            m_progress.alterations.clear();
+        }
+    }
     return conflict;
 }
 
@@ -226,7 +242,28 @@ std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
     return std::nullopt;
 }
 
-/// A copy is committed chunk by chunk, and a row that does not fit goes to the error queue alone.
+std::optional<Conflict> Group::executeCopied(const Lcr& lcr, Treatment treatment) {
+    const auto* schema = std::get_if<SchemaChange>(&lcr);
+    if (m_refills && schema != nullptr && schema->after->type == ObjectType::Table &&
+        !m_context.intake.origin().cyclic) {
+        try {
+            if (std::optional<Conflict> conflict = refills::begin(*schema, *m_target, m_progress)) {
+                return conflict;
+            }
+        } catch (const Error& error) {
+            if (error.notice().nature() != Nature::Lasting || notices::setRefused.matches(error.notice())) {
+                throw;
+            }
+            m_outcome.trouble = error.notice();
+            m_abandoned = m_ended = true;
+            return std::nullopt;
+        }
+    }
+    return m_target->execute(lcr, treatment);
+}
+
+/// A copy is committed chunk by chunk unless it refills a table, and a row that does not fit goes to the error queue
+/// alone.
 void Group::takeCopy(const Chunk& chunk) {
     const ChunkHeader& header = chunk.header();
     ChunkReader reader(chunk);
@@ -248,6 +285,11 @@ void Group::takeCopy(const Chunk& chunk) {
         local->catchUp(transaction->applied);
     }
 
+    if (header.start.part == 0) {
+        m_refills = refills::isDue(m_progress);
+        m_outcome.remarks = refills::removeUndelivered(*m_target, m_progress);
+    }
+
     Dispatcher& dispatcher = m_context.intake.dispatcher();
     const Treatment treatment =
         m_context.intake.apply().spec.instantiate == Instantiate::Replace ? Treatment::Replace : Treatment::Copy;
@@ -256,18 +298,28 @@ void Group::takeCopy(const Chunk& chunk) {
             row != nullptr && local != nullptr && local->takeChanged(*row->table, row->after)) {
             continue;
         }
-        const auto execute = [&] { return m_target->execute(*lcr, treatment); };
+        if (const auto* schema = std::get_if<SchemaChange>(lcr)) {
+            refills::follow(*schema, m_progress);
+            if (schema->before) { // Nothing but a restamp has one here.
+                continue;
+            }
+        }
+        const auto execute = [&] { return executeCopied(*lcr, treatment); };
         if (const std::optional<Conflict> conflict = dispatcher.dispatch(*m_target, *lcr, execute)) {
             divert(*lcr, *transaction, *conflict, true);
         } else {
             m_progress.messages += messagesIn(*lcr);
+        }
+        if (m_abandoned) {
+            return;
         }
     }
     dispatcher.flush(*m_target);
     endDiversion();
     m_outcome.copy = {header.copy->table, (m_outcome.copy ? m_outcome.copy->messages : 0) + header.messages,
                       header.copy->permille / 1000.0};
-    m_position = m_progress.position = header.end();
+    m_position = header.end();
+    m_progress.position = header.last || !m_refills ? m_position : m_progress.position;
     if (header.last) {
         endCopy(header, *transaction);
     }
@@ -281,6 +333,7 @@ void Group::endCopy(const ChunkHeader& header, const TransactionHeader& transact
         return tables.empty() || std::any_of(tables.begin(), tables.end(),
                                              [&](const std::string& table) { return sql::sameName(table, lacking); });
     });
+    refills::end(tables, m_progress);
     m_brought = tables.empty() ? m_context.broughtBy(transaction) : std::vector<Progress>();
     m_progress.instantiated = true;
     m_progress.run = header.run;

@@ -25,7 +25,8 @@ public:
         bool advanced = false;
         bool otherHistory = false;        ///< The lane does not continue what has been applied.
         std::optional<CopyProgress> copy; ///< Of the chunks that this group applied.
-        std::optional<Notice> trouble;    ///< Why the apply's rules could not take what comes next.
+        std::optional<Notice> trouble;    ///< Why the apply's rules or the target could not take what comes next.
+        std::vector<Notice> remarks;
     };
 
     /// Updates the ledger, whose progress at `index` is the stream's, once that is committed.
@@ -48,8 +49,10 @@ private:
     void stopAt(Scn scn, const ChunkHeader& header);
     std::optional<Failure> takeChanges(const Chunk& chunk);
     std::optional<Conflict> execute(const Lcr& lcr, const TransactionHeader& transaction);
+    [[nodiscard]] bool isOurs(const ChunkHeader& header) const;
     bool passesOver(const ChunkHeader& header);
     void takeCopy(const Chunk& chunk);
+    std::optional<Conflict> executeCopied(const Lcr& lcr, Treatment treatment);
     void endCopy(const ChunkHeader& header, const TransactionHeader& transaction);
     void divert(const Lcr& lcr, const TransactionHeader& transaction, const Conflict& conflict, bool copy);
     void endDiversion();
@@ -69,6 +72,8 @@ private:
     bool m_knowsLocalChanges = false;
     bool m_inSets = false;
     bool m_ended = false;
+    bool m_refills = false; ///< It has begun a copy that must be applied in one transaction.
+    bool m_abandoned = false;
     std::optional<ChunkWriter> m_diversion;
     std::string m_divertedTable;
 };

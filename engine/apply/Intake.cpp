@@ -1,5 +1,6 @@
 #include "engine/apply/Intake.h"
 
+#include "engine/apply/Refills.h"
 #include "engine/support/Bytes.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Postgres.h"
@@ -41,6 +42,17 @@ bool overwritesBlindly(const RowChange& change) {
            !std::equal(change.before.begin(), change.before.end(), change.after.begin(), seen);
 }
 
+/// The change with no old value but the key's, so that it fits its row whatever else that holds.
+RowChange byKeyAlone(RowChange change) {
+    const std::vector<std::size_t>& key = change.table->key();
+    for (std::size_t i = 0; i < change.before.size() && identifies(key, change.before); ++i) {
+        if (std::count(key.begin(), key.end(), i) == 0) {
+            change.before[i] = {ValueType::NotLogged};
+        }
+    }
+    return change;
+}
+
 /// These two conflicts leave no trace.
 bool misfits(const std::optional<Conflict>& conflict) {
     return conflict &&
@@ -78,6 +90,7 @@ void Intake::prepare(const TransactionHeader& first) {
 
 Terms Intake::termsOf(StreamId stream, const TransactionHeader& transaction, const Ledger& ledger) {
     m_seen = transaction.applied;
+    carryOver({});
     Terms terms{.scn = transaction.scn, .now = m_clock.now(), .cyclic = m_origin.cyclic, .stream = stream};
     for (const Progress& progress : ledger.progress) {
         if (const auto needed = transaction.applied.find(progress.stream.id); needed != transaction.applied.end()) {
@@ -101,20 +114,29 @@ Terms Intake::termsOf(StreamId stream, const TransactionHeader& transaction, con
     return terms;
 }
 
-std::optional<Conflict> Intake::execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent) {
-    return m_dispatcher.dispatch(target, lcr, [&] { return executeChange(target, lcr, treatment, consent); });
+void Intake::carryOver(std::vector<SchemaChange> alterations) {
+    m_laterAlterations = std::move(alterations);
+    m_laterRefittings.clear();
 }
 
-std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent) {
-    if (const auto* counter = std::get_if<CounterChange>(&lcr);
-        counter != nullptr && counter->type == CounterType::Gap) {
+std::optional<Conflict> Intake::execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent,
+                                        Progress& progress) {
+    if (const auto* schema = std::get_if<SchemaChange>(&lcr); schema != nullptr && schema->restamped) {
+        return std::nullopt;
+    }
+    return m_dispatcher.dispatch(target, lcr, [&] { return executeChange(target, lcr, treatment, consent, progress); });
+}
+
+std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent,
+                                              Progress& progress) {
+    if (const auto* counter = std::get_if<CounterChange>(&lcr); counter != nullptr) {
+        if (counter->type != CounterType::Gap) {
+            return target.execute(lcr, treatment);
+        }
         return treatment == Treatment::Lenient ? std::nullopt
                                                : std::optional(Conflict{{}, notices::changesLost(m_origin.node)});
     }
     const auto* schema = std::get_if<SchemaChange>(&lcr);
-    if (schema != nullptr && schema->unfollowed && !consent) {
-        return Conflict{tableOf(lcr), *schema->unfollowed};
-    }
     // A truncation may take the rows that its origin had too.
     if (const std::string* table = m_origin.cyclic && !consent ? tableEmptiedBy(lcr) : nullptr) {
         m_archive.catchUpOnArchive();
@@ -122,19 +144,65 @@ std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Tr
             return Conflict{*table, notices::tableFilledHere(*table, m_origin.node)};
         }
     }
-    if (schema != nullptr && schema->emptied) {
-        const TableShape shape = shapeOf(*schema->before);
+    if (schema != nullptr) {
+        return executeSchemaChange(target, *schema, treatment, consent, progress);
+    }
+    const auto& row = std::get<RowChange>(lcr);
+    if (!m_laterAlterations.empty()) {
+        const Refitting& later =
+            m_laterRefittings.try_emplace(row.table->id(), *row.table, m_laterAlterations, Refitting::From::First)
+                .first->second;
+        if (later.possible()) {
+            const std::optional<RowChange> refitted = later.refitted(row);
+            return refitted ? executeRow(target, *refitted, treatment, consent, progress) : std::nullopt;
+        }
+    }
+    // The common case makes no copy of the row.
+    if (!m_origin.cyclic && treatment == Treatment::Change && progress.deferred.empty()) {
+        return target.execute(lcr, treatment);
+    }
+    return executeRow(target, row, treatment, consent, progress);
+}
+
+std::optional<Conflict> Intake::executeSchemaChange(Target& target, SchemaChange change, Treatment treatment,
+                                                    bool consent, Progress& progress) {
+    if (change.unfollowed && !consent) {
+        // Other changes lose nothing where a copy replaces all the rows in one transaction.
+        const bool refilled = change.emptied && !m_origin.cyclic && !notices::typeAltered.matches(*change.unfollowed);
+        if (change.after && !refilled) {
+            return Conflict{change.after->table, *change.unfollowed};
+        }
+        change.keepsRows = change.keepsRows || !change.after;
+    }
+    if (!m_origin.cyclic && refills::defer(change, progress)) {
+        return std::nullopt;
+    }
+    if (std::optional<Conflict> conflict = refills::makeWayFor(change, target, progress)) {
+        return conflict;
+    }
+    if (change.emptied) {
+        const TableShape shape = shapeOf(*change.before);
         if (std::optional<Conflict> conflict = target.execute(RowChange{Operation::Truncate, &shape}, treatment)) {
             return conflict;
         }
     }
-    const auto* row = std::get_if<RowChange>(&lcr);
-    if (row != nullptr && m_origin.cyclic && !consent && overwritesBlindly(*row)) {
-        return Conflict{row->table->name(), notices::updateWithoutOldValues(row->table->name(), m_origin.node)};
+    return target.execute(change, treatment);
+}
+
+std::optional<Conflict> Intake::executeRow(Target& target, const RowChange& row, Treatment treatment, bool consent,
+                                           Progress& progress) {
+    if (m_origin.cyclic && !consent && overwritesBlindly(row)) {
+        return Conflict{row.table->name(), notices::updateWithoutOldValues(row.table->name(), m_origin.node)};
     }
-    std::optional<Conflict> conflict = target.execute(lcr, treatment);
-    if (row != nullptr && m_origin.cyclic && misfits(conflict)) {
-        conflict = executeRefitted(target, *row, treatment, *conflict);
+    const Lcr lcr = row;
+    if (refills::defer(lcr, progress)) {
+        return std::nullopt;
+    }
+    const bool differs = treatment == Treatment::Lenient && refills::differs(progress, originTableOf(lcr));
+    std::optional<Conflict> conflict =
+        differs ? target.execute(byKeyAlone(row), treatment) : target.execute(lcr, treatment);
+    if (m_origin.cyclic && misfits(conflict)) {
+        conflict = executeRefitted(target, row, treatment, *conflict);
     }
     const bool uncopied = treatment == Treatment::Sparse && conflict &&
                           (misfits(conflict) || notices::rowMissing.matches(conflict->notice));
@@ -162,6 +230,10 @@ std::optional<Conflict> Intake::executeRefitted(Target& target, const RowChange&
 }
 
 Treatment Intake::treatmentOf(const Lcr& lcr, bool copied, const Progress& progress) const {
+    if (!progress.outdated.empty() && std::holds_alternative<RowChange>(lcr) &&
+        refills::differs(progress, originTableOf(lcr))) {
+        return Treatment::Lenient;
+    }
     const bool awaited = progress.copy && (progress.copy->tables.empty() || concerns(lcr, progress.copy->tables));
     if (!awaited && !concerns(lcr, progress.lacking)) {
         return copied ? Treatment::Merge : Treatment::Change;
@@ -173,6 +245,9 @@ Treatment Intake::treatmentOf(const Lcr& lcr, bool copied, const Progress& progr
 
 void Intake::followUp(const Lcr& lcr, Progress& progress) {
     const auto* change = std::get_if<SchemaChange>(&lcr);
+    if (change != nullptr) {
+        refills::follow(*change, progress);
+    }
     if (change == nullptr || !change->after || change->after->type != ObjectType::Table) {
         return;
     }

@@ -34,15 +34,25 @@ public:
     Terms termsOf(StreamId stream, const TransactionHeader& transaction, const Ledger& ledger);
     /// Dispatches it. Where it is executed, that is with regard for what this node's application has done to the table,
     /// and only `consent` lets an origin drop one that the application fills too.
-    std::optional<Conflict> execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent);
+    /// What has to wait for a copy is kept in `progress`.
+    std::optional<Conflict> execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent,
+                                    Progress& progress);
+    /// Has the rows of the transaction in hand follow these alterations, which were applied while it was a queued
+    /// error.
+    void carryOver(std::vector<SchemaChange> alterations);
 
     [[nodiscard]] Treatment treatmentOf(const Lcr& lcr, bool copied, const Progress& progress) const;
-    /// Asks for the copy that an LCR which has been applied calls for, if any.
+    /// Has `progress` follow an LCR that has been applied, and asks for the copy that it calls for, if any.
     static void followUp(const Lcr& lcr, Progress& progress);
 
 private:
     [[nodiscard]] bool decidesCrossings() const { return m_origin.cyclic && !m_apply.spec.conflicts.empty(); }
-    std::optional<Conflict> executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent);
+    std::optional<Conflict> executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent,
+                                          Progress& progress);
+    std::optional<Conflict> executeSchemaChange(Target& target, SchemaChange change, Treatment treatment, bool consent,
+                                                Progress& progress);
+    std::optional<Conflict> executeRow(Target& target, const RowChange& row, Treatment treatment, bool consent,
+                                       Progress& progress);
     std::optional<Conflict> executeRefitted(Target& target, const RowChange& row, Treatment treatment, Conflict misfit);
 
     const ApplyPlan& m_apply;
@@ -56,6 +66,8 @@ private:
     UnseenIndex m_unseen;
     std::map<StreamId, Scn> m_seen;                                 ///< By the origin, at the transaction in hand.
     std::optional<std::pair<std::uint64_t, Refitting>> m_refitting; ///< For the last shape that needed one.
+    std::vector<SchemaChange> m_laterAlterations;
+    std::map<std::uint64_t, Refitting> m_laterRefittings; ///< By shape.
 };
 
 /// Adds tables of the origin, or with none all, to the copy that `progress` asks for. A copy under way begins again.

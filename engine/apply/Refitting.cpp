@@ -7,21 +7,25 @@
 
 namespace redoweave {
 
-Refitting::Refitting(const TableShape& old, const std::vector<SchemaChange>& alterations) {
-    const auto first = std::find_if(alterations.rbegin(), alterations.rend(), [&](const SchemaChange& alteration) {
-        const std::vector<std::string> columns = shapeOf(*alteration.before).columns();
-        return sql::sameName(alteration.before->name, old.name()) &&
-               std::is_permutation(columns.begin(), columns.end(), old.columns().begin(), old.columns().end());
-    });
-    if (first == alterations.rend()) {
+Refitting::Refitting(const TableShape& old, const std::vector<SchemaChange>& alterations, From from) {
+    auto first = alterations.end();
+    for (auto each = alterations.begin();
+         each != alterations.end() && (from == From::Last || first == alterations.end()); ++each) {
+        const std::vector<std::string> columns = shapeOf(*each->before).columns();
+        if (sql::sameName(each->before->name, old.name()) &&
+            std::is_permutation(columns.begin(), columns.end(), old.columns().begin(), old.columns().end())) {
+            first = each;
+        }
+    }
+    if (first == alterations.end()) {
         return;
     }
-    std::string table = old.name();
+    const SchemaObject* table = &*first->before;
     std::vector<std::string> names = old.columns();
-    for (auto alteration = std::prev(first.base()); alteration != alterations.end(); ++alteration) {
-        if (sql::sameName(alteration->before->name, table)) {
+    for (auto alteration = first; alteration != alterations.end(); ++alteration) {
+        if (sql::sameName(alteration->before->name, table->name)) {
             followAlteration(*alteration, names);
-            table = alteration->after->name;
+            table = &*alteration->after;
         }
     }
 
@@ -40,11 +44,11 @@ Refitting::Refitting(const TableShape& old, const std::vector<SchemaChange>& alt
     if (key.size() < old.key().size()) {
         m_sources.clear();
     }
-    TableTraits traits{.schema = old.traits().schema};
+    TableTraits traits{.originName = table->originName, .schema = table->schema};
     for (const std::size_t source : old.traits().forms.empty() ? std::vector<std::size_t>() : m_sources) {
         traits.forms.push_back(old.traits().forms[source]);
     }
-    m_shape = {table, std::move(columns), std::move(key), {}, true, std::move(traits)};
+    m_shape = {table->name, std::move(columns), std::move(key), {}, true, std::move(traits)};
 }
 
 std::optional<RowChange> Refitting::refitted(const RowChange& change) const {

@@ -4,12 +4,14 @@
 
 namespace redoweave {
 
-/// Carries rows that an origin sent in a table's old shape over this node's own alterations of that table, which were
-/// still on their way to the origin.
+/// Carries rows in a table's old shape over alterations that the target has had since: this node's own, which were
+/// still on their way to the origin, or the origin's that have overtaken a queued error.
 class Refitting {
 public:
-    /// Follows `alterations` from the last one that began with this shape.
-    Refitting(const TableShape& old, const std::vector<SchemaChange>& alterations);
+    enum class From { First, Last };
+
+    /// Follows `alterations` from the first or the last one that began with this shape.
+    Refitting(const TableShape& old, const std::vector<SchemaChange>& alterations, From from = From::Last);
 
     /// False where none did, or they drop a part of the key.
     [[nodiscard]] bool possible() const { return !m_sources.empty(); }

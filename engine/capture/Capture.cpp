@@ -30,8 +30,9 @@ Capture::Capture(CapturePlan plan, bool enabled, SourceFactory openSource, Origi
 
 CaptureStatus Capture::status() const {
     const OriginLane::Totals totals = m_lane.totals();
-    const std::scoped_lock lock(m_copyMutex);
+    const std::scoped_lock lock(m_sharedMutex);
     CaptureStatus status{condition(), enabled(), totals.scn, totals.transactions, totals.messages, m_copy};
+    status.alerts = m_alerts;
     if (m_plan.holdsLog && status.condition.state == State::Disabled && m_lane.heartbeat().stream.id != 0) {
         status.condition.notice = notices::holdsLog();
         status.condition.notice->element = name();
@@ -61,12 +62,35 @@ void Capture::release() {
     showCopy(std::nullopt);
 }
 
+void Capture::protect(Protection protection) {
+    const std::scoped_lock lock(m_sharedMutex);
+    if (protection != *m_protection) {
+        m_protection = std::make_shared<Protection>(std::move(protection));
+        wake()->raise();
+    }
+}
+
+std::unique_ptr<TrackedSource> Capture::openSource(SourceContext context) {
+    return std::make_unique<TrackedSource>(m_openSource, std::move(context), [this] {
+        const std::scoped_lock lock(m_sharedMutex);
+        return m_protection;
+    });
+}
+
+void Capture::showFindings() {
+    for (Notice& notice : m_source->tracker().takeRemarks()) {
+        remark(std::move(notice));
+    }
+    const std::scoped_lock lock(m_sharedMutex);
+    m_alerts = m_source->tracker().alerts();
+}
+
 void Capture::open() {
     m_hold = readHold();
     try {
-        m_source = m_openSource({m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); },
-                                 m_plan.appliedChanges, [this] { return !m_lane.hasLooked(m_lookTicket); },
-                                 m_hold >= Hold::Resume, [this](const Notice& notice) { noteStall(notice); }});
+        m_source = openSource({m_plan.folder, m_lane.restart(), clock(), wake(), [this] { checkInterrupt(); },
+                               m_plan.appliedChanges, [this] { return !m_lane.hasLooked(m_lookTicket); },
+                               m_hold >= Hold::Resume, [this](const Notice& notice) { noteStall(notice); }});
     } catch (const Error& error) {
         if (!notices::isLogLost(error.notice())) {
             throw;
@@ -187,9 +211,10 @@ Duration Capture::mine() {
     if (m_hold != Hold::None) {
         storeHold(Hold::None);
     }
+    showFindings();
     m_midLook = mined.more;
-    if (mined.more) {
-        return again;
+    if (mined.more || mined.holdsBack) {
+        return mined.more ? again : 20ms;
     }
     m_lane.beat(m_lookTime, m_lookTicket);
     return idle;
@@ -337,14 +362,14 @@ void Capture::lend(const Loan& loan) {
     Source::Copier apart;
     Scn scn = 0;
     const auto freeze = [&] {
-        std::unique_ptr<Source> own;
-        const auto source = [&]() -> Source& {
+        std::unique_ptr<TrackedSource> own;
+        const auto source = [&]() -> TrackedSource& {
             if (!m_source && loan.background) {
                 throw Error(notices::comparisonLostCapture());
             }
             if (!m_source && !own) {
-                own = m_openSource({m_plan.folder, m_lane.restart(), clock(), wake(), loan.checkInterrupt,
-                                    m_plan.appliedChanges, [] { return true; }});
+                own = openSource({m_plan.folder, m_lane.restart(), clock(), wake(), loan.checkInterrupt,
+                                  m_plan.appliedChanges, [] { return true; }});
             }
             return own ? *own : *m_source;
         };
@@ -368,6 +393,7 @@ void Capture::lend(const Loan& loan) {
             }
         }
         scn = m_lane.totals().scn;
+        apart = apart ? source().stamping(apart) : apart;
         if (loan.read && !apart && m_source) {
             apart = m_source->viewOfMined();
         }
@@ -385,7 +411,7 @@ void Capture::lend(const Loan& loan) {
 }
 
 void Capture::showCopy(std::optional<CopyProgress> progress) {
-    const std::scoped_lock lock(m_copyMutex);
+    const std::scoped_lock lock(m_sharedMutex);
     m_copy = std::move(progress);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/capture/CatchUpPolicy.h"
+#include "engine/capture/TrackedSource.h"
 #include "engine/queue/OriginLane.h"
 #include "engine/queue/Stage.h"
 #include "engine/rules/RuleFilter.h"
@@ -30,6 +31,9 @@ public:
     [[nodiscard]] CaptureStatus status() const;
     [[nodiscard]] OriginLane& lane() const { return m_lane; }
 
+    /// Tells it of the rules downstream, which change without restarting it.
+    void protect(Protection protection);
+
     /// Lets a held catch-up go, or a capture that has lost its slot go on. Throws Error if there is none.
     void resume(bool withoutDeletes);
 
@@ -57,7 +61,9 @@ private:
     void releaseAfterCommand() override {}
     void noteGap(GapCause cause, const std::string& failure = {});
     void releaseAfter(const std::exception& failure);
+    std::unique_ptr<TrackedSource> openSource(SourceContext context);
     void open();
+    void showFindings();
     Duration hold();
     void beginLook();
     Duration mine();
@@ -76,7 +82,7 @@ private:
     SourceFactory m_openSource;
     RuleFilter m_filter;
     OriginLane& m_lane;
-    std::unique_ptr<Source> m_source;
+    std::unique_ptr<TrackedSource> m_source;
     Hold m_hold = Hold::None;
     std::optional<Notice> m_held;
     std::optional<Gap> m_gap = Gap();               ///< Absent while it follows the log.
@@ -87,8 +93,10 @@ private:
     Time m_lookTime;
     std::optional<std::chrono::steady_clock::time_point> m_copyWantedSince;
 
-    mutable std::mutex m_copyMutex;
+    mutable std::mutex m_sharedMutex; ///< For the rest.
     std::optional<CopyProgress> m_copy;
+    std::shared_ptr<const Protection> m_protection = std::make_shared<Protection>();
+    std::vector<Notice> m_alerts;
 };
 
 } // namespace redoweave

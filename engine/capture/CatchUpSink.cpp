@@ -18,6 +18,10 @@ void CatchUpSink::add(const RowChange& change) {
 }
 
 void CatchUpSink::add(const SchemaChange& change) {
+    if (change.restamped || change.superseded) { // Neither loses a row.
+        m_next.add(change);
+        return;
+    }
     m_changesSchema = true;
     if (change.before && change.before->type == ObjectType::Table) {
         const auto kept = std::count_if(change.columnSources.begin(), change.columnSources.end(),
@@ -30,7 +34,7 @@ void CatchUpSink::add(const SchemaChange& change) {
         m_withheldDrops.push_back(change);
         return;
     }
-    for (const SchemaChange& drop : m_withheldDrops) { // A table that was rebuilt has to make way.
+    for (const SchemaChange& drop : m_withheldDrops) { // A table that another has replaced has to make way.
         if (change.after && change.after->name == drop.before->name) {
             m_next.add(drop);
         }

@@ -1,6 +1,7 @@
 #include "engine/check/Check.h"
 #include "engine/check/Flow.h"
 #include "engine/check/Servers.h"
+#include "engine/database/KnownTables.h"
 #include "engine/database/Target.h"
 #include "engine/database/sqlite/Probe.h"
 #include "engine/support/Error.h"
@@ -126,12 +127,10 @@ void adviseCopies(const Topology& topology, const StoredNames& names, const Appl
         if (route == routes.end() || source == summaries.end() || !progress.instantiated || progress.copy) {
             continue;
         }
-        std::set<std::string> tables;
-        for (const TableSummary& table : source->second.tables) {
-            tables.insert(table.object.owner.empty() ? table.name : table.object.owner);
-        }
+        const std::vector<ElementRules> rules = rulesOn(topology, *route);
         const std::vector<std::string> lacking =
-            tablesLacking(progress, rulesOn(topology, *route), {tables.begin(), tables.end()});
+            lackingAfter(progress.rules ? parseRules(*progress.rules) : rules, rules, progress.stream.origin,
+                         source->second.replicatedTables(), progress.lacking);
         if (!lacking.empty()) {
             found.push_back(
                 problemAt(names.shown(apply.name), {}, notices::copyAdvised(source->first, joined(lacking))));
@@ -238,6 +237,9 @@ Problems checkDatabases(const Topology& whole, const std::string& site, const ch
         }
     }
     check::checkDirectories(topology, found);
+    for (auto& [node, summary] : summaries) {
+        addAncestries(summary, topology, node);
+    }
     summaries.insert(elsewhere.begin(), elsewhere.end());
     checkContents(topology, summaries, found);
     return foldedAsWritten(topology.groups, found);

@@ -63,7 +63,9 @@ std::vector<Table> RuleTrial::pass(const std::string& name, const RuleSets& sets
                                    const Table& table) {
     const Element& element = elementOf(name, sets);
     for (const auto& [rule, place] : element.places) {
-        m_tablesAt[{place.element, place.key}].insert(table.name());
+        std::set<std::string>& names = m_tablesAt[{place.element, place.key}];
+        names.insert(table.name());
+        names.insert(table.object.ancestry.formerNames.begin(), table.object.ancestry.formerNames.end());
     }
     if (table.isPlain()) {
         return passPlain(element, capture, table);
@@ -115,10 +117,7 @@ std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpe
         if (!rule->transform.empty()) {
             const Meeting meeting{*rule, element.places.at(rule), capture, outcome};
             try {
-                std::vector<Operand> columns;
-                for (const Column& column : table.object.columns) {
-                    columns.push_back({column.name});
-                }
+                std::vector<Operand> columns = operandsOf(table.object);
                 for (const GeneratedColumn& column : table.object.native.value_or(NativeObject()).generated) {
                     columns.push_back({column.name});
                 }
@@ -269,10 +268,14 @@ void RuleTrial::seekColumns(const Meeting& meeting, const std::vector<Step>& ste
         for (std::size_t n = 0; seeks && n < std::min(sought, step.names.size()); ++n) {
             const std::string& name = step.names[n];
             const bool met = std::any_of(columns.begin(), columns.end(), [&](const Operand& column) {
-                return step.kind == Kind::RenameColumn ? sql::sameName(column.name, name)
-                                                       : sql::fits(column.name, name);
+                const auto fits = [&](const std::string& own) {
+                    return step.kind == Kind::RenameColumn ? sql::sameName(own, name) : sql::fits(own, name);
+                };
+                return fits(column.name) || std::any_of(column.formerNames.begin(), column.formerNames.end(), fits);
             });
-            want(meeting, callers.empty() ? place : place.at(i), name, columns, met);
+            // A column that the application has dropped keeps no engine from starting. Its capture has an alert.
+            const bool dropped = sql::isAmong(name, meeting.table.object.ancestry.formerNamesOf(""));
+            want(meeting, callers.empty() ? place : place.at(i), name, columns, met || dropped);
         }
         const std::vector<Step> one{step};
         const Reshaping next(meeting.table.name(), std::exchange(columns, {}), one);

@@ -114,22 +114,17 @@ std::string contentOf(const SchemaObject& object) {
     return {};
 }
 
-bool holdsBack(const Rule* rule) {
-    return !rule->when.empty() || !rule->subset.empty() ||
-           std::any_of(rule->transform.begin(), rule->transform.end(), [](const Step& step) {
-               return step.kind == Step::Kind::KeepColumns || step.kind == Step::Kind::DropColumn ||
-                      step.kind == Step::Kind::SetColumn;
-           });
-}
-
 void checkLeak(const Topology& topology, const Arrival& arrival, Problems& found) {
     const std::string content = contentOf(arrival.table->object);
     for (const auto& [element, sets] :
          content.empty() ? decltype(arrival.leg->ruleSets())() : arrival.leg->ruleSets()) {
         const ElementRules rules = rulesOf(topology, *element, *sets);
         const Deciders deciders = decidersOf(rules, arrival.leg->capture->node, content, RuleOperation::Insert);
-        const auto masking = std::find_if(deciders.admitting.begin(), deciders.admitting.end(), holdsBack);
-        if (masking != deciders.admitting.end() || deciders.admitting.empty() || !deciders.narrowing.empty()) {
+        const auto masking = std::find_if(deciders.admitting.begin(), deciders.admitting.end(),
+                                          [](const Rule* rule) { return hidesSomething(*rule); });
+        // Unless a rule names the index in full, it is left out.
+        if (isNamedInFull(rules, arrival.leg->capture->node, arrival.table->name()) &&
+            (masking != deciders.admitting.end() || deciders.admitting.empty() || !deciders.narrowing.empty())) {
             const Place place = masking != deciders.admitting.end()
                                     ? useOf(topology, *element, *sets, false)
                                           ->place.at(static_cast<std::size_t>(*masking - rules.include->data()))

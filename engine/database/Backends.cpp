@@ -1,5 +1,6 @@
 // The one place that chooses a database's back end.
 
+#include "engine/database/KnownTables.h"
 #include "engine/database/RowLookUp.h"
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Needs.h"
@@ -104,11 +105,15 @@ TargetFactory mailboxTarget(const std::filesystem::path& file, const ApplySpec& 
 }
 
 DatabaseSummary probe(const Topology& topology, const NodeSpec& node) {
-    if (!node.postgres) {
-        return sqlite::probe(topology.databaseOf(node));
+    DatabaseSummary summary;
+    if (node.postgres) {
+        postgres::Connection connection(*node.postgres, postgres::briefly(*node.postgres));
+        summary = postgres::summaryOf(postgres::readCatalog(connection).tables);
+    } else {
+        summary = sqlite::probe(topology.databaseOf(node));
     }
-    postgres::Connection connection(*node.postgres, postgres::briefly(*node.postgres));
-    return postgres::summaryOf(postgres::readCatalog(connection).tables);
+    addAncestries(summary, topology, node.name);
+    return summary;
 }
 
 void lookUpRows(const Topology& topology, const NodeSpec& node, const RowLookUp& lookUp) {
@@ -119,16 +124,8 @@ void lookUpRows(const Topology& topology, const NodeSpec& node, const RowLookUp&
     }
 }
 
-std::vector<std::string> tablesOf(const Topology& topology, const std::string& node) {
-    const DatabaseSummary summary = probe(topology, *named(topology.nodes, node));
-    std::vector<std::string> names;
-    for (const TableSummary& table : summary.tables) {
-        const std::string& name = table.object.owner.empty() ? table.name : table.object.owner;
-        if (names.empty() || names.back() != name) {
-            names.push_back(name);
-        }
-    }
-    return names;
+std::vector<SchemaObject> tablesOf(const Topology& topology, const std::string& node) {
+    return probe(topology, *named(topology.nodes, node)).replicatedTables();
 }
 
 } // namespace redoweave

@@ -13,16 +13,85 @@ ByteWriter beginRecord(const StreamInfo& stream) {
     return out;
 }
 
-/// A stream of users' messages says so in one further byte.
-std::string endRecord(ByteWriter out, const StreamInfo& stream) {
-    if (stream.messages) {
-        out.byte(1);
-    }
-    return seal(std::move(out));
-}
-
 StreamInfo getStream(ByteReader& in) {
     return {in.fixed(), std::string(in.text()), std::string(in.text())};
+}
+
+void encodeMigrations(ByteWriter& out, const Progress& progress) {
+    out.byte(progress.columnTypes ? 1 : 0);
+    out.number(progress.columnTypes ? progress.columnTypes->size() : 0);
+    for (const auto& [table, columns] : progress.columnTypes.value_or(ColumnTypes())) {
+        out.text(table);
+        out.number(columns.size());
+        for (const auto& [column, type] : columns) {
+            out.text(column);
+            out.text(type);
+        }
+    }
+    out.number(progress.outdated.size());
+    for (const Outdated& table : progress.outdated) {
+        out.text(table.originTable);
+        out.text(table.table);
+        out.text(table.schema);
+        out.byte(table.whole ? 1 : 0);
+        out.byte(table.rows ? 1 : 0);
+        for (const std::vector<std::string>* columns :
+             {&table.dropped, &table.masked, &table.revealed, &table.retyped}) {
+            out.texts(*columns);
+        }
+    }
+    out.texts(progress.stale);
+    out.number(progress.deferred.size());
+    for (const std::vector<SchemaChange>& changes : progress.deferred) {
+        out.number(changes.size());
+        for (const SchemaChange& change : changes) {
+            encode(out, change);
+        }
+    }
+    out.number(progress.withheld.size());
+    for (const auto& [table, notice] : progress.withheld) {
+        out.text(table);
+        out.text(notice.code);
+        out.texts(notice.arguments);
+    }
+    out.number(progress.alterations.size());
+    for (const auto& [scn, change] : progress.alterations) {
+        out.number(scn);
+        encode(out, change);
+    }
+}
+
+void decodeMigrations(ByteReader& in, Progress& progress) {
+    const auto text = [&] { return std::string(in.text()); };
+    const bool typesKnown = in.flag();
+    ColumnTypes types;
+    for (std::size_t left = in.count(); left > 0; --left) {
+        std::map<std::string, std::string>& columns = types[text()];
+        for (std::size_t more = in.count(); more > 0; --more) {
+            const std::string column = text();
+            columns[column] = text();
+        }
+    }
+    progress.columnTypes = typesKnown ? std::optional(std::move(types)) : std::nullopt;
+    for (std::size_t left = in.count(); left > 0; --left) {
+        progress.outdated.push_back(
+            {text(), text(), text(), in.flag(), in.flag(), in.texts(), in.texts(), in.texts(), in.texts()});
+    }
+    progress.stale = in.texts();
+    progress.deferred.resize(in.count());
+    for (std::vector<SchemaChange>& changes : progress.deferred) {
+        for (std::size_t left = in.count(); left > 0; --left) {
+            changes.push_back(decodeSchemaChange(in));
+        }
+    }
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const std::string table = text();
+        progress.withheld[table] = {text(), in.texts()};
+    }
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const Scn scn = in.number();
+        progress.alterations.emplace_back(scn, decodeSchemaChange(in));
+    }
 }
 
 } // namespace
@@ -45,7 +114,9 @@ std::string encodeProgress(const Progress& progress) {
         out.text(*progress.rules);
     }
     out.texts(progress.lacking);
-    return endRecord(std::move(out), progress.stream);
+    out.byte(progress.stream.messages ? 1 : 0);
+    encodeMigrations(out, progress);
+    return seal(std::move(out));
 }
 
 Progress decodeProgress(std::string_view record, std::string_view where) {
@@ -61,6 +132,9 @@ Progress decodeProgress(std::string_view record, std::string_view where) {
     }
     progress.lacking = in.texts();
     progress.stream.messages = !in.atEnd() && in.flag();
+    if (!in.atEnd()) {
+        decodeMigrations(in, progress);
+    }
     return progress;
 }
 
@@ -70,7 +144,10 @@ std::string encodeError(const ErrorEntry& entry) {
     out.text(entry.conflict.table);
     out.text(entry.conflict.notice.code);
     out.texts(entry.conflict.notice.arguments);
-    return endRecord(std::move(out), entry.stream);
+    if (entry.stream.messages) {
+        out.byte(1);
+    }
+    return seal(std::move(out));
 }
 
 ErrorEntry decodeError(std::string_view record, std::string_view where) {

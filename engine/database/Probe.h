@@ -20,6 +20,19 @@ struct DatabaseSummary {
     bool wal = false;
     std::vector<TableSummary> tables; ///< Those that a capture would replicate.
     std::vector<SchemaObject> others; ///< Its virtual tables and views, by type and name.
+
+    /// As rules meet them: a virtual table stands for the tables that hold its data.
+    [[nodiscard]] std::vector<SchemaObject> replicatedTables() const {
+        std::vector<SchemaObject> objects;
+        for (const TableSummary& table : tables) {
+            if (const std::string& owner = table.object.owner; owner.empty()) {
+                objects.push_back(table.object);
+            } else if (objects.empty() || objects.back().name != owner) {
+                objects.push_back({ObjectType::VirtualTable, owner, owner});
+            }
+        }
+        return objects;
+    }
 };
 
 /// Looks at a node's database without changing it. It may wait some seconds for a server. Throws Error.

@@ -27,6 +27,9 @@ public:
         /// What the source knows of the gap that this catch-up crosses, or else of one that follows what was mined.
         std::optional<GapCause> cause;
         bool tagsLost = false; ///< The catch-up may hold a transaction that had a tag.
+        /// The last commits are the first steps of a rebuild, and wait a moment for the others. Never in a look that is
+        /// awaited.
+        bool holdsBack = false;
     };
 
     /// Told which table a copy is at, and how much of the whole is done.
@@ -35,6 +38,8 @@ public:
     /// Does what copy() does. It may leave out the rows outside the ranges.
     using Copier =
         std::function<void(const std::vector<std::string>& tables, ChangeSink&, const CopyObserver&, const KeyRanges&)>;
+
+    using RowVisitor = std::function<void(const TableShape&, const Row&)>;
 
     virtual ~Source() = default;
 
@@ -58,6 +63,11 @@ public:
     /// mined commit. Returns the names that it does not have.
     virtual std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                           const CopyObserver& observer) = 0;
+    /// Its tables, virtual tables, views and triggers, whether or not the capture takes them. They are no older than
+    /// the transaction that mine() is handing over, during which this and the next may be called too.
+    [[nodiscard]] virtual std::vector<SchemaObject> definitions() const = 0;
+    /// Shows the first rows of a table, as it was before that transaction or is now. Returns whether those were all.
+    virtual bool peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) = 0;
     [[nodiscard]] virtual std::string encoding() const = 0;
     /// The mark of the last transaction of this node's applies that has been mined.
     [[nodiscard]] virtual std::uint64_t mark() const = 0;
@@ -97,7 +107,8 @@ using SourceFactory = std::function<std::unique_ptr<Source>(const SourceContext&
 
 SourceFactory sourceOf(const Topology& topology, const CaptureSpec& capture);
 
-/// The names of the tables that a capture would find at a node now. Throws Error.
-std::vector<std::string> tablesOf(const Topology& topology, const std::string& node);
+/// The tables and virtual tables that a capture would find at a node now, without the tables that hold the data of the
+/// latter. Throws Error.
+std::vector<SchemaObject> tablesOf(const Topology& topology, const std::string& node);
 
 } // namespace redoweave

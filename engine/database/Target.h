@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/database/RuleEdits.h"
 #include "engine/model/Chunk.h"
 #include "engine/model/Conflicts.h"
 #include "engine/model/StoredRow.h"
@@ -22,11 +23,37 @@ struct Progress {
     std::optional<CopyRequest> copy;
     std::optional<std::string> rules; ///< Those on its way when it last ran, from formatRules().
     std::vector<std::string> lacking; ///< The origin's tables of which edited rules admit more than has been copied.
+    std::optional<ColumnTypes> columnTypes; ///< The apply's when it last ran.
+    std::vector<Outdated> outdated;
+    /// The origin's tables whose values a schema change has computed anew. The copy that is asked for refills them.
+    std::vector<std::string> stale;
+    /// For each table whose rows that copy replaces: the alteration that says so, and the schema changes since.
+    std::vector<std::vector<SchemaChange>> deferred;
+    std::map<std::string, Notice> withheld; ///< By the origin's table, why a rule on the way holds its rows back.
+    /// While the stream has queued errors: the alterations since the first, which those have to follow, with their
+    /// SCNs.
+    std::vector<std::pair<Scn, SchemaChange>> alterations;
 };
 
-/// `progress.lacking`, and what is added to it now that the way has these rules. `tables` are the origin's.
-std::vector<std::string> tablesLacking(const Progress& progress, const std::vector<ElementRules>& rules,
-                                       const std::vector<std::string>& tables);
+/// How a copy takes the place of the rows that a table has, within one transaction of the target.
+struct Refill {
+    /// What becomes of the old rows whose keys the copy does not bring.
+    enum class Rest {
+        Kept,
+        KeptIfKeysHold, ///< Set aside where the copy brings keys that the table lacked: the origin has then changed
+                        ///< them.
+        SetAside,
+        Removed
+    };
+
+    SchemaObject held;  ///< The table as the stream has defined it at the target so far.
+    SchemaObject table; ///< As the copy defines it.
+    /// The columns that tell which new row an old one is, by their names in the two. It then gets the old one's values
+    /// in the target's own columns.
+    std::vector<std::pair<std::string, std::string>> key;
+    Rest rest = Rest::Removed;
+    std::optional<Outdated> edit; ///< What the table must also lose or change.
+};
 
 /// Why an LCR could not be applied.
 struct Conflict {
@@ -160,6 +187,11 @@ public:
     virtual std::optional<Conflict> handle(const HandlerCall& call) = 0;
     /// Ends one of the origin's transactions.
     virtual std::optional<Conflict> endTransaction() = 0;
+    /// Takes the origin's rows out of a table, and has endCopy() put back what is to outlast the copy. A conflict
+    /// leaves no trace.
+    virtual std::optional<Conflict> beginRefill(const Refill& refill) = 0;
+    /// Removes a table that the rules no longer deliver or, where it is not ours alone, the origin's rows in it.
+    virtual std::optional<Conflict> removeTable(const Outdated& table) = 0;
     virtual void endCopy() = 0;
     /// The origin's tables that need a copy before an index that refers to their rowids is right. It needs no begin().
     virtual std::vector<std::string> tablesToRenumber(const StreamInfo& /*stream*/, bool /*cyclic*/) { return {}; }

@@ -19,6 +19,12 @@ TableShape::TableShape(std::string name, std::vector<std::string> columns, std::
     m_id = hashOf(encoded.view());
 }
 
+TableShape TableShape::withAncestry(Ancestry ancestry) const {
+    TableTraits traits = m_traits;
+    traits.ancestry = std::move(ancestry);
+    return {m_name, m_columns, m_key, m_uniques, m_hasRowids, std::move(traits)};
+}
+
 bool identifies(const std::vector<std::size_t>& key, const Row& row) {
     return !key.empty() && std::none_of(key.begin(), key.end(),
                                         [&](std::size_t column) { return row[column].type == ValueType::Null; });
@@ -89,6 +95,15 @@ const std::string& originTableOf(const Lcr& lcr) {
     return name != nullptr && !name->empty() ? *name : tableOf(lcr);
 }
 
+std::vector<std::string> columnNamesOf(const SchemaObject& object) {
+    std::vector<std::string> names;
+    names.reserve(object.columns.size());
+    for (const Column& column : object.columns) {
+        names.push_back(column.name);
+    }
+    return names;
+}
+
 TableShape shapeOf(const SchemaObject& table) {
     std::vector<std::string> columns;
     for (const Column& column : table.columns) {
@@ -104,6 +119,7 @@ TableShape shapeOf(const SchemaObject& table) {
     }
     TableTraits traits{.owner = table.owner, .originName = table.originName, .schema = table.schema};
     traits.sqliteVersion = table.sqliteVersion;
+    traits.ancestry = table.ancestry;
     traits.forms.resize(table.native ? columns.size() : 0);
     return {table.table, std::move(columns), std::move(key), {}, true, std::move(traits)};
 }
@@ -111,7 +127,7 @@ TableShape shapeOf(const SchemaObject& table) {
 bool changesKey(const SchemaChange& alteration) {
     std::vector<std::string> key = alteration.before->key;
     followAlteration(alteration, key);
-    return alteration.before->native && !key.empty() && key != alteration.after->key;
+    return (alteration.before->native || alteration.rebuilt) && !key.empty() && key != alteration.after->key;
 }
 
 } // namespace redoweave

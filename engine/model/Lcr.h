@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/model/Ancestry.h"
 #include "engine/model/Native.h"
 #include "engine/support/Clock.h"
 #include "engine/support/Notice.h"
@@ -38,6 +39,7 @@ struct TableTraits {
     std::string schema;              ///< Empty for the database's default.
     std::vector<ValueForm> forms;    ///< One for each column of a table of PostgreSQL's. None for SQLite's.
     std::uint32_t sqliteVersion = 0; ///< Of the library that writes its source, as 3053004. 0 where unknown.
+    Ancestry ancestry;
 };
 
 /// What a row change needs to say about its table.
@@ -57,6 +59,7 @@ public:
     [[nodiscard]] const TableTraits& traits() const { return m_traits; }
     /// Equal for equal shapes, so that what is derived from one can be cached.
     [[nodiscard]] std::uint64_t id() const { return m_id; }
+    [[nodiscard]] TableShape withAncestry(Ancestry ancestry) const;
 
 private:
     std::string m_name;
@@ -118,6 +121,14 @@ struct SchemaObject {
     std::string schema; ///< Of its table. Empty for the database's default.
     std::optional<NativeObject> native;
     std::uint32_t sqliteVersion = 0; ///< As in TableTraits.
+    Ancestry ancestry;               ///< For an index or a trigger, that of its table.
+};
+
+/// A label of one of PostgreSQL's enumerations that has been renamed.
+struct LabelRename {
+    std::string type; ///< Quoted and qualified.
+    std::string from;
+    std::string to;
 };
 
 /// A create has no `before`, and a drop no `after`. Only a table has both: it is altered and keeps its rows.
@@ -126,13 +137,25 @@ struct SchemaChange {
     std::optional<SchemaObject> after;
     /// For each column after an alteration, which one it was before, if any.
     std::vector<std::optional<std::size_t>> columnSources;
-    /// The table has rows at the origin that the stream has not brought.
+    /// The table has rows or values at the origin that the stream has not brought.
     bool needsCopy = false;
     RuleMark rule = 0;
-    /// The rows that it has brought no longer hold, so the table is emptied before it is altered.
+    /// The rows that it has brought no longer hold, so those of the copy replace them.
     bool emptied = false;
-    /// Names a change that a target makes only when someone has asked it to.
+    /// Names a change that may lose something at a target.
     std::optional<Notice> unfollowed;
+    /// The alteration may change anything, not only what SQLite's ALTER TABLE can. The rows fit its constraints only
+    /// after the rest of the transaction.
+    bool rebuilt = false;
+    /// The dropped table was the scratch copy of a rebuild, and its rows live on in the original.
+    bool superseded = false;
+    /// Rules on the way keep rows of the table at the target that the origin has deleted.
+    bool keepsRows = false;
+    /// Nothing has changed but the ancestry. The object need be no table.
+    bool restamped = false;
+    /// Why a rule on the way holds the table's rows back until the user has decided.
+    std::optional<Notice> withheld;
+    std::vector<LabelRename> relabelled;
 };
 
 /// Whether an alteration takes a table's key away, or gives it another.
@@ -151,6 +174,7 @@ struct CounterChange {
     std::string table; ///< Whose sequence it is.
     std::int64_t before = 0;
     std::int64_t after = 0;
+    std::vector<std::string> formerNames; ///< Of that table.
 };
 
 enum class PayloadKind : std::uint8_t { Json, Text, Bytes, File };
@@ -221,6 +245,9 @@ public:
 
     void addAny(const Lcr& lcr);
 };
+
+/// The names of all its columns, generated ones too.
+std::vector<std::string> columnNamesOf(const SchemaObject& object);
 
 /// The shape of a table's rows, as far as its definition tells it.
 TableShape shapeOf(const SchemaObject& table);

@@ -5,8 +5,27 @@
 namespace redoweave {
 namespace {
 
-enum ShapeFlag : std::uint8_t { HasRowids = 1, Partial = 2, HasSchema = 4, HasForms = 8, HasVersion = 16 };
-enum ChangeFlag : std::uint8_t { NeedsCopy = 1, Emptied = 2, Unfollowed = 4 };
+enum ShapeFlag : std::uint8_t {
+    HasRowids = 1,
+    Partial = 2,
+    HasSchema = 4,
+    HasForms = 8,
+    HasVersion = 16,
+    HasAncestry = 32
+};
+enum ChangeFlag : std::uint16_t {
+    NeedsCopy = 1,
+    Emptied = 2,
+    Unfollowed = 4,
+    Rebuilt = 8,
+    Superseded = 16,
+    KeepsRows = 32,
+    Restamped = 64,
+    Withheld = 128,
+    Relabelled = 256,
+    WithAncestries = 512
+};
+constexpr unsigned hasFormerNames = 64; // Added to a counter's kind.
 enum class Presence : std::uint8_t { Absent, Plain, WithNative, WithVersion };
 
 void encodeColumns(ByteWriter& out, const std::vector<std::size_t>& columns) {
@@ -111,10 +130,10 @@ void encode(ByteWriter& out, const TableShape& shape) {
     for (const std::vector<std::size_t>& unique : shape.uniques()) {
         encodeColumns(out, unique);
     }
-    out.byte(static_cast<std::uint8_t>((shape.hasRowids() ? HasRowids : 0) | (shape.traits().partial ? Partial : 0) |
-                                       (shape.traits().schema.empty() ? 0 : HasSchema) |
-                                       (shape.traits().forms.empty() ? 0 : HasForms) |
-                                       (shape.traits().sqliteVersion == 0 ? 0 : HasVersion)));
+    out.byte(static_cast<std::uint8_t>(
+        (shape.hasRowids() ? HasRowids : 0) | (shape.traits().partial ? Partial : 0) |
+        (shape.traits().schema.empty() ? 0 : HasSchema) | (shape.traits().forms.empty() ? 0 : HasForms) |
+        (shape.traits().sqliteVersion == 0 ? 0 : HasVersion) | (shape.traits().ancestry.empty() ? 0 : HasAncestry)));
     if (shape.traits().partial) {
         out.number(shape.traits().oldOnly);
     }
@@ -132,6 +151,9 @@ void encode(ByteWriter& out, const TableShape& shape) {
     }
     if (shape.traits().sqliteVersion != 0) {
         out.number(shape.traits().sqliteVersion);
+    }
+    if (!shape.traits().ancestry.empty()) {
+        encode(out, shape.traits().ancestry);
     }
 }
 
@@ -159,6 +181,7 @@ TableShape decodeShape(ByteReader& in) {
         form = in.choice(ValueForm::Opaque);
     }
     traits.sqliteVersion = (flags & HasVersion) != 0 ? static_cast<std::uint32_t>(in.number()) : 0;
+    traits.ancestry = (flags & HasAncestry) != 0 ? decodeAncestry(in) : Ancestry();
     return {std::move(name), std::move(columns), std::move(key), std::move(uniques), hasRowids, std::move(traits)};
 }
 
@@ -173,11 +196,32 @@ bool sameDefinition(const SchemaObject& left, const SchemaObject& right) {
 void encode(ByteWriter& out, const SchemaChange& change) {
     encodeObject(out, change.before);
     encodeObject(out, change.after);
-    out.byte(static_cast<std::uint8_t>((change.needsCopy ? NeedsCopy : 0) | (change.emptied ? Emptied : 0) |
-                                       (change.unfollowed ? Unfollowed : 0)));
-    if (change.unfollowed) {
-        out.text(change.unfollowed->code);
-        out.texts(change.unfollowed->arguments);
+    const bool ancestries =
+        (change.before && !change.before->ancestry.empty()) || (change.after && !change.after->ancestry.empty());
+    const auto flag = [](bool set, ChangeFlag which) { return set ? unsigned{which} : 0U; };
+    out.number(flag(change.needsCopy, NeedsCopy) | flag(change.emptied, Emptied) |
+               flag(change.unfollowed.has_value(), Unfollowed) | flag(change.rebuilt, Rebuilt) |
+               flag(change.superseded, Superseded) | flag(change.keepsRows, KeepsRows) |
+               flag(change.restamped, Restamped) | flag(change.withheld.has_value(), Withheld) |
+               flag(!change.relabelled.empty(), Relabelled) | flag(ancestries, WithAncestries));
+    for (const std::optional<Notice>* notice : {&change.unfollowed, &change.withheld}) {
+        if (*notice) {
+            out.text((*notice)->code);
+            out.texts((*notice)->arguments);
+        }
+    }
+    if (!change.relabelled.empty()) {
+        out.number(change.relabelled.size());
+        for (const LabelRename& label : change.relabelled) {
+            out.text(label.type);
+            out.text(label.from);
+            out.text(label.to);
+        }
+    }
+    for (const std::optional<SchemaObject>* object : {&change.before, &change.after}) {
+        if (ancestries && *object) {
+            encode(out, (*object)->ancestry);
+        }
     }
     for (const std::optional<std::size_t>& source : change.columnSources) {
         out.number(source ? *source + 1 : 0);
@@ -188,11 +232,26 @@ SchemaChange decodeSchemaChange(ByteReader& in) {
     SchemaChange change;
     change.before = decodeObject(in);
     change.after = decodeObject(in);
-    const std::uint8_t flags = in.byte();
-    change.needsCopy = (flags & NeedsCopy) != 0;
-    change.emptied = (flags & Emptied) != 0 && change.before;
-    if ((flags & Unfollowed) != 0) {
+    const auto has = [flags = in.number()](ChangeFlag flag) { return (flags & flag) != 0; };
+    change.needsCopy = has(NeedsCopy);
+    change.emptied = has(Emptied) && change.before;
+    change.rebuilt = has(Rebuilt);
+    change.superseded = has(Superseded);
+    change.keepsRows = has(KeepsRows);
+    change.restamped = has(Restamped) && change.before && change.after;
+    if (has(Unfollowed)) {
         change.unfollowed = Notice{std::string(in.text()), in.texts()};
+    }
+    if (has(Withheld)) {
+        change.withheld = Notice{std::string(in.text()), in.texts()};
+    }
+    for (std::size_t left = has(Relabelled) ? in.count() : 0; left > 0; --left) {
+        change.relabelled.push_back({std::string(in.text()), std::string(in.text()), std::string(in.text())});
+    }
+    for (std::optional<SchemaObject>* object : {&change.before, &change.after}) {
+        if (has(WithAncestries) && *object) {
+            (*object)->ancestry = decodeAncestry(in);
+        }
     }
     if (!change.before && !change.after) {
         ByteReader::fail();
@@ -209,14 +268,23 @@ SchemaChange decodeSchemaChange(ByteReader& in) {
 }
 
 void encode(ByteWriter& out, const CounterChange& change) {
-    out.byte(static_cast<std::uint8_t>(change.type));
+    out.byte(static_cast<std::uint8_t>(static_cast<unsigned>(change.type) |
+                                       (change.formerNames.empty() ? 0 : hasFormerNames)));
     out.text(change.table);
     out.signedNumber(change.before);
     out.signedNumber(change.after);
+    if (!change.formerNames.empty()) {
+        out.texts(change.formerNames);
+    }
 }
 
 CounterChange decodeCounterChange(ByteReader& in) {
-    return {in.choice(CounterType::Gap), std::string(in.text()), in.signedNumber(), in.signedNumber()};
+    const unsigned kind = in.byte();
+    if ((kind & ~hasFormerNames) > static_cast<unsigned>(CounterType::Gap)) {
+        ByteReader::fail();
+    }
+    return {static_cast<CounterType>(kind & ~hasFormerNames), std::string(in.text()), in.signedNumber(),
+            in.signedNumber(), (kind & hasFormerNames) != 0 ? in.texts() : std::vector<std::string>()};
 }
 
 void encode(ByteWriter& out, const Message& message) {

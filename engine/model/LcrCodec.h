@@ -27,7 +27,7 @@ void encode(ByteWriter& out, const CounterChange& change);
 void encode(ByteWriter& out, const Message& message);
 void encode(ByteWriter& out, const TransactionHeader& header);
 
-/// Whether a target would get the same from both.
+/// Whether a target would get the same from both. Ancestries do not count.
 bool sameDefinition(const SchemaObject& left, const SchemaObject& right);
 
 /// Encodes `count` values, making room for them all at once.

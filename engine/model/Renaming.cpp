@@ -21,4 +21,14 @@ void followAlteration(const SchemaChange& alteration, std::vector<std::string>& 
     }
 }
 
+SchemaChange restampOf(const SchemaObject& object, Ancestry before, Ancestry after) {
+    SchemaChange change{.before = object, .after = object, .restamped = true};
+    change.before->ancestry = std::move(before);
+    change.after->ancestry = std::move(after);
+    for (std::size_t i = 0; i < object.columns.size(); ++i) {
+        change.columnSources.emplace_back(i);
+    }
+    return change;
+}
+
 } // namespace redoweave

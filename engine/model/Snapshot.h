@@ -67,6 +67,7 @@ struct CaptureStatus {
     std::optional<CopyProgress> copy;
     std::optional<std::uint64_t> heldLogBytes; ///< How much of its log a server keeps for it.
     std::optional<Rate> rate;                  ///< Of its changes, lately. Absent where there is too little to go on.
+    std::vector<Notice> alerts;                ///< For the protecting rules that have stopped matching.
 };
 
 struct QueueStatus {
@@ -108,6 +109,8 @@ struct OriginStatus {
     std::uint64_t scn = 0;
     std::optional<double> stalenessSeconds; ///< Absent until something has been applied.
     std::vector<std::string> lacking;       ///< Its tables of which edited rules admit more than has been copied.
+    std::vector<std::string> excess; ///< Its tables of which the target holds what edited rules no longer deliver.
+    std::vector<Notice> alerts;      ///< For those, and for the tables whose rows a rule holds back in doubt.
 };
 
 struct ApplyStatus {

@@ -95,7 +95,16 @@ Evaluator::Evaluator() {
 }
 
 std::unique_ptr<RowTable> Evaluator::makeTable(const std::vector<Operand>& operands) {
-    return std::make_unique<RowTable>(m_database, fmt::format("{}{}", rowTablePrefix, ++m_lastTable), operands);
+    std::vector<Operand> all = operands;
+    for (const Operand& operand : operands) {
+        for (const std::string& former : operand.formerNames) {
+            if (std::none_of(all.begin(), all.end(),
+                             [&](const Operand& other) { return sql::sameName(other.name, former); })) {
+                all.push_back({former, operand.slot, operand.comparison});
+            }
+        }
+    }
+    return std::make_unique<RowTable>(m_database, fmt::format("{}{}", rowTablePrefix, ++m_lastTable), all);
 }
 
 int Evaluator::authorise(int action, const char* first, const char* second) {
@@ -268,7 +277,16 @@ Value Expression::valueFor(const Row& row, std::string& bytes, Affinity affinity
 std::vector<Operand> operandsOf(const TableShape& table) {
     std::vector<Operand> operands;
     for (const std::string& name : table.columns()) {
-        operands.push_back({name, operands.size(), table.traits().comparisons[operands.size()]});
+        operands.push_back({name, operands.size(), table.traits().comparisons[operands.size()],
+                            table.traits().ancestry.formerNamesOf(name)});
+    }
+    return operands;
+}
+
+std::vector<Operand> operandsOf(const SchemaObject& object) {
+    std::vector<Operand> operands;
+    for (const Column& column : object.columns) {
+        operands.push_back({column.name, operands.size(), {}, object.ancestry.formerNamesOf(column.name)});
     }
     return operands;
 }

@@ -15,6 +15,7 @@ struct Operand {
     std::string name;
     std::size_t slot = 0;
     Comparison comparison;
+    std::vector<std::string> formerNames; ///< Oldest first. Rules know it by those that no other column has now.
 };
 
 /// The database in memory in which one thread's expressions run. They can read the row in hand and nothing else.
@@ -94,5 +95,7 @@ private:
 
 /// The columns of a table as operands, each in the slot of its own index.
 std::vector<Operand> operandsOf(const TableShape& table);
+/// The same for all the columns of a definition, generated ones too. They have no comparisons.
+std::vector<Operand> operandsOf(const SchemaObject& object);
 
 } // namespace redoweave

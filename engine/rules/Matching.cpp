@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace redoweave {
 namespace {
@@ -79,8 +80,7 @@ std::vector<TableName> namesAfterOne(const ElementRules& rules, const std::strin
 
 /// What a route does to a table's inserts.
 struct Effects {
-    Effects(const std::vector<ElementRules>& route, const std::string& origin, const std::string& table)
-        : names{table} {
+    Effects(const std::vector<ElementRules>& route, const std::string& origin, const TableName& table) : names{table} {
         for (const ElementRules& rules : route) {
             for (const TableName& name : names) {
                 Deciders deciders = decidersOf(rules, origin, name, RuleOperation::Insert);
@@ -97,9 +97,7 @@ struct Effects {
     std::vector<TableName> names; ///< At its end.
 };
 
-} // namespace
-
-bool namesTable(const Rule& rule, const TableName& table) {
+bool namesAtPresent(const Rule& rule, const TableName& table) {
     const auto fits = [&](const std::string& schema, const std::string& bare) {
         const bool withSchema = rule.table && rule.table->find('.') != std::string::npos;
         return (!rule.schema ||
@@ -109,6 +107,87 @@ bool namesTable(const Rule& rule, const TableName& table) {
                (!rule.table || sql::fits(bare, *rule.table) || (withSchema && sql::fits(table.name, *rule.table)));
     };
     return fits(table.schema, table.bare()) || (table.guessed && fits({}, table.name));
+}
+
+std::vector<const Rule*> positiveRulesFor(const ElementRules& rules, const std::string& origin,
+                                          const TableName& table) {
+    std::vector<const Rule*> found;
+    for (std::size_t i = 0; rules.include && i < rules.include->size(); ++i) {
+        if (const Rule& rule = (*rules.include)[i]; namesAtPresent(rule, table) && namesOrigin(rule, origin)) {
+            found.push_back(&rule);
+        }
+    }
+    return found;
+}
+
+/// The rules of the highest rank decide a renamed table.
+auto rankOf(const std::vector<const Rule*>& rules, bool present, const Rule* first) {
+    const auto end = std::find_if(rules.begin(), rules.end(),
+                                  [](const Rule* rule) { return takesAll(*rule, false) && !rule->operations; });
+    const bool hides = std::any_of(rules.begin(), end + (end != rules.end() ? 1 : 0),
+                                   [](const Rule* rule) { return hidesSomething(*rule); });
+    const bool decided = present && !rules.empty() && namesOneTable(*rules.front());
+    return std::tuple(!rules.empty(), hides, decided, rules.empty() ? 0 : first - rules.front());
+}
+
+} // namespace
+
+bool namesTable(const Rule& rule, const TableName& table) {
+    const std::vector<TableName> formers = table.formers();
+    return namesAtPresent(rule, table) || std::any_of(formers.begin(), formers.end(), [&](const TableName& former) {
+               return namesAtPresent(rule, former);
+           });
+}
+
+bool hidesSomething(const Rule& rule) {
+    return !rule.when.empty() || !rule.subset.empty() ||
+           std::any_of(rule.transform.begin(), rule.transform.end(), [](const Step& step) {
+               return step.kind == Step::Kind::KeepColumns || step.kind == Step::Kind::DropColumn ||
+                      step.kind == Step::Kind::SetColumn;
+           });
+}
+
+bool discardsAll(const Rule& rule) {
+    return takesAll(rule, false) && namesOperation(rule, RuleOperation::Insert);
+}
+
+bool isNamedInFull(const ElementRules& rules, const std::string& origin, const TableName& table) {
+    const std::vector<const Rule*> found = positiveRulesFor(rules, origin, table);
+    bool exact = false;
+    bool shadowed = false;
+    for (const Rule* rule : found) {
+        // A rule that would hide something and is never reached has not settled what its author meant it to.
+        if (namesOneTable(*rule) && shadowed && !exact && hidesSomething(*rule)) {
+            return false;
+        }
+        exact = exact || namesOneTable(*rule);
+        shadowed = shadowed || (takesAll(*rule, false) && !rule->operations);
+    }
+    return exact;
+}
+
+TableRules::TableRules(const ElementRules& rules, const std::string& origin, const TableName& table)
+    : include(positiveRulesFor(rules, origin, table)) {
+    const bool renamed = !table.ancestry.formerNames.empty();
+    const bool decided = renamed && isNamedInFull(rules, origin, table);
+    for (const Rule& rule : rules.exclude) {
+        // A pattern such as tmp_* may be meant for the name and not for the table. withholding() asks the user then.
+        const bool follows = renamed && (!discardsAll(rule) || (namesOneTable(rule) && !decided));
+        if (namesOrigin(rule, origin) && (follows ? namesTable(rule, table) : namesAtPresent(rule, table))) {
+            exclude.push_back(&rule);
+        }
+    }
+    if (!renamed || !rules.include) {
+        return;
+    }
+    auto best = rankOf(include, true, rules.include->data());
+    for (const TableName& former : table.formers()) {
+        std::vector<const Rule*> found = positiveRulesFor(rules, origin, former);
+        if (const auto rank = rankOf(found, false, rules.include->data()); rank > best) {
+            best = rank;
+            include = std::move(found);
+        }
+    }
 }
 
 bool namesOrigin(const Rule& rule, const std::string& origin) {
@@ -147,26 +226,26 @@ Deciders decidersOf(const ElementRules& rules, const std::string& origin, const 
                     RuleOperation operation, const std::optional<std::string>& tag,
                     const std::function<bool(const Rule&)>& applies) {
     const auto concerns = [&](const Rule& rule) {
-        return namesTable(rule, table) && namesOrigin(rule, origin) && namesOperation(rule, operation) &&
-               (!tag || namesTag(rule, *tag)) && (!applies || applies(rule));
+        return namesOperation(rule, operation) && (!tag || namesTag(rule, *tag)) && (!applies || applies(rule));
     };
+    const TableRules own(rules, origin, table);
     Deciders deciders;
-    for (const Rule& rule : rules.exclude) {
-        if (concerns(rule)) {
-            if (takesAll(rule, tag.has_value())) {
+    for (const Rule* rule : own.exclude) {
+        if (concerns(*rule)) {
+            if (takesAll(*rule, tag.has_value())) {
                 return {};
             }
-            deciders.narrowing.push_back(&rule);
+            deciders.narrowing.push_back(rule);
         }
     }
     if (!rules.include) {
         deciders.admitting.push_back(&everything);
         return deciders;
     }
-    for (const Rule& rule : *rules.include) {
-        if (concerns(rule)) {
-            deciders.admitting.push_back(&rule);
-            if (takesAll(rule, tag.has_value())) {
+    for (const Rule* rule : own.include) {
+        if (concerns(*rule)) {
+            deciders.admitting.push_back(rule);
+            if (takesAll(*rule, tag.has_value())) {
                 break;
             }
         }
@@ -174,7 +253,7 @@ Deciders decidersOf(const ElementRules& rules, const std::string& origin, const 
     return deciders;
 }
 
-bool passesWhole(const ElementRules& rules, const std::string& origin, const std::string& table,
+bool passesWhole(const ElementRules& rules, const std::string& origin, const TableName& table,
                  const std::optional<std::string>& tag) {
     // A negative rule for some changes to any table is not aimed at this one.
     const auto aimed = [&](const Rule& rule) {
@@ -211,7 +290,7 @@ std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, cons
 }
 
 bool admitsMore(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,
-                const std::string& origin, const std::string& table) {
+                const std::string& origin, const TableName& table) {
     const std::vector<Deciders> old = Effects(before, origin, table).steps;
     const Effects current(now, origin, table);
     if (current.names.empty()) {

@@ -10,7 +10,7 @@ namespace redoweave {
 /// What can be said of rules from names alone, without looking at a row.
 
 /// Whether a rule's schema and table fit. The default schema is both `main` and `public`, and a table may be given with
-/// its schema in front.
+/// its schema in front. A former name will do.
 bool namesTable(const Rule& rule, const TableName& table);
 bool namesOrigin(const Rule& rule, const std::string& origin);
 bool namesOperation(const Rule& rule, RuleOperation operation);
@@ -28,6 +28,24 @@ RuleMark markOf(Rule rule);
 /// Whether two rules do the same to a change that both name.
 bool sameEffect(const Rule* left, const Rule* right);
 
+/// Whether a positive rule leaves rows behind, or drops or sets columns.
+bool hidesSomething(const Rule& rule);
+/// Whether a negative rule discards all of a table.
+bool discardsAll(const Rule& rule);
+/// Whether a positive rule gives the table's present name in full, by which the user has decided about this very table.
+bool isNamedInFull(const ElementRules& rules, const std::string& origin, const TableName& table);
+
+/// The rules of one element that are about one table of an origin, in order.
+///
+/// A renamed table stays under the negative rules of all its names, and under the positive rules of one: a name whose
+/// rules hide something before any other, and of several the one that the list comes to first.
+struct TableRules {
+    TableRules(const ElementRules& rules, const std::string& origin, const TableName& table);
+
+    std::vector<const Rule*> exclude;
+    std::vector<const Rule*> include;
+};
+
 /// The rules that decide one kind of change to one table.
 struct Deciders {
     /// In order, up to the first that takes all. Empty where none of these changes can pass. Where there is no positive
@@ -44,7 +62,7 @@ Deciders decidersOf(const ElementRules& rules, const std::string& origin, const 
 
 /// Whether a virtual table passes, with the tables that hold its data. Those mean nothing unless they are whole, so
 /// the rule that admits it must take all of it unchanged.
-bool passesWhole(const ElementRules& rules, const std::string& origin, const std::string& table,
+bool passesWhole(const ElementRules& rules, const std::string& origin, const TableName& table,
                  const std::optional<std::string>& tag = std::nullopt);
 
 /// The names under which one of the origin's tables can come out of these rules, one element after another.
@@ -53,6 +71,6 @@ std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, cons
 
 /// Whether `now` may deliver rows or values of a table that `before` did not.
 bool admitsMore(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,
-                const std::string& origin, const std::string& table);
+                const std::string& origin, const TableName& table);
 
 } // namespace redoweave

@@ -32,10 +32,7 @@ public:
 
 private:
     static std::vector<Operand> inputsOf(const SchemaObject& object) {
-        std::vector<Operand> inputs;
-        for (const Column& column : object.columns) {
-            inputs.push_back({column.name, inputs.size()});
-        }
+        std::vector<Operand> inputs = operandsOf(object);
         for (const GeneratedColumn& column : object.native->generated) {
             inputs.push_back({column.name, inputs.size()});
         }

@@ -11,9 +11,28 @@ namespace {
 
 using Kind = Step::Kind;
 
+/// Whether a step that drops, keeps or sets columns means this one. What it hides stays hidden under any later name.
 bool names(const Step& step, const Reshaping::Output& output) {
-    return std::any_of(step.names.begin(), step.names.end(),
-                       [&](const std::string& name) { return sql::fits(output.operand.name, name); });
+    std::vector<std::string> all = output.operand.formerNames;
+    all.push_back(output.operand.name);
+    return std::any_of(all.begin(), all.end(), [&](const std::string& name) {
+        // A pattern does not come to keep a column by a rename.
+        const bool exactly = step.kind == Kind::KeepColumns && &name != all.data();
+        return std::any_of(step.names.begin(), step.names.end(), [&](const std::string& pattern) {
+            return exactly ? sql::sameName(name, pattern) : sql::fits(name, pattern);
+        });
+    });
+}
+
+/// The column that has this name, or else one that had it.
+Reshaping::Output* columnKnownAs(std::vector<Reshaping::Output>& outputs, const std::string& name) {
+    auto found = std::find_if(outputs.begin(), outputs.end(),
+                              [&](const auto& output) { return sql::sameName(output.operand.name, name); });
+    if (found == outputs.end()) {
+        found = std::find_if(outputs.begin(), outputs.end(),
+                             [&](const auto& output) { return sql::isAmong(name, output.operand.formerNames); });
+    }
+    return found != outputs.end() ? &*found : nullptr;
 }
 
 void requireFree(const Reshaping& reshaping, const std::string& name) {
@@ -46,12 +65,15 @@ void take(Reshaping& reshaping, const Step& step, std::size_t inputCount) {
         if (step.kind == Kind::SetColumn && names(step, output)) {
             output.operand.slot = compute(output.operand.comparison.affinity);
             output.computed = true;
-        } else if (step.kind == Kind::RenameColumn && step.names.size() == 2 &&
-                   sql::sameName(output.operand.name, step.names[0])) {
-            output.operand.name.clear();
-            requireFree(reshaping, step.names[1]);
-            output.operand.name = step.names[1];
         }
+    }
+    if (Reshaping::Output* output = step.kind == Kind::RenameColumn && step.names.size() == 2
+                                        ? columnKnownAs(outputs, step.names[0])
+                                        : nullptr) {
+        output->operand.name.clear();
+        requireFree(reshaping, step.names[1]);
+        output->operand.name = step.names[1];
+        output->operand.formerNames.clear(); // What follows knows it by the step's name, whatever the origin's is.
     }
 }
 
@@ -77,6 +99,30 @@ std::optional<std::size_t> Reshaping::outputOf(std::size_t input) const {
     const auto found =
         std::find_if(outputs.begin(), outputs.end(), [&](const Output& output) { return output.source == input; });
     return found == outputs.end() ? std::nullopt : std::optional<std::size_t>(found - outputs.begin());
+}
+
+Ancestry Reshaping::ancestryAfter(const Ancestry& before, const std::vector<std::string>& inputNames) const {
+    Ancestry after{before.formerNames};
+    if (const auto dropped = before.formerColumns.find(""); dropped != before.formerColumns.end()) {
+        after.formerColumns.insert(*dropped);
+    }
+    for (const Output& output : outputs) {
+        if (!output.operand.formerNames.empty()) {
+            after.formerColumns[output.operand.name] = output.operand.formerNames;
+        }
+    }
+    for (Borrowing borrowing : before.borrowings) {
+        if (borrowing.kind == Borrowing::Kind::Values) {
+            const std::optional<std::size_t> input = sql::indexIn(inputNames, borrowing.borrower);
+            const std::optional<std::size_t> output = input ? outputOf(*input) : std::nullopt;
+            if (!output) {
+                continue;
+            }
+            borrowing.borrower = outputs[*output].operand.name;
+        }
+        after.borrowings.push_back(std::move(borrowing));
+    }
+    return after;
 }
 
 std::optional<std::size_t> Reshaping::leader() const {

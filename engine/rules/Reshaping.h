@@ -27,6 +27,8 @@ struct Reshaping {
 
     /// Which output an input became, if any.
     [[nodiscard]] std::optional<std::size_t> outputOf(std::size_t input) const;
+    /// The table's ancestry, for the columns as they come out.
+    [[nodiscard]] Ancestry ancestryAfter(const Ancestry& before, const std::vector<std::string>& inputNames) const;
     /// The origin column, if the steps add one.
     [[nodiscard]] std::optional<std::size_t> leader() const;
 

@@ -1,5 +1,6 @@
 #include "engine/rules/RowRules.h"
 
+#include "engine/rules/Withholding.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Rules.h"
 
@@ -23,6 +24,12 @@ bool changesAnything(const RowChange& change) {
 RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::string& origin, const TableShape& table,
                    bool marks)
     : m_includesAll(!rules.include) {
+    const TableName name(table);
+    if (withholding(rules, origin, name, operandsOf(table))) {
+        m_includesAll = false;
+        return;
+    }
+    requireNoDoubt(rules, origin, name, operandsOf(table));
     std::string lacked;
     const auto compile = [&](const std::string& text, Expression::Scope scope) {
         lacked.clear();
@@ -34,11 +41,9 @@ RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::s
                    : std::make_unique<Expression>(evaluator, text, scope, table.name(), operandsOf(table));
     };
     // Returns whether it came to a rule that takes every change, after which none can matter.
-    const auto compileAll = [&](const std::vector<Rule>& list, std::vector<Compiled>& compiled) {
-        for (const Rule& rule : list) {
-            if (!namesTable(rule, table) || !namesOrigin(rule, origin)) {
-                continue;
-            }
+    const auto compileAll = [&](const std::vector<const Rule*>& list, std::vector<Compiled>& compiled) {
+        for (const Rule* each : list) {
+            const Rule& rule = *each;
             try {
                 compiled.push_back({&rule, compile(rule.when, Expression::Scope::Change),
                                     compile(rule.subset, Expression::Scope::Bare)});
@@ -54,8 +59,8 @@ RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::s
         }
         return false;
     };
-    if (!compileAll(rules.exclude, m_exclude) && rules.include) {
-        compileAll(*rules.include, m_include);
+    if (const TableRules own(rules, origin, name); !compileAll(own.exclude, m_exclude)) {
+        compileAll(own.include, m_include);
     }
     for (Compiled& compiled : m_include) {
         compiled.mark = marks ? markOf(*compiled.rule) : 0;

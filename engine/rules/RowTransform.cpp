@@ -29,6 +29,7 @@ TableShape shapeAfter(const TableShape& input, const Reshaping& reshaping) {
     TableTraits traits{{}, input.traits().owner, input.traits().originName, input.traits().partial};
     traits.schema = reshaping.schema;
     traits.sqliteVersion = input.traits().sqliteVersion;
+    traits.ancestry = reshaping.ancestryAfter(input.traits().ancestry, input.columns());
     for (const Reshaping::Output& output : reshaping.outputs) {
         names.push_back(output.operand.name);
         traits.comparisons.push_back(output.operand.comparison);

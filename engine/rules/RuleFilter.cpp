@@ -3,9 +3,11 @@
 #include "engine/model/ChunkFiller.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/LcrCodec.h"
+#include "engine/model/Renaming.h"
 #include "engine/rules/Collations.h"
 #include "engine/rules/ForeignKeys.h"
 #include "engine/rules/SchemaTransform.h"
+#include "engine/rules/Withholding.h"
 #include "engine/support/SqlText.h"
 
 #include <algorithm>
@@ -80,8 +82,9 @@ ChunkPtr RuleFilter::filtered(const ChunkPtr& chunk, const std::string& node) {
 void RuleFilter::begin(const TransactionHeader& header) {
     m_tag = header.tag;
     m_copied = header.copied;
-    if (m_tables.size() > shapesKept) {
+    if (m_tables.size() + m_virtualTables.size() > shapesKept) {
         m_tables.clear();
+        m_virtualTables.clear();
     }
     m_next->begin(header);
 }
@@ -93,9 +96,20 @@ RowRules& RuleFilter::rowRulesOf(const TableShape& table) {
 void RuleFilter::add(const RowChange& change) {
     if (change.table->traits().owner.empty()) {
         rowRulesOf(*change.table).pass(change, m_tag, *m_next);
-    } else if (passesWhole(m_rules, m_origin, change.table->traits().owner, m_tag)) {
+        return;
+    }
+    const auto [passes, isNew] = m_virtualTables.try_emplace({change.table->id(), m_tag});
+    if (isNew) {
+        passes->second = passesAsIndex(change.table->traits().owner, change.table->traits().ancestry, m_tag);
+    }
+    if (passes->second) {
         m_next->add(change);
     }
+}
+
+bool RuleFilter::passesAsIndex(const std::string& table, const Ancestry& ancestry,
+                               const std::optional<std::string>& tag) const {
+    return passesWhole(m_rules, m_origin, table, tag) && !withholdsIndex(m_rules, m_origin, ancestry);
 }
 
 void RuleFilter::addMessage(const Message& message) {
@@ -107,9 +121,13 @@ void RuleFilter::addMessage(const Message& message) {
 
 Deciders RuleFilter::decidersFor(const SchemaObject& object, RuleOperation operation,
                                  const std::optional<std::string>& tag) {
+    // A definition passes even while its rows are withheld or in doubt.
+    const auto shape = [&] {
+        return shapeOf(object).withAncestry({object.ancestry.formerNames, object.ancestry.formerColumns});
+    };
     return decidersOf(m_rules, m_origin, object, operation, tag, [&](const Rule& rule) {
         return (rule.when.empty() && rule.subset.empty()) ||
-               (!object.columns.empty() && rowRulesOf(shapeOf(object)).uses(rule));
+               (!object.columns.empty() && rowRulesOf(shape()).uses(rule));
     });
 }
 
@@ -148,7 +166,7 @@ RuleFilter::Rules RuleFilter::shapersOf(const SchemaObject& object) {
 }
 
 /// Whether a view or a trigger that was written for a table still works on the other side.
-bool RuleFilter::leavesIntact(const std::string& table, ObjectType user) const {
+bool RuleFilter::leavesIntact(const TableName& table, ObjectType user) const {
     const Rules rules = decidersOf(m_rules, m_origin, table, RuleOperation::Insert).admitting;
     return std::any_of(rules.begin(), rules.end(), [&](const Rule* rule) {
         return rule->execute && std::all_of(rule->transform.begin(), rule->transform.end(), [&](const Step& step) {
@@ -162,7 +180,7 @@ std::vector<SchemaObject> RuleFilter::outcomesOf(const SchemaObject& object) {
     if (isVirtual(object)) {
         const std::string& owner = object.owner.empty() ? object.name : object.owner;
         const bool passes =
-            passesWhole(m_rules, m_origin, owner, m_copied ? std::nullopt : std::optional(m_tag)) &&
+            passesAsIndex(owner, object.ancestry, m_copied ? std::nullopt : std::optional(m_tag)) &&
             (m_copied || !decidersOf(m_rules, m_origin, owner, RuleOperation::Ddl, m_tag).admitting.empty());
         return passes ? std::vector{object} : std::vector<SchemaObject>();
     }
@@ -174,8 +192,10 @@ std::vector<SchemaObject> RuleFilter::outcomesOf(const SchemaObject& object) {
             if (std::optional<SchemaObject> index = transformedIndex(object, rule->transform)) {
                 outcomes.push_back(std::move(*index));
             }
-        } else if (std::all_of(object.uses.begin(), object.uses.end(),
-                               [&](const std::string& table) { return leavesIntact(table, object.type); })) {
+        } else if (!withholdsIndex(m_rules, m_origin, object.ancestry) &&
+                   std::all_of(object.uses.begin(), object.uses.end(), [&](const std::string& table) {
+                       return leavesIntact(table == object.table ? TableName(object) : TableName(table), object.type);
+                   })) {
             return {object};
         }
     }
@@ -192,8 +212,42 @@ bool RuleFilter::treatsAlike(const SchemaObject& before, const SchemaObject& aft
            alike(shapersOf(before), shapersOf(after));
 }
 
+/// Whether the other side goes on holding rows that the origin deletes.
+bool RuleFilter::keepsDeletedRows(const SchemaObject& table) {
+    const Deciders inserts = decidersFor(table, RuleOperation::Insert, std::nullopt);
+    const Deciders deletes = decidersFor(table, RuleOperation::Delete, std::nullopt);
+    const auto spares = [&](const Rule* rule) {
+        return rule->tag || sql::mentions(rule->when, "old") ||
+               std::count(inserts.narrowing.begin(), inserts.narrowing.end(), rule) == 0;
+    };
+    const auto diverts = [](const Rule* rule) {
+        return rule->tag || !rule->when.empty() || !rule->handler.empty() || !rule->execute;
+    };
+    return !std::equal(inserts.admitting.begin(), inserts.admitting.end(), deletes.admitting.begin(),
+                       deletes.admitting.end(), sameEffect) ||
+           std::any_of(deletes.narrowing.begin(), deletes.narrowing.end(), spares) ||
+           std::any_of(deletes.admitting.begin(), deletes.admitting.end(), diverts) ||
+           (table.native && decidersFor(table, RuleOperation::Truncate, std::nullopt).admitting.empty());
+}
+
+bool RuleFilter::picksRows(const SchemaObject& table) {
+    const Deciders inserts = decidersFor(table, RuleOperation::Insert, std::nullopt);
+    return !inserts.narrowing.empty() || std::any_of(inserts.admitting.begin(), inserts.admitting.end(),
+                                                     [](const Rule* rule) { return !rule->subset.empty(); });
+}
+
 void RuleFilter::send(SchemaChange outcome, const SchemaChange& cause) {
     outcome.rule = cause.rule;
+    if (const SchemaObject& table = cause.before ? *cause.before : *cause.after;
+        table.type == ObjectType::Table && !isVirtual(table)) {
+        // Only a drop, a copy and what asks for one take rows away.
+        outcome.keepsRows =
+            cause.keepsRows || ((!cause.after || outcome.needsCopy || m_copied) && keepsDeletedRows(table));
+        outcome.emptied = outcome.emptied && !outcome.keepsRows;
+        outcome.withheld = cause.withheld || !cause.after
+                               ? cause.withheld
+                               : withholding(m_rules, m_origin, *cause.after, operandsOf(*cause.after));
+    }
     if (const SchemaObject& object = cause.after ? *cause.after : *cause.before; m_marks && !isVirtual(object)) {
         const Rule* actor = actorAmong(decidersFor(object, RuleOperation::Ddl, m_tag).admitting);
         // A copy makes a table if rows are to be executed on it, whatever becomes of later schema changes.
@@ -228,13 +282,25 @@ void RuleFilter::add(const SchemaChange& change) {
         }
     }
     if (change.before && change.after) {
-        alter(change);
+        change.restamped ? restamp(change) : alter(change);
         return;
     }
     for (SchemaObject& object : outcomesOf(change.after ? *change.after : *change.before)) {
-        SchemaChange outcome{.needsCopy = change.needsCopy, .unfollowed = change.unfollowed};
+        SchemaChange outcome{
+            .needsCopy = change.needsCopy, .unfollowed = change.unfollowed, .superseded = change.superseded};
         (change.after ? outcome.after : outcome.before) = std::move(object);
         send(std::move(outcome), change);
+    }
+}
+
+/// Later elements may care about the new ancestry too. An index that turns out to reveal too much is taken back.
+void RuleFilter::restamp(const SchemaChange& change) {
+    const std::vector<SchemaObject> befores = outcomesOf(*change.before);
+    const std::vector<SchemaObject> afters = outcomesOf(*change.after);
+    for (std::size_t i = 0; i < befores.size(); ++i) {
+        send(i < afters.size() ? restampOf(afters[i], befores[i].ancestry, afters[i].ancestry)
+                               : SchemaChange{befores[i]},
+             change);
     }
 }
 
@@ -253,25 +319,24 @@ void RuleFilter::alter(const SchemaChange& change) {
         followed.after = withParentsFollowed(after, m_rules, m_origin);
         for (const Rule* rule : shapersOf(after)) {
             outcomes.push_back(transformedAlteration(followed, rule->transform));
-            anew = anew || outcomes.back().needsCopy;
         }
     }
     if (anew) {
-        add(SchemaChange{before, std::nullopt, {}, false, change.rule, false, change.unfollowed});
-        add(SchemaChange{std::nullopt, after, {}, true, change.rule});
+        add(SchemaChange{
+            .before = before, .rule = change.rule, .unfollowed = change.unfollowed, .keepsRows = change.keepsRows});
+        add(SchemaChange{.after = after, .needsCopy = true, .rule = change.rule, .withheld = change.withheld});
         return;
     }
-    // Rules that keep deleted rows at the target keep them now too.
-    const auto passes = [&](RuleOperation operation) {
-        return !decidersFor(before, operation, m_tag).admitting.empty();
-    };
     for (SchemaChange& outcome : outcomes) {
-        outcome.needsCopy = change.needsCopy;
-        outcome.emptied = change.emptied && passes(RuleOperation::Delete) && passes(RuleOperation::Truncate);
+        outcome.needsCopy = outcome.needsCopy || change.needsCopy;
+        outcome.emptied = change.emptied || (change.needsCopy && picksRows(after)); // New values may move rows out.
+        outcome.rebuilt = change.rebuilt;
+        outcome.relabelled = change.relabelled;
         outcome.unfollowed = retypesOrRekeys(outcome) ? change.unfollowed : std::nullopt;
-        const bool same =
-            after.native ? sameDefinition(*outcome.before, *outcome.after) : outcome.before->sql == outcome.after->sql;
-        if (outcome.needsCopy || !same) {
+        const bool same = after.native ? sameDefinition(*outcome.before, *outcome.after)
+                                       : outcome.before->sql == outcome.after->sql &&
+                                             outcome.before->originName == outcome.after->originName;
+        if (outcome.needsCopy || outcome.rebuilt || !same) {
             send(outcome, change);
         }
     }
@@ -282,7 +347,8 @@ void RuleFilter::add(const CounterChange& change) {
         m_next->add(change);
         return;
     }
-    const TableName table = TableName::plain(change.table);
+    TableName table = TableName::plain(change.table);
+    table.ancestry.formerNames = change.formerNames;
     // The numbers in the file's header describe the whole schema, so they go with the rules for all tables.
     const bool header = change.type != CounterType::Sequence;
     const std::optional<std::string> tag = m_copied ? std::nullopt : std::optional(m_tag);
@@ -294,7 +360,7 @@ void RuleFilter::add(const CounterChange& change) {
                                         [](const Step& step) { return step.leadsKeys; });
         if (!shared && std::count(names.begin(), names.end(), name) == 0) {
             names.push_back(name);
-            m_next->add(CounterChange{change.type, name, change.before, change.after});
+            m_next->add(CounterChange{change.type, name, change.before, change.after, change.formerNames});
         }
     }
 }

@@ -39,7 +39,12 @@ private:
     Deciders decidersFor(const SchemaObject& object, RuleOperation operation, const std::optional<std::string>& tag);
     Rules shapersOf(const SchemaObject& object);
     bool treatsAlike(const SchemaObject& before, const SchemaObject& after);
-    [[nodiscard]] bool leavesIntact(const std::string& table, ObjectType user) const;
+    [[nodiscard]] bool leavesIntact(const TableName& table, ObjectType user) const;
+    [[nodiscard]] bool passesAsIndex(const std::string& table, const Ancestry& ancestry,
+                                     const std::optional<std::string>& tag) const;
+    bool keepsDeletedRows(const SchemaObject& table);
+    bool picksRows(const SchemaObject& table);
+    void restamp(const SchemaChange& change);
     std::vector<SchemaObject> outcomesOf(const SchemaObject& object);
     void alter(const SchemaChange& change);
     void send(SchemaChange outcome, const SchemaChange& cause);
@@ -53,6 +58,8 @@ private:
     bool m_copied = false;
     std::optional<Evaluator> m_evaluator;
     std::unordered_map<std::uint64_t, RowRules> m_tables; ///< By shape.
+    std::map<std::pair<std::uint64_t, std::string>, bool>
+        m_virtualTables; ///< By shape and tag, whether their data passes.
     std::optional<MessageRules> m_messages;
 };
 

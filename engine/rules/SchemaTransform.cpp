@@ -47,7 +47,7 @@ std::string_view formulaOf(const Column& column) {
 
 /// A reshaping over all of a table's columns, generated ones too.
 struct Fates {
-    Fates(const SchemaObject& object, const std::vector<Step>& steps) : reshaping(object, inputsOf(object), steps) {
+    Fates(const SchemaObject& object, const std::vector<Step>& steps) : reshaping(object, operandsOf(object), steps) {
         for (bool again = true; again;) {
             dropped.clear();
             for (std::size_t i = 0; i < object.columns.size(); ++i) {
@@ -75,14 +75,6 @@ struct Fates {
             }
         }
         leader = reshaping.leader() ? sql::quoted(reshaping.outputs.back().operand.name) : "";
-    }
-
-    static std::vector<Operand> inputsOf(const SchemaObject& object) {
-        std::vector<Operand> inputs;
-        for (const Column& column : object.columns) {
-            inputs.push_back({column.name, inputs.size()});
-        }
-        return inputs;
     }
 
     Reshaping reshaping;
@@ -219,6 +211,7 @@ SchemaObject withNewNames(const SchemaObject& object, const Fates& fates) {
     result.table = fates.reshaping.table;
     result.schema = fates.reshaping.schema;
     result.columns = columnsAfter(object, fates);
+    result.ancestry = fates.reshaping.ancestryAfter(object.ancestry, columnNamesOf(object));
     if (result.originName.empty() && result.table != object.table) {
         result.originName = object.table;
     }
@@ -334,7 +327,7 @@ SchemaChange transformedAlteration(const SchemaChange& alteration, const std::ve
             const std::optional<std::size_t> output = reshaping.outputOf(column);
             return output ? std::optional(reshaping.outputs[*output].computed) : std::nullopt;
         };
-        // Otherwise a rename would unmask a column, or drop it at the target.
+        // A hidden column stays hidden by its former name. So this one was renamed to a name that a step is meant for.
         if (const std::optional<std::size_t> source = alteration.columnSources[i];
             source && fate(old, *source) != fate(now, i)) {
             throw Error(notices::ruledColumnRenamed(after.name, before.columns[*source].name, after.columns[i].name));

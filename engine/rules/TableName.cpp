@@ -10,13 +10,27 @@ TableName::TableName(const std::string& whole) : name(whole), guessed(true) {
 }
 
 TableName::TableName(const TableShape& shape)
-    : name(shape.name()), schema(shape.traits().schema), qualified(!shape.traits().forms.empty()) {}
+    : name(shape.name()), schema(shape.traits().schema), qualified(!shape.traits().forms.empty()),
+      ancestry(shape.traits().ancestry) {}
 
 TableName::TableName(const SchemaObject& object)
-    : name(object.table), schema(object.schema), qualified(object.native.has_value()) {}
+    : name(object.table), schema(object.schema), qualified(object.native.has_value()), ancestry(object.ancestry) {}
 
 TableName TableName::plain(const std::string& name) {
     return SchemaObject{.table = name};
+}
+
+std::vector<TableName> TableName::formers() const {
+    std::vector<TableName> tables;
+    for (auto former = ancestry.formerNames.rbegin(); former != ancestry.formerNames.rend(); ++former) {
+        const TableName atOrigin = qualified ? TableName(*former) : plain(*former);
+        tables.push_back(atOrigin);
+        if (atOrigin.schema != schema) { // A rule on the way may have put the table in this schema.
+            const Step move{.kind = Step::Kind::RenameSchema, .names = {schema}};
+            tables.push_back(atOrigin.after({move}));
+        }
+    }
+    return tables;
 }
 
 TableName TableName::after(const std::vector<Step>& steps) const {

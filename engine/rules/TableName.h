@@ -20,12 +20,16 @@ struct TableName {
     /// What steps make of it.
     [[nodiscard]] TableName after(const std::vector<Step>& steps) const;
 
+    /// The table under each name that it has had, newest first, and with no ancestry.
+    [[nodiscard]] std::vector<TableName> formers() const;
+
     bool operator==(const TableName&) const = default;
 
     std::string name;
     std::string schema;     ///< Empty for the default one.
     bool qualified = false; ///< The name has the schema in front, as those of PostgreSQL's tables do.
     bool guessed = false;
+    Ancestry ancestry;
 };
 
 } // namespace redoweave

@@ -13,6 +13,11 @@ std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot)
     const auto raise = [&](const std::string& element, Notice notice) {
         alerts.emplace_back(std::move(notice)).element = element;
     };
+    for (const auto& [name, capture] : snapshot.captures) {
+        for (const Notice& alert : capture.alerts) {
+            raise(name, alert);
+        }
+    }
     for (const PropagationSpec& spec : topology.propagations) {
         const auto status = snapshot.propagations.find(spec.name);
         const Backlog backlog = status != snapshot.propagations.end() ? status->second.backlog : Backlog();
@@ -41,6 +46,9 @@ std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot)
             }
         }
         for (const auto& [node, origin] : status->second.origins) {
+            for (const Notice& alert : origin.alerts) {
+                raise(spec.name, alert);
+            }
             if (spec.warnStaleness && origin.stalenessSeconds.value_or(0) > seconds(*spec.warnStaleness)) {
                 raise(spec.name, notices::stalenessAlert(node, formatDuration(*spec.warnStaleness)));
             }

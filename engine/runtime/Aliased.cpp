@@ -7,6 +7,7 @@
 #include "engine/support/notices/Edits.h"
 #include "engine/support/notices/Groups.h"
 #include "engine/support/notices/Messages.h"
+#include "engine/support/notices/Migrations.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Sites.h"
@@ -37,7 +38,8 @@ std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
                 awaitsOrigin, copyAdvised, payloadRefused, enqueueRefused, unknownDirectory, outboxStranded,
                 messagesReplaced, messagesGone, rewindOutOfRange, mailboxLost, sitesDisagree, onOtherSite, holdEnded,
                 stalenessAlert, membersAway, nothingToCompare, comparisonOvertaken, comparisonKeptWaiting,
-                repairUnderWay, verificationGaveWay)) {
+                repairUnderWay, verificationGaveWay, rowsWithheld, columnInDoubt, tableInDoubt, ruleLostTable,
+                ruleLostColumn, holdsTable, holdsRows, holdsValues, holdsOldTypes)) {
         return {0};
     }
     if (isOneOf(noSuchSwitch, noSuchApply, noSuchCapture, noSuchQueue, noSuchClient, noSuchPropagation, noSuchStream,

@@ -17,10 +17,11 @@ void add(Backlog& sum, const Backlog& one) {
     sum = {sum.messages + one.messages, sum.bytes + one.bytes, std::max(sum.lagSeconds, one.lagSeconds)};
 }
 
-void add(std::vector<std::string>& sum, const std::vector<std::string>& one) {
-    for (const std::string& name : one) {
-        if (std::count(sum.begin(), sum.end(), name) == 0) {
-            sum.push_back(name);
+template <typename Item>
+void add(std::vector<Item>& sum, const std::vector<Item>& one) {
+    for (const Item& item : one) {
+        if (std::count(sum.begin(), sum.end(), item) == 0) {
+            sum.push_back(item);
         }
     }
 }
@@ -47,6 +48,7 @@ void add(CaptureStatus& sum, const CaptureStatus& one) {
     sum.scn = 0;
     sum.transactions += one.transactions;
     sum.heldLogBytes = std::max(sum.heldLogBytes, one.heldLogBytes);
+    add(sum.alerts, one.alerts);
 }
 
 void add(QueueStatus& sum, const QueueStatus& one) {
@@ -69,6 +71,8 @@ void add(OriginStatus& sum, const OriginStatus& one) {
     sum.scn = sum.scn == one.scn ? sum.scn : 0;
     sum.stalenessSeconds = std::max(sum.stalenessSeconds, one.stalenessSeconds);
     add(sum.lacking, one.lacking);
+    add(sum.excess, one.excess);
+    add(sum.alerts, one.alerts);
 }
 
 /// A group is as well verified as its worst member, and as long ago as its oldest.

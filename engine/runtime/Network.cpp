@@ -197,6 +197,7 @@ void Network::addStages(const Topology& topology, const Switches& switches, Even
                                              sourceOf(topology, wired.plan.spec), originLane(name), events)
                                 .first->second;
         }
+        captures.at(name).protect(protectionOf(topology, wiring.routes, *named(topology.captures, name)));
     }
     for (const auto& [name, wired] : wiring.propagations) {
         if (!stages.contains(name)) {

@@ -2,6 +2,7 @@
 
 #include "engine/support/Bytes.h"
 #include "engine/topology/Sites.h"
+#include "engine/topology/Spelling.h"
 
 namespace redoweave {
 namespace {
@@ -56,13 +57,13 @@ void keepToSite(Wiring& wiring, const Topology& topology, const std::string& sit
     std::erase_if(wiring.applies, isAway);
 }
 
-std::vector<std::string> tablesKnownOf(const Topology& topology, const ApplyPlan& apply, const std::string& origin) {
-    std::vector<std::string> tables = tablesOf(topology, apply.spec.node);
+std::vector<SchemaObject> tablesKnownOf(const Topology& topology, const ApplyPlan& apply, const std::string& origin) {
+    std::vector<SchemaObject> tables = tablesOf(topology, apply.spec.node);
     for (const auto& [capture, way] : apply.origins) {
         for (const ElementRules& rules : way.node == origin ? way.rules : std::vector<ElementRules>()) {
             for (const Rule& rule : rules.include.value_or(std::vector<Rule>())) {
-                if (namesOneTable(rule) && !sql::isAmong(*rule.table, tables)) {
-                    tables.push_back(*rule.table);
+                if (namesOneTable(rule) && !sql::isAmong(*rule.table, namesOf(tables))) {
+                    tables.push_back({.name = *rule.table, .table = *rule.table});
                 }
             }
         }

@@ -9,6 +9,6 @@ void keepToSite(Wiring& wiring, const Topology& topology, const std::string& sit
 
 /// An apply cannot ask an origin on another site for its tables. These stand in: the target's own, and those that the
 /// rules on the way name. Throws Error.
-std::vector<std::string> tablesKnownOf(const Topology& topology, const ApplyPlan& apply, const std::string& origin);
+std::vector<SchemaObject> tablesKnownOf(const Topology& topology, const ApplyPlan& apply, const std::string& origin);
 
 } // namespace redoweave

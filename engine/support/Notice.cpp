@@ -9,6 +9,7 @@
 #include "engine/support/notices/Gaps.h"
 #include "engine/support/notices/Groups.h"
 #include "engine/support/notices/Messages.h"
+#include "engine/support/notices/Migrations.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/PostgresTables.h"

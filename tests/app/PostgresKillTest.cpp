@@ -1,5 +1,6 @@
 #include "engine/support/File.h"
 #include "engine/support/Sqlite.h"
+#include "tests/app/End.h"
 #include "tests/app/Rig.h"
 #include "tests/support/Cluster.h"
 #include "tests/support/Suite.h"
@@ -13,30 +14,6 @@ using namespace redoweave;
 using namespace redoweave::test;
 
 namespace {
-
-/// A node's database of either kind.
-class End {
-public:
-    End(Cluster* cluster, const std::filesystem::path& file)
-        : m_file(file), m_key("sqlite = '" + file.filename().string() + "'") {
-        if (cluster != nullptr) {
-            const std::string address = cluster->create();
-            m_key = "postgres = '" + address + "'";
-            m_server.emplace(address);
-        }
-    }
-
-    [[nodiscard]] const std::string& key() const { return m_key; }
-    void write(const std::string& script) { m_server ? void(m_server->run(script)) : runSql(m_file, script); }
-    QString read(const std::string& query) {
-        return (m_server ? m_server->run(query) : queryRows(m_file, query)).join(" ");
-    }
-
-private:
-    std::filesystem::path m_file;
-    std::string m_key;
-    std::optional<Application> m_server;
-};
 
 void writeTopology(const Rig& rig, const End& source, const End& target) {
     replaceFile(rig / "t.toml", fmt::format(R"(format = 1

@@ -63,7 +63,8 @@ class FixesTest : public QObject {
         add("rule_shadowed", "include = 's'\n[rule_set.s]\nrules = [{}, { table = 'item' }]", "Remove the rule");
         add("rule_overruled", "include = [{ table = 'other' }, { table = 'item' }]\nexclude = [{ table = 'other' }]",
             "Remove the rule", "CREATE TABLE other(id INTEGER PRIMARY KEY)");
-        add("virtual_table_leaks", "include = [{ table = 'item', transform = [{ set_column = 'name' }] }, {}]",
+        add("virtual_table_leaks",
+            "include = [{ table = 'item', transform = [{ set_column = 'name' }] }, { table = 'found' }, {}]",
             "Leave out found", search);
         add("virtual_table_left_out", "include = [{ transform = [{ set_column = 'name' }] }]", "Leave out found",
             search);

@@ -1,6 +1,7 @@
 #include "engine/inspect/compare/Derivation.h"
 
 #include "engine/rules/RowRules.h"
+#include "engine/rules/Withholding.h"
 
 #include <algorithm>
 
@@ -143,15 +144,18 @@ std::vector<Derived> derive(const std::vector<ElementRules>& rules, const std::s
         tables.front().intact.emplace_back(i);
     }
     if (const std::string& owner = table.traits().owner; !owner.empty() || rules.empty()) {
-        const bool passes = std::all_of(rules.begin(), rules.end(),
-                                        [&](const ElementRules& each) { return passesWhole(each, origin, owner, ""); });
+        const bool passes = std::all_of(rules.begin(), rules.end(), [&](const ElementRules& each) {
+            return passesWhole(each, origin, owner, "") && !withholdsIndex(each, origin, table.traits().ancestry);
+        });
         return passes ? tables : std::vector<Derived>();
     }
     Evaluator evaluator;
     for (const ElementRules& element : rules) {
         std::vector<Derived> outputs;
         for (const Derived& input : tables) {
-            Passage(evaluator, element, origin, input).addOutputsTo(outputs);
+            if (!withholding(element, origin, input.shape, operandsOf(input.shape))) {
+                Passage(evaluator, element, origin, input).addOutputsTo(outputs);
+            }
         }
         tables = std::move(outputs);
     }

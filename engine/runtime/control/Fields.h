@@ -49,7 +49,7 @@ void fields(CaptureStatus& capture, auto&& field) {
     field("condition", capture.condition)("enabled", capture.enabled)("scn", capture.scn);
     field("transactions", capture.transactions)("messages", capture.messages)("copy", capture.copy);
     field("held_log", capture.heldLogBytes);
-    field("rate", capture.rate);
+    field("rate", capture.rate)("alerts", capture.alerts);
 }
 
 void fields(QueueStatus& queue, auto&& field) {
@@ -67,7 +67,7 @@ void fields(PropagationStatus& propagation, auto&& field) {
 
 void fields(OriginStatus& origin, auto&& field) {
     field("condition", origin.condition)("scn", origin.scn)("staleness", origin.stalenessSeconds);
-    field("lacking", origin.lacking);
+    field("lacking", origin.lacking)("excess", origin.excess)("alerts", origin.alerts);
 }
 
 void fields(RowCounts& counts, auto&& field) {

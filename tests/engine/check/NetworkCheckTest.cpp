@@ -176,8 +176,12 @@ void addRules() {
     const Rows searched{direct, shop + QString("; CREATE VIRTUAL TABLE f USING fts5(mail, content='t')")};
     searched.include("{ table = 'f' }, { table = 't' }", "");
     searched.include("{ transform = [{ set_column = 'mail' }] }", "ab.include.0 virtual_table_left_out?");
-    searched.include("{ table = 't', transform = [{ set_column = 'mail' }] }, {}", "ab.include.0 virtual_table_leaks?");
-    searched("propagation.ab.exclude = [{ table = 't' }]", "ab.exclude virtual_table_leaks?");
+    searched.include("{ table = 't', transform = [{ set_column = 'mail' }] }, {}", "");
+    searched.include("{ table = 't', transform = [{ set_column = 'mail' }] }, { table = 'f' }",
+                     "ab.include.0 virtual_table_leaks?");
+    searched("propagation.ab.exclude = [{ table = 't' }]", "");
+    searched("propagation.ab.exclude = [{ table = 't' }]\npropagation.ab.include = [{ table = 'f' }]",
+             "ab.exclude virtual_table_leaks?");
     searched("propagation.ab.exclude = [{ table = 't' }]\napply.b_a.exclude = [{ table = 'f' }]", "");
     Rows{direct, "CREATE TABLE log(x)"}("propagation.ab.exclude = [{ table = 'log' }]", "");
 }

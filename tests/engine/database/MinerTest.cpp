@@ -137,8 +137,7 @@ void addSchemaCases() {
             "drop index i; alter t to t(id,a>b); create index i; drop index i; alter t to u(id,b); create index i");
     const QString migration = "CREATE TABLE n(id INTEGER PRIMARY KEY, a TEXT NOT NULL); INSERT INTO n SELECT * FROM t; "
                               "DROP TABLE t; ALTER TABLE n RENAME TO t;";
-    addCase("a migration in one commit", oneRow, "BEGIN;" + migration + "COMMIT",
-            "drop table t; create table t; insert t(1,'x')");
+    addCase("a migration in one commit", oneRow, "BEGIN;" + migration + "COMMIT", "alter t to t(id,a)");
     addCase("a migration in four", oneRow, migration,
             "create table n; insert n(1,'x'); drop table t; alter n to t(id,a)");
     addCase("a rebuild that changes nothing", oneRow,

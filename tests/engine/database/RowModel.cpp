@@ -27,9 +27,11 @@ Lines writableColumns(const SchemaObject& table) {
 /// What SQL shows for a column that was added after a row was written.
 std::string addedValue(const SchemaObject& table, const Column& column) {
     sql::Database database;
+    // A rebuild can add one whose default is no constant. The old rows then count as NULL.
+    const bool constant = !column.defaultSql.empty() && column.defaultSql.find('+') == std::string::npos;
     database.execute(std::string("CREATE TABLE t(old INT)") + (table.sql.ends_with("STRICT") ? " STRICT" : "") +
                      "; INSERT INTO t VALUES (1); ALTER TABLE t ADD new " + column.type + " DEFAULT (" +
-                     (column.defaultSql.empty() ? "NULL" : column.defaultSql) + ")");
+                     (constant ? column.defaultSql : "NULL") + ")");
     sql::Statement row = database.prepare("SELECT new FROM t");
     row.step();
     return textOf(row.value(0));
@@ -70,7 +72,7 @@ void RowModel::add(const RowChange& change) {
         for (const std::size_t column : change.table->key()) {
             key += "/" + textOf(row[column]);
         }
-        require(table.keys.insert(key).second, "Two changes to one key: ", key);
+        require(table.keys.insert(key).second || table.rekeyed, "Two changes to one key: ", key);
     }
 }
 
@@ -104,7 +106,7 @@ void RowModel::alter(const SchemaChange& change) {
             (row++)->push_back(source ? values.at(position) : added);
         }
     }
-    Table table{.columns = writableColumns(*change.after), .sequence = old.sequence};
+    Table table{.columns = writableColumns(*change.after), .sequence = old.sequence, .rekeyed = changesKey(change)};
     for (Lines& values : rows) {
         table.rows.insert(entryOf(std::move(values)));
     }
@@ -122,11 +124,12 @@ void RowModel::add(const CounterChange& change) {
 void RowModel::end() {
     for (auto& [name, table] : m_tables) {
         for (const auto& [text, values] : table.added) {
-            require(!table.removed.contains(text), "A row that did not change: ", name + text);
+            require(!table.removed.contains(text) || table.rekeyed, "A row that did not change: ", name + text);
         }
         table.rows.merge(table.added);
         table.removed.clear();
         table.keys.clear();
+        table.rekeyed = false;
     }
 }
 

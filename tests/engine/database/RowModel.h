@@ -26,6 +26,7 @@ private:
         std::multimap<std::string, Lines> rows; ///< Each as one text, and as its values.
         std::int64_t sequence = 0;
         // Of the open transaction:
+        bool rekeyed = false; ///< Its rows are matched by a key that they no longer have.
         std::multimap<std::string, Lines> added;
         std::set<std::string> removed;
         std::set<std::string> keys;

@@ -56,9 +56,11 @@ QString Mixed::trouble() {
     if (settle() == Passage::Reached) {
         return errors();
     }
-    QString words = "not caught up";
+    QString words = "not caught up " + errors();
     for (const Event& event : snapshot().events) {
-        words += event.notice ? QString::fromStdString(" " + event.element + ": " + causeOf(*event.notice)) : "";
+        words += event.notice && event.state
+                     ? QString::fromStdString(" " + event.element + ": " + causeOf(*event.notice))
+                     : "";
     }
     return words;
 }

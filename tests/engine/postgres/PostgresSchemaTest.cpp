@@ -99,28 +99,20 @@ private slots:
         QCOMPARE(f.difference(definitions), "");
     }
 
-    void anotherChangeStopsWithItsName_data() {
+    void anotherTypeOrKeyOrTableIsFollowed_data() {
         QTest::addColumn<QString>("change");
-        QTest::addColumn<QString>("words");
-        QTest::newRow("type") << "ALTER TABLE t ALTER v TYPE int USING length(v) + id"
-                              << R"("v" of table "t" from text to integer)";
-        QTest::newRow("key") << "ALTER TABLE t DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (v)"
-                             << "from (id) to (v)";
-        QTest::newRow("drop") << "DROP TABLE t; CREATE TABLE t(id int PRIMARY KEY, v int)"
-                              << R"(DROP TABLE removed table "t")";
+        QTest::newRow("type") << "ALTER TABLE t ALTER v TYPE int USING length(v) + id";
+        QTest::newRow("key") << "ALTER TABLE t DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (v)";
+        QTest::newRow("drop") << "DROP TABLE t; CREATE TABLE t(id int PRIMARY KEY, v int)";
     }
 
-    void anotherChangeStopsWithItsName() {
+    void anotherTypeOrKeyOrTableIsFollowed() {
         QFETCH(QString, change);
-        QFETCH(QString, words);
         Mixed f(m_cluster, "p>q p>b", "p", "q b", table);
         QCOMPARE(f.restart(), Passage::Reached);
         f.sql("p", change.toStdString() + "; INSERT INTO t VALUES (3, '9')");
-        QVERIFY2(f.firstError().contains(words), qPrintable(f.firstError()));
-        const std::string old = "SELECT * FROM t WHERE id < 3 ORDER BY 1";
-        QCOMPARE(f.rows("q", old) + " " + f.rows("b", old), "1,one 2,two 1,one 2,two");
-        QCOMPARE(f.retryErrors(), 0U);
         QCOMPARE(f.difference(all, "p", "q b"), "");
+        f.sql("q", "DROP TABLE IF EXISTS t_set_aside_1");
         QCOMPARE(f.difference(definitions), "");
     }
 

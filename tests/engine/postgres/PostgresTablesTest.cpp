@@ -135,9 +135,6 @@ private slots:
         f.stop();
         f.sql("p", "ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'; ALTER TYPE mood ADD VALUE 'sad' AFTER 'blue'");
         f.start();
-        f.settle();
-        QCOMPARE(f.errors(), "t type_altered, t type_altered");
-        QCOMPARE(f.retryErrors(), 0U);
         QCOMPARE(f.difference(all, "p", "q b"), "");
     }
 

@@ -192,8 +192,8 @@ void SchemaRulesTest::alterations_data() {
     row("include = [{ subset = 'a > 0' }]", "t(a, b, c)", "alter t(a,b,c)");
     row(steps("{ keep_columns = ['a'] }"), "t(a, b, c)", "");
     row(steps("{ add_column = 'n' }, { rename_table = 'x' }"), "t(a, b, c)", "alter x(a,b,c,n)");
-    row(steps("{ rename_table = 'x' }"), "u(a, b)", "");
-    row(steps("{ set_column = 'c', value = '1' }"), "t(a, b, c)", "drop t; copy t");
+    row(steps("{ rename_table = 'x' }"), "u(a, b)", "alter x(a,b)");
+    row(steps("{ set_column = 'c', value = '1' }"), "t(a, b, c)", "alter t(a,b,c)");
     row(steps("{ set_column = 'b' }"), "t(a, c)", "ruled_column_renamed");
     row(steps("{ drop_column = 'b' }"), "t(a, c)", "ruled_column_renamed");
     row(steps("{ drop_column = 'b*' }, { drop_column = 'c' }"), "t(a, c)", "");
@@ -293,10 +293,10 @@ void SchemaRulesTest::knowsWhenRulesAdmitMore() {
         }
         return route;
     };
-    QTEST(admitsMore(routeOf(less), routeOf(more), "a", "t"), "differ");
-    QVERIFY(!admitsMore(routeOf(more), routeOf(less), "a", "t"));
-    QVERIFY(!admitsMore(routeOf(less), routeOf(less), "a", "t"));
-    QVERIFY(!admitsMore(routeOf(more), routeOf(more), "a", "t"));
+    QTEST(admitsMore(routeOf(less), routeOf(more), "a", TableName::plain("t")), "differ");
+    QVERIFY(!admitsMore(routeOf(more), routeOf(less), "a", TableName::plain("t")));
+    QVERIFY(!admitsMore(routeOf(less), routeOf(less), "a", TableName::plain("t")));
+    QVERIFY(!admitsMore(routeOf(more), routeOf(more), "a", TableName::plain("t")));
 }
 
 void SchemaRulesTest::followsNamesAndStoresRules() {

@@ -168,7 +168,8 @@ private slots:
         QCOMPARE(f.settle(), Passage::Blocked);
         QCOMPARE(f.errors(), "t table_filled_here");
         QCOMPARE(f.engine().ask(command::SettleErrors{}).size(), 0U);
-        QCOMPARE(settledRows(f, "b", "SELECT name FROM sqlite_schema WHERE tbl_name NOT GLOB '_redo*'"), "'last'");
+        QCOMPARE(settledRows(f, "b", "SELECT name FROM sqlite_schema WHERE tbl_name NOT GLOB '_redo*'"),
+                 "'u' 'last'"); // No apply made u.
     }
 
     void aRingOfAppliesEndsWhereItBegan() {

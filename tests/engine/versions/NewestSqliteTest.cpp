@@ -85,6 +85,17 @@ private slots:
         compare(f, "SELECT * FROM early UNION ALL SELECT * FROM t");
     }
 
+    void anAlteredColumnWritesNoRow() {
+        Fixture f("a>b", "a", "b", items + fill(1, 3));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("b", "ALTER TABLE t ADD mine; UPDATE t SET mine = id");
+        f.sql("a", "ALTER TABLE t ALTER COLUMN v SET NOT NULL");
+        compare(f, "SELECT name, \"notnull\" FROM pragma_table_info('t') WHERE name <> 'mine'");
+        f.sql("a", "ALTER TABLE t ALTER COLUMN v DROP NOT NULL; INSERT INTO t VALUES (4, NULL)");
+        compare(f, "SELECT id, v FROM t");
+        QCOMPARE(f.rows("b", "SELECT sum(mine) FROM t"), "6");
+    }
+
     void aNewerFullTextIndexWorks() {
         Fixture f("a>b", "a", "b", R"(CREATE TABLE note(id TEXT PRIMARY KEY, body);
             CREATE VIRTUAL TABLE found USING fts5(body, content = '', contentless_delete = 1);

@@ -1,5 +1,6 @@
 #include "engine/database/postgres/source/Differences.h"
 
+#include "engine/database/postgres/Widening.h"
 #include "engine/support/notices/Postgres.h"
 
 #include <fmt/format.h>
@@ -72,19 +73,27 @@ const Prerequisite* alteredType(const NativeColumn& before, const NativeColumn& 
     return nullptr;
 }
 
-/// The type of which a label has been renamed, whatever has become of its old name. `after` defines `later`.
-const Prerequisite* relabelledType(const Attribute& known, const Attribute& later, const NativeColumn& after) {
-    for (const auto& [oid, label] : later.labels) {
-        if (const auto old = known.labels.find(oid); old == known.labels.end() || old->second == label) {
-            continue;
-        }
-        for (const Prerequisite& need : after.needs) {
-            if (std::count(need.labels.begin(), need.labels.end(), label) > 0) {
-                return &need;
-            }
+/// Whether values may have been computed anew by a rewrite.
+bool rewritten(const Table& known, const Table& later) {
+    const bool moved = filesChanged(known, later);
+    for (std::size_t i = 0; i < later.attributes.size(); ++i) {
+        const int number = later.attributes[i].number;
+        // One that is new to us but not to the table was generated until now.
+        if (!known.columnNumbered(number) && (number <= known.lastAttribute || (moved && !nativeOf(later, i).fill))) {
+            return true;
         }
     }
-    return nullptr;
+    // A column that was touched may have been converted to the type that it had. Any rewrite takes its fill away.
+    return moved && anyKept(known, later, [&](std::size_t old, std::size_t now) {
+               return !sameType(known.attributes[old], later.attributes[now]) ||
+                      (known.attributes[old].version != later.attributes[now].version &&
+                       nativeOf(known, old).fill == nativeOf(later, now).fill);
+           });
+}
+
+bool narrows(const Table& known, std::size_t old, const Table& later, std::size_t now) {
+    return !sameType(known.attributes[old], later.attributes[now]) &&
+           !widens(nativeOf(known, old).type, nativeOf(later, now).type);
 }
 
 /// Which of the table's columns the log's are, by their numbers.
@@ -137,34 +146,45 @@ bool missedRows(const Table& known, const Table& later) {
                (!known.leaves.contains(leaf.first) && !(leaf.second.born && later.publishedAsOne()));
     };
     return std::any_of(known.leaves.begin(), known.leaves.end(), left) ||
-           std::any_of(later.leaves.begin(), later.leaves.end(), came) ||
+           std::any_of(later.leaves.begin(), later.leaves.end(), came) || !labelRenames(known, later).empty() ||
            anyKept(known, later, [&](std::size_t old, std::size_t now) {
                const Attribute& before = known.attributes[old];
                const Attribute& after = later.attributes[now];
                return alteredType(nativeOf(known, old), nativeOf(later, now), true) != nullptr ||
-                      relabelledType(before, after, nativeOf(later, now)) != nullptr ||
                       (sameType(before, after) && before.kind != after.kind);
            });
 }
 
-bool rewritten(const Table& known, const Table& later) {
+Rows fateOfRows(const Table& known, const Table& later) {
     if (keyChanged(known, later)) {
-        return true;
+        return Rows::Replaced;
     }
-    const bool moved = filesChanged(known, later);
-    for (std::size_t i = 0; i < later.attributes.size(); ++i) {
-        const int number = later.attributes[i].number;
-        // One that is new to us but not to the table was generated until now.
-        if (!known.columnNumbered(number) && (number <= known.lastAttribute || (moved && !nativeOf(later, i).fill))) {
-            return true;
+    if (!rewritten(known, later)) {
+        return Rows::Kept;
+    }
+    const bool narrowed =
+        anyKept(known, later, [&](std::size_t old, std::size_t now) { return narrows(known, old, later, now); });
+    return narrowed || known.object.key.empty() ? Rows::Replaced : Rows::Recomputed;
+}
+
+std::vector<LabelRename> labelRenames(const Table& known, const Table& later) {
+    std::map<Oid, LabelRename> renames;
+    anyKept(known, later, [&](std::size_t old, std::size_t now) {
+        for (const auto& [oid, label] : later.attributes[now].labels) {
+            const auto before = known.attributes[old].labels.find(oid);
+            for (const Prerequisite& need : nativeOf(later, now).needs) {
+                if (before != known.attributes[old].labels.end() && before->second != label &&
+                    std::count(need.labels.begin(), need.labels.end(), label) > 0) {
+                    renames[oid] = {need.name, before->second, label};
+                }
+            }
         }
-    }
-    // A column that was touched may have been converted to the type that it had. Any rewrite takes its fill away.
-    return moved && anyKept(known, later, [&](std::size_t old, std::size_t now) {
-               return !sameType(known.attributes[old], later.attributes[now]) ||
-                      (known.attributes[old].version != later.attributes[now].version &&
-                       nativeOf(known, old).fill == nativeOf(later, now).fill);
-           });
+        return false;
+    });
+    std::vector<LabelRename> list;
+    std::transform(renames.begin(), renames.end(), std::back_inserter(list),
+                   [](const auto& entry) { return entry.second; });
+    return list;
 }
 
 Table loosened(const Table& known, const Table& later) {
@@ -239,7 +259,10 @@ std::optional<Table> withColumnsOf(const RelationMessage& relation, const Table&
 
     Table moved = table;
     moved.leaves = later.leaves;
-    return rewritten(known, moved) ? std::nullopt : std::optional(std::move(table));
+    // With the new files, the follower sees a rewrite. Where there is none yet, it must still see one that comes.
+    const Rows rows = fateOfRows(known, moved);
+    return rows == Rows::Replaced ? std::nullopt
+                                  : std::optional(rows == Rows::Kept ? std::move(table) : std::move(moved));
 }
 
 std::optional<Notice> unfollowed(const Table& known, const Table& later) {
@@ -248,12 +271,11 @@ std::optional<Notice> unfollowed(const Table& known, const Table& later) {
         const NativeColumn& before = nativeOf(known, old);
         const NativeColumn& after = nativeOf(later, now);
         const std::string& column = later.object.columns[now].name;
-        if (!sameType(known.attributes[old], later.attributes[now])) {
+        if (narrows(known, old, later, now)) {
             notice = notices::columnRetyped(later.name(), column, before.type, after.type);
-        } else if (const Prerequisite* type = alteredType(before, after, false)) {
+        } else if (const Prerequisite* type = alteredType(before, after, false);
+                   type != nullptr && type->labels.empty()) {
             notice = notices::typeAltered(later.name(), column, type->name);
-        } else if (const Prerequisite* renamed = relabelledType(known.attributes[old], later.attributes[now], after)) {
-            notice = notices::typeAltered(later.name(), column, renamed->name);
         }
         return notice.has_value();
     });

@@ -1,6 +1,5 @@
 #include "engine/database/postgres/source/Follower.h"
 
-#include "engine/database/postgres/source/Differences.h"
 #include "engine/model/LcrCodec.h"
 #include "engine/support/notices/Postgres.h"
 
@@ -82,7 +81,9 @@ Follower::Changes Follower::become(Table& known, Table next, Rows rows, bool ask
         known = std::move(*freed);
     }
     SchemaChange alteration = alterationOf(known, next);
-    alteration.needsCopy = alteration.emptied = rows == Rows::Replaced;
+    alteration.needsCopy = rows != Rows::Kept;
+    alteration.emptied = rows == Rows::Replaced;
+    alteration.relabelled = labelRenames(known, next);
     alteration.unfollowed = asked ? std::nullopt : unfollowed(known, next);
     const bool sameColumns =
         std::count(alteration.columnSources.begin(), alteration.columnSources.end(), std::nullopt) == 0;
@@ -129,7 +130,8 @@ Follower::Changes Follower::fit(Oid table, const RelationMessage& relation) {
     if (!next) {
         return leap(table);
     }
-    Changes changes = become(known, std::move(*next), Rows::Kept);
+    const Rows rows = fateOfRows(known, *next);
+    Changes changes = become(known, std::move(*next), rows);
     if (!changes.empty()) {
         changed();
     }
@@ -203,7 +205,7 @@ Follower::Changes Follower::settle() {
             }
         }
         Table& known = m_known.at(oid);
-        append(changes, become(known, later, rewritten(known, later) ? Rows::Replaced : Rows::Kept));
+        append(changes, become(known, later, fateOfRows(known, later)));
     }
     for (const Oid oid : m_horizon.taken) {
         if (!m_known.contains(oid)) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/database/postgres/Table.h"
-#include "engine/database/postgres/source/Messages.h"
+#include "engine/database/postgres/source/Differences.h"
 
 #include <set>
 
@@ -49,8 +48,6 @@ public:
     void forgiveMemberships(const Tables& tables);
 
 private:
-    enum class Rows { Kept, Replaced };
-
     Changes become(Table& known, Table next, Rows rows, bool asked = false);
     Changes create(const Table& table, bool hasRows);
     void changed();

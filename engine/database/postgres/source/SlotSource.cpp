@@ -4,6 +4,7 @@
 #include "engine/database/postgres/source/Rewrites.h"
 #include "engine/database/postgres/target/Bookkeeping.h"
 #include "engine/support/Sqlite.h"
+#include "engine/support/notices/Migrations.h"
 #include "engine/support/notices/Postgres.h"
 
 #include <fmt/core.h>
@@ -23,12 +24,22 @@ constexpr Duration idleAdvance = 1s;
 /// While the stream is quiet, the catalog is looked at no more often than this.
 constexpr Duration catalogPeriod = 300ms;
 
+/// The oldest transaction that is writing, for which a new slot waits.
+std::optional<Notice> obstacleToSnapshot(Connection& connection) {
+    const Result oldest = connection.run("SELECT pid FROM pg_locks WHERE locktype = 'transactionid' AND mode = "
+                                         "'ExclusiveLock' ORDER BY age(transactionid) DESC LIMIT 1");
+    return oldest.empty()
+               ? std::nullopt
+               : std::optional(notices::copyAwaitsTransaction(connection.identity(), oldest.first().text(0)));
+}
+
 } // namespace
 
 SlotSource::SlotSource(const std::string& address, Selection selection, SourceContext context)
-    : m_context(std::move(context)), m_selection(std::move(selection)),
+    : m_context(std::move(context)), m_names(m_context.folder, selection.wants), m_selection(std::move(selection)),
       m_control(address, m_context.checkInterrupt), m_footprint{address, footprintNameFor(m_context.folder)},
       m_publication(m_control, m_footprint) {
+    m_selection.wants = [this](const Table& table) { return m_names.wants(table); };
     m_control.onStall(m_context.noteStall);
     commitLocally(m_control);
     // Even a capture that cannot go on must not leave the application's updates failing, as after pg_upgrade.
@@ -62,6 +73,7 @@ SlotSource::SlotSource(const std::string& address, Selection selection, SourceCo
         return;
     }
     enableFailover(m_control, m_footprint, m_context.checkInterrupt);
+    m_catalog = readCatalog(m_control, m_footprint.name).tables;
     m_storedGeneration = m_follower.emplace(std::move(known)).generation();
     m_decoder.emplace(*m_follower, m_context, m_stored.reach, m_control.codePage());
     m_log.emplace(m_control, m_footprint, *resumed, m_context.checkInterrupt, m_context.wake);
@@ -112,6 +124,7 @@ Catalog SlotSource::publish() {
         throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
     }
     Catalog catalog = readCatalog(m_control, m_footprint.name);
+    m_names.follow(catalog.tables);
     std::map<std::string, std::string> names;
     for (const auto& [oid, table] : catalog.tables) {
         // Such as s.t and public."s.t".
@@ -122,6 +135,7 @@ Catalog SlotSource::publish() {
     while (m_publication.reconcile(catalog.tables, m_selection)) {
         catalog = readCatalog(m_control, m_footprint.name);
     }
+    m_catalog = catalog.tables;
     return catalog;
 }
 
@@ -130,8 +144,9 @@ Follower::Horizon SlotSource::horizonOf(Connection& connection, Tables tables) c
     if (m_follower) {
         markRefilled(connection, m_follower->known(), horizon.tables);
     }
-    for (const auto& [oid, table] : horizon.tables) {
+    for (auto& [oid, table] : horizon.tables) {
         const bool known = m_follower && m_follower->known().contains(oid);
+        table.object.ancestry.formerNames = m_names.of(table);
         if (m_selection.wants(table) && (known || table.published())) {
             horizon.taken.insert(oid);
         }
@@ -150,7 +165,19 @@ void SlotSource::takeSnapshot(Snapshot::Slot slot, const Interrupt& interrupt) {
     if (m_log) {
         m_log->mark(); // A witness of the snapshot's catalog.
     }
-    Connection& frozen = m_snapshot.emplace(m_footprint, slot, interrupt).connection();
+    const Steady::time_point began = Steady::now();
+    std::optional<Notice> waiting;
+    const Interrupt sayingWhy = [&, asked = began]() mutable {
+        interrupt();
+        if (m_context.noteStall && Steady::now() - asked > 1s) {
+            asked = Steady::now();
+            waiting = obstacleToSnapshot(m_control);
+        }
+        if (waiting) {
+            m_context.noteStall(*waiting);
+        }
+    };
+    Connection& frozen = m_snapshot.emplace(m_footprint, slot, interrupt, sayingWhy).connection();
     frozen.requireSameServer(m_control);
     m_horizon = horizonOf(frozen, readTables(frozen, m_footprint.name));
     m_horizon->position = m_snapshot->position();
@@ -250,6 +277,68 @@ Source::Mined SlotSource::mine(ChangeSink& sink) {
         m_log->wakeOnNews(std::min<Duration>(2 * m_lookCost, 100ms));
     }
     return mined;
+}
+
+/// A table that the stream has under an earlier name has that among its former ones, and one that it has yet to drop is
+/// still there.
+std::vector<SchemaObject> SlotSource::definitions() const {
+    std::vector<SchemaObject> objects;
+    for (const auto& [oid, table] : m_catalog) {
+        std::vector<std::string>& formers = objects.emplace_back(definitionOf(table)).ancestry.formerNames =
+            m_names.of(table);
+        const auto known = m_follower->known().find(oid);
+        if (known == m_follower->known().end()) {
+            continue;
+        }
+        if (known->second.name() != table.name()) {
+            formers.push_back(known->second.name());
+        }
+        // The log may yet bring values of columns that have been dropped.
+        for (std::size_t i = 0; i < known->second.attributes.size(); ++i) {
+            const Column& column = known->second.object.columns[i];
+            const auto isIt = [&](const Attribute& now) { return now.number == known->second.attributes[i].number; };
+            if (std::none_of(table.attributes.begin(), table.attributes.end(), isIt) &&
+                named(objects.back().columns, column.name) == nullptr) {
+                objects.back().columns.push_back(column);
+            }
+        }
+    }
+    for (const auto& [oid, table] : m_follower->known()) {
+        if (!m_catalog.contains(oid)) {
+            objects.push_back(definitionOf(table));
+        }
+    }
+    return objects;
+}
+
+/// The role need have no right to read a table that the rules discard, and the table may be gone by now.
+bool SlotSource::peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) {
+    const auto found = std::find_if(m_catalog.begin(), m_catalog.end(),
+                                    [&](const auto& entry) { return entry.second.name() == table; });
+    if (found == m_catalog.end()) {
+        return false;
+    }
+    const TableShape shape = shapeOf(found->second, {});
+    std::vector<Kind> kinds;
+    for (const Attribute& attribute : found->second.attributes) {
+        kinds.push_back(attribute.kind);
+    }
+    std::uint64_t count = 0;
+    try {
+        Connection connection(m_footprint.address, m_context.checkInterrupt);
+        Row row;
+        readQuery(
+            connection,
+            fmt::format("SELECT {} FROM {} LIMIT {}", quotedList(shape.columns()), found->second.rows(), limit + 1),
+            kinds, row, [&](std::size_t /*length*/) {
+                visit(shape, row);
+                ++count;
+                return true;
+            });
+    } catch (const Error& error) {
+        return stateOf(error).starts_with("42") ? false : throw error;
+    }
+    return count <= limit;
 }
 
 std::string SlotSource::checkpoint() {

@@ -2,6 +2,7 @@
 
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Publication.h"
+#include "engine/database/postgres/source/FormerNames.h"
 #include "engine/database/postgres/source/History.h"
 #include "engine/database/postgres/source/LogReader.h"
 #include "engine/database/postgres/source/Snapshot.h"
@@ -24,6 +25,8 @@ public:
     Copier freezeApart(const Interrupt& checkInterrupt) override;
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
+    [[nodiscard]] std::vector<SchemaObject> definitions() const override;
+    bool peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) override;
     [[nodiscard]] std::string encoding() const override { return "UTF-8"; }
     [[nodiscard]] std::uint64_t mark() const override { return 0; }
     [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_applied; }
@@ -45,6 +48,7 @@ private:
     Look look(Lsn end);
 
     SourceContext m_context;
+    FormerNames m_names;
     Selection m_selection;
     Connection m_control;
     Footprint m_footprint;
@@ -53,7 +57,8 @@ private:
     std::optional<Decoder> m_decoder;
     std::optional<LogReader> m_log;
 
-    std::string m_version;                      ///< Of the catalog, as the last horizon has it.
+    Tables m_catalog;      ///< As it was last read. The tables that the capture does not take are among them.
+    std::string m_version; ///< Of the catalog, as the last horizon has it.
     std::optional<Follower::Horizon> m_horizon; ///< Yet to be shown to the follower.
     std::optional<Look> m_look;
     std::optional<Snapshot> m_snapshot;

@@ -30,9 +30,9 @@ std::string_view unescaped(std::string_view field, std::string& bytes) {
 
 } // namespace
 
-Snapshot::Snapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt)
+Snapshot::Snapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt, const Interrupt& whileWaiting)
     : m_connection(footprint.address, interrupt) {
-    Connection replication(footprint.address, interrupt, Connection::Mode::Replication);
+    Connection replication(footprint.address, whileWaiting, Connection::Mode::Replication);
     replication.requireSameServer(m_connection);
     replication.script("SET lock_timeout = 0");
     const std::string name =

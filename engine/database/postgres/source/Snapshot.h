@@ -13,8 +13,8 @@ class Snapshot {
 public:
     enum class Slot { Kept, Temporary };
 
-    /// A slot that is kept has the footprint's name.
-    Snapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt);
+    /// A slot that is kept has the footprint's name. While that is being made, `whileWaiting` is the interrupt.
+    Snapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt, const Interrupt& whileWaiting);
 
     [[nodiscard]] Lsn position() const { return m_position; }
     /// Its transaction sees that state.

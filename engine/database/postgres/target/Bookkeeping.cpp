@@ -204,7 +204,7 @@ Fillers Bookkeeping::fillersOf(const std::string& table) {
 }
 
 void Bookkeeping::saveFillers(const std::string& table, const Fillers& fillers) {
-    if (fillers.sources.empty()) {
+    if (fillers.name.empty() && fillers.sources.empty()) {
         m_connection.cached("DELETE FROM public._redoweave_table WHERE name = $1", {table});
     } else {
         m_connection.cached(

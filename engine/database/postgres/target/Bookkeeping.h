@@ -51,7 +51,7 @@ public:
     void endCopy(StreamId stream);
 
     Fillers fillersOf(const std::string& table);
-    /// With no sources, it is forgotten.
+    /// With no name and no sources, it is forgotten.
     void saveFillers(const std::string& table, const Fillers& fillers);
     /// Keeps the capture's origin as a filler, but leaves its sources to be noted anew.
     void forgetSources(const std::string& capture);

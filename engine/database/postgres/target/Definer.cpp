@@ -2,6 +2,8 @@
 
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Types.h"
+#include "engine/database/postgres/Widening.h"
+#include "engine/database/postgres/target/Views.h"
 #include "engine/database/sqlite/schema/Fallback.h"
 #include "engine/database/sqlite/schema/Keys.h"
 #include "engine/database/sqlite/schema/Legible.h"
@@ -111,18 +113,18 @@ std::string Definer::clauseOf(const GeneratedColumn& column) {
                        column.stored || m_connection.version() < 180000 ? "STORED" : "VIRTUAL");
 }
 
-/// The unique constraints in a definition of SQLite's. PostgreSQL's own come as indexes do.
-std::vector<std::string> Definer::constraints() const {
-    std::vector<std::string> clauses;
+/// PostgreSQL's own come as indexes do.
+std::vector<std::vector<std::string>> Definer::uniques() const {
+    std::vector<std::vector<std::string>> found;
     sql::Workbench bench;
     if (!m_object.native && bench.tryRun(sqlite::LegibleTable(m_object.sql).sql)) {
         for (const sqlite::UniqueKey& key : sqlite::uniqueKeysOf(bench.database(), m_object.name)) {
             if (key.columns != m_object.key && allStored(m_object, key.columns)) {
-                clauses.push_back("UNIQUE (" + quotedList(key.columns) + ")");
+                found.push_back(key.columns);
             }
         }
     }
-    return clauses;
+    return found;
 }
 
 void Definer::createTable() {
@@ -138,8 +140,9 @@ void Definer::createTable() {
         elements.insert(elements.begin() + static_cast<std::ptrdiff_t>(std::min(column.position, elements.size())),
                         clauseOf(column));
     }
-    const std::vector<std::string> uniques = constraints();
-    elements.insert(elements.end(), uniques.begin(), uniques.end());
+    for (const std::vector<std::string>& unique : uniques()) {
+        elements.push_back("UNIQUE (" + quotedList(unique) + ")");
+    }
     m_connection.run(fmt::format("CREATE TABLE {}({}){}", m_table, fmt::join(elements, ", "),
                                  native.definition.empty() ? "" : " PARTITION BY " + native.definition));
     addKeyIfNone();
@@ -210,14 +213,14 @@ std::string Definer::literalOf(const Column& column, const StoredRow& constant) 
     return literal(text);
 }
 
-void Definer::addColumn(const Column& column) {
+void Definer::addColumn(const Column& column, bool shared) {
     if (column.generated) {
         return;
     }
     const std::string name = sql::quoted(column.name);
     alter(fmt::format("ADD {} {} DEFAULT {}", name, typeOf(column), fillOf(column)));
     alter("ALTER " + name + " DROP DEFAULT");
-    if (column.notNull) {
+    if (column.notNull && !shared) {
         tryAlter("ALTER " + name + " SET NOT NULL");
     }
     setDefault(column);
@@ -229,22 +232,54 @@ void Definer::addGenerated(const GeneratedColumn& column) {
     }
 }
 
-/// By way of text, which loses no digit. A boolean goes as the 0 or 1 that it was.
+void Definer::replaceGenerated(const GeneratedColumn& column) {
+    const Result indexes = m_connection.run(R"(
+        SELECT DISTINCT coalesce('ALTER TABLE ' || $1::text || ' ADD CONSTRAINT ' || quote_ident(c.conname) || ' ' ||
+            pg_get_constraintdef(c.oid), pg_get_indexdef(i.indexrelid))
+        FROM pg_attribute a JOIN pg_depend d ON d.refobjid = a.attrelid AND d.refobjsubid = a.attnum
+            LEFT JOIN pg_index i ON d.classid = 'pg_class'::regclass AND i.indexrelid = d.objid
+            LEFT JOIN pg_constraint c ON d.classid = 'pg_constraint'::regclass AND c.oid = d.objid AND c.contype IN ('u', 'c')
+        WHERE a.attrelid = $1::text::regclass AND a.attname = $2 AND (i.indexrelid IS NOT NULL OR c.oid IS NOT NULL))",
+                                            {m_table, clipped(column.name)});
+    withViewsLifted(m_connection, m_table, column.name,
+                    [&] { alter("DROP IF EXISTS " + sql::quoted(column.name) + ", ADD " + clauseOf(column)); });
+    for (const Record& index : indexes) {
+        m_connection.tolerate(index.text(0));
+    }
+}
+
+std::string Definer::heldTypeOf(const std::string& column) {
+    return m_connection
+        .run("SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = $1::regclass AND attname = $2",
+             {m_table, clipped(column)})
+        .first()
+        .text(0);
+}
+
+/// Unless it widens, by way of text, which loses no digit. A boolean goes as the 0 or 1 that it was, and a whole real
+/// number keeps its point.
 void Definer::retype(const std::string& column, const std::string& type) {
     const std::string name = sql::quoted(column);
-    const Record own = m_connection
-                           .run("SELECT format_type(atttypid, atttypmod), attidentity <> '' FROM pg_attribute "
-                                "WHERE attrelid = $1::regclass AND attname = $2",
-                                {m_table, clipped(column)})
-                           .first();
-    if (own.view(0) == type) {
+    const std::string held = heldTypeOf(column);
+    if (held == type) {
         return;
     }
-    if (!own.flag(1)) {
-        alter("ALTER " + name + " DROP DEFAULT");
+    if (widens(held, type) && held != "real") {
+        withViewsLifted(m_connection, m_table, column, [&] {
+            if (!widens(type, "numeric")) {
+                alter("ALTER " + name + " DROP IDENTITY IF EXISTS");
+            }
+            alter("ALTER " + name + " TYPE " + type);
+        });
+        return;
     }
-    alter(
-        fmt::format("ALTER {0} TYPE {1} USING {0}{2}::text::{1}", name, type, own.view(0) == "boolean" ? "::int" : ""));
+    tryAlter("ALTER " + name + " DROP DEFAULT");
+    const std::string text = held == "boolean" ? name + "::int::text"
+                             : held == "double precision" && type == "text" && !m_object.native
+                                 ? fmt::format(R"(regexp_replace({}::text, '^(-?\d+)$', '\1.0'))", name)
+                                 : name + "::text";
+    withViewsLifted(m_connection, m_table, column,
+                    [&] { alter(fmt::format("ALTER {} TYPE {} USING {}::{}", name, type, text, type)); });
 }
 
 void Definer::followPartitions(const std::vector<Partition>& before) {

@@ -21,10 +21,19 @@ public:
     /// The same, for what the rows do not depend on. A refusal is passed over.
     void tryAlter(const std::string& action);
     [[nodiscard]] bool hasColumn(const std::string& name);
+    /// As format_type() prints it.
+    std::string heldTypeOf(const std::string& column);
+    /// The type that a column is made with.
+    std::string typeOf(const Column& column);
+    /// The columns of each unique constraint in a definition of SQLite's, the key apart.
+    [[nodiscard]] std::vector<std::vector<std::string>> uniques() const;
 
     void createTable();
-    void addColumn(const Column& column);
+    /// Where the table is `shared`, the column takes NULL, which is what other origins' rows have in it.
+    void addColumn(const Column& column, bool shared);
     void addGenerated(const GeneratedColumn& column);
+    /// Gives one another expression or type, and keeps the indexes on it.
+    void replaceGenerated(const GeneratedColumn& column);
     /// What an added column gives the rows that are there, as SQL.
     std::string fillOf(const Column& column);
     void setDefault(const Column& column);
@@ -38,9 +47,7 @@ public:
 
 private:
     std::string literalOf(const Column& column, const StoredRow& constant);
-    std::string typeOf(const Column& column);
     std::string clauseOf(const GeneratedColumn& column);
-    [[nodiscard]] std::vector<std::string> constraints() const;
     /// The statement that drops the index or constraint, if the table has it.
     std::optional<std::string> findIndex();
     [[nodiscard]] bool isTaken(const std::string& name);

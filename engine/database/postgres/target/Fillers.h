@@ -25,6 +25,8 @@ struct Fillers {
     /// By origin and its name for a column: the table's name for it, or nothing where the origin has dropped it.
     std::map<std::pair<std::string, std::string>, std::string> columns;
 
+    /// Whether its origin has dropped it, and it was left at the target.
+    [[nodiscard]] bool isLeft() const { return !name.empty() && sources.empty(); }
     /// The origins besides this one and `except`.
     [[nodiscard]] std::vector<std::string> others(const std::string& origin,
                                                   const std::set<std::string>& except = {}) const;

@@ -126,12 +126,24 @@ void PostgresTarget::commit() {
     m_committed = m_saved;
     m_conflictCount += m_conflicts.takeAdded();
     m_sets = false;
+    if (std::exchange(m_forgotConflicts, false)) {
+        m_conflictCount = m_conflicts.clear(0);
+    }
+    for (Notice& remark : std::exchange(m_remarks, {})) {
+        if (m_context.remark) {
+            m_context.remark(std::move(remark));
+        }
+    }
 }
 
 void PostgresTarget::rollback() {
     m_connection.abandonAhead();
     m_gathering.clear();
     m_counters.clear();
+    m_rebuilds.clear();
+    m_refiller.forget();
+    m_remarks.clear();
+    m_apply.allowDuplicateRows = m_allowsDuplicates;
     forgetPens();
     m_conflicts.takeAdded();
     m_sets = false;
@@ -166,9 +178,12 @@ PostgresTarget::Pen& PostgresTarget::penFor(const TableShape& shape) {
     return entry->second;
 }
 
-SchemaWriter PostgresTarget::schemaWriter() {
-    return SchemaWriter({m_connection, m_bookkeeping, m_prerequisites, m_apply, m_stream,
-                         m_context.followers[m_stream.origin], m_terms.consent, m_context.capturedMark != nullptr});
+SchemaWriter::Context PostgresTarget::schemaContext() {
+    return {m_connection,    m_bookkeeping,
+            m_prerequisites, m_apply,
+            m_stream,        m_context.followers[m_stream.origin],
+            m_terms.consent, m_context.capturedMark != nullptr,
+            m_rebuilds,      m_remarks};
 }
 
 /// A refusal is the change's own trouble. Anything else, such as a lost connection, is thrown on.
@@ -185,7 +200,7 @@ std::optional<Conflict> PostgresTarget::execute(const Lcr& lcr, Treatment treatm
     const auto* row = std::get_if<RowChange>(&lcr);
     const auto* schema = std::get_if<SchemaChange>(&lcr);
     const bool truncates = row != nullptr && row->operation == Operation::Truncate;
-    std::optional<Conflict> conflict = schema != nullptr || truncates ? endTransaction() : std::nullopt;
+    std::optional<Conflict> conflict = schema != nullptr || truncates ? placeRowsSetAside() : std::nullopt;
     if (conflict) {
         return conflict;
     }
@@ -270,6 +285,8 @@ void PostgresTarget::write(const SchemaChange& change, Treatment treatment) {
     forgetPens();
     m_connection.forgetStatements();
     const bool created = schemaWriter().write(change, treatment);
+    // A rebuild changes each of several equal rows in turn, so it does not matter which is found first.
+    m_apply.allowDuplicateRows = m_allowsDuplicates || !m_rebuilds.empty();
     if (!isCopy(treatment) || change.before || change.after->type != ObjectType::Table ||
         !change.after->owner.empty()) {
         return;
@@ -296,12 +313,42 @@ std::optional<Conflict> PostgresTarget::handle(const HandlerCall& call) {
     }
 }
 
-std::optional<Conflict> PostgresTarget::endTransaction() {
+std::optional<Conflict> PostgresTarget::placeRowsSetAside() {
     return placeAllSetAside(std::exchange(m_unsettled, {}), std::bind_front(&PostgresTarget::conflictOf, this));
+}
+
+std::optional<Conflict> PostgresTarget::changeSchema(const std::string& table, const std::function<void()>& work) {
+    forgetPens();
+    m_connection.forgetStatements();
+    try {
+        work();
+        return std::nullopt;
+    } catch (const Error& error) {
+        return conflictOf(error, table);
+    }
+}
+
+std::optional<Conflict> PostgresTarget::endTransaction() {
+    if (std::optional<Conflict> conflict = placeRowsSetAside(); conflict || m_rebuilds.empty()) {
+        return conflict;
+    }
+    m_apply.allowDuplicateRows = m_allowsDuplicates;
+    return changeSchema(std::string(m_rebuilds.front().change.after->name), [&] { schemaWriter().finishRebuilds(); });
+}
+
+std::optional<Conflict> PostgresTarget::beginRefill(const Refill& refill) {
+    m_forgotConflicts = m_forgotConflicts || refill.edit;
+    return changeSchema(refill.table.name, [&] { m_refiller.begin(refill, schemaContext()); });
+}
+
+std::optional<Conflict> PostgresTarget::removeTable(const Outdated& table) {
+    m_forgotConflicts = true;
+    return changeSchema(table.table, [&] { Refiller::removeTable(table, schemaContext()); });
 }
 
 void PostgresTarget::endCopy() {
     forgetPens();
+    m_refiller.finish(schemaContext());
     m_bookkeeping.endCopy(m_stream.id);
 }
 

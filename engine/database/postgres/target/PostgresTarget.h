@@ -3,7 +3,7 @@
 #include "engine/database/Resolver.h"
 #include "engine/database/postgres/target/Batch.h"
 #include "engine/database/postgres/target/Records.h"
-#include "engine/database/postgres/target/SchemaWriter.h"
+#include "engine/database/postgres/target/Refiller.h"
 
 namespace redoweave::postgres {
 
@@ -26,6 +26,8 @@ public:
     std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) override;
     std::optional<Conflict> handle(const HandlerCall& call) override;
     std::optional<Conflict> endTransaction() override;
+    std::optional<Conflict> beginRefill(const Refill& refill) override;
+    std::optional<Conflict> removeTable(const Outdated& table) override;
     void endCopy() override;
 
     void saveProgress(const Progress& progress) override;
@@ -65,7 +67,11 @@ private:
     };
 
     Pen& penFor(const TableShape& shape);
-    SchemaWriter schemaWriter();
+    SchemaWriter::Context schemaContext();
+    SchemaWriter schemaWriter() { return SchemaWriter(schemaContext()); }
+    /// Runs `work` with no statement left that knows the old definitions.
+    std::optional<Conflict> changeSchema(const std::string& table, const std::function<void()>& work);
+    std::optional<Conflict> placeRowsSetAside();
     std::optional<Notice> write(const RowChange& change, Treatment treatment);
     void write(const SchemaChange& change, Treatment treatment);
     bool retypeFor(Pen& pen, const RowChange& change);
@@ -85,6 +91,12 @@ private:
     std::uint64_t m_conflictCount = 0;
     std::map<StreamId, std::string> m_committed; ///< The records of progress that this apply has read or written.
     std::map<StreamId, std::string> m_saved;     ///< The same, in the open transaction.
+
+    bool m_allowsDuplicates = m_apply.allowDuplicateRows; ///< As the user has it. A rebuild allows them meanwhile.
+    std::vector<SchemaWriter::PendingRebuild> m_rebuilds;
+    Refiller m_refiller;
+    std::vector<Notice> m_remarks; ///< Of the open transaction. They become events when it commits.
+    bool m_forgotConflicts = false;
 
     StreamInfo m_stream;
     Terms m_terms;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/database/postgres/Connection.h"
-#include "engine/model/Native.h"
+#include "engine/model/Lcr.h"
 
 namespace redoweave::postgres {
 
@@ -18,6 +18,8 @@ public:
     void ensure(const NativeColumn& column);
     /// Only adds the labels that those of its types lack which exist.
     void ensureLabels(const NativeColumn& column);
+    /// Renames those labels whose new names are free. Doing so again changes nothing, even where a name was used anew.
+    void renameLabels(std::vector<LabelRename> renames);
 
 private:
     Connection& side();

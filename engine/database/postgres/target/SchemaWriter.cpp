@@ -2,7 +2,12 @@
 
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Publication.h"
+#include "engine/database/postgres/Widening.h"
+#include "engine/database/postgres/target/LeftTables.h"
+#include "engine/database/postgres/target/Rebuild.h"
+#include "engine/database/postgres/target/Views.h"
 #include "engine/support/Sqlite.h"
+#include "engine/support/notices/Migrations.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
@@ -10,6 +15,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace redoweave::postgres {
 namespace {
@@ -18,6 +24,20 @@ std::vector<GeneratedColumn> generatedOnlyIn(const SchemaObject& one, const Sche
     std::vector<GeneratedColumn> columns = one.native.value_or(NativeObject()).generated;
     for (const GeneratedColumn& kept : other.native.value_or(NativeObject()).generated) {
         std::erase_if(columns, [&](const GeneratedColumn& column) { return column.name == kept.name; });
+    }
+    return columns;
+}
+
+/// Those that both have, with another expression or type.
+std::vector<GeneratedColumn> generatedAnew(const SchemaObject& before, const SchemaObject& after) {
+    std::vector<GeneratedColumn> columns;
+    const std::vector<GeneratedColumn> olds = before.native.value_or(NativeObject()).generated;
+    for (const GeneratedColumn& now : after.native.value_or(NativeObject()).generated) {
+        const GeneratedColumn* old = named(olds, now.name);
+        if (old != nullptr &&
+            (old->native.defaultSql != now.native.defaultSql || old->native.type != now.native.type)) {
+            columns.push_back(now);
+        }
     }
     return columns;
 }
@@ -38,6 +58,9 @@ bool SchemaWriter::write(const SchemaChange& change, Treatment treatment) {
     const std::string table = sqlNameOf(object.schema, object.table);
     const Oid oid = relationNamed(m_connection, sqlNameOf(old.schema, old.table));
     bool created = false;
+    if (change.before && object.type == ObjectType::Table) {
+        finishRebuilds(&old.name);
+    }
     m_connection.atomically([&] {
         if (object.type == ObjectType::Index && !change.after) {
             definerOf(object).dropIndex();
@@ -51,11 +74,29 @@ bool SchemaWriter::write(const SchemaChange& change, Treatment treatment) {
         } else if (change.after) {
             created = create(object);
         } else if (oid != 0) {
-            drop(object);
+            drop(change);
         }
         announce(oid, table);
     });
     return created;
+}
+
+void SchemaWriter::finishRebuilds(const std::string* table) {
+    for (PendingRebuild& pending : std::exchange(m_context.rebuilds, {})) {
+        const SchemaObject& after = *pending.change.after;
+        if (table != nullptr && *table != after.name) {
+            m_context.rebuilds.push_back(std::move(pending));
+            continue;
+        }
+        const std::string name = sqlNameOf(after.schema, after.name);
+        const Fillers fillers = m_context.bookkeeping.fillersOf(name);
+        Rebuild rebuild(m_connection, m_context.prerequisites, m_context.apply, pending.change,
+                        {fillers.created, fillers.others(m_context.stream.origin).empty()});
+        for (Notice& remark : rebuild.tighten(pending.types)) {
+            m_context.remarks.push_back(std::move(remark));
+        }
+        announce(relationNamed(m_connection, name), name);
+    }
 }
 
 void SchemaWriter::announce(Oid before, const std::string& table) {
@@ -74,8 +115,24 @@ void SchemaWriter::announce(Oid before, const std::string& table) {
     }
 }
 
+/// The origin has made a table of that name again, and the rows that were left here are none of its rows.
+void SchemaWriter::reclaim(const SchemaObject& table) {
+    const std::string name = sqlNameOf(table.schema, table.name);
+    if (std::optional<Notice> remark = setAside(m_connection, table, "SELECT * FROM " + name)) {
+        m_context.remarks.push_back(std::move(*remark));
+    }
+    const bool ours = m_context.bookkeeping.fillersOf(name).created &&
+                      !carriesOwnObjects(m_connection, {.name = table.name, .schema = table.schema});
+    m_connection.run((ours ? "DROP TABLE " : "DELETE FROM ") + name);
+}
+
 bool SchemaWriter::create(const SchemaObject& table) {
     Definer definer = definerOf(table);
+    const bool left =
+        m_context.bookkeeping.fillersOf(definer.table()).isLeft() && relationNamed(m_connection, definer.table()) != 0;
+    if (left) {
+        reclaim(table);
+    }
     const bool missing = relationNamed(m_connection, definer.table()) == 0;
     Fillers fillers = missing ? Fillers{.created = true} : m_context.bookkeeping.fillersOf(definer.table());
     if (!fillers.name.empty() && fillers.name != table.name && clipped(table.name) != table.name) {
@@ -89,8 +146,8 @@ bool SchemaWriter::create(const SchemaObject& table) {
             m_context.prerequisites.ensureLabels(*column.native);
         }
         // For an origin with a later schema than the others, or rules that now keep more.
-        if (fillers.created && !definer.hasColumn(fillers.nameOf(m_context.stream.origin, column.name))) {
-            definer.addColumn(column);
+        if ((fillers.created || left) && !definer.hasColumn(fillers.nameOf(m_context.stream.origin, column.name))) {
+            definer.addColumn(column, !fillers.others(m_context.stream.origin).empty());
         }
     }
     if (!missing && fillers.created) {
@@ -147,24 +204,42 @@ void SchemaWriter::truncate(const TableShape& table) {
     m_connection.atomically([&] { empty(name); });
 }
 
-void SchemaWriter::drop(const SchemaObject& table) {
+void SchemaWriter::drop(const SchemaChange& change) {
+    const SchemaObject& table = *change.before;
     const std::string name = sqlNameOf(table.schema, table.name);
     const std::string& origin = m_context.stream.origin;
     Fillers fillers = m_context.bookkeeping.fillersOf(name);
+    const std::vector<std::string> others = fillers.others(origin);
+    const bool keepsRows = change.keepsRows && !change.superseded && !m_context.consent;
+    if (fillers.sibling(sourceOf(table.originName)).empty() ? keepsRows && !others.empty()
+                                                            : keepsRows || change.superseded) {
+        fillers.sources.erase(sourceOf(table.originName));
+        m_context.bookkeeping.saveFillers(name, fillers);
+        if (keepsRows) {
+            m_context.remarks.push_back(notices::tableLeft(table.name));
+        }
+        return;
+    }
     requireOnlySource(fillers, table.name, table.originName);
-    if (const std::vector<std::string> others = fillers.others(origin);
-        !others.empty() && !m_context.apply.originColumn.empty()) {
-        if (!m_context.consent) {
+    if (!others.empty() && !m_context.apply.originColumn.empty()) {
+        if (!m_context.consent && !change.superseded) {
             throw Error(notices::tableSharedByOrigins(table.name, origin, others.front()));
         }
         empty(name);
-    } else {
-        requireUnshared(fillers, table.name, true);
-        m_connection.run("DROP TABLE " + name);
+        std::erase_if(fillers.sources, [&](const Fillers::Source& source) { return source.origin == origin; });
+        std::erase_if(fillers.columns, [&](const auto& entry) { return entry.first.first == origin; });
+        m_context.bookkeeping.saveFillers(name, fillers);
+        return;
     }
-    std::erase_if(fillers.sources, [&](const Fillers::Source& source) { return source.origin == origin; });
-    std::erase_if(fillers.columns, [&](const auto& entry) { return entry.first.first == origin; });
-    m_context.bookkeeping.saveFillers(name, fillers);
+    requireUnshared(fillers, table.name, true);
+    const bool ours = fillers.created && !carriesOwnObjects(m_connection, table);
+    if (m_context.consent || (ours && !keepsRows)) {
+        m_connection.run("DROP TABLE " + name);
+        m_context.bookkeeping.saveFillers(name, {});
+    } else {
+        m_context.bookkeeping.saveFillers(name, {table.name, ours});
+        m_context.remarks.push_back(notices::tableLeft(table.name));
+    }
 }
 
 void SchemaWriter::rename(const SchemaChange& change) {
@@ -178,18 +253,90 @@ void SchemaWriter::rename(const SchemaChange& change) {
     Fillers fillers = m_context.bookkeeping.fillersOf(from);
     requireOnlySource(fillers, before.name, before.originName);
     requireUnshared(fillers, before.name, false);
-    const std::string bare = bareName(after.schema, after.name);
-    if (bare != bareName(before.schema, before.name)) {
-        m_connection.run("ALTER TABLE " + from + " RENAME TO " + sql::quoted(bare));
-    }
-    if (before.schema != after.schema) {
-        m_context.prerequisites.ensureSchema(after.schema);
-        m_connection.run("ALTER TABLE " + quotedName(before.schema, bare) + " SET SCHEMA " +
-                         sql::quoted(after.schema.empty() ? "public" : after.schema));
+    const auto move = [&] {
+        const std::string bare = bareName(after.schema, after.name);
+        if (bare != bareName(before.schema, before.name)) {
+            m_connection.run("ALTER TABLE " + from + " RENAME TO " + sql::quoted(bare));
+        }
+        if (before.schema != after.schema) {
+            m_context.prerequisites.ensureSchema(after.schema);
+            m_connection.run("ALTER TABLE " + quotedName(before.schema, bare) + " SET SCHEMA " +
+                             sql::quoted(after.schema.empty() ? "public" : after.schema));
+        }
+    };
+    if (m_context.bookkeeping.fillersOf(to).isLeft() && relationNamed(m_connection, to) != 0) {
+        const std::string aside = asideNameOf(m_connection, after);
+        withReferencesLifted(m_connection, to, [&] {
+            m_connection.run("ALTER TABLE " + to + " RENAME TO " + sql::quoted(aside));
+            move();
+        });
+        m_context.remarks.push_back(notices::rowsSetAside(after.name, qualifiedName(after.schema, aside)));
+    } else {
+        move();
     }
     fillers.name = after.name;
     m_context.bookkeeping.saveFillers(from, {});
     m_context.bookkeeping.saveFillers(to, fillers);
+}
+
+/// In the columns that both tables have.
+void SchemaWriter::copyRows(const std::string& rows, const std::string& from, const std::string& to) {
+    const Record columns = m_connection
+                               .run(R"(
+        SELECT string_agg(quote_ident(t.attname), ', '),
+            string_agg(format('%I::text::%s', t.attname, format_type(t.atttypid, NULL)), ', ')
+        FROM pg_attribute t JOIN pg_attribute f USING (attname)
+        WHERE t.attrelid = $2::regclass AND f.attrelid = $1::regclass AND t.attnum > 0 AND NOT t.attisdropped
+            AND t.attgenerated = '')",
+                                    {from, to})
+                               .first();
+    m_connection.run(fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE SELECT {} {}", to, columns.view(0),
+                                 columns.view(1), rows));
+}
+
+/// An origin that renames a shared table takes its rows along, and the last one to do so leaves nothing behind. The
+/// rows are altered in a table of their own, which then takes the new name or is added to the table that has it.
+bool SchemaWriter::moveOriginsRows(const SchemaChange& change) {
+    const std::string from = sqlNameOf(change.before->schema, change.before->name);
+    const std::string to = sqlNameOf(change.after->schema, change.after->name);
+    Fillers fillers = m_context.bookkeeping.fillersOf(from);
+    const bool joins = !m_context.bookkeeping.fillersOf(to).sources.empty() && relationNamed(m_connection, to) != 0;
+    if (m_context.apply.originColumn.empty() || from == to || relationNamed(m_connection, from) == 0 ||
+        (!joins && fillers.others(m_context.stream.origin).empty())) {
+        return false;
+    }
+    requireOnlySource(fillers, change.before->name, change.before->originName);
+    SchemaChange own = change;
+    own.before->name = own.before->table = qualifiedName(own.before->schema, "_redoweave_moving");
+    const std::string moving = sqlNameOf(own.before->schema, own.before->name);
+    m_connection.run(fmt::format("CREATE TABLE {}(LIKE {} INCLUDING ALL EXCLUDING INDEXES)", moving, from));
+    copyRows(originsRows(from), from, moving);
+    Fillers alone{own.before->name, fillers.created, {sourceOf(own.before->originName)}, fillers.columns};
+    std::erase_if(alone.columns, [&](const auto& entry) { return entry.first.first != m_context.stream.origin; });
+    m_context.bookkeeping.saveFillers(moving, alone);
+    empty(from);
+    drop({.before = change.before, .superseded = true});
+    if (joins) {
+        own.after->name = own.after->table = own.before->name;
+        own.after->schema = own.before->schema;
+        own.rebuilt = false;
+    }
+    alter(own);
+    Definer table = definerOf(*change.after);
+    if (!joins) {
+        table.addKeyIfNone();
+        return true;
+    }
+    create(*change.after);
+    for (const Column& column : change.after->columns) {
+        if (!table.hasColumn(column.name)) {
+            table.addColumn(column, true);
+        }
+    }
+    copyRows("FROM " + moving, moving, to);
+    m_connection.run("DROP TABLE " + moving);
+    m_context.bookkeeping.saveFillers(moving, {});
+    return true;
 }
 
 void SchemaWriter::setForOrigin(const Definer& table, const std::string& column, const std::string& value) {
@@ -212,7 +359,9 @@ void SchemaWriter::dropColumn(Definer& table, Fillers& fillers, const std::strin
                     [&](const std::string& other) { return fillers.hasDropped(other, name); })) {
         std::erase_if(fillers.columns,
                       [&](const auto& entry) { return entry.first.second == name || entry.second == name; });
-        table.alter("DROP " + sql::quoted(name));
+        if (!m_connection.tolerate("ALTER TABLE " + table.table() + " DROP " + sql::quoted(name))) {
+            m_context.remarks.push_back(setColumnAside(table, fillers.name, name));
+        }
         return;
     }
     // It stays for the others, so this origin's rows must be able to do without it.
@@ -240,8 +389,10 @@ void SchemaWriter::redefine(Definer& table, const SchemaObject& object, const Co
         return;
     }
     const std::string action = "ALTER " + sql::quoted(after.name);
-    const bool retyped =
-        before.native->type != after.native->type && !chosenTypeOf(m_context.apply, object.name, after.name);
+    const bool retyped = before.native->type != after.native->type &&
+                         !chosenTypeOf(m_context.apply, object.name, after.name) &&
+                         ((alone && table.heldTypeOf(after.name) == before.native->type) ||
+                          !widens(after.native->type, table.heldTypeOf(after.name)));
     const bool redefaulted =
         before.native->defaultSql != after.native->defaultSql || before.native->identity != after.native->identity;
     if (retyped || redefaulted) {
@@ -267,12 +418,20 @@ void SchemaWriter::redefine(Definer& table, const SchemaObject& object, const Co
 void SchemaWriter::alter(const SchemaChange& change) {
     const SchemaObject& before = *change.before;
     const SchemaObject& after = *change.after;
+    if (moveOriginsRows(change)) {
+        return;
+    }
     rename(change);
     Definer table = definerOf(after);
     if (relationNamed(m_connection, table.table()) == 0) {
         throw Error(notices::tableMissing(after.name));
     }
     Fillers fillers = m_context.bookkeeping.fillersOf(table.table());
+    const bool alone = fillers.others(m_context.stream.origin).empty();
+    if (fillers.sources.erase(sourceOf(before.originName)) > 0) {
+        fillers.sources.insert(sourceOf(after.originName));
+    }
+    m_context.prerequisites.renameLabels(change.relabelled);
     if (changesKey(change)) {
         requireUnshared(fillers, after.name, false);
         for (const Record& row :
@@ -286,7 +445,7 @@ void SchemaWriter::alter(const SchemaChange& change) {
     }
     for (std::size_t i = 0; i < before.columns.size(); ++i) {
         if (std::count(change.columnSources.begin(), change.columnSources.end(), i) == 0) {
-            requireOnlySource(fillers, after.name, before.originName);
+            requireOnlySource(fillers, after.name, after.originName);
             dropColumn(table, fillers, before.columns[i].name);
         }
     }
@@ -296,16 +455,24 @@ void SchemaWriter::alter(const SchemaChange& change) {
             if (before.columns[*source].name != column.name && !column.generated) {
                 renameColumn(table, fillers, before.columns[*source].name, column.name);
             }
-            redefine(table, after, before.columns[*source], column, fillers.others(m_context.stream.origin).empty());
+            redefine(table, after, before.columns[*source], column, alone);
         } else if (fillers.columns.erase({m_context.stream.origin, column.name}); table.hasColumn(column.name)) {
             setForOrigin(table, column.name,
                          table.fillOf(column)); // Its rows have been showing another origin's default.
         } else {
-            table.addColumn(column);
+            table.addColumn(column, !alone && column.defaultSql.empty());
         }
     }
     for (const GeneratedColumn& column : generatedOnlyIn(after, before)) {
         table.addGenerated(column);
+    }
+    for (const GeneratedColumn& column : generatedAnew(before, after)) {
+        table.replaceGenerated(column);
+    }
+    if (change.rebuilt) {
+        m_context.rebuilds.push_back(
+            {change, Rebuild(m_connection, m_context.prerequisites, m_context.apply, change, {fillers.created, alone})
+                         .loosen()});
     }
     if (before.native && after.native && (changesKey(change) || before.native->keyName != after.native->keyName)) {
         table.addKeyIfNone();

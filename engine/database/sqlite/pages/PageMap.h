@@ -46,6 +46,8 @@ public:
     /// Whether this commit left an overflow chain just as it was.
     [[nodiscard]] bool chainKept(PageNumber head) const { return has(head, Kept); }
     [[nodiscard]] bool owned(PageNumber page) const { return slotOf(page).tree != 0; }
+    /// 0 for a page that is not owned.
+    [[nodiscard]] TreeId treeOf(PageNumber page) const { return slotOf(page).tree; }
     /// Whether it is owned, and no overflow page.
     [[nodiscard]] bool isTreePage(PageNumber page) const { return owned(page) && slotOf(page).role == Role::Tree; }
     [[nodiscard]] std::uint64_t ownedCount() const { return m_ownedCount; }

@@ -19,8 +19,10 @@ std::uint64_t localSize(std::uint64_t size, std::uint32_t usable, bool rowids) {
     return fitted <= most ? fitted : least;
 }
 
-void visitTree(const Image& image, PageNumber number, int depth, PageNumber& budget, const KeyRange& rowids,
-               const std::function<void(const Cell&)>& visit) {
+/// Goes on while `visit` returns true, and returns whether it came to the end.
+template <typename Visit>
+bool visitTree(const Image& image, PageNumber number, int depth, PageNumber& budget, const KeyRange& rowids,
+               const Visit& visit) {
     if (depth > maxTreeDepth || budget-- == 0) { // More visits than pages means a cycle.
         image.damaged(number);
     }
@@ -29,18 +31,20 @@ void visitTree(const Image& image, PageNumber number, int depth, PageNumber& bud
     for (std::uint32_t i = 0; i < std::max(page.childCount(), page.rowCount()); ++i) {
         if (i < page.childCount()) {
             if (!whole && rowids.to && i > 0 && page.boundOf(i - 1) >= *rowids.to) {
-                return;
+                return true;
             }
-            if (whole || !rowids.from || i + 1 == page.childCount() || page.boundOf(i) >= *rowids.from) {
-                visitTree(image, page.child(i), depth + 1, budget, rowids, visit);
+            if ((whole || !rowids.from || i + 1 == page.childCount() || page.boundOf(i) >= *rowids.from) &&
+                !visitTree(image, page.child(i), depth + 1, budget, rowids, visit)) {
+                return false;
             }
         }
         if (i < page.rowCount()) {
-            if (const Cell cell = page.row(i); whole || rowids.holds(Value::ofInteger(cell.rowid))) {
-                visit(cell);
+            if (const Cell cell = page.row(i); (whole || rowids.holds(Value::ofInteger(cell.rowid))) && !visit(cell)) {
+                return false;
             }
         }
     }
+    return true;
 }
 
 } // namespace
@@ -119,7 +123,23 @@ void forEachRow(const Image& image, PageNumber root, const std::function<void(co
 void forEachRow(const Image& image, PageNumber root, const KeyRange& rowids,
                 const std::function<void(const Cell&)>& visit) {
     PageNumber budget = image.pageCount();
-    visitTree(image, root, 0, budget, rowids, visit);
+    visitTree(image, root, 0, budget, rowids, [&](const Cell& cell) {
+        visit(cell);
+        return true;
+    });
+}
+
+bool forFirstRows(const Image& image, PageNumber root, std::uint64_t limit,
+                  const std::function<void(const Cell&)>& visit) {
+    PageNumber budget = image.pageCount();
+    return visitTree(image, root, 0, budget, {}, [&](const Cell& cell) {
+        if (limit == 0) {
+            return false;
+        }
+        --limit;
+        visit(cell);
+        return true;
+    });
 }
 
 } // namespace redoweave::sqlite

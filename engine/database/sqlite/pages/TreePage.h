@@ -68,5 +68,8 @@ void forEachRow(const Image& image, PageNumber root, const std::function<void(co
 /// The same for a range of rowids. It reads no page that lies wholly outside.
 void forEachRow(const Image& image, PageNumber root, const KeyRange& rowids,
                 const std::function<void(const Cell&)>& visit);
+/// The same for the first rows alone. Returns whether the tree has no more than `limit`.
+bool forFirstRows(const Image& image, PageNumber root, std::uint64_t limit,
+                  const std::function<void(const Cell&)>& visit);
 
 } // namespace redoweave::sqlite

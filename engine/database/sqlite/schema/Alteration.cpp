@@ -6,19 +6,6 @@
 #include <array>
 
 namespace redoweave::sqlite {
-namespace {
-
-bool hasColumn(const SchemaObject& table, const std::string& name) {
-    return std::any_of(table.columns.begin(), table.columns.end(),
-                       [&](const Column& column) { return sql::sameName(column.name, name); });
-}
-
-bool alike(const Column& left, const Column& right) {
-    return left.type == right.type && left.notNull == right.notNull && left.generated == right.generated &&
-           left.defaultSql == right.defaultSql;
-}
-
-} // namespace
 
 std::vector<AlterStep> stepsOf(const SchemaChange& change) {
     using Kind = AlterStep::Kind;
@@ -53,20 +40,6 @@ std::string dropOf(const SchemaObject& object) {
     constexpr std::array words{"TABLE", "TABLE", "INDEX", "VIEW", "TRIGGER"};
     return std::string("DROP ") + words.at(static_cast<std::size_t>(object.type)) + " IF EXISTS main." +
            sql::quoted(object.name);
-}
-
-std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after) {
-    std::vector<std::optional<std::size_t>> sources(after.columns.size());
-    std::size_t next = 0;
-    for (std::size_t i = 0; i < before.columns.size() && next < after.columns.size(); ++i) {
-        const Column& old = before.columns[i];
-        const Column& candidate = after.columns[next];
-        if (sql::sameName(old.name, candidate.name) ||
-            (!hasColumn(after, old.name) && !hasColumn(before, candidate.name) && alike(old, candidate))) {
-            sources[next++] = i;
-        }
-    }
-    return sources;
 }
 
 } // namespace redoweave::sqlite

@@ -21,8 +21,4 @@ std::vector<AlterStep> stepsOf(const SchemaChange& change);
 /// The statement that drops an object, if it is there. Not for a virtual table, whose module would run.
 std::string dropOf(const SchemaObject& object);
 
-/// A guess at which column became which. A wrong guess costs row changes, not correctness, since rows are compared
-/// under it.
-std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after);
-
 } // namespace redoweave::sqlite

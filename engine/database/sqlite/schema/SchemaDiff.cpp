@@ -16,25 +16,33 @@ const SchemaObject& objectOf(const Schema& schema, const std::string& table) {
     return schema.tables.at(table).layout->object;
 }
 
-/// Tables are known by name. A name that went and one that came on the same root page are taken for a rename.
-Lineages guessLineages(const Schema& before, const Schema& after) {
-    Lineages lineages;
-    for (const auto& entry : after.tables) {
-        auto old = before.tables.find(entry.first);
-        if (old == before.tables.end()) {
-            old = std::find_if(before.tables.begin(), before.tables.end(), [&](const auto& candidate) {
-                return candidate.second.root == entry.second.root && !after.tables.contains(candidate.first);
-            });
-        }
-        if (old != before.tables.end()) {
-            lineages[entry.first] = {old->first, matchColumns(old->second.layout->object, entry.second.layout->object)};
-        }
-    }
-    return lineages;
+SchemaChange changeOf(const Schema& before, const Schema& after, const Lineages::value_type& lineage) {
+    SchemaChange change{objectOf(before, lineage.second.before), objectOf(after, lineage.first),
+                        lineage.second.columnSources};
+    change.rebuilt = lineage.second.rebuilt;
+    return change;
 }
 
-SchemaChange changeOf(const Schema& before, const Schema& after, const Lineages::value_type& lineage) {
-    return {objectOf(before, lineage.second.before), objectOf(after, lineage.first), lineage.second.columnSources};
+bool renames(const SchemaChange& change) {
+    const std::vector<AlterStep> steps = stepsOf(change);
+    return std::any_of(steps.begin(), steps.end(),
+                       [](const AlterStep& step) { return !step.from.empty() && !step.to.empty(); });
+}
+
+/// Renames come first, since they also rewrite the foreign keys of tables that a rebuild then defines anew.
+std::vector<SchemaChange> alterationsOf(const Schema& before, const Schema& after, const Lineages& lineages) {
+    std::vector<SchemaChange> alterations;
+    for (const auto& lineage : lineages) {
+        const bool same = objectOf(before, lineage.second.before).sql == objectOf(after, lineage.first).sql;
+        if (same && !lineage.second.rebuilt) {
+            continue;
+        }
+        if (SchemaChange change = changeOf(before, after, lineage); change.rebuilt || !stepsOf(change).empty()) {
+            alterations.push_back(std::move(change));
+        }
+    }
+    std::stable_partition(alterations.begin(), alterations.end(), renames);
+    return alterations;
 }
 
 /// SQLite adds some columns only to an empty table, and the target's is not empty when the statement runs.
@@ -66,10 +74,10 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
     for (const auto& [name, lineage] : lineages) {
         bench.run(LegibleTable(objectOf(before, lineage.before).sql).sql);
     }
-    for (const auto& lineage : lineages) {
-        for (const AlterStep& step : stepsOf(changeOf(before, after, lineage))) {
-            if (!bench.tryRun(step.sql)) {
-                return {lineage.first};
+    for (const SchemaChange& change : alterationsOf(before, after, lineages)) {
+        for (const AlterStep& step : stepsOf(change)) {
+            if (!bench.tryRun(step.sql) && !change.rebuilt) {
+                return {change.after->name};
             }
         }
     }
@@ -77,8 +85,9 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
     sql::Statement text = bench.database().prepare("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?");
     for (const auto& [name, lineage] : lineages) {
         const std::string& wanted = objectOf(after, name).sql;
-        if (!text.with(name).step() || (!sql::sameStatement(text.text(0), wanted) &&
-                                        !sql::sameStatement(text.text(0), LegibleTable(wanted).sql))) {
+        if (!lineage.rebuilt &&
+            (!text.with(name).step() || (!sql::sameStatement(text.text(0), wanted) &&
+                                         !sql::sameStatement(text.text(0), LegibleTable(wanted).sql)))) {
             failed.push_back(name);
         }
     }
@@ -97,20 +106,22 @@ bool disturbs(const SchemaChange& alteration, const SchemaObject& object) {
     if (!sql::mentions(object.sql, alteration.before->name) && !sql::mentions(object.sql, alteration.after->name)) {
         return false;
     }
+    // The old rows need not fit an index on a column whose type or collation a rebuild changes.
+    for (std::size_t i = 0;
+         alteration.rebuilt && object.type == ObjectType::Index && i < alteration.columnSources.size(); ++i) {
+        const Column& column = alteration.after->columns[i];
+        const std::optional<std::size_t> source = alteration.columnSources[i];
+        const Column& old = source ? alteration.before->columns[*source] : column;
+        const bool computed = column.generated || sql::mentions(old.sql + " " + column.sql, "COLLATE");
+        if ((!source || old.type != column.type || (computed && old.sql != column.sql)) &&
+            (column.generated || sql::mentions(object.sql, column.name))) {
+            return true;
+        }
+    }
     const std::vector<AlterStep> steps = stepsOf(alteration);
     return std::any_of(steps.begin(), steps.end(), [&](const AlterStep& step) {
         return step.kind != AlterStep::Kind::AddColumn && sql::mentions(object.sql, step.from);
     });
-}
-
-std::vector<SchemaChange> alterationsOf(const Schema& before, const Schema& after, const Lineages& lineages) {
-    std::vector<SchemaChange> alterations;
-    for (const auto& lineage : lineages) {
-        if (SchemaChange change = changeOf(before, after, lineage); !stepsOf(change).empty()) {
-            alterations.push_back(std::move(change));
-        }
-    }
-    return alterations;
 }
 
 /// The objects besides tables that are the same in both schemas and stand on something that stays.
@@ -137,37 +148,48 @@ std::vector<SchemaObject> surviving(const Schema& before, const Schema& after, c
 
 } // namespace
 
-SchemaDiff diffSchemas(const Schema& before, const Schema& after,
-                       const std::function<bool(const StoredTable&)>& hadRows) {
-    SchemaDiff diff{.lineages = guessLineages(before, after)};
-    std::erase_if(diff.lineages, [&](const auto& lineage) {
+SchemaDiff diffSchemas(const SampledSchema& old, const SampledSchema& now) {
+    const Schema& before = old.schema;
+    const Schema& after = now.schema;
+    SchemaDiff diff{.descent = traceDescent(old, now)};
+    Lineages& lineages = diff.descent.lineages;
+    std::vector<std::string> rebuilt;
+    for (const auto& lineage : lineages) {
         const auto& sources = lineage.second.columnSources;
-        return std::count(sources.begin(), sources.end(), std::nullopt) > 0 &&
-               hadRows(before.tables.at(lineage.second.before)) && !canAddToRows(changeOf(before, after, lineage));
-    });
-    for (std::size_t erased = 1; erased > 0;) {
-        erased = 0;
-        for (const std::string& name : unexplained(before, after, diff.lineages)) {
-            erased += diff.lineages.erase(name);
+        if (std::count(sources.begin(), sources.end(), std::nullopt) > 0 &&
+            !canAddToRows(changeOf(before, after, lineage))) {
+            rebuilt.push_back(lineage.first);
         }
     }
+    do {
+        for (const std::string& name : rebuilt) {
+            // The tables of a virtual table are its module's to define, and a target has nothing of its own in them.
+            if (objectOf(after, name).owner.empty() && objectOf(before, lineages.at(name).before).owner.empty()) {
+                lineages.at(name).rebuilt = true;
+            } else {
+                lineages.erase(name);
+            }
+        }
+        rebuilt = unexplained(before, after, lineages);
+    } while (!rebuilt.empty());
 
-    const std::vector<SchemaChange> alterations = alterationsOf(before, after, diff.lineages);
-    const std::vector<SchemaObject> kept = surviving(before, after, diff.lineages, alterations);
+    const std::vector<SchemaChange> alterations = alterationsOf(before, after, lineages);
+    const std::vector<SchemaObject> kept = surviving(before, after, lineages, alterations);
     for (auto object = before.others.rbegin(); object != before.others.rend(); ++object) {
         if (!contains(kept, *object)) {
             diff.beforeRows.push_back({*object, std::nullopt});
         }
     }
     for (const std::string& name : before.tableOrder) {
-        if (std::none_of(diff.lineages.begin(), diff.lineages.end(),
+        if (std::none_of(lineages.begin(), lineages.end(),
                          [&](const auto& lineage) { return lineage.second.before == name; })) {
-            diff.beforeRows.push_back({objectOf(before, name), std::nullopt});
+            diff.beforeRows.push_back(
+                {.before = objectOf(before, name), .superseded = diff.descent.superseded.contains(name)});
         }
     }
     diff.beforeRows.insert(diff.beforeRows.end(), alterations.begin(), alterations.end());
     for (const std::string& name : after.tableOrder) {
-        if (!diff.lineages.contains(name)) {
+        if (!lineages.contains(name)) {
             diff.beforeRows.push_back({std::nullopt, objectOf(after, name)});
         }
     }

@@ -2,11 +2,14 @@
 
 #include "engine/database/sqlite/source/RowDiff.h"
 #include "engine/database/sqlite/source/Untangler.h"
+#include "engine/model/Renaming.h"
 #include "engine/support/Error.h"
+#include "engine/support/Sqlite.h"
 #include "engine/support/notices/Replication.h"
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace redoweave::sqlite {
 namespace {
@@ -38,9 +41,61 @@ std::vector<Field> carriedOver(const TableLayout& before, const TableLayout& aft
         } else {
             fields.push_back(after.fields[fields.size()]);
             fields.back().position = SIZE_MAX;
+            fields.back().isRowid = false;
         }
     }
     return fields;
+}
+
+/// The shape under which a rebuilt table's rows are matched: with its old key, since a new one need not have been
+/// unique among the old rows.
+TableShape withOldKey(const TableLayout& before, const TableLayout& after, const Lineage& lineage) {
+    std::vector<std::string> names = before.object.key;
+    followAlteration({before.object, after.object, lineage.columnSources}, names);
+    std::vector<std::size_t> key;
+    for (const std::string& name : names) {
+        const std::optional<std::size_t> column = sql::indexIn(after.shape.columns(), name);
+        if (!column) {
+            key.clear();
+            break;
+        }
+        if (std::count(key.begin(), key.end(), *column) == 0) {
+            key.push_back(*column);
+        }
+    }
+    const TableShape& shape = after.shape;
+    return {shape.name(), shape.columns(), std::move(key), shape.uniques(), shape.hasRowids(), shape.traits()};
+}
+
+bool retypesKey(const SchemaObject& before, const SchemaObject& after, const Lineage& lineage) {
+    for (std::size_t i = 0; i < after.columns.size(); ++i) {
+        const Column* old = lineage.columnSources[i] ? &before.columns[*lineage.columnSources[i]] : nullptr;
+        if (old != nullptr && old->type != after.columns[i].type && sql::isAmong(old->name, before.key)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+SampledSchema sampled(const Schema& schema, const Image& image) {
+    return {schema, [&image](const StoredTable& table, bool asStored) {
+                constexpr std::uint64_t rowsSampled = 256;
+                std::vector<StoredRow> rows;
+                std::vector<Field> fields = table.layout->fields;
+                for (std::size_t i = 0; asStored && i < fields.size(); ++i) {
+                    fields[i].fallback = StoredRow(Row(1));
+                }
+                RowReader reader(image, fields);
+                Row row;
+                forFirstRows(image, table.root, rowsSampled, [&](const Cell& cell) {
+                    reader.read(cell, row);
+                    for (Value& value : row) { // The beginning of a long value tells enough.
+                        value.bytes = value.bytes.substr(0, 128);
+                    }
+                    rows.emplace_back(row);
+                });
+                return rows;
+            }};
 }
 
 bool keepsAllColumns(const TableLayout& before, const Lineage& lineage) {
@@ -90,6 +145,16 @@ void Miner::load(const Commit* first) {
     }
 }
 
+std::set<std::string> Miner::tablesWrittenBy(const Commit& commit) const {
+    std::set<std::string> tables;
+    for (const auto& [number, image] : commit.pages) {
+        if (const TreeId tree = m_map.treeOf(number); tree > schemaTree && tree != sequenceTree) {
+            tables.insert(tree > sequenceTree ? m_tables.at(tree) : "");
+        }
+    }
+    return tables;
+}
+
 std::set<TreeId> Miner::touch(const Commit& commit, const Images& images) {
     m_map.beginCommit(commit.pageCount);
     std::set<TreeId> touched;
@@ -112,7 +177,7 @@ Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
     Images images{m_shadow.image(), imageOf(commit)};
     images.trustBytes = images.after.readsLike(images.before);
     const std::set<TreeId> touched = touch(commit, images);
-    std::optional<Schema> changed;
+    std::optional<Schema>& changed = m_changed;
     if (touched.contains(schemaTree) || !images.trustBytes || images.after.sqliteVersion() > m_schema.sqliteVersion) {
         m_map.follow({schemaTree, 1, 1, images.trustBytes}, images.before, images.after);
         changed = readSchema(images.after, m_schema);
@@ -127,13 +192,15 @@ Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
     const bool captured = m_appliedChanges.fate == Fate::Captured;
     std::optional<JournalReader> journal;
     if (applied && net) {
-        journal.emplace(images.after, changed ? *changed : m_schema, markBefore, m_own.mark());
+        journal.emplace(images.after, latestSchema(), markBefore, m_own.mark());
     }
 
     Outcome outcome;
     if (journal && journal->complete()) {
-        Untangler untangler(*journal, images.after, changed ? *changed : m_schema, captured,
-                            m_shadow.path().parent_path(), sink);
+        for (const JournalReader::Redefinition& each : journal->redefinitions()) {
+            images.appliedChanges.push_back(each.change);
+        }
+        Untangler untangler(*journal, images.after, latestSchema(), captured, m_shadow.path().parent_path(), sink);
         outcome.droppedRows = mineChanges(images, touched, newSchema, header, untangler);
     } else if (const Stamp& stamp = m_own.stamp();
                applied && !net && stamp.journalled && stamp.previousMark == markBefore) {
@@ -145,7 +212,7 @@ Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
         outcome = {mineChanges(images, touched, newSchema, header, sink), applied};
     }
     if (changed) {
-        m_schema = std::move(*changed);
+        m_schema = *std::exchange(changed, std::nullopt);
     }
     advanceShadow(commit);
     return outcome;
@@ -188,10 +255,10 @@ std::uint64_t Miner::mineChanges(const Images& images, const std::set<TreeId>& t
 
 std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeId>& touched, const Schema& after,
                                       ChangeSink& sink) {
-    const SchemaDiff diff = diffSchemas(m_schema, after, [&](const StoredTable& table) {
-        const TreePage root(images.before, table.root);
-        return root.rowCount() + root.childCount() > 0;
-    });
+    SampledSchema before = sampled(m_schema, images.before);
+    before.laterChanges = images.appliedChanges;
+    const SchemaDiff diff = diffSchemas(before, sampled(after, images.after));
+    const std::map<std::string, Lineage>& lineages = diff.descent.lineages;
     for (const SchemaChange& change : diff.beforeRows) {
         sink.add(change);
     }
@@ -202,8 +269,8 @@ std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeI
     }
     for (const std::string& name : after.tableOrder) {
         const StoredTable& table = after.tables.at(name);
-        const auto lineage = diff.lineages.find(name);
-        if (lineage == diff.lineages.end()) {
+        const auto lineage = lineages.find(name);
+        if (lineage == lineages.end()) {
             mineTable(images, addTree(name), nullptr, table, nullptr, sink);
             continue;
         }
@@ -218,7 +285,7 @@ std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeI
     for (const auto& [name, tree] : oldTrees) {
         for (const RowSpan& span :
              m_map.follow({tree, m_schema.tables.at(name).root, 0}, images.before, images.after).before) {
-            droppedRows += span.end;
+            droppedRows += diff.descent.superseded.contains(name) ? 0 : span.end;
         }
     }
 
@@ -233,7 +300,8 @@ void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* befo
                       const Lineage* lineage, ChangeSink& sink) {
     const TableLayout& layout = *after.layout;
     const bool altered = lineage != nullptr && before->layout != after.layout;
-    const bool trustBytes = images.trustBytes && (!altered || keepsAllColumns(*before->layout, *lineage));
+    const bool trustBytes =
+        images.trustBytes && (!altered || (!lineage->rebuilt && keepsAllColumns(*before->layout, *lineage)));
     TreeChange change =
         m_map.follow({tree, before != nullptr ? before->root : 0, after.root, trustBytes}, images.before, images.after);
     if (!images.rowsWanted) {
@@ -246,23 +314,12 @@ void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* befo
             .run(std::move(change));
         return;
     }
-    // A key that this commit brought need not have been unique among the old rows.
-    const std::vector<Field> oldFields = carriedOver(*before->layout, layout, *lineage);
-    const auto keyPositions = [](const TableShape& shape, const std::vector<Field>& fields) {
-        std::vector<std::size_t> positions;
-        for (const std::size_t column : shape.key()) {
-            positions.push_back(fields[column].position);
-        }
-        return positions;
-    };
-    const bool sameKey =
-        keyPositions(layout.shape, oldFields) == keyPositions(before->layout->shape, before->layout->fields);
-    const TableShape shape = sameKey
-                                 ? layout.shape
-                                 : TableShape(layout.shape.name(), layout.shape.columns(), {}, layout.shape.uniques(),
-                                              layout.shape.hasRowids(), layout.shape.traits());
-    RowDiff({shape, oldFields, layout.fields, layout.withoutRowid, layout.keyIsRowid && sameKey, trustBytes,
-             layout.rowidsReferenced},
+    const TableLayout& old = *before->layout;
+    const std::vector<Field> oldFields = carriedOver(old, layout, *lineage);
+    const TableShape shape = withOldKey(old, layout, *lineage);
+    const bool keyIsRowid = old.keyIsRowid && layout.keyIsRowid && shape.key() == layout.shape.key();
+    RowDiff({shape, oldFields, layout.fields, layout.withoutRowid, keyIsRowid, trustBytes, layout.rowidsReferenced,
+             old.withoutRowid, retypesKey(old.object, layout.object, *lineage)},
             images.before, images.after, m_map, sink)
         .run(std::move(change));
 }
@@ -273,8 +330,9 @@ void Miner::mineSequences(const Images& images, const Schema& after, const Schem
     std::map<std::string, std::int64_t> old = readSequences(images.before, m_schema);
     std::map<std::string, std::int64_t> now = readSequences(images.after, after);
     for (const std::string& table : after.tableOrder) {
-        const bool carried = diff == nullptr || diff->lineages.contains(table);
-        const std::int64_t before = carried ? old[diff != nullptr ? diff->lineages.at(table).before : table] : 0;
+        const bool carried = diff == nullptr || diff->descent.lineages.contains(table);
+        const std::int64_t before =
+            carried ? old[diff != nullptr ? diff->descent.lineages.at(table).before : table] : 0;
         if (now[table] != before) {
             sink.add(CounterChange{CounterType::Sequence, table, before, now[table]});
         }

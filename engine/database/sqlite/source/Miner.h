@@ -27,6 +27,12 @@ public:
     Outcome mine(const Commit& commit, ChangeSink& sink, bool net = false);
 
     [[nodiscard]] const Schema& schema() const { return m_schema; }
+    /// While mine() hands over a commit, the schema that it leaves.
+    [[nodiscard]] const Schema& latestSchema() const { return m_changed ? *m_changed : m_schema; }
+    /// The shadow with a commit laid over it. The commit must outlive it.
+    Image imageOf(const Commit& commit);
+    /// The tables whose pages a commit writes. The empty name stands for one of ours, or the application's for tags.
+    [[nodiscard]] std::set<std::string> tablesWrittenBy(const Commit& commit) const;
     [[nodiscard]] const OwnTables& own() const { return m_own; }
     [[nodiscard]] const PageMap& map() const { return m_map; }
 
@@ -36,9 +42,9 @@ private:
         Image after;
         bool trustBytes = true;
         bool rowsWanted = true;
+        std::vector<SchemaChange> appliedChanges; ///< Those that applies made between the two, in a gap.
     };
 
-    Image imageOf(const Commit& commit);
     std::set<TreeId> touch(const Commit& commit, const Images& images);
     std::string followOwnTables(const Images& images, const std::set<TreeId>& touched, const Schema* changed);
     std::uint64_t mineChanges(const Images& images, const std::set<TreeId>& touched, const Schema* changed,
@@ -56,6 +62,7 @@ private:
     AppliedChanges m_appliedChanges;
     PageMap m_map;
     Schema m_schema;
+    std::optional<Schema> m_changed;
     OwnTables m_own;
     std::map<TreeId, std::string> m_tables;
     TreeId m_lastTree;

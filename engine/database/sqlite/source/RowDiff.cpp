@@ -165,10 +165,10 @@ void RowDiff::trimEqualEnds(TreeChange& change) const {
 /// come together; otherwise one of the two is null.
 template <typename Visit>
 void RowDiff::forEachUnequal(const TreeChange& change, const Visit& visit) {
-    Cursor old(m_before.image(), change.before, !m_table.withoutRowid);
+    Cursor old(m_before.image(), change.before, !m_table.wasWithoutRowid);
     Cursor now(m_after.image(), change.after, !m_table.withoutRowid);
     while (!old.done() || !now.done()) {
-        if (now.done() || (!old.done() && (m_table.withoutRowid || old.cell().rowid < now.cell().rowid))) {
+        if (now.done() || (!old.done() && (!bothHaveRowids() || old.cell().rowid < now.cell().rowid))) {
             visit(&old, nullptr);
             old.advance();
         } else if (old.done() || now.cell().rowid < old.cell().rowid) {
@@ -185,7 +185,7 @@ void RowDiff::forEachUnequal(const TreeChange& change, const Visit& visit) {
 }
 
 void RowDiff::run(TreeChange change, std::uint64_t passSize) {
-    if (m_table.withoutRowid) {
+    if (m_table.withoutRowid && m_table.wasWithoutRowid) {
         trimEqualEnds(change);
     }
     const std::uint64_t oldRows = rowsIn(change.before);
@@ -197,7 +197,7 @@ void RowDiff::run(TreeChange change, std::uint64_t passSize) {
         return;
     }
     // Most rows of a large change keep their rowid, and so can be reported without being remembered.
-    const bool large = oldRows + newRows > passSize && !m_table.withoutRowid;
+    const bool large = oldRows + newRows > passSize && bothHaveRowids();
     std::uint64_t left = large ? 0 : oldRows + newRows;
     if (large) {
         forEachUnequal(change, [&](const Cursor* old, const Cursor* now) {
@@ -226,7 +226,12 @@ RowDiff::Candidate RowDiff::candidateOf(RowReader& reader, const Cursor& cursor)
     const bool keyed = identifies(key, row);
     m_identity.bytes().clear();
     for (std::size_t i = 0; i < (keyed ? key.size() : row.size()); ++i) {
-        encode(m_identity, row[keyed ? key[i] : i]);
+        const Value& value = row[keyed ? key[i] : i];
+        if (m_table.keyRetyped && value.type == ValueType::Integer) {
+            encode(m_identity, Value::ofText(std::to_string(value.integer)));
+        } else {
+            encode(m_identity, value);
+        }
     }
     const XXH128_hash_t hash = XXH3_128bits(m_identity.view().data(), m_identity.size());
     return {{hash.high64, hash.low64},
@@ -259,7 +264,7 @@ void RowDiff::matchByIdentity(const TreeChange& change, std::uint64_t pass, std:
     pairUp(olds, news, [](const Candidate& row) { return std::optional(row.identity); });
     // What is left of the rows with no key: the same rowid is the best sign of an update.
     pairUp(olds, news, [&](const Candidate& row) {
-        return row.keyed || m_table.withoutRowid ? std::nullopt : std::optional(row.rowid);
+        return row.keyed || !bothHaveRowids() ? std::nullopt : std::optional(row.rowid);
     });
 
     // Deletes first and inserts last, so that unique values are mostly free when they are needed.

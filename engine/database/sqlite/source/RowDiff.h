@@ -18,6 +18,8 @@ public:
         bool keyIsRowid = false;
         bool trustBytes = true;        ///< Whether equal records are equal rows.
         bool rowidsReferenced = false; ///< A row that only gets another rowid is then an update.
+        bool wasWithoutRowid = withoutRowid;
+        bool keyRetyped = false; ///< A whole number and its digits are then the same key.
     };
 
     /// How many rows it matches at once. A larger change takes several passes, which bounds memory.
@@ -31,6 +33,7 @@ private:
     struct Candidate;
     class Cursor;
 
+    [[nodiscard]] bool bothHaveRowids() const { return !m_table.withoutRowid && !m_table.wasWithoutRowid; }
     [[nodiscard]] bool same(const Cell& before, const Cell& after) const;
     void trimEqualEnds(TreeChange& change) const;
     template <typename Visit>

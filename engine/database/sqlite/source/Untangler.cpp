@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/source/Untangler.h"
 
-#include "engine/database/sqlite/schema/Alteration.h"
+#include "engine/database/sqlite/schema/Lineage.h"
 #include "engine/database/sqlite/source/RowReader.h"
 #include "engine/support/Sqlite.h"
 
@@ -145,7 +145,8 @@ void Untangler::passFreshTables() {
             }
         }
         if (!sameColumns(asLeft, now) && enter(&m_own)) {
-            m_next.add(SchemaChange{asLeft, now, matchColumns(asLeft, now)});
+            m_next.add(SchemaChange{
+                .before = asLeft, .after = now, .columnSources = matchColumns(asLeft, now), .rebuilt = true});
         }
     }
 }

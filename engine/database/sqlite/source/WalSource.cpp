@@ -1,7 +1,9 @@
 #include "engine/database/sqlite/source/WalSource.h"
 
 #include "engine/database/sqlite/source/Copier.h"
+#include "engine/database/sqlite/source/RebuildSteps.h"
 #include "engine/database/sqlite/source/RestoreEvidence.h"
+#include "engine/database/sqlite/source/RowReader.h"
 #include "engine/database/sqlite/source/TagTrace.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Replication.h"
@@ -15,6 +17,8 @@ namespace {
 
 constexpr std::size_t bytesPerBatch = 24U << 20U;
 constexpr std::size_t bytesPerScan = 1U << 20U;
+/// How long the steps of a rebuild wait for the next one.
+constexpr auto patienceForStep = std::chrono::seconds(3);
 
 } // namespace
 
@@ -69,6 +73,7 @@ void WalSource::attach(bool mayResume) {
                    m_context.clock, m_context.wake);
     m_gap = !m_gate->resumed();
     m_taken = {};
+    m_heldSteps.reset();
 }
 
 Source::Mined WalSource::mine(ChangeSink& sink) {
@@ -91,11 +96,20 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
     }
     if (m_taken.commits.empty()) {
         m_taken = m_gate->take();
+    } else if (m_heldSteps) {
+        Gate::Taken more = m_gate->take();
+        more.commits.insert(more.commits.begin(), std::move_iterator(m_taken.commits.begin()),
+                            std::move_iterator(m_taken.commits.end()));
+        m_taken = std::move(more);
     }
     for (std::size_t bytes = 0; !m_taken.commits.empty() && bytes < bytesPerBatch && !mined.catchUp;
          m_taken.commits.pop_front()) {
+        const bool rewrite = RestoreEvidence::rewritesFile(m_shadow, m_taken.commits.front());
+        if (mined.holdsBack = !rewrite && !mergeRebuildSteps(); mined.holdsBack) {
+            break;
+        }
         const Commit& commit = m_taken.commits.front();
-        if (!RestoreEvidence::rewritesFile(m_shadow, commit)) {
+        if (!rewrite) {
             mineCommit(commit, sink, mined);
         } else if (bytes == 0) {
             mineRewrite(commit, sink, mined);
@@ -110,7 +124,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
     if (mined.advanced) {
         m_encoding = m_shadow.image().encoding();
     }
-    mined.more = !m_taken.commits.empty() || m_taken.lost;
+    mined.more = !mined.holdsBack && (!m_taken.commits.empty() || m_taken.lost);
     if (m_taken.commits.empty() && m_taken.lost && !mined.catchUp) {
         mined.cause = m_taken.lost;
     }
@@ -118,6 +132,28 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
         m_gate->awaitCleanUp();
     }
     return mined;
+}
+
+/// Makes one commit of the steps of a rebuild that come next. Returns false where they are to wait for more.
+bool WalSource::mergeRebuildSteps() {
+    const auto now = std::chrono::steady_clock::now();
+    const bool mayWait = !m_taken.lost && m_context.lookIsAwaited && !m_context.lookIsAwaited();
+    const bool unchanged = m_heldSteps && m_heldSteps->first == m_taken.commits.size();
+    if (mayWait && unchanged && now - m_heldSteps->second < patienceForStep) {
+        return false;
+    }
+    std::optional<RebuildSteps> steps = rebuildStepsIn(m_taken.commits, m_miner, m_shadow);
+    if (steps && steps->awaitsMore && mayWait && !unchanged) {
+        m_heldSteps = {m_taken.commits.size(), now};
+        return false;
+    }
+    m_heldSteps.reset();
+    if (steps) {
+        m_taken.commits.erase(m_taken.commits.begin(),
+                              m_taken.commits.begin() + static_cast<std::ptrdiff_t>(steps->count));
+        m_taken.commits.push_front(std::move(steps->merged));
+    }
+    return true;
 }
 
 void WalSource::mineCommit(const Commit& commit, ChangeSink& sink, Mined& mined) {
@@ -251,6 +287,32 @@ Source::Copier WalSource::viewOfMined() {
 std::vector<std::string> WalSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                          const CopyObserver& observer) {
     return copyTables(m_shadow.image(), m_miner.schema(), m_miner.map().ownedCount(), tables, sink, observer);
+}
+
+std::vector<SchemaObject> WalSource::definitions() const {
+    const Schema& schema = m_miner.latestSchema();
+    std::vector<SchemaObject> objects;
+    for (const std::string& name : schema.tableOrder) {
+        objects.push_back(schema.tables.at(name).layout->object);
+    }
+    std::copy_if(schema.others.begin(), schema.others.end(), std::back_inserter(objects),
+                 [](const SchemaObject& object) { return object.type != ObjectType::Index; });
+    return objects;
+}
+
+bool WalSource::peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) {
+    const auto stored = m_miner.schema().tables.find(table);
+    if (stored == m_miner.schema().tables.end()) {
+        return true;
+    }
+    const TableLayout& layout = *stored->second.layout;
+    const Image image = m_shadow.image();
+    RowReader reader(image, layout.fields);
+    Row row;
+    return forFirstRows(image, stored->second.root, limit, [&](const Cell& cell) {
+        reader.read(cell, row);
+        visit(layout.shape, row);
+    });
 }
 
 std::string WalSource::encoding() const {

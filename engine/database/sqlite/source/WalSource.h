@@ -19,12 +19,15 @@ public:
     Copier viewOfMined() override;
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
+    [[nodiscard]] std::vector<SchemaObject> definitions() const override;
+    bool peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) override;
     [[nodiscard]] std::string encoding() const override;
     [[nodiscard]] std::uint64_t mark() const override { return m_miner.own().mark(); }
     [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().whole(); }
 
 private:
     void attach(bool mayResume);
+    bool mergeRebuildSteps();
     void mineCommit(const Commit& commit, ChangeSink& sink, Mined& mined);
     void mineRewrite(const Commit& commit, ChangeSink& sink, Mined& mined);
     bool equalsShadow(const Commit& file);
@@ -45,6 +48,8 @@ private:
     std::optional<Gate> m_gate;
     bool m_gap = false; ///< The gate does not continue from the last mined commit.
     Gate::Taken m_taken;
+    /// While the commits that were taken are an unfinished rebuild: how many they are, and since when.
+    std::optional<std::pair<std::size_t, std::chrono::steady_clock::time_point>> m_heldSteps;
 };
 
 } // namespace redoweave::sqlite

@@ -30,9 +30,16 @@ void CreatedObjects::rename(const std::string& from, const std::string& to) {
     }
 }
 
+void CreatedObjects::forget(const std::string& name) {
+    if (has(name)) {
+        m_database.prepare("DELETE FROM _redoweave_created WHERE name = ?").with(name).run();
+    }
+}
+
 void CreatedObjects::prune() {
     if (hasTable(m_database, "_redoweave_created")) {
-        m_database.execute("DELETE FROM _redoweave_created WHERE name NOT IN (SELECT name FROM main.sqlite_schema)");
+        m_database.execute("DELETE FROM _redoweave_created WHERE name NOT IN (SELECT iif(type = 'trigger', 'trigger ' "
+                           "|| name, name) FROM main.sqlite_schema)");
     }
 }
 

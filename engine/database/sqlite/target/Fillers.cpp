@@ -51,6 +51,20 @@ void Fillers::renameTable(const std::string& from, const std::string& to) {
         .run();
 }
 
+void Fillers::renameSource(const std::string& table, const Source& from, const std::string& originName) {
+    m_database
+        .prepare("UPDATE OR REPLACE _redoweave_table SET origin_name = ? WHERE (name, origin, capture, origin_name) = "
+                 "(?, ?, ?, ?)")
+        .with(originName, table, from.origin, from.capture, from.originName)
+        .run();
+}
+
+void Fillers::forgetSource(const std::string& table, const Source& source) {
+    m_database.prepare("DELETE FROM _redoweave_table WHERE (name, origin, capture, origin_name) = (?, ?, ?, ?)")
+        .with(table, source.origin, source.capture, source.originName)
+        .run();
+}
+
 void Fillers::leave(const std::string& table, const std::string& origin) {
     m_database.prepare("DELETE FROM _redoweave_table WHERE name = ? AND origin = ?").with(table, origin).run();
     m_database.prepare("DELETE FROM _redoweave_column WHERE table_name = ? AND origin = ?").with(table, origin).run();

@@ -29,6 +29,9 @@ public:
     void forgetSources(const std::string& capture);
     std::vector<std::string> of(const std::string& table);
     void renameTable(const std::string& from, const std::string& to);
+    /// The origin has renamed a table that rules give another name.
+    void renameSource(const std::string& table, const Source& from, const std::string& originName);
+    void forgetSource(const std::string& table, const Source& source);
     void leave(const std::string& table, const std::string& origin);
     void forgetTable(const std::string& table);
 

@@ -43,6 +43,9 @@ SchemaChange withChosenTypes(SchemaChange change, const ApplySpec& apply) {
     if (apply.columnTypes.empty() || !change.after || change.after->type != ObjectType::Table) {
         return change;
     }
+    if (change.before) {
+        change.before = withChosenTypes({.after = change.before}, apply).after;
+    }
     SchemaObject& table = *change.after;
     sql::TableDefinition definition(table.sql, table.columns.size());
     for (std::size_t i = 0; i < definition.columns.size(); ++i) {
@@ -60,7 +63,7 @@ SchemaChange withChosenTypes(SchemaChange change, const ApplySpec& apply) {
 }
 
 bool needsRebuild(const SchemaChange& change) {
-    if (!change.emptied || !change.before || !change.after) {
+    if (!change.before || !change.after || !change.after->native) {
         return false;
     }
     for (std::size_t i = 0; i < change.columnSources.size(); ++i) {

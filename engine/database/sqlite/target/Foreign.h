@@ -9,10 +9,10 @@ namespace redoweave::sqlite {
 /// Whether a column of this affinity gives the value back, or the very number that it spells.
 bool keepsExactly(Affinity affinity, const Value& value);
 
-/// The change, with the apply's `column_types` in the table that it leaves. Throws Error for one that is no type.
+/// The change, with the apply's `column_types` in its table. Throws Error for one that is no type.
 SchemaChange withChosenTypes(SchemaChange change, const ApplySpec& apply);
 
-/// Whether an alteration that comes with new rows changes a key or a type, which SQLite cannot.
+/// Whether an alteration of a table of PostgreSQL's changes a key or a type, which SQLite's ALTER TABLE cannot.
 bool needsRebuild(const SchemaChange& change);
 
 } // namespace redoweave::sqlite

@@ -1,18 +1,17 @@
 #include "engine/database/sqlite/target/SchemaWriter.h"
 
-#include "engine/database/sqlite/schema/Fallback.h"
 #include "engine/database/sqlite/schema/Release.h"
 #include "engine/database/sqlite/target/Adaptation.h"
 #include "engine/database/sqlite/target/Computations.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
+#include "engine/support/notices/Migrations.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Schemas.h"
 #include "engine/support/notices/Storage.h"
 
 #include <fmt/format.h>
-#include <sqlite3.h>
 
 #include <algorithm>
 
@@ -26,27 +25,21 @@ bool SchemaWriter::exists(const std::string& name, bool trigger) {
 }
 
 void SchemaWriter::write(const SchemaChange& change) {
-    m_context.working.reset();
-    const std::size_t remarks = m_context.remarks.size();
-    m_database.execute("SAVEPOINT schema_change");
-    try {
+    const bool ofTable = change.before && change.before->type == ObjectType::Table;
+    if (ofTable) {
+        finishRebuilds(&change.before->name);
+    }
+    changeSchemaAtomically(m_context, [&] {
         if (change.before && change.after) {
             alter(change);
-            followNative(change);
         } else if (change.after) {
             create(*change.after);
+        } else if (ofTable) {
+            dropTable(change);
         } else {
             drop(*change.before);
         }
-    } catch (const Error&) {
-        m_context.remarks.resize(remarks);
-        sqlite3_exec(m_database.handle(),
-                     "PRAGMA writable_schema = ON; ROLLBACK TO schema_change; RELEASE schema_change", nullptr, nullptr,
-                     nullptr);
-        sqlite3_exec(m_database.handle(), "PRAGMA writable_schema = RESET", nullptr, nullptr, nullptr);
-        throw;
-    }
-    m_database.execute("RELEASE schema_change");
+    });
 }
 
 void SchemaWriter::create(const SchemaObject& object) {
@@ -66,6 +59,7 @@ void SchemaWriter::create(const SchemaObject& object) {
             }
         } else {
             createViewOrTrigger(m_context, object);
+            m_created.note(object.type == ObjectType::Trigger ? CreatedObjects::ofTrigger(object.name) : object.name);
         }
         if (m_author.originColumn.empty()) { // Otherwise origins share the rowids, and no index comes that needs them.
             m_numbering.noteCreated(object);
@@ -77,6 +71,9 @@ void SchemaWriter::createTable(const SchemaObject& table) {
     if (table.native) {
         m_fillers.requireOwnName(table.name, m_author.origin);
     }
+    if (m_left.take(table.name)) {
+        reclaim(table);
+    }
     if (!exists(table.name)) {
         createAdapted(m_database, adaptedTable(table, m_context.remarks));
         m_created.note(table.name);
@@ -85,6 +82,20 @@ void SchemaWriter::createTable(const SchemaObject& table) {
         std::vector<Notice> saidBefore;
         shared(table.name).addMissingColumns(adaptedTable(table, saidBefore));
     }
+    m_fillers.note(table.name, sourceOf(table));
+}
+
+/// The origin has made a table of that name again, and the rows that were left here are none of its rows.
+void SchemaWriter::reclaim(const SchemaObject& table) {
+    const std::string name = "main." + sql::quoted(table.name);
+    m_left.setAside(table.name, "SELECT * FROM " + name);
+    if (m_left.isOursAlone({.name = table.name})) {
+        drop(table);
+        return;
+    }
+    prepareToWrite(table.name, table.sqliteVersion);
+    m_database.prepare("DELETE FROM " + name).run();
+    m_context.working.reset();
     m_fillers.note(table.name, sourceOf(table));
 }
 
@@ -123,6 +134,42 @@ void SchemaWriter::requireOnlySource(const SchemaObject& table) {
     }
 }
 
+void SchemaWriter::dropTable(const SchemaChange& change) {
+    const SchemaObject& object = *change.before;
+    requireLoaded(m_database, object.name);
+    SharedTable table = shared(object.name);
+    const std::vector<std::string> others = table.others(true);
+    const bool keepsRows = change.keepsRows && !change.superseded && !m_author.consent;
+    if (m_fillers.sibling(object.name, sourceOf(object)) ? keepsRows || change.superseded
+                                                         : keepsRows && !others.empty()) {
+        m_fillers.forgetSource(object.name, sourceOf(object));
+        if (keepsRows) {
+            m_context.remark(notices::tableLeft(object.name));
+        }
+        return;
+    }
+    requireOnlySource(object);
+    if (!others.empty() && !m_author.originColumn.empty()) {
+        if (!m_author.consent && !change.superseded) {
+            throw Error(notices::tableSharedByOrigins(object.name, m_author.origin, others.front()));
+        }
+        table.leave();
+        return;
+    }
+    table.requireUnshared(true);
+    if (!exists(object.name) || !object.owner.empty() || m_author.consent ||
+        (!keepsRows && m_left.isOursAlone(object))) {
+        drop(object);
+        return;
+    }
+    if (!m_left.isOursAlone(object)) { // Later nothing will tell its own columns from the origin's.
+        m_created.forget(object.name);
+    }
+    m_fillers.forgetTable(object.name);
+    m_left.note(object.name);
+    m_context.remark(notices::tableLeft(object.name));
+}
+
 void SchemaWriter::drop(const SchemaObject& object) {
     if (object.type == ObjectType::VirtualTable) {
         editSchemaTable(
@@ -132,18 +179,6 @@ void SchemaWriter::drop(const SchemaObject& object) {
         return;
     }
     if (object.type == ObjectType::Table) {
-        requireLoaded(m_database, object.name);
-        requireOnlySource(object);
-        SharedTable table = shared(object.name);
-        if (const std::vector<std::string> others = table.others(true);
-            !others.empty() && !m_author.originColumn.empty()) {
-            if (!m_author.consent) {
-                throw Error(notices::tableSharedByOrigins(object.name, m_author.origin, others.front()));
-            }
-            table.leave();
-            return;
-        }
-        table.requireUnshared(true);
         m_fillers.forgetTable(object.name);
     }
     if (const std::optional<std::string> name = object.type == ObjectType::Index ? nameOfIndex(object) : object.name) {
@@ -161,133 +196,8 @@ void SchemaWriter::drop(const SchemaObject& object) {
     }
 }
 
-bool SchemaWriter::isNeeded(const AlterStep& step, const SchemaChange& change) {
-    switch (step.kind) {
-    case AlterStep::Kind::DropColumn:
-        shared(change.after->name).dropColumn(*change.before, step.from);
-        return false;
-    case AlterStep::Kind::RenameColumn:
-        return shared(change.after->name).renameColumn(*change.before, step.from, step.to);
-    default:
-        if (!exists(step.from) && exists(step.to)) {
-            return false;
-        }
-        shared(step.from).requireUnshared(false);
-        m_fillers.renameTable(step.from, step.to);
-        m_created.rename(step.from, step.to);
-        m_numbering.renameTable(step.from, step.to);
-        return true;
-    }
-}
-
-/// The columns as the target is to define them, if the alteration adds any.
-std::vector<Column> SchemaWriter::adaptedColumns(const SchemaChange& change) {
-    if (std::count(change.columnSources.begin(), change.columnSources.end(), std::nullopt) == 0) {
-        return {};
-    }
-    std::vector<Notice> saidBefore;
-    std::vector<Notice> remarks;
-    adaptedTable(*change.before, saidBefore);
-    std::vector<Column> columns = adaptedTable(*change.after, remarks).columns;
-    for (const Notice& remark : remarks) {
-        if (std::count(saidBefore.begin(), saidBefore.end(), remark) == 0) {
-            m_context.remark(remark);
-        }
-    }
-    return columns;
-}
-
-/// While it is tolerant, SQLite also writes a definition that it can never read again.
-void SchemaWriter::requireReadable(const std::string& table) {
-    sqlite3_exec(m_database.handle(), "PRAGMA writable_schema = RESET; SELECT 1 FROM main.sqlite_schema LIMIT 1",
-                 nullptr, nullptr, nullptr);
-    const std::string complaint = sqlite3_errmsg(m_database.handle());
-    try {
-        requireLoaded(m_database, table);
-    } catch (const Error& error) {
-        const bool unreadable =
-            notices::needsNewerSqlite.matches(error.notice()) || notices::databaseDamaged.matches(error.notice());
-        throw unreadable ? Error(notices::changeRefused(table, complaint)) : error;
-    }
-}
-
 void SchemaWriter::prepareToWrite(const std::string& table, std::uint32_t sqliteVersion) {
     const Computations computations(m_context, table, sqliteVersion);
-}
-
-/// Where releases of SQLite read an added column's default differently, the old rows get the source's reading for good.
-void SchemaWriter::storeFallbacks(const SchemaObject& table, const std::vector<std::string>& added) {
-    for (const Column& column : table.columns) {
-        if (!column.native && sql::isAmong(column.name, added) && fallbackVaries(table, column)) {
-            prepareToWrite(table.name, table.sqliteVersion);
-            m_database
-                .prepare(fmt::format("UPDATE OR ABORT main.{} SET {} = ?", sql::quoted(table.name),
-                                     sql::quoted(column.name)))
-                .with(fallbackOf(table, column).values().front())
-                .run();
-        }
-    }
-}
-
-void SchemaWriter::alter(const SchemaChange& change) {
-    requireLoaded(m_database, change.before->name);
-    const std::vector<AlterStep> steps = stepsOf(change);
-    if (std::any_of(steps.begin(), steps.end(), [](const AlterStep& step) {
-            return step.kind == AlterStep::Kind::DropColumn || step.kind == AlterStep::Kind::RenameTable;
-        })) {
-        requireOnlySource(*change.before);
-    }
-    // An origin that renames a shared table takes its rows along, and the last one to do so leaves nothing behind.
-    const std::string& from = change.before->name;
-    if (!m_author.originColumn.empty() && !sql::sameName(from, change.after->name) && exists(from) &&
-        (exists(change.after->name) || !shared(from).others(true).empty())) {
-        create(*change.after);
-        prepareToWrite(change.after->name, change.after->sqliteVersion);
-        shared(from).copyRowsFor(change);
-        if (!shared(from).leave()) {
-            drop(*change.before);
-        }
-        return;
-    }
-
-    // The rows are still the old ones, and a view may be broken at the origin too: neither may stop a statement.
-    const Switched unchecked(m_database, "ignore_check_constraints");
-    const std::vector<Column> columns = adaptedColumns(change);
-    std::vector<std::string> added;
-    for (const AlterStep& step : steps) {
-        const Switched tolerant(m_database, "writable_schema");
-        if (step.kind != AlterStep::Kind::AddColumn) {
-            if (isNeeded(step, change)) {
-                m_database.prepare(step.sql).run();
-            }
-            continue;
-        }
-        const auto column =
-            std::find_if(columns.begin(), columns.end(), [&](const Column& each) { return each.name == step.to; });
-        if (column != columns.end() && shared(change.after->name).addColumn(*change.after, *column)) {
-            added.push_back(step.to);
-        }
-    }
-    requireReadable(change.after->name);
-    storeFallbacks(*change.after, added);
-}
-
-/// What PostgreSQL can alter besides, as far as later rows depend on it.
-void SchemaWriter::followNative(const SchemaChange& change) {
-    const SchemaObject& after = *change.after;
-    for (std::size_t i = 0; after.native && i < after.columns.size(); ++i) {
-        const std::optional<std::size_t> source = change.columnSources[i];
-        if (source && change.before->columns[*source].notNull && !after.columns[i].notNull) {
-            shared(after.name).allowNull(after.columns[i].name);
-        }
-    }
-    if (std::vector<std::string> key = after.key;
-        after.native && !after.native->keyName.empty() && !key.empty() && change.before->key.empty()) {
-        std::transform(key.begin(), key.end(), key.begin(), sql::quoted);
-        createIndex({ObjectType::Index, after.native->keyName, after.name,
-                     fmt::format("CREATE UNIQUE INDEX {} ON {}({})", sql::quoted(after.native->keyName),
-                                 sql::quoted(after.name), fmt::join(key, ", "))});
-    }
 }
 
 void SchemaWriter::truncate(const TableShape& table) {

@@ -2,6 +2,7 @@
 
 #include "engine/database/sqlite/schema/Alteration.h"
 #include "engine/database/sqlite/target/CreatedObjects.h"
+#include "engine/database/sqlite/target/LeftTables.h"
 #include "engine/database/sqlite/target/Numbering.h"
 #include "engine/database/sqlite/target/SharedTable.h"
 
@@ -15,6 +16,8 @@ public:
 
     /// Throws Error, having changed nothing, where the change cannot be made.
     void write(const SchemaChange& change);
+    /// Gives the rebuilt tables their constraints, once their rows have changed. With a name, only that one.
+    void finishRebuilds(const std::string* table = nullptr);
     void write(const CounterChange& change);
     void truncate(const TableShape& table);
     /// Readies a table, which now exists, for its copy. Returns whether it has rows that may be the origin's.
@@ -26,14 +29,20 @@ private:
     void createIndex(const SchemaObject& index);
     std::optional<std::string> nameOfIndex(const SchemaObject& index);
     void drop(const SchemaObject& object);
+    void dropTable(const SchemaChange& change);
+    void reclaim(const SchemaObject& table);
+    void renameTable(const std::string& from, const std::string& to);
     void alter(const SchemaChange& change);
+    bool moveOriginsRows(const SchemaChange& change);
+    void takeSteps(const SchemaChange& change);
+    void rebuild(const SchemaChange& change);
     std::vector<Column> adaptedColumns(const SchemaChange& change);
     void requireReadable(const std::string& table);
     void storeFallbacks(const SchemaObject& table, const std::vector<std::string>& added);
     /// Readies the connection for a statement of its own that writes the table's rows.
     void prepareToWrite(const std::string& table, std::uint32_t sqliteVersion);
     void followNative(const SchemaChange& change);
-    bool isNeeded(const AlterStep& step, const SchemaChange& change);
+    void rename(const AlterStep& step, const SchemaChange& change);
     bool exists(const std::string& name, bool trigger = false);
     void requireOnlySource(const SchemaObject& table);
     [[nodiscard]] Fillers::Source sourceOf(const SchemaObject& table) const {
@@ -44,6 +53,7 @@ private:
     WriterContext& m_context;
     sql::Database& m_database = m_context.database;
     CreatedObjects m_created{m_database};
+    LeftTables m_left{m_context};
     Fillers m_fillers{m_database};
     Author m_author;
     Numbering m_numbering{m_context, m_author.origin};

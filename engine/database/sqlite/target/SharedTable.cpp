@@ -35,6 +35,23 @@ void editSchemaTable(sql::Database& database, const std::string& statement, cons
     reloadSchema(database);
 }
 
+void changeSchemaAtomically(WriterContext& context, const std::function<void()>& work) {
+    context.working.reset();
+    sqlite3* handle = context.database.handle();
+    const std::size_t remarks = context.remarks.size();
+    context.database.execute("SAVEPOINT schema_change");
+    try {
+        work();
+    } catch (const Error&) {
+        context.remarks.resize(remarks);
+        sqlite3_exec(handle, "PRAGMA writable_schema = ON; ROLLBACK TO schema_change; RELEASE schema_change", nullptr,
+                     nullptr, nullptr);
+        sqlite3_exec(handle, "PRAGMA writable_schema = RESET", nullptr, nullptr, nullptr);
+        throw;
+    }
+    context.database.execute("RELEASE schema_change");
+}
+
 bool SharedTable::hasColumn(const std::string& column) {
     return m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE")
         .with(m_name, column)
@@ -102,22 +119,22 @@ void SharedTable::allowNull(const std::string& column) {
     }
 }
 
-void SharedTable::dropColumn(const SchemaObject& known, const std::string& column) {
-    const std::string name = nameOf(known, column);
+std::optional<std::string> SharedTable::releaseColumn(const SchemaObject& known, const std::string& column) {
+    std::string name = nameOf(known, column);
     if (!hasColumn(name)) {
-        return;
+        return std::nullopt;
     }
     const std::vector<std::string> origins = others(false);
     if (std::all_of(origins.begin(), origins.end(),
                     [&](const std::string& origin) { return m_fillers.hasDropped(m_name, origin, name); })) {
         m_fillers.forgetColumn(m_name, name);
-        m_database.prepare(fmt::format("ALTER TABLE {} DROP COLUMN {}", table(), sql::quoted(name))).run();
-        return;
+        return name;
     }
     // It stays for the others, so this origin's rows must be able to do without it.
     allowNull(name);
     setForOrigin(name, {}, {});
     m_fillers.setDropped(m_name, m_author.origin, name, true);
+    return std::nullopt;
 }
 
 bool SharedTable::renameColumn(const SchemaObject& known, const std::string& from, const std::string& to) {
@@ -133,9 +150,16 @@ bool SharedTable::renameColumn(const SchemaObject& known, const std::string& fro
 }
 
 bool SharedTable::addColumn(const SchemaObject& known, const Column& column) {
+    const bool missing = claimColumn(known, column);
+    if (missing) {
+        addAdapted(m_database, m_name, column);
+    }
+    return missing;
+}
+
+bool SharedTable::claimColumn(const SchemaObject& known, const Column& column) {
     m_fillers.setDropped(m_name, m_author.origin, column.name, false);
     if (!hasColumn(column.name)) {
-        addAdapted(m_database, m_name, column);
         return true;
     }
     // Its rows have been showing another origin's default.
@@ -144,8 +168,16 @@ bool SharedTable::addColumn(const SchemaObject& known, const Column& column) {
 }
 
 void SharedTable::addMissingColumns(const SchemaObject& table) {
-    for (const Column& column : table.columns) {
+    for (Column column : table.columns) {
         if (!hasColumn(nameOf(table, column.name))) {
+            // The rows that are there have no value for it.
+            sql::ColumnDefinition loose = sql::TableDefinition("(" + column.sql + "\n)", 1).columns.at(0);
+            if (std::erase_if(loose.clauses, [&](const sql::Clause& clause) {
+                    return clause.kind == sql::Clause::Kind::Unique ||
+                           (clause.kind == sql::Clause::Kind::NotNull && column.defaultSql.empty());
+                }) > 0) {
+                column.sql = loose.text();
+            }
             const Switched tolerant(m_database, "writable_schema");
             addAdapted(m_database, m_name, column);
         }
@@ -171,6 +203,15 @@ void SharedTable::copyRowsFor(const SchemaChange& alteration) {
         } else {
             fallbacks.push_back(fallbackOf(after, column));
             values.push_back(fmt::format("?{}", fallbacks.size() + 1));
+        }
+    }
+    sql::Statement both = m_database.prepare(
+        "SELECT name FROM pragma_table_info(?, 'main') INTERSECT SELECT name FROM pragma_table_info(?, 'main')");
+    for (both.with(m_name, after.name); both.step();) {
+        if (!sql::isAmong(both.text(0), columnNamesOf(after)) &&
+            !sql::isAmong(both.text(0), columnNamesOf(*alteration.before))) {
+            columns.push_back(sql::quoted(both.text(0)));
+            values.push_back(columns.back());
         }
     }
     sql::Statement insert =

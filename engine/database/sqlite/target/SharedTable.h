@@ -1,8 +1,10 @@
 #pragma once
 
 #include "engine/database/sqlite/target/Fillers.h"
+#include "engine/database/sqlite/target/WriterContext.h"
 #include "engine/model/Lcr.h"
 
+#include <functional>
 #include <set>
 
 namespace redoweave::sqlite {
@@ -30,12 +32,15 @@ public:
     /// Its rows that may be the origin's, as "FROM ... WHERE ...", with the origin as parameter 1.
     [[nodiscard]] std::string originsRows() const;
 
-    /// `known` is the table as the origin had it until now.
-    void dropColumn(const SchemaObject& known, const std::string& column);
+    /// `known` is the table as the origin had it until now. Returns the table's name for the column where the caller
+    /// has to drop it, since no other origin has it.
+    std::optional<std::string> releaseColumn(const SchemaObject& known, const std::string& column);
     /// Returns whether the origin's own statement has yet to be run.
     bool renameColumn(const SchemaObject& known, const std::string& from, const std::string& to);
     /// Returns false where another origin has added it already.
     bool addColumn(const SchemaObject& known, const Column& column);
+    /// The same, but leaves it to the caller to add one that the table lacks.
+    bool claimColumn(const SchemaObject& known, const Column& column);
     void allowNull(const std::string& column);
     /// For an origin with a later schema than the others, or rules that now keep more.
     void addMissingColumns(const SchemaObject& table);
@@ -60,6 +65,9 @@ private:
 /// Runs a statement on sqlite_schema, with two parameters, and has SQLite read the schema again.
 void editSchemaTable(sql::Database& database, const std::string& statement, const std::string& name,
                      const std::string& text);
+
+/// Runs `work` so that it leaves no trace in the transaction, and no remark, if it throws Error.
+void changeSchemaAtomically(WriterContext& context, const std::function<void()>& work);
 
 /// Sets a pragma for its lifetime.
 class Switched {

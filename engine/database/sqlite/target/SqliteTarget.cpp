@@ -149,7 +149,13 @@ void SqliteTarget::commit() {
     if (m_journal) {
         m_journal->finish();
     }
+    const bool scrubbed = m_refiller.scrub();
     m_connection.commit();
+    if (scrubbed) {
+        m_connection.truncateLog();
+        m_conflicts.takeAdded();
+        m_conflictCount = m_bookkeeping.conflictCount(m_apply.name);
+    }
     m_conflictCount += m_conflicts.takeAdded();
     for (const auto& [stream, scn] : m_saved) {
         m_committed[stream] = scn;
@@ -163,6 +169,9 @@ void SqliteTarget::commit() {
 
 void SqliteTarget::rollback() {
     m_shared.remarks.clear();
+    m_shared.rebuilds.clear();
+    m_apply.allowDuplicateRows = m_allowsDuplicates;
+    m_refiller.forget();
     m_conflicts.takeAdded();
     m_sets = false;
     m_gathering.clear();
@@ -222,7 +231,7 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
     std::optional<Conflict> conflict;
     if (row == nullptr || row->operation == Operation::Truncate) {
         flush();
-        conflict = endTransaction();
+        conflict = placeRowsSetAside();
     }
     if (conflict) {
         return conflict;
@@ -233,7 +242,9 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
                 conflict = Conflict{row->table->name(), std::move(*notice)};
             }
         } else if (const auto* schema = std::get_if<SchemaChange>(&lcr)) {
-            write(withChosenTypes(*schema, m_apply), treatment);
+            SchemaChange change = withChosenTypes(*schema, m_apply);
+            change.rebuilt = change.rebuilt || needsRebuild(change);
+            write(change, treatment);
         } else {
             schemaWriter().write(std::get<CounterChange>(lcr));
         }
@@ -298,22 +309,23 @@ std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment tre
     return notice;
 }
 
-void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
-    if (needsRebuild(change)) {
-        write(SchemaChange{change.before, std::nullopt}, treatment);
-        write(SchemaChange{std::nullopt, change.after}, treatment);
-        return;
-    }
+void SqliteTarget::prepareForSchemaChange() {
     forgetWriters();
     m_handlers.clear();
     if (m_journal) {
         m_journal->unwatch();
     }
+}
+
+void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
+    prepareForSchemaChange();
     const std::int64_t version = schemaVersion();
     const bool creates = !change.before && change.after->type == ObjectType::Table;
     const bool existed =
         creates && m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main')").with(change.after->name).step();
     schemaWriter().write(change);
+    // A rebuild changes each of several equal rows in turn, so it does not matter which is found first.
+    m_apply.allowDuplicateRows = m_allowsDuplicates || !m_shared.rebuilds.empty();
     if (m_journal && !existed && schemaVersion() != version) {
         m_journal->add(change);
     }
@@ -333,6 +345,48 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
 }
 
 std::optional<Conflict> SqliteTarget::endTransaction() {
+    if (std::optional<Conflict> conflict = placeRowsSetAside(); conflict || m_shared.rebuilds.empty()) {
+        return conflict;
+    }
+    const std::string table = m_shared.rebuilds.front().table;
+    try {
+        prepareForSchemaChange();
+        m_apply.allowDuplicateRows = m_allowsDuplicates;
+        schemaWriter().finishRebuilds();
+        return std::nullopt;
+    } catch (const Error& error) {
+        return conflictOf(error, table);
+    }
+}
+
+std::optional<Conflict> SqliteTarget::beginRefill(const Refill& refill) {
+    Refill typed = refill;
+    try {
+        typed.table = *withChosenTypes({.after = refill.table}, m_apply).after;
+        prepareForSchemaChange();
+        if (m_journal && hasTable(m_database, refill.held.name)) {
+            m_journal->watch(refill.held.name);
+        }
+        m_refiller.empty(typed, author());
+    } catch (const Error& error) {
+        return conflictOf(error, refill.table.name);
+    }
+    prepareForSchemaChange();
+    m_refiller.conform(typed, author());
+    return std::nullopt;
+}
+
+std::optional<Conflict> SqliteTarget::removeTable(const Outdated& table) {
+    try {
+        prepareForSchemaChange();
+        changeSchemaAtomically(m_shared, [&] { m_refiller.removeTable(table, author()); });
+        return std::nullopt;
+    } catch (const Error& error) {
+        return conflictOf(error, table.table);
+    }
+}
+
+std::optional<Conflict> SqliteTarget::placeRowsSetAside() {
     if (m_unsettled.empty()) {
         return std::nullopt;
     }
@@ -363,6 +417,10 @@ std::vector<std::string> SqliteTarget::tablesToRenumber(const StreamInfo& stream
 
 void SqliteTarget::endCopy() {
     forgetWriters();
+    for (const std::string& table : m_journal ? m_refiller.tables() : std::vector<std::string>()) {
+        m_journal->watch(table);
+    }
+    m_refiller.finish();
     m_bookkeeping.endCopy(m_stream.id);
 }
 

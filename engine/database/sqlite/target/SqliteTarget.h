@@ -5,6 +5,7 @@
 #include "engine/database/sqlite/target/Handler.h"
 #include "engine/database/sqlite/target/Journal.h"
 #include "engine/database/sqlite/target/Outbox.h"
+#include "engine/database/sqlite/target/Refiller.h"
 #include "engine/database/sqlite/target/SchemaWriter.h"
 #include "engine/database/sqlite/target/TableWriter.h"
 #include "engine/database/sqlite/target/TargetConnection.h"
@@ -31,6 +32,8 @@ public:
     std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) override;
     std::optional<Conflict> handle(const HandlerCall& call) override;
     std::optional<Conflict> endTransaction() override;
+    std::optional<Conflict> beginRefill(const Refill& refill) override;
+    std::optional<Conflict> removeTable(const Outdated& table) override;
     void endCopy() override;
     std::vector<std::string> tablesToRenumber(const StreamInfo& stream, bool cyclic) override;
 
@@ -69,11 +72,11 @@ private:
     };
 
     Pen& writerFor(const TableShape& shape);
-    SchemaWriter schemaWriter() {
-        return {m_shared,
-                {m_stream.origin, m_stream.capture, m_apply.originColumn, m_context.followers[m_stream.origin],
-                 m_terms.consent}};
+    Author author() {
+        return {m_stream.origin, m_stream.capture, m_apply.originColumn, m_context.followers[m_stream.origin],
+                m_terms.consent};
     }
+    SchemaWriter schemaWriter() { return {m_shared, author()}; }
     std::int64_t pragma(const std::string& text);
     std::int64_t schemaVersion() { return pragma("PRAGMA main.schema_version"); }
     bool wentBack();
@@ -84,12 +87,16 @@ private:
     void write(const SchemaChange& change, Treatment treatment);
     Conflict conflictOf(const Error& error, const std::string& table);
     void forgetWriters();
+    void prepareForSchemaChange();
+    std::optional<Conflict> placeRowsSetAside();
 
     TargetConnection m_connection;
     sql::Database& m_database = m_connection.database();
     ApplySpec m_apply;
     TargetContext m_context;
+    bool m_allowsDuplicates = m_apply.allowDuplicateRows; ///< As the user has it. A rebuild allows them meanwhile.
     WriterContext m_shared{m_database};
+    Refiller m_refiller{m_shared};
     std::vector<Numbering::Filled> m_renumbering; ///< What tablesToRenumber() has named since the last begin().
     Bookkeeping m_bookkeeping{m_database};
     ConflictTables m_conflicts{m_database, m_apply.name};

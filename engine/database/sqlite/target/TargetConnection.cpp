@@ -92,6 +92,13 @@ void TargetConnection::endTurn() {
     m_turn->end();
 }
 
+void TargetConnection::truncateLog() {
+    if (sqlite3_wal_checkpoint_v2(m_database->handle(), "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr, nullptr) ==
+        SQLITE_OK) {
+        m_frames = 0;
+    }
+}
+
 /// It blocks nobody. One that fails or falls short costs only the log's space, until the next.
 void TargetConnection::checkpoint() {
     int frames = 0;

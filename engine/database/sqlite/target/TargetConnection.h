@@ -27,6 +27,8 @@ public:
     /// These two may then pause, to let the application write.
     void commit();
     void rollback();
+    /// Empties the log, whose old frames may hold what has just been removed. A reader can keep it from that.
+    void truncateLog();
 
 private:
     void endTurn();

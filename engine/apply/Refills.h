@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/database/Target.h"
+
+/// Tables that a copy fills anew while they have readers: after a schema change whose rows the log does not have, or an
+/// edit of the rules. That copy is applied in one transaction, so readers see the old rows or the new.
+///
+/// An alteration that needs an empty table is *deferred* until then, with the table's later schema changes, and its row
+/// changes are passed over. All of this is kept in the stream's Progress.
+namespace redoweave::refills {
+
+/// Whether the copy that `progress` asks for refills a table.
+bool isDue(const Progress& progress);
+
+/// Whether the table's rows at the target may differ from the old values of its changes, until it is refilled.
+bool differs(const Progress& progress, const std::string& originTable);
+
+/// Defers or passes over an LCR that has to wait for a copy. Returns false for one that is to be executed now.
+bool defer(const Lcr& lcr, Progress& progress);
+
+/// Executes what is deferred for a table that is in the way of this change, and so cannot wait. A drop is given the
+/// name that its table still has at the target.
+std::optional<Conflict> makeWayFor(SchemaChange& change, Target& target, Progress& progress);
+
+/// Has `progress` follow a schema change that has been taken.
+void follow(const SchemaChange& change, Progress& progress);
+
+/// Removes the tables that the rules no longer deliver, where the copy names them. Returns why any could not be.
+std::vector<Notice> removeUndelivered(Target& target, Progress& progress);
+
+/// Readies a table for the rows that follow its definition in a copy. Returns a conflict where the table must stay as
+/// it is. Throws Error where a deferred change is refused, after which the copy has to be rolled back.
+std::optional<Conflict> begin(const SchemaChange& definition, Target& target, Progress& progress);
+
+/// Forgets what the copy of these tables, or with none of all, has not brought.
+void end(const std::vector<std::string>& tables, Progress& progress);
+
+} // namespace redoweave::refills

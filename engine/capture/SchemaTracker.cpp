@@ -1,0 +1,428 @@
+#include "engine/capture/SchemaTracker.h"
+
+#include "engine/model/Likeness.h"
+#include "engine/model/Renaming.h"
+#include "engine/rules/Withholding.h"
+#include "engine/support/Sqlite.h"
+#include "engine/support/notices/Migrations.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+constexpr std::size_t rowsSampled = 32;
+/// With this many different values in one transaction, a column has had its backfill.
+constexpr std::size_t valuesOfBackfill = 8;
+
+bool isPlainTable(const SchemaObject& object) {
+    return object.type == ObjectType::Table && object.owner.empty();
+}
+
+/// Leaves among an original's hidden columns those that `now` lacks, and has no other name in the place of.
+void keepVanishedColumns(Original& original, const SchemaObject& now) {
+    const std::vector<std::string> olds = columnNamesOf(original.table);
+    const std::vector<std::string> news = columnNamesOf(now);
+    std::erase_if(original.hidden.columns, [&](const std::string& column) {
+        const std::size_t place = sql::indexIn(olds, column).value_or(news.size());
+        return sql::isAmong(column, news) || (place < news.size() && !sql::isAmong(news[place], olds));
+    });
+    original.hidden.table = false;
+}
+
+} // namespace
+
+ChangeSink& SchemaTracker::before(ChangeSink& next, Input input) {
+    m_next = &next;
+    m_input = input;
+    m_departed.clear();
+    m_vanished.clear();
+    m_stamper.before(next);
+    return *this;
+}
+
+std::vector<SchemaObject> SchemaTracker::stampedDefinitions() const {
+    std::vector<SchemaObject> objects;
+    objects.reserve(m_definitions.size());
+    for (const SchemaObject& object : m_definitions) {
+        objects.push_back(m_identities.stamped(object));
+        if (m_identities.ancestryOf(object.name) == nullptr) { // The stream may not have this table.
+            objects.back().ancestry.formerNames = object.ancestry.formerNames;
+        }
+    }
+    return objects;
+}
+
+std::vector<Original> SchemaTracker::originals() const {
+    std::vector<Original> found;
+    for (SchemaObject& table : stampedDefinitions()) {
+        if (Protection::Hidden hidden = isPlainTable(table) ? m_protection->hiddenOf(table) : Protection::Hidden();
+            hidden.anything() || hidden.renamed) {
+            found.push_back({std::move(table), std::move(hidden)});
+        }
+    }
+    return found;
+}
+
+void SchemaTracker::readDefinitions() {
+    m_definitions = m_protection->empty() ? std::vector<SchemaObject>() : m_source.definitions();
+    m_indexesStale = true;
+}
+
+std::vector<SchemaChange> SchemaTracker::adopt(std::shared_ptr<const Protection> protection) {
+    m_protection = std::move(protection);
+    readDefinitions();
+    m_described.clear();
+    for (const SchemaObject& object : m_definitions) {
+        m_described.emplace(object.type, object.name);
+    }
+    reviewGuards();
+    return reviewIndexes();
+}
+
+void SchemaTracker::reviewGuards() {
+    ++m_reviews;
+    m_alerts.clear();
+    for (const Protection::Guard& guard : m_identities.lostAmong(m_protection->guardsOver(stampedDefinitions()))) {
+        m_alerts.push_back(guard.column.empty() ? notices::ruleLostTable(guard.element, guard.table)
+                                                : notices::ruleLostColumn(guard.element, guard.table, guard.column));
+    }
+}
+
+KnownTables SchemaTracker::knownTables() const {
+    KnownTables known{m_identities.ancestries()};
+    for (const SchemaObject& table : stampedDefinitions()) {
+        if (isPlainTable(table) && (!table.ancestry.formerNames.empty() || m_protection->knowsTable(table))) {
+            known.columns[table.name] = columnNamesOf(table);
+        }
+        if (isPlainTable(table) && !table.ancestry.empty()) {
+            known.ancestries.try_emplace(table.name, table.ancestry);
+        }
+    }
+    return known;
+}
+
+/// A virtual table keeps a borrowing for as long as it exists, since the values stay in it whatever fills it later.
+std::vector<SchemaChange> SchemaTracker::reviewIndexes() {
+    std::vector<SchemaChange> changes;
+    const auto isIndex = [](const SchemaObject& object) { return object.type == ObjectType::VirtualTable; };
+    if (!std::exchange(m_indexesStale, false) || std::none_of(m_definitions.begin(), m_definitions.end(), isIndex)) {
+        return changes;
+    }
+    const std::vector<SchemaObject> objects = stampedDefinitions();
+    for (const SchemaObject& index : objects) {
+        if (!isIndex(index)) {
+            continue;
+        }
+        std::vector<Borrowing> borrowings = borrowingsOfIndex(index, objects, *m_protection);
+        if (!borrowings.empty() && index.ancestry.borrowings.empty()) {
+            m_remarks.push_back(
+                notices::indexWithheld(index.name, borrowings.front().tables.front(), ruleNaming(index.name)));
+        }
+        for (const SchemaObject& part : objects) {
+            if (part.owner == index.name) {
+                borrowings.insert(borrowings.end(), part.ancestry.borrowings.begin(), part.ancestry.borrowings.end());
+            }
+        }
+        // Those who use it go before it, and its own tables last.
+        for (auto object = objects.rbegin(); object != objects.rend(); ++object) {
+            if (&*object != &index && object->owner != index.name && !sql::isAmong(index.name, object->uses)) {
+                continue;
+            }
+            const Ancestry before = m_identities.stamped(*object).ancestry;
+            const auto added = std::count_if(borrowings.begin(), borrowings.end(), [&](const Borrowing& borrowing) {
+                return m_identities.addBorrowing(*object, borrowing);
+            });
+            if (added > 0 && m_described.contains({object->type, object->name})) {
+                changes.push_back(restampOf(*object, before, m_identities.stamped(*object).ancestry));
+            }
+        }
+    }
+    return changes;
+}
+
+void SchemaTracker::sendReviewedIndexes() {
+    for (const SchemaChange& change : reviewIndexes()) {
+        m_next->add(change);
+    }
+}
+
+void SchemaTracker::noteDepartures() {
+    m_departed.clear();
+    for (Original original : *m_originalsBefore) {
+        if (!original.table.native) {
+            continue;
+        }
+        const auto now = std::find_if(m_definitions.begin(), m_definitions.end(), [&](const SchemaObject& table) {
+            return table.name == original.table.name || sql::isAmong(original.table.name, table.ancestry.formerNames);
+        });
+        if (now == m_definitions.end()) {
+            m_departed.push_back(original);
+            // Tables that a pattern excludes may come and go all day.
+            original.hidden.table = original.hidden.table && m_protection->knowsTable(original.table, true);
+        } else {
+            keepVanishedColumns(original, *now);
+        }
+        if ((original.hidden.table || !original.hidden.columns.empty()) &&
+            std::none_of(m_vanished.begin(), m_vanished.end(),
+                         [&](const Original& other) { return other.table.name == original.table.name; })) {
+            m_vanished.push_back(std::move(original));
+        }
+    }
+}
+
+void SchemaTracker::noteScratchTables() {
+    const std::vector<Original> all = originals();
+    for (const SchemaObject& table : all.empty() ? std::vector<SchemaObject>() : m_definitions) {
+        for (const auto& [original, hidden] : all) {
+            if (isPlainTable(table) && hidden.anything() && table.name != original.name &&
+                table.columns.size() >= original.columns.size() && resembles(original, table) &&
+                isScratchTableOf(table, original)) {
+                m_identities.addBorrowing(table, borrowingOfRows(original, hidden));
+            }
+        }
+    }
+}
+
+/// What can be told of a new table before its first row.
+void SchemaTracker::noteBorrowingsOf(const SchemaChange& creation) {
+    const SchemaObject& table = *creation.after;
+    std::vector<SchemaObject> present = m_renamedAway;
+    for (const Original& original : *m_originalsBefore) {
+        const auto isIt = [&](const Original& other) { return other.table.name == original.table.name; };
+        if (original.table.native ? std::none_of(m_departed.begin(), m_departed.end(), isIt)
+                                  : named(m_definitions, original.table.name) != nullptr) {
+            present.push_back(original.table);
+        }
+    }
+    for (const Borrowing& borrowing : borrowingsByName(table, *m_originalsBefore, present)) {
+        m_identities.addBorrowing(table, borrowing);
+    }
+    // Its rows come in a copy, by when nothing remembers what has vanished.
+    for (const Original& original : creation.needsCopy ? m_vanished : std::vector<Original>()) {
+        const auto columns = original.table.name != table.name ? columnNamesOf(table) : std::vector<std::string>();
+        for (Borrowing& borrowing : borrowingsFromVanished(original, columns)) {
+            borrowing.fromFirstRow = !m_protection->knowsTable(table, true);
+            m_identities.addBorrowing(table, borrowing);
+        }
+    }
+}
+
+void SchemaTracker::add(const SchemaChange& change) {
+    releaseHeldRows();
+    if (m_input == Input::Copy) {
+        m_stamper.add(change);
+        return;
+    }
+    if (!m_originalsBefore) {
+        m_originalsBefore = originals();
+        m_originalsBefore->insert(m_originalsBefore->end(), m_departed.begin(), m_departed.end());
+        readDefinitions();
+        noteDepartures();
+    }
+    if (!change.before && !isPlainTable(*change.after)) {
+        sendReviewedIndexes();
+    }
+    SchemaChange stamped = m_identities.follow(change, *m_protection);
+    if (change.before) {
+        m_described.erase({change.before->type, change.before->name});
+        m_indexesStale = true;
+    }
+    if (change.after && !m_protection->empty()) {
+        m_described.emplace(change.after->type, change.after->name);
+        if (change.rebuilt) {
+            m_rebuilt.insert(change.after->name);
+        }
+    }
+    // A table that has been renamed in this transaction has not been replaced.
+    if (change.before && change.after && change.before->name != change.after->name) {
+        m_renamedAway.push_back(*change.before);
+    }
+    if (!change.before && isPlainTable(*change.after)) {
+        noteBorrowingsOf(change);
+        stamped.after = m_identities.stamped(*change.after);
+    }
+    if (change.after && isPlainTable(*change.after) && (!change.before || change.before->name != change.after->name)) {
+        displaceFormerBearers(*stamped.after);
+    }
+    m_next->add(stamped);
+}
+
+/// A rule that renames its table cannot serve both the table that had the name and the one that takes it. From then on
+/// the first counts as a copy of the second.
+void SchemaTracker::displaceFormerBearers(const SchemaObject& heir) {
+    for (const std::string& name : m_identities.formerBearersOf(heir.name)) {
+        const SchemaObject* definition = named(m_definitions, name);
+        if (definition == nullptr) {
+            continue;
+        }
+        const SchemaObject table = m_identities.stamped(*definition);
+        const Protection::Hidden hidden = m_protection->hiddenOf(table);
+        const std::vector<std::string> heirsNames = m_protection->hiddenOf(heir).names;
+        if (std::any_of(hidden.names.begin(), hidden.names.end(), [&](const std::string& each) {
+                return !sql::isAmong(each, table.ancestry.formerNames) && sql::isAmong(each, heirsNames) &&
+                       !sql::isAmong(each, heir.ancestry.formerNames);
+            })) {
+            m_identities.forgetFormerName(name, heir.name);
+            m_identities.addBorrowing(table, borrowingOfRows(table, hidden));
+            m_next->add(restampOf(table, table.ancestry, m_identities.stamped(table).ancestry));
+        }
+    }
+}
+
+bool SchemaTracker::isWorthSearching(const RowChange& change) const {
+    const std::string& table = change.table->name();
+    const TableIdentities::Newcomer* newcomer = m_identities.newcomer(table);
+    if ((newcomer == nullptr && m_rebuilt.empty()) || change.after.empty() || m_protection->empty()) {
+        return false;
+    }
+    const auto searched = m_searched.find(table);
+    if (searched == m_searched.end() && (m_rebuilt.contains(table) || (newcomer != nullptr && newcomer->empty))) {
+        return true;
+    }
+    for (std::size_t i = 0; newcomer != nullptr && i < change.after.size(); ++i) {
+        const bool updated = !change.before.empty() && change.before[i] != change.after[i];
+        const bool telling = isTelling(change.after[i]) && (change.before.empty() || updated);
+        if ((searched != m_searched.end() ? telling && !searched->second.contains(i) : telling || updated) &&
+            sql::isAmong(change.table->columns()[i], newcomer->columns)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void SchemaTracker::add(const RowChange& change) {
+    if (m_indexesStale) {
+        sendReviewedIndexes();
+    }
+    if (!m_held.empty() && (m_heldShape.id() != change.table->id() || m_held.size() == rowsSampled)) {
+        releaseHeldRows();
+    }
+    if (m_held.empty() && !isWorthSearching(change)) {
+        m_stamper.add(change);
+        return;
+    }
+    if (m_held.empty()) {
+        m_heldShape = *change.table;
+    }
+    m_held.push_back({{change.operation, nullptr, change.rowid, {}, {}, change.rule, change.oldRowid},
+                      {StoredRow(change.before), StoredRow(change.after)}});
+}
+
+void SchemaTracker::releaseHeldRows() {
+    if (m_held.empty()) {
+        return;
+    }
+    Sample sample{.columns = m_heldShape.columns()};
+    for (const HeldRow& row : m_held) {
+        if (!row.values.after.values().empty()) {
+            sample.changes.push_back(row.values);
+        }
+    }
+    // A server's catalog can be ahead of its log, so the rows may be of a table or have columns that it no longer has.
+    const SchemaObject* definition = named(m_definitions, m_heldShape.name());
+    sample.table =
+        definition != nullptr ? *definition : SchemaObject{.name = m_heldShape.name(), .table = m_heldShape.name()};
+    for (const std::string& column : sample.columns) {
+        if (named(sample.table.columns, column) == nullptr) {
+            sample.table.columns.push_back({column});
+        }
+    }
+    sample.table = m_identities.stamped(sample.table);
+    if (m_held.size() == rowsSampled) {
+        std::set<std::size_t>& searched = m_searched[m_heldShape.name()];
+        for (std::size_t i = 0; i < sample.columns.size(); ++i) {
+            if (sample.hasTellingValue(i)) {
+                searched.insert(i);
+            }
+        }
+    }
+    search(std::move(sample));
+    for (HeldRow& row : std::exchange(m_held, {})) {
+        row.change.table = &m_heldShape;
+        row.change.before = row.values.before.values();
+        row.change.after = row.values.after.values();
+        m_stamper.add(row.change);
+    }
+}
+
+void SchemaTracker::search(Sample sample) {
+    const std::string name = sample.table.name;
+    const TableIdentities::Newcomer* known = m_identities.newcomer(name);
+    TableIdentities::Newcomer newcomer = known != nullptr ? *known : TableIdentities::Newcomer();
+    sample.newColumns = newcomer.columns;
+    sample.wholeRows = newcomer.empty || m_rebuilt.erase(name) > 0;
+    const bool backfill = sample.variety() >= valuesOfBackfill;
+
+    // The columns of a new table hide nothing of one another that its rules were not written for.
+    std::vector<Borrowing> found =
+        newcomer.empty ? std::vector<Borrowing>() : borrowingsWithinRows(sample, m_protection->hiddenOf(sample.table));
+    for (const Original& original : m_vanished) {
+        if (original.table.name != name) {
+            const std::vector<Borrowing> more = borrowingsFromVanished(original, sample.filledColumns());
+            found.insert(found.end(), more.begin(), more.end());
+        }
+    }
+    if (sample.wholeRows || backfill || (newcomer.searchesLeft > 0 && sample.variety() > 0)) {
+        newcomer.searchesLeft -= newcomer.searchesLeft > 0 ? 1 : 0;
+        std::vector<Original> all = m_originalsBefore.value_or(std::vector<Original>());
+        for (Original& original : originals()) {
+            if (std::none_of(all.begin(), all.end(),
+                             [&](const Original& other) { return other.table.name == original.table.name; })) {
+                all.push_back(std::move(original));
+            }
+        }
+        for (const Original& original : all) {
+            if (original.table.name != name || !newcomer.empty || m_originalsBefore) {
+                const std::vector<Borrowing> more = borrowingsFrom(original, sample, m_source);
+                found.insert(found.end(), more.begin(), more.end());
+            }
+        }
+    }
+    // A rule that already names the table in full has not decided about these values, and so cannot settle their doubt.
+    const bool fromFirstRow = newcomer.empty && !m_protection->knowsTable(sample.table, true);
+    const Ancestry before = sample.table.ancestry;
+    const auto added = std::count_if(found.begin(), found.end(), [&](Borrowing borrowing) {
+        // The line that settles a copy settles it for every table that has the same values.
+        const auto asksAlready = [&](const Borrowing& other) {
+            return other.fromFirstRow && (other.kind == Borrowing::Kind::Rows || other.borrower == borrowing.borrower);
+        };
+        borrowing.fromFirstRow =
+            fromFirstRow || (newcomer.empty && borrowing.kind == Borrowing::Kind::Rows) ||
+            (m_input == Input::Copy && std::any_of(before.borrowings.begin(), before.borrowings.end(), asksAlready));
+        return m_identities.addBorrowing(sample.table, borrowing);
+    });
+    if (added > 0 && newcomer.empty && !sample.table.sql.empty()) {
+        m_next->add(restampOf(sample.table, before, m_identities.stamped(sample.table).ancestry));
+    }
+    if (known != nullptr && (newcomer.empty || backfill || newcomer.searchesLeft != known->searchesLeft)) {
+        newcomer.empty = false;
+        for (std::size_t i = 0; backfill && i < sample.columns.size(); ++i) {
+            if (sample.hasTellingValue(i)) {
+                std::erase(newcomer.columns, sample.columns[i]);
+            }
+        }
+        m_identities.setNewcomer(name, std::move(newcomer));
+    }
+}
+
+void SchemaTracker::add(const CounterChange& change) {
+    releaseHeldRows();
+    m_stamper.add(change);
+}
+
+void SchemaTracker::end() {
+    releaseHeldRows();
+    if (std::exchange(m_originalsBefore, std::nullopt)) {
+        sendReviewedIndexes();
+        reviewGuards();
+    }
+    m_renamedAway.clear();
+    m_rebuilt.clear();
+    m_searched.clear();
+    if (m_input == Input::Changes) { // A copy's transaction is the capture's to end.
+        m_next->end();
+    }
+}
+
+} // namespace redoweave

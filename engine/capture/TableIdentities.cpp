@@ -1,0 +1,287 @@
+#include "engine/capture/TableIdentities.h"
+
+#include "engine/model/Likeness.h"
+#include "engine/model/Renaming.h"
+#include "engine/support/Sqlite.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+/// A trigger may have the name of a table.
+std::string keyOf(const SchemaObject& object) {
+    return object.type == ObjectType::Trigger ? '\0' + object.name : object.name;
+}
+
+void noteRename(std::vector<std::string>& formerNames, const std::string& from, const std::string& to, bool matters) {
+    if (matters && !sql::isAmong(from, formerNames)) {
+        formerNames.push_back(from);
+    }
+    std::erase(formerNames, to);
+}
+
+/// Where one alteration takes a hidden column away and brings others, any of those may be the same under a new name.
+std::vector<Borrowing> heirsOfHiddenColumns(const SchemaChange& change, const std::vector<std::string>& added,
+                                            const Protection& protection) {
+    std::vector<std::string> fates = columnNamesOf(*change.before);
+    followAlteration(change, fates);
+    if (added.empty() || std::count(fates.begin(), fates.end(), "") == 0) {
+        return {};
+    }
+    const Protection::Hidden hidden = protection.hiddenOf(*change.before);
+    std::vector<Borrowing> borrowings;
+    for (std::size_t i = 0; i < fates.size(); ++i) {
+        const std::string& lost = change.before->columns[i].name;
+        for (const std::string& column :
+             fates[i].empty() && hidden.columns.contains(lost) ? added : std::vector<std::string>()) {
+            borrowings.push_back({Borrowing::Kind::Values, column, hidden.names, hidden.columnNames.at(lost)});
+        }
+    }
+    return borrowings;
+}
+
+/// All the names of the columns that rules know, and that the table has lost by now.
+std::vector<std::string> droppedColumnsAfter(const SchemaChange& change, const Protection& protection) {
+    const SchemaObject& before = *change.before;
+    std::vector<std::string> dropped = before.ancestry.formerNamesOf("");
+    for (std::size_t i = 0; i < before.columns.size(); ++i) {
+        std::vector<std::string> names = before.ancestry.formerNamesOf(before.columns[i].name);
+        names.push_back(before.columns[i].name);
+        for (const std::string& name : names) {
+            if (std::count(change.columnSources.begin(), change.columnSources.end(), i) == 0 &&
+                protection.knowsColumn(name) && !sql::isAmong(name, dropped)) {
+                dropped.push_back(name);
+            }
+        }
+    }
+    return dropped;
+}
+
+} // namespace
+
+TableIdentities::TableIdentities(ByteReader& in) : m_ancestries(decodeAncestries(in)) {
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const std::string table(in.text());
+        m_newcomers[table] = {in.texts(), in.flag(), in.number()};
+    }
+    for (std::size_t left = in.count(); left > 0; --left) {
+        m_guards.insert(Protection::Guard{std::string(in.text()), std::string(in.text()), std::string(in.text())});
+    }
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const std::string table(in.text());
+        m_dropped[table] = in.texts();
+    }
+}
+
+void TableIdentities::write(ByteWriter& out) const {
+    encode(out, m_ancestries);
+    out.number(m_newcomers.size());
+    for (const auto& [table, newcomer] : m_newcomers) {
+        out.text(table);
+        out.texts(newcomer.columns);
+        out.byte(newcomer.empty ? 1 : 0);
+        out.number(newcomer.searchesLeft);
+    }
+    out.number(m_guards.size());
+    for (const Protection::Guard& guard : m_guards) {
+        out.text(guard.element);
+        out.text(guard.table);
+        out.text(guard.column);
+    }
+    out.number(m_dropped.size());
+    for (const auto& [table, columns] : m_dropped) {
+        out.text(table);
+        out.texts(columns);
+    }
+}
+
+const Ancestry* TableIdentities::ancestryOf(const std::string& table) const {
+    const auto found = m_ancestries.find(table);
+    return found != m_ancestries.end() ? &found->second : nullptr;
+}
+
+SchemaObject TableIdentities::stamped(SchemaObject object) const {
+    const Ancestry* ofTable = ancestryOf(object.table);
+    object.ancestry = ofTable != nullptr ? *ofTable : Ancestry();
+    if (const Ancestry* own = object.type == ObjectType::Trigger ? ancestryOf(keyOf(object)) : nullptr) {
+        object.ancestry.borrowings = own->borrowings;
+    }
+    return object;
+}
+
+void TableIdentities::store(const std::string& key, Ancestry ancestry) {
+    if (ancestry.empty()) {
+        m_generation += m_ancestries.erase(key);
+    } else {
+        m_ancestries[key] = std::move(ancestry);
+        ++m_generation;
+    }
+}
+
+std::vector<std::string> TableIdentities::formerBearersOf(const std::string& name) const {
+    std::vector<std::string> tables;
+    for (const auto& [table, ancestry] : m_ancestries) {
+        if (sql::isAmong(name, ancestry.formerNames)) {
+            tables.push_back(table);
+        }
+    }
+    return tables;
+}
+
+void TableIdentities::forgetFormerName(const std::string& table, const std::string& name) {
+    Ancestry ancestry = m_ancestries.at(table);
+    std::erase_if(ancestry.formerNames, [&](const std::string& former) { return sql::sameName(former, name); });
+    store(table, std::move(ancestry));
+}
+
+bool TableIdentities::addBorrowing(const SchemaObject& object, const Borrowing& borrowing) {
+    std::vector<Borrowing>& borrowings = m_ancestries[keyOf(object)].borrowings;
+    // The user may have decided about it since it was first found.
+    const auto isSame = [&](Borrowing known) {
+        known.fromFirstRow = borrowing.fromFirstRow;
+        return known == borrowing;
+    };
+    if (std::any_of(borrowings.begin(), borrowings.end(), isSame)) {
+        return false;
+    }
+    borrowings.push_back(borrowing);
+    ++m_generation;
+    return true;
+}
+
+const TableIdentities::Newcomer* TableIdentities::newcomer(const std::string& table) const {
+    const auto found = m_newcomers.find(table);
+    return found != m_newcomers.end() ? &found->second : nullptr;
+}
+
+void TableIdentities::setNewcomer(const std::string& table, Newcomer newcomer) {
+    if (newcomer.columns.empty()) {
+        m_generation += m_newcomers.erase(table);
+    } else {
+        m_newcomers[table] = std::move(newcomer);
+        ++m_generation;
+    }
+}
+
+SchemaChange TableIdentities::follow(SchemaChange change, const Protection& protection) {
+    if (change.before) {
+        change.before = stamped(*change.before);
+    }
+    if (change.before && change.after) {
+        alter(change, protection);
+    } else if (change.before && change.before->type != ObjectType::Index) {
+        if (change.before->type == ObjectType::Table && protection.knowsTable(*change.before, true) &&
+            !protection.hiddenOf(*change.before).columns.empty()) {
+            m_dropped[change.before->name] = columnNamesOf(*change.before);
+            ++m_generation;
+        }
+        store(keyOf(*change.before), {});
+        setNewcomer(keyOf(*change.before), {});
+    } else if (change.after && change.after->type == ObjectType::Table && change.after->owner.empty()) {
+        // A source may know the names that a table had while the capture did not take it.
+        store(change.after->name, {change.after->ancestry.formerNames});
+        setNewcomer(change.after->name, protection.empty() ? Newcomer() : Newcomer{columnNamesOf(*change.after), true});
+    }
+    if (change.after && change.after->type == ObjectType::Table) {
+        succeed(*change.after, protection);
+    }
+    if (change.after) {
+        change.after = stamped(*change.after);
+    }
+    return change;
+}
+
+/// A table that takes a dropped one's name is that table to the rules, as if it had been altered.
+void TableIdentities::succeed(const SchemaObject& table, const Protection& protection) {
+    const auto dropped = m_dropped.extract(table.name);
+    if (dropped.empty()) {
+        return;
+    }
+    SchemaChange change{table, table};
+    change.before->columns.clear();
+    for (const std::string& column : dropped.mapped()) {
+        change.before->columns.push_back({column});
+    }
+    std::vector<std::string> added;
+    for (const Column& column : table.columns) {
+        change.columnSources.push_back(sql::indexIn(dropped.mapped(), column.name));
+        if (!change.columnSources.back()) {
+            added.push_back(column.name);
+        }
+    }
+    Ancestry ancestry = stamped(table).ancestry;
+    const std::vector<Borrowing> heirs = heirsOfHiddenColumns(change, added, protection);
+    ancestry.borrowings.insert(ancestry.borrowings.end(), heirs.begin(), heirs.end());
+    if (std::vector<std::string> lost = droppedColumnsAfter(change, protection); !lost.empty()) {
+        ancestry.formerColumns[""] = std::move(lost);
+    }
+    store(table.name, std::move(ancestry));
+    ++m_generation;
+}
+
+void TableIdentities::alter(const SchemaChange& change, const Protection& protection) {
+    const SchemaObject& before = *change.before;
+    const SchemaObject& after = *change.after;
+    Ancestry ancestry{before.ancestry.formerNames};
+    if (before.name != after.name) {
+        // A pattern that fits the name of a scratch table is not meant for what becomes of that table.
+        const SchemaObject bare{.table = before.table, .schema = before.schema, .native = before.native};
+        noteRename(ancestry.formerNames, before.name, after.name,
+                   protection.knowsTable(bare, isScratchTableOf(before, after)));
+    }
+    std::vector<std::string> added;
+    for (std::size_t i = 0; i < after.columns.size(); ++i) {
+        const std::string& name = after.columns[i].name;
+        if (!change.columnSources[i]) {
+            added.push_back(name);
+            continue;
+        }
+        const std::string& old = before.columns[*change.columnSources[i]].name;
+        std::vector<std::string> names = before.ancestry.formerNamesOf(old);
+        noteRename(names, old, name, old != name && protection.knowsColumn(old));
+        if (!names.empty()) {
+            ancestry.formerColumns[name] = std::move(names);
+        }
+    }
+    if (std::vector<std::string> dropped = droppedColumnsAfter(change, protection); !dropped.empty()) {
+        ancestry.formerColumns[""] = std::move(dropped);
+    }
+    ancestry.borrowings = heirsOfHiddenColumns(change, added, protection);
+    for (Borrowing borrowing : before.ancestry.borrowings) {
+        if (std::vector<std::string> column{borrowing.borrower}; borrowing.kind == Borrowing::Kind::Values) {
+            followAlteration(change, column);
+            borrowing.borrower = column.front();
+        }
+        if (borrowing.kind != Borrowing::Kind::Values || !borrowing.borrower.empty()) {
+            ancestry.borrowings.push_back(std::move(borrowing));
+        }
+    }
+
+    Newcomer young = newcomer(before.name) != nullptr ? *newcomer(before.name) : Newcomer();
+    followAlteration(change, young.columns);
+    std::erase(young.columns, "");
+    if (!added.empty() && !protection.empty() && after.owner.empty()) {
+        young.columns.insert(young.columns.end(), added.begin(), added.end());
+        young.searchesLeft = Newcomer().searchesLeft;
+    }
+    store(before.name, {});
+    store(after.name, std::move(ancestry));
+    setNewcomer(before.name, {});
+    setNewcomer(after.name, std::move(young));
+}
+
+std::vector<Protection::Guard> TableIdentities::lostAmong(const std::map<Protection::Guard, bool>& guards) {
+    m_generation += std::erase_if(m_guards, [&](const Protection::Guard& guard) { return !guards.contains(guard); });
+    std::vector<Protection::Guard> lost;
+    for (const auto& [guard, matches] : guards) {
+        if (matches) {
+            m_generation += m_guards.insert(guard).second ? 1U : 0U;
+        } else if (m_guards.contains(guard)) {
+            lost.push_back(guard);
+        }
+    }
+    return lost;
+}
+
+} // namespace redoweave

@@ -1,0 +1,99 @@
+#include "engine/capture/TrackedSource.h"
+
+namespace redoweave {
+namespace {
+
+/// A source's own checkpoint begins with a small format number.
+constexpr std::uint8_t identitiesFollow = 0xfe;
+
+/// Leaves the inner source's checkpoint.
+TableIdentities takeIdentities(std::string& checkpoint) {
+    if (checkpoint.empty() || static_cast<std::uint8_t>(checkpoint.front()) != identitiesFollow) {
+        return {};
+    }
+    ByteReader in(std::string_view(checkpoint).substr(1));
+    TableIdentities identities(in);
+    checkpoint = std::string(in.rest());
+    return identities;
+}
+
+} // namespace
+
+TrackedSource::TrackedSource(const SourceFactory& open, SourceContext context,
+                             std::function<std::shared_ptr<const Protection>()> protection)
+    : m_context(std::move(context)), m_protection(std::move(protection)), m_isNew(m_context.checkpoint.empty()),
+      m_identities(takeIdentities(m_context.checkpoint)), m_source(open(m_context)), m_tracker(*m_source, m_identities),
+      m_published(KnownTables::read(m_context.folder)) {}
+
+Source::Mined TrackedSource::mine(ChangeSink& sink) {
+    if (const auto protection = m_protection(); !m_isNew && protection != m_adopted) {
+        m_adopted = protection;
+        if (const std::vector<SchemaChange> changes = m_tracker.adopt(protection); !changes.empty()) {
+            sink.begin({.time = m_context.clock.now(), .applied = applied()});
+            for (const SchemaChange& change : changes) {
+                sink.add(change);
+            }
+            sink.end();
+        }
+    }
+    Mined mined = m_source->mine(m_tracker.before(sink, SchemaTracker::Input::Changes));
+    if (std::exchange(m_isNew, false)) { // Only now does the source know its tables, and no target has any yet.
+        m_tracker.adopt(m_adopted = m_protection());
+        m_tracker.noteScratchTables();
+    }
+    mined.advanced = mined.advanced || m_identities.generation() != m_storedGeneration;
+    if (!mined.advanced) {
+        publish();
+    }
+    return mined;
+}
+
+std::string TrackedSource::checkpoint() {
+    m_storedGeneration = m_identities.generation();
+    if (std::exchange(m_encodedGeneration, m_storedGeneration) != m_storedGeneration) {
+        ByteWriter out;
+        if (!m_identities.empty()) {
+            out.byte(identitiesFollow);
+            m_identities.write(out);
+        }
+        m_encoded = out.view();
+    }
+    return m_encoded + m_source->checkpoint();
+}
+
+void TrackedSource::committed() {
+    m_source->committed();
+    publish();
+}
+
+void TrackedSource::publish() {
+    if (std::exchange(m_publishedGeneration, m_tracker.generation()) == m_tracker.generation()) {
+        return;
+    }
+    if (KnownTables known = m_tracker.knownTables(); known != m_published) {
+        known.write(m_context.folder);
+        m_published = std::move(known);
+    }
+}
+
+Source::Copier TrackedSource::stamping(Copier copier) const {
+    if (!copier || m_identities.ancestries().empty()) {
+        return copier;
+    }
+    return [copier = std::move(copier), identities = m_identities](
+               const std::vector<std::string>& tables, ChangeSink& sink, const CopyObserver& observer,
+               const KeyRanges& ranges) { copier(tables, Stamper(identities).before(sink), observer, ranges); };
+}
+
+std::vector<std::string> TrackedSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,
+                                             const CopyObserver& observer) {
+    if (!m_adopted) {
+        m_tracker.adopt(m_adopted = m_protection());
+    }
+    ChangeSink& tracker = m_tracker.before(sink, SchemaTracker::Input::Copy);
+    std::vector<std::string> unknown = m_source->copy(tables, tracker, observer);
+    tracker.end();
+    return unknown;
+}
+
+} // namespace redoweave

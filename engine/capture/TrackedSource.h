@@ -1,0 +1,55 @@
+#pragma once
+
+#include "engine/capture/SchemaTracker.h"
+
+namespace redoweave {
+
+/// A source of either kind whose LCRs all carry their tables' ancestries. It keeps the identities in front of the inner
+/// source's checkpoint, so that one commit of the lane stores both.
+class TrackedSource final : public Source {
+public:
+    /// `protection` gives the rules as they are now. They may change while the capture runs.
+    TrackedSource(const SourceFactory& open, SourceContext context,
+                  std::function<std::shared_ptr<const Protection>()> protection);
+
+    [[nodiscard]] SchemaTracker& tracker() { return m_tracker; }
+
+    Mined mine(ChangeSink& sink) override;
+    std::string checkpoint() override;
+    void committed() override;
+    bool freeze() override { return m_source->freeze(); }
+    /// Its LCRs have no ancestries yet. Pass it to stamping() once the log has been mined up to its state.
+    Copier freezeApart(const std::function<void()>& checkInterrupt) override {
+        return m_source->freezeApart(checkInterrupt);
+    }
+    [[nodiscard]] Copier stamping(Copier copier) const;
+    Copier viewOfMined() override { return stamping(m_source->viewOfMined()); }
+    std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
+                                  const CopyObserver& observer) override;
+    [[nodiscard]] std::vector<SchemaObject> definitions() const override { return m_source->definitions(); }
+    bool peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) override {
+        return m_source->peek(table, limit, visit);
+    }
+    [[nodiscard]] std::string encoding() const override { return m_source->encoding(); }
+    [[nodiscard]] std::uint64_t mark() const override { return m_source->mark(); }
+    [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_source->applied(); }
+
+private:
+    void publish();
+
+    SourceContext m_context;
+    std::function<std::shared_ptr<const Protection>()> m_protection;
+    bool m_isNew; ///< Its stream has yet to begin.
+    TableIdentities m_identities;
+    std::unique_ptr<Source> m_source;
+    SchemaTracker m_tracker;
+    std::shared_ptr<const Protection> m_adopted;
+
+    std::optional<std::uint64_t> m_encodedGeneration;
+    std::string m_encoded;
+    std::uint64_t m_storedGeneration = 0;
+    std::uint64_t m_publishedGeneration = 0;
+    KnownTables m_published;
+};
+
+} // namespace redoweave

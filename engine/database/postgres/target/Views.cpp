@@ -1,0 +1,66 @@
+#include "engine/database/postgres/target/Views.h"
+
+namespace redoweave::postgres {
+namespace {
+
+/// Each view's name, and the statements that make it. One comes after those that it uses.
+constexpr const char* viewsOnColumn = R"(
+    WITH RECURSIVE users(view, depth) AS (
+        SELECT r.ev_class, 1 FROM pg_depend d JOIN pg_rewrite r ON r.oid = d.objid AND d.classid = 'pg_rewrite'::regclass
+        WHERE d.refobjid = $1::regclass
+            AND ($2 = '' OR d.refobjsubid = (SELECT attnum FROM pg_attribute WHERE attrelid = d.refobjid AND attname = $2))
+        UNION SELECT r.ev_class, depth + 1 FROM users
+            JOIN pg_depend d ON d.refobjid = view AND d.classid = 'pg_rewrite'::regclass
+            JOIN pg_rewrite r ON r.oid = d.objid AND r.ev_class <> view
+        WHERE depth < 100)
+    SELECT c.oid::regclass::text, statement FROM (SELECT view, max(depth) AS depth FROM users GROUP BY view) u
+        JOIN pg_class c ON c.oid = view,
+        LATERAL (SELECT 1, format('CREATE VIEW %s %s AS %s', c.oid::regclass,
+                                  'WITH (' || array_to_string(c.reloptions, ', ') || ')', pg_get_viewdef(c.oid))
+                 UNION ALL SELECT 2, format('ALTER VIEW %s OWNER TO %s', c.oid::regclass, c.relowner::regrole)
+                 UNION ALL SELECT 3, format('GRANT %s ON %s TO %s%s', privilege_type, c.oid::regclass,
+                                            coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'),
+                                            CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END)
+                           FROM aclexplode(c.relacl)
+                 UNION ALL SELECT 4, format('COMMENT ON VIEW %s IS %L', c.oid::regclass, obj_description(c.oid, 'pg_class'))
+                ) s(step, statement)
+    WHERE c.relkind = 'v' AND NOT c.relhastriggers AND (SELECT count(*) FROM pg_rewrite WHERE ev_class = c.oid) = 1
+        AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid
+                        AND (atthasdef OR attacl IS NOT NULL OR col_description(c.oid, attnum) IS NOT NULL))
+        AND NOT EXISTS (SELECT FROM pg_default_acl WHERE defaclobjtype = 'r' AND defaclrole = quote_ident(current_user)::regrole)
+    ORDER BY depth, c.oid, step)";
+
+} // namespace
+
+void withViewsLifted(Connection& connection, const std::string& table, const std::string& column,
+                     const std::function<void()>& work) {
+    connection.atomically([&] {
+        const Result views = connection.run(viewsOnColumn, {table, clipped(column)});
+        for (auto view = views.rows.rbegin(); view != views.rows.rend(); ++view) {
+            connection.run("DROP VIEW IF EXISTS " + view->text(0));
+        }
+        work();
+        for (const Record& view : views) {
+            connection.run(view.text(1));
+        }
+    });
+}
+
+void withReferencesLifted(Connection& connection, const std::string& table, const std::function<void()>& work) {
+    const Result keys = connection.run(R"(
+        SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
+            format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))
+        FROM pg_constraint WHERE contype = 'f' AND confrelid = $1::regclass AND conrelid <> confrelid AND conparentid = 0)",
+                                       {table});
+    for (const Record& key : keys) {
+        connection.run(key.text(0));
+    }
+    withViewsLifted(connection, table, {}, work);
+    for (const Record& key : keys) {
+        if (!connection.tolerate(key.text(1))) { // The rows that it refers to may be yet to come.
+            connection.run(key.text(1) + " NOT VALID");
+        }
+    }
+}
+
+} // namespace redoweave::postgres

@@ -1,0 +1,285 @@
+#include "engine/database/sqlite/schema/Lineage.h"
+
+#include "engine/model/Likeness.h"
+#include "engine/model/Renaming.h"
+#include "engine/support/SqlText.h"
+#include "engine/support/Sqlite.h"
+
+#include <algorithm>
+
+namespace redoweave::sqlite {
+namespace {
+
+using Sources = std::vector<std::optional<std::size_t>>;
+
+/// The different values that each column has in a table's first rows. NULL is none.
+class Specimen {
+public:
+    Specimen() = default;
+    Specimen(const SampledSchema& side, const StoredTable& table, bool asStored = false)
+        : m_key(table.layout->object.key), m_asStored(asStored) {
+        const std::vector<std::string>& columns = table.layout->shape.columns();
+        for (const StoredRow& row : side.firstRows(table, asStored)) {
+            ++m_rows;
+            for (std::size_t i = 0; i < columns.size(); ++i) {
+                // A column of another type may have turned a number into its digits.
+                if (const Value& value = row.values()[i]; value.type == ValueType::Integer) {
+                    m_values[columns[i]].insert(StoredRow::bytesOf({Value::ofText(std::to_string(value.integer))}));
+                } else if (value.type != ValueType::Null) {
+                    m_values[columns[i]].insert(StoredRow::bytesOf({value}));
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] bool empty() const { return m_rows == 0; }
+    [[nodiscard]] bool asStored() const { return m_asStored; }
+    [[nodiscard]] bool hasValues(const std::string& column) const { return m_values.contains(column); }
+
+    /// How many of a column's values the other's column has too. 0 where that is not most of the fewer.
+    [[nodiscard]] std::size_t common(const std::string& column, const Specimen& other,
+                                     const std::string& otherColumn) const {
+        if (!hasValues(column) || !other.hasValues(otherColumn)) {
+            return 0;
+        }
+        const std::set<std::string>& ours = m_values.at(column);
+        const std::set<std::string>& theirs = other.m_values.at(otherColumn);
+        const auto count = static_cast<std::size_t>(
+            std::count_if(ours.begin(), ours.end(), [&](const std::string& value) { return theirs.contains(value); }));
+        return 2 * count > std::min(ours.size(), theirs.size()) && 4 * count >= std::max(ours.size(), theirs.size())
+                   ? count
+                   : 0;
+    }
+
+    /// Whether most of the columns that have values in both, by their names, have the same ones.
+    [[nodiscard]] bool sharesRowsWith(const Specimen& other) const {
+        int balance = 0;
+        for (const auto& [column, values] : m_values) {
+            balance += !other.hasValues(column) ? 0 : common(column, other, column) > 0 ? 1 : -1;
+        }
+        return balance > 0;
+    }
+
+    /// Whether the other is as many rows, or has some value of these outside the key.
+    [[nodiscard]] bool mayHaveBecome(const Specimen& other) const {
+        return m_rows == 0 || m_rows == other.m_rows || sharesRowsWith(other) ||
+               std::any_of(m_values.begin(), m_values.end(), [&](const auto& entry) {
+                   const auto theirs = other.m_values.find(entry.first);
+                   return !sql::isAmong(entry.first, m_key) && theirs != other.m_values.end() &&
+                          std::any_of(entry.second.begin(), entry.second.end(),
+                                      [&](const std::string& value) { return theirs->second.contains(value); });
+               });
+    }
+
+private:
+    std::vector<std::string> m_key;
+    bool m_asStored = false;
+    std::size_t m_rows = 0;
+    std::map<std::string, std::set<std::string>> m_values;
+};
+
+bool alike(const Column& left, const Column& right) {
+    return left.type == right.type && left.generated == right.generated;
+}
+
+Sources matchColumns(const SchemaObject& before, const Specimen& oldRows, const SchemaObject& after,
+                     const Specimen& newRows) {
+    const std::vector<std::string> oldNames = columnNamesOf(before);
+    const std::vector<std::string> newNames = columnNamesOf(after);
+    Sources sources(after.columns.size());
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+        const std::optional<std::size_t> namesake = sql::indexIn(oldNames, newNames[i]);
+        sources[i] =
+            namesake && before.columns[*namesake].generated == after.columns[i].generated ? namesake : std::nullopt;
+    }
+    // A column may have made way for a new one of its name.
+    for (std::size_t i = 0; i < std::min(oldNames.size(), newNames.size()); ++i) {
+        const auto namesake = std::find(sources.begin(), sources.end(), i);
+        if (!sql::isAmong(newNames[i], oldNames) && namesake != sources.end() &&
+            oldRows.common(oldNames[i], newRows, newNames[i]) > 0 &&
+            oldRows.common(oldNames[i], newRows, oldNames[i]) == 0) {
+            std::swap(sources[i], *namesake);
+        }
+    }
+    // Each name that has gone takes the new column that `scoreOf` puts highest above 0.
+    const auto matchRenamed = [&](const auto& scoreOf) {
+        for (std::size_t old = 0; old < oldNames.size(); ++old) {
+            std::pair<std::size_t, std::optional<std::size_t>> best;
+            const bool free =
+                !sql::isAmong(oldNames[old], newNames) && std::count(sources.begin(), sources.end(), old) == 0;
+            for (std::size_t i = 0; free && i < sources.size(); ++i) {
+                const std::size_t score = sources[i] || sql::isAmong(newNames[i], oldNames)
+                                              ? 0
+                                              : scoreOf(before.columns[old], after.columns[i]);
+                best = score > best.first ? std::pair(score, std::optional(i)) : best;
+            }
+            if (best.second) {
+                sources[*best.second] = old;
+            }
+        }
+    };
+    const auto likeness = [](const Column& old, const Column& now) -> std::size_t {
+        return !alike(old, now) ? 0 : old.notNull == now.notNull && old.defaultSql == now.defaultSql ? 2 : 1;
+    };
+    matchRenamed([&](const Column& old, const Column& now) {
+        const std::size_t common = oldRows.common(old.name, newRows, now.name);
+        return common > 0 ? 3 * common + likeness(old, now) : 0;
+    });
+    // Values that differ prove nothing where the rows are others.
+    const bool sameRows = oldRows.sharesRowsWith(newRows);
+    matchRenamed([&](const Column& old, const Column& now) -> std::size_t {
+        if (sameRows && (oldRows.hasValues(old.name) || (newRows.hasValues(now.name) && !newRows.asStored()))) {
+            return 0;
+        }
+        const bool inPlace = sql::indexIn(oldNames, old.name) == sql::indexIn(newNames, now.name) &&
+                             old.generated == now.generated &&
+                             sql::affinityOf(old.type, false) == sql::affinityOf(now.type, false);
+        return 2 * likeness(old, now) + (inPlace ? 1 : 0);
+    });
+    return sources;
+}
+
+class Tracer {
+public:
+    Tracer(const SampledSchema& before, const SampledSchema& after) : m_before(before), m_after(after) {}
+
+    Descent trace() {
+        std::vector<std::string> newcomers;
+        for (const std::string& name : m_after.schema.tableOrder) {
+            if (m_before.schema.tables.contains(name)) {
+                link(name, name);
+            } else {
+                newcomers.push_back(name);
+            }
+        }
+        std::vector<std::string> gone;
+        std::copy_if(m_before.schema.tableOrder.begin(), m_before.schema.tableOrder.end(), std::back_inserter(gone),
+                     [&](const std::string& name) { return !m_after.schema.tables.contains(name); });
+        for (const auto test : {&Tracer::isKnownAs, &Tracer::isRenamed, &Tracer::isCopied}) {
+            std::erase_if(gone, [&](const std::string& old) {
+                return std::any_of(newcomers.begin(), newcomers.end(), [&](const std::string& now) {
+                    return !m_descent.lineages.contains(now) && (this->*test)(old, now) && link(old, now);
+                });
+            });
+        }
+        for (const std::string& old : gone) {
+            followScratchTable(old);
+        }
+        return std::move(m_descent);
+    }
+
+private:
+    [[nodiscard]] const StoredTable& oldTable(const std::string& name) const { return m_before.schema.tables.at(name); }
+    [[nodiscard]] const StoredTable& newTable(const std::string& name) const { return m_after.schema.tables.at(name); }
+    [[nodiscard]] const SchemaObject& oldObject(const std::string& name) const { return oldTable(name).layout->object; }
+    [[nodiscard]] const SchemaObject& newObject(const std::string& name) const { return newTable(name).layout->object; }
+
+    /// The name of an old table and those of its columns after the changes that are known.
+    [[nodiscard]] std::pair<std::string, std::vector<std::string>> knownNamesOf(std::string table) const {
+        std::vector<std::string> columns = columnNamesOf(oldObject(table));
+        for (const SchemaChange& change : m_before.laterChanges) {
+            if (change.before && change.before->type == ObjectType::Table && change.before->name == table) {
+                if (!change.after) {
+                    return {};
+                }
+                followAlteration(change, columns);
+                table = change.after->name;
+            }
+        }
+        return {table, columns};
+    }
+
+    [[nodiscard]] bool isKnownAs(const std::string& old, const std::string& now) const {
+        return knownNamesOf(old).first == now;
+    }
+
+    /// Returns false where the two have no stored column in common.
+    bool link(const std::string& old, const std::string& now) {
+        const std::vector<std::string> oldNames = columnNamesOf(oldObject(old));
+        const std::vector<std::string> newNames = columnNamesOf(newObject(now));
+        const bool onlyAppends =
+            std::mismatch(oldNames.begin(), oldNames.end(), newNames.begin(), newNames.end()).first == oldNames.end();
+        const bool inPlace = oldTable(old).root == newTable(now).root;
+        Sources sources = onlyAppends ? matchColumns(oldObject(old), {}, newObject(now), {})
+                                      : matchColumns(oldObject(old), {m_before, oldTable(old), inPlace}, newObject(now),
+                                                     {m_after, newTable(now), inPlace});
+        const std::vector<std::string> known = knownNamesOf(old).second;
+        for (std::size_t i = 0; i < known.size(); ++i) {
+            if (const auto column = known[i] != oldNames[i] ? sql::indexIn(newNames, known[i]) : std::nullopt) {
+                std::replace(sources.begin(), sources.end(), std::optional(i), std::optional<std::size_t>());
+                sources[*column] = i;
+            }
+        }
+        if (std::none_of(sources.begin(), sources.end(),
+                         [&](const auto& source) { return source && !oldObject(old).columns[*source].generated; })) {
+            return false;
+        }
+        m_descent.lineages[now] = {old, sources};
+        return true;
+    }
+
+    [[nodiscard]] bool hasSameRows(const std::string& old, const std::string& now) const {
+        const Specimen oldRows(m_before, oldTable(old));
+        const Specimen newRows(m_after, newTable(now));
+        return (oldRows.empty() && newRows.empty()) || oldRows.sharesRowsWith(newRows);
+    }
+
+    /// ALTER TABLE writes a new name in double quotes, so a table with another spelling was created under its name.
+    [[nodiscard]] bool mayBeRenamed(const std::string& now) const {
+        return newObject(now).sql.starts_with("CREATE TABLE \"");
+    }
+
+    /// A rename keeps the root page, but a new table may also get that of a dropped one.
+    [[nodiscard]] bool isRenamed(const std::string& old, const std::string& now) const {
+        return oldTable(old).root == newTable(now).root && mayBeRenamed(now) &&
+               (columnNamesOf(oldObject(old)) == columnNamesOf(newObject(now))
+                    ? Specimen(m_before, oldTable(old)).mayHaveBecome({m_after, newTable(now)})
+                    : resembles(newObject(now), oldObject(old)) && hasSameRows(old, now));
+    }
+
+    /// By a rebuild under a new name, or by a rename and a VACUUM.
+    [[nodiscard]] bool isCopied(const std::string& old, const std::string& now) const {
+        const bool sameColumns = columnNamesOf(oldObject(old)) == columnNamesOf(newObject(now));
+        return resembles(newObject(now), oldObject(old)) && hasSameRows(old, now) &&
+               ((sameColumns && mayBeRenamed(now)) || isScratchTableOf(newObject(now), oldObject(old)) ||
+                !Specimen(m_before, oldTable(old)).empty());
+    }
+
+    /// A rebuild in several commits ends with the drop of the original or of its scratch table, either of which `old`
+    /// may be. The newer of the two is the last table that was created.
+    void followScratchTable(const std::string& old) {
+        const std::string& last = m_before.schema.tableOrder.back();
+        const auto related = [](const SchemaObject& one, const SchemaObject& other) {
+            return isScratchTableOf(one, other) || isScratchTableOf(other, one);
+        };
+        if (old == last) { // It has taken the original's name, or been given up.
+            if (std::any_of(m_descent.lineages.begin(), m_descent.lineages.end(), [&](const auto& lineage) {
+                    const StoredTable& now = newTable(lineage.first);
+                    return isScratchTableOf(oldObject(old), now.layout->object) &&
+                           now.root != oldTable(lineage.second.before).root;
+                })) {
+                m_descent.superseded.insert(old);
+            }
+        } else if (const auto own = m_descent.lineages.find(last);
+                   own != m_descent.lineages.end() && own->second.before == last &&
+                   related(oldObject(old), newObject(last)) && hasSameRows(old, last) && link(old, last)) {
+            m_descent.superseded.insert(last);
+        }
+    }
+
+    const SampledSchema& m_before;
+    const SampledSchema& m_after;
+    Descent m_descent;
+};
+
+} // namespace
+
+Descent traceDescent(const SampledSchema& before, const SampledSchema& after) {
+    return Tracer(before, after).trace();
+}
+
+std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after) {
+    return matchColumns(before, {}, after, {});
+}
+
+} // namespace redoweave::sqlite

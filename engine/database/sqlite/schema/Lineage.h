@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/database/sqlite/schema/Schema.h"
+
+#include <functional>
+#include <set>
+
+/// Which table of one schema became which of the next, and which column which. The log shows only the outcome of a
+/// commit, so this goes by names, root pages and the first rows. A wrong guess costs row changes and not correctness,
+/// since all rows are compared under it.
+namespace redoweave::sqlite {
+
+/// A table whose rows carry over from one schema to the next.
+struct Lineage {
+    std::string before;
+    std::vector<std::optional<std::size_t>> columnSources;
+    bool rebuilt = false; ///< ALTER TABLE's own steps do not lead from the one definition to the other.
+};
+
+/// A schema, and the way to the first rows of its tables.
+struct SampledSchema {
+    const Schema& schema;
+    /// With `asStored`, a record that is older than a column has NULL there, and not the column's default.
+    std::function<std::vector<StoredRow>(const StoredTable&, bool asStored)> firstRows;
+    /// What applies are known to have done to it since, in order.
+    std::vector<SchemaChange> laterChanges;
+};
+
+struct Descent {
+    std::map<std::string, Lineage> lineages; ///< By the table's new name. One that is absent starts empty.
+    /// The old tables that were the scratch tables of rebuilds, and whose rows are now their originals'.
+    std::set<std::string> superseded;
+};
+
+/// It leaves `rebuilt` unset.
+Descent traceDescent(const SampledSchema& before, const SampledSchema& after);
+
+/// For each column of `after`, the one of `before` that it was, by names and definitions alone.
+std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after);
+
+} // namespace redoweave::sqlite

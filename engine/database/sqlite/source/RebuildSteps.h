@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/database/sqlite/source/Miner.h"
+
+#include <deque>
+
+namespace redoweave::sqlite {
+
+/// The steps of a rebuild that an application commits one by one: it creates a scratch table, fills it, drops the
+/// original and renames. Mined as one commit, they send only what the rebuild changed.
+///
+/// This only saves work. Steps that are mined apart lead to the same result, by way of the scratch table.
+struct RebuildSteps {
+    Commit merged;
+    std::size_t count = 0;
+    bool awaitsMore = false; ///< The rebuild is unfinished, and no commit follows yet.
+};
+
+/// The steps at the front of `commits`, up to the first that also writes another table. Nothing where there are none.
+std::optional<RebuildSteps> rebuildStepsIn(const std::deque<Commit>& commits, Miner& miner, Shadow& shadow);
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "engine/database/Target.h"
+#include "engine/database/sqlite/target/LeftTables.h"
+#include "engine/database/sqlite/target/SharedTable.h"
+
+namespace redoweave::sqlite {
+
+/// Carries out the refills of one transaction of a target. What is to outlast a copy waits in temporary tables. All of
+/// it throws Error.
+class Refiller {
+public:
+    explicit Refiller(WriterContext& context) : m_context(context) {}
+
+    /// Takes the origin's rows out. `refill.table` has the apply's `column_types`.
+    void empty(const Refill& refill, const Author& author);
+    /// Then takes from the table what an edit of the rules no longer allows.
+    void conform(const Refill& refill, const Author& author);
+    void removeTable(const Outdated& outdated, const Author& author);
+    /// The tables that finish() will write to.
+    [[nodiscard]] std::vector<std::string> tables() const;
+    void finish();
+
+    /// Call it last before the commit. Where values were removed that rules hide, it overwrites the file's free pages,
+    /// and returns true.
+    bool scrub();
+    void forget();
+
+private:
+    struct Stash {
+        Refill refill;
+        std::string name;
+        std::string originColumn;
+        std::vector<std::string> columns; ///< Quoted, as are the next.
+        std::vector<std::string> own;
+    };
+
+    void requireOwnRows(const SchemaObject& table, const Author& author, bool edited);
+    void beginScrubbing(const std::string& table);
+    void scrubSetAside(const std::string& table, const Outdated& edit, const Author& author);
+    void restore(const Stash& stash);
+
+    WriterContext& m_context;
+    sql::Database& m_database = m_context.database;
+    std::vector<Stash> m_stashes;
+    std::optional<Switched> m_secureDelete;
+};
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,93 @@
+#include "engine/rules/DeliveredTable.h"
+
+#include "engine/rules/Reshaping.h"
+#include "engine/support/SqlText.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+std::vector<Operand> operandsOf(const DeliveredTable& delivery) {
+    std::vector<Operand> operands;
+    for (const auto& [name, column] : delivery.columns) {
+        operands.push_back({name, operands.size(), {}, delivery.table.ancestry.formerNamesOf(name)});
+    }
+    return operands;
+}
+
+/// A rule for many tables does not match one that lacks the columns of its conditions.
+bool canMatch(const Rule& rule, const std::vector<Operand>& columns) {
+    const std::string conditions = rule.when + " " + rule.subset;
+    return (rule.when.empty() && rule.subset.empty()) || namesOneTable(rule) ||
+           std::any_of(columns.begin(), columns.end(), [&](const Operand& column) {
+               return sql::mentions(conditions, column.name) ||
+                      std::any_of(column.formerNames.begin(), column.formerNames.end(),
+                                  [&](const std::string& name) { return sql::mentions(conditions, name); });
+           });
+}
+
+/// Throws Error.
+DeliveredTable transformed(const DeliveredTable& input, const std::vector<Step>& steps) {
+    const std::vector<Operand> operands = operandsOf(input);
+    const Reshaping reshaping(input.table, operands, steps);
+    DeliveredTable output{input.table.after(steps), {}, input.conditions};
+    output.table.ancestry = reshaping.ancestryAfter(input.table.ancestry, {});
+    for (const Reshaping::Output& each : reshaping.outputs) {
+        DeliveredTable::Column column =
+            each.source ? input.columns.at(operands[*each.source].name) : DeliveredTable::Column();
+        if (each.computed) {
+            column.recipe += reshaping.computations.at(each.operand.slot - operands.size()).expression + ";";
+        }
+        output.columns[each.operand.name] = std::move(column);
+    }
+    return output;
+}
+
+void pass(const ElementRules& rules, const std::string& origin, DeliveredTable input,
+          std::vector<DeliveredTable>& outputs) {
+    const std::vector<Operand> columns = operandsOf(input);
+    const Deciders deciders = decidersOf(rules, origin, input.table, RuleOperation::Insert, std::nullopt,
+                                         [&](const Rule& rule) { return canMatch(rule, columns); });
+    for (const Rule* rule : deciders.narrowing) {
+        if (!rule->when.empty()) {
+            input.conditions.insert("NOT " + rule->when);
+        }
+    }
+    for (const Rule* rule : deciders.admitting) {
+        try {
+            DeliveredTable output = transformed(input, rule->transform);
+            output.conditions.insert({rule->when, rule->subset});
+            output.conditions.erase("");
+            outputs.push_back(std::move(output));
+        } catch (const Error&) {
+            continue; // No row passes steps that cannot be taken.
+        }
+    }
+}
+
+} // namespace
+
+std::vector<DeliveredTable> deliveriesOf(const std::vector<ElementRules>& route, const std::string& origin,
+                                         const SchemaObject& table) {
+    std::vector<DeliveredTable> deliveries{{table}};
+    if (table.type == ObjectType::VirtualTable) {
+        const bool passes = std::all_of(route.begin(), route.end(), [&](const ElementRules& rules) {
+            return passesWhole(rules, origin, table.name);
+        });
+        return passes ? deliveries : std::vector<DeliveredTable>();
+    }
+    for (const Column& column : table.columns) {
+        deliveries.front().columns[column.name] = {column.name};
+    }
+    for (const ElementRules& rules : route) {
+        std::vector<DeliveredTable> outputs;
+        for (const DeliveredTable& input : deliveries) {
+            pass(rules, origin, input, outputs);
+        }
+        deliveries = std::move(outputs);
+    }
+    return deliveries;
+}
+
+} // namespace redoweave

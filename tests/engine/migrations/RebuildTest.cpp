@@ -1,0 +1,265 @@
+#include "tests/engine/migrations/Migrating.h"
+
+using namespace redoweave;
+using namespace redoweave::test;
+
+/// A table that a SQLite application makes anew is altered at its targets, and a dropped one takes nothing of theirs.
+class RebuildTest : public QObject {
+    Q_OBJECT
+
+    Cluster m_cluster;
+
+private slots:
+    void theTargetKeepsItsOwnWork_data() { addTimings(); }
+    void theTargetKeepsItsOwnWork() {
+        QFETCH(Timing, timing);
+        QFETCH(QString, target);
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, "a>" + target, "a", target,
+                "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT, gone TEXT, n TEXT);"
+                "INSERT INTO t VALUES (1, 'one', 'x', '10'), (2, NULL, 'y', '20')");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql(b, "ALTER TABLE t ADD mine text; UPDATE t SET mine = 'kept'; CREATE INDEX by_mine ON t(mine);"
+                 "CREATE VIEW ids AS SELECT id, mine FROM t; INSERT INTO t VALUES (9, 'own', 'z', '90', 'too')");
+        migrate(f, timing,
+                rebuildOf("t", "id INTEGER PRIMARY KEY, w INT NOT NULL, n INT, name TEXT NOT NULL",
+                          "id, 5, n, coalesce(v, 'none')"));
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, "SELECT id, coalesce(w, 0), n + 1, name, mine FROM t ORDER BY id"),
+                 "1,5,11,one,kept 2,5,21,none,kept 9,0,91,own,too");
+        QCOMPARE(f.rows(b, "SELECT count(*) FROM ids"), "3");
+        f.sql(b, "DROP INDEX by_mine");
+        QCOMPARE(
+            f.rows(
+                b,
+                b == "b"
+                    ? "SELECT group_concat(name, ' ') FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE '_red%'"
+                    : "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename NOT LIKE '_red%'"),
+            "t");
+        QVERIFY_THROWS_EXCEPTION(std::exception, f.sql(b, "UPDATE t SET name = NULL"));
+    }
+
+    void anArchiveKeepsItsRows_data() { addTimings(); }
+    void anArchiveKeepsItsRows() {
+        QFETCH(Timing, timing);
+        QFETCH(QString, target);
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 100));
+        f.set(b + "_apply", R"(exclude = [{ operations = ["delete"] }])");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "DELETE FROM t WHERE id <= 90");
+        f.settle();
+        migrate(f, timing, rebuildOf("t", "id INTEGER PRIMARY KEY, v TEXT NOT NULL, w INT NOT NULL", "*, 5"));
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, "SELECT count(*), sum(w) FROM t"), "100,50");
+
+        f.sql("a", "DROP TABLE t");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, "SELECT count(*) FROM t"), "100");
+        QVERIFY(f.remarks().contains("table_left t"));
+
+        f.sql("a", items + fill(1, 2));
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, "SELECT (SELECT count(*) FROM t), count(*) FROM t_set_aside_1"), "2,100");
+    }
+
+    void aRebuildThatChangesNoValueWritesNoRow_data() {
+        QTest::addColumn<Timing>("timing");
+        QTest::newRow("one transaction") << Timing::OneTransaction;
+        QTest::newRow("steps") << Timing::Steps;
+        QTest::newRow("a gap") << Timing::Gap;
+    }
+    void aRebuildThatChangesNoValueWritesNoRow() {
+        QFETCH(Timing, timing);
+        const int count = timing == Timing::OneTransaction ? 1'000'000 : 2000;
+        Mixed f(m_cluster, "a>b a>q", "a", "b q",
+                "CREATE TABLE t(id INTEGER PRIMARY KEY, v VARCHAR(20));" + fill(1, count));
+        QCOMPARE(f.restart(), Passage::Reached);
+        const auto storage = [&] {
+            return f.rows("b", "SELECT rootpage FROM sqlite_schema WHERE name = 't'") +
+                   f.rows("q", "SELECT pg_relation_filenode('t'), max(xmin::text::int8) FROM t");
+        };
+        const QString before = storage();
+        const std::uint64_t messages = f.snapshot().captures.at("a_capture").messages;
+        migrate(f, timing,
+                rebuildOf("t", "id INTEGER PRIMARY KEY, v VARCHAR(50) NOT NULL CHECK (v <> ''), w TEXT", "*, NULL"));
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.snapshot().captures.at("a_capture").messages - messages, 1U);
+        QCOMPARE(storage(), before);
+        QCOMPARE(f.difference("SELECT sql FROM sqlite_schema WHERE name = 't'", "a", "b"), "");
+    }
+
+    void typesKeysAndEqualRowsFollow_data() { addTimings(); }
+    void typesKeysAndEqualRowsFollow() {
+        QFETCH(Timing, timing);
+        QFETCH(QString, target);
+        Mixed f(m_cluster, "a>" + target, "a", target,
+                "CREATE TABLE t(a TEXT, r REAL, u INT); INSERT INTO t VALUES ('same', 1.0, 1), ('same', 1.0, 1), "
+                "('other', 2.5, 2)");
+        QCOMPARE(f.restart(), Passage::Reached);
+        migrate(f, timing, rebuildOf("t", "id INTEGER PRIMARY KEY, a TEXT, r TEXT, u INT", "rowid, *"));
+        QCOMPARE(f.difference("SELECT id, a, r, u FROM t ORDER BY id", "a", target), "");
+        migrate(f, timing, rebuildOf("t", "id INT, a TEXT, r TEXT, u INT NOT NULL PRIMARY KEY", "id, a, r, 10 - id"));
+        f.sql("a", "UPDATE t SET id = 1");
+        QCOMPARE(f.difference("SELECT id, a, r, u FROM t ORDER BY u", "a", target), "");
+        QVERIFY_THROWS_EXCEPTION(std::exception, f.sql(target.toStdString(), "UPDATE t SET u = 1"));
+    }
+
+    void aNewDefaultLeavesOldRowsAlone() {
+        Fixture f("a>b", "a", "b", items + fill(1, 2));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "ALTER TABLE t ADD w INT DEFAULT 1");
+        QCOMPARE(f.mismatch(), "");
+        f.sql("a", "BEGIN; CREATE TABLE n(id INTEGER PRIMARY KEY, v, w INT DEFAULT 2); INSERT INTO n SELECT * FROM t; "
+                   "DROP TABLE t; ALTER TABLE n RENAME TO t; COMMIT");
+        QCOMPARE(f.mismatch(), "");
+        QCOMPARE(f.rows("b", "SELECT w FROM t"), "1 1");
+    }
+
+    void anArchivesValuesStayUnderTheirNames_data() {
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<QString>("migration");
+        QTest::addColumn<QString>("query");
+        QTest::addColumn<QString>("outcome");
+        const auto add = [](const char* name, const QString& migration, const char* query, const char* outcome) {
+            for (const char* target : {"b", "q"}) {
+                QTest::addRow("%s, %s", name, target) << target << migration << query << outcome;
+            }
+        };
+        const QString rebuild =
+            "CREATE TABLE n(%1); INSERT INTO n SELECT * FROM t; DROP TABLE t; ALTER TABLE n RENAME TO t";
+        add("renamed among other rows", "DELETE FROM t WHERE id <= 200; ALTER TABLE t RENAME v TO w",
+            "SELECT count(w) FROM t", "1000");
+        add("renamed while empty", "DELETE FROM t;" + rebuild.arg("id INTEGER PRIMARY KEY, w VARCHAR(9), banned INT"),
+            "SELECT count(w) FROM t", "1000");
+        add("another table",
+            "DROP TABLE t; CREATE TABLE \"city\"(id INTEGER PRIMARY KEY, v TEXT, banned INT); INSERT INTO city VALUES "
+            "(1, 'Oslo', NULL)",
+            "SELECT (SELECT count(*) FROM t), count(*) FROM city", "1000,1");
+        add("another column", "ALTER TABLE t DROP banned; ALTER TABLE t ADD admin INT DEFAULT 0",
+            "SELECT sum(admin) FROM t", "0");
+        add("a name used again", "ALTER TABLE t RENAME v TO old; ALTER TABLE t ADD v TEXT",
+            "SELECT count(old), count(v) FROM t", "1000,0");
+        add("a key of text", rebuild.arg("id TEXT PRIMARY KEY, v TEXT, banned INT"),
+            "SELECT count(*), sum(mine) FROM t", "1000,1000");
+    }
+    void anArchivesValuesStayUnderTheirNames() {
+        QFETCH(QString, target);
+        QFETCH(QString, migration);
+        QFETCH(QString, query);
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, "a>" + target, "a", target,
+                "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT, banned INT); WITH RECURSIVE n(i) AS (SELECT 1 UNION "
+                "ALL SELECT "
+                "i + 1 FROM n WHERE i < 1000) INSERT INTO t SELECT i, 'v' || i, i = 1 FROM n");
+        f.set(b + "_apply", R"(exclude = [{ operations = ["delete"] }])");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = 1");
+        f.sql("a", "DELETE FROM t WHERE id = 1");
+        f.sql("a", "BEGIN;" + migration.toStdString() + "; COMMIT");
+        QCOMPARE(f.trouble(), "");
+        QTEST(f.rows(b, query.toStdString()), "outcome");
+    }
+
+    void theTargetsOwnConstraintsAndViewsOutlastDrops() {
+        Mixed f(m_cluster, "a>q", "a", "q",
+                "CREATE TABLE t(v TEXT, w TEXT); CREATE TABLE u(v TEXT); CREATE TABLE ours(v TEXT UNIQUE)");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("q", "CREATE VIEW whole AS SELECT * FROM t; ALTER TABLE u ADD UNIQUE (v)");
+        f.sql("a", "ALTER TABLE t DROP w; DROP TABLE u; DROP TABLE ours; INSERT INTO t VALUES ('x')");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("q", "SELECT v, to_regclass('u')::text, coalesce(to_regclass('ours')::text, '-') FROM whole"),
+                 "x,u,-");
+        QVERIFY(f.remarks().contains("column_set_aside t"));
+    }
+
+    void aTableThatIsRenamedAsideFirstStaysTheSame_data() { addTimings(); }
+    void aTableThatIsRenamedAsideFirstStaysTheSame() {
+        QFETCH(Timing, timing);
+        QFETCH(QString, target);
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 3));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
+        migrate(f, timing,
+                {"ALTER TABLE t RENAME TO t__old", "CREATE TABLE t(id INTEGER PRIMARY KEY, v NOT NULL)",
+                 "INSERT INTO t SELECT * FROM t__old", "DROP TABLE t__old"});
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, "SELECT count(*), sum(mine) FROM t"), "3,6");
+    }
+
+    void shopsAreUpgradedOneByOne_data() { addTimings(); }
+    void shopsAreUpgradedOneByOne() {
+        QFETCH(Timing, timing);
+        QFETCH(QString, target);
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, "a>" + target + " y>" + target, "a y", target, items + fill(1, 3));
+        f.set(b + "_apply", R"(origin_column = "shop")");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = 1");
+        migrate(f, timing, rebuildOf("t", "id INTEGER PRIMARY KEY, v, tier INT NOT NULL", "*, 7"));
+        f.sql("y", fill(4, 4));
+        QCOMPARE(f.trouble(), "");
+        const std::string totals = "SELECT shop, count(*), coalesce(sum(tier), 0) FROM t GROUP BY 1 ORDER BY 1";
+        QCOMPARE(f.rows(b, totals), "a,3,21 y,4,0");
+        for (const std::string& step : rebuildOf("t", "id INTEGER PRIMARY KEY, v, tier INT NOT NULL", "*, 1")) {
+            f.sql("y", step);
+        }
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, totals), "a,3,21 y,4,4");
+        QCOMPARE(f.rows(b, "SELECT sum(mine) FROM t"), "6");
+    }
+
+    void onlyATableThatIsAllOursIsDropped_data() {
+        QTest::addColumn<QString>("target");
+        QTest::newRow("SQLite") << "b";
+        QTest::newRow("PostgreSQL") << "q";
+    }
+    void onlyATableThatIsAllOursIsDropped() {
+        QFETCH(QString, target);
+        const std::string b = target.toStdString();
+        std::string creates;
+        std::string drops;
+        for (const std::string table : {"ours", "theirs", "widened", "indexed", "viewed"}) {
+            creates += "CREATE TABLE " + table + "(id INTEGER PRIMARY KEY, v TEXT); INSERT INTO " + table +
+                       " VALUES (1, 'x'); CREATE INDEX by_" + table + " ON " + table + "(v);";
+            drops += "DROP TABLE " + table + ";";
+        }
+        Mixed f(m_cluster, "a>" + target, "a", target, creates);
+        if (b == "b") {
+            createDatabase(f.database(b), "");
+        }
+        f.sql(b, "CREATE TABLE theirs(id INTEGER PRIMARY KEY, v TEXT)");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql(b, "ALTER TABLE widened ADD mine int; CREATE INDEX mine ON indexed(v, id); CREATE VIEW view AS SELECT * "
+                 "FROM viewed");
+        f.sql("a", drops);
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.remarks(), "table_left theirs table_left widened table_left indexed table_left viewed");
+        QCOMPARE(f.rows(b, "SELECT count(*) FROM theirs, widened, indexed, view"), "1");
+        QVERIFY(f.rows(b, "SELECT * FROM ours").contains("ours"));
+    }
+
+    void aQueuedErrorIsRetriedAfterARename_data() { addPairings(); }
+    void aQueuedErrorIsRetriedAfterARename() {
+        QFETCH(QString, source);
+        QFETCH(QString, target);
+        const std::string a = source.toStdString();
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, source + ">" + target, source, target, "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT)");
+        f.set(b + "_apply", R"(on_error = "continue")");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql(b, "INSERT INTO t VALUES (1, 'in the way')");
+        f.sql(a, "INSERT INTO t VALUES (1, 'one')");
+        f.settle();
+        f.sql(a, "ALTER TABLE t RENAME v TO w");
+        f.sql(a, "ALTER TABLE t RENAME TO u");
+        f.settle();
+        f.sql(b, "DELETE FROM u");
+        QCOMPARE(f.retryErrors(), 0U);
+        QCOMPARE(f.difference("SELECT id, w FROM u", a, target), "");
+    }
+};
+
+REDOWEAVE_SUITE(RebuildTest)
+#include "RebuildTest.moc"
