@@ -2951,6 +2951,114 @@
         <source>&quot;%1&quot; takes a duration above zero or &quot;never&quot;, not %2.</source>
         <translation>“%1”应为大于零的时长或 &quot;never&quot;，而不是 %2。</translation>
     </message>
+    <message>
+        <source>The rows of table &quot;%2&quot; wait, since they may hold what the rules of %1 hide of table &quot;%3&quot;.</source>
+        <translation>表“%2”的行暂不发送，因为其中可能含有 %1 的规则在表“%3”中隐藏的内容。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%2&quot; has got rows that may hold what the rules of %1 hide of table &quot;%3&quot;.</source>
+        <translation>表“%2”得到了一些行，其中可能含有 %1 的规则在表“%3”中隐藏的内容。</translation>
+    </message>
+    <message>
+        <source>Column &quot;%3&quot; of table &quot;%2&quot; may hold what the rules of %1 hide of &quot;%4&quot;.</source>
+        <translation>表“%2”的列“%3”可能含有 %1 的规则在“%4”中隐藏的内容。</translation>
+    </message>
+    <message>
+        <source>Give the table&apos;s rule the step %5 to hide it, or %6 to send it.</source>
+        <translation>要隐藏该列，请给此表的规则加上步骤 %5；要发送它，则加上 %6。</translation>
+    </message>
+    <message>
+        <source>The virtual table &quot;%1&quot; is left out wherever rules hide a part of table &quot;%2&quot;, which it would reveal.</source>
+        <translation>虚拟表“%1”会泄露表“%2”的内容，因此凡是规则隐藏了该表一部分的地方，都不发送它。</translation>
+    </message>
+    <message>
+        <source>To send it all the same, add %3 to the include list that has those rules.</source>
+        <translation>若仍要发送，请把 %3 加入含有这些规则的 include 列表。</translation>
+    </message>
+    <message>
+        <source>A rule of %1 protects table &quot;%2&quot;, which the source no longer has.</source>
+        <translation>%1 的一条规则保护着表“%2”，但源库已没有此表。</translation>
+    </message>
+    <message>
+        <source>If its rows have gone to another table, name that in the rule. Otherwise remove the rule.</source>
+        <translation>如果它的行已移到另一张表，请在规则中写上那张表；否则请删除这条规则。</translation>
+    </message>
+    <message>
+        <source>A rule of %1 hides column &quot;%3&quot; of table &quot;%2&quot;, which the source no longer has.</source>
+        <translation>%1 的一条规则隐藏着表“%2”的列“%3”，但源库已没有此列。</translation>
+    </message>
+    <message>
+        <source>If its values have gone to another column, name that in the step. Otherwise remove the step.</source>
+        <translation>如果它的值已移到另一列，请在步骤中写上那一列；否则请删除这个步骤。</translation>
+    </message>
+    <message>
+        <source>The target still holds table &quot;%2&quot; from &quot;%1&quot;, which the rules no longer deliver.</source>
+        <translation>目标库仍存有来自“%1”的表“%2”，而规则已不再传送它。</translation>
+    </message>
+    <message>
+        <source>Ask this apply for a copy of &quot;%3&quot;, which removes it.</source>
+        <translation>请让此应用拷贝“%3”，拷贝会将其移除。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%2&quot; may still hold rows from &quot;%1&quot; that the rules no longer deliver.</source>
+        <translation>表“%2”可能仍存有来自“%1”、而规则已不再传送的行。</translation>
+    </message>
+    <message>
+        <source>Ask this apply for a copy of &quot;%3&quot;, which rewrites it.</source>
+        <translation>请让此应用拷贝“%3”，拷贝会将其重写。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%2&quot; still holds values from &quot;%1&quot; that the rules no longer deliver, in: %4.</source>
+        <translation>表“%2”仍存有来自“%1”、而规则已不再传送的值，所在的列：%4。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%2&quot; from &quot;%1&quot; does not yet have the types that column_types now gives to: %4.</source>
+        <translation>来自“%1”的表“%2”尚未采用 column_types 现在给这些列指定的类型：%4。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; cannot be rewritten without losing rows that only this target has.</source>
+        <translation>重写表“%1”会丢失只有此目标库才有的行，因此无法重写。</translation>
+    </message>
+    <message>
+        <source>Remove from it yourself what the rules no longer allow, then delete the error.</source>
+        <translation>请自行从中移除规则不再允许的内容，然后删除此错误。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; no longer comes from its origin, and is left here as it is.</source>
+        <translation>表“%1”不再由其起源传来，现按原样保留在这里。</translation>
+    </message>
+    <message>
+        <source>Drop it yourself when you no longer need it.</source>
+        <translation>不再需要时，请自行删除它。</translation>
+    </message>
+    <message>
+        <source>Rows of table &quot;%1&quot; that its origin does not have were moved to table &quot;%2&quot;.</source>
+        <translation>表“%1”中其起源没有的行已移到表“%2”。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; goes without its origin&apos;s %2, which rows that only this target has would break.</source>
+        <translation>表“%1”没有采用其起源的 %2，因为只有此目标库才有的行会违反它。</translation>
+    </message>
+    <message>
+        <source>Index &quot;%1&quot; went with a column that table &quot;%2&quot; has lost.</source>
+        <translation>索引“%1”已随表“%2”失去的一列一同删除。</translation>
+    </message>
+    <message>
+        <source>A copy waits for an open transaction at %1, that of process %2.</source>
+        <translation>拷贝正在等待 %1 上一个未结束的事务，它属于进程 %2。</translation>
+    </message>
+    <message>
+        <source>It goes on when that transaction has ended.</source>
+        <translation>该事务结束后，拷贝即会继续。</translation>
+    </message>
+    <message>
+        <source>Add %4 to its include list to send them, or %5 to its exclude list to leave them behind.</source>
+        <translation>要发送这些行，请把 %4 加入它的 include 列表；要留下它们，则把 %5 加入 exclude 列表。</translation>
+    </message>
+    <message>
+        <source>Table &quot;%1&quot; has lost column &quot;%2&quot; at its origin. It stays here as &quot;%3&quot;, since the target&apos;s own objects use it.</source>
+        <translation>表“%1”的列“%2”已在起源处删除。由于目标库自己的对象用到它，它在这里以“%3”之名保留。</translation>
+    </message>
 </context>
 <context>
     <name>Operation</name>
@@ -5477,6 +5585,26 @@
     <message>
         <source>Cannot verify</source>
         <translation>无法校验</translation>
+    </message>
+    <message>
+        <source>Needs you</source>
+        <translation>需要处理</translation>
+    </message>
+    <message>
+        <source>Rewrite</source>
+        <translation>重写</translation>
+    </message>
+    <message>
+        <source>Rewrite %1 at the target?</source>
+        <translation>要在目标库中重写 %1 吗？</translation>
+    </message>
+    <message>
+        <source>What the rules no longer deliver is removed from the target for good.</source>
+        <translation>规则不再传送的内容将从目标库中永久移除。</translation>
+    </message>
+    <message>
+        <source>%1 needs your decision</source>
+        <translation>%1 需要你来决定</translation>
     </message>
 </context>
 <context>

@@ -2,7 +2,9 @@
 
 #include "engine/runtime/GroupStatus.h"
 #include "ui/document/Addresses.h"
+#include "ui/document/Edits.h"
 #include "ui/session/Outlook.h"
+#include "ui/session/RuleAlerts.h"
 #include "ui/session/SiteStates.h"
 #include "ui/session/Verifying.h"
 
@@ -147,6 +149,14 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     look.mark = workspace.isDraft(node.name) ? draftMark() : markOf(state);
     QStringList tip{look.name, node.postgres ? look.detail : toQt(topology.databaseOf(node)), toQt(node.note)};
     tip << listText(toQtList(node.members), 8);
+    for (const auto& [name, alerts] : ruleAlertsIn(snapshot)) {
+        if (nodeOf(topology, name) == node.name) {
+            tip << causeText(alerts.front());
+            look.mark = state == State::Running || state == State::Stopped
+                            ? Mark{Text::tr("Needs you"), "warning", &Colors::warning}
+                            : look.mark;
+        }
+    }
     for (const std::string& name : namesOn(topology.applies, node.name)) {
         const ApplyStatus* status = statusIn(snapshot.applies, name);
         if (const std::vector<Notice> alerts = status != nullptr ? verificationAlerts(*status) : std::vector<Notice>();

@@ -40,6 +40,8 @@ void addNodeStatus(Form& form, const std::string& node);
 /// One row for when an apply's target was last verified, and then all that is known of that.
 void addLastVerified(Form& form, const std::string& apply);
 void addVerification(Form& form, const std::string& apply);
+/// A capture's or an apply's, with the button that rewrites a target.
+void addRuleAlerts(Form& form, const std::string& element);
 void addQueueStatus(Form& form, const std::string& queue);
 void addClientStatus(Form& form, const std::string& client);
 void addWireStatus(Form& form, const std::string& propagation);

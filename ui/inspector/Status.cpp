@@ -231,6 +231,7 @@ void addNodeStatus(Form& form, const std::string& node) {
     for (const std::string& name : namesOn(topology.captures, node)) {
         form.addHeading(Text::tr("Capture %1").arg(toQt(name)));
         addState(form, name);
+        addRuleAlerts(form, name);
         const Readings capture(form, &Snapshot::captures, name);
         capture.addCopy();
         capture.addRate();
@@ -249,6 +250,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         form.addHeading(Text::tr("Apply %1", "noun").arg(toQt(name)));
         addState(form, name);
         const Readings apply(form, &Snapshot::applies, name);
+        addRuleAlerts(form, name);
         addLacking(form, name);
         apply.addCopy();
         apply.addBacklog();

@@ -1,5 +1,6 @@
 #include "ui/session/Alarms.h"
 
+#include "ui/session/RuleAlerts.h"
 #include "ui/session/Verifying.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
@@ -41,6 +42,11 @@ std::vector<Alarm> Alarms::update(const Topology& topology, const Snapshot& snap
             !alerts.empty() && begins(name, Kind::Verification)) {
             alarms.push_back(
                 {Text::tr("%1 has not passed its verification").arg(toQt(name)), causeText(alerts.front())});
+        }
+    }
+    for (const auto& [name, alerts] : ruleAlertsIn(snapshot)) {
+        if (begins(name, Kind::Rules)) {
+            alarms.push_back({Text::tr("%1 needs your decision").arg(toQt(name)), causeText(alerts.front())});
         }
     }
     for (const PropagationSpec& spec : topology.propagations) {

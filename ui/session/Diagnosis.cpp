@@ -1,5 +1,6 @@
 #include "ui/session/Diagnosis.h"
 
+#include "ui/session/RuleAlerts.h"
 #include "ui/session/Verifying.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
@@ -141,6 +142,9 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
         if (const std::vector<Notice> alerts = verificationAlerts(apply); !alerts.empty()) {
             return SlowHop{name, std::nullopt, State::Running, causeText(alerts.front())};
         }
+    }
+    if (const auto alerts = ruleAlertsIn(snapshot); !alerts.empty()) {
+        return SlowHop{alerts.begin()->first, std::nullopt, State::Running, causeText(alerts.begin()->second.front())};
     }
     // A first copy is no backlog until it has been asked for, which takes an open wire.
     for (const auto& [name, wire] : snapshot.propagations) {
