@@ -36,9 +36,11 @@ constexpr const char* stateLock = "state.lock";
 /// The locked file, or nothing where another holds it.
 std::optional<File> lockIn(const std::filesystem::path& folder, const char* name) {
     createPrivateFolder(folder);
-    // It holds users' rows, and may have been made by a service manager or put back from a backup with other permissions.
+    // It holds users' rows, and may have been made by a service manager or put back from a backup with other
+    // permissions.
     constexpr auto others = std::filesystem::perms::group_all | std::filesystem::perms::others_all;
-    if (std::error_code notOurs; (std::filesystem::status(folder, notOurs).permissions() & others) != std::filesystem::perms::none) {
+    if (std::error_code notOurs;
+        (std::filesystem::status(folder, notOurs).permissions() & others) != std::filesystem::perms::none) {
         std::filesystem::permissions(folder, others, std::filesystem::perm_options::remove, notOurs);
     }
     File file(folder / name, File::Mode::Create);

@@ -127,9 +127,8 @@ private slots:
     void aCatchUpAfterAFailureNamesIt() {
         Fixture f("a>b", "a", "b");
         QCOMPARE(f.restart(), Passage::Reached);
-        f.sql("a", fill(1, 3) +
-                       "BEGIN; PRAGMA writable_schema = ON;"
-                       "INSERT INTO sqlite_schema VALUES ('table', 'u', 'u', 2, 'CREATE TABLE u(a)'); COMMIT");
+        f.sql("a", fill(1, 3) + "BEGIN; PRAGMA writable_schema = ON;"
+                                "INSERT INTO sqlite_schema VALUES ('table', 'u', 'u', 2, 'CREATE TABLE u(a)'); COMMIT");
         EVENTUALLY(f.condition("a_capture"), "failed page_damaged");
         f.sql("a", "PRAGMA writable_schema = ON; DELETE FROM sqlite_schema WHERE name = 'u';" + fill(4, 4) +
                        "PRAGMA wal_checkpoint(TRUNCATE)");
