@@ -86,7 +86,7 @@ class Search {
 public:
     Search(const Original& original, const Sample& sample) : m_original(original), m_sample(sample) {
         const Names theirs = columnNamesOf(original.table);
-        if (sample.wholeRows && original.table.name != sample.table.name && resembles(sample.table, original.table)) {
+        if (sample.wholeRows && !m_itself && resembles(sample.table, original.table)) {
             std::copy_if(sample.columns.begin(), sample.columns.end(), std::back_inserter(m_shared),
                          [&](const std::string& name) { return sql::isAmong(name, theirs); });
         }
@@ -135,12 +135,9 @@ public:
         for (std::size_t i = 0; i < m_sample.columns.size() && !m_values.empty(); ++i) {
             addValuesOf(i, found);
         }
-        if (!m_columns.empty() && m_original.table.name != m_sample.table.name) {
-            Original vanished = m_original;
-            vanished.hidden.table = false;
-            std::erase_if(vanished.hidden.columns,
-                          [&](const std::string& name) { return sql::isAmong(name, m_columns); });
-            const std::vector<Borrowing> more = borrowingsFromVanished(vanished, m_sample.filledColumns());
+        if (!m_columns.empty() && !m_itself) {
+            const std::vector<Borrowing> more =
+                borrowingsFromVanished(withVanishedColumns(m_original, m_columns), m_sample.filledColumns());
             found.insert(found.end(), more.begin(), more.end());
         }
         return found;
@@ -153,7 +150,7 @@ private:
         std::map<std::string, std::size_t> matches;
         // A hidden column that has no values left may have given them to its namesake.
         if (!m_columns.empty() && m_original.hidden.columns.contains(borrower) && !m_filled.contains(borrower) &&
-            m_original.table.name != m_sample.table.name && !values.empty()) {
+            !m_itself && !values.empty()) {
             matches[borrower] = values.size();
         }
         const auto rowsWith = [&](const std::string& value) {
@@ -164,7 +161,7 @@ private:
         for (const std::string& value : values) {
             for (const auto& [column, count] : m_values.at(value)) {
                 const bool namesake = sql::sameName(column, borrower);
-                const bool itself = namesake && m_original.table.name == m_sample.table.name;
+                const bool itself = namesake && m_itself;
                 const bool plain = namesake && m_original.hidden.columns.contains(column);
                 const bool maskedDates =
                     m_original.hidden.columns.contains(column) && isDate(value) && values.size() >= valuesBeyondChance;
@@ -184,6 +181,8 @@ private:
 
     const Original& m_original;
     const Sample& m_sample;
+    bool m_itself = m_original.table.name == m_sample.table.name ||
+                    sql::isAmong(m_original.table.name, m_sample.table.ancestry.formerNames);
     Names m_shared;                               ///< The columns by which rows are compared, if they are.
     std::unordered_map<std::string, bool> m_rows; ///< The sample's, and whether the original has each.
     /// The sample's, and how often each of the original's hidden columns has it.
@@ -306,6 +305,21 @@ std::vector<Borrowing> borrowingsFrom(const Original& original, const Sample& sa
         return {};
     }
     return search.findings(source.peek(original.table.name, rowsSearched, std::bind_front(&Search::meet, &search)));
+}
+
+Original withVanishedColumns(Original original, const std::vector<std::string>& present) {
+    const Names olds = columnNamesOf(original.table);
+    std::size_t next = 0;
+    for (const std::string& column : olds) {
+        const std::optional<std::size_t> place = sql::indexIn(present, column);
+        const bool renamed = !place && next < present.size() && !sql::isAmong(present[next], olds);
+        if (place || renamed) {
+            original.hidden.columns.erase(column);
+            next = place.value_or(next) + 1;
+        }
+    }
+    original.hidden.table = false;
+    return original;
 }
 
 std::vector<Borrowing> borrowingsFromVanished(const Original& original, const std::vector<std::string>& columns) {

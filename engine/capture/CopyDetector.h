@@ -48,6 +48,9 @@ std::vector<Borrowing> borrowingsWithinRows(const Sample& sample, const Protecti
 /// has more, or cannot be read, a table that resembles it counts as a copy.
 std::vector<Borrowing> borrowingsFrom(const Original& original, const Sample& sample, Source& source);
 
+/// The original, hiding only the columns that `present` lacks and has no new name in the place of.
+Original withVanishedColumns(Original original, const std::vector<std::string>& present);
+
 /// Where an original's hidden values are no longer there to compare with, any of `columns` may have got them.
 std::vector<Borrowing> borrowingsFromVanished(const Original& original, const std::vector<std::string>& columns);
 

@@ -19,17 +19,6 @@ bool isPlainTable(const SchemaObject& object) {
     return object.type == ObjectType::Table && object.owner.empty();
 }
 
-/// Leaves among an original's hidden columns those that `now` lacks, and has no other name in the place of.
-void keepVanishedColumns(Original& original, const SchemaObject& now) {
-    const std::vector<std::string> olds = columnNamesOf(original.table);
-    const std::vector<std::string> news = columnNamesOf(now);
-    std::erase_if(original.hidden.columns, [&](const std::string& column) {
-        const std::size_t place = sql::indexIn(olds, column).value_or(news.size());
-        return sql::isAmong(column, news) || (place < news.size() && !sql::isAmong(news[place], olds));
-    });
-    original.hidden.table = false;
-}
-
 } // namespace
 
 ChangeSink& SchemaTracker::before(ChangeSink& next, Input input) {
@@ -161,7 +150,7 @@ void SchemaTracker::noteDepartures() {
             // Tables that a pattern excludes may come and go all day.
             original.hidden.table = original.hidden.table && m_protection->knowsTable(original.table, true);
         } else {
-            keepVanishedColumns(original, *now);
+            original = withVanishedColumns(std::move(original), columnNamesOf(*now));
         }
         if ((original.hidden.table || !original.hidden.columns.empty()) &&
             std::none_of(m_vanished.begin(), m_vanished.end(),

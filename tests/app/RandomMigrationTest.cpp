@@ -235,7 +235,13 @@ class RandomMigrationTest : public QObject {
             Cli engine = rig.start("run");
             QVERIFY(engine.says("mine: "));
             for (std::size_t left = dice.below(3); left > 0 || run % 2 == 1; --left) {
-                QVERIFY2(rig.wait() == 0, qPrintable(rig.cli("status", {"--check"}).err));
+                if (const Outcome waited = rig.cli("wait", {"--timeout", QString::number(patience / 1000)});
+                    waited.status != 0) {
+                    script += "\n/*\n" + rig.cli("status", {"--json"}).out.toStdString();
+                    engine.signal(SIGTERM);
+                    script += engine.finish().err.toStdString() + "*/";
+                    QFAIL(qPrintable(waited.err));
+                }
                 script += "\n-- caught up";
                 work(1 + dice.below(3));
                 if (left == 0) {

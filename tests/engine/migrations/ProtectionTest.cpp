@@ -195,6 +195,19 @@ exclude = [{ table = "snapshot" }])");
         EVENTUALLY(f.condition("a_capture"), "failed column_in_doubt");
     }
 
+    void aTableIsNoCopyOfItself() {
+        Mixed f(m_cluster, "a>b", "a", "b", people);
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "BEGIN; CREATE TABLE customer(id INTEGER PRIMARY KEY, name TEXT NOT NULL, ssn TEXT); INSERT INTO "
+                   "customer SELECT * FROM person;"
+                   "INSERT INTO customer VALUES (2, 'two', NULL); DROP TABLE person; COMMIT; ALTER TABLE customer "
+                   "RENAME ssn TO tax; "
+                   "INSERT INTO customer VALUES (3, 'three', NULL)");
+        QCOMPARE(f.difference("SELECT id, name FROM customer", "a", "b"), "");
+        QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
     void valuesThatMeetByChanceNeedNoOne() {
         Mixed f(m_cluster, "a>b", "a", "b",
                 people +

@@ -140,6 +140,9 @@ private slots:
             "SELECT sum(admin) FROM t", "0");
         add("a name used again", "ALTER TABLE t RENAME v TO old; ALTER TABLE t ADD v TEXT",
             "SELECT count(old), count(v) FROM t", "1000,0");
+        add("all renamed",
+            "ALTER TABLE t RENAME v TO w; ALTER TABLE t RENAME banned TO barred; ALTER TABLE t RENAME TO u",
+            "SELECT count(w), sum(mine) FROM u", "1000,1000");
         add("a key of text", rebuild.arg("id TEXT PRIMARY KEY, v TEXT, banned INT"),
             "SELECT count(*), sum(mine) FROM t", "1000,1000");
     }

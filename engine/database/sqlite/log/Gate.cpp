@@ -188,13 +188,15 @@ bool Gate::turn() {
 bool Gate::checkFiles(const WalIndex& index, bool connected) {
     using Finding = OverwriteDetector::Finding;
     const bool wasAtRest = std::exchange(m_atRest, !isUsed(index) && !m_live.connected());
-    if (m_watchdog.bitten()) {
+    const bool stalled = m_watchdog.bitten();
+    const bool replaced = !stalled && !connected && m_live.databaseReplaced();
+    if (stalled) {
         letGo(GapCause::Stalled);
-    } else if (!connected && m_live.databaseReplaced()) {
+    } else if (replaced || (!connected && m_live.repointed())) {
         letGo(GapCause::Replaced);
-        discardStaleLog(index);
-    } else if (!connected && m_live.repointed()) {
-        letGo(GapCause::Replaced);
+        if (replaced) {
+            discardStaleLog(index);
+        }
     } else if (!connected && m_live.logReplaced()) {
         letGo(GapCause::LogRemoved);
     } else if (const Finding finding = m_detector.check(); finding == Finding::Overwritten) {

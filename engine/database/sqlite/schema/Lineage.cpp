@@ -155,7 +155,7 @@ public:
         std::vector<std::string> gone;
         std::copy_if(m_before.schema.tableOrder.begin(), m_before.schema.tableOrder.end(), std::back_inserter(gone),
                      [&](const std::string& name) { return !m_after.schema.tables.contains(name); });
-        for (const auto test : {&Tracer::isKnownAs, &Tracer::isRenamed, &Tracer::isCopied}) {
+        for (const auto test : {&Tracer::isKnownAs, &Tracer::isRenamed, &Tracer::isCopied, &Tracer::hasOnlyItsValues}) {
             std::erase_if(gone, [&](const std::string& old) {
                 return std::any_of(newcomers.begin(), newcomers.end(), [&](const std::string& now) {
                     return !m_descent.lineages.contains(now) && (this->*test)(old, now) && link(old, now);
@@ -243,6 +243,24 @@ private:
         return resembles(newObject(now), oldObject(old)) && hasSameRows(old, now) &&
                ((sameColumns && mayBeRenamed(now)) || isScratchTableOf(newObject(now), oldObject(old)) ||
                 !Specimen(m_before, oldTable(old)).empty());
+    }
+
+    /// Where most columns have been renamed too, the table's name or root page says where to look for its values.
+    [[nodiscard]] bool hasOnlyItsValues(const std::string& old, const std::string& now) const {
+        SchemaObject namesake = newObject(now);
+        namesake.columns = oldObject(old).columns;
+        if (!isScratchTableOf(namesake, oldObject(old)) &&
+            !(oldTable(old).root == newTable(now).root && mayBeRenamed(now))) {
+            return false;
+        }
+        const Specimen oldRows(m_before, oldTable(old));
+        const Specimen newRows(m_after, newTable(now));
+        const std::vector<std::string> newNames = columnNamesOf(newObject(now));
+        const auto found = std::count_if(namesake.columns.begin(), namesake.columns.end(), [&](const Column& column) {
+            return std::any_of(newNames.begin(), newNames.end(),
+                               [&](const std::string& name) { return oldRows.common(column.name, newRows, name) > 0; });
+        });
+        return 2 * found > std::ssize(namesake.columns);
     }
 
     /// A rebuild in several commits ends with the drop of the original or of its scratch table, either of which `old`
