@@ -79,6 +79,20 @@ private slots:
         }
     }
 
+    void aMaterialisedViewAndAPolicyOutlastAWidening() {
+        Mixed f(m_cluster, "p>q", "p", "q",
+                "CREATE TABLE t(id int PRIMARY KEY, v varchar(3)); INSERT INTO t VALUES (1, 'one')");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("q", "CREATE MATERIALIZED VIEW kept AS SELECT v FROM t; CREATE INDEX by_v ON kept(v);"
+                   "CREATE POLICY shown ON t AS RESTRICTIVE FOR SELECT USING (v IS NOT NULL)");
+        f.sql("p", "ALTER TABLE t ALTER v TYPE varchar(9)");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(
+            f.rows("q",
+                   "SELECT v, to_regclass('by_v')::text, permissive, cmd, qual, roles::text FROM kept, pg_policies"),
+            "one,by_v,RESTRICTIVE,SELECT,(v IS NOT NULL),{public}");
+    }
+
     void whatRefersToATableFollowsItsSuccessor() {
         Mixed f(m_cluster, "p>q", "p", "q", "CREATE TABLE t(id int PRIMARY KEY); INSERT INTO t VALUES (1)");
         QCOMPARE(f.restart(), Passage::Reached);

@@ -3,7 +3,7 @@
 namespace redoweave::postgres {
 namespace {
 
-/// Each view's name, and the statements that make it. One comes after those that it uses.
+/// What drops each view, with the statements that make it. One comes after those that it uses.
 constexpr const char* viewsOnColumn = R"(
     WITH RECURSIVE users(view, depth) AS (
         SELECT r.ev_class, 1 FROM pg_depend d JOIN pg_rewrite r ON r.oid = d.objid AND d.classid = 'pg_rewrite'::regclass
@@ -13,35 +13,55 @@ constexpr const char* viewsOnColumn = R"(
             JOIN pg_depend d ON d.refobjid = view AND d.classid = 'pg_rewrite'::regclass
             JOIN pg_rewrite r ON r.oid = d.objid AND r.ev_class <> view
         WHERE depth < 100)
-    SELECT c.oid::regclass::text, statement FROM (SELECT view, max(depth) AS depth FROM users GROUP BY view) u
+    SELECT format('DROP %s IF EXISTS %s', kind, c.oid::regclass), statement
+    FROM (SELECT view, max(depth) AS depth FROM users GROUP BY view) u
         JOIN pg_class c ON c.oid = view,
-        LATERAL (SELECT 1, format('CREATE VIEW %s %s AS %s', c.oid::regclass,
-                                  'WITH (' || array_to_string(c.reloptions, ', ') || ')', pg_get_viewdef(c.oid))
-                 UNION ALL SELECT 2, format('ALTER VIEW %s OWNER TO %s', c.oid::regclass, c.relowner::regrole)
-                 UNION ALL SELECT 3, format('GRANT %s ON %s TO %s%s', privilege_type, c.oid::regclass,
+        LATERAL (SELECT CASE c.relkind WHEN 'v' THEN 'VIEW' ELSE 'MATERIALIZED VIEW' END) k(kind),
+        LATERAL (SELECT 1, format('CREATE %s %s %s AS %s %s', kind, c.oid::regclass,
+                                  'WITH (' || array_to_string(c.reloptions, ', ') || ')', rtrim(pg_get_viewdef(c.oid), ';'),
+                                  CASE WHEN NOT c.relispopulated THEN 'WITH NO DATA' END)
+                 UNION ALL SELECT 2, pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = c.oid
+                 UNION ALL SELECT 3, format('ALTER %s %s OWNER TO %s', kind, c.oid::regclass, c.relowner::regrole)
+                 UNION ALL SELECT 4, format('GRANT %s ON %s TO %s%s', privilege_type, c.oid::regclass,
                                             coalesce(nullif(grantee, 0)::regrole::text, 'PUBLIC'),
                                             CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END)
                            FROM aclexplode(c.relacl)
-                 UNION ALL SELECT 4, format('COMMENT ON VIEW %s IS %L', c.oid::regclass, obj_description(c.oid, 'pg_class'))
+                 UNION ALL SELECT 5, format('COMMENT ON %s %s IS %L', kind, c.oid::regclass, obj_description(c.oid, 'pg_class'))
                 ) s(step, statement)
-    WHERE c.relkind = 'v' AND NOT c.relhastriggers AND (SELECT count(*) FROM pg_rewrite WHERE ev_class = c.oid) = 1
+    WHERE (c.relkind = 'v' OR c.relkind = 'm' AND $3) AND NOT c.relhastriggers
+        AND (SELECT count(*) FROM pg_rewrite WHERE ev_class = c.oid) = 1
         AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid
                         AND (atthasdef OR attacl IS NOT NULL OR col_description(c.oid, attnum) IS NOT NULL))
         AND NOT EXISTS (SELECT FROM pg_default_acl WHERE defaclobjtype = 'r' AND defaclrole = quote_ident(current_user)::regrole)
     ORDER BY depth, c.oid, step)";
+
+/// The same for policies.
+constexpr const char* policiesOnColumn = R"(
+    SELECT format('DROP POLICY IF EXISTS %I ON %s', polname, polrelid::regclass),
+        format('CREATE POLICY %I ON %s AS %s FOR %s TO %s %s %s', polname, polrelid::regclass, permissive, cmd,
+               (SELECT string_agg(quote_ident(role), ', ') FROM unnest(roles) role),
+               'USING (' || qual || ')', 'WITH CHECK (' || with_check || ')')
+    FROM pg_policy p JOIN pg_policies ON policyname = polname AND format('%I.%I', schemaname, tablename)::regclass = polrelid
+    WHERE EXISTS (SELECT FROM pg_depend JOIN pg_attribute ON attrelid = refobjid AND attnum = refobjsubid
+                  WHERE classid = 'pg_policy'::regclass AND objid = p.oid AND refobjid = $1::regclass AND attname = $2))";
 
 } // namespace
 
 void withViewsLifted(Connection& connection, const std::string& table, const std::string& column,
                      const std::function<void()>& work) {
     connection.atomically([&] {
-        const Result views = connection.run(viewsOnColumn, {table, clipped(column)});
-        for (auto view = views.rows.rbegin(); view != views.rows.rend(); ++view) {
-            connection.run("DROP VIEW IF EXISTS " + view->text(0));
+        // A materialised view is computed again, which must not be from a table that has been emptied for a copy.
+        const char* filled = connection.run("SELECT FROM " + table + " LIMIT 1").empty() ? "f" : "t";
+        Result users = connection.run(viewsOnColumn, {table, clipped(column), filled});
+        for (const Record& policy : connection.run(policiesOnColumn, {table, clipped(column)})) {
+            users.rows.push_back(policy);
+        }
+        for (auto user = users.rows.rbegin(); user != users.rows.rend(); ++user) {
+            connection.run(user->text(0));
         }
         work();
-        for (const Record& view : views) {
-            connection.run(view.text(1));
+        for (const Record& user : users) {
+            connection.run(user.text(1));
         }
     });
 }

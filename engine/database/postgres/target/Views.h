@@ -4,8 +4,9 @@
 
 namespace redoweave::postgres {
 
-/// The server changes the type of no column that a view uses. So this drops those views, runs `work`, and makes them
-/// again with their owners, options, grants and comments. A view with more than those stays, and makes `work` fail.
+/// The server changes the type of no column that a view or a policy uses. So this drops those, runs `work`, and makes
+/// them again with their owners, options, grants and comments. A view with more than those stays, and makes `work`
+/// fail.
 ///
 /// A failure leaves no trace in the caller's transaction.
 void withViewsLifted(Connection& connection, const std::string& table, const std::string& column,
