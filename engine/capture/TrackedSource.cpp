@@ -1,5 +1,7 @@
 #include "engine/capture/TrackedSource.h"
 
+#include "engine/support/Sqlite.h"
+
 namespace redoweave {
 namespace {
 
@@ -15,6 +17,34 @@ TableIdentities takeIdentities(std::string& checkpoint) {
     TableIdentities identities(in);
     checkpoint = std::string(in.rest());
     return identities;
+}
+
+/// A server's catalog can show a column's new name before the log has told of it. Until then the old name counts as a
+/// dropped column's, so that a rule which has it keeps no engine from starting.
+KnownTables withColumnsSeenBefore(KnownTables known, const KnownTables& before) {
+    for (const auto& [table, columns] : known.columns) {
+        const auto own = known.ancestries.find(table);
+        Ancestry ancestry = own != known.ancestries.end() ? own->second : Ancestry();
+        std::vector<std::string> names = ancestry.formerNames;
+        names.push_back(table);
+        for (const std::string& name : names) {
+            const auto old = before.ancestries.find(name);
+            std::vector<std::string> seen =
+                old != before.ancestries.end() ? old->second.formerNamesOf("") : std::vector<std::string>();
+            if (const auto had = before.columns.find(name); had != before.columns.end()) {
+                seen.insert(seen.end(), had->second.begin(), had->second.end());
+            }
+            for (const std::string& column : seen) {
+                if (!sql::isAmong(column, columns) && !sql::isAmong(column, ancestry.formerNamesOf(""))) {
+                    ancestry.formerColumns[""].push_back(column);
+                }
+            }
+        }
+        if (!ancestry.empty()) {
+            known.ancestries[table] = std::move(ancestry);
+        }
+    }
+    return known;
 }
 
 } // namespace
@@ -70,7 +100,7 @@ void TrackedSource::publish() {
     if (std::exchange(m_publishedGeneration, m_tracker.generation()) == m_tracker.generation()) {
         return;
     }
-    if (KnownTables known = m_tracker.knownTables(); known != m_published) {
+    if (KnownTables known = withColumnsSeenBefore(m_tracker.knownTables(), m_published); known != m_published) {
         known.write(m_context.folder);
         m_published = std::move(known);
     }

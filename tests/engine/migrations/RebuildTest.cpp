@@ -1,5 +1,7 @@
 #include "tests/engine/migrations/Migrating.h"
 
+#include <fmt/core.h>
+
 using namespace redoweave;
 using namespace redoweave::test;
 
@@ -239,8 +241,9 @@ private slots:
         std::string creates;
         std::string drops;
         for (const std::string table : {"ours", "theirs", "widened", "indexed", "viewed"}) {
-            creates += "CREATE TABLE " + table + "(id INTEGER PRIMARY KEY, v TEXT); INSERT INTO " + table +
-                       " VALUES (1, 'x'); CREATE INDEX by_" + table + " ON " + table + "(v);";
+            creates += fmt::format("CREATE TABLE {0}(id INTEGER PRIMARY KEY, v TEXT); INSERT INTO {0} VALUES (1, 'x'); "
+                                   "CREATE INDEX by_{0} ON {0}(v);",
+                                   table);
             drops += "DROP TABLE " + table + ";";
         }
         Mixed f(m_cluster, "a>" + target, "a", target, creates);
