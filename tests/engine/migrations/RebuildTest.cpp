@@ -118,21 +118,6 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT w FROM t"), "1 1");
     }
 
-    void aScratchTableOfAnyNameIsKnownByItsRows_data() { addTimings(); }
-    void aScratchTableOfAnyNameIsKnownByItsRows() {
-        QFETCH(Timing, timing);
-        QFETCH(QString, target);
-        const std::string b = target.toStdString();
-        Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
-        f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
-        migrate(f, timing,
-                {"CREATE TABLE n(id INTEGER PRIMARY KEY, v NOT NULL)", "INSERT INTO n SELECT * FROM t", "DROP TABLE t",
-                 "ALTER TABLE n RENAME TO t"});
-        QCOMPARE(f.trouble(), "");
-        QCOMPARE(f.rows(b, "SELECT count(*), sum(mine) FROM t"), "3,6");
-    }
-
     void anArchivesValuesStayUnderTheirNames_data() {
         QTest::addColumn<QString>("target");
         QTest::addColumn<QString>("migration");

@@ -51,15 +51,13 @@ public:
                    : 0;
     }
 
-    [[nodiscard]] bool sharesRowsWith(const Specimen& other) const { return balanceWith(other) > 0; }
-
-    /// Of the columns that have values in both, by their names, how many more have the same ones than have others.
-    [[nodiscard]] int balanceWith(const Specimen& other) const {
+    /// Whether most of the columns that have values in both, by their names, have the same ones.
+    [[nodiscard]] bool sharesRowsWith(const Specimen& other) const {
         int balance = 0;
         for (const auto& [column, values] : m_values) {
             balance += !other.hasValues(column) ? 0 : common(column, other, column) > 0 ? 1 : -1;
         }
-        return balance;
+        return balance > 0;
     }
 
     /// Whether the other is as many rows, or has some value of these outside the key.
@@ -265,12 +263,6 @@ private:
         return 2 * found > std::ssize(namesake.columns);
     }
 
-    /// Whether it is a copy by its rows, whatever its name. A key alone shows nothing.
-    [[nodiscard]] bool hasRowsOf(const std::string& old, const std::string& now) const {
-        return resembles(newObject(now), oldObject(old)) && resembles(oldObject(old), newObject(now)) &&
-               Specimen(m_before, oldTable(old)).balanceWith({m_after, newTable(now)}) > 1;
-    }
-
     /// A rebuild in several commits ends with the drop of the original or of its scratch table, either of which `old`
     /// may be. The newer of the two is the last table that was created.
     void followScratchTable(const std::string& old) {
@@ -281,16 +273,14 @@ private:
         if (old == last) { // It has taken the original's name, or been given up.
             if (std::any_of(m_descent.lineages.begin(), m_descent.lineages.end(), [&](const auto& lineage) {
                     const StoredTable& now = newTable(lineage.first);
-                    return now.root != oldTable(lineage.second.before).root &&
-                           (isScratchTableOf(oldObject(old), now.layout->object) ||
-                            (now.root == oldTable(old).root && hasRowsOf(old, lineage.first)));
+                    return isScratchTableOf(oldObject(old), now.layout->object) &&
+                           now.root != oldTable(lineage.second.before).root;
                 })) {
                 m_descent.superseded.insert(old);
             }
         } else if (const auto own = m_descent.lineages.find(last);
                    own != m_descent.lineages.end() && own->second.before == last &&
-                   ((related(oldObject(old), newObject(last)) && hasSameRows(old, last)) || hasRowsOf(old, last)) &&
-                   link(old, last)) {
+                   related(oldObject(old), newObject(last)) && hasSameRows(old, last) && link(old, last)) {
             m_descent.superseded.insert(last);
         }
     }
