@@ -55,7 +55,7 @@ private slots:
         const Rig rig;
         Cli engine = rig.start("run");
         QCOMPARE(rig.wait(), 0);
-        engine.signal(SIGSTOP);
+        engine.suspend();
         runSql(rig / "a.db", "CREATE TABLE later AS SELECT 7");
         QVERIFY(QTest::qWaitFor([&] { return !std::filesystem::exists(rig / "a.db-wal"); }, patience));
         QCOMPARE(queryRows(rig / "a.db", "SELECT * FROM later"), QStringList{"7"});
@@ -70,7 +70,7 @@ private slots:
         Bank bank(rig / "a.db");
         Cli engine = rig.start("run");
         QCOMPARE(rig.wait(), 0);
-        engine.signal(SIGSTOP);
+        engine.suspend();
         const auto logCanBeReset = [&] {
             bank.transfer();
             return bank.database().integer("PRAGMA wal_checkpoint(TRUNCATE)") == 0;

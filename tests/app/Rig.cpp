@@ -9,6 +9,8 @@
 #include <QDir>
 #include <QJsonDocument>
 
+#include <sys/wait.h>
+
 namespace redoweave::test {
 
 std::filesystem::path sourceFolder() {
@@ -30,6 +32,14 @@ Cli::~Cli() {
 
 void Cli::signal(int number) {
     sendSignal(m_process, number);
+}
+
+void Cli::suspend() {
+    signal(SIGSTOP);
+    siginfo_t stopped{};
+    while (::waitid(P_PID, static_cast<id_t>(process()), &stopped, WSTOPPED | WEXITED | WNOWAIT) != 0 &&
+           errno == EINTR) {
+    }
 }
 
 void Cli::feed(const QByteArray& input) {

@@ -26,6 +26,8 @@ public:
 
     [[nodiscard]] std::int64_t process() const { return m_process.processId(); }
     void signal(int number);
+    /// Stops it, and waits until every thread has stopped. SIGCONT lets it go on.
+    void suspend();
     /// Writes all of its standard input.
     void feed(const QByteArray& input);
     /// Waits until it has printed `words`, on either stream.

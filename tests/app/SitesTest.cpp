@@ -162,7 +162,7 @@ private slots:
         Chain chain(bus.url(), "bus.buffer = '64KB'");
         chain.startAll();
         QVERIFY(chain.caughtUp());
-        chain.engine("depot").signal(SIGSTOP);
+        chain.engine("depot").suspend();
         runSql(chain.source(), "INSERT INTO t(v) VALUES (randomblob(1000000))");
         SOON(chain.condition("shop", "propagations", "a_to_hub").left(8), "retrying");
         QVERIFY(chain.engine("shop").says("has no room for more"));
