@@ -5,6 +5,7 @@
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ChunkWriter.h"
 #include "engine/support/notices/Postgres.h"
+#include "tests/support/Roles.h"
 
 namespace redoweave::test {
 namespace {
@@ -38,6 +39,21 @@ private:
     ChangeSink& m_second;
     Lines& m_texts;
 };
+
+/// A target stores nothing that the application's SQLite might compute otherwise. Where that is another release, a
+/// stored column may be virtual, and an index on the length of a real number may be gone.
+Lines adaptableObjectsIn(sql::Database& database) {
+    Lines objects = objectsIn(database);
+    if (applicationHasOwnSqlite()) {
+        std::erase_if(objects, [](const std::string& object) {
+            return object.starts_with("index/") && object.find("(length(") != std::string::npos;
+        });
+        for (std::string& object : objects) {
+            object = QString::fromStdString(object).replace("))STORED", "))VIRTUAL").toStdString();
+        }
+    }
+    return objects;
+}
 
 } // namespace
 
@@ -147,7 +163,8 @@ std::string Pipeline::minedDifference() const {
 std::string Pipeline::appliedDifference() const {
     sql::Database source(m_folder / "source.db", sql::Open::ReadWrite);
     sql::Database target(m_folder / "target.db", sql::Open::ReadWrite);
-    std::string found = difference(objectsIn(target), objectsIn(source)) + difference(rowsIn(target), rowsIn(source));
+    std::string found =
+        difference(adaptableObjectsIn(target), adaptableObjectsIn(source)) + difference(rowsIn(target), rowsIn(source));
     // It may be ahead: an UPDATE of the key leaves the source's counter alone, and arrives as an insert.
     std::map<std::string, std::int64_t> applied = sequencesIn(target);
     for (const auto& [table, sequence] : sequencesIn(source)) {
