@@ -66,6 +66,27 @@ private slots:
         QVERIFY2(!f.findings().contains("person") && !f.findings().contains("ssn"), qPrintable(f.findings()));
     }
 
+    void aRuleMayTakeTheNewNamesAtOnce_data() { addStages(); }
+    void aRuleMayTakeTheNewNamesAtOnce() {
+        QFETCH(QString, source);
+        QFETCH(QString, element);
+        const std::string a = source.toStdString();
+        Mixed f(m_cluster, source + ">b", source, "b", people);
+        f.set(element.toStdString(), masking);
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.stop();
+        f.sql(a, "INSERT INTO person VALUES (2, 'two', '" + secret + "2')");
+        f.sql(a, "ALTER TABLE person RENAME TO customer; ALTER TABLE customer RENAME ssn TO tax_id");
+        f.sql(a, "INSERT INTO customer VALUES (3, 'three', '" + secret + "3')");
+        f.set(element.toStdString(),
+              R"(include = [{ table = "customer", transform = [{ set_column = "tax_id", value = "'hidden'" }] }, {}])");
+        f.start();
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(leaks(f, element), "");
+        QCOMPARE(f.rows("b", "SELECT id, tax_id FROM customer"), "1,hidden 2,hidden 3,hidden");
+        QCOMPARE(alertsOf(f), "");
+    }
+
     void aMaskSurvivesARenameInsideARebuild_data() { addTimings(); }
     void aMaskSurvivesARenameInsideARebuild() {
         QFETCH(Timing, timing);

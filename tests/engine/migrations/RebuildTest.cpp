@@ -193,6 +193,43 @@ private slots:
         QCOMPARE(f.rows(b, "SELECT count(*), sum(mine) FROM t"), "3,6");
     }
 
+    void anyScratchTableWillDo_data() {
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<QString>("steps");
+        const QString create = "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT NOT NULL, w INT);";
+        for (const char* target : {"b", "q"}) {
+            QTest::addRow("TEMP, %s", target) << target
+                                              << "CREATE TEMP TABLE x AS SELECT * FROM t; DROP TABLE t;" + create +
+                                                     "CREATE INDEX by_v ON t(v); INSERT INTO t SELECT *, 5 FROM x";
+            QTest::addRow("renamed aside, %s", target)
+                << target << "ALTER TABLE t RENAME TO x;" + create + "INSERT INTO t SELECT *, 5 FROM x; DROP TABLE x";
+            QTest::addRow("renamed into place, %s", target)
+                << target
+                << QString(create).replace(" t(", " x(") +
+                       "INSERT INTO x SELECT *, 5 FROM t; DROP TABLE t; ALTER TABLE x RENAME TO t";
+        }
+    }
+    void anyScratchTableWillDo() {
+        QFETCH(QString, target);
+        QFETCH(QString, steps);
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 3));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
+        f.sql("a", steps.toStdString());
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, "SELECT count(*), sum(w), sum(mine) FROM t"), "3,15,6");
+    }
+
+    void aTableThatBeginsAgainIsNoRebuild() {
+        Mixed f(m_cluster, "a>b", "a", "b", items + fill(1, 100));
+        f.set("b_apply", R"(exclude = [{ operations = ["delete"] }])");
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", std::string("DROP TABLE t;") + items + "INSERT INTO t VALUES (1, 'another')");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("b", "SELECT (SELECT count(*) FROM t), count(*) FROM t_set_aside_1"), "1,100");
+    }
+
     void shopsAreUpgradedOneByOne_data() { addTimings(); }
     void shopsAreUpgradedOneByOne() {
         QFETCH(Timing, timing);

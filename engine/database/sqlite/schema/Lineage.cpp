@@ -51,6 +51,10 @@ public:
                    : 0;
     }
 
+    [[nodiscard]] bool hasSameRowsAs(const Specimen& other) const {
+        return (empty() && other.empty()) || sharesRowsWith(other);
+    }
+
     /// Whether most of the columns that have values in both, by their names, have the same ones.
     [[nodiscard]] bool sharesRowsWith(const Specimen& other) const {
         int balance = 0;
@@ -219,9 +223,7 @@ private:
     }
 
     [[nodiscard]] bool hasSameRows(const std::string& old, const std::string& now) const {
-        const Specimen oldRows(m_before, oldTable(old));
-        const Specimen newRows(m_after, newTable(now));
-        return (oldRows.empty() && newRows.empty()) || oldRows.sharesRowsWith(newRows);
+        return Specimen(m_before, oldTable(old)).hasSameRowsAs({m_after, newTable(now)});
     }
 
     /// ALTER TABLE writes a new name in double quotes, so a table with another spelling was created under its name.
@@ -294,6 +296,10 @@ private:
 
 Descent traceDescent(const SampledSchema& before, const SampledSchema& after) {
     return Tracer(before, after).trace();
+}
+
+bool haveSameRows(const SampledSchema& before, const SampledSchema& after, const std::string& table) {
+    return Specimen(before, before.schema.tables.at(table)).hasSameRowsAs({after, after.schema.tables.at(table)});
 }
 
 std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after) {

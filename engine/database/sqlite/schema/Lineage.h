@@ -35,6 +35,9 @@ struct Descent {
 /// It leaves `rebuilt` unset.
 Descent traceDescent(const SampledSchema& before, const SampledSchema& after);
 
+/// Whether the tables of that name in both schemas begin with the same rows, or both have none.
+bool haveSameRows(const SampledSchema& before, const SampledSchema& after, const std::string& table);
+
 /// For each column of `after`, the one of `before` that it was, by names and definitions alone.
 std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after);
 

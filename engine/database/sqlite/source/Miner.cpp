@@ -155,6 +155,12 @@ std::set<std::string> Miner::tablesWrittenBy(const Commit& commit) const {
     return tables;
 }
 
+bool Miner::keepsRowsOf(const std::string& table, const Commit& commit, const Schema& after) {
+    const Image now = m_shadow.image();
+    const Image then = imageOf(commit);
+    return haveSameRows(sampled(m_schema, now), sampled(after, then), table);
+}
+
 std::set<TreeId> Miner::touch(const Commit& commit, const Images& images) {
     m_map.beginCommit(commit.pageCount);
     std::set<TreeId> touched;

@@ -33,6 +33,8 @@ public:
     Image imageOf(const Commit& commit);
     /// The tables whose pages a commit writes. The empty name stands for one of ours, or the application's for tags.
     [[nodiscard]] std::set<std::string> tablesWrittenBy(const Commit& commit) const;
+    /// Whether a table begins with the same rows after the commit, which leaves the schema `after`, as it does now.
+    bool keepsRowsOf(const std::string& table, const Commit& commit, const Schema& after);
     [[nodiscard]] const OwnTables& own() const { return m_own; }
     [[nodiscard]] const PageMap& map() const { return m_map; }
 

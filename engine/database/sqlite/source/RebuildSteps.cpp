@@ -15,15 +15,33 @@ bool changesSchema(const Commit& commit, Shadow& shadow) {
            std::memcmp(first->second.load(commit.pageSize).get() + cookie, shadow.page(1).get() + cookie, 4) != 0;
 }
 
+bool isEmpty(const Image& image, PageNumber root) {
+    const TreePage page(image, root);
+    return page.rowCount() + page.childCount() == 0;
+}
+
+void append(RebuildSteps& steps, const Commit& next) {
+    for (const auto& [number, image] : next.pages) {
+        steps.merged.pages[number] = image;
+    }
+    steps.merged.pageCount = next.pageCount;
+    steps.merged.position = next.position;
+    steps.merged.time = next.time;
+    ++steps.count;
+}
+
+/// The names of the tables that only `one` has.
+std::vector<std::string> tablesOnlyIn(const Schema& one, const Schema& other) {
+    std::vector<std::string> names;
+    std::copy_if(one.tableOrder.begin(), one.tableOrder.end(), std::back_inserter(names),
+                 [&](const std::string& name) { return !other.tables.contains(name); });
+    return names;
+}
+
 /// Whether the commit brings the first rows of the newest table.
 bool fillsLastTable(const Commit& commit, const Schema& schema, Shadow& shadow) {
     const PageNumber root = schema.tableOrder.empty() ? 0 : schema.tables.at(schema.tableOrder.back()).root;
-    if (!commit.pages.contains(root)) {
-        return false;
-    }
-    const Image image = shadow.image();
-    const TreePage page(image, root);
-    return page.rowCount() + page.childCount() == 0;
+    return commit.pages.contains(root) && isEmpty(shadow.image(), root);
 }
 
 /// The scratch table and the original of a rebuild that is under way in `after`. Empty where none is.
@@ -44,6 +62,55 @@ std::set<std::string> tablesInRebuild(const Schema& before, const Schema& after,
     return {};
 }
 
+/// A rebuild through a TEMP table, or a scratch table of any name, first shows when the original gives up its name. It
+/// is known once a table of that name has the original's rows. Until then the steps may be a real drop, and stay apart.
+std::optional<RebuildSteps> stepsThatReplaceTable(const std::deque<Commit>& commits, const Schema& first, Miner& miner,
+                                                  Shadow& shadow) {
+    constexpr std::size_t mostSteps = 16;
+    const Schema& before = miner.schema();
+    const std::vector<std::string> vacated = tablesOnlyIn(before, first);
+    if (vacated.size() != 1) {
+        return std::nullopt;
+    }
+    const std::string& name = vacated.front();
+    const StoredTable& original = before.tables.at(name);
+    RebuildSteps known{commits.front(), 1};
+    for (RebuildSteps steps = known; steps.count < mostSteps;) {
+        if (steps.count == commits.size()) {
+            known.awaitsMore = true;
+            break;
+        }
+        const Commit& next = commits[steps.count];
+        if (std::set<std::string> written = miner.tablesWrittenBy(next);
+            next.pageSize != shadow.pageSize() || written.size() > written.count(name)) {
+            break;
+        }
+        append(steps, next);
+        const Image image = miner.imageOf(steps.merged);
+        const Schema after = readSchema(image, before);
+        const auto successor = after.tables.find(name);
+        if (tablesOnlyIn(after, first).size() != after.tables.count(name) ||
+            (successor == after.tables.end() && after.tables.size() != first.tables.size())) {
+            break;
+        }
+        if (successor == after.tables.end()) {
+            continue;
+        }
+        const bool empty = isEmpty(image, successor->second.root);
+        // An empty table that comes back as it was has been reset, and not rebuilt.
+        if (miner.keepsRowsOf(name, steps.merged, after) &&
+            (!empty || successor->second.layout->object.sql != original.layout->object.sql)) {
+            known = steps;
+            if (tablesOnlyIn(after, before).empty()) {
+                break;
+            }
+        } else if (!empty) {
+            break;
+        }
+    }
+    return known;
+}
+
 } // namespace
 
 std::optional<RebuildSteps> rebuildStepsIn(const std::deque<Commit>& commits, Miner& miner, Shadow& shadow) {
@@ -53,13 +120,17 @@ std::optional<RebuildSteps> rebuildStepsIn(const std::deque<Commit>& commits, Mi
         return std::nullopt;
     }
     RebuildSteps steps{commits.front(), 1};
-    std::set<std::string> tables = tablesInRebuild(before, readSchema(miner.imageOf(steps.merged), before), filled);
+    const Schema first = readSchema(miner.imageOf(steps.merged), before);
+    const std::set<std::string> tables = tablesInRebuild(before, first, filled);
+    if (tables.empty()) {
+        return stepsThatReplaceTable(commits, first, miner, shadow);
+    }
     const auto keepsToTables = [&](const Commit& commit) {
         const std::set<std::string> written = miner.tablesWrittenBy(commit);
         return commit.pageSize == shadow.pageSize() &&
                std::includes(tables.begin(), tables.end(), written.begin(), written.end());
     };
-    if (tables.empty() || !keepsToTables(steps.merged)) {
+    if (!keepsToTables(steps.merged)) {
         return std::nullopt;
     }
     // Where the original is still there, a commit that writes it is the application's ordinary work.
@@ -69,19 +140,12 @@ std::optional<RebuildSteps> rebuildStepsIn(const std::deque<Commit>& commits, Mi
                (commit.pages.contains(1) || written.empty() ||
                 (written.size() == 1 && *written.begin() == before.tableOrder.back() && filled));
     };
-    for (; steps.count < commits.size(); ++steps.count) {
-        const Commit& next = commits[steps.count];
-        if (!isStep(next)) {
+    while (steps.count < commits.size()) {
+        if (!isStep(commits[steps.count])) {
             return steps;
         }
-        for (const auto& [number, image] : next.pages) {
-            steps.merged.pages[number] = image;
-        }
-        steps.merged.pageCount = next.pageCount;
-        steps.merged.position = next.position;
-        steps.merged.time = next.time;
+        append(steps, commits[steps.count]);
         if (tablesInRebuild(before, readSchema(miner.imageOf(steps.merged), before), filled).empty()) {
-            ++steps.count;
             return steps;
         }
     }

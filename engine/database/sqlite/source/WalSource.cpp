@@ -105,7 +105,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
     for (std::size_t bytes = 0; !m_taken.commits.empty() && bytes < bytesPerBatch && !mined.catchUp;
          m_taken.commits.pop_front()) {
         const bool rewrite = RestoreEvidence::rewritesFile(m_shadow, m_taken.commits.front());
-        if (mined.holdsBack = !rewrite && !mergeRebuildSteps(); mined.holdsBack) {
+        if (mined.holdsBack = !mergeRebuildSteps(); mined.holdsBack) {
             break;
         }
         const Commit& commit = m_taken.commits.front();
