@@ -4,7 +4,8 @@
 
 namespace redoweave::sqlite {
 
-/// Looks at an existing database without changing it or leaving a file beside it. Throws Error.
+/// Summarises an existing database's tables, keys and journal mode, without changing it or leaving a file beside it.
+/// Blocks for up to a second on a lock. Uses its own connection, so any thread may call it. Throws Error.
 DatabaseSummary probe(const std::filesystem::path& file);
 
 } // namespace redoweave::sqlite

@@ -7,18 +7,17 @@
 
 namespace redoweave::sqlite {
 
-/// Sleeps until one of some files is written to, or closed by a writer. Where the system has no watch to spare, it
-/// sleeps briefly.
+/// Lets a thread sleep until one of some files is written to, or closed by a writer (inotify). Where the system has no
+/// watch to spare, it polls every 10 ms. Used by one thread, except for cancel().
 class ChangeWatch {
 public:
     explicit ChangeWatch(std::vector<std::filesystem::path> files);
 
     /// Returns whether a file may have been written to since the last call.
     bool wait(Duration longest);
-    /// Sleeps whatever is written. After many of these in a row it stops watching, which costs each write something.
+    /// Sleeps for all of `pause`. After 16 calls in a row it suspends the watch, which slows the application's writes.
     void doze(Duration pause);
-    /// Ends this wait and all later ones. Thread-safe.
-    void cancel();
+    void cancel(); ///< Ends the current wait() and all later ones. Thread-safe.
 
 private:
     void watch();

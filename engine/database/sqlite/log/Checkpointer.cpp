@@ -12,13 +12,13 @@ namespace redoweave::sqlite {
 namespace {
 
 /// A lock that was tried once, and is released at the end of the scope.
-class Attempt {
+class ScopedTryLock {
 public:
-    Attempt(LockableFile& file, ByteRange range, Lock lock = Lock::Exclusive)
+    ScopedTryLock(LockableFile& file, ByteRange range, Lock lock = Lock::Exclusive)
         : m_file(file), m_range(range), m_held(file.tryLock(range, lock)) {}
-    ~Attempt() { m_file.unlock(m_range); }
-    Attempt(const Attempt&) = delete;
-    Attempt& operator=(const Attempt&) = delete;
+    ~ScopedTryLock() { m_file.unlock(m_range); }
+    ScopedTryLock(const ScopedTryLock&) = delete;
+    ScopedTryLock& operator=(const ScopedTryLock&) = delete;
 
     explicit operator bool() const { return m_held; }
 
@@ -38,16 +38,16 @@ void putFrameNumber(File& shm, std::size_t offset, std::uint32_t frame) {
 Checkpointer::Checkpointer(LiveDatabase& live, OverwriteDetector& detector)
     : m_live(live), m_detector(detector), m_database(live.path(), File::Mode::ReadWrite),
       m_shm(live.path().string() + "-shm", File::Mode::ReadWrite) {
-    if (live.databaseReplaced() || live.logReplaced()) { // These would be other files than the gate's.
+    if (live.databaseReplaced() || live.logReplaced()) { // Our descriptors would be of other files than `live`'s.
         throw Error(notices::logUnreadable(live.path()));
     }
 }
 
 bool Checkpointer::checkpoint() {
-    const Attempt database(m_database, locks::sharedByCapture, Lock::Shared);
-    const Attempt checkpoint(m_shm, locks::checkpoint);
+    const ScopedTryLock database(m_database, locks::sharedByCapture, Lock::Shared);
+    const ScopedTryLock checkpoint(m_shm, locks::checkpoint);
     // A writer resets the log under slot 0. So with that taken first, the header cannot go stale once it is read.
-    const Attempt slot(m_shm, locks::readerSlots(0));
+    const ScopedTryLock slot(m_shm, locks::readerSlots(0));
     const std::optional<WalIndex> index = m_live.index();
     if (!database || !checkpoint || !slot || !index || hasOlderReader(*index) || m_live.logReplaced()) {
         return false;
@@ -66,10 +66,10 @@ bool Checkpointer::checkpoint() {
     return true;
 }
 
-/// A reader that begins after this test sees that commit or a later one, and so none of the file's old pages.
+/// Whether a reader may still need the file's old pages. One that begins later sees `index` or a newer commit.
 bool Checkpointer::hasOlderReader(const WalIndex& index) {
-    return m_shm.heldByOthers(locks::readerSlots(1, gateSlot - 1)) != Lock::None ||
-           (index.gateMark < index.lastFrame && m_shm.heldByOthers(locks::readerSlots(gateSlot)) != Lock::None);
+    return m_shm.heldByOthers(locks::readerSlots(1, tailerSlot - 1)) != Lock::None ||
+           (index.tailerMark < index.lastFrame && m_shm.heldByOthers(locks::readerSlots(tailerSlot)) != Lock::None);
 }
 
 void Checkpointer::copyFrames(const WalIndex& index) {
@@ -101,13 +101,13 @@ void Checkpointer::copyFrames(const WalIndex& index) {
 }
 
 bool Checkpointer::emptyLog(const WalIndex& seen) {
-    const Attempt database(m_database, locks::sharedByCapture, Lock::Shared);
-    const Attempt checkpoint(m_shm, locks::checkpoint);
-    const Attempt slots(m_shm, locks::readerSlots(1, gateSlot));
+    const ScopedTryLock database(m_database, locks::sharedByCapture, Lock::Shared);
+    const ScopedTryLock checkpoint(m_shm, locks::checkpoint);
+    const ScopedTryLock slots(m_shm, locks::readerSlots(1, tailerSlot));
     if (!database || !checkpoint || !slots) {
         return false;
     }
-    const Attempt write(m_shm, locks::write);
+    const ScopedTryLock write(m_shm, locks::write);
     const std::optional<WalIndex> index = m_live.index();
     if (!write || !index || index->salt != seen.salt || index->lastFrame != seen.lastFrame || m_live.logReplaced()) {
         return false;
@@ -123,7 +123,7 @@ void Checkpointer::writeEmptyLog(const WalIndex& index) {
 
 void Checkpointer::close() {
     try {
-        m_live.trySlot(gateSlot, Lock::None);
+        m_live.trySlot(tailerSlot, Lock::None);
         m_live.trySlot(0, Lock::None);
         m_live.tryLiveness(Lock::Shared);
         m_live.unlockDatabase();
@@ -141,7 +141,7 @@ void Checkpointer::close() {
 }
 
 bool Checkpointer::removeLog() {
-    const Attempt exclusive(m_database, locks::shared);
+    const ScopedTryLock exclusive(m_database, locks::shared);
     const std::optional<WalIndex> index = m_live.index();
     if (!exclusive || !index || index->checkpointed != index->lastFrame || m_live.databaseReplaced() ||
         m_live.logReplaced()) {
@@ -149,10 +149,10 @@ bool Checkpointer::removeLog() {
     }
     // An application that opens and closes the file past SQLite loses its lock on it, but keeps that on the -shm file.
     if (!m_live.tryLiveness(Lock::Exclusive)) {
-        m_live.unlockAll(); // If that is another capture, it will find itself the last.
+        m_live.unlockAll(); // If the other holder is a capture, it will find itself the last.
         return true;
     }
-    writeEmptyLog(*index); // In a folder that we cannot write to, the two stay, and do no harm once empty.
+    writeEmptyLog(*index); // In a read-only folder the -wal and -shm files stay, and do no harm once empty.
     std::error_code ignored;
     std::filesystem::remove(m_live.path().string() + "-shm", ignored);
     std::filesystem::remove(m_live.path().string() + "-wal", ignored);

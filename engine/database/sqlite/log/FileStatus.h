@@ -4,12 +4,12 @@
 
 namespace redoweave::sqlite {
 
-/// What the file system knows of a file. Times are in nanoseconds since 1970.
+/// A file's identity, times and size, as statx() gives them. Times are in nanoseconds since 1970.
 struct FileStatus {
     std::uint64_t inode = 0;
     std::int64_t born = 0; ///< 0 where the file system does not record it. An inode's number alone is soon used again.
     std::int64_t modified = 0;
-    std::int64_t changed = 0; ///< No program can set this one.
+    std::int64_t changed = 0; ///< The ctime, which no program can set.
     std::int64_t accessed = 0;
     std::uint64_t size = 0;
     std::uint32_t links = 0;
@@ -21,8 +21,8 @@ struct FileStatus {
 FileStatus statusOf(const File& file);
 FileStatus statusOf(const std::filesystem::path& path);
 
-/// Where on its disk a file begins. That changes when `cp` truncates and rewrites it, and not when SQLite writes to it.
-/// 0 on all file systems but ext4, since they may move a block at any write.
+/// The physical address of a file's first block. It changes when `cp` truncates and rewrites the file, and not when
+/// SQLite writes to it. 0 on all file systems but ext4, since they may move a block at any write.
 std::uint64_t diskAddressOf(const File& file);
 
 } // namespace redoweave::sqlite

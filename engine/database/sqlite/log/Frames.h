@@ -23,7 +23,8 @@ inline std::uint32_t bigEndian32(const char* bytes) {
     return bigEndian16(bytes) << 16U | bigEndian16(bytes + 2);
 }
 
-/// Bytes that were copied from the source, in memory or in a spool file. Immutable.
+/// Pages or log frames that were copied from the source, in memory or in a spool file. Immutable, so any thread may
+/// read it. Its size counts in `meter` for as long as it lives.
 class Block {
 public:
     using Meter = std::shared_ptr<std::atomic<std::uint64_t>>;
@@ -44,7 +45,7 @@ private:
     Meter m_meter;
 };
 
-/// Keeps blocks until they are mined: in memory up to a limit, then in nameless files. One thread at a time.
+/// Stores blocks until they are mined: in memory up to 48 MB, then in nameless files in `folder`. One thread at a time.
 class Spool {
 public:
     explicit Spool(std::filesystem::path folder) : m_folder(std::move(folder)) {}
@@ -60,6 +61,7 @@ private:
     std::uint64_t m_fileSize = 0;
 };
 
+/// One version of one page, as a place in a block that it keeps alive.
 struct PageImage {
     std::shared_ptr<const Block> block;
     std::size_t offset = 0;
@@ -73,10 +75,10 @@ using PageImages = std::unordered_map<PageNumber, PageImage>;
 struct WalPosition {
     std::uint64_t salt = 0;
     std::uint32_t frame = 0;
-    std::uint64_t checksum = 0; ///< Of that frame, as an identity only.
+    std::uint64_t checksum = 0; ///< Of that frame. It identifies the frame, and is never verified.
 };
 
-/// What one transaction wrote, or the net of several.
+/// The pages that one transaction wrote, or the net of several, and the database's size after it.
 struct Commit {
     PageImages pages;
     std::uint32_t pageSize = 0;

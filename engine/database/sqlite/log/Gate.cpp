@@ -28,7 +28,7 @@ constexpr Duration closedEnough = 30ms;
 constexpr std::uint64_t spoolLimit = std::uint64_t{16} << 30U;
 constexpr std::size_t commitLimit = 200'000;
 
-/// Ends a wait for a lock, which nothing but a signal can. It is ignored by default, so nobody else relies on it.
+/// Ends a blocking wait for a lock, which only a signal can. SIGURG is ignored by default, so nobody else relies on it.
 constexpr int cancelSignal = SIGURG;
 
 /// Even an empty log states the database's size, until Checkpointer has emptied it.
@@ -52,7 +52,7 @@ Gate::Gate(const std::filesystem::path& file, bool switchToWal, std::optional<Wa
            const std::filesystem::path& spoolFolder, const Clock& clock, SignalPtr wake)
     : m_live(file, switchToWal), m_clock(clock), m_wake(std::move(wake)), m_watch({m_live.path(), m_live.wal().path()}),
       m_spool(spoolFolder) {
-    for (int attempt = 0; !m_live.trySlot(gateSlot, Lock::Shared); ++attempt) {
+    for (int attempt = 0; !m_live.trySlot(tailerSlot, Lock::Shared); ++attempt) {
         if (attempt == 200) {
             throw Error(notices::databaseLocked(file));
         }
@@ -105,7 +105,7 @@ Gate::Taken Gate::take() {
         letGo(GapCause::Failure);
         throw;
     }
-    m_pace.taken(Steady::now());
+    m_wakePolicy.taken(Steady::now());
     m_woken = false;
     return {std::exchange(m_commits, {}), m_lost, m_failure};
 }
@@ -130,7 +130,7 @@ void Gate::run() {
     acceptCancelSignal();
     auto lastActive = Steady::now();
     while (!m_stopping) {
-        if (turn()) {
+        if (step()) {
             lastActive = Steady::now();
         }
         // The header changes some time after the write that wakes us, so the pauses grow only slowly.
@@ -142,14 +142,14 @@ void Gate::run() {
         }
     }
     const std::scoped_lock lock(m_mutex);
-    leave();
+    closeDatabase();
     m_ended = true;
 }
 
-bool Gate::turn() {
+bool Gate::step() {
     std::unique_lock lock(m_mutex);
     if (m_lost) {
-        leave();
+        closeDatabase();
         return false;
     }
     m_watchdog.feed();
@@ -157,18 +157,20 @@ bool Gate::turn() {
         const WalIndex index = steadyIndex();
         const std::uint32_t before = m_copied.frame;
         const bool connected = m_live.connected();
-        const bool opening = !m_open && index.checkpointing == index.lastFrame; // That is a race, so it goes first.
-        if ((m_excluding || !connected || !opening) && !checkFiles(index, connected && !m_excluding)) {
+        // Racing the next write, so files are checked later.
+        const bool allowing = !m_resetAllowed && index.checkpointing == index.lastFrame;
+        if ((m_blockingConnections || !connected || !allowing) &&
+            !checkFiles(index, connected && !m_blockingConnections)) {
             return true;
         }
-        if (m_open && index.checkpointed != index.lastFrame) {
-            tryToClose();
-        } else if (copyUpTo(index) && !m_open) {
-            if (index.gateMark != unusedMark) {
-                m_live.clearGateMark();
+        if (m_resetAllowed && index.checkpointed != index.lastFrame) {
+            tryToBlockReset();
+        } else if (copyUpTo(index) && !m_resetAllowed) {
+            if (index.tailerMark != unusedMark) {
+                m_live.clearTailerMark();
             }
             wakeIfDue();
-            tryToOpen(lock, index);
+            tryToAllowReset(lock, index);
         }
         wakeIfDue();
         const bool copied = m_copied.frame != before;
@@ -183,12 +185,12 @@ bool Gate::turn() {
     }
 }
 
-/// Lets go, and returns false, where the files are no longer the ones that it has followed. Their paths are not looked
-/// up while the application is known to be `connected`.
+/// Lets go, and returns false, if the database or its log has been replaced or the watchdog has fired. Paths are not
+/// looked up while the application is known to be `connected`.
 bool Gate::checkFiles(const WalIndex& index, bool connected) {
     using Finding = OverwriteDetector::Finding;
     const bool wasAtRest = std::exchange(m_atRest, !isUsed(index) && !m_live.connected());
-    const bool stalled = m_watchdog.bitten();
+    const bool stalled = m_watchdog.hasFired();
     const bool replaced = !stalled && !connected && m_live.databaseReplaced();
     if (stalled) {
         letGo(GapCause::Stalled);
@@ -211,8 +213,8 @@ bool Gate::checkFiles(const WalIndex& index, bool connected) {
 /// A log that was left by the application, just before its file was replaced, would corrupt the new file.
 void Gate::discardStaleLog(const WalIndex& index) {
     const bool allCopied = index.lastFrame == 0 || (index.salt == m_copied.salt && index.lastFrame == m_copied.frame);
-    const bool unused = m_excluding || exclude(true);
-    // Frames that it has not seen may be the new file's.
+    const bool unused = m_blockingConnections || blockConnections(true);
+    // Frames that the tailer has not seen may be the new file's.
     const bool stale = allCopied || !std::filesystem::exists(m_live.path()) ||
                        (unused && statusOf(m_live.wal()).modified < statusOf(m_live.path()).changed);
     // Other captures let go as soon as they notice too.
@@ -227,27 +229,27 @@ void Gate::discardStaleLog(const WalIndex& index) {
         }
         std::this_thread::sleep_for(1ms);
     }
-    exclude(false);
+    blockConnections(false);
 }
 
-/// Returns whether new connections now wait. They cannot be made to while anyone else uses the -shm file.
-bool Gate::exclude(bool wanted) {
-    if (wanted || m_excluding) {
+/// Makes new connections wait, or lets them in. Returns whether they wait: never while anyone else uses the -shm file.
+bool Gate::blockConnections(bool wanted) {
+    if (wanted || m_blockingConnections) {
         m_watchdog.noteExclusion(true);
-        m_excluding = wanted && m_live.tryLiveness(Lock::Exclusive);
+        m_blockingConnections = wanted && m_live.tryLiveness(Lock::Exclusive);
         if (!wanted) {
             m_live.tryLiveness(Lock::Shared);
         }
-        m_watchdog.noteExclusion(m_excluding);
-        m_detector.noteExclusion(m_excluding);
+        m_watchdog.noteExclusion(m_blockingConnections);
+        m_detector.noteExclusion(m_blockingConnections);
     }
-    return m_excluding;
+    return m_blockingConnections;
 }
 
 /// Takes one step towards a whole database file and an empty log, if they are due. Returns whether to come back soon.
 bool Gate::cleanUp(const WalIndex& index, bool connected) {
-    if (m_lost || connected || !isUsed(index) || (!exclude(true) && !m_live.capturedByOthers())) {
-        exclude(false);
+    if (m_lost || connected || !isUsed(index) || (!blockConnections(true) && !m_live.capturedByOthers())) {
+        blockConnections(false);
         m_closedSince.reset();
         return false;
     }
@@ -256,43 +258,44 @@ bool Gate::cleanUp(const WalIndex& index, bool connected) {
         return true;
     }
     const bool stepped = index.checkpointed == index.lastFrame
-                             ? m_open && !m_live.connected() && m_checkpointer.emptyLog(index)
-                             : !m_open && m_checkpointer.checkpoint();
-    return stepped || m_excluding;
+                             ? m_resetAllowed && !m_live.connected() && m_checkpointer.emptyLog(index)
+                             : !m_resetAllowed && m_checkpointer.checkpoint();
+    return stepped || m_blockingConnections;
 }
 
 void Gate::wakeIfDue() {
-    if (!m_woken && m_pace.due(Steady::now())) {
+    if (!m_woken && m_wakePolicy.due(Steady::now())) {
         m_woken = true;
         m_wake->raise();
     }
 }
 
-/// Waits out a checkpoint that will reach the last frame, since the application's next write follows it at once.
-void Gate::tryToOpen(std::unique_lock<std::mutex>& lock, const WalIndex& index) {
+/// Moves to slot 0 if the log is wholly checkpointed. Waits for a checkpoint that will reach the last frame, since the
+/// application's next write follows that at once.
+void Gate::tryToAllowReset(std::unique_lock<std::mutex>& lock, const WalIndex& index) {
     bool held = false;
     if (index.checkpointed == index.lastFrame) {
         held = m_live.trySlot(0, Lock::Shared);
     }
     if (!held && index.checkpointing == index.lastFrame && m_live.checkpointUnderWay()) {
         lock.unlock();
-        held = outwaitCheckpoint();
+        held = waitForCheckpoint();
         lock.lock();
     }
     if (held) {
         const WalIndex now = steadyIndex();
-        m_open = !m_lost && copyUpTo(now) && now.checkpointed == now.lastFrame;
-        m_live.trySlot(m_open ? gateSlot : 0, Lock::None);
-        m_saltWhenOpened = now.salt;
-        if (!m_open) {
+        m_resetAllowed = !m_lost && copyUpTo(now) && now.checkpointed == now.lastFrame;
+        m_live.trySlot(m_resetAllowed ? tailerSlot : 0, Lock::None);
+        m_saltWhenAllowed = now.salt;
+        if (!m_resetAllowed) {
             noteReset(false);
         }
     }
 }
 
-/// An application that writes again sooner than a thread can be woken finds the gate still closed, and then checkpoints
-/// after every commit. So once that has happened, the next checkpoints are waited out awake.
-bool Gate::outwaitCheckpoint() {
+/// An application that writes again sooner than a thread can be woken finds the reset still blocked, and then
+/// checkpoints after every commit. So once that has happened, the tailer spins through the next checkpoints.
+bool Gate::waitForCheckpoint() {
     static const bool coreToSpare = std::thread::hardware_concurrency() > 1;
     m_spun = m_spins > 0 && coreToSpare;
     if (m_spun) {
@@ -306,7 +309,7 @@ bool Gate::outwaitCheckpoint() {
     return !m_stopping && m_live.waitForSlot(0);
 }
 
-/// Spinning costs processor time, so it lasts the longer, the more often in a row sleeping has failed.
+/// Spinning costs processor time, so the number of spins grows only with the resets that sleeping has missed in a row.
 void Gate::noteReset(bool happened) {
     if (!m_spun) {
         m_spinsAfterMiss = happened ? 0 : std::clamp(4 * m_spinsAfterMiss, 1, mostSpins);
@@ -314,29 +317,29 @@ void Gate::noteReset(bool happened) {
     m_spins = happened ? m_spins : std::max(m_spins, m_spinsAfterMiss);
 }
 
-void Gate::tryToClose() {
-    if (!m_live.trySlot(gateSlot, Lock::Shared)) {
+void Gate::tryToBlockReset() {
+    if (!m_live.trySlot(tailerSlot, Lock::Shared)) {
         return;
     }
     // Only now is the salt settled. Take it up while a reset is still known to be harmless.
     if (const WalIndex index = steadyIndex(); index.salt != m_copied.salt) {
         m_copied = {index.salt};
     }
-    noteReset(m_copied.salt != m_saltWhenOpened);
-    m_open = false;
+    noteReset(m_copied.salt != m_saltWhenAllowed);
+    m_resetAllowed = false;
     m_live.trySlot(0, Lock::None);
     copyUpTo(steadyIndex());
 }
 
-/// Returns false when it had to let go.
+/// Copies the frames up to `index`'s last. Returns false if the tailer had to let go.
 bool Gate::copyUpTo(const WalIndex& index) {
     m_detector.note(index);
     m_sawCheckpoint = m_sawCheckpoint || index.checkpointing != 0;
     // The first writer of an empty log draws a new salt without a reset.
-    if (index.salt != m_copied.salt && (m_open || m_copied.frame == 0)) {
+    if (index.salt != m_copied.salt && (m_resetAllowed || m_copied.frame == 0)) {
         m_copied = {index.salt};
     }
-    if (m_watchdog.bitten()) {
+    if (m_watchdog.hasFired()) {
         letGo(GapCause::Stalled);
     } else if (index.salt != m_copied.salt || index.lastFrame < m_copied.frame) {
         letGo(GapCause::LogRemoved);
@@ -352,7 +355,7 @@ bool Gate::copyUpTo(const WalIndex& index) {
         const std::size_t frames = std::min<std::size_t>(index.lastFrame - m_copied.frame, blockSize / frameSize);
         std::string bytes(frames * frameSize, '\0');
         const std::size_t read = m_live.wal().read(frameOffset(m_copied.frame + 1, index.pageSize), bytes);
-        if (m_stopping || m_watchdog.bitten()) {
+        if (m_stopping || m_watchdog.hasFired()) {
             letGo(GapCause::Stalled);
             return false;
         }
@@ -360,7 +363,7 @@ bool Gate::copyUpTo(const WalIndex& index) {
             throw Error(notices::logUnreadable(m_live.path()));
         }
         addFrames(std::move(bytes), index, time);
-        m_pace.copied(read, Steady::now());
+        m_wakePolicy.copied(read, Steady::now());
         m_watchdog.feed();
     }
     return true;
@@ -389,14 +392,14 @@ void Gate::addFrames(std::string bytes, const WalIndex& index, Time time) {
 void Gate::letGo(GapCause cause) {
     m_lost = m_lost.value_or(cause);
     m_partial = {};
-    m_live.trySlot(gateSlot, Lock::None);
+    m_live.trySlot(tailerSlot, Lock::None);
     m_live.trySlot(0, Lock::None);
     m_wake->raise();
 }
 
-/// From here on the application's own last connection cleans up.
-void Gate::leave() {
-    if (std::exchange(m_left, true)) {
+/// Closes the database and stops the watchdog. From here on the application's own last connection cleans up.
+void Gate::closeDatabase() {
+    if (std::exchange(m_databaseClosed, true)) {
         return;
     }
     try {

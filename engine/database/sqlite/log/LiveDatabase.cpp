@@ -26,7 +26,7 @@ LiveDatabase::LiveDatabase(const std::filesystem::path& file, bool switchToWal)
     : m_named(file), m_path(std::filesystem::canonical(file)) {
     m_database.emplace(m_path, File::Mode::Read);
     if (!inWalMode()) {
-        sql::Database connection = connect(m_path); // Names a file that is no database.
+        sql::Database connection = connect(m_path); // Throws the right error for a file that is no database.
         if (switchToWal) {
             connection.execute("PRAGMA journal_mode = WAL");
         }
@@ -124,10 +124,10 @@ bool LiveDatabase::checkpointUnderWay() const {
     return m_shm->heldByOthers(locks::readerSlots(0)) == Lock::Exclusive;
 }
 
-void LiveDatabase::clearGateMark() {
-    if (trySlot(gateSlot, Lock::Exclusive)) {
-        m_shm->file().write(gateMarkOffset, std::string(sizeof unusedMark, '\xff'));
-        trySlot(gateSlot, Lock::Shared);
+void LiveDatabase::clearTailerMark() {
+    if (trySlot(tailerSlot, Lock::Exclusive)) {
+        m_shm->file().write(tailerMarkOffset, std::string(sizeof unusedMark, '\xff'));
+        trySlot(tailerSlot, Lock::Shared);
     }
 }
 

@@ -15,9 +15,10 @@ struct ByteRange {
 
 /// A database or its -shm file, with byte-range locks that SQLite's own locks respect.
 ///
-/// Closing a descriptor drops every POSIX lock that this process has on the file, SQLite's included. So the
-/// descriptor is never closed while the file has a name: it is unlocked and kept for the next user. Our own locks
-/// belong to the open file, so nobody else's close() can drop them.
+/// Closing a descriptor drops every POSIX lock that this process has on the file, SQLite's included. So the descriptor
+/// is never closed while the file has a name: the destructor unlocks it and puts it in a thread-safe pool. Our own
+/// locks belong to the open file, so nobody else's close() can drop them, and threads that share an object share its
+/// locks.
 class LockableFile {
 public:
     LockableFile(const std::filesystem::path& path, File::Mode mode);
@@ -26,15 +27,13 @@ public:
     LockableFile& operator=(const LockableFile&) = delete;
 
     [[nodiscard]] File& file() const { return *m_file; }
-    /// Returns false, keeping the lock that it had, where another's is in the way.
+    /// Never waits. Returns false, keeping the lock that was held before, where another holder's is in the way.
     bool tryLock(ByteRange range, Lock lock);
     void unlock(ByteRange range) noexcept;
-    /// Returns false when a signal ends the wait.
-    bool waitForShared(ByteRange range);
+    bool waitForShared(ByteRange range); ///< Blocks. Returns false when a signal ends the wait.
     /// A lock that somebody else holds on the range.
     [[nodiscard]] Lock heldByOthers(ByteRange range) const;
-    /// Whether its path now leads to another file, or to none.
-    [[nodiscard]] bool replaced() const;
+    [[nodiscard]] bool replaced() const; ///< Whether the path now leads to another file, or to none.
 
 private:
     std::filesystem::path m_path;

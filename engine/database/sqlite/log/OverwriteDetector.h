@@ -5,29 +5,30 @@
 
 namespace redoweave::sqlite {
 
-/// Notices that a database file was written past SQLite, as by copying a backup over it.
+/// Detects that a database file was written past SQLite, as by copying a backup over it.
 ///
 /// In WAL mode only a checkpoint writes the file, and each checkpoint shows in the -shm file before its first write. So
-/// the detector keeps a baseline of the file from one checkpoint to the next.
+/// the detector keeps a baseline of the file from one checkpoint to the next. `live` must outlive it. Not thread-safe:
+/// it runs under WalTailer's mutex.
 class OverwriteDetector {
 public:
     enum class Finding {
         Nothing,
-        Touched,     ///< Its time has changed, though neither its size nor its ends have.
-        Overwritten, ///< Its content has changed, or it was written while nobody had it open.
+        Touched,     ///< The file's mtime has changed, but neither its size nor its first and last 32 KB.
+        Overwritten, ///< The content has changed, or the file was written while nobody had it open.
     };
 
     explicit OverwriteDetector(const LiveDatabase& live) : m_live(live) {}
 
-    /// Must be given each checkpoint's header before the log may be reset, which erases the trace of it.
+    /// Must see the -shm header after each checkpoint, before a reset of the log can erase the checkpoint's trace.
     void note(const WalIndex& index);
-    /// Is given the newest frame of the log. Once that is checkpointed, the file must have the page.
+    /// Remembers the log's newest frame. Once that frame is checkpointed, the file must have its page.
     void expect(const WalPosition& position, PageNumber number, std::string_view page);
-    /// Takes the file as it is, just after our own checkpoint of `index` has written it.
+    /// Makes the file the new baseline, just after our own checkpoint of `index` has written it.
     void adopt(const WalIndex& index);
-    /// Takes a baseline if there is none. A file that was only touched becomes the new one.
+    /// Compares the file with the baseline. The file becomes the baseline if there is none, or if it was only touched.
     Finding check();
-    /// While new connections wait, one that shows has not used the file yet.
+    /// While the tailer makes new connections wait, a connection that shows in the locks has not used the file yet.
     void noteExclusion(bool excluding) { m_excluding = excluding; }
 
 private:

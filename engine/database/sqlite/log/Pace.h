@@ -7,8 +7,9 @@
 
 namespace redoweave::sqlite {
 
-/// Says when the miner should be woken. Each batch costs syncs here and at every target, which delay the application's
-/// own, and a page that a batch changes often is written once. So a busy log is left to gather, and a quiet one is not.
+/// Decides when WalTailer wakes the miner. Each batch costs syncs here and at every target, which delay the
+/// application's own, and a page that a batch changes often is written once. So a busy log is left to gather for up to
+/// 150 ms, and a quiet one is mined at once. Not thread-safe: it runs under WalTailer's mutex.
 class Pace {
 public:
     using Instant = std::chrono::steady_clock::time_point;

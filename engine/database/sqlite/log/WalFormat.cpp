@@ -48,19 +48,19 @@ std::optional<WalIndex> parseWalIndex(std::string_view bytes) {
                          native<std::uint64_t>(bytes, 32),
                          native<std::uint32_t>(bytes, checkpointedOffset),
                          native<std::uint32_t>(bytes, checkpointingOffset),
-                         native<std::uint32_t>(bytes, gateMarkOffset)};
+                         native<std::uint32_t>(bytes, tailerMarkOffset)};
     return index.lastFrame == 0 || isPageSize(index.pageSize) ? std::optional(index) : std::nullopt;
 }
 
 std::string emptyWalIndex(std::uint64_t salt) {
     std::string copy(copySize, '\0');
     putNative(copy, 0, indexVersion);
-    copy[12] = 1; // It is initialised.
+    copy[12] = 1; // The isInit flag.
     putNative(copy, 32, salt);
     putNative(copy, 40, checksumOf(copy));
     std::string bytes = copy + copy;
     bytes.resize(walIndexSize);
-    for (std::size_t slot = 1; slot <= gateSlot; ++slot) {
+    for (std::size_t slot = 1; slot <= tailerSlot; ++slot) {
         putNative(bytes, firstMarkOffset + 4 * slot, unusedMark);
     }
     return bytes;

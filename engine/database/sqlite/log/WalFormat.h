@@ -5,7 +5,7 @@
 
 #include <optional>
 
-/// SQLite's -wal and -shm files, as its documents "Database File Format" and "WAL-mode File Format" give them.
+/// The layout and locks of the -wal and -shm files, after SQLite's "Database File Format" and "WAL-mode File Format".
 namespace redoweave::sqlite {
 
 constexpr std::size_t walHeaderSize = 32;
@@ -21,14 +21,14 @@ namespace locks {
 
 constexpr ByteRange pending{0x40000000, 1};
 constexpr ByteRange shared{0x40000002, 510}; ///< An open connection locks all of these.
-/// Capture locks only the first of them. That keeps the log as well, and lets a lock on the last stand for a
-/// connection.
+/// Capture locks only the first shared byte. That also keeps the log, and a lock on the last then means a connection.
 constexpr ByteRange sharedByCapture{shared.start, 1};
 constexpr ByteRange sharedByConnections{shared.start + shared.length - 1, 1};
 
 constexpr ByteRange write{120, 1};
 constexpr ByteRange checkpoint{121, 1};
-constexpr ByteRange liveness{128, 1}; ///< Shared by all who use the -shm file. A newcomer waits while it is exclusive.
+/// SQLite's DMS lock, which all users of the -shm file share. A newcomer waits while it is exclusive.
+constexpr ByteRange liveness{128, 1};
 
 constexpr ByteRange readerSlots(int first, int count = 1) {
     return {firstSlotByte + first, count};
@@ -40,11 +40,11 @@ constexpr std::size_t checkpointedOffset = 96;
 constexpr std::size_t checkpointingOffset = 128;
 
 /// The reader slot that keeps the log from being reset, and where its mark is in the -shm file.
-constexpr int gateSlot = 4;
+constexpr int tailerSlot = 4;
 constexpr std::size_t firstMarkOffset = 100;
-constexpr std::size_t gateMarkOffset = firstMarkOffset + std::size_t{4} * gateSlot;
+constexpr std::size_t tailerMarkOffset = firstMarkOffset + std::size_t{4} * tailerSlot;
 
-/// The start of the -shm file. It alone says which frames are committed: the -wal file also holds frames that were
+/// The header of the -shm file. It alone says which frames are committed: the -wal file also holds frames that were
 /// rolled back, and committed ones whose checksums are wrong.
 struct WalIndex {
     std::uint32_t pageSize = 0;
@@ -52,7 +52,7 @@ struct WalIndex {
     std::uint64_t salt = 0;
     std::uint32_t checkpointed = 0;
     std::uint32_t checkpointing = 0; ///< The frame that the latest checkpoint set out to reach.
-    std::uint32_t gateMark = 0;
+    std::uint32_t tailerMark = 0;
 };
 
 /// Nothing for a header that is half written or not yet initialised.

@@ -16,7 +16,7 @@ namespace redoweave::sqlite {
 namespace {
 
 constexpr int millisecondsPerRound = 500;
-constexpr int roundsOfPatience = 4;
+constexpr int mostMissedRounds = 4;
 
 void closeRange(int first, int last) {
     rlimit limit{};
@@ -39,14 +39,14 @@ bool lockBytes(int file, int command, short type, ByteRange range) {
 } // namespace
 
 struct Watchdog::Shared {
-    std::atomic<std::uint64_t> meals = 0;
-    std::atomic<bool> bitten = false;
+    std::atomic<std::uint64_t> heartbeats = 0;
+    std::atomic<bool> hasFired = false;
     std::atomic<bool> excluding = false;
 
     /// Runs in the child of a process with many threads, so it takes no mutex but the allocator's, which fork() resets.
-    [[noreturn]] void watch(int leash, LiveDatabase& live, Checkpointer& checkpointer) {
+    [[noreturn]] void watch(int pipeEnd, LiveDatabase& live, Checkpointer& checkpointer) {
         const std::array<int, 2> own = checkpointer.descriptors();
-        std::array kept{leash, live.shmDescriptor(), live.database().descriptor(), live.wal().descriptor(), own[0],
+        std::array kept{pipeEnd, live.shmDescriptor(), live.database().descriptor(), live.wal().descriptor(), own[0],
                         own[1]};
         std::sort(kept.begin(), kept.end());
         int first = 0;
@@ -58,22 +58,22 @@ struct Watchdog::Shared {
         ::prctl(PR_SET_NAME, "redoweave-watch");
         std::uint64_t seen = 0;
         int stalled = 0;
-        int hungry = 0;
-        for (pollfd waiting{leash, POLLIN, 0};
-             hungry < roundsOfPatience && ::poll(&waiting, 1, millisecondsPerRound) <= 0;) {
-            if (seen != meals) {
-                seen = meals;
-                stalled = hungry = 0;
+        int missedRounds = 0;
+        for (pollfd waiting{pipeEnd, POLLIN, 0};
+             missedRounds < mostMissedRounds && ::poll(&waiting, 1, millisecondsPerRound) <= 0;) {
+            if (seen != heartbeats) {
+                seen = heartbeats;
+                stalled = missedRounds = 0;
                 continue;
             }
             if (++stalled >= 2 && excluding) {
                 lockBytes(live.shmDescriptor(), F_OFD_SETLK, F_RDLCK, locks::liveness);
             }
-            // The gate may be waiting out a checkpoint.
-            hungry += lockBytes(live.shmDescriptor(), F_OFD_GETLK, F_RDLCK, locks::readerSlots(0)) ? 0 : 1;
+            // A round does not count while a checkpoint runs: the tailer may be waiting for it.
+            missedRounds += lockBytes(live.shmDescriptor(), F_OFD_GETLK, F_RDLCK, locks::readerSlots(0)) ? 0 : 1;
         }
-        if (hungry == roundsOfPatience) {
-            bitten = true;
+        if (missedRounds == mostMissedRounds) {
+            hasFired = true;
             checkpointer.close();
         }
         ::_exit(0);
@@ -85,8 +85,8 @@ Watchdog::Watchdog(LiveDatabase& live, OverwriteDetector& detector) : m_checkpoi
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
         throwFileError(live.path());
     }
-    const Descriptor collar(ends[0]);
-    m_leash = Descriptor(ends[1]);
+    const Descriptor readEnd(ends[0]);
+    m_pipe = Descriptor(ends[1]);
     void* memory = ::mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) { // NOLINT(performance-no-int-to-ptr): the system's own constant
         throwFileError(live.path());
@@ -98,9 +98,9 @@ Watchdog::Watchdog(LiveDatabase& live, OverwriteDetector& detector) : m_checkpoi
     sigset_t before;
     sigfillset(&all);
     ::pthread_sigmask(SIG_SETMASK, &all, &before);
-    m_process = ::fork(); // Where it fails, capture is no less exact, so it goes on without one.
+    m_process = ::fork(); // If this fails, capture is no less exact, so it goes on without a watchdog.
     if (m_process == 0) {
-        m_shared->watch(collar.get(), live, m_checkpointer);
+        m_shared->watch(readEnd.get(), live, m_checkpointer);
     }
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
@@ -120,15 +120,15 @@ Watchdog::~Watchdog() {
 }
 
 void Watchdog::feed() {
-    ++m_shared->meals;
+    ++m_shared->heartbeats;
 }
 
 void Watchdog::noteExclusion(bool excluding) {
     m_shared->excluding = excluding;
 }
 
-bool Watchdog::bitten() const {
-    return m_shared->bitten;
+bool Watchdog::hasFired() const {
+    return m_shared->hasFired;
 }
 
 } // namespace redoweave::sqlite

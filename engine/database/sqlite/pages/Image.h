@@ -9,12 +9,13 @@ namespace redoweave::sqlite {
 
 enum class Encoding : std::uint8_t { Utf8, Utf16le, Utf16be };
 
-/// A database as it was at one commit. It trusts nothing that it reads: damage is an Error.
+/// A read-only view of a database's pages at one commit, with the fields of its file header. Pages come from the `read`
+/// callback, so the image is valid as long as that is, and on the same threads. Damage throws Error.
 class Image {
 public:
     /// An empty database.
     Image() = default;
-    /// `damage` words the Error for a page. Reads page 1.
+    /// Reads page 1. `damage` gives the notice for a damaged page.
     Image(std::function<Page(PageNumber)> read, std::uint32_t pageSize, PageNumber pageCount,
           std::function<Notice(PageNumber)> damage);
 
@@ -28,10 +29,10 @@ public:
     [[nodiscard]] Encoding encoding() const { return m_encoding; }
     [[nodiscard]] std::int32_t userVersion() const { return m_userVersion; }
     [[nodiscard]] std::int32_t applicationId() const { return m_applicationId; }
-    /// Of the SQLite that last changed the schema or the file's size, as 3053004.
+    /// The version of the SQLite that last changed the schema or the file's size, such as 3053004.
     [[nodiscard]] std::uint32_t sqliteVersion() const { return m_sqliteVersion; }
 
-    /// Whether equal bytes mean equal rows in both.
+    /// Whether equal bytes mean equal rows in both images.
     [[nodiscard]] bool readsLike(const Image& other) const {
         return m_pageSize == other.m_pageSize && m_usableSize == other.m_usableSize && m_encoding == other.m_encoding;
     }

@@ -20,7 +20,7 @@ void PageMap::beginCommit(PageNumber pageCount) {
     m_touched.clear();
     m_sorted = false;
     if (++m_commit == 0) {
-        for (const std::unique_ptr<Group>& group : m_groups) {
+        for (const std::unique_ptr<EntryGroup>& group : m_groups) {
             for (std::size_t i = 0; group && i < groupSize; ++i) {
                 (*group)[i].commit = 0;
             }
@@ -29,29 +29,29 @@ void PageMap::beginCommit(PageNumber pageCount) {
     }
 }
 
-PageMap::Slot& PageMap::writableSlot(PageNumber page) {
-    std::unique_ptr<Group>& group = m_groups[page / groupSize];
+PageMap::PageEntry& PageMap::writableEntry(PageNumber page) {
+    std::unique_ptr<EntryGroup>& group = m_groups[page / groupSize];
     if (!group) {
-        group = std::make_unique<Group>();
+        group = std::make_unique<EntryGroup>();
     }
     return (*group)[page % groupSize];
 }
 
 void PageMap::set(PageNumber page, Flag flag) {
-    Slot& slot = writableSlot(page);
-    slot.flags = static_cast<std::uint8_t>(slot.commit == m_commit ? slot.flags | flag : flag);
-    slot.commit = m_commit;
+    PageEntry& entry = writableEntry(page);
+    entry.flags = static_cast<std::uint8_t>(entry.commit == m_commit ? entry.flags | flag : flag);
+    entry.commit = m_commit;
 }
 
 TreeId PageMap::touch(PageNumber page) {
     if (owned(page)) {
         set(page, Written);
     }
-    for (; owned(page) && !has(page, Touched); page = slotOf(page).parent) {
+    for (; owned(page) && !has(page, Touched); page = entryOf(page).parent) {
         set(page, Touched);
-        m_touched.push_back({{slotOf(page).parent, slotOf(page).index}, page});
-        if (slotOf(page).parent == 0) {
-            return slotOf(page).tree;
+        m_touched.push_back({{entryOf(page).parent, entryOf(page).index}, page});
+        if (entryOf(page).parent == 0) {
+            return entryOf(page).tree;
         }
     }
     return 0;
@@ -74,7 +74,7 @@ TreeChange PageMap::follow(const Walk& walk, const Image& before, const Image& a
     if (walk.newRoot > after.pageCount()) {
         after.damaged(walk.newRoot);
     }
-    if (walk.newRoot != 0 && !keep(walk, after, walk.newRoot, {}, Role::Tree)) {
+    if (walk.newRoot != 0 && !keep(walk, after, walk.newRoot, {}, PageRole::Tree)) {
         claimTree(walk, after, walk.newRoot, {}, 0, change.after);
     }
     if (walk.oldRoot != 0 && !has(walk.oldRoot, Kept)) {
@@ -83,30 +83,32 @@ TreeChange PageMap::follow(const Walk& walk, const Image& before, const Image& a
     return change;
 }
 
-bool PageMap::keep(const Walk& walk, const Image& image, PageNumber page, Place place, Role role) {
-    const Slot& slot = slotOf(page);
-    const bool moved = slot.tree != 0 && slot.parent != 0 && slot.parent != place.parent;
-    if (has(page, Claimed) || has(page, Kept) || (moved && has(slot.parent, Passed))) { // Two pointers lead here.
+bool PageMap::keep(const Walk& walk, const Image& image, PageNumber page, ParentLink place, PageRole role) {
+    const PageEntry& entry = entryOf(page);
+    const bool moved = entry.tree != 0 && entry.parent != 0 && entry.parent != place.parent;
+    if (has(page, Claimed) || has(page, Kept) ||
+        (moved && has(entry.parent, PartlyWalked))) { // Two pointers lead here.
         image.damaged(page);
     }
     if (moved) {
-        set(slot.parent, Robbed);
+        set(entry.parent, LostChild);
     }
-    if (!walk.trustBytes || slot.tree != walk.tree || slot.role != role || has(page, Touched)) {
+    if (!walk.trustBytes || entry.tree != walk.tree || entry.role != role || has(page, Touched)) {
         return false;
     }
     set(page, Kept);
-    settle(page, place);
+    setParent(page, place);
     return true;
 }
 
-void PageMap::settle(PageNumber page, Place place) {
-    Slot& slot = writableSlot(page);
-    slot.parent = place.parent;
-    slot.index = static_cast<std::uint16_t>(place.index);
+void PageMap::setParent(PageNumber page, ParentLink place) {
+    PageEntry& entry = writableEntry(page);
+    entry.parent = place.parent;
+    entry.index = static_cast<std::uint16_t>(place.index);
 }
 
-void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, Place place, Role role, const Page& bytes) {
+void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, ParentLink place, PageRole role,
+                    const Page& bytes) {
     if (has(page, Claimed) || has(page, Kept)) {
         image.damaged(page);
     }
@@ -114,53 +116,53 @@ void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, Place
     release(page);
     set(page, Claimed);
     const std::size_t skipped = page == 1 ? fileHeaderSize : 0; // The file's header changes without touching a tree.
-    Slot& slot = writableSlot(page);
-    slot.tree = walk.tree;
-    settle(page, place);
-    slot.role = role;
-    slot.branch = false;
-    slot.hash = static_cast<std::uint32_t>(hashOf({bytes.get() + skipped, image.pageSize() - skipped}, page));
-    m_digest += slot.hash;
+    PageEntry& entry = writableEntry(page);
+    entry.tree = walk.tree;
+    setParent(page, place);
+    entry.role = role;
+    entry.branch = false;
+    entry.hash = static_cast<std::uint32_t>(hashOf({bytes.get() + skipped, image.pageSize() - skipped}, page));
+    m_digest += entry.hash;
     ++m_ownedCount;
 }
 
 void PageMap::release(PageNumber page) {
-    if (Slot& slot = writableSlot(page); slot.tree != 0 && !has(page, Claimed)) {
-        slot.tree = 0;
-        m_digest -= slot.hash;
+    if (PageEntry& entry = writableEntry(page); entry.tree != 0 && !has(page, Claimed)) {
+        entry.tree = 0;
+        m_digest -= entry.hash;
         --m_ownedCount;
     }
 }
 
-void PageMap::claimTree(const Walk& walk, const Image& image, PageNumber number, Place place, int depth,
+void PageMap::claimTree(const Walk& walk, const Image& image, PageNumber number, ParentLink place, int depth,
                         std::vector<RowSpan>& rows) {
     if (depth > maxTreeDepth) {
         image.damaged(number);
     }
-    const auto follow = [&](PageNumber child, Place under) {
-        if (!keep(walk, image, child, under, Role::Tree)) {
+    const auto follow = [&](PageNumber child, ParentLink under) {
+        if (!keep(walk, image, child, under, PageRole::Tree)) {
             claimTree(walk, image, child, under, depth + 1, rows);
         }
     };
-    if (const Slot& slot = slotOf(number);
-        walk.trustBytes && slot.tree == walk.tree && slot.branch && !has(number, Written) && !has(number, Robbed)) {
+    if (const PageEntry& entry = entryOf(number); walk.trustBytes && entry.tree == walk.tree && entry.branch &&
+                                                  !has(number, Written) && !has(number, LostChild)) {
         set(number, Claimed);
-        set(number, Passed);
-        settle(number, place);
+        set(number, PartlyWalked);
+        setParent(number, place);
         for (const Child& child : touchedChildren(number)) {
             follow(child.page, child.place);
         }
         return;
     }
     const TreePage page(image, number);
-    claim(walk, image, number, place, Role::Tree, page.bytes());
-    writableSlot(number).branch = page.rowCount() == 0 && page.childCount() > 0;
+    claim(walk, image, number, place, PageRole::Tree, page.bytes());
+    writableEntry(number).branch = page.rowCount() == 0 && page.childCount() > 0;
     if (page.rowCount() > 0) {
         rows.push_back({number, 0, page.rowCount()});
     }
     for (std::uint32_t i = 0; i < page.rowCount(); ++i) {
         const Cell cell = page.row(i);
-        if (cell.overflow != 0 && !keep(walk, image, cell.overflow, {number}, Role::ChainHead)) {
+        if (cell.overflow != 0 && !keep(walk, image, cell.overflow, {number}, PageRole::ChainHead)) {
             claimChain(walk, image, cell);
         }
     }
@@ -173,8 +175,8 @@ void PageMap::claimChain(const Walk& walk, const Image& image, const Cell& cell)
     PageNumber next = cell.overflow;
     for (std::uint64_t i = 0, count = overflowPages(image, cell); i < count; ++i) {
         const Page bytes = image.page(next);
-        claim(walk, image, next, {i == 0 ? cell.page : cell.overflow}, i == 0 ? Role::ChainHead : Role::ChainRest,
-              bytes);
+        claim(walk, image, next, {i == 0 ? cell.page : cell.overflow},
+              i == 0 ? PageRole::ChainHead : PageRole::ChainRest, bytes);
         next = bigEndian32(bytes.get());
     }
 }
@@ -183,7 +185,7 @@ void PageMap::releaseTree(const Image& image, PageNumber number, int depth, std:
     if (depth > maxTreeDepth) {
         image.damaged(number);
     }
-    if (has(number, Passed)) {
+    if (has(number, PartlyWalked)) {
         for (const Child& child : touchedChildren(number)) {
             releaseTree(image, child.page, depth + 1, rows);
         }

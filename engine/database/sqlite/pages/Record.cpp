@@ -17,7 +17,7 @@ std::uint64_t sizeOfType(std::uint64_t type) {
     return type < firstBytesType ? sizes[type] : (type - firstBytesType) / 2;
 }
 
-/// Into a value that is NULL.
+/// Decodes a number of that serial type into `value`, which must be NULL.
 void readNumber(std::uint64_t type, std::string_view bytes, Value& value) {
     if (bytes.empty()) {
         value.type = type == 8 || type == 9 ? ValueType::Integer : ValueType::Null;

@@ -7,7 +7,8 @@
 
 namespace redoweave::sqlite {
 
-/// Reads the values that a cell stores, with text as UTF-8 wherever that loses nothing.
+/// Decodes the record that a cell stores, following its overflow pages. Text becomes UTF-8 wherever that loses nothing.
+/// Damage throws Error. One thread at a time, since it reuses its buffers.
 class RecordReader {
 public:
     /// The values last until the next call, and while the cell's page does.

@@ -53,14 +53,14 @@ File openIn(const std::filesystem::path& folder, const char* name, bool mustExis
 
 } // namespace
 
-Shadow::Shadow(const std::filesystem::path& folder, const std::optional<Mark>& mark)
-    : m_file(openIn(folder, "shadow", mark.has_value())), m_journals{openIn(folder, "journal.0", false),
-                                                                     openIn(folder, "journal.1", false)} {
+Shadow::Shadow(const std::filesystem::path& folder, const std::optional<Mark>& point)
+    : m_file(openIn(folder, "shadow", point.has_value())), m_journals{openIn(folder, "journal.0", false),
+                                                                      openIn(folder, "journal.1", false)} {
     syncFolder(folder);
-    if (mark) {
-        resize(mark->pageSize, mark->pageCount);
-        m_mark = *mark;
-        m_committedSize = offsetOf(m_mark.pageCount + 1);
+    if (point) {
+        resize(point->pageSize, point->pageCount);
+        m_point = *point;
+        m_committedSize = offsetOf(m_point.pageCount + 1);
         replay();
     } else {
         m_file.resize(0);
@@ -68,13 +68,13 @@ Shadow::Shadow(const std::filesystem::path& folder, const std::optional<Mark>& m
 }
 
 void Shadow::replay() {
-    for (std::uint64_t at = 0; at < m_mark.journalSize;) {
+    for (std::uint64_t at = 0; at < m_point.journalSize;) {
         std::string record(sizeof(std::uint64_t), '\0');
         at += journal().read(at, record);
         record.resize(std::min<std::uint64_t>(ByteReader(record).fixed(), 2 * recordSize));
         at += journal().read(at, record);
         ByteReader in = unseal(record, journalFormat, journal().path().string());
-        if (in.number() != m_mark.generation) {
+        if (in.number() != m_point.generation) {
             throw Error(notices::dataDamaged(journal().path()));
         }
         while (!in.atEnd()) {
@@ -85,16 +85,16 @@ void Shadow::replay() {
 }
 
 Image Shadow::image() {
-    if (m_mark.pageCount == 0) {
+    if (m_point.pageCount == 0) {
         return {};
     }
-    return {[this](PageNumber number) { return page(number); }, m_mark.pageSize, m_mark.pageCount,
+    return {[this](PageNumber number) { return page(number); }, m_point.pageSize, m_point.pageCount,
             [this](PageNumber) { return notices::dataDamaged(path()); }};
 }
 
 std::shared_ptr<ShadowView> Shadow::view() {
     std::erase_if(m_views, [](const std::weak_ptr<ShadowView>& view) { return view.expired(); });
-    auto view = std::make_shared<ShadowView>(path(), m_mark.pageSize, m_mark.pageCount, m_pending);
+    auto view = std::make_shared<ShadowView>(path(), m_point.pageSize, m_point.pageCount, m_pending);
     m_views.push_back(view);
     return view;
 }
@@ -110,13 +110,13 @@ void Shadow::abandonViews() {
 
 Page Shadow::page(PageNumber number) {
     const auto pending = m_pending.find(number);
-    return pending != m_pending.end() ? pending->second.load(m_mark.pageSize) : stored(number);
+    return pending != m_pending.end() ? pending->second.load(m_point.pageSize) : stored(number);
 }
 
 Page Shadow::stored(PageNumber number) {
     auto& [cached, page] = m_cache[number % m_cache.size()];
     if (cached != number) {
-        const auto bytes = std::make_shared<std::string>(m_mark.pageSize, '\0');
+        const auto bytes = std::make_shared<std::string>(m_point.pageSize, '\0');
         readRaw(offsetOf(number), *bytes);
         cached = number;
         page = Page(bytes, bytes->data());
@@ -125,12 +125,12 @@ Page Shadow::stored(PageNumber number) {
 }
 
 void Shadow::resize(std::uint32_t pageSize, PageNumber pageCount) {
-    if (pageSize != m_mark.pageSize) {
+    if (pageSize != m_point.pageSize) {
         abandonViews();
         m_cache.assign(cacheBytes / pageSize, {});
     }
-    m_mark.pageSize = pageSize;
-    m_mark.pageCount = pageCount;
+    m_point.pageSize = pageSize;
+    m_point.pageCount = pageCount;
 }
 
 void Shadow::seed(std::uint64_t offset, std::string_view bytes) {
@@ -142,30 +142,30 @@ void Shadow::readRaw(std::uint64_t offset, std::span<char> into) const {
     std::fill(beyond.begin(), beyond.end(), '\0');
 }
 
-/// The other journal is free: the committed mark is in this one.
+/// Syncs the file and switches journals. The other journal is free, since the committed point is in the current one.
 void Shadow::beginGeneration() {
     m_file.sync();
     m_needsSync = false;
     m_unsynced = 0;
-    ++m_mark.generation;
-    m_mark.journalSize = 0;
+    ++m_point.generation;
+    m_point.journalSize = 0;
     if (journal().size() > 2 * generationSize) {
         journal().resize(0);
     }
 }
 
 Shadow::Mark Shadow::prepare() {
-    if (m_needsSync || m_mark.journalSize > generationSize) {
+    if (m_needsSync || m_point.journalSize > generationSize) {
         beginGeneration();
     }
-    const std::uint64_t sizeBefore = m_mark.journalSize;
+    const std::uint64_t sizeBefore = m_point.journalSize;
     std::vector<PageNumber> numbers = inOrder(m_pending);
     const std::uint64_t end = std::max(m_file.size(), m_committedSize);
     const auto fresh =
         std::partition_point(numbers.begin(), numbers.end(), [&](PageNumber number) { return offsetOf(number) < end; });
-    // The sync also writes each page that has changed since the last, so it pays only where little else has.
+    // Appended pages bypass the journal. Their sync writes all other unsynced pages too, so those must be few.
     if (const std::span appended(fresh, numbers.end());
-        appended.size() * m_mark.pageSize >= runSize && appended.size() >= 4 * m_unsynced) {
+        appended.size() * m_point.pageSize >= runSize && appended.size() >= 4 * m_unsynced) {
         write(appended);
         m_file.sync();
         m_unsynced = 0;
@@ -173,25 +173,25 @@ Shadow::Mark Shadow::prepare() {
     }
     for (auto number = numbers.begin(); number != numbers.end();) {
         ByteWriter out = beginSealed(journalFormat);
-        out.number(m_mark.generation);
+        out.number(m_point.generation);
         for (; number != numbers.end() && out.size() < recordSize; ++number) {
-            addDifferences(out, offsetOf(*number), stored(*number).get(), page(*number).get(), m_mark.pageSize);
+            addDifferences(out, offsetOf(*number), stored(*number).get(), page(*number).get(), m_point.pageSize);
         }
         const std::string record = seal(std::move(out));
         ByteWriter framed;
         framed.fixed(record.size());
         framed.raw(record);
-        journal().write(m_mark.journalSize, framed.view());
-        m_mark.journalSize += framed.size();
+        journal().write(m_point.journalSize, framed.view());
+        m_point.journalSize += framed.size();
     }
-    if (m_mark.journalSize != sizeBefore) {
+    if (m_point.journalSize != sizeBefore) {
         journal().sync();
     }
-    return m_mark;
+    return m_point;
 }
 
 void Shadow::apply() {
-    m_committedSize = offsetOf(m_mark.pageCount + 1);
+    m_committedSize = offsetOf(m_point.pageCount + 1);
     write(inOrder(m_pending));
 }
 
@@ -205,9 +205,9 @@ void Shadow::write(std::span<const PageNumber> numbers) {
     std::string run;
     for (std::size_t i = 0; i < numbers.size(); ++i) {
         const PageNumber number = numbers[i];
-        run.append(page(number).get(), m_mark.pageSize);
+        run.append(page(number).get(), m_point.pageSize);
         if (i + 1 == numbers.size() || numbers[i + 1] != number + 1 || run.size() >= runSize) {
-            m_file.write(offsetOf(number) + m_mark.pageSize - run.size(), run);
+            m_file.write(offsetOf(number) + m_point.pageSize - run.size(), run);
             run.clear();
         }
         m_cache[number % m_cache.size()] = {};

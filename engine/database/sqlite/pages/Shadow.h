@@ -7,14 +7,15 @@
 
 namespace redoweave::sqlite {
 
-/// Our own copy of the source's table pages, as they were at the last mined commit.
+/// Capture's own copy of the source's table pages, as they were at the last mined commit. Used by the capture's thread;
+/// other threads read it through view().
 ///
-/// Mined pages wait in memory. prepare() syncs how they differ from the file into a journal, and returns a mark that
-/// the queue commits together with the LCRs: that is the one commit point. Only then does apply() write the file,
-/// without a sync. Recovery replays the journal up to the committed mark, which is harmless to repeat, since each
-/// entry sets bytes. When a journal has grown, the file is synced and the other journal begins.
+/// Mined pages wait in memory. prepare() syncs how they differ from the file into a journal, and returns a
+/// RecoveryPoint that the queue commits together with the LCRs: that is the one commit point. Only then may apply()
+/// write the file, without a sync. After a crash the journal is replayed up to the committed point, which is harmless
+/// to repeat, since each entry sets bytes. When a journal has grown, the file is synced and the other journal begins.
 ///
-/// No mark and no entry refers to a page beyond the file's end, so many of those go straight into the file instead.
+/// No recovery point and no entry refers to a page beyond the file's end, so a long run of those bypasses the journal.
 class Shadow {
 public:
     struct Mark {
@@ -24,37 +25,37 @@ public:
         std::uint64_t journalSize = 0;
     };
 
-    /// Recovers to `mark`, or starts empty without one.
-    Shadow(const std::filesystem::path& folder, const std::optional<Mark>& mark);
+    /// Recovers to `point`, or starts empty without one.
+    Shadow(const std::filesystem::path& folder, const std::optional<Mark>& point);
     ~Shadow() { abandonViews(); }
     Shadow(const Shadow&) = delete;
     Shadow& operator=(const Shadow&) = delete;
 
     /// The last mined state. It is valid until the next change to the shadow.
     [[nodiscard]] Image image();
-    /// The same state, valid for as long as this shadow exists and keeps its page size.
+    /// The last mined state for another thread, valid for as long as this shadow exists and keeps its page size.
     [[nodiscard]] std::shared_ptr<ShadowView> view();
-    /// Zeros, for a page that was never stored.
+    /// A page that was never stored reads as zeros.
     Page page(PageNumber number);
     void resize(std::uint32_t pageSize, PageNumber pageCount);
     void put(PageNumber number, const PageImage& image) { m_pending[number] = image; }
-    [[nodiscard]] std::uint32_t pageSize() const { return m_mark.pageSize; }
+    [[nodiscard]] std::uint32_t pageSize() const { return m_point.pageSize; }
 
-    /// Fills a shadow that no mark refers to yet, past the journal.
+    /// Writes straight into the file, bypassing the journal. Only for a shadow that has no recovery point yet.
     void seed(std::uint64_t offset, std::string_view bytes);
-    /// What the file holds, whatever its page size. Nothing may be pending.
+    /// Reads the file's bytes, whatever its page size. No page may be pending.
     void readRaw(std::uint64_t offset, std::span<char> into) const;
 
-    Mark prepare();
-    void apply();
+    Mark prepare(); ///< Syncs the pending pages to the journal.
+    void apply();   ///< Writes the pending pages to the file. Only once prepare()'s result is committed.
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_file.path(); }
 
 private:
     [[nodiscard]] std::uint64_t offsetOf(PageNumber number) const {
-        return std::uint64_t{number - 1} * m_mark.pageSize;
+        return std::uint64_t{number - 1} * m_point.pageSize;
     }
-    File& journal() { return m_journals.at(m_mark.generation % 2); }
+    File& journal() { return m_journals.at(m_point.generation % 2); }
     Page stored(PageNumber number);
     void replay();
     void beginGeneration();
@@ -63,8 +64,8 @@ private:
 
     File m_file;
     std::array<File, 2> m_journals;
-    Mark m_mark;
-    std::uint64_t m_committedSize = 0; ///< The file may be shorter, where it ends in zeros.
+    Mark m_point;
+    std::uint64_t m_committedSize = 0; ///< The database's size. The file may be shorter, where it ends in zeros.
     bool m_needsSync = true;           ///< The file holds something that the journal does not.
     std::size_t m_unsynced = 0;        ///< How many pages have been written since the file was synced.
     PageImages m_pending;

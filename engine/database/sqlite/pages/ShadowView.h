@@ -6,20 +6,19 @@
 
 namespace redoweave::sqlite {
 
-/// A shadow's pages as they were at one mined commit, for another thread to read while the capture goes on mining.
-/// Before the shadow overwrites a page of its file, it has each view keep the old one. Thread-safe.
+/// A copy-on-write snapshot of a shadow at one mined commit, for another thread to read while the capture goes on
+/// mining. Before the shadow overwrites a page of its file, it calls keep() on each view. Thread-safe.
 class ShadowView {
 public:
     /// `pending` are the pages of that commit which the file does not hold yet.
     ShadowView(const std::filesystem::path& file, std::uint32_t pageSize, PageNumber pageCount, PageImages pending);
 
-    /// The view must outlive it. Reading a page throws Error once the view has been abandoned.
+    /// The view must outlive the image. Reading a page throws Error once the view has been abandoned.
     [[nodiscard]] Image image();
 
-    /// Never throws: a view that cannot keep the pages is abandoned, so that it cannot stop the capture.
+    /// Saves the pages' present versions. On failure it abandons the view and does not throw, so that capture goes on.
     void keep(std::span<const PageNumber> numbers);
-    /// For when the file may change without notice.
-    void abandon();
+    void abandon(); ///< Invalidates the view, for when the file may change without a call of keep().
 
 private:
     Page page(PageNumber number);

@@ -28,7 +28,7 @@ inline bool takeVarint(std::string_view& bytes, std::uint64_t& value) {
     return false;
 }
 
-/// A page of a b-tree. The image must outlive it.
+/// Parses one page of a table's b-tree into rows and child pages. Damage throws Error. The image must outlive it.
 class TreePage {
 public:
     TreePage(const Image& image, PageNumber number);
@@ -65,10 +65,10 @@ std::uint64_t overflowPages(const Image& image, const Cell& cell);
 
 /// Calls `visit` for each row of a tree, in rowid order where it has rowids.
 void forEachRow(const Image& image, PageNumber root, const std::function<void(const Cell&)>& visit);
-/// The same for a range of rowids. It reads no page that lies wholly outside.
+/// As above, for a range of rowids. Reads no page that lies wholly outside the range.
 void forEachRow(const Image& image, PageNumber root, const KeyRange& rowids,
                 const std::function<void(const Cell&)>& visit);
-/// The same for the first rows alone. Returns whether the tree has no more than `limit`.
+/// Calls `visit` for the first `limit` rows. Returns whether the tree has no more than those.
 bool forFirstRows(const Image& image, PageNumber root, std::uint64_t limit,
                   const std::function<void(const Cell&)>& visit);
 

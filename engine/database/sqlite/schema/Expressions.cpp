@@ -54,13 +54,13 @@ bool callsAny(std::string_view text, const Names& functions) {
     });
 }
 
-const Names& settledOnAnyValue() {
+const Names& portableOnAnyValue() {
     static const Names names{"abs", "coalesce", "ifnull", "iif",  "likelihood", "likely",
                              "max", "min",      "nullif", "sign", "typeof",     "unlikely"};
     return names;
 }
 
-const Names& settledOnText() {
+const Names& portableOnText() {
     static const Names names{"glob",    "hex",   "instr",  "length",    "like", "lower", "ltrim",
                              "replace", "rtrim", "substr", "substring", "trim", "upper"};
     return names;
@@ -85,7 +85,7 @@ const Names& dateFunctions() {
 }
 
 bool makesText(std::string_view expression) {
-    return callsAny(expression, settledOnText()) ||
+    return callsAny(expression, portableOnText()) ||
            callsAny(expression, {"printf", "format", "quote", "json_array", "json_object", "json_quote", "json_set",
                                  "json_insert", "json_replace", "soundex", "unicode"}) ||
            anyToken(expression, [](const Tokens& tokens, std::size_t i) {
@@ -191,7 +191,7 @@ std::string TableExpressions::substituted(std::string_view expression, std::stri
 }
 
 std::string TableExpressions::expanded(std::string_view expression, std::string_view toText) const {
-    constexpr std::size_t longest = 1U << 20U; // Each round may double it.
+    constexpr std::size_t longest = 1U << 20U; // Each round may double the text.
     std::string text = sql::withPlainNumbers(expression);
     for (std::size_t round = 0; round <= m_table.columns.size() && text.size() < longest; ++round) {
         std::string next = substituted(text, toText);
@@ -242,7 +242,7 @@ bool TableExpressions::knowsArguments(std::string_view call) {
     return true;
 }
 
-bool TableExpressions::isUnderstood(std::string_view expression) {
+bool TableExpressions::isSupported(std::string_view expression) {
     const std::string text = expanded(expression);
     const Tokens tokens = sql::tokensOf(text);
     if (tokens.size() <= 1) {
@@ -267,12 +267,12 @@ bool TableExpressions::isUnderstood(std::string_view expression) {
     return true;
 }
 
-bool TableExpressions::isSettled(std::string_view expression) const {
+bool TableExpressions::isPortable(std::string_view expression) const {
     const std::string text = expanded(expression);
     const bool others = anyToken(text, [](const Tokens& tokens, std::size_t i) {
         return isArrow(tokens, i) || sql::sameName(tokens[i], "CAST") ||
-               (isCall(tokens, i) && !sql::isAmong(sql::unquoted(tokens[i]), settledOnAnyValue()) &&
-                !sql::isAmong(sql::unquoted(tokens[i]), settledOnText()));
+               (isCall(tokens, i) && !sql::isAmong(sql::unquoted(tokens[i]), portableOnAnyValue()) &&
+                !sql::isAmong(sql::unquoted(tokens[i]), portableOnText()));
     });
     const bool mayMeetReal =
         makesReal(text) || hasArithmetic(text) || anyToken(text, [&](const Tokens& tokens, std::size_t i) {

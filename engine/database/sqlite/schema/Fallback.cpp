@@ -16,13 +16,13 @@ namespace {
 constexpr std::uint32_t truthsAsInserted = 3'044'000;
 constexpr std::uint32_t numbersAsInserted = 3'046'000;
 
-struct Readings {
+struct FallbackReadings {
     StoredRow ours{Row(1)};
     StoredRow newest{Row(1)};
 };
 
 /// Adds the column to a table that has a row, which is just how a short record comes about.
-Readings readingsOf(const SchemaObject& table, const Column& column) {
+FallbackReadings readingsOf(const SchemaObject& table, const Column& column) {
     constexpr std::array types{"INTEGER", "TEXT", "BLOB", "REAL", "NUMERIC"};
     if (column.defaultSql.empty()) {
         return {};
@@ -43,7 +43,7 @@ Readings readingsOf(const SchemaObject& table, const Column& column) {
         sql::Statement row = bench.database().prepare(query);
         return StoredRow(Row{row.step() ? row.value(0) : Value()});
     };
-    Readings readings{read("SELECT typed FROM t")};
+    FallbackReadings readings{read("SELECT typed FROM t")};
     // Every release reads a string alike, and gives a text column a real number as it was spelt: 1.50, not 1.5.
     const bool quoted = column.defaultSql.find_first_of("'\"") != std::string::npos;
     const bool inserted = !quoted && bench.tryRun("INSERT INTO t(a) VALUES ('whole')");
@@ -57,12 +57,12 @@ Readings readingsOf(const SchemaObject& table, const Column& column) {
 
 StoredRow fallbackOf(const SchemaObject& table, const Column& column) {
     const bool truth = sql::mentions(column.defaultSql, "TRUE") || sql::mentions(column.defaultSql, "FALSE");
-    const Readings readings = readingsOf(table, column);
+    const FallbackReadings readings = readingsOf(table, column);
     return table.sqliteVersion >= (truth ? truthsAsInserted : numbersAsInserted) ? readings.newest : readings.ours;
 }
 
 bool fallbackVaries(const SchemaObject& table, const Column& column) {
-    const Readings readings = readingsOf(table, column);
+    const FallbackReadings readings = readingsOf(table, column);
     return readings.ours.values() != readings.newest.values();
 }
 

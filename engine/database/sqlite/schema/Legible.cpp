@@ -53,7 +53,7 @@ LegibleTable::LegibleTable(const std::string& createTable) : sql(sql::withPlainN
     for (const sql::ColumnDefinition& column : table.columns) {
         frame += sql::quoted(column.name) + ", ";
     }
-    const auto isIllegible = [&](const sql::Clause& clause) {
+    const auto isUnparsable = [&](const sql::Clause& clause) {
         return !parses(frame + "_redoweave " + clause.text + "\n)");
     };
     const auto leaveOut = [&](const sql::Clause& clause) {
@@ -61,19 +61,19 @@ LegibleTable::LegibleTable(const std::string& createTable) : sql(sql::withPlainN
         return true;
     };
     const auto leavesOutCheck = [&](const sql::Clause& clause) {
-        return clause.kind == Kind::Check && isIllegible(clause) && leaveOut(clause);
+        return clause.kind == Kind::Check && isUnparsable(clause) && leaveOut(clause);
     };
     std::erase_if(table.constraints, leavesOutCheck);
     for (sql::ColumnDefinition& column : table.columns) {
         std::erase_if(column.clauses, leavesOutCheck);
         if (std::erase_if(column.clauses, [&](const sql::Clause& clause) {
-                return clause.kind == Kind::Other && sql::mentions(clause.text, "DEFAULT") && isIllegible(clause) &&
+                return clause.kind == Kind::Other && sql::mentions(clause.text, "DEFAULT") && isUnparsable(clause) &&
                        leaveOut(clause);
             }) > 0) {
             unknownDefaults.push_back(column.name);
         }
         for (sql::Clause& clause : column.clauses) {
-            if (clause.kind == Kind::Generated && isIllegible(clause) &&
+            if (clause.kind == Kind::Generated && isUnparsable(clause) &&
                 sql::isAmong(sql::tokensOf(clause.text).back(), {")", "STORED", "VIRTUAL"})) {
                 clause.text = withoutFormula(clause);
                 unknownFormulas.push_back(column.name);

@@ -4,7 +4,7 @@
 
 namespace redoweave::sqlite {
 
-/// Cuts up a CREATE TABLE as sqlite_schema has it.
+/// Splits a CREATE TABLE, as sqlite_schema has it, into columns and constraints.
 sql::TableDefinition definitionOf(std::string_view createTable);
 
 /// A CREATE TABLE in a form that our SQLite parses, and that stores rows just as the original does.
@@ -16,14 +16,14 @@ struct LegibleTable {
 
     std::string sql;                          ///< The original itself, wherever that parses.
     std::vector<std::string> clausesLeftOut;  ///< Checks and defaults, as they were written.
-    std::vector<std::string> unknownDefaults; ///< The columns that have lost theirs.
+    std::vector<std::string> unknownDefaults; ///< The columns whose defaults were left out.
     std::vector<std::string> unknownFormulas; ///< The generated columns that now read `AS (NULL)`.
 };
 
 /// Whether a generated column's clause says STORED.
 bool isStored(const sql::Clause& generated);
 
-/// The clause of a generated column that is stored as this one is, and computes nothing.
+/// A clause that is STORED or virtual as `generated` is, but computes only NULL.
 std::string withoutFormula(const sql::Clause& generated);
 
 } // namespace redoweave::sqlite

@@ -12,11 +12,11 @@ namespace {
 
 using Sources = std::vector<std::optional<std::size_t>>;
 
-/// The different values that each column has in a table's first rows. NULL is none.
-class Specimen {
+/// The distinct values that each column has in a table's first rows, NULL apart.
+class RowSample {
 public:
-    Specimen() = default;
-    Specimen(const SampledSchema& side, const StoredTable& table, bool asStored = false)
+    RowSample() = default;
+    RowSample(const SampledSchema& side, const StoredTable& table, bool asStored = false)
         : m_key(table.layout->object.key), m_asStored(asStored) {
         const std::vector<std::string>& columns = table.layout->shape.columns();
         for (const StoredRow& row : side.firstRows(table, asStored)) {
@@ -36,8 +36,8 @@ public:
     [[nodiscard]] bool asStored() const { return m_asStored; }
     [[nodiscard]] bool hasValues(const std::string& column) const { return m_values.contains(column); }
 
-    /// How many of a column's values the other's column has too. 0 where that is not most of the fewer.
-    [[nodiscard]] std::size_t common(const std::string& column, const Specimen& other,
+    /// How many values two columns share. 0 unless that is over half of the smaller set and a quarter of the larger.
+    [[nodiscard]] std::size_t common(const std::string& column, const RowSample& other,
                                      const std::string& otherColumn) const {
         if (!hasValues(column) || !other.hasValues(otherColumn)) {
             return 0;
@@ -51,12 +51,12 @@ public:
                    : 0;
     }
 
-    [[nodiscard]] bool hasSameRowsAs(const Specimen& other) const {
+    [[nodiscard]] bool hasSameRowsAs(const RowSample& other) const {
         return (empty() && other.empty()) || sharesRowsWith(other);
     }
 
     /// Whether most of the columns that have values in both, by their names, have the same ones.
-    [[nodiscard]] bool sharesRowsWith(const Specimen& other) const {
+    [[nodiscard]] bool sharesRowsWith(const RowSample& other) const {
         int balance = 0;
         for (const auto& [column, values] : m_values) {
             balance += !other.hasValues(column) ? 0 : common(column, other, column) > 0 ? 1 : -1;
@@ -64,8 +64,8 @@ public:
         return balance > 0;
     }
 
-    /// Whether the other is as many rows, or has some value of these outside the key.
-    [[nodiscard]] bool mayHaveBecome(const Specimen& other) const {
+    /// Whether the other sample has as many rows, or shares some value with this one outside the key.
+    [[nodiscard]] bool mayHaveBecome(const RowSample& other) const {
         return m_rows == 0 || m_rows == other.m_rows || sharesRowsWith(other) ||
                std::any_of(m_values.begin(), m_values.end(), [&](const auto& entry) {
                    const auto theirs = other.m_values.find(entry.first);
@@ -86,8 +86,8 @@ bool alike(const Column& left, const Column& right) {
     return left.type == right.type && left.generated == right.generated;
 }
 
-Sources matchColumns(const SchemaObject& before, const Specimen& oldRows, const SchemaObject& after,
-                     const Specimen& newRows) {
+Sources matchColumns(const SchemaObject& before, const RowSample& oldRows, const SchemaObject& after,
+                     const RowSample& newRows) {
     const std::vector<std::string> oldNames = columnNamesOf(before);
     const std::vector<std::string> newNames = columnNamesOf(after);
     Sources sources(after.columns.size());
@@ -129,7 +129,7 @@ Sources matchColumns(const SchemaObject& before, const Specimen& oldRows, const 
         const std::size_t common = oldRows.common(old.name, newRows, now.name);
         return common > 0 ? 3 * common + likeness(old, now) : 0;
     });
-    // Values that differ prove nothing where the rows are others.
+    // Differing values rule a match out only where both samples are of the same rows.
     const bool sameRows = oldRows.sharesRowsWith(newRows);
     matchRenamed([&](const Column& old, const Column& now) -> std::size_t {
         if (sameRows && (oldRows.hasValues(old.name) || (newRows.hasValues(now.name) && !newRows.asStored()))) {
@@ -143,9 +143,9 @@ Sources matchColumns(const SchemaObject& before, const Specimen& oldRows, const 
     return sources;
 }
 
-class Tracer {
+class TableMatcher {
 public:
-    Tracer(const SampledSchema& before, const SampledSchema& after) : m_before(before), m_after(after) {}
+    TableMatcher(const SampledSchema& before, const SampledSchema& after) : m_before(before), m_after(after) {}
 
     Descent trace() {
         std::vector<std::string> newcomers;
@@ -159,17 +159,18 @@ public:
         std::vector<std::string> gone;
         std::copy_if(m_before.schema.tableOrder.begin(), m_before.schema.tableOrder.end(), std::back_inserter(gone),
                      [&](const std::string& name) { return !m_after.schema.tables.contains(name); });
-        for (const auto test : {&Tracer::isKnownAs, &Tracer::isRenamed, &Tracer::isCopied, &Tracer::hasOnlyItsValues}) {
+        for (const auto test : {&TableMatcher::isKnownAs, &TableMatcher::isRenamed, &TableMatcher::isCopied,
+                                &TableMatcher::hasOnlyItsValues}) {
             std::erase_if(gone, [&](const std::string& old) {
                 return std::any_of(newcomers.begin(), newcomers.end(), [&](const std::string& now) {
-                    return !m_descent.lineages.contains(now) && (this->*test)(old, now) && link(old, now);
+                    return !m_matches.lineages.contains(now) && (this->*test)(old, now) && link(old, now);
                 });
             });
         }
         for (const std::string& old : gone) {
             followScratchTable(old);
         }
-        return std::move(m_descent);
+        return std::move(m_matches);
     }
 
 private:
@@ -218,12 +219,12 @@ private:
                          [&](const auto& source) { return source && !oldObject(old).columns[*source].generated; })) {
             return false;
         }
-        m_descent.lineages[now] = {old, sources};
+        m_matches.lineages[now] = {old, sources};
         return true;
     }
 
     [[nodiscard]] bool hasSameRows(const std::string& old, const std::string& now) const {
-        return Specimen(m_before, oldTable(old)).hasSameRowsAs({m_after, newTable(now)});
+        return RowSample(m_before, oldTable(old)).hasSameRowsAs({m_after, newTable(now)});
     }
 
     /// ALTER TABLE writes a new name in double quotes, so a table with another spelling was created under its name.
@@ -235,16 +236,16 @@ private:
     [[nodiscard]] bool isRenamed(const std::string& old, const std::string& now) const {
         return oldTable(old).root == newTable(now).root && mayBeRenamed(now) &&
                (columnNamesOf(oldObject(old)) == columnNamesOf(newObject(now))
-                    ? Specimen(m_before, oldTable(old)).mayHaveBecome({m_after, newTable(now)})
+                    ? RowSample(m_before, oldTable(old)).mayHaveBecome({m_after, newTable(now)})
                     : resembles(newObject(now), oldObject(old)) && hasSameRows(old, now));
     }
 
-    /// By a rebuild under a new name, or by a rename and a VACUUM.
+    /// Whether the rows moved to `now` by a rebuild under a new name, or by a rename and a VACUUM.
     [[nodiscard]] bool isCopied(const std::string& old, const std::string& now) const {
         const bool sameColumns = columnNamesOf(oldObject(old)) == columnNamesOf(newObject(now));
         return resembles(newObject(now), oldObject(old)) && hasSameRows(old, now) &&
                ((sameColumns && mayBeRenamed(now)) || isScratchTableOf(newObject(now), oldObject(old)) ||
-                !Specimen(m_before, oldTable(old)).empty());
+                !RowSample(m_before, oldTable(old)).empty());
     }
 
     /// Where most columns have been renamed too, the table's name or root page says where to look for its values.
@@ -255,8 +256,8 @@ private:
             !(oldTable(old).root == newTable(now).root && mayBeRenamed(now))) {
             return false;
         }
-        const Specimen oldRows(m_before, oldTable(old));
-        const Specimen newRows(m_after, newTable(now));
+        const RowSample oldRows(m_before, oldTable(old));
+        const RowSample newRows(m_after, newTable(now));
         const std::vector<std::string> newNames = columnNamesOf(newObject(now));
         const auto found = std::count_if(namesake.columns.begin(), namesake.columns.end(), [&](const Column& column) {
             return std::any_of(newNames.begin(), newNames.end(),
@@ -272,34 +273,34 @@ private:
         const auto related = [](const SchemaObject& one, const SchemaObject& other) {
             return isScratchTableOf(one, other) || isScratchTableOf(other, one);
         };
-        if (old == last) { // It has taken the original's name, or been given up.
-            if (std::any_of(m_descent.lineages.begin(), m_descent.lineages.end(), [&](const auto& lineage) {
+        if (old == last) { // The scratch table has taken the original's name, or been given up.
+            if (std::any_of(m_matches.lineages.begin(), m_matches.lineages.end(), [&](const auto& lineage) {
                     const StoredTable& now = newTable(lineage.first);
                     return isScratchTableOf(oldObject(old), now.layout->object) &&
                            now.root != oldTable(lineage.second.before).root;
                 })) {
-                m_descent.superseded.insert(old);
+                m_matches.superseded.insert(old);
             }
-        } else if (const auto own = m_descent.lineages.find(last);
-                   own != m_descent.lineages.end() && own->second.before == last &&
+        } else if (const auto own = m_matches.lineages.find(last);
+                   own != m_matches.lineages.end() && own->second.before == last &&
                    related(oldObject(old), newObject(last)) && hasSameRows(old, last) && link(old, last)) {
-            m_descent.superseded.insert(last);
+            m_matches.superseded.insert(last);
         }
     }
 
     const SampledSchema& m_before;
     const SampledSchema& m_after;
-    Descent m_descent;
+    Descent m_matches;
 };
 
 } // namespace
 
-Descent traceDescent(const SampledSchema& before, const SampledSchema& after) {
-    return Tracer(before, after).trace();
+Descent matchTables(const SampledSchema& before, const SampledSchema& after) {
+    return TableMatcher(before, after).trace();
 }
 
 bool haveSameRows(const SampledSchema& before, const SampledSchema& after, const std::string& table) {
-    return Specimen(before, before.schema.tables.at(table)).hasSameRowsAs({after, after.schema.tables.at(table)});
+    return RowSample(before, before.schema.tables.at(table)).hasSameRowsAs({after, after.schema.tables.at(table)});
 }
 
 std::vector<std::optional<std::size_t>> matchColumns(const SchemaObject& before, const SchemaObject& after) {

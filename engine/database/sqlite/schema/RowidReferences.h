@@ -10,14 +10,14 @@ bool mentionsRowid(std::string_view text);
 /// Whether a virtual table is of a module that only shows what is stored elsewhere in the database.
 bool holdsNoRows(const SchemaObject& index);
 
-/// Which objects of a schema may refer to a table's rows by rowid. Where the rowid is no column, nothing else would
-/// keep it equal at a target, and such an object would find the wrong rows there.
+/// Finds the virtual tables, views and triggers that may refer to a table's rows by rowid. Where the rowid is no
+/// column, nothing else would keep it equal at a target, and such an object would find the wrong rows there. Immutable.
 class RowidReferences {
 public:
     struct Reference {
         std::string object;
-        bool index = false;   ///< It is a virtual table, and not a view or a trigger.
-        bool certain = false; ///< Otherwise only the application knows what its numbers mean.
+        bool index = false;   ///< The object is a virtual table, and not a view or a trigger.
+        bool certain = false; ///< The schema shows that it holds these rowids. Otherwise only the application knows.
     };
 
     /// `others` are the schema's objects besides `tables`.

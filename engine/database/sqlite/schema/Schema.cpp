@@ -15,7 +15,7 @@ bool isInternal(std::string_view name) {
     return sql::sameName(name.substr(0, 7), "sqlite_") || sql::sameName(name.substr(0, 10), "_redoweave");
 }
 
-/// By its text, so that nothing but a CREATE of that kind is ever run on our side or at a target.
+/// An object's type by its SQL text, so that nothing but a CREATE of that kind is ever run on our side or at a target.
 std::optional<ObjectType> typeOf(std::string_view statement) {
     const std::vector<std::pair<std::vector<std::string_view>, ObjectType>> forms{
         {{"CREATE", "TABLE"}, ObjectType::Table}, {{"CREATE", "VIRTUAL", "TABLE"}, ObjectType::VirtualTable},
@@ -57,7 +57,7 @@ void relate(Schema& schema) {
             }
         }
     }
-    // A view is only as sound as the views under it.
+    // Makes `uses` transitive: a view also depends on all that the views under it use.
     for (SchemaObject& object : schema.others) {
         for (std::size_t i = 0; i < object.uses.size(); ++i) {
             for (const std::string& name : std::vector(byName.at(sql::folded(object.uses[i]))->uses)) {

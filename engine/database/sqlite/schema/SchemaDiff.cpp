@@ -151,8 +151,8 @@ std::vector<SchemaObject> surviving(const Schema& before, const Schema& after, c
 SchemaDiff diffSchemas(const SampledSchema& old, const SampledSchema& now) {
     const Schema& before = old.schema;
     const Schema& after = now.schema;
-    SchemaDiff diff{.descent = traceDescent(old, now)};
-    Lineages& lineages = diff.descent.lineages;
+    SchemaDiff diff{.matches = matchTables(old, now)};
+    Lineages& lineages = diff.matches.lineages;
     std::vector<std::string> rebuilt;
     for (const auto& lineage : lineages) {
         const auto& sources = lineage.second.columnSources;
@@ -184,7 +184,7 @@ SchemaDiff diffSchemas(const SampledSchema& old, const SampledSchema& now) {
         if (std::none_of(lineages.begin(), lineages.end(),
                          [&](const auto& lineage) { return lineage.second.before == name; })) {
             diff.beforeRows.push_back(
-                {.before = objectOf(before, name), .superseded = diff.descent.superseded.contains(name)});
+                {.before = objectOf(before, name), .superseded = diff.matches.superseded.contains(name)});
         }
     }
     diff.beforeRows.insert(diff.beforeRows.end(), alterations.begin(), alterations.end());

@@ -4,14 +4,14 @@
 
 namespace redoweave::sqlite {
 
-/// The LCRs that lead from one schema to another.
+/// The schema changes that lead from one schema to another, split into those before and after a commit's row changes.
 struct SchemaDiff {
     std::vector<SchemaChange> beforeRows; ///< Drops, alterations, and new tables.
     std::vector<SchemaChange> afterRows;  ///< New virtual tables, indexes, views and triggers.
-    Descent descent;
+    Descent matches;
 };
 
-/// The statements that may have altered a table are tried on empty tables. One that they do not explain was rebuilt.
+/// Compares two schemas. It tries ALTER TABLE steps on empty tables, and a table that those do not explain was rebuilt.
 SchemaDiff diffSchemas(const SampledSchema& old, const SampledSchema& now);
 
 } // namespace redoweave::sqlite

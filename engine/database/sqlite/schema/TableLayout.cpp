@@ -76,7 +76,7 @@ Collation collationOf(sql::Database& database, const std::string& table, const s
     return name != nullptr && sql::sameName(name, "RTRIM") ? Collation::RightTrim : Collation::Binary;
 }
 
-void describe(sql::Workbench& bench, const LegibleTable& legible, TableLayout& layout) {
+void describe(sql::Workbench& bench, const LegibleTable& parsable, TableLayout& layout) {
     SchemaObject& table = layout.object;
     sql::Database& database = bench.database();
     sql::Statement options = database.prepare("SELECT wr, strict FROM pragma_table_list(?) WHERE schema = 'main'");
@@ -110,7 +110,7 @@ void describe(sql::Workbench& bench, const LegibleTable& legible, TableLayout& l
         Field field{indexIn(stored, column.name), layout.keyIsRowid && table.key.front() == column.name,
                     affinity == Affinity::Real};
         field.name = table.name + "." + column.name;
-        if (!sql::isAmong(column.name, legible.unknownDefaults)) {
+        if (!sql::isAmong(column.name, parsable.unknownDefaults)) {
             field.fallback = fallbackOf(table, column);
         }
         names.push_back(column.name);
@@ -140,16 +140,16 @@ const Value& Field::fallbackValue() const {
 TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes) {
     TableLayout layout{.object = table, .uniqueIndexes = std::move(uniqueIndexes)};
     sql::Workbench bench;
-    const LegibleTable legible(table.sql);
+    const LegibleTable parsable(table.sql);
     try {
-        bench.run(legible.sql);
+        bench.run(parsable.sql);
     } catch (const Error& error) {
         throw Error(notices::tableUnreadable(table.name, error.notice().arguments.back()));
     }
     for (const std::string& index : layout.uniqueIndexes) {
         bench.tryRun(index); // One that cannot be read is no key.
     }
-    describe(bench, legible, layout);
+    describe(bench, parsable, layout);
     return layout;
 }
 

@@ -7,28 +7,27 @@ namespace redoweave::sqlite {
 /// Where one writable column's value comes from in a stored record.
 struct Field {
     std::size_t position = 0;
-    bool isRowid = false; ///< Stored as NULL.
-    bool isReal = false;  ///< A whole number is stored as an integer.
+    bool isRowid = false; ///< The column is the rowid, and the record has NULL in its place.
+    bool isReal = false;  ///< The column has REAL affinity, so the record has a whole number as an integer.
     /// One value, for a record written before the column was added. None where we cannot read the column's default.
     StoredRow fallback;
-    std::string name; ///< With its table's, for an error.
+    std::string name; ///< "table.column", for errors.
 
-    /// Throws Error where there is none.
-    [[nodiscard]] const Value& fallbackValue() const;
+    [[nodiscard]] const Value& fallbackValue() const; ///< Throws Error where `fallback` is empty.
 };
 
-/// All that capture knows of a table.
+/// A table's definition, its shape in LCRs, and where its records store each column. Schemas share it, as a constant.
 struct TableLayout {
     SchemaObject object;
     TableShape shape;
     std::vector<Field> fields; ///< One for each column of the shape.
     bool withoutRowid = false;
     bool keyIsRowid = false;
-    bool rowidsReferenced = false;          ///< They are no key, and yet a target must keep them. See RowidReferences.
-    std::vector<std::string> uniqueIndexes; ///< The statements that it was derived from, besides its own.
+    bool rowidsReferenced = false; ///< The rowids are no key, yet a target must keep them. See RowidReferences.
+    std::vector<std::string> uniqueIndexes; ///< The CREATE UNIQUE INDEX statements that the layout was derived from.
 };
 
-/// Asks SQLite what a CREATE TABLE means. Throws Error.
+/// Derives a layout by running the table's CREATE statements in a scratch database. Throws Error.
 TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes);
 
 /// The virtual table among `objects` whose data a table of this name holds, or an empty name. It knows the modules that

@@ -6,7 +6,8 @@
 
 namespace redoweave::sqlite {
 
-/// Where a SQLite capture stands: see docs/formats/shadow.md.
+/// The restart position of a SQLite capture, with the evidence by which it detects a restore. The queue commits it
+/// together with the chunks that were mined. The encoding is in docs/formats/shadow.md.
 struct CaptureCheckpoint {
     Shadow::Mark shadow;
     WalPosition position;

@@ -10,9 +10,9 @@ namespace redoweave::sqlite {
 namespace {
 
 /// Which objects a request means. A virtual table brings the tables that it keeps its data in.
-class Selection {
+class CopySelection {
 public:
-    Selection(const Schema& schema, const std::vector<std::string>& tables) : m_schema(schema), m_tables(tables) {}
+    CopySelection(const Schema& schema, const std::vector<std::string>& tables) : m_schema(schema), m_tables(tables) {}
 
     [[nodiscard]] bool has(const std::string& table) const {
         return m_tables.empty() || isNamed(table) ||
@@ -45,7 +45,7 @@ private:
 std::vector<std::string> copyTables(const Image& image, const Schema& schema, std::uint64_t ownedPages,
                                     const std::vector<std::string>& tables, ChangeSink& sink,
                                     const Source::CopyObserver& observer, const KeyRanges& ranges) {
-    const Selection selection(schema, tables);
+    const CopySelection selection(schema, tables);
     std::uint64_t pages = 0;
     for (const std::string& name : schema.tableOrder) {
         if (!selection.has(name)) {

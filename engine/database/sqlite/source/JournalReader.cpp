@@ -136,7 +136,7 @@ void JournalReader::visit(const Visitor& visitor) const {
                 }
             }
         }
-        // A change that never was one records the version that won a conflict.
+        // An update that changes nothing records the version that won a conflict.
         if (projected.before != projected.after || change.before == change.after) {
             visitor.row(projected);
         }

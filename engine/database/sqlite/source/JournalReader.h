@@ -6,8 +6,8 @@
 
 namespace redoweave::sqlite {
 
-/// What the applies of a source's node wrote during a gap, read from their journal in the image that ends the gap.
-/// The image and the schema must outlive it.
+/// Reads what the applies of a source's node wrote during a gap, from the journal that JournalWriter keeps, in the
+/// image that ends the gap. The image and the schema must outlive it. Used by the capture's thread.
 class JournalReader {
 public:
     struct Redefinition {
@@ -23,22 +23,23 @@ public:
     /// Reads the transactions after the one with mark `from`.
     JournalReader(const Image& image, const Schema& schema, std::uint64_t from, std::uint64_t to);
 
-    /// Whether it has every transaction up to mark `to`.
+    /// Whether the journal has every transaction up to mark `to`, in a form that can be followed.
     [[nodiscard]] bool complete() const { return m_complete; }
-    /// Its schema changes, in order.
+    /// The applies' schema changes, in order.
     [[nodiscard]] const std::vector<Redefinition>& redefinitions() const { return m_redefinitions; }
-    /// The table that the change at `index` leaves, as the later ones alter it. Null if they drop it.
+    /// The table that redefinitions()[index] leaves, as the later changes alter it. Null if they drop it.
     [[nodiscard]] const SchemaObject* outcomeOf(std::size_t index) const;
 
-    /// Takes note of one of the gap's net schema changes, among which are the application's.
+    /// Records one of the gap's net schema changes, which include the application's. Call it for all before visit().
     void learn(const SchemaChange& net);
-    /// Leaves out the rows of the tables that did not last.
+    /// Replays the journal, without the rows of tables that were dropped later.
     void visit(const Visitor& visitor) const;
 
 private:
     struct Projection {
         const TableLayout* layout = nullptr;
-        std::vector<std::optional<std::size_t>> sources; ///< For each of its columns.
+        /// For each column of the layout, its index in the journal's row.
+        std::vector<std::optional<std::size_t>> sources;
     };
 
     void forEachEntry(

@@ -18,7 +18,7 @@ constexpr TreeId schemaTree = 1;
 constexpr TreeId firstOwnTree = 2;
 constexpr TreeId sequenceTree = firstOwnTree + OwnTableCount;
 
-class Nowhere final : public ChangeSink {
+class NullSink final : public ChangeSink {
 public:
     void begin(const TransactionHeader& /*header*/) override {}
     void add(const RowChange& /*change*/) override {}
@@ -193,7 +193,7 @@ Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
     const std::uint64_t markBefore = m_own.mark();
     const std::string tag = followOwnTables(images, touched, newSchema);
     TransactionHeader header{
-        .time = commit.time, .tag = net ? "" : tag, .applied = m_own.seen(m_appliedChanges.watched)};
+        .time = commit.time, .tag = net ? "" : tag, .applied = m_own.appliedScns(m_appliedChanges.watched)};
     const bool applied = m_appliedChanges.fate != Fate::NoApply && m_own.mark() != markBefore;
     const bool captured = m_appliedChanges.fate == Fate::Captured;
     std::optional<JournalReader> journal;
@@ -206,14 +206,14 @@ Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
         for (const JournalReader::Redefinition& each : journal->redefinitions()) {
             images.appliedChanges.push_back(each.change);
         }
-        Untangler untangler(*journal, images.after, latestSchema(), captured, m_shadow.path().parent_path(), sink);
-        outcome.droppedRows = mineChanges(images, touched, newSchema, header, untangler);
+        Untangler splitter(*journal, images.after, latestSchema(), captured, m_shadow.path().parent_path(), sink);
+        outcome.droppedRows = mineChanges(images, touched, newSchema, header, splitter);
     } else if (const Stamp& stamp = m_own.stamp();
                applied && !net && stamp.journalled && stamp.previousMark == markBefore) {
         header = {0, commit.time, stamp.provenance.tag, stamp.provenance.path, stamp.provenance.copied, header.applied};
         images.rowsWanted = captured;
-        Nowhere nowhere;
-        mineChanges(images, touched, newSchema, header, captured ? sink : nowhere);
+        NullSink nullSink;
+        mineChanges(images, touched, newSchema, header, captured ? sink : nullSink);
     } else {
         outcome = {mineChanges(images, touched, newSchema, header, sink), applied};
     }
@@ -264,7 +264,7 @@ std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeI
     SampledSchema before = sampled(m_schema, images.before);
     before.laterChanges = images.appliedChanges;
     const SchemaDiff diff = diffSchemas(before, sampled(after, images.after));
-    const std::map<std::string, Lineage>& lineages = diff.descent.lineages;
+    const std::map<std::string, Lineage>& lineages = diff.matches.lineages;
     for (const SchemaChange& change : diff.beforeRows) {
         sink.add(change);
     }
@@ -291,7 +291,7 @@ std::uint64_t Miner::mineSchemaChange(const Images& images, const std::set<TreeI
     for (const auto& [name, tree] : oldTrees) {
         for (const RowSpan& span :
              m_map.follow({tree, m_schema.tables.at(name).root, 0}, images.before, images.after).before) {
-            droppedRows += diff.descent.superseded.contains(name) ? 0 : span.end;
+            droppedRows += diff.matches.superseded.contains(name) ? 0 : span.end;
         }
     }
 
@@ -336,9 +336,9 @@ void Miner::mineSequences(const Images& images, const Schema& after, const Schem
     std::map<std::string, std::int64_t> old = readSequences(images.before, m_schema);
     std::map<std::string, std::int64_t> now = readSequences(images.after, after);
     for (const std::string& table : after.tableOrder) {
-        const bool carried = diff == nullptr || diff->descent.lineages.contains(table);
+        const bool carried = diff == nullptr || diff->matches.lineages.contains(table);
         const std::int64_t before =
-            carried ? old[diff != nullptr ? diff->descent.lineages.at(table).before : table] : 0;
+            carried ? old[diff != nullptr ? diff->matches.lineages.at(table).before : table] : 0;
         if (now[table] != before) {
             sink.add(CounterChange{CounterType::Sequence, table, before, now[table]});
         }

@@ -10,26 +10,27 @@
 
 namespace redoweave::sqlite {
 
-/// Turns the pages that a commit wrote into LCRs, by comparing them with the shadow, and moves the shadow on.
-/// After it has thrown, neither it nor the shadow's pending pages can be used.
+/// Turns the pages that a commit wrote into LCRs, by comparing them with the shadow, and then puts them in the shadow.
+/// Call load() once, then mine() for each commit in order. Used by the capture's thread. The shadow must outlive it.
+/// After it has thrown, neither the miner nor the shadow's pending pages can be used.
 class Miner {
 public:
     /// `source` names the database in errors.
     Miner(Shadow& shadow, std::string source, std::function<void()> checkInterrupt, AppliedChanges appliedChanges = {});
 
-    /// Learns what the shadow holds, with `first` laid over it if there is one, and reports nothing.
+    /// Builds the page map and schema from the shadow, with `first` laid over it if there is one. Reports no changes.
     void load(const Commit* first);
     struct Outcome {
-        std::uint64_t droppedRows = 0; ///< In the tables that it dropped.
+        std::uint64_t droppedRows = 0; ///< In the tables that the commit dropped.
         bool mixed = false;            ///< As in Source::Mined.
     };
-    /// One transaction or, with `net`, the sum of all that a gap held.
+    /// Mines one transaction or, with `net`, the sum of all that a gap held.
     Outcome mine(const Commit& commit, ChangeSink& sink, bool net = false);
 
     [[nodiscard]] const Schema& schema() const { return m_schema; }
-    /// While mine() hands over a commit, the schema that it leaves.
+    /// As schema(), but while mine() hands over a commit, the schema that this commit leaves.
     [[nodiscard]] const Schema& latestSchema() const { return m_changed ? *m_changed : m_schema; }
-    /// The shadow with a commit laid over it. The commit must outlive it.
+    /// The shadow with a commit laid over it. The commit must outlive the image.
     Image imageOf(const Commit& commit);
     /// The tables whose pages a commit writes. The empty name stands for one of ours, or the application's for tags.
     [[nodiscard]] std::set<std::string> tablesWrittenBy(const Commit& commit) const;
@@ -44,7 +45,7 @@ private:
         Image after;
         bool trustBytes = true;
         bool rowsWanted = true;
-        std::vector<SchemaChange> appliedChanges; ///< Those that applies made between the two, in a gap.
+        std::vector<SchemaChange> appliedChanges; ///< The schema changes that applies made between the two, in a gap.
     };
 
     std::set<TreeId> touch(const Commit& commit, const Images& images);
@@ -70,7 +71,7 @@ private:
     TreeId m_lastTree;
 };
 
-/// Reports the numbers in the file's header that belong to the application.
+/// Reports changes of the file header's user_version and application_id.
 void mineHeader(const Image& before, const Image& after, ChangeSink& sink);
 
 } // namespace redoweave::sqlite

@@ -61,7 +61,7 @@ void OwnTables::read(OwnTable table, const Image& image, PageNumber root) {
     });
 }
 
-std::map<StreamId, Scn> OwnTables::seen(const std::set<std::string>& captures) const {
+std::map<StreamId, Scn> OwnTables::appliedScns(const std::set<std::string>& captures) const {
     std::map<StreamId, Scn> applied;
     for (const Progress& progress : m_progress) {
         if (progress.instantiated && captures.contains(progress.stream.capture)) {
@@ -71,7 +71,7 @@ std::map<StreamId, Scn> OwnTables::seen(const std::set<std::string>& captures) c
     return applied;
 }
 
-std::map<StreamId, Scn> OwnTables::whole() const {
+std::map<StreamId, Scn> OwnTables::completeStreams() const {
     return streamsHeldWhole(m_progress, m_failing);
 }
 
@@ -82,7 +82,7 @@ std::string tagIn(const TreeChange& change, const Image& before, const Image& af
                                    [](const RowSpan& left, const RowSpan& right) { return left.page == right.page; });
     if (old == now && !now.empty() && !moved) {
         return now.back().second;
-    } // It deleted its last tag, and inserted the same again.
+    } // The commit deleted the last tag, and inserted the same again.
     std::sort(old.begin(), old.end());
     const auto added = std::find_if(now.rbegin(), now.rend(),
                                     [&](const auto& row) { return !std::binary_search(old.begin(), old.end(), row); });

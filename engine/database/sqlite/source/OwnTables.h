@@ -6,19 +6,20 @@
 
 namespace redoweave::sqlite {
 
-/// What the `_redoweave` tables of a source say at the last mined commit. A record that cannot be read says nothing: it
-/// is for the apply to complain of it.
+/// Caches what a source's `_redoweave` tables hold at the last mined commit: the mark and stamp of the last applied
+/// transaction, and each stream's progress and errors. An unreadable record is ignored, and left for the apply to
+/// report. Used by the capture's thread.
 class OwnTables {
 public:
-    /// Reads one of them again. A root of 0 means that it is not there.
+    /// Reads one of the tables again. A root of 0 means that the table does not exist.
     void read(OwnTable table, const Image& image, PageNumber root);
 
     [[nodiscard]] std::uint64_t mark() const { return m_mark; }
     [[nodiscard]] const Stamp& stamp() const { return m_stamp; }
-    /// How far these captures' streams have come here.
-    [[nodiscard]] std::map<StreamId, Scn> seen(const std::set<std::string>& captures) const;
-    /// The same for all the streams of which nothing is missing: no copy is due, and no error is queued.
-    [[nodiscard]] std::map<StreamId, Scn> whole() const;
+    /// The SCN that has been applied here of each of these captures' streams.
+    [[nodiscard]] std::map<StreamId, Scn> appliedScns(const std::set<std::string>& captures) const;
+    /// The applied SCN of each stream of which nothing is missing: no copy is due, and no error is queued.
+    [[nodiscard]] std::map<StreamId, Scn> completeStreams() const;
 
 private:
     std::uint64_t m_mark = 0;

@@ -6,19 +6,18 @@
 
 namespace redoweave::sqlite {
 
-/// The page map's digest after each of the last million commits, so that a backup from any of them is known when it
-/// comes back. The file is a ring that is never synced: an entry that is lost only weakens the evidence.
+/// Keeps the page map's digest after each of the last million commits, so that a backup from any of them is recognised
+/// when it is restored. The file is a ring that is never synced: an entry that a crash loses only weakens the evidence.
+/// Used by the capture's thread.
 class PastStates {
 public:
     /// `count` is what the last committed store() returned.
     PastStates(const std::filesystem::path& folder, std::uint64_t count);
 
     void note(std::uint64_t digest);
-    /// Whether the database was in that state once before its present one. One that came twice is the application's
-    /// habit.
+    /// Whether the database was in that state exactly once before. A state that came twice is the application's habit.
     [[nodiscard]] bool wasOnce(std::uint64_t digest) const;
-    /// Returns how many states there have been.
-    std::uint64_t store();
+    std::uint64_t store(); ///< Writes the digests that were noted. Returns how many there have been in all.
 
 private:
     File m_file;

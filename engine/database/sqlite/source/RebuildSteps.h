@@ -6,11 +6,11 @@
 
 namespace redoweave::sqlite {
 
-/// The steps of a rebuild that an application commits one by one: it creates a scratch table, fills it, drops the
-/// original and renames. Mined as one commit, they send only what the rebuild changed.
+/// The steps of a table rebuild that an application commits one by one, merged into one commit: it creates a scratch
+/// table, fills it, drops the original and renames. Mined as one, they send only what the rebuild changed.
 ///
 /// Where the scratch table is known by its name this only saves work: steps that are mined apart lead to the same
-/// result, by way of that table. Any other rebuild is known only by its merged steps.
+/// result, by way of that table. Any other rebuild is recognised only from its merged steps.
 struct RebuildSteps {
     Commit merged;
     std::size_t count = 0;

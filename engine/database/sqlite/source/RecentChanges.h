@@ -5,8 +5,9 @@
 
 namespace redoweave::sqlite {
 
-/// Hashes of the rows that were changed last. Any older backup undoes the newest
-/// changes, which ordinary work seldom does, so these are the evidence by which RestoreEvidence tells the two apart.
+/// Hashes of the last 16 rows that were changed, stored with the checkpoint. Restoring a backup undoes the newest
+/// changes, which ordinary work seldom does, so RestoreEvidence tells the two apart by them. Used by the capture's
+/// thread.
 class RecentChanges {
 public:
     static constexpr std::size_t capacity = 16;
@@ -17,10 +18,10 @@ public:
         std::uint64_t first = absent;    ///< Before the first change that is remembered.
         std::uint64_t previous = absent; ///< Before the last.
         std::uint64_t current = absent;
-        bool recurs = false; ///< The application takes it back to earlier values by itself.
+        bool recurs = false; ///< The application itself has taken the row back to earlier values.
     };
 
-    /// Passes changes on, and remembers a few of each transaction.
+    /// A sink that passes changes on to `next`, and records the first four row changes of each transaction.
     class Recorder final : public ChangeSink {
     public:
         Recorder(RecentChanges& recent, ChangeSink& next) : m_recent(recent), m_next(next) {}

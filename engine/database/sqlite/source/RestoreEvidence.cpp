@@ -78,8 +78,8 @@ void RestoreEvidence::add(const CounterChange& change) {
     m_next.add(change);
 }
 
-RestoreEvidence::Fate RestoreEvidence::fateOfRecentRows() const {
-    Fate fate;
+RestoreEvidence::RecentRowCounts RestoreEvidence::countRecentRows() const {
+    RecentRowCounts counts;
     bool undone = m_tableChanged; // The rows of a table that is gone do not pass by here.
     for (auto row = m_recent.rows().rbegin(); row != m_recent.rows().rend(); ++row) {
         const std::optional<std::uint64_t>& now = m_now.at(row->identity);
@@ -87,17 +87,17 @@ RestoreEvidence::Fate RestoreEvidence::fateOfRecentRows() const {
             continue;
         }
         if (!now) {
-            fate.survivor = !undone;
+            counts.survivor = !undone;
             break;
         }
         if (*now == row->first || *now == row->previous) {
             undone = true;
-            ++(*now == RecentChanges::absent ? fate.gone : fate.reverted);
+            ++(*now == RecentChanges::absent ? counts.gone : counts.reverted);
         } else if (row->first == RecentChanges::absent) {
-            ++fate.replaced;
+            ++counts.replaced;
         }
     }
-    return fate;
+    return counts;
 }
 
 bool RestoreEvidence::gapWentBack(const Image& after, bool wasOnce) const {
@@ -107,11 +107,11 @@ bool RestoreEvidence::gapWentBack(const Image& after, bool wasOnce) const {
     const auto commits = static_cast<std::int32_t>(now.changeCounter - m_before.changeCounter);
     const auto schemaChanges = static_cast<std::int32_t>(now.schemaCookie - m_before.schemaCookie);
     const bool impossibleBySql = commits < 0 || schemaChanges < 0 || (schemaChanges == 0 && (shrank(now) || redefined));
-    const Fate fate = fateOfRecentRows();
+    const RecentRowCounts counts = countRecentRows();
     // A copied file brings its own counter, and the backup API moves the cookie.
     const bool pastState = wasOnce && (commits == 0 || schemaChanges > 0);
     // Flags go back and forth by themselves, while the application adds rows and loses none of its last.
-    const bool reverted = fate.reverted >= 2 && (!m_rowsInserted || fate.gone + fate.replaced > 0);
+    const bool reverted = counts.reverted >= 2 && (!m_rowsInserted || counts.gone + counts.replaced > 0);
     if (impossibleBySql || pastState || reverted) {
         return true;
     }
@@ -120,10 +120,11 @@ bool RestoreEvidence::gapWentBack(const Image& after, bool wasOnce) const {
     constexpr std::size_t most = RecentChanges::capacity * 3 / 4;
     const bool rewritten = schemaChanges > 0 && (!redefined || shrank(now));
     // A cookie that has moved further shows statements, which explain it with no restore. It then takes more lost rows.
-    const bool newestGone = m_newestRowGone && (schemaChanges == 1 || shrank(now) || fate.gone + fate.replaced >= most);
+    const bool newestGone =
+        m_newestRowGone && (schemaChanges == 1 || shrank(now) || counts.gone + counts.replaced >= most);
     const bool newestLost = newestGone || m_sequenceFell || (m_tableChanged && schemaChanges == 1) ||
-                            fate.reverted > 0 || fate.replaced >= most; // Their rowids were used again.
-    return rewritten && newestLost && !fate.survivor;
+                            counts.reverted > 0 || counts.replaced >= most; // Their rowids were used again.
+    return rewritten && newestLost && !counts.survivor;
 }
 
 bool RestoreEvidence::commitWentBack(const Image& after, bool oldBytes) const {

@@ -6,7 +6,7 @@
 
 namespace redoweave::sqlite {
 
-/// What a database's first pages say of its past.
+/// The fields of a database's header and schema that show whether it has gone back in time.
 struct FileHeader {
     std::uint32_t changeCounter = 0; ///< In WAL mode it grows only with some commits, but it never falls.
     std::uint32_t schemaCookie = 0;  ///< Grows by one with each schema change, VACUUM, or restore by the backup API.
@@ -17,15 +17,16 @@ struct FileHeader {
     explicit FileHeader(const Image& image);
 };
 
-/// Watches one difference between two states of a database pass, and judges whether the application led from the first
-/// to the second, or a backup did. Nothing in a database says so, so it goes by the signs in docs/sqlite.md.
+/// A sink that passes the difference between two states of a database on to `next`, and then judges whether the
+/// application made it or a backup was restored. A database does not record a restore, so this goes by the signs in
+/// docs/sqlite.md. Make one for each difference, and ask it after mining. Used by the capture's thread.
 class RestoreEvidence final : public ChangeSink {
 public:
-    /// Reads all that it needs of `before` at once.
+    /// `before` need not outlive the constructor.
     RestoreEvidence(const Image& before, const Schema& schema, RecentChanges recent, ChangeSink& next);
 
     /// Whether a commit has the form of a restore by the backup API, which writes each page and counts as one schema
-    /// change. So has a VACUUM, and a migration of a very small database.
+    /// change. A VACUUM has that form too, as has a migration of a very small database.
     static bool rewritesFile(Shadow& before, const Commit& commit);
 
     void begin(const TransactionHeader& header) override { m_next.begin(header); }
@@ -34,21 +35,22 @@ public:
     void add(const CounterChange& change) override;
     void end() override { m_next.end(); }
 
-    /// For the net difference across a gap. `wasOnce` is PastStates' word on the state that it leads to.
+    /// Whether the net difference across a gap is a restore. `wasOnce` is PastStates::wasOnce() of the state after it.
     [[nodiscard]] bool gapWentBack(const Image& after, bool wasOnce) const;
-    /// For one commit that rewritesFile(). `oldBytes` says that it wrote a table's page as it was, or a past state.
+    /// Whether a commit that rewritesFile() is a restore. `oldBytes` says that it wrote a table's page as it was, or
+    /// that it leads to a past state.
     [[nodiscard]] bool commitWentBack(const Image& after, bool oldBytes) const;
     [[nodiscard]] bool deletedRows() const { return m_rowsDeleted; }
 
 private:
-    struct Fate {
+    struct RecentRowCounts {
         bool survivor = false;    ///< One of the recent rows is as it was mined, and no newer one has been undone.
         std::size_t reverted = 0; ///< Rows newer than any survivor that have an earlier value again.
-        std::size_t gone = 0;     ///< Those that were inserted lately, and are missing.
-        std::size_t replaced = 0; ///< Those that were inserted lately, and now have other values.
+        std::size_t gone = 0;     ///< Rows that were inserted lately, and are missing.
+        std::size_t replaced = 0; ///< Rows that were inserted lately, and now have other values.
     };
 
-    [[nodiscard]] Fate fateOfRecentRows() const;
+    [[nodiscard]] RecentRowCounts countRecentRows() const;
     [[nodiscard]] bool shrank(const FileHeader& after) const { return after.size < m_before.size && !after.autoVacuum; }
 
     ChangeSink& m_next;

@@ -17,7 +17,7 @@ std::uint64_t rowsIn(const std::vector<RowSpan>& spans) {
                            [](std::uint64_t sum, const RowSpan& span) { return sum + span.end - span.first; });
 }
 
-/// Gives a partner to those of two lists that have none and are equal under `keyOf`, where that is not empty.
+/// Pairs the unmatched items of two lists that are equal under `keyOf`. An item with no key stays unmatched.
 template <typename Item, typename KeyOf>
 void pairUp(std::vector<Item>& left, std::vector<Item>& right, const KeyOf& keyOf) {
     const auto sorted = [&](const std::vector<Item>& items) {
@@ -67,7 +67,7 @@ private:
 } // namespace
 
 struct RowDiff::Candidate {
-    /// A 128-bit hash of its key or, where that does not identify it, of all its values.
+    /// A 128-bit hash of the row's key or, where that does not identify the row, of all its values.
     std::pair<std::uint64_t, std::uint64_t> identity;
     std::int64_t rowid = 0;
     PageNumber page = 0;

@@ -6,8 +6,9 @@
 
 namespace redoweave::sqlite {
 
-/// Matches the old and new rows of one table's changed pages, and reports what really changed. Rows that only moved,
-/// in a split, a merge or a VACUUM, cancel out. Rows are matched by key, since SQLite renumbers rowids.
+/// Matches the old and new rows of one table's changed pages, and reports the inserts, updates and deletes. Rows that
+/// only moved, in a split, a merge or a VACUUM, cancel out. Rows are matched by key, since SQLite renumbers rowids.
+/// Used by the capture's thread, after PageMap::follow() and within that commit. All that it refers to must outlive it.
 class RowDiff {
 public:
     struct Table {
@@ -17,12 +18,12 @@ public:
         bool withoutRowid = false;
         bool keyIsRowid = false;
         bool trustBytes = true;        ///< Whether equal records are equal rows.
-        bool rowidsReferenced = false; ///< A row that only gets another rowid is then an update.
+        bool rowidsReferenced = false; ///< If set, a row that only gets another rowid is an update.
         bool wasWithoutRowid = withoutRowid;
-        bool keyRetyped = false; ///< A whole number and its digits are then the same key.
+        bool keyRetyped = false; ///< If set, a whole number and its digits as text are the same key.
     };
 
-    /// How many rows it matches at once. A larger change takes several passes, which bounds memory.
+    /// How many rows are matched at once. A larger change takes several passes, which bounds memory.
     static constexpr std::uint64_t rowsPerPass = 1U << 20U;
 
     RowDiff(const Table& table, const Image& before, const Image& after, const PageMap& map, ChangeSink& sink);

@@ -5,7 +5,8 @@
 
 namespace redoweave::sqlite {
 
-/// Turns a table's cells into the rows that SQL sees. The image and the fields must outlive it.
+/// Turns a table's cells into the rows that SQL sees, with the rowid column, whole reals and added columns filled in.
+/// The image and the fields must outlive it. One thread at a time, since it reuses its buffers.
 class RowReader {
 public:
     RowReader(const Image& image, const std::vector<Field>& fields) : m_image(image), m_fields(fields) {}

@@ -7,27 +7,25 @@
 
 namespace redoweave::sqlite {
 
-/// Follows the rows that applies touched during a gap, from its start, through each of their changes, to its end.
+/// Tracks the rows that applies touched during a gap, from its start, through each of their changes, to its end.
 /// Wherever a row is not as the last step left it, the application changed it, and that change is reported.
 ///
-/// A row is known by its identityOf(), so for a table with no key it counts equal rows. It works on disk.
+/// A row is known by its identityOf(), so for a table with no key it counts equal rows. The state is in a temporary
+/// file. Call the five steps in order, on the capture's thread. The shapes must outlive it.
 class RowStates {
 public:
     using Report = std::function<void(const RowChange&)>;
 
     RowStates();
 
-    /// The steps, in this order. The shapes must outlive it.
-    /// 1. Each row that is to be followed.
-    void follow(const TableShape& table, const Row& row);
+    void follow(const TableShape& table, const Row& row); ///< 1. Each row that is to be followed.
     /// 2. Each side of the gap's net changes: +1 for an old row, -1 for a new. Returns whether that row is followed.
     bool countNet(const TableShape& table, const Row& row, int count);
-    /// 3. Each row that the tables have at the end. A `fresh` table had none at the start, and all its rows are
-    /// followed.
+    /// 3. Each row that the tables have at the end. A `fresh` table began empty, and all its rows are followed.
     void countFinal(const TableShape& table, const Row& row, bool fresh);
     /// 4. Each change of the applies.
     void take(const RowChange& change, const Report& report);
-    /// 5. What is left between their last changes and the end.
+    /// 5. Reports what the application did between the applies' last changes and the end.
     void finish(const Report& report);
 
 private:

@@ -35,7 +35,8 @@ bool hasRemains(const TreePage& old, const char* now, std::uint32_t usableSize) 
 
 } // namespace
 
-TagTrace::Table::Table(const Image& image, const Schema& schema) : exists(schema.ownRoots.at(TagTable) != 0) {
+TagTrace::TagTableState::TagTableState(const Image& image, const Schema& schema)
+    : exists(schema.ownRoots.at(TagTable) != 0) {
     if (!exists) {
         return;
     }
@@ -67,7 +68,7 @@ TagTrace::TagTrace(const Image& before, const Schema& schema, const PageMap& map
 }
 
 bool TagTrace::mayHideTag(const Image& after, const Schema& schema, bool deletes, bool reusesTagRows) const {
-    const Table now(after, schema);
+    const TagTableState now(after, schema);
     if (!m_before.exists && !now.exists) {
         return false;
     }

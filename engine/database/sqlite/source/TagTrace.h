@@ -7,6 +7,7 @@
 namespace redoweave::sqlite {
 
 /// Works out whether a gap may have held a tagged transaction, from the traces that tags leave in their table's pages.
+/// Construct it before the gap is mined, and ask mayHideTag() afterwards.
 class TagTrace {
 public:
     /// `before`, `schema` and `map` are as they were before the gap, whose net pages are `net`.
@@ -15,20 +16,20 @@ public:
     /// `deletes` says whether the gap deleted rows. Where the application `reusesTagRows`, any gap may hide a tag.
     [[nodiscard]] bool mayHideTag(const Image& after, const Schema& schema, bool deletes, bool reusesTagRows) const;
 
-    /// How many rows the tag table has, if `commit` writes it and it is a single page.
+    /// How many rows the tag table has in the shadow, if `commit` writes that table and it is a single page.
     static std::optional<std::uint32_t> rowsIfWritten(Shadow& shadow, const Schema& schema, const Commit& commit);
 
 private:
-    struct Table {
+    struct TagTableState {
         bool exists = false;
         std::uint64_t rows = 0;
-        bool keyed = false;     ///< A REPLACE can write its last row again, as it was.
+        bool keyed = false;     ///< The table has a key, so a REPLACE can write its last row again, as it was.
         std::uint64_t hash = 0; ///< Of its pages. 0 where they have neither rows nor the remains of any.
 
-        Table(const Image& image, const Schema& schema);
+        TagTableState(const Image& image, const Schema& schema);
     };
 
-    Table m_before;
+    TagTableState m_before;
     /// The application's deletes leave their bytes behind, as without secure_delete. So would a tag that came and went.
     bool m_deletesLeaveRemains = false;
 };

@@ -43,7 +43,7 @@ void Untangler::add(const SchemaChange& change) {
     m_journal.learn(change);
 }
 
-/// Not before the first row, when the net changes to tables are all known.
+/// Registers the rows that applies touched. It waits for the first row, when the net changes to tables are all known.
 void Untangler::prepare() {
     if (std::exchange(m_prepared, true)) {
         return;
@@ -98,7 +98,7 @@ bool Untangler::enter(const TransactionHeader* author) {
     return passes;
 }
 
-/// A change in which both had a hand counts as the application's. Making it a second time is no error.
+/// A change that both an apply and the application had a hand in counts as the application's. Repeating it is no error.
 const TransactionHeader* Untangler::authorOf(const SchemaChange& net) const {
     const auto& redefinitions = m_journal.redefinitions();
     const auto last =
@@ -111,7 +111,7 @@ const TransactionHeader* Untangler::authorOf(const SchemaChange& net) const {
     return applied ? &last->provenance : &m_own;
 }
 
-/// Either what goes before the rows, or the other objects that are created after them.
+/// Passes on the schema changes that go before the rows or, without `tables`, the objects that are created after them.
 void Untangler::passSchema(bool tables) {
     for (const SchemaChange& change : m_net) {
         const bool early = change.before || change.after->type == ObjectType::Table;

@@ -8,11 +8,12 @@
 
 namespace redoweave::sqlite {
 
-/// Takes the one net transaction of a catch-up on a node where applies wrote too, and passes on the application's part
-/// of it. Where applied changes are captured, those go between, as the transactions that they were.
+/// A sink that splits the one net transaction of a catch-up, on a node where applies wrote too, into the application's
+/// changes and the applies'. It passes on the former. With `withApplied` the latter go between them, as the
+/// transactions that they were. All is held back until end(), the rows on disk. Used once, by the capture's thread.
 class Untangler final : public ChangeSink {
 public:
-    /// `journal` must be complete. All of these must outlive it.
+    /// `journal` must be complete. The journal, image, schema and sink must outlive the splitter.
     Untangler(JournalReader& journal, const Image& image, const Schema& schema, bool withApplied,
               const std::filesystem::path& folder, ChangeSink& next);
 
@@ -35,7 +36,7 @@ private:
     void passSchema(bool tables);
     void passFreshTables();
     void passRows();
-    /// Whether changes from there go on. If so, a transaction of theirs is open.
+    /// Returns whether this author's changes are passed on, and if so opens a transaction for them.
     bool enter(const TransactionHeader* author);
 
     JournalReader& m_journal;
@@ -52,7 +53,7 @@ private:
     std::set<std::string> m_touched;
     RowStates m_states;
     LcrSpool m_untouched; ///< Net changes to rows that no apply touched.
-    LcrSpool m_freeing;   ///< Those among them that are deletes, and may have freed a unique value for an apply.
+    LcrSpool m_freeing;   ///< The deletes among those, which may have freed a unique value for an apply.
     LcrSpool m_applied;
 };
 

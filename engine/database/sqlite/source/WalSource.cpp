@@ -47,8 +47,8 @@ std::string WalSource::checkpoint() {
     m_state.shadow = m_shadow.prepare();
     m_state.digest = m_miner.map().digest();
     m_state.pastStates = m_pastStates.store();
-    // Its time only moves forward, so that a file that was overwritten a moment ago is still noticed.
-    if (const FileStatus now = statusOf(m_gate->database()); !m_state.file || now.modified > m_state.file->modified) {
+    // The stored mtime only moves forward, so that a file that was overwritten a moment ago is still noticed.
+    if (const FileStatus now = statusOf(m_tailer->database()); !m_state.file || now.modified > m_state.file->modified) {
         m_state.file = now;
     }
     return m_state.encode();
@@ -64,14 +64,14 @@ bool WalSource::fileWasReplaced() const {
 }
 
 void WalSource::noteFile() {
-    m_state.file = statusOf(m_gate->database());
-    m_state.diskAddress = diskAddressOf(m_gate->database());
+    m_state.file = statusOf(m_tailer->database());
+    m_state.diskAddress = diskAddressOf(m_tailer->database());
 }
 
 void WalSource::attach(bool mayResume) {
-    m_gate.emplace(m_file, m_switchToWal, mayResume ? std::optional(m_state.position) : std::nullopt, m_context.folder,
-                   m_context.clock, m_context.wake);
-    m_gap = !m_gate->resumed();
+    m_tailer.emplace(m_file, m_switchToWal, mayResume ? std::optional(m_state.position) : std::nullopt,
+                     m_context.folder, m_context.clock, m_context.wake);
+    m_gap = !m_tailer->resumed();
     m_taken = {};
     m_heldSteps.reset();
 }
@@ -86,7 +86,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
     Mined mined;
     if (m_gap) {
         Commit file = scanFile();
-        if (!m_seeded || !m_gate->fileIsUnchanged() || !equalsShadow(file)) {
+        if (!m_seeded || !m_tailer->fileIsUnchanged() || !equalsShadow(file)) {
             return catchUp(std::move(file), sink);
         }
         m_gap = false; // Nothing was missed: the log goes on from the shadow's state.
@@ -95,9 +95,9 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
         mined.advanced = true;
     }
     if (m_taken.commits.empty()) {
-        m_taken = m_gate->take();
+        m_taken = m_tailer->take();
     } else if (m_heldSteps) {
-        Gate::Taken more = m_gate->take();
+        Gate::Taken more = m_tailer->take();
         more.commits.insert(more.commits.begin(), std::move_iterator(m_taken.commits.begin()),
                             std::move_iterator(m_taken.commits.end()));
         m_taken = std::move(more);
@@ -114,7 +114,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
         } else if (bytes == 0) {
             mineRewrite(commit, sink, mined);
         } else {
-            break; // It may be held, and must not take the commits before it along.
+            break; // A restore may be held, and must not take the commits before it along.
         }
         m_state.position = commit.position;
         m_pastStates.note(m_miner.map().digest());
@@ -129,7 +129,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
         mined.cause = m_taken.lost;
     }
     if (!mined.more && m_context.lookIsAwaited && m_context.lookIsAwaited()) {
-        m_gate->awaitCleanUp();
+        m_tailer->awaitCleanUp();
     }
     return mined;
 }
@@ -192,9 +192,9 @@ bool WalSource::equalsShadow(const Commit& file) {
 }
 
 /// The database file is read while checkpoints may be changing it. That is sound: whatever they write comes from a
-/// frame that the gate has copied, and all those frames are laid on top.
+/// frame that the tailer has copied, and all those frames are laid on top.
 Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
-    Gate::Taken since = m_gate->take();
+    Gate::Taken since = m_tailer->take();
     if (since.failure) {
         std::rethrow_exception(since.failure);
     }
@@ -221,7 +221,7 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
         mined.mixed = outcome.mixed;
         mined.tagsLost = tags.mayHideTag(after, m_miner.schema(), evidence.deletedRows(), m_state.reusesTagRows);
         if (fileWasReplaced() ||
-            (m_state.diskAddress != 0 && m_state.diskAddress != diskAddressOf(m_gate->database()))) {
+            (m_state.diskAddress != 0 && m_state.diskAddress != diskAddressOf(m_tailer->database()))) {
             mined.cause = GapCause::Replaced;
         } else if (evidence.gapWentBack(after, m_pastStates.wasOnce(m_miner.map().digest()))) {
             mined.cause = GapCause::Restored;
@@ -240,7 +240,7 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
 
 /// The pages of the database file that differ from the shadow. At the first start they go straight into it.
 Commit WalSource::scanFile() {
-    const File& database = m_gate->database();
+    const File& database = m_tailer->database();
     std::string bytes(fileHeaderSize, '\0');
     if (database.read(0, bytes) != bytes.size() || !isPageSize(pageSizeIn(bytes.data()))) {
         throw Error(notices::pageDamaged(m_file, 1));

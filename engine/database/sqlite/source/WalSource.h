@@ -8,7 +8,9 @@
 
 namespace redoweave::sqlite {
 
-/// Captures from a SQLite file by mining its write-ahead log: see docs/sqlite.md.
+/// The Source for a SQLite file: a WalTailer copies commits out of the write-ahead log, and a Miner compares them with
+/// the Shadow. After a crash it resumes from the checkpoint. If commits have left the log meanwhile, it compares the
+/// whole file with the shadow and sends the difference as a catch-up. Used by the capture's thread. See docs/sqlite.md.
 class WalSource final : public Source {
 public:
     WalSource(std::filesystem::path file, bool switchToWal, SourceContext context);
@@ -23,7 +25,7 @@ public:
     bool peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) override;
     [[nodiscard]] std::string encoding() const override;
     [[nodiscard]] std::uint64_t mark() const override { return m_miner.own().mark(); }
-    [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().whole(); }
+    [[nodiscard]] std::map<StreamId, Scn> applied() const override { return m_miner.own().completeStreams(); }
 
 private:
     void attach(bool mayResume);
@@ -40,13 +42,13 @@ private:
     bool m_switchToWal;
     SourceContext m_context;
     bool m_seeded;             ///< The shadow has been filled.
-    CaptureCheckpoint m_state; ///< As of the last mined commit, except for the shadow's mark and digest.
+    CaptureCheckpoint m_state; ///< As of the last mined commit, except for the recovery point and digest.
     Shadow m_shadow;
     PastStates m_pastStates{m_context.folder, m_state.pastStates};
     Miner m_miner;
     Encoding m_encoding = Encoding::Utf8;
-    std::optional<Gate> m_gate;
-    bool m_gap = false; ///< The gate does not continue from the last mined commit.
+    std::optional<Gate> m_tailer;
+    bool m_gap = false; ///< The tailer does not continue from the last mined commit.
     Gate::Taken m_taken;
     /// While the commits that were taken are an unfinished rebuild: how many they are, and since when.
     std::optional<std::pair<std::size_t, std::chrono::steady_clock::time_point>> m_heldSteps;

@@ -16,18 +16,18 @@ namespace {
 
 using Kind = sql::Clause::Kind;
 
-SchemaObject legibleTable(SchemaObject table, std::vector<Notice>& remarks) {
-    const LegibleTable legible(table.sql);
-    table.sql = legible.sql;
-    for (const std::string& clause : legible.clausesLeftOut) {
+SchemaObject parsableTable(SchemaObject table, std::vector<Notice>& remarks) {
+    const LegibleTable parsable(table.sql);
+    table.sql = parsable.sql;
+    for (const std::string& clause : parsable.clausesLeftOut) {
         remarks.push_back(notices::clauseLeftOut(table.name, clause, ourSqlite()));
     }
-    if (legible.unknownFormulas.empty()) {
+    if (parsable.unknownFormulas.empty()) {
         return table;
     }
     // As a rule would drop them: with all that depends on them.
     SchemaObject narrower =
-        transformedTable(table, {Step{.kind = Step::Kind::DropColumn, .names = legible.unknownFormulas}});
+        transformedTable(table, {Step{.kind = Step::Kind::DropColumn, .names = parsable.unknownFormulas}});
     for (const Column& column : table.columns) {
         if (std::none_of(narrower.columns.begin(), narrower.columns.end(),
                          [&](const Column& kept) { return kept.name == column.name; })) {
@@ -37,17 +37,17 @@ SchemaObject legibleTable(SchemaObject table, std::vector<Notice>& remarks) {
     return narrower;
 }
 
-bool passesForAllRows(sql::Database& database, const std::string& table, ExpressionTrial& trial) {
-    std::vector<std::string> columns = trial.inputs();
+bool passesForAllRows(sql::Database& database, const std::string& table, ExpressionTrial& checker) {
+    std::vector<std::string> columns = checker.inputs();
     std::transform(columns.begin(), columns.end(), columns.begin(), sql::quoted);
     columns.emplace_back("NULL");
     sql::Statement rows =
         database.prepare(fmt::format("SELECT {} FROM main.{}", fmt::join(columns, ", "), sql::quoted(table)));
-    for (Row row(trial.inputs().size()); rows.step();) {
+    for (Row row(checker.inputs().size()); rows.step();) {
         for (std::size_t i = 0; i < row.size(); ++i) {
             row[i] = rows.value(static_cast<int>(i));
         }
-        if (!trial.passes(row)) {
+        if (!checker.passes(row)) {
             return false;
         }
     }
@@ -60,7 +60,7 @@ SchemaObject adaptedTable(const SchemaObject& table, std::vector<Notice>& remark
     if (table.native) {
         return table;
     }
-    SchemaObject result = legibleTable(table, remarks);
+    SchemaObject result = parsableTable(table, remarks);
     TableExpressions expressions(result.sql);
     sql::TableDefinition definition = expressions.definition();
     bool changed = false;
@@ -68,7 +68,7 @@ SchemaObject adaptedTable(const SchemaObject& table, std::vector<Notice>& remark
         const std::vector<std::string> columns =
             clause.kind == Kind::Unique ? expressions.columnsIn(terms) : std::vector<std::string>();
         if (std::all_of(columns.begin(), columns.end(),
-                        [&](const std::string& name) { return expressions.isUnderstood(sql::quoted(name)); })) {
+                        [&](const std::string& name) { return expressions.isSupported(sql::quoted(name)); })) {
             return false;
         }
         remarks.push_back(
@@ -83,8 +83,8 @@ SchemaObject adaptedTable(const SchemaObject& table, std::vector<Notice>& remark
         std::erase_if(column.clauses, [&](const sql::Clause& clause) { return dropsUnique(clause, name); });
         for (sql::Clause& clause : column.clauses) {
             if (clause.kind == Kind::Generated && isStored(clause) &&
-                (!expressions.isUnderstood(name) ||
-                 (isOtherRelease(table.sqliteVersion) && !expressions.isSettled(name)))) {
+                (!expressions.isSupported(name) ||
+                 (isOtherRelease(table.sqliteVersion) && !expressions.isPortable(name)))) {
                 clause.text.replace(clause.text.size() - std::string_view("STORED").size(), std::string::npos,
                                     "VIRTUAL");
                 remarks.push_back(notices::columnMadeVirtual(table.name, column.name, ourSqlite()));
@@ -124,7 +124,8 @@ void createAdapted(sql::Database& database, const SchemaObject& table) {
 void addAdapted(sql::Database& database, const std::string& table, const Column& column) {
     const std::string start = "ALTER TABLE main." + sql::quoted(table) + " ADD COLUMN ";
     // For a check, or a generated column's NOT NULL, SQLite would go through the rows and compute all their virtual
-    // columns. So the column comes without these, under a mark, and gets them when that is over.
+    // columns. So the column is added without these clauses, with a placeholder that then gives way to them in
+    // sqlite_schema.
     sql::ColumnDefinition bare = sql::TableDefinition("(" + column.sql + "\n)", 1).columns.at(0);
     if (std::erase_if(bare.clauses,
                       [&](const sql::Clause& clause) {
@@ -160,15 +161,15 @@ bool canMaintain(sql::Database& database, const SchemaObject& index) {
         return column.generated && table.columnsIn(sql::quoted(column.name)).empty() &&
                anyTerm([&](const std::string& term) { return sql::mentions(term, column.name); });
     });
-    if (lostColumn || anyTerm([&](const std::string& term) { return !table.isUnderstood(term); })) {
+    if (lostColumn || anyTerm([&](const std::string& term) { return !table.isSupported(term); })) {
         return false;
     }
     if (!isOtherRelease(index.sqliteVersion) ||
-        !anyTerm([&](const std::string& term) { return !table.isSettled(term); })) {
+        !anyTerm([&](const std::string& term) { return !table.isPortable(term); })) {
         return true;
     }
-    ExpressionTrial trial(table, terms);
-    return passesForAllRows(database, index.table, trial);
+    ExpressionTrial checker(table, terms);
+    return passesForAllRows(database, index.table, checker);
 }
 
 void createViewOrTrigger(WriterContext& context, const SchemaObject& object) {

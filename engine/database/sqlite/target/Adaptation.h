@@ -3,8 +3,8 @@
 #include "engine/database/sqlite/target/WriterContext.h"
 #include "engine/model/Lcr.h"
 
-/// Makes a source's tables, indexes, views and triggers at a target, as far as our SQLite can maintain them. All that
-/// it changes or leaves out is named in a remark.
+/// Creates a source's tables, indexes, views and triggers at a target, as far as our SQLite can maintain them. All that
+/// is changed or left out is named in a remark. Functions that take a database need its open write transaction.
 ///
 /// Nothing is written that our SQLite cannot parse, since the target's readers may have no newer one, and one such
 /// definition would close the whole database to them.

@@ -44,7 +44,7 @@ std::string rowHash(const Row& row) {
 } // namespace
 
 bool Bookkeeping::exists() {
-    // Not kept: a statement holds its text in the encoding that an empty database has yet to choose.
+    // Not cached: a statement holds its text in the encoding that an empty database has yet to choose.
     return m_database.integer("SELECT count(*) FROM pragma_table_info('_redoweave', 'main')") > 0;
 }
 
@@ -88,7 +88,7 @@ Marks Bookkeeping::beginWrite(const TransactionHeader& provenance, bool journall
     if (!m_created && !exists()) {
         m_database.execute(definitions);
     } else {
-        m_created = true; // Not before it has been seen to outlast a transaction.
+        m_created = true; // Set only once the tables are seen to exist, since a rollback may undo their creation.
     }
     sql::Statement& last = m_database.cached("SELECT mark FROM _redoweave");
     if (!last.step()) {

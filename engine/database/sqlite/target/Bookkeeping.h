@@ -8,13 +8,14 @@
 
 namespace redoweave::sqlite {
 
-/// The mark of one of our transactions, and of the one before it.
+/// The mark of an apply's transaction and of the one before it. A mark is a growing number in the `_redoweave` table.
 struct Marks {
     std::uint64_t previous = 0;
     std::uint64_t mark = 0;
 };
 
-/// The `_redoweave` tables of a target: see docs/formats/target.md. All writes join the caller's transaction.
+/// Reads and writes a target's progress, error queue and copy state in its `_redoweave` tables: see
+/// docs/formats/target.md. Writes join the caller's transaction, after beginWrite(). Used by the connection's thread.
 class Bookkeeping {
 public:
     explicit Bookkeeping(sql::Database& database) : m_database(database) {}

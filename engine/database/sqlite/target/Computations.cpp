@@ -47,7 +47,7 @@ Computations::Computations(WriterContext& context, std::string table, std::uint3
 }
 
 void Computations::prepare() {
-    m_trials.clear();
+    m_rowChecks.clear();
     std::vector<WorkingSchema::Definition> definitions; // The table's comes first.
     sql::Statement rows = m_context.database.prepare(
         "SELECT name, sql FROM main.sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND rootpage > 0 AND sql NOTNULL "
@@ -62,10 +62,10 @@ void Computations::prepare() {
     WorkingSchema::Definition& own = definitions.front();
     Names unknownFormulas;
     if (mayCompute(own.real)) {
-        const LegibleTable legible(own.real);
-        own.working = legible.sql;
-        unknownFormulas = legible.unknownFormulas;
-        for (const std::string& clause : legible.clausesLeftOut) {
+        const LegibleTable parsable(own.real);
+        own.working = parsable.sql;
+        unknownFormulas = parsable.unknownFormulas;
+        for (const std::string& clause : parsable.clausesLeftOut) {
             if (sql::mentions(clause, "CHECK")) {
                 m_context.remark(notices::checkNotTested(m_table, clause, ourSqlite()));
             }
@@ -73,7 +73,7 @@ void Computations::prepare() {
     }
     TableExpressions table(own.working);
 
-    std::vector<Stored> stored;
+    std::vector<StoredComputation> stored;
     const Names unique = uniqueColumns(table);
     for (const sql::ColumnDefinition& column : table.definition().columns) {
         const sql::Clause* formula = TableExpressions::formulaOf(column);
@@ -84,7 +84,7 @@ void Computations::prepare() {
     for (auto index = definitions.begin() + 1; index != definitions.end(); ++index) {
         stored.push_back({index->name, termsOfIndex(index->working), true});
     }
-    const Names needed = judge(table, std::move(stored));
+    const Names needed = vet(table, std::move(stored));
     for (const std::string& column : unknownFormulas) {
         if (sql::isAmong(column, needed)) {
             throw Error(notices::notComputable(m_table, column, ourSqlite()));
@@ -96,12 +96,12 @@ void Computations::prepare() {
     requireLoaded(m_context.database, m_table);
 }
 
-Names Computations::judge(TableExpressions& table, std::vector<Stored> stored) {
+Names Computations::vet(TableExpressions& table, std::vector<StoredComputation> stored) {
     Names needed;
-    for (Stored& each : stored) {
+    for (StoredComputation& each : stored) {
         const Names& terms = each.expressions;
         if (!std::all_of(terms.begin(), terms.end(),
-                         [&](const std::string& term) { return table.isUnderstood(term); })) {
+                         [&](const std::string& term) { return table.isSupported(term); })) {
             giveUp(each);
             continue;
         }
@@ -109,30 +109,30 @@ Names Computations::judge(TableExpressions& table, std::vector<Stored> stored) {
             append(needed, table.columnsIn(term));
         }
         if (m_otherRelease &&
-            !std::all_of(terms.begin(), terms.end(), [&](const std::string& term) { return table.isSettled(term); })) {
-            m_trials.emplace_back(table, std::move(each));
+            !std::all_of(terms.begin(), terms.end(), [&](const std::string& term) { return table.isPortable(term); })) {
+            m_rowChecks.emplace_back(table, std::move(each));
         }
     }
     return needed;
 }
 
 std::optional<std::string> Computations::workingDefinition(TableExpressions& table, Names needed) {
-    const auto isInDoubt = [&](std::string_view expression) { return m_otherRelease && !table.isSettled(expression); };
+    const auto isInDoubt = [&](std::string_view expression) { return m_otherRelease && !table.isPortable(expression); };
     const auto dropsCheck = [&](const sql::Clause& clause) {
         if (clause.kind != Kind::Check) {
             return false;
         }
         const std::string_view condition = sql::firstGroupOf(clause.text);
-        const bool understood = table.isUnderstood(condition);
-        // A row has passed the checks that came from its source, and by the SQLite that counts.
-        if ((!understood || isInDoubt(condition)) && CreatedObjects(m_context.database).has(m_table)) {
+        const bool supported = table.isSupported(condition);
+        // A row has already passed the checks that came from its source, under the source's own SQLite.
+        if ((!supported || isInDoubt(condition)) && CreatedObjects(m_context.database).has(m_table)) {
             return true;
         }
-        if (!understood) {
+        if (!supported) {
             m_context.remark(notices::checkNotTested(m_table, sql::onOneLine(clause.text), ourSqlite()));
         }
-        append(needed, understood ? table.columnsIn(condition) : Names());
-        return !understood;
+        append(needed, supported ? table.columnsIn(condition) : Names());
+        return !supported;
     };
     sql::TableDefinition working = table.definition();
     std::size_t changes = std::erase_if(working.constraints, dropsCheck);
@@ -143,7 +143,7 @@ std::optional<std::string> Computations::workingDefinition(TableExpressions& tab
         const sql::Clause* formula = TableExpressions::formulaOf(column);
         const std::string name = sql::quoted(column.name);
         if (formula != nullptr && !sql::isAmong(column.name, needed) &&
-            (formula->text == withoutFormula(*formula) || !table.isUnderstood(name) || isInDoubt(name))) {
+            (formula->text == withoutFormula(*formula) || !table.isSupported(name) || isInDoubt(name))) {
             column.clauses = {{Kind::Generated, withoutFormula(*formula)}};
             ++changes;
         }
@@ -151,8 +151,8 @@ std::optional<std::string> Computations::workingDefinition(TableExpressions& tab
     return changes > 0 ? std::optional(working.text()) : std::nullopt;
 }
 
-/// On a cycle the drop could reach the origin, whose application needs the index.
-void Computations::giveUp(const Stored& stored) {
+/// Drops an index that an apply created, or else throws. On a cycle the drop could reach the origin, which needs it.
+void Computations::giveUp(const StoredComputation& stored) {
     CreatedObjects created(m_context.database);
     if (!stored.index || m_context.cyclic || !created.has(stored.name)) {
         throw Error(notices::notComputable(m_table, stored.name, ourSqlite()));
@@ -163,19 +163,19 @@ void Computations::giveUp(const Stored& stored) {
 }
 
 void Computations::admit(const Names& columns, const Row& row) {
-    for (auto each = m_trials.begin(); each != m_trials.end();) {
+    for (auto each = m_rowChecks.begin(); each != m_rowChecks.end();) {
         m_inputs.clear();
-        for (const std::string& input : each->trial.inputs()) {
+        for (const std::string& input : each->checker.inputs()) {
             const std::optional<std::size_t> column = sql::indexIn(columns, input);
             m_inputs.push_back(column ? row[*column] : Value());
         }
-        if (each->trial.passes(m_inputs)) {
+        if (each->checker.passes(m_inputs)) {
             ++each;
             continue;
         }
         giveUp(each->stored);
         prepare();
-        each = m_trials.begin();
+        each = m_rowChecks.begin();
     }
 }
 

@@ -5,6 +5,8 @@
 
 namespace redoweave::sqlite {
 
+/// Stores one apply's ConflictLog in a SQLite target: resolved conflicts, tombstones and contested rows. Bookkeeping
+/// creates the tables, and writes join the caller's transaction. Used by the apply's thread.
 class ConflictTables final : public ConflictLog {
 public:
     ConflictTables(sql::Database& database, std::string apply) : ConflictLog(std::move(apply)), m_database(database) {}

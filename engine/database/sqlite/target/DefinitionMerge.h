@@ -4,8 +4,8 @@
 
 #include <functional>
 
-/// Works out what a target's table becomes when its source's is rebuilt. Columns go by their names, so renames have
-/// been made in all the definitions before.
+/// Pure functions that work out what a target's table becomes when its source's is rebuilt. `held` is always the
+/// target's present definition. Columns are matched by name, so renames must have been made in all the definitions.
 namespace redoweave::sqlite {
 
 using Definition = sql::TableDefinition;
@@ -13,19 +13,19 @@ using Definition = sql::TableDefinition;
 /// Whether the target's table is just the source's, but for the tables that its foreign keys name.
 bool isUntouched(const Definition& held, const Definition& source);
 
-/// `held`, with what has changed from `before` to `after`. What the target has made otherwise stays its own. `dropped`
-/// are the columns that it loses.
+/// A three-way merge: `held`, with the source's changes from `before` to `after`. Where the target differs from
+/// `before`, its own version stays. `dropped` are the columns that it loses.
 Definition merged(Definition held, const Definition& before, const Definition& after,
                   const std::vector<std::string>& dropped);
 
-/// Is shown a constraint, and the name of its column unless it is the table's.
+/// A predicate on a constraint. `column` is its column's name, or empty for a table constraint.
 using ConstraintTest = std::function<bool(const sql::Clause& clause, const std::string& column)>;
 
 /// `wanted` without those of its keys, checks and NOT NULLs that `held` lacks and for which `isUnmet` holds.
 Definition withoutNewConstraints(Definition wanted, const Definition& held, const ConstraintTest& isUnmet);
 
-/// A definition with the columns of `wanted` that holds both the rows of `held` and those of `wanted`, unchanged. A
-/// column whose affinity changes has none in it. `fresh` are the columns that `held` has no values for.
+/// The definition for the time of a rebuild: it has the columns of `wanted`, and holds both the old rows and the new
+/// unchanged. A column whose affinity changes has no type. `fresh` are the columns that `held` has no values for.
 Definition interimOf(const Definition& wanted, const Definition& held, const std::vector<std::string>& fresh);
 
 /// Whether rows and indexes that were stored under `held` are those of `wanted` too, which may have further columns.

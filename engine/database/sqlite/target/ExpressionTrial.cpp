@@ -82,7 +82,7 @@ void giveBack(sqlite3_context* context, const Value& value) {
 ExpressionTrial::ExpressionTrial(const TableExpressions& table, const std::vector<std::string>& expressions) {
     std::vector<std::string> results;
     for (const std::string& expression : expressions) {
-        if (!table.isSettled(expression)) {
+        if (!table.isPortable(expression)) {
             results.push_back("(" + table.expanded(expression, "likely") + "\n)");
         }
     }
@@ -112,14 +112,14 @@ ExpressionTrial::ExpressionTrial(const TableExpressions& table, const std::vecto
 
 void ExpressionTrial::intercept(const std::string& function) {
     const auto run = [](sqlite3_context* context, int count, sqlite3_value** values) {
-        const auto& [trial, name] = *static_cast<Function*>(sqlite3_user_data(context));
+        const auto& [checker, name] = *static_cast<Function*>(sqlite3_user_data(context));
         try {
             Row arguments;
             for (sqlite3_value* value : std::span(values, static_cast<std::size_t>(count))) {
                 arguments.push_back(sql::valueOf(value));
             }
-            if (const StoredRow result = trial.call(name, arguments);
-                trial.isSure(name, arguments, result.values().front())) {
+            if (const StoredRow result = checker.call(name, arguments);
+                checker.isSure(name, arguments, result.values().front())) {
                 giveBack(context, result.values().front());
                 return;
             }

@@ -8,13 +8,13 @@
 namespace redoweave::sqlite {
 
 /// Computes an index's terms or a stored column for one row after another, to find a row for which another release of
-/// SQLite may get another result.
+/// SQLite may get another result. One thread at a time, since it has scratch databases.
 ///
 /// Releases differ at the edges of what a function accepts: JSON5 and JSONB, a new date modifier in a column, the 31st
 /// of February, the last digits of a real number. An ordinary value passes, so an ordinary index stays.
 class ExpressionTrial {
 public:
-    /// The expressions must be understood.
+    /// Each expression must pass TableExpressions::isSupported().
     ExpressionTrial(const TableExpressions& table, const std::vector<std::string>& expressions);
     ExpressionTrial(const ExpressionTrial&) = delete;
     ExpressionTrial& operator=(const ExpressionTrial&) = delete;
@@ -25,13 +25,13 @@ public:
 
 private:
     struct Function {
-        ExpressionTrial& trial;
+        ExpressionTrial& checker;
         std::string name;
     };
 
     [[nodiscard]] bool isDoubtful(const Value& input) const;
     void intercept(const std::string& function);
-    /// What SQLite's own function gives.
+    /// Calls SQLite's own version of an intercepted function.
     StoredRow call(const std::string& function, const Row& arguments);
     bool isSure(const std::string& function, const Row& arguments, const Value& result);
     bool isSureOfDate(const std::string& function, Row arguments, const Value& result);
@@ -44,7 +44,7 @@ private:
     bool m_parses = false;
     sql::Database m_plain;
     std::deque<Function> m_functions;
-    sql::Workbench m_bench; ///< The functions that it intercepts fail where they are in doubt.
+    sql::Workbench m_bench; ///< Its intercepted functions fail where a result is in doubt.
     std::optional<sql::Statement> m_statement;
 };
 

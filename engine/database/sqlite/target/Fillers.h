@@ -7,8 +7,8 @@
 
 namespace redoweave::sqlite {
 
-/// Which origins fill each table of a target, and where their columns differ from the table's because they change their
-/// schemas one by one. All writes join the caller's transaction.
+/// Records which origins write each table of a target, and where their columns differ from the table's because they
+/// change their schemas one by one. Writes join the caller's transaction. Used by the connection's thread.
 class Fillers {
 public:
     explicit Fillers(sql::Database& database) : m_database(database) {}
@@ -21,13 +21,13 @@ public:
     };
 
     void note(const std::string& table, const Source& source);
-    /// Throws Error where the origin fills it under a name that differs in case, which in PostgreSQL is another table.
+    /// Throws Error where the origin writes a name that differs only in case, which in PostgreSQL is another table.
     void requireOwnName(const std::string& table, const std::string& origin);
     /// Another source of the same origin, named for people, if one fills the table.
     std::optional<std::string> sibling(const std::string& table, const Source& source);
-    /// Keeps the capture's origin as a filler, but leaves its sources to be noted anew.
+    /// Keeps the capture's origin as an owner of its tables, but leaves its sources to be noted anew.
     void forgetSources(const std::string& capture);
-    std::vector<std::string> of(const std::string& table);
+    std::vector<std::string> of(const std::string& table); ///< The origins that write the table.
     void renameTable(const std::string& from, const std::string& to);
     /// The origin has renamed a table that rules give another name.
     void renameSource(const std::string& table, const Source& from, const std::string& originName);
@@ -37,10 +37,10 @@ public:
 
     /// The table's name for a column that the origin still calls `name`, if it has another.
     std::optional<std::string> aliasOf(const std::string& table, const std::string& origin, const std::string& name);
-    /// The origin now calls its column `to`, which had an alias.
+    /// The origin has renamed its column `from`, which had an alias, to `to`.
     void renameAliased(const std::string& table, const std::string& origin, const std::string& from,
                        const std::string& to);
-    /// The table's column has been renamed, and the `others` have yet to follow.
+    /// The table's column has been renamed. The `others`, origins that have yet to follow, get an alias for it.
     void renameColumn(const std::string& table, const std::vector<std::string>& others, const std::string& from,
                       const std::string& to);
 

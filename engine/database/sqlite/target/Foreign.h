@@ -3,7 +3,7 @@
 #include "engine/model/Lcr.h"
 #include "engine/topology/Topology.h"
 
-/// What a SQLite target does about the types of another database, and those that the user chooses.
+/// Fits the values and column types of another kind of database, and those in `column_types`, to a SQLite target.
 namespace redoweave::sqlite {
 
 /// Whether a column of this affinity gives the value back, or the very number that it spells.

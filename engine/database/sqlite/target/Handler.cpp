@@ -45,7 +45,7 @@ int Handler::authorise(int action, const char* table) {
 void Handler::run(const HandlerCall& call) {
     m_database.cached("SAVEPOINT handler").run();
     try {
-        for (Step& step : m_steps) {
+        for (CompiledStatement& step : m_steps) {
             for (std::size_t i = 0; i < step.parameters.size(); ++i) {
                 const std::string& name = step.parameters[i];
                 step.statement.bind(static_cast<int>(i + 1), name.starts_with(':')

@@ -5,19 +5,19 @@
 
 namespace redoweave::sqlite {
 
-/// A rule's handler, compiled for a database's present schema.
+/// A rule's SQL handler, compiled for a target's present schema, and barred from writing our tables and the schema.
+/// Make a new one after a schema change. Used by the apply's thread, in a write transaction.
 class Handler {
 public:
     /// Throws Error.
     Handler(sql::Database& database, const std::string& script);
 
-    /// Those that it writes to.
+    /// The tables that the handler writes to.
     [[nodiscard]] const std::set<std::string>& tables() const { return m_tables; }
-    /// All its statements or none. Throws Error.
-    void run(const HandlerCall& call);
+    void run(const HandlerCall& call); ///< Runs all the statements, or none. Throws Error.
 
 private:
-    struct Step {
+    struct CompiledStatement {
         sql::Statement statement;
         std::vector<std::string> parameters;
     };
@@ -25,7 +25,7 @@ private:
     int authorise(int action, const char* table);
 
     sql::Database& m_database;
-    std::vector<Step> m_steps;
+    std::vector<CompiledStatement> m_steps;
     std::set<std::string> m_tables;
 };
 

@@ -4,9 +4,10 @@
 
 namespace redoweave::sqlite {
 
-/// Gathers one table's inserts, and writes many with one statement, which keeps its place in the table's tree.
+/// Gathers one table's inserts and writes 32 with one statement, which keeps its place in the table's b-tree. Used by
+/// the apply's thread, which must flush() before the commit or any other use of the table. `sql` must outlive it.
 ///
-/// It knows nothing of conflicts. Any refusal throws notices::setRefused, and all is then to be done again row by row.
+/// It knows nothing of conflicts. Any refusal throws notices::setRefused: roll back, and apply the rows one by one.
 class InsertSet {
 public:
     InsertSet(sql::Database& database, const TableSql& sql) : m_database(database), m_sql(sql) {}
@@ -23,7 +24,7 @@ private:
     const TableSql& m_sql;
     std::size_t m_width = 0;
     std::vector<Value> m_values;
-    std::vector<char> m_bytes; ///< Of the values. It never outgrows its first capacity.
+    std::vector<char> m_bytes; ///< The values' bytes. It never outgrows its first capacity, so they can point into it.
     std::optional<sql::Statement> m_many;
     std::optional<sql::Statement> m_one;
 };

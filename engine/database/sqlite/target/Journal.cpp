@@ -19,7 +19,7 @@ namespace {
 constexpr std::array events{"INSERT", "UPDATE", "DELETE"}; // In the order of Operation.
 constexpr std::size_t valuesPerCall = 100;
 
-/// Calls with the values, a limited number at a time, and then one with the table and the operation.
+/// A trigger's body: calls that pass the values, 100 at a time, and then one with the table and the operation.
 std::string reportOf(const TableShape& table, std::size_t index, Operation operation) {
     std::vector<std::string> values;
     for (const std::string_view side : {"old", "new"}) {
@@ -78,7 +78,7 @@ void Journal::watch(const std::string& table) {
     if (m_watched.contains(sql::folded(table))) {
         return;
     }
-    // It can have no trigger, and FTS5 recurses without end where the tables that hold its data have one.
+    // A virtual table can have no trigger, and FTS5 recurses without end where the tables that hold its data have one.
     if (m_database.prepare("SELECT 1 FROM main.sqlite_schema WHERE name = ? AND type = 'table' AND rootpage = 0")
             .with(table)
             .step()) {

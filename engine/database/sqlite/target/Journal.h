@@ -7,22 +7,22 @@
 
 namespace redoweave::sqlite {
 
-/// On a node that is also captured: keeps the rows that each transaction of ours changes, as they were before and
-/// after, until the captures have passed it. After a gap they tell our changes from the application's by it.
+/// On a node that is also captured, writes each of an apply's row and schema changes to `_redoweave_journal`, where
+/// they stay until the captures have passed them. After a gap, JournalReader tells them from the application's changes.
+/// Used by the apply's thread: call begin() and finish() within each write transaction.
 ///
-/// Temporary triggers report the rows, so it sees just what SQL wrote, whichever statement did. They last only for
-/// the transaction, so no other connection's schema change can meet them.
+/// Temporary triggers report the rows, so the journal has just what SQL wrote, whichever statement did. They last only
+/// for the transaction, so no other connection's schema change can meet them.
 class Journal {
 public:
     explicit Journal(sql::Database& database);
     Journal(const Journal&) = delete;
     Journal& operator=(const Journal&) = delete;
 
-    /// Also deletes the entries up to `passedMark`.
+    /// Begins a transaction's entries, and deletes the old ones up to `passedMark`.
     void begin(const Marks& marks, const TransactionHeader& provenance, std::uint64_t passedMark);
-    /// Call it before the table is written to.
-    void watch(const std::string& table);
-    /// Call it before the schema changes.
+    void watch(const std::string& table); ///< Adds the triggers to a table. Call it before the table is written to.
+    /// Drops all the triggers. Call it before the schema changes.
     void unwatch();
     void add(const SchemaChange& change) { m_writer->add(change); }
     void finish();

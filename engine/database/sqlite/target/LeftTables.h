@@ -6,22 +6,23 @@
 
 namespace redoweave::sqlite {
 
-/// The tables that stay at a target although their origin has dropped them. All writes join the caller's transaction.
+/// Records the tables that stay at a target although their origin has dropped them, and sets rows aside in new tables.
+/// Writes join the caller's transaction. Used by the apply's thread.
 class LeftTables {
 public:
     explicit LeftTables(WriterContext& context) : m_context(context) {}
 
-    /// Whether dropping it would take nothing of the target's own: an apply made it, it has no column but the origin's,
-    /// and nothing that the target's owner made stands on it. Where `table` lists no columns, any will do.
+    /// Whether dropping the table would take nothing of the target's own: an apply made it, it has no column but the
+    /// origin's, and no object of the target's owner depends on it. Where `table` lists no columns, any will do.
     bool isOursAlone(const SchemaObject& table);
 
     void note(const std::string& table);
-    /// Returns whether the table was one, which from now on it is not.
+    /// Removes the table from the record. Returns whether it was listed and still exists.
     bool take(const std::string& table);
 
     /// A name that no object has, for rows of this table that are set aside.
     std::string asideNameOf(const std::string& table);
-    /// Makes a table of the rows of a query, if it has any, and says so.
+    /// Stores the rows of a query, if it has any, in a new table, and names that in a remark.
     void setAside(const std::string& table, const std::string& query);
 
 private:

@@ -4,7 +4,7 @@
 
 namespace redoweave::sqlite {
 
-/// Returns whether anything has ever been put in.
+/// Opens the file if it exists. Returns whether a message has ever been put in.
 bool Mailbox::open() {
     if (!m_database && std::filesystem::exists(m_file)) {
         m_database.emplace(m_file, sql::Open::ReadWrite);

@@ -8,8 +8,8 @@
 
 namespace redoweave::sqlite {
 
-/// What waits for a client, as the one who dequeues sees it: the outbox of the client's own file. Thread-safe. Its
-/// functions throw Error, and create nothing.
+/// The dequeuing side of a client's messages: reads and acknowledges the outbox in the client's own SQLite file, which
+/// the client's apply fills. Thread-safe. Its functions throw Error, and never create the file.
 class Mailbox {
 public:
     /// Told of each message. Returns whether to go on.
@@ -17,9 +17,8 @@ public:
 
     Mailbox(std::filesystem::path file, std::string client) : m_file(std::move(file)), m_client(std::move(client)) {}
 
-    /// Oldest first.
-    void browse(const Visit& visit);
-    /// Removes the messages up to there. It is synced on return, and harmless to repeat.
+    void browse(const Visit& visit); ///< Visits the waiting messages, oldest first, without removing them.
+    /// Removes the messages up to the receipt. It is synced on return, and harmless to repeat.
     void acknowledge(const Receipt& receipt);
     Backlog backlog(Time now);
 
@@ -32,7 +31,7 @@ private:
     std::mutex m_mutex;
     std::optional<sql::Database> m_database;
     bool m_filled = false;
-    Backlog m_counted; ///< The entries up to the next number, so that each is counted once.
+    Backlog m_counted; ///< Sums the entries up to m_countedThrough, so that each is counted once.
     std::uint64_t m_countedThrough = 0;
 };
 

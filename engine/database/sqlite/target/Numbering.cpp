@@ -65,8 +65,8 @@ RowidReferences Numbering::references() {
     return {tables, others};
 }
 
-std::vector<Numbering::Filled> Numbering::filledTables() {
-    std::vector<Filled> tables;
+std::vector<Numbering::OwnedTable> Numbering::ownedTables() {
+    std::vector<OwnedTable> tables;
     sql::Statement rows = m_context.database.prepare("SELECT name, iif(max(origin_name) = '', name, max(origin_name)) "
                                                      "FROM _redoweave_table WHERE origin = ? GROUP BY name");
     for (rows.with(m_origin); rows.step();) {
@@ -77,13 +77,13 @@ std::vector<Numbering::Filled> Numbering::filledTables() {
 
 bool Numbering::fills(const std::string& virtualTable) {
     const std::vector<SchemaObject> owners{{ObjectType::VirtualTable, virtualTable}};
-    const std::vector<Filled> tables = filledTables();
+    const std::vector<OwnedTable> tables = ownedTables();
     return std::any_of(tables.begin(), tables.end(),
-                       [&](const Filled& table) { return !ownerOf(table.name, owners).empty(); });
+                       [&](const OwnedTable& table) { return !ownerOf(table.name, owners).empty(); });
 }
 
-Numbering::Needs Numbering::needsOf(const std::string& table, const RowidReferences& references) {
-    Needs needs;
+Numbering::RowidNeeds Numbering::needsOf(const std::string& table, const RowidReferences& references) {
+    RowidNeeds needs;
     bool ownIndex = false;
     for (const RowidReferences::Reference& reference : references.to(table)) {
         needs.referenced = true;
@@ -106,7 +106,7 @@ void Numbering::noteCreated(const SchemaObject& object) {
         return;
     }
     const RowidReferences all = references();
-    for (const Filled& table : filledTables()) {
+    for (const OwnedTable& table : ownedTables()) {
         const std::vector<RowidReferences::Reference> its = all.to(table.name);
         if (std::none_of(its.begin(), its.end(), [&](const auto& each) { return each.object == object.name; })) {
             continue;
@@ -118,15 +118,15 @@ void Numbering::noteCreated(const SchemaObject& object) {
     }
 }
 
-std::vector<Numbering::Filled> Numbering::tablesToRenumber(bool trustsUnknown) {
+std::vector<Numbering::OwnedTable> Numbering::tablesToRenumber(bool trustsUnknown) {
     const RowidReferences all = references();
-    std::vector<Filled> tables = filledTables();
-    std::erase_if(tables, [&](const Filled& table) {
+    std::vector<OwnedTable> tables = ownedTables();
+    std::erase_if(tables, [&](const OwnedTable& table) {
         const State state = all.to(table.name).empty() ? State::Unkept : stateOf(table.name);
         if (state != State::Stale && (state != State::Unknown || trustsUnknown)) {
             return true;
         }
-        const Needs needs = needsOf(table.name, all);
+        const RowidNeeds needs = needsOf(table.name, all);
         return needs.policy == Policy::Yield || (state == State::Unknown && needs.index.empty()) ||
                !hasHiddenRowids(m_context.database, table.name);
     });

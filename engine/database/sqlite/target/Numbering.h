@@ -8,24 +8,24 @@ namespace redoweave::sqlite {
 /// Whether a table has rowids that are none of its columns.
 bool hasHiddenRowids(sql::Database& database, const std::string& table);
 
-/// What a target knows of the rowids that one origin's rows have in its tables, and what it needs of them. All writes
-/// join the caller's transaction.
+/// Records, for each table that one origin writes, whether its rows have the origin's rowids, and works out whether a
+/// view, trigger or virtual table needs them to. Writes join the caller's transaction. Used by the apply's thread.
 class Numbering {
 public:
-    /// The numbers are stored.
+    /// The enumerators' values are stored in the target.
     enum class State : std::uint8_t {
         Unknown, ///< There is no record: the table was filled by no copy, or by an earlier release.
-        Begun,   ///< It has been created, or its copy has begun, and no row has come since.
+        Begun,   ///< The table has been created, or its copy has begun, and no row has come since.
         Kept,    ///< Every row has the origin's rowid.
-        Unkept,  ///< Rows came without, and nothing here was known to need them.
-        Stale,   ///< Something needs them, and only a copy can bring them.
+        Unkept,  ///< Rows came without their rowids, and nothing here was known to need those.
+        Stale,   ///< Something needs the rowids, and only a copy can bring them.
     };
     enum class Policy : std::uint8_t {
         Displace, ///< A row gets its rowid, and one that is in its way gets another.
         Agree,    ///< Both nodes write the table and its index, so a row that stays displaced is a conflict.
         Yield,    ///< The target's own application counts on its rowids. A new row gets one only if that is free.
     };
-    struct Needs {
+    struct RowidNeeds {
         Policy policy = Policy::Displace;
         bool referenced = false;
         std::string index; ///< A virtual table of the origin's that refers to the table, if any.
@@ -37,22 +37,22 @@ public:
     void set(const std::string& table, State state);
     void begin(const std::string& table);
     void renameTable(const std::string& from, const std::string& to);
-    /// Makes the tables stale that a new view, trigger or virtual table refers to, unless their rowids are kept.
+    /// Marks as stale each table that a new view, trigger or virtual table refers to, unless its rowids are kept.
     void noteCreated(const SchemaObject& object);
 
-    Needs needsOf(const std::string& table) { return needsOf(table, references()); }
+    RowidNeeds needsOf(const std::string& table) { return needsOf(table, references()); }
 
-    struct Filled {
+    struct OwnedTable {
         std::string name;
         std::string originName;
     };
     /// The tables that need a copy. With `trustsUnknown`, only the stale ones.
-    std::vector<Filled> tablesToRenumber(bool trustsUnknown);
+    std::vector<OwnedTable> tablesToRenumber(bool trustsUnknown);
 
 private:
     RowidReferences references();
-    Needs needsOf(const std::string& table, const RowidReferences& references);
-    std::vector<Filled> filledTables();
+    RowidNeeds needsOf(const std::string& table, const RowidReferences& references);
+    std::vector<OwnedTable> ownedTables();
     bool fills(const std::string& virtualTable);
 
     WriterContext& m_context;

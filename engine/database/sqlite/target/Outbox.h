@@ -5,7 +5,8 @@
 
 namespace redoweave::sqlite {
 
-/// One apply's rows in `_redoweave_outbox`, which is created with the first. Writes join the caller's transaction.
+/// Stores the chunks that one apply has yet to hand to queues, in `_redoweave_outbox`, which is created with the first.
+/// Writes join the caller's transaction. Used by the connection's thread.
 class Outbox {
 public:
     Outbox(sql::Database& database, std::string apply) : m_database(database), m_apply(std::move(apply)) {}

@@ -145,7 +145,7 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
         }
     }
     {
-        const Computations computations(m_context, m_table, m_sqliteVersion);
+        const Computations guard(m_context, m_table, m_sqliteVersion);
         const Switched unchecked(m_database, "ignore_check_constraints");
         sql::Statement insert = m_database.prepare(
             fmt::format("INSERT OR ABORT INTO main.{}({}) SELECT {} FROM main.{}", sql::quoted(m_table),

@@ -7,7 +7,8 @@
 namespace redoweave::sqlite {
 
 /// Gives one table of a target another definition, and keeps its rows, rowids, indexes and triggers. Where the rows are
-/// stored alike under both it writes only the definition, and otherwise it copies them. All of it throws Error.
+/// stored alike under both it writes only the definition, and otherwise it copies them. Used by the apply's thread, in
+/// a write transaction. Its functions throw Error.
 class Redefiner {
 public:
     /// `sqliteVersion` is the origin's.
@@ -20,7 +21,7 @@ public:
     /// Columns keep their values by name, but the `fresh` ones get what ADD COLUMN would give them at the origin. The
     /// rows must meet the constraints.
     void redefine(const std::string& createTable, const std::vector<std::string>& fresh = {});
-    /// The same, without the new constraints that a row breaks. A remark names each of those.
+    /// As redefine(), but leaves out the new constraints that a row breaks. A remark names each of those.
     void tighten(const std::string& createTable);
 
 private:

@@ -111,7 +111,7 @@ void Refiller::empty(const Refill& refill, const Author& author) {
             .run();
         m_stashes.push_back(std::move(stash));
     }
-    const Computations computations(m_context, table, refill.table.sqliteVersion);
+    const Computations guard(m_context, table, refill.table.sqliteVersion);
     m_database.prepare("DELETE " + rows).with(author.origin).run();
 }
 
@@ -189,7 +189,7 @@ void Refiller::removeTable(const Outdated& outdated, const Author& author) {
         requireOwnRows(table, author, true);
         beginScrubbing(name);
         scrubSetAside(name, outdated, author);
-        const Computations computations(m_context, name, 0);
+        const Computations guard(m_context, name, 0);
         if (!SharedTable(m_database, author, name).leave() && LeftTables(m_context).isOursAlone(table)) {
             m_context.working.reset();
             m_database.prepare("DROP TABLE " + inMain(name)).run();
@@ -212,7 +212,7 @@ void Refiller::restore(const Stash& stash) {
     for (const auto& [old, now] : stash.refill.key) {
         sameKey.push_back(fmt::format("_old.{} IS _new.{}", sql::quoted(old), sql::quoted(now)));
     }
-    const Computations computations(m_context, name, stash.refill.table.sqliteVersion);
+    const Computations guard(m_context, name, stash.refill.table.sqliteVersion);
     Names assignments;
     for (const std::string& column : stash.own) {
         assignments.push_back(fmt::format("{0} = _old.{0}", column));

@@ -6,33 +6,34 @@
 
 namespace redoweave::sqlite {
 
-/// Carries out the refills of one transaction of a target. What is to outlast a copy waits in temporary tables. All of
-/// it throws Error.
+/// Carries out the refills of one transaction of a target: empty() and conform() before a table's copy, finish() after
+/// the copy, and scrub() before the commit. Rows and values that are to outlast the copy wait in temporary tables. Used
+/// by the apply's thread. Its functions throw Error.
 class Refiller {
 public:
     explicit Refiller(WriterContext& context) : m_context(context) {}
 
-    /// Takes the origin's rows out. `refill.table` has the apply's `column_types`.
+    /// Deletes the origin's rows, and stashes what is to stay. `refill.table` must have the apply's `column_types`.
     void empty(const Refill& refill, const Author& author);
-    /// Then takes from the table what an edit of the rules no longer allows.
+    /// After empty(): removes the columns, constraints and indexes that an edit of the rules no longer allows.
     void conform(const Refill& refill, const Author& author);
     void removeTable(const Outdated& outdated, const Author& author);
     /// The tables that finish() will write to.
     [[nodiscard]] std::vector<std::string> tables() const;
     void finish();
 
-    /// Call it last before the commit. Where values were removed that rules hide, it overwrites the file's free pages,
+    /// Call it last before the commit. Where values were removed that rules hide, it overwrites the file's free pages
     /// and returns true.
     bool scrub();
-    void forget();
+    void forget(); ///< Call it on rollback.
 
 private:
     struct Stash {
         Refill refill;
         std::string name;
         std::string originColumn;
-        std::vector<std::string> columns; ///< Quoted, as are the next.
-        std::vector<std::string> own;
+        std::vector<std::string> columns; ///< The stashed columns, quoted.
+        std::vector<std::string> own;     ///< Those of them that only the target has.
     };
 
     void requireOwnRows(const SchemaObject& table, const Author& author, bool edited);

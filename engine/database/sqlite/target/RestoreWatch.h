@@ -19,8 +19,8 @@ public:
     RestoreWatch(const RestoreWatch&) = delete;
     RestoreWatch& operator=(const RestoreWatch&) = delete;
 
-    /// As Target::replaced(). It says yes only when the file has come to rest, since an apply that wrote to a backup
-    /// which is still being copied would damage it.
+    /// As Target::replaced(). Before it returns true it blocks until the file has come to rest, since an apply that
+    /// wrote to a backup which is still being copied would damage it.
     bool replaced();
 
 private:
@@ -32,10 +32,10 @@ private:
     std::filesystem::path m_file;
     std::map<StreamId, Scn> m_positions;
     std::function<void()> m_checkInterrupt;
-    std::vector<std::int64_t> m_version; ///< At the last look.
+    std::vector<std::int64_t> m_version; ///< The inodes, sizes and ctimes of the file and its log at the last look.
 };
 
-/// Whether a target that had committed `known` has less than that of some stream.
+/// Whether `stored` lacks a stream of `known`, or has a lower SCN for one.
 bool isBehind(const std::map<StreamId, Scn>& stored, const std::map<StreamId, Scn>& known);
 
 } // namespace redoweave::sqlite

@@ -10,25 +10,24 @@ namespace redoweave::sqlite {
 
 RowidKeeper::RowidKeeper(WriterContext& context, const TableSql& sql, const TableShape& shape, const StreamInfo& stream,
                          const ApplySpec& apply)
-    : m_database(context.database), m_sql(sql), m_table(shape.name()), m_numbering(context, stream.origin),
+    : m_database(context.database), m_sql(sql), m_table(shape.name()), m_rowidStates(context, stream.origin),
       m_active(!stream.messages && apply.originColumn.empty() && !sql.locator().empty() &&
                hasHiddenRowids(m_database, m_table)),
-      m_state(m_active ? m_numbering.stateOf(m_table) : State::Unknown) {}
+      m_state(m_active ? m_rowidStates.stateOf(m_table) : State::Unknown) {}
 
 void RowidKeeper::setState(State state) {
     if (std::exchange(m_state, state) != state) {
-        m_numbering.set(m_table, state);
+        m_rowidStates.set(m_table, state);
     }
 }
 
-const Numbering::Needs& RowidKeeper::needs() {
-    return m_needs ? *m_needs : m_needs.emplace(m_numbering.needsOf(m_table));
+const Numbering::RowidNeeds& RowidKeeper::needs() {
+    return m_needs ? *m_needs : m_needs.emplace(m_rowidStates.needsOf(m_table));
 }
 
 void RowidKeeper::note(const RowChange& change, bool copied) {
     if (m_state == State::Begun && change.oldRowid) {
-        // Equal rows cannot be told apart, so those that the copy has yet to reach must all lie above those that it
-        // has.
+        // Equal rows cannot be told apart, so the rows that the copy has yet to reach are moved above all others.
         if (copied && m_sql.key().empty() && needs().policy == Policy::Displace) {
             m_database
                 .prepare(fmt::format("UPDATE OR ABORT {0} SET {1} = {1} + (1 << 48) WHERE {1} < 1 << 47", m_sql.table(),
@@ -88,7 +87,7 @@ std::int64_t RowidKeeper::spareRowid() {
     return last < INT64_MAX ? last + 1 : std::max(end("min"), INT64_MIN + 1) - 1;
 }
 
-std::optional<Notice> RowidKeeper::place(const RowChange& change, const Written& written) {
+std::optional<Notice> RowidKeeper::place(const RowChange& change, const WriteResult& written) {
     if (!m_active || !change.oldRowid || change.operation == Operation::Delete) {
         return std::nullopt;
     }
@@ -102,7 +101,7 @@ std::optional<Notice> RowidKeeper::place(const RowChange& change, const Written&
     return std::nullopt;
 }
 
-std::optional<Notice> RowidKeeper::renumber(std::int64_t from, std::int64_t to, const Written& written) {
+std::optional<Notice> RowidKeeper::renumber(std::int64_t from, std::int64_t to, const WriteResult& written) {
     if (from == to) {
         m_displaced.erase(to);
         return std::nullopt;

@@ -62,14 +62,14 @@ void SchemaWriter::create(const SchemaObject& object) {
             m_created.note(object.type == ObjectType::Trigger ? CreatedObjects::ofTrigger(object.name) : object.name);
         }
         if (m_author.originColumn.empty()) { // Otherwise origins share the rowids, and no index comes that needs them.
-            m_numbering.noteCreated(object);
+            m_rowidStates.noteCreated(object);
         }
     }
 }
 
 void SchemaWriter::createTable(const SchemaObject& table) {
     if (table.native) {
-        m_fillers.requireOwnName(table.name, m_author.origin);
+        m_owners.requireOwnName(table.name, m_author.origin);
     }
     if (m_left.take(table.name)) {
         reclaim(table);
@@ -77,12 +77,12 @@ void SchemaWriter::createTable(const SchemaObject& table) {
     if (!exists(table.name)) {
         createAdapted(m_database, adaptedTable(table, m_context.remarks));
         m_created.note(table.name);
-        m_numbering.begin(table.name);
-    } else if (!m_fillers.of(table.name).empty()) { // One that the user made is left alone.
+        m_rowidStates.begin(table.name);
+    } else if (!m_owners.of(table.name).empty()) { // One that the user made is left alone.
         std::vector<Notice> saidBefore;
         shared(table.name).addMissingColumns(adaptedTable(table, saidBefore));
     }
-    m_fillers.note(table.name, sourceOf(table));
+    m_owners.note(table.name, sourceOf(table));
 }
 
 /// The origin has made a table of that name again, and the rows that were left here are none of its rows.
@@ -96,7 +96,7 @@ void SchemaWriter::reclaim(const SchemaObject& table) {
     prepareToWrite(table.name, table.sqliteVersion);
     m_database.prepare("DELETE FROM " + name).run();
     m_context.working.reset();
-    m_fillers.note(table.name, sourceOf(table));
+    m_owners.note(table.name, sourceOf(table));
 }
 
 /// Origins may use one name for indexes on different tables. The later one then gets its table's name added.
@@ -129,7 +129,7 @@ void SchemaWriter::createIndex(const SchemaObject& index) {
 }
 
 void SchemaWriter::requireOnlySource(const SchemaObject& table) {
-    if (const std::optional<std::string> other = m_fillers.sibling(table.name, sourceOf(table))) {
+    if (const std::optional<std::string> other = m_owners.sibling(table.name, sourceOf(table))) {
         throw Error(notices::tableShared(table.name, m_author.origin, *other));
     }
 }
@@ -140,9 +140,9 @@ void SchemaWriter::dropTable(const SchemaChange& change) {
     SharedTable table = shared(object.name);
     const std::vector<std::string> others = table.others(true);
     const bool keepsRows = change.keepsRows && !change.superseded && !m_author.consent;
-    if (m_fillers.sibling(object.name, sourceOf(object)) ? keepsRows || change.superseded
-                                                         : keepsRows && !others.empty()) {
-        m_fillers.forgetSource(object.name, sourceOf(object));
+    if (m_owners.sibling(object.name, sourceOf(object)) ? keepsRows || change.superseded
+                                                        : keepsRows && !others.empty()) {
+        m_owners.forgetSource(object.name, sourceOf(object));
         if (keepsRows) {
             m_context.remark(notices::tableLeft(object.name));
         }
@@ -162,10 +162,10 @@ void SchemaWriter::dropTable(const SchemaChange& change) {
         drop(object);
         return;
     }
-    if (!m_left.isOursAlone(object)) { // Later nothing will tell its own columns from the origin's.
+    if (!m_left.isOursAlone(object)) { // Later nothing could tell the target's own columns from the origin's.
         m_created.forget(object.name);
     }
-    m_fillers.forgetTable(object.name);
+    m_owners.forgetTable(object.name);
     m_left.note(object.name);
     m_context.remark(notices::tableLeft(object.name));
 }
@@ -179,7 +179,7 @@ void SchemaWriter::drop(const SchemaObject& object) {
         return;
     }
     if (object.type == ObjectType::Table) {
-        m_fillers.forgetTable(object.name);
+        m_owners.forgetTable(object.name);
     }
     if (const std::optional<std::string> name = object.type == ObjectType::Index ? nameOfIndex(object) : object.name) {
         m_database.prepare(dropOf({object.type, *name})).run();
@@ -197,7 +197,7 @@ void SchemaWriter::drop(const SchemaObject& object) {
 }
 
 void SchemaWriter::prepareToWrite(const std::string& table, std::uint32_t sqliteVersion) {
-    const Computations computations(m_context, table, sqliteVersion);
+    const Computations guard(m_context, table, sqliteVersion);
 }
 
 void SchemaWriter::truncate(const TableShape& table) {
@@ -214,9 +214,9 @@ void SchemaWriter::truncate(const TableShape& table) {
 
 bool SchemaWriter::beginCopyOf(const SchemaObject& table, bool replace) {
     prepareToWrite(table.name, table.sqliteVersion);
-    m_numbering.begin(table.name);
+    m_rowidStates.begin(table.name);
     const std::string rows = shared(table.name).originsRows();
-    if (replace && !m_fillers.sibling(table.name, sourceOf(table)) &&
+    if (replace && !m_owners.sibling(table.name, sourceOf(table)) &&
         (!m_author.originColumn.empty() || shared(table.name).others(true).empty())) {
         m_database.prepare("DELETE " + rows).with(m_author.origin).run();
     }
@@ -227,7 +227,7 @@ void SchemaWriter::write(const CounterChange& change) {
     if (change.type != CounterType::Sequence) {
         const char* pragma =
             change.type == CounterType::UserVersion ? "PRAGMA main.user_version" : "PRAGMA main.application_id";
-        if (m_database.integer(pragma) == change.before) { // Otherwise it is the target's own.
+        if (m_database.integer(pragma) == change.before) { // Otherwise the value is the target's own.
             m_database.execute(fmt::format("{} = {}", pragma, change.after));
         }
         return;

@@ -9,7 +9,8 @@
 namespace redoweave::sqlite {
 
 /// Applies one origin's schema changes and counters. A change that is already made is no error, since another origin
-/// may have made it. No row that may be another origin's is ever deleted.
+/// may have made it. No row that may be another origin's is ever deleted. Used by the apply's thread, in a write
+/// transaction. The context, and what `author` refers to, must outlive it.
 class SchemaWriter {
 public:
     SchemaWriter(WriterContext& context, const Author& author) : m_context(context), m_author(author) {}
@@ -54,9 +55,9 @@ private:
     sql::Database& m_database = m_context.database;
     CreatedObjects m_created{m_database};
     LeftTables m_left{m_context};
-    Fillers m_fillers{m_database};
+    Fillers m_owners{m_database};
     Author m_author;
-    Numbering m_numbering{m_context, m_author.origin};
+    Numbering m_rowidStates{m_context, m_author.origin};
 };
 
 } // namespace redoweave::sqlite

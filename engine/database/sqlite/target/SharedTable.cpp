@@ -59,7 +59,7 @@ bool SharedTable::hasColumn(const std::string& column) {
 }
 
 std::vector<std::string> SharedTable::others(bool withFollowers) {
-    std::vector<std::string> origins = m_fillers.of(m_name);
+    std::vector<std::string> origins = m_owners.of(m_name);
     std::erase_if(origins, [&](const std::string& origin) {
         return origin == m_author.origin || (!withFollowers && m_author.followers.contains(origin));
     });
@@ -78,9 +78,10 @@ std::string SharedTable::originsRows() const {
                        column.empty() ? "?1 NOTNULL" : table() + "." + sql::quoted(column) + " = ?1");
 }
 
-/// An alias no longer holds once the origin has a column of the new name, as a follower comes to without saying so.
+/// The target's name for a column. An alias lapses once the origin has a column of the new name, which a follower gets
+/// without sending a rename.
 std::string SharedTable::nameOf(const SchemaObject& known, const std::string& column) {
-    const std::string alias = m_fillers.aliasOf(m_name, m_author.origin, column).value_or(column);
+    const std::string alias = m_owners.aliasOf(m_name, m_author.origin, column).value_or(column);
     const bool taken = std::any_of(known.columns.begin(), known.columns.end(),
                                    [&](const Column& each) { return sql::sameName(each.name, alias); });
     return taken ? column : alias;
@@ -126,25 +127,25 @@ std::optional<std::string> SharedTable::releaseColumn(const SchemaObject& known,
     }
     const std::vector<std::string> origins = others(false);
     if (std::all_of(origins.begin(), origins.end(),
-                    [&](const std::string& origin) { return m_fillers.hasDropped(m_name, origin, name); })) {
-        m_fillers.forgetColumn(m_name, name);
+                    [&](const std::string& origin) { return m_owners.hasDropped(m_name, origin, name); })) {
+        m_owners.forgetColumn(m_name, name);
         return name;
     }
     // It stays for the others, so this origin's rows must be able to do without it.
     allowNull(name);
     setForOrigin(name, {}, {});
-    m_fillers.setDropped(m_name, m_author.origin, name, true);
+    m_owners.setDropped(m_name, m_author.origin, name, true);
     return std::nullopt;
 }
 
 bool SharedTable::renameColumn(const SchemaObject& known, const std::string& from, const std::string& to) {
     if (nameOf(known, from) != from) {
-        m_fillers.renameAliased(m_name, m_author.origin, from, to);
+        m_owners.renameAliased(m_name, m_author.origin, from, to);
         return false;
     }
     const bool needed = hasColumn(from) || !hasColumn(to);
     if (needed) {
-        m_fillers.renameColumn(m_name, others(true), from, to);
+        m_owners.renameColumn(m_name, others(true), from, to);
     }
     return needed;
 }
@@ -158,11 +159,11 @@ bool SharedTable::addColumn(const SchemaObject& known, const Column& column) {
 }
 
 bool SharedTable::claimColumn(const SchemaObject& known, const Column& column) {
-    m_fillers.setDropped(m_name, m_author.origin, column.name, false);
+    m_owners.setDropped(m_name, m_author.origin, column.name, false);
     if (!hasColumn(column.name)) {
         return true;
     }
-    // Its rows have been showing another origin's default.
+    // The origin's rows have been showing another origin's default.
     setForOrigin(column.name, column.native ? column.defaultSql : "", fallbackOf(known, column).values().front());
     return false;
 }
@@ -226,7 +227,7 @@ void SharedTable::copyRowsFor(const SchemaChange& alteration) {
 
 bool SharedTable::leave() {
     m_database.prepare("DELETE " + originsRows()).with(m_author.origin).run();
-    m_fillers.leave(m_name, m_author.origin);
+    m_owners.leave(m_name, m_author.origin);
     return !others(true).empty();
 }
 

@@ -9,40 +9,41 @@
 
 namespace redoweave::sqlite {
 
-/// An origin as it changes the target's schema.
+/// The origin on whose behalf a target's schema is changed. It borrows all that it refers to.
 struct Author {
     const std::string& origin;
     const std::string& capture;
-    const std::string& originColumn;        ///< Empty without one.
+    const std::string& originColumn;        ///< The apply's `origin_column`, or empty.
     const std::set<std::string>& followers; ///< The other origins that apply its changes too.
-    bool consent = false;                   ///< As in Terms.
+    bool consent = false;                   ///< As in ConflictContext.
 };
 
-/// One origin's dealings with a table that others may fill too, and whose schemas may be ahead of its own or behind.
-/// A column is renamed with the first origin that does so, and dropped with the last. All of it throws Error.
+/// Changes, for one origin, a table that other origins may write too, whose schemas may be ahead of its own or behind.
+/// A column is renamed with the first origin that does so, and dropped with the last. Used by the apply's thread, in a
+/// write transaction. `author` must outlive it. Its functions throw Error.
 class SharedTable {
 public:
     SharedTable(sql::Database& database, const Author& author, std::string name)
         : m_database(database), m_author(author), m_name(std::move(name)) {}
 
     [[nodiscard]] bool hasColumn(const std::string& column);
-    /// The other origins that fill it.
+    /// The other origins that write the table.
     std::vector<std::string> others(bool withFollowers);
     void requireUnshared(bool withFollowers);
-    /// Its rows that may be the origin's, as "FROM ... WHERE ...", with the origin as parameter 1.
+    /// The table's rows that may be the origin's, as "FROM ... WHERE ...", with the origin as parameter 1.
     [[nodiscard]] std::string originsRows() const;
 
-    /// `known` is the table as the origin had it until now. Returns the table's name for the column where the caller
-    /// has to drop it, since no other origin has it.
+    /// Records that the origin has dropped a column. `known` is the table as the origin had it until now. Returns the
+    /// target's name for the column where the caller has to drop it, since no other origin has it.
     std::optional<std::string> releaseColumn(const SchemaObject& known, const std::string& column);
-    /// Returns whether the origin's own statement has yet to be run.
+    /// Records a rename. Returns whether the caller has yet to run the ALTER TABLE.
     bool renameColumn(const SchemaObject& known, const std::string& from, const std::string& to);
-    /// Returns false where another origin has added it already.
+    /// Returns false where another origin has added the column already.
     bool addColumn(const SchemaObject& known, const Column& column);
-    /// The same, but leaves it to the caller to add one that the table lacks.
+    /// As addColumn(), but leaves it to the caller to add a column that the table lacks.
     bool claimColumn(const SchemaObject& known, const Column& column);
     void allowNull(const std::string& column);
-    /// For an origin with a later schema than the others, or rules that now keep more.
+    /// Adds the columns that the table lacks, for an origin with a later schema than others, or rules that keep more.
     void addMissingColumns(const SchemaObject& table);
 
     /// With an origin column: puts the origin's rows into the table that an alteration makes of this one.
@@ -52,12 +53,12 @@ public:
 
 private:
     std::string nameOf(const SchemaObject& known, const std::string& column);
-    /// To the expression or, without one, to the value.
+    /// With an origin column: sets `column` in the origin's rows to the expression or, without one, to the value.
     void setForOrigin(const std::string& column, const std::string& expression, const Value& value);
     [[nodiscard]] std::string table() const { return "main." + sql::quoted(m_name); }
 
     sql::Database& m_database;
-    Fillers m_fillers{m_database};
+    Fillers m_owners{m_database};
     const Author& m_author;
     std::string m_name;
 };

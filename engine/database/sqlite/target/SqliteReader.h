@@ -6,7 +6,8 @@ namespace redoweave::sqlite {
 
 class TableSql;
 
-/// Holds one read transaction on a SQLite target.
+/// The TargetReader for a SQLite file. It holds one read transaction from construction until release(), so that all
+/// scans and the apply's state are of one snapshot. With a rollback journal that blocks writers. One thread at a time.
 class SqliteReader final : public TargetReader {
 public:
     SqliteReader(const std::filesystem::path& file, ApplySpec apply);
@@ -27,7 +28,7 @@ public:
     }
 
 private:
-    /// For the rows of one origin, whose name is parameter 1.
+    /// An SQL condition for the rows of one origin, whose name is parameter 1.
     [[nodiscard]] std::string originCondition(const TableShape& table, const TableSql& sql) const;
 
     sql::Database m_database;

@@ -15,7 +15,7 @@
 namespace redoweave::sqlite {
 namespace {
 
-/// A user's LCR knows no key, so it takes the first of the target's of which it has every column.
+/// A user's LCR has no key, so it takes the first of the target's keys of which it has every column.
 TableShape withTargetsKey(sql::Database& database, const TableShape& shape) {
     for (const UniqueKey& unique : uniqueKeysOf(database, shape.name())) {
         std::vector<std::size_t> key;
@@ -108,8 +108,8 @@ void SqliteTarget::begin(const StreamInfo& stream, const TransactionHeader& prov
         m_handlers.clear();
         m_shared.working.reset();
     }
-    // This transaction stores the request for their copy. Should that not bring them, they are not asked for again.
-    for (const Numbering::Filled& table : std::exchange(m_renumbering, {})) {
+    // This transaction stores the request to copy these tables. If the copy brings no rowids, no other is asked for.
+    for (const Numbering::OwnedTable& table : std::exchange(m_renumbering, {})) {
         Numbering(m_shared, stream.origin).set(table.name, Numbering::State::Unkept);
     }
 }
@@ -215,7 +215,7 @@ SqliteTarget::Pen& SqliteTarget::writerFor(const TableShape& shape) {
     return m_writers.try_emplace({m_stream.id, shape.id()}, *this, shape).first->second;
 }
 
-/// A refusal is the change's own trouble. Anything else, such as a full disk, is thrown on.
+/// Turns an error that the change itself caused into a conflict. Anything else, such as a full disk, is thrown again.
 Conflict SqliteTarget::conflictOf(const Error& error, const std::string& table) {
     const Notice& notice = error.notice();
     if (notice.nature() == Nature::Transient || notices::databaseDamaged.matches(notice) ||
@@ -407,7 +407,7 @@ std::vector<std::string> SqliteTarget::tablesToRenumber(const StreamInfo& stream
     if (m_apply.originColumn.empty() && !m_shared.rowidsReviewed.contains(stream.origin)) {
         m_shared.cyclic = cyclic;
         m_renumbering = Numbering(m_shared, stream.origin).tablesToRenumber(m_apply.instantiate == Instantiate::None);
-        for (const Numbering::Filled& table : m_renumbering) {
+        for (const Numbering::OwnedTable& table : m_renumbering) {
             names.push_back(table.originName);
         }
         m_shared.rowidsReviewed.insert(stream.origin);

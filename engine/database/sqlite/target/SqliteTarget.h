@@ -12,7 +12,9 @@
 
 namespace redoweave::sqlite {
 
-/// Applies to a SQLite file. Triggers and foreign-key actions are off: their effects are among the captured rows.
+/// The Target for a SQLite file. Rows, progress and errors are written in one SQLite transaction, so a crash leaves all
+/// of them or none. Triggers and foreign-key actions are off: their effects are among the captured rows. Used by the
+/// apply's thread. After it has thrown, open another.
 class SqliteTarget final : public Target {
 public:
     SqliteTarget(const std::filesystem::path& file, ApplySpec apply, TargetContext context = {});
@@ -21,7 +23,7 @@ public:
     bool replaced() override;
     std::function<bool()> watchWhileClosed() override;
 
-    /// A journal must see the rows in their order.
+    /// Has no effect on a node that is also captured, since the journal must see the rows in their order.
     void allowSets() override { m_sets = !m_journal; }
     void begin(const StreamInfo& stream, const TransactionHeader& provenance) override;
     bool keepsOthersWaiting() override { return m_unsettled.empty() && m_connection.keepsOthersWaiting(); }
@@ -63,7 +65,7 @@ public:
     void clearConflicts(std::uint64_t through) override;
 
 private:
-    /// All that writes one origin's rows of one shape.
+    /// The writer and conflict resolver for one origin's rows of one shape.
     struct Pen {
         Pen(SqliteTarget& target, const TableShape& shape);
 
@@ -94,29 +96,31 @@ private:
     sql::Database& m_database = m_connection.database();
     ApplySpec m_apply;
     TargetContext m_context;
-    bool m_allowsDuplicates = m_apply.allowDuplicateRows; ///< As the user has it. A rebuild allows them meanwhile.
+    /// The user's setting. During a rebuild m_apply allows them anyway.
+    bool m_allowsDuplicates = m_apply.allowDuplicateRows;
     WriterContext m_shared{m_database};
     Refiller m_refiller{m_shared};
-    std::vector<Numbering::Filled> m_renumbering; ///< What tablesToRenumber() has named since the last begin().
+    std::vector<Numbering::OwnedTable> m_renumbering; ///< What tablesToRenumber() has named since the last begin().
     Bookkeeping m_bookkeeping{m_database};
     ConflictTables m_conflicts{m_database, m_apply.name};
     Outbox m_outbox{m_database, m_apply.name};
     std::map<std::string, Handler> m_handlers; ///< By their SQL.
-    std::int64_t m_dataVersion = -1;           ///< At which the progress was last found to be no less than the next.
+    /// The data_version at which the file was last found not to be behind m_committed.
+    std::int64_t m_dataVersion = -1;
     std::map<StreamId, Scn> m_committed;
-    std::map<StreamId, Scn> m_saved; ///< In the open transaction.
+    std::map<StreamId, Scn> m_saved; ///< The positions that the open transaction has saved.
     std::uint64_t m_conflictCount = 0;
     std::optional<Journal> m_journal;
     Terms m_terms;
     StreamInfo m_stream;
-    std::int64_t m_schemaVersion = -1; ///< That the writers were made for.
+    std::int64_t m_schemaVersion = -1; ///< The schema version that the writers were made for.
     std::map<std::pair<StreamId, std::uint64_t>, Pen> m_writers;
-    std::map<Pen*, Treatment> m_unsettled; ///< Those with rows set aside.
+    std::map<Pen*, Treatment> m_unsettled; ///< The writers with rows set aside.
     bool m_sets = false;
-    std::vector<Pen*> m_gathering; ///< Those that may have inserts to write.
+    std::vector<Pen*> m_gathering; ///< The writers that may have inserts to flush.
 };
 
-/// The ledger of a file that may not exist, read without changing anything.
+/// Reads an apply's state from a file that may not exist, without changing anything. Any thread may call it.
 Ledger peekLedger(const std::filesystem::path& file, const std::string& apply);
 
 } // namespace redoweave::sqlite

@@ -59,9 +59,9 @@ bool anyConstraint(const sql::Clause& /*clause*/, const std::string& /*column*/)
 } // namespace
 
 void SchemaWriter::renameTable(const std::string& from, const std::string& to) {
-    m_fillers.renameTable(from, to);
+    m_owners.renameTable(from, to);
     m_created.rename(from, to);
-    m_numbering.renameTable(from, to);
+    m_rowidStates.renameTable(from, to);
     const Switched tolerant(m_database, "writable_schema");
     m_database.prepare(fmt::format("ALTER TABLE main.{} RENAME TO {}", sql::quoted(from), sql::quoted(to))).run();
 }
@@ -108,7 +108,7 @@ std::vector<Column> SchemaWriter::adaptedColumns(const SchemaChange& change) {
     return columns;
 }
 
-/// While it is tolerant, SQLite also writes a definition that it can never read again.
+/// Under writable_schema, SQLite also writes a definition that it can never read again. This throws for one.
 void SchemaWriter::requireReadable(const std::string& table) {
     sqlite3_exec(m_database.handle(), "PRAGMA writable_schema = RESET; SELECT 1 FROM main.sqlite_schema LIMIT 1",
                  nullptr, nullptr, nullptr);
@@ -144,7 +144,7 @@ void SchemaWriter::alter(const SchemaChange& change) {
         })) {
         requireOnlySource(*change.before);
     }
-    m_fillers.renameSource(change.before->name, sourceOf(*change.before), change.after->originName);
+    m_owners.renameSource(change.before->name, sourceOf(*change.before), change.after->originName);
     if (moveOriginsRows(change)) {
         return;
     }
@@ -219,8 +219,8 @@ void SchemaWriter::takeSteps(const SchemaChange& change) {
     storeFallbacks(*change.after, added);
 }
 
-/// The rows change after the definition does. So the table first gets one that holds both the old rows and the new, and
-/// finishRebuilds() the one that is wanted.
+/// The rows change after the definition does. So the table first gets an interim definition that holds both the old
+/// rows and the new, and finishRebuilds() gives it the wanted one.
 void SchemaWriter::rebuild(const SchemaChange& change) {
     const std::string& name = change.after->name;
     const std::vector<AlterStep> steps = stepsOf(change);
@@ -248,7 +248,7 @@ void SchemaWriter::rebuild(const SchemaChange& change) {
     const Definition held = definitionOf(table.current());
     const Definition before = withNewNames(adaptedTable(*change.before, said), steps);
     std::string wanted = adaptedTable(*change.after, said).sql;
-    const bool alone = shared(name).others(false).empty() && !m_fillers.sibling(name, sourceOf(*change.after));
+    const bool alone = shared(name).others(false).empty() && !m_owners.sibling(name, sourceOf(*change.after));
     if (!alone || !isUntouched(held, before)) {
         wanted = merged(held, before, definitionOf(wanted), dropped).text();
     }
@@ -280,7 +280,7 @@ void SchemaWriter::finishRebuilds(const std::string* table) {
     }
 }
 
-/// What PostgreSQL can alter besides, as far as later rows depend on it.
+/// Follows the other alterations of PostgreSQL's that later rows depend on: NOT NULL, enum labels and a new key.
 void SchemaWriter::followNative(const SchemaChange& change) {
     const SchemaObject& after = *change.after;
     for (std::size_t i = 0; after.native && i < after.columns.size(); ++i) {

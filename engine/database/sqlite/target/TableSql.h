@@ -10,8 +10,8 @@ namespace redoweave::sqlite {
 using Uses = std::string;
 enum Use : std::uint8_t { ByKey = 1, ByValue = 2, Exactly = 4, Assigned = 8 };
 
-/// The SQL that writes an origin's rows to the target's table of the same name. Column i's old value is parameter
-/// i + 1, and its new value follows all the old ones.
+/// Builds the SQL that reads and writes an origin's rows in the target's table of the same name. Column i's old value
+/// is parameter i + 1, and its new value follows all the old ones. Immutable, and valid until the schema changes.
 class TableSql {
 public:
     /// Throws Error where the table or one of the columns is missing.
@@ -21,7 +21,7 @@ public:
     static void prepareConnection(sql::Database& database);
 
     [[nodiscard]] const std::string& table() const { return m_table; }
-    /// The substitute key, or else the origin's.
+    /// The columns of the key that the apply's settings give the table, or else of the origin's key.
     [[nodiscard]] const std::vector<std::size_t>& key() const { return m_key; }
     /// Whether the target's table itself keeps that key unique.
     [[nodiscard]] bool keyEnforced() const { return m_keyEnforced; }
@@ -30,7 +30,7 @@ public:
     [[nodiscard]] const std::string& typeOf(std::size_t column) const { return m_columns[column].type; }
     [[nodiscard]] Affinity affinityOf(std::size_t column) const { return m_columns[column].affinity; }
     [[nodiscard]] std::string columns() const;
-    /// Also those that only the target has.
+    /// columns(), and then the columns that only the target has.
     [[nodiscard]] std::string allColumns() const;
     [[nodiscard]] std::size_t allColumnCount() const { return m_columns.size() + m_ownColumns.size(); }
     [[nodiscard]] std::string parameters() const;
@@ -38,14 +38,14 @@ public:
     /// allColumns(), with the assigned ones replaced by their new values.
     [[nodiscard]] std::string updatedRow(const Uses& uses) const;
     [[nodiscard]] std::string condition(const Uses& uses) const;
-    /// The same, for only one of the rows that meet it.
+    /// As condition(), but for only one of the rows that meet it.
     [[nodiscard]] std::string conditionForOne(const Uses& uses) const;
     /// A query for the rowid of one row that meets condition(): the guess if that does, else the highest, else NULL.
     [[nodiscard]] std::string rowidOfOne(const Uses& uses) const;
     [[nodiscard]] int guessParameter() const { return static_cast<int>(2 * m_columns.size() + 1); }
     /// A name of the rowid, or without rowids the primary key's columns.
     [[nodiscard]] const std::string& locator() const { return m_locator; }
-    /// For the rows that hold one of the unique values of the row whose values are the old ones.
+    /// A condition for the rows that share a unique value with the row in the old values' parameters.
     [[nodiscard]] const std::string& clashCondition() const { return m_clashCondition; }
     /// The columns of an index that serves condition().
     [[nodiscard]] std::string lookupColumns() const;

@@ -25,9 +25,9 @@ constexpr std::uint64_t scansPerIndex = 24;
 TableWriter::TableWriter(WriterContext& context, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
                          const ApplySpec& apply)
     : m_database(context.database), m_bookkeeping(bookkeeping), m_shape(shape), m_stream(std::move(stream)),
-      m_computations(context, shape.name(), shape.traits().sqliteVersion),
-      m_sql(m_database, shape, apply, m_stream.origin), m_rowids(context, m_sql, shape, m_stream, apply),
-      m_allowDuplicates(apply.allowDuplicateRows), m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
+      m_guard(context, shape.name(), shape.traits().sqliteVersion), m_sql(m_database, shape, apply, m_stream.origin),
+      m_rowids(context, m_sql, shape, m_stream, apply), m_allowDuplicates(apply.allowDuplicateRows),
+      m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
     if (!shape.traits().forms.empty()) {
         Fillers(m_database).requireOwnName(shape.name(), m_stream.origin);
     }
@@ -81,7 +81,7 @@ void TableWriter::bind(sql::Statement& statement, const Row& before, const Row& 
     }
 }
 
-/// Within SQLite a value is what its column has made of it. Another database's must not be changed on its way in.
+/// Throws where a column's affinity would change a value from another kind of database. SQLite's own are not checked.
 void TableWriter::requireExact(const Row& before, const Row& after) const {
     for (std::size_t i = 0; i < after.size() && !m_shape.traits().forms.empty(); ++i) {
         if ((before.empty() || before[i] != after[i]) && !keepsExactly(m_sql.affinityOf(i), after[i])) {
@@ -93,7 +93,7 @@ void TableWriter::requireExact(const Row& before, const Row& after) const {
 
 bool TableWriter::insert(const Row& row) {
     requireExact({}, row);
-    m_computations.admit(m_shape.columns(), row);
+    m_guard.admit(m_shape.columns(), row);
     if (!m_insert) {
         m_insert = m_database.prepare(
             fmt::format("INSERT OR ABORT INTO {}({}) VALUES ({})", m_sql.table(), m_sql.columns(), m_sql.parameters()));
@@ -120,11 +120,11 @@ void TableWriter::admit(const RowChange& change) {
         std::all_of(key().begin(), key().end(), [&](std::size_t i) { return change.before[i].known(); });
     const StoredRow current = findable ? rowWithKey(change.before) : StoredRow();
     Row row = current.values().empty() ? change.before : current.values();
-    m_computations.admit(m_shape.columns(), row);
+    m_guard.admit(m_shape.columns(), row);
     for (std::size_t i = 0; i < change.after.size(); ++i) {
         row[i] = change.after[i].known() && change.after[i] != change.before[i] ? change.after[i] : row[i];
     }
-    m_computations.admit(m_shape.columns(), row);
+    m_guard.admit(m_shape.columns(), row);
 }
 
 std::optional<Notice> TableWriter::write(const RowChange& change) {
@@ -143,7 +143,7 @@ std::optional<Notice> TableWriter::write(const RowChange& change) {
 std::optional<Notice> TableWriter::change(const RowChange& change) {
     const Row& before = change.before;
     requireExact(before, change.after);
-    if (m_computations.looksAtRows()) {
+    if (m_guard.looksAtRows()) {
         admit(change);
     }
     const bool update = change.operation == Operation::Update;
@@ -242,7 +242,7 @@ bool TableWriter::foundEmpty() {
 }
 
 bool TableWriter::gather(const RowChange& change, bool copied) {
-    if (change.oldRowid || m_computations.looksAtRows() || (copied && !foundEmpty())) {
+    if (change.oldRowid || m_guard.looksAtRows() || (copied && !foundEmpty())) {
         return false;
     }
     m_rowids.note(change, copied);
@@ -307,7 +307,7 @@ std::string TableWriter::asideTable(bool moved) {
 
 std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const Arbiter& arbiter) {
     const Arbiter leaveOut = [](const Row&, bool, const std::function<bool()>&) { return true; };
-    // An arbiter may set further rows aside. Those that it then cannot place either are beyond it.
+    // An arbiter may set further rows aside. After two rounds, a row that still does not fit is a conflict.
     for (int round = 0; !m_aside.empty(); ++round) {
         for (const Aside& aside : std::exchange(m_aside, {})) {
             if (std::optional<Notice> notice = placeOneByOne(aside, lenient     ? leaveOut
@@ -394,7 +394,7 @@ std::vector<std::vector<std::size_t>> TableWriter::uniqueColumns() const {
     return uniques;
 }
 
-/// Where no index finds a row, each change scans the table. Many of them get an index until the commit.
+/// Where no index finds a row, each change scans the table. After 24 scans the table gets an index until the commit.
 void TableWriter::speedUpLookups() {
     if (++m_lookups != scansPerIndex) {
         return;

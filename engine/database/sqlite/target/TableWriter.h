@@ -11,10 +11,11 @@
 
 namespace redoweave::sqlite {
 
-/// Applies one origin's row changes to one table. It lasts until the schema changes or a transaction is rolled back.
+/// Applies one origin's row changes to one table. It is valid until the schema changes or a transaction is rolled back.
+/// Used by the apply's thread, in a write transaction. The context and the bookkeeping must outlive it.
 ///
 /// The log gives a transaction's net effect, not its order, and swapped unique values fit in no order at all. So a row
-/// that a unique index objects to is set aside in a temporary table, and placed when the others are done.
+/// that violates a unique index is set aside in a temporary table, and placed when the others are done.
 class TableWriter final : public RowWriter {
 public:
     TableWriter(WriterContext& context, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
@@ -46,8 +47,7 @@ public:
 
     /// Notes the rows that are there already and have no key, so that a copy can skip as many equal ones.
     void noteExistingRows();
-    /// Drops what must not be committed.
-    void finish();
+    void finish(); ///< Drops the temporary lookup index. Call it before each commit.
 
     [[nodiscard]] const TableShape& shape() const override { return m_shape; }
     [[nodiscard]] const std::vector<std::size_t>& key() const override { return m_sql.key(); }
@@ -59,10 +59,10 @@ private:
 
     struct Aside {
         std::string table;
-        bool moved = false; ///< Its rows were in the table, and so have the target's own columns too.
+        bool moved = false; ///< The rows come from updates, and so have the target's own columns too.
     };
 
-    /// Which of the rows that fit a statement means.
+    /// Which of the matching rows a statement affects: all, any one, or by preference that with the origin's rowid.
     enum class Pick : char { All, Any, Guessed };
 
     [[nodiscard]] std::string conditionFor(Pick pick) const;
@@ -83,7 +83,7 @@ private:
     Bookkeeping& m_bookkeeping;
     TableShape m_shape;
     StreamInfo m_stream;
-    Computations m_computations; ///< First, since the others need the table as it lets the connection see it.
+    Computations m_guard; ///< Before m_sql and m_rowids, which need the working schema that it sets up.
     TableSql m_sql;
     RowidKeeper m_rowids;
     std::optional<std::int64_t> m_insertedAs; ///< The rowid of the row that the change in hand has added.

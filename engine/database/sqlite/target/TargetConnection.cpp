@@ -99,7 +99,7 @@ void TargetConnection::truncateLog() {
     }
 }
 
-/// It blocks nobody. One that fails or falls short costs only the log's space, until the next.
+/// A passive checkpoint, which blocks nobody. One that fails or falls short costs only the log's space, until the next.
 void TargetConnection::checkpoint() {
     int frames = 0;
     int done = 0;

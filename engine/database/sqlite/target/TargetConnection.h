@@ -16,7 +16,7 @@ public:
     TargetConnection& operator=(const TargetConnection&) = delete;
 
     [[nodiscard]] sql::Database& database() { return *m_database; }
-    /// With links resolved, so that the -wal file lies beside it.
+    /// The file's path with links resolved, so that the -wal file lies beside it.
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
     /// Whether that path now leads to another file, or to none.
     [[nodiscard]] bool hasMoved() const;
@@ -24,10 +24,10 @@ public:
     void begin();
     /// As Target::keepsOthersWaiting().
     [[nodiscard]] bool keepsOthersWaiting() const { return m_turn->isOver(); }
-    /// These two may then pause, to let the application write.
+    /// commit() and rollback() may then sleep, to let the application write.
     void commit();
     void rollback();
-    /// Empties the log, whose old frames may hold what has just been removed. A reader can keep it from that.
+    /// Empties the log, whose old frames may hold values that have just been removed. A reader can prevent that.
     void truncateLog();
 
 private:
@@ -37,7 +37,7 @@ private:
     std::optional<sql::Database> m_database;
     std::filesystem::path m_path;
     std::function<void()> m_checkInterrupt;
-    std::optional<WriteTurn> m_turn; ///< From the first transaction on, since it needs the right to write.
+    std::optional<WriteTurn> m_turn; ///< Made by the first begin(), since it needs write permission on the file.
     std::optional<sql::Transaction> m_transaction;
     std::int64_t m_pageSize = 0;
     std::int64_t m_frames = 0; ///< In the log at our last commit, unless we have checkpointed since.

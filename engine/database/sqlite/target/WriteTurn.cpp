@@ -18,8 +18,8 @@ using namespace std::chrono_literals;
 using Steady = std::chrono::steady_clock;
 
 constexpr std::int64_t lastSharedByte = locks::sharedByConnections.start;
-// Ours follow SQLite's. An apply holds the first while it waits for the second, so one that has just had its turn
-// cannot take the next.
+// Our two lock bytes follow SQLite's. An apply holds the first while it waits for the second, so one that has just had
+// its turn cannot take the next.
 constexpr ByteRange queueByte{lastSharedByte + 1, 1};
 constexpr ByteRange turnByte{lastSharedByte + 2, 1};
 
@@ -77,7 +77,7 @@ WriteTurn::Instant WriteTurn::endOfGap() const {
     return m_unlocked + std::min<Steady::duration>(m_unlocked - m_stretchBegan + 2ms, longestGap);
 }
 
-/// With a rollback journal, a connection that waits holds no lock, so there may always be one.
+/// Whether another process may want the lock. With a rollback journal a waiting connection holds none, so always true.
 bool WriteTurn::mayBeShared() const {
     std::array<char, 1> writeVersion{};
     if (m_file.file().read(18, writeVersion) != 1 || writeVersion[0] != 2) {

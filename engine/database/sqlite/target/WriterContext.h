@@ -7,7 +7,7 @@
 
 namespace redoweave::sqlite {
 
-/// What all the writers on one connection to a target share.
+/// The state that all writers on one connection to a target share. SqliteTarget owns it. Used by the apply's thread.
 struct WriterContext {
     explicit WriterContext(sql::Database& connection) : database(connection) {}
 
@@ -19,16 +19,16 @@ struct WriterContext {
 
     sql::Database& database;
     WorkingSchema working{database};
-    std::vector<Notice> remarks; ///< Of the open transaction. They become events when it commits.
+    std::vector<Notice> remarks; ///< The open transaction's notices. They become events when it commits.
     bool cyclic = false;         ///< This node's changes reach the origin that is being applied.
     /// A table that holds both its old rows and its new until the origin's transaction ends.
     struct Rebuild {
         std::string table;
-        std::string createTable; ///< What it is then to become.
+        std::string createTable; ///< The definition that the table gets then.
         std::uint32_t sqliteVersion = 0;
     };
     std::vector<Rebuild> rebuilds;
-    /// The origins of which no table has come to need renumbering since that was last looked into.
+    /// The origins for which tablesToRenumber() need not look again, since no table's rowid state has changed.
     std::set<std::string> rowidsReviewed;
 };
 
