@@ -29,7 +29,7 @@ std::string literalOf(const LoggedValue& value) {
     return literal + "'";
 }
 
-/// Short enough for a table. JSON has it whole.
+/// Cuts a value to fit a table's cell. The JSON output has the whole value.
 std::string cellOf(const LoggedValue* value) {
     constexpr std::size_t longest = 60;
     const std::string literal = value != nullptr ? literalOf(*value) : "-";

@@ -3,7 +3,7 @@
 #include "engine/model/ChangeValues.h"
 #include "engine/model/Comparison.h"
 
-/// Changes and conflicts in words, for `errors --show` and `conflicts`.
+/// Formats and prints row changes, conflicts and differences, for `errors --show`, `conflicts`, `compare` and `trace`.
 namespace redoweave::cli {
 
 const char* wordFor(ConflictKind kind);
@@ -15,11 +15,11 @@ std::string assignmentsOf(const std::vector<LoggedValue>& values);
 /// Such as "update orders (id = 7)".
 std::string headingOf(const ChangeDetail& change);
 
-/// Prints its old, incoming and current values side by side, or the SQL of a schema change.
+/// Prints a change's old, incoming and current values side by side, or the SQL of a schema change.
 void sayValues(const ChangeDetail& change);
 
 const char* wordFor(RowDifference::Kind kind);
-/// A heading, then the values that the target should have beside those that it has.
+/// Prints a heading, then the values that the target should have beside those that it has.
 void sayDifference(const RowDifference& difference);
 
 } // namespace redoweave::cli

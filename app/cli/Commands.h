@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-/// The subcommands, each in a file of its name. They return an exit status or throw Error.
+/// The subcommands of redoweave-cli, a file for each. They run on the main thread, and return a status or throw Error.
 namespace redoweave::cli {
 
 enum class Exit {
     Done = 0,
-    Problem = 1,    ///< It ran and met a problem.
-    WrongInput = 2, ///< And nothing was changed.
+    Problem = 1,    ///< The command ran and met a problem.
+    WrongInput = 2, ///< The usage, topology or input is wrong. Nothing was changed.
 };
 
-/// What was typed. Each subcommand reads only its own part.
+/// The parsed options and arguments of all subcommands. Each subcommand reads only its own.
 struct Arguments {
     std::string file;
     std::string element;

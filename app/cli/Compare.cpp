@@ -57,8 +57,8 @@ Exit compare(const Arguments& arguments) {
                           result = report;
                       } else if (report.phase != Phase::Done && outputIsTerminal()) {
                           constexpr std::array words{"Hashing", "Narrowing down", "Repairing"};
-                          showPassingLine(fmt::format("{}: {:.0f}%", words.at(static_cast<std::size_t>(report.phase)),
-                                                      100 * report.fraction));
+                          showProgressLine(fmt::format("{}: {:.0f}%", words.at(static_cast<std::size_t>(report.phase)),
+                                                       100 * report.fraction));
                       }
                       for (const RowDifference& difference : report.differences) {
                           if (arguments.json) {

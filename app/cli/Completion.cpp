@@ -14,14 +14,14 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// Where a word stands on a subcommand's line.
-struct Place {
-    const Parameter* parameter = nullptr; ///< Whose value it would be, if anyone's.
+/// The position of a word on a subcommand's line.
+struct WordPosition {
+    const Parameter* parameter = nullptr; ///< The parameter that the word would be a value of, or null.
     bool afterOption = false;
     std::string file;
 };
 
-Place placeAfter(const Usage& command, std::span<const std::string> words) {
+WordPosition placeAfter(const Usage& command, std::span<const std::string> words) {
     const auto isArgument = [](const Parameter& parameter) { return !parameter.isOption(); };
     const auto end = command.parameters.end();
     auto argument = std::find_if(command.parameters.begin(), end, isArgument);
@@ -66,7 +66,7 @@ Names elementsFor(const Parameter& parameter, Topology topology) {
 }
 
 /// Elements, and the lower-case words of a value such as "ID|all".
-Names valuesAt(const Place& place) {
+Names valuesAt(const WordPosition& place) {
     std::error_code ignored; // Reading a pipe would hang the shell.
     Names values = std::filesystem::is_regular_file(place.file, ignored)
                        ? elementsFor(*place.parameter, readTopology(place.file).topology)
@@ -111,7 +111,7 @@ Exit complete(const Usage& program, std::span<const std::string> words) {
     if (command == nullptr) {
         return Exit::Done;
     }
-    const Place place = placeAfter(*command, words.subspan(1, words.size() - 2));
+    const WordPosition place = placeAfter(*command, words.subspan(1, words.size() - 2));
     if (!place.afterOption && (place.parameter == nullptr || typed.starts_with('-'))) {
         offerOptions(typed, *command);
     } else if (place.parameter->value == "FILE") {

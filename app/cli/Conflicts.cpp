@@ -24,7 +24,7 @@ void show(const ResolvedConflict& conflict) {
     }
 }
 
-/// Lists one apply's, newest first. Returns the number of the newest, if there is any.
+/// Lists one apply's resolved conflicts, newest first. Returns the number of the newest, if there is any.
 std::optional<std::uint64_t> list(const Topology& topology, const std::string& apply, bool json) {
     std::optional<std::uint64_t> newest;
     for (command::ListConflicts request{apply};;) {

@@ -97,7 +97,7 @@ Exit compareTargets(const Topology& topology) {
     const auto fileOf = [&](const char* node) { return topology.databaseOf(*named(topology.nodes, node)); };
     Exit exit = Exit::Done;
     for (const char* target : targets) {
-        const shop::Comparison result = shop::compare(fileOf("shop"), fileOf(target));
+        const shop::ShopDiff result = shop::compare(fileOf("shop"), fileOf(target));
         if (result.differingTables.empty()) {
             say(fmt::format("{}: all {} rows equal the shop's.", target, result.rows));
         }

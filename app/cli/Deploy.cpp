@@ -13,8 +13,8 @@
 
 namespace redoweave::cli {
 
-/// This site comes after the others, so that it can still reach them where the new file changes the bus. Only then can
-/// it reach those that are new.
+/// Deploys to the known sites first, while this site can still reach them on the old bus. Then reloads this site, which
+/// only then can reach the new sites.
 Exit deploy(const Arguments& arguments) {
     const auto topology = loadRunnable(arguments.file);
     if (!topology) {

@@ -20,8 +20,8 @@
 namespace redoweave::cli {
 namespace {
 
-/// Two readers of one client take turns, or both would get the same messages.
-File turnAt(const Topology& topology, const ClientSpec& client) {
+/// Makes two readers of one client take turns, or both would get the same messages.
+File lockMailbox(const Topology& topology, const ClientSpec& client) {
     const std::filesystem::path lock =
         mailboxOf(topology.file, storedNameOf(*topology.nodeOfQueue(client.queue)), storedNameOf(client)) += ".lock";
     createPrivateFolder(lock.parent_path());
@@ -70,7 +70,7 @@ void deliver(const std::vector<std::string>& lines) {
 
 } // namespace
 
-/// Each call has a client of its own, so that a slow reader does not keep an engine from starting.
+/// Each command uses a new engine Client, so that a slow reader does not keep an engine from starting.
 Exit dequeue(const Arguments& arguments) {
     const auto topology = loadStructure(arguments.file);
     if (!topology) {
@@ -78,9 +78,9 @@ Exit dequeue(const Arguments& arguments) {
     }
     const std::string& name = arguments.element;
     requireOneOf(name, namesOf(topology->clients), notices::noSuchClient);
-    const File turn = turnAt(*topology, *named(topology->clients, name));
+    const File turn = lockMailbox(*topology, *named(topology->clients, name));
     bool waitExplained = false;
-    // It ends with what waited at its start, however fast more come.
+    // Takes only the messages that were waiting at the start, however fast more arrive.
     for (std::uint64_t left = arguments.most.value_or(UINT64_MAX); left > 0;) {
         const Mail mail = reachTopology(*topology)->ask(command::Dequeue{name, left});
         if (mail.lines.empty()) {

@@ -36,7 +36,7 @@ void show(const Topology& topology, const QueuedError& error, bool json) {
         total = detail.total;
         for (const ChangeDetail& change : detail.changes) {
             if (change.index < request.from || change.index >= request.from + request.count) {
-                continue; // The one that fails comes with every page.
+                continue; // The failing change comes with every page.
             }
             if (json) {
                 say(jsonOf(change));

@@ -8,7 +8,7 @@
 #include "engine/model/QueuedMessage.h"
 #include "engine/model/Snapshot.h"
 
-/// What `--json` prints, each on one line. Scripts rely on these keys: add to them, and rename none.
+/// Formats the output of `--json`, one line for each value. Scripts rely on the keys: add to them, and rename none.
 namespace redoweave::cli {
 
 std::string jsonOf(const Snapshot& snapshot, const std::map<std::string, Forecast>& forecasts);

@@ -5,16 +5,17 @@
 
 namespace redoweave::cli {
 
-/// Reads a topology and checks it with its databases. Prints every problem, and gives nothing if one is an error.
-/// Its groups are expanded.
+/// Reads a topology file, checks it and its databases, and prints every problem. Returns the topology with its groups
+/// expanded, or nothing if a problem is an error.
 std::optional<Topology> loadChecked(const std::string& file, const std::string& site = {});
-/// The same, but a server out of reach is only warned of, and the topology is as written, which an engine wants.
+/// As loadChecked(), but only a problem that preventsStart() is an error. Returns the topology as written, as an engine
+/// needs it.
 std::optional<Topology> loadRunnable(const std::string& file, const std::string& site = {});
 
-/// As loadChecked(), without the databases, which may be out of reach, and without warnings.
+/// As loadChecked(), but opens no database, since those may be out of reach, and prints no warning.
 std::optional<Topology> loadStructure(const std::string& file);
 
-/// The names of all that has a switch.
+/// The names of all elements that can be enabled and disabled.
 std::vector<std::string> switchesOf(const Topology& topology);
 
 /// Throws `complaint` with the name and the known names, unless `name` is one of them.

@@ -13,7 +13,7 @@ std::string label(const char* name, const std::string& value) {
     return text + '"';
 }
 
-/// The samples of one name have to stand together.
+/// Builds Prometheus's text format, in which the samples of one metric must stand together.
 class Exposition {
 public:
     void add(const std::string& name, const std::string& labels, auto value) {

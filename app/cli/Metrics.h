@@ -9,10 +9,10 @@ namespace redoweave::cli {
 /// A snapshot in Prometheus's text format.
 std::string metricsOf(const Snapshot& snapshot);
 
-/// Serves the latest snapshot at /metrics.
+/// Serves the snapshot last given to show() at /metrics over HTTP, on threads of its own. show() is thread-safe.
 class MetricsServer {
 public:
-    /// `place` is a port, with an address and a colon before it for anything but loopback. Throws Error.
+    /// Listens at `place`, which is "[ADDRESS:]PORT". The default address is loopback. Throws Error.
     explicit MetricsServer(const std::string& place);
     ~MetricsServer();
     MetricsServer(const MetricsServer&) = delete;

@@ -43,7 +43,7 @@ MetricsServer::MetricsServer(const std::string& place) : m_parts(std::make_uniqu
         throw Error(notices::metricsRefused(address + ":" + std::to_string(port)));
     }
     m_parts->thread = std::thread([&server] { server.listen_after_bind(); });
-    // A stop that came before this would be lost.
+    // httplib would ignore a stop() that came before the server runs.
     while (!server.is_running()) {
         std::this_thread::yield();
     }

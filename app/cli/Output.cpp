@@ -15,7 +15,7 @@
 namespace redoweave::cli {
 namespace {
 
-bool passingLineShown = false;
+bool progressLineShown = false;
 
 /// The columns that text takes on a terminal, where a Chinese character has two.
 std::size_t widthOf(const std::string& text) {
@@ -25,7 +25,7 @@ std::size_t widthOf(const std::string& text) {
 
 /// A reader that has gone away is no reason to stop replicating, so failures are ignored.
 void put(std::FILE* stream, const std::string& text) {
-    if (std::exchange(passingLineShown, false)) {
+    if (std::exchange(progressLineShown, false)) {
         std::fputs("\r\x1b[K", stdout);
         std::fflush(stdout);
     }
@@ -77,7 +77,7 @@ bool outputIsFile() {
     return ::fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-void showPassingLine(std::string_view line) {
+void showProgressLine(std::string_view line) {
     // A line that wrapped could not be erased.
     winsize size{};
     const std::size_t columns = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
@@ -86,7 +86,7 @@ void showPassingLine(std::string_view line) {
         shown.resize(validUtf8Length(std::string_view(shown).substr(0, shown.size() - 1)));
     }
     put(stdout, shown);
-    passingLineShown = !shown.empty();
+    progressLineShown = !shown.empty();
 }
 
 void sayTable(const std::vector<std::vector<std::string>>& rows, std::size_t textColumns) {

@@ -5,18 +5,18 @@
 
 #include <cstdint>
 
-/// Lines for people. Names and values come from users' databases, so control characters in a line are escaped: it
-/// stays one line, and cannot steer a terminal.
+/// Prints and formats the command line's output. Names and values come from users' databases, so control characters are
+/// escaped: a line stays one line, and cannot steer a terminal. Print from the main thread only.
 namespace redoweave::cli {
 
-/// Valid UTF-8 with an escape in place of each control character, as all that follows prints it.
+/// Returns valid UTF-8 with each control character escaped. All printing functions below apply it.
 std::string printable(std::string_view text);
-/// The same for one line of JSON, whose meaning it keeps. JSON itself lets U+007F to U+009F stand as they are.
+/// As printable(), with JSON's escapes, so the line keeps its meaning. JSON itself allows raw U+007F to U+009F.
 std::string printableJson(std::string_view line);
 
-/// A line on standard output.
+/// Prints a line on standard output.
 void say(std::string_view line);
-/// A line on standard error.
+/// Prints a line on standard error.
 void complain(std::string_view line);
 
 bool outputIsTerminal();
@@ -24,12 +24,12 @@ bool outputIsTerminal();
 bool outputIsFile();
 
 /// On a terminal, draws a line that the next output replaces.
-void showPassingLine(std::string_view line);
+void showProgressLine(std::string_view line);
 
-/// Rows in columns. The first `textColumns` stand to the left and the rest, being numbers, to the right.
+/// Prints rows in columns. The first `textColumns` are aligned left, and the rest, which hold numbers, right.
 void sayTable(const std::vector<std::vector<std::string>>& rows, std::size_t textColumns);
 
-/// The element if there is one, the cause and the remedy.
+/// A notice as text: its element if it has one, its cause and its remedy.
 std::string worded(const Notice& notice);
 
 /// A date and time on the local clock.

@@ -91,11 +91,11 @@ std::string awaitedIn(const BarrierState& state, const Snapshot& snapshot) {
     return parts.empty() ? "changes on their way" : joined(parts);
 }
 
-Journal::~Journal() {
-    showPassingLine({});
+EventPrinter::~EventPrinter() {
+    showProgressLine({});
 }
 
-void Journal::follow(const Snapshot& snapshot) {
+void EventPrinter::follow(const Snapshot& snapshot) {
     for (const Event& event : snapshot.events) {
         if (event.number > m_lastEvent + 1) {
             say(fmt::format("{} ({} events came too fast to log)", stampOf(event.time),
@@ -110,7 +110,7 @@ void Journal::follow(const Snapshot& snapshot) {
     showProgress(snapshot);
 }
 
-void Journal::showProgress(const Snapshot& snapshot) {
+void EventPrinter::showProgress(const Snapshot& snapshot) {
     std::vector<std::string> parts;
     addCopies(parts, snapshot.captures);
     addCopies(parts, snapshot.applies);
@@ -119,7 +119,7 @@ void Journal::showProgress(const Snapshot& snapshot) {
         return;
     }
     if (outputIsTerminal()) {
-        showPassingLine(progress);
+        showProgressLine(progress);
     } else if (snapshot.time < m_nextProgressLine) {
         return;
     } else if (!progress.empty()) {

@@ -4,19 +4,20 @@
 
 namespace redoweave::cli {
 
-/// A line for each element or origin whose state has a cause.
+/// A line for each alert, and for each site, element or origin whose condition has a notice.
 std::vector<std::string> troublesIn(const Snapshot& snapshot);
 
-/// The elements that a barrier waits for, each with the switch or the window that holds it.
+/// Lists the elements that a barrier waits for, each with the switch or the schedule window that holds it up.
 std::string awaitedIn(const BarrierState& state, const Snapshot& snapshot);
 
-/// Follows an engine through its snapshots: a line for each event, and the progress of copies.
-class Journal {
+/// Prints a running engine's new events and the progress of its copies, from each snapshot given to follow(). The
+/// destructor erases the progress line. Main thread only.
+class EventPrinter {
 public:
-    Journal() = default;
-    ~Journal();
-    Journal(const Journal&) = delete;
-    Journal& operator=(const Journal&) = delete;
+    EventPrinter() = default;
+    ~EventPrinter();
+    EventPrinter(const EventPrinter&) = delete;
+    EventPrinter& operator=(const EventPrinter&) = delete;
 
     void follow(const Snapshot& snapshot);
 

@@ -43,7 +43,7 @@ void list(const Retirement::Report& report, void (*print)(std::string_view)) {
     }
 }
 
-/// What is left when the time is up.
+/// Waits for the node to drain. Returns what is still undelivered after `seconds`, or nothing once drained.
 std::optional<Retirement::Report> drain(Retirement& retirement, Client& engine, double seconds) {
     const auto start = std::chrono::steady_clock::now();
     for (bool explained = false;; std::this_thread::sleep_for(50ms)) {
@@ -105,7 +105,7 @@ Exit retire(const Arguments& arguments) {
     }
     std::unique_ptr<Client> engine = attachToEngine(topology.file);
     if (!engine) {
-        // It is not checked against the databases, of which this node's may be gone, so it must have run before.
+        // Runs the topology that ran last, unchecked, since the retiring node's database may be gone.
         const Topology last = fileAsRun(RunningTopology().of(topology.file).value_or(topology));
         say("No engine is running, so one runs until this is done.");
         engine = hostEngine(last);

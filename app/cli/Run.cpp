@@ -38,12 +38,12 @@ Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapsho
     return end.passage == Passage::Blocked || queued > 0 ? Exit::Problem : Exit::Done;
 }
 
-Exit runOnce(const Arguments& arguments, Client& engine, Journal& journal) {
+Exit runOnce(const Arguments& arguments, Client& engine, EventPrinter& printer) {
     const std::uint64_t barrier = engine.ask(command::PlaceBarrier{});
     for (; !stopRequested(); std::this_thread::sleep_for(15ms)) {
         const BarrierState state = engine.ask(command::CheckBarrier{barrier});
         const Snapshot snapshot = engine.snapshot();
-        journal.follow(snapshot);
+        printer.follow(snapshot);
         if (state.passage != Passage::Pending) {
             // Other sites may be waiting for this one's last acknowledgement.
             std::this_thread::sleep_for(snapshot.sites.empty() ? 0ms : 1500ms);
@@ -68,19 +68,19 @@ Exit run(const Arguments& arguments) {
     const Hosting hosting{arguments.site, arguments.acceptDeploy, arguments.discard};
     auto engine = metrics || arguments.once ? hostEngine(*topology, hosting) : hostUnattended(*topology, hosting);
     requestStopOnSignal();
-    Journal journal;
+    EventPrinter printer;
     if (arguments.once) {
-        return runOnce(arguments, *engine, journal);
+        return runOnce(arguments, *engine, printer);
     }
     say("Running " + arguments.file + ". Press Ctrl+C to stop.");
     for (; !stopRequested(); std::this_thread::sleep_for(100ms)) {
         Snapshot snapshot = engine->snapshot();
-        journal.follow(snapshot);
+        printer.follow(snapshot);
         if (metrics) {
             metrics->show(std::move(snapshot));
         }
     }
-    journal.follow(engine->snapshot());
+    printer.follow(engine->snapshot());
     engine.reset();
     say("Stopped.");
     return Exit::Done;

@@ -1,16 +1,16 @@
 #pragma once
 
-/// SIGINT and SIGTERM, which end a running engine with status 0.
+/// Process-wide handling of SIGINT and SIGTERM, which end a running engine with status 0. Each mode ignores SIGPIPE.
 namespace redoweave::cli {
 
-/// From now on a signal ends the process at once, which the state is built to survive. For the waits of start-up,
-/// which nothing else can cut short.
+/// From now on a signal exits at once, which the stored state survives. For the waits of start-up, which nothing else
+/// can interrupt.
 void exitOnSignal();
 
-/// From now on the first signal only makes stopRequested() true. A second still ends the process.
+/// From now on the first signal only makes stopRequested() true. A second exits with status 0.
 void requestStopOnSignal();
 
-/// The same, but a second one kills the process, whose status then does not say that all is well.
+/// As requestStopOnSignal(), but a second signal kills the process, so its status does not report success.
 void interruptOnSignal();
 
 bool stopRequested();

@@ -28,7 +28,7 @@ std::string spanOf(const Window& window) {
     return window.closes ? stampOf(window.opens) + " to " + stampOf(*window.closes) : "from " + stampOf(window.opens);
 }
 
-/// A group's name is followed by how many it stands for. Its members have no SCN in common.
+/// Prints a table. A group's name is followed by its member count, and has no SCN, since the members share none.
 void saySection(Rows rows, std::size_t textColumns, const Groups& groups) {
     const std::vector<std::string> heads = rows.front();
     for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
@@ -64,7 +64,7 @@ std::vector<std::string> verificationRow(const std::string& apply, const Verific
             to_string(counts.unsettled)};
 }
 
-/// What they found is among the alerts. This is what they have left out, and what keeps them from running.
+/// Prints each verification's counts, omissions and obstacle. Its faults are among the alerts.
 void sayVerifications(const Snapshot& snapshot, const Groups& groups) {
     Rows rows{{"APPLY", "VERIFIED", "RESULT", "NEXT", "ROWS", "MISSING", "DIFFERENT", "EXTRA", "IN FLIGHT"}};
     std::vector<std::string> remarks;

@@ -26,7 +26,7 @@ std::string titleOf(const TracedChange& change) {
                        change.kind == TracedChange::Kind::Copy ? "copy of " + row : heading);
 }
 
-/// JSON has long values whole.
+/// Cuts long values short. The JSON output has them whole.
 std::string briefly(std::vector<LoggedValue> values) {
     constexpr std::size_t longest = 120;
     for (LoggedValue& value : values) {
@@ -37,7 +37,7 @@ std::string briefly(std::vector<LoggedValue> values) {
     return assignmentsOf(values);
 }
 
-/// Those of `values` for which `row` has others.
+/// The `values` that differ from the same column of `row`.
 std::vector<LoggedValue> differing(std::vector<LoggedValue> values, const std::vector<LoggedValue>& row) {
     std::erase_if(values, [&](const LoggedValue& value) {
         const LoggedValue* other = valueIn(row, value.column);
@@ -46,7 +46,7 @@ std::vector<LoggedValue> differing(std::vector<LoggedValue> values, const std::v
     return values;
 }
 
-/// Of an update, the row that it leaves and the old values that it replaces.
+/// Prints each change's row. For an update, that is the new row and the old values that it replaces.
 void sayRows(const std::string& indent, const char* label, const std::vector<ChangeDetail>& changes) {
     for (const ChangeDetail& change : changes) {
         const std::vector<LoggedValue> replaced = differing(change.old, change.incoming);

@@ -33,7 +33,7 @@ Usage wholeUsageOf(const CLI::App& app) {
 
 } // namespace
 
-std::optional<Exit> answerTool(const CLI::App& app, const std::vector<std::string>& words) {
+std::optional<Exit> answerHiddenOption(const CLI::App& app, const std::vector<std::string>& words) {
     if (words.size() == 1 && words.front() == "--man-page") {
         std::cout << manPageOf(wholeUsageOf(app)) << std::flush;
         return std::cout ? Exit::Done : Exit::Problem;

@@ -8,13 +8,13 @@ namespace CLI { // NOLINT(readability-identifier-naming)
 class App;
 }
 
-/// The man page and shell completion. Both are made from the definitions that the parser uses.
+/// Generates the man page and shell completions from the parser's own definitions of the subcommands.
 namespace redoweave::cli {
 
 /// An option or a positional argument.
 struct Parameter {
     std::string name;  ///< Such as "--timeout" or "FILE".
-    std::string value; ///< What stands for its value, such as "SECONDS" or "ID|all". Empty for a flag.
+    std::string value; ///< The value's placeholder, such as "SECONDS" or "ID|all". Empty for a flag.
     std::string purpose;
     bool required = false;
     bool repeats = false;
@@ -31,14 +31,14 @@ struct Usage {
     std::vector<Usage> commands;
 };
 
-/// Answers `--man-page` and `--complete WORD...`, which are for the build and the shells. Nothing for other words.
-std::optional<Exit> answerTool(const CLI::App& app, const std::vector<std::string>& words);
+/// Handles `--man-page` and `--complete WORD...`, which the build and the shells use. Returns nothing for other words.
+std::optional<Exit> answerHiddenOption(const CLI::App& app, const std::vector<std::string>& words);
 
-/// In roff.
+/// The man page, in roff.
 std::string manPageOf(const Usage& program);
 
-/// Prints what the last of `words` may become, a line each, with any description after a tab. Where it is to be a
-/// file's name, which the shell knows better, it prints nothing and returns Exit::Problem.
+/// Prints the completions of the last of `words`, a line each, with any description after a tab. For a file name, it
+/// prints nothing and returns Exit::Problem, so that the shell completes it.
 Exit complete(const Usage& program, std::span<const std::string> words);
 
 } // namespace redoweave::cli

@@ -12,7 +12,7 @@ namespace {
 
 using Action = Exit (*)(const Arguments&);
 
-/// In the order that CLI11 wants. It would read a key such as "[a,b]" as a list, so that gets a NUL at its end.
+/// Returns the arguments reversed, as CLI11 wants them. A key such as "[a,b]" gets a NUL, or CLI11 would split it.
 std::vector<std::string> argumentsOf(int argc, char** argv) {
     std::vector<std::string> arguments;
     for (int i = argc - 1; i > 0; --i) {
@@ -76,7 +76,7 @@ public:
     }
 
     Exit execute(int argc, char** argv) {
-        if (const std::optional<Exit> answered = answerTool(m_app, {argv + 1, argv + argc})) {
+        if (const std::optional<Exit> answered = answerHiddenOption(m_app, {argv + 1, argv + argc})) {
             return *answered;
         }
         try {

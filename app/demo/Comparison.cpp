@@ -21,10 +21,10 @@ bool sameRows(sql::Statement left, sql::Statement right, std::uint64_t& equalRow
 
 } // namespace
 
-Comparison compare(const std::filesystem::path& source, const std::filesystem::path& target) {
+ShopDiff compare(const std::filesystem::path& source, const std::filesystem::path& target) {
     sql::Database left(source, sql::Open::Look);
     sql::Database right(target, sql::Open::Look);
-    Comparison result;
+    ShopDiff result;
     for (const std::string table : {"customers", "products", "orders", "order_lines"}) {
         const std::string query = "SELECT * FROM " + table + " ORDER BY 1, 2"; // These columns hold each table's key.
         if (!sameRows(left.prepare(query), right.prepare(query), result.rows)) {

@@ -7,12 +7,13 @@
 
 namespace redoweave::shop {
 
-struct Comparison {
-    std::uint64_t rows = 0; ///< Those found equal.
+struct ShopDiff {
+    std::uint64_t rows = 0; ///< The number of rows found equal.
     std::vector<std::string> differingTables;
 };
 
-/// Compares the shop's tables in two databases that nobody is writing: every value, with its type. Throws Error.
-Comparison compare(const std::filesystem::path& source, const std::filesystem::path& target);
+/// Compares every value and type of the shop's tables in two SQLite files, without the engine, to prove the demo's
+/// result. Nobody may be writing to either file. Blocks. Throws Error.
+ShopDiff compare(const std::filesystem::path& source, const std::filesystem::path& target);
 
 } // namespace redoweave::shop

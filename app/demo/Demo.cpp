@@ -42,7 +42,7 @@ void keepTrading(const std::stop_token& stop, shop::Shop& trader) {
     while (!stop.stop_requested()) {
         std::this_thread::sleep_for(20ms);
         const double now = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        owed += rowsPerSecond(now) * std::min(now - before, 0.25); // A suspended machine owes no flood.
+        owed += rowsPerSecond(now) * std::min(now - before, 0.25); // No burst after a suspend.
         before = now;
         try {
             while (owed > 0) {

@@ -5,10 +5,10 @@
 
 namespace redoweave {
 
-/// A shop's database under a changing load, and a topology that takes it through a relay to two targets.
+/// The demo: a shop's database under a changing load, and a topology that replicates it through a relay to two targets.
 ///
-/// The shop is written as any application would write it, on a thread of its own, from construction until
-/// stopWriting() or destruction. Running the topology is the caller's business.
+/// A thread of its own writes to the shop as any application would, from construction until stopWriting() or
+/// destruction. The caller runs the topology. Not thread-safe.
 class Demo {
 public:
     /// Creates shop.db and demo.toml in `folder`, and the folder if need be. Throws Error.

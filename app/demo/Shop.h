@@ -4,13 +4,14 @@
 
 namespace redoweave::shop {
 
-/// The demo's application: a small shop that keeps its latest few thousand orders. It knows nothing of replication.
+/// The demo's application: a small shop on SQLite that keeps its latest 2,000 orders. It knows nothing of replication.
+/// One thread at a time may use it.
 class Shop {
 public:
-    /// Creates and stocks the database, unless that has been done. Throws Error.
+    /// Opens the database, and creates and fills its tables if it is empty. Throws Error.
     explicit Shop(const std::filesystem::path& file);
 
-    /// Commits one piece of business, and returns how many rows it changed. Throws Error.
+    /// Commits one random transaction, and returns how many rows it changed, at least 1. Throws Error.
     int trade();
 
 private:

@@ -21,7 +21,7 @@ namespace {
 
 constexpr int wrongUsage = 2;
 
-/// The demo, in a folder that goes with it.
+/// Runs the demo in a temporary folder, which the destructor removes.
 class TemporaryDemo {
 public:
     TemporaryDemo() : m_folder(QDir::tempPath() + "/redoweave-demo-XXXXXX"), m_demo(checkedPath()) {}
@@ -58,7 +58,7 @@ void renewWindow(std::unique_ptr<ui::MainWindow>& window, ui::Workspace& workspa
     window = std::move(next);
 }
 
-/// Turns SIGINT and SIGTERM into something to read. It must come before any thread, so that all inherit the mask.
+/// Redirects SIGINT and SIGTERM to a signalfd. Must run before any thread starts, so that all inherit the mask.
 Descriptor divertEndSignals() {
     sigset_t ending;
     sigemptyset(&ending);

@@ -17,7 +17,7 @@ Problems checkStructure(const Topology& written) {
     }
     const Topology topology = expanded(written);
     check::checkElements(topology, found);
-    // Ways mean little while the names that they follow are wrong. No other fault hides theirs.
+    // Paths are checked only if the names that they follow are right. No other fault suppresses those checks.
     const bool connected = std::none_of(found.begin(), found.end(), [](const Problem& problem) {
         const std::string& key = problem.key;
         return key.empty() || key == "node" || key == "queue" || key == "from" || key == "to";
@@ -25,10 +25,10 @@ Problems checkStructure(const Topology& written) {
     check::checkRules(topology, found);
     check::checkActions(topology, found);
     if (connected) {
-        const check::Network network(topology);
-        check::checkWays(network, found);
-        check::checkOrigins(network, found);
-        check::checkMessageWays(network, found);
+        const check::RouteGraph graph(topology);
+        check::checkPaths(graph, found);
+        check::checkOrigins(graph, found);
+        check::checkMessagePaths(graph, found);
         check::checkPrivileges(topology, found);
         check::checkSites(topology, found);
     }

@@ -6,26 +6,28 @@ namespace redoweave {
 
 struct DatabaseSummary;
 
-// The checks take a topology as it is written, and report once what the members of a group have alike.
+// Checks a topology and its databases, for `check`, the window and the start of an engine. The checks take a topology
+// as written, and report a problem that a group's members share once. They keep no state, so any thread may call them.
 
-/// Problems that the value alone shows. It does no I/O, so the window may call it after every edit.
+/// Finds the problems that need no database to see. Does no I/O, so the window may call it after every edit.
 Problems checkStructure(const Topology& written);
 
-/// Problems in the nodes' real databases. It changes nothing and leaves no file behind.
-/// It opens only those of `site`, or without one, of the site that the state belongs to, if any.
+/// Finds problems in the nodes' real databases. Blocks, changes nothing and leaves no file behind. Opens only the
+/// databases of `site` or, if that is empty, of the site that the stored state belongs to, if any.
 Problems checkDatabases(const Topology& whole, const std::string& site = {});
-/// The same, and it tries the rules on the tables that other sites have told of, by node.
+/// Also tries the rules on the tables that other sites have reported. `elsewhere` is keyed by node.
 Problems checkDatabases(const Topology& whole, const std::string& site,
                         const std::map<std::string, DatabaseSummary>& elsewhere);
 
-/// All that `redoweave-cli check` reports, with lines.
+/// All that `redoweave-cli check` reports, with line numbers.
 Problems checkFile(const TopologyFile& file, const std::string& site = {});
 
-/// Whether an engine must not start: there is an error other than a server out of reach, which it would retry.
+/// Whether a problem keeps an engine from starting: any error but those that an engine retries or reports while
+/// running.
 bool preventsStart(const Problem& problem);
 bool preventStart(const Problems& problems);
 
-/// What a PostgreSQL node's server is, and each setting or grant that the node's captures and applies lack there.
+/// Describes a PostgreSQL node's server, and each setting or grant that the node's captures and applies lack there.
 struct ConnectionTest {
     std::string version; ///< Empty where no connection was made.
     bool encrypted = false;
@@ -33,7 +35,7 @@ struct ConnectionTest {
     Problems problems;
 };
 
-/// It may wait some seconds.
+/// Connects to the node's server, which may block for some seconds.
 ConnectionTest testConnection(const Topology& topology, const NodeSpec& node);
 
 } // namespace redoweave

@@ -101,7 +101,7 @@ DatabaseSummary examine(const Topology& topology, const NodeSpec& node, const fs
 }
 
 Notice findingOf(const Notice& failure, const fs::path& file) {
-    // A look cannot roll back the journal of a writer that died, and SQLite then calls the file read-only.
+    // A read-only open cannot roll back a dead writer's journal, and SQLite then calls the file read-only.
     const bool passing = notices::databaseLocked.matches(failure) || notices::databaseReadOnly.matches(failure);
     return passing ? notices::databaseNotChecked(file) : failure;
 }
@@ -149,11 +149,11 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
         })) {
         return;
     }
-    const check::Network network(topology);
-    const check::Flow flow(network, summaries, found);
-    check::checkTables(network, flow, found);
-    check::checkHandlers(network, flow, found);
-    check::checkArrivals(network, flow, summaries, found);
+    const check::RouteGraph graph(topology);
+    const check::TableFlow flow(graph, summaries, found);
+    check::checkTables(graph, flow, found);
+    check::checkHandlers(graph, flow, found);
+    check::checkArrivals(graph, flow, summaries, found);
     const Topology stored = asStored(topology);
     const StoredNames names(topology);
     const std::vector<Route> routes = routesOf(stored);

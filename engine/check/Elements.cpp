@@ -18,9 +18,9 @@ namespace {
 
 constexpr std::size_t longestFileName = 200; // Of 255, which leaves room for an extension.
 
-class Elements {
+class ElementChecker {
 public:
-    Elements(const Topology& topology, Problems& found)
+    ElementChecker(const Topology& topology, Problems& found)
         : m_topology(topology), m_found(found), m_nodes(namesOf(topology.nodes)),
           m_queues(namesOf(topology.allQueues())) {}
 
@@ -121,11 +121,11 @@ private:
 
     void checkOne(const ScheduleSpec& shared) { checkSchedule(shared.schedule, nullptr); }
 
-    // What is in these two is for checkRules().
+    // checkRules() covers the contents of rule sets and functions.
     void checkOne(const RuleSetSpec& /*set*/) {}
     void checkOne(const FunctionSpec& /*function*/) {}
 
-    void checkHandler(const ConflictHandler& handler, const Place& place) {
+    void checkHandler(const ConflictHandler& handler, const Location& place) {
         if (compares(handler) && handler.by.empty()) {
             const char* method = keys::wordsFor(handler.method).at(static_cast<std::size_t>(handler.method));
             place.report(notices::handlerNeedsBy(method), m_found);
@@ -156,7 +156,7 @@ private:
         }
     }
 
-    /// Where a capture or an apply stands.
+    /// Checks the node and the queue of a capture or an apply.
     void checkStage(const std::string& node, const std::string& queue) {
         if (!refersToNode(node)) {
             return;
@@ -207,7 +207,7 @@ private:
 } // namespace
 
 void checkElements(const Topology& topology, Problems& found) {
-    Elements elements(topology, found);
+    ElementChecker elements(topology, found);
     elements.checkAll(topology.nodes);
     elements.checkAll(topology.queues);
     elements.checkAll(topology.captures);

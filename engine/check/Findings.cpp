@@ -6,7 +6,7 @@
 
 namespace redoweave::check {
 
-void Place::report(Notice notice, Problems& found) const {
+void Location::report(Notice notice, Problems& found) const {
     if (std::none_of(found.begin(), found.end(), [&](const Problem& other) {
             return other.item == item && other.notice.element == element && other.key == key &&
                    other.notice.code == notice.code;

@@ -6,56 +6,57 @@
 
 #include <tuple>
 
-/// The parts of checkStructure(), each of which adds what it finds to `found`, and what all checks share.
+/// The individual checks behind checkStructure() and checkDatabases(), and their shared helpers. Each check appends to
+/// `found`. Unless it says otherwise, it takes an expanded topology and does no I/O.
 namespace redoweave::check {
 
-class Network;
+class RouteGraph;
 
-/// Members' names, and placeholders that stand for nothing. Unlike the others, it takes the topology as written.
+/// Checks members' names, and placeholders outside any group. Takes the topology as written.
 void checkGroups(Topology written, Problems& found);
 
-/// Names, references, schedules, and where each element stands.
+/// Checks names, references, schedules, and the node and queue of each element.
 void checkElements(const Topology& topology, Problems& found);
 
-/// What is wrong with rules and functions whatever tables they meet.
+/// Finds the faults of rules and functions that do not depend on any table.
 void checkRules(const Topology& topology, Problems& found);
 
-/// Handlers and the other keys that only an apply's rules have, and the types of queues.
+/// Checks `handler`, `enqueue_to` and `execute`, which only an apply's rules may have, and captures' queue types.
 void checkActions(const Topology& topology, Problems& found);
 
-/// What the owner of each propagation's source queue may use.
+/// Checks that the owner of each propagation's source queue may use its rule sets, functions and destination.
 void checkPrivileges(const Topology& topology, Problems& found);
 
-/// The ways that users' messages take, and the typed queues on those of changes.
-void checkMessageWays(const Network& network, Problems& found);
+/// Checks the routes of users' messages, and the typed queues on the routes of captured changes.
+void checkMessagePaths(const RouteGraph& graph, Problems& found);
 
-/// Which site each node is on, and the buses between them.
+/// Checks the buses, and that every node has a site where one is needed.
 void checkSites(const Topology& topology, Problems& found);
 
-/// The topology with the databases and folders of other sites taken out, since they are not on this machine. It also
-/// looks for the files of this site's buses.
+/// Returns the topology without the databases and folders of other sites, which are not on this machine. Also checks
+/// that the files of this site's buses are readable.
 Topology asSeenFrom(Topology topology, std::string site, Problems& found);
 
-/// The folders of file messages. Unlike the others, it looks at the disk.
+/// Checks on the disk the directories of file messages.
 void checkDirectories(const Topology& topology, Problems& found);
 
-/// The ways that changes take.
-void checkWays(const Network& network, Problems& found);
+/// Checks the delivery paths: duplicates, loose ends, forwarding, `replace` on a cycle, and relays that feed siblings.
+void checkPaths(const RouteGraph& graph, Problems& found);
 
-/// Rules that name an origin whose changes never come to them.
-void checkOrigins(const Network& network, Problems& found);
+/// Finds rules that name an origin whose changes never reach them.
+void checkOrigins(const RouteGraph& graph, Problems& found);
 
-/// Where something is written in the topology.
-struct Place {
+/// A location in the topology: an element, one of its keys, and an index if that key holds a list.
+struct Location {
     std::string element;
     std::string key;
     int item = -1;
 
-    [[nodiscard]] Place at(std::size_t index) const { return {element, key, static_cast<int>(index)}; }
-    /// Adds a problem here, unless one of its kind is here already.
+    [[nodiscard]] Location at(std::size_t index) const { return {element, key, static_cast<int>(index)}; }
+    /// Adds a problem at this location, unless one with the same notice code is there already.
     void report(Notice notice, Problems& found) const;
 
-    bool operator<(const Place& other) const {
+    bool operator<(const Location& other) const {
         return std::tie(element, key, item) < std::tie(other.element, other.key, other.item);
     }
 };
@@ -64,11 +65,11 @@ struct Place {
 struct RuleSetUse {
     std::string user;
     bool negative = false;
-    Place place;
+    Location place;
     const std::vector<Rule>* rules = nullptr;
 };
 
-/// Nothing where the element has no such set, or names one that does not exist.
+/// Returns nothing if the element has no such set, or names one that does not exist.
 std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& element, const RuleSets& sets,
                                 bool negative);
 
@@ -79,19 +80,19 @@ const Stage* stageOn(const std::vector<Stage>& stages, const std::string& node) 
     return found != stages.end() ? &*found : nullptr;
 }
 
-/// Whether a handler decides by the value of its `by`.
+/// Whether a conflict handler decides by comparing the values of its `by` column.
 inline bool compares(const ConflictHandler& handler) {
     return handler.method == ConflictMethod::Maximum || handler.method == ConflictMethod::Minimum;
 }
 
-/// Whether one of a handler's `columns`, which may be patterns, fits this one.
+/// Whether one of a conflict handler's `columns`, which may be patterns, matches `column`.
 bool lists(const ConflictHandler& handler, const std::string& column);
 
 inline bool isPattern(const std::string& name) {
     return name.find('*') != std::string::npos;
 }
 
-/// Names to choose from, for a message. Of many, it shows the nearest to `wanted` and the first few.
+/// Lists `names` for a message. A long list is cut to the name nearest to `wanted` and the first few.
 std::string choicesFor(const std::string& wanted, std::vector<std::string> names);
 
 } // namespace redoweave::check

@@ -12,8 +12,8 @@ namespace redoweave::check {
 
 namespace {
 
-/// Notes that its changes come with no old value but the key's.
-void spare(Table& table) {
+/// Marks all columns but the key's as unlogged.
+void logKeyOnly(FlowTable& table) {
     const std::vector<std::size_t>& key = table.shape.key();
     for (std::size_t i = 0; !key.empty() && i < table.shape.columns().size(); ++i) {
         if (std::count(key.begin(), key.end(), i) == 0) {
@@ -24,23 +24,23 @@ void spare(Table& table) {
 
 } // namespace
 
-Notice Table::needs(std::size_t column, const CaptureSpec& capture) const {
+Notice FlowTable::needs(std::size_t column, const CaptureSpec& capture) const {
     const bool mendedThere = byIdentity && capture.supplementalLogging == SupplementalLogging::All;
     return (mendedThere ? notices::needsFullIdentity : notices::needsLogging)(name(), shape.columns()[column],
                                                                               capture.name);
 }
 
-class Flow::Walk {
+class TableFlow::Walk {
 public:
-    Walk(Flow& flow, const Network& network, Problems& found)
-        : m_flow(flow), m_topology(network.topology()), m_trial(m_topology, found), m_found(found) {
-        for (const Leg& leg : network.legs()) {
+    Walk(TableFlow& flow, const RouteGraph& graph, Problems& found)
+        : m_flow(flow), m_topology(graph.topology()), m_trial(m_topology, found), m_found(found) {
+        for (const Leg& leg : graph.legs()) {
             m_legs[leg.capture].push_back(&leg);
         }
     }
 
-    const Table* hold(const std::string& node, Table table) {
-        const Table*& held = m_flow.m_held[node][sql::folded(table.name())];
+    const FlowTable* hold(const std::string& node, FlowTable table) {
+        const FlowTable*& held = m_flow.m_held[node][sql::folded(table.name())];
         if (held == nullptr) {
             held = &m_flow.m_tables.emplace_back(std::move(table));
             m_unsent.emplace_back(node, held);
@@ -70,20 +70,20 @@ public:
     }
 
 private:
-    using Tables = std::vector<const Table*>;
+    using Tables = std::vector<const FlowTable*>;
 
-    void send(const CaptureSpec& capture, const Table& source) {
+    void send(const CaptureSpec& capture, const FlowTable& source) {
         m_passed.clear();
         Tables captured;
-        const bool sparing = capture.supplementalLogging == SupplementalLogging::Key;
-        Table logged = source;
-        logged.byIdentity = source.byIdentity && (sparing || !capture.setReplicaIdentity);
+        const bool keyOnly = capture.supplementalLogging == SupplementalLogging::Key;
+        FlowTable logged = source;
+        logged.byIdentity = source.byIdentity && (keyOnly || !capture.setReplicaIdentity);
         if (logged.byIdentity) {
-            spare(logged);
+            logKeyOnly(logged);
         }
-        for (Table& table : m_trial.pass(capture.name, capture.rules, capture, logged)) {
-            if (sparing) {
-                spare(table);
+        for (FlowTable& table : m_trial.pass(capture.name, capture.rules, capture, logged)) {
+            if (keyOnly) {
+                logKeyOnly(table);
             }
             captured.push_back(&m_flow.m_tables.emplace_back(std::move(table)));
         }
@@ -93,7 +93,7 @@ private:
                 pass(propagation->name, propagation->rules, capture, tables);
             }
             pass(leg->apply->name, leg->apply->rules, capture, tables);
-            for (const Table* table : tables) {
+            for (const FlowTable* table : tables) {
                 arrive(*leg, source, *table);
             }
         }
@@ -103,10 +103,10 @@ private:
         if (!sets.include && !sets.exclude) {
             return;
         }
-        for (const Table* table : std::exchange(tables, {})) {
+        for (const FlowTable* table : std::exchange(tables, {})) {
             const auto [outcome, isNew] = m_passed.try_emplace({&sets, table});
             if (isNew) {
-                for (Table& next : m_trial.pass(element, sets, capture, *table)) {
+                for (FlowTable& next : m_trial.pass(element, sets, capture, *table)) {
                     outcome->second.push_back(&m_flow.m_tables.emplace_back(std::move(next)));
                 }
             }
@@ -114,31 +114,31 @@ private:
         }
     }
 
-    void arrive(const Leg& leg, const Table& source, const Table& table) {
+    void arrive(const Leg& leg, const FlowTable& source, const FlowTable& table) {
         const ApplySpec& apply = *leg.apply;
         if (table.object.type == ObjectType::VirtualTable && !apply.originColumn.empty()) {
-            Place{apply.name, "origin_column"}.report(notices::virtualTableLeftOut(table.name()), m_found);
+            Location{apply.name, "origin_column"}.report(notices::virtualTableLeftOut(table.name()), m_found);
             return;
         }
         if (table.isPlain() &&
             std::any_of(table.object.columns.begin(), table.object.columns.end(), [&](const Column& column) {
                 return !apply.originColumn.empty() && sql::sameName(column.name, apply.originColumn);
             })) {
-            Place{apply.name, "origin_column"}.report(notices::originColumnExists(table.name(), apply.originColumn),
-                                                      m_found);
+            Location{apply.name, "origin_column"}.report(notices::originColumnExists(table.name(), apply.originColumn),
+                                                         m_found);
             m_flow.m_complete = false;
             return;
         }
         const auto& held = m_flow.m_held[apply.node];
         const auto found = held.find(sql::folded(table.name()));
-        const Table* there = found != held.end() ? found->second : hold(apply.node, created(leg, table));
+        const FlowTable* there = found != held.end() ? found->second : hold(apply.node, created(leg, table));
         if (!table.handled) {
             m_flow.m_arrivals.push_back({&leg, &source, &table, there});
         }
     }
 
     /// The table as an apply would create it.
-    Table created(const Leg& leg, const Table& table) {
+    FlowTable created(const Leg& leg, const FlowTable& table) {
         if (!table.isPlain() || leg.apply->originColumn.empty()) {
             return {table.object, table.shape, table.keyIsRowid};
         }
@@ -147,24 +147,24 @@ private:
                 table.object, originColumnRule(*leg.apply, leg.capture->node).include->front().transform);
             return {object, shapeOf(object)};
         } catch (const Error& error) {
-            Place{leg.apply->name, "origin_column"}.report(error.notice(), m_found);
+            Location{leg.apply->name, "origin_column"}.report(error.notice(), m_found);
             return {table.object, table.shape};
         }
     }
 
-    Flow& m_flow;
+    TableFlow& m_flow;
     const Topology& m_topology;
     RuleTrial m_trial;
     Problems& m_found;
     std::map<const CaptureSpec*, std::vector<const Leg*>> m_legs;
-    std::deque<std::pair<std::string, const Table*>> m_unsent;
-    /// For the table in hand, since its legs share their beginnings.
-    std::map<std::pair<const RuleSets*, const Table*>, Tables> m_passed;
+    std::deque<std::pair<std::string, const FlowTable*>> m_unsent;
+    /// Caches each element's output for the current table, since legs share their first elements.
+    std::map<std::pair<const RuleSets*, const FlowTable*>, Tables> m_passed;
 };
 
-Flow::Flow(const Network& network, const Summaries& summaries, Problems& found) {
-    Walk walk(*this, network, found);
-    for (const NodeSpec& node : network.topology().nodes) {
+TableFlow::TableFlow(const RouteGraph& graph, const Summaries& summaries, Problems& found) {
+    Walk walk(*this, graph, found);
+    for (const NodeSpec& node : graph.topology().nodes) {
         m_held.try_emplace(node.name);
         const auto summary = summaries.find(node.name);
         if (summary == summaries.end()) {

@@ -21,7 +21,7 @@ bool isMemberName(const std::string& name) {
 void checkMembers(const NodeSpec& node, Problems& found) {
     std::set<std::string> seen;
     for (std::size_t i = 0; i < node.members.size(); ++i) {
-        const Place place = Place{node.name, "members"}.at(i);
+        const Location place = Location{node.name, "members"}.at(i);
         if (!isMemberName(node.members[i])) {
             place.report(notices::memberNameWrong(node.members[i]), found);
         } else if (!seen.insert(sql::folded(node.members[i])).second) {
@@ -30,7 +30,7 @@ void checkMembers(const NodeSpec& node, Problems& found) {
     }
     const auto refuse = [&](const char* key, const std::string& text) {
         if (node.members.empty() && hasPlaceholder(text)) {
-            Place{node.name, key}.report(notices::noMembers(node.name), found);
+            Location{node.name, key}.report(notices::noMembers(node.name), found);
         }
     };
     refuse("sqlite", node.sqlite.value_or(""));
@@ -48,7 +48,7 @@ void checkPairing(const PropagationSpec& wire, const Groups& groups, Problems& f
     for (const auto& [one, other] : {std::pair(wire.from, wire.to), std::pair(wire.to, wire.from)}) {
         for (const std::string& member : groups.at(one)) {
             if (std::count(groups.at(other).begin(), groups.at(other).end(), member) == 0) {
-                Place{wire.name, "to"}.report(notices::membersDiffer(wire.from, wire.to, member), found);
+                Location{wire.name, "to"}.report(notices::membersDiffer(wire.from, wire.to, member), found);
             }
         }
     }
@@ -63,7 +63,7 @@ void checkGroups(Topology written, Problems& found) {
     keys::eachSection(written, [&](const char* /*kind*/, const auto& elements) {
         for (const auto& element : elements) {
             if (groups.contains(element.name) && !seen.insert(element.name).second) {
-                Place{element.name}.report(notices::duplicateName(element.name), found);
+                Location{element.name}.report(notices::duplicateName(element.name), found);
             }
         }
     });
@@ -76,7 +76,7 @@ void checkGroups(Topology written, Problems& found) {
     eachRuled(written, [&](const std::string& element, const RuleSets& sets) {
         for (const auto& [key, list] : {std::pair{"include", &sets.include}, std::pair{"exclude", &sets.exclude}}) {
             if (!groups.contains(element) && hasPlaceholder(written, *list)) {
-                Place{element, key}.report(notices::placeholderIsText(element), found);
+                Location{element, key}.report(notices::placeholderIsText(element), found);
             }
         }
     });

@@ -7,21 +7,21 @@
 namespace redoweave::check {
 namespace {
 
-using Arrivals = std::vector<const Arrival*>;
+using Arrivals = std::vector<const TableArrival*>;
 
-bool isFor(const ConflictHandler& handler, const Table& table) {
+bool isFor(const ConflictHandler& handler, const FlowTable& table) {
     return handler.table.empty() || sql::fits(table.name(), handler.table);
 }
 
-void checkOnTable(const ConflictHandler& handler, const Place& place, const Arrival& arrival, Problems& found) {
-    const Table& table = *arrival.table;
+void checkOnTable(const ConflictHandler& handler, const Location& place, const TableArrival& arrival, Problems& found) {
+    const FlowTable& table = *arrival.table;
     const std::vector<std::string>* substitute = substituteKeyOf(*arrival.leg->apply, table.name());
     for (const std::string& column : handler.columns) {
         if (sql::isAmong(column, substitute != nullptr ? *substitute : table.object.key)) {
             place.report(notices::handlerOnKey(column, table.name()), found);
         }
     }
-    // The side that wins brings the whole list, and not only what it changed.
+    // The winning side supplies all of the handler's columns, not only those that it changed.
     const bool single = handler.columns.size() == 1 && !isPattern(handler.columns.front());
     const bool takesList = (compares(handler) || handler.method == ConflictMethod::Overwrite) && !single;
     // PostgreSQL sends whole new rows, but without old ones an update simply overwrites.
@@ -34,11 +34,11 @@ void checkOnTable(const ConflictHandler& handler, const Place& place, const Arri
     }
 }
 
-void checkHandler(const ConflictHandler& handler, const Place& place, const Arrivals& arrivals, bool complete,
+void checkHandler(const ConflictHandler& handler, const Location& place, const Arrivals& arrivals, bool complete,
                   Problems& found) {
     std::set<std::string> tables;
     std::vector<std::string> columns;
-    for (const Arrival* arrival : arrivals) {
+    for (const TableArrival* arrival : arrivals) {
         tables.insert(arrival->table->name());
         if (isFor(handler, *arrival->table)) {
             checkOnTable(handler, place, *arrival, found);
@@ -66,7 +66,7 @@ void checkHandler(const ConflictHandler& handler, const Place& place, const Arri
 }
 
 /// The handler that decides a column, or with no name the row as a whole. Null where none does.
-const ConflictHandler* deciderOf(const Arrival& arrival, const std::string& column) {
+const ConflictHandler* deciderOf(const TableArrival& arrival, const std::string& column) {
     const ConflictHandler* ofRow = nullptr;
     for (const ConflictHandler& handler : arrival.leg->apply->conflicts) {
         if (!isFor(handler, *arrival.table) ||
@@ -83,7 +83,7 @@ const ConflictHandler* deciderOf(const Arrival& arrival, const std::string& colu
 }
 
 /// Why this handler and the other side's would leave different values, or null.
-const NoticeKind* discordOf(const ConflictHandler& mine, const ConflictHandler* theirs) {
+const NoticeKind* disagreementOf(const ConflictHandler& mine, const ConflictHandler* theirs) {
     if (theirs == nullptr) {
         return &notices::handlerOneSided;
     }
@@ -101,11 +101,11 @@ const NoticeKind* discordOf(const ConflictHandler& mine, const ConflictHandler* 
 }
 
 /// `there` and `back` bring one table from each of two nodes to the other.
-void checkPair(const Arrival& there, const Arrival& back, Problems& found) {
+void checkPair(const TableArrival& there, const TableArrival& back, Problems& found) {
     const ApplySpec& apply = *there.leg->apply;
     const std::string& table = there.table->name();
     if (there.table->keyIsRowid && back.table->keyIsRowid && apply.originColumn.empty()) {
-        Place{apply.name, "origin_column"}.report(
+        Location{apply.name, "origin_column"}.report(
             notices::sameIds(table, back.leg->apply->node, apply.node, apply.node), found);
     }
     std::vector<std::string> columns{""};
@@ -116,20 +116,22 @@ void checkPair(const Arrival& there, const Arrival& back, Problems& found) {
     }
     for (const std::string& column : columns) {
         const ConflictHandler* mine = deciderOf(there, column);
-        if (const NoticeKind* discord = mine != nullptr ? discordOf(*mine, deciderOf(back, column)) : nullptr) {
+        if (const NoticeKind* disagreement =
+                mine != nullptr ? disagreementOf(*mine, deciderOf(back, column)) : nullptr) {
             const char* method = keys::wordsFor(mine->method).at(static_cast<std::size_t>(mine->method));
-            Place{apply.name, "conflicts"}
+            Location{apply.name, "conflicts"}
                 .at(static_cast<std::size_t>(mine - apply.conflicts.data()))
-                .report((*discord)(table, apply.name, back.leg->apply->name, method), found);
+                .report((*disagreement)(table, apply.name, back.leg->apply->name, method), found);
         }
     }
 }
 
 /// The last leg by which a table's changes come to each other table, through apply forwarding too.
-std::map<const Table*, const Arrival*> reachOf(const Table* start, std::map<const Table*, Arrivals>& leaving) {
-    std::map<const Table*, const Arrival*> reached;
-    for (std::deque<const Table*> senders{start}; !senders.empty(); senders.pop_front()) {
-        for (const Arrival* arrival : leaving[senders.front()]) {
+std::map<const FlowTable*, const TableArrival*> reachOf(const FlowTable* start,
+                                                        std::map<const FlowTable*, Arrivals>& leaving) {
+    std::map<const FlowTable*, const TableArrival*> reached;
+    for (std::deque<const FlowTable*> senders{start}; !senders.empty(); senders.pop_front()) {
+        for (const TableArrival* arrival : leaving[senders.front()]) {
             if (reached.try_emplace(arrival->held, arrival).second &&
                 arrival->leg->nodes.back()->forward == Forward::Apply) {
                 senders.push_back(arrival->held);
@@ -141,13 +143,13 @@ std::map<const Table*, const Arrival*> reachOf(const Table* start, std::map<cons
 
 } // namespace
 
-void checkHandlers(const Network& network, const Flow& flow, Problems& found) {
+void checkHandlers(const RouteGraph& graph, const TableFlow& flow, Problems& found) {
     std::map<const ApplySpec*, Arrivals> byApply;
-    for (const Leg& leg : network.legs()) {
+    for (const Leg& leg : graph.legs()) {
         byApply.try_emplace(leg.apply);
     }
-    std::map<const Table*, Arrivals> leaving;
-    for (const Arrival& arrival : flow.arrivals()) {
+    std::map<const FlowTable*, Arrivals> leaving;
+    for (const TableArrival& arrival : flow.arrivals()) {
         if (arrival.table->isPlain()) {
             byApply[arrival.leg->apply].push_back(&arrival);
             leaving[arrival.source].push_back(&arrival);
@@ -155,11 +157,12 @@ void checkHandlers(const Network& network, const Flow& flow, Problems& found) {
     }
     for (const auto& [apply, arrivals] : byApply) {
         for (std::size_t i = 0; i < apply->conflicts.size(); ++i) {
-            checkHandler(apply->conflicts[i], Place{apply->name, "conflicts"}.at(i), arrivals, flow.complete(), found);
+            checkHandler(apply->conflicts[i], Location{apply->name, "conflicts"}.at(i), arrivals, flow.complete(),
+                         found);
         }
-        std::map<const Table*, std::map<const Table*, const Arrival*>> reaches;
-        for (const Arrival* there : arrivals) {
-            if (!network.leads(apply->node, there->leg->capture->node)) {
+        std::map<const FlowTable*, std::map<const FlowTable*, const TableArrival*>> reaches;
+        for (const TableArrival* there : arrivals) {
+            if (!graph.leads(apply->node, there->leg->capture->node)) {
                 continue;
             }
             const auto [reach, isNew] = reaches.try_emplace(there->held);

@@ -30,7 +30,7 @@ std::optional<Notice> faultForPostgres(const std::string& handler) {
     }
 }
 
-/// Its tables may have yet to be copied, so only its form can be judged.
+/// Checks only a handler's syntax and parameters, since its tables may not have been copied yet.
 std::optional<Notice> faultOf(const std::string& handler, const NodeSpec* node) {
     if (node != nullptr && node->postgres) {
         return faultForPostgres(handler);
@@ -63,7 +63,7 @@ std::optional<Notice> faultOf(const std::string& handler, const NodeSpec* node) 
     return std::nullopt;
 }
 
-void checkAction(const Topology& topology, const ApplySpec& apply, const Rule& rule, const Place& place,
+void checkAction(const Topology& topology, const ApplySpec& apply, const Rule& rule, const Location& place,
                  Problems& found) {
     const NodeSpec* node = named(topology.nodes, apply.node);
     if (std::optional<Notice> fault = rule.handler.empty() ? std::nullopt : faultOf(rule.handler, node)) {
@@ -83,7 +83,7 @@ void checkAction(const Topology& topology, const ApplySpec& apply, const Rule& r
     }
 }
 
-void requireLcrs(const Topology& topology, const std::string& queue, const Place& place, Problems& found) {
+void requireLcrs(const Topology& topology, const std::string& queue, const Location& place, Problems& found) {
     const QueueLimits* limits = topology.limitsOf(queue);
     if (limits != nullptr && limits->payload != PayloadType::Any && limits->payload != PayloadType::Lcrs) {
         place.report(notices::payloadRefused(
@@ -92,25 +92,25 @@ void requireLcrs(const Topology& topology, const std::string& queue, const Place
     }
 }
 
-/// Warns of a second way only where rules on the first may keep messages from someone who waits for them.
-void checkSecondWays(const Topology& topology, const std::string& queue, const MessageRoutes& ways, Problems& found) {
+/// Warns of a second path only if rules on the first may keep messages from a consumer.
+void checkSecondPaths(const Topology& topology, const std::string& queue, const MessageRoutes& paths, Problems& found) {
     const auto acts = [&](const std::string& end) {
         const ApplySpec* apply = named(topology.applies, end);
         return apply == nullptr || rulesOf(topology, end, apply->rules).acts();
     };
-    for (const auto& [apply, chosen] : ways.unusedApplies) {
+    for (const auto& [apply, chosen] : paths.unusedApplies) {
         if (acts(apply)) {
-            Place{apply, "include"}.report(notices::messagesAppliedOnce(queue, apply, chosen), found);
+            Location{apply, "include"}.report(notices::messagesAppliedOnce(queue, apply, chosen), found);
         }
     }
-    for (const Route& route : ways.unusedPropagations.empty() ? std::vector<Route>() : ways.routes) {
+    for (const Route& route : paths.unusedPropagations.empty() ? std::vector<Route>() : paths.routes) {
         bool ruled = false;
         for (const std::string& name : acts(route.apply) ? route.propagations : std::vector<std::string>()) {
             const PropagationSpec& used = *named(topology.propagations, name);
             ruled = ruled || used.rules != RuleSets();
-            for (const std::string& unused : ways.unusedPropagations) {
+            for (const std::string& unused : paths.unusedPropagations) {
                 if (ruled && named(topology.propagations, unused)->to == used.to) {
-                    Place{unused, "to"}.report(notices::messagesTakeOneWay(queue, used.to, unused), found);
+                    Location{unused, "to"}.report(notices::messagesTakeOneWay(queue, used.to, unused), found);
                 }
             }
         }
@@ -142,10 +142,10 @@ void checkActions(const Topology& topology, Problems& found) {
     }
 }
 
-void checkMessageWays(const Network& network, Problems& found) {
-    const Topology& topology = network.topology();
-    for (const Leg& leg : network.legs()) {
-        // Past rules, it takes the engine to tell.
+void checkMessagePaths(const RouteGraph& graph, Problems& found) {
+    const Topology& topology = graph.topology();
+    for (const Leg& leg : graph.legs()) {
+        // Beyond an element with rules, only the running engine can tell what arrives.
         for (auto hop = leg.propagations.begin(); hop != leg.propagations.end() && (*hop)->rules == RuleSets(); ++hop) {
             requireLcrs(topology, (*hop)->to, {(*hop)->name, "to"}, found);
         }
@@ -155,7 +155,7 @@ void checkMessageWays(const Network& network, Problems& found) {
                              return rulesOf(topology, apply.name, apply.rules).acts();
                          });
     for (const QueueSpec& queue : awaited ? topology.allQueues() : std::vector<QueueSpec>()) {
-        checkSecondWays(topology, queue.name, MessageRoutes(topology, queue.name), found);
+        checkSecondPaths(topology, queue.name, MessageRoutes(topology, queue.name), found);
     }
 }
 

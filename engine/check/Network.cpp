@@ -16,7 +16,7 @@ std::vector<std::pair<const std::string*, const RuleSets*>> Leg::ruleSets() cons
     return sets;
 }
 
-bool Way::hasRules() const {
+bool DeliveryPath::hasRules() const {
     for (const Leg* leg : legs) {
         for (const auto& [element, sets] : leg->ruleSets()) {
             if (sets->include || (sets->exclude && *sets->exclude != RuleList())) {
@@ -27,7 +27,7 @@ bool Way::hasRules() const {
     return false;
 }
 
-Network::Network(const Topology& topology) : m_topology(topology) {
+RouteGraph::RouteGraph(const Topology& topology) : m_topology(topology) {
     std::unordered_map<std::string_view, std::pair<const PropagationSpec*, const NodeSpec*>> wires;
     for (const PropagationSpec& propagation : topology.propagations) {
         wires.try_emplace(propagation.name, &propagation, topology.nodeOfQueue(propagation.to));
@@ -51,27 +51,27 @@ Network::Network(const Topology& topology) : m_topology(topology) {
         m_legsFrom[leg.capture->node].push_back(&leg);
     }
     for (const CaptureSpec& capture : topology.captures) {
-        addWaysOf(capture);
+        addPathsOf(capture);
     }
 }
 
-void Network::addWaysOf(const CaptureSpec& capture) {
+void RouteGraph::addPathsOf(const CaptureSpec& capture) {
     const auto indexOf = [&](const NodeSpec* node) { return static_cast<std::size_t>(node - m_topology.nodes.data()); };
-    std::vector<Way> ways;
+    std::vector<DeliveryPath> paths;
     std::unordered_map<const ApplySpec*, int> arrivals;
     for (const Leg* leg : m_legsFrom[capture.node]) {
         if (leg->capture == &capture) {
-            ways.push_back({{leg}});
+            paths.push_back({{leg}});
             ++arrivals[leg->apply];
         }
     }
-    for (std::size_t i = 0; i < ways.size(); ++i) {
-        const NodeSpec& end = *ways[i].legs.back()->nodes.back();
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        const NodeSpec& end = *paths[i].legs.back()->nodes.back();
         if (end.forward != Forward::Apply) {
             continue;
         }
         std::vector<bool> passed(m_topology.nodes.size());
-        for (const Leg* leg : ways[i].legs) {
+        for (const Leg* leg : paths[i].legs) {
             for (const NodeSpec* node : leg->nodes) {
                 passed[indexOf(node)] = true;
             }
@@ -81,14 +81,14 @@ void Network::addWaysOf(const CaptureSpec& capture) {
             if (std::none_of(next->nodes.begin() + 1, next->nodes.end(),
                              [&](const NodeSpec* node) { return passed[indexOf(node)]; }) &&
                 ++arrivals[next->apply] <= 2) {
-                Way longer = ways[i];
+                DeliveryPath longer = paths[i];
                 longer.legs.push_back(next);
-                ways.push_back(std::move(longer));
+                paths.push_back(std::move(longer));
             }
         }
     }
-    for (Way& way : ways) {
-        m_ways[{capture.node, way.apply().node}].push_back(std::move(way));
+    for (DeliveryPath& path : paths) {
+        m_paths[{capture.node, path.apply().node}].push_back(std::move(path));
     }
 }
 

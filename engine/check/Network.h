@@ -4,19 +4,19 @@
 
 namespace redoweave::check {
 
-/// A route, with its elements looked up.
+/// One route from a capture to an apply, with its elements resolved to their specs.
 struct Leg {
     const CaptureSpec* capture = nullptr;
     std::vector<const PropagationSpec*> propagations;
     const ApplySpec* apply = nullptr;
-    std::vector<const NodeSpec*> nodes; ///< The capture's first, and the apply's last.
+    std::vector<const NodeSpec*> nodes; ///< From the capture's node to the apply's.
 
-    /// The rule sets of its elements, in order, with each element's name.
+    /// The name and rule sets of each element, in order.
     [[nodiscard]] std::vector<std::pair<const std::string*, const RuleSets*>> ruleSets() const;
 };
 
-/// One leg, or several that apply forwarding joins. It passes no node twice.
-struct Way {
+/// A path from an origin to a target: one leg, or several joined by apply forwarding. It passes no node twice.
+struct DeliveryPath {
     std::vector<const Leg*> legs;
 
     [[nodiscard]] const CaptureSpec& capture() const { return *legs.front()->capture; }
@@ -24,30 +24,30 @@ struct Way {
     [[nodiscard]] bool hasRules() const;
 };
 
-/// All the ways that changes take in a topology, which must outlive it.
-class Network {
+/// All legs and delivery paths of a topology, for the checks. Immutable. The topology must outlive it.
+class RouteGraph {
 public:
     using Ends = std::pair<std::string, std::string>;
 
-    explicit Network(const Topology& topology);
-    Network(const Network&) = delete;
-    Network& operator=(const Network&) = delete;
+    explicit RouteGraph(const Topology& topology);
+    RouteGraph(const RouteGraph&) = delete;
+    RouteGraph& operator=(const RouteGraph&) = delete;
 
     [[nodiscard]] const Topology& topology() const { return m_topology; }
     [[nodiscard]] const std::vector<Leg>& legs() const { return m_legs; }
-    /// By the nodes at their ends. Of many between one capture and one apply, at least the two shortest.
-    [[nodiscard]] const std::map<Ends, std::vector<Way>>& ways() const { return m_ways; }
+    /// By origin and target node. Of many paths between one capture and one apply, at least the two shortest are kept.
+    [[nodiscard]] const std::map<Ends, std::vector<DeliveryPath>>& paths() const { return m_paths; }
     [[nodiscard]] bool leads(const std::string& from, const std::string& to) const {
-        return m_ways.contains({from, to});
+        return m_paths.contains({from, to});
     }
 
 private:
-    void addWaysOf(const CaptureSpec& capture);
+    void addPathsOf(const CaptureSpec& capture);
 
     const Topology& m_topology;
     std::vector<Leg> m_legs;
-    std::map<std::string, std::vector<const Leg*>> m_legsFrom; ///< By node.
-    std::map<Ends, std::vector<Way>> m_ways;
+    std::map<std::string, std::vector<const Leg*>> m_legsFrom; ///< By the capture's node.
+    std::map<Ends, std::vector<DeliveryPath>> m_paths;
 };
 
 } // namespace redoweave::check

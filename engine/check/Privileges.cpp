@@ -8,9 +8,9 @@ namespace redoweave::check {
 namespace {
 
 /// One propagation, acting as the owner of its source queue.
-class Actor {
+class PrivilegeChecker {
 public:
-    Actor(const Topology& topology, const PropagationSpec& propagation, Problems& found)
+    PrivilegeChecker(const Topology& topology, const PropagationSpec& propagation, Problems& found)
         : m_topology(topology), m_propagation(propagation), m_user(topology.limitsOf(propagation.from)->owner),
           m_found(found) {}
 
@@ -68,10 +68,10 @@ private:
 
 void checkPrivileges(const Topology& topology, Problems& found) {
     for (const PropagationSpec& propagation : topology.propagations) {
-        Actor actor(topology, propagation, found);
-        actor.useRules("include", propagation.rules.include);
-        actor.useRules("exclude", propagation.rules.exclude);
-        actor.useDestination();
+        PrivilegeChecker checker(topology, propagation, found);
+        checker.useRules("include", propagation.rules.include);
+        checker.useRules("exclude", propagation.rules.exclude);
+        checker.useDestination();
     }
 }
 

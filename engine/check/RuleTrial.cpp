@@ -23,7 +23,7 @@ std::string lackedBy(const Notice& notice) {
     return sql::fits(name, "old.*") || sql::fits(name, "new.*") ? name.substr(4) : name;
 }
 
-/// What to say should no table that comes to the rule have this column.
+/// The notice to report if no table that reaches the rule has this column.
 Notice complaintOf(const Rule& rule, const std::string& column, const std::string& table,
                    const std::vector<std::string>& columns) {
     if (isPattern(column) || (rule.table && !namesOneTable(rule))) {
@@ -59,8 +59,8 @@ void RuleTrial::expect(const std::string& element, const RuleSets& sets) {
     elementOf(element, sets);
 }
 
-std::vector<Table> RuleTrial::pass(const std::string& name, const RuleSets& sets, const CaptureSpec& capture,
-                                   const Table& table) {
+std::vector<FlowTable> RuleTrial::pass(const std::string& name, const RuleSets& sets, const CaptureSpec& capture,
+                                       const FlowTable& table) {
     const Element& element = elementOf(name, sets);
     for (const auto& [rule, place] : element.places) {
         std::set<std::string>& names = m_tablesAt[{place.element, place.key}];
@@ -77,14 +77,15 @@ std::vector<Table> RuleTrial::pass(const std::string& name, const RuleSets& sets
     }
     if (!deciders.admitting.empty()) {
         const auto rule = element.places.find(deciders.admitting.front());
-        (rule != element.places.end() ? rule->second : Place{name, "exclude"})
+        (rule != element.places.end() ? rule->second : Location{name, "exclude"})
             .report(notices::virtualTableLeftOut(table.name()), m_found);
     }
     return {};
 }
 
-std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpec& capture, const Table& table) {
-    // Asked only for the rules that come to be tried: what stands behind one that takes all never meets this table.
+std::vector<FlowTable> RuleTrial::passPlain(const Element& element, const CaptureSpec& capture,
+                                            const FlowTable& table) {
+    // Evaluated lazily: a rule behind one that takes every row never meets this table.
     std::map<const Rule*, bool> verdicts;
     const auto applies = [&](const Rule& rule) {
         const auto [verdict, isNew] = verdicts.try_emplace(&rule);
@@ -108,14 +109,14 @@ std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpe
         }
     }
 
-    std::vector<Table> outcomes;
+    std::vector<FlowTable> outcomes;
     for (const Rule* rule : admitting) {
-        Table outcome = table;
+        FlowTable outcome = table;
         outcome.updates = table.updates && passing.contains(RuleOperation::Update);
         outcome.deletes = (table.updates || table.deletes) && passing.contains(RuleOperation::Delete) &&
                           (table.deletes || !rule->subset.empty());
         if (!rule->transform.empty()) {
-            const Meeting meeting{*rule, element.places.at(rule), capture, outcome};
+            const RuleInput input{*rule, element.places.at(rule), capture, outcome};
             try {
                 std::vector<Operand> columns = operandsOf(table.object);
                 for (const GeneratedColumn& column : table.object.native.value_or(NativeObject()).generated) {
@@ -123,18 +124,18 @@ std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpe
                 }
                 std::vector<std::string> callers;
                 m_stepsLeft = rule->transform.size();
-                seekColumns(meeting, element.typed.at(rule)->transform, meeting.place, columns, callers);
-                outcome = transformed(meeting);
+                seekColumns(input, element.typed.at(rule)->transform, input.place, columns, callers);
+                outcome = transformed(input);
             } catch (const Error& error) {
-                fail(meeting, error.notice());
+                fail(input, error.notice());
                 continue;
             }
         }
-        checkActions({*rule, rule->acts() ? element.places.at(rule) : Place(), capture, outcome},
+        checkActions({*rule, rule->acts() ? element.places.at(rule) : Location(), capture, outcome},
                      element.rules.element);
         outcome.handled = !rule->handler.empty() && !sql::mentions(rule->handler, outcome.name());
         const auto twin = std::find_if(outcomes.begin(), outcomes.end(),
-                                       [&](const Table& other) { return other.shape.id() == outcome.shape.id(); });
+                                       [&](const FlowTable& other) { return other.shape.id() == outcome.shape.id(); });
         if (rule->execute && twin == outcomes.end()) {
             outcomes.push_back(std::move(outcome));
         } else if (rule->execute) {
@@ -145,9 +146,9 @@ std::vector<Table> RuleTrial::passPlain(const Element& element, const CaptureSpe
 }
 
 /// Tries a handler's parameters on a change that has only the values which are sure to be logged.
-void RuleTrial::checkActions(const Meeting& meeting, const std::string& apply) {
-    const Rule& rule = meeting.rule;
-    const Table& table = meeting.table;
+void RuleTrial::checkActions(const RuleInput& input, const std::string& apply) {
+    const Rule& rule = input.rule;
+    const FlowTable& table = input.table;
     const ApplySpec* spec = named(m_topology.applies, apply);
     if (spec == nullptr || !rule.acts()) {
         return;
@@ -156,7 +157,7 @@ void RuleTrial::checkActions(const Meeting& meeting, const std::string& apply) {
     columns.push_back(spec->originColumn);
     const TableShape shape(table.name(), columns, {});
     Row logged(columns.size());
-    // checkLogging() has seen to what a replica identity leaves out.
+    // checkLogging() has already reported the columns that a replica identity leaves out.
     for (const std::size_t column : table.byIdentity ? std::set<std::size_t>() : table.unlogged) {
         logged[column] = {ValueType::NotLogged};
     }
@@ -165,7 +166,7 @@ void RuleTrial::checkActions(const Meeting& meeting, const std::string& apply) {
     const Lcr change =
         RowChange{Operation::Update, &shape, 0, updates || deletes ? logged : Row(), updates ? logged : Row()};
     const TransactionHeader transaction;
-    HandlerArguments arguments(change, transaction, meeting.capture.node);
+    HandlerArguments arguments(change, transaction, input.capture.node);
     const std::vector<std::string_view> tokens = sql::tokensOf(rule.execute ? rule.handler : std::string_view());
     try {
         // A condition may be one that only users' messages meet.
@@ -181,17 +182,17 @@ void RuleTrial::checkActions(const Meeting& meeting, const std::string& apply) {
     } catch (const Error& error) {
         const Notice& notice = error.notice();
         if (notices::valueNotLogged.matches(notice)) {
-            meeting.place.report(notices::needsLogging(table.name(), notice.arguments.at(1), meeting.capture.name),
-                                 m_found);
+            input.place.report(notices::needsLogging(table.name(), notice.arguments.at(1), input.capture.name),
+                               m_found);
         } else if (namesOneTable(rule) || notices::payloadRefused.matches(notice)) {
-            meeting.place.report(notice, m_found);
+            input.place.report(notice, m_found);
         }
     }
 }
 
-bool RuleTrial::canMatch(const Meeting& meeting) {
-    const Rule& rule = meeting.rule;
-    const TableShape& shape = meeting.table.shape;
+bool RuleTrial::canMatch(const RuleInput& input) {
+    const Rule& rule = input.rule;
+    const TableShape& shape = input.table.shape;
     const auto compile = [&](const std::string& text, Expression::Scope scope) {
         return text.empty() ? nullptr
                             : std::make_unique<Expression>(m_evaluator, text, scope, shape.name(), operandsOf(shape));
@@ -199,55 +200,55 @@ bool RuleTrial::canMatch(const Meeting& meeting) {
     try {
         const auto when = compile(rule.when, Expression::Scope::Change);
         const auto subset = compile(rule.subset, Expression::Scope::Bare);
-        requireKnownCollations(rule, meeting.table.object);
-        checkLogging(meeting, when.get(), subset.get());
-        m_compiled.insert(meeting.place);
+        requireKnownCollations(rule, input.table.object);
+        checkLogging(input, when.get(), subset.get());
+        m_compiled.insert(input.place);
         return true;
     } catch (const Error& error) {
         if (namesOneTable(rule) || !notices::expressionLacksColumn.matches(error.notice())) {
-            fail(meeting, error.notice());
+            fail(input, error.notice());
         } else {
             const std::string column = lackedBy(error.notice());
             const std::size_t depth = sql::folded(rule.when + " " + rule.subset).find(sql::folded(column));
-            m_uncompiled[meeting.place].try_emplace(depth, complaintOf(rule, column, shape.name(), shape.columns()));
+            m_uncompiled[input.place].try_emplace(depth, complaintOf(rule, column, shape.name(), shape.columns()));
         }
         return false;
     }
 }
 
-void RuleTrial::checkLogging(const Meeting& meeting, const Expression* when, const Expression* subset) {
-    const Table& table = meeting.table;
-    const bool updates = table.updates && namesOperation(meeting.rule, RuleOperation::Update);
-    if (!updates && !(table.deletes && namesOperation(meeting.rule, RuleOperation::Delete))) {
+void RuleTrial::checkLogging(const RuleInput& input, const Expression* when, const Expression* subset) {
+    const FlowTable& table = input.table;
+    const bool updates = table.updates && namesOperation(input.rule, RuleOperation::Update);
+    if (!updates && !(table.deletes && namesOperation(input.rule, RuleOperation::Delete))) {
         return;
     }
     for (const std::size_t column : table.byIdentity ? table.unlogged : std::set<std::size_t>()) {
-        if (sql::mentions(meeting.rule.handler, "old_" + table.shape.columns()[column])) {
-            requireLogged(meeting, {column});
+        if (sql::mentions(input.rule.handler, "old_" + table.shape.columns()[column])) {
+            requireLogged(input, {column});
         }
     }
     if (when != nullptr) {
-        requireLogged(meeting, updates && !table.byIdentity ? when->slotsUsed() : when->oldSlotsUsed());
+        requireLogged(input, updates && !table.byIdentity ? when->slotsUsed() : when->oldSlotsUsed());
     }
     if (subset != nullptr) {
-        requireLogged(meeting, subset->slotsUsed());
+        requireLogged(input, subset->slotsUsed());
         if (updates && !table.byIdentity &&
             !subset->slotsUsed().empty()) { // A row that enters the subset is sent whole.
-            requireLogged(meeting, {table.unlogged.begin(), table.unlogged.end()});
+            requireLogged(input, {table.unlogged.begin(), table.unlogged.end()});
         }
     }
 }
 
-void RuleTrial::requireLogged(const Meeting& meeting, const std::vector<std::size_t>& columns) {
+void RuleTrial::requireLogged(const RuleInput& input, const std::vector<std::size_t>& columns) {
     for (const std::size_t column : columns) {
-        if (meeting.table.unlogged.contains(column)) {
-            meeting.place.report(meeting.table.needs(column, meeting.capture), m_found);
+        if (input.table.unlogged.contains(column)) {
+            input.place.report(input.table.needs(column, input.capture), m_found);
         }
     }
 }
 
-/// Notes for each step whether the columns that it names are there by then.
-void RuleTrial::seekColumns(const Meeting& meeting, const std::vector<Step>& steps, const Place& place,
+/// Records, for each step, whether the columns that it names exist at that point.
+void RuleTrial::seekColumns(const RuleInput& input, const std::vector<Step>& steps, const Location& place,
                             std::vector<Operand>& columns, std::vector<std::string>& callers) {
     for (std::size_t i = 0; i < steps.size() && m_stepsLeft > 0; ++i) {
         const Step& step = steps[i];
@@ -256,7 +257,7 @@ void RuleTrial::seekColumns(const Meeting& meeting, const std::vector<Step>& ste
                 step.names.empty() ? nullptr : named(m_topology.functions, step.names.front());
             if (function != nullptr && std::count(callers.begin(), callers.end(), function->name) == 0) {
                 callers.push_back(function->name);
-                seekColumns(meeting, function->steps, {function->name, "steps"}, columns, callers);
+                seekColumns(input, function->steps, {function->name, "steps"}, columns, callers);
                 callers.pop_back();
             }
             continue;
@@ -274,37 +275,37 @@ void RuleTrial::seekColumns(const Meeting& meeting, const std::vector<Step>& ste
                 return fits(column.name) || std::any_of(column.formerNames.begin(), column.formerNames.end(), fits);
             });
             // A column that the application has dropped keeps no engine from starting. Its capture has an alert.
-            const bool dropped = sql::isAmong(name, meeting.table.object.ancestry.formerNamesOf(""));
-            want(meeting, callers.empty() ? place : place.at(i), name, columns, met || dropped);
+            const bool dropped = sql::isAmong(name, input.table.object.ancestry.formerNamesOf(""));
+            noteColumnUse(input, callers.empty() ? place : place.at(i), name, columns, met || dropped);
         }
         const std::vector<Step> one{step};
-        const Reshaping next(meeting.table.name(), std::exchange(columns, {}), one);
+        const Reshaping next(input.table.name(), std::exchange(columns, {}), one);
         for (const Reshaping::Output& output : next.outputs) {
             columns.push_back(output.operand);
         }
     }
 }
 
-void RuleTrial::want(const Meeting& meeting, const Place& place, const std::string& column,
-                     const std::vector<Operand>& columns, bool met) {
-    Wanted& wanted = m_wanted[{place, &column}];
+void RuleTrial::noteColumnUse(const RuleInput& input, const Location& place, const std::string& column,
+                              const std::vector<Operand>& columns, bool met) {
+    ColumnUse& wanted = m_columnUses[{place, &column}];
     wanted.met = wanted.met || met || column.empty();
     if (!wanted.met && (!wanted.complaint || wanted.complaint->nature() == Nature::Remark)) {
-        wanted.complaint = complaintOf(meeting.rule, column, meeting.table.name(), namesOf(columns));
+        wanted.complaint = complaintOf(input.rule, column, input.table.name(), namesOf(columns));
     }
 }
 
-Table RuleTrial::transformed(const Meeting& meeting) {
-    const Table& table = meeting.table;
-    const RowTransform transform(m_evaluator, table.shape, meeting.rule.transform);
-    Table outcome = table;
-    outcome.object = transformedTable(table.object, meeting.rule.transform);
+FlowTable RuleTrial::transformed(const RuleInput& input) {
+    const FlowTable& table = input.table;
+    const RowTransform transform(m_evaluator, table.shape, input.rule.transform);
+    FlowTable outcome = table;
+    outcome.object = transformedTable(table.object, input.rule.transform);
     outcome.shape = transform.shape();
     outcome.unlogged.clear();
     const std::vector<std::size_t>& key = outcome.shape.key();
     const bool losesKey = key.empty() && !table.shape.key().empty();
     if (losesKey) {
-        outcome.keyLostAt = meeting.place;
+        outcome.keyLostAt = input.place;
     }
     // A key that a step works out anew is no longer the number that SQLite chose.
     const auto setsKey = [&](const Step& step) {
@@ -312,15 +313,15 @@ Table RuleTrial::transformed(const Meeting& meeting) {
                sql::fits(outcome.shape.columns()[key.front()], step.names.front());
     };
     outcome.keyIsRowid = table.keyIsRowid && !losesKey &&
-                         std::none_of(meeting.rule.transform.begin(), meeting.rule.transform.end(), setsKey);
+                         std::none_of(input.rule.transform.begin(), input.rule.transform.end(), setsKey);
 
-    const bool updates = table.updates && namesOperation(meeting.rule, RuleOperation::Update);
-    const bool deletes = table.deletes && namesOperation(meeting.rule, RuleOperation::Delete);
+    const bool updates = table.updates && namesOperation(input.rule, RuleOperation::Update);
+    const bool deletes = table.deletes && namesOperation(input.rule, RuleOperation::Delete);
     for (std::size_t i = 0; i < outcome.shape.columns().size(); ++i) {
         const std::set<std::size_t>& sources = transform.sourcesOf(i);
         const bool findsRow = losesKey || std::count(key.begin(), key.end(), i) > 0;
         if ((findsRow && (updates || deletes)) || (updates && !table.byIdentity && sources.size() > 1)) {
-            requireLogged(meeting, {sources.begin(), sources.end()});
+            requireLogged(input, {sources.begin(), sources.end()});
         }
         if (std::any_of(sources.begin(), sources.end(),
                         [&](std::size_t source) { return table.unlogged.contains(source); })) {
@@ -330,18 +331,18 @@ Table RuleTrial::transformed(const Meeting& meeting) {
     return outcome;
 }
 
-void RuleTrial::fail(const Meeting& meeting, const Notice& notice) {
+void RuleTrial::fail(const RuleInput& input, const Notice& notice) {
     m_failed = true;
     if (notices::expressionLacksColumn.matches(notice)) {
         const std::string column = lackedBy(notice);
         const bool inCondition =
-            notice.arguments.front() == meeting.rule.when || notice.arguments.front() == meeting.rule.subset;
-        meeting.place.report(inCondition ? notices::ruleLacksColumn(column, meeting.table.name(),
-                                                                    choicesFor(column, meeting.table.shape.columns()))
-                                         : notice,
-                             m_found);
+            notice.arguments.front() == input.rule.when || notice.arguments.front() == input.rule.subset;
+        input.place.report(inCondition ? notices::ruleLacksColumn(column, input.table.name(),
+                                                                  choicesFor(column, input.table.shape.columns()))
+                                       : notice,
+                           m_found);
     } else {
-        meeting.place.report(notice, m_found);
+        input.place.report(notice, m_found);
     }
 }
 
@@ -364,7 +365,7 @@ void RuleTrial::reportUnmet() {
             place.report(lacked.rbegin()->second, m_found);
         }
     }
-    for (const auto& [where, wanted] : m_wanted) {
+    for (const auto& [where, wanted] : m_columnUses) {
         if (!wanted.met && wanted.complaint) {
             where.first.report(*wanted.complaint, m_found);
         }

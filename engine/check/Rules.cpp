@@ -16,13 +16,13 @@ namespace {
 using Kind = Step::Kind;
 using Scope = Expression::Scope;
 
-struct Verdict {
+struct ExpressionCheck {
     std::optional<Notice> fault;
     bool varies = false;
 };
 
 /// Compiles an expression for a table that has whatever columns it may name.
-Verdict verdictOn(Evaluator& evaluator, const std::string& text, Scope scope) {
+ExpressionCheck verdictOn(Evaluator& evaluator, const std::string& text, Scope scope) {
     const std::vector<std::string_view> tokens = sql::tokensOf(text);
     std::set<std::string> seen{"_redoweave"};
     std::vector<Operand> operands;
@@ -80,11 +80,11 @@ bool namesNoOperation(const Rule& rule) {
     return rule.operations && rule.operations->empty();
 }
 
-class Rules {
+class RuleChecker {
 public:
-    Rules(const Topology& topology, Problems& found) : m_topology(topology), m_found(found) {}
+    RuleChecker(const Topology& topology, Problems& found) : m_topology(topology), m_found(found) {}
 
-    void checkList(const std::vector<Rule>& rules, const Place& place) {
+    void checkList(const std::vector<Rule>& rules, const Location& place) {
         for (std::size_t i = 0; i < rules.size(); ++i) {
             const Rule& rule = rules[i];
             checkExpression(rule.when, Scope::Change, place.at(i));
@@ -109,7 +109,7 @@ public:
 
     void checkFunction(const FunctionSpec& function) {
         for (std::size_t i = 0; i < function.steps.size(); ++i) {
-            const Place place = Place{function.name, "steps"}.at(i);
+            const Location place = Location{function.name, "steps"}.at(i);
             checkStep(function.steps[i], place);
             if (std::set<std::string> seen; calls(function.steps[i], function.name, seen)) {
                 place.report(notices::functionCallsItself(function.name, function.steps[i].names.front()), m_found);
@@ -126,7 +126,7 @@ public:
             }
         }
         if (include && include->rules->empty()) {
-            Place{element, "include"}.report(notices::passesNothing(element), m_found);
+            Location{element, "include"}.report(notices::passesNothing(element), m_found);
         }
         if (exclude) {
             checkNegative(*exclude, include);
@@ -146,7 +146,7 @@ private:
             exclude.place.at(number - 1).report(notices::passesNothing(exclude.user), m_found);
             return;
         }
-        // One user of a named set may well take back a part of it.
+        // One user of a named rule set may exclude a part of it on purpose.
         for (std::size_t i = 0; include && include->place.key != "rules" && i < include->rules->size(); ++i) {
             const Rule& rule = (*include->rules)[i];
             if (const std::size_t number = firstCovering(rules, rules.size(), rule);
@@ -156,16 +156,16 @@ private:
         }
     }
 
-    void checkStep(const Step& step, const Place& place) {
+    void checkStep(const Step& step, const Location& place) {
         if (step.names.empty() || std::count(step.names.begin(), step.names.end(), "") > 0) {
             place.report(notices::stepLacksName(keys::wordsFor(step.kind).at(static_cast<std::size_t>(step.kind))),
                          m_found);
             return;
         }
         const std::string& name = step.names.back();
-        const bool christens =
+        const bool givesName =
             step.kind == Kind::RenameTable || step.kind == Kind::RenameColumn || step.kind == Kind::AddColumn;
-        if ((christens && sql::fits(name, "_redoweave*")) ||
+        if ((givesName && sql::fits(name, "_redoweave*")) ||
             (step.kind == Kind::RenameTable && sql::fits(name, "sqlite_*"))) {
             place.report(notices::reservedName(name), m_found);
         }
@@ -186,7 +186,7 @@ private:
         }
     }
 
-    Verdict checkExpression(const std::string& text, Scope scope, const Place& place) {
+    ExpressionCheck checkExpression(const std::string& text, Scope scope, const Location& place) {
         if (text.empty()) {
             return {};
         }
@@ -212,14 +212,14 @@ private:
     const Topology& m_topology;
     Problems& m_found;
     std::optional<Evaluator> m_evaluator;
-    std::map<std::pair<std::string, Scope>, Verdict> m_verdicts;
-    std::set<std::string> m_types; ///< Those found good.
+    std::map<std::pair<std::string, Scope>, ExpressionCheck> m_verdicts;
+    std::set<std::string> m_types; ///< Column types already found valid.
 };
 
 } // namespace
 
 void checkRules(const Topology& topology, Problems& found) {
-    Rules rules(topology, found);
+    RuleChecker rules(topology, found);
     eachRuled(topology, [&](const std::string& element, const RuleSets& sets) { rules.checkElement(element, sets); });
     for (const RuleSetSpec& set : topology.ruleSets) {
         rules.checkList(set.rules, {set.name, "rules"});

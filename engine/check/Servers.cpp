@@ -39,7 +39,7 @@ void checkColumnTypes(const ApplySpec& apply, const NodeSpec& node, const std::v
             if (complete && std::none_of(tables.begin(), tables.end(), hasIt)) {
                 Problem problem =
                     problemAt(apply.name, "column_types", notices::typeOfUnknownColumn(chosen.first, column.first));
-                problem.severity = Severity::Warning; // It may be yet to come.
+                problem.severity = Severity::Warning; // The column may be added later.
                 found.push_back(std::move(problem));
             }
             if (node.sqlite && !isColumnType(column.second)) {
@@ -87,21 +87,21 @@ std::optional<ServerView> checkServer(const Topology& topology, const NodeSpec& 
     }
 }
 
-void checkArrivals(const Network& network, const Flow& flow, const Summaries& summaries, Problems& found) {
-    const Topology& topology = network.topology();
+void checkArrivals(const RouteGraph& graph, const TableFlow& flow, const Summaries& summaries, Problems& found) {
+    const Topology& topology = graph.topology();
     for (const ApplySpec& apply : topology.applies) {
         const NodeSpec* node = named(topology.nodes, apply.node);
         if (node == nullptr || !summaries.contains(apply.node)) {
             continue;
         }
         std::vector<SchemaObject> tables;
-        for (const Arrival& arrival : flow.arrivals()) {
+        for (const TableArrival& arrival : flow.arrivals()) {
             if (arrival.leg->apply == &apply && arrival.table->isPlain()) {
                 tables.push_back(arrival.table->object);
                 // On a cycle, a capture that may set identities does so whatever its supplemental_logging.
                 const CaptureSpec& capture = *arrival.leg->capture;
                 if (arrival.table->byIdentity && !capture.setReplicaIdentity && arrival.table->updates &&
-                    !arrival.table->unlogged.empty() && network.leads(apply.node, capture.node)) {
+                    !arrival.table->unlogged.empty() && graph.leads(apply.node, capture.node)) {
                     report(capture.name, {notices::cycleNeedsOldValues(arrival.source->name(), capture.name)}, found);
                 }
             }

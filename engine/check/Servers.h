@@ -2,24 +2,24 @@
 
 #include "engine/check/Flow.h"
 
-/// What is wrong with PostgreSQL nodes.
+/// The checks of PostgreSQL nodes. All but faultOfAddress() connect to the server, and block the caller's thread.
 namespace redoweave::check {
 
 struct ServerView {
     std::string identity;
-    std::string id; ///< Equal for two nodes on one database.
+    std::string id; ///< Equal for two nodes on the same database.
     int version = 0;
     bool encrypted = false;
     DatabaseSummary summary;
 };
 
-/// What is wrong with a connection string itself, if anything.
+/// The fault of a connection string itself, if any: empty, unreadable, or holding a password.
 std::optional<Notice> faultOfAddress(const std::string& address);
 
-/// Connects, and reports what the node's captures and applies lack there. Nothing where it cannot connect.
+/// Reports the settings and grants that the node's captures and applies lack. Returns nothing if it cannot connect.
 std::optional<ServerView> checkServer(const Topology& topology, const NodeSpec& node, Problems& found);
 
-/// The tables that come to each apply, beside its `column_types` and its database.
-void checkArrivals(const Network& network, const Flow& flow, const Summaries& summaries, Problems& found);
+/// Checks the tables that reach each apply against its `column_types` and its database.
+void checkArrivals(const RouteGraph& graph, const TableFlow& flow, const Summaries& summaries, Problems& found);
 
 } // namespace redoweave::check

@@ -10,7 +10,7 @@
 namespace redoweave::check {
 namespace {
 
-void checkBus(const BusSpec& bus, const Place& place, Problems& found) {
+void checkBus(const BusSpec& bus, const Location& place, Problems& found) {
     const std::vector<std::string> urls = urlsOf(bus);
     const auto isUrl = [](const std::string& url) {
         return !url.ends_with('/') && !url.ends_with('@') &&
@@ -77,7 +77,7 @@ Topology asSeenFrom(Topology topology, std::string site, Problems& found) {
         const BusSpec files = resolved(topology, *bus);
         for (const std::string& file : {files.credentials, files.ca, files.certificate, files.key}) {
             if (!file.empty() && ::access(file.c_str(), R_OK) != 0) {
-                Place{spec.bus ? spec.name : "", "bus"}.report(notices::busFileMissing(file), found);
+                Location{spec.bus ? spec.name : "", "bus"}.report(notices::busFileMissing(file), found);
             }
         }
     }

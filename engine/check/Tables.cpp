@@ -9,12 +9,12 @@
 namespace redoweave::check {
 namespace {
 
-using Arrivals = std::vector<const Arrival*>;
+using Arrivals = std::vector<const TableArrival*>;
 
-void checkKeyless(const Flow& flow, Problems& found) {
-    std::set<std::pair<const CaptureSpec*, const Table*>> reported;
-    for (const Arrival& arrival : flow.arrivals()) {
-        const Table& table = *arrival.table;
+void checkKeyless(const TableFlow& flow, Problems& found) {
+    std::set<std::pair<const CaptureSpec*, const FlowTable*>> reported;
+    for (const TableArrival& arrival : flow.arrivals()) {
+        const FlowTable& table = *arrival.table;
         if (!table.shape.key().empty() || substituteKeyOf(*arrival.leg->apply, table.name()) != nullptr) {
             continue;
         }
@@ -28,7 +28,7 @@ void checkKeyless(const Flow& flow, Problems& found) {
     }
 }
 
-std::optional<Notice> faultOfKey(const ApplySpec& apply, const std::vector<std::string>& key, const Table& table,
+std::optional<Notice> faultOfKey(const ApplySpec& apply, const std::vector<std::string>& key, const FlowTable& table,
                                  const CaptureSpec* capture) {
     const std::vector<std::string>& columns = table.shape.columns();
     for (const std::string& name : key) {
@@ -45,13 +45,13 @@ std::optional<Notice> faultOfKey(const ApplySpec& apply, const std::vector<std::
     return std::nullopt;
 }
 
-void checkSubstituteKeys(const ApplySpec& apply, const Arrivals& arrivals, const Flow& flow, Problems& found) {
-    const std::map<std::string, const Table*>& held = flow.heldAt(apply.node);
+void checkSubstituteKeys(const ApplySpec& apply, const Arrivals& arrivals, const TableFlow& flow, Problems& found) {
+    const std::map<std::string, const FlowTable*>& held = flow.heldAt(apply.node);
     for (const auto& [name, key] : apply.keys) {
         const auto table = held.find(sql::folded(name));
         std::optional<Notice> fault;
         bool arrives = false;
-        for (const Arrival* arrival : arrivals) {
+        for (const TableArrival* arrival : arrivals) {
             if (!fault && sql::sameName(arrival->table->name(), name)) {
                 fault = faultOfKey(apply, key, *arrival->table, arrival->leg->capture);
                 arrives = true;
@@ -74,7 +74,7 @@ void checkSubstituteKeys(const ApplySpec& apply, const Arrivals& arrivals, const
 
 /// `arrivals` are all those that fill one table of a target.
 void checkSharing(const Arrivals& arrivals, Problems& found) {
-    for (const Arrival* arrival : arrivals) {
+    for (const TableArrival* arrival : arrivals) {
         const ApplySpec& apply = *arrival->leg->apply;
         const CaptureSpec& capture = *arrival->leg->capture;
         const std::string& table = arrival->held->name();
@@ -82,22 +82,22 @@ void checkSharing(const Arrivals& arrivals, Problems& found) {
             const auto each = std::find_if(arrivals.begin(), arrivals.end(), fits);
             return each != arrivals.end() ? (*each)->leg : nullptr;
         };
-        const auto foreign = [&](const Arrival* each) { return each->leg->capture->node != capture.node; };
-        const Leg* twin = other([&](const Arrival* each) { return each->source == arrival->source; });
-        if (twin->capture != &capture && (Way{{twin}}.hasRules() || Way{{arrival->leg}}.hasRules())) {
-            Place{apply.name}.report(notices::capturesOverlap(twin->capture->name, capture.name, table, apply.node),
-                                     found);
+        const auto foreign = [&](const TableArrival* each) { return each->leg->capture->node != capture.node; };
+        const Leg* twin = other([&](const TableArrival* each) { return each->source == arrival->source; });
+        if (twin->capture != &capture && (DeliveryPath{{twin}}.hasRules() || DeliveryPath{{arrival->leg}}.hasRules())) {
+            Location{apply.name}.report(notices::capturesOverlap(twin->capture->name, capture.name, table, apply.node),
+                                        found);
         }
         if (!apply.originColumn.empty()) {
             continue;
         }
         if (const Leg* rival = other(foreign); rival != nullptr && apply.instantiate == Instantiate::Replace) {
-            Place{apply.name, "instantiate"}.report(
+            Location{apply.name, "instantiate"}.report(
                 notices::replaceOnSharedTable(table, capture.node, rival->capture->node), found);
         }
-        const Leg* rival = other([&](const Arrival* each) { return foreign(each) && each->table->keyIsRowid; });
+        const Leg* rival = other([&](const TableArrival* each) { return foreign(each) && each->table->keyIsRowid; });
         if (rival != nullptr && arrival->table->keyIsRowid) {
-            Place{apply.name, "origin_column"}.report(
+            Location{apply.name, "origin_column"}.report(
                 notices::sameIds(table, capture.node, rival->capture->node, apply.node), found);
         }
     }
@@ -114,7 +114,7 @@ std::string contentOf(const SchemaObject& object) {
     return {};
 }
 
-void checkLeak(const Topology& topology, const Arrival& arrival, Problems& found) {
+void checkLeak(const Topology& topology, const TableArrival& arrival, Problems& found) {
     const std::string content = contentOf(arrival.table->object);
     for (const auto& [element, sets] :
          content.empty() ? decltype(arrival.leg->ruleSets())() : arrival.leg->ruleSets()) {
@@ -125,10 +125,10 @@ void checkLeak(const Topology& topology, const Arrival& arrival, Problems& found
         // Unless a rule names the index in full, it is left out.
         if (isNamedInFull(rules, arrival.leg->capture->node, arrival.table->name()) &&
             (masking != deciders.admitting.end() || deciders.admitting.empty() || !deciders.narrowing.empty())) {
-            const Place place = masking != deciders.admitting.end()
-                                    ? useOf(topology, *element, *sets, false)
-                                          ->place.at(static_cast<std::size_t>(*masking - rules.include->data()))
-                                    : Place{*element, rules.exclude.empty() ? "include" : "exclude"};
+            const Location place = masking != deciders.admitting.end()
+                                       ? useOf(topology, *element, *sets, false)
+                                             ->place.at(static_cast<std::size_t>(*masking - rules.include->data()))
+                                       : Location{*element, rules.exclude.empty() ? "include" : "exclude"};
             place.report(notices::virtualTableLeaks(arrival.table->name(), content), found);
             return;
         }
@@ -143,19 +143,19 @@ const std::vector<std::string>* substituteKeyOf(const ApplySpec& apply, const st
     return key != apply.keys.end() ? &key->second : nullptr;
 }
 
-void checkTables(const Network& network, const Flow& flow, Problems& found) {
+void checkTables(const RouteGraph& graph, const TableFlow& flow, Problems& found) {
     checkKeyless(flow, found);
     std::map<const ApplySpec*, Arrivals> byApply;
-    for (const Leg& leg : network.legs()) {
+    for (const Leg& leg : graph.legs()) {
         byApply.try_emplace(leg.apply);
     }
     std::map<std::pair<std::string, std::string>, Arrivals> byTable;
-    for (const Arrival& arrival : flow.arrivals()) {
+    for (const TableArrival& arrival : flow.arrivals()) {
         if (arrival.table->isPlain()) {
             byApply[arrival.leg->apply].push_back(&arrival);
             byTable[{arrival.leg->apply->node, arrival.held->name()}].push_back(&arrival);
         } else if (arrival.table->object.type == ObjectType::VirtualTable) {
-            checkLeak(network.topology(), arrival, found);
+            checkLeak(graph.topology(), arrival, found);
         }
     }
     for (const auto& [apply, arrivals] : byApply) {

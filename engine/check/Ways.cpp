@@ -10,9 +10,9 @@
 namespace redoweave::check {
 namespace {
 
-std::string shown(const Way& way) {
+std::string shown(const DeliveryPath& path) {
     std::vector<std::string> names;
-    for (const Leg* leg : way.legs) {
+    for (const Leg* leg : path.legs) {
         for (const PropagationSpec* propagation : leg->propagations) {
             names.push_back(propagation->name);
         }
@@ -33,9 +33,9 @@ std::string forwarderOn(const Topology& topology, const Leg& first, const Leg& s
     return {};
 }
 
-/// Why two ways between the same two nodes cannot both stand, or null.
-const NoticeKind* clashOf(const Way& first, const Way& second) {
-    // Ways that share their first or their last leg clash between two other nodes, where that is reported.
+/// Why two paths between the same two nodes cannot coexist, or null.
+const NoticeKind* clashOf(const DeliveryPath& first, const DeliveryPath& second) {
+    // Paths that share their first or last leg clash between two other nodes, and are reported there.
     if (first.legs.front() == second.legs.front() || first.legs.back() == second.legs.back()) {
         return nullptr;
     }
@@ -50,7 +50,8 @@ const NoticeKind* clashOf(const Way& first, const Way& second) {
     return ruled ? nullptr : &notices::capturedTwice; // With rules it depends on the tables.
 }
 
-Notice worded(const Topology& topology, const NoticeKind& clash, const Way& first, const Way& second) {
+Notice worded(const Topology& topology, const NoticeKind& clash, const DeliveryPath& first,
+              const DeliveryPath& second) {
     const CaptureSpec& capture = first.capture();
     const ApplySpec& apply = second.apply();
     if (&clash == &notices::capturedTwice) {
@@ -64,26 +65,26 @@ Notice worded(const Topology& topology, const NoticeKind& clash, const Way& firs
                                         : forwarderOn(topology, *first.legs.front(), *second.legs.front()));
 }
 
-/// Each kind once for each apply, or a mesh would bring a finding for every pair of nodes.
-void checkDoubles(const Network& network, Problems& found) {
+/// Reports each kind of clash once for each apply, or a mesh would give a problem for every pair of nodes.
+void checkDuplicatePaths(const RouteGraph& graph, Problems& found) {
     std::set<std::pair<const ApplySpec*, const NoticeKind*>> reported;
-    for (const auto& [ends, ways] : network.ways()) {
-        for (auto second = ways.begin(); second != ways.end(); ++second) {
-            for (auto first = ways.begin(); first != second; ++first) {
+    for (const auto& [ends, paths] : graph.paths()) {
+        for (auto second = paths.begin(); second != paths.end(); ++second) {
+            for (auto first = paths.begin(); first != second; ++first) {
                 const NoticeKind* clash = clashOf(*first, *second);
                 if (clash != nullptr && reported.emplace(&second->apply(), clash).second) {
                     found.push_back(
-                        problemAt(second->apply().name, {}, worded(network.topology(), *clash, *first, *second)));
+                        problemAt(second->apply().name, {}, worded(graph.topology(), *clash, *first, *second)));
                 }
             }
         }
     }
 }
 
-void checkLooseEnds(const Network& network, Problems& found) {
-    const Topology& topology = network.topology();
+void checkLooseEnds(const RouteGraph& graph, Problems& found) {
+    const Topology& topology = graph.topology();
     std::set<const void*> connected;
-    for (const Leg& leg : network.legs()) {
+    for (const Leg& leg : graph.legs()) {
         connected.insert({leg.capture, leg.apply});
     }
     for (const CaptureSpec& capture : topology.captures) {
@@ -121,11 +122,12 @@ void checkForwarding(const Topology& topology, Problems& found) {
     }
 }
 
-void checkReplacing(const Network& network, Problems& found) {
-    for (const auto& [ends, ways] : network.ways()) {
-        for (const Way& way : ways) {
-            if (way.apply().instantiate == Instantiate::Replace && network.leads(ends.second, ends.first)) {
-                Place{way.apply().name, "instantiate"}.report(notices::replaceOnCycle(ends.second, ends.first), found);
+void checkReplacing(const RouteGraph& graph, Problems& found) {
+    for (const auto& [ends, paths] : graph.paths()) {
+        for (const DeliveryPath& path : paths) {
+            if (path.apply().instantiate == Instantiate::Replace && graph.leads(ends.second, ends.first)) {
+                Location{path.apply().name, "instantiate"}.report(notices::replaceOnCycle(ends.second, ends.first),
+                                                                  found);
             }
         }
     }
@@ -163,16 +165,16 @@ void checkRelay(const Topology& topology, const NodeSpec& relay, const std::vect
             const auto out = std::find_if(
                 leg->propagations.rbegin(), leg->propagations.rend(),
                 [&](const PropagationSpec* propagation) { return topology.nodeOfQueue(propagation->from) == &relay; });
-            Place{(*out)->name, "include"}.report(
+            Location{(*out)->name, "include"}.report(
                 notices::relayFeedsSiblings(relay.name, leg->capture->node, leg->apply->node, (*out)->name), found);
             return;
         }
     }
 }
 
-void checkRelays(const Network& network, Problems& found) {
+void checkRelays(const RouteGraph& graph, Problems& found) {
     std::map<const NodeSpec*, std::vector<const Leg*>> relays;
-    for (const Leg& leg : network.legs()) {
+    for (const Leg& leg : graph.legs()) {
         for (std::size_t i = 1; i + 1 < leg.nodes.size(); ++i) {
             if (!leg.nodes[i]->hasDatabase()) {
                 relays[leg.nodes[i]].push_back(&leg);
@@ -180,23 +182,23 @@ void checkRelays(const Network& network, Problems& found) {
         }
     }
     for (const auto& [relay, legs] : relays) {
-        checkRelay(network.topology(), *relay, legs, found);
+        checkRelay(graph.topology(), *relay, legs, found);
     }
 }
 
 } // namespace
 
-void checkWays(const Network& network, Problems& found) {
-    checkDoubles(network, found);
-    checkLooseEnds(network, found);
-    checkForwarding(network.topology(), found);
-    checkReplacing(network, found);
-    checkRelays(network, found);
+void checkPaths(const RouteGraph& graph, Problems& found) {
+    checkDuplicatePaths(graph, found);
+    checkLooseEnds(graph, found);
+    checkForwarding(graph.topology(), found);
+    checkReplacing(graph, found);
+    checkRelays(graph, found);
 }
 
-void checkOrigins(const Network& network, Problems& found) {
+void checkOrigins(const RouteGraph& graph, Problems& found) {
     std::map<const RuleSets*, std::set<std::string>> arriving;
-    for (const Leg& leg : network.legs()) {
+    for (const Leg& leg : graph.legs()) {
         for (const auto& [element, sets] : leg.ruleSets()) {
             if (sets->include || sets->exclude) {
                 arriving[sets].insert(leg.capture->node);
@@ -204,10 +206,10 @@ void checkOrigins(const Network& network, Problems& found) {
         }
     }
     // A named set's rule may be meant for only one of its users.
-    std::map<Place, std::pair<const std::vector<Rule>*, std::set<std::string>>> lists;
-    eachRuled(network.topology(), [&](const std::string& element, const RuleSets& sets) {
+    std::map<Location, std::pair<const std::vector<Rule>*, std::set<std::string>>> lists;
+    eachRuled(graph.topology(), [&](const std::string& element, const RuleSets& sets) {
         for (const bool negative : {false, true}) {
-            if (const auto use = useOf(network.topology(), element, sets, negative); use && arriving.contains(&sets)) {
+            if (const auto use = useOf(graph.topology(), element, sets, negative); use && arriving.contains(&sets)) {
                 lists[use->place].first = use->rules;
                 lists[use->place].second.insert(arriving[&sets].begin(), arriving[&sets].end());
             }

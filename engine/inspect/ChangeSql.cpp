@@ -46,7 +46,7 @@ SchemaChange reversed(const SchemaChange& change) {
 
 } // namespace
 
-LogEntry ChangeSql::entryOf(const RowChange& change, bool entangled) {
+LogEntry ChangeSql::entryOf(const RowChange& change, bool swapsUnique) {
     Row after = change.after;
     for (std::size_t i = 0; i < after.size() && i < change.before.size(); ++i) {
         after[i] = after[i].type == ValueType::Unchanged ? change.before[i] : after[i];
@@ -55,10 +55,10 @@ LogEntry ChangeSql::entryOf(const RowChange& change, bool entangled) {
     return {.table = change.table->name(),
             .operation = nameOf(change.operation),
             .where = oldValues(change),
-            .redo = statement(*change.table, change.before, after, entangled).value_or(""),
+            .redo = statement(*change.table, change.before, after, swapsUnique).value_or(""),
             .undo = change.operation == Operation::Truncate
                         ? std::nullopt
-                        : statement(*change.table, after, change.before, entangled)};
+                        : statement(*change.table, after, change.before, swapsUnique)};
 }
 
 std::vector<LoggedValue> ChangeSql::oldValues(const RowChange& change) const {
@@ -79,19 +79,20 @@ std::vector<LoggedValue> ChangeSql::oldValues(const RowChange& change) const {
 }
 
 std::optional<std::string> ChangeSql::statement(const TableShape& table, const Row& from, const Row& to,
-                                                bool entangled) {
+                                                bool swapsUnique) {
     if (!table.traits().forms.empty()) {
         return postgresStatement(table, from, to, m_level);
     }
     if (from.empty()) {
-        return allKnown(to) ? std::optional(insert(table, to, entangled)) : std::nullopt;
+        return allKnown(to) ? std::optional(insert(table, to, swapsUnique)) : std::nullopt;
     }
     const std::string name = sql::quoted(table.name());
     const std::string where = condition(table, from, to);
     if (to.empty()) {
         return fmt::format("DELETE FROM {} WHERE {}", name, where);
     }
-    if (entangled && allKnown(to)) { // Another change may already have pushed this row out, or may be pushed out by it.
+    if (swapsUnique &&
+        allKnown(to)) { // Another change may already have pushed this row out, or may be pushed out by it.
         return fmt::format("DELETE FROM {} WHERE {}; {}", name, where, insert(table, to, true));
     }
     std::vector<std::string> assignments;
@@ -103,18 +104,18 @@ std::optional<std::string> ChangeSql::statement(const TableShape& table, const R
     return fmt::format("UPDATE {} SET {} WHERE {}", name, fmt::join(assignments, ", "), where);
 }
 
-std::string ChangeSql::insert(const TableShape& table, const Row& row, bool entangled) {
+std::string ChangeSql::insert(const TableShape& table, const Row& row, bool swapsUnique) {
     std::vector<std::string> names;
     std::vector<std::string> values;
     for (std::size_t i = 0; i < row.size(); ++i) {
         names.push_back(sql::quoted(table.columns()[i]));
         values.push_back(m_literals.of(row[i]));
     }
-    return fmt::format("INSERT {}INTO {}({}) VALUES ({})", entangled ? "OR REPLACE " : "", sql::quoted(table.name()),
+    return fmt::format("INSERT {}INTO {}({}) VALUES ({})", swapsUnique ? "OR REPLACE " : "", sql::quoted(table.name()),
                        fmt::join(names, ", "), fmt::join(values, ", "));
 }
 
-/// By key and never by rowid, which differs from one database to the next.
+/// The WHERE condition. It matches by key or values, never by a logged rowid, which differs between databases.
 std::string ChangeSql::condition(const TableShape& table, const Row& from, const Row& to) {
     const bool keyed = identifies(table.key(), from);
     std::vector<std::string> terms;
@@ -161,7 +162,8 @@ std::string ChangeSql::statement(const SchemaChange& change) {
         return fmt::format("{}", fmt::join(steps, "; "));
     }
     const SchemaObject& object = change.after ? *change.after : *change.before;
-    if (object.type == ObjectType::VirtualTable) { // Its own tables have their own entries, so its module must not run.
+    // The tables that hold its data have their own entries, so the virtual table's module must not run.
+    if (object.type == ObjectType::VirtualTable) {
         const std::string name = m_literals.of(Value::ofText(object.name));
         return fmt::format("PRAGMA writable_schema = ON; {}; PRAGMA writable_schema = RESET",
                            change.after ? fmt::format("INSERT INTO sqlite_schema VALUES ('table', {0}, {0}, 0, {1})",

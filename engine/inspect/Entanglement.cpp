@@ -49,21 +49,21 @@ void forEachUnique(const RowChange& change, const Visit& visit) {
 
 } // namespace
 
-void Entanglement::add(const RowChange& change) {
+void UniqueSwapDetector::add(const RowChange& change) {
     forEachUnique(change, [&](std::optional<std::uint64_t> before, std::optional<std::uint64_t> after) {
         if (before) {
-            m_givenUp.insert(*before);
+            m_oldValues.insert(*before);
         }
         if (after) {
-            m_takenUp.insert(*after);
+            m_newValues.insert(*after);
         }
     });
 }
 
-bool Entanglement::involves(const RowChange& change) const {
+bool UniqueSwapDetector::involves(const RowChange& change) const {
     bool found = false;
     forEachUnique(change, [&](std::optional<std::uint64_t> before, std::optional<std::uint64_t> after) {
-        found = found || (before && m_takenUp.contains(*before)) || (after && m_givenUp.contains(*after));
+        found = found || (before && m_newValues.contains(*before)) || (after && m_oldValues.contains(*after));
     });
     return found;
 }

@@ -5,20 +5,20 @@
 
 namespace redoweave {
 
-/// The changes of one capture, as they come to an element.
+/// One capture's changes as they reach an element. The window uses inflows to show which tables and rows a rule meets.
 struct Inflow {
     std::string origin;
     std::filesystem::path database;
-    std::vector<ElementRules> rules;     ///< Those that they have passed on the way, in order.
-    std::optional<std::string> postgres; ///< In place of a file.
+    std::vector<ElementRules> rules;     ///< The rules passed before the element, in order.
+    std::optional<std::string> postgres; ///< The origin's connection string, in place of `database`.
 
     bool operator==(const Inflow&) const = default;
 };
 
-/// What comes to a capture, a propagation or an apply, whether or not it goes any further.
+/// The inflows of a capture, a propagation or an apply, including those that reach no apply afterwards.
 std::vector<Inflow> inflowsOf(const Topology& topology, const std::string& element);
 
-/// A table's names at some point of its way.
+/// The names of a table, its columns and its key at some point of a route.
 struct TableOutline {
     std::string name;
     std::vector<std::string> columns;
@@ -28,10 +28,10 @@ struct TableOutline {
     bool operator==(const TableOutline&) const = default;
 };
 
-/// A virtual table stands for the tables that hold its data.
+/// Lists a virtual table in place of the tables that hold its data.
 std::vector<TableOutline> outlinesOf(const DatabaseSummary& database);
 
-/// What rules can make of an origin's tables. One that they discard wholly, or cannot transform, is left out.
+/// An origin's tables after one element's rules. Omits a table that the rules discard wholly or cannot transform.
 std::vector<TableOutline> outlinesAfter(const std::vector<TableOutline>& tables, const ElementRules& rules,
                                         const std::string& origin);
 

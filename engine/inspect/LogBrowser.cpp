@@ -10,10 +10,10 @@ namespace {
 
 constexpr std::size_t bytesPerPage = 128U << 10U;
 
-void addRest(ChunkReader& reader, Entanglement& entanglement) {
+void addRest(ChunkReader& reader, UniqueSwapDetector& swaps) {
     while (const Lcr* lcr = reader.next()) {
         if (const auto* row = std::get_if<RowChange>(lcr)) {
-            entanglement.add(*row);
+            swaps.add(*row);
         }
     }
 }
@@ -26,10 +26,10 @@ bool concerns(const Lcr& lcr, const std::string& table) {
 
 } // namespace
 
-const Entanglement& LogBrowser::entanglementOfLarge(OriginLane& lane, const ChunkHeader& part) {
+const UniqueSwapDetector& LogBrowser::swapsOfLarge(OriginLane& lane, const ChunkHeader& part) {
     if (m_large != std::pair(part.stream, part.through)) {
         m_large = {};
-        m_largeEntanglement = {};
+        m_largeSwaps = {};
         for (Position at{part.start.scn, 0}; at.scn < part.through;) {
             const std::vector<ChunkPtr> chunks = lane.readArchive(at, 1);
             if (chunks.empty()) {
@@ -37,12 +37,12 @@ const Entanglement& LogBrowser::entanglementOfLarge(OriginLane& lane, const Chun
             }
             ChunkReader reader(*chunks.front());
             reader.nextTransaction();
-            addRest(reader, m_largeEntanglement);
+            addRest(reader, m_largeSwaps);
             at = chunks.front()->header().end();
         }
         m_large = {part.stream, part.through};
     }
-    return m_largeEntanglement;
+    return m_largeSwaps;
 }
 
 LogPage LogBrowser::read(OriginLane& lane, Position from, const std::string& table, LogLevel level) {
@@ -61,18 +61,17 @@ LogPage LogBrowser::read(OriginLane& lane, Position from, const std::string& tab
         ChunkReader scout(*chunk);
         ChunkReader reader(*chunk);
         while (const TransactionHeader* transaction = reader.nextTransaction()) {
-            Entanglement small;
+            UniqueSwapDetector small;
             scout.nextTransaction();
             addRest(scout, small);
-            const Entanglement& entanglement = large ? entanglementOfLarge(lane, header) : small;
+            const UniqueSwapDetector& swaps = large ? swapsOfLarge(lane, header) : small;
             while (const Lcr* lcr = reader.next()) {
                 if (transaction->scn <= from.scn || messagesIn(*lcr) == 0 || !concerns(*lcr, table)) {
                     continue;
                 }
                 const auto* row = std::get_if<RowChange>(lcr);
-                LogEntry& entry =
-                    page.entries.emplace_back(row != nullptr ? sql.entryOf(*row, entanglement.involves(*row))
-                                                             : sql.entryOf(std::get<SchemaChange>(*lcr)));
+                LogEntry& entry = page.entries.emplace_back(row != nullptr ? sql.entryOf(*row, swaps.involves(*row))
+                                                                           : sql.entryOf(std::get<SchemaChange>(*lcr)));
                 entry.key = row != nullptr ? identityOf(detailOf(*row, {})) : std::vector<LoggedValue>();
                 entry.scn = transaction->scn;
                 entry.time = transaction->time;

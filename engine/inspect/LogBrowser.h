@@ -6,19 +6,19 @@
 
 namespace redoweave {
 
-/// Shows the changes that a capture still keeps, delivered or not, without its copies. Thread-safe.
+/// Pages through a capture's archive and undelivered changes as redo and undo SQL. Copies are skipped. Thread-safe.
 class LogBrowser {
 public:
-    /// A page from `from` on, or from the oldest change kept. An empty `table` means all.
+    /// Reads one page from `from`, or from the oldest change still kept. An empty `table` selects all tables.
     LogPage read(OriginLane& lane, Position from, const std::string& table, LogLevel level);
 
 private:
-    const Entanglement& entanglementOfLarge(OriginLane& lane, const ChunkHeader& part);
+    const UniqueSwapDetector& swapsOfLarge(OriginLane& lane, const ChunkHeader& part);
 
     std::mutex m_mutex;
-    /// Of the last transaction that took several chunks, and so takes several pages.
+    /// Caches the swaps of the last transaction that spanned several chunks, since it also spans several pages.
     std::pair<StreamId, Scn> m_large;
-    Entanglement m_largeEntanglement;
+    UniqueSwapDetector m_largeSwaps;
 };
 
 } // namespace redoweave

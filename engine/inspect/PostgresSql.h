@@ -3,11 +3,11 @@
 #include "engine/model/Lcr.h"
 #include "engine/model/LogEntry.h"
 
-/// Words the LCRs of a PostgreSQL origin as its own statements, each on one line.
+/// Renders the LCRs of a PostgreSQL origin as PostgreSQL statements, one line for each LCR. Needs no connection.
 namespace redoweave {
 
-/// From one state of a row to another. Either may be empty; with both, the table is truncated. Nothing where a value
-/// that it needs was not logged.
+/// The statement that turns row `from` into `to`. An empty `from` gives INSERT, an empty `to` DELETE, and both
+/// TRUNCATE. Returns nothing if a needed value was not logged.
 std::optional<std::string> postgresStatement(const TableShape& table, const Row& from, const Row& to, LogLevel level);
 
 std::string postgresStatement(const SchemaChange& change);

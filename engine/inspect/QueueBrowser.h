@@ -7,8 +7,8 @@
 
 namespace redoweave {
 
-/// Gathers one page of the messages that a queue holds, in its lanes and for its clients. It takes nothing, and its
-/// time grows with `skip`. Its functions throw Error.
+/// Collects one page of the messages in a queue's lanes and its clients' mailboxes, without dequeuing any. Construct
+/// it, add() each mailbox, then call page(). The time grows with `skip`. Used by one thread. Throws Error.
 class QueueBrowser {
 public:
     QueueBrowser(const Queue& queue, std::uint64_t skip, std::uint64_t count);
@@ -17,11 +17,11 @@ public:
     QueuePage page();
 
 private:
-    /// A stream, an SCN, the hash of a line, and how many equal ones come before it in its transaction.
+    /// Identifies a message across lanes and mailboxes: stream, SCN, hash of its line, and number among equal lines.
     using Identity = std::tuple<StreamId, Scn, std::uint64_t, std::size_t>;
 
     void add(Lane& lane);
-    /// Returns whether more are wanted from the lane or mailbox in hand.
+    /// Records a message. Returns whether more are needed from the current lane or mailbox.
     bool note(const Lcr& lcr, StreamId stream, Scn scn, Time time, const std::vector<std::string>& holders);
 
     std::uint64_t m_skip;
@@ -29,7 +29,7 @@ private:
     std::map<StreamId, StreamInfo> m_streams;
     std::vector<QueuedMessage> m_messages;
     std::map<Identity, std::size_t> m_places;
-    std::map<Identity, std::size_t> m_repeats; ///< In the lane or mailbox in hand, like the next.
+    std::map<Identity, std::size_t> m_repeats; ///< For the current lane or mailbox only, as is m_noted.
     std::uint64_t m_noted = 0;
 };
 

@@ -13,9 +13,9 @@ namespace redoweave {
 namespace {
 
 /// Tries each rule on the inserts of one origin.
-class Tally final : public ChangeSink {
+class MatchCounter final : public ChangeSink {
 public:
-    Tally(const std::vector<Rule>& rules, std::string origin, std::vector<RuleCount>& counts)
+    MatchCounter(const std::vector<Rule>& rules, std::string origin, std::vector<RuleCount>& counts)
         : m_rules(rules), m_origin(std::move(origin)), m_counts(counts) {}
 
     void begin(const TransactionHeader& /*header*/) override {}
@@ -88,7 +88,7 @@ private:
     std::map<std::uint64_t, std::vector<Trial>> m_trials; ///< By shape.
 };
 
-/// Returns whether it came to the end.
+/// Feeds a table's rows to `sink` as inserts. Returns false if it gave up.
 bool scan(sql::Database& database, const TableShape& table, ChangeSink& sink, const std::function<bool()>& giveUp) {
     std::string query;
     for (const std::string& column : table.columns()) {
@@ -116,7 +116,7 @@ bool isWanted(const Inflow& inflow, const TableName& table, const std::vector<Ru
     });
 }
 
-/// Each returns whether it came to the end.
+/// scanFile() and scanServer() return false if they gave up.
 bool scanFile(const Inflow& inflow, const std::vector<Rule>& rules, ChangeSink& sink,
               const std::function<bool()>& giveUp) {
     const DatabaseSummary summary = sqlite::probe(inflow.database);
@@ -142,9 +142,9 @@ RuleCounts countMatches(const std::vector<Inflow>& inflows, const std::vector<Ru
                         const std::function<bool()>& giveUp) {
     RuleCounts counts{std::vector<RuleCount>(rules.size())};
     for (const Inflow& inflow : inflows) {
-        Tally tally(rules, inflow.origin, counts.rules);
+        MatchCounter counter(rules, inflow.origin, counts.rules);
         std::deque<RuleFilter> filters;
-        ChangeSink* sink = &tally;
+        ChangeSink* sink = &counter;
         for (auto passed = inflow.rules.rbegin(); passed != inflow.rules.rend(); ++passed) {
             sink = &filters.emplace_back(*passed, inflow.origin).before(*sink);
         }

@@ -14,13 +14,14 @@ struct RuleCount {
 
 struct RuleCounts {
     std::vector<RuleCount> rules;
-    bool complete = true; ///< Otherwise each count is a lower bound.
+    bool complete = true; ///< False if the scan was given up: each count is then a lower bound.
 };
 
-/// How many of the rows now in the origins' databases come through the inflows' rules and then match each of `rules`,
-/// taken alone. A row counts as the first row operation that the rule names, and as having the rule's tag.
+/// Counts, for each of `rules` taken alone, the origins' present rows that pass the inflows' rules and then match it. A
+/// row is treated as the first row operation that the rule names, and as having the rule's tag.
 ///
-/// It only reads, and ends soon after `giveUp` returns true. Throws Error where an origin cannot be read.
+/// Scans the databases read-only on the caller's thread, and returns soon after `giveUp` returns true. Throws Error if
+/// an origin cannot be read.
 RuleCounts countMatches(const std::vector<Inflow>& inflows, const std::vector<Rule>& rules,
                         const std::function<bool()>& giveUp);
 

@@ -12,7 +12,7 @@
 namespace redoweave {
 namespace {
 
-/// In halves, since SQLite limits the depth of an expression.
+/// Joins a long list in halves, since SQLite limits the depth of an expression.
 std::string concatenation(std::span<const std::string> pieces) {
     if (pieces.size() > 64) {
         return "(" + concatenation(pieces.first(pieces.size() / 2)) + ") || (" +
@@ -54,7 +54,7 @@ std::string SqlLiterals::storedBytes(const Value& text) const {
     return bytes;
 }
 
-/// SQLite does not always round decimal digits correctly, so it is asked. Failing that, powers of two are exact.
+/// SQLite may round decimal digits wrongly, so the digits are read back first. The fallback, powers of two, is exact.
 std::string SqlLiterals::ofReal(double real) {
     if (std::isinf(real)) {
         return real > 0 ? "9e999" : "-9e999";

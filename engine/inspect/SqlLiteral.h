@@ -5,10 +5,11 @@
 
 namespace redoweave {
 
-/// Writes values as SQLite expressions that give back exactly their bits, on one line and free of control characters.
+/// Renders values as SQLite expressions that reproduce them bit for bit, on one line and without control characters.
+/// Not thread-safe: it checks reals against an in-memory database.
 class SqlLiterals {
 public:
-    /// `encoding` is that of the database in which they are to run.
+    /// `encoding` is the text encoding of the database in which the expressions will run.
     explicit SqlLiterals(std::string encoding) : m_encoding(std::move(encoding)) {}
 
     std::string of(const Value& value);

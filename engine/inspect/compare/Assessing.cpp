@@ -10,7 +10,7 @@ namespace {
 
 using Kind = RowDifference::Kind;
 
-/// How much of one side's rows a second pass may put into temporary files.
+/// The most bytes of one side's rows that a second pass may put into temporary files.
 constexpr std::uint64_t bytesPerPass = 512U << 20U;
 /// A server's snapshot costs a connection and a slot, so its slices are fewer and longer.
 constexpr int serverBudgetFactor = 10;
@@ -24,32 +24,33 @@ std::uint64_t& countOf(RowCounts& counts, Kind kind) {
     return kind == Kind::Missing ? counts.missing : kind == Kind::Extra ? counts.extra : counts.different;
 }
 
-bool onlyInKeptColumns(const Difference& difference, const Subject& subject) {
+bool onlyInKeptColumns(const Difference& difference, const TablePlan& planned) {
     for (std::size_t i = 0; i < difference.differing.size(); ++i) {
-        if (difference.differing[i] != 0 && !subject.keptByHandlers.contains(i)) {
+        if (difference.differing[i] != 0 && !planned.keptByHandlers.contains(i)) {
             return false;
         }
     }
     return difference.kind == Kind::Different;
 }
 
-Assessment assessDifferences(Pass& pass, std::size_t sheet, Differences& differences) {
-    const Subject& subject = pass.plan().subjects[sheet];
-    Assessment assessment{
-        .compared = true, .counts = {.unsettled = pass.leftOutIn(sheet)}, .faults = pass.shapeFaultsOf(sheet)};
+Assessment assessDifferences(ComparePass& pass, std::size_t tableIndex, DifferenceStore& differences) {
+    const TablePlan& planned = pass.plan().tablePlans[tableIndex];
+    Assessment assessment{.compared = true,
+                          .counts = {.unsettled = pass.leftOutIn(tableIndex)},
+                          .faults = pass.shapeFaultsOf(tableIndex)};
     bool kept = false;
     bool handled = false;
-    differences.forEach(sheet, [&](const Difference& difference) {
+    differences.forEach(tableIndex, [&](const Difference& difference) {
         pass.checkInterrupt();
         ++countOf(assessment.counts, difference.kind);
-        if (difference.kind == Kind::Extra && !subject.forbidsExtras) {
+        if (difference.kind == Kind::Extra && !planned.forbidsExtras) {
             return true;
         }
-        if (subject.contested || pass.isInErrorQueue(difference)) {
+        if (planned.originError || pass.isInErrorQueue(difference)) {
             assessment.provisional = true;
-        } else if (subject.writtenByHandler) {
+        } else if (planned.writtenByHandler) {
             handled = true;
-        } else if (pass.ledger().conflicts > 0 && onlyInKeptColumns(difference, subject)) {
+        } else if (pass.applyState().conflicts > 0 && onlyInKeptColumns(difference, planned)) {
             kept = true;
         } else {
             ++countOf(assessment.wrong, difference.kind);
@@ -60,38 +61,38 @@ Assessment assessDifferences(Pass& pass, std::size_t sheet, Differences& differe
          {std::pair(assessment.provisional, &notices::verifiedWithErrors),
           std::pair(handled, &notices::verifiedWithHandler), std::pair(kept, &notices::verifiedWithConflicts)}) {
         if (applies) {
-            assessment.omissions.push_back((*excuse)(subject.table));
+            assessment.omissions.push_back((*excuse)(planned.name));
         }
     }
     return assessment;
 }
 
-Assessment assessSheet(Pass& pass, std::size_t sheet, Differences& differences) {
-    const Subject& subject = pass.plan().subjects[sheet];
-    if (pass.isUnsettled(sheet)) {
-        return leftOut(notices::comparedUnsettled(subject.table));
+Assessment assessTable(ComparePass& pass, std::size_t tableIndex, DifferenceStore& differences) {
+    const TablePlan& planned = pass.plan().tablePlans[tableIndex];
+    if (pass.isUnsettled(tableIndex)) {
+        return leftOut(notices::comparedUnsettled(planned.name));
     }
-    if (!subject.sheet.absent) {
-        return assessDifferences(pass, sheet, differences);
+    if (!planned.table.absent) {
+        return assessDifferences(pass, tableIndex, differences);
     }
-    if (subject.contested || pass.hasFailedWhole(sheet)) {
-        return {.provisional = true, .omissions = {notices::verifiedWithErrors(subject.table)}};
+    if (planned.originError || pass.hasFailedWhole(tableIndex)) {
+        return {.provisional = true, .omissions = {notices::verifiedWithErrors(planned.name)}};
     }
-    if (subject.misfit && notices::columnMissing.matches(*subject.misfit)) {
-        return {.faults = {notices::comparedColumnAbsent(subject.table, subject.misfit->arguments.at(1))}};
+    if (planned.mismatch && notices::columnMissing.matches(*planned.mismatch)) {
+        return {.faults = {notices::comparedColumnAbsent(planned.name, planned.mismatch->arguments.at(1))}};
     }
-    return {.faults = {subject.misfit.value_or(notices::comparedTableAbsent(subject.table))}};
+    return {.faults = {planned.mismatch.value_or(notices::comparedTableAbsent(planned.name))}};
 }
 
 /// Moves as many ranges out of `suspects` as one second pass can keep.
-Pass::Suspects takeSome(Pass::Suspects& suspects) {
-    Pass::Suspects some;
+ComparePass::Suspects takeSome(ComparePass::Suspects& suspects) {
+    ComparePass::Suspects some;
     std::uint64_t bytes = 0;
     for (auto& [name, suspect] : suspects) {
         for (std::size_t range = 0; range < topRanges && (bytes < bytesPerPass || suspect.bytes == 0); ++range) {
             if (suspect.ranges[range]) {
                 suspect.ranges.reset(range);
-                some.try_emplace(name, Pass::Suspect{.keys = suspect.keys}).first->second.ranges.set(range);
+                some.try_emplace(name, ComparePass::Suspect{.keys = suspect.keys}).first->second.ranges.set(range);
                 bytes += suspect.bytes / topRanges;
             }
         }
@@ -107,25 +108,27 @@ bool involvesServer(const Topology& topology, const ApplySpec& apply, const Part
 
 } // namespace
 
-void assessSums(const Pass& first, const Pass::Suspects& suspects, Assessments& assessments) {
+void assessSums(const ComparePass& first, const ComparePass::Suspects& suspects, Assessments& assessments) {
     for (const Notice& notice : first.plan().notices) {
         assessments[notice.arguments.front()].add(leftOut(notice));
     }
-    for (std::size_t sheet = 0; sheet < first.plan().subjects.size(); ++sheet) {
-        const Subject& subject = first.plan().subjects[sheet];
-        assessments[subject.table].add(
-            {.compared = !suspects.contains({subject.table, subject.origin}), .counts = {.rows = first.rowsIn(sheet)}});
+    for (std::size_t tableIndex = 0; tableIndex < first.plan().tablePlans.size(); ++tableIndex) {
+        const TablePlan& planned = first.plan().tablePlans[tableIndex];
+        assessments[planned.name].add({.compared = !suspects.contains({planned.name, planned.origin}),
+                                       .counts = {.rows = first.rowsIn(tableIndex)}});
     }
 }
 
-void assessRows(Pass& second, const Pass::Suspects& suspects, Differences& differences, Assessments& assessments) {
-    Pass::Suspects unseen = suspects;
-    for (std::size_t sheet = 0; sheet < second.plan().subjects.size(); ++sheet) {
-        const Subject& subject = second.plan().subjects[sheet];
-        assessments[subject.table].add(assessSheet(second, sheet, differences));
-        unseen.erase({subject.table, subject.origin});
+void assessRows(ComparePass& second, const ComparePass::Suspects& suspects, DifferenceStore& differences,
+                Assessments& assessments) {
+    ComparePass::Suspects unseen = suspects;
+    for (std::size_t tableIndex = 0; tableIndex < second.plan().tablePlans.size(); ++tableIndex) {
+        const TablePlan& planned = second.plan().tablePlans[tableIndex];
+        assessments[planned.name].add(assessTable(second, tableIndex, differences));
+        unseen.erase({planned.name, planned.origin});
     }
-    for (const auto& [name, suspect] : unseen) { // Dropped, altered or asked for anew between the two passes.
+    // The table was dropped, altered or requested for a copy between the two passes.
+    for (const auto& [name, suspect] : unseen) {
         assessments[name.first].add(leftOut(notices::comparedUnsettled(name.first)));
     }
 }
@@ -134,22 +137,22 @@ SliceOutcome assessSlice(const Topology& topology, const ApplySpec& apply, Slice
                          const std::function<void()>& checkInterrupt) {
     const Parties parties(topology, apply);
     slice.budget *= involvesServer(topology, apply, parties) ? serverBudgetFactor : 1;
-    Hearing hearing(consult, parties, [&](double /*fraction*/) { checkInterrupt(); });
+    CompareClient client(consult, parties, [&](double /*fraction*/) { checkInterrupt(); });
     const std::vector<std::string> allTables;
-    const Pass::Context context{topology, apply, parties, allTables, hearing, checkInterrupt, &slice};
+    const ComparePass::Context context{topology, apply, parties, allTables, client, checkInterrupt, &slice};
 
     SliceOutcome outcome;
-    Pass::Suspects suspects;
+    ComparePass::Suspects suspects;
     {
-        const Pass first(context, nullptr);
+        const ComparePass first(context, nullptr);
         suspects = first.suspects();
         outcome.rest = first.plan().rest;
         assessSums(first, suspects, outcome.assessments);
     }
     while (!suspects.empty()) {
-        const Pass::Suspects some = takeSome(suspects);
-        Pass second(context, &some);
-        Differences differences(second.plan().subjects);
+        const ComparePass::Suspects some = takeSome(suspects);
+        ComparePass second(context, &some);
+        DifferenceStore differences(second.plan().tablePlans);
         second.descend(differences);
         differences.sort();
         assessRows(second, some, differences, outcome.assessments);

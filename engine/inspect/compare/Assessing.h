@@ -3,21 +3,23 @@
 #include "engine/inspect/compare/Assessment.h"
 #include "engine/inspect/compare/Pass.h"
 
-/// Tells the differences that raise an alert from those that the topology allows for.
+/// Turns the results of comparison passes into assessments: separates the differences that raise an alert from those
+/// that the topology allows for. All of it blocks the caller's thread and throws Error.
 namespace redoweave::comparing {
 
-/// Adds what a first pass shows by itself: what is left out, and the sheets that are equal.
-void assessSums(const Pass& first, const Pass::Suspects& suspects, Assessments& assessments);
+/// Adds the results of a first pass: row counts, the tables that were left out, and those whose checksums match.
+void assessSums(const ComparePass& first, const ComparePass::Suspects& suspects, Assessments& assessments);
 
-/// Adds what a second pass over `suspects` has found. Its differences must have been sorted.
-void assessRows(Pass& second, const Pass::Suspects& suspects, Differences& differences, Assessments& assessments);
+/// Adds the results of a second pass over `suspects`. Requires that `differences` has been sorted.
+void assessRows(ComparePass& second, const ComparePass::Suspects& suspects, DifferenceStore& differences,
+                Assessments& assessments);
 
 struct SliceOutcome {
     Assessments assessments;
-    std::optional<Cursor> rest; ///< Absent where the slice has reached the target's end.
+    std::optional<Cursor> rest; ///< Where the next slice begins. Absent at the end of the target.
 };
 
-/// Compares one slice in the caller's thread. Throws Error.
+/// Runs both passes over one slice of a target, for the Verifier.
 SliceOutcome assessSlice(const Topology& topology, const ApplySpec& apply, Slice slice, const Consult& consult,
                          const std::function<void()>& checkInterrupt);
 

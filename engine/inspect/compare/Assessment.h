@@ -6,17 +6,17 @@
 
 namespace redoweave::comparing {
 
-/// What comparing one of a target's tables, or a part of one, means for the target's health.
+/// The result of comparing one target table, or a part of one: its counts, and whether they warrant an alert.
 struct Assessment {
     bool compared = false;
-    bool skipped = false; ///< Some of it was left out for a cause that passes, so an earlier fault may be there yet.
-    bool provisional = false; ///< Differences were excused by an error queue, and count once that is settled.
+    bool skipped = false;     ///< A part was left out for a temporary cause, so an earlier fault may persist.
+    bool provisional = false; ///< Some differences are explained by an error queue, and count once it is settled.
     RowCounts counts;
-    RowCounts wrong;            ///< The differences among them that nothing excuses.
-    std::vector<Notice> faults; ///< Of its shape.
+    RowCounts wrong;            ///< The differences in `counts` that nothing explains.
+    std::vector<Notice> faults; ///< Schema faults, such as a missing column.
     std::vector<Notice> omissions;
 
-    /// Takes in another part of the same table.
+    /// Merges in the assessment of another part of the same table.
     void add(const Assessment& part);
     [[nodiscard]] bool isFaulty() const { return wrong != RowCounts() || !faults.empty(); }
 };

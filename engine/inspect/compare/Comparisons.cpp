@@ -8,11 +8,11 @@
 #include <algorithm>
 #include <utility>
 
-// A job's thread consults the witnesses here, so neither is ever destroyed while the mutex is held.
+// A job's thread calls back here to reach the workers, so neither a job nor a worker is destroyed under the mutex.
 namespace redoweave {
 namespace {
 
-/// A witness may have to wait for a long reading of the target, and a finished job for a slow reader.
+/// A worker may have to wait for a long read of the target, and a finished job for a slow reader.
 constexpr std::chrono::hours longestSilence(1);
 
 template <typename T>
@@ -30,7 +30,7 @@ void moveSilent(std::map<std::uint64_t, T>& from, std::vector<std::shared_ptr<vo
 
 ComparisonReport Comparisons::execute(const command::Compare& command, Apply& apply) {
     using Action = command::Compare::Action;
-    std::shared_ptr<comparing::Job> job;
+    std::shared_ptr<comparing::CompareJob> job;
     std::unique_lock lock(m_mutex);
     if (const auto known = m_jobs.find(command.job); known != m_jobs.end()) {
         job = known->second;
@@ -40,15 +40,15 @@ ComparisonReport Comparisons::execute(const command::Compare& command, Apply& ap
         return {};
     }
     if (!job && command.action == Action::Start) {
-        if (named(m_topology.applies, command.apply) == nullptr) { // A client.
+        if (named(m_topology.applies, command.apply) == nullptr) { // The name is a client's.
             throw Error(notices::nothingToCompare(command.apply));
         }
         if (command.repair && std::any_of(m_jobs.begin(), m_jobs.end(),
                                           [&](const auto& other) { return other.second->isRepairing(apply); })) {
             throw Error(notices::repairUnderWay(command.apply));
         }
-        job = m_jobs[command.job] = std::make_shared<comparing::Job>(m_topology, apply, m_verifier, command,
-                                                                     std::bind_front(&Comparisons::consult, this));
+        job = m_jobs[command.job] = std::make_shared<comparing::CompareJob>(
+            m_topology, apply, m_verifier, command, std::bind_front(&Comparisons::consult, this));
     }
     lock.unlock();
     return job ? job->read(command.from) : throw Error(notices::comparisonEnded());
@@ -63,23 +63,23 @@ CaptureAnswer Comparisons::consult(const command::ConsultCapture& command) {
 }
 
 CaptureAnswer Comparisons::execute(const command::ConsultCapture& command) {
-    std::shared_ptr<comparing::Witness> witness;
+    std::shared_ptr<comparing::CompareWorker> worker;
     std::unique_lock lock(m_mutex);
-    if (const auto known = m_witnesses.find(command.job); known != m_witnesses.end()) {
-        witness = known->second;
+    if (const auto known = m_workers.find(command.job); known != m_workers.end()) {
+        worker = known->second;
     }
     if (command.step == 0) {
-        m_witnesses.erase(command.job);
+        m_workers.erase(command.job);
         return {};
     }
     if (const auto capture = m_captures.find(command.capture);
-        !witness && command.step == 1 && capture != m_captures.end()) {
+        !worker && command.step == 1 && capture != m_captures.end()) {
         comparing::Pacer& pacer = m_pacers.try_emplace(command.capture, m_clock).first->second;
-        witness = m_witnesses[command.job] =
-            std::make_shared<comparing::Witness>(m_topology, capture->second, pacer, command.job);
+        worker = m_workers[command.job] =
+            std::make_shared<comparing::CompareWorker>(m_topology, capture->second, pacer, command.job);
     }
     lock.unlock();
-    return witness ? witness->consult(command) : throw Error(notices::comparisonEnded());
+    return worker ? worker->consult(command) : throw Error(notices::comparisonEnded());
 }
 
 void Comparisons::clear() {
@@ -88,14 +88,14 @@ void Comparisons::clear() {
         return std::exchange(all, {});
     };
     takeAll(m_jobs);
-    takeAll(m_witnesses);
+    takeAll(m_workers);
 }
 
 void Comparisons::tidy() {
     std::vector<std::shared_ptr<void>> going;
     const std::scoped_lock lock(m_mutex);
     moveSilent(m_jobs, going);
-    moveSilent(m_witnesses, going);
+    moveSilent(m_workers, going);
 }
 
 void Comparisons::setRelay(Relay relay) {

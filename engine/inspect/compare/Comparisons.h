@@ -15,18 +15,18 @@ class Capture;
 class Verifier;
 
 namespace comparing {
-class Job;
-class Witness;
+class CompareJob;
+class CompareWorker;
 } // namespace comparing
 
-/// The comparisons that an engine runs for its applies, and those that its captures take part in. Thread-safe. Its
-/// commands throw Error.
+/// Executes an engine's Compare and ConsultCapture commands. Owns a CompareJob for each comparison of a local apply,
+/// and a CompareWorker for each comparison that reads a local capture. Thread-safe. The commands throw Error.
 class Comparisons {
 public:
-    /// Has the engine of another site execute a command.
+    /// Sends a command to the engine of another site, and returns its answer.
     using Relay = std::function<CaptureAnswer(const std::string& site, const command::ConsultCapture&)>;
 
-    /// None of these may change but after clear(), and while no command runs.
+    /// The arguments must outlive this object. They may change only after clear(), and while no command runs.
     Comparisons(const Topology& topology, std::map<std::string, Capture>& captures, Verifier& verifier,
                 const Clock& clock)
         : m_topology(topology), m_captures(captures), m_verifier(verifier), m_clock(clock) {}
@@ -36,14 +36,14 @@ public:
 
     ComparisonReport execute(const command::Compare& command, Apply& apply);
     CaptureAnswer execute(const command::ConsultCapture& command);
-    /// The same for a capture on any site.
+    /// Executes the command here, or through the relay if the capture is on another site.
     CaptureAnswer consult(const command::ConsultCapture& command);
 
-    /// Gives them all up, and waits until they no longer use a stage.
+    /// Cancels all jobs and workers, and waits until none uses a stage any more.
     void clear();
-    /// Forgets those that nobody has asked after for long.
+    /// Drops the jobs and workers that have not been polled for an hour. Called periodically.
     void tidy();
-    /// It may be null. Clears.
+    /// Calls clear() first. `relay` may be null.
     void setRelay(Relay relay);
 
 private:
@@ -53,10 +53,10 @@ private:
     const Clock& m_clock;
     Relay m_relay;
     std::mutex m_mutex;
-    /// By capture. However many sites verify against one, they share its time.
+    /// By capture. All sites that verify against a capture share its time budget.
     std::map<std::string, comparing::Pacer> m_pacers;
-    std::map<std::uint64_t, std::shared_ptr<comparing::Job>> m_jobs;
-    std::map<std::uint64_t, std::shared_ptr<comparing::Witness>> m_witnesses;
+    std::map<std::uint64_t, std::shared_ptr<comparing::CompareJob>> m_jobs;
+    std::map<std::uint64_t, std::shared_ptr<comparing::CompareWorker>> m_workers;
 };
 
 } // namespace redoweave

@@ -9,14 +9,14 @@
 
 namespace redoweave::comparing {
 
-/// Ends a background read that has become long, as soon as it keeps someone else waiting. Used by one thread.
-class Courtesy {
+/// Aborts a verification's read that has lasted 250 ms, as soon as it blocks another connection. Used by one thread.
+class ContentionGuard {
 public:
-    /// Without `someoneWaits`, it never ends the read.
-    Courtesy(std::string node, std::function<bool()> someoneWaits)
+    /// With a null `someoneWaits`, the read is never aborted.
+    ContentionGuard(std::string node, std::function<bool()> someoneWaits)
         : m_node(std::move(node)), m_someoneWaits(std::move(someoneWaits)) {}
 
-    /// Call it often. Throws Error.
+    /// Throws Error to abort the read. Cheap enough to call for every few rows.
     void check() {
         if (m_someoneWaits && Steady::now() >= m_next) {
             if (m_someoneWaits()) {

@@ -8,31 +8,32 @@
 namespace redoweave::comparing {
 namespace {
 
-using Rules = std::vector<const Rule*>;
+using RulePointers = std::vector<const Rule*>;
 
 bool sameRules(const Deciders& left, const Deciders& right) {
-    const auto same = [](const Rules& one, const Rules& other) {
+    const auto same = [](const RulePointers& one, const RulePointers& other) {
         return std::equal(one.begin(), one.end(), other.begin(), other.end(), sameEffect);
     };
     return same(left.admitting, right.admitting) && same(left.narrowing, right.narrowing);
 }
 
-/// What one element's rules make of one table.
-class Passage {
+/// Derives the tables that one element's rules make of one input table.
+class ElementDeriver {
 public:
-    Passage(Evaluator& evaluator, const ElementRules& rules, const std::string& origin, const Derived& input)
+    ElementDeriver(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
+                   const DerivedTable& input)
         : m_evaluator(evaluator), m_rules(rules), m_origin(origin), m_input(input),
           m_compiled(evaluator, rules, origin, input.shape) {}
 
-    void addOutputsTo(std::vector<Derived>& outputs) {
+    void addOutputsTo(std::vector<DerivedTable>& outputs) {
         const Deciders inserts = deciders(RuleOperation::Insert);
         const Deciders updates = deciders(RuleOperation::Update);
         const Deciders deletes = deciders(RuleOperation::Delete);
-        Derived common = m_input;
+        DerivedTable common = m_input;
         if (const char* key = obstacleIn(inserts, updates); key != nullptr && !common.obstacle) {
             common.obstacle = {m_rules.element, key};
         }
-        const bool truncated = !m_input.shape.traits().forms.empty(); // Only PostgreSQL's tables are.
+        const bool truncated = !m_input.shape.traits().forms.empty(); // Only PostgreSQL logs a TRUNCATE.
         if (!sameRules(inserts, deletes) || std::any_of(deletes.admitting.begin(), deletes.admitting.end(), diverts) ||
             (truncated && deciders(RuleOperation::Truncate).admitting.empty())) {
             common.keepsDeleted = m_rules.element;
@@ -44,9 +45,9 @@ public:
                                   return rule.origin && namesTable(rule, m_input.shape);
                               });
         }
-        const Rules& passing = !inserts.admitting.empty()   ? inserts.admitting
-                               : !updates.admitting.empty() ? updates.admitting
-                                                            : deletes.admitting;
+        const RulePointers& passing = !inserts.admitting.empty()   ? inserts.admitting
+                                      : !updates.admitting.empty() ? updates.admitting
+                                                                   : deletes.admitting;
         common.narrowed = common.narrowed || passing.size() > 1; // A rule gets only what those before it leave.
         for (const Rule* rule : passing) {
             if (rule->execute) {
@@ -65,7 +66,8 @@ private:
     }
 
     const char* obstacleIn(const Deciders& inserts, const Deciders& updates) {
-        for (const Rules* rules : {&inserts.narrowing, &inserts.admitting, &updates.narrowing, &updates.admitting}) {
+        for (const RulePointers* rules :
+             {&inserts.narrowing, &inserts.admitting, &updates.narrowing, &updates.admitting}) {
             for (const Rule* rule : *rules) {
                 const char* key = !rule->handler.empty() ? "handler"
                                   : !rule->execute       ? "execute"
@@ -92,7 +94,7 @@ private:
                std::any_of(used.begin(), used.end(), [&](std::size_t slot) { return m_input.varies[slot]; });
     }
 
-    Derived outputOf(const Rule& rule, Derived output) {
+    DerivedTable outputOf(const Rule& rule, DerivedTable output) {
         output.narrowed = output.narrowed || !rule.subset.empty() || !rule.when.empty();
         if (rule.transform.empty()) {
             return output;
@@ -121,7 +123,7 @@ private:
     Evaluator& m_evaluator;
     const ElementRules& m_rules;
     const std::string& m_origin;
-    const Derived& m_input;
+    const DerivedTable& m_input;
     RowRules m_compiled;
 };
 
@@ -137,9 +139,9 @@ std::vector<ElementRules> rulesTo(const Topology& topology, const Route& route) 
     return rules;
 }
 
-std::vector<Derived> derive(const std::vector<ElementRules>& rules, const std::string& origin,
-                            const TableShape& table) {
-    std::vector<Derived> tables{{table, std::vector<bool>(table.columns().size())}};
+std::vector<DerivedTable> derive(const std::vector<ElementRules>& rules, const std::string& origin,
+                                 const TableShape& table) {
+    std::vector<DerivedTable> tables{{table, std::vector<bool>(table.columns().size())}};
     for (std::size_t i = 0; i < table.columns().size(); ++i) {
         tables.front().intact.emplace_back(i);
     }
@@ -147,14 +149,14 @@ std::vector<Derived> derive(const std::vector<ElementRules>& rules, const std::s
         const bool passes = std::all_of(rules.begin(), rules.end(), [&](const ElementRules& each) {
             return passesWhole(each, origin, owner, "") && !withholdsIndex(each, origin, table.traits().ancestry);
         });
-        return passes ? tables : std::vector<Derived>();
+        return passes ? tables : std::vector<DerivedTable>();
     }
     Evaluator evaluator;
     for (const ElementRules& element : rules) {
-        std::vector<Derived> outputs;
-        for (const Derived& input : tables) {
+        std::vector<DerivedTable> outputs;
+        for (const DerivedTable& input : tables) {
             if (!withholding(element, origin, input.shape, operandsOf(input.shape))) {
-                Passage(evaluator, element, origin, input).addOutputsTo(outputs);
+                ElementDeriver(evaluator, element, origin, input).addOutputsTo(outputs);
             }
         }
         tables = std::move(outputs);

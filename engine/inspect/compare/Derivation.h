@@ -5,25 +5,26 @@
 
 namespace redoweave::comparing {
 
-/// All the rules that a route passes, with the one that adds its apply's origin column.
+/// The rules of each element on a route, followed by the rule that adds the apply's origin column, if it has one.
 std::vector<ElementRules> rulesTo(const Topology& topology, const Route& route);
 
-/// One table of the target that one table of an origin leads to.
-struct Derived {
+/// A target table that one origin table becomes under the rules, and what the rules do to its rows.
+struct DerivedTable {
     TableShape shape;
-    std::vector<bool> varies; ///< For each column, whether a rule fills it by chance.
-    /// The element and the key of a rule by which the rows that arrive depend on more than the origin's present ones.
+    std::vector<bool> varies; ///< By column: whether a rule fills it with a non-deterministic value.
+    /// The element and TOML key of a rule that makes the target's rows depend on more than the origin's present rows.
     std::optional<std::pair<std::string, std::string>> obstacle;
     std::string keepsDeleted; ///< An element that passes inserts and updates, but not all deletes.
-    bool narrowed = false;    ///< Some rows are left behind.
+    bool narrowed = false;    ///< Some rows are filtered out.
     bool masked = false;      ///< Some values are changed.
-    bool byOrigin = false;    ///< A rule on its way tells origins apart.
-    /// For each column, the origin's whose values it has unchanged, if there is one.
+    bool byOrigin = false;    ///< A rule on the route tests the origin.
+    /// By column: the index of the origin's column whose values it carries unchanged, if any.
     std::vector<std::optional<std::size_t>> intact;
-    bool transformed = false; ///< A rule has steps for it. The origin column does not count.
+    bool transformed = false; ///< A rule transforms the table. Adding the origin column does not count.
 };
 
-/// Follows a table through rules, without looking at a row. Empty where they discard it. Throws Error.
-std::vector<Derived> derive(const std::vector<ElementRules>& rules, const std::string& origin, const TableShape& table);
+/// Derives the target tables from an origin's table, by schema alone. Empty if the rules discard it. Throws Error.
+std::vector<DerivedTable> derive(const std::vector<ElementRules>& rules, const std::string& origin,
+                                 const TableShape& table);
 
 } // namespace redoweave::comparing

@@ -42,24 +42,24 @@ std::vector<LoggedValue> shown(const TableShape& table, const Row& row, std::siz
 
 } // namespace
 
-Differences::Differences(std::vector<Subject> subjects) : m_subjects(std::move(subjects)) {
+DifferenceStore::DifferenceStore(std::vector<TablePlan> tablePlans) : m_tablePlans(std::move(tablePlans)) {
     m_database.execute("CREATE TEMP TABLE unsorted(sheet, kind, expected, found, differing, first, second)");
 }
 
-void Differences::add(const Difference& difference) {
+void DifferenceStore::add(const Difference& difference) {
     const Row& row = (difference.kind == Kind::Extra ? difference.found : difference.expected).values();
-    const Sheet& sheet = m_subjects[difference.sheet].sheet;
-    const std::vector<std::size_t>& order = sheet.shape.key().empty() ? sheet.compared : sheet.shape.key();
+    const ComparedTable& table = m_tablePlans[difference.tableIndex].table;
+    const std::vector<std::size_t>& order = table.shape.key().empty() ? table.compared : table.shape.key();
     const auto rank = [&](std::size_t place) { return place < order.size() ? row[order[place]] : Value(); };
     m_database.cached("INSERT INTO unsorted VALUES (?, ?, ?, ?, ?, ?, ?)")
-        .with(difference.sheet, difference.kind, Value::ofBlob(StoredRow::bytesOf(difference.expected.values())),
+        .with(difference.tableIndex, difference.kind, Value::ofBlob(StoredRow::bytesOf(difference.expected.values())),
               Value::ofBlob(StoredRow::bytesOf(difference.found.values())), Value::ofBlob(difference.differing),
               rank(0), rank(1))
         .run();
     ++m_count;
 }
 
-void Differences::sort() {
+void DifferenceStore::sort() {
     m_database.execute(R"(
         CREATE TEMP TABLE difference AS
             SELECT sheet, kind, expected, found, differing FROM unsorted ORDER BY sheet, first, second, kind;
@@ -67,10 +67,10 @@ void Differences::sort() {
         CREATE INDEX temp.mending ON difference(sheet, kind))");
 }
 
-void Differences::forEach(std::size_t sheet, const std::function<bool(const Difference&)>& visit) {
+void DifferenceStore::forEach(std::size_t tableIndex, const std::function<bool(const Difference&)>& visit) {
     sql::Statement rows = m_database.prepare(std::string(selection) + "WHERE sheet = ? AND kind = ?");
     for (const Kind kind : {Kind::Extra, Kind::Different, Kind::Missing}) {
-        for (rows.with(sheet, kind); rows.step();) {
+        for (rows.with(tableIndex, kind); rows.step();) {
             if (!visit(differenceIn(rows))) {
                 return;
             }
@@ -78,23 +78,24 @@ void Differences::forEach(std::size_t sheet, const std::function<bool(const Diff
     }
 }
 
-std::uint64_t Differences::countIn(std::size_t sheet) {
+std::uint64_t DifferenceStore::countIn(std::size_t tableIndex) {
     return static_cast<std::uint64_t>(
-        m_database.integer("SELECT count(*) FROM difference WHERE sheet = " + std::to_string(sheet)));
+        m_database.integer("SELECT count(*) FROM difference WHERE sheet = " + std::to_string(tableIndex)));
 }
 
-void Differences::markRepaired(std::size_t sheet, const std::set<std::uint64_t>& except) {
-    m_repaired[sheet] = except;
+void DifferenceStore::markRepaired(std::size_t tableIndex, const std::set<std::uint64_t>& except) {
+    m_repaired[tableIndex] = except;
 }
 
-std::vector<RowDifference> Differences::page(std::uint64_t from) {
+std::vector<RowDifference> DifferenceStore::page(std::uint64_t from) {
     std::vector<RowDifference> page;
     std::size_t bytes = 0;
     sql::Statement rows = m_database.prepare(std::string(selection) + "WHERE rowid > ? ORDER BY rowid");
     for (rows.with(from); bytes < bytesPerPage && rows.step();) {
         const Difference difference = differenceIn(rows);
-        const TableShape& table = m_subjects[difference.sheet].sheet.shape;
-        RowDifference& row = page.emplace_back(RowDifference{m_subjects[difference.sheet].table, difference.kind});
+        const TableShape& table = m_tablePlans[difference.tableIndex].table.shape;
+        RowDifference& row =
+            page.emplace_back(RowDifference{m_tablePlans[difference.tableIndex].name, difference.kind});
         row.expected = shown(table, difference.expected.values(), bytes);
         row.found = shown(table, difference.found.values(), bytes);
         if (identifies(table.key(), (row.expected.empty() ? difference.found : difference.expected).values())) {
@@ -107,7 +108,7 @@ std::vector<RowDifference> Differences::page(std::uint64_t from) {
                 row.differing.push_back(table.columns()[i]);
             }
         }
-        const auto repaired = m_repaired.find(difference.sheet);
+        const auto repaired = m_repaired.find(difference.tableIndex);
         row.repaired = repaired != m_repaired.end() && !repaired->second.contains(difference.number);
     }
     return page;

@@ -5,34 +5,34 @@
 
 namespace redoweave::comparing {
 
-Hearing::Hearing(Consult consult, const Parties& parties, std::function<void(double)> onWait)
+CompareClient::CompareClient(Consult consult, const Parties& parties, std::function<void(double)> onWait)
     : m_consult(std::move(consult)), m_onWait(std::move(onWait)) {
     for (const Party& party : parties.all) {
         m_commands.push_back({party.capture, randomId()});
     }
 }
 
-Hearing::~Hearing() {
+CompareClient::~CompareClient() {
     for (const command::ConsultCapture& last : m_commands) {
         try {
             if (last.step > 0) {
                 m_consult({last.capture, last.job});
             }
         } catch (const std::exception&) {
-            continue; // It ends by itself in time.
+            continue; // The worker's lease expires in time.
         }
     }
 }
 
-std::map<std::size_t, Testimony> Hearing::askAny(const std::map<std::size_t, Question>& questions) {
-    for (const auto& [party, question] : questions) {
+std::map<std::size_t, CompareReply> CompareClient::askAny(const std::map<std::size_t, CompareRequest>& requests) {
+    for (const auto& [party, request] : requests) {
         command::ConsultCapture& command = m_commands.at(party);
-        command = {command.capture, command.job, command.step + 1, hexOf(encoded(question))};
+        command = {command.capture, command.job, command.step + 1, hexOf(encoded(request))};
     }
-    std::map<std::size_t, Testimony> answers;
-    while (answers.size() < questions.size()) {
+    std::map<std::size_t, CompareReply> answers;
+    while (answers.size() < requests.size()) {
         std::uint64_t permille = 1000;
-        for (const auto& [party, question] : questions) {
+        for (const auto& [party, request] : requests) {
             if (answers.contains(party)) {
                 continue;
             }
@@ -48,7 +48,7 @@ std::map<std::size_t, Testimony> Hearing::askAny(const std::map<std::size_t, Que
                 const std::string piece = bytesInHex(m_consult(command).piece);
                 piece.empty() ? ByteReader::fail() : void(bytes += piece);
             }
-            answers[party] = decodeTestimony(bytes);
+            answers[party] = decodeCompareReply(bytes);
         }
         m_onWait(static_cast<double>(permille) / 1000);
     }

@@ -10,13 +10,13 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Keeps an apply still for its lifetime.
-class Hold {
+/// Holds an apply, so that it applies nothing, for this object's lifetime.
+class ApplyHold {
 public:
-    explicit Hold(Apply& apply) : m_apply(apply) { m_apply.setHeld(true); }
-    ~Hold() { m_apply.setHeld(false); }
-    Hold(const Hold&) = delete;
-    Hold& operator=(const Hold&) = delete;
+    explicit ApplyHold(Apply& apply) : m_apply(apply) { m_apply.setHeld(true); }
+    ~ApplyHold() { m_apply.setHeld(false); }
+    ApplyHold(const ApplyHold&) = delete;
+    ApplyHold& operator=(const ApplyHold&) = delete;
 
 private:
     Apply& m_apply;
@@ -27,40 +27,40 @@ bool isOrigin(const Parties& parties, const StreamInfo& stream) {
                        [&](const Party& party) { return party.route && party.capture == stream.capture; });
 }
 
-/// What tells whether any of the origins' changes has been applied since.
-std::pair<std::map<StreamId, Position>, std::set<std::uint64_t>> standingOf(const Ledger& ledger,
-                                                                            const Parties& parties) {
-    std::pair<std::map<StreamId, Position>, std::set<std::uint64_t>> standing;
-    for (const Progress& progress : ledger.progress) {
+/// The origins' positions and queued errors at the target. Any change applied from an origin alters the result.
+std::pair<std::map<StreamId, Position>, std::set<std::uint64_t>> appliedMarksOf(const Ledger& applyState,
+                                                                                const Parties& parties) {
+    std::pair<std::map<StreamId, Position>, std::set<std::uint64_t>> marks;
+    for (const Progress& progress : applyState.progress) {
         if (isOrigin(parties, progress.stream)) {
-            standing.first[progress.stream.id] = progress.position;
+            marks.first[progress.stream.id] = progress.position;
         }
     }
-    for (const ErrorEntry& error : ledger.errors) {
+    for (const ErrorEntry& error : applyState.errors) {
         if (isOrigin(parties, error.stream)) {
-            standing.second.insert(error.number);
+            marks.second.insert(error.number);
         }
     }
-    return standing;
+    return marks;
 }
 
 } // namespace
 
-Job::Job(Topology topology, Apply& apply, Verifier& verifier, command::Compare request, Consult consult)
+CompareJob::CompareJob(Topology topology, Apply& apply, Verifier& verifier, command::Compare request, Consult consult)
     : m_topology(std::move(topology)), m_spec(*named(m_topology.applies, apply.name())), m_apply(apply),
       m_verifier(verifier), m_request(std::move(request)), m_consult(std::move(consult)),
       m_end(std::async(std::launch::async, [this] { run(); })) {}
 
-Job::~Job() {
+CompareJob::~CompareJob() {
     m_lease.revoke();
     m_end.wait();
 }
 
-bool Job::isRepairing(const Apply& apply) const {
+bool CompareJob::isRepairing(const Apply& apply) const {
     return m_request.repair && &apply == &m_apply && m_end.wait_for(0s) != std::future_status::ready;
 }
 
-ComparisonReport Job::read(std::uint64_t from) {
+ComparisonReport CompareJob::read(std::uint64_t from) {
     const std::scoped_lock lock(m_readMutex);
     m_lease.renew();
     if (m_end.wait_for(100ms) != std::future_status::ready) {
@@ -77,57 +77,58 @@ ComparisonReport Job::read(std::uint64_t from) {
     return report;
 }
 
-void Job::enter(Phase phase) {
+void CompareJob::enter(Phase phase) {
     m_fraction = 0;
     m_phase = phase;
 }
 
-void Job::note(const Notice& notice) {
+void CompareJob::note(const Notice& notice) {
     if (std::count(m_report.notices.begin(), m_report.notices.end(), notice) == 0) {
         m_report.notices.push_back(notice);
     }
 }
 
-void Job::run() {
+void CompareJob::run() {
     const Verifier::Pause pause(m_verifier); // A slice from before a repair must not be recorded after it.
     const Parties parties(m_topology, m_spec);
-    Hearing hearing(m_consult, parties, [this](double fraction) {
+    CompareClient client(m_consult, parties, [this](double fraction) {
         m_lease.check();
-        // Only a scan takes long enough to tell, and the short questions around it must not run the bar to its end.
+        // Only a scan reports useful progress. The short requests around it must not run the bar to its end.
         m_fraction = fraction < 1 ? std::max(m_fraction.load(), fraction) : m_fraction.load();
     });
-    const Pass::Context context{m_topology, m_spec, parties, m_request.tables, hearing, [this] { m_lease.check(); }};
-    Pass::Suspects suspects;
+    const ComparePass::Context context{m_topology,       m_spec, parties,
+                                       m_request.tables, client, [this] { m_lease.check(); }};
+    ComparePass::Suspects suspects;
     {
-        const Pass first(context, nullptr);
+        const ComparePass first(context, nullptr);
         suspects = first.suspects();
-        for (std::size_t sheet = 0; const Subject& subject : first.plan().subjects) {
-            m_rows[{subject.table, subject.origin}] = first.rowsIn(sheet++);
+        for (std::size_t tableIndex = 0; const TablePlan& planned : first.plan().tablePlans) {
+            m_rows[{planned.name, planned.origin}] = first.rowsIn(tableIndex++);
         }
         assessSums(first, suspects, m_assessments);
         std::for_each(first.plan().notices.begin(), first.plan().notices.end(),
                       [this](const Notice& each) { note(each); });
     }
     if (!suspects.empty()) {
-        lookCloser(context, suspects);
+        runSecondPass(context, suspects);
     }
     std::set<std::string> tables;
-    for (const auto& [sheet, rows] : m_rows) {
-        tables.insert(sheet.first);
+    for (const auto& [name, rows] : m_rows) {
+        tables.insert(name.first);
         m_report.rows += rows;
     }
     m_report.tables = tables.size();
     m_verifier.record(m_spec.name, m_assessments, m_request.tables.empty());
 }
 
-void Job::lookCloser(const Pass::Context& context, const Pass::Suspects& suspects) {
+void CompareJob::runSecondPass(const ComparePass::Context& context, const ComparePass::Suspects& suspects) {
     enter(Phase::Narrowing);
-    std::optional<Hold> hold;
+    std::optional<ApplyHold> hold;
     if (m_request.repair) {
         hold.emplace(m_apply);
     }
-    std::optional<Pass> pass(std::in_place, context, &suspects);
-    m_report.unsettled = pass->descend(m_differences.emplace(pass->plan().subjects));
+    std::optional<ComparePass> pass(std::in_place, context, &suspects);
+    m_report.unsettled = pass->descend(m_differences.emplace(pass->plan().tablePlans));
     m_differences->sort();
     m_report.total = m_differences->count();
     assessRows(*pass, suspects, *m_differences, m_assessments);
@@ -135,37 +136,37 @@ void Job::lookCloser(const Pass::Context& context, const Pass::Suspects& suspect
     std::erase_if(m_rows, [&](const auto& entry) { return suspects.contains(entry.first); });
     std::for_each(pass->plan().notices.begin(), pass->plan().notices.end(), [this](const Notice& each) { note(each); });
     std::vector<std::string> definitions;
-    for (std::size_t sheet = 0; sheet < pass->plan().subjects.size(); ++sheet) {
-        const Subject& subject = pass->plan().subjects[sheet];
-        const std::string& table = subject.table;
-        const bool compared = !pass->isUnsettled(sheet) && !subject.misfit;
-        definitions.push_back(compared ? pass->definitionsOf(sheet) : "");
+    for (std::size_t tableIndex = 0; tableIndex < pass->plan().tablePlans.size(); ++tableIndex) {
+        const TablePlan& planned = pass->plan().tablePlans[tableIndex];
+        const std::string& table = planned.name;
+        const bool compared = !pass->isUnsettled(tableIndex) && !planned.mismatch;
+        definitions.push_back(compared ? pass->definitionsOf(tableIndex) : "");
         if (!compared) {
-            note(pass->isUnsettled(sheet) ? notices::comparedUnsettled(table) : *subject.misfit);
+            note(pass->isUnsettled(tableIndex) ? notices::comparedUnsettled(table) : *planned.mismatch);
             continue;
         }
-        m_rows[{table, subject.origin}] = pass->rowsIn(sheet);
-        for (const Notice& fault : pass->shapeFaultsOf(sheet)) {
+        m_rows[{table, planned.origin}] = pass->rowsIn(tableIndex);
+        for (const Notice& fault : pass->shapeFaultsOf(tableIndex)) {
             note(fault);
         }
-        if (subject.contested && (subject.sheet.absent || m_differences->countIn(sheet) > 0)) {
-            note(*subject.contested);
+        if (planned.originError && (planned.table.absent || m_differences->countIn(tableIndex) > 0)) {
+            note(*planned.originError);
         }
-        if (subject.sheet.absent && !m_request.repair) {
+        if (planned.table.absent && !m_request.repair) {
             note(notices::comparedTableAbsent(table));
         }
     }
-    const Ledger ledger = pass->ledger();
-    pass.reset(); // Its read transaction could stand in a repair's way.
-    if (m_report.total > 0 && !standingOf(ledger, context.parties).second.empty()) {
+    const Ledger applyState = pass->applyState();
+    pass.reset(); // The pass's read transaction could block a repair.
+    if (m_report.total > 0 && !appliedMarksOf(applyState, context.parties).second.empty()) {
         note(notices::comparedWithErrors());
     }
     if (m_request.repair) {
-        repair(context.parties, ledger, definitions);
+        repair(context.parties, applyState, definitions);
     }
 }
 
-void Job::repair(const Parties& parties, const Ledger& ledger, const std::vector<std::string>& definitions) {
+void CompareJob::repair(const Parties& parties, const Ledger& applyState, const std::vector<std::string>& definitions) {
     enter(Phase::Repairing);
     ApplySpec exact = m_spec;
     exact.conflicts.clear();
@@ -181,25 +182,25 @@ void Job::repair(const Parties& parties, const Ledger& ledger, const std::vector
     std::set<std::string> mended;
     std::set<std::string> left;
     m_apply.mend(targetOf(m_topology, exact), [&](Target& target) {
-        if (standingOf(target.ledger(), parties) != standingOf(ledger, parties)) {
+        if (appliedMarksOf(target.ledger(), parties) != appliedMarksOf(applyState, parties)) {
             throw Error(notices::repairOvertaken());
         }
-        for (std::size_t sheet = 0; sheet < definitions.size(); ++sheet) {
-            const Subject& subject = m_differences->subjects()[sheet];
-            if (subject.contested || subject.misfit) {
-                left.insert(subject.table);
+        for (std::size_t tableIndex = 0; tableIndex < definitions.size(); ++tableIndex) {
+            const TablePlan& planned = m_differences->tablePlans()[tableIndex];
+            if (planned.originError || planned.mismatch) {
+                left.insert(planned.name);
             }
-            if (subject.contested || (m_differences->countIn(sheet) == 0 && definitions[sheet].empty())) {
+            if (planned.originError || (m_differences->countIn(tableIndex) == 0 && definitions[tableIndex].empty())) {
                 continue;
             }
-            const Repair::Outcome outcome = Repair::run(
-                {target, *m_differences, subject.stream, provenance, definitions[sheet], [this] { m_lease.check(); }},
-                sheet);
+            const Repair::Outcome outcome = Repair::run({target, *m_differences, planned.stream, provenance,
+                                                         definitions[tableIndex], [this] { m_lease.check(); }},
+                                                        tableIndex);
             m_report.repaired += outcome.repaired;
-            m_fraction = static_cast<double>(sheet + 1) / static_cast<double>(definitions.size());
-            (outcome.refusal ? left : mended).insert(subject.table);
+            m_fraction = static_cast<double>(tableIndex + 1) / static_cast<double>(definitions.size());
+            (outcome.refusal ? left : mended).insert(planned.name);
             if (outcome.refusal) {
-                note(notices::repairRefused(subject.table));
+                note(notices::repairRefused(planned.name));
                 note(*outcome.refusal);
             }
         }

@@ -9,20 +9,21 @@
 
 namespace redoweave::comparing {
 
-/// One comparison of an apply's target, in a thread of its own. The apply and the verifier must outlive it.
-/// Thread-safe.
+/// Runs one user-requested comparison of an apply's target, with its optional repair, on a thread of its own. The apply
+/// and the verifier must outlive it. Thread-safe. The destructor cancels the work and waits for it.
 ///
-/// A first pass only sums. Where that finds unequal ranges, a second one keeps their rows and descends. For a repair,
-/// the apply stands still from before that pass until the repair is committed: the rows are then set to what they
-/// should be at its progress, and every change that is still on its way fits them.
-class Job {
+/// The first pass only computes checksums. If some ranges differ, a second pass keeps their rows and narrows them down.
+/// For a repair, the apply is held from before the second pass until the repair commits. The rows are thus set to what
+/// they should be at the apply's progress, and every change still in flight fits them.
+class CompareJob {
 public:
-    Job(Topology topology, Apply& apply, Verifier& verifier, command::Compare request, Consult consult);
-    ~Job();
-    Job(const Job&) = delete;
-    Job& operator=(const Job&) = delete;
+    CompareJob(Topology topology, Apply& apply, Verifier& verifier, command::Compare request, Consult consult);
+    ~CompareJob();
+    CompareJob(const CompareJob&) = delete;
+    CompareJob& operator=(const CompareJob&) = delete;
 
-    /// Waits a moment for the end. Throws the Error that ended it, if one did.
+    /// Renews the lease and waits up to 100 ms for the end. Returns the progress or, once done, the report with the
+    /// differences from number `from` on. Rethrows the Error that ended the job, if any.
     ComparisonReport read(std::uint64_t from);
     [[nodiscard]] bool isRepairing(const Apply& apply) const;
     [[nodiscard]] Lease& lease() { return m_lease; }
@@ -31,8 +32,8 @@ private:
     using Phase = ComparisonReport::Phase;
 
     void run();
-    void lookCloser(const Pass::Context& context, const Pass::Suspects& suspects);
-    void repair(const Parties& parties, const Ledger& ledger, const std::vector<std::string>& definitions);
+    void runSecondPass(const ComparePass::Context& context, const ComparePass::Suspects& suspects);
+    void repair(const Parties& parties, const Ledger& applyState, const std::vector<std::string>& definitions);
     void enter(Phase phase);
     void note(const Notice& notice);
 
@@ -46,10 +47,11 @@ private:
     std::atomic<Phase> m_phase = Phase::Hashing;
     std::atomic<double> m_fraction = 0;
 
-    // The thread's until it has ended.
+    // Only the job's thread touches the report and the three members after it, until m_end is ready.
     ComparisonReport m_report{Phase::Done, 1};
-    std::map<std::pair<std::string, std::string>, std::uint64_t> m_rows; ///< Of each sheet that is compared.
-    std::optional<Differences> m_differences;
+    /// The target's row counts, by table and origin.
+    std::map<std::pair<std::string, std::string>, std::uint64_t> m_rows;
+    std::optional<DifferenceStore> m_differences;
     Assessments m_assessments;
 
     std::mutex m_readMutex;

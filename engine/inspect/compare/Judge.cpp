@@ -10,9 +10,9 @@ namespace {
 
 using Kind = RowDifference::Kind;
 
-std::int64_t countIn(const auto& holding, std::uint64_t hash) {
-    const auto found = holding.find(hash);
-    return found != holding.end() ? found->second.count : 0;
+std::int64_t countIn(const auto& rows, std::uint64_t hash) {
+    const auto found = rows.find(hash);
+    return found != rows.end() ? found->second.count : 0;
 }
 
 bool same(const auto& left, const auto& right) {
@@ -21,62 +21,63 @@ bool same(const auto& left, const auto& right) {
            });
 }
 
-bool single(const auto& holding) {
-    return holding.size() == 1 && holding.begin()->second.count == 1;
+bool single(const auto& rows) {
+    return rows.size() == 1 && rows.begin()->second.count == 1;
 }
 
 } // namespace
 
-StoredRow Judge::parsed(const Entry& entry) {
-    const Subject& subject = m_differences.subjects().at(entry.sheet);
+StoredRow RowDiffer::parsed(const HashedRow& entry) {
+    const TablePlan& planned = m_differences.tablePlans().at(entry.tableIndex);
     const StoredRow row(entry.row);
-    if (row.values().size() != subject.sheet.keeping.size()) {
+    if (row.values().size() != planned.table.coercions.size()) {
         ByteReader::fail();
     }
-    return subject.sheet.absent ? row : m_reader.parsed(subject.sheet.shape, subject.origin, row);
+    return planned.table.absent ? row : m_reader.parsed(planned.table.shape, planned.origin, row);
 }
 
-void Judge::addExpected(std::size_t party, Entry entry) {
+void RowDiffer::addExpected(std::size_t party, HashedRow entry) {
     entry.holder = party + 1;
-    entry.hashes = m_hasher.hashesOf(m_differences.subjects().at(entry.sheet).sheet, parsed(entry).values());
-    m_disputed.add(entry);
+    entry.hashes = m_hasher.hashesOf(m_differences.tablePlans().at(entry.tableIndex).table, parsed(entry).values());
+    m_candidates.add(entry);
 }
 
-void Judge::addInFlight(const Entry& entry) {
-    m_inFlight.add(
-        {entry.sheet, m_hasher.hashesOf(m_differences.subjects().at(entry.sheet).sheet, parsed(entry).values())});
+void RowDiffer::addInFlight(const HashedRow& entry) {
+    m_inFlight.add({entry.tableIndex,
+                    m_hasher.hashesOf(m_differences.tablePlans().at(entry.tableIndex).table, parsed(entry).values())});
 }
 
-/// The first origin's row, with each value that the target has from any origin. Their updates of different columns have
-/// all arrived, and conflict handlers have chosen among the rest.
-Judge::Holding Judge::blendOf(const Entry& found, const std::vector<Holding>& origins) {
-    const Sheet& sheet = m_differences.subjects()[found.sheet].sheet;
+/// Builds the expected row where origins disagree: the first origin's row, with each target value that any origin has
+/// too. Updates of different columns have all arrived, and conflict handlers have chosen among the rest.
+RowDiffer::RowsByHash RowDiffer::mergedRowOf(const HashedRow& found, const std::vector<RowsByHash>& origins) {
+    const ComparedTable& table = m_differences.tablePlans()[found.tableIndex].table;
     const StoredRow held(found.row);
-    Entry blend = origins.front().begin()->second;
-    for (const Holding& origin : origins) {
+    HashedRow blend = origins.front().begin()->second;
+    for (const RowsByHash& origin : origins) {
         const StoredRow before(blend.row);
         const StoredRow sent(origin.begin()->second.row);
         const StoredRow kept = parsed(origin.begin()->second);
         Row values = before.values();
-        for (const std::size_t i : sheet.compared) {
-            if (m_hasher.alike(sheet, i, kept.values()[i], held.values()[i])) {
+        for (const std::size_t i : table.compared) {
+            if (m_hasher.alike(table, i, kept.values()[i], held.values()[i])) {
                 values[i] = sent.values()[i];
             }
         }
         blend.row = StoredRow::bytesOf(values);
     }
-    blend.hashes = m_hasher.hashesOf(sheet, parsed(blend).values());
+    blend.hashes = m_hasher.hashesOf(table, parsed(blend).values());
     return {{blend.hashes.row, blend}};
 }
 
-/// A row without a key may be there once for each origin, or only once, since a copy skips rows that are there.
-Judge::Holding Judge::expectedOf(const Holding& found, const std::vector<Holding>& origins) {
+/// The rows expected for one key. A keyless row may occur once for each origin, or only once, since a copy skips rows
+/// that exist.
+RowDiffer::RowsByHash RowDiffer::expectedOf(const RowsByHash& found, const std::vector<RowsByHash>& origins) {
     if (origins.size() < 2) {
-        return origins.empty() ? Holding() : origins.front();
+        return origins.empty() ? RowsByHash() : origins.front();
     }
-    Holding least;
-    Holding most;
-    for (const Holding& origin : origins) {
+    RowsByHash least;
+    RowsByHash most;
+    for (const RowsByHash& origin : origins) {
         if (same(origin, found)) {
             return origin;
         }
@@ -84,11 +85,11 @@ Judge::Holding Judge::expectedOf(const Holding& found, const std::vector<Holding
             const std::int64_t sum = countIn(most, hash) + entry.count;
             const std::int64_t highest = std::max(countIn(least, hash), entry.count);
             (least[hash] = entry).count = highest;
-            (most[hash] = entry).count = m_entangled ? highest : sum;
+            (most[hash] = entry).count = m_streamsOverlap ? highest : sum;
         }
     }
-    if (most.size() > 1 && single(found) && std::all_of(origins.begin(), origins.end(), single<Holding>)) {
-        return blendOf(found.begin()->second, origins);
+    if (most.size() > 1 && single(found) && std::all_of(origins.begin(), origins.end(), single<RowsByHash>)) {
+        return mergedRowOf(found.begin()->second, origins);
     }
     if (most.size() > 1) {
         return same(most, found) ? most : origins.front();
@@ -98,15 +99,15 @@ Judge::Holding Judge::expectedOf(const Holding& found, const std::vector<Holding
     return least;
 }
 
-std::uint64_t Judge::decide(std::size_t sheet, const std::function<void()>& checkInterrupt) {
+std::uint64_t RowDiffer::decide(std::size_t tableIndex, const std::function<void()>& checkInterrupt) {
     std::uint64_t leftOut = 0;
-    m_disputed.forEachKey({sheet}, [&](std::vector<Entry>& entries) {
+    m_candidates.forEachKey({tableIndex}, [&](std::vector<HashedRow>& entries) {
         checkInterrupt();
         const std::uint64_t key = entries.front().hashes.key;
-        Holding found;
-        std::vector<Holding> origins;
-        bool undone = true; // Otherwise a change was taken out of a state that does not hold it.
-        for (std::size_t holder = 0; Entry & entry : entries) {
+        RowsByHash found;
+        std::vector<RowsByHash> origins;
+        bool undone = true; // False if a change was subtracted from a state that does not hold it.
+        for (std::size_t holder = 0; HashedRow & entry : entries) {
             if (std::exchange(holder, entry.holder) != entry.holder) {
                 origins.emplace_back();
             }
@@ -114,11 +115,11 @@ std::uint64_t Judge::decide(std::size_t sheet, const std::function<void()>& chec
             const std::uint64_t hash = entry.hashes.row;
             (holder == 0 ? found : origins.back())[hash] = std::move(entry);
         }
-        const Holding expected = expectedOf(found, origins);
+        const RowsByHash expected = expectedOf(found, origins);
         if (same(expected, found)) {
             return true;
         }
-        if (undone && !m_inFlight.hasKey(sheet, key)) {
+        if (undone && !m_inFlight.hasKey(tableIndex, key)) {
             report(expected, found);
         } else {
             ++leftOut;
@@ -128,20 +129,20 @@ std::uint64_t Judge::decide(std::size_t sheet, const std::function<void()>& chec
     return leftOut;
 }
 
-void Judge::report(const Holding& expected, const Holding& found) {
-    const std::size_t index = (expected.empty() ? found : expected).begin()->second.sheet;
-    const Subject& subject = m_differences.subjects()[index];
+void RowDiffer::report(const RowsByHash& expected, const RowsByHash& found) {
+    const std::size_t index = (expected.empty() ? found : expected).begin()->second.tableIndex;
+    const TablePlan& planned = m_differences.tablePlans()[index];
     if (single(expected) && single(found)) {
         Difference difference{0,
                               index,
                               Kind::Different,
                               StoredRow(expected.begin()->second.row),
                               StoredRow(found.begin()->second.row),
-                              std::string(subject.sheet.keeping.size(), 0)};
+                              std::string(planned.table.coercions.size(), 0)};
         const StoredRow wanted = parsed(expected.begin()->second);
-        for (const std::size_t i : subject.sheet.compared) {
+        for (const std::size_t i : planned.table.compared) {
             difference.differing[i] =
-                m_hasher.alike(subject.sheet, i, wanted.values()[i], difference.found.values()[i]) ? 0 : 1;
+                m_hasher.alike(planned.table, i, wanted.values()[i], difference.found.values()[i]) ? 0 : 1;
         }
         m_differences.add(difference);
         return;
@@ -152,7 +153,7 @@ void Judge::report(const Holding& expected, const Holding& found) {
         }
     }
     for (const auto& [hash, entry] : found) {
-        for (std::int64_t count = countIn(expected, hash); subject.judgesExtras && count < entry.count; ++count) {
+        for (std::int64_t count = countIn(expected, hash); planned.reportsExtras && count < entry.count; ++count) {
             m_differences.add({0, index, Kind::Extra, {}, StoredRow(entry.row)});
         }
     }

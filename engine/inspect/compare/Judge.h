@@ -4,35 +4,36 @@
 
 namespace redoweave::comparing {
 
-/// Gathers each side's rows in the smallest unequal ranges, and tells which of them differ. Used by one thread.
-class Judge {
+/// Collects both sides' rows in the smallest unequal ranges, then matches them by key to find the missing, extra and
+/// different ones. Add all rows before decide(). Used by one thread.
+class RowDiffer {
 public:
-    /// The reader and the differences must outlive it. `entangled` is as in Parties.
-    Judge(TargetReader& reader, Differences& differences, bool entangled)
-        : m_reader(reader), m_differences(differences), m_entangled(entangled) {}
+    /// `reader` and `differences` must outlive the differ. For `streamsOverlap`, see Parties.
+    RowDiffer(TargetReader& reader, DifferenceStore& differences, bool streamsOverlap)
+        : m_reader(reader), m_differences(differences), m_streamsOverlap(streamsOverlap) {}
 
-    void addFound(const Entry& entry) { m_disputed.add(entry); }
-    /// These two take rows as an origin has sent them, without hashes.
-    void addExpected(std::size_t party, Entry entry);
-    void addInFlight(const Entry& entry);
+    void addFound(const HashedRow& entry) { m_candidates.add(entry); }
+    /// These two take rows as an origin sent them, and hash them as the target would store them.
+    void addExpected(std::size_t party, HashedRow entry);
+    void addInFlight(const HashedRow& entry);
 
-    /// Adds a sheet's differences. Returns how many keys it has left out as in flight.
-    std::uint64_t decide(std::size_t sheet, const std::function<void()>& checkInterrupt);
+    /// Adds one table's differences to the store. Returns the number of keys skipped because a change is in flight.
+    std::uint64_t decide(std::size_t tableIndex, const std::function<void()>& checkInterrupt);
 
 private:
-    /// The rows of one key that one side holds, by their hashes.
-    using Holding = std::map<std::uint64_t, Entry>;
+    /// The rows that one side has for one key, by row hash.
+    using RowsByHash = std::map<std::uint64_t, HashedRow>;
 
-    StoredRow parsed(const Entry& entry);
-    Holding expectedOf(const Holding& found, const std::vector<Holding>& origins);
-    Holding blendOf(const Entry& found, const std::vector<Holding>& origins);
-    void report(const Holding& expected, const Holding& found);
+    StoredRow parsed(const HashedRow& entry);
+    RowsByHash expectedOf(const RowsByHash& found, const std::vector<RowsByHash>& origins);
+    RowsByHash mergedRowOf(const HashedRow& found, const std::vector<RowsByHash>& origins);
+    void report(const RowsByHash& expected, const RowsByHash& found);
 
     TargetReader& m_reader;
-    Differences& m_differences;
-    bool m_entangled;
+    DifferenceStore& m_differences;
+    bool m_streamsOverlap;
     RowHasher m_hasher;
-    RowStore m_disputed; ///< The target is holder 0, and each party the one after its index.
+    RowStore m_candidates; ///< Holder 0 is the target, and holder i + 1 is party i.
     RowStore m_inFlight;
 };
 

@@ -8,14 +8,14 @@
 
 namespace redoweave::comparing {
 
-/// Lets work go on only while someone asks after it, since the process that wanted it may have died. Thread-safe.
+/// Cancels a comparison's work when its caller stops polling, since that process may have died. Thread-safe.
 class Lease {
 public:
     void renew() { m_renewed = Steady::now(); }
     void revoke() { m_revoked = true; }
     [[nodiscard]] bool silentFor(std::chrono::seconds time) const { return Steady::now() - m_renewed.load() > time; }
 
-    /// Throws Error where the work should be given up.
+    /// Throws Error once the lease is revoked, or has not been renewed for 40 s.
     void check() const {
         if (m_revoked || silentFor(std::chrono::seconds(40))) {
             throw Error(notices::comparisonEnded());

@@ -6,12 +6,13 @@
 
 namespace redoweave::comparing {
 
-/// Keeps background work to a small share of the time, by a rest after each piece of it. Thread-safe.
+/// Limits background work to about 3% of the time: each piece of work is followed by a rest 32 times as long. It never
+/// sleeps; callers ask isResting(). The clock must outlive it. Thread-safe.
 class Pacer {
 public:
     explicit Pacer(const Clock& clock) : m_clock(clock) {}
 
-    /// For work that has just ended. The rests of pieces that overlap add up.
+    /// Adds the rest for work that has just ended. The rests of overlapping pieces add up.
     void charge(std::chrono::steady_clock::duration work) {
         const Time now = m_clock.now();
         const std::scoped_lock lock(m_mutex);
@@ -28,7 +29,7 @@ public:
 private:
     static constexpr int restPerWork = 32;
 
-    /// A clock that has been set back ends the rest, which would otherwise last until it has caught up.
+    /// A clock that was set back ends the rest, which would otherwise last until the clock had caught up.
     [[nodiscard]] bool rests(Time now) const { return now < m_until && now + std::chrono::seconds(1) >= m_charged; }
 
     const Clock& m_clock;

@@ -12,49 +12,50 @@
 namespace redoweave::comparing {
 namespace {
 
-/// Fitting a sheet to the target takes some queries, during which the target is being read.
-constexpr std::size_t sheetsPerSlice = 100;
+/// Planning a table takes some queries, during which the target's read transaction is open.
+constexpr std::size_t tablesPerSlice = 100;
 
 /// A node whose changes an origin applies to its table, and does not send on as its own.
-struct Guest {
-    std::size_t host = 0; ///< That origin's party.
+struct ForeignOrigin {
+    std::size_t host = 0; ///< The party of the origin that holds the rows.
     std::string node;
     bool toldApart = false; ///< A rule or an origin column would take its rows for the host's.
 };
 
-/// A subject while its sources are gathered.
+/// A TablePlan while its sources are being gathered.
 struct Draft {
-    Subject subject;
+    TablePlan planned;
     std::vector<bool> varies;
     std::optional<Notice> refusal;
     std::optional<Notice> keepsExtras;
-    std::vector<Guest> guests;
-    std::set<std::size_t> altered; ///< The parties of whose rows the rules leave some behind, or change values.
+    std::vector<ForeignOrigin> foreignOrigins;
+    std::set<std::size_t> altered; ///< The parties whose rows the rules filter or mask.
     bool wanted = false;
-    bool apart = false;                  ///< An origin does not get the others' changes to it.
-    bool cyclic = false;                 ///< The target's own changes to it reach an origin.
+    bool apart = false;                  ///< Some origin does not receive the other origins' changes to the table.
+    bool cyclic = false;                 ///< The target's own changes to the table reach an origin.
     std::optional<std::size_t> seekable; ///< The column by which all of its sources can read a range.
     /// The columns that come unchanged from SQLite, with their affinities there.
     std::map<std::size_t, Affinity> affinities;
     std::set<std::string> generated; ///< The origins' generated columns, which the target should have too.
 };
 
-class Planner {
+/// Derives the target's tables from the origins' through the rules, and decides which of them can be compared.
+class ComparePlanner {
 public:
-    Planner(const Topology& topology, const ApplySpec& apply, const Parties& parties,
-            const std::vector<Description>& descriptions, TargetReader& reader)
+    ComparePlanner(const Topology& topology, const ApplySpec& apply, const Parties& parties,
+                   const std::vector<Description>& descriptions, TargetReader& reader)
         : m_topology(topology), m_routes(routesOf(topology)), m_apply(apply),
           m_applyRules(rulesOf(topology, apply.name, apply.rules)), m_parties(parties), m_descriptions(descriptions),
           m_reader(reader) {}
 
-    Plan plan(const std::vector<std::string>& tables, const Slice* slice) {
+    ComparePlan plan(const std::vector<std::string>& tables, const Slice* slice) {
         for (std::size_t party = 0; party < m_parties.all.size(); ++party) {
             findProgress(party);
         }
         if (std::count(m_plan.progress.begin(), m_plan.progress.end(), nullptr) == std::ssize(m_plan.progress)) {
             throw Error(notices::nothingToCompare(m_apply.name));
         }
-        for (std::size_t party = 0; m_parties.entangled && party < m_parties.all.size(); ++party) {
+        for (std::size_t party = 0; m_parties.streamsOverlap && party < m_parties.all.size(); ++party) {
             findInFlight(party);
         }
         for (std::size_t party = 0; party < m_parties.all.size() && m_parties.all[party].route; ++party) {
@@ -62,7 +63,7 @@ public:
             for (const OriginTable& table : m_descriptions[party].tables) {
                 // PostgreSQL gets no virtual tables.
                 if (table.shape.traits().owner.empty() || !target().postgres) {
-                    for (const Derived& derived : derive(rules, m_parties.all[party].node, table.shape)) {
+                    for (const DerivedTable& derived : derive(rules, m_parties.all[party].node, table.shape)) {
                         addSource(party, table, derived);
                     }
                 }
@@ -106,11 +107,11 @@ private:
         return routes;
     }
 
-    /// A stream's changes are on their way from where the slowest of the target and the origins stands.
+    /// A stream's changes are in flight from the lowest position among the target and the origins.
     void findInFlight(std::size_t party) {
         const Party& sender = m_parties.all[party];
         const Progress* here = m_plan.progress[party];
-        NoteInFlight& question =
+        NoteInFlight& request =
             m_plan.inFlight.emplace_back(NoteInFlight{here != nullptr ? here->position.scn : INT64_MAX});
         for (std::size_t i = 0; i < m_parties.all.size() && m_parties.all[i].route; ++i) {
             const Party& receiver = m_parties.all[i];
@@ -119,25 +120,25 @@ private:
                 m_failedAt[receiver.node] = sender.node;
             }
             if (routesBetween(sender.capture, receiver.node).empty()) {
-                if (!sender.route && receiver.cyclic && !hearsFromTarget(receiver.node)) {
-                    question.after = 0;
-                    question.unheard.push_back(receiver.node);
+                if (!sender.route && receiver.cyclic && !isFedByTarget(receiver.node)) {
+                    request.after = 0;
+                    request.untrackedNodes.push_back(receiver.node);
                 }
             } else if (applied != m_descriptions[i].applied.end()) {
-                question.after = std::min(question.after, applied->second);
+                request.after = std::min(request.after, applied->second);
             } else {
                 m_copying = sender.node;
             }
         }
     }
 
-    [[nodiscard]] bool hearsFromTarget(const std::string& node) const {
+    [[nodiscard]] bool isFedByTarget(const std::string& node) const {
         return std::any_of(m_parties.all.begin(), m_parties.all.end(), [&](const Party& party) {
             return !party.route && !routesBetween(party.capture, node).empty();
         });
     }
 
-    void addSource(std::size_t party, const OriginTable& table, const Derived& derived) {
+    void addSource(std::size_t party, const OriginTable& table, const DerivedTable& derived) {
         const Party& origin = m_parties.all[party];
         const std::string name = nameAt(target(), derived.shape);
         const auto [entry, isNew] = m_drafts.try_emplace({name, m_apply.originColumn.empty() ? "" : origin.node});
@@ -145,24 +146,24 @@ private:
         if (isNew) {
             draft = {{{derived.shape}, name, origin.node}, derived.varies};
         }
-        if (std::vector<std::string>& sources = draft.subject.sources[party];
+        if (std::vector<std::string>& sources = draft.planned.sources[party];
             !sql::isAmong(table.shape.name(), sources)) {
             sources.push_back(table.shape.name());
         }
-        if (draft.subject.sheet.shape.columns() != derived.shape.columns()) {
+        if (draft.planned.table.shape.columns() != derived.shape.columns()) {
             draft.refusal = notices::comparedShapes(name);
             return;
         }
         std::transform(draft.varies.begin(), draft.varies.end(), derived.varies.begin(), draft.varies.begin(),
                        std::logical_or());
-        draft.apart = draft.apart || table.fillers.empty();
+        draft.apart = draft.apart || table.appliedFrom.empty();
         if (!derived.keepsDeleted.empty()) {
             draft.keepsExtras = notices::comparedKeepsDeleted(name, derived.keepsDeleted);
         }
-        const bool goesBack = origin.cyclic && weighWayBack(origin, derived, draft);
+        const bool goesBack = origin.cyclic && checkReverseRoute(origin, derived, draft);
         if (const auto failed = m_failedAt.find(origin.node);
-            failed != m_failedAt.end() && (goesBack || !table.fillers.empty())) {
-            draft.subject.contested = notices::comparedErrorsAtOrigin(name, origin.node, failed->second);
+            failed != m_failedAt.end() && (goesBack || !table.appliedFrom.empty())) {
+            draft.planned.originError = notices::comparedErrorsAtOrigin(name, origin.node, failed->second);
         }
         draft.cyclic = draft.cyclic || goesBack || (origin.cyclic && entersRing(origin, derived));
         noteColumns(party, table, derived, isNew, draft);
@@ -170,8 +171,8 @@ private:
             draft.altered.insert(party);
         }
         if (named(m_topology.nodes, origin.node)->forward != Forward::Apply) {
-            for (const std::string& filler : table.fillers) {
-                draft.guests.push_back({party, filler, derived.byOrigin || !m_apply.originColumn.empty()});
+            for (const std::string& filler : table.appliedFrom) {
+                draft.foreignOrigins.push_back({party, filler, derived.byOrigin || !m_apply.originColumn.empty()});
             }
         }
         if (!m_copying.empty() || awaitsCopy(m_plan.progress[party], table.shape)) {
@@ -183,8 +184,8 @@ private:
     }
 
     /// Whether the target captures a table for an origin that it reaches only through other nodes' applies.
-    [[nodiscard]] bool entersRing(const Party& origin, const Derived& derived) const {
-        return !hearsFromTarget(origin.node) &&
+    [[nodiscard]] bool entersRing(const Party& origin, const DerivedTable& derived) const {
+        return !isFedByTarget(origin.node) &&
                std::any_of(m_parties.all.begin(), m_parties.all.end(), [&](const Party& own) {
                    const RuleSets& rules = named(m_topology.captures, own.capture)->rules;
                    return !own.route &&
@@ -192,7 +193,7 @@ private:
                });
     }
 
-    void noteColumns(std::size_t party, const OriginTable& table, const Derived& derived, bool isFirst,
+    void noteColumns(std::size_t party, const OriginTable& table, const DerivedTable& derived, bool isFirst,
                      Draft& draft) const {
         const bool bothSqlite = table.shape.traits().forms.empty() && !target().postgres;
         const std::vector<Comparison>& comparisons = table.shape.traits().comparisons;
@@ -209,7 +210,7 @@ private:
             }
         }
         draft.seekable = isFirst || draft.seekable == seekable ? seekable : std::nullopt;
-        draft.subject.keyColumns[{party, table.shape.name()}] = table.seekable;
+        draft.planned.keyColumns[{party, table.shape.name()}] = table.seekable;
         if (bothSqlite && !derived.transformed && m_apply.originColumn.empty()) {
             draft.generated.insert(table.generated.begin(), table.generated.end());
         }
@@ -224,20 +225,20 @@ private:
                 sql::isAmong(table.traits().owner, progress->copy->tables));
     }
 
-    /// Where a table goes both ways and either way leaves rows behind, the target has rows of its own by right.
-    /// Returns whether it goes both ways.
-    bool weighWayBack(const Party& origin, const Derived& derived, Draft& draft) const {
+    /// Returns whether the table is also replicated back to the origin. If so, and either direction filters rows, the
+    /// target may rightly have extra rows; if either masks values, the table cannot be compared.
+    bool checkReverseRoute(const Party& origin, const DerivedTable& derived, Draft& draft) const {
         bool goesBack = false;
         for (const Party& own : m_parties.all) {
             for (const Route* route :
                  own.route ? std::vector<const Route*>() : routesBetween(own.capture, origin.node)) {
-                for (const Derived& back : derive(rulesOn(m_topology, *route), own.node, derived.shape)) {
+                for (const DerivedTable& back : derive(rulesOn(m_topology, *route), own.node, derived.shape)) {
                     goesBack = true;
                     if (derived.narrowed || back.narrowed) {
-                        draft.keepsExtras = notices::comparedKeepsOthers(draft.subject.table, own.node);
+                        draft.keepsExtras = notices::comparedKeepsOthers(draft.planned.name, own.node);
                     }
                     if (derived.masked || back.masked) {
-                        draft.refusal = notices::comparedMaskedBothWays(draft.subject.table);
+                        draft.refusal = notices::comparedMaskedBothWays(draft.planned.name);
                     }
                 }
             }
@@ -245,25 +246,25 @@ private:
         return goesBack;
     }
 
-    /// An origin's table may hold other nodes' rows, which the target is not sure to hold in the same way.
-    void weighGuests(Draft& draft) const {
-        for (const Guest& guest : draft.guests) {
-            const Party& host = m_parties.all[guest.host];
+    /// Refuses a table whose origin holds other nodes' rows, unless the target is sure to hold those in the same form.
+    void checkForeignRows(Draft& draft) const {
+        for (const ForeignOrigin& foreign : draft.foreignOrigins) {
+            const Party& host = m_parties.all[foreign.host];
             const auto arrives = [&](const auto& source) {
                 const Party& sender = m_parties.all[source.first];
-                return sender.node == guest.node &&
+                return sender.node == foreign.node &&
                        (!draft.altered.contains(source.first) || meetsSameRules(sender, host));
             };
-            const auto& sources = draft.subject.sources;
-            if (guest.toldApart ||
-                (guest.node != m_apply.node && std::none_of(sources.begin(), sources.end(), arrives))) {
-                draft.refusal = notices::comparedForeignRows(draft.subject.table, host.node, guest.node);
+            const auto& sources = draft.planned.sources;
+            if (foreign.toldApart ||
+                (foreign.node != m_apply.node && std::none_of(sources.begin(), sources.end(), arrives))) {
+                draft.refusal = notices::comparedForeignRows(draft.planned.name, host.node, foreign.node);
                 return;
             }
         }
     }
 
-    /// Whether a sender's rows, read at a host, have met all the rules that they meet on their own way to the target.
+    /// Whether a sender's rows, read at the host, have passed all the rules of their own route to the target.
     [[nodiscard]] bool meetsSameRules(const Party& sender, const Party& host) const {
         std::vector<ElementRules> unmet = rulesOn(m_topology, sender.route.value());
         const auto meet = [&](const Route& route) {
@@ -284,7 +285,7 @@ private:
     void choose(const std::vector<std::string>& tables) {
         std::vector<std::string> names;
         for (auto& [name, draft] : m_drafts) {
-            const std::string& owner = draft.subject.sheet.shape.traits().owner;
+            const std::string& owner = draft.planned.table.shape.traits().owner;
             draft.wanted = tables.empty() || sql::isAmong(name.first, tables) || sql::isAmong(owner, tables);
             for (const std::string& each : {owner, name.first}) {
                 if (!each.empty() && !sql::isAmong(each, names)) {
@@ -304,7 +305,7 @@ private:
         for (auto& [name, draft] : m_drafts) {
             draft.wanted = name >= std::pair(slice.from.table, slice.from.origin) &&
                            (slice.only.empty() || std::count(slice.only.begin(), slice.only.end(), name.first) > 0);
-            if (draft.wanted && ++chosen > sheetsPerSlice) {
+            if (draft.wanted && ++chosen > tablesPerSlice) {
                 m_plan.rest = m_plan.rest.value_or(Cursor{name.first, name.second});
                 draft.wanted = false;
             }
@@ -312,10 +313,10 @@ private:
     }
 
     void finish(Draft& draft) {
-        Subject& subject = draft.subject;
-        const TableShape shape = subject.sheet.shape;
+        TablePlan& planned = draft.planned;
+        const TableShape shape = planned.table.shape;
         if (!draft.refusal) {
-            weighGuests(draft);
+            checkForeignRows(draft);
         }
         if (!draft.refusal) {
             fitToTarget(draft);
@@ -324,42 +325,41 @@ private:
             m_plan.notices.push_back(*draft.refusal);
             return;
         }
-        bool merged = draft.apart && subject.sources.size() > 1;
+        bool merged = draft.apart && planned.sources.size() > 1;
         for (const TargetReader::Filler& filler : m_reader.fillersOf(shape)) {
-            if (!isSource(filler, subject)) {
-                draft.keepsExtras = notices::comparedKeepsOthers(subject.table, filler.origin);
+            if (!isSource(filler, planned)) {
+                draft.keepsExtras = notices::comparedKeepsOthers(planned.name, filler.origin);
                 merged = true;
             }
-            // A table that the origin has dropped or renamed is still in the state of a capture that has yet to see
-            // that.
-            for (auto& [party, tables] : subject.sources) {
+            // A capture that has yet to see a drop or a rename still has the table under its old name.
+            for (auto& [party, tables] : planned.sources) {
                 const std::string& table = filler.table.empty() ? shape.name() : filler.table;
                 if (m_parties.all[party].capture == filler.capture && !sql::isAmong(table, tables)) {
                     tables.push_back(table);
                 }
             }
         }
-        if (const std::string& owner = shape.traits().owner; !owner.empty() && subject.sheet.absent) {
-            subject.sources.begin()->second.push_back(owner); // For its definition.
+        if (const std::string& owner = shape.traits().owner; !owner.empty() && planned.table.absent) {
+            planned.sources.begin()->second.push_back(owner); // For its definition.
         }
         chooseColumns(draft, merged);
         if (draft.keepsExtras) {
             m_plan.notices.push_back(*draft.keepsExtras);
-            subject.judgesExtras = false;
+            planned.reportsExtras = false;
         }
-        subject.forbidsExtras = m_apply.instantiate == Instantiate::Replace || draft.cyclic;
-        subject.writtenByHandler = isWrittenByHandler(m_applyRules, shape);
+        planned.forbidsExtras = m_apply.instantiate == Instantiate::Replace || draft.cyclic;
+        planned.writtenByHandler = isWrittenByHandler(m_applyRules, shape);
         if (!draft.cyclic) { // On a cycle, both ends must come to the same value.
-            subject.keptByHandlers = columnsKeptByHandlers(m_apply, subject.sheet.shape);
+            planned.keptByHandlers = columnsKeptByHandlers(m_apply, planned.table.shape);
         }
-        subject.stream = m_plan.progress[subject.sources.begin()->first]->stream;
-        m_plan.subjects.push_back(std::move(subject));
+        planned.stream = m_plan.progress[planned.sources.begin()->first]->stream;
+        m_plan.tablePlans.push_back(std::move(planned));
     }
 
-    /// In a `merged` table, the sums that handlers make are at no origin.
+    /// Leaves out non-deterministic columns and, in a `merged` table, additive ones, whose sums no origin has.
     void chooseColumns(Draft& draft, bool merged) {
-        Sheet& sheet = draft.subject.sheet;
-        const TableShape& shape = sheet.shape;
+        ComparedTable& table = draft.planned.table;
+        const TableShape& shape = table.shape;
         const Handlers handlers(m_apply.conflicts, shape, std::nullopt);
         const auto isSum = [&](std::size_t column) {
             const std::vector<Comparison>& comparisons = shape.traits().comparisons;
@@ -370,63 +370,63 @@ private:
         for (std::size_t i = 0; i < shape.columns().size(); ++i) {
             if (draft.varies[i] || isSum(i)) {
                 const NoticeKind& why = draft.varies[i] ? notices::comparedColumnVaries : notices::comparedColumnSummed;
-                m_plan.notices.push_back(why(draft.subject.table, shape.columns()[i]));
+                m_plan.notices.push_back(why(draft.planned.name, shape.columns()[i]));
             } else {
-                sheet.compared.push_back(i);
+                table.compared.push_back(i);
             }
         }
     }
 
     /// With an origin column, other origins' rows are never read.
-    [[nodiscard]] bool isSource(const TargetReader::Filler& filler, const Subject& subject) const {
+    [[nodiscard]] bool isSource(const TargetReader::Filler& filler, const TablePlan& planned) const {
         const bool known = named(m_topology.captures, filler.capture) != nullptr;
-        return (!m_apply.originColumn.empty() && filler.origin != subject.origin) ||
-               std::any_of(subject.sources.begin(), subject.sources.end(), [&](const auto& source) {
+        return (!m_apply.originColumn.empty() && filler.origin != planned.origin) ||
+               std::any_of(planned.sources.begin(), planned.sources.end(), [&](const auto& source) {
                    const Party& party = m_parties.all[source.first];
                    return known ? party.capture == filler.capture : party.node == filler.origin;
                });
     }
 
-    /// For a table that the target has, with all the columns that are written.
+    /// Finds the range column, retyped columns and missing generated ones. The target must have the written columns.
     void compareColumns(Draft& draft) {
-        Sheet& sheet = draft.subject.sheet;
-        const std::vector<std::size_t>& key = sheet.shape.key();
+        ComparedTable& table = draft.planned.table;
+        const std::vector<std::size_t>& key = table.shape.key();
         if (draft.seekable && std::count(key.begin(), key.end(), *draft.seekable) > 0 &&
-            (sheet.keeping[*draft.seekable] == Keeping::NumericAffinity ||
-             sheet.keeping[*draft.seekable] == Keeping::Integer)) {
-            sheet.keys.column = sheet.shape.columns()[*draft.seekable];
+            (table.coercions[*draft.seekable] == Keeping::NumericAffinity ||
+             table.coercions[*draft.seekable] == Keeping::Integer)) {
+            table.keys.column = table.shape.columns()[*draft.seekable];
         }
         for (const auto& [column, affinity] : draft.affinities) {
-            if (sheet.keeping[column] != Keeping::AsIs && sheet.keeping[column] != keepingOf(affinity)) {
-                sheet.retyped.push_back(column);
+            if (table.coercions[column] != Keeping::AsIs && table.coercions[column] != keepingOf(affinity)) {
+                table.retyped.push_back(column);
             }
         }
-        std::copy_if(draft.generated.begin(), draft.generated.end(), std::back_inserter(draft.subject.absentGenerated),
-                     [&](const std::string& column) { return !m_reader.hasColumn(sheet.shape, column); });
+        std::copy_if(draft.generated.begin(), draft.generated.end(), std::back_inserter(draft.planned.absentGenerated),
+                     [&](const std::string& column) { return !m_reader.hasColumn(table.shape, column); });
     }
 
     void fitToTarget(Draft& draft) {
-        Sheet& sheet = draft.subject.sheet;
-        const TableShape shape = sheet.shape;
+        ComparedTable& table = draft.planned.table;
+        const TableShape shape = table.shape;
         try {
-            TargetReader::Layout layout = m_reader.layoutOf(shape, draft.subject.origin);
+            TargetReader::Layout layout = m_reader.layoutOf(shape, draft.planned.origin);
             if (std::any_of(layout.key.begin(), layout.key.end(),
                             [&](std::size_t column) { return draft.varies[column]; })) {
                 layout.key.clear();
             }
-            sheet.shape = {shape.name(),    shape.columns(),   layout.key,
+            table.shape = {shape.name(),    shape.columns(),   layout.key,
                            shape.uniques(), shape.hasRowids(), shape.traits()};
-            sheet.keeping = std::move(layout.keeping);
-            sheet.utf16 = layout.utf16;
+            table.coercions = std::move(layout.keeping);
+            table.utf16 = layout.utf16;
             compareColumns(draft);
         } catch (const Error& error) {
             const Notice& notice = error.notice();
-            sheet.absent = notices::tableMissing.matches(notice);
-            sheet.keeping.resize(shape.columns().size());
+            table.absent = notices::tableMissing.matches(notice);
+            table.coercions.resize(shape.columns().size());
             if (notices::columnMissing.matches(notice) || notices::keyNotLogged.matches(notice)) {
-                sheet.absent = true; // It is read no more than a missing table is.
-                draft.subject.misfit = notice;
-            } else if (!sheet.absent) {
+                table.absent = true; // Like a missing table, it is not read.
+                draft.planned.mismatch = notice;
+            } else if (!table.absent) {
                 throw;
             }
         }
@@ -442,7 +442,7 @@ private:
     std::string m_copying;                         ///< A node whose copy has yet to end at one of the origins.
     std::map<std::string, std::string> m_failedAt; ///< Origins with queued errors, each with the sender of one.
     std::map<std::pair<std::string, std::string>, Draft> m_drafts; ///< By table, and with an origin column by origin.
-    Plan m_plan;
+    ComparePlan m_plan;
 };
 
 } // namespace
@@ -456,10 +456,10 @@ Parties::Parties(const Topology& topology, const ApplySpec& apply) {
             const NodeSpec& node = *named(topology.nodes, named(topology.captures, route.capture)->node);
             all.push_back({route.capture, node.name, route, fed.contains(node.name)});
             cyclic = cyclic || all.back().cyclic;
-            entangled = entangled || cyclic ||
-                        (node.forward != Forward::Apply &&
-                         std::any_of(topology.applies.begin(), topology.applies.end(),
-                                     [&](const ApplySpec& other) { return other.node == node.name; }));
+            streamsOverlap = streamsOverlap || cyclic ||
+                             (node.forward != Forward::Apply &&
+                              std::any_of(topology.applies.begin(), topology.applies.end(),
+                                          [&](const ApplySpec& other) { return other.node == node.name; }));
         }
     }
     for (const CaptureSpec& capture : topology.captures) {
@@ -469,10 +469,10 @@ Parties::Parties(const Topology& topology, const ApplySpec& apply) {
     }
 }
 
-Plan planOf(const Topology& topology, const ApplySpec& apply, const Parties& parties,
-            const std::vector<Description>& descriptions, TargetReader& reader, const std::vector<std::string>& tables,
-            const Slice* slice) {
-    return Planner(topology, apply, parties, descriptions, reader).plan(tables, slice);
+ComparePlan planOf(const Topology& topology, const ApplySpec& apply, const Parties& parties,
+                   const std::vector<Description>& descriptions, TargetReader& reader,
+                   const std::vector<std::string>& tables, const Slice* slice) {
+    return ComparePlanner(topology, apply, parties, descriptions, reader).plan(tables, slice);
 }
 
 } // namespace redoweave::comparing

@@ -13,13 +13,13 @@ constexpr const char* what = "compare";
 
 // The members of each struct, which writing and reading both walk.
 void members(auto& coder, OriginTable& table) {
-    coder.each(table.shape, table.fillers, table.seekable, table.generated);
+    coder.each(table.shape, table.appliedFrom, table.seekable, table.generated);
 }
 void members(auto& coder, Description& description) {
     coder.each(description.stream, description.tables, description.applied, description.failed);
 }
-void members(auto& coder, Describe& question) {
-    coder.each(question.backgroundPatience);
+void members(auto& coder, Describe& request) {
+    coder.each(request.backgroundPatience);
 }
 void members(auto& coder, KeyRange& range) {
     coder.each(range.column, range.from, range.to);
@@ -27,16 +27,16 @@ void members(auto& coder, KeyRange& range) {
 void members(auto& coder, std::pair<std::string, KeyRange>& range) {
     coder.each(range.first, range.second);
 }
-void members(auto& coder, Sheet& sheet) {
-    std::string suspect = sheet.suspect.any() ? sheet.suspect.to_string() : "";
-    coder.each(sheet.shape, sheet.keeping, sheet.compared, sheet.absent, suspect, sheet.keys, sheet.retyped,
-               sheet.utf16);
-    sheet.suspect = std::bitset<topRanges>(suspect);
-    const std::size_t width = sheet.shape.columns().size();
+void members(auto& coder, ComparedTable& table) {
+    std::string suspect = table.suspect.any() ? table.suspect.to_string() : "";
+    coder.each(table.shape, table.coercions, table.compared, table.absent, suspect, table.keys, table.retyped,
+               table.utf16);
+    table.suspect = std::bitset<topRanges>(suspect);
+    const std::size_t width = table.shape.columns().size();
     const auto exceeds = [&](const std::vector<std::size_t>& columns) {
         return std::any_of(columns.begin(), columns.end(), [&](std::size_t each) { return each >= width; });
     };
-    if (sheet.keeping.size() != width || exceeds(sheet.compared) || exceeds(sheet.retyped)) {
+    if (table.coercions.size() != width || exceeds(table.compared) || exceeds(table.retyped)) {
         ByteReader::fail();
     }
 }
@@ -45,32 +45,32 @@ void members(auto& coder, TopSums& sums) {
         coder.each(sum);
     }
 }
-void members(auto& coder, Findings& findings) {
-    coder.each(findings.sums, findings.unsettled, findings.definitions, findings.bytes, findings.lossy);
+void members(auto& coder, ScanResult& result) {
+    coder.each(result.sums, result.unsettled, result.definitions, result.bytes, result.lossy);
 }
 void members(auto& coder, Scan& scan) {
-    coder.each(scan.apply, scan.sheets, scan.tables, scan.asOf, scan.ranges);
+    coder.each(scan.apply, scan.tables, scan.originTables, scan.asOf, scan.ranges);
 }
-void members(auto& coder, NoteInFlight& question) {
-    coder.each(question.after, question.sheets, question.unheard);
+void members(auto& coder, NoteInFlight& request) {
+    coder.each(request.after, request.tables, request.untrackedNodes);
 }
-void members(auto& coder, Range& range) {
-    coder.each(range.sheet, range.first, range.last);
+void members(auto& coder, HashRange& range) {
+    coder.each(range.tableIndex, range.first, range.last);
 }
 void members(auto& coder, RangeSum& sum) {
     coder.each(sum.sum, sum.entries);
 }
-void members(auto& coder, SumParts& question) {
-    coder.each(question.ranges);
+void members(auto& coder, SumParts& request) {
+    coder.each(request.ranges);
 }
-void members(auto& coder, Entry& entry) {
-    coder.each(entry.sheet, entry.count, entry.row);
+void members(auto& coder, HashedRow& entry) {
+    coder.each(entry.tableIndex, entry.count, entry.row);
 }
-void members(auto& coder, Batch& batch) {
-    coder.each(batch.entries, batch.rest);
+void members(auto& coder, FetchedRows& fetched) {
+    coder.each(fetched.entries, fetched.rest);
 }
-void members(auto& coder, FetchRows& question) {
-    coder.each(question.ranges, question.inFlight);
+void members(auto& coder, FetchRows& request) {
+    coder.each(request.ranges, request.inFlight);
 }
 
 struct Writer {
@@ -166,20 +166,20 @@ T unsealed(std::string_view bytes) {
 
 } // namespace
 
-std::string encoded(Question question) {
-    return sealed(question);
+std::string encoded(CompareRequest request) {
+    return sealed(request);
 }
 
-std::string encoded(Testimony testimony) {
-    return sealed(testimony);
+std::string encoded(CompareReply reply) {
+    return sealed(reply);
 }
 
-Question decodeQuestion(std::string_view bytes) {
-    return unsealed<Question>(bytes);
+CompareRequest decodeCompareRequest(std::string_view bytes) {
+    return unsealed<CompareRequest>(bytes);
 }
 
-Testimony decodeTestimony(std::string_view bytes) {
-    return unsealed<Testimony>(bytes);
+CompareReply decodeCompareReply(std::string_view bytes) {
+    return unsealed<CompareReply>(bytes);
 }
 
 std::string bytesInHex(std::string hex) {

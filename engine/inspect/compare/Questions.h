@@ -5,88 +5,89 @@
 
 #include <set>
 
-/// What a comparison asks of a capture. Each question names its answer.
+/// The protocol between a CompareClient and a capture's CompareWorker. Each request names its reply type as `Answer`. A
+/// pass sends Describe and Scan; a second pass goes on with NoteInFlight, SumParts and FetchRows, which need the Scan.
 namespace redoweave::comparing {
 
 /// A table at a capture's node.
 struct OriginTable {
     TableShape shape;
-    std::set<std::string> fillers; ///< The nodes whose changes are applied to it there.
-    std::string seekable;          ///< An integer column that leads its key, by which the capture can read a range.
-    std::vector<std::string> generated; ///< The columns that it has besides the shape's.
+    std::set<std::string> appliedFrom;  ///< The nodes whose changes are applied to this table at the origin.
+    std::string seekable;               ///< An integer column that leads the key, so that ranges can be read. Or empty.
+    std::vector<std::string> generated; ///< Generated columns, which `shape` omits.
 };
 
 struct Description {
     StreamId stream = 0;
     std::vector<OriginTable> tables;
-    std::map<StreamId, Scn> applied; ///< How far its node has come with each stream whose copies have ended.
-    std::set<StreamId> failed;       ///< The streams of which its node has a transaction in the error queue.
+    std::map<StreamId, Scn> applied; ///< The node's apply progress in each stream that has no copy pending.
+    std::set<StreamId> failed;       ///< The streams that have a transaction in the node's error queue.
 };
 
-/// From now on, the capture also keeps its archive.
+/// Asks for the origin's tables and progress. From this first request on, the capture keeps its archive.
 struct Describe {
     using Answer = Description;
-    /// For a verification: the seconds for which the capture may wait for its server's snapshot. Such a comparison is
-    /// refused while the capture does not run, or rests after the last.
+    /// Set for a verification: the seconds that the capture may wait for its server's snapshot. A verification is
+    /// refused while the capture is not running, or is resting after the last one.
     std::optional<std::uint64_t> backgroundPatience;
 };
 
-struct Findings {
+struct ScanResult {
     std::vector<TopSums> sums;
-    std::set<std::size_t> unsettled;          ///< Sheets of which it cannot tell which rows are on their way.
-    std::vector<std::string> definitions;     ///< For each absent sheet, the encoded schema changes that create it.
-    std::vector<std::uint64_t> bytes;         ///< The rough size of each sheet's rows.
-    std::map<std::size_t, std::size_t> lossy; ///< By sheet, a retyped column that does not keep one of the values.
+    std::set<std::size_t> unsettled;          ///< Tables for which the rows in flight cannot be determined.
+    std::vector<std::string> definitions;     ///< By table, if absent at the target: encoded DDL that creates it.
+    std::vector<std::uint64_t> bytes;         ///< By table: the approximate size of its rows.
+    std::map<std::size_t, std::size_t> lossy; ///< By table: a retyped column that cannot hold one of the values.
 };
 
-/// Tallies what the capture's tables become on their way to an apply.
+/// Asks for the checksums of the origin's tables after the rules on the route to `apply`.
 struct Scan {
-    using Answer = Findings;
+    using Answer = ScanResult;
     std::string apply;
-    std::vector<Sheet> sheets;
-    std::vector<std::string> tables; ///< The origin's that lead to them.
-    /// The target's SCN, to which it takes the rows back. Without one, they are those of the present.
+    std::vector<ComparedTable> tables;
+    std::vector<std::string> originTables; ///< The origin's tables that fill `tables`.
+    /// The target's SCN, to which the checksums are rolled back. If absent, the present rows are summed.
     std::optional<Scn> asOf;
-    std::vector<std::pair<std::string, KeyRange>> ranges; ///< Of those tables of which only a part is needed.
+    std::vector<std::pair<std::string, KeyRange>> ranges; ///< For the origin tables of which only a part is needed.
 };
 
-/// Notes the keys that the capture's changes after an SCN touch, as in flight. Answers with the unsettled sheets.
+/// Marks the keys that the capture's changes after an SCN touch as in flight. The reply is the unsettled tables.
 struct NoteInFlight {
     using Answer = std::set<std::size_t>;
     Scn after = 0;
-    /// For a capture of the target's own node, which has made no scan. It first looks at its log.
-    std::optional<std::vector<Sheet>> sheets;
-    /// Where nobody can tell how far these nodes have come: takes all of the archive but what has passed one of them.
-    std::vector<std::string> unheard;
+    /// Set for a capture of the target's own node, which has had no Scan. That capture reads its log first.
+    std::optional<std::vector<ComparedTable>> tables;
+    /// Nodes whose progress is unknown. The whole archive then counts, except transactions that passed one of them.
+    std::vector<std::string> untrackedNodes;
 };
 
-/// Answers with the sums of each range's parts.
+/// Asks for the checksums of the 2^splitBits parts of each range.
 struct SumParts {
     using Answer = std::vector<RangeSum>;
-    std::vector<Range> ranges;
+    std::vector<HashRange> ranges;
 };
 
-struct Batch {
-    std::vector<Entry> entries;
-    std::vector<Range> rest; ///< What was asked for and did not fit.
+struct FetchedRows {
+    std::vector<HashedRow> entries;
+    std::vector<HashRange> rest; ///< The requested ranges that did not fit this reply.
 };
 
 struct FetchRows {
-    using Answer = Batch;
-    std::vector<Range> ranges;
-    bool inFlight = false; ///< Or else the suspects.
+    using Answer = FetchedRows;
+    std::vector<HashRange> ranges;
+    bool inFlight = false; ///< Fetches the rows in flight, in place of the rows of the suspect ranges.
 };
 
-using Question = std::variant<Describe, Scan, NoteInFlight, SumParts, FetchRows>;
-using Testimony = std::variant<Description, Findings, std::set<std::size_t>, std::vector<RangeSum>, Batch>;
+using CompareRequest = std::variant<Describe, Scan, NoteInFlight, SumParts, FetchRows>;
+using CompareReply = std::variant<Description, ScanResult, std::set<std::size_t>, std::vector<RangeSum>, FetchedRows>;
 
-/// As sealed records. Decoding throws Error.
-std::string encoded(Question question);
-std::string encoded(Testimony testimony);
-Question decodeQuestion(std::string_view bytes);
-Testimony decodeTestimony(std::string_view bytes);
+/// The wire form is a sealed record. Decoding throws Error.
+std::string encoded(CompareRequest request);
+std::string encoded(CompareReply reply);
+CompareRequest decodeCompareRequest(std::string_view bytes);
+CompareReply decodeCompareReply(std::string_view bytes);
 
-/// Undoes hexOf(). Throws Error.
+/// The inverse of hexOf(). Throws Error.
 std::string bytesInHex(std::string hex);
 
 } // namespace redoweave::comparing

@@ -9,18 +9,18 @@
 namespace redoweave::comparing {
 namespace {
 
-/// Each costs a new attempt.
+/// Each refused change costs a rollback and a new attempt.
 constexpr std::size_t mostRefusals = 50;
 
 } // namespace
 
 /// A missing table is made as a copy makes it, so that it gets the same types.
-Repair::Repair(const Context& context, std::size_t sheet)
-    : m_context(context), m_index(sheet), m_sheet(context.differences.subjects()[sheet].sheet),
-      m_treatment(m_sheet.absent ? Treatment::Copy : Treatment::Change) {}
+Repair::Repair(const Context& context, std::size_t tableIndex)
+    : m_context(context), m_index(tableIndex), m_table(context.differences.tablePlans()[tableIndex].table),
+      m_treatment(m_table.absent ? Treatment::Copy : Treatment::Change) {}
 
-Repair::Outcome Repair::run(const Context& context, std::size_t sheet) {
-    Repair repair(context, sheet);
+Repair::Outcome Repair::run(const Context& context, std::size_t tableIndex) {
+    Repair repair(context, tableIndex);
     Outcome outcome;
     for (bool inSets = true;;) {
         const std::size_t refused = repair.m_refused.size();
@@ -38,8 +38,8 @@ Repair::Outcome Repair::run(const Context& context, std::size_t sheet) {
             continue;
         }
         if (!conflict) {
-            context.differences.markRepaired(sheet, repair.m_refused);
-            return {context.differences.countIn(sheet) - refused, outcome.refusal};
+            context.differences.markRepaired(tableIndex, repair.m_refused);
+            return {context.differences.countIn(tableIndex) - refused, outcome.refusal};
         }
         context.target.rollback();
         if (repair.m_refused.size() == refused && std::exchange(repair.m_swaps, false)) {
@@ -91,7 +91,7 @@ std::optional<Conflict> Repair::attempt(bool inSets) {
     conflict = conflict ? conflict : target.endTransaction();
     conflict = conflict ? conflict : define(false);
     if (!conflict) {
-        if (m_sheet.absent) {
+        if (m_table.absent) {
             target.endCopy();
         }
         target.commit();
@@ -112,7 +112,7 @@ std::optional<Conflict> Repair::define(bool tables) {
 }
 
 std::optional<Conflict> Repair::mend(const Difference& difference) {
-    RowChange change{Operation::Insert, &m_sheet.shape, 0, difference.found.values(), difference.expected.values()};
+    RowChange change{Operation::Insert, &m_table.shape, 0, difference.found.values(), difference.expected.values()};
     if (difference.kind == RowDifference::Kind::Extra) {
         change.operation = Operation::Delete;
     } else if (difference.kind == RowDifference::Kind::Different) {

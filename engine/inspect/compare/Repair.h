@@ -4,31 +4,31 @@
 
 namespace redoweave::comparing {
 
-/// Mends one sheet's differences in a target that has not moved since they were found. It takes one transaction, or
-/// several where that would keep the target's other writers waiting.
+/// Writes the changes that remove one table's differences. Requires that the apply has not advanced since they were
+/// found. Uses one transaction, or several if one would keep the target's other writers waiting. Blocks the caller.
 ///
-/// Each change states the values that it expects, so one that the target's application has overtaken is refused. The
-/// transaction is then done again without it.
+/// Each change carries the old values that it expects, so it is refused if the target's application has changed the row
+/// meanwhile. The transaction is then rolled back and retried without that change.
 class Repair {
 public:
     struct Context {
-        Target& target; ///< With no conflict handlers, and allowing duplicate rows.
-        Differences& differences;
+        Target& target; ///< Must have no conflict handlers, and allow duplicate rows.
+        DifferenceStore& differences;
         StreamInfo stream;
         TransactionHeader provenance;
-        std::string_view definitions; ///< Of an absent sheet, as in Findings.
+        std::string_view definitions; ///< Creates a table that the target lacks, as in ScanResult.
         std::function<void()> checkInterrupt;
     };
     struct Outcome {
         std::uint64_t repaired = 0;
-        std::optional<Notice> refusal; ///< The first.
+        std::optional<Notice> refusal; ///< Why the first refused change was refused.
     };
 
     /// Throws Error.
-    static Outcome run(const Context& context, std::size_t sheet);
+    static Outcome run(const Context& context, std::size_t tableIndex);
 
 private:
-    Repair(const Context& context, std::size_t sheet);
+    Repair(const Context& context, std::size_t tableIndex);
 
     std::optional<Conflict> attempt(bool inSets);
     void begin(bool inSets);
@@ -37,12 +37,12 @@ private:
 
     const Context& m_context;
     std::size_t m_index;
-    const Sheet& m_sheet;
+    const ComparedTable& m_table;
     Treatment m_treatment;
     std::set<std::uint64_t> m_refused;
-    std::uint64_t m_committed = 0; ///< How many differences, in their order, lie before the last commit.
-    std::uint64_t m_repaired = 0;  ///< Those of them that were not refused.
-    bool m_swaps = true; ///< Rows may wait for a unique value until the end, where a refusal names no difference.
+    std::uint64_t m_committed = 0; ///< The number of differences, in repair order, before the last commit.
+    std::uint64_t m_repaired = 0;  ///< How many of m_committed were not refused.
+    bool m_swaps = true;           ///< Unique conflicts are deferred to the end, where a refusal names no difference.
 };
 
 } // namespace redoweave::comparing

@@ -13,26 +13,26 @@ sql::Database scratchDatabase() {
     return database;
 }
 
-void RowStore::add(const Entry& entry) {
+void RowStore::add(const HashedRow& entry) {
     if (!m_database) {
         m_database.emplace(scratchDatabase()).execute("CREATE TEMP TABLE entry(sheet, key, hash, holder, count, row)");
     }
     m_database->cached("INSERT INTO entry VALUES (?, ?, ?, ?, ?, ?)")
-        .with(entry.sheet, entry.hashes.key, entry.hashes.row, entry.holder, entry.count, Value::ofBlob(entry.row))
+        .with(entry.tableIndex, entry.hashes.key, entry.hashes.row, entry.holder, entry.count, Value::ofBlob(entry.row))
         .run();
 }
 
 /// Sorting once costs less than keeping the order while a table is read.
-sql::Statement& RowStore::select(const char* columns, const Range& range) {
+sql::Statement& RowStore::select(const char* columns, const HashRange& range) {
     if (!std::exchange(m_indexed, true)) {
         m_database->execute("CREATE INDEX temp.ordered ON entry(sheet, key, hash, count)");
     }
     return m_database
         ->cached(std::string("SELECT ") + columns + " FROM entry WHERE sheet = ? AND key BETWEEN ? AND ? ORDER BY key")
-        .with(range.sheet, range.first, range.last);
+        .with(range.tableIndex, range.first, range.last);
 }
 
-void RowStore::sumParts(const Range& range, std::vector<RangeSum>& sums) {
+void RowStore::sumParts(const HashRange& range, std::vector<RangeSum>& sums) {
     const std::size_t start = sums.size();
     sums.resize(start + (1U << splitBits));
     if (!m_database) {
@@ -46,23 +46,23 @@ void RowStore::sumParts(const Range& range, std::vector<RangeSum>& sums) {
     }
 }
 
-std::optional<std::uint64_t> RowStore::forEachKey(const Range& range,
-                                                  const std::function<bool(std::vector<Entry>&)>& visit) {
+std::optional<std::uint64_t> RowStore::forEachKey(const HashRange& range,
+                                                  const std::function<bool(std::vector<HashedRow>&)>& visit) {
     if (!m_database) {
         return std::nullopt;
     }
     sql::Statement& rows = select("key, hash, holder, count, row", range);
     for (bool more = rows.step(); more;) {
         const std::uint64_t key = rows.count(0);
-        std::map<std::pair<std::size_t, std::uint64_t>, Entry> netted;
+        std::map<std::pair<std::size_t, std::uint64_t>, HashedRow> netted;
         for (; more && rows.count(0) == key; more = rows.step()) {
-            Entry& entry = netted[{rows.count(2), rows.count(1)}];
+            HashedRow& entry = netted[{rows.count(2), rows.count(1)}];
             if (entry.row.empty()) {
-                entry = {range.sheet, {key, rows.count(1)}, rows.count(2), 0, std::string(rows.blob(4))};
+                entry = {range.tableIndex, {key, rows.count(1)}, rows.count(2), 0, std::string(rows.blob(4))};
             }
             entry.count += rows.integer(3);
         }
-        std::vector<Entry> entries;
+        std::vector<HashedRow> entries;
         for (auto& [identity, entry] : netted) {
             if (entry.count != 0) {
                 entries.push_back(std::move(entry));
@@ -76,27 +76,27 @@ std::optional<std::uint64_t> RowStore::forEachKey(const Range& range,
     return std::nullopt;
 }
 
-bool RowStore::hasKey(std::size_t sheet, std::uint64_t key) {
+bool RowStore::hasKey(std::size_t tableIndex, std::uint64_t key) {
     if (!m_database) {
         return false;
     }
-    sql::Statement& rows = select("key", {sheet, key, key});
+    sql::Statement& rows = select("key", {tableIndex, key, key});
     const bool found = rows.step();
     rows.reset();
     return found;
 }
 
-void Tally::add(std::size_t sheet, const Row& row, std::int64_t count) {
-    const RowHashes hashes = m_hasher.hashesOf(m_sheets[sheet], row);
+void RangeChecksums::add(std::size_t tableIndex, const Row& row, std::int64_t count) {
+    const RowHashes hashes = m_hasher.hashesOf(m_tables[tableIndex], row);
     const std::size_t range = hashes.key >> (keyBits - topBits);
-    m_sums[sheet][range] += hashes.row * static_cast<std::uint64_t>(count);
+    m_sums[tableIndex][range] += hashes.row * static_cast<std::uint64_t>(count);
     constexpr std::size_t entryOverhead = 64;
-    m_bytes[sheet] += entryOverhead;
+    m_bytes[tableIndex] += entryOverhead;
     for (const Value& value : row) {
-        m_bytes[sheet] += value.bytes.size() + sizeof(std::int64_t);
+        m_bytes[tableIndex] += value.bytes.size() + sizeof(std::int64_t);
     }
-    if (m_sheets[sheet].suspect[range]) {
-        m_suspects.add({sheet, hashes, 0, count, StoredRow::bytesOf(row)});
+    if (m_tables[tableIndex].suspect[range]) {
+        m_suspects.add({tableIndex, hashes, 0, count, StoredRow::bytesOf(row)});
     }
 }
 

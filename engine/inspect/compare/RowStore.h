@@ -6,12 +6,12 @@
 
 namespace redoweave::comparing {
 
-/// Some copies of one row.
-struct Entry {
-    std::size_t sheet = 0;
+/// A row with its hashes, and how many times it occurs.
+struct HashedRow {
+    std::size_t tableIndex = 0;
     RowHashes hashes;
-    std::size_t holder = 0; ///< Whose they are, where a store has several parties' rows.
-    std::int64_t count = 1; ///< Negative to take them away.
+    std::size_t holder = 0; ///< The side that has the row, in a store that mixes several.
+    std::int64_t count = 1; ///< Negative to subtract the row.
     std::string row;        ///< From StoredRow::bytesOf().
 };
 
@@ -20,43 +20,44 @@ struct RangeSum {
     std::uint64_t entries = 0;
 };
 
-/// An empty database whose temporary tables go to a file as they grow.
+/// Opens an empty database whose temporary tables spill to a file as they grow.
 sql::Database scratchDatabase();
 
-/// Rows in the order of their keys' hashes, in bounded memory. One thread at a time may use it.
+/// Stores rows for look-up by key hash in a temporary database, so memory stays bounded. One thread at a time.
 class RowStore {
 public:
-    void add(const Entry& entry);
-    /// Adds the sum of each part of a range to `sums`.
-    void sumParts(const Range& range, std::vector<RangeSum>& sums);
-    /// Gives the entries of one key at a time: one for each holder and row, unless those cancel out. Returns the key
-    /// after the one at which `visit` returned false, if it did.
-    std::optional<std::uint64_t> forEachKey(const Range& range, const std::function<bool(std::vector<Entry>&)>& visit);
-    [[nodiscard]] bool hasKey(std::size_t sheet, std::uint64_t key);
+    void add(const HashedRow& entry);
+    /// Appends the checksum of each of the range's 2^splitBits parts to `sums`.
+    void sumParts(const HashRange& range, std::vector<RangeSum>& sums);
+    /// Visits the rows key by key, with the counts netted for each holder and row; rows that cancel out are skipped. If
+    /// `visit` returns false, stops and returns the key hash at which to resume.
+    std::optional<std::uint64_t> forEachKey(const HashRange& range,
+                                            const std::function<bool(std::vector<HashedRow>&)>& visit);
+    [[nodiscard]] bool hasKey(std::size_t tableIndex, std::uint64_t key);
 
 private:
-    sql::Statement& select(const char* columns, const Range& range);
+    sql::Statement& select(const char* columns, const HashRange& range);
 
     std::optional<sql::Database> m_database;
     bool m_indexed = false;
 };
 
-/// Sums up one side's rows, and keeps those in suspect ranges. Used by one thread.
-class Tally {
+/// Sums one side's row hashes by table and top range, and stores the rows of suspect ranges. Used by one thread.
+class RangeChecksums {
 public:
-    explicit Tally(std::vector<Sheet> sheets)
-        : m_sheets(std::move(sheets)), m_sums(m_sheets.size()), m_bytes(m_sheets.size()) {}
+    explicit RangeChecksums(std::vector<ComparedTable> tables)
+        : m_tables(std::move(tables)), m_sums(m_tables.size()), m_bytes(m_tables.size()) {}
 
-    void add(std::size_t sheet, const Row& row, std::int64_t count);
+    void add(std::size_t tableIndex, const Row& row, std::int64_t count);
 
-    [[nodiscard]] const std::vector<Sheet>& sheets() const { return m_sheets; }
+    [[nodiscard]] const std::vector<ComparedTable>& tables() const { return m_tables; }
     [[nodiscard]] const std::vector<TopSums>& sums() const { return m_sums; }
-    /// For each sheet, about as much as its rows would take in a RowStore.
+    /// By table: roughly the space that all its rows would take in a RowStore.
     [[nodiscard]] const std::vector<std::uint64_t>& bytes() const { return m_bytes; }
     [[nodiscard]] RowStore& suspects() { return m_suspects; }
 
 private:
-    std::vector<Sheet> m_sheets;
+    std::vector<ComparedTable> m_tables;
     std::vector<TopSums> m_sums;
     std::vector<std::uint64_t> m_bytes;
     RowHasher m_hasher;

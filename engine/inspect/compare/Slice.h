@@ -8,19 +8,19 @@
 
 namespace redoweave::comparing {
 
-/// A place in a target. Sheets are in the order of their tables and then their origins, and rows in that of their keys.
+/// A position in a target's verification. The order is by table name, then by origin, then by key.
 struct Cursor {
     std::string table;
     std::string origin;              ///< Empty where the apply has no origin column.
-    std::optional<std::int64_t> key; ///< Absent at the sheet's beginning.
+    std::optional<std::int64_t> key; ///< Absent at the table's beginning.
 };
 
-/// As much of a target as can be read in a moment: many small tables, or a range of a large one's keys. Each slice is a
-/// comparison of its own, so nothing is held between two.
+/// The unit of background verification: as much of a target as can be read in a moment, either many small tables or a
+/// key range of a large one. Each slice is a complete comparison, so no snapshot is held between two.
 struct Slice {
     Cursor from;
     std::vector<std::string> only; ///< The tables to take. Empty for all.
-    Duration budget;               ///< It ends at the first place where reading the target has taken this long.
+    Duration budget;               ///< The slice ends at the first boundary after the target is read this long.
     std::chrono::seconds snapshotPatience;
 };
 

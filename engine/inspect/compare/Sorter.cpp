@@ -12,34 +12,34 @@ bool allKnown(const Row& row) {
     return std::all_of(row.begin(), row.end(), [](const Value& value) { return value.known(); });
 }
 
-bool lacksColumnOf(const Sheet& sheet, const SchemaObject& table) {
-    const TableShape shape = shapeOf(table);
-    return std::any_of(sheet.shape.columns().begin(), sheet.shape.columns().end(),
+bool lacksColumnOf(const ComparedTable& table, const SchemaObject& object) {
+    const TableShape shape = shapeOf(object);
+    return std::any_of(table.shape.columns().begin(), table.shape.columns().end(),
                        [&](const std::string& column) { return !sql::isAmong(column, shape.columns()); });
 }
 
 } // namespace
 
-Sorter::Sorter(std::vector<Sheet> sheets, const NodeSpec& target)
-    : m_target(target), m_tally(std::move(sheets)), m_definitions(m_tally.sheets().size()) {
-    for (const Sheet& sheet : m_tally.sheets()) {
-        const std::vector<std::string>& names = sheet.shape.columns();
+ChecksumSink::ChecksumSink(std::vector<ComparedTable> tables, const NodeSpec& target)
+    : m_target(target), m_sums(std::move(tables)), m_definitions(m_sums.tables().size()) {
+    for (const ComparedTable& table : m_sums.tables()) {
+        const std::vector<std::string>& names = table.shape.columns();
         m_rangeColumns.push_back(
-            static_cast<std::size_t>(std::find(names.begin(), names.end(), sheet.keys.column) - names.begin()));
+            static_cast<std::size_t>(std::find(names.begin(), names.end(), table.keys.column) - names.begin()));
     }
 }
 
-void Sorter::expect(Input input) {
+void ChecksumSink::expect(Input input) {
     m_input = input;
-    m_fits.clear(); // Rows in flight fit more sheets than others do.
+    m_fits.clear(); // Rows in flight match more tables than other rows do.
     m_lastFit = {};
 }
 
-std::vector<std::size_t> Sorter::sheetsNamed(const std::string& table) const {
+std::vector<std::size_t> ChecksumSink::tablesNamed(const std::string& table) const {
     std::vector<std::size_t> exact;
     std::vector<std::size_t> alike;
-    for (std::size_t i = 0; i < m_tally.sheets().size(); ++i) {
-        if (const std::string name = nameAt(m_target, m_tally.sheets()[i].shape); sql::sameName(name, table)) {
+    for (std::size_t i = 0; i < m_sums.tables().size(); ++i) {
+        if (const std::string name = nameAt(m_target, m_sums.tables()[i].shape); sql::sameName(name, table)) {
             (name == table ? exact : alike).push_back(i);
         }
     }
@@ -47,18 +47,18 @@ std::vector<std::size_t> Sorter::sheetsNamed(const std::string& table) const {
     return exact.empty() && m_input == Input::InFlight ? alike : exact;
 }
 
-const Sorter::Fit& Sorter::fitOf(const TableShape& shape) {
+const ChecksumSink::Fit& ChecksumSink::fitOf(const TableShape& shape) {
     if (m_lastFit.second == nullptr || m_lastFit.first != shape.id()) {
         const auto [known, isNew] = m_fits.try_emplace(shape.id());
         Fit& fit = known->second;
         if (isNew) {
             // A capture of the target's node may have renamed one of the target's tables.
-            fit.sheets = sheetsNamed(nameAt(m_target, shape));
-            if (fit.sheets.empty() && m_input == Input::InFlight) {
-                fit.sheets = sheetsNamed(shape.traits().originName);
+            fit.tables = tablesNamed(nameAt(m_target, shape));
+            if (fit.tables.empty() && m_input == Input::InFlight) {
+                fit.tables = tablesNamed(shape.traits().originName);
             }
-            fit.exact = std::all_of(fit.sheets.begin(), fit.sheets.end(), [&](std::size_t sheet) {
-                return m_tally.sheets()[sheet].shape.columns() == shape.columns();
+            fit.exact = std::all_of(fit.tables.begin(), fit.tables.end(), [&](std::size_t tableIndex) {
+                return m_sums.tables()[tableIndex].shape.columns() == shape.columns();
             });
         }
         m_lastFit = {shape.id(), &fit};
@@ -66,39 +66,39 @@ const Sorter::Fit& Sorter::fitOf(const TableShape& shape) {
     return *m_lastFit.second;
 }
 
-void Sorter::add(const RowChange& change) {
+void ChecksumSink::add(const RowChange& change) {
     const Fit& fit = fitOf(*change.table);
-    for (const std::size_t sheet : fit.sheets) {
+    for (const std::size_t tableIndex : fit.tables) {
         if (m_input == Input::State && fit.exact) {
-            tally(sheet, change.after, 1);
+            addRow(tableIndex, change.after, 1);
         } else if (change.operation == Operation::Truncate || (!fit.exact && m_input != Input::InFlight)) {
-            m_unsettled.insert(sheet);
+            m_unsettled.insert(tableIndex);
         } else if (m_input == Input::Undone && allKnown(change.before) && allKnown(change.after)) {
-            change.before.empty() ? void() : tally(sheet, change.before, 1);
-            change.after.empty() ? void() : tally(sheet, change.after, -1);
+            change.before.empty() ? void() : addRow(tableIndex, change.before, 1);
+            change.after.empty() ? void() : addRow(tableIndex, change.after, -1);
         } else {
-            noteInFlight(sheet, *change.table, change.before, {});
-            noteInFlight(sheet, *change.table, change.after, change.before);
+            noteInFlight(tableIndex, *change.table, change.before, {});
+            noteInFlight(tableIndex, *change.table, change.after, change.before);
         }
     }
 }
 
-void Sorter::tally(std::size_t sheet, const Row& row, std::int64_t count) {
-    const Sheet& layout = m_tally.sheets()[sheet];
-    if (m_rangeColumns[sheet] < row.size() && !layout.keys.holds(row[m_rangeColumns[sheet]])) {
+void ChecksumSink::addRow(std::size_t tableIndex, const Row& row, std::int64_t count) {
+    const ComparedTable& layout = m_sums.tables()[tableIndex];
+    if (m_rangeColumns[tableIndex] < row.size() && !layout.keys.holds(row[m_rangeColumns[tableIndex]])) {
         return;
     }
-    m_tally.add(sheet, row, count);
+    m_sums.add(tableIndex, row, count);
     for (const std::size_t column : layout.retyped) {
-        if (m_input == Input::State && !m_lossy.contains(sheet) &&
-            m_hasher.loses(layout.keeping[column], row[column])) {
-            m_lossy[sheet] = column;
+        if (m_input == Input::State && !m_lossy.contains(tableIndex) &&
+            m_hasher.loses(layout.coercions[column], row[column])) {
+            m_lossy[tableIndex] = column;
         }
     }
 }
 
-void Sorter::noteInFlight(std::size_t sheet, const TableShape& shape, const Row& row, const Row& before) {
-    const Sheet& layout = m_tally.sheets()[sheet];
+void ChecksumSink::noteInFlight(std::size_t tableIndex, const TableShape& shape, const Row& row, const Row& before) {
+    const ComparedTable& layout = m_sums.tables()[tableIndex];
     if (row.empty() || layout.suspect.none()) {
         return;
     }
@@ -117,59 +117,61 @@ void Sorter::noteInFlight(std::size_t sheet, const TableShape& shape, const Row&
         identity[column] = fitted[column];
     }
     if (allKnown(identity)) {
-        m_inFlight.add({sheet, m_hasher.hashesOf(layout, identity), 0, 1, StoredRow::bytesOf(identity)});
+        m_inFlight.add({tableIndex, m_hasher.hashesOf(layout, identity), 0, 1, StoredRow::bytesOf(identity)});
     } else {
-        m_unsettled.insert(sheet);
+        m_unsettled.insert(tableIndex);
     }
 }
 
 /// A virtual table is made along with the tables that hold its data.
-std::vector<std::size_t> Sorter::sheetsOf(const SchemaObject& object) const {
+std::vector<std::size_t> ChecksumSink::tablesOf(const SchemaObject& object) const {
     if (object.type != ObjectType::VirtualTable) {
-        return sheetsNamed(nameAt(m_target, object.schema, object.table));
+        return tablesNamed(nameAt(m_target, object.schema, object.table));
     }
     std::vector<std::size_t> owned;
-    for (std::size_t i = 0; i < m_tally.sheets().size(); ++i) {
-        if (m_tally.sheets()[i].shape.traits().owner == object.name) {
+    for (std::size_t i = 0; i < m_sums.tables().size(); ++i) {
+        if (m_sums.tables()[i].shape.traits().owner == object.name) {
             owned.push_back(i);
         }
     }
     return owned;
 }
 
-void Sorter::add(const SchemaChange& change) {
+void ChecksumSink::add(const SchemaChange& change) {
     for (const std::optional<SchemaObject>* object : {&change.before, &change.after}) {
-        for (const std::size_t sheet : *object ? sheetsOf(**object) : std::vector<std::size_t>()) {
-            const bool absent = m_tally.sheets()[sheet].absent;
+        for (const std::size_t tableIndex : *object ? tablesOf(**object) : std::vector<std::size_t>()) {
+            const bool absent = m_sums.tables()[tableIndex].absent;
             const bool isTable = (*object)->type == ObjectType::Table;
-            // The sheet has the columns of the origin's present, which its capture may have yet to see.
-            if (m_input != Input::State || (isTable && absent && lacksColumnOf(m_tally.sheets()[sheet], **object))) {
+            // The plan has the origin's present columns, which the capture may not have seen yet.
+            if (m_input != Input::State ||
+                (isTable && absent && lacksColumnOf(m_sums.tables()[tableIndex], **object))) {
                 if (isTable || absent) {
-                    m_unsettled.insert(sheet);
+                    m_unsettled.insert(tableIndex);
                 }
-            } else if ((!isTable || m_defined.insert(sheet).second) && absent) {
+            } else if ((!isTable || m_defined.insert(tableIndex).second) && absent) {
                 ByteWriter out;
                 encode(out, change);
-                m_definitions[sheet] += out.view();
+                m_definitions[tableIndex] += out.view();
             }
         }
     }
 }
 
-void Sorter::add(const CounterChange& change) {
-    for (std::size_t sheet = 0; change.type == CounterType::Gap && sheet < m_tally.sheets().size(); ++sheet) {
-        m_unsettled.insert(sheet);
+void ChecksumSink::add(const CounterChange& change) {
+    for (std::size_t tableIndex = 0; change.type == CounterType::Gap && tableIndex < m_sums.tables().size();
+         ++tableIndex) {
+        m_unsettled.insert(tableIndex);
     }
 }
 
-Findings Sorter::findings() const {
-    Findings findings{m_tally.sums(), m_unsettled, m_definitions, m_tally.bytes(), m_lossy};
-    for (std::size_t sheet = 0; sheet < m_tally.sheets().size(); ++sheet) {
-        if (!m_defined.contains(sheet)) {
-            findings.unsettled.insert(sheet);
+ScanResult ChecksumSink::result() const {
+    ScanResult result{m_sums.sums(), m_unsettled, m_definitions, m_sums.bytes(), m_lossy};
+    for (std::size_t tableIndex = 0; tableIndex < m_sums.tables().size(); ++tableIndex) {
+        if (!m_defined.contains(tableIndex)) {
+            result.unsettled.insert(tableIndex);
         }
     }
-    return findings;
+    return result;
 }
 
 } // namespace redoweave::comparing

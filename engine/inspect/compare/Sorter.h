@@ -6,18 +6,19 @@
 
 namespace redoweave::comparing {
 
-/// Takes what comes out of the rules on a capture's way to the target, and files each row under its sheet.
-class Sorter final : public ChangeSink {
+/// Receives an origin's LCRs after the route's rules, and adds each row to the checksums of its ComparedTable or
+/// records it as in flight. Call expect() before each kind of input. Used by one thread.
+class ChecksumSink final : public ChangeSink {
 public:
-    /// What the LCRs that come next are.
+    /// How the following LCRs are treated.
     enum class Input {
-        State,    ///< The tables' definitions and rows.
-        Undone,   ///< Changes that the state holds and the target does not. They are taken out where that can be done.
-        InFlight, ///< Changes whose rows are left out.
+        State,    ///< The frozen source's definitions and rows, which are added.
+        Undone,   ///< Changes that the source has and the target lacks. Subtracted, or else marked as in flight.
+        InFlight, ///< Changes whose rows are left out of the comparison.
     };
 
-    /// The target's node must outlive it.
-    Sorter(std::vector<Sheet> sheets, const NodeSpec& target);
+    /// `target` must outlive the sink.
+    ChecksumSink(std::vector<ComparedTable> tables, const NodeSpec& target);
 
     void expect(Input input);
 
@@ -27,36 +28,36 @@ public:
     void add(const CounterChange& change) override;
     void end() override {}
 
-    /// A sheet whose table the state did not have is unsettled.
-    [[nodiscard]] Findings findings() const;
+    /// A table that the State input did not define is reported as unsettled.
+    [[nodiscard]] ScanResult result() const;
     [[nodiscard]] const std::set<std::size_t>& unsettled() const { return m_unsettled; }
-    [[nodiscard]] RowStore& suspects() { return m_tally.suspects(); }
-    /// Only the values that identify each row are sure to be known.
+    [[nodiscard]] RowStore& suspects() { return m_sums.suspects(); }
+    /// In these rows, only the identifying values are sure to be known.
     [[nodiscard]] RowStore& inFlight() { return m_inFlight; }
 
 private:
-    /// How the rows of one shape fit the sheets.
+    /// The compared tables to which the rows of one shape belong.
     struct Fit {
-        std::vector<std::size_t> sheets;
-        bool exact = true; ///< They have just its columns, in order.
+        std::vector<std::size_t> tables;
+        bool exact = true; ///< All of them have exactly the shape's columns, in order.
     };
 
     const Fit& fitOf(const TableShape& shape);
-    [[nodiscard]] std::vector<std::size_t> sheetsNamed(const std::string& table) const;
-    [[nodiscard]] std::vector<std::size_t> sheetsOf(const SchemaObject& object) const;
-    /// Adds a row to its sheet, or takes it out, unless it lies outside the sheet's keys.
-    void tally(std::size_t sheet, const Row& row, std::int64_t count);
-    void noteInFlight(std::size_t sheet, const TableShape& shape, const Row& row, const Row& before);
+    [[nodiscard]] std::vector<std::size_t> tablesNamed(const std::string& table) const;
+    [[nodiscard]] std::vector<std::size_t> tablesOf(const SchemaObject& object) const;
+    /// Adds a row to a table's checksums, or subtracts it. Ignores a row outside the table's key range.
+    void addRow(std::size_t tableIndex, const Row& row, std::int64_t count);
+    void noteInFlight(std::size_t tableIndex, const TableShape& shape, const Row& row, const Row& before);
 
     const NodeSpec& m_target;
-    Tally m_tally;
+    RangeChecksums m_sums;
     Input m_input = Input::State;
     std::unordered_map<std::uint64_t, Fit> m_fits;
     std::pair<std::uint64_t, const Fit*> m_lastFit{0, nullptr};
     std::set<std::size_t> m_defined;
     std::set<std::size_t> m_unsettled;
     std::vector<std::string> m_definitions;
-    std::vector<std::size_t> m_rangeColumns; ///< Of each sheet.
+    std::vector<std::size_t> m_rangeColumns; ///< By table: the index of the column of its `keys`.
     std::map<std::size_t, std::size_t> m_lossy;
     RowHasher m_hasher;
     RowStore m_inFlight;

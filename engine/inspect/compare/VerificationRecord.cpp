@@ -7,7 +7,7 @@
 namespace redoweave::comparing {
 namespace {
 
-/// Each snapshot carries the notices, also to other sites.
+/// Limits the notices, since every snapshot carries them, also to other sites.
 constexpr std::size_t mostNotices = 12;
 constexpr std::uint64_t failuresToAlert = 3;
 
@@ -46,7 +46,7 @@ void VerificationRecord::advance(const Assessments& slice, const std::optional<C
         return table >= walk.cursor.table && (!rest || table < rest->table) &&
                (walk.only.empty() || std::count(walk.only.begin(), walk.only.end(), table) > 0);
     };
-    // What the round has passed without meeting it is no longer replicated.
+    // A table that the round has passed without finding it is no longer replicated.
     std::erase_if(tables,
                   [&](const auto& entry) { return isPassed(entry.first) && !walk.found.contains(entry.first); });
     for (const auto& [table, assessment] : walk.found) {
@@ -73,7 +73,7 @@ void VerificationRecord::adopt(const Assessments& comparison, bool whole, Time n
     }
     for (const auto& [table, assessment] : comparison) {
         replace(tables[table], assessment);
-        if (round && round->found.erase(table) > 0) { // That part is out of date, so the table is begun again.
+        if (round && round->found.erase(table) > 0) { // The partial result is out of date, so the table is begun again.
             round->cursor = {table};
         }
     }

@@ -17,7 +17,7 @@ using comparing::VerificationRecord;
 
 constexpr Duration pollPeriod = 200ms;
 constexpr Duration sliceBudget = 50ms;
-/// A new target is first verified after half of this to all of it, or of its interval if that is shorter.
+/// A new target is first verified after 50% to 100% of this delay, or of its interval if that is shorter.
 constexpr Duration firstDelay = 10min;
 /// A run that is shorter than this leaves no record of a target that it has not verified.
 constexpr Duration briefRun = 10s;
@@ -28,12 +28,12 @@ constexpr Duration longestRecheckDelay = 1h;
 /// Keeps the sums of times from overflowing.
 constexpr Duration longestInterval = 100 * 365 * 24h;
 
-/// A time that lies ahead means that the clock has been set back, and then nothing waits for it.
+/// A `since` in the future means that the clock was set back. The delay then counts as elapsed.
 bool hasElapsed(Duration delay, Time since, Time now) {
     return now - since >= delay || now + 1min < since;
 }
 
-/// From the last round, or from when the apply was first run. The name spreads engines that start together.
+/// The time from the last round, or the apply's first run, to the next. The name's hash staggers first rounds.
 Duration intervalOf(const VerificationRecord& record, Duration every, const std::string& apply) {
     const Duration first = std::min(every, firstDelay);
     return record.ended ? every : first - first * static_cast<int>(hashOf(apply) % 500) / 1000;
@@ -149,7 +149,7 @@ void Verifier::publish(const std::string& name, std::unique_lock<std::mutex>& lo
     try {
         comparing::storeVerification(file, record);
     } catch (const std::exception& exception) {
-        m_events.add(name, std::nullopt, noticeOf(exception)); // The next one that is stored makes up for it.
+        m_events.add(name, std::nullopt, noticeOf(exception)); // The next store makes up for it.
     }
 }
 
@@ -212,7 +212,7 @@ std::optional<std::string> Verifier::choose() {
 
 void Verifier::attempt(const std::string& name) {
     std::unique_lock lock(m_mutex);
-    Entry& entry = m_entries.at(name); // It stays, since a Pause waits for this thread.
+    Entry& entry = m_entries.at(name); // The entry stays valid, since a Pause waits for this thread.
     const std::optional<comparing::Slice> slice =
         entry.record.round ? std::optional(nextSliceOf(entry.record)) : std::nullopt;
     lock.unlock();

@@ -22,14 +22,15 @@ class Verifier {
 public:
     using Consult = std::function<CaptureAnswer(const command::ConsultCapture&)>;
 
-    /// The topology and the applies may change only during a Pause, and adopt() must follow.
+    /// The arguments must outlive the verifier. The topology and the applies may change only during a Pause, and
+    /// adopt() must follow.
     Verifier(const Topology& topology, std::map<std::string, Apply>& applies, EventLog& events)
         : m_topology(topology), m_applies(applies), m_events(events), m_pacer(events.clock()) {}
     ~Verifier() { stop(); }
     Verifier(const Verifier&) = delete;
     Verifier& operator=(const Verifier&) = delete;
 
-    /// Gives up the slice that is under way, waits for that, and lets none begin during its lifetime.
+    /// Cancels the running slice, waits until it has ended, and lets no slice begin during the Pause's lifetime.
     class Pause {
     public:
         explicit Pause(Verifier& verifier);
@@ -41,15 +42,15 @@ public:
         Verifier& m_verifier;
     };
 
-    /// Reads the records of the applies that are new to it, and forgets those that are gone.
+    /// Loads the records of new applies, and drops those of removed ones.
     void adopt();
-    /// Without this, it only shows the records, and adds users' comparisons to them.
+    /// Starts the thread. Without it, the verifier only reports the records and adds users' comparisons to them.
     void start(Consult consult);
     void stop();
 
-    /// Takes the outcome of a user's comparison, during which there must have been a Pause.
+    /// Stores the outcome of a user's comparison. A Pause must have been held throughout that comparison.
     void record(const std::string& apply, const comparing::Assessments& assessments, bool whole);
-    /// Has an apply's doubtful tables compared again soon, after something that may have changed them.
+    /// Resets the recheck delay of an apply's faulty, skipped and provisional tables, which may just have changed.
     void hasten(const std::string& apply);
     void addTo(Snapshot& snapshot) const;
 
@@ -60,19 +61,19 @@ private:
         comparing::VerificationRecord record;
         Verification summary;
         bool stored = false;
-        std::optional<Notice> awaited; ///< Why a slice that is due cannot begin, where that is no failure.
+        std::optional<Notice> awaited; ///< Why a slice that is due cannot begin, if the cause is no failure.
         Time lastAttempt;
-        Duration retryDelay{};   ///< From the last attempt.
-        Duration recheckDelay{}; ///< Likewise. It grows while rechecks change nothing.
+        Duration retryDelay{};   ///< Counted from `lastAttempt`.
+        Duration recheckDelay{}; ///< Counted from `lastAttempt`. Doubles with each recheck.
     };
 
     void run();
-    /// Returns the apply whose turn it is, with its round begun.
+    /// Picks the next due apply, round robin, and begins its round. Requires m_mutex.
     std::optional<std::string> choose();
     static bool isReady(Entry& entry, const std::string& name, Time now);
     void attempt(const std::string& name);
     void postpone(Entry& entry, const Notice& why);
-    /// Makes a change to an entry's record visible and durable. Unlocks, so that no snapshot waits for the disk.
+    /// Updates an entry's summary and stores its record. Releases `lock` first, so that no snapshot waits for the disk.
     void publish(const std::string& name, std::unique_lock<std::mutex>& lock);
     [[nodiscard]] Time now() const { return m_events.clock().now(); }
 
@@ -83,7 +84,7 @@ private:
     comparing::Pacer m_pacer;
     std::string m_lastChosen;
 
-    std::mutex m_storeMutex; ///< Taken before m_mutex by whoever publishes, so that records are stored in order.
+    std::mutex m_storeMutex; ///< Locked before m_mutex around publish(), so that records are stored in order.
     mutable std::mutex m_mutex;
     std::condition_variable m_changed;
     std::map<std::string, Entry> m_entries;

@@ -18,7 +18,7 @@ using namespace std::chrono_literals;
 
 /// In hexadecimal, a piece must fit a message of the bus.
 constexpr std::size_t bytesPerPiece = 384U << 10U;
-constexpr std::size_t bytesPerBatch = 2U << 20U;
+constexpr std::size_t bytesPerFetch = 2U << 20U;
 constexpr std::size_t bytesPerRead = 1U << 20U;
 
 OriginTable described(TableSummary summary) {
@@ -39,13 +39,13 @@ OriginTable described(TableSummary summary) {
 
 } // namespace
 
-Witness::Witness(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job)
+CompareWorker::CompareWorker(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job)
     : m_topology(std::move(topology)), m_capture(capture), m_pacer(pacer),
       m_node(capture.lane().config().stream.origin), m_archiveUser('\0' + std::to_string(job)) {
     m_capture.lane().keepArchiveFor(m_archiveUser, true);
 }
 
-Witness::~Witness() {
+CompareWorker::~CompareWorker() {
     m_lease.revoke();
     if (m_answer.valid()) {
         m_answer.wait();
@@ -53,15 +53,15 @@ Witness::~Witness() {
     m_capture.lane().keepArchiveFor(m_archiveUser, false);
 }
 
-CaptureAnswer Witness::consult(const command::ConsultCapture& command) {
+CaptureAnswer CompareWorker::consult(const command::ConsultCapture& command) {
     const std::scoped_lock lock(m_mutex);
     m_lease.renew();
     if (command.step == m_step + 1 && (!m_answer.valid() || m_answer.wait_for(0s) == std::future_status::ready)) {
         m_permille = 0;
-        m_answer = std::async(std::launch::async, [this, question = decodeQuestion(bytesInHex(command.question))] {
+        m_answer = std::async(std::launch::async, [this, request = decodeCompareRequest(bytesInHex(command.question))] {
             const auto began = std::chrono::steady_clock::now();
             std::string answer =
-                encoded(std::visit([this](const auto& one) { return Testimony(this->answer(one)); }, question));
+                encoded(std::visit([this](const auto& one) { return CompareReply(this->answer(one)); }, request));
             if (m_backgroundPatience) {
                 m_pacer.charge(std::chrono::steady_clock::now() - began);
             }
@@ -72,7 +72,7 @@ CaptureAnswer Witness::consult(const command::ConsultCapture& command) {
     if (command.step != m_step) {
         throw Error(notices::comparisonEnded());
     }
-    // Whoever asks anew may have other captures to ask.
+    // A new request waits only briefly, since the client may have other captures to start.
     if (m_answer.wait_for(command.question.empty() ? 20ms : 1ms) != std::future_status::ready) {
         return {false, {}, m_permille};
     }
@@ -81,15 +81,15 @@ CaptureAnswer Witness::consult(const command::ConsultCapture& command) {
             whole.size()};
 }
 
-Description Witness::answer(const Describe& question) {
-    if (question.backgroundPatience && m_capture.condition().state != State::Running) {
+Description CompareWorker::answer(const Describe& request) {
+    if (request.backgroundPatience && m_capture.condition().state != State::Running) {
         throw Error(notices::comparisonLostCapture());
     }
     // The second pass of a slice goes on at once.
-    if (question.backgroundPatience && !m_backgroundPatience && m_pacer.isResting()) {
+    if (request.backgroundPatience && !m_backgroundPatience && m_pacer.isResting()) {
         throw Error(notices::verificationAwaitsTurn());
     }
-    m_backgroundPatience = question.backgroundPatience;
+    m_backgroundPatience = request.backgroundPatience;
     Description description{m_capture.lane().heartbeat().stream.id};
     if (description.stream == 0) {
         return description;
@@ -101,7 +101,7 @@ Description Witness::answer(const Describe& question) {
     for (TableSummary& table : probe(m_topology, *named(m_topology.nodes, m_node)).tables) {
         OriginTable& added = description.tables.emplace_back(described(std::move(table)));
         for (const auto& filler : reader ? reader->fillersOf(added.shape) : std::vector<TargetReader::Filler>()) {
-            added.fillers.insert(filler.origin);
+            added.appliedFrom.insert(filler.origin);
         }
     }
     for (const Progress& progress : reader ? reader->ledger().progress : std::vector<Progress>()) {
@@ -115,7 +115,7 @@ Description Witness::answer(const Describe& question) {
     return description;
 }
 
-void Witness::borrow(Capture::Loan loan) {
+void CompareWorker::borrow(Capture::Loan loan) {
     if (m_backgroundPatience) {
         loan.background = true;
         loan.snapshotPatience =
@@ -128,13 +128,13 @@ void Witness::borrow(Capture::Loan loan) {
     m_capture.lend(loan);
 }
 
-Sorter& Witness::sorter() {
-    return m_sorter ? *m_sorter : throw Error(notices::comparisonEnded());
+ChecksumSink& CompareWorker::checksums() {
+    return m_checksums ? *m_checksums : throw Error(notices::comparisonEnded());
 }
 
-ChangeSink& Witness::wayIn(bool queued) {
+ChangeSink& CompareWorker::filterChain(bool queued) {
     m_filters.clear();
-    ChangeSink* sink = &sorter();
+    ChangeSink* sink = &checksums();
     for (auto rules = m_rules.rbegin(); rules != m_rules.rend(); ++rules) {
         if (!queued || rules->element != m_capture.name()) {
             sink = &m_filters.emplace_back(*rules, m_node).before(*sink);
@@ -143,60 +143,61 @@ ChangeSink& Witness::wayIn(bool queued) {
     return *sink;
 }
 
-Findings Witness::answer(const Scan& question) {
+ScanResult CompareWorker::answer(const Scan& request) {
     const std::vector<Route> routes = routesOf(m_topology);
     const auto route = std::find_if(routes.begin(), routes.end(), [&](const Route& each) {
-        return each.capture == m_capture.name() && each.apply == question.apply;
+        return each.capture == m_capture.name() && each.apply == request.apply;
     });
     if (route == routes.end()) {
         throw Error(notices::comparisonEnded());
     }
     m_rules = rulesTo(m_topology, *route);
     const NodeSpec& target = *named(m_topology.nodes, named(m_topology.applies, route->apply)->node);
-    m_sorter.emplace(question.sheets, target).expect(question.asOf ? Sorter::Input::Undone : Sorter::Input::InFlight);
-    if (question.tables.empty()) {
-        return m_sorter->findings();
+    m_checksums.emplace(request.tables, target)
+        .expect(request.asOf ? ChecksumSink::Input::Undone : ChecksumSink::Input::InFlight);
+    if (request.originTables.empty()) {
+        return m_checksums->result();
     }
 
-    ChangeSink& sink = wayIn(false);
+    ChangeSink& sink = filterChain(false);
     Scn frozenAt = 0;
     const auto read = [&](const Source::Copier& copy, Scn scn) {
         frozenAt = scn;
-        m_sorter->expect(Sorter::Input::State);
+        m_checksums->expect(ChecksumSink::Input::State);
         const TransactionHeader header{.copied = true};
         sink.begin(header);
         unsigned calls = 0;
         const auto checkLease = [this] { m_lease.check(); };
-        Courtesy courtesy(m_node,
-                          m_backgroundPatience ? waitersAt(*named(m_topology.nodes, m_node), checkLease) : nullptr);
+        ContentionGuard contention(
+            m_node, m_backgroundPatience ? waitersAt(*named(m_topology.nodes, m_node), checkLease) : nullptr);
         const Source::CopyObserver observer = [&](const std::string& /*table*/, double fraction) {
             if (calls++ % 64 == 0) {
                 m_permille = static_cast<std::uint64_t>(1000 * fraction);
                 m_lease.check();
-                courtesy.check();
+                contention.check();
             }
         };
-        copy(question.tables, sink, observer, KeyRanges(question.ranges.begin(), question.ranges.end()));
+        copy(request.originTables, sink, observer, KeyRanges(request.ranges.begin(), request.ranges.end()));
         sink.end();
     };
-    borrow({!question.asOf, sink, [this] { m_lease.check(); }, read});
+    borrow({!request.asOf, sink, [this] { m_lease.check(); }, read});
 
-    if (question.asOf) {
-        if (*question.asOf > frozenAt) {
+    if (request.asOf) {
+        if (*request.asOf > frozenAt) {
             throw Error(notices::streamWentBack(m_node));
         }
-        m_sorter->expect(Sorter::Input::Undone);
-        replay(*question.asOf, frozenAt, {});
+        m_checksums->expect(ChecksumSink::Input::Undone);
+        replay(*request.asOf, frozenAt, {});
     }
-    return m_sorter->findings();
+    return m_checksums->result();
 }
 
-void Witness::replay(Scn after, Scn through, const std::vector<std::string>& unheard) {
-    ChangeSink& sink = wayIn(true);
+void CompareWorker::replay(Scn after, Scn through, const std::vector<std::string>& untrackedNodes) {
+    ChangeSink& sink = filterChain(true);
     for (Position from{after, 0}; from.scn < through;) {
         const std::vector<ChunkPtr> chunks = m_capture.lane().readArchive(from, bytesPerRead);
         if (chunks.empty() || chunks.front()->header().start > from) {
-            if (unheard.empty()) {
+            if (untrackedNodes.empty()) {
                 throw Error(notices::comparisonOvertaken(m_capture.name(), from.scn));
             }
             from = chunks.empty() ? Position{through, 0} : from;
@@ -208,7 +209,8 @@ void Witness::replay(Scn after, Scn through, const std::vector<std::string>& unh
             while (const TransactionHeader* transaction = chunk->header().copy ? nullptr : reader.nextTransaction()) {
                 const std::vector<std::string>& path = transaction->path;
                 if (transaction->scn <= after || transaction->scn > through ||
-                    std::find_first_of(path.begin(), path.end(), unheard.begin(), unheard.end()) != path.end()) {
+                    std::find_first_of(path.begin(), path.end(), untrackedNodes.begin(), untrackedNodes.end()) !=
+                        path.end()) {
                     continue;
                 }
                 sink.begin(*transaction);
@@ -221,48 +223,48 @@ void Witness::replay(Scn after, Scn through, const std::vector<std::string>& unh
     }
 }
 
-std::set<std::size_t> Witness::answer(const NoteInFlight& question) {
-    if (question.sheets) {
+std::set<std::size_t> CompareWorker::answer(const NoteInFlight& request) {
+    if (request.tables) {
         m_rules = {rulesOf(m_topology, m_capture.name(), named(m_topology.captures, m_capture.name())->rules)};
-        m_sorter.emplace(*question.sheets, *named(m_topology.nodes, m_node));
+        m_checksums.emplace(*request.tables, *named(m_topology.nodes, m_node));
     }
-    sorter().expect(Sorter::Input::InFlight);
-    if (question.sheets) {
-        borrow({true, wayIn(false), [this] { m_lease.check(); }});
+    checksums().expect(ChecksumSink::Input::InFlight);
+    if (request.tables) {
+        borrow({true, filterChain(false), [this] { m_lease.check(); }});
     }
-    replay(question.after, m_capture.lane().totals().scn, question.unheard);
-    return m_sorter->unsettled();
+    replay(request.after, m_capture.lane().totals().scn, request.untrackedNodes);
+    return m_checksums->unsettled();
 }
 
-std::vector<RangeSum> Witness::answer(const SumParts& question) {
+std::vector<RangeSum> CompareWorker::answer(const SumParts& request) {
     std::vector<RangeSum> sums;
-    for (const Range& range : question.ranges) {
+    for (const HashRange& range : request.ranges) {
         m_lease.check();
         if ((range.last - range.first + 1) >> splitBits == 0) {
             ByteReader::fail();
         }
-        sorter().suspects().sumParts(range, sums);
+        checksums().suspects().sumParts(range, sums);
     }
     return sums;
 }
 
-Batch Witness::answer(const FetchRows& question) {
-    RowStore& store = question.inFlight ? sorter().inFlight() : sorter().suspects();
-    Batch batch;
+FetchedRows CompareWorker::answer(const FetchRows& request) {
+    RowStore& store = request.inFlight ? checksums().inFlight() : checksums().suspects();
+    FetchedRows fetched;
     std::size_t bytes = 0;
-    const auto take = [&](std::vector<Entry>& entries) {
-        for (Entry& entry : entries) {
-            bytes += entry.row.size() + sizeof(Entry);
-            batch.entries.push_back(std::move(entry));
+    const auto take = [&](std::vector<HashedRow>& entries) {
+        for (HashedRow& entry : entries) {
+            bytes += entry.row.size() + sizeof(HashedRow);
+            fetched.entries.push_back(std::move(entry));
         }
-        return bytes < bytesPerBatch;
+        return bytes < bytesPerFetch;
     };
-    for (const Range& range : question.ranges) {
-        if (const auto next = bytes < bytesPerBatch ? store.forEachKey(range, take) : range.first) {
-            batch.rest.push_back({range.sheet, *next, range.last});
+    for (const HashRange& range : request.ranges) {
+        if (const auto next = bytes < bytesPerFetch ? store.forEachKey(range, take) : range.first) {
+            fetched.rest.push_back({range.tableIndex, *next, range.last});
         }
     }
-    return batch;
+    return fetched;
 }
 
 } // namespace redoweave::comparing

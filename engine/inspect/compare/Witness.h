@@ -10,32 +10,33 @@
 
 namespace redoweave::comparing {
 
-/// One capture's part in one comparison. It works on each question in a thread of its own, so that a command returns
-/// soon, and keeps the last answer, so that one may be repeated. The capture must outlive it. Thread-safe.
-class Witness {
+/// The capture's side of one comparison: answers a CompareClient's requests, and keeps the capture's archive for its
+/// lifetime. Each request runs on a thread of its own, one at a time, so that a command returns soon. The last reply is
+/// kept, so that a command may be repeated. The capture must outlive the worker. Thread-safe.
+class CompareWorker {
 public:
-    /// The pacer is the capture's, for all the verifications that read it, and must outlive it too.
-    Witness(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job);
-    ~Witness();
-    Witness(const Witness&) = delete;
-    Witness& operator=(const Witness&) = delete;
+    /// `pacer` is shared by all verifications that read this capture, and must also outlive the worker.
+    CompareWorker(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job);
+    ~CompareWorker();
+    CompareWorker(const CompareWorker&) = delete;
+    CompareWorker& operator=(const CompareWorker&) = delete;
 
-    /// Until an answer is ready, its size is the thousandths of the work that are done. Throws Error.
+    /// Starts or polls a request. Until the reply is ready, its `size` is the progress in thousandths. Throws Error.
     CaptureAnswer consult(const command::ConsultCapture& command);
     [[nodiscard]] Lease& lease() { return m_lease; }
 
 private:
-    Description answer(const Describe& question);
-    Findings answer(const Scan& question);
-    std::set<std::size_t> answer(const NoteInFlight& question);
-    std::vector<RangeSum> answer(const SumParts& question);
-    Batch answer(const FetchRows& question);
+    Description answer(const Describe& request);
+    ScanResult answer(const Scan& request);
+    std::set<std::size_t> answer(const NoteInFlight& request);
+    std::vector<RangeSum> answer(const SumParts& request);
+    FetchedRows answer(const FetchRows& request);
 
-    /// The way to the sorter for the source's own LCRs, or for the lane's, which have passed the capture's rules.
-    ChangeSink& wayIn(bool queued);
-    void replay(Scn after, Scn through, const std::vector<std::string>& unheard);
+    /// Rebuilds the rule filters in front of the checksums. LCRs that are `queued` have passed the capture's rules.
+    ChangeSink& filterChain(bool queued);
+    void replay(Scn after, Scn through, const std::vector<std::string>& untrackedNodes);
     void borrow(Capture::Loan loan);
-    Sorter& sorter();
+    ChecksumSink& checksums();
 
     Topology m_topology;
     Capture& m_capture;
@@ -47,7 +48,7 @@ private:
     std::atomic<std::uint64_t> m_permille = 0;
     std::vector<ElementRules> m_rules;
     std::deque<RuleFilter> m_filters;
-    std::optional<Sorter> m_sorter;
+    std::optional<ChecksumSink> m_checksums;
 
     std::mutex m_mutex;
     std::uint64_t m_step = 0;

@@ -10,8 +10,8 @@ constexpr int mostWindows = 400;
 
 } // namespace
 
-std::vector<Forecast::Point> courseOf(const Basin& basin) {
-    std::vector<Forecast::Point> course{{0, basin.backlog}};
+std::vector<Forecast::Point> courseOf(const BacklogModel& model) {
+    std::vector<Forecast::Point> course{{0, model.backlog}};
     const auto runUntil = [&](double time, double slope) {
         const Forecast::Point from = course.back();
         const double span = std::min(time, horizon) - from.seconds;
@@ -25,9 +25,9 @@ std::vector<Forecast::Point> courseOf(const Basin& basin) {
     };
     double shift = 0;
     for (int window = 0; window < mostWindows && course.back().seconds < horizon; ++window) {
-        runUntil(basin.opens + shift, basin.inflow);
-        runUntil(basin.closes + shift, basin.inflow - basin.outflow);
-        shift += basin.every;
+        runUntil(model.opens + shift, model.inflow);
+        runUntil(model.closes + shift, model.inflow - model.outflow);
+        shift += model.every;
     }
     return course;
 }

@@ -4,27 +4,28 @@
 
 namespace redoweave {
 
-/// One subscriber's backlog as a fluid. Rates are messages a second.
-struct Basin {
+/// A fluid model of one subscriber's backlog, from which these pure functions project a piecewise linear curve. Rates
+/// are messages a second, and times are seconds from now.
+struct BacklogModel {
     double backlog = 0;
     double inflow = 0;
-    double outflow = 0; ///< While its window is open and it has a backlog.
-    /// Its first window, which may have opened already. Infinite times never come.
+    double outflow = 0; ///< Applies while the schedule's window is open and there is a backlog.
+    /// The first window, which may be open already, and the period. Infinity means never.
     double opens = 0;
     double closes = 0;
     double every = 0;
 };
 
-/// The corners of the backlog's line, for a year or some hundred windows.
-std::vector<Forecast::Point> courseOf(const Basin& basin);
+/// The corners of the backlog's curve, for a year or 400 windows, whichever ends first.
+std::vector<Forecast::Point> courseOf(const BacklogModel& model);
 
-/// When a line first comes up to a level, or down to it.
+/// When the curve first reaches `level`; and when it is first empty after `after`, or earlier if it stays empty.
 std::optional<double> timeToRise(const std::vector<Forecast::Point>& course, double level);
 std::optional<double> timeToEmpty(const std::vector<Forecast::Point>& course, double after);
 
-/// The line up to a time.
+/// The curve up to a time.
 std::vector<Forecast::Point> cutAt(std::vector<Forecast::Point> course, double seconds);
-/// The line as far as it goes before it reaches a level.
+/// The curve up to where it first reaches `level`.
 std::vector<Forecast::Point> cappedAt(std::vector<Forecast::Point> course, double level);
 
 } // namespace redoweave

@@ -12,9 +12,9 @@ namespace {
 constexpr double never = std::numeric_limits<double>::infinity();
 
 /// One stream at one propagation or apply.
-struct Arrival {
+struct StreamInput {
     std::optional<Rate> rate;
-    bool fed = true; ///< All that lies before it is running.
+    bool fed = true; ///< Every stage upstream is running.
 };
 
 struct Subscriber {
@@ -24,13 +24,13 @@ struct Subscriber {
     const PropagationStatus* propagation = nullptr;
     const PropagationSpec* spec = nullptr;
     const std::string* queue = nullptr;
-    std::map<std::string_view, Arrival> arrivals;
+    std::map<std::string_view, StreamInput> inputs;
     std::vector<std::pair<const Route*, std::size_t>> places;
 
     [[nodiscard]] double inflow() const {
         double sum = 0;
-        for (const auto& [stream, arrival] : arrivals) {
-            sum += arrival.rate.value_or(Rate()).messages;
+        for (const auto& [stream, input] : inputs) {
+            sum += input.rate.value_or(Rate()).messages;
         }
         return sum;
     }
@@ -40,10 +40,10 @@ const std::string& elementAt(const Route& route, std::size_t place) {
     return place < route.propagations.size() ? route.propagations[place] : route.apply;
 }
 
-/// The forecasts of one snapshot.
-class Reckoning {
+/// Computes the forecasts of one snapshot.
+class ForecastBuilder {
 public:
-    Reckoning(const Topology& topology, const std::vector<Route>& routes, const Snapshot& snapshot)
+    ForecastBuilder(const Topology& topology, const std::vector<Route>& routes, const Snapshot& snapshot)
         : m_topology(topology), m_snapshot(snapshot) {
         for (const PropagationSpec& spec : topology.propagations) {
             if (const auto found = snapshot.propagations.find(spec.name); found != snapshot.propagations.end()) {
@@ -77,29 +77,29 @@ public:
 private:
     /// A stream has its origin's rate, less what the rules on its way discard. That holds while they are paused too.
     void addRoute(const Route& route) {
-        Arrival arrival;
+        StreamInput input;
         if (const auto capture = m_snapshot.captures.find(route.capture); capture != m_snapshot.captures.end()) {
-            arrival.rate = capture->second.enabled ? capture->second.rate : Rate();
-            arrival.fed = capture->second.condition.state == State::Running || !capture->second.enabled;
+            input.rate = capture->second.enabled ? capture->second.rate : Rate();
+            input.fed = capture->second.condition.state == State::Running || !capture->second.enabled;
         } else if (const auto queue = m_snapshot.queues.find(route.capture); queue != m_snapshot.queues.end()) {
-            arrival.rate = queue->second.rate;
+            input.rate = queue->second.rate;
         }
-        const bool idle = arrival.rate && arrival.rate->messages <= 0;
+        const bool idle = input.rate && input.rate->messages <= 0;
         for (std::size_t place = 0; place <= route.propagations.size(); ++place) {
             const auto found = m_subscribers.find(elementAt(route, place));
             if (found == m_subscribers.end()) {
                 return;
             }
             Subscriber& subscriber = found->second;
-            subscriber.arrivals[route.capture] = arrival;
+            subscriber.inputs[route.capture] = input;
             if (!idle || m_snapshot.captures.contains(route.capture)) {
                 subscriber.places.emplace_back(&route, place);
             }
-            if (arrival.rate && subscriber.pace) {
-                arrival.rate->messages *= subscriber.pace->share.messages;
-                arrival.rate->bytes *= subscriber.pace->share.bytes;
+            if (input.rate && subscriber.pace) {
+                input.rate->messages *= subscriber.pace->share.messages;
+                input.rate->bytes *= subscriber.pace->share.bytes;
             }
-            arrival.fed = idle || (arrival.fed && subscriber.state == State::Running);
+            input.fed = idle || (input.fed && subscriber.state == State::Running);
         }
     }
 
@@ -108,7 +108,7 @@ private:
         return found != m_subscribers.end() ? &found->second : nullptr;
     }
 
-    /// What a queue keeps for a route counts in the share of the first split propagation that is still to come.
+    /// The queue whose limit a route's messages count against: the share of the next split propagation, if any.
     [[nodiscard]] std::string holderOn(const Route& route, std::size_t place) const {
         const std::string& queue = *at(route, place)->queue;
         for (; place < route.propagations.size(); ++place) {
@@ -120,14 +120,14 @@ private:
         return queue;
     }
 
-    /// Every queue from the origin to its own keeps what it has not taken.
+    /// Every queue from the origin to the subscriber's own keeps what the subscriber has not taken.
     [[nodiscard]] std::optional<Forecast::Limit> limitOf(const Subscriber& subscriber) const {
         std::map<std::string, std::map<std::string_view, double>> holders;
         std::map<std::string, std::map<std::pair<std::string_view, std::string_view>, double>> sites;
         for (const auto& [route, end] : subscriber.places) {
             for (std::size_t place = 0; place <= end; ++place) {
                 const Subscriber& reader = *at(*route, place);
-                const double bytes = reader.arrivals.at(route->capture).rate.value_or(Rate()).bytes;
+                const double bytes = reader.inputs.at(route->capture).rate.value_or(Rate()).bytes;
                 holders[holderOn(*route, place)][route->capture] = bytes;
                 sites[m_topology.nodeOfQueue(*reader.queue)->site][{*reader.queue, route->capture}] = bytes;
             }
@@ -159,10 +159,9 @@ private:
         return first;
     }
 
-    /// The stages behind it work side by side, so the one that needs longest decides. `backlog` is its own, once it
-    /// runs.
+    /// The stages downstream work in parallel, so the slowest decides. `backlog` is the subscriber's once it runs.
     [[nodiscard]] std::optional<Forecast::CatchUp> catchUpOf(const Subscriber& subscriber, double backlog) const {
-        // How much of what it takes comes to each of those that run.
+        // For each running stage downstream: the share of the subscriber's messages that reaches it.
         std::map<std::string, std::pair<const Subscriber*, double>> behind;
         for (const auto& [route, start] : subscriber.places) {
             double share = 1;
@@ -199,53 +198,53 @@ private:
         return slowest;
     }
 
-    [[nodiscard]] Basin basinOf(const Subscriber& subscriber) const {
-        Basin basin{static_cast<double>(subscriber.backlog.messages),
-                    subscriber.inflow(),
-                    subscriber.pace ? subscriber.pace->messages : 0,
-                    0,
-                    never,
-                    never};
+    [[nodiscard]] BacklogModel modelOf(const Subscriber& subscriber) const {
+        BacklogModel model{static_cast<double>(subscriber.backlog.messages),
+                           subscriber.inflow(),
+                           subscriber.pace ? subscriber.pace->messages : 0,
+                           0,
+                           never,
+                           never};
         if (subscriber.propagation == nullptr) {
-            return basin;
+            return model;
         }
         const Schedule& schedule = m_topology.scheduleOf(*subscriber.spec);
         if (const std::optional<Window>& window = subscriber.propagation->window) {
-            basin.opens = seconds(window->opens - m_snapshot.time);
-            basin.closes = window->closes ? seconds(*window->closes - m_snapshot.time) : never;
-            basin.every = schedule.every && *schedule.every > Duration(0) ? seconds(*schedule.every) : never;
+            model.opens = seconds(window->opens - m_snapshot.time);
+            model.closes = window->closes ? seconds(*window->closes - m_snapshot.time) : never;
+            model.every = schedule.every && *schedule.every > Duration(0) ? seconds(*schedule.every) : never;
         } else if (schedule.duration) {
-            basin.opens = never;
+            model.opens = never;
         }
-        return basin;
+        return model;
     }
 
     [[nodiscard]] std::optional<Forecast> forecastOf(const Subscriber& subscriber) const {
         Forecast forecast;
         bool fed = true;
-        for (const auto& [stream, arrival] : subscriber.arrivals) {
-            if (!arrival.rate && m_snapshot.captures.contains(std::string(stream))) {
+        for (const auto& [stream, input] : subscriber.inputs) {
+            if (!input.rate && m_snapshot.captures.contains(std::string(stream))) {
                 return std::nullopt;
             }
-            forecast.inflow.messages += arrival.rate.value_or(Rate()).messages;
-            forecast.inflow.bytes += arrival.rate.value_or(Rate()).bytes;
-            fed = fed && arrival.fed;
+            forecast.inflow.messages += input.rate.value_or(Rate()).messages;
+            forecast.inflow.bytes += input.rate.value_or(Rate()).bytes;
+            fed = fed && input.fed;
         }
         if (subscriber.state == State::Copying || (forecast.inflow.messages <= 0 && subscriber.backlog.messages == 0)) {
             return std::nullopt;
         }
-        const Basin basin = basinOf(subscriber);
-        const double opens = std::max(basin.opens, 0.0);
+        const BacklogModel model = modelOf(subscriber);
+        const double opens = std::max(model.opens, 0.0);
         forecast.held = (subscriber.state != State::Running && subscriber.state != State::Waiting) || std::isinf(opens);
         forecast.limit = limitOf(subscriber);
         const double level =
-            forecast.limit && basin.inflow > 0 ? basin.backlog + basin.inflow * forecast.limit->seconds : never;
+            forecast.limit && model.inflow > 0 ? model.backlog + model.inflow * forecast.limit->seconds : never;
 
-        // Without a firm pace, its line is known only as far as it is closed.
+        // Without a firm pace, the curve is known only until the window opens.
         const bool firm = subscriber.pace && subscriber.pace->firm;
-        std::vector<Forecast::Point> course = courseOf(basin);
+        std::vector<Forecast::Point> course = courseOf(model);
         if (!std::isinf(opens)) {
-            forecast.catchUp = catchUpOf(subscriber, basin.backlog + basin.inflow * opens);
+            forecast.catchUp = catchUpOf(subscriber, model.backlog + model.inflow * opens);
         }
         if (forecast.catchUp) {
             const double empty = timeToEmpty(course, opens).value_or(never);
@@ -255,7 +254,7 @@ private:
             }
         }
         if (forecast.held) {
-            course = courseOf({basin.backlog, basin.inflow, 0, never, never, never});
+            course = courseOf({model.backlog, model.inflow, 0, never, never, never});
         } else if (!firm) {
             std::erase_if(course, [&](const Forecast::Point& point) { return point.seconds > opens; });
         }
@@ -283,7 +282,8 @@ Forecaster::Forecaster(const Topology& topology) : m_topology(expanded(topology)
 }
 
 std::map<std::string, Forecast> Forecaster::forecasts(const Snapshot& snapshot) const {
-    return snapshot.running ? Reckoning(m_topology, m_routes, snapshot).forecasts() : std::map<std::string, Forecast>();
+    return snapshot.running ? ForecastBuilder(m_topology, m_routes, snapshot).forecasts()
+                            : std::map<std::string, Forecast>();
 }
 
 std::map<std::string, Forecast> soonestOfEach(const Groups& groups, const std::map<std::string, Forecast>& forecasts) {

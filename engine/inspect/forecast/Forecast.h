@@ -6,22 +6,23 @@
 
 namespace redoweave {
 
-/// What becomes of a propagation or an apply if changes keep coming as they have. Times are seconds from the snapshot.
+/// The outlook of a propagation or an apply if changes keep arriving at their recent rate: when a queue fills, and how
+/// long catching up takes. Times are seconds from the snapshot.
 struct Forecast {
-    /// The first to fill of the queues that keep messages for it, and of their disks.
+    /// The queue or disk that fills first, of those that keep messages for the element.
     struct Limit {
         std::string queue;
         bool disk = false;
-        double seconds = 0; ///< If it takes nothing from now on.
-        /// When it is reached in spite of the switch being on, because the windows are too few or the path too slow.
+        double seconds = 0; ///< The time until it is full, if the element takes nothing from now on.
+        /// Set if it fills even while the element is enabled, because the windows are too few or the path too slow.
         std::optional<double> regardless;
     };
 
-    /// Until all that runs behind it has caught up. Infinite where it never does.
+    /// The time until the element and the running stages downstream have caught up. Infinite if they never do.
     struct CatchUp {
-        double seconds = 0; ///< With the switch on from now, and with the wait for its windows.
-        double perHour = 0; ///< What each hour of a pause adds.
-        bool firm = false;  ///< Otherwise these are upper bounds, since the path has not yet worked off a backlog.
+        double seconds = 0; ///< If the element is enabled from now on. Includes the wait for its windows.
+        double perHour = 0; ///< The seconds that each hour of a pause adds.
+        bool firm = false;  ///< If false, the times are upper bounds: the path has not yet worked off a backlog.
         std::string slowest;
     };
 
@@ -31,27 +32,27 @@ struct Forecast {
     };
 
     Rate inflow;
-    bool held = false; ///< It takes nothing until someone acts.
+    bool held = false; ///< The element takes nothing until someone acts.
     std::optional<Limit> limit;
     std::optional<CatchUp> catchUp;
-    /// The corners of its backlog's line if nobody acts. It ends at the limit, or where it is not known.
+    /// The corners of the backlog's curve if nobody acts. It ends at the limit, or where the speed is unknown.
     std::vector<Point> course;
 };
 
-/// Works forecasts out from the rates in a snapshot, whichever sites those come from.
+/// Computes forecasts from the rates and speeds in one snapshot, which may span sites. Immutable, so thread-safe.
 class Forecaster {
 public:
     explicit Forecaster(const Topology& topology);
 
-    /// By propagation and apply. One with too little to go on has none.
+    /// By propagation and apply. An element with too few measurements has no forecast.
     [[nodiscard]] std::map<std::string, Forecast> forecasts(const Snapshot& snapshot) const;
 
 private:
     Topology m_topology;
-    std::vector<Route> m_routes; ///< Of captured changes and of users' messages.
+    std::vector<Route> m_routes; ///< The routes of captured changes and of users' messages.
 };
 
-/// Has the member whose limit comes first stand for each group, under the name that the file has for it.
+/// Reduces each group to its most urgent member's forecast, under the group's name: held first, then by limit.
 std::map<std::string, Forecast> soonestOfEach(const Groups& groups, const std::map<std::string, Forecast>& forecasts);
 
 } // namespace redoweave

@@ -25,7 +25,7 @@ void RateWindow::add(Time time, std::uint64_t messages, std::uint64_t bytes, boo
     }
 }
 
-/// Neither the idle time before a load nor a stray change in that time belongs to it.
+/// Skips the idle time before a load, including stray changes of up to 5% of the total.
 std::size_t RateWindow::onset() const {
     double total = 0;
     for (const Span& span : m_spans) {

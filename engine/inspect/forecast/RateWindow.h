@@ -6,15 +6,15 @@
 
 namespace redoweave {
 
-/// The rate at which a stream has grown over its last few minutes.
+/// Estimates a stream's rate from its totals over the last 300 samples. Not thread-safe.
 class RateWindow {
 public:
-    /// Call it about once a second. What has come since the last call counts only where that was `ordinary`: no copy,
-    /// no catch-up, and no time in which the producer stood still.
+    /// Samples the stream's totals; call it about once a second. The growth since the last call counts only if that
+    /// time was `ordinary`: no copy, no catch-up and no stall of the producer.
     void add(Time time, std::uint64_t messages, std::uint64_t bytes, bool ordinary);
 
-    /// Nothing after too short a time or too few changes, or where one burst makes up most of it. Zero once the stream
-    /// has been silent for much longer than its gaps were.
+    /// Nothing if the samples are too few, hold too few changes, or are dominated by one burst. Zero once the stream
+    /// has been silent for much longer than its usual gaps.
     [[nodiscard]] std::optional<Rate> rate() const;
 
 private:
@@ -23,7 +23,7 @@ private:
         Rate growth;
     };
 
-    /// The span in which the present load begins.
+    /// The index of the span in which the present load begins.
     [[nodiscard]] std::size_t onset() const;
 
     std::deque<Span> m_spans;

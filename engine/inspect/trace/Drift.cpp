@@ -5,7 +5,7 @@
 namespace redoweave {
 namespace {
 
-/// Whether the values that both know are equal.
+/// Whether the new values that both changes know are equal.
 bool agree(const RowChange& left, const RowChange& right) {
     for (std::size_t i = 0; i < left.after.size(); ++i) {
         const std::optional<std::size_t> other = sql::indexIn(right.table->columns(), left.table->columns()[i]);

@@ -7,8 +7,9 @@
 
 namespace redoweave {
 
-/// The change that leads from the row which a kept change left to the one that the source has now. Nothing where they
-/// agree, or that cannot be told. `captured` gives what the capture's rules make of an insert.
+/// Detects a change that a trace did not find in the archive. Returns the change that leads from the row as `kept` left
+/// it to the source's present row, or nothing if the two agree or cannot be compared. `captured` must apply the
+/// capture's rules to an insert.
 std::optional<Mention> changeSince(const Mention& kept, const RowPage& source, RowMatcher matcher,
                                    const std::function<Mention(const Mention&)>& captured);
 

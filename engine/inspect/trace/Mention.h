@@ -5,15 +5,15 @@
 
 namespace redoweave {
 
-/// What one transaction or copy did to one row: one change or, once rules have been at it, none to two. It owns its
-/// bytes, which copies share.
+/// What one transaction or copy did to a traced row: one change or, after rules, zero to two. It is held as a chunk, so
+/// that it can pass the real rule filters and be sent. Immutable; copies share the bytes.
 class Mention {
 public:
     Mention(const ChunkHeader& header, const TransactionHeader& transaction, const RowChange& change);
-    /// Of a change that is in no stream.
+    /// Wraps a change that is in no stream, such as a row read from a database.
     explicit Mention(const RowChange& change) : Mention({.through = 1}, {.scn = 1}, change) {}
     explicit Mention(ChunkPtr chunk);
-    /// Takes what hex() gave. Throws Error for anything else.
+    /// The inverse of hex(). Throws Error unless the chunk holds exactly one row change.
     static Mention ofHex(const std::string& hex);
 
     [[nodiscard]] std::string hex() const;
@@ -21,7 +21,7 @@ public:
     [[nodiscard]] const TransactionHeader& transaction() const { return m_content->transaction; }
     [[nodiscard]] const std::vector<RowChange>& changes() const { return m_content->changes; }
     [[nodiscard]] std::vector<ChangeDetail> details() const;
-    /// Whoever stands here in the stream, or further, has had it.
+    /// A subscriber at this position or beyond has received the event.
     [[nodiscard]] Position end() const;
 
 private:

@@ -31,11 +31,11 @@ RowMatcher::RowMatcher(const Topology& topology, const std::string& element, Row
     for (const Route& route : routesOf(topology)) {
         if (route.capture == element) {
             m_origin = named(topology.captures, element)->node;
-            m_ways.push_back({rulesOn(topology, route), named(topology.applies, route.apply)->keys});
+            m_paths.push_back({rulesOn(topology, route), named(topology.applies, route.apply)->keys});
         }
     }
-    for (const Way& way : m_ways) {
-        for (const ElementRules& rules : way.rules) {
+    for (const RouteRules& path : m_paths) {
+        for (const ElementRules& rules : path.rules) {
             for (const Rule& rule : rules.include.value_or(std::vector<Rule>())) {
                 for (const Step& step : rule.transform) {
                     if (step.kind == Step::Kind::RenameColumn) {
@@ -47,16 +47,16 @@ RowMatcher::RowMatcher(const Topology& topology, const std::string& element, Row
     }
 }
 
-std::vector<std::string> RowMatcher::namesOn(const Way& way, const TableShape& table) const {
-    return namesAfter(way.rules, m_origin,
+std::vector<std::string> RowMatcher::namesOn(const RouteRules& path, const TableShape& table) const {
+    return namesAfter(path.rules, m_origin,
                       table.traits().originName.empty() ? TableName(table) : TableName(originNameOf(table)));
 }
 
 bool RowMatcher::namesTable(const TableShape& table) const {
     const auto isAsked = [&](const std::string& name) { return isCalled(name, m_row.table); };
     return isAsked(table.name()) || isAsked(originNameOf(table)) ||
-           std::any_of(m_ways.begin(), m_ways.end(), [&](const Way& way) {
-               const std::vector<std::string> names = namesOn(way, table);
+           std::any_of(m_paths.begin(), m_paths.end(), [&](const RouteRules& path) {
+               const std::vector<std::string> names = namesOn(path, table);
                return std::any_of(names.begin(), names.end(), isAsked);
            });
 }
@@ -90,15 +90,15 @@ std::vector<std::size_t> RowMatcher::columnsIn(const TableShape& table) const {
         keys.back().push_back(
             column ? *column : throw Error(notices::noColumnToTrace(table.name(), name, joined(table.columns()))));
     }
-    for (const Way& way : m_row.by.empty() ? m_ways : std::vector<Way>()) {
-        for (const auto& [name, substitute] : way.keys) {
+    for (const RouteRules& path : m_row.by.empty() ? m_paths : std::vector<RouteRules>()) {
+        for (const auto& [name, substitute] : path.keys) {
             std::vector<std::size_t> key;
             for (const std::string& each : substitute) {
                 if (const std::optional<std::size_t> column = columnIn(table, each)) {
                     key.push_back(*column);
                 }
             }
-            if (key.size() == substitute.size() && sql::isAmong(name, namesOn(way, table))) {
+            if (key.size() == substitute.size() && sql::isAmong(name, namesOn(path, table))) {
                 keys.push_back(std::move(key));
             }
         }
@@ -143,11 +143,11 @@ bool RowMatcher::matches(const RowChange& change) {
         try {
             shape->second = columnsIn(table);
         } catch (const Error&) {
-            return false; // It had other columns then.
+            return false; // The table had other columns at that time.
         }
     }
     const std::vector<std::size_t>& columns = shape->second;
-    const auto isIt = [&](const Row& row) {
+    const auto isWanted = [&](const Row& row) {
         for (std::size_t i = 0; i < columns.size() && !row.empty(); ++i) {
             const std::vector<Comparison>& comparisons = table.traits().comparisons;
             if (!m_values[i].matches(row[columns[i]], columns[i] < comparisons.size()
@@ -158,7 +158,8 @@ bool RowMatcher::matches(const RowChange& change) {
         }
         return !row.empty();
     };
-    return !columns.empty() && (change.operation == Operation::Truncate || isIt(change.before) || isIt(change.after));
+    return !columns.empty() &&
+           (change.operation == Operation::Truncate || isWanted(change.before) || isWanted(change.after));
 }
 
 } // namespace redoweave

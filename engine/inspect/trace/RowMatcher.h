@@ -8,41 +8,42 @@
 
 namespace redoweave {
 
-/// Tells the changes to the row that a person has named, among those of one capture or in one apply's database. At a
-/// capture, the table and its columns may be named as any of its targets has them.
+/// Recognises the row that a user asked to trace, among one capture's changes or in one apply's database. For a
+/// capture, the query may name the table and its columns as any of its targets does. Not thread-safe.
 class RowMatcher {
 public:
     RowMatcher(const Topology& topology, const std::string& element, RowQuery row);
 
     [[nodiscard]] bool namesTable(const TableShape& table) const;
-    /// The columns that the values are for: those that were named, or else the table's key, a substitute key, or all.
-    /// Throws Error where the values fit none of those.
+    /// The columns that the query's values belong to: those that it names, or else the primary key, a substitute key or
+    /// all columns. Throws Error if the number of values fits none of these.
     [[nodiscard]] std::vector<std::size_t> columnsIn(const TableShape& table) const;
     [[nodiscard]] const std::vector<TypedValue>& values() const { return m_values; }
-    /// Whether the capture may compute one of those columns, so that the source does not have the row by these values.
+    /// Whether the capture's rules may compute one of columnsIn(), so that the source cannot be searched by the values.
     [[nodiscard]] bool asksForComputed(const TableShape& table) const;
 
-    /// Whether its old or its new row is the one. A truncation of its table is too.
+    /// Whether the change's old or new row is the traced row. A truncation of its table matches too.
     bool matches(const RowChange& change);
-    /// Whether matches() has met the table.
+    /// Whether matches() has seen a change of the traced table.
     [[nodiscard]] bool hasMetTable() const { return m_metTable; }
 
 private:
-    struct Way {
+    struct RouteRules {
         std::vector<ElementRules> rules;
-        std::map<std::string, std::vector<std::string>> keys; ///< Of its apply.
+        std::map<std::string, std::vector<std::string>> keys; ///< The substitute keys of the route's apply.
     };
 
-    [[nodiscard]] std::vector<std::string> namesOn(const Way& way, const TableShape& table) const;
+    [[nodiscard]] std::vector<std::string> namesOn(const RouteRules& path, const TableShape& table) const;
     [[nodiscard]] std::optional<std::size_t> columnIn(const TableShape& table, const std::string& name) const;
 
     RowQuery m_row;
     std::vector<TypedValue> m_values;
     std::string m_origin;
-    std::vector<Rule> m_captureRules; ///< The positive ones.
-    std::vector<Way> m_ways;
-    std::vector<std::vector<std::string>> m_renamings;                    ///< Of columns, anywhere on those ways.
-    std::unordered_map<std::uint64_t, std::vector<std::size_t>> m_shapes; ///< Empty for another table.
+    std::vector<Rule> m_captureRules; ///< The capture's `include` rules.
+    std::vector<RouteRules> m_paths;
+    std::vector<std::vector<std::string>> m_renamings; ///< Column renames on any route.
+    /// columnsIn() by shape id. Empty for other tables.
+    std::unordered_map<std::uint64_t, std::vector<std::size_t>> m_shapes;
     bool m_metTable = false;
 };
 

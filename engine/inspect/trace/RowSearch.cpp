@@ -11,7 +11,7 @@
 namespace redoweave {
 namespace {
 
-/// The lane is locked while so much is read.
+/// The lane is locked during each read of this size.
 constexpr std::size_t bytesPerRead = 512U << 10U;
 constexpr auto timePerPage = std::chrono::seconds(1);
 

@@ -12,9 +12,9 @@ namespace redoweave {
 namespace {
 
 /// Tries single rules on one change.
-class Trial final : private ChangeSink {
+class SingleRuleTester final : private ChangeSink {
 public:
-    Trial(Evaluator& evaluator, const std::string& origin, const Mention& mention, const RowChange& change)
+    SingleRuleTester(Evaluator& evaluator, const std::string& origin, const Mention& mention, const RowChange& change)
         : m_evaluator(evaluator), m_origin(origin), m_tag(mention.transaction().tag), m_change(change) {}
 
     /// What the change becomes under this positive rule alone, if anything.
@@ -49,9 +49,9 @@ TracedRule ruleAt(const std::vector<Rule>& rules, std::size_t index, bool negati
     return {negative, index, formatRule(rules[index])};
 }
 
-/// Blames the rule that came nearest to taking a change which none takes.
-void explainMiss(Trial& trial, const std::vector<Rule>& rules, const std::string& origin, const TableShape& table,
-                 RuleVerdict& verdict) {
+/// For a change that no rule admits, names the rule that came closest and the part of it that failed.
+void explainMiss(SingleRuleTester& tester, const std::vector<Rule>& rules, const std::string& origin,
+                 const TableShape& table, RuleVerdict& verdict) {
     int nearest = 0;
     Notice reason = notices::noRuleMatches();
     verdict.rule.emplace();
@@ -61,9 +61,9 @@ void explainMiss(Trial& trial, const std::vector<Rule>& rules, const std::string
         }
         Rule eased = rules[i];
         eased.subset.clear();
-        const bool bySubset = trial.admitted(eased).has_value();
+        const bool bySubset = tester.admitted(eased).has_value();
         eased.when.clear();
-        const int nearness = bySubset ? 3 : (trial.admitted(eased) ? 2 : 1);
+        const int nearness = bySubset ? 3 : (tester.admitted(eased) ? 2 : 1);
         if (nearness > nearest) {
             nearest = nearness;
             verdict.rule = ruleAt(rules, i);
@@ -72,14 +72,14 @@ void explainMiss(Trial& trial, const std::vector<Rule>& rules, const std::string
                                      : notices::otherOperationOrTag();
         }
     }
-    verdict.notes.push_back(trial.admitted({}) ? reason : notices::changesNothingKept());
+    verdict.notes.push_back(tester.admitted({}) ? reason : notices::changesNothingKept());
 }
 
-void explain(Trial& trial, const ElementRules& rules, const std::string& origin, const RowChange& change,
+void explain(SingleRuleTester& tester, const ElementRules& rules, const std::string& origin, const RowChange& change,
              RuleVerdict& verdict) {
     const std::vector<RowChange>& results = verdict.result.changes();
     for (std::size_t i = 0; i < rules.exclude.size() && results.empty(); ++i) {
-        if (trial.excluded(rules.exclude[i])) {
+        if (tester.excluded(rules.exclude[i])) {
             verdict.rule = ruleAt(rules.exclude, i, true);
             verdict.notes.push_back(notices::excludedByRule());
             return;
@@ -91,7 +91,7 @@ void explain(Trial& trial, const ElementRules& rules, const std::string& origin,
     // The rule that takes the new row is the one to name, and otherwise the one that had the old.
     bool migrates = false;
     for (std::size_t i = 0; i < rules.include->size(); ++i) {
-        const std::optional<Operation> operation = trial.admitted((*rules.include)[i]);
+        const std::optional<Operation> operation = tester.admitted((*rules.include)[i]);
         const bool leaves = operation == Operation::Delete && change.operation == Operation::Update;
         if (operation && !(leaves && verdict.rule)) {
             migrates = verdict.rule.has_value();
@@ -102,7 +102,7 @@ void explain(Trial& trial, const ElementRules& rules, const std::string& origin,
         }
     }
     if (!verdict.rule) {
-        explainMiss(trial, *rules.include, origin, *change.table, verdict);
+        explainMiss(tester, *rules.include, origin, *change.table, verdict);
     } else if (results.empty()) {
         verdict.notes.push_back(notices::changesNothingKept());
     } else if (migrates || results.size() > 1) {
@@ -128,8 +128,8 @@ RuleVerdict verdictOf(Evaluator& evaluator, const ElementRules& rules, const std
         return verdict;
     }
     try {
-        Trial trial(evaluator, origin, mention, mention.changes().back());
-        explain(trial, rules, origin, mention.changes().back(), verdict);
+        SingleRuleTester tester(evaluator, origin, mention, mention.changes().back());
+        explain(tester, rules, origin, mention.changes().back(), verdict);
     } catch (const Error&) {
         return verdict; // Alone, a rule may need a value that it does not need among the others.
     }
@@ -140,7 +140,7 @@ RuleVerdict verdictInRetrospect(Evaluator& evaluator, const ElementRules& rules,
                                 const Mention& kept) {
     RuleVerdict verdict{kept};
     const RowChange& change = kept.changes().back();
-    Trial trial(evaluator, origin, kept, change);
+    SingleRuleTester tester(evaluator, origin, kept, change);
     const TableName table =
         change.table->traits().originName.empty() ? TableName(*change.table) : TableName(originNameOf(*change.table));
     for (std::size_t i = 0; rules.include && i < rules.include->size(); ++i) {
@@ -154,7 +154,7 @@ RuleVerdict verdictInRetrospect(Evaluator& evaluator, const ElementRules& rules,
         rule = {.when = rule.when, .subset = rule.subset};
         bool fits = named;
         try {
-            fits = named && trial.admitted(rule);
+            fits = named && tester.admitted(rule);
         } catch (const Error&) {
             fits = named && !(*rules.include)[i].transform.empty();
         }

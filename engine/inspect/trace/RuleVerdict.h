@@ -8,19 +8,19 @@ namespace redoweave {
 
 class Evaluator;
 
-/// What an element's rules do with a change, and why.
+/// What one element's rules do with a traced change, which rule decided, and why.
 struct RuleVerdict {
-    Mention result; ///< With no change in it where they discard it.
+    Mention result; ///< Holds no change if the rules discard it.
     std::optional<TracedRule> rule;
     std::vector<Notice> notes;
-    std::optional<Notice> failure; ///< A rule cannot be followed.
+    std::optional<Notice> failure; ///< Set if a rule cannot be evaluated.
 };
 
-/// The result comes from the filter that the element itself runs. The rule is found by trying each alone.
+/// Gets the result from the same RuleFilter that the element runs, and the deciding rule by trying each rule alone.
 RuleVerdict verdictOf(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
                       const Mention& mention);
 
-/// Why a capture's rules let a change through, as far as what they left of it tells.
+/// Infers which of a capture's rules admitted a change. Only the rules' output, `kept`, is still in the archive.
 RuleVerdict verdictInRetrospect(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
                                 const Mention& kept);
 

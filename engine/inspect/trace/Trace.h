@@ -2,7 +2,7 @@
 
 #include "engine/model/Conflicts.h"
 
-/// One row's way, for people.
+/// The result of a trace, as plain values: each change to one row, and what every element on its routes did with it.
 namespace redoweave {
 
 enum class TraceOutcome { Passed, Discarded, Waiting, Applied, Failed };
@@ -10,11 +10,11 @@ enum class TraceOutcome { Passed, Discarded, Waiting, Applied, Failed };
 /// The word that `trace` prints.
 const char* nameOf(TraceOutcome outcome);
 
-/// The rule that decided.
+/// The rule that decided a step.
 struct TracedRule {
     bool negative = false;
-    std::optional<std::size_t> index; ///< In its set. Absent where a positive set has no rule for the change.
-    std::string text;                 ///< As a topology file has it, with its functions written out.
+    std::optional<std::size_t> index; ///< The position in its rule set. Absent if no `include` rule matches.
+    std::string text;                 ///< In the topology file's syntax, with its functions expanded.
 
     bool operator==(const TracedRule&) const = default;
 };
@@ -25,37 +25,37 @@ std::string ruleText(const TracedRule& rule);
 /// What one element did with one change.
 struct TraceStep {
     std::string element;
-    std::string previous; ///< The element that it came from. Empty for the capture.
+    std::string previous; ///< The element that the change came from. Empty for the capture.
     TraceOutcome outcome = TraceOutcome::Passed;
     std::optional<TracedRule> rule;
     std::vector<Notice> notes;
-    std::string error; ///< Its id, while it is in the error queue.
-    /// The change as it came and as it left. A row that moves between two tables is a delete and an insert. In what
-    /// leaves an apply, `current` is the target's row now, where that has been looked at.
+    std::string error; ///< The error's id, while the change is in the error queue.
+    /// The change before and after the element's rules. A row that moves between two tables becomes a delete and an
+    /// insert. After an apply, `current` is the target's present row, if that was looked up.
     std::vector<ChangeDetail> before;
     std::vector<ChangeDetail> after;
-    bool transformed = false; ///< Those two differ.
+    bool transformed = false; ///< `before` and `after` differ.
 };
 
 struct TracedChange {
     enum class Kind {
         Change,
         Copy,
-        Uncaptured, ///< Worked out from the source's row, which has changed with nothing in the archive to show it.
+        Uncaptured, ///< Inferred from the source's row, whose change is not in the archive.
         Supposed,   ///< What the present rules would do with the source's row.
     };
 
     Kind kind = Kind::Change;
     std::string origin;
-    std::optional<Scn> scn; ///< Absent for the last two kinds, as is the time.
+    std::optional<Scn> scn; ///< Absent for Uncaptured and Supposed, as is `time`.
     std::optional<Time> time;
     ChangeDetail change;
-    std::vector<TraceStep> steps; ///< Each branch to its end, before the next.
+    std::vector<TraceStep> steps; ///< Depth first: each branch to its end, then the next.
 };
 
 struct Trace {
     std::vector<TracedChange> changes; ///< Oldest first.
-    std::vector<Notice> remarks;       ///< Why it does not say more.
+    std::vector<Notice> remarks;       ///< Why the trace is incomplete.
 };
 
 } // namespace redoweave
