@@ -5,10 +5,10 @@
 
 namespace redoweave {
 
-/// The topology's thresholds that a snapshot's elements are beyond, and what the verification of its targets has found.
+/// A snapshot's alerts: exceeded `warn_*` thresholds, the stages' own alerts, and what verification has found.
 std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot);
 
-/// Adds an event when an alert begins, and when an element's last one ends.
+/// Adds an event when an alert is raised, and when an element's last alert ends. One thread at a time.
 class AlertLog {
 public:
     void follow(const std::vector<Notice>& alerts, EventLog& events);

@@ -20,7 +20,7 @@
 namespace redoweave {
 namespace {
 
-/// The members in Fields.h whose texts, or whose maps' keys, are names of elements.
+/// Whether a member listed in Fields.h holds element names, as its text or as its map's keys.
 bool holdsNames(std::string_view field) {
     static const std::set<std::string_view> fields{
         "element",  "node",    "queue",     "capture", "propagation",  "apply",    "client",      "stream",
@@ -29,8 +29,8 @@ bool holdsNames(std::string_view field) {
     return fields.contains(field);
 }
 
-/// Which arguments of a stage's or a command's notice are names of elements, or lists of them. A table may have the
-/// name of a node, so they cannot be told by their values.
+/// The indexes of a notice's arguments that are element names, or lists of them. A table may have the name of a node,
+/// so the values alone cannot tell.
 std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
     using namespace notices;
     const auto isOneOf = [&](const auto&... kinds) { return (kinds.matches(notice) || ...); };
@@ -53,7 +53,7 @@ std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
     return comparedByChange.matches(notice) ? std::vector<std::size_t>{1} : std::vector<std::size_t>();
 }
 
-/// Replaces the names in anything that crosses the control socket.
+/// Replaces the element names in any value that Fields.h describes.
 class Renamer {
 public:
     explicit Renamer(std::function<std::string(const std::string&)> newNameOf) : m_newNameOf(std::move(newNameOf)) {}
@@ -157,7 +157,7 @@ Snapshot Aliased::snapshot() {
 }
 
 Answer Aliased::execute(const Command& command) {
-    // What these two refuse is worded for the new file.
+    // These two commands word their refusals in the new file's names, so only their answers are translated.
     if (std::holds_alternative<command::Reload>(command) || std::holds_alternative<command::Deploy>(command)) {
         Answer changed = m_inner.execute(command);
         showing(m_engine.names())("element", changed);

@@ -4,10 +4,11 @@
 
 namespace redoweave {
 
-/// An engine or a fleet, which knows only stored names, as its users see it: by the names in the file.
+/// A Client that translates between the element names in the topology file, which users see, and the stored names,
+/// which are all that Engine and FleetClient know. Covers commands, answers, snapshots and errors. Thread-safe.
 class Aliased final : public Client {
 public:
-    /// Both must outlive it. `engine` tells the names.
+    /// Both must outlive this object. `inner` runs the calls, and `engine` supplies the current names.
     Aliased(Client& inner, const Engine& engine) : m_inner(inner), m_engine(engine) {}
 
     Snapshot snapshot() override;

@@ -11,13 +11,13 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::size_t barriersKept = 1000;
-/// A lock that has lasted this long is not about to go.
+/// A stage that has retried for this long, as on a locked database, counts as failed.
 constexpr Duration patienceWithRetries = 20s;
 constexpr Duration patienceWithPauses = 2s;
 constexpr Duration patienceWithWindows = 1min;
 
-/// `Another` is a wait for some other element, as for a full queue to drain.
-enum class Obstacle { None, Another, Switch, Failure };
+/// In order of severity. `OtherElement` is a wait for another element, as for a full queue to drain.
+enum class Obstacle { None, OtherElement, Switch, Failure };
 
 bool forwards(const Wired<CapturePlan>& capture) {
     return capture.plan.appliedChanges.fate == AppliedChanges::Fate::Captured;
@@ -29,7 +29,7 @@ Obstacle obstacleAt(const Stage& stage) {
         return Obstacle::Failure;
     }
     if (state == State::Paused && stage.timeInState() > patienceWithPauses) {
-        return Obstacle::Another;
+        return Obstacle::OtherElement;
     }
     return state == State::Disabled ? Obstacle::Switch : Obstacle::None;
 }
@@ -49,16 +49,16 @@ Obstacle obstacleAt(const Apply& apply, const Reach& reach) {
         return Obstacle::Failure;
     }
     const Obstacle obstacle = apply.someOriginStuck() ? Obstacle::None : obstacleAt(apply);
-    return obstacle == Obstacle::None && reach.heldUp ? Obstacle::Another : obstacle;
+    return obstacle == Obstacle::None && reach.heldUp ? Obstacle::OtherElement : obstacle;
 }
 
 } // namespace
 
-struct Barriers::Findings {
+struct Barriers::RoundResult {
     std::set<std::string> moving;
     std::map<std::string, Obstacle> obstacles;
 
-    /// Notes a stage that has work left. Returns whether it will do it.
+    /// Records a stage that has work left. Returns whether the stage can make progress.
     bool note(const Stage& stage, Obstacle obstacle) {
         if (obstacle == Obstacle::None) {
             moving.insert(stage.name());
@@ -69,15 +69,15 @@ struct Barriers::Findings {
     }
 };
 
-Barriers::Round Barriers::newRound(bool forwardersOnly) const {
-    Round round;
-    for (const auto& [name, capture] : m_network.captures) {
-        if (!forwardersOnly || forwards(m_network.wiring.captures.at(name))) {
+Barriers::BarrierRound Barriers::newRound(bool forwardersOnly) const {
+    BarrierRound round;
+    for (const auto& [name, capture] : m_graph.captures) {
+        if (!forwardersOnly || forwards(m_graph.wiring.captures.at(name))) {
             round.marks[name].ticket = capture.lane().askToLook(false);
         }
     }
-    for (const auto& [name, inlet] : m_network.inlets) {
-        const auto& applies = m_network.wiring.applies;
+    for (const auto& [name, inlet] : m_graph.inlets) {
+        const auto& applies = m_graph.wiring.applies;
         const std::string& queue = name;
         if (!forwardersOnly || std::any_of(applies.begin(), applies.end(), [&](const auto& apply) {
                 return apply.second.plan.enqueuesTo.contains(queue);
@@ -86,10 +86,10 @@ Barriers::Round Barriers::newRound(bool forwardersOnly) const {
         }
     }
     std::map<std::string, std::uint64_t> tickets;
-    for (auto& [name, apply] : m_network.applies) {
-        tickets[name] = forwardersOnly || m_network.arrivals.empty() ? 0 : apply.askOriginsToLook();
+    for (auto& [name, apply] : m_graph.applies) {
+        tickets[name] = forwardersOnly || m_graph.arrivals.empty() ? 0 : apply.askOriginsToLook();
     }
-    for (const Route& route : m_network.wiring.routes) {
+    for (const Route& route : m_graph.wiring.routes) {
         if (!forwardersOnly && !round.marks.contains(route.capture) && lastLaneOf(route) != nullptr) {
             round.remoteMarks[{route.capture, route.apply}].ticket = tickets[route.apply];
         }
@@ -97,17 +97,17 @@ Barriers::Round Barriers::newRound(bool forwardersOnly) const {
     return round;
 }
 
-Barriers::Findings Barriers::examine(Round& round) const {
-    Findings findings;
+Barriers::RoundResult Barriers::examine(BarrierRound& round) const {
+    RoundResult findings;
     std::erase_if(round.marks, [&](const auto& mark) {
-        return !m_network.captures.contains(mark.first) && !m_network.inlets.contains(mark.first);
+        return !m_graph.captures.contains(mark.first) && !m_graph.inlets.contains(mark.first);
     });
     for (auto& [name, mark] : round.marks) {
-        if (m_network.inlets.contains(name)) {
+        if (m_graph.inlets.contains(name)) {
             continue;
         }
-        const Capture& capture = m_network.captures.at(name);
-        // It has a new lane.
+        const Capture& capture = m_graph.captures.at(name);
+        // A reload has replaced the capture's lane, which does not know the old ticket.
         if (capture.lane().lastTicket() < mark.ticket) {
             mark = {capture.lane().askToLook(false)};
         }
@@ -119,7 +119,7 @@ Barriers::Findings Barriers::examine(Round& round) const {
             findings.note(capture, obstacleAt(capture));
         }
     }
-    for (const Route& route : m_network.wiring.routes) {
+    for (const Route& route : m_graph.wiring.routes) {
         const auto mark = round.marks.find(route.capture);
         const auto remote = round.remoteMarks.find({route.capture, route.apply});
         if (mark != round.marks.end() && !crossesSites(route)) {
@@ -152,15 +152,15 @@ BarrierState Barriers::check(std::uint64_t number) {
     // A change passes each node that forwards by apply, and each apply that enqueues, once at most. So that many rounds
     // follow it to the end.
     Barrier& rounds = found->second;
-    const auto& captures = m_network.wiring.captures;
-    const auto& applies = m_network.wiring.applies;
+    const auto& captures = m_graph.wiring.captures;
+    const auto& applies = m_graph.wiring.applies;
     const auto lastRound = static_cast<std::size_t>(
         std::count_if(captures.begin(), captures.end(), [](const auto& capture) { return forwards(capture.second); }) +
         std::count_if(applies.begin(), applies.end(),
                       [](const auto& apply) { return !apply.second.plan.enqueuesTo.empty(); }));
-    Findings findings;
+    RoundResult findings;
     for (std::size_t i = 0; i < rounds.size(); ++i) {
-        Findings more = examine(rounds[i]);
+        RoundResult more = examine(rounds[i]);
         std::vector<std::string> waitingFor;
         for (const auto& [name, obstacle] : more.obstacles) {
             waitingFor.push_back(name);
@@ -181,7 +181,7 @@ BarrierState Barriers::check(std::uint64_t number) {
         worst = std::max(worst, obstacle);
         state.waitingFor.push_back(name);
     }
-    if (!findings.moving.empty() || worst == Obstacle::Another) { // With nothing in its way, that other moves.
+    if (!findings.moving.empty() || worst == Obstacle::OtherElement) { // The awaited element still moves.
         state.passage = Passage::Pending;
     } else if (worst != Obstacle::None) {
         state.passage = worst == Obstacle::Switch ? Passage::Held : Passage::Blocked;
@@ -189,18 +189,18 @@ BarrierState Barriers::check(std::uint64_t number) {
     return state;
 }
 
-/// Past an obstacle, the stages that follow need only finish what got through.
-void Barriers::follow(const Route& route, Mark& mark, Findings& findings) const {
-    const auto capture = m_network.captures.find(route.capture);
-    const Apply& apply = m_network.applies.at(route.apply);
-    const Heartbeat now = m_network.originLane(route.capture).heartbeat();
+/// Checks a route within this site. The stages downstream of an obstacle need only finish what got past it.
+void Barriers::follow(const Route& route, StreamMark& mark, RoundResult& findings) const {
+    const auto capture = m_graph.captures.find(route.capture);
+    const Apply& apply = m_graph.applies.at(route.apply);
+    const Heartbeat now = m_graph.originLane(route.capture).heartbeat();
     const Heartbeat& goal = mark.place ? *mark.place : now;
     const Reach reach = apply.reach(route.capture);
-    // After the origin's state went back, the apply's SCN is of another history, and only a heartbeat can tell it so.
+    // After the origin's state was restored, the apply's SCN is of another history until a heartbeat says so.
     const bool otherHistory = reach.scn > now.scn || (reach.scn == goal.scn && reach.run != goal.run && reach.run != 0);
     const bool passed = reach.stream == goal.stream.id && reach.scn >= goal.scn && !otherHistory;
     if (goal.stream.id == 0 || (passed && !reach.awaitsCopy && !reach.stuck)) {
-        // Its target may just have been put back from a backup.
+        // The target may just have been restored from a backup, so the apply must look at it once more.
         if (goal.stream.id != 0 && apply.condition().state == State::Running &&
             !apply.settle(mark.passed.try_emplace(route.apply, std::chrono::steady_clock::now()).first->second)) {
             findings.note(apply, Obstacle::None);
@@ -212,18 +212,18 @@ void Barriers::follow(const Route& route, Mark& mark, Findings& findings) const 
     // A copy that is awaited lies beyond the barrier, or has yet to be taken.
     Scn wanted = reach.awaitsCopy ? now.scn : goal.scn;
     bool unhindered = true;
-    // What has reached the queue of a client that takes no more awaits that client.
+    // For a paused or disabled client, the barrier ends at the client's queue.
     const State state = apply.condition().state;
     const bool resting =
-        m_network.mailboxes.contains(route.apply) && (state == State::Paused || state == State::Disabled);
+        m_graph.mailboxes.contains(route.apply) && (state == State::Paused || state == State::Disabled);
     bool awaitsClient = resting;
-    if (const Obstacle obstacle = capture != m_network.captures.end() ? obstacleAt(capture->second) : Obstacle::None;
+    if (const Obstacle obstacle = capture != m_graph.captures.end() ? obstacleAt(capture->second) : Obstacle::None;
         obstacle != Obstacle::None && (reach.awaitsCopy || !mark.place)) {
         unhindered = findings.note(capture->second, obstacle);
     }
     for (const std::string& name : route.propagations) {
-        const Propagation& propagation = m_network.propagations.at(name);
-        const Lane& far = *m_network.queues.at(m_network.wiring.propagations.at(name).plan.to).laneOf(route.capture);
+        const Propagation& propagation = m_graph.propagations.at(name);
+        const Lane& far = *m_graph.queues.at(m_graph.wiring.propagations.at(name).plan.to).laneOf(route.capture);
         const Heartbeat heard = far.heartbeat();
         const Scn arrived = far.head().scn;
         const bool introduced = heard.stream.id == goal.stream.id && heard.kept.contains(route.apply);
@@ -247,28 +247,28 @@ void Barriers::follow(const Route& route, Mark& mark, Findings& findings) const 
 
 bool Barriers::crossesSites(const Route& route) const {
     return std::any_of(route.propagations.begin(), route.propagations.end(),
-                       [&](const std::string& name) { return m_network.wiring.departures.contains(name); });
+                       [&](const std::string& name) { return m_graph.wiring.departures.contains(name); });
 }
 
 const Lane* Barriers::lastLaneOf(const Route& route) const {
-    const Wiring& wiring = m_network.wiring;
+    const Wiring& wiring = m_graph.wiring;
     for (auto name = route.propagations.rbegin(); name != route.propagations.rend(); ++name) {
         if (const auto arrival = wiring.arrivals.find(*name); arrival != wiring.arrivals.end()) {
-            return m_network.queues.at(arrival->second.plan.to).laneOf(route.capture);
+            return m_graph.queues.at(arrival->second.plan.to).laneOf(route.capture);
         }
         if (const auto own = wiring.propagations.find(*name); own != wiring.propagations.end()) {
-            return m_network.queues.at(wiring.departures.contains(*name) ? own->second.plan.from : own->second.plan.to)
+            return m_graph.queues.at(wiring.departures.contains(*name) ? own->second.plan.from : own->second.plan.to)
                 .laneOf(route.capture);
         }
     }
     return nullptr;
 }
 
-/// Of other sites it knows what heartbeats and acknowledgements say. An apply here has its origin look at its log; a
-/// relay waits for a heartbeat that is newer than the barrier.
-void Barriers::followAcross(const Route& route, const Lane& lane, Mark& mark, Findings& findings) const {
-    const auto apply = m_network.applies.find(route.apply);
-    const bool endsHere = apply != m_network.applies.end();
+/// Checks a route that crosses sites, from heartbeats and acknowledgements. Where the route ends here, the apply has
+/// its origin poll the log. A site on the way waits for a heartbeat that is newer than the barrier.
+void Barriers::followAcross(const Route& route, const Lane& lane, StreamMark& mark, RoundResult& findings) const {
+    const auto apply = m_graph.applies.find(route.apply);
+    const bool endsHere = apply != m_graph.applies.end();
     const Heartbeat heartbeat = lane.heartbeat();
     const bool fresh =
         endsHere ? apply->second.isAnswered(mark.ticket, heartbeat)
@@ -278,29 +278,29 @@ void Barriers::followAcross(const Route& route, const Lane& lane, Mark& mark, Fi
         mark.place = heartbeat;
     }
     const StreamInfo& stream = mark.place ? mark.place->stream : heartbeat.stream;
-    if (stream.id == 0 && lane.config().stream.messages && !m_network.wiring.announced.contains(route.capture)) {
+    if (stream.id == 0 && lane.config().stream.messages && !m_graph.wiring.announced.contains(route.capture)) {
         return;
     }
-    const std::optional<Acknowledgement> word = lane.heardFrom(route.apply);
-    if (mark.place && heartbeat.stream.id == stream.id && word && word->synced >= mark.place->scn && !word->copy &&
-        !word->stuck) {
+    const std::optional<Acknowledgement> ack = lane.heardFrom(route.apply);
+    if (mark.place && heartbeat.stream.id == stream.id && ack && ack->synced >= mark.place->scn && !ack->copy &&
+        !ack->stuck) {
         return;
     }
 
     bool unhindered = true;
     for (const std::string& name : route.propagations) {
-        const auto own = m_network.propagations.find(name);
-        const auto stage = m_network.stages.find(name);
-        if (const Obstacle obstacle = own != m_network.propagations.end() ? obstacleAt(own->second, route.capture)
-                                      : stage != m_network.stages.end()   ? obstacleAt(*stage->second)
-                                                                          : Obstacle::None;
+        const auto own = m_graph.propagations.find(name);
+        const auto stage = m_graph.stages.find(name);
+        if (const Obstacle obstacle = own != m_graph.propagations.end() ? obstacleAt(own->second, route.capture)
+                                      : stage != m_graph.stages.end()   ? obstacleAt(*stage->second)
+                                                                        : Obstacle::None;
             obstacle != Obstacle::None) {
             unhindered = findings.note(*stage->second, obstacle);
         }
     }
-    const Obstacle atEnd = endsHere              ? obstacleAt(apply->second, apply->second.reach(route.capture))
-                           : word && word->stuck ? Obstacle::Failure
-                                                 : Obstacle::None;
+    const Obstacle atEnd = endsHere            ? obstacleAt(apply->second, apply->second.reach(route.capture))
+                           : ack && ack->stuck ? Obstacle::Failure
+                                               : Obstacle::None;
     if (atEnd != Obstacle::None) {
         findings.obstacles[route.apply] = atEnd;
     } else if (unhindered) {

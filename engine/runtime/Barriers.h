@@ -5,44 +5,45 @@
 
 namespace redoweave {
 
-/// Follows all that was committed before some moment along every route. Thread-safe.
+/// Tracks barriers: whether all that was committed before a moment has been applied on every route. Barriers live in
+/// memory, and only the latest 1,000 are kept. Thread-safe, but not while the graph is being rewired.
 class Barriers {
 public:
-    explicit Barriers(Network& network) : m_network(network) {}
+    explicit Barriers(StageGraph& graph) : m_graph(graph) {}
 
-    /// With `onward`, it marks only the streams in which applies here pass on what they have taken.
+    /// Returns the barrier's number. With `onward`, marks only the streams that local applies forward or enqueue to.
     std::uint64_t place(bool onward = false);
-    /// Throws Error for a barrier that it does not know.
+    /// Advances a barrier without blocking, and returns its state. Throws Error for an unknown number.
     BarrierState check(std::uint64_t number);
 
 private:
-    /// A barrier in one stream. In a capture's, its place is known once that has looked at its log.
-    struct Mark {
+    /// A barrier's position in one stream. For a capture, `place` is known once it has polled its log for `ticket`.
+    struct StreamMark {
         std::uint64_t ticket = 0;
         std::optional<Heartbeat> place;
         std::chrono::steady_clock::time_point placed = std::chrono::steady_clock::now();
         std::map<std::string, std::chrono::steady_clock::time_point>
-            passed; ///< When each apply was first seen past it.
+            passed; ///< When each apply was first seen past the mark.
     };
-    /// The marks of all streams; or, in each later round, of those that take up what the round before had applied.
-    struct Round {
-        std::map<std::string, Mark> marks;
+    /// The first round marks all streams. Each later round marks those that forward what the round before applied.
+    struct BarrierRound {
+        std::map<std::string, StreamMark> marks;
         /// By stream and apply, for the streams that come from another site.
-        std::map<std::pair<std::string, std::string>, Mark> remoteMarks;
-        std::vector<std::string> waitingFor; ///< What it had ended on when the next round was begun.
+        std::map<std::pair<std::string, std::string>, StreamMark> remoteMarks;
+        std::vector<std::string> waitingFor; ///< The obstacles that this round had when the next was begun.
     };
-    using Barrier = std::vector<Round>;
-    struct Findings;
+    using Barrier = std::vector<BarrierRound>;
+    struct RoundResult;
 
-    Round newRound(bool forwardersOnly) const;
-    Findings examine(Round& round) const;
-    void follow(const Route& route, Mark& mark, Findings& findings) const;
+    BarrierRound newRound(bool forwardersOnly) const;
+    RoundResult examine(BarrierRound& round) const;
+    void follow(const Route& route, StreamMark& mark, RoundResult& findings) const;
     [[nodiscard]] bool crossesSites(const Route& route) const;
     /// The last lane of a route that is on this site, or null.
     [[nodiscard]] const Lane* lastLaneOf(const Route& route) const;
-    void followAcross(const Route& route, const Lane& lane, Mark& mark, Findings& findings) const;
+    void followAcross(const Route& route, const Lane& lane, StreamMark& mark, RoundResult& findings) const;
 
-    Network& m_network;
+    StageGraph& m_graph;
     std::mutex m_mutex;
     std::deque<std::pair<std::uint64_t, Barrier>> m_barriers;
 };

@@ -27,18 +27,17 @@ struct BarrierState {
     std::vector<std::string> waitingFor; ///< The elements that the rest is waiting for.
 };
 
-/// Each command names what it answers with.
+/// The commands that an engine takes. Each struct's `Answer` is the type of its result.
 namespace command {
 
-/// Flips the switch of a capture, propagation, schedule, apply or client. In effect on return.
+/// Enables or disables a capture, propagation, schedule, apply or client. In effect on return.
 struct SetEnabled {
     using Answer = std::monostate;
     std::string element;
     bool enabled = true;
 };
 
-/// Marks all that has been committed so far. Answers with the barrier's number, which only this run of the engine
-/// knows.
+/// Marks all that has been committed so far. Answers with a barrier number, valid only in this run of the engine.
 struct PlaceBarrier {
     using Answer = std::uint64_t;
 };
@@ -52,12 +51,12 @@ struct ListErrors {
     using Answer = std::vector<QueuedError>;
 };
 
-/// Retries or deletes one error, or all of them, oldest first. Answers with those that failed again.
+/// Retries or deletes the error `id`, or else all errors, oldest first. Answers with the errors that failed again.
 struct SettleErrors {
     using Answer = std::vector<QueuedError>;
     std::optional<std::string> id;
     bool retry = true;
-    std::vector<ValueEdit> edits; ///< For the retry of one error. They are not kept if it fails again.
+    std::vector<ValueEdit> edits; ///< For the retry of one error. Dropped if the retry fails.
     /// Overwrite or Discard: decides the conflicts of this retry that no handler does.
     std::optional<ConflictMethod> method;
 };
@@ -69,7 +68,7 @@ struct RequestCopy {
     std::vector<std::string> tables;
 };
 
-/// Lets a held catch-up go.
+/// Releases a capture's held catch-up.
 struct Resume {
     using Answer = std::monostate;
     std::string capture;
@@ -107,14 +106,14 @@ struct ClearConflicts {
     std::uint64_t through = 0;
 };
 
-/// Has a running engine read its file again, and restart what has changed. Answers with those elements. A file with
-/// an error is refused, and everything goes on as it was.
+/// Has a running engine read its file again and restart the elements that changed. Answers with their names. A file
+/// with an error is refused, and the engine runs on unchanged.
 struct Reload {
     using Answer = std::vector<std::string>;
-    bool discard = false; ///< Without it, an edit that would strand messages is refused too.
+    bool discard = false; ///< If false, an edit that would strand messages is refused too.
 };
 
-/// What engines have recorded of this topology, thinned to about `points` values a series.
+/// Reads the recorded metrics of this topology, downsampled to about `points` values a series.
 struct ReadHistory {
     using Answer = std::vector<Series>;
     Time from;
@@ -122,7 +121,7 @@ struct ReadHistory {
     std::uint64_t points = 600;
 };
 
-/// Commits a Batch (engine/messages/Batch.h) to a queue, once however often it is asked. Throws
+/// Commits a spooled batch of users' messages to a queue. Idempotent for one batch number. Throws
 /// notices::enqueueRefused while the queue is full.
 struct Enqueue {
     using Answer = std::monostate;
@@ -131,7 +130,7 @@ struct Enqueue {
     std::string tag;
 };
 
-/// Reads a page of what waits for a client. The same comes again until it is acknowledged.
+/// Reads a page of a client's waiting messages. The same messages come again until they are acknowledged.
 struct Dequeue {
     using Answer = Mail;
     std::string client;
@@ -144,7 +143,7 @@ struct Acknowledge {
     Receipt receipt;
 };
 
-/// Shows what a queue holds, and takes nothing.
+/// Reads a page of a queue's messages without consuming them.
 struct BrowseQueue {
     using Answer = QueuePage;
     std::string queue;
@@ -152,22 +151,22 @@ struct BrowseQueue {
     std::uint64_t count = 200;
 };
 
-/// Has a capture, or a queue for the messages enqueued on it, send what follows an SCN again.
+/// Resends a stream from after an SCN. `stream` names a capture, or a queue for the messages enqueued on it.
 struct Rewind {
     using Answer = std::monostate;
     std::string stream;
     Scn scn = 0;
 };
 
-/// Gives what is kept for the destinations behind a propagation queues of their own, or merges those again.
+/// Splits the backlog of the destinations behind a propagation into queues of its own, or merges it back.
 struct SetSplit {
     using Answer = std::monostate;
     std::string propagation;
     bool split = true;
 };
 
-/// Has a site that accepts it replace its topology file with this text, and reload. A text with an error there is
-/// refused, and changes nothing.
+/// Has a site that accepts deployments replace its topology file with `text`, and reload. A text that has an error at
+/// that site is refused, and changes nothing.
 struct Deploy {
     using Answer = std::vector<std::string>;
     std::string site;
@@ -175,7 +174,7 @@ struct Deploy {
     bool discard = false;
 };
 
-/// Has a node's site describe its database, in the form that engine/runtime/TableLists.h reads.
+/// Has a node's site describe the node's database. decodeTableList() reads the answer.
 struct ListTables {
     using Answer = std::vector<std::string>;
     std::string element;
@@ -183,6 +182,7 @@ struct ListTables {
 
 } // namespace command
 
+/// Commands and answers are sent by their index in these variants, so add new ones only at the end.
 using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command::CheckBarrier, command::ListErrors,
                              command::SettleErrors, command::RequestCopy, command::Resume, command::ReadLog,
                              command::DescribeError, command::ListConflicts, command::ClearConflicts, command::Reload,

@@ -15,7 +15,7 @@ void runComparison(Client& client, command::Compare request,
         try {
             client.ask(command::Compare{request.apply, request.job, Action::End});
         } catch (const Error&) {
-            return; // It ends by itself in time.
+            return; // The engine expires an abandoned comparison.
         }
     };
     try {

@@ -6,21 +6,21 @@
 
 namespace redoweave {
 
-/// Runs a comparison from start to end. `onReport` is given each report: while it works, then one for each page of the
-/// differences. It returns whether to go on. Blocks and throws Error.
+/// Drives a comparison through a Client, from start to end. `onReport` gets each progress report, then one report for
+/// each page of differences, and returns whether to go on. Blocks the calling thread, and throws Error.
 void runComparison(Client& client, command::Compare request,
                    const std::function<bool(const ComparisonReport&)>& onReport);
 
-/// The values that tell which row it is: its key's, or without one all.
+/// The key values of a differing row, or all of its values where the table has no key.
 std::vector<LoggedValue> keyOf(const RowDifference& difference);
 
-/// Whether a report's notice is one that the target words for the error queue, so that only its cause holds here.
+/// Whether a report's notice came from the target. Its remedy is meant for the error queue, so show only its cause.
 bool isTargetsRefusal(const Notice& notice);
 
-/// Whether a comparison that is done has left out every table, which must not pass for "equal".
+/// Whether a finished comparison skipped every table, which must not be reported as "equal".
 bool allLeftOut(const ComparisonReport& report);
 
-/// Whether a comparison that is done leaves something to be put right.
+/// Whether a finished comparison leaves unrepaired differences, or a notice that is more than a remark.
 bool leavesTrouble(const ComparisonReport& report);
 
 } // namespace redoweave

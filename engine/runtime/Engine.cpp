@@ -43,17 +43,17 @@ class Engine::Core {
 public:
     Core(const Topology& topology, Mode mode, const Clock& clock, std::string site)
         : m_running(mode == Mode::Run), m_file(topology.file), m_site(std::move(site)), m_events(clock),
-          m_switches(stateFolderOf(topology.file)), m_barriers(m_network) {
+          m_switches(stateFolderOf(topology.file)), m_barriers(m_graph) {
         const std::optional<Topology> last = m_running ? RunningTopology().of(m_file) : std::nullopt;
         adopt(topology);
         if (m_running) {
-            sweepState(m_topology, Sweep::Copies, m_events);
+            sweepState(m_topology, Sweep::Transit, m_events);
             if (last && !m_site.empty()) {
-                m_tidying = std::jthread([this, before = asStored(*last), after = m_topology] {
+                m_busCleanup = std::jthread([this, before = asStored(*last), after = m_topology] {
                     deleteBusStreams(before, after, m_site, m_events);
                 });
             }
-            m_upkeep.start({[this] { m_comparisons.tidy(); }, [this] { record(); }});
+            m_maintenance.start({[this] { m_comparisons.tidy(); }, [this] { record(); }});
             m_verifier.start(std::bind_front(&Comparisons::consult, &m_comparisons));
         } else {
             peekAtTargets();
@@ -63,20 +63,20 @@ public:
     ~Core() {
         m_verifier.stop();
         m_comparisons.clear();
-        m_network.stopStages();
+        m_graph.stopStages();
     }
 
     Core(const Core&) = delete;
     Core& operator=(const Core&) = delete;
 
     Snapshot snapshot() {
-        const std::shared_lock lock(m_networkMutex);
+        const std::shared_lock lock(m_graphMutex);
         Snapshot snapshot{m_events.clock().now(), m_running};
-        addStatuses(m_network, snapshot);
+        addStatuses(m_graph, snapshot);
         for (auto& [name, capture] : snapshot.captures) {
             capture.heldLogBytes = m_slots.heldBytes(name);
         }
-        m_gauges.addTo(snapshot);
+        m_sampler.addTo(snapshot);
         m_verifier.addTo(snapshot);
         snapshot.alerts = alertsOf(m_topology, snapshot);
         snapshot.events = m_events.latest();
@@ -84,44 +84,44 @@ public:
     }
 
     Topology topology() {
-        const std::shared_lock lock(m_networkMutex);
+        const std::shared_lock lock(m_graphMutex);
         return m_topology;
     }
 
     Groups groups() {
-        const std::shared_lock lock(m_networkMutex);
+        const std::shared_lock lock(m_graphMutex);
         return m_topology.groups;
     }
 
     Topology written() {
-        const std::shared_lock lock(m_networkMutex);
+        const std::shared_lock lock(m_graphMutex);
         return m_written;
     }
 
     StoredNames names() {
-        const std::shared_lock lock(m_networkMutex);
+        const std::shared_lock lock(m_graphMutex);
         return StoredNames(m_written);
     }
 
     std::uint64_t placeOnwardBarrier() {
-        const std::shared_lock lock(m_networkMutex);
+        const std::shared_lock lock(m_graphMutex);
         return m_barriers.place(true);
     }
 
     void refuseToStrand(const Topology& next) {
-        const std::shared_lock lock(m_networkMutex);
-        redoweave::refuseToStrand(m_network, m_written, next, m_site);
+        const std::shared_lock lock(m_graphMutex);
+        redoweave::refuseToStrand(m_graph, m_written, next, m_site);
     }
 
     void setRelay(Comparisons::Relay relay) {
         const Verifier::Pause pause(m_verifier);
-        const std::scoped_lock lock(m_networkMutex);
+        const std::scoped_lock lock(m_graphMutex);
         m_comparisons.setRelay(std::move(relay));
     }
 
     template <typename C>
     Answer handle(const C& command) {
-        const std::shared_lock lock(m_networkMutex);
+        const std::shared_lock lock(m_graphMutex);
         return execute(command);
     }
 
@@ -133,25 +133,25 @@ public:
             }
         }
         const Verifier::Pause pause(m_verifier);
-        std::unique_lock lock(m_networkMutex);
+        std::unique_lock lock(m_graphMutex);
         if (!command.discard) {
-            redoweave::refuseToStrand(m_network, m_written, file.topology, m_site);
+            redoweave::refuseToStrand(m_graph, m_written, file.topology, m_site);
         }
-        const std::set<std::string> changed = moveOn(file.topology, Sweep::Copies, lock);
+        const std::set<std::string> changed = adoptAndCleanUp(file.topology, Sweep::Transit, lock);
         return std::vector(changed.begin(), changed.end());
     }
 
-    /// The file comes first: a start after a kill must not bring the node back without its state.
+    /// Saves the file before deleting state: a start after a kill must not bring the node back without its state.
     Answer handle(const command::Release& command) {
         const Verifier::Pause pause(m_verifier);
-        std::unique_lock lock(m_networkMutex);
+        std::unique_lock lock(m_graphMutex);
         const std::optional<Topology> next = fileWithout(command.node);
         if (!next) {
             return std::vector<Undelivered>();
         }
-        std::vector<Undelivered> discarded = strandedBy(m_network, m_topology, asStored(*next));
+        std::vector<Undelivered> discarded = strandedBy(m_graph, m_topology, asStored(*next));
         saveTopology(*next);
-        moveOn(*next, Sweep::All, lock);
+        adoptAndCleanUp(*next, Sweep::All, lock);
         if (const std::vector<std::string> sites = sitesOf(*next);
             !m_site.empty() && std::count(sites.begin(), sites.end(), m_site) == 0) {
             m_events.add({}, std::nullopt, notices::siteEmptied(m_site));
@@ -160,7 +160,7 @@ public:
     }
 
 private:
-    /// Nothing where the node has gone already.
+    /// The written topology without `node`, or nothing where the node has gone already.
     [[nodiscard]] std::optional<Topology> fileWithout(const std::string& node) const {
         if (!m_running) {
             throw Error(notices::engineLost(m_file));
@@ -171,8 +171,9 @@ private:
         return withoutNode(fileAsRun(m_written), StoredNames(m_written).shown(node));
     }
 
-    /// Adopts a topology and gives back what the last one has left, for the last of which it lets go of the lock.
-    std::set<std::string> moveOn(const Topology& next, Sweep sweep, std::unique_lock<std::shared_mutex>& lock) {
+    /// Adopts `next` and deletes the old topology's leftovers. Releases `lock` before it waits for a bus.
+    std::set<std::string> adoptAndCleanUp(const Topology& next, Sweep sweep,
+                                          std::unique_lock<std::shared_mutex>& lock) {
         const Topology before = m_topology;
         std::set<std::string> changed = renamedBetween(m_written, next);
         changed.merge(adopt(next));
@@ -184,7 +185,7 @@ private:
         return changed;
     }
 
-    /// What can fail comes first, so that a refusal leaves everything running.
+    /// Rewires to a topology. The steps that can fail come first, so that a refusal leaves everything running.
     std::set<std::string> adopt(const Topology& written) {
         const Topology topology = asStored(written);
         Switches switches = m_switches;
@@ -201,18 +202,18 @@ private:
         }
         m_switches = std::move(switches);
         m_comparisons.clear();
-        std::set<std::string> changed = m_network.rewire(topology, m_site, m_switches, m_events);
+        std::set<std::string> changed = m_graph.rewire(topology, m_site, m_switches, m_events);
         m_topology = topology;
         m_written = written;
         m_slots.adopt(topology);
         m_verifier.adopt();
-        m_upkeep.forgetTroubles();
-        for (auto& [name, apply] : m_network.applies) {
+        m_maintenance.forgetFailures();
+        for (auto& [name, apply] : m_graph.applies) {
             if (m_running && changed.contains(name)) {
                 apply.prepare();
             }
         }
-        for (const auto& [name, stage] : m_network.stages) {
+        for (const auto& [name, stage] : m_graph.stages) {
             if (m_running && changed.contains(name)) {
                 stage->start();
             }
@@ -222,18 +223,18 @@ private:
 
     Answer execute(const command::SetEnabled& command) {
         const std::scoped_lock lock(m_switchMutex);
-        const auto schedule = m_network.schedules.find(command.element);
-        if (schedule == m_network.schedules.end() &&
-            (!m_network.stages.contains(command.element) || m_network.arrivals.contains(command.element))) {
+        const auto schedule = m_graph.schedules.find(command.element);
+        if (schedule == m_graph.schedules.end() &&
+            (!m_graph.stages.contains(command.element) || m_graph.arrivals.contains(command.element))) {
             throw Error(notices::noSuchSwitch(command.element, joined(m_switches.names())));
         }
         m_switches.set(command.element, command.enabled);
-        if (schedule == m_network.schedules.end()) {
-            m_network.stages.at(command.element)->setEnabled(command.enabled);
+        if (schedule == m_graph.schedules.end()) {
+            m_graph.stages.at(command.element)->setEnabled(command.enabled);
             return {};
         }
         *schedule->second.enabled = command.enabled;
-        for (auto& [name, propagation] : m_network.propagations) {
+        for (auto& [name, propagation] : m_graph.propagations) {
             if (propagation.sharedSchedule() == command.element) {
                 propagation.followSchedule();
             }
@@ -252,7 +253,7 @@ private:
 
     Answer execute(const command::ListErrors& /*command*/) {
         std::vector<QueuedError> all;
-        for (auto& [name, apply] : m_network.applies) {
+        for (auto& [name, apply] : m_graph.applies) {
             if (!m_running) {
                 apply.peek(); // A target that cannot be read must not pass for one with no errors.
             }
@@ -275,7 +276,7 @@ private:
         }
         std::vector<QueuedError> failed;
         for (const std::string& apply : applies) {
-            const std::vector<QueuedError> errors = m_network.applies.at(apply).settleErrors(
+            const std::vector<QueuedError> errors = m_graph.applies.at(apply).settleErrors(
                 command.id, command.retry, {command.id ? command.edits : std::vector<ValueEdit>(), command.method});
             failed.insert(failed.end(), errors.begin(), errors.end());
             m_verifier.hasten(apply);
@@ -284,36 +285,36 @@ private:
     }
 
     Answer execute(const command::Compare& command) {
-        return m_comparisons.execute(command, lookUp(m_network.applies, command.apply, notices::noSuchApply));
+        return m_comparisons.execute(command, lookUp(m_graph.applies, command.apply, notices::noSuchApply));
     }
 
     Answer execute(const command::ConsultCapture& command) { return m_comparisons.execute(command); }
 
     Answer execute(const command::RequestCopy& command) {
-        lookUp(m_network.applies, command.apply, notices::noSuchApply).requestCopy(command.tables);
+        lookUp(m_graph.applies, command.apply, notices::noSuchApply).requestCopy(command.tables);
         m_verifier.hasten(command.apply);
         return {};
     }
 
     Answer execute(const command::Resume& command) {
-        lookUp(m_network.captures, command.capture, notices::noSuchCapture).resume(command.withoutDeletes);
+        lookUp(m_graph.captures, command.capture, notices::noSuchCapture).resume(command.withoutDeletes);
         return {};
     }
 
     Answer execute(const command::DescribeError& command) {
-        const auto apply = m_network.applies.find(command.id.substr(0, command.id.rfind(':')));
-        if (apply == m_network.applies.end() || apply->second.errors().empty()) {
+        const auto apply = m_graph.applies.find(command.id.substr(0, command.id.rfind(':')));
+        if (apply == m_graph.applies.end() || apply->second.errors().empty()) {
             throw Error(notices::noSuchError(command.id));
         }
         return apply->second.describeError(command.id, command.from, command.count);
     }
 
     Answer execute(const command::ListConflicts& command) {
-        return lookUp(m_network.applies, command.apply, notices::noSuchApply).conflicts(command.before);
+        return lookUp(m_graph.applies, command.apply, notices::noSuchApply).conflicts(command.before);
     }
 
     Answer execute(const command::ClearConflicts& command) {
-        lookUp(m_network.applies, command.apply, notices::noSuchApply).clearConflicts(command.through);
+        lookUp(m_graph.applies, command.apply, notices::noSuchApply).clearConflicts(command.through);
         return {};
     }
 
@@ -322,46 +323,46 @@ private:
     }
 
     Answer execute(const command::ReadLog& command) {
-        OriginLane& lane = lookUp(m_network.captures, command.capture, notices::noSuchCapture).lane();
+        OriginLane& lane = lookUp(m_graph.captures, command.capture, notices::noSuchCapture).lane();
         return m_logBrowser.read(lane, command.from, command.table, command.level);
     }
 
     Answer execute(const command::FindRow& command) {
-        return findRow(m_topology, lookUp(m_network.captures, command.capture, notices::noSuchCapture).lane(), command);
+        return findRow(m_topology, lookUp(m_graph.captures, command.capture, notices::noSuchCapture).lane(), command);
     }
 
     Answer execute(const command::LookUpRow& command) { return lookUpRow(m_topology, command); }
-    Answer execute(const command::ReadStanding& command) { return standingOf(m_network, m_topology, command); }
+    Answer execute(const command::ReadStanding& command) { return standingOf(m_graph, m_topology, command); }
 
     Answer execute(const command::Enqueue& command) {
-        enqueue(m_network, m_file, command);
+        enqueue(m_graph, m_file, command);
         return {};
     }
 
     Answer execute(const command::Dequeue& command) {
-        Mail mail = dequeue(m_network, command, m_events.clock().now());
+        Mail mail = dequeue(m_graph, command, m_events.clock().now());
         if (!m_running) {
-            for (Lane* lane : m_network.queues.at(m_network.wiring.applies.at(command.client).plan.spec.queue)
-                                  .lanesOf(command.client)) {
-                m_upkeep.maintain(*lane);
+            for (Lane* lane :
+                 m_graph.queues.at(m_graph.wiring.applies.at(command.client).plan.spec.queue).lanesOf(command.client)) {
+                m_maintenance.maintain(*lane);
             }
         }
         return mail;
     }
 
     Answer execute(const command::Acknowledge& command) {
-        acknowledge(m_network, command);
+        acknowledge(m_graph, command);
         return {};
     }
 
-    Answer execute(const command::BrowseQueue& command) { return browse(m_network, command); }
+    Answer execute(const command::BrowseQueue& command) { return browse(m_graph, command); }
 
     Answer execute(const command::Rewind& command) {
         std::map<std::string, OriginLane*> streams;
-        for (const auto& [name, capture] : m_network.captures) {
+        for (const auto& [name, capture] : m_graph.captures) {
             streams[name] = &capture.lane();
         }
-        for (const auto& [name, inlet] : m_network.inlets) {
+        for (const auto& [name, inlet] : m_graph.inlets) {
             streams[name] = &inlet.lane();
         }
         lookUp(streams, command.stream, notices::noSuchStream)->rewind(command.scn);
@@ -371,12 +372,12 @@ private:
 
     Answer execute(const command::SetSplit& command) {
         const std::scoped_lock lock(m_switchMutex);
-        // It may be another site's, with lanes here that lead to it.
+        // The propagation may be another site's, with lanes here that lead to it.
         if (named(m_topology.propagations, command.propagation) == nullptr) {
             throw Error(notices::noSuchPropagation(command.propagation, joined(namesOf(m_topology.propagations))));
         }
         m_switches.setSplit(command.propagation, command.split);
-        m_network.split(m_switches, m_events);
+        m_graph.split(m_switches, m_events);
         return {};
     }
 
@@ -386,12 +387,12 @@ private:
 
     Answer execute(const command::Drain& command) {
         const std::optional<Topology> next = fileWithout(command.node);
-        return next ? awaitingDrain(m_network, m_topology, asStored(*next)) : std::vector<Undelivered>();
+        return next ? awaitingDrain(m_graph, m_topology, asStored(*next)) : std::vector<Undelivered>();
     }
 
-    /// The status of a stopped topology is shown even where a target is away.
+    /// Reads each target's stored progress for a stopped engine's status. An unreachable target only adds an event.
     void peekAtTargets() {
-        for (auto& [name, apply] : m_network.applies) {
+        for (auto& [name, apply] : m_graph.applies) {
             try {
                 apply.peek();
             } catch (const std::exception& exception) {
@@ -404,8 +405,8 @@ private:
         const Snapshot latest = snapshot();
         m_history.record(collapsed(latest, groups()));
         m_alertLog.follow(latest.alerts, m_events);
-        const std::shared_lock lock(m_networkMutex);
-        m_gauges.sample(m_network, latest);
+        const std::shared_lock lock(m_graphMutex);
+        m_sampler.sample(m_graph, latest);
     }
 
     bool m_running;
@@ -416,19 +417,19 @@ private:
     AlertLog m_alertLog;
     EventLog m_events;
     History m_history{stateFolderOf(m_file)};
-    std::shared_mutex m_networkMutex; ///< Held alone only to rewire.
+    std::shared_mutex m_graphMutex; ///< Held exclusively to rewire, and shared otherwise.
     std::mutex m_switchMutex;
     Switches m_switches;
-    Slots m_slots{m_events, m_running};
-    Network m_network;
+    SlotManager m_slots{m_events, m_running};
+    StageGraph m_graph;
     Barriers m_barriers;
-    Gauges m_gauges;
+    ForecastSampler m_sampler;
     LogBrowser m_logBrowser;
-    /// It is paused before the network is locked alone, since its thread may be waiting for another site.
-    Verifier m_verifier{m_topology, m_network.applies, m_events};
-    Comparisons m_comparisons{m_topology, m_network.captures, m_verifier, m_events.clock()};
-    std::jthread m_tidying; ///< A start does not wait for the bus.
-    Upkeep m_upkeep{m_network, m_networkMutex, m_events};
+    /// Paused before the graph is locked exclusively, since its thread may be waiting for another site.
+    Verifier m_verifier{m_topology, m_graph.applies, m_events};
+    Comparisons m_comparisons{m_topology, m_graph.captures, m_verifier, m_events.clock()};
+    std::jthread m_busCleanup; ///< Deletes unused bus streams, so that a start does not wait for the bus.
+    LaneMaintenance m_maintenance{m_graph, m_graphMutex, m_events};
 };
 
 Engine::Engine(const Topology& topology, Mode mode, const Clock& clock, const std::string& site)

@@ -8,10 +8,11 @@
 
 namespace redoweave {
 
-/// The engine thread and the stages that it runs, from construction to destruction.
+/// Runs a topology's stages and background threads from construction to destruction, and executes commands on the
+/// caller's thread. Thread-safe.
 ///
-/// The topology must have passed the check, and the caller must hold its state (see Session.h). Its commands and
-/// snapshots go by stored names, which Aliased translates.
+/// The topology must have passed the check, and the caller must hold the state lock (see Session.h). Commands and
+/// snapshots use stored names, which NameTranslator translates.
 class Engine final : public Client {
 public:
     enum class Mode {
@@ -20,22 +21,20 @@ public:
         Stopped,
     };
 
-    /// With a site, it has only the elements that are there. Fleet adds the others.
+    /// With a `site`, the engine has only that site's elements. FleetClient adds the others.
     Engine(const Topology& topology, Mode mode, const Clock& clock = Clock::system(), const std::string& site = {});
     ~Engine() override;
 
     Snapshot snapshot() override;
     Answer execute(const Command& command) override;
-    /// As it last took it up: expanded, and in stored names.
-    [[nodiscard]] Topology topology() const;
-    /// The same as its file has it.
-    [[nodiscard]] Topology written() const;
+    [[nodiscard]] Topology topology() const; ///< The topology last adopted: expanded, and in stored names.
+    [[nodiscard]] Topology written() const;  ///< The same topology, as written in its file.
     [[nodiscard]] StoredNames names() const;
-    /// As command::PlaceBarrier, but only for what its applies pass on.
+    /// As command::PlaceBarrier, but only for the streams that this engine's applies forward or enqueue to.
     std::uint64_t placeOnwardBarrier();
-    /// Throws notices::editStrands where taking up `next` would leave messages with no way on.
+    /// Throws notices::editStrands where adopting `next` would leave messages undeliverable.
     void refuseToStrand(const Topology& next) const;
-    /// How its comparisons reach the captures of other sites. It must not call this engine. Null for no way.
+    /// Sets how comparisons reach the captures of other sites; null for not at all. `relay` must not call this engine.
     void setRelay(std::function<CaptureAnswer(const std::string& site, const command::ConsultCapture&)> relay);
 
 private:

@@ -2,9 +2,9 @@
 
 namespace redoweave {
 
-void Gauges::sample(const Network& network, const Snapshot& snapshot) {
+void ForecastSampler::sample(const StageGraph& graph, const Snapshot& snapshot) {
     std::map<std::string, std::uint64_t> diskFree;
-    for (const auto& [queue, inlet] : network.inlets) {
+    for (const auto& [queue, inlet] : graph.inlets) {
         std::error_code failure;
         const std::filesystem::space_info space =
             std::filesystem::space(inlet.lane().config().file.parent_path(), failure);
@@ -12,20 +12,20 @@ void Gauges::sample(const Network& network, const Snapshot& snapshot) {
             diskFree[queue] = space.available;
         }
     }
-    struct Reading {
+    struct StreamSample {
         OriginLane::Totals totals;
         bool running = true;
         std::uint64_t copies = 0;
     };
-    std::map<std::string, Reading> readings;
-    for (const auto& [name, capture] : network.captures) {
+    std::map<std::string, StreamSample> readings;
+    for (const auto& [name, capture] : graph.captures) {
         const OriginLane::Totals totals = capture.lane().totals();
         const auto status = snapshot.captures.find(name);
         // A copy takes an SCN, and is no transaction of the source.
         readings[name] = {totals, status != snapshot.captures.end() && status->second.condition.state == State::Running,
                           totals.scn - totals.transactions};
     }
-    for (const auto& [queue, inlet] : network.inlets) {
+    for (const auto& [queue, inlet] : graph.inlets) {
         readings[queue] = {inlet.lane().totals(), !inlet.lane().full()};
     }
 
@@ -33,7 +33,7 @@ void Gauges::sample(const Network& network, const Snapshot& snapshot) {
     m_diskFree = std::move(diskFree);
     std::erase_if(m_streams, [&](const auto& stream) { return !readings.contains(stream.first); });
     for (const auto& [name, reading] : readings) {
-        Stream& stream = m_streams[name];
+        StreamMeter& stream = m_streams[name];
         stream.window.add(snapshot.time, reading.totals.messages, reading.totals.bytes,
                           reading.running && stream.running && reading.copies == stream.copies);
         stream.running = reading.running;
@@ -41,7 +41,7 @@ void Gauges::sample(const Network& network, const Snapshot& snapshot) {
     }
 }
 
-void Gauges::addTo(Snapshot& snapshot) const {
+void ForecastSampler::addTo(Snapshot& snapshot) const {
     const std::scoped_lock lock(m_mutex);
     for (const auto& [name, stream] : m_streams) {
         if (const auto capture = snapshot.captures.find(name); capture != snapshot.captures.end()) {

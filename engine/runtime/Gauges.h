@@ -5,22 +5,22 @@
 
 namespace redoweave {
 
-/// Measures what a forecast needs of a site: how fast each stream grows, and the room on its disks. Thread-safe.
-class Gauges {
+/// Samples what forecasts need of a site: each stream's growth rate, and each queue's free disk space. Thread-safe.
+class ForecastSampler {
 public:
-    /// Call it about once a second.
-    void sample(const Network& network, const Snapshot& snapshot);
+    /// Call about once a second, and not while the graph is being rewired.
+    void sample(const StageGraph& graph, const Snapshot& snapshot);
     void addTo(Snapshot& snapshot) const;
 
 private:
-    struct Stream {
+    struct StreamMeter {
         RateWindow window;
         std::uint64_t copies = 0;
         bool running = false;
     };
 
     mutable std::mutex m_mutex;
-    std::map<std::string, Stream> m_streams;         ///< By capture, or by the queue that users enqueue on.
+    std::map<std::string, StreamMeter> m_streams;    ///< By capture, or by the queue that users enqueue on.
     std::map<std::string, std::uint64_t> m_diskFree; ///< By queue.
 };
 

@@ -11,7 +11,7 @@
 namespace redoweave {
 namespace {
 
-/// Each site takes a moment to confirm, and one that is away a longer one, so members do not wait for one another.
+/// Members run in parallel, since each site takes a moment to confirm and an unreachable one takes longer.
 constexpr std::size_t mostAtOnce = 48;
 
 template <typename C>

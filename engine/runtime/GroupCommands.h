@@ -5,8 +5,9 @@
 
 namespace redoweave {
 
-/// Where a switch, a split or a copy names a group's element, has `client` carry it out for each member, and returns
-/// true. A member that fails holds up no other: Error is thrown once all have had their turn.
+/// Fans a SetEnabled, SetSplit or RequestCopy that names a group's element out to each member, and returns true.
+/// Returns false for any other command. Blocks while up to 48 threads call `client`. A member that fails holds up no
+/// other: Error is thrown once all have finished.
 bool executeForMembers(Client& client, const Groups& groups, const Command& command);
 
 } // namespace redoweave

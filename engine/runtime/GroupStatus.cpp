@@ -26,7 +26,7 @@ void add(std::vector<Item>& sum, const std::vector<Item>& one) {
     }
 }
 
-/// What all stages have.
+/// Adds the figures that stages have in common.
 template <typename Status>
 void addStage(Status& sum, const Status& one) {
     add(sum.condition, one.condition);

@@ -5,14 +5,14 @@
 
 namespace redoweave {
 
-/// The state that needs attention sooner.
+/// Whichever of two states needs attention sooner.
 State mostPressing(State first, State second);
 
-/// The snapshot with one status, under its written name, for all members of an element or of an apply's origins.
+/// Merges the statuses of a group's members into one under the written name, for elements and for applies' origins.
 ///
-/// Counts are summed, and times are the worst. Its switch is on while any member's is, and its state is the most
-/// pressing of those members that are not switched off. An element of which the snapshot has only some members, as on
-/// one site of several, stays as it is.
+/// Counts are summed, and times are the worst. The merged switch is on while any member's is, and the merged state is
+/// the most pressing among the members that are not disabled. An element of which the snapshot has only some members,
+/// as on one site of several, is not merged.
 Snapshot collapsed(Snapshot snapshot, const Groups& groups);
 
 } // namespace redoweave

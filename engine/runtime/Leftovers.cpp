@@ -13,11 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Without what SQLite and a client's lock add to the name of the file that they go with.
-fs::path principalOf(const fs::path& file) {
-    fs::path principal = file.extension() == ".lock" ? file.parent_path() / file.stem() : file;
-    const std::string extension = principal.extension();
-    return principal.replace_extension(extension.substr(0, extension.find('-')));
+/// The main file that a side file belongs to: strips a client's ".lock", and SQLite's "-wal" and the like.
+fs::path mainFileOf(const fs::path& file) {
+    fs::path mainFile = file.extension() == ".lock" ? file.parent_path() / file.stem() : file;
+    const std::string extension = mainFile.extension();
+    return mainFile.replace_extension(extension.substr(0, extension.find('-')));
 }
 
 bool mayGo(const fs::path& file, Sweep sweep) {
@@ -31,7 +31,7 @@ bool mayGo(const fs::path& file, Sweep sweep) {
            (sweep == Sweep::All && (kind == ".origin" || kind == ".mailbox" || kind == ".chronicle"));
 }
 
-/// Of all sites, since a folder may once have run more of them.
+/// The state files that a topology uses on any site, since a state folder may once have run several sites.
 std::set<fs::path> filesOf(const Topology& topology) {
     const Wiring wiring(topology);
     std::set<fs::path> files;
@@ -52,7 +52,7 @@ std::set<fs::path> filesOf(const Topology& topology) {
     return files;
 }
 
-/// By subject.
+/// A site's links to and from other sites, by NATS subject.
 std::map<std::string, Crossing> linksOf(const Topology& topology, const std::string& site) {
     const Wiring wiring(topology, site);
     std::map<std::string, Crossing> links;
@@ -74,8 +74,7 @@ void sweepState(const Topology& topology, Sweep sweep, EventLog& events) {
         try {
             const std::vector<fs::path> files = entriesOf(folder);
             for (const fs::path& file : files) {
-                if (const fs::path principal = principalOf(file);
-                    !used.contains(principal) && mayGo(principal, sweep)) {
+                if (const fs::path mainFile = mainFileOf(file); !used.contains(mainFile) && mayGo(mainFile, sweep)) {
                     fs::remove_all(file);
                 }
             }

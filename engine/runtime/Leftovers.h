@@ -3,21 +3,21 @@
 #include "engine/model/EventLog.h"
 #include "engine/topology/Topology.h"
 
-/// Gives back what removed elements have left behind. Call these once their stages have stopped, with topologies in
-/// stored names. What fails becomes an event.
+/// Deletes the files and bus streams of removed elements. Call these once those stages have stopped, with topologies in
+/// stored names. They block the calling thread, and log a failure as an event instead of throwing.
 namespace redoweave {
 
 enum class Sweep {
-    Copies, ///< Only lanes on the way, whose origins have it all. An element that is put back then goes on.
-    All,    ///< Also streams' own lanes, shadows, mailboxes, chronicles and nodes' folders.
+    Transit, ///< Transit lanes, which origins can refill, and verification records. A re-added element resumes.
+    All,     ///< Also origin lanes, shadows, mailboxes, apply histories and nodes' folders.
 };
 
 /// Deletes the files in the state folder that `topology` has no use for. A capture's folder stays for as long as it
 /// records a slot that is still to be dropped.
 void sweepState(const Topology& topology, Sweep sweep, EventLog& events);
 
-/// Deletes the bus's streams of a site's links that only `before` has. Either end makes a stream that it misses, so
-/// both do this, and the last one's counts. It may wait some seconds for each bus.
+/// Deletes the bus streams of the site's links that only `before` has. Either end of a link recreates a missing stream,
+/// so both ends delete it, and the later deletion lasts. May wait some seconds for each bus.
 void deleteBusStreams(const Topology& before, const Topology& after, const std::string& site, EventLog& events);
 
 } // namespace redoweave

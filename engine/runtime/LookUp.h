@@ -8,7 +8,7 @@
 
 namespace redoweave {
 
-/// Throws `unknown` with the name and the known names where there is no such element.
+/// Finds the element that a command names. Where there is none, throws `unknown` with the name and the known names.
 template <typename Element>
 Element& lookUp(std::map<std::string, Element>& elements, const std::string& name, const NoticeKind& unknown) {
     const auto found = elements.find(name);

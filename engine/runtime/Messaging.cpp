@@ -11,31 +11,31 @@
 
 namespace redoweave {
 
-void enqueue(Network& network, const std::filesystem::path& topologyFile, const command::Enqueue& command) {
+void enqueue(StageGraph& graph, const std::filesystem::path& topologyFile, const command::Enqueue& command) {
     const auto fill = [&](ChunkWriter& writer, Time time) {
         writer.begin({0, time, command.tag});
         Batch::read(topologyFile, command.batch, [&](const Chunk& chunk) {
             // The sender has checked this too, but against a file that the engine may not have taken up.
-            requirePayloads(chunk, command.queue, network.wiring.queues.at(command.queue).payload);
+            requirePayloads(chunk, command.queue, graph.wiring.queues.at(command.queue).payload);
             addAll(chunk, writer);
         });
         writer.end();
     };
-    if (!lookUp(network.inlets, command.queue, notices::noSuchQueue).commit({}, command.batch, fill)) {
+    if (!lookUp(graph.inlets, command.queue, notices::noSuchQueue).commit({}, command.batch, fill)) {
         throw Error(notices::enqueueRefused(command.queue));
     }
 }
 
-Mail dequeue(Network& network, const command::Dequeue& command, Time now) {
+Mail dequeue(StageGraph& graph, const command::Dequeue& command, Time now) {
     constexpr std::size_t bytesPerPage = 1U << 20U;
-    sqlite::Mailbox& mailbox = lookUp(network.mailboxes, command.client, notices::noSuchClient);
-    // Its rules may discard a long run of messages. Only what waits now counts, however fast more come.
-    Apply& client = network.applies.at(command.client);
+    sqlite::Mailbox& mailbox = lookUp(graph.mailboxes, command.client, notices::noSuchClient);
+    // Rules may discard a long run of messages. The present backlog bounds the loop, however fast more come.
+    Apply& client = graph.applies.at(command.client);
     std::uint64_t turns = client.status().backlog.bytes / bytesPerPage;
     while (client.catchUp() && turns > 0 && mailbox.backlog(now).messages == 0) {
         --turns;
     }
-    Mail mail{.waiting = clientStatusOf(network, command.client, now).backlog.messages};
+    Mail mail{.waiting = clientStatusOf(graph, command.client, now).backlog.messages};
     std::size_t bytes = 0;
     mailbox.browse([&](const Lcr& lcr, const ChunkHeader& /*header*/, const Receipt& receipt) {
         if (mail.lines.size() == command.most || bytes >= bytesPerPage) {
@@ -48,15 +48,15 @@ Mail dequeue(Network& network, const command::Dequeue& command, Time now) {
     return mail;
 }
 
-void acknowledge(Network& network, const command::Acknowledge& command) {
-    sqlite::Mailbox& mailbox = lookUp(network.mailboxes, command.client, notices::noSuchClient);
-    network.applies.at(command.client).whileIdle([&] { mailbox.acknowledge(command.receipt); });
+void acknowledge(StageGraph& graph, const command::Acknowledge& command) {
+    sqlite::Mailbox& mailbox = lookUp(graph.mailboxes, command.client, notices::noSuchClient);
+    graph.applies.at(command.client).whileIdle([&] { mailbox.acknowledge(command.receipt); });
 }
 
-QueuePage browse(Network& network, const command::BrowseQueue& command) {
-    QueueBrowser browser(lookUp(network.queues, command.queue, notices::noSuchQueue), command.skip, command.count);
-    for (auto& [client, mailbox] : network.mailboxes) {
-        if (network.wiring.applies.at(client).plan.spec.queue == command.queue) {
+QueuePage browse(StageGraph& graph, const command::BrowseQueue& command) {
+    QueueBrowser browser(lookUp(graph.queues, command.queue, notices::noSuchQueue), command.skip, command.count);
+    for (auto& [client, mailbox] : graph.mailboxes) {
+        if (graph.wiring.applies.at(client).plan.spec.queue == command.queue) {
             browser.add(client, mailbox);
         }
     }

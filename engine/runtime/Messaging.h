@@ -3,12 +3,13 @@
 #include "engine/runtime/Client.h"
 #include "engine/runtime/Network.h"
 
-/// The commands that concern users' messages. They throw Error.
+/// Executes the commands for users' messages, on the caller's thread. The graph must not be rewired meanwhile. These
+/// block, and throw Error.
 namespace redoweave {
 
-void enqueue(Network& network, const std::filesystem::path& topologyFile, const command::Enqueue& command);
-Mail dequeue(Network& network, const command::Dequeue& command, Time now);
-void acknowledge(Network& network, const command::Acknowledge& command);
-QueuePage browse(Network& network, const command::BrowseQueue& command);
+void enqueue(StageGraph& graph, const std::filesystem::path& topologyFile, const command::Enqueue& command);
+Mail dequeue(StageGraph& graph, const command::Dequeue& command, Time now);
+void acknowledge(StageGraph& graph, const command::Acknowledge& command);
+QueuePage browse(StageGraph& graph, const command::BrowseQueue& command);
 
 } // namespace redoweave

@@ -10,11 +10,11 @@
 
 namespace redoweave {
 
-Network::~Network() {
+StageGraph::~StageGraph() {
     stopStages();
 }
 
-void Network::stopStages() const {
+void StageGraph::stopStages() const {
     for (const auto& [name, stage] : stages) {
         stage->requestStop();
     }
@@ -23,8 +23,8 @@ void Network::stopStages() const {
     }
 }
 
-std::set<std::string> Network::rewire(const Topology& topology, const std::string& site, const Switches& switches,
-                                      EventLog& events) {
+std::set<std::string> StageGraph::rewire(const Topology& topology, const std::string& site, const Switches& switches,
+                                         EventLog& events) {
     Wiring next(topology, site);
     std::set<std::string> changed = differences(wiring, next);
     removeStages(changed);
@@ -37,7 +37,7 @@ std::set<std::string> Network::rewire(const Topology& topology, const std::strin
     return changed;
 }
 
-void Network::removeStages(const std::set<std::string>& names) {
+void StageGraph::removeStages(const std::set<std::string>& names) {
     std::vector<Stage*> going;
     for (const std::string& name : names) {
         if (const auto found = stages.extract(name)) {
@@ -57,8 +57,8 @@ void Network::removeStages(const std::set<std::string>& names) {
     }
 }
 
-/// Every stage that used one of them has changed with it, and is gone.
-void Network::removeLanes(const Wiring& next, Time now) {
+/// Removes the lanes that `next` drops or changes. The stages that used them have changed too, and are already gone.
+void StageGraph::removeLanes(const Wiring& next, Time now) {
     for (const auto& [place, config] : wiring.lanes) {
         const auto kept = next.lanes.find(place);
         if (kept == next.lanes.end() || kept->second.file != config.file || kept->second.rules != config.rules ||
@@ -77,7 +77,7 @@ void Network::removeLanes(const Wiring& next, Time now) {
     std::erase_if(queues, [&](const auto& queue) { return !next.queues.contains(queue.first); });
 }
 
-void Network::addLanes(const Clock& clock) {
+void StageGraph::addLanes(const Clock& clock) {
     for (const auto& [name, limits] : wiring.queues) {
         queues.try_emplace(name, name, limits).first->second.setLimits(limits);
     }
@@ -99,7 +99,7 @@ void Network::addLanes(const Clock& clock) {
     }
 }
 
-void Network::split(const Switches& switches, EventLog& events) {
+void StageGraph::split(const Switches& switches, EventLog& events) {
     // By queue and stream. An apply behind several split propagations belongs to the last.
     std::map<std::pair<std::string, std::string>, Subscribers> shares;
     for (const Route& route : wiring.routes) {
@@ -119,20 +119,20 @@ void Network::split(const Switches& switches, EventLog& events) {
             try {
                 lane->split(shares[{name, lane->config().stream.capture}]);
             } catch (const Error& error) {
-                events.add(name, std::nullopt, error.notice()); // The lane's upkeep tries again.
+                events.add(name, std::nullopt, error.notice()); // Lane::maintain() tries again.
             }
         }
     }
 }
 
-void Network::setHolds(const Topology& topology, EventLog& events) const {
+void StageGraph::setHolds(const Topology& topology, EventLog& events) const {
     std::map<std::string, Duration> holds;
     for (const ApplySpec& apply : topology.applies) {
         if (apply.maxHold) {
             holds[apply.name] = *apply.maxHold;
         }
     }
-    // No copy could make up for users' messages, so those stay.
+    // `max_hold` applies only to captures' lanes, since no copy could replace users' messages.
     for (const auto& [name, capture] : wiring.captures) {
         originLane(name).setHolds(holds, [&events, element = name](const std::string& apply) {
             events.add(element, std::nullopt, notices::holdEnded(apply));
@@ -140,22 +140,22 @@ void Network::setHolds(const Topology& topology, EventLog& events) const {
     }
 }
 
-std::unique_ptr<Link> Network::linkOf(const PropagationPlan& plan, const Clock& clock) {
+std::unique_ptr<Link> StageGraph::linkOf(const PropagationPlan& plan, const Clock& clock) {
     if (const auto crossing = wiring.departures.find(plan.name); crossing != wiring.departures.end()) {
         return std::make_unique<nats::BusLink>(crossing->second, clock);
     }
     return std::make_unique<LocalLink>(queues.at(plan.to));
 }
 
-OriginLane& Network::originLane(const std::string& stream) const {
+OriginLane& StageGraph::originLane(const std::string& stream) const {
     if (const auto inlet = inlets.find(stream); inlet != inlets.end()) {
         return inlet->second.lane();
     }
     return static_cast<OriginLane&>(*queues.at(wiring.captures.at(stream).plan.spec.queueName()).laneOf(stream));
 }
 
-Apply::Surroundings Network::surroundingsOf(const Wired<ApplyPlan>& wired,
-                                            const std::shared_ptr<const Topology>& topology) {
+Apply::Surroundings StageGraph::surroundingsOf(const Wired<ApplyPlan>& wired,
+                                               const std::shared_ptr<const Topology>& topology) {
     const ApplyPlan& plan = wired.plan;
     const Queue& queue = queues.at(plan.spec.queueName());
     if (plan.client) {
@@ -170,7 +170,7 @@ Apply::Surroundings Network::surroundingsOf(const Wired<ApplyPlan>& wired,
                                      {},
                                      [topology, plan, sited = !wiring.arrivals.empty()](const std::string& node) {
                                          return sited && siteOf(*topology, node) != siteOf(*topology, plan.spec.node)
-                                                    ? tablesKnownOf(*topology, plan, node)
+                                                    ? presumedTablesOf(*topology, plan, node)
                                                     : tablesOf(*topology, node);
                                      }};
     surroundings.chronicle = chronicleOf(topology->file, plan.spec.node, plan.spec.name);
@@ -183,7 +183,7 @@ Apply::Surroundings Network::surroundingsOf(const Wired<ApplyPlan>& wired,
     return surroundings;
 }
 
-void Network::addStages(const Topology& topology, const Switches& switches, EventLog& events) {
+void StageGraph::addStages(const Topology& topology, const Switches& switches, EventLog& events) {
     std::erase_if(schedules, [&](const auto& schedule) { return !wiring.schedules.contains(schedule.first); });
     for (const auto& [name, schedule] : wiring.schedules) {
         *schedules[name].enabled = switches.enabled(name);

@@ -8,39 +8,38 @@
 
 namespace redoweave {
 
-/// A topology's queues and stages. Any thread may read it, but none while rewire() runs.
-struct Network {
-    /// A shared schedule.
-    struct Timetable {
+/// Owns the live queues and stages that a Wiring describes. Any thread may read it, but none while rewire() runs.
+struct StageGraph {
+    struct SharedSchedule {
         std::shared_ptr<std::atomic<bool>> enabled = std::make_shared<std::atomic<bool>>();
         Time firstStart;
     };
 
-    Network() = default;
-    ~Network();
-    Network(const Network&) = delete;
-    Network& operator=(const Network&) = delete;
+    StageGraph() = default;
+    ~StageGraph();
+    StageGraph(const StageGraph&) = delete;
+    StageGraph& operator=(const StageGraph&) = delete;
 
-    /// Stops the stages that `topology` does not have as they are, and builds those that are then missing, but does not
-    /// start them. Returns the elements that changed. It writes only to lanes that have run.
+    /// Stops the stages whose plans `topology` changes or removes, and builds the missing ones without starting them.
+    /// Returns the names of the elements that changed. Writes only to lanes that have run.
     std::set<std::string> rewire(const Topology& topology, const std::string& site, const Switches& switches,
                                  EventLog& events);
     void stopStages() const;
     /// Tells each lane which of its applies lie behind a split propagation.
     void split(const Switches& switches, EventLog& events);
-    /// Where a capture's stream begins, or that of the messages which are enqueued on a queue.
+    /// The first lane of a stream. `stream` names a capture, or a queue for the messages enqueued on it.
     [[nodiscard]] OriginLane& originLane(const std::string& stream) const;
 
     Wiring wiring;
     std::map<std::string, Queue> queues;
     std::map<std::string, Inlet> inlets;              ///< By queue.
     std::map<std::string, sqlite::Mailbox> mailboxes; ///< By client.
-    std::map<std::string, Timetable> schedules;
+    std::map<std::string, SharedSchedule> schedules;
     std::map<std::string, Capture> captures;
     std::map<std::string, Propagation> propagations;
-    std::map<std::string, Apply> applies; ///< And the clients.
+    std::map<std::string, Apply> applies; ///< Includes the clients.
     std::map<std::string, nats::Arrival> arrivals;
-    std::map<std::string, Stage*> stages;
+    std::map<std::string, Stage*> stages; ///< Points into the four maps above.
 
 private:
     void removeStages(const std::set<std::string>& names);

@@ -4,8 +4,8 @@
 
 namespace redoweave {
 
-/// The queues, captures, propagations, schedules and applies that an engine stops, starts or sets anew when it goes
-/// from one topology to another, in order of name. The rest go on undisturbed. It does no I/O, and takes any draft.
+/// Previews a reload: the queues, captures, propagations, schedules and applies that going from `before` to `after`
+/// would stop, start or reconfigure, sorted by name. Does no I/O, and accepts topologies that fail the check.
 std::vector<std::string> changedElements(const Topology& before, const Topology& after);
 
 } // namespace redoweave

@@ -4,19 +4,19 @@
 
 #include <vector>
 
-/// The two steps of retiring a node, each at one site. Retirement.h takes them in order.
+/// The two commands that retire a node, each at one site. Retirement sends them in order.
 namespace redoweave::command {
 
-/// Has the captures whose changes begin at, pass or reach a node look at their logs. Answers with all that the site
-/// holds for those ways.
+/// Has the captures whose routes begin at, pass or end at a node poll their logs. Answers with all that the site still
+/// holds for those routes.
 struct Drain {
     using Answer = std::vector<Undelivered>;
     std::string site;
     std::string node;
 };
 
-/// Has a site take a node out of its file, go on without it, and delete what it kept for it. Answers with what that
-/// discarded. Another site does so only if it accepts a deployment.
+/// Has a site remove a node from its file, reload, and delete the node's state. Answers with the messages that this
+/// discarded. A remote site does so only if it accepts deployments.
 struct Release {
     using Answer = std::vector<Undelivered>;
     std::string site;

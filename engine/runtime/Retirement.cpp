@@ -16,7 +16,7 @@
 namespace redoweave {
 namespace {
 
-/// The local one comes last. Where all runs in one process, that is the only one, and has no name.
+/// The snapshot's sites, the local one last. Where all runs in one process, that is the only site, and has no name.
 std::vector<std::pair<std::string, SiteStatus>> sitesIn(const Snapshot& snapshot) {
     std::vector<std::pair<std::string, SiteStatus>> sites(snapshot.sites.begin(), snapshot.sites.end());
     if (sites.empty()) {
@@ -149,7 +149,7 @@ Retirement::Retirement(const Topology& written, std::string node) : m_node(std::
     }
 }
 
-/// Other nodes may go on writing for ever, so their streams need only reach where they were at first.
+/// Other nodes may write for ever, so their streams need only be delivered up to their SCN at the first poll.
 bool Retirement::hasDrained(const Undelivered& held) {
     if (!held.atOrigin || m_going.contains(held.from)) {
         return held.current && held.messages + held.errors == 0;
@@ -161,7 +161,7 @@ bool Retirement::hasDrained(const Undelivered& held) {
     return goal != m_goals.end() && (held.messages == 0 || held.delivered >= goal->second);
 }
 
-Retirement::Report Retirement::look(Client& engine) {
+Retirement::Report Retirement::pollSites(Client& engine) {
     Report report;
     for (const auto& [site, status] : sitesIn(engine.snapshot())) {
         if (!status.reachable && !m_needed.contains(site)) {
@@ -185,10 +185,10 @@ Retirement::Report Retirement::look(Client& engine) {
     return report;
 }
 
-/// What the node applied during one look, it may capture or enqueue again by the next.
+/// Polls twice, since the node may capture or enqueue again what it applied during the first poll.
 std::optional<Retirement::Report> Retirement::awaited(Client& engine) {
-    for (int looks = 0; looks < 2; ++looks) {
-        if (Report report = look(engine); !report.left.empty() || !report.sites.empty()) {
+    for (int polls = 0; polls < 2; ++polls) {
+        if (Report report = pollSites(engine); !report.left.empty() || !report.sites.empty()) {
             return report;
         }
     }

@@ -4,14 +4,14 @@
 
 namespace redoweave {
 
-/// An engine leaves the topology that it runs in its state folder, since the file itself may have been edited since.
-/// Where that cannot be written, it leaves none.
+/// Saves the topology that an engine runs as `running.toml` in its state folder, since the topology file may be edited
+/// meanwhile. Where the copy cannot be written, removes the old one.
 void publishRunning(const Topology& topology);
 
-/// What the engine of this file last left there, if it can be read.
+/// Reads and caches the topology that publishRunning() saved last. One thread at a time.
 class RunningTopology {
 public:
-    /// Reads it again only when it has been replaced.
+    /// Nothing where the copy is missing or unreadable. Parses the copy again only when it has been replaced.
     const std::optional<Topology>& of(const std::filesystem::path& topologyFile);
 
 private:

@@ -36,8 +36,7 @@ constexpr const char* stateLock = "state.lock";
 /// The locked file, or nothing where another holds it.
 std::optional<File> lockIn(const std::filesystem::path& folder, const char* name) {
     createPrivateFolder(folder);
-    // It holds users' rows, and may have been made by a service manager or put back from a backup with other
-    // permissions.
+    // The folder holds users' rows, and a service manager or a restore may have left it open to others.
     constexpr auto others = std::filesystem::perms::group_all | std::filesystem::perms::others_all;
     if (std::error_code notOurs;
         (std::filesystem::status(folder, notOurs).permissions() & others) != std::filesystem::perms::none) {
@@ -47,15 +46,15 @@ std::optional<File> lockIn(const std::filesystem::path& folder, const char* name
     return tryLockFile(file) ? std::optional(std::move(file)) : std::nullopt;
 }
 
-/// What the snapshots have that a host takes itself.
-enum class View { AllSites, OwnSite };
+/// Which sites the hosting process's own snapshots cover. Those served on the control socket cover all.
+enum class SnapshotScope { AllSites, OwnSite };
 
-/// An engine that holds its locks. Members end in reverse: the socket, the engine, and only then the locks.
-class Holder final : public Client {
+/// An engine with its locks. Members are destroyed in reverse: the socket, the engine, and only then the locks.
+class HostedEngine final : public Client {
 public:
-    Holder(const Topology& topology, std::optional<File> asEngine, std::optional<File> state,
-           const Hosting& hosting = {}, View view = View::AllSites)
-        : m_view(view), m_engineLock(std::move(asEngine)), m_stateLock(std::move(state)),
+    HostedEngine(const Topology& topology, std::optional<File> asEngine, std::optional<File> state,
+                 const Hosting& hosting = {}, SnapshotScope scope = SnapshotScope::AllSites)
+        : m_scope(scope), m_engineLock(std::move(asEngine)), m_stateLock(std::move(state)),
           m_site(hosting.site.empty() ? storedSite(topology) : hosting.site),
           m_engine(topology, m_engineLock ? Engine::Mode::Run : Engine::Mode::Stopped, Clock::system(), m_site) {
         if (!m_site.empty()) {
@@ -68,12 +67,12 @@ public:
     }
 
     Snapshot snapshot() override {
-        return m_view == View::OwnSite ? Aliased(m_engine, m_engine).snapshot() : m_served->snapshot();
+        return m_scope == SnapshotScope::OwnSite ? Aliased(m_engine, m_engine).snapshot() : m_served->snapshot();
     }
     Answer execute(const Command& command) override { return m_served->execute(command); }
 
 private:
-    View m_view;
+    SnapshotScope m_scope;
     std::optional<File> m_engineLock;
     std::optional<File> m_stateLock;
     std::string m_site;
@@ -83,10 +82,11 @@ private:
     std::optional<control::Server> m_server;
 };
 
-/// Whichever has the state at each call: it follows an engine that stops or starts.
-class Reacher final : public Client {
+/// Sends each call to the running engine, or else to the stored state, and so outlasts an engine's start or stop.
+class ReconnectingClient final : public Client {
 public:
-    explicit Reacher(Topology topology) : m_topology(std::move(topology)), m_folder(stateFolderOf(m_topology.file)) {
+    explicit ReconnectingClient(Topology topology)
+        : m_topology(std::move(topology)), m_folder(stateFolderOf(m_topology.file)) {
         if (hasState()) {
             m_client = reach();
         }
@@ -122,11 +122,11 @@ private:
     std::invoke_result_t<Work, Client&> call(Effect effect, const Work& work) {
         const std::lock_guard lock(m_mutex);
         if (!m_client && effect == Effect::Reads && !hasState()) {
-            // Locking would create the folder. Without the lock, the result holds only if it is still not there.
+            // Locking would create the folder. Without the lock, the result holds only if the folder is still absent.
             try {
                 Engine engine(m_topology, Engine::Mode::Stopped);
-                Aliased unborn(engine, engine);
-                if (auto result = work(unborn); !hasState()) {
+                Aliased stateless(engine, engine);
+                if (auto result = work(stateless); !hasState()) {
                     return result;
                 }
             } catch (const Error&) {
@@ -160,7 +160,7 @@ private:
                 return engine;
             }
             if (auto state = lockIn(m_folder, stateLock)) {
-                return std::make_unique<Holder>(m_topology, std::nullopt, std::move(state));
+                return std::make_unique<HostedEngine>(m_topology, std::nullopt, std::move(state));
             }
         }
         throw Error(notices::engineSilent(m_topology.file));
@@ -172,7 +172,7 @@ private:
     std::unique_ptr<Client> m_client;
 };
 
-std::unique_ptr<Client> host(const Topology& topology, const Hosting& hosting, View view) {
+std::unique_ptr<Client> host(const Topology& topology, const Hosting& hosting, SnapshotScope scope) {
     const std::filesystem::path folder = stateFolderOf(topology.file);
     std::optional<File> asEngine = lockIn(folder, engineLock);
     if (!asEngine) {
@@ -180,7 +180,7 @@ std::unique_ptr<Client> host(const Topology& topology, const Hosting& hosting, V
     }
     std::error_code ignored; // A folder restored from an archive may have come back open to others.
     std::filesystem::permissions(folder, std::filesystem::perms::owner_all, ignored);
-    // It polls, since the thread sanitizer holds a signal back for as long as flock() blocks.
+    // Polls, since the thread sanitizer holds a signal back for as long as flock() blocks.
     std::optional<File> state;
     while (!(state = lockIn(folder, stateLock))) {
         std::this_thread::sleep_for(1ms);
@@ -189,17 +189,17 @@ std::unique_ptr<Client> host(const Topology& topology, const Hosting& hosting, V
         last && !hosting.discard && removesAnything(asStored(*last), asStored(topology))) {
         Engine(*last, Engine::Mode::Stopped, Clock::system(), storedSite(*last)).refuseToStrand(topology);
     }
-    return std::make_unique<Holder>(topology, std::move(asEngine), std::move(state), hosting, view);
+    return std::make_unique<HostedEngine>(topology, std::move(asEngine), std::move(state), hosting, scope);
 }
 
 } // namespace
 
 std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting) {
-    return host(topology, hosting, View::AllSites);
+    return host(topology, hosting, SnapshotScope::AllSites);
 }
 
 std::unique_ptr<Client> hostUnattended(const Topology& topology, const Hosting& hosting) {
-    return host(topology, hosting, View::OwnSite);
+    return host(topology, hosting, SnapshotScope::OwnSite);
 }
 
 std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile) {
@@ -207,7 +207,7 @@ std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile
 }
 
 std::unique_ptr<Client> reachTopology(const Topology& topology) {
-    return std::make_unique<Reacher>(topology);
+    return std::make_unique<ReconnectingClient>(topology);
 }
 
 } // namespace redoweave

@@ -26,7 +26,7 @@ Crossing crossingOf(const Wiring& wiring, const Topology& topology, const Propag
 
 } // namespace
 
-void keepToSite(Wiring& wiring, const Topology& topology, const std::string& site) {
+void restrictToSite(Wiring& wiring, const Topology& topology, const std::string& site) {
     std::map<std::string, std::string> sites;
     const auto away = [&](const std::string& element) {
         const auto [known, isNew] = sites.try_emplace(element);
@@ -57,7 +57,8 @@ void keepToSite(Wiring& wiring, const Topology& topology, const std::string& sit
     std::erase_if(wiring.applies, isAway);
 }
 
-std::vector<SchemaObject> tablesKnownOf(const Topology& topology, const ApplyPlan& apply, const std::string& origin) {
+std::vector<SchemaObject> presumedTablesOf(const Topology& topology, const ApplyPlan& apply,
+                                           const std::string& origin) {
     std::vector<SchemaObject> tables = tablesOf(topology, apply.spec.node);
     for (const auto& [capture, way] : apply.origins) {
         for (const ElementRules& rules : way.node == origin ? way.rules : std::vector<ElementRules>()) {

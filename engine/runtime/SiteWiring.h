@@ -4,11 +4,11 @@
 
 namespace redoweave {
 
-/// Takes out of a whole topology's wiring what runs on other sites, and adds the ends of the links that lead there.
-void keepToSite(Wiring& wiring, const Topology& topology, const std::string& site);
+/// Cuts a whole topology's wiring down to one site: drops what runs elsewhere, and adds the ends of the links there.
+void restrictToSite(Wiring& wiring, const Topology& topology, const std::string& site);
 
-/// An apply cannot ask an origin on another site for its tables. These stand in: the target's own, and those that the
-/// rules on the way name. Throws Error.
-std::vector<SchemaObject> tablesKnownOf(const Topology& topology, const ApplyPlan& apply, const std::string& origin);
+/// Stands in for the table list of an origin on another site, which an apply cannot ask: the target's own tables, and
+/// those that the route's rules name. Reads the target, so it blocks and throws Error.
+std::vector<SchemaObject> presumedTablesOf(const Topology& topology, const ApplyPlan& apply, const std::string& origin);
 
 } // namespace redoweave

@@ -21,7 +21,7 @@ constexpr Duration patience = 5s;
 
 } // namespace
 
-void Slots::adopt(const Topology& topology) {
+void SlotManager::adopt(const Topology& topology) {
     stop();
     m_state = stateFolderOf(topology.file);
     m_folders.clear();
@@ -31,7 +31,7 @@ void Slots::adopt(const Topology& topology) {
             m_folders[capture.name] = sourceFolderOf(topology.file, capture.node, capture.name);
         }
     }
-    // At once, for a command that ends soon.
+    // The first pass runs on this thread, since the process may exit soon.
     const bool left = m_removes && removeLeftovers();
     if (!m_removes) {
         measure();
@@ -41,7 +41,7 @@ void Slots::adopt(const Topology& topology) {
     }
 }
 
-void Slots::stop() {
+void SlotManager::stop() {
     if (m_thread.joinable()) {
         m_stopping = true;
         m_wake.raise();
@@ -50,13 +50,13 @@ void Slots::stop() {
     }
 }
 
-std::optional<std::uint64_t> Slots::heldBytes(const std::string& capture) const {
+std::optional<std::uint64_t> SlotManager::heldBytes(const std::string& capture) const {
     const std::scoped_lock lock(m_mutex);
     const auto found = m_held.find(capture);
     return found != m_held.end() ? std::optional(found->second) : std::nullopt;
 }
 
-postgres::Interrupt Slots::interrupt() {
+postgres::Interrupt SlotManager::interrupt() {
     m_deadline = Steady::now() + patience;
     return [this] {
         if (m_stopping || Steady::now() > m_deadline) {
@@ -65,7 +65,7 @@ postgres::Interrupt Slots::interrupt() {
     };
 }
 
-void Slots::run() {
+void SlotManager::run() {
     for (Steady::time_point nextRemoval = Steady::now() + removalPeriod; !m_stopping;) {
         measure();
         if (m_removes && Steady::now() >= nextRemoval) {
@@ -76,7 +76,7 @@ void Slots::run() {
     }
 }
 
-void Slots::measure() {
+void SlotManager::measure() {
     std::map<std::string, std::uint64_t> held;
     for (const auto& [capture, folder] : m_folders) {
         std::optional<postgres::Footprint> footprint;
@@ -105,7 +105,7 @@ void Slots::measure() {
     m_held = std::move(held);
 }
 
-bool Slots::removeLeftovers() {
+bool SlotManager::removeLeftovers() {
     bool left = false;
     for (const fs::path& node : entriesOf(m_state)) {
         for (const fs::path& folder : entriesOf(node)) {

@@ -11,18 +11,18 @@
 
 namespace redoweave {
 
-/// Looks after replication slots apart from their captures: it measures the log that each holds, also while its capture
-/// stands still, and removes those of captures that have left the topology. It also keeps their publications from
-/// harming the application: see Safeguard.h. Thread-safe.
-class Slots {
+/// Manages PostgreSQL replication slots on a thread of its own, whether or not their captures run. It measures the WAL
+/// that each slot retains, drops the slots of removed captures, and calls protectWriters() so that publications never
+/// block the application's updates. heldBytes() is thread-safe; adopt() is for one thread at a time.
+class SlotManager {
 public:
-    /// Only a running engine `removes`, or changes anything else.
-    Slots(EventLog& events, bool removes) : m_events(events), m_removes(removes) {}
-    ~Slots() { stop(); }
-    Slots(const Slots&) = delete;
-    Slots& operator=(const Slots&) = delete;
+    /// `removes` is for a running engine. Without it, slots are only measured, and no server is changed.
+    SlotManager(EventLog& events, bool removes) : m_events(events), m_removes(removes) {}
+    ~SlotManager() { stop(); }
+    SlotManager(const SlotManager&) = delete;
+    SlotManager& operator=(const SlotManager&) = delete;
 
-    /// Call it when the captures that are gone have stopped, and before new ones start.
+    /// Call after removed captures have stopped, and before new ones start. May wait some seconds for each server.
     void adopt(const Topology& topology);
     /// Nothing for a capture that has no slot, or whose server is out of reach.
     [[nodiscard]] std::optional<std::uint64_t> heldBytes(const std::string& capture) const;
@@ -31,8 +31,7 @@ private:
     void stop();
     void run();
     void measure();
-    /// Returns whether any is left.
-    bool removeLeftovers();
+    bool removeLeftovers(); ///< Returns whether any slot could not be dropped yet.
     postgres::Interrupt interrupt();
 
     EventLog& m_events;
@@ -41,7 +40,7 @@ private:
     std::map<std::string, std::filesystem::path> m_folders;    ///< Of the topology's captures on PostgreSQL.
     std::map<std::string, postgres::Connection> m_connections; ///< By address.
     std::set<std::filesystem::path> m_reported;
-    std::chrono::steady_clock::time_point m_deadline; ///< Of the look that is under way.
+    std::chrono::steady_clock::time_point m_deadline; ///< Of the server call in progress.
 
     mutable std::mutex m_mutex;
     std::map<std::string, std::uint64_t> m_held;

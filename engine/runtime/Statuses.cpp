@@ -28,11 +28,11 @@ void addClient(QueueStatus& status, const Queue& queue, const std::string& name,
 
 } // namespace
 
-ClientStatus clientStatusOf(Network& network, const std::string& client, Time now) {
-    const ApplyStatus taking = network.applies.at(client).status();
+ClientStatus clientStatusOf(StageGraph& graph, const std::string& client, Time now) {
+    const ApplyStatus taking = graph.applies.at(client).status();
     ClientStatus status{taking.condition, taking.enabled, taking.backlog, taking.messages, taking.errors};
     try {
-        const Backlog waiting = network.mailboxes.at(client).backlog(now);
+        const Backlog waiting = graph.mailboxes.at(client).backlog(now);
         status.backlog = {taking.backlog.messages + waiting.messages, taking.backlog.bytes + waiting.bytes,
                           std::max(taking.backlog.lagSeconds, waiting.lagSeconds)};
         status.messages -= std::min(status.messages, waiting.messages);
@@ -42,35 +42,35 @@ ClientStatus clientStatusOf(Network& network, const std::string& client, Time no
     return status;
 }
 
-void addStatuses(Network& network, Snapshot& snapshot) {
-    for (const auto& [name, capture] : network.captures) {
+void addStatuses(StageGraph& graph, Snapshot& snapshot) {
+    for (const auto& [name, capture] : graph.captures) {
         snapshot.captures[name] = capture.status();
     }
-    for (const auto& [name, queue] : network.queues) {
+    for (const auto& [name, queue] : graph.queues) {
         std::map<std::string, QueueStatus> splits;
         snapshot.queues[name] = queue.status(splits);
         for (auto& [propagation, split] : splits) {
             snapshot.queues.try_emplace(splitQueueName(name, propagation), std::move(split));
         }
     }
-    for (const auto& [name, propagation] : network.propagations) {
+    for (const auto& [name, propagation] : graph.propagations) {
         snapshot.propagations[name] = propagation.status();
     }
     std::map<std::string, QueueStatus> inLanes;
-    for (const auto& [name, apply] : network.applies) {
-        const ApplyPlan& plan = network.wiring.applies.at(name).plan;
+    for (const auto& [name, apply] : graph.applies) {
+        const ApplyPlan& plan = graph.wiring.applies.at(name).plan;
         if (!plan.client) {
             snapshot.applies[name] = apply.status();
-        } else if (const ClientStatus& client = snapshot.clients[name] = clientStatusOf(network, name, snapshot.time);
+        } else if (const ClientStatus& client = snapshot.clients[name] = clientStatusOf(graph, name, snapshot.time);
                    client.backlog.messages > 0) {
             QueueStatus& queue = snapshot.queues.at(plan.spec.queue);
-            addClient(queue, network.queues.at(plan.spec.queue), name, client.backlog,
+            addClient(queue, graph.queues.at(plan.spec.queue), name, client.backlog,
                       inLanes.try_emplace(plan.spec.queue, queue).first->second);
         }
     }
-    for (const auto& [name, shared] : network.schedules) {
+    for (const auto& [name, shared] : graph.schedules) {
         snapshot.schedules[name] = {*shared.enabled,
-                                    windowAt(network.wiring.schedules.at(name), snapshot.time, shared.firstStart)};
+                                    windowAt(graph.wiring.schedules.at(name), snapshot.time, shared.firstStart)};
     }
 }
 

@@ -4,10 +4,10 @@
 
 namespace redoweave {
 
-/// Fills in the status of each of the network's elements, as of the snapshot's time.
-void addStatuses(Network& network, Snapshot& snapshot);
+/// Fills in each element's status as of the snapshot's time. Any thread, but not while the graph is being rewired.
+void addStatuses(StageGraph& graph, Snapshot& snapshot);
 
-/// All that a client has yet to dequeue: what its mailbox holds, and what is still in its queue's lanes.
-ClientStatus clientStatusOf(Network& network, const std::string& client, Time now);
+/// A client's status. Its backlog counts both its mailbox and what is still in its queue's lanes.
+ClientStatus clientStatusOf(StageGraph& graph, const std::string& client, Time now);
 
 } // namespace redoweave

@@ -19,7 +19,7 @@ std::string firstQueueOf(const Topology& topology, const std::string& stream) {
     return capture != nullptr ? capture->queueName() : stream;
 }
 
-/// Where a stream's own lane is. Empty where there is no such stream.
+/// The node and queue of a stream's origin lane. Empty where there is no such stream.
 std::vector<std::string> sourceOfStream(const Topology& topology, const std::string& stream) {
     const std::string queue = firstQueueOf(topology, stream);
     const NodeSpec* node = topology.nodeOfQueue(queue);
@@ -35,41 +35,41 @@ std::string nodeOfEnd(const Topology& topology, const std::string& end) {
 }
 
 /// The first of a route's lanes that is here, which holds all that the later ones do. Null where none is.
-Lane* firstLaneOf(const Network& network, const Topology& topology, const Route& route) {
+Lane* firstLaneOf(const StageGraph& graph, const Topology& topology, const Route& route) {
     std::vector<std::string> queues{firstQueueOf(topology, route.capture)};
     for (const std::string& name : route.propagations) {
         queues.push_back(named(topology.propagations, name)->to);
     }
     const auto here = std::find_if(queues.begin(), queues.end(),
-                                   [&](const std::string& queue) { return network.queues.contains(queue); });
-    return here != queues.end() ? network.queues.at(*here).laneOf(route.capture) : nullptr;
+                                   [&](const std::string& queue) { return graph.queues.contains(queue); });
+    return here != queues.end() ? graph.queues.at(*here).laneOf(route.capture) : nullptr;
 }
 
-Undelivered owedOn(const Network& network, const Route& route, Lane& lane) {
+Undelivered owedOn(const StageGraph& graph, const Route& route, Lane& lane) {
     // An apply acknowledges only what it has synced, which may be a moment behind what it shows.
-    const auto apply = network.applies.find(route.apply);
-    const Reach reach = apply != network.applies.end() ? apply->second.reach(route.capture) : Reach();
+    const auto apply = graph.applies.find(route.apply);
+    const Reach reach = apply != graph.applies.end() ? apply->second.reach(route.capture) : Reach();
     const Heartbeat heartbeat = lane.heartbeat();
     // After a kill, the apply's own lane may not have been stored.
     const bool fits =
         reach.stream == heartbeat.stream.id || (reach.unmatched == heartbeat.stream.id && reach.scn <= heartbeat.scn);
     const auto [delivered, messages] = lane.owedTo(route.apply, fits ? reach.scn : 0);
-    const std::optional<Acknowledgement> word = lane.heardFrom(route.apply);
+    const std::optional<Acknowledgement> ack = lane.heardFrom(route.apply);
     // Nothing is kept for an apply that has fallen behind the archive, and yet it lacks changes.
-    const bool follows = word && !word->copy && !word->stuck && word->synced >= heartbeat.earliest;
+    const bool follows = ack && !ack->copy && !ack->stuck && ack->synced >= heartbeat.earliest;
     return {.from = route.capture,
             .to = route.apply,
             .messages = messages,
-            .atOrigin = network.captures.contains(route.capture) || network.inlets.contains(route.capture),
+            .atOrigin = graph.captures.contains(route.capture) || graph.inlets.contains(route.capture),
             .current = heartbeat.stream.messages || follows,
             .latest = heartbeat.scn,
             .delivered = delivered};
 }
 
-/// What has left the lanes: the errors of origins that no longer reach their apply, and what waits in mailboxes.
-void addTaken(Network& network, const Topology& before, const Topology& after, std::vector<Undelivered>& found) {
+/// Adds what has left the lanes: the errors of origins that no longer reach their apply, and what waits in mailboxes.
+void addTaken(StageGraph& graph, const Topology& before, const Topology& after, std::vector<Undelivered>& found) {
     const Wiring next(after);
-    for (const auto& [name, apply] : network.applies) {
+    for (const auto& [name, apply] : graph.applies) {
         const bool stays = nodeOfEnd(before, name) == nodeOfEnd(after, name);
         std::map<std::string, std::uint64_t> errors;
         for (const QueuedError& error : apply.errors()) {
@@ -81,18 +81,18 @@ void addTaken(Network& network, const Topology& before, const Topology& after, s
         };
         for (const auto& [origin, count] : errors) {
             if (!stays ||
-                (hears(network.wiring.applies.at(name).plan, origin) && !hears(next.applies.at(name).plan, origin))) {
+                (hears(graph.wiring.applies.at(name).plan, origin) && !hears(next.applies.at(name).plan, origin))) {
                 found.push_back({.from = origin, .to = name, .errors = count});
             }
         }
-        if (const auto mailbox = network.mailboxes.find(name); !stays && mailbox != network.mailboxes.end()) {
+        if (const auto mailbox = graph.mailboxes.find(name); !stays && mailbox != graph.mailboxes.end()) {
             found.push_back({.to = name, .messages = mailbox->second.backlog({}).messages});
         }
     }
 }
 
 /// State does not follow a node to another site. A site that `after` lacks may only have been given a new name.
-void addLeftBehind(Network& network, const Topology& after, const std::string& site, std::vector<Undelivered>& found) {
+void addLeftBehind(StageGraph& graph, const Topology& after, const std::string& site, std::vector<Undelivered>& found) {
     if (const std::vector<std::string> sites = sitesOf(after); std::count(sites.begin(), sites.end(), site) == 0) {
         return;
     }
@@ -106,18 +106,17 @@ void addLeftBehind(Network& network, const Topology& after, const std::string& s
             found.push_back(held);
         }
     };
-    for (const auto& [queue, inlet] : network.inlets) {
+    for (const auto& [queue, inlet] : graph.inlets) {
         if (inlet.lane().config().subscribers.empty() && leaves(queue)) {
             add({.from = queue, .messages = inlet.lane().owedTo({}, 0).second});
         }
     }
-    for (const Route& route : network.wiring.routes) {
-        if ((network.captures.contains(route.capture) || network.inlets.contains(route.capture)) &&
-            leaves(route.capture)) {
-            add(owedOn(network, route, network.originLane(route.capture)));
+    for (const Route& route : graph.wiring.routes) {
+        if ((graph.captures.contains(route.capture) || graph.inlets.contains(route.capture)) && leaves(route.capture)) {
+            add(owedOn(graph, route, graph.originLane(route.capture)));
         }
     }
-    for (auto& [client, mailbox] : network.mailboxes) {
+    for (auto& [client, mailbox] : graph.mailboxes) {
         if (leaves(client)) {
             add({.to = client, .messages = mailbox.backlog({}).messages});
         }
@@ -149,37 +148,37 @@ bool removesAnything(const Topology& before, const Topology& after) {
     return std::any_of(queues.begin(), queues.end(), goes) || !routesCut(before, after).empty();
 }
 
-/// It counts from upstream to downstream, so that a message which moves meanwhile is not missed.
-std::vector<Undelivered> strandedBy(Network& network, const Topology& before, const Topology& after) {
+/// Counts from upstream to downstream, so that a message which moves meanwhile is not missed.
+std::vector<Undelivered> strandedBy(StageGraph& graph, const Topology& before, const Topology& after) {
     std::vector<Undelivered> found;
-    for (const auto& [queue, inlet] : network.inlets) {
+    for (const auto& [queue, inlet] : graph.inlets) {
         if (inlet.lane().config().subscribers.empty() &&
             sourceOfStream(before, queue) != sourceOfStream(after, queue)) {
             found.push_back({.from = queue, .messages = inlet.lane().owedTo({}, 0).second, .atOrigin = true});
         }
     }
     for (const Route& route : routesCut(before, after)) {
-        if (Lane* lane = firstLaneOf(network, before, route)) {
-            found.push_back(owedOn(network, route, *lane));
+        if (Lane* lane = firstLaneOf(graph, before, route)) {
+            found.push_back(owedOn(graph, route, *lane));
         }
     }
-    addTaken(network, before, after, found);
+    addTaken(graph, before, after, found);
     return found;
 }
 
-std::vector<Undelivered> awaitingDrain(Network& network, const Topology& before, const Topology& after) {
+std::vector<Undelivered> awaitingDrain(StageGraph& graph, const Topology& before, const Topology& after) {
     std::map<std::string, std::uint64_t> unanswered;
     for (const Route& route : routesCut(before, after)) {
-        if (network.captures.contains(route.capture)) {
-            unanswered[route.capture] = network.originLane(route.capture).askToLook(true);
+        if (graph.captures.contains(route.capture)) {
+            unanswered[route.capture] = graph.originLane(route.capture).askToLook(true);
         }
     }
     const auto deadline = std::chrono::steady_clock::now() + 1s;
     for (; !unanswered.empty() && std::chrono::steady_clock::now() < deadline; std::this_thread::sleep_for(5ms)) {
         std::erase_if(unanswered,
-                      [&](const auto& look) { return network.originLane(look.first).hasLooked(look.second); });
+                      [&](const auto& look) { return graph.originLane(look.first).hasLooked(look.second); });
     }
-    std::vector<Undelivered> found = strandedBy(network, before, after);
+    std::vector<Undelivered> found = strandedBy(graph, before, after);
     std::erase_if(found,
                   [](const Undelivered& held) { return !held.atOrigin && held.errors == 0 && !held.from.empty(); });
     for (Undelivered& held : found) {
@@ -188,10 +187,10 @@ std::vector<Undelivered> awaitingDrain(Network& network, const Topology& before,
     return found;
 }
 
-void refuseToStrand(Network& network, const Topology& before, const Topology& after, const std::string& site) {
+void refuseToStrand(StageGraph& graph, const Topology& before, const Topology& after, const std::string& site) {
     const Topology next = asStored(after);
-    std::vector<Undelivered> stranded = strandedBy(network, asStored(before), next);
-    addLeftBehind(network, next, site, stranded);
+    std::vector<Undelivered> stranded = strandedBy(graph, asStored(before), next);
+    addLeftBehind(graph, next, site, stranded);
     refuseToStrand(std::move(stranded), before);
 }
 

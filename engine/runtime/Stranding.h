@@ -3,27 +3,27 @@
 #include "engine/model/Undelivered.h"
 #include "engine/runtime/Network.h"
 
-/// An origin keeps a message for each apply that its stream reaches, by whatever way. So an edit loses messages only
-/// where it parts an apply from a stream, or moves one of the two. The topologies here are in stored names.
+/// Finds the messages that a topology edit would leave undeliverable. An origin keeps a message for each apply that its
+/// stream reaches by any route, so an edit loses messages only where it parts an apply from a stream, or moves either.
+/// Topologies are in stored names unless noted. A graph must be wired to `before`, and not be rewired during the call.
 namespace redoweave {
 
-/// The routes of `before` whose ends `after` no longer joins where they were.
+/// The routes of `before` whose stream and apply `after` no longer connects, or has moved.
 std::vector<Route> routesCut(const Topology& before, const Topology& after);
 
-/// Whether it is worth opening the state to see what would be stranded.
+/// Whether the edit could strand anything, so that the state must be opened to find out.
 bool removesAnything(const Topology& before, const Topology& after);
 
-/// What a network that runs `before` holds, and would have no way on under `after`. It has an entry for each cut route
-/// that has a lane here, even with no message.
-std::vector<Undelivered> strandedBy(Network& network, const Topology& before, const Topology& after);
+/// What the graph holds that `after` could not deliver. Each cut route with a lane here has an entry, even if empty.
+std::vector<Undelivered> strandedBy(StageGraph& graph, const Topology& before, const Topology& after);
 
-/// The same after the captures concerned have had a moment to look at their logs, and without the lanes on the way.
-std::vector<Undelivered> awaitingDrain(Network& network, const Topology& before, const Topology& after);
+/// As strandedBy(), without transit lanes, after waiting up to a second for the captures concerned to poll their logs.
+std::vector<Undelivered> awaitingDrain(StageGraph& graph, const Topology& before, const Topology& after);
 
-/// Throws notices::editStrands where that is any message, or where any would stay behind at `site` when their node goes
-/// to another. These two topologies are as their files have them.
-void refuseToStrand(Network& network, const Topology& before, const Topology& after, const std::string& site);
-/// The same for messages that have been counted elsewhere.
+/// Throws notices::editStrands where strandedBy() finds a message, or where one would stay behind at `site` when its
+/// node moves to another site. These two topologies are as written in their files.
+void refuseToStrand(StageGraph& graph, const Topology& before, const Topology& after, const std::string& site);
+/// Throws notices::editStrands for messages that have been counted elsewhere, if there are any.
 void refuseToStrand(std::vector<Undelivered> stranded, const Topology& before);
 
 } // namespace redoweave

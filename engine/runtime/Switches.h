@@ -4,20 +4,20 @@
 
 namespace redoweave {
 
-/// The switches of one topology, its splits, and when each schedule first ran. They are kept beside the nodes' folders,
-/// so that losing a node loses none. One thread at a time.
+/// The stored run-time settings of a topology: which elements are enabled or split, and when each schedule first ran.
+/// Their file lies beside the nodes' folders, so that losing a node loses none of them. One thread at a time.
 class Switches {
 public:
     explicit Switches(const std::filesystem::path& stateFolder);
 
-    /// Keeps those of this topology's elements, and gives new ones their first position. It writes nothing.
+    /// Keeps the settings of this topology's elements, drops the rest, and gives new elements defaults. Writes nothing.
     void adopt(const Topology& topology, Time now);
     [[nodiscard]] bool enabled(const std::string& element) const { return m_switches.at(element).enabled; }
     [[nodiscard]] Time firstStart(const std::string& element) const { return m_switches.at(element).firstStart; }
     [[nodiscard]] bool isSplit(const std::string& propagation) const { return m_switches.at(propagation).split; }
     [[nodiscard]] std::vector<std::string> names() const;
 
-    /// These are on disk when they return.
+    /// These three have written the file when they return.
     void set(const std::string& element, bool enabled);
     void setSplit(const std::string& propagation, bool split);
     void store() { store(m_switches); }
@@ -25,7 +25,7 @@ public:
 private:
     struct Switch {
         bool enabled = true;
-        std::uint64_t rhythm = 0; ///< A hash of its schedule's duration and repeat. With another, it starts anew.
+        std::uint64_t rhythm = 0; ///< Hashes the schedule's duration and repeat. A change resets `firstStart`.
         Time firstStart;
         bool split = false;
 

@@ -60,7 +60,7 @@ DatabaseSummary summaryIn(const std::vector<std::string>& answer) {
     std::string record;
     for (const std::string& digits : answer) {
         for (std::size_t i = 0; i + 2 <= digits.size(); i += 2) {
-            unsigned byte = 0; // The checksum finds what is no digit.
+            unsigned byte = 0; // The checksum catches a character that is no digit.
             std::from_chars(digits.data() + i, digits.data() + i + 2, byte, 16);
             record += static_cast<char>(byte);
         }

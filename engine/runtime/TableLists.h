@@ -2,13 +2,13 @@
 
 #include "engine/database/Probe.h"
 
-/// How one site learns the tables of another's database.
+/// Encodes and decodes the answer to command::ListTables, by which a site learns the tables of another's database.
 namespace redoweave {
 
-/// The answer to command::ListTables. Throws Error.
+/// Probes a node's database and encodes the result. Blocks the calling thread, and throws Error.
 std::vector<std::string> listTables(const Topology& topology, const std::string& node);
 
-/// Reads that answer. Throws Error where it is damaged.
+/// Decodes what listTables() returned. Throws Error where the answer is damaged.
 DatabaseSummary summaryIn(const std::vector<std::string>& answer);
 
 } // namespace redoweave

@@ -4,8 +4,8 @@
 
 namespace redoweave {
 
-/// As hostEngine(), for a process that only keeps a log. The snapshots that it takes itself have no other site, so they
-/// do not keep this one listening to the others.
+/// As hostEngine(), for a process that only logs events. The returned client's snapshots cover only the local site, so
+/// that taking them does not keep the site subscribed to the others' status.
 std::unique_ptr<Client> hostUnattended(const Topology& topology, const Hosting& hosting);
 
 } // namespace redoweave

@@ -12,7 +12,7 @@ constexpr Duration roundPeriod = 250ms;
 
 } // namespace
 
-Upkeep::~Upkeep() {
+LaneMaintenance::~LaneMaintenance() {
     m_stopping = true;
     m_wake.raise();
     if (m_thread.joinable()) {
@@ -20,32 +20,32 @@ Upkeep::~Upkeep() {
     }
 }
 
-void Upkeep::start(Chores chores) {
-    m_chores = std::move(chores);
+void LaneMaintenance::start(PeriodicTasks tasks) {
+    m_tasks = std::move(tasks);
     m_thread = std::thread([this] { run(); });
 }
 
-void Upkeep::run() {
+void LaneMaintenance::run() {
     auto nextSecond = std::chrono::steady_clock::now() + 1s;
     while (!m_stopping) {
         const bool more = maintainLanes();
         if (const auto now = std::chrono::steady_clock::now(); now >= nextSecond) {
-            m_chores.eachSecond();
+            m_tasks.eachSecond();
             nextSecond = now + 1s;
         }
         m_wake.wait(more ? Duration(5ms) : roundPeriod);
     }
-    // A lane on the way stores its chunks only once it has stood still for a round.
+    // Two rounds, since a transit lane stores its chunks only once it has been idle for one.
     maintainLanes();
     maintainLanes();
 }
 
-bool Upkeep::maintainLanes() {
-    const std::shared_lock lock(m_networkMutex);
-    m_chores.eachRound();
-    for (auto& [queue, inlet] : m_network.inlets) {
+bool LaneMaintenance::maintainLanes() {
+    const std::shared_lock lock(m_graphMutex);
+    m_tasks.eachRound();
+    for (auto& [queue, inlet] : m_graph.inlets) {
         try {
-            if (m_network.wiring.announced.contains(queue)) {
+            if (m_graph.wiring.announced.contains(queue)) {
                 inlet.announce();
             }
         } catch (const std::exception& exception) {
@@ -53,7 +53,7 @@ bool Upkeep::maintainLanes() {
         }
     }
     bool more = false;
-    for (const auto& [name, queue] : m_network.queues) {
+    for (const auto& [name, queue] : m_graph.queues) {
         for (const auto& lane : queue.lanes()) {
             more = maintain(*lane) || more;
         }
@@ -62,10 +62,10 @@ bool Upkeep::maintainLanes() {
 }
 
 /// Nothing is lost by a failure here, so it is reported once and tried again.
-bool Upkeep::maintain(Lane& lane) {
+bool LaneMaintenance::maintain(Lane& lane) {
     try {
         const bool more = lane.maintain(m_events.clock().now());
-        m_troubles.erase(&lane);
+        m_failing.erase(&lane);
         return more;
     } catch (const std::exception& exception) {
         report(lane, exception);
@@ -73,8 +73,8 @@ bool Upkeep::maintain(Lane& lane) {
     }
 }
 
-void Upkeep::report(const Lane& lane, const std::exception& exception) {
-    if (m_troubles.insert(&lane).second) {
+void LaneMaintenance::report(const Lane& lane, const std::exception& exception) {
+    if (m_failing.insert(&lane).second) {
         m_events.add(lane.queueName(), std::nullopt, noticeOf(exception));
     }
 }

@@ -8,39 +8,40 @@
 
 namespace redoweave {
 
-/// The thread that has the lanes store their positions and free their space, a few times a second.
-class Upkeep {
+/// The engine's background thread: four times a second it has each lane store its positions and free its space. A kill
+/// loses only the counts since the last round. The graph, its mutex and the event log must outlive this object.
+class LaneMaintenance {
 public:
-    /// What else the thread does.
-    struct Chores {
-        std::function<void()> eachRound;  ///< With the network locked.
-        std::function<void()> eachSecond; ///< With nothing locked.
+    /// Other work that runs on the same thread.
+    struct PeriodicTasks {
+        std::function<void()> eachRound;  ///< Runs with the graph's mutex held shared.
+        std::function<void()> eachSecond; ///< Runs with nothing locked.
     };
 
-    /// `networkMutex` is held alone by whoever rewires.
-    Upkeep(Network& network, std::shared_mutex& networkMutex, EventLog& events)
-        : m_network(network), m_networkMutex(networkMutex), m_events(events) {}
+    /// Whoever rewires `graph` must hold `graphMutex` exclusively.
+    LaneMaintenance(StageGraph& graph, std::shared_mutex& graphMutex, EventLog& events)
+        : m_graph(graph), m_graphMutex(graphMutex), m_events(events) {}
     /// Has the lanes store what is left, so that a clean stop forgets no count.
-    ~Upkeep();
-    Upkeep(const Upkeep&) = delete;
-    Upkeep& operator=(const Upkeep&) = delete;
+    ~LaneMaintenance();
+    LaneMaintenance(const LaneMaintenance&) = delete;
+    LaneMaintenance& operator=(const LaneMaintenance&) = delete;
 
-    void start(Chores chores);
-    /// Returns whether there is more to do. Others call it only while the thread has not been started.
+    void start(PeriodicTasks tasks);
+    /// Returns whether the lane has more to do. Other threads may call this only before start().
     bool maintain(Lane& lane);
-    /// For whoever rewires: a trouble is reported anew afterwards.
-    void forgetTroubles() { m_troubles.clear(); }
+    /// Has lasting failures reported again. Call with the graph's mutex held exclusively.
+    void forgetFailures() { m_failing.clear(); }
 
 private:
     void run();
     bool maintainLanes();
     void report(const Lane& lane, const std::exception& exception);
 
-    Network& m_network;
-    std::shared_mutex& m_networkMutex;
+    StageGraph& m_graph;
+    std::shared_mutex& m_graphMutex;
     EventLog& m_events;
-    Chores m_chores;
-    std::set<const Lane*> m_troubles;
+    PeriodicTasks m_tasks;
+    std::set<const Lane*> m_failing;
     Signal m_wake;
     std::atomic<bool> m_stopping = false;
     std::thread m_thread;

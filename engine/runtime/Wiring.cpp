@@ -11,13 +11,13 @@
 namespace redoweave {
 namespace {
 
-/// Without the elements that stand on nothing.
-Topology sound(Topology topology) {
-    const auto adrift = [&](const auto& stage) {
+/// Drops the elements that refer to a missing node or queue.
+Topology withoutDangling(Topology topology) {
+    const auto dangles = [&](const auto& stage) {
         return named(topology.nodes, stage.node) == nullptr || topology.nodeOfQueue(stage.queueName()) == nullptr;
     };
-    std::erase_if(topology.captures, adrift);
-    std::erase_if(topology.applies, adrift);
+    std::erase_if(topology.captures, dangles);
+    std::erase_if(topology.applies, dangles);
     std::erase_if(topology.propagations, [&](const PropagationSpec& spec) {
         return topology.nodeOfQueue(spec.from) == nullptr || topology.nodeOfQueue(spec.to) == nullptr;
     });
@@ -28,15 +28,15 @@ Topology sound(Topology topology) {
 }
 
 template <typename Spec>
-Spec bare(Spec spec) {
+Spec withoutNoteAndRules(Spec spec) {
     spec.note.clear();
     spec.rules = {};
     return spec;
 }
 
-class Planner {
+class WiringBuilder {
 public:
-    Planner(const Topology& topology, Wiring& wiring) : m_topology(topology), m_wiring(wiring) {}
+    WiringBuilder(const Topology& topology, Wiring& wiring) : m_topology(topology), m_wiring(wiring) {}
 
     void plan() {
         m_captured = routesOf(m_topology);
@@ -89,21 +89,21 @@ private:
     }
 
     /// A stream, and the queue where it begins.
-    struct Stream {
+    struct StreamStart {
         StreamInfo info;
         std::string queue;
     };
 
-    static Stream changesOf(const CaptureSpec& capture) {
+    static StreamStart changesOf(const CaptureSpec& capture) {
         return {{0, capture.node, capture.name}, capture.queueName()};
     }
 
-    [[nodiscard]] Stream messagesOf(const std::string& queue) const {
+    [[nodiscard]] StreamStart messagesOf(const std::string& queue) const {
         return {{0, m_topology.nodeOfQueue(queue)->name, queue, {}, true}, queue};
     }
 
     /// A stream has a lane where it begins, and in each queue on a route from there.
-    LaneConfig& laneOf(const std::string& queue, const Stream& stream, std::uint64_t rules = 0) {
+    LaneConfig& laneOf(const std::string& queue, const StreamStart& stream, std::uint64_t rules = 0) {
         const auto [lane, isNew] = m_wiring.lanes.try_emplace({queue, stream.info.capture});
         if (isNew) {
             const char* kind = queue == stream.queue ? ".origin" : ".transit";
@@ -120,7 +120,7 @@ private:
         using Fate = AppliedChanges::Fate;
         const NodeSpec& node = nodeNamed(spec.node);
         Wired<CapturePlan>& capture = m_wiring.captures[spec.name];
-        capture.plan.spec = bare(spec);
+        capture.plan.spec = withoutNoteAndRules(spec);
         capture.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
         capture.database = databaseOf(node);
         capture.plan.folder = sourceFolderOf(m_topology.file, spec.node, spec.name);
@@ -135,7 +135,7 @@ private:
 
     void addApply(const ApplySpec& spec) {
         Wired<ApplyPlan>& apply = m_wiring.applies[spec.name];
-        apply.plan.spec = bare(spec);
+        apply.plan.spec = withoutNoteAndRules(spec);
         apply.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
         apply.database = databaseOf(nodeNamed(spec.node));
         apply.plan.locksDatabase = !nodeNamed(spec.node).postgres;
@@ -167,7 +167,7 @@ private:
         client.database = mailboxOf(m_topology.file, node.name, spec.name).string();
     }
 
-    OriginPlan& addRoute(const Route& route, const Stream& stream) {
+    OriginPlan& addRoute(const Route& route, const StreamStart& stream) {
         m_wiring.routes.push_back(route);
         std::uint64_t rules = 0;
         for (const std::string& name : route.propagations) {
@@ -211,7 +211,7 @@ private:
         }
     }
 
-    /// Follows what an apply enqueues through the applies that enqueue it again.
+    /// Marks the apply's origins that its own enqueued messages feed, directly or through other applies.
     void findLoops(ApplyPlan& apply) const {
         std::set<std::string> reached;
         for (std::vector<const ApplyPlan*> open{&apply}; !open.empty();) {
@@ -301,10 +301,10 @@ void addDifferences(const std::map<std::string, T>& before, const std::map<std::
 } // namespace
 
 Wiring::Wiring(const Topology& topology, const std::string& site) {
-    const Topology usable = sound(topology);
-    Planner(usable, *this).plan();
+    const Topology usable = withoutDangling(topology);
+    WiringBuilder(usable, *this).plan();
     if (!site.empty()) {
-        keepToSite(*this, usable, site);
+        restrictToSite(*this, usable, site);
     }
 }
 

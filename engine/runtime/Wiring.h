@@ -7,37 +7,37 @@
 
 namespace redoweave {
 
-/// A stage's plan, and what it stands on. While they stay equal, the stage can go on.
+/// A stage's plan, with the database and lanes that it uses. A reload restarts the stage only if this value changes.
 template <typename Plan>
 struct Wired {
     Plan plan;
-    std::string database;                                            ///< Its file or its connection string.
-    std::set<std::pair<std::filesystem::path, std::uint64_t>> lanes; ///< The file and the rules of each that it uses.
+    std::string database;                                            ///< A path or a connection string.
+    std::set<std::pair<std::filesystem::path, std::uint64_t>> lanes; ///< Each lane's file and rules hash.
 
     bool operator==(const Wired&) const = default;
 };
 
-/// A topology, worked out into what each lane and stage needs to know. An element whose references lead nowhere is left
-/// out.
+/// The plan for each lane and stage of a topology, from which StageGraph builds them. An element with a dangling
+/// reference is left out.
 struct Wiring {
     Wiring() = default;
-    /// With a site, it has only the queues and stages that run there, but still every route.
+    /// With a `site`, keeps only the queues and stages that run there, but still every route.
     explicit Wiring(const Topology& topology, const std::string& site = {});
 
-    std::vector<Route> routes; ///< Those of captured changes, and then those of users' messages.
+    std::vector<Route> routes; ///< The routes of captured changes, then those of users' messages.
     std::map<std::string, QueueLimits> queues;
     std::map<std::pair<std::string, std::string>, LaneConfig> lanes; ///< By queue and stream.
     std::map<std::string, Schedule> schedules;
     std::map<std::string, Wired<CapturePlan>> captures;
     std::map<std::string, Wired<PropagationPlan>> propagations;
-    std::map<std::string, Wired<ApplyPlan>> applies; ///< And the clients.
-    std::map<std::string, Crossing> departures;      ///< Of the propagations that lead to another site.
-    std::map<std::string, Wired<Crossing>> arrivals; ///< Of those that come from one.
+    std::map<std::string, Wired<ApplyPlan>> applies; ///< Includes the clients.
+    std::map<std::string, Crossing> departures;      ///< By propagation: the links to other sites.
+    std::map<std::string, Wired<Crossing>> arrivals; ///< By propagation: the links from other sites.
     /// The queues whose messages a client or a handler on another site waits for.
     std::set<std::string> announced;
 };
 
-/// The names of the elements that are in one alone, or differ.
+/// The names of the elements that only one wiring has, or whose plans differ.
 std::set<std::string> differences(const Wiring& before, const Wiring& after);
 
 } // namespace redoweave

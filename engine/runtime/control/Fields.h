@@ -2,11 +2,11 @@
 
 #include "engine/runtime/control/Messages.h"
 
-/// The members of each struct that crosses the control socket. Encoding and decoding both walk these lists.
+/// Lists the members of each struct that crosses the control socket or a bus. Encoding and decoding both walk these.
 ///
-/// A missing member keeps its default and an unknown one is passed over, so adding one needs no new format. Variants
-/// and enumerations travel as their index: extend those only at the end. Aliased.cpp knows by its name here that a
-/// member holds the name of an element.
+/// A missing member keeps its default and an unknown one is skipped, so adding one needs no new format. Variants and
+/// enumerations travel as their index: extend those only at the end. NameTranslator knows by a member's name here that
+/// the member holds the name of an element.
 namespace redoweave::control {
 
 void fields(Notice& notice, auto&& field) {

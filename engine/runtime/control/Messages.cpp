@@ -128,20 +128,20 @@ T messageIn(std::string_view text) {
 
 } // namespace
 
-std::string encode(const Request& request) {
+std::string encode(const ControlRequest& request) {
     return textOf(request);
 }
 
-std::string encode(const Reply& reply) {
+std::string encode(const ControlReply& reply) {
     return textOf(reply);
 }
 
-Request decodeRequest(std::string_view text) {
-    return messageIn<Request>(text);
+ControlRequest decodeRequest(std::string_view text) {
+    return messageIn<ControlRequest>(text);
 }
 
-Reply decodeReply(std::string_view text) {
-    return messageIn<Reply>(text);
+ControlReply decodeReply(std::string_view text) {
+    return messageIn<ControlReply>(text);
 }
 
 } // namespace redoweave::control

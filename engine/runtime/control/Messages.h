@@ -2,8 +2,8 @@
 
 #include "engine/runtime/Client.h"
 
-/// What the frames on the control socket hold, as JSON. The engine speaks first, with a Greeting; after that each
-/// Request gets one Reply.
+/// The JSON messages of the control socket, which sites also use for commands and status on a bus. On the socket the
+/// engine speaks first, with a Greeting; after that each ControlRequest gets one ControlReply.
 namespace redoweave::control {
 
 struct Greeting {
@@ -11,17 +11,17 @@ struct Greeting {
 };
 
 /// A command, or nothing to ask for a snapshot.
-using Request = std::optional<Command>;
+using ControlRequest = std::optional<Command>;
 
-/// A Notice is the Error that the request met.
-using Reply = std::variant<Greeting, Snapshot, Answer, Notice>;
+/// A Notice means that the request failed with that Error.
+using ControlReply = std::variant<Greeting, Snapshot, Answer, Notice>;
 
 /// Bytes that are not UTF-8 arrive as U+FFFD.
-std::string encode(const Request& request);
-std::string encode(const Reply& reply);
+std::string encode(const ControlRequest& request);
+std::string encode(const ControlReply& reply);
 
 /// Both throw notices::controlDamaged.
-Request decodeRequest(std::string_view text);
-Reply decodeReply(std::string_view text);
+ControlRequest decodeRequest(std::string_view text);
+ControlReply decodeReply(std::string_view text);
 
 } // namespace redoweave::control

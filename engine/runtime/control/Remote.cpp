@@ -20,7 +20,7 @@ std::optional<T> receive(Channel& channel, std::chrono::milliseconds wait, const
     if (!text) {
         return channel.lastBreak() == Channel::Break::Closed ? std::nullopt : throw Error(notices::engineSilent(file));
     }
-    Reply reply = decodeReply(*text);
+    ControlReply reply = decodeReply(*text);
     if (T* wanted = std::get_if<T>(&reply)) {
         return std::move(*wanted);
     }
@@ -28,25 +28,25 @@ std::optional<T> receive(Channel& channel, std::chrono::milliseconds wait, const
     throw Error(failure != nullptr ? *failure : notices::controlDamaged());
 }
 
-struct Connection {
+struct GreetedChannel {
     Channel channel;
     std::uint64_t run = 0;
 };
 
-std::optional<Connection> connect(const std::filesystem::path& file) {
+std::optional<GreetedChannel> connect(const std::filesystem::path& file) {
     Descriptor socket = connectIn(stateFolderOf(file));
     if (!socket) {
         return std::nullopt;
     }
     Channel channel(std::move(socket));
     const auto greeting = receive<Greeting>(channel, patience, file);
-    return greeting ? std::optional(Connection{std::move(channel), greeting->run}) : std::nullopt;
+    return greeting ? std::optional(GreetedChannel{std::move(channel), greeting->run}) : std::nullopt;
 }
 
 /// Each call in progress has a connection of its own, so a slow command does not hold up another thread's snapshot.
-class Remote final : public Client {
+class RemoteClient final : public Client {
 public:
-    Remote(std::filesystem::path file, Connection first) : m_file(std::move(file)), m_run(first.run) {
+    RemoteClient(std::filesystem::path file, GreetedChannel first) : m_file(std::move(file)), m_run(first.run) {
         m_idle.push_back(std::move(first.channel));
     }
 
@@ -59,7 +59,7 @@ public:
 private:
     /// A call that throws drops its connection, so a late reply cannot be taken for the next call's.
     template <typename T>
-    T call(const Request& request, std::chrono::milliseconds wait) {
+    T call(const ControlRequest& request, std::chrono::milliseconds wait) {
         Channel channel = takeChannel();
         std::optional<T> reply = channel.send(encode(request)) ? receive<T>(channel, wait, m_file) : std::nullopt;
         if (!reply) {
@@ -93,7 +93,7 @@ private:
 
 std::unique_ptr<Client> connectToEngine(const std::filesystem::path& topologyFile) {
     auto connection = connect(topologyFile);
-    return connection ? std::make_unique<Remote>(topologyFile, std::move(*connection)) : nullptr;
+    return connection ? std::make_unique<RemoteClient>(topologyFile, std::move(*connection)) : nullptr;
 }
 
 bool concernsBarrier(const Command& command) {

@@ -7,11 +7,11 @@
 
 namespace redoweave::control {
 
-/// A client of the engine that now serves this topology's control socket, or null. It stays with that one run of the
-/// engine, since barriers and event numbers mean nothing to the next. Throws Error.
+/// Connects to the engine that serves this topology's control socket, or returns null. The thread-safe client stays
+/// with that run of the engine, since barrier and event numbers do not survive a restart. Blocks and throws Error.
 std::unique_ptr<Client> connectToEngine(const std::filesystem::path& topologyFile);
 
-/// Whether a command is about a barrier, which only one run of an engine knows and which it answers at once.
+/// Whether a command places or checks a barrier. Such a command is bound to one run of an engine, and has a timeout.
 bool concernsBarrier(const Command& command);
 
 } // namespace redoweave::control

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t longestRequest = 4U << 20U;
 constexpr std::size_t mostConnections = 256; // Leaves the engine descriptors for its own files.
 
-struct Conversation {
+struct ConnectionThread {
     std::atomic<bool> over = false;
     std::jthread thread;
 };
@@ -31,10 +31,10 @@ bool isOwner(const Descriptor& socket) {
            (peer.uid == ::geteuid() || peer.uid == 0);
 }
 
-Reply answer(Client& served, std::string_view text) {
+ControlReply answer(Client& served, std::string_view text) {
     try {
-        const Request request = decodeRequest(text);
-        return request ? Reply(served.execute(*request)) : Reply(served.snapshot());
+        const ControlRequest request = decodeRequest(text);
+        return request ? ControlReply(served.execute(*request)) : ControlReply(served.snapshot());
     } catch (const std::exception& exception) {
         return noticeOf(exception);
     }
@@ -60,32 +60,32 @@ Server::~Server() {
 }
 
 void Server::acceptAll() {
-    std::list<Conversation> conversations;
+    std::list<ConnectionThread> connections;
     std::array<pollfd, 2> watched{{{m_listener.get(), POLLIN, 0}, {m_stopping.get(), POLLIN, 0}}};
     while (::poll(watched.data(), watched.size(), -1) <= 0 || watched[1].revents == 0) {
-        conversations.remove_if([](const Conversation& conversation) { return conversation.over.load(); });
+        connections.remove_if([](const ConnectionThread& connection) { return connection.over.load(); });
         Descriptor socket(::accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
         if (!socket) {
             ::poll(&watched[1], 1, 20); // Out of descriptors, the listener stays readable: do not spin.
-        } else if (isOwner(socket) && conversations.size() < mostConnections) {
-            Conversation& conversation = conversations.emplace_back();
+        } else if (isOwner(socket) && connections.size() < mostConnections) {
+            ConnectionThread& connection = connections.emplace_back();
             try {
-                conversation.thread = std::jthread([this, &conversation, owned = std::move(socket)]() mutable {
-                    converse(std::move(owned));
-                    conversation.over = true;
+                connection.thread = std::jthread([this, &connection, owned = std::move(socket)]() mutable {
+                    serveConnection(std::move(owned));
+                    connection.over = true;
                 });
             } catch (const std::system_error&) {
-                conversations.pop_back(); // No thread is to be had. The client sees a closed socket and tries again.
+                connections.pop_back(); // Out of threads. The client sees a closed socket and tries again.
             }
         }
     }
-    m_listener = {}; // One who has just connected must not wait for a greeting while a slow command ends.
+    m_listener = {}; // A client that has just connected must not wait for a greeting while a slow command ends.
 }
 
-void Server::converse(Descriptor socket) {
+void Server::serveConnection(Descriptor socket) {
     Channel channel(std::move(socket), m_stopping.get());
     try {
-        for (Reply reply = Greeting{m_run}; channel.send(encode(reply));) {
+        for (ControlReply reply = Greeting{m_run}; channel.send(encode(reply));) {
             const auto request = channel.receive(longestRequest, forever);
             if (!request) {
                 return;
@@ -94,7 +94,7 @@ void Server::converse(Descriptor socket) {
         }
     } catch (const std::exception& exception) {
         // After a damaged frame there is no telling where the next one begins.
-        channel.send(encode(Reply(noticeOf(exception))));
+        channel.send(encode(ControlReply(noticeOf(exception))));
     }
 }
 

@@ -7,13 +7,14 @@
 
 namespace redoweave::control {
 
-/// Serves a client on a state folder's control socket. Each connection has a thread, so none can hold up another.
+/// Serves a Client on a state folder's control socket, to the engine's user and to root. One thread accepts, and each
+/// connection has its own, so none can hold up another.
 ///
-/// Destruction waits for the commands in hand and answers them. A request that gets no answer from a server which
-/// stops in good order was therefore never run.
+/// The destructor waits for the commands in progress and answers them. A request that gets no answer from a server
+/// which stops cleanly was therefore never run.
 class Server {
 public:
-    /// The caller must hold the engine's lock. Throws Error.
+    /// The caller must hold the engine lock, and `served` must outlive the server. Throws Error.
     Server(std::filesystem::path folder, Client& served);
     ~Server();
     Server(const Server&) = delete;
@@ -21,12 +22,12 @@ public:
 
 private:
     void acceptAll();
-    void converse(Descriptor socket);
+    void serveConnection(Descriptor socket);
 
     std::filesystem::path m_folder;
     Client& m_served;
     std::uint64_t m_run;
-    Descriptor m_stopping; ///< Readable from the start of destruction.
+    Descriptor m_stopping; ///< An eventfd, readable from the start of destruction.
     Descriptor m_listener;
     std::thread m_acceptor;
 };

@@ -21,7 +21,7 @@ constexpr std::string_view magic = "RWCS";
 constexpr std::uint32_t format = 1;
 constexpr std::size_t headerSize = 20;
 
-/// An address holds about a hundred bytes. A longer path is reached through an open descriptor of its folder.
+/// A socket address, which holds about 100 bytes. A longer path is reached through an open descriptor of its folder.
 class Address {
 public:
     explicit Address(const std::filesystem::path& folder) {

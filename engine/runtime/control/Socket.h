@@ -17,13 +17,13 @@ inline constexpr std::chrono::milliseconds forever{-1};
 
 std::filesystem::path socketPathIn(const std::filesystem::path& folder);
 
-/// Replaces any socket that is there, so the caller must hold the engine's lock. Throws Error.
+/// Listens on the folder's socket. Replaces any existing one, so the caller must hold the engine lock. Throws Error.
 Descriptor listenIn(const std::filesystem::path& folder);
 
-/// Empty where nobody listens. Throws Error.
+/// Connects to the folder's socket. Returns an empty descriptor where nobody listens. Throws Error.
 Descriptor connectIn(const std::filesystem::path& folder);
 
-/// One end of a connection, for one thread at a time.
+/// Sends and receives frames on one end of a connection. Calls block. One thread at a time.
 class Channel {
 public:
     /// Why a frame did not get through. After any of these the channel is of no further use.
@@ -34,7 +34,7 @@ public:
 
     bool send(std::string_view body);
 
-    /// The next frame's body, or nothing and a lastBreak(). `wait` is for its beginning; the rest must follow promptly.
+    /// The next frame's body, or nothing, with the reason in lastBreak(). `wait` limits the wait for the first byte.
     /// Throws Error for a frame that is damaged, longer than `longest`, or of a newer format.
     std::optional<std::string> receive(std::size_t longest, std::chrono::milliseconds wait);
 

@@ -62,7 +62,7 @@ std::string elementOf(const Command& command) {
         command);
 }
 
-bool travels(const Command& command) {
+bool mayCrossSites(const Command& command) {
     return !std::holds_alternative<command::Enqueue>(command) && !std::holds_alternative<command::Dequeue>(command) &&
            !std::holds_alternative<command::Acknowledge>(command);
 }

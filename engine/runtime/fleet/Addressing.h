@@ -5,19 +5,20 @@
 
 #include <set>
 
+/// Pure functions that find which sites must run a command, and which of their elements hold up a barrier.
 namespace redoweave {
 
-/// The element that a command is for, by which its site is found. Empty where it is for no one element.
+/// The element that a command names, by which its site is found. Empty where it names none.
 std::string elementOf(const Command& command);
 
-/// Whether a command may cross the bus. The others work with files on the machine where they are given.
-bool travels(const Command& command);
+/// Whether a command may be sent to another site. Enqueue, Dequeue and Acknowledge work with local files, and may not.
+bool mayCrossSites(const Command& command);
 
 /// The sites that have to run a command. An empty name stands for the local one.
 std::set<std::string> sitesFor(const Topology& topology, const Command& command);
 
-/// A site's barrier knows only its own obstacles. This adds those that other sites' elements show, where they stand in
-/// every way to all that it waits for.
+/// A site's barrier sees only local obstacles. Where every route to the applies that `state` waits for has a disabled,
+/// failed or unreachable element on another site, returns those elements as the obstacles. Otherwise returns `state`.
 BarrierState withRemoteObstacles(BarrierState state, const Topology& topology, const Snapshot& snapshot);
 
 } // namespace redoweave

@@ -22,7 +22,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Those of its links, or else the topology's.
+/// The buses of a site's links, or else the topology's default bus.
 std::vector<BusSpec> busesOf(const Topology& topology, const std::string& site) {
     std::vector<BusSpec> buses;
     for (const PropagationSpec& spec : topology.propagations) {
@@ -38,53 +38,53 @@ std::vector<BusSpec> busesOf(const Topology& topology, const std::string& site) 
     return buses;
 }
 
-/// What is not, a reload refuses for a better reason than what it would strand.
+/// Whether a file can start at all. If not, a reload refuses it for that, and not for the messages it would strand.
 bool isSound(const TopologyFile& file) {
     return !hasErrors(file.problems) && !preventStart(checkStructure(file.topology));
 }
 
 } // namespace
 
-Fleet::Post::Post(Fleet& fleet, const BusSpec& bus, bool relays)
-    : station(bus, fleet.m_options.site,
-              {[&fleet] { return fleet.beacon(); },
-               [&fleet, relays] {
-                   const std::scoped_lock lock(fleet.m_mutex);
-                   Vigil& vigil = fleet.m_roster.vigil();
-                   if (relays) { // It cannot know who listens on its other buses.
-                       vigil.ask(std::chrono::steady_clock::now());
-                   }
-                   return vigil.listens(std::chrono::steady_clock::now());
-               },
-               [&fleet](Beacon beacon, Station& heardBy) { fleet.hear(std::move(beacon), heardBy); },
-               [&fleet, bus](const std::string& subject, const Notice& notice) {
-                   const std::scoped_lock lock(fleet.m_mutex);
-                   for (const std::string& site : fleet.m_roster.sites()) {
-                       if (notices::siteTooNew.matches(notice) && nats::subjectOf(bus, "status", {site}) == subject) {
-                           fleet.m_roster.refuse(site, notice);
-                       }
-                   }
-               }},
-              fleet.m_unlogged),
-      attendant(
+Fleet::BusEndpoint::BusEndpoint(Fleet& fleet, const BusSpec& bus, bool relays)
+    : exchange(bus, fleet.m_options.site,
+               {[&fleet] { return fleet.beacon(); },
+                [&fleet, relays] {
+                    const std::scoped_lock lock(fleet.m_mutex);
+                    Vigil& pollPolicy = fleet.m_peers.pollPolicy();
+                    if (relays) { // A relaying site cannot know who listens on its other buses, so it always does.
+                        pollPolicy.ask(std::chrono::steady_clock::now());
+                    }
+                    return pollPolicy.listens(std::chrono::steady_clock::now());
+                },
+                [&fleet](Beacon beacon, StatusExchange& heardBy) { fleet.onBeacon(std::move(beacon), heardBy); },
+                [&fleet, bus](const std::string& subject, const Notice& notice) {
+                    const std::scoped_lock lock(fleet.m_mutex);
+                    for (const std::string& site : fleet.m_peers.sites()) {
+                        if (notices::siteTooNew.matches(notice) && nats::subjectOf(bus, "status", {site}) == subject) {
+                            fleet.m_peers.refuse(site, notice);
+                        }
+                    }
+                }},
+               fleet.m_unlogged),
+      responder(
           bus, fleet.m_options.site, relays,
           [&fleet, bus](const std::string& site, std::string_view request) { return fleet.serve(bus, site, request); },
           fleet.m_unlogged) {}
 
-Fleet::Post::~Post() {
-    station.stop();
-    attendant.stop();
+Fleet::BusEndpoint::~BusEndpoint() {
+    exchange.stop();
+    responder.stop();
 }
 
 Fleet::Fleet(Engine& engine, Options options)
     : m_engine(engine), m_options(std::move(options)), m_run(randomId()),
-      m_roster(m_options.site, Clock::system().now()) {
+      m_peers(m_options.site, Clock::system().now()) {
     adopt();
     if (m_options.running) {
         m_engine.setRelay([this](const std::string& site, const command::ConsultCapture& command) {
             return std::get<CaptureAnswer>(executeAt(site, command));
         });
-        m_keeper = std::thread([this] { keepPosts(); });
+        m_busFollower = std::thread([this] { followBuses(); });
     }
 }
 
@@ -92,8 +92,8 @@ Fleet::~Fleet() {
     m_engine.setRelay({});
     m_stopping = true;
     m_wake.raise();
-    if (m_keeper.joinable()) {
-        m_keeper.join();
+    if (m_busFollower.joinable()) {
+        m_busFollower.join();
     }
 }
 
@@ -101,16 +101,16 @@ void Fleet::adopt() {
     const std::scoped_lock lock(m_mutex);
     m_topology = m_engine.topology();
     m_revision = revisionOf(m_engine.written());
-    m_roster.adopt(m_topology);
+    m_peers.adopt(m_topology);
     m_wake.raise();
 }
 
-Fleet::Posts Fleet::posts() const {
+Fleet::BusEndpoints Fleet::endpoints() const {
     const std::scoped_lock lock(m_mutex);
-    return m_posts;
+    return m_endpoints;
 }
 
-void Fleet::keepPosts() {
+void Fleet::followBuses() {
     std::vector<BusSpec> buses;
     for (bool last = false; !last; m_wake.wait(last ? 0s : 1h)) {
         last = m_stopping;
@@ -119,19 +119,19 @@ void Fleet::keepPosts() {
         if (std::exchange(buses, wanted) == wanted) {
             continue;
         }
-        const Posts old = std::exchange(m_posts, {});
+        const BusEndpoints old = std::exchange(m_endpoints, {});
         for (const BusSpec& bus : buses) {
-            m_posts.push_back(std::make_shared<Post>(*this, bus, buses.size() > 1));
+            m_endpoints.push_back(std::make_shared<BusEndpoint>(*this, bus, buses.size() > 1));
         }
         lock.unlock();
-        for (const std::shared_ptr<Post>& post : old) {
-            post->attendant.requestStop();
-            post->station.stop();
-            post->attendant.stop();
+        for (const std::shared_ptr<BusEndpoint>& endpoint : old) {
+            endpoint->responder.requestStop();
+            endpoint->exchange.stop();
+            endpoint->responder.stop();
         }
-        for (const std::shared_ptr<Post>& post : posts()) {
-            post->station.start();
-            post->attendant.start();
+        for (const std::shared_ptr<BusEndpoint>& endpoint : endpoints()) {
+            endpoint->exchange.start();
+            endpoint->responder.start();
         }
     }
 }
@@ -141,30 +141,30 @@ Beacon Fleet::beacon() {
     // The latest events are told each time, since a site may only just have begun to listen.
     std::vector<Event> events = std::exchange(beacon.snapshot.events, {});
     events.erase(events.begin(),
-                 events.end() - static_cast<std::ptrdiff_t>(std::min(events.size(), Roster::eventsKept)));
+                 events.end() - static_cast<std::ptrdiff_t>(std::min(events.size(), PeerRegistry::eventsKept)));
     beacon.snapshot.sites[m_options.site].events = std::move(events);
     const std::scoped_lock lock(m_mutex);
     beacon.snapshot.sites[m_options.site].revision = m_revision;
     return beacon;
 }
 
-void Fleet::hear(Beacon beacon, Station& heardBy) {
+void Fleet::onBeacon(Beacon beacon, StatusExchange& heardBy) {
     std::unique_lock lock(m_mutex);
     if (beacon.site == m_options.site) {
-        m_twinHeard = beacon.run != m_run ? std::chrono::steady_clock::now() : m_twinHeard;
+        m_duplicateHeard = beacon.run != m_run ? std::chrono::steady_clock::now() : m_duplicateHeard;
         return;
     }
-    const Posts others = m_posts;
+    const BusEndpoints others = m_endpoints;
     const Beacon repeat = others.size() > 1 ? beacon : Beacon();
-    if (!m_roster.hear(std::move(beacon), heardBy.bus())) {
+    if (!m_peers.record(std::move(beacon), heardBy.bus())) {
         return;
     }
     const std::vector<BusSpec> theirs = others.size() > 1 ? busesOf(m_topology, repeat.site) : std::vector<BusSpec>();
     lock.unlock();
-    for (const std::shared_ptr<Post>& post : others) {
-        if (others.size() > 1 && &post->station != &heardBy &&
-            std::count(theirs.begin(), theirs.end(), post->station.bus()) == 0) {
-            post->station.repeat(repeat);
+    for (const std::shared_ptr<BusEndpoint>& endpoint : others) {
+        if (others.size() > 1 && &endpoint->exchange != &heardBy &&
+            std::count(theirs.begin(), theirs.end(), endpoint->exchange.bus()) == 0) {
+            endpoint->exchange.repeat(repeat);
         }
     }
 }
@@ -172,12 +172,12 @@ void Fleet::hear(Beacon beacon, Station& heardBy) {
 bool Fleet::listen() {
     const std::scoped_lock lock(m_mutex);
     const auto now = std::chrono::steady_clock::now();
-    if (m_roster.vigil().ask(now)) {
-        for (const std::shared_ptr<Post>& post : m_posts) {
-            post->station.rouse();
+    if (m_peers.pollPolicy().ask(now)) {
+        for (const std::shared_ptr<BusEndpoint>& endpoint : m_endpoints) {
+            endpoint->exchange.wakeUp();
         }
     }
-    return !m_options.running || m_roster.vigil().isCurrent(now);
+    return !m_options.running || m_peers.pollPolicy().isCurrent(now);
 }
 
 Snapshot Fleet::snapshot() {
@@ -187,26 +187,26 @@ Snapshot Fleet::snapshot() {
     Snapshot snapshot = m_engine.snapshot();
     const std::scoped_lock lock(m_mutex);
     SiteStatus& own = snapshot.sites[m_options.site] = {true, snapshot.running, snapshot.time, m_revision};
-    if (m_twinHeard && std::chrono::steady_clock::now() - *m_twinHeard < 3s) {
+    if (m_duplicateHeard && std::chrono::steady_clock::now() - *m_duplicateHeard < 3s) {
         own.trouble = notices::siteRunsTwice(m_options.site);
     }
-    for (const std::shared_ptr<Post>& post : m_posts) {
-        own.trouble = own.trouble ? own.trouble : post->station.condition().notice;
+    for (const std::shared_ptr<BusEndpoint>& endpoint : m_endpoints) {
+        own.trouble = own.trouble ? own.trouble : endpoint->exchange.condition().notice;
     }
-    m_roster.complete(snapshot);
+    m_peers.complete(snapshot);
     return snapshot;
 }
 
 std::optional<std::string> Fleet::serve(const BusSpec& bus, const std::string& site, std::string_view request) {
     if (site == m_options.site) {
-        const control::Request command = control::decodeRequest(request);
-        return command && travels(*command) ? control::encode(control::Reply(executeForAnother(*command)))
-                                            : throw Error(notices::controlDamaged());
+        const control::ControlRequest command = control::decodeRequest(request);
+        return command && mayCrossSites(*command) ? control::encode(control::ControlReply(executeForPeer(*command)))
+                                                  : throw Error(notices::controlDamaged());
     }
     {
         const std::scoped_lock lock(m_mutex);
         const std::vector<BusSpec> theirs = busesOf(m_topology, site);
-        if (const BusSpec* way = m_roster.wayTo(site);
+        if (const BusSpec* way = m_peers.busTo(site);
             way == nullptr || *way == bus || std::count(theirs.begin(), theirs.end(), bus) > 0) {
             return std::nullopt;
         }
@@ -215,28 +215,28 @@ std::optional<std::string> Fleet::serve(const BusSpec& bus, const std::string& s
 }
 
 std::string Fleet::relay(const std::string& site, std::string_view request) {
-    std::shared_ptr<Post> way;
+    std::shared_ptr<BusEndpoint> way;
     // An engine that has only just started, or has not been listening, has yet to hear the others.
     for (int tries = 0; !way && m_options.running && (!listen() || tries < 30); ++tries) {
         std::this_thread::sleep_for(tries > 0 ? 50ms : 0ms);
         const std::scoped_lock lock(m_mutex);
-        for (const std::shared_ptr<Post>& post : m_posts) {
-            const BusSpec* bus = m_roster.wayTo(site);
-            way = bus != nullptr && *bus == post->station.bus() ? post : way;
+        for (const std::shared_ptr<BusEndpoint>& endpoint : m_endpoints) {
+            const BusSpec* bus = m_peers.busTo(site);
+            way = bus != nullptr && *bus == endpoint->exchange.bus() ? endpoint : way;
         }
     }
-    return way ? way->station.ask(site, request) : throw Error(notices::siteDidNotAnswer(site));
+    return way ? way->exchange.sendRequest(site, request) : throw Error(notices::siteDidNotAnswer(site));
 }
 
 Answer Fleet::executeAt(const std::string& site, const Command& command) {
     if (site.empty() || site == m_options.site) {
         return executeHere(command);
     }
-    if (!m_options.running || !travels(command)) {
+    if (!m_options.running || !mayCrossSites(command)) {
         throw Error(elementOf(command).empty() ? notices::noSiteRunning()
                                                : notices::onOtherSite(elementOf(command), site));
     }
-    control::Reply reply = control::decodeReply(relay(site, control::encode(control::Request(command))));
+    control::ControlReply reply = control::decodeReply(relay(site, control::encode(control::ControlRequest(command))));
     const auto expected = [](const auto& one) {
         return Answer(typename std::decay_t<decltype(one)>::Answer()).index();
     };
@@ -271,7 +271,7 @@ Answer Fleet::executeHere(const Command& command) {
     return answer;
 }
 
-Answer Fleet::executeForAnother(const Command& command) {
+Answer Fleet::executeForPeer(const Command& command) {
     if (const auto* release = std::get_if<command::Release>(&command);
         release != nullptr && !m_options.acceptsDeploy && hasNode(m_engine.topology(), release->node)) {
         throw Error(notices::retireNotAccepted(m_options.site));
@@ -280,8 +280,7 @@ Answer Fleet::executeForAnother(const Command& command) {
                                                                   : executeHere(command);
 }
 
-/// The site of a node that is taken out may never be offered the new file, so it is asked what it still has for this
-/// one.
+/// A removed node's site may never be offered the new file, so this asks it what it still holds for the local site.
 void Fleet::refuseToStrandOthers(const Topology& next) {
     const Topology before = m_engine.topology();
     const Topology after = asStored(next);
@@ -302,7 +301,7 @@ void Fleet::refuseToStrandOthers(const Topology& next) {
                 std::copy_if(held.begin(), held.end(), std::back_inserter(stranded),
                              [&](const Undelivered& each) { return siteOf(before, each.to) == m_options.site; });
             }
-        } catch (const Error&) { // Like one that is away, it keeps what it has.
+        } catch (const Error&) { // Like an unreachable site, one that fails keeps its messages.
         }
     }
     refuseToStrand(std::move(stranded), m_engine.written());
@@ -327,13 +326,13 @@ Answer Fleet::deploy(const command::Deploy& command) {
     replaceFile(file, command.text);
     try {
         return executeHere(command::Reload{command.discard});
-    } catch (const Error&) { // As when a message has come in between.
+    } catch (const Error&) { // As when a message has arrived since the check.
         replaceFile(file, old);
         throw;
     }
 }
 
-/// From this site, and from each other that is reachable and can have any.
+/// Runs ListErrors or SettleErrors here and at each reachable site that has an apply or a client.
 std::vector<QueuedError> Fleet::gatherErrors(const Command& command) {
     const Snapshot now = snapshot();
     const Topology topology = m_engine.topology();
@@ -366,7 +365,7 @@ Answer Fleet::execute(const Command& command) {
     if (executeForMembers(*this, topology.groups, command)) {
         return answer;
     }
-    // This site takes a deployment last, by when its refusal would come too late.
+    // The local site is deployed last, when its refusal would come too late, so it checks before each other site.
     if (const auto* offer = std::get_if<command::Deploy>(&command); offer != nullptr && !offer->discard) {
         if (const TopologyFile file = parseTopology(offer->text, topology.file); isSound(file)) {
             m_engine.refuseToStrand(file.topology);
@@ -383,10 +382,10 @@ Answer Fleet::execute(const Command& command) {
     }
     auto* barrier = std::get_if<BarrierState>(&answer);
     if (barrier != nullptr && barrier->passage == Passage::Reached) {
-        *barrier = m_onward.check(std::get<command::CheckBarrier>(command).barrier, topology, m_options.site,
-                                  [this](const std::string& site, const Command& step) {
-                                      return site == m_options.site ? executeForAnother(step) : executeAt(site, step);
-                                  });
+        *barrier = m_crossSite.check(std::get<command::CheckBarrier>(command).barrier, topology, m_options.site,
+                                     [this](const std::string& site, const Command& step) {
+                                         return site == m_options.site ? executeForPeer(step) : executeAt(site, step);
+                                     });
     }
     if (barrier != nullptr && barrier->passage == Passage::Pending && listen()) {
         *barrier = withRemoteObstacles(*barrier, topology, snapshot());

@@ -6,46 +6,46 @@
 
 namespace redoweave {
 
-/// One site's engine, made to stand for the whole topology: its snapshots have every site, and a command goes to the
-/// site of its element.
+/// A Client for a whole multi-site topology, on top of one site's Engine: snapshots cover every site, and a command
+/// goes to its element's site. Thread-safe. It runs two threads for each bus, and one that follows changes of buses.
 class Fleet final : public Client {
 public:
     struct Options {
         std::string site;
-        bool running = false; ///< Otherwise it stays off the bus.
+        bool running = false; ///< If false, no bus is used, and commands for other sites are refused.
         bool acceptsDeploy = false;
     };
 
-    /// The engine must outlive it.
+    /// The engine must outlive this object.
     Fleet(Engine& engine, Options options);
     ~Fleet() override;
 
-    /// Where this site has not been listening to the others, it waits until it has heard them: see Vigil.
+    /// Blocks until the other sites' status is current, if this site has not been listening: see StatusPollPolicy.
     Snapshot snapshot() override;
     Answer execute(const Command& command) override;
 
 private:
-    /// What the site has on one bus.
-    struct Post {
-        Post(Fleet& fleet, const BusSpec& bus, bool relays);
-        ~Post();
+    /// This site's two stages on one bus.
+    struct BusEndpoint {
+        BusEndpoint(Fleet& fleet, const BusSpec& bus, bool relays);
+        ~BusEndpoint();
 
-        Station station;
-        Attendant attendant;
+        StatusExchange exchange;
+        CommandResponder responder;
     };
-    using Posts = std::vector<std::shared_ptr<Post>>;
+    using BusEndpoints = std::vector<std::shared_ptr<BusEndpoint>>;
 
     void adopt();
-    void keepPosts();
-    Posts posts() const;
+    void followBuses();
+    BusEndpoints endpoints() const;
     Beacon beacon();
-    /// Has the stations listen, and says whether the roster is current.
+    /// Asks for the other sites' status, and returns whether the peer registry is current.
     bool listen();
-    void hear(Beacon beacon, Station& heardBy);
+    void onBeacon(Beacon beacon, StatusExchange& heardBy);
     std::optional<std::string> serve(const BusSpec& bus, const std::string& site, std::string_view request);
     Answer executeAt(const std::string& site, const Command& command);
     Answer executeHere(const Command& command);
-    Answer executeForAnother(const Command& command);
+    Answer executeForPeer(const Command& command);
     void refuseToStrandOthers(const Topology& next);
     Answer deploy(const command::Deploy& command);
     std::vector<QueuedError> gatherErrors(const Command& command);
@@ -55,21 +55,21 @@ private:
     Options m_options;
     std::uint64_t m_run;
     std::atomic<std::uint64_t> m_beacons = 0;
-    EventLog m_unlogged{Clock::system()}; ///< A post's state is shown in its site's status instead.
+    EventLog m_unlogged{Clock::system()}; ///< Never read: an endpoint's state shows in its site's status.
     std::mutex m_deployMutex;
-    Onward m_onward;
+    CrossSiteBarriers m_crossSite;
 
     mutable std::mutex m_mutex;
     Topology m_topology;
     std::string m_revision;
-    Roster m_roster;
-    std::optional<std::chrono::steady_clock::time_point> m_twinHeard;
-    Posts m_posts;
+    PeerRegistry m_peers;
+    std::optional<std::chrono::steady_clock::time_point> m_duplicateHeard;
+    BusEndpoints m_endpoints;
 
-    /// A command that changes the buses may have come in at a post, which cannot replace itself.
+    /// Endpoints are replaced on this thread, since the command that changes the buses may have come in at one.
     Signal m_wake;
     std::atomic<bool> m_stopping = false;
-    std::thread m_keeper;
+    std::thread m_busFollower;
 };
 
 } // namespace redoweave

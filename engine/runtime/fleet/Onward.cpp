@@ -12,27 +12,27 @@ namespace {
 
 constexpr std::size_t barriersKept = 1000;
 
-/// For each stream, those in which its applies pass it on.
-std::map<std::string, std::set<std::string>> sequelsIn(const Wiring& wiring) {
-    std::map<std::string, std::set<std::string>> sequels;
+/// For each stream, the streams into which its applies forward or enqueue.
+std::map<std::string, std::set<std::string>> successorsIn(const Wiring& wiring) {
+    std::map<std::string, std::set<std::string>> successors;
     for (const Route& route : wiring.routes) {
         const ApplyPlan& apply = wiring.applies.at(route.apply).plan;
         if (apply.forwards) {
-            sequels[route.capture].insert(apply.captures.begin(), apply.captures.end());
+            successors[route.capture].insert(apply.captures.begin(), apply.captures.end());
         }
         for (const auto& [queue, payload] : apply.enqueuesTo) {
-            sequels[route.capture].insert(queue);
+            successors[route.capture].insert(queue);
         }
     }
-    return sequels;
+    return successors;
 }
 
-/// The sites that pass on the streams which begin on `site`, by distance. None where it does all that itself.
+/// The sites that forward the streams which begin on `site`, by distance. Empty where only `site` does.
 std::vector<std::set<std::string>> forwardersFrom(const Topology& topology, const std::string& site) {
-    const std::map<std::string, std::set<std::string>> sequels = sequelsIn(Wiring(topology));
+    const std::map<std::string, std::set<std::string>> successors = successorsIn(Wiring(topology));
     std::vector<std::set<std::string>> waves;
     bool elsewhere = false;
-    for (const auto& [first, next] : sequels) {
+    for (const auto& [first, next] : successors) {
         std::set<std::string> seen{first};
         std::set<std::string> streams = siteOf(topology, first) == site ? next : std::set<std::string>();
         for (std::size_t distance = 0; !streams.empty(); ++distance) {
@@ -42,7 +42,7 @@ std::vector<std::set<std::string>> forwardersFrom(const Topology& topology, cons
                 }
                 waves.resize(std::max(waves.size(), distance + 1));
                 elsewhere = *waves[distance].insert(siteOf(topology, stream)).first != site || elsewhere;
-                if (const auto further = sequels.find(stream); further != sequels.end()) {
+                if (const auto further = successors.find(stream); further != successors.end()) {
                     streams.insert(further->second.begin(), further->second.end());
                 }
             }
@@ -53,7 +53,8 @@ std::vector<std::set<std::string>> forwardersFrom(const Topology& topology, cons
 
 } // namespace
 
-BarrierState Onward::check(std::uint64_t barrier, const Topology& topology, const std::string& site, const Ask& ask) {
+BarrierState CrossSiteBarriers::check(std::uint64_t barrier, const Topology& topology, const std::string& site,
+                                      const Ask& ask) {
     const std::scoped_lock lock(m_mutex);
     auto known =
         std::find_if(m_barriers.begin(), m_barriers.end(), [&](const auto& each) { return each.first == barrier; });
@@ -78,7 +79,7 @@ BarrierState Onward::check(std::uint64_t barrier, const Topology& topology, cons
                     state.passage != Passage::Reached) {
                     return state;
                 }
-            } catch (const Error&) { // It is away, or has started again and knows no such barrier.
+            } catch (const Error&) { // The site is unreachable, or has restarted and lost the barrier.
                 return {std::exchange(theirs, std::nullopt) ? Passage::Pending : Passage::Blocked, {forwarder}};
             }
         }

@@ -10,14 +10,14 @@
 
 namespace redoweave {
 
-/// Carries a barrier on from where one site's own ends: through the nodes on other sites that forward by apply, or
-/// whose applies enqueue. Thread-safe.
-class Onward {
+/// Extends a site's barrier through the nodes on other sites that forward by apply, or whose applies enqueue, by
+/// placing barriers there in order of distance. Thread-safe: calls take turns, and block while a site is asked.
+class CrossSiteBarriers {
 public:
-    /// Gives a site a barrier command. One that it places so marks only what the site's applies pass on.
+    /// Sends a site a barrier command. A barrier placed this way marks only what that site's applies pass on.
     using Ask = std::function<Answer(const std::string& site, const Command& command)>;
 
-    /// Call it once the site's own barrier has been reached, until this is too.
+    /// Call once the site's own barrier is reached, and again until the result is Reached too.
     BarrierState check(std::uint64_t barrier, const Topology& topology, const std::string& site, const Ask& ask);
 
 private:

@@ -10,27 +10,27 @@ using Steady = std::chrono::steady_clock;
 
 } // namespace
 
-void Roster::adopt(const Topology& topology) {
+void PeerRegistry::adopt(const Topology& topology) {
     m_sites = sitesOf(topology);
-    m_vigil.expect(m_sites.size());
+    m_pollPolicy.expect(m_sites.size());
     m_expected.clear();
-    const auto expect = [&](const auto& specs, auto statuses) {
+    const auto addExpected = [&](const auto& specs, auto statuses) {
         for (const auto& spec : specs) {
             (m_expected[siteOf(topology, spec.name)].*statuses)[spec.name];
         }
     };
-    expect(topology.captures, &Snapshot::captures);
-    expect(topology.allQueues(), &Snapshot::queues);
-    expect(topology.propagations, &Snapshot::propagations);
-    expect(topology.applies, &Snapshot::applies);
-    expect(topology.clients, &Snapshot::clients);
+    addExpected(topology.captures, &Snapshot::captures);
+    addExpected(topology.allQueues(), &Snapshot::queues);
+    addExpected(topology.propagations, &Snapshot::propagations);
+    addExpected(topology.applies, &Snapshot::applies);
+    addExpected(topology.clients, &Snapshot::clients);
 }
 
-bool Roster::hear(Beacon beacon, const BusSpec& bus) {
+bool PeerRegistry::record(Beacon beacon, const BusSpec& bus) {
     if (!m_expected.contains(beacon.site)) {
         return false;
     }
-    m_vigil.hear(beacon.site);
+    m_pollPolicy.hear(beacon.site);
     Peer& peer = m_peers[beacon.site];
     if (peer.beacon.run == beacon.run && peer.beacon.number >= beacon.number) {
         return false;
@@ -46,24 +46,24 @@ bool Roster::hear(Beacon beacon, const BusSpec& bus) {
     return true;
 }
 
-void Roster::refuse(const std::string& site, const Notice& notice) {
+void PeerRegistry::refuse(const std::string& site, const Notice& notice) {
     m_peers[site].refusal = notice;
 }
 
-const BusSpec* Roster::wayTo(const std::string& site) const {
+const BusSpec* PeerRegistry::busTo(const std::string& site) const {
     const auto peer = m_peers.find(site);
     return peer != m_peers.end() && peer->second.beacon.run != 0 && Steady::now() - peer->second.heard < Vigil::patience
                ? &peer->second.bus
                : nullptr;
 }
 
-void Roster::add(const std::string& site, Snapshot& snapshot) const {
+void PeerRegistry::add(const std::string& site, Snapshot& snapshot) const {
     static const Peer unheard;
     const Peer& peer = m_peers.contains(site) ? m_peers.at(site) : unheard;
     const Snapshot& theirs = peer.beacon.snapshot;
     SiteStatus& status = snapshot.sites[site] = theirs.sites.contains(site) ? theirs.sites.at(site) : SiteStatus();
     status.local = false;
-    status.reachable = wayTo(site) != nullptr;
+    status.reachable = busTo(site) != nullptr;
     status.since = peer.beacon.run != 0 ? peer.heardAt : m_started;
     if (status.reachable) {
         snapshot.alerts.insert(snapshot.alerts.end(), theirs.alerts.begin(), theirs.alerts.end());
@@ -88,7 +88,7 @@ void Roster::add(const std::string& site, Snapshot& snapshot) const {
     merge(&Snapshot::propagations);
     merge(&Snapshot::applies);
     merge(&Snapshot::clients);
-    // What it has besides those expected are the queues of its splits.
+    // The peer's queues include those of its splits, which the topology does not list.
     snapshot.queues.insert(theirs.queues.begin(), theirs.queues.end());
     snapshot.queues.insert(expected.queues.begin(), expected.queues.end());
     for (const auto& [name, blank] : expected.applies) {
@@ -102,7 +102,7 @@ void Roster::add(const std::string& site, Snapshot& snapshot) const {
     }
 }
 
-void Roster::complete(Snapshot& snapshot) const {
+void PeerRegistry::complete(Snapshot& snapshot) const {
     for (const std::string& site : m_sites) {
         if (site != m_site) {
             add(site, snapshot);

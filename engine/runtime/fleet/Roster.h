@@ -5,24 +5,24 @@
 
 namespace redoweave {
 
-/// What one site knows of the others. One thread at a time.
-class Roster {
+/// Keeps each other site's latest beacon, and merges them into snapshots. Call adopt() first. One thread at a time.
+class PeerRegistry {
 public:
     static constexpr std::size_t eventsKept = 20; ///< Of each other site.
 
-    Roster(std::string site, Time started) : m_site(std::move(site)), m_started(started) {}
+    PeerRegistry(std::string site, Time started) : m_site(std::move(site)), m_started(started) {}
 
     void adopt(const Topology& topology);
-    /// Returns whether it is news, and not a repeat that came by another bus.
-    bool hear(Beacon beacon, const BusSpec& bus);
+    /// Stores a beacon. Returns false for an unknown site's, and for a repeat that came by another bus.
+    bool record(Beacon beacon, const BusSpec& bus);
     void refuse(const std::string& site, const Notice& notice);
 
-    /// What the two functions after it say is right only while this is current.
-    Vigil& vigil() { return m_vigil; }
-    /// Adds the other sites and their elements. Those of a silent site keep their last figures, and never their state.
+    /// complete() and busTo() are right only while the policy's isCurrent() holds.
+    Vigil& pollPolicy() { return m_pollPolicy; }
+    /// Adds the other sites and their elements. A silent site's elements keep their last figures, but show as retrying.
     void complete(Snapshot& snapshot) const;
     /// The bus on which a site is being heard, or null.
-    [[nodiscard]] const BusSpec* wayTo(const std::string& site) const;
+    [[nodiscard]] const BusSpec* busTo(const std::string& site) const;
     [[nodiscard]] const std::vector<std::string>& sites() const { return m_sites; }
 
 private:
@@ -41,7 +41,7 @@ private:
     std::vector<std::string> m_sites;
     std::map<std::string, Snapshot> m_expected; ///< By site, the elements that our topology has there.
     std::map<std::string, Peer> m_peers;
-    Vigil m_vigil{std::chrono::steady_clock::now()};
+    Vigil m_pollPolicy{std::chrono::steady_clock::now()};
 };
 
 } // namespace redoweave

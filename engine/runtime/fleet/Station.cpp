@@ -17,7 +17,7 @@ void send(nats::Connection& connection, const BusSpec& bus, const Beacon& beacon
     out.text(beacon.site);
     out.fixed(beacon.run);
     out.number(beacon.number);
-    out.raw(control::encode(control::Reply(beacon.snapshot)));
+    out.raw(control::encode(control::ControlReply(beacon.snapshot)));
     connection.publish(nats::subjectOf(bus, "status", {beacon.site}), wire::packed(out.view()));
 }
 
@@ -25,7 +25,7 @@ Beacon beaconIn(const nats::Delivery& delivery) {
     const std::string bytes = wire::unpacked(delivery.bytes, delivery.subject.substr(delivery.subject.rfind('.') + 1));
     ByteReader in(bytes);
     Beacon beacon{std::string(in.text()), in.fixed(), in.number()};
-    control::Reply reply = control::decodeReply(in.rest());
+    control::ControlReply reply = control::decodeReply(in.rest());
     if (!std::holds_alternative<Snapshot>(reply)) {
         ByteReader::fail();
     }
@@ -35,34 +35,34 @@ Beacon beaconIn(const nats::Delivery& delivery) {
 
 } // namespace
 
-Station::Station(BusSpec bus, std::string site, Duties duties, EventLog& events)
-    : Stage(site, true, events), m_bus(std::move(bus)), m_site(std::move(site)), m_duties(std::move(duties)) {}
+StatusExchange::StatusExchange(BusSpec bus, std::string site, StatusCallbacks callbacks, EventLog& events)
+    : Stage(site, true, events), m_bus(std::move(bus)), m_site(std::move(site)), m_callbacks(std::move(callbacks)) {}
 
-std::shared_ptr<nats::Connection> Station::connection() const {
+std::shared_ptr<nats::Connection> StatusExchange::connection() const {
     const std::scoped_lock lock(m_mutex);
     return m_connection;
 }
 
-void Station::release() {
+void StatusExchange::release() {
     m_pump.reset();
     const std::scoped_lock lock(m_mutex);
     m_connection.reset();
 }
 
-Duration Station::step() {
+Duration StatusExchange::step() {
     if (!connection()) {
         auto opened = std::make_shared<nats::Connection>(m_bus, m_site);
         const std::scoped_lock lock(m_mutex);
         m_connection = std::move(opened);
     }
-    if (!m_duties.listens()) {
+    if (!m_callbacks.shouldListen()) {
         m_pump.reset();
     } else if (!m_pump) {
         m_pump.emplace(connection()->subscribe(nats::subjectOf(m_bus, "status", {""})), wake());
     }
     if (Steady::now() >= m_nextBeacon) {
         m_nextBeacon = Steady::now() + 500ms;
-        send(*connection(), m_bus, m_duties.beacon());
+        send(*connection(), m_bus, m_callbacks.beacon());
         setCondition(State::Running);
     }
     const std::optional<nats::Delivery> delivery = m_pump ? m_pump->take() : std::nullopt;
@@ -72,15 +72,15 @@ Duration Station::step() {
     try {
         // Who may speak for a site is a matter of its subject's permissions.
         if (Beacon beacon = beaconIn(*delivery); nats::subjectOf(m_bus, "status", {beacon.site}) == delivery->subject) {
-            m_duties.hear(std::move(beacon), *this);
+            m_callbacks.onBeacon(std::move(beacon), *this);
         }
     } catch (const Error& error) {
-        m_duties.refuse(delivery->subject, error.notice());
+        m_callbacks.onRefused(delivery->subject, error.notice());
     }
     return again;
 }
 
-void Station::repeat(const Beacon& beacon) {
+void StatusExchange::repeat(const Beacon& beacon) {
     try {
         if (const std::shared_ptr<nats::Connection> open = connection()) {
             send(*open, m_bus, beacon);
@@ -90,7 +90,7 @@ void Station::repeat(const Beacon& beacon) {
     }
 }
 
-std::string Station::ask(const std::string& site, std::string_view request) {
+std::string StatusExchange::sendRequest(const std::string& site, std::string_view request) {
     ByteWriter out;
     out.text(site);
     out.raw(request);
@@ -100,16 +100,16 @@ std::string Station::ask(const std::string& site, std::string_view request) {
     return reply ? wire::unpacked(*reply, site) : throw Error(notices::siteDidNotAnswer(site));
 }
 
-Attendant::Attendant(BusSpec bus, std::string site, bool forAll, Serve serve, EventLog& events)
+CommandResponder::CommandResponder(BusSpec bus, std::string site, bool forAll, Serve serve, EventLog& events)
     : Stage(site, true, events), m_bus(std::move(bus)), m_site(std::move(site)), m_forAll(forAll),
       m_serve(std::move(serve)) {}
 
-void Attendant::release() {
+void CommandResponder::release() {
     m_receive = nullptr;
     m_connection.reset();
 }
 
-Duration Attendant::step() {
+Duration CommandResponder::step() {
     if (!m_receive) {
         m_receive =
             m_connection.emplace(m_bus, m_site).subscribe(nats::subjectOf(m_bus, "command", {m_forAll ? "" : m_site}));
@@ -126,14 +126,14 @@ Duration Attendant::step() {
             reply = m_serve(site, in.rest());
         }
     } catch (const std::exception& exception) {
-        reply = control::encode(control::Reply(noticeOf(exception)));
+        reply = control::encode(control::ControlReply(noticeOf(exception)));
     }
     if (reply) {
         const std::string record = wire::packed(*reply);
-        m_connection->publish(delivery->replyTo,
-                              record.size() <= m_connection->longestMessage()
-                                  ? record
-                                  : wire::packed(control::encode(control::Reply(notices::answerTooLarge(m_site)))));
+        m_connection->publish(delivery->replyTo, record.size() <= m_connection->longestMessage()
+                                                     ? record
+                                                     : wire::packed(control::encode(
+                                                           control::ControlReply(notices::answerTooLarge(m_site)))));
     }
     return again;
 }

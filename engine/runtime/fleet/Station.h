@@ -5,35 +5,35 @@
 
 namespace redoweave {
 
-/// What one site says of itself, twice a second. A relay repeats it on its other buses.
+/// The status that a site publishes twice a second. A site on several buses repeats it on its other buses.
 struct Beacon {
     std::string site;
     std::uint64_t run = 0;
     std::uint64_t number = 0;
-    Snapshot snapshot; ///< Of its own elements, without events.
+    Snapshot snapshot; ///< The site's own elements. Its latest events are in its entry of `sites`.
 };
 
-/// A site's voice and ear on one bus: sends its beacons, hears the others', and asks them to run commands.
-class Station final : public Stage {
+/// Publishes a site's beacons on one bus, receives the other sites', and sends them commands. The callbacks run on the
+/// stage's thread. repeat() and sendRequest() may be called from any thread.
+class StatusExchange final : public Stage {
 public:
-    struct Duties {
+    struct StatusCallbacks {
         std::function<Beacon()> beacon;
-        /// Asked at each step. While it says no, the server sends this site no status.
-        std::function<bool()> listens;
-        std::function<void(Beacon beacon, Station& heardBy)> hear;
+        /// Called at each step. While it returns false, the site is not subscribed to the others' status.
+        std::function<bool()> shouldListen;
+        std::function<void(Beacon beacon, StatusExchange& heardBy)> onBeacon;
         /// Told why a beacon was refused.
-        std::function<void(const std::string& subject, const Notice& notice)> refuse;
+        std::function<void(const std::string& subject, const Notice& notice)> onRefused;
     };
 
-    Station(BusSpec bus, std::string site, Duties duties, EventLog& events);
+    StatusExchange(BusSpec bus, std::string site, StatusCallbacks callbacks, EventLog& events);
 
     [[nodiscard]] const BusSpec& bus() const { return m_bus; }
-    /// Has it take a step now.
-    void rouse() { wake()->raise(); }
-    /// A beacon that cannot go is dropped, since another follows.
+    void wakeUp() { wake()->raise(); }
+    /// Publishes another site's beacon on this bus. A failure is ignored, since another beacon follows.
     void repeat(const Beacon& beacon);
-    /// The site's reply to a request. Throws Error.
-    std::string ask(const std::string& site, std::string_view request);
+    /// Sends a site a request, and waits up to 30 s for the reply. Throws Error.
+    std::string sendRequest(const std::string& site, std::string_view request);
 
 private:
     Duration step() override;
@@ -42,21 +42,21 @@ private:
 
     BusSpec m_bus;
     std::string m_site;
-    Duties m_duties;
+    StatusCallbacks m_callbacks;
     mutable std::mutex m_mutex;
     std::shared_ptr<nats::Connection> m_connection;
     std::optional<nats::Pump> m_pump;
     std::chrono::steady_clock::time_point m_nextBeacon;
 };
 
-/// Answers the requests that come for a site on one bus, one at a time.
-class Attendant final : public Stage {
+/// Answers the commands that arrive for a site on one bus, one at a time, by calling `serve` on the stage's thread.
+class CommandResponder final : public Stage {
 public:
-    /// Gives the reply, or nothing for a request that is another's to answer.
+    /// Returns the reply, or nothing for a request that another site will answer.
     using Serve = std::function<std::optional<std::string>(const std::string& site, std::string_view request)>;
 
-    /// With `forAll`, it hears the requests for other sites too.
-    Attendant(BusSpec bus, std::string site, bool forAll, Serve serve, EventLog& events);
+    /// With `forAll`, subscribes to the requests for other sites too, so that `serve` can relay them.
+    CommandResponder(BusSpec bus, std::string site, bool forAll, Serve serve, EventLog& events);
 
 private:
     Duration step() override;

@@ -5,9 +5,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Among so few, nobody rests.
+/// With this many sites or fewer, all of them always listen.
 constexpr std::size_t fewSites = 8;
-/// Time for every engine to speak once, even a second one that runs this site.
+/// Long enough for a beacon from every engine, even from a second one that runs this same site.
 constexpr auto shortestRound = 600ms;
 constexpr auto lingering = 15s;
 

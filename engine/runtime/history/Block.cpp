@@ -7,12 +7,12 @@
 
 namespace redoweave::history {
 
-void Block::add(const std::vector<Reading>& readings, std::int64_t from, std::int64_t to) {
+void SeriesBlock::add(const std::vector<Reading>& readings, std::int64_t from, std::int64_t to) {
     for (std::int64_t time = from; time < to;) {
         const std::int64_t number = (time - start) / step;
         const std::int64_t until = std::min(to, start + (number + 1) * step);
         const auto index = static_cast<std::size_t>(number);
-        Slot& slot = spans[index];
+        TimeSlot& slot = spans[index];
         slot = {slot.seconds == 0 ? time : std::min(slot.from, time),
                 slot.seconds == 0 ? until : std::max(slot.to, until), slot.seconds + until - time};
         const double share = static_cast<double>(until - time) / static_cast<double>(to - from);
@@ -30,11 +30,11 @@ void Block::add(const std::vector<Reading>& readings, std::int64_t from, std::in
     }
 }
 
-std::string Block::encode() const {
+std::string SeriesBlock::encode() const {
     ByteWriter writer = beginSealed(format);
     writer.signedNumber(step);
     writer.signedNumber(start);
-    for (const Slot& slot : spans) {
+    for (const TimeSlot& slot : spans) {
         writer.signedNumber(slot.seconds);
         if (slot.seconds > 0) {
             writer.signedNumber(slot.from - start);
@@ -56,12 +56,12 @@ std::string Block::encode() const {
     return seal(std::move(writer));
 }
 
-Block Block::decode(std::string_view record, std::string_view what) {
+SeriesBlock SeriesBlock::decode(std::string_view record, std::string_view what) {
     ByteReader reader = unseal(record, format, what);
-    Block block;
+    SeriesBlock block;
     block.step = reader.signedNumber();
     block.start = reader.signedNumber();
-    for (Slot& slot : block.spans) {
+    for (TimeSlot& slot : block.spans) {
         slot.seconds = reader.signedNumber();
         if (slot.seconds > 0) {
             slot.from = block.start + reader.signedNumber();

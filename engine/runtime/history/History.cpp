@@ -8,18 +8,18 @@
 namespace redoweave {
 namespace {
 
-using history::Block;
-using history::Store;
+using history::HistoryFile;
+using history::SeriesBlock;
 
 struct Tier {
     std::int64_t step = 0;
     std::int64_t kept = 0;
 
-    [[nodiscard]] std::int64_t blockSeconds() const { return step * std::int64_t{Block::size}; }
+    [[nodiscard]] std::int64_t blockSeconds() const { return step * std::int64_t{SeriesBlock::size}; }
 };
 
 constexpr std::int64_t hour = 3600;
-/// Each takes every snapshot, so any one of them can answer a read alone. Their blocks end on whole minutes.
+/// Each tier takes every snapshot, so any one can answer a read alone. All blocks end on whole minutes.
 constexpr std::array<Tier, 4> tiers{{{2, hour + 300}, {20, 7 * hour}, {120, 48 * hour}, {1800, 30 * 24 * hour}}};
 constexpr std::int64_t longestStep = 10;
 constexpr std::uint64_t mostPoints = 10'000;
@@ -38,9 +38,9 @@ std::size_t tierFor(std::int64_t bucket, std::int64_t age) {
 }
 
 /// Thins one series' slots into buckets that are fixed in time, so that a chart keeps its shape as it scrolls.
-class Thinner {
+class Downsampler {
 public:
-    void add(const Block::Slot& slot, double value, std::int64_t bucket, bool rate) {
+    void add(const SeriesBlock::TimeSlot& slot, double value, std::int64_t bucket, bool rate) {
         if (m_span.seconds > 0 && slot.from / bucket != m_span.from / bucket) {
             close(rate);
         }
@@ -74,34 +74,34 @@ private:
     }
 
     Series m_series;
-    Block::Slot m_span;
+    SeriesBlock::TimeSlot m_span;
     double m_value = 0;
 };
 
-std::vector<Series> thin(const std::map<std::int64_t, std::string>& records, std::int64_t from, std::int64_t to,
-                         std::int64_t bucket) {
-    std::map<SeriesKey, Thinner> thinners;
+std::vector<Series> downsample(const std::map<std::int64_t, std::string>& records, std::int64_t from, std::int64_t to,
+                               std::int64_t bucket) {
+    std::map<SeriesKey, Downsampler> downsamplers;
     for (const auto& [start, record] : records) {
-        Block block;
+        SeriesBlock block;
         try {
-            block = Block::decode(record, {});
+            block = SeriesBlock::decode(record, {});
         } catch (const Error&) {
             continue; // It shows as a gap.
         }
         for (const auto& [key, values] : block.series) {
-            Thinner& thinner = thinners[key];
-            for (std::size_t i = 0; i < Block::size; ++i) {
-                const Block::Slot& slot = block.spans[i];
+            Downsampler& downsampler = downsamplers[key];
+            for (std::size_t i = 0; i < SeriesBlock::size; ++i) {
+                const SeriesBlock::TimeSlot& slot = block.spans[i];
                 if (slot.seconds > 0 && values[i] >= 0 && slot.to > from && slot.from < to) {
-                    thinner.add(slot, values[i], bucket, key.metric == Series::Metric::Rate);
+                    downsampler.add(slot, values[i], bucket, key.metric == Series::Metric::Rate);
                 }
             }
         }
     }
     std::vector<Series> all;
-    for (auto& [key, thinner] : thinners) {
-        if (!thinner.isEmpty()) {
-            all.push_back(thinner.finish(key));
+    for (auto& [key, downsampler] : downsamplers) {
+        if (!downsampler.isEmpty()) {
+            all.push_back(downsampler.finish(key));
         }
     }
     return all;
@@ -156,7 +156,7 @@ void History::take(const Snapshot& snapshot) {
                 reading.value *= static_cast<double>(until - time) / static_cast<double>(now - from);
             }
         }
-        for (Block& block : m_open) {
+        for (SeriesBlock& block : m_open) {
             block.add(part, time, until);
         }
         m_unsaved = true;
@@ -177,17 +177,17 @@ void History::turnTo(std::int64_t time) {
     }
 }
 
-Block History::load(std::int64_t step, std::int64_t start) const {
+SeriesBlock History::load(std::int64_t step, std::int64_t start) const {
     try {
         if (hasFile()) {
-            for (const auto& [found, record] : Store(m_file, sql::Open::ReadWrite).read(step, start, start + 1)) {
-                if (Block block = Block::decode(record, {}); block.step == step && block.start == start) {
+            for (const auto& [found, record] : HistoryFile(m_file, sql::Open::ReadWrite).read(step, start, start + 1)) {
+                if (SeriesBlock block = SeriesBlock::decode(record, {}); block.step == step && block.start == start) {
                     return block;
                 }
             }
         }
     } catch (const Error&) {
-        // Saving meets the same failure, and mends what can be mended.
+        // save() meets the same failure, and replaces a damaged file.
     }
     return {step, start};
 }
@@ -196,15 +196,15 @@ void History::save() noexcept {
     for (int attempt = 0; attempt < 2 && m_unsaved; ++attempt) {
         try {
             if (std::exchange(m_damaged, false)) {
-                Store::remove(m_file);
+                HistoryFile::remove(m_file);
             }
-            Store store(m_file, sql::Open::Create);
+            HistoryFile store(m_file, sql::Open::Create);
             for (std::size_t i = 0; i < m_open.size(); ++i) {
                 store.write(m_open[i], tiers[i].kept);
             }
             store.commit();
         } catch (const Error& error) {
-            m_damaged = Store::isDamage(error);
+            m_damaged = HistoryFile::isDamage(error);
         } catch (const std::exception&) {
             return;
         }
@@ -229,13 +229,13 @@ std::vector<Series> History::read(Time from, Time to, std::uint64_t points) {
     std::map<std::int64_t, std::string> records;
     try {
         if (hasFile()) {
-            Store store(m_file, sql::Open::ReadWrite);
+            HistoryFile store(m_file, sql::Open::ReadWrite);
             newest = std::max(newest, store.newest());
             tier = tierFor(wanted, newest - first);
             records = store.read(tiers[tier].step, first - tiers[tier].blockSeconds(), last);
         }
     } catch (const Error& error) {
-        if (!Store::isDamage(error)) {
+        if (!HistoryFile::isDamage(error)) {
             throw;
         }
         m_damaged = true;
@@ -245,7 +245,7 @@ std::vector<Series> History::read(Time from, Time to, std::uint64_t points) {
     }
     lock.unlock();
     const std::int64_t step = tiers[tier].step;
-    return thin(records, first, last, (wanted + step - 1) / step * step);
+    return downsample(records, first, last, (wanted + step - 1) / step * step);
 }
 
 } // namespace redoweave

@@ -7,8 +7,9 @@
 
 namespace redoweave {
 
-/// Thirty days of what the charts show, thinned with age, in `history.db` in the state folder. Thread-safe.
-/// Constructing and reading create nothing. It is written once a minute and at the end, and is never synced.
+/// Stores thirty days of the charts' metrics, downsampled with age, in `history.db` in the state folder. Thread-safe.
+/// Constructing and reading create nothing. The file is written once a minute and on destruction, and never synced, so
+/// a kill loses up to a minute, and a damaged file is replaced.
 class History {
 public:
     explicit History(const std::filesystem::path& stateFolder);
@@ -16,8 +17,8 @@ public:
     History(const History&) = delete;
     History& operator=(const History&) = delete;
 
-    /// Call it about once a second. A snapshot stands for the time since the one before, unless that is over ten
-    /// seconds, which is a gap. Never throws: what cannot be stored is dropped.
+    /// Call about once a second. A snapshot stands for the time since the one before, unless that is over ten seconds,
+    /// which leaves a gap. What cannot be stored is dropped.
     void record(const Snapshot& snapshot) noexcept;
 
     /// Every series that has values in the span, with about `points` of them at most: peaks, or for a rate the mean.
@@ -26,15 +27,15 @@ public:
 
 private:
     void take(const Snapshot& snapshot);
-    /// Has each tier's open block be the one that holds `time`.
+    /// Makes each tier's open block the one that holds `time`, and saves the blocks that were open.
     void turnTo(std::int64_t time);
-    [[nodiscard]] history::Block load(std::int64_t step, std::int64_t start) const;
+    [[nodiscard]] history::SeriesBlock load(std::int64_t step, std::int64_t start) const;
     void save() noexcept;
     [[nodiscard]] bool hasFile() const;
 
     std::filesystem::path m_file;
     std::mutex m_mutex;
-    std::vector<history::Block> m_open; ///< One for each tier, finest first; none before the first record.
+    std::vector<history::SeriesBlock> m_open; ///< One for each tier, finest first; none before the first record.
     std::optional<std::int64_t> m_latest;
     std::map<std::string, double> m_counts; ///< Each element's messages at m_latest.
     bool m_unsaved = false;

@@ -5,7 +5,7 @@
 
 namespace redoweave {
 
-/// Which figure of which element.
+/// Identifies a charted series: a metric of an element and, for staleness, an origin.
 struct SeriesKey {
     Series::Metric metric = Series::Metric::BacklogMessages;
     std::string element;

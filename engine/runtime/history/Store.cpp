@@ -7,9 +7,9 @@
 
 namespace redoweave::history {
 
-Store::Store(const std::filesystem::path& file, sql::Open mode) : m_database(file, mode) {
+HistoryFile::HistoryFile(const std::filesystem::path& file, sql::Open mode) : m_database(file, mode) {
     m_database.setBusyTimeout(std::chrono::milliseconds(50));
-    // The journal carries it over a kill. A power cut may damage it, which costs only charts.
+    // The journal protects the file from a kill. A power cut may damage it, which costs only charts.
     m_database.execute("PRAGMA synchronous = OFF");
     m_empty = m_database.integer("SELECT count(*) FROM sqlite_schema") == 0;
     if (!m_empty) {
@@ -27,19 +27,19 @@ Store::Store(const std::filesystem::path& file, sql::Open mode) : m_database(fil
     }
 }
 
-bool Store::isDamage(const Error& error) {
+bool HistoryFile::isDamage(const Error& error) {
     const Notice& notice = error.notice();
     return notices::notADatabase.matches(notice) || notices::databaseDamaged.matches(notice) ||
            notices::dataDamaged.matches(notice) || notices::statementFailed.matches(notice);
 }
 
-void Store::remove(const std::filesystem::path& file) {
+void HistoryFile::remove(const std::filesystem::path& file) {
     std::error_code ignored;
     std::filesystem::remove(file.string() + "-journal", ignored);
     std::filesystem::remove(file, ignored);
 }
 
-std::map<std::int64_t, std::string> Store::read(std::int64_t step, std::int64_t from, std::int64_t to) {
+std::map<std::int64_t, std::string> HistoryFile::read(std::int64_t step, std::int64_t from, std::int64_t to) {
     std::map<std::int64_t, std::string> records;
     if (!m_empty) {
         sql::Statement rows =
@@ -51,11 +51,11 @@ std::map<std::int64_t, std::string> Store::read(std::int64_t step, std::int64_t 
     return records;
 }
 
-std::int64_t Store::newest() {
+std::int64_t HistoryFile::newest() {
     return m_empty ? 0 : m_database.integer("SELECT max(start) FROM block");
 }
 
-void Store::write(const Block& block, std::int64_t kept) {
+void HistoryFile::write(const SeriesBlock& block, std::int64_t kept) {
     m_database.cached("DELETE FROM block WHERE step = ? AND (start >= ? OR start < ?)")
         .with(block.step, block.start, block.start - kept - (block.end() - block.start))
         .run();
@@ -64,7 +64,7 @@ void Store::write(const Block& block, std::int64_t kept) {
         .run();
 }
 
-void Store::commit() {
+void HistoryFile::commit() {
     m_transaction->commit();
 }
 

@@ -5,13 +5,14 @@
 
 namespace redoweave::history {
 
-/// The history's file, open for one read or write. Failures throw Error, and so does a newer format.
-class Store {
+/// The SQLite file of MetricsHistory, opened for one read or one write transaction, on one thread. Failures throw
+/// Error, and so does a newer format.
+class HistoryFile {
 public:
-    /// Only Open::Create makes the file or its tables.
-    Store(const std::filesystem::path& file, sql::Open mode);
+    /// Only Open::Create makes the file or its tables, and begins the transaction that write() and commit() need.
+    HistoryFile(const std::filesystem::path& file, sql::Open mode);
 
-    /// Whether a failure says that the file is past use, and not just out of reach or newer.
+    /// Whether an error means that the file is corrupt, and not just inaccessible or of a newer format.
     static bool isDamage(const Error& error);
     static void remove(const std::filesystem::path& file);
 
@@ -20,7 +21,7 @@ public:
     /// The start of the newest block, or 0.
     std::int64_t newest();
     /// Stores a block, and deletes those of its step that are later, or end more than `kept` seconds before it.
-    void write(const Block& block, std::int64_t kept);
+    void write(const SeriesBlock& block, std::int64_t kept);
     void commit();
 
 private:

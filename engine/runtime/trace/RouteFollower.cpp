@@ -96,8 +96,8 @@ void takeConflicts(TraceStep& step, const std::vector<ResolvedConflict>& conflic
 } // namespace
 
 RouteFollower::RouteFollower(const Topology& topology, const CaptureSpec& capture, StreamId stream,
-                             Witnesses& witnesses)
-    : m_topology(topology), m_capture(capture), m_stream(stream), m_witnesses(witnesses), m_routes(routesOf(topology)),
+                             TraceQueries& queries)
+    : m_topology(topology), m_capture(capture), m_stream(stream), m_queries(queries), m_routes(routesOf(topology)),
       m_names(topology) {
     std::erase_if(m_routes, [&](const Route& route) { return route.capture != capture.name; });
     const auto addRules = [&](const auto& spec) {
@@ -112,8 +112,10 @@ RouteFollower::RouteFollower(const Topology& topology, const CaptureSpec& captur
     }
 }
 
-/// What has yet to reach its target is sent again after an edit, and so meets the present rules.
-const ElementRules& RouteFollower::rulesAt(const std::string& element, const Witnesses::Standing* target, Scn scn) {
+/// An element's rules when `scn` passed it. A change that has yet to reach its target is sent again after an edit, and
+/// so meets the present rules.
+const ElementRules& RouteFollower::rulesAt(const std::string& element, const TraceQueries::QueriedStanding* target,
+                                           Scn scn) {
     static const ElementRules none;
     const ElementRules& present = m_rules.at(element);
     if (target == nullptr || target->eras.empty()) {
@@ -130,7 +132,7 @@ const ElementRules& RouteFollower::rulesAt(const std::string& element, const Wit
     return then.include == present.include && then.exclude == present.exclude ? present : then;
 }
 
-bool RouteFollower::hasReached(const Witnesses::Standing& standing, const Mention& mention) const {
+bool RouteFollower::hasReached(const TraceQueries::QueriedStanding& standing, const Mention& mention) const {
     return standing.stream == m_stream && standing.position >= mention.end();
 }
 
@@ -143,9 +145,9 @@ TracedChange RouteFollower::follow(const Mention& kept) {
     const RowChange& change = kept.changes().front();
     TracedChange traced{kept.chunk()->header().copy ? Kind::Copy : Kind::Change, m_capture.node, transaction.scn,
                         transaction.time, kept.details().front()};
-    const Witnesses::Standing* target = nullptr;
+    const TraceQueries::QueriedStanding* target = nullptr;
     for (auto route = m_routes.begin(); route != m_routes.end() && target == nullptr; ++route) {
-        const Witnesses::Standing& standing = m_witnesses.standingOf(route->apply, m_capture.name);
+        const TraceQueries::QueriedStanding& standing = m_queries.standingOf(route->apply, m_capture.name);
         target = hasReached(standing, kept) ? &standing : nullptr;
     }
     const ElementRules& rules = rulesAt(m_capture.name, target, transaction.scn);
@@ -185,7 +187,7 @@ TracedChange RouteFollower::followUncaptured(const Mention& change) {
         takeVerdict(step, verdict);
     } else {
         step.outcome = TraceOutcome::Waiting;
-        step.notes = m_witnesses.reasonsToWait(m_capture.name, m_capture.node);
+        step.notes = m_queries.reasonsToWait(m_capture.name, m_capture.node);
     }
     traced.steps.push_back(std::move(step));
     return traced;
@@ -237,11 +239,11 @@ void RouteFollower::decide(TraceStep& step, const ElementRules& rules, const std
     mention = verdict->second.result;
 }
 
-void RouteFollower::await(TraceStep& step, const Mention& mention, const Witnesses::Standing& standing) {
+void RouteFollower::await(TraceStep& step, const Mention& mention, const TraceQueries::QueriedStanding& standing) {
     step.outcome = TraceOutcome::Waiting;
     step.notes = standing.failure ? std::vector{notices::mayBeFurther(), *standing.failure}
-                                  : m_witnesses.reasonsToWait(step.element, m_capture.node);
-    if (m_witnesses.conditionOf(step.element, m_capture.node).state == State::Failed) {
+                                  : m_queries.reasonsToWait(step.element, m_capture.node);
+    if (m_queries.conditionOf(step.element, m_capture.node).state == State::Failed) {
         if (const RuleVerdict verdict = verdictOf(m_evaluator, m_rules.at(step.element), m_capture.node, mention);
             verdict.failure) {
             step.notes.clear();
@@ -251,10 +253,10 @@ void RouteFollower::await(TraceStep& step, const Mention& mention, const Witness
 }
 
 void RouteFollower::awaitCopy(TraceStep& step, const ApplySpec& apply) {
-    const State state = m_witnesses.conditionOf(step.element, m_capture.node).state;
+    const State state = m_queries.conditionOf(step.element, m_capture.node).state;
     if (step.outcome == TraceOutcome::Passed && (step.element == apply.name || state != State::Running)) {
         step.outcome = TraceOutcome::Waiting;
-        step.notes = m_witnesses.reasonsToWait(step.element, m_capture.node);
+        step.notes = m_queries.reasonsToWait(step.element, m_capture.node);
         step.notes.push_back(notices::waitsForCopy(apply.name));
     }
 }
@@ -264,7 +266,7 @@ void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedC
     const Scn scn = kept.transaction().scn;
     const bool copy = traced.kind == Kind::Copy;
     const ApplySpec& apply = *named(m_topology.applies, route.apply);
-    const Witnesses::Standing& target = m_witnesses.standingOf(route.apply, m_capture.name);
+    const TraceQueries::QueriedStanding& target = m_queries.standingOf(route.apply, m_capture.name);
     const bool uncopied = supposed && !target.failure && !target.instantiated && apply.instantiate != Instantiate::None;
     const bool arrived = !supposed && hasReached(target, kept);
     if (arrived && !copy && (!target.instantiated || (!target.eras.empty() && scn <= target.eras.front().after))) {
@@ -282,10 +284,10 @@ void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedC
     for (const std::string& name : route.propagations) {
         const std::string& queue = named(m_topology.propagations, name)->to;
         TraceStep step{.element = name, .previous = std::exchange(previous, name), .before = mention.details()};
-        if (supposed || arrived || hasReached(m_witnesses.standingOf(queue, m_capture.name), kept)) {
+        if (supposed || arrived || hasReached(m_queries.standingOf(queue, m_capture.name), kept)) {
             decide(step, rulesAt(name, arrived ? &target : nullptr, scn), m_topology.nodeOfQueue(queue)->name, mention);
         } else {
-            await(step, mention, m_witnesses.standingOf(queue, m_capture.name));
+            await(step, mention, m_queries.standingOf(queue, m_capture.name));
         }
         if (uncopied) {
             awaitCopy(step, apply);
@@ -319,12 +321,12 @@ void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedC
     traced.steps.push_back(std::move(step));
 }
 
-/// Says what became of a change that an apply's rules have let through.
+/// Sets the outcome of a change that an apply's rules have let through.
 void RouteFollower::settle(TraceStep& step, const ElementRules& rules, const TracedChange& traced) {
     if (traced.scn) {
-        const Witnesses::Standing& target = m_witnesses.standingOf(step.element, m_capture.name);
+        const TraceQueries::QueriedStanding& target = m_queries.standingOf(step.element, m_capture.name);
         for (const QueuedError& error : target.errors) {
-            if (error.scn == traced.scn && (traced.kind != Kind::Copy || m_witnesses.holds(error, step.after.back()))) {
+            if (error.scn == traced.scn && (traced.kind != Kind::Copy || m_queries.holds(error, step.after.back()))) {
                 step.outcome = TraceOutcome::Failed;
                 step.error = error.id;
                 step.notes.insert(step.notes.end(), {notices::inErrorQueue(error.id), error.notice});
@@ -351,7 +353,7 @@ void RouteFollower::settle(TraceStep& step, const ElementRules& rules, const Tra
     } else if (!rule.handler.empty()) {
         step.notes.push_back(notices::ranHandler());
     } else if (traced.scn) {
-        takeConflicts(step, m_witnesses.conflictsOf(step.element, m_capture.node, *traced.scn, step.after.back()));
+        takeConflicts(step, m_queries.conflictsOf(step.element, m_capture.node, *traced.scn, step.after.back()));
     }
 }
 

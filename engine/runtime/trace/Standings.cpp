@@ -6,15 +6,15 @@
 
 namespace redoweave {
 
-StreamStanding standingOf(const Network& network, const Topology& topology, const command::ReadStanding& command) {
-    const auto apply = network.applies.find(command.element);
+StreamStanding standingOf(const StageGraph& graph, const Topology& topology, const command::ReadStanding& command) {
+    const auto apply = graph.applies.find(command.element);
     const ApplySpec* spec = named(topology.applies, command.element);
-    const auto queue = network.queues.find(spec != nullptr ? spec->queueName() : command.element);
-    const Lane* lane = queue != network.queues.end() ? queue->second.laneOf(command.source) : nullptr;
+    const auto queue = graph.queues.find(spec != nullptr ? spec->queueName() : command.element);
+    const Lane* lane = queue != graph.queues.end() ? queue->second.laneOf(command.source) : nullptr;
     if (lane == nullptr) {
         throw Error(notices::noSuchCapture(command.source, joined(namesOf(topology.captures))));
     }
-    if (apply == network.applies.end()) {
+    if (apply == graph.applies.end()) {
         return {lane->heartbeat().stream.id, lane->head()};
     }
 

@@ -14,9 +14,9 @@ namespace redoweave {
 namespace {
 
 /// The rows that have been written at each node, by the key at their origin.
-class Written {
+class WrittenRows {
 public:
-    /// `origin` is empty where the node does not keep origins apart. Says whether the change's row was new to it.
+    /// `origin` is empty where the node does not keep origins apart. Returns whether the row had not been added before.
     bool add(const std::string& node, const std::string& origin, const ChangeDetail& change) {
         const std::vector<std::string> key = change.key.empty() ? anyRow : textsOf(identityOf(change));
         const bool isNew = !m_rows.contains({node, origin, anyRow}) && m_rows.insert({node, origin, key}).second;
@@ -58,7 +58,7 @@ bool hasNote(const TraceStep& step, const NoticeKind& kind) {
 
 std::vector<TraceStep*> lastWrites(const Topology& topology, std::vector<TracedChange>& changes) {
     std::vector<TraceStep*> last;
-    Written written;
+    WrittenRows written;
     for (auto change = changes.rbegin(); change != changes.rend(); ++change) {
         const bool supposed = change->kind == TracedChange::Kind::Supposed;
         for (TraceStep& step : change->steps) {

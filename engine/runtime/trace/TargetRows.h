@@ -4,7 +4,7 @@
 #include "engine/runtime/Client.h"
 #include "engine/topology/Topology.h"
 
-/// Whether the targets still have what the changes of a trace left there.
+/// The last part of a trace: checks whether the targets still have the rows that the traced changes wrote.
 namespace redoweave {
 
 bool hasNote(const TraceStep& step, const NoticeKind& kind);
@@ -12,7 +12,7 @@ bool hasNote(const TraceStep& step, const NoticeKind& kind);
 /// The steps at applies whose row nothing later in the trace has touched.
 std::vector<TraceStep*> lastWrites(const Topology& topology, std::vector<TracedChange>& changes);
 
-/// Adds the target's row to such a step, and a note if it is missing or back. Throws Error.
+/// Adds the target's row to a step of lastWrites(), with a note if it is missing or back. Blocks and throws Error.
 void lookAtTarget(Client& client, const ApplySpec& apply, TraceStep& step);
 
 } // namespace redoweave

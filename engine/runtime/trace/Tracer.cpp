@@ -17,11 +17,11 @@ namespace {
 
 using Kind = TracedChange::Kind;
 
-/// A row may be asked for under so many names at one capture, as apply forwarding brings it there.
+/// The most names and keys under which one capture is searched, as apply forwarding brings the row there.
 constexpr std::size_t mostQueries = 8;
 
 /// What one capture has of the row.
-struct Findings {
+struct CaptureFindings {
     std::vector<RowQuery> queries;
     std::size_t searched = 0;
     RowPage page; ///< Without the chunks.
@@ -36,7 +36,7 @@ bool haveOtherKeys(const ChangeDetail& left, const ChangeDetail& right) {
     return one.by == other.by && one.key != other.key;
 }
 
-/// Whether later changes tell all that a copy does: they have reached each target that it has filled.
+/// Whether a copied row adds nothing to the trace, since later changes have reached each target that it filled.
 bool isSuperseded(const TracedChange& copy, std::span<const TracedChange> later) {
     const auto isOfIt = [&](const TracedChange& change) { return !haveOtherKeys(change.change, copy.change); };
     const auto isWrittenAgain = [&](const TraceStep& step) {
@@ -54,10 +54,10 @@ bool isSuperseded(const TracedChange& copy, std::span<const TracedChange> later)
            });
 }
 
-class Tracer {
+class RowTracer {
 public:
-    Tracer(Client& client, const Topology& topology, std::uint64_t most)
-        : m_topology(topology), m_most(most), m_witnesses(client) {}
+    RowTracer(Client& client, const Topology& topology, std::uint64_t most)
+        : m_topology(topology), m_most(most), m_queries(client) {}
 
     Trace trace(const RowQuery& row) {
         for (const CaptureSpec& capture : m_topology.captures) {
@@ -68,7 +68,7 @@ public:
         }
         for (bool more = true; std::exchange(more, false);) {
             for (const CaptureSpec& capture : m_topology.captures) {
-                if (Findings& findings = m_findings[capture.name]; findings.searched < findings.queries.size()) {
+                if (CaptureFindings& findings = m_findings[capture.name]; findings.searched < findings.queries.size()) {
                     attempt(capture.name, [&] { search(capture, findings); });
                     more = true;
                 }
@@ -105,10 +105,9 @@ private:
         }
     }
 
-    /// PostgreSQL finds a value in any of its spellings, such as 1.5 for 1.50, and the archive only as it is
-    /// replicated.
+    /// Rewrites the key as it is replicated. PostgreSQL finds 1.50 by 1.5, but the archive matches only one spelling.
     void respell(const CaptureSpec& capture, RowQuery& row) {
-        const RowPage source = m_witnesses.client().ask(command::LookUpRow{capture.name, row});
+        const RowPage source = m_queries.client().ask(command::LookUpRow{capture.name, row});
         if (source.chunks.empty()) {
             return;
         }
@@ -125,7 +124,7 @@ private:
         std::vector<Mention> found;
         std::uint64_t omitted = 0;
         for (std::optional<Position> from = Position(); from;) {
-            const RowPage page = m_witnesses.client().ask(command::FindRow{capture, row, *from, m_most + 1});
+            const RowPage page = m_queries.client().ask(command::FindRow{capture, row, *from, m_most + 1});
             std::transform(page.chunks.begin(), page.chunks.end(), std::back_inserter(found), Mention::ofHex);
             omitted += page.omitted;
             sum = {{},          sum.omitted,  sum.hasTable || page.hasTable, sum.copied || page.copied,
@@ -136,7 +135,7 @@ private:
         return found;
     }
 
-    void search(const CaptureSpec& capture, Findings& findings) {
+    void search(const CaptureSpec& capture, CaptureFindings& findings) {
         std::vector<Mention>& kept = findings.kept;
         while (findings.searched < findings.queries.size()) {
             const std::vector<Mention> known = kept;
@@ -157,7 +156,7 @@ private:
         m_hasTable = m_hasTable || findings.page.hasTable;
 
         findings.changes.clear();
-        RouteFollower follower(m_topology, capture, findings.page.stream, m_witnesses);
+        RouteFollower follower(m_topology, capture, findings.page.stream, m_queries);
         for (const Mention& mention : kept) {
             findings.changes.push_back(follower.follow(mention));
             if (leavesSight(capture, findings.queries, mention.changes().front())) {
@@ -212,17 +211,17 @@ private:
                });
     }
 
-    /// The archive has nothing that the capture has discarded or has yet to mine, but the source's row tells of it.
-    void addPresent(const CaptureSpec& capture, Findings& findings) {
+    /// Adds what the source's present row shows, since the archive lacks what the capture discarded or has yet to mine.
+    void addPresent(const CaptureSpec& capture, CaptureFindings& findings) {
         const RowQuery& row = findings.queries.back();
-        const RowPage source = m_witnesses.client().ask(command::LookUpRow{capture.name, row});
+        const RowPage source = m_queries.client().ask(command::LookUpRow{capture.name, row});
         m_hasTable = m_hasTable || source.hasTable;
         m_fits = m_fits || source.hasTable;
         if (!(source.hasTable || findings.page.hasTable) || isWrittenUnseen(capture.node)) {
             return;
         }
         const RowPage& page = findings.page;
-        RouteFollower follower(m_topology, capture, page.stream, m_witnesses);
+        RouteFollower follower(m_topology, capture, page.stream, m_queries);
         if (findings.kept.empty() && source.chunks.empty()) {
             addUnknown(capture, page.earliest);
         } else if (findings.kept.empty() && !mines(capture.name) &&
@@ -239,7 +238,8 @@ private:
     }
 
     /// Adds what has become of the source's row since its last change that is kept, if anything has.
-    bool addDrift(const CaptureSpec& capture, RouteFollower& follower, const RowPage& source, Findings& findings) {
+    bool addDrift(const CaptureSpec& capture, RouteFollower& follower, const RowPage& source,
+                  CaptureFindings& findings) {
         const auto last = std::find_if(findings.kept.rbegin(), findings.kept.rend(), [&](const Mention& kept) {
             return source.chunks.empty() ||
                    !haveOtherKeys(kept.details().front(), Mention::ofHex(source.chunks.front()).details().front());
@@ -273,8 +273,8 @@ private:
         }
     }
 
-    /// A copy or a truncation that tells nothing of the row any more is left out.
-    static std::vector<TracedChange> telling(std::vector<TracedChange> changes) {
+    /// Drops the copies and truncations that no longer tell anything about the row.
+    static std::vector<TracedChange> withoutSuperseded(std::vector<TracedChange> changes) {
         std::vector<TracedChange> shown;
         for (auto change = changes.begin(); change != changes.end(); ++change) {
             const bool superseded = change->kind == Kind::Copy && isSuperseded(*change, {change + 1, changes.end()});
@@ -288,12 +288,12 @@ private:
 
     Trace gathered() {
         std::vector<std::pair<Time, TracedChange>> dated;
-        Trace trace{{}, m_witnesses.failures()};
+        Trace trace{{}, m_queries.failures()};
         trace.remarks.insert(trace.remarks.end(), m_remarks.begin(), m_remarks.end());
         for (const CaptureSpec& capture : m_topology.captures) {
-            Findings& findings = m_findings[capture.name];
+            CaptureFindings& findings = m_findings[capture.name];
             Time latest; // A clock that was set back must not reorder one capture's changes.
-            for (TracedChange& change : telling(std::move(findings.changes))) {
+            for (TracedChange& change : withoutSuperseded(std::move(findings.changes))) {
                 latest = std::max(latest, change.time.value_or(Time::max()));
                 dated.emplace_back(latest, std::move(change));
             }
@@ -316,7 +316,7 @@ private:
         m_remarks.clear();
         for (TraceStep* step : lastWrites(m_topology, trace.changes)) {
             attempt(step->element,
-                    [&] { lookAtTarget(m_witnesses.client(), *named(m_topology.applies, step->element), *step); });
+                    [&] { lookAtTarget(m_queries.client(), *named(m_topology.applies, step->element), *step); });
         }
         trace.remarks.insert(trace.remarks.end(), m_remarks.begin(), m_remarks.end());
     }
@@ -331,7 +331,7 @@ private:
         if (says(notices::rowAsItIs) && says(notices::targetLacksRow) && !says(notices::targetHasRow) &&
             !mines(capture)) {
             TraceStep step{capture, {}, TraceOutcome::Waiting};
-            step.notes = m_witnesses.reasonsToWait(capture, change.origin);
+            step.notes = m_queries.reasonsToWait(capture, change.origin);
             step.notes.push_back(notices::mayBeUnmined());
             step.before = change.steps.front().before;
             change.steps = {step};
@@ -339,13 +339,13 @@ private:
     }
 
     [[nodiscard]] bool mines(const std::string& capture) const {
-        return m_witnesses.conditionOf(capture, {}).state == State::Running;
+        return m_queries.conditionOf(capture, {}).state == State::Running;
     }
 
     const Topology& m_topology;
     std::uint64_t m_most;
-    Witnesses m_witnesses;
-    std::map<std::string, Findings> m_findings;
+    TraceQueries m_queries;
+    std::map<std::string, CaptureFindings> m_findings;
     std::vector<Notice> m_remarks;
     std::vector<Notice> m_unknown;
     std::optional<Notice> m_misfit;
@@ -356,7 +356,7 @@ private:
 } // namespace
 
 Trace traceRow(Client& client, const Topology& topology, const RowQuery& row, std::uint64_t most) {
-    return Tracer(client, expanded(topology), most).trace(row);
+    return RowTracer(client, expanded(topology), most).trace(row);
 }
 
 } // namespace redoweave

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t mostConflicts = 20'000;
 constexpr std::uint64_t changesInPage = 2000;
-/// Each page costs a trial of the whole entry.
+/// Bounds the search, since DescribeError tries the whole entry again for each page.
 constexpr std::uint64_t mostErrorChanges = 10 * changesInPage;
 
 bool sameRow(const ChangeDetail& left, const ChangeDetail& right) {
@@ -24,9 +24,9 @@ bool sameRow(const ChangeDetail& left, const ChangeDetail& right) {
 
 } // namespace
 
-const Witnesses::Standing& Witnesses::standingOf(const std::string& element, const std::string& capture) {
+const TraceQueries::QueriedStanding& TraceQueries::standingOf(const std::string& element, const std::string& capture) {
     const auto [entry, isNew] = m_standings.try_emplace({element, capture});
-    Standing& standing = entry->second;
+    QueriedStanding& standing = entry->second;
     try {
         if (isNew) {
             standing = {m_client.ask(command::ReadStanding{element, capture})};
@@ -40,7 +40,7 @@ const Witnesses::Standing& Witnesses::standingOf(const std::string& element, con
     return standing;
 }
 
-std::vector<Notice> Witnesses::failures() const {
+std::vector<Notice> TraceQueries::failures() const {
     std::vector<Notice> all;
     for (const auto& [asked, standing] : m_standings) {
         if (standing.failure && std::count(all.begin(), all.end(), *standing.failure) == 0) {
@@ -50,7 +50,7 @@ std::vector<Notice> Witnesses::failures() const {
     return all;
 }
 
-Condition Witnesses::conditionOf(const std::string& element, const std::string& origin) const {
+Condition TraceQueries::conditionOf(const std::string& element, const std::string& origin) const {
     if (const auto apply = m_snapshot.applies.find(element); apply != m_snapshot.applies.end()) {
         const auto own = apply->second.origins.find(origin);
         return own != apply->second.origins.end() ? own->second.condition : apply->second.condition;
@@ -62,7 +62,7 @@ Condition Witnesses::conditionOf(const std::string& element, const std::string& 
     return propagation != m_snapshot.propagations.end() ? propagation->second.condition : Condition();
 }
 
-std::vector<Notice> Witnesses::reasonsToWait(const std::string& element, const std::string& origin) const {
+std::vector<Notice> TraceQueries::reasonsToWait(const std::string& element, const std::string& origin) const {
     const Condition condition = conditionOf(element, origin);
     if (condition.notice && (condition.state == State::Failed || condition.state == State::Retrying)) {
         return {notices::waitsBehindFailure(), *condition.notice};
@@ -81,8 +81,8 @@ std::vector<Notice> Witnesses::reasonsToWait(const std::string& element, const s
     return {notices::waitsItsTurn()};
 }
 
-std::vector<ResolvedConflict> Witnesses::conflictsOf(const std::string& apply, const std::string& origin, Scn scn,
-                                                     const ChangeDetail& change) {
+std::vector<ResolvedConflict> TraceQueries::conflictsOf(const std::string& apply, const std::string& origin, Scn scn,
+                                                        const ChangeDetail& change) {
     const auto [entry, isNew] = m_conflicts.try_emplace(apply);
     std::vector<ResolvedConflict>& all = entry->second;
     for (bool more = isNew; more && all.size() < mostConflicts;) {
@@ -98,7 +98,7 @@ std::vector<ResolvedConflict> Witnesses::conflictsOf(const std::string& apply, c
     return found;
 }
 
-bool Witnesses::holds(const QueuedError& error, const ChangeDetail& change) {
+bool TraceQueries::holds(const QueuedError& error, const ChangeDetail& change) {
     for (std::uint64_t from = 0; sql::sameName(error.table, change.table); from += changesInPage) {
         const ErrorDetail detail = m_client.ask(command::DescribeError{error.id, from, changesInPage});
         // Where so many rows of a table have failed, it is most likely all of them.
