@@ -55,7 +55,7 @@ Canvas::Canvas(Workspace& workspace, QWidget* parent)
     connect(this, &ZoomView::zoomed, m_scene, &Scene::setZoom);
     connect(&workspace, &Workspace::traced, this, [this](const std::shared_ptr<const TracedChange>& change) {
         m_traced = change;
-        // The light lies outside the items, so moving one must repaint all.
+        // The trace overlay is drawn outside the items' bounds, so moving an item must repaint everything.
         setViewportUpdateMode(change ? FullViewportUpdate : MinimalViewportUpdate);
         viewport()->update();
     });
@@ -88,7 +88,7 @@ void Canvas::addTab(Stencil kind, std::optional<QPointF> place) {
         host = item->name();
     }
     if (nodeOf(document.topology(), host).empty()) {
-        m_hint->refuse(tr("A queue or a client belongs to a node. Drop it on one, or select one first."));
+        m_hint->showRefusal(tr("A queue or a client belongs to a node. Drop it on one, or select one first."));
         return;
     }
     std::string name;
@@ -110,7 +110,7 @@ void Canvas::wireSelection() {
         return m_scene->node(first)->x() < m_scene->node(second)->x();
     });
     if (chain.size() < 2) {
-        m_hint->refuse(tr("Select two or more nodes to wire them from left to right."));
+        m_hint->showRefusal(tr("Select two or more nodes to wire them from left to right."));
     } else {
         wire(chain);
     }
@@ -118,7 +118,7 @@ void Canvas::wireSelection() {
 
 void Canvas::addTemplate(const Topology& piece, std::optional<QPointF> place) {
     insert(tr("add a template"), piece, place);
-    // The source's file is what it lacks first.
+    // Select the source, since choosing its file is the user's next step.
     const std::vector<NodeSpec>& nodes = m_workspace.topology().nodes;
     m_workspace.document().select({nodes[nodes.size() - piece.nodes.size()].name});
 }
@@ -137,7 +137,7 @@ void Canvas::insert(const QString& label, const Topology& piece, std::optional<Q
 void Canvas::copySelection() {
     const Topology piece = pieceOf(m_workspace.topology(), m_workspace.document().selection());
     if (piece == Topology()) {
-        m_hint->refuse(tr("Select nodes to copy. The wires between them come along."));
+        m_hint->showRefusal(tr("Select nodes to copy. The wires between them come along."));
     } else {
         QGuiApplication::clipboard()->setText(toQt(formatTopology(piece)));
     }
@@ -147,7 +147,7 @@ void Canvas::paste() {
     TopologyFile read = parseTopology(QGuiApplication::clipboard()->text().toStdString(), "clipboard");
     read.topology.file.clear();
     if (!read.problems.empty() || read.topology == Topology()) {
-        m_hint->refuse(tr("The clipboard holds no part of a topology."));
+        m_hint->showRefusal(tr("The clipboard holds no part of a topology."));
     } else {
         insert(tr("paste"), read.topology);
     }
@@ -182,7 +182,7 @@ void Canvas::arrange() {
     fit();
 }
 
-int Canvas::footroom() const {
+int Canvas::bottomMargin() const {
     return m_hint->isHidden() || m_scene->nodes().empty() ? 0 : m_hint->height();
 }
 
@@ -206,7 +206,7 @@ void Canvas::keyPressEvent(QKeyEvent* event) {
     const auto arrow = arrows.find(event->key());
     if (event->key() == Qt::Key_Escape && m_drag) {
         endDrag();
-        m_hint->refuse({});
+        m_hint->showRefusal({});
     } else if (event->key() == Qt::Key_Escape) {
         m_workspace.document().select({});
     } else if (arrow != arrows.end() && !m_scene->selectedItems().isEmpty()) {
@@ -224,14 +224,14 @@ void Canvas::mousePressEvent(QMouseEvent* event) {
     const QPointF place = mapToScene(event->pos());
     const std::string flipped = m_scene->switchAt(place);
     if (event->button() != Qt::LeftButton) {
-        // The menu that follows acts on what is under the cursor.
+        // The context menu that follows acts on the item under the cursor.
         const auto* badge = qgraphicsitem_cast<BadgeItem*>(itemAt(event->pos()));
         const NodeItem* node = m_scene->nodeAt(place);
         if (badge != nullptr || (node != nullptr && !node->isSelected())) {
             m_workspace.document().select({badge != nullptr ? badge->name() : node->name()});
         }
     } else if (named(m_workspace.topology().clients, flipped) != nullptr && !m_workspace.hasState(flipped)) {
-        m_hint->refuse(tr("A client's switch works once the client has been started."));
+        m_hint->showRefusal(tr("A client's switch works once the client has been started."));
     } else if (!flipped.empty()) {
         m_workspace.setSwitch(flipped, !m_workspace.switchOf(flipped).on);
     } else if (m_drag = WireDrag::beginAt(*m_scene, place); !m_drag) {
@@ -255,7 +255,7 @@ void Canvas::mouseMoveEvent(QMouseEvent* event) {
     const QPointF place = mapToScene(event->pos());
     if (m_drag) {
         m_drag->moveTo(place, m_workspace.topology());
-        m_hint->refuse(m_drag->refusal());
+        m_hint->showRefusal(m_drag->refusal());
         viewport()->update();
         return;
     }
@@ -332,7 +332,7 @@ void Canvas::wire(const std::vector<std::string>& chain) {
         }
     }
     m_workspace.document().edit(tr("wire"), [&](Topology& draft) { draft = wired; });
-    m_hint->refuse(why);
+    m_hint->showRefusal(why);
 }
 
 void Canvas::commitPositions() {

@@ -14,7 +14,8 @@ class Hint;
 class Scene;
 class Workspace;
 
-/// Turns gestures on the scene into edits of the document, one undo step each.
+/// The topology editor's view. It turns mouse, key and drop gestures on the Scene into edits of the Document, one undo
+/// step each. The Workspace must outlive it.
 class Canvas final : public ZoomView {
     Q_OBJECT
 
@@ -23,14 +24,13 @@ public:
 
     [[nodiscard]] Scene& mirror() const { return *m_scene; }
 
-    /// Without a place, a node goes after the last one, and a queue or client on what is selected.
+    /// Without `place`, a node goes after the last node, and a queue or client on the selected element.
     void add(Stencil kind, std::optional<QPointF> place = {});
     /// Wires the selected nodes in a chain, from left to right.
     void wireSelection();
-    /// Its first node goes at `place`, or else all of it below the other nodes.
+    /// Puts the template's first node at `place`, or else the whole template below the other nodes.
     void addTemplate(const Topology& piece, std::optional<QPointF> place = {});
-    /// The clipboard gets the text of a topology file.
-    void copySelection();
+    void copySelection(); ///< Puts the selection on the clipboard as TOML.
     void paste();
     void deleteSelection();
     void selectAll();
@@ -42,7 +42,7 @@ signals:
     void topologyDropped(const QString& file);
 
 protected:
-    [[nodiscard]] int footroom() const override;
+    [[nodiscard]] int bottomMargin() const override;
     void drawForeground(QPainter* painter, const QRectF& area) override;
     void resizeEvent(QResizeEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
@@ -56,7 +56,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    /// Adds a template, or what was copied, and selects it.
+    /// Inserts a template or pasted piece, and selects it.
     void insert(const QString& label, const Topology& piece, std::optional<QPointF> place = {});
     void addTab(Stencil kind, std::optional<QPointF> place);
     void wire(const std::vector<std::string>& chain);

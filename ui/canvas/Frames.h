@@ -5,14 +5,14 @@
 
 #include <QGraphicsItem>
 
-/// The frames around the nodes of each site.
+/// The frames that the canvas draws around the nodes of each site.
 namespace redoweave::ui {
 
 struct SiteLook {
     QString name;
-    Mark mark;
+    StatusMark mark;
     QString revision;
-    bool outOfStep = false; ///< It runs another revision than this machine.
+    bool outOfStep = false; ///< The site runs another revision than this machine.
     QString tip;
 
     bool operator==(const SiteLook&) const = default;
@@ -21,17 +21,15 @@ struct SiteLook {
 /// `site` is as written. With a placeholder, it stands for the sites of all members.
 SiteLook lookOfSite(const Workspace& workspace, const std::string& site);
 
-/// It lies below everything, and takes no clicks.
+/// One site's frame. It lies below all other items and takes no clicks.
 class FrameItem final : public QGraphicsItem {
 public:
     FrameItem();
 
     [[nodiscard]] const SiteLook& look() const { return m_look; }
     void setLook(const SiteLook& look);
-    /// Puts it around the cards in this area.
-    void enclose(const QRectF& cards);
-    /// Where its words are.
-    [[nodiscard]] QRectF heading() const;
+    void enclose(const QRectF& cards);    ///< Resizes the frame to surround `cards`.
+    [[nodiscard]] QRectF heading() const; ///< The area of the site's name and state.
 
     [[nodiscard]] QRectF boundingRect() const override { return m_area.adjusted(-1, -1, 1, 1); }
     [[nodiscard]] QPainterPath shape() const override;

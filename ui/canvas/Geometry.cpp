@@ -14,13 +14,13 @@ QPainterPath wirePath(QPointF from, QPointF to, int lane, bool hasOpposite) {
     QPainterPath path(from);
     if (to.x() >= from.x()) {
         const QPointF pull(std::max((to.x() - from.x()) / 2, std::min(60.0, std::abs(to.y() - from.y()))), 0);
-        const QPointF bow(0, -aside * 4 / 3); // The middle of the curve follows by three quarters.
+        const QPointF bow(0, -aside * 4 / 3); // A cubic's midpoint moves by 3/4 of its control points' offset.
         path.cubicTo(from + pull + bow, to - pull + bow, to);
         return path;
     }
     const bool oppositeRunsBetween = hasOpposite && from.x() - to.x() >= 2 * card.width();
     const bool roomBetween = !oppositeRunsBetween && std::abs(to.y() - from.y()) > card.height() + badge.height();
-    // Two that both run back, between cards one above the other, would otherwise share the middle.
+    // Two right-to-left wires between vertically stacked cards would otherwise overlap in the middle.
     const double middle = (from.y() + to.y()) / 2 + (from.y() < to.y() ? gridStep : -gridStep);
     const double around = hasOpposite && to.y() < from.y() ? to.y() - card.height() - aside
                                                            : std::max(from.y(), to.y()) + card.height() + aside;

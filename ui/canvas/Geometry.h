@@ -5,7 +5,7 @@
 
 #include <vector>
 
-/// Where things are on the canvas. A node's position is the centre of its card.
+/// The sizes of the canvas's items, and the routing of wires. A node's position is the centre of its card.
 namespace redoweave::ui::geometry {
 
 constexpr double gridStep = 10;
@@ -15,7 +15,7 @@ constexpr QRectF card(-90, -52, 180, 104);
 constexpr QPointF inPort(card.left(), 0);
 constexpr QPointF outPort(card.right(), 0);
 
-/// A further queue or a client, under its node's card. It is as wide, so that its ports are where the card's are.
+/// A further queue or a client, under its node's card. It has the card's width, so that their ports line up.
 constexpr QRectF tab(-90, -18, 180, 36);
 constexpr QRectF tabSwitch(52, -8, 28, 16);
 
@@ -27,8 +27,8 @@ constexpr QRectF badgeSwitch(-53, -12, 30, 18);
 
 QPointF snapped(QPointF point);
 
-/// From an out port to an in port. A wire that runs back goes round both cards, apart from its opposite. Further
-/// wires between the same two nodes take the next `lane`.
+/// The curve from an out port to an in port. A right-to-left wire goes round both cards, clear of the wire in the
+/// opposite direction. Each further wire between the same two nodes takes the next `lane`.
 QPainterPath wirePath(QPointF from, QPointF to, int lane = 0, bool hasOpposite = false);
 
 /// The centre of a wire's badge: on the wire and near its middle where there is room, and clear of all `obstacles`.

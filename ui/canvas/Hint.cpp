@@ -13,11 +13,11 @@ Hint::Hint(const Document& document, QWidget* canvas) : QLabel(canvas), m_docume
     setAttribute(Qt::WA_TransparentForMouseEvents);
     m_expiry.setSingleShot(true);
     m_expiry.setInterval(8000);
-    connect(&m_expiry, &QTimer::timeout, this, [this] { refuse({}); });
-    connect(&document, &Document::changed, this, [this] { refuse({}); });
+    connect(&m_expiry, &QTimer::timeout, this, [this] { showRefusal({}); });
+    connect(&document, &Document::changed, this, [this] { showRefusal({}); });
 }
 
-void Hint::refuse(const QString& why) {
+void Hint::showRefusal(const QString& why) {
     setLook(this, why.isEmpty() ? "hint" : "refusal");
     setText(why.isEmpty() ? nextStep() : why);
     setVisible(!text().isEmpty());

@@ -7,17 +7,16 @@ namespace redoweave::ui {
 
 class Document;
 
-/// The line at the foot of the canvas: the next step for a beginner, or why a gesture was refused.
+/// The message at the bottom of the canvas: a beginner's next step, or why a gesture was refused.
 class Hint final : public QLabel {
     Q_OBJECT
 
 public:
     Hint(const Document& document, QWidget* canvas);
 
-    /// It goes after a few seconds, or at the next edit. An empty reason takes it away.
-    void refuse(const QString& why);
-    /// Takes its place again after the canvas has been resized.
-    void place();
+    /// Shows `why` for eight seconds or until the next edit. An empty reason brings back the next step.
+    void showRefusal(const QString& why);
+    void place(); ///< Repositions the label. Call it when the canvas is resized.
 
 private:
     [[nodiscard]] QString nextStep() const;

@@ -29,9 +29,9 @@ QPolygonF trackOf(const QPainterPath& path) {
 
 /// Returns whether `painted` changed.
 template <typename Look>
-bool takeOver(Look& painted, Look look, bool afar) {
+bool updatePainted(Look& painted, Look look, bool zoomedOut) {
     look.tip.clear();
-    look = afar ? fromAfar(look) : look;
+    look = zoomedOut ? withoutFigures(look) : look;
     return std::exchange(painted, look) != look;
 }
 
@@ -43,14 +43,14 @@ NodeItem::NodeItem(std::string name, std::function<void()> moved) : m_name(std::
     setCacheMode(DeviceCoordinateCache);
 }
 
-void NodeItem::setLook(const NodeLook& look, bool afar) {
+void NodeItem::setLook(const NodeLook& look, bool zoomedOut) {
     if (m_look.members != look.members) {
         prepareGeometryChange();
     }
     if (std::exchange(m_look, look).tip != look.tip) {
         setToolTip(plainTip(look.tip));
     }
-    if (takeOver(m_painted, look, afar)) {
+    if (updatePainted(m_painted, look, zoomedOut)) {
         update();
     }
 }
@@ -87,13 +87,13 @@ WireItem::WireItem(std::string name) : m_name(std::move(name)) {
     setFlags(ItemIsSelectable | ItemUsesExtendedStyleOption);
 }
 
-void WireItem::setLook(const WireLook& look, bool afar) {
+void WireItem::setLook(const WireLook& look, bool zoomedOut) {
     const WireLook before = std::exchange(m_look, look);
     if (before.tip != look.tip) {
         setToolTip(plainTip(look.tip));
     }
-    const bool showedFlow = std::exchange(m_showsFlow, look.flowing && !afar);
-    if (showedFlow != m_showsFlow || fromAfar(before) != fromAfar(look)) {
+    const bool showedFlow = std::exchange(m_showsFlow, look.flowing && !zoomedOut);
+    if (showedFlow != m_showsFlow || withoutFigures(before) != withoutFigures(look)) {
         update();
     }
 }
@@ -111,7 +111,7 @@ void WireItem::setRoute(const QPainterPath& path, QPointF badge) {
     m_bounds = path.controlPointRect().united(plate).adjusted(-16, -8, 8, 8);
 }
 
-void WireItem::travel() {
+void WireItem::advanceBeads() {
     m_steps = (m_steps + 1) % stepsBetweenBeads;
     update();
 }
@@ -154,9 +154,9 @@ BadgeItem::BadgeItem(std::string name) : m_name(std::move(name)) {
     setCacheMode(DeviceCoordinateCache);
 }
 
-void BadgeItem::setLook(const WireLook& look, bool selected, bool afar) {
+void BadgeItem::setLook(const WireLook& look, bool selected, bool zoomedOut) {
     m_look = look;
-    if (const bool changed = takeOver(m_painted, look, afar);
+    if (const bool changed = updatePainted(m_painted, look, zoomedOut);
         std::exchange(m_selected, selected) != selected || changed) {
         update();
     }

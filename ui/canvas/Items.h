@@ -6,20 +6,20 @@
 
 namespace redoweave::ui {
 
-/// A node's card, or the tab of a further queue or a client under it.
+/// Draws a node's card, or the tab of a further queue or a client under it. Scene owns all items and sets their looks.
 class NodeItem final : public QGraphicsItem {
 public:
     enum { Type = UserType + 1 };
 
-    /// `moved` is called whenever its position changes. A tab has none, and cannot be dragged.
+    /// `moved` is called whenever the position changes. A null `moved` makes a tab, which cannot be dragged.
     NodeItem(std::string name, std::function<void()> moved);
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] bool isTab() const { return !m_moved; }
     [[nodiscard]] QRectF frame() const;
     [[nodiscard]] const NodeLook& look() const { return m_look; }
-    /// From `afar`, it is painted without its figures, and not again when only they change. So are the other items.
-    void setLook(const NodeLook& look, bool afar);
+    /// With `zoomedOut`, figures are not painted and their changes cause no repaint. The same holds for all items.
+    void setLook(const NodeLook& look, bool zoomedOut);
     void setEmphasis(Emphasis emphasis);
 
     [[nodiscard]] int type() const override { return Type; }
@@ -46,13 +46,13 @@ public:
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const WireLook& look() const { return m_look; }
-    void setLook(const WireLook& look, bool afar);
+    void setLook(const WireLook& look, bool zoomedOut);
     [[nodiscard]] bool showsFlow() const { return m_showsFlow; }
     [[nodiscard]] const QPainterPath& path() const { return m_path; }
     void paintLine(QPainter& painter, bool selected) const;
     void setRoute(const QPainterPath& path, QPointF badge);
     /// Moves the beads one step on.
-    void travel();
+    void advanceBeads();
 
     [[nodiscard]] int type() const override { return Type; }
     [[nodiscard]] QRectF boundingRect() const override { return m_bounds; }
@@ -64,14 +64,14 @@ private:
     WireLook m_look;
     bool m_showsFlow = false;
     QPainterPath m_path;
-    QPolygonF m_track; ///< Points of the path, evenly spaced. Worked out when beads first need them.
+    QPolygonF m_track; ///< Evenly spaced points of the path, computed when beads first need them.
     QPointF m_badge;
-    std::optional<QLineF> m_leader; ///< To a badge that found no room on the line.
+    std::optional<QLineF> m_leader; ///< A line to a badge that found no room on the wire.
     QRectF m_bounds;
     qsizetype m_steps = 0;
 };
 
-/// The switch and figures of a wire. Clicks on it select the wire, whose shape includes it.
+/// A wire's switch and figures. It takes no clicks: they go to the WireItem, whose shape includes the badge.
 class BadgeItem final : public QGraphicsItem {
 public:
     enum { Type = UserType + 3 };
@@ -80,7 +80,7 @@ public:
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const WireLook& look() const { return m_look; }
-    void setLook(const WireLook& look, bool selected, bool afar);
+    void setLook(const WireLook& look, bool selected, bool zoomedOut);
 
     [[nodiscard]] int type() const override { return Type; }
     [[nodiscard]] QRectF boundingRect() const override;

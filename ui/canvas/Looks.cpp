@@ -14,7 +14,7 @@
 namespace redoweave::ui {
 namespace {
 
-Mark draftMark() {
+StatusMark draftMark() {
     return {Text::tr("Not applied yet"), "waiting", &Colors::muted};
 }
 
@@ -48,7 +48,7 @@ QString partsOf(const Topology& topology, const std::string& node) {
     return parts.join(" · ");
 }
 
-/// Slots share the server's log, so the one that is furthest behind decides.
+/// The WAL retained by a node's slots. They share the server's log, so the one furthest behind decides.
 std::optional<std::uint64_t> heldLogOf(const Workspace& workspace, const std::string& node) {
     std::optional<std::uint64_t> most;
     for (const std::string& name : namesOn(workspace.topology().captures, node)) {
@@ -88,7 +88,7 @@ Strain strainOf(const PropagationSpec& wire, const Backlog& backlog) {
     return beyond(1) ? Strain::Warning : Strain::None;
 }
 
-NodeLook fromAfar(const NodeLook& look) {
+NodeLook withoutFigures(const NodeLook& look) {
     return {.role = look.role,
             .name = look.name,
             .mark = {{}, look.mark.icon, look.mark.tone},
@@ -98,7 +98,7 @@ NodeLook fromAfar(const NodeLook& look) {
             .members = look.members};
 }
 
-WireLook fromAfar(const WireLook& look) {
+WireLook withoutFigures(const WireLook& look) {
     return {.color = look.color, .state = look.state, .toggle = look.toggle, .strain = look.strain};
 }
 
@@ -153,7 +153,7 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
         if (nodeOf(topology, name) == node.name) {
             tip << causeText(alerts.front());
             look.mark = state == State::Running || state == State::Stopped
-                            ? Mark{Text::tr("Needs you"), "warning", &Colors::warning}
+                            ? StatusMark{Text::tr("Needs you"), "warning", &Colors::warning}
                             : look.mark;
         }
     }
@@ -196,7 +196,7 @@ NodeLook lookOfTab(const Workspace& workspace, const std::string& name) {
     const ClientSpec* client = named(topology.clients, name);
     NodeLook look{.name = toQt(name), .icon = client != nullptr ? "client" : "queue", .isTab = true};
     QStringList tip{look.name};
-    look.mark = workspace.isDraft(name) ? draftMark() : Mark{Text::tr("Not started")};
+    look.mark = workspace.isDraft(name) ? draftMark() : StatusMark{Text::tr("Not started")};
     if (client != nullptr) {
         tip << Text::tr("A client of queue %1").arg(toQt(client->queue)) << toQt(client->note);
         look.toggle = workspace.switchOf(name);

@@ -3,31 +3,31 @@
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
 
-/// All that a card or a wire shows, as a value. An item repaints only when its look differs.
+/// Computes all that a card or a wire displays as a comparable value, so that an item repaints only when that differs.
 namespace redoweave::ui {
 
 struct NodeLook {
     Role role = Role::Relay;
     QString name;
-    QString detail; ///< Its file, or what it is.
-    QString parts;  ///< Its captures, queues and applies.
-    Mark mark;
+    QString detail; ///< The database's file or server, or "Relay".
+    QString parts;  ///< A summary of the node's captures, queues and applies.
+    StatusMark mark;
     QString figure; ///< The one live number.
     std::optional<double> progress;
     QString tip;
-    QString icon;                      ///< Without one, its role's.
-    bool isTab = false;                ///< It is a further queue or a client.
-    std::optional<SwitchState> toggle; ///< A client's.
+    QString icon;                      ///< Empty for the role's icon.
+    bool isTab = false;                ///< For a further queue or a client.
+    std::optional<SwitchState> toggle; ///< Only a client has a switch.
     std::size_t members = 0;
 
     bool operator==(const NodeLook&) const = default;
 };
 
-/// How a backlog stands to its wire's thresholds.
+/// How a wire's backlog compares with its `warn_lag` and `warn_backlog`.
 enum class Strain {
     None,
-    Warning, ///< Beyond one.
-    Error,   ///< Beyond twice one.
+    Warning, ///< Above a threshold.
+    Error,   ///< Above twice a threshold.
 };
 
 Strain strainOf(const PropagationSpec& wire, const Backlog& backlog);
@@ -36,26 +36,26 @@ struct WireLook {
     QColor color;
     State state = State::Stopped;
     SwitchState toggle;
-    QString headline; ///< Its backlog.
-    Mark detail;      ///< Its lag, or its state.
-    double fill = 0;  ///< From 0 to 1.
+    QString headline;  ///< The backlog.
+    StatusMark detail; ///< The lag, or the state.
+    double fill = 0;   ///< The backlog bar, from 0 to 1.
     bool flowing = false;
     bool ruled = false;
     bool scheduled = false;
     bool split = false;
     Strain strain = Strain::None;
     QString tip;
-    QString members; ///< How many wires it stands for, and how many of those are on.
+    QString members; ///< For a group: the number of members, and how many are switched on.
 
     bool operator==(const WireLook&) const = default;
 };
 
-/// What is left of a look when the canvas is zoomed too far out for figures to be read.
-NodeLook fromAfar(const NodeLook& look);
-WireLook fromAfar(const WireLook& look);
+/// Strips a look of the figures that are unreadable when the canvas is zoomed far out.
+NodeLook withoutFigures(const NodeLook& look);
+WireLook withoutFigures(const WireLook& look);
 
 NodeLook lookOf(const Workspace& workspace, const NodeSpec& node);
-/// Of a further queue or a client.
+/// The look of a further queue or a client.
 NodeLook lookOfTab(const Workspace& workspace, const std::string& name);
 WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire);
 

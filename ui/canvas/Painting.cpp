@@ -13,7 +13,7 @@
 namespace redoweave::ui {
 namespace {
 
-struct Lettering {
+struct TextStyle {
     int pixels = 12;
     QFont::Weight weight = QFont::Normal;
     QColor color;
@@ -21,19 +21,19 @@ struct Lettering {
 };
 
 /// Shortens the text to fit, and returns the width that it took.
-double write(QPainter& painter, const QRectF& area, const QString& text, const Lettering& lettering) {
+double write(QPainter& painter, const QRectF& area, const QString& text, const TextStyle& style) {
     if (text.isEmpty()) {
         return 0;
     }
     QFont font = QGuiApplication::font();
-    font.setPixelSize(lettering.pixels);
-    font.setWeight(lettering.weight);
+    font.setPixelSize(style.pixels);
+    font.setWeight(style.weight);
     font.setHintingPreference(QFont::PreferNoHinting);
     const QFontMetricsF metrics(font);
     const QString shown = metrics.elidedText(text, Qt::ElideMiddle, area.width());
     painter.setFont(font);
-    painter.setPen(lettering.color);
-    painter.drawText(area, static_cast<int>(lettering.alignment | Qt::AlignVCenter) | Qt::TextSingleLine, shown);
+    painter.setPen(style.color);
+    painter.drawText(area, static_cast<int>(style.alignment | Qt::AlignVCenter) | Qt::TextSingleLine, shown);
     return metrics.horizontalAdvance(shown);
 }
 
@@ -75,9 +75,9 @@ QPen outlineOf(Emphasis emphasis, bool wrong) {
     switch (emphasis) {
     case Emphasis::Selected:
         return {colors().accent, 2};
-    case Emphasis::Welcoming:
+    case Emphasis::CanConnect:
         return {colors().good, 2};
-    case Emphasis::Refusing:
+    case Emphasis::CannotConnect:
         return {colors().error, 2, Qt::DashLine};
     case Emphasis::None:
         break;
@@ -103,7 +103,7 @@ QPen penOf(const WireLook& look, bool selected) {
     return pen;
 }
 
-/// A count of members, on an upper edge.
+/// Paints a count of members in a pill on an item's upper edge.
 void paintCount(QPainter& painter, QPointF left, const QString& text, const QColor& color) {
     const QRectF pill(left.x(), left.y() - 9, 12 + 6.5 * static_cast<double>(text.size()), 18);
     painter.setPen(QPen(tinted(color, 0.55F), 1));

@@ -6,7 +6,7 @@ class QPainter;
 class QPainterPath;
 class QPolygonF;
 
-/// How the canvas's parts are drawn, each about its own origin.
+/// Paints the canvas's items from their looks, for the screen and for export. Cards and badges are centred on (0, 0).
 namespace redoweave::ui {
 
 struct SiteLook;
@@ -14,8 +14,8 @@ struct SiteLook;
 enum class Emphasis {
     None,
     Selected,
-    Welcoming, ///< The wire being drawn may end here.
-    Refusing,
+    CanConnect, ///< The wire being drawn may end here.
+    CannotConnect,
 };
 
 void paintGrid(QPainter& painter, const QRectF& area);

@@ -21,8 +21,8 @@ std::optional<std::size_t> rowIn(const QMimeData& content, const char* format, s
     return isNumber && row < rows ? std::optional(row) : std::nullopt;
 }
 
-/// Shows the piece's cards and wires under the cursor, which holds the first card.
-void illustrate(QDrag& drag, const Topology& piece, double pixelRatio) {
+/// Draws the piece's cards and wires as the drag image, with the first card under the cursor.
+void setDragImage(QDrag& drag, const Topology& piece, double pixelRatio) {
     const auto placeOf = [&piece](const std::string& node) {
         const CanvasPoint place = named(piece.nodes, node)->position.value_or(CanvasPoint());
         return QPointF(place.x, place.y);
@@ -63,12 +63,12 @@ void illustrate(QDrag& drag, const Topology& piece, double pixelRatio) {
 
 } // namespace
 
-Palette::Palette(Stock stock, QWidget* parent) : QListWidget(parent), m_stock(stock) {
+Palette::Palette(Contents contents, QWidget* parent) : QListWidget(parent), m_contents(contents) {
     setLook(this, "palette");
     setDragDropMode(DragOnly);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     viewport()->setCursor(Qt::OpenHandCursor);
-    if (stock == Stock::Nodes) {
+    if (contents == Contents::Nodes) {
         addKinds();
     } else {
         addTemplates();
@@ -118,7 +118,7 @@ void Palette::addTemplates() {
 
 QMimeData* Palette::mimeData(const QList<QListWidgetItem*>& dragged) const {
     auto* content = new QMimeData;
-    content->setData(m_stock == Stock::Nodes ? roleFormat : templateFormat,
+    content->setData(m_contents == Contents::Nodes ? roleFormat : templateFormat,
                      QByteArray::number(row(dragged.constFirst())));
     return content;
 }
@@ -133,7 +133,7 @@ void Palette::startDrag(Qt::DropActions /*actions*/) {
     if (piece.nodes.empty()) {
         drag->setPixmap(currentItem()->icon().pixmap(28));
     } else {
-        illustrate(*drag, piece, devicePixelRatioF());
+        setDragImage(*drag, piece, devicePixelRatioF());
     }
     drag->exec(Qt::CopyAction);
 }

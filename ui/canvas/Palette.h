@@ -6,19 +6,19 @@
 
 namespace redoweave::ui {
 
-/// A list of things to drag onto the canvas.
+/// The list of element kinds or of templates that can be dragged onto the canvas.
 class Palette final : public QListWidget {
     Q_OBJECT
 
 public:
-    enum class Stock { Nodes, Templates };
+    enum class Contents { Nodes, Templates };
 
-    explicit Palette(Stock stock, QWidget* parent = nullptr);
+    explicit Palette(Contents contents, QWidget* parent = nullptr);
 
     [[nodiscard]] QMimeData* mimeData(const QList<QListWidgetItem*>& dragged) const override;
 
 signals:
-    /// By a double click or Enter.
+    /// Both are emitted on a double click or Enter.
     void kindChosen(redoweave::ui::Stencil kind);
     void templateChosen(const redoweave::Topology& piece);
 
@@ -29,7 +29,7 @@ private:
     void addKinds();
     void addTemplates();
 
-    Stock m_stock;
+    Contents m_contents;
 };
 
 /// The kind of element or the template in a drag from a palette.

@@ -19,14 +19,14 @@ Scene::Scene(Workspace& workspace, QObject* parent) : QGraphicsScene(parent), m_
     connect(&m_motion, &QTimer::timeout, this, [this] {
         for (const auto& [name, wire] : m_wires) {
             if (wire.line->showsFlow()) {
-                wire.line->travel();
+                wire.line->advanceBeads();
             }
         }
     });
 }
 
 Scene::~Scene() {
-    // Items leave the selection as they go, and the document must not follow.
+    // Destroying an item deselects it, which must not change the document's selection.
     disconnect(this, &QGraphicsScene::selectionChanged, this, nullptr);
 }
 
@@ -77,8 +77,9 @@ void Scene::mirror() {
     }
     const Names& selection = m_workspace.document().selection();
     for (const auto& [name, item] : m_nodes) {
-        item->setLook(
-            item->isTab() ? lookOfTab(m_workspace, name) : lookOf(m_workspace, *named(m_mirrored.nodes, name)), m_afar);
+        item->setLook(item->isTab() ? lookOfTab(m_workspace, name)
+                                    : lookOf(m_workspace, *named(m_mirrored.nodes, name)),
+                      m_zoomedOut);
         item->setSelected(selection.contains(name));
     }
     for (const auto& [site, item] : m_frames) {
@@ -88,9 +89,9 @@ void Scene::mirror() {
     for (const PropagationSpec& spec : m_mirrored.propagations) {
         const Wire& wire = m_wires.at(spec.name);
         const WireLook look = lookOf(m_workspace, spec);
-        wire.line->setLook(look, m_afar);
+        wire.line->setLook(look, m_zoomedOut);
         wire.line->setSelected(selection.contains(spec.name));
-        wire.badge->setLook(look, wire.line->isSelected(), m_afar);
+        wire.badge->setLook(look, wire.line->isSelected(), m_zoomedOut);
         flowing = flowing || wire.line->showsFlow();
     }
     if (!flowing) {
@@ -101,7 +102,7 @@ void Scene::mirror() {
 }
 
 void Scene::setZoom(double zoom) {
-    if (constexpr double readable = 0.4; std::exchange(m_afar, zoom < readable) != (zoom < readable)) {
+    if (constexpr double readable = 0.4; std::exchange(m_zoomedOut, zoom < readable) != (zoom < readable)) {
         m_workspace.refreshSoon();
     }
 }

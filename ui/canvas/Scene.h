@@ -7,8 +7,8 @@
 
 namespace redoweave::ui {
 
-/// Mirrors the workspace with a card for each node, a tab for each further queue and client, a wire for each
-/// propagation, and a frame for each site. It edits nothing but the selection.
+/// Mirrors the Workspace with a card for each node, a tab for each further queue and client, a wire for each
+/// propagation, and a frame for each site. It edits only the selection. The Workspace must outlive it.
 class Scene final : public QGraphicsScene {
     Q_OBJECT
 
@@ -16,10 +16,8 @@ public:
     explicit Scene(Workspace& workspace, QObject* parent = nullptr);
     ~Scene() override;
 
-    /// Catches up with the workspace now, not at its next refresh.
-    void mirror();
-    /// Far out, figures and beads are left off.
-    void setZoom(double zoom);
+    void mirror();             ///< Updates the items now, without waiting for Workspace::refreshed().
+    void setZoom(double zoom); ///< Below 0.4, figures and beads are not painted.
     /// Paints everything in full, with nothing selected and nothing from a cache.
     void paintPicture(QPainter& painter) const;
 
@@ -27,11 +25,11 @@ public:
     /// Null when there is no such item.
     [[nodiscard]] NodeItem* node(const std::string& name) const;
     [[nodiscard]] const BadgeItem* badge(const std::string& propagation) const;
-    /// `site` is as written.
+    /// `site` is as written in the file, placeholder included.
     [[nodiscard]] const FrameItem* frame(const std::string& site) const;
-    /// The card or tab that is, or whose ports are, at `place`.
+    /// The card or tab at `place`, counting its ports, or null.
     [[nodiscard]] NodeItem* nodeAt(QPointF place) const;
-    /// The propagation or client whose switch is at `place`, or nothing.
+    /// The propagation or client whose switch is at `place`. Empty if there is none.
     [[nodiscard]] std::string switchAt(QPointF place) const;
 
 private:
@@ -52,7 +50,7 @@ private:
     std::map<std::string, Wire> m_wires;
     std::map<std::string, std::unique_ptr<FrameItem>> m_frames;
     bool m_mirroring = false;
-    bool m_afar = false;
+    bool m_zoomedOut = false;
     QTimer m_routing;
     QTimer m_motion;
 };

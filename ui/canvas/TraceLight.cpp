@@ -31,7 +31,7 @@ void paintGlow(QPainter& painter, const Scene& scene, const std::map<std::string
         if (outcome == outcomes.end()) {
             continue;
         }
-        // It passes under the badge, and ends there where the wire has stopped the change.
+        // The glow skips the badge, and ends there if this wire stopped the change.
         const QRectF badge = frameOf(scene, wire->name());
         constexpr int pieces = 100;
         QPainterPath lit;
@@ -47,7 +47,7 @@ void paintGlow(QPainter& painter, const Scene& scene, const std::map<std::string
     }
 }
 
-/// Whether a flag there would seem to belong to another card or badge.
+/// Whether a label at `flag` would seem to belong to another card or badge.
 bool isCrowded(const Scene& scene, const QRectF& flag) {
     const QList<QGraphicsItem*> items = scene.items(flag.adjusted(0, 0, 0, 8));
     return std::any_of(items.begin(), items.end(), [&](const QGraphicsItem* item) {
@@ -56,7 +56,7 @@ bool isCrowded(const Scene& scene, const QRectF& flag) {
     });
 }
 
-void paintFlag(QPainter& painter, const Scene& scene, const QRectF& frame, const Mark& mark) {
+void paintFlag(QPainter& painter, const Scene& scene, const QRectF& frame, const StatusMark& mark) {
     constexpr double side = 14;
     QFont font = painter.font();
     font.setPixelSize(12);
@@ -77,7 +77,7 @@ void paintFlag(QPainter& painter, const Scene& scene, const QRectF& frame, const
 
 } // namespace
 
-Mark markOf(TraceOutcome outcome) {
+StatusMark markOf(TraceOutcome outcome) {
     switch (outcome) {
     case TraceOutcome::Discarded:
         return {Text::tr("Discarded"), "rules", &Colors::warning};
@@ -97,8 +97,8 @@ void paintTrace(QPainter& painter, const Scene& scene, const Topology& topology,
     const Groups groups = groupsOf(topology);
     for (const TraceStep& step : steps) {
         const std::string element = writtenName(groups, step.element);
-        // Of several that one item shows, a stop matters most.
-        TraceOutcome& outcome = outcomes.try_emplace(shownBy(topology, element), step.outcome).first->second;
+        // Where one item shows several steps, a step that stopped the change wins.
+        TraceOutcome& outcome = outcomes.try_emplace(selectionNameOf(topology, element), step.outcome).first->second;
         outcome = outcome == TraceOutcome::Passed || outcome == TraceOutcome::Applied ? step.outcome : outcome;
         if (const PropagationSpec* wire = named(topology.propagations, element);
             wire != nullptr && step.outcome == TraceOutcome::Passed) {
@@ -110,7 +110,7 @@ void paintTrace(QPainter& painter, const Scene& scene, const Topology& topology,
     paintGlow(painter, scene, outcomes);
     for (const auto& [shown, outcome] : outcomes) {
         if (const QRectF frame = frameOf(scene, shown); !frame.isEmpty()) {
-            const Mark mark = markOf(outcome);
+            const StatusMark mark = markOf(outcome);
             painter.setPen(QPen(colors().*mark.tone, outcome == TraceOutcome::Passed ? 1.5 : 3));
             painter.setBrush(Qt::NoBrush);
             painter.drawRoundedRect(frame.adjusted(-3, -3, 3, 3), 12, 12);

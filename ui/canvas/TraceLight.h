@@ -10,9 +10,9 @@ namespace redoweave::ui {
 
 class Scene;
 
-Mark markOf(TraceOutcome outcome);
+StatusMark markOf(TraceOutcome outcome);
 
-/// Lights the wires and nodes that a traced change has reached, and says on each end of its way what became of it.
+/// Highlights the wires and nodes that a traced change reached, and labels each end of its route with the outcome.
 void paintTrace(QPainter& painter, const Scene& scene, const Topology& topology, const std::vector<TraceStep>& steps);
 
 } // namespace redoweave::ui

@@ -32,7 +32,7 @@ void WireDrag::moveTo(QPointF place, const Topology& topology) {
         const WireObstacle obstacle = obstacleToWire(topology, from(), to());
         m_refusal =
             obstacle.forwarders.empty() ? obstacle.why : Text::tr("%1 Let go to see the remedy.").arg(obstacle.why);
-        over->setEmphasis(m_refusal.isEmpty() ? Emphasis::Welcoming : Emphasis::Refusing);
+        over->setEmphasis(m_refusal.isEmpty() ? Emphasis::CanConnect : Emphasis::CannotConnect);
     }
 }
 

@@ -16,22 +16,21 @@ namespace redoweave::ui {
 
 class Scene;
 
-/// A wire being drawn from a port to the cursor.
+/// The state of a wire being dragged from a port to the cursor. The Scene must outlive it.
 class WireDrag {
 public:
-    /// Nothing when there is no port at `place`.
+    /// Nullopt if there is no port at `place`.
     static std::optional<WireDrag> beginAt(const Scene& scene, QPointF place);
 
-    /// The node under the cursor shows whether the wire may end there.
+    /// Highlights the node under the cursor, to show whether the wire may end there.
     void moveTo(QPointF place, const Topology& topology);
-    /// Takes that mark away again.
-    void end() const;
+    void end() const; ///< Removes the highlight.
     void paint(QPainter& painter) const;
 
-    /// One of the two is empty while the cursor is over no other node.
+    /// from() or to() is empty while the cursor is over no other node.
     [[nodiscard]] const std::string& from() const { return m_backwards ? m_over : m_start; }
     [[nodiscard]] const std::string& to() const { return m_backwards ? m_start : m_over; }
-    /// Why it cannot end where it is.
+    /// Why the wire cannot end at the cursor. Empty if it can.
     [[nodiscard]] const QString& refusal() const { return m_refusal; }
 
 private:
@@ -39,7 +38,7 @@ private:
 
     const Scene* m_scene;
     std::string m_start;
-    bool m_backwards; ///< It began at an in port.
+    bool m_backwards; ///< The drag began at an in port.
     QPointF m_cursor;
     std::string m_over;
     QString m_refusal;

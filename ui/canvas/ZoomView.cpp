@@ -33,10 +33,10 @@ void ZoomView::zoomBy(double factor) {
 void ZoomView::fit() {
     const QRectF all = scene()->itemsBoundingRect().adjusted(-16, -30, 16, 30);
     const double zoom =
-        std::clamp(std::min(viewport()->width() / all.width(), (viewport()->height() - footroom()) / all.height()),
+        std::clamp(std::min(viewport()->width() / all.width(), (viewport()->height() - bottomMargin()) / all.height()),
                    leastZoom, 1.0);
     setTransform(QTransform::fromScale(zoom, zoom));
-    centerOn(all.center() + QPointF(0, footroom() / zoom / 2));
+    centerOn(all.center() + QPointF(0, bottomMargin() / zoom / 2));
     m_fitted = true;
     emit zoomed(zoom);
 }
@@ -92,13 +92,13 @@ bool ZoomView::viewportEvent(QEvent* event) {
         m_fitted = false;
     }
     if (event->type() == QEvent::MouseButtonPress && (mouse->button() == Qt::MiddleButton || m_spaceHeld)) {
-        m_grip = mouse->pos();
+        m_panAnchor = mouse->pos();
         viewport()->setCursor(Qt::ClosedHandCursor);
-    } else if (m_grip && event->type() == QEvent::MouseButtonRelease) {
-        m_grip.reset();
+    } else if (m_panAnchor && event->type() == QEvent::MouseButtonRelease) {
+        m_panAnchor.reset();
         holdSpace(m_spaceHeld);
-    } else if (m_grip && mouse != nullptr) {
-        panBy(mouse->pos() - *std::exchange(m_grip, mouse->pos()));
+    } else if (m_panAnchor && mouse != nullptr) {
+        panBy(mouse->pos() - *std::exchange(m_panAnchor, mouse->pos()));
     } else if (mouse == nullptr || !m_spaceHeld || mouse->buttons() != Qt::NoButton ||
                event->type() != QEvent::MouseMove) {
         return QGraphicsView::viewportEvent(event);
@@ -122,7 +122,7 @@ void ZoomView::panBy(QPoint distance) {
 
 void ZoomView::holdSpace(bool held) {
     m_spaceHeld = held;
-    if (!m_grip) {
+    if (!m_panAnchor) {
         viewport()->setCursor(held ? Qt::OpenHandCursor : Qt::ArrowCursor);
     }
 }

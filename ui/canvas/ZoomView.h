@@ -12,15 +12,15 @@ public:
     explicit ZoomView(QWidget* parent = nullptr);
 
     void zoomBy(double factor);
-    /// Shows everything, no larger than life, and keeps it so through resizes until the user takes over.
+    /// Zooms to show everything, at most at 100%, and refits on each resize until the user zooms, clicks or drops.
     void fit();
 
 signals:
     void zoomed(double zoom);
 
 protected:
-    /// The pixels at the foot that fit() leaves free.
-    [[nodiscard]] virtual int footroom() const { return 0; }
+    /// The pixels at the bottom that fit() leaves free.
+    [[nodiscard]] virtual int bottomMargin() const { return 0; }
     void drawBackground(QPainter* painter, const QRectF& area) override;
     void changeEvent(QEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
@@ -28,7 +28,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
     void keyReleaseEvent(QKeyEvent* event) override;
     void focusOutEvent(QFocusEvent* event) override;
-    /// Takes the mouse while it pans, so that subclasses see only their own gestures.
+    /// Consumes mouse events while panning, so that subclasses see only their own gestures.
     bool viewportEvent(QEvent* event) override;
 
 private:
@@ -36,7 +36,7 @@ private:
     void panBy(QPoint distance);
     void holdSpace(bool held);
 
-    std::optional<QPoint> m_grip;
+    std::optional<QPoint> m_panAnchor;
     bool m_spaceHeld = false;
     bool m_fitted = true;
 };

@@ -66,7 +66,7 @@ Charts::Charts(Workspace& workspace, QWidget* parent)
     connect(&workspace.document(), &Document::changed, this, &Charts::refreshSoon);
     connect(&workspace.document(), &Document::selectionChanged, this, &Charts::refreshSoon);
     connect(&workspace, &Workspace::refreshed, this, [this] {
-        // Over an hour, a quarter of a second moves nothing.
+        // Skip redraws that would move a long live span by less than a pixel.
         if (!m_timeline.isLive() ||
             std::abs(m_timeline.span().to - m_drawnTo) >= std::min(m_timeline.length() / 600, 1.0)) {
             refreshSoon();
@@ -163,9 +163,9 @@ void Charts::refreshSoon() {
     m_soon.start(0);
 }
 
-std::vector<Subject> Charts::admitted() const {
-    std::vector<Subject> subjects = subjectsOf(m_workspace, m_view);
-    std::erase_if(subjects, [this](const Subject& subject) { return !m_legend->admits(subject); });
+std::vector<ChartSubject> Charts::admitted() const {
+    std::vector<ChartSubject> subjects = subjectsOf(m_workspace, m_view);
+    std::erase_if(subjects, [this](const ChartSubject& subject) { return !m_legend->admits(subject); });
     return subjects;
 }
 
@@ -176,7 +176,7 @@ void Charts::refresh() {
     m_timeline.fetch();
     m_drawnTo = m_timeline.span().to;
     const std::vector<Metric> metrics = metricsOf(m_view, m_inBytes);
-    const std::vector<Subject> subjects = subjectsOf(m_workspace, m_view);
+    const std::vector<ChartSubject> subjects = subjectsOf(m_workspace, m_view);
     m_legend->setSubjects(m_view, metrics.front(), subjects);
     for (std::size_t i = 0; i < m_frames.size(); ++i) {
         m_frames[i].whole->setVisible(i < metrics.size());
@@ -194,13 +194,12 @@ void Charts::refresh() {
 
 void Charts::drawStale() {
     const std::vector<Metric> metrics = metricsOf(m_view, m_inBytes);
-    const std::vector<Subject> subjects = admitted();
+    const std::vector<ChartSubject> subjects = admitted();
     while (m_staleFrames > 0) {
         --m_staleFrames;
         m_lastDrawn = (m_lastDrawn + 1) % metrics.size();
         draw(m_frames[m_lastDrawn], metrics[m_lastDrawn], subjects);
-        // With many lines the rest of the window has much to do too, so the user's input gets a turn between two
-        // charts.
+        // With many lines, return to the event loop between two charts, so that input stays responsive.
         if (m_staleFrames > 0 && subjects.size() > manyLines) {
             m_nextFrame.start(0);
             break;
@@ -209,7 +208,7 @@ void Charts::drawStale() {
     showCrosshair();
 }
 
-void Charts::draw(const Frame& frame, Metric metric, const std::vector<Subject>& subjects) {
+void Charts::draw(const Frame& frame, Metric metric, const std::vector<ChartSubject>& subjects) {
     struct Ranked {
         bool selected = false;
         double peak = 0;
@@ -218,10 +217,11 @@ void Charts::draw(const Frame& frame, Metric metric, const std::vector<Subject>&
     const Names& selection = m_workspace.document().selection();
     std::vector<Ranked> ranked;
     ranked.reserve(subjects.size());
-    for (const Subject& subject : subjects) {
-        ranked.push_back({!selection.empty() && selection.contains(shownBy(m_workspace.topology(), subject.element)),
-                          subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
-                          {subject}});
+    for (const ChartSubject& subject : subjects) {
+        ranked.push_back(
+            {!selection.empty() && selection.contains(selectionNameOf(m_workspace.topology(), subject.element)),
+             subjects.size() > mostLines ? m_timeline.peak({metric, subject.element, subject.origin}) : 0,
+             {subject}});
     }
     QString title = titleOf(metric);
     if (ranked.size() > mostLines) {
@@ -258,11 +258,11 @@ bool Charts::addForecasts(PlotContent& content) const {
     bool supposed = false;
     for (PlotLine& line : content.lines) {
         const Forecast* forecast = m_workspace.forecastOf(line.subject.element);
-        const bool eventful = forecast != nullptr && isEventful(*forecast, future.length());
-        const bool ifPaused = forecast != nullptr && !eventful && selection.size() == 1 &&
-                              selection.contains(shownBy(m_workspace.topology(), line.subject.element));
-        if (eventful || ifPaused) {
-            line.expected = continuationOf(*forecast, future, content.metric == Metric::BacklogBytes, ifPaused);
+        const bool worthPlotting = forecast != nullptr && isWorthPlotting(*forecast, future.length());
+        const bool ifPaused = forecast != nullptr && !worthPlotting && selection.size() == 1 &&
+                              selection.contains(selectionNameOf(m_workspace.topology(), line.subject.element));
+        if (worthPlotting || ifPaused) {
+            line.expected = forecastLine(*forecast, future, content.metric == Metric::BacklogBytes, ifPaused);
             content.present = future.from;
             content.span.to = future.to;
             supposed = supposed || ifPaused;
@@ -282,11 +282,11 @@ void Charts::showCrosshair() {
 }
 
 void Charts::exportCsv() {
-    // What is on show now is what is meant, however long the choice of a file takes.
+    // Take the data before the dialog opens, since a live span moves on meanwhile.
     const QString text = csvOf(m_timeline, admitted(), metricsOf(m_view, m_inBytes));
     if (const auto file =
             chooseFile(this, tr("Export"), FileKind::Csv, FileUse::Replace, suggestion(m_workspace, ".csv"))) {
-        write(*file, "\xEF\xBB\xBF" + text.toUtf8()); // Without the mark, spreadsheets misread Chinese names.
+        write(*file, "\xEF\xBB\xBF" + text.toUtf8()); // Without the BOM, spreadsheets misread Chinese names.
     }
 }
 

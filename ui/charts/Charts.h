@@ -11,7 +11,8 @@ class ElidedLabel;
 class Legend;
 class Plot;
 
-/// Up to three charts on one time axis, with their legend.
+/// The Charts pane: up to three plots on one time axis, with a legend. It redraws only while visible. The Workspace
+/// must outlive it.
 class Charts final : public QWidget {
     Q_OBJECT
 
@@ -19,7 +20,7 @@ public:
     explicit Charts(Workspace& workspace, QWidget* parent = nullptr);
 
     Timeline& timeline() { return m_timeline; }
-    /// Each asks for a file, and writes what is on show.
+    /// Both ask for a file, and write the visible span to it.
     void exportCsv();
     void exportPng();
 
@@ -40,11 +41,11 @@ private:
     void refreshSoon();
     void refresh();
     void drawStale();
-    void draw(const Frame& frame, Metric metric, const std::vector<Subject>& subjects);
-    /// Continues the lines of a backlog chart. Returns whether one shows what a pause would do, as a selected one does.
+    void draw(const Frame& frame, Metric metric, const std::vector<ChartSubject>& subjects);
+    /// Adds forecasts to a backlog chart. Returns whether any assumes a pause, as that of a selected line does.
     bool addForecasts(PlotContent& content) const;
     void showCrosshair();
-    [[nodiscard]] std::vector<Subject> admitted() const;
+    [[nodiscard]] std::vector<ChartSubject> admitted() const;
     void write(const std::filesystem::path& file, const QByteArray& bytes);
 
     Workspace& m_workspace;
@@ -60,7 +61,7 @@ private:
     QTimer m_nextFrame;
     std::size_t m_staleFrames = 0;
     std::size_t m_lastDrawn = 0;
-    double m_drawnTo = 0; ///< The end of the span when it was last drawn.
+    double m_drawnTo = 0; ///< The end of the span at the last redraw.
 };
 
 } // namespace redoweave::ui

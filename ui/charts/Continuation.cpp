@@ -6,15 +6,15 @@
 
 namespace redoweave::ui {
 
-bool isEventful(const Forecast& forecast, double seconds) {
+bool isWorthPlotting(const Forecast& forecast, double seconds) {
     const std::vector<Forecast::Point> course = cutAt(forecast.course, seconds);
-    // A second's worth of changes is only on its way.
+    // One second's worth of changes is merely in transit.
     return std::any_of(course.begin(), course.end(), [&](const Forecast::Point& point) {
         return point.messages > std::max(forecast.inflow.messages, 1.0);
     });
 }
 
-std::vector<ChartPoint> continuationOf(const Forecast& forecast, TimeSpan span, bool inBytes, bool ifPaused) {
+std::vector<ChartPoint> forecastLine(const Forecast& forecast, TimeSpan span, bool inBytes, bool ifPaused) {
     std::vector<Forecast::Point> course = forecast.course;
     if (ifPaused) {
         const double start = course.empty() ? 0 : course.front().messages;

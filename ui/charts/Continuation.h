@@ -5,10 +5,10 @@
 
 namespace redoweave::ui {
 
-/// Whether a backlog is about to do anything worth a line: stand still and grow, or drain for a while.
-bool isEventful(const Forecast& forecast, double seconds);
+/// Whether the forecast backlog exceeds a second's inflow within `seconds`, so that a line for it shows something.
+bool isWorthPlotting(const Forecast& forecast, double seconds);
 
-/// A backlog's expected line over a span that begins at the forecast's time. `ifPaused` has it grow from where it is.
-std::vector<ChartPoint> continuationOf(const Forecast& forecast, TimeSpan span, bool inBytes, bool ifPaused);
+/// The forecast backlog over `span`, which begins at the forecast's time. `ifPaused` assumes that nothing drains it.
+std::vector<ChartPoint> forecastLine(const Forecast& forecast, TimeSpan span, bool inBytes, bool ifPaused);
 
 } // namespace redoweave::ui

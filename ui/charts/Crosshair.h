@@ -7,10 +7,10 @@
 namespace redoweave::ui {
 
 struct PlotLine {
-    Subject subject;
+    ChartSubject subject;
     std::vector<ChartPoint> points;
     std::vector<TimeSpan> disabled;
-    std::vector<ChartPoint> expected; ///< Its continuation, which is dashed.
+    std::vector<ChartPoint> expected; ///< The forecast, drawn dashed.
 };
 
 /// All that one chart draws.
@@ -18,36 +18,33 @@ struct PlotContent {
     Metric metric = Metric::BacklogMessages;
     TimeSpan span;
     std::vector<PlotLine> lines;   ///< Later ones are drawn over earlier ones.
-    std::optional<double> present; ///< Where the span reaches into the future.
+    std::optional<double> present; ///< The current time, set if the span reaches into the future.
     QString placeholder;           ///< Shown where no line has a point.
 };
 
-/// Lies over a chart, and shows each line's value at one time. Moving it redraws no line.
+/// A transparent overlay on a Plot that shows each line's value at one time. Moving it does not replot the lines.
 class Crosshair final : public QWidget {
 public:
-    /// `content` must outlive it.
-    Crosshair(const PlotContent& content, QWidget* parent);
+    Crosshair(const PlotContent& content, QWidget* parent); ///< `content` must outlive the crosshair.
 
-    /// Where the chart has the span's start at zero, and the span's end at the value `top`.
+    /// `area` is the pixels from the span's start and the value 0 to the span's end and the value `top`.
     void setScale(const QRectF& area, double top);
-    /// Only the chart under the pointer has room spent on the names.
+    /// Only the chart under the pointer gets `withNames`.
     void setTime(std::optional<double> time, bool withNames);
     [[nodiscard]] std::optional<double> time() const { return m_time; }
     [[nodiscard]] double timeAt(double x) const;
-    /// What it shows, in words.
-    [[nodiscard]] QString text() const;
+    [[nodiscard]] QString text() const; ///< The time and values as text, for screen readers.
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     struct Hit {
-        const Subject* subject = nullptr;
+        const ChartSubject* subject = nullptr;
         ChartPoint point;
     };
 
-    /// The highest first.
-    [[nodiscard]] std::vector<Hit> hits() const;
+    [[nodiscard]] std::vector<Hit> hits() const; ///< Each line's point at the time, highest first.
     [[nodiscard]] QPointF placeOf(ChartPoint point) const;
     [[nodiscard]] QString timeText() const;
     void paintValues(QPainter& painter, double x, std::vector<Hit> found) const;

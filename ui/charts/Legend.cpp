@@ -19,7 +19,7 @@ namespace {
 /// With more lines than this, they can be searched.
 constexpr std::size_t fewLines = 8;
 
-std::optional<double> figureOf(const Snapshot& snapshot, const Subject& subject, Metric metric) {
+std::optional<double> figureOf(const Snapshot& snapshot, const ChartSubject& subject, Metric metric) {
     if (const QueueStatus* queue = statusIn(snapshot.queues, subject.element)) {
         return queue->bytes;
     }
@@ -44,9 +44,9 @@ std::optional<double> figureOf(const Snapshot& snapshot, const Subject& subject,
     return apply != nullptr ? backlogOf(*apply) : backlogOf(*wire);
 }
 
-Cell holdersCell(Workspace& workspace, const std::string& queue) {
+TableCell holdersCell(Workspace& workspace, const std::string& queue) {
     const QStringList names = toQtList(holdersOf(workspace, queue));
-    return names.isEmpty() ? Cell{"—", &Colors::muted} : Cell{listText(names), &Colors::warning};
+    return names.isEmpty() ? TableCell{"—", &Colors::muted} : TableCell{listText(names), &Colors::warning};
 }
 
 } // namespace
@@ -97,16 +97,17 @@ void Legend::setView(ChartView view) {
     }
 }
 
-void Legend::setSubjects(ChartView view, Metric metric, const std::vector<Subject>& subjects) {
+void Legend::setSubjects(ChartView view, Metric metric, const std::vector<ChartSubject>& subjects) {
     if (view != m_view) {
         setView(view);
     }
     m_subjects = subjects;
     m_isolated.removeIf([&](const QString& name) {
-        return std::none_of(subjects.begin(), subjects.end(), [&](const Subject& one) { return one.name == name; });
+        return std::none_of(subjects.begin(), subjects.end(),
+                            [&](const ChartSubject& one) { return one.name == name; });
     });
     std::vector<TableRow> rows;
-    for (const Subject& subject : subjects) {
+    for (const ChartSubject& subject : subjects) {
         const bool shown = admits(subject);
         const Tone tone = shown ? &Colors::text : &Colors::wire;
         const std::optional<double> figure = figureOf(m_workspace.monitor().totals(), subject, metric);
@@ -125,7 +126,7 @@ void Legend::setSubjects(ChartView view, Metric metric, const std::vector<Subjec
     m_search->setVisible(subjects.size() > fewLines || !m_search->text().isEmpty());
 }
 
-bool Legend::admits(const Subject& subject) const {
+bool Legend::admits(const ChartSubject& subject) const {
     return m_isolated.isEmpty() || m_isolated.contains(subject.name);
 }
 
@@ -137,7 +138,7 @@ void Legend::isolate(const QString& name, bool add) {
         m_isolated.insert(name);
     }
     Names elements;
-    for (const Subject& subject : m_subjects) {
+    for (const ChartSubject& subject : m_subjects) {
         if (m_isolated.contains(subject.name)) {
             elements.insert(subject.element);
         }

@@ -11,16 +11,17 @@ namespace redoweave::ui {
 
 class Table;
 
-/// The lines' names and colours with a figure of the moment, and for a queue who holds it. A click on one isolates it.
+/// The charts' legend: each line's name, colour and current value, and for a queue who holds it. A click on a line
+/// isolates it. The Workspace must outlive it.
 class Legend final : public QWidget {
     Q_OBJECT
 
 public:
     explicit Legend(Workspace& workspace);
 
-    void setSubjects(ChartView view, Metric metric, const std::vector<Subject>& subjects);
-    /// Whether its line is to be drawn: none is isolated, or it is among those that are.
-    [[nodiscard]] bool admits(const Subject& subject) const;
+    void setSubjects(ChartView view, Metric metric, const std::vector<ChartSubject>& subjects);
+    /// Whether to draw `subject`: it is isolated, or no line is.
+    [[nodiscard]] bool admits(const ChartSubject& subject) const;
 
 signals:
     void isolated();
@@ -33,7 +34,7 @@ private:
     Table* m_table;
     QLineEdit* m_search;
     std::optional<ChartView> m_view;
-    std::vector<Subject> m_subjects;
+    std::vector<ChartSubject> m_subjects;
     QSet<QString> m_isolated;
 };
 

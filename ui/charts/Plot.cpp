@@ -29,7 +29,7 @@ protected:
     }
 
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
-        if (tick <= 0 || unitOf(m_content.metric) == Unit::Count) {
+        if (tick <= 0 || unitOf(m_content.metric) == MetricUnit::Count) {
             return shortCountText(std::max(tick, 0.0));
         }
         return valueText(m_content.metric, tick).remove(QLocale().decimalPoint() + '0');
@@ -37,12 +37,12 @@ protected:
 
 private:
     [[nodiscard]] double unitFor(double size) const {
-        const Unit kind = unitOf(m_content.metric);
+        const MetricUnit kind = unitOf(m_content.metric);
         double unit = 1;
         for (const double larger : {60.0, 3600.0, 86400.0}) {
-            unit = kind == Unit::Seconds && size > 2 * larger ? larger : unit;
+            unit = kind == MetricUnit::Seconds && size > 2 * larger ? larger : unit;
         }
-        while (kind == Unit::Bytes && size > 1024 * unit) {
+        while (kind == MetricUnit::Bytes && size > 1024 * unit) {
             unit *= 1024;
         }
         return unit;
@@ -162,7 +162,7 @@ void Plot::addLine(const PlotLine& line) {
 }
 
 QRect Plot::area() const {
-    return rect().marginsRemoved({unitOf(m_content.metric) == Unit::Count ? 40 : 54, 6, 6, 22});
+    return rect().marginsRemoved({unitOf(m_content.metric) == MetricUnit::Count ? 40 : 54, 6, 6, 22});
 }
 
 void Plot::setAxes(double peak) {
@@ -172,8 +172,9 @@ void Plot::setAxes(double peak) {
         axis->grid()->setPen(QPen(tinted(colors().wire, axis == m_plot->xAxis ? 0.1F : 0.18F), 0));
         axis->grid()->setZeroLinePen(QPen(tinted(colors().wire, 0.5F), 0));
     }
-    const Unit unit = unitOf(m_content.metric);
-    const double top = 1.08 * std::max(peak, unit == Unit::Seconds ? 1.0 : (unit == Unit::Bytes ? 4096.0 : 10.0));
+    const MetricUnit unit = unitOf(m_content.metric);
+    const double top =
+        1.08 * std::max(peak, unit == MetricUnit::Seconds ? 1.0 : (unit == MetricUnit::Bytes ? 4096.0 : 10.0));
     const QRect inner = area();
     m_plot->axisRect()->setMargins(
         {inner.left(), inner.top(), width() - inner.right() - 1, height() - inner.bottom() - 1});

@@ -6,7 +6,7 @@ class QCustomPlot;
 
 namespace redoweave::ui {
 
-/// One metric over time, from zero. It alone knows the plotting library, whose header is slow to compile.
+/// Plots one metric over time, with the y axis from zero. It hides QCustomPlot, whose header is slow to compile.
 class Plot final : public QWidget {
     Q_OBJECT
 
@@ -16,17 +16,15 @@ public:
     void setContent(PlotContent content);
     [[nodiscard]] const PlotContent& content() const { return m_content; }
     [[nodiscard]] Crosshair& crosshair() const { return *m_crosshair; }
-    /// The time under the pointer, while that is here.
+    /// The time under the pointer. Nullopt while the pointer is elsewhere.
     [[nodiscard]] std::optional<double> pointedTime() const;
     /// The values that are being drawn for a line, oldest first.
     [[nodiscard]] std::vector<double> drawnValues(const QString& name) const;
 
 signals:
-    /// The pointer or the arrow keys have moved, or left.
-    void pointed();
+    void pointed(); ///< pointedTime() has changed, by mouse or arrow key.
     void panned(double seconds);
-    /// Towards a shorter span, or with negative steps a longer one.
-    void zoomed(int steps, double around);
+    void zoomed(int steps, double around); ///< Positive steps shorten the span, and negative ones lengthen it.
 
 protected:
     void resizeEvent(QResizeEvent* event) override;
@@ -48,7 +46,7 @@ private:
     PlotContent m_content;
     QCustomPlot* m_plot;
     Crosshair* m_crosshair;
-    std::optional<double> m_pointer; ///< In pixels, so that the lines pass under it.
+    std::optional<double> m_pointer; ///< In pixels and not in time, so that the lines scroll under it.
     double m_draggedTo = 0;
     int m_wheeled = 0;
 };

@@ -30,9 +30,9 @@ constexpr std::array<const char*, 9> csvNames{"backlog_messages", "backlog_bytes
 
 } // namespace
 
-std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view) {
+std::vector<ChartSubject> subjectsOf(const Workspace& workspace, ChartView view) {
     const Topology& topology = workspace.topology();
-    std::vector<Subject> subjects;
+    std::vector<ChartSubject> subjects;
     if (view == ChartView::Propagations) {
         for (const PropagationSpec& wire : topology.propagations) {
             subjects.push_back({toQt(wire.name), wire.name, {}, workspace.colorOf(wire.name)});
@@ -94,13 +94,13 @@ std::vector<Metric> metricsOf(ChartView view, bool backlogInBytes) {
     return {backlogInBytes ? Metric::BacklogBytes : Metric::BacklogMessages, Metric::Lag, Metric::Rate};
 }
 
-Unit unitOf(Metric metric) {
+MetricUnit unitOf(Metric metric) {
     if (metric == Metric::Lag || metric == Metric::Staleness) {
-        return Unit::Seconds;
+        return MetricUnit::Seconds;
     }
     const bool bytes = metric == Metric::BacklogBytes || metric == Metric::QueueMemory ||
                        metric == Metric::QueueSpill || metric == Metric::HeldLog;
-    return bytes ? Unit::Bytes : Unit::Count;
+    return bytes ? MetricUnit::Bytes : MetricUnit::Count;
 }
 
 QString titleOf(Metric metric) {
@@ -124,31 +124,31 @@ QString titleOf(Metric metric) {
 
 QString valueText(Metric metric, double value) {
     const auto whole = static_cast<std::uint64_t>(std::llround(std::max(value, 0.0)));
-    if (unitOf(metric) == Unit::Seconds) {
+    if (unitOf(metric) == MetricUnit::Seconds) {
         return durationText(value);
     }
-    if (unitOf(metric) == Unit::Bytes) {
+    if (unitOf(metric) == MetricUnit::Bytes) {
         return sizeText(whole);
     }
     return metric == Metric::Rate ? Text::tr("%1 rows/s").arg(shortCountText(value)) : countText(whole);
 }
 
 QString csvCell(const QString& text) {
-    // Normalizing turns the full-width signs, which some spreadsheets also obey, into these.
+    // Normalizing turns the full-width signs, which some spreadsheets also obey, into ASCII.
     const QString start = text.normalized(QString::NormalizationForm_KC).trimmed().left(1);
     const bool formula = !start.isEmpty() && (QString("=+-@").contains(start) || text.front() < u' ');
     return (formula ? "\"'" : "\"") + QString(text).replace('"', "\"\"") + '"';
 }
 
-QString csvOf(const Timeline& timeline, const std::vector<Subject>& subjects, const std::vector<Metric>& metrics) {
+QString csvOf(const Timeline& timeline, const std::vector<ChartSubject>& subjects, const std::vector<Metric>& metrics) {
     const TimeSpan span = timeline.span();
     QString text = "time,element,origin,metric,value\r\n";
-    for (const Subject& subject : subjects) {
+    for (const ChartSubject& subject : subjects) {
         for (const Metric metric : metrics) {
             const QString middle = ',' + csvCell(toQt(subject.element)) + ',' + csvCell(toQt(subject.origin)) + ',' +
                                    csvNames.at(static_cast<std::size_t>(metric)) + ',';
             for (const ChartPoint& point : timeline.line({metric, subject.element, subject.origin})) {
-                // A line that is level from before the span has its value at the span's start.
+                // A point before the span gives the line's value at the span's start.
                 const double time = std::clamp(point.time, span.from, span.to);
                 if (point.value >= 0) {
                     text +=

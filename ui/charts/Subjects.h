@@ -4,7 +4,7 @@
 
 #include <QColor>
 
-/// What the charts can be about, and the words and units of their figures.
+/// What each chart view plots: its lines and metrics, their titles and units, and their export as CSV.
 namespace redoweave::ui {
 
 class Timeline;
@@ -12,8 +12,8 @@ class Workspace;
 
 enum class ChartView { Propagations, Applies, Staleness, Queues, Slots };
 
-/// What has a line in each chart of a view.
-struct Subject {
+/// An element, or one origin of an apply, that has a line in each chart of a view.
+struct ChartSubject {
     QString name;
     std::string element;
     std::string origin;
@@ -22,18 +22,18 @@ struct Subject {
 };
 
 /// An apply and a queue take the colour of the first wire that leads to them.
-std::vector<Subject> subjectsOf(const Workspace& workspace, ChartView view);
+std::vector<ChartSubject> subjectsOf(const Workspace& workspace, ChartView view);
 std::vector<Metric> metricsOf(ChartView view, bool backlogInBytes);
 
-enum class Unit { Count, Bytes, Seconds };
+enum class MetricUnit { Count, Bytes, Seconds };
 
-Unit unitOf(Metric metric);
+MetricUnit unitOf(Metric metric);
 QString titleOf(Metric metric);
 QString valueText(Metric metric, double value);
 
-/// A text as one cell of a CSV file. What a spreadsheet would take for a formula gets an apostrophe first.
+/// Quotes `text` as a CSV cell. Text that a spreadsheet would take for a formula gets a leading apostrophe.
 QString csvCell(const QString& text);
-/// One line for each point that the timeline has of these, in UTC.
-QString csvOf(const Timeline& timeline, const std::vector<Subject>& subjects, const std::vector<Metric>& metrics);
+/// A CSV row for each point of these subjects and metrics in the timeline's span. Times are in UTC.
+QString csvOf(const Timeline& timeline, const std::vector<ChartSubject>& subjects, const std::vector<Metric>& metrics);
 
 } // namespace redoweave::ui

@@ -6,7 +6,7 @@ namespace redoweave::ui {
 
 class Timeline;
 
-/// The buttons that choose a timeline's length, move it, and bring it back to the present.
+/// The buttons that set a ChartTimeline's length, pan it and return it to the present. The timeline must outlive it.
 class TimeBar final : public QWidget {
     Q_OBJECT
 

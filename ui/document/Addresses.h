@@ -4,16 +4,16 @@
 
 #include <QString>
 
-/// The connection strings of PostgreSQL nodes, as the window shows and keeps them.
+/// Reads PostgreSQL connection strings for display, and strips their passwords before they are stored or copied.
 namespace redoweave::ui {
 
-/// One of libpq's keywords. Empty where the string does not set it, or cannot be read.
+/// The value of a libpq keyword. Empty if `address` does not set it or cannot be parsed.
 std::string settingIn(const std::string& address, const std::string& keyword);
 
-/// The host and the database, for a card.
+/// The host and database name, as shown on a node's card.
 QString addressText(const std::string& address);
 
-/// Nothing is left of a string that cannot be read, since any part of it may be a password.
+/// Returns an empty string for an address that cannot be parsed, since any part of it may be a password.
 std::string withoutPasswords(const std::string& address);
 Topology withoutPasswords(Topology topology);
 

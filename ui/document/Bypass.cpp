@@ -9,28 +9,28 @@
 namespace redoweave::ui {
 namespace {
 
-using Way = std::vector<PropagationSpec>;
+using WireChain = std::vector<PropagationSpec>;
 
-void extend(const Topology& topology, const std::string& node, Way way, std::vector<Way>& found) {
-    if (const std::string end = nodeOf(topology, way.back().to); end != node) {
-        if (!end.empty() && end != nodeOf(topology, way.front().from)) {
-            found.push_back(std::move(way));
+void extend(const Topology& topology, const std::string& node, WireChain chain, std::vector<WireChain>& found) {
+    if (const std::string end = nodeOf(topology, chain.back().to); end != node) {
+        if (!end.empty() && end != nodeOf(topology, chain.front().from)) {
+            found.push_back(std::move(chain));
         }
         return;
     }
     for (const PropagationSpec& next : topology.propagations) {
         const auto reachedAlready = [&](const PropagationSpec& wire) { return wire.to == next.to; };
-        if (next.from == way.back().to && std::none_of(way.begin(), way.end(), reachedAlready)) {
-            way.push_back(next);
-            extend(topology, node, way, found);
-            way.pop_back();
+        if (next.from == chain.back().to && std::none_of(chain.begin(), chain.end(), reachedAlready)) {
+            chain.push_back(next);
+            extend(topology, node, chain, found);
+            chain.pop_back();
         }
     }
 }
 
-/// Each has a wire into the node, any between its queues, and one out of it.
-std::vector<Way> waysThrough(const Topology& topology, const std::string& node) {
-    std::vector<Way> found;
+/// Every chain of one wire into `node`, any wires between its queues, and one wire out of it.
+std::vector<WireChain> chainsThrough(const Topology& topology, const std::string& node) {
+    std::vector<WireChain> found;
     for (const PropagationSpec& wire : topology.propagations) {
         if (nodeOf(topology, wire.to) == node && topology.nodeOfQueue(wire.from) != nullptr &&
             nodeOf(topology, wire.from) != node) {
@@ -40,7 +40,7 @@ std::vector<Way> waysThrough(const Topology& topology, const std::string& node) 
     return found;
 }
 
-/// Rules that do what both do in turn, where one pair of sets can.
+/// Rule sets equivalent to `first` followed by `second`, or nullopt if one pair of sets cannot express both.
 std::optional<RuleSets> joinedRules(const Topology& topology, const RuleSets& first, const RuleSets& second) {
     if (first == RuleSets() || second == RuleSets()) {
         return first == RuleSets() ? second : first;
@@ -48,7 +48,7 @@ std::optional<RuleSets> joinedRules(const Topology& topology, const RuleSets& fi
     const ElementRules earlier = rulesOf(topology, {}, first);
     const ElementRules later = rulesOf(topology, {}, second);
     const std::vector<Rule> admitting = earlier.include.value_or(std::vector<Rule>());
-    // The later rules see what a subset or a transformation has made of a change, and not the change.
+    // After a subset or a transformation, the later rules see the altered change and not the original.
     const bool reshapes = std::any_of(admitting.begin(), admitting.end(),
                                       [](const Rule& rule) { return !rule.transform.empty() || !rule.subset.empty(); });
     if (reshapes || (earlier.include && later.include && earlier.include != later.include)) {
@@ -84,11 +84,11 @@ void addNamed(Topology& topology, PropagationSpec wire) {
     topology.propagations.push_back(std::move(wire));
 }
 
-void join(Topology& topology, const Way& way, QStringList& notes) {
-    PropagationSpec wire = way.front();
+void join(Topology& topology, const WireChain& chain, QStringList& notes) {
+    PropagationSpec wire = chain.front();
     const std::string sender = nodeOf(topology, wire.from);
-    for (std::size_t i = 1; i < way.size(); ++i) {
-        if (const std::optional<PropagationSpec> joined = joinedWire(topology, wire, way[i])) {
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        if (const std::optional<PropagationSpec> joined = joinedWire(topology, wire, chain[i])) {
             wire = *joined;
             continue;
         }
@@ -97,8 +97,8 @@ void join(Topology& topology, const Way& way, QStringList& notes) {
         addNamed(topology, wire);
         notes << Text::tr("The rules or schedules of %1 and %2 cannot be combined. They stay two wires, with a new "
                           "queue %3 between them.")
-                     .arg(toQt(way[i - 1].name), toQt(way[i].name), toQt(wire.to));
-        wire = way[i];
+                     .arg(toQt(chain[i - 1].name), toQt(chain[i].name), toQt(wire.to));
+        wire = chain[i];
         wire.from = topology.queues.back().name;
     }
     addNamed(topology, wire);
@@ -107,9 +107,9 @@ void join(Topology& topology, const Way& way, QStringList& notes) {
 } // namespace
 
 bool isIntermediate(const Topology& topology, const std::string& node) {
-    // Behind any other node, the changes have that node as their origin, and nothing upstream holds them.
+    // Downstream of a node that forwards by apply, that node is the origin, and no upstream queue holds its changes.
     const NodeSpec* spec = named(topology.nodes, node);
-    return spec != nullptr && spec->forward == Forward::Queue && !waysThrough(topology, node).empty();
+    return spec != nullptr && spec->forward == Forward::Queue && !chainsThrough(topology, node).empty();
 }
 
 QStringList bypassNode(Topology& topology, const std::string& node) {
@@ -119,15 +119,15 @@ QStringList bypassNode(Topology& topology, const std::string& node) {
     if (!parts.isEmpty()) {
         notes << Text::tr("These go with the node: %1.").arg(listText(parts, 8));
     }
-    const std::vector<Way> ways = waysThrough(topology, node);
+    const std::vector<WireChain> chains = chainsThrough(topology, node);
     const std::vector<PropagationSpec> before = topology.propagations;
     removeElements(topology, {node});
-    for (const Way& way : ways) {
+    for (const WireChain& chain : chains) {
         const auto direct = std::find_if(before.begin(), before.end(), [&](const PropagationSpec& wire) {
-            return wire.from == way.front().from && wire.to == way.back().to;
+            return wire.from == chain.front().from && wire.to == chain.back().to;
         });
         if (direct == before.end()) {
-            join(topology, way, notes);
+            join(topology, chain, notes);
         } else {
             notes << Text::tr("%1 joins %2 and %3 already, and stays as it is.")
                          .arg(toQt(direct->name), toQt(direct->from), toQt(direct->to));

@@ -6,11 +6,11 @@
 
 namespace redoweave::ui {
 
-/// Whether wires from other nodes lead through this one to still others.
+/// Whether `node` forwards by queue and lies on a path between two other nodes, so that it can be bypassed.
 bool isIntermediate(const Topology& topology, const std::string& node);
 
-/// Removes an intermediate, and joins each wire into it with each wire out of it, so that the same changes reach the
-/// same ends at the same times. Returns what the user must know beyond that, a sentence each.
+/// Removes an intermediate node and joins each incoming propagation to each outgoing one, so that the same changes
+/// reach the same destinations on the same schedule. Returns a sentence for each side effect that the user must know.
 QStringList bypassNode(Topology& topology, const std::string& node);
 
 } // namespace redoweave::ui

@@ -22,10 +22,10 @@ QString stampOf(const std::filesystem::path& file) {
 
 } // namespace
 
-/// Holds both values whole, so that any edit, however it was made, can be undone exactly.
-class Document::Step final : public QUndoCommand {
+/// Stores the whole topology before and after, so that any edit can be undone exactly.
+class Document::UndoStep final : public QUndoCommand {
 public:
-    Step(Document& document, const QString& label, Topology after)
+    UndoStep(Document& document, const QString& label, Topology after)
         : QUndoCommand(label), m_document(document), m_before(document.m_topology), m_after(std::move(after)) {}
 
     void undo() override { m_document.restore(m_before); }
@@ -44,7 +44,7 @@ Document::Document() {
 Document::~Document() = default;
 
 void Document::clear() {
-    m_unread.clear();
+    m_parseProblems.clear();
     m_stamp.clear();
     reset({});
 }
@@ -52,10 +52,10 @@ void Document::clear() {
 void Document::open(const std::filesystem::path& file) {
     std::error_code ignored;
     const std::filesystem::path absolute = std::filesystem::absolute(file, ignored);
-    m_stamp = stampOf(absolute); // First, so that a change during the reading shows.
+    m_stamp = stampOf(absolute); // Before reading, so that a concurrent change leaves the stamp stale.
     TopologyFile read = readTopology(absolute);
     read.topology.file = absolute;
-    m_unread = std::move(read.problems);
+    m_parseProblems = std::move(read.problems);
     placeNodes(read.topology);
     reset(std::move(read.topology));
 }
@@ -65,7 +65,7 @@ void Document::save(const std::filesystem::path& file) {
     saveTopology(moved);
     m_stamp = stampOf(file);
     m_saved = m_topology = std::move(moved);
-    m_unread.clear();
+    m_parseProblems.clear();
     m_undo.setClean();
     emit fileChanged();
     emit changed();
@@ -78,8 +78,8 @@ QString Document::stampOnDisk() const {
 void Document::reload() {
     m_stamp = stampOnDisk();
     TopologyFile read = readTopology(m_topology.file);
-    m_unread = std::move(read.problems);
-    if (m_unread.empty() || !read.topology.nodes.empty()) {
+    m_parseProblems = std::move(read.problems);
+    if (m_parseProblems.empty() || !read.topology.nodes.empty()) {
         for (NodeSpec& node : read.topology.nodes) {
             if (const NodeSpec* known = named(m_topology.nodes, node.name); known != nullptr && !node.position) {
                 node.position = known->position;
@@ -98,14 +98,14 @@ void Document::edit(const QString& label, const std::function<void(Topology&)>& 
     Topology after = m_topology;
     change(after);
     if (after != m_topology) {
-        m_undo.push(new Step(*this, label, std::move(after)));
+        m_undo.push(new UndoStep(*this, label, std::move(after)));
     }
 }
 
 void Document::select(const Names& elements) {
     Names shown;
     for (const std::string& element : elements) {
-        if (std::string name = shownBy(m_topology, element); m_topology.hasName(name)) {
+        if (std::string name = selectionNameOf(m_topology, element); m_topology.hasName(name)) {
             shown.insert(std::move(name));
         }
     }

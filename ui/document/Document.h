@@ -9,8 +9,8 @@
 
 namespace redoweave::ui {
 
-/// The topology being edited, its undo history and the selection. It is the truth that every pane mirrors. Each of
-/// its nodes has a position.
+/// The topology being edited, with its undo stack and the selection. Every pane mirrors it, and all edits go through
+/// edit(). Every node has a canvas position. open(), save() and reload() do their file I/O synchronously.
 class Document final : public QObject {
     Q_OBJECT
 
@@ -19,47 +19,42 @@ public:
     ~Document() override;
 
     [[nodiscard]] const Topology& topology() const { return m_topology; }
-    /// What the file holds, as it was last read or written.
+    /// The topology as last read from or written to the file.
     [[nodiscard]] const Topology& saved() const { return m_saved; }
     [[nodiscard]] bool isModified() const { return !m_undo.isClean(); }
-    /// What could not be understood in the file, and so would be missing from a save.
-    [[nodiscard]] const Problems& unread() const { return m_unread; }
+    /// Problems from parsing the file. A save would drop the parts that they refer to.
+    [[nodiscard]] const Problems& unread() const { return m_parseProblems; }
     QUndoStack& undoStack() { return m_undo; }
 
     void clear();
-    /// A file with mistakes opens as far as it can be understood.
-    void open(const std::filesystem::path& file);
-    /// Throws Error, and then nothing has changed.
-    void save(const std::filesystem::path& file);
+    void open(const std::filesystem::path& file); ///< Opens as much of the file as can be parsed.
+    void save(const std::filesystem::path& file); ///< Throws Error, leaving the document unchanged.
 
-    /// Tells the file's versions apart without opening it. Empty where there is no file.
+    /// The file's current inode, size and modification time, read without opening it. Empty if there is no file.
     [[nodiscard]] QString stampOnDisk() const;
-    /// That of the version which the edits began from.
+    /// The stamp of the file version that the edits are based on.
     [[nodiscard]] const QString& stamp() const { return m_stamp; }
     void setStamp(const QString& stamp) { m_stamp = stamp; }
-    /// Whether another program has changed or removed the file since.
+    /// Whether another program has changed or removed the file since stamp().
     [[nodiscard]] bool isStale() const { return stampOnDisk() != m_stamp; }
-    /// Takes over what the file holds now, as an undo step. Where none of it can be read, only unread() changes.
+    /// Loads the file again as one undo step. If none of it can be parsed, only parseProblems() and stamp() change.
     void reload();
 
-    /// Makes one undo step, or none when nothing changes.
+    /// Runs `change` on a copy of the topology and pushes one undo step, or none if nothing changed.
     void edit(const QString& label, const std::function<void(Topology&)>& change);
 
-    /// Names of nodes, further queues, clients, propagations and shared definitions.
+    /// The names of the selected nodes, further queues, clients, propagations and shared definitions.
     [[nodiscard]] const Names& selection() const { return m_selection; }
-    /// A capture or an apply stands for its node.
-    void select(const Names& elements);
+    void select(const Names& elements); ///< A capture or an apply selects its node.
 
 signals:
     void changed();
-    /// Another topology has taken this one's place.
-    void replaced();
-    /// saved() is new.
-    void fileChanged();
+    void replaced();    ///< clear() or open() has loaded another topology.
+    void fileChanged(); ///< saved() has changed.
     void selectionChanged();
 
 private:
-    class Step;
+    class UndoStep;
 
     void reset(Topology topology);
     void restore(const Topology& topology);
@@ -67,7 +62,7 @@ private:
     Topology m_topology;
     Topology m_saved;
     QString m_stamp;
-    Problems m_unread;
+    Problems m_parseProblems;
     Names m_selection;
     QUndoStack m_undo;
 };

@@ -23,7 +23,7 @@ bool hasPaletteName(std::string name) {
 }
 
 template <typename List>
-void keepOn(Topology& topology, List& list, const std::string& node, bool wanted, const char* suffix) {
+void ensureStage(Topology& topology, List& list, const std::string& node, bool wanted, const char* suffix) {
     if (!wanted) {
         std::erase_if(list, [&](const auto& element) { return element.node == node; });
     } else if (namesOn(list, node).empty()) {
@@ -41,7 +41,7 @@ void collectDifferences(const List& these, const List& those, Names& names) {
     }
 }
 
-Topology essenceOf(Topology topology) {
+Topology withoutCosmetics(Topology topology) {
     forEachList(topology, [](auto& list) {
         for (auto& element : list) {
             element.note.clear();
@@ -124,10 +124,10 @@ std::string nodeOf(const Topology& topology, const std::string& element) {
     return node != nullptr ? node->name : std::string();
 }
 
-std::string shownBy(const Topology& topology, const std::string& element) {
+std::string selectionNameOf(const Topology& topology, const std::string& element) {
     if (element.find('@') != std::string::npos && !topology.hasName(element)) {
         const std::string written = writtenName(groupsOf(topology), element);
-        return written != element ? shownBy(topology, written) : std::string();
+        return written != element ? selectionNameOf(topology, written) : std::string();
     }
     if (named(topology.captures, element) != nullptr || named(topology.applies, element) != nullptr) {
         return nodeOf(topology, element);
@@ -211,8 +211,8 @@ void setRole(Topology& topology, const std::string& node, Role role) {
     } else if (!spec->postgres && spec->sqlite.value_or("").empty()) {
         spec->sqlite = role == Role::Target ? unusedFile(topology, node) : "";
     }
-    keepOn(topology, topology.captures, node, role == Role::Source || role == Role::Peer, "_capture");
-    keepOn(topology, topology.applies, node, role == Role::Target || role == Role::Peer, "_apply");
+    ensureStage(topology, topology.captures, node, role == Role::Source || role == Role::Peer, "_capture");
+    ensureStage(topology, topology.applies, node, role == Role::Target || role == Role::Peer, "_apply");
 }
 
 std::string setDatabase(Topology& topology, const std::string& node, const std::filesystem::path& file,
@@ -223,7 +223,7 @@ std::string setDatabase(Topology& topology, const std::string& node, const std::
     }
     spec->sqlite = pathFrom(topology.file, file);
     spec->postgres.reset();
-    // One member's file shows where those of all are.
+    // For a group, replace the member's name in the chosen path with the placeholder.
     std::string longest;
     for (const std::string& member : spec->members) {
         longest = member.size() > longest.size() && spec->sqlite->find(member) != std::string::npos ? member : longest;
@@ -260,7 +260,7 @@ void movePart(Topology& topology, const std::string& part, const std::string& no
 
 void removeElements(Topology& topology, const Names& names) {
     for (const std::string& name : names) {
-        writeOutShared(topology, name);
+        inlineShared(topology, name);
     }
     const Topology before = topology;
     const auto goes = [&](const std::string& name) {
@@ -346,8 +346,8 @@ Topology relocated(Topology topology, const std::filesystem::path& file) {
 }
 
 Names differences(const Topology& before, const Topology& after) {
-    const Topology first = essenceOf(before);
-    const Topology second = essenceOf(after);
+    const Topology first = withoutCosmetics(before);
+    const Topology second = withoutCosmetics(after);
     Names names;
     forEachMember([&](auto list) {
         collectDifferences(first.*list, second.*list, names);

@@ -30,7 +30,7 @@ Senders sendersOf(const Topology& topology) {
     return senders;
 }
 
-/// The longest way to each node. A loop is cut at its first node in the file.
+/// The length of the longest path to each node. A cycle is cut at its first node in the file.
 std::vector<std::size_t> depthsOf(const Senders& senders) {
     std::vector<std::size_t> depths(senders.size());
     std::vector<bool> done(senders.size());
@@ -78,13 +78,13 @@ void placeInColumns(Topology& topology) {
 }
 
 /// One site's nodes, laid out among themselves.
-struct Block {
+struct SiteBlock {
     Topology part;
     double top = canvasReach;
     double bottom = -canvasReach;
     double width = 0;
 
-    Block(Topology topology, const std::string& site) : part(std::move(topology)) {
+    SiteBlock(Topology topology, const std::string& site) : part(std::move(topology)) {
         std::erase_if(part.nodes, [&](const NodeSpec& node) { return node.site != site; });
         placeInColumns(part);
         for (const NodeSpec& node : part.nodes) {
@@ -96,9 +96,9 @@ struct Block {
     }
 };
 
-/// Sites stand in columns as nodes otherwise do, so that no frame holds another site's node.
+/// Lays sites out in columns, each as one block, so that no site's frame encloses another site's node.
 void placeBySite(Topology& topology) {
-    std::vector<Block> blocks;
+    std::vector<SiteBlock> blocks;
     std::map<std::string, std::size_t> indexes;
     for (const NodeSpec& node : topology.nodes) {
         if (indexes.try_emplace(node.site, blocks.size()).second) {

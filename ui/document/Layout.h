@@ -2,24 +2,25 @@
 
 #include "engine/topology/Topology.h"
 
+/// Automatic layout of a topology's nodes on the canvas.
 namespace redoweave::ui {
 
-/// How far the canvas goes from its origin.
+/// The largest distance of a node from the canvas's origin.
 constexpr double canvasReach = 100'000;
-/// The room that each of a node's further queues and clients takes under its card.
+/// The height that each further queue or client adds under its node's card.
 constexpr double tabPitch = 40;
 
-/// Gives a position to each node that has none on the canvas: in columns from left to right, as the changes flow,
-/// clear of the other nodes, and beside those of its site.
+/// Positions each node that has no valid position: in columns from left to right along the flow of changes, without
+/// overlap, and next to the other nodes of its site.
 void placeNodes(Topology& topology);
 
-/// Lays every node out afresh.
+/// Discards all positions, then calls placeNodes().
 void arrangeNodes(Topology& topology);
 
-/// `wanted`, or the first place below it where a node with so many tabs would be clear of all others.
+/// Returns `wanted`, or the first position below it where a node with `tabs` tabs overlaps no other.
 CanvasPoint freePlace(const Topology& topology, CanvasPoint wanted, std::size_t tabs = 0);
 
-/// Where a node goes when it is added without the mouse: after the last, with room for a wire.
+/// The position for a node added by keyboard: after the last node, with room for a wire.
 CanvasPoint nextPlace(const Topology& topology);
 
 } // namespace redoweave::ui

@@ -8,7 +8,7 @@
 namespace redoweave::ui {
 namespace {
 
-using Mends = std::vector<Mend>;
+using QuickFixes = std::vector<QuickFix>;
 
 std::string argument(const Problem& problem, std::size_t number) {
     return number <= problem.notice.arguments.size() ? problem.notice.arguments[number - 1] : std::string();
@@ -19,7 +19,7 @@ bool is(const Problem& problem, std::initializer_list<std::string_view> codes) {
 }
 
 template <typename Spec, typename Change>
-Mend changing(const QString& label, std::vector<Spec> Topology::*list, const std::string& name, Change change) {
+QuickFix changing(const QString& label, std::vector<Spec> Topology::*list, const std::string& name, Change change) {
     return {label, [list, name, change](Topology& topology) {
                 if (Spec* spec = named(topology.*list, name)) {
                     change(*spec);
@@ -28,7 +28,8 @@ Mend changing(const QString& label, std::vector<Spec> Topology::*list, const std
 }
 
 template <typename Spec, typename T>
-Mend setting(const QString& label, std::vector<Spec> Topology::*list, const std::string& name, T Spec::*key, T value) {
+QuickFix setting(const QString& label, std::vector<Spec> Topology::*list, const std::string& name, T Spec::*key,
+                 T value) {
     return changing(label, list, name, [key, value](Spec& spec) { spec.*key = value; });
 }
 
@@ -37,7 +38,7 @@ bool hasItem(const std::vector<Item>* items, const Problem& problem) {
     return items != nullptr && problem.item >= 0 && static_cast<std::size_t>(problem.item) < items->size();
 }
 
-Mend admittingSiblings(const std::string& relay) {
+QuickFix admittingSiblings(const std::string& relay) {
     return {Text::tr("It is meant"), [relay](Topology& topology) {
                 for (PropagationSpec& wire : topology.propagations) {
                     if (nodeOf(topology, wire.from) == relay && !wire.rules.include) {
@@ -47,7 +48,7 @@ Mend admittingSiblings(const std::string& relay) {
             }};
 }
 
-Mends routeMends(const Problem& problem) {
+QuickFixes routeFixes(const Problem& problem) {
     const auto forwarding = [](const QString& label, const std::string& node, Forward forward) {
         return setting(label, &Topology::nodes, node, &NodeSpec::forward, forward);
     };
@@ -68,10 +69,10 @@ Mends routeMends(const Problem& problem) {
     if (is(problem, {"carries_nothing"})) {
         return {forwarding(Text::tr("Forward by queue"), argument(problem, 2), Forward::Queue)};
     }
-    return is(problem, {"relay_feeds_siblings"}) ? Mends{admittingSiblings(argument(problem, 1))} : Mends();
+    return is(problem, {"relay_feeds_siblings"}) ? QuickFixes{admittingSiblings(argument(problem, 1))} : QuickFixes();
 }
 
-Mends stageMends(const Topology& topology, const Problem& problem) {
+QuickFixes stageFixes(const Topology& topology, const Problem& problem) {
     const std::string& element = problem.notice.element;
     if (is(problem, {"not_wal"})) {
         return {
@@ -96,14 +97,14 @@ Mends stageMends(const Topology& topology, const Problem& problem) {
         return {setting(Text::tr("Only add what is missing"), &Topology::applies, element, &ApplySpec::instantiate,
                         Instantiate::Copy)};
     }
-    if (is(problem, {"same_ids"}) && namesOn(topology.captures, shownBy(topology, element)).empty()) {
+    if (is(problem, {"same_ids"}) && namesOn(topology.captures, selectionNameOf(topology, element)).empty()) {
         return {setting(Text::tr("Add an origin column"), &Topology::applies, element, &ApplySpec::originColumn,
                         std::string("origin"))};
     }
     return {};
 }
 
-Mends handlerMends(const Topology& topology, const Problem& problem) {
+QuickFixes handlerFixes(const Topology& topology, const Problem& problem) {
     const ApplySpec* apply = named(topology.applies, problem.notice.element);
     if (problem.key != "conflicts" || apply == nullptr || !hasItem(&apply->conflicts, problem)) {
         return {};
@@ -118,10 +119,10 @@ Mends handlerMends(const Topology& topology, const Problem& problem) {
     ConflictHandler mended = handler;
     if (is(problem, {"handler_on_key"})) {
         std::erase_if(mended.columns, [&](const std::string& name) { return sql::sameName(name, column); });
-        // With no column left it would decide the whole row.
+        // A handler with no columns would decide the whole row.
         return mended.columns.empty()
-                   ? Mends()
-                   : Mends{replacing(Text::tr("Take %1 out of its columns").arg(toQt(column)), mended)};
+                   ? QuickFixes()
+                   : QuickFixes{replacing(Text::tr("Take %1 out of its columns").arg(toQt(column)), mended)};
     }
     if (is(problem, {"handler_one_sided", "handlers_differ"})) {
         const std::string other = argument(problem, 3);
@@ -138,12 +139,12 @@ Mends handlerMends(const Topology& topology, const Problem& problem) {
 
 std::vector<Rule>* rulesAt(Topology& topology, const Problem& problem) {
     RuleSetSpec* set = named(topology.ruleSets, problem.notice.element);
-    const Side side = problem.key == "exclude" ? &RuleSets::exclude : &RuleSets::include;
+    const RuleSide side = problem.key == "exclude" ? &RuleSets::exclude : &RuleSets::include;
     std::vector<Rule>* rules = set != nullptr ? &set->rules : rulesIn(topology, problem.notice.element, side);
     return hasItem(rules, problem) ? rules : nullptr;
 }
 
-Mend removingRule(const Problem& problem) {
+QuickFix removingRule(const Problem& problem) {
     return {Text::tr("Remove the rule"), [problem](Topology& topology) {
                 if (std::vector<Rule>* rules = rulesAt(topology, problem)) {
                     rules->erase(rules->begin() + problem.item);
@@ -151,7 +152,7 @@ Mend removingRule(const Problem& problem) {
             }};
 }
 
-Mend onlyExecuting(const QString& label, const Problem& problem) {
+QuickFix onlyExecuting(const QString& label, const Problem& problem) {
     return {label, [problem](Topology& topology) {
                 if (std::vector<Rule>* rules = rulesAt(topology, problem)) {
                     Rule& rule = rules->at(static_cast<std::size_t>(problem.item));
@@ -163,7 +164,7 @@ Mend onlyExecuting(const QString& label, const Problem& problem) {
 }
 
 template <typename T>
-Mend settingOfQueue(const QString& label, const std::string& queue, T QueueLimits::*key, T value) {
+QuickFix settingOfQueue(const QString& label, const std::string& queue, T QueueLimits::*key, T value) {
     return {label, [=](Topology& topology) {
                 if (QueueLimits* limits = limitsOf(topology, queue)) {
                     limits->*key = value;
@@ -171,7 +172,7 @@ Mend settingOfQueue(const QString& label, const std::string& queue, T QueueLimit
             }};
 }
 
-Mend granting(const std::string& user, const std::string& object) {
+QuickFix granting(const std::string& user, const std::string& object) {
     return {Text::tr("Grant it to %1").arg(toQt(user)), [user, object](Topology& topology) {
                 std::vector<std::string>* granted = nullptr;
                 if (QueueLimits* limits = limitsOf(topology, object)) {
@@ -187,7 +188,7 @@ Mend granting(const std::string& user, const std::string& object) {
             }};
 }
 
-Mends messageMends(const Problem& problem) {
+QuickFixes messageFixes(const Problem& problem) {
     if (is(problem, {"may_not_execute", "may_not_enqueue"})) {
         return {granting(argument(problem, 2), argument(problem, 3))};
     }
@@ -205,11 +206,11 @@ Mends messageMends(const Problem& problem) {
     }
     // In a shared rule set, an apply may need the action.
     return is(problem, {"only_in_apply"}) && problem.notice.element == argument(problem, 2)
-               ? Mends{onlyExecuting(Text::tr("Remove its action"), problem)}
-               : Mends();
+               ? QuickFixes{onlyExecuting(Text::tr("Remove its action"), problem)}
+               : QuickFixes();
 }
 
-Mends ruleMends(const Problem& problem) {
+QuickFixes ruleFixes(const Problem& problem) {
     const std::string element = problem.notice.element;
     if (is(problem, {"passes_nothing"}) && problem.item < 0) {
         return {{Text::tr("Let all pass"), [element](Topology& topology) { setAllPassing(topology, element, true); }}};
@@ -225,7 +226,7 @@ Mends ruleMends(const Problem& problem) {
     return {};
 }
 
-Mend usingNearName(const Problem& problem) {
+QuickFix usingNearName(const Problem& problem) {
     const std::string wrong = argument(problem, 2);
     const std::string near = argument(problem, 3);
     // No element has the wrong name, so renaming it reaches only the references.
@@ -238,18 +239,18 @@ Mend usingNearName(const Problem& problem) {
 
 } // namespace
 
-std::vector<Mend> mendsFor(const Topology& topology, const Problem& problem) {
-    Mends mends = is(problem, {"mistyped_name"}) ? Mends{usingNearName(problem)} : Mends();
-    for (const Mends& more : {routeMends(problem), stageMends(topology, problem), handlerMends(topology, problem),
-                              ruleMends(problem), messageMends(problem)}) {
-        mends.insert(mends.end(), more.begin(), more.end());
+std::vector<QuickFix> quickFixesFor(const Topology& topology, const Problem& problem) {
+    QuickFixes fixes = is(problem, {"mistyped_name"}) ? QuickFixes{usingNearName(problem)} : QuickFixes();
+    for (const QuickFixes& more : {routeFixes(problem), stageFixes(topology, problem), handlerFixes(topology, problem),
+                                   ruleFixes(problem), messageFixes(problem)}) {
+        fixes.insert(fixes.end(), more.begin(), more.end());
     }
-    std::erase_if(mends, [&](const Mend& mend) {
+    std::erase_if(fixes, [&](const QuickFix& fix) {
         Topology mended = topology;
-        mend.edit(mended);
+        fix.edit(mended);
         return mended == topology;
     });
-    return mends;
+    return fixes;
 }
 
 } // namespace redoweave::ui

@@ -9,13 +9,13 @@
 
 namespace redoweave::ui {
 
-/// An edit that takes a problem away.
-struct Mend {
+/// An edit to the topology that removes a problem, with the label of its button.
+struct QuickFix {
     QString label;
     std::function<void(Topology&)> edit;
 };
 
-/// Those that would change `topology`, the usual one first.
-std::vector<Mend> mendsFor(const Topology& topology, const Problem& problem);
+/// The fixes for `problem`, the usual one first. Fixes that would not change `topology` are left out.
+std::vector<QuickFix> quickFixesFor(const Topology& topology, const Problem& problem);
 
 } // namespace redoweave::ui

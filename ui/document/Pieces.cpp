@@ -54,7 +54,7 @@ Names namesIn(const Topology& topology) {
 }
 
 void freeNames(const Topology& topology, Topology& piece) {
-    // A copy has a state of its own.
+    // A pasted element must not share the stored state of its original.
     forEachStateful(piece, [&](auto& element) {
         if (isStoredName(topology, element.storedAs)) {
             element.storedAs.clear();
@@ -74,7 +74,7 @@ void freeNames(const Topology& topology, Topology& piece) {
         }
         renameElement(piece, name, free, true);
     };
-    // Nodes first, since the names that were made from theirs follow.
+    // Nodes come first, since renaming one also renames the elements named after it.
     forEachList(piece, [&](const auto& list) {
         for (const auto& element : list) {
             renameIfTaken(std::string(element.name));
@@ -113,7 +113,7 @@ void shift(Topology& piece, double right, double down) {
     }
 }
 
-/// It moves down, whole, until each of its nodes is clear of the others.
+/// Puts the piece's first node at `place`, then moves the whole piece down until no node overlaps.
 void placeAt(const Topology& topology, Topology& piece, CanvasPoint place) {
     placeNodes(piece);
     const CanvasPoint first = *piece.nodes.at(0).position;

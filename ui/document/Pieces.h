@@ -4,11 +4,11 @@
 
 #include <QStringList>
 
-/// Parts of a topology that are added whole: templates, and what was copied.
+/// Inserts pieces, which are partial topologies: the palette's templates and the clipboard's content.
 namespace redoweave::ui {
 
 struct Template {
-    const char* name; ///< Of its action and its icon.
+    const char* name; ///< Also names the template's QAction and icon.
     QString title;
     QString purpose;
     Topology piece;
@@ -16,13 +16,13 @@ struct Template {
 
 std::vector<Template> templates();
 
-/// The selected nodes with all that is on them, the wires between them, and the shared definitions that these use.
-/// Its paths do not depend on where it is put.
+/// Extracts the selected nodes with their elements, the wires between them and the shared definitions that they use.
+/// The piece has no passwords, and its paths do not depend on where it is inserted.
 Topology pieceOf(const Topology& topology, const Names& selection);
 
-/// Adds a piece under names that are free: with its first node at `place`, as far as there is room, or else below what
-/// is there. A shared definition that is there already is used as it is, and no database is used twice. Returns the new
-/// nodes, or all that is new where there are none.
+/// Inserts a piece, renaming elements whose names are taken. Its first node goes at `place` or the first free position
+/// below; without `place` the piece goes below all nodes. An identical shared definition is reused, and no database
+/// ends up in two nodes. Returns the new nodes or, if there are none, all new elements.
 Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint> place = {});
 
 } // namespace redoweave::ui

@@ -13,7 +13,7 @@ namespace {
 template <typename Visit>
 void forEachRuleList(Topology& topology, const Visit& visit) {
     eachRuled(topology, [&](const std::string& name, RuleSets& sets) {
-        for (const Side side : {&RuleSets::include, &RuleSets::exclude}) {
+        for (const RuleSide side : {&RuleSets::include, &RuleSets::exclude}) {
             if (sets.*side) {
                 visit(name, *(sets.*side));
             }
@@ -50,7 +50,7 @@ bool onlyNamesATable(const Rule& rule) {
     return namesOneTable(rule) && rule == Rule{.table = rule.table};
 }
 
-void dropPlainRule(Topology& topology, const std::string& element, Side side, const std::string& table) {
+void dropPlainRule(Topology& topology, const std::string& element, RuleSide side, const std::string& table) {
     if (std::vector<Rule>* rules = rulesIn(topology, element, side)) {
         std::erase_if(*rules,
                       [&](const Rule& rule) { return onlyNamesATable(rule) && sql::sameName(*rule.table, table); });
@@ -70,7 +70,7 @@ RuleSets* ruleSetsOf(Topology& topology, const std::string& element) {
     return const_cast<RuleSets*>(ruleSetsOf(std::as_const(topology), element));
 }
 
-std::vector<Rule>* rulesIn(Topology& topology, const std::string& element, Side side) {
+std::vector<Rule>* rulesIn(Topology& topology, const std::string& element, RuleSide side) {
     RuleSets* sets = ruleSetsOf(topology, element);
     if (sets == nullptr || !(sets->*side)) {
         return nullptr;
@@ -156,7 +156,7 @@ std::vector<std::string> usersOf(Topology topology, const std::string& shared) {
     return users;
 }
 
-void writeOutShared(Topology& topology, const std::string& shared) {
+void inlineShared(Topology& topology, const std::string& shared) {
     if (const RuleSetSpec* set = named(topology.ruleSets, shared)) {
         forEachRuleList(topology, [&](const std::string& /*name*/, RuleList& list) {
             if (list.ruleSet == shared) {

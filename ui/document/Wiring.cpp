@@ -63,7 +63,8 @@ WireObstacle obstacleToWire(const Topology& topology, const std::string& from, c
     addWire(wired, from, to);
     if (const auto routes = doubleRoute(wired); routes && !doubleRoute(topology)) {
         return {Text::tr("The changes of %1 would reach %2 twice, by two routes.")
-                    .arg(toQt(shownBy(wired, routes->first.capture)), toQt(shownBy(wired, routes->first.apply))),
+                    .arg(toQt(selectionNameOf(wired, routes->first.capture)),
+                         toQt(selectionNameOf(wired, routes->first.apply))),
                 forwardersToStop(wired)};
     }
     return {};
@@ -72,7 +73,7 @@ WireObstacle obstacleToWire(const Topology& topology, const std::string& from, c
 std::string addWire(Topology& topology, const std::string& from, const std::string& to) {
     const bool leaves = topology.nodeOfQueue(from) != topology.nodeOfQueue(to);
     if (const NodeSpec* node = named(topology.nodes, from); node != nullptr && leaves) {
-        // A target passes on what it receives. Where that would only go back, its own changes must be what is meant.
+        // A target forwards what it receives. If the wire only leads back, the user means its own changes.
         const Role role = roleOf(topology, *node);
         if (role == Role::Database) {
             setRole(topology, from, Role::Source);

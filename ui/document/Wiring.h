@@ -2,12 +2,13 @@
 
 #include "ui/document/Edits.h"
 
+/// Adds propagations to a Topology value, and detects those that would deliver a change twice.
 namespace redoweave::ui {
 
-/// Why two nodes or further queues cannot be wired as things stand.
+/// Why two nodes or further queues cannot be wired.
 struct WireObstacle {
-    QString why; ///< Empty when they can.
-    /// The nodes that would have to stop forwarding for the wire to do. Empty where that is no remedy.
+    QString why; ///< Empty if they can be wired.
+    /// The nodes that must stop forwarding to allow the wire. Empty if that would not help.
     std::vector<std::string> forwarders;
 };
 
@@ -16,8 +17,8 @@ WireObstacle obstacleToWire(const Topology& topology, const std::string& from, c
 /// Adds a propagation, and the capture and apply that it needs. Returns its name.
 std::string addWire(Topology& topology, const std::string& from, const std::string& to);
 
-/// The nodes with an apply that must stop forwarding so that no changes arrive twice. Empty where none do arrive twice,
-/// or where that would not help.
+/// The nodes with an apply that must stop forwarding so that no change arrives by two routes. Empty if no change does,
+/// or if stopping would not help.
 std::vector<std::string> forwardersToStop(Topology topology);
 void stopForwarding(Topology& topology, const std::vector<std::string>& nodes);
 

@@ -5,7 +5,7 @@
 namespace redoweave::ui {
 namespace {
 
-void addNew(Tables& tables, const Tables& more) {
+void addNew(TableOutlines& tables, const TableOutlines& more) {
     Names known;
     for (const TableOutline& table : tables) {
         known.insert(table.name);
@@ -14,24 +14,25 @@ void addNew(Tables& tables, const Tables& more) {
                  [&](const TableOutline& table) { return !known.contains(table.name); });
 }
 
-Tables leaving(const Topology& topology, const std::string& stage, const std::string& origin, const Tables& tables) {
+TableOutlines leaving(const Topology& topology, const std::string& stage, const std::string& origin,
+                      const TableOutlines& tables) {
     const RuleSets* sets = ruleSetsOf(topology, stage);
-    Tables passed = sets != nullptr ? outlinesAfter(tables, rulesOf(topology, stage, *sets), origin) : tables;
+    TableOutlines passed = sets != nullptr ? outlinesAfter(tables, rulesOf(topology, stage, *sets), origin) : tables;
     const ApplySpec* apply = named(topology.applies, stage);
     return apply != nullptr ? outlinesAfter(passed, originColumnRule(*apply, origin), origin) : passed;
 }
 
-/// `unborn` holds the origins whose files are yet to be made, and whose tables have been asked for.
-std::map<std::string, Tables> comingTo(Workspace& workspace, const std::string& stage, Names& unborn) {
+/// Predicts the tables of an origin with no database yet from its applies. `visited` ends the recursion in a cycle.
+std::map<std::string, TableOutlines> comingTo(Workspace& workspace, const std::string& stage, Names& visited) {
     const Topology& topology = workspace.topology();
-    std::map<std::string, Tables> arrivals;
+    std::map<std::string, TableOutlines> arrivals;
     for (const Inflow& inflow : inflowsOf(topology, stage)) {
-        Tables tables;
+        TableOutlines tables;
         if (const DatabaseSummary* database = workspace.checker().databaseOf(inflow.origin)) {
             tables = outlinesOf(*database);
-        } else if (unborn.insert(inflow.origin).second) {
+        } else if (visited.insert(inflow.origin).second) {
             for (const std::string& apply : namesOn(topology.applies, inflow.origin)) {
-                for (const auto& [origin, theirs] : comingTo(workspace, apply, unborn)) {
+                for (const auto& [origin, theirs] : comingTo(workspace, apply, visited)) {
                     addNew(tables, leaving(topology, apply, origin, theirs));
                 }
             }
@@ -46,13 +47,13 @@ std::map<std::string, Tables> comingTo(Workspace& workspace, const std::string& 
 
 } // namespace
 
-std::map<std::string, Tables> tablesComingTo(Workspace& workspace, const std::string& stage) {
-    Names unborn;
-    return comingTo(workspace, stage, unborn);
+std::map<std::string, TableOutlines> tablesComingTo(Workspace& workspace, const std::string& stage) {
+    Names visited;
+    return comingTo(workspace, stage, visited);
 }
 
-Tables tablesAt(Workspace& workspace, const std::string& stage, const std::string& pattern, bool passed) {
-    Tables all;
+TableOutlines tablesAt(Workspace& workspace, const std::string& stage, const std::string& pattern, bool passed) {
+    TableOutlines all;
     for (const auto& [origin, tables] : tablesComingTo(workspace, stage)) {
         addNew(all, passed ? leaving(workspace.topology(), stage, origin, tables) : tables);
     }
@@ -60,7 +61,7 @@ Tables tablesAt(Workspace& workspace, const std::string& stage, const std::strin
     return all;
 }
 
-QStringList namesOf(const Tables& tables) {
+QStringList namesOf(const TableOutlines& tables) {
     QStringList names;
     for (const TableOutline& table : tables) {
         names << toQt(table.name);
@@ -68,7 +69,7 @@ QStringList namesOf(const Tables& tables) {
     return names;
 }
 
-QStringList columnsOf(const Tables& tables) {
+QStringList columnsOf(const TableOutlines& tables) {
     QStringList names;
     for (const TableOutline& table : tables) {
         names << toQtList(table.columns);

@@ -11,10 +11,10 @@
 namespace redoweave::ui {
 namespace {
 
-/// A click anywhere on it is one on its button.
-class Header final : public QWidget {
+/// A card's header. A click anywhere on it clicks its expand button.
+class CardHeader final : public QWidget {
 public:
-    explicit Header(QToolButton* button) : m_button(button) { setCursor(Qt::PointingHandCursor); }
+    explicit CardHeader(QToolButton* button) : m_button(button) { setCursor(Qt::PointingHandCursor); }
 
 protected:
     void mousePressEvent(QMouseEvent* event) override {
@@ -29,7 +29,7 @@ private:
 };
 
 void reveal(QWidget* card) {
-    // Each level of nested layouts asks the next for room in an event of its own.
+    // Each nested layout resizes in an event of its own, so flush those events before scrolling.
     for (QWidget* outer = card; outer != nullptr; outer = outer->parentWidget()) {
         QCoreApplication::sendPostedEvents(outer, QEvent::LayoutRequest);
         if (auto* area = qobject_cast<QScrollArea*>(outer)) {
@@ -44,7 +44,8 @@ void reveal(QWidget* card) {
 
 } // namespace
 
-Mark problemMark(const Workspace& workspace, const std::string& element, const std::string& key, std::size_t index) {
+StatusMark problemMark(const Workspace& workspace, const std::string& element, const std::string& key,
+                       std::size_t index) {
     for (const Problem& problem : workspace.problems()) {
         if (problem.notice.element == element && problem.key == key && problem.item == static_cast<int>(index)) {
             return {
@@ -54,7 +55,7 @@ Mark problemMark(const Workspace& workspace, const std::string& element, const s
     return {};
 }
 
-Cards::Cards(Form& form, CardItems items) : m_workspace(form.workspace()), m_items(std::move(items)) {
+CardList::CardList(Form& form, CardItems items) : m_workspace(form.workspace()), m_items(std::move(items)) {
     setObjectName(toQt(m_items.element + "." + m_items.key));
     form.addWide(this);
     Form* list = form.inner();
@@ -71,13 +72,13 @@ Cards::Cards(Form& form, CardItems items) : m_workspace(form.workspace()), m_ite
         });
 }
 
-void Cards::open(std::size_t index) {
+void CardList::open(std::size_t index) {
     m_open = index;
     ++m_openings;
     m_workspace.refreshSoon();
 }
 
-void Cards::addCard(Form& list, std::size_t index) {
+void CardList::addCard(Form& list, std::size_t index) {
     const bool isOpen = m_open == index;
     QToolButton* toggle = iconButton(isOpen ? "collapse" : "expand", {});
     toggle->setObjectName(objectName() + QString(".%1").arg(index));
@@ -90,7 +91,7 @@ void Cards::addCard(Form& list, std::size_t index) {
     QBoxLayout* texts = column(nullptr, 0, 1);
     texts->addWidget(title);
     texts->addWidget(remark);
-    auto* header = new Header(toggle);
+    auto* header = new CardHeader(toggle);
     QBoxLayout* sides = row(header, 0, 5);
     sides->addWidget(toggle, 0, Qt::AlignTop);
     sides->addLayout(texts, 1);
@@ -113,7 +114,7 @@ void Cards::addCard(Form& list, std::size_t index) {
     list.follow([this, index, toggle, title, remark] {
         title->setText(breakable(m_items.title(index)));
         toggle->setAccessibleName(title->text());
-        const Mark mark = m_items.remark ? m_items.remark(index) : Mark();
+        const StatusMark mark = m_items.remark ? m_items.remark(index) : StatusMark();
         remark->setText(mark.word);
         remark->setVisible(!mark.word.isEmpty());
         const char* mild = mark.tone == &Colors::warning ? "caution" : "muted";
@@ -121,7 +122,7 @@ void Cards::addCard(Form& list, std::size_t index) {
     });
 }
 
-QWidget* Cards::makeTools(Form& list, std::size_t index) {
+QWidget* CardList::makeTools(Form& list, std::size_t index) {
     auto* tools = new QWidget;
     QBoxLayout* buttons = row(tools, 0, 2);
     buttons->addStretch();

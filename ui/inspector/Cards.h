@@ -4,7 +4,7 @@
 
 namespace redoweave::ui {
 
-/// What a list of cards knows of its items, by index.
+/// The callbacks through which a CardList reads and edits its items, by index.
 struct CardItems {
     std::string element;
     std::string key;
@@ -12,18 +12,17 @@ struct CardItems {
     std::function<void(Topology&, std::size_t, std::size_t)> swap;
     std::function<void(Topology&, std::size_t)> erase;
     std::function<QString(std::size_t)> title;
-    std::function<Mark(std::size_t)> remark; ///< Optional.
+    std::function<StatusMark(std::size_t)> remark; ///< Optional.
     std::function<void(Form&, std::size_t)> fill;
 };
 
-/// Rules, steps or handlers, in order. Each is a card that says what it does, and one at a time opens to be changed,
-/// moved or removed.
-class Cards final : public QWidget {
+/// An ordered list of rules, transformation steps or conflict handlers, each summarised on a card. One card at a time
+/// opens to be edited, moved or removed. The constructor adds the list to `form`, which owns it.
+class CardList final : public QWidget {
 public:
-    Cards(Form& form, CardItems items);
+    CardList(Form& form, CardItems items);
 
-    /// Also scrolls to it, and gives it the keyboard.
-    void open(std::size_t index);
+    void open(std::size_t index); ///< Expands a card, scrolls to it and gives it the focus.
 
 private:
     void addCard(Form& list, std::size_t index);
@@ -37,13 +36,14 @@ private:
 };
 
 /// The first problem with one item of an element's list, for its card.
-Mark problemMark(const Workspace& workspace, const std::string& element, const std::string& key, std::size_t index);
+StatusMark problemMark(const Workspace& workspace, const std::string& element, const std::string& key,
+                       std::size_t index);
 
 /// Adds the cards of a list. `title` takes an item, and `fill` a form and the item's index.
 template <typename Item, typename Title>
-Cards& addCards(Form& form, const Place<std::vector<Item>>& list, Title title,
-                const std::function<void(Form&, std::size_t)>& fill,
-                const std::function<Mark(std::size_t)>& remark = {}) {
+CardList& addCards(Form& form, const SpecPath<std::vector<Item>>& list, Title title,
+                   const std::function<void(Form&, std::size_t)>& fill,
+                   const std::function<StatusMark(std::size_t)>& remark = {}) {
     const Workspace& workspace = form.workspace();
     const auto count = [&workspace, list] {
         const std::vector<Item>* items = list.find(const_cast<Topology&>(workspace.topology()));
@@ -62,12 +62,12 @@ Cards& addCards(Form& form, const Place<std::vector<Item>>& list, Title title,
     const auto titleOf = [&workspace, list, title](std::size_t index) {
         return title(itemOf(list, index).valueIn(workspace.topology()));
     };
-    return *new Cards(form, {list.element, list.key, count, swap, erase, titleOf, remark, fill});
+    return *new CardList(form, {list.element, list.key, count, swap, erase, titleOf, remark, fill});
 }
 
-/// Appends an item and opens its card. `prepare` may first make the list, or what the item refers to.
+/// An action that appends the item from `prepare` and opens its card. `prepare` may also create the list or a referent.
 template <typename Item>
-Offer appending(const QString& label, Form& form, Cards& cards, const Place<std::vector<Item>>& list,
+Offer appending(const QString& label, Form& form, CardList& cards, const SpecPath<std::vector<Item>>& list,
                 const std::function<Item(Topology&)>& prepare) {
     return {label, [&form, &cards, list, prepare] {
                 form.change(list.element, [&](Topology& draft) {

@@ -8,9 +8,9 @@
 namespace redoweave::ui {
 namespace {
 
-/// An empty type gives the column its usual one again.
-Field<std::string> typeField(const std::string& apply, const std::string& table, const std::string& column) {
-    const Place<ApplySpec> place = placeOf(&Topology::applies, apply);
+/// An empty type removes the column's override.
+FormField<std::string> typeField(const std::string& apply, const std::string& table, const std::string& column) {
+    const SpecPath<ApplySpec> place = specPath(&Topology::applies, apply);
     return {apply, "column_types." + table + "." + column,
             [=](const Topology& topology) { return place.valueIn(topology).columnTypes[table][column]; },
             [=](Topology& topology, const std::string& type) {
@@ -33,7 +33,7 @@ QStringList usualTypes(const Topology& topology, const std::string& apply) {
             "timestamptz", "jsonb",  "uuid",    "bytea"};
 }
 
-void addType(Form& form, const QString& label, const Field<std::string>& field) {
+void addType(Form& form, const QString& label, const FormField<std::string>& field) {
     QToolButton* remove = iconButton("delete", Text::tr("Remove %1").arg(label));
     remove->setObjectName(toQt(field.element + "." + field.key + ".remove"));
     QObject::connect(remove, &QToolButton::clicked, &form,
@@ -73,7 +73,7 @@ void fillMenu(QMenu& menu, Form& form, const std::string& apply) {
 void addColumnTypes(Form& form, const std::string& apply) {
     const Workspace& workspace = form.workspace();
     const auto visit = [&workspace, apply](const auto& take) {
-        for (const auto& table : placeOf(&Topology::applies, apply).valueIn(workspace.topology()).columnTypes) {
+        for (const auto& table : specPath(&Topology::applies, apply).valueIn(workspace.topology()).columnTypes) {
             for (const auto& entry : table.second) {
                 take(toQt(table.first + "." + entry.first), typeField(apply, table.first, entry.first));
             }
@@ -82,11 +82,11 @@ void addColumnTypes(Form& form, const std::string& apply) {
     form.addSection(
         [visit] {
             QStringList labels;
-            visit([&](const QString& label, const Field<std::string>& /*field*/) { labels << label; });
+            visit([&](const QString& label, const FormField<std::string>& /*field*/) { labels << label; });
             return labels.join('\n');
         },
         [visit](Form& section) {
-            visit([&](const QString& label, const Field<std::string>& field) { addType(section, label, field); });
+            visit([&](const QString& label, const FormField<std::string>& field) { addType(section, label, field); });
         });
     auto* button = new QPushButton(themedIcon("add", &Colors::accent), Text::tr("Choose a column's type"));
     button->setObjectName(toQt(apply + ".column_types"));

@@ -10,22 +10,23 @@ namespace {
 
 constexpr std::size_t mostShown = 6;
 
-/// What has been asked, and what a server has said of itself.
-struct Trial {
+/// The progress of a connection test, and the server's answer.
+struct ConnectionTestState {
     bool asked = false;
     int pending = 0;
-    std::optional<std::string> address; ///< For which `server` holds.
+    std::optional<std::string> address; ///< The connection string that `server` describes.
     ConnectionTest server;
 };
 
-/// With those of its captures and applies.
+/// The database problems of a node, its captures and its applies.
 Problems findingsAt(Workspace& workspace, const std::string& node) {
     Problems found = workspace.checker().databaseProblems();
-    std::erase_if(found, [&](const Problem& one) { return shownBy(workspace.topology(), one.notice.element) != node; });
+    std::erase_if(
+        found, [&](const Problem& one) { return selectionNameOf(workspace.topology(), one.notice.element) != node; });
     return found;
 }
 
-QString resultText(Workspace& workspace, const NodeSpec& node, const Trial& trial) {
+QString resultText(Workspace& workspace, const NodeSpec& node, const ConnectionTestState& trial) {
     if (workspace.checker().isBusy() || trial.pending > 0) {
         return Text::tr("Testing…");
     }
@@ -56,12 +57,12 @@ QString resultText(Workspace& workspace, const NodeSpec& node, const Trial& tria
                : connected + '\n' + Text::tr("Wire it to see what it needs as a source or a target.");
 }
 
-void begin(Workspace& workspace, const NodeSpec& node, const std::shared_ptr<Trial>& trial) {
+void begin(Workspace& workspace, const NodeSpec& node, const std::shared_ptr<ConnectionTestState>& trial) {
     trial->asked = true;
     workspace.checker().recheck();
     if (node.postgres && !workspace.checker().isElsewhere(node.name)) {
         ++trial->pending;
-        workspace.checker().counter().post(
+        workspace.checker().slowWorker().post(
             [topology = expanded(workspace.topology()), name = node.name] {
                 return testConnection(topology, *named(topology.nodes, instancesOf(topology.groups, name).front()));
             },
@@ -75,18 +76,18 @@ void begin(Workspace& workspace, const NodeSpec& node, const std::shared_ptr<Tri
 void addFindings(Form& section, Form& form, const std::string& node, Problems findings) {
     QStringList script;
     for (const Problem& problem : findings) {
-        // A warning's statement is a choice, and no need.
-        script << (problem.severity == Severity::Error ? mendingSql(problem.notice) : QString());
+        // A warning's SQL is optional, so the script leaves it out.
+        script << (problem.severity == Severity::Error ? remedySql(problem.notice) : QString());
     }
     script.removeAll(QString());
     script.removeDuplicates();
     if (script.size() > 1) {
-        const Offer offer = copying(Text::tr("Copy the SQL for all %1").arg(script.size()), script.join('\n'));
+        const Offer offer = clipboardOffer(Text::tr("Copy the SQL for all %1").arg(script.size()), script.join('\n'));
         auto* button = new QPushButton(offer.label);
         QObject::connect(button, &QPushButton::clicked, &section, offer.act);
         section.addWide(button);
     }
-    if (const Problem* atFoot = pressingProblem(form.workspace(), node)) {
+    if (const Problem* atFoot = footerProblem(form.workspace(), node)) {
         std::erase(findings, *atFoot);
     }
     for (std::size_t i = 0; i < std::min(findings.size(), mostShown); ++i) {
@@ -101,8 +102,8 @@ void addFindings(Form& section, Form& form, const std::string& node, Problems fi
 
 void addConnectionTest(Form& form, const std::string& node) {
     Workspace& workspace = form.workspace();
-    const auto trial = std::make_shared<Trial>();
-    const auto spec = [&workspace, place = placeOf(&Topology::nodes, node)] {
+    const auto trial = std::make_shared<ConnectionTestState>();
+    const auto spec = [&workspace, place = specPath(&Topology::nodes, node)] {
         return place.valueIn(workspace.topology());
     };
     auto* test = new QPushButton(Text::tr("Test the connection"));
@@ -115,7 +116,7 @@ void addConnectionTest(Form& form, const std::string& node) {
     const auto findings = [&workspace, node, trial] { return trial->asked ? findingsAt(workspace, node) : Problems(); };
     form.addSection(
         [&workspace, node, findings] {
-            const Problem* atFoot = pressingProblem(workspace, node);
+            const Problem* atFoot = footerProblem(workspace, node);
             QString outline;
             for (const Problem& problem : findings()) {
                 outline += noticeText(problem.notice) + (atFoot != nullptr && *atFoot == problem ? "!" : "");

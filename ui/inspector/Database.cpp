@@ -12,7 +12,7 @@
 namespace redoweave::ui {
 namespace {
 
-using Standing = Keychain::Standing;
+using PasswordState = Keychain::PasswordState;
 
 void addFile(Form& form, const std::string& node) {
     Workspace& workspace = form.workspace();
@@ -35,7 +35,7 @@ void addFile(Form& form, const std::string& node) {
                  {.placeholder = Text::tr("SQLite database"), .companion = browse});
 }
 
-Field<int> kindField(const Place<NodeSpec>& place) {
+FormField<int> kindField(const SpecPath<NodeSpec>& place) {
     return {place.element, "database",
             [place](const Topology& topology) { return place.valueIn(topology).postgres ? 1 : 0; },
             [place](Topology& topology, int isServer) {
@@ -52,7 +52,7 @@ std::string addressAt(const Topology& topology, const std::string& node) {
 }
 
 /// One keyword of the connection string. The others stay as they are.
-Field<std::string> settingField(Workspace& workspace, const std::string& node, const std::string& keyword) {
+FormField<std::string> settingField(Workspace& workspace, const std::string& node, const std::string& keyword) {
     return {node, "postgres." + keyword,
             [=](const Topology& topology) { return settingIn(addressAt(topology, node), keyword); },
             [&workspace, node, keyword](Topology& draft, const std::string& value) {
@@ -64,17 +64,17 @@ Field<std::string> settingField(Workspace& workspace, const std::string& node, c
             }};
 }
 
-QString standingText(Standing standing) {
-    switch (standing) {
-    case Standing::Asking:
+QString passwordStateText(PasswordState state) {
+    switch (state) {
+    case PasswordState::Asking:
         return Text::tr("Asking the keychain…");
-    case Standing::Unreachable:
+    case PasswordState::Unreachable:
         return Text::tr("No keychain answers on this desktop. Put the password in ~/.pgpass, or type it here each time "
                         "that the window opens.");
-    case Standing::InMemory:
+    case PasswordState::InMemory:
         return Text::tr(
             "No keychain took the password, so it lasts until the window closes. To keep it, put it in ~/.pgpass.");
-    case Standing::Lingering:
+    case PasswordState::Lingering:
         return Text::tr("The keychain would not remove the password. Remove it there.");
     default:
         return {};
@@ -101,17 +101,18 @@ void addPassword(Form& form, const std::string& node) {
     QObject::connect(forget, &QToolButton::clicked, &form,
                      [&workspace, address] { workspace.keychain().store(address(), {}); });
     form.follow([&workspace, editor, forget, address] {
-        const Standing standing = workspace.keychain().standingOf(address());
-        const QString kept = standing == Standing::Stored ? Text::tr("In the keychain") : Text::tr("In memory");
-        const bool known = standing == Standing::Stored || standing == Standing::InMemory;
+        const PasswordState state = workspace.keychain().passwordStateOf(address());
+        const QString kept = state == PasswordState::Stored ? Text::tr("In the keychain") : Text::tr("In memory");
+        const bool known = state == PasswordState::Stored || state == PasswordState::InMemory;
         editor->setEnabled(!address().empty());
         editor->setPlaceholderText(known ? kept : Text::tr("None, or from ~/.pgpass"));
         forget->setVisible(known);
     });
-    form.addRemark([&workspace, address] { return standingText(workspace.keychain().standingOf(address())); });
+    form.addRemark(
+        [&workspace, address] { return passwordStateText(workspace.keychain().passwordStateOf(address())); });
 }
 
-void addCertificate(Form& form, const QString& label, const Field<std::string>& field, const QString& help) {
+void addCertificate(Form& form, const QString& label, const FormField<std::string>& field, const QString& help) {
     QToolButton* browse = iconButton("open", Text::tr("Choose a file…"));
     Document& document = form.workspace().document();
     QObject::connect(
@@ -129,7 +130,7 @@ void addCertificate(Form& form, const QString& label, const Field<std::string>& 
 void addTls(Form& form, const std::string& node) {
     Workspace& workspace = form.workspace();
     const QStringList modes{"", "disable", "allow", "prefer", "require", "verify-ca", "verify-full"};
-    const Field<std::string> mode = settingField(workspace, node, "sslmode");
+    const FormField<std::string> mode = settingField(workspace, node, "sslmode");
     form.addChoice(
         "TLS",
         mode.as<int>([modes](const std::string& word) { return static_cast<int>(modes.indexOf(toQt(word))); },
@@ -211,7 +212,7 @@ void addServer(Form& form, const std::string& node) {
 } // namespace
 
 void addDatabase(Form& form, const std::string& node) {
-    const Place<NodeSpec> place = placeOf(&Topology::nodes, node);
+    const SpecPath<NodeSpec> place = specPath(&Topology::nodes, node);
     form.addChoice(Text::tr("Kind"), kindField(place), {"SQLite", "PostgreSQL"}, {});
     if (place.valueIn(form.workspace().topology()).postgres) {
         addServer(form, node);

@@ -20,9 +20,9 @@ namespace {
 
 /// Leaves the wheel to the page, so that scrolling past an editor never changes a setting.
 template <typename Editor>
-class Steady final : public Editor {
+class WheelIgnoring final : public Editor {
 public:
-    Steady() {
+    WheelIgnoring() {
         this->setFocusPolicy(Qt::StrongFocus);
         this->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         if constexpr (std::is_same_v<Editor, QComboBox>) {
@@ -34,7 +34,7 @@ public:
 protected:
     void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 
-    /// Typing then replaces the number, or the word that stands for 0.
+    /// Selects all on a click, so that typing replaces the number or the word that stands for 0.
     void focusInEvent(QFocusEvent* event) override {
         Editor::focusInEvent(event);
         if constexpr (std::is_same_v<Editor, QSpinBox>) {
@@ -46,7 +46,7 @@ protected:
 };
 
 QSpinBox* numberEditor(int most, const QString& zero) {
-    auto* number = new Steady<QSpinBox>;
+    auto* number = new WheelIgnoring<QSpinBox>;
     number->setRange(0, most);
     number->setButtonSymbols(QAbstractSpinBox::NoButtons);
     number->setKeyboardTracking(false);
@@ -102,9 +102,10 @@ void commitText(QLineEdit& editor, const QString& text) {
 } // namespace
 
 template <typename T>
-std::function<void(const T&)> Form::bind(QWidget* editor, const Field<T>& field, std::function<void(const T&)> show) {
+std::function<void(const T&)> Form::bind(QWidget* editor, const FormField<T>& field,
+                                         std::function<void(const T&)> show) {
     editor->setObjectName(toQt(field.element + "." + field.key));
-    // Showing only a new value leaves alone what is being typed.
+    // Update the editor only when the value changes, so that a refresh does not overwrite what is being typed.
     follow([this, field, show = std::move(show), shown = std::make_shared<std::optional<T>>()] {
         if (const T value = field.get(m_workspace.topology()); *shown != value) {
             *shown = value;
@@ -120,12 +121,12 @@ std::function<void(const T&)> Form::bind(QWidget* editor, const Field<T>& field,
 
 namespace {
 
-Field<std::string> storedNameField(const std::string& element) {
+FormField<std::string> storedNameField(const std::string& element) {
     return {element, "stored_as", [element](const Topology& topology) { return StoredNames(topology).stored(element); },
             [element](Topology& draft, const std::string& stored) { setStoredName(draft, element, stored); }};
 }
 
-/// An element that may have state, here or on another site, keeps it. A new one must not take over another's.
+/// An element that may have state, here or on another site, keeps its stored name. A new one gets an unused one.
 void rename(Workspace& workspace, Topology& draft, const std::string& from, const std::string& to) {
     const Topology& saved = workspace.document().saved();
     if (workspace.hasState(from) || StoredNames(draft).stored(from) != from ||
@@ -145,7 +146,7 @@ void Form::addName(const std::string& element) {
     editor->setObjectName(toQt(element + ".name"));
     editor->setCursorPosition(0);
     addRow(tr("Name"), editor);
-    const auto say = addComplaint();
+    const auto say = addErrorLine();
 
     if (StoredNames(m_workspace.topology()).stored(element) != element) {
         addLine(tr("Stored as"), storedNameField(element),
@@ -172,7 +173,7 @@ void Form::addName(const std::string& element) {
     });
 }
 
-QLineEdit* Form::addLine(const QString& label, const Field<std::string>& field, const TextOptions& options) {
+QLineEdit* Form::addLine(const QString& label, const FormField<std::string>& field, const TextOptions& options) {
     auto* editor = new QLineEdit;
     editor->setPlaceholderText(options.placeholder);
     const auto commit = bind<std::string>(editor, field, [editor](const std::string& text) {
@@ -180,7 +181,7 @@ QLineEdit* Form::addLine(const QString& label, const Field<std::string>& field, 
         editor->setCursorPosition(editor->hasFocus() ? static_cast<int>(editor->text().size()) : 0);
     });
     addRow(label, editor, options.companion, options.help);
-    const auto say = options.whyNot ? addComplaint() : [](const QString& /*why*/) {};
+    const auto say = options.whyNot ? addErrorLine() : [](const QString& /*why*/) {};
     connect(editor, &QLineEdit::editingFinished, this, [editor, commit, say, whyNot = options.whyNot] {
         if (editor->isModified()) {
             editor->setModified(false);
@@ -194,7 +195,7 @@ QLineEdit* Form::addLine(const QString& label, const Field<std::string>& field, 
     return editor;
 }
 
-void Form::addText(const QString& label, const Field<std::string>& field, const TextOptions& options) {
+void Form::addText(const QString& label, const FormField<std::string>& field, const TextOptions& options) {
     QLineEdit* editor = addLine(label, field, options);
     if (!options.suggest) {
         return;
@@ -220,7 +221,8 @@ void Form::addText(const QString& label, const Field<std::string>& field, const 
             [editor](const QString& text) { commitText(*editor, text); });
 }
 
-void Form::addNames(const QString& label, const Field<std::vector<std::string>>& field, const TextOptions& options) {
+void Form::addNames(const QString& label, const FormField<std::vector<std::string>>& field,
+                    const TextOptions& options) {
     TextOptions checked = options;
     checked.whyNot = [](const std::string& text) {
         return std::count(text.begin(), text.end(), '"') % 2 != 0 ? tr("A double quote is not closed.") : QString();
@@ -248,7 +250,7 @@ void Form::addNames(const QString& label, const Field<std::vector<std::string>>&
     });
 }
 
-void Form::addFlag(const QString& label, const Field<bool>& field, const QString& help) {
+void Form::addFlag(const QString& label, const FormField<bool>& field, const QString& help) {
     auto* editor = new QCheckBox(label);
     editor->setToolTip(plainTip(help));
     connect(editor, &QCheckBox::clicked, this,
@@ -256,17 +258,17 @@ void Form::addFlag(const QString& label, const Field<bool>& field, const QString
     addWide(editor);
 }
 
-void Form::addFlags(const Field<unsigned>& field, const QStringList& labels, const QStringList& keys) {
+void Form::addFlags(const FormField<unsigned>& field, const QStringList& labels, const QStringList& keys) {
     auto* flags = new QWidget;
     auto* grid = new QGridLayout(flags);
     grid->setContentsMargins(0, 4, 0, 4);
     for (int index = 0; index < labels.size(); ++index) {
         const unsigned bit = 1U << static_cast<unsigned>(index);
-        const Field<bool> flag{field.element, field.key + "." + keys[index].toStdString(),
-                               [field, bit](const Topology& topology) { return (field.get(topology) & bit) != 0; },
-                               [field, bit](Topology& topology, bool on) {
-                                   field.set(topology, on ? field.get(topology) | bit : field.get(topology) & ~bit);
-                               }};
+        const FormField<bool> flag{field.element, field.key + "." + keys[index].toStdString(),
+                                   [field, bit](const Topology& topology) { return (field.get(topology) & bit) != 0; },
+                                   [field, bit](Topology& topology, bool on) {
+                                       field.set(topology, on ? field.get(topology) | bit : field.get(topology) & ~bit);
+                                   }};
         auto* editor = new QCheckBox(labels[index]);
         connect(editor, &QCheckBox::clicked, this,
                 bind<bool>(editor, flag, [editor](bool on) { editor->setChecked(on); }));
@@ -276,17 +278,17 @@ void Form::addFlags(const Field<unsigned>& field, const QStringList& labels, con
     addWide(flags);
 }
 
-void Form::addChoice(const QString& label, const Field<int>& field, const QStringList& choices, const QString& help,
+void Form::addChoice(const QString& label, const FormField<int>& field, const QStringList& choices, const QString& help,
                      QWidget* companion) {
-    auto* editor = new Steady<QComboBox>;
+    auto* editor = new WheelIgnoring<QComboBox>;
     editor->addItems(choices);
     connect(editor, &QComboBox::activated, this,
             bind<int>(editor, field, [editor](int index) { editor->setCurrentIndex(index); }));
     addRow(label, editor, companion, help);
 }
 
-void Form::addReference(const QString& label, const Field<std::string>& field, const std::vector<std::string>& names,
-                        const std::string& implied, QWidget* companion) {
+void Form::addReference(const QString& label, const FormField<std::string>& field,
+                        const std::vector<std::string>& names, const std::string& implied, QWidget* companion) {
     const QStringList choices = toQtList(names);
     const auto get = [=](const Topology& topology) {
         const std::string name = field.get(topology);
@@ -299,11 +301,12 @@ void Form::addReference(const QString& label, const Field<std::string>& field, c
     addChoice(label, {field.element, field.key, get, set}, choices, {}, companion);
 }
 
-void Form::addSize(const QString& label, const Field<std::uint64_t>& field, const QString& help) {
+void Form::addSize(const QString& label, const FormField<std::uint64_t>& field, const QString& help) {
     addAmount(label, field, {{"KB", 1U << 10U}, {"MB", 1U << 20U}, {"GB", 1U << 30U}}, help, {});
 }
 
-void Form::addDuration(const QString& label, const Field<Duration>& field, const QString& help, const QString& zero) {
+void Form::addDuration(const QString& label, const FormField<Duration>& field, const QString& help,
+                       const QString& zero) {
     constexpr std::uint64_t second = Duration::period::den;
     const auto get = [field](const Topology& from) { return static_cast<std::uint64_t>(field.get(from).count()); };
     const auto set = [field](Topology& in, std::uint64_t ticks) { field.set(in, Duration(ticks)); };
@@ -316,7 +319,8 @@ void Form::addDuration(const QString& label, const Field<Duration>& field, const
               help, zero);
 }
 
-void Form::addCount(const QString& label, const Field<std::int64_t>& field, const QString& help, const QString& zero) {
+void Form::addCount(const QString& label, const FormField<std::int64_t>& field, const QString& help,
+                    const QString& zero) {
     QSpinBox* number = numberEditor(std::numeric_limits<int>::max(), zero);
     connect(number, &QSpinBox::valueChanged, this, bind<std::int64_t>(number, field, [number](std::int64_t count) {
                 const QSignalBlocker blocker(number);
@@ -325,16 +329,16 @@ void Form::addCount(const QString& label, const Field<std::int64_t>& field, cons
     addRow(label, number, nullptr, help);
 }
 
-void Form::addAmount(const QString& label, const Field<std::uint64_t>& field, const Units& units, const QString& help,
-                     const QString& zero) {
+void Form::addAmount(const QString& label, const FormField<std::uint64_t>& field, const Units& units,
+                     const QString& help, const QString& zero) {
     QSpinBox* number = numberEditor(999'999, zero);
-    auto* unit = new Steady<QComboBox>;
+    auto* unit = new WheelIgnoring<QComboBox>;
     unit->setAccessibleName(tr("Unit of %1").arg(label));
     for (const auto& [name, size] : units) {
         unit->addItem(name, static_cast<qulonglong>(size));
     }
     const auto commit = bind<std::uint64_t>(number, field, [number, unit](std::uint64_t amount) {
-        // What was just entered keeps its unit, or 24 hours would turn into 1 day under the user's hands.
+        // Keep the unit just entered, or 24 hours would turn into 1 day while the user types.
         if (amount != 0 && amount == static_cast<qulonglong>(number->value()) * unit->currentData().toULongLong()) {
             return;
         }

@@ -22,7 +22,7 @@ void settle(Workspace& workspace, const std::optional<std::string>& id, bool ret
     });
 }
 
-/// The engine's "all" spans every apply, so it will do only when no other has errors.
+/// SettleErrors without an id covers every apply, so it is used only when no other apply has errors.
 void settleAll(Workspace& workspace, const std::string& apply, bool retry) {
     workspace.execute(command::ListErrors(), [&workspace, apply, retry](const Answer& answer) {
         const auto& errors = std::get<std::vector<QueuedError>>(answer);
@@ -46,12 +46,12 @@ Offer resumeOffer(Workspace& workspace, const QString& label, const command::Res
     return {label, [&workspace, resume] { workspace.execute(resume); }};
 }
 
-/// Adds a rule for messages before any that takes everything, and opens it for its handler to be typed.
+/// Inserts a rule for messages before the first catch-all rule, and opens it so that the user can type its handler.
 void addMessageRule(Workspace& workspace, const std::string& apply) {
     int index = -1;
     workspace.document().edit(Text::tr("change %1").arg(toQt(apply)), [&](Topology& draft) {
         if (RuleSets* sets = ruleSetsOf(draft, apply); sets != nullptr && !sets->include) {
-            sets->include = RuleList{{Rule()}}; // All else goes on passing.
+            sets->include = RuleList{{Rule()}}; // A catch-all rule, so that everything else still passes.
         }
         if (std::vector<Rule>* rules = rulesIn(draft, apply, &RuleSets::include)) {
             const auto takesAll = [](const Rule& rule) { return !rule.table && !rule.operations && !rule.acts(); };
@@ -64,24 +64,24 @@ void addMessageRule(Workspace& workspace, const std::string& apply) {
 }
 
 void createFolder(Workspace& workspace, const std::filesystem::path& folder) {
-    workspace.checker().counter().post([folder] { return std::filesystem::create_directories(folder); },
-                                       [&workspace](const Outcome<bool>& outcome) {
-                                           if (outcome.failure) {
-                                               emit workspace.failed(*outcome.failure);
-                                           }
-                                           workspace.checker().recheck();
-                                       });
+    workspace.checker().slowWorker().post([folder] { return std::filesystem::create_directories(folder); },
+                                          [&workspace](const Outcome<bool>& outcome) {
+                                              if (outcome.failure) {
+                                                  emit workspace.failed(*outcome.failure);
+                                              }
+                                              workspace.checker().recheck();
+                                          });
 }
 
 std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidget* parent) {
     const std::string element = problem.notice.element;
     const QPointer window(parent->window());
-    if (const std::vector<Mend> mends = mendsFor(workspace.topology(), problem); !mends.empty()) {
+    if (const std::vector<QuickFix> fixes = quickFixesFor(workspace.topology(), problem); !fixes.empty()) {
         std::vector<Offer> offers;
-        offers.reserve(mends.size());
-        for (const Mend& mend : mends) {
-            offers.push_back({QString(mend.label).replace("&", "&&"),
-                              [&workspace, mend] { workspace.document().edit(mend.label, mend.edit); }});
+        offers.reserve(fixes.size());
+        for (const QuickFix& fix : fixes) {
+            offers.push_back({QString(fix.label).replace("&", "&&"),
+                              [&workspace, fix] { workspace.document().edit(fix.label, fix.edit); }});
         }
         return offers;
     }
@@ -108,7 +108,7 @@ std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidg
                  }}};
     }
     if (problem.notice.code == "copy_advised") {
-        return {fillingOffer(workspace, element, parent)};
+        return {copyMissingOffer(workspace, element, parent)};
     }
     if (problem.notice.code == "directory_missing" && !workspace.topology().file.empty()) {
         return {{Text::tr("Create the folder"),
@@ -138,13 +138,13 @@ std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidg
 
 std::vector<Offer> fixesFor(Workspace& workspace, const Problem& problem, QWidget* parent) {
     std::vector<Offer> offers = offersFor(workspace, problem, parent);
-    if (const QString sql = mendingSql(problem.notice); !sql.isEmpty()) {
-        offers.push_back(copying(Text::tr("Copy the SQL"), sql));
+    if (const QString sql = remedySql(problem.notice); !sql.isEmpty()) {
+        offers.push_back(clipboardOffer(Text::tr("Copy the SQL"), sql));
     }
     return offers;
 }
 
-QString mendingSql(const Notice& notice) {
+QString remedySql(const Notice& notice) {
     const QString last = toQt(notice.arguments.empty() ? std::string() : notice.arguments.back());
     if (notice.code == "no_replica_identity") {
         return "ALTER TABLE " + last + " REPLICA IDENTITY FULL;";
@@ -156,7 +156,7 @@ QString mendingSql(const Notice& notice) {
     return endingInSql.contains(notice.code) ? last : QString();
 }
 
-Offer copying(const QString& label, const QString& text) {
+Offer clipboardOffer(const QString& label, const QString& text) {
     return {label, [text] { QGuiApplication::clipboard()->setText(text); }};
 }
 
@@ -170,11 +170,11 @@ void setAddress(Workspace& workspace, Topology& draft, const std::string& node, 
     }
 }
 
-const Problem* pressingProblem(const Workspace& workspace, const std::string& shown) {
+const Problem* footerProblem(const Workspace& workspace, const std::string& shown) {
     for (const Problem& problem : workspace.problems()) {
         const std::string& element = problem.notice.element;
         if ((problem.severity == Severity::Error || workspace.conditionOf(element).notice) &&
-            shownBy(workspace.topology(), element) == shown) {
+            selectionNameOf(workspace.topology(), element) == shown) {
             return &problem;
         }
     }
@@ -196,7 +196,7 @@ std::vector<std::string> lackingTables(const Workspace& workspace, const std::st
     return {tables.begin(), tables.end()};
 }
 
-Offer fillingOffer(Workspace& workspace, const std::string& apply, QWidget* parent) {
+Offer copyMissingOffer(Workspace& workspace, const std::string& apply, QWidget* parent) {
     return {Text::tr("Copy what is missing"), [&workspace, apply, asker = QPointer(parent)] {
                 if (const std::vector<std::string> tables = lackingTables(workspace, apply); !tables.empty()) {
                     copyAgain(workspace, apply, asker, tables);

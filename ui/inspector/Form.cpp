@@ -26,8 +26,8 @@ void collectFocusable(const QLayout& layout, QWidgetList& found) {
     }
 }
 
-/// What was half typed in it must not reach the item that takes its place.
-void retire(QWidget& section) {
+/// Keeps text that was half typed in a section being rebuilt from being committed to the item that replaces it.
+void discardPendingEdits(QWidget& section) {
     for (QWidget* child : section.findChildren<QWidget*>()) {
         child->setObjectName({});
         if (auto* line = qobject_cast<QLineEdit*>(child)) {
@@ -107,7 +107,7 @@ void Form::addRow(const QString& label, QWidget* editor, QWidget* companion, con
     addWide(line);
 }
 
-void Form::addScript(const QString& label, const Field<std::string>& field, const TextOptions& options) {
+void Form::addScript(const QString& label, const FormField<std::string>& field, const TextOptions& options) {
     auto* editor = new ScriptEditor([this, field](const std::string& text) {
         change(field.element, [&](Topology& draft) { field.set(draft, text); });
     });
@@ -144,7 +144,7 @@ void Form::addRemark(const std::function<QString()>& read) {
     });
 }
 
-std::function<void(const QString&)> Form::addComplaint() {
+std::function<void(const QString&)> Form::addErrorLine() {
     QLabel* complaint = paragraph({}, "complaint");
     addWide(complaint);
     complaint->hide();
@@ -154,7 +154,7 @@ std::function<void(const QString&)> Form::addComplaint() {
     };
 }
 
-void Form::addAdder(const std::string& name, const QString& label, const std::vector<Offer>& offers) {
+void Form::addCreateButton(const std::string& name, const QString& label, const std::vector<Offer>& offers) {
     auto* button = new QPushButton(themedIcon("add", &Colors::accent), label);
     button->setObjectName(toQt(name));
     setLook(button, "link");
@@ -181,7 +181,7 @@ void Form::addSection(const std::function<QString()>& outline, const std::functi
         }
         const QWidget* focused = QApplication::focusWidget();
         const QString focusedName = holder->isAncestorOf(focused) ? focused->objectName() : QString();
-        retire(*holder);
+        discardPendingEdits(*holder);
         emptyLayout(holder->layout());
         Form* section = inner();
         holder->layout()->addWidget(section);
@@ -225,7 +225,7 @@ void Form::catchUpWithDraft() {
     }
 }
 
-/// Qt puts new widgets last in the order of the Tab key, wherever they stand.
+/// Rebuilds the tab order from the layout, since Qt puts new widgets last wherever they are placed.
 void Form::chainFocus() {
     const QWidget* outermost = this;
     for (const QWidget* outer = this; outer != nullptr; outer = outer->parentWidget()) {

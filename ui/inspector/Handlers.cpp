@@ -23,9 +23,9 @@ QString handlerText(const ConflictHandler& handler) {
            (compares(handler) && !handler.by.empty() ? QString("%1 (%2)").arg(method, toQt(handler.by)) : method);
 }
 
-/// A method that compares nothing takes `by` away.
-Field<int> methodField(const Place<ConflictHandler>& handler) {
-    Field<int> field = asIndex(handler.field("method", &ConflictHandler::method));
+/// Choosing a method that compares nothing clears `by`.
+FormField<int> methodField(const SpecPath<ConflictHandler>& handler) {
+    FormField<int> field = asIndex(handler.field("method", &ConflictHandler::method));
     field.set = [handler, set = field.set](Topology& topology, int method) {
         set(topology, method);
         if (ConflictHandler* found = handler.find(topology); found != nullptr && !compares(*found)) {
@@ -35,7 +35,7 @@ Field<int> methodField(const Place<ConflictHandler>& handler) {
     return field;
 }
 
-void addHandler(Form& form, const Place<ConflictHandler>& handler) {
+void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
     Workspace& workspace = form.workspace();
     const Suggest columns = [&workspace, handler] {
         return columnsOf(tablesAt(workspace, handler.element, handler.valueIn(workspace.topology()).table, true));
@@ -71,20 +71,20 @@ void addHandler(Form& form, const Place<ConflictHandler>& handler) {
 
 void addConflictHandlers(Form& form, const std::string& apply) {
     const Workspace& workspace = form.workspace();
-    const auto handlers = placeOf(&Topology::applies, apply).member("conflicts", &ApplySpec::conflicts);
+    const auto handlers = specPath(&Topology::applies, apply).member("conflicts", &ApplySpec::conflicts);
     form.addHeading(Text::tr("Conflict handlers"));
     form.addWide(
         paragraph(Text::tr("A change conflicts when the target's row is not as its origin had it. The first handler "
                            "that fits decides. With none, the transaction goes to the error queue."),
                   "muted"));
-    Cards& cards = addCards(
+    CardList& cards = addCards(
         form, handlers, handlerText,
         [handlers](Form& body, std::size_t index) { addHandler(body, itemOf(handlers, index)); },
         [&workspace, apply](std::size_t index) { return problemMark(workspace, apply, "conflicts", index); });
     const QString label = Text::tr("Add a handler");
-    form.addAdder(apply + ".conflicts.add", label,
-                  {appending<ConflictHandler>(label, form, cards, handlers,
-                                              [](Topology& /*draft*/) { return ConflictHandler{"*"}; })});
+    form.addCreateButton(apply + ".conflicts.add", label,
+                         {appending<ConflictHandler>(label, form, cards, handlers,
+                                                     [](Topology& /*draft*/) { return ConflictHandler{"*"}; })});
 }
 
 } // namespace redoweave::ui

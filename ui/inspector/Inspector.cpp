@@ -16,7 +16,7 @@
 namespace redoweave::ui {
 namespace {
 
-// Pages are put in place first and filled then, since each move to another parent restyles all that a widget holds.
+// A page is parented first and filled afterwards, since reparenting restyles every widget in it.
 Form& scrolledIn(QScrollArea* area, Workspace& workspace) {
     area->setWidgetResizable(true);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -68,7 +68,7 @@ void addStagePages(QTabWidget& tabs, const QString& title, Workspace& workspace,
     QObject::connect(stack, &QStackedWidget::currentChanged, choice, &QComboBox::setCurrentIndex);
 }
 
-/// Pages that were made afresh for the same element are turned and scrolled as the old ones were.
+/// Gives rebuilt pages of the same element the old pages' chosen stage and scroll position.
 void keepPlaces(const QList<QScrollArea*>& before, const QList<QScrollArea*>& after) {
     for (qsizetype index = 0; before.size() == after.size() && index < before.size(); ++index) {
         QScrollArea* area = after[index];
@@ -83,7 +83,7 @@ void keepPlaces(const QList<QScrollArea*>& before, const QList<QScrollArea*>& af
     }
 }
 
-/// Turns to the page that holds `editor`, and scrolls to it.
+/// Switches to the page that holds `editor`, and scrolls to it.
 void reveal(QWidget* editor, const QWidget* within) {
     for (QWidget* outer = editor; outer != within; outer = outer->parentWidget()) {
         if (auto* stack = qobject_cast<QStackedWidget*>(outer->parentWidget())) {
@@ -248,8 +248,8 @@ void Inspector::addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab) 
 }
 
 void Inspector::showProblems() {
-    // The Problems pane has the rest. Here they would push the fields out of sight.
-    const Problem* pressing = pressingProblem(m_workspace, m_element);
+    // Show only one, or they would push the fields out of sight. The Problems pane lists the rest.
+    const Problem* pressing = footerProblem(m_workspace, m_element);
     const Problems problems = pressing != nullptr ? Problems{*pressing} : Problems();
     m_notices->setVisible(!problems.empty());
     if (problems == m_problems) {
@@ -274,7 +274,7 @@ void Inspector::showField(const std::string& element, const std::string& key, in
     }
     reveal(editor, this);
     pages->show();
-    if (auto* cards = dynamic_cast<Cards*>(editor); cards != nullptr && item >= 0) {
+    if (auto* cards = dynamic_cast<CardList*>(editor); cards != nullptr && item >= 0) {
         cards->open(static_cast<std::size_t>(item));
     } else {
         editor->setFocus(Qt::TabFocusReason);

@@ -13,7 +13,8 @@ namespace redoweave::ui {
 class IconLabel;
 class Workspace;
 
-/// The selected element: its problems, its settings and its status.
+/// The side pane with the selected element's settings, status and first problem, or an overview when no single element
+/// is selected. The Workspace must outlive it.
 class Inspector final : public QWidget {
     Q_OBJECT
 
@@ -22,19 +23,19 @@ public:
 
 private:
     void refresh();
-    /// Pages are rebuilt only when this changes, so that editors keep their focus.
+    /// A fingerprint of the pages' structure. They are rebuilt only when it changes, so editors keep the focus.
     [[nodiscard]] QStringList outline() const;
     void rebuild();
     void addNodePages(QTabWidget& tabs);
     void addClientPages(QTabWidget& tabs);
     void addWirePages(QTabWidget& tabs);
-    /// Shows the tab that was used last, and remembers the next.
+    /// Builds tabs with `addPages`. With `keepTab`, selects the tab that the user last chose.
     void addTabs(void (Inspector::*addPages)(QTabWidget&), bool keepTab);
     void showProblems();
     void showField(const std::string& element, const std::string& key, int item);
 
     Workspace& m_workspace;
-    std::string m_element; ///< Empty unless exactly one is selected.
+    std::string m_element; ///< Empty unless exactly one element is selected.
     QStringList m_outline;
     Problems m_problems;
     QString m_lastTab;

@@ -24,9 +24,11 @@ TableRow rowOf(const Workspace& workspace, const std::string& element, const std
     const Condition condition = workspace.conditionOf(name);
     const std::optional<Backlog> backlog = backlogOf(workspace.snapshot(), name);
     const bool away = condition.notice && condition.notice->code == "site_silent";
-    const Mark mark = away ? Mark{Text::tr("Unreachable"), "warning", &Colors::warning} : markOf(condition.state);
+    const StatusMark mark =
+        away ? StatusMark{Text::tr("Unreachable"), "warning", &Colors::warning} : markOf(condition.state);
     const Qt::CheckState settled = toggle.on ? Qt::Checked : Qt::Unchecked;
-    Cell figure = backlog ? numberCell(countText(backlog->messages), static_cast<double>(backlog->messages)) : Cell();
+    TableCell figure =
+        backlog ? numberCell(countText(backlog->messages), static_cast<double>(backlog->messages)) : TableCell();
     figure.tip = backlog ? Text::tr("lag %1").arg(durationText(backlog->lagSeconds)) : QString();
     return {toQt(name),
             {{.check = toggle.pending ? Qt::PartiallyChecked : settled,
@@ -43,7 +45,7 @@ TableRow rowOf(const Workspace& workspace, const std::string& element, const std
 
 void addMembers(Form& form, const std::string& node) {
     const Workspace& workspace = form.workspace();
-    const auto members = placeOf(&Topology::nodes, node).field("members", &NodeSpec::members);
+    const auto members = specPath(&Topology::nodes, node).field("members", &NodeSpec::members);
     form.addNames(Text::tr("Members"), members,
                   {Text::tr("A single node"),
                    Text::tr("Names with commas between. The node, its parts and its wires then exist once for each.")});

@@ -8,7 +8,7 @@ namespace {
 
 using Directories = std::map<std::string, std::string>;
 
-/// Everyone who owns something.
+/// Suggests the owners of all queues, rule sets and functions.
 Suggest ownersIn(const Workspace& workspace) {
     return [&workspace] {
         const Topology& topology = workspace.topology();
@@ -28,12 +28,12 @@ Suggest ownersIn(const Workspace& workspace) {
     };
 }
 
-QWidget* folderButton(Form& form, const Field<std::string>& folder) {
+QWidget* folderButton(Form& form, const FormField<std::string>& folder) {
     QToolButton* button = iconButton("open", Text::tr("Choose a folder…"));
     Workspace& workspace = form.workspace();
     QObject::connect(button, &QToolButton::clicked, &workspace, [&workspace, folder, button] {
         const std::filesystem::path start = likelyFolder(workspace.topology()) / "";
-        const Field<std::string> field = folder; // The button may go while the dialog is open.
+        const FormField<std::string> field = folder; // Copied, since the button may be deleted during the dialog.
         Document& document = workspace.document();
         if (const auto chosen =
                 chooseFile(button->window(), button->accessibleName(), FileKind::Any, FileUse::Folder, start)) {
@@ -44,7 +44,7 @@ QWidget* folderButton(Form& form, const Field<std::string>& folder) {
     return button;
 }
 
-void addDirectory(Form& form, const Place<Directories>& all, const std::string& name) {
+void addDirectory(Form& form, const SpecPath<Directories>& all, const std::string& name) {
     const Workspace& workspace = form.workspace();
     const std::string key = all.key + "." + name;
     const auto rename = [all, name](Topology& topology, const std::string& to) {
@@ -69,7 +69,7 @@ void addDirectory(Form& form, const Place<Directories>& all, const std::string& 
                  {.help = Text::tr("A file lands in the destination's directory of the same name."),
                   .whyNot = whyNot,
                   .companion = remove});
-    const Field<std::string> folder{
+    const FormField<std::string> folder{
         all.element, key, [all, name](const Topology& topology) { return all.valueIn(topology)[name]; },
         [all, name](Topology& topology, const std::string& path) {
             if (Directories* found = all.find(topology); found != nullptr && found->contains(name)) {
@@ -81,7 +81,7 @@ void addDirectory(Form& form, const Place<Directories>& all, const std::string& 
 
 } // namespace
 
-void addLimits(Form& form, const Place<QueueLimits>& limits) {
+void addLimits(Form& form, const SpecPath<QueueLimits>& limits) {
     form.addChoice(Text::tr("Payload"), asIndex(limits.field("payload", &QueueLimits::payload)),
                    {Text::tr("Any"), Text::tr("Row changes (LCRs)"), "JSON", Text::tr("Text"), Text::tr("Bytes")},
                    Text::tr("Messages of any other kind are refused."));
@@ -101,7 +101,7 @@ void addLimits(Form& form, const Place<QueueLimits>& limits) {
                    Text::tr("Whose wires from this node's other queues it admits, besides its owner's."), owners});
 }
 
-void addOwnership(Form& form, const Place<Ownership>& ownership) {
+void addOwnership(Form& form, const SpecPath<Ownership>& ownership) {
     const Suggest owners = ownersIn(form.workspace());
     form.addHeading(Text::tr("Privileges"));
     form.addText(Text::tr("Owner"), ownership.field("owner", &Ownership::owner),
@@ -112,7 +112,7 @@ void addOwnership(Form& form, const Place<Ownership>& ownership) {
 
 void addDirectories(Form& form, const std::string& node) {
     const Workspace& workspace = form.workspace();
-    const Place<Directories> all = placeOf(&Topology::nodes, node).member("directories", &NodeSpec::directories);
+    const SpecPath<Directories> all = specPath(&Topology::nodes, node).member("directories", &NodeSpec::directories);
     const auto names = [&workspace, all] {
         QStringList found;
         for (const auto& entry : all.valueIn(workspace.topology())) {
@@ -138,7 +138,7 @@ void addDirectories(Form& form, const std::string& node) {
             (*all.find(draft))[name.toStdString()] = all.element + "_" + name.toStdString();
         });
     };
-    form.addAdder(node + ".directories.add", Text::tr("Add a directory"), {{{}, add}});
+    form.addCreateButton(node + ".directories.add", Text::tr("Add a directory"), {{{}, add}});
 }
 
 } // namespace redoweave::ui

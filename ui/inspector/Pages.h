@@ -3,83 +3,84 @@
 #include "engine/inspect/Inflows.h"
 #include "ui/inspector/Form.h"
 
-/// The inspector's pages. Each follows the workspace by itself, for as long as the elements keep their names.
+/// Functions that add the inspector's rows to a Form. The rows update themselves from the Workspace, but refer to
+/// elements by name, so Inspector rebuilds them after a rename.
 namespace redoweave::ui {
 
 void addNodeSettings(Form& form, const std::string& node);
-/// The captures, applies and queues whose node does not exist, to be put on one or removed.
+/// Lists the captures, applies and queues whose node does not exist, so that they can be moved or removed.
 void addStrayParts(Form& form);
-/// A node's file or server.
+/// The fields of a node's SQLite file or PostgreSQL server.
 void addDatabase(Form& form, const std::string& node);
-/// What the check finds in the background, with the remedy for each thing that is missing.
+/// A button that tests a node's database on a worker, and lists what is missing with its remedy.
 void addConnectionTest(Form& form, const std::string& node);
 void addColumnTypes(Form& form, const std::string& apply);
 void addQueueSettings(Form& form, const std::string& queue);
 void addClientSettings(Form& form, const std::string& client);
-/// The keys that a node's own queue and a further one have alike.
-void addLimits(Form& form, const Place<QueueLimits>& limits);
+/// The settings common to a node's own queue and a further queue.
+void addLimits(Form& form, const SpecPath<QueueLimits>& limits);
 void addDirectories(Form& form, const std::string& node);
-void addOwnership(Form& form, const Place<Ownership>& ownership);
+void addOwnership(Form& form, const SpecPath<Ownership>& ownership);
 void addWireSettings(Form& form, const std::string& propagation);
 /// The names that make a node a group.
 void addMembers(Form& form, const std::string& node);
-/// Each member of a group's element, with its state, backlog and switch. Nothing for another element.
+/// Lists each member of a group's element with its state, backlog and switch. Shows nothing for other elements.
 void addMemberList(Form& form, const std::string& element);
 void addSite(Form& form, const std::string& node);
-/// These two show only where there are sites.
+/// addWireBus() and addSites() show rows only if the topology has sites or a bus.
 void addWireBus(Form& form, const std::string& propagation);
 void addSites(Form& form);
-/// Its alerts' thresholds.
+/// An apply's alert thresholds.
 void addApplyLimits(Form& form, const std::string& apply);
 /// The page of a named rule set, function or schedule.
 void addSharedSettings(Form& form, const std::string& shared);
-/// Every shared definition, and a button that makes more.
+/// Lists every shared definition, with a button that adds one.
 void addSharedList(Form& form);
 
 void addNodeStatus(Form& form, const std::string& node);
-/// One row for when an apply's target was last verified, and then all that is known of that.
+/// addLastVerified() adds one row for the target's last verification. addVerification() adds the details too.
 void addLastVerified(Form& form, const std::string& apply);
 void addVerification(Form& form, const std::string& apply);
-/// A capture's or an apply's, with the button that rewrites a target.
+/// A capture's or an apply's rule alerts, with the button that rewrites a target.
 void addRuleAlerts(Form& form, const std::string& element);
 void addQueueStatus(Form& form, const std::string& queue);
 void addClientStatus(Form& form, const std::string& client);
 void addWireStatus(Form& form, const std::string& propagation);
 /// An element's state, and the button that flips its switch.
 void addState(Form& form, const std::string& element);
-/// A button for each of these tasks, while it suits the element.
+/// A button for each named Task, visible while the task applies to `element`.
 void addTasks(Form& form, const std::string& element, const std::vector<const char*>& names);
 /// A button that selects an element.
 void addLink(Form& form, const std::string& element, const char* icon);
-/// For when nothing is selected.
+/// The page shown when no single element is selected.
 void addOverview(Form& form);
 
 /// The tables that come to a capture, propagation or apply, as a checklist that edits its rules.
 void addTables(Form& form, const std::string& stage);
 /// An element's positive and negative rules.
 void addRuleSets(Form& form, const std::string& stage);
-/// The rules of a named set. They are tried on what comes to `stage`, which may be empty.
+/// The rules of a shared rule set. Their matches are counted on the tables that reach `stage`, which may be empty.
 void addSharedRules(Form& form, const std::string& ruleSet, const std::string& stage);
 
-using Tables = std::vector<TableOutline>;
-/// A transformation. `tables` gives what its first step works on.
-void addSteps(Form& form, const Place<std::vector<Step>>& steps, const std::function<Tables()>& tables);
+using TableOutlines = std::vector<TableOutline>;
+/// The steps of a transformation. `tables` returns the input of the first step.
+void addSteps(Form& form, const SpecPath<std::vector<Step>>& steps, const std::function<TableOutlines()>& tables);
 QString stepText(const Step& step);
 
 void addConflictHandlers(Form& form, const std::string& apply);
 void addWireSchedule(Form& form, const std::string& propagation);
-void addSchedule(Form& form, const Place<Schedule>& schedule);
+void addSchedule(Form& form, const SpecPath<Schedule>& schedule);
 
-/// The tables that come to a capture, propagation or apply, by origin, as far as the databases have been looked at.
-std::map<std::string, Tables> tablesComingTo(Workspace& workspace, const std::string& stage);
-/// Those of every origin that fit a name or a pattern, each once. With `passed`, as they leave the element.
-Tables tablesAt(Workspace& workspace, const std::string& stage, const std::string& pattern, bool passed = false);
-QStringList namesOf(const Tables& tables);
-QStringList columnsOf(const Tables& tables);
+/// The tables that reach a capture, propagation or apply, by origin, as far as Checker has read the databases.
+std::map<std::string, TableOutlines> tablesComingTo(Workspace& workspace, const std::string& stage);
+/// The tables of all origins that match `pattern`, each once. With `passed`, as they are after the stage's rules.
+TableOutlines tablesAt(Workspace& workspace, const std::string& stage, const std::string& pattern, bool passed = false);
+QStringList namesOf(const TableOutlines& tables);
+QStringList columnsOf(const TableOutlines& tables);
 
 /// A button that shows the page of the shared definition which `shared` names at that moment.
 QWidget* sharedButton(Form& form, const std::function<std::string()>& shared);
-/// Says who else uses it.
+/// Names the users of `shared` other than `user`. Empty if there are none.
 QString sharingText(const Topology& topology, const std::string& shared, const std::string& user);
 
 } // namespace redoweave::ui

@@ -33,7 +33,7 @@ Offer rewritingOffer(Workspace& workspace, const std::string& apply, QWidget* pa
             }};
 }
 
-/// The causes and the remedies of an element's alerts: those that a rewrite ends, or the others.
+/// The causes and remedies of an element's rule alerts: with `rewritable` those that a rewrite clears, else the rest.
 std::pair<QString, QString> textsOf(const Snapshot& snapshot, const std::string& element, bool rewritable) {
     QStringList causes;
     QStringList remedies;

@@ -17,13 +17,13 @@ bool isForMessages(const Rule& rule) {
     return rule.operations == std::vector{RuleOperation::Message};
 }
 
-/// Keeps count of the rows that each rule of a list matches. A worker counts, for two seconds at most.
-class Counter : public std::enable_shared_from_this<Counter> {
+/// Counts the source rows that each rule of a list matches, on a worker and for two seconds at most.
+class RuleMatchCounter : public std::enable_shared_from_this<RuleMatchCounter> {
 public:
-    explicit Counter(Workspace& workspace) : m_workspace(workspace) {}
-    Counter(const Counter&) = delete;
-    Counter& operator=(const Counter&) = delete;
-    ~Counter() { *m_unwanted = true; }
+    explicit RuleMatchCounter(Workspace& workspace) : m_workspace(workspace) {}
+    RuleMatchCounter(const RuleMatchCounter&) = delete;
+    RuleMatchCounter& operator=(const RuleMatchCounter&) = delete;
+    ~RuleMatchCounter() { *m_unwanted = true; }
 
     void count(const std::string& stage, Rules rules) {
         for (Rule& rule : rules) {
@@ -51,7 +51,7 @@ public:
         if (inflows.empty()) {
             return;
         }
-        m_workspace.checker().counter().post(
+        m_workspace.checker().slowWorker().post(
             [inflows, rules, unwanted = m_unwanted] {
                 const auto deadline = std::chrono::steady_clock::now() + 2s;
                 return countMatches(inflows, rules,
@@ -65,7 +65,7 @@ public:
             });
     }
 
-    [[nodiscard]] Mark remark(std::size_t index) const {
+    [[nodiscard]] StatusMark remark(std::size_t index) const {
         if (m_inflows.empty() || index >= m_rules.size() || isForMessages(m_rules[index])) {
             return {};
         }
@@ -121,7 +121,7 @@ QString ruleText(const Rule& rule) {
     return parts.join("  ·  ");
 }
 
-void addOperations(Form& form, const Place<Rule>& rule) {
+void addOperations(Form& form, const SpecPath<Rule>& rule) {
     constexpr auto words = keys::wordsFor(RuleOperation());
     constexpr unsigned all = (1U << words.size()) - 1;
     const auto toBits = [](const Operations& operations) {
@@ -144,7 +144,7 @@ void addOperations(Form& form, const Place<Rule>& rule) {
                   QStringList(words.begin(), words.end()));
 }
 
-void addAction(Form& form, const Place<Rule>& rule, const std::string& stage) {
+void addAction(Form& form, const SpecPath<Rule>& rule, const std::string& stage) {
     const Workspace& workspace = form.workspace();
     const auto queues = [&workspace, stage] {
         const std::string node = nodeOf(workspace.topology(), stage);
@@ -161,7 +161,7 @@ void addAction(Form& form, const Place<Rule>& rule, const std::string& stage) {
                  Text::tr("Otherwise it is only enqueued."));
 }
 
-void addRule(Form& form, const Place<Rule>& rule, const std::string& stage, bool positive) {
+void addRule(Form& form, const SpecPath<Rule>& rule, const std::string& stage, bool positive) {
     Workspace& workspace = form.workspace();
     const QString any = Text::tr("Any");
     const QString pattern = Text::tr("A name, or a pattern with *.");
@@ -174,7 +174,7 @@ void addRule(Form& form, const Place<Rule>& rule, const std::string& stage, bool
     };
     form.addText(Text::tr("Table"), orAbsent(rule.field("table", &Rule::table)),
                  {any, pattern, [&workspace, stage] { return namesOf(tablesAt(workspace, stage, {})); }});
-    // A negative rule has these only by mistake, and then they must show to be removed.
+    // A subset or transformation on a negative rule is a mistake, but must be shown so that it can be removed.
     if (positive || !rule.valueIn(workspace.topology()).subset.empty()) {
         form.addText(Text::tr("Subset"), rule.field("subset", &Rule::subset),
                      {Text::tr("All rows"),
@@ -208,17 +208,17 @@ void addRule(Form& form, const Place<Rule>& rule, const std::string& stage, bool
     }
 }
 
-void addRules(Form& form, const Place<Rules>& rules, const std::string& stage, Side side) {
+void addRules(Form& form, const SpecPath<Rules>& rules, const std::string& stage, RuleSide side) {
     Workspace& workspace = form.workspace();
-    const auto counter = std::make_shared<Counter>(workspace);
+    const auto counter = std::make_shared<RuleMatchCounter>(workspace);
     const auto remark = [&workspace, rules, side, counter](std::size_t index) {
         const RuleSets* sets = ruleSetsOf(workspace.topology(), rules.element);
         const std::string shared = sets != nullptr && sets->*side ? (sets->*side)->ruleSet : "";
-        const Mark problem = shared.empty() ? problemMark(workspace, rules.element, rules.key, index)
-                                            : problemMark(workspace, shared, "rules", index);
+        const StatusMark problem = shared.empty() ? problemMark(workspace, rules.element, rules.key, index)
+                                                  : problemMark(workspace, shared, "rules", index);
         return problem.word.isEmpty() ? counter->remark(index) : problem;
     };
-    Cards& cards = addCards(
+    CardList& cards = addCards(
         form, rules, ruleText,
         [rules, stage, side](Form& body, std::size_t index) {
             addRule(body, itemOf(rules, index), stage, side == &RuleSets::include);
@@ -235,12 +235,12 @@ void addRules(Form& form, const Place<Rules>& rules, const std::string& stage, S
         return Rule();
     };
     const QString label = Text::tr("Add a rule");
-    form.addAdder(rules.element + "." + rules.key + ".add", label,
-                  {appending<Rule>(label, form, cards, rules, prepare)});
+    form.addCreateButton(rules.element + "." + rules.key + ".add", label,
+                         {appending<Rule>(label, form, cards, rules, prepare)});
 }
 
 /// The choices are: none, its own, each named set, and a new one.
-Field<int> ruleSetChoice(const Field<std::optional<RuleList>>& list, Side side) {
+FormField<int> ruleSetChoice(const FormField<std::optional<RuleList>>& list, RuleSide side) {
     const auto get = [list](const Topology& topology) {
         const std::optional<RuleList> value = list.get(topology);
         if (!value || value->ruleSet.empty()) {
@@ -265,13 +265,13 @@ Field<int> ruleSetChoice(const Field<std::optional<RuleList>>& list, Side side) 
     return {list.element, list.key + ".from", get, set};
 }
 
-void addSide(Form& form, const std::string& stage, Side side) {
+void addSide(Form& form, const std::string& stage, RuleSide side) {
     const Workspace& workspace = form.workspace();
     const bool positive = side == &RuleSets::include;
-    const Place<RuleSets> sets{stage, {}, [stage](Topology& topology) { return ruleSetsOf(topology, stage); }};
-    const Field<std::optional<RuleList>> list = sets.field(positive ? "include" : "exclude", side);
-    const Place<Rules> rules{stage, list.key,
-                             [stage, side](Topology& topology) { return rulesIn(topology, stage, side); }};
+    const SpecPath<RuleSets> sets{stage, {}, [stage](Topology& topology) { return ruleSetsOf(topology, stage); }};
+    const FormField<std::optional<RuleList>> list = sets.field(positive ? "include" : "exclude", side);
+    const SpecPath<Rules> rules{stage, list.key,
+                                [stage, side](Topology& topology) { return rulesIn(topology, stage, side); }};
     const auto shared = [&workspace, list] { return list.get(workspace.topology()).value_or(RuleList()).ruleSet; };
 
     QStringList choices{positive ? Text::tr("None: all passes") : Text::tr("No rules"), Text::tr("Its own")};
@@ -303,7 +303,7 @@ void addRuleSets(Form& form, const std::string& stage) {
 }
 
 void addSharedRules(Form& form, const std::string& ruleSet, const std::string& stage) {
-    addRules(form, placeOf(&Topology::ruleSets, ruleSet).member("rules", &RuleSetSpec::rules), stage,
+    addRules(form, specPath(&Topology::ruleSets, ruleSet).member("rules", &RuleSetSpec::rules), stage,
              &RuleSets::include);
 }
 

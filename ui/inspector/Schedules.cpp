@@ -16,7 +16,7 @@ constexpr Duration day = 24h;
 
 struct Preset {
     QString name;
-    Duration phase{0}; ///< Of its start, from a Thursday's midnight, as 1970 began with one.
+    Duration phase{0}; ///< The start's offset from midnight on a Thursday, as 1970-01-01 was one.
     std::optional<Duration> duration;
     std::optional<Duration> every;
 };
@@ -34,8 +34,8 @@ bool fits(const Preset& preset, const Schedule& schedule) {
            (!preset.every || schedule.start->wall.time_since_epoch() % *preset.every == preset.phase);
 }
 
-/// The last choice is for all that no preset gives, and choosing it changes nothing.
-Field<int> presetField(const Place<Schedule>& schedule) {
+/// The last choice stands for any schedule that matches no preset. Choosing it changes nothing.
+FormField<int> presetField(const SpecPath<Schedule>& schedule) {
     const auto get = [schedule, all = presets()](const Topology& topology) {
         const Schedule value = schedule.valueIn(topology);
         return static_cast<int>(
@@ -52,7 +52,7 @@ Field<int> presetField(const Place<Schedule>& schedule) {
         value->every = preset.every;
         value->start.reset();
         if (preset.every) {
-            // It began yesterday or earlier in any time zone, so that a window which is open now counts.
+            // Start yesterday or earlier in every time zone, so that a window which is open now counts.
             const Duration past = Clock().now().time_since_epoch() - day - preset.phase;
             value->start = Moment{Time(past - past % *preset.every + preset.phase)};
         }
@@ -83,7 +83,7 @@ QString windowText(const Window& window, const Schedule& schedule, Time now) {
                                : QLocale().toString(opens, date + clock) + " – " + end;
 }
 
-/// What the running engine says of an element's window, unless the draft differs.
+/// The element's window as the running engine reports it. Nullopt if the draft changes the element.
 std::optional<Window> reportedWindow(const Workspace& workspace, const std::string& element) {
     const ScheduleStatus* schedule = statusIn(workspace.snapshot().schedules, element);
     const PropagationStatus* wire = workspace.statusOf(&Snapshot::propagations, element);
@@ -96,7 +96,7 @@ std::optional<Window> reportedWindow(const Workspace& workspace, const std::stri
     return wire != nullptr ? wire->window : std::nullopt;
 }
 
-QString nextWindowsText(const Workspace& workspace, const Place<Schedule>& place) {
+QString nextWindowsText(const Workspace& workspace, const SpecPath<Schedule>& place) {
     const Schedule schedule = place.valueIn(workspace.topology());
     const Time now = Clock().now();
     const std::optional<Window> reported = reportedWindow(workspace, place.element);
@@ -134,7 +134,7 @@ QStringList zoneNames() {
 }
 
 /// The choices are: its own, each shared schedule, and a new one.
-Field<int> sharingField(const Place<ScheduleChoice>& choice) {
+FormField<int> sharingField(const SpecPath<ScheduleChoice>& choice) {
     const auto get = [choice](const Topology& topology) {
         const std::string name = choice.valueIn(topology).shared;
         if (const ScheduleSpec* shared = named(topology.schedules, name)) {
@@ -160,7 +160,7 @@ Field<int> sharingField(const Place<ScheduleChoice>& choice) {
 
 } // namespace
 
-void addSchedule(Form& form, const Place<Schedule>& schedule) {
+void addSchedule(Form& form, const SpecPath<Schedule>& schedule) {
     const Workspace& workspace = form.workspace();
     QStringList names;
     for (const Preset& preset : presets()) {
@@ -200,7 +200,7 @@ void addSchedule(Form& form, const Place<Schedule>& schedule) {
 
 void addWireSchedule(Form& form, const std::string& propagation) {
     const Workspace& workspace = form.workspace();
-    const auto choice = placeOf(&Topology::propagations, propagation).member("schedule", &PropagationSpec::schedule);
+    const auto choice = specPath(&Topology::propagations, propagation).member("schedule", &PropagationSpec::schedule);
     const auto shared = [&workspace, choice] { return choice.valueIn(workspace.topology()).shared; };
     QStringList choices{Text::tr("Its own")};
     for (const ScheduleSpec& schedule : workspace.topology().schedules) {
@@ -218,7 +218,7 @@ void addWireSchedule(Form& form, const std::string& propagation) {
                         } else if (named(section.workspace().topology().schedules, shared()) != nullptr) {
                             addState(section, shared());
                             addSchedule(section,
-                                        placeOf(&Topology::schedules, shared()).member({}, &ScheduleSpec::schedule));
+                                        specPath(&Topology::schedules, shared()).member({}, &ScheduleSpec::schedule));
                         }
                     });
 }

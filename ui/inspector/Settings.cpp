@@ -9,14 +9,14 @@ namespace redoweave::ui {
 namespace {
 
 template <typename Spec>
-void addNote(Form& form, const Place<Spec>& element) {
+void addNote(Form& form, const SpecPath<Spec>& element) {
     form.addText(Text::tr("Note"), element.field("note", &Spec::note));
 }
 
 template <typename Spec>
-void addNodeChoice(Form& form, const Place<Spec>& part) {
+void addNodeChoice(Form& form, const SpecPath<Spec>& part) {
     Workspace& workspace = form.workspace();
-    Field<std::string> field = part.field("node", &Spec::node);
+    FormField<std::string> field = part.field("node", &Spec::node);
     std::vector<std::string> nodes;
     for (const NodeSpec& node : workspace.topology().nodes) {
         if (std::is_same_v<Spec, QueueSpec> || node.hasDatabase() || node.name == field.get(workspace.topology())) {
@@ -25,7 +25,7 @@ void addNodeChoice(Form& form, const Place<Spec>& part) {
     }
     field.set = [&workspace, name = part.element](Topology& topology, const std::string& node) {
         movePart(topology, name, node);
-        // The inspector goes along, once the edit is done.
+        // Once the edit is done, show the part on its new node.
         QTimer::singleShot(0, &workspace, [&workspace, name] { emit workspace.fieldWanted(name, "node"); });
     };
     form.addReference(Text::tr("On node"), field, nodes);
@@ -44,7 +44,7 @@ void addRemovable(Form& form, const QString& kind, const std::string& name) {
 
 /// The heading, the name and the node of a capture, apply or further queue.
 template <typename Spec>
-void addPart(Form& form, const QString& kind, const Place<Spec>& part) {
+void addPart(Form& form, const QString& kind, const SpecPath<Spec>& part) {
     addRemovable(form, kind, part.element);
     addNodeChoice(form, part);
 }
@@ -68,8 +68,8 @@ Offer adding(Form& form, const QString& label, std::vector<Spec> Topology::*list
 }
 
 template <typename Spec>
-void addQueueChoice(Form& form, const Place<Spec>& stage, const std::string& node) {
-    const Field<std::string> field = stage.field("queue", &Spec::queue);
+void addQueueChoice(Form& form, const SpecPath<Spec>& stage, const std::string& node) {
+    const FormField<std::string> field = stage.field("queue", &Spec::queue);
     std::vector<std::string> queues = namesOn(form.workspace().topology().queues, node);
     if (!queues.empty() || !field.get(form.workspace().topology()).empty()) {
         queues.insert(queues.begin(), node);
@@ -89,7 +89,7 @@ void addRole(Form& form, const std::string& node) {
                    Text::tr("A source has a capture, a target has an apply, and a relay has only its queue."));
 }
 
-void addForwarding(Form& form, const Place<NodeSpec>& node) {
+void addForwarding(Form& form, const SpecPath<NodeSpec>& node) {
     form.addChoice(
         Text::tr("Forwarding"), asIndex(node.field("forward", &NodeSpec::forward)),
         {Text::tr("Queue forwarding"), Text::tr("Apply forwarding"), Text::tr("No forwarding")},
@@ -99,7 +99,7 @@ void addForwarding(Form& form, const Place<NodeSpec>& node) {
 }
 
 void addCapture(Form& form, const std::string& name, const std::string& node) {
-    const Place<CaptureSpec> place = placeOf(&Topology::captures, name);
+    const SpecPath<CaptureSpec> place = specPath(&Topology::captures, name);
     addPart(form, Text::tr("Capture"), place);
     addQueueChoice(form, place, node);
     form.addChoice(Text::tr("Old values"),
@@ -127,7 +127,7 @@ void addCapture(Form& form, const std::string& name, const std::string& node) {
 }
 
 void addApply(Form& form, const std::string& name, const std::string& node) {
-    const Place<ApplySpec> place = placeOf(&Topology::applies, name);
+    const SpecPath<ApplySpec> place = specPath(&Topology::applies, name);
     addPart(form, Text::tr("Apply"), place);
     addQueueChoice(form, place, node);
     form.addChoice(Text::tr("First copy"), asIndex(place.field("instantiate", &ApplySpec::instantiate)),
@@ -160,7 +160,7 @@ void addApply(Form& form, const std::string& name, const std::string& node) {
 
 void addNodeSettings(Form& form, const std::string& node) {
     const Topology& topology = form.workspace().topology();
-    const Place<NodeSpec> place = placeOf(&Topology::nodes, node);
+    const SpecPath<NodeSpec> place = specPath(&Topology::nodes, node);
     const NodeSpec spec = place.valueIn(topology);
     form.addName(node);
     if (spec.hasDatabase()) {
@@ -192,26 +192,26 @@ void addNodeSettings(Form& form, const std::string& node) {
         parts.push_back(adding(form, Text::tr("Apply"), &Topology::applies, node, "_apply"));
     }
     parts.push_back(addingClient(form, node));
-    form.addAdder(node + ".add",
-                  spec.hasDatabase() ? Text::tr("Add a queue, capture, apply or client")
-                                     : Text::tr("Add a queue or client"),
-                  parts);
+    form.addCreateButton(node + ".add",
+                         spec.hasDatabase() ? Text::tr("Add a queue, capture, apply or client")
+                                            : Text::tr("Add a queue or client"),
+                         parts);
     addDirectories(form, node);
 }
 
 void addQueueSettings(Form& form, const std::string& queue) {
-    const Place<QueueSpec> place = placeOf(&Topology::queues, queue);
+    const SpecPath<QueueSpec> place = specPath(&Topology::queues, queue);
     addPart(form, Text::tr("Settings"), place);
     addLimits(form, place.member({}, &QueueSpec::limits));
     addNote(form, place);
     for (const std::string& client : clientsOf(form.workspace().topology(), queue)) {
         addLink(form, client, "client");
     }
-    form.addAdder(queue + ".add", Text::tr("Add a client"), {addingClient(form, queue)});
+    form.addCreateButton(queue + ".add", Text::tr("Add a client"), {addingClient(form, queue)});
 }
 
 void addClientSettings(Form& form, const std::string& client) {
-    const Place<ClientSpec> place = placeOf(&Topology::clients, client);
+    const SpecPath<ClientSpec> place = specPath(&Topology::clients, client);
     addRemovable(form, Text::tr("Settings"), client);
     form.addReference(Text::tr("Queue"), place.field("queue", &ClientSpec::queue),
                       redoweave::namesOf(form.workspace().topology().allQueues()));
@@ -226,7 +226,7 @@ void addStrayParts(Form& form) {
     const auto add = [&](auto list, const QString& kind) {
         for (const auto& part : topology.*list) {
             if (named(topology.nodes, part.node) == nullptr) {
-                addPart(form, Text::tr("%1 without a node").arg(kind), placeOf(list, part.name));
+                addPart(form, Text::tr("%1 without a node").arg(kind), specPath(list, part.name));
             }
         }
     };
@@ -242,7 +242,7 @@ void addStrayParts(Form& form) {
 }
 
 void addWireSettings(Form& form, const std::string& propagation) {
-    const Place<PropagationSpec> place = placeOf(&Topology::propagations, propagation);
+    const SpecPath<PropagationSpec> place = specPath(&Topology::propagations, propagation);
     const std::vector<std::string> queues = redoweave::namesOf(form.workspace().topology().allQueues());
     form.addHeading(Text::tr("Settings"));
     form.addName(propagation);

@@ -10,7 +10,7 @@
 namespace redoweave::ui {
 namespace {
 
-/// A capture, propagation or apply that uses it, directly or through other shared definitions; or nothing.
+/// The first stage that uses `shared`, directly or through other shared definitions. Empty if there is none.
 std::string stageUsing(const Topology& topology, const std::string& shared) {
     Names seen;
     for (std::vector<std::string> open{shared}; !open.empty(); open.erase(open.begin())) {
@@ -73,7 +73,7 @@ void addTasks(Form& form, const std::string& element, const std::vector<const ch
         button->setToolTip(plainTip(task.purpose));
         setLook(button, "link");
         form.addWide(button);
-        // Queued and on the window, since a task may ask a question during which this page goes.
+        // Queued and owned by the window, since a task may open a dialog during which this page is deleted.
         QObject::connect(
             button, &QPushButton::clicked, form.window(),
             [&workspace, task, element, window = form.window()] { task.run(workspace, element, window); },
@@ -88,19 +88,19 @@ void addSharedSettings(Form& form, const std::string& shared) {
     const std::string stage = stageUsing(topology, shared);
     form.addName(shared);
     if (named(topology.ruleSets, shared) != nullptr) {
-        form.addText(Text::tr("Note"), placeOf(&Topology::ruleSets, shared).field("note", &RuleSetSpec::note));
+        form.addText(Text::tr("Note"), specPath(&Topology::ruleSets, shared).field("note", &RuleSetSpec::note));
         form.addHeading(Text::tr("Rules"));
         addSharedRules(form, shared, stage);
-        addOwnership(form, placeOf(&Topology::ruleSets, shared).member({}, &RuleSetSpec::ownership));
+        addOwnership(form, specPath(&Topology::ruleSets, shared).member({}, &RuleSetSpec::ownership));
     } else if (named(topology.functions, shared) != nullptr) {
-        const Place<FunctionSpec> function = placeOf(&Topology::functions, shared);
+        const SpecPath<FunctionSpec> function = specPath(&Topology::functions, shared);
         form.addText(Text::tr("Note"), function.field("note", &FunctionSpec::note));
         form.addHeading(Text::tr("Steps"));
         addSteps(form, function.member("steps", &FunctionSpec::steps),
                  [&workspace, stage] { return tablesAt(workspace, stage, {}); });
         addOwnership(form, function.member({}, &FunctionSpec::ownership));
     } else {
-        const Place<ScheduleSpec> schedule = placeOf(&Topology::schedules, shared);
+        const SpecPath<ScheduleSpec> schedule = specPath(&Topology::schedules, shared);
         form.addText(Text::tr("Note"), schedule.field("note", &ScheduleSpec::note));
         addState(form, shared);
         form.addFlag(Text::tr("On at the first start"), schedule.field("enabled", &ScheduleSpec::enabled),
@@ -123,10 +123,10 @@ void addSharedList(Form& form) {
     addLinks(topology.ruleSets, "rules");
     addLinks(topology.functions, "function");
     addLinks(topology.schedules, "waiting");
-    form.addAdder("shared.add", Text::tr("Add a rule set, function or schedule"),
-                  {creating(form, Text::tr("Rule set"), &Topology::ruleSets, "rules"),
-                   creating(form, Text::tr("Function"), &Topology::functions, "function"),
-                   creating(form, Text::tr("Schedule"), &Topology::schedules, "schedule")});
+    form.addCreateButton("shared.add", Text::tr("Add a rule set, function or schedule"),
+                         {creating(form, Text::tr("Rule set"), &Topology::ruleSets, "rules"),
+                          creating(form, Text::tr("Function"), &Topology::functions, "function"),
+                          creating(form, Text::tr("Schedule"), &Topology::schedules, "schedule")});
 }
 
 QWidget* sharedButton(Form& form, const std::function<std::string()>& shared) {

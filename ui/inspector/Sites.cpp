@@ -9,7 +9,7 @@ QString siteText(const Workspace& workspace, const std::string& written) {
     return statesOf(workspace.snapshot(), sitesWrittenAs(workspace.topology(), written)).text();
 }
 
-/// Each once, as the nodes have them.
+/// The distinct sites of the nodes, with placeholders unexpanded.
 QStringList writtenSites(const Topology& topology) {
     QStringList sites;
     for (const NodeSpec& node : topology.nodes) {
@@ -20,9 +20,9 @@ QStringList writtenSites(const Topology& topology) {
     return sites;
 }
 
-/// A bus with nothing but its defaults is no bus.
+/// A field of an optional bus. The bus is removed when all its fields have their defaults.
 template <typename T>
-Field<T> busField(const Place<std::optional<BusSpec>>& bus, const std::string& key, T BusSpec::*member) {
+FormField<T> busField(const SpecPath<std::optional<BusSpec>>& bus, const std::string& key, T BusSpec::*member) {
     return {bus.element, "bus." + key,
             [bus, member](const Topology& topology) { return bus.valueIn(topology).value_or(BusSpec()).*member; },
             [bus, member](Topology& topology, const T& value) {
@@ -34,7 +34,7 @@ Field<T> busField(const Place<std::optional<BusSpec>>& bus, const std::string& k
             }};
 }
 
-void addBus(Form& form, const Place<std::optional<BusSpec>>& bus, const QString& none) {
+void addBus(Form& form, const SpecPath<std::optional<BusSpec>>& bus, const QString& none) {
     form.addText(Text::tr("Servers"), busField(bus, "url", &BusSpec::url),
                  {none, Text::tr("NATS servers with JetStream, with commas between, such as tls://bus.example:4222.")});
     const Workspace& workspace = form.workspace();
@@ -62,7 +62,7 @@ void addBus(Form& form, const Place<std::optional<BusSpec>>& bus, const QString&
 
 void addSite(Form& form, const std::string& node) {
     const Workspace& workspace = form.workspace();
-    const Field<std::string> site = placeOf(&Topology::nodes, node).field("site", &NodeSpec::site);
+    const FormField<std::string> site = specPath(&Topology::nodes, node).field("site", &NodeSpec::site);
     form.addText(Text::tr("Site"), site, {Text::tr("One machine"), Text::tr("The machine that runs it."), [&workspace] {
                                               return writtenSites(workspace.topology());
                                           }});
@@ -71,7 +71,7 @@ void addSite(Form& form, const std::string& node) {
 
 void addWireBus(Form& form, const std::string& propagation) {
     const Workspace& workspace = form.workspace();
-    const Place<PropagationSpec> wire = placeOf(&Topology::propagations, propagation);
+    const SpecPath<PropagationSpec> wire = specPath(&Topology::propagations, propagation);
     const auto needsBus = [&workspace, wire] {
         const PropagationSpec spec = wire.valueIn(workspace.topology());
         return spec.bus || siteOf(workspace.topology(), spec.from) != siteOf(workspace.topology(), spec.to);
@@ -103,7 +103,7 @@ void addSites(Form& form) {
 }
 
 void addApplyLimits(Form& form, const std::string& apply) {
-    const Place<ApplySpec> place = placeOf(&Topology::applies, apply);
+    const SpecPath<ApplySpec> place = specPath(&Topology::applies, apply);
     form.addHeading(Text::tr("Warn above"));
     const QString help = Text::tr("Beyond this the engine raises an alert.");
     form.addDuration(Text::tr("Staleness"), orAbsent(place.field("warn_staleness", &ApplySpec::warnStaleness)), help,

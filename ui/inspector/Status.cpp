@@ -16,9 +16,9 @@ namespace {
 
 /// Adds rows that are read from one element's status, and hidden while it has none.
 template <typename Status>
-class Readings {
+class StatusRows {
 public:
-    Readings(Form& form, std::map<std::string, Status> Snapshot::*statuses, std::string name)
+    StatusRows(Form& form, std::map<std::string, Status> Snapshot::*statuses, std::string name)
         : m_form(form), m_statuses(statuses), m_name(std::move(name)) {}
 
     template <typename Read>
@@ -91,7 +91,7 @@ QString windowText(const Snapshot& snapshot, const PropagationStatus& status) {
 void addLacking(Form& form, const std::string& apply) {
     Workspace& workspace = form.workspace();
     const auto unsaid = [&workspace, apply] {
-        const Problem* foot = pressingProblem(workspace, shownBy(workspace.topology(), apply));
+        const Problem* foot = footerProblem(workspace, selectionNameOf(workspace.topology(), apply));
         const bool said = foot != nullptr && foot->notice.element == apply && foot->notice.code == "copy_advised";
         return said ? std::vector<std::string>() : lackingTables(workspace, apply);
     };
@@ -102,7 +102,7 @@ void addLacking(Form& form, const std::string& apply) {
                 section.addWide(noticeBox(
                     false,
                     Text::tr("The rules now admit more of %1 than has been copied.").arg(listText(toQtList(tables))),
-                    {}, {fillingOffer(form.workspace(), apply, &form)}));
+                    {}, {copyMissingOffer(form.workspace(), apply, &form)}));
             }
         });
 }
@@ -128,7 +128,7 @@ void showErrors(QLayout* list, const std::vector<std::string>& applies, std::vec
         const QueuedError& error = errors[i];
         const QString whence =
             Text::tr("From %1, SCN %2, table %3").arg(toQt(error.origin), countText(error.scn), toQt(error.table));
-        // The cause stands at the inspector's foot, and in the Errors pane.
+        // The cause is shown at the bottom of the inspector, and in the Errors pane.
         QLabel* line = paragraph(whence, "complaint");
         line->setToolTip(plainTip(causeText(error.notice)));
         list->addWidget(line);
@@ -177,7 +177,7 @@ void addErrorQueue(Form& form, const std::string& apply) {
 }
 
 void addQueueFigures(Form& form, const std::string& name) {
-    const Readings queue(form, &Snapshot::queues, name);
+    const StatusRows queue(form, &Snapshot::queues, name);
     queue.addCount(Text::tr("Messages"), &QueueStatus::messages);
     queue.add(Text::tr("Size"), [](const QueueStatus& status) {
         return Text::tr("%1 of %2").arg(sizeText(status.bytes), sizeText(status.maxSize));
@@ -206,7 +206,7 @@ void addState(Form& form, const std::string& element) {
     QObject::connect(flip, &QPushButton::clicked, &form,
                      [&workspace, element] { workspace.setSwitch(element, !workspace.switchOf(element).on); });
     form.follow([&workspace, element, icon, word, flip] {
-        const Mark mark = markOf(workspace.conditionOf(element).state);
+        const StatusMark mark = markOf(workspace.conditionOf(element).state);
         icon->setIcon(mark.icon, mark.tone);
         word->setText(mark.word);
         flip->setText(workspace.switchOf(element).on ? Text::tr("Switch off") : Text::tr("Switch on"));
@@ -232,7 +232,7 @@ void addNodeStatus(Form& form, const std::string& node) {
         form.addHeading(Text::tr("Capture %1").arg(toQt(name)));
         addState(form, name);
         addRuleAlerts(form, name);
-        const Readings capture(form, &Snapshot::captures, name);
+        const StatusRows capture(form, &Snapshot::captures, name);
         capture.addCopy();
         capture.addRate();
         capture.addCount(Text::tr("Captured"), &CaptureStatus::messages);
@@ -249,7 +249,7 @@ void addNodeStatus(Form& form, const std::string& node) {
     for (const std::string& name : namesOn(topology.applies, node)) {
         form.addHeading(Text::tr("Apply %1", "noun").arg(toQt(name)));
         addState(form, name);
-        const Readings apply(form, &Snapshot::applies, name);
+        const StatusRows apply(form, &Snapshot::applies, name);
         addRuleAlerts(form, name);
         addLacking(form, name);
         apply.addCopy();
@@ -288,7 +288,7 @@ void addQueueStatus(Form& form, const std::string& queue) {
 
 void addClientStatus(Form& form, const std::string& client) {
     addState(form, client);
-    const Readings readings(form, &Snapshot::clients, client);
+    const StatusRows readings(form, &Snapshot::clients, client);
     readings.addBacklog();
     readings.addCount(Text::tr("Dequeued"), &ClientStatus::messages);
     readings.addCount(Text::tr("Errors"), &ClientStatus::errors);
@@ -298,7 +298,7 @@ void addClientStatus(Form& form, const std::string& client) {
 
 void addWireStatus(Form& form, const std::string& propagation) {
     addState(form, propagation);
-    const Readings wire(form, &Snapshot::propagations, propagation);
+    const StatusRows wire(form, &Snapshot::propagations, propagation);
     wire.add(Text::tr("Window"),
              [&form](const PropagationStatus& status) { return windowText(form.workspace().snapshot(), status); });
     wire.addBacklog();
@@ -332,7 +332,7 @@ void addOverview(Form& form) {
     for (const ApplySpec& spec : workspace.topology().applies) {
         if (workspace.hasState(spec.name) && room-- > 0) {
             form.addHeading(toQt(spec.node));
-            const Readings apply(form, &Snapshot::applies, spec.name);
+            const StatusRows apply(form, &Snapshot::applies, spec.name);
             apply.addCopy();
             apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
             apply.add(Text::tr("Origins"), originsText);

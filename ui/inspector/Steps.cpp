@@ -8,7 +8,7 @@ using Kind = Step::Kind;
 using Steps = std::vector<Step>;
 
 /// One of a step's names.
-Field<std::string> nameField(const Place<Step>& step, const char* key, std::size_t index) {
+FormField<std::string> nameField(const SpecPath<Step>& step, const char* key, std::size_t index) {
     const auto get = [step, index](const Topology& topology) {
         const std::vector<std::string> names = step.valueIn(topology).names;
         return index < names.size() ? names[index] : std::string();
@@ -22,7 +22,7 @@ Field<std::string> nameField(const Place<Step>& step, const char* key, std::size
     return {step.element, step.key + "." + key, get, set};
 }
 
-void addFunctionChoice(Form& form, const Field<std::string>& name) {
+void addFunctionChoice(Form& form, const FormField<std::string>& name) {
     const Workspace& workspace = form.workspace();
     std::vector<std::string> functions;
     for (const FunctionSpec& function : workspace.topology().functions) {
@@ -34,8 +34,8 @@ void addFunctionChoice(Form& form, const Field<std::string>& name) {
                       sharedButton(form, [&workspace, name] { return name.get(workspace.topology()); }));
 }
 
-void addStep(Form& form, const Place<Step>& step, const Suggest& columns) {
-    const Field<std::string> name = nameField(step, "name", 0);
+void addStep(Form& form, const SpecPath<Step>& step, const Suggest& columns) {
+    const FormField<std::string> name = nameField(step, "name", 0);
     const TextOptions some{{}, Text::tr("A name, or a pattern with *."), columns};
     const TextOptions value{"NULL",
                             Text::tr("An SQL expression over the row's columns, such as lower(Email) or 'eu'.")};
@@ -113,7 +113,7 @@ QString stepText(const Step& step) {
     return Text::tr("Run %1").arg(names[0]);
 }
 
-void addSteps(Form& form, const Place<Steps>& steps, const std::function<Tables()>& tables) {
+void addSteps(Form& form, const SpecPath<Steps>& steps, const std::function<TableOutlines()>& tables) {
     const Workspace& workspace = form.workspace();
     const auto fill = [&workspace, steps, tables](Form& body, std::size_t index) {
         const Suggest columns = [&workspace, steps, tables, index] {
@@ -121,7 +121,7 @@ void addSteps(Form& form, const Place<Steps>& steps, const std::function<Tables(
             earlier.transform.resize(std::min(earlier.transform.size(), index));
             return columnsOf(outlinesAfter(tables(), rulesOf(workspace.topology(), {}, {RuleList{{earlier}}}), {}));
         };
-        const Place<Step> step = itemOf(steps, index);
+        const SpecPath<Step> step = itemOf(steps, index);
         body.addSection(
             [&workspace, step] {
                 const Topology& topology = workspace.topology();
@@ -131,7 +131,7 @@ void addSteps(Form& form, const Place<Steps>& steps, const std::function<Tables(
             },
             [step, columns](Form& section) { addStep(section, step, columns); });
     };
-    Cards& cards = addCards(form, steps, stepText, fill, [&workspace, steps](std::size_t index) {
+    CardList& cards = addCards(form, steps, stepText, fill, [&workspace, steps](std::size_t index) {
         return problemMark(workspace, steps.element, steps.key, index);
     });
     const QStringList labels{Text::tr("Keep only some columns"), Text::tr("Drop a column"),
@@ -144,7 +144,7 @@ void addSteps(Form& form, const Place<Steps>& steps, const std::function<Tables(
                                          [holder = steps.element, kind = static_cast<Kind>(offers.size())](
                                              Topology& draft) { return newStep(draft, holder, kind); }));
     }
-    form.addAdder(steps.element + "." + steps.key + ".add", Text::tr("Add a transformation step"), offers);
+    form.addCreateButton(steps.element + "." + steps.key + ".add", Text::tr("Add a transformation step"), offers);
 }
 
 } // namespace redoweave::ui

@@ -13,24 +13,24 @@ namespace {
 
 using Columns = std::vector<std::string>;
 
-struct TableRow {
-    Columns origins; ///< Empty for one that only a substitute key names.
+struct ChecklistRow {
+    Columns origins; ///< Empty for a table that only a substitute key names.
     Passing passing = Passing::None;
-    TableOutline outcome; ///< As it leaves the element, if it does.
+    TableOutline outcome; ///< The table after the element's rules, if it passes them.
     bool reshaped = false;
     Columns substitute;
 
-    bool operator==(const TableRow&) const = default;
+    bool operator==(const ChecklistRow&) const = default;
 };
 
-using TableRows = std::map<std::string, TableRow>;
+using ChecklistRows = std::map<std::string, ChecklistRow>;
 
-void addSubstituteKeys(TableRows& rows, const ApplySpec& apply) {
+void addSubstituteKeys(ChecklistRows& rows, const ApplySpec& apply) {
     // What the file names and the schema lacks is listed too, so that it can be unticked.
     for (const auto& entry : apply.keys) {
         const auto known = std::find_if(rows.begin(), rows.end(),
                                         [&](const auto& row) { return row.second.outcome.name == entry.first; });
-        TableRow& row = known != rows.end() ? known->second : rows[entry.first];
+        ChecklistRow& row = known != rows.end() ? known->second : rows[entry.first];
         row.outcome.name = entry.first;
         row.substitute = entry.second;
         for (const std::string& name : entry.second) {
@@ -41,15 +41,16 @@ void addSubstituteKeys(TableRows& rows, const ApplySpec& apply) {
     }
 }
 
-TableRows rowsOf(const Topology& topology, const std::string& stage, const std::map<std::string, Tables>& arrivals) {
+ChecklistRows rowsOf(const Topology& topology, const std::string& stage,
+                     const std::map<std::string, TableOutlines>& arrivals) {
     const RuleSets* sets = ruleSetsOf(topology, stage);
     const ElementRules rules = rulesOf(topology, stage, sets != nullptr ? *sets : RuleSets());
-    TableRows rows;
+    ChecklistRows rows;
     for (const auto& [origin, tables] : arrivals) {
         for (const TableOutline& table : tables) {
             const Passing passing = passingOf(rules, origin, table.name);
-            const Tables outcomes = outlinesAfter({table}, rules, origin);
-            TableRow& row = rows[table.name];
+            const TableOutlines outcomes = outlinesAfter({table}, rules, origin);
+            ChecklistRow& row = rows[table.name];
             if (row.origins.empty() || row.passing == Passing::None) {
                 row.outcome = outcomes.empty() ? table : outcomes.front();
                 row.reshaped = row.outcome != table;
@@ -104,8 +105,8 @@ private:
     [[nodiscard]] const Topology& topology() const { return m_form.workspace().topology(); }
 
     void refresh() {
-        const std::map<std::string, Tables> arrivals = tablesComingTo(m_form.workspace(), m_stage);
-        TableRows rows = rowsOf(topology(), m_stage, arrivals);
+        const std::map<std::string, TableOutlines> arrivals = tablesComingTo(m_form.workspace(), m_stage);
+        ChecklistRows rows = rowsOf(topology(), m_stage, arrivals);
         const auto alike = [this](const auto& one, const auto& other) {
             return one.first == other.first &&
                    (!m_isApply || one.second.outcome.columns == other.second.outcome.columns);
@@ -135,7 +136,7 @@ private:
         filter();
     }
 
-    static void showPassing(QTreeWidgetItem& item, const TableRow& table) {
+    static void showPassing(QTreeWidgetItem& item, const ChecklistRow& table) {
         const bool ruled = table.passing == Passing::Some || table.reshaped;
         QStringList tip{item.text(0)};
         if (!table.origins.empty()) {
@@ -149,7 +150,7 @@ private:
         item.setToolTip(0, plainTip(tip.join('\n')));
     }
 
-    static void showKey(QTreeWidgetItem& item, const TableRow& table) {
+    static void showKey(QTreeWidgetItem& item, const ChecklistRow& table) {
         const QStringList key = toQtList(table.substitute.empty() ? table.outcome.key : table.substitute);
         const bool lacking = key.isEmpty() && !table.outcome.isVirtual;
         const QString none = lacking ? Text::tr("No key") : Text::tr("Virtual table");
@@ -164,7 +165,7 @@ private:
         }
     }
 
-    [[nodiscard]] QString summary(const std::map<std::string, Tables>& arrivals) const {
+    [[nodiscard]] QString summary(const std::map<std::string, TableOutlines>& arrivals) const {
         const RuleSets* sets = ruleSetsOf(topology(), m_stage);
         if (arrivals.empty() || sets == nullptr) {
             return Text::tr("No capture reaches this yet.");
@@ -265,7 +266,7 @@ private:
     QTreeWidget* m_tree;
     QLabel* m_summary;
     QLabel* m_complaint;
-    TableRows m_rows;
+    ChecklistRows m_rows;
 };
 
 } // namespace

@@ -35,7 +35,7 @@ Task splitting(const char* name, const QString& label, const char* keys, const Q
             }};
 }
 
-/// The capture itself, or those on a node, as far as they have run.
+/// The captures that have run, among `element` itself and those on the node of that name.
 std::vector<std::string> capturesAt(const Workspace& workspace, const std::string& element) {
     std::vector<std::string> captures = namesOn(workspace.topology().captures, element);
     captures.push_back(element);
@@ -53,7 +53,7 @@ void rewind(Workspace& workspace, const std::string& element, QWidget* parent) {
     }
     const std::string& capture = captures.at(static_cast<std::size_t>(*chosen));
     const CaptureStatus* status = statusIn(workspace.snapshot().captures, capture);
-    // The target that is furthest behind is the likeliest to need it.
+    // Suggest the SCN of the target that is furthest behind.
     Scn suggested = status != nullptr ? status->scn : 0;
     for (const auto& [name, apply] : workspace.snapshot().applies) {
         if (const OriginStatus* origin = statusIn(apply.origins, nodeOf(workspace.topology(), capture))) {

@@ -13,21 +13,21 @@ namespace redoweave::ui {
 
 class Workspace;
 
-/// Something to do with one element. The menu bar, the canvas's menu and the inspector all offer the same ones.
+/// A user's command on one element, such as split, rewind or retire, for the menus and the inspector alike.
 struct Task {
-    const char* name; ///< Of its action and its icon.
+    const char* name; ///< Also names the task's QAction and icon.
     QString label;
     const char* keys;
     QString purpose;
     std::function<bool(const Workspace&, const std::string& element)> suits;
-    /// Any question is asked over the widget's window.
+    /// Requires that suits() holds. Dialogs open over the widget's window.
     std::function<void(Workspace&, const std::string& element, QWidget*)> run;
 };
 
 std::vector<Task> tasks();
 Task taskNamed(std::string_view name);
 
-/// Asks after which SCN a capture is to send again, and has it do so.
+/// Asks the user for an SCN, and rewinds `capture` to send everything after it again.
 void askToRewind(Workspace& workspace, const std::string& capture, Scn suggested, QWidget* parent);
 
 } // namespace redoweave::ui

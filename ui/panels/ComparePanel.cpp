@@ -21,14 +21,14 @@
 namespace redoweave::ui {
 namespace {
 
-Cell kindCell(const RowDifference& row) {
+TableCell kindCell(const RowDifference& row) {
     const QStringList words{ComparePanel::tr("missing"), ComparePanel::tr("extra"), ComparePanel::tr("different")};
     const QString word = words.value(static_cast<int>(row.kind));
-    return row.repaired ? Cell{ComparePanel::tr("%1, repaired").arg(word), &Colors::good, "done"}
-                        : Cell{word, &Colors::error, "differs"};
+    return row.repaired ? TableCell{ComparePanel::tr("%1, repaired").arg(word), &Colors::good, "done"}
+                        : TableCell{word, &Colors::error, "differs"};
 }
 
-Cell valueCell(const std::vector<LoggedValue>& row, std::size_t column) {
+TableCell valueCell(const std::vector<LoggedValue>& row, std::size_t column) {
     if (row.empty()) {
         return {column == 0 ? ComparePanel::tr("no such row") : "—", &Colors::muted};
     }
@@ -58,7 +58,7 @@ QString detailOf(const Notice& notice) {
     return isTargetsRefusal(notice) ? causeText(notice) : noticeText(notice);
 }
 
-QString invitation() {
+QString introText() {
     return ComparePanel::tr("Compare finds the rows of a target that differ from what the rules should have delivered. "
                             "Changes on their way are no differences, so writers need not stop.");
 }
@@ -96,7 +96,7 @@ ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
     tools->addWidget(m_repair);
     parts->addWidget(sideBySide("compare", m_list, m_values, 47), 1);
 
-    const auto forget = [this] { showResult({}, {}, invitation()); };
+    const auto forget = [this] { showResult({}, {}, introText()); };
     connect(m_applies, &QComboBox::textActivated, this, forget);
     connect(m_list, &Table::picked, this, &ComparePanel::showChosen);
     connect(&workspace.document(), &Document::replaced, this, forget);
@@ -122,7 +122,7 @@ void ComparePanel::refresh() {
     const QString chosen = m_applies->currentText();
     setChoices(*m_applies, toQtList(namesOf(expanded(m_workspace.monitor().topology()).applies)));
     if (!chosen.isEmpty() && m_applies->currentText() != chosen) {
-        showResult({}, {}, invitation());
+        showResult({}, {}, introText());
     }
     m_applies->setVisible(m_applies->count() > 0);
     m_start->setEnabled(m_applies->count() > 0 && m_workspace.monitor().hasState());
@@ -140,7 +140,7 @@ void ComparePanel::compareAt(const std::string& element) {
     }
 }
 
-/// The worker has a client of its own: where no engine runs, the comparison lives only as long as that does.
+/// The job opens its own Client: with no engine running, the comparison lives only as long as that Client.
 void ComparePanel::start(bool repair) {
     static constexpr std::size_t mostShown = 1000;
     showResult({}, {}, {});
@@ -182,7 +182,7 @@ void ComparePanel::start(bool repair) {
 }
 
 void ComparePanel::cancel() {
-    showResult({}, tr("Cancelled. A table is repaired whole or not at all."), invitation());
+    showResult({}, tr("Cancelled. A table is repaired whole or not at all."), introText());
 }
 
 void ComparePanel::askToRepair() {
@@ -212,11 +212,11 @@ void ComparePanel::showResult(ComparisonReport report, const QString& status, co
     std::vector<TableRow> rows;
     for (const Notice& notice : m_report.notices) {
         const bool remark = notice.nature() == Nature::Remark;
-        rows.push_back(
-            {QString::number(rows.size()),
-             {remark ? Cell{tr("note"), &Colors::warning, "info"} : Cell{tr("problem"), &Colors::error, "failed"},
-              {},
-              {causeText(notice)}}});
+        rows.push_back({QString::number(rows.size()),
+                        {remark ? TableCell{tr("note"), &Colors::warning, "info"}
+                                : TableCell{tr("problem"), &Colors::error, "failed"},
+                         {},
+                         {causeText(notice)}}});
     }
     for (const RowDifference& row : m_report.differences) {
         rows.push_back(
@@ -258,7 +258,7 @@ void ComparePanel::showChosen() {
             }
             rows.push_back(std::move(line));
         }
-        // In a wide table what differs must not lie out of sight.
+        // Put key and differing columns first, so that a wide table does not hide them.
         std::stable_partition(rows.begin(), rows.end(), [](const TableRow& line) {
             return !line.cells[0].icon.isEmpty() || line.cells[1].marked;
         });

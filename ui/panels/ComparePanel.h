@@ -18,7 +18,8 @@ class ElidedLabel;
 class Table;
 class Workspace;
 
-/// Compares a target with what its rules should have delivered, shows the rows that differ, and repairs them.
+/// The Compare pane: compares a target with what its rules should have delivered, lists the differing rows, and repairs
+/// them. The comparison runs on the pane's own Worker, and destruction cancels it. The Workspace must outlive the pane.
 class ComparePanel final : public QWidget {
     Q_OBJECT
 
@@ -26,7 +27,7 @@ public:
     explicit ComparePanel(Workspace& workspace, QWidget* parent = nullptr);
     ~ComparePanel() override;
 
-    /// Begins with an apply, or with one of a node's, unless a comparison is under way.
+    /// Starts comparing an apply, or a node's first apply, unless a comparison is running.
     void compareAt(const std::string& element);
 
 protected:
@@ -40,7 +41,7 @@ private:
     void cancel();
     void askToRepair();
     void showProgress(const ComparisonReport& report);
-    /// Ends the comparison that is under way, if any. `placeholder` is for an empty list.
+    /// Also cancels a running comparison. `placeholder` is shown if the list is empty.
     void showResult(ComparisonReport report, const QString& status, const QString& placeholder);
     void showChosen();
 
@@ -54,7 +55,7 @@ private:
     Table* m_list;
     Table* m_values;
     ComparisonReport m_report;
-    Cancellation m_running; ///< Null while none is under way.
+    Cancellation m_running; ///< Null while no comparison runs. Setting the flag cancels it.
     Worker m_worker;
 };
 

@@ -13,7 +13,7 @@
 namespace redoweave::ui {
 namespace {
 
-using Form = LoggedValue::Form;
+using ValueForm = LoggedValue::Form;
 
 constexpr int oldPlace = 1;
 
@@ -21,14 +21,14 @@ bool differ(const LoggedValue* left, const LoggedValue* right) {
     return left != nullptr && right != nullptr && (left->form != right->form || left->text != right->text);
 }
 
-Cell cellOf(const LoggedValue* value) {
+TableCell cellOf(const LoggedValue* value) {
     if (value == nullptr) {
         return {"—", &Colors::muted};
     }
-    return {literalOf(*value), value->form == Form::Null ? &Colors::muted : &Colors::text};
+    return {literalOf(*value), value->form == ValueForm::Null ? &Colors::muted : &Colors::text};
 }
 
-void mark(Cell& cell, Tone tone, const char* icon, const QString& why) {
+void mark(TableCell& cell, Tone tone, const char* icon, const QString& why) {
     cell.tip = why + '\n' + cell.text;
     cell.tone = tone;
     cell.icon = icon;
@@ -39,13 +39,13 @@ void mark(Cell& cell, Tone tone, const char* icon, const QString& why) {
 
 QString literalOf(const LoggedValue& value) {
     switch (value.form) {
-    case Form::Null:
+    case ValueForm::Null:
         return "NULL";
-    case Form::Text:
+    case ValueForm::Text:
         return '\'' + toQt(value.text).replace('\'', "''") + '\'';
-    case Form::Blob:
+    case ValueForm::Blob:
         return "x'" + toQt(value.text) + '\'';
-    case Form::RawText:
+    case ValueForm::RawText:
         return "CAST(x'" + toQt(value.text) + "' AS TEXT)";
     default:
         return toQt(value.text);
@@ -59,23 +59,23 @@ std::optional<LoggedValue> parseLiteral(const std::string& column, const QString
                                   QRegularExpression::CaseInsensitiveOption)
             .match(text);
     };
-    const auto value = [&](Form form, const QString& content) {
+    const auto value = [&](ValueForm form, const QString& content) {
         return std::optional(LoggedValue{column, form, content.toStdString()});
     };
     bool fits = false;
     if (match("null").hasMatch()) {
-        return value(Form::Null, {});
+        return value(ValueForm::Null, {});
     }
     if (match("[-+]?[0-9]+").hasMatch()) {
         const qlonglong number = text.toLongLong(&fits);
-        return fits ? value(Form::Integer, QString::number(number)) : std::nullopt;
+        return fits ? value(ValueForm::Integer, QString::number(number)) : std::nullopt;
     }
     if (match(R"([-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]+)?)").hasMatch()) {
         const bool finite = std::isfinite(text.toDouble(&fits));
-        return fits && finite ? value(Form::Real, text.mid(text.startsWith('+') ? 1 : 0)) : std::nullopt;
+        return fits && finite ? value(ValueForm::Real, text.mid(text.startsWith('+') ? 1 : 0)) : std::nullopt;
     }
     for (const auto& [pattern, form] :
-         {std::pair("x'([0-9a-f]*)'", Form::Blob), {R"(cast\(x'([0-9a-f]*)' as text\))", Form::RawText}}) {
+         {std::pair("x'([0-9a-f]*)'", ValueForm::Blob), {R"(cast\(x'([0-9a-f]*)' as text\))", ValueForm::RawText}}) {
         if (const QRegularExpressionMatch bytes = match(pattern); bytes.hasMatch()) {
             return bytes.capturedLength(1) % 2 == 0 ? value(form, bytes.captured(1).toLower()) : std::nullopt;
         }
@@ -83,9 +83,9 @@ std::optional<LoggedValue> parseLiteral(const std::string& column, const QString
     if (text.startsWith('\'')) {
         QString inner = text.mid(1, text.size() - 2);
         const bool whole = text.size() > 1 && text.endsWith('\'') && !QString(inner).remove("''").contains('\'');
-        return whole ? value(Form::Text, inner.replace("''", "'")) : std::nullopt;
+        return whole ? value(ValueForm::Text, inner.replace("''", "'")) : std::nullopt;
     }
-    return text.startsWith("x'", Qt::CaseInsensitive) ? std::nullopt : value(Form::Text, literal);
+    return text.startsWith("x'", Qt::CaseInsensitive) ? std::nullopt : value(ValueForm::Text, literal);
 }
 
 QString assignmentsText(const std::vector<LoggedValue>& values) {
@@ -115,7 +115,7 @@ std::vector<std::string> clashingColumns(const ChangeDetail& change) {
     for (const std::string& column : change.columns) {
         const LoggedValue* old = valueIn(change.old, column);
         const LoggedValue* incoming = valueIn(change.incoming, column);
-        // An update does not mind a column that it leaves alone.
+        // A column that an update leaves unchanged cannot conflict.
         const bool touched = change.old.empty() || change.incoming.empty() || differ(old, incoming);
         if (touched && differ(old != nullptr ? old : incoming, valueIn(change.current, column))) {
             columns.push_back(column);
@@ -168,7 +168,7 @@ void Comparison::showChange(const ChangeDetail& change, const std::vector<ValueE
         }
         for (const ValueEdit& edit : edits) {
             if (edit.index == change.index && edit.value.column == name) {
-                Cell& cell = row.cells[edit.old ? 1 : 2];
+                TableCell& cell = row.cells[edit.old ? 1 : 2];
                 cell = cellOf(&edit.value);
                 mark(cell, &Colors::warning, "edit", tr("You have edited this value."));
             }
@@ -177,7 +177,7 @@ void Comparison::showChange(const ChangeDetail& change, const std::vector<ValueE
         row.cells[2].editable = m_editable && incoming != nullptr;
         rows.push_back(std::move(row));
     }
-    // In a wide table the clash must not lie out of sight.
+    // Put key and conflicting columns first, so that a wide table does not hide them.
     std::stable_partition(rows.begin(), rows.end(), [&](const TableRow& row) {
         const std::string name = row.id.toStdString();
         return std::count(change.key.begin(), change.key.end(), name) +

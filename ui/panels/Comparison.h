@@ -8,30 +8,31 @@ namespace redoweave::ui {
 
 class Table;
 
-/// A value as SQL would spell it, but with text left as it is inside its quotes.
+/// Formats a value as an SQL literal. In text, only quotes are escaped.
 QString literalOf(const LoggedValue& value);
-/// Reads what literalOf() writes; what looks like no other literal is text. Nothing for a malformed one.
+/// Parses literalOf()'s output. Input that resembles no literal is taken as text. Nullopt for a malformed literal.
 std::optional<LoggedValue> parseLiteral(const std::string& column, const QString& literal);
 /// As in "name = 'a', price = 2".
 QString assignmentsText(const std::vector<LoggedValue>& values);
 QString operationText(const std::string& operation);
 
-/// The columns in which the target's row stands in a change's way: it has neither the old value nor the incoming one.
+/// The conflicting columns: those that the change touches, and where the target's value differs from the old value or,
+/// lacking one, from the incoming value.
 std::vector<std::string> clashingColumns(const ChangeDetail& change);
 
-/// One change's old and incoming values beside the target's row, with the differences marked.
+/// A table of one change's old and incoming values beside the target's current row, with the differences marked.
 class Comparison final : public QWidget {
     Q_OBJECT
 
 public:
     Comparison(const char* name, bool editable);
 
-    /// The edits of other changes are passed over.
+    /// Edits that belong to other changes are ignored.
     void showChange(const ChangeDetail& change, const std::vector<ValueEdit>& edits = {});
     void showText(const QString& text);
 
 signals:
-    /// With `undone`, the value is again the one that the change has.
+    /// `undone` means that the user restored the change's original value.
     void edited(const redoweave::ValueEdit& edit, bool undone);
     void refused(const QString& why);
 

@@ -36,7 +36,7 @@ QString winnerText(const std::string& winner) {
     return winner == "incoming" ? ConflictsPanel::tr("theirs") : ConflictsPanel::tr("ours");
 }
 
-/// A whole row may lose, but what the winner has too is no loss.
+/// The losing values, without those that equal the winner's.
 std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
     const auto& won = conflict.winner == "incoming" ? conflict.change.incoming : conflict.change.current;
     std::vector<LoggedValue> lost = conflict.lost;
@@ -89,7 +89,7 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
         const Names& selection = m_workspace.document().selection();
         for (const ApplySpec& apply : m_workspace.topology().applies) {
             if (selection.contains(apply.node) &&
-                !selection.contains(shownBy(m_workspace.topology(), m_applies->currentText().toStdString()))) {
+                !selection.contains(selectionNameOf(m_workspace.topology(), m_applies->currentText().toStdString()))) {
                 m_applies->setCurrentText(toQt(apply.name));
             }
         }

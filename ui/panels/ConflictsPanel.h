@@ -14,7 +14,8 @@ class ElidedLabel;
 class Table;
 class Workspace;
 
-/// The conflicts that were resolved, each with the values that lost, a page at a time.
+/// The Conflicts pane: pages through an apply's resolved conflicts, each with the values that lost. It queries the
+/// engine only while visible. The Workspace must outlive it.
 class ConflictsPanel final : public QWidget {
     Q_OBJECT
 
@@ -32,11 +33,11 @@ private:
     void clear();
 
     Workspace& m_workspace;
-    Request m_request;
+    EngineRequest m_request;
     std::vector<ResolvedConflict> m_page;
-    /// For each page that has been left for an older one, its last number and how many it had.
+    /// For each page newer than the current one: its last conflict number and its length.
     std::vector<std::pair<std::uint64_t, std::uint64_t>> m_newerPages;
-    std::pair<std::string, std::uint64_t> m_readFor; ///< The apply, and its count of conflicts then.
+    std::pair<std::string, std::uint64_t> m_readFor; ///< The apply and its conflict count at the last read.
     QComboBox* m_applies;
     ElidedLabel* m_status;
     QToolButton* m_newer;

@@ -66,7 +66,7 @@ void CutOverForm::await(std::uint64_t barrier) {
 
 void CutOverForm::advance(bool caughtUp) {
     using Sequences = std::map<std::string, std::int64_t>;
-    m_workspace.checker().counter().post(
+    m_workspace.checker().slowWorker().post(
         [topology = m_workspace.monitor().topology(), node = m_node] {
             Sequences moved;
             for (const std::string& apply : namesOn(topology.applies, node)) {

@@ -11,8 +11,8 @@ namespace redoweave::ui {
 class Table;
 class Workspace;
 
-/// Waits until all that has been committed is applied, and then brings a PostgreSQL target's sequences up to date.
-/// It deletes itself when it is closed, which ends the wait.
+/// The Cut over dialog: waits on a barrier until all committed changes are applied, then advances a PostgreSQL target's
+/// sequences on a worker. It deletes itself when closed, which ends the wait. The Workspace must outlive it.
 class CutOverForm final : public QDialog {
     Q_OBJECT
 
@@ -27,7 +27,7 @@ private:
 
     Workspace& m_workspace;
     std::string m_node;
-    Request m_request;
+    EngineRequest m_request;
     QLabel* m_result;
     Table* m_sequences;
     QPushButton* m_go;

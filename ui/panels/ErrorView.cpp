@@ -21,7 +21,7 @@ namespace {
 
 constexpr std::uint64_t changesInPage = 200;
 constexpr qsizetype longestTitle = 100;
-/// An entry of the list of changes has one of these: its place in the page, or the start of another page.
+/// Each entry in the list of changes has one of these roles: its index in the page, or the start of another page.
 constexpr int placeRole = Qt::UserRole;
 constexpr int pageRole = Qt::UserRole + 1;
 
@@ -85,7 +85,7 @@ void ErrorView::addButtons(QBoxLayout* buttons) {
     m_retry = retrying(add(tr("Retry"), tr("Applies the transaction again. To change an old or incoming value first, "
                                            "double-click it.")),
                        std::nullopt);
-    m_deciders = {
+    m_resolveButtons = {
         retrying(add(tr("Take theirs"), tr("Applies the transaction. Each row in conflict becomes the incoming one.")),
                  ConflictMethod::Overwrite),
         retrying(add(tr("Keep ours"), tr("Applies the transaction, but leaves each row in conflict as it is.")),
@@ -93,11 +93,11 @@ void ErrorView::addButtons(QBoxLayout* buttons) {
         add(tr("Always…"), tr("Adds a conflict handler, which decides this conflict and later ones."))};
     auto* handlers = new QMenu(this);
     handlers->setObjectName("handlers");
-    connect(m_deciders.back(), &QPushButton::clicked, this, [this, handlers] {
+    connect(m_resolveButtons.back(), &QPushButton::clicked, this, [this, handlers] {
         fillHandlerMenu(*handlers, *failingChange(), [this, error = m_error.value()](const ConflictHandler& handler) {
             emit handlerWanted(error, handler);
         });
-        handlers->popup(m_deciders.back()->mapToGlobal(m_deciders.back()->rect().bottomLeft()));
+        handlers->popup(m_resolveButtons.back()->mapToGlobal(m_resolveButtons.back()->rect().bottomLeft()));
     });
     buttons->addStretch();
     connect(add(tr("Delete…"), tr("Passes over the whole transaction.")), &QPushButton::clicked, this, [this] {
@@ -173,7 +173,7 @@ void ErrorView::listChanges(std::optional<std::uint64_t> chosen) {
     }
     m_changes->setVisible(m_detail.total > 1);
     const ChangeDetail* failing = failingChange();
-    for (QPushButton* button : m_deciders) {
+    for (QPushButton* button : m_resolveButtons) {
         button->setEnabled(failing != nullptr && !failing->columns.empty() && failing->sql.empty());
     }
     showChange();

@@ -15,14 +15,15 @@ namespace redoweave::ui {
 class Comparison;
 class Workspace;
 
-/// One transaction of the error queue: why it failed, its changes beside the target's rows, and what can be done.
+/// Shows one transaction of the error queue: its cause, and its changes beside the target's rows, which the user can
+/// edit before a retry. It only signals the user's decision; ErrorsPanel carries it out.
 class ErrorView final : public QWidget {
     Q_OBJECT
 
 public:
     explicit ErrorView(Workspace& workspace);
 
-    /// The same error again keeps its edits, and reads the target's rows anew.
+    /// Showing the same error again keeps the user's edits, and rereads the target's rows.
     void showError(const std::optional<QueuedError>& error);
 
 signals:
@@ -37,7 +38,7 @@ private:
     void takeEdit(const ValueEdit& edit, bool undone);
     [[nodiscard]] const ChangeDetail* failingChange() const;
 
-    Request m_request;
+    EngineRequest m_request;
     std::optional<QueuedError> m_error;
     ErrorDetail m_detail;
     std::uint64_t m_from = 0;
@@ -47,7 +48,7 @@ private:
     Comparison* m_comparison;
     QToolButton* m_trace = nullptr;
     QPushButton* m_retry = nullptr;
-    std::vector<QPushButton*> m_deciders; ///< Those that need a conflict between rows.
+    std::vector<QPushButton*> m_resolveButtons; ///< Enabled only for a row conflict.
 };
 
 } // namespace redoweave::ui

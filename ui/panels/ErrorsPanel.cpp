@@ -110,7 +110,7 @@ void ErrorsPanel::showEvent(QShowEvent* /*event*/) {
 void ErrorsPanel::showErrorsOf(const std::string& element) {
     const auto concerns = [&](const QueuedError& error) {
         return error.apply == element || writtenName(m_workspace.monitor().topology().groups, error.apply) == element ||
-               shownBy(m_workspace.topology(), error.apply) == element;
+               selectionNameOf(m_workspace.topology(), error.apply) == element;
     };
     const std::string chosen = m_table->selectedIds().value(0).toStdString();
     const auto first = std::find_if(m_errors.begin(), m_errors.end(), concerns);
@@ -146,7 +146,7 @@ void ErrorsPanel::list() {
         const QStringList chosen = m_table->selectedIds();
         m_errors = std::move(outcome.value);
         showList();
-        // While errors pour in, the one in hand must not be redrawn under the user's editor.
+        // While new errors arrive, do not redraw the selected one under the user's editor.
         if (chosen != m_table->selectedIds() || !m_view->isAncestorOf(focusWidget())) {
             showChosen();
         }

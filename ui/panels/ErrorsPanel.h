@@ -13,14 +13,15 @@ class ErrorView;
 class Table;
 class Workspace;
 
-/// The error queues of all applies and clients, and the ways to settle what is in them.
+/// The Errors pane: lists the error queues of all applies and clients, and retries or deletes their transactions. It
+/// can also add a conflict handler to the draft, and retry once that is in effect. The Workspace must outlive it.
 class ErrorsPanel final : public QWidget {
     Q_OBJECT
 
 public:
     explicit ErrorsPanel(Workspace& workspace, QWidget* parent = nullptr);
 
-    /// Goes to the first error of an apply, or of the applies on a node.
+    /// Selects the first error of an apply, or of the applies on a node.
     void showErrorsOf(const std::string& element);
 
 signals:
@@ -49,10 +50,10 @@ private:
     void say(const QString& text);
 
     Workspace& m_workspace;
-    Request m_listing;
-    Request m_settling;
+    EngineRequest m_listing;
+    EngineRequest m_settling;
     std::vector<QueuedError> m_errors;
-    std::optional<QStringList> m_listedFor; ///< The applies' counts and causes when they were listed.
+    std::optional<QStringList> m_listedFor; ///< The applies' error counts and causes at the last listing.
     std::string m_wanted;
     std::vector<Awaited> m_awaited;
     Table* m_table;

@@ -13,13 +13,13 @@
 namespace redoweave::ui {
 namespace {
 
-/// Numbers alone repeat in each run of an engine.
+/// Event numbers restart with each run of an engine, so the id includes the time and the element.
 QString idOf(const Event& entry) {
     return QString("%1 %2 ").arg(entry.number).arg(entry.time.time_since_epoch().count()) + toQt(entry.element);
 }
 
 TableRow rowOf(const Event& entry) {
-    const Mark mark = entry.state ? markOf(*entry.state) : Mark{EventsPanel::tr("Remark"), "info"};
+    const StatusMark mark = entry.state ? markOf(*entry.state) : StatusMark{EventsPanel::tr("Remark"), "info"};
     const auto when = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds(entry.time.time_since_epoch())));
     return {idOf(entry),
             {{when.toString("yyyy-MM-dd HH:mm:ss"), &Colors::muted},

@@ -11,14 +11,15 @@ namespace redoweave::ui {
 class Table;
 class Workspace;
 
-/// The latest changes of state and remarks of all sites, newest first, through restarts.
+/// The Events pane: the latest 1000 state changes and notices of all sites, newest first. It collects them from
+/// snapshots even while hidden, and keeps them across engine restarts. The Workspace must outlive it.
 class EventsPanel final : public QWidget {
     Q_OBJECT
 
 public:
     explicit EventsPanel(Workspace& workspace, QWidget* parent = nullptr);
 
-    /// How many events with something to say have come since it was last shown.
+    /// How many events with a notice have arrived since the pane was last shown.
     [[nodiscard]] std::uint64_t unseen() const { return m_unseen; }
 
 protected:
@@ -26,14 +27,14 @@ protected:
 
 private:
     void collect();
-    /// Returns whether any was new. `site` is empty for this one.
+    /// Adds the events not seen before, and returns whether there were any. `site` is empty for the local site.
     bool take(const std::string& site, const std::vector<Event>& events);
     void list();
 
     Workspace& m_workspace;
     Table* m_table;
     std::deque<Event> m_events;              ///< Newest first.
-    std::map<std::string, QString> m_latest; ///< The id of the last one taken from each site.
+    std::map<std::string, QString> m_latest; ///< The id of the last event taken from each site.
     std::uint64_t m_unseen = 0;
 };
 

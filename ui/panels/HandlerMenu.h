@@ -9,11 +9,11 @@ class QMenu;
 
 namespace redoweave::ui {
 
-/// Fills a menu with the conflict handlers that could decide this change, and others like it from now on.
+/// Fills `menu` with the conflict handlers that could resolve `change` and later conflicts like it.
 void fillHandlerMenu(QMenu& menu, const ChangeDetail& change,
                      const std::function<void(const ConflictHandler&)>& choose);
 
-/// Puts a handler ahead of an apply's others, in place of one for the same table and columns.
+/// Makes `handler` the apply's first, replacing any handler for the same table and columns.
 void putHandler(Topology& topology, const std::string& apply, const ConflictHandler& handler);
 
 bool hasHandler(const Topology& topology, const std::string& apply, const ConflictHandler& handler);

@@ -45,7 +45,8 @@ HopStrip::HopStrip(Workspace& workspace, QWidget* parent) : QWidget(parent) {
             return;
         }
         m_element = hop->element;
-        const Mark mark = hop->state == State::Running ? Mark{{}, "waiting", &Colors::warning} : markOf(hop->state);
+        const StatusMark mark =
+            hop->state == State::Running ? StatusMark{{}, "waiting", &Colors::warning} : markOf(hop->state);
         icon->setIcon(mark.icon, mark.tone);
         text->setLine(
             hop->lagSeconds

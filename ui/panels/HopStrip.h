@@ -6,7 +6,7 @@ namespace redoweave::ui {
 
 class Workspace;
 
-/// One line that names the slowest hop and its cause, while an engine runs.
+/// The window's status line, which names the slowest hop and its cause. The Workspace must outlive it.
 class HopStrip final : public QWidget {
     Q_OBJECT
 

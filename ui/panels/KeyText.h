@@ -6,11 +6,11 @@
 
 namespace redoweave::ui {
 
-/// Reads a key such as `7`, `Ann, 2` or `name = 'Smith, J.', n = 2`. Nothing where it is empty, a quote is left open,
-/// or only some values have a column.
+/// Parses a row's key as typed in the Trace pane, such as `7`, `Ann, 2` or `name = 'Smith, J.', n = 2`. Nullopt if it
+/// is empty, a quote is left open, or only some values name a column.
 std::optional<RowQuery> parseKey(const QString& table, const QString& key);
 
-/// What parseKey() reads back.
+/// The inverse of parseKey().
 QString keyText(const RowQuery& row);
 
 } // namespace redoweave::ui

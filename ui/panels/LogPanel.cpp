@@ -22,7 +22,7 @@
 namespace redoweave::ui {
 namespace {
 
-/// Of a statement in the table, and of a script beside it. The clipboard gets all.
+/// The length limits of a statement in the table, and of the script beside it. The clipboard gets the full text.
 constexpr std::size_t longestListed = 1500;
 constexpr qsizetype longestShown = 20'000;
 
@@ -148,7 +148,7 @@ bool LogPanel::eventFilter(QObject* /*watched*/, QEvent* event) {
 void LogPanel::followSelection() {
     const Names& selection = m_workspace.document().selection();
     const auto isSelected = [&](const QString& capture) {
-        return selection.contains(shownBy(m_workspace.topology(), capture.toStdString()));
+        return selection.contains(selectionNameOf(m_workspace.topology(), capture.toStdString()));
     };
     for (int index = 0; index < m_captures->count() && !isSelected(m_captures->currentText()); ++index) {
         if (isSelected(m_captures->itemText(index))) {
@@ -197,7 +197,7 @@ void LogPanel::showPage() {
     if (std::exchange(m_listed, listed) != listed) {
         std::vector<TableRow> rows;
         const std::size_t tablesBefore = m_tablesSeen.size();
-        std::pair<Time, QString> clock; // Wording a time is slow, and neighbours mostly share one.
+        std::pair<Time, QString> clock; // Formatting a time is slow, and neighbours mostly share one.
         for (const LogPager::Line* line : lines) {
             const LogEntry& entry = line->entry;
             if (const Time second = std::chrono::floor<std::chrono::seconds>(entry.time); second != clock.first) {

@@ -18,7 +18,8 @@ class ElidedLabel;
 class Table;
 class Workspace;
 
-/// The changes that a capture keeps, as redo and undo SQL, a page at a time.
+/// The Log pane: pages through a capture's archived changes as redo and undo SQL, using a LogPager. It reads only while
+/// visible. The Workspace must outlive it.
 class LogPanel final : public QWidget {
     Q_OBJECT
 
@@ -39,11 +40,10 @@ private:
     void applyFilter();
     void showPage();
     void showSelection();
-    /// The selected changes in the order in which they would run; nothing where one of them has no undo.
+    /// The SQL of the selected changes in execution order. Nullopt if an undo is wanted and one change has none.
     [[nodiscard]] std::optional<QString> script(Direction direction) const;
     void copy(Direction direction) const;
-    /// To just before the oldest selected change.
-    void rewind();
+    void rewind(); ///< Rewinds to just before the oldest selected change.
     void trace();
     [[nodiscard]] const LogEntry* firstSelected() const;
 

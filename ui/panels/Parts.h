@@ -11,10 +11,10 @@ class QLineEdit;
 class QPushButton;
 class QToolButton;
 
-/// Small parts of the panes under the canvas, and of their forms. Each `name` is an object name.
+/// Small widgets shared by the panes under the canvas and their dialogs. Each `name` is a Qt object name.
 namespace redoweave::ui {
 
-/// One line of plain text that ends in an ellipsis where there is no room, with all of it in its tip.
+/// One line of plain text, elided if there is no room, with the full text in its tool tip.
 class ElidedLabel final : public QLabel {
 public:
     explicit ElidedLabel(const char* name, const char* look = "");
@@ -30,18 +30,18 @@ QBoxLayout* toolRow(QBoxLayout* pane);
 
 /// A flat button with a text.
 QToolButton* chip(const char* name, const QString& text, const std::function<void()>& act = {});
-/// A flat button with one of resources/icons/.
+/// A flat button with a themed icon.
 QToolButton* iconChip(const char* name, const QString& icon, const QString& tip, const std::function<void()>& act = {});
 
 QLineEdit* searchBox(const char* name, const QString& placeholder);
 
-/// Gives a combo box these choices, keeping the chosen one where it can. It signals nothing.
+/// Replaces a combo box's choices without emitting signals, and keeps the current choice if it remains.
 void setChoices(QComboBox& box, const QStringList& choices);
 
-/// A list and its details, side by side. The user's division is remembered under `name`.
+/// A splitter with a list and its details. Its position is saved in QSettings under `name`.
 QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listPercent);
 
-/// The foot of a form that stays open: what came of it, then its own button and Close, in the order of all dialogs.
+/// The bottom row of a dialog that stays open: `result`, then `act` and Close in the platform's order.
 QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act);
 
 } // namespace redoweave::ui

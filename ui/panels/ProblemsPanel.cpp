@@ -101,7 +101,7 @@ void ProblemsPanel::add(const Problem& problem) {
     buttons->addStretch();
     for (const Offer& offer : offers) {
         auto* button = new QPushButton(offer.label);
-        // Queued, since a fix may open a dialog during which this row goes.
+        // Queued, since a fix may open a dialog during which this row is deleted.
         connect(button, &QPushButton::clicked, this, offer.act, Qt::QueuedConnection);
         buttons->addWidget(button);
     }

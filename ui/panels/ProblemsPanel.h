@@ -10,7 +10,7 @@ namespace redoweave::ui {
 
 class Workspace;
 
-/// Every problem, with its fix where there is one. Enter goes to the field.
+/// The Problems pane: lists each problem with its fixes. Enter goes to the field. The Workspace must outlive it.
 class ProblemsPanel final : public QStackedWidget {
     Q_OBJECT
 

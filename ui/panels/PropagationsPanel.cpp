@@ -32,8 +32,8 @@ QString remarkOn(const PropagationStatus& wire) {
     return parts.join(' ');
 }
 
-Cell levelCell(const QString& text, double number, Strain strain) {
-    Cell cell = numberCell(text, number, &Colors::text);
+TableCell levelCell(const QString& text, double number, Strain strain) {
+    TableCell cell = numberCell(text, number, &Colors::text);
     if (strain != Strain::None) {
         cell = numberCell(text, number, strain == Strain::Error ? &Colors::error : &Colors::warning);
         cell.icon = strain == Strain::Error ? "failed" : "warning";
@@ -48,8 +48,8 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
     const Backlog& backlog = wire.backlog;
     const SwitchState toggle = workspace.switchOf(spec.name);
     const Qt::CheckState settled = toggle.on ? Qt::Checked : Qt::Unchecked;
-    const Mark mark =
-        workspace.isDraft(spec.name) ? Mark{PropagationsPanel::tr("Draft"), "new"} : markOf(wire.condition.state);
+    const StatusMark mark =
+        workspace.isDraft(spec.name) ? StatusMark{PropagationsPanel::tr("Draft"), "new"} : markOf(wire.condition.state);
     const double rate = workspace.history().rateOf(spec.name);
     const QString position = toggle.on ? PropagationsPanel::tr("Switched on") : PropagationsPanel::tr("Switched off");
     return {toQt(spec.name),

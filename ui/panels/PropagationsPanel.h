@@ -7,15 +7,15 @@ namespace redoweave::ui {
 class Table;
 class Workspace;
 
-/// Every wire as a row, with its switch, state and figures, for a keyboard, a screen reader or a large topology.
+/// The Propagations pane: every wire as a row with its switch, state and figures. It replaces the canvas for a
+/// keyboard, a screen reader or a large topology. The Workspace must outlive it.
 class PropagationsPanel final : public QWidget {
     Q_OBJECT
 
 public:
     explicit PropagationsPanel(Workspace& workspace, QWidget* parent = nullptr);
 
-    /// Offers one of the window's actions on the selection in the table's own menu.
-    void offer(QAction* action);
+    void offer(QAction* action); ///< Adds one of the window's actions to the table's context menu.
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -24,7 +24,7 @@ QString lineText(const QueuedMessage& message) {
     return toQt(message.line) + (message.cut ? "…" : "");
 }
 
-/// Changes whenever what the queue holds may have.
+/// A fingerprint that changes whenever the queue's content may have changed.
 QString figuresOf(const Snapshot& snapshot, const std::string& queue) {
     std::vector<std::string> shares = splitQueuesOf(snapshot, queue);
     shares.push_back(queue);
@@ -124,7 +124,7 @@ void QueuePanel::refresh() {
     m_send->setEnabled(!queues.isEmpty());
     if (const std::string chosen = m_queues->currentText().toStdString(); std::exchange(m_queue, chosen) != chosen) {
         turnTo(0);
-    } else if (!m_request.isPending() && m_rest.hasExpired() &&
+    } else if (!m_request.isPending() && m_throttle.hasExpired() &&
                figuresOf(m_workspace.snapshot(), m_queue) != m_readAt) {
         read();
     }
@@ -144,10 +144,10 @@ void QueuePanel::read() {
         return;
     }
     m_request.ask(command::BrowseQueue{m_queue, m_skip, pageLength}, [this](Outcome<QueuePage> outcome) {
-        m_rest.setRemainingTime(restBetweenReadings);
+        m_throttle.setRemainingTime(restBetweenReadings);
         m_page = std::move(outcome);
         if (m_skip > 0 && m_page.value.messages.empty()) {
-            turnTo(0); // It has drained to before this page.
+            turnTo(0); // The queue has drained, and this page no longer exists.
         } else {
             showPage();
         }
@@ -170,8 +170,8 @@ void QueuePanel::showPage() {
                .icon = message.captured ? "source" : "send",
                .tip = (message.captured ? tr("Captured by %1") : tr("Enqueued on %1")).arg(toQt(message.stream))},
               {(operationText(message.kind) + " " + toQt(message.table)).trimmed()},
-              message.heldFor.empty() ? Cell{tr("a first subscriber"), &Colors::muted}
-                                      : Cell{toQtList(message.heldFor).join(", ")},
+              message.heldFor.empty() ? TableCell{tr("a first subscriber"), &Colors::muted}
+                                      : TableCell{toQtList(message.heldFor).join(", ")},
               {lineText(message)}}});
     }
     m_status->setLine(

@@ -15,14 +15,15 @@ class ElidedLabel;
 class Table;
 class Workspace;
 
-/// What a queue holds and for whom, a page at a time. Looking takes nothing from it.
+/// The Queue pane: pages through a queue's messages and whom they are held for, without dequeuing any. It reads only
+/// while visible, and refreshes at most once a second. The Workspace must outlive it.
 class QueuePanel final : public QWidget {
     Q_OBJECT
 
 public:
     explicit QueuePanel(Workspace& workspace, QWidget* parent = nullptr);
 
-    /// Goes to a queue, or to that of a client or a wire.
+    /// Shows a queue, or the queue that a client or a wire reads.
     void showQueueOf(const std::string& element);
 
 protected:
@@ -36,13 +37,13 @@ private:
     void showSelection();
 
     Workspace& m_workspace;
-    Request m_request;
+    EngineRequest m_request;
     std::string m_queue;
     std::uint64_t m_skip = 0;
     Outcome<QueuePage> m_page;
-    std::map<QString, std::size_t> m_places; ///< In the page, by the ids of the table's rows.
-    QString m_readAt;                        ///< The figures that the snapshot had when the page was asked for.
-    QDeadlineTimer m_rest;
+    std::map<QString, std::size_t> m_places; ///< Each message's index in the page, by table row id.
+    QString m_readAt;                        ///< The snapshot's queue figures when the page was requested.
+    QDeadlineTimer m_throttle;
     QComboBox* m_queues;
     ElidedLabel* m_status;
     QToolButton* m_send;

@@ -17,7 +17,7 @@
 namespace redoweave::ui {
 namespace {
 
-/// A way of its own to the engine, so that a slow site holds up nothing else in the window.
+/// Opens a separate connection to the engine, so that a slow site does not block the Monitor's worker.
 std::unique_ptr<Client> engineOf(const std::filesystem::path& file) {
     std::unique_ptr<Client> engine = attachToEngine(file);
     return engine ? std::move(engine) : throw Error(notices::engineLost(file));
@@ -66,7 +66,7 @@ RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
     offerMembers();
 }
 
-/// None is chosen at first, so that a slip retires nobody.
+/// No member is preselected, so that a stray click retires none.
 void RetireForm::offerMembers() {
     const NodeSpec* node = named(m_workspace.topology().nodes, m_node);
     if (node == nullptr || node->members.empty()) {

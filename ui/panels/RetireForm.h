@@ -15,7 +15,8 @@ namespace redoweave::ui {
 class Table;
 class Workspace;
 
-/// Lets a node drain, and then has the engines take it out. It deletes itself when it is closed, which ends the wait.
+/// The Retire dialog: waits until a node has drained, then has every site remove it. The Retirement runs on the
+/// dialog's own Worker. It deletes itself when closed, which ends the wait. The Workspace must outlive it.
 class RetireForm final : public QDialog {
     Q_OBJECT
 

@@ -10,12 +10,12 @@ class QScrollArea;
 
 namespace redoweave::ui {
 
-/// One row change: its table, its operation, and old and new values for the table's columns.
+/// Edits one row change for SendForm: its table, its operation, and old and new values for the table's columns.
 class RowEditor final : public QWidget {
     Q_OBJECT
 
 public:
-    /// An LCR as JSON, or else why there is none.
+    /// An LCR as JSON, or else why the input is invalid.
     struct Result {
         QString json;
         QString complaint;
@@ -23,7 +23,7 @@ public:
 
     RowEditor();
 
-    /// What has been typed stays, unless they differ from those that it has.
+    /// Typed values are kept unless `tables` differs from the current list.
     void setTables(std::vector<TableOutline> tables);
     [[nodiscard]] Result result() const;
 

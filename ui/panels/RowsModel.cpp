@@ -35,7 +35,7 @@ void RowsModel::removeAllBut(const std::vector<TableRow>& rows) {
     for (const TableRow& row : rows) {
         places.insert(row.id, places.size());
     }
-    // A row that has moved ahead of another goes too, and comes back as a new one.
+    // A row that changed its order is removed too, and inserted again as a new one.
     std::vector<bool> stays;
     qsizetype reached = -1;
     for (const TableRow& row : m_rows) {
@@ -93,12 +93,12 @@ int RowsModel::columnCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(m_headings.size());
 }
 
-const Cell& RowsModel::cellAt(int row, int column) const {
-    static const Cell blank;
+const TableCell& RowsModel::cellAt(int row, int column) const {
+    static const TableCell blank;
     if (row < 0 || row >= rowCount()) {
         return blank;
     }
-    const std::vector<Cell>& cells = m_rows[static_cast<std::size_t>(row)].cells;
+    const std::vector<TableCell>& cells = m_rows[static_cast<std::size_t>(row)].cells;
     return column >= 0 && column < std::ssize(cells) ? cells[static_cast<std::size_t>(column)] : blank;
 }
 
@@ -106,7 +106,7 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    const Cell& cell = cellAt(index.row(), index.column());
+    const TableCell& cell = cellAt(index.row(), index.column());
     switch (role) {
     case Qt::DisplayRole:
         return cut(cell.text, longestShown).replace('\n', u'↵').replace('\r', ' ');
@@ -157,14 +157,14 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
 }
 
 Qt::ItemFlags RowsModel::flags(const QModelIndex& index) const {
-    const Cell& cell = cellAt(index.row(), index.column());
+    const TableCell& cell = cellAt(index.row(), index.column());
     return QAbstractTableModel::flags(index)
         .setFlag(Qt::ItemIsUserCheckable, cell.check.has_value())
         .setFlag(Qt::ItemIsEditable, cell.editable);
 }
 
 bool RowsModel::setData(const QModelIndex& index, const QVariant& value, int role) {
-    const Cell cell = cellAt(index.row(), index.column());
+    const TableCell cell = cellAt(index.row(), index.column());
     if (role == Qt::CheckStateRole && cell.check) {
         emit toggled(data(index, idRole).toString());
     } else if (role == Qt::EditRole && cell.editable && value.toString() != cell.text) {

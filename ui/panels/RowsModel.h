@@ -9,32 +9,33 @@
 
 namespace redoweave::ui {
 
-/// All of its text is plain text.
-struct Cell {
+/// The content and style of one cell of a TableView. All text is plain text.
+struct TableCell {
     QString text;
     Tone tone = &Colors::text;
-    QString icon;                        ///< One of resources/icons/, in the cell's tone.
+    QString icon;                        ///< A themed icon's name, drawn in `tone`.
     QColor swatch;                       ///< A line's colour, in place of an icon.
-    Qt::PenStyle stroke = Qt::SolidLine; ///< Of the swatch.
-    std::optional<double> number;        ///< To sort by. It also aligns the text to the right.
+    Qt::PenStyle stroke = Qt::SolidLine; ///< The swatch's line style.
+    std::optional<double> number;        ///< The sort key. It also aligns the text to the right.
     std::optional<Qt::CheckState> check; ///< A switch.
-    QString tip;                         ///< Without one, the text is its own tip.
-    bool marked = false;                 ///< Bold, on a wash.
+    QString tip;                         ///< Empty to use the text as the tool tip.
+    bool marked = false;                 ///< Bold, on a tinted background.
     bool editable = false;
 
-    bool operator==(const Cell&) const = default;
+    bool operator==(const TableCell&) const = default;
 };
 
-inline Cell numberCell(QString text, double number, Tone tone = &Colors::text) {
+inline TableCell numberCell(QString text, double number, Tone tone = &Colors::text) {
     return {.text = std::move(text), .tone = tone, .number = number};
 }
 
 struct TableRow {
     QString id; ///< Unique in its table.
-    std::vector<Cell> cells;
+    std::vector<TableCell> cells;
 };
 
-/// A table of values that is given whole each time, and tells its views only what differs.
+/// The model of a TableView. setRows() takes all rows each time, matches them by id and signals only the differences,
+/// so that views keep their selection and scroll position.
 class RowsModel final : public QAbstractTableModel {
     Q_OBJECT
 
@@ -53,7 +54,7 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
     [[nodiscard]] Qt::ItemFlags flags(const QModelIndex& index) const override;
-    /// Changes nothing here: it signals, and the owner gives new rows.
+    /// Only emits toggled() or edited(). The owner then calls setRows().
     bool setData(const QModelIndex& index, const QVariant& value, int role) override;
 
 signals:
@@ -61,7 +62,7 @@ signals:
     void edited(const QString& id, int column, const QString& text);
 
 private:
-    [[nodiscard]] const Cell& cellAt(int row, int column) const;
+    [[nodiscard]] const TableCell& cellAt(int row, int column) const;
     void removeAllBut(const std::vector<TableRow>& rows);
 
     QStringList m_headings;

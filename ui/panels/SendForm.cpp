@@ -34,8 +34,8 @@ BatchPtr batchOf(const Topology& topology, const std::string& queue, std::string
     return std::make_shared<const Batch>(topology, queue, input, queue);
 }
 
-/// Those of the queue's own database, and of each database that its messages reach.
-Tables tablesFor(Workspace& workspace, const std::string& queue) {
+/// The tables of the queue's own database, and of each database that its messages reach.
+TableOutlines tablesFor(Workspace& workspace, const std::string& queue) {
     const Topology& topology = workspace.topology();
     if (topology.nodeOfQueue(queue) == nullptr) {
         return {};
@@ -44,10 +44,10 @@ Tables tablesFor(Workspace& workspace, const std::string& queue) {
     for (const Route& route : MessageRoutes(topology, queue).routes) {
         nodes.push_back(nodeOf(topology, route.apply));
     }
-    Tables tables;
+    TableOutlines tables;
     for (const std::string& node : nodes) {
-        const auto* database = workspace.checker().databaseOf(shownBy(workspace.topology(), node));
-        for (const TableOutline& table : database != nullptr ? outlinesOf(*database) : Tables()) {
+        const auto* database = workspace.checker().databaseOf(selectionNameOf(workspace.topology(), node));
+        for (const TableOutline& table : database != nullptr ? outlinesOf(*database) : TableOutlines()) {
             if (!table.isVirtual && named(tables, table.name) == nullptr) {
                 tables.push_back(table);
             }
@@ -185,7 +185,7 @@ std::optional<QString> SendForm::line() {
     case Payload::Text:
         return R"({"payload":)" + jsonText(text) + '}';
     case Payload::Json:
-        // A tab is white space between values, and as wrong as a line break within a string.
+        // Make the JSON one line: like a line break, a tab is valid between values and invalid within a string.
         return R"({"payload":)" + text.replace('\n', '\t') + '}';
     case Payload::Bytes:
         return R"({"bytes":)" + jsonText(text.simplified().remove(' ')) + '}';
@@ -218,7 +218,7 @@ void SendForm::send() {
     }
     say(tr("Sending…"), false);
     m_send->setEnabled(false);
-    // A file may take long, so the message goes on its way even if this form is closed meanwhile.
+    // A file may take long, so the message is sent even if this form is closed meanwhile.
     Workspace& workspace = m_workspace;
     const auto done = [&workspace, form = QPointer(this), queue = request.queue](const std::optional<Notice>& failure) {
         if (form) {
@@ -227,7 +227,7 @@ void SendForm::send() {
             emit workspace.failed(*failure);
         }
     };
-    workspace.checker().counter().post(
+    workspace.checker().slowWorker().post(
         [running, request, bytes = text->toStdString()] { return batchOf(running, request.queue, bytes); },
         [&workspace, request, done, file = running.file](const Outcome<BatchPtr>& batch) {
             if (batch.failure) {

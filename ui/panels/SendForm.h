@@ -15,7 +15,8 @@ namespace redoweave::ui {
 class RowEditor;
 class Workspace;
 
-/// Enqueues one message at a time. It stays open beside the window, and deletes itself when it is closed.
+/// The dialog that enqueues users' messages, one at a time. A worker prepares each, and a send outlasts the dialog. It
+/// is modeless, and deletes itself when closed. The Workspace must outlive it.
 class SendForm final : public QDialog {
     Q_OBJECT
 
@@ -23,14 +24,13 @@ public:
     SendForm(Workspace& workspace, const std::string& queue, QWidget* parent);
 
 private:
-    /// In the order of the choice.
-    enum class Payload { Text, Json, Bytes, Row, File };
+    enum class Payload { Text, Json, Bytes, Row, File }; ///< In the order of m_kind's entries.
 
     QWidget* makeFilePage();
     void followWorkspace();
     void showKind();
     void chooseSentFile();
-    /// Says why where there is none.
+    /// The message as a JSON line. On invalid input, shows why and returns nullopt.
     std::optional<QString> line();
     void send();
     void finish(const std::string& queue, const std::optional<Notice>& failure);

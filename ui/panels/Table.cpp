@@ -57,7 +57,7 @@ protected:
     }
 
 private:
-    /// Kept, since each new picture would leave a scaled copy in Qt's pixmap cache.
+    /// Cached, since each new pixmap would leave a scaled copy in Qt's pixmap cache.
     const QIcon& iconOf(const QColor& color, int stroke) const {
         QIcon& icon = m_swatches[{color.rgb(), stroke}];
         if (icon.isNull()) {
@@ -80,7 +80,7 @@ private:
 
 } // namespace
 
-Table::Table(const char* name, const QString& title, const std::vector<Column>& columns)
+Table::Table(const char* name, const QString& title, const std::vector<TableViewColumn>& columns)
     : m_rows(new RowsModel({}, this)), m_shown(new QSortFilterProxyModel(this)) {
     setObjectName(name);
     setAccessibleName(title);
@@ -102,13 +102,13 @@ Table::Table(const char* name, const QString& title, const std::vector<Column>& 
             [this](const QModelIndex& index) { emit opened(index.data(RowsModel::idRole).toString()); });
 }
 
-void Table::setColumns(const std::vector<Column>& columns) {
+void Table::setColumns(const std::vector<TableViewColumn>& columns) {
     QStringList headings;
-    for (const Column& column : columns) {
+    for (const TableViewColumn& column : columns) {
         headings << column.heading;
     }
     m_rows->setHeadings(headings);
-    for (int index = 0; const Column& column : columns) {
+    for (int index = 0; const TableViewColumn& column : columns) {
         header()->setSectionResizeMode(index, column.width > 0 ? QHeaderView::Interactive : QHeaderView::Stretch);
         setColumnWidth(index++, column.width);
     }

@@ -8,26 +8,26 @@ class QSortFilterProxyModel;
 
 namespace redoweave::ui {
 
-struct Column {
+struct TableViewColumn {
     QString heading;
-    int width = 0; ///< In pixels. The columns with none share what is left.
+    int width = 0; ///< In pixels. Columns with 0 share the remaining width.
 };
 
-/// A flat view of rows. It keeps its selection and its place when they change, and says so when it has none.
+/// A flat, filterable view of a RowsModel. It keeps its selection and scroll position when the rows change, and shows a
+/// placeholder when there are none.
 class Table final : public QTreeView {
     Q_OBJECT
 
 public:
     /// `name` is its object name, and `title` what a screen reader calls it.
-    Table(const char* name, const QString& title, const std::vector<Column>& columns);
+    Table(const char* name, const QString& title, const std::vector<TableViewColumn>& columns);
 
     [[nodiscard]] RowsModel& rows() const { return *m_rows; }
-    void setColumns(const std::vector<Column>& columns);
+    void setColumns(const std::vector<TableViewColumn>& columns);
     void setRows(std::vector<TableRow> rows);
     /// What to show while there are no rows.
     void setPlaceholder(const QString& text);
-    /// Shows only the rows that have this text somewhere.
-    void setFilter(const QString& text);
+    void setFilter(const QString& text); ///< Shows only the rows that contain `text`, ignoring case.
 
     /// In the order shown.
     [[nodiscard]] QStringList selectedIds() const;
@@ -36,8 +36,7 @@ public:
 signals:
     /// The user has changed the selection.
     void picked();
-    /// Enter, or a double click.
-    void opened(const QString& id);
+    void opened(const QString& id); ///< Emitted on Enter or a double click.
 
 protected:
     void selectionChanged(const QItemSelection& selected, const QItemSelection& deselected) override;

@@ -24,7 +24,7 @@
 namespace redoweave::ui {
 namespace {
 
-/// Refuses all that is asked once a stop has been requested.
+/// A Client whose commands throw once a stop has been requested.
 class StoppableClient final : public Client {
 public:
     StoppableClient(const Topology& topology, std::stop_token stop)
@@ -40,7 +40,7 @@ private:
     std::stop_token m_stop;
 };
 
-QString invitation() {
+QString introText() {
     return TracePanel::tr("Why is a row not there? Give its table and its key to see where it is, or what stopped it.");
 }
 
@@ -48,7 +48,7 @@ QString idOf(std::size_t change, std::size_t step) {
     return QString("%1.%2").arg(change).arg(step);
 }
 
-Cell titleOf(const TracedChange& change) {
+TableCell titleOf(const TracedChange& change) {
     const QString what = change.kind == TracedChange::Kind::Copy       ? TracePanel::tr("copy")
                          : change.kind == TracedChange::Kind::Supposed ? TracePanel::tr("row")
                                                                        : operationText(change.change.operation);
@@ -101,9 +101,9 @@ TracePanel::TracePanel(Workspace& workspace, QWidget* parent)
                                          step->rule->index ? static_cast<int>(*step->rule->index) : -1);
         }
     });
-    connect(&workspace.document(), &Document::replaced, this, [this] { clear(invitation()); });
+    connect(&workspace.document(), &Document::replaced, this, [this] { clear(introText()); });
     connect(&workspace, &Workspace::refreshed, this, &TracePanel::listTables);
-    clear(invitation());
+    clear(introText());
 }
 
 TracePanel::~TracePanel() {
@@ -149,7 +149,7 @@ void TracePanel::traceTyped() {
         start(*row);
     } else {
         clear(m_key->text().trimmed().isEmpty()
-                  ? invitation()
+                  ? introText()
                   : tr("That is not a key. Close each quote, and name the columns of all values or of none."));
     }
 }
@@ -185,10 +185,10 @@ void TracePanel::showTrace(Trace trace) {
         const TracedChange& change = m_trace.changes[i];
         for (std::size_t k = 0; k < change.steps.size(); ++k) {
             const TraceStep& step = change.steps[k];
-            const Mark mark = markOf(step.outcome);
+            const StatusMark mark = markOf(step.outcome);
             const bool forks = k > 0 && step.previous != change.steps[k - 1].element;
             rows.push_back({idOf(i, k),
-                            {k == 0 ? titleOf(change) : Cell(),
+                            {k == 0 ? titleOf(change) : TableCell(),
                              {.text = (forks ? "↳ " : "") + toQt(step.element),
                               .tip = k > 0 ? toQt(step.previous + " → " + step.element) : QString()},
                              {mark.word, mark.tone, mark.icon},

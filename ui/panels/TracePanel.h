@@ -18,7 +18,8 @@ class Table;
 class TraceStepView;
 class Workspace;
 
-/// One row's way: each change to it, and what each element did with that. The canvas lights the chosen change.
+/// The Trace pane: lists each change to one row, and what each element did with it. The canvas highlights the selected
+/// change. traceRow() runs on the pane's Worker, and destruction stops it. The Workspace must outlive the pane.
 class TracePanel final : public QWidget {
     Q_OBJECT
 
@@ -35,12 +36,11 @@ protected:
 private:
     void traceTyped();
     void start(const RowQuery& row);
-    /// Forgets the trace on show and the one under way.
-    void clear(const QString& placeholder);
+    void clear(const QString& placeholder); ///< Clears the shown trace and cancels a running one.
     void listTables();
     void showTrace(Trace trace);
     void showChosen();
-    /// Nulls where none is.
+    /// The selected change and step, or nulls.
     [[nodiscard]] std::pair<const TracedChange*, const TraceStep*> chosen() const;
 
     Workspace& m_workspace;
@@ -52,7 +52,7 @@ private:
     Trace m_trace;
     int m_listedRevision = -1;
     std::stop_source m_stop;
-    Worker m_worker; ///< Its own, since a long archive would hold up the monitor's.
+    Worker m_worker; ///< Separate, since searching a long archive would block the Monitor's worker.
 };
 
 } // namespace redoweave::ui

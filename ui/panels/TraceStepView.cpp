@@ -24,7 +24,7 @@ QString literalIn(const std::vector<LoggedValue>& row, const std::string& column
     return value != nullptr ? literalOf(*value) : QString();
 }
 
-/// A column of the last of some changes: its value, or the old one and the new.
+/// A column's value in the last of `changes`, as "old → new" if the two differ.
 QString cellTextOf(const std::vector<ChangeDetail>& changes, const std::string& column) {
     QStringList values;
     if (!changes.empty()) {
@@ -72,7 +72,8 @@ void TraceStepView::showStep(const TraceStep& step) {
 
     const std::vector<LoggedValue> current =
         step.after.empty() ? std::vector<LoggedValue>() : step.after.back().current;
-    std::vector<Column> headings{{tr("Column"), 105}, {step.transformed ? tr("Before") : titleOf(step.before)}};
+    std::vector<TableViewColumn> headings{{tr("Column"), 105},
+                                          {step.transformed ? tr("Before") : titleOf(step.before)}};
     if (step.transformed) {
         headings.push_back({tr("After: %1").arg(titleOf(step.after))});
     }
@@ -97,7 +98,7 @@ void TraceStepView::showStep(const TraceStep& step) {
             row.cells.push_back({literalIn(current, column)});
         }
     }
-    // In a wide table, what the step has changed must not lie out of sight.
+    // Put the columns that the step changed first, so that a wide table does not hide them.
     std::stable_partition(rows.begin(), rows.end(),
                           [&](const TableRow& row) { return step.transformed && row.cells[2].marked; });
     m_values->setRows({});

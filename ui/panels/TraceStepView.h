@@ -13,7 +13,7 @@ class Table;
 /// The notes of a step as sentences, or else its rule.
 QString reasonText(const TraceStep& step);
 
-/// One step of a trace: its rule, and the row as it came and as it left.
+/// Shows one step of a trace: the rule that decided, and the row before and after the step.
 class TraceStepView final : public QWidget {
     Q_OBJECT
 

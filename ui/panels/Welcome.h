@@ -6,7 +6,7 @@ class QBoxLayout;
 
 namespace redoweave::ui {
 
-/// What the window shows before there is a topology.
+/// The start page, shown until a topology is open: the main actions, the templates and the recent files.
 class Welcome final : public QFrame {
     Q_OBJECT
 
@@ -14,8 +14,7 @@ public:
     explicit Welcome(QWidget* parent = nullptr);
 
     void addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail);
-    /// Its icon, text and tool tip are the action's.
-    void addTemplate(QAction* action);
+    void addTemplate(QAction* action); ///< The card takes its icon, text and tool tip from `action`.
     void setRecent(const QStringList& files);
 
 signals:

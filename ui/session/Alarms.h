@@ -7,18 +7,18 @@
 
 namespace redoweave::ui {
 
-/// Both are plain text.
+/// The text of a desktop notification. Both fields are plain text.
 struct Alarm {
     QString title;
     QString detail;
 };
 
-/// Finds what is worth a notification, once for each episode: a failure, a target that verification finds wrong, an
-/// alert about rules, or a propagation beyond one of its warning levels. An episode ends when half a minute has passed
-/// without it, so a figure that hovers at its level is one.
+/// Finds the alarms in successive snapshots: a failure, a failed verification, a rule alert, or a propagation beyond a
+/// warning level. Each is reported once per episode. An episode ends after 30 seconds without the condition, so a
+/// figure that hovers at its level raises one alarm.
 class Alarms {
 public:
-    /// The episodes that begin with this snapshot. More than three are put together as one alarm.
+    /// Returns the alarms whose episodes begin with this snapshot. More than three are merged into one.
     std::vector<Alarm> update(const Topology& topology, const Snapshot& snapshot);
 
 private:

@@ -13,7 +13,7 @@ Problems structureOf(const Topology& topology) {
     return topology.nodes.empty() ? Problems() : checkStructure(topology);
 }
 
-/// A refusal is not tried again unasked, since a server may count wrong passwords.
+/// Only these are retried automatically. A refused login is not, since a server may count wrong passwords.
 bool isOutOfReach(const Problem& problem) {
     return problem.notice.code == "server_unreachable" || problem.notice.code == "server_silent";
 }
@@ -27,20 +27,20 @@ Checker::Checker() {
     m_delay.setSingleShot(true);
     m_delay.setInterval(50);
     connect(&m_delay, &QTimer::timeout, this, [this] {
-        // A server that does not answer makes a round slow, so those that are outdated by their turn are left out.
+        // An unresponsive server makes a round slow, so the worker skips queued rounds that are outdated.
         const int round = m_round;
         m_worker.post([this, round, topology = m_topology,
-                       site = m_chosenSite] { return round == m_round ? examine(topology, site) : Findings(); },
-                      [this, round](const Outcome<Findings>& outcome) {
+                       site = m_chosenSite] { return round == m_round ? examine(topology, site) : CheckResult(); },
+                      [this, round](const Outcome<CheckResult>& outcome) {
                           if (round == m_round) {
                               m_finished = round;
-                              m_findings = outcome.value;
+                              m_result = outcome.value;
                               if (outcome.failure) {
-                                  m_findings.problems.push_back({Severity::Error, *outcome.failure});
+                                  m_result.problems.push_back({Severity::Error, *outcome.failure});
                               } else {
-                                  m_structure = m_findings.structure;
+                                  m_structure = m_result.structure;
                               }
-                              if (std::any_of(m_findings.problems.begin(), m_findings.problems.end(), isOutOfReach)) {
+                              if (std::any_of(m_result.problems.begin(), m_result.problems.end(), isOutOfReach)) {
                                   m_retry.start();
                               }
                               emit updated();
@@ -57,7 +57,7 @@ void Checker::check(const Topology& topology) {
     m_chosenSite = topology.file == m_topology.file ? m_chosenSite : std::nullopt;
     m_topology = topology;
     const auto isGone = [&](const Problem& old) { return !topology.hasName(old.notice.element); };
-    std::erase_if(m_findings.problems, isGone);
+    std::erase_if(m_result.problems, isGone);
     if (constexpr std::size_t small = 24; expanded(topology).propagations.size() <= small) {
         m_structure = structureOf(topology);
     } else {
@@ -80,17 +80,17 @@ void Checker::chooseSite(const std::string& site) {
 
 Problems Checker::problems() const {
     Problems all = m_structure;
-    all.insert(all.end(), m_findings.problems.begin(), m_findings.problems.end());
+    all.insert(all.end(), m_result.problems.begin(), m_result.problems.end());
     return all;
 }
 
 const DatabaseSummary* Checker::databaseOf(const std::string& node) const {
-    const auto found = m_findings.databases.find(node);
-    return found != m_findings.databases.end() ? &found->second : nullptr;
+    const auto found = m_result.databases.find(node);
+    return found != m_result.databases.end() ? &found->second : nullptr;
 }
 
-Checker::Findings Checker::examine(Topology written, const std::optional<std::string>& chosen) {
-    Findings findings{structureOf(written)};
+Checker::CheckResult Checker::examine(Topology written, const std::optional<std::string>& chosen) {
+    CheckResult findings{structureOf(written)};
     for (NodeSpec& node : written.nodes) {
         // Until the topology is saved there is no folder to look in.
         if (node.sqlite && !written.databaseOf(node).is_absolute()) {
@@ -125,7 +125,7 @@ Checker::Findings Checker::examine(Topology written, const std::optional<std::st
                 findings.opened.insert(node.name);
             }
         } catch (const Error&) {
-            continue; // Where that is a problem, the check reports it.
+            continue; // checkDatabases() reports the failure if it matters.
         }
     }
     return findings;

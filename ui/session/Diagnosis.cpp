@@ -81,7 +81,7 @@ std::optional<SlowHop> firstTroubled(const std::map<std::string, Status>& status
     return std::nullopt;
 }
 
-/// Whether it, or the single line of queues that feeds it, has several subscribers.
+/// Whether `queue`, or a queue in the chain that feeds it, has several subscribers.
 bool isSharedQueue(const Topology& topology, std::string queue) {
     for (Names seen; seen.insert(queue).second;) {
         std::size_t readers = clientsOf(topology, queue).size();
@@ -132,7 +132,7 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
             return SlowHop{name, std::nullopt, state, causeOfState(capture.condition)};
         }
     }
-    // A client's lag is its reader's affair, so only its troubles count.
+    // A client's lag depends on the program that dequeues, so only its failures count.
     for (const std::optional<SlowHop>& troubled : {firstTroubled(snapshot.applies), firstTroubled(snapshot.clients)}) {
         if (troubled) {
             return troubled;
@@ -146,7 +146,7 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
     if (const auto alerts = ruleAlertsIn(snapshot); !alerts.empty()) {
         return SlowHop{alerts.begin()->first, std::nullopt, State::Running, causeText(alerts.begin()->second.front())};
     }
-    // A first copy is no backlog until it has been asked for, which takes an open wire.
+    // An initial copy shows no backlog until it has been requested, and the request needs an open wire.
     for (const auto& [name, wire] : snapshot.propagations) {
         if (const State state = wire.condition.state;
             wire.messages == 0 && (state == State::Waiting || state == State::Disabled)) {
@@ -159,7 +159,7 @@ std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snap
 std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& snapshot, const std::string& queue) {
     std::vector<std::string> holders;
     std::vector<std::string> queues{queue};
-    // A split propagation's share goes on in its share of the next queue.
+    // Downstream of a split queue, follow the same propagation's split of the next queue.
     const std::string share = topology.hasName(queue) ? std::string() : queue.substr(queue.rfind('/') + 1);
     const auto after = [&](const PropagationSpec& wire) {
         const std::string next = splitQueueName(wire.to, share);

@@ -5,7 +5,7 @@
 
 #include <QString>
 
-/// What a snapshot says about where replication is held up.
+/// Works out from a snapshot where replication is held up, and why.
 namespace redoweave::ui {
 
 class Workspace;
@@ -17,20 +17,21 @@ struct SlowHop {
     QString cause;
 };
 
-/// The propagation or apply with the most lag, if that is a second or more; or else a capture that stands still.
+/// The propagation or apply with the most lag, if that is a second or more. Otherwise the first stage that is stopped,
+/// in trouble or has an alert. Nullopt if all is well or no engine runs.
 std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const History& history);
 
-/// The propagations, applies and clients, here or further downstream, for which a queue keeps messages because they lag
-/// or stand still. None where its messages are only on their way.
+/// The propagations, applies and clients, at `queue` or downstream, whose lag or standstill makes it retain messages.
+/// Empty if its messages are merely in transit.
 std::vector<std::string> holdersOf(const Topology& topology, const Snapshot& snapshot, const std::string& queue);
-/// The same, and for a group's queue those of all its members.
+/// As above. For a group's queue, returns the holders of all members.
 std::vector<std::string> holdersOf(const Workspace& workspace, const std::string& queue);
 
-/// The queue that a propagation alone keeps from draining while others read it too, so that a split would help.
+/// The shared queue that only `propagation` keeps from draining, so that splitting it off would help.
 std::optional<std::string> queueHeldOnlyBy(const Topology& topology, const Snapshot& snapshot,
                                            const std::string& propagation);
 
-/// The names under which a snapshot shows a queue's shares for split propagations.
+/// The snapshot's names for the queues that were split off from `queue`.
 std::vector<std::string> splitQueuesOf(const Snapshot& snapshot, const std::string& queue);
 
 /// A time of day, with its date unless that is today's.

@@ -6,7 +6,7 @@
 namespace redoweave::ui {
 namespace {
 
-/// Of captured changes, and of the messages that are enqueued on queues which `kept` has too.
+/// The routes of captured changes, and of users' messages from those queues that also exist in `kept`.
 std::vector<Route> waysOf(const Topology& topology, const Topology& kept) {
     std::vector<Route> ways = routesOf(topology);
     for (const QueueSpec& queue : topology.allQueues()) {
@@ -18,7 +18,7 @@ std::vector<Route> waysOf(const Topology& topology, const Topology& kept) {
     return ways;
 }
 
-/// The removed queues that were on some way, and on none that now fails to reach its end.
+/// The removed queues that lay on a route, and whose routes all still reach their applies in the draft.
 Names bypassedQueues(const Topology& running, const Topology& draft) {
     const std::vector<QueueSpec> queues = running.allQueues();
     if (std::all_of(queues.begin(), queues.end(), [&](const QueueSpec& queue) { return draft.hasName(queue.name); })) {
@@ -83,7 +83,7 @@ Discards discardsOf(const Topology& running, const Snapshot& snapshot, const Top
         }
         return held;
     };
-    // A capture or a queue takes its stream with it, whoever is still to read that.
+    // Removing or moving a capture or a queue discards its stream, whoever has yet to read it.
     for (const CaptureSpec& capture : running.captures) {
         discards.messages = std::max(discards.messages, leaves(capture.name) ? heldIn(capture.queueName()) : 0);
     }

@@ -5,15 +5,15 @@
 
 namespace redoweave::ui {
 
-/// What becomes of queued messages when a draft takes effect.
+/// The queued messages that would be lost by applying the draft.
 struct Discards {
-    std::uint64_t messages = 0; ///< Those that would never arrive.
-    /// Removed queues that hold messages, all of whose ways the draft leads round them. Only what users enqueued
-    /// there is lost, which a snapshot does not count apart.
+    std::uint64_t messages = 0; ///< How many would never be delivered.
+    /// Removed queues that hold messages, but whose routes the draft all replaces. Only messages that users enqueued
+    /// there are lost, and a snapshot does not count those separately.
     Names bypassed;
 };
 
-/// The captures whose slots an engine will drop when it runs the draft.
+/// The PostgreSQL captures whose replication slots the engine will drop when it runs the draft.
 Names slotsDroppedBy(const Topology& running, const Topology& draft);
 
 Discards discardsOf(const Topology& running, const Snapshot& snapshot, const Topology& draft);

@@ -10,7 +10,7 @@
 #include <QStandardPaths>
 #include <QUuid>
 
-// A copy is a topology file whose first line is "# draft 1 PATH STAMP", with the path percent-encoded.
+// An autosave is a topology file whose first line is "# draft 1 PATH STAMP", with the path percent-encoded.
 namespace redoweave::ui {
 namespace {
 
@@ -18,7 +18,7 @@ std::filesystem::path folder() {
     return (QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/drafts").toStdString();
 }
 
-/// An empty text removes the copy.
+/// An empty text removes the file.
 bool keep(const std::filesystem::path& store, const std::string& text) {
     if (text.empty()) {
         return QFile::remove(toQt(store));
@@ -54,7 +54,7 @@ Drafts::Drafts(const Document& document, std::function<bool()> worthKeeping, QOb
     m_delay.setSingleShot(true);
     m_delay.setInterval(300);
     connect(&m_delay, &QTimer::timeout, this, [this] {
-        // A copy that cannot be written costs nothing but itself, and saving reports a full disk.
+        // A failed autosave is ignored: it harms nothing else, and a real save reports a full disk.
         m_worker->post([store = m_store, text = text()] { return keep(store, text); },
                        [](const Outcome<bool>& /*kept*/) {});
     });
@@ -82,7 +82,7 @@ void Drafts::abandon() {
 std::optional<LostDraft> Drafts::findLost() {
     for (const QFileInfo& entry : QDir(toQt(folder())).entryInfoList({"*.toml"}, QDir::Files, QDir::Time)) {
         const auto lock = std::make_shared<QLockFile>(entry.filePath() + ".lock");
-        lock->setStaleLockTime(0); // Only its owner's death frees it, however old it is.
+        lock->setStaleLockTime(0); // The lock is stale only once its process has died, never by age.
         if (std::optional<LostDraft> draft = lock->tryLock() ? read(entry.filePath().toStdString()) : std::nullopt) {
             draft->lock = lock;
             return draft;

@@ -10,28 +10,29 @@ namespace redoweave::ui {
 
 class Document;
 
-/// Work that a window had not saved when it ended.
+/// Unsaved edits left behind by a window that was killed or crashed.
 struct LostDraft {
     Topology topology;
-    QString stamp;                   ///< Of the file's version that the edits began from.
-    std::filesystem::path store;     ///< Where it is kept.
-    std::shared_ptr<QLockFile> lock; ///< Keeps other windows from offering it too.
+    QString stamp;                   ///< Document::stamp() of the file that the edits are based on.
+    std::filesystem::path store;     ///< The autosave file.
+    std::shared_ptr<QLockFile> lock; ///< Keeps other windows from offering the same draft.
 };
 
-/// Keeps a copy of unsaved work in the user's data folder, from a moment after each edit until it is saved or given up.
-/// A lock beside the copy tells a living window's from one that was left behind.
+/// Autosaves unsaved edits, without passwords, to the user's data folder, so that a crash loses only the last moment.
+/// The file is replaced atomically 300 ms after an edit, and removed once the edits are saved or abandoned. A lock file
+/// tells a live window's autosave from an orphan. A Worker writes, except in the destructor, which blocks. Use it on
+/// the GUI thread. The Document must outlive it.
 class Drafts final : public QObject {
     Q_OBJECT
 
 public:
-    /// Nothing is kept while `worthKeeping` returns false.
+    /// Nothing is autosaved while `worthKeeping` returns false.
     Drafts(const Document& document, std::function<bool()> worthKeeping, QObject* parent);
     ~Drafts() override;
 
-    /// The user has given the work up. The next edit is kept again.
-    void abandon();
+    void abandon(); ///< Removes the autosave. The next edit writes a new one.
 
-    /// The latest that no living window holds.
+    /// Finds and locks the newest autosave that no live window holds.
     static std::optional<LostDraft> findLost();
     static void remove(const LostDraft& draft);
 

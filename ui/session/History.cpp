@@ -19,7 +19,7 @@ constexpr float none = std::numeric_limits<float>::quiet_NaN();
 void History::record(const Snapshot& snapshot) {
     const double now = seconds(snapshot.time.time_since_epoch());
     if (snapshot.running && now < m_latest - longestStep) {
-        *this = History(); // The clock was set back, so what is kept lies in the future.
+        *this = History(); // The clock was set back, so the samples lie in the future.
     }
     if (!snapshot.running || now > m_latest + longestStep) {
         m_interrupted = true;

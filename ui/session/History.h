@@ -8,7 +8,7 @@ namespace redoweave::ui {
 
 using Metric = Series::Metric;
 
-/// Times are seconds since 1970. A value that is not a number marks a gap.
+/// A sample of a chart's line. `time` is in seconds since 1970, and a NaN value marks a gap.
 struct ChartPoint {
     double time = 0;
     double value = 0;
@@ -22,15 +22,14 @@ struct TimeSpan {
     bool operator==(const TimeSpan&) const = default;
 };
 
-/// Every snapshot's figures for the last three minutes. What is older, the engine has stored: see Timeline.
+/// The metrics of every snapshot of the last three minutes, in memory. ChartTimeline adds the older, stored history.
 class History {
 public:
-    /// The snapshot of a stopped topology begins a gap.
-    void record(const Snapshot& snapshot);
+    void record(const Snapshot& snapshot); ///< A snapshot of a stopped engine starts a gap.
 
     /// About one point for each `bucket` seconds: the peak or, for a rate, the mean. Gaps are kept.
     [[nodiscard]] std::vector<ChartPoint> series(const SeriesKey& key, TimeSpan span, double bucket) const;
-    /// The highest sample in a span, or -1 with none.
+    /// The highest sample in `span`, or -1 if there is none.
     [[nodiscard]] double peak(const SeriesKey& key, TimeSpan span) const;
     /// Messages a second through a capture, propagation or apply, over the last two seconds.
     [[nodiscard]] double rateOf(const std::string& element) const;
@@ -48,19 +47,19 @@ private:
     void count(const std::string& element, double messages);
 
     std::deque<Tick> m_ticks;
-    std::map<SeriesKey, std::deque<float>> m_tracks; ///< Each ends with the last tick.
+    std::map<SeriesKey, std::deque<float>> m_tracks; ///< Each track's last sample belongs to the last tick.
     std::map<std::string, std::deque<ChartPoint>> m_counts;
     double m_latest = 0;
     bool m_interrupted = true;
 };
 
-/// The stored spans of a series as a line, up to the time `until`. `bucket` is about the length of a span.
+/// Converts a stored series to chart points, up to the time `until`. `bucket` is the usual seconds per stored span.
 std::vector<ChartPoint> lineOf(const Series& series, double until, double bucket);
 
-/// Where a line of zeros and ones is one.
+/// The time spans in which a line of zeros and ones is one.
 std::vector<TimeSpan> spansOf(const std::vector<ChartPoint>& line);
 
-/// The point that stands for a time, unless that lies in a gap or over `reach` beyond an end.
+/// The point nearest to `time`. Nullopt if `time` lies in a gap, or more than `reach` seconds beyond an end.
 std::optional<ChartPoint> pointAt(const std::vector<ChartPoint>& line, double time, double reach);
 
 } // namespace redoweave::ui

@@ -16,11 +16,11 @@ constexpr const char* service = "Redoweave";
 
 } // namespace
 
-/// What other threads see. They never ask the keychain themselves, since that needs the GUI thread, which may be
-/// waiting for them.
-struct Keychain::Memory {
+/// The state shared with other threads. They never query the keychain themselves, since that needs the GUI thread,
+/// which may be waiting for them.
+struct Keychain::PasswordCache {
     std::optional<std::string> passwordFor(const std::string& identity) {
-        // A keychain that is slower is asking its user, and the connection is tried again afterwards.
+        // A slower keychain is prompting its user. The connection is retried afterwards.
         constexpr std::chrono::seconds patience(2);
         std::unique_lock lock(mutex);
         answered.wait_for(lock, patience, [&] { return !awaited.contains(identity); });
@@ -46,9 +46,9 @@ struct Keychain::Memory {
     std::set<std::string> awaited;
 };
 
-Keychain::Keychain() : m_memory(std::make_shared<Memory>()) {
+Keychain::Keychain() : m_cache(std::make_shared<PasswordCache>()) {
     postgres::setPasswordSource(
-        [memory = m_memory](const std::string& identity) { return memory->passwordFor(identity); });
+        [cache = m_cache](const std::string& identity) { return cache->passwordFor(identity); });
 }
 
 Keychain::~Keychain() {
@@ -61,47 +61,47 @@ void Keychain::follow(const Topology& topology) {
         if (identity.empty() || m_entries.contains(identity)) {
             continue;
         }
-        m_memory->await(identity);
+        m_cache->await(identity);
         auto* job = new QKeychain::ReadPasswordJob(service);
         run(job, identity, [this, job, identity] {
-            m_memory->set(identity, job->error() == QKeychain::NoError ? job->textData().toStdString() : "");
+            m_cache->set(identity, job->error() == QKeychain::NoError ? job->textData().toStdString() : "");
             if (job->error() == QKeychain::NoError) {
-                return Standing::Stored;
+                return PasswordState::Stored;
             }
-            return job->error() == QKeychain::EntryNotFound ? Standing::None : Standing::Unreachable;
+            return job->error() == QKeychain::EntryNotFound ? PasswordState::None : PasswordState::Unreachable;
         });
     }
 }
 
 void Keychain::store(const std::string& address, const std::string& password) {
     const std::string identity = postgres::identityOf(address);
-    m_memory->set(identity, password);
+    m_cache->set(identity, password);
     if (password.empty()) {
-        const bool wasStored = standingOf(address) == Standing::Stored;
+        const bool wasStored = passwordStateOf(address) == PasswordState::Stored;
         auto* job = new QKeychain::DeletePasswordJob(service);
         run(job, identity, [job, wasStored] {
             if (job->error() == QKeychain::NoError || job->error() == QKeychain::EntryNotFound) {
-                return Standing::None;
+                return PasswordState::None;
             }
-            return wasStored ? Standing::Lingering : Standing::Unreachable;
+            return wasStored ? PasswordState::Lingering : PasswordState::Unreachable;
         });
     } else {
         auto* job = new QKeychain::WritePasswordJob(service);
         job->setTextData(toQt(password));
         run(job, identity,
-            [job] { return job->error() == QKeychain::NoError ? Standing::Stored : Standing::InMemory; });
+            [job] { return job->error() == QKeychain::NoError ? PasswordState::Stored : PasswordState::InMemory; });
     }
     emit changed();
 }
 
-Keychain::Standing Keychain::standingOf(const std::string& address) const {
+Keychain::PasswordState Keychain::passwordStateOf(const std::string& address) const {
     const auto found = address.empty() ? m_entries.end() : m_entries.find(postgres::identityOf(address));
-    return found != m_entries.end() ? found->second.standing : Standing::None;
+    return found != m_entries.end() ? found->second.state : PasswordState::None;
 }
 
-/// A job has no parent, and deletes itself: the desktop may answer it after this has gone.
-void Keychain::run(QKeychain::Job* job, const std::string& identity, const std::function<Standing()>& outcome) {
-    m_entries[identity] = {Standing::Asking, job};
+/// A job has no parent and deletes itself, since the desktop may answer after this Keychain is destroyed.
+void Keychain::run(QKeychain::Job* job, const std::string& identity, const std::function<PasswordState()>& outcome) {
+    m_entries[identity] = {PasswordState::Asking, job};
     job->setKey(toQt(identity));
     job->setInsecureFallback(false); // Else it would write to a plain file.
     connect(job, &QKeychain::Job::finished, this, [this, job, identity, outcome] {

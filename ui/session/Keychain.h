@@ -13,43 +13,43 @@ class Job;
 
 namespace redoweave::ui {
 
-/// The passwords of PostgreSQL nodes, by "user@host:port/database". They are kept in the desktop's keychain and in
-/// memory, and nowhere else. For as long as this lives, the engine and the checks in this process get them from it.
+/// Keeps the passwords of PostgreSQL nodes, keyed by "user@host:port/database", in the desktop's keychain and in memory
+/// only. While it exists it is the process's password source, so create only one. Call it on the GUI thread. Engine and
+/// worker threads read a locked cache, and wait up to two seconds for a pending keychain read.
 class Keychain final : public QObject {
     Q_OBJECT
 
 public:
-    enum class Standing {
+    enum class PasswordState {
         None,
         Asking, ///< The keychain has yet to answer.
         Stored,
         Unreachable, ///< There is no keychain to ask.
-        InMemory,    ///< The keychain did not take it.
-        Lingering,   ///< The keychain did not give it up.
+        InMemory,    ///< The keychain refused to store the password.
+        Lingering,   ///< The keychain refused to delete the password.
     };
 
     Keychain();
     ~Keychain() override;
 
-    /// Fetches those of its nodes that have not been asked for yet.
-    void follow(const Topology& topology);
-    /// These take a connection string. An empty password removes the entry.
+    void follow(const Topology& topology); ///< Starts reading the passwords that were not requested before.
+    /// `address` is a connection string. An empty password removes the entry.
     void store(const std::string& address, const std::string& password);
-    [[nodiscard]] Standing standingOf(const std::string& address) const;
+    [[nodiscard]] PasswordState passwordStateOf(const std::string& address) const;
 
 signals:
     void changed();
 
 private:
-    struct Memory;
+    struct PasswordCache;
     struct Entry {
-        Standing standing = Standing::None;
-        const QKeychain::Job* job = nullptr; ///< The latest, whose answer alone counts.
+        PasswordState state = PasswordState::None;
+        const QKeychain::Job* job = nullptr; ///< The latest job. Earlier jobs' results are ignored.
     };
 
-    void run(QKeychain::Job* job, const std::string& identity, const std::function<Standing()>& outcome);
+    void run(QKeychain::Job* job, const std::string& identity, const std::function<PasswordState()>& outcome);
 
-    std::shared_ptr<Memory> m_memory;
+    std::shared_ptr<PasswordCache> m_cache;
     std::map<std::string, Entry> m_entries;
 };
 

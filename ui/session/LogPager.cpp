@@ -105,7 +105,7 @@ void LogPager::follow() {
     const Position before = m_page.next;
     extend(m_page, noEnd, [this, before](bool more) {
         m_page.trim();
-        // Under a flood, or after time away, reading it all would never reach the end.
+        // When far behind, as under heavy load, reading forwards would never catch up, so jump to the end.
         if (more && m_filter.text.isEmpty() && m_filter.table.empty() &&
             end() - std::min(end(), m_page.next.scn) > std::max<Scn>(4 * (m_page.next.scn - before.scn), pageEntries)) {
             showNewest();

@@ -9,23 +9,24 @@ namespace redoweave::ui {
 struct LogFilter {
     std::string capture;
     std::string table; ///< Empty for all.
-    QString text;      ///< To be found in the redo or undo SQL, in either case.
+    QString text;      ///< Searched for in the redo and undo SQL, ignoring case.
 
     bool operator==(const LogFilter&) const = default;
 };
 
-/// One page of a capture's log at a time, in either direction. The engine reads only forwards, so an older page is
-/// found by reading ever longer stretches that end where this one begins.
+/// Pages through a capture's archived changes in either direction, with asynchronous ReadLog commands. The engine reads
+/// only forwards, so an older page is found by reading ever longer SCN ranges that end where the current page begins.
+/// The Monitor must outlive it.
 class LogPager final : public QObject {
     Q_OBJECT
 
 public:
-    /// A page ends with the first of the engine's answers that brings it to either of these.
+    /// A page ends with the first ReadLog answer that reaches either limit.
     static constexpr std::size_t pageEntries = 500;
     static constexpr std::size_t pageBytes = 4U << 20U;
 
     struct Line {
-        std::uint64_t number = 0; ///< No two lines ever share one.
+        std::uint64_t number = 0; ///< Unique for the pager's lifetime.
         LogEntry entry;
     };
 
@@ -39,10 +40,9 @@ public:
     void showOlder();
     void showNewer();
     void showNewest();
-    /// Adds what has been captured since, and lets the oldest lines go.
-    void follow();
+    void follow(); ///< Appends newly captured changes, and drops the oldest lines.
 
-    /// Oldest first. They last until the next change.
+    /// Oldest first. The pointers are valid until the next changed().
     [[nodiscard]] std::vector<const Line*> lines() const;
     [[nodiscard]] bool hasOlder() const { return m_page.from.scn > 0 || m_page.from.part > 0; }
     [[nodiscard]] bool hasNewer() const { return m_page.next.scn < end(); }
@@ -54,7 +54,7 @@ signals:
     void changed();
 
 private:
-    /// What passed the filter of one answer.
+    /// The lines of one ReadLog answer that passed the filter.
     struct Part {
         Position from;
         std::vector<Line> lines;
@@ -67,12 +67,11 @@ private:
         std::deque<Part> parts;
 
         [[nodiscard]] bool isFull(std::size_t firstPart = 0) const;
-        /// Drops the oldest parts that it can do without.
-        void trim();
+        void trim(); ///< Drops the oldest parts while the rest still fills a page.
     };
 
     [[nodiscard]] Scn end() const;
-    /// Reads one answer onto the end of `page`, without what follows `until`. `done` hears if there is more.
+    /// Appends one answer to `page`, up to `until`. `done` is told whether more remains before `until`.
     void extend(Page& page, Position until, const std::function<void(bool)>& done);
     void readForwards();
     void beginBackwards(Position until);
@@ -80,11 +79,11 @@ private:
     void finish(Page page);
 
     Monitor& m_monitor;
-    Request m_request;
+    EngineRequest m_request;
     LogFilter m_filter;
     Page m_page;
-    Page m_found;   ///< The page being sought.
-    Page m_stretch; ///< What is being read to go before m_found.
+    Page m_found;   ///< The page being assembled.
+    Page m_stretch; ///< The range being read, to be prepended to m_found.
     Scn m_reached = 0;
     std::uint64_t m_numbered = 0;
     std::optional<Notice> m_failure;

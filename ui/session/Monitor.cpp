@@ -11,8 +11,8 @@ namespace redoweave::ui {
 
 using namespace std::chrono_literals;
 
-/// The way to the engine or its state. Every call may block.
-class Monitor::Link {
+/// Reaches the engine, or its stored state when none runs. Every call may block, so only the worker uses it.
+class Monitor::EngineAccess {
 public:
     bool follow(const Topology& saved) {
         if (saved.file != m_saved.file) {
@@ -53,8 +53,8 @@ public:
         return m_client ? m_client->execute(command) : reachTopology(m_saved)->execute(command);
     }
 
-    Reading read() {
-        Reading reading = readAsWritten();
+    PollResult read() {
+        PollResult reading = readAsWritten();
         reading.written = reading.topology;
         reading.topology = expanded(reading.written);
         if (!reading.topology.groups.empty()) {
@@ -64,25 +64,25 @@ public:
     }
 
 private:
-    Reading readAsWritten() {
+    PollResult readAsWritten() {
         try {
             attach();
             if (m_client) {
                 Snapshot snapshot = m_client->snapshot();
-                // Another process may have started it on an older file, or had it reload a newer one.
+                // Another process may have started the engine on an older file, or reloaded a newer one.
                 return {m_phase, m_published.of(m_saved.file).value_or(m_running), std::move(snapshot), true};
             }
         } catch (const Error&) {
             if (m_phase == Phase::Hosting) {
                 throw;
             }
-            // The other process has gone, or is on its way. A later reading attaches again.
+            // The other process has exited or is still starting. A later poll attaches again.
             m_lost = m_lost || m_phase == Phase::Attached;
             stop();
         }
         std::error_code ignored;
         const bool hasState = !m_saved.file.empty() && std::filesystem::exists(stateFolderOf(m_saved.file), ignored);
-        // The command line may change the state too, but an engine cannot start while it is being read.
+        // The command line may change the stored state too. Poll it rarely, since a read keeps an engine from starting.
         if (const auto now = std::chrono::steady_clock::now(); !m_stored || now > m_storedAt + 5s) {
             m_storedAt = now;
             m_stored = Snapshot();
@@ -110,7 +110,7 @@ private:
     }
 
     Topology m_saved;
-    Topology m_running; ///< Unless the engine says otherwise.
+    Topology m_running; ///< Used unless the engine publishes its topology.
     RunningTopology m_published;
     Phase m_phase = Phase::Stopped;
     bool m_lost = false;
@@ -119,7 +119,7 @@ private:
     std::chrono::steady_clock::time_point m_storedAt;
 };
 
-Monitor::Monitor() : m_link(std::make_unique<Link>()) {
+Monitor::Monitor() : m_engine(std::make_unique<EngineAccess>()) {
     connect(&m_timer, &QTimer::timeout, this, [this] {
         if (m_polls == 0 && !m_file.empty()) {
             poll();
@@ -133,9 +133,9 @@ Monitor::~Monitor() = default;
 void Monitor::follow(const Topology& saved) {
     if (saved.file != m_file) {
         m_file = saved.file;
-        m_reading = {};
+        m_polled = {};
     }
-    m_worker.post([this, saved] { return m_link->follow(saved); }, [](const Outcome<bool>& /*followed*/) {});
+    m_worker.post([this, saved] { return m_engine->follow(saved); }, [](const Outcome<bool>& /*followed*/) {});
     poll();
 }
 
@@ -146,49 +146,49 @@ std::string Monitor::site() const {
 }
 
 void Monitor::start(const Topology& saved, const Hosting& hosting) {
-    m_worker.post([this, saved, hosting] { return m_link->start(saved, hosting); },
+    m_worker.post([this, saved, hosting] { return m_engine->start(saved, hosting); },
                   [this](const Outcome<Problems>& outcome) {
                       if (outcome.failure && notices::editStrands.matches(*outcome.failure)) {
-                          emit stranding(*outcome.failure);
+                          emit editWouldStrand(*outcome.failure);
                       } else if (outcome.failure) {
                           emit failed(*outcome.failure);
                       } else if (preventStart(outcome.value)) {
                           emit refused(outcome.value);
                       }
                   });
-    passThrough(isRunning() ? m_phase : Phase::Starting, {});
+    showPhaseUntilIdle(isRunning() ? m_phase : Phase::Starting, {});
 }
 
 void Monitor::stop(const std::function<void()>& done) {
-    m_worker.post([this] { return m_link->stop(); }, [](const Outcome<bool>& /*stopped*/) {});
-    passThrough(Phase::Stopping, done);
+    m_worker.post([this] { return m_engine->stop(); }, [](const Outcome<bool>& /*stopped*/) {});
+    showPhaseUntilIdle(Phase::Stopping, done);
 }
 
 void Monitor::execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done) {
-    // An answer may have megabytes, and what a callback holds is copied at each hand-over.
+    // An answer may be megabytes, and a callback's captures are copied at each hand-over.
     using Shared = std::shared_ptr<const Outcome<Answer>>;
     m_worker.post(
         [this, command] {
-            return Shared(std::make_shared<Outcome<Answer>>(Outcome<Answer>{m_link->execute(command)}));
+            return Shared(std::make_shared<Outcome<Answer>>(Outcome<Answer>{m_engine->execute(command)}));
         },
-        [this, done, callers = m_callers](const Outcome<Shared>& outcome) {
-            poll([this, done, callers, outcome] {
-                if (callers == m_callers && outcome.value) {
+        [this, done, epoch = m_callbackEpoch](const Outcome<Shared>& outcome) {
+            poll([this, done, epoch, outcome] {
+                if (epoch == m_callbackEpoch && outcome.value) {
                     done(*outcome.value);
-                } else if (callers == m_callers) {
+                } else if (epoch == m_callbackEpoch) {
                     done({{}, outcome.failure});
                 }
             });
         });
 }
 
-void Monitor::passThrough(Phase phase, const std::function<void()>& done) {
+void Monitor::showPhaseUntilIdle(Phase phase, const std::function<void()>& done) {
     m_phase = phase;
     ++m_transitions;
     emit updated();
     poll([this, done] {
         --m_transitions;
-        m_phase = m_transitions == 0 ? m_reading.phase : m_phase;
+        m_phase = m_transitions == 0 ? m_polled.phase : m_phase;
         emit updated();
         if (done) {
             done();
@@ -198,14 +198,14 @@ void Monitor::passThrough(Phase phase, const std::function<void()>& done) {
 
 void Monitor::poll(const std::function<void()>& done) {
     ++m_polls;
-    m_worker.post([this] { return m_link->read(); },
-                  [this, done, file = m_file](const Outcome<Reading>& outcome) {
+    m_worker.post([this] { return m_engine->read(); },
+                  [this, done, file = m_file](const Outcome<PollResult>& outcome) {
                       --m_polls;
                       if (outcome.failure) {
                           emit failed(*outcome.failure);
                       } else if (file == m_file) {
-                          m_reading = outcome.value;
-                          m_phase = m_transitions == 0 ? m_reading.phase : m_phase;
+                          m_polled = outcome.value;
+                          m_phase = m_transitions == 0 ? m_polled.phase : m_phase;
                           emit updated();
                       }
                       if (done) {

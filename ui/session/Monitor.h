@@ -15,12 +15,13 @@ enum class Phase {
     Stopped,
     Starting,
     Hosting,  ///< The engine runs in this process.
-    Attached, ///< Another process runs it.
+    Attached, ///< The engine runs in another process.
     Stopping,
 };
 
-/// The window's side of the engine. A worker owns the Client and does all that blocks; the GUI thread sees only
-/// finished values.
+/// The window's connection to the engine: hosts one or attaches to one, polls its snapshot every 250 ms, and sends
+/// commands. Call it on the GUI thread. No method waits for the engine: a Worker owns the Client and runs the calls in
+/// order, and signals and callbacks arrive on the GUI thread. Destroying it stops a hosted engine.
 class Monitor final : public QObject {
     Q_OBJECT
 
@@ -30,45 +31,43 @@ public:
 
     [[nodiscard]] Phase phase() const { return m_phase; }
     [[nodiscard]] bool isRunning() const { return m_phase == Phase::Hosting || m_phase == Phase::Attached; }
-    /// What the engine runs, or else what the file holds, with its groups expanded.
-    [[nodiscard]] const Topology& topology() const { return m_reading.topology; }
-    [[nodiscard]] const Topology& written() const { return m_reading.written; }
-    /// Live, or else from the stored state. Empty before the first start.
-    [[nodiscard]] const Snapshot& snapshot() const { return m_reading.snapshot; }
-    /// The same with each group's members as one, under the names that the document has.
-    [[nodiscard]] const Snapshot& totals() const { return m_reading.totals ? *m_reading.totals : snapshot(); }
-    /// The one that runs here, or last did. Empty where that is the whole topology.
+    /// The running topology, or else the saved one, with groups expanded. written() is the same without expansion.
+    [[nodiscard]] const Topology& topology() const { return m_polled.topology; }
+    [[nodiscard]] const Topology& written() const { return m_polled.written; }
+    /// The engine's status, or else the stored state's. Empty before the first start.
+    [[nodiscard]] const Snapshot& snapshot() const { return m_polled.snapshot; }
+    /// snapshot() with each group's members combined, under the document's names.
+    [[nodiscard]] const Snapshot& totals() const { return m_polled.totals ? *m_polled.totals : snapshot(); }
+    /// The site that runs or last ran here. Empty if the whole topology does.
     [[nodiscard]] std::string site() const;
     /// Whether the topology has ever run.
-    [[nodiscard]] bool hasState() const { return m_reading.hasState; }
+    [[nodiscard]] bool hasState() const { return m_polled.hasState; }
 
-    /// Whether an engine in another process has gone, and none has run since.
-    [[nodiscard]] bool hasLostEngine() const { return m_reading.lost; }
+    /// Whether an engine in another process has exited, and none has run since.
+    [[nodiscard]] bool hasLostEngine() const { return m_polled.lost; }
 
-    /// Watches a saved topology: its stored state, and any engine that runs it now or later. An engine of ours goes
-    /// on as it is, unless this is another file.
+    /// Watches a saved topology's stored state, and any engine that runs it now or later. A hosted engine keeps running
+    /// unchanged, unless `saved` is another file, which stops it.
     void follow(const Topology& saved);
-    /// Checks `saved` and runs it here. An engine that runs it already, here or elsewhere, reloads it. Without
-    /// `hosting.discard`, an edit that would strand messages is not taken up.
+    /// Checks `saved` and hosts an engine for it, or reloads an engine that already runs it in any process. Without
+    /// `hosting.discard`, an edit that would strand messages is refused with editWouldStrand().
     void start(const Topology& saved, const Hosting& hosting = {});
-    /// Stops an engine of ours, then calls `done`.
-    void stop(const std::function<void()>& done = {});
+    void stop(const std::function<void()>& done = {}); ///< Stops a hosted engine, then calls `done`.
 
-    /// On the running engine, or else on the stored state. When `done` is called, snapshot() shows the effect.
+    /// Runs `command` on the engine, or else on the stored state. When `done` is called, snapshot() shows the effect.
     void execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done);
-    /// The commands under way are still carried out, but their `done` is never called.
-    void forgetCallers() { ++m_callers; }
+    void dropCallbacks() { ++m_callbackEpoch; } ///< Pending commands still run, but their `done` is never called.
 
 signals:
     void updated();
     /// The check found errors, so nothing was started.
     void refused(const redoweave::Problems& problems);
-    /// Nothing was started or reloaded, because of a notices::editStrands.
-    void stranding(const redoweave::Notice& notice);
+    /// Nothing was started or reloaded. `notice` is a notices::editStrands.
+    void editWouldStrand(const redoweave::Notice& notice);
     void failed(const redoweave::Notice& notice);
 
 private:
-    struct Reading {
+    struct PollResult {
         Phase phase = Phase::Stopped;
         Topology topology;
         Snapshot snapshot;
@@ -77,20 +76,20 @@ private:
         std::optional<Snapshot> totals;
         Topology written;
     };
-    class Link;
+    class EngineAccess;
 
     void poll(const std::function<void()>& done = {});
     /// Shows `phase` until the jobs posted so far are done.
-    void passThrough(Phase phase, const std::function<void()>& done);
+    void showPhaseUntilIdle(Phase phase, const std::function<void()>& done);
 
-    Reading m_reading;
+    PollResult m_polled;
     Phase m_phase = Phase::Stopped;
     int m_transitions = 0;
     int m_polls = 0;
-    int m_callers = 0;
+    int m_callbackEpoch = 0;
     std::filesystem::path m_file;
     QTimer m_timer;
-    std::unique_ptr<Link> m_link; ///< Used only by the worker, which goes first.
+    std::unique_ptr<EngineAccess> m_engine; ///< Used only on the worker, which is destroyed first.
     Worker m_worker;
 };
 

@@ -8,7 +8,7 @@
 namespace redoweave::ui {
 namespace {
 
-/// Less than this is no backlog to speak of.
+/// A catch-up shorter than this many seconds is not mentioned.
 constexpr double noticeable = 1;
 
 QString spanText(double seconds, bool firm = true) {
@@ -42,7 +42,7 @@ QString catchUpText(const Forecast::CatchUp& catchUp, bool held) {
 
 } // namespace
 
-const Forecast* Outlook::of(const std::string& element, const Topology& topology, const Snapshot& snapshot) {
+const Forecast* ForecastCache::of(const std::string& element, const Topology& topology, const Snapshot& snapshot) {
     if (const std::pair moment(snapshot.time, snapshot.running); std::exchange(m_snapshot, moment) != moment) {
         if (snapshot.running && m_topology != topology) {
             m_topology = topology;

@@ -22,9 +22,9 @@ bool sameDatabase(const NodeSpec& one, const NodeSpec* other) {
 
 std::map<std::string, DatabaseSummary> RemoteTables::of(const Topology& draft, const std::string& site) {
     if (std::exchange(m_file, draft.file) != draft.file || site.empty()) {
-        m_told.clear();
+        m_cached.clear();
     }
-    std::erase_if(m_told, [&](const auto& told) {
+    std::erase_if(m_cached, [&](const auto& told) {
         return told.second.first.site == site || !sameDatabase(told.second.first, named(draft.nodes, told.first));
     });
     try {
@@ -41,18 +41,19 @@ std::map<std::string, DatabaseSummary> RemoteTables::of(const Topology& draft, c
             }
             try {
                 DatabaseSummary summary = summaryIn(engine->ask(command::ListTables{node.name}));
-                std::erase_if(m_told, [&](const auto& old) { return writtenName(draft.groups, old.first) == written; });
-                m_told[node.name] = {node, std::move(summary)};
+                std::erase_if(m_cached,
+                              [&](const auto& old) { return writtenName(draft.groups, old.first) == written; });
+                m_cached[node.name] = {node, std::move(summary)};
             } catch (const Error&) {
-                // What keeps that site from its database shows in its elements' states.
+                // The states of that site's elements show why it cannot read its database.
             }
             answered.insert(written);
         }
     } catch (const Error&) {
-        // The engine is on its way up or down, and there is another round when it has come.
+        // The engine is starting or stopping. Checker runs another round once it is up.
     }
     std::map<std::string, DatabaseSummary> summaries;
-    for (const auto& [node, told] : m_told) {
+    for (const auto& [node, told] : m_cached) {
         summaries.emplace(node, told.second);
     }
     return summaries;

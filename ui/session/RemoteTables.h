@@ -4,18 +4,18 @@
 
 namespace redoweave::ui {
 
-/// What other sites have told of their databases. One thread at a time.
+/// Fetches and caches the table lists of databases on other sites. It blocks and is not thread-safe, so Checker uses it
+/// only on its worker.
 class RemoteTables {
 public:
-    /// By node, of an expanded draft of which `site` is here. It asks through the engine that runs here, and so blocks.
-    ///
-    /// A site tells only of the database that it runs, so a node that the draft has given another is left out. One
-    /// member speaks for a group. Of a site that is away, its last answer stands.
+    /// Returns the table lists by node, asking through the local engine. `draft` must be expanded, and `site` is the
+    /// local one. A site reports only the database that it runs, so a node whose database the draft changes is left
+    /// out. One member answers for a group. An unreachable site's last answer is kept.
     std::map<std::string, DatabaseSummary> of(const Topology& draft, const std::string& site);
 
 private:
     std::filesystem::path m_file;
-    std::map<std::string, std::pair<NodeSpec, DatabaseSummary>> m_told;
+    std::map<std::string, std::pair<NodeSpec, DatabaseSummary>> m_cached;
 };
 
 } // namespace redoweave::ui

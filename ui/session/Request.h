@@ -4,12 +4,13 @@
 
 namespace redoweave::ui {
 
-/// One question at a time to the engine. An answer is dropped once another question has been asked, or this has gone.
-class Request {
+/// Sends commands through a Monitor, and delivers only the latest one's answer, on the GUI thread. An answer is dropped
+/// after another ask(), cancel() or destruction, so a callback may capture the owner. The Monitor must outlive it.
+class EngineRequest {
 public:
-    explicit Request(Monitor& monitor) : m_monitor(monitor) {}
+    explicit EngineRequest(Monitor& monitor) : m_monitor(monitor) {}
 
-    /// Calls `done` with an Outcome of the command's own answer.
+    /// Calls `done` with a JobResult<C::Answer>.
     template <typename C, typename Done>
     void ask(const C& command, Done done) {
         m_token = std::make_shared<bool>();

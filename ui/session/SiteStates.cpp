@@ -11,17 +11,17 @@ QString unreachableText(const SiteStatus& site) {
     return Text::tr("Unreachable since %1").arg(clockText(site.since));
 }
 
-Mark markOfSite(const Snapshot& snapshot, const SiteStatus& site) {
+StatusMark markOfSite(const Snapshot& snapshot, const SiteStatus& site) {
     if (site.local) {
-        return site.trouble       ? Mark{Text::tr("This machine, in trouble"), "warning", &Colors::warning}
-               : snapshot.running ? Mark{Text::tr("This machine"), "running", &Colors::good}
-                                  : Mark{Text::tr("This machine"), "stopped"};
+        return site.trouble       ? StatusMark{Text::tr("This machine, in trouble"), "warning", &Colors::warning}
+               : snapshot.running ? StatusMark{Text::tr("This machine"), "running", &Colors::good}
+                                  : StatusMark{Text::tr("This machine"), "stopped"};
     }
     if (!snapshot.running) {
         return {};
     }
-    return site.reachable ? Mark{Text::tr("Reachable"), "running", &Colors::good}
-                          : Mark{unreachableText(site), "warning", &Colors::warning};
+    return site.reachable ? StatusMark{Text::tr("Reachable"), "running", &Colors::good}
+                          : StatusMark{unreachableText(site), "warning", &Colors::warning};
 }
 
 } // namespace
@@ -81,7 +81,8 @@ SiteStates statesOf(const Snapshot& snapshot, const std::vector<std::string>& si
         states.mark = {Text::tr("%1 of %2 unreachable").arg(states.unreachable.size()).arg(sites.size()), "warning",
                        &Colors::warning};
     } else if (sites.size() > 1) {
-        states.mark = reachable > 0 ? Mark{Text::tr("%1 reachable").arg(reachable), "running", &Colors::good} : Mark();
+        states.mark = reachable > 0 ? StatusMark{Text::tr("%1 reachable").arg(reachable), "running", &Colors::good}
+                                    : StatusMark();
     }
     return states;
 }

@@ -5,19 +5,18 @@
 
 namespace redoweave::ui {
 
-/// The sites of the nodes that have this `site`: one, or with a placeholder, one for each member.
+/// Expands a node's `site` as written: to itself or, with a placeholder, to one site for each member.
 std::vector<std::string> sitesWrittenAs(const Topology& topology, const std::string& site);
 
-/// How one site is doing, or several together.
+/// The reachability and revisions of one site, or of several combined, ready for display.
 struct SiteStates {
-    Mark mark; ///< Without a word where nothing is known.
+    StatusMark mark; ///< Its word is empty if nothing is known.
     QStringList unreachable;
-    QStringList revisions; ///< Each once.
-    QStringList outOfStep; ///< Those that run another revision than this machine.
+    QStringList revisions; ///< Without duplicates.
+    QStringList outOfStep; ///< The sites that run another revision than this machine.
     QStringList details;
 
-    /// All of it, in lines.
-    [[nodiscard]] QString text() const;
+    [[nodiscard]] QString text() const; ///< All fields as lines of text.
 };
 
 SiteStates statesOf(const Snapshot& snapshot, const std::vector<std::string>& sites);

@@ -8,12 +8,12 @@ namespace redoweave::ui {
 namespace {
 
 constexpr double pointsInSpan = 360;
-/// For all series together, so that a large topology's answer stays small.
+/// The limit for all series together, so that a large topology's answer stays small.
 constexpr double mostPoints = 250'000;
-/// With no samples of our own, how long the stored history is trusted to be complete.
+/// Without recent samples, the fetched history counts as complete for this long.
 constexpr double idleSeconds = 60;
-/// The stored history and our samples join unless they are further apart than this.
-constexpr double seam = 3;
+/// The stored history and the recent samples are joined unless more than this many seconds lie between them.
+constexpr double longestJoinedGap = 3;
 
 Time timeOf(double seconds) {
     return Time(std::chrono::seconds(std::llround(seconds)));
@@ -143,7 +143,7 @@ std::vector<ChartPoint> Timeline::line(const SeriesKey& key) const {
     }
     const std::vector<ChartPoint> recent = history.series(key, shown, bucket);
     if (!points.empty() && !recent.empty() &&
-        (points.back().time < ours - seam || recent.front().time > ours + bucket + seam)) {
+        (points.back().time < ours - longestJoinedGap || recent.front().time > ours + bucket + longestJoinedGap)) {
         points.push_back({(points.back().time + recent.front().time) / 2, std::nan("")});
     }
     points.insert(points.end(), recent.begin(), recent.end());

@@ -9,7 +9,8 @@ namespace redoweave::ui {
 
 class Workspace;
 
-/// The span that the charts show, and their lines over it: the stored history, continued by the window's own samples.
+/// The time span that the charts show, and their lines over it: the engine's stored history, fetched asynchronously and
+/// continued by RecentHistory. The Workspace must outlive it.
 class Timeline final : public QObject {
     Q_OBJECT
 
@@ -21,7 +22,7 @@ public:
 
     [[nodiscard]] TimeSpan span() const;
     [[nodiscard]] double length() const { return m_length; }
-    /// Whether the span ends now, and moves on.
+    /// Whether the span ends at the present and scrolls with it.
     [[nodiscard]] bool isLive() const { return !m_end; }
 
     void setLength(double length);
@@ -31,30 +32,28 @@ public:
     void pan(double seconds);
     void goLive();
 
-    /// Asks for the stored history, if what is held does not cover the span.
-    void fetch();
+    void fetch(); ///< Requests the stored history, unless the cached data covers the span.
     [[nodiscard]] std::vector<ChartPoint> line(const SeriesKey& key) const;
-    /// About the highest value of that line, at a small part of its cost. -1 where it has none.
+    /// Approximates the maximum of line(key) cheaply. Returns -1 if the line is empty.
     [[nodiscard]] double peak(const SeriesKey& key) const;
     [[nodiscard]] bool isFetching() const { return m_request.isPending(); }
     /// Why the stored history could not be read.
     [[nodiscard]] const std::optional<Notice>& failure() const { return m_failure; }
 
 signals:
-    /// The user has moved the span, or stored history has come.
-    void changed();
+    void changed(); ///< The span was moved or resized, or stored history arrived.
 
 private:
     [[nodiscard]] double now() const;
     void endAt(double end);
 
     Workspace& m_workspace;
-    Request m_request;
+    EngineRequest m_request;
     double m_length = lengths.front();
     std::optional<double> m_end;
     std::map<SeriesKey, Series> m_stored;
     TimeSpan m_storedSpan;
-    double m_storedLength = 0; ///< The length for which it was thinned.
+    double m_storedLength = 0; ///< The span length that m_stored was downsampled for.
     double m_storedBucket = 0;
     std::optional<Notice> m_failure;
 };

@@ -41,9 +41,9 @@ std::vector<Notice> verificationAlerts(const ApplyStatus& apply) {
     return apply.verification ? apply.verification->faults : std::vector<Notice>();
 }
 
-Mark alertMark(const Verification& verification) {
-    return verification.result == Result::Differs ? Mark{Text::tr("Differs"), "differs", &Colors::error}
-                                                  : Mark{Text::tr("Cannot verify"), "warning", &Colors::warning};
+StatusMark alertMark(const Verification& verification) {
+    return verification.result == Result::Differs ? StatusMark{Text::tr("Differs"), "differs", &Colors::error}
+                                                  : StatusMark{Text::tr("Cannot verify"), "warning", &Colors::warning};
 }
 
 } // namespace redoweave::ui

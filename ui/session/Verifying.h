@@ -3,16 +3,16 @@
 #include "engine/model/Snapshot.h"
 #include "ui/theme/Wording.h"
 
-/// What the window says of the verification of a target.
+/// Formats the background verification of a target for display.
 namespace redoweave::ui {
 
-/// When it was last verified, and with what result.
+/// The last verification's result and age.
 QString verificationText(const Verification& verification, Time now);
 
-/// The notices for which the engine raises an alert. None where all is well, or verification is off.
+/// The notices for which the engine raises an alert. Empty if verification passed or is off.
 std::vector<Notice> verificationAlerts(const ApplyStatus& apply);
 
-/// For a target that has such alerts.
-Mark alertMark(const Verification& verification);
+/// The status to show when verificationAlerts() is not empty.
+StatusMark alertMark(const Verification& verification);
 
 } // namespace redoweave::ui

@@ -16,8 +16,8 @@ struct Outcome {
     std::optional<Notice> failure;
 };
 
-/// Runs jobs that block, one at a time and in order, off the GUI thread. Destroying it waits for the job in hand and
-/// drops the rest, with every result that has not been handed over.
+/// Runs blocking jobs in order on one background thread. Create and destroy it on the GUI thread. The destructor waits
+/// for the running job, and drops queued jobs and undelivered results, so declare it after the members that jobs use.
 class Worker {
 public:
     Worker() {
@@ -31,7 +31,7 @@ public:
         m_pool.waitForDone();
     }
 
-    /// Calls `done` on the GUI thread with the job's Outcome.
+    /// Runs `job` on the worker's thread, then calls `done` on the GUI thread with its JobResult.
     template <typename Job, typename Done>
     void post(Job job, Done done) {
         m_pool.start([this, job = std::move(job), done = std::move(done)] {

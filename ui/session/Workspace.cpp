@@ -73,7 +73,7 @@ std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot) {
     return counts;
 }
 
-Workspace::Workspace() : m_outlook(std::make_unique<Outlook>()) {
+Workspace::Workspace() : m_forecasts(std::make_unique<ForecastCache>()) {
     m_refresh.setSingleShot(true);
     connect(&m_refresh, &QTimer::timeout, this, [this] {
         collectProblems();
@@ -164,7 +164,7 @@ Condition Workspace::conditionOf(const std::string& element) const {
 }
 
 const Forecast* Workspace::forecastOf(const std::string& element) const {
-    return m_outlook->of(element, m_monitor.topology(), snapshot());
+    return m_forecasts->of(element, m_monitor.topology(), snapshot());
 }
 
 QColor Workspace::colorOf(const std::string& propagation) const {
@@ -195,7 +195,7 @@ SwitchState Workspace::switchOf(const std::string& element) const {
 }
 
 void Workspace::setSwitch(const std::string& element, bool on) {
-    // A command waits its turn behind a start, so it reaches an engine that has not shown itself yet.
+    // A command queues behind a start, so it reaches an engine that has not produced a snapshot yet.
     if (!stageOf(element) && m_monitor.phase() != Phase::Starting) {
         m_document.edit(on ? tr("switch on") : tr("switch off"), [&](Topology& draft) {
             if (PropagationSpec* spec = named(draft.propagations, element)) {
@@ -229,8 +229,8 @@ void Workspace::execute(const Command& command, const std::function<void(const A
     });
 }
 
-void Workspace::changePanes() {
-    m_monitor.forgetCallers();
+void Workspace::detachPanes() {
+    m_monitor.dropCallbacks();
     m_pending.clear();
     m_refresh.start(0);
 }
@@ -254,7 +254,7 @@ void Workspace::compareDraft() {
     }
 }
 
-/// The charts show groups, and the search for the slowest hop goes by members.
+/// Records both group totals, which the charts show, and members, which slowestHop() needs.
 void Workspace::record() {
     if (m_monitor.topology().groups.empty()) {
         m_history.record(snapshot());
@@ -266,7 +266,7 @@ void Workspace::record() {
     m_history.record(both);
 }
 
-/// A site that has come, or has reloaded, has tables to tell of.
+/// Fetches the table lists again when a site becomes reachable or reloads.
 void Workspace::followSites() {
     std::map<std::string, std::string> heard;
     for (const auto& [name, site] : snapshot().sites) {
@@ -274,7 +274,7 @@ void Workspace::followSites() {
             heard[name] = site.revision;
         }
     }
-    const auto before = std::exchange(m_heard, heard);
+    const auto before = std::exchange(m_siteRevisions, heard);
     if (!std::includes(before.begin(), before.end(), heard.begin(), heard.end())) {
         m_checker.recheck();
     }
@@ -303,7 +303,7 @@ void Workspace::collectProblems() {
     }
     const Groups& groups = m_monitor.topology().groups;
     Problems ofStages;
-    std::map<std::string, Notice> silences; // Members whose sites are away make one problem, since whenever that is.
+    std::map<std::string, Notice> silences; // One problem for all unreachable members, although their times differ.
     forEachStage(snapshot(), [&](const std::string& name, const Condition& condition) {
         if (condition.notice) {
             Notice notice = condition.notice->code == "site_silent"
@@ -320,7 +320,7 @@ void Workspace::collectProblems() {
                           [](const Problem& problem) { return problem.severity == Severity::Error; });
     m_errors.clear();
     for (std::size_t i = 0; i < m_problems.size() && m_problems[i].severity == Severity::Error; ++i) {
-        m_errors.try_emplace(shownBy(topology(), m_problems[i].notice.element), i);
+        m_errors.try_emplace(selectionNameOf(topology(), m_problems[i].notice.element), i);
     }
 }
 

@@ -17,11 +17,11 @@ struct TracedChange;
 
 namespace redoweave::ui {
 
-class Outlook;
+class ForecastCache;
 
 struct SwitchState {
     bool on = true;
-    bool pending = false; ///< It has been flipped to `on`, and the engine has not yet confirmed.
+    bool pending = false; ///< The switch was set to `on`, and the engine has not yet confirmed.
 
     bool operator==(const SwitchState&) const = default;
 };
@@ -42,8 +42,9 @@ const Status* statusIn(const std::map<std::string, Status>& statuses, const std:
 /// The applies and clients that have queued errors, and how many.
 std::map<std::string, std::uint64_t> errorCountsIn(const Snapshot& snapshot);
 
-/// All that the panes show and act on: the document, its problems, its engine and its history. Panes know this and
-/// not one another.
+/// The model behind all panes: the document, its problems, the engine's status and recent history. Panes depend on it
+/// and never on one another, and redraw on refreshed(). Use it on the GUI thread; Monitor and Checker do the blocking
+/// work on their workers. It must outlive the panes.
 class Workspace final : public QObject {
     Q_OBJECT
 
@@ -58,7 +59,7 @@ public:
     Checker& checker() { return m_checker; }
     [[nodiscard]] const Topology& topology() const { return m_document.topology(); }
     [[nodiscard]] const Snapshot& snapshot() const { return m_monitor.snapshot(); }
-    /// An element's status, or null. For a group's element, that of its members together.
+    /// An element's status, or null. For a group's element, the combined status of its members.
     template <typename Status>
     [[nodiscard]] const Status* statusOf(std::map<std::string, Status> Snapshot::*statuses,
                                          const std::string& element) const {
@@ -67,30 +68,29 @@ public:
     }
     /// The engine's names for an element: one for each member, or else its own.
     [[nodiscard]] std::vector<std::string> instancesOf(const std::string& element) const;
-    /// What a wire's thresholds are held against: its backlog, or the largest of any member.
+    /// The backlog to compare with a wire's warning levels: its own, or the largest of any member.
     [[nodiscard]] Backlog worstBacklogOf(const std::string& propagation) const;
     [[nodiscard]] const History& history() const { return m_history; }
 
-    /// What to call the topology.
-    [[nodiscard]] QString title() const;
+    [[nodiscard]] QString title() const; ///< The topology's display name.
     [[nodiscard]] bool isDemo() const { return m_demo.owner != nullptr; }
     RunningDemo exchangeDemo(RunningDemo demo) { return std::exchange(m_demo, std::move(demo)); }
 
-    /// Of the file, the draft, its databases and the running engine; errors first.
+    /// The problems of the file, the draft, its databases and the running engine, errors first.
     [[nodiscard]] const Problems& problems() const { return m_problems; }
-    /// The first error of a node with its captures and applies, or of another element; or null.
+    /// The first error of the element that selectionNameOf() gives as `shown`, or null.
     [[nodiscard]] const Problem* errorAt(const std::string& shown) const;
-    /// Grows whenever the draft or what is known of its databases may have changed, for panes that work out much.
+    /// Increases whenever the draft or its databases' tables may have changed, so that panes can skip costly work.
     [[nodiscard]] int revision() const { return m_revision; }
-    /// Of a capture, propagation, apply or client.
+    /// The condition of a capture, propagation, apply or client.
     [[nodiscard]] Condition conditionOf(const std::string& element) const;
-    /// The seconds that a capture's or an apply's copy still needs, once that can be told.
+    /// The estimated seconds left in a capture's or an apply's copy. Nullopt until it has made progress.
     [[nodiscard]] std::optional<double> timeLeftOf(const std::string& element) const;
-    /// Of a propagation or an apply. Null where there is too little to go on.
+    /// The forecast of a propagation or an apply. Null if there is too little data.
     [[nodiscard]] const Forecast* forecastOf(const std::string& element) const;
     [[nodiscard]] QColor colorOf(const std::string& propagation) const;
 
-    /// Whether something may be stored for this element.
+    /// Whether the state folder may hold data for `element`.
     [[nodiscard]] bool hasState(const std::string& element) const;
     /// Whether an engine runs, and does not know this element yet.
     [[nodiscard]] bool isDraft(const std::string& element) const;
@@ -99,28 +99,27 @@ public:
     [[nodiscard]] int draftChanges() const { return static_cast<int>(m_draftElements.size()); }
 
     [[nodiscard]] SwitchState switchOf(const std::string& element) const;
-    /// Asks the engine or the state. For a propagation or schedule that has neither yet, it edits `enabled`.
+    /// Sends SetEnabled. For a propagation or schedule with no stored state yet, edits `enabled` in the document.
     void setSwitch(const std::string& element, bool on);
-    /// Runs a command, and reports its failure.
+    /// Runs `command` asynchronously. A failure emits failed() instead of calling `done`.
     void execute(const Command& command, const std::function<void(const Answer&)>& done = {});
 
-    /// Has `refreshed` come, for a pane whose own state has changed.
-    void refreshSoon() { m_refresh.start(0); }
-    /// Drops the callbacks of commands under way, since the panes that gave them are about to go, and refreshes.
-    void changePanes();
+    void refreshSoon() { m_refresh.start(0); } ///< Schedules refreshed(), for a pane whose own state changed.
+    /// Call before replacing the panes: drops the callbacks of pending commands, and schedules refreshed().
+    void detachPanes();
 
 signals:
-    /// Anything may have changed. It comes from the event loop, once for many changes and never within one.
+    /// Anything may have changed. Emitted from the event loop, once for many changes and never in the middle of one.
     void refreshed();
     void failed(const redoweave::Notice& notice);
-    /// Asks for an element's field to be shown, by its key in the file, and one of its rules, steps or handlers.
+    /// Asks the panes to show an element's field, by its TOML key. `item` indexes its rules, steps or handlers.
     void fieldWanted(const std::string& element, const std::string& key, int item = -1);
     void traceWanted(const redoweave::RowQuery& row);
-    /// The change whose way is to be lit, or null.
+    /// The traced change whose route the canvas is to highlight, or null.
     void traced(const std::shared_ptr<const redoweave::TracedChange>& change);
 
 private:
-    /// Where a copy was when it was first seen.
+    /// A copy's progress when first seen, and its latest progress.
     struct CopyStart {
         Time time;
         double fraction = 0;
@@ -135,22 +134,22 @@ private:
     [[nodiscard]] bool isKnown(const std::string& element) const;
     [[nodiscard]] std::optional<std::pair<Condition, bool>> stageOf(const std::string& element) const;
 
-    RunningDemo m_demo; ///< First, so that it outlives the engine.
+    RunningDemo m_demo; ///< Declared first, so that it outlives the engine.
     Keychain m_keychain;
     Document m_document;
     Monitor m_monitor;
     Checker m_checker;
     History m_history;
-    std::unique_ptr<Outlook> m_outlook;
+    std::unique_ptr<ForecastCache> m_forecasts;
     WireColors m_colors;
     Problems m_problems;
-    std::map<std::string, std::size_t> m_errors; ///< Indexes of m_problems, by what shows them.
+    std::map<std::string, std::size_t> m_errors; ///< Indexes into m_problems, by selectionNameOf().
     int m_revision = 0;
     Names m_draftElements;
-    std::optional<std::pair<Topology, Topology>> m_compared; ///< What ran, and the draft.
+    std::optional<std::pair<Topology, Topology>> m_compared; ///< The running topology and the draft, as last compared.
     std::map<std::string, CopyStart> m_copies;
     std::map<std::string, bool> m_pending;
-    std::map<std::string, std::string> m_heard; ///< The revision of each site that is reachable.
+    std::map<std::string, std::string> m_siteRevisions; ///< Only the reachable sites.
     QTimer m_refresh;
 };
 

@@ -4,7 +4,7 @@
 
 namespace redoweave::ui {
 
-/// The text with places to break in its long words, such as names and paths, which a label would otherwise cut off.
+/// Returns `text` with zero-width spaces inside long words, such as names and paths, so that a label can wrap them.
 QString breakable(const QString& text);
 
 } // namespace redoweave::ui

@@ -19,7 +19,7 @@
 namespace redoweave::ui {
 namespace {
 
-/// Tells files apart by their names alone.
+/// Chooses icons from file names alone, without opening the files.
 class NameOnlyIcons final : public QAbstractFileIconProvider {
 public:
     [[nodiscard]] QIcon icon(IconType kind) const override { return kind == File ? m_file : m_folder; }
@@ -34,7 +34,7 @@ private:
 };
 
 /// Gives Qt's dialog the window's icons, and columns that fit.
-void dress(QFileDialog& dialog) {
+void styleDialog(QFileDialog& dialog) {
     for (const auto& [name, icon] : {std::pair("backButton", "back"),
                                      {"forwardButton", "forward"},
                                      {"toParentButton", "up"},
@@ -48,7 +48,7 @@ void dress(QFileDialog& dialog) {
             button->hide();
         }
     }
-    // While a full path is typed, Qt selects the folder on show, and would then open that in place of the file.
+    // While a full path is typed, Qt selects the listed folder, and would then open the folder instead of the file.
     auto* typed = dialog.findChild<QLineEdit*>("fileNameEdit");
     if (auto* list = dialog.findChild<QListView*>("listView"); typed != nullptr && list != nullptr) {
         QObject::connect(typed, &QLineEdit::textEdited, list, [list] { list->selectionModel()->reset(); });
@@ -98,7 +98,7 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
     if (use != FileUse::Existing) {
         dialog.selectFile(toQt(suggestion.filename()));
     }
-    dress(dialog);
+    styleDialog(dialog);
     if (dialog.exec() != QDialog::Accepted || dialog.selectedFiles().isEmpty()) {
         return std::nullopt;
     }
@@ -106,7 +106,7 @@ std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& 
     if (use != FileUse::Replace) {
         return file;
     }
-    // What we write must never take the place of a database that was picked by mistake.
+    // Force the extension, so that an export never overwrites a database that was picked by mistake.
     if (kind != FileKind::Database && file.extension() != extensionOf(kind)) {
         file += extensionOf(kind);
     }
@@ -122,7 +122,7 @@ std::optional<int> ask(QWidget* parent, const QString& question, const QString& 
     dialog.setWindowTitle("Redoweave");
     QBoxLayout* lines = column(&dialog, 22, 12);
     lines->setSizeConstraint(QLayout::SetFixedSize);
-    // The detail may hold a command to be copied, so it gets no hidden places to break.
+    // The detail may hold a command to be copied, so it must not get zero-width spaces.
     QLabel* body = paragraph({});
     body->setText(detail);
     for (QLabel* label : {paragraph(question, "title"), body}) {

@@ -7,14 +7,15 @@
 
 class QWidget;
 
+/// The modal dialogs. Each runs a nested event loop, during which the calling widget may be deleted.
 namespace redoweave::ui {
 
 enum class FileKind { Topology, Database, Png, Svg, Csv, Any };
 enum class FileUse {
     Existing,
-    ExistingOrNew, ///< Used as it is when it exists.
-    Replace,
-    Folder, ///< An existing one, in place of a file.
+    ExistingOrNew, ///< An existing file is accepted without a question.
+    Replace,       ///< Will be overwritten, so an existing file needs confirmation.
+    Folder,        ///< An existing folder instead of a file.
 };
 
 /// Asks for a file, starting at `suggestion`.
@@ -24,8 +25,8 @@ enum class FileUse {
 std::optional<std::filesystem::path> chooseFile(QWidget* parent, const QString& title, FileKind kind, FileUse use,
                                                 const std::filesystem::path& suggestion);
 
-/// Asks a question in plain text. Gives the index of the answer chosen, or nothing for Cancel. `fields` stands above
-/// the buttons, and stays the caller's.
+/// Asks a plain-text question. Returns the index of the chosen answer, or nullopt for Cancel. The optional `fields`
+/// widget is shown above the buttons, and the caller still owns it afterwards.
 std::optional<int> ask(QWidget* parent, const QString& question, const QString& detail, const QStringList& answers,
                        QWidget* fields = nullptr);
 

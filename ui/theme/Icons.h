@@ -6,7 +6,7 @@
 
 namespace redoweave::ui {
 
-/// One of resources/icons/, sharp at any scale and in the colours of the scheme in use.
+/// Returns the named SVG icon from the resources, scalable and tinted in the current colour scheme.
 QIcon themedIcon(const QString& name, Tone tone = &Colors::muted);
 
 void paintIcon(QPainter& painter, const QRectF& area, const QString& name, const QColor& color);

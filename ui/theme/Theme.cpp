@@ -57,7 +57,7 @@ QPalette paletteOf(const Colors& c) {
 QString styleSheetOf(const Colors& c) {
     QFile file(":/style.qss");
     QString sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-    // A name stands before any other that it begins with.
+    // Replacement is by substring, so "@errorTint" must come before "@error".
     const std::initializer_list<std::pair<const char*, QColor>> names{{"@errorTint", tinted(c.error, 0.1F)},
                                                                       {"@warningTint", tinted(dark.warning, 0.16F)},
                                                                       {"@tint", tinted(c.accent)},

@@ -2,11 +2,12 @@
 
 #include <QColor>
 
+/// The light and dark colour schemes. Call applyScheme() after the QApplication exists and before showing a window.
 namespace redoweave::ui {
 
 enum class Scheme { Light, Dark };
 
-/// The key under which the choice of scheme is remembered.
+/// The QSettings key of the chosen scheme.
 constexpr const char* darkThemeSetting = "darkTheme";
 
 struct Colors {
@@ -22,10 +23,10 @@ struct Colors {
     QColor error;
 };
 
-/// One of the colours, whichever scheme is in use when it is painted.
+/// Names one member of Colors. It is resolved at paint time, so it follows a change of scheme.
 using Tone = QColor Colors::*;
 
-/// Restyles the whole application. Widgets that paint themselves hear of it as a palette change.
+/// Restyles the whole application. Widgets that paint themselves get a palette change event.
 void applyScheme(Scheme scheme);
 Scheme currentScheme();
 const Colors& colors();
@@ -35,7 +36,7 @@ constexpr std::size_t seriesCount = 8;
 /// The colour that a wire shares with its lines in the charts.
 QColor seriesColor(std::size_t index);
 
-/// A pale wash of `color` on a card.
+/// Blends `color` into the card background. `strength` runs from 0 to 1.
 QColor tinted(const QColor& color, float strength = 0.12F);
 
 } // namespace redoweave::ui

@@ -55,7 +55,7 @@ QToolButton* iconButton(const QString& icon, const QString& purpose) {
     button->setIconSize({16, 16});
     button->setToolTip(plainTip(purpose));
     button->setAccessibleName(purpose);
-    button->setFocusPolicy(Qt::StrongFocus); // A click then ends what is being typed elsewhere.
+    button->setFocusPolicy(Qt::StrongFocus); // Taking the focus commits a field that is being edited.
     return button;
 }
 
@@ -118,7 +118,7 @@ QFrame* noticeBox(bool error, const QString& cause, const QString& remedy, const
     }
     for (const Offer& offer : offers) {
         auto* button = new QPushButton(offer.label);
-        // Queued, since an offer may open a dialog during which this box goes.
+        // Queued, since the action may open a dialog during which this box is deleted.
         QObject::connect(button, &QPushButton::clicked, QCoreApplication::instance(), offer.act, Qt::QueuedConnection);
         lines->addWidget(button, 0, Qt::AlignLeft);
     }

@@ -12,12 +12,12 @@ class QLabel;
 class QToolButton;
 class QTreeWidget;
 
-/// Small parts that the panes share. A `look` is one of those in resources/style.qss.
+/// Small widgets and layout helpers that all panes share. A `look` names a style in the application's style sheet.
 namespace redoweave::ui {
 
 void setLook(QWidget* widget, const char* look);
 
-/// A label that never takes its text for HTML.
+/// A label that never interprets its text as HTML.
 QLabel* plainLabel(const QString& text, const char* look = "");
 /// A plain label that wraps, and never makes its pane wider.
 QLabel* paragraph(const QString& text, const char* look = "");
@@ -31,9 +31,10 @@ QTreeWidget* plainTable(const QString& accessibleName, const QStringList& headin
 QBoxLayout* column(QWidget* parent, int margin, int spacing);
 QBoxLayout* row(QWidget* parent, int margin, int spacing);
 
-/// Takes every widget out of `layout`. They go once the event in hand has been dealt with.
+/// Removes and hides every widget in `layout`. Deletion is deferred, so one of their own handlers may call this.
 void emptyLayout(QLayout* layout);
 
+/// A fixed-size square that shows a themed icon.
 class IconLabel final : public QWidget {
 public:
     IconLabel(QString name, Tone tone, int side);
@@ -48,13 +49,13 @@ private:
     Tone m_tone;
 };
 
-/// A button that is offered with a message.
+/// A button's label, and what a click does.
 struct Offer {
     QString label;
     std::function<void()> act;
 };
 
-/// A cause, its remedy and what can be done about it on the spot.
+/// An error or warning box with a cause, a remedy and a button for each of `offers`.
 QFrame* noticeBox(bool error, const QString& cause, const QString& remedy, const std::vector<Offer>& offers);
 
 } // namespace redoweave::ui

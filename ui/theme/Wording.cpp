@@ -37,7 +37,7 @@ QString listText(const QStringList& names, int most) {
     return names.size() <= most ? first : Text::tr("%1 and %2 more").arg(first, QString::number(names.size() - most));
 }
 
-Mark markOf(State state) {
+StatusMark markOf(State state) {
     const QString icon = nameOf(state);
     switch (state) {
     case State::Running:

@@ -7,6 +7,7 @@
 
 #include <filesystem>
 
+/// Formats states, notices, counts, sizes and durations for display, in the installed language and locale.
 namespace redoweave::ui {
 
 /// The translation context of text that belongs to no class.
@@ -19,19 +20,19 @@ inline QString toQt(const std::string& text) {
 }
 
 QStringList toQtList(const std::vector<std::string>& texts);
-/// The first few, and how many more there are.
+/// Joins the first `most` names with commas, and says how many more there are.
 QString listText(const QStringList& names, int most = 4);
 
-/// How something is doing, shown as an icon and a word and never by colour alone.
-struct Mark {
+/// A status as a word, an icon and a colour, so that colour alone never carries the meaning.
+struct StatusMark {
     QString word;
     QString icon;
     Tone tone = &Colors::muted;
 
-    bool operator==(const Mark&) const = default;
+    bool operator==(const StatusMark&) const = default;
 };
 
-Mark markOf(State state);
+StatusMark markOf(State state);
 
 QString causeText(const Notice& notice);
 QString remedyText(const Notice& notice);
@@ -45,14 +46,14 @@ QString shortCountText(double count);
 QString durationText(double seconds);
 QString sizeText(std::uint64_t bytes);
 
-/// Qt guesses whether a tool tip is HTML. This one shows `text` as it is.
+/// Escapes `text` for a tool tip, where Qt would otherwise guess whether it is HTML.
 QString plainTip(const QString& text);
 
-/// The key under which the language chosen in the menu is remembered.
+/// The QSettings key of the language chosen in the menu.
 constexpr const char* languageSetting = "language";
 
-/// Shows the window, Qt's dialogs and the engine's notices in a language such as "zh_CN", or in the system's when
-/// `name` is empty. Widgets made earlier keep their words. False when there is no such translation.
+/// Installs the translations of the window, Qt's dialogs and the engine's notices for a language such as "zh_CN", or
+/// for the system's if `name` is empty. Existing widgets keep their text. Returns false for an unknown language.
 bool installLanguage(const QString& name);
 
 } // namespace redoweave::ui

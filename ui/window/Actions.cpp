@@ -54,7 +54,7 @@ void Actions::addCanvasMenu() {
                 menu->addAction(named(name));
             }
         };
-        // The actions have yet to hear of what this click has selected.
+        // The actions' enabled states are not yet updated for what this click selected.
         const std::string element = onlyOne(m_workspace.document().selection());
         const Topology& topology = m_workspace.topology();
         menu->clear();
@@ -192,7 +192,7 @@ void Actions::addTemplates(FileFlow& files) {
 
 void Actions::addLanguages(QMenu* menu) {
     auto* choices = new QActionGroup(menu);
-    // A language goes by its own name, for someone who cannot read the present one.
+    // Each language is listed under its own name, for someone who cannot read the current one.
     for (const auto& language : {std::pair(QString(), tr("As the system")), {"en", "English"}, {"zh_CN", "简体中文"}}) {
         QAction* choice = choices->addAction(language.second);
         choice->setObjectName("language." + language.first);

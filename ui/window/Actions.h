@@ -16,7 +16,8 @@ class RunFlow;
 class Workbench;
 class Workspace;
 
-/// Every action of the window, in its menu and with its shortcut, enabled when it can be used.
+/// Builds the window's menus and shortcuts, and enables each action at every refresh if it can be used. The window owns
+/// it, and the constructor's other arguments must live as long as the window.
 class Actions final : public QObject {
     Q_OBJECT
 
@@ -27,13 +28,12 @@ public:
     [[nodiscard]] QMenu& templateMenu() const { return *m_templates; }
 
 signals:
-    /// Empty for the system's.
-    void languageChosen(const QString& name);
+    void languageChosen(const QString& name); ///< `name` is empty for the system's language.
 
 private:
     using Test = std::function<bool()>;
 
-    /// It takes the icon of its name, where there is one.
+    /// Adds an action, with the icon called `name` if there is one.
     QAction* add(QMenu* menu, const char* name, const QString& text, const QKeySequence& keys,
                  const std::function<void()>& act, const Test& usable = {});
     void addFileMenu(QMenu* menu, FileFlow& files);

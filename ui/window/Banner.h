@@ -4,12 +4,12 @@
 
 namespace redoweave::ui {
 
-/// A strip across the window with a message and what can be done about it. It never blocks the work below it.
+/// A non-modal strip across the window, with a message and buttons that act on it.
 class Banner final : public QFrame {
 public:
     Banner(const char* name, bool error);
 
-    /// An empty text takes it away, and so does choosing an offer.
+    /// Shows the banner. An empty text hides it, as does a click on a button.
     void say(const QString& text, const std::vector<Offer>& offers = {});
 
 private:

@@ -14,17 +14,17 @@
 namespace redoweave::ui {
 namespace {
 
-struct Group {
+struct ChangesOfKind {
     QString pattern;
     const char* icon;
     QStringList names;
 };
 
-std::vector<Group> groupsOf(Workspace& workspace) {
-    std::vector<Group> groups{{Text::tr("Removes %1"), "delete", {}},
-                              {Text::tr("Restarts %1"), "retrying", {}},
-                              {Text::tr("Adds %1"), "add", {}},
-                              {Text::tr("Renames %1"), "edit", {}}};
+std::vector<ChangesOfKind> groupsOf(Workspace& workspace) {
+    std::vector<ChangesOfKind> groups{{Text::tr("Removes %1"), "delete", {}},
+                                      {Text::tr("Restarts %1"), "retrying", {}},
+                                      {Text::tr("Adds %1"), "add", {}},
+                                      {Text::tr("Renames %1"), "edit", {}}};
     const StoredNames names(workspace.topology());
     const Names renamed = renamedBetween(workspace.monitor().topology(), expanded(workspace.topology()));
     for (const std::string& name : workspace.draftElements()) {
@@ -34,7 +34,7 @@ std::vector<Group> groupsOf(Workspace& workspace) {
                                                                                                                  : 1;
         groups[workspace.topology().hasName(name) ? kept : 0].names << toQt(name);
     }
-    std::erase_if(groups, [](const Group& group) { return group.names.isEmpty(); });
+    std::erase_if(groups, [](const ChangesOfKind& group) { return group.names.isEmpty(); });
     return groups;
 }
 
@@ -59,7 +59,7 @@ DraftList::DraftList(Workspace& workspace) : m_workspace(workspace), m_button(ne
 
 QStringList DraftList::lines(int most) const {
     QStringList lines;
-    for (const Group& group : groupsOf(m_workspace)) {
+    for (const ChangesOfKind& group : groupsOf(m_workspace)) {
         lines << group.pattern.arg(most > 0 ? listText(group.names, most)
                                             : countText(static_cast<std::uint64_t>(group.names.size())));
     }
@@ -88,7 +88,7 @@ void DraftList::refresh() {
 void DraftList::fillMenu() {
     QMenu& menu = *m_button->menu();
     menu.clear();
-    for (const Group& group : groupsOf(m_workspace)) {
+    for (const ChangesOfKind& group : groupsOf(m_workspace)) {
         menu.addSeparator();
         for (const QString& name : group.names) {
             menu.addAction(themedIcon(group.icon), group.pattern.arg(name).replace("&", "&&"), this,

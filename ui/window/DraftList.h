@@ -8,12 +8,13 @@ namespace redoweave::ui {
 
 class Workspace;
 
-/// What applying the draft would remove, restart and add. It says as much as fits, and a click lists every element.
+/// The toolbar's summary of what applying the draft would remove, restart, add and rename. It shortens its text to fit,
+/// and a click lists every element. The Workspace must outlive it.
 class DraftList final : public QWidget {
 public:
     explicit DraftList(Workspace& workspace);
 
-    /// A line for each kind of change, with `most` names at most.
+    /// A line for each kind of change, with up to `most` names, or only a count if `most` is 0.
     [[nodiscard]] QStringList lines(int most) const;
 
 protected:

@@ -68,10 +68,10 @@ void FileFlow::openFile(const QString& file, const std::function<void()>& then) 
 void FileFlow::runDemo() {
     leave([this] {
         m_workspace.document().clear();
-        m_worker.post(m_makeDemo, [this, departure = m_departures](const Outcome<RunningDemo>& outcome) {
+        m_worker.post(m_makeDemo, [this, leaveCount = m_leaveCount](const Outcome<RunningDemo>& outcome) {
             if (outcome.failure) {
                 emit m_workspace.failed(*outcome.failure);
-            } else if (departure == m_departures) {
+            } else if (leaveCount == m_leaveCount) {
                 m_workspace.exchangeDemo(outcome.value);
                 m_workspace.document().open(outcome.value.topologyFile);
                 m_workspace.monitor().start(m_workspace.document().saved());
@@ -83,7 +83,7 @@ void FileFlow::runDemo() {
 bool FileFlow::save() {
     commitEditor();
     const std::filesystem::path file = m_workspace.topology().file;
-    // What gave no element at all may be anything, even a database, and is never written over.
+    // A file from which no node was parsed may be anything, even a database, so it is never overwritten.
     if (file.empty() || (m_workspace.document().saved().nodes.empty() && !m_workspace.document().unread().empty())) {
         return saveAs();
     }
@@ -144,12 +144,12 @@ void FileFlow::offerLostDraft() {
         return;
     }
     const std::filesystem::path& file = draft->topology.file;
-    emit asking(file.empty() ? tr("A new topology had not been saved when Redoweave last ended.")
-                             : tr("Changes to %1 had not been saved when Redoweave last ended.").arg(toQt(file)),
-                {{tr("Restore"), [this, draft] { restore(*draft); }}, {tr("Discard"), [this, draft] {
-                                                                           Drafts::remove(*draft);
-                                                                           offerLostDraft();
-                                                                       }}});
+    emit promptChanged(file.empty() ? tr("A new topology had not been saved when Redoweave last ended.")
+                                    : tr("Changes to %1 had not been saved when Redoweave last ended.").arg(toQt(file)),
+                       {{tr("Restore"), [this, draft] { restore(*draft); }}, {tr("Discard"), [this, draft] {
+                                                                                  Drafts::remove(*draft);
+                                                                                  offerLostDraft();
+                                                                              }}});
 }
 
 void FileFlow::abandonDraft() {
@@ -159,11 +159,11 @@ void FileFlow::abandonDraft() {
 void FileFlow::noticeOutsideChange() {
     Document& document = m_workspace.document();
     const QString stamp = document.stampOnDisk();
-    // What never gave an element may be a database, which changes all the time.
+    // A file from which no node was parsed may be a database, which changes all the time.
     const bool watched = !document.saved().nodes.empty() || document.topology().file.extension() == ".toml";
     if (stamp == document.stamp() || !watched) {
         if (std::exchange(m_stampAskedAbout, std::nullopt)) {
-            emit asking({}, {});
+            emit promptChanged({}, {});
         }
         return;
     }
@@ -177,13 +177,14 @@ void FileFlow::noticeOutsideChange() {
     }
     m_stampAskedAbout = stamp;
     if (stamp.isEmpty()) {
-        emit asking(tr("%1 is no longer on the disk.").arg(m_workspace.title()),
-                    {{tr("Save it again"), [this] { save(); }}});
+        emit promptChanged(tr("%1 is no longer on the disk.").arg(m_workspace.title()),
+                           {{tr("Save it again"), [this] { save(); }}});
         return;
     }
-    emit asking(tr("Another program has changed %1, and you have unsaved changes here.").arg(m_workspace.title()),
-                {{tr("Take the file's version"), [this] { m_workspace.document().reload(); }},
-                 {tr("Keep mine"), [this, stamp] { m_workspace.document().setStamp(stamp); }}});
+    emit promptChanged(
+        tr("Another program has changed %1, and you have unsaved changes here.").arg(m_workspace.title()),
+        {{tr("Take the file's version"), [this] { m_workspace.document().reload(); }},
+         {tr("Keep mine"), [this, stamp] { m_workspace.document().setStamp(stamp); }}});
 }
 
 void FileFlow::restore(const LostDraft& draft) {
@@ -237,9 +238,9 @@ void FileFlow::leave(const std::function<void()>& replace) {
     if (!mayLeave()) {
         return;
     }
-    ++m_departures;
+    ++m_leaveCount;
     m_workspace.monitor().stop([this, replace] {
-        // The demo's databases are closed and removed where that may block.
+        // Drop the demo on the worker, since closing and removing its databases may block.
         m_worker.post([demo = m_workspace.exchangeDemo({})] { return true; }, [](const Outcome<bool>& /*gone*/) {});
         replace();
     });

@@ -5,13 +5,15 @@
 
 namespace redoweave::ui {
 
-/// Makes the demo's files and starts its write load. It blocks, and may throw.
+/// Creates the demo's files and starts its write load. It blocks and may throw, so FileFlow calls it on a worker.
 using DemoFactory = std::function<RunningDemo()>;
 
 class Drafts;
 struct LostDraft;
 
-/// New, open, save and the demo, with the questions that must come first.
+/// The File menu's operations with their confirmations: new, open, save and the demo. It also autosaves, and polls the
+/// file for outside changes. New, open and the demo stop a hosted engine first, so they finish asynchronously. A Worker
+/// creates and removes the demo; all else runs on the GUI thread. The Workspace must outlive it.
 class FileFlow final : public QObject {
     Q_OBJECT
 
@@ -20,31 +22,28 @@ public:
 
     void startNew(const std::function<void()>& then = {});
     void open();
-    /// Calls `then` once it is open.
+    /// Calls `then` once the file is open.
     void openFile(const QString& file, const std::function<void()>& then = {});
     void runDemo();
 
-    /// These return false when the user cancels or the save fails.
+    /// save() and saveAs() return false if the user cancels or the save fails.
     bool save();
     bool saveAs();
-    /// Asks about unsaved work, and about stopping replication.
-    bool mayLeave();
+    bool mayLeave(); ///< Asks about unsaved edits and about stopping replication. False on Cancel.
 
     /// Offers the work that an earlier window left unsaved, if there is any.
     void offerLostDraft();
-    /// Gives up the copy that is kept of unsaved work, as the window closes on the user's word.
-    void abandonDraft();
-    /// Takes over a change that another program has made to the file, or asks where that would cost edits.
+    void abandonDraft(); ///< Removes the autosave, when the user closes the window deliberately.
+    /// Reloads the file if another program changed it, or prompts if a reload would replace unsaved edits.
     void noticeOutsideChange();
 
-    /// Takes over what is still being typed in a field.
-    void commitEditor();
+    void commitEditor(); ///< Commits the text that is still being typed in a field.
 
     [[nodiscard]] static QStringList recentFiles();
 
 signals:
-    /// Something to decide, in the user's own time. An empty text withdraws it.
-    void asking(const QString& text, const std::vector<redoweave::ui::Offer>& offers);
+    /// A non-modal question for the banner. An empty text withdraws it.
+    void promptChanged(const QString& text, const std::vector<redoweave::ui::Offer>& offers);
     void restored();
 
 private:
@@ -60,9 +59,9 @@ private:
     Workspace& m_workspace;
     DemoFactory m_makeDemo;
     QWidget* m_window;
-    int m_departures = 0; ///< Tells a demo that was being made whether it is still wanted.
+    int m_leaveCount = 0; ///< Counts leave() calls, so that a demo which is no longer wanted is dropped.
     Drafts* m_drafts;
-    QString m_stampSeen; ///< At the last look.
+    QString m_stampSeen; ///< The file's stamp at the last poll.
     std::optional<QString> m_stampAskedAbout;
     QTimer m_watch;
     Worker m_worker;

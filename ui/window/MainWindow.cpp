@@ -39,7 +39,7 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     parts->addWidget(m_question);
     auto* caution = new Banner("caution", false);
     parts->addWidget(caution);
-    connect(m_run, &RunFlow::cautioning, caution, [caution](const QString& text) { caution->say(text); });
+    connect(m_run, &RunFlow::bannerChanged, caution, [caution](const QString& text) { caution->say(text); });
     parts->addWidget(m_pages, 1);
 
     connect(&workspace, &Workspace::refreshed, this, &MainWindow::refresh);
@@ -50,7 +50,7 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     connect(&workspace, &Workspace::failed, this, [this](const Notice& notice) { m_failure->say(noticeText(notice)); });
     connect(&workspace.document(), &Document::changed, this, [this] { m_failure->say({}); });
     connect(&workspace.document(), &Document::replaced, this, &MainWindow::showWorkbench);
-    connect(m_files, &FileFlow::asking, m_question, &Banner::say);
+    connect(m_files, &FileFlow::promptChanged, m_question, &Banner::say);
     connect(m_files, &FileFlow::restored, this, [this] {
         m_workbench->canvas().mirror().mirror();
         m_workbench->canvas().fit();
@@ -74,7 +74,7 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
         resize(QSize(1440, 860).boundedTo(screen()->availableSize()));
         if (screen()->availableSize().height() < 860) {
-            setWindowState(Qt::WindowMaximized); // Else the title bar would push its foot off the screen.
+            setWindowState(Qt::WindowMaximized); // Else the title bar would push the bottom off the screen.
         }
     }
     refresh();
@@ -98,7 +98,7 @@ void MainWindow::offerLostDraft() {
 
 void MainWindow::takeOverFrom(MainWindow& earlier) {
     earlier.m_files->abandonDraft();
-    m_workspace.changePanes();
+    m_workspace.detachPanes();
     if (earlier.m_pages->currentWidget() == earlier.m_workbench) {
         showWorkbench();
         m_workbench->canvas().mirror().mirror();
@@ -106,7 +106,7 @@ void MainWindow::takeOverFrom(MainWindow& earlier) {
 }
 
 void MainWindow::changeEvent(QEvent* event) {
-    // The user may be back from mending a database elsewhere.
+    // The user may have fixed a database in another program.
     if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
         m_workspace.checker().recheck();
     }
@@ -202,8 +202,8 @@ void MainWindow::refresh() {
     setWindowTitle(working ? m_workspace.title().replace("[*]", "[*][*]") + "[*] – Redoweave" : "Redoweave");
     setWindowModified(working && m_workspace.document().isModified());
     const bool lost = m_workspace.monitor().hasLostEngine() && m_workspace.monitor().phase() == Phase::Stopped;
-    const Mark summary =
-        lost ? Mark{tr("The engine has ended. Waiting for it to run again…"), "retrying", &Colors::warning}
+    const StatusMark summary =
+        lost ? StatusMark{tr("The engine has ended. Waiting for it to run again…"), "retrying", &Colors::warning}
              : m_run->summary();
     m_summaryIcon->setIcon(summary.icon, summary.tone);
     m_summary->setText(summary.word);

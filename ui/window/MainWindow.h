@@ -17,7 +17,8 @@ class RunFlow;
 class Welcome;
 class Workbench;
 
-/// Puts the panes, the menus and the flows together. The workspace must outlive it.
+/// The main window: assembles the start page, the panes, the menus and the file and run flows. The Workspace holds all
+/// state and must outlive it, so a change of language can replace the window while replication goes on.
 class MainWindow final : public QMainWindow {
     Q_OBJECT
 
@@ -28,12 +29,11 @@ public:
     void runDemo();
     /// Offers the work that an earlier window left unsaved.
     void offerLostDraft();
-    /// Goes on where `earlier` is, on the same workspace. Destroy that one next.
+    /// Continues from `earlier`, which shares the Workspace. Destroy `earlier` afterwards.
     void takeOverFrom(MainWindow& earlier);
 
 signals:
-    /// Another language has been installed, which only a new window shows.
-    void languageChanged();
+    void languageChanged(); ///< Another language was installed. The owner must make a new window to show it.
 
 protected:
     void changeEvent(QEvent* event) override;

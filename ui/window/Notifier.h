@@ -9,18 +9,18 @@ namespace redoweave::ui {
 
 class Workspace;
 
-/// Raises each of a workspace's alarms on the desktop, through org.freedesktop.Notifications. It never waits for the
-/// desktop, and does nothing where there is none.
+/// Sends a workspace's alarms as desktop notifications, through org.freedesktop.Notifications. It never blocks on the
+/// desktop's reply, and does nothing if there is no desktop. The Workspace must outlive it.
 class Notifier final : public QObject {
     Q_OBJECT
 
 public:
-    /// Gives the connection to the desktop. It is first called when there is something to say.
+    /// Returns the D-Bus connection. Not called before the first alarm.
     using Bus = std::function<QDBusConnection()>;
 
     Notifier(Workspace& workspace, Bus bus, QObject* parent = nullptr);
 
-    /// The user's choice, which is remembered.
+    /// Whether the user wants notifications, as saved in QSettings.
     static bool isWanted();
     static void setWanted(bool wanted);
 

@@ -15,7 +15,8 @@ class ErrorsPanel;
 class EventsPanel;
 class PropagationsPanel;
 
-/// The tabs under the canvas, with their counts and their menu entries.
+/// The tab widget under the canvas. It creates the panes, shows their counts, adds their menu entries, and routes the
+/// Workspace's requests to them. The Workspace must outlive it.
 class Panes final : public QTabWidget {
     Q_OBJECT
 
@@ -26,8 +27,7 @@ public:
     void addEntriesTo(QMenu& menu);
 
 signals:
-    /// Whether the user wants the canvas's room too.
-    void enlarged(bool on);
+    void enlarged(bool on); ///< While `on`, the panes also take the canvas's space.
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -47,7 +47,7 @@ private:
     PropagationsPanel* m_propagations;
     EventsPanel* m_events;
     QStringList m_titles;
-    QActionGroup* m_entries; ///< Those that can be used once a topology is open.
+    QActionGroup* m_entries; ///< The menu entries that are enabled once a topology is open.
     QAction* m_enlarge;
 };
 

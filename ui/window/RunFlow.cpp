@@ -20,12 +20,12 @@ RunFlow::RunFlow(Workspace& workspace, FileFlow& files, QWidget* window)
     });
     connect(&workspace, &Workspace::refreshed, this, [this, shown = QString()]() mutable {
         if (const QString warning = slotWarning(); std::exchange(shown, warning) != warning) {
-            emit cautioning(warning);
+            emit bannerChanged(warning);
         }
     });
     connect(&workspace.monitor(), &Monitor::refused, this, &RunFlow::block);
     // The engine also knows of edits that were saved while it was stopped, and of its latest messages.
-    connect(&workspace.monitor(), &Monitor::stranding, this, [this](const Notice& notice) {
+    connect(&workspace.monitor(), &Monitor::editWouldStrand, this, [this](const Notice& notice) {
         const Topology saved = m_workspace.document().saved();
         if (mayDiscard(toQt(notice.arguments.at(0)), toQt(notice.arguments.at(1)))) {
             m_hosting.discard = true;
@@ -48,7 +48,7 @@ void RunFlow::startAsSite() {
 }
 
 void RunFlow::launch(bool asking) {
-    m_hosting.site.clear(); // Unasked, it is for the state folder to say which site this is.
+    m_hosting.site.clear(); // Unless the user is asked, the state folder says which site this is.
     if (asking) {
         const std::optional<Hosting> chosen = askForSite(m_workspace, m_window);
         if (!chosen) {
@@ -68,7 +68,7 @@ void RunFlow::deploy() {
     } else if (confirmDeploy(m_workspace, m_window) && prepare()) {
         try {
             deployToOthers(m_workspace, m_hosting.discard,
-                           [this](const QString& outcome) { emit cautioning(outcome); });
+                           [this](const QString& outcome) { emit bannerChanged(outcome); });
             // This site comes last, so that it can still reach the others where the new file changes the bus.
             launch(false);
         } catch (const Error& error) {
@@ -128,7 +128,7 @@ void RunFlow::pauseOrResume() {
     }
 }
 
-Mark RunFlow::summary() const {
+StatusMark RunFlow::summary() const {
     const Phase phase = m_workspace.monitor().phase();
     if (phase == Phase::Starting || phase == Phase::Stopping) {
         return {phase == Phase::Starting ? tr("Starting…") : tr("Stopping…"), "waiting"};
@@ -156,7 +156,7 @@ Mark RunFlow::summary() const {
     countTroubled(m_workspace.snapshot().applies);
     countTroubled(m_workspace.snapshot().clients);
 
-    Mark mark = markOf(State::Running);
+    StatusMark mark = markOf(State::Running);
     QStringList parts;
     if (phase == Phase::Attached) {
         parts << tr("Attached");

@@ -15,41 +15,36 @@ class FileFlow;
 class Workspace;
 struct Discards;
 
-/// Starting the engine, and bringing a draft into it.
+/// The Run menu's operations: start, apply the draft, deploy, and pause or resume all wires. It asks before a draft
+/// discards queued messages or drops a replication slot. The Workspace and the FileFlow must outlive it.
 class RunFlow final : public QObject {
     Q_OBJECT
 
 public:
     RunFlow(Workspace& workspace, FileFlow& files, QWidget* window);
 
-    /// Saves, then starts the engine or has it reload.
-    void start();
-    /// The same, but it always asks which site this machine is.
-    void startAsSite();
-    /// Saves, sends the file to the other sites, and then has this one reload.
-    void deploy();
+    void start();       ///< Saves, then starts the engine or reloads the running one.
+    void startAsSite(); ///< Like start(), but always asks which site this machine is.
+    void deploy();      ///< Saves, sends the file to the other sites, then reloads the local one.
     void setAllSwitches(bool on);
     /// Whether every wire is switched off.
     [[nodiscard]] bool isPaused() const;
-    /// Switches all wires off, or else those on again that it had switched off.
+    /// Switches all wires off or, if isPaused(), switches on those that the last pause switched off.
     void pauseOrResume();
 
-    /// The whole topology in a few words.
-    [[nodiscard]] Mark summary() const;
+    [[nodiscard]] StatusMark summary() const; ///< The state of the whole topology, for the toolbar.
 
 signals:
-    /// Errors stand in the way, and the first has been selected.
-    void blocked(const QString& why);
+    void blocked(const QString& why); ///< Errors prevent the start. The first one's element is selected.
     void starting();
-    /// An edit has a consequence beyond the window. An empty text withdraws it.
-    void cautioning(const QString& text);
+    /// The banner's text: a slot that the draft would drop, or a deployment's result. An empty text withdraws it.
+    void bannerChanged(const QString& text);
 
 private:
-    /// Whether the draft is sound and saved, and the user accepts what it leads to.
-    bool prepare();
+    bool prepare(); ///< Checks the draft, confirms its consequences and saves it. False if any of these fails.
     void launch(bool asking);
     void block(const Problems& problems);
-    /// The draft, with the names that the engine knows its elements by.
+    /// The expanded draft, under the running topology's element names.
     [[nodiscard]] Topology draftAsRun() const;
     bool mayDiscard(const QString& count, const QString& ways);
     bool mayDiscardQueued(const Discards& discards);

@@ -38,8 +38,8 @@ QString awayText(const Recipients& recipients) {
                : Text::tr("Out of reach, and left as they are: %1.").arg(listText(recipients.away));
 }
 
-/// What has come of a deployment so far.
-struct Round {
+/// The results of a deployment so far.
+struct DeployProgress {
     Recipients recipients;
     qsizetype pending = 0;
     QStringList taken;
@@ -109,7 +109,7 @@ bool confirmDeploy(Workspace& workspace, QWidget* parent) {
 
 void deployToOthers(Workspace& workspace, bool discard, const std::function<void(const QString&)>& done) {
     const std::string text = decodeText(readFile(workspace.topology().file));
-    const auto round = std::make_shared<Round>(Round{recipientsOf(workspace)});
+    const auto round = std::make_shared<DeployProgress>(DeployProgress{recipientsOf(workspace)});
     round->pending = round->recipients.reachable.size();
     if (round->pending == 0) {
         done(round->text());

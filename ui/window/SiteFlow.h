@@ -8,18 +8,19 @@
 
 class QWidget;
 
-/// The steps of starting and updating that only a topology with sites has.
+/// The extra steps of starting and updating a topology that has sites: choosing the local site, and deploying.
 namespace redoweave::ui {
 
 class Workspace;
 
-/// Asks what this machine is to run. Nothing for Cancel.
+/// Asks which site this machine runs. Nullopt for Cancel.
 std::optional<Hosting> askForSite(Workspace& workspace, QWidget* parent);
 
 /// Whether the user wants the draft sent to the other sites.
 bool confirmDeploy(Workspace& workspace, QWidget* parent);
 
-/// Sends the saved file to each other site that runs another revision, and then calls `done` with what came of it.
+/// Sends the saved file to each reachable site that runs another revision, then calls `done` with a summary of the
+/// results. Throws Error if the file cannot be read.
 void deployToOthers(Workspace& workspace, bool discard, const std::function<void(const QString&)>& done);
 
 } // namespace redoweave::ui

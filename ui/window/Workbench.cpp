@@ -57,8 +57,8 @@ QWidget* Workbench::paletteColumn() {
     auto* side = new QFrame;
     setLook(side, "sidebar");
     side->setFixedWidth(172);
-    auto* kinds = new Palette(Palette::Stock::Nodes);
-    auto* patterns = new Palette(Palette::Stock::Templates);
+    auto* kinds = new Palette(Palette::Contents::Nodes);
+    auto* patterns = new Palette(Palette::Contents::Templates);
     connect(kinds, &Palette::kindChosen, this, [this](Stencil kind) { m_canvas->add(kind); });
     connect(patterns, &Palette::templateChosen, this, [this](const Topology& piece) { m_canvas->addTemplate(piece); });
     QBoxLayout* parts = column(side, 7, 3);

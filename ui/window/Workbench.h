@@ -14,7 +14,8 @@ class Workspace;
 /// In the order of their tabs.
 enum class Pane { Charts, Problems, Errors, Conflicts, Log, Propagations, Events, Queue, Trace, Compare };
 
-/// The panes around the canvas. It remembers their sizes.
+/// The window's page for an open topology: the palette, canvas, inspector and panes, in splitters whose sizes are saved
+/// in QSettings. The Workspace must outlive it.
 class Workbench final : public QWidget {
     Q_OBJECT
 
