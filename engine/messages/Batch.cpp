@@ -22,7 +22,7 @@ fs::path batchFile(const fs::path& topologyFile, std::uint64_t id) {
     return stateFolderOf(topologyFile) / (std::to_string(id) + ".batch");
 }
 
-/// A sender locks its file before it writes to it, and keeps the lock for as long as it lives.
+/// Deletes the batch files of dead senders. A sender holds a lock on its file from before its first write.
 void clearAbandoned(const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         try {
@@ -38,9 +38,9 @@ void clearAbandoned(const fs::path& folder) {
 }
 
 /// Cuts input into lines, which may end in LF, CRLF or CR.
-class Lines {
+class LineSplitter {
 public:
-    explicit Lines(const Batch::Input& input) : m_input(input) {}
+    explicit LineSplitter(const Batch::Input& input) : m_input(input) {}
 
     /// Valid until the next call. Nothing at the end.
     std::optional<std::string_view> next() {
@@ -99,7 +99,7 @@ private:
     bool m_afterReturn = false;
 };
 
-/// Files that were joined have a byte-order mark inside, and DOS ends one with Ctrl+Z.
+/// Strips byte-order marks, which concatenated files have inside, trailing blanks, and the Ctrl+Z that ends a DOS file.
 std::string_view withoutMarks(std::string_view line) {
     while (line.starts_with("\xef\xbb\xbf")) {
         line.remove_prefix(3);
@@ -119,7 +119,7 @@ Batch::Batch(const Topology& topology, const std::string& queue, const Input& in
     const Folders folders(topology, *node);
     ChunkWriter writer({}, [this](const ChunkPtr& chunk) { store(*chunk); });
     writer.begin({});
-    Lines lines(input);
+    LineSplitter lines(input);
     try {
         while (const std::optional<std::string_view> line = lines.next()) {
             if (const std::string_view text = withoutMarks(*line); !text.empty()) {

@@ -8,14 +8,15 @@
 
 namespace redoweave {
 
-/// One transaction of users' messages on its way from whoever sends it to the engine. It lies in the state folder, so
-/// that it can be of any size, and goes with this object. The next one clears away those of senders that died.
+/// Spools one transaction of users' messages to a file in the state folder, so that a sender can hand the engine any
+/// amount by id. Keep the object until command::Enqueue returns: its destructor deletes the file. The file is locked
+/// while its sender lives, and the next batch deletes those of senders that crashed. Blocks the sender.
 class Batch {
 public:
     /// Fills the span with the next bytes, and returns how many. 0 at the end.
     using Input = std::function<std::size_t(std::span<char>)>;
 
-    /// Reads JSON Lines to their end. Throws Error, whose element is `source` and the number of the line at fault.
+    /// Spools JSON Lines from `input` to its end. Throws Error, whose element is `source` and the faulty line's number.
     Batch(const Topology& topology, const std::string& queue, const Input& input, const std::string& source);
     ~Batch();
     Batch(const Batch&) = delete;
@@ -24,7 +25,7 @@ public:
     [[nodiscard]] std::uint64_t id() const { return m_id; }
     [[nodiscard]] std::uint64_t messages() const { return m_messages; }
 
-    /// Hands over the chunks of a batch, in the engine.
+    /// The engine's side: calls `take` with each chunk of the batch `id`, in order. Throws Error.
     static void read(const std::filesystem::path& topologyFile, std::uint64_t id,
                      const std::function<void(const Chunk&)>& take);
 

@@ -16,8 +16,8 @@ namespace {
 
 constexpr std::size_t partSize = std::size_t{256} << 10U;
 
-/// Nothing where it is something else, such as a folder or a pipe, which is then not even opened.
-std::optional<File> openPlainFile(const FilePlace& place) {
+/// Opens a regular file for reading. Anything else, such as a folder or a pipe, is not even opened, and gives nothing.
+std::optional<File> openPlainFile(const FileLocation& place) {
     const std::filesystem::path name = place.path.filename();
     struct stat status {};
     if (::fstatat(place.folder.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0 && !S_ISREG(status.st_mode)) {
@@ -38,7 +38,7 @@ auto versionOf(const File& file) {
 
 File openToSend(const Folders& folders, const std::string& directory, const std::string& name) {
     try {
-        const FilePlace place = placeIn(folders, directory, name, false);
+        const FileLocation place = resolveFile(folders, directory, name, false);
         std::optional<File> file = openPlainFile(place);
         return file ? std::move(*file) : throw Error(notices::notAFile(place.path));
     } catch (const std::exception& exception) {
@@ -69,10 +69,10 @@ void sendFile(const Folders& folders, const std::string& directory, const std::s
 }
 
 Landing::Landing(const Folders& folders, const FilePart& file, const std::string& receiver)
-    : m_place(placeIn(folders, file.directory, file.name, true)) {
+    : m_place(resolveFile(folders, file.directory, file.name, true)) {
     Descriptor draft(::openat(m_place.folder.get(), ".", O_TMPFILE | O_RDWR | O_CLOEXEC, m_place.fileMode()));
     if (!draft && errno == EOPNOTSUPP) {
-        // The same name each time, so that what a kill leaves is taken up again.
+        // The name is the same each time, so that a retry replaces the draft that a crash left.
         m_draftName = ".redoweave-" + std::to_string(hashOf(file.name, hashOf(receiver))) + ".part";
         ::unlinkat(m_place.folder.get(), m_draftName.c_str(), 0);
         draft = Descriptor(::openat(m_place.folder.get(), m_draftName.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC,

@@ -4,29 +4,30 @@
 
 namespace redoweave {
 
-/// Adds a file to the sink's open transaction, part by part. From then on the queues hold its bytes, and the file
-/// itself may change or go. Throws Error.
+/// Reads a file and adds it to the sink's open transaction, one Message for each part. Afterwards the file may change
+/// or be deleted. Blocks on file I/O. Throws Error, also if the file changes while it is read.
 void sendFile(const Folders& folders, const std::string& directory, const std::string& name, ChangeSink& sink);
 
-/// Writes one file from its parts. It gets its name only when it is whole and synced, and never takes another file's.
+/// Reassembles one file from its parts, on the apply's thread. The parts go to a draft, which gets the file's name only
+/// when whole and synced, so a crash leaves no partial file under that name. Never overwrites. All calls throw Error.
 class Landing {
 public:
-    /// `receiver` tells it from another landing of the same file. Throws Error, as do the others.
+    /// `receiver` keeps the draft apart from another apply's draft of the same file.
     Landing(const Folders& folders, const FilePart& file, const std::string& receiver);
     ~Landing();
     Landing(const Landing&) = delete;
     Landing& operator=(const Landing&) = delete;
 
-    void add(const Message& part);
-    /// After the last part. An equal file that is there already counts as this one.
+    void add(const Message& part); ///< Parts must come in order; their offsets and checksums are verified.
+    /// Syncs and names the file after its last part. An equal file that exists already counts as success.
     void finish();
 
 private:
     [[nodiscard]] bool link() const;
     [[nodiscard]] bool equalsDraft(const File& other) const;
 
-    FilePlace m_place;
-    std::string m_draftName; ///< Empty where the file system can make a file that has none.
+    FileLocation m_place;
+    std::string m_draftName; ///< Empty where the file system supports unnamed files (O_TMPFILE).
     std::optional<File> m_draft;
     std::uint64_t m_written = 0;
     std::uint64_t m_checksum = 0;

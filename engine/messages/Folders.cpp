@@ -48,12 +48,12 @@ Folders::Folders(const Topology& topology, const NodeSpec& home) : node(home.nam
     }
 }
 
-mode_t FilePlace::fileMode() const {
+mode_t FileLocation::fileMode() const {
     struct stat status {};
     return ::fstat(folder.get(), &status) == 0 && (status.st_mode & S_ISGID) != 0 ? 0660 : 0600;
 }
 
-FilePlace placeIn(const Folders& folders, const std::string& directory, const std::string& name, bool create) {
+FileLocation resolveFile(const Folders& folders, const std::string& directory, const std::string& name, bool create) {
     const auto found = folders.directories.find(directory);
     if (found == folders.directories.end()) {
         throw Error(notices::unknownDirectory(folders.node, directory));
@@ -68,8 +68,8 @@ FilePlace placeIn(const Folders& folders, const std::string& directory, const st
         syncFolder(fs::canonical(found->second).parent_path());
     }
     const fs::path root = fs::canonical(found->second);
-    FilePlace place{Descriptor(::open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
-                    fs::weakly_canonical(root / relative)};
+    FileLocation place{Descriptor(::open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
+                       fs::weakly_canonical(root / relative)};
     if (!isWithin(place.path, root)) {
         throw leaves();
     }
@@ -81,7 +81,7 @@ FilePlace placeIn(const Folders& folders, const std::string& directory, const st
         throw Error(notices::fileInUse(place.path));
     }
 
-    // A link that is still in the path leads nowhere, or was made just now.
+    // A symbolic link that is still in the path is dangling, or was made just now.
     const fs::path way = place.path.lexically_relative(root);
     for (auto step = way.begin(); place.folder; ++step) {
         struct stat status {};

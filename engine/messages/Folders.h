@@ -8,31 +8,31 @@
 
 namespace redoweave {
 
-/// The folders in which one node's file messages begin and end.
+/// A node's named directories, from which file messages are read and into which they are written.
 struct Folders {
     Folders() = default;
     Folders(const Topology& topology, const NodeSpec& home);
 
     std::string node;
     std::map<std::string, std::filesystem::path> directories;
-    /// The databases and the state. To open one of those files and close it would drop this process's locks on it.
+    /// The databases and the state folder. Opening and closing one of their files would drop our locks on it.
     std::vector<std::filesystem::path> guarded;
 
     bool operator==(const Folders&) const = default;
 };
 
-/// Where a file of a message is, or is to be.
-struct FilePlace {
-    Descriptor folder; ///< Held open, so that no link made later can lead elsewhere.
+/// The resolved location of a message's file, which need not exist yet.
+struct FileLocation {
+    Descriptor folder; ///< The parent folder, held open so that a symbolic link made later cannot redirect the path.
     std::filesystem::path path;
 
-    /// The permissions for a new file there. Those of the original do not travel, so it is for its owner alone, unless
-    /// the folder has the setgid bit, by which it is shared with a group.
+    /// The permissions for a new file here, since the original's do not travel: 0600, or 0660 if the folder has the
+    /// setgid bit, by which it is shared with a group.
     [[nodiscard]] mode_t fileMode() const;
 };
 
-/// Follows the links in `name` that stay inside the directory. With `create`, it makes missing folders. Throws Error
-/// for a name that leaves the directory, or is guarded.
-FilePlace placeIn(const Folders& folders, const std::string& directory, const std::string& name, bool create);
+/// Resolves `name` in one of the directories, following symbolic links that stay inside it. With `create`, makes
+/// missing folders. Blocks on file I/O. Throws Error for a name that leaves the directory or is guarded.
+FileLocation resolveFile(const Folders& folders, const std::string& directory, const std::string& name, bool create);
 
 } // namespace redoweave

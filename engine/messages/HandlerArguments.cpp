@@ -14,14 +14,14 @@ namespace {
 
 constexpr std::size_t prefixSize = std::string_view("new_").size();
 
-/// What a parameter's name cannot hold is written as an underscore.
+/// Whether `name` stands for `column`. Characters that a parameter's name cannot hold are written as underscores.
 bool standsFor(std::string_view name, std::string column) {
     std::replace_if(
         column.begin(), column.end(), [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, '_');
     return sql::sameName(name, column);
 }
 
-/// The number of columns where it names none.
+/// The index of the column that an old_ or new_ parameter names, or columns.size() if it names none.
 std::size_t columnOf(const std::vector<std::string>& columns, const std::string& parameter) {
     const std::string_view name = std::string_view(parameter).substr(prefixSize);
     const auto written = std::find_if(columns.begin(), columns.end(),

@@ -4,7 +4,8 @@
 
 namespace redoweave {
 
-/// What a handler's parameters stand for, given one LCR or message. Its arguments must outlive it.
+/// Supplies the values of a handler's SQL parameters, such as :new_id or :origin, for one LCR or message. The
+/// constructor's arguments must outlive this object, and the object its results. For one thread at a time.
 class HandlerArguments {
 public:
     HandlerArguments(const Lcr& lcr, const TransactionHeader& transaction, const std::string& origin)

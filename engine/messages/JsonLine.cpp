@@ -13,11 +13,11 @@ namespace {
 using Json = nlohmann::json;
 using Type = JsonNode::Type;
 
-/// The line, "lcr", a row, and a value such as {"blob": …}.
+/// The four levels are the line, "lcr", a row, and a value such as {"blob": …}.
 constexpr std::size_t deepestStructure = 4;
 constexpr std::size_t rowDepth = 3;
 
-class Builder final : public Json::json_sax_t {
+class TreeBuilder final : public Json::json_sax_t {
 public:
     JsonNode root;
 
@@ -115,7 +115,7 @@ private:
     }
 
     std::vector<JsonNode*> m_open;
-    std::size_t m_textDepth = 0; ///< Of the brackets that are open in the last of those.
+    std::size_t m_textDepth = 0; ///< Brackets that are open in the text of m_open.back().
     std::string m_key;
 };
 
@@ -126,7 +126,7 @@ JsonNode parseJsonLine(std::string_view line) {
     if (const std::size_t zero = line.find('\0'); zero != std::string_view::npos) {
         throw Error(notices::lineNotJson(zero + 1));
     }
-    Builder builder;
+    TreeBuilder builder;
     Json::sax_parse(line, &builder);
     return std::move(builder.root);
 }

@@ -16,13 +16,13 @@ struct JsonNode {
     enum class Type { Null, Boolean, Integer, Real, String, Object, Array };
 
     Type type = Type::Null;
-    std::string key;  ///< Its name in the object above.
+    std::string key;  ///< The node's key in its parent object.
     std::string text; ///< A string's characters, or else its JSON. Empty for an object or a list that has children.
     std::vector<JsonNode> children;
 };
 
-/// The outer object's "payload", and whatever lies deeper than a message's own structure, stays text, so that its size
-/// costs no more than the line's. Throws Error.
+/// Parses one line of JSON. The outer object's "payload", and whatever lies deeper than a message's own structure,
+/// stays text, so that the tree takes no more memory than the line. Throws Error.
 JsonNode parseJsonLine(std::string_view line);
 
 } // namespace redoweave

@@ -18,10 +18,10 @@ namespace {
 using Type = JsonNode::Type;
 using Form = LoggedValue::Form;
 
-/// An object's members, each known and given once.
-class Members {
+/// The members of a JSON object. The constructor throws Error for an unknown or repeated key.
+class JsonMembers {
 public:
-    Members(const JsonNode& object, const std::vector<std::string>& known) : m_object(object) {
+    JsonMembers(const JsonNode& object, const std::vector<std::string>& known) : m_object(object) {
         for (const JsonNode& member : object.children) {
             if (std::count(known.begin(), known.end(), member.key) == 0 ||
                 !m_members.emplace(member.key, &member).second) {
@@ -30,7 +30,7 @@ public:
         }
     }
 
-    /// Null where it is absent or null.
+    /// Null if the member is absent or is JSON's null.
     [[nodiscard]] const JsonNode* find(const std::string& key) const {
         const auto found = m_members.find(key);
         return found != m_members.end() && found->second->type != Type::Null ? found->second : nullptr;
@@ -50,7 +50,7 @@ private:
     std::map<std::string, const JsonNode*> m_members;
 };
 
-/// What JSON has no spelling for is an object that names its kind.
+/// Reads a value that JSON cannot express, and that is written as an object naming its kind, such as {"blob": "00ff"}.
 std::optional<Value> spelledOut(const JsonNode& member, std::string& bytes) {
     if (member.type != Type::String) {
         return std::nullopt;
@@ -85,7 +85,7 @@ Value columnValue(const JsonNode& column, std::string& bytes) {
 }
 
 /// The columns of a user's LCR: those of its new row, and then those that only its old one has.
-class Columns {
+class LcrColumns {
 public:
     void take(const JsonNode& row, Row& values) {
         std::set<std::size_t> seen;
@@ -123,13 +123,13 @@ Operation operationNamed(const std::string& name) {
 }
 
 void readLcr(const JsonNode& lcr, ChangeSink& sink) {
-    const Members members(lcr, {"table", "operation", "old", "new"});
+    const JsonMembers members(lcr, {"table", "operation", "old", "new"});
     const std::string& table = members.name("table");
     if (sql::fits(table, "_redoweave*") || sql::fits(table, "sqlite_*")) {
         throw Error(notices::reservedName(table));
     }
     RowChange change{operationNamed(members.name("operation"))};
-    Columns columns;
+    LcrColumns columns;
     const auto take = [&](const char* key, bool wanted, Row& values) {
         const JsonNode* row = members.find(key);
         if (wanted && (row == nullptr || row->children.empty())) {
@@ -171,7 +171,7 @@ void readMessageLine(std::string_view line, const QueueSpec& queue, const Folder
         readLcr(content, sink);
     } else if (content.key == "file") {
         admit(Message{PayloadKind::File});
-        const Members members(content, {"directory", "name"});
+        const JsonMembers members(content, {"directory", "name"});
         sendFile(folders, members.name("directory"), members.name("name"), sink);
     } else if (content.key == "bytes") {
         std::string bytes;

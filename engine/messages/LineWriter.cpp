@@ -9,7 +9,7 @@
 namespace redoweave {
 namespace {
 
-/// Writes no more of any one value than a line of `longest` bytes can show.
+/// Formats an LCR as a line of JSON. Each value is cut to `longest` bytes, since a line that long can show no more.
 class LineWriter {
 public:
     explicit LineWriter(std::size_t longest) : m_longest(longest) {}

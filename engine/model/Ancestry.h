@@ -6,26 +6,26 @@
 
 namespace redoweave {
 
-/// Says that a table or a virtual table holds values of another table, from which the application has copied them.
+/// Records that a table or a virtual table holds values which the application copied from another table, the original.
 struct Borrowing {
     /// The numbers are stored.
     enum class Kind : std::uint8_t {
         Rows,   ///< Its rows are the original's, as in the scratch table of a rebuild.
-        Values, ///< One of its columns has values of one of the original's.
-        Index,  ///< It is a virtual table that is built from the original, or a part or a user of such a one.
+        Values, ///< One of its columns holds values of a column of the original.
+        Index,  ///< It is a virtual table built from the original, or a part or a user of such a virtual table.
     };
 
     Kind kind = Kind::Rows;
     std::string borrower;             ///< The column for Values, and the virtual table for Index.
     std::vector<std::string> tables;  ///< Every name under which a rule may know the original.
-    std::vector<std::string> columns; ///< The same for those of the original's columns that are concerned.
-    bool fromFirstRow = false;        ///< No row of the table was sent before this was known.
+    std::vector<std::string> columns; ///< Every name under which a rule may know the original's columns concerned.
+    bool fromFirstRow = false;        ///< The borrowing was detected before any row of the table was sent.
 
     bool operator==(const Borrowing&) const = default;
 };
 
-/// Where a table's values have been before. It travels with each of the table's changes, so that every element's rules
-/// can follow a rename or a copy and still remember nothing. A capture records only what some rule cares about.
+/// A table's former names, its columns' former names, and the tables whose values it holds. It travels with each of the
+/// table's LCRs, so that rules follow renames and copies without keeping state. A capture records only what rules need.
 struct Ancestry {
     std::vector<std::string> formerNames;                          ///< Oldest first.
     std::map<std::string, std::vector<std::string>> formerColumns; ///< By the present name; oldest first.

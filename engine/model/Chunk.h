@@ -6,22 +6,23 @@
 
 namespace redoweave {
 
-/// Marks the chunks of a copy.
+/// Marks a chunk as part of a copy (an initial load or a refill), and says whom the copy is for.
 struct CopyLabel {
-    std::map<std::string, std::uint64_t> requests; ///< Whom it is for: each apply's request id.
-    std::string table;                             ///< The one in hand when this chunk was cut.
-    std::uint32_t permille = 0;                    ///< How much of the copy ends with this chunk.
-    bool emptied = false;                          ///< Its rows were left behind, as none of those applies lay ahead.
+    std::map<std::string, std::uint64_t> requests; ///< The applies that asked for the copy, each with its request id.
+    std::string table;                             ///< The table that was being copied when this chunk was cut.
+    std::uint32_t permille = 0;                    ///< The copy's progress at the end of this chunk.
+    bool emptied = false; ///< The rows were dropped, since no apply in `requests` lies downstream.
 };
 
+/// The range of a stream that a chunk covers, and what a queue or a link needs to know without decoding the payload.
 struct ChunkHeader {
     StreamId stream = 0;
     Position start;
-    Scn through = 0;       ///< The last transaction that it holds, or holds a part of.
-    bool last = true;      ///< False when that transaction goes on in the next chunk.
-    RunId previousRun = 0; ///< Of transaction `start.scn`.
+    Scn through = 0;       ///< The last transaction that the chunk covers, wholly or in part.
+    bool last = true;      ///< False if transaction `through` continues in the next chunk.
+    RunId previousRun = 0; ///< The run that captured transaction `start.scn`.
     RunId run = 0;
-    Time time; ///< Of its first transaction.
+    Time time; ///< Of the chunk's first transaction.
     std::uint64_t messages = 0;
     std::optional<CopyLabel> copy;
     std::vector<std::string> passed; ///< The nodes in its transactions' paths, so that a hop need not decode them.
@@ -32,20 +33,20 @@ struct ChunkHeader {
 class Chunk;
 using ChunkPtr = std::shared_ptr<const Chunk>;
 
-/// What queues hold and links carry: some whole transactions, or one part of a large one, with the range of the
-/// stream that it covers. It names its own tables, so it can be read alone. Immutable, and shared between queues.
+/// The unit that queues hold and links carry: some whole transactions, or one part of a large one, with the range of
+/// the stream that it covers. A chunk has its tables' shapes, so it decodes alone. Immutable, so threads may share it.
 class Chunk {
 public:
     /// The payload is `tables` followed by `records`.
     Chunk(ChunkHeader header, std::string_view tables, std::string_view records);
-    /// Verifies stored or received bytes. `source` names where they came from, for the Error.
+    /// Verifies the checksum of stored or received bytes. Throws Error, in which `source` names where they came from.
     Chunk(std::string bytes, std::string_view source);
 
     [[nodiscard]] const ChunkHeader& header() const { return m_header; }
     [[nodiscard]] std::string_view bytes() const { return m_bytes; }
     [[nodiscard]] std::string_view payload() const { return bytes().substr(m_payloadStart, m_payloadSize); }
 
-    /// The same range with nothing in it.
+    /// A chunk that covers the same range and has no payload, so that a receiver's position still advances.
     [[nodiscard]] ChunkPtr emptied() const;
 
 private:

@@ -6,15 +6,16 @@
 
 namespace redoweave {
 
-/// Fills one chunk whose range is given, leaving out the transactions that stay empty.
+/// Builds exactly one chunk for a given range of a stream, as when rules rewrite a chunk. It keeps the transactions'
+/// SCNs, and leaves out whole transactions that get no LCR. Call finish() once, at the end. For one thread at a time.
 class ChunkFiller final : public ChangeSink {
 public:
     explicit ChunkFiller(ChunkHeader header) : m_header(std::move(header)) { m_header.messages = 0; }
 
-    /// The header must last until the next one.
+    /// `header` must stay valid until the next begin(), since it is written only with the transaction's first LCR.
     void begin(const TransactionHeader& header) override {
         m_waiting = &header;
-        if (m_header.copy || !m_header.last || m_header.start.part > 0) { // Its other parts may have something.
+        if (m_header.copy || !m_header.last || m_header.start.part > 0) { // Other parts may hold LCRs.
             open(0);
         }
     }

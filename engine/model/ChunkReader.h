@@ -5,12 +5,13 @@
 
 namespace redoweave {
 
-/// Decodes a chunk, which must outlive it. Throws Error on a malformed one.
+/// Iterates over a chunk's transactions and LCRs. The chunk must outlive the reader and the values that it returns.
+/// Throws Error on a malformed chunk. For one thread at a time; several readers may share a chunk.
 class ChunkReader {
 public:
     explicit ChunkReader(const Chunk& chunk);
 
-    /// Moves to the next transaction, or part of one, passing over what is left of this one. Null after the last.
+    /// Skips the rest of the current transaction, and moves to the next transaction or part. Null after the last.
     const TransactionHeader* nextTransaction();
     /// The transaction's next LCR, valid until the next call. Null after its last. A new value is Unchanged only
     /// where the old one was not logged.

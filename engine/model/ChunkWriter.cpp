@@ -54,7 +54,7 @@ void ChunkWriter::add(const RowChange& change) {
 }
 
 void ChunkWriter::add(const SchemaChange& change) {
-    // Building an index takes long, and only between two chunks of a copy can a target let other writers in.
+    // Building an index takes long, and a target can yield the write lock only between two chunks of a copy.
     if (m_header.copy && m_openMessages > 0 && change.after && change.after->type == ObjectType::Index) {
         cut(m_records.size(), std::exchange(m_openMessages, 0), m_scn + 1, false);
     }

@@ -6,15 +6,16 @@
 
 namespace redoweave {
 
-/// Numbers transactions and cuts them into chunks. A transaction with no LCR takes no SCN, unless it is a copy.
+/// Assigns SCNs to transactions and packs them into chunks. A transaction with no LCR takes no SCN, unless it is a
+/// copy. Calls `deliver` synchronously as chunks fill; call flush() for the rest. For one thread at a time.
 class ChunkWriter final : public ChangeSink {
 public:
     struct Start {
         StreamId stream = 0;
-        Scn scn = 0; ///< The last one used.
+        Scn scn = 0; ///< The last SCN already assigned.
         RunId previousRun = 0;
         RunId run = 0;
-        bool keepAllOldValues = true; ///< Or only those of the key and the changed columns.
+        bool keepAllOldValues = true; ///< False keeps only those of the key and the changed columns.
         std::size_t chunkSize = std::size_t{256} << 10U;
     };
 
@@ -27,7 +28,7 @@ public:
     void addMessage(const Message& message) override;
     void end() override;
 
-    /// Begins a transaction that is a copy. It shares no chunk with another.
+    /// Replaces begin() for a copy, which shares no chunk with another transaction. `requests` is as in CopyLabel.
     void beginCopy(TransactionHeader header, std::map<std::string, std::uint64_t> requests);
     void setCopyProgress(const std::string& table, double fraction);
     /// Delivers the transactions that have ended.
@@ -43,7 +44,7 @@ private:
     Start m_start;
     std::function<void(ChunkPtr)> m_deliver;
     Scn m_scn;
-    ChunkHeader m_header; ///< Of the chunk in the making.
+    ChunkHeader m_header; ///< Of the chunk being built.
     PayloadWriter m_records;
     std::size_t m_endedSize = 0; ///< How much of m_records belongs to transactions that have ended.
     std::uint64_t m_endedMessages = 0;

@@ -4,44 +4,44 @@
 
 namespace redoweave {
 
-/// A row that is not at a target as its origins and the rules would have it. Long values are cut short.
+/// A target row that differs from what its origins and the rules say it should be. Long values are truncated.
 struct RowDifference {
     enum class Kind { Missing, Extra, Different };
 
     std::string table;
     Kind kind = Kind::Missing;
-    std::vector<std::string> key;       ///< Empty where no key tells this row from others.
+    std::vector<std::string> key;       ///< Empty if no key identifies the row.
     std::vector<LoggedValue> expected;  ///< Empty for an extra row.
-    std::vector<LoggedValue> found;     ///< Empty for a missing one.
-    std::vector<std::string> differing; ///< The columns, of a different one.
+    std::vector<LoggedValue> found;     ///< Empty for a missing row.
+    std::vector<std::string> differing; ///< The columns that differ, for Kind::Different.
     bool repaired = false;
 };
 
-/// How far a comparison has come. Once it is done, what it found, and one page of the differences.
+/// The answer to command::Compare: the job's progress and, once it is done, its totals and one page of differences.
 struct ComparisonReport {
     enum class Phase { Hashing, Narrowing, Repairing, Done };
 
     Phase phase = Phase::Hashing;
     double fraction = 0; ///< Of the phase.
     std::uint64_t tables = 0;
-    std::uint64_t rows = 0;      ///< The target's, in those tables.
-    std::uint64_t unsettled = 0; ///< Rows that were left out, since a change to each is on its way.
+    std::uint64_t rows = 0;      ///< The target's rows in the compared tables.
+    std::uint64_t unsettled = 0; ///< Rows that were skipped because a change to them is in flight.
     std::uint64_t total = 0;     ///< Differences.
     std::uint64_t repaired = 0;
     std::vector<Notice> notices; ///< What was not compared or repaired, and why.
     std::vector<RowDifference> differences;
 };
 
-/// A piece of what a capture has worked out for a comparison.
+/// The answer to command::ConsultCapture: one piece of the encoded reply of a capture's CompareWorker.
 struct CaptureAnswer {
     bool ready = false;
     std::string piece;      ///< In hexadecimal.
-    std::uint64_t size = 0; ///< Of the whole, in bytes.
+    std::uint64_t size = 0; ///< Of the whole reply, in bytes.
 };
 
 namespace command {
 
-/// Starts, reads or ends a comparison of an apply's target with its origins. One that nobody reads ends by itself.
+/// Starts, reads or ends a comparison of an apply's target with its origins. A job that nobody reads ends by itself.
 struct Compare {
     enum class Action { Start, Read, End };
 
@@ -54,14 +54,14 @@ struct Compare {
     std::uint64_t from = 0;          ///< The index of the first difference wanted.
 };
 
-/// What a comparison asks of a capture, which may be on another site. It is repeated until the answer is ready.
+/// Sends one request of a comparison to a capture, which may be on another site. Repeat it until the answer is ready.
 struct ConsultCapture {
     using Answer = CaptureAnswer;
     std::string capture;
     std::uint64_t job = 0;
-    std::uint64_t step = 0;   ///< Numbers the job's questions from 1. 0 ends the job.
-    std::string question;     ///< In hexadecimal. Needed only the first time.
-    std::uint64_t offset = 0; ///< Of the piece wanted.
+    std::uint64_t step = 0;   ///< Numbers the job's requests from 1. 0 ends the job.
+    std::string question;     ///< The encoded request, in hexadecimal. Needed only in a step's first call.
+    std::uint64_t offset = 0; ///< Of the wanted piece within the reply.
 };
 
 } // namespace command

@@ -5,7 +5,7 @@
 
 namespace redoweave {
 
-/// The numbers are stored.
+/// How an incoming change disagrees with the target. The numbers are stored.
 enum class ConflictKind : std::uint8_t {
     Update,     ///< The row differs in a column that an update changes.
     Delete,     ///< The row differs from the one that was deleted.
@@ -13,31 +13,31 @@ enum class ConflictKind : std::uint8_t {
     MissingRow,
 };
 
-/// One change beside the target's row, for people. A list leaves out the values that it does not have, and is empty
-/// where there is no such row.
+/// One change beside the target's current row, for display. `old`, `incoming` and `current` omit unknown values, and
+/// are empty where there is no such row.
 struct ChangeDetail {
     std::uint64_t index = 0; ///< Among its transaction's LCRs.
     std::string table;
     std::string operation; ///< As in a LogEntry, or "message".
-    std::string sql;       ///< Of a schema change. For a message, its line of JSON.
+    std::string sql;       ///< A schema change's SQL, or a message's line of JSON.
     std::vector<std::string> columns;
     std::vector<std::string> key;
     std::vector<LoggedValue> old;
     std::vector<LoggedValue> incoming;
     std::vector<LoggedValue> current;
-    bool fails = false; ///< The transaction does not get past this one.
+    bool fails = false; ///< This is the change at which the transaction fails.
 };
 
-/// Some of the changes of a transaction in the error queue, in order. The one that fails is always among them.
+/// A page of the changes of a transaction in the error queue, in order. The failing change is always included.
 struct ErrorDetail {
     std::vector<ChangeDetail> changes;
     std::uint64_t total = 0;
 };
 
-/// A value to use in place of the one that a queued change has.
+/// A user's replacement for one value of a change in the error queue, used when the transaction is retried.
 struct ValueEdit {
     std::uint64_t index = 0; ///< As in ChangeDetail.
-    bool old = false;        ///< Or else the incoming one.
+    bool old = false;        ///< True replaces the old value, false the incoming one.
     LoggedValue value;
 };
 
@@ -51,7 +51,7 @@ struct ResolvedConflict {
     ConflictKind kind = ConflictKind::Update;
     ConflictMethod method = ConflictMethod::Overwrite;
     ChangeDetail change;
-    std::string winner; ///< "incoming", "current", or "both" where they were added.
+    std::string winner; ///< "incoming", "current", or "both" for the additive method.
     std::vector<LoggedValue> lost;
 };
 

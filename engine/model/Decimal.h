@@ -8,18 +8,18 @@
 
 namespace redoweave {
 
-/// A finite decimal number of any length.
+/// An exact, finite decimal number of any length, which can be added, subtracted and compared without rounding.
 class Decimal {
 public:
-    /// Of an integer, of a real's shortest digits, or of text that spells a number and no more.
+    /// Converts an integer, a real (by its shortest round-trip digits) or text that is just a number.
     static std::optional<Decimal> of(const Value& value);
 
-    /// How many places after the point it needs. Negative where it ends in zeros before the point.
+    /// The fewest decimal places that hold the number exactly. Negative if it ends in zeros before the point.
     [[nodiscard]] std::int64_t placesNeeded() const;
-    /// Without an exponent, and with as many places as it was written with.
+    /// The number without an exponent, with as many decimal places as it was written with.
     [[nodiscard]] std::string text() const;
     [[nodiscard]] std::optional<std::int64_t> integer() const;
-    /// The real whose shortest digits it is, if there is one.
+    /// The double whose shortest round-trip digits equal this number, if there is one.
     [[nodiscard]] std::optional<double> real() const;
 
     Decimal operator+(const Decimal& other) const;
@@ -31,7 +31,7 @@ private:
     static std::optional<Decimal> parse(std::string_view text);
 
     bool m_negative = false;
-    std::string m_digits; ///< With no zero in front, so none for 0.
+    std::string m_digits; ///< Without leading zeros, so empty for 0.
     std::size_t m_places = 0;
 };
 

@@ -7,7 +7,7 @@
 
 namespace redoweave {
 
-/// The latest events of one run of the engine. Thread-safe.
+/// A bounded in-memory log of the latest events of one run of the engine. `clock` must outlive it. Thread-safe.
 class EventLog {
 public:
     explicit EventLog(const Clock& clock) : m_clock(clock) {}

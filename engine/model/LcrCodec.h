@@ -3,7 +3,7 @@
 #include "engine/model/Lcr.h"
 #include "engine/support/Bytes.h"
 
-/// The pieces of a chunk's payload: see docs/formats.md.
+/// Encodes and decodes a chunk's records (docs/formats.md). Decoded values point into the reader's bytes.
 namespace redoweave {
 
 /// The first byte of each record. The first three are the values of Operation.
@@ -27,7 +27,7 @@ void encode(ByteWriter& out, const CounterChange& change);
 void encode(ByteWriter& out, const Message& message);
 void encode(ByteWriter& out, const TransactionHeader& header);
 
-/// Whether a target would get the same from both. Ancestries do not count.
+/// Whether two objects have the same definition as a target sees it. Ancestries are ignored.
 bool sameDefinition(const SchemaObject& left, const SchemaObject& right);
 
 /// Encodes `count` values, making room for them all at once.

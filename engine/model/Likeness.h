@@ -2,7 +2,7 @@
 
 #include "engine/model/Lcr.h"
 
-/// Signs, in names and definitions alone, that one table was made from another.
+/// Heuristics, from names and definitions alone, for whether one table was made from another.
 namespace redoweave {
 
 /// Whether `table` has at least half of the original's columns, by their names.

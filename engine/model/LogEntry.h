@@ -7,7 +7,7 @@ namespace redoweave {
 /// Which old values the log browser shows. It can show no more than the capture kept.
 enum class LogLevel { None, Key, All };
 
-/// One old value. `text` holds a number's digits, text that is valid UTF-8, or else bytes in hexadecimal.
+/// One column's value as text, for display and editing: a number's digits, valid UTF-8, or else bytes in hexadecimal.
 struct LoggedValue {
     enum class Form { Null, Integer, Real, Text, Blob, RawText };
 
@@ -16,7 +16,7 @@ struct LoggedValue {
     std::string text;
 };
 
-/// One captured change, for people.
+/// One captured change as the log browser shows it, with SQL to redo and undo it.
 struct LogEntry {
     Scn scn = 0;
     Time time;
@@ -25,12 +25,12 @@ struct LogEntry {
     std::vector<LoggedValue> where;
     std::string redo;                ///< One or more statements, without the last semicolon.
     std::optional<std::string> undo; ///< Absent where the old values that it needs were not logged.
-    std::vector<LoggedValue> key;    ///< Of the row that it leaves, or all its values where there is no key.
+    std::vector<LoggedValue> key;    ///< The resulting row's key, or all its values if the table has no key.
 };
 
 struct LogPage {
     std::vector<LogEntry> entries; ///< May be empty although more follow.
-    Position next;                 ///< Where to go on, now or when more has been captured.
+    Position next;                 ///< Where the next read starts, now or when more has been captured.
     Scn end = 0;                   ///< The capture's latest SCN. There is more while `next.scn` is less.
 };
 

@@ -3,7 +3,7 @@
 #include "engine/model/Native.h"
 #include "engine/support/Bytes.h"
 
-/// See docs/formats/chunk.md.
+/// Encodes and decodes PostgreSQL's definitions in a chunk (docs/formats/chunk.md). Malformed input throws Error.
 namespace redoweave {
 
 void encode(ByteWriter& out, const std::optional<NativeColumn>& column);

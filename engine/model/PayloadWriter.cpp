@@ -81,7 +81,7 @@ ChunkPtr PayloadWriter::cut(ChunkHeader header, std::size_t size) {
     tables.raw(m_tables.view());
     ChunkPtr chunk = std::make_shared<Chunk>(std::move(header), tables.view(), m_records.view().substr(0, size));
     m_records.bytes().erase(0, size);
-    if (m_records.size() == 0) { // Otherwise the records that are left still refer to these.
+    if (m_records.size() == 0) { // Otherwise the remaining records still refer to the tables.
         m_tables.bytes().clear();
         m_tableIndex.clear();
         m_passed.clear();

@@ -7,10 +7,10 @@
 
 namespace redoweave {
 
-/// Encodes the records of a chunk in the making, and the tables that they name.
+/// Encodes records, and the shapes of the tables that they name, until cut() makes a chunk. For one thread at a time.
 class PayloadWriter {
 public:
-    /// Without `keepAllOldValues`, it keeps only those of the key and the changed columns.
+    /// Without `keepAllOldValues`, a row that has a key keeps only the old values of the key and the changed columns.
     explicit PayloadWriter(bool keepAllOldValues = true) : m_keepAllOldValues(keepAllOldValues) {}
 
     void add(const TransactionHeader& header);
@@ -20,7 +20,7 @@ public:
     void add(const Message& message);
 
     [[nodiscard]] std::size_t size() const { return m_records.size(); }
-    /// Takes the first `size` bytes of records out, as a chunk.
+    /// Moves the first `size` bytes of records into a new chunk. `size` must fall on a record boundary.
     ChunkPtr cut(ChunkHeader header, std::size_t size);
 
 private:

@@ -4,20 +4,20 @@
 
 namespace redoweave {
 
-/// A place in what waits for a client: after `count` messages of the batch with this number.
+/// A position in a client's mailbox: after `count` messages of the batch numbered `batch`.
 struct Receipt {
     std::uint64_t batch = 0;
     std::uint64_t count = 0;
 };
 
-/// The oldest messages that wait for a client, each as a line of JSON.
+/// The answer to command::Dequeue: the oldest messages in a client's mailbox, each as a line of JSON.
 struct Mail {
     std::vector<std::string> lines;
-    Receipt receipt;           ///< Acknowledges just these.
-    std::uint64_t waiting = 0; ///< All that wait, these included.
+    Receipt receipt;           ///< Acknowledges exactly the messages in `lines`.
+    std::uint64_t waiting = 0; ///< All messages in the mailbox, `lines` included.
 };
 
-/// One message in a queue, for people.
+/// One message as the queue browser shows it.
 struct QueuedMessage {
     std::string stream; ///< The capture that it came from, or the queue that it was enqueued on.
     std::string origin;
@@ -27,8 +27,8 @@ struct QueuedMessage {
     std::string kind; ///< An LCR's operation, or else "json", "text", "bytes" or "file".
     std::string table;
     std::string line;                 ///< As `dequeue` would print it.
-    bool cut = false;                 ///< The line is only the beginning of that.
-    std::vector<std::string> heldFor; ///< The subscribers of the queue that it still stays for.
+    bool cut = false;                 ///< `line` is truncated.
+    std::vector<std::string> heldFor; ///< The queue's subscribers for which the message is still kept.
 };
 
 struct QueuePage {

@@ -2,12 +2,13 @@
 
 #include "engine/model/Lcr.h"
 
+/// Pure functions that follow renames through schema changes.
 namespace redoweave {
 
-/// Gives columns the names that an alteration of their table does. A dropped one gets the empty name.
+/// Replaces each name in `columns` by the column's name after an alteration. A dropped column's name becomes empty.
 void followAlteration(const SchemaChange& alteration, std::vector<std::string>& columns);
 
-/// The change that takes an object from one ancestry to another.
+/// A schema change that alters only an object's ancestry.
 SchemaChange restampOf(const SchemaObject& object, Ancestry before, Ancestry after);
 
 } // namespace redoweave

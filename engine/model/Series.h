@@ -7,7 +7,7 @@
 
 namespace redoweave {
 
-/// One figure of one element over time, oldest first. `values` is as long as `times`.
+/// The history of one metric of one element, oldest first. `times`, `values` and `seconds` are parallel arrays.
 struct Series {
     enum class Metric {
         BacklogMessages,
@@ -26,7 +26,7 @@ struct Series {
     std::string origin; ///< For staleness.
     std::vector<Time> times;
     std::vector<double> values;
-    std::vector<std::int64_t> seconds; ///< How long a span each value stands for. No engine ran between the spans.
+    std::vector<std::int64_t> seconds; ///< The span that each value covers. No engine ran between the spans.
 };
 
 } // namespace redoweave

@@ -15,7 +15,7 @@ enum class State { Running, Copying, Disabled, Waiting, Paused, Retrying, Failed
 /// The word that `status` prints.
 const char* nameOf(State state);
 
-/// How often in a row something has failed, and when it is tried next.
+/// How many times in a row a step has failed, and when it is tried next.
 struct Retry {
     std::uint64_t count = 0;
     Time next;
@@ -23,7 +23,7 @@ struct Retry {
     bool operator==(const Retry&) const = default;
 };
 
-/// A state, and why where that needs saying.
+/// An element's state, with the reason and the retry schedule where there are any.
 struct Condition {
     State state = State::Stopped;
     std::optional<Notice> notice;
@@ -39,21 +39,21 @@ struct Backlog {
     double lagSeconds = 0;
 };
 
-/// So much a second.
+/// Messages and bytes per second.
 struct Rate {
     double messages = 0;
     double bytes = 0;
 };
 
-/// What a subscriber has shown that it can do.
+/// A subscriber's measured capacity, for forecasts.
 struct Pace {
-    double messages = 0; ///< In a second of work.
-    bool firm = false;   ///< It was measured on a backlog. Otherwise it can do this much at least.
-    Rate share{1, 1};    ///< How much of what it takes its rules let through.
+    double messages = 0; ///< Per second of busy time.
+    bool firm = false;   ///< Measured on a backlog. Otherwise `messages` is only a lower bound.
+    Rate share{1, 1};    ///< The fractions of its input that the subscriber's rules let through.
 };
 
 struct CopyProgress {
-    std::string table; ///< The one in hand; may be empty.
+    std::string table; ///< The table being copied; may be empty.
     std::uint64_t messages = 0;
     double fraction = 0; ///< From 0 to 1.
 };
@@ -65,8 +65,8 @@ struct CaptureStatus {
     std::uint64_t transactions = 0;
     std::uint64_t messages = 0;
     std::optional<CopyProgress> copy;
-    std::optional<std::uint64_t> heldLogBytes; ///< How much of its log a server keeps for it.
-    std::optional<Rate> rate;                  ///< Of its changes, lately. Absent where there is too little to go on.
+    std::optional<std::uint64_t> heldLogBytes; ///< The WAL that a PostgreSQL server retains for the capture.
+    std::optional<Rate> rate;                  ///< Of recent changes. Absent while there are too few samples.
     std::vector<Notice> alerts;                ///< For the protecting rules that have stopped matching.
 };
 
@@ -76,12 +76,12 @@ struct QueueStatus {
     std::uint64_t spilled = 0; ///< Messages that are on disk only.
     std::uint64_t maxSize = 0;
     std::vector<std::string> heldBy;
-    std::uint64_t memory = 0; ///< The bytes that it has in memory.
-    std::optional<Rate> rate; ///< Of the messages that users enqueue on it, as for a capture.
+    std::uint64_t memory = 0; ///< Bytes held in memory.
+    std::optional<Rate> rate; ///< Of the messages that users enqueue here. Absent while there are too few samples.
     std::optional<std::uint64_t> diskFree;
 };
 
-/// A span in which a schedule lets messages go.
+/// An interval in which a schedule lets a propagation send. Without `closes` it never ends.
 struct Window {
     Time opens;
     std::optional<Time> closes;
@@ -91,7 +91,7 @@ struct Window {
 
 struct ScheduleStatus {
     bool enabled = true;
-    std::optional<Window> window; ///< The one that is open, or else the next. Absent when none is left.
+    std::optional<Window> window; ///< The open window, or else the next. Absent when none is left.
 };
 
 struct PropagationStatus {
@@ -99,7 +99,7 @@ struct PropagationStatus {
     bool enabled = true;
     Backlog backlog;
     std::uint64_t messages = 0;
-    std::optional<Window> window; ///< As for a schedule. Also absent where it is always open.
+    std::optional<Window> window; ///< As in ScheduleStatus. Also absent if it is always open.
     bool split = false;
     std::optional<Pace> pace;
 };
@@ -108,9 +108,9 @@ struct OriginStatus {
     Condition condition;
     std::uint64_t scn = 0;
     std::optional<double> stalenessSeconds; ///< Absent until something has been applied.
-    std::vector<std::string> lacking;       ///< Its tables of which edited rules admit more than has been copied.
-    std::vector<std::string> excess; ///< Its tables of which the target holds what edited rules no longer deliver.
-    std::vector<Notice> alerts;      ///< For those, and for the tables whose rows a rule holds back in doubt.
+    std::vector<std::string> lacking;       ///< Tables of which edited rules admit more than has been copied.
+    std::vector<std::string> excess;        ///< Tables of which the target holds what edited rules no longer deliver.
+    std::vector<Notice> alerts;             ///< For those two lists, and for tables whose rows a rule withholds.
 };
 
 struct ApplyStatus {
@@ -121,7 +121,7 @@ struct ApplyStatus {
     std::uint64_t errors = 0;
     std::map<std::string, OriginStatus> origins;
     std::optional<CopyProgress> copy;
-    std::uint64_t conflicts = 0; ///< Those resolved and on record.
+    std::uint64_t conflicts = 0; ///< Resolved conflicts that are on record.
     std::optional<Pace> pace;
     std::optional<Verification> verification; ///< Absent where it is switched off, or no capture leads to the apply.
 };
@@ -129,12 +129,12 @@ struct ApplyStatus {
 struct ClientStatus {
     Condition condition;
     bool enabled = true;
-    Backlog backlog;            ///< All that it has yet to dequeue from its queue.
-    std::uint64_t messages = 0; ///< Those that it has dequeued.
+    Backlog backlog;            ///< What the client has yet to dequeue.
+    std::uint64_t messages = 0; ///< How many the client has dequeued.
     std::uint64_t errors = 0;
 };
 
-/// The name under which a queue's share for a split propagation is shown as a queue of its own.
+/// The name under which status shows, as a separate queue, the part of a queue that is kept for a split propagation.
 inline std::string splitQueueName(const std::string& queue, const std::string& propagation) {
     return queue + "/" + propagation;
 }
@@ -151,13 +151,13 @@ struct Event {
 struct SiteStatus {
     bool local = false;
     bool reachable = false;
-    Time since;                    ///< When it was last heard, or else when this engine began to listen.
-    std::string revision;          ///< Of the topology that it runs. Empty where that is not known.
-    std::optional<Notice> trouble; ///< With the bus, for the local one. Otherwise why it cannot be heard.
+    Time since;                    ///< When the site was last heard, or else when this engine began to listen.
+    std::string revision;          ///< revisionOf() the topology that the site runs. Empty if unknown.
+    std::optional<Notice> trouble; ///< The local site's bus failure, or why a remote site cannot be heard.
     std::vector<Event> events;     ///< The latest few that were heard from another site, oldest first.
 };
 
-/// Everything that the engine shows, at one moment. Each map has every element of its kind, by name.
+/// The status of a whole topology at one moment, as a plain value. Each map has every element of its kind, by name.
 struct Snapshot {
     Time time;
     bool running = false; ///< False when it was read from the state of a stopped topology.

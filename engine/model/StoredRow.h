@@ -6,12 +6,12 @@
 
 namespace redoweave {
 
-/// A row that owns the bytes of its values. Copies share them.
+/// An immutable row that owns the bytes of its values. Copies share the bytes.
 class StoredRow {
 public:
     StoredRow() = default;
     explicit StoredRow(const Row& row) : StoredRow(bytesOf(row)) {}
-    /// Takes what bytesOf() gave. Throws Error for anything else.
+    /// Decodes the output of bytesOf(). Throws Error on malformed bytes.
     explicit StoredRow(std::string bytes);
 
     [[nodiscard]] const Row& values() const { return m_values; }
@@ -23,7 +23,7 @@ private:
     Row m_values;
 };
 
-/// Sixteen bytes that stand for a row of a table: for its key, or for all its values where that does not identify it.
+/// A 16-byte hash that identifies a row: of the table's name and the key, or of all values if identifies() is false.
 /// The order of the table's columns does not count.
 std::string identityOf(const TableShape& table, const Row& row);
 

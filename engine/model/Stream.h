@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
-/// What the two ends of a stream tell each other, besides chunks.
+/// Positions in a stream, and the control messages that its origin and its subscribers exchange besides chunks.
 namespace redoweave {
 
-/// Names one unbroken run of a capture. A state folder that was put back from a backup hands out its SCNs a second
-/// time, but under another run, which is how receivers notice. 0 means unknown.
+/// Identifies one unbroken run of a capture; 0 means unknown. A state folder that was restored from a backup assigns
+/// its SCNs a second time, but under another run, which is how receivers detect the restore.
 using RunId = std::uint64_t;
 
 struct StreamInfo {
@@ -18,7 +18,7 @@ struct StreamInfo {
     std::string origin;
     std::string capture;
     std::string encoding;  ///< Of the origin's text, for a target that is still empty.
-    bool messages = false; ///< Users enqueue them, on the queue that `capture` then names.
+    bool messages = false; ///< The stream is of users' messages, and `capture` names their queue.
 
     bool operator==(const StreamInfo&) const = default;
 };
@@ -31,21 +31,21 @@ struct Position {
     auto operator<=>(const Position&) const = default;
 };
 
-/// The origin's latest word. It travels beside the chunks and may overtake them.
+/// The origin's latest state, sent downstream. It travels beside the chunks and may overtake them.
 struct Heartbeat {
     StreamInfo stream;
-    Scn scn = 0; ///< Whoever has applied this is current up to `time`.
+    Scn scn = 0; ///< A subscriber that has applied this SCN is current up to `time`.
     RunId run = 0;
     Time time;
     Scn earliest = 0;                ///< The origin can send what follows this SCN, and nothing before.
     std::map<std::string, Scn> kept; ///< For each apply, the SCN after which the origin keeps everything.
 
-    /// The applies for which the stream began with a copy, under the stream's id as the request's.
+    /// The applies for which the stream began with a copy. That copy's request id is the stream's id.
     std::set<std::string> firstCopyFor;
     /// Changes with each rewind, which voids the acknowledgements made before it. It is not stored.
     std::uint64_t epoch = 0;
 
-    /// The rest is not stored either. For each apply, the last look that it asked for and that this heartbeat answers.
+    /// For each apply, the last Acknowledgement::look that this heartbeat answers. Not stored, nor is `skew`.
     std::map<std::string, std::uint64_t> looks;
     Duration skew{0}; ///< How far this machine's clock is ahead of the origin's.
 
@@ -59,24 +59,24 @@ struct CopyRequest {
     bool operator==(const CopyRequest&) const = default;
 };
 
-/// An apply's word to the origin. It is a state, not an event, so it may be repeated or lost.
+/// An apply's report to the origin. It is a state, not an event, so it may be repeated or lost.
 struct Acknowledgement {
-    Scn synced = 0;
+    Scn synced = 0; ///< The last SCN that is durable at the target.
     std::optional<CopyRequest> copy;
     std::uint64_t epoch = 0; ///< Of the heartbeat that it answers.
-    std::uint64_t look = 0;  ///< A new number asks an origin on another site to look at its log.
-    bool stuck = false;
+    std::uint64_t look = 0;  ///< A new number asks an origin on another site to poll its log now.
+    bool stuck = false;      ///< A failure or an error keeps the apply from advancing.
 
     bool operator==(const Acknowledgement&) const = default;
 };
 
-/// What comes up the way back from one lane.
+/// A receiving lane's report to its sender: where to resume, back-pressure, and the applies' acknowledgements.
 struct Feedback {
     StreamId stream = 0;
     Position resumeAt;
     bool full = false;
     std::map<std::string, Acknowledgement> applies;
-    /// Where a link that holds chunks in flight wants the next. Absent for `resumeAt`.
+    /// Where to send from when the link has chunks in flight beyond `resumeAt`. If absent, send from `resumeAt`.
     std::optional<Position> sendFrom;
 
     bool operator==(const Feedback&) const = default;

@@ -5,13 +5,13 @@
 
 namespace redoweave {
 
-/// A value that a person has typed without saying its type. 7 is a number or a text, and so are x'00ff' a blob or a
-/// text, and NULL no value or a text.
+/// A value that a user entered as text, without a type. 7 may mean a number, x'00ff' a blob and NULL the null value,
+/// and each may also mean that very text.
 class TypedValue {
 public:
     explicit TypedValue(std::string text);
 
-    /// All that it may mean, the text first. Their bytes last as long as this does.
+    /// Every value that the text may mean, the literal text first. Their bytes live as long as this object.
     [[nodiscard]] std::vector<Value> meanings() const;
     [[nodiscard]] bool matches(const Value& value, Collation collation) const;
 
@@ -21,13 +21,13 @@ private:
     std::optional<std::string> m_blob;
 };
 
-/// The values that tell which row a change leaves behind: those of its key, or else all.
+/// The values that identify the row after a change (before it, for a delete): its key, or all values if there is none.
 std::vector<LoggedValue> identityOf(const ChangeDetail& change);
 
-/// Names the row that has these values.
+/// A query for the row of `table` that has these values.
 RowQuery queryFor(const std::string& table, const std::vector<LoggedValue>& values);
 
-/// What to type for a value.
+/// The text that a user would enter to mean this value.
 std::string typedText(const LoggedValue& value);
 
 } // namespace redoweave

@@ -5,18 +5,17 @@
 
 namespace redoweave {
 
-/// What one site holds of one stream for an apply or client that an edit takes off that stream.
+/// What one site has yet to deliver of one stream to an apply or client that an edit takes off that stream.
 struct Undelivered {
     std::string from; ///< A capture or a queue. For errors, their origin. Empty for a client's mailbox.
     std::string to;   ///< Empty for users' messages that have no subscriber.
     std::uint64_t messages = 0;
     std::uint64_t errors = 0; ///< Transactions in the error queue.
 
-    /// The rest is known only where the stream begins.
-    bool atOrigin = false;
-    bool current = true;         ///< The capture has just looked at its log, and no copy is outstanding.
+    bool atOrigin = false;       ///< This site is the stream's origin. Only then are the members below known.
+    bool current = true;         ///< The capture has just polled its log, and no copy is outstanding.
     std::uint64_t latest = 0;    ///< The stream's last SCN.
-    std::uint64_t delivered = 0; ///< The SCN up to which nothing is owed.
+    std::uint64_t delivered = 0; ///< The SCN up to which everything has been delivered.
 };
 
 } // namespace redoweave

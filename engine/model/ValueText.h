@@ -4,31 +4,32 @@
 
 #include <string>
 
+/// Pure functions that convert values to and from text, for notices, JSON and display.
 namespace redoweave {
 
-/// A value for a message: much like a SQL literal, but cut short.
+/// A value as a notice shows it: much like a SQL literal, but truncated.
 std::string briefText(const Value& value);
 
 std::string hexOf(std::string_view bytes);
-/// The fewest digits that give back this number, and that show it to be no integer.
+/// The shortest digits that round-trip to `real`, with ".0" added where they would read as an integer.
 std::string digitsOf(double real);
 
-/// Takes one character off the front. Nothing, and takes nothing, where the bytes are not UTF-8.
+/// Removes one code point from the front of non-empty `text`. On invalid UTF-8, returns nothing and removes nothing.
 std::optional<std::uint32_t> takeCharacter(std::string_view& text);
 bool isUtf8(std::string_view text);
 
-/// Valid UTF-8 as a JSON string. What a terminal might obey, or a reader take for a line end, is escaped too.
+/// Quotes text as a JSON string. Control characters and line separators are escaped, and invalid UTF-8 becomes U+FFFD.
 std::string jsonString(std::string_view text);
-/// What `payload` is to a rule or a handler. A file's is JSON with its directory, name and size, kept in `bytes`.
+/// The value of `payload` in a rule or a handler. For a file it is JSON with directory, name and size, kept in `bytes`.
 Value payloadOf(const Message& message, std::string& bytes);
 
 LoggedValue loggedValueOf(const std::string& column, const Value& value);
-/// Those of a row's values that are known.
+/// Converts a row's values, omitting the Unchanged and NotLogged ones.
 std::vector<LoggedValue> loggedValuesOf(const TableShape& table, const Row& row);
-/// The value that a person has typed, with its bytes kept in `bytes`. Nothing where the text does not fit its form.
+/// Parses a LoggedValue. The result points into `bytes`. Nothing if the text does not fit its form.
 std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes);
 
-/// A row change beside the target's row, which is empty if there is none.
+/// Describes a row change beside the target's row `current`, which is empty if the target has no such row.
 ChangeDetail detailOf(const RowChange& change, const Row& current);
 
 } // namespace redoweave

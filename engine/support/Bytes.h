@@ -9,12 +9,12 @@
 #include <string_view>
 #include <vector>
 
-/// The primitives of our stored and sent formats: see docs/formats.md.
+/// Varints, fixed-width numbers, strings and checksums: the primitives of the formats in docs/formats.md.
 namespace redoweave {
 
-constexpr std::size_t longestNumber = 10;
+constexpr std::size_t longestNumber = 10; ///< The most bytes that a 64-bit varint takes.
 
-/// These write where there is known to be room, and return the end.
+/// putNumber() writes a varint and putFixed() 8 little-endian bytes. Both need room at `to`, and return the new end.
 inline char* putNumber(char* to, std::uint64_t value) {
     for (; value >= 0x80; value >>= 7U) {
         *to++ = static_cast<char>(value | 0x80U);
@@ -40,11 +40,12 @@ inline std::uint64_t fixedAt(const char* from) {
     return value;
 }
 
-/// Numbers near zero stay short.
+/// Maps a signed number to an unsigned one, so that small negative numbers make short varints.
 inline std::uint64_t zigzag(std::int64_t value) {
     return (static_cast<std::uint64_t>(value) << 1U) ^ static_cast<std::uint64_t>(value >> 63);
 }
 
+/// Appends encoded values to a buffer of its own. A `number` is a varint, and a `text` a length followed by bytes.
 class ByteWriter {
 public:
     void byte(std::uint8_t value) { m_bytes.push_back(static_cast<char>(value)); }
@@ -70,7 +71,7 @@ private:
     std::string m_bytes;
 };
 
-/// Reads what a ByteWriter wrote. Throws Error rather than read past the end.
+/// Decodes what a ByteWriter wrote. The bytes must outlive the reader and its views. Throws Error on malformed input.
 class ByteReader {
 public:
     explicit ByteReader(std::string_view bytes) : m_rest(bytes) {}
@@ -127,13 +128,13 @@ std::uint64_t hashOf(std::string_view bytes, std::uint64_t seed = 0);
 /// A random number from 1 to 2^63 - 1.
 std::uint64_t randomId();
 
-/// Starts a sealed record with its format's number.
+/// Starts a sealed record: a format number, a body and a checksum. Write the body, then call seal().
 ByteWriter beginSealed(std::uint8_t format);
 
 /// Ends a sealed record with its checksum.
 std::string seal(ByteWriter writer);
 
-/// Verifies a sealed record and reads its body. `what` names it in the Error for damage or a newer format.
+/// Verifies a sealed record and reads its body. Throws Error, naming `what`, for damage or a newer format.
 ByteReader unseal(std::string_view record, std::uint8_t format, std::string_view what);
 
 } // namespace redoweave

@@ -6,7 +6,7 @@
 
 namespace redoweave {
 
-/// The one exception type. It is caught at a stage's loop or a command's edge.
+/// The project's only exception type, which carries a Notice. It is caught in a stage's loop or where a command runs.
 class Error : public std::runtime_error {
 public:
     explicit Error(Notice notice) : std::runtime_error(describe(notice)), m_notice(std::move(notice)) {}
@@ -17,7 +17,7 @@ private:
     Notice m_notice;
 };
 
-/// The notice of an Error, or one that names any other exception.
+/// The notice that an Error carries. Any other exception is converted to a notice with its message.
 Notice noticeOf(const std::exception& exception);
 
 } // namespace redoweave

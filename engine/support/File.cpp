@@ -18,7 +18,7 @@ Descriptor openOrThrow(const std::filesystem::path& path, int flags, mode_t perm
     return descriptor;
 }
 
-/// Where the old file's group cannot be kept, the new group gets no more than everybody had.
+/// Gives `file` the old file's group and mode. If the group cannot be kept, the new group gets no more than others had.
 bool takePermissions(const Descriptor& file, const struct stat& old) {
     const bool sameGroup = ::fchown(file.get(), static_cast<uid_t>(-1), old.st_gid) == 0;
     const mode_t allowed = sameGroup ? 0777 : 0707 | ((old.st_mode & S_IRWXO) << 3U);

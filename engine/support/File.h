@@ -9,7 +9,7 @@
 
 namespace redoweave {
 
-/// Owns a file descriptor.
+/// Owns a file descriptor, and closes it on destruction.
 class Descriptor {
 public:
     Descriptor() = default;
@@ -28,19 +28,19 @@ private:
     int m_number = -1;
 };
 
-/// A file that is read and written by offset, from any thread. Failures throw Error.
+/// An open file that is read and written by offset. Calls block, may come from any thread, and throw Error.
 ///
-/// Never open a SQLite database or its -shm file with this and close it again: that drops every lock which SQLite
-/// holds on it in this process.
+/// Never open a SQLite database or its -shm file with this class: closing any descriptor of such a file drops every
+/// POSIX lock that SQLite holds on it in this process.
 class File {
 public:
     enum class Mode { Read, ReadWrite, Create };
 
-    /// A file that it creates is open to its owner alone.
+    /// A newly created file has mode 0600.
     File(std::filesystem::path path, Mode mode);
-    /// One that is open already. `path` names it in errors.
+    /// Adopts an open descriptor. `path` is used only to name the file in errors.
     File(std::filesystem::path path, Descriptor descriptor);
-    /// A file in `folder` that has no name and goes when it is closed.
+    /// An unlinked file in `folder`, whose space is freed when it is closed.
     static File temporary(const std::filesystem::path& folder);
 
     /// Returns how much was read, which is less than asked only at the end of the file.
@@ -63,13 +63,13 @@ private:
 
 std::string readFile(const std::filesystem::path& path);
 
-/// Replaces a file whole or not at all, through a link and with its permissions kept, and syncs it.
+/// Replaces a file's contents atomically and durably. Follows a symbolic link, and keeps the old permissions.
 void replaceFile(const std::filesystem::path& path, std::string_view bytes);
 
-/// Creates a folder and its missing parents, open to their owner alone, and syncs their names.
+/// Creates a folder and its missing parents with mode 0700, and syncs their directory entries.
 void createPrivateFolder(const std::filesystem::path& folder);
 
-/// Makes the names in a folder survive a power cut.
+/// Syncs a folder, so that its directory entries survive a power cut.
 void syncFolder(const std::filesystem::path& folder);
 
 } // namespace redoweave

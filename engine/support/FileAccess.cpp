@@ -20,7 +20,7 @@ bool hasAttribute(const fs::path& path, const char* name) {
     return ::getxattr(path.c_str(), name, nullptr, 0) > 0;
 }
 
-/// Whom the group permissions of a new file in this folder are for. Nothing where an access control list adds to them.
+/// The group that a new file in `folder` gets. Nothing if a default ACL would extend the group permissions to others.
 std::optional<gid_t> groupOfNewFileIn(const fs::path& folder) {
     struct stat status {};
     if (::stat(folder.c_str(), &status) != 0 || hasAttribute(folder, "system.posix_acl_default")) {
@@ -29,7 +29,7 @@ std::optional<gid_t> groupOfNewFileIn(const fs::path& folder) {
     return (status.st_mode & S_ISGID) != 0 ? status.st_gid : ::getegid();
 }
 
-/// Which of S_IRGRP and S_IROTH a new file of `group` may have, given who can read a file or enter a folder.
+/// Which of S_IRGRP and S_IROTH a new file of `group` may have, given who can read the file or enter the folder `path`.
 mode_t allowedBy(const fs::path& path, std::optional<gid_t> group) {
     struct stat status {};
     if (::stat(path.c_str(), &status) != 0 || hasAttribute(path, "system.posix_acl_access")) {
@@ -45,7 +45,7 @@ bool contains(const fs::path& folder, const fs::path& path) {
     return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
-/// Where a file of this name would be created: also through a link that leads to nothing yet.
+/// Where `file` would be created, following symbolic links, dangling ones too.
 fs::path destinationOf(const fs::path& file) {
     constexpr int mostLinks = 40;
     std::error_code ignored;
@@ -70,7 +70,7 @@ void createNoMoreOpenThan(const fs::path& file, const std::vector<fs::path>& sou
     const std::optional<gid_t> group = groupOfNewFileIn(folder);
     mode_t readers = sources.empty() ? 0 : S_IRGRP | S_IROTH;
     for (const fs::path& source : sources) {
-        // A folder that holds both files keeps the same people from both.
+        // A folder above both files restricts both alike, so only the source's other ancestors count.
         fs::path step = fs::canonical(source, ignored);
         readers &= allowedBy(step, group);
         for (step = step.parent_path(); !contains(step, folder) && step.has_relative_path();

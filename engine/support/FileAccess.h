@@ -5,8 +5,9 @@
 
 namespace redoweave {
 
-/// Creates an empty file, unless there is one, that nobody can read who cannot read all of `sources`. With no sources,
-/// or one that cannot be examined, it is for its owner alone. Only the owner may write, and the umask applies.
+/// Creates an empty file, unless it exists, that is readable only by those who can read all of `sources`. With no
+/// sources, or one that cannot be examined, only its owner can read it. Only the owner may write, and the umask
+/// applies.
 ///
 /// The file gets the group that any new file in its folder gets, so SQLite's -wal, -shm and journal, which take their
 /// database's permissions, are no more open either. Thread-safe. Throws Error.

@@ -2,13 +2,13 @@
 
 #include "engine/support/File.h"
 
-/// A lock on a whole file, for one holder. It lasts until that File closes or its process dies. Failures throw Error.
+/// Exclusive whole-file locks (flock), held until the File closes or its process dies. Thread-safe; they throw Error.
 namespace redoweave {
 
-/// Waits for it.
+/// Blocks until the lock is taken.
 void lockFile(const File& file);
 
-/// False where another holds it.
+/// Returns false at once if another open file holds the lock.
 [[nodiscard]] bool tryLockFile(const File& file);
 
 } // namespace redoweave

@@ -36,7 +36,7 @@ const NoticeKind* kindOf(const Notice& notice) {
     return found == catalogue().end() ? nullptr : found->second;
 }
 
-/// Fills in one pass, so that a "%1" in a user's text stays as it is.
+/// Substitutes the arguments in one pass, so that a "%1" inside an argument stays as it is.
 std::string worded(const char* english, const Notice& notice, const Translator& translate) {
     const std::string pattern = translate && *english != '\0' ? translate(english) : english;
     std::string text;

@@ -5,13 +5,14 @@
 #include <string_view>
 #include <vector>
 
-// Marks text for lupdate without including Qt. The definition is Qt's own, so the two can meet.
+// Marks text for lupdate without including Qt. The definition is the same as Qt's, so a file may include both.
 #ifndef QT_TRANSLATE_NOOP
 #define QT_TRANSLATE_NOOP(scope, x) x
 #endif
 
 namespace redoweave {
 
+/// The class of a notice, which decides the exit status and whether a stage retries soon.
 enum class Nature {
     Input,     ///< The user's file or command is wrong. Exit status 2.
     Transient, ///< It may pass by itself, so a stage retries.
@@ -19,18 +20,19 @@ enum class Nature {
     Remark,    ///< No failure: a warning or an event.
 };
 
-/// Something to tell the user, kept as a code and its arguments so that it can be stored, sent and translated.
+/// An error, warning or event for the user, kept as a code and arguments so that it can be stored, sent and translated.
 struct Notice {
     std::string code;
     std::vector<std::string> arguments;
-    std::string element; ///< Empty when it concerns no one element.
+    std::string element; ///< The topology element concerned. Empty if there is no single one.
 
     [[nodiscard]] Nature nature() const;
     bool operator==(const Notice&) const = default;
 };
 
-/// One entry of the catalogue in notices/. `cause` and `remedy` are English sentences with %1 to %9, marked for
-/// translation in the context "Engine". Constructing a kind enters it in the catalogue.
+/// One entry of the notice catalogue; calling it makes a Notice. `cause` and `remedy` are English sentences with %1 to
+/// %9, marked for translation in the context "Engine". The constructor registers the kind without a lock, so define
+/// kinds only as globals. After static initialisation the catalogue may be read from any thread.
 class NoticeKind {
 public:
     NoticeKind(const char* code, Nature nature, const char* cause, const char* remedy = "");

@@ -8,7 +8,7 @@
 
 namespace redoweave {
 
-/// Wakes one thread. A raise that comes before the wait is not lost. Thread-safe.
+/// An auto-reset event that wakes one waiting thread. A raise() that comes before the wait() is not lost. Thread-safe.
 class Signal {
 public:
     void raise() {

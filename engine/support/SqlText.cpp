@@ -36,7 +36,7 @@ std::size_t tokenLength(std::string_view text) {
     return std::max<std::size_t>(length, 1);
 }
 
-/// A name without its quotes. A string keeps them, since it is another thing than a name.
+/// Unquotes a name. A string literal keeps its quotes, so that it never equals a name.
 std::string plain(std::string_view token) {
     return token.front() == '\'' ? std::string(token) : unquoted(token);
 }

@@ -42,8 +42,8 @@ Notice lastFailure(sqlite3* database) {
     return failure(sqlite3_errcode(database), file != nullptr ? file : "", sqlite3_errmsg(database));
 }
 
-/// Runs a call of SQLite's. If that fails on a definition in the schema that it cannot parse, which is what a newer
-/// SQLite leaves, the connection passes over such objects from then on, and the call runs again.
+/// Runs a SQLite call. If the call fails on a schema object that only a newer SQLite can parse, makes the connection
+/// skip such objects from then on, and repeats the call.
 template <typename Call>
 int overlookingNewerSyntax(sqlite3* database, const Call& call) {
     const int code = call();
@@ -59,7 +59,7 @@ int overlookingNewerSyntax(sqlite3* database, const Call& call) {
     return call();
 }
 
-/// A statement reads the schema again only before its first row, so it may begin anew.
+/// Repeating the step is safe, because a statement reloads the schema only before its first row.
 int stepOnce(sqlite3_stmt* statement) {
     return overlookingNewerSyntax(sqlite3_db_handle(statement), [&] { return sqlite3_step(statement); });
 }

@@ -14,7 +14,7 @@ struct sqlite3;
 struct sqlite3_stmt;
 struct sqlite3_value;
 
-/// A thin owner of SQLite's handles that throws Error. One thread at a time may use a database and its statements.
+/// RAII wrappers of SQLite's handles, which throw Error. One thread at a time may use a database and its statements.
 namespace redoweave::sql {
 
 /// A name as a quoted identifier.
@@ -23,7 +23,7 @@ std::string quoted(std::string_view name);
 /// Compares names as SQLite does: without regard to the case of ASCII letters.
 bool sameName(std::string_view left, std::string_view right);
 
-/// Where SQLite would find `name` among `names`.
+/// The index of `name` in `names`, compared as by sameName().
 std::optional<std::size_t> indexIn(const std::vector<std::string>& names, std::string_view name);
 
 inline bool isAmong(std::string_view name, const std::vector<std::string>& names) {
@@ -33,6 +33,7 @@ inline bool isAmong(std::string_view name, const std::vector<std::string>& names
 /// Reads an argument of an SQL function.
 Value valueOf(sqlite3_value* value);
 
+/// A prepared statement, which must not outlive its database. Stepping blocks on I/O and on other connections' locks.
 class Statement {
 public:
     Statement(sqlite3* database, std::string_view text);
@@ -53,7 +54,7 @@ public:
     bool step();
     /// Steps to the end.
     void run();
-    /// Runs a write. Returns false, having changed nothing, where it would break a primary key or a unique index.
+    /// Runs a write. Returns false, having changed nothing, if it would violate a primary key or a unique index.
     bool runUnlessDuplicate();
     void reset();
 
@@ -90,13 +91,13 @@ private:
 enum class Open {
     Create,
     ReadWrite,
-    /// Read-only, and leaves no -wal or -shm file beside a database that has none. For brief looks: where there is
-    /// no such file, it takes no lock.
+    /// Read-only, and creates no -wal or -shm file. Only for brief reads: a database that has no -wal or journal file
+    /// is opened as immutable, without any lock.
     Look,
 };
 
-/// An object whose definition only a newer SQLite can parse is passed over: it is in sqlite_schema, but no statement
-/// knows it. So whoever writes to a table must first make sure that none of its indexes is such a one.
+/// A connection to a SQLite database. Objects whose definitions only a newer SQLite can parse are skipped: they are in
+/// sqlite_schema, but no statement knows them. Before writing to a table, check that no index of it is skipped.
 class Database {
 public:
     /// An empty database in memory.
@@ -106,9 +107,9 @@ public:
 
     void execute(const std::string& script);
     Statement prepare(std::string_view text);
-    /// A statement that is prepared once and kept. Rewind it when leaving it before its last row.
+    /// Prepares a statement once and keeps it. Call reset() when leaving it before its last row.
     Statement& cached(const std::string& text);
-    /// The first column of the first row; 0 or empty without one.
+    /// The first column of a query's first row; 0 or empty if there is no row.
     std::int64_t integer(std::string_view query);
     std::string text(std::string_view query);
 
@@ -126,7 +127,7 @@ private:
     std::map<std::string, Statement> m_cache;
 };
 
-/// A write transaction that rolls back unless it is committed.
+/// A write transaction (BEGIN IMMEDIATE) that rolls back on destruction unless it was committed. It cannot be nested.
 class Transaction {
 public:
     explicit Transaction(Database& database);

@@ -26,7 +26,7 @@ std::optional<Kind> kindBegunBy(const std::string& previous, const std::string& 
     return continues || found == kinds.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// Cuts one of a table's elements where its constraints begin. A column's name and type come first, as Other.
+/// Splits a column definition or a table's constraints into clauses. A column's name and type come first, as Other.
 std::vector<Clause> clausesOf(std::string_view element, bool column) {
     const std::vector<std::string_view> tokens = tokensOf(element);
     std::vector<Clause> clauses;

@@ -20,21 +20,21 @@ struct ColumnDefinition {
     [[nodiscard]] std::string text() const;
 };
 
-/// A CREATE TABLE, cut up so that columns and constraints can be taken out and put in.
+/// A SQLite CREATE TABLE, parsed so that columns and constraints can be removed or added and the text written again.
 struct TableDefinition {
     /// `columnCount` says where the columns end and the table's own constraints begin.
     TableDefinition(std::string_view createTable, std::size_t columnCount);
 
     [[nodiscard]] std::string text() const;
 
-    std::string head; ///< Up to the first column.
+    std::string head; ///< The statement's text before the first column.
     std::vector<ColumnDefinition> columns;
     std::vector<Clause> constraints;
     bool withoutRowid = false;
     bool strict = false;
 };
 
-/// What stands inside the first pair of parentheses of a piece of SQL, or nothing.
+/// A view of the text inside the first pair of parentheses of a piece of SQL. Empty if there is none.
 std::string_view firstGroupOf(std::string_view text);
 
 } // namespace redoweave::sql

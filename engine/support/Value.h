@@ -6,7 +6,7 @@
 
 namespace redoweave {
 
-/// The numbers are part of the stored format.
+/// SQLite's storage classes, and two placeholders for values that an LCR omits. The numbers are stored.
 enum class ValueType : std::uint8_t {
     Null = 0,
     Integer = 1,
@@ -18,10 +18,10 @@ enum class ValueType : std::uint8_t {
     NotLogged = 7, ///< An old value that was not kept.
 };
 
-/// How a column converts what is stored in it, and what it is compared with. The numbers are stored too.
+/// SQLite's column affinity: how a column converts the values stored in it or compared with it. The numbers are stored.
 enum class Affinity : std::uint8_t { Integer, Text, Blob, Real, Numeric };
 
-/// One column's value. It does not own its bytes.
+/// One column's value. `bytes` is a view of text or a blob, whose owner must outlive the Value.
 struct Value {
     ValueType type = ValueType::Null;
     std::int64_t integer = 0;
@@ -33,7 +33,7 @@ struct Value {
     static Value ofText(std::string_view text) { return {ValueType::Text, 0, 0, text}; }
     static Value ofBlob(std::string_view blob) { return {ValueType::Blob, 0, 0, blob}; }
 
-    /// Whether it is a value at all, NULL included, and not a stand-in for one.
+    /// True for a real value, NULL included. False for the placeholders Unchanged and NotLogged.
     [[nodiscard]] bool known() const { return type < ValueType::Unchanged; }
 
     /// Same type and same bits: 1 is not 1.0, and 0.0 is not -0.0.

@@ -22,8 +22,8 @@ constexpr std::size_t saltIndex = 4; ///< Of the header's 64-bit words.
 constexpr int takeExclusive = SQLITE_SHM_LOCK | SQLITE_SHM_EXCLUSIVE;
 constexpr int dropExclusive = SQLITE_SHM_UNLOCK | SQLITE_SHM_EXCLUSIVE;
 
-/// Lies behind the system VFS's own data in each database's sqlite3_file.
-struct Guard {
+/// The guard's state for one database file. It is stored after the system VFS's own data in the sqlite3_file.
+struct GuardState {
     const sqlite3_io_methods* system = nullptr;
     sqlite3_io_methods methods{};
     std::optional<std::uint64_t> saltAtCheckpoint; ///< Present while this connection checkpoints.
@@ -35,7 +35,8 @@ sqlite3_vfs& systemVfs() {
 }
 
 std::size_t guardOffset() {
-    return (static_cast<std::size_t>(systemVfs().szOsFile) + alignof(Guard) - 1) / alignof(Guard) * alignof(Guard);
+    return (static_cast<std::size_t>(systemVfs().szOsFile) + alignof(GuardState) - 1) / alignof(GuardState) *
+           alignof(GuardState);
 }
 
 void* placeOfGuard(sqlite3_file* file) {
@@ -49,7 +50,7 @@ std::uint64_t saltOf(sqlite3_file* file) {
 }
 
 int guardedLock(sqlite3_file* file, int offset, int count, int flags) {
-    Guard& guard = *static_cast<Guard*>(placeOfGuard(file));
+    GuardState& guard = *static_cast<GuardState*>(placeOfGuard(file));
     const auto pass = [&](std::pair<int, int> locks, int action) {
         return guard.system->xShmLock(file, locks.first, locks.second, action);
     };
@@ -71,7 +72,7 @@ int guardedLock(sqlite3_file* file, int offset, int count, int flags) {
     if (result != SQLITE_OK || flags != takeExclusive) {
         return result;
     }
-    // A checkpoint that waits for the write lock reads the header only when it has that.
+    // A checkpoint that waits for the write lock reads the header only once it holds that lock.
     if (wanted == checkpointLock || (wanted == writeLock && guard.saltAtCheckpoint)) {
         guard.saltAtCheckpoint = saltOf(file);
     } else if (wanted == firstReaderSlot && guard.saltAtCheckpoint && guard.saltAtCheckpoint != saltOf(file)) {
@@ -84,7 +85,7 @@ int guardedLock(sqlite3_file* file, int offset, int count, int flags) {
 int guardedOpen(sqlite3_vfs* /*vfs*/, const char* name, sqlite3_file* file, int flags, int* granted) {
     const int result = systemVfs().xOpen(&systemVfs(), name, file, flags, granted);
     if (result == SQLITE_OK && (flags & SQLITE_OPEN_MAIN_DB) != 0 && file->pMethods->iVersion >= 2) {
-        auto* guard = new (placeOfGuard(file)) Guard{file->pMethods, *file->pMethods, std::nullopt};
+        auto* guard = new (placeOfGuard(file)) GuardState{file->pMethods, *file->pMethods, std::nullopt};
         guard->methods.xShmLock = guardedLock;
         file->pMethods = &guard->methods;
     }
@@ -96,7 +97,7 @@ int guardedOpen(sqlite3_vfs* /*vfs*/, const char* name, sqlite3_file* file, int 
 void guardAgainstWalReset() {
     static sqlite3_vfs vfs = [] {
         sqlite3_vfs guarded = systemVfs();
-        guarded.szOsFile = static_cast<int>(guardOffset() + sizeof(Guard));
+        guarded.szOsFile = static_cast<int>(guardOffset() + sizeof(GuardState));
         guarded.zName = "redoweave";
         guarded.xOpen = guardedOpen;
         return guarded;

@@ -19,7 +19,7 @@ Workbench::Workbench() {
     sqlite3_collation_needed(m_database.handle(), nullptr, addCollation);
 }
 
-bool Workbench::standInFor(const Notice& failure) {
+bool Workbench::stubMissingFunction(const Notice& failure) {
     if (!notices::statementFailed.matches(failure)) {
         return false;
     }
@@ -43,7 +43,7 @@ void Workbench::run(const std::string& statement) {
             m_database.prepare(withPlainNumbers(statement)).run();
             return;
         } catch (const Error& error) {
-            if (!standInFor(error.notice())) {
+            if (!stubMissingFunction(error.notice())) {
                 throw;
             }
         }

@@ -6,21 +6,20 @@
 
 namespace redoweave::sql {
 
-/// A database in memory in which SQLite itself reads a source's definitions for us. It stands in for whatever
-/// functions and collations they name, since only the application has the real ones and nothing here needs their
-/// results.
+/// An in-memory database in which SQLite itself parses a source's DDL. Unknown functions and collations get stubs,
+/// since only the application has the real ones and nothing here needs their results. For one thread at a time.
 class Workbench {
 public:
     Workbench();
 
-    /// Runs one statement, and never what may follow it. Throws Error.
+    /// Runs the first statement of the text, and ignores the rest. Throws Error where tryRun() returns false.
     void run(const std::string& statement);
     bool tryRun(const std::string& statement);
 
     [[nodiscard]] Database& database() { return m_database; }
 
 private:
-    bool standInFor(const Notice& failure);
+    bool stubMissingFunction(const Notice& failure);
 
     Database m_database;
     std::set<std::string> m_functions;

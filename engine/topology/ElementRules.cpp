@@ -8,8 +8,8 @@
 namespace redoweave {
 namespace {
 
-void writeOut(const Topology& topology, const std::vector<Step>& steps, std::vector<std::string>& callers,
-              std::vector<Step>& out) {
+void inlineSteps(const Topology& topology, const std::vector<Step>& steps, std::vector<std::string>& callers,
+                 std::vector<Step>& out) {
     constexpr std::size_t mostSteps = 10'000; // Functions that each call the next twice would otherwise never end.
     for (const Step& step : steps) {
         if (step.kind != Step::Kind::Function) {
@@ -20,18 +20,18 @@ void writeOut(const Topology& topology, const std::vector<Step>& steps, std::vec
         if (function != nullptr && out.size() < mostSteps &&
             std::count(callers.begin(), callers.end(), function->name) == 0) {
             callers.push_back(function->name);
-            writeOut(topology, function->steps, callers, out);
+            inlineSteps(topology, function->steps, callers, out);
             callers.pop_back();
         }
     }
 }
 
-std::vector<Rule> writtenOut(const Topology& topology, const RuleList& list) {
+std::vector<Rule> inlinedRules(const Topology& topology, const RuleList& list) {
     const RuleSetSpec* set = list.ruleSet.empty() ? nullptr : named(topology.ruleSets, list.ruleSet);
     std::vector<Rule> rules = set != nullptr ? set->rules : list.rules;
     for (Rule& rule : rules) {
         std::vector<std::string> callers;
-        writeOut(topology, std::exchange(rule.transform, {}), callers, rule.transform);
+        inlineSteps(topology, std::exchange(rule.transform, {}), callers, rule.transform);
         rule.note.clear();
     }
     return rules;
@@ -46,10 +46,10 @@ bool ElementRules::acts() const {
 ElementRules rulesOf(const Topology& topology, const std::string& element, const RuleSets& sets) {
     ElementRules rules{element};
     if (sets.include) {
-        rules.include = writtenOut(topology, *sets.include);
+        rules.include = inlinedRules(topology, *sets.include);
     }
     if (sets.exclude) {
-        rules.exclude = writtenOut(topology, *sets.exclude);
+        rules.exclude = inlinedRules(topology, *sets.exclude);
     }
     return rules;
 }

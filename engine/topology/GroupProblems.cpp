@@ -3,16 +3,16 @@
 namespace redoweave {
 namespace {
 
-/// A problem with every member's element named as in the file, and whose it is.
-struct Outline {
+/// A problem with the member's name removed from its element and arguments, so that members' problems can be compared.
+struct Pattern {
     Problem problem;
     std::string member;
 };
 
-Outline outlineOf(const Groups& groups, const Problem& problem) {
-    Outline outline{problem, memberOf(groups, problem.notice.element)};
-    outline.problem.notice.element = writtenName(groups, problem.notice.element);
-    for (std::string& argument : outline.problem.notice.arguments) {
+Pattern patternOf(const Groups& groups, const Problem& problem) {
+    Pattern pattern{problem, memberOf(groups, problem.notice.element)};
+    pattern.problem.notice.element = writtenName(groups, problem.notice.element);
+    for (std::string& argument : pattern.problem.notice.arguments) {
         for (const auto& [element, members] : groups) {
             const std::string start = memberName(element, {});
             for (std::size_t at = argument.find(start); at != std::string::npos; at = argument.find(start, at + 1)) {
@@ -22,14 +22,14 @@ Outline outlineOf(const Groups& groups, const Problem& problem) {
                     longest = rest.starts_with(member) && member.size() > longest.size() ? member : longest;
                 }
                 argument.erase(at + start.size(), longest.size());
-                outline.member = outline.member.empty() ? longest : outline.member;
+                pattern.member = pattern.member.empty() ? longest : pattern.member;
             }
         }
     }
-    return outline;
+    return pattern;
 }
 
-/// Whether two texts are one with `mine` and `theirs` in some places.
+/// Whether two texts are equal, except that `left` may have `mine` where `right` has `theirs`.
 bool alike(std::string_view left, const std::string& mine, std::string_view right, const std::string& theirs) {
     for (; !left.empty() && !right.empty(); left.remove_prefix(1), right.remove_prefix(1)) {
         if (left.starts_with(mine) && right.starts_with(theirs) &&
@@ -43,7 +43,7 @@ bool alike(std::string_view left, const std::string& mine, std::string_view righ
     return left.empty() && right.empty();
 }
 
-bool alike(const Outline& first, const Outline& second) {
+bool alike(const Pattern& first, const Pattern& second) {
     const Problem& one = first.problem;
     const Problem& other = second.problem;
     return !first.member.empty() && !second.member.empty() && one.notice.code == other.notice.code &&
@@ -63,19 +63,19 @@ Problems folded(const Groups& groups, const Problems& problems) {
         return problems;
     }
     Problems kept;
-    std::vector<Outline> outlines;
+    std::vector<Pattern> patterns;
     for (const Problem& problem : problems) {
-        const Outline outline = outlineOf(groups, problem);
+        const Pattern pattern = patternOf(groups, problem);
         const auto first =
-            std::find_if(outlines.begin(), outlines.end(), [&](const Outline& known) { return alike(known, outline); });
-        const auto index = static_cast<std::size_t>(first - outlines.begin());
-        if (first == outlines.end()) {
-            outlines.push_back(outline);
+            std::find_if(patterns.begin(), patterns.end(), [&](const Pattern& known) { return alike(known, pattern); });
+        const auto index = static_cast<std::size_t>(first - patterns.begin());
+        if (first == patterns.end()) {
+            patterns.push_back(pattern);
             kept.push_back(problem);
         }
         if (std::vector<std::string>& members = kept[index].members;
-            !outline.member.empty() && std::count(members.begin(), members.end(), outline.member) == 0) {
-            members.push_back(outline.member);
+            !pattern.member.empty() && std::count(members.begin(), members.end(), pattern.member) == 0) {
+            members.push_back(pattern.member);
         }
     }
     return kept;

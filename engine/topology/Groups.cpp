@@ -32,10 +32,10 @@ void eachText(std::vector<Rule>& rules, const TextVisit& visit) {
     }
 }
 
-/// Says whether something differs from member to member.
-class Variance {
+/// Finds whether rules or steps contain the member placeholder, directly or in the functions that they call.
+class PlaceholderSearch {
 public:
-    explicit Variance(const Topology& topology) : m_topology(topology) {}
+    explicit PlaceholderSearch(const Topology& topology) : m_topology(topology) {}
 
     bool of(std::vector<Step> steps) {
         bool varies = false;
@@ -101,7 +101,7 @@ private:
         m_result.*list = std::move(all);
     }
 
-    /// `member` is empty, here and below, for an element outside all groups.
+    /// Makes `name`, if it is grouped, name the member's copy. Here and below, `member` is empty outside all groups.
     void refer(std::string& name, const std::string& member) const {
         if (!member.empty() && m_groups.contains(name)) {
             name = memberName(name, member);
@@ -114,11 +114,11 @@ private:
             return;
         }
         for (std::optional<std::string>* text : {&node.sqlite, &node.postgres}) {
-            *text = *text ? std::optional(filled(**text, member)) : std::nullopt;
+            *text = *text ? std::optional(withMember(**text, member)) : std::nullopt;
         }
-        node.site = filled(node.site, member);
+        node.site = withMember(node.site, member);
         for (auto& [name, folder] : node.directories) {
-            folder = filled(folder, member);
+            folder = withMember(folder, member);
         }
     }
 
@@ -160,11 +160,11 @@ private:
             refer(rule.enqueueTo, member);
             adapt(rule.transform, member);
         }
-        eachText(rules, [&](std::string& text) { text = member.empty() ? text : filled(text, member); });
+        eachText(rules, [&](std::string& text) { text = member.empty() ? text : withMember(text, member); });
     }
 
     void adapt(std::vector<Step>& steps, const std::string& member) {
-        eachText(steps, [&](std::string& text) { text = member.empty() ? text : filled(text, member); });
+        eachText(steps, [&](std::string& text) { text = member.empty() ? text : withMember(text, member); });
         for (Step& step : steps) {
             const bool calls = step.kind == Step::Kind::Function && !step.names.empty();
             if (const FunctionSpec* called = calls ? named(m_written.functions, step.names.front()) : nullptr) {
@@ -173,11 +173,11 @@ private:
         }
     }
 
-    /// Has `reference` name the member's own copy of a rule set or function, where that differs from member to member.
+    /// Points `reference` at the member's own copy of a rule set or function, if its content differs between members.
     template <typename Spec, typename Content>
     void share(std::vector<Spec> Topology::*list, Spec shared, Content Spec::*content, bool varies,
                std::string& reference, const std::string& member) {
-        if (member.empty() || !(varies || Variance(m_written).of(shared.*content))) {
+        if (member.empty() || !(varies || PlaceholderSearch(m_written).of(shared.*content))) {
             if (m_usedAsWritten.insert(shared.name).second) {
                 adapt(shared.*content, {});
             }
@@ -199,8 +199,8 @@ private:
     std::set<std::string> m_usedAsWritten;
 };
 
-/// Where the member's name begins, less one; or npos.
-std::size_t markIn(const Groups& groups, const std::string& element) {
+/// The index of the '@' before the member's name, or npos if `element` is not a member's.
+std::size_t separatorIn(const Groups& groups, const std::string& element) {
     const std::size_t mark = element.rfind('@');
     const auto group = mark == std::string::npos ? groups.end() : groups.find(element.substr(0, mark));
     return group != groups.end() && std::count(group->second.begin(), group->second.end(), element.substr(mark + 1)) > 0
@@ -269,15 +269,15 @@ std::vector<std::string> instancesOf(const Groups& groups, const std::string& el
 }
 
 std::string writtenName(const Groups& groups, const std::string& element) {
-    return element.substr(0, markIn(groups, element));
+    return element.substr(0, separatorIn(groups, element));
 }
 
 std::string memberOf(const Groups& groups, const std::string& element) {
-    const std::size_t mark = markIn(groups, element);
+    const std::size_t mark = separatorIn(groups, element);
     return mark == std::string::npos ? std::string() : element.substr(mark + 1);
 }
 
-std::string filled(std::string text, const std::string& member) {
+std::string withMember(std::string text, const std::string& member) {
     for (std::size_t at = text.find(memberPlaceholder); at != std::string::npos;
          at = text.find(memberPlaceholder, at + member.size())) {
         text.replace(at, memberPlaceholder.size(), member);
@@ -291,7 +291,7 @@ bool hasPlaceholder(const std::string& text) {
 
 bool hasPlaceholder(const Topology& topology, const std::optional<RuleList>& list) {
     const RuleSetSpec* set = list ? named(topology.ruleSets, list->ruleSet) : nullptr;
-    return list && Variance(topology).of(set != nullptr ? set->rules : list->rules);
+    return list && PlaceholderSearch(topology).of(set != nullptr ? set->rules : list->rules);
 }
 
 void refuseGroup(const std::string& name, const std::vector<std::string>& known) {

@@ -4,8 +4,8 @@
 
 #include <array>
 
-/// The file's vocabulary. The reader and the writer both walk these lists, so a new key is one line here (and, for a
-/// new type of value, one overload in each of them).
+/// The keys and enumeration words of the topology file. The reader and the writer both walk these lists, so a new key
+/// is one line here (and, for a new type of value, one overload in each of them).
 namespace redoweave::keys {
 
 inline constexpr int format = 1;

@@ -8,16 +8,16 @@
 namespace redoweave {
 namespace {
 
-/// Each queue that is reached, with the way there.
-std::vector<std::pair<std::string, Route>> spread(const Topology& topology, const std::string& queue,
-                                                  std::vector<std::string>& unused) {
+/// Searches breadth first from `queue`. Returns each queue that is reached, with the route to it.
+std::vector<std::pair<std::string, Route>> reachedFrom(const Topology& topology, const std::string& queue,
+                                                       std::vector<std::string>& unused) {
     std::multimap<std::string_view, const PropagationSpec*> leaving;
     for (const PropagationSpec& propagation : topology.propagations) {
         leaving.emplace(propagation.from, &propagation);
     }
     std::vector<std::pair<std::string, Route>> reached{{queue, {queue}}};
     std::set<std::string> seen{queue};
-    // With ways between the members of a group, each would have a lane for every other, and restart as they change.
+    // With routes between the members of a group, each would have a lane for every other, and restart as they change.
     const NodeSpec* home = topology.nodeOfQueue(queue);
     const std::string group = home != nullptr ? writtenName(topology.groups, home->name) : std::string();
     const auto returnsToGroup = [&](const PropagationSpec& wire, const NodeSpec& end) {
@@ -54,7 +54,7 @@ MessageRoutes::MessageRoutes(const Topology& topology, const std::string& queue)
         return rulesOf(topology, apply, named(topology.applies, apply)->rules).acts();
     };
     std::map<std::string, std::size_t> chosen; // For each node, the route to its apply.
-    for (const auto& [end, way] : spread(topology, queue, unusedPropagations)) {
+    for (const auto& [end, way] : reachedFrom(topology, queue, unusedPropagations)) {
         for (const ClientSpec& client : topology.clients) {
             if (client.queue == end) {
                 routes.push_back({queue, way.propagations, client.name});

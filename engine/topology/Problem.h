@@ -8,15 +8,14 @@ namespace redoweave {
 
 enum class Severity { Error, Warning };
 
-/// Something wrong with a topology or its databases. The notice names the element.
+/// An error or a warning about a topology or its databases, with its place in the file. The notice names the element.
 struct Problem {
     Severity severity = Severity::Error;
     Notice notice;
-    std::string key; ///< The element's key that it concerns, or empty.
-    int line = 0;    ///< In the topology file, or 0.
-    int item = -1;   ///< Which of the key's rules, steps or handlers it concerns, from 0; or -1.
-    /// Those of a group that have it alike. The notice is worded for the first.
-    std::vector<std::string> members;
+    std::string key;                  ///< The element's TOML key that is concerned, or empty.
+    int line = 0;                     ///< In the topology file, or 0.
+    int item = -1;                    ///< The index among the key's rules, steps or handlers; or -1.
+    std::vector<std::string> members; ///< The group members that have this problem. The notice names the first.
 
     bool operator==(const Problem&) const = default;
 };
@@ -35,7 +34,7 @@ inline Problem problemAt(const std::string& element, const std::string& key, Not
     return {severity, std::move(notice), key};
 }
 
-/// Keeps the order of those on one line.
+/// Sorts by line number, keeping the order of the problems on one line.
 void sortByLine(Problems& problems);
 
 } // namespace redoweave

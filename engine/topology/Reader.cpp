@@ -39,9 +39,9 @@ std::string shown(const TomlValue& value) {
 }
 
 /// Fills a TopologyFile from a TOML tree. A wrong value is reported and leaves the default in place.
-class Reader {
+class TopologyReader {
 public:
-    explicit Reader(TopologyFile& file) : m_file(file) {}
+    explicit TopologyReader(TopologyFile& file) : m_file(file) {}
 
     void readRoot(const TomlValue& root) {
         if (const TomlValue* format = root.find("format"); format != nullptr && !acceptFormat(*format)) {
@@ -120,7 +120,7 @@ private:
         }
     }
 
-    /// Reports the value unless it is `right`.
+    /// Reports `complaint` about the value unless `right` is true. Returns `right`.
     bool expect(bool right, const TomlValue& value, const NoticeKind& complaint) {
         if (!right) {
             report(value, complaint(value.key, shown(value)));
@@ -299,7 +299,7 @@ private:
         refuseUnknown(table, known);
     }
 
-    /// One item may stand without its brackets.
+    /// Reads a list. A single item may be written without brackets.
     template <typename T>
     void read(const TomlValue& value, std::vector<T>& field) {
         const bool outermost = m_key.empty();
@@ -354,7 +354,7 @@ TopologyFile emptyFile(const std::filesystem::path& file) {
     return result;
 }
 
-/// The file's bytes. Throws Error where it cannot be a topology.
+/// The file's bytes. Throws Error if the file is missing, too large, not a regular file or a SQLite database.
 std::string topologyBytes(const std::filesystem::path& file) {
     constexpr std::uintmax_t largest = 4U << 20U;
     std::error_code failure;
@@ -399,7 +399,7 @@ TopologyFile parseTopology(std::string_view text, const std::filesystem::path& f
     TopologyFile result = emptyFile(file);
     const auto parsed = parseToml(text);
     if (const auto* root = std::get_if<TomlValue>(&parsed)) {
-        Reader(result).readRoot(*root);
+        TopologyReader(result).readRoot(*root);
     } else {
         result.problems.push_back(std::get<Problem>(parsed));
     }

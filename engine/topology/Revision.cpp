@@ -18,13 +18,13 @@ const std::string* valueIn(const Entries& entries, const std::string& key) {
     return found != entries.end() ? &found->second : nullptr;
 }
 
-/// In quotes.
+/// An element's stored name, as a quoted TOML string.
 std::string storedNameIn(const Entries& entries, const std::string& name) {
     const std::string* stored = valueIn(entries, "stored_as");
     return stored != nullptr ? *stored : tomlString(name);
 }
 
-/// The keys or items of a value in braces or brackets. None for any other.
+/// The entries of an inline table, or the items of an array. Empty for any other value.
 Entries partsOf(const std::string& value) {
     return value.empty() ? Entries() : TomlText("v = " + value).entriesOf({"v"});
 }
@@ -35,24 +35,24 @@ std::size_t countShared(const Entries& left, const Entries& right) {
     }));
 }
 
-/// For each item of `after`, which of `before` it is: an equal one, else the most like it, else the one in its place.
-std::vector<std::optional<std::size_t>> forebearsOf(const Entries& before, const Entries& after) {
-    std::vector<std::optional<std::size_t>> forebears(after.size());
+/// For each item of `after`, its index in `before`: an equal item, else the most similar, else the one at its index.
+std::vector<std::optional<std::size_t>> matchItems(const Entries& before, const Entries& after) {
+    std::vector<std::optional<std::size_t>> oldIndexes(after.size());
     std::vector<bool> taken(before.size());
     const auto match = [&](const auto& likeness) {
         for (std::size_t i = 0; i < after.size(); ++i) {
-            if (forebears[i]) {
+            if (oldIndexes[i]) {
                 continue;
             }
             std::size_t best = 0;
             for (std::size_t old = 0; old < before.size(); ++old) {
                 if (const std::size_t score = taken[old] ? 0 : likeness(old, i); score > best) {
                     best = score;
-                    forebears[i] = old;
+                    oldIndexes[i] = old;
                 }
             }
-            if (forebears[i]) {
-                taken[*forebears[i]] = true;
+            if (oldIndexes[i]) {
+                taken[*oldIndexes[i]] = true;
             }
         }
     };
@@ -61,12 +61,12 @@ std::vector<std::optional<std::size_t>> forebearsOf(const Entries& before, const
         return countShared(partsOf(before[old].second), partsOf(after[i].second));
     });
     match([&](std::size_t old, std::size_t i) { return old == i ? 1U : 0U; });
-    return forebears;
+    return oldIndexes;
 }
 
-class Revision {
+class TopologyPatcher {
 public:
-    Revision(const std::string& typed, const std::string& before, const std::string& after)
+    TopologyPatcher(const std::string& typed, const std::string& before, const std::string& after)
         : m_typed(typed), m_before(before), m_after(after) {}
 
     std::string run() {
@@ -84,7 +84,7 @@ public:
     }
 
 private:
-    /// Unlike the others, this section is one table.
+    /// Unlike the other sections, [bus] is a single table.
     void reviseBus() {
         if (m_after.formOf({"bus"}) == Form::Absent) {
             m_typed.removeTable({"bus"});
@@ -129,8 +129,8 @@ private:
         }
     }
 
-    /// The element that has gone and has the same stored name, or else most of the same keys and values, wherever it
-    /// stood on the canvas.
+    /// Detects a rename: finds the element in `gone` that has the same stored name, or else mostly the same keys and
+    /// values, ignoring its position on the canvas.
     [[nodiscard]] std::optional<std::string> formerNameOf(const std::string& kind, const std::string& newName,
                                                           const Entries& entries,
                                                           const std::set<std::string>& gone) const {
@@ -168,7 +168,7 @@ private:
         }
     }
 
-    /// `before` is empty for a default, which may have been typed out.
+    /// `before` is empty for a default value, which the user's text may still spell out.
     void reviseValue(const TomlPath& path, const std::string& before, const std::string& after) {
         if (before == after) {
             return;
@@ -189,14 +189,14 @@ private:
 
     void reviseArray(const TomlPath& path, const Entries& before, const std::string& text) {
         const Entries after = partsOf(text);
-        const std::vector<std::optional<std::size_t>> forebears = forebearsOf(before, after);
+        const std::vector<std::optional<std::size_t>> oldIndexes = matchItems(before, after);
         std::vector<std::variant<std::size_t, std::string>> items;
         bool inPlace = before.size() == after.size();
         for (std::size_t i = 0; i < after.size(); ++i) {
-            inPlace = inPlace && forebears[i] == i;
-            if (forebears[i]) {
-                reviseValue(path / itemKey(*forebears[i]), before[*forebears[i]].second, after[i].second);
-                items.emplace_back(*forebears[i]);
+            inPlace = inPlace && oldIndexes[i] == i;
+            if (oldIndexes[i]) {
+                reviseValue(path / itemKey(*oldIndexes[i]), before[*oldIndexes[i]].second, after[i].second);
+                items.emplace_back(*oldIndexes[i]);
             } else {
                 items.emplace_back(after[i].second);
             }
@@ -209,13 +209,13 @@ private:
     TomlText m_typed;
     const TomlText m_before;
     const TomlText m_after;
-    std::map<std::string, std::string> m_newNames; ///< Of renamed elements, both in quotes.
+    std::map<std::string, std::string> m_newNames; ///< Old to new names of renamed elements, both quoted.
 };
 
 } // namespace
 
-std::string revised(const std::string& typed, const std::string& before, const std::string& after) {
-    return Revision(typed, before, after).run();
+std::string patched(const std::string& typed, const std::string& before, const std::string& after) {
+    return TopologyPatcher(typed, before, after).run();
 }
 
 } // namespace redoweave

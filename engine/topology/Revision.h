@@ -4,8 +4,8 @@
 
 namespace redoweave {
 
-/// A topology as it was `typed`, with the fewest edits that make it say `after` where it said `before`. Those two are
-/// as formatTopology() writes them. An odd layout can defeat it, so read the result back.
-std::string revised(const std::string& typed, const std::string& before, const std::string& after);
+/// Applies the difference between `before` and `after`, both from formatTopology(), to the user's text `typed`, with
+/// minimal edits that keep its comments and layout. An odd layout can defeat it, so parse the result to check it.
+std::string patched(const std::string& typed, const std::string& before, const std::string& after);
 
 } // namespace redoweave

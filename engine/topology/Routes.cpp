@@ -5,9 +5,9 @@
 namespace redoweave {
 namespace {
 
-class Search {
+class RouteSearch {
 public:
-    Search(const Topology& topology, const CaptureSpec& capture, std::vector<Route>& found)
+    RouteSearch(const Topology& topology, const CaptureSpec& capture, std::vector<Route>& found)
         : m_topology(topology), m_capture(capture), m_found(found) {}
 
     void visit(const std::string& queue) {
@@ -15,8 +15,8 @@ public:
         if (node == nullptr || returnsTo(queue, node)) {
             return;
         }
-        // Following every arrival would take exponential time in a mesh. Two find every apply, but may miss its second
-        // route.
+        // Following every arrival at a queue would take exponential time in a mesh. Following two for each queue finds
+        // every apply, but may miss an apply's second route.
         constexpr int mostVisits = 2000;
         if (++m_visits; ++m_arrivals[queue] > 2 && (m_doubled || m_visits > mostVisits)) {
             return;
@@ -24,16 +24,16 @@ public:
         m_passed.emplace_back(queue, node);
         for (const ApplySpec& apply : m_topology.applies) {
             if (apply.queueName() == queue && apply.node != m_capture.node) {
-                m_found.push_back({m_capture.name, m_way, apply.name});
+                m_found.push_back({m_capture.name, m_propagations, apply.name});
                 m_doubled = m_doubled || m_arrivals[queue] > 1;
             }
         }
         const bool goesOn = node->forward == Forward::Queue || node->name == m_capture.node;
         for (const PropagationSpec& propagation : m_topology.propagations) {
             if (propagation.from == queue && (goesOn || m_topology.nodeOfQueue(propagation.to) == node)) {
-                m_way.push_back(propagation.name);
+                m_propagations.push_back(propagation.name);
                 visit(propagation.to);
-                m_way.pop_back();
+                m_propagations.pop_back();
             }
         }
         m_passed.pop_back();
@@ -50,7 +50,7 @@ private:
     const CaptureSpec& m_capture;
     std::vector<Route>& m_found;
     std::vector<std::pair<std::string, const NodeSpec*>> m_passed;
-    std::vector<std::string> m_way;
+    std::vector<std::string> m_propagations;
     std::map<std::string, int> m_arrivals;
     int m_visits = 0;
     bool m_doubled = false;
@@ -61,7 +61,7 @@ private:
 std::vector<Route> routesOf(const Topology& topology) {
     std::vector<Route> routes;
     for (const CaptureSpec& capture : topology.captures) {
-        Search(topology, capture, routes).visit(capture.queueName());
+        RouteSearch(topology, capture, routes).visit(capture.queueName());
     }
     return routes;
 }

@@ -6,7 +6,7 @@
 
 namespace redoweave {
 
-/// One stream's way to one of its ends.
+/// The path of one stream from its capture, through propagations, to one apply.
 struct Route {
     std::string capture;                   ///< For users' messages, the queue that they were enqueued on.
     std::vector<std::string> propagations; ///< In the order travelled.
@@ -15,9 +15,9 @@ struct Route {
     bool operator==(const Route&) const = default;
 };
 
-/// The ways that captured changes take through queues. They end at a node that does not forward by queue. None
-/// returns to a node that it has left, and none ends at the capture's own
-/// node. A valid topology has at most one for each capture and apply; of more, at least two are listed.
+/// The routes of all captured changes. A route stops at a node that does not forward by queue, never returns to a node
+/// that it has left, and never ends at the capture's own node. A valid topology has at most one route for each pair of
+/// capture and apply; where there are more, at least two are listed.
 std::vector<Route> routesOf(const Topology& topology);
 
 /// The nodes that a route passes, each once: its origin first, and the apply's last.

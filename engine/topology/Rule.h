@@ -8,7 +8,7 @@ namespace redoweave {
 
 enum class RuleOperation { Insert, Update, Delete, Truncate, Ddl, Message };
 
-/// One step of a transformation.
+/// One step of a rule's transformation, which changes a table's columns or its name.
 struct Step {
     enum class Kind {
         KeepColumns,
@@ -22,32 +22,32 @@ struct Step {
     };
 
     Kind kind = Kind::DropColumn;
-    /// Any number for KeepColumns, the old and the new for RenameColumn, and otherwise one. Those of KeepColumns,
-    /// DropColumn and SetColumn may be patterns.
+    /// Any number of columns for KeepColumns, the old and the new name for RenameColumn, and otherwise one name. Those
+    /// of KeepColumns, DropColumn and SetColumn may be patterns.
     std::vector<std::string> names;
     std::string type;       ///< Of an added column.
     std::string value;      ///< The expression of an added or set column. Empty for NULL.
-    bool leadsKeys = false; ///< The added column is an apply's origin column. No file says this.
+    bool leadsKeys = false; ///< The added column is an apply's origin column. Never set from a file.
 
     bool operator==(const Step&) const = default;
 };
 
-/// What is absent or empty matches everything.
+/// Selects LCRs and messages, and says how to transform and handle them. An absent or empty test matches everything.
 struct Rule {
     std::optional<std::string> schema; ///< A name or a pattern, as are `table`, `origin` and `tag`.
     std::optional<std::string> table;
     std::optional<std::vector<RuleOperation>> operations;
     std::optional<std::string> origin;
     std::optional<std::string> tag;
-    std::string when;
-    std::string subset;
+    std::string when;   ///< A SQL condition on `old.COLUMN`, `new.COLUMN` and `payload`.
+    std::string subset; ///< A SQL condition on bare column names, which selects the rows to replicate.
     std::vector<Step> transform;
     std::string note;
-    std::string handler;   ///< SQL that an apply runs in place of what this matches.
-    std::string enqueueTo; ///< A queue on which it also puts that.
+    std::string handler;   ///< SQL that an apply runs instead of executing a match.
+    std::string enqueueTo; ///< A queue on which an apply also enqueues a match.
     bool execute = true;
 
-    /// Whether it has an apply do anything but execute what it matches.
+    /// Whether the rule makes an apply do anything other than just execute what it matches.
     [[nodiscard]] bool acts() const { return !handler.empty() || !enqueueTo.empty() || !execute; }
     bool operator==(const Rule&) const = default;
 };
@@ -60,14 +60,15 @@ struct RuleList {
     bool operator==(const RuleList&) const = default;
 };
 
+/// The positive and the negative rules of one element.
 struct RuleSets {
-    std::optional<RuleList> include; ///< Absent, it passes everything; empty, nothing.
+    std::optional<RuleList> include; ///< If absent, everything passes; if empty, nothing does.
     std::optional<RuleList> exclude;
 
     bool operator==(const RuleSets&) const = default;
 };
 
-/// Whom a rule set or a function serves. With no owner, everyone.
+/// Who may use a rule set or a function: its owner and those in `execute`. With no owner, everyone may.
 struct Ownership {
     std::string owner;
     std::vector<std::string> execute;

@@ -2,8 +2,8 @@
 
 namespace redoweave {
 
-/// Calls `visit` with the name and the rule sets of each capture, propagation, apply and client. It may change those of
-/// a topology that is not const.
+/// Calls `visit(name, rules)` for each capture, propagation, apply and client. `visit` may change the RuleSets if the
+/// topology is not const.
 template <typename AnyTopology, typename Visit>
 void eachRuled(AnyTopology& topology, const Visit& visit) {
     const auto each = [&](auto& elements) {

@@ -7,19 +7,20 @@
 
 namespace redoweave {
 
-/// A date and time as it was written.
+/// A schedule's date and time as the user wrote it, with or without an offset from UTC.
 struct Moment {
-    Time wall;                                  ///< What the clock on the wall shows, as if that were UTC.
-    std::optional<std::chrono::minutes> offset; ///< From UTC. Without one, it is in the schedule's time zone.
+    Time wall;                                  ///< The local date and time, stored as if it were UTC.
+    std::optional<std::chrono::minutes> offset; ///< From UTC. If absent, `wall` is in the schedule's time zone.
 
     bool operator==(const Moment&) const = default;
 };
 
+/// When a propagation may send: in windows of length `duration` that open at `start` and then repeat `every` so often.
 struct Schedule {
     std::optional<Moment> start;      ///< Absent: when the engine first ran it.
     std::optional<Duration> duration; ///< Absent: the window never closes.
-    std::optional<Duration> every;    ///< Absent: it opens once.
-    Duration latency{0};              ///< How long a message waits for others to go with.
+    std::optional<Duration> every;    ///< Absent: the window opens once.
+    Duration latency{0};              ///< How long a message waits to be batched with later ones.
     std::string timeZone;             ///< Such as "Europe/Berlin". Empty for the machine's.
 
     bool operator==(const Schedule&) const = default;
@@ -33,11 +34,11 @@ struct ScheduleChoice {
     bool operator==(const ScheduleChoice&) const = default;
 };
 
-/// A schedule that propagations share, with a switch of its own.
+/// A named schedule that propagations share. It can be enabled and disabled on its own.
 struct ScheduleSpec {
     std::string name;
     Schedule schedule;
-    bool enabled = true; ///< The switch at the first start.
+    bool enabled = true; ///< Only the initial setting; after the first start the state holds it.
     std::string note;
     std::string storedAs;
 

@@ -25,7 +25,7 @@ std::vector<std::string> sitesOf(const Topology& topology) {
     std::vector<std::string> sites;
     for (const NodeSpec& node : topology.nodes) {
         for (const std::string& member : node.members.empty() ? std::vector<std::string>(1) : node.members) {
-            const std::string site = member.empty() ? node.site : filled(node.site, member);
+            const std::string site = member.empty() ? node.site : withMember(node.site, member);
             if (!site.empty() && std::count(sites.begin(), sites.end(), site) == 0) {
                 sites.push_back(site);
             }

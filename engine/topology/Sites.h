@@ -2,15 +2,16 @@
 
 #include "engine/topology/Topology.h"
 
+/// Queries about a topology's sites (the machines that run its nodes) and the NATS buses between them.
 namespace redoweave {
 
-/// Each once, in the order of the nodes and their members.
+/// The distinct sites, in the order of the nodes and their members.
 std::vector<std::string> sitesOf(const Topology& topology);
 
-/// Whether it has sites, and a bus for them to meet on.
+/// Whether the topology has both sites and a bus to connect them.
 bool spansMachines(const Topology& topology);
 
-/// Where an element runs: a propagation at its source. Empty for one that is on no site, such as a shared schedule.
+/// The site that runs an element; for a propagation, its source's. Empty if there is none, as for a shared schedule.
 std::string siteOf(const Topology& topology, const std::string& element);
 
 /// The bus of a propagation between two sites, or else null.
@@ -19,16 +20,16 @@ const BusSpec* busOf(const Topology& topology, const PropagationSpec& propagatio
 /// A bus with its name filled in and its files' paths made absolute.
 BusSpec resolved(const Topology& topology, BusSpec bus);
 
-/// The urls of a bus, one by one.
+/// Splits a bus's `url` into its single URLs.
 std::vector<std::string> urlsOf(const BusSpec& bus);
-/// The same without a user or a password, for a message.
+/// The bus's URLs without user names or passwords, for a notice.
 std::string shownUrl(const BusSpec& bus);
 
-/// A short text that is equal for two topologies that would run alike, whatever their comments and positions.
+/// A short hash that is equal for topologies that would run alike, whatever their comments, positions and bus settings.
 std::string revisionOf(Topology topology);
 
-/// The site that the state folder belongs to. Empty where it has run all of the topology, or that has no sites now.
-/// Throws Error, as does the next.
+/// Read and write which site the state folder belongs to. The site is empty if the folder has run the whole topology,
+/// or if the topology now has no sites. Both block on file I/O and throw Error.
 std::string storedSite(const Topology& topology);
 void storeSite(const Topology& topology, const std::string& site);
 

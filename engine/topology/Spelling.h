@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-/// Helps to word a message about a word that is not known.
+/// Helpers for notices about an unknown name: a "did you mean" suggestion, and lists of the known names.
 namespace redoweave {
 
-/// The candidate that `word` is most likely a slip for, if any is near enough.
+/// The candidate that `word` is most likely a misspelling of, if any is near enough in edit distance.
 std::optional<std::string> nearest(std::string_view word, const std::vector<std::string>& candidates);
 
 std::string joined(const std::vector<std::string>& words, std::string_view separator = ", ");

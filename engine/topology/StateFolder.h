@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+/// The paths inside a topology's state folder. Pass elements' stored names. Only entriesOf() touches the disk.
 namespace redoweave {
 
 /// The state of `x.toml` lives in `x.state/`.
@@ -15,22 +16,22 @@ std::filesystem::path nodeFolderOf(const std::filesystem::path& topologyFile, st
 std::filesystem::path sourceFolderOf(const std::filesystem::path& topologyFile, std::string_view node,
                                      std::string_view capture);
 
-/// Where the messages that wait for a client are kept.
+/// The file that holds the messages which a client has yet to dequeue.
 std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::string_view node,
                                 std::string_view client);
 
-/// Where an apply notes its past, for a trace.
+/// The file of an apply's ApplyHistory: its past rules and errors, which a trace reads.
 std::filesystem::path chronicleOf(const std::filesystem::path& topologyFile, std::string_view node,
                                   std::string_view apply);
 
-/// Where an apply keeps what the verification of its target has found, and how far it has come.
+/// The file with the results and the progress of the verification of an apply's target.
 std::filesystem::path verificationFileOf(const std::filesystem::path& topologyFile, std::string_view node,
                                          std::string_view apply);
 
-/// None where it is no folder, or cannot be read.
+/// Lists a folder. Empty if the path is not a folder or cannot be read.
 std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder);
 
-/// An element's name as one file name. It never has a dot, so it cannot clash with a file that has an extension.
+/// Escapes an element's name as one file name. The result has no dot, so it cannot clash with a name with an extension.
 std::string fileNameOf(std::string_view name);
 
 } // namespace redoweave

@@ -34,8 +34,8 @@ bool hasOriginPattern(const Rule& rule) {
     return rule.origin && rule.origin->find('*') != std::string::npos;
 }
 
-/// A pattern is about the names in the file. Where it would choose other nodes by their stored names, the rule is
-/// written once for each node that it means.
+/// An `origin` pattern refers to the names in the file. Where it would match other nodes by their stored names, the
+/// rule is replaced by one rule for each node that the pattern means.
 void spellOutPatterns(Topology& topology, const StoredNames& names) {
     forEachListOfRules(topology, [&](std::vector<Rule>& rules) {
         for (Rule& rule : std::exchange(rules, {})) {
@@ -117,7 +117,7 @@ StoredNames::StoredNames(const Topology& topology) {
         if (storedNameOf(element) == element.name) {
             return;
         }
-        // In an expanded topology, a member's two names end alike.
+        // In an expanded topology, a member's name and stored name end in the same "@member".
         const std::string name = writtenName(groups, element.name);
         const std::string stored =
             element.storedAs.substr(0, element.storedAs.size() + name.size() - element.name.size());

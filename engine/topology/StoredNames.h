@@ -6,9 +6,9 @@
 #include <functional>
 #include <set>
 
-/// An element's state goes by its *stored name*: in folders, lanes, targets, slots and on the bus. That is its name,
-/// unless `stored_as` says otherwise. So a rename changes the file and nothing else, and sites that know an element by
-/// different names still work together.
+/// Maps elements' names to their *stored names*, which key their state in folders, lanes, targets, slots and on the
+/// bus. The stored name is the element's name, unless `stored_as` says otherwise. So a rename changes only the topology
+/// file, and sites that know an element by different names still work together.
 namespace redoweave {
 
 template <typename Spec>
@@ -27,7 +27,7 @@ void forEachStateful(AnyTopology& topology, const Visit& visit) {
 /// Whether an element keeps its state under this name.
 bool isStoredName(const Topology& topology, const std::string& name);
 
-/// The way from names to stored names and back, for groups and their members too. What is not renamed stays as it is.
+/// A two-way map between names and stored names, for groups and their members too. Other names map to themselves.
 class StoredNames {
 public:
     StoredNames() = default;
@@ -51,13 +51,13 @@ Topology asStored(Topology topology);
 /// `topology` with the names that `other` has for the same elements.
 Topology inNamesOf(const Topology& other, Topology topology);
 
-/// An empty one stands for the element's name.
+/// Sets an element's `storedAs`. An empty `stored` makes the element's name its stored name.
 void setStoredName(Topology& topology, const std::string& name, const std::string& stored);
 
 /// As replaceName(), but the element keeps its stored name.
 void renameKeepingState(Topology& topology, const std::string& from, const std::string& to);
 
-/// The stored names of the elements that both have, under different names.
+/// The stored names of the elements that are in both topologies under different names.
 std::set<std::string> renamedBetween(const Topology& before, const Topology& after);
 
 } // namespace redoweave

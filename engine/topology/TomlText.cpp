@@ -34,9 +34,9 @@ std::string asLines(const TomlText::Entries& entries) {
     return lines;
 }
 
-/// What stands between two items of an array, without the comma.
-struct Gap {
-    explicit Gap(std::string_view text) {
+/// The whitespace and comments between two items of an array, without the comma.
+struct ItemSeparator {
+    explicit ItemSeparator(std::string_view text) {
         bool inComment = false;
         for (const char c : text) {
             inComment = c == '#' || (inComment && c != '\n');
@@ -133,7 +133,7 @@ void TomlText::splice(std::size_t begin, std::size_t end, const std::string& tex
     m_pieces = outlineOf(m_text);
 }
 
-/// Writes the key from the same table as the entry `neighbour` is written.
+/// Inserts an entry next to `neighbour`, with its key written relative to the same table as the neighbour's.
 void TomlText::addBeside(const TomlPiece& neighbour, bool after, const TomlPath& path, const std::string& value) {
     const std::string entry = dotted(path, neighbour.keys.front().depth) + " = " + value;
     if (neighbour.enclosed) {
@@ -201,7 +201,7 @@ void TomlText::unset(const TomlPath& path) {
         const TomlPiece& piece = *pieces.back();
         if (pieceAt(table) != nullptr || outermostUnder(table).size() > 1) {
             erase(piece, false);
-        } else if (piece.kind == Kind::Header) { // It is all that makes its table.
+        } else if (piece.kind == Kind::Header) { // The header alone defines its parent table.
             splice(piece.begin, piece.end, "[" + dotted(table) + "]");
         } else {
             splice(piece.begin, piece.end, dotted(table, piece.keys.front().depth) + " = {}");
@@ -237,7 +237,7 @@ void TomlText::addTable(const TomlPath& path, const Entries& entries, const std:
     if (pieces.empty()) {
         return;
     }
-    // The first run of its pieces: others may stand further on, behind the next table's.
+    // Use the sibling's first run of pieces: it may have more further on, after another table's.
     const TomlPiece* neighbour = pieces.front();
     const bool headed = neighbour->kind == Kind::Header;
     for (const TomlPiece* piece = neighbour; previous && piece != m_pieces.data() + m_pieces.size() &&
@@ -273,7 +273,7 @@ void TomlText::arrange(const TomlPath& path, const std::vector<std::variant<std:
         return;
     }
     std::vector<std::string> texts;
-    std::vector<Gap> gaps;
+    std::vector<ItemSeparator> gaps;
     std::size_t done = array->value + 1;
     while (const TomlPiece* item = pieceAt(path / itemKey(texts.size()))) {
         gaps.emplace_back(slice(done, item->begin));
@@ -282,7 +282,7 @@ void TomlText::arrange(const TomlPath& path, const std::vector<std::variant<std:
     }
     gaps.emplace_back(slice(done, array->end - 1));
     const bool tall =
-        oneALine || std::any_of(gaps.begin(), gaps.end(), [](const Gap& gap) { return !gap.lead.empty(); });
+        oneALine || std::any_of(gaps.begin(), gaps.end(), [](const ItemSeparator& gap) { return !gap.lead.empty(); });
     const std::string& first = gaps.front().lead;
     const std::string indent = first.empty() || texts.empty() ? "\n  " : first.substr(first.rfind('\n'));
 
@@ -297,7 +297,7 @@ void TomlText::arrange(const TomlPath& path, const std::vector<std::variant<std:
                     (old != nullptr ? gaps[*old + 1].trail : "");
         }
     }
-    for (std::size_t i = 0; i < texts.size(); ++i) { // A comment that a blank line parts from a removed item stays.
+    for (std::size_t i = 0; i < texts.size(); ++i) { // Keep a comment that a blank line parts from a removed item.
         const std::size_t blank = gaps[i].lead.rfind("\n\n");
         const bool kept = std::count(items.begin(), items.end(), std::variant<std::size_t, std::string>(i)) > 0;
         text += !kept && blank != npos ? gaps[i].lead.substr(0, blank) : "";

@@ -7,8 +7,8 @@
 
 namespace redoweave {
 
-/// Valid TOML with plain newlines, edited in place: all that an edit does not concern keeps its very text. What is
-/// added takes the form of its neighbours. An edit that has no place to go does nothing.
+/// Edits a TOML document in place, keeping all text that an edit does not concern. The text must be valid TOML with LF
+/// line ends. Additions copy their neighbours' style. An edit whose path has no place does nothing. Not thread-safe.
 class TomlText {
 public:
     /// Keys, each with its value in TOML.
@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] const std::string& text() const { return m_text; }
     [[nodiscard]] Form formOf(const TomlPath& path) const;
-    /// The keys or items right under `path`. The value of one that is spread over several lines' keys is empty.
+    /// The keys or items directly under `path`. The value is empty for one that is spread over several lines' keys.
     [[nodiscard]] Entries entriesOf(const TomlPath& path) const;
 
     /// Replaces a value, or adds its key at the end of a table that exists.
@@ -28,12 +28,12 @@ public:
     void unset(const TomlPath& path);
     void rename(const TomlPath& path, const std::string& key);
 
-    /// Adds a table after the one named `previous` beside it, or else before all those.
+    /// Adds a table after its sibling `previous`, or before all its siblings if `previous` is absent.
     void addTable(const TomlPath& path, const Entries& entries, const std::optional<std::string>& previous);
     /// Removes a table with the comments that touch its lines.
     void removeTable(const TomlPath& path);
 
-    /// Makes an array of these: items that it has, by index, and new ones in TOML. Comments go with their items.
+    /// Rewrites an array as `items`: existing ones by index, new ones as TOML text. Comments move with their items.
     void arrange(const TomlPath& path, const std::vector<std::variant<std::size_t, std::string>>& items, bool oneALine);
 
 private:

@@ -16,15 +16,15 @@ namespace redoweave {
 
 enum class PayloadType { Any, Lcrs, Json, Text, Bytes };
 
-/// What a queue takes, from whom, and how much of it.
+/// A queue's settings: its size limits and retention, the payload type that it accepts, and who may enqueue.
 struct QueueLimits {
-    std::uint64_t memory = std::uint64_t{64} << 20U;        ///< Above this it spills.
-    std::uint64_t maxSize = std::uint64_t{10} << 30U;       ///< Above this it pauses its producers.
-    std::uint64_t splitMaxSize = std::uint64_t{100} << 30U; ///< The same for what it keeps for split propagations.
+    std::uint64_t memory = std::uint64_t{64} << 20U;        ///< Bytes above which the queue spills to disk.
+    std::uint64_t maxSize = std::uint64_t{10} << 30U;       ///< Bytes above which it pauses its producers.
+    std::uint64_t splitMaxSize = std::uint64_t{100} << 30U; ///< As `maxSize`, for split propagations' backlog.
     Duration retention = std::chrono::hours(24);            ///< Of the delivered messages that were enqueued here.
     PayloadType payload = PayloadType::Any;
     std::string owner;
-    std::vector<std::string> enqueue; ///< Those whom it admits besides its owner.
+    std::vector<std::string> enqueue; ///< The owners, besides `owner`, whose propagations may send to this queue.
 
     bool operator==(const QueueLimits&) const = default;
 };
@@ -43,7 +43,7 @@ enum class Forward {
     None,  ///< They are applied, and go no further.
 };
 
-/// A node has one queue of its own name.
+/// A database, or a relay that has only queues. Every node has a default queue with the node's name.
 struct NodeSpec {
     std::string name;
     std::optional<std::string> sqlite; ///< As typed. Absent for a relay; empty while no file has been chosen.
@@ -56,7 +56,7 @@ struct NodeSpec {
 
     std::string site;                 ///< The machine that runs it.
     std::vector<std::string> members; ///< With any, it stands for a group of like nodes: see Groups.h.
-    /// The name in its state, where that is not `name`. The other kinds have one too. See StoredNames.h.
+    /// The stored name, if it differs from `name`; likewise in the other specs. See StoredNames.h.
     std::string storedAs;
 
     /// False for a relay.
@@ -65,7 +65,7 @@ struct NodeSpec {
     bool operator==(const NodeSpec&) const = default;
 };
 
-/// A further queue on a node.
+/// An additional queue on a node.
 struct QueueSpec {
     std::string name;
     std::string node;
@@ -79,9 +79,9 @@ struct QueueSpec {
 enum class SupplementalLogging { All, Key };
 /// What a SQLite capture does with a catch-up: the difference that it finds after commits have left the log unmined.
 enum class OnGap {
-    Auto,    ///< Holds one that could destroy what the targets should keep, and sends any other.
-    CatchUp, ///< Sends it.
-    Hold,    ///< Also holds any that deletes rows.
+    Auto,    ///< Holds a catch-up that could destroy what the targets should keep, and sends any other.
+    CatchUp, ///< Sends every catch-up.
+    Hold,    ///< As Auto, but also holds any catch-up that deletes rows.
 };
 
 struct CaptureSpec {
@@ -101,7 +101,7 @@ struct CaptureSpec {
     bool operator==(const CaptureSpec&) const = default;
 };
 
-/// NATS servers with JetStream. Its files are named as typed.
+/// How to reach the NATS JetStream servers between sites. File paths are as typed; resolved() makes them absolute.
 struct BusSpec {
     std::string url; ///< One or more, with commas between.
     std::string credentials;
@@ -119,13 +119,13 @@ struct PropagationSpec {
     std::string name;
     std::string from; ///< A queue's name, as is `to`.
     std::string to;
-    bool enabled = true; ///< The switch at the first start. After that the state holds it.
+    bool enabled = true; ///< Only the initial setting; after the first start the state holds it.
     std::string note;
     RuleSets rules;
     ScheduleChoice schedule;
-    std::optional<Duration> warnLag;         ///< Beyond these two, it raises an alert.
-    std::optional<std::int64_t> warnBacklog; ///< In messages.
-    std::optional<BusSpec> bus;              ///< In the place of the topology's.
+    std::optional<Duration> warnLag;         ///< The alert threshold for lag.
+    std::optional<std::int64_t> warnBacklog; ///< The alert threshold for the backlog, in messages.
+    std::optional<BusSpec> bus;              ///< Overrides the topology's bus.
     std::string storedAs;
 
     bool operator==(const PropagationSpec&) const = default;
@@ -155,11 +155,11 @@ struct ApplySpec {
     RuleSets rules;
     std::string originColumn;
     std::vector<ConflictHandler> conflicts;
-    /// The types of the columns that it creates, by table and column, where the usual mapping will not do.
+    /// Overrides the default type mapping for the columns that the apply creates, by table and column.
     std::map<std::string, std::map<std::string, std::string>> columnTypes;
-    std::optional<Duration> warnStaleness; ///< Beyond these two, it raises an alert.
+    std::optional<Duration> warnStaleness; ///< An alert threshold, as is `warnErrors`.
     std::optional<std::int64_t> warnErrors;
-    std::optional<Duration> maxHold; ///< How long origins keep a change for it.
+    std::optional<Duration> maxHold; ///< How long origins retain a change for this apply.
     std::string storedAs;
     /// How often the target is compared with its origins in the background. Absent for never.
     std::optional<Duration> verifyEvery = std::chrono::hours(24);
@@ -179,7 +179,7 @@ struct ClientSpec {
     bool operator==(const ClientSpec&) const = default;
 };
 
-/// A topology as a value. Elements stand in the order of the file, and their names are unique across all kinds.
+/// A whole replication setup as a plain value. Elements are in the file's order, and names are unique across all kinds.
 struct Topology {
     std::filesystem::path file; ///< Absolute. Empty until it is saved.
     std::vector<NodeSpec> nodes;
@@ -192,10 +192,10 @@ struct Topology {
     std::vector<FunctionSpec> functions;
     std::vector<ClientSpec> clients;
     std::optional<BusSpec> bus;
-    /// Only in an expanded topology: the members of each element that its file has once for all of them.
+    /// Only in an expanded topology: the members of each grouped element, by the element's name in the file.
     std::map<std::string, std::vector<std::string>> groups;
 
-    /// Every queue: the nodes' own, then the further ones.
+    /// Every queue: the nodes' default queues, then the additional ones.
     [[nodiscard]] std::vector<QueueSpec> allQueues() const;
     /// Null where there is no such queue.
     [[nodiscard]] const QueueLimits* limitsOf(std::string_view queue) const;

@@ -5,31 +5,32 @@
 
 namespace redoweave {
 
-/// A topology file as it was read.
+/// The result of reading a topology file: the topology, its problems and line numbers. The functions below that take a
+/// path, and saveTopology(), block on file I/O and keep no state.
 struct TopologyFile {
-    Topology topology; ///< All that could be understood.
-    Problems problems; ///< What could not: an unreadable file, its syntax, its keys and their values.
+    Topology topology; ///< Everything that could be parsed.
+    Problems problems; ///< An unreadable file, syntax errors, unknown keys and wrong values.
     /// The line of each (element, key), of each item of a list under "KEY.INDEX", and of each element's header under
     /// an empty key.
     std::map<std::pair<std::string, std::string>, int> lines;
 
-    /// Gives each problem that lacks a line the one of its key, or else of its element.
+    /// Gives each problem that has no line number the line of its item, or else of its key, or else of its element.
     void locate(Problems& found) const;
 };
 
-/// Never throws for what is in the file, or for a missing file.
+/// Reads and parses a file. A missing or malformed file gives `problems`, never an exception.
 TopologyFile readTopology(const std::filesystem::path& file);
 
-/// Reads `text` as if it stood in `file`.
+/// Parses `text` as if it were the contents of `file`, which is not read.
 TopologyFile parseTopology(std::string_view text, const std::filesystem::path& file);
 
 /// The file's text, with defaults left out.
 std::string formatTopology(const Topology& topology);
 
-/// A rule as it stands in a list of the file.
+/// One rule as an inline TOML table.
 std::string formatRule(const Rule& rule);
 
-/// Writes `topology.file` whole or not at all, keeping the comments at its elements and keys. Throws Error.
+/// Writes `topology.file` atomically, keeping the comments at its elements and keys. Throws Error.
 void saveTopology(const Topology& topology);
 
 } // namespace redoweave

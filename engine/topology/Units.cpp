@@ -11,15 +11,15 @@
 namespace redoweave {
 namespace {
 
-struct Unit {
+struct Suffix {
     std::string_view name;
     std::uint64_t factor;
 };
 
 // Largest first: formatting takes the first unit that divides the value.
-constexpr std::array<Unit, 6> durationUnits{
+constexpr std::array<Suffix, 6> durationUnits{
     {{"d", 86'400'000'000}, {"h", 3'600'000'000}, {"m", 60'000'000}, {"s", 1'000'000}, {"ms", 1000}, {"us", 1}}};
-constexpr std::array<Unit, 5> sizeUnits{
+constexpr std::array<Suffix, 5> sizeUnits{
     {{"TB", 1ULL << 40U}, {"GB", 1ULL << 30U}, {"MB", 1ULL << 20U}, {"KB", 1ULL << 10U}, {"B", 1}}};
 
 std::string_view trimmed(std::string_view text) {
@@ -35,7 +35,7 @@ std::optional<std::uint64_t> takeNumber(std::string_view& text) {
     return result.ec == std::errc() ? std::optional(number) : std::nullopt;
 }
 
-std::optional<std::uint64_t> parseAmount(std::string_view text, std::span<const Unit> units) {
+std::optional<std::uint64_t> parseAmount(std::string_view text, std::span<const Suffix> units) {
     text = trimmed(text);
     const auto whole = takeNumber(text);
     std::optional<std::uint64_t> numerator = 0;
@@ -51,7 +51,8 @@ std::optional<std::uint64_t> parseAmount(std::string_view text, std::span<const 
             denominator *= 10;
         }
     }
-    const auto unit = std::find_if(units.begin(), units.end(), [&](const Unit& u) { return u.name == trimmed(text); });
+    const auto unit =
+        std::find_if(units.begin(), units.end(), [&](const Suffix& u) { return u.name == trimmed(text); });
     if (!whole || !numerator || unit == units.end()) {
         return std::nullopt;
     }
@@ -62,8 +63,8 @@ std::optional<std::uint64_t> parseAmount(std::string_view text, std::span<const 
     return *whole * unit->factor + fraction;
 }
 
-std::string formatAmount(std::uint64_t amount, std::span<const Unit> units) {
-    const auto unit = std::find_if(units.begin(), units.end(), [&](const Unit& u) { return amount % u.factor == 0; });
+std::string formatAmount(std::uint64_t amount, std::span<const Suffix> units) {
+    const auto unit = std::find_if(units.begin(), units.end(), [&](const Suffix& u) { return amount % u.factor == 0; });
     return std::to_string(amount / unit->factor).append(unit->name);
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-/// Durations and sizes as users write them. Parsing what was formatted gives the same value.
+/// Parses and formats durations, sizes and times as users write them. Parsing what was formatted gives the same value.
 namespace redoweave {
 
 /// A number, which may have a fraction, and one of us, ms, s, m, h, d.

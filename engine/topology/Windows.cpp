@@ -8,12 +8,12 @@ namespace redoweave {
 namespace {
 
 constexpr Duration day = std::chrono::days(1);
-/// No sum of a time and two such spans overflows.
+/// Caps durations, so that a time plus two of them cannot overflow.
 constexpr Duration longest = std::chrono::years(10'000);
 
 std::optional<cctz::time_zone> zoneNamed(const std::string& name) {
     cctz::time_zone zone = cctz::local_time_zone();
-    // The library would also take a path.
+    // cctz would also accept a file path as a zone's name, so such names are refused.
     const bool plain = name.find_first_of(".:") == std::string::npos && !name.starts_with('/');
     return name.empty() || (plain && cctz::load_time_zone(name, &zone)) ? std::optional(zone) : std::nullopt;
 }

@@ -5,11 +5,11 @@
 
 namespace redoweave {
 
-/// The window that is open at `now`, or else the next; nothing when none is left. `firstStart` stands in for a start
-/// that the schedule lacks.
+/// The schedule's window that is open at `now`, or else the next; nothing when none is left. `firstStart` is used if
+/// the schedule has no `start`.
 ///
 /// Where the schedule has a time zone or a start with no offset, and repeats in whole days, its windows keep their
-/// local time. A time that the clocks skip opens when they jump, and one that they repeat opens the first time.
+/// local time. A time that daylight saving skips opens at the jump, and a repeated time opens at its first occurrence.
 std::optional<Window> windowAt(const Schedule& schedule, Time now, Time firstStart);
 
 /// Whether the system knows a zone of this name. The empty name is the machine's own.

@@ -195,7 +195,7 @@ void saveTopology(const Topology& topology) {
             return;
         }
         // An edit counts only once it has been read back.
-        const std::string edited = encodedLike(bytes, revised(decodeText(bytes), before, wanted));
+        const std::string edited = encodedLike(bytes, patched(decodeText(bytes), before, wanted));
         if (const TopologyFile now = parseTopology(edited, topology.file);
             now.problems.empty() && formatTopology(now.topology) == wanted) {
             replaceFile(topology.file, edited);

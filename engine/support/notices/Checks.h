@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What the checker finds in the way that elements work together.
+/// Notices from `check` about how a topology's elements work together.
 namespace redoweave::notices {
 
 // Names, schedules and nodes

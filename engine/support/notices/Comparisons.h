@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What a comparison leaves out, and what can stop it.
+/// Notices of compare and verification: what was left out, what differs, and what stopped the job.
 namespace redoweave::notices {
 
 inline const NoticeKind comparedByChange{

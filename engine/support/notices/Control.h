@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What can go wrong in reaching an engine.
+/// Notices about reaching a running engine.
 namespace redoweave::notices {
 
 inline const NoticeKind engineRunning{"engine_running", Nature::Lasting,

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What can go wrong where a client or a handler takes a message.
+/// Notices about delivering a message to a client or a handler.
 namespace redoweave::notices {
 
 inline const NoticeKind mailboxLost{

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What concerns renaming and removing elements that have state.
+/// Notices about renaming and removing elements that have state.
 namespace redoweave::notices {
 
 inline const NoticeKind noSuchElement{"no_such_element", Nature::Input,

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// Catch-ups: why there was one, and why one is held. The first three arguments count inserts, updates and deletes.
+/// Notices of why a catch-up happened or is held. The first three arguments count inserts, updates and deletes.
 namespace redoweave::notices {
 
 inline const NoticeKind caughtUp{

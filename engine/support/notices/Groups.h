@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What concerns groups of like nodes.
+/// Notices about groups of nodes and their members.
 namespace redoweave::notices {
 
 inline const NoticeKind memberNameWrong{

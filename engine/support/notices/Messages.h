@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What concerns users' messages, their files and handlers, and the privileges of queues' owners.
+/// Notices about users' messages, their files and handlers, and the privileges of queues' owners.
 namespace redoweave::notices {
 
 inline const NoticeKind noSuchQueue{"no_such_queue", Nature::Input,

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What becomes of rules and targets when a source's schema changes, or the rules are edited.
+/// Notices about the effect on rules and targets of a source's schema changes, and of edits to the rules.
 namespace redoweave::notices {
 
 inline const NoticeKind rowsWithheld{

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What the stages report of schedules, conflicts, and nodes that both capture and apply.
+/// Notices from the stages about schedules, conflicts, and nodes that both capture and apply.
 namespace redoweave::notices {
 
 inline const NoticeKind scheduleOff{"schedule_off", Nature::Remark,

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What concerns PostgreSQL. A server is named by its identity, which holds no password.
+/// Notices about PostgreSQL sources and targets. A server is named by its identity, which holds no password.
 namespace redoweave::notices {
 
 inline const NoticeKind noServerChosen{

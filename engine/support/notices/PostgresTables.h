@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// Why one of a PostgreSQL database's tables cannot be replicated, or not with all its old values.
+/// Notices of why a PostgreSQL table cannot be replicated, or not with all its old values.
 namespace redoweave::notices {
 
 inline const NoticeKind partitionUnlogged{

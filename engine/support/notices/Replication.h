@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What the stages report.
+/// Notices from running captures, propagations and applies.
 namespace redoweave::notices {
 
 inline const NoticeKind interrupted{"interrupted", Nature::Transient,

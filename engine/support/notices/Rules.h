@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What can go wrong with rules, when they are checked or as they run.
+/// Notices about faulty rules, raised when the rules are checked or as they run.
 namespace redoweave::notices {
 
 inline const NoticeKind expressionWrong{

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// Definitions of a SQLite source that a target cannot take as they are, and rowids that an index refers to.
+/// Notices about SQLite definitions that a target cannot take as they are, and about rowids that an index refers to.
 namespace redoweave::notices {
 
 inline const NoticeKind objectLeftOut{

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What concerns sites, the bus between them, and alerts.
+/// Notices about sites, the bus between them, and alerts.
 namespace redoweave::notices {
 
 inline const NoticeKind noSuchSite{"no_such_site", Nature::Input,

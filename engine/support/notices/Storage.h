@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What goes wrong with files and databases.
+/// Notices about failures of files and databases.
 namespace redoweave::notices {
 
 inline const NoticeKind unexpected{"unexpected", Nature::Lasting,

@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What can be wrong with a topology, its file and its databases.
+/// Notices about mistakes in a topology's file, its elements and its databases.
 namespace redoweave::notices {
 
 // The file

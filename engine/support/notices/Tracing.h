@@ -2,7 +2,7 @@
 
 #include "engine/support/Notice.h"
 
-/// What a trace says of a row's way.
+/// Notices in which a trace reports what happened to a row on its route.
 namespace redoweave::notices {
 
 inline const NoticeKind noTableToTrace{
