@@ -14,7 +14,7 @@
 namespace redoweave {
 namespace {
 
-/// Empty where the column has one of SQLite's own.
+/// The name of a column's collation. Empty where it is one of SQLite's own.
 std::string applicationCollationOf(const Column& column) {
     const std::vector<std::string_view> tokens = sql::tokensOf(column.sql);
     std::string name;

@@ -27,7 +27,7 @@ bool canMatch(const Rule& rule, const std::vector<Operand>& columns) {
            });
 }
 
-/// Throws Error.
+/// Throws Error where the steps cannot be applied to the table.
 DeliveredTable transformed(const DeliveredTable& input, const std::vector<Step>& steps) {
     const std::vector<Operand> operands = operandsOf(input);
     const Reshaping reshaping(input.table, operands, steps);

@@ -6,8 +6,8 @@
 
 namespace redoweave {
 
-/// What a route's rules make of one table's rows, as far as its definition tells. It is enough to see what the rules
-/// hide, and what an edit of them has changed.
+/// A table as it arrives at the end of a route, worked out from its definition and the rules alone. It is enough to see
+/// what the rules hide, and what an edit of them has changed.
 struct DeliveredTable {
     struct Column {
         std::string source; ///< The origin's column. Empty for one that a step adds.
@@ -21,7 +21,8 @@ struct DeliveredTable {
     std::set<std::string> conditions;      ///< A row must meet them all.
 };
 
-/// One for each rule by which inserts reach the route's end. A virtual table has one with no columns, or none.
+/// One result for each rule by which the table's inserts reach the route's end. A virtual table gives one with no
+/// columns, or none where it does not pass.
 std::vector<DeliveredTable> deliveriesOf(const std::vector<ElementRules>& route, const std::string& origin,
                                          const SchemaObject& table);
 

@@ -32,7 +32,7 @@ bool isCalendarFunction(std::string_view name) {
     return sql::isAmong(name, {"date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"});
 }
 
-/// Whether it says 'now', or leaves out a calendar function's time, which means the same.
+/// Whether an expression says 'now', or leaves out a calendar function's time, which means the same.
 bool asksForNow(const std::vector<std::string_view>& tokens) {
     for (std::size_t i = 0; i < tokens.size(); ++i) {
         const std::size_t close = i + (sql::sameName(tokens[i], "strftime") ? 3 : 2);
@@ -134,7 +134,7 @@ Expression::Expression(Evaluator& evaluator, std::string text, Scope scope, std:
         if (token.find_first_of("?:@$#") == 0) {
             throw Error(notices::expressionWrong(m_text, "parameters are not allowed"));
         }
-        if (sql::folded(sql::unquoted(token)).starts_with(rowTablePrefix)) { // Another expression's row is not in hand.
+        if (sql::folded(sql::unquoted(token)).starts_with(rowTablePrefix)) { // The row tables are private.
             throw Error(notices::expressionWrong(m_text, "no such table: " + sql::unquoted(token)));
         }
     }

@@ -15,10 +15,11 @@ struct Operand {
     std::string name;
     std::size_t slot = 0;
     Comparison comparison;
-    std::vector<std::string> formerNames; ///< Oldest first. Rules know it by those that no other column has now.
+    std::vector<std::string> formerNames; ///< Oldest first. Rules may use any that no other column has now.
 };
 
-/// The database in memory in which one thread's expressions run. They can read the row in hand and nothing else.
+/// The in-memory SQLite database in which Expressions run. It lets them read the current row and nothing else, and
+/// stops one after a second of processor time. An evaluator and its expressions are used by one thread.
 class Evaluator {
 public:
     Evaluator();
@@ -40,7 +41,8 @@ private:
     std::optional<Duration> m_deadline; ///< In this thread's processor time, so that a busy machine fails no rule.
 };
 
-/// A user's SQLite expression, compiled once for one table's columns. The evaluator must outlive it.
+/// A user's SQLite expression, compiled once for one table's columns. The evaluator must outlive it, and sets its
+/// thread.
 ///
 /// The row is shown to SQLite as a virtual table, so columns convert and collate as they do at the source, and only the
 /// values that are used are fetched. That table never ends, so one run of the statement serves row after row.
@@ -51,29 +53,30 @@ public:
         Change, ///< old.NAME, new.NAME and payload.
     };
 
-    /// For rows that may lack columns which it names. Those are NULL, and `lacked` is set to one of them.
+    /// Compiles for rows that may lack columns which `text` names. Those read as NULL, and `lacked` is set to one of
+    /// them.
     static std::unique_ptr<Expression> tolerant(Evaluator& evaluator, const std::string& text, Scope scope,
                                                 const TableShape& table, std::string& lacked);
 
-    /// Throws Error.
+    /// Throws Error where `text` is not one valid expression over the operands.
     Expression(Evaluator& evaluator, std::string text, Scope scope, std::string table,
                const std::vector<Operand>& operands);
     ~Expression();
     Expression(const Expression&) = delete;
     Expression& operator=(const Expression&) = delete;
 
-    /// Whether it is true. An empty row is all NULL, and Scope::Bare reads `after`. Throws Error, also for a value that
-    /// it needs and that is not known.
+    /// Whether the expression is true. An empty row is all NULL, and Scope::Bare reads `after`. Throws Error, also
+    /// where a value that is needed is not in the log.
     bool holds(const Row& before, const Row& after);
-    /// The same for a message, which has no rows.
-    bool holds(const Message& message);
-    /// The result as a column of that affinity would store it. Its bytes are kept in `bytes`.
+    bool holds(const Message& message); ///< For a user's message, which has a payload and no rows.
+    /// The result as a column with `affinity` would store it. Its bytes are kept in `bytes`.
     Value valueFor(const Row& row, std::string& bytes, Affinity affinity = Affinity::Blob);
 
-    /// The slots of the columns that it names in either row, and those that it names in the old one.
+    /// The slots of the columns that the expression names in either row, and then of those that it names in the old
+    /// row.
     [[nodiscard]] const std::vector<std::size_t>& slotsUsed() const { return m_slots; }
     [[nodiscard]] const std::vector<std::size_t>& oldSlotsUsed() const { return m_oldSlots; }
-    /// Whether it can give another result for the same row, as random() and datetime('now') do.
+    /// Whether the result can differ for the same row, as with random() and datetime('now').
     [[nodiscard]] bool varies() const { return m_varies; }
 
 private:
@@ -85,17 +88,17 @@ private:
     std::string m_table;
     std::unique_ptr<RowTable> m_old;
     std::unique_ptr<RowTable> m_new;
-    std::optional<sql::Statement> m_statement; ///< After the tables, so that it goes before them.
+    std::optional<sql::Statement> m_statement; ///< Declared after the tables, so that it is destroyed first.
     std::vector<std::size_t> m_slots;
     std::vector<std::size_t> m_oldSlots;
     bool m_varies = false;
-    bool m_runsAnew = false; ///< It has a part that SQLite works out once a run, and that must not be kept.
+    bool m_runsAnew = false; ///< The statement is reset for each row, or SQLite would reuse a part's first result.
     bool m_readsPayload = false;
 };
 
 /// The columns of a table as operands, each in the slot of its own index.
 std::vector<Operand> operandsOf(const TableShape& table);
-/// The same for all the columns of a definition, generated ones too. They have no comparisons.
+/// Likewise for all the columns of a definition, generated ones too. Their affinities and collations are not set.
 std::vector<Operand> operandsOf(const SchemaObject& object);
 
 } // namespace redoweave

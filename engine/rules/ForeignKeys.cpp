@@ -29,7 +29,7 @@ std::vector<std::string_view> parentTokensOf(std::string_view clause) {
     return names;
 }
 
-/// Nothing where the steps drop or set one of its columns.
+/// The parent's names after the steps. Nothing where they drop or set one of its columns.
 std::optional<Parent> parentAfter(const Parent& parent, const std::vector<Step>& steps) {
     const TableName table = TableName::plain(parent.front());
     Parent result{table.after(steps).name};
@@ -52,7 +52,7 @@ std::optional<Parent> parentAfter(const Parent& parent, const std::vector<Step>&
     return result;
 }
 
-/// Nothing unless all the rules that deliver its rows agree.
+/// The parent's names after an element's rules. Nothing unless all the rules that deliver its rows agree.
 std::optional<Parent> deliveredParent(const Parent& parent, const ElementRules& rules, const std::string& origin) {
     std::optional<Parent> agreed;
     for (const RuleOperation operation : {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete}) {

@@ -5,8 +5,8 @@
 
 namespace redoweave {
 
-/// A SQLite table whose foreign keys name their parent tables and columns as one element's rules deliver them. Any
-/// other object comes back as it is.
+/// Rewrites a SQLite table's foreign keys to name their parent tables and columns as one element's rules deliver them.
+/// Any other object is returned unchanged.
 ///
 /// A key is left out where its parent does not arrive, arrives under several names, or has a column of the key dropped
 /// or set. With such a key, an application that enforces foreign keys could not write to the table at all.

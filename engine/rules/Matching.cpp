@@ -20,7 +20,7 @@ bool sameRows(const Rule* left, const Rule* right) {
     return left->when == right->when && left->subset == right->subset && left->tag == right->tag;
 }
 
-/// Whether each rule of `some` has its like among `all`.
+/// Whether each rule of `some` has one with the same effect among `all`.
 bool within(const std::vector<const Rule*>& some, const std::vector<const Rule*>& all) {
     return std::all_of(some.begin(), some.end(), [&](const Rule* rule) {
         return std::any_of(all.begin(), all.end(), [&](const Rule* other) { return sameEffect(rule, other); });
@@ -37,8 +37,8 @@ bool yieldsNoMore(const Rule* before, const Rule* now) {
 }
 
 bool admitsNoMore(const Deciders& before, const Deciders& now) {
-    // Each row that a rule takes now was taken by its like, by a rule that took all, or by one before those, unless
-    // that one still comes first.
+    // Each row that a rule takes now was taken before by a rule with the same conditions, by one with none, or by an
+    // earlier rule than those, unless that earlier rule still comes first.
     const auto tookBefore = [&](auto rule) {
         for (const Rule* old : before.admitting) {
             const bool stillFirst =
@@ -79,8 +79,9 @@ std::vector<TableName> namesAfterOne(const ElementRules& rules, const std::strin
 }
 
 /// What a route does to a table's inserts.
-struct Effects {
-    Effects(const std::vector<ElementRules>& route, const std::string& origin, const TableName& table) : names{table} {
+struct RouteEffects {
+    RouteEffects(const std::vector<ElementRules>& route, const std::string& origin, const TableName& table)
+        : names{table} {
         for (const ElementRules& rules : route) {
             for (const TableName& name : names) {
                 Deciders deciders = decidersOf(rules, origin, name, RuleOperation::Insert);
@@ -93,8 +94,8 @@ struct Effects {
         }
     }
 
-    std::vector<Deciders> steps;  ///< Leaving out the elements that pass them all unchanged.
-    std::vector<TableName> names; ///< At its end.
+    std::vector<Deciders> steps;  ///< One for each element, except those that pass every insert unchanged.
+    std::vector<TableName> names; ///< The table's names at the route's end.
 };
 
 bool namesAtPresent(const Rule& rule, const TableName& table) {
@@ -120,7 +121,7 @@ std::vector<const Rule*> positiveRulesFor(const ElementRules& rules, const std::
     return found;
 }
 
-/// The rules of the highest rank decide a renamed table.
+/// Ranks the positive rules for one of a renamed table's names. Those of the highest rank decide the table.
 auto rankOf(const std::vector<const Rule*>& rules, bool present, const Rule* first) {
     const auto end = std::find_if(rules.begin(), rules.end(),
                                   [](const Rule* rule) { return takesAll(*rule, false) && !rule->operations; });
@@ -291,8 +292,8 @@ std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, cons
 
 bool admitsMore(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,
                 const std::string& origin, const TableName& table) {
-    const std::vector<Deciders> old = Effects(before, origin, table).steps;
-    const Effects current(now, origin, table);
+    const std::vector<Deciders> old = RouteEffects(before, origin, table).steps;
+    const RouteEffects current(now, origin, table);
     if (current.names.empty()) {
         return false;
     }

@@ -5,12 +5,12 @@
 
 #include <functional>
 
+/// Pure functions that match rules by names alone, without looking at a row. Rule pointers in results point into the
+/// ElementRules given, which must outlive them.
 namespace redoweave {
 
-/// What can be said of rules from names alone, without looking at a row.
-
-/// Whether a rule's schema and table fit. The default schema is both `main` and `public`, and a table may be given with
-/// its schema in front. A former name will do.
+/// Whether a rule's schema and table patterns match the table, by its present name or a former one. The default schema
+/// is both `main` and `public`, and a table may be given with its schema in front.
 bool namesTable(const Rule& rule, const TableName& table);
 bool namesOrigin(const Rule& rule, const std::string& origin);
 bool namesOperation(const Rule& rule, RuleOperation operation);
@@ -21,11 +21,11 @@ bool namesTag(const Rule& rule, const std::string& tag);
 /// many tables does not match such a table.
 bool namesOneTable(const Rule& rule);
 
-/// The mark that an apply leaves on what it takes by this rule. It outlasts an edit of what the apply then does with
-/// it. 0 for a rule that neither acts nor changes anything.
+/// A hash that identifies the rule on the LCRs which an apply admits by it. It ignores `handler`, `enqueue_to` and
+/// `execute`, and so outlasts an edit of those. 0 for a rule that neither acts nor changes anything.
 RuleMark markOf(Rule rule);
 
-/// Whether two rules do the same to a change that both name.
+/// Whether two rules have the same conditions, tag and transformation.
 bool sameEffect(const Rule* left, const Rule* right);
 
 /// Whether a positive rule leaves rows behind, or drops or sets columns.
@@ -46,22 +46,21 @@ struct TableRules {
     std::vector<const Rule*> include;
 };
 
-/// The rules that decide one kind of change to one table.
+/// The rules that decide whether and how one kind of change to one table passes an element.
 struct Deciders {
-    /// In order, up to the first that takes all. Empty where none of these changes can pass. Where there is no positive
-    /// rule set, one rule that passes everything.
+    /// The positive rules in order, up to the first with no condition. Empty where no such change can pass. Where there
+    /// is no positive rule set, one rule that passes everything.
     std::vector<const Rule*> admitting;
-    /// The negative rules that discard some, but not all.
-    std::vector<const Rule*> narrowing;
+    std::vector<const Rule*> narrowing; ///< The negative rules that discard some of the changes, but not all.
 };
 
-/// Without `tag`, for transactions with any tag or none. `applies` can set further rules aside.
+/// Without `tag`, decides for transactions with any tag or none. Rules for which `applies` is false are ignored.
 Deciders decidersOf(const ElementRules& rules, const std::string& origin, const TableName& table,
                     RuleOperation operation, const std::optional<std::string>& tag = std::nullopt,
                     const std::function<bool(const Rule&)>& applies = {});
 
-/// Whether a virtual table passes, with the tables that hold its data. Those mean nothing unless they are whole, so
-/// the rule that admits it must take all of it unchanged.
+/// Whether a virtual table passes, with the shadow tables that hold its data. Those are useless unless they are
+/// complete, so the rule that admits the virtual table must take all of it unchanged.
 bool passesWhole(const ElementRules& rules, const std::string& origin, const TableName& table,
                  const std::optional<std::string>& tag = std::nullopt);
 

@@ -5,14 +5,14 @@
 
 namespace redoweave {
 
-/// One element's rules, compiled for one origin's messages that are no LCRs. A rule with a schema, a table or a subset
-/// matches none of those. The rules must outlive it.
+/// One element's rules, compiled for one origin's user messages that are not LCRs. A rule with a schema, a table or a
+/// subset matches no such message. The evaluator and the rules must outlive it. Used on the evaluator's thread.
 class MessageRules {
 public:
-    /// Throws Error.
+    /// Throws Error where a condition does not compile.
     MessageRules(Evaluator& evaluator, const ElementRules& rules, const std::string& origin);
 
-    /// Nothing where the message is discarded. Throws Error.
+    /// The mark of the rule that admits the message. Nothing where the message is discarded. Throws Error.
     std::optional<RuleMark> admit(const Message& message, const std::string& tag);
 
 private:

@@ -8,15 +8,15 @@
 namespace redoweave {
 namespace {
 
-using Sort = NativeObject::Kind;
+using NativeKind = NativeObject::Kind;
 
 /// Gives the columns in the server's SQL their new names.
 class Rewriter {
 public:
     struct Outcome {
         std::string text;
-        bool lost = false;     ///< It uses a column that is dropped.
-        bool computed = false; ///< It uses one that is set.
+        bool lost = false;     ///< The text uses a column that a step drops.
+        bool computed = false; ///< The text uses a column that a step sets.
     };
 
     Rewriter(const SchemaObject& object, const std::vector<Step>& steps)
@@ -96,9 +96,9 @@ std::optional<NativeObject> transformedNative(const SchemaObject& object, const 
     }
 
     const Rewriter::Outcome definition = rewriter.rewrite(native.definition);
-    if (native.kind == Sort::Table) {
+    if (native.kind == NativeKind::Table) {
         bool intact =
-            reshaping.table == object.table && !reshaping.leader() && !definition.lost && !definition.computed;
+            reshaping.table == object.table && !reshaping.originColumn() && !definition.lost && !definition.computed;
         for (Partition& partition : native.partitions) {
             const Rewriter::Outcome own = rewriter.rewrite(partition.partitioning);
             intact = intact && !own.lost && !own.computed;
@@ -108,16 +108,16 @@ std::optional<NativeObject> transformedNative(const SchemaObject& object, const 
         native.partitions.resize(intact ? native.partitions.size() : 0);
         return native;
     }
-    const bool constraint = native.kind == Sort::Constraint;
+    const bool constraint = native.kind == NativeKind::Constraint;
     if (definition.lost || (constraint && definition.computed) ||
-        (reshaping.leader() && native.definition.starts_with("EXCLUDE")) ||
+        (reshaping.originColumn() && native.definition.starts_with("EXCLUDE")) ||
         std::any_of(lost.begin(), lost.end(),
                     [&](const std::string& name) { return sql::mentions(native.definition, name); })) {
         return std::nullopt;
     }
-    native.kind = definition.computed ? Sort::Index : native.kind;
+    native.kind = definition.computed ? NativeKind::Index : native.kind;
     native.definition = definition.text;
-    if (reshaping.leader() && native.kind != Sort::Index && !native.definition.starts_with("CHECK")) {
+    if (reshaping.originColumn() && native.kind != NativeKind::Index && !native.definition.starts_with("CHECK")) {
         native.definition.insert(native.definition.find('(') + 1,
                                  sql::quoted(reshaping.outputs.back().operand.name) + ", ");
     }

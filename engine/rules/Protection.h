@@ -4,15 +4,16 @@
 
 namespace redoweave {
 
-/// What all the rules downstream of one capture, its own included, care about. It tells the capture which names to
-/// remember and which values to watch. Each element still decides by its own rules what passes.
+/// The rules on all the routes from one capture, its own included. They tell the capture which former names to
+/// remember, and which hidden values to look for in new tables and columns. Each element still decides by its own rules
+/// what passes. Immutable, so threads may share it.
 class Protection {
 public:
     Protection() = default;
     /// Each route is the rules on the way to one apply.
     Protection(std::vector<std::vector<ElementRules>> routes, std::string origin);
 
-    /// Whether no rule hides anything, or admits tables by their names.
+    /// True where no rule hides anything, and none admits tables by name.
     [[nodiscard]] bool empty() const { return !m_hides; }
     /// Whether a rule picks tables by this name or, unless `inFull`, by a pattern that fits it.
     [[nodiscard]] bool knowsTable(const TableName& table, bool inFull = false) const;
@@ -20,12 +21,12 @@ public:
 
     /// What some route hides of a table.
     struct Hidden {
-        bool table = false;            ///< A negative rule discards it.
-        bool unlisted = false;         ///< No positive rule admits it.
-        bool rows = false;             ///< Some stay behind.
-        bool renamed = false;          ///< A step gives it another name.
-        std::set<std::string> columns; ///< Those that are dropped or set.
-        /// Every name that it has had or gets on the way, its present one first. Then the same for each column.
+        bool table = false;            ///< A negative rule discards the table.
+        bool unlisted = false;         ///< No positive rule admits the table.
+        bool rows = false;             ///< A condition or a subset holds some rows back.
+        bool renamed = false;          ///< A step renames the table.
+        std::set<std::string> columns; ///< The columns that are dropped or set.
+        /// Every name that the table, and then each column, has had or gets on a route. The present one is first.
         std::vector<std::string> names;
         std::map<std::string, std::vector<std::string>> columnNames;
 
@@ -33,7 +34,8 @@ public:
     };
     [[nodiscard]] Hidden hiddenOf(const SchemaObject& table) const;
 
-    /// A rule that protects a table which it names in full, or a step that hides a column.
+    /// A rule that hides something of a table which it names in full, or a step that hides a column. A guard that stops
+    /// matching, as after a rename, may no longer hide what it was meant to.
     struct Guard {
         std::string element;
         std::string table;
@@ -55,7 +57,7 @@ private:
     bool m_hides = false;
 };
 
-/// For the routes of `capture` among `routes`.
+/// Collects the rules of `capture`, and of those among `routes` that begin at it.
 Protection protectionOf(const Topology& topology, const std::vector<Route>& routes, const CaptureSpec& capture);
 
 } // namespace redoweave

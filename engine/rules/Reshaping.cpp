@@ -11,12 +11,13 @@ namespace {
 
 using Kind = Step::Kind;
 
-/// Whether a step that drops, keeps or sets columns means this one. What it hides stays hidden under any later name.
+/// Whether a step that drops, keeps or sets columns matches this column. A hidden column stays hidden under later
+/// names.
 bool names(const Step& step, const Reshaping::Output& output) {
     std::vector<std::string> all = output.operand.formerNames;
     all.push_back(output.operand.name);
     return std::any_of(all.begin(), all.end(), [&](const std::string& name) {
-        // A pattern does not come to keep a column by a rename.
+        // Wildcards match only the oldest name here, so that a rename cannot make a pattern keep a column.
         const bool exactly = step.kind == Kind::KeepColumns && &name != all.data();
         return std::any_of(step.names.begin(), step.names.end(), [&](const std::string& pattern) {
             return exactly ? sql::sameName(name, pattern) : sql::fits(name, pattern);
@@ -73,7 +74,7 @@ void take(Reshaping& reshaping, const Step& step, std::size_t inputCount) {
         output->operand.name.clear();
         requireFree(reshaping, step.names[1]);
         output->operand.name = step.names[1];
-        output->operand.formerNames.clear(); // What follows knows it by the step's name, whatever the origin's is.
+        output->operand.formerNames.clear(); // Later rules know the column only by the step's name.
     }
 }
 
@@ -125,7 +126,7 @@ Ancestry Reshaping::ancestryAfter(const Ancestry& before, const std::vector<std:
     return after;
 }
 
-std::optional<std::size_t> Reshaping::leader() const {
+std::optional<std::size_t> Reshaping::originColumn() const {
     const bool led = outputs.back().addedBy != nullptr && outputs.back().addedBy->leadsKeys;
     return led ? std::optional(outputs.size() - 1) : std::nullopt;
 }

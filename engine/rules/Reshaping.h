@@ -6,31 +6,31 @@
 
 namespace redoweave {
 
-/// What a transformation's steps make of a table's name and columns. A step on a column that the table lacks does
-/// nothing, since one rule may serve many tables, and a table before and after a schema change.
+/// The table name, columns and expressions that a rule's steps produce from a table's columns. A step on a column that
+/// the table lacks does nothing, since one rule may serve many tables, and a table before and after a schema change.
 struct Reshaping {
     struct Output {
         Operand operand;
-        std::optional<std::size_t> source; ///< Among the inputs. Absent for an added column.
+        std::optional<std::size_t> source; ///< The index among the inputs. Absent for an added column.
         const Step* addedBy = nullptr;
-        bool computed = false;
+        bool computed = false; ///< A step sets or adds the column.
     };
-    /// One value to work out. The inputs have the first slots, and each of these takes the next.
+    /// One expression to evaluate for each row. The inputs have the first slots, and each computation takes the next.
     struct Computation {
         std::string expression;
         std::vector<Operand> operands;
-        Affinity affinity = Affinity::Blob; ///< Of the column that takes it.
+        Affinity affinity = Affinity::Blob; ///< Of the column that gets the result.
     };
 
-    /// `steps` must outlive it. Throws Error for a name that comes twice, or where no column is left.
+    /// `steps` must outlive the plan. Throws Error for a column name that comes twice, or where no column is left.
     Reshaping(const TableName& name, const std::vector<Operand>& inputs, const std::vector<Step>& steps);
 
     /// Which output an input became, if any.
     [[nodiscard]] std::optional<std::size_t> outputOf(std::size_t input) const;
     /// The table's ancestry, for the columns as they come out.
     [[nodiscard]] Ancestry ancestryAfter(const Ancestry& before, const std::vector<std::string>& inputNames) const;
-    /// The origin column, if the steps add one.
-    [[nodiscard]] std::optional<std::size_t> leader() const;
+    /// The index of the origin column among the outputs, if the steps add one.
+    [[nodiscard]] std::optional<std::size_t> originColumn() const;
 
     std::string table;
     std::string schema;

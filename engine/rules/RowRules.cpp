@@ -40,7 +40,7 @@ RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::s
                    ? Expression::tolerant(evaluator, text, scope, table, lacked)
                    : std::make_unique<Expression>(evaluator, text, scope, table.name(), operandsOf(table));
     };
-    // Returns whether it came to a rule that takes every change, after which none can matter.
+    // Returns whether the list has a rule that takes every change, after which no other can matter.
     const auto compileAll = [&](const std::vector<const Rule*>& list, std::vector<Compiled>& compiled) {
         for (const Rule* each : list) {
             const Rule& rule = *each;
@@ -125,7 +125,7 @@ void RowRules::pass(const RowChange& change, const std::string& tag, ChangeSink&
     }
 }
 
-/// It empties each table that a subset or a condition has been sending rows to.
+/// Passes a TRUNCATE on to each table that a subset or a condition has been sending rows to.
 void RowRules::truncate(const RowChange& change, const std::string& tag, ChangeSink& sink) {
     std::vector<TableName> emptied;
     for (const Compiled& compiled : m_include) {

@@ -5,7 +5,8 @@
 
 namespace redoweave {
 
-/// One element's rules, compiled for the rows of one table from one origin. The rules must outlive it.
+/// One element's rules, compiled to filter and transform the row changes of one table from one origin. The evaluator
+/// and the rules must outlive it. Used on the evaluator's thread.
 class RowRules {
 public:
     /// With `marks`, what passes carries the mark of its rule. Throws Error.

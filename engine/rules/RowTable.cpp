@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t mostColumns = 2000;
 
-struct Table : sqlite3_vtab {
+struct RowVtab : sqlite3_vtab {
     RowTable* owner;
 };
 
@@ -79,11 +79,11 @@ sqlite3_module RowTable::makeModule() {
     sqlite3_module module{};
     module.xConnect = [](sqlite3* database, void* owner, int, const char* const*, sqlite3_vtab** table, char**) {
         const int code = sqlite3_declare_vtab(database, static_cast<RowTable*>(owner)->declaration().c_str());
-        *table = code == SQLITE_OK ? new Table{{}, static_cast<RowTable*>(owner)} : nullptr;
+        *table = code == SQLITE_OK ? new RowVtab{{}, static_cast<RowTable*>(owner)} : nullptr;
         return code;
     };
     module.xDisconnect = [](sqlite3_vtab* table) {
-        delete static_cast<Table*>(table);
+        delete static_cast<RowVtab*>(table);
         return SQLITE_OK;
     };
     module.xBestIndex = [](sqlite3_vtab*, sqlite3_index_info*) { return SQLITE_OK; };
@@ -99,7 +99,7 @@ sqlite3_module RowTable::makeModule() {
     module.xNext = [](sqlite3_vtab_cursor*) { return SQLITE_OK; };
     module.xEof = [](sqlite3_vtab_cursor*) { return 0; };
     module.xColumn = [](sqlite3_vtab_cursor* cursor, sqlite3_context* context, int column) {
-        return static_cast<Table*>(cursor->pVtab)->owner->fetch(context, static_cast<std::size_t>(column));
+        return static_cast<RowVtab*>(cursor->pVtab)->owner->fetch(context, static_cast<std::size_t>(column));
     };
     module.xRowid = [](sqlite3_vtab_cursor*, sqlite3_int64* rowid) {
         *rowid = 1;

@@ -6,7 +6,8 @@
 
 namespace redoweave {
 
-/// A virtual table whose every row is the one in hand.
+/// A SQLite virtual table that shows one Row to an Expression. A scan never ends, and each step reads `row` afresh. The
+/// database must outlive it. Used on the Evaluator's thread.
 class RowTable {
 public:
     RowTable(sql::Database& database, std::string name, std::vector<Operand> operands);

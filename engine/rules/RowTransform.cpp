@@ -8,7 +8,7 @@
 namespace redoweave {
 namespace {
 
-/// Empty where one of the columns is gone.
+/// A key's columns among the outputs, after any origin column. Empty where one of them is dropped.
 std::vector<std::size_t> mapped(const std::vector<std::size_t>& columns, const Reshaping& reshaping) {
     std::vector<std::size_t> outputs;
     for (const std::size_t column : columns) {
@@ -18,8 +18,8 @@ std::vector<std::size_t> mapped(const std::vector<std::size_t>& columns, const R
         }
         outputs.push_back(*output);
     }
-    if (!outputs.empty() && reshaping.leader()) {
-        outputs.insert(outputs.begin(), *reshaping.leader());
+    if (!outputs.empty() && reshaping.originColumn()) {
+        outputs.insert(outputs.begin(), *reshaping.originColumn());
     }
     return outputs;
 }
@@ -62,7 +62,7 @@ RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const 
     : m_table(input.name()), m_inputNames(input.columns()) {
     const Reshaping reshaping(input, operandsOf(input), steps);
     m_shape = shapeAfter(input, reshaping);
-    m_mixesOrigins = reshaping.leader().has_value();
+    m_mixesOrigins = reshaping.originColumn().has_value();
     m_losesKey = m_shape.key().empty() && !input.key().empty();
     for (const Reshaping::Output& output : reshaping.outputs) {
         m_slots.push_back(output.operand.slot);

@@ -6,26 +6,27 @@
 
 namespace redoweave {
 
-/// A rule's transformation, compiled for the rows of one table.
+/// A rule's transformation steps, compiled for the rows of one table. The evaluator must outlive it, and sets its
+/// thread.
 class RowTransform {
 public:
-    /// Throws Error.
+    /// Throws Error where a step does not fit the table, or would make a key column vary.
     RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<Step>& steps);
 
     [[nodiscard]] const TableShape& shape() const { return m_shape; }
-    /// Whether it adds an origin column, so that rows of several origins can share a table.
+    /// Whether the steps add an origin column, so that rows of several origins can share a table.
     [[nodiscard]] bool mixesOrigins() const { return m_mixesOrigins; }
-    /// The input columns that an output column is worked out from, or the one that it is.
+    /// The input columns that an output column is computed or copied from.
     [[nodiscard]] const std::set<std::size_t>& sourcesOf(std::size_t output) const {
         return m_sources[m_slots[output]];
     }
     /// Whether an output column can come out differently for the same row.
     [[nodiscard]] bool varies(std::size_t output) const { return m_varies[m_slots[output]]; }
 
-    /// Each result lasts until the next call of the same function. An old value that cannot be worked out again is
-    /// NotLogged. Throws Error where a value that the target needs is not known.
+    /// Transforms an old row. The result's bytes last until the next call. An old value that cannot be computed again
+    /// is NotLogged. Throws Error where a value that the target needs is not known.
     void oldRow(const Row& before, Row& result);
-    /// `before` is the untransformed old row of an update, and otherwise empty.
+    /// Likewise for a new row. `before` is the untransformed old row of an update, and otherwise empty.
     void newRow(const Row& before, const Row& after, Row& result);
 
 private:

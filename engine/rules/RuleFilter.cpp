@@ -24,7 +24,7 @@ bool isVirtual(const SchemaObject& object) {
     return object.type == ObjectType::VirtualTable || !object.owner.empty();
 }
 
-/// False where the rules have dropped the column that it concerns.
+/// Whether a transformed alteration still changes a type or the key. The rules may have dropped the column concerned.
 bool retypesOrRekeys(const SchemaChange& alteration) {
     for (std::size_t i = 0; i < alteration.columnSources.size(); ++i) {
         const std::optional<std::size_t> source = alteration.columnSources[i];
@@ -133,7 +133,7 @@ Deciders RuleFilter::decidersFor(const SchemaObject& object, RuleOperation opera
 
 /// The rules by which an object's table reaches the other side, one for each name that it gets there. None where its
 /// schema change is discarded. A copy brings the definition of each table whose rows may pass.
-RuleFilter::Rules RuleFilter::shapersOf(const SchemaObject& object) {
+RuleFilter::Rules RuleFilter::definingRulesOf(const SchemaObject& object) {
     const Rules forSchema = decidersFor(object, RuleOperation::Ddl, m_tag).admitting;
     if (forSchema.empty() && !m_copied) {
         return {};
@@ -149,20 +149,20 @@ RuleFilter::Rules RuleFilter::shapersOf(const SchemaObject& object) {
                    ? 0
                    : Reshaping(object.table, operandsOf(shapeOf(object)), rule->transform).outputs.size();
     };
-    Rules shapers;
+    Rules defining;
     for (const Rule* rule : candidates.empty() ? forSchema : candidates) {
         const TableName ours = TableName(object).after(rule->transform);
-        const auto rival = std::find_if(shapers.begin(), shapers.end(), [&](const Rule* other) {
+        const auto rival = std::find_if(defining.begin(), defining.end(), [&](const Rule* other) {
             const TableName theirs = TableName(object).after(other->transform);
             return theirs.schema == ours.schema && sql::sameName(theirs.name, ours.name);
         });
-        if (rival == shapers.end()) {
-            shapers.push_back(rule);
+        if (rival == defining.end()) {
+            defining.push_back(rule);
         } else if (*rival != rule && width(rule) > width(*rival)) {
             *rival = rule;
         }
     }
-    return shapers;
+    return defining;
 }
 
 /// Whether a view or a trigger that was written for a table still works on the other side.
@@ -185,7 +185,7 @@ std::vector<SchemaObject> RuleFilter::outcomesOf(const SchemaObject& object) {
         return passes ? std::vector{object} : std::vector<SchemaObject>();
     }
     std::vector<SchemaObject> outcomes;
-    for (const Rule* rule : shapersOf(object)) {
+    for (const Rule* rule : definingRulesOf(object)) {
         if (object.type == ObjectType::Table) {
             outcomes.push_back(transformedTable(withParentsFollowed(object, m_rules, m_origin), rule->transform));
         } else if (object.type == ObjectType::Index) {
@@ -209,7 +209,7 @@ bool RuleFilter::treatsAlike(const SchemaObject& before, const SchemaObject& aft
     const Deciders old = decidersFor(before, RuleOperation::Insert, std::nullopt);
     const Deciders now = decidersFor(after, RuleOperation::Insert, std::nullopt);
     return alike(old.admitting, now.admitting) && alike(old.narrowing, now.narrowing) &&
-           alike(shapersOf(before), shapersOf(after));
+           alike(definingRulesOf(before), definingRulesOf(after));
 }
 
 /// Whether the other side goes on holding rows that the origin deletes.
@@ -293,7 +293,7 @@ void RuleFilter::add(const SchemaChange& change) {
     }
 }
 
-/// Later elements may care about the new ancestry too. An index that turns out to reveal too much is taken back.
+/// Passes a change of ancestry on for later elements. An index that turns out to reveal hidden values is dropped.
 void RuleFilter::restamp(const SchemaChange& change) {
     const std::vector<SchemaObject> befores = outcomesOf(*change.before);
     const std::vector<SchemaObject> afters = outcomesOf(*change.after);
@@ -304,7 +304,7 @@ void RuleFilter::restamp(const SchemaChange& change) {
     }
 }
 
-/// A table that comes under other rules, by a new name or new columns, leaves as it was and arrives anew.
+/// A table that comes under other rules, by a new name or new columns, is sent as a drop and a creation with a copy.
 void RuleFilter::alter(const SchemaChange& change) {
     const SchemaObject& before = *change.before;
     const SchemaObject& after = *change.after;
@@ -317,7 +317,7 @@ void RuleFilter::alter(const SchemaChange& change) {
         SchemaChange followed = change;
         followed.before = withParentsFollowed(before, m_rules, m_origin);
         followed.after = withParentsFollowed(after, m_rules, m_origin);
-        for (const Rule* rule : shapersOf(after)) {
+        for (const Rule* rule : definingRulesOf(after)) {
             outcomes.push_back(transformedAlteration(followed, rule->transform));
         }
     }

@@ -8,21 +8,21 @@
 
 namespace redoweave {
 
-/// One element's rules at work on one origin's LCRs. Used by one thread. Its functions throw Error where a rule cannot
-/// be followed.
+/// A ChangeSink that filters and transforms one origin's LCRs by one element's rules, and passes the results on. Used
+/// by one thread. Its functions throw Error where a rule cannot be followed.
 ///
-/// It remembers nothing from one LCR to the next, so a chunk that is sent again comes out the same.
+/// It remembers nothing from one LCR to the next but compiled rules, so a chunk that is sent again comes out the same.
 class RuleFilter final : public ChangeSink {
 public:
     /// With `marks`, which is for an apply, what passes carries the mark of its rule.
     RuleFilter(ElementRules rules, std::string origin, bool marks = false)
         : m_rules(std::move(rules)), m_origin(std::move(origin)), m_marks(marks) {}
 
-    /// Has what passes go to `next`. Returns the sink to fill: this, or `next` itself where there are no rules.
+    /// Sends the output to `next`. Returns the sink to fill: this filter, or `next` itself where there are no rules.
     ChangeSink& before(ChangeSink& next);
 
-    /// The same range of the stream, with what passes. It also discards the transactions that have passed `node`.
-    /// Where there is nothing to do, it returns `chunk` undecoded.
+    /// A chunk for the same range of the stream, with the LCRs that pass. Transactions that have been through `node`
+    /// are discarded too. Where there is nothing to do, returns `chunk` undecoded.
     ChunkPtr filtered(const ChunkPtr& chunk, const std::string& node);
 
     void begin(const TransactionHeader& header) override;
@@ -37,7 +37,7 @@ private:
 
     RowRules& rowRulesOf(const TableShape& table);
     Deciders decidersFor(const SchemaObject& object, RuleOperation operation, const std::optional<std::string>& tag);
-    Rules shapersOf(const SchemaObject& object);
+    Rules definingRulesOf(const SchemaObject& object);
     bool treatsAlike(const SchemaObject& before, const SchemaObject& after);
     [[nodiscard]] bool leavesIntact(const TableName& table, ObjectType user) const;
     [[nodiscard]] bool passesAsIndex(const std::string& table, const Ancestry& ancestry,

@@ -45,9 +45,10 @@ std::string_view formulaOf(const Column& column) {
     return {};
 }
 
-/// A reshaping over all of a table's columns, generated ones too.
-struct Fates {
-    Fates(const SchemaObject& object, const std::vector<Step>& steps) : reshaping(object, operandsOf(object), steps) {
+/// Which of a table's columns, generated ones too, the steps drop or compute.
+struct ColumnFates {
+    ColumnFates(const SchemaObject& object, const std::vector<Step>& steps)
+        : reshaping(object, operandsOf(object), steps) {
         for (bool again = true; again;) {
             dropped.clear();
             for (std::size_t i = 0; i < object.columns.size(); ++i) {
@@ -74,17 +75,17 @@ struct Fates {
                 }
             }
         }
-        leader = reshaping.leader() ? sql::quoted(reshaping.outputs.back().operand.name) : "";
+        originColumn = reshaping.originColumn() ? sql::quoted(reshaping.outputs.back().operand.name) : "";
     }
 
     Reshaping reshaping;
-    Names dropped;      ///< By their old names, as are the next.
-    Names computed;     ///< Set by a step, or generated from such a column.
-    std::string leader; ///< Quoted. Empty without an origin column.
+    Names dropped;            ///< By their old names, as in `computed`.
+    Names computed;           ///< Set by a step, or generated from such a column.
+    std::string originColumn; ///< Quoted. Empty without an origin column.
 };
 
 /// Has SQLite rename the table and its columns, and returns the definition of `object` that results.
-std::string renamed(const Names& statements, const SchemaObject& object, const Fates& fates) {
+std::string renamed(const Names& statements, const SchemaObject& object, const ColumnFates& fates) {
     Names steps;
     Names lastSteps; // By way of a spare name, since two columns may swap theirs.
     const std::string alter = "ALTER TABLE " + sql::quoted(object.table) + " RENAME ";
@@ -115,7 +116,7 @@ std::string renamed(const Names& statements, const SchemaObject& object, const F
     return std::string(text.text(0));
 }
 
-void removeWhatCannotHold(sql::TableDefinition& table, const Fates& fates, const Names& key) {
+void removeWhatCannotHold(sql::TableDefinition& table, const ColumnFates& fates, const Names& key) {
     std::erase_if(table.columns,
                   [&](const sql::ColumnDefinition& column) { return sql::isAmong(column.name, fates.dropped); });
     Names besidesKey = fates.computed;
@@ -141,8 +142,8 @@ void removeWhatCannotHold(sql::TableDefinition& table, const Fates& fates, const
     table.withoutRowid = table.withoutRowid && hasKey;
 }
 
-/// Puts `leader` first in each list of columns.
-std::string ledBy(std::string_view text, const std::string& leader, bool onlyFirst) {
+/// Puts `originColumn` first in each list of columns, or only in the first list. Also removes AUTOINCREMENT.
+std::string ledBy(std::string_view text, const std::string& originColumn, bool onlyFirst) {
     std::string led;
     const char* done = text.data();
     bool inserted = false;
@@ -150,12 +151,12 @@ std::string ledBy(std::string_view text, const std::string& leader, bool onlyFir
         const bool counter = sql::sameName(token, "AUTOINCREMENT");
         led.append(done, counter ? token.data() : token.data() + token.size());
         done = token.data() + token.size();
-        led += token == "(" && !(onlyFirst && std::exchange(inserted, true)) ? leader + ", " : "";
+        led += token == "(" && !(onlyFirst && std::exchange(inserted, true)) ? originColumn + ", " : "";
     }
     return led;
 }
 
-void leadKeys(sql::TableDefinition& table, const std::string& leader) {
+void leadKeys(sql::TableDefinition& table, const std::string& originColumn) {
     const auto isKey = [](const sql::Clause& clause) {
         return clause.kind == Kind::PrimaryKey || clause.kind == Kind::Unique || clause.kind == Kind::References;
     };
@@ -174,7 +175,7 @@ void leadKeys(sql::TableDefinition& table, const std::string& leader) {
         std::erase_if(column.clauses, isKey);
     }
     for (sql::Clause& clause : table.constraints) {
-        clause.text = isKey(clause) ? ledBy(clause.text, leader, clause.kind != Kind::References) : clause.text;
+        clause.text = isKey(clause) ? ledBy(clause.text, originColumn, clause.kind != Kind::References) : clause.text;
     }
 }
 
@@ -193,7 +194,7 @@ void addColumn(sql::TableDefinition& table, const Reshaping::Output& output) {
     }
 }
 
-std::vector<Column> columnsAfter(const SchemaObject& object, const Fates& fates) {
+std::vector<Column> columnsAfter(const SchemaObject& object, const ColumnFates& fates) {
     std::vector<Column> columns;
     for (const Reshaping::Output& output : fates.reshaping.outputs) {
         columns.push_back(output.source ? object.columns[*output.source]
@@ -206,7 +207,7 @@ std::vector<Column> columnsAfter(const SchemaObject& object, const Fates& fates)
     return columns;
 }
 
-SchemaObject withNewNames(const SchemaObject& object, const Fates& fates) {
+SchemaObject withNewNames(const SchemaObject& object, const ColumnFates& fates) {
     SchemaObject result = object;
     result.table = fates.reshaping.table;
     result.schema = fates.reshaping.schema;
@@ -231,7 +232,7 @@ SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>
     if (steps.empty()) {
         return table;
     }
-    const Fates fates(table, steps);
+    const ColumnFates fates(table, steps);
     const std::vector<Reshaping::Output>& outputs = fates.reshaping.outputs;
     sql::TableDefinition definition(table.sql, table.columns.size());
     removeWhatCannotHold(definition, fates, table.key);
@@ -244,8 +245,8 @@ SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>
             addColumn(definition, output);
         }
     }
-    if (!fates.leader.empty()) {
-        leadKeys(definition, fates.leader);
+    if (!fates.originColumn.empty()) {
+        leadKeys(definition, fates.originColumn);
     }
 
     SchemaObject result = withNewNames(table, fates);
@@ -265,7 +266,7 @@ SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>
         }
         name = found->operand.name;
     }
-    if (!result.key.empty() && !fates.leader.empty()) {
+    if (!result.key.empty() && !fates.originColumn.empty()) {
         result.key.insert(result.key.begin(), outputs.back().operand.name);
     }
     return result;
@@ -275,7 +276,7 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
     if (steps.empty()) {
         return index;
     }
-    const Fates fates(index, steps);
+    const ColumnFates fates(index, steps);
     const std::optional<NativeObject> native = index.native ? transformedNative(index, steps) : std::nullopt;
     if (index.native && index.sql.empty() && native) {
         SchemaObject result = withNewNames(index, fates);
@@ -305,8 +306,8 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
     constexpr std::string_view unique = "CREATE UNIQUE "; // As SQLite stores it, however it was typed.
     if (result.sql.starts_with(unique) && mentionsAny(terms.data(), fates.computed)) {
         result.sql.replace(0, unique.size(), "CREATE ");
-    } else if (result.sql.starts_with(unique) && !fates.leader.empty()) {
-        result.sql = ledBy(result.sql, fates.leader, true);
+    } else if (result.sql.starts_with(unique) && !fates.originColumn.empty()) {
+        result.sql = ledBy(result.sql, fates.originColumn, true);
     }
     if (!sql::sameName(result.table, index.table)) { // The same index may come with its table under another name too.
         result.name = bareName(result.schema, result.table) + "_" + index.name;
@@ -320,8 +321,8 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
 SchemaChange transformedAlteration(const SchemaChange& alteration, const std::vector<Step>& steps) {
     const SchemaObject& before = *alteration.before;
     const SchemaObject& after = *alteration.after;
-    const Reshaping old = Fates(before, steps).reshaping;
-    const Reshaping now = Fates(after, steps).reshaping;
+    const Reshaping old = ColumnFates(before, steps).reshaping;
+    const Reshaping now = ColumnFates(after, steps).reshaping;
     for (std::size_t i = 0; i < after.columns.size(); ++i) {
         const auto fate = [](const Reshaping& reshaping, std::size_t column) {
             const std::optional<std::size_t> output = reshaping.outputOf(column);
@@ -342,7 +343,7 @@ SchemaChange transformedAlteration(const SchemaChange& alteration, const std::ve
         });
         result.columnSources.push_back(
             found == old.outputs.end() ? std::nullopt : std::optional<std::size_t>(found - old.outputs.begin()));
-        // The rows that are there would show the column's default, where their changes say what the step makes of it.
+        // The existing rows would get the column's default, not what the step computes, so they have to be copied.
         result.needsCopy = result.needsCopy || (found == old.outputs.end() && output.computed);
     }
     return result;

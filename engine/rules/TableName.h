@@ -5,19 +5,18 @@
 
 namespace redoweave {
 
-/// A table as rules know it. It converts from all that names one.
+/// A table's name, schema and ancestry, by which rules match it. It converts implicitly from all that names a table.
 struct TableName {
     /// From a name alone, whose first dot may or may not end a schema.
     TableName(const std::string& whole);
     TableName(const TableShape& shape);
-    /// For an index, its table.
-    TableName(const SchemaObject& object);
+    TableName(const SchemaObject& object); ///< For an index, its table.
 
-    /// Of a table that is known to be SQLite's.
+    /// For a table that is known to be SQLite's, where a dot is part of the name.
     static TableName plain(const std::string& name);
 
     [[nodiscard]] std::string bare() const { return bareName(schema, name); }
-    /// What steps make of it.
+    /// The name after the steps' renames of table and schema.
     [[nodiscard]] TableName after(const std::vector<Step>& steps) const;
 
     /// The table under each name that it has had, newest first, and with no ancestry.
@@ -28,7 +27,7 @@ struct TableName {
     std::string name;
     std::string schema;     ///< Empty for the default one.
     bool qualified = false; ///< The name has the schema in front, as those of PostgreSQL's tables do.
-    bool guessed = false;
+    bool guessed = false;   ///< Made from a name alone, so `schema` may really be a part of the name.
     Ancestry ancestry;
 };
 

@@ -24,9 +24,9 @@ bool hidesColumn(const Rule& rule, const TableName& table, const Operand& column
 }
 
 /// What an element's rules do to a table's inserts.
-class Concealment {
+class InsertVisibility {
 public:
-    Concealment(const ElementRules& rules, const std::string& origin, const TableName& table)
+    InsertVisibility(const ElementRules& rules, const std::string& origin, const TableName& table)
         : m_table(table), m_deciders(decidersOf(rules, origin, table, RuleOperation::Insert)) {
         const TableRules own(rules, origin, table);
         m_excluded =
@@ -78,7 +78,7 @@ private:
 template <typename Test>
 bool underAnyName(const ElementRules& rules, const std::string& origin, const Borrowing& borrowing, const Test& test) {
     return std::any_of(borrowing.tables.begin(), borrowing.tables.end(),
-                       [&](const std::string& name) { return test(Concealment(rules, origin, name)); });
+                       [&](const std::string& name) { return test(InsertVisibility(rules, origin, name)); });
 }
 
 const Operand* columnNamed(const std::vector<Operand>& columns, const std::string& name) {
@@ -88,14 +88,14 @@ const Operand* columnNamed(const std::vector<Operand>& columns, const std::strin
 }
 
 /// Whether the table's own rules would let through what they hide of the original.
-bool reveals(const ElementRules& rules, const std::string& origin, const Concealment& own,
+bool reveals(const ElementRules& rules, const std::string& origin, const InsertVisibility& own,
              const std::vector<Operand>& columns, const Borrowing& borrowing) {
     const Operand* borrower = borrowing.kind == Kind::Values ? columnNamed(columns, borrowing.borrower) : nullptr;
     if (borrowing.kind == Kind::Index ||
         (borrowing.kind == Kind::Values && (borrower == nullptr || own.decides(*borrower)))) {
         return false;
     }
-    return underAnyName(rules, origin, borrowing, [&](const Concealment& original) {
+    return underAnyName(rules, origin, borrowing, [&](const InsertVisibility& original) {
         const auto isHidden = [&](const std::string& name) {
             const Operand* namesake = borrowing.kind == Kind::Rows ? columnNamed(columns, name) : nullptr;
             return original.hides({name}) && (namesake == nullptr || !own.hides(*namesake));
@@ -132,7 +132,7 @@ std::optional<Notice> withholding(const ElementRules& rules, const std::string& 
     if (table.ancestry.empty() || isNamedInFull(rules, origin, table)) {
         return std::nullopt;
     }
-    const Concealment own(rules, origin, table);
+    const InsertVisibility own(rules, origin, table);
     const auto because = [&](const std::string& original) {
         return own.passes()
                    ? std::optional(notices::rowsWithheld(rules.element, table.name, original,
@@ -140,7 +140,7 @@ std::optional<Notice> withholding(const ElementRules& rules, const std::string& 
                    : std::nullopt;
     };
     for (const TableName& former : table.formers()) {
-        if (Concealment(rules, origin, former).excluded()) {
+        if (InsertVisibility(rules, origin, former).excluded()) {
             return because(former.name);
         }
     }
@@ -157,13 +157,13 @@ bool withholdsIndex(const ElementRules& rules, const std::string& origin, const 
         if (borrowing.kind != Kind::Index || isNamedInFull(rules, origin, borrowing.borrower)) {
             return false;
         }
-        const auto conceals = [&](const Concealment& original) {
+        const auto conceals = [&](const InsertVisibility& original) {
             return original.excluded() || !original.conditions().empty() ||
                    std::any_of(borrowing.columns.begin(), borrowing.columns.end(),
                                [&](const std::string& name) { return original.hides({name}); });
         };
         return underAnyName(rules, origin, borrowing, conceals) ||
-               !underAnyName(rules, origin, borrowing, std::mem_fn(&Concealment::passes));
+               !underAnyName(rules, origin, borrowing, std::mem_fn(&InsertVisibility::passes));
     });
 }
 
@@ -172,7 +172,7 @@ void requireNoDoubt(const ElementRules& rules, const std::string& origin, const 
     if (table.ancestry.empty()) {
         return;
     }
-    const Concealment own(rules, origin, table);
+    const InsertVisibility own(rules, origin, table);
     for (const Borrowing& borrowing : own.passes() ? table.ancestry.borrowings : std::vector<Borrowing>()) {
         if (borrowing.fromFirstRow || !reveals(rules, origin, own, columns, borrowing)) {
             continue;
@@ -192,7 +192,7 @@ void requireNoDoubt(const ElementRules& rules, const std::string& origin, const 
         names.emplace_back(table).ancestry = {};
     }
     for (const TableName& name : names) {
-        const Concealment other(rules, origin, name);
+        const InsertVisibility other(rules, origin, name);
         for (const Operand& column : columns) {
             if (other.hides(column) && !own.hides(column) && !own.decides(column)) {
                 throw Error(doubtAbout(rules, table, column.name, name.name + "." + column.name));

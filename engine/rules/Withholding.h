@@ -3,19 +3,19 @@
 #include "engine/rules/Expression.h"
 #include "engine/rules/Matching.h"
 
-/// What one element's rules do about a table that may hold what they hide of another, or of itself under a former name.
-/// They fail closed, until a rule names the table or the column in full.
+/// Pure functions that decide what one element does about a table that may hold values which its rules hide, of another
+/// table or of this one under a former name. They fail closed, until a rule names the table or the column in full.
 namespace redoweave {
 
-/// Why none of the table's rows may pass. It is never one that had rows pass before. Nothing where they may.
+/// Why none of the table's rows may pass. Nothing where they may. It never withholds a table whose rows passed before.
 std::optional<Notice> withholding(const ElementRules& rules, const std::string& origin, const TableName& table,
                                   const std::vector<Operand>& columns);
 
-/// Whether a virtual table would reveal what the rules hide. The ancestry may also be that of one of its own tables, or
-/// of a view or a trigger that uses it.
+/// Whether a virtual table would reveal what the rules hide. The ancestry may also be that of one of its shadow tables,
+/// or of a view or a trigger that uses it.
 bool withholdsIndex(const ElementRules& rules, const std::string& origin, const Ancestry& ancestry);
 
-/// Throws Error where the doubt is about a table whose rows have been passing, so that the element has to stop.
+/// Throws Error, which stops the element, where a table whose rows have been passing may now reveal hidden values.
 void requireNoDoubt(const ElementRules& rules, const std::string& origin, const TableName& table,
                     const std::vector<Operand>& columns);
 

@@ -8,17 +8,17 @@
 namespace redoweave::postgres {
 namespace {
 
-struct Keychain {
+struct PasswordRegistry {
     std::mutex mutex;
     PasswordSource source;
 };
 
-Keychain& keychain() {
-    static Keychain one;
+PasswordRegistry& passwordRegistry() {
+    static PasswordRegistry one;
     return one;
 }
 
-/// Frees the options.
+/// Takes ownership of `options`. Nothing where they are null.
 std::optional<Settings> settingsIn(PQconninfoOption* options) {
     const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> owner(options, PQconninfoFree);
     if (!owner) {
@@ -36,7 +36,7 @@ std::optional<Settings> settingsIn(PQconninfoOption* options) {
 } // namespace
 
 std::optional<Settings> settingsOf(const std::string& address) {
-    // libpq's own complaint is not asked for, since it quotes the string.
+    // libpq's error message is not asked for, since it quotes the string, which may hold a password.
     return address.find('\0') == std::string::npos ? settingsIn(PQconninfoParse(address.c_str(), nullptr))
                                                    : std::nullopt;
 }
@@ -80,13 +80,13 @@ std::string identityOf(const std::string& address) {
 }
 
 void setPasswordSource(PasswordSource source) {
-    const std::scoped_lock lock(keychain().mutex);
-    keychain().source = std::move(source);
+    const std::scoped_lock lock(passwordRegistry().mutex);
+    passwordRegistry().source = std::move(source);
 }
 
 std::optional<std::string> passwordFor(const std::string& identity) {
-    std::unique_lock lock(keychain().mutex);
-    const PasswordSource source = keychain().source;
+    std::unique_lock lock(passwordRegistry().mutex);
+    const PasswordSource source = passwordRegistry().source;
     lock.unlock();
     return source ? source(identity) : std::nullopt;
 }

@@ -7,34 +7,30 @@
 
 struct pg_conn;
 
-/// libpq connection strings and URIs. Nothing here connects.
+/// Parses and builds libpq connection strings and URIs ("addresses"). Nothing here connects; all of it is thread-safe.
 namespace redoweave::postgres {
 
 using Settings = std::map<std::string, std::string>;
 
-/// What the string itself sets, by libpq's keywords. Nothing where libpq cannot read it.
+/// The settings that `address` itself gives, by libpq's keywords. Nothing where libpq cannot parse it.
 std::optional<Settings> settingsOf(const std::string& address);
 
-/// What a connection uses, from whatever source.
-Settings settingsOf(pg_conn* connection);
+Settings settingsOf(pg_conn* connection); ///< The settings in effect, from whatever source.
 
-/// Fills in libpq's variables and defaults.
-Settings withDefaults(Settings settings);
+Settings withDefaults(Settings settings); ///< Fills in the PG* variables and libpq's defaults.
 
-/// The string that sets these.
-std::string addressOf(const Settings& settings);
+std::string addressOf(const Settings& settings); ///< The inverse of settingsOf().
 
 bool holdsPassword(const std::string& address);
 
 /// "user@host:port/database", with libpq's variables and defaults filled in. It is safe to show and to store.
 std::string identityOf(const std::string& address);
 
-/// Gives the password for an identity, or nothing to leave that to libpq's files and variables. It is called from any
-/// thread, before each connection.
+/// Gives the password for an identityOf(), or nothing to leave the search to libpq's files and variables. It is called
+/// before each connection, on the thread that connects.
 using PasswordSource = std::function<std::optional<std::string>(const std::string& identity)>;
 
-/// For the whole process. Null for none.
-void setPasswordSource(PasswordSource source);
+void setPasswordSource(PasswordSource source); ///< For the whole process. Null for none.
 std::optional<std::string> passwordFor(const std::string& identity);
 
 } // namespace redoweave::postgres

@@ -10,7 +10,7 @@
 namespace redoweave::postgres {
 namespace {
 
-/// Begins each query: `root` is the tables, and $1 the only one that is wanted, or 0.
+/// The prefix of each query below: `root` is the top-level tables, and $1 the only one that is wanted, or 0.
 const std::string withRoots = R"(
 WITH RECURSIVE root AS (
     SELECT c.*, n.nspname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
@@ -69,7 +69,8 @@ SELECT r.oid, k.conname, k.contype, false, pg_get_constraintdef(k.oid), NULL, ''
 FROM root r JOIN pg_constraint k ON k.conrelid = r.oid AND k.contype = 'c' AND k.convalidated
 ORDER BY 1, 2)";
 
-/// Attaching a table updates the catalog's rows of all its columns but the system's. Creating a partition does not.
+/// Each table with its partitions. Attaching a table updates the pg_attribute rows of all but its system columns, and
+/// creating a partition does not, which tells the two apart.
 constexpr const char* leavesQuery = R"(,
 tree(root, oid, parent, depth) AS (
     SELECT oid, oid, 0::oid, 0 FROM root
@@ -118,7 +119,7 @@ std::optional<std::string> elementOf(std::string_view array) {
     return element;
 }
 
-NativeColumn nativeOf(const Record& row, Types& types) {
+NativeColumn nativeOf(const Record& row, TypeCache& types) {
     NativeColumn column{row.text(9), row.text(10), row.text(11)};
     column.fill = row.isNull(12) ? std::nullopt : elementOf(row.view(12));
     column.needs = types.needsOf(row.oid(5));
@@ -132,7 +133,7 @@ NativeColumn nativeOf(const Record& row, Types& types) {
     return column;
 }
 
-void addColumn(Table& table, const Record& row, Types& types) {
+void addColumn(CatalogTable& table, const Record& row, TypeCache& types) {
     const auto number = static_cast<int>(row.integer(1));
     std::vector<GeneratedColumn>& generated = table.object.native->generated;
     if (row.flag(3)) {
@@ -148,8 +149,8 @@ void addColumn(Table& table, const Record& row, Types& types) {
     }
 }
 
-/// Empty where one of them is generated.
-std::vector<std::string> columnsNumbered(const Table& table, const std::string& numbers) {
+/// The names of the columns with these attribute numbers. Empty where one of the columns is generated.
+std::vector<std::string> columnsNumbered(const CatalogTable& table, const std::string& numbers) {
     std::vector<std::string> names;
     for (std::size_t at = 0, used = 0; at < numbers.size(); at += used) {
         const std::optional<std::size_t> column = table.columnNumbered(std::stoi(numbers.substr(at), &used));
@@ -161,8 +162,8 @@ std::vector<std::string> columnsNumbered(const Table& table, const std::string& 
     return names;
 }
 
-void addIndex(Table& table, const Record& row) {
-    using Sort = NativeObject::Kind;
+void addIndex(CatalogTable& table, const Record& row) {
+    using NativeKind = NativeObject::Kind;
     std::vector<std::string> columns = columnsNumbered(table, row.text(5));
     if (row.view(2) == "p" && !columns.empty()) {
         table.object.key = std::move(columns);
@@ -170,15 +171,17 @@ void addIndex(Table& table, const Record& row) {
         table.object.native->keyTiming = row.text(6);
         return;
     }
-    const Sort sort = !row.isNull(2) ? Sort::Constraint : row.flag(3) ? Sort::UniqueIndex : Sort::Index;
+    const NativeKind sort = !row.isNull(2) ? NativeKind::Constraint
+                            : row.flag(3)  ? NativeKind::UniqueIndex
+                                           : NativeKind::Index;
     table.indexes[row.oid(7)] = {.type = ObjectType::Index,
                                  .name = row.text(1),
                                  .key = std::move(columns),
                                  .native = NativeObject{sort, row.text(4)}};
 }
 
-/// Without a primary key, a unique one with no nullable column serves.
-void chooseKey(Table& table) {
+/// Without a primary key, a unique index with no nullable column serves as the key.
+void chooseKey(CatalogTable& table) {
     const auto nullable = [&](const std::string& name) {
         return std::any_of(table.object.columns.begin(), table.object.columns.end(),
                            [&](const Column& column) { return column.name == name && !column.notNull; });
@@ -191,7 +194,7 @@ void chooseKey(Table& table) {
     }
 }
 
-void addRelation(Table& table, const Record& row, const std::map<Oid, std::string>& objectors) {
+void addRelation(CatalogTable& table, const Record& row, const std::map<Oid, std::string>& blockers) {
     const std::string name = quotedName(row.text(3), row.text(4));
     if (row.flag(12)) {
         table.unloggedRows = notices::partitionForeign(table.name(), name);
@@ -203,15 +206,15 @@ void addRelation(Table& table, const Record& row, const std::map<Oid, std::strin
     }
     if (row.isNull(6)) {
         const char identity = row.view(8).front();
-        const auto objector = objectors.find(row.oid(1));
+        const auto blocker = blockers.find(row.oid(1));
         table.leaves[row.oid(1)] = {.name = name,
                                     .file = row.oid(7),
                                     .identity = identity,
                                     .identityIndex = row.oid(9),
                                     .identified = identity == 'f' || (!row.isNull(9) && !row.flag(14)),
-                                    .born = row.flag(10),
+                                    .createdEmpty = row.flag(10),
                                     .membership = row.oid(11),
-                                    .objector = objector != objectors.end() ? objector->second : ""};
+                                    .blocker = blocker != blockers.end() ? blocker->second : ""};
         if (row.flag(13)) {
             table.unloggedRows = notices::partitionUnlogged(table.name(), name);
         }
@@ -229,16 +232,16 @@ Tables read(Connection& connection, const std::string& publication, Oid only) {
             .object = {.name = name, .table = name, .schema = schema, .native = NativeObject{{}, row.text(3)}},
             .lastAttribute = static_cast<int>(row.integer(4))};
     }
-    Types types(connection);
+    TypeCache types(connection);
     for (const Record& row : connection.run(withRoots + columnsQuery, which)) {
         addColumn(tables.at(row.oid(0)), row, types);
     }
     for (const Record& row : connection.run(withRoots + indexesQuery, which)) {
         addIndex(tables.at(row.oid(0)), row);
     }
-    const std::map<Oid, std::string> objectors = objectorsToFull(connection);
+    const std::map<Oid, std::string> blockers = blockersOfFull(connection);
     for (const Record& row : connection.run(withRoots + leavesQuery, {which.front(), publication})) {
-        addRelation(tables.at(row.oid(0)), row, objectors);
+        addRelation(tables.at(row.oid(0)), row, blockers);
     }
     std::erase_if(tables, [](const auto& entry) { return entry.second.attributes.empty(); });
     for (auto& [oid, table] : tables) {
@@ -253,7 +256,7 @@ Tables readTables(Connection& connection, const std::string& publication, Oid on
     try {
         return read(connection, publication, only);
     } catch (const Error& error) {
-        // The functions that print definitions see the present, where an object of the snapshot may be gone.
+        // pg_get_expr() and its like ignore the snapshot, so they fail for an object that has been dropped since.
         const bool gone = stateOf(error) == "XX000" || stateOf(error).starts_with("42P01");
         throw gone ? Error(notices::schemaMoving(connection.identity())) : error;
     }

@@ -2,23 +2,25 @@
 
 #include "engine/database/postgres/Table.h"
 
+/// Reads table definitions from a server's system catalog. Each function blocks on the connection and throws Error.
 namespace redoweave::postgres {
 
-/// The tables that a capture can replicate: all logged ones but the system's, extensions' and ours. With `only`, just
-/// that one. Their memberships are those in `publication`. For one moment's state, call it in a snapshot.
+/// The tables that a capture can replicate: all logged ones but the system's, extensions' and ours, or just table
+/// `only`. Leaf::membership refers to `publication`. For a consistent result, call it in a repeatable-read transaction.
 Tables readTables(Connection& connection, const std::string& publication = {}, Oid only = 0);
 
-/// The same, in a snapshot of its own. `version` is then catalogVersion() in that snapshot.
+/// The results of readTables() and catalogVersion() in one snapshot.
 struct Catalog {
     Tables tables;
     std::string version;
 };
+/// Uses a transaction of its own, so none may be open.
 Catalog readCatalog(Connection& connection, const std::string& publication = {});
 
-/// Changes with every definition that readTables() reads, at a small part of its cost.
+/// A fingerprint that changes with every definition that readTables() reads, at a small part of the cost.
 std::string catalogVersion(Connection& connection);
 
-/// The table or partition of that quoted name, or 0.
+/// The OID of the table or partition with this quoted and qualified name, or 0.
 Oid relationNamed(Connection& connection, const std::string& name);
 
 } // namespace redoweave::postgres

@@ -26,7 +26,7 @@ std::string characterOf(iconv_t converter, char byte) {
     std::size_t inLeft = 1;
     std::size_t outLeft = character.size();
     ::iconv(converter, &in, &inLeft, &out, &outLeft);
-    ::iconv(converter, nullptr, nullptr, &out, &outLeft); // It may hold a letter back, in case an accent follows.
+    ::iconv(converter, nullptr, nullptr, &out, &outLeft); // iconv may hold a letter back for an accent.
     return {character.data(), out};
 }
 

@@ -17,7 +17,8 @@ namespace {
 
 constexpr std::size_t statementsKept = 1024;
 
-bool mayPass(std::string_view state) {
+/// Whether a SQLSTATE stands for a transient failure, such as a deadlock, a lock timeout or a lack of resources.
+bool isTransient(std::string_view state) {
     constexpr std::array<std::string_view, 7> states{"40", "53", "57", "58", "55P03", "55006", "25006"};
     return std::any_of(states.begin(), states.end(), [&](std::string_view each) { return state.starts_with(each); });
 }
@@ -84,7 +85,7 @@ Notice Connection::failureOf(const pg_result* result) const {
     if (tidied(PQresultErrorField(result, PG_DIAG_SEVERITY_NONLOCALIZED)) != "ERROR") {
         return notices::serverUnreachable(m_identity, message);
     }
-    return (mayPass(state) ? notices::serverBusy : notices::serverRefused)(m_identity, message, state);
+    return (isTransient(state) ? notices::serverBusy : notices::serverRefused)(m_identity, message, state);
 }
 
 Result Connection::collect(std::optional<Notice>& failure) {
@@ -120,7 +121,7 @@ Result Connection::finish() {
 }
 
 Result Connection::script(const std::string& text) {
-    catchUp();
+    awaitAsync();
     std::string buffer;
     require(PQsendQuery(m_handle.get(), encoded(text, buffer).data()));
     m_unansweredBytes += text.size();
@@ -128,7 +129,7 @@ Result Connection::script(const std::string& text) {
 }
 
 void Connection::sendStatement(const std::string& text, const Parameters& parameters, const std::string* prepared) {
-    catchUp();
+    awaitAsync();
     std::vector<const char*> values;
     values.reserve(parameters.size());
     std::vector<std::string> buffers(parameters.size() + 1);
@@ -149,9 +150,9 @@ void Connection::forgetStatements() {
     m_prepared.clear();
 }
 
-/// Null the first time, so that what runs once costs no more than that.
+/// Null at a statement's first use, so that one which runs only once is never prepared.
 const std::string* Connection::preparedName(const std::string& text) {
-    catchUp();
+    awaitAsync();
     if (m_prepared.size() >= statementsKept) {
         forgetStatements();
     }
@@ -179,7 +180,7 @@ Result Connection::cached(const std::string& text, const Parameters& parameters)
 }
 
 Result Connection::attempt(const std::string& text, const Parameters& parameters, bool cache) {
-    catchUp();
+    awaitAsync();
     const std::string* prepared = cache ? preparedName(text) : nullptr;
     // What cannot be encoded must be refused before the pipeline has begun.
     std::string unused;
@@ -208,7 +209,7 @@ Result Connection::attempt(const std::string& text, const Parameters& parameters
     return result;
 }
 
-bool Connection::tolerate(const std::string& text, const Parameters& parameters) {
+bool Connection::tryRun(const std::string& text, const Parameters& parameters) {
     try {
         attempt(text, parameters, false);
         return true;
@@ -242,13 +243,13 @@ void Connection::send(std::string_view message) {
     flush();
 }
 
-void Connection::runAhead(const std::string& text, const Parameters& parameters, Sequel sequel) {
+void Connection::runAhead(const std::string& text, const Parameters& parameters, ResultHandler onResult) {
     sendStatement(text, parameters, nullptr);
     flush();
-    m_sequel = std::move(sequel);
+    m_onResult = std::move(onResult);
 }
 
-void Connection::copyAhead(const std::string& text, std::string_view data, Sequel sequel) {
+void Connection::copyAsync(const std::string& text, std::string_view data, ResultHandler onResult) {
     constexpr std::size_t bytesPerMessage = 128U << 10U;
     std::string buffer;
     data = encoded(data, buffer);
@@ -259,17 +260,17 @@ void Connection::copyAhead(const std::string& text, std::string_view data, Seque
     }
     require(PQputCopyEnd(m_handle.get(), nullptr));
     flush();
-    m_sequel = std::move(sequel);
+    m_onResult = std::move(onResult);
 }
 
-void Connection::catchUp() {
-    if (const Sequel sequel = std::exchange(m_sequel, nullptr)) {
-        sequel([this] { return finish(); });
+void Connection::awaitAsync() {
+    if (const ResultHandler onResult = std::exchange(m_onResult, nullptr)) {
+        onResult([this] { return finish(); });
     }
 }
 
-void Connection::abandonAhead() {
-    if (std::optional<Notice> ignored; std::exchange(m_sequel, nullptr)) {
+void Connection::abandonAsync() {
+    if (std::optional<Notice> ignored; std::exchange(m_onResult, nullptr)) {
         collect(ignored);
     }
 }

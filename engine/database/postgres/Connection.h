@@ -13,7 +13,7 @@
 struct pg_conn;
 struct pg_result;
 
-/// A thin owner of libpq's handles that throws Error. One thread at a time may use a connection.
+/// Owners of libpq's connection and result handles, and helpers that spell names and values for SQL.
 namespace redoweave::postgres {
 
 class CodePage;
@@ -21,26 +21,24 @@ class CodePage;
 using Oid = std::uint32_t;
 using Lsn = std::uint64_t;
 using Parameters = std::vector<std::optional<std::string>>;
-/// Called during every wait, and may throw. May be null.
+/// Called about every 50 ms while a connection waits. It cancels the wait by throwing. May be null.
 using Interrupt = std::function<void()>;
 
-/// For a look that nobody can interrupt: gives up on a server that keeps it waiting for some seconds in all.
+/// An Interrupt for callers that nobody can cancel. Throws once the waits add up to 10 s plus timeForSilentHosts().
 Interrupt briefly(const std::string& address);
 
-/// A table's name for SQL. The empty schema is `public`.
+/// A table's quoted and qualified name for SQL. The empty schema is `public`.
 std::string quotedName(const std::string& schema, const std::string& bare);
 std::string literal(std::string_view text);
-/// A name cut to the 63 bytes that the server keeps of it.
-std::string clipped(const std::string& name);
-/// As a parameter of type bytea.
-std::string byteaOf(std::string_view bytes);
+std::string clipped(const std::string& name); ///< Cut to the 63 bytes that the server keeps of a name.
+std::string byteaOf(std::string_view bytes);  ///< The text of a bytea parameter.
 std::string lsnText(Lsn position);
 Lsn lsnOf(std::string_view text);
 
 /// The SQLSTATE of a statement that the server refused. Empty for any other failure.
 std::string_view stateOf(const Error& error);
 
-/// One row of a result, which it keeps alive.
+/// One row of a query's result, in text format. It keeps libpq's result alive, so it may outlive the connection.
 class Record {
 public:
     Record(std::shared_ptr<pg_result> result, int row) : m_result(std::move(result)), m_row(row) {}
@@ -49,7 +47,7 @@ public:
     [[nodiscard]] std::string_view view(int column) const;
     [[nodiscard]] std::string text(int column) const { return std::string(view(column)); }
     [[nodiscard]] bool flag(int column) const { return view(column) == "t"; }
-    /// These three give 0 for NULL.
+    /// integer(), oid() and lsn() give 0 for NULL.
     [[nodiscard]] std::int64_t integer(int column) const;
     [[nodiscard]] Oid oid(int column) const { return static_cast<Oid>(integer(column)); }
     [[nodiscard]] Lsn lsn(int column) const { return lsnOf(view(column)); }
@@ -62,7 +60,7 @@ private:
 
 struct Result {
     std::vector<Record> rows;
-    std::uint64_t changed = 0;
+    std::uint64_t changed = 0; ///< The number of rows that the statement affected.
 
     [[nodiscard]] auto begin() const { return rows.begin(); }
     [[nodiscard]] auto end() const { return rows.end(); }
@@ -70,63 +68,62 @@ struct Result {
     [[nodiscard]] const Record& first() const { return rows.at(0); }
 };
 
-/// Its session reads and writes values in one form, whatever the server's settings are, and finds nothing outside
-/// pg_catalog by a bare name. It never blocks without calling its interrupt, after which it is of no more use.
+/// A session with a PostgreSQL server. One thread at a time may use it. Calls block, and throw Error. Every wait calls
+/// the Interrupt; once that has thrown, the connection is unusable.
 ///
-/// It refuses a pooler before it sets anything, and gives up on a backend that is frozen.
+/// The session reads and writes values in one text form, whatever the server's settings are, and its search path is
+/// pg_catalog alone. A connection pooler is refused before anything is set, and a frozen backend is given up on.
 class Connection {
 public:
     enum class Mode { Ordinary, Replication };
 
     Connection(const std::string& address, Interrupt interrupt, Mode mode = Mode::Ordinary);
 
-    /// How long a backend may be silent before it is worth asking why.
+    /// How long a backend may be silent before diagnose() is worth running.
     static constexpr Duration diagnosisPeriod = std::chrono::seconds(10);
-    /// Asks over `other` what this silent connection's backend waits for. Throws Error where waiting on is of no use.
-    /// Waits that have no limit do this by themselves.
+    /// Asks over `other` what this connection's silent backend is waiting for. Throws Error where more waiting is of no
+    /// use. Waits without a time limit call this themselves.
     void diagnose(Connection& other);
     /// `observer` is called again and again while a statement has gone unanswered for seconds.
     void onStall(std::function<void(const Notice&)> observer) { m_onStall = std::move(observer); }
-    /// Throws Error unless both have reached the same run of the same server, which a failover can prevent.
+    /// Throws Error unless both connections have reached the same run of one server, which a failover can prevent.
     void requireSameServer(const Connection& other) const;
     /// Runs SET outside a transaction. Returns false where the server refuses it.
     bool trySet(const std::string& assignment);
 
-    /// Any number of our own statements, or a replication command. Returns the last result.
+    /// Runs a replication command, or any number of our own statements (never a user's). Returns the last result.
     Result script(const std::string& text);
-    /// One statement, and never what may follow it.
+    /// Runs one statement. The server refuses text that holds a second.
     Result run(const std::string& text, const Parameters& parameters = {});
-    /// The same, for one that is worth keeping prepared.
+    /// As run(), but keeps the statement prepared from its second use on.
     Result cached(const std::string& text, const Parameters& parameters = {});
-    /// The same again, inside a transaction that goes on where it fails.
+    /// As cached(), under a savepoint, so that a failure leaves the transaction usable. A transaction must be open.
     Result attempt(const std::string& text, const Parameters& parameters = {}, bool cache = true);
 
-    /// An attempt that may be refused. Returns whether it was not.
-    bool tolerate(const std::string& text, const Parameters& parameters = {});
-    /// Runs `work` so that it leaves no trace in the transaction if it throws.
+    /// As attempt(), but returns false where the server refuses the statement.
+    bool tryRun(const std::string& text, const Parameters& parameters = {});
+    /// Runs `work` under a savepoint of the open transaction, and rolls back to that on any Error but a transient one.
     void atomically(const std::function<void()>& work);
-    /// For after a table has changed.
-    void forgetStatements();
+    void forgetStatements(); ///< Drops the prepared statements. Call it after a table has been altered.
 
-    /// Is given a function that returns a statement's result, or throws its failure.
-    using Sequel = std::function<void(const std::function<Result()>&)>;
-    /// Sends a statement and leaves the server to it. The connection's next use waits for it, and calls `sequel`.
-    void runAhead(const std::string& text, const Parameters& parameters, Sequel sequel);
-    /// The same for a COPY FROM STDIN.
-    void copyAhead(const std::string& text, std::string_view data, Sequel sequel);
-    void catchUp();
-    /// Waits for such a statement, and ignores how it ended.
-    void abandonAhead();
+    /// Completes an asynchronous statement. Its argument returns the statement's result, or throws its failure.
+    using ResultHandler = std::function<void(const std::function<Result()>&)>;
+    /// Sends a statement without waiting for it. The connection's next use waits, and calls `onResult`.
+    void runAhead(const std::string& text, const Parameters& parameters, ResultHandler onResult);
+    /// As runAsync(), for a COPY FROM STDIN of `data`.
+    void copyAsync(const std::string& text, std::string_view data, ResultHandler onResult);
+    void awaitAsync();   ///< Waits for the asynchronous statement, if there is one, and calls its handler.
+    void abandonAsync(); ///< Waits likewise, but ignores the outcome.
 
     /// Begins a COPY TO STDOUT, or streaming replication.
     void beginCopy(const std::string& text);
-    /// The copy's next message, valid until the next call. Nothing after `patience`, or when the copy has ended.
+    /// The COPY's next message, valid until the next call. Nothing after `patience`, or when the COPY has ended.
     std::optional<std::string_view> receive(Duration patience = Duration::max());
     void send(std::string_view message);
     [[nodiscard]] bool copying() const { return m_copying; }
 
     [[nodiscard]] const std::string& identity() const { return m_identity; }
-    /// Statements and results are converted by it. What receive() gives is not.
+    /// Statements and results are converted by this code page. The messages from receive() are not.
     [[nodiscard]] const CodePage& codePage() const { return *m_codePage; }
     [[nodiscard]] int version() const;
     [[nodiscard]] int socket() const;
@@ -141,11 +138,10 @@ private:
     void connect(Mode mode, const std::optional<std::string>& options);
     void requireOwnBackend(Mode mode);
     void configure();
-    /// Returns whether the socket became ready.
-    bool await(short events, Duration longest = Duration::max());
+    bool await(short events, Duration longest = Duration::max()); ///< Returns whether the socket became ready.
     void keepWaiting(Duration waited);
     void seekDiagnosis(Duration waited);
-    /// The text in the connection's encoding: itself, or else kept in `buffer`. Throws Error if it has no such form.
+    /// `text` in the connection's encoding: itself, or a view of `buffer`. Throws Error if the encoding cannot hold it.
     std::string_view encoded(std::string_view text, std::string& buffer) const;
     void decode(pg_result* result) const;
     void require(int success);
@@ -165,13 +161,13 @@ private:
     std::unique_ptr<pg_conn, void (*)(pg_conn*)> m_handle;
     std::unique_ptr<char, void (*)(void*)> m_message;
     const CodePage* m_codePage;
-    int m_backend = 0; ///< Its process id.
+    int m_backend = 0; ///< The backend's process id.
     std::string m_serverStart;
-    bool m_seeksDiagnosis = false; ///< Otherwise no statement can take long, and silence is a failure.
+    bool m_seeksDiagnosis = false; ///< False where no statement can take long, so that silence is a failure.
     Steady::time_point m_lastHeard = Steady::now();
     std::size_t m_unansweredBytes = 0;
-    Sequel m_sequel;
-    std::map<std::string, std::string> m_prepared; ///< Empty names for those that have run only once.
+    ResultHandler m_onResult;
+    std::map<std::string, std::string> m_prepared; ///< Names by text. Empty after only one run.
     std::uint64_t m_preparedCount = 0;
     bool m_copying = false;
 };

@@ -26,7 +26,7 @@ struct Preference {
     int sinceVersion = 0;
 };
 
-/// A server may refuse these. A lock is waited for only briefly, since others queue behind it.
+/// Optional settings, which a server may refuse. The lock timeout is short, since other sessions queue behind ours.
 constexpr std::array<Preference, 11> preferences{{{"lock_timeout = '5s'"},
                                                   {"statement_timeout = 0"},
                                                   {"idle_in_transaction_session_timeout = 0"},
@@ -53,7 +53,7 @@ Connection::Connection(const std::string& address, Interrupt interrupt, Mode mod
     m_seeksDiagnosis = true;
 }
 
-/// Leaves no state in the session, which may yet turn out to be shared.
+/// Leaves no state in the session, which may yet turn out to be a pooler's, shared with other clients.
 void Connection::connect(Mode mode, const std::optional<std::string>& options) {
     Settings overrides{{"client_encoding", "UTF8"}, {"replication", mode == Mode::Replication ? "database" : ""}};
     if (options) {

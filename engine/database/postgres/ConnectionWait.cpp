@@ -17,7 +17,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration slice = 50ms;
-/// After this much silence the owner is told, so that it does not show as running.
+/// After this much silence the stall observer is called, so that the stage shows as waiting.
 constexpr Duration stallAfter = 5s;
 /// What we have sent may still be on its way. This allows for a line of 20 KB a second.
 constexpr Duration timePerByte = 50us;
@@ -91,8 +91,8 @@ void Connection::diagnose(Connection& other) {
     if (!backend.empty() && backend.first().flag(0)) {
         throw Error(notices::standbyAwaited(m_identity));
     }
-    // It is gone, waits for us while we wait for it, or sleeps on though it has been given its lock. But its answer may
-    // also have crossed our question.
+    // The backend is gone, waits for us while we wait for it, or sleeps on though it has been given its lock. But its
+    // answer may also have crossed our question, so the socket is checked once more.
     const bool stuck = backend.empty() || backend.first().flag(1);
     const Duration patience = diagnosisPeriod + timePerByte * static_cast<std::int64_t>(m_unansweredBytes);
     if (stuck && Steady::now() - m_lastHeard >= patience && !isReady(socket(), POLLIN, 250ms)) {

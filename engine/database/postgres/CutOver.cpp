@@ -20,10 +20,10 @@ struct Sequence {
     std::string schema;
     std::string definition;
     bool ascends = true;
-    std::optional<std::int64_t> last; ///< What it is known to have passed.
-    SchemaObject table;               ///< With no name where no column owns it.
+    std::optional<std::int64_t> last; ///< The furthest value that is known to be in use.
+    SchemaObject table;               ///< Has no name where no column owns the sequence.
     std::string column;
-    bool counts = false; ///< That column is of an integer type.
+    bool counts = false; ///< The owning column is of an integer type.
 };
 
 std::vector<Sequence> sequencesOf(Connection& connection) {
@@ -51,7 +51,7 @@ std::vector<Sequence> sequencesOf(Connection& connection) {
     return sequences;
 }
 
-/// Nothing where it has yet to give its first value.
+/// The last value that the sequence has given. Nothing where it has yet to give its first.
 std::optional<std::int64_t> lastOf(Connection& connection, const Sequence& sequence) {
     const Record state =
         connection
@@ -72,8 +72,8 @@ void raise(Sequence& sequence, std::optional<std::int64_t> value) {
     }
 }
 
-/// Gives the target's sequences what one origin's have passed. With no rules on the way, it creates those that it
-/// lacks.
+/// Raises `last` in the target's sequences (`own`) to what one origin's have reached. With no rules on the route, also
+/// creates the origin's free-standing sequences that the target lacks.
 void follow(Connection& target, std::vector<Sequence>& own, const NodeSpec& origin,
             const std::vector<ElementRules>& rules) {
     Connection source(origin.postgres.value(), briefly(*origin.postgres));
@@ -124,7 +124,7 @@ std::vector<SequenceSet> advanceSequences(const Topology& topology, const ApplyS
     std::vector<SequenceSet> set;
     for (Sequence& sequence : own) {
         const std::string table = sqlNameOf(sequence.table.schema, sequence.table.name);
-        if (sequence.counts && bookkeeping.exists() && !bookkeeping.fillersOf(table).sources.empty()) {
+        if (sequence.counts && bookkeeping.exists() && !bookkeeping.ownersOf(table).sources.empty()) {
             const Record most = target
                                     .run(fmt::format("SELECT {0}({1}) FROM {2}, pg_sequence s WHERE s.seqrelid = "
                                                      "$1::regclass AND {1} BETWEEN s.seqmin AND s.seqmax",

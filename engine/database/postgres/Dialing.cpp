@@ -38,7 +38,7 @@ Settings completed(Settings settings) {
     return settings;
 }
 
-/// For each host. libpq reads anything below 1 as no limit, which here is an hour.
+/// The connect timeout for each host. libpq reads anything below 1 as no limit, which here is an hour.
 std::chrono::seconds timeoutOf(const Settings& settings) {
     const std::int64_t limit = std::strtoll(settings.at("connect_timeout").c_str(), nullptr, 10);
     return std::chrono::seconds(limit > 0 ? std::clamp<std::int64_t>(limit, 2, 3600) : 3600);
@@ -47,7 +47,7 @@ std::chrono::seconds timeoutOf(const Settings& settings) {
 /// Remembers which host of each list answered, so that a silent one costs its timeout once and not at every connection.
 class LastHosts {
 public:
-    /// Keeps the lists of the connection's hosts, addresses and ports, each with the entry that it reached in front.
+    /// Stores the connection's lists of hosts, addresses and ports, each with the entry that answered in front.
     void note(const std::string& address, pg_conn* connection) {
         Settings used = settingsOf(connection);
         if (hostCount(used) == 1) {
@@ -63,7 +63,7 @@ public:
         }
         const std::scoped_lock lock(m_mutex);
         if (const auto [known, isNew] = m_lists.try_emplace(address, lists); !isNew) {
-            // These lists already begin with an earlier favourite, which gives way.
+            // These lists already begin with the host that answered before, which is now replaced.
             for (auto& [keyword, list] : known->second) {
                 list.replace(0, list.find(','), lists[keyword].substr(0, lists[keyword].find(',')));
             }
@@ -116,7 +116,7 @@ ConnectionHandle dial(const std::string& address, const Settings& overrides, con
     settings.merge(completed(*own));
     settings["connect_timeout"] = std::to_string(timeoutOf(settings).count());
 
-    // After an interrupt the thread ends by itself, and closes what it has opened. So it shares all that it uses.
+    // After an interrupt the thread runs on, and closes what it has opened. So it must own all that it uses.
     std::packaged_task<ConnectionHandle()> attempt([address, identity, settings, hosts = lastHosts] {
         ConnectionHandle handle = connectOrThrow(settings, identity);
         hosts->note(address, handle.get());

@@ -11,8 +11,8 @@ namespace redoweave::postgres {
 
 using ConnectionHandle = std::unique_ptr<pg_conn, void (*)(pg_conn*)>;
 
-/// Opens a libpq connection to `address`, with `overrides` in place of its own settings. Calls `interrupt`, which may
-/// be null, every 50 ms meanwhile. Throws Error.
+/// Opens a libpq connection to `address`, with `overrides` in place of the address's own settings. Thread-safe. Blocks
+/// while a thread of its own connects, and calls `interrupt` (may be null) every 50 ms meanwhile. Throws Error.
 ///
 /// Of a list of hosts it takes the first that accepts writes, beginning with the one that this process reached last.
 ConnectionHandle dial(const std::string& address, const Settings& overrides, const std::function<void()>& interrupt);

@@ -93,7 +93,7 @@ void whenSlotIsFree(const std::function<void()>& use, const Interrupt& interrupt
 }
 
 std::optional<SlotState> settledSlotState(Connection& connection, const std::string& name, const Interrupt& interrupt) {
-    // This moves nothing. It has the server say who holds the slot.
+    // This does not move the slot. It only fails while another connection holds it.
     whenSlotIsFree(
         [&] {
             connection.run(

@@ -33,7 +33,7 @@ std::set<std::string> usersOf(Connection& connection, const std::string& relatio
     return users;
 }
 
-/// Waits, in no queue, for the transactions that use a relation now. Returns false if one of them is not short.
+/// Polls, without requesting a lock, until the relation's present users have ended. Returns false if one is not short.
 bool outwaitUsers(Connection& connection, const std::string& relation) {
     const auto deadline = std::chrono::steady_clock::now() + shortTransaction;
     for (std::set<std::string> users = usersOf(connection, relation); !users.empty();) {
@@ -59,11 +59,11 @@ std::string publishesChanges(const Connection& connection) {
                        connection.version() >= 150000 ? bySchema : "false", lineage);
 }
 
-std::map<Oid, std::string> objectorsToFull(Connection& connection) {
-    std::map<Oid, std::string> objectors;
+std::map<Oid, std::string> blockersOfFull(Connection& connection) {
+    std::map<Oid, std::string> blockers;
     const auto add = [&](const std::string& query) {
         for (const Record& row : connection.cached(query)) {
-            objectors[row.oid(0)] = row.text(1);
+            blockers[row.oid(0)] = row.text(1);
         }
     };
     // The server refuses any column list beside a full identity, even one that names every column.
@@ -81,13 +81,13 @@ std::map<Oid, std::string> objectorsToFull(Connection& connection) {
             SELECT c.oid, p.pubname FROM pg_publication p, c WHERE p.pubgencols <> 's' AND NOT {} AND {})",
                         isOurPublication, publishesChanges(connection)));
     }
-    return objectors;
+    return blockers;
 }
 
-std::vector<Widened> widenedRelations(Connection& connection, const std::string& publication) {
-    std::vector<Widened> widened;
-    // Of several notes on one relation, the last is of the time when it was last widened. The server refuses an index
-    // whose column has become nullable since.
+std::vector<FullIdentity> ourFullIdentities(Connection& connection, const std::string& publication) {
+    std::vector<FullIdentity> madeFull;
+    // Of several notes on one relation, the last is from when it was last set to FULL. The server refuses an identity
+    // index whose column has become nullable since.
     for (const Record& row : connection.run(fmt::format(R"(
         SELECT DISTINCT ON (c.oid) c.oid, c.oid::regclass, array_to_string(note, ':'),
             CASE note[2] WHEN 'n' THEN 'NOTHING' ELSE
@@ -102,9 +102,9 @@ std::vector<Widened> widenedRelations(Connection& connection, const std::string&
         ORDER BY c.oid, place DESC)",
                                                         isOurPublication),
                                             {publication})) {
-        widened.push_back({row.oid(0), row.text(1), row.text(2), row.text(3)});
+        madeFull.push_back({row.oid(0), row.text(1), row.text(2), row.text(3)});
     }
-    return widened;
+    return madeFull;
 }
 
 std::string noteOf(Oid relation, char formerIdentity, Oid formerIndex) {

@@ -16,9 +16,10 @@
 namespace redoweave::postgres {
 namespace {
 
-class Needs {
+/// Collects the settings and privileges that are missing, each once.
+class SetupProblems {
 public:
-    explicit Needs(Connection& connection)
+    explicit SetupProblems(Connection& connection)
         : m_connection(connection), m_role(connection.run("SELECT quote_ident(current_user)").first().text(0)) {}
 
     [[nodiscard]] const std::string& role() const { return m_role; }
@@ -58,7 +59,7 @@ public:
         }
     }
 
-    /// One that is missing will be created.
+    /// A missing schema will be created, which needs CREATE on the database.
     void requireOnSchema(const std::string& schema, bool create) {
         const Result found =
             m_connection.cached("SELECT quote_ident(nspname), has_schema_privilege(oid, 'USAGE'), "
@@ -84,7 +85,8 @@ public:
         }
     }
 
-    /// Joining a role that is no superuser leaves the application what it has. Returns whether the table is the role's.
+    /// Returns whether the role owns the table. The remedy is to join the owner's role, which leaves the application
+    /// its rights, unless the owner is a superuser.
     bool requireOwnership(Oid table) {
         const Result foreign = m_connection.cached(R"(
             SELECT c.oid::regclass, c.relowner::regrole, r.rolsuper FROM pg_class c JOIN pg_roles r ON r.oid = c.relowner
@@ -104,7 +106,7 @@ private:
     std::vector<Notice> m_found;
 };
 
-void checkServerForCapture(Connection& connection, const Footprint& footprint, Needs& needs) {
+void checkServerForCapture(Connection& connection, const Footprint& footprint, SetupProblems& problems) {
     const Record server = connection
                               .run(R"(
         SELECT current_setting('wal_level'), current_setting('max_slot_wal_keep_size') = '-1',
@@ -117,45 +119,47 @@ void checkServerForCapture(Connection& connection, const Footprint& footprint, N
                                    {footprint.name})
                               .first();
     if (server.view(0) != "logical") {
-        needs.setting("wal_level", server.text(0), "logical");
+        problems.setting("wal_level", server.text(0), "logical");
     }
     // One of each for the capture, and one more while a copy begins.
     for (const auto& [name, column] : {std::pair("max_replication_slots", 3), std::pair("max_wal_senders", 5)}) {
         if (const std::int64_t wanted = server.integer(column + 1) + 2;
             !server.flag(7) && server.integer(column) < wanted) {
-            needs.setting(name, server.text(column), std::to_string(wanted));
+            problems.setting(name, server.text(column), std::to_string(wanted));
         }
     }
     if (server.flag(1)) {
-        needs.add(notices::logUnbounded("ALTER SYSTEM SET max_slot_wal_keep_size = '50GB'; SELECT pg_reload_conf();"));
+        problems.add(
+            notices::logUnbounded("ALTER SYSTEM SET max_slot_wal_keep_size = '50GB'; SELECT pg_reload_conf();"));
     }
     if (!server.flag(2)) {
         try { // A hosted server may grant it in a way of its own.
             const Connection replication(footprint.address, briefly(footprint.address), Connection::Mode::Replication);
         } catch (const Error&) {
-            needs.attribute("REPLICATION");
+            problems.attribute("REPLICATION");
         }
     }
 }
 
-/// `harmed` are the relations whose updates fail at present.
-void checkIdentity(const Table& table, const Selection& selection, const std::set<Oid>& harmed, Needs& needs) {
+/// `broken` are the relations whose updates fail at present.
+void checkIdentity(const CatalogTable& table, const TableSelection& selection, const std::set<Oid>& broken,
+                   SetupProblems& problems) {
     // Any other error would keep the engine from starting, and so from mending this.
     if (std::any_of(table.leaves.begin(), table.leaves.end(),
-                    [&](const auto& leaf) { return harmed.contains(leaf.first); })) {
-        needs.add(notices::updatesRefused(table.name()));
+                    [&](const auto& leaf) { return broken.contains(leaf.first); })) {
+        problems.add(notices::updatesRefused(table.name()));
         return;
     }
     if (std::optional<Notice> obstacle = selection.obstacleTo(table)) {
-        needs.add(std::move(*obstacle));
+        problems.add(std::move(*obstacle));
         return;
     }
     for (const auto& [oid, leaf] : table.leaves) {
         const std::optional<Notice> obstacle = leaf.identity != 'f' ? obstacleToFull(table, leaf) : std::nullopt;
         if (obstacle && selection.cyclic) {
-            needs.add(*obstacle);
+            problems.add(*obstacle);
         } else if (obstacle && selection.setReplicaIdentity && selection.allOldValues) {
-            needs.add(notices::fullIdentityWithheld(table.name()));
+            problems.add(notices::fullIdentityWithheld(table.name()));
         }
     }
 }
@@ -183,9 +187,9 @@ DatabaseSummary summaryOf(const Tables& tables) {
     return summary;
 }
 
-Selection selectionOf(const Topology& topology, const CaptureSpec& capture) {
-    return {[rules = std::vector{rulesOf(topology, capture.name, capture.rules)},
-             origin = capture.node](const Table& table) { return !namesAfter(rules, origin, table.object).empty(); },
+TableSelection selectionOf(const Topology& topology, const CaptureSpec& capture) {
+    return {[rules = std::vector{rulesOf(topology, capture.name, capture.rules)}, origin = capture.node](
+                const CatalogTable& table) { return !namesAfter(rules, origin, table.object).empty(); },
             capture.setReplicaIdentity, capture.supplementalLogging == SupplementalLogging::All,
             isOnCycle(topology, capture.node)};
 }
@@ -198,27 +202,27 @@ std::string databaseId(Connection& connection) {
 }
 
 std::vector<Notice> needsOfCapture(Connection& connection, const Footprint& footprint, const Tables& tables,
-                                   const Selection& selection) {
-    Needs needs(connection);
-    if (!needs.requirePrimary()) {
-        return needs.take();
+                                   const TableSelection& selection) {
+    SetupProblems problems(connection);
+    if (!problems.requirePrimary()) {
+        return problems.take();
     }
-    checkServerForCapture(connection, footprint, needs);
+    checkServerForCapture(connection, footprint, problems);
     if (!Publication(connection, footprint).exists()) {
-        needs.requireOnDatabase();
+        problems.requireOnDatabase();
     }
-    const std::set<Oid> harmed = harmedRelations(connection);
+    const std::set<Oid> broken = brokenRelations(connection);
     for (const auto& [oid, table] : tables) {
         if (!selection.wants(table)) {
             continue;
         }
-        checkIdentity(table, selection, harmed, needs);
-        needs.requireOnSchema(table.object.schema, false);
-        if (needs.requireOwnership(oid)) {
-            needs.requireOnTable(oid, "SELECT");
+        checkIdentity(table, selection, broken, problems);
+        problems.requireOnSchema(table.object.schema, false);
+        if (problems.requireOwnership(oid)) {
+            problems.requireOnTable(oid, "SELECT");
         }
         for (const auto& leaf : table.leaves) {
-            needs.requireOwnership(leaf.first);
+            problems.requireOwnership(leaf.first);
         }
     }
     for (const Record& row : connection.run(R"(
@@ -228,58 +232,59 @@ std::vector<Notice> needsOfCapture(Connection& connection, const Footprint& foot
             OR (c.relkind = 'r' AND c.relname = '_redoweave_tag' AND c.relpersistence = 'p'))")) {
         const std::string name = qualifiedName(row.text(1), row.text(2));
         if (!row.flag(3)) {
-            needs.requireOwnership(row.oid(0));
+            problems.requireOwnership(row.oid(0));
         } else if (selection.wants(
                        {.object = {.name = name, .table = name, .schema = row.text(1), .native = NativeObject()}})) {
-            needs.add(notices::tableUnlogged(name, "ALTER TABLE " + row.text(4) + " SET LOGGED;"));
+            problems.add(notices::tableUnlogged(name, "ALTER TABLE " + row.text(4) + " SET LOGGED;"));
         }
     }
-    return needs.take();
+    return problems.take();
 }
 
 std::vector<Notice> needsOfApply(Connection& connection) {
-    Needs needs(connection);
-    if (!needs.requirePrimary()) {
-        return needs.take();
+    SetupProblems problems(connection);
+    if (!problems.requirePrimary()) {
+        return problems.take();
     }
     connection.script("BEGIN");
     const bool replica = connection.run("SHOW session_replication_role").first().view(0) == "replica" ||
-                         connection.tolerate("SET LOCAL session_replication_role = replica");
+                         connection.tryRun("SET LOCAL session_replication_role = replica");
     connection.script("ROLLBACK");
     if (!replica && connection.version() >= 150000) {
-        needs.grant("SET ON PARAMETER session_replication_role");
+        problems.grant("SET ON PARAMETER session_replication_role");
     } else if (!replica) {
-        needs.add(notices::grantNeeded(needs.role(), "session_replication_role",
-                                       "ALTER ROLE " + needs.role() + " SET session_replication_role = replica;"));
+        problems.add(
+            notices::grantNeeded(problems.role(), "session_replication_role",
+                                 "ALTER ROLE " + problems.role() + " SET session_replication_role = replica;"));
     }
     const Result own = connection.run(R"(
         SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
         WHERE n.nspname = 'public' AND c.relkind = 'r' AND c.relname LIKE '\_redoweave%' AND c.relname <> '_redoweave_tag')");
-    needs.requireOnSchema({}, own.empty());
+    problems.requireOnSchema({}, own.empty());
     for (const Record& row : own) {
-        needs.requireOnTable(row.oid(0), "SELECT INSERT UPDATE DELETE");
+        problems.requireOnTable(row.oid(0), "SELECT INSERT UPDATE DELETE");
     }
-    return needs.take();
+    return problems.take();
 }
 
 std::vector<Notice> needsOfTables(Connection& connection, const ApplySpec& apply,
                                   const std::vector<SchemaObject>& tables) {
-    Needs needs(connection);
+    SetupProblems problems(connection);
     std::map<std::string, std::string> names;
     for (const SchemaObject& table : tables) {
         const auto [first, isNew] = names.try_emplace(sqlNameOf(table.schema, table.name), table.name);
         if (first->second != table.name && clipped(table.name) != table.name) {
-            needs.add(notices::namesCollide(table.name, first->second));
+            problems.add(notices::namesCollide(table.name, first->second));
         }
         const Oid oid = relationNamed(connection, first->first);
-        needs.requireOnSchema(table.schema, oid == 0);
+        problems.requireOnSchema(table.schema, oid == 0);
         if (oid != 0) {
-            needs.requireOnTable(oid, "SELECT INSERT UPDATE DELETE");
+            problems.requireOnTable(oid, "SELECT INSERT UPDATE DELETE");
         }
         std::map<std::string, std::string> columns;
         for (const Column& column : table.columns) {
             if (const auto [other, alone] = columns.try_emplace(clipped(column.name), column.name); !alone) {
-                needs.add(notices::namesCollide(column.name, other->second));
+                problems.add(notices::namesCollide(column.name, other->second));
             }
         }
     }
@@ -288,12 +293,12 @@ std::vector<Notice> needsOfTables(Connection& connection, const ApplySpec& apply
             try {
                 resolvedType(connection, parseChosenType(type).type);
             } catch (const Error& error) {
-                needs.add(notices::serverRefused.matches(error.notice()) ? notices::typeUnknown(table, column, type)
-                                                                         : throw error);
+                problems.add(notices::serverRefused.matches(error.notice()) ? notices::typeUnknown(table, column, type)
+                                                                            : throw error);
             }
         }
     }
-    return needs.take();
+    return problems.take();
 }
 
 } // namespace redoweave::postgres

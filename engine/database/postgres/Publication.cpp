@@ -16,12 +16,12 @@ namespace {
 /// From this version on, a full identity must include the generated columns, and virtual ones cannot be published.
 constexpr int publishesGenerated = 180000;
 
-bool hasVirtualColumn(const Table& table) {
+bool hasVirtualColumn(const CatalogTable& table) {
     const std::vector<GeneratedColumn>& generated = table.object.native->generated;
     return std::any_of(generated.begin(), generated.end(), [](const GeneratedColumn& each) { return !each.stored; });
 }
 
-std::map<Oid, std::string> membersFor(const Table& table) {
+std::map<Oid, std::string> membersFor(const CatalogTable& table) {
     if (table.publishedAsOne()) {
         return {{table.oid, table.sqlName()}};
     }
@@ -36,7 +36,7 @@ void addTo(Connection& connection, const std::string& publication, const std::st
     connection.run(fmt::format("ALTER PUBLICATION {} ADD TABLE ONLY {}", sql::quoted(publication), table));
 }
 
-/// The publications of a node's captures that take in what its applies write.
+/// SQL: whether publication `p` is that of a capture which reads what its node's applies write.
 constexpr const char* followsApplies = R"(
     EXISTS (SELECT FROM pg_publication_rel m WHERE m.prpubid = p.oid AND m.prrelid = 'public._redoweave'::regclass))";
 
@@ -58,25 +58,25 @@ Result membersOf(Connection& connection, const std::string& publication) {
 
 } // namespace
 
-std::optional<Notice> obstacleToFull(const Table& table, const Leaf& leaf) {
+std::optional<Notice> obstacleToFull(const CatalogTable& table, const Leaf& leaf) {
     if (hasVirtualColumn(table)) {
         return notices::fullIdentityBesideVirtual(table.name());
     }
-    return leaf.objector.empty() ? std::nullopt
-                                 : std::optional(notices::fullIdentityBesidePublication(table.name(), leaf.objector));
+    return leaf.blocker.empty() ? std::nullopt
+                                : std::optional(notices::fullIdentityBesidePublication(table.name(), leaf.blocker));
 }
 
-bool Selection::widens(const Table& table, const Leaf& leaf) const {
+bool TableSelection::setsFull(const CatalogTable& table, const Leaf& leaf) const {
     return setReplicaIdentity && leaf.identity != 'f' && (allOldValues || cyclic || !leaf.identified) &&
            !obstacleToFull(table, leaf);
 }
 
-std::optional<Notice> Selection::obstacleTo(const Table& table) const {
+std::optional<Notice> TableSelection::obstacleTo(const CatalogTable& table) const {
     if (table.unloggedRows) {
         return table.unloggedRows;
     }
     for (const auto& [oid, leaf] : table.leaves) {
-        if (leaf.identity == 'f' ? !hasVirtualColumn(table) : leaf.identified || widens(table, leaf)) {
+        if (leaf.identity == 'f' ? !hasVirtualColumn(table) : leaf.identified || setsFull(table, leaf)) {
             continue;
         }
         const NoticeKind& lack = leaf.identityIndex != 0 ? notices::identityGenerated : notices::noReplicaIdentity;
@@ -104,7 +104,7 @@ void Publication::create() {
     createOne(m_footprint.tagPublication(), "WITH (publish = 'insert')");
 }
 
-bool Publication::reconcile(const Tables& tables, const Selection& selection) {
+bool Publication::reconcile(const Tables& tables, const TableSelection& selection) {
     if (protectWriters(m_connection)) {
         return true;
     }
@@ -132,17 +132,17 @@ bool Publication::reconcile(const Tables& tables, const Selection& selection) {
     return obstacle ? throw Error(*obstacle) : changed;
 }
 
-bool Publication::reconcile(const Table& table, const Selection& selection, const std::set<Oid>& members) {
+bool Publication::reconcile(const CatalogTable& table, const TableSelection& selection, const std::set<Oid>& members) {
     const bool taken = selection.wants(table) && !selection.obstacleTo(table);
     const std::map<Oid, std::string> wanted = taken ? membersFor(table) : std::map<Oid, std::string>();
     std::map<Oid, std::string> relations{{table.oid, table.sqlName()}};
-    bool widened = false;
+    bool madeFull = false;
     // Each partition has a transaction of its own, so that none stays locked while the next is waited for.
     for (const auto& entry : table.leaves) {
         const Leaf& leaf = entry.second;
         relations[entry.first] = leaf.name;
-        if (taken && selection.widens(table, leaf)) {
-            widened = true;
+        if (taken && selection.setsFull(table, leaf)) {
+            madeFull = true;
             alterRelation(m_connection, leaf.name, [&] {
                 addNote(m_connection, m_footprint.name, noteOf(entry.first, leaf.identity, leaf.identityIndex));
                 setIdentity(m_connection, leaf.name, "FULL");
@@ -159,7 +159,7 @@ bool Publication::reconcile(const Table& table, const Selection& selection, cons
             }
         });
     }
-    return widened || !relations.empty();
+    return madeFull || !relations.empty();
 }
 
 bool Publication::publishTags() {
@@ -187,8 +187,8 @@ void Publication::drop() {
 
 /// The publication is emptied first, so that no table is in it without an identity. Its comment stays to the end.
 void Publication::restoreIdentities() {
-    const std::vector<Widened> widened = widenedRelations(m_connection, m_footprint.name);
-    if (widened.empty()) {
+    const std::vector<FullIdentity> madeFull = ourFullIdentities(m_connection, m_footprint.name);
+    if (madeFull.empty()) {
         return;
     }
     for (const Record& member : membersOf(m_connection, m_footprint.name)) {
@@ -197,18 +197,18 @@ void Publication::restoreIdentities() {
                 fmt::format("ALTER PUBLICATION {} DROP TABLE ONLY {}", sql::quoted(m_footprint.name), member.view(1)));
         });
     }
-    const std::map<Oid, std::string> objectors = objectorsToFull(m_connection);
+    const std::map<Oid, std::string> blockers = blockersOfFull(m_connection);
     const std::string othersQuery = fmt::format(R"(
         SELECT p.pubname, {} AS ours FROM pg_publication p, pg_class c WHERE c.oid = $1 AND {} ORDER BY ours DESC)",
                                                 isOurPublication, publishesChanges(m_connection));
-    for (const Widened& relation : widened) {
-        // Another publication may have come to rely on it, as a row filter does. If that is another capture's, it
-        // restores the identity in its turn.
+    for (const FullIdentity& relation : madeFull) {
+        // Another publication may have come to rely on the full identity, as a row filter does. If that is another
+        // capture's, it inherits the note, and restores the identity in its turn.
         const Result others = m_connection.cached(othersQuery, {std::to_string(relation.oid)});
         alterRelation(m_connection, relation.name, [&] {
             if (!others.empty() && others.first().flag(1)) {
                 addNote(m_connection, others.first().text(0), relation.note);
-            } else if (others.empty() || objectors.contains(relation.oid)) {
+            } else if (others.empty() || blockers.contains(relation.oid)) {
                 setIdentity(m_connection, relation.name, relation.former);
             }
         });
@@ -221,13 +221,13 @@ void Publication::shareWithCaptures(Connection& connection, const std::vector<st
     }
 }
 
-void Publication::shareWithCaptures(Connection& connection, const Table& table) {
-    const Selection all{{}, true, true};
+void Publication::shareWithCaptures(Connection& connection, const CatalogTable& table) {
+    const TableSelection all{{}, true, true};
     if (all.obstacleTo(table)) {
         return;
     }
     for (const auto& [oid, leaf] : table.leaves) {
-        if (!all.widens(table, leaf)) {
+        if (!all.setsFull(table, leaf)) {
             continue;
         }
         for (const Record& row : connection.run(

@@ -8,23 +8,25 @@
 namespace redoweave::postgres {
 
 /// Why REPLICA IDENTITY FULL would make the application's updates and deletes fail. Nothing where it would not.
-std::optional<Notice> obstacleToFull(const Table& table, const Leaf& leaf);
+std::optional<Notice> obstacleToFull(const CatalogTable& table, const Leaf& leaf);
 
-/// Which tables a capture takes, and what it may do to them.
-struct Selection {
-    std::function<bool(const Table&)> wants;
+/// Which tables a capture replicates, and what it may do to their replica identities.
+struct TableSelection {
+    std::function<bool(const CatalogTable&)> wants;
     bool setReplicaIdentity = false;
     bool allOldValues = true;
-    bool cyclic = false; ///< Its changes reach a node whose own come back, so it cannot do without old values.
+    bool cyclic = false; ///< The capture's node is on a replication cycle, so it cannot do without old values.
 
-    /// Whether it sets REPLICA IDENTITY FULL on this one.
-    [[nodiscard]] bool widens(const Table& table, const Leaf& leaf) const;
-    /// Why the table cannot be published, even once it has done so. Nothing where it can.
-    [[nodiscard]] std::optional<Notice> obstacleTo(const Table& table) const;
+    /// Whether the capture is to set REPLICA IDENTITY FULL on `leaf`.
+    [[nodiscard]] bool setsFull(const CatalogTable& table, const Leaf& leaf) const;
+    /// Why the table cannot be published, even after FULL has been set where allowed. Nothing where it can.
+    [[nodiscard]] std::optional<Notice> obstacleTo(const CatalogTable& table) const;
 };
 
 /// Keeps a capture's publications in step with its tables. The server refuses the updates and deletes of a published
-/// table that has no replica identity, so such a table is never in one.
+/// table that has no replica identity, so such a table is never published. The connection and the resources must
+/// outlive this object, which is used on the connection's thread and, but for shareWithCaptures(), outside any
+/// transaction.
 class Publication {
 public:
     Publication(Connection& connection, const Footprint& footprint)
@@ -32,21 +34,22 @@ public:
 
     [[nodiscard]] bool exists();
     void create();
-    /// Returns whether it changed anything, and is then to be called again with the catalog as it has become. Throws
-    /// the obstacle to a wanted table, or notices::tableInUse, after it has done all else.
-    bool reconcile(const Tables& tables, const Selection& selection);
+    /// Publishes the wanted tables, sets their identities and takes the others out. Returns whether it changed
+    /// anything: then call it again with a fresh catalog. Throws a wanted table's obstacle, or notices::tableInUse,
+    /// after doing all else.
+    bool reconcile(const Tables& tables, const TableSelection& selection);
     /// Whether applications have a table for tags, as of the last reconcile().
     [[nodiscard]] bool hasTags() const { return m_hasTags; }
-    /// Also puts back the identities that it has changed. After a failure, it can be called again.
+    /// Drops both publications, and restores the replica identities that they note. It can be repeated after a failure.
     void drop();
 
-    /// For an apply, in its transaction: has the captures of its node see what it writes to these tables of its own.
+    /// For an apply, in its transaction: adds these bookkeeping tables to the publications of its node's captures.
     static void shareWithCaptures(Connection& connection, const std::vector<std::string>& ownTables);
-    /// The same for a table that it has created.
-    static void shareWithCaptures(Connection& connection, const Table& table);
+    /// Likewise for a table that the apply has created, whose replica identity becomes FULL.
+    static void shareWithCaptures(Connection& connection, const CatalogTable& table);
 
 private:
-    bool reconcile(const Table& table, const Selection& selection, const std::set<Oid>& members);
+    bool reconcile(const CatalogTable& table, const TableSelection& selection, const std::set<Oid>& members);
     bool publishTags();
     void restoreIdentities();
 

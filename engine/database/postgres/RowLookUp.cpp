@@ -11,7 +11,7 @@
 namespace redoweave::postgres {
 namespace {
 
-Result rowsOf(Connection& connection, const Table& table, const RowLookUp& lookUp, const char* cast) {
+Result rowsOf(Connection& connection, const CatalogTable& table, const RowLookUp& lookUp, const char* cast) {
     std::vector<std::string> names(lookUp.table.columns().size());
     std::transform(lookUp.table.columns().begin(), lookUp.table.columns().end(), names.begin(), sql::quoted);
     std::vector<std::string> terms;
@@ -31,7 +31,7 @@ Result rowsOf(Connection& connection, const Table& table, const RowLookUp& lookU
                           parameters);
 }
 
-Result rowsOf(Connection& connection, const Table& table, const RowLookUp& lookUp) {
+Result rowsOf(Connection& connection, const CatalogTable& table, const RowLookUp& lookUp) {
     try {
         return rowsOf(connection, table, lookUp, "");
     } catch (const Error& error) {

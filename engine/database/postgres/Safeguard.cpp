@@ -14,18 +14,18 @@ constexpr const char* withVirtualColumns =
     "SELECT attrelid FROM pg_attribute WHERE attrelid >= 16384 AND attgenerated = 'v' AND NOT attisdropped";
 
 /// Our full identities that the server objects to.
-std::vector<Widened> tooWide(Connection& connection) {
-    std::map<Oid, std::string> refused = objectorsToFull(connection);
+std::vector<FullIdentity> refusedIdentities(Connection& connection) {
+    std::map<Oid, std::string> refused = blockersOfFull(connection);
     for (const Record& row : connection.version() >= 180000 ? connection.cached(withVirtualColumns) : Result()) {
         refused.try_emplace(row.oid(0));
     }
-    std::vector<Widened> widened = refused.empty() ? std::vector<Widened>() : widenedRelations(connection);
-    std::erase_if(widened, [&](const Widened& relation) { return !refused.contains(relation.oid); });
-    return widened;
+    std::vector<FullIdentity> madeFull = refused.empty() ? std::vector<FullIdentity>() : ourFullIdentities(connection);
+    std::erase_if(madeFull, [&](const FullIdentity& relation) { return !refused.contains(relation.oid); });
+    return madeFull;
 }
 
-/// For each relation that we publish though it has no usable identity: its OID, our publication, and the member of that
-/// which it is or belongs to.
+/// For each relation that we publish though it has no usable identity: its OID, our publication, and that publication's
+/// member which is the relation or its ancestor.
 Result unidentified(Connection& connection) {
     return connection.cached(fmt::format(R"(
         WITH RECURSIVE covered(publication, member, oid) AS (
@@ -40,7 +40,7 @@ Result unidentified(Connection& connection) {
                                          isOurPublication, connection.version() >= 180000 ? withVirtualColumns : "0"));
 }
 
-/// A publication that pg_upgrade has brought to version 18 leaves them out, though a full identity now includes them.
+/// After pg_upgrade to version 18 a publication leaves generated columns out, though a full identity now includes them.
 bool publishGeneratedColumns(Connection& connection) {
     if (connection.version() < 180000) {
         return false;
@@ -62,13 +62,13 @@ bool publishGeneratedColumns(Connection& connection) {
 
 } // namespace
 
-std::set<Oid> harmedRelations(Connection& connection) {
-    std::set<Oid> harmed;
-    for (const Widened& relation : tooWide(connection)) {
-        harmed.insert(relation.oid);
+std::set<Oid> brokenRelations(Connection& connection) {
+    std::set<Oid> broken;
+    for (const FullIdentity& relation : refusedIdentities(connection)) {
+        broken.insert(relation.oid);
     }
     for (const Record& row : unidentified(connection)) {
-        harmed.insert(row.oid(0));
+        broken.insert(row.oid(0));
     }
     if (connection.version() >= 180000) {
         for (const Record& row : connection.run(fmt::format(R"(
@@ -76,10 +76,10 @@ std::set<Oid> harmedRelations(Connection& connection) {
                 AND EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attgenerated = 's' AND NOT attisdropped)
                 AND {})",
                                                             isOurPublication, publishesChanges(connection)))) {
-            harmed.insert(row.oid(0));
+            broken.insert(row.oid(0));
         }
     }
-    return harmed;
+    return broken;
 }
 
 bool protectWriters(Connection& connection) {
@@ -96,7 +96,7 @@ bool protectWriters(Connection& connection) {
             failure = error.notice();
         }
     };
-    for (const Widened& relation : tooWide(connection)) {
+    for (const FullIdentity& relation : refusedIdentities(connection)) {
         mend(relation.name, [&] { setIdentity(connection, relation.name, relation.former); });
     }
     for (const Record& row : unidentified(connection)) {

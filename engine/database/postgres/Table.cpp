@@ -55,44 +55,44 @@ SchemaObject decodeObject(ByteReader& in) {
     return std::move(*change.after);
 }
 
-/// No table has this OID. It begins one whose columns have labels, which follow the rest.
+/// No table has this OID. It marks an encoded table whose columns have labels, which come after all else.
 constexpr Oid labelsFollow = 0;
 
 } // namespace
 
-bool Table::published() const {
+bool CatalogTable::published() const {
     return std::all_of(leaves.begin(), leaves.end(), [](const auto& leaf) { return leaf.second.membership != 0; });
 }
 
-bool Table::publishedAsOne() const {
+bool CatalogTable::publishedAsOne() const {
     return partitioned() && !object.native->keyName.empty() && object.native->keyTiming.empty();
 }
 
-bool Table::defersUniqueness() const {
+bool CatalogTable::defersUniqueness() const {
     return !object.native->keyTiming.empty() || std::any_of(indexes.begin(), indexes.end(), [](const auto& index) {
         const std::string& definition = index.second.native->definition;
         return definition.ends_with(" DEFERRABLE") || definition.ends_with(" INITIALLY DEFERRED");
     });
 }
 
-std::optional<std::size_t> Table::columnNumbered(int number) const {
+std::optional<std::size_t> CatalogTable::columnNumbered(int number) const {
     const auto found = std::find_if(attributes.begin(), attributes.end(),
                                     [&](const Attribute& each) { return each.number == number; });
     return found != attributes.end() ? std::optional<std::size_t>(found - attributes.begin()) : std::nullopt;
 }
 
-std::optional<std::size_t> Table::columnNamed(const std::string& column) const {
+std::optional<std::size_t> CatalogTable::columnNamed(const std::string& column) const {
     const std::vector<Column>& columns = object.columns;
     const auto found =
         std::find_if(columns.begin(), columns.end(), [&](const Column& each) { return each.name == column; });
     return found != columns.end() ? std::optional<std::size_t>(found - columns.begin()) : std::nullopt;
 }
 
-bool Table::logsOldRows() const {
+bool CatalogTable::logsOldRows() const {
     return std::all_of(leaves.begin(), leaves.end(), [](const auto& leaf) { return leaf.second.identity == 'f'; });
 }
 
-SchemaObject definitionOf(const Table& table, const std::vector<std::optional<std::size_t>>& sources) {
+SchemaObject definitionOf(const CatalogTable& table, const std::vector<std::optional<std::size_t>>& sources) {
     SchemaObject object = table.object;
     std::vector<std::string> elements;
     for (std::size_t i = 0; i < object.columns.size(); ++i) {
@@ -116,7 +116,7 @@ SchemaObject definitionOf(const Table& table, const std::vector<std::optional<st
     return object;
 }
 
-SchemaObject definitionOf(const Table& table, const SchemaObject& index) {
+SchemaObject definitionOf(const CatalogTable& table, const SchemaObject& index) {
     SchemaObject object = index;
     object.table = table.name();
     object.schema = table.object.schema;
@@ -138,7 +138,7 @@ std::string quotedList(std::vector<std::string> names) {
     return fmt::format("{}", fmt::join(names, ", "));
 }
 
-TableShape shapeOf(const Table& table, const std::vector<std::string>& key) {
+TableShape shapeOf(const CatalogTable& table, const std::vector<std::string>& key) {
     SchemaObject object = table.object;
     object.key = key;
     const TableShape plain = redoweave::shapeOf(object);
@@ -152,7 +152,7 @@ TableShape shapeOf(const Table& table, const std::vector<std::string>& key) {
     return {table.name(), plain.columns(), plain.key(), {}, false, std::move(traits)};
 }
 
-void encode(ByteWriter& out, const Table& table) {
+void encode(ByteWriter& out, const CatalogTable& table) {
     const bool labelled = std::any_of(table.attributes.begin(), table.attributes.end(),
                                       [](const Attribute& attribute) { return !attribute.labels.empty(); });
     if (labelled) {
@@ -179,7 +179,7 @@ void encode(ByteWriter& out, const Table& table) {
         out.number(leaf.membership);
     }
     out.signedNumber(table.lastAttribute);
-    out.number(table.mutedUntil);
+    out.number(table.skipUntil);
     for (std::size_t i = 0; labelled && i < table.attributes.size(); ++i) {
         out.number(table.attributes[i].labels.size());
         for (const auto& [oid, label] : table.attributes[i].labels) {
@@ -189,12 +189,12 @@ void encode(ByteWriter& out, const Table& table) {
     }
 }
 
-Table decodeTable(ByteReader& in) {
+CatalogTable decodeTable(ByteReader& in) {
     const auto oid = [&] { return static_cast<Oid>(in.number()); };
     const auto small = [&] { return static_cast<int>(in.signedNumber()); };
     const Oid first = oid();
     const bool labelled = first == labelsFollow;
-    Table table{labelled ? oid() : first, decodeObject(in)};
+    CatalogTable table{labelled ? oid() : first, decodeObject(in)};
     for (const Column& column : table.object.columns) {
         if (!column.native) {
             ByteReader::fail();
@@ -211,7 +211,7 @@ Table decodeTable(ByteReader& in) {
         leaf.membership = oid();
     }
     table.lastAttribute = small();
-    table.mutedUntil = in.number();
+    table.skipUntil = in.number();
     for (Attribute& attribute : table.attributes) {
         for (std::size_t left = labelled ? in.count() : 0; left > 0; --left) {
             const Oid label = oid();

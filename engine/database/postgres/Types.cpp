@@ -55,13 +55,13 @@ ValueRules moneyRules(Connection& connection, bool array) {
 std::string resolvedType(Connection& connection, const std::string& typed) {
     const Result found = connection.run("SELECT to_regtype($1)", {typed});
     if (!found.first().isNull(0)) {
-        return typed + "\n"; // It may end in a comment.
+        return typed + "\n"; // The user's text may end in a -- comment.
     }
     connection.run("SELECT $1::regtype", {"public." + typed});
     return "public." + typed + "\n";
 }
 
-const BaseType& Types::baseOf(Oid type, int modifier) {
+const BaseType& TypeCache::baseOf(Oid type, int modifier) {
     if (const auto found = m_bases.find({type, modifier}); found != m_bases.end()) {
         return found->second;
     }
@@ -73,7 +73,7 @@ const BaseType& Types::baseOf(Oid type, int modifier) {
             getdatabaseencoding()
         FROM pg_type t WHERE t.oid = $1)",
                                              {std::to_string(type), std::to_string(modifier)});
-    // One that has been dropped since can only be taken as text.
+    // A type that has been dropped since can only be taken as text.
     BaseType base;
     if (!found.empty() && found.first().oid(0) != 0) {
         base = baseOf(found.first().oid(0), static_cast<int>(found.first().integer(1)));
@@ -89,7 +89,7 @@ const BaseType& Types::baseOf(Oid type, int modifier) {
     return m_bases[{type, modifier}] = std::move(base);
 }
 
-void Types::addNeeds(Oid type, std::vector<Prerequisite>& needs) {
+void TypeCache::addNeeds(Oid type, std::vector<Prerequisite>& needs) {
     for (const Prerequisite& need : needsOf(type)) {
         if (std::count(needs.begin(), needs.end(), need) == 0) {
             needs.push_back(need);
@@ -97,7 +97,7 @@ void Types::addNeeds(Oid type, std::vector<Prerequisite>& needs) {
     }
 }
 
-const std::vector<Prerequisite>& Types::needsOf(Oid type) {
+const std::vector<Prerequisite>& TypeCache::needsOf(Oid type) {
     const auto [entry, isNew] = m_needs.try_emplace(type);
     std::vector<Prerequisite>& needs = entry->second;
     if (!isNew || type < firstUserObject) {
@@ -126,7 +126,7 @@ const std::vector<Prerequisite>& Types::needsOf(Oid type) {
     return needs;
 }
 
-std::map<Oid, std::string> Types::labelsOf(Oid type) {
+std::map<Oid, std::string> TypeCache::labelsOf(Oid type) {
     std::map<Oid, std::string> labels;
     for (const Prerequisite& need : needsOf(type)) {
         const std::map<Oid, std::string>& own = m_labels[need.name];
@@ -135,9 +135,9 @@ std::map<Oid, std::string> Types::labelsOf(Oid type) {
     return labels;
 }
 
-/// Empty for a type that only its author can create.
-std::string Types::definitionOf(Oid type, char category, Prerequisite& need, std::vector<Prerequisite>& needs) {
-    // Each gives the parts of a definition, with the type that a part uses.
+/// The CREATE statement of an enumeration, composite, range or domain. Empty for any other type, such as a base type.
+std::string TypeCache::definitionOf(Oid type, char category, Prerequisite& need, std::vector<Prerequisite>& needs) {
+    // By typtype: the statement's pattern, and a query of its parts, each with the OID of the type that it uses.
     static const std::map<char, std::pair<const char*, const char*>> categories{
         {'e',
          {"CREATE TYPE {} AS ENUM ({})", "SELECT 0, quote_literal(enumlabel), enumlabel, oid FROM pg_enum WHERE "

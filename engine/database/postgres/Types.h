@@ -5,27 +5,27 @@
 
 namespace redoweave::postgres {
 
-/// A column's type, with its domains looked through.
+/// A column's type, with any domains resolved to the type beneath them.
 struct BaseType {
     std::string name;     ///< Without a length or a precision, to which a cast would silently cut.
-    std::string fullName; ///< With them.
-    std::string equals;   ///< Its operator.
+    std::string fullName; ///< With the length or precision.
+    std::string equals;   ///< The equality operator, as SQL.
     ValueRules rules;
 };
 
-/// A type that a user has typed, with its schema if it needs one. Throws Error for any text that is not just a type.
+/// A type name that a user has typed, with its schema if it needs one. Throws Error for text that is not just a type.
 std::string resolvedType(Connection& connection, const std::string& typed);
 
-/// Looks types up in a database's catalog, and remembers them.
-class Types {
+/// Looks types up in a database's catalog, and caches them, so it must not be kept across DDL. The connection must
+/// outlive it. Used on the connection's thread.
+class TypeCache {
 public:
-    explicit Types(Connection& connection) : m_connection(connection) {}
+    explicit TypeCache(Connection& connection) : m_connection(connection) {}
 
     const BaseType& baseOf(Oid type, int modifier);
-    /// What has to be created for a type to exist, itself last. Nothing for one that is built in.
+    /// What has to be created for a type to exist, the type itself last. Empty for a built-in type.
     const std::vector<Prerequisite>& needsOf(Oid type);
-    /// The labels of the enumerations among those, by their OIDs.
-    std::map<Oid, std::string> labelsOf(Oid type);
+    std::map<Oid, std::string> labelsOf(Oid type); ///< The labels of the enumerations among needsOf().
 
 private:
     std::string definitionOf(Oid type, char category, Prerequisite& need, std::vector<Prerequisite>& needs);

@@ -23,7 +23,7 @@ unsigned nibbleOf(char c) {
     return static_cast<unsigned>(isDigit(c) ? c - '0' : (c | ' ') - 'a' + 10);
 }
 
-/// Takes a pattern off the front, in which 9 stands for any digit. Takes nothing where it does not fit.
+/// Consumes a prefix that matches `pattern`, in which 9 stands for any digit. Consumes nothing where it does not match.
 bool take(std::string_view& text, std::string_view pattern) {
     const bool fits = text.size() >= pattern.size() &&
                       std::equal(pattern.begin(), pattern.end(), text.begin(),
@@ -41,7 +41,8 @@ bool allZero(std::string_view text) {
     return text.find_first_of("123456789") == std::string_view::npos;
 }
 
-/// The server would also take "now", guess at "01/02/03", and drop a time or a zone that the type has no room for.
+/// Whether `text` is an ISO date or time that the type holds exactly. The server would also take "now", guess at
+/// "01/02/03", and drop a time or a zone that the type has no room for.
 bool isExactTime(Kind kind, std::string_view text) {
     if (text == "infinity" || text == "-infinity") {
         return true;
@@ -88,7 +89,7 @@ bool fractionsFit(std::string_view text, int places) {
     return true;
 }
 
-/// A Julian day counts to the millisecond, as in SQLite's own functions.
+/// The timestamp that a number stands for. A Julian day is rounded to the millisecond, as in SQLite's own functions.
 std::optional<std::string> timeOf(Epoch epoch, const Value& number) {
     constexpr long double unixEpoch = 2440587.5L;
     const std::optional<Decimal> exact = Decimal::of(number);
@@ -117,7 +118,7 @@ std::optional<std::string_view> specialOf(const Value& value) {
     return value.type == ValueType::Text && named ? std::optional(value.bytes) : std::nullopt;
 }
 
-/// Text counts as a number only as a number is written, so that "007" keeps its zeros.
+/// Text counts as a number only in its canonical spelling, so that "007" never loses its zeros.
 std::optional<Decimal> decimalOf(const Value& value) {
     std::optional<Decimal> number = Decimal::of(value);
     return number && value.type == ValueType::Text && number->text() != value.bytes ? std::nullopt : number;

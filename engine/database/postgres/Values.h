@@ -2,10 +2,10 @@
 
 #include "engine/model/Lcr.h"
 
-/// Between the text in which a Connection has PostgreSQL's values, and ours: see docs/postgres-types.md.
+/// Converts between PostgreSQL's text format, as a Connection has it, and Value: see docs/postgres-types.md.
 namespace redoweave::postgres {
 
-/// The types that need a treatment of their own. The numbers are stored.
+/// The classes of type that are converted in a way of their own. The numbers are stored.
 enum class Kind : std::uint8_t {
     Other,
     Boolean,
@@ -19,7 +19,7 @@ enum class Kind : std::uint8_t {
     Timestamp,
     TimestampTz,
     WholeMoney, ///< `money` in a locale with no decimal places. With two, it is Other.
-    MilliMoney, ///< And with three.
+    MilliMoney, ///< `money` in a locale with three.
 };
 
 /// What a number means where a time is wanted.
@@ -28,14 +28,14 @@ enum class Epoch : std::uint8_t { None, Seconds, Milliseconds, JulianDays };
 /// All that decides whether a column keeps a value as it is.
 struct ValueRules {
     Kind kind = Kind::Other;
-    std::optional<int> places;         ///< After a decimal point, wherever the text has one.
+    std::optional<int> places;         ///< The most digits after any decimal point in the text.
     std::optional<std::size_t> length; ///< In characters.
     Epoch epoch = Epoch::None;
-    char point = '.';      ///< Of `money`, in the database's locale.
+    char point = '.';      ///< The decimal point of `money` in the database's locale.
     bool anyBytes = false; ///< Text need not be UTF-8: the database is SQL_ASCII, or a CodePage will judge it.
 };
 
-/// Its bytes are `text` itself, or else are kept in `bytes`.
+/// The Value of the server's `text`. It views `text` itself or else `bytes`, so both must outlive it.
 Value valueOf(Kind kind, std::string_view text, std::string& bytes);
 
 /// Appends the text of a value that is not NULL. Returns false where the column would change it.

@@ -7,9 +7,9 @@
 namespace redoweave::postgres {
 namespace {
 
-/// A type's name without its modifiers, and those.
-struct Spelling {
-    explicit Spelling(const std::string& type) : name(type) {
+/// A type as format_type() prints it, split into its name and its modifiers.
+struct ParsedType {
+    explicit ParsedType(const std::string& type) : name(type) {
         const std::size_t open = type.find('(');
         const std::size_t close = type.find(')');
         if (open == std::string::npos || close == std::string::npos) {
@@ -35,8 +35,8 @@ int digitsOf(const std::string& name) {
 } // namespace
 
 bool widens(const std::string& from, const std::string& to) {
-    const Spelling old(from);
-    const Spelling now(to);
+    const ParsedType old(from);
+    const ParsedType now(to);
     const int digits = digitsOf(old.name);
     if (now.name == "text" || (now.name == "character varying" && !now.size)) {
         return old.name == "text" || old.name == "character varying" || old.name == "numeric" || old.name == "uuid" ||

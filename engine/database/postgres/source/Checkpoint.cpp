@@ -9,7 +9,7 @@ namespace redoweave::postgres {
 namespace {
 
 constexpr std::uint8_t format = 1;
-/// It stands where the checkpoint of a SQLite file has its page size.
+/// Tells this checkpoint from a SQLite capture's, which has its page size in this place.
 constexpr std::uint8_t marker = 1;
 
 std::filesystem::path tablesFile(const std::filesystem::path& folder, std::uint64_t name) {
@@ -56,7 +56,7 @@ std::optional<Checkpoint> decodeCheckpoint(const SourceContext& context) {
         checkpoint.delivered = in.number();
     }
     if (!in.atEnd()) {
-        checkpoint.witness = Commit{in.number(), in.time(), static_cast<std::uint32_t>(in.number())};
+        checkpoint.witness = CommitRecord{in.number(), in.time(), static_cast<std::uint32_t>(in.number())};
     }
     return checkpoint;
 }
@@ -81,7 +81,7 @@ Tables loadTables(const std::filesystem::path& folder, std::uint64_t name) {
     const std::string record = readFile(file);
     Tables tables;
     for (ByteReader in = unseal(record, format, file.string()); !in.atEnd();) {
-        Table table = decodeTable(in);
+        CatalogTable table = decodeTable(in);
         tables.emplace(table.oid, std::move(table));
     }
     return tables;

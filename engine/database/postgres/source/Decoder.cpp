@@ -18,7 +18,7 @@ std::optional<std::size_t> fieldNamed(const RelationMessage& relation, std::stri
 }
 
 /// Whether the log's key may be only a part of the replica identity, whose other columns are generated.
-bool keyMayBePartial(const Table& table, const TableShape& shape) {
+bool keyMayBePartial(const CatalogTable& table, const TableShape& shape) {
     const auto isCovered = [&](const std::vector<std::string>& unique) {
         return !unique.empty() && std::all_of(unique.begin(), unique.end(), [&](const std::string& name) {
             return std::count(shape.key().begin(), shape.key().end(), table.columnNamed(name)) > 0;
@@ -41,13 +41,14 @@ bool keyMayBePartial(const Table& table, const TableShape& shape) {
 
 } // namespace
 
-Decoder::Decoder(Follower& follower, const SourceContext& context, Reach reach, const CodePage& codePage)
-    : m_follower(follower), m_context(context), m_reach(std::move(reach)), m_codePage(codePage),
+LogDecoder::LogDecoder(SchemaFollower& follower, const SourceContext& context, AppliedScns reach,
+                       const CodePage& codePage)
+    : m_follower(follower), m_context(context), m_appliedScns(std::move(reach)), m_codePage(codePage),
       m_spool(context.folder) {}
 
-TransactionHeader Decoder::headerAt(Time time) const {
+TransactionHeader LogDecoder::headerAt(Time time) const {
     TransactionHeader header{.time = time};
-    for (const auto& [stream, reached] : m_reach) {
+    for (const auto& [stream, reached] : m_appliedScns) {
         if (m_context.appliedChanges.watched.contains(reached.capture)) {
             header.applied[stream] = reached.scn;
         }
@@ -55,7 +56,7 @@ TransactionHeader Decoder::headerAt(Time time) const {
     return header;
 }
 
-void Decoder::take(std::string_view message, ChangeSink& sink) {
+void LogDecoder::take(std::string_view message, ChangeSink& sink) {
     WireReader in(message);
     switch (const char letter = in.letter()) {
     case 'B':
@@ -83,7 +84,7 @@ void Decoder::take(std::string_view message, ChangeSink& sink) {
 }
 
 template <typename Change>
-void Decoder::add(const Change& change, ChangeSink& sink) {
+void LogDecoder::add(const Change& change, ChangeSink& sink) {
     if (m_ours && m_context.appliedChanges.fate == Fate::Discarded) {
         return;
     }
@@ -97,11 +98,11 @@ void Decoder::add(const Change& change, ChangeSink& sink) {
     sink.add(change);
 }
 
-void Decoder::release(Oid table, ChangeSink& sink) {
+void LogDecoder::release(Oid table, ChangeSink& sink) {
     m_net.release(table, [&](const RowChange& change) { add(change, sink); });
 }
 
-void Decoder::commit(ChangeSink& sink) {
+void LogDecoder::commit(ChangeSink& sink) {
     release(0, sink);
     if (!m_spool.empty()) {
         if (!std::exchange(m_open, true)) {
@@ -115,7 +116,7 @@ void Decoder::commit(ChangeSink& sink) {
     }
 }
 
-void Decoder::send(const Follower::Changes& changes, ChangeSink& sink) {
+void LogDecoder::send(const SchemaFollower::Changes& changes, ChangeSink& sink) {
     for (const SchemaChange& change : changes) {
         sink.begin(headerAt(m_context.clock.now()));
         sink.add(change);
@@ -124,8 +125,8 @@ void Decoder::send(const Follower::Changes& changes, ChangeSink& sink) {
     }
 }
 
-/// Apart from the rows where possible, so that passing over one at a target passes over nothing else.
-void Decoder::follow(Oid table, const Follower::Changes& changes, ChangeSink& sink) {
+/// Sends schema changes in transactions of their own where possible, so that skipping one at a target skips no rows.
+void LogDecoder::follow(Oid table, const SchemaFollower::Changes& changes, ChangeSink& sink) {
     // The server alters no table whose constraints are yet to be checked, so its rows are unique again by now.
     if (!changes.empty()) {
         release(table, sink);
@@ -140,7 +141,7 @@ void Decoder::follow(Oid table, const Follower::Changes& changes, ChangeSink& si
     }
 }
 
-void Decoder::takeRelation(WireReader& in) {
+void LogDecoder::takeRelation(WireReader& in) {
     RelationMessage relation = readRelation(in);
     std::string buffer;
     for (RelationMessage::Field& field : relation.fields) {
@@ -150,7 +151,7 @@ void Decoder::takeRelation(WireReader& in) {
     m_relations[oid] = {std::move(relation)};
 }
 
-void Decoder::takeTuple(WireReader& in, Tuple& tuple, std::vector<std::string>& texts) const {
+void LogDecoder::takeTuple(WireReader& in, Tuple& tuple, std::vector<std::string>& texts) const {
     readTuple(in, tuple);
     if (m_codePage.active()) {
         texts.resize(tuple.size());
@@ -160,10 +161,10 @@ void Decoder::takeTuple(WireReader& in, Tuple& tuple, std::vector<std::string>& 
     }
 }
 
-/// Works out the shape and the rest, for a table that has the columns of the message.
-void Decoder::describe(Relation& relation) {
+/// Works out a relation's shape, fields and labels. Its table must already have the columns of the message.
+void LogDecoder::describe(Relation& relation) {
     const RelationMessage& message = relation.message;
-    const Table& table = *relation.table;
+    const CatalogTable& table = *relation.table;
     std::vector<std::string> key;
     relation.fields.clear();
     relation.labels.clear();
@@ -182,8 +183,8 @@ void Decoder::describe(Relation& relation) {
     relation.netted = table.defersUniqueness();
 }
 
-/// The log gives a label the name that it had at the time. One that is not known has been renamed since.
-bool Decoder::labelsAreKnown(const Relation& relation) const {
+/// The log gives a label the name that it had at the time. So an unknown label is one that has been renamed since.
+bool LogDecoder::labelsAreKnown(const Relation& relation) const {
     return m_ours || m_change.after.empty() ||
            std::all_of(relation.labels.begin(), relation.labels.end(), [&](const auto& column) {
                const Value& value = m_change.after[column.first];
@@ -191,7 +192,7 @@ bool Decoder::labelsAreKnown(const Relation& relation) const {
            });
 }
 
-Decoder::Relation& Decoder::relationOf(Oid oid) {
+LogDecoder::Relation& LogDecoder::relationOf(Oid oid) {
     const auto found = m_relations.find(oid);
     if (found == m_relations.end()) {
         ByteReader::fail();
@@ -199,21 +200,21 @@ Decoder::Relation& Decoder::relationOf(Oid oid) {
     return found->second;
 }
 
-bool Decoder::resolve(Relation& relation, ChangeSink& sink) {
+bool LogDecoder::resolve(Relation& relation, ChangeSink& sink) {
     const RelationMessage& message = relation.message;
     if (relation.generation != m_follower.generation()) {
         relation.table = m_follower.tableOf(message.oid);
         relation.shape.reset();
     }
-    const auto heard = [&] { return relation.table != nullptr && m_commit >= relation.table->mutedUntil; };
+    const auto heard = [&] { return relation.table != nullptr && m_commit >= relation.table->skipUntil; };
     if (!relation.shape && heard()) {
-        follow(relation.table->oid, m_follower.fit(relation.table->oid, message), sink);
+        follow(relation.table->oid, m_follower.matchColumns(relation.table->oid, message), sink);
     }
     if (!relation.shape && heard()) {
         describe(relation);
-        if (const Oid table = relation.table->oid; message.identity != 'f' && m_follower.canLeap(table, m_commit) &&
+        if (const Oid table = relation.table->oid; message.identity != 'f' && m_follower.canResync(table, m_commit) &&
                                                    keyMayBePartial(*relation.table, *relation.shape)) {
-            follow(table, m_follower.leap(table), sink);
+            follow(table, m_follower.resync(table), sink);
             relation.shape.reset();
         }
     }
@@ -221,7 +222,7 @@ bool Decoder::resolve(Relation& relation, ChangeSink& sink) {
     return heard();
 }
 
-void Decoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
+void LogDecoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
     Relation& relation = relationOf(in.number<Oid>());
     const char first = in.letter();
     const char oldForm = first == 'N' ? ' ' : first;
@@ -250,8 +251,8 @@ void Decoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
         return;
     }
     const Oid table = relation.table->oid;
-    if (!labelsAreKnown(relation) && m_follower.canLeap(table, m_commit)) {
-        follow(table, m_follower.leap(table), sink);
+    if (!labelsAreKnown(relation) && m_follower.canResync(table, m_commit)) {
+        follow(table, m_follower.resync(table), sink);
     } else if (relation.netted && !(m_ours && m_context.appliedChanges.fate == Fate::Discarded)) {
         m_net.add(table, m_change, relation.message.identity == 'f');
     } else {
@@ -260,7 +261,7 @@ void Decoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
 }
 
 /// `oldForm` is O where the log has the whole old row, K where it has its key, and a space where the key is unchanged.
-void Decoder::fillRows(const Relation& relation, char oldForm) {
+void LogDecoder::fillRows(const Relation& relation, char oldForm) {
     const std::size_t count = relation.fields.size();
     m_change.table = &*relation.shape;
     m_change.before.resize(m_change.operation == Operation::Insert ? 0 : count);
@@ -286,7 +287,8 @@ void Decoder::fillRows(const Relation& relation, char oldForm) {
     }
 }
 
-void Decoder::takeOwn(const RelationMessage& relation, bool deleted, ChangeSink& sink) {
+/// Reads a change to a `_redoweave` table: a tag, or an apply's provenance, progress or schema announcement.
+void LogDecoder::takeOwn(const RelationMessage& relation, bool deleted, ChangeSink& sink) {
     const auto textOf = [&](const char* name) {
         const std::optional<std::size_t> field = fieldNamed(relation, name);
         return field ? (deleted ? m_old : m_new)[*field].text : std::string_view();
@@ -306,10 +308,10 @@ void Decoder::takeOwn(const RelationMessage& relation, bool deleted, ChangeSink&
         m_header = {0, m_header.time, provenance.tag, provenance.path, provenance.copied, m_header.applied};
         m_ours = true;
     } else if (relation.name == "_redoweave_progress" && deleted) {
-        m_reach.erase(static_cast<StreamId>(valueOf(Kind::Integer, textOf("stream"), unused).integer));
+        m_appliedScns.erase(static_cast<StreamId>(valueOf(Kind::Integer, textOf("stream"), unused).integer));
     } else if (relation.name == "_redoweave_progress" && !record.empty()) {
         if (const Progress progress = decodeProgress(record, relation.name); progress.instantiated) {
-            m_reach[progress.stream.id] = {progress.stream.capture, progress.position.scn};
+            m_appliedScns[progress.stream.id] = {progress.stream.capture, progress.position.scn};
         }
     } else if (relation.name == "_redoweave_schema" && !record.empty()) {
         Announcement announcement = decodeAnnouncement(record);
@@ -321,7 +323,7 @@ void Decoder::takeOwn(const RelationMessage& relation, bool deleted, ChangeSink&
     }
 }
 
-void Decoder::takeTruncate(WireReader& in, ChangeSink& sink) {
+void LogDecoder::takeTruncate(WireReader& in, ChangeSink& sink) {
     std::map<Oid, std::vector<Relation*>> leaves;
     auto left = in.number<std::uint32_t>();
     for (in.letter(); left > 0; --left) {
@@ -331,7 +333,7 @@ void Decoder::takeTruncate(WireReader& in, ChangeSink& sink) {
     }
     for (const auto& [oid, some] : leaves) {
         if (some.size() < m_follower.known().at(oid).leaves.size()) {
-            follow(oid, m_follower.leap(oid), sink);
+            follow(oid, m_follower.resync(oid), sink);
         } else {
             release(oid, sink);
             add(RowChange{Operation::Truncate, &*some.front()->shape}, sink);

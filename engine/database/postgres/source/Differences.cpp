@@ -13,9 +13,9 @@ namespace {
 
 using Fields = std::vector<RelationMessage::Field>;
 
-/// Calls `test` with the two places of each column that both have, until it holds.
+/// Whether `test` holds for any column that both tables have. It is given the column's index in each.
 template <typename Test>
-bool anyKept(const Table& known, const Table& later, const Test& test) {
+bool anyKept(const CatalogTable& known, const CatalogTable& later, const Test& test) {
     for (std::size_t i = 0; i < known.attributes.size(); ++i) {
         const std::optional<std::size_t> place = later.columnNumbered(known.attributes[i].number);
         if (place && test(i, *place)) {
@@ -25,7 +25,7 @@ bool anyKept(const Table& known, const Table& later, const Test& test) {
     return false;
 }
 
-const NativeColumn& nativeOf(const Table& table, std::size_t column) {
+const NativeColumn& nativeOf(const CatalogTable& table, std::size_t column) {
     return *table.object.columns[column].native;
 }
 
@@ -34,7 +34,7 @@ bool sameType(const One& one, const Other& other) {
     return one.type == other.type && one.modifier == other.modifier;
 }
 
-std::vector<int> keyNumbers(const Table& table) {
+std::vector<int> keyNumbers(const CatalogTable& table) {
     std::vector<int> numbers;
     for (const std::string& name : table.object.key) {
         numbers.push_back(table.attributes[table.columnNamed(name).value()].number);
@@ -42,22 +42,22 @@ std::vector<int> keyNumbers(const Table& table) {
     return numbers;
 }
 
-bool keyChanged(const Table& known, const Table& later) {
+bool keyChanged(const CatalogTable& known, const CatalogTable& later) {
     return !known.object.key.empty() && keyNumbers(known) != keyNumbers(later);
 }
 
-bool filesChanged(const Table& known, const Table& later) {
+bool filesChanged(const CatalogTable& known, const CatalogTable& later) {
     return std::any_of(known.leaves.begin(), known.leaves.end(), [&](const auto& leaf) {
         const auto found = later.leaves.find(leaf.first);
         return found != later.leaves.end() && found->second.file != leaf.second.file;
     });
 }
 
-/// The first type of a column that has changed in another way than by gaining labels.
+/// The first of a column's user-defined types that has changed other than by gaining labels, or null.
 const Prerequisite* alteredType(const NativeColumn& before, const NativeColumn& after, bool onlyLabels) {
     for (const Prerequisite& old : before.needs) {
         for (const Prerequisite& now : after.needs) {
-            // Labels never change places, so one that seems to have was renamed, and its name given to another.
+            // Labels never change order. So one that seems to have moved was renamed, and its name given to another.
             auto next = now.labels.begin();
             const auto lost = [&](const std::string& label) {
                 next = std::find(next, now.labels.end(), label);
@@ -74,16 +74,16 @@ const Prerequisite* alteredType(const NativeColumn& before, const NativeColumn& 
 }
 
 /// Whether values may have been computed anew by a rewrite.
-bool rewritten(const Table& known, const Table& later) {
+bool rewritten(const CatalogTable& known, const CatalogTable& later) {
     const bool moved = filesChanged(known, later);
     for (std::size_t i = 0; i < later.attributes.size(); ++i) {
         const int number = later.attributes[i].number;
-        // One that is new to us but not to the table was generated until now.
+        // A column that is new to us but not to the table was a generated column until now.
         if (!known.columnNumbered(number) && (number <= known.lastAttribute || (moved && !nativeOf(later, i).fill))) {
             return true;
         }
     }
-    // A column that was touched may have been converted to the type that it had. Any rewrite takes its fill away.
+    // An altered column may have been converted with USING to the type that it had. Any rewrite also clears its fill.
     return moved && anyKept(known, later, [&](std::size_t old, std::size_t now) {
                return !sameType(known.attributes[old], later.attributes[now]) ||
                       (known.attributes[old].version != later.attributes[now].version &&
@@ -91,18 +91,19 @@ bool rewritten(const Table& known, const Table& later) {
            });
 }
 
-bool narrows(const Table& known, std::size_t old, const Table& later, std::size_t now) {
+bool narrows(const CatalogTable& known, std::size_t old, const CatalogTable& later, std::size_t now) {
     return !sameType(known.attributes[old], later.attributes[now]) &&
            !widens(nativeOf(known, old).type, nativeOf(later, now).type);
 }
 
-/// Which of the table's columns the log's are, by their numbers.
-std::optional<std::vector<int>> numbersOf(const Fields& fields, const Table& known, const Table& later) {
+/// The attribute number of each of the log's fields. Nothing where that is ambiguous.
+std::optional<std::vector<int>> numbersOf(const Fields& fields, const CatalogTable& known, const CatalogTable& later) {
     const auto survives = [&](const Attribute& attribute) {
         return later.columnNumbered(attribute.number).has_value();
     };
     std::vector<int> numbers;
-    // With none dropped they are simply the first ones, whatever their names were. A partition has an order of its own.
+    // With no column dropped, the fields are the first columns, whatever their names were. A partition has its own
+    // order.
     if (!known.partitioned() && later.lastDropped <= known.lastAttribute &&
         std::all_of(known.attributes.begin(), known.attributes.end(), survives)) {
         if (fields.size() < known.attributes.size() || fields.size() > later.attributes.size()) {
@@ -129,21 +130,21 @@ std::optional<std::vector<int>> numbersOf(const Fields& fields, const Table& kno
 
 } // namespace
 
-bool hasIndex(const Table& table, Oid oid, const SchemaObject& index) {
+bool hasIndex(const CatalogTable& table, Oid oid, const SchemaObject& index) {
     return std::any_of(table.indexes.begin(), table.indexes.end(), [&](const auto& other) {
         return other.second.name == index.name && (other.first == oid || other.second.native == index.native);
     });
 }
 
-bool missedRows(const Table& known, const Table& later) {
+bool missedRows(const CatalogTable& known, const CatalogTable& later) {
     const auto left = [&](const auto& leaf) {
         const auto found = later.leaves.find(leaf.first);
         return found == later.leaves.end() || found->second.membership != leaf.second.membership;
     };
-    // A partition that is published by itself was so only once we had seen it.
+    // A partition that is published separately was added to the publication only after we had seen it.
     const auto came = [&](const auto& leaf) {
-        return leaf.second.refilled ||
-               (!known.leaves.contains(leaf.first) && !(leaf.second.born && later.publishedAsOne()));
+        return leaf.second.rewritten ||
+               (!known.leaves.contains(leaf.first) && !(leaf.second.createdEmpty && later.publishedAsOne()));
     };
     return std::any_of(known.leaves.begin(), known.leaves.end(), left) ||
            std::any_of(later.leaves.begin(), later.leaves.end(), came) || !labelRenames(known, later).empty() ||
@@ -155,19 +156,19 @@ bool missedRows(const Table& known, const Table& later) {
            });
 }
 
-Rows fateOfRows(const Table& known, const Table& later) {
+RowEffect effectOnRows(const CatalogTable& known, const CatalogTable& later) {
     if (keyChanged(known, later)) {
-        return Rows::Replaced;
+        return RowEffect::Replaced;
     }
     if (!rewritten(known, later)) {
-        return Rows::Kept;
+        return RowEffect::Kept;
     }
     const bool narrowed =
         anyKept(known, later, [&](std::size_t old, std::size_t now) { return narrows(known, old, later, now); });
-    return narrowed || known.object.key.empty() ? Rows::Replaced : Rows::Recomputed;
+    return narrowed || known.object.key.empty() ? RowEffect::Replaced : RowEffect::Recomputed;
 }
 
-std::vector<LabelRename> labelRenames(const Table& known, const Table& later) {
+std::vector<LabelRename> labelRenames(const CatalogTable& known, const CatalogTable& later) {
     std::map<Oid, LabelRename> renames;
     anyKept(known, later, [&](std::size_t old, std::size_t now) {
         for (const auto& [oid, label] : later.attributes[now].labels) {
@@ -187,8 +188,8 @@ std::vector<LabelRename> labelRenames(const Table& known, const Table& later) {
     return list;
 }
 
-Table loosened(const Table& known, const Table& later) {
-    Table table = known;
+CatalogTable loosened(const CatalogTable& known, const CatalogTable& later) {
+    CatalogTable table = known;
     std::erase_if(table.indexes, [&](const auto& index) { return !hasIndex(later, index.first, index.second); });
     table.leaves.insert(later.leaves.begin(), later.leaves.end());
     table.object.native->partitions = later.object.native->partitions;
@@ -209,9 +210,10 @@ Table loosened(const Table& known, const Table& later) {
     return table;
 }
 
-std::optional<Table> withColumnsOf(const RelationMessage& relation, const Table& known, const Table& later) {
+std::optional<CatalogTable> withColumnsOf(const RelationMessage& relation, const CatalogTable& known,
+                                          const CatalogTable& later) {
     Fields fields = relation.fields;
-    for (const Table* table : {&known, &later}) {
+    for (const CatalogTable* table : {&known, &later}) {
         for (const GeneratedColumn& generated : table->object.native->generated) {
             std::erase_if(fields, [&](const auto& field) {
                 return field.name == generated.name && !known.columnNamed(field.name) && !later.columnNamed(field.name);
@@ -226,7 +228,7 @@ std::optional<Table> withColumnsOf(const RelationMessage& relation, const Table&
     std::iota(order.begin(), order.end(), 0);
     std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return (*numbers)[a] < (*numbers)[b]; });
 
-    Table table = known;
+    CatalogTable table = known;
     table.attributes.clear();
     table.object.columns.clear();
     for (const std::size_t i : order) {
@@ -257,15 +259,15 @@ std::optional<Table> withColumnsOf(const RelationMessage& relation, const Table&
         return std::none_of(kept.begin(), kept.end(), [&](const auto& each) { return each.name == column.name; });
     });
 
-    Table moved = table;
+    CatalogTable moved = table;
     moved.leaves = later.leaves;
     // With the new files, the follower sees a rewrite. Where there is none yet, it must still see one that comes.
-    const Rows rows = fateOfRows(known, moved);
-    return rows == Rows::Replaced ? std::nullopt
-                                  : std::optional(rows == Rows::Kept ? std::move(table) : std::move(moved));
+    const RowEffect rows = effectOnRows(known, moved);
+    return rows == RowEffect::Replaced ? std::nullopt
+                                       : std::optional(rows == RowEffect::Kept ? std::move(table) : std::move(moved));
 }
 
-std::optional<Notice> unfollowed(const Table& known, const Table& later) {
+std::optional<Notice> unfollowed(const CatalogTable& known, const CatalogTable& later) {
     std::optional<Notice> notice;
     anyKept(known, later, [&](std::size_t old, std::size_t now) {
         const NativeColumn& before = nativeOf(known, old);

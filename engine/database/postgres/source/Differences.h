@@ -3,33 +3,36 @@
 #include "engine/database/postgres/Table.h"
 #include "engine/database/postgres/source/Messages.h"
 
-/// Comparisons of a table as it was known with a later state of it.
+/// Pure functions that compare a table as the stream has described it (`known`) with a `later` state in the catalog.
 namespace redoweave::postgres {
 
-/// Whether rows may have come or gone, by a partition or while it was not published, or values read differently now: a
-/// label was renamed, or `money` has another scale.
-bool missedRows(const Table& known, const Table& later);
+/// Whether the log lacks changes to the rows. Rows may have come or gone with a partition, or while the table was not
+/// published. Or values read differently now: a label was renamed, or `money` has another scale.
+bool missedRows(const CatalogTable& known, const CatalogTable& later);
 
-/// What a change of a table has done to the rows that were there.
-enum class Rows {
+/// What an alteration has done to a table's existing rows.
+enum class RowEffect {
     Kept,
     Recomputed, ///< A rewrite may have given them other values, but they are the same rows and fit the new types.
-    Replaced,   ///< They are told apart in another way now, or need not fit the new types.
+    Replaced,   ///< The key has changed or is missing, or the old values need not fit the new types.
 };
-Rows fateOfRows(const Table& known, const Table& later);
+RowEffect effectOnRows(const CatalogTable& known, const CatalogTable& later);
 
-/// The labels of its columns' enumerations that have been renamed.
-std::vector<LabelRename> labelRenames(const Table& known, const Table& later);
+/// The renamed labels of the enumerations in the table's columns.
+std::vector<LabelRename> labelRenames(const CatalogTable& known, const CatalogTable& later);
 
-/// `known` with all that `later` permits besides: fewer indexes and constraints, more labels and partitions.
-Table loosened(const Table& known, const Table& later);
+/// `known` with every change of `later` that only permits more: fewer indexes and constraints, more labels and
+/// partitions.
+CatalogTable loosened(const CatalogTable& known, const CatalogTable& later);
 
-/// `known` with the columns that the log shows on the way to `later`. Nothing where it cannot be told which they are.
-std::optional<Table> withColumnsOf(const RelationMessage& relation, const Table& known, const Table& later);
+/// `known` with the columns of `relation`, a state on the way to `later`. Nothing where those columns cannot be
+/// identified, or where the existing rows have to be replaced.
+std::optional<CatalogTable> withColumnsOf(const RelationMessage& relation, const CatalogTable& known,
+                                          const CatalogTable& later);
 
-/// What a target could not make of the change with the rows that it has. Nothing where all of it follows.
-std::optional<Notice> unfollowed(const Table& known, const Table& later);
+/// Why a target could not make the alteration with the rows that it has. Nothing where it can.
+std::optional<Notice> unfollowed(const CatalogTable& known, const CatalogTable& later);
 
-bool hasIndex(const Table& table, Oid oid, const SchemaObject& index);
+bool hasIndex(const CatalogTable& table, Oid oid, const SchemaObject& index);
 
 } // namespace redoweave::postgres

@@ -8,7 +8,7 @@ namespace {
 constexpr std::uint8_t format = 1;
 
 /// Just enough of a table for rules to know it by.
-Table tableNamed(const std::string& name) {
+CatalogTable tableNamed(const std::string& name) {
     const std::size_t dot = name.find('.');
     return {.object = {.name = name,
                        .table = name,
@@ -30,19 +30,19 @@ FormerNames::FormerNames(const std::filesystem::path& folder, Wants wants)
     }
 }
 
-std::vector<std::string> FormerNames::of(const Table& table) const {
+std::vector<std::string> FormerNames::of(const CatalogTable& table) const {
     const auto found = m_names.find(table.oid);
     std::vector<std::string> names = found != m_names.end() ? found->second : std::vector<std::string>();
     std::erase(names, table.name());
     return names;
 }
 
-bool FormerNames::wants(const Table& table) const {
+bool FormerNames::wants(const CatalogTable& table) const {
     std::vector<std::string> formers = of(table);
     if (formers.empty()) {
         return m_wants(table);
     }
-    Table renamed = table;
+    CatalogTable renamed = table;
     renamed.object.ancestry.formerNames = std::move(formers);
     return m_wants(renamed);
 }
@@ -51,7 +51,7 @@ void FormerNames::follow(const Tables& tables) {
     std::map<Oid, std::vector<std::string>> next;
     for (const auto& [oid, table] : tables) {
         std::vector<std::string>& names = next[oid] = of(table);
-        // A name under which it was taken, as it is now, decides nothing here.
+        // The previous name need not be kept where the table is wanted under both names.
         if (const auto known = m_names.find(oid); known != m_names.end() && !names.empty() &&
                                                   known->second.back() == names.back() && m_wants(table) &&
                                                   m_wants(tableNamed(names.back()))) {

@@ -6,28 +6,29 @@
 
 namespace redoweave::postgres {
 
-/// The names that tables have had, by their OIDs, as far as they decide whether a capture takes a table. The stream
-/// says nothing of a table that the capture's rules discard, so without these a rename would let it in.
+/// The former names of tables, by OID, as far as they decide whether a capture takes a table. The stream says nothing
+/// of a table that the capture's rules discard, so without these a rename would let it in. Used by the capture's
+/// thread.
 ///
-/// It has a file of its own. That needs no step with the checkpoint, since a name that is known early does no harm.
+/// The names have a file of their own. It need not be atomic with the checkpoint: a name that is known early does no
+/// harm.
 class FormerNames {
 public:
-    using Wants = std::function<bool(const Table&)>;
+    using Wants = std::function<bool(const CatalogTable&)>;
 
-    /// `wants` goes by a table's name and ancestry. Throws Error.
+    /// Loads the names from the capture's folder. `wants` decides by a table's name and ancestry. Throws Error.
     FormerNames(const std::filesystem::path& folder, Wants wants);
 
-    /// Takes the catalog's present names. Throws Error.
-    void follow(const Tables& tables);
-    /// As Selection::wants, for any name that the table has had.
-    [[nodiscard]] bool wants(const Table& table) const;
-    /// All that it knows of but the present one, oldest first.
-    [[nodiscard]] std::vector<std::string> of(const Table& table) const;
+    void follow(const Tables& tables); ///< Records the catalog's present names. Throws Error.
+    /// As TableSelection::wants, with the table's former names in its ancestry.
+    [[nodiscard]] bool wants(const CatalogTable& table) const;
+    /// The table's recorded names but the present one, oldest first.
+    [[nodiscard]] std::vector<std::string> of(const CatalogTable& table) const;
 
 private:
     std::filesystem::path m_file;
     Wants m_wants;
-    std::map<Oid, std::vector<std::string>> m_names; ///< The last is the one that was seen last.
+    std::map<Oid, std::vector<std::string>> m_names; ///< Each list ends with the name that was seen last.
 };
 
 } // namespace redoweave::postgres

@@ -31,7 +31,7 @@ std::map<std::uint64_t, Lsn> forksIn(const std::string& historyFile) {
 
 } // namespace
 
-History::History(Connection& control, Footprint footprint, const SourceContext& context)
+ContinuityCheck::ContinuityCheck(Connection& control, Footprint footprint, const SourceContext& context)
     : m_control(control), m_footprint(std::move(footprint)), m_context(context) {
     // A standby may lack the slot, or lag, and that is no loss yet.
     if (control.run("SELECT pg_is_in_recovery()").first().flag(0)) {
@@ -53,17 +53,18 @@ History::History(Connection& control, Footprint footprint, const SourceContext& 
     }
 }
 
-Notice History::loss(bool wentBack) const {
+Notice ContinuityCheck::loss(bool wentBack) const {
     return wentBack ? notices::historyLost(m_control.identity())
                     : notices::slotLost(m_control.identity(), m_footprint.name);
 }
 
-Lsn History::resumePosition(const Checkpoint& checkpoint) {
+Lsn ContinuityCheck::resumePosition(const Checkpoint& checkpoint) {
     const std::filesystem::path file = m_context.folder / lossFile;
     if (std::filesystem::exists(file)) {
         const std::string record = readFile(file);
         ByteReader in = unseal(record, lossFormat, file.string());
-        if (const Timeline lost{std::string(in.text()), in.number()}; lost == m_timeline && in.text() == m_database) {
+        if (const WalTimeline lost{std::string(in.text()), in.number()};
+            lost == m_timeline && in.text() == m_database) {
             throw Error(loss(in.flag()));
         }
     }
@@ -83,13 +84,13 @@ Lsn History::resumePosition(const Checkpoint& checkpoint) {
     }
 }
 
-void History::forgetLoss(const std::filesystem::path& folder) {
+void ContinuityCheck::forgetLoss(const std::filesystem::path& folder) {
     if (std::filesystem::remove(folder / lossFile)) {
         syncFolder(folder);
     }
 }
 
-Lsn History::sharedWith(const Timeline& earlier) const {
+Lsn ContinuityCheck::sharedWith(const WalTimeline& earlier) const {
     if (earlier == m_timeline || earlier.system.empty()) {
         return std::numeric_limits<Lsn>::max();
     }
@@ -97,7 +98,7 @@ Lsn History::sharedWith(const Timeline& earlier) const {
     return earlier.system == m_timeline.system && fork != m_forks.end() ? fork->second : 0;
 }
 
-Lsn History::findPosition(const Checkpoint& checkpoint) {
+Lsn ContinuityCheck::findPosition(const Checkpoint& checkpoint) {
     const Lsn shared = sharedWith(checkpoint.timeline);
     if (std::min(shared, m_control.run("SELECT pg_current_wal_flush_lsn()").first().lsn(0)) < checkpoint.delivered) {
         throw Error(loss(true));
@@ -108,20 +109,20 @@ Lsn History::findPosition(const Checkpoint& checkpoint) {
         !Publication(m_control, m_footprint).exists()) {
         throw Error(loss(false));
     }
-    if (checkpoint.witness && !replaysWitness(checkpoint, slot->confirmed)) {
+    if (checkpoint.witness && !replaysLastDelivered(checkpoint, slot->confirmed)) {
         throw Error(loss(true));
     }
     // What we read beyond `delivered` gave the targets nothing, and this log may differ there. So it is read again.
     return std::max(slot->confirmed, checkpoint.delivered);
 }
 
-/// Whether the unconfirmed log before `delivered` ends with the witness, as it did when we read it.
-bool History::replaysWitness(const Checkpoint& checkpoint, Lsn confirmed) {
-    std::vector<Commit> expected;
+/// Whether the unconfirmed log before `delivered` ends with `lastDelivered`, as it did when we read it.
+bool ContinuityCheck::replaysLastDelivered(const Checkpoint& checkpoint, Lsn confirmed) {
+    std::vector<CommitRecord> expected;
     if (checkpoint.witness->position >= confirmed) {
         expected.push_back(*checkpoint.witness);
     }
-    std::vector<Commit> found;
+    std::vector<CommitRecord> found;
     LogReader log(m_control, m_footprint, std::max(confirmed, checkpoint.witness->position), m_context.checkInterrupt,
                   m_context.wake);
     while (log.position() < checkpoint.delivered) {

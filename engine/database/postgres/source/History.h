@@ -5,36 +5,38 @@
 
 namespace redoweave::postgres {
 
-/// Decides whether a server's log continues the one that a capture has read.
+/// Decides whether a server's WAL continues the one that a capture has read. Used by the capture's thread while its
+/// source opens. Calls block on the server. The connection and the context must outlive it.
 ///
-/// Positions alone cannot tell. A server that is put back from a disk snapshot keeps its system id, its timeline and
+/// Positions alone cannot tell. A server that is restored from a disk snapshot keeps its system id, its timeline and
 /// our slot, and soon writes other transactions at the positions that we have passed. Its slot is then behind the
-/// checkpoint, but so it is after any crash. The checkpoint's witness settles it: the last transaction that the targets
-/// depend on must either be confirmed in the slot, or still be in the log with the same position, id and time.
-class History {
+/// checkpoint, but so it is after any crash. Checkpoint::lastDelivered settles it: that transaction must either be
+/// confirmed in the slot, or still be in the log with the same position, id and time.
+class ContinuityCheck {
 public:
     /// Asks the server for its timelines. `control` is an ordinary connection to the primary.
-    History(Connection& control, Footprint footprint, const SourceContext& context);
+    ContinuityCheck(Connection& control, Footprint footprint, const SourceContext& context);
 
-    [[nodiscard]] const Timeline& timeline() const { return m_timeline; }
+    [[nodiscard]] const WalTimeline& timeline() const { return m_timeline; }
 
-    /// Where to read on from. Throws an Error for which notices::isLogLost() holds if there is no such position, and
-    /// from then on throws it for this timeline and database until forgetLoss(), since the signs of a loss fade as the
-    /// log grows.
+    /// The position from which to read on. Where there is none, throws an Error for which notices::isLogLost() holds.
+    /// The signs of a loss fade as the log grows, so the loss is stored, and thrown for this timeline and database
+    /// until forgetLoss().
     Lsn resumePosition(const Checkpoint& checkpoint);
     static void forgetLoss(const std::filesystem::path& folder);
 
 private:
     Lsn findPosition(const Checkpoint& checkpoint);
-    /// The position up to which the server's log is that of `earlier`: 0 where it does not descend from it.
-    [[nodiscard]] Lsn sharedWith(const Timeline& earlier) const;
-    bool replaysWitness(const Checkpoint& checkpoint, Lsn confirmed);
+    /// The position up to which the server's log equals that of timeline `earlier`. 0 where it is no descendant of
+    /// that.
+    [[nodiscard]] Lsn sharedWith(const WalTimeline& earlier) const;
+    bool replaysLastDelivered(const Checkpoint& checkpoint, Lsn confirmed);
     [[nodiscard]] Notice loss(bool wentBack) const;
 
     Connection& m_control;
     Footprint m_footprint;
     const SourceContext& m_context;
-    Timeline m_timeline;
+    WalTimeline m_timeline;
     std::string m_database;
     std::map<std::uint64_t, Lsn> m_forks; ///< Where the server left each earlier timeline.
 };

@@ -29,7 +29,7 @@ constexpr Duration longestSenderTimeout = 15s;
 constexpr Duration shortestAdvancePeriod = 10s;
 constexpr Duration longestAdvancePeriod = 5min;
 
-/// Keeps work that has taken since `start` to a small part of the time.
+/// When work that began at `start` may run again, so that it takes only a small part of the time.
 Steady::time_point nextTurnAfter(Steady::time_point start) {
     const Steady::time_point now = Steady::now();
     return now + std::clamp<Steady::duration>(20 * (now - start), shortestAdvancePeriod, longestAdvancePeriod);
@@ -79,7 +79,7 @@ bool LogReader::admit(std::string_view message) {
     const char letter = in.letter();
     if (letter == 'B') {
         m_inTransaction = true;
-        const Commit commit = readBegin(message);
+        const CommitRecord commit = readBegin(message);
         m_repeated = commit.position < m_position;
         m_lastCommit = m_repeated ? m_lastCommit : commit;
     } else if (letter == 'C') {
@@ -266,7 +266,7 @@ void LogReader::confirm(Lsn position) {
     advanceSlot();
 }
 
-/// It errs towards yes: any mention of our name counts.
+/// Whether synchronous_standby_names may match our stream. It errs towards yes: any mention of our name counts.
 bool LogReader::isNamedAsStandby() {
     return m_control
         .cached(R"(
@@ -283,12 +283,12 @@ void LogReader::advanceSlot() {
     }
     if (m_stream && !isNamedAsStandby()) {
         report(m_stored, false);
-        report(0, false); // In case the setting changes.
+        report(0, false); // Leaves no flush position standing, in case synchronous_standby_names changes.
         m_confirmed = m_stored;
     } else if (const Steady::time_point start = Steady::now(); !m_stream || start >= m_nextAdvance) {
         if (m_stream) {
             closeStream();
-            m_wake->raise(); // Nothing watches for news until the next look has opened another.
+            m_wake->raise(); // Nothing watches the socket until the next mine() has opened another stream.
         }
         whenSlotIsFree(
             [&] {

@@ -18,7 +18,7 @@ Time WireReader::time() {
     return serverEpoch + Duration(number<std::int64_t>());
 }
 
-Commit readBegin(std::string_view message) {
+CommitRecord readBegin(std::string_view message) {
     WireReader in(message.substr(1));
     return {in.number<Lsn>(), in.time(), in.number<std::uint32_t>()};
 }

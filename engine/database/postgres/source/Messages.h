@@ -3,7 +3,7 @@
 #include "engine/database/postgres/Connection.h"
 #include "engine/support/Bytes.h"
 
-/// The messages of pgoutput's first protocol, and of the stream that carries them.
+/// Parses the messages of pgoutput's protocol version 1, and builds the replication stream's status message.
 namespace redoweave::postgres {
 
 /// Reads numbers in network order. Throws Error rather than read past the end.
@@ -20,8 +20,7 @@ public:
         }
         return static_cast<Number>(value);
     }
-    /// Ended by a NUL.
-    std::string name();
+    std::string name(); ///< Reads a string that ends with a NUL.
     Time time();
     std::string_view raw(std::uint64_t size) { return m_in.raw(size); }
     [[nodiscard]] std::string_view rest() const { return m_in.rest(); }
@@ -30,17 +29,17 @@ private:
     ByteReader m_in;
 };
 
-/// Identifies a transaction. Another history of the same server may repeat its position and id, but not its time.
-struct Commit {
+/// Identifies a transaction. A server that was restored may repeat its position and id, but not its time.
+struct CommitRecord {
     Lsn position = 0; ///< Where its commit record begins.
     Time time;
     std::uint32_t id = 0;
 
-    bool operator==(const Commit&) const = default;
+    bool operator==(const CommitRecord&) const = default;
 };
 
 /// Reads a whole Begin message.
-Commit readBegin(std::string_view message);
+CommitRecord readBegin(std::string_view message);
 
 /// A relation's columns, as they were for the changes that follow.
 struct RelationMessage {
@@ -67,11 +66,12 @@ struct Datum {
 
 using Tuple = std::vector<Datum>;
 
-/// Each begins after the message's letter.
+/// For both, `in` must stand after the letter that introduces the relation or the tuple.
 RelationMessage readRelation(WireReader& in);
 void readTuple(WireReader& in, Tuple& tuple);
 
-/// Tells the server what has arrived and what is safe, and can ask it where it is. A `confirmed` of 0 confirms nothing.
+/// A standby status update, which can ask for a keepalive with the server's position. A `confirmed` of 0 confirms
+/// nothing.
 std::string statusMessage(Lsn received, Lsn confirmed, bool asksForReply);
 
 } // namespace redoweave::postgres

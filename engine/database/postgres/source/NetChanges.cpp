@@ -8,13 +8,13 @@ namespace redoweave::postgres {
 namespace {
 
 /// `before` is the row as the transaction found it, and `after` as it is now; either is empty where there is no row.
-/// `image` is that by which its next change will name it.
+/// `image` is the imageOf() `after`, by which the row's next change finds it.
 constexpr const char* definition = R"(
     PRAGMA temp_store = FILE; PRAGMA temp.journal_mode = OFF;
     CREATE TEMP TABLE held(relation, shape, image, before, after);
     CREATE INDEX by_image ON held(image, relation, shape); BEGIN)";
 
-/// Empty for no row.
+/// The bytes that identify a row: all its values, or its key's. Empty for no row.
 std::string imageOf(const TableShape& shape, const Row& row, bool wholeRows) {
     if (row.empty()) {
         return {};

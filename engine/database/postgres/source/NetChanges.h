@@ -6,11 +6,10 @@
 namespace redoweave::postgres {
 
 /// Holds back a transaction's changes to tables with deferrable constraints, and gives one net change for each row.
+/// Used by the capture's thread. The rows are kept in a temporary SQLite table, which spills to a file.
 ///
 /// Until such a constraint is checked, two rows can have one key or one unique value. A change that names that key then
 /// finds either row at a target. A net change names a row as it was before the transaction, when it was still unique.
-///
-/// The rows are kept in a temporary table, which goes to a file when it grows.
 class NetChanges {
 public:
     using Emit = std::function<void(const RowChange&)>;

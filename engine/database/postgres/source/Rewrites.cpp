@@ -7,7 +7,7 @@
 namespace redoweave::postgres {
 namespace {
 
-bool wasRefilled(Connection& connection, const Table& table, Oid leaf, const std::string& name) {
+bool wasRewritten(Connection& connection, const CatalogTable& table, Oid leaf, const std::string& name) {
     constexpr int rowsSampled = 10'000;
     // A role may have the right to read only the partitioned table.
     const bool readable =
@@ -30,7 +30,7 @@ bool wasRefilled(Connection& connection, const Table& table, Oid leaf, const std
 
 } // namespace
 
-void markRefilled(Connection& connection, const Tables& known, Tables& later) {
+void markRewritten(Connection& connection, const Tables& known, Tables& later) {
     for (auto& [oid, table] : later) {
         const auto before = known.find(oid);
         if (before == known.end() || !table.publishedAsOne()) {
@@ -40,7 +40,7 @@ void markRefilled(Connection& connection, const Tables& known, Tables& later) {
             // A new partition's first file has the number of the partition itself.
             const auto old = before->second.leaves.find(id);
             const Oid file = old != before->second.leaves.end() ? old->second.file : id;
-            leaf.refilled = leaf.file != file && wasRefilled(connection, table, id, leaf.name);
+            leaf.rewritten = leaf.file != file && wasRewritten(connection, table, id, leaf.name);
         }
     }
 }

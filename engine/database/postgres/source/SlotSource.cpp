@@ -19,12 +19,12 @@ namespace {
 using namespace std::chrono_literals;
 using Fate = AppliedChanges::Fate;
 
-/// How often a position is stored and confirmed that other databases' work has moved.
+/// How often a position that only other databases' work has moved is stored and confirmed.
 constexpr Duration idleAdvance = 1s;
 /// While the stream is quiet, the catalog is looked at no more often than this.
 constexpr Duration catalogPeriod = 300ms;
 
-/// The oldest transaction that is writing, for which a new slot waits.
+/// A notice that names the oldest writing transaction, for which the creation of a slot waits.
 std::optional<Notice> obstacleToSnapshot(Connection& connection) {
     const Result oldest = connection.run("SELECT pid FROM pg_locks WHERE locktype = 'transactionid' AND mode = "
                                          "'ExclusiveLock' ORDER BY age(transactionid) DESC LIMIT 1");
@@ -35,22 +35,22 @@ std::optional<Notice> obstacleToSnapshot(Connection& connection) {
 
 } // namespace
 
-SlotSource::SlotSource(const std::string& address, Selection selection, SourceContext context)
+SlotSource::SlotSource(const std::string& address, TableSelection selection, SourceContext context)
     : m_context(std::move(context)), m_names(m_context.folder, selection.wants), m_selection(std::move(selection)),
       m_control(address, m_context.checkInterrupt), m_footprint{address, footprintNameFor(m_context.folder)},
       m_publication(m_control, m_footprint) {
-    m_selection.wants = [this](const Table& table) { return m_names.wants(table); };
+    m_selection.wants = [this](const CatalogTable& table) { return m_names.wants(table); };
     m_control.onStall(m_context.noteStall);
     commitLocally(m_control);
     // Even a capture that cannot go on must not leave the application's updates failing, as after pg_upgrade.
     protectWriters(m_control);
     const std::optional<Checkpoint> recovered =
         m_context.checkpoint.empty() ? std::nullopt : decodeCheckpoint(m_context);
-    History history(m_control, m_footprint, m_context);
-    const std::optional<Lsn> resumed = resumePosition(history, recovered);
+    ContinuityCheck continuity(m_control, m_footprint, m_context);
+    const std::optional<Lsn> resumed = resumePosition(continuity, recovered);
     m_gap = !resumed && !m_context.checkpoint.empty();
     m_stored = resumed ? *recovered : Checkpoint();
-    m_stored.timeline = history.timeline();
+    m_stored.timeline = continuity.timeline();
     if (const std::optional<Footprint> stored = storedFootprint(m_context.folder); stored != m_footprint) {
         // The two addresses may yet be of one server, so the name changes too.
         if (stored && !resumed) {
@@ -79,13 +79,14 @@ SlotSource::SlotSource(const std::string& address, Selection selection, SourceCo
     m_log.emplace(m_control, m_footprint, *resumed, m_context.checkInterrupt, m_context.wake);
 }
 
-/// Nothing for a new stream, or one that may pass a gap.
-std::optional<Lsn> SlotSource::resumePosition(History& history, const std::optional<Checkpoint>& recovered) const {
+/// Nothing for a new stream, and for one whose log is lost and that may pass the gap.
+std::optional<Lsn> SlotSource::resumePosition(ContinuityCheck& continuity,
+                                              const std::optional<Checkpoint>& recovered) const {
     if (!recovered && !m_context.checkpoint.empty() && !m_context.mayPassGap) {
         throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
     }
     try {
-        return recovered ? std::optional(history.resumePosition(*recovered)) : std::nullopt;
+        return recovered ? std::optional(continuity.resumePosition(*recovered)) : std::nullopt;
     } catch (const Error& error) {
         if (!m_context.mayPassGap || !notices::isLogLost(error.notice())) {
             throw;
@@ -94,21 +95,21 @@ std::optional<Lsn> SlotSource::resumePosition(History& history, const std::optio
     }
 }
 
-/// The publication comes first, since the log is decoded by the catalog of its own time.
+/// Creates the slot. The tables are published first, since pgoutput reads publications as of each change's own time.
 void SlotSource::start(Tables known) {
     publish();
-    takeSnapshot(Snapshot::Slot::Kept, m_context.checkInterrupt);
+    takeSnapshot(ExportedSnapshot::Slot::Kept, m_context.checkInterrupt);
     enableFailover(m_control, m_footprint, m_context.checkInterrupt);
     // After a gap, tables that are still the ones which the targets know follow as usual.
     std::erase_if(known, [&](const auto& entry) {
-        const auto now = m_horizon->tables.find(entry.first);
-        return now == m_horizon->tables.end() || now->second.name() != entry.second.name();
+        const auto now = m_nextState->tables.find(entry.first);
+        return now == m_nextState->tables.end() || now->second.name() != entry.second.name();
     });
-    for (const Oid oid : m_horizon->taken) {
-        known.insert(*m_horizon->tables.find(oid));
+    for (const Oid oid : m_nextState->taken) {
+        known.insert(*m_nextState->tables.find(oid));
     }
-    m_follower.emplace(std::move(known)).forgiveMemberships(m_horizon->tables);
-    Decoder::Reach reach;
+    m_follower.emplace(std::move(known)).resetMemberships(m_nextState->tables);
+    LogDecoder::AppliedScns reach;
     for (const Progress& progress : Bookkeeping(m_snapshot->connection()).read({}).progress) {
         if (progress.instantiated) {
             reach[progress.stream.id] = {progress.stream.capture, progress.position.scn};
@@ -118,7 +119,7 @@ void SlotSource::start(Tables known) {
     m_log.emplace(m_control, m_footprint, m_snapshot->position(), m_context.checkInterrupt, m_context.wake);
 }
 
-/// Returns the catalog as that leaves it.
+/// Reconciles the publication with the catalog, and returns the catalog as it is afterwards.
 Catalog SlotSource::publish() {
     if (!m_publication.exists()) {
         throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
@@ -139,31 +140,31 @@ Catalog SlotSource::publish() {
     return catalog;
 }
 
-Follower::Horizon SlotSource::horizonOf(Connection& connection, Tables tables) const {
-    Follower::Horizon horizon{std::move(tables)};
+SchemaFollower::CatalogState SlotSource::catalogStateOf(Connection& connection, Tables tables) const {
+    SchemaFollower::CatalogState state{std::move(tables)};
     if (m_follower) {
-        markRefilled(connection, m_follower->known(), horizon.tables);
+        markRewritten(connection, m_follower->known(), state.tables);
     }
-    for (auto& [oid, table] : horizon.tables) {
+    for (auto& [oid, table] : state.tables) {
         const bool known = m_follower && m_follower->known().contains(oid);
         table.object.ancestry.formerNames = m_names.of(table);
         if (m_selection.wants(table) && (known || table.published())) {
-            horizon.taken.insert(oid);
+            state.taken.insert(oid);
         }
     }
     if (m_context.appliedChanges.fate != Fate::NoApply) {
         for (const Announcement& last : Bookkeeping(connection).announcements()) {
-            if (last.table && horizon.taken.contains(last.oid) && sameTable(*last.table, horizon.tables.at(last.oid))) {
-                horizon.applied.insert(last.oid);
+            if (last.table && state.taken.contains(last.oid) && sameTable(*last.table, state.tables.at(last.oid))) {
+                state.applied.insert(last.oid);
             }
         }
     }
-    return horizon;
+    return state;
 }
 
-void SlotSource::takeSnapshot(Snapshot::Slot slot, const Interrupt& interrupt) {
+void SlotSource::takeSnapshot(ExportedSnapshot::Slot slot, const Interrupt& interrupt) {
     if (m_log) {
-        m_log->mark(); // A witness of the snapshot's catalog.
+        m_log->mark(); // Gives the checkpoint a transaction that vouches for the snapshot's catalog.
     }
     const Steady::time_point began = Steady::now();
     std::optional<Notice> waiting;
@@ -179,9 +180,9 @@ void SlotSource::takeSnapshot(Snapshot::Slot slot, const Interrupt& interrupt) {
     };
     Connection& frozen = m_snapshot.emplace(m_footprint, slot, interrupt, sayingWhy).connection();
     frozen.requireSameServer(m_control);
-    m_horizon = horizonOf(frozen, readTables(frozen, m_footprint.name));
-    m_horizon->position = m_snapshot->position();
-    m_look = {m_snapshot->position(), true};
+    m_nextState = catalogStateOf(frozen, readTables(frozen, m_footprint.name));
+    m_nextState->position = m_snapshot->position();
+    m_range = {m_snapshot->position(), true};
     m_version.clear();
     const Ledger ledger = Bookkeeping(frozen).read({});
     std::set<StreamId> failing;
@@ -193,21 +194,22 @@ void SlotSource::takeSnapshot(Snapshot::Slot slot, const Interrupt& interrupt) {
 
 bool SlotSource::freeze() {
     publish();
-    takeSnapshot(Snapshot::Slot::Temporary, m_context.checkInterrupt);
+    takeSnapshot(ExportedSnapshot::Slot::Temporary, m_context.checkInterrupt);
     m_log->keepToAll();
     return true;
 }
 
 Source::Copier SlotSource::freezeApart(const Interrupt& checkInterrupt) {
     publish();
-    takeSnapshot(Snapshot::Slot::Temporary, checkInterrupt);
+    takeSnapshot(ExportedSnapshot::Slot::Temporary, checkInterrupt);
     m_log->keepToAll();
-    return [snapshot = std::make_shared<Snapshot>(*std::exchange(m_snapshot, std::nullopt)),
-            horizon = *m_horizon](const std::vector<std::string>& tables, ChangeSink& sink,
+    return [snapshot = std::make_shared<ExportedSnapshot>(*std::exchange(m_snapshot, std::nullopt)),
+            state = *m_nextState](const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer, const KeyRanges& ranges = {}) {
-        std::vector<const Table*> chosen;
-        for (const Oid oid : horizon.taken) {
-            if (const Table& table = horizon.tables.at(oid); tables.empty() || sql::isAmong(table.name(), tables)) {
+        std::vector<const CatalogTable*> chosen;
+        for (const Oid oid : state.taken) {
+            if (const CatalogTable& table = state.tables.at(oid);
+                tables.empty() || sql::isAmong(table.name(), tables)) {
                 chosen.push_back(&table);
             }
         }
@@ -215,16 +217,17 @@ Source::Copier SlotSource::freezeApart(const Interrupt& checkInterrupt) {
     };
 }
 
-/// A catalog that reads the same before and after a position is the one at that position.
-SlotSource::Look SlotSource::look(Lsn end) {
+/// Chooses the next range to read, and the catalog state for it. A catalog whose version is the same before and after a
+/// position is the one at that position.
+SlotSource::ReadRange SlotSource::nextRange(Lsn end) {
     m_log->keepToVisible();
     for (int tries = 0; catalogVersion(m_control) != m_version; ++tries) {
         const Lsn before = end;
         Catalog catalog = publish();
         m_version = catalog.version;
-        m_horizon = horizonOf(m_control, std::move(catalog.tables));
-        // The log does not show a change of the catalog, so our own transaction is its witness.
-        end = m_horizon->position = m_log->mark();
+        m_nextState = catalogStateOf(m_control, std::move(catalog.tables));
+        // The slot does not show DDL, so a transaction of our own marks this catalog's place in the log.
+        end = m_nextState->position = m_log->mark();
         if (tries == 2) {
             m_version.clear();
             return {before, false};
@@ -235,16 +238,16 @@ SlotSource::Look SlotSource::look(Lsn end) {
 
 Source::Mined SlotSource::mine(ChangeSink& sink) {
     const bool awaited = m_context.lookIsAwaited && m_context.lookIsAwaited();
-    if (!m_look) {
+    if (!m_range) {
         m_snapshot.reset();
         const Steady::time_point start = Steady::now();
-        if (!awaited && start - m_lastLook < catalogPeriod && m_log->quiet()) {
+        if (!awaited && start - m_lastPoll < catalogPeriod && m_log->quiet()) {
             m_log->wakeOnNews(1ms);
             return {};
         }
-        m_look = look(m_log->end(awaited));
-        m_lastLook = Steady::now();
-        m_lookCost = std::chrono::duration_cast<Duration>(m_lastLook - start);
+        m_range = nextRange(m_log->end(awaited));
+        m_lastPoll = Steady::now();
+        m_pollCost = std::chrono::duration_cast<Duration>(m_lastPoll - start);
     }
     const std::uint64_t sent = m_decoder->sent();
     const bool gap = std::exchange(m_gap, false);
@@ -253,19 +256,19 @@ Source::Mined SlotSource::mine(ChangeSink& sink) {
         sink.add(CounterChange{CounterType::Gap});
         sink.end();
     }
-    if (m_horizon) {
-        m_decoder->send(m_follower->begin(*std::exchange(m_horizon, std::nullopt)), sink);
+    if (m_nextState) {
+        m_decoder->send(m_follower->begin(*std::exchange(m_nextState, std::nullopt)), sink);
     }
     m_decoder->expectTags(m_publication.hasTags());
-    if (!m_log->read(m_look->end, [&](std::string_view message) { m_decoder->take(message, sink); })) {
+    if (!m_log->read(m_range->end, [&](std::string_view message) { m_decoder->take(message, sink); })) {
         std::this_thread::sleep_for(1ms);
-        m_look = look(m_look->end);
+        m_range = nextRange(m_range->end);
     }
 
-    Mined mined{.more = m_log->position() < m_look->end || !m_look->settles};
-    if (m_log->position() >= m_look->end) {
-        m_decoder->send(m_look->settles ? m_follower->settle() : Follower::Changes(), sink);
-        m_look.reset();
+    Mined mined{.more = m_log->position() < m_range->end || !m_range->settles};
+    if (m_log->position() >= m_range->end) {
+        m_decoder->send(m_range->settles ? m_follower->settle() : SchemaFollower::Changes(), sink);
+        m_range.reset();
     }
     const bool due = awaited || mined.more || Steady::now() - m_lastStored >= idleAdvance;
     mined.advanced = gap || m_decoder->sent() != sent || m_follower->generation() != m_storedGeneration ||
@@ -273,14 +276,14 @@ Source::Mined SlotSource::mine(ChangeSink& sink) {
     if (m_snapshot && !mined.more) {
         m_context.wake->raise();
     } else if (!mined.more) {
-        // Looks take no more than a part of the time, however large the catalog is.
-        m_log->wakeOnNews(std::min<Duration>(2 * m_lookCost, 100ms));
+        // Resting keeps the catalog checks to a part of the time, however large the catalog is.
+        m_log->wakeOnNews(std::min<Duration>(2 * m_pollCost, 100ms));
     }
     return mined;
 }
 
-/// A table that the stream has under an earlier name has that among its former ones, and one that it has yet to drop is
-/// still there.
+/// Reconciles the catalog with the stream, which may lag: a table's name in the stream counts as a former name, and a
+/// table that the stream has yet to drop is still listed.
 std::vector<SchemaObject> SlotSource::definitions() const {
     std::vector<SchemaObject> objects;
     for (const auto& [oid, table] : m_catalog) {
@@ -311,7 +314,7 @@ std::vector<SchemaObject> SlotSource::definitions() const {
     return objects;
 }
 
-/// The role need have no right to read a table that the rules discard, and the table may be gone by now.
+/// Returns false where the role may not read the table, as for one that the rules discard, or where the table is gone.
 bool SlotSource::peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) {
     const auto found = std::find_if(m_catalog.begin(), m_catalog.end(),
                                     [&](const auto& entry) { return entry.second.name() == table; });
@@ -349,7 +352,7 @@ std::string SlotSource::checkpoint() {
         m_tablesReplaced = true;
     }
     const auto sameScn = [](const auto& left, const auto& right) { return left.second.scn == right.second.scn; };
-    const Decoder::Reach& reach = m_decoder->reach();
+    const LogDecoder::AppliedScns& reach = m_decoder->reach();
     const bool reshaped = m_stored.tables != tablesBefore;
     const bool sent = std::exchange(m_storedSent, m_decoder->sent()) != m_decoder->sent() ||
                       !std::equal(reach.begin(), reach.end(), m_stored.reach.begin(), m_stored.reach.end(), sameScn);
@@ -370,14 +373,14 @@ void SlotSource::committed() {
         removeOtherTables(m_context.folder, m_stored.tables);
     }
     if (!std::exchange(m_hasCommitted, true)) {
-        History::forgetLoss(m_context.folder);
+        ContinuityCheck::forgetLoss(m_context.folder);
     }
     m_log->confirm(m_stored.position);
 }
 
 std::vector<std::string> SlotSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                           const CopyObserver& observer) {
-    std::vector<const Table*> chosen;
+    std::vector<const CatalogTable*> chosen;
     std::vector<std::string> unknown = tables;
     for (const auto& [oid, table] : m_follower->known()) {
         if (tables.empty() || sql::isAmong(table.name(), tables)) {

@@ -9,13 +9,14 @@
 
 namespace redoweave::postgres {
 
-/// Captures from a logical replication slot.
+/// The Source for PostgreSQL, which captures from a logical replication slot. Used by the capture's thread.
 ///
-/// The slot is told of a position only once a checkpoint holds it. Where History finds that the server's log does not
-/// continue the checkpoint, the source refuses to open unless it may pass the gap.
+/// A position is confirmed to the slot only once a committed checkpoint holds it, so after a crash the server still has
+/// all that follows the checkpoint. Where ContinuityCheck finds that the server's log does not continue the checkpoint,
+/// the constructor throws, unless SourceContext::mayPassGap is set.
 class SlotSource final : public Source {
 public:
-    SlotSource(const std::string& address, Selection selection, SourceContext context);
+    SlotSource(const std::string& address, TableSelection selection, SourceContext context);
 
     Mined mine(ChangeSink& sink) override;
     std::string checkpoint() override;
@@ -35,37 +36,37 @@ private:
     using Steady = std::chrono::steady_clock;
 
     /// A stretch of the log to read.
-    struct Look {
+    struct ReadRange {
         Lsn end = 0;
-        bool settles = false; ///< The horizon is the catalog at just that position.
+        bool settles = false; ///< The follower's catalog state is the one at exactly `end`.
     };
 
-    std::optional<Lsn> resumePosition(History& history, const std::optional<Checkpoint>& recovered) const;
+    std::optional<Lsn> resumePosition(ContinuityCheck& continuity, const std::optional<Checkpoint>& recovered) const;
     void start(Tables known);
     Catalog publish();
-    [[nodiscard]] Follower::Horizon horizonOf(Connection& connection, Tables tables) const;
-    void takeSnapshot(Snapshot::Slot slot, const Interrupt& interrupt);
-    Look look(Lsn end);
+    [[nodiscard]] SchemaFollower::CatalogState catalogStateOf(Connection& connection, Tables tables) const;
+    void takeSnapshot(ExportedSnapshot::Slot slot, const Interrupt& interrupt);
+    ReadRange nextRange(Lsn end);
 
     SourceContext m_context;
     FormerNames m_names;
-    Selection m_selection;
+    TableSelection m_selection;
     Connection m_control;
     Footprint m_footprint;
     Publication m_publication;
-    std::optional<Follower> m_follower;
-    std::optional<Decoder> m_decoder;
+    std::optional<SchemaFollower> m_follower;
+    std::optional<LogDecoder> m_decoder;
     std::optional<LogReader> m_log;
 
-    Tables m_catalog;      ///< As it was last read. The tables that the capture does not take are among them.
-    std::string m_version; ///< Of the catalog, as the last horizon has it.
-    std::optional<Follower::Horizon> m_horizon; ///< Yet to be shown to the follower.
-    std::optional<Look> m_look;
-    std::optional<Snapshot> m_snapshot;
-    std::map<StreamId, Scn> m_applied; ///< In that snapshot.
-    bool m_gap = false;                ///< Yet to be announced.
-    Steady::time_point m_lastLook;
-    Duration m_lookCost{0};
+    Tables m_catalog;      ///< As last read, including the tables that the capture does not take.
+    std::string m_version; ///< catalogVersion() of the last catalog state.
+    std::optional<SchemaFollower::CatalogState> m_nextState; ///< Yet to be given to the follower.
+    std::optional<ReadRange> m_range;
+    std::optional<ExportedSnapshot> m_snapshot;
+    std::map<StreamId, Scn> m_applied; ///< How far this node's applies had come in the last snapshot.
+    bool m_gap = false;                ///< A gap was passed, which the stream has yet to announce.
+    Steady::time_point m_lastPoll;
+    Duration m_pollCost{0};
 
     Checkpoint m_stored;
     std::uint64_t m_storedGeneration = 0;

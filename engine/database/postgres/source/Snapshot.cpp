@@ -30,7 +30,8 @@ std::string_view unescaped(std::string_view field, std::string& bytes) {
 
 } // namespace
 
-Snapshot::Snapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt, const Interrupt& whileWaiting)
+ExportedSnapshot::ExportedSnapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt,
+                                   const Interrupt& whileWaiting)
     : m_connection(footprint.address, interrupt) {
     Connection replication(footprint.address, whileWaiting, Connection::Mode::Replication);
     replication.requireSameServer(m_connection);
@@ -45,8 +46,9 @@ Snapshot::Snapshot(const Footprint& footprint, Slot slot, const Interrupt& inter
                         literal(made.view(2)) + "; SET LOCAL row_security = off");
 }
 
-/// A table that has been rewritten since would seem empty, and one that was altered would be read by its new columns.
-double Snapshot::hold(const Table& table) {
+/// Throws if the table has changed since the snapshot: rewritten, it would seem empty; altered, it would have new
+/// columns.
+double ExportedSnapshot::hold(const CatalogTable& table) {
     m_connection.run("LOCK TABLE " + table.rows() + " IN ACCESS SHARE MODE");
     bool unmoved = m_connection.cached("SELECT $1::regclass::oid", {table.sqlName()}).first().oid(0) == table.oid;
     double size = 1;
@@ -70,12 +72,12 @@ double Snapshot::hold(const Table& table) {
     return size;
 }
 
-void Snapshot::copy(const std::vector<const Table*>& tables, ChangeSink& sink, const Source::CopyObserver& observer,
-                    const KeyRanges& ranges) {
+void ExportedSnapshot::copy(const std::vector<const CatalogTable*>& tables, ChangeSink& sink,
+                            const Source::CopyObserver& observer, const KeyRanges& ranges) {
     std::vector<double> sizes;
     double total = 0;
     try {
-        for (const Table* table : tables) {
+        for (const CatalogTable* table : tables) {
             total += sizes.emplace_back(hold(*table));
         }
     } catch (const Error& error) {
@@ -98,7 +100,7 @@ void Snapshot::copy(const std::vector<const Table*>& tables, ChangeSink& sink, c
             },
             range != ranges.end() ? range->second : KeyRange());
     }
-    for (const Table* table : tables) {
+    for (const CatalogTable* table : tables) {
         for (const auto& [oid, index] : table->indexes) {
             sink.add(SchemaChange{std::nullopt, definitionOf(*table, index)});
         }
@@ -125,7 +127,7 @@ bool readQuery(Connection& connection, const std::string& query, const std::vect
     return true;
 }
 
-bool readRows(Connection& connection, const Table& table, ChangeSink& sink,
+bool readRows(Connection& connection, const CatalogTable& table, ChangeSink& sink,
               const std::function<bool(std::size_t)>& onRow, const KeyRange& range) {
     const TableShape shape = shapeOf(table, table.object.key);
     std::vector<std::string> names;

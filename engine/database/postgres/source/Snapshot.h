@@ -7,26 +7,25 @@
 
 namespace redoweave::postgres {
 
-/// The database as it was at one position of its log. Only a new slot can tell which that is, so making one waits for
-/// the transactions that are writing.
-class Snapshot {
+/// A read-only transaction that sees the database as of a known WAL position. Only a new slot exports such a snapshot,
+/// so the constructor blocks until the transactions that are writing have ended. One thread at a time may use it.
+class ExportedSnapshot {
 public:
     enum class Slot { Kept, Temporary };
 
-    /// A slot that is kept has the footprint's name. While that is being made, `whileWaiting` is the interrupt.
-    Snapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt, const Interrupt& whileWaiting);
+    /// Slot::Kept creates the capture's own slot. `whileWaiting` is the interrupt while the slot is being created.
+    ExportedSnapshot(const Footprint& footprint, Slot slot, const Interrupt& interrupt, const Interrupt& whileWaiting);
 
     [[nodiscard]] Lsn position() const { return m_position; }
-    /// Its transaction sees that state.
+    /// The connection whose open transaction has the snapshot.
     [[nodiscard]] Connection& connection() { return m_connection; }
 
-    /// Adds the tables, which must be as this state has them, then their indexes.
-    void copy(const std::vector<const Table*>& tables, ChangeSink& sink, const Source::CopyObserver& observer,
+    /// Adds the tables with their rows to the sink, then their indexes. `tables` must have been read in this snapshot.
+    void copy(const std::vector<const CatalogTable*>& tables, ChangeSink& sink, const Source::CopyObserver& observer,
               const KeyRanges& ranges = {});
 
 private:
-    /// Returns the table's size.
-    double hold(const Table& table);
+    double hold(const CatalogTable& table); ///< Locks the table against DDL, and returns its size in bytes.
 
     Connection m_connection;
     Lsn m_position = 0;
@@ -36,9 +35,9 @@ private:
 bool readQuery(Connection& connection, const std::string& query, const std::vector<Kind>& kinds, Row& row,
                const std::function<bool(std::size_t)>& onRow);
 
-/// Adds the rows of a table as inserts. `onRow` is told the length of each, and returns whether to go on. Returns
-/// whether it came to the end; otherwise the connection is of no more use.
-bool readRows(Connection& connection, const Table& table, ChangeSink& sink,
+/// Adds a table's rows to the sink as inserts. `onRow` is told the length of each, and returns whether to go on.
+/// Returns whether all rows were read; otherwise the connection is unusable.
+bool readRows(Connection& connection, const CatalogTable& table, ChangeSink& sink,
               const std::function<bool(std::size_t)>& onRow, const KeyRange& range = {});
 
 } // namespace redoweave::postgres

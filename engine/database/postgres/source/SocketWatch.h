@@ -8,7 +8,8 @@
 
 namespace redoweave::postgres {
 
-/// Raises a signal when a socket has something to read, once for each arm(). The socket must outlive it.
+/// Polls a socket on a thread of its own, and raises a signal when the socket is readable, once for each arm(). The
+/// socket must outlive it. The destructor joins the thread.
 class SocketWatch {
 public:
     SocketWatch(int socket, SignalPtr wake);
@@ -16,7 +17,7 @@ public:
     SocketWatch(const SocketWatch&) = delete;
     SocketWatch& operator=(const SocketWatch&) = delete;
 
-    /// It stays quiet for `rest` at least. With `ready`, it then raises the signal whatever the socket has.
+    /// Starts watching once `rest` is over. With `ready`, the signal is then raised whatever the socket has.
     void arm(Duration rest, bool ready);
 
 private:

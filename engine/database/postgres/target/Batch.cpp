@@ -23,10 +23,10 @@ void appendEscaped(std::string& out, std::string_view text) {
     out.append(text);
 }
 
-/// One array for each slot.
-Parameters arraysOf(const std::vector<const Request*>& requests, const std::vector<std::size_t>& slots) {
+/// One array parameter for each of a statement's slots, with an element for each request.
+Parameters arraysOf(const std::vector<const RowRequest*>& requests, const std::vector<std::size_t>& slots) {
     std::vector<std::string> arrays(slots.size());
-    for (const Request* request : requests) {
+    for (const RowRequest* request : requests) {
         for (std::size_t i = 0; i < slots.size(); ++i) {
             std::string& array = arrays[i];
             array += array.empty() ? '{' : ',';
@@ -73,7 +73,7 @@ void allowScans(Connection& connection, const char* setting) {
 
 } // namespace
 
-bool Batch::add(const RowChange& change, Treatment treatment) {
+bool SetWriter::add(const RowChange& change, Treatment treatment) {
     if (m_sql.hasEffects()) {
         return false;
     }
@@ -87,7 +87,7 @@ bool Batch::add(const RowChange& change, Treatment treatment) {
     }
 }
 
-std::string Batch::identityOf(const Row& before, const Row& after) const {
+std::string SetWriter::identityOf(const Row& before, const Row& after) const {
     std::string identity;
     const bool keyed = identifies(m_writer.key(), before);
     for (std::size_t i = 0; i < (keyed ? m_writer.key().size() : before.size()); ++i) {
@@ -101,14 +101,14 @@ std::string Batch::identityOf(const Row& before, const Row& after) const {
     return identity;
 }
 
-void Batch::keep(Requests& requests, Request request) {
+void SetWriter::keep(Requests& requests, RowRequest request) {
     for (const std::optional<std::string>& text : request.texts) {
         m_bytes += sizeof(text) + (text ? text->size() : 0);
     }
     requests.push_back(std::move(request));
 }
 
-bool Batch::addInsert(const Row& row, Treatment treatment) {
+bool SetWriter::addInsert(const Row& row, Treatment treatment) {
     const bool copied = treatment == Treatment::Copy || treatment == Treatment::Replace;
     const bool fresh = copied && m_writer.found() != Bookkeeping::Found::Rows;
     const bool unique = m_sql.keyEnforced() && identifies(m_writer.key(), row);
@@ -143,8 +143,8 @@ bool Batch::addInsert(const Row& row, Treatment treatment) {
     return true;
 }
 
-/// Makes one update of two that follow each other, unless the second does not build on the first.
-bool Batch::fold(Request& first, Request& second) const {
+/// Merges the next update of a row into `first`. Returns false where its old values are not the first's new ones.
+bool SetWriter::fold(RowRequest& first, RowRequest& second) const {
     const std::size_t count = m_sql.count();
     for (std::size_t i = 0; i < count; ++i) {
         if (has(first.uses, i, Assigned) && has(second.uses, i, ByValue | ByNull) &&
@@ -164,9 +164,9 @@ bool Batch::fold(Request& first, Request& second) const {
     return true;
 }
 
-bool Batch::addChange(const RowChange& change) {
+bool SetWriter::addChange(const RowChange& change) {
     const bool update = change.operation == Operation::Update;
-    std::optional<Request> request = m_writer.requestFor(change);
+    std::optional<RowRequest> request = m_writer.requestFor(change);
     const auto sent = [](char use) { return (static_cast<unsigned>(use) & (ByKey | ByValue)) != 0; };
     if (!request || m_writer.needsMove(request->uses) ||
         std::none_of(request->uses.begin(), request->uses.end(), sent)) {
@@ -199,10 +199,10 @@ bool Batch::addChange(const RowChange& change) {
     return true;
 }
 
-void Batch::writeSet(Verb verb, const Uses& uses, const std::vector<const Request*>& set) {
+void SetWriter::writeSet(Verb verb, const Uses& uses, const std::vector<const RowRequest*>& set) {
     const TableSql::Statement& statement = m_sql.statement(verb, uses, TableSql::Scope::Set);
     const Parameters arrays = arraysOf(set, statement.slots);
-    // The planner would scan the whole table for each set, or for each row where its figures are stale.
+    // The planner would scan the whole table for each set, or for each row where its statistics are stale.
     const bool byIndex = verb != Verb::Insert && m_sql.findsOneRow(uses);
     if (byIndex) {
         allowScans(m_connection, "off");
@@ -223,15 +223,15 @@ void Batch::writeSet(Verb verb, const Uses& uses, const std::vector<const Reques
         });
 }
 
-void Batch::writeRow(Verb verb, const Request& request) {
+void SetWriter::writeRow(Verb verb, const RowRequest& request) {
     const TableSql::Statement& statement = m_sql.statement(verb, request.uses, TableSql::Scope::Row);
     const Result result = m_connection.cached(statement.text, request.parametersOf(statement));
     requireFit((verb != Verb::Update && verb != Verb::Delete) || result.changed == 1);
 }
 
-void Batch::write(Verb verb, Requests& requests) {
-    std::map<Uses, std::vector<const Request*>> sets;
-    for (const Request& request : requests) {
+void SetWriter::write(Verb verb, Requests& requests) {
+    std::map<Uses, std::vector<const RowRequest*>> sets;
+    for (const RowRequest& request : requests) {
         sets[request.uses].push_back(&request);
     }
     for (const auto& [uses, set] : sets) {
@@ -240,20 +240,20 @@ void Batch::write(Verb verb, Requests& requests) {
             writeSet(verb, uses, set);
             continue;
         }
-        for (const Request* request : set) {
+        for (const RowRequest* request : set) {
             writeRow(verb, *request);
         }
     }
     requests.clear();
 }
 
-void Batch::flush() {
+void SetWriter::flush() {
     if (std::exchange(m_bytes, 0) == 0) {
         return;
     }
     refusingSet([this] {
         if (!m_copy.empty()) {
-            m_connection.copyAhead(m_sql.copy(), std::exchange(m_copy, {}), refusingSet<std::function<Result()>>);
+            m_connection.copyAsync(m_sql.copy(), std::exchange(m_copy, {}), refusingSet<std::function<Result()>>);
         }
         write(Verb::Insert, m_inserts);
         write(Verb::InsertAbsent, m_merges);

@@ -15,7 +15,7 @@ namespace {
 
 using std::to_string;
 
-// Each has a key, so that a publication of all tables does not keep us from updating it.
+// Each table has a primary key, so that a publication FOR ALL TABLES does not keep us from updating it.
 constexpr const char* definitions = R"(
 CREATE TABLE public._redoweave(format int PRIMARY KEY, mark bigint NOT NULL, last_error bigint NOT NULL, record bytea);
 INSERT INTO public._redoweave VALUES (1, 0, 0, NULL);
@@ -198,29 +198,29 @@ void Bookkeeping::endCopy(StreamId stream) {
     m_connection.cached("DELETE FROM public._redoweave_copy WHERE stream = $1", {to_string(stream)});
 }
 
-Fillers Bookkeeping::fillersOf(const std::string& table) {
+Fillers Bookkeeping::ownersOf(const std::string& table) {
     const Result found = m_connection.cached("SELECT record FROM public._redoweave_table WHERE name = $1", {table});
     return found.empty() ? Fillers() : Fillers::decoded(found.first().bytes(0));
 }
 
-void Bookkeeping::saveFillers(const std::string& table, const Fillers& fillers) {
-    if (fillers.name.empty() && fillers.sources.empty()) {
+void Bookkeeping::saveOwners(const std::string& table, const Fillers& owners) {
+    if (owners.name.empty() && owners.sources.empty()) {
         m_connection.cached("DELETE FROM public._redoweave_table WHERE name = $1", {table});
     } else {
         m_connection.cached(
             "INSERT INTO public._redoweave_table VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET record = $2",
-            {table, byteaOf(fillers.encoded())});
+            {table, byteaOf(owners.encoded())});
     }
 }
 
 void Bookkeeping::forgetSources(const std::string& capture) {
     for (const Record& row : m_connection.run("SELECT name, record FROM public._redoweave_table")) {
-        Fillers fillers = Fillers::decoded(row.bytes(1));
-        for (const Fillers::Source& source : std::set(fillers.sources)) {
+        Fillers owners = Fillers::decoded(row.bytes(1));
+        for (const Fillers::TableSource& source : std::set(owners.sources)) {
             if (source.capture == capture) {
-                fillers.sources.erase(source);
-                fillers.sources.insert({source.origin});
-                saveFillers(row.text(0), fillers);
+                owners.sources.erase(source);
+                owners.sources.insert({source.origin});
+                saveOwners(row.text(0), owners);
             }
         }
     }

@@ -6,32 +6,35 @@
 
 namespace redoweave::postgres {
 
-/// What an apply has made of a table, for the captures of its node. They cannot tell from the log whose change it was.
+/// A table's definition after an apply's DDL, for the captures of its node. The log does not tell them whose DDL it
+/// was.
 struct Announcement {
     Oid oid = 0;
-    std::optional<Table> table; ///< Nothing where it was dropped.
+    std::optional<CatalogTable> table; ///< Absent where the table was dropped.
     bool created = false;
 };
 
 Announcement decodeAnnouncement(std::string_view record);
 
-/// The `_redoweave` tables of a target: see docs/formats/target.md. All writes join the caller's transaction. Tables
-/// are named as in SQL.
+/// Reads and writes a target's `_redoweave` tables: see docs/formats/target.md. All writes join the caller's
+/// transaction, so progress commits with the rows. Table names are quoted and qualified. Used on the connection's
+/// thread; the connection must outlive it.
 class Bookkeeping {
 public:
-    /// How a stream's copy found a table.
+    /// The state in which a stream's copy found a table.
     enum class Found { Rows, Empty, Missing };
 
     explicit Bookkeeping(Connection& connection) : m_connection(connection) {}
 
     [[nodiscard]] bool exists();
-    /// Creates the tables if need be, in a transaction of its own, and with `captured` has the node's captures see
-    /// them.
+    /// Creates the tables if need be, in a transaction of its own. With `captured`, publishes them to the node's
+    /// captures.
     void install(bool captured);
     Ledger read(const std::string& apply);
     /// The stored form of each stream's progress, or of one's.
     std::map<StreamId, std::string> progressRecords(std::optional<StreamId> stream = std::nullopt);
-    /// It must be a transaction's first write. It also makes those of the node's applies take turns.
+    /// Stamps the transaction as an apply's, and must be its first write. Its row lock makes the node's applies take
+    /// turns.
     void beginWrite(const TransactionHeader& provenance);
 
     void saveProgress(const Progress& progress);
@@ -44,21 +47,20 @@ public:
 
     void beginCopyOf(StreamId stream, const std::string& table, Found found);
     Found found(StreamId stream, const std::string& table);
-    /// Counts the rows with no key that a copy found, by a query of their hashes.
+    /// Records the keyless rows that a table has when its copy begins. `hashes` is a query of their hashes.
     void noteExisting(StreamId stream, const std::string& table, const std::string& hashes);
-    /// Uses up one of them. Returns false if there is none.
+    /// Uses up one recorded row with this hash. Returns false if none is left.
     bool takeExisting(StreamId stream, const std::string& table, const std::string& hash);
     void endCopy(StreamId stream);
 
-    Fillers fillersOf(const std::string& table);
-    /// With no name and no sources, it is forgotten.
-    void saveFillers(const std::string& table, const Fillers& fillers);
-    /// Keeps the capture's origin as a filler, but leaves its sources to be noted anew.
+    Fillers ownersOf(const std::string& table);
+    /// Deletes the record where it has no name and no sources.
+    void saveOwners(const std::string& table, const Fillers& owners);
+    /// Keeps the capture's origin as an owner of its tables, but leaves its sources to be noted anew.
     void forgetSources(const std::string& capture);
 
     void announce(const Announcement& announcement);
-    /// The last for each table.
-    std::vector<Announcement> announcements();
+    std::vector<Announcement> announcements(); ///< The last one for each table.
 
 private:
     Connection& m_connection;

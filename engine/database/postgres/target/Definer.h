@@ -6,40 +6,39 @@
 
 namespace redoweave::postgres {
 
-/// Creates one table, and columns, partitions and indexes for it, from the definitions of either database. All of it
-/// throws Error.
-class Definer {
+/// Runs the DDL for one target table and its columns, partitions and indexes, from a definition of SQLite's or
+/// PostgreSQL's. Used by the apply's thread, in an open transaction. The constructor's arguments must outlive it.
+/// Throws Error.
+class TableDdl {
 public:
     /// `object` is the table, or an index on it.
-    Definer(Connection& connection, Prerequisites& prerequisites, const ApplySpec& apply, const SchemaObject& object)
+    TableDdl(Connection& connection, Prerequisites& prerequisites, const ApplySpec& apply, const SchemaObject& object)
         : m_connection(connection), m_prerequisites(prerequisites), m_apply(apply), m_object(object),
           m_table(sqlNameOf(object.schema, object.table)) {}
 
     [[nodiscard]] const std::string& table() const { return m_table; }
-    /// Runs ALTER TABLE with this action.
-    void alter(const std::string& action);
-    /// The same, for what the rows do not depend on. A refusal is passed over.
+    void alter(const std::string& action); ///< Runs ALTER TABLE with this action.
+    /// As alter(), but ignores a refusal. For actions that the rows do not depend on.
     void tryAlter(const std::string& action);
     [[nodiscard]] bool hasColumn(const std::string& name);
-    /// As format_type() prints it.
+    /// The type that the column has at the target now, as format_type() prints it.
     std::string heldTypeOf(const std::string& column);
-    /// The type that a column is made with.
-    std::string typeOf(const Column& column);
-    /// The columns of each unique constraint in a definition of SQLite's, the key apart.
+    std::string typeOf(const Column& column); ///< The type to create the column with.
+    /// The columns of each unique constraint but the key, in a definition of SQLite's.
     [[nodiscard]] std::vector<std::vector<std::string>> uniques() const;
 
     void createTable();
-    /// Where the table is `shared`, the column takes NULL, which is what other origins' rows have in it.
+    /// A column of a `shared` table is nullable, since other origins' rows have NULL in it.
     void addColumn(const Column& column, bool shared);
     void addGenerated(const GeneratedColumn& column);
-    /// Gives one another expression or type, and keeps the indexes on it.
+    /// Gives a generated column another expression or type, and keeps the indexes on it.
     void replaceGenerated(const GeneratedColumn& column);
-    /// What an added column gives the rows that are there, as SQL.
+    /// The value that an added column gives the existing rows, as SQL.
     std::string fillOf(const Column& column);
     void setDefault(const Column& column);
     void retype(const std::string& column, const std::string& type);
     void addKeyIfNone();
-    /// `before` are those that the origin had until now.
+    /// Drops, renames and creates partitions to match the origin's. `before` are those that the origin had until now.
     void followPartitions(const std::vector<Partition>& before);
 
     void createIndex();

@@ -9,7 +9,7 @@ namespace redoweave::postgres {
 
 std::vector<std::string> Fillers::others(const std::string& origin, const std::set<std::string>& except) const {
     std::set<std::string> origins;
-    for (const Source& source : sources) {
+    for (const TableSource& source : sources) {
         if (source.origin != origin && !except.contains(source.origin)) {
             origins.insert(source.origin);
         }
@@ -17,8 +17,8 @@ std::vector<std::string> Fillers::others(const std::string& origin, const std::s
     return {origins.begin(), origins.end()};
 }
 
-std::string Fillers::sibling(const Source& source) const {
-    const auto found = std::find_if(sources.begin(), sources.end(), [&](const Source& other) {
+std::string Fillers::sibling(const TableSource& source) const {
+    const auto found = std::find_if(sources.begin(), sources.end(), [&](const TableSource& other) {
         return other.origin == source.origin && !other.capture.empty() && other != source;
     });
     return found == sources.end() ? "" : found->capture + ": " + (found->originName.empty() ? name : found->originName);
@@ -54,7 +54,7 @@ std::string Fillers::encoded() const {
     out.text(name);
     out.byte(created ? 1 : 0);
     out.number(sources.size());
-    for (const Source& source : sources) {
+    for (const TableSource& source : sources) {
         out.text(source.origin);
         out.text(source.capture);
         out.text(source.originName);
@@ -70,15 +70,15 @@ std::string Fillers::encoded() const {
 Fillers Fillers::decoded(std::string_view record) {
     ByteReader in = unseal(record, ledgerFormat, "_redoweave_table");
     const auto text = [&] { return std::string(in.text()); };
-    Fillers fillers{text(), in.flag()};
+    Fillers owners{text(), in.flag()};
     for (std::size_t left = in.count(); left > 0; --left) {
-        fillers.sources.insert(Source{text(), text(), text()});
+        owners.sources.insert(TableSource{text(), text(), text()});
     }
     while (!in.atEnd()) {
         const std::pair column{text(), text()};
-        fillers.columns[column] = text();
+        owners.columns[column] = text();
     }
-    return fillers;
+    return owners;
 }
 
 } // namespace redoweave::postgres

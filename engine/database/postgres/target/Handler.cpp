@@ -48,7 +48,7 @@ std::size_t lengthOfComment(std::string_view text) {
     return at;
 }
 
-/// Of the first word, string, comment or mark, by PostgreSQL's lexical rules.
+/// The length of the first word, string, comment or punctuation mark, by PostgreSQL's lexical rules.
 std::size_t lengthOfToken(std::string_view text) {
     if (text.starts_with("E'") || text.starts_with("e'")) {
         return lengthOfEscapeString(text);
@@ -69,7 +69,7 @@ std::size_t lengthOfToken(std::string_view text) {
     return parameter || beginsWord(text.front()) ? endOfWord(text, 1, true) : 1;
 }
 
-/// Unlike a parameter, a string takes its type from wherever it stands, and needs none where nothing gives it one.
+/// An argument as a literal. Unlike a bound parameter, a literal takes its type from its context, and may have none.
 std::string literalOf(const HandlerCall& call, const std::string& name) {
     const Value value = call.argument(name);
     const ValueForm form = call.form ? call.form(name) : ValueForm::Plain;

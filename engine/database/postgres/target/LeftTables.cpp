@@ -36,7 +36,7 @@ bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
     const std::vector<std::string_view> tokens = sql::tokensOf(table.sql);
     const auto uniques = std::count_if(tokens.begin(), tokens.end(),
                                        [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
-    // A table of PostgreSQL's is dropped with its indexes, so there those prove nothing.
+    // A PostgreSQL origin drops a table together with its indexes, so an index that is left need not be the user's.
     return ownColumn || connection
                             .run(R"(
         SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t AND NOT tgisinternal)
@@ -72,7 +72,7 @@ std::vector<std::string> asidesOf(Connection& connection, const SchemaObject& ta
     return names;
 }
 
-Notice setColumnAside(Definer& table, const std::string& tableName, const std::string& column) {
+Notice setColumnAside(TableDdl& table, const std::string& tableName, const std::string& column) {
     std::string name;
     for (int number = 1; name.empty() || table.hasColumn(name); ++number) {
         name = asideStemOf(column) + std::to_string(number);

@@ -4,24 +4,25 @@
 #include "engine/database/postgres/target/Definer.h"
 #include "engine/model/Lcr.h"
 
-/// For tables and rows that stay at a target although their origin no longer has them. All of it joins the caller's
-/// transaction.
+/// Handles tables, columns and rows that stay at a target although their origin no longer has them. Each function
+/// blocks on the connection, and joins the caller's transaction.
 namespace redoweave::postgres {
 
-/// Whether a table has a column, an index or a trigger that the target's owner made, or something of theirs stands on
-/// it. The origin's own indexes are dropped ahead of their table. Where `table` lists no columns, only the rest counts.
+/// Whether the user has added a column, an index or a trigger to the target's table, or made an object that depends on
+/// it. The origin's own indexes are dropped ahead of their table. Where `table` lists no columns, neither columns nor
+/// indexes count.
 bool carriesOwnObjects(Connection& connection, const SchemaObject& table);
 
-/// A name that no relation has, for rows of this table that are set aside. It is in the same schema.
+/// An unused name, TABLE_set_aside_N in the table's schema, for rows that are set aside.
 std::string asideNameOf(Connection& connection, const SchemaObject& table);
 
-/// Makes a table of the rows of a query, if it has any, and returns the remark that says so.
+/// Saves the rows of `query`, if it has any, in a new set-aside table, and returns the notice that says so.
 std::optional<Notice> setAside(Connection& connection, const SchemaObject& table, const std::string& query);
 
-/// The tables that hold rows which were set aside from this one, as SQL names them.
+/// The SQL names of the tables that hold rows which were set aside from `table`.
 std::vector<std::string> asidesOf(Connection& connection, const SchemaObject& table);
 
-/// For a dropped column that views or other objects of the target's still use. Its name is then free again.
-Notice setColumnAside(Definer& table, const std::string& tableName, const std::string& column);
+/// Renames a column that the origin has dropped but the target's views or other objects still use, to free its name.
+Notice setColumnAside(TableDdl& table, const std::string& tableName, const std::string& column);
 
 } // namespace redoweave::postgres

@@ -3,10 +3,10 @@
 #include "engine/database/postgres/Values.h"
 #include "engine/topology/Topology.h"
 
-/// What a table, a column and its type become in a PostgreSQL target.
+/// Pure functions that choose the names of tables and the types of columns in a PostgreSQL target.
 namespace redoweave::postgres {
 
-/// For SQL, from the name that an LCR has.
+/// The quoted and qualified name at the target, for a table as an LCR names it.
 std::string sqlNameOf(const std::string& schema, const std::string& table);
 
 /// A type that the user has chosen, such as "timestamptz from seconds".
@@ -18,14 +18,13 @@ struct ChosenType {
 ChosenType parseChosenType(const std::string& text);
 std::optional<ChosenType> chosenTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column);
 
-/// For a column of SQLite, by what it is declared as.
+/// The PostgreSQL type for a SQLite column with this declared type.
 std::string typeForDeclared(const std::string& declared);
 
 /// Whether a value of SQLite is of the sort that a column of this kind is for.
 bool belongsIn(Kind kind, const Value& value);
-/// The type that is for it.
-const char* typeFor(const Value& value);
-/// The type that takes it and the values that a column of this kind has. Null where none is better.
+const char* typeFor(const Value& value); ///< The natural type for a value of SQLite.
+/// A type that holds both `value` and the values of a column of this kind. Null where no other type is better.
 const char* widerTypeFor(Kind kind, const Value& value);
 
 } // namespace redoweave::postgres

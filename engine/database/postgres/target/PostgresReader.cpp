@@ -30,13 +30,13 @@ Keeping keepingOf(const BaseType& type, const TableShape& table, std::size_t col
     case Kind::Bytes:
         return Keeping::Bytes;
     case Kind::Text:
-        return type.name == "bpchar" ? Keeping::Parsed : Keeping::Text; // It pads.
+        return type.name == "bpchar" ? Keeping::Parsed : Keeping::Text; // char(n) pads.
     default:
         return Keeping::Parsed;
     }
 }
 
-/// Here, names that differ in case are different columns.
+/// Matches by case, since in PostgreSQL names that differ in case are different columns.
 std::size_t exactIndexOf(const TableShape& table, const std::string& column) {
     const std::vector<std::string>& names = table.columns();
     return static_cast<std::size_t>(std::find(names.begin(), names.end(), column) - names.begin());
@@ -55,15 +55,15 @@ PostgresReader::PostgresReader(const std::string& address, ApplySpec apply, Inte
 Fillers PostgresReader::recordOf(const TableShape& table) {
     return m_ledger.progress.empty()
                ? Fillers()
-               : Bookkeeping(m_connection).fillersOf(sqlNameOf(table.traits().schema, table.name()));
+               : Bookkeeping(m_connection).ownersOf(sqlNameOf(table.traits().schema, table.name()));
 }
 
 std::vector<TargetReader::Filler> PostgresReader::fillersOf(const TableShape& table) {
-    std::vector<Filler> fillers;
-    for (const Fillers::Source& source : recordOf(table).sources) {
-        fillers.push_back({source.origin, source.capture, source.originName});
+    std::vector<Filler> owners;
+    for (const Fillers::TableSource& source : recordOf(table).sources) {
+        owners.push_back({source.origin, source.capture, source.originName});
     }
-    return fillers;
+    return owners;
 }
 
 const TableSql& PostgresReader::sqlFor(const TableShape& table, const std::string& origin) {
@@ -91,16 +91,16 @@ bool PostgresReader::hasColumn(const TableShape& table, const std::string& colum
 }
 
 std::optional<std::string> PostgresReader::originCondition(const TableShape& table, const std::string& origin) {
-    const std::optional<std::size_t> leader =
+    const std::optional<std::size_t> originColumn =
         m_apply.originColumn.empty() ? std::nullopt : sql::indexIn(table.columns(), m_apply.originColumn);
-    return leader ? std::optional(sqlFor(table, origin).columns()[*leader].quoted + " = " + literal(origin))
-                  : std::nullopt;
+    return originColumn ? std::optional(sqlFor(table, origin).columns()[*originColumn].quoted + " = " + literal(origin))
+                        : std::nullopt;
 }
 
 std::optional<std::int64_t> PostgresReader::keyAfter(const TableShape& table, const std::string& origin,
                                                      const KeyRange& range, std::uint64_t rows) {
     const TableSql& sql = sqlFor(table, origin);
-    const TableSql::Known& column = sql.columns()[exactIndexOf(table, range.column)];
+    const TableSql::ColumnInfo& column = sql.columns()[exactIndexOf(table, range.column)];
     const std::optional<std::string> ofOrigin = originCondition(table, origin);
     const Result indexes = m_connection.cached(R"(
         SELECT FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[$3::int]
@@ -124,7 +124,7 @@ bool PostgresReader::keepsOthersWaiting() {
     return m_someoneWaits();
 }
 
-/// parsed() needs a transaction, and this one holds no snapshot between its statements.
+/// parsed() needs a transaction, and a read-committed one holds no snapshot between its statements.
 void PostgresReader::release() {
     m_connection.script("COMMIT");
     m_connection.script("BEGIN READ ONLY ISOLATION LEVEL READ COMMITTED");

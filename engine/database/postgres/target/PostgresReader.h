@@ -5,7 +5,8 @@
 
 namespace redoweave::postgres {
 
-/// Holds one read-only snapshot of a PostgreSQL target.
+/// The TargetReader for PostgreSQL. It has a connection of its own, which holds one repeatable-read snapshot from
+/// construction until release(). One thread at a time may use it.
 class PostgresReader final : public TargetReader {
 public:
     PostgresReader(const std::string& address, ApplySpec apply, Interrupt interrupt);
@@ -24,7 +25,7 @@ public:
     StoredRow parsed(const TableShape& table, const std::string& origin, const StoredRow& row) override;
 
 private:
-    /// For the rows of one origin. Absent where the table has no origin column.
+    /// The SQL condition that selects one origin's rows. Absent where the table has no origin column.
     std::optional<std::string> originCondition(const TableShape& table, const std::string& origin);
     Fillers recordOf(const TableShape& table);
     const TableSql& sqlFor(const TableShape& table, const std::string& origin);

@@ -18,18 +18,18 @@ namespace {
 
 constexpr std::size_t bytesPerFlush = 3U << 20U;
 
-/// A key that SQLite numbered is an identity here. It never goes back.
+/// Advances the identity column that stands for a key which SQLite numbers. The sequence never goes back.
 constexpr const char* raiseIdentity = R"(
     SELECT setval(s, $2) FROM pg_attribute, CAST(pg_get_serial_sequence($1::text, attname) AS regclass) s
     WHERE attrelid = to_regclass($1::text) AND attidentity <> '' AND $2::bigint > coalesce(pg_sequence_last_value(s), 0))";
 
 } // namespace
 
-PostgresTarget::Pen::Pen(PostgresTarget& target, const TableShape& shape)
+PostgresTarget::TableApplier::TableApplier(PostgresTarget& target, const TableShape& shape)
     : writer(target.m_connection, target.m_bookkeeping, shape, target.m_stream, target.m_apply),
       resolver({target.m_conflicts, target.m_apply, target.m_terms, target.m_context.entangled()}, writer,
                target.m_stream.origin),
-      batch(target.m_connection, writer), typed(shape.columns().size()) {}
+      setWriter(target.m_connection, writer), typed(shape.columns().size()) {}
 
 PostgresTarget::PostgresTarget(const std::string& address, ApplySpec apply, TargetContext context)
     : m_apply(std::move(apply)), m_context(std::move(context)), m_connection(address, m_context.checkInterrupt),
@@ -49,7 +49,7 @@ PostgresTarget::PostgresTarget(const std::string& address, ApplySpec apply, Targ
 }
 
 Ledger PostgresTarget::ledger() {
-    // The records first: begin() then notices a commit that a lost connection had still under way.
+    // The raw records are read first, so that begin() notices a commit that a lost connection still had under way.
     m_committed = m_bookkeeping.progressRecords();
     Ledger ledger = m_bookkeeping.read(m_apply.name);
     m_conflictCount = ledger.conflicts;
@@ -86,14 +86,14 @@ void PostgresTarget::begin(const StreamInfo& stream, const TransactionHeader& pr
     std::transform(m_versions.begin(), m_versions.end(), std::back_inserter(tables),
                    [](const auto& each) { return each.first; });
     if (!tables.empty() && TableSql::versionsOf(m_connection, tables) != m_versions) {
-        forgetPens();
+        forgetAppliers();
         m_connection.forgetStatements();
     }
 }
 
 void PostgresTarget::beginTransaction(Terms terms) {
     if (terms.fallback != m_terms.fallback || terms.beginsFullCopy) {
-        forgetPens();
+        forgetAppliers();
     }
     m_terms = std::move(terms);
     if (m_terms.beginsFullCopy) {
@@ -116,7 +116,7 @@ void PostgresTarget::dropProgress(StreamId stream) {
 void PostgresTarget::commit() {
     flush();
     for (const auto& [table, value] : std::exchange(m_counters, {})) {
-        m_connection.tolerate(raiseIdentity, {table, std::to_string(value)});
+        m_connection.tryRun(raiseIdentity, {table, std::to_string(value)});
     }
     // For a transaction that has failed, the server would answer COMMIT with a rollback and no error.
     if (!m_connection.inTransaction()) {
@@ -137,14 +137,14 @@ void PostgresTarget::commit() {
 }
 
 void PostgresTarget::rollback() {
-    m_connection.abandonAhead();
+    m_connection.abandonAsync();
     m_gathering.clear();
     m_counters.clear();
     m_rebuilds.clear();
     m_refiller.forget();
     m_remarks.clear();
     m_apply.allowDuplicateRows = m_allowsDuplicates;
-    forgetPens();
+    forgetAppliers();
     m_conflicts.takeAdded();
     m_sets = false;
     m_connection.script("ROLLBACK");
@@ -152,26 +152,26 @@ void PostgresTarget::rollback() {
 }
 
 void PostgresTarget::send() {
-    for (const auto& [table, pen] : std::exchange(m_gathering, {})) {
-        pen->batch.flush();
+    for (const auto& [table, applier] : std::exchange(m_gathering, {})) {
+        applier->setWriter.flush();
     }
     m_gathered = 0;
 }
 
 void PostgresTarget::flush() {
     send();
-    m_connection.catchUp();
+    m_connection.awaitAsync();
 }
 
-void PostgresTarget::forgetPens() {
+void PostgresTarget::forgetAppliers() {
     flush();
     m_unsettled.clear();
-    m_pens.clear();
+    m_appliers.clear();
     m_versions.clear();
 }
 
-PostgresTarget::Pen& PostgresTarget::penFor(const TableShape& shape) {
-    const auto [entry, isNew] = m_pens.try_emplace({m_stream.id, shape.id()}, *this, shape);
+PostgresTarget::TableApplier& PostgresTarget::applierFor(const TableShape& shape) {
+    const auto [entry, isNew] = m_appliers.try_emplace({m_stream.id, shape.id()}, *this, shape);
     if (isNew) {
         m_versions.merge(TableSql::versionsOf(m_connection, {entry->second.writer.sql().oid()}));
     }
@@ -186,7 +186,7 @@ SchemaWriter::Context PostgresTarget::schemaContext() {
             m_rebuilds,      m_remarks};
 }
 
-/// A refusal is the change's own trouble. Anything else, such as a lost connection, is thrown on.
+/// Turns the server's refusal of a change into a conflict. Rethrows anything else, such as a lost connection.
 Conflict PostgresTarget::conflictOf(const Error& error, const std::string& table) {
     const Notice& notice = error.notice();
     if (notice.nature() == Nature::Transient || !m_connection.inTransaction()) {
@@ -224,26 +224,27 @@ std::optional<Conflict> PostgresTarget::execute(const Lcr& lcr, Treatment treatm
     return treatment == Treatment::Lenient ? std::nullopt : conflict;
 }
 
-/// A column of SQLite may hold anything. So in a table that a copy has created, its real values decide its type.
-bool PostgresTarget::retypeFor(Pen& pen, const RowChange& change) {
+/// A SQLite column may hold anything. So in a table that a copy has created, the copied values decide a column's type.
+/// Returns whether a column was retyped, which destroys `applier`.
+bool PostgresTarget::retypeFor(TableApplier& applier, const RowChange& change) {
     const TableShape& shape = *change.table;
     for (std::size_t i = 0; i < change.after.size(); ++i) {
-        const TableSql::Known& column = pen.writer.sql().columns()[i];
+        const TableSql::ColumnInfo& column = applier.writer.sql().columns()[i];
         const Value& value = change.after[i];
-        if (belongsIn(column.type.rules.kind, value) || pen.typed[i] ||
+        if (belongsIn(column.type.rules.kind, value) || applier.typed[i] ||
             chosenTypeOf(m_apply, shape.name(), shape.columns()[i])) {
             continue;
         }
         flush();
         const bool used = !m_connection
-                               .run(fmt::format("SELECT FROM {} WHERE {} IS NOT NULL LIMIT 1", pen.writer.sql().table(),
-                                                column.quoted))
+                               .run(fmt::format("SELECT FROM {} WHERE {} IS NOT NULL LIMIT 1",
+                                                applier.writer.sql().table(), column.quoted))
                                .empty();
         const char* type = used ? widerTypeFor(column.type.rules.kind, value) : typeFor(value);
-        pen.typed[i] = type == nullptr || column.declared == type;
-        if (!pen.typed[i]) {
+        applier.typed[i] = type == nullptr || column.declared == type;
+        if (!applier.typed[i]) {
             schemaWriter().retype(shape, column.name, type);
-            forgetPens();
+            forgetAppliers();
             m_connection.forgetStatements();
             return true;
         }
@@ -252,20 +253,21 @@ bool PostgresTarget::retypeFor(Pen& pen, const RowChange& change) {
 }
 
 std::optional<Notice> PostgresTarget::write(const RowChange& change, Treatment treatment) {
-    Pen& pen = penFor(*change.table);
+    TableApplier& applier = applierFor(*change.table);
     if (isCopy(treatment) && change.table->traits().forms.empty() &&
-        pen.writer.found() == Bookkeeping::Found::Missing && m_unsettled.empty() && retypeFor(pen, change)) {
+        applier.writer.found() == Bookkeeping::Found::Missing && m_unsettled.empty() && retypeFor(applier, change)) {
         return write(change, treatment);
     }
-    if (m_sets && m_unsettled.empty() && pen.resolver.keepsNoRecordOf(change)) {
-        Pen*& last = m_gathering[pen.writer.sql().oid()];
-        if (last != nullptr && last != &pen) {
-            last->batch.flush();
+    if (m_sets && m_unsettled.empty() && applier.resolver.keepsNoRecordOf(change)) {
+        TableApplier*& last = m_gathering[applier.writer.sql().oid()];
+        if (last != nullptr && last != &applier) {
+            last->setWriter.flush();
         }
-        last = &pen;
-        const std::size_t before = pen.batch.bytes();
-        if (pen.batch.add(change, treatment)) {
-            if ((m_gathered += pen.batch.bytes() - std::min(before, pen.batch.bytes())) > bytesPerFlush) {
+        last = &applier;
+        const std::size_t before = applier.setWriter.bytes();
+        if (applier.setWriter.add(change, treatment)) {
+            if ((m_gathered += applier.setWriter.bytes() - std::min(before, applier.setWriter.bytes())) >
+                bytesPerFlush) {
                 send();
             }
             return std::nullopt;
@@ -273,16 +275,16 @@ std::optional<Notice> PostgresTarget::write(const RowChange& change, Treatment t
     }
     flush();
     std::optional<Notice> notice =
-        pen.resolver.write({change.operation, &pen.writer.shape(), 0, change.before, change.after}, treatment);
-    if (pen.writer.hasRowsSetAside()) {
-        m_unsettled[&pen] = treatment;
+        applier.resolver.write({change.operation, &applier.writer.shape(), 0, change.before, change.after}, treatment);
+    if (applier.writer.hasRowsSetAside()) {
+        m_unsettled[&applier] = treatment;
     }
     return notice;
 }
 
 void PostgresTarget::write(const SchemaChange& change, Treatment treatment) {
     using Found = Bookkeeping::Found;
-    forgetPens();
+    forgetAppliers();
     m_connection.forgetStatements();
     const bool created = schemaWriter().write(change, treatment);
     // A rebuild changes each of several equal rows in turn, so it does not matter which is found first.
@@ -296,7 +298,7 @@ void PostgresTarget::write(const SchemaChange& change, Treatment treatment) {
     const bool hasRows = schemaWriter().beginCopyOf(table, treatment == Treatment::Replace);
     m_bookkeeping.beginCopyOf(m_stream.id, name, created ? Found::Missing : hasRows ? Found::Rows : Found::Empty);
     if (hasRows) {
-        m_bookkeeping.noteExisting(m_stream.id, name, penFor(shapeOf(table)).writer.sql().hashes());
+        m_bookkeeping.noteExisting(m_stream.id, name, applierFor(shapeOf(table)).writer.sql().hashes());
     }
 }
 
@@ -318,7 +320,7 @@ std::optional<Conflict> PostgresTarget::placeRowsSetAside() {
 }
 
 std::optional<Conflict> PostgresTarget::changeSchema(const std::string& table, const std::function<void()>& work) {
-    forgetPens();
+    forgetAppliers();
     m_connection.forgetStatements();
     try {
         work();
@@ -347,7 +349,7 @@ std::optional<Conflict> PostgresTarget::removeTable(const Outdated& table) {
 }
 
 void PostgresTarget::endCopy() {
-    forgetPens();
+    forgetAppliers();
     m_refiller.finish(schemaContext());
     m_bookkeeping.endCopy(m_stream.id);
 }
@@ -355,7 +357,7 @@ void PostgresTarget::endCopy() {
 StoredRow PostgresTarget::currentRow(const RowChange& change) {
     flush();
     try {
-        return penFor(*change.table).writer.rowMetBy(change);
+        return applierFor(*change.table).writer.rowMetBy(change);
     } catch (const Error& error) {
         conflictOf(error, change.table->name()); // A table that the change does not fit has no row to show.
         return {};

@@ -7,8 +7,9 @@
 
 namespace redoweave::postgres {
 
-/// Applies to a PostgreSQL database as a replica: triggers and foreign keys are silent, since their effects are among
-/// the captured rows.
+/// The Target for PostgreSQL. It writes with session_replication_role = replica, so triggers and foreign keys are
+/// silent: their effects are among the captured rows. Rows and progress commit together, and a commit waits for the
+/// disk, so a crash neither loses nor repeats a transaction. Used by the apply's thread.
 class PostgresTarget final : public Target {
 public:
     PostgresTarget(const std::string& address, ApplySpec apply, TargetContext context);
@@ -56,30 +57,30 @@ public:
     void clearConflicts(std::uint64_t through) override { m_conflictCount = m_conflicts.clear(through); }
 
 private:
-    /// All that writes one origin's rows of one shape.
-    struct Pen {
-        Pen(PostgresTarget& target, const TableShape& shape);
+    /// The row writer, conflict resolver and set writer for one origin's rows of one shape.
+    struct TableApplier {
+        TableApplier(PostgresTarget& target, const TableShape& shape);
 
         TableWriter writer;
         Resolver resolver;
-        Batch batch;
+        SetWriter setWriter;
         std::vector<bool> typed; ///< The columns whose types a copy no longer chooses by their values.
     };
 
-    Pen& penFor(const TableShape& shape);
+    TableApplier& applierFor(const TableShape& shape);
     SchemaWriter::Context schemaContext();
     SchemaWriter schemaWriter() { return SchemaWriter(schemaContext()); }
-    /// Runs `work` with no statement left that knows the old definitions.
+    /// Runs `work` after discarding the appliers and prepared statements, which know the old definitions.
     std::optional<Conflict> changeSchema(const std::string& table, const std::function<void()>& work);
     std::optional<Conflict> placeRowsSetAside();
     std::optional<Notice> write(const RowChange& change, Treatment treatment);
     void write(const SchemaChange& change, Treatment treatment);
-    bool retypeFor(Pen& pen, const RowChange& change);
+    bool retypeFor(TableApplier& applier, const RowChange& change);
     Conflict conflictOf(const Error& error, const std::string& table);
-    /// Sends what has been gathered. flush() also waits until the server has accepted it.
+    /// Sends the gathered sets. flush() also waits until the server has accepted them.
     void send();
     void flush();
-    void forgetPens();
+    void forgetAppliers();
 
     ApplySpec m_apply;
     TargetContext m_context;
@@ -90,9 +91,9 @@ private:
     Outbox m_outbox{m_connection, m_apply.name};
     std::uint64_t m_conflictCount = 0;
     std::map<StreamId, std::string> m_committed; ///< The records of progress that this apply has read or written.
-    std::map<StreamId, std::string> m_saved;     ///< The same, in the open transaction.
+    std::map<StreamId, std::string> m_saved;     ///< m_committed as the open transaction has changed it.
 
-    bool m_allowsDuplicates = m_apply.allowDuplicateRows; ///< As the user has it. A rebuild allows them meanwhile.
+    bool m_allowsDuplicates = m_apply.allowDuplicateRows; ///< As configured. A rebuild overrides m_apply's.
     std::vector<SchemaWriter::PendingRebuild> m_rebuilds;
     Refiller m_refiller;
     std::vector<Notice> m_remarks; ///< Of the open transaction. They become events when it commits.
@@ -101,15 +102,15 @@ private:
     StreamInfo m_stream;
     Terms m_terms;
     bool m_sets = false;
-    std::map<std::pair<StreamId, std::uint64_t>, Pen> m_pens;
-    std::map<Oid, std::string> m_versions; ///< Of the tables, when the pens were made.
-    std::map<Oid, Pen*> m_gathering;       ///< By table, those whose batches may hold something.
+    std::map<std::pair<StreamId, std::uint64_t>, TableApplier> m_appliers;
+    std::map<Oid, std::string> m_versions;    ///< TableSql::versionsOf() the tables, when their appliers were made.
+    std::map<Oid, TableApplier*> m_gathering; ///< By table, the applier whose set writer may hold changes.
     std::size_t m_gathered = 0;
-    std::map<Pen*, Treatment> m_unsettled;          ///< Those with rows set aside.
-    std::map<std::string, std::int64_t> m_counters; ///< By table, to be set with the commit.
+    std::map<TableApplier*, Treatment> m_unsettled; ///< The appliers that have rows set aside.
+    std::map<std::string, std::int64_t> m_counters; ///< Identity values by table, to be set at the commit.
 };
 
-/// Reads a ledger without changing anything.
+/// Reads an apply's stored state over a connection of its own, and changes nothing. Blocks for a limited time.
 Ledger peekLedger(const std::string& address, const std::string& apply);
 
 } // namespace redoweave::postgres

@@ -5,10 +5,11 @@
 
 namespace redoweave::postgres {
 
-/// Creates what a target's columns need, where it is missing.
+/// Creates the schemas, types, extensions and sequences that a target's columns need, where they are missing. Used by
+/// the apply's thread. The connection must outlive it.
 ///
-/// A label that is added to an enumeration cannot be used in the same transaction. So schemas and types are made on a
-/// connection of their own and committed at once, and stay if the apply's transaction is rolled back.
+/// A label that is added to an enumeration cannot be used in the same transaction. So all but sequences are made on a
+/// second connection and committed at once, and stay if the apply's transaction is rolled back.
 class Prerequisites {
 public:
     Prerequisites(Connection& connection, std::string address, Interrupt interrupt)
@@ -16,9 +17,9 @@ public:
 
     void ensureSchema(const std::string& schema);
     void ensure(const NativeColumn& column);
-    /// Only adds the labels that those of its types lack which exist.
+    /// Adds the missing labels to the column's enumerations that exist, and creates no type.
     void ensureLabels(const NativeColumn& column);
-    /// Renames those labels whose new names are free. Doing so again changes nothing, even where a name was used anew.
+    /// Renames the labels whose new names are free. A second call changes nothing, even where an old name was reused.
     void renameLabels(std::vector<LabelRename> renames);
 
 private:

@@ -35,8 +35,8 @@ void attempt(Connection& connection, const std::function<void()>& work) {
 
 } // namespace
 
-/// In a table that the application's own migrations made, that is the type which they spell alike in both databases.
-std::string Rebuild::mirrorOf(const Column& column) {
+/// In a table that the application's own migrations made, the mirror is the type that both databases spell alike.
+std::string RebuildApplier::mirrorOf(const Column& column) {
     if (m_ownership.created) {
         return typeForDeclared(column.type);
     }
@@ -58,8 +58,8 @@ std::string Rebuild::mirrorOf(const Column& column) {
     return found != types.end() ? found->second : std::string();
 }
 
-/// Returns the type that it is to get once its values have changed, if any.
-std::string Rebuild::followType(const Column& before, const Column& after) {
+/// Widens a column for the rebuild. Returns the type that it is to get once its values have changed, if any.
+std::string RebuildApplier::followType(const Column& before, const Column& after) {
     const std::string held = m_table.heldTypeOf(after.name);
     const std::string wanted = mirrorOf(after);
     if (before.type == after.type || wanted.empty() || held == wanted || held != mirrorOf(before) ||
@@ -75,7 +75,7 @@ std::string Rebuild::followType(const Column& before, const Column& after) {
     return !wider && converts && m_ownership.alone ? wanted : std::string();
 }
 
-std::vector<Names> Rebuild::oldUniques() const {
+std::vector<Names> RebuildApplier::oldUniques() const {
     std::vector<Names> uniques = m_oldTable.uniques();
     for (Names& columns : uniques) {
         followAlteration(m_change, columns);
@@ -83,7 +83,7 @@ std::vector<Names> Rebuild::oldUniques() const {
     return uniques;
 }
 
-Result Rebuild::constraintsOn(const Names& columns) {
+Result RebuildApplier::constraintsOn(const Names& columns) {
     Names literals;
     std::transform(columns.begin(), columns.end(), std::back_inserter(literals),
                    [](const std::string& name) { return literal(clipped(name)); });
@@ -94,7 +94,7 @@ Result Rebuild::constraintsOn(const Names& columns) {
                             {m_table.table()});
 }
 
-std::map<std::string, std::string> Rebuild::loosen() {
+std::map<std::string, std::string> RebuildApplier::loosen() {
     const std::vector<Names> uniques = m_table.uniques();
     for (const Names& columns : oldUniques()) {
         for (const Record& constraint : isAmong(columns, uniques) ? Result() : constraintsOn(columns)) {
@@ -122,7 +122,7 @@ std::map<std::string, std::string> Rebuild::loosen() {
     return types;
 }
 
-std::vector<Notice> Rebuild::tighten(const std::map<std::string, std::string>& types) {
+std::vector<Notice> RebuildApplier::tighten(const std::map<std::string, std::string>& types) {
     const SchemaObject& table = *m_change.after;
     for (const auto& [column, type] : types) {
         attempt(m_connection, [&, name = sql::quoted(column), type = type, column = column] {
@@ -141,7 +141,7 @@ std::vector<Notice> Rebuild::tighten(const std::map<std::string, std::string>& t
     }
     std::vector<Notice> leftOut;
     const auto add = [&](const std::string& action, const std::string& shown) {
-        if (m_ownership.alone && !m_connection.tolerate("ALTER TABLE " + m_table.table() + " " + action)) {
+        if (m_ownership.alone && !m_connection.tryRun("ALTER TABLE " + m_table.table() + " " + action)) {
             leftOut.push_back(notices::constraintLeftOut(table.name, shown));
         }
     };

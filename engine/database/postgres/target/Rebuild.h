@@ -4,31 +4,33 @@
 
 namespace redoweave::postgres {
 
-/// Follows what a rebuild in SQLite has changed about the columns and constraints that a table keeps. The rows change
-/// after the definition does, so the table is loosened first and tightened when the transaction ends.
+/// Applies what a SQLite table rebuild has changed about a table's remaining columns and its constraints. The rows
+/// change after the definition does, so call loosen() at the schema change and tighten() when the origin's transaction
+/// ends. Used by the apply's thread, in an open transaction.
 ///
 /// A column's type follows only where it mirrored the origin's, and so was not the choice of the target's owner.
-class Rebuild {
+class RebuildApplier {
 public:
     struct Ownership {
-        bool created = false; ///< By an apply.
-        bool alone = false;   ///< No other origin fills it.
+        bool created = false; ///< An apply created the table.
+        bool alone = false;   ///< No other origin writes the table.
     };
 
-    /// The change must outlive it, and its table and columns have their new names by now.
-    Rebuild(Connection& connection, Prerequisites& prerequisites, const ApplySpec& apply, const SchemaChange& change,
-            Ownership ownership)
+    /// The arguments must outlive this object. The target's table and columns must already have their new names.
+    RebuildApplier(Connection& connection, Prerequisites& prerequisites, const ApplySpec& apply,
+                   const SchemaChange& change, Ownership ownership)
         : m_connection(connection), m_apply(apply), m_change(change), m_ownership(ownership),
           m_table(connection, prerequisites, apply, *change.after),
           m_oldTable(connection, prerequisites, apply, *change.before) {}
 
-    /// Returns the types that columns are to get in the end. Throws Error.
+    /// Drops what the new rows might violate. Returns, by column, the types for tighten() to set. Throws Error.
     std::map<std::string, std::string> loosen();
-    /// Returns what it has to leave out, since rows that only the target has do not fit.
+    /// Sets the final types and constraints. Returns a notice for each constraint that the target's own rows do not
+    /// fit.
     std::vector<Notice> tighten(const std::map<std::string, std::string>& types);
 
 private:
-    /// Empty where a column of that declaration has no type that mirrors it.
+    /// The PostgreSQL type that mirrors a SQLite column's declared type. Empty where none does.
     std::string mirrorOf(const Column& column);
     std::string followType(const Column& before, const Column& after);
     /// The unique constraints before the rebuild, in the new names.
@@ -39,8 +41,8 @@ private:
     const ApplySpec& m_apply;
     const SchemaChange& m_change;
     Ownership m_ownership;
-    Definer m_table;
-    Definer m_oldTable;
+    TableDdl m_table;
+    TableDdl m_oldTable;
 };
 
 } // namespace redoweave::postgres

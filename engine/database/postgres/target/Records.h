@@ -3,17 +3,18 @@
 #include "engine/database/ConflictLog.h"
 #include "engine/database/postgres/Connection.h"
 
-/// The bookkeeping that each apply of a node has for itself. All writes join the caller's transaction.
+/// The records that each apply of a node keeps for itself in the target. All writes join the caller's transaction. Both
+/// classes are used by the apply's thread, and the connection must outlive them.
 namespace redoweave::postgres {
 
+/// The ConflictLog for PostgreSQL: resolved conflicts, and the identities of deleted and contested rows.
 class ConflictTables final : public ConflictLog {
 public:
     ConflictTables(Connection& connection, std::string apply)
         : ConflictLog(std::move(apply)), m_connection(connection) {}
 
     std::vector<ResolvedConflict> page(std::optional<std::uint64_t> before);
-    /// Returns how many are left.
-    std::uint64_t clear(std::uint64_t through);
+    std::uint64_t clear(std::uint64_t through); ///< Returns how many conflicts are left.
 
 private:
     void store(const std::string& origin, const std::string& table, const std::string& record) override;
@@ -26,6 +27,7 @@ private:
     Connection& m_connection;
 };
 
+/// The messages that an apply has taken for `enqueue_to`, stored with its progress until their queue has them.
 class Outbox {
 public:
     Outbox(Connection& connection, std::string apply) : m_connection(connection), m_apply(std::move(apply)) {}

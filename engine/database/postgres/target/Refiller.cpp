@@ -21,10 +21,10 @@ bool lists(const Names& names, std::string_view column) {
     return std::any_of(names.begin(), names.end(), [&](const std::string& name) { return clipped(name) == column; });
 }
 
-void requireOwnRows(const Fillers& fillers, const SchemaObject& table, const Context& context, bool edited) {
+void requireOwnRows(const Fillers& owners, const SchemaObject& table, const Context& context, bool edited) {
     const std::string& origin = context.stream.origin;
-    const Names others = fillers.others(origin);
-    const std::string sibling = fillers.sibling({origin, context.stream.capture, table.originName});
+    const Names others = owners.others(origin);
+    const std::string sibling = owners.sibling({origin, context.stream.capture, table.originName});
     if (!sibling.empty() || (context.apply.originColumn.empty() && !others.empty())) {
         throw Error(edited ? notices::cannotRewrite(table.name)
                            : notices::tableShared(table.name, origin, sibling.empty() ? others.front() : sibling));
@@ -35,7 +35,7 @@ void forgetConflicts(const std::string& table, const Context& context) {
     context.connection.run("DELETE FROM public._redoweave_conflict WHERE table_name = $1", {table});
 }
 
-/// Rows that were set aside lose what the table's own rows do.
+/// Removes from the table's set-aside tables the rows and values that edited rules now hide.
 void scrubSetAside(const SchemaObject& table, const Outdated& edit, const Context& context) {
     Connection& connection = context.connection;
     for (const std::string& aside : asidesOf(connection, table)) {
@@ -57,8 +57,8 @@ void scrubSetAside(const SchemaObject& table, const Outdated& edit, const Contex
     }
 }
 
-/// Takes away all that a column's old values met and its new ones need not, but for the key.
-void dropConstraintsOn(Definer& table, const std::string& column, const Context& context, bool created) {
+/// Drops the constraints that a column's old values met and its new ones need not, except the primary key.
+void dropConstraintsOn(TableDdl& table, const std::string& column, const Context& context, bool created) {
     table.tryAlter("ALTER " + sql::quoted(column) + " DROP NOT NULL");
     for (const Record& row : context.connection.run(R"(
         SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint, pg_attribute
@@ -67,25 +67,25 @@ void dropConstraintsOn(Definer& table, const std::string& column, const Context&
         WHERE $3 AND indrelid = $1::regclass AND indisunique AND attrelid = indrelid AND attname = $2 AND attnum = ANY (indkey)
             AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid))",
                                                     {table.table(), clipped(column), created ? "t" : "f"})) {
-        context.connection.tolerate(row.text(0));
+        context.connection.tryRun(row.text(0));
     }
 }
 
-void conform(const Refill& refill, const Fillers& fillers, const Context& context) {
+void conform(const Refill& refill, const Fillers& owners, const Context& context) {
     const Outdated& edit = *refill.edit;
     const SchemaObject& held = refill.held;
-    Definer table(context.connection, context.prerequisites, context.apply, held);
-    const bool ours = fillers.created && fillers.others(context.stream.origin).empty();
+    TableDdl table(context.connection, context.prerequisites, context.apply, held);
+    const bool ours = owners.created && owners.others(context.stream.origin).empty();
     for (const std::string& column : edit.dropped) {
         if (table.hasColumn(column) &&
-            !(ours && context.connection.tolerate("ALTER TABLE " + table.table() + " DROP " + sql::quoted(column)))) {
-            dropConstraintsOn(table, column, context, fillers.created);
+            !(ours && context.connection.tryRun("ALTER TABLE " + table.table() + " DROP " + sql::quoted(column)))) {
+            dropConstraintsOn(table, column, context, owners.created);
         }
     }
     for (const Column& column : refill.table.columns) {
         if (sql::isAmong(column.name, edit.masked) && !sql::isAmong(column.name, refill.table.key) &&
             table.hasColumn(column.name)) {
-            dropConstraintsOn(table, column.name, context, fillers.created);
+            dropConstraintsOn(table, column.name, context, owners.created);
         }
         if (sql::isAmong(column.name, edit.retyped) && table.hasColumn(column.name)) {
             table.tryAlter("ALTER " + sql::quoted(column.name) + " DROP IDENTITY IF EXISTS");
@@ -132,8 +132,8 @@ void Refiller::begin(const Refill& refill, const Context& context) {
     if (oid == 0) {
         return;
     }
-    const Fillers fillers = context.bookkeeping.fillersOf(name);
-    requireOwnRows(fillers, refill.held, context, refill.edit.has_value());
+    const Fillers owners = context.bookkeeping.ownersOf(name);
+    requireOwnRows(owners, refill.held, context, refill.edit.has_value());
     Stash stash{refill, fmt::format("pg_temp._redoweave_refill_{}", m_stashes.size())};
     connection.atomically([&] {
         SchemaWriter writer(context);
@@ -148,7 +148,7 @@ void Refiller::begin(const Refill& refill, const Context& context) {
             connection.run("DELETE " + rows);
         }
         if (refill.edit) {
-            conform(refill, fillers, context);
+            conform(refill, owners, context);
             writer.announce(oid, name);
         }
     });
@@ -165,30 +165,30 @@ void Refiller::removeTable(const Outdated& outdated, const Context& context) {
     if (oid == 0) {
         return;
     }
-    Fillers fillers = context.bookkeeping.fillersOf(name);
-    requireOwnRows(fillers, table, context, true);
+    Fillers owners = context.bookkeeping.ownersOf(name);
+    requireOwnRows(owners, table, context, true);
     connection.atomically([&] {
         SchemaWriter writer(context);
         forgetConflicts(table.name, context);
         scrubSetAside(table, outdated, context);
-        std::erase_if(fillers.sources,
-                      [&](const Fillers::Source& source) { return source.origin == context.stream.origin; });
-        if (fillers.created && fillers.sources.empty() && !carriesOwnObjects(connection, table)) {
+        std::erase_if(owners.sources,
+                      [&](const Fillers::TableSource& source) { return source.origin == context.stream.origin; });
+        if (owners.created && owners.sources.empty() && !carriesOwnObjects(connection, table)) {
             connection.run("DROP TABLE " + name);
-            fillers = {};
+            owners = {};
         } else {
             writer.empty(name);
         }
-        context.bookkeeping.saveFillers(name, fillers);
+        context.bookkeeping.saveOwners(name, owners);
         writer.announce(oid, name);
     });
 }
 
-/// Types may have changed meanwhile, so values go by their text.
+/// Puts the stashed values and rows back. Types may have changed meanwhile, so values are compared and cast as text.
 void Refiller::restore(const Stash& stash, const Context& context) {
     Connection& connection = context.connection;
     const Refill& refill = stash.refill;
-    Definer table(connection, context.prerequisites, context.apply, refill.table);
+    TableDdl table(connection, context.prerequisites, context.apply, refill.table);
     Names terms;
     for (const auto& [old, now] : refill.key) {
         terms.push_back(
@@ -228,8 +228,8 @@ void Refiller::restore(const Stash& stash, const Context& context) {
         for (const std::string& column : stash.columns) {
             values.push_back(fmt::format("{}::text::{}", sql::quoted(column), table.heldTypeOf(column)));
         }
-        if (connection.tolerate(fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE SELECT {} {}", table.table(),
-                                            quotedList(stash.columns), fmt::join(values, ", "), rest))) {
+        if (connection.tryRun(fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE SELECT {} {}", table.table(),
+                                          quotedList(stash.columns), fmt::join(values, ", "), rest))) {
             return;
         }
     }
@@ -249,13 +249,13 @@ void Refiller::finish(const Context& context) {
             context.connection.run("DROP TABLE " + stash.name);
         }
         // A column that was added with computed values has had none until now.
-        Definer table(context.connection, context.prerequisites, context.apply, stash.refill.table);
+        TableDdl table(context.connection, context.prerequisites, context.apply, stash.refill.table);
         if (stash.refill.edit && stash.refill.edit->holdsTooMuch()) { // The planner's statistics quote old values.
             context.connection.run("ANALYZE " + table.table());
         }
-        const Fillers fillers = context.bookkeeping.fillersOf(table.table());
+        const Fillers owners = context.bookkeeping.ownersOf(table.table());
         for (const Column& column : stash.refill.table.columns) {
-            if (column.notNull && fillers.created && fillers.others(context.stream.origin).empty()) {
+            if (column.notNull && owners.created && owners.others(context.stream.origin).empty()) {
                 table.tryAlter("ALTER " + sql::quoted(column.name) + " SET NOT NULL");
             }
         }

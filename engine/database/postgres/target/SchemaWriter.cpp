@@ -28,7 +28,7 @@ std::vector<GeneratedColumn> generatedOnlyIn(const SchemaObject& one, const Sche
     return columns;
 }
 
-/// Those that both have, with another expression or type.
+/// The generated columns that both definitions have, but with another expression or type.
 std::vector<GeneratedColumn> generatedAnew(const SchemaObject& before, const SchemaObject& after) {
     std::vector<GeneratedColumn> columns;
     const std::vector<GeneratedColumn> olds = before.native.value_or(NativeObject()).generated;
@@ -44,7 +44,7 @@ std::vector<GeneratedColumn> generatedAnew(const SchemaObject& before, const Sch
 
 } // namespace
 
-Fillers::Source SchemaWriter::sourceOf(const std::string& originName) const {
+Fillers::TableSource SchemaWriter::sourceOf(const std::string& originName) const {
     return {m_context.stream.origin, m_context.stream.capture, originName};
 }
 
@@ -63,11 +63,11 @@ bool SchemaWriter::write(const SchemaChange& change, Treatment treatment) {
     }
     m_connection.atomically([&] {
         if (object.type == ObjectType::Index && !change.after) {
-            definerOf(object).dropIndex();
+            ddlFor(object).dropIndex();
         } else if (object.type == ObjectType::Index) {
             // A copy adds nothing to a table that the user made.
-            if (treatment == Treatment::Change || m_context.bookkeeping.fillersOf(table).created) {
-                definerOf(object).createIndex();
+            if (treatment == Treatment::Change || m_context.bookkeeping.ownersOf(table).created) {
+                ddlFor(object).createIndex();
             }
         } else if (change.before && change.after) {
             alter(change);
@@ -89,9 +89,9 @@ void SchemaWriter::finishRebuilds(const std::string* table) {
             continue;
         }
         const std::string name = sqlNameOf(after.schema, after.name);
-        const Fillers fillers = m_context.bookkeeping.fillersOf(name);
-        Rebuild rebuild(m_connection, m_context.prerequisites, m_context.apply, pending.change,
-                        {fillers.created, fillers.others(m_context.stream.origin).empty()});
+        const Fillers owners = m_context.bookkeeping.ownersOf(name);
+        RebuildApplier rebuild(m_connection, m_context.prerequisites, m_context.apply, pending.change,
+                               {owners.created, owners.others(m_context.stream.origin).empty()});
         for (Notice& remark : rebuild.tighten(pending.types)) {
             m_context.remarks.push_back(std::move(remark));
         }
@@ -105,7 +105,7 @@ void SchemaWriter::announce(Oid before, const std::string& table) {
     }
     const Oid oid = relationNamed(m_connection, table);
     const Tables tables = oid != 0 ? readTables(m_connection, {}, oid) : Tables();
-    if (!tables.empty() && m_context.bookkeeping.fillersOf(table).created) {
+    if (!tables.empty() && m_context.bookkeeping.ownersOf(table).created) {
         Publication::shareWithCaptures(m_connection, tables.at(oid));
     }
     if (!tables.empty()) {
@@ -115,60 +115,60 @@ void SchemaWriter::announce(Oid before, const std::string& table) {
     }
 }
 
-/// The origin has made a table of that name again, and the rows that were left here are none of its rows.
+/// Sets aside the rows of an orphaned table, because the origin has created a new table of that name.
 void SchemaWriter::reclaim(const SchemaObject& table) {
     const std::string name = sqlNameOf(table.schema, table.name);
     if (std::optional<Notice> remark = setAside(m_connection, table, "SELECT * FROM " + name)) {
         m_context.remarks.push_back(std::move(*remark));
     }
-    const bool ours = m_context.bookkeeping.fillersOf(name).created &&
+    const bool ours = m_context.bookkeeping.ownersOf(name).created &&
                       !carriesOwnObjects(m_connection, {.name = table.name, .schema = table.schema});
     m_connection.run((ours ? "DROP TABLE " : "DELETE FROM ") + name);
 }
 
 bool SchemaWriter::create(const SchemaObject& table) {
-    Definer definer = definerOf(table);
+    TableDdl ddl = ddlFor(table);
     const bool left =
-        m_context.bookkeeping.fillersOf(definer.table()).isLeft() && relationNamed(m_connection, definer.table()) != 0;
+        m_context.bookkeeping.ownersOf(ddl.table()).isOrphaned() && relationNamed(m_connection, ddl.table()) != 0;
     if (left) {
         reclaim(table);
     }
-    const bool missing = relationNamed(m_connection, definer.table()) == 0;
-    Fillers fillers = missing ? Fillers{.created = true} : m_context.bookkeeping.fillersOf(definer.table());
-    if (!fillers.name.empty() && fillers.name != table.name && clipped(table.name) != table.name) {
-        throw Error(notices::namesCollide(table.name, fillers.name));
+    const bool missing = relationNamed(m_connection, ddl.table()) == 0;
+    Fillers owners = missing ? Fillers{.created = true} : m_context.bookkeeping.ownersOf(ddl.table());
+    if (!owners.name.empty() && owners.name != table.name && clipped(table.name) != table.name) {
+        throw Error(notices::namesCollide(table.name, owners.name));
     }
     if (missing) {
-        definer.createTable();
+        ddl.createTable();
     }
     for (const Column& column : missing ? std::vector<Column>() : table.columns) {
         if (column.native) {
             m_context.prerequisites.ensureLabels(*column.native);
         }
         // For an origin with a later schema than the others, or rules that now keep more.
-        if ((fillers.created || left) && !definer.hasColumn(fillers.nameOf(m_context.stream.origin, column.name))) {
-            definer.addColumn(column, !fillers.others(m_context.stream.origin).empty());
+        if ((owners.created || left) && !ddl.hasColumn(owners.nameOf(m_context.stream.origin, column.name))) {
+            ddl.addColumn(column, !owners.others(m_context.stream.origin).empty());
         }
     }
-    if (!missing && fillers.created) {
-        definer.followPartitions({});
+    if (!missing && owners.created) {
+        ddl.followPartitions({});
     }
-    fillers.name = table.name;
-    fillers.sources.insert(sourceOf(table.originName));
-    m_context.bookkeeping.saveFillers(definer.table(), fillers);
+    owners.name = table.name;
+    owners.sources.insert(sourceOf(table.originName));
+    m_context.bookkeeping.saveOwners(ddl.table(), owners);
     return missing;
 }
 
-void SchemaWriter::requireOnlySource(const Fillers& fillers, const std::string& table,
+void SchemaWriter::requireOnlySource(const Fillers& owners, const std::string& table,
                                      const std::string& originName) const {
-    if (const std::string other = fillers.sibling(sourceOf(originName)); !other.empty()) {
+    if (const std::string other = owners.sibling(sourceOf(originName)); !other.empty()) {
         throw Error(notices::tableShared(table, m_context.stream.origin, other));
     }
 }
 
-void SchemaWriter::requireUnshared(const Fillers& fillers, const std::string& table, bool withFollowers) const {
+void SchemaWriter::requireUnshared(const Fillers& owners, const std::string& table, bool withFollowers) const {
     const std::vector<std::string> others =
-        fillers.others(m_context.stream.origin, withFollowers ? std::set<std::string>() : m_context.followers);
+        owners.others(m_context.stream.origin, withFollowers ? std::set<std::string>() : m_context.followers);
     if (!others.empty()) {
         throw Error(notices::tableShared(table, m_context.stream.origin, others.front()));
     }
@@ -186,7 +186,7 @@ std::string SchemaWriter::originsRows(const std::string& table) {
 void SchemaWriter::empty(const std::string& table) {
     const std::string rows = originsRows(table);
     if (!m_context.apply.originColumn.empty() ||
-        !m_connection.tolerate((rows.starts_with("FROM ONLY") ? "TRUNCATE ONLY " : "TRUNCATE ") + table)) {
+        !m_connection.tryRun((rows.starts_with("FROM ONLY") ? "TRUNCATE ONLY " : "TRUNCATE ") + table)) {
         m_connection.attempt("DELETE " + rows, {}, false);
     }
 }
@@ -196,10 +196,10 @@ void SchemaWriter::truncate(const TableShape& table) {
     if (relationNamed(m_connection, name) == 0) {
         throw Error(notices::tableMissing(table.name()));
     }
-    const Fillers fillers = m_context.bookkeeping.fillersOf(name);
-    requireOnlySource(fillers, table.name(), table.traits().originName);
+    const Fillers owners = m_context.bookkeeping.ownersOf(name);
+    requireOnlySource(owners, table.name(), table.traits().originName);
     if (m_context.apply.originColumn.empty()) {
-        requireUnshared(fillers, table.name(), false);
+        requireUnshared(owners, table.name(), false);
     }
     m_connection.atomically([&] { empty(name); });
 }
@@ -208,36 +208,36 @@ void SchemaWriter::drop(const SchemaChange& change) {
     const SchemaObject& table = *change.before;
     const std::string name = sqlNameOf(table.schema, table.name);
     const std::string& origin = m_context.stream.origin;
-    Fillers fillers = m_context.bookkeeping.fillersOf(name);
-    const std::vector<std::string> others = fillers.others(origin);
+    Fillers owners = m_context.bookkeeping.ownersOf(name);
+    const std::vector<std::string> others = owners.others(origin);
     const bool keepsRows = change.keepsRows && !change.superseded && !m_context.consent;
-    if (fillers.sibling(sourceOf(table.originName)).empty() ? keepsRows && !others.empty()
-                                                            : keepsRows || change.superseded) {
-        fillers.sources.erase(sourceOf(table.originName));
-        m_context.bookkeeping.saveFillers(name, fillers);
+    if (owners.sibling(sourceOf(table.originName)).empty() ? keepsRows && !others.empty()
+                                                           : keepsRows || change.superseded) {
+        owners.sources.erase(sourceOf(table.originName));
+        m_context.bookkeeping.saveOwners(name, owners);
         if (keepsRows) {
             m_context.remarks.push_back(notices::tableLeft(table.name));
         }
         return;
     }
-    requireOnlySource(fillers, table.name, table.originName);
+    requireOnlySource(owners, table.name, table.originName);
     if (!others.empty() && !m_context.apply.originColumn.empty()) {
         if (!m_context.consent && !change.superseded) {
             throw Error(notices::tableSharedByOrigins(table.name, origin, others.front()));
         }
         empty(name);
-        std::erase_if(fillers.sources, [&](const Fillers::Source& source) { return source.origin == origin; });
-        std::erase_if(fillers.columns, [&](const auto& entry) { return entry.first.first == origin; });
-        m_context.bookkeeping.saveFillers(name, fillers);
+        std::erase_if(owners.sources, [&](const Fillers::TableSource& source) { return source.origin == origin; });
+        std::erase_if(owners.columns, [&](const auto& entry) { return entry.first.first == origin; });
+        m_context.bookkeeping.saveOwners(name, owners);
         return;
     }
-    requireUnshared(fillers, table.name, true);
-    const bool ours = fillers.created && !carriesOwnObjects(m_connection, table);
+    requireUnshared(owners, table.name, true);
+    const bool ours = owners.created && !carriesOwnObjects(m_connection, table);
     if (m_context.consent || (ours && !keepsRows)) {
         m_connection.run("DROP TABLE " + name);
-        m_context.bookkeeping.saveFillers(name, {});
+        m_context.bookkeeping.saveOwners(name, {});
     } else {
-        m_context.bookkeeping.saveFillers(name, {table.name, ours});
+        m_context.bookkeeping.saveOwners(name, {table.name, ours});
         m_context.remarks.push_back(notices::tableLeft(table.name));
     }
 }
@@ -250,9 +250,9 @@ void SchemaWriter::rename(const SchemaChange& change) {
     if (from == to || (relationNamed(m_connection, from) == 0 && relationNamed(m_connection, to) != 0)) {
         return;
     }
-    Fillers fillers = m_context.bookkeeping.fillersOf(from);
-    requireOnlySource(fillers, before.name, before.originName);
-    requireUnshared(fillers, before.name, false);
+    Fillers owners = m_context.bookkeeping.ownersOf(from);
+    requireOnlySource(owners, before.name, before.originName);
+    requireUnshared(owners, before.name, false);
     const auto move = [&] {
         const std::string bare = bareName(after.schema, after.name);
         if (bare != bareName(before.schema, before.name)) {
@@ -264,9 +264,9 @@ void SchemaWriter::rename(const SchemaChange& change) {
                              sql::quoted(after.schema.empty() ? "public" : after.schema));
         }
     };
-    if (m_context.bookkeeping.fillersOf(to).isLeft() && relationNamed(m_connection, to) != 0) {
+    if (m_context.bookkeeping.ownersOf(to).isOrphaned() && relationNamed(m_connection, to) != 0) {
         const std::string aside = asideNameOf(m_connection, after);
-        withReferencesLifted(m_connection, to, [&] {
+        withReferencesDropped(m_connection, to, [&] {
             m_connection.run("ALTER TABLE " + to + " RENAME TO " + sql::quoted(aside));
             move();
         });
@@ -274,12 +274,12 @@ void SchemaWriter::rename(const SchemaChange& change) {
     } else {
         move();
     }
-    fillers.name = after.name;
-    m_context.bookkeeping.saveFillers(from, {});
-    m_context.bookkeeping.saveFillers(to, fillers);
+    owners.name = after.name;
+    m_context.bookkeeping.saveOwners(from, {});
+    m_context.bookkeeping.saveOwners(to, owners);
 }
 
-/// In the columns that both tables have.
+/// Copies the columns that both tables have. `rows` is a FROM clause on table `from`.
 void SchemaWriter::copyRows(const std::string& rows, const std::string& from, const std::string& to) {
     const Record columns = m_connection
                                .run(R"(
@@ -299,21 +299,21 @@ void SchemaWriter::copyRows(const std::string& rows, const std::string& from, co
 bool SchemaWriter::moveOriginsRows(const SchemaChange& change) {
     const std::string from = sqlNameOf(change.before->schema, change.before->name);
     const std::string to = sqlNameOf(change.after->schema, change.after->name);
-    Fillers fillers = m_context.bookkeeping.fillersOf(from);
-    const bool joins = !m_context.bookkeeping.fillersOf(to).sources.empty() && relationNamed(m_connection, to) != 0;
+    Fillers owners = m_context.bookkeeping.ownersOf(from);
+    const bool joins = !m_context.bookkeeping.ownersOf(to).sources.empty() && relationNamed(m_connection, to) != 0;
     if (m_context.apply.originColumn.empty() || from == to || relationNamed(m_connection, from) == 0 ||
-        (!joins && fillers.others(m_context.stream.origin).empty())) {
+        (!joins && owners.others(m_context.stream.origin).empty())) {
         return false;
     }
-    requireOnlySource(fillers, change.before->name, change.before->originName);
+    requireOnlySource(owners, change.before->name, change.before->originName);
     SchemaChange own = change;
     own.before->name = own.before->table = qualifiedName(own.before->schema, "_redoweave_moving");
     const std::string moving = sqlNameOf(own.before->schema, own.before->name);
     m_connection.run(fmt::format("CREATE TABLE {}(LIKE {} INCLUDING ALL EXCLUDING INDEXES)", moving, from));
     copyRows(originsRows(from), from, moving);
-    Fillers alone{own.before->name, fillers.created, {sourceOf(own.before->originName)}, fillers.columns};
+    Fillers alone{own.before->name, owners.created, {sourceOf(own.before->originName)}, owners.columns};
     std::erase_if(alone.columns, [&](const auto& entry) { return entry.first.first != m_context.stream.origin; });
-    m_context.bookkeeping.saveFillers(moving, alone);
+    m_context.bookkeeping.saveOwners(moving, alone);
     empty(from);
     drop({.before = change.before, .superseded = true});
     if (joins) {
@@ -322,7 +322,7 @@ bool SchemaWriter::moveOriginsRows(const SchemaChange& change) {
         own.rebuilt = false;
     }
     alter(own);
-    Definer table = definerOf(*change.after);
+    TableDdl table = ddlFor(*change.after);
     if (!joins) {
         table.addKeyIfNone();
         return true;
@@ -335,11 +335,11 @@ bool SchemaWriter::moveOriginsRows(const SchemaChange& change) {
     }
     copyRows("FROM " + moving, moving, to);
     m_connection.run("DROP TABLE " + moving);
-    m_context.bookkeeping.saveFillers(moving, {});
+    m_context.bookkeeping.saveOwners(moving, {});
     return true;
 }
 
-void SchemaWriter::setForOrigin(const Definer& table, const std::string& column, const std::string& value) {
+void SchemaWriter::setForOrigin(const TableDdl& table, const std::string& column, const std::string& value) {
     if (!m_context.apply.originColumn.empty()) {
         m_connection.run(fmt::format("UPDATE {} SET {} = {} WHERE {} = $1", table.table(), sql::quoted(column), value,
                                      sql::quoted(m_context.apply.originColumn)),
@@ -347,43 +347,43 @@ void SchemaWriter::setForOrigin(const Definer& table, const std::string& column,
     }
 }
 
-void SchemaWriter::dropColumn(Definer& table, Fillers& fillers, const std::string& column) {
+void SchemaWriter::dropColumn(TableDdl& table, Fillers& owners, const std::string& column) {
     const std::string& origin = m_context.stream.origin;
-    const std::string name = fillers.nameOf(origin, column);
-    fillers.columns.erase({origin, column});
+    const std::string name = owners.nameOf(origin, column);
+    owners.columns.erase({origin, column});
     if (!table.hasColumn(name)) {
         return;
     }
-    const std::vector<std::string> others = fillers.others(origin, m_context.followers);
+    const std::vector<std::string> others = owners.others(origin, m_context.followers);
     if (std::all_of(others.begin(), others.end(),
-                    [&](const std::string& other) { return fillers.hasDropped(other, name); })) {
-        std::erase_if(fillers.columns,
+                    [&](const std::string& other) { return owners.hasDropped(other, name); })) {
+        std::erase_if(owners.columns,
                       [&](const auto& entry) { return entry.first.second == name || entry.second == name; });
-        if (!m_connection.tolerate("ALTER TABLE " + table.table() + " DROP " + sql::quoted(name))) {
-            m_context.remarks.push_back(setColumnAside(table, fillers.name, name));
+        if (!m_connection.tryRun("ALTER TABLE " + table.table() + " DROP " + sql::quoted(name))) {
+            m_context.remarks.push_back(setColumnAside(table, owners.name, name));
         }
         return;
     }
-    // It stays for the others, so this origin's rows must be able to do without it.
+    // The column stays for the other origins, so this origin's rows must be able to do without it.
     table.alter(fmt::format("ALTER {0} DROP NOT NULL, ALTER {0} DROP DEFAULT", sql::quoted(name)));
     setForOrigin(table, name, "NULL");
-    fillers.columns[{origin, name}].clear();
+    owners.columns[{origin, name}].clear();
 }
 
-void SchemaWriter::renameColumn(Definer& table, Fillers& fillers, const std::string& from, const std::string& to) {
+void SchemaWriter::renameColumn(TableDdl& table, Fillers& owners, const std::string& from, const std::string& to) {
     const std::string& origin = m_context.stream.origin;
-    if (const std::string alias = fillers.nameOf(origin, from); alias != from) {
-        fillers.columns.erase({origin, from});
+    if (const std::string alias = owners.nameOf(origin, from); alias != from) {
+        owners.columns.erase({origin, from});
         if (alias != to) {
-            fillers.columns[{origin, to}] = alias;
+            owners.columns[{origin, to}] = alias;
         }
     } else if (table.hasColumn(from) || !table.hasColumn(to)) {
         table.alter("RENAME " + sql::quoted(from) + " TO " + sql::quoted(to));
-        fillers.renamed(origin, from, to);
+        owners.renamed(origin, from, to);
     }
 }
 
-void SchemaWriter::redefine(Definer& table, const SchemaObject& object, const Column& before, const Column& after,
+void SchemaWriter::redefine(TableDdl& table, const SchemaObject& object, const Column& before, const Column& after,
                             bool alone) {
     if (!before.native || !after.native || !table.hasColumn(after.name)) {
         return;
@@ -422,18 +422,18 @@ void SchemaWriter::alter(const SchemaChange& change) {
         return;
     }
     rename(change);
-    Definer table = definerOf(after);
+    TableDdl table = ddlFor(after);
     if (relationNamed(m_connection, table.table()) == 0) {
         throw Error(notices::tableMissing(after.name));
     }
-    Fillers fillers = m_context.bookkeeping.fillersOf(table.table());
-    const bool alone = fillers.others(m_context.stream.origin).empty();
-    if (fillers.sources.erase(sourceOf(before.originName)) > 0) {
-        fillers.sources.insert(sourceOf(after.originName));
+    Fillers owners = m_context.bookkeeping.ownersOf(table.table());
+    const bool alone = owners.others(m_context.stream.origin).empty();
+    if (owners.sources.erase(sourceOf(before.originName)) > 0) {
+        owners.sources.insert(sourceOf(after.originName));
     }
     m_context.prerequisites.renameLabels(change.relabelled);
     if (changesKey(change)) {
-        requireUnshared(fillers, after.name, false);
+        requireUnshared(owners, after.name, false);
         for (const Record& row :
              m_connection.run("SELECT conname FROM pg_constraint WHERE conrelid = $1::regclass AND contype = 'p'",
                               {table.table()})) {
@@ -445,18 +445,18 @@ void SchemaWriter::alter(const SchemaChange& change) {
     }
     for (std::size_t i = 0; i < before.columns.size(); ++i) {
         if (std::count(change.columnSources.begin(), change.columnSources.end(), i) == 0) {
-            requireOnlySource(fillers, after.name, after.originName);
-            dropColumn(table, fillers, before.columns[i].name);
+            requireOnlySource(owners, after.name, after.originName);
+            dropColumn(table, owners, before.columns[i].name);
         }
     }
     for (std::size_t i = 0; i < after.columns.size(); ++i) {
         const Column& column = after.columns[i];
         if (const std::optional<std::size_t> source = change.columnSources[i]) {
             if (before.columns[*source].name != column.name && !column.generated) {
-                renameColumn(table, fillers, before.columns[*source].name, column.name);
+                renameColumn(table, owners, before.columns[*source].name, column.name);
             }
             redefine(table, after, before.columns[*source], column, alone);
-        } else if (fillers.columns.erase({m_context.stream.origin, column.name}); table.hasColumn(column.name)) {
+        } else if (owners.columns.erase({m_context.stream.origin, column.name}); table.hasColumn(column.name)) {
             setForOrigin(table, column.name,
                          table.fillOf(column)); // Its rows have been showing another origin's default.
         } else {
@@ -470,9 +470,9 @@ void SchemaWriter::alter(const SchemaChange& change) {
         table.replaceGenerated(column);
     }
     if (change.rebuilt) {
-        m_context.rebuilds.push_back(
-            {change, Rebuild(m_connection, m_context.prerequisites, m_context.apply, change, {fillers.created, alone})
-                         .loosen()});
+        m_context.rebuilds.push_back({change, RebuildApplier(m_connection, m_context.prerequisites, m_context.apply,
+                                                             change, {owners.created, alone})
+                                                  .loosen()});
     }
     if (before.native && after.native && (changesKey(change) || before.native->keyName != after.native->keyName)) {
         table.addKeyIfNone();
@@ -480,28 +480,28 @@ void SchemaWriter::alter(const SchemaChange& change) {
     if (before.native && after.native && before.native->partitions != after.native->partitions) {
         table.followPartitions(before.native->partitions);
     }
-    m_context.bookkeeping.saveFillers(table.table(), fillers);
+    m_context.bookkeeping.saveOwners(table.table(), owners);
 }
 
 void SchemaWriter::retype(const TableShape& table, const std::string& column, const std::string& type) {
     const SchemaObject object{.name = table.name(), .table = table.name(), .schema = table.traits().schema};
-    Definer definer = definerOf(object);
+    TableDdl ddl = ddlFor(object);
     m_connection.atomically([&] {
-        definer.alter("ALTER " + sql::quoted(column) + " DROP IDENTITY IF EXISTS");
-        definer.retype(column, type);
-        announce(relationNamed(m_connection, definer.table()), definer.table());
+        ddl.alter("ALTER " + sql::quoted(column) + " DROP IDENTITY IF EXISTS");
+        ddl.retype(column, type);
+        announce(relationNamed(m_connection, ddl.table()), ddl.table());
     });
 }
 
 bool SchemaWriter::beginCopyOf(const SchemaObject& table, bool replace) {
     const std::string name = sqlNameOf(table.schema, table.name);
-    const Fillers fillers = m_context.bookkeeping.fillersOf(name);
+    const Fillers owners = m_context.bookkeeping.ownersOf(name);
     bool hasRows = false;
     m_connection.atomically([&] {
         const std::string anyRow = "SELECT " + originsRows(name) + " LIMIT 1";
         hasRows = !m_connection.run(anyRow).empty();
-        if (hasRows && replace && fillers.sibling(sourceOf(table.originName)).empty() &&
-            (!m_context.apply.originColumn.empty() || fillers.others(m_context.stream.origin).empty())) {
+        if (hasRows && replace && owners.sibling(sourceOf(table.originName)).empty() &&
+            (!m_context.apply.originColumn.empty() || owners.others(m_context.stream.origin).empty())) {
             empty(name);
             hasRows = false;
         }

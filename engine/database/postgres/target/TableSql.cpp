@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t statementsKept = 256;
 
-/// By its very name if it can be, and else as SQLite would find it.
+/// The index of `name`: an exact match if there is one, and else one that ignores case, as in SQLite.
 std::optional<std::size_t> placeOf(const std::vector<std::string>& names, const std::string& name) {
     const auto exact = std::find(names.begin(), names.end(), name);
     return exact != names.end() ? std::optional<std::size_t>(exact - names.begin()) : sql::indexIn(names, name);
@@ -34,9 +34,9 @@ std::string joinedOver(std::size_t count, const char* separator, const TextOf& t
 std::vector<std::size_t> substituteKey(const TableShape& shape, const ApplySpec& apply,
                                        const std::vector<std::string>& key) {
     std::vector<std::size_t> columns;
-    if (const std::optional<std::size_t> leader = placeOf(shape.columns(), apply.originColumn);
-        leader && !placeOf(key, apply.originColumn)) {
-        columns.push_back(*leader);
+    if (const std::optional<std::size_t> originColumn = placeOf(shape.columns(), apply.originColumn);
+        originColumn && !placeOf(key, apply.originColumn)) {
+        columns.push_back(*originColumn);
     }
     for (const std::string& name : key) {
         const std::optional<std::size_t> column = placeOf(shape.columns(), name);
@@ -48,7 +48,7 @@ std::vector<std::size_t> substituteKey(const TableShape& shape, const ApplySpec&
 } // namespace
 
 TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplySpec& apply, const std::string& origin,
-                   const Fillers& fillers)
+                   const Fillers& owners)
     : m_table(sqlNameOf(shape.traits().schema, shape.name())) {
     m_oid = relationNamed(connection, m_table);
     if (m_oid == 0) {
@@ -68,7 +68,7 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
 
     std::vector<std::string> names;
     for (const std::string& name : shape.columns()) {
-        const std::string alias = fillers.nameOf(origin, name);
+        const std::string alias = owners.nameOf(origin, name);
         const bool taken = std::count(shape.columns().begin(), shape.columns().end(), alias) > 0;
         names.push_back(clipped(taken ? name : alias));
     }
@@ -78,8 +78,8 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
 
 void TableSql::findColumns(Connection& connection, const TableShape& shape, const ApplySpec& apply,
                            const std::vector<std::string>& names) {
-    Types types(connection);
-    std::vector<Known> own;
+    TypeCache types(connection);
+    std::vector<ColumnInfo> own;
     std::vector<std::string> ownNames;
     for (const Record& row : connection.cached(R"(
         SELECT attname, atttypid, atttypmod, t.typtype = 'd', attidentity = 'a', format_type(atttypid, atttypmod),
@@ -125,7 +125,7 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
             }
         }
         const bool plain = row.flag(1) && unique.size() == static_cast<std::size_t>(row.integer(2));
-        key = plain && !key ? unique : key; // A user's LCR takes the first of which it has every column.
+        key = plain && !key ? unique : key; // A user's LCR takes the first unique index that it covers.
         const bool servesKey = plain && row.flag(0) && std::all_of(unique.begin(), unique.end(), [&](std::size_t i) {
                                    return std::count(key->begin(), key->end(), i) > 0;
                                });
@@ -165,7 +165,7 @@ std::string TableSql::value(std::size_t column, bool old, bool full) const {
 }
 
 std::string TableSql::equality(std::size_t column) const {
-    const Known& known = m_columns[column];
+    const ColumnInfo& known = m_columns[column];
     return fmt::format("t.{}{} {} {}", known.quoted, known.domain ? "::" + known.type.name : "", known.type.equals,
                        value(column, true));
 }
@@ -238,7 +238,7 @@ std::string TableSql::textOf(Verb verb, const Uses& uses, Scope scope, const std
             fmt::format("UPDATE {} t SET ({}) = ROW({}) FROM {} WHERE {}", m_rows, names, values, source, where));
     case Verb::Delete:
         return counted(remove);
-    case Verb::TakeOut:
+    case Verb::DeleteReturning:
         return remove + " RETURNING " + updated;
     case Verb::Hash:
         return fmt::format("SELECT md5(ROW({})::text) FROM {}",

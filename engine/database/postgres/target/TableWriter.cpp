@@ -12,7 +12,7 @@
 namespace redoweave::postgres {
 namespace {
 
-/// Whether a column keeps the two as the same.
+/// Whether two values of different types would be stored alike in a column.
 bool alike(const ValueRules& rules, const Value& left, const Value& right) {
     if (rules.kind == Kind::Decimal && left.type != right.type) {
         const std::optional<Decimal> number = Decimal::of(left);
@@ -26,7 +26,7 @@ bool alike(const ValueRules& rules, const Value& left, const Value& right) {
 
 } // namespace
 
-Parameters Request::parametersOf(const TableSql::Statement& statement) const {
+Parameters RowRequest::parametersOf(const TableSql::Statement& statement) const {
     Parameters parameters;
     for (const std::size_t slot : statement.slots) {
         parameters.push_back(texts[slot]);
@@ -38,15 +38,15 @@ TableWriter::TableWriter(Connection& connection, Bookkeeping& bookkeeping, const
                          const StreamInfo& stream, const ApplySpec& apply)
     : m_connection(connection), m_bookkeeping(bookkeeping), m_stream(stream.id),
       m_allowDuplicates(apply.allowDuplicateRows),
-      m_fillers(bookkeeping.fillersOf(sqlNameOf(shape.traits().schema, shape.name()))),
-      m_sql(connection, shape, apply, stream.origin, m_fillers) {
-    if (!m_fillers.name.empty() && m_fillers.name != shape.name() && clipped(shape.name()) != shape.name()) {
-        throw Error(notices::namesCollide(shape.name(), m_fillers.name));
+      m_owners(bookkeeping.ownersOf(sqlNameOf(shape.traits().schema, shape.name()))),
+      m_sql(connection, shape, apply, stream.origin, m_owners) {
+    if (!m_owners.name.empty() && m_owners.name != shape.name() && clipped(shape.name()) != shape.name()) {
+        throw Error(notices::namesCollide(shape.name(), m_owners.name));
     }
     if (!stream.messages &&
-        m_fillers.sources.insert({stream.origin, stream.capture, shape.traits().originName}).second) {
-        m_fillers.name = shape.name();
-        bookkeeping.saveFillers(m_sql.table(), m_fillers);
+        m_owners.sources.insert({stream.origin, stream.capture, shape.traits().originName}).second) {
+        m_owners.name = shape.name();
+        bookkeeping.saveOwners(m_sql.table(), m_owners);
     }
 }
 
@@ -54,19 +54,19 @@ Bookkeeping::Found TableWriter::found() {
     return m_found ? *m_found : m_found.emplace(m_bookkeeping.found(m_stream, m_sql.table()));
 }
 
-Request TableWriter::blank() const {
+RowRequest TableWriter::blank() const {
     return {Uses(m_sql.count(), 0), Parameters(2 * m_sql.count())};
 }
 
-bool TableWriter::addOld(Request& request, std::size_t column, const Value& value, unsigned use) const {
+bool TableWriter::addOld(RowRequest& request, std::size_t column, const Value& value, unsigned use) const {
     const bool null = value.type == ValueType::Null;
     request.uses[column] =
         static_cast<char>((static_cast<unsigned>(request.uses[column]) & Assigned) | (null ? unsigned{ByNull} : use));
     return null || appendText(m_sql.columns()[column].type.rules, value, request.texts[column].emplace());
 }
 
-void TableWriter::addNew(Request& request, std::size_t column, const Value& value, const Row& row) const {
-    const TableSql::Known& known = m_sql.columns()[column];
+void TableWriter::addNew(RowRequest& request, std::size_t column, const Value& value, const Row& row) const {
+    const TableSql::ColumnInfo& known = m_sql.columns()[column];
     request.uses[column] = static_cast<char>(request.uses[column] | Assigned);
     if (value.type != ValueType::Null &&
         !appendText(known.type.rules, value, request.texts[m_sql.count() + column].emplace())) {
@@ -74,8 +74,8 @@ void TableWriter::addNew(Request& request, std::size_t column, const Value& valu
     }
 }
 
-Request TableWriter::requestFor(const Row& row, bool compared) {
-    Request request = blank();
+RowRequest TableWriter::requestFor(const Row& row, bool compared) {
+    RowRequest request = blank();
     for (std::size_t i = 0; i < row.size(); ++i) {
         if (row[i].known()) {
             addNew(request, i, row[i], row);
@@ -87,7 +87,7 @@ Request TableWriter::requestFor(const Row& row, bool compared) {
     return request;
 }
 
-std::optional<Request> TableWriter::requestFor(const RowChange& change) {
+std::optional<RowRequest> TableWriter::requestFor(const RowChange& change) {
     const Row& before = change.before;
     for (const std::size_t column : key()) {
         if (!before[column].known()) {
@@ -96,7 +96,7 @@ std::optional<Request> TableWriter::requestFor(const RowChange& change) {
     }
     const bool update = change.operation == Operation::Update;
     const bool keyed = identifies(key(), before);
-    Request request = blank();
+    RowRequest request = blank();
     bool possible = true;
     for (std::size_t i = 0; i < before.size(); ++i) {
         // A user's update may change nothing, and must still find its row.
@@ -123,13 +123,14 @@ bool TableWriter::needsMove(const Uses& uses) const {
     return false;
 }
 
-Result TableWriter::run(Verb verb, const Request& request, bool onlyOne) {
+Result TableWriter::run(Verb verb, const RowRequest& request, bool onlyOne) {
     const TableSql::Statement& statement =
         m_sql.statement(verb, request.uses, onlyOne ? TableSql::Scope::OnlyOne : TableSql::Scope::Row);
     return m_connection.attempt(statement.text, request.parametersOf(statement));
 }
 
-std::optional<Result> TableWriter::runUnlessDuplicate(Verb verb, const Request& request, const Row& row, bool onlyOne) {
+std::optional<Result> TableWriter::runUnlessDuplicate(Verb verb, const RowRequest& request, const Row& row,
+                                                      bool onlyOne) {
     try {
         return run(verb, request, onlyOne);
     } catch (const Error& error) {
@@ -141,7 +142,7 @@ std::optional<Result> TableWriter::runUnlessDuplicate(Verb verb, const Request& 
             throw;
         }
         for (std::size_t slot = request.texts.size(); slot-- > 0;) {
-            const TableSql::Known& column = m_sql.columns()[slot % m_sql.count()];
+            const TableSql::ColumnInfo& column = m_sql.columns()[slot % m_sql.count()];
             try {
                 if (request.texts[slot]) {
                     m_connection.attempt("SELECT CAST($1::text AS " + column.declared + ")", {request.texts[slot]},
@@ -159,7 +160,7 @@ std::optional<Result> TableWriter::runUnlessDuplicate(Verb verb, const Request& 
 }
 
 bool TableWriter::insert(const Row& row) {
-    const Request request = requestFor(row, false);
+    const RowRequest request = requestFor(row, false);
     bool unchecked = false;
     for (std::size_t i = 0; i < row.size(); ++i) {
         unchecked = unchecked || m_sql.isUnchecked(i);
@@ -175,7 +176,7 @@ std::optional<Notice> TableWriter::write(const RowChange& change) {
         return std::nullopt;
     }
     std::optional<Notice> conflict = this->change(change);
-    // PostgreSQL's own changes come in order, so this one may be to a row that an earlier one has set aside.
+    // A PostgreSQL origin's changes come in order, so this one may be to a row that an earlier one has set aside.
     if (conflict && m_aside && !notices::rowAmbiguous.matches(*conflict)) {
         forEachAside([&](const Row& row, bool moved) {
             if (!insert(row)) {
@@ -189,7 +190,7 @@ std::optional<Notice> TableWriter::write(const RowChange& change) {
 }
 
 std::optional<Notice> TableWriter::change(const RowChange& change) {
-    std::optional<Request> request = requestFor(change);
+    std::optional<RowRequest> request = requestFor(change);
     const bool keyed = identifies(key(), change.before);
     std::uint64_t changed = 0;
     if (request) {
@@ -213,13 +214,13 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
                                                        : notices::rowDiffers)(table(), describe(change.before));
 }
 
-std::uint64_t TableWriter::update(const Request& request, const RowChange& change, bool onlyOne) {
+std::uint64_t TableWriter::update(const RowRequest& request, const RowChange& change, bool onlyOne) {
     if (!needsMove(request.uses)) {
         if (const std::optional<Result> done = runUnlessDuplicate(Verb::Update, request, change.before, onlyOne)) {
             return done->changed;
         }
     }
-    const Result taken = runUnlessDuplicate(Verb::TakeOut, request, change.before, onlyOne).value();
+    const Result taken = runUnlessDuplicate(Verb::DeleteReturning, request, change.before, onlyOne).value();
     for (const Record& record : taken) {
         if (const StoredRow row = rowIn(record, m_sql.count(), change.after); !insert(row.values())) {
             setAside(row.values(), true);
@@ -229,8 +230,8 @@ std::uint64_t TableWriter::update(const Request& request, const RowChange& chang
 }
 
 /// A key that nothing enforces can be held twice while rows swap it. The other old values then tell which is meant.
-void TableWriter::narrowIfOneRowFits(Request& request, const Row& before) {
-    Request narrow = request;
+void TableWriter::narrowIfOneRowFits(RowRequest& request, const Row& before) {
+    RowRequest narrow = request;
     for (std::size_t i = 0; i < before.size(); ++i) {
         if (before[i].known() && !has(narrow.uses, i, ByKey) && !addOld(narrow, i, before[i], ByValue)) {
             return;
@@ -263,7 +264,7 @@ std::optional<Notice> TableWriter::copy(const Row& row) {
     return *equal ? std::nullopt : std::optional(notices::rowDiffers(table(), describe(row)));
 }
 
-/// A value that is the same as in `like`, but for its form, is given in that form.
+/// A fetched row. A value that equals the one in `like` but for its type is returned as `like` has it.
 StoredRow TableWriter::rowIn(const Record& record, std::size_t count, const Row& like) const {
     Row row(count);
     std::vector<std::string> bytes(count);
@@ -277,7 +278,7 @@ StoredRow TableWriter::rowIn(const Record& record, std::size_t count, const Row&
     return StoredRow(row);
 }
 
-std::vector<StoredRow> TableWriter::fetch(Verb verb, const Request& request, const Row& like) {
+std::vector<StoredRow> TableWriter::fetch(Verb verb, const RowRequest& request, const Row& like) {
     std::vector<StoredRow> rows;
     for (const Record& record : runUnlessDuplicate(verb, request, like).value_or(Result())) {
         rows.push_back(rowIn(record, shape().columns().size(), like));
@@ -286,7 +287,7 @@ std::vector<StoredRow> TableWriter::fetch(Verb verb, const Request& request, con
 }
 
 StoredRow TableWriter::rowWithKey(const Row& row) {
-    Request request = blank();
+    RowRequest request = blank();
     const auto usable = [&](std::size_t column) { return addOld(request, column, row[column], ByKey); };
     const std::vector<StoredRow> rows = identifies(key(), row) && std::all_of(key().begin(), key().end(), usable)
                                             ? fetch(Verb::Fetch, request, row)
@@ -302,7 +303,7 @@ std::optional<bool> TableWriter::equalsRowWithKey(const Row& row) {
 }
 
 std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
-    Request request = blank();
+    RowRequest request = blank();
     for (std::size_t i = 0; i < shape().columns().size(); ++i) {
         if (!row[i].known() || !addOld(request, i, row[i], ByValue)) {
             request.uses[i] = 0;
@@ -311,7 +312,7 @@ std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
     return fetch(Verb::Clashes, request, row);
 }
 
-/// In a temporary table, since only that goes to a file when it grows.
+/// The rows are kept in a temporary SQLite table, since only such a table spills to a file.
 void TableWriter::setAside(const Row& row, bool moved) {
     if (!m_aside) {
         m_aside.emplace().execute("PRAGMA temp_store = FILE; CREATE TEMP TABLE aside(row, moved); BEGIN");
@@ -330,7 +331,7 @@ std::optional<StoredRow> TableWriter::forEachAside(const std::function<bool(cons
 }
 
 std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const Arbiter& arbiter) {
-    // An arbiter may set further rows aside. Those that it then cannot place either are beyond it.
+    // An arbiter may set further rows aside. It is asked for two rounds, and rows that are left then are refused.
     for (int round = 0; m_aside; ++round) {
         const std::optional<StoredRow> refused = forEachAside([&](const Row& whole, bool moved) {
             const auto place = [&] { return insert(whole); };

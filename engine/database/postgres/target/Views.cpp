@@ -3,7 +3,7 @@
 namespace redoweave::postgres {
 namespace {
 
-/// What drops each view, with the statements that make it. One comes after those that it uses.
+/// Pairs of a view's DROP statement and one of the statements that recreate it. A view follows those that it uses.
 constexpr const char* viewsOnColumn = R"(
     WITH RECURSIVE users(view, depth) AS (
         SELECT r.ev_class, 1 FROM pg_depend d JOIN pg_rewrite r ON r.oid = d.objid AND d.classid = 'pg_rewrite'::regclass
@@ -35,7 +35,7 @@ constexpr const char* viewsOnColumn = R"(
         AND NOT EXISTS (SELECT FROM pg_default_acl WHERE defaclobjtype = 'r' AND defaclrole = quote_ident(current_user)::regrole)
     ORDER BY depth, c.oid, step)";
 
-/// The same for policies.
+/// The DROP and CREATE statements of each policy that uses a column.
 constexpr const char* policiesOnColumn = R"(
     SELECT format('DROP POLICY IF EXISTS %I ON %s', polname, polrelid::regclass),
         format('CREATE POLICY %I ON %s AS %s FOR %s TO %s %s %s', polname, polrelid::regclass, permissive, cmd,
@@ -47,8 +47,8 @@ constexpr const char* policiesOnColumn = R"(
 
 } // namespace
 
-void withViewsLifted(Connection& connection, const std::string& table, const std::string& column,
-                     const std::function<void()>& work) {
+void withViewsDropped(Connection& connection, const std::string& table, const std::string& column,
+                      const std::function<void()>& work) {
     connection.atomically([&] {
         // A materialised view is computed again, which must not be from a table that has been emptied for a copy.
         const char* filled = connection.run("SELECT FROM " + table + " LIMIT 1").empty() ? "f" : "t";
@@ -66,7 +66,7 @@ void withViewsLifted(Connection& connection, const std::string& table, const std
     });
 }
 
-void withReferencesLifted(Connection& connection, const std::string& table, const std::function<void()>& work) {
+void withReferencesDropped(Connection& connection, const std::string& table, const std::function<void()>& work) {
     const Result keys = connection.run(R"(
         SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
             format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))
@@ -75,9 +75,9 @@ void withReferencesLifted(Connection& connection, const std::string& table, cons
     for (const Record& key : keys) {
         connection.run(key.text(0));
     }
-    withViewsLifted(connection, table, {}, work);
+    withViewsDropped(connection, table, {}, work);
     for (const Record& key : keys) {
-        if (!connection.tolerate(key.text(1))) { // The rows that it refers to may be yet to come.
+        if (!connection.tryRun(key.text(1))) { // The rows that it refers to may be yet to come.
             connection.run(key.text(1) + " NOT VALID");
         }
     }
