@@ -17,15 +17,15 @@ using Steady = std::chrono::steady_clock;
 /// After this long without work, an apply closes a SQLite target. That leaves the main file whole, or lets the
 /// application's own last connection do so.
 constexpr Duration linger = std::chrono::milliseconds(400);
-/// Under a trickle of changes it closes this often all the same, at its first idle moment.
+/// Under a trickle of changes the target is still closed this often, at the first idle moment.
 constexpr Duration longestConnection = std::chrono::seconds(2);
 
 bool worse(const Condition& left, const Condition& right) {
     return std::pair(left.state, left.notice.has_value()) > std::pair(right.state, right.notice.has_value());
 }
 
-/// Whether another origin's changes may mend it. Where that origin shares this one's rows, any of them may be late.
-/// A user's message may also come before the copy that makes its table.
+/// Whether another origin's changes may fix the error. If that origin shares rows with this one, any row may be late. A
+/// user's message may also come before the copy that makes its table.
 bool mayBeLate(const ErrorEntry& entry, bool sharesRows) {
     const Notice& notice = entry.conflict.notice;
     const bool lacksTable = notices::tableMissing.matches(notice) || notices::columnMissing.matches(notice);
@@ -39,7 +39,7 @@ bool mayBeLate(const ErrorEntry& entry, bool sharesRows) {
 Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& events)
     : Stage(plan.spec.name, enabled, events), m_plan(std::move(plan)), m_factory(std::move(surroundings.target)),
       m_lanes(surroundings.queue.lanesOf(name())), m_context{m_plan,
-                                                             m_feeds,
+                                                             m_appliers,
                                                              std::move(surroundings.ownLanes),
                                                              clock(),
                                                              std::move(surroundings.tablesOf),
@@ -49,10 +49,10 @@ Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& 
                                                              [this]() -> Target& { return target(); },
                                                              [this] { return m_target != nullptr; }},
       m_inlets(std::move(surroundings.inlets)), m_isFull(std::move(surroundings.isFull)),
-      m_chronicle(std::move(surroundings.chronicle)) {
+      m_history(std::move(surroundings.chronicle)) {
     for (Lane* lane : m_lanes) {
         lane->watchAsSubscriber(name(), wake());
-        m_feeds.emplace_back(*lane, m_context);
+        m_appliers.emplace_back(*lane, m_context);
     }
     for (const auto& [capture, origin] : m_plan.origins) {
         for (const std::string& held : origin.holds) {
@@ -108,7 +108,7 @@ Target& Apply::target() {
         m_replacedWhileClosed = nullptr;
         m_openedAt = m_lastWork = Steady::now();
         const std::vector<Progress> stored = m_target->ledger().progress;
-        for (const Progress& known : m_ledger.progress) {
+        for (const Progress& known : m_state.progress) {
             const auto isSame = [&](const Progress& progress) {
                 return progress.stream.id == known.stream.id && progress.position == known.position;
             };
@@ -135,7 +135,7 @@ void Apply::closeIfIdle() {
     }
 }
 
-/// A client's mailbox is no application's file.
+/// A client's mailbox stays open, since no application uses that file.
 void Apply::close() {
     if (m_target && !m_plan.client) {
         m_replacedWhileClosed = m_target->watchWhileClosed();
@@ -152,31 +152,31 @@ void Apply::open() {
     if (!m_target && !m_replacedWhileClosed) {
         m_target = m_factory.open(m_targetContext);
         m_openedAt = m_lastWork = Steady::now();
-        m_ledger = m_target->ledger();
-        m_ledgerKnown = true;
+        m_state = m_target->ledger();
+        m_stateKnown = true;
         m_behind.reset();
-        m_chronicle.follow(m_ledger, false);
-        for (Feed& feed : m_feeds) {
-            feed.reconsider();
-            feed.adoptRules(*m_target, m_ledger);
-            m_advanced.insert(&feed);
+        m_history.follow(m_state, false);
+        for (StreamApplier& applier : m_appliers) {
+            applier.reconsider();
+            applier.adoptRules(*m_target, m_state);
+            m_advanced.insert(&applier);
         }
-        m_chronicle.follow(m_ledger, false);
+        m_history.follow(m_state, false);
         m_obstacle = m_plan.client ? std::nullopt : emptyOutboxes(*m_target, name(), m_inlets);
         publishErrors();
     }
 }
 
 void Apply::peek() {
-    m_ledger = m_factory.peek();
-    m_ledgerKnown = true;
+    m_state = m_factory.peek();
+    m_stateKnown = true;
     publishErrors();
     publish();
 }
 
 void Apply::rest() {
     release();
-    if (!m_ledgerKnown) {
+    if (!m_stateKnown) {
         peek();
     }
 }
@@ -190,7 +190,7 @@ void Apply::forwardOutboxes() {
     }
 }
 
-/// Whether its obstacle is sure to be there still, so that a closed target need not be opened to try again.
+/// Whether m_obstacle is sure to persist, so that a closed target need not be opened to try again.
 bool Apply::awaitsRoom() const {
     return m_obstacle &&
            (m_obstacle->state == State::Failed || std::any_of(m_inlets.begin(), m_inlets.end(), [&](const auto& inlet) {
@@ -198,34 +198,34 @@ bool Apply::awaitsRoom() const {
             }));
 }
 
-bool Apply::advanceFeeds() {
+bool Apply::advanceStreams() {
     bool worked = false;
     if (m_obstacle || m_isFull) {
         forwardOutboxes();
     }
-    for (Feed& feed : m_feeds) {
-        // The queue that it waits for may be full of what only it can take.
-        const bool free = !m_obstacle || (m_obstacle->state == State::Paused && feed.intake().origin().feedsBack);
-        if (free && feed.advance(m_ledger)) {
+    for (StreamApplier& applier : m_appliers) {
+        // The full queue may hold messages that only this stream can consume, so such a stream goes on.
+        const bool free = !m_obstacle || (m_obstacle->state == State::Paused && applier.executor().origin().feedsBack);
+        if (free && applier.advance(m_state)) {
             worked = true;
-            m_advanced.insert(&feed);
+            m_advanced.insert(&applier);
         }
     }
     return worked;
 }
 
-/// Only a step that has applied changes, and nothing else, tells of its speed.
+/// Advances the streams. Only a step that has applied changes, with no copy pending, is measured for throughput.
 bool Apply::advanceMeasured() {
     const auto tally = [this] {
         std::pair<std::uint64_t, bool> messagesAndCopy;
-        for (const Progress& progress : m_ledger.progress) {
+        for (const Progress& progress : m_state.progress) {
             messagesAndCopy = {messagesAndCopy.first + progress.messages, messagesAndCopy.second || progress.copy};
         }
         return messagesAndCopy;
     };
     const auto [before, copying] = tally();
     m_meter.begin();
-    const bool worked = advanceFeeds();
+    const bool worked = advanceStreams();
     if (worked || !m_behind) {
         const Rate behind = statusOf(name(), m_lanes, now()).behind;
         if (m_behind && !copying && tally().first > before) {
@@ -233,7 +233,7 @@ bool Apply::advanceMeasured() {
             m_meter.end();
         }
         m_behind = behind;
-        m_chronicle.follow(m_ledger, true);
+        m_history.follow(m_state, true);
     }
     return worked;
 }
@@ -247,17 +247,17 @@ Duration Apply::step() {
     const Steady::time_point start = Steady::now();
     const bool settles = m_settleWanted.exchange(false);
     open();
-    const std::size_t errorsBefore = m_ledger.errors.size();
+    const std::size_t errorsBefore = m_state.errors.size();
     const bool worked = advanceMeasured();
     const bool retried = retryLateRows();
     if (worked || retried) {
         forwardOutboxes();
         m_lastWork = Steady::now();
     }
-    if (m_ledger.errors.size() != errorsBefore || retried) {
+    if (m_state.errors.size() != errorsBefore || retried) {
         publishErrors();
     }
-    m_ledger.conflicts = m_target ? m_target->conflictCount() : m_ledger.conflicts;
+    m_state.conflicts = m_target ? m_target->conflictCount() : m_state.conflicts;
     setCondition(publish());
     m_stepped = true;
     if (settles) {
@@ -268,7 +268,8 @@ Duration Apply::step() {
         return again;
     }
     closeIfIdle();
-    const bool polls = std::any_of(m_feeds.begin(), m_feeds.end(), [](const Feed& feed) { return feed.polls(); });
+    const bool polls =
+        std::any_of(m_appliers.begin(), m_appliers.end(), [](const StreamApplier& applier) { return applier.polls(); });
     return polls || !m_advanced.empty() ? std::chrono::milliseconds(10)
            : m_obstacle                 ? std::chrono::milliseconds(50)
                                         : idle;
@@ -278,21 +279,21 @@ Duration Apply::step() {
 /// Returns whether it tried any.
 bool Apply::retryLateRows() {
     const Steady::time_point start = Steady::now();
-    if (!m_ledger.errors.empty() && start < m_nextRetry) {
+    if (!m_state.errors.empty() && start < m_nextRetry) {
         return false;
     }
-    const std::set<const Feed*> advanced = std::exchange(m_advanced, {});
+    const std::set<const StreamApplier*> advanced = std::exchange(m_advanced, {});
     bool tried = false;
-    for (const ErrorEntry& entry : advanced.empty() ? std::vector<ErrorEntry>() : m_ledger.errors) {
-        const Feed* feed = feedOf(entry.stream);
-        const auto mayMend = [&](const Feed* other) {
-            return other != feed && mayBeLate(entry, feed->sharesRowsWith(*other));
+    for (const ErrorEntry& entry : advanced.empty() ? std::vector<ErrorEntry>() : m_state.errors) {
+        const StreamApplier* applier = applierOf(entry.stream);
+        const auto mayMend = [&](const StreamApplier* other) {
+            return other != applier && mayBeLate(entry, applier->sharesRowsWith(*other));
         };
-        if (feed != nullptr && std::any_of(advanced.begin(), advanced.end(), mayMend) && !queued(entry).isCopy()) {
+        if (applier != nullptr && std::any_of(advanced.begin(), advanced.end(), mayMend) && !queued(entry).isCopy()) {
             checkInterrupt();
             tried = true;
             if (queued(entry).retry({})) {
-                m_advanced.insert(feed);
+                m_advanced.insert(applier);
             }
         }
     }
@@ -301,47 +302,47 @@ bool Apply::retryLateRows() {
 }
 
 QueuedTransaction Apply::queued(const ErrorEntry& entry) {
-    return {target(), m_ledger, feedOf(entry.stream)->intake(), entry.number};
+    return {target(), m_state, applierOf(entry.stream)->executor(), entry.number};
 }
 
 Condition Apply::publish() {
-    View view{.conflicts = m_ledger.conflicts};
+    View view{.conflicts = m_state.conflicts};
     Condition worst = m_obstacle.value_or(Condition{State::Running});
     bool awaitsCopy = false;
-    for (Feed& feed : m_feeds) {
-        feed.review(m_ledger);
-        Reach& reach = view.reaches[feed.source().capture] = feed.reach();
-        // Its error has yet to be retried, or what it has applied has yet to be enqueued.
+    for (StreamApplier& applier : m_appliers) {
+        applier.review(m_state);
+        Reach& reach = view.streams[applier.source().capture] = applier.reach();
+        // Report no position while an error awaits its automatic retry, or applied messages have yet to be enqueued.
         if ((reach.stuck && !m_advanced.empty()) || (m_obstacle && !m_plan.client)) {
             reach = {};
         }
-        awaitsCopy = awaitsCopy || (feed.intake().origin().cyclic && (reach.awaitsCopy || reach.stream == 0));
-        if (!feed.source().messages) {
-            const auto [origin, first] = view.origins.try_emplace(feed.source().origin);
-            if (first || worse(feed.condition(), origin->second.condition)) {
-                origin->second = {feed.condition(), feed.reach().scn,      feed.currentAsOf(),
-                                  feed.lacking(),   origin->second.excess, origin->second.alerts};
+        awaitsCopy = awaitsCopy || (applier.executor().origin().cyclic && (reach.awaitsCopy || reach.stream == 0));
+        if (!applier.source().messages) {
+            const auto [origin, first] = view.origins.try_emplace(applier.source().origin);
+            if (first || worse(applier.condition(), origin->second.condition)) {
+                origin->second = {applier.condition(), applier.reach().scn,   applier.currentAsOf(),
+                                  applier.lacking(),   origin->second.excess, origin->second.alerts};
             }
             OriginView& shown = origin->second;
-            shown.excess.insert(shown.excess.end(), feed.excess().begin(), feed.excess().end());
-            shown.alerts.insert(shown.alerts.end(), feed.alerts().begin(), feed.alerts().end());
+            shown.excess.insert(shown.excess.end(), applier.excess().begin(), applier.excess().end());
+            shown.alerts.insert(shown.alerts.end(), applier.alerts().begin(), applier.alerts().end());
         }
-        worst = worse(feed.condition(), worst) ? feed.condition() : worst;
-        view.passed += feed.passedInChunk();
-        if (feed.copy() && (!view.copy || feed.copy()->messages > view.copy->messages)) {
-            view.copy = feed.copy();
+        worst = worse(applier.condition(), worst) ? applier.condition() : worst;
+        view.passed += applier.passedInChunk();
+        if (applier.copy() && (!view.copy || applier.copy()->messages > view.copy->messages)) {
+            view.copy = applier.copy();
         }
     }
     // An origin's figures are its capture's, if it has one. Its messages can only make its state worse.
-    for (const Feed& feed : m_feeds) {
-        if (feed.source().messages && (feed.reach().scn > 0 || feed.reach().stuck)) {
+    for (const StreamApplier& applier : m_appliers) {
+        if (applier.source().messages && (applier.reach().scn > 0 || applier.reach().stuck)) {
             Condition& shown =
-                view.origins.try_emplace(feed.source().origin, OriginView{feed.condition(), feed.reach().scn})
+                view.origins.try_emplace(applier.source().origin, OriginView{applier.condition(), applier.reach().scn})
                     .first->second.condition;
-            shown = worse(feed.condition(), shown) ? feed.condition() : shown;
+            shown = worse(applier.condition(), shown) ? applier.condition() : shown;
         }
     }
-    for (const Progress& progress : m_ledger.progress) {
+    for (const Progress& progress : m_state.progress) {
         view.messages += concerns(progress.stream) ? progress.messages : 0;
     }
     for (OriginLane* lane : m_context.ownLanes) {
@@ -352,17 +353,17 @@ Condition Apply::publish() {
     return worst;
 }
 
-Feed* Apply::feedOf(const StreamInfo& stream) {
-    const auto found =
-        std::find_if(m_feeds.begin(), m_feeds.end(), [&](const Feed& feed) { return feed.concerns(stream); });
-    return found != m_feeds.end() ? &*found : nullptr;
+StreamApplier* Apply::applierOf(const StreamInfo& stream) {
+    const auto found = std::find_if(m_appliers.begin(), m_appliers.end(),
+                                    [&](const StreamApplier& applier) { return applier.concerns(stream); });
+    return found != m_appliers.end() ? &*found : nullptr;
 }
 
-std::vector<QueuedError> Apply::errorsIn(const Ledger& ledger) const {
+std::vector<QueuedError> Apply::errorsIn(const Ledger& state) const {
     std::vector<QueuedError> errors;
-    for (const ErrorEntry& entry : ledger.errors) {
-        if (std::any_of(m_feeds.begin(), m_feeds.end(),
-                        [&](const Feed& feed) { return feed.concerns(entry.stream); })) {
+    for (const ErrorEntry& entry : state.errors) {
+        if (std::any_of(m_appliers.begin(), m_appliers.end(),
+                        [&](const StreamApplier& applier) { return applier.concerns(entry.stream); })) {
             errors.push_back(queuedErrorOf(name(), entry));
         }
     }
@@ -370,7 +371,7 @@ std::vector<QueuedError> Apply::errorsIn(const Ledger& ledger) const {
 }
 
 void Apply::publishErrors() {
-    std::vector<QueuedError> errors = errorsIn(m_ledger);
+    std::vector<QueuedError> errors = errorsIn(m_state);
     const std::scoped_lock lock(m_viewMutex);
     m_errors = std::move(errors);
     m_errorsPublished = true;
@@ -405,8 +406,8 @@ ApplyStatus Apply::status() const {
 
 Reach Apply::reach(const std::string& capture) const {
     const std::scoped_lock lock(m_viewMutex);
-    const auto found = m_view.reaches.find(capture);
-    return found != m_view.reaches.end() ? found->second : Reach();
+    const auto found = m_view.streams.find(capture);
+    return found != m_view.streams.end() ? found->second : Reach();
 }
 
 /// The tickets of each run begin at random, since a heartbeat may still answer one of the run before.

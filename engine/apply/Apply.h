@@ -11,44 +11,48 @@
 
 namespace redoweave {
 
-/// Executes a queue's streams on one target, each with its own progress and its own errors.
+/// The stage that applies a queue's streams to one target, with a StreamApplier for each. A stream's progress and
+/// errors are committed with its rows, so after a crash the apply resumes from the target's ApplyState, exactly once.
+///
+/// Call prepare() and peek() only while the stage's thread is not running. The other public functions are thread-safe:
+/// they read a published view, or run between two steps. The lanes and enqueuers must outlive it.
 class Apply final : public Stage {
 public:
-    /// The databases and lanes that it works with.
+    /// The databases and lanes that the apply works with.
     struct Surroundings {
         TargetFactory target;
         const Queue& queue;
         std::vector<OriginLane*> ownLanes; ///< Of the plan's captures.
         std::function<std::vector<SchemaObject>(const std::string& node)> tablesOf;
-        std::map<std::string, Inlet*> inlets; ///< Of the queues that it enqueues to.
+        std::map<std::string, Inlet*> inlets; ///< By name, the queues that the rules enqueue to.
         std::function<bool()> isFull;         ///< Whether a client has to let its mailbox drain. May be null.
-        std::filesystem::path chronicle;      ///< Empty for none.
+        std::filesystem::path chronicle;      ///< The ApplyHistory's file, or empty for none.
     };
 
     Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& events);
     ~Apply() override;
 
-    /// Creates a missing database before a capture of its node looks for it. A failure is left for the thread to meet.
+    /// Creates a missing database before a capture of its node looks for it. A failure is left for the first step.
     void prepare();
 
-    /// Reads the target's ledger without changing it, for an apply that does not run.
+    /// Reads the target's ApplyState without changing it, for the status of an apply that does not run.
     void peek();
 
-    /// What its target and its chronicle hold now. Any thread may ask, without waiting for a step.
+    /// Read from the target and from the history file, without waiting for a step.
     [[nodiscard]] Ledger storedLedger() const { return m_factory.peek(); }
-    [[nodiscard]] Chronicle storedChronicle() const { return Chronicle(m_chronicle.file()); }
+    [[nodiscard]] ApplyHistory storedChronicle() const { return ApplyHistory(m_history.file()); }
 
     [[nodiscard]] ApplyStatus status() const;
     [[nodiscard]] Reach reach(const std::string& capture) const;
-    /// Has it take a step, in which it sees whether its target is still what it was, and then closes a SQLite target so
-    /// that the main file is whole. Returns whether it has done so since `time`.
+    /// Asks for a step that checks whether the target was replaced, and then closes a SQLite target so that its main
+    /// file is complete. Does not wait. Returns whether such a step has run since `time`.
     [[nodiscard]] bool settle(std::chrono::steady_clock::time_point time) const;
-    /// Asks its origins on other sites to look at their logs. Returns a ticket for isAnswered().
+    /// Asks the origins on other sites to look at their logs. Returns a ticket for isAnswered().
     std::uint64_t askOriginsToLook();
     [[nodiscard]] bool isAnswered(std::uint64_t ticket, const Heartbeat& heartbeat) const;
-    /// Whether it has failed for some origins only, as against the target as a whole.
+    /// Whether the apply's failure is an origin's, as against one of the target as a whole.
     [[nodiscard]] bool someOriginStuck() const;
-    /// Before its first step, this reads them from the target.
+    /// The error queue. Before the first step, it is read from the target.
     [[nodiscard]] std::vector<QueuedError> errors() const;
 
     /// Retries or deletes the error with that id, or all. Returns those that failed again.
@@ -58,15 +62,15 @@ public:
     std::vector<ResolvedConflict> conflicts(std::optional<std::uint64_t> before);
     void clearConflicts(std::uint64_t through);
     void requestCopy(const std::vector<std::string>& tables);
-    /// Takes some of what its queue has for it now, even where it has not been started. Returns whether there was any.
+    /// Applies a few batches now, even if the stage has not been started. Returns whether there was anything to do.
     bool catchUp();
-    /// Runs something that writes to its target by another way.
+    /// Runs `action`, which writes to the target by other means, between two steps.
     void whileIdle(const std::function<void()>& action) { betweenSteps(action); }
-    /// While it is held, it applies nothing by itself. In effect on return.
+    /// While held, the apply runs commands but applies nothing by itself. In effect on return.
     void setHeld(bool held) {
         betweenSteps([&] { m_held = held; });
     }
-    /// Has `action` write to the target as this apply would, but by a connection of `factory`'s.
+    /// Has `action` write to the target as this apply would, between two steps, over a connection from `factory`.
     void mend(const TargetFactory& factory, const std::function<void(Target&)>& action);
 
 private:
@@ -79,9 +83,9 @@ private:
         std::vector<Notice> alerts;
     };
 
-    /// What other threads may see.
+    /// The status that steps publish for other threads, under m_viewMutex.
     struct View {
-        std::map<std::string, Reach> reaches;
+        std::map<std::string, Reach> streams;
         std::map<std::string, OriginView> origins;
         std::uint64_t messages = 0;
         std::uint64_t passed = 0;
@@ -97,49 +101,48 @@ private:
     void closeIfIdle();
     void close();
     [[nodiscard]] bool awaitsRoom() const;
-    bool advanceFeeds();
+    bool advanceStreams();
     bool advanceMeasured();
     void forwardOutboxes();
     bool retryLateRows();
     QueuedTransaction queued(const ErrorEntry& entry);
     void command(const std::function<void()>& action);
-    /// Returns the worst of its origins' conditions.
-    Condition publish();
+    Condition publish(); ///< Updates m_view. Returns the worst of the origins' conditions.
     void publishErrors();
-    [[nodiscard]] std::vector<QueuedError> errorsIn(const Ledger& ledger) const;
+    [[nodiscard]] std::vector<QueuedError> errorsIn(const Ledger& state) const;
     [[nodiscard]] bool hasConflicts() const;
-    /// Null for a stream of the ledger that is another apply's, or no longer reaches this one.
-    Feed* feedOf(const StreamInfo& stream);
-    bool concerns(const StreamInfo& stream) { return feedOf(stream) != nullptr; }
+    /// Null for a stored stream that is another apply's, or no longer reaches this one.
+    StreamApplier* applierOf(const StreamInfo& stream);
+    bool concerns(const StreamInfo& stream) { return applierOf(stream) != nullptr; }
     [[nodiscard]] std::string idOf(const ErrorEntry& entry) const;
 
     ApplyPlan m_plan;
     TargetFactory m_factory;
     std::vector<Lane*> m_lanes;
-    std::deque<Feed> m_feeds;
+    std::deque<StreamApplier> m_appliers;
     std::atomic<std::uint64_t> m_look = 0;
-    Feed::Context m_context;
+    StreamApplier::Context m_context;
     std::map<std::string, Inlet*> m_inlets;
     std::function<bool()> m_isFull;
-    Chronicle m_chronicle;
+    ApplyHistory m_history;
     Meter m_meter;
-    std::optional<Rate> m_behind;        ///< Where it stood in its lanes after its last step.
-    std::optional<Condition> m_obstacle; ///< Why what it has taken cannot go on, so that it takes no more.
+    std::optional<Rate> m_behind;        ///< The apply's running totals in its lanes after its last step.
+    std::optional<Condition> m_obstacle; ///< Why the outboxes cannot drain, which stops the apply from taking more.
     std::atomic<bool> m_stepped = false;
     mutable std::atomic<bool> m_settleWanted = false;
     std::atomic<std::chrono::steady_clock::time_point> m_settled;
     TargetContext m_targetContext;
     std::unique_ptr<Target> m_target;
-    /// Stands in for the target's replaced() while the target is closed for being idle. The ledger then stays valid.
+    /// Stands in for the target's replaced() while the target is closed for being idle. m_state then stays valid.
     std::function<bool()> m_replacedWhileClosed;
     std::chrono::steady_clock::time_point m_lastWork;
     std::chrono::steady_clock::time_point m_openedAt;
-    Ledger m_ledger;
-    bool m_ledgerKnown = false;
+    Ledger m_state;
+    bool m_stateKnown = false;
     std::atomic<bool> m_errorsPublished = false;
     bool m_inCommand = false;
     bool m_held = false;
-    std::set<const Feed*> m_advanced; ///< Since the errors were last retried by themselves.
+    std::set<const StreamApplier*> m_advanced; ///< The streams that advanced since the last automatic retry of errors.
     std::chrono::steady_clock::time_point m_nextRetry;
 
     mutable std::mutex m_viewMutex;

@@ -45,7 +45,7 @@ void Apply::command(const std::function<void()>& action) {
         action();
         m_lastWork = std::chrono::steady_clock::now();
         forwardOutboxes();
-        m_ledger.conflicts = m_target->conflictCount();
+        m_state.conflicts = m_target->conflictCount();
         publishErrors();
         const Condition worst = publish();
         if (started() && enabled()) {
@@ -61,7 +61,7 @@ bool Apply::catchUp() {
     if (enabled()) {
         command([&] {
             // Joining a stream takes a turn of its own.
-            while (turns < 4 && advanceFeeds()) {
+            while (turns < 4 && advanceStreams()) {
                 ++turns;
             }
         });
@@ -75,18 +75,18 @@ std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& i
     command([&] {
         std::set<std::string> tried;
         std::vector<ErrorEntry> deleted;
-        for (const ErrorEntry& entry : std::vector(m_ledger.errors)) {
+        for (const ErrorEntry& entry : std::vector(m_state.errors)) {
             if (concerns(entry.stream) && id.value_or(idOf(entry)) == idOf(entry)) {
                 tried.insert(idOf(entry));
                 if (!retry) {
                     queued(entry).remove();
                     deleted.push_back(entry);
                 } else if (queued(entry).retry({decision.edits, decision.method, asksForConsent(entry)})) {
-                    m_advanced.insert(feedOf(entry.stream));
+                    m_advanced.insert(applierOf(entry.stream));
                 }
             }
         }
-        m_chronicle.addDeleted(deleted);
+        m_history.addDeleted(deleted);
         publishErrors();
         failed = errors();
         std::erase_if(failed, [&](const QueuedError& error) { return !tried.contains(error.id); });
@@ -96,20 +96,20 @@ std::vector<QueuedError> Apply::settleErrors(const std::optional<std::string>& i
 
 void Apply::requestCopy(const std::vector<std::string>& tables) {
     command([&] {
-        for (Progress& progress : m_ledger.progress) {
-            const Feed* feed = feedOf(progress.stream);
-            const std::optional<Notice> trouble = feed != nullptr ? feed->condition().notice : std::nullopt;
-            if (feed == nullptr ||
+        for (Progress& progress : m_state.progress) {
+            const StreamApplier* applier = applierOf(progress.stream);
+            const std::optional<Notice> trouble = applier != nullptr ? applier->condition().notice : std::nullopt;
+            if (applier == nullptr ||
                 (progress.stream.messages && !(trouble && notices::messagesGone.matches(*trouble)))) {
                 continue;
             }
-            askForCopy(progress, progress.stream.messages ? tables : feed->originTables(tables));
+            askForCopy(progress, progress.stream.messages ? tables : applier->originTables(tables));
             m_target->begin(progress.stream, {});
             m_target->saveProgress(progress);
             m_target->commit();
         }
         // Nothing that errors would change survives a replacement, and any whole copy makes up for a gap.
-        for (const ErrorEntry& entry : tables.empty() ? m_ledger.errors : std::vector<ErrorEntry>()) {
+        for (const ErrorEntry& entry : tables.empty() ? m_state.errors : std::vector<ErrorEntry>()) {
             if (concerns(entry.stream) && (m_plan.spec.instantiate == Instantiate::Replace ||
                                            notices::changesLost.matches(entry.conflict.notice))) {
                 queued(entry).remove();
@@ -129,9 +129,9 @@ void Apply::mend(const TargetFactory& factory, const std::function<void(Target&)
 ErrorDetail Apply::describeError(const std::string& id, std::uint64_t from, std::uint64_t count) {
     ErrorDetail detail;
     command([&] {
-        const auto entry = std::find_if(m_ledger.errors.begin(), m_ledger.errors.end(),
+        const auto entry = std::find_if(m_state.errors.begin(), m_state.errors.end(),
                                         [&](const ErrorEntry& each) { return idOf(each) == id; });
-        if (entry == m_ledger.errors.end() || !concerns(entry->stream)) {
+        if (entry == m_state.errors.end() || !concerns(entry->stream)) {
             throw Error(notices::noSuchError(id));
         }
         detail = queued(*entry).describe(from, count);
@@ -139,7 +139,7 @@ ErrorDetail Apply::describeError(const std::string& id, std::uint64_t from, std:
     return detail;
 }
 
-/// Before the first step of an apply that runs, only the target knows.
+/// Before the first step of a running apply, the count has to be read from the target.
 bool Apply::hasConflicts() const {
     const bool unread = started() && !m_stepped && !condition().notice;
     return (unread ? storedLedger().conflicts : status().conflicts) > 0;

@@ -5,28 +5,28 @@
 
 namespace redoweave {
 
-/// Another end of a stream of users' messages, which may take those that an apply has no handler for.
-struct Taker {
-    std::vector<ElementRules> rules; ///< All on the way there.
-    bool client = false;             ///< Or else an apply, which takes only what the last of those rules act on.
+/// Another consumer of a stream of users' messages, which may take those that this apply has no handler for.
+struct OtherConsumer {
+    std::vector<ElementRules> rules; ///< All the rules on the route to the consumer.
+    bool client = false;             ///< Otherwise it is an apply, which takes only what the last of `rules` acts on.
 
-    bool operator==(const Taker&) const = default;
+    bool operator==(const OtherConsumer&) const = default;
 };
 
 /// What an apply needs to know of one stream that reaches it.
 struct OriginPlan {
     std::string node;
-    std::vector<std::string> path;   ///< The nodes that its changes pass on their way here, its own first.
-    std::vector<ElementRules> rules; ///< All that they pass, the apply's own included.
+    std::vector<std::string> path;   ///< The nodes that the stream passes on its way here, the origin first.
+    std::vector<ElementRules> rules; ///< All the rules on the route, the apply's own included.
     /// The other captures reaching this apply whose changes are applied at this origin too, and so are in its copies.
     std::set<std::string> holds;
-    /// Those of them that arrive there and here alike, so that its copy can stand in for theirs.
+    /// Those of `holds` that arrive alike at the origin and here, so that the origin's copy can stand in for theirs.
     std::set<std::string> covers;
-    bool cyclic = false;           ///< This node's own changes reach it.
-    bool messages = false;         ///< It is a queue's stream of users' messages.
-    bool rowsComeCaptured = false; ///< Its LCRs are applied at a node that captures them again for this one.
+    bool cyclic = false;           ///< This node's own changes reach the origin.
+    bool messages = false;         ///< The stream is a queue's stream of users' messages.
+    bool rowsComeCaptured = false; ///< The stream's LCRs are applied at a node that captures them again for this one.
     bool feedsBack = false;        ///< What this apply enqueues leads to more of these messages.
-    std::vector<Taker> takers;
+    std::vector<OtherConsumer> takers;
 
     bool operator==(const OriginPlan&) const = default;
 };
@@ -36,12 +36,12 @@ struct ApplyPlan {
     ApplySpec spec;
     ElementRules rules;
     std::map<std::string, OriginPlan> origins; ///< By capture.
-    std::vector<std::string> captures;         ///< Of its own node.
-    bool forwards = false;                     ///< Those capture what it writes.
+    std::vector<std::string> captures;         ///< The captures of the apply's own node.
+    bool forwards = false;                     ///< Those captures also capture what the apply writes.
     bool client = false;
-    bool locksDatabase = true; ///< Its transaction keeps all of the target's other writers out, as in SQLite.
+    bool locksDatabase = true; ///< A transaction of the target keeps all other writers out, as in SQLite.
     Folders folders;
-    std::map<std::string, PayloadType> enqueuesTo; ///< The queues that its rules name, and what each takes.
+    std::map<std::string, PayloadType> enqueuesTo; ///< The queues that the rules name, and what each accepts.
 
     bool operator==(const ApplyPlan&) const = default;
 };

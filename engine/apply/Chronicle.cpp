@@ -30,7 +30,7 @@ QueuedError queuedErrorOf(const std::string& apply, const ErrorEntry& entry) {
     return error;
 }
 
-Chronicle::Chronicle(std::filesystem::path file) : m_file(std::move(file)) {
+ApplyHistory::ApplyHistory(std::filesystem::path file) : m_file(std::move(file)) {
     if (std::error_code ignored; !std::filesystem::exists(m_file, ignored)) {
         return;
     }
@@ -52,7 +52,7 @@ Chronicle::Chronicle(std::filesystem::path file) : m_file(std::move(file)) {
     }
 }
 
-void Chronicle::store() const {
+void ApplyHistory::store() const {
     ByteWriter out = beginSealed(format);
     out.number(m_eras.size());
     for (const auto& [stream, eras] : m_eras) {
@@ -80,13 +80,13 @@ void Chronicle::store() const {
     }
 }
 
-void Chronicle::follow(const Ledger& ledger, bool followed) {
+void ApplyHistory::follow(const Ledger& state, bool followed) {
     bool news = std::erase_if(m_eras, [&](const auto& stream) {
-                    return std::none_of(ledger.progress.begin(), ledger.progress.end(), [&](const Progress& progress) {
+                    return std::none_of(state.progress.begin(), state.progress.end(), [&](const Progress& progress) {
                         return progress.stream.id == stream.first && isJoined(progress);
                     });
                 }) > 0;
-    for (const Progress& progress : ledger.progress) {
+    for (const Progress& progress : state.progress) {
         if (!isJoined(progress)) {
             continue;
         }
@@ -103,7 +103,7 @@ void Chronicle::follow(const Ledger& ledger, bool followed) {
         }
     }
     const auto undone = [&](const ErrorEntry& error) {
-        return std::none_of(ledger.progress.begin(), ledger.progress.end(), [&](const Progress& progress) {
+        return std::none_of(state.progress.begin(), state.progress.end(), [&](const Progress& progress) {
             return progress.stream.id == error.stream.id && progress.position.scn >= error.scn;
         });
     };
@@ -112,7 +112,7 @@ void Chronicle::follow(const Ledger& ledger, bool followed) {
     }
 }
 
-void Chronicle::addDeleted(const std::vector<ErrorEntry>& errors) {
+void ApplyHistory::addDeleted(const std::vector<ErrorEntry>& errors) {
     if (!errors.empty()) {
         m_deleted.insert(m_deleted.end(), errors.begin(), errors.end());
         m_deleted.erase(m_deleted.begin(),
@@ -121,7 +121,7 @@ void Chronicle::addDeleted(const std::vector<ErrorEntry>& errors) {
     }
 }
 
-void Chronicle::complete(StreamStanding& standing, const std::string& apply) const {
+void ApplyHistory::complete(StreamStanding& standing, const std::string& apply) const {
     if (const auto eras = m_eras.find(standing.stream); eras != m_eras.end()) {
         standing.eras = eras->second;
     }

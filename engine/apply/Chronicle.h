@@ -5,19 +5,18 @@
 
 namespace redoweave {
 
-/// What a trace needs to know of an apply's past, and its target does not keep: where it joined each stream, which
-/// rules stood on the way from then on, and which errors were deleted. Replication never depends on it, so a failure to
-/// read or write it is passed over. Used by one thread, though any other may read the same file.
-class Chronicle {
+/// A file of what a trace needs to know of an apply's past, and the target does not keep: where the apply joined each
+/// stream, which rules were on the route from then on, and which errors were deleted. Replication never depends on it,
+/// so read and write failures are ignored. Not thread-safe, but another thread may open the same file to read it.
+class ApplyHistory {
 public:
-    /// Without a file, it keeps nothing.
-    explicit Chronicle(std::filesystem::path file);
+    explicit ApplyHistory(std::filesystem::path file); ///< With an empty path, nothing is stored.
 
     [[nodiscard]] const std::filesystem::path& file() const { return m_file; }
 
-    /// A stream that is new to a ledger which has been `followed` from step to step has just been joined. In one that
-    /// has only been read, it may have been joined at any time.
-    void follow(const Ledger& ledger, bool followed);
+    /// Records new streams and edited rules. With `followed`, the state has been tracked from step to step, so a new
+    /// stream was joined just now. Otherwise it has just been read, and the stream may have been joined at any time.
+    void follow(const Ledger& state, bool followed);
     void addDeleted(const std::vector<ErrorEntry>& errors);
 
     /// Fills in `eras` and `deleted`.

@@ -7,7 +7,7 @@
 namespace redoweave {
 namespace {
 
-/// Entries that are parts of one transaction become one again.
+/// Copies the entries from number `from` on. Entries that are parts of one transaction are joined again.
 void copyEntries(Target& target, const std::string& queue, std::uint64_t from, ChunkWriter& writer, Time time) {
     std::pair<StreamId, Scn> open;
     while (const std::optional<OutboxEntry> entry = target.outboxEntry(queue, from)) {

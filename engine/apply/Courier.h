@@ -5,10 +5,10 @@
 
 namespace redoweave {
 
-/// Moves what an apply has committed to its outboxes on to their queues, exactly once: the queue commits the number of
-/// the last entry together with the messages, and only then are the entries deleted. `inlets` are by queue.
+/// Relays an apply's committed outbox entries to their queues, exactly once: the queue commits the last entry's number
+/// with the messages, and only then are the entries deleted. After a crash in between, that number says what to skip.
 ///
-/// Returns what keeps it from finishing, if anything does.
+/// Runs in the apply's step, with no transaction open. `enqueuers` are by queue. Returns what blocks it, if anything.
 std::optional<Condition> emptyOutboxes(Target& target, const std::string& apply,
                                        const std::map<std::string, Inlet*>& inlets);
 

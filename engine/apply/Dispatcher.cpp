@@ -13,11 +13,11 @@
 namespace redoweave {
 namespace {
 
-/// Notes the mark with which an LCR comes through rules.
-class Probe final : public ChangeSink {
+/// Runs one LCR through a rule filter, to learn which rule marks it. Gives nothing if the rules drop it.
+class MarkProbe final : public ChangeSink {
 public:
     static std::optional<RuleMark> through(RuleFilter& filter, const TransactionHeader& transaction, const Lcr& lcr) {
-        Probe probe;
+        MarkProbe probe;
         ChangeSink& sink = filter.before(probe);
         sink.begin(transaction);
         sink.addAny(marked(lcr, 0));
@@ -54,9 +54,9 @@ Dispatcher::Dispatcher(const ApplyPlan& apply, const OriginPlan& origin)
         }
         m_rules.erase(0);
     }
-    for (const Taker& taker : origin.takers) {
-        std::deque<RuleFilter>& filters = m_takers.emplace_back();
-        for (const ElementRules& rules : taker.rules) {
+    for (const OtherConsumer& consumer : origin.takers) {
+        std::deque<RuleFilter>& filters = m_otherConsumers.emplace_back();
+        for (const ElementRules& rules : consumer.rules) {
             filters.emplace_back(rules, origin.node, true);
         }
     }
@@ -86,7 +86,7 @@ const Rule* Dispatcher::ruleFor(const Lcr& lcr) {
     if (m_pass == Pass::First || (!message && (!rule->transform.empty() || !rule->subset.empty()))) {
         return rule;
     }
-    if (const std::optional<RuleMark> mark = Probe::through(m_filter, m_transaction, lcr)) {
+    if (const std::optional<RuleMark> mark = MarkProbe::through(m_filter, m_transaction, lcr)) {
         return withMark(*mark);
     }
     return m_origin.messages ? nullptr : &m_usual;
@@ -154,10 +154,10 @@ std::optional<Conflict> Dispatcher::handle(Target& target, const Lcr& lcr, const
 }
 
 bool Dispatcher::takenElsewhere(const Message& message) {
-    for (std::size_t i = 0; i < m_takers.size(); ++i) {
+    for (std::size_t i = 0; i < m_otherConsumers.size(); ++i) {
         std::optional<RuleMark> mark = 0;
-        for (auto filter = m_takers[i].begin(); mark && filter != m_takers[i].end(); ++filter) {
-            mark = Probe::through(*filter, m_transaction, message);
+        for (auto filter = m_otherConsumers[i].begin(); mark && filter != m_otherConsumers[i].end(); ++filter) {
+            mark = MarkProbe::through(*filter, m_transaction, message);
         }
         if (mark && (m_origin.takers[i].client || *mark != 0)) {
             return true;

@@ -10,8 +10,9 @@
 
 namespace redoweave {
 
-/// Does with one origin's LCRs and messages what the apply's rules say: executes them, runs a handler, puts them in the
-/// outbox, lands their files. Used by one thread.
+/// Carries out the actions of the apply's rules on one origin's LCRs and messages: executes them, runs a handler, puts
+/// them in the outbox, or saves their files. Runs in the apply's step, inside the target's transaction: for each part
+/// of a transaction, call begin(), dispatch() and flush().
 class Dispatcher {
 public:
     enum class Pass {
@@ -30,12 +31,10 @@ public:
     std::optional<Conflict> dispatch(Target& target, const Lcr& lcr, const Execute& execute) {
         return m_onlyExecutes ? execute() : route(target, lcr, execute);
     }
-    /// Ends that part.
-    void flush(Target& target);
+    void flush(Target& target); ///< Ends the part, and writes its messages to the target's outboxes.
 
 private:
-    /// Null where it is discarded.
-    const Rule* ruleFor(const Lcr& lcr);
+    const Rule* ruleFor(const Lcr& lcr); ///< Null if the LCR is discarded.
     std::optional<Conflict> route(Target& target, const Lcr& lcr,
                                   const std::function<std::optional<Conflict>()>& execute);
     std::optional<Conflict> deliver(Target& target, const Message& message, const Rule& rule);
@@ -47,15 +46,15 @@ private:
     const ApplyPlan& m_apply;
     const OriginPlan& m_origin;
     bool m_onlyExecutes;
-    Rule m_usual; ///< For what has no mark.
+    Rule m_usual; ///< For an LCR that no rule has marked.
     std::map<RuleMark, const Rule*> m_rules;
     RuleFilter m_filter;
-    std::vector<std::deque<RuleFilter>> m_takers;
+    std::vector<std::deque<RuleFilter>> m_otherConsumers;
 
     Pass m_pass = Pass::First;
     bool m_inCopy = false;
     StreamId m_stream = 0;
-    TransactionHeader m_transaction; ///< As it goes on from here.
+    TransactionHeader m_transaction; ///< The header for what is enqueued, with this apply added to its path.
     std::map<std::string, ChunkFiller> m_outgoing;
     std::optional<Landing> m_landing;
 };

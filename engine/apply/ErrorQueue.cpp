@@ -47,11 +47,11 @@ ChangeDetail detailOf(Target& target, const Lcr& lcr) {
 
 } // namespace
 
-QueuedTransaction::QueuedTransaction(Target& target, Ledger& ledger, Intake& intake, std::uint64_t number)
-    : m_target(target), m_ledger(ledger), m_intake(intake),
-      m_entry(std::find_if(ledger.errors.begin(), ledger.errors.end(),
+QueuedTransaction::QueuedTransaction(Target& target, Ledger& state, ChangeExecutor& executor, std::uint64_t number)
+    : m_target(target), m_state(state), m_executor(executor),
+      m_entry(std::find_if(state.errors.begin(), state.errors.end(),
                            [&](const ErrorEntry& entry) { return entry.number == number; })),
-      m_progress(std::find_if(ledger.progress.begin(), ledger.progress.end(),
+      m_progress(std::find_if(state.progress.begin(), state.progress.end(),
                               [&](const Progress& progress) { return progress.stream.id == m_entry->stream.id; })) {}
 
 bool QueuedTransaction::isCopy() {
@@ -61,7 +61,7 @@ bool QueuedTransaction::isCopy() {
 
 std::vector<SchemaChange> QueuedTransaction::laterAlterations() const {
     std::vector<SchemaChange> later;
-    for (std::size_t i = 0; m_progress != m_ledger.progress.end() && i < m_progress->alterations.size(); ++i) {
+    for (std::size_t i = 0; m_progress != m_state.progress.end() && i < m_progress->alterations.size(); ++i) {
         if (const auto& [scn, alteration] = m_progress->alterations[i]; scn > m_entry->scn) {
             later.push_back(alteration);
         }
@@ -69,7 +69,7 @@ std::vector<SchemaChange> QueuedTransaction::laterAlterations() const {
     return later;
 }
 
-/// Begins a transaction of the target.
+/// Visits the entry's LCRs in a new transaction of the target, which the caller must end.
 void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit) {
     std::uint64_t index = 0;
     ChunkPtr chunk = m_target.errorChunk(m_entry->number, 0);
@@ -83,29 +83,29 @@ void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, 
             ByteReader::fail();
         }
         if (part == 0) {
-            m_intake.prepare(*transaction);
-            m_target.begin(m_entry->stream, m_intake.provenanceOf(*transaction));
-            Terms terms = m_intake.termsOf(m_entry->stream.id, *transaction, m_ledger);
-            terms.complete = terms.complete || decision.method;
-            terms.fallback = decision.method;
-            terms.consent = decision.consent;
-            m_target.beginTransaction(std::move(terms));
-            m_intake.carryOver(laterAlterations());
+            m_executor.prepare(*transaction);
+            m_target.begin(m_entry->stream, m_executor.provenanceOf(*transaction));
+            Terms context = m_executor.conflictContextOf(m_entry->stream.id, *transaction, m_state);
+            context.complete = context.complete || decision.method;
+            context.fallback = decision.method;
+            context.consent = decision.consent;
+            m_target.beginTransaction(std::move(context));
+            m_executor.setLaterAlterations(laterAlterations());
         }
-        m_intake.dispatcher().begin(chunk->header(), *transaction, pass);
+        m_executor.dispatcher().begin(chunk->header(), *transaction, pass);
         while (const Lcr* lcr = reader.next()) {
             visit(*lcr, index,
-                  chunk->header().copy ? Treatment::Copy : m_intake.treatmentOf(*lcr, transaction->copied, {}));
+                  chunk->header().copy ? Treatment::Copy : m_executor.writeModeOf(*lcr, transaction->copied, {}));
             index += std::holds_alternative<Message>(*lcr) ? messagesIn(*lcr) : 1;
         }
-        m_intake.dispatcher().flush(m_target);
+        m_executor.dispatcher().flush(m_target);
     }
 }
 
-/// Reading what this node's application has done can take longer than the write lock may be held. Each attempt gets
-/// further with that.
+/// Repeats `attempt` for up to 3 s while it throws awaitsCapture. Reading the local application's changes can take
+/// longer than the write lock may be held, and each attempt reads further.
 template <typename Attempt>
-auto QueuedTransaction::patiently(const Attempt& attempt) {
+auto QueuedTransaction::awaitingCapture(const Attempt& attempt) {
     constexpr auto patience = std::chrono::seconds(3);
     for (const auto deadline = std::chrono::steady_clock::now() + patience;;) {
         try {
@@ -120,27 +120,26 @@ auto QueuedTransaction::patiently(const Attempt& attempt) {
 }
 
 bool QueuedTransaction::retry(const Decision& decision) {
-    return patiently([&] { return retryOnce(decision); });
+    return awaitingCapture([&] { return retryOnce(decision); });
 }
 
 ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count) {
-    return patiently([&] { return describeOnce(from, count); });
+    return awaitingCapture([&] { return describeOnce(from, count); });
 }
 
 bool QueuedTransaction::retryOnce(const Decision& decision) {
-    Progress progress = m_progress != m_ledger.progress.end() ? *m_progress : Progress();
+    Progress progress = m_progress != m_state.progress.end() ? *m_progress : Progress();
     std::optional<Conflict> conflict;
     std::deque<std::string> bytes;
-    replay(decision, Dispatcher::Pass::Retry, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
+    replay(decision, Dispatcher::Pass::Retry, [&](const Lcr& lcr, std::uint64_t index, Treatment mode) {
         if (!conflict) {
-            const Treatment now = treatment == Treatment::Copy
-                                      ? treatment
-                                      : m_intake.treatmentOf(lcr, treatment == Treatment::Merge, progress);
+            const Treatment now =
+                mode == Treatment::Copy ? mode : m_executor.writeModeOf(lcr, mode == Treatment::Merge, progress);
             conflict =
-                m_intake.execute(m_target, decision.edits.empty() ? lcr : edited(lcr, index, decision.edits, bytes),
-                                 now, decision.consent, progress);
+                m_executor.execute(m_target, decision.edits.empty() ? lcr : edited(lcr, index, decision.edits, bytes),
+                                   now, decision.consent, progress);
             progress.messages += messagesIn(lcr);
-            Intake::followUp(lcr, progress);
+            ChangeExecutor::followUp(lcr, progress);
         }
     });
     conflict = conflict ? conflict : m_target.endTransaction();
@@ -155,19 +154,19 @@ bool QueuedTransaction::retryOnce(const Decision& decision) {
         }
         return false;
     }
-    m_intake.confirm(m_target);
+    m_executor.confirm(m_target);
     m_target.deleteError(m_entry->number);
-    if (m_progress != m_ledger.progress.end()) {
+    if (m_progress != m_state.progress.end()) {
         m_target.saveProgress(progress);
         if (!progress.copy) {
             m_target.endCopy();
         }
     }
     m_target.commit();
-    if (m_progress != m_ledger.progress.end()) {
+    if (m_progress != m_state.progress.end()) {
         *m_progress = progress;
     }
-    m_ledger.errors.erase(m_entry);
+    m_state.errors.erase(m_entry);
     return true;
 }
 
@@ -175,24 +174,24 @@ void QueuedTransaction::remove() {
     m_target.begin(m_entry->stream, {});
     m_target.deleteError(m_entry->number);
     m_target.commit();
-    m_ledger.errors.erase(m_entry);
+    m_state.errors.erase(m_entry);
 }
 
 ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t count) {
-    // First which one fails. A unique value is contested only at the end, so for that the first insert to meet a row is
-    // taken.
+    // First find the change that fails. A unique violation shows only at the transaction's end, and is then blamed on
+    // the first insert that meets a row.
     std::optional<std::uint64_t> failing;
     std::optional<std::uint64_t> suspect;
     bool suspectMetRow = false;
     Progress trial;
-    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment treatment) {
+    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment mode) {
         if (const auto* row = std::get_if<RowChange>(&lcr);
             !failing && !suspectMetRow && tableOf(lcr) == m_entry->conflict.table) {
             suspectMetRow =
                 row != nullptr && row->operation == Operation::Insert && !m_target.currentRow(*row).values().empty();
             suspect = suspectMetRow ? index : suspect.value_or(index);
         }
-        if (!failing && m_intake.execute(m_target, lcr, treatment, false, trial)) {
+        if (!failing && m_executor.execute(m_target, lcr, mode, false, trial)) {
             failing = index;
         }
     });
@@ -203,7 +202,7 @@ ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t co
     m_target.rollback();
 
     ErrorDetail detail;
-    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment /*treatment*/) {
+    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment /*mode*/) {
         detail.total += messagesIn(lcr);
         if (messagesIn(lcr) > 0 && ((index >= from && detail.changes.size() < count) || index == failing)) {
             detail.changes.push_back(detailOf(m_target, lcr));

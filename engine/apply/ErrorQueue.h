@@ -4,43 +4,43 @@
 
 namespace redoweave {
 
-/// One entry of a target's error queue, and what can be done with it. It keeps the ledger in step with the target.
+/// Retries, deletes or describes one entry of a target's error queue, and keeps the ApplyState in step with the target.
+/// A short-lived view for the apply's step or command: `number` must be in the state, and no transaction may be open.
 class QueuedTransaction {
 public:
     /// What a person adds to a retry.
     struct Decision {
         std::vector<ValueEdit> edits;
         std::optional<ConflictMethod> method;
-        bool consent = false; ///< As in Terms.
+        bool consent = false; ///< As in ConflictContext.
     };
 
-    QueuedTransaction(Target& target, Ledger& ledger, Intake& intake, std::uint64_t number);
+    QueuedTransaction(Target& target, Ledger& state, ChangeExecutor& executor, std::uint64_t number);
 
-    /// Runs it again, and deletes it in the same transaction. Where it still fails, only the entry's cause changes.
-    /// Returns whether it is gone.
+    /// Applies the transaction again, and deletes the entry in the same commit. If it still fails, only the entry's
+    /// cause is updated. Returns whether the entry is gone.
     bool retry(const Decision& decision);
     void remove();
-    /// Tries it too, to find the change that fails, and rolls that back.
+    /// Lists `count` changes from index `from`. To find the one that fails, it applies the transaction and rolls back.
     ErrorDetail describe(std::uint64_t from, std::uint64_t count);
 
-    /// Whether it holds the rows of a copy that did not fit.
-    bool isCopy();
+    bool isCopy(); ///< Whether the entry holds the rows of a copy that did not fit.
 
 private:
-    using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, Treatment treatment)>;
+    using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, Treatment mode)>;
 
     template <typename Attempt>
-    auto patiently(const Attempt& attempt);
+    auto awaitingCapture(const Attempt& attempt);
     bool retryOnce(const Decision& decision);
     ErrorDetail describeOnce(std::uint64_t from, std::uint64_t count);
     [[nodiscard]] std::vector<SchemaChange> laterAlterations() const;
     void replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit);
 
     Target& m_target;
-    Ledger& m_ledger;
-    Intake& m_intake;
+    Ledger& m_state;
+    ChangeExecutor& m_executor;
     std::vector<ErrorEntry>::iterator m_entry;
-    std::vector<Progress>::iterator m_progress; ///< At the end if its stream has been replaced.
+    std::vector<Progress>::iterator m_progress; ///< end() if the entry's stream has been replaced.
 };
 
 } // namespace redoweave

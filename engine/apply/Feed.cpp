@@ -16,43 +16,43 @@ namespace redoweave {
 
 namespace {
 
-/// Joining anew passes over changes, so it needs a copy that has been asked for and not yet begun. Users' messages wait
-/// for that request only where their origin still knows of some that would be missed.
-bool mayRejoin(const Progress& progress, const Notice& misfit) {
+/// Joining anew skips changes, so it needs a copy that has been requested and has not begun. A stream of users'
+/// messages waits for such a request only if its origin still knows of messages that would be missed.
+bool mayRejoin(const Progress& progress, const Notice& mismatch) {
     return (progress.copy && progress.position.part == 0) ||
-           (progress.stream.messages && !notices::messagesGone.matches(misfit));
+           (progress.stream.messages && !notices::messagesGone.matches(mismatch));
 }
 
 } // namespace
 
-Feed::Feed(Lane& lane, const Context& context)
+StreamApplier::StreamApplier(Lane& lane, const Context& context)
     : m_lane(lane), m_context(context), m_apply(context.plan.spec), m_origin(context.plan.origins.at(source().capture)),
-      m_rules(formatRules(m_origin.rules)), m_intake(context.plan, m_origin, context.ownLanes, context.clock) {}
+      m_rules(formatRules(m_origin.rules)), m_executor(context.plan, m_origin, context.ownLanes, context.clock) {}
 
-void Feed::reconsider() {
+void StreamApplier::reconsider() {
     m_otherHistory = false;
-    m_intake.changedSinceCopy().forget();
+    m_executor.changedSinceCopy().forget();
 }
 
-bool Feed::concerns(const StreamInfo& stream) const {
+bool StreamApplier::concerns(const StreamInfo& stream) const {
     // A capture that was renamed has a new stream, but the rows here are still its predecessor's.
     return stream.capture == source().capture ||
            (stream.origin == source().origin && !stream.messages && !source().messages &&
             !m_context.plan.origins.contains(stream.capture));
 }
 
-std::optional<std::size_t> Feed::progressIn(const Ledger& ledger, const Heartbeat& heartbeat) const {
+std::optional<std::size_t> StreamApplier::progressIn(const Ledger& state, const Heartbeat& heartbeat) const {
     std::optional<std::size_t> found;
-    for (std::size_t i = 0; i < ledger.progress.size(); ++i) {
-        if (ledger.progress[i].stream.id == heartbeat.stream.id) {
+    for (std::size_t i = 0; i < state.progress.size(); ++i) {
+        if (state.progress[i].stream.id == heartbeat.stream.id) {
             return i;
         }
-        found = concerns(ledger.progress[i].stream) ? i : found;
+        found = concerns(state.progress[i].stream) ? i : found;
     }
     return found;
 }
 
-std::optional<Notice> Feed::misfit(const Progress& progress, const Heartbeat& heartbeat) const {
+std::optional<Notice> StreamApplier::mismatch(const Progress& progress, const Heartbeat& heartbeat) const {
     const Scn scn = progress.position.scn;
     if (progress.stream.id != heartbeat.stream.id) {
         return notices::streamReplaced(source().origin);
@@ -61,27 +61,27 @@ std::optional<Notice> Feed::misfit(const Progress& progress, const Heartbeat& he
         return source().messages ? notices::messagesGone(source().capture, scn)
                                  : notices::targetBehind(source().origin, scn);
     }
-    // An old heartbeat is behind us too, so only one that has heard of our progress proves anything.
+    // A stale heartbeat is behind the target too, so only one that reflects our acknowledged progress proves anything.
     const auto kept = heartbeat.kept.find(m_apply.name);
     const bool ahead = scn > heartbeat.scn && kept != heartbeat.kept.end() && kept->second > heartbeat.scn;
     const bool otherRun = scn == heartbeat.scn && progress.run != 0 && progress.run != heartbeat.run;
     return ahead || otherRun || m_otherHistory ? std::optional(notices::streamWentBack(source().origin)) : std::nullopt;
 }
 
-const ErrorEntry* Feed::blockingError(const Ledger& ledger, const Progress& progress) const {
-    const auto found = std::find_if(ledger.errors.begin(), ledger.errors.end(),
+const ErrorEntry* StreamApplier::blockingError(const Ledger& state, const Progress& progress) const {
+    const auto found = std::find_if(state.errors.begin(), state.errors.end(),
                                     [&](const ErrorEntry& entry) { return entry.stream.id == progress.stream.id; });
     const bool midCopy = progress.position.part > 0;
-    return m_apply.onError == OnError::Stop && !midCopy && found != ledger.errors.end() ? &*found : nullptr;
+    return m_apply.onError == OnError::Stop && !midCopy && found != state.errors.end() ? &*found : nullptr;
 }
 
 /// No copy can stand in for users' messages, so their stream is joined at the first that is owed. A database that
 /// knows nothing of it may be a backup from before the first, and is owed all since its apply joined. What a client has
 /// taken may have been dequeued, so that is not sent again.
-Progress Feed::startOfMessages(const Progress* old, const Heartbeat& heartbeat) const {
+Progress StreamApplier::startOfMessages(const Progress* old, const Heartbeat& heartbeat) const {
     Progress progress{heartbeat.stream, {heartbeat.earliest, 0}};
     const bool known = old != nullptr && old->stream.id == heartbeat.stream.id;
-    const auto joining = heartbeat.kept.find(joiningOf(m_apply.name));
+    const auto joining = heartbeat.kept.find(joinPointKey(m_apply.name));
     if (old == nullptr && !m_context.plan.client && joining != heartbeat.kept.end()) {
         progress.position.scn = joining->second;
     } else if (old == nullptr) {
@@ -98,10 +98,10 @@ Progress Feed::startOfMessages(const Progress* old, const Heartbeat& heartbeat) 
 }
 
 /// Joins the stream at its end, and asks for a copy of all that came before.
-void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old, const Heartbeat& heartbeat) {
+void StreamApplier::join(Target& target, Ledger& state, std::optional<std::size_t> old, const Heartbeat& heartbeat) {
     Progress progress{heartbeat.stream, {heartbeat.scn, 0}, heartbeat.run};
     if (source().messages) {
-        progress = startOfMessages(old ? &ledger.progress[*old] : nullptr, heartbeat);
+        progress = startOfMessages(old ? &state.progress[*old] : nullptr, heartbeat);
     } else if (!old && m_apply.instantiate != Instantiate::None && heartbeat.firstCopyFor.contains(m_apply.name)) {
         progress = {heartbeat.stream};
         progress.copy = CopyRequest{heartbeat.stream.id, {}};
@@ -116,28 +116,28 @@ void Feed::anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old
     target.begin(heartbeat.stream, {});
     if (old) {
         // The target's tables are as they were, and the new copy has to refill them.
-        progress.outdated = ledger.progress[*old].outdated;
-        progress.stale = ledger.progress[*old].stale;
-        progress.deferred = ledger.progress[*old].deferred;
-        progress.messages = ledger.progress[*old].messages;
-        target.dropProgress(ledger.progress[*old].stream.id);
+        progress.outdated = state.progress[*old].outdated;
+        progress.stale = state.progress[*old].stale;
+        progress.deferred = state.progress[*old].deferred;
+        progress.messages = state.progress[*old].messages;
+        target.dropProgress(state.progress[*old].stream.id);
     }
     target.saveProgress(progress);
     target.commit();
-    (old ? ledger.progress[*old] : ledger.progress.emplace_back()) = progress;
+    (old ? state.progress[*old] : state.progress.emplace_back()) = progress;
     m_otherHistory = false;
 }
 
-void Feed::adoptRules(Target& target, Ledger& ledger) {
-    for (Progress& stored : ledger.progress) {
+void StreamApplier::adoptRules(Target& target, Ledger& state) {
+    for (Progress& stored : state.progress) {
         const bool adopted =
             stored.rules == m_rules && stored.columnTypes.value_or(ColumnTypes()) == m_apply.columnTypes;
         if (stored.stream.capture != source().capture || adopted || source().messages) {
             continue;
         }
         Progress progress = stored;
-        const Filling before{parseRules(stored.rules.value_or(m_rules)),
-                             stored.columnTypes.value_or(m_apply.columnTypes)};
+        const DeliverySettings before{parseRules(stored.rules.value_or(m_rules)),
+                                      stored.columnTypes.value_or(m_apply.columnTypes)};
         // A copy that has been asked for may be made under the old rules, or be half here.
         if (progress.copy && progress.rules && progress.rules != m_rules) {
             askForCopy(progress, progress.copy->tables);
@@ -165,7 +165,7 @@ void Feed::adoptRules(Target& target, Ledger& ledger) {
     }
 }
 
-std::vector<std::string> Feed::originTables(const std::vector<std::string>& tables) const {
+std::vector<std::string> StreamApplier::originTables(const std::vector<std::string>& tables) const {
     if (tables.empty() || m_origin.rules.empty()) {
         return tables;
     }
@@ -185,36 +185,36 @@ std::vector<std::string> Feed::originTables(const std::vector<std::string>& tabl
     return found;
 }
 
-void Feed::waitFor(std::optional<Notice> reason) {
+void StreamApplier::waitFor(std::optional<Notice> reason) {
     m_waitingSince = m_waiting ? m_waitingSince : std::chrono::steady_clock::now();
     m_waiting = std::move(reason);
 }
 
-bool Feed::advance(Ledger& ledger) {
+bool StreamApplier::advance(Ledger& state) {
     const Heartbeat heartbeat = m_lane.heartbeat();
     if (heartbeat.stream.id == 0 || !heartbeat.kept.contains(m_apply.name)) {
         return false;
     }
-    const std::optional<std::size_t> index = progressIn(ledger, heartbeat);
-    if (const Feed* first = index ? nullptr : goesFirst(ledger)) {
+    const std::optional<std::size_t> index = progressIn(state, heartbeat);
+    if (const StreamApplier* first = index ? nullptr : toCopyFirst(state)) {
         waitFor(notices::awaitsOrigin(first->source().origin));
         return false;
     }
-    const std::optional<Notice> trouble = index ? misfit(ledger.progress[*index], heartbeat) : std::nullopt;
+    const std::optional<Notice> trouble = index ? mismatch(state.progress[*index], heartbeat) : std::nullopt;
     const bool fits = index && !trouble;
-    if (!index || (trouble && mayRejoin(ledger.progress[*index], *trouble))) {
-        anchor(m_context.target(), ledger, index, heartbeat);
+    if (!index || (trouble && mayRejoin(state.progress[*index], *trouble))) {
+        join(m_context.target(), state, index, heartbeat);
         return true;
     }
 
     const bool ready =
-        fits && blockingError(ledger, ledger.progress[*index]) == nullptr && m_backOff.left() <= Duration(0);
-    const bool work = ready && m_lane.head() > ledger.progress[*index].position;
-    waitFor(work ? reasonToWait(ledger, ledger.progress[*index]) : std::nullopt);
-    bool advanced = ready && !m_waiting && applyGroup(ledger, *index);
-    advanced = (ready && askToRenumber(ledger.progress[*index])) || advanced;
-    if (const Progress& progress = ledger.progress[*index]; progress.stream.id == heartbeat.stream.id) {
-        const bool stuck = !fits || blockingError(ledger, progress) != nullptr || m_backOff.condition();
+        fits && blockingError(state, state.progress[*index]) == nullptr && m_backOff.left() <= Duration(0);
+    const bool work = ready && m_lane.head() > state.progress[*index].position;
+    waitFor(work ? reasonToWait(state, state.progress[*index]) : std::nullopt);
+    bool advanced = ready && !m_waiting && applyBatch(state, *index);
+    advanced = (ready && askToRenumber(state.progress[*index])) || advanced;
+    if (const Progress& progress = state.progress[*index]; progress.stream.id == heartbeat.stream.id) {
+        const bool stuck = !fits || blockingError(state, progress) != nullptr || m_backOff.condition();
         m_lane.acknowledge(
             progress.stream.id,
             {{m_apply.name, {progress.position.scn, progress.copy, heartbeat.epoch, m_context.look, stuck}}});
@@ -224,7 +224,7 @@ bool Feed::advance(Ledger& ledger) {
 }
 
 /// Asks for the copy that the target needs to get the origin's rowids. Returns whether it needs one.
-bool Feed::askToRenumber(Progress& stored) {
+bool StreamApplier::askToRenumber(Progress& stored) {
     if (!stored.instantiated || stored.copy || source().messages || !m_context.isConnected()) {
         return false;
     }
@@ -242,13 +242,13 @@ bool Feed::askToRenumber(Progress& stored) {
     return true;
 }
 
-bool Feed::applyGroup(Ledger& ledger, std::size_t index) {
-    Group::Outcome outcome;
+bool StreamApplier::applyBatch(Ledger& state, std::size_t index) {
+    ApplyBatch::Outcome outcome;
     try {
-        outcome = Group::run({m_context.target, m_lane, m_intake, m_context.checkInterrupt,
-                              [&](const TransactionHeader& copy) { return broughtBy(copy, ledger); },
-                              m_context.ownLanes.empty()},
-                             ledger, index);
+        outcome = ApplyBatch::run({m_context.target, m_lane, m_executor, m_context.checkInterrupt,
+                                   [&](const TransactionHeader& copy) { return coveredBy(copy, state); },
+                                   m_context.ownLanes.empty()},
+                                  state, index);
     } catch (const Error& error) {
         if (!notices::awaitsCapture.matches(error.notice())) {
             throw;
@@ -273,21 +273,21 @@ bool Feed::applyGroup(Ledger& ledger, std::size_t index) {
     return outcome.advanced || outcome.otherHistory;
 }
 
-void Feed::review(const Ledger& ledger) {
+void StreamApplier::review(const Ledger& state) {
     const Heartbeat heartbeat = m_lane.heartbeat();
-    const std::optional<std::size_t> index = progressIn(ledger, heartbeat);
+    const std::optional<std::size_t> index = progressIn(state, heartbeat);
     const bool heldUp = m_waiting && std::chrono::steady_clock::now() - m_waitingSince > std::chrono::seconds(2);
     m_skew = heartbeat.skew;
-    m_reach = {.heldUp = heldUp};
+    m_status = {.heldUp = heldUp};
     m_condition = heldUp ? Condition{State::Waiting, m_waiting} : Condition{State::Running};
     if (!index) {
         return;
     }
-    const Progress& progress = ledger.progress[*index];
+    const Progress& progress = state.progress[*index];
     const bool heard = heartbeat.stream.id != 0;
 
-    const std::optional<Notice> trouble = heard ? misfit(progress, heartbeat) : std::nullopt;
-    const ErrorEntry* error = blockingError(ledger, progress);
+    const std::optional<Notice> trouble = heard ? mismatch(progress, heartbeat) : std::nullopt;
+    const ErrorEntry* error = blockingError(state, progress);
     if (trouble && !mayRejoin(progress, *trouble)) {
         m_condition = {State::Failed, trouble};
     } else if (error != nullptr && !trouble) {
@@ -300,13 +300,13 @@ void Feed::review(const Ledger& ledger) {
         m_condition.notice = notices::copyAdvised(source().origin, joined(progress.lacking));
     }
     reviewTables(progress);
-    m_reach = {heard && !trouble ? progress.stream.id : 0,
-               progress.position.scn,
-               progress.run,
-               progress.copy.has_value(),
-               m_condition.state == State::Failed,
-               heldUp,
-               heard ? 0 : progress.stream.id};
+    m_status = {heard && !trouble ? progress.stream.id : 0,
+                progress.position.scn,
+                progress.run,
+                progress.copy.has_value(),
+                m_condition.state == State::Failed,
+                heldUp,
+                heard ? 0 : progress.stream.id};
     m_copy = progress.copy ? std::optional(m_copy.value_or(CopyProgress())) : std::nullopt;
     if (progress.time != Time()) {
         m_currentAsOf = std::max(m_currentAsOf.value_or(progress.time), progress.time);
@@ -320,7 +320,7 @@ void Feed::review(const Ledger& ledger) {
     }
 }
 
-void Feed::reviewTables(const Progress& progress) {
+void StreamApplier::reviewTables(const Progress& progress) {
     m_lacking = progress.lacking;
     m_excess.clear();
     m_alerts.clear();
@@ -337,7 +337,7 @@ void Feed::reviewTables(const Progress& progress) {
 }
 
 /// An error stops an apply inside a chunk, whereas the lane counts whole ones.
-void Feed::countPassed(const Progress& progress) {
+void StreamApplier::countPassed(const Progress& progress) {
     m_passed = 0;
     for (const ChunkPtr& chunk : m_lane.read(progress.stream.id, progress.position, 1)) {
         ChunkReader reader(*chunk);

@@ -14,18 +14,19 @@ struct Reach {
     RunId run = 0;
     bool awaitsCopy = false;
     bool stuck = false;
-    bool heldUp = false;    ///< It has been waiting for another element for a while.
-    StreamId unmatched = 0; ///< What the target itself names, while the lane has yet to hear of any stream.
+    bool heldUp = false;    ///< The stream has been waiting for another element for over 2 s.
+    StreamId unmatched = 0; ///< The stream that the target's progress names, while the lane has heard of none.
 };
 
-/// One lane as one apply takes it: finds the target's progress in the stream, or says why the two do not fit.
-/// Used by one thread.
-class Feed {
+/// Applies one lane for one apply. It matches the target's Progress with the stream, joins the stream or reports why
+/// the two do not fit, runs each ApplyBatch, and acknowledges what is committed. Used only in the apply's steps and
+/// commands.
+class StreamApplier {
 public:
     struct Context {
         const ApplyPlan& plan;
-        const std::deque<Feed>& feeds;     ///< All of the apply's.
-        std::vector<OriginLane*> ownLanes; ///< Of the captures of its node.
+        const std::deque<StreamApplier>& appliers; ///< All of the apply's, this one included.
+        std::vector<OriginLane*> ownLanes;         ///< Of the captures of the apply's node.
         const Clock& clock;
         std::function<std::vector<SchemaObject>(const std::string& node)> tablesOf;
         std::function<void()> checkInterrupt;
@@ -36,72 +37,71 @@ public:
     };
 
     /// The context must outlive it.
-    Feed(Lane& lane, const Context& context);
+    StreamApplier(Lane& lane, const Context& context);
 
-    /// Applies one group. Returns whether anything was done.
-    bool advance(Ledger& ledger);
-    /// Takes stock without applying.
-    void review(const Ledger& ledger);
-    /// Forgets what it had concluded, after the ledger has changed behind its back.
-    void reconsider();
-    /// Records that the rules on its way or `column_types` have been edited since the target last heard from it, if
-    /// they have.
-    void adoptRules(Target& target, Ledger& ledger);
-    /// The origin's names for tables that are named as either end has them.
+    /// Joins the stream or applies one batch. Returns whether anything was done.
+    bool advance(Ledger& state);
+    /// Recomputes what the accessors below return, without applying anything.
+    void review(const Ledger& state);
+    void reconsider(); ///< Drops cached conclusions. Call it after the ApplyState has been read anew.
+    /// If the route's rules or `column_types` differ from those in the stored progress, commits the new ones, with the
+    /// tables that the edit leaves outdated or lacking.
+    void adoptRules(Target& target, Ledger& state);
+    /// The origin's names for `tables`, each of which may be named as at the origin or as at the target.
     [[nodiscard]] std::vector<std::string> originTables(const std::vector<std::string>& tables) const;
 
-    /// Whether a row of progress belongs to this origin, be it of the present stream or of an earlier one.
+    /// Whether a stored stream is this origin's: its present stream or an earlier one.
     [[nodiscard]] bool concerns(const StreamInfo& stream) const;
     /// Whether either origin's database gets the other's changes.
-    [[nodiscard]] bool sharesRowsWith(const Feed& other) const;
+    [[nodiscard]] bool sharesRowsWith(const StreamApplier& other) const;
     [[nodiscard]] const StreamInfo& source() const { return m_lane.config().stream; }
-    [[nodiscard]] Intake& intake() { return m_intake; }
-    [[nodiscard]] const Reach& reach() const { return m_reach; }
+    [[nodiscard]] ChangeExecutor& executor() { return m_executor; }
+    [[nodiscard]] const Reach& reach() const { return m_status; }
     [[nodiscard]] const Condition& condition() const { return m_condition; }
     [[nodiscard]] std::optional<Time> currentAsOf() const {
         return m_currentAsOf ? std::optional(*m_currentAsOf + m_skew) : std::nullopt;
     }
     [[nodiscard]] const std::optional<CopyProgress>& copy() const { return m_copy; }
     [[nodiscard]] const std::vector<std::string>& lacking() const { return m_lacking; }
-    /// The origin's tables that are not at the target what the rules allow, and all that the user must be told.
+    /// The origin's tables of which the target holds what the rules no longer allow, or old column types.
     [[nodiscard]] const std::vector<std::string>& excess() const { return m_excess; }
     [[nodiscard]] const std::vector<Notice>& alerts() const { return m_alerts; }
-    /// The messages that it has passed in the chunk where it stands.
+    /// While an error stops the stream inside a chunk, the messages of that chunk that are already behind it.
     [[nodiscard]] std::uint64_t passedInChunk() const { return m_passed; }
-    /// Whether it waits for something that will not wake the apply.
+    /// Whether the stream waits for something that will not wake the apply.
     [[nodiscard]] bool polls() const { return m_waiting.has_value(); }
 
 private:
-    [[nodiscard]] std::optional<std::size_t> progressIn(const Ledger& ledger, const Heartbeat& heartbeat) const;
-    [[nodiscard]] std::optional<Notice> misfit(const Progress& progress, const Heartbeat& heartbeat) const;
-    [[nodiscard]] const ErrorEntry* blockingError(const Ledger& ledger, const Progress& progress) const;
-    [[nodiscard]] const Feed* goesFirst(const Ledger& ledger) const;
-    [[nodiscard]] std::vector<Progress> broughtBy(const TransactionHeader& copy, const Ledger& ledger) const;
-    std::optional<Notice> reasonToWait(const Ledger& ledger, const Progress& progress);
+    [[nodiscard]] std::optional<std::size_t> progressIn(const Ledger& state, const Heartbeat& heartbeat) const;
+    [[nodiscard]] std::optional<Notice> mismatch(const Progress& progress, const Heartbeat& heartbeat) const;
+    [[nodiscard]] const ErrorEntry* blockingError(const Ledger& state, const Progress& progress) const;
+    [[nodiscard]] const StreamApplier* toCopyFirst(const Ledger& state) const;
+    [[nodiscard]] std::vector<Progress> coveredBy(const TransactionHeader& copy, const Ledger& state) const;
+    std::optional<Notice> reasonToWait(const Ledger& state, const Progress& progress);
     void waitFor(std::optional<Notice> reason);
-    void anchor(Target& target, Ledger& ledger, std::optional<std::size_t> old, const Heartbeat& heartbeat);
+    void join(Target& target, Ledger& state, std::optional<std::size_t> old, const Heartbeat& heartbeat);
     [[nodiscard]] Progress startOfMessages(const Progress* old, const Heartbeat& heartbeat) const;
-    bool applyGroup(Ledger& ledger, std::size_t index);
+    bool applyBatch(Ledger& state, std::size_t index);
     bool askToRenumber(Progress& stored);
     void reviewTables(const Progress& progress);
     void countPassed(const Progress& progress);
 
     /// Where a stream stands with its first copy at this target.
     enum class Start { Unheard, OwnCopyDue, FirstCopyDue, OwnCopyAsked, FirstCopyAsked, Done };
-    [[nodiscard]] Start startIn(const Ledger& ledger) const;
+    [[nodiscard]] Start startIn(const Ledger& state) const;
 
     Lane& m_lane;
     const Context& m_context;
     const ApplySpec& m_apply;
     const OriginPlan& m_origin;
     std::string m_rules;
-    Intake m_intake;
+    ChangeExecutor m_executor;
     BackOff m_backOff;
     bool m_otherHistory = false;
     bool m_needsLook = false;
     std::optional<Notice> m_waiting;
     std::chrono::steady_clock::time_point m_waitingSince;
-    Reach m_reach;
+    Reach m_status;
     Condition m_condition{State::Running};
     std::optional<Time> m_currentAsOf; ///< By the origin's clock.
     Duration m_skew{0};

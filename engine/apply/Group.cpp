@@ -14,65 +14,65 @@ namespace redoweave {
 namespace {
 
 constexpr std::size_t bytesPerRead = 1U << 20U;
-/// Large enough to make the sync cheap. A group ends sooner if other writers may be waiting for the target.
-constexpr std::uint64_t bytesPerGroup = 4U << 20U;
-/// Where the node has no capture, a group goes on, so that a page which changes often is written once.
-constexpr Duration longestGroup = std::chrono::milliseconds(300);
+/// Large enough to make the sync cheap. A batch ends sooner if other writers may be waiting for the target.
+constexpr std::uint64_t bytesPerBatch = 4U << 20U;
+/// If the node has no capture, a batch goes on for this long, so that a page which changes often is written once.
+constexpr Duration longestBatch = std::chrono::milliseconds(300);
 
 } // namespace
 
-Group::Group(const Context& context, const Ledger& ledger, Progress progress, std::optional<Failure> failure)
-    : m_context(context), m_ledger(ledger), m_progress(std::move(progress)), m_failure(std::move(failure)),
+ApplyBatch::ApplyBatch(const Context& context, const Ledger& state, Progress progress, std::optional<Failure> failure)
+    : m_context(context), m_state(state), m_progress(std::move(progress)), m_failure(std::move(failure)),
       m_position(m_progress.position) {}
 
-Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t index) {
+ApplyBatch::Outcome ApplyBatch::run(const Context& context, Ledger& state, std::size_t index) {
     try {
-        return run(context, ledger, index, true);
+        return run(context, state, index, true);
     } catch (const Error& error) {
         if (!notices::setRefused.matches(error.notice())) {
             throw;
         }
     }
     context.target().rollback();
-    context.intake.changedSinceCopy().forget();
-    return run(context, ledger, index, false);
+    context.executor.changedSinceCopy().forget();
+    return run(context, state, index, false);
 }
 
-Group::Outcome Group::run(const Context& context, Ledger& ledger, std::size_t index, bool inSets) {
+ApplyBatch::Outcome ApplyBatch::run(const Context& context, Ledger& state, std::size_t index, bool inSets) {
     std::optional<Failure> failure;
     while (true) {
-        Group group(context, ledger, ledger.progress[index], failure);
-        group.m_inSets = inSets;
-        failure = group.attempt();
+        ApplyBatch batch(context, state, state.progress[index], failure);
+        batch.m_inSets = inSets;
+        failure = batch.attempt();
         if (failure) {
             context.target().rollback();
             continue;
         }
-        if (group.m_abandoned ||
-            group.m_position != group.m_progress.position) { // It ended in the middle of a transaction.
+        if (batch.m_abandoned ||
+            batch.m_position != batch.m_progress.position) { // The batch ended inside a transaction.
             context.target().rollback();
-            return {.trouble = group.m_outcome.trouble};
+            return {.trouble = batch.m_outcome.trouble};
         }
-        if (group.m_outcome.advanced) {
-            if (group.m_target == nullptr) {
-                context.target().begin(group.m_progress.stream, {});
+        if (batch.m_outcome.advanced) {
+            if (batch.m_target == nullptr) {
+                context.target().begin(batch.m_progress.stream, {});
             } else {
-                context.intake.confirm(*group.m_target);
+                context.executor.confirm(*batch.m_target);
             }
-            for (const Progress& progress : group.m_brought) {
+            for (const Progress& progress : batch.m_covered) {
                 context.target().saveProgress(progress);
             }
-            context.target().saveProgress(group.m_progress);
+            context.target().saveProgress(batch.m_progress);
             context.target().commit();
-            ledger.progress[index] = group.m_progress;
-            ledger.progress.insert(ledger.progress.end(), group.m_brought.begin(), group.m_brought.end());
-            ledger.errors.insert(ledger.errors.end(), group.m_newErrors.begin(), group.m_newErrors.end());
+            state.progress[index] = batch.m_progress;
+            state.progress.insert(state.progress.end(), batch.m_covered.begin(), batch.m_covered.end());
+            state.errors.insert(state.errors.end(), batch.m_newErrors.begin(), batch.m_newErrors.end());
         }
-        return group.m_outcome;
+        return batch.m_outcome;
     }
 }
 
-std::optional<Group::Failure> Group::attempt() {
+std::optional<ApplyBatch::Failure> ApplyBatch::attempt() {
     while (!m_ended) {
         const std::vector<ChunkPtr> chunks =
             m_context.lane.read(m_progress.stream.id, m_position, m_bytes == 0 ? 1 : bytesPerRead);
@@ -93,7 +93,7 @@ std::optional<Group::Failure> Group::attempt() {
                 continue;
             }
             try {
-                chunk = m_context.intake.filtered(chunk);
+                chunk = m_context.executor.filtered(chunk);
             } catch (const Error& error) {
                 m_outcome.trouble = error.notice();
                 return std::nullopt;
@@ -109,7 +109,7 @@ std::optional<Group::Failure> Group::attempt() {
     return std::nullopt;
 }
 
-bool Group::admits(const ChunkHeader& header) {
+bool ApplyBatch::admits(const ChunkHeader& header) {
     const RunId expected = header.start.scn == m_position.scn ? header.previousRun : header.run;
     if (m_progress.run != 0 && m_progress.run != expected) {
         m_outcome.otherHistory = true;
@@ -120,26 +120,26 @@ bool Group::admits(const ChunkHeader& header) {
     }
     // A transaction is begun only when its last chunk is here, so that the target is never locked for a wait.
     const bool room =
-        m_bytes < bytesPerGroup || (m_context.unhurried && std::chrono::steady_clock::now() - m_began < longestGroup);
+        m_bytes < bytesPerBatch || (m_context.mayRunLong && std::chrono::steady_clock::now() - m_began < longestBatch);
     const bool inPieces = header.copy && !(isOurs(header) && refills::isDue(m_progress));
     return room && (header.last || inPieces || m_context.lane.head().scn >= header.through);
 }
 
-/// Whether a chunk of a copy answers the request that stands.
-bool Group::isOurs(const ChunkHeader& header) const {
-    const auto request = header.copy->requests.find(m_context.intake.apply().spec.name);
+/// Whether a chunk of a copy answers this apply's current request.
+bool ApplyBatch::isOurs(const ChunkHeader& header) const {
+    const auto request = header.copy->requests.find(m_context.executor.apply().spec.name);
     return m_progress.copy && request != header.copy->requests.end() && request->second == m_progress.copy->id;
 }
 
-/// Moves over a copy that is not the one asked for, and over the changes that the first copy will hold. Where users'
-/// messages have begun again with used SCNs, it moves over those that are no newer than the last one applied.
-bool Group::passesOver(const ChunkHeader& header) {
+/// Skips a copy that is not the one requested, and the changes that the first copy will hold. If a stream of users'
+/// messages has restarted with used SCNs, skips those that are no newer than the last one applied.
+bool ApplyBatch::passesOver(const ChunkHeader& header) {
     if (header.copy) {
         const bool ours = isOurs(header);
         if (ours && !header.copy->emptied) {
             return false;
         }
-        // It was emptied for a wiring that has changed since.
+        // A propagation emptied the requested copy under routes that have changed since, so ask again.
         if (ours) {
             askForCopy(m_progress, m_progress.copy->tables);
         }
@@ -153,17 +153,17 @@ bool Group::passesOver(const ChunkHeader& header) {
 }
 
 /// The write lock is given up only between two of the origin's transactions, or two chunks of a copy.
-bool Group::mustYield() const {
+bool ApplyBatch::mustYield() const {
     return m_position == m_progress.position && m_target->keepsOthersWaiting();
 }
 
-/// Returns false, and ends the group, where the transaction cannot join those before it.
-bool Group::enter(const ChunkHeader& header, const TransactionHeader& transaction) {
-    const TransactionHeader provenance = m_context.intake.provenanceOf(transaction);
+/// Begins one of the origin's transactions. Returns false, and ends the batch, if it cannot join those before it.
+bool ApplyBatch::enter(const ChunkHeader& header, const TransactionHeader& transaction) {
+    const TransactionHeader provenance = m_context.executor.provenanceOf(transaction);
     if (m_target == nullptr) {
         m_target = &m_context.target();
         m_provenance = provenance;
-        m_context.intake.prepare(transaction);
+        m_context.executor.prepare(transaction);
         m_target->begin(m_progress.stream, provenance);
         if (m_inSets) {
             m_target->allowSets();
@@ -173,28 +173,28 @@ bool Group::enter(const ChunkHeader& header, const TransactionHeader& transactio
         m_ended = true;
         return false;
     }
-    Terms terms = m_context.intake.termsOf(m_progress.stream.id, transaction, m_ledger);
-    terms.beginsFullCopy = header.copy && header.start.part == 0 && m_progress.copy->tables.empty();
-    m_context.intake.dispatcher().begin(header, transaction, Dispatcher::Pass::First);
-    m_target->beginTransaction(std::move(terms));
+    Terms context = m_context.executor.conflictContextOf(m_progress.stream.id, transaction, m_state);
+    context.beginsFullCopy = header.copy && header.start.part == 0 && m_progress.copy->tables.empty();
+    m_context.executor.dispatcher().begin(header, transaction, Dispatcher::Pass::First);
+    m_target->beginTransaction(std::move(context));
     return true;
 }
 
-void Group::stopAt(Scn scn, const ChunkHeader& header) {
+void ApplyBatch::stopAt(Scn scn, const ChunkHeader& header) {
     m_position = m_progress.position = {scn, 0};
     m_progress.run = scn > header.start.scn ? header.run : m_progress.run;
     m_ended = true;
 }
 
-std::optional<Conflict> Group::execute(const Lcr& lcr, const TransactionHeader& transaction) {
-    std::optional<Conflict> conflict = m_context.intake.execute(
-        *m_target, lcr, m_context.intake.treatmentOf(lcr, transaction.copied, m_progress), false, m_progress);
+std::optional<Conflict> ApplyBatch::execute(const Lcr& lcr, const TransactionHeader& transaction) {
+    std::optional<Conflict> conflict = m_context.executor.execute(
+        *m_target, lcr, m_context.executor.writeModeOf(lcr, transaction.copied, m_progress), false, m_progress);
     m_progress.messages += messagesIn(lcr);
-    Intake::followUp(lcr, m_progress);
+    ChangeExecutor::followUp(lcr, m_progress);
     if (const auto* change = std::get_if<SchemaChange>(&lcr);
         change != nullptr && change->before && change->after && !change->restamped) {
         const auto isQueued = [&](const ErrorEntry& entry) { return entry.stream.id == m_progress.stream.id; };
-        if (std::any_of(m_ledger.errors.begin(), m_ledger.errors.end(), isQueued)) {
+        if (std::any_of(m_state.errors.begin(), m_state.errors.end(), isQueued)) {
             m_progress.alterations.emplace_back(transaction.scn, *change);
         } else {
             m_progress.alterations.clear();
@@ -203,7 +203,7 @@ std::optional<Conflict> Group::execute(const Lcr& lcr, const TransactionHeader& 
     return conflict;
 }
 
-std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
+std::optional<ApplyBatch::Failure> ApplyBatch::takeChanges(const Chunk& chunk) {
     const ChunkHeader& header = chunk.header();
     ChunkReader reader(chunk);
     while (const TransactionHeader* transaction = reader.nextTransaction()) {
@@ -218,14 +218,14 @@ std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
         const bool failed = m_failure && m_failure->scn == scn;
         while (const Lcr* lcr = reader.next()) {
             if (failed) {
-                divert(*lcr, *transaction, m_failure->conflict, false);
+                queueAsError(*lcr, *transaction, m_failure->conflict, false);
             } else if (std::optional<Conflict> conflict = execute(*lcr, *transaction)) {
                 return Failure{scn, std::move(*conflict)};
             }
         }
-        m_context.intake.dispatcher().flush(*m_target);
+        m_context.executor.dispatcher().flush(*m_target);
         if (header.last && failed) {
-            endDiversion();
+            endErrorEntry();
             stopAt(scn, header);
             return std::nullopt;
         }
@@ -242,10 +242,10 @@ std::optional<Group::Failure> Group::takeChanges(const Chunk& chunk) {
     return std::nullopt;
 }
 
-std::optional<Conflict> Group::executeCopied(const Lcr& lcr, Treatment treatment) {
+std::optional<Conflict> ApplyBatch::executeCopied(const Lcr& lcr, Treatment mode) {
     const auto* schema = std::get_if<SchemaChange>(&lcr);
     if (m_refills && schema != nullptr && schema->after->type == ObjectType::Table &&
-        !m_context.intake.origin().cyclic) {
+        !m_context.executor.origin().cyclic) {
         try {
             if (std::optional<Conflict> conflict = refills::begin(*schema, *m_target, m_progress)) {
                 return conflict;
@@ -259,19 +259,19 @@ std::optional<Conflict> Group::executeCopied(const Lcr& lcr, Treatment treatment
             return std::nullopt;
         }
     }
-    return m_target->execute(lcr, treatment);
+    return m_target->execute(lcr, mode);
 }
 
 /// A copy is committed chunk by chunk unless it refills a table, and a row that does not fit goes to the error queue
 /// alone.
-void Group::takeCopy(const Chunk& chunk) {
+void ApplyBatch::takeCopy(const Chunk& chunk) {
     const ChunkHeader& header = chunk.header();
     ChunkReader reader(chunk);
     const TransactionHeader* transaction = reader.nextTransaction();
     if (transaction == nullptr) {
         ByteReader::fail();
     }
-    LocalChanges* local = m_context.intake.origin().cyclic ? &m_context.intake.changedSinceCopy() : nullptr;
+    LocalChanges* local = m_context.executor.origin().cyclic ? &m_context.executor.changedSinceCopy() : nullptr;
     if (local != nullptr && header.start.part == 0) {
         local->forget();
     }
@@ -290,9 +290,9 @@ void Group::takeCopy(const Chunk& chunk) {
         m_outcome.remarks = refills::removeUndelivered(*m_target, m_progress);
     }
 
-    Dispatcher& dispatcher = m_context.intake.dispatcher();
-    const Treatment treatment =
-        m_context.intake.apply().spec.instantiate == Instantiate::Replace ? Treatment::Replace : Treatment::Copy;
+    Dispatcher& dispatcher = m_context.executor.dispatcher();
+    const Treatment mode =
+        m_context.executor.apply().spec.instantiate == Instantiate::Replace ? Treatment::Replace : Treatment::Copy;
     while (const Lcr* lcr = reader.next()) {
         if (const auto* row = std::get_if<RowChange>(lcr);
             row != nullptr && local != nullptr && local->takeChanged(*row->table, row->after)) {
@@ -300,13 +300,13 @@ void Group::takeCopy(const Chunk& chunk) {
         }
         if (const auto* schema = std::get_if<SchemaChange>(lcr)) {
             refills::follow(*schema, m_progress);
-            if (schema->before) { // Nothing but a restamp has one here.
+            if (schema->before) { // In a copy, only a restamp has `before`.
                 continue;
             }
         }
-        const auto execute = [&] { return executeCopied(*lcr, treatment); };
+        const auto execute = [&] { return executeCopied(*lcr, mode); };
         if (const std::optional<Conflict> conflict = dispatcher.dispatch(*m_target, *lcr, execute)) {
-            divert(*lcr, *transaction, *conflict, true);
+            queueAsError(*lcr, *transaction, *conflict, true);
         } else {
             m_progress.messages += messagesIn(*lcr);
         }
@@ -315,7 +315,7 @@ void Group::takeCopy(const Chunk& chunk) {
         }
     }
     dispatcher.flush(*m_target);
-    endDiversion();
+    endErrorEntry();
     m_outcome.copy = {header.copy->table, (m_outcome.copy ? m_outcome.copy->messages : 0) + header.messages,
                       header.copy->permille / 1000.0};
     m_position = header.end();
@@ -325,57 +325,58 @@ void Group::takeCopy(const Chunk& chunk) {
     }
 }
 
-void Group::endCopy(const ChunkHeader& header, const TransactionHeader& transaction) {
+void ApplyBatch::endCopy(const ChunkHeader& header, const TransactionHeader& transaction) {
     m_target->endCopy();
-    m_context.intake.changedSinceCopy().forget();
+    m_context.executor.changedSinceCopy().forget();
     const std::vector<std::string> tables = std::exchange(m_progress.copy, std::nullopt)->tables;
     std::erase_if(m_progress.lacking, [&](const std::string& lacking) {
         return tables.empty() || std::any_of(tables.begin(), tables.end(),
                                              [&](const std::string& table) { return sql::sameName(table, lacking); });
     });
     refills::end(tables, m_progress);
-    m_brought = tables.empty() ? m_context.broughtBy(transaction) : std::vector<Progress>();
+    m_covered = tables.empty() ? m_context.coveredBy(transaction) : std::vector<Progress>();
     m_progress.instantiated = true;
     m_progress.run = header.run;
     m_progress.time = header.time;
     m_ended = true;
 }
 
-/// A copy has one entry for each table. A transaction has one in all.
-void Group::divert(const Lcr& lcr, const TransactionHeader& transaction, const Conflict& conflict, bool copy) {
-    if (m_diversion && m_divertedTable != conflict.table) {
-        endDiversion();
+/// Writes an LCR to the error queue. A copy gets one entry for each table, and a transaction one in all.
+void ApplyBatch::queueAsError(const Lcr& lcr, const TransactionHeader& transaction, const Conflict& conflict,
+                              bool copy) {
+    if (m_errorWriter && m_errorTable != conflict.table) {
+        endErrorEntry();
     }
-    if (!m_diversion) {
+    if (!m_errorWriter) {
         const auto matches = [&](const ErrorEntry& entry) {
             return entry.stream.id == m_progress.stream.id && entry.scn == transaction.scn &&
                    entry.conflict.table == conflict.table;
         };
-        const auto old = std::find_if(m_ledger.errors.begin(), m_ledger.errors.end(), matches);
+        const auto old = std::find_if(m_state.errors.begin(), m_state.errors.end(), matches);
         const auto added = std::find_if(m_newErrors.begin(), m_newErrors.end(), matches);
         std::uint64_t number = added != m_newErrors.end() ? added->number : 0;
-        number = copy && old != m_ledger.errors.end() ? old->number : number;
+        number = copy && old != m_state.errors.end() ? old->number : number;
         if (number == 0) {
             ErrorEntry& entry = m_newErrors.emplace_back(ErrorEntry{0, m_progress.stream, transaction.scn, conflict});
             number = entry.number = m_target->saveError(entry);
         }
-        m_divertedTable = conflict.table;
-        m_diversion.emplace(ChunkWriter::Start{m_progress.stream.id, transaction.scn - 1},
-                            [this, number](const ChunkPtr& chunk) { m_target->addErrorChunk(number, *chunk); });
+        m_errorTable = conflict.table;
+        m_errorWriter.emplace(ChunkWriter::Start{m_progress.stream.id, transaction.scn - 1},
+                              [this, number](const ChunkPtr& chunk) { m_target->addErrorChunk(number, *chunk); });
         if (copy) {
-            m_diversion->beginCopy(transaction, {});
+            m_errorWriter->beginCopy(transaction, {});
         } else {
-            m_diversion->begin(transaction);
+            m_errorWriter->begin(transaction);
         }
     }
-    m_diversion->addAny(lcr);
+    m_errorWriter->addAny(lcr);
 }
 
-void Group::endDiversion() {
-    if (m_diversion) {
-        m_diversion->end();
-        m_diversion->flush();
-        m_diversion.reset();
+void ApplyBatch::endErrorEntry() {
+    if (m_errorWriter) {
+        m_errorWriter->end();
+        m_errorWriter->flush();
+        m_errorWriter.reset();
     }
 }
 

@@ -12,7 +12,7 @@
 namespace redoweave {
 namespace {
 
-/// How long it may wait for its node's capture in the middle of a transaction. A server's answer takes round trips.
+/// How long an apply may wait for its node's capture inside a transaction. A server's answer takes round trips.
 Duration patienceOf(const ApplyPlan& apply) {
     return std::chrono::milliseconds(apply.locksDatabase ? 100 : 500);
 }
@@ -24,7 +24,7 @@ bool concerns(const Lcr& lcr, const std::vector<std::string>& tables) {
                                (row != nullptr && sql::isAmong(row->table->traits().owner, tables)));
 }
 
-/// Null unless it drops or empties one.
+/// The table that the LCR drops or empties, or null.
 const std::string* tableEmptiedBy(const Lcr& lcr) {
     if (const auto* schema = std::get_if<SchemaChange>(&lcr)) {
         return schema->emptied || (!schema->after && schema->before->type == ObjectType::Table) ? &schema->before->name
@@ -34,7 +34,7 @@ const std::string* tableEmptiedBy(const Lcr& lcr) {
     return row != nullptr && row->operation == Operation::Truncate ? &row->table->name() : nullptr;
 }
 
-/// Whether it sets a column whose old value PostgreSQL did not log, so that no conflict could be seen.
+/// Whether an update sets a column whose old value PostgreSQL did not log, so that no conflict could be seen.
 bool overwritesBlindly(const RowChange& change) {
     const auto seen = [](const Value& before, const Value& after) { return before.known() || !after.known(); };
     return change.operation == Operation::Update && !change.table->traits().forms.empty() &&
@@ -53,7 +53,7 @@ RowChange byKeyAlone(RowChange change) {
     return change;
 }
 
-/// These two conflicts leave no trace.
+/// Whether a table or a column is missing. These two conflicts write nothing, so the row can be tried again.
 bool misfits(const std::optional<Conflict>& conflict) {
     return conflict &&
            (notices::columnMissing.matches(conflict->notice) || notices::tableMissing.matches(conflict->notice));
@@ -61,19 +61,19 @@ bool misfits(const std::optional<Conflict>& conflict) {
 
 } // namespace
 
-Intake::Intake(const ApplyPlan& apply, const OriginPlan& origin, const std::vector<OriginLane*>& ownLanes,
-               const Clock& clock)
+ChangeExecutor::ChangeExecutor(const ApplyPlan& apply, const OriginPlan& origin,
+                               const std::vector<OriginLane*>& ownLanes, const Clock& clock)
     : m_apply(apply), m_origin(origin), m_clock(clock), m_rules(apply.rules, origin.node, true),
       m_originColumn(originColumnRule(apply.spec, origin.node), origin.node), m_dispatcher(apply, origin),
       m_changedSinceCopy({ownLanes, origin.node, patienceOf(apply)}),
       m_archive({ownLanes, origin.node, patienceOf(apply)}),
       m_unseen({ownLanes, origin.node, patienceOf(apply)}, apply.locksDatabase) {}
 
-ChunkPtr Intake::filtered(const ChunkPtr& chunk) {
+ChunkPtr ChangeExecutor::filtered(const ChunkPtr& chunk) {
     return m_originColumn.filtered(m_rules.filtered(chunk, m_apply.spec.node), m_apply.spec.name);
 }
 
-TransactionHeader Intake::provenanceOf(const TransactionHeader& transaction) const {
+TransactionHeader ChangeExecutor::provenanceOf(const TransactionHeader& transaction) const {
     if (!m_apply.forwards) {
         return {};
     }
@@ -82,62 +82,62 @@ TransactionHeader Intake::provenanceOf(const TransactionHeader& transaction) con
     return provenance;
 }
 
-void Intake::prepare(const TransactionHeader& first) {
+void ChangeExecutor::prepare(const TransactionHeader& first) {
     if (decidesCrossings()) {
         m_unseen.prepare(first);
     }
 }
 
-Terms Intake::termsOf(StreamId stream, const TransactionHeader& transaction, const Ledger& ledger) {
+Terms ChangeExecutor::conflictContextOf(StreamId stream, const TransactionHeader& transaction, const Ledger& state) {
     m_seen = transaction.applied;
-    carryOver({});
-    Terms terms{.scn = transaction.scn, .now = m_clock.now(), .cyclic = m_origin.cyclic, .stream = stream};
-    for (const Progress& progress : ledger.progress) {
+    setLaterAlterations({});
+    Terms context{.scn = transaction.scn, .now = m_clock.now(), .cyclic = m_origin.cyclic, .stream = stream};
+    for (const Progress& progress : state.progress) {
         if (const auto needed = transaction.applied.find(progress.stream.id); needed != transaction.applied.end()) {
             const auto holdsItUp = [&](const ErrorEntry& error) {
                 return error.stream.id == progress.stream.id && error.scn <= needed->second;
             };
-            terms.complete = terms.complete && progress.instantiated && progress.position.scn >= needed->second &&
-                             std::none_of(ledger.errors.begin(), ledger.errors.end(), holdsItUp);
+            context.complete = context.complete && progress.instantiated && progress.position.scn >= needed->second &&
+                               std::none_of(state.errors.begin(), state.errors.end(), holdsItUp);
             if (progress.position.scn > needed->second && !transaction.copied) {
-                terms.missed.insert(*needed);
+                context.missed.insert(*needed);
             }
         }
     }
     if (decidesCrossings()) {
-        terms.unseen = m_unseen.turnTo(transaction) ? &m_unseen : nullptr;
-        terms.deletedHere = [this](const TableShape& table, const Row& row, const std::string& column) {
+        context.unseen = m_unseen.selectTransaction(transaction) ? &m_unseen : nullptr;
+        context.deletedHere = [this](const TableShape& table, const Row& row, const std::string& column) {
             m_archive.catchUpOnArchive();
             return m_archive.deleted(table, row, column);
         };
     }
-    return terms;
+    return context;
 }
 
-void Intake::carryOver(std::vector<SchemaChange> alterations) {
+void ChangeExecutor::setLaterAlterations(std::vector<SchemaChange> alterations) {
     m_laterAlterations = std::move(alterations);
-    m_laterRefittings.clear();
+    m_laterUpcasters.clear();
 }
 
-std::optional<Conflict> Intake::execute(Target& target, const Lcr& lcr, Treatment treatment, bool consent,
-                                        Progress& progress) {
+std::optional<Conflict> ChangeExecutor::execute(Target& target, const Lcr& lcr, Treatment mode, bool consent,
+                                                Progress& progress) {
     if (const auto* schema = std::get_if<SchemaChange>(&lcr); schema != nullptr && schema->restamped) {
         return std::nullopt;
     }
-    return m_dispatcher.dispatch(target, lcr, [&] { return executeChange(target, lcr, treatment, consent, progress); });
+    return m_dispatcher.dispatch(target, lcr, [&] { return executeChange(target, lcr, mode, consent, progress); });
 }
 
-std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Treatment treatment, bool consent,
-                                              Progress& progress) {
+std::optional<Conflict> ChangeExecutor::executeChange(Target& target, const Lcr& lcr, Treatment mode, bool consent,
+                                                      Progress& progress) {
     if (const auto* counter = std::get_if<CounterChange>(&lcr); counter != nullptr) {
         if (counter->type != CounterType::Gap) {
-            return target.execute(lcr, treatment);
+            return target.execute(lcr, mode);
         }
-        return treatment == Treatment::Lenient ? std::nullopt
-                                               : std::optional(Conflict{{}, notices::changesLost(m_origin.node)});
+        return mode == Treatment::Lenient ? std::nullopt
+                                          : std::optional(Conflict{{}, notices::changesLost(m_origin.node)});
     }
     const auto* schema = std::get_if<SchemaChange>(&lcr);
-    // A truncation may take the rows that its origin had too.
+    // A truncation may remove the local rows that its origin had seen; a drop may remove no local rows.
     if (const std::string* table = m_origin.cyclic && !consent ? tableEmptiedBy(lcr) : nullptr) {
         m_archive.catchUpOnArchive();
         if (m_archive.fills(*table, schema != nullptr ? std::map<StreamId, Scn>() : m_seen)) {
@@ -145,27 +145,27 @@ std::optional<Conflict> Intake::executeChange(Target& target, const Lcr& lcr, Tr
         }
     }
     if (schema != nullptr) {
-        return executeSchemaChange(target, *schema, treatment, consent, progress);
+        return executeSchemaChange(target, *schema, mode, consent, progress);
     }
     const auto& row = std::get<RowChange>(lcr);
     if (!m_laterAlterations.empty()) {
-        const Refitting& later =
-            m_laterRefittings.try_emplace(row.table->id(), *row.table, m_laterAlterations, Refitting::From::First)
+        const RowUpcaster& later =
+            m_laterUpcasters.try_emplace(row.table->id(), *row.table, m_laterAlterations, RowUpcaster::From::First)
                 .first->second;
         if (later.possible()) {
-            const std::optional<RowChange> refitted = later.refitted(row);
-            return refitted ? executeRow(target, *refitted, treatment, consent, progress) : std::nullopt;
+            const std::optional<RowChange> upcast = later.upcast(row);
+            return upcast ? executeRow(target, *upcast, mode, consent, progress) : std::nullopt;
         }
     }
     // The common case makes no copy of the row.
-    if (!m_origin.cyclic && treatment == Treatment::Change && progress.deferred.empty()) {
-        return target.execute(lcr, treatment);
+    if (!m_origin.cyclic && mode == Treatment::Change && progress.deferred.empty()) {
+        return target.execute(lcr, mode);
     }
-    return executeRow(target, row, treatment, consent, progress);
+    return executeRow(target, row, mode, consent, progress);
 }
 
-std::optional<Conflict> Intake::executeSchemaChange(Target& target, SchemaChange change, Treatment treatment,
-                                                    bool consent, Progress& progress) {
+std::optional<Conflict> ChangeExecutor::executeSchemaChange(Target& target, SchemaChange change, Treatment mode,
+                                                            bool consent, Progress& progress) {
     if (change.unfollowed && !consent) {
         // Other changes lose nothing where a copy replaces all the rows in one transaction.
         const bool refilled = change.emptied && !m_origin.cyclic && !notices::typeAltered.matches(*change.unfollowed);
@@ -182,15 +182,15 @@ std::optional<Conflict> Intake::executeSchemaChange(Target& target, SchemaChange
     }
     if (change.emptied) {
         const TableShape shape = shapeOf(*change.before);
-        if (std::optional<Conflict> conflict = target.execute(RowChange{Operation::Truncate, &shape}, treatment)) {
+        if (std::optional<Conflict> conflict = target.execute(RowChange{Operation::Truncate, &shape}, mode)) {
             return conflict;
         }
     }
-    return target.execute(change, treatment);
+    return target.execute(change, mode);
 }
 
-std::optional<Conflict> Intake::executeRow(Target& target, const RowChange& row, Treatment treatment, bool consent,
-                                           Progress& progress) {
+std::optional<Conflict> ChangeExecutor::executeRow(Target& target, const RowChange& row, Treatment mode, bool consent,
+                                                   Progress& progress) {
     if (m_origin.cyclic && !consent && overwritesBlindly(row)) {
         return Conflict{row.table->name(), notices::updateWithoutOldValues(row.table->name(), m_origin.node)};
     }
@@ -198,38 +198,37 @@ std::optional<Conflict> Intake::executeRow(Target& target, const RowChange& row,
     if (refills::defer(lcr, progress)) {
         return std::nullopt;
     }
-    const bool differs = treatment == Treatment::Lenient && refills::differs(progress, originTableOf(lcr));
-    std::optional<Conflict> conflict =
-        differs ? target.execute(byKeyAlone(row), treatment) : target.execute(lcr, treatment);
+    const bool differs = mode == Treatment::Lenient && refills::differs(progress, originTableOf(lcr));
+    std::optional<Conflict> conflict = differs ? target.execute(byKeyAlone(row), mode) : target.execute(lcr, mode);
     if (m_origin.cyclic && misfits(conflict)) {
-        conflict = executeRefitted(target, row, treatment, *conflict);
+        conflict = executeUpcast(target, row, mode, *conflict);
     }
-    const bool uncopied = treatment == Treatment::Sparse && conflict &&
-                          (misfits(conflict) || notices::rowMissing.matches(conflict->notice));
+    const bool uncopied =
+        mode == Treatment::Sparse && conflict && (misfits(conflict) || notices::rowMissing.matches(conflict->notice));
     return uncopied ? std::nullopt : conflict;
 }
 
-std::optional<Conflict> Intake::executeRefitted(Target& target, const RowChange& row, Treatment treatment,
-                                                Conflict misfit) {
+std::optional<Conflict> ChangeExecutor::executeUpcast(Target& target, const RowChange& row, Treatment mode,
+                                                      Conflict misfit) {
     const auto attempt = [&]() -> std::optional<Conflict> {
-        if (!m_refitting->second.possible()) {
+        if (!m_upcaster->second.possible()) {
             return misfit;
         }
-        const std::optional<RowChange> refitted = m_refitting->second.refitted(row);
-        return refitted ? target.execute(*refitted, treatment) : std::nullopt;
+        const std::optional<RowChange> upcast = m_upcaster->second.upcast(row);
+        return upcast ? target.execute(*upcast, mode) : std::nullopt;
     };
-    if (m_refitting && m_refitting->first == row.table->id()) {
+    if (m_upcaster && m_upcaster->first == row.table->id()) {
         if (std::optional<Conflict> conflict = attempt(); !misfits(conflict)) {
             return conflict;
         }
     }
     // The shape is new here, or the table has been altered again.
     m_archive.catchUpOnArchive();
-    m_refitting.emplace(row.table->id(), Refitting(*row.table, m_archive.alterations()));
+    m_upcaster.emplace(row.table->id(), RowUpcaster(*row.table, m_archive.alterations()));
     return attempt();
 }
 
-Treatment Intake::treatmentOf(const Lcr& lcr, bool copied, const Progress& progress) const {
+Treatment ChangeExecutor::writeModeOf(const Lcr& lcr, bool copied, const Progress& progress) const {
     if (!progress.outdated.empty() && std::holds_alternative<RowChange>(lcr) &&
         refills::differs(progress, originTableOf(lcr))) {
         return Treatment::Lenient;
@@ -243,7 +242,7 @@ Treatment Intake::treatmentOf(const Lcr& lcr, bool copied, const Progress& progr
     return madeUpFor || !std::holds_alternative<RowChange>(lcr) ? Treatment::Lenient : Treatment::Sparse;
 }
 
-void Intake::followUp(const Lcr& lcr, Progress& progress) {
+void ChangeExecutor::followUp(const Lcr& lcr, Progress& progress) {
     const auto* change = std::get_if<SchemaChange>(&lcr);
     if (change != nullptr) {
         refills::follow(*change, progress);

@@ -5,7 +5,7 @@
 
 namespace redoweave {
 
-// The part of Feed that orders first copies where origins hold one another's rows, as in a mesh.
+// The part of StreamApplier that orders first copies where origins hold one another's rows, as in a mesh.
 //
 // - A stream whose node has an apply begins with a "first copy", taken before anything was applied there. First copies
 //   are independent of one another, so they can come in any order. Changes wait until all are here, or a copy could
@@ -13,14 +13,14 @@ namespace redoweave {
 // - A target that joins later asks one origin for a copy of its own. That copy says how far the origin had applied the
 //   other streams, and the target joins those at exactly these SCNs, with no copy.
 
-bool Feed::sharesRowsWith(const Feed& other) const {
+bool StreamApplier::sharesRowsWith(const StreamApplier& other) const {
     return m_origin.holds.contains(other.source().capture) || other.m_origin.holds.contains(source().capture);
 }
 
-Feed::Start Feed::startIn(const Ledger& ledger) const {
+StreamApplier::Start StreamApplier::startIn(const Ledger& state) const {
     const Heartbeat heartbeat = m_lane.heartbeat();
-    if (const std::optional<std::size_t> index = progressIn(ledger, heartbeat)) {
-        const Progress& progress = ledger.progress[*index];
+    if (const std::optional<std::size_t> index = progressIn(state, heartbeat)) {
+        const Progress& progress = state.progress[*index];
         if (progress.instantiated || !progress.copy) {
             return Start::Done;
         }
@@ -36,10 +36,10 @@ Feed::Start Feed::startIn(const Ledger& ledger) const {
 }
 
 /// Another stream that has to be copied before this one may be joined.
-const Feed* Feed::goesFirst(const Ledger& ledger) const {
-    const Start own = startIn(ledger);
-    for (const Feed& other : m_context.feeds) {
-        const Start start = own != Start::Done && sharesRowsWith(other) ? other.startIn(ledger) : Start::Done;
+const StreamApplier* StreamApplier::toCopyFirst(const Ledger& state) const {
+    const Start own = startIn(state);
+    for (const StreamApplier& other : m_context.appliers) {
+        const Start start = own != Start::Done && sharesRowsWith(other) ? other.startIn(state) : Start::Done;
         const bool due = start == Start::Unheard || start == Start::OwnCopyDue;
         const bool mayBringThis = other.m_origin.holds.contains(source().capture);
         if (own == Start::FirstCopyDue
@@ -52,36 +52,36 @@ const Feed* Feed::goesFirst(const Ledger& ledger) const {
     return nullptr;
 }
 
-std::vector<Progress> Feed::broughtBy(const TransactionHeader& copy, const Ledger& ledger) const {
-    std::vector<Progress> brought;
-    for (const Feed& other : m_context.feeds) {
+std::vector<Progress> StreamApplier::coveredBy(const TransactionHeader& copy, const Ledger& state) const {
+    std::vector<Progress> covered;
+    for (const StreamApplier& other : m_context.appliers) {
         const Heartbeat heartbeat = other.m_lane.heartbeat();
         const auto applied = copy.applied.find(heartbeat.stream.id);
         if (applied == copy.applied.end()) {
             continue;
         }
-        const std::optional<std::size_t> index = other.progressIn(ledger, heartbeat);
+        const std::optional<std::size_t> index = other.progressIn(state, heartbeat);
         if (!index && m_origin.covers.contains(other.source().capture)) {
-            brought.push_back({.stream = heartbeat.stream,
+            covered.push_back({.stream = heartbeat.stream,
                                .position = {applied->second, 0},
                                .instantiated = true,
                                .rules = other.m_rules});
-        } else if (index ? ledger.progress[*index].position.scn != applied->second : heartbeat.scn != applied->second) {
+        } else if (index ? state.progress[*index].position.scn != applied->second : heartbeat.scn != applied->second) {
             m_context.remark(notices::copiesOverlap(source().origin, other.source().origin));
         }
     }
-    return brought;
+    return covered;
 }
 
-std::optional<Notice> Feed::reasonToWait(const Ledger& ledger, const Progress& progress) {
+std::optional<Notice> StreamApplier::reasonToWait(const Ledger& state, const Progress& progress) {
     for (const OriginLane* lane : m_context.ownLanes) {
         if (lane->heartbeat().stream.id == 0) {
             return notices::awaitsCapture(lane->config().stream.capture);
         }
     }
-    for (const Feed& other : m_context.feeds) {
+    for (const StreamApplier& other : m_context.appliers) {
         const bool changesBegin = progress.instantiated && progress.position.scn <= 1;
-        const Start start = sharesRowsWith(other) ? other.startIn(ledger) : Start::Done;
+        const Start start = sharesRowsWith(other) ? other.startIn(state) : Start::Done;
         // A copy that may bring another stream with it has to know which stream that is.
         if (changesBegin ? start != Start::Done
                          : start == Start::Unheard && !progress.instantiated &&
@@ -89,8 +89,9 @@ std::optional<Notice> Feed::reasonToWait(const Ledger& ledger, const Progress& p
             return notices::awaitsOrigin(other.source().origin);
         }
     }
-    const std::optional<std::string> capture =
-        m_origin.cyclic && (progress.copy || m_needsLook) ? m_intake.changedSinceCopy().laggard() : std::nullopt;
+    const std::optional<std::string> capture = m_origin.cyclic && (progress.copy || m_needsLook)
+                                                   ? m_executor.changedSinceCopy().pendingCapture()
+                                                   : std::nullopt;
     return capture ? std::optional(notices::awaitsCapture(*capture)) : std::nullopt;
 }
 

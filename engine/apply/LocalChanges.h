@@ -6,35 +6,33 @@
 
 namespace redoweave {
 
-/// What this node's own application has changed that an origin had not seen, as the node's captures have it. On a
-/// cycle, an apply must not undo such a change, since it is on its way to that origin. Used by one thread.
+/// A temporary index of the rows that the local application has changed and an origin had not seen, read from the
+/// node's captures. On a cycle, a copy or a drop from that origin must not undo them. Used only in the apply's steps
+/// and commands.
 class LocalChanges {
 public:
     explicit LocalChanges(OwnCaptures captures) : m_captures(std::move(captures)) {}
 
     /// As OwnCaptures::laggard().
-    std::optional<std::string> laggard() { return m_captures.laggard(); }
-    /// Takes in all that has been committed. Call it under the database's write lock, so that no more can be.
-    /// `seen` is how far the origin had applied each stream; only the first call's counts.
-    /// Throws notices::awaitsCapture rather than hold that lock for long.
+    std::optional<std::string> pendingCapture() { return m_captures.pendingCapture(); }
+    /// Indexes all that has been committed. Call it under the database's write lock, so that nothing more can be.
+    /// `seen` is how far the origin had applied each stream; only the first call's counts. Throws
+    /// notices::awaitsCapture rather than hold the lock for long.
     void catchUp(const std::map<StreamId, Scn>& seen);
-    /// The same for what the captures already have, which needs no lock.
+    /// Like catchUp(), but only for what the captures have mined already, which needs no lock.
     void readAhead(const std::map<StreamId, Scn>& seen);
-    /// Like catchUp(), for all that the captures keep, but only for deleted(), fills() and alterations(). What the
-    /// origin had seen is no guide here: a catch-up says what it had seen at the end of its gap, and a change may be
-    /// from the beginning.
+    /// Like catchUp(), for the captures' whole archives, but serves only deleted(), fills() and alterations(). It
+    /// ignores what the origin had seen: a catch-up states that for the end of its gap, not for each change.
     void catchUpOnArchive();
-    /// Begins again with the next catchUp().
-    void forget();
+    void forget(); ///< Empties the index. The next catchUp() begins again.
 
-    /// Whether a row that the origin has was updated or deleted here. For equal rows with no key, it says so once for
-    /// each.
+    /// Whether a row of the origin's was updated or deleted here. For equal keyless rows, true once per change.
     bool takeChanged(const TableShape& table, const Row& row);
     /// A column of the row with this key, as it was when it was last deleted.
     std::optional<StoredRow> deleted(const TableShape& table, const Row& row, const std::string& column);
-    /// Whether any row in a change or a first copy is of this table, leaving out what has been `seen`.
+    /// Whether the table has rows in a local change or first copy that comes after `seen`.
     [[nodiscard]] bool fills(const std::string& table, const std::map<StreamId, Scn>& seen) const;
-    /// In order.
+    /// The local alterations of tables, oldest first.
     [[nodiscard]] const std::vector<SchemaChange>& alterations() const { return m_alterations; }
 
 private:

@@ -9,12 +9,12 @@
 
 namespace redoweave {
 
-std::optional<std::string> OwnCaptures::laggard() {
+std::optional<std::string> OwnCaptures::pendingCapture() {
     for (std::size_t i = m_tickets.size(); i < m_lanes.size(); ++i) {
         m_tickets.push_back(m_lanes[i]->askToLook(true));
     }
     for (std::size_t i = 0; i < m_lanes.size(); ++i) {
-        // What a capture holds may be the loss of the whole database, which only the apply can make good.
+        // Never wait for a held catch-up: it may be the loss of the whole database, which only this apply can repair.
         if (!m_lanes[i]->hasLooked(m_tickets[i]) && !m_lanes[i]->holding()) {
             return m_lanes[i]->config().stream.capture;
         }
@@ -26,7 +26,7 @@ std::optional<std::string> OwnCaptures::laggard() {
 std::optional<std::string> OwnCaptures::look(Instant deadline) {
     m_tickets.clear();
     std::optional<std::string> capture;
-    while ((capture = laggard()) && std::chrono::steady_clock::now() < deadline) {
+    while ((capture = pendingCapture()) && std::chrono::steady_clock::now() < deadline) {
         std::this_thread::sleep_for(std::chrono::microseconds(200));
     }
     return capture;

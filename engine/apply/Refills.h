@@ -2,11 +2,11 @@
 
 #include "engine/database/Target.h"
 
-/// Tables that a copy fills anew while they have readers: after a schema change whose rows the log does not have, or an
-/// edit of the rules. That copy is applied in one transaction, so readers see the old rows or the new.
+/// Plans and runs *refills*: copies that replace a table's rows after a schema change whose rows the log lacks, or
+/// after an edit of the rules. A refill is applied in one transaction, so readers see the old rows or the new.
 ///
 /// An alteration that needs an empty table is *deferred* until then, with the table's later schema changes, and its row
-/// changes are passed over. All of this is kept in the stream's Progress.
+/// changes are skipped. All state is in the stream's Progress. Functions that take a Target need its open transaction.
 namespace redoweave::refills {
 
 /// Whether the copy that `progress` asks for refills a table.
@@ -22,7 +22,7 @@ bool defer(const Lcr& lcr, Progress& progress);
 /// name that its table still has at the target.
 std::optional<Conflict> makeWayFor(SchemaChange& change, Target& target, Progress& progress);
 
-/// Has `progress` follow a schema change that has been taken.
+/// Updates the withheld, stale and outdated tables of `progress` for a schema change.
 void follow(const SchemaChange& change, Progress& progress);
 
 /// Removes the tables that the rules no longer deliver, where the copy names them. Returns why any could not be.
@@ -32,7 +32,7 @@ std::vector<Notice> removeUndelivered(Target& target, Progress& progress);
 /// it is. Throws Error where a deferred change is refused, after which the copy has to be rolled back.
 std::optional<Conflict> begin(const SchemaChange& definition, Target& target, Progress& progress);
 
-/// Forgets what the copy of these tables, or with none of all, has not brought.
+/// After a copy of `tables`, or of all if that is empty, forgets the refills that it should have brought and did not.
 void end(const std::vector<std::string>& tables, Progress& progress);
 
 } // namespace redoweave::refills

@@ -7,7 +7,7 @@
 
 namespace redoweave {
 
-Refitting::Refitting(const TableShape& old, const std::vector<SchemaChange>& alterations, From from) {
+RowUpcaster::RowUpcaster(const TableShape& old, const std::vector<SchemaChange>& alterations, From from) {
     auto first = alterations.end();
     for (auto each = alterations.begin();
          each != alterations.end() && (from == From::Last || first == alterations.end()); ++each) {
@@ -51,7 +51,7 @@ Refitting::Refitting(const TableShape& old, const std::vector<SchemaChange>& alt
     m_shape = {table->name, std::move(columns), std::move(key), {}, true, std::move(traits)};
 }
 
-std::optional<RowChange> Refitting::refitted(const RowChange& change) const {
+std::optional<RowChange> RowUpcaster::upcast(const RowChange& change) const {
     RowChange result{change.operation, &m_shape, change.rowid};
     bool changes = change.operation != Operation::Update;
     for (const std::size_t source : m_sources) {

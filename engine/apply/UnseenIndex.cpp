@@ -57,7 +57,7 @@ void UnseenIndex::prepare(const TransactionHeader& first) {
         m_index->execute("DELETE FROM inserted");
     }
     m_hasInserts = m_deletedInserted = false;
-    if (!turnTo(first)) {
+    if (!selectTransaction(first)) {
         return;
     }
     if (m_seen > m_floor && m_count > 0) {
@@ -73,7 +73,7 @@ void UnseenIndex::prepare(const TransactionHeader& first) {
     m_floor = m_seen;
     m_position = std::max(m_position, Position{m_seen, 0});
     // The capture has our last transaction to mine first. One that is switched off is not waited for again.
-    if (last == Look::Unanswered && m_captures.laggard()) {
+    if (last == Look::Unanswered && m_captures.pendingCapture()) {
         m_look = Look::Unanswered;
     } else if (last != Look::NotYet && m_locksDatabase) {
         m_captures.look(m_captures.deadline());
@@ -81,7 +81,7 @@ void UnseenIndex::prepare(const TransactionHeader& first) {
     read(std::nullopt);
 }
 
-bool UnseenIndex::turnTo(const TransactionHeader& transaction) {
+bool UnseenIndex::selectTransaction(const TransactionHeader& transaction) {
     auto seen = transaction.applied.find(m_stream);
     if (seen == transaction.applied.end() || seen->second < m_floor) {
         const auto reaches = [&](OriginLane* lane) {
@@ -248,7 +248,7 @@ void UnseenIndex::follow(const TableShape& table, Followed& followed) {
     followed.through = m_count;
 }
 
-bool UnseenIndex::tookBack(const TableShape& table, const std::vector<std::size_t>& columns, const Row& row) {
+bool UnseenIndex::heldAndReleased(const TableShape& table, const std::vector<std::size_t>& columns, const Row& row) {
     if (!knows(columns, row)) {
         return false;
     }

@@ -9,30 +9,30 @@
 
 namespace redoweave {
 
-/// Finds the changes that one origin has not seen in the lane of this node's own capture, and keeps them by row in a
-/// temporary database. Used by one thread.
+/// Implements UnseenChanges for one origin: reads the lane of this node's own capture, and indexes the changes by row
+/// in a temporary database. Used only in the apply's steps and commands.
 ///
-/// An answer is right only if the capture has mined all that the application committed. So the first question in each
-/// of the target's transactions has the capture look at its log. A SQLite application can commit nothing more until
-/// that transaction ends. A PostgreSQL one can, which confirm() makes up for.
+/// An answer is right only if the capture has mined all that the application committed. So the first query in each of
+/// the target's transactions has the capture look at its log. A SQLite application can commit nothing more until that
+/// transaction ends. A PostgreSQL one can, which confirm() makes up for.
 class UnseenIndex final : public UnseenChanges {
 public:
     /// `locksDatabase` says that a transaction of the target keeps all other writers out.
     UnseenIndex(OwnCaptures captures, bool locksDatabase)
         : m_captures(std::move(captures)), m_locksDatabase(locksDatabase) {}
 
-    /// Call it before each transaction of the target, with the first of the origin's that it will hold. It does what
-    /// reading can be done without a lock.
+    /// Call it before each transaction of the target, with the first of the origin's transactions to go into it. Reads
+    /// ahead as far as is possible without a lock.
     void prepare(const TransactionHeader& first);
-    /// Turns to one of the origin's transactions. Returns false where that does not say what it has seen of this node.
-    bool turnTo(const TransactionHeader& transaction);
-    /// Call it before the commit. Throws notices::awaitsCapture, for all to be done again, if the application has
-    /// meanwhile deleted a row that the transaction inserts.
+    /// Selects one of the origin's transactions. False for a copy, or if it does not say what it had seen from here.
+    bool selectTransaction(const TransactionHeader& transaction);
+    /// Call it before the commit. Throws notices::awaitsCapture, so that the transaction is redone, if the application
+    /// has meanwhile deleted a row that the transaction inserts.
     void confirm(Target& target);
 
     [[nodiscard]] StreamId stream() const override { return m_stream; }
     std::vector<UnseenChange> ofRow(const RowChange& incoming) override;
-    bool tookBack(const TableShape& table, const std::vector<std::size_t>& columns, const Row& row) override;
+    bool heldAndReleased(const TableShape& table, const std::vector<std::size_t>& columns, const Row& row) override;
 
 private:
     enum class Look { NotYet, Answered, Unanswered };
@@ -54,7 +54,7 @@ private:
     bool m_locksDatabase;
     OriginLane* m_lane = nullptr; ///< Of the capture whose stream reaches the origin.
     StreamId m_stream = 0;
-    Scn m_floor = 0; ///< The index has what follows this, up to m_position.
+    Scn m_floor = 0; ///< The index has the changes after this SCN, up to m_position.
     Position m_position;
     Scn m_seen = 0;
     Scn m_latest = 0; ///< Of the last row change in the index.

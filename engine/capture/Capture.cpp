@@ -42,7 +42,7 @@ CaptureStatus Capture::status() const {
 
 void Capture::noteGap(GapCause cause, const std::string& failure) {
     if (!m_gap || (isSuspect(cause) && !isSuspect(m_gap->cause)) || (m_gap->cause == cause && m_gap->failure.empty())) {
-        m_gap = Gap{cause, failure, m_gap ? m_gap->heldDeletes : std::nullopt};
+        m_gap = CaptureGap{cause, failure, m_gap ? m_gap->heldDeletes : std::nullopt};
     }
 }
 
@@ -203,7 +203,7 @@ Duration Capture::mine() {
         commit(writer.scn() - before, {});
     }
     if (mined.catchUp && writer.scn() > before) {
-        remark(catchUpEvent(m_gap.value_or(Gap()), mined, sink));
+        remark(catchUpEvent(m_gap.value_or(CaptureGap()), mined, sink));
     }
     if (mined.catchUp || !mined.cause) {
         m_gap.reset();
@@ -216,27 +216,27 @@ Duration Capture::mine() {
     if (mined.more || mined.holdsBack) {
         return mined.more ? again : 20ms;
     }
-    m_lane.beat(m_lookTime, m_lookTicket);
+    m_lane.publishHeartbeat(m_lookTime, m_lookTicket);
     return idle;
 }
 
 /// Returns false where what was mined must be thrown away.
 bool Capture::admitCatchUp(const CatchUpSink& sink, const Source::Mined& mined, bool anything) {
     if (!mined.catchUp && !mined.mixed &&
-        m_hold == Hold::ResumeWithoutDeletes) { // The consent was for a gap, and this is none.
+        m_hold == Hold::ResumeWithoutDeletes) { // The consent was for a catch-up, and this is not one.
         storeHold(Hold::None);
         return false;
     }
     const std::uint64_t deletes = sink.count(Operation::Delete) + mined.droppedRows;
     // The application goes on while a catch-up is held, so the count may grow a little.
-    const std::uint64_t shown = m_gap.value_or(Gap()).heldDeletes.value_or(deletes);
+    const std::uint64_t shown = m_gap.value_or(CaptureGap()).heldDeletes.value_or(deletes);
     const bool agreed =
         m_hold == Hold::ResumeWithoutDeletes || (m_hold == Hold::Resume && deletes <= shown + shown / 20);
     if (anything && !agreed) {
-        m_held = reasonToHold(m_plan.spec.onGap, m_plan.tagRules, m_gap.value_or(Gap()).cause, mined, sink);
+        m_held = reasonToHold(m_plan.spec.onGap, m_plan.tagRules, m_gap.value_or(CaptureGap()).cause, mined, sink);
     }
     if (m_held) {
-        m_gap = m_gap.value_or(Gap());
+        m_gap = m_gap.value_or(CaptureGap());
         m_gap->heldDeletes = deletes;
         storeHold(Hold::Waiting);
     }
@@ -265,7 +265,7 @@ Capture::Hold Capture::readHold() {
     ByteReader in = unseal(record, holdFormat, file.string());
     const Hold hold = in.choice(Hold::ResumeWithoutDeletes);
     if (!in.atEnd()) {
-        m_gap = Gap{in.choice(GapCause::Restored), std::string(in.text()), in.number()};
+        m_gap = CaptureGap{in.choice(GapCause::Restored), std::string(in.text()), in.number()};
     }
     return hold;
 }
@@ -351,12 +351,12 @@ void Capture::finishLook() {
     }
 }
 
-void Capture::lend(const Loan& loan) {
+void Capture::lend(const Loan& request) {
     bool frozen = false;
-    const auto checkFreeze = [&, deadline = Steady::now() + loan.snapshotPatience] {
-        loan.checkInterrupt();
+    const auto checkFreeze = [&, deadline = Steady::now() + request.snapshotPatience] {
+        request.checkInterrupt();
         if (!frozen && Steady::now() > deadline) {
-            throw Error(notices::comparisonKeptWaiting(m_plan.spec.node, loan.snapshotPatience.count()));
+            throw Error(notices::comparisonKeptWaiting(m_plan.spec.node, request.snapshotPatience.count()));
         }
     };
     Source::Copier apart;
@@ -364,49 +364,49 @@ void Capture::lend(const Loan& loan) {
     const auto freeze = [&] {
         std::unique_ptr<TrackedSource> own;
         const auto source = [&]() -> TrackedSource& {
-            if (!m_source && loan.background) {
+            if (!m_source && request.background) {
                 throw Error(notices::comparisonLostCapture());
             }
             if (!m_source && !own) {
-                own = openSource({m_plan.folder, m_lane.restart(), clock(), wake(), loan.checkInterrupt,
+                own = openSource({m_plan.folder, m_lane.restart(), clock(), wake(), request.checkInterrupt,
                                   m_plan.appliedChanges, [] { return true; }});
             }
             return own ? *own : *m_source;
         };
         finishLook();
-        if (loan.looks) {
+        if (request.looks) {
             m_lane.askToLook(false);
         }
         beginLook();
         try {
-            apart = loan.read ? source().freezeApart(checkFreeze) : nullptr;
+            apart = request.read ? source().freezeApart(checkFreeze) : nullptr;
         } catch (const std::exception& failure) {
             releaseAfter(failure); // Only a server's snapshot throws here, and the server keeps the log.
             throw;
         }
         frozen = true;
-        if (apart || loan.looks) {
+        if (apart || request.looks) {
             m_midLook = m_source != nullptr;
             finishLook();
-            while (!m_source && source().mine(loan.unqueued).more) {
-                loan.checkInterrupt();
+            while (!m_source && source().mine(request.unqueued).more) {
+                request.checkInterrupt();
             }
         }
         scn = m_lane.totals().scn;
         apart = apart ? source().stamping(apart) : apart;
-        if (loan.read && !apart && m_source) {
+        if (request.read && !apart && m_source) {
             apart = m_source->viewOfMined();
         }
-        if (loan.read && !apart) {
-            loan.read([&](const std::vector<std::string>& tables, ChangeSink& sink,
-                          const Source::CopyObserver& observer,
-                          const KeyRanges& /*ranges*/) { source().copy(tables, sink, observer); },
-                      scn);
+        if (request.read && !apart) {
+            request.read([&](const std::vector<std::string>& tables, ChangeSink& sink,
+                             const Source::CopyObserver& observer,
+                             const KeyRanges& /*ranges*/) { source().copy(tables, sink, observer); },
+                         scn);
         }
     };
-    betweenSteps(freeze, loan.checkInterrupt);
+    betweenSteps(freeze, request.checkInterrupt);
     if (apart) {
-        loan.read(apart, scn);
+        request.read(apart, scn);
     }
 }
 

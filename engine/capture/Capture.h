@@ -13,17 +13,20 @@ struct CapturePlan {
     CaptureSpec spec;
     ElementRules rules;
     AppliedChanges appliedChanges;
-    /// Where its node has an apply: the applies for which a new stream begins with a copy. Taken before anything is
-    /// applied here, that copy holds no other origin's rows.
+    /// If the node has an apply: the downstream applies for which a new stream begins with a copy. That *first copy* is
+    /// taken before anything is applied here, so it holds no other origin's rows.
     std::set<std::string> firstCopyFor;
-    std::filesystem::path folder; ///< For its state.
-    bool holdsLog = false;        ///< Its database keeps the log for it, however long it stands still.
-    std::vector<Rule> tagRules;   ///< Those downstream that test a tag.
+    std::filesystem::path folder; ///< For the capture's state.
+    bool holdsLog = false;        ///< The database retains its log for the capture, however long that is stopped.
+    std::vector<Rule> tagRules;   ///< The rules downstream that test a tag.
 
     bool operator==(const CapturePlan&) const = default;
 };
 
-/// Mines a source into its lane, and answers the requests for copies that come up the way back.
+/// The stage that mines a Source into an OriginLane, through the capture's rules, and serves copy requests.
+///
+/// Its one commit point is the lane's, which stores the chunks with the source's checkpoint. After a failure or a crash
+/// it reopens the source at that checkpoint. The public functions are thread-safe. The lane must outlive it.
 class Capture final : public Stage {
 public:
     Capture(CapturePlan plan, bool enabled, SourceFactory openSource, OriginLane& lane, EventLog& events);
@@ -31,24 +34,25 @@ public:
     [[nodiscard]] CaptureStatus status() const;
     [[nodiscard]] OriginLane& lane() const { return m_lane; }
 
-    /// Tells it of the rules downstream, which change without restarting it.
+    /// Sets what the rules downstream hide. Those rules can change without restarting the capture.
     void protect(Protection protection);
 
-    /// Lets a held catch-up go, or a capture that has lost its slot go on. Throws Error if there is none.
+    /// Releases a held catch-up, or lets a capture that has lost its slot go on. Throws Error if nothing is held.
     void resume(bool withoutDeletes);
 
-    /// What another thread wants to read of the source.
+    /// Another thread's request to read a snapshot of the source.
     struct Loan {
-        bool looks = false;   ///< The state must hold all that has been committed.
-        ChangeSink& unqueued; ///< Gets what the state holds beyond the lane, where the capture is not mining.
+        bool looks = false;   ///< The snapshot must hold all that has been committed so far.
+        ChangeSink& unqueued; ///< If the capture is not mining, gets the snapshot's changes that the lane lacks.
         std::function<void()> checkInterrupt;
-        /// Is given the state, and the SCN that the lane has then. Null for a look alone.
+        /// Is given the snapshot, and the lane's SCN at that moment. Null if only a look at the log is wanted.
         std::function<void(const Source::Copier&, Scn)> read;
-        bool background = false; ///< Nobody waits for it, so it fails where the capture is not mining.
+        bool background = false; ///< Nobody waits for the result, so the request fails if the capture is not mining.
         std::chrono::seconds snapshotPatience{20}; ///< The capture mines nothing while its server makes a snapshot.
     };
-    /// Works whether or not it runs, and moves a capture that does not run no further. Throws Error.
-    void lend(const Loan& loan);
+    /// Serves the request on the caller's thread, whether or not the capture runs. A capture that does not run commits
+    /// nothing for it. Throws Error.
+    void lend(const Loan& request);
 
 private:
     /// What the user has said about a held catch-up. It is kept in a file, since no engine need be running.
@@ -73,8 +77,7 @@ private:
     void copy(const std::vector<std::string>& tables, const std::map<std::string, std::uint64_t>& requests);
     ChunkWriter newWriter(const std::function<void(const Chunk&)>& observer = {});
     void commit(std::uint64_t transactions, std::map<std::string, std::uint64_t> servedCopies);
-    /// Also takes up the cause of the gap that is held.
-    Hold readHold();
+    Hold readHold(); ///< Also restores m_gap, if the file has one.
     void storeHold(Hold hold);
     void showCopy(std::optional<CopyProgress> progress);
 
@@ -85,15 +88,15 @@ private:
     std::unique_ptr<TrackedSource> m_source;
     Hold m_hold = Hold::None;
     std::optional<Notice> m_held;
-    std::optional<Gap> m_gap = Gap();               ///< Absent while it follows the log.
-    std::chrono::steady_clock::time_point m_lostAt; ///< When it found its slot lost.
+    std::optional<CaptureGap> m_gap = CaptureGap(); ///< Absent while the capture follows the log.
+    std::chrono::steady_clock::time_point m_lostAt; ///< When the slot was found lost.
 
     bool m_midLook = false; ///< The source has more from its last look at the log.
     std::uint64_t m_lookTicket = 0;
     Time m_lookTime;
     std::optional<std::chrono::steady_clock::time_point> m_copyWantedSince;
 
-    mutable std::mutex m_sharedMutex; ///< For the rest.
+    mutable std::mutex m_sharedMutex; ///< Guards the members below.
     std::optional<CopyProgress> m_copy;
     std::shared_ptr<const Protection> m_protection = std::make_shared<Protection>();
     std::vector<Notice> m_alerts;

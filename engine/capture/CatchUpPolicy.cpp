@@ -85,7 +85,7 @@ std::optional<Notice> reasonToHold(OnGap onGap, const std::vector<Rule>& tagRule
     return std::nullopt;
 }
 
-Notice catchUpEvent(const Gap& gap, const Source::Mined& mined, const CatchUpSink& changes) {
+Notice catchUpEvent(const CaptureGap& gap, const Source::Mined& mined, const CatchUpSink& changes) {
     switch (gap.cause) {
     case GapCause::SwitchedOff:
         return withCounts(notices::caughtUpAfterSwitch, mined, changes);

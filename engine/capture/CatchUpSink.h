@@ -7,7 +7,8 @@
 
 namespace redoweave {
 
-/// Counts the row changes that pass, and can leave out whatever would delete rows.
+/// A filter that counts mined changes for reasonToHold() and passes them to `next`, which must outlive it. With
+/// `withoutDeletes`, it leaves out deletes and dropped tables. Used by the capture's thread.
 class CatchUpSink final : public ChangeSink {
 public:
     CatchUpSink(ChangeSink& next, bool withoutDeletes) : m_next(next), m_withoutDeletes(withoutDeletes) {}

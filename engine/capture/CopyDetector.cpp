@@ -15,24 +15,24 @@ using Kind = Borrowing::Kind;
 using Names = std::vector<std::string>;
 
 constexpr std::uint64_t rowsSearched = 200'000;
-constexpr std::size_t shortestTelling = 6;
-constexpr std::int64_t smallestTelling = 100'000;
+constexpr std::size_t shortestDistinctive = 6;
+constexpr std::int64_t smallestDistinctive = 100'000;
 /// A value that more rows have is a category, such as a status, and no secret of any one of them.
 constexpr int mostOccurrences = 3;
-/// So many different values are no chance, however common each is.
+/// This many different matching values are no coincidence, however common each is.
 constexpr std::size_t valuesBeyondChance = 4;
 
 bool isDate(std::string_view text) {
     return text.size() >= 10 && text[4] == '-' && text[7] == '-';
 }
 
-/// The same for a number and its digits, and for text in any case and with any separators.
+/// Normalises a value, so that a number equals its digits, and text ignores case and separators.
 std::string formOf(const Value& value) {
     const std::string text =
         value.type == ValueType::Integer ? std::to_string(value.integer) : sql::folded(value.bytes);
     std::string bare = text;
     std::erase_if(bare, [](char c) { return std::string_view(" -./()").find(c) != std::string_view::npos; });
-    return isDate(text) || bare.size() < shortestTelling ? text : bare;
+    return isDate(text) || bare.size() < shortestDistinctive ? text : bare;
 }
 
 /// Rows that are written together have equal times, and related rows equal keys, with no copying.
@@ -42,20 +42,20 @@ bool recursByChance(const std::string& column, const std::string& form) {
     return isDate(form) || unixTime || sql::fits(column, "*id");
 }
 
-/// The telling value that a change has written to a column of the sample. Empty without one.
-std::string writtenTo(const Sample& sample, const Sample::Change& change, std::size_t column) {
+/// The distinctive value that a change has written to a column of the sample. Empty without one.
+std::string writtenTo(const ChangeSample& sample, const ChangeSample::Change& change, std::size_t column) {
     const Row& before = change.before.values();
     const Value& value = change.after.values()[column];
     const bool written =
         before.empty()
             ? sql::isAmong(sample.columns[column], sample.newColumns)
             : before[column] != value && (sample.wholeRows || sql::isAmong(sample.columns[column], sample.newColumns));
-    return written && isTelling(value) ? formOf(value) : std::string();
+    return written && isDistinctive(value) ? formOf(value) : std::string();
 }
 
-std::set<std::string> valuesIn(const Sample& sample, std::size_t column) {
+std::set<std::string> valuesIn(const ChangeSample& sample, std::size_t column) {
     std::set<std::string> values;
-    for (const Sample::Change& change : sample.changes) {
+    for (const ChangeSample::Change& change : sample.changes) {
         values.insert(writtenTo(sample, change, column));
     }
     values.erase("");
@@ -82,9 +82,9 @@ std::string fingerprintOf(const Names& shared, const Names& columns, const Row& 
 }
 
 /// Counts what the rows of an original have in common with a sample.
-class Search {
+class ValueSearch {
 public:
-    Search(const Original& original, const Sample& sample) : m_original(original), m_sample(sample) {
+    ValueSearch(const ProtectedTable& original, const ChangeSample& sample) : m_original(original), m_sample(sample) {
         const Names theirs = columnNamesOf(original.table);
         if (sample.wholeRows && !m_itself && resembles(sample.table, original.table)) {
             std::copy_if(sample.columns.begin(), sample.columns.end(), std::back_inserter(m_shared),
@@ -93,7 +93,8 @@ public:
         if (m_shared.size() < std::min<std::size_t>(theirs.size(), 2)) {
             m_shared.clear();
         }
-        for (const Sample::Change& change : m_shared.empty() ? std::vector<Sample::Change>() : sample.changes) {
+        for (const ChangeSample::Change& change :
+             m_shared.empty() ? std::vector<ChangeSample::Change>() : sample.changes) {
             m_rows[fingerprintOf(m_shared, sample.columns, change.after.values())] = false;
         }
         for (std::size_t i = 0;
@@ -117,7 +118,7 @@ public:
         }
         for (std::size_t i = 0; i < row.size(); ++i) {
             const std::string& column = shape.columns()[i];
-            if (isTelling(row[i]) && (m_original.hidden.table || m_original.hidden.columns.contains(column))) {
+            if (isDistinctive(row[i]) && (m_original.hidden.table || m_original.hidden.columns.contains(column))) {
                 m_filled.insert(column);
                 if (const auto found = m_values.find(formOf(row[i])); found != m_values.end()) {
                     ++found->second[column];
@@ -154,9 +155,9 @@ private:
             matches[borrower] = values.size();
         }
         const auto rowsWith = [&](const std::string& value) {
-            return std::count_if(m_sample.changes.begin(), m_sample.changes.end(), [&](const Sample::Change& change) {
-                return writtenTo(m_sample, change, index) == value;
-            });
+            return std::count_if(
+                m_sample.changes.begin(), m_sample.changes.end(),
+                [&](const ChangeSample::Change& change) { return writtenTo(m_sample, change, index) == value; });
         };
         for (const std::string& value : values) {
             for (const auto& [column, count] : m_values.at(value)) {
@@ -179,27 +180,27 @@ private:
         }
     }
 
-    const Original& m_original;
-    const Sample& m_sample;
+    const ProtectedTable& m_original;
+    const ChangeSample& m_sample;
     bool m_itself = m_original.table.name == m_sample.table.name ||
                     sql::isAmong(m_original.table.name, m_sample.table.ancestry.formerNames);
     Names m_shared;                               ///< The columns by which rows are compared, if they are.
-    std::unordered_map<std::string, bool> m_rows; ///< The sample's, and whether the original has each.
-    /// The sample's, and how often each of the original's hidden columns has it.
+    std::unordered_map<std::string, bool> m_rows; ///< The sample's rows, and whether the original has each.
+    /// The sample's values, and how often each of the original's hidden columns has each.
     std::unordered_map<std::string, std::map<std::string, int>> m_values;
-    Names m_columns;                ///< Those of the original's rows. Empty where it has none.
-    std::set<std::string> m_filled; ///< The original's hidden columns that have a telling value.
+    Names m_columns;                ///< The columns of the original's rows. Empty if it has no rows.
+    std::set<std::string> m_filled; ///< The original's hidden columns that have a distinctive value.
 };
 
 /// Whether half of what the sample has written to a column overlaps the hidden value of its own row.
-bool overlaps(const Sample& sample, std::size_t column, std::size_t hidden) {
+bool overlaps(const ChangeSample& sample, std::size_t column, std::size_t hidden) {
     std::size_t written = 0;
     std::size_t wholes = 0;
     std::size_t parts = 0;
-    for (const Sample::Change& change : sample.changes) {
+    for (const ChangeSample::Change& change : sample.changes) {
         const Value& secret = change.after.values()[hidden];
         const std::string value = writtenTo(sample, change, column);
-        const std::string form = value.empty() || !isTelling(secret) ? std::string() : formOf(secret);
+        const std::string form = value.empty() || !isDistinctive(secret) ? std::string() : formOf(secret);
         written += value.empty() ? 0U : 1U;
         if (!form.empty() && !(change.before.values().empty() && recursByChance(sample.columns[hidden], form))) {
             wholes += value.find(form) != std::string::npos ? 1U : 0U;
@@ -211,10 +212,10 @@ bool overlaps(const Sample& sample, std::size_t column, std::size_t hidden) {
 }
 
 /// Whether updates have set a new column to several different values, nearly all of them a hidden column's.
-bool mirrors(const Sample& sample, std::size_t column, std::size_t hidden) {
+bool mirrors(const ChangeSample& sample, std::size_t column, std::size_t hidden) {
     std::set<std::string> values;
     std::size_t unequal = 0;
-    for (const Sample::Change& change : sample.changes) {
+    for (const ChangeSample::Change& change : sample.changes) {
         const Row& after = change.after.values();
         if (change.before.values().empty() || change.before.values()[column] == after[column]) {
             continue;
@@ -229,7 +230,7 @@ bool mirrors(const Sample& sample, std::size_t column, std::size_t hidden) {
            4 * unequal <= sample.changes.size();
 }
 
-/// As PostgreSQL's INHERITS and LIKE make it.
+/// Whether the table begins with the original's columns, as after PostgreSQL's INHERITS or LIKE.
 bool beginsWithColumnsOf(const SchemaObject& table, const SchemaObject& original) {
     const auto same = [](const Column& one, const Column& other) {
         return one.name == other.name && one.type == other.type;
@@ -240,16 +241,17 @@ bool beginsWithColumnsOf(const SchemaObject& table, const SchemaObject& original
 
 } // namespace
 
-bool isTelling(const Value& value) {
-    return value.type == ValueType::Integer ? value.integer >= smallestTelling : value.bytes.size() >= shortestTelling;
+bool isDistinctive(const Value& value) {
+    return value.type == ValueType::Integer ? value.integer >= smallestDistinctive
+                                            : value.bytes.size() >= shortestDistinctive;
 }
 
-bool Sample::hasTellingValue(std::size_t column) const {
+bool ChangeSample::hasDistinctiveValue(std::size_t column) const {
     return std::any_of(changes.begin(), changes.end(),
-                       [&](const Change& change) { return isTelling(change.after.values()[column]); });
+                       [&](const Change& change) { return isDistinctive(change.after.values()[column]); });
 }
 
-std::vector<std::string> Sample::filledColumns() const {
+std::vector<std::string> ChangeSample::filledColumns() const {
     Names filled;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         if (sql::isAmong(columns[i], newColumns) && !valuesIn(*this, i).empty()) {
@@ -259,7 +261,7 @@ std::vector<std::string> Sample::filledColumns() const {
     return filled;
 }
 
-std::size_t Sample::variety() const {
+std::size_t ChangeSample::variety() const {
     std::size_t most = 0;
     for (std::size_t i = 0; i < columns.size(); ++i) {
         most = std::max(most, valuesIn(*this, i).size());
@@ -271,7 +273,7 @@ Borrowing borrowingOfRows(const SchemaObject& original, const Protection::Hidden
     return {Kind::Rows, {}, hidden.names, namesOf(hidden, columnNamesOf(original)), true};
 }
 
-std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::vector<Original>& originals,
+std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::vector<ProtectedTable>& originals,
                                         const std::vector<SchemaObject>& present) {
     std::vector<Borrowing> found;
     for (const auto& [original, hidden] : originals) {
@@ -286,7 +288,7 @@ std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::ve
     return found;
 }
 
-std::vector<Borrowing> borrowingsWithinRows(const Sample& sample, const Protection::Hidden& hidden) {
+std::vector<Borrowing> borrowingsWithinRows(const ChangeSample& sample, const Protection::Hidden& hidden) {
     std::vector<Borrowing> found;
     for (const std::string& name : hidden.columns) {
         const std::optional<std::size_t> original = sql::indexIn(sample.columns, name);
@@ -299,15 +301,16 @@ std::vector<Borrowing> borrowingsWithinRows(const Sample& sample, const Protecti
     return found;
 }
 
-std::vector<Borrowing> borrowingsFrom(const Original& original, const Sample& sample, Source& source) {
-    Search search(original, sample);
+std::vector<Borrowing> borrowingsFrom(const ProtectedTable& original, const ChangeSample& sample, Source& source) {
+    ValueSearch search(original, sample);
     if (!search.worthwhile()) {
         return {};
     }
-    return search.findings(source.peek(original.table.name, rowsSearched, std::bind_front(&Search::meet, &search)));
+    return search.findings(
+        source.peek(original.table.name, rowsSearched, std::bind_front(&ValueSearch::meet, &search)));
 }
 
-Original withVanishedColumns(Original original, const std::vector<std::string>& present) {
+ProtectedTable withVanishedColumns(ProtectedTable original, const std::vector<std::string>& present) {
     const Names olds = columnNamesOf(original.table);
     std::size_t next = 0;
     for (const std::string& column : olds) {
@@ -322,7 +325,7 @@ Original withVanishedColumns(Original original, const std::vector<std::string>& 
     return original;
 }
 
-std::vector<Borrowing> borrowingsFromVanished(const Original& original, const std::vector<std::string>& columns) {
+std::vector<Borrowing> borrowingsFromVanished(const ProtectedTable& original, const std::vector<std::string>& columns) {
     const Protection::Hidden& hidden = original.hidden;
     const Names names = namesOf(hidden, hidden.table ? columnNamesOf(original.table)
                                                      : Names(hidden.columns.begin(), hidden.columns.end()));

@@ -42,8 +42,8 @@ std::vector<SchemaObject> SchemaTracker::stampedDefinitions() const {
     return objects;
 }
 
-std::vector<Original> SchemaTracker::originals() const {
-    std::vector<Original> found;
+std::vector<ProtectedTable> SchemaTracker::originals() const {
+    std::vector<ProtectedTable> found;
     for (SchemaObject& table : stampedDefinitions()) {
         if (Protection::Hidden hidden = isPlainTable(table) ? m_protection->hiddenOf(table) : Protection::Hidden();
             hidden.anything() || hidden.renamed) {
@@ -113,7 +113,7 @@ std::vector<SchemaChange> SchemaTracker::reviewIndexes() {
                 borrowings.insert(borrowings.end(), part.ancestry.borrowings.begin(), part.ancestry.borrowings.end());
             }
         }
-        // Those who use it go before it, and its own tables last.
+        // Objects that use the virtual table are withdrawn before it, and its own data tables last.
         for (auto object = objects.rbegin(); object != objects.rend(); ++object) {
             if (&*object != &index && object->owner != index.name && !sql::isAmong(index.name, object->uses)) {
                 continue;
@@ -138,7 +138,7 @@ void SchemaTracker::sendReviewedIndexes() {
 
 void SchemaTracker::noteDepartures() {
     m_departed.clear();
-    for (Original original : *m_originalsBefore) {
+    for (ProtectedTable original : *m_originalsBefore) {
         if (!original.table.native) {
             continue;
         }
@@ -154,14 +154,14 @@ void SchemaTracker::noteDepartures() {
         }
         if ((original.hidden.table || !original.hidden.columns.empty()) &&
             std::none_of(m_vanished.begin(), m_vanished.end(),
-                         [&](const Original& other) { return other.table.name == original.table.name; })) {
+                         [&](const ProtectedTable& other) { return other.table.name == original.table.name; })) {
             m_vanished.push_back(std::move(original));
         }
     }
 }
 
 void SchemaTracker::noteScratchTables() {
-    const std::vector<Original> all = originals();
+    const std::vector<ProtectedTable> all = originals();
     for (const SchemaObject& table : all.empty() ? std::vector<SchemaObject>() : m_definitions) {
         for (const auto& [original, hidden] : all) {
             if (isPlainTable(table) && hidden.anything() && table.name != original.name &&
@@ -173,12 +173,12 @@ void SchemaTracker::noteScratchTables() {
     }
 }
 
-/// What can be told of a new table before its first row.
+/// Records the borrowings that can be told of a new table before its first row.
 void SchemaTracker::noteBorrowingsOf(const SchemaChange& creation) {
     const SchemaObject& table = *creation.after;
     std::vector<SchemaObject> present = m_renamedAway;
-    for (const Original& original : *m_originalsBefore) {
-        const auto isIt = [&](const Original& other) { return other.table.name == original.table.name; };
+    for (const ProtectedTable& original : *m_originalsBefore) {
+        const auto isIt = [&](const ProtectedTable& other) { return other.table.name == original.table.name; };
         if (original.table.native ? std::none_of(m_departed.begin(), m_departed.end(), isIt)
                                   : named(m_definitions, original.table.name) != nullptr) {
             present.push_back(original.table);
@@ -187,8 +187,8 @@ void SchemaTracker::noteBorrowingsOf(const SchemaChange& creation) {
     for (const Borrowing& borrowing : borrowingsByName(table, *m_originalsBefore, present)) {
         m_identities.addBorrowing(table, borrowing);
     }
-    // Its rows come in a copy, by when nothing remembers what has vanished.
-    for (const Original& original : creation.needsCopy ? m_vanished : std::vector<Original>()) {
+    // The table's rows will come in a copy, and m_vanished will have been cleared by then.
+    for (const ProtectedTable& original : creation.needsCopy ? m_vanished : std::vector<ProtectedTable>()) {
         const auto columns = original.table.name != table.name ? columnNamesOf(table) : std::vector<std::string>();
         for (Borrowing& borrowing : borrowingsFromVanished(original, columns)) {
             borrowing.fromFirstRow = !m_protection->knowsTable(table, true);
@@ -232,15 +232,15 @@ void SchemaTracker::add(const SchemaChange& change) {
         stamped.after = m_identities.stamped(*change.after);
     }
     if (change.after && isPlainTable(*change.after) && (!change.before || change.before->name != change.after->name)) {
-        displaceFormerBearers(*stamped.after);
+        releaseFormerName(*stamped.after);
     }
     m_next->add(stamped);
 }
 
-/// A rule that renames its table cannot serve both the table that had the name and the one that takes it. From then on
-/// the first counts as a copy of the second.
-void SchemaTracker::displaceFormerBearers(const SchemaObject& heir) {
-    for (const std::string& name : m_identities.formerBearersOf(heir.name)) {
+/// A rule that renames a table cannot serve both the table that once had the name and `heir`, which takes it. From now
+/// on the first counts as a copy of the second.
+void SchemaTracker::releaseFormerName(const SchemaObject& heir) {
+    for (const std::string& name : m_identities.tablesOnceNamed(heir.name)) {
         const SchemaObject* definition = named(m_definitions, name);
         if (definition == nullptr) {
             continue;
@@ -261,19 +261,19 @@ void SchemaTracker::displaceFormerBearers(const SchemaObject& heir) {
 
 bool SchemaTracker::isWorthSearching(const RowChange& change) const {
     const std::string& table = change.table->name();
-    const TableIdentities::Newcomer* newcomer = m_identities.newcomer(table);
-    if ((newcomer == nullptr && m_rebuilt.empty()) || change.after.empty() || m_protection->empty()) {
+    const TableIdentities::UnsearchedColumns* unsearched = m_identities.unsearched(table);
+    if ((unsearched == nullptr && m_rebuilt.empty()) || change.after.empty() || m_protection->empty()) {
         return false;
     }
     const auto searched = m_searched.find(table);
-    if (searched == m_searched.end() && (m_rebuilt.contains(table) || (newcomer != nullptr && newcomer->empty))) {
+    if (searched == m_searched.end() && (m_rebuilt.contains(table) || (unsearched != nullptr && unsearched->empty))) {
         return true;
     }
-    for (std::size_t i = 0; newcomer != nullptr && i < change.after.size(); ++i) {
+    for (std::size_t i = 0; unsearched != nullptr && i < change.after.size(); ++i) {
         const bool updated = !change.before.empty() && change.before[i] != change.after[i];
-        const bool telling = isTelling(change.after[i]) && (change.before.empty() || updated);
-        if ((searched != m_searched.end() ? telling && !searched->second.contains(i) : telling || updated) &&
-            sql::isAmong(change.table->columns()[i], newcomer->columns)) {
+        const bool distinctive = isDistinctive(change.after[i]) && (change.before.empty() || updated);
+        if ((searched != m_searched.end() ? distinctive && !searched->second.contains(i) : distinctive || updated) &&
+            sql::isAmong(change.table->columns()[i], unsearched->columns)) {
             return true;
         }
     }
@@ -302,7 +302,7 @@ void SchemaTracker::releaseHeldRows() {
     if (m_held.empty()) {
         return;
     }
-    Sample sample{.columns = m_heldShape.columns()};
+    ChangeSample sample{.columns = m_heldShape.columns()};
     for (const HeldRow& row : m_held) {
         if (!row.values.after.values().empty()) {
             sample.changes.push_back(row.values);
@@ -321,7 +321,7 @@ void SchemaTracker::releaseHeldRows() {
     if (m_held.size() == rowsSampled) {
         std::set<std::size_t>& searched = m_searched[m_heldShape.name()];
         for (std::size_t i = 0; i < sample.columns.size(); ++i) {
-            if (sample.hasTellingValue(i)) {
+            if (sample.hasDistinctiveValue(i)) {
                 searched.insert(i);
             }
         }
@@ -335,63 +335,64 @@ void SchemaTracker::releaseHeldRows() {
     }
 }
 
-void SchemaTracker::search(Sample sample) {
+void SchemaTracker::search(ChangeSample sample) {
     const std::string name = sample.table.name;
-    const TableIdentities::Newcomer* known = m_identities.newcomer(name);
-    TableIdentities::Newcomer newcomer = known != nullptr ? *known : TableIdentities::Newcomer();
-    sample.newColumns = newcomer.columns;
-    sample.wholeRows = newcomer.empty || m_rebuilt.erase(name) > 0;
+    const TableIdentities::UnsearchedColumns* known = m_identities.unsearched(name);
+    TableIdentities::UnsearchedColumns unsearched = known != nullptr ? *known : TableIdentities::UnsearchedColumns();
+    sample.newColumns = unsearched.columns;
+    sample.wholeRows = unsearched.empty || m_rebuilt.erase(name) > 0;
     const bool backfill = sample.variety() >= valuesOfBackfill;
 
     // The columns of a new table hide nothing of one another that its rules were not written for.
-    std::vector<Borrowing> found =
-        newcomer.empty ? std::vector<Borrowing>() : borrowingsWithinRows(sample, m_protection->hiddenOf(sample.table));
-    for (const Original& original : m_vanished) {
+    std::vector<Borrowing> found = unsearched.empty
+                                       ? std::vector<Borrowing>()
+                                       : borrowingsWithinRows(sample, m_protection->hiddenOf(sample.table));
+    for (const ProtectedTable& original : m_vanished) {
         if (original.table.name != name) {
             const std::vector<Borrowing> more = borrowingsFromVanished(original, sample.filledColumns());
             found.insert(found.end(), more.begin(), more.end());
         }
     }
-    if (sample.wholeRows || backfill || (newcomer.searchesLeft > 0 && sample.variety() > 0)) {
-        newcomer.searchesLeft -= newcomer.searchesLeft > 0 ? 1 : 0;
-        std::vector<Original> all = m_originalsBefore.value_or(std::vector<Original>());
-        for (Original& original : originals()) {
+    if (sample.wholeRows || backfill || (unsearched.searchesLeft > 0 && sample.variety() > 0)) {
+        unsearched.searchesLeft -= unsearched.searchesLeft > 0 ? 1 : 0;
+        std::vector<ProtectedTable> all = m_originalsBefore.value_or(std::vector<ProtectedTable>());
+        for (ProtectedTable& original : originals()) {
             if (std::none_of(all.begin(), all.end(),
-                             [&](const Original& other) { return other.table.name == original.table.name; })) {
+                             [&](const ProtectedTable& other) { return other.table.name == original.table.name; })) {
                 all.push_back(std::move(original));
             }
         }
-        for (const Original& original : all) {
-            if (original.table.name != name || !newcomer.empty || m_originalsBefore) {
+        for (const ProtectedTable& original : all) {
+            if (original.table.name != name || !unsearched.empty || m_originalsBefore) {
                 const std::vector<Borrowing> more = borrowingsFrom(original, sample, m_source);
                 found.insert(found.end(), more.begin(), more.end());
             }
         }
     }
     // A rule that already names the table in full has not decided about these values, and so cannot settle their doubt.
-    const bool fromFirstRow = newcomer.empty && !m_protection->knowsTable(sample.table, true);
+    const bool fromFirstRow = unsearched.empty && !m_protection->knowsTable(sample.table, true);
     const Ancestry before = sample.table.ancestry;
     const auto added = std::count_if(found.begin(), found.end(), [&](Borrowing borrowing) {
-        // The line that settles a copy settles it for every table that has the same values.
+        // The rule that settles a copied table settles it for every table that has the same values.
         const auto asksAlready = [&](const Borrowing& other) {
             return other.fromFirstRow && (other.kind == Borrowing::Kind::Rows || other.borrower == borrowing.borrower);
         };
         borrowing.fromFirstRow =
-            fromFirstRow || (newcomer.empty && borrowing.kind == Borrowing::Kind::Rows) ||
+            fromFirstRow || (unsearched.empty && borrowing.kind == Borrowing::Kind::Rows) ||
             (m_input == Input::Copy && std::any_of(before.borrowings.begin(), before.borrowings.end(), asksAlready));
         return m_identities.addBorrowing(sample.table, borrowing);
     });
-    if (added > 0 && newcomer.empty && !sample.table.sql.empty()) {
+    if (added > 0 && unsearched.empty && !sample.table.sql.empty()) {
         m_next->add(restampOf(sample.table, before, m_identities.stamped(sample.table).ancestry));
     }
-    if (known != nullptr && (newcomer.empty || backfill || newcomer.searchesLeft != known->searchesLeft)) {
-        newcomer.empty = false;
+    if (known != nullptr && (unsearched.empty || backfill || unsearched.searchesLeft != known->searchesLeft)) {
+        unsearched.empty = false;
         for (std::size_t i = 0; backfill && i < sample.columns.size(); ++i) {
-            if (sample.hasTellingValue(i)) {
-                std::erase(newcomer.columns, sample.columns[i]);
+            if (sample.hasDistinctiveValue(i)) {
+                std::erase(unsearched.columns, sample.columns[i]);
             }
         }
-        m_identities.setNewcomer(name, std::move(newcomer));
+        m_identities.setUnsearched(name, std::move(unsearched));
     }
 }
 

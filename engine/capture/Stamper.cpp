@@ -4,7 +4,7 @@
 
 namespace redoweave {
 
-void Stamper::add(const RowChange& change) {
+void AncestryStamper::add(const RowChange& change) {
     const Ancestry* ancestry = m_identities.ancestryOf(change.table->name());
     if (ancestry == nullptr && change.table->traits().ancestry.empty()) {
         m_next->add(change);
@@ -22,13 +22,13 @@ void Stamper::add(const RowChange& change) {
     m_next->add(m_change);
 }
 
-void Stamper::add(const SchemaChange& change) {
+void AncestryStamper::add(const SchemaChange& change) {
     SchemaChange stamped = change;
     stamped.after = m_identities.stamped(change.after.value());
     m_next->add(stamped);
 }
 
-void Stamper::add(const CounterChange& change) {
+void AncestryStamper::add(const CounterChange& change) {
     CounterChange stamped = change;
     if (const Ancestry* ancestry = m_identities.ancestryOf(change.table)) {
         stamped.formerNames = ancestry->formerNames;

@@ -6,12 +6,12 @@
 
 namespace redoweave {
 
-/// Gives each LCR the ancestry that its table has now. The identities must outlive it.
-class Stamper final : public ChangeSink {
+/// A filter that gives each LCR its table's present ancestry. The identities must outlive it. Not thread-safe.
+class AncestryStamper final : public ChangeSink {
 public:
-    explicit Stamper(const TableIdentities& identities) : m_identities(identities) {}
+    explicit AncestryStamper(const TableIdentities& identities) : m_identities(identities) {}
 
-    /// Has what it stamps go to `next`, and returns itself.
+    /// Directs the output to `next`, and returns this stamper as the sink to write to.
     ChangeSink& before(ChangeSink& next) {
         m_next = &next;
         return *this;
@@ -28,7 +28,7 @@ private:
     const TableIdentities& m_identities;
     ChangeSink* m_next = nullptr;
     std::uint64_t m_generation = 0;
-    std::unordered_map<std::uint64_t, TableShape> m_shapes; ///< By the ids of the source's, for that generation.
+    std::unordered_map<std::uint64_t, TableShape> m_shapes; ///< By the source shape's id, as of m_generation.
     RowChange m_change;
 };
 

@@ -9,7 +9,7 @@
 namespace redoweave {
 namespace {
 
-/// A trigger may have the name of a table.
+/// A trigger may have the name of a table, so its key gets a prefix.
 std::string keyOf(const SchemaObject& object) {
     return object.type == ObjectType::Trigger ? '\0' + object.name : object.name;
 }
@@ -63,7 +63,7 @@ std::vector<std::string> droppedColumnsAfter(const SchemaChange& change, const P
 TableIdentities::TableIdentities(ByteReader& in) : m_ancestries(decodeAncestries(in)) {
     for (std::size_t left = in.count(); left > 0; --left) {
         const std::string table(in.text());
-        m_newcomers[table] = {in.texts(), in.flag(), in.number()};
+        m_unsearched[table] = {in.texts(), in.flag(), in.number()};
     }
     for (std::size_t left = in.count(); left > 0; --left) {
         m_guards.insert(Protection::Guard{std::string(in.text()), std::string(in.text()), std::string(in.text())});
@@ -76,12 +76,12 @@ TableIdentities::TableIdentities(ByteReader& in) : m_ancestries(decodeAncestries
 
 void TableIdentities::write(ByteWriter& out) const {
     encode(out, m_ancestries);
-    out.number(m_newcomers.size());
-    for (const auto& [table, newcomer] : m_newcomers) {
+    out.number(m_unsearched.size());
+    for (const auto& [table, unsearched] : m_unsearched) {
         out.text(table);
-        out.texts(newcomer.columns);
-        out.byte(newcomer.empty ? 1 : 0);
-        out.number(newcomer.searchesLeft);
+        out.texts(unsearched.columns);
+        out.byte(unsearched.empty ? 1 : 0);
+        out.number(unsearched.searchesLeft);
     }
     out.number(m_guards.size());
     for (const Protection::Guard& guard : m_guards) {
@@ -119,7 +119,7 @@ void TableIdentities::store(const std::string& key, Ancestry ancestry) {
     }
 }
 
-std::vector<std::string> TableIdentities::formerBearersOf(const std::string& name) const {
+std::vector<std::string> TableIdentities::tablesOnceNamed(const std::string& name) const {
     std::vector<std::string> tables;
     for (const auto& [table, ancestry] : m_ancestries) {
         if (sql::isAmong(name, ancestry.formerNames)) {
@@ -150,16 +150,16 @@ bool TableIdentities::addBorrowing(const SchemaObject& object, const Borrowing& 
     return true;
 }
 
-const TableIdentities::Newcomer* TableIdentities::newcomer(const std::string& table) const {
-    const auto found = m_newcomers.find(table);
-    return found != m_newcomers.end() ? &found->second : nullptr;
+const TableIdentities::UnsearchedColumns* TableIdentities::unsearched(const std::string& table) const {
+    const auto found = m_unsearched.find(table);
+    return found != m_unsearched.end() ? &found->second : nullptr;
 }
 
-void TableIdentities::setNewcomer(const std::string& table, Newcomer newcomer) {
-    if (newcomer.columns.empty()) {
-        m_generation += m_newcomers.erase(table);
+void TableIdentities::setUnsearched(const std::string& table, UnsearchedColumns unsearched) {
+    if (unsearched.columns.empty()) {
+        m_generation += m_unsearched.erase(table);
     } else {
-        m_newcomers[table] = std::move(newcomer);
+        m_unsearched[table] = std::move(unsearched);
         ++m_generation;
     }
 }
@@ -177,14 +177,15 @@ SchemaChange TableIdentities::follow(SchemaChange change, const Protection& prot
             ++m_generation;
         }
         store(keyOf(*change.before), {});
-        setNewcomer(keyOf(*change.before), {});
+        setUnsearched(keyOf(*change.before), {});
     } else if (change.after && change.after->type == ObjectType::Table && change.after->owner.empty()) {
         // A source may know the names that a table had while the capture did not take it.
         store(change.after->name, {change.after->ancestry.formerNames});
-        setNewcomer(change.after->name, protection.empty() ? Newcomer() : Newcomer{columnNamesOf(*change.after), true});
+        setUnsearched(change.after->name,
+                      protection.empty() ? UnsearchedColumns() : UnsearchedColumns{columnNamesOf(*change.after), true});
     }
     if (change.after && change.after->type == ObjectType::Table) {
-        succeed(*change.after, protection);
+        inheritFromDropped(*change.after, protection);
     }
     if (change.after) {
         change.after = stamped(*change.after);
@@ -193,7 +194,7 @@ SchemaChange TableIdentities::follow(SchemaChange change, const Protection& prot
 }
 
 /// A table that takes a dropped one's name is that table to the rules, as if it had been altered.
-void TableIdentities::succeed(const SchemaObject& table, const Protection& protection) {
+void TableIdentities::inheritFromDropped(const SchemaObject& table, const Protection& protection) {
     const auto dropped = m_dropped.extract(table.name);
     if (dropped.empty()) {
         return;
@@ -258,17 +259,17 @@ void TableIdentities::alter(const SchemaChange& change, const Protection& protec
         }
     }
 
-    Newcomer young = newcomer(before.name) != nullptr ? *newcomer(before.name) : Newcomer();
+    UnsearchedColumns young = unsearched(before.name) != nullptr ? *unsearched(before.name) : UnsearchedColumns();
     followAlteration(change, young.columns);
     std::erase(young.columns, "");
     if (!added.empty() && !protection.empty() && after.owner.empty()) {
         young.columns.insert(young.columns.end(), added.begin(), added.end());
-        young.searchesLeft = Newcomer().searchesLeft;
+        young.searchesLeft = UnsearchedColumns().searchesLeft;
     }
     store(before.name, {});
     store(after.name, std::move(ancestry));
-    setNewcomer(before.name, {});
-    setNewcomer(after.name, std::move(young));
+    setUnsearched(before.name, {});
+    setUnsearched(after.name, std::move(young));
 }
 
 std::vector<Protection::Guard> TableIdentities::lostAmong(const std::map<Protection::Guard, bool>& guards) {

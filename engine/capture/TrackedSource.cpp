@@ -5,10 +5,10 @@
 namespace redoweave {
 namespace {
 
-/// A source's own checkpoint begins with a small format number.
+/// Marks a checkpoint that begins with identities. A source's own checkpoint begins with a small format number.
 constexpr std::uint8_t identitiesFollow = 0xfe;
 
-/// Leaves the inner source's checkpoint.
+/// Removes the identities from the front of `checkpoint`, which leaves the inner source's.
 TableIdentities takeIdentities(std::string& checkpoint) {
     if (checkpoint.empty() || static_cast<std::uint8_t>(checkpoint.front()) != identitiesFollow) {
         return {};
@@ -19,8 +19,8 @@ TableIdentities takeIdentities(std::string& checkpoint) {
     return identities;
 }
 
-/// A server's catalog can show a column's new name before the log has told of it. Until then the old name counts as a
-/// dropped column's, so that a rule which has it keeps no engine from starting.
+/// A server's catalog can show a column's new name before the log has the rename. Until then the old name counts as a
+/// dropped column's, so that a rule which names it does not keep the engine from starting.
 KnownTables withColumnsSeenBefore(KnownTables known, const KnownTables& before) {
     for (const auto& [table, columns] : known.columns) {
         const auto own = known.ancestries.find(table);
@@ -112,7 +112,7 @@ Source::Copier TrackedSource::stamping(Copier copier) const {
     }
     return [copier = std::move(copier), identities = m_identities](
                const std::vector<std::string>& tables, ChangeSink& sink, const CopyObserver& observer,
-               const KeyRanges& ranges) { copier(tables, Stamper(identities).before(sink), observer, ranges); };
+               const KeyRanges& ranges) { copier(tables, AncestryStamper(identities).before(sink), observer, ranges); };
 }
 
 std::vector<std::string> TrackedSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,

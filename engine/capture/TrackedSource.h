@@ -4,8 +4,8 @@
 
 namespace redoweave {
 
-/// A source of either kind whose LCRs all carry their tables' ancestries. It keeps the identities in front of the inner
-/// source's checkpoint, so that one commit of the lane stores both.
+/// Wraps any Source in a SchemaTracker, so that all its LCRs carry their tables' ancestries. It prefixes the inner
+/// checkpoint with the TableIdentities, so that one commit of the lane stores both. Used by one thread at a time.
 class TrackedSource final : public Source {
 public:
     /// `protection` gives the rules as they are now. They may change while the capture runs.
@@ -18,7 +18,7 @@ public:
     std::string checkpoint() override;
     void committed() override;
     bool freeze() override { return m_source->freeze(); }
-    /// Its LCRs have no ancestries yet. Pass it to stamping() once the log has been mined up to its state.
+    /// The copier's LCRs have no ancestries yet. Pass it to stamping() once the log has been mined up to its snapshot.
     Copier freezeApart(const std::function<void()>& checkInterrupt) override {
         return m_source->freezeApart(checkInterrupt);
     }
@@ -39,7 +39,7 @@ private:
 
     SourceContext m_context;
     std::function<std::shared_ptr<const Protection>()> m_protection;
-    bool m_isNew; ///< Its stream has yet to begin.
+    bool m_isNew; ///< There was no checkpoint, and mine() has yet to run.
     TableIdentities m_identities;
     std::unique_ptr<Source> m_source;
     SchemaTracker m_tracker;

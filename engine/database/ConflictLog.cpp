@@ -50,21 +50,21 @@ std::string identityIn(StreamId stream, const TableShape& table, const Row& row)
 
 } // namespace
 
-void ConflictLog::add(const std::string& origin, const Terms& terms, ConflictKind kind, const Ruling& ruling,
-                      const RowChange& change, const Row& current) {
-    const Row& loser = ruling.winner == Ruling::Winner::Incoming ? current : change.after;
-    Row lost(ruling.winner == Ruling::Winner::Both ? 0 : loser.size(), Value{ValueType::NotLogged});
-    for (const std::size_t column : lost.empty() ? std::vector<std::size_t>() : ruling.columns) {
+void ConflictLog::add(const std::string& origin, const Terms& context, ConflictKind kind,
+                      const HandlerDecision& decision, const RowChange& change, const Row& current) {
+    const Row& loser = decision.winner == HandlerDecision::Winner::Incoming ? current : change.after;
+    Row lost(decision.winner == HandlerDecision::Winner::Both ? 0 : loser.size(), Value{ValueType::NotLogged});
+    for (const std::size_t column : lost.empty() ? std::vector<std::size_t>() : decision.columns) {
         lost[column] = loser[column];
     }
 
     ByteWriter out = beginSealed(ledgerFormat);
-    out.time(terms.now);
+    out.time(context.now);
     out.text(origin);
-    out.number(terms.scn);
+    out.number(context.scn);
     out.byte(static_cast<std::uint8_t>(kind));
-    out.byte(static_cast<std::uint8_t>(ruling.method));
-    out.byte(static_cast<std::uint8_t>(ruling.winner));
+    out.byte(static_cast<std::uint8_t>(decision.method));
+    out.byte(static_cast<std::uint8_t>(decision.winner));
     encode(out, *change.table);
     out.byte(static_cast<std::uint8_t>(change.operation));
     for (const Row* row : std::array<const Row*, 4>{&change.before, &change.after, &current, &lost}) {
@@ -97,10 +97,10 @@ bool ConflictLog::isContested(const TableShape& table, const Row& row) {
     return findContested(identityOf(table, row));
 }
 
-void ConflictLog::noteDeleted(const TableShape& table, const Row& row, const Value& rank, const Terms& terms) {
-    expire(terms.now);
-    storeDeleted(identityOf(table, row), terms.now.time_since_epoch().count(),
-                 StoredRow::bytesOf({rank, asValue(terms.stream), asValue(terms.scn)}));
+void ConflictLog::noteDeleted(const TableShape& table, const Row& row, const Value& rank, const Terms& context) {
+    expire(context.now);
+    storeDeleted(identityOf(table, row), context.now.time_since_epoch().count(),
+                 StoredRow::bytesOf({rank, asValue(context.stream), asValue(context.scn)}));
 }
 
 StoredRow ConflictLog::rankOfDeleted(const TableShape& table, const Row& row) {
@@ -108,11 +108,11 @@ StoredRow ConflictLog::rankOfDeleted(const TableShape& table, const Row& row) {
     return stored.values().empty() ? stored : StoredRow(Row{stored.values().front()});
 }
 
-StoredRow ConflictLog::rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& terms) {
-    const StoredRow stored(terms.missed.empty() ? "" : findDeleted(identityOf(table, row)));
+StoredRow ConflictLog::rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& context) {
+    const StoredRow stored(context.missed.empty() ? "" : findDeleted(identityOf(table, row)));
     const Row& fields = stored.values();
-    const auto seen = fields.size() < 3 ? terms.missed.end() : terms.missed.find(numberIn(fields[1]));
-    return seen != terms.missed.end() && seen->second < numberIn(fields[2]) ? StoredRow(Row{fields[0]}) : StoredRow();
+    const auto seen = fields.size() < 3 ? context.missed.end() : context.missed.find(numberIn(fields[1]));
+    return seen != context.missed.end() && seen->second < numberIn(fields[2]) ? StoredRow(Row{fields[0]}) : StoredRow();
 }
 
 void ConflictLog::noteSuperseded(const TableShape& table, const Row& row, StreamId own, const std::vector<Scn>& scns,

@@ -7,26 +7,26 @@
 
 namespace redoweave {
 
-/// One apply's record of resolved conflicts, and the ranks of the rows that it deleted. Each database has its own
-/// tables for them. All writes join the caller's transaction.
+/// One apply's log of resolved conflicts, and the tombstones and marks that later conflicts need. A row's *rank* is its
+/// value in the column by which a Maximum or Minimum handler decides. Each back end subclasses this to store the
+/// records in its own tables. All writes join the target's open transaction. Used by the target's thread.
 class ConflictLog {
 public:
     explicit ConflictLog(std::string apply) : m_apply(std::move(apply)) {}
     virtual ~ConflictLog() = default;
 
-    /// `current` is the target's row before the ruling, if it had one.
-    void add(const std::string& origin, const Terms& terms, ConflictKind kind, const Ruling& ruling,
+    /// Logs one resolved conflict. `current` is the target's row before the decision, if it had one.
+    void add(const std::string& origin, const Terms& context, ConflictKind kind, const HandlerDecision& decision,
              const RowChange& change, const Row& current);
-    /// How many have been added since the last call.
+    /// How many conflicts have been logged since the last call.
     std::uint64_t takeAdded() { return std::exchange(m_added, 0); }
     [[nodiscard]] std::uint64_t added() const { return m_added; }
 
-    /// Remembers a deleted row's rank for thirty days, against an older update or insert from another origin.
-    void noteDeleted(const TableShape& table, const Row& row, const Value& rank, const Terms& terms);
-    /// That rank, or an empty row.
-    StoredRow rankOfDeleted(const TableShape& table, const Row& row);
-    /// The same, but only if the origin of the transaction in hand had not heard of that delete.
-    StoredRow rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& terms);
+    /// Keeps a tombstone with a deleted row's rank for 30 days, against an older update or insert from another origin.
+    void noteDeleted(const TableShape& table, const Row& row, const Value& rank, const Terms& context);
+    StoredRow rankOfDeleted(const TableShape& table, const Row& row); ///< The tombstone's rank, or an empty row.
+    /// Like rankOfDeleted(), but only if the origin of the current transaction had not seen the delete.
+    StoredRow rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& context);
 
     /// Remembers RowRace::superseded() for thirty days. The SCNs are those of `own`, this node's stream.
     void noteSuperseded(const TableShape& table, const Row& row, StreamId own, const std::vector<Scn>& scns, Time now);
@@ -46,8 +46,7 @@ protected:
 private:
     virtual void store(const std::string& origin, const std::string& table, const std::string& record) = 0;
     virtual void storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) = 0;
-    /// Empty where there is none.
-    virtual std::string findDeleted(const std::string& identity) = 0;
+    virtual std::string findDeleted(const std::string& identity) = 0; ///< Empty if there is no record.
     virtual void storeContested(const std::string& identity, std::int64_t time) = 0;
     virtual bool findContested(const std::string& identity) = 0;
     virtual void forgetBefore(std::int64_t time) = 0;

@@ -4,14 +4,14 @@
 
 namespace redoweave {
 
-/// One of a target's sequences that has been moved on.
+/// A sequence that advanceSequences() has moved.
 struct SequenceSet {
     std::string name;
-    std::int64_t value = 0; ///< It gives the one after this next.
+    std::int64_t value = 0; ///< The sequence's next value follows this one.
 };
 
-/// Brings the sequences of an apply's PostgreSQL database up to those of its origins, and past the values in the
-/// columns that own them. None goes back. An origin that is out of reach is an Error.
+/// For a cut-over: advances the sequences of an apply's PostgreSQL database to those of its origins, and past the
+/// values in the columns that own them. None goes back. Blocks, and throws Error if an origin is unreachable.
 std::vector<SequenceSet> advanceSequences(const Topology& topology, const ApplySpec& apply);
 
 } // namespace redoweave

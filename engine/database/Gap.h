@@ -4,7 +4,7 @@
 
 namespace redoweave {
 
-/// Why commits could not be mined one by one. The numbers are stored with a held catch-up.
+/// Why a capture could not mine some commits one by one, and needs a catch-up. The numbers are stored with a held one.
 enum class GapCause : std::uint8_t {
     Downtime,
     SwitchedOff,
@@ -17,7 +17,7 @@ enum class GapCause : std::uint8_t {
     Restored, ///< The database shows signs of having gone back to an earlier state.
 };
 
-/// Whether the difference across such a gap may be none of the application's doing.
+/// Whether the difference across such a gap may come from a restore or a replaced file, and not from the application.
 constexpr bool isSuspect(GapCause cause) {
     return cause >= GapCause::LogRemoved;
 }

@@ -10,7 +10,7 @@
 namespace redoweave {
 namespace {
 
-using Winner = Ruling::Winner;
+using Winner = HandlerDecision::Winner;
 
 bool isNumber(const Value& value) {
     return value.type == ValueType::Integer || value.type == ValueType::Real;
@@ -53,8 +53,9 @@ std::optional<Value> added(const Value& current, const Value& before, const Valu
                : std::optional(Value::ofInteger(exact));
 }
 
-/// The same in decimal digits, which `verdict` keeps.
-std::optional<Value> addedExactly(const Value& current, const Value& before, const Value& after, Verdict& verdict) {
+/// Like added(), in exact decimal arithmetic. `resolution` owns the result's text.
+std::optional<Value> addedExactly(const Value& current, const Value& before, const Value& after,
+                                  Resolution& resolution) {
     const auto numberIn = [](const Value& value) {
         return Decimal::of(value.type == ValueType::Null ? Value::ofInteger(0) : value);
     };
@@ -64,7 +65,7 @@ std::optional<Value> addedExactly(const Value& current, const Value& before, con
     if (!start || !from || !to) {
         return std::nullopt;
     }
-    return Value::ofText(*verdict.sums.emplace_back(std::make_shared<std::string>((*start + *to - *from).text())));
+    return Value::ofText(*resolution.sums.emplace_back(std::make_shared<std::string>((*start + *to - *from).text())));
 }
 
 bool allKnown(const Row& row, const std::vector<std::size_t>& columns) {
@@ -171,14 +172,15 @@ bool Handlers::beats(const Handler& handler, const std::vector<std::size_t>& col
     return differing != columns.end() && compare(*differing, challenger[*differing], holder[*differing]) > 0;
 }
 
-std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::size_t> columns, const Row& before,
-                                       const Row& after, const Row& current, Verdict& verdict) const {
-    Row& result = verdict.row;
+std::optional<HandlerDecision> Handlers::decide(const Handler& handler, std::vector<std::size_t> columns,
+                                                const Row& before, const Row& after, const Row& current,
+                                                Resolution& resolution) const {
+    Row& result = resolution.row;
     if (handler.method == ConflictMethod::Additive) {
         for (const std::size_t column : columns) {
-            const std::optional<Value> sum = isDecimal(column)
-                                                 ? addedExactly(current[column], before[column], after[column], verdict)
-                                                 : added(current[column], before[column], after[column]);
+            const std::optional<Value> sum =
+                isDecimal(column) ? addedExactly(current[column], before[column], after[column], resolution)
+                                  : added(current[column], before[column], after[column]);
             if (!after[column].known() || after[column] == before[column]) {
                 continue;
             }
@@ -187,7 +189,7 @@ std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::
             }
             result[column] = compare(column, current[column], before[column]) == 0 ? after[column] : *sum;
         }
-        return Ruling{handler.method, Winner::Both, std::move(columns)};
+        return HandlerDecision{handler.method, Winner::Both, std::move(columns)};
     }
 
     bool wins = handler.method == ConflictMethod::Overwrite;
@@ -200,18 +202,18 @@ std::optional<Ruling> Handlers::decide(const Handler& handler, std::vector<std::
     for (const std::size_t column : columns) {
         result[column] = wins && after[column].known() ? after[column] : current[column];
     }
-    return Ruling{handler.method, wins ? Winner::Incoming : Winner::Current, std::move(columns)};
+    return HandlerDecision{handler.method, wins ? Winner::Incoming : Winner::Current, std::move(columns)};
 }
 
-std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, const Row& current, bool contested,
-                                          const std::vector<Bias>& biases) const {
+std::optional<Resolution> Handlers::onUpdate(const Row& before, const Row& after, const Row& current, bool contested,
+                                             const std::vector<Bias>& biases) const {
     const auto changed = [&](std::size_t i) { return after[i].known() && after[i] != before[i]; };
     const auto differs = [&](std::size_t i) { return before[i].known() && compare(i, before[i], current[i]) != 0; };
-    Verdict verdict{{}, current};
+    Resolution resolution{{}, current};
     std::vector<bool> conflicting(current.size());
     for (std::size_t i = 0; i < current.size(); ++i) {
         conflicting[i] = changed(i) && differs(i);
-        verdict.row[i] = changed(i) ? after[i] : current[i];
+        resolution.row[i] = changed(i) ? after[i] : current[i];
     }
 
     for (std::size_t index = 0; index < m_handlers.size(); ++index) {
@@ -224,40 +226,42 @@ std::optional<Verdict> Handlers::onUpdate(const Row& before, const Row& after, c
         for (const std::size_t column : columns) {
             concerned = concerned || conflicting[column];
             conflicting[column] = false;
-            verdict.row[column] = bias == Bias::Loses ? current[column] : verdict.row[column];
+            resolution.row[column] = bias == Bias::Loses ? current[column] : resolution.row[column];
         }
         if (!concerned) {
             continue;
         }
-        std::optional<Ruling> ruling = bias == Bias::Loses ? Ruling{handler.method, Winner::Current, columns}
-                                                           : decide(handler, columns, before, after, current, verdict);
-        if (!ruling) {
+        std::optional<HandlerDecision> decision = bias == Bias::Loses
+                                                      ? HandlerDecision{handler.method, Winner::Current, columns}
+                                                      : decide(handler, columns, before, after, current, resolution);
+        if (!decision) {
             return std::nullopt;
         }
-        verdict.rulings.push_back(std::move(*ruling));
+        resolution.decisions.push_back(std::move(*decision));
     }
-    const bool resolved = !verdict.rulings.empty() && std::count(conflicting.begin(), conflicting.end(), true) == 0;
-    return resolved ? std::optional(std::move(verdict)) : std::nullopt;
+    const bool resolved =
+        !resolution.decisions.empty() && std::count(conflicting.begin(), conflicting.end(), true) == 0;
+    return resolved ? std::optional(std::move(resolution)) : std::nullopt;
 }
 
-std::optional<Verdict> Handlers::onDelete(const Row& before, const Row& current) const {
+std::optional<Resolution> Handlers::onDelete(const Row& before, const Row& current) const {
     const Handler* handler = rowHandler();
     if (handler == nullptr || (handler->by && !before[*handler->by].known())) {
         return std::nullopt;
     }
     const bool kept = handler->by ? outranks(*handler, current[*handler->by], before[*handler->by])
                                   : handler->method == ConflictMethod::Discard;
-    return Verdict{{{handler->method, kept ? Winner::Current : Winner::Incoming, handler->columns}},
-                   kept ? current : Row()};
+    return Resolution{{{handler->method, kept ? Winner::Current : Winner::Incoming, handler->columns}},
+                      kept ? current : Row()};
 }
 
-std::optional<Verdict> Handlers::onMissing(const Row& before, const Row& after, const Row& deleted) const {
+std::optional<Resolution> Handlers::onMissing(const Row& before, const Row& after, const Row& deleted) const {
     const Handler* handler = rowHandler();
     if (handler == nullptr) {
         return std::nullopt;
     }
     if (after.empty()) {
-        return Verdict{{{handler->method, Winner::Both}}};
+        return Resolution{{{handler->method, Winner::Both}}};
     }
     bool restored = handler->method == ConflictMethod::Overwrite;
     if ((restored || handler->by) && !allKnown(after, handler->columns)) {
@@ -268,29 +272,29 @@ std::optional<Verdict> Handlers::onMissing(const Row& before, const Row& after, 
         restored =
             deleted.empty() ? outranked(before[*handler->by]) : std::all_of(deleted.begin(), deleted.end(), outranked);
     }
-    return Verdict{{{handler->method, restored ? Winner::Incoming : Winner::Current, handler->columns}},
-                   restored ? after : Row()};
+    return Resolution{{{handler->method, restored ? Winner::Incoming : Winner::Current, handler->columns}},
+                      restored ? after : Row()};
 }
 
-std::optional<Verdict> Handlers::onCollision(const Row& incoming, const Row& current, bool mayAdd) const {
+std::optional<Resolution> Handlers::onCollision(const Row& incoming, const Row& current, bool mayAdd) const {
     const Handler* handler = rowHandler();
     if (handler == nullptr || (handler->method == ConflictMethod::Additive && !mayAdd)) {
         return std::nullopt;
     }
-    // Each side is taken to have counted up from nothing, and to agree on what is no count.
+    // Additive takes both sides to have counted up from zero, and to agree on the columns that are not counters.
     Row start = incoming;
     for (std::size_t i = 0; i < start.size(); ++i) {
         const bool counted = std::count(m_key.begin(), m_key.end(), i) == 0 &&
                              (isNumber(incoming[i]) || isDecimal(i) || incoming[i] != current[i]);
         start[i] = counted ? Value() : incoming[i];
     }
-    Verdict verdict{{}, current};
-    std::optional<Ruling> ruling = decide(*handler, handler->columns, start, incoming, current, verdict);
-    if (!ruling) {
+    Resolution resolution{{}, current};
+    std::optional<HandlerDecision> decision = decide(*handler, handler->columns, start, incoming, current, resolution);
+    if (!decision) {
         return std::nullopt;
     }
-    verdict.rulings.push_back(std::move(*ruling));
-    return verdict;
+    resolution.decisions.push_back(std::move(*decision));
+    return resolution;
 }
 
 } // namespace redoweave

@@ -17,21 +17,21 @@ bool maySpellNumber(std::string_view text) {
            std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size();
 }
 
-/// The commonest values of SQLite's numeric columns, which need no trip through it.
-bool needsNoConversion(Keeping keeping, const Value& value) {
-    if (value.type == ValueType::Real && keeping != Keeping::TextAffinity) {
-        return keeping == Keeping::RealAffinity ? value != Value::ofReal(-0.0) : std::trunc(value.real) != value.real;
+/// Recognises the commonest values of SQLite's numeric columns, which need no round trip through SQLite.
+bool needsNoConversion(Keeping coercion, const Value& value) {
+    if (value.type == ValueType::Real && coercion != Keeping::TextAffinity) {
+        return coercion == Keeping::RealAffinity ? value != Value::ofReal(-0.0) : std::trunc(value.real) != value.real;
     }
     return value.type == ValueType::Text && !maySpellNumber(value.bytes);
 }
 
-Value storedByServer(Keeping keeping, const Value& value, std::string& bytes) {
+Value storedByServer(Keeping coercion, const Value& value, std::string& bytes) {
     using postgres::Kind;
-    const Kind kind = keeping == Keeping::Integer   ? Kind::Integer
-                      : keeping == Keeping::Decimal ? Kind::Decimal
-                      : keeping == Keeping::Float4  ? Kind::Float4
-                      : keeping >= Keeping::Text    ? Kind::Text
-                                                    : Kind::Float8;
+    const Kind kind = coercion == Keeping::Integer   ? Kind::Integer
+                      : coercion == Keeping::Decimal ? Kind::Decimal
+                      : coercion == Keeping::Float4  ? Kind::Float4
+                      : coercion >= Keeping::Text    ? Kind::Text
+                                                     : Kind::Float8;
     bytes.clear();
     if (!postgres::appendText({kind}, value, bytes)) {
         return value;
@@ -42,30 +42,31 @@ Value storedByServer(Keeping keeping, const Value& value, std::string& bytes) {
     }
     std::string unused;
     const Value stored = postgres::valueOf(kind, bytes, unused);
-    return keeping == Keeping::Float4 && stored.type == ValueType::Real ? Value::ofReal(static_cast<float>(stored.real))
-                                                                        : stored;
+    return coercion == Keeping::Float4 && stored.type == ValueType::Real
+               ? Value::ofReal(static_cast<float>(stored.real))
+               : stored;
 }
 
 } // namespace
 
-Value Keeper::converted(Keeping keeping, const Value& value, std::string& bytes) {
-    if (keeping == Keeping::Bytes) {
+Value Keeper::converted(Keeping coercion, const Value& value, std::string& bytes) {
+    if (coercion == Keeping::Bytes) {
         return value.type == ValueType::Text ? Value::ofBlob(value.bytes) : value;
     }
-    if (keeping >= Keeping::Integer) {
-        return storedByServer(keeping, value, bytes);
+    if (coercion >= Keeping::Integer) {
+        return storedByServer(coercion, value, bytes);
     }
-    return needsNoConversion(keeping, value) ? value : storedBySqlite(keeping, value, bytes);
+    return needsNoConversion(coercion, value) ? value : storedBySqlite(coercion, value, bytes);
 }
 
-Value Keeper::storedBySqlite(Keeping keeping, const Value& value, std::string& bytes) {
-    if (!m_bench) {
-        m_bench.emplace().execute("CREATE TABLE bench(a, t TEXT, n NUMERIC, r REAL); BEGIN");
+Value Keeper::storedBySqlite(Keeping coercion, const Value& value, std::string& bytes) {
+    if (!m_scratch) {
+        m_scratch.emplace().execute("CREATE TABLE bench(a, t TEXT, n NUMERIC, r REAL); BEGIN");
     }
-    m_bench->cached("REPLACE INTO bench(rowid, a, t, n, r) VALUES (1, ?1, ?1, ?1, ?1)").with(value).run();
-    sql::Statement& row = m_bench->cached("SELECT * FROM bench");
+    m_scratch->cached("REPLACE INTO bench(rowid, a, t, n, r) VALUES (1, ?1, ?1, ?1, ?1)").with(value).run();
+    sql::Statement& row = m_scratch->cached("SELECT * FROM bench");
     row.step();
-    Value stored = row.value(static_cast<int>(keeping));
+    Value stored = row.value(static_cast<int>(coercion));
     stored.bytes = bytes.assign(stored.bytes);
     row.reset();
     return stored;

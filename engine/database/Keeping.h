@@ -4,7 +4,7 @@
 
 namespace redoweave {
 
-/// What a target's column makes of the values that are stored in it. The numbers are sent between sites.
+/// How a target's column converts the values that are stored in it. The numbers are sent between sites.
 enum class Keeping : std::uint8_t {
     AsIs,
     TextAffinity, ///< SQLite's, like the next two.
@@ -16,35 +16,36 @@ enum class Keeping : std::uint8_t {
     Decimal,
     Bytes,
     Text,
-    Parsed, ///< The server reads the text and prints it in a form of its own, which only it can tell.
+    Parsed, ///< The server parses the text and prints it in its own form, which only the server can compute.
 };
 
-/// Gives one form to all the values that a column keeps as the same. Used by one thread.
+/// Converts a value as a target's column would, so that a source's and a target's values can be compared. Not
+/// thread-safe: it may open an in-memory SQLite database.
 class Keeper {
 public:
-    /// A value that the column would refuse stays as it is. The result's bytes are the value's, or else in `bytes`.
-    Value kept(Keeping keeping, const Value& value, std::string& bytes) {
-        return staysAsIs(keeping, value.type) ? value : converted(keeping, value, bytes);
+    /// A value that the column would refuse stays as it is. The result points into `value` or into `bytes`.
+    Value kept(Keeping coercion, const Value& value, std::string& bytes) {
+        return staysAsIs(coercion, value.type) ? value : converted(coercion, value, bytes);
     }
 
 private:
-    static bool staysAsIs(Keeping keeping, ValueType type) {
+    static bool staysAsIs(Keeping coercion, ValueType type) {
         switch (type) {
         case ValueType::Integer:
-            return keeping == Keeping::NumericAffinity || keeping == Keeping::Integer || keeping == Keeping::AsIs;
+            return coercion == Keeping::NumericAffinity || coercion == Keeping::Integer || coercion == Keeping::AsIs;
         case ValueType::Real:
-            return keeping == Keeping::Float8 || keeping == Keeping::AsIs;
+            return coercion == Keeping::Float8 || coercion == Keeping::AsIs;
         case ValueType::Text:
-            return keeping == Keeping::TextAffinity || keeping >= Keeping::Text || keeping == Keeping::AsIs;
+            return coercion == Keeping::TextAffinity || coercion >= Keeping::Text || coercion == Keeping::AsIs;
         default:
             return type != ValueType::Text16;
         }
     }
 
-    Value converted(Keeping keeping, const Value& value, std::string& bytes);
-    Value storedBySqlite(Keeping keeping, const Value& value, std::string& bytes);
+    Value converted(Keeping coercion, const Value& value, std::string& bytes);
+    Value storedBySqlite(Keeping coercion, const Value& value, std::string& bytes);
 
-    std::optional<sql::Database> m_bench;
+    std::optional<sql::Database> m_scratch;
 };
 
 } // namespace redoweave

@@ -17,7 +17,7 @@ struct KeyRange {
 
     [[nodiscard]] bool isWhole() const { return !from && !to; }
 
-    /// Only a damaged target has a key of another type, and there condition() has already chosen the rows.
+    /// A key of another type, found only in a damaged target, counts as inside: condition() has chosen the rows.
     [[nodiscard]] bool holds(const Value& key) const {
         if (key.type != ValueType::Integer) {
             return key.type != ValueType::Null || !from;
@@ -35,7 +35,7 @@ struct KeyRange {
     }
 };
 
-/// By table. They spare a source work: one that cannot seek by a range's column gives the whole table.
+/// By table. Only a hint: a source that cannot seek by a range's column returns the whole table.
 using KeyRanges = std::map<std::string, KeyRange>;
 
 } // namespace redoweave

@@ -4,8 +4,8 @@
 
 namespace redoweave {
 
-/// What a capture knows of its source's tables, in a file for those who try rules on them without the capture: check,
-/// compare and trace. The capture itself goes by its checkpoint.
+/// A capture's ancestries and column lists, published in a file so that check, compare and trace can evaluate rules
+/// without the capture. The file is replaced atomically. The capture itself relies on its checkpoint, not on this.
 struct KnownTables {
     Ancestries ancestries;
     /// The columns of each table that rules know by name, as the capture last saw them.
@@ -18,8 +18,8 @@ struct KnownTables {
     bool operator==(const KnownTables&) const = default;
 };
 
-/// Gives the tables the ancestries that the node's captures know. A table or a column that has gone since a capture
-/// last looked is taken to live on in the new ones, which is for the capture to find out.
+/// Gives the summary's tables the ancestries that the node's captures have published. A table or a column that has gone
+/// since then is assumed to have been renamed to a new one, until the capture finds out.
 void addAncestries(DatabaseSummary& summary, const Topology& topology, const std::string& node);
 
 } // namespace redoweave

@@ -5,7 +5,7 @@
 
 namespace redoweave {
 
-/// Holds any number of LCRs in a nameless file until they are wanted.
+/// Buffers any number of LCRs, spilling to an unlinked temporary file in `folder`. Not thread-safe.
 class LcrSpool {
 public:
     explicit LcrSpool(std::filesystem::path folder);
@@ -18,7 +18,7 @@ public:
         m_empty = false;
     }
     [[nodiscard]] bool empty() const { return m_empty; }
-    /// Adds them to the open transaction of `sink`, in order, and forgets them.
+    /// Adds the LCRs to the open transaction of `sink`, in order, and empties the spool.
     void drain(ChangeSink& sink);
 
 private:
@@ -28,7 +28,7 @@ private:
     std::optional<File> m_file;
     std::vector<std::size_t> m_sizes;
     std::uint64_t m_fileSize = 0;
-    ChunkPtr m_last; ///< Most spools never need their file.
+    ChunkPtr m_last; ///< The newest chunk stays in memory, so most spools never open a file.
     ChunkWriter m_writer;
     bool m_empty = true;
 };

@@ -4,22 +4,22 @@
 
 namespace redoweave {
 
-/// The records of a ledger, as any target stores them: see docs/formats/target.md. Decoding throws Error, in which
-/// `where` names the database.
+/// Encodes the records of an ApplyState, and the stamp, as every kind of target stores them: see
+/// docs/formats/target.md. Decoding throws Error, in which `where` names the database.
 
 constexpr std::uint8_t ledgerFormat = 1;
 
 std::string encodeProgress(const Progress& progress);
 Progress decodeProgress(std::string_view record, std::string_view where);
 
-/// Without its number, which the target keeps beside it.
+/// Leaves out the entry's number, which the target stores beside the record.
 std::string encodeError(const ErrorEntry& entry);
 ErrorEntry decodeError(std::string_view record, std::string_view where);
 
-/// How far a target has come with each stream of which it lacks nothing. The `failing` ones have errors queued.
+/// The applied SCN of each stream of which the target lacks nothing. The `failing` streams have queued errors.
 std::map<StreamId, Scn> streamsHeldWhole(const std::vector<Progress>& streams, const std::set<StreamId>& failing);
 
-/// What the last transaction of an apply says about itself, for the captures of its node.
+/// What an apply writes into each of its transactions, so that the captures of its node can tell where that came from.
 struct Stamp {
     std::uint64_t previousMark = 0;
     bool journalled = false;

@@ -5,23 +5,23 @@
 
 namespace redoweave {
 
+/// One table, as probe() finds it.
 struct TableSummary {
     std::string name;
     std::vector<std::string> columns;
     std::vector<std::string> key; ///< Empty when rows can only be told apart by all their columns.
-    /// What a capture would send of it, for trying rules on.
-    SchemaObject object;
+    SchemaObject object;          ///< The definition that a capture would send, for trying rules on.
     TableShape shape;
-    bool keyIsRowid = false; ///< SQLite numbers its rows where the application does not.
-    bool logsOldRows = true; ///< Otherwise its updates and deletes come with no old value but the key.
+    bool keyIsRowid = false; ///< SQLite numbers the rows where the application does not.
+    bool logsOldRows = true; ///< False if the replica identity logs only the key of an old row.
 };
 
 struct DatabaseSummary {
     bool wal = false;
-    std::vector<TableSummary> tables; ///< Those that a capture would replicate.
-    std::vector<SchemaObject> others; ///< Its virtual tables and views, by type and name.
+    std::vector<TableSummary> tables; ///< The tables that a capture would replicate.
+    std::vector<SchemaObject> others; ///< Virtual tables and views, by type and name.
 
-    /// As rules meet them: a virtual table stands for the tables that hold its data.
+    /// The tables as rules see them: a virtual table stands for the tables that hold its data.
     [[nodiscard]] std::vector<SchemaObject> replicatedTables() const {
         std::vector<SchemaObject> objects;
         for (const TableSummary& table : tables) {
@@ -35,7 +35,7 @@ struct DatabaseSummary {
     }
 };
 
-/// Looks at a node's database without changing it. It may wait some seconds for a server. Throws Error.
+/// Reads the schema of a node's database without changing it. May block for some seconds on a server. Throws Error.
 DatabaseSummary probe(const Topology& topology, const NodeSpec& node);
 
 } // namespace redoweave

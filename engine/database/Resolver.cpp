@@ -10,41 +10,41 @@ namespace redoweave {
 
 Resolver::Resolver(const Context& context, RowWriter& writer, std::string origin)
     : m_context(context), m_origin(std::move(origin)), m_writer(writer),
-      m_handlers(context.apply.conflicts, writer.shape(), context.terms.fallback) {}
+      m_policy(context.apply.conflicts, writer.shape(), context.transaction.fallback) {}
 
-std::optional<Notice> Resolver::write(const RowChange& change, Treatment treatment) {
-    if (isCopy(treatment)) {
+std::optional<Notice> Resolver::write(const RowChange& change, Treatment mode) {
+    if (isCopy(mode)) {
         std::optional<Notice> conflict = m_writer.copy(change.after);
         return conflict && resolveCollision(change.after, false, [&] { return m_writer.insert(change.after); })
                    ? std::nullopt
                    : conflict;
     }
-    if (treatment == Treatment::Merge && change.operation == Operation::Insert &&
+    if (mode == Treatment::Merge && change.operation == Operation::Insert &&
         identifies(change.table->key(), change.after) && m_writer.equalsRowWithKey(change.after).value_or(false)) {
         return std::nullopt;
     }
 
     std::optional<Notice> conflict =
-        !m_handlers.empty() && sharesRows() ? writeShared(change, treatment) : writeOrResolve(change, treatment);
+        !m_policy.empty() && sharesRows() ? writeShared(change, mode) : writeOrResolve(change, mode);
     if (!conflict && change.operation == Operation::Delete && m_context.entangled) {
         noteDeleted(change.before);
     }
     return conflict;
 }
 
-std::optional<Notice> Resolver::writeShared(const RowChange& change, Treatment treatment) {
+std::optional<Notice> Resolver::writeShared(const RowChange& change, Treatment mode) {
     const Outcome weighed = weighAgainstUnseen(change);
     Outcome outcome = weighed;
     if (!weighed.settled && change.operation == Operation::Update) {
         outcome = decideUpdate(change, weighed.biases);
     } else if (!weighed.settled && change.operation == Operation::Insert) {
         if (followsMissedDelete(change)) {
-            outcome = lose(change);
-        } else if (!weighed.biases.empty() || !m_context.terms.missed.empty()) {
-            outcome = meetRowWithKey(change, treatment);
+            outcome = discardLoser(change);
+        } else if (!weighed.biases.empty() || !m_context.transaction.missed.empty()) {
+            outcome = resolveDuplicateKey(change, mode);
         }
     }
-    std::optional<Notice> conflict = outcome.settled ? outcome.conflict : writeOrResolve(change, treatment);
+    std::optional<Notice> conflict = outcome.settled ? outcome.conflict : writeOrResolve(change, mode);
     if (!conflict && weighed.mustLeave && !ranksAlike(m_writer.rowWithKey(change.after), *weighed.mustLeave)) {
         return notices::changesCrossed(m_writer.table(), m_writer.describe(change.after), m_origin);
     }
@@ -56,48 +56,46 @@ bool Resolver::ranksAlike(const StoredRow& left, const StoredRow& right) const {
     if (left.values().empty() || right.values().empty()) {
         return left.values().empty() == right.values().empty();
     }
-    return std::all_of(m_handlers.all().begin(), m_handlers.all().end(), [&](const Handlers::Handler& handler) {
+    return std::all_of(m_policy.all().begin(), m_policy.all().end(), [&](const Handlers::Handler& handler) {
         return !handler.by || std::all_of(handler.decided.begin(), handler.decided.end(),
                                           [&](std::size_t i) { return left.values()[i] == right.values()[i]; });
     });
 }
 
-std::optional<Notice> Resolver::writeOrResolve(const RowChange& change, Treatment treatment) {
+std::optional<Notice> Resolver::writeOrResolve(const RowChange& change, Treatment mode) {
     std::optional<Notice> conflict = m_writer.write(change);
     const bool uncopied = conflict && notices::rowMissing.matches(*conflict) &&
-                          (treatment == Treatment::Lenient || treatment == Treatment::Sparse) &&
-                          !m_context.terms.cyclic;
-    return conflict && !m_handlers.empty() && !uncopied ? resolve(change, *conflict) : conflict;
+                          (mode == Treatment::Lenient || mode == Treatment::Sparse) && !m_context.transaction.cyclic;
+    return conflict && !m_policy.empty() && !uncopied ? resolve(change, *conflict) : conflict;
 }
 
 bool Resolver::keepsNoRecordOf(const RowChange& change) {
-    if (m_handlers.empty() || !sharesRows()) {
+    if (m_policy.empty() || !sharesRows()) {
         return true;
     }
-    UnseenChanges* unseen = m_context.terms.unseen;
-    return change.operation == Operation::Insert && m_context.terms.missed.empty() &&
-           (unseen == nullptr || (unseen->ofRow(change).empty() && !takesValueTakenBack(change)));
+    UnseenChanges* unseen = m_context.transaction.unseen;
+    return change.operation == Operation::Insert && m_context.transaction.missed.empty() &&
+           (unseen == nullptr || (unseen->ofRow(change).empty() && !takesReleasedValue(change)));
 }
 
-/// Its biases are empty unless the change crosses one of this node's. Where the nodes could end up different, that is a
-/// conflict until a person decides.
+/// Runs a RowRace if the change crosses local ones; otherwise the outcome has no biases. Where the nodes could diverge,
+/// the change is a conflict until a person decides.
 Resolver::Outcome Resolver::weighAgainstUnseen(const RowChange& change) {
-    const Terms& terms = m_context.terms;
-    if (terms.unseen == nullptr) {
+    const Terms& transaction = m_context.transaction;
+    if (transaction.unseen == nullptr) {
         return {};
     }
     const Row& row = change.before.empty() ? change.after : change.before;
-    const bool asked = terms.consent || terms.fallback;
-    std::vector<UnseenChange> unseen = terms.unseen->ofRow(change);
-    if (!asked && takesValueTakenBack(change)) {
+    const bool asked = transaction.consent || transaction.fallback;
+    std::vector<UnseenChange> unseen = transaction.unseen->ofRow(change);
+    if (!asked && takesReleasedValue(change)) {
         return {true, notices::uniqueValueCrossed(m_writer.table(), m_writer.describe(row), m_origin)};
     }
     if (unseen.empty()) {
         return {};
     }
-    const std::vector<Scn> superseded = m_context.log.superseded(*change.table, row, terms.unseen->stream());
-    const RowRace race(m_handlers, change, std::move(unseen), superseded,
-                       m_context.log.isContested(*change.table, row));
+    const std::vector<Scn> superseded = m_context.log.superseded(*change.table, row, transaction.unseen->stream());
+    const RowRace race(m_policy, change, std::move(unseen), superseded, m_context.log.isContested(*change.table, row));
     if (!asked && !race.columnLeftBehind().empty()) {
         return {true, notices::addedColumnCrossed(m_writer.table(), m_writer.describe(row), m_origin,
                                                   race.columnLeftBehind())};
@@ -106,13 +104,14 @@ Resolver::Outcome Resolver::weighAgainstUnseen(const RowChange& change) {
         return {true, notices::changesCrossed(m_writer.table(), m_writer.describe(row), m_origin)};
     }
     if (race.isContest()) {
-        m_context.log.noteContested(*change.table, row, terms.now);
+        m_context.log.noteContested(*change.table, row, transaction.now);
     }
     if (race.superseded() != superseded) {
-        m_context.log.noteSuperseded(*change.table, row, terms.unseen->stream(), race.superseded(), terms.now);
+        m_context.log.noteSuperseded(*change.table, row, transaction.unseen->stream(), race.superseded(),
+                                     transaction.now);
     }
     if (race.fate() == RowRace::Fate::Loses) {
-        return lose(change);
+        return discardLoser(change);
     }
     const bool doubtful = !asked && race.dependsOnOrder() && m_context.entangled;
     const StoredRow before = doubtful ? m_writer.rowWithKey(row) : StoredRow();
@@ -121,8 +120,8 @@ Resolver::Outcome Resolver::weighAgainstUnseen(const RowChange& change) {
     return outcome;
 }
 
-bool Resolver::takesValueTakenBack(const RowChange& change) {
-    if (change.after.empty() || !m_handlers.rowMethod()) {
+bool Resolver::takesReleasedValue(const RowChange& change) {
+    if (change.after.empty() || !m_policy.rowMethod()) {
         return false;
     }
     if (!m_uniqueColumns) {
@@ -131,63 +130,63 @@ bool Resolver::takesValueTakenBack(const RowChange& change) {
     const auto isSet = [&](std::size_t i) { return change.before.empty() || change.before[i] != change.after[i]; };
     return std::any_of(m_uniqueColumns->begin(), m_uniqueColumns->end(), [&](const std::vector<std::size_t>& columns) {
         return columns != change.table->key() && std::any_of(columns.begin(), columns.end(), isSet) &&
-               m_context.terms.unseen->tookBack(*change.table, columns, change.after);
+               m_context.transaction.unseen->heldAndReleased(*change.table, columns, change.after);
     });
 }
 
-/// Whether a third node has deleted the row that an insert brings, and that delete wins at the insert's origin.
+/// Whether a third node has deleted the inserted row, and that delete wins at the insert's origin.
 bool Resolver::followsMissedDelete(const RowChange& change) {
-    const std::optional<std::size_t> rank = m_handlers.rowRank();
-    if (!rank && m_handlers.rowMethod() != ConflictMethod::Additive) {
+    const std::optional<std::size_t> rank = m_policy.rowRank();
+    if (!rank && m_policy.rowMethod() != ConflictMethod::Additive) {
         return false;
     }
-    const StoredRow deleted = m_context.log.rankOfMissedDelete(*change.table, change.after, m_context.terms);
-    return !deleted.values().empty() && !(rank && m_handlers.outranks(change.after[*rank], deleted.values().front()));
+    const StoredRow deleted = m_context.log.rankOfMissedDelete(*change.table, change.after, m_context.transaction);
+    return !deleted.values().empty() && !(rank && m_policy.outranks(change.after[*rank], deleted.values().front()));
 }
 
 void Resolver::noteDeleted(const Row& row) {
     const TableShape& table = m_writer.shape();
-    if (const std::optional<std::size_t> rank = m_handlers.rowRank(); rank && row[*rank].known()) {
+    if (const std::optional<std::size_t> rank = m_policy.rowRank(); rank && row[*rank].known()) {
         // Several origins may each have deleted it, as each last had it.
         if (const StoredRow known = m_context.log.rankOfDeleted(table, row);
-            known.values().empty() || m_handlers.outranks(row[*rank], known.values().front())) {
-            m_context.log.noteDeleted(table, row, row[*rank], m_context.terms);
+            known.values().empty() || m_policy.outranks(row[*rank], known.values().front())) {
+            m_context.log.noteDeleted(table, row, row[*rank], m_context.transaction);
         }
-    } else if (m_handlers.rowMethod() == ConflictMethod::Additive) {
-        m_context.log.noteDeleted(table, row, Value(), m_context.terms);
+    } else if (m_policy.rowMethod() == ConflictMethod::Additive) {
+        m_context.log.noteDeleted(table, row, Value(), m_context.transaction);
     }
 }
 
-Resolver::Outcome Resolver::lose(const RowChange& change) {
+Resolver::Outcome Resolver::discardLoser(const RowChange& change) {
     const StoredRow current = m_writer.rowWithKey(change.before.empty() ? change.after : change.before);
     if (current.values().empty() && change.operation == Operation::Delete) {
         return {};
     }
-    const Handlers::Handler& handler = m_handlers.all()[m_handlers.rowIndex().value()];
+    const Handlers::Handler& handler = m_policy.all()[m_policy.rowIndex().value()];
     const ConflictKind kind = change.before.empty()      ? ConflictKind::Uniqueness
                               : change.after.empty()     ? ConflictKind::Delete
                               : current.values().empty() ? ConflictKind::MissingRow
                                                          : ConflictKind::Update;
-    record(kind, {{{handler.method, Ruling::Winner::Current, handler.columns}}}, change, current.values());
+    record(kind, {{{handler.method, HandlerDecision::Winner::Current, handler.columns}}}, change, current.values());
     return {true};
 }
 
 Resolver::Outcome Resolver::replaceRow(const RowChange& change) {
     const StoredRow current = m_writer.rowWithKey(change.before);
-    const std::optional<Verdict> verdict =
-        current.values().empty() ? std::nullopt : m_handlers.onCollision(change.after, current.values(), false);
-    if (!verdict) {
+    const std::optional<Resolution> resolution =
+        current.values().empty() ? std::nullopt : m_policy.onCollision(change.after, current.values(), false);
+    if (!resolution) {
         return {};
     }
-    record(ConflictKind::Update, *verdict, change, current.values());
-    return {true, turn(current.values(), verdict->row)};
+    record(ConflictKind::Update, *resolution, change, current.values());
+    return {true, rewriteRow(current.values(), resolution->row)};
 }
 
-/// An insert that has to wait for its key would let a later change of its transaction meet the wrong row.
-Resolver::Outcome Resolver::meetRowWithKey(const RowChange& change, Treatment treatment) {
+/// Resolves a duplicate key at once. If the insert were set aside, its transaction could go on to hit the old row.
+Resolver::Outcome Resolver::resolveDuplicateKey(const RowChange& change, Treatment mode) {
     const std::vector<StoredRow> rivals = m_writer.rowsClashingWith(change.after);
     return {rivals.size() == 1 && m_writer.haveSameKey(change.after, rivals.front().values()) &&
-            resolveCollision(change.after, treatment != Treatment::Merge, nullptr)};
+            resolveCollision(change.after, mode != Treatment::Merge, nullptr)};
 }
 
 /// Decides an update that may conflict although the row has the old values of the columns that it changes.
@@ -196,15 +195,14 @@ Resolver::Outcome Resolver::decideUpdate(const RowChange& change, const std::vec
     const bool biased =
         std::any_of(biases.begin(), biases.end(), [](auto bias) { return bias != Handlers::Bias::None; });
     const StoredRow current = contested || biased ? m_writer.rowWithKey(change.before) : StoredRow();
-    const std::optional<Verdict> verdict =
-        current.values().empty()
-            ? std::nullopt
-            : m_handlers.onUpdate(change.before, change.after, current.values(), contested, biases);
-    if (!verdict) {
+    const std::optional<Resolution> resolution =
+        current.values().empty() ? std::nullopt
+                                 : m_policy.onUpdate(change.before, change.after, current.values(), contested, biases);
+    if (!resolution) {
         return {};
     }
-    record(ConflictKind::Update, *verdict, change, current.values());
-    return {true, turn(current.values(), verdict->row)};
+    record(ConflictKind::Update, *resolution, change, current.values());
+    return {true, rewriteRow(current.values(), resolution->row)};
 }
 
 std::optional<Notice> Resolver::resolve(const RowChange& change, const Notice& conflict) {
@@ -214,54 +212,55 @@ std::optional<Notice> Resolver::resolve(const RowChange& change, const Notice& c
     }
     const StoredRow current = missing ? StoredRow() : m_writer.rowWithKey(change.before);
     const bool update = change.operation == Operation::Update;
-    std::optional<Verdict> verdict;
+    std::optional<Resolution> resolution;
     if (missing) {
-        verdict = judgeMissing(change);
+        resolution = decideMissing(change);
     } else if (!current.values().empty()) {
-        verdict = update ? m_handlers.onUpdate(change.before, change.after, current.values(), false)
-                         : m_handlers.onDelete(change.before, current.values());
+        resolution = update ? m_policy.onUpdate(change.before, change.after, current.values(), false)
+                            : m_policy.onDelete(change.before, current.values());
     }
-    if (!verdict) {
+    if (!resolution) {
         return conflict;
     }
     record(missing  ? ConflictKind::MissingRow
            : update ? ConflictKind::Update
                     : ConflictKind::Delete,
-           *verdict, change, current.values());
-    return turn(current.values(), verdict->row);
+           *resolution, change, current.values());
+    return rewriteRow(current.values(), resolution->row);
 }
 
-std::optional<Verdict> Resolver::judgeMissing(const RowChange& change) {
-    const Terms& terms = m_context.terms;
-    if (!terms.complete) {
+std::optional<Resolution> Resolver::decideMissing(const RowChange& change) {
+    const Terms& transaction = m_context.transaction;
+    if (!transaction.complete) {
         return std::nullopt;
     }
-    const std::optional<std::size_t> rank = change.after.empty() ? std::nullopt : m_handlers.rowRank();
+    const std::optional<std::size_t> rank = change.after.empty() ? std::nullopt : m_policy.rowRank();
     const StoredRow applied = rank ? m_context.log.rankOfDeleted(*change.table, change.before) : StoredRow();
     const std::optional<StoredRow> own =
-        rank && terms.deletedHere ? terms.deletedHere(*change.table, change.before, change.table->columns()[*rank])
-                                  : std::nullopt;
+        rank && transaction.deletedHere
+            ? transaction.deletedHere(*change.table, change.before, change.table->columns()[*rank])
+            : std::nullopt;
     Row ranks = applied.values();
     if (own) {
         ranks.push_back(own->values().front());
     }
-    return m_handlers.onMissing(change.before, change.after, ranks);
+    return m_policy.onMissing(change.before, change.after, ranks);
 }
 
-std::optional<Notice> Resolver::placeRowsSetAside(Treatment treatment) {
-    return m_writer.placeRowsSetAside(treatment == Treatment::Lenient,
+std::optional<Notice> Resolver::placeRowsSetAside(Treatment mode) {
+    return m_writer.placeRowsSetAside(mode == Treatment::Lenient,
                                       [&](const Row& row, bool moved, const std::function<bool()>& place) {
                                           // To discard an update, its row would have to go back to values that another
                                           // change may have taken since.
-                                          return !(moved && m_handlers.rowMethod() == ConflictMethod::Discard) &&
-                                                 resolveCollision(row, treatment != Treatment::Merge && !moved, place);
+                                          return !(moved && m_policy.rowMethod() == ConflictMethod::Discard) &&
+                                                 resolveCollision(row, mode != Treatment::Merge && !moved, place);
                                       });
 }
 
-/// The row comes in only if it wins against every row that is in its way. Those then go, or become it.
+/// Writes `row` only if it beats every row that it collides with. Those are deleted, or updated if of the same key.
 bool Resolver::resolveCollision(const Row& row, bool mayAdd, const std::function<bool()>& place) {
-    std::vector<StoredRow> rivals = m_handlers.rowMethod() ? m_writer.rowsClashingWith(row) : std::vector<StoredRow>();
-    if (rivals.empty() && m_handlers.rowMethod()) {
+    std::vector<StoredRow> rivals = m_policy.rowMethod() ? m_writer.rowsClashingWith(row) : std::vector<StoredRow>();
+    if (rivals.empty() && m_policy.rowMethod()) {
         rivals.push_back(m_writer.rowWithKey(row));
     } // A key that nothing enforces.
     if (rivals.empty() || rivals.front().values().empty()) {
@@ -272,38 +271,38 @@ bool Resolver::resolveCollision(const Row& row, bool mayAdd, const std::function
     const bool replacesLast = m_writer.haveSameKey(row, rivals.back().values());
 
     const RowChange change{Operation::Insert, &m_writer.shape(), 0, {}, row};
-    std::vector<Verdict> verdicts;
+    std::vector<Resolution> resolutions;
     for (const StoredRow& rival : rivals) {
-        const std::optional<Verdict> verdict =
-            m_handlers.onCollision(row, rival.values(), mayAdd && replacesLast && rivals.size() == 1);
-        if (!verdict) {
+        const std::optional<Resolution> resolution =
+            m_policy.onCollision(row, rival.values(), mayAdd && replacesLast && rivals.size() == 1);
+        if (!resolution) {
             return false;
         }
-        if (verdict->rulings.front().winner == Ruling::Winner::Current) {
-            record(ConflictKind::Uniqueness, *verdict, change, rival.values());
+        if (resolution->decisions.front().winner == HandlerDecision::Winner::Current) {
+            record(ConflictKind::Uniqueness, *resolution, change, rival.values());
             return true;
         }
-        verdicts.push_back(*verdict);
+        resolutions.push_back(*resolution);
     }
     for (std::size_t i = 0; i < rivals.size(); ++i) {
-        record(ConflictKind::Uniqueness, verdicts[i], change, rivals[i].values());
-        if (turn(rivals[i].values(), replacesLast && i + 1 == rivals.size() ? verdicts[i].row : Row())) {
+        record(ConflictKind::Uniqueness, resolutions[i], change, rivals[i].values());
+        if (rewriteRow(rivals[i].values(), replacesLast && i + 1 == rivals.size() ? resolutions[i].row : Row())) {
             return false;
         }
     }
     return replacesLast || place();
 }
 
-std::optional<Notice> Resolver::turn(const Row& from, const Row& to) {
+std::optional<Notice> Resolver::rewriteRow(const Row& from, const Row& to) {
     const Operation operation = from.empty() ? Operation::Insert : to.empty() ? Operation::Delete : Operation::Update;
     return from == to ? std::nullopt : m_writer.write({operation, &m_writer.shape(), 0, from, to});
 }
 
-void Resolver::record(ConflictKind kind, const Verdict& verdict, const RowChange& change, const Row& current) {
-    for (const Ruling& ruling : verdict.rulings) {
-        m_context.log.add(m_origin, m_context.terms, kind, ruling, change, current);
-        if (ruling.winner != Ruling::Winner::Both && !current.empty() && sharesRows()) {
-            m_context.log.noteContested(*change.table, current, m_context.terms.now);
+void Resolver::record(ConflictKind kind, const Resolution& resolution, const RowChange& change, const Row& current) {
+    for (const HandlerDecision& decision : resolution.decisions) {
+        m_context.log.add(m_origin, m_context.transaction, kind, decision, change, current);
+        if (decision.winner != HandlerDecision::Winner::Both && !current.empty() && sharesRows()) {
+            m_context.log.noteContested(*change.table, current, m_context.transaction.now);
         }
     }
 }

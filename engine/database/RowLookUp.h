@@ -7,7 +7,7 @@
 
 namespace redoweave {
 
-/// Asks for the rows of a table that have certain values.
+/// A query for the rows of a table that have given values in given columns.
 struct RowLookUp {
     static constexpr int mostRows = 20;
 
@@ -16,7 +16,7 @@ struct RowLookUp {
     std::function<void(const Row&)> visit;
 };
 
-/// Reads them from a node's database without changing it. Throws Error.
+/// Runs the query on a node's database, read-only. Blocks, and calls `visit` on the caller's thread. Throws Error.
 void lookUpRows(const Topology& topology, const NodeSpec& node, const RowLookUp& lookUp);
 
 namespace sqlite {

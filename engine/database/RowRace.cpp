@@ -27,12 +27,12 @@ bool changesAny(const UnseenChange* change, const std::vector<std::size_t>& colu
 
 } // namespace
 
-RowRace::RowRace(const Handlers& handlers, const RowChange& incoming, std::vector<UnseenChange> unseen,
+RowRace::RowRace(const Handlers& policy, const RowChange& incoming, std::vector<UnseenChange> unseen,
                  std::vector<Scn> superseded, bool contested)
-    : m_handlers(handlers), m_incoming(incoming), m_unseen(std::move(unseen)), m_superseded(std::move(superseded)),
-      m_contested(contested), m_biases(handlers.all().size()) {
+    : m_policy(policy), m_incoming(incoming), m_unseen(std::move(unseen)), m_superseded(std::move(superseded)),
+      m_contested(contested), m_biases(policy.all().size()) {
     m_superseded.resize(m_biases.size());
-    const std::optional<std::size_t> ofRow = handlers.rowIndex();
+    const std::optional<std::size_t> ofRow = policy.rowIndex();
     const Changes rivals = ofRow ? standing(*ofRow) : Changes();
     const bool update = incoming.operation == Operation::Update;
     if (ofRow && incoming.operation == Operation::Delete) {
@@ -58,29 +58,29 @@ RowRace::Changes RowRace::standing(std::size_t handler) const {
 
 /// Whether the incoming version of the row wins against one change of this node's.
 bool RowRace::beats(std::size_t handler, const std::vector<std::size_t>& columns, const UnseenChange& own) const {
-    const Handlers::Handler& rule = m_handlers.all()[handler];
+    const Handlers::Handler& rule = m_policy.all()[handler];
     if (!rule.by) {
         return rule.method == ConflictMethod::Overwrite || (rule.method == ConflictMethod::Additive && !isDelete(&own));
     }
     const Row& version = isDelete(&own) ? own.before.values() : own.after.values();
     if (!version[*rule.by].known() || !m_incoming.after[*rule.by].known()) {
-        return true; // The row as it is must decide, if it can.
+        return true; // A rank is unknown, so the current row must decide, if it can.
     }
-    return isDelete(&own) ? m_handlers.outranks(rule, m_incoming.after[*rule.by], version[*rule.by])
-                          : m_handlers.beats(rule, columns, m_incoming.after, version);
+    return isDelete(&own) ? m_policy.outranks(rule, m_incoming.after[*rule.by], version[*rule.by])
+                          : m_policy.beats(rule, columns, m_incoming.after, version);
 }
 
-/// Where both nodes have made the same version, and none here beats it, the SCN of this node's. The nodes then race
-/// from there.
+/// If both nodes made the same version of the row, and no local change beats that version, returns the SCN of the local
+/// change that made it. Only later changes are then rivals.
 std::optional<Scn> RowRace::sameVersionAmong(std::size_t handler, const std::vector<std::size_t>& columns,
                                              const Changes& rivals) const {
-    const Handlers::Handler& rule = m_handlers.all()[handler];
+    const Handlers::Handler& rule = m_policy.all()[handler];
     std::optional<Scn> same;
     for (const UnseenChange* own : rivals) {
         if (beats(handler, columns, *own)) {
             continue;
         }
-        if (!rule.by || isDelete(own) || m_handlers.beats(rule, columns, own->after.values(), m_incoming.after)) {
+        if (!rule.by || isDelete(own) || m_policy.beats(rule, columns, own->after.values(), m_incoming.after)) {
             return std::nullopt;
         }
         same = same.value_or(own->scn);
@@ -89,7 +89,7 @@ std::optional<Scn> RowRace::sameVersionAmong(std::size_t handler, const std::vec
 }
 
 void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
-    const Handlers::Handler& rule = m_handlers.all()[handler];
+    const Handlers::Handler& rule = m_policy.all()[handler];
     if (rivals.empty() || rule.method == ConflictMethod::Additive) {
         return;
     }
@@ -99,12 +99,12 @@ void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
     for (const UnseenChange* own : rule.by&& m_incoming.before[*rule.by].known() ? rivals : Changes()) {
         const Value& ours = (isDelete(own) ? own->before : own->after).values()[*rule.by];
         const Value& theirs = m_incoming.before[*rule.by];
-        if (ours.known() && m_handlers.outranks(rule, ours, theirs)) {
+        if (ours.known() && m_policy.outranks(rule, ours, theirs)) {
             m_fate = Fate::Loses;
             return;
         }
         // Both nodes deleted the same version. Whatever either has inserted since is no part of that.
-        if (m_fate == Fate::Ordinary && isDelete(own) && ours.known() && !m_handlers.outranks(rule, theirs, ours)) {
+        if (m_fate == Fate::Ordinary && isDelete(own) && ours.known() && !m_policy.outranks(rule, theirs, ours)) {
             m_fate = Fate::Loses;
             through = own->scn;
         }
@@ -117,7 +117,7 @@ void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
 /// Takes from `rivals` the updates before the first that conflicts with an incoming update. The origin merges those
 /// with its own, unless the row is contested.
 RowRace::Changes RowRace::takeAccepted(std::size_t handler, Changes& rivals) const {
-    const std::vector<std::size_t>& columns = m_handlers.all()[handler].decided;
+    const std::vector<std::size_t>& columns = m_policy.all()[handler].decided;
     const std::vector<std::size_t> changed = changedAmong(columns, m_incoming.before, m_incoming.after);
     const auto firstConflict = std::find_if(rivals.begin(), rivals.end(), [&](const UnseenChange* own) {
         return m_incoming.before.empty() || !isUpdate(own) || changesAny(own, m_contested ? columns : changed);
@@ -128,9 +128,10 @@ RowRace::Changes RowRace::takeAccepted(std::size_t handler, Changes& rivals) con
     return accepted;
 }
 
-/// If the incoming row wins, it undoes here what the origin keeps. If it loses, the merged one may yet win there.
+/// An incoming row that wins undoes here the `accepted` updates, which the origin keeps. One that loses may still win
+/// at the origin once merged with them.
 void RowRace::noteAccepted(std::size_t handler, const Changes& accepted, bool incomingWins) {
-    const std::optional<std::size_t> by = m_handlers.all()[handler].by;
+    const std::optional<std::size_t> by = m_policy.all()[handler].by;
     m_followsMerge = m_followsMerge || std::any_of(accepted.begin(), accepted.end(), [&](const UnseenChange* own) {
                          return incomingWins || (by && changesAny(own, {*by}));
                      });
@@ -138,7 +139,7 @@ void RowRace::noteAccepted(std::size_t handler, const Changes& accepted, bool in
 
 /// Where either side has inserted or deleted the row, the two share no version, so the whole row wins or loses.
 void RowRace::weighRow(std::size_t handler, Changes rivals) {
-    const Handlers::Handler& rule = m_handlers.all()[handler];
+    const Handlers::Handler& rule = m_policy.all()[handler];
     const Changes accepted = takeAccepted(handler, rivals);
     const auto isBeaten = [&](const UnseenChange& own) { return beats(handler, rule.columns, own); };
     const bool wins =
@@ -163,7 +164,7 @@ void RowRace::weighRow(std::size_t handler, Changes rivals) {
 }
 
 void RowRace::weighList(std::size_t handler) {
-    const Handlers::Handler& rule = m_handlers.all()[handler];
+    const Handlers::Handler& rule = m_policy.all()[handler];
     const std::vector<std::size_t> changed = changedAmong(rule.decided, m_incoming.before, m_incoming.after);
     if (changed.empty() || rule.method == ConflictMethod::Additive) {
         return;

@@ -5,41 +5,40 @@
 
 namespace redoweave {
 
-/// Weighs an incoming change against this node's changes to the same row that its origin had not seen. It decides, and
-/// writes nothing.
+/// Decides between an incoming change and the concurrent local changes to the same row: those that its origin had not
+/// seen. The constructor decides, and nothing is written. The policy and the change must outlive it.
 ///
-/// The origin meets each of those changes in turn, whereas the row here shows only the last. If an incoming change had
-/// only to beat that, the nodes would disagree whenever an earlier one wins at the origin: a row that was inserted and
-/// deleted again, or a value that was set and set back. So it has to beat them all. Once one has, they are
-/// *superseded*, and no longer stand against what the origin builds on the winner.
+/// The origin meets each local change in turn, whereas the row here shows only the last. If an incoming change had to
+/// beat only the last, the nodes would diverge whenever an earlier one wins at the origin: a row that was inserted and
+/// deleted again, or a value that was set and set back. So it has to beat them all. Once a change has done so, they are
+/// *superseded*, and no longer count against what the origin builds on the winner.
 class RowRace {
 public:
     enum class Fate {
-        Ordinary, ///< The row as it is decides, with biases() for an update.
-        Loses,    ///< Nothing of it is written.
-        Replaces, ///< It is an update whose row takes the place of one that was inserted here.
+        Ordinary, ///< The handlers decide against the current row, with biases() for an update.
+        Loses,    ///< Nothing of the incoming change is written.
+        Replaces, ///< The incoming update's row replaces one that was inserted here.
     };
 
     /// `superseded` has, for each of the handlers, the SCN through which this node's changes no longer count.
-    /// `contested` is as for Handlers::onUpdate().
-    RowRace(const Handlers& handlers, const RowChange& incoming, std::vector<UnseenChange> unseen,
+    /// `contested` is as for ConflictPolicy::onUpdate().
+    RowRace(const Handlers& policy, const RowChange& incoming, std::vector<UnseenChange> unseen,
             std::vector<Scn> superseded, bool contested);
 
     [[nodiscard]] Fate fate() const { return m_fate; }
     [[nodiscard]] const std::vector<Handlers::Bias>& biases() const { return m_biases; }
     /// Whether the two sides conflict, so that one version is chosen.
     [[nodiscard]] bool isContest() const { return m_isContest; }
-    /// What it is after this change.
+    /// The constructor's `superseded`, updated for this change.
     [[nodiscard]] const std::vector<Scn>& superseded() const { return m_superseded; }
 
-    /// A column that was added and set here, and that the incoming row wins without. The origin will not keep the
-    /// value.
+    /// A column that was added and set here, and that the winning row lacks, so the origin will lose its value.
     [[nodiscard]] const std::string& columnLeftBehind() const { return m_columnLeftBehind; }
-    /// Whether it conflicts with a change here that follows one which the origin will merge with it. The origin then
-    /// decides about a version that this node never has.
+    /// Whether the change conflicts with a local one that follows another which the origin will merge with it. The
+    /// origin then decides about a version of the row that this node never has.
     [[nodiscard]] bool followsMerge() const { return m_followsMerge; }
-    /// Whether it stands only because an earlier change of its origin won. A third node, which gets both streams in any
-    /// order, cannot tell that.
+    /// Whether the change wins only because an earlier change of its origin won. A third node, which gets the two
+    /// streams in any order, cannot know that.
     [[nodiscard]] bool dependsOnOrder() const { return m_dependsOnOrder; }
 
 private:
@@ -57,7 +56,7 @@ private:
     void weighList(std::size_t handler);
     void noteColumnLeftBehind(const Changes& losers);
 
-    const Handlers& m_handlers;
+    const Handlers& m_policy;
     const RowChange& m_incoming;
     std::vector<UnseenChange> m_unseen;
     std::vector<Scn> m_superseded;

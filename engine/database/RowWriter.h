@@ -7,30 +7,31 @@
 
 namespace redoweave {
 
-/// Writes one origin's rows to one table of a target, as conflict resolution needs it of any database.
+/// The row operations on one table of a target that ConflictResolver needs, for one origin. Each back end implements
+/// them. They need the target's open transaction, and run on the target's thread.
 class RowWriter {
 public:
-    /// Told of a row that still does not fit, whether an update moved it, and how to try again. Returns whether it has
-    /// dealt with it.
+    /// Called for a row that was set aside and still collides. `moved` says that it comes from an update, and `place`
+    /// tries the insert again. Returns whether the collision has been resolved.
     using Arbiter = std::function<bool(const Row& row, bool moved, const std::function<bool()>& place)>;
 
     virtual ~RowWriter() = default;
 
-    /// Each returns why the change does not fit, if it does not. write() sets a row aside that a unique index objects
-    /// to.
+    /// write() and copy() return why the row does not fit, if it does not. write() *sets aside* a row that violates a
+    /// unique index, since a later change of the transaction may free the value.
     virtual std::optional<Notice> write(const RowChange& change) = 0;
     virtual std::optional<Notice> copy(const Row& row) = 0;
-    /// With `lenient`, rows that still do not fit are left out. `arbiter` may be null.
-    virtual std::optional<Notice> placeRowsSetAside(bool lenient, const Arbiter& arbiter) = 0;
+    /// Inserts the rows set aside. With `lenient`, those that still do not fit are left out. `onCollision` may be null.
+    virtual std::optional<Notice> placeRowsSetAside(bool lenient, const Arbiter& onCollision) = 0;
     [[nodiscard]] virtual bool hasRowsSetAside() const = 0;
 
-    /// Returns false, having changed nothing, where a unique index objects.
+    /// Returns false, having changed nothing, if the row violates a unique index.
     virtual bool insert(const Row& row) = 0;
     /// The target's row with this row's key. Empty where there is none, or no key.
     virtual StoredRow rowWithKey(const Row& row) = 0;
     /// The target's rows that hold one of this row's unique values.
     virtual std::vector<StoredRow> rowsClashingWith(const Row& row) = 0;
-    /// Nothing where no row has that key.
+    /// Whether the target's row with this key equals `row`. Absent if there is no such row.
     virtual std::optional<bool> equalsRowWithKey(const Row& row) = 0;
 
     [[nodiscard]] virtual const TableShape& shape() const = 0;

@@ -64,7 +64,7 @@ void compareColumns(const DeliveredTable& old, const DeliveredTable& now, Outdat
     }
 }
 
-/// The one that took over from `old`: with the same conditions if there is such a one.
+/// The candidate that replaces `old`: the one with the same conditions, or else the last.
 const DeliveredTable& successorOf(const DeliveredTable& old, const std::vector<const DeliveredTable*>& candidates) {
     const auto same = std::find_if(candidates.begin(), candidates.end(),
                                    [&](const DeliveredTable* each) { return each->conditions == old.conditions; });
@@ -92,7 +92,7 @@ std::vector<Notice> Outdated::alerts(const std::string& origin) const {
     return found;
 }
 
-std::vector<Outdated> outdatedBy(const Filling& before, const Filling& now, const std::string& origin,
+std::vector<Outdated> outdatedBy(const DeliverySettings& before, const DeliverySettings& now, const std::string& origin,
                                  const std::vector<SchemaObject>& tables, std::vector<Outdated> outdated) {
     for (const SchemaObject& table : tables) {
         const std::vector<DeliveredTable> news = deliveriesOf(now.rules, origin, table);
@@ -134,7 +134,7 @@ std::vector<std::string> lackingAfter(const std::vector<ElementRules>& before, c
                                       const std::vector<std::string>& lacking) {
     std::vector<std::string> found;
     for (const SchemaObject& table : tables) {
-        // A new mask gives other values, which is not more.
+        // A new mask changes values, but admits nothing more.
         const auto onlyHides = [&] {
             const std::vector<Outdated> lost = outdatedBy({before}, {now}, origin, {table}, {});
             const std::vector<Outdated> gained = outdatedBy({now}, {before}, origin, {table}, {});

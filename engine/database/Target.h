@@ -12,26 +12,25 @@
 
 namespace redoweave {
 
-/// How far a target has come with one stream.
+/// How far a target has come with one stream. It is stored in the transaction that writes the rows.
 struct Progress {
     StreamInfo stream;
     Position position; ///< `part` counts the chunks of a copy that have been applied.
     RunId run = 0;
     Time time; ///< Of the last transaction applied.
     std::uint64_t messages = 0;
-    bool instantiated = false; ///< Until then, changes are discarded: the copy will hold them.
+    bool instantiated = false; ///< False until the initial copy. Changes before it are discarded: it will hold them.
     std::optional<CopyRequest> copy;
-    std::optional<std::string> rules; ///< Those on its way when it last ran, from formatRules().
+    std::optional<std::string> rules; ///< The rules on the stream's route when it was last applied, from formatRules().
     std::vector<std::string> lacking; ///< The origin's tables of which edited rules admit more than has been copied.
-    std::optional<ColumnTypes> columnTypes; ///< The apply's when it last ran.
+    std::optional<ColumnTypes> columnTypes; ///< The apply's `column_types` at that time.
     std::vector<Outdated> outdated;
-    /// The origin's tables whose values a schema change has computed anew. The copy that is asked for refills them.
+    /// The origin's tables whose values a schema change has recomputed. The requested copy refills them.
     std::vector<std::string> stale;
-    /// For each table whose rows that copy replaces: the alteration that says so, and the schema changes since.
+    /// For each table whose rows the requested copy replaces: the alteration that empties it, and later schema changes.
     std::vector<std::vector<SchemaChange>> deferred;
-    std::map<std::string, Notice> withheld; ///< By the origin's table, why a rule on the way holds its rows back.
-    /// While the stream has queued errors: the alterations since the first, which those have to follow, with their
-    /// SCNs.
+    std::map<std::string, Notice> withheld; ///< By the origin's table, why a rule on the route holds its rows back.
+    /// The alterations since the stream's first queued error, with their SCNs. A retry maps its rows through them.
     std::vector<std::pair<Scn, SchemaChange>> alterations;
 };
 
@@ -40,16 +39,15 @@ struct Refill {
     /// What becomes of the old rows whose keys the copy does not bring.
     enum class Rest {
         Kept,
-        KeptIfKeysHold, ///< Set aside where the copy brings keys that the table lacked: the origin has then changed
-                        ///< them.
+        KeptIfKeysHold, ///< Set aside if the copy brings keys that the table lacked: the origin has changed keys.
         SetAside,
         Removed
     };
 
     SchemaObject held;  ///< The table as the stream has defined it at the target so far.
     SchemaObject table; ///< As the copy defines it.
-    /// The columns that tell which new row an old one is, by their names in the two. It then gets the old one's values
-    /// in the target's own columns.
+    /// The columns that match an old row with a new one, by their names in `held` and in `table`. The new row then gets
+    /// the old one's values in the columns that only the target has.
     std::vector<std::pair<std::string, std::string>> key;
     Rest rest = Rest::Removed;
     std::optional<Outdated> edit; ///< What the table must also lose or change.
@@ -61,6 +59,7 @@ struct Conflict {
     Notice notice;
 };
 
+/// A transaction in the error queue, or the rows of one table of a copy that did not fit.
 struct ErrorEntry {
     std::uint64_t number = 0; ///< Given by the target, and never given again.
     StreamInfo stream;
@@ -68,24 +67,25 @@ struct ErrorEntry {
     Conflict conflict;
 };
 
-/// What a target remembers.
+/// An apply's bookkeeping, as its target stores it.
 struct Ledger {
     std::vector<Progress> progress;
     std::vector<ErrorEntry> errors; ///< Oldest first.
-    std::uint64_t conflicts = 0;    ///< The resolved ones that are on record for this apply.
+    std::uint64_t conflicts = 0;    ///< How many resolved conflicts are on record for this apply.
 };
 
+/// How strictly Target::execute() takes an LCR.
 enum class Treatment {
     Change,  ///< Must fit exactly.
-    Lenient, ///< Passed over where it does not fit, because a copy of its table follows.
-    Copy,    ///< What is there already is skipped.
+    Lenient, ///< Skipped if it does not fit, because a copy of its table follows.
+    Copy,    ///< Part of a copy. What the target has already is skipped.
     Replace, ///< A copy that first empties its table.
     Merge,   ///< A change, but an insert is skipped where its row is there already.
     Sparse,  ///< A change whose row may have yet to be copied. No handler resolves its absence, except on a cycle.
 };
 
-inline bool isCopy(Treatment treatment) {
-    return treatment == Treatment::Copy || treatment == Treatment::Replace;
+inline bool isCopy(Treatment mode) {
+    return mode == Treatment::Copy || mode == Treatment::Replace;
 }
 
 /// The type that an apply's `column_types` chooses for a column, or null.
@@ -93,99 +93,98 @@ const std::string* columnTypeOf(const ApplySpec& apply, const std::string& table
 
 class UnseenChanges;
 
-/// How the conflicts of one of an origin's transactions may be resolved.
+/// What conflict resolution needs to know about one of an origin's transactions.
 struct Terms {
     Scn scn = 0;
     Time now;
-    bool complete = true; ///< All that its origin had applied before it is here too, so a missing row is not just late.
-    std::optional<ConflictMethod> fallback; ///< For what no handler decides.
-    bool consent = false;                   ///< A person has asked for it after seeing it fail.
-    bool cyclic = false;                    ///< This node's changes reach its origin.
+    bool complete = true; ///< The target has all that the origin had applied before, so a missing row is not just late.
+    std::optional<ConflictMethod> fallback; ///< The method for conflicts that no handler decides.
+    bool consent = false;                   ///< A person has retried the transaction after seeing why it failed.
+    bool cyclic = false;                    ///< This node's changes reach the origin.
     bool beginsFullCopy = false;
     /// One column of the row with this key, as it was when this node's application deleted it. May be null.
     std::function<std::optional<StoredRow>(const TableShape&, const Row&, const std::string& column)> deletedHere;
     StreamId stream = 0;
     /// The other streams of which this target has more than the origin had, each with the SCN that the origin had.
     std::map<StreamId, Scn> missed;
-    UnseenChanges* unseen = nullptr; ///< This node's own that the origin lacked. Null where they do not matter.
+    UnseenChanges* unseen = nullptr; ///< The local changes that the origin had not seen. Null if they do not matter.
 };
 
 /// One run of a rule's handler.
 struct HandlerCall {
     const std::string& sql;   ///< One or more statements, with parameters such as :new_id.
     const std::string& table; ///< To name in a conflict.
-    /// The value of a parameter, named without its colon. Its bytes last for the call. Throws Error.
+    /// The value of a parameter, named without its colon. The value's bytes last until handle() returns. Throws Error.
     std::function<Value(const std::string& name)> argument;
     bool inCopy = false;
     std::function<ValueForm(const std::string& name)> form; ///< Of a parameter's value. May be null.
 };
 
-/// Whether a statement is of a kind that a handler may have: one that reads or writes rows, and cannot end the
-/// transaction.
+/// Whether a handler may contain this statement: one that reads or writes rows, and cannot end the transaction.
 bool isHandlerStatement(std::string_view statement);
 
-/// Messages that an apply has taken for one queue, kept with its progress until that has them. It is one transaction of
-/// the origin or a part of one, and its header has that transaction's stream and SCN.
+/// Messages for one queue, stored in the target with the apply's progress until the queue has committed them. An entry
+/// is one transaction of the origin or a part of one, and the chunk's header has that transaction's stream and SCN.
 struct OutboxEntry {
-    std::uint64_t number = 0; ///< Greater than any there, and than the time in microseconds, so none comes twice.
+    std::uint64_t number = 0; ///< Above all others in the outbox and the time in microseconds, so never reused.
     ChunkPtr chunk;
 };
 
 /// What a target has to know of the topology around it.
 struct TargetContext {
-    /// The mark that all of the node's captures have passed. Null where it has none. Otherwise the target keeps a
-    /// journal of what it writes, from which they can tell it from the application's changes after a gap.
+    /// The mark that all of the node's captures have passed. Null if it has no capture. Otherwise the target journals
+    /// what it writes, so that after a gap the captures can tell those writes from the application's.
     std::function<std::uint64_t()> capturedMark;
     /// For each origin, the other origins that apply its changes too, and so follow its schema.
     std::map<std::string, std::set<std::string>> followers;
-    /// Called while it waits for a server, and may throw. May be null.
+    /// Called while the target waits for a server, and may throw. May be null.
     std::function<void()> checkInterrupt;
     /// Called again and again while a server leaves one statement unanswered for seconds. May be null.
     std::function<void(const Notice&)> noteStall;
-    /// Takes an event of the apply's, once its transaction is committed. May be null.
+    /// Logs an event of the apply's. Called once the transaction concerned is committed. May be null.
     std::function<void(Notice)> remark;
 
-    /// Whether its origins change one another's rows.
+    /// Whether the target's origins change one another's rows.
     [[nodiscard]] bool entangled() const;
 };
 
-/// A database that changes are applied to. Used by one thread. After it has thrown, open another.
+/// A database that changes are applied to. Used by one thread at a time. After it has thrown, open another.
 ///
-/// All that is done between begin() and commit(), rows and bookkeeping alike, is one transaction.
+/// All that is done between begin() and commit(), rows and bookkeeping alike, is one transaction, so a crash loses both
+/// or neither. It may hold several of the origin's transactions, each between beginTransaction() and endTransaction().
+/// Functions that write need begin(), unless they say otherwise.
 class Target {
 public:
     virtual ~Target() = default;
 
     virtual Ledger ledger() = 0;
-    /// Whether the database that it has open is no longer the one that the topology names, or has less progress than it
-    /// had, as after a restore in place. begin() throws notices::targetWentBack for the latter.
+    /// Whether the open database is no longer the one that the topology names, or has less progress than it had, as
+    /// after a restore in place. begin() throws notices::targetWentBack for the latter.
     virtual bool replaced() = 0;
     /// For a database that an idle apply must not keep open: a stand-in for replaced() that needs no connection, to be
     /// used once this target has been destroyed. Null for others.
     virtual std::function<bool()> watchWhileClosed() { return nullptr; }
 
-    /// Lets it put changes off until the next commit or rollback, and write them as sets. Where one of those does not
-    /// fit, any call may throw notices::setRefused. All must then be rolled back, and done again without this.
+    /// Lets the target buffer changes until the next commit or rollback, and write them as sets. If a set does not fit,
+    /// any call may throw notices::setRefused. The caller must then roll back, and redo all without allowSets().
     virtual void allowSets() {}
-    /// Writes what it has put off, so that it holds the locks on all the rows so far.
+    /// Writes the buffered sets, so that the transaction holds the locks on all its rows so far.
     virtual void writeSets() {}
     /// A capture of this node gives the transaction the tag and path of `provenance`.
     virtual void begin(const StreamInfo& stream, const TransactionHeader& provenance) = 0;
     /// Whether the open transaction has locked the database's other writers out for long enough, and can end without
     /// parting rows that swap unique values. The caller commits as soon as it can.
     virtual bool keepsOthersWaiting() { return false; }
-    /// It is synced when this returns.
-    virtual void commit() = 0;
+    virtual void commit() = 0; ///< Synced on return.
     virtual void rollback() = 0;
 
-    /// Begins one of the origin's transactions.
-    virtual void beginTransaction(Terms terms) = 0;
-    /// Resolves what the apply's handlers can. In a copy, a conflict that is left leaves no trace. Otherwise the
-    /// transaction must be rolled back.
-    virtual std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) = 0;
+    virtual void beginTransaction(Terms context) = 0;
+    /// Applies one LCR, and resolves what the apply's handlers can. Returns an unresolved conflict. In a copy, that
+    /// leaves no trace. Otherwise the transaction must be rolled back.
+    virtual std::optional<Conflict> execute(const Lcr& lcr, Treatment mode) = 0;
     /// Runs a handler, which may neither end the transaction nor write to our tables. Conflicts are as for execute().
     virtual std::optional<Conflict> handle(const HandlerCall& call) = 0;
-    /// Ends one of the origin's transactions.
+    /// Ends one of the origin's transactions, and places the rows that were set aside. Conflicts are as for execute().
     virtual std::optional<Conflict> endTransaction() = 0;
     /// Takes the origin's rows out of a table, and has endCopy() put back what is to outlast the copy. A conflict
     /// leaves no trace.
@@ -208,17 +207,17 @@ public:
 
     /// Each apply has an outbox of its own for each queue.
     virtual void addToOutbox(const std::string& queue, const Chunk& chunk) = 0;
-    /// Those that have entries, each with the number of its last. This and the next need no begin().
+    /// The queues whose outboxes have entries, each with its last entry's number. Needs no begin().
     virtual std::map<std::string, std::uint64_t> outboxes() = 0;
-    /// The first whose number is `from` or more.
+    /// The first entry whose number is `from` or more. Needs no begin().
     virtual std::optional<OutboxEntry> outboxEntry(const std::string& queue, std::uint64_t from) = 0;
     virtual void clearOutbox(const std::string& queue, std::uint64_t through) = 0;
 
     /// The row that a change would meet, in its table's shape. Empty where there is none.
     virtual StoredRow currentRow(const RowChange& change) = 0;
-    /// As of the last commit.
+    /// The number of resolved conflicts on record, as of the last commit.
     [[nodiscard]] virtual std::uint64_t conflictCount() const = 0;
-    /// A page of them, newest first. It needs no begin().
+    /// A page of the resolved conflicts, newest first. Needs no begin().
     virtual std::vector<ResolvedConflict> conflicts(std::optional<std::uint64_t> before) = 0;
     virtual void clearConflicts(std::uint64_t through) = 0;
 };
@@ -226,13 +225,13 @@ public:
 struct TargetFactory {
     /// Creates the database if it is missing.
     std::function<std::unique_ptr<Target>(const TargetContext&)> open;
-    /// Reads the ledger, and creates and changes nothing.
+    /// Reads the ApplyState over its own connection, and creates and changes nothing.
     std::function<Ledger()> peek;
 };
 
 TargetFactory targetOf(const Topology& topology, const ApplySpec& apply);
 
-/// A client is an apply whose target is a file of ours, and which only fills its outbox.
+/// The target of a client, which is an apply that only fills the outbox of a mailbox file of ours.
 TargetFactory mailboxTarget(const std::filesystem::path& file, const ApplySpec& client);
 
 } // namespace redoweave

@@ -4,17 +4,17 @@
 
 #include <functional>
 
-/// What a background read asks a server, so as to stay out of others' way.
+/// Lock queries by which a background read keeps out of other sessions' way on a server. They block on the server.
 namespace redoweave {
 
-/// Tells whether one of our reads keeps another session of a node's server waiting for a table, as it does an ALTER
-/// TABLE, and then everything that queues behind that. It connects when it is first asked, and throws Error.
+/// Returns a function that tells whether one of our reads blocks another session's exclusive lock, such as an ALTER
+/// TABLE's, behind which all others would queue. That function connects at its first call, and throws Error.
 ///
-/// Null for a node that is no server. `checkInterrupt` is called during waits.
+/// Null for a node that is not a server. `checkInterrupt` is called during waits.
 std::function<bool()> waitersAt(const NodeSpec& node, const std::function<void()>& checkInterrupt);
 
-/// Waits for the end of the transactions that are writing on a node's server now, and returns whether that came in
-/// time. A new slot waits for them too, but holds up its capture meanwhile. Throws Error.
+/// Waits for the transactions that are writing on a node's server now to end, and returns whether they did in time.
+/// Creating a slot waits for them too, but holds up the capture meanwhile. Throws Error.
 bool outlastWriters(const NodeSpec& node, Duration patience, const std::function<void()>& checkInterrupt);
 
 } // namespace redoweave

@@ -28,7 +28,7 @@ Propagation::Propagation(PropagationPlan plan, bool enabled, ScheduleState sched
     for (Lane* lane : m_lanes) {
         lane->watchAsSubscriber(name(), wake());
         m_link->watch(lane->config().stream.capture, wake());
-        m_courses.emplace_back(*lane, m_plan.rules);
+        m_senders.emplace_back(*lane, m_plan.rules);
     }
 }
 
@@ -54,11 +54,11 @@ std::optional<Duration> Propagation::timeToWindow() const {
 
 bool Propagation::spares(const std::string& capture) const {
     bool others = false;
-    for (const Course& course : m_courses) {
-        if (course.failing && course.lane.config().stream.capture == capture) {
+    for (const LaneSender& sender : m_senders) {
+        if (sender.failing && sender.lane.config().stream.capture == capture) {
             return false;
         }
-        others = others || course.failing;
+        others = others || sender.failing;
     }
     return others;
 }
@@ -88,7 +88,7 @@ Duration Propagation::step() {
         return shown.state == State::Waiting ? std::min(timeToWindow().value_or(idle), idle) : idle;
     }
 
-    // What a link's trouble calls for is to listen on, and to go on at once when it has passed.
+    // A link's trouble gets no back-off: keep polling, so as to resume as soon as it has passed.
     if (const std::optional<Notice> trouble = m_link->poll()) {
         setCondition(trouble->nature() == Nature::Transient ? State::Retrying : State::Failed, trouble);
         m_link->flush([this] { checkInterrupt(); });
@@ -97,21 +97,21 @@ Duration Propagation::step() {
     m_meter.begin();
     Duration pause = idle;
     bool full = false;
-    for (Course& course : m_courses) {
+    for (LaneSender& sender : m_senders) {
         try {
-            if (course.backOff.left() <= again) {
-                const Outcome outcome = forward(course, pause);
+            if (sender.backOff.left() <= again) {
+                const Outcome outcome = forward(sender, pause);
                 pause = outcome == Outcome::Sent ? again : pause;
                 full = full || outcome == Outcome::Full;
-                course.backOff.succeeded();
+                sender.backOff.succeeded();
             }
         } catch (const Error& error) {
-            course.backOff.failed(error.notice(), now()); // One stream's trouble does not stop the others.
+            sender.backOff.failed(error.notice(), now()); // One stream's trouble does not stop the others.
         }
-        course.failing = course.backOff.condition().has_value();
-        if (course.failing) {
-            shown = *course.backOff.condition();
-            pause = std::min(pause, course.backOff.left());
+        sender.failing = sender.backOff.condition().has_value();
+        if (sender.failing) {
+            shown = *sender.backOff.condition();
+            pause = std::min(pause, sender.backOff.left());
         }
     }
     m_link->flush([this] { checkInterrupt(); });
@@ -129,7 +129,7 @@ void Propagation::rest() {
     try {
         m_link->poll();
         for (Lane* lane : m_lanes) {
-            listen(*lane);
+            takeFeedback(*lane);
         }
         m_listening.succeeded();
     } catch (const Error& error) {
@@ -137,7 +137,7 @@ void Propagation::rest() {
     }
 }
 
-Feedback Propagation::listen(Lane& lane) {
+Feedback Propagation::takeFeedback(Lane& lane) {
     Feedback feedback = m_link->feedback(lane.config().stream.capture);
     if (feedback.stream != 0 && feedback.stream == lane.heartbeat().stream.id) {
         lane.moveTo(name(), feedback.resumeAt, m_link->appetite(lane.config().stream.capture).needsFrom);
@@ -146,15 +146,15 @@ Feedback Propagation::listen(Lane& lane) {
     return feedback;
 }
 
-/// Once the oldest message has waited out the latency, all that are there go. A copy does not wait.
-bool Propagation::isDue(Course& course, const Feedback& feedback, Duration& pause) {
-    if (m_plan.schedule.latency <= again || feedback.sendFrom.value_or(feedback.resumeAt) < course.released) {
+/// Once the oldest message has waited out the latency, all queued messages are due. A copy does not wait.
+bool Propagation::isDue(LaneSender& sender, const Feedback& feedback, Duration& pause) {
+    if (m_plan.schedule.latency <= again || feedback.sendFrom.value_or(feedback.resumeAt) < sender.released) {
         return true;
     }
-    for (const ChunkPtr& oldest : course.lane.read(feedback.stream, feedback.sendFrom.value_or(feedback.resumeAt), 1)) {
-        const Duration age = now() - course.lastHeartbeat.skew - oldest->header().time;
+    for (const ChunkPtr& oldest : sender.lane.read(feedback.stream, feedback.sendFrom.value_or(feedback.resumeAt), 1)) {
+        const Duration age = now() - sender.lastHeartbeat.skew - oldest->header().time;
         if (oldest->header().copy || age < again || age >= m_plan.schedule.latency) {
-            course.released = course.lane.head();
+            sender.released = sender.lane.head();
             return true;
         }
         pause = std::min(pause, m_plan.schedule.latency - age);
@@ -162,22 +162,22 @@ bool Propagation::isDue(Course& course, const Feedback& feedback, Duration& paus
     return false;
 }
 
-Propagation::Outcome Propagation::forward(Course& course, Duration& pause) {
-    Lane& lane = course.lane;
+Propagation::Outcome Propagation::forward(LaneSender& sender, Duration& pause) {
+    Lane& lane = sender.lane;
     const Heartbeat heartbeat = lane.heartbeat();
     if (heartbeat.stream.id == 0) {
         return Outcome::Idle;
     }
-    if (course.lastHeartbeat != heartbeat) {
+    if (sender.lastHeartbeat != heartbeat) {
         m_link->send(heartbeat);
-        course.lastHeartbeat = heartbeat;
+        sender.lastHeartbeat = heartbeat;
     }
-    const Feedback feedback = listen(lane);
+    const Feedback feedback = takeFeedback(lane);
     if (feedback.full) {
         return feedback.resumeAt < lane.head() ? Outcome::Full : Outcome::Idle;
     }
-    // A window is used for all that it can carry.
-    if ((!hasWindows() && m_link->appetite(heartbeat.stream.capture).sated) || !isDue(course, feedback, pause)) {
+    // With windows, flow control is ignored, so that each window carries all that it can.
+    if ((!hasWindows() && m_link->appetite(heartbeat.stream.capture).sated) || !isDue(sender, feedback, pause)) {
         return Outcome::Idle;
     }
 
@@ -185,7 +185,7 @@ Propagation::Outcome Propagation::forward(Course& course, Duration& pause) {
     for (const ChunkPtr& chunk :
          lane.read(feedback.stream, feedback.sendFrom.value_or(feedback.resumeAt), bytesPerTurn)) {
         const bool leave = isCopyForOthers(*chunk, m_plan.applies.at(heartbeat.stream.capture));
-        const ChunkPtr outgoing = leave ? chunk->emptied() : course.filter.filtered(chunk, m_plan.toNode);
+        const ChunkPtr outgoing = leave ? chunk->emptied() : sender.filter.filtered(chunk, m_plan.toNode);
         if (lane.config().stream.messages || m_plan.payload != PayloadType::Lcrs) {
             requirePayloads(*outgoing, m_plan.to, m_plan.payload);
         }
@@ -198,7 +198,7 @@ Propagation::Outcome Propagation::forward(Course& course, Duration& pause) {
         sent = true;
     }
     if (sent) {
-        listen(lane);
+        takeFeedback(lane);
     }
     return sent ? Outcome::Sent : Outcome::Idle;
 }

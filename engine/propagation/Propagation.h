@@ -18,24 +18,24 @@ struct PropagationPlan {
     std::string toNode;
     ElementRules rules;
     Schedule schedule;
-    std::string sharedSchedule;                           ///< Its name, if the schedule is not the propagation's own.
-    std::map<std::string, std::set<std::string>> applies; ///< Those that each capture's stream reaches through it.
-    PayloadType payload = PayloadType::Any;               ///< That its destination takes.
+    std::string sharedSchedule;                           ///< The schedule's name, if it is not the propagation's own.
+    std::map<std::string, std::set<std::string>> applies; ///< By capture, the applies reached through this one.
+    PayloadType payload = PayloadType::Any;               ///< What the destination queue accepts.
 
     bool operator==(const PropagationPlan&) const = default;
 };
 
-/// What the state keeps of a schedule.
+/// The stored state of a schedule: when it first ran, and the switch of a shared one.
 struct ScheduleState {
     Time firstStart;
     std::shared_ptr<const std::atomic<bool>> enabled; ///< Null for a propagation's own.
 };
 
-/// Copies each lane of one queue to a link, from where the far end says that it stands. It keeps no position that
-/// matters: after any loss on either side the feedback sets it right.
+/// The stage that sends each lane of one queue over a Link, through its rules and on its schedule. It keeps no position
+/// that matters: it sends from where the destination's feedback says, which mends any loss on either side.
 ///
-/// The way back stays open while it is switched off or its window is closed, so that what was already sent can be
-/// released.
+/// While it is disabled or its window is closed, it still passes acknowledgements upstream, so that chunks already sent
+/// can be released. The public functions are thread-safe. The source queue's lanes must outlive it.
 class Propagation final : public Stage {
 public:
     Propagation(PropagationPlan plan, bool enabled, ScheduleState schedule, const Queue& source,
@@ -43,25 +43,25 @@ public:
 
     [[nodiscard]] PropagationStatus status() const;
     [[nodiscard]] const std::string& sharedSchedule() const { return m_plan.sharedSchedule; }
-    /// Only for its status: a split is the lanes' business.
+    /// Sets only what status() reports. The lanes do the splitting.
     void showSplit(bool split) { m_split = split; }
-    /// Has a flip of its shared schedule's switch take effect before it returns.
+    /// Call it after the shared schedule's switch has changed. The change is in effect on return.
     void followSchedule();
-    /// How long its schedule will keep its window closed. Nothing for ever.
+    /// How long until the schedule's window opens: 0 if it is open, absent if it never will.
     [[nodiscard]] std::optional<Duration> timeToWindow() const;
-    /// Whether it has failed for other streams alone.
+    /// Whether some streams are failing, but not this capture's.
     [[nodiscard]] bool spares(const std::string& capture) const;
 
 private:
     enum class Outcome { Idle, Sent, Full };
-    /// One lane on its way.
-    struct Course {
-        Course(Lane& from, const ElementRules& rules) : lane(from), filter(rules, from.config().stream.origin) {}
+    /// The sending state of one lane.
+    struct LaneSender {
+        LaneSender(Lane& from, const ElementRules& rules) : lane(from), filter(rules, from.config().stream.origin) {}
 
         Lane& lane;
         RuleFilter filter;
         Heartbeat lastHeartbeat;
-        Position released; ///< What lies before it has waited out the latency.
+        Position released; ///< The chunks before this have waited out the schedule's latency.
         BackOff backOff;
         std::atomic<bool> failing = false;
     };
@@ -70,14 +70,14 @@ private:
     void rest() override;
     [[nodiscard]] Condition readiness() const override;
     [[nodiscard]] bool hasWindows() const { return m_plan.schedule.start || m_plan.schedule.duration; }
-    Outcome forward(Course& course, Duration& pause);
-    bool isDue(Course& course, const Feedback& feedback, Duration& pause);
-    Feedback listen(Lane& lane);
+    Outcome forward(LaneSender& sender, Duration& pause);
+    bool isDue(LaneSender& sender, const Feedback& feedback, Duration& pause);
+    Feedback takeFeedback(Lane& lane);
 
     PropagationPlan m_plan;
     ScheduleState m_schedule;
     std::vector<Lane*> m_lanes;
-    std::deque<Course> m_courses;
+    std::deque<LaneSender> m_senders;
     std::unique_ptr<Link> m_link;
     BackOff m_listening; ///< For a link that fails while nothing is to be sent.
     std::atomic<bool> m_split = false;

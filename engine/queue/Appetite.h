@@ -4,10 +4,11 @@
 
 namespace redoweave {
 
-/// What a lane tells a producer in its own process, besides its feedback. The defaults promise nothing.
-struct Appetite {
-    Position needsFrom; ///< It will ask for nothing before this, unless it says so here.
-    bool sated = false; ///< It has enough of a copy to keep its applies busy, and would have to spill more.
+/// Back-pressure during a copy: what a TransitLane tells a producer in the same process, besides its Feedback. The
+/// defaults, which a link to another site gives, promise nothing and throttle nothing.
+struct FlowControl {
+    Position needsFrom; ///< The lane will ask for no earlier chunk, unless a later FlowControl lowers this.
+    bool sated = false; ///< The lane has enough of a copy to keep its applies busy, and would have to spill more.
 };
 
 } // namespace redoweave

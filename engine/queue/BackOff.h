@@ -6,11 +6,11 @@
 
 namespace redoweave {
 
-/// The pauses between the tries of something that keeps failing. They double, up to 2 s for a cause that may pass by
-/// itself and up to 30 s for one that needs someone to act.
+/// Exponential back-off for an operation that keeps failing. The pause doubles, up to 2 s for a transient cause and up
+/// to 30 s for one that needs someone to act. Not thread-safe.
 class BackOff {
 public:
-    /// Returns the condition to show.
+    /// Records a failure and schedules the next try. Returns the condition to show.
     const Condition& failed(Notice notice, Time now) {
         using namespace std::chrono_literals;
         const bool transient = notice.nature() == Nature::Transient;

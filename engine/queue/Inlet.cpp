@@ -63,7 +63,7 @@ bool Inlet::commit(const std::string& sender, std::uint64_t receipt, const Fill&
     const Scn before = writer.scn();
     fill(writer, time);
     writer.flush();
-    m_lane.beat(time, 0);
+    m_lane.publishHeartbeat(time, 0);
     m_lane.commit({seal(std::move(checkpoint)), {}, writer.scn() - before});
     return true;
 }

@@ -8,7 +8,7 @@
 namespace redoweave {
 namespace {
 
-/// Small chunks cost more than their bytes.
+/// The memory that an entry takes. The overhead matters for small chunks.
 std::uint64_t footprint(const LaneEntry& entry) {
     return entry.chunk->bytes().size() + sizeof(Chunk) + sizeof(LaneEntry);
 }
@@ -66,7 +66,7 @@ void Lane::load() {
     m_storedTo = m_state.head.position;
     m_staleFrom = m_storedTo;
     fitToSubscribers();
-    account();
+    updateBudget();
 }
 
 void Lane::fitToSubscribers() {
@@ -98,7 +98,7 @@ void Lane::split(const Subscribers& shares) {
         for (const auto& [propagation, applies] : shares) {
             m_shares[propagation].applies = applies;
         }
-        apportion();
+        updateShareFloors();
         wakeProducer();
     });
 }
@@ -118,21 +118,21 @@ std::optional<Scn> Lane::neededBy(const std::function<bool(const std::string&)>&
     return least;
 }
 
-void Lane::apportion() {
+void Lane::updateShareFloors() {
     const auto floorOf = [&](const std::function<bool(const std::string&)>& counts) {
         const std::optional<Scn> scn = neededBy(counts);
-        return scn ? std::optional(placeOf({*scn, 0}, m_state.floor).mark) : std::nullopt;
+        return scn ? std::optional(locationOf({*scn, 0}, m_state.floor).offset) : std::nullopt;
     };
     for (auto& entry : m_shares) {
         entry.second.floor = floorOf([&](const std::string& apply) { return entry.second.applies.contains(apply); });
     }
     m_sharedFloor =
         m_shares.empty() ? std::nullopt : floorOf([&](const std::string& apply) { return !isSplit(apply); });
-    account();
+    updateBudget();
 }
 
-Mark Lane::heldFrom(const std::optional<Mark>& floor) const {
-    const Mark& from = !floor ? m_state.head : floor->bytes < m_state.floor.bytes ? m_state.floor : *floor;
+LaneOffset Lane::heldFrom(const std::optional<LaneOffset>& floor) const {
+    const LaneOffset& from = !floor ? m_state.head : floor->bytes < m_state.floor.bytes ? m_state.floor : *floor;
     return {{}, m_state.head.messages - from.messages, m_state.head.bytes - from.bytes};
 }
 
@@ -163,13 +163,13 @@ std::deque<LaneEntry>::const_iterator Lane::inMemory(Position position) const {
     return after == m_memory.begin() ? m_memory.end() : std::prev(after);
 }
 
-Place Lane::placeOf(Position position, const Mark& lowest) {
+ChunkLocation Lane::locationOf(Position position, const LaneOffset& lowest) {
     position = std::max(position, lowest.position);
     if (position >= m_state.head.position) {
         return {m_state.head, std::nullopt};
     }
     const auto entry = inMemory(position);
-    return entry != m_memory.end() ? Place{entry->start, entry->chunk->header().time} : store().find(position);
+    return entry != m_memory.end() ? ChunkLocation{entry->start, entry->chunk->header().time} : store().find(position);
 }
 
 std::vector<ChunkPtr> Lane::read(StreamId stream, Position from, std::size_t maxBytes) {
@@ -181,7 +181,7 @@ std::vector<ChunkPtr> Lane::read(StreamId stream, Position from, std::size_t max
         auto entry = inMemory(from);
         if (entry == m_memory.end()) {
             const Position to = m_memory.empty() ? m_state.head.position : m_memory.front().start.position;
-            chunks = store().read(store().find(from).mark.position, to, maxBytes);
+            chunks = store().read(store().find(from).offset.position, to, maxBytes);
         }
         for (std::size_t bytes = 0; entry != m_memory.end() && (chunks.empty() || bytes < maxBytes); ++entry) {
             chunks.push_back(entry->chunk);
@@ -203,22 +203,22 @@ void Lane::countSent(const std::string& subscriber, const ChunkHeader& sent) {
 void Lane::moveTo(const std::string& subscriber, Position position, Position needsFrom) {
     guarded([&] {
         Subscription& subscription = m_state.subscriptions.at(subscriber);
-        // Acknowledgements move the floor from one transaction to the next, and this only inside a copy.
+        // Acknowledgements move the floor between transactions. `needsFrom` moves it only inside a copy.
         if (std::exchange(subscription.needsFrom, needsFrom) != needsFrom &&
             (needsFrom.part > 0 || m_state.floor.position.part > 0)) {
-            settle();
-            apportion();
+            updateFloor();
+            updateShareFloors();
             onAcknowledged();
         }
         if (subscription.placed && subscription.at.position == position) {
             return;
         }
-        const Place place = placeOf(position, m_state.floor);
+        const ChunkLocation location = locationOf(position, m_state.floor);
 
-        m_dirty = m_dirty || !subscription.placed || subscription.at != place.mark;
+        m_dirty = m_dirty || !subscription.placed || subscription.at != location.offset;
 
-        subscription.at = place.mark;
-        subscription.oldest = place.time;
+        subscription.at = location.offset;
+        subscription.oldest = location.time;
         subscription.placed = true;
     });
 }
@@ -237,8 +237,8 @@ void Lane::acknowledge(StreamId stream, const std::map<std::string, Acknowledgem
         }
         if (news) {
             m_dirty = true;
-            settle();
-            apportion();
+            updateFloor();
+            updateShareFloors();
             onAcknowledged();
         }
     });
@@ -283,7 +283,7 @@ void Lane::evict(std::uint64_t limit) {
     }
 }
 
-void Lane::setFloor(const Mark& floor) {
+void Lane::setFloor(const LaneOffset& floor) {
     if (floor.position < m_state.floor.position) {
         m_trimmedTo.reset();
         wakeSubscribers();
@@ -294,10 +294,10 @@ void Lane::setFloor(const Mark& floor) {
            (m_memory.front().start.position < floor.position || floor.position == m_state.head.position)) {
         dropOldestFromMemory();
     }
-    account();
+    updateBudget();
 }
 
-void Lane::account() {
+void Lane::updateBudget() {
     // Unsigned arithmetic wraps, so adding the difference also subtracts.
     const std::uint64_t held = heldFrom(sharedFloor()).bytes;
     const std::uint64_t split = heldFrom(m_state.floor).bytes - held;
@@ -321,7 +321,7 @@ bool Lane::full() const {
 SubscriberStatus Lane::statusOf(const std::string& subscriber, Time now) const {
     const std::scoped_lock lock(m_mutex);
     const Subscription& subscription = m_state.subscriptions.at(subscriber);
-    const Mark& from = subscription.at.position < m_state.floor.position ? m_state.floor : subscription.at;
+    const LaneOffset& from = subscription.at.position < m_state.floor.position ? m_state.floor : subscription.at;
     Backlog backlog{m_state.head.messages - from.messages, m_state.head.bytes - from.bytes};
     if (backlog.messages > 0 && subscription.oldest) {
         backlog.lagSeconds = std::max(0.0, seconds(now - m_state.heartbeat.skew - *subscription.oldest));
@@ -332,8 +332,8 @@ SubscriberStatus Lane::statusOf(const std::string& subscriber, Time now) const {
 void Lane::addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits) const {
     const std::scoped_lock lock(m_mutex);
     const std::uint64_t inMemory = m_memory.empty() ? 0 : heldFrom(m_memory.front().start).messages;
-    const auto add = [&](QueueStatus& to, const std::optional<Mark>& floor, const auto& counts) {
-        const Mark held = heldFrom(floor);
+    const auto add = [&](QueueStatus& to, const std::optional<LaneOffset>& floor, const auto& counts) {
+        const LaneOffset held = heldFrom(floor);
         to.messages += held.messages;
         to.bytes += held.bytes;
         to.spilled += held.messages - std::min(held.messages, inMemory);
@@ -373,7 +373,7 @@ std::pair<Scn, std::uint64_t> Lane::owedTo(const std::string& apply, Scn applied
                                               ? m_state.floor.position.scn
                                               : neededBy([&](const std::string& other) { return other == apply; });
         owed.first = std::max(needed.value_or(m_state.head.position.scn), applied);
-        owed.second = heldFrom(placeOf({owed.first, 0}, m_state.floor).mark).messages;
+        owed.second = heldFrom(locationOf({owed.first, 0}, m_state.floor).offset).messages;
     });
     return owed;
 }
@@ -388,7 +388,7 @@ void Lane::persist() {
     m_dirty = false;
 }
 
-/// Chunks that are about to be acknowledged are not worth a write. The origin would send them again.
+/// Stores the state without the chunks, which are about to be acknowledged. After a crash the origin sends them again.
 void Lane::persistAsEmpty() {
     LaneState empty = m_state;
     empty.head = empty.base = empty.floor;
@@ -409,7 +409,7 @@ bool Lane::maintain(Time now) {
             return;
         }
         tidy(now);
-        apportion();
+        updateShareFloors();
         const bool flows = std::exchange(m_lastFloor, m_state.floor.position) < m_state.floor.position || drains();
         if (flows && !m_synced && m_storedTo <= m_state.floor.position && m_state.floor != m_state.head) {
             persistAsEmpty();

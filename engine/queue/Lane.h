@@ -12,7 +12,7 @@
 
 namespace redoweave {
 
-/// What the lanes of one queue share.
+/// A queue's limits and usage in bytes, shared by its lanes.
 struct QueueBudget {
     std::string queue;
     std::atomic<std::uint64_t> memoryLimit;
@@ -29,64 +29,65 @@ using Subscribers = std::map<std::string, std::set<std::string>>;
 
 struct LaneConfig {
     std::filesystem::path file;
-    StreamInfo stream; ///< Its origin and capture.
+    StreamInfo stream; ///< Gives the origin and capture; the id is in the stored state.
     Subscribers subscribers;
-    std::uint64_t rules = 0; ///< A hash of the rules of the propagations that fill it.
+    std::uint64_t rules = 0; ///< A hash of the rules of the propagations that fill the lane.
 };
 
 struct SubscriberStatus {
     Backlog backlog;
     std::uint64_t taken = 0;
-    Rate behind; ///< The totals of all that lies before its position.
+    Rate behind; ///< The lane's running totals at the subscriber's position.
 };
 
-/// One stream's messages in one queue. The newest chunks are in memory; the rest are on disk. A chunk stays until
-/// every apply downstream has acknowledged it. Thread-safe.
+/// One stream's chunks in one queue, as subscribers see them. OriginLane and TransitLane add the two ways to fill one.
+/// Thread-safe; a call may block on the lane's file. The QueueBudget must outlive the lane.
 ///
-/// This is the side that subscribers see. OriginLane and TransitLane add the two ways of filling one.
+/// The chunks from the *floor* to the *head* are held until every apply downstream has acknowledged them. The newest
+/// are in memory, without a hole up to the head; the rest are on disk. A crash restores the stored LaneState.
 class Lane {
 public:
     virtual ~Lane();
     Lane(const Lane&) = delete;
     Lane& operator=(const Lane&) = delete;
 
-    /// Only rewire() changes it, and only its subscribers.
+    /// Constant, except that rewire() replaces the subscribers.
     [[nodiscard]] const LaneConfig& config() const { return m_config; }
     void rewire(Subscribers subscribers);
-    /// Keeps what the applies behind each of these propagations need in a share of its own. The chunks stay where they
-    /// are: only which queue they count in, and so which limit they meet, changes. Nothing is stored for it.
+    /// Accounts the chunks that only the applies behind these propagations need against the split limit, in one share
+    /// for each propagation. No chunk moves, and nothing is stored.
     void split(const Subscribers& shares);
     [[nodiscard]] const std::string& queueName() const { return m_budget.queue; }
-    /// Raised when there is a new chunk or heartbeat.
+    /// Has `signal` raised when there is a new chunk or heartbeat.
     void watchAsSubscriber(const std::string& subscriber, SignalPtr signal);
-    /// Raised when the way back has news for the producer.
+    /// Has `signal` raised when the producer has something to react to: an acknowledgement, a request, or room.
     void watchAsProducer(SignalPtr signal);
 
     [[nodiscard]] Heartbeat heartbeat() const;
     [[nodiscard]] Position head() const;
-    /// The chunks from the one that holds `from`: one at least, then up to `maxBytes`. None if it does not have it.
+    /// The chunks from the one that contains `from`: at least one, then up to `maxBytes`. Empty if `from` is not held.
     std::vector<ChunkPtr> read(StreamId stream, Position from, std::size_t maxBytes);
-    /// Records how far a subscriber has come, and from where it may yet ask for chunks.
+    /// Records a subscriber's position, and the earliest position that it may still ask for.
     void moveTo(const std::string& subscriber, Position position, Position needsFrom);
-    /// Adds a chunk that a subscriber has passed on to its count, unless it has done so before.
+    /// Adds a chunk's messages to the subscriber's total. A chunk that is sent again is not counted again.
     void countSent(const std::string& subscriber, const ChunkHeader& sent);
     void acknowledge(StreamId stream, const std::map<std::string, Acknowledgement>& applies);
 
-    /// What an apply has said last in this run, of the present stream.
+    /// An apply's last acknowledgement of the present stream since this process started.
     [[nodiscard]] std::optional<Acknowledgement> heardFrom(const std::string& apply) const;
 
-    /// Whether its producer must wait before it begins another transaction.
+    /// Whether the producer must wait before it begins another transaction.
     [[nodiscard]] bool full() const;
     [[nodiscard]] SubscriberStatus statusOf(const std::string& subscriber, Time now) const;
-    /// Adds its shares to `splits`, by propagation, and the rest to `status`.
+    /// Adds the figures of the split shares to `splits`, by propagation, and all others to `status`.
     void addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits) const;
-    /// Where the messages that it holds begin, and for each subscriber the SCN after which they stay for that.
+    /// The floor, and for each subscriber the SCN after which messages are held for the applies behind it.
     [[nodiscard]] std::pair<Position, std::map<std::string, Scn>> holdings() const;
-    /// The SCN after which it keeps messages for an apply that has come at least to `applied`, and how many. Without an
-    /// apply, all that it holds.
+    /// The SCN after which messages are held for an apply that has reached at least `applied`, and their number. With
+    /// an empty `apply`, all that the lane holds.
     std::pair<Scn, std::uint64_t> owedTo(const std::string& apply, Scn applied);
 
-    /// Stores what has changed and deletes some of what is no longer needed. Returns whether there is more to do.
+    /// Stores what has changed and deletes some unneeded chunks. Call it regularly. Returns whether more is left to do.
     bool maintain(Time now);
 
 protected:
@@ -94,37 +95,31 @@ protected:
 
     // The rest is called with m_mutex held.
 
-    /// Moves the floor to where the applies have come.
-    virtual void settle() = 0;
+    virtual void updateFloor() = 0; ///< Moves the floor to the position of the slowest apply.
     virtual void onRewired() {}
-    /// Called before each maintain().
-    virtual void tidy(Time /*now*/) {}
-    /// Whether what it holds is being taken, even if the floor has not moved since the last maintain().
+    virtual void tidy(Time /*now*/) {} ///< Called at the start of each maintain().
+    /// Whether the held chunks are being consumed, even if the floor has not moved since the last maintain().
     [[nodiscard]] virtual bool drains() const { return false; }
-    /// Called when the store turns out to be damaged. Returns whether that has been dealt with.
+    /// Called when the store turns out to be damaged. Returns whether the lane has recovered.
     virtual bool recover() { return false; }
     [[nodiscard]] virtual Heartbeat currentHeartbeat() const = 0;
     virtual void onAcknowledged() = 0;
 
-    /// Reads the stored state, if there is one, and fits it to the subscribers.
-    void load();
+    void load(); ///< Reads the stored state, if there is one, and fits it to the subscribers.
     LaneStore& store();
     void closeStore() { m_store.reset(); }
-    /// Writes the chunks that are only in memory, and the state.
-    void persist();
-    /// Moves the head over `entry`.
-    void append(LaneEntry entry);
-    /// Drops stored chunks from memory until the queue has `limit` bytes there, or this lane none.
+    void persist();               ///< Writes the state, and the chunks that are only in memory.
+    void append(LaneEntry entry); ///< Adds a chunk in memory and advances the head.
+    /// Drops stored chunks from memory until the queue has at most `limit` bytes there, or this lane has none to drop.
     void evict(std::uint64_t limit);
-    void setFloor(const Mark& floor);
-    /// Where `position` is, kept between `lowest` and the head.
-    Place placeOf(Position position, const Mark& lowest);
-    /// The least SCN that an apply needs to go on from, leaving out those which are behind `earliest`.
+    void setFloor(const LaneOffset& floor);
+    /// The start of the chunk that contains `position`, after clamping that between `lowest` and the head.
+    ChunkLocation locationOf(Position position, const LaneOffset& lowest);
+    /// The lowest SCN that any apply has synced, ignoring applies that are behind `earliest`.
     [[nodiscard]] std::optional<Scn> needed(Scn earliest) const;
-    /// Finds where each share begins. Call it after settle().
-    void apportion();
+    void updateShareFloors(); ///< Call it after updateFloor().
     [[nodiscard]] bool isFull() const;
-    void account();
+    void updateBudget();
     void wakeSubscribers();
     void wakeProducer();
 
@@ -133,20 +128,22 @@ protected:
     LaneState m_state;
     bool m_dirty = false;
     Position m_storedTo;                 ///< The chunks from here to the head are only in memory.
-    std::optional<Position> m_staleFrom; ///< Stored chunks from here on must go with the next write.
+    std::optional<Position> m_staleFrom; ///< The next write must delete the stored chunks from here on.
 
 private:
     struct Share {
         std::set<std::string> applies;
-        std::optional<Mark> floor; ///< Absent where nothing is held for them.
+        std::optional<LaneOffset> floor; ///< Absent if nothing is held for these applies.
     };
 
-    /// The least SCN that one of the applies which `counts` accepts needs to go on from, of those that it can serve.
+    /// The lowest synced SCN among the applies that `counts` accepts, ignoring those that are behind the floor.
     [[nodiscard]] std::optional<Scn> neededBy(const std::function<bool(const std::string&)>& counts) const;
     [[nodiscard]] bool isSplit(const std::string& apply) const;
     /// The totals from `floor` to the head.
-    [[nodiscard]] Mark heldFrom(const std::optional<Mark>& floor) const;
-    [[nodiscard]] std::optional<Mark> sharedFloor() const { return m_shares.empty() ? m_state.floor : m_sharedFloor; }
+    [[nodiscard]] LaneOffset heldFrom(const std::optional<LaneOffset>& floor) const;
+    [[nodiscard]] std::optional<LaneOffset> sharedFloor() const {
+        return m_shares.empty() ? m_state.floor : m_sharedFloor;
+    }
     [[nodiscard]] std::deque<LaneEntry>::const_iterator inMemory(Position position) const;
     void fitToSubscribers();
     void persistAsEmpty();
@@ -159,12 +156,12 @@ private:
     std::optional<LaneStore> m_store;
     std::deque<LaneEntry> m_memory; ///< Ends at the head.
     std::optional<Position> m_trimmedTo;
-    Position m_lastFloor; ///< At the last maintain().
+    Position m_lastFloor; ///< The floor at the last maintain().
     std::uint64_t m_held = 0;
     std::uint64_t m_archived = 0;
     std::uint64_t m_split = 0;
     std::map<std::string, Share> m_shares;
-    std::optional<Mark> m_sharedFloor; ///< Of the applies that are in no share.
+    std::optional<LaneOffset> m_sharedFloor; ///< The floor of the applies that are in no share.
     std::map<std::string, SignalPtr> m_subscribers;
     SignalPtr m_producer;
 };

@@ -16,13 +16,13 @@ Position getPosition(ByteReader& in) {
     return {in.number(), static_cast<std::uint32_t>(in.number())};
 }
 
-void put(ByteWriter& out, const Mark& mark) {
-    put(out, mark.position);
-    out.number(mark.messages);
-    out.number(mark.bytes);
+void put(ByteWriter& out, const LaneOffset& offset) {
+    put(out, offset.position);
+    out.number(offset.messages);
+    out.number(offset.bytes);
 }
 
-Mark getMark(ByteReader& in) {
+LaneOffset getOffset(ByteReader& in) {
     return {getPosition(in), in.number(), in.number()};
 }
 
@@ -92,17 +92,17 @@ std::string encodeLaneState(const LaneState& state) {
 
 LaneState decodeLaneState(std::string_view record, std::string_view source) {
     ByteReader in = unseal(record, stateFormat, source);
-    LaneState state{decodeHeartbeat(in),    getMark(in), getMark(in), getMark(in), in.fixed(), in.number(),
-                    std::string(in.text()), in.number(), in.fixed()};
+    LaneState state{decodeHeartbeat(in), getOffset(in),          getOffset(in), getOffset(in), in.fixed(),
+                    in.number(),         std::string(in.text()), in.number(),   in.fixed()};
     for (std::size_t left = in.count(); left > 0; --left) {
         Subscription& subscription = state.subscriptions[std::string(in.text())];
-        subscription = {getMark(in), getPosition(in), in.number(), in.time(), in.flag()};
+        subscription = {getOffset(in), getPosition(in), in.number(), in.time(), in.flag()};
         if (subscription.oldest == Time()) {
             subscription.oldest.reset();
         }
     }
     for (std::size_t left = in.count(); left > 0; --left) {
-        Delivery& delivery = state.deliveries[std::string(in.text())];
+        DeliveryState& delivery = state.deliveries[std::string(in.text())];
         delivery = {in.number(), in.fixed()};
     }
     return state;

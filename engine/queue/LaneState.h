@@ -6,54 +6,55 @@
 namespace redoweave {
 
 /// A boundary between two chunks, with running totals, so that any backlog is one subtraction.
-struct Mark {
+struct LaneOffset {
     Position position;
     std::uint64_t messages = 0;
     std::uint64_t bytes = 0;
 
-    bool operator==(const Mark&) const = default;
+    bool operator==(const LaneOffset&) const = default;
 };
 
+/// How far one subscriber, a propagation or an apply, has read a lane.
 struct Subscription {
-    Mark at;
-    Position furthest; ///< What is sent again below this is not counted again.
-    std::uint64_t taken = 0;
-    std::optional<Time> oldest; ///< Of the chunk at `at`; absent when there is none.
-    bool placed = false;        ///< False until the subscriber has said where it is.
-    /// It will ask for nothing before this, unless it says so. Absent until it has, in this run: it is not stored.
-    std::optional<Position> needsFrom;
+    LaneOffset at;
+    Position furthest;                 ///< The end of the furthest chunk sent. Chunks before it are not counted again.
+    std::uint64_t taken = 0;           ///< Messages passed on.
+    std::optional<Time> oldest;        ///< The commit time of the chunk at `at`; absent if there is none.
+    bool placed = false;               ///< False until the subscriber has reported its position.
+    std::optional<Position> needsFrom; ///< As in FlowControl. Not stored, so absent until reported in this run.
 };
 
 /// What a lane knows of one apply downstream.
-struct Delivery {
+struct DeliveryState {
     Scn synced = 0;
-    std::uint64_t servedCopy = 0; ///< The id of the last request that the origin answered.
-    /// Heard from the apply during this run. Not stored: only fresh word is passed upstream.
+    std::uint64_t servedCopy = 0; ///< The id of the last copy request that the origin answered.
+    /// The apply's last acknowledgement in this run. Not stored, so that only fresh ones are passed upstream.
     std::optional<Acknowledgement> heard;
-    /// The last look that it asked for, and the origin's ticket for that. Not stored either.
+    /// The last look at the log that the apply asked for, and the origin's ticket for it. Not stored.
     std::pair<std::uint64_t, std::uint64_t> look;
 };
 
-/// All that a lane stores besides its chunks. base <= floor <= head.
+/// All that a lane stores besides its chunks, written as one record. base <= floor <= head.
 struct LaneState {
     Heartbeat heartbeat;
-    Mark base;  ///< Chunks from here to the floor are delivered, and kept as the origin's archive.
-    Mark floor; ///< Chunks from here to the head are held for some apply.
-    Mark head;
+    LaneOffset base;  ///< Chunks from here to the floor are delivered, and kept as the origin's archive.
+    LaneOffset floor; ///< Chunks from here to the head are held for some apply.
+    LaneOffset head;
     RunId headRun = 0;
     std::uint64_t transactions = 0;
-    std::string checkpoint;       ///< The source's own, at the origin.
+    std::string checkpoint;       ///< The source's checkpoint. Only in an origin lane.
     std::uint64_t sourceMark = 0; ///< Source::mark() at that checkpoint.
     std::uint64_t rules = 0;      ///< As in LaneConfig.
     std::map<std::string, Subscription> subscriptions;
-    std::map<std::string, Delivery> deliveries;
+    std::map<std::string, DeliveryState> deliveries;
 };
 
-/// The part of a heartbeat that is stored.
+/// Encodes only the stored part of a heartbeat.
 void encode(ByteWriter& out, const Heartbeat& heartbeat);
 Heartbeat decodeHeartbeat(ByteReader& in);
 
 std::string encodeLaneState(const LaneState& state);
+/// Throws Error, which names `source`, for a record that is damaged or of a newer format.
 LaneState decodeLaneState(std::string_view record, std::string_view source);
 
 } // namespace redoweave

@@ -15,7 +15,7 @@ std::uint64_t keyOf(Position position) {
     return position.scn << partBits | position.part;
 }
 
-Place placeOf(const sql::Statement& row) {
+ChunkLocation locationOf(const sql::Statement& row) {
     const Position position{row.count(0) >> partBits, static_cast<std::uint32_t>(row.count(0) % (1U << partBits))};
     return {{position, row.count(1), row.count(2)}, Time(Duration(row.integer(3)))};
 }
@@ -90,8 +90,8 @@ bool LaneStore::deleteBefore(Position base) {
     return last.has_value();
 }
 
-/// Shrinking moves the newest chunks into the place of the oldest. A lane on the way is about to delete those too, so
-/// it waits until it is almost empty.
+/// Shrinking moves the newest chunks into the pages of the oldest. A transit lane is about to delete the newest too, so
+/// it shrinks only when it is almost empty.
 bool LaneStore::shrink() {
     constexpr std::int64_t keptFree = 128; // So that a steady flow reuses pages rather than shrink and grow the file.
     constexpr std::int64_t mostPages = 4096;
@@ -103,15 +103,15 @@ bool LaneStore::shrink() {
     return m_database.integer("PRAGMA freelist_count") < unused;
 }
 
-Place LaneStore::find(Position position) {
+ChunkLocation LaneStore::find(Position position) {
     sql::Statement& row = m_database.cached(
         "SELECT position, messages, bytes, time FROM chunk WHERE position <= ? ORDER BY position DESC LIMIT 1");
     if (!row.with(keyOf(position)).step()) {
         throw Error(notices::dataDamaged(m_name));
     }
-    const Place place = placeOf(row);
+    const ChunkLocation location = locationOf(row);
     row.reset();
-    return place;
+    return location;
 }
 
 std::vector<ChunkPtr> LaneStore::read(Position from, Position to, std::size_t maxBytes) {
@@ -131,16 +131,16 @@ std::vector<ChunkPtr> LaneStore::read(Position from, Position to, std::size_t ma
     return chunks;
 }
 
-Mark LaneStore::firstToKeep(const Mark& from, const Mark& to, Time time, std::uint64_t bytes) {
+LaneOffset LaneStore::firstToKeep(const LaneOffset& from, const LaneOffset& to, Time time, std::uint64_t bytes) {
     sql::Statement& row = m_database.cached(
         fmt::format("SELECT position, messages, bytes, time FROM chunk WHERE position >= ? AND position < ? "
                     "AND time >= ? AND bytes >= ? AND position % {} = 0 ORDER BY position LIMIT 1",
                     1U << partBits));
     const bool found =
         row.with(keyOf(from.position), keyOf(to.position), time.time_since_epoch().count(), bytes).step();
-    const Mark mark = found ? placeOf(row).mark : to;
+    const LaneOffset offset = found ? locationOf(row).offset : to;
     row.reset();
-    return mark;
+    return offset;
 }
 
 void LaneStore::remove(const std::filesystem::path& file) {

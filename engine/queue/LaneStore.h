@@ -8,24 +8,24 @@
 
 namespace redoweave {
 
-/// A chunk and the mark at its start.
+/// A chunk and the offset of its start.
 struct LaneEntry {
-    Mark start;
+    LaneOffset start;
     ChunkPtr chunk;
 
-    [[nodiscard]] Mark end() const {
+    [[nodiscard]] LaneOffset end() const {
         return {chunk->header().end(), start.messages + chunk->header().messages, start.bytes + chunk->bytes().size()};
     }
 };
 
 /// Where a chunk starts, and when its first transaction was committed.
-struct Place {
-    Mark mark;
+struct ChunkLocation {
+    LaneOffset offset;
     std::optional<Time> time;
 };
 
-/// One lane's SQLite file. Only the state record says which chunks count: rows beyond its head are a transaction
-/// that was cut short, and rows before its base wait to be deleted.
+/// One lane's SQLite file. Only the state record says which chunks count: rows beyond its head are a transaction that a
+/// crash cut short, and rows before its base wait to be deleted. Used under the lane's mutex. Throws Error.
 class LaneStore {
 public:
     /// Creates the file if need be. With `synced`, each write is on disk when it returns.
@@ -34,16 +34,14 @@ public:
     std::optional<LaneState> load();
     /// One commit: deletes the chunks from `dropFrom` on, adds `entries`, and replaces the state. Each is optional.
     void write(std::optional<Position> dropFrom, std::span<const LaneEntry> entries, const LaneState* state);
-    /// Deletes a bounded number of the chunks before `base`, and gives back some free space. Returns whether more are
-    /// left.
+    /// Deletes a bounded number of the chunks before `base`, and shrinks the file a little. Returns whether to go on.
     bool trim(Position base);
 
-    /// The place of the last chunk that starts at or before `position`.
-    Place find(Position position);
+    ChunkLocation find(Position position); ///< The last chunk that starts at or before `position`.
     /// The chunks from `from`, which is a chunk's start, to before `to`: one at least, then up to `maxBytes`.
     std::vector<ChunkPtr> read(Position from, Position to, std::size_t maxBytes);
-    /// The first chunk from `from` on that is no older than `time` and has `bytes` or more before it, or else `to`.
-    Mark firstToKeep(const Mark& from, const Mark& to, Time time, std::uint64_t bytes);
+    /// The first transaction from `from` on that is no older than `time` and has at least `bytes` before it, or `to`.
+    LaneOffset firstToKeep(const LaneOffset& from, const LaneOffset& to, Time time, std::uint64_t bytes);
 
     static void remove(const std::filesystem::path& file);
 

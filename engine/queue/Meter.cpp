@@ -7,11 +7,11 @@
 namespace redoweave {
 namespace {
 
-/// Each sum forgets the older part of what it holds beyond these.
+/// Beyond these amounts, the sums decay exponentially.
 constexpr double keptSteps = 32;
 constexpr double keptMessages = 1e6;
 constexpr double fewestSteps = 4;
-/// A longer one was an outage, or a pause.
+/// A longer stall was an outage or a pause, and does not count as work.
 constexpr auto longestStall = std::chrono::seconds(5);
 
 } // namespace

@@ -8,8 +8,8 @@
 
 namespace redoweave {
 
-/// Learns how fast a subscriber can work from how long its steps take. A step has a fixed cost, such as a sync, so
-/// small ones prove only a lower bound. The largest that it has seen count.
+/// Estimates a subscriber's top speed from the duration of its steps. A step has a fixed cost, such as a sync, so small
+/// steps give only a lower bound, and the estimate uses the largest steps seen.
 class Meter {
 public:
     /// How much a step has taken from its lanes, and passed on.
@@ -19,17 +19,17 @@ public:
         Duration busy{0};
     };
 
-    /// These are for the subscriber's own thread, which calls them around and in each step.
+    /// begin(), count(), stall() and end() time one step. Only the subscriber's own thread may call them.
     void begin();
     void count(const Chunk& taken, const Chunk& passed);
     void count(Rate taken) { m_step.taken = m_step.passed = taken; }
-    /// It has more to do and must wait for its link, so the time until the next step is work too.
+    /// Says that the subscriber is waiting for its link, so the time until the next step counts as work.
     void stall() { m_stalled = true; }
     void end();
 
-    /// These two are thread-safe.
+    /// add() and pace() are thread-safe.
     void add(const Work& work);
-    /// Nothing before it has seen a few steps.
+    /// Absent until a few steps, or one large one, have been measured.
     [[nodiscard]] std::optional<Pace> pace() const;
 
 private:
@@ -42,7 +42,7 @@ private:
     Work m_step;
     std::chrono::steady_clock::time_point m_start;
     bool m_stalled = false;
-    bool m_copied = false; ///< A copy has a speed of its own, which says nothing of changes.
+    bool m_copied = false; ///< The step included a copy, whose speed says nothing about changes.
 
     mutable std::mutex m_mutex;
     std::array<Sum, 20> m_sizes; ///< By the number of bits in a step's bytes. The last has those of 512 KB and more.

@@ -38,11 +38,11 @@ void OriginLane::enrolApplies() {
     std::map<std::string, Scn> joinings;
     for (const auto& [subscriber, applies] : config().subscribers) {
         for (const std::string& apply : applies) {
-            const auto [delivery, isNew] = m_state.deliveries.try_emplace(apply, Delivery{from});
+            const auto [delivery, isNew] = m_state.deliveries.try_emplace(apply, DeliveryState{from});
             m_dirty = m_dirty || isNew;
             if (config().stream.messages) {
-                const auto known = m_state.heartbeat.kept.find(joiningOf(apply));
-                joinings[joiningOf(apply)] =
+                const auto known = m_state.heartbeat.kept.find(joinPointKey(apply));
+                joinings[joinPointKey(apply)] =
                     isNew || known == m_state.heartbeat.kept.end() ? delivery->second.synced : known->second;
             }
         }
@@ -59,11 +59,11 @@ std::string OriginLane::restart() {
     m_stagedEnd.reset();
     m_stagedTime.reset();
     m_staleFrom = m_state.head.position;
-    if (m_unsure) { // The source is about to overwrite what the failed checkpoint points to.
+    if (m_commitInDoubt) { // The source is about to overwrite what the failed checkpoint points to.
         persist();
-        m_unsure = false;
+        m_commitInDoubt = false;
     }
-    settle();
+    updateFloor();
     return m_state.checkpoint;
 }
 
@@ -105,9 +105,9 @@ void OriginLane::commit(const Commit& commit) {
             subscription.oldest = subscription.oldest ? subscription.oldest : m_stagedTime;
         }
     }
-    m_unsure = true;
+    m_commitInDoubt = true;
     store().write(m_staleFrom, m_staged, &next);
-    m_unsure = false;
+    m_commitInDoubt = false;
     m_staleFrom.reset();
     m_dirty = false;
 
@@ -122,7 +122,7 @@ void OriginLane::commit(const Commit& commit) {
     m_staged.clear();
     m_stagedEnd.reset();
     m_stagedTime.reset();
-    settle();
+    updateFloor();
     evict(m_budget.memoryLimit);
     wakeSubscribers();
 }
@@ -159,7 +159,7 @@ void OriginLane::keepArchiveFor(const std::string& element, bool needed) {
     }
 }
 
-void OriginLane::beat(Time time, std::uint64_t ticket) {
+void OriginLane::publishHeartbeat(Time time, std::uint64_t ticket) {
     const std::scoped_lock lock(m_mutex);
     m_answered = ticket;
     m_state.heartbeat.time = time;
@@ -184,11 +184,11 @@ Heartbeat OriginLane::currentHeartbeat() const {
 }
 
 /// The floor can also move back into the archive, for a target that was restored from a backup.
-void OriginLane::settle() {
+void OriginLane::updateFloor() {
     // Users' messages wait for a first subscriber.
-    const Mark& unwanted = config().stream.messages && m_state.deliveries.empty() ? m_state.floor : m_state.head;
+    const LaneOffset& unwanted = config().stream.messages && m_state.deliveries.empty() ? m_state.floor : m_state.head;
     const Position wanted{needed(m_state.base.position.scn).value_or(unwanted.position.scn), 0};
-    setFloor(wanted == m_state.floor.position ? m_state.floor : placeOf(wanted, m_state.base).mark);
+    setFloor(wanted == m_state.floor.position ? m_state.floor : locationOf(wanted, m_state.base).offset);
 }
 
 void OriginLane::onAcknowledged() {
@@ -210,10 +210,10 @@ void OriginLane::setHolds(std::map<std::string, Duration> holds, std::function<v
     m_onHoldEnded = std::move(onEnd);
 }
 
-/// An apply that is behind the base holds nothing, and finds out by itself that it needs a copy.
+/// Moves the base past the overdue applies. An apply behind the base holds nothing, and finds out that it needs a copy.
 void OriginLane::endHolds(Time now) {
     const Scn floor = m_state.floor.position.scn;
-    const Time oldest = m_holds.empty() ? now : placeOf(m_state.floor.position, m_state.floor).time.value_or(now);
+    const Time oldest = m_holds.empty() ? now : locationOf(m_state.floor.position, m_state.floor).time.value_or(now);
     std::vector<std::string> overdue;
     Scn next = m_state.head.position.scn;
     for (const auto& [apply, delivery] : m_state.deliveries) {
@@ -223,13 +223,13 @@ void OriginLane::endHolds(Time now) {
         }
         // An apply that has stopped at an error may stand inside the floor's chunk.
         if (hold != m_holds.end() && now - oldest > hold->second &&
-            placeOf({delivery.synced, 0}, m_state.floor).mark == m_state.floor) {
+            locationOf({delivery.synced, 0}, m_state.floor).offset == m_state.floor) {
             overdue.push_back(apply);
         } else {
             next = std::min(next, delivery.synced);
         }
     }
-    if (const Mark base = overdue.empty() ? m_state.floor : placeOf({next, 0}, m_state.floor).mark;
+    if (const LaneOffset base = overdue.empty() ? m_state.floor : locationOf({next, 0}, m_state.floor).offset;
         base.position.scn > floor) {
         m_state.base = base;
         setFloor(base);
@@ -239,7 +239,7 @@ void OriginLane::endHolds(Time now) {
 }
 
 void OriginLane::tidy(Time now) {
-    settle(); // An apply may have left.
+    updateFloor(); // An apply may have left.
     endHolds(now);
     const std::uint64_t used = m_budget.held + m_budget.archived;
     const std::uint64_t excess = used - std::min(used, m_budget.sizeLimit.load());
@@ -247,11 +247,11 @@ void OriginLane::tidy(Time now) {
         return;
     }
     m_nextExpiry = now + std::min<Duration>(m_retention / 4, std::chrono::seconds(10));
-    const Mark base = store().firstToKeep(
+    const LaneOffset base = store().firstToKeep(
         m_state.base, m_state.floor, m_archiveUsers.empty() ? now - m_retention : Time(), m_state.base.bytes + excess);
     m_dirty = m_dirty || base != m_state.base;
     m_state.base = base;
-    account();
+    updateBudget();
 }
 
 void OriginLane::rewind(Scn scn) {
@@ -268,8 +268,8 @@ void OriginLane::rewind(Scn scn) {
         delivery.synced = std::min(delivery.synced, scn);
         delivery.heard.reset();
     }
-    settle();
-    apportion();
+    updateFloor();
+    updateShareFloors();
     if (m_state.heartbeat.stream.id != 0) {
         persist();
     }
@@ -299,7 +299,7 @@ std::vector<ChunkPtr> OriginLane::readArchive(Position from, std::size_t maxByte
     if (!m_opened) {
         open();
     }
-    const Position start = placeOf(from, m_state.base).mark.position;
+    const Position start = locationOf(from, m_state.base).offset.position;
     return start < m_state.head.position ? store().read(start, m_state.head.position, maxBytes)
                                          : std::vector<ChunkPtr>();
 }

@@ -5,15 +5,16 @@
 
 namespace redoweave {
 
-/// The key under which the heartbeat of users' messages keeps the SCN at which an apply joined. No element has it.
-inline std::string joiningOf(const std::string& apply) {
+/// The key in Heartbeat::kept for the SCN at which an apply joined a stream of users' messages. Never a valid name.
+inline std::string joinPointKey(const std::string& apply) {
     return '\0' + apply;
 }
 
-/// The lane where a stream begins: the one copy of it that is synced, and the only one that must never be lost.
+/// The lane where a stream begins: the only synced copy of the stream, and the only one that must never be lost.
 ///
-/// A capture stages chunks, which nobody sees, and commits them together with its source's checkpoint. After a
-/// crash the lane and the checkpoint are both those of the last commit.
+/// The producer stages chunks, which subscribers cannot see, and commits them together with its source's checkpoint.
+/// After a crash, the lane and the checkpoint are both those of the last commit. Thread-safe, but only one producer at
+/// a time may use restart(), stage() and commit(), and it must call restart() first and after any failure.
 class OriginLane final : public Lane {
 public:
     struct Commit {
@@ -35,7 +36,7 @@ public:
 
     struct CopyRequests {
         std::map<std::string, CopyRequest> open;
-        bool everyoneHeard = true; ///< False while an apply that might also want one has not spoken.
+        bool everyoneHeard = true; ///< False while an apply that might also want a copy has not acknowledged.
     };
 
     /// A store that cannot be read is reported by restart(), so that it fails only the capture.
@@ -46,12 +47,11 @@ public:
     [[nodiscard]] ChunkWriter::Start nextStart() const;
     void stage(ChunkPtr chunk);
     void commit(const Commit& commit);
-    /// Says that all which was committed at the source by `time` is in the lane, which answers the looks up to
-    /// `ticket`.
-    void beat(Time time, std::uint64_t ticket);
+    /// Publishes that the lane has all that the source committed by `time`, which answers the looks up to `ticket`.
+    void publishHeartbeat(Time time, std::uint64_t ticket);
 
-    /// Asks the capture for a look at its log. Once hasLooked(), the lane has all that was committed before this call.
-    /// An `urgent` one is taken even when the queue is full, because emptying it may depend on the answer.
+    /// Asks the capture to poll its log (a *look*). Once hasLooked() for the returned ticket, the lane has all that was
+    /// committed before this call. An `urgent` look is taken even when the queue is full, since draining may need it.
     std::uint64_t askToLook(bool urgent);
     [[nodiscard]] bool hasLooked(std::uint64_t ticket) const { return m_answered >= ticket; }
     [[nodiscard]] std::uint64_t lastTicket() const { return m_asked; }
@@ -61,14 +61,14 @@ public:
     void setHolding(bool holding) { m_holding = holding; }
     [[nodiscard]] bool holding() const { return m_holding; }
 
-    /// Holds what follows `scn` for every apply again, until each has said anew where it stands. Throws Error where the
-    /// archive does not reach so far.
+    /// Holds the chunks after `scn` for every apply again, until each acknowledges anew. Throws Error if the archive
+    /// does not reach back to `scn`.
     void rewind(Scn scn);
     void setRetention(Duration retention);
-    /// Lets go of each of these applies once a change has waited for it for so long, and for no other. `onEnd` is told,
-    /// with the lane locked.
+    /// Stops holding chunks for an apply in `holds` once the oldest has waited that long for it and for no other apply.
+    /// `onEnd` is then called with the lane locked.
     void setHolds(std::map<std::string, Duration> holds, std::function<void(const std::string& apply)> onEnd);
-    /// While anyone needs it, the archive does not expire. It still gives way to max_size.
+    /// While any element needs the archive, it does not expire. It still gives way to max_size.
     void keepArchiveFor(const std::string& element, bool needed);
 
     [[nodiscard]] CopyRequests copyRequests() const;
@@ -77,7 +77,7 @@ public:
     std::vector<ChunkPtr> readArchive(Position from, std::size_t maxBytes);
 
 private:
-    void settle() override;
+    void updateFloor() override;
     void tidy(Time now) override;
     [[nodiscard]] Heartbeat currentHeartbeat() const override;
     void onAcknowledged() override;
@@ -91,9 +91,9 @@ private:
     StreamId m_newStream;
     RunId m_run;
     std::vector<LaneEntry> m_staged;
-    std::optional<Mark> m_stagedEnd;
+    std::optional<LaneOffset> m_stagedEnd;
     std::optional<Time> m_stagedTime;
-    bool m_unsure = false; ///< A commit failed, and may yet have reached the disk.
+    bool m_commitInDoubt = false; ///< A commit failed, and may yet have reached the disk.
     Time m_nextExpiry;
     std::set<std::string> m_archiveUsers;
     std::map<std::string, Duration> m_holds;

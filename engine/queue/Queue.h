@@ -5,8 +5,8 @@
 
 namespace redoweave {
 
-/// A lane for each stream that passes, under one budget. No other thread may use it while lanes are added or
-/// removed, though the lanes that stay can be in use.
+/// A queue: one lane for each stream that passes through it, under one budget of memory and disk. No other thread may
+/// use the queue while lanes are added or removed, though the lanes that stay can be in use.
 class Queue {
 public:
     Queue(std::string name, const QueueLimits& limits)
@@ -18,7 +18,7 @@ public:
     OriginLane& addOriginLane(LaneConfig config, Duration retention);
     TransitLane& addTransitLane(LaneConfig config);
     void removeLane(const std::string& capture);
-    /// Null where that capture's stream does not pass.
+    /// Null if the capture's stream does not pass through this queue.
     [[nodiscard]] Lane* laneOf(const std::string& capture) const;
 
     /// The lanes that a propagation or an apply reads.
@@ -26,7 +26,7 @@ public:
     [[nodiscard]] const std::vector<std::unique_ptr<Lane>>& lanes() const { return m_lanes; }
     /// Where a capture's stream arrives from another queue.
     [[nodiscard]] TransitLane& transitLane(const std::string& capture) const { return *m_transit.at(capture); }
-    /// What it keeps for split propagations goes to `splits`, under their names.
+    /// What is held for split propagations is reported in `splits`, under their names.
     [[nodiscard]] QueueStatus status(std::map<std::string, QueueStatus>& splits) const;
     [[nodiscard]] QueueStatus status() const;
 

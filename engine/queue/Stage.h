@@ -11,10 +11,11 @@
 
 namespace redoweave {
 
-/// What a capture, a propagation and an apply share: a thread that takes steps at a queue, a switch, and a condition.
-/// A step that throws is tried again, with growing pauses. The public functions are thread-safe.
+/// The base of a capture, a propagation and an apply: a thread that calls step(), an on/off switch, and a condition to
+/// show. A step that throws is retried with back-off. Steps, release() and commands never overlap, so a subclass needs
+/// no lock for state that only they use. The public functions are thread-safe.
 ///
-/// Call stop() before destroying one that was started.
+/// Call stop() before destroying a stage that was started.
 class Stage {
 public:
     Stage(std::string name, bool enabled, EventLog& events);
@@ -33,7 +34,7 @@ public:
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] bool enabled() const { return m_enabled; }
     [[nodiscard]] Condition condition() const;
-    /// How long it has been in its present state.
+    /// How long the stage has been in its present State.
     [[nodiscard]] Duration timeInState() const;
 
 protected:
@@ -42,21 +43,21 @@ protected:
 
     /// Does a bounded amount of work. Returns how long to rest unless woken.
     virtual Duration step() = 0;
-    /// What it shows when it is switched on, before its first step.
+    /// The condition to show after the stage is switched on, until its first step.
     [[nodiscard]] virtual Condition readiness() const { return {State::Running}; }
     /// Takes the place of step() while the switch is off.
     virtual void rest() { release(); }
-    /// Lets go of what a failed or interrupted step left in an unknown state. Must not throw.
+    /// Drops connections and whatever else a failed or interrupted step left in an unknown state. Must not throw.
     virtual void release() {}
 
-    /// Called where a command has thrown. Must not throw.
+    /// Called when a command has thrown. Must not throw.
     virtual void releaseAfterCommand() { release(); }
 
-    /// Runs a command on the caller's thread, between two steps. While it waits for its turn it calls `whileWaiting`,
-    /// which may throw, and it throws by itself if the step is stalled.
+    /// Runs `command` on the caller's thread, between two steps. While waiting for its turn it calls `whileWaiting`,
+    /// which may throw. Throws Error after 10 s behind a stalled step.
     void betweenSteps(const std::function<void()>& command, const std::function<void()>& whileWaiting = {});
-    /// Says that the step is waiting for a server that has been silent for seconds. Call it often while that lasts: the
-    /// stage shows as waiting, and commands fail rather than queue behind the step.
+    /// Says that the step is waiting for a server that has been silent for seconds. Call it often while the stall
+    /// lasts: the stage shows as waiting, and commands fail rather than queue behind the step.
     void noteStall(Notice notice);
     /// Throws if the step should be given up. Long steps call it often.
     void checkInterrupt() const;
@@ -64,7 +65,7 @@ protected:
         setCondition({state, std::move(notice)});
     }
     void setCondition(Condition condition);
-    void remark(Notice notice);
+    void remark(Notice notice); ///< Adds an event to the event log, without changing the condition.
 
     [[nodiscard]] const SignalPtr& wake() const { return m_wake; }
     [[nodiscard]] const Clock& clock() const { return m_events.clock(); }

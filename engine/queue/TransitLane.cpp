@@ -6,9 +6,9 @@
 namespace redoweave {
 namespace {
 
-/// More than an apply takes in one group.
+/// How far a copy may run ahead of the foremost subscriber: more than an apply takes in one batch.
 constexpr std::uint64_t copyLead = 32U << 20U;
-/// A copy that has stood for so long is taken in and stored like any backlog.
+/// A copy that nobody has consumed for this long is no longer throttled, and is stored like any backlog.
 constexpr Duration copyPatience = std::chrono::seconds(3);
 
 } // namespace
@@ -18,11 +18,11 @@ TransitLane::TransitLane(LaneConfig config, QueueBudget& budget) : Lane(std::mov
         loadUnderPresentRules();
         m_opened = true;
     } catch (const std::exception&) {
-        closeStore(); // open() deals with it, once there is a propagation to report to.
+        closeStore(); // open() tries again, once there is a propagation to report the failure to.
     }
 }
 
-/// What other rules let in is sent again, so that no transaction is made of two rules' parts.
+/// Drops the chunks that earlier rules let in, to have them sent again: no transaction may mix two sets of rules.
 void TransitLane::loadUnderPresentRules() {
     load();
     if (std::exchange(m_state.rules, config().rules) != config().rules) {
@@ -91,14 +91,14 @@ void TransitLane::hear(const Heartbeat& heartbeat) {
     for (const auto& [subscriber, applies] : config().subscribers) {
         for (const std::string& apply : applies) {
             if (const auto kept = heartbeat.kept.find(apply); kept != heartbeat.kept.end()) {
-                Delivery& delivery = m_state.deliveries[apply];
+                DeliveryState& delivery = m_state.deliveries[apply];
                 delivery.synced = delivery.heard ? delivery.synced : kept->second;
             }
         }
     }
     try {
-        settle();
-        apportion();
+        updateFloor();
+        updateShareFloors();
     } catch (const Error& error) {
         if (!meansDamage(error.notice()) || !recover()) {
             throw;
@@ -107,8 +107,7 @@ void TransitLane::hear(const Heartbeat& heartbeat) {
     wakeSubscribers();
 }
 
-/// How many chunks of the transaction after `scn` no subscriber needs. One that has not said is taken to be at the
-/// floor.
+/// How many chunks of the transaction after `scn` no subscriber needs. An unreported one counts as at the floor.
 std::uint32_t TransitLane::partsPassed(Scn scn) const {
     const Position floor = std::max(m_state.floor.position, {scn, 0});
     Position least{scn + 1, 0};
@@ -119,7 +118,7 @@ std::uint32_t TransitLane::partsPassed(Scn scn) const {
     return least.scn == scn ? least.part : 0;
 }
 
-void TransitLane::settle() {
+void TransitLane::updateFloor() {
     const Scn earliest = m_state.heartbeat.earliest;
     const Scn scn =
         std::min(needed(earliest).value_or(std::max(earliest, m_state.head.position.scn)), m_state.heartbeat.scn);
@@ -127,12 +126,12 @@ void TransitLane::settle() {
     if (wanted < m_state.floor.position || wanted > m_state.head.position) {
         restartAt(wanted);
     } else if (wanted > m_state.floor.position) {
-        m_state.base = placeOf(wanted, m_state.floor).mark;
+        m_state.base = locationOf(wanted, m_state.floor).offset;
         setFloor(m_state.base);
     }
     for (const auto& [name, subscription] : m_state.subscriptions) {
         if (m_state.floor.position < m_copyEnd && subscription.needsFrom > m_foremost.position) {
-            const Mark reached = placeOf(*subscription.needsFrom, m_state.floor).mark;
+            const LaneOffset reached = locationOf(*subscription.needsFrom, m_state.floor).offset;
             m_moved = std::exchange(m_foremost, reached) != reached || m_moved;
         }
     }
@@ -146,8 +145,8 @@ void TransitLane::tidy(Time now) {
     }
 }
 
-/// The foremost subscriber decides whether it is sated, so that a slow one holds up no other.
-Appetite TransitLane::appetite() const {
+/// The foremost subscriber decides the throttling, so that a slow one holds up no other.
+FlowControl TransitLane::appetite() const {
     const std::scoped_lock lock(m_mutex);
     const std::uint64_t lead = m_state.head.bytes - std::max(m_foremost.bytes, m_state.floor.bytes);
     return {m_state.floor.position, m_copyMoves && m_state.head.position == m_copyEnd && lead >= copyLead};
@@ -188,7 +187,7 @@ bool TransitLane::offer(const ChunkPtr& chunk) {
         m_state.heartbeat.run = header.run;
     }
     m_dirty = true;
-    account();
+    updateBudget();
     wakeSubscribers();
     return true;
 }

@@ -5,11 +5,11 @@
 
 namespace redoweave {
 
-/// A lane on the way. The origin still has all that it holds, so it never syncs, and whenever it is lost, damaged
-/// or at the wrong place it empties itself and says where to resume.
+/// A lane that a propagation fills. The origin still has every chunk held here, so this lane never syncs. If it is
+/// lost, damaged or at the wrong position, it empties itself, and feedback() says where to resume. Thread-safe.
 ///
-/// A copy is applied chunk by chunk, so the lane lets go of it in the same way, and asks for it only as fast as it is
-/// taken. A copy of any size then passes through memory.
+/// A copy is applied chunk by chunk, so the lane also releases it chunk by chunk, and flowControl() asks for it only as
+/// fast as it is consumed. A copy of any size then passes through memory.
 class TransitLane final : public Lane {
 public:
     TransitLane(LaneConfig config, QueueBudget& budget);
@@ -18,10 +18,10 @@ public:
     /// Takes the chunk that continues the lane. Refuses a gap, a repeat, and a new transaction when full.
     bool offer(const ChunkPtr& chunk);
     [[nodiscard]] Feedback feedback() const;
-    [[nodiscard]] Appetite appetite() const;
+    [[nodiscard]] FlowControl appetite() const;
 
 private:
-    void settle() override;
+    void updateFloor() override;
     void tidy(Time now) override;
     [[nodiscard]] bool drains() const override { return m_copyMoves; }
     bool recover() override;
@@ -33,11 +33,11 @@ private:
     [[nodiscard]] std::uint32_t partsPassed(Scn scn) const;
 
     bool m_opened = false;
-    Position m_copyEnd;  ///< Of the newest chunk of a copy that it has taken.
-    Mark m_foremost;     ///< From where the subscriber that is furthest on needs chunks.
-    bool m_moved = true; ///< That has moved since the last tidy().
+    Position m_copyEnd;    ///< The end of the newest chunk of a copy in the lane.
+    LaneOffset m_foremost; ///< Where the subscriber that is furthest ahead needs chunks from.
+    bool m_moved = true;   ///< m_foremost has moved since the last tidy().
     Time m_movedAt;
-    bool m_copyMoves = false; ///< It holds a copy that has just come, or of which more has just been taken.
+    bool m_copyMoves = false; ///< The lane holds a copy that has just arrived or is being consumed.
 };
 
 } // namespace redoweave

@@ -4,17 +4,17 @@
 
 namespace redoweave {
 
-/// All that either end needs to know of a propagation between two sites.
+/// The configuration of a propagation between two sites, as both its ends need it.
 struct Crossing {
     std::string propagation;
     std::string fromSite;
     std::string toSite;
-    std::string to;                             ///< The queue.
-    BusSpec bus;                                ///< Resolved.
-    std::uint64_t agreement = 0;                ///< A hash of what the two must have alike.
-    std::map<std::string, std::uint64_t> rules; ///< For each stream that crosses, as in the far lane's LaneConfig.
+    std::string to;                             ///< The destination queue.
+    BusSpec bus;                                ///< Already resolved().
+    std::uint64_t agreement = 0;                ///< A hash of the settings on which the two sites must agree.
+    std::map<std::string, std::uint64_t> rules; ///< By capture, the rules' hash in the destination's LaneConfig.
 
-    /// What tells it from other links in a subject.
+    /// The tokens that identify this link in a NATS subject.
     [[nodiscard]] std::vector<std::string> names() const { return {fromSite, toSite, propagation}; }
     bool operator==(const Crossing&) const = default;
 };

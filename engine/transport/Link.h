@@ -9,9 +9,10 @@
 
 namespace redoweave {
 
-/// The far queue, as a propagation sees it. Streams are named by their capture. Used by one thread.
+/// A propagation's connection to its destination queue. Streams are named by their capture. Used only by the
+/// propagation's steps, each of which is one *turn*: poll(), any sends, flush().
 ///
-/// A link may lose, repeat or refuse what is sent: the feedback says where to go on.
+/// A link may lose, repeat or refuse what is sent: feedback() says where to resume.
 class Link {
 public:
     virtual ~Link() = default;
@@ -19,16 +20,15 @@ public:
     /// Has `signal` raised whenever that stream's feedback changes.
     virtual void watch(const std::string& capture, SignalPtr signal) = 0;
     virtual void send(const Heartbeat& heartbeat) = 0;
-    /// Returns false when it is known that sending on would be in vain.
+    /// Returns false if the chunk was refused, so that sending later ones in this turn is pointless.
     virtual bool send(const std::string& capture, const ChunkPtr& chunk) = 0;
-    /// The way back.
+    /// The destination lane's latest known state: where to resume, and the applies' acknowledgements.
     virtual Feedback feedback(const std::string& capture) = 0;
-    virtual Appetite appetite(const std::string& /*capture*/) { return {}; }
+    virtual FlowControl appetite(const std::string& /*capture*/) { return {}; }
 
-    /// Begins a turn: takes in what has come back. Returns why nothing can be sent now, if that is so. Throws Error, as
-    /// does the next.
+    /// Begins a turn by reading incoming reports. Returns the reason if nothing can be sent now. Throws Error.
     virtual std::optional<Notice> poll() { return std::nullopt; }
-    /// Ends a turn. Until then, what was sent may have been kept back to go as one.
+    /// Ends a turn, and sends whatever has been buffered into a batch. May block. Throws Error.
     virtual void flush(const std::function<void()>& /*checkInterrupt*/) {}
 };
 

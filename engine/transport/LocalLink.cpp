@@ -18,7 +18,7 @@ Feedback LocalLink::feedback(const std::string& capture) {
     return m_destination.transitLane(capture).feedback();
 }
 
-Appetite LocalLink::appetite(const std::string& capture) {
+FlowControl LocalLink::appetite(const std::string& capture) {
     return m_destination.transitLane(capture).appetite();
 }
 

@@ -5,7 +5,7 @@
 
 namespace redoweave {
 
-/// A link to a queue in this process. Chunks are shared, not copied.
+/// A Link to a queue in this process, which must outlive it. Calls go straight to the lanes; chunks are not copied.
 class LocalLink final : public Link {
 public:
     explicit LocalLink(Queue& destination) : m_destination(destination) {}
@@ -14,7 +14,7 @@ public:
     void send(const Heartbeat& heartbeat) override;
     bool send(const std::string& capture, const ChunkPtr& chunk) override;
     Feedback feedback(const std::string& capture) override;
-    Appetite appetite(const std::string& capture) override;
+    FlowControl appetite(const std::string& capture) override;
 
 private:
     Queue& m_destination;

@@ -7,8 +7,8 @@
 
 namespace redoweave {
 
-/// How far another machine's clock is ahead of ours, from the times in what it sends. The way here only makes it seem
-/// less so, hence the largest of the latest readings.
+/// Estimates how far another machine's clock is ahead of ours, from the timestamps in its messages. Network delay can
+/// only lower a reading, so the estimate is the largest of the last 16. Not thread-safe.
 class Skew {
 public:
     void note(Time sent, Time received) {
@@ -19,7 +19,7 @@ public:
         }
     }
 
-    /// 0 where the way here may be all that there is to it.
+    /// 0 if the other clock seems behind by less than 250 ms, which network delay alone may explain.
     [[nodiscard]] Duration ahead() const {
         const Duration most =
             m_readings.empty() ? Duration(0) : *std::max_element(m_readings.begin(), m_readings.end());

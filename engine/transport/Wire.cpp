@@ -23,7 +23,7 @@ std::string compressed(std::string_view bytes) {
     return out;
 }
 
-/// It grows with what really comes out, whatever size the bytes claim.
+/// The buffer grows with the real output, so a false size in the frame cannot force a large allocation.
 std::string decompressed(std::string_view bytes, std::uint64_t most) {
     const std::unique_ptr<ZSTD_DCtx, std::size_t (*)(ZSTD_DCtx*)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
     const std::uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
@@ -43,7 +43,7 @@ std::string decompressed(std::string_view bytes, std::uint64_t most) {
     return out;
 }
 
-/// Names the site in what goes wrong with its bytes.
+/// Unseals `record` and calls `read`. Any Error becomes one that names the site.
 template <typename Read>
 auto fromSite(std::string_view record, const std::string& site, const Read& read) {
     try {

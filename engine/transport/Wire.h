@@ -3,27 +3,27 @@
 #include "engine/model/Chunk.h"
 #include "engine/support/Notice.h"
 
-/// What sites send each other: see docs/formats/wire.md.
+/// Encodes and decodes the messages between two sites: batches downstream, reports upstream. See docs/formats/wire.md.
 namespace redoweave::wire {
 
 inline constexpr std::uint8_t format = 1;
 
-/// Who speaks, and for which link as its topology has it.
+/// Identifies a batch: the link's configuration, the sender's connection, and the batch's number.
 struct Sender {
-    std::uint64_t agreement = 0;
-    std::uint64_t session = 0; ///< Of the propagation. It is new with each connection.
-    std::uint64_t number = 0;  ///< Of a batch, counted from 1 in each session.
+    std::uint64_t agreement = 0; ///< As in SiteLinkPlan.
+    std::uint64_t session = 0;   ///< Random, and new with each connection of the propagation.
+    std::uint64_t number = 0;    ///< Counted from 1 in each session.
 
     bool operator==(const Sender&) const = default;
 };
 
-/// What goes down a link in one turn.
+/// What a propagation sends in one turn.
 struct Batch {
     std::vector<Heartbeat> heartbeats;
     std::vector<std::pair<std::string, ChunkPtr>> chunks; ///< Each with its capture.
 };
 
-/// What comes up. It is all of the far end's state, so any but the last may be lost.
+/// The receiver's reply. It holds the receiver's whole state, so any report but the last may be lost.
 struct Report {
     struct Stream {
         std::uint64_t rules = 0; ///< As in LaneConfig.
@@ -32,7 +32,7 @@ struct Report {
         bool operator==(const Stream&) const = default;
     };
 
-    Sender taken;                          ///< The far end's agreement, and the last batch that it has dealt with.
+    Sender taken;                          ///< The receiver's agreement, and the last batch that it has processed.
     std::map<std::string, Stream> streams; ///< By capture.
     std::optional<Notice> trouble;
 
@@ -42,13 +42,13 @@ struct Report {
 /// A batch, compressed and cut into frames of at most `longest` bytes.
 std::vector<std::string> framesOf(const Sender& sender, const Batch& batch, std::size_t longest);
 
-/// Puts batches together again.
+/// Reassembles batches from their frames, which must come in order. `site` is named in errors. Not thread-safe.
 class Assembly {
 public:
     explicit Assembly(std::string site) : m_site(std::move(site)) {}
 
-    /// The batch that this frame completes, if any. One that has lost a frame is dropped. Throws Error for a frame that
-    /// is damaged, oversized or of a newer format.
+    /// Returns the batch that this frame completes, if any. A batch that has lost a frame is dropped. Throws Error for
+    /// a frame that is damaged, oversized or of a newer format.
     std::optional<std::pair<Sender, Batch>> add(std::string_view frame);
 
 private:
@@ -57,12 +57,12 @@ private:
     std::string m_bytes;
 };
 
-/// `now` is for the other end to compare its clock with.
+/// `now` lets the other site estimate the clock skew.
 std::string encode(const Report& report, Time now);
-/// Throws as Assembly::add() does.
+/// Throws as Reassembler::add() does.
 std::pair<Report, Time> decodeReport(std::string_view record, const std::string& site);
 
-/// Any bytes as a sealed and compressed record, and back. The latter throws as Assembly::add() does.
+/// Any bytes as a sealed and compressed record, and back. unpacked() throws as Reassembler::add() does.
 std::string packed(std::string_view bytes);
 std::string unpacked(std::string_view record, const std::string& site);
 

@@ -9,29 +9,29 @@ namespace {
 using namespace std::chrono_literals;
 using Steady = std::chrono::steady_clock;
 
-Receive batchesOf(Connection& connection, const Crossing& crossing) {
-    const std::string subject = subjectOf(crossing.bus, "data", crossing.names());
+Receive batchesOf(Connection& connection, const Crossing& plan) {
+    const std::string subject = subjectOf(plan.bus, "data", plan.names());
     connection.provideStream(subject);
     return connection.consume(subject);
 }
 
 } // namespace
 
-Arrival::Session::Session(const Crossing& crossing, const SignalPtr& signal)
-    : connection(crossing.bus, crossing.toSite), pump(batchesOf(connection, crossing), signal),
-      assembly(crossing.fromSite) {}
+Arrival::Session::Session(const Crossing& plan, const SignalPtr& signal)
+    : connection(plan.bus, plan.toSite), receiveThread(batchesOf(connection, plan), signal),
+      reassembler(plan.fromSite) {}
 
-Arrival::Arrival(Crossing crossing, Queue& destination, EventLog& events)
-    : Stage(crossing.propagation, true, events), m_crossing(std::move(crossing)), m_taken{m_crossing.agreement} {
-    for (const auto& [capture, rules] : m_crossing.rules) {
+Arrival::Arrival(Crossing plan, Queue& destination, EventLog& events)
+    : Stage(plan.propagation, true, events), m_plan(std::move(plan)), m_taken{m_plan.agreement} {
+    for (const auto& [capture, rules] : m_plan.rules) {
         m_lanes[capture] = &destination.transitLane(capture);
         m_lanes[capture]->watchAsProducer(wake());
     }
 }
 
 Duration Arrival::step() {
-    Session& session = m_session ? *m_session : m_session.emplace(m_crossing, wake());
-    const std::optional<Delivery> delivery = session.pump.take();
+    Session& session = m_session ? *m_session : m_session.emplace(m_plan, wake());
+    const std::optional<Delivery> delivery = session.receiveThread.take();
     if (delivery) {
         take(delivery->bytes);
     }
@@ -45,12 +45,12 @@ Duration Arrival::step() {
 
 void Arrival::take(const std::string& frame) {
     try {
-        const auto whole = m_session->assembly.add(frame);
+        const auto whole = m_session->reassembler.add(frame);
         if (!whole || (whole->first.session == m_taken.session && whole->first.number <= m_taken.number)) {
             return;
         }
-        if (whole->first.agreement != m_crossing.agreement) {
-            throw Error(notices::sitesDisagree(name(), m_crossing.fromSite, m_crossing.toSite));
+        if (whole->first.agreement != m_plan.agreement) {
+            throw Error(notices::sitesDisagree(name(), m_plan.fromSite, m_plan.toSite));
         }
         m_taken = whole->first;
         fill(whole->second);
@@ -65,8 +65,7 @@ void Arrival::take(const std::string& frame) {
     }
 }
 
-/// A lane refuses what does not continue it. The sender sees that from the report, as it does a stream that has no
-/// lane.
+/// A lane refuses a chunk that does not continue it. The report shows the sender that, and any stream without a lane.
 void Arrival::fill(const wire::Batch& batch) {
     for (const Heartbeat& heartbeat : batch.heartbeats) {
         if (const auto lane = m_lanes.find(heartbeat.stream.capture); lane != m_lanes.end()) {
@@ -86,8 +85,7 @@ void Arrival::report() {
         report.streams[capture] = {lane->config().rules, lane->feedback()};
     }
     if (report != m_session->reported || Steady::now() - m_session->reportedAt > 700ms) {
-        m_session->connection.publish(subjectOf(m_crossing.bus, "back", m_crossing.names()),
-                                      wire::encode(report, now()));
+        m_session->connection.publish(subjectOf(m_plan.bus, "back", m_plan.names()), wire::encode(report, now()));
         m_session->reported = std::move(report);
         m_session->reportedAt = Steady::now();
     }

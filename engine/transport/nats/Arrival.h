@@ -8,19 +8,20 @@
 
 namespace redoweave::nats {
 
-/// The far end of a propagation from another site: puts what comes into the queue's lanes, and reports where they
-/// stand. It has the propagation's name and no switch of its own.
+/// The receiving end of a propagation from another site: puts incoming batches into the destination's transit lanes,
+/// and reports their positions back. It is a stage with its own thread and the propagation's name, and is always
+/// enabled. The queue must have a lane for each stream of the plan, and outlive it.
 class Arrival final : public Stage {
 public:
-    Arrival(Crossing crossing, Queue& destination, EventLog& events);
+    Arrival(Crossing plan, Queue& destination, EventLog& events);
 
 private:
     struct Session {
-        Session(const Crossing& crossing, const SignalPtr& signal);
+        Session(const Crossing& plan, const SignalPtr& signal);
 
         Connection connection;
-        Pump pump;
-        wire::Assembly assembly;
+        Pump receiveThread;
+        wire::Assembly reassembler;
         wire::Report reported;
         std::chrono::steady_clock::time_point reportedAt;
     };
@@ -31,7 +32,7 @@ private:
     void fill(const wire::Batch& batch);
     void report();
 
-    Crossing m_crossing;
+    Crossing m_plan;
     std::map<std::string, TransitLane*> m_lanes;
     wire::Sender m_taken;
     std::optional<Notice> m_trouble;

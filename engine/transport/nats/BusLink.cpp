@@ -12,19 +12,19 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The far end reports each second.
+/// How long the receiver may be silent, or the bus full. The receiver reports about once a second.
 constexpr auto patience = 4s;
 constexpr std::size_t mostInFlight = 16U << 20U;
-/// Storing one cannot be interrupted, and is given time for a slow line.
+/// Publishing a frame cannot be interrupted, and its time-out allows for a slow line, so frames are kept small.
 constexpr std::size_t longestFrame = 256U << 10U;
 
 } // namespace
 
-BusLink::Session::Session(const Crossing& crossing, const SignalPtr& signal)
-    : connection(crossing.bus, crossing.fromSite),
-      pump(connection.subscribe(subjectOf(crossing.bus, "back", crossing.names())), signal), sender{crossing.agreement,
-                                                                                                    randomId()} {
-    connection.provideStream(subjectOf(crossing.bus, "data", crossing.names()));
+BusLink::Session::Session(const Crossing& plan, const SignalPtr& signal)
+    : connection(plan.bus, plan.fromSite),
+      receiveThread(connection.subscribe(subjectOf(plan.bus, "back", plan.names())), signal), sender{plan.agreement,
+                                                                                                     randomId()} {
+    connection.provideStream(subjectOf(plan.bus, "data", plan.names()));
 }
 
 void BusLink::watch(const std::string& /*capture*/, SignalPtr signal) {
@@ -32,15 +32,15 @@ void BusLink::watch(const std::string& /*capture*/, SignalPtr signal) {
 }
 
 Notice BusLink::disagreement() const {
-    return notices::sitesDisagree(m_crossing.propagation, m_crossing.fromSite, m_crossing.toSite);
+    return notices::sitesDisagree(m_plan.propagation, m_plan.fromSite, m_plan.toSite);
 }
 
 void BusLink::take(const Delivery& delivery) {
     Session& session = *m_session;
     try {
-        auto [report, sent] = wire::decodeReport(delivery.bytes, m_crossing.toSite);
+        auto [report, sent] = wire::decodeReport(delivery.bytes, m_plan.toSite);
         m_skew.note(sent, m_clock.now() - (Clock::system().now() - delivery.received));
-        const bool agrees = report.taken.agreement == m_crossing.agreement;
+        const bool agrees = report.taken.agreement == m_plan.agreement;
         session.refusal = agrees ? report.trouble : disagreement();
         session.report = agrees ? std::move(report) : wire::Report();
     } catch (const Error& error) {
@@ -52,23 +52,23 @@ void BusLink::take(const Delivery& delivery) {
     }
     session.heard = Steady::now();
     m_heardAt = m_clock.now();
-    for (auto& [capture, flight] : session.flights) {
+    for (auto& [capture, window] : session.windows) {
         const auto stream = session.report.streams.find(capture);
         if (session.report.taken.session == session.sender.session && stream != session.report.streams.end()) {
-            flight.land(session.report.taken.number, stream->second.feedback.resumeAt);
+            window.land(session.report.taken.number, stream->second.feedback.resumeAt);
         }
     }
 }
 
 std::optional<Notice> BusLink::poll() {
     try {
-        Session& session = m_session ? *m_session : m_session.emplace(m_crossing, m_signal);
-        while (const std::optional<Delivery> delivery = session.pump.take()) {
+        Session& session = m_session ? *m_session : m_session.emplace(m_plan, m_signal);
+        while (const std::optional<Delivery> delivery = session.receiveThread.take()) {
             take(*delivery);
         }
         if (Steady::now() - session.heard.value_or(session.opened) > patience ||
             (!session.heard && m_clock.now() - m_heardAt > patience)) {
-            return notices::siteSilent(m_crossing.toSite, utcText(m_heardAt));
+            return notices::siteSilent(m_plan.toSite, utcText(m_heardAt));
         }
         return session.refusal;
     } catch (const Error&) {
@@ -86,19 +86,19 @@ void BusLink::send(const Heartbeat& heartbeat) {
 
 bool BusLink::congested() const {
     std::size_t bytes = 0;
-    for (const auto& [capture, flight] : m_session->flights) {
-        bytes += flight.bytes();
+    for (const auto& [capture, window] : m_session->windows) {
+        bytes += window.bytes();
     }
-    return bytes >= std::min<std::uint64_t>(mostInFlight, m_crossing.bus.buffer / 2);
+    return bytes >= std::min<std::uint64_t>(mostInFlight, m_plan.bus.buffer / 2);
 }
 
 bool BusLink::send(const std::string& capture, const ChunkPtr& chunk) {
-    // A stream with nothing in flight always may, so that a busy one cannot starve it.
-    if (!m_session || (congested() && m_session->flights[capture].end())) {
+    // A stream with nothing in flight may always send, so that a busy one cannot starve it.
+    if (!m_session || (congested() && m_session->windows[capture].end())) {
         return false;
     }
     m_session->batch.chunks.emplace_back(capture, chunk);
-    m_session->flights[capture].add(m_session->sender.number + 1, chunk->header().end(), chunk->bytes().size());
+    m_session->windows[capture].add(m_session->sender.number + 1, chunk->header().end(), chunk->bytes().size());
     return true;
 }
 
@@ -107,11 +107,11 @@ Feedback BusLink::feedback(const std::string& capture) {
         return {};
     }
     const auto stream = m_session->report.streams.find(capture);
-    if (stream == m_session->report.streams.end() || stream->second.rules != m_crossing.rules.at(capture)) {
+    if (stream == m_session->report.streams.end() || stream->second.rules != m_plan.rules.at(capture)) {
         return m_heartbeats.contains(capture) ? throw Error(disagreement()) : Feedback();
     }
     Feedback feedback = stream->second.feedback;
-    feedback.sendFrom = m_session->flights[capture].end();
+    feedback.sendFrom = m_session->windows[capture].end();
     if (feedback.sendFrom && congested()) {
         feedback.sendFrom = Position{UINT64_MAX, 0};
     }
@@ -119,11 +119,11 @@ Feedback BusLink::feedback(const std::string& capture) {
 }
 
 void BusLink::store(const std::string& frame, const std::function<void()>& checkInterrupt) {
-    const std::string subject = subjectOf(m_crossing.bus, "data", m_crossing.names());
+    const std::string subject = subjectOf(m_plan.bus, "data", m_plan.names());
     for (const Steady::time_point start = Steady::now(); !m_session->connection.store(subject, frame);
          std::this_thread::sleep_for(10ms)) {
         if (Steady::now() - start > patience) {
-            throw Error(notices::busFull(shownUrl(m_crossing.bus), m_crossing.propagation));
+            throw Error(notices::busFull(shownUrl(m_plan.bus), m_plan.propagation));
         }
         checkInterrupt();
     }
@@ -135,7 +135,7 @@ void BusLink::flush(const std::function<void()>& checkInterrupt) {
         return;
     }
     Session& session = *m_session;
-    // Besides mending lost heartbeats, this batch shows up those before it that were lost.
+    // A batch goes out each second. It repeats lost heartbeats, and its report reveals any earlier batch that was lost.
     const bool repeats = Steady::now() - session.repeated > 1s;
     wire::Batch batch = std::exchange(session.batch, {});
     for (const auto& [capture, heartbeat] : m_heartbeats) {
@@ -151,7 +151,7 @@ void BusLink::flush(const std::function<void()>& checkInterrupt) {
     ++session.sender.number;
     try {
         const auto longest =
-            std::min<std::size_t>({session.connection.longestMessage(), m_crossing.bus.buffer / 4, longestFrame});
+            std::min<std::size_t>({session.connection.longestMessage(), m_plan.bus.buffer / 4, longestFrame});
         for (const std::string& frame : wire::framesOf(session.sender, batch, longest)) {
             store(frame, checkInterrupt);
         }

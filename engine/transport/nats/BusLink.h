@@ -9,12 +9,12 @@
 
 namespace redoweave::nats {
 
-/// A link to a queue on another site. Batches go down through a JetStream stream, and the far end's reports come up as
-/// plain messages. It sends only while those come, so a site that is away fills the sender's queue and not the bus.
+/// A Link to a queue on another site. Batches go through a JetStream stream, and the receiver's reports come back as
+/// plain messages. It sends only while reports arrive, so a site that is down fills the sender's queue and not the bus.
+/// Used by the propagation's thread. poll() connects, and connects again after any Error.
 class BusLink final : public Link {
 public:
-    BusLink(Crossing crossing, const Clock& clock)
-        : m_crossing(std::move(crossing)), m_clock(clock), m_heardAt(clock.now()) {}
+    BusLink(Crossing plan, const Clock& clock) : m_plan(std::move(plan)), m_clock(clock), m_heardAt(clock.now()) {}
 
     void watch(const std::string& capture, SignalPtr signal) override;
     void send(const Heartbeat& heartbeat) override;
@@ -26,19 +26,19 @@ public:
 private:
     using Steady = std::chrono::steady_clock;
 
-    /// All that ends with a connection.
+    /// The state that lasts for one connection.
     struct Session {
-        Session(const Crossing& crossing, const SignalPtr& signal);
+        Session(const Crossing& plan, const SignalPtr& signal);
 
         Connection connection;
-        Pump pump;
+        Pump receiveThread;
         wire::Sender sender;
         Steady::time_point opened = Steady::now();
         std::optional<Steady::time_point> heard;
         Steady::time_point repeated; ///< When every heartbeat was last sent.
         wire::Report report;
-        std::optional<Notice> refusal; ///< Of the last report.
-        std::map<std::string, Flight> flights;
+        std::optional<Notice> refusal; ///< Why the last report says that nothing can be sent.
+        std::map<std::string, Flight> windows;
         wire::Batch batch;
         std::set<std::string> news; ///< The streams whose heartbeats have changed.
     };
@@ -48,7 +48,7 @@ private:
     [[nodiscard]] bool congested() const;
     [[nodiscard]] Notice disagreement() const;
 
-    Crossing m_crossing;
+    Crossing m_plan;
     const Clock& m_clock;
     SignalPtr m_signal = std::make_shared<Signal>();
     std::map<std::string, Heartbeat> m_heartbeats;

@@ -34,7 +34,7 @@ std::string escaped(std::string_view name) {
     return token;
 }
 
-/// A stream's name has no dots, and is a file's on the server.
+/// The name of a subject's stream. It may have no dots, and the server uses it as a file name.
 std::string streamOf(std::string subject) {
     const std::uint64_t hash = hashOf(subject);
     std::replace(subject.begin(), subject.end(), '.', '-');
@@ -52,7 +52,7 @@ Delivery deliveryOf(const natsMsg* message) {
             Clock::system().now()};
 }
 
-/// A file from NATS's own tools, or else one line with USER:PASSWORD or a token.
+/// `file` is a credentials file from NATS's own tools, or else one line with USER:PASSWORD or a token.
 natsStatus useCredentials(natsOptions* options, const std::string& file) {
     std::string text = decodeText(readFile(file));
     if (text.find("BEGIN NATS USER JWT") != std::string::npos) {
@@ -102,7 +102,7 @@ Connection::Connection(BusSpec bus, const std::string& user)
     check(natsOptions_SetWriteDeadline(created, 60'000));
     check(natsOptions_SetPingInterval(created, 10'000));
     check(natsOptions_SetSendAsap(created, true));
-    // The library would print what goes wrong between calls. The next call meets it too.
+    // By default the library prints asynchronous errors. The next call reports them anyway.
     check(natsOptions_SetErrorHandler(
         created, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr));
     check(natsOptions_SetSecure(created, secure));
@@ -187,7 +187,7 @@ std::optional<std::string> Connection::request(const std::string& subject, std::
     check(natsConnection_PublishRequest(connection, subject.c_str(), named, bytes.data(),
                                         static_cast<int>(bytes.size())));
 
-    // A server that forbids the subject says so only in passing, which the library's own request would not notice.
+    // A server reports a forbidden subject only asynchronously, which the library's own request would not notice.
     constexpr auto glance = 2s;
     natsMsg* reply = nullptr;
     natsStatus status = natsSubscription_NextMsg(&reply, created, glance / 1ms);
@@ -218,7 +218,7 @@ void Connection::provideStream(const std::string& subject) {
     config.Discard = js_DiscardNew;
     config.Storage = js_FileStorage;
     config.MaxBytes = static_cast<std::int64_t>(m_bus.buffer);
-    // What was delivered and never acknowledged would stay for ever. The sender has it all, whatever expires.
+    // A message that was delivered and never acknowledged would stay for ever. The sender can resend whatever expires.
     config.MaxAge = 10min / 1ns;
     config.Replicas = m_bus.replicas;
     auto code = static_cast<jsErrCode>(0);
@@ -282,7 +282,7 @@ Receive Connection::consume(const std::string& subject) {
                 natsMsg_Ack(list.Msgs[0], nullptr);
                 return deliveryOf(list.Msgs[0]);
             }
-            // Nobody says so when the stream has been deleted.
+            // A fetch from a deleted stream only times out, so check now and then that the consumer still exists.
             if (constexpr int patience = 25; ++idle % patience == 0) {
                 jsConsumerInfo* info = nullptr;
                 check(js_GetConsumerInfo(&info, jetStream, stream.c_str(), consumerName, nullptr, nullptr));

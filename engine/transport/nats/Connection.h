@@ -10,6 +10,7 @@ namespace redoweave::nats {
 /// A subject of one topology, such as redoweave.NAME.status.SITE. An empty name stands for any.
 std::string subjectOf(const BusSpec& bus, std::string_view kind, const std::vector<std::string>& names);
 
+/// A message received from NATS.
 struct Delivery {
     std::string bytes;
     std::string subject;
@@ -17,11 +18,11 @@ struct Delivery {
     Time received;
 };
 
-/// Gives what comes next, or nothing after a fifth of a second. Throws Error. Its connection must outlive it.
+/// Blocks for the next message, or returns nothing after 200 ms. Throws Error. Its connection must outlive it.
 using Receive = std::function<std::optional<Delivery>()>;
 
-/// One connection to a bus, which is never taken up again: after it has thrown, open another. Thread-safe. Its
-/// functions throw Error.
+/// A connection to a NATS bus, for plain messages and JetStream. It never reconnects: after it has thrown, open
+/// another. Thread-safe. Its functions may block on the server, and throw Error.
 class Connection {
 public:
     /// The bus must have been resolved(). `user` tells an operator whose connection it is.
@@ -36,16 +37,16 @@ public:
     /// Plain messages, which reach only those who listen at the time.
     void publish(const std::string& subject, std::string_view bytes);
     Receive subscribe(const std::string& subject);
-    /// Nothing where nobody answers in time.
+    /// Returns the reply, or nothing if nobody answers within `patience`.
     std::optional<std::string> request(const std::string& subject, std::string_view bytes, Duration patience);
 
-    /// Makes the JetStream stream that keeps a subject's messages until one consumer has taken them, if there is none.
+    /// Creates, if it is missing, the JetStream stream that keeps a subject's messages until one consumer takes them.
     void provideStream(const std::string& subject);
-    /// Deletes that stream, if there is one.
+    /// Deletes the subject's stream, if there is one.
     void deleteStream(const std::string& subject);
-    /// Returns false where the stream is full.
+    /// Publishes to the subject's stream and waits for the acknowledgement. Returns false if the stream is full.
     bool store(const std::string& subject, std::string_view bytes);
-    /// Each message comes once at most.
+    /// Reads the subject's stream. Each message is delivered at most once.
     Receive consume(const std::string& subject);
 
 private:

@@ -9,7 +9,8 @@
 
 namespace redoweave::nats {
 
-/// Receives on a thread of its own and raises a signal, so that a stage can wait for the bus and its queue at once.
+/// Calls a blocking Receive on its own thread, buffers up to 8 messages and raises a signal, so that a stage can wait
+/// for the bus and its queue at once. take() is thread-safe. The destructor waits for the pending Receive.
 class Pump {
 public:
     Pump(Receive receive, SignalPtr signal);
@@ -17,7 +18,7 @@ public:
     Pump(const Pump&) = delete;
     Pump& operator=(const Pump&) = delete;
 
-    /// Does not wait. Once all that came has been taken, it throws the Error that ended the receiving, if one did.
+    /// The next message, without waiting. Once the buffer is empty, throws the Error that ended the thread, if one did.
     std::optional<Delivery> take();
 
 private:
