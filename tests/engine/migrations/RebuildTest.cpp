@@ -193,6 +193,31 @@ private slots:
         QCOMPARE(f.rows(b, "SELECT count(*), sum(mine) FROM t"), "3,6");
     }
 
+    void aGapMayHoldTheEndOfARebuildAndTheNextMigration_data() {
+        QTest::addColumn<int>("stepsMined");
+        QTest::addColumn<QString>("next");
+        QTest::addColumn<QString>("table");
+        QTest::newRow("a rename") << 2 << "ALTER TABLE t RENAME TO u"
+                                  << "u";
+        QTest::newRow("another rebuild") << 3 << "CREATE TABLE new__t(id INTEGER PRIMARY KEY, v TEXT)"
+                                         << "t";
+    }
+    void aGapMayHoldTheEndOfARebuildAndTheNextMigration() {
+        QFETCH(int, stepsMined);
+        QFETCH(QString, next);
+        QFETCH(QString, table);
+        Mixed f(m_cluster, "a>b", "a", "b", items + fill(1, 3));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("b", "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
+        const std::vector<std::string> steps = rebuildOf("t", "id INTEGER PRIMARY KEY, v NOT NULL", "*");
+        migrate(f, Timing::StepsMinedApart, {steps.begin(), steps.begin() + stepsMined});
+        std::vector<std::string> rest(steps.begin() + stepsMined, steps.end());
+        rest.push_back(next.toStdString());
+        migrate(f, Timing::Gap, rest);
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("b", "SELECT count(*), sum(mine) FROM " + table.toStdString()), "3,6");
+    }
+
     void anyScratchTableWillDo_data() {
         QTest::addColumn<QString>("target");
         QTest::addColumn<QString>("steps");

@@ -150,7 +150,7 @@ public:
     Descent trace() {
         std::vector<std::string> newcomers;
         for (const std::string& name : m_after.schema.tableOrder) {
-            if (m_before.schema.tables.contains(name)) {
+            if (keepsItsName(name)) {
                 link(name, name);
             } else {
                 newcomers.push_back(name);
@@ -158,11 +158,11 @@ public:
         }
         std::vector<std::string> gone;
         std::copy_if(m_before.schema.tableOrder.begin(), m_before.schema.tableOrder.end(), std::back_inserter(gone),
-                     [&](const std::string& name) { return !m_after.schema.tables.contains(name); });
+                     [&](const std::string& name) { return !keepsItsName(name); });
         for (const auto test : {&Tracer::isKnownAs, &Tracer::isRenamed, &Tracer::isCopied, &Tracer::hasOnlyItsValues}) {
             std::erase_if(gone, [&](const std::string& old) {
                 return std::any_of(newcomers.begin(), newcomers.end(), [&](const std::string& now) {
-                    return !m_descent.lineages.contains(now) && (this->*test)(old, now) && link(old, now);
+                    return old != now && !m_descent.lineages.contains(now) && (this->*test)(old, now) && link(old, now);
                 });
             });
         }
@@ -191,6 +191,20 @@ private:
             }
         }
         return {table, columns};
+    }
+
+    /// Whether both schemas have one table under this name. They have two where a rebuild's scratch table was renamed
+    /// into place, and the next rebuild has begun.
+    [[nodiscard]] bool keepsItsName(const std::string& name) const {
+        if (!m_before.schema.tables.contains(name) || !m_after.schema.tables.contains(name)) {
+            return false;
+        }
+        const std::vector<std::string>& names = m_after.schema.tableOrder;
+        return oldTable(name).root == newTable(name).root ||
+               std::none_of(names.begin(), names.end(), [&](const std::string& now) {
+                   return !m_before.schema.tables.contains(now) && isScratchTableOf(oldObject(name), newObject(now)) &&
+                          isRenamed(name, now);
+               });
     }
 
     [[nodiscard]] bool isKnownAs(const std::string& old, const std::string& now) const {
@@ -280,9 +294,13 @@ private:
                 })) {
                 m_descent.superseded.insert(old);
             }
-        } else if (const auto own = m_descent.lineages.find(last);
-                   own != m_descent.lineages.end() && own->second.before == last &&
-                   related(oldObject(old), newObject(last)) && hasSameRows(old, last) && link(old, last)) {
+            return;
+        }
+        const auto heir = std::find_if(m_descent.lineages.begin(), m_descent.lineages.end(),
+                                       [&](const auto& lineage) { return lineage.second.before == last; });
+        if (heir != m_descent.lineages.end() &&
+            (related(oldObject(old), oldObject(last)) || related(oldObject(old), newObject(heir->first))) &&
+            hasSameRows(old, heir->first) && link(old, heir->first)) {
             m_descent.superseded.insert(last);
         }
     }
