@@ -6137,7 +6137,7 @@
     </message>
 </context>
 <context>
-    <name>redoweave::ui::Comparison</name>
+    <name>redoweave::ui::ChangeDiffView</name>
     <message>
         <source>Values</source>
         <translation>值</translation>
@@ -7633,7 +7633,7 @@
     </message>
 </context>
 <context>
-    <name>redoweave::ui::Table</name>
+    <name>redoweave::ui::TableView</name>
     <message>
         <source>Nothing matches.</source>
         <translation>没有匹配项。</translation>
@@ -7773,7 +7773,7 @@
     </message>
 </context>
 <context>
-    <name>redoweave::ui::Workbench</name>
+    <name>redoweave::ui::TopologyPage</name>
     <message>
         <source>Palette</source>
         <translation>组件</translation>

@@ -17,7 +17,7 @@ Exit browse(const Arguments& arguments) {
     }
     requireOneOf(arguments.element, namesOf(topology->allQueues()), notices::noSuchQueue);
     const QueuePage page =
-        reachTopology(*topology)->ask(command::BrowseQueue{arguments.element, 0, arguments.most.value_or(100)});
+        attachOrOpenState(*topology)->ask(command::BrowseQueue{arguments.element, 0, arguments.most.value_or(100)});
     for (const QueuedMessage& message : page.messages) {
         if (arguments.json) {
             say(jsonOf(message));

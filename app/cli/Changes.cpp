@@ -1,9 +1,9 @@
 #include "app/cli/Changes.h"
 
 #include "app/cli/Output.h"
-#include "engine/runtime/Comparing.h"
+#include "engine/runtime/CompareRunner.h"
 #include "engine/topology/Encoding.h"
-#include "engine/topology/Keys.h"
+#include "engine/topology/TopologyKeys.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/ChangeValues.h"
-#include "engine/model/Comparison.h"
+#include "engine/model/CompareCommands.h"
 
 /// Formats and prints row changes, conflicts and differences, for `errors --show`, `conflicts`, `compare` and `trace`.
 namespace redoweave::cli {

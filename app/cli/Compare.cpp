@@ -4,7 +4,7 @@
 #include "app/cli/Loading.h"
 #include "app/cli/Output.h"
 #include "app/cli/Signals.h"
-#include "engine/runtime/Comparing.h"
+#include "engine/runtime/CompareRunner.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Comparisons.h"
@@ -50,7 +50,7 @@ Exit compare(const Arguments& arguments) {
     }
     interruptOnSignal(); // So that an apply which stands still for a repair is let go at once.
     std::optional<ComparisonReport> result;
-    runComparison(*reachTopology(*topology),
+    runComparison(*attachOrOpenState(*topology),
                   {.apply = arguments.element, .repair = arguments.repair, .tables = arguments.tables},
                   [&](const ComparisonReport& report) {
                       if (report.phase == Phase::Done && !result) {
@@ -84,7 +84,7 @@ Exit compare(const Arguments& arguments) {
     if (!arguments.json) {
         saySummary(*result, arguments.repair);
     }
-    return leavesTrouble(*result) || allLeftOut(*result) ? Exit::Problem : Exit::Done;
+    return needsAttention(*result) || allLeftOut(*result) ? Exit::Problem : Exit::Done;
 }
 
 } // namespace redoweave::cli

@@ -1,7 +1,7 @@
 #include "app/cli/Loading.h"
 #include "app/cli/Output.h"
 #include "app/cli/Usage.h"
-#include "engine/topology/Keys.h"
+#include "engine/topology/TopologyKeys.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/TopologyFile.h"

@@ -29,7 +29,7 @@ std::optional<std::uint64_t> list(const Topology& topology, const std::string& a
     std::optional<std::uint64_t> newest;
     for (command::ListConflicts request{apply};;) {
         // A client for each page, so that a slow reader does not keep an engine from starting.
-        const std::vector<ResolvedConflict> page = reachTopology(topology)->ask(request);
+        const std::vector<ResolvedConflict> page = attachOrOpenState(topology)->ask(request);
         if (page.empty()) {
             return newest;
         }
@@ -66,7 +66,7 @@ Exit conflicts(const Arguments& arguments) {
         return Exit::Problem;
     }
     for (const command::ClearConflicts& request : listed) {
-        reachTopology(*topology)->ask(request);
+        attachOrOpenState(*topology)->ask(request);
     }
     return Exit::Done;
 }

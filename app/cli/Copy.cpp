@@ -1,6 +1,6 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Loading.h"
-#include "engine/database/Probe.h"
+#include "engine/database/DatabaseSummary.h"
 #include "engine/rules/Matching.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/Sqlite.h"
@@ -64,7 +64,7 @@ Exit copy(const Arguments& arguments) {
     if (named(topology->clients, apply) == nullptr) {
         requireOneOf(apply, namesOf(topology->applies), notices::noSuchApply);
     }
-    const auto engine = reachTopology(*topology);
+    const auto engine = attachOrOpenState(*topology);
     // The target may hold too much of a table that its source has dropped since.
     std::vector<std::string> tables = arguments.tables;
     for (const auto& [name, status] : tables.empty() ? decltype(Snapshot::applies)() : engine->snapshot().applies) {

@@ -20,7 +20,7 @@ Exit cutOver(const Arguments& arguments) {
         return waited;
     }
     std::vector<std::vector<std::string>> rows{{"SEQUENCE", "LAST VALUE"}};
-    for (const SequenceSet& sequence : advanceSequences(*topology, *named(topology->applies, arguments.element))) {
+    for (const AdvancedSequence& sequence : advanceSequences(*topology, *named(topology->applies, arguments.element))) {
         rows.push_back({sequence.name, std::to_string(sequence.value)});
     }
     if (rows.size() > 1) {

@@ -3,7 +3,7 @@
 #include "app/cli/Output.h"
 #include "app/cli/Report.h"
 #include "app/cli/Signals.h"
-#include "app/demo/Comparison.h"
+#include "app/demo/ShopDiff.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/Error.h"
 #include "engine/support/File.h"
@@ -45,18 +45,18 @@ private:
 bool catchUp(Client& engine) {
     const std::uint64_t barrier = engine.ask(command::PlaceBarrier{});
     const auto deadline = std::chrono::steady_clock::now() + 2min;
-    Passage passage = Passage::Pending;
-    while (passage == Passage::Pending && !stopRequested() && std::chrono::steady_clock::now() < deadline) {
+    BarrierOutcome passage = BarrierOutcome::Pending;
+    while (passage == BarrierOutcome::Pending && !stopRequested() && std::chrono::steady_clock::now() < deadline) {
         std::this_thread::sleep_for(15ms);
         passage = engine.ask(command::CheckBarrier{barrier}).passage;
     }
-    if (passage != Passage::Reached && !stopRequested()) {
+    if (passage != BarrierOutcome::Reached && !stopRequested()) {
         complain("error: The targets did not catch up.");
         for (const std::string& trouble : troublesIn(engine.snapshot())) {
             complain(trouble);
         }
     }
-    return passage == Passage::Reached;
+    return passage == BarrierOutcome::Reached;
 }
 
 /// What waits for one target, on its wire and at its apply.

@@ -82,16 +82,16 @@ Exit dequeue(const Arguments& arguments) {
     bool waitExplained = false;
     // Takes only the messages that were waiting at the start, however fast more arrive.
     for (std::uint64_t left = arguments.most.value_or(UINT64_MAX); left > 0;) {
-        const Mail mail = reachTopology(*topology)->ask(command::Dequeue{name, left});
+        const MailboxPage mail = attachOrOpenState(*topology)->ask(command::Dequeue{name, left});
         if (mail.lines.empty()) {
             break;
         }
         deliver(mail.lines);
         awaitReader(waitExplained);
-        reachTopology(*topology)->ask(command::Acknowledge{name, mail.receipt});
+        attachOrOpenState(*topology)->ask(command::Acknowledge{name, mail.receipt});
         left = std::min(left, mail.waiting) - std::min<std::uint64_t>(mail.waiting, mail.lines.size());
     }
-    const Condition condition = reachTopology(*topology)->snapshot().clients[name].condition;
+    const Condition condition = attachOrOpenState(*topology)->snapshot().clients[name].condition;
     if (condition.notice && condition.state != State::Paused) {
         complain("warning: " + worded(*condition.notice));
     }

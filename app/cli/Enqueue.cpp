@@ -1,7 +1,7 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Loading.h"
 
-#include "engine/messages/Batch.h"
+#include "engine/messages/EnqueueBatch.h"
 #include "engine/runtime/Session.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Messages.h"
@@ -29,12 +29,12 @@ Exit enqueue(const Arguments& arguments) {
     if (!topology) {
         return Exit::WrongInput;
     }
-    const Batch batch(*topology, arguments.element, readInput, "stdin");
+    const EnqueueBatch batch(*topology, arguments.element, readInput, "stdin");
     const auto deadline =
         std::chrono::steady_clock::now() + std::chrono::duration<double>(arguments.timeout.value_or(10));
     for (; batch.messages() > 0; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
         try {
-            reachTopology(*topology)->ask(command::Enqueue{arguments.element, batch.id(), arguments.tag});
+            attachOrOpenState(*topology)->ask(command::Enqueue{arguments.element, batch.id(), arguments.tag});
             break;
         } catch (const Error& error) {
             if (!notices::enqueueRefused.matches(error.notice()) || std::chrono::steady_clock::now() >= deadline) {

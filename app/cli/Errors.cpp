@@ -32,7 +32,7 @@ void show(const Topology& topology, const QueuedError& error, bool json) {
     }
     command::DescribeError request{error.id};
     for (std::uint64_t total = 1; request.from < total; request.from += request.count) {
-        const ErrorDetail detail = reachTopology(topology)->ask(request);
+        const ErrorDetail detail = attachOrOpenState(topology)->ask(request);
         total = detail.total;
         for (const ChangeDetail& change : detail.changes) {
             if (change.index < request.from || change.index >= request.from + request.count) {
@@ -56,7 +56,7 @@ Exit errors(const Arguments& arguments) {
     if (!topology) {
         return Exit::WrongInput;
     }
-    auto client = reachTopology(*topology);
+    auto client = attachOrOpenState(*topology);
     std::vector<QueuedError> queued = client->ask(command::ListErrors{});
     const std::optional<std::string>& chosen = arguments.retry ? arguments.retry : arguments.remove;
     const std::optional<std::string> id = chosen == "all" ? std::nullopt : chosen;

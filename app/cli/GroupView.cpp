@@ -68,7 +68,7 @@ void foldTroubles(std::map<std::string, Status>& statuses, const Groups& groups)
             troubles.push_back(problemAt(name, {}, *status.condition.notice));
         }
     }
-    for (const Problem& trouble : folded(groups, troubles)) {
+    for (const Problem& trouble : mergedByMember(groups, troubles)) {
         const std::string written = writtenName(groups, trouble.notice.element);
         if (trouble.members.size() > 1) {
             statuses[memberName(written, someOf(trouble.members))] = statuses.at(trouble.notice.element);

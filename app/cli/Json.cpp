@@ -2,7 +2,7 @@
 
 #include "app/cli/Changes.h"
 #include "app/cli/Output.h"
-#include "engine/runtime/Comparing.h"
+#include "engine/runtime/CompareRunner.h"
 #include "engine/topology/Spelling.h"
 
 #include <fmt/core.h>
@@ -39,7 +39,7 @@ void add(Json& json, const Condition& condition) {
     }
 }
 
-void add(Json& json, const std::optional<Window>& window) {
+void add(Json& json, const std::optional<ScheduleWindow>& window) {
     if (window) {
         json["window"] = {{"opens", secondsOf(window->opens)},
                           {"closes", window->closes ? Json(secondsOf(*window->closes)) : Json()}};
@@ -214,7 +214,7 @@ void add(Json& json, const Forecast& forecast) {
         json["fills"] = {{"queue", limit->queue},
                          {"what", limit->disk ? "disk" : "queue"},
                          {"seconds_if_paused", limit->seconds},
-                         {"seconds_if_running", limit->regardless ? Json(*limit->regardless) : Json()}};
+                         {"seconds_if_running", limit->whileRunning ? Json(*limit->whileRunning) : Json()}};
     }
     if (const std::optional<Forecast::CatchUp>& catchUp = forecast.catchUp) {
         json["catch_up"] = {{"seconds", std::isinf(catchUp->seconds) ? Json() : Json(catchUp->seconds)},

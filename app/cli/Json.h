@@ -2,7 +2,7 @@
 
 #include "engine/inspect/forecast/Forecast.h"
 #include "engine/inspect/trace/Trace.h"
-#include "engine/model/Comparison.h"
+#include "engine/model/CompareCommands.h"
 #include "engine/model/Conflicts.h"
 #include "engine/model/QueuedError.h"
 #include "engine/model/QueuedMessage.h"

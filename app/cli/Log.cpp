@@ -38,7 +38,7 @@ Exit log(const Arguments& arguments) {
     bool warned = false;
     for (std::optional<Scn> end; !end || request.from.scn < *end;) {
         // A client for each page, so that a slow reader does not keep an engine from starting.
-        const LogPage page = reachTopology(*topology)->ask(request);
+        const LogPage page = attachOrOpenState(*topology)->ask(request);
         end = std::min(end.value_or(page.end), page.end);
         request.from = page.next;
         for (const LogEntry& entry : page.entries) {

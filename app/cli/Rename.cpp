@@ -7,7 +7,7 @@
 #include "engine/support/notices/Edits.h"
 #include "engine/support/notices/Topology.h"
 #include "engine/topology/Groups.h"
-#include "engine/topology/Keys.h"
+#include "engine/topology/TopologyKeys.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"

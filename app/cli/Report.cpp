@@ -82,7 +82,7 @@ std::string awaitedIn(const BarrierState& state, const Snapshot& snapshot) {
             parts.push_back(name + " (switched off)");
         } else if (its == State::Disabled) {
             parts.push_back(name + " (its schedule is switched off)");
-        } else if (const std::optional<Window>& window = its == State::Waiting ? wire->second.window : std::nullopt) {
+        } else if (const std::optional<ScheduleWindow>& window = its == State::Waiting ? wire->second.window : std::nullopt) {
             parts.push_back(fmt::format("{} (its window opens at {})", name, stampOf(window->opens)));
         } else {
             parts.push_back(name + (its == State::Waiting ? " (its last window has closed)" : ""));

@@ -12,7 +12,7 @@ Exit resume(const Arguments& arguments) {
         return Exit::WrongInput;
     }
     requireOneOf(arguments.element, namesOf(topology->captures), notices::noSuchCapture);
-    reachTopology(*topology)->ask(command::Resume{arguments.element, arguments.withoutDeletes});
+    attachOrOpenState(*topology)->ask(command::Resume{arguments.element, arguments.withoutDeletes});
     return Exit::Done;
 }
 

@@ -34,7 +34,7 @@ std::string lineOf(const Undelivered& held) {
                        held.current ? "" : ", and all that is yet to be captured or copied");
 }
 
-void list(const Retirement::Report& report, void (*print)(std::string_view)) {
+void list(const Retirement::RetireReport& report, void (*print)(std::string_view)) {
     for (const Undelivered& held : report.left) {
         print(lineOf(held));
     }
@@ -44,17 +44,17 @@ void list(const Retirement::Report& report, void (*print)(std::string_view)) {
 }
 
 /// Waits for the node to drain. Returns what is still undelivered after `seconds`, or nothing once drained.
-std::optional<Retirement::Report> drain(Retirement& retirement, Client& engine, double seconds) {
+std::optional<Retirement::RetireReport> drain(Retirement& retirement, Client& engine, double seconds) {
     const auto start = std::chrono::steady_clock::now();
     for (bool explained = false;; std::this_thread::sleep_for(50ms)) {
-        std::optional<Retirement::Report> awaited = retirement.awaited(engine);
+        std::optional<Retirement::RetireReport> undrained = retirement.undrained(engine);
         const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
-        if (!awaited || waited.count() >= seconds) {
-            return awaited;
+        if (!undrained || waited.count() >= seconds) {
+            return undrained;
         }
         if (!explained && waited > 3s) {
             complain("Waiting for:");
-            list(*awaited, complain);
+            list(*undrained, complain);
             explained = true;
         }
     }
@@ -62,7 +62,7 @@ std::optional<Retirement::Report> drain(Retirement& retirement, Client& engine, 
 
 Exit release(const Arguments& arguments, const Retirement& retirement, Client& engine) {
     const Time start = Clock::system().now();
-    const Retirement::Report report = retirement.release(engine);
+    const Retirement::RetireReport report = retirement.release(engine);
     say(fmt::format("Retired {}.", arguments.element));
     for (const Event& event : engine.snapshot().events) {
         if (event.time >= start && event.notice &&
@@ -74,7 +74,7 @@ Exit release(const Arguments& arguments, const Retirement& retirement, Client& e
         say("Discarded:");
         list({report.left}, say);
     }
-    for (const auto& [capture, applies] : retirement.waysThrough()) {
+    for (const auto& [capture, applies] : retirement.routesThrough()) {
         say(fmt::format("{} no longer reaches {}.", capture, joined({applies.begin(), applies.end()})));
     }
     Exit exit = Exit::Done;
@@ -106,15 +106,15 @@ Exit retire(const Arguments& arguments) {
     std::unique_ptr<Client> engine = attachToEngine(topology.file);
     if (!engine) {
         // Runs the topology that ran last, unchecked, since the retiring node's database may be gone.
-        const Topology last = fileAsRun(RunningTopology().of(topology.file).value_or(topology));
+        const Topology last = readUneditedFile(RunningTopology().of(topology.file).value_or(topology));
         say("No engine is running, so one runs until this is done.");
         engine = hostEngine(last);
     }
     const double seconds = arguments.timeout.value_or(60);
-    if (const std::optional<Retirement::Report> awaited = drain(retirement, *engine, seconds)) {
+    if (const std::optional<Retirement::RetireReport> undrained = drain(retirement, *engine, seconds)) {
         complain(fmt::format("{}: After {} s, {} has not drained of:", arguments.discard ? "warning" : "error", seconds,
                              arguments.element));
-        list(*awaited, complain);
+        list(*undrained, complain);
         if (!arguments.discard) {
             for (const std::string& trouble : troublesIn(engine->snapshot())) {
                 complain(trouble);

@@ -16,7 +16,7 @@ Exit rewind(const Arguments& arguments) {
         streams.push_back(queue.name);
     }
     requireOneOf(arguments.element, streams, notices::noSuchStream);
-    reachTopology(*topology)->ask(command::Rewind{arguments.element, arguments.scn});
+    attachOrOpenState(*topology)->ask(command::Rewind{arguments.element, arguments.scn});
     return Exit::Done;
 }
 

@@ -20,12 +20,12 @@ Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapsho
     for (const auto& [name, apply] : snapshot.applies) {
         queued += apply.errors;
     }
-    if (end.passage == Passage::Blocked) {
+    if (end.passage == BarrierOutcome::Blocked) {
         complain("error: Not caught up. The rest waits for: " + awaitedIn(end, snapshot) + ".");
         for (const std::string& trouble : troublesIn(snapshot)) {
             complain(trouble);
         }
-    } else if (end.passage == Passage::Held) {
+    } else if (end.passage == BarrierOutcome::Held) {
         say("Caught up as far as the switches and schedules allow. The rest waits for: " + awaitedIn(end, snapshot) +
             ".");
     } else {
@@ -35,7 +35,7 @@ Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapsho
         complain(fmt::format("error: Transactions in the error queue: {}. To list them: redoweave-cli errors {}",
                              queued, arguments.file));
     }
-    return end.passage == Passage::Blocked || queued > 0 ? Exit::Problem : Exit::Done;
+    return end.passage == BarrierOutcome::Blocked || queued > 0 ? Exit::Problem : Exit::Done;
 }
 
 Exit runOnce(const Arguments& arguments, Client& engine, EventPrinter& printer) {
@@ -44,7 +44,7 @@ Exit runOnce(const Arguments& arguments, Client& engine, EventPrinter& printer) 
         const BarrierState state = engine.ask(command::CheckBarrier{barrier});
         const Snapshot snapshot = engine.snapshot();
         printer.follow(snapshot);
-        if (state.passage != Passage::Pending) {
+        if (state.passage != BarrierOutcome::Pending) {
             // Other sites may be waiting for this one's last acknowledgement.
             std::this_thread::sleep_for(snapshot.sites.empty() ? 0ms : 1500ms);
             return conclude(arguments, state, snapshot);

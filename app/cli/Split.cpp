@@ -15,7 +15,7 @@ Exit setSplit(const Arguments& arguments, bool split) {
     }
     requireOneOf(instancesOf(topology->groups, arguments.element).front(), namesOf(topology->propagations),
                  notices::noSuchPropagation);
-    reachTopology(*topology)->ask(command::SetSplit{arguments.element, split});
+    attachOrOpenState(*topology)->ask(command::SetSplit{arguments.element, split});
     return Exit::Done;
 }
 

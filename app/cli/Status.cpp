@@ -24,7 +24,7 @@ std::string stateOf(const auto& status) {
     return status.enabled || status.condition.state == State::Disabled ? state : state + " (disabled)";
 }
 
-std::string spanOf(const Window& window) {
+std::string spanOf(const ScheduleWindow& window) {
     return window.closes ? stampOf(window.opens) + " to " + stampOf(*window.closes) : "from " + stampOf(window.opens);
 }
 
@@ -185,9 +185,9 @@ void sayForecasts(const std::map<std::string, Forecast>& forecasts, const Groups
         rows.push_back({name, what, !limit ? "-" : (limit->seconds > 0 ? roughTime(limit->seconds) : "full"),
                         catchUp ? boundOf(catchUp->seconds, catchUp->firm) : "-",
                         catchUp ? boundOf(catchUp->perHour, catchUp->firm) : "-"});
-        if (limit && limit->regardless) {
+        if (limit && limit->whileRunning) {
             warnings.push_back(
-                fmt::format("{}: Even while it is on, {} fills in {}.", name, what, roughTime(*limit->regardless)));
+                fmt::format("{}: Even while it is on, {} fills in {}.", name, what, roughTime(*limit->whileRunning)));
         }
     }
     saySection(rows, 2, groups);
@@ -228,7 +228,7 @@ Exit status(const Arguments& arguments) {
     if (!topology) {
         return Exit::WrongInput;
     }
-    const Snapshot snapshot = reachTopology(*topology)->snapshot();
+    const Snapshot snapshot = attachOrOpenState(*topology)->snapshot();
     const std::map<std::string, Forecast> forecasts =
         Forecaster(RunningTopology().of(topology->file).value_or(*topology)).forecasts(snapshot);
     const std::vector<std::string> faults =

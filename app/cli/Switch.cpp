@@ -14,7 +14,7 @@ Exit setEnabled(const Arguments& arguments, bool enabled) {
     }
     requireOneOf(instancesOf(topology->groups, arguments.element).front(), switchesOf(*topology),
                  notices::noSuchSwitch);
-    reachTopology(*topology)->ask(command::SetEnabled{arguments.element, enabled});
+    attachOrOpenState(*topology)->ask(command::SetEnabled{arguments.element, enabled});
     return Exit::Done;
 }
 

@@ -6,7 +6,7 @@
 #include "engine/model/ChangeValues.h"
 #include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Session.h"
-#include "engine/runtime/trace/Tracer.h"
+#include "engine/runtime/trace/RowTracer.h"
 #include "engine/topology/Encoding.h"
 
 #include <fmt/core.h>
@@ -97,7 +97,7 @@ Exit trace(const Arguments& arguments) {
     }
     Trace found;
     {
-        const std::unique_ptr<Client> client = reachTopology(*topology);
+        const std::unique_ptr<Client> client = attachOrOpenState(*topology);
         if (client->snapshot().running) {
             topology = RunningTopology().of(topology->file).value_or(*topology);
         }

@@ -37,11 +37,11 @@ public:
             m_state = {};
             m_troubles = {describe(error.notice())};
         }
-        return m_state.passage == Passage::Reached;
+        return m_state.passage == BarrierOutcome::Reached;
     }
 
     /// Whether someone has to act, or a window to open, before the wait can end.
-    [[nodiscard]] bool stuck() const { return m_state.passage == Passage::Held || m_state.passage == Passage::Blocked; }
+    [[nodiscard]] bool stuck() const { return m_state.passage == BarrierOutcome::Held || m_state.passage == BarrierOutcome::Blocked; }
     [[nodiscard]] bool hasEngine() const { return m_engine != nullptr; }
 
     void explain(const std::string& opening) const {

@@ -1,6 +1,6 @@
 #include "engine/apply/Apply.h"
 
-#include "engine/apply/Courier.h"
+#include "engine/apply/OutboxRelay.h"
 #include "engine/apply/ErrorQueue.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Messages.h"
@@ -36,20 +36,20 @@ bool mayBeLate(const ErrorEntry& entry, bool sharesRows) {
 
 } // namespace
 
-Apply::Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& events)
-    : Stage(plan.spec.name, enabled, events), m_plan(std::move(plan)), m_factory(std::move(surroundings.target)),
-      m_lanes(surroundings.queue.lanesOf(name())), m_context{m_plan,
+Apply::Apply(ApplyPlan plan, bool enabled, Dependencies dependencies, EventLog& events)
+    : Stage(plan.spec.name, enabled, events), m_plan(std::move(plan)), m_factory(std::move(dependencies.target)),
+      m_lanes(dependencies.queue.lanesOf(name())), m_context{m_plan,
                                                              m_appliers,
-                                                             std::move(surroundings.ownLanes),
+                                                             std::move(dependencies.ownLanes),
                                                              clock(),
-                                                             std::move(surroundings.tablesOf),
+                                                             std::move(dependencies.tablesOf),
                                                              [this] { checkInterrupt(); },
                                                              [this](Notice notice) { remark(std::move(notice)); },
                                                              m_look,
                                                              [this]() -> Target& { return target(); },
                                                              [this] { return m_target != nullptr; }},
-      m_inlets(std::move(surroundings.inlets)), m_isFull(std::move(surroundings.isFull)),
-      m_history(std::move(surroundings.chronicle)) {
+      m_enqueuers(std::move(dependencies.enqueuers)), m_isFull(std::move(dependencies.isFull)),
+      m_history(std::move(dependencies.historyFile)) {
     for (Lane* lane : m_lanes) {
         lane->watchAsSubscriber(name(), wake());
         m_appliers.emplace_back(*lane, m_context);
@@ -107,7 +107,7 @@ Target& Apply::target() {
         m_target = m_factory.open(m_targetContext);
         m_replacedWhileClosed = nullptr;
         m_openedAt = m_lastWork = Steady::now();
-        const std::vector<Progress> stored = m_target->ledger().progress;
+        const std::vector<Progress> stored = m_target->applyState().progress;
         for (const Progress& known : m_state.progress) {
             const auto isSame = [&](const Progress& progress) {
                 return progress.stream.id == known.stream.id && progress.position == known.position;
@@ -152,7 +152,7 @@ void Apply::open() {
     if (!m_target && !m_replacedWhileClosed) {
         m_target = m_factory.open(m_targetContext);
         m_openedAt = m_lastWork = Steady::now();
-        m_state = m_target->ledger();
+        m_state = m_target->applyState();
         m_stateKnown = true;
         m_behind.reset();
         m_history.follow(m_state, false);
@@ -162,7 +162,7 @@ void Apply::open() {
             m_advanced.insert(&applier);
         }
         m_history.follow(m_state, false);
-        m_obstacle = m_plan.client ? std::nullopt : emptyOutboxes(*m_target, name(), m_inlets);
+        m_obstacle = m_plan.client ? std::nullopt : emptyOutboxes(*m_target, name(), m_enqueuers);
         publishErrors();
     }
 }
@@ -185,16 +185,16 @@ void Apply::forwardOutboxes() {
     if (m_isFull) {
         m_obstacle = m_isFull() ? std::optional(Condition{State::Paused, notices::queueFull(m_plan.spec.queueName())})
                                 : std::nullopt;
-    } else if (!m_inlets.empty() && (m_target || !awaitsRoom())) {
-        m_obstacle = emptyOutboxes(target(), name(), m_inlets);
+    } else if (!m_enqueuers.empty() && (m_target || !awaitsRoom())) {
+        m_obstacle = emptyOutboxes(target(), name(), m_enqueuers);
     }
 }
 
 /// Whether m_obstacle is sure to persist, so that a closed target need not be opened to try again.
 bool Apply::awaitsRoom() const {
     return m_obstacle &&
-           (m_obstacle->state == State::Failed || std::any_of(m_inlets.begin(), m_inlets.end(), [&](const auto& inlet) {
-                return m_obstacle->notice == notices::queueFull(inlet.first) && inlet.second->lane().full();
+           (m_obstacle->state == State::Failed || std::any_of(m_enqueuers.begin(), m_enqueuers.end(), [&](const auto& enqueuer) {
+                return m_obstacle->notice == notices::queueFull(enqueuer.first) && enqueuer.second->lane().full();
             }));
 }
 
@@ -311,16 +311,16 @@ Condition Apply::publish() {
     bool awaitsCopy = false;
     for (StreamApplier& applier : m_appliers) {
         applier.review(m_state);
-        Reach& reach = view.streams[applier.source().capture] = applier.reach();
+        StreamStatus& streamStatus = view.streams[applier.source().capture] = applier.streamStatus();
         // Report no position while an error awaits its automatic retry, or applied messages have yet to be enqueued.
-        if ((reach.stuck && !m_advanced.empty()) || (m_obstacle && !m_plan.client)) {
-            reach = {};
+        if ((streamStatus.stuck && !m_advanced.empty()) || (m_obstacle && !m_plan.client)) {
+            streamStatus = {};
         }
-        awaitsCopy = awaitsCopy || (applier.executor().origin().cyclic && (reach.awaitsCopy || reach.stream == 0));
+        awaitsCopy = awaitsCopy || (applier.executor().origin().cyclic && (streamStatus.awaitsCopy || streamStatus.stream == 0));
         if (!applier.source().messages) {
             const auto [origin, first] = view.origins.try_emplace(applier.source().origin);
             if (first || worse(applier.condition(), origin->second.condition)) {
-                origin->second = {applier.condition(), applier.reach().scn,   applier.currentAsOf(),
+                origin->second = {applier.condition(), applier.streamStatus().scn,   applier.currentAsOf(),
                                   applier.lacking(),   origin->second.excess, origin->second.alerts};
             }
             OriginView& shown = origin->second;
@@ -335,9 +335,9 @@ Condition Apply::publish() {
     }
     // An origin's figures are its capture's, if it has one. Its messages can only make its state worse.
     for (const StreamApplier& applier : m_appliers) {
-        if (applier.source().messages && (applier.reach().scn > 0 || applier.reach().stuck)) {
+        if (applier.source().messages && (applier.streamStatus().scn > 0 || applier.streamStatus().stuck)) {
             Condition& shown =
-                view.origins.try_emplace(applier.source().origin, OriginView{applier.condition(), applier.reach().scn})
+                view.origins.try_emplace(applier.source().origin, OriginView{applier.condition(), applier.streamStatus().scn})
                     .first->second.condition;
             shown = worse(applier.condition(), shown) ? applier.condition() : shown;
         }
@@ -359,7 +359,7 @@ StreamApplier* Apply::applierOf(const StreamInfo& stream) {
     return found != m_appliers.end() ? &*found : nullptr;
 }
 
-std::vector<QueuedError> Apply::errorsIn(const Ledger& state) const {
+std::vector<QueuedError> Apply::errorsIn(const ApplyState& state) const {
     std::vector<QueuedError> errors;
     for (const ErrorEntry& entry : state.errors) {
         if (std::any_of(m_appliers.begin(), m_appliers.end(),
@@ -404,10 +404,10 @@ ApplyStatus Apply::status() const {
     return status;
 }
 
-Reach Apply::reach(const std::string& capture) const {
+StreamStatus Apply::streamStatus(const std::string& capture) const {
     const std::scoped_lock lock(m_viewMutex);
     const auto found = m_view.streams.find(capture);
-    return found != m_view.streams.end() ? found->second : Reach();
+    return found != m_view.streams.end() ? found->second : StreamStatus();
 }
 
 /// The tickets of each run begin at random, since a heartbeat may still answer one of the run before.
@@ -438,7 +438,7 @@ std::vector<QueuedError> Apply::errors() const {
     // If the target cannot be read, the apply's own condition says so.
     if (started() && !m_errorsPublished && !condition().notice) {
         try {
-            return errorsIn(storedLedger());
+            return errorsIn(storedState());
         } catch (const Error&) {
             return {};
         }

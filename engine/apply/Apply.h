@@ -1,11 +1,11 @@
 #pragma once
 
-#include "engine/apply/Chronicle.h"
+#include "engine/apply/ApplyHistory.h"
 #include "engine/apply/ErrorQueue.h"
-#include "engine/apply/Feed.h"
+#include "engine/apply/StreamApplier.h"
 #include "engine/model/QueuedError.h"
-#include "engine/queue/Inlet.h"
-#include "engine/queue/Meter.h"
+#include "engine/queue/Enqueuer.h"
+#include "engine/queue/ThroughputMeter.h"
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
 
@@ -19,17 +19,17 @@ namespace redoweave {
 class Apply final : public Stage {
 public:
     /// The databases and lanes that the apply works with.
-    struct Surroundings {
+    struct Dependencies {
         TargetFactory target;
         const Queue& queue;
         std::vector<OriginLane*> ownLanes; ///< Of the plan's captures.
         std::function<std::vector<SchemaObject>(const std::string& node)> tablesOf;
-        std::map<std::string, Inlet*> inlets; ///< By name, the queues that the rules enqueue to.
+        std::map<std::string, Enqueuer*> enqueuers; ///< By name, the queues that the rules enqueue to.
         std::function<bool()> isFull;         ///< Whether a client has to let its mailbox drain. May be null.
-        std::filesystem::path chronicle;      ///< The ApplyHistory's file, or empty for none.
+        std::filesystem::path historyFile;      ///< The ApplyHistory's file, or empty for none.
     };
 
-    Apply(ApplyPlan plan, bool enabled, Surroundings surroundings, EventLog& events);
+    Apply(ApplyPlan plan, bool enabled, Dependencies dependencies, EventLog& events);
     ~Apply() override;
 
     /// Creates a missing database before a capture of its node looks for it. A failure is left for the first step.
@@ -39,11 +39,11 @@ public:
     void peek();
 
     /// Read from the target and from the history file, without waiting for a step.
-    [[nodiscard]] Ledger storedLedger() const { return m_factory.peek(); }
-    [[nodiscard]] ApplyHistory storedChronicle() const { return ApplyHistory(m_history.file()); }
+    [[nodiscard]] ApplyState storedState() const { return m_factory.peek(); }
+    [[nodiscard]] ApplyHistory storedHistory() const { return ApplyHistory(m_history.file()); }
 
     [[nodiscard]] ApplyStatus status() const;
-    [[nodiscard]] Reach reach(const std::string& capture) const;
+    [[nodiscard]] StreamStatus streamStatus(const std::string& capture) const;
     /// Asks for a step that checks whether the target was replaced, and then closes a SQLite target so that its main
     /// file is complete. Does not wait. Returns whether such a step has run since `time`.
     [[nodiscard]] bool settle(std::chrono::steady_clock::time_point time) const;
@@ -71,7 +71,7 @@ public:
         betweenSteps([&] { m_held = held; });
     }
     /// Has `action` write to the target as this apply would, between two steps, over a connection from `factory`.
-    void mend(const TargetFactory& factory, const std::function<void(Target&)>& action);
+    void writeDirectly(const TargetFactory& factory, const std::function<void(Target&)>& action);
 
 private:
     struct OriginView {
@@ -85,7 +85,7 @@ private:
 
     /// The status that steps publish for other threads, under m_viewMutex.
     struct View {
-        std::map<std::string, Reach> streams;
+        std::map<std::string, StreamStatus> streams;
         std::map<std::string, OriginView> origins;
         std::uint64_t messages = 0;
         std::uint64_t passed = 0;
@@ -109,7 +109,7 @@ private:
     void command(const std::function<void()>& action);
     Condition publish(); ///< Updates m_view. Returns the worst of the origins' conditions.
     void publishErrors();
-    [[nodiscard]] std::vector<QueuedError> errorsIn(const Ledger& state) const;
+    [[nodiscard]] std::vector<QueuedError> errorsIn(const ApplyState& state) const;
     [[nodiscard]] bool hasConflicts() const;
     /// Null for a stored stream that is another apply's, or no longer reaches this one.
     StreamApplier* applierOf(const StreamInfo& stream);
@@ -122,10 +122,10 @@ private:
     std::deque<StreamApplier> m_appliers;
     std::atomic<std::uint64_t> m_look = 0;
     StreamApplier::Context m_context;
-    std::map<std::string, Inlet*> m_inlets;
+    std::map<std::string, Enqueuer*> m_enqueuers;
     std::function<bool()> m_isFull;
     ApplyHistory m_history;
-    Meter m_meter;
+    ThroughputMeter m_meter;
     std::optional<Rate> m_behind;        ///< The apply's running totals in its lanes after its last step.
     std::optional<Condition> m_obstacle; ///< Why the outboxes cannot drain, which stops the apply from taking more.
     std::atomic<bool> m_stepped = false;
@@ -137,7 +137,7 @@ private:
     std::function<bool()> m_replacedWhileClosed;
     std::chrono::steady_clock::time_point m_lastWork;
     std::chrono::steady_clock::time_point m_openedAt;
-    Ledger m_state;
+    ApplyState m_state;
     bool m_stateKnown = false;
     std::atomic<bool> m_errorsPublished = false;
     bool m_inCommand = false;

@@ -118,7 +118,7 @@ void Apply::requestCopy(const std::vector<std::string>& tables) {
     });
 }
 
-void Apply::mend(const TargetFactory& factory, const std::function<void(Target&)>& action) {
+void Apply::writeDirectly(const TargetFactory& factory, const std::function<void(Target&)>& action) {
     betweenSteps([&] {
         release();
         m_inCommand = true;
@@ -142,7 +142,7 @@ ErrorDetail Apply::describeError(const std::string& id, std::uint64_t from, std:
 /// Before the first step of a running apply, the count has to be read from the target.
 bool Apply::hasConflicts() const {
     const bool unread = started() && !m_stepped && !condition().notice;
-    return (unread ? storedLedger().conflicts : status().conflicts) > 0;
+    return (unread ? storedState().conflicts : status().conflicts) > 0;
 }
 
 std::vector<ResolvedConflict> Apply::conflicts(std::optional<std::uint64_t> before) {

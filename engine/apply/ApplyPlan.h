@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/messages/Folders.h"
+#include "engine/messages/MessageDirectories.h"
 #include "engine/topology/ElementRules.h"
 
 namespace redoweave {
@@ -26,7 +26,7 @@ struct OriginPlan {
     bool messages = false;         ///< The stream is a queue's stream of users' messages.
     bool rowsComeCaptured = false; ///< The stream's LCRs are applied at a node that captures them again for this one.
     bool feedsBack = false;        ///< What this apply enqueues leads to more of these messages.
-    std::vector<OtherConsumer> takers;
+    std::vector<OtherConsumer> otherConsumers;
 
     bool operator==(const OriginPlan&) const = default;
 };
@@ -40,7 +40,7 @@ struct ApplyPlan {
     bool forwards = false;                     ///< Those captures also capture what the apply writes.
     bool client = false;
     bool locksDatabase = true; ///< A transaction of the target keeps all other writers out, as in SQLite.
-    Folders folders;
+    MessageDirectories folders;
     std::map<std::string, PayloadType> enqueuesTo; ///< The queues that the rules name, and what each accepts.
 
     bool operator==(const ApplyPlan&) const = default;

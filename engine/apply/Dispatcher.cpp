@@ -54,7 +54,7 @@ Dispatcher::Dispatcher(const ApplyPlan& apply, const OriginPlan& origin)
         }
         m_rules.erase(0);
     }
-    for (const OtherConsumer& consumer : origin.takers) {
+    for (const OtherConsumer& consumer : origin.otherConsumers) {
         std::deque<RuleFilter>& filters = m_otherConsumers.emplace_back();
         for (const ElementRules& rules : consumer.rules) {
             filters.emplace_back(rules, origin.node, true);
@@ -140,7 +140,7 @@ std::optional<Conflict> Dispatcher::deliver(Target& target, const Message& messa
             land(message);
         }
     } catch (const std::exception& exception) {
-        m_landing.reset();
+        m_fileReceiver.reset();
         Notice notice = noticeOf(exception);
         return notices::diskFull.matches(notice) ? throw Error(notice) : Conflict{{}, std::move(notice)};
     }
@@ -159,7 +159,7 @@ bool Dispatcher::takenElsewhere(const Message& message) {
         for (auto filter = m_otherConsumers[i].begin(); mark && filter != m_otherConsumers[i].end(); ++filter) {
             mark = MarkProbe::through(*filter, m_transaction, message);
         }
-        if (mark && (m_origin.takers[i].client || *mark != 0)) {
+        if (mark && (m_origin.otherConsumers[i].client || *mark != 0)) {
             return true;
         }
     }
@@ -171,15 +171,15 @@ void Dispatcher::land(const Message& part) {
         return;
     }
     if (part.file.offset == 0) {
-        m_landing.emplace(m_apply.folders, part.file, m_apply.spec.name);
+        m_fileReceiver.emplace(m_apply.folders, part.file, m_apply.spec.name);
     }
-    if (!m_landing) {
+    if (!m_fileReceiver) {
         throw Error(notices::fileDamaged(part.file.name));
     }
-    m_landing->add(part);
+    m_fileReceiver->add(part);
     if (part.ends()) {
-        m_landing->finish();
-        m_landing.reset();
+        m_fileReceiver->finish();
+        m_fileReceiver.reset();
     }
 }
 

@@ -56,7 +56,7 @@ private:
     StreamId m_stream = 0;
     TransactionHeader m_transaction; ///< The header for what is enqueued, with this apply added to its path.
     std::map<std::string, ChunkFiller> m_outgoing;
-    std::optional<Landing> m_landing;
+    std::optional<FileReceiver> m_fileReceiver;
 };
 
 } // namespace redoweave

@@ -47,7 +47,7 @@ ChangeDetail detailOf(Target& target, const Lcr& lcr) {
 
 } // namespace
 
-QueuedTransaction::QueuedTransaction(Target& target, Ledger& state, ChangeExecutor& executor, std::uint64_t number)
+QueuedTransaction::QueuedTransaction(Target& target, ApplyState& state, ChangeExecutor& executor, std::uint64_t number)
     : m_target(target), m_state(state), m_executor(executor),
       m_entry(std::find_if(state.errors.begin(), state.errors.end(),
                            [&](const ErrorEntry& entry) { return entry.number == number; })),
@@ -85,7 +85,7 @@ void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, 
         if (part == 0) {
             m_executor.prepare(*transaction);
             m_target.begin(m_entry->stream, m_executor.provenanceOf(*transaction));
-            Terms context = m_executor.conflictContextOf(m_entry->stream.id, *transaction, m_state);
+            ConflictContext context = m_executor.conflictContextOf(m_entry->stream.id, *transaction, m_state);
             context.complete = context.complete || decision.method;
             context.fallback = decision.method;
             context.consent = decision.consent;
@@ -95,7 +95,7 @@ void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, 
         m_executor.dispatcher().begin(chunk->header(), *transaction, pass);
         while (const Lcr* lcr = reader.next()) {
             visit(*lcr, index,
-                  chunk->header().copy ? Treatment::Copy : m_executor.writeModeOf(*lcr, transaction->copied, {}));
+                  chunk->header().copy ? WriteMode::Copy : m_executor.writeModeOf(*lcr, transaction->copied, {}));
             index += std::holds_alternative<Message>(*lcr) ? messagesIn(*lcr) : 1;
         }
         m_executor.dispatcher().flush(m_target);
@@ -131,10 +131,10 @@ bool QueuedTransaction::retryOnce(const Decision& decision) {
     Progress progress = m_progress != m_state.progress.end() ? *m_progress : Progress();
     std::optional<Conflict> conflict;
     std::deque<std::string> bytes;
-    replay(decision, Dispatcher::Pass::Retry, [&](const Lcr& lcr, std::uint64_t index, Treatment mode) {
+    replay(decision, Dispatcher::Pass::Retry, [&](const Lcr& lcr, std::uint64_t index, WriteMode mode) {
         if (!conflict) {
-            const Treatment now =
-                mode == Treatment::Copy ? mode : m_executor.writeModeOf(lcr, mode == Treatment::Merge, progress);
+            const WriteMode now =
+                mode == WriteMode::Copy ? mode : m_executor.writeModeOf(lcr, mode == WriteMode::Merge, progress);
             conflict =
                 m_executor.execute(m_target, decision.edits.empty() ? lcr : edited(lcr, index, decision.edits, bytes),
                                    now, decision.consent, progress);
@@ -184,7 +184,7 @@ ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t co
     std::optional<std::uint64_t> suspect;
     bool suspectMetRow = false;
     Progress trial;
-    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment mode) {
+    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, WriteMode mode) {
         if (const auto* row = std::get_if<RowChange>(&lcr);
             !failing && !suspectMetRow && tableOf(lcr) == m_entry->conflict.table) {
             suspectMetRow =
@@ -202,7 +202,7 @@ ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t co
     m_target.rollback();
 
     ErrorDetail detail;
-    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, Treatment /*mode*/) {
+    replay({}, Dispatcher::Pass::Trial, [&](const Lcr& lcr, std::uint64_t index, WriteMode /*mode*/) {
         detail.total += messagesIn(lcr);
         if (messagesIn(lcr) > 0 && ((index >= from && detail.changes.size() < count) || index == failing)) {
             detail.changes.push_back(detailOf(m_target, lcr));

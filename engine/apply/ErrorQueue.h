@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/apply/Intake.h"
+#include "engine/apply/ChangeExecutor.h"
 
 namespace redoweave {
 
@@ -15,7 +15,7 @@ public:
         bool consent = false; ///< As in ConflictContext.
     };
 
-    QueuedTransaction(Target& target, Ledger& state, ChangeExecutor& executor, std::uint64_t number);
+    QueuedTransaction(Target& target, ApplyState& state, ChangeExecutor& executor, std::uint64_t number);
 
     /// Applies the transaction again, and deletes the entry in the same commit. If it still fails, only the entry's
     /// cause is updated. Returns whether the entry is gone.
@@ -27,7 +27,7 @@ public:
     bool isCopy(); ///< Whether the entry holds the rows of a copy that did not fit.
 
 private:
-    using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, Treatment mode)>;
+    using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, WriteMode mode)>;
 
     template <typename Attempt>
     auto awaitingCapture(const Attempt& attempt);
@@ -37,7 +37,7 @@ private:
     void replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit);
 
     Target& m_target;
-    Ledger& m_state;
+    ApplyState& m_state;
     ChangeExecutor& m_executor;
     std::vector<ErrorEntry>::iterator m_entry;
     std::vector<Progress>::iterator m_progress; ///< end() if the entry's stream has been replaced.

@@ -78,7 +78,7 @@ bool retypes(const SchemaChange& change) {
 
 std::optional<Conflict> executeAll(const Changes& changes, Target& target) {
     for (const SchemaChange& change : changes) {
-        if (std::optional<Conflict> conflict = target.execute(change, Treatment::Change)) {
+        if (std::optional<Conflict> conflict = target.execute(change, WriteMode::Change)) {
             return conflict;
         }
     }
@@ -90,14 +90,14 @@ std::optional<Conflict> executeAll(const Changes& changes, Target& target) {
 bool isDue(const Progress& progress) {
     return progress.copy && progress.position.part == 0 &&
            (!progress.deferred.empty() || !progress.stale.empty() ||
-            std::any_of(progress.outdated.begin(), progress.outdated.end(), [&](const Outdated& table) {
+            std::any_of(progress.outdated.begin(), progress.outdated.end(), [&](const OutdatedTable& table) {
                 return !table.whole && isCopied(progress.copy->tables, table.originTable);
             }));
 }
 
 bool differs(const Progress& progress, const std::string& originTable) {
     return sql::isAmong(originTable, progress.stale) ||
-           std::any_of(progress.outdated.begin(), progress.outdated.end(), [&](const Outdated& table) {
+           std::any_of(progress.outdated.begin(), progress.outdated.end(), [&](const OutdatedTable& table) {
                return !table.whole && table.originTable == originTable &&
                       !(table.dropped.empty() && table.masked.empty() && table.revealed.empty() &&
                         table.retyped.empty());
@@ -154,7 +154,7 @@ std::optional<Conflict> makeWayFor(SchemaChange& change, Target& target, Progres
     }
     // The copy brings the indexes, whose SQL has a name that no longer holds.
     std::erase_if(*blocking, [](const SchemaChange& waiting) { return !waiting.before; });
-    return target.execute(rename, Treatment::Change);
+    return target.execute(rename, WriteMode::Change);
 }
 
 void follow(const SchemaChange& change, Progress& progress) {
@@ -175,7 +175,7 @@ void follow(const SchemaChange& change, Progress& progress) {
     if (change.after && (wasStale || (change.needsCopy && !change.emptied))) {
         progress.stale.push_back(now);
     }
-    for (Outdated& table : progress.outdated) {
+    for (OutdatedTable& table : progress.outdated) {
         table.originTable = table.originTable == before ? now : table.originTable;
         if (change.after && !table.whole && table.table == change.before->name) {
             table.table = change.after->name;
@@ -192,7 +192,7 @@ void follow(const SchemaChange& change, Progress& progress) {
 
 std::vector<Notice> removeUndelivered(Target& target, Progress& progress) {
     std::vector<Notice> refusals;
-    std::erase_if(progress.outdated, [&](const Outdated& table) {
+    std::erase_if(progress.outdated, [&](const OutdatedTable& table) {
         const bool named = table.whole && sql::isAmong(table.originTable, progress.copy->tables);
         if (const std::optional<Conflict> conflict = named ? target.removeTable(table) : std::nullopt) {
             refusals.push_back(conflict->notice);
@@ -205,7 +205,7 @@ std::vector<Notice> removeUndelivered(Target& target, Progress& progress) {
 std::optional<Conflict> begin(const SchemaChange& definition, Target& target, Progress& progress) {
     const SchemaObject& table = *definition.after;
     Refill refill{table, table};
-    const auto edited = std::find_if(progress.outdated.begin(), progress.outdated.end(), [&](const Outdated& each) {
+    const auto edited = std::find_if(progress.outdated.begin(), progress.outdated.end(), [&](const OutdatedTable& each) {
         return !each.whole && each.originTable == originNameOf(table) && sql::sameName(each.table, table.name);
     });
     if (edited != progress.outdated.end()) {
@@ -259,7 +259,7 @@ void end(const Names& tables, Progress& progress) {
     std::erase_if(progress.deferred,
                   [&](const Changes& changes) { return isCopied(tables, originNameOf(outcomeOf(changes))); });
     std::erase_if(progress.outdated,
-                  [&](const Outdated& table) { return !table.whole && isCopied(tables, table.originTable); });
+                  [&](const OutdatedTable& table) { return !table.whole && isCopied(tables, table.originTable); });
 }
 
 } // namespace redoweave::refills

@@ -62,10 +62,10 @@ void Capture::release() {
     showCopy(std::nullopt);
 }
 
-void Capture::protect(Protection protection) {
+void Capture::setProtection(DownstreamRules downstream) {
     const std::scoped_lock lock(m_sharedMutex);
-    if (protection != *m_protection) {
-        m_protection = std::make_shared<Protection>(std::move(protection));
+    if (downstream != *m_downstream) {
+        m_downstream = std::make_shared<DownstreamRules>(std::move(downstream));
         wake()->raise();
     }
 }
@@ -73,7 +73,7 @@ void Capture::protect(Protection protection) {
 std::unique_ptr<TrackedSource> Capture::openSource(SourceContext context) {
     return std::make_unique<TrackedSource>(m_openSource, std::move(context), [this] {
         const std::scoped_lock lock(m_sharedMutex);
-        return m_protection;
+        return m_downstream;
     });
 }
 
@@ -351,7 +351,7 @@ void Capture::finishLook() {
     }
 }
 
-void Capture::lend(const Loan& request) {
+void Capture::serveRead(const ReadRequest& request) {
     bool frozen = false;
     const auto checkFreeze = [&, deadline = Steady::now() + request.snapshotPatience] {
         request.checkInterrupt();

@@ -35,13 +35,13 @@ public:
     [[nodiscard]] OriginLane& lane() const { return m_lane; }
 
     /// Sets what the rules downstream hide. Those rules can change without restarting the capture.
-    void protect(Protection protection);
+    void setProtection(DownstreamRules downstream);
 
     /// Releases a held catch-up, or lets a capture that has lost its slot go on. Throws Error if nothing is held.
     void resume(bool withoutDeletes);
 
     /// Another thread's request to read a snapshot of the source.
-    struct Loan {
+    struct ReadRequest {
         bool looks = false;   ///< The snapshot must hold all that has been committed so far.
         ChangeSink& unqueued; ///< If the capture is not mining, gets the snapshot's changes that the lane lacks.
         std::function<void()> checkInterrupt;
@@ -52,7 +52,7 @@ public:
     };
     /// Serves the request on the caller's thread, whether or not the capture runs. A capture that does not run commits
     /// nothing for it. Throws Error.
-    void lend(const Loan& request);
+    void serveRead(const ReadRequest& request);
 
 private:
     /// What the user has said about a held catch-up. It is kept in a file, since no engine need be running.
@@ -98,7 +98,7 @@ private:
 
     mutable std::mutex m_sharedMutex; ///< Guards the members below.
     std::optional<CopyProgress> m_copy;
-    std::shared_ptr<const Protection> m_protection = std::make_shared<Protection>();
+    std::shared_ptr<const DownstreamRules> m_downstream = std::make_shared<DownstreamRules>();
     std::vector<Notice> m_alerts;
 };
 

@@ -1,6 +1,6 @@
 #include "engine/capture/SchemaTracker.h"
 
-#include "engine/model/Likeness.h"
+#include "engine/model/TableSimilarity.h"
 #include "engine/model/Renaming.h"
 #include "engine/rules/Withholding.h"
 #include "engine/support/Sqlite.h"
@@ -45,7 +45,7 @@ std::vector<SchemaObject> SchemaTracker::stampedDefinitions() const {
 std::vector<ProtectedTable> SchemaTracker::originals() const {
     std::vector<ProtectedTable> found;
     for (SchemaObject& table : stampedDefinitions()) {
-        if (Protection::Hidden hidden = isPlainTable(table) ? m_protection->hiddenOf(table) : Protection::Hidden();
+        if (DownstreamRules::Hidden hidden = isPlainTable(table) ? m_downstream->hiddenOf(table) : DownstreamRules::Hidden();
             hidden.anything() || hidden.renamed) {
             found.push_back({std::move(table), std::move(hidden)});
         }
@@ -54,12 +54,12 @@ std::vector<ProtectedTable> SchemaTracker::originals() const {
 }
 
 void SchemaTracker::readDefinitions() {
-    m_definitions = m_protection->empty() ? std::vector<SchemaObject>() : m_source.definitions();
+    m_definitions = m_downstream->empty() ? std::vector<SchemaObject>() : m_source.definitions();
     m_indexesStale = true;
 }
 
-std::vector<SchemaChange> SchemaTracker::adopt(std::shared_ptr<const Protection> protection) {
-    m_protection = std::move(protection);
+std::vector<SchemaChange> SchemaTracker::adopt(std::shared_ptr<const DownstreamRules> downstream) {
+    m_downstream = std::move(downstream);
     readDefinitions();
     m_described.clear();
     for (const SchemaObject& object : m_definitions) {
@@ -72,7 +72,7 @@ std::vector<SchemaChange> SchemaTracker::adopt(std::shared_ptr<const Protection>
 void SchemaTracker::reviewGuards() {
     ++m_reviews;
     m_alerts.clear();
-    for (const Protection::Guard& guard : m_identities.lostAmong(m_protection->guardsOver(stampedDefinitions()))) {
+    for (const DownstreamRules::Guard& guard : m_identities.lostAmong(m_downstream->guardsOver(stampedDefinitions()))) {
         m_alerts.push_back(guard.column.empty() ? notices::ruleLostTable(guard.element, guard.table)
                                                 : notices::ruleLostColumn(guard.element, guard.table, guard.column));
     }
@@ -81,7 +81,7 @@ void SchemaTracker::reviewGuards() {
 KnownTables SchemaTracker::knownTables() const {
     KnownTables known{m_identities.ancestries()};
     for (const SchemaObject& table : stampedDefinitions()) {
-        if (isPlainTable(table) && (!table.ancestry.formerNames.empty() || m_protection->knowsTable(table))) {
+        if (isPlainTable(table) && (!table.ancestry.formerNames.empty() || m_downstream->knowsTable(table))) {
             known.columns[table.name] = columnNamesOf(table);
         }
         if (isPlainTable(table) && !table.ancestry.empty()) {
@@ -103,7 +103,7 @@ std::vector<SchemaChange> SchemaTracker::reviewIndexes() {
         if (!isIndex(index)) {
             continue;
         }
-        std::vector<Borrowing> borrowings = borrowingsOfIndex(index, objects, *m_protection);
+        std::vector<Borrowing> borrowings = borrowingsOfIndex(index, objects, *m_downstream);
         if (!borrowings.empty() && index.ancestry.borrowings.empty()) {
             m_remarks.push_back(
                 notices::indexWithheld(index.name, borrowings.front().tables.front(), ruleNaming(index.name)));
@@ -148,7 +148,7 @@ void SchemaTracker::noteDepartures() {
         if (now == m_definitions.end()) {
             m_departed.push_back(original);
             // Tables that a pattern excludes may come and go all day.
-            original.hidden.table = original.hidden.table && m_protection->knowsTable(original.table, true);
+            original.hidden.table = original.hidden.table && m_downstream->knowsTable(original.table, true);
         } else {
             original = withVanishedColumns(std::move(original), columnNamesOf(*now));
         }
@@ -191,7 +191,7 @@ void SchemaTracker::noteBorrowingsOf(const SchemaChange& creation) {
     for (const ProtectedTable& original : creation.needsCopy ? m_vanished : std::vector<ProtectedTable>()) {
         const auto columns = original.table.name != table.name ? columnNamesOf(table) : std::vector<std::string>();
         for (Borrowing& borrowing : borrowingsFromVanished(original, columns)) {
-            borrowing.fromFirstRow = !m_protection->knowsTable(table, true);
+            borrowing.fromFirstRow = !m_downstream->knowsTable(table, true);
             m_identities.addBorrowing(table, borrowing);
         }
     }
@@ -212,12 +212,12 @@ void SchemaTracker::add(const SchemaChange& change) {
     if (!change.before && !isPlainTable(*change.after)) {
         sendReviewedIndexes();
     }
-    SchemaChange stamped = m_identities.follow(change, *m_protection);
+    SchemaChange stamped = m_identities.follow(change, *m_downstream);
     if (change.before) {
         m_described.erase({change.before->type, change.before->name});
         m_indexesStale = true;
     }
-    if (change.after && !m_protection->empty()) {
+    if (change.after && !m_downstream->empty()) {
         m_described.emplace(change.after->type, change.after->name);
         if (change.rebuilt) {
             m_rebuilt.insert(change.after->name);
@@ -246,8 +246,8 @@ void SchemaTracker::releaseFormerName(const SchemaObject& heir) {
             continue;
         }
         const SchemaObject table = m_identities.stamped(*definition);
-        const Protection::Hidden hidden = m_protection->hiddenOf(table);
-        const std::vector<std::string> heirsNames = m_protection->hiddenOf(heir).names;
+        const DownstreamRules::Hidden hidden = m_downstream->hiddenOf(table);
+        const std::vector<std::string> heirsNames = m_downstream->hiddenOf(heir).names;
         if (std::any_of(hidden.names.begin(), hidden.names.end(), [&](const std::string& each) {
                 return !sql::isAmong(each, table.ancestry.formerNames) && sql::isAmong(each, heirsNames) &&
                        !sql::isAmong(each, heir.ancestry.formerNames);
@@ -262,7 +262,7 @@ void SchemaTracker::releaseFormerName(const SchemaObject& heir) {
 bool SchemaTracker::isWorthSearching(const RowChange& change) const {
     const std::string& table = change.table->name();
     const TableIdentities::UnsearchedColumns* unsearched = m_identities.unsearched(table);
-    if ((unsearched == nullptr && m_rebuilt.empty()) || change.after.empty() || m_protection->empty()) {
+    if ((unsearched == nullptr && m_rebuilt.empty()) || change.after.empty() || m_downstream->empty()) {
         return false;
     }
     const auto searched = m_searched.find(table);
@@ -346,7 +346,7 @@ void SchemaTracker::search(ChangeSample sample) {
     // The columns of a new table hide nothing of one another that its rules were not written for.
     std::vector<Borrowing> found = unsearched.empty
                                        ? std::vector<Borrowing>()
-                                       : borrowingsWithinRows(sample, m_protection->hiddenOf(sample.table));
+                                       : borrowingsWithinRows(sample, m_downstream->hiddenOf(sample.table));
     for (const ProtectedTable& original : m_vanished) {
         if (original.table.name != name) {
             const std::vector<Borrowing> more = borrowingsFromVanished(original, sample.filledColumns());
@@ -370,7 +370,7 @@ void SchemaTracker::search(ChangeSample sample) {
         }
     }
     // A rule that already names the table in full has not decided about these values, and so cannot settle their doubt.
-    const bool fromFirstRow = unsearched.empty && !m_protection->knowsTable(sample.table, true);
+    const bool fromFirstRow = unsearched.empty && !m_downstream->knowsTable(sample.table, true);
     const Ancestry before = sample.table.ancestry;
     const auto added = std::count_if(found.begin(), found.end(), [&](Borrowing borrowing) {
         // The rule that settles a copied table settles it for every table that has the same values.

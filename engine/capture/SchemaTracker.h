@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/capture/CopyDetector.h"
-#include "engine/capture/Stamper.h"
+#include "engine/capture/BorrowingDetector.h"
+#include "engine/capture/AncestryStamper.h"
 #include "engine/database/KnownTables.h"
 
 #include <utility>
@@ -24,7 +24,7 @@ public:
 
     /// Switches to new rules; call it between transactions. Returns the schema changes that withdraw from the stream
     /// any virtual table which would reveal what the rules now hide.
-    std::vector<SchemaChange> adopt(std::shared_ptr<const Protection> protection);
+    std::vector<SchemaChange> adopt(std::shared_ptr<const DownstreamRules> downstream);
 
     /// For a new stream: the scratch tables that the source has already count as copies too.
     void noteScratchTables();
@@ -63,7 +63,7 @@ private:
 
     Source& m_source;
     TableIdentities& m_identities;
-    std::shared_ptr<const Protection> m_protection = std::make_shared<Protection>();
+    std::shared_ptr<const DownstreamRules> m_downstream = std::make_shared<DownstreamRules>();
     AncestryStamper m_stamper{m_identities};
     ChangeSink* m_next = nullptr;
     Input m_input = Input::Changes;

@@ -1,6 +1,6 @@
 #include "engine/capture/TableIdentities.h"
 
-#include "engine/model/Likeness.h"
+#include "engine/model/TableSimilarity.h"
 #include "engine/model/Renaming.h"
 #include "engine/support/Sqlite.h"
 
@@ -23,13 +23,13 @@ void noteRename(std::vector<std::string>& formerNames, const std::string& from, 
 
 /// Where one alteration takes a hidden column away and brings others, any of those may be the same under a new name.
 std::vector<Borrowing> heirsOfHiddenColumns(const SchemaChange& change, const std::vector<std::string>& added,
-                                            const Protection& protection) {
+                                            const DownstreamRules& downstream) {
     std::vector<std::string> fates = columnNamesOf(*change.before);
     followAlteration(change, fates);
     if (added.empty() || std::count(fates.begin(), fates.end(), "") == 0) {
         return {};
     }
-    const Protection::Hidden hidden = protection.hiddenOf(*change.before);
+    const DownstreamRules::Hidden hidden = downstream.hiddenOf(*change.before);
     std::vector<Borrowing> borrowings;
     for (std::size_t i = 0; i < fates.size(); ++i) {
         const std::string& lost = change.before->columns[i].name;
@@ -42,7 +42,7 @@ std::vector<Borrowing> heirsOfHiddenColumns(const SchemaChange& change, const st
 }
 
 /// All the names of the columns that rules know, and that the table has lost by now.
-std::vector<std::string> droppedColumnsAfter(const SchemaChange& change, const Protection& protection) {
+std::vector<std::string> droppedColumnsAfter(const SchemaChange& change, const DownstreamRules& downstream) {
     const SchemaObject& before = *change.before;
     std::vector<std::string> dropped = before.ancestry.formerNamesOf("");
     for (std::size_t i = 0; i < before.columns.size(); ++i) {
@@ -50,7 +50,7 @@ std::vector<std::string> droppedColumnsAfter(const SchemaChange& change, const P
         names.push_back(before.columns[i].name);
         for (const std::string& name : names) {
             if (std::count(change.columnSources.begin(), change.columnSources.end(), i) == 0 &&
-                protection.knowsColumn(name) && !sql::isAmong(name, dropped)) {
+                downstream.knowsColumn(name) && !sql::isAmong(name, dropped)) {
                 dropped.push_back(name);
             }
         }
@@ -66,7 +66,7 @@ TableIdentities::TableIdentities(ByteReader& in) : m_ancestries(decodeAncestries
         m_unsearched[table] = {in.texts(), in.flag(), in.number()};
     }
     for (std::size_t left = in.count(); left > 0; --left) {
-        m_guards.insert(Protection::Guard{std::string(in.text()), std::string(in.text()), std::string(in.text())});
+        m_guards.insert(DownstreamRules::Guard{std::string(in.text()), std::string(in.text()), std::string(in.text())});
     }
     for (std::size_t left = in.count(); left > 0; --left) {
         const std::string table(in.text());
@@ -84,7 +84,7 @@ void TableIdentities::write(ByteWriter& out) const {
         out.number(unsearched.searchesLeft);
     }
     out.number(m_guards.size());
-    for (const Protection::Guard& guard : m_guards) {
+    for (const DownstreamRules::Guard& guard : m_guards) {
         out.text(guard.element);
         out.text(guard.table);
         out.text(guard.column);
@@ -164,15 +164,15 @@ void TableIdentities::setUnsearched(const std::string& table, UnsearchedColumns 
     }
 }
 
-SchemaChange TableIdentities::follow(SchemaChange change, const Protection& protection) {
+SchemaChange TableIdentities::follow(SchemaChange change, const DownstreamRules& downstream) {
     if (change.before) {
         change.before = stamped(*change.before);
     }
     if (change.before && change.after) {
-        alter(change, protection);
+        alter(change, downstream);
     } else if (change.before && change.before->type != ObjectType::Index) {
-        if (change.before->type == ObjectType::Table && protection.knowsTable(*change.before, true) &&
-            !protection.hiddenOf(*change.before).columns.empty()) {
+        if (change.before->type == ObjectType::Table && downstream.knowsTable(*change.before, true) &&
+            !downstream.hiddenOf(*change.before).columns.empty()) {
             m_dropped[change.before->name] = columnNamesOf(*change.before);
             ++m_generation;
         }
@@ -182,10 +182,10 @@ SchemaChange TableIdentities::follow(SchemaChange change, const Protection& prot
         // A source may know the names that a table had while the capture did not take it.
         store(change.after->name, {change.after->ancestry.formerNames});
         setUnsearched(change.after->name,
-                      protection.empty() ? UnsearchedColumns() : UnsearchedColumns{columnNamesOf(*change.after), true});
+                      downstream.empty() ? UnsearchedColumns() : UnsearchedColumns{columnNamesOf(*change.after), true});
     }
     if (change.after && change.after->type == ObjectType::Table) {
-        inheritFromDropped(*change.after, protection);
+        inheritFromDropped(*change.after, downstream);
     }
     if (change.after) {
         change.after = stamped(*change.after);
@@ -194,7 +194,7 @@ SchemaChange TableIdentities::follow(SchemaChange change, const Protection& prot
 }
 
 /// A table that takes a dropped one's name is that table to the rules, as if it had been altered.
-void TableIdentities::inheritFromDropped(const SchemaObject& table, const Protection& protection) {
+void TableIdentities::inheritFromDropped(const SchemaObject& table, const DownstreamRules& downstream) {
     const auto dropped = m_dropped.extract(table.name);
     if (dropped.empty()) {
         return;
@@ -212,16 +212,16 @@ void TableIdentities::inheritFromDropped(const SchemaObject& table, const Protec
         }
     }
     Ancestry ancestry = stamped(table).ancestry;
-    const std::vector<Borrowing> heirs = heirsOfHiddenColumns(change, added, protection);
+    const std::vector<Borrowing> heirs = heirsOfHiddenColumns(change, added, downstream);
     ancestry.borrowings.insert(ancestry.borrowings.end(), heirs.begin(), heirs.end());
-    if (std::vector<std::string> lost = droppedColumnsAfter(change, protection); !lost.empty()) {
+    if (std::vector<std::string> lost = droppedColumnsAfter(change, downstream); !lost.empty()) {
         ancestry.formerColumns[""] = std::move(lost);
     }
     store(table.name, std::move(ancestry));
     ++m_generation;
 }
 
-void TableIdentities::alter(const SchemaChange& change, const Protection& protection) {
+void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& downstream) {
     const SchemaObject& before = *change.before;
     const SchemaObject& after = *change.after;
     Ancestry ancestry{before.ancestry.formerNames};
@@ -229,7 +229,7 @@ void TableIdentities::alter(const SchemaChange& change, const Protection& protec
         // A pattern that fits the name of a scratch table is not meant for what becomes of that table.
         const SchemaObject bare{.table = before.table, .schema = before.schema, .native = before.native};
         noteRename(ancestry.formerNames, before.name, after.name,
-                   protection.knowsTable(bare, isScratchTableOf(before, after)));
+                   downstream.knowsTable(bare, isScratchTableOf(before, after)));
     }
     std::vector<std::string> added;
     for (std::size_t i = 0; i < after.columns.size(); ++i) {
@@ -240,15 +240,15 @@ void TableIdentities::alter(const SchemaChange& change, const Protection& protec
         }
         const std::string& old = before.columns[*change.columnSources[i]].name;
         std::vector<std::string> names = before.ancestry.formerNamesOf(old);
-        noteRename(names, old, name, old != name && protection.knowsColumn(old));
+        noteRename(names, old, name, old != name && downstream.knowsColumn(old));
         if (!names.empty()) {
             ancestry.formerColumns[name] = std::move(names);
         }
     }
-    if (std::vector<std::string> dropped = droppedColumnsAfter(change, protection); !dropped.empty()) {
+    if (std::vector<std::string> dropped = droppedColumnsAfter(change, downstream); !dropped.empty()) {
         ancestry.formerColumns[""] = std::move(dropped);
     }
-    ancestry.borrowings = heirsOfHiddenColumns(change, added, protection);
+    ancestry.borrowings = heirsOfHiddenColumns(change, added, downstream);
     for (Borrowing borrowing : before.ancestry.borrowings) {
         if (std::vector<std::string> column{borrowing.borrower}; borrowing.kind == Borrowing::Kind::Values) {
             followAlteration(change, column);
@@ -262,7 +262,7 @@ void TableIdentities::alter(const SchemaChange& change, const Protection& protec
     UnsearchedColumns young = unsearched(before.name) != nullptr ? *unsearched(before.name) : UnsearchedColumns();
     followAlteration(change, young.columns);
     std::erase(young.columns, "");
-    if (!added.empty() && !protection.empty() && after.owner.empty()) {
+    if (!added.empty() && !downstream.empty() && after.owner.empty()) {
         young.columns.insert(young.columns.end(), added.begin(), added.end());
         young.searchesLeft = UnsearchedColumns().searchesLeft;
     }
@@ -272,9 +272,9 @@ void TableIdentities::alter(const SchemaChange& change, const Protection& protec
     setUnsearched(after.name, std::move(young));
 }
 
-std::vector<Protection::Guard> TableIdentities::lostAmong(const std::map<Protection::Guard, bool>& guards) {
-    m_generation += std::erase_if(m_guards, [&](const Protection::Guard& guard) { return !guards.contains(guard); });
-    std::vector<Protection::Guard> lost;
+std::vector<DownstreamRules::Guard> TableIdentities::lostAmong(const std::map<DownstreamRules::Guard, bool>& guards) {
+    m_generation += std::erase_if(m_guards, [&](const DownstreamRules::Guard& guard) { return !guards.contains(guard); });
+    std::vector<DownstreamRules::Guard> lost;
     for (const auto& [guard, matches] : guards) {
         if (matches) {
             m_generation += m_guards.insert(guard).second ? 1U : 0U;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/rules/Protection.h"
+#include "engine/rules/DownstreamRules.h"
 
 namespace redoweave {
 
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] const Ancestry* ancestryOf(const std::string& table) const;
     [[nodiscard]] SchemaObject stamped(SchemaObject object) const;
     /// Records a schema change, and returns it stamped with the ancestries before and after it.
-    SchemaChange follow(SchemaChange change, const Protection& protection);
+    SchemaChange follow(SchemaChange change, const DownstreamRules& downstream);
     [[nodiscard]] std::vector<std::string> tablesOnceNamed(const std::string& name) const;
     void forgetFormerName(const std::string& table, const std::string& name);
     /// Returns false if the object had this borrowing already.
@@ -43,16 +43,16 @@ public:
     void setUnsearched(const std::string& table, UnsearchedColumns unsearched);
 
     /// Records the guards that match now. Returns those that once matched and no longer do.
-    std::vector<Protection::Guard> lostAmong(const std::map<Protection::Guard, bool>& guards);
+    std::vector<DownstreamRules::Guard> lostAmong(const std::map<DownstreamRules::Guard, bool>& guards);
 
 private:
-    void alter(const SchemaChange& change, const Protection& protection);
-    void inheritFromDropped(const SchemaObject& table, const Protection& protection);
+    void alter(const SchemaChange& change, const DownstreamRules& downstream);
+    void inheritFromDropped(const SchemaObject& table, const DownstreamRules& downstream);
     void store(const std::string& key, Ancestry ancestry);
 
     Ancestries m_ancestries;
     std::map<std::string, UnsearchedColumns> m_unsearched;
-    std::set<Protection::Guard> m_guards; ///< The guards that have matched at some time.
+    std::set<DownstreamRules::Guard> m_guards; ///< The guards that have matched at some time.
     /// The columns of each dropped table that had hidden ones, kept until another table takes its name.
     std::map<std::string, std::vector<std::string>> m_dropped;
     std::uint64_t m_generation = 0;

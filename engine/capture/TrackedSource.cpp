@@ -50,15 +50,15 @@ KnownTables withColumnsSeenBefore(KnownTables known, const KnownTables& before) 
 } // namespace
 
 TrackedSource::TrackedSource(const SourceFactory& open, SourceContext context,
-                             std::function<std::shared_ptr<const Protection>()> protection)
-    : m_context(std::move(context)), m_protection(std::move(protection)), m_isNew(m_context.checkpoint.empty()),
+                             std::function<std::shared_ptr<const DownstreamRules>()> downstream)
+    : m_context(std::move(context)), m_downstream(std::move(downstream)), m_isNew(m_context.checkpoint.empty()),
       m_identities(takeIdentities(m_context.checkpoint)), m_source(open(m_context)), m_tracker(*m_source, m_identities),
       m_published(KnownTables::read(m_context.folder)) {}
 
 Source::Mined TrackedSource::mine(ChangeSink& sink) {
-    if (const auto protection = m_protection(); !m_isNew && protection != m_adopted) {
-        m_adopted = protection;
-        if (const std::vector<SchemaChange> changes = m_tracker.adopt(protection); !changes.empty()) {
+    if (const auto downstream = m_downstream(); !m_isNew && downstream != m_adopted) {
+        m_adopted = downstream;
+        if (const std::vector<SchemaChange> changes = m_tracker.adopt(downstream); !changes.empty()) {
             sink.begin({.time = m_context.clock.now(), .applied = applied()});
             for (const SchemaChange& change : changes) {
                 sink.add(change);
@@ -68,7 +68,7 @@ Source::Mined TrackedSource::mine(ChangeSink& sink) {
     }
     Mined mined = m_source->mine(m_tracker.before(sink, SchemaTracker::Input::Changes));
     if (std::exchange(m_isNew, false)) { // Only now does the source know its tables, and no target has any yet.
-        m_tracker.adopt(m_adopted = m_protection());
+        m_tracker.adopt(m_adopted = m_downstream());
         m_tracker.noteScratchTables();
     }
     mined.advanced = mined.advanced || m_identities.generation() != m_storedGeneration;
@@ -118,7 +118,7 @@ Source::Copier TrackedSource::stamping(Copier copier) const {
 std::vector<std::string> TrackedSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                              const CopyObserver& observer) {
     if (!m_adopted) {
-        m_tracker.adopt(m_adopted = m_protection());
+        m_tracker.adopt(m_adopted = m_downstream());
     }
     ChangeSink& tracker = m_tracker.before(sink, SchemaTracker::Input::Copy);
     std::vector<std::string> unknown = m_source->copy(tables, tracker, observer);

@@ -10,7 +10,7 @@ class TrackedSource final : public Source {
 public:
     /// `protection` gives the rules as they are now. They may change while the capture runs.
     TrackedSource(const SourceFactory& open, SourceContext context,
-                  std::function<std::shared_ptr<const Protection>()> protection);
+                  std::function<std::shared_ptr<const DownstreamRules>()> downstream);
 
     [[nodiscard]] SchemaTracker& tracker() { return m_tracker; }
 
@@ -38,12 +38,12 @@ private:
     void publish();
 
     SourceContext m_context;
-    std::function<std::shared_ptr<const Protection>()> m_protection;
+    std::function<std::shared_ptr<const DownstreamRules>()> m_downstream;
     bool m_isNew; ///< There was no checkpoint, and mine() has yet to run.
     TableIdentities m_identities;
     std::unique_ptr<Source> m_source;
     SchemaTracker m_tracker;
-    std::shared_ptr<const Protection> m_adopted;
+    std::shared_ptr<const DownstreamRules> m_adopted;
 
     std::optional<std::uint64_t> m_encodedGeneration;
     std::string m_encoded;

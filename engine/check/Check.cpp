@@ -1,7 +1,7 @@
 #include "engine/check/Check.h"
 
-#include "engine/check/Findings.h"
-#include "engine/check/Network.h"
+#include "engine/check/CheckParts.h"
+#include "engine/check/RouteGraph.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/PostgresTables.h"
 #include "engine/support/notices/Topology.h"
@@ -32,7 +32,7 @@ Problems checkStructure(const Topology& written) {
         check::checkPrivileges(topology, found);
         check::checkSites(topology, found);
     }
-    return foldedAsWritten(topology.groups, found);
+    return mergedAsWritten(topology.groups, found);
 }
 
 bool preventsStart(const Problem& problem) {
@@ -43,7 +43,7 @@ bool preventsStart(const Problem& problem) {
            !notices::cycleNeedsOldValues.matches(notice);
 }
 
-bool preventStart(const Problems& problems) {
+bool anyPreventsStart(const Problems& problems) {
     return std::any_of(problems.begin(), problems.end(), preventsStart);
 }
 

@@ -25,7 +25,7 @@ Problems checkFile(const TopologyFile& file, const std::string& site = {});
 /// Whether a problem keeps an engine from starting: any error but those that an engine retries or reports while
 /// running.
 bool preventsStart(const Problem& problem);
-bool preventStart(const Problems& problems);
+bool anyPreventsStart(const Problems& problems);
 
 /// Describes a PostgreSQL node's server, and each setting or grant that the node's captures and applies lack there.
 struct ConnectionTest {

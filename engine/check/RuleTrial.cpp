@@ -15,7 +15,7 @@
 namespace redoweave::check {
 namespace {
 
-using Kind = Step::Kind;
+using Kind = TransformStep::Kind;
 
 /// The column that an expression lacked, without its old. or new.
 std::string lackedBy(const Notice& notice) {
@@ -248,10 +248,10 @@ void RuleTrial::requireLogged(const RuleInput& input, const std::vector<std::siz
 }
 
 /// Records, for each step, whether the columns that it names exist at that point.
-void RuleTrial::seekColumns(const RuleInput& input, const std::vector<Step>& steps, const Location& place,
+void RuleTrial::seekColumns(const RuleInput& input, const std::vector<TransformStep>& steps, const Location& place,
                             std::vector<Operand>& columns, std::vector<std::string>& callers) {
     for (std::size_t i = 0; i < steps.size() && m_stepsLeft > 0; ++i) {
-        const Step& step = steps[i];
+        const TransformStep& step = steps[i];
         if (step.kind == Kind::Function) {
             const FunctionSpec* function =
                 step.names.empty() ? nullptr : named(m_topology.functions, step.names.front());
@@ -278,9 +278,9 @@ void RuleTrial::seekColumns(const RuleInput& input, const std::vector<Step>& ste
             const bool dropped = sql::isAmong(name, input.table.object.ancestry.formerNamesOf(""));
             noteColumnUse(input, callers.empty() ? place : place.at(i), name, columns, met || dropped);
         }
-        const std::vector<Step> one{step};
-        const Reshaping next(input.table.name(), std::exchange(columns, {}), one);
-        for (const Reshaping::Output& output : next.outputs) {
+        const std::vector<TransformStep> one{step};
+        const TransformPlan next(input.table.name(), std::exchange(columns, {}), one);
+        for (const TransformPlan::Output& output : next.outputs) {
             columns.push_back(output.operand);
         }
     }
@@ -308,7 +308,7 @@ FlowTable RuleTrial::transformed(const RuleInput& input) {
         outcome.keyLostAt = input.place;
     }
     // A key that a step works out anew is no longer the number that SQLite chose.
-    const auto setsKey = [&](const Step& step) {
+    const auto setsKey = [&](const TransformStep& step) {
         return step.kind == Kind::SetColumn && !step.names.empty() &&
                sql::fits(outcome.shape.columns()[key.front()], step.names.front());
     };

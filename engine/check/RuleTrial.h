@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/check/Flow.h"
+#include "engine/check/TableFlow.h"
 #include "engine/rules/Matching.h"
 #include "engine/rules/RowTransform.h"
 
@@ -49,7 +49,7 @@ private:
     void checkLogging(const RuleInput& input, const Expression* when, const Expression* subset);
     void checkActions(const RuleInput& input, const std::string& apply);
     void requireLogged(const RuleInput& input, const std::vector<std::size_t>& columns);
-    void seekColumns(const RuleInput& input, const std::vector<Step>& steps, const Location& place,
+    void seekColumns(const RuleInput& input, const std::vector<TransformStep>& steps, const Location& place,
                      std::vector<Operand>& columns, std::vector<std::string>& callers);
     void noteColumnUse(const RuleInput& input, const Location& place, const std::string& column,
                        const std::vector<Operand>& columns, bool met);

@@ -3,11 +3,11 @@
 #include "engine/database/KnownTables.h"
 #include "engine/database/RowLookUp.h"
 #include "engine/database/postgres/Catalog.h"
-#include "engine/database/postgres/Needs.h"
+#include "engine/database/postgres/SetupChecks.h"
 #include "engine/database/postgres/source/SlotSource.h"
 #include "engine/database/postgres/target/PostgresReader.h"
 #include "engine/database/postgres/target/PostgresTarget.h"
-#include "engine/database/sqlite/Probe.h"
+#include "engine/database/sqlite/SqliteProbe.h"
 #include "engine/database/sqlite/source/WalSource.h"
 #include "engine/database/sqlite/target/SqliteReader.h"
 #include "engine/database/sqlite/target/SqliteTarget.h"
@@ -56,7 +56,7 @@ TargetFactory sqliteTarget(const std::filesystem::path& file, const ApplySpec& a
                 createNoMoreOpenThan(file, sources);
                 return std::make_unique<sqlite::SqliteTarget>(file, apply, context);
             },
-            [file, name = apply.name] { return sqlite::peekLedger(file, name); }};
+            [file, name = apply.name] { return sqlite::peekApplyState(file, name); }};
 }
 
 } // namespace
@@ -80,7 +80,7 @@ TargetFactory targetOf(const Topology& topology, const ApplySpec& apply) {
         return {[address = *address, apply](const TargetContext& context) {
                     return std::make_unique<postgres::PostgresTarget>(address, apply, context);
                 },
-                [address = *address, name = apply.name] { return postgres::peekLedger(address, name); }};
+                [address = *address, name = apply.name] { return postgres::peekApplyState(address, name); }};
     }
     const std::filesystem::path file = topology.databaseOf(*named(topology.nodes, apply.node));
     return sqliteTarget(file, apply, sourceFilesOf(topology, apply.node));
@@ -107,7 +107,7 @@ TargetFactory mailboxTarget(const std::filesystem::path& file, const ApplySpec& 
 DatabaseSummary probe(const Topology& topology, const NodeSpec& node) {
     DatabaseSummary summary;
     if (node.postgres) {
-        postgres::Connection connection(*node.postgres, postgres::briefly(*node.postgres));
+        postgres::Connection connection(*node.postgres, postgres::shortTimeout(*node.postgres));
         summary = postgres::summaryOf(postgres::readCatalog(connection).tables);
     } else {
         summary = sqlite::probe(topology.databaseOf(node));

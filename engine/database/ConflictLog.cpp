@@ -1,6 +1,6 @@
 #include "engine/database/ConflictLog.h"
 
-#include "engine/database/Ledger.h"
+#include "engine/database/ApplyStateCodec.h"
 #include "engine/model/LcrCodec.h"
 #include "engine/model/ValueText.h"
 
@@ -50,7 +50,7 @@ std::string identityIn(StreamId stream, const TableShape& table, const Row& row)
 
 } // namespace
 
-void ConflictLog::add(const std::string& origin, const Terms& context, ConflictKind kind,
+void ConflictLog::add(const std::string& origin, const ConflictContext& context, ConflictKind kind,
                       const HandlerDecision& decision, const RowChange& change, const Row& current) {
     const Row& loser = decision.winner == HandlerDecision::Winner::Incoming ? current : change.after;
     Row lost(decision.winner == HandlerDecision::Winner::Both ? 0 : loser.size(), Value{ValueType::NotLogged});
@@ -58,7 +58,7 @@ void ConflictLog::add(const std::string& origin, const Terms& context, ConflictK
         lost[column] = loser[column];
     }
 
-    ByteWriter out = beginSealed(ledgerFormat);
+    ByteWriter out = beginSealed(applyStateFormat);
     out.time(context.now);
     out.text(origin);
     out.number(context.scn);
@@ -75,7 +75,7 @@ void ConflictLog::add(const std::string& origin, const Terms& context, ConflictK
 }
 
 ResolvedConflict ConflictLog::decoded(std::uint64_t number, std::string_view record) const {
-    ResolvedConflict conflict = decodeConflict(unseal(record, ledgerFormat, "_redoweave_conflict"));
+    ResolvedConflict conflict = decodeConflict(unseal(record, applyStateFormat, "_redoweave_conflict"));
     conflict.apply = m_apply;
     conflict.number = number;
     return conflict;
@@ -97,7 +97,7 @@ bool ConflictLog::isContested(const TableShape& table, const Row& row) {
     return findContested(identityOf(table, row));
 }
 
-void ConflictLog::noteDeleted(const TableShape& table, const Row& row, const Value& rank, const Terms& context) {
+void ConflictLog::noteDeleted(const TableShape& table, const Row& row, const Value& rank, const ConflictContext& context) {
     expire(context.now);
     storeDeleted(identityOf(table, row), context.now.time_since_epoch().count(),
                  StoredRow::bytesOf({rank, asValue(context.stream), asValue(context.scn)}));
@@ -108,7 +108,7 @@ StoredRow ConflictLog::rankOfDeleted(const TableShape& table, const Row& row) {
     return stored.values().empty() ? stored : StoredRow(Row{stored.values().front()});
 }
 
-StoredRow ConflictLog::rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& context) {
+StoredRow ConflictLog::rankOfMissedDelete(const TableShape& table, const Row& row, const ConflictContext& context) {
     const StoredRow stored(context.missed.empty() ? "" : findDeleted(identityOf(table, row)));
     const Row& fields = stored.values();
     const auto seen = fields.size() < 3 ? context.missed.end() : context.missed.find(numberIn(fields[1]));

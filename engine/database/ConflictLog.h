@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/Handlers.h"
+#include "engine/database/ConflictPolicy.h"
 #include "engine/database/Target.h"
 
 #include <utility>
@@ -16,17 +16,17 @@ public:
     virtual ~ConflictLog() = default;
 
     /// Logs one resolved conflict. `current` is the target's row before the decision, if it had one.
-    void add(const std::string& origin, const Terms& context, ConflictKind kind, const HandlerDecision& decision,
+    void add(const std::string& origin, const ConflictContext& context, ConflictKind kind, const HandlerDecision& decision,
              const RowChange& change, const Row& current);
     /// How many conflicts have been logged since the last call.
     std::uint64_t takeAdded() { return std::exchange(m_added, 0); }
     [[nodiscard]] std::uint64_t added() const { return m_added; }
 
     /// Keeps a tombstone with a deleted row's rank for 30 days, against an older update or insert from another origin.
-    void noteDeleted(const TableShape& table, const Row& row, const Value& rank, const Terms& context);
+    void noteDeleted(const TableShape& table, const Row& row, const Value& rank, const ConflictContext& context);
     StoredRow rankOfDeleted(const TableShape& table, const Row& row); ///< The tombstone's rank, or an empty row.
     /// Like rankOfDeleted(), but only if the origin of the current transaction had not seen the delete.
-    StoredRow rankOfMissedDelete(const TableShape& table, const Row& row, const Terms& context);
+    StoredRow rankOfMissedDelete(const TableShape& table, const Row& row, const ConflictContext& context);
 
     /// Remembers RowRace::superseded() for thirty days. The SCNs are those of `own`, this node's stream.
     void noteSuperseded(const TableShape& table, const Row& row, StreamId own, const std::vector<Scn>& scns, Time now);

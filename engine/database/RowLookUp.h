@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/database/Probe.h"
-#include "engine/model/TypedValue.h"
+#include "engine/database/DatabaseSummary.h"
+#include "engine/model/EnteredValue.h"
 
 #include <functional>
 
@@ -12,7 +12,7 @@ struct RowLookUp {
     static constexpr int mostRows = 20;
 
     const TableShape& table;                                ///< As probe() gave it.
-    std::vector<std::pair<std::size_t, TypedValue>> values; ///< By column.
+    std::vector<std::pair<std::size_t, EnteredValue>> values; ///< By column.
     std::function<void(const Row&)> visit;
 };
 

@@ -27,7 +27,7 @@ bool changesAny(const UnseenChange* change, const std::vector<std::size_t>& colu
 
 } // namespace
 
-RowRace::RowRace(const Handlers& policy, const RowChange& incoming, std::vector<UnseenChange> unseen,
+RowRace::RowRace(const ConflictPolicy& policy, const RowChange& incoming, std::vector<UnseenChange> unseen,
                  std::vector<Scn> superseded, bool contested)
     : m_policy(policy), m_incoming(incoming), m_unseen(std::move(unseen)), m_superseded(std::move(superseded)),
       m_contested(contested), m_biases(policy.all().size()) {
@@ -58,7 +58,7 @@ RowRace::Changes RowRace::standing(std::size_t handler) const {
 
 /// Whether the incoming version of the row wins against one change of this node's.
 bool RowRace::beats(std::size_t handler, const std::vector<std::size_t>& columns, const UnseenChange& own) const {
-    const Handlers::Handler& rule = m_policy.all()[handler];
+    const ConflictPolicy::Handler& rule = m_policy.all()[handler];
     if (!rule.by) {
         return rule.method == ConflictMethod::Overwrite || (rule.method == ConflictMethod::Additive && !isDelete(&own));
     }
@@ -74,7 +74,7 @@ bool RowRace::beats(std::size_t handler, const std::vector<std::size_t>& columns
 /// change that made it. Only later changes are then rivals.
 std::optional<Scn> RowRace::sameVersionAmong(std::size_t handler, const std::vector<std::size_t>& columns,
                                              const Changes& rivals) const {
-    const Handlers::Handler& rule = m_policy.all()[handler];
+    const ConflictPolicy::Handler& rule = m_policy.all()[handler];
     std::optional<Scn> same;
     for (const UnseenChange* own : rivals) {
         if (beats(handler, columns, *own)) {
@@ -89,7 +89,7 @@ std::optional<Scn> RowRace::sameVersionAmong(std::size_t handler, const std::vec
 }
 
 void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
-    const Handlers::Handler& rule = m_policy.all()[handler];
+    const ConflictPolicy::Handler& rule = m_policy.all()[handler];
     if (rivals.empty() || rule.method == ConflictMethod::Additive) {
         return;
     }
@@ -139,7 +139,7 @@ void RowRace::noteAccepted(std::size_t handler, const Changes& accepted, bool in
 
 /// Where either side has inserted or deleted the row, the two share no version, so the whole row wins or loses.
 void RowRace::weighRow(std::size_t handler, Changes rivals) {
-    const Handlers::Handler& rule = m_policy.all()[handler];
+    const ConflictPolicy::Handler& rule = m_policy.all()[handler];
     const Changes accepted = takeAccepted(handler, rivals);
     const auto isBeaten = [&](const UnseenChange& own) { return beats(handler, rule.columns, own); };
     const bool wins =
@@ -164,7 +164,7 @@ void RowRace::weighRow(std::size_t handler, Changes rivals) {
 }
 
 void RowRace::weighList(std::size_t handler) {
-    const Handlers::Handler& rule = m_policy.all()[handler];
+    const ConflictPolicy::Handler& rule = m_policy.all()[handler];
     const std::vector<std::size_t> changed = changedAmong(rule.decided, m_incoming.before, m_incoming.after);
     if (changed.empty() || rule.method == ConflictMethod::Additive) {
         return;
@@ -184,7 +184,7 @@ void RowRace::weighList(std::size_t handler) {
     }
     m_isContest = true;
     noteAccepted(handler, accepted, wins);
-    m_biases[handler] = wins ? Handlers::Bias::Conflicts : Handlers::Bias::Loses;
+    m_biases[handler] = wins ? ConflictPolicy::Bias::Conflicts : ConflictPolicy::Bias::Loses;
     m_superseded[handler] =
         wins ? m_unseen.back().scn : sameVersionAmong(handler, rule.decided, rivals).value_or(m_superseded[handler]);
     if (wins && rule.wholeRow) {

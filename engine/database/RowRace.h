@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/Handlers.h"
+#include "engine/database/ConflictPolicy.h"
 #include "engine/database/UnseenChanges.h"
 
 namespace redoweave {
@@ -22,11 +22,11 @@ public:
 
     /// `superseded` has, for each of the handlers, the SCN through which this node's changes no longer count.
     /// `contested` is as for ConflictPolicy::onUpdate().
-    RowRace(const Handlers& policy, const RowChange& incoming, std::vector<UnseenChange> unseen,
+    RowRace(const ConflictPolicy& policy, const RowChange& incoming, std::vector<UnseenChange> unseen,
             std::vector<Scn> superseded, bool contested);
 
     [[nodiscard]] Fate fate() const { return m_fate; }
-    [[nodiscard]] const std::vector<Handlers::Bias>& biases() const { return m_biases; }
+    [[nodiscard]] const std::vector<ConflictPolicy::Bias>& biases() const { return m_biases; }
     /// Whether the two sides conflict, so that one version is chosen.
     [[nodiscard]] bool isContest() const { return m_isContest; }
     /// The constructor's `superseded`, updated for this change.
@@ -56,13 +56,13 @@ private:
     void weighList(std::size_t handler);
     void noteColumnLeftBehind(const Changes& losers);
 
-    const Handlers& m_policy;
+    const ConflictPolicy& m_policy;
     const RowChange& m_incoming;
     std::vector<UnseenChange> m_unseen;
     std::vector<Scn> m_superseded;
     bool m_contested;
     Fate m_fate = Fate::Ordinary;
-    std::vector<Handlers::Bias> m_biases;
+    std::vector<ConflictPolicy::Bias> m_biases;
     std::string m_columnLeftBehind;
     bool m_isContest = false;
     bool m_followsMerge = false;

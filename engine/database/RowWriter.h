@@ -13,7 +13,7 @@ class RowWriter {
 public:
     /// Called for a row that was set aside and still collides. `moved` says that it comes from an update, and `place`
     /// tries the insert again. Returns whether the collision has been resolved.
-    using Arbiter = std::function<bool(const Row& row, bool moved, const std::function<bool()>& place)>;
+    using CollisionHandler = std::function<bool(const Row& row, bool moved, const std::function<bool()>& place)>;
 
     virtual ~RowWriter() = default;
 
@@ -22,7 +22,7 @@ public:
     virtual std::optional<Notice> write(const RowChange& change) = 0;
     virtual std::optional<Notice> copy(const Row& row) = 0;
     /// Inserts the rows set aside. With `lenient`, those that still do not fit are left out. `onCollision` may be null.
-    virtual std::optional<Notice> placeRowsSetAside(bool lenient, const Arbiter& onCollision) = 0;
+    virtual std::optional<Notice> placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) = 0;
     [[nodiscard]] virtual bool hasRowsSetAside() const = 0;
 
     /// Returns false, having changed nothing, if the row violates a unique index.

@@ -18,7 +18,7 @@ const std::string* columnTypeOf(const ApplySpec& apply, const std::string& table
     return nullptr;
 }
 
-bool TargetContext::entangled() const {
+bool TargetContext::originsShareRows() const {
     return std::any_of(followers.begin(), followers.end(), [](const auto& entry) { return !entry.second.empty(); });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/RuleEdits.h"
+#include "engine/database/OutdatedTable.h"
 #include "engine/model/Chunk.h"
 #include "engine/model/Conflicts.h"
 #include "engine/model/StoredRow.h"
@@ -24,7 +24,7 @@ struct Progress {
     std::optional<std::string> rules; ///< The rules on the stream's route when it was last applied, from formatRules().
     std::vector<std::string> lacking; ///< The origin's tables of which edited rules admit more than has been copied.
     std::optional<ColumnTypes> columnTypes; ///< The apply's `column_types` at that time.
-    std::vector<Outdated> outdated;
+    std::vector<OutdatedTable> outdated;
     /// The origin's tables whose values a schema change has recomputed. The requested copy refills them.
     std::vector<std::string> stale;
     /// For each table whose rows the requested copy replaces: the alteration that empties it, and later schema changes.
@@ -50,7 +50,7 @@ struct Refill {
     /// the old one's values in the columns that only the target has.
     std::vector<std::pair<std::string, std::string>> key;
     Rest rest = Rest::Removed;
-    std::optional<Outdated> edit; ///< What the table must also lose or change.
+    std::optional<OutdatedTable> edit; ///< What the table must also lose or change.
 };
 
 /// Why an LCR could not be applied.
@@ -68,14 +68,14 @@ struct ErrorEntry {
 };
 
 /// An apply's bookkeeping, as its target stores it.
-struct Ledger {
+struct ApplyState {
     std::vector<Progress> progress;
     std::vector<ErrorEntry> errors; ///< Oldest first.
     std::uint64_t conflicts = 0;    ///< How many resolved conflicts are on record for this apply.
 };
 
 /// How strictly Target::execute() takes an LCR.
-enum class Treatment {
+enum class WriteMode {
     Change,  ///< Must fit exactly.
     Lenient, ///< Skipped if it does not fit, because a copy of its table follows.
     Copy,    ///< Part of a copy. What the target has already is skipped.
@@ -84,8 +84,8 @@ enum class Treatment {
     Sparse,  ///< A change whose row may have yet to be copied. No handler resolves its absence, except on a cycle.
 };
 
-inline bool isCopy(Treatment mode) {
-    return mode == Treatment::Copy || mode == Treatment::Replace;
+inline bool isCopy(WriteMode mode) {
+    return mode == WriteMode::Copy || mode == WriteMode::Replace;
 }
 
 /// The type that an apply's `column_types` chooses for a column, or null.
@@ -94,7 +94,7 @@ const std::string* columnTypeOf(const ApplySpec& apply, const std::string& table
 class UnseenChanges;
 
 /// What conflict resolution needs to know about one of an origin's transactions.
-struct Terms {
+struct ConflictContext {
     Scn scn = 0;
     Time now;
     bool complete = true; ///< The target has all that the origin had applied before, so a missing row is not just late.
@@ -145,7 +145,7 @@ struct TargetContext {
     std::function<void(Notice)> remark;
 
     /// Whether the target's origins change one another's rows.
-    [[nodiscard]] bool entangled() const;
+    [[nodiscard]] bool originsShareRows() const;
 };
 
 /// A database that changes are applied to. Used by one thread at a time. After it has thrown, open another.
@@ -157,7 +157,7 @@ class Target {
 public:
     virtual ~Target() = default;
 
-    virtual Ledger ledger() = 0;
+    virtual ApplyState applyState() = 0;
     /// Whether the open database is no longer the one that the topology names, or has less progress than it had, as
     /// after a restore in place. begin() throws notices::targetWentBack for the latter.
     virtual bool replaced() = 0;
@@ -178,10 +178,10 @@ public:
     virtual void commit() = 0; ///< Synced on return.
     virtual void rollback() = 0;
 
-    virtual void beginTransaction(Terms context) = 0;
+    virtual void beginTransaction(ConflictContext context) = 0;
     /// Applies one LCR, and resolves what the apply's handlers can. Returns an unresolved conflict. In a copy, that
     /// leaves no trace. Otherwise the transaction must be rolled back.
-    virtual std::optional<Conflict> execute(const Lcr& lcr, Treatment mode) = 0;
+    virtual std::optional<Conflict> execute(const Lcr& lcr, WriteMode mode) = 0;
     /// Runs a handler, which may neither end the transaction nor write to our tables. Conflicts are as for execute().
     virtual std::optional<Conflict> handle(const HandlerCall& call) = 0;
     /// Ends one of the origin's transactions, and places the rows that were set aside. Conflicts are as for execute().
@@ -190,7 +190,7 @@ public:
     /// leaves no trace.
     virtual std::optional<Conflict> beginRefill(const Refill& refill) = 0;
     /// Removes a table that the rules no longer deliver or, where it is not ours alone, the origin's rows in it.
-    virtual std::optional<Conflict> removeTable(const Outdated& table) = 0;
+    virtual std::optional<Conflict> removeTable(const OutdatedTable& table) = 0;
     virtual void endCopy() = 0;
     /// The origin's tables that need a copy before an index that refers to their rowids is right. It needs no begin().
     virtual std::vector<std::string> tablesToRenumber(const StreamInfo& /*stream*/, bool /*cyclic*/) { return {}; }
@@ -226,7 +226,7 @@ struct TargetFactory {
     /// Creates the database if it is missing.
     std::function<std::unique_ptr<Target>(const TargetContext&)> open;
     /// Reads the ApplyState over its own connection, and creates and changes nothing.
-    std::function<Ledger()> peek;
+    std::function<ApplyState()> peek;
 };
 
 TargetFactory targetOf(const Topology& topology, const ApplySpec& apply);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/Keeping.h"
+#include "engine/database/Coercion.h"
 #include "engine/database/KeyRange.h"
 #include "engine/database/Target.h"
 
@@ -9,9 +9,9 @@
 namespace redoweave {
 
 /// The coercion of a SQLite column with this affinity.
-inline Keeping keepingOf(Affinity affinity) {
-    constexpr std::array byAffinity{Keeping::NumericAffinity, Keeping::TextAffinity, Keeping::AsIs,
-                                    Keeping::RealAffinity, Keeping::NumericAffinity};
+inline Coercion coercionOf(Affinity affinity) {
+    constexpr std::array byAffinity{Coercion::NumericAffinity, Coercion::TextAffinity, Coercion::AsIs,
+                                    Coercion::RealAffinity, Coercion::NumericAffinity};
     return byAffinity.at(static_cast<std::size_t>(affinity));
 }
 
@@ -21,10 +21,10 @@ class TargetReader {
 public:
     struct Layout {
         std::vector<std::size_t> key; ///< The substitute key, or else the shape's.
-        std::vector<Keeping> keeping; ///< For each column of the shape.
+        std::vector<Coercion> coercions; ///< For each column of the shape.
         bool utf16 = false;           ///< Text is stored as UTF-16, so a lone surrogate stays as it is.
     };
-    struct Filler {
+    struct TableOwner {
         std::string origin;
         std::string capture; ///< Empty until a new copy has named the capture.
         std::string table;   ///< The table's name at the origin, if a rule has renamed it.
@@ -32,9 +32,9 @@ public:
 
     virtual ~TargetReader() = default;
 
-    [[nodiscard]] virtual const Ledger& ledger() const = 0;
+    [[nodiscard]] virtual const ApplyState& applyState() const = 0;
     /// The origins whose changes have been applied to a table.
-    virtual std::vector<Filler> fillersOf(const TableShape& table) = 0;
+    virtual std::vector<TableOwner> ownersOf(const TableShape& table) = 0;
     /// Throws notices::tableMissing or notices::columnMissing.
     virtual Layout layoutOf(const TableShape& table, const std::string& origin) = 0;
     /// Whether a table has a column, be it generated or not.

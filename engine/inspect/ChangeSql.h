@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/inspect/SqlLiteral.h"
+#include "engine/inspect/SqlLiterals.h"
 
 namespace redoweave {
 

@@ -1,27 +1,27 @@
 #include "engine/inspect/Inflows.h"
 
 #include "engine/rules/Matching.h"
-#include "engine/rules/Reshaping.h"
+#include "engine/rules/TransformPlan.h"
 
 #include <algorithm>
 
 namespace redoweave {
 namespace {
 
-TableOutline reshaped(const TableOutline& table, const std::vector<Step>& steps) {
+TableOutline reshaped(const TableOutline& table, const std::vector<TransformStep>& steps) {
     std::vector<Operand> inputs;
     inputs.reserve(table.columns.size());
     for (const std::string& column : table.columns) {
         inputs.push_back({column, inputs.size()});
     }
-    const Reshaping reshaping(table.name, inputs, steps);
-    TableOutline result{reshaping.table};
-    for (const Reshaping::Output& output : reshaping.outputs) {
+    const TransformPlan plan(table.name, inputs, steps);
+    TableOutline result{plan.table};
+    for (const TransformPlan::Output& output : plan.outputs) {
         result.columns.push_back(output.operand.name);
     }
     for (const std::string& column : table.key) {
         const auto input = std::find(table.columns.begin(), table.columns.end(), column) - table.columns.begin();
-        const std::optional<std::size_t> output = reshaping.outputOf(static_cast<std::size_t>(input));
+        const std::optional<std::size_t> output = plan.outputOf(static_cast<std::size_t>(input));
         if (!output) {
             result.key.clear();
             break;

@@ -2,7 +2,7 @@
 
 #include "engine/inspect/ChangeSql.h"
 #include "engine/model/ChunkReader.h"
-#include "engine/model/TypedValue.h"
+#include "engine/model/EnteredValue.h"
 #include "engine/model/ValueText.h"
 
 namespace redoweave {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/inspect/Entanglement.h"
+#include "engine/inspect/UniqueSwapDetector.h"
 #include "engine/model/LogEntry.h"
 #include "engine/queue/OriginLane.h"
 

@@ -24,11 +24,11 @@ std::string literalOf(const Value& value, ValueForm form) {
     if (value.type == ValueType::Integer) {
         return form == ValueForm::Boolean ? (value.integer != 0 ? "true" : "false") : std::to_string(value.integer);
     }
-    using postgres::Kind;
+    using postgres::TypeKind;
     std::string text;
-    postgres::appendText({value.type == ValueType::Blob   ? Kind::Bytes
-                          : value.type == ValueType::Real ? Kind::Float8
-                                                          : Kind::Text},
+    postgres::appendText({value.type == ValueType::Blob   ? TypeKind::Bytes
+                          : value.type == ValueType::Real ? TypeKind::Float8
+                                                          : TypeKind::Text},
                          value, text);
     const auto isControl = [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; };
     if (std::none_of(text.begin(), text.end(), isControl)) {

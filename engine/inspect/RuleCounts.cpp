@@ -1,8 +1,8 @@
 #include "engine/inspect/RuleCounts.h"
 
 #include "engine/database/postgres/Catalog.h"
-#include "engine/database/postgres/source/Snapshot.h"
-#include "engine/database/sqlite/Probe.h"
+#include "engine/database/postgres/source/ExportedSnapshot.h"
+#include "engine/database/sqlite/SqliteProbe.h"
 #include "engine/rules/RuleFilter.h"
 #include "engine/support/notices/Rules.h"
 
@@ -120,7 +120,7 @@ bool isWanted(const Inflow& inflow, const TableName& table, const std::vector<Ru
 bool scanFile(const Inflow& inflow, const std::vector<Rule>& rules, ChangeSink& sink,
               const std::function<bool()>& giveUp) {
     const DatabaseSummary summary = sqlite::probe(inflow.database);
-    sql::Database database(inflow.database, sql::Open::Look);
+    sql::Database database(inflow.database, sql::Open::Peek);
     return std::all_of(summary.tables.begin(), summary.tables.end(), [&](const TableSummary& table) {
         return !isWanted(inflow, table.object, rules) || scan(database, table.shape, sink, giveUp);
     });
@@ -128,8 +128,8 @@ bool scanFile(const Inflow& inflow, const std::vector<Rule>& rules, ChangeSink& 
 
 bool scanServer(const Inflow& inflow, const std::vector<Rule>& rules, ChangeSink& sink,
                 const std::function<bool()>& giveUp) {
-    postgres::Connection connection(*inflow.postgres, postgres::briefly(*inflow.postgres));
-    const postgres::Tables tables = postgres::readCatalog(connection).tables;
+    postgres::Connection connection(*inflow.postgres, postgres::shortTimeout(*inflow.postgres));
+    const postgres::CatalogTables tables = postgres::readCatalog(connection).tables;
     return std::all_of(tables.begin(), tables.end(), [&](const auto& table) {
         return !isWanted(inflow, table.second.object, rules) ||
                readRows(connection, table.second, sink, [&](std::size_t /*length*/) { return !giveUp(); });

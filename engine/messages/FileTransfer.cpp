@@ -36,7 +36,7 @@ auto versionOf(const File& file) {
     return std::tuple(status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
-File openToSend(const Folders& folders, const std::string& directory, const std::string& name) {
+File openToSend(const MessageDirectories& folders, const std::string& directory, const std::string& name) {
     try {
         const FileLocation place = resolveFile(folders, directory, name, false);
         std::optional<File> file = openPlainFile(place);
@@ -51,7 +51,7 @@ File openToSend(const Folders& folders, const std::string& directory, const std:
 
 } // namespace
 
-void sendFile(const Folders& folders, const std::string& directory, const std::string& name, ChangeSink& sink) {
+void sendFile(const MessageDirectories& folders, const std::string& directory, const std::string& name, ChangeSink& sink) {
     const File file = openToSend(folders, directory, name);
     const auto version = versionOf(file);
     Message part{PayloadKind::File, {}, {directory, name, file.size()}};
@@ -68,7 +68,7 @@ void sendFile(const Folders& folders, const std::string& directory, const std::s
     } while (!part.ends());
 }
 
-Landing::Landing(const Folders& folders, const FilePart& file, const std::string& receiver)
+FileReceiver::FileReceiver(const MessageDirectories& folders, const FilePart& file, const std::string& receiver)
     : m_place(resolveFile(folders, file.directory, file.name, true)) {
     Descriptor draft(::openat(m_place.folder.get(), ".", O_TMPFILE | O_RDWR | O_CLOEXEC, m_place.fileMode()));
     if (!draft && errno == EOPNOTSUPP) {
@@ -84,13 +84,13 @@ Landing::Landing(const Folders& folders, const FilePart& file, const std::string
     m_draft.emplace(m_place.path, std::move(draft));
 }
 
-Landing::~Landing() {
+FileReceiver::~FileReceiver() {
     if (!m_draftName.empty()) {
         ::unlinkat(m_place.folder.get(), m_draftName.c_str(), 0);
     }
 }
 
-void Landing::add(const Message& part) {
+void FileReceiver::add(const Message& part) {
     m_checksum = hashOf(part.body, m_checksum);
     if (part.file.offset != m_written || part.file.checksum != m_checksum) {
         throw Error(notices::fileDamaged(part.file.name));
@@ -99,7 +99,7 @@ void Landing::add(const Message& part) {
     m_written += part.body.size();
 }
 
-bool Landing::link() const {
+bool FileReceiver::link() const {
     const int folder = m_place.folder.get();
     const std::filesystem::path name = m_place.path.filename();
     if (m_draftName.empty()) {
@@ -111,7 +111,7 @@ bool Landing::link() const {
            (errno == EINVAL && ::linkat(folder, m_draftName.c_str(), folder, name.c_str(), 0) == 0);
 }
 
-bool Landing::equalsDraft(const File& other) const {
+bool FileReceiver::equalsDraft(const File& other) const {
     std::string ours(partSize, '\0');
     std::string theirs(partSize, '\0');
     bool equal = other.size() == m_written;
@@ -123,7 +123,7 @@ bool Landing::equalsDraft(const File& other) const {
     return equal;
 }
 
-void Landing::finish() {
+void FileReceiver::finish() {
     m_draft->sync();
     if (!link()) {
         if (errno != EEXIST) {

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "engine/messages/Folders.h"
+#include "engine/messages/MessageDirectories.h"
 
 namespace redoweave {
 
 /// Reads a file and adds it to the sink's open transaction, one Message for each part. Afterwards the file may change
 /// or be deleted. Blocks on file I/O. Throws Error, also if the file changes while it is read.
-void sendFile(const Folders& folders, const std::string& directory, const std::string& name, ChangeSink& sink);
+void sendFile(const MessageDirectories& folders, const std::string& directory, const std::string& name, ChangeSink& sink);
 
 /// Reassembles one file from its parts, on the apply's thread. The parts go to a draft, which gets the file's name only
 /// when whole and synced, so a crash leaves no partial file under that name. Never overwrites. All calls throw Error.
-class Landing {
+class FileReceiver {
 public:
     /// `receiver` keeps the draft apart from another apply's draft of the same file.
-    Landing(const Folders& folders, const FilePart& file, const std::string& receiver);
-    ~Landing();
-    Landing(const Landing&) = delete;
-    Landing& operator=(const Landing&) = delete;
+    FileReceiver(const MessageDirectories& folders, const FilePart& file, const std::string& receiver);
+    ~FileReceiver();
+    FileReceiver(const FileReceiver&) = delete;
+    FileReceiver& operator=(const FileReceiver&) = delete;
 
     void add(const Message& part); ///< Parts must come in order; their offsets and checksums are verified.
     /// Syncs and names the file after its last part. An equal file that exists already counts as success.

@@ -159,7 +159,7 @@ void readLcr(const JsonNode& lcr, ChangeSink& sink) {
 
 } // namespace
 
-void readMessageLine(std::string_view line, const QueueSpec& queue, const Folders& folders, ChangeSink& sink) {
+void readMessageLine(std::string_view line, const QueueSpec& queue, const MessageDirectories& folders, ChangeSink& sink) {
     const JsonNode root = parseJsonLine(line);
     if (root.children.size() != 1) {
         throw Error(notices::notAMessage());

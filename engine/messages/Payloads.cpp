@@ -3,7 +3,7 @@
 #include "engine/model/ChunkReader.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Messages.h"
-#include "engine/topology/Keys.h"
+#include "engine/topology/TopologyKeys.h"
 
 namespace redoweave {
 

@@ -23,14 +23,14 @@ using StreamId = std::uint64_t;
 enum class Collation : std::uint8_t { Binary, NoCase, RightTrim };
 
 /// How a column compares, so that a rule's expression means what it would in a query on the table.
-struct Comparison {
+struct ColumnComparison {
     Affinity affinity = Affinity::Blob;
     Collation collation = Collation::Binary;
 };
 
 /// What rules need to know of a table besides its name and columns.
 struct TableTraits {
-    std::vector<Comparison> comparisons; ///< One for each column.
+    std::vector<ColumnComparison> comparisons; ///< One for each column.
     std::string owner;                   ///< The virtual table whose data this table holds, if any.
     std::string originName;              ///< The table's name at the origin, once a rule has renamed it.
     bool partial = false;            ///< The shape is of a user's LCR, which names only some columns and has no key.

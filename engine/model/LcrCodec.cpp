@@ -137,7 +137,7 @@ void encode(ByteWriter& out, const TableShape& shape) {
     if (shape.traits().partial) {
         out.number(shape.traits().oldOnly);
     }
-    for (const Comparison& comparison : shape.traits().comparisons) {
+    for (const ColumnComparison& comparison : shape.traits().comparisons) {
         out.byte(static_cast<std::uint8_t>(comparison.affinity));
         out.byte(static_cast<std::uint8_t>(comparison.collation));
     }
@@ -167,10 +167,10 @@ TableShape decodeShape(ByteReader& in) {
     }
     const std::uint8_t flags = in.byte();
     const bool hasRowids = (flags & HasRowids) != 0;
-    TableTraits traits{std::vector<Comparison>(columns.size())};
+    TableTraits traits{std::vector<ColumnComparison>(columns.size())};
     traits.partial = (flags & Partial) != 0;
     traits.oldOnly = traits.partial ? in.index(columns.size() + 1) : 0;
-    for (Comparison& comparison : traits.comparisons) {
+    for (ColumnComparison& comparison : traits.comparisons) {
         comparison = {in.choice(Affinity::Numeric), in.choice(Collation::RightTrim)};
     }
     traits.owner = in.text();

@@ -11,7 +11,7 @@ struct Receipt {
 };
 
 /// The answer to command::Dequeue: the oldest messages in a client's mailbox, each as a line of JSON.
-struct Mail {
+struct MailboxPage {
     std::vector<std::string> lines;
     Receipt receipt;           ///< Acknowledges exactly the messages in `lines`.
     std::uint64_t waiting = 0; ///< All messages in the mailbox, `lines` included.

@@ -82,16 +82,16 @@ struct QueueStatus {
 };
 
 /// An interval in which a schedule lets a propagation send. Without `closes` it never ends.
-struct Window {
+struct ScheduleWindow {
     Time opens;
     std::optional<Time> closes;
 
-    bool operator==(const Window&) const = default;
+    bool operator==(const ScheduleWindow&) const = default;
 };
 
 struct ScheduleStatus {
     bool enabled = true;
-    std::optional<Window> window; ///< The open window, or else the next. Absent when none is left.
+    std::optional<ScheduleWindow> window; ///< The open window, or else the next. Absent when none is left.
 };
 
 struct PropagationStatus {
@@ -99,7 +99,7 @@ struct PropagationStatus {
     bool enabled = true;
     Backlog backlog;
     std::uint64_t messages = 0;
-    std::optional<Window> window; ///< As in ScheduleStatus. Also absent if it is always open.
+    std::optional<ScheduleWindow> window; ///< As in ScheduleStatus. Also absent if it is always open.
     bool split = false;
     std::optional<Pace> pace;
 };

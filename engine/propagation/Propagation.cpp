@@ -4,7 +4,7 @@
 #include "engine/support/Error.h"
 #include "engine/support/notices/Networks.h"
 #include "engine/support/notices/Replication.h"
-#include "engine/topology/Windows.h"
+#include "engine/topology/ScheduleWindows.h"
 
 #include <algorithm>
 
@@ -48,11 +48,11 @@ std::optional<Duration> Propagation::timeToWindow() const {
         return again;
     }
     const Time time = now();
-    const std::optional<Window> window = windowAt(m_plan.schedule, time, m_schedule.firstStart);
+    const std::optional<ScheduleWindow> window = windowAt(m_plan.schedule, time, m_schedule.firstStart);
     return window ? std::optional(std::max(window->opens - time, again)) : std::nullopt;
 }
 
-bool Propagation::spares(const std::string& capture) const {
+bool Propagation::failsOnlyForOthers(const std::string& capture) const {
     bool others = false;
     for (const LaneSender& sender : m_senders) {
         if (sender.failing && sender.lane.config().stream.capture == capture) {
@@ -140,7 +140,7 @@ void Propagation::rest() {
 Feedback Propagation::takeFeedback(Lane& lane) {
     Feedback feedback = m_link->feedback(lane.config().stream.capture);
     if (feedback.stream != 0 && feedback.stream == lane.heartbeat().stream.id) {
-        lane.moveTo(name(), feedback.resumeAt, m_link->appetite(lane.config().stream.capture).needsFrom);
+        lane.moveTo(name(), feedback.resumeAt, m_link->flowControl(lane.config().stream.capture).needsFrom);
         lane.acknowledge(feedback.stream, feedback.applies);
     }
     return feedback;
@@ -177,7 +177,7 @@ Propagation::Outcome Propagation::forward(LaneSender& sender, Duration& pause) {
         return feedback.resumeAt < lane.head() ? Outcome::Full : Outcome::Idle;
     }
     // With windows, flow control is ignored, so that each window carries all that it can.
-    if ((!hasWindows() && m_link->appetite(heartbeat.stream.capture).sated) || !isDue(sender, feedback, pause)) {
+    if ((!hasWindows() && m_link->flowControl(heartbeat.stream.capture).throttled) || !isDue(sender, feedback, pause)) {
         return Outcome::Idle;
     }
 

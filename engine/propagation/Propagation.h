@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/queue/Meter.h"
+#include "engine/queue/ThroughputMeter.h"
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
 #include "engine/rules/RuleFilter.h"
@@ -50,7 +50,7 @@ public:
     /// How long until the schedule's window opens: 0 if it is open, absent if it never will.
     [[nodiscard]] std::optional<Duration> timeToWindow() const;
     /// Whether some streams are failing, but not this capture's.
-    [[nodiscard]] bool spares(const std::string& capture) const;
+    [[nodiscard]] bool failsOnlyForOthers(const std::string& capture) const;
 
 private:
     enum class Outcome { Idle, Sent, Full };
@@ -81,7 +81,7 @@ private:
     std::unique_ptr<Link> m_link;
     BackOff m_listening; ///< For a link that fails while nothing is to be sent.
     std::atomic<bool> m_split = false;
-    Meter m_meter;
+    ThroughputMeter m_meter;
 };
 
 } // namespace redoweave

@@ -66,7 +66,7 @@ void TransitLane::restartAt(Position position) {
     wakeProducer();
 }
 
-void TransitLane::hear(const Heartbeat& heartbeat) {
+void TransitLane::receiveHeartbeat(const Heartbeat& heartbeat) {
     const std::scoped_lock lock(m_mutex);
     if (!m_opened) {
         open();
@@ -146,7 +146,7 @@ void TransitLane::tidy(Time now) {
 }
 
 /// The foremost subscriber decides the throttling, so that a slow one holds up no other.
-FlowControl TransitLane::appetite() const {
+FlowControl TransitLane::flowControl() const {
     const std::scoped_lock lock(m_mutex);
     const std::uint64_t lead = m_state.head.bytes - std::max(m_foremost.bytes, m_state.floor.bytes);
     return {m_state.floor.position, m_copyMoves && m_state.head.position == m_copyEnd && lead >= copyLead};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/queue/Appetite.h"
+#include "engine/queue/FlowControl.h"
 #include "engine/queue/Lane.h"
 
 namespace redoweave {
@@ -14,11 +14,11 @@ class TransitLane final : public Lane {
 public:
     TransitLane(LaneConfig config, QueueBudget& budget);
 
-    void hear(const Heartbeat& heartbeat);
+    void receiveHeartbeat(const Heartbeat& heartbeat);
     /// Takes the chunk that continues the lane. Refuses a gap, a repeat, and a new transaction when full.
     bool offer(const ChunkPtr& chunk);
     [[nodiscard]] Feedback feedback() const;
-    [[nodiscard]] FlowControl appetite() const;
+    [[nodiscard]] FlowControl flowControl() const;
 
 private:
     void updateFloor() override;

@@ -1,9 +1,9 @@
 #include "engine/rules/Collations.h"
 
-#include "engine/rules/Reshaping.h"
+#include "engine/rules/TransformPlan.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
-#include "engine/support/Workbench.h"
+#include "engine/support/ScratchDatabase.h"
 #include "engine/support/notices/Rules.h"
 
 #include <fmt/format.h>
@@ -41,11 +41,11 @@ void tryWithout(const std::vector<std::string>& collations, const std::vector<Op
         columns.push_back(sql::quoted(operand.name) +
                           (collated ? " COLLATE " + sql::quoted(collations[operand.slot]) : ""));
     }
-    sql::Workbench bench;
-    if (!bench.tryRun(fmt::format("CREATE TABLE t({})", fmt::join(columns, ", ")))) {
+    sql::ScratchDatabase scratch;
+    if (!scratch.tryRun(fmt::format("CREATE TABLE t({})", fmt::join(columns, ", ")))) {
         return;
     }
-    sqlite3* const handle = bench.database().handle();
+    sqlite3* const handle = scratch.database().handle();
     sqlite3_collation_needed(handle, nullptr, nullptr);
     for (const std::string& name : collations) {
         sqlite3_create_collation(handle, name.c_str(), SQLITE_UTF8, nullptr, nullptr);
@@ -53,7 +53,7 @@ void tryWithout(const std::vector<std::string>& collations, const std::vector<Op
     const std::string from =
         scope == Expression::Scope::Bare ? "t AS " + sql::quoted(table) : "t AS old, t AS new, (SELECT 1 AS payload)";
     try {
-        bench.database().prepare(fmt::format("SELECT ({}\n) FROM {}", expression, from));
+        scratch.database().prepare(fmt::format("SELECT ({}\n) FROM {}", expression, from));
     } catch (const Error& error) {
         // Any other fault is reported where the expression is compiled for use.
         constexpr std::string_view lead = "no such collation sequence: ";
@@ -85,8 +85,8 @@ void requireKnownCollations(const Rule& rule, const SchemaObject& table) {
     }
     tryWithout(collations, operands, rule.when, Expression::Scope::Change, table.name);
     tryWithout(collations, operands, rule.subset, Expression::Scope::Bare, table.name);
-    const Reshaping reshaping(table, operands, rule.transform);
-    for (const Reshaping::Computation& computation : reshaping.computations) {
+    const TransformPlan plan(table, operands, rule.transform);
+    for (const TransformPlan::Computation& computation : plan.computations) {
         tryWithout(collations, computation.operands, computation.expression, Expression::Scope::Bare, table.name);
     }
 }

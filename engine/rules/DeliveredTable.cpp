@@ -1,6 +1,6 @@
 #include "engine/rules/DeliveredTable.h"
 
-#include "engine/rules/Reshaping.h"
+#include "engine/rules/TransformPlan.h"
 #include "engine/support/SqlText.h"
 
 #include <algorithm>
@@ -28,16 +28,16 @@ bool canMatch(const Rule& rule, const std::vector<Operand>& columns) {
 }
 
 /// Throws Error where the steps cannot be applied to the table.
-DeliveredTable transformed(const DeliveredTable& input, const std::vector<Step>& steps) {
+DeliveredTable transformed(const DeliveredTable& input, const std::vector<TransformStep>& steps) {
     const std::vector<Operand> operands = operandsOf(input);
-    const Reshaping reshaping(input.table, operands, steps);
+    const TransformPlan plan(input.table, operands, steps);
     DeliveredTable output{input.table.after(steps), {}, input.conditions};
-    output.table.ancestry = reshaping.ancestryAfter(input.table.ancestry, {});
-    for (const Reshaping::Output& each : reshaping.outputs) {
+    output.table.ancestry = plan.ancestryAfter(input.table.ancestry, {});
+    for (const TransformPlan::Output& each : plan.outputs) {
         DeliveredTable::Column column =
             each.source ? input.columns.at(operands[*each.source].name) : DeliveredTable::Column();
         if (each.computed) {
-            column.recipe += reshaping.computations.at(each.operand.slot - operands.size()).expression + ";";
+            column.recipe += plan.computations.at(each.operand.slot - operands.size()).expression + ";";
         }
         output.columns[each.operand.name] = std::move(column);
     }

@@ -14,7 +14,7 @@ class RowTable;
 struct Operand {
     std::string name;
     std::size_t slot = 0;
-    Comparison comparison;
+    ColumnComparison comparison;
     std::vector<std::string> formerNames; ///< Oldest first. Rules may use any that no other column has now.
 };
 

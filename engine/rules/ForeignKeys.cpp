@@ -1,7 +1,7 @@
 #include "engine/rules/ForeignKeys.h"
 
 #include "engine/rules/Matching.h"
-#include "engine/rules/Reshaping.h"
+#include "engine/rules/TransformPlan.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/TableDefinition.h"
@@ -30,7 +30,7 @@ std::vector<std::string_view> parentTokensOf(std::string_view clause) {
 }
 
 /// The parent's names after the steps. Nothing where they drop or set one of its columns.
-std::optional<Parent> parentAfter(const Parent& parent, const std::vector<Step>& steps) {
+std::optional<Parent> parentAfter(const Parent& parent, const std::vector<TransformStep>& steps) {
     const TableName table = TableName::plain(parent.front());
     Parent result{table.after(steps).name};
     std::vector<Operand> columns;
@@ -39,12 +39,12 @@ std::optional<Parent> parentAfter(const Parent& parent, const std::vector<Step>&
     }
     try {
         for (const Operand& column : columns) {
-            const Reshaping reshaping(table, {{column.name}}, steps);
-            const std::optional<std::size_t> output = reshaping.outputOf(0);
-            if (!output || reshaping.outputs[*output].computed) {
+            const TransformPlan plan(table, {{column.name}}, steps);
+            const std::optional<std::size_t> output = plan.outputOf(0);
+            if (!output || plan.outputs[*output].computed) {
                 return std::nullopt;
             }
-            result.push_back(reshaping.outputs[*output].operand.name);
+            result.push_back(plan.outputs[*output].operand.name);
         }
     } catch (const Error&) {
         return std::nullopt; // The steps leave no column.

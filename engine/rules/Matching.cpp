@@ -31,8 +31,8 @@ bool within(const std::vector<const Rule*>& some, const std::vector<const Rule*>
 bool yieldsNoMore(const Rule* before, const Rule* now) {
     const auto [old, added] =
         std::mismatch(before->transform.begin(), before->transform.end(), now->transform.begin(), now->transform.end());
-    return old == before->transform.end() && std::all_of(added, now->transform.end(), [](const Step& step) {
-               return step.kind == Step::Kind::DropColumn || step.kind == Step::Kind::KeepColumns;
+    return old == before->transform.end() && std::all_of(added, now->transform.end(), [](const TransformStep& step) {
+               return step.kind == TransformStep::Kind::DropColumn || step.kind == TransformStep::Kind::KeepColumns;
            });
 }
 
@@ -142,9 +142,9 @@ bool namesTable(const Rule& rule, const TableName& table) {
 
 bool hidesSomething(const Rule& rule) {
     return !rule.when.empty() || !rule.subset.empty() ||
-           std::any_of(rule.transform.begin(), rule.transform.end(), [](const Step& step) {
-               return step.kind == Step::Kind::KeepColumns || step.kind == Step::Kind::DropColumn ||
-                      step.kind == Step::Kind::SetColumn;
+           std::any_of(rule.transform.begin(), rule.transform.end(), [](const TransformStep& step) {
+               return step.kind == TransformStep::Kind::KeepColumns || step.kind == TransformStep::Kind::DropColumn ||
+                      step.kind == TransformStep::Kind::SetColumn;
            });
 }
 

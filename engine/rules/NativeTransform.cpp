@@ -19,10 +19,10 @@ public:
         bool computed = false; ///< The text uses a column that a step sets.
     };
 
-    Rewriter(const SchemaObject& object, const std::vector<Step>& steps)
-        : m_inputs(inputsOf(object)), m_reshaping(object, m_inputs, steps) {}
+    Rewriter(const SchemaObject& object, const std::vector<TransformStep>& steps)
+        : m_inputs(inputsOf(object)), m_plan(object, m_inputs, steps) {}
 
-    [[nodiscard]] const Reshaping& reshaping() const { return m_reshaping; }
+    [[nodiscard]] const TransformPlan& plan() const { return m_plan; }
 
     [[nodiscard]] Outcome rewrite(std::string_view text) const {
         Outcome outcome;
@@ -60,8 +60,8 @@ private:
                 return !other && column.name == sql::unquoted(token);
             });
             const std::optional<std::size_t> output =
-                input != m_inputs.end() ? m_reshaping.outputOf(input->slot) : std::nullopt;
-            const Reshaping::Output* column = output ? &m_reshaping.outputs[*output] : nullptr;
+                input != m_inputs.end() ? m_plan.outputOf(input->slot) : std::nullopt;
+            const TransformPlan::Output* column = output ? &m_plan.outputs[*output] : nullptr;
             outcome.lost = outcome.lost || (input != m_inputs.end() && column == nullptr);
             outcome.computed = outcome.computed || (column != nullptr && column->computed);
             outcome.text += column != nullptr && column->operand.name != input->name ? sql::quoted(column->operand.name)
@@ -71,23 +71,23 @@ private:
     }
 
     std::vector<Operand> m_inputs;
-    Reshaping m_reshaping;
+    TransformPlan m_plan;
 };
 
 } // namespace
 
-std::optional<NativeObject> transformedNative(const SchemaObject& object, const std::vector<Step>& steps) {
+std::optional<NativeObject> transformedNative(const SchemaObject& object, const std::vector<TransformStep>& steps) {
     const Rewriter rewriter(object, steps);
-    const Reshaping& reshaping = rewriter.reshaping();
+    const TransformPlan& plan = rewriter.plan();
     NativeObject native = *object.native;
     native.generated.clear();
     std::vector<std::string> lost;
     for (std::size_t i = 0; i < object.native->generated.size(); ++i) {
         GeneratedColumn column = object.native->generated[i];
-        const std::optional<std::size_t> output = reshaping.outputOf(object.columns.size() + i);
+        const std::optional<std::size_t> output = plan.outputOf(object.columns.size() + i);
         const Rewriter::Outcome formula = rewriter.rewrite(column.native.defaultSql);
-        if (output && !reshaping.outputs[*output].computed && !formula.lost) {
-            column.name = reshaping.outputs[*output].operand.name;
+        if (output && !plan.outputs[*output].computed && !formula.lost) {
+            column.name = plan.outputs[*output].operand.name;
             column.native.defaultSql = formula.text;
             native.generated.push_back(std::move(column));
         } else {
@@ -98,7 +98,7 @@ std::optional<NativeObject> transformedNative(const SchemaObject& object, const 
     const Rewriter::Outcome definition = rewriter.rewrite(native.definition);
     if (native.kind == NativeKind::Table) {
         bool intact =
-            reshaping.table == object.table && !reshaping.originColumn() && !definition.lost && !definition.computed;
+            plan.table == object.table && !plan.originColumn() && !definition.lost && !definition.computed;
         for (Partition& partition : native.partitions) {
             const Rewriter::Outcome own = rewriter.rewrite(partition.partitioning);
             intact = intact && !own.lost && !own.computed;
@@ -110,16 +110,16 @@ std::optional<NativeObject> transformedNative(const SchemaObject& object, const 
     }
     const bool constraint = native.kind == NativeKind::Constraint;
     if (definition.lost || (constraint && definition.computed) ||
-        (reshaping.originColumn() && native.definition.starts_with("EXCLUDE")) ||
+        (plan.originColumn() && native.definition.starts_with("EXCLUDE")) ||
         std::any_of(lost.begin(), lost.end(),
                     [&](const std::string& name) { return sql::mentions(native.definition, name); })) {
         return std::nullopt;
     }
     native.kind = definition.computed ? NativeKind::Index : native.kind;
     native.definition = definition.text;
-    if (reshaping.originColumn() && native.kind != NativeKind::Index && !native.definition.starts_with("CHECK")) {
+    if (plan.originColumn() && native.kind != NativeKind::Index && !native.definition.starts_with("CHECK")) {
         native.definition.insert(native.definition.find('(') + 1,
-                                 sql::quoted(reshaping.outputs.back().operand.name) + ", ");
+                                 sql::quoted(plan.outputs.back().operand.name) + ", ");
     }
     return native;
 }

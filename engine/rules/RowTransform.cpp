@@ -9,69 +9,69 @@ namespace redoweave {
 namespace {
 
 /// A key's columns among the outputs, after any origin column. Empty where one of them is dropped.
-std::vector<std::size_t> mapped(const std::vector<std::size_t>& columns, const Reshaping& reshaping) {
+std::vector<std::size_t> mapped(const std::vector<std::size_t>& columns, const TransformPlan& plan) {
     std::vector<std::size_t> outputs;
     for (const std::size_t column : columns) {
-        const std::optional<std::size_t> output = reshaping.outputOf(column);
+        const std::optional<std::size_t> output = plan.outputOf(column);
         if (!output) {
             return {};
         }
         outputs.push_back(*output);
     }
-    if (!outputs.empty() && reshaping.originColumn()) {
-        outputs.insert(outputs.begin(), *reshaping.originColumn());
+    if (!outputs.empty() && plan.originColumn()) {
+        outputs.insert(outputs.begin(), *plan.originColumn());
     }
     return outputs;
 }
 
-TableShape shapeAfter(const TableShape& input, const Reshaping& reshaping) {
+TableShape shapeAfter(const TableShape& input, const TransformPlan& plan) {
     std::vector<std::string> names;
     TableTraits traits{{}, input.traits().owner, input.traits().originName, input.traits().partial};
-    traits.schema = reshaping.schema;
+    traits.schema = plan.schema;
     traits.sqliteVersion = input.traits().sqliteVersion;
-    traits.ancestry = reshaping.ancestryAfter(input.traits().ancestry, input.columns());
-    for (const Reshaping::Output& output : reshaping.outputs) {
+    traits.ancestry = plan.ancestryAfter(input.traits().ancestry, input.columns());
+    for (const TransformPlan::Output& output : plan.outputs) {
         names.push_back(output.operand.name);
         traits.comparisons.push_back(output.operand.comparison);
         if (!input.traits().forms.empty()) {
             traits.forms.push_back(output.source ? input.traits().forms[*output.source] : ValueForm::Plain);
         }
     }
-    if (traits.originName.empty() && reshaping.table != input.name()) {
+    if (traits.originName.empty() && plan.table != input.name()) {
         traits.originName = input.name();
     }
     std::vector<std::vector<std::size_t>> uniques;
     for (const std::vector<std::size_t>& unique : input.uniques()) {
-        if (std::vector<std::size_t> columns = mapped(unique, reshaping); !columns.empty()) {
+        if (std::vector<std::size_t> columns = mapped(unique, plan); !columns.empty()) {
             uniques.push_back(std::move(columns));
         }
     }
-    std::vector<std::size_t> key = mapped(input.key(), reshaping);
+    std::vector<std::size_t> key = mapped(input.key(), plan);
     const bool hasRowids = input.hasRowids() || key.empty();
-    return {reshaping.table, std::move(names), std::move(key), std::move(uniques), hasRowids, std::move(traits)};
+    return {plan.table, std::move(names), std::move(key), std::move(uniques), hasRowids, std::move(traits)};
 }
 
 } // namespace
 
 RowTransform::Computed::Computed(Evaluator& evaluator, const std::string& table,
-                                 const Reshaping::Computation& computation)
+                                 const TransformPlan::Computation& computation)
     : expression(evaluator, computation.expression, Expression::Scope::Bare, table, computation.operands),
       affinity(computation.affinity) {}
 
-RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<Step>& steps)
+RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<TransformStep>& steps)
     : m_table(input.name()), m_inputNames(input.columns()) {
-    const Reshaping reshaping(input, operandsOf(input), steps);
-    m_shape = shapeAfter(input, reshaping);
-    m_mixesOrigins = reshaping.originColumn().has_value();
+    const TransformPlan plan(input, operandsOf(input), steps);
+    m_shape = shapeAfter(input, plan);
+    m_mixesOrigins = plan.originColumn().has_value();
     m_losesKey = m_shape.key().empty() && !input.key().empty();
-    for (const Reshaping::Output& output : reshaping.outputs) {
+    for (const TransformPlan::Output& output : plan.outputs) {
         m_slots.push_back(output.operand.slot);
     }
     for (std::size_t i = 0; i < input.columns().size(); ++i) {
         m_sources.push_back({i});
     }
     m_varies.resize(m_sources.size());
-    for (const Reshaping::Computation& computation : reshaping.computations) {
+    for (const TransformPlan::Computation& computation : plan.computations) {
         const Expression& expression = m_computed.emplace_back(evaluator, m_table, computation).expression;
         m_sources.emplace_back();
         m_varies.push_back(expression.varies());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/rules/Reshaping.h"
+#include "engine/rules/TransformPlan.h"
 
 #include <deque>
 
@@ -11,7 +11,7 @@ namespace redoweave {
 class RowTransform {
 public:
     /// Throws Error where a step does not fit the table, or would make a key column vary.
-    RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<Step>& steps);
+    RowTransform(Evaluator& evaluator, const TableShape& input, const std::vector<TransformStep>& steps);
 
     [[nodiscard]] const TableShape& shape() const { return m_shape; }
     /// Whether the steps add an origin column, so that rows of several origins can share a table.
@@ -31,7 +31,7 @@ public:
 
 private:
     struct Computed {
-        Computed(Evaluator& evaluator, const std::string& table, const Reshaping::Computation& computation);
+        Computed(Evaluator& evaluator, const std::string& table, const TransformPlan::Computation& computation);
 
         Expression expression;
         Affinity affinity;

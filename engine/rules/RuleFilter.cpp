@@ -147,7 +147,7 @@ RuleFilter::Rules RuleFilter::definingRulesOf(const SchemaObject& object) {
     const auto width = [&](const Rule* rule) {
         return object.columns.empty()
                    ? 0
-                   : Reshaping(object.table, operandsOf(shapeOf(object)), rule->transform).outputs.size();
+                   : TransformPlan(object.table, operandsOf(shapeOf(object)), rule->transform).outputs.size();
     };
     Rules defining;
     for (const Rule* rule : candidates.empty() ? forSchema : candidates) {
@@ -169,9 +169,9 @@ RuleFilter::Rules RuleFilter::definingRulesOf(const SchemaObject& object) {
 bool RuleFilter::leavesIntact(const TableName& table, ObjectType user) const {
     const Rules rules = decidersOf(m_rules, m_origin, table, RuleOperation::Insert).admitting;
     return std::any_of(rules.begin(), rules.end(), [&](const Rule* rule) {
-        return rule->execute && std::all_of(rule->transform.begin(), rule->transform.end(), [&](const Step& step) {
-                   return (step.kind == Step::Kind::AddColumn && user == ObjectType::View) ||
-                          step.kind == Step::Kind::SetColumn || step.kind == Step::Kind::RenameSchema;
+        return rule->execute && std::all_of(rule->transform.begin(), rule->transform.end(), [&](const TransformStep& step) {
+                   return (step.kind == TransformStep::Kind::AddColumn && user == ObjectType::View) ||
+                          step.kind == TransformStep::Kind::SetColumn || step.kind == TransformStep::Kind::RenameSchema;
                });
     });
 }
@@ -357,7 +357,7 @@ void RuleFilter::add(const CounterChange& change) {
          decidersOf(m_rules, m_origin, table, header ? RuleOperation::Ddl : RuleOperation::Insert, tag).admitting) {
         const std::string name = header ? change.table : table.after(rule->transform).name;
         const bool shared = std::any_of(rule->transform.begin(), rule->transform.end(),
-                                        [](const Step& step) { return step.leadsKeys; });
+                                        [](const TransformStep& step) { return step.leadsKeys; });
         if (!shared && std::count(names.begin(), names.end(), name) == 0) {
             names.push_back(name);
             m_next->add(CounterChange{change.type, name, change.before, change.after, change.formerNames});

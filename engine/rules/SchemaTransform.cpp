@@ -4,7 +4,7 @@
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/TableDefinition.h"
-#include "engine/support/Workbench.h"
+#include "engine/support/ScratchDatabase.h"
 #include "engine/support/notices/Rules.h"
 
 #include <fmt/format.h>
@@ -47,26 +47,26 @@ std::string_view formulaOf(const Column& column) {
 
 /// Which of a table's columns, generated ones too, the steps drop or compute.
 struct ColumnFates {
-    ColumnFates(const SchemaObject& object, const std::vector<Step>& steps)
-        : reshaping(object, operandsOf(object), steps) {
+    ColumnFates(const SchemaObject& object, const std::vector<TransformStep>& steps)
+        : plan(object, operandsOf(object), steps) {
         for (bool again = true; again;) {
             dropped.clear();
             for (std::size_t i = 0; i < object.columns.size(); ++i) {
-                if (!reshaping.outputOf(i)) {
+                if (!plan.outputOf(i)) {
                     dropped.push_back(object.columns[i].name);
                 }
             }
-            again = std::erase_if(reshaping.outputs, [&](const Reshaping::Output& output) {
+            again = std::erase_if(plan.outputs, [&](const TransformPlan::Output& output) {
                         const Column* column = output.source ? &object.columns[*output.source] : nullptr;
                         return column != nullptr && column->generated &&
                                (output.computed || mentionsAny(formulaOf(*column), dropped));
                     }) > 0;
         }
-        if (reshaping.outputs.empty()) {
+        if (plan.outputs.empty()) {
             throw Error(notices::noColumnLeft(object.table));
         }
         for (bool again = true; std::exchange(again, false);) {
-            for (const Reshaping::Output& output : reshaping.outputs) {
+            for (const TransformPlan::Output& output : plan.outputs) {
                 const Column* column = output.source ? &object.columns[*output.source] : nullptr;
                 if (column != nullptr && !sql::isAmong(column->name, computed) &&
                     (output.computed || mentionsAny(formulaOf(*column), computed))) {
@@ -75,10 +75,10 @@ struct ColumnFates {
                 }
             }
         }
-        originColumn = reshaping.originColumn() ? sql::quoted(reshaping.outputs.back().operand.name) : "";
+        originColumn = plan.originColumn() ? sql::quoted(plan.outputs.back().operand.name) : "";
     }
 
-    Reshaping reshaping;
+    TransformPlan plan;
     Names dropped;            ///< By their old names, as in `computed`.
     Names computed;           ///< Set by a step, or generated from such a column.
     std::string originColumn; ///< Quoted. Empty without an origin column.
@@ -89,30 +89,30 @@ std::string renamed(const Names& statements, const SchemaObject& object, const C
     Names steps;
     Names lastSteps; // By way of a spare name, since two columns may swap theirs.
     const std::string alter = "ALTER TABLE " + sql::quoted(object.table) + " RENAME ";
-    for (const Reshaping::Output& output : fates.reshaping.outputs) {
+    for (const TransformPlan::Output& output : fates.plan.outputs) {
         if (output.source && object.columns[*output.source].name != output.operand.name) {
             const std::string spare = fmt::format("_redoweave_{}", *output.source);
             steps.push_back(fmt::format("{}{} TO {}", alter, sql::quoted(object.columns[*output.source].name), spare));
             lastSteps.push_back(fmt::format("{}{} TO {}", alter, spare, sql::quoted(output.operand.name)));
         }
     }
-    if (fates.reshaping.table != object.table) {
+    if (fates.plan.table != object.table) {
         lastSteps.push_back(alter + "TO _redoweave");
-        lastSteps.push_back("ALTER TABLE _redoweave RENAME TO " + sql::quoted(fates.reshaping.table));
+        lastSteps.push_back("ALTER TABLE _redoweave RENAME TO " + sql::quoted(fates.plan.table));
     }
 
-    sql::Workbench bench;
+    sql::ScratchDatabase scratch;
     for (const Names& some : {statements, steps, lastSteps}) {
         for (const std::string& statement : some) {
             try {
-                bench.run(statement);
+                scratch.run(statement);
             } catch (const Error& error) {
                 throw Error(notices::transformationFailed(object.name, error.notice().arguments.back()));
             }
         }
     }
-    sql::Statement text = bench.database().prepare("SELECT sql FROM sqlite_schema WHERE name = ?");
-    text.with(object.type == ObjectType::Table ? fates.reshaping.table : object.name).step();
+    sql::Statement text = scratch.database().prepare("SELECT sql FROM sqlite_schema WHERE name = ?");
+    text.with(object.type == ObjectType::Table ? fates.plan.table : object.name).step();
     return std::string(text.text(0));
 }
 
@@ -179,7 +179,7 @@ void leadKeys(sql::TableDefinition& table, const std::string& originColumn) {
     }
 }
 
-void addColumn(sql::TableDefinition& table, const Reshaping::Output& output) {
+void addColumn(sql::TableDefinition& table, const TransformPlan::Output& output) {
     const std::string& type = output.addedBy->type;
     if (!isColumnType(type)) {
         throw Error(notices::transformationFailed(output.operand.name, type));
@@ -196,7 +196,7 @@ void addColumn(sql::TableDefinition& table, const Reshaping::Output& output) {
 
 std::vector<Column> columnsAfter(const SchemaObject& object, const ColumnFates& fates) {
     std::vector<Column> columns;
-    for (const Reshaping::Output& output : fates.reshaping.outputs) {
+    for (const TransformPlan::Output& output : fates.plan.outputs) {
         columns.push_back(output.source ? object.columns[*output.source]
                                         : Column{.type = output.addedBy->type, .notNull = output.addedBy->leadsKeys});
         columns.back().notNull = columns.back().notNull && !(output.source && output.computed);
@@ -209,10 +209,10 @@ std::vector<Column> columnsAfter(const SchemaObject& object, const ColumnFates& 
 
 SchemaObject withNewNames(const SchemaObject& object, const ColumnFates& fates) {
     SchemaObject result = object;
-    result.table = fates.reshaping.table;
-    result.schema = fates.reshaping.schema;
+    result.table = fates.plan.table;
+    result.schema = fates.plan.schema;
     result.columns = columnsAfter(object, fates);
-    result.ancestry = fates.reshaping.ancestryAfter(object.ancestry, columnNamesOf(object));
+    result.ancestry = fates.plan.ancestryAfter(object.ancestry, columnNamesOf(object));
     if (result.originName.empty() && result.table != object.table) {
         result.originName = object.table;
     }
@@ -223,24 +223,24 @@ SchemaObject withNewNames(const SchemaObject& object, const ColumnFates& fates) 
 
 bool isColumnType(const std::string& type) {
     const std::string plain = sql::onOneLine(type);
-    sql::Workbench bench;
-    return type.find_first_of(";'\"`[") == std::string::npos && bench.tryRun("CREATE TABLE t(c " + plain + ")") &&
-           sql::sameName(bench.database().text("SELECT type FROM pragma_table_xinfo('t')"), plain);
+    sql::ScratchDatabase scratch;
+    return type.find_first_of(";'\"`[") == std::string::npos && scratch.tryRun("CREATE TABLE t(c " + plain + ")") &&
+           sql::sameName(scratch.database().text("SELECT type FROM pragma_table_xinfo('t')"), plain);
 }
 
-SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>& steps) {
+SchemaObject transformedTable(const SchemaObject& table, const std::vector<TransformStep>& steps) {
     if (steps.empty()) {
         return table;
     }
     const ColumnFates fates(table, steps);
-    const std::vector<Reshaping::Output>& outputs = fates.reshaping.outputs;
+    const std::vector<TransformPlan::Output>& outputs = fates.plan.outputs;
     sql::TableDefinition definition(table.sql, table.columns.size());
     removeWhatCannotHold(definition, fates, table.key);
     if (!definition.columns.empty()) {
         definition = {renamed({definition.text()}, table, fates), definition.columns.size()};
     }
-    definition.head = "CREATE TABLE " + sql::quoted(fates.reshaping.table) + "(";
-    for (const Reshaping::Output& output : outputs) {
+    definition.head = "CREATE TABLE " + sql::quoted(fates.plan.table) + "(";
+    for (const TransformPlan::Output& output : outputs) {
         if (!output.source) {
             addColumn(definition, output);
         }
@@ -272,7 +272,7 @@ SchemaObject transformedTable(const SchemaObject& table, const std::vector<Step>
     return result;
 }
 
-std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const std::vector<Step>& steps) {
+std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const std::vector<TransformStep>& steps) {
     if (steps.empty()) {
         return index;
     }
@@ -291,7 +291,7 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
     }
 
     Names kept;
-    for (const Reshaping::Output& output : fates.reshaping.outputs) {
+    for (const TransformPlan::Output& output : fates.plan.outputs) {
         if (output.source) {
             kept.push_back(sql::quoted(index.columns[*output.source].name));
         }
@@ -318,15 +318,15 @@ std::optional<SchemaObject> transformedIndex(const SchemaObject& index, const st
     return result;
 }
 
-SchemaChange transformedAlteration(const SchemaChange& alteration, const std::vector<Step>& steps) {
+SchemaChange transformedAlteration(const SchemaChange& alteration, const std::vector<TransformStep>& steps) {
     const SchemaObject& before = *alteration.before;
     const SchemaObject& after = *alteration.after;
-    const Reshaping old = ColumnFates(before, steps).reshaping;
-    const Reshaping now = ColumnFates(after, steps).reshaping;
+    const TransformPlan old = ColumnFates(before, steps).plan;
+    const TransformPlan now = ColumnFates(after, steps).plan;
     for (std::size_t i = 0; i < after.columns.size(); ++i) {
-        const auto fate = [](const Reshaping& reshaping, std::size_t column) {
-            const std::optional<std::size_t> output = reshaping.outputOf(column);
-            return output ? std::optional(reshaping.outputs[*output].computed) : std::nullopt;
+        const auto fate = [](const TransformPlan& plan, std::size_t column) {
+            const std::optional<std::size_t> output = plan.outputOf(column);
+            return output ? std::optional(plan.outputs[*output].computed) : std::nullopt;
         };
         // A hidden column stays hidden by its former name. So this one was renamed to a name that a step is meant for.
         if (const std::optional<std::size_t> source = alteration.columnSources[i];
@@ -336,7 +336,7 @@ SchemaChange transformedAlteration(const SchemaChange& alteration, const std::ve
     }
 
     SchemaChange result{transformedTable(before, steps), transformedTable(after, steps)};
-    for (const Reshaping::Output& output : now.outputs) {
+    for (const TransformPlan::Output& output : now.outputs) {
         const auto found = std::find_if(old.outputs.begin(), old.outputs.end(), [&](const auto& candidate) {
             return output.source ? candidate.source && candidate.source == alteration.columnSources[*output.source]
                                  : candidate.addedBy == output.addedBy;

@@ -26,20 +26,20 @@ std::vector<TableName> TableName::formers() const {
         const TableName atOrigin = qualified ? TableName(*former) : plain(*former);
         tables.push_back(atOrigin);
         if (atOrigin.schema != schema) { // A rule on the way may have put the table in this schema.
-            const Step move{.kind = Step::Kind::RenameSchema, .names = {schema}};
+            const TransformStep move{.kind = TransformStep::Kind::RenameSchema, .names = {schema}};
             tables.push_back(atOrigin.after({move}));
         }
     }
     return tables;
 }
 
-TableName TableName::after(const std::vector<Step>& steps) const {
+TableName TableName::after(const std::vector<TransformStep>& steps) const {
     TableName result = *this;
     std::string table = qualified ? bare() : name;
-    for (const Step& step : steps) {
-        if (step.kind == Step::Kind::RenameTable && !step.names.empty()) {
+    for (const TransformStep& step : steps) {
+        if (step.kind == TransformStep::Kind::RenameTable && !step.names.empty()) {
             table = step.names.front();
-        } else if (step.kind == Step::Kind::RenameSchema && !step.names.empty()) {
+        } else if (step.kind == TransformStep::Kind::RenameSchema && !step.names.empty()) {
             result.schema = step.names.front() == "public" || step.names.front() == "main" ? "" : step.names.front();
         }
     }

@@ -17,7 +17,7 @@ struct TableName {
 
     [[nodiscard]] std::string bare() const { return bareName(schema, name); }
     /// The name after the steps' renames of table and schema.
-    [[nodiscard]] TableName after(const std::vector<Step>& steps) const;
+    [[nodiscard]] TableName after(const std::vector<TransformStep>& steps) const;
 
     /// The table under each name that it has had, newest first, and with no ancestry.
     [[nodiscard]] std::vector<TableName> formers() const;

@@ -1,6 +1,6 @@
 #include "engine/rules/Withholding.h"
 
-#include "engine/rules/Reshaping.h"
+#include "engine/rules/TransformPlan.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Migrations.h"
 #include "engine/topology/Toml.h"
@@ -15,9 +15,9 @@ using Rules = std::vector<const Rule*>;
 
 bool hidesColumn(const Rule& rule, const TableName& table, const Operand& column) {
     try {
-        const Reshaping reshaping(table, {column}, rule.transform);
-        const std::optional<std::size_t> output = reshaping.outputOf(0);
-        return !output || reshaping.outputs[*output].computed;
+        const TransformPlan plan(table, {column}, rule.transform);
+        const std::optional<std::size_t> output = plan.outputOf(0);
+        return !output || plan.outputs[*output].computed;
     } catch (const Error&) {
         return true; // The steps leave no column.
     }
@@ -54,8 +54,8 @@ public:
 
     /// Whether the user has decided about the column: it is hidden, or a step keeps it by its name.
     [[nodiscard]] bool decides(const Operand& column) const {
-        const auto keeps = [&](const Step& step) {
-            return step.kind == Step::Kind::KeepColumns && sql::isAmong(column.name, step.names);
+        const auto keeps = [&](const TransformStep& step) {
+            return step.kind == TransformStep::Kind::KeepColumns && sql::isAmong(column.name, step.names);
         };
         return std::all_of(m_deciders.admitting.begin(), m_deciders.admitting.end(), [&](const Rule* rule) {
             return hidesColumn(*rule, m_table, column) ||

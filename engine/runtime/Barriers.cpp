@@ -40,16 +40,16 @@ Obstacle obstacleAt(const Propagation& propagation, const std::string& capture) 
                                                                                           : Obstacle::None;
     }
     const Obstacle obstacle = obstacleAt(propagation);
-    return obstacle == Obstacle::Failure && propagation.spares(capture) ? Obstacle::None : obstacle;
+    return obstacle == Obstacle::Failure && propagation.failsOnlyForOthers(capture) ? Obstacle::None : obstacle;
 }
 
 /// An apply that has failed for one origin still works for the others.
-Obstacle obstacleAt(const Apply& apply, const Reach& reach) {
-    if (reach.stuck) {
+Obstacle obstacleAt(const Apply& apply, const StreamStatus& streamStatus) {
+    if (streamStatus.stuck) {
         return Obstacle::Failure;
     }
     const Obstacle obstacle = apply.someOriginStuck() ? Obstacle::None : obstacleAt(apply);
-    return obstacle == Obstacle::None && reach.heldUp ? Obstacle::OtherElement : obstacle;
+    return obstacle == Obstacle::None && streamStatus.heldUp ? Obstacle::OtherElement : obstacle;
 }
 
 } // namespace
@@ -76,13 +76,13 @@ Barriers::BarrierRound Barriers::newRound(bool forwardersOnly) const {
             round.marks[name].ticket = capture.lane().askToLook(false);
         }
     }
-    for (const auto& [name, inlet] : m_graph.inlets) {
+    for (const auto& [name, enqueuer] : m_graph.enqueuers) {
         const auto& applies = m_graph.wiring.applies;
         const std::string& queue = name;
         if (!forwardersOnly || std::any_of(applies.begin(), applies.end(), [&](const auto& apply) {
                 return apply.second.plan.enqueuesTo.contains(queue);
             })) {
-            round.marks[name].place = inlet.lane().heartbeat();
+            round.marks[name].place = enqueuer.lane().heartbeat();
         }
     }
     std::map<std::string, std::uint64_t> tickets;
@@ -100,10 +100,10 @@ Barriers::BarrierRound Barriers::newRound(bool forwardersOnly) const {
 Barriers::RoundResult Barriers::examine(BarrierRound& round) const {
     RoundResult findings;
     std::erase_if(round.marks, [&](const auto& mark) {
-        return !m_graph.captures.contains(mark.first) && !m_graph.inlets.contains(mark.first);
+        return !m_graph.captures.contains(mark.first) && !m_graph.enqueuers.contains(mark.first);
     });
     for (auto& [name, mark] : round.marks) {
-        if (m_graph.inlets.contains(name)) {
+        if (m_graph.enqueuers.contains(name)) {
             continue;
         }
         const Capture& capture = m_graph.captures.at(name);
@@ -175,16 +175,16 @@ BarrierState Barriers::check(std::uint64_t number) {
         findings.obstacles.merge(more.obstacles);
     }
 
-    BarrierState state{Passage::Reached, {findings.moving.begin(), findings.moving.end()}};
+    BarrierState state{BarrierOutcome::Reached, {findings.moving.begin(), findings.moving.end()}};
     Obstacle worst = Obstacle::None;
     for (const auto& [name, obstacle] : findings.obstacles) {
         worst = std::max(worst, obstacle);
         state.waitingFor.push_back(name);
     }
     if (!findings.moving.empty() || worst == Obstacle::OtherElement) { // The awaited element still moves.
-        state.passage = Passage::Pending;
+        state.passage = BarrierOutcome::Pending;
     } else if (worst != Obstacle::None) {
-        state.passage = worst == Obstacle::Switch ? Passage::Held : Passage::Blocked;
+        state.passage = worst == Obstacle::Switch ? BarrierOutcome::Held : BarrierOutcome::Blocked;
     }
     return state;
 }
@@ -195,11 +195,11 @@ void Barriers::follow(const Route& route, StreamMark& mark, RoundResult& finding
     const Apply& apply = m_graph.applies.at(route.apply);
     const Heartbeat now = m_graph.originLane(route.capture).heartbeat();
     const Heartbeat& goal = mark.place ? *mark.place : now;
-    const Reach reach = apply.reach(route.capture);
+    const StreamStatus streamStatus = apply.streamStatus(route.capture);
     // After the origin's state was restored, the apply's SCN is of another history until a heartbeat says so.
-    const bool otherHistory = reach.scn > now.scn || (reach.scn == goal.scn && reach.run != goal.run && reach.run != 0);
-    const bool passed = reach.stream == goal.stream.id && reach.scn >= goal.scn && !otherHistory;
-    if (goal.stream.id == 0 || (passed && !reach.awaitsCopy && !reach.stuck)) {
+    const bool otherHistory = streamStatus.scn > now.scn || (streamStatus.scn == goal.scn && streamStatus.run != goal.run && streamStatus.run != 0);
+    const bool passed = streamStatus.stream == goal.stream.id && streamStatus.scn >= goal.scn && !otherHistory;
+    if (goal.stream.id == 0 || (passed && !streamStatus.awaitsCopy && !streamStatus.stuck)) {
         // The target may just have been restored from a backup, so the apply must look at it once more.
         if (goal.stream.id != 0 && apply.condition().state == State::Running &&
             !apply.settle(mark.passed.try_emplace(route.apply, std::chrono::steady_clock::now()).first->second)) {
@@ -210,7 +210,7 @@ void Barriers::follow(const Route& route, StreamMark& mark, RoundResult& finding
     mark.passed.erase(route.apply);
 
     // A copy that is awaited lies beyond the barrier, or has yet to be taken.
-    Scn wanted = reach.awaitsCopy ? now.scn : goal.scn;
+    Scn wanted = streamStatus.awaitsCopy ? now.scn : goal.scn;
     bool unhindered = true;
     // For a paused or disabled client, the barrier ends at the client's queue.
     const State state = apply.condition().state;
@@ -218,7 +218,7 @@ void Barriers::follow(const Route& route, StreamMark& mark, RoundResult& finding
         m_graph.mailboxes.contains(route.apply) && (state == State::Paused || state == State::Disabled);
     bool awaitsClient = resting;
     if (const Obstacle obstacle = capture != m_graph.captures.end() ? obstacleAt(capture->second) : Obstacle::None;
-        obstacle != Obstacle::None && (reach.awaitsCopy || !mark.place)) {
+        obstacle != Obstacle::None && (streamStatus.awaitsCopy || !mark.place)) {
         unhindered = findings.note(capture->second, obstacle);
     }
     for (const std::string& name : route.propagations) {
@@ -235,12 +235,12 @@ void Barriers::follow(const Route& route, StreamMark& mark, RoundResult& finding
         if (const Obstacle obstacle = obstacleAt(propagation, route.capture); obstacle != Obstacle::None) {
             unhindered = findings.note(propagation, obstacle);
             wanted = introduced ? std::min(wanted, arrived) : 0;
-        } else if (unhindered && !delivered && (resting || obstacleAt(apply, reach) == Obstacle::None)) {
+        } else if (unhindered && !delivered && (resting || obstacleAt(apply, streamStatus) == Obstacle::None)) {
             findings.note(propagation, obstacle);
         }
     }
-    if (const Obstacle obstacle = resting ? Obstacle::Switch : obstacleAt(apply, reach);
-        !awaitsClient && (unhindered || obstacle != Obstacle::None || reach.scn < wanted)) {
+    if (const Obstacle obstacle = resting ? Obstacle::Switch : obstacleAt(apply, streamStatus);
+        !awaitsClient && (unhindered || obstacle != Obstacle::None || streamStatus.scn < wanted)) {
         findings.note(apply, obstacle);
     }
 }
@@ -298,7 +298,7 @@ void Barriers::followAcross(const Route& route, const Lane& lane, StreamMark& ma
             unhindered = findings.note(*stage->second, obstacle);
         }
     }
-    const Obstacle atEnd = endsHere            ? obstacleAt(apply->second, apply->second.reach(route.capture))
+    const Obstacle atEnd = endsHere            ? obstacleAt(apply->second, apply->second.streamStatus(route.capture))
                            : ack && ack->stuck ? Obstacle::Failure
                                                : Obstacle::None;
     if (atEnd != Obstacle::None) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/runtime/Client.h"
-#include "engine/runtime/Network.h"
+#include "engine/runtime/StageGraph.h"
 
 namespace redoweave {
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "engine/model/Comparison.h"
+#include "engine/model/CompareCommands.h"
 #include "engine/model/Conflicts.h"
 #include "engine/model/LogEntry.h"
 #include "engine/model/QueuedError.h"
 #include "engine/model/QueuedMessage.h"
 #include "engine/model/Series.h"
 #include "engine/model/Snapshot.h"
-#include "engine/model/Whereabouts.h"
+#include "engine/model/TraceCommands.h"
 #include "engine/runtime/RetireCommands.h"
 
 #include <variant>
@@ -15,7 +15,7 @@
 namespace redoweave {
 
 /// How far the work that was committed before a barrier has come.
-enum class Passage {
+enum class BarrierOutcome {
     Pending, ///< Something is still moving.
     Reached, ///< All of it has been applied.
     Held,    ///< All that can move has; the rest waits behind a switch that is off.
@@ -23,7 +23,7 @@ enum class Passage {
 };
 
 struct BarrierState {
-    Passage passage = Passage::Pending;
+    BarrierOutcome passage = BarrierOutcome::Pending;
     std::vector<std::string> waitingFor; ///< The elements that the rest is waiting for.
 };
 
@@ -132,7 +132,7 @@ struct Enqueue {
 
 /// Reads a page of a client's waiting messages. The same messages come again until they are acknowledged.
 struct Dequeue {
-    using Answer = Mail;
+    using Answer = MailboxPage;
     std::string client;
     std::uint64_t most = UINT32_MAX;
 };
@@ -189,11 +189,11 @@ using Command = std::variant<command::SetEnabled, command::PlaceBarrier, command
                              command::ReadHistory, command::Enqueue, command::Dequeue, command::Acknowledge,
                              command::BrowseQueue, command::Rewind, command::SetSplit, command::Deploy,
                              command::ListTables, command::Drain, command::Release, command::FindRow,
-                             command::LookUpRow, command::ReadStanding, command::Compare, command::ConsultCapture>;
+                             command::LookUpRow, command::ReadStreamProgress, command::Compare, command::ConsultCapture>;
 using Answer =
     std::variant<std::monostate, std::uint64_t, BarrierState, std::vector<QueuedError>, LogPage, ErrorDetail,
-                 std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, Mail, QueuePage,
-                 std::vector<Undelivered>, RowPage, StreamStanding, ComparisonReport, CaptureAnswer>;
+                 std::vector<ResolvedConflict>, std::vector<std::string>, std::vector<Series>, MailboxPage, QueuePage,
+                 std::vector<Undelivered>, RowPage, StreamProgress, ComparisonReport, CaptureAnswer>;
 
 /// How the window and the command line reach an engine, in this process or another. Thread-safe. Calls block and
 /// throw Error, so the window makes them off the GUI thread.

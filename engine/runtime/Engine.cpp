@@ -2,25 +2,25 @@
 
 #include "engine/check/Check.h"
 #include "engine/inspect/LogBrowser.h"
-#include "engine/inspect/compare/Comparisons.h"
+#include "engine/inspect/compare/CompareService.h"
 #include "engine/inspect/compare/Verifier.h"
 #include "engine/inspect/trace/RowSearch.h"
 #include "engine/runtime/Alerts.h"
 #include "engine/runtime/Barriers.h"
-#include "engine/runtime/Gauges.h"
+#include "engine/runtime/ForecastSampler.h"
 #include "engine/runtime/GroupCommands.h"
 #include "engine/runtime/GroupStatus.h"
-#include "engine/runtime/Leftovers.h"
+#include "engine/runtime/StateCleanup.h"
 #include "engine/runtime/LookUp.h"
 #include "engine/runtime/Messaging.h"
 #include "engine/runtime/Retirement.h"
 #include "engine/runtime/RunningTopology.h"
-#include "engine/runtime/Slots.h"
+#include "engine/runtime/SlotManager.h"
 #include "engine/runtime/Statuses.h"
 #include "engine/runtime/Stranding.h"
 #include "engine/runtime/TableLists.h"
-#include "engine/runtime/Upkeep.h"
-#include "engine/runtime/history/History.h"
+#include "engine/runtime/LaneMaintenance.h"
+#include "engine/runtime/history/MetricsHistory.h"
 #include "engine/runtime/trace/Standings.h"
 #include "engine/support/File.h"
 #include "engine/support/notices/Control.h"
@@ -54,7 +54,7 @@ public:
                 });
             }
             m_maintenance.start({[this] { m_comparisons.tidy(); }, [this] { record(); }});
-            m_verifier.start(std::bind_front(&Comparisons::consult, &m_comparisons));
+            m_verifier.start(std::bind_front(&CompareService::consult, &m_comparisons));
         } else {
             peekAtTargets();
         }
@@ -113,7 +113,7 @@ public:
         redoweave::refuseToStrand(m_graph, m_written, next, m_site);
     }
 
-    void setRelay(Comparisons::Relay relay) {
+    void setRelay(CompareService::Relay relay) {
         const Verifier::Pause pause(m_verifier);
         const std::scoped_lock lock(m_graphMutex);
         m_comparisons.setRelay(std::move(relay));
@@ -168,7 +168,7 @@ private:
         if (!hasNode(m_topology, node)) {
             return std::nullopt;
         }
-        return withoutNode(fileAsRun(m_written), StoredNames(m_written).shown(node));
+        return withoutNode(readUneditedFile(m_written), StoredNames(m_written).shown(node));
     }
 
     /// Adopts `next` and deletes the old topology's leftovers. Releases `lock` before it waits for a bus.
@@ -279,7 +279,7 @@ private:
             const std::vector<QueuedError> errors = m_graph.applies.at(apply).settleErrors(
                 command.id, command.retry, {command.id ? command.edits : std::vector<ValueEdit>(), command.method});
             failed.insert(failed.end(), errors.begin(), errors.end());
-            m_verifier.hasten(apply);
+            m_verifier.recheckSoon(apply);
         }
         return failed;
     }
@@ -292,7 +292,7 @@ private:
 
     Answer execute(const command::RequestCopy& command) {
         lookUp(m_graph.applies, command.apply, notices::noSuchApply).requestCopy(command.tables);
-        m_verifier.hasten(command.apply);
+        m_verifier.recheckSoon(command.apply);
         return {};
     }
 
@@ -332,7 +332,7 @@ private:
     }
 
     Answer execute(const command::LookUpRow& command) { return lookUpRow(m_topology, command); }
-    Answer execute(const command::ReadStanding& command) { return standingOf(m_graph, m_topology, command); }
+    Answer execute(const command::ReadStreamProgress& command) { return standingOf(m_graph, m_topology, command); }
 
     Answer execute(const command::Enqueue& command) {
         enqueue(m_graph, m_file, command);
@@ -340,7 +340,7 @@ private:
     }
 
     Answer execute(const command::Dequeue& command) {
-        Mail mail = dequeue(m_graph, command, m_events.clock().now());
+        MailboxPage mail = dequeue(m_graph, command, m_events.clock().now());
         if (!m_running) {
             for (Lane* lane :
                  m_graph.queues.at(m_graph.wiring.applies.at(command.client).plan.spec.queue).lanesOf(command.client)) {
@@ -362,8 +362,8 @@ private:
         for (const auto& [name, capture] : m_graph.captures) {
             streams[name] = &capture.lane();
         }
-        for (const auto& [name, inlet] : m_graph.inlets) {
-            streams[name] = &inlet.lane();
+        for (const auto& [name, enqueuer] : m_graph.enqueuers) {
+            streams[name] = &enqueuer.lane();
         }
         lookUp(streams, command.stream, notices::noSuchStream)->rewind(command.scn);
         m_events.add(command.stream, std::nullopt, notices::rewound(command.scn));
@@ -416,7 +416,7 @@ private:
     Topology m_topology; ///< In stored names.
     AlertLog m_alertLog;
     EventLog m_events;
-    History m_history{stateFolderOf(m_file)};
+    MetricsHistory m_history{stateFolderOf(m_file)};
     std::shared_mutex m_graphMutex; ///< Held exclusively to rewire, and shared otherwise.
     std::mutex m_switchMutex;
     Switches m_switches;
@@ -427,7 +427,7 @@ private:
     LogBrowser m_logBrowser;
     /// Paused before the graph is locked exclusively, since its thread may be waiting for another site.
     Verifier m_verifier{m_topology, m_graph.applies, m_events};
-    Comparisons m_comparisons{m_topology, m_graph.captures, m_verifier, m_events.clock()};
+    CompareService m_comparisons{m_topology, m_graph.captures, m_verifier, m_events.clock()};
     std::jthread m_busCleanup; ///< Deletes unused bus streams, so that a start does not wait for the bus.
     LaneMaintenance m_maintenance{m_graph, m_graphMutex, m_events};
 };

@@ -1,7 +1,7 @@
 #include "engine/runtime/Messaging.h"
 
 #include "engine/inspect/QueueBrowser.h"
-#include "engine/messages/Batch.h"
+#include "engine/messages/EnqueueBatch.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/messages/Payloads.h"
 #include "engine/model/ChunkReader.h"
@@ -14,19 +14,19 @@ namespace redoweave {
 void enqueue(StageGraph& graph, const std::filesystem::path& topologyFile, const command::Enqueue& command) {
     const auto fill = [&](ChunkWriter& writer, Time time) {
         writer.begin({0, time, command.tag});
-        Batch::read(topologyFile, command.batch, [&](const Chunk& chunk) {
+        EnqueueBatch::read(topologyFile, command.batch, [&](const Chunk& chunk) {
             // The sender has checked this too, but against a file that the engine may not have taken up.
             requirePayloads(chunk, command.queue, graph.wiring.queues.at(command.queue).payload);
             addAll(chunk, writer);
         });
         writer.end();
     };
-    if (!lookUp(graph.inlets, command.queue, notices::noSuchQueue).commit({}, command.batch, fill)) {
+    if (!lookUp(graph.enqueuers, command.queue, notices::noSuchQueue).commit({}, command.batch, fill)) {
         throw Error(notices::enqueueRefused(command.queue));
     }
 }
 
-Mail dequeue(StageGraph& graph, const command::Dequeue& command, Time now) {
+MailboxPage dequeue(StageGraph& graph, const command::Dequeue& command, Time now) {
     constexpr std::size_t bytesPerPage = 1U << 20U;
     sqlite::Mailbox& mailbox = lookUp(graph.mailboxes, command.client, notices::noSuchClient);
     // Rules may discard a long run of messages. The present backlog bounds the loop, however fast more come.
@@ -35,7 +35,7 @@ Mail dequeue(StageGraph& graph, const command::Dequeue& command, Time now) {
     while (client.catchUp() && turns > 0 && mailbox.backlog(now).messages == 0) {
         --turns;
     }
-    Mail mail{.waiting = clientStatusOf(graph, command.client, now).backlog.messages};
+    MailboxPage mail{.waiting = clientStatusOf(graph, command.client, now).backlog.messages};
     std::size_t bytes = 0;
     mailbox.browse([&](const Lcr& lcr, const ChunkHeader& /*header*/, const Receipt& receipt) {
         if (mail.lines.size() == command.most || bytes >= bytesPerPage) {

@@ -5,7 +5,7 @@
 #include "engine/support/Error.h"
 #include "engine/support/notices/Edits.h"
 #include "engine/topology/Groups.h"
-#include "engine/topology/Keys.h"
+#include "engine/topology/TopologyKeys.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 
@@ -90,7 +90,7 @@ Topology withoutNode(Topology topology, const std::string& node) {
     return topology;
 }
 
-Topology fileAsRun(const Topology& running) {
+Topology readUneditedFile(const Topology& running) {
     TopologyFile file = readTopology(running.file);
     if (hasErrors(file.problems) || revisionOf(file.topology) != revisionOf(running)) {
         throw Error(notices::editPending(running.file));
@@ -161,8 +161,8 @@ bool Retirement::hasDrained(const Undelivered& held) {
     return goal != m_goals.end() && (held.messages == 0 || held.delivered >= goal->second);
 }
 
-Retirement::Report Retirement::pollSites(Client& engine) {
-    Report report;
+Retirement::RetireReport Retirement::pollSites(Client& engine) {
+    RetireReport report;
     for (const auto& [site, status] : sitesIn(engine.snapshot())) {
         if (!status.reachable && !m_needed.contains(site)) {
             continue;
@@ -186,17 +186,17 @@ Retirement::Report Retirement::pollSites(Client& engine) {
 }
 
 /// Polls twice, since the node may capture or enqueue again what it applied during the first poll.
-std::optional<Retirement::Report> Retirement::awaited(Client& engine) {
+std::optional<Retirement::RetireReport> Retirement::undrained(Client& engine) {
     for (int polls = 0; polls < 2; ++polls) {
-        if (Report report = pollSites(engine); !report.left.empty() || !report.sites.empty()) {
+        if (RetireReport report = pollSites(engine); !report.left.empty() || !report.sites.empty()) {
             return report;
         }
     }
     return std::nullopt;
 }
 
-Retirement::Report Retirement::release(Client& engine) const {
-    Report report;
+Retirement::RetireReport Retirement::release(Client& engine) const {
+    RetireReport report;
     for (const auto& [site, status] : sitesIn(engine.snapshot())) {
         if (!status.reachable && !concerns(site) && status.trouble) {
             report.sites[site] = *status.trouble;

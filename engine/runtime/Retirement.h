@@ -15,7 +15,7 @@ bool hasNode(const Topology& topology, const std::string& node);
 Topology withoutNode(Topology topology, const std::string& node);
 
 /// Reads the file of a topology that runs, or ran last. Throws notices::editPending if the file has been edited since.
-Topology fileAsRun(const Topology& running);
+Topology readUneditedFile(const Topology& running);
 
 /// The total of undelivered messages and failed transactions.
 std::uint64_t countOf(const std::vector<Undelivered>& held);
@@ -27,7 +27,7 @@ std::string listOf(const std::vector<Undelivered>& held);
 /// begun again. Calls block and throw Error. One thread at a time.
 class Retirement {
 public:
-    struct Report {
+    struct RetireReport {
         std::vector<Undelivered> left;
         std::map<std::string, Notice> sites; ///< The sites that failed or refused, and why.
     };
@@ -35,19 +35,19 @@ public:
     Retirement(const Topology& written, std::string node);
 
     /// For each capture, the applies on other nodes that it reaches only through the retiring node.
-    [[nodiscard]] const std::map<std::string, std::set<std::string>>& waysThrough() const { return m_through; }
+    [[nodiscard]] const std::map<std::string, std::set<std::string>>& routesThrough() const { return m_through; }
 
     /// Polls the sites once for what is undelivered. Returns nothing when the node has drained: all that began there
     /// has been applied, and so has all that had been committed for the node at the first call.
-    std::optional<Report> awaited(Client& engine);
+    std::optional<RetireReport> undrained(Client& engine);
 
     /// Removes the node at each site. Reports what was discarded, and the sites that still have the node.
-    Report release(Client& engine) const;
+    RetireReport release(Client& engine) const;
     /// Whether a site has the node, an end of one of its propagations, or a lane of one of its routes.
     [[nodiscard]] bool concerns(const std::string& site) const { return m_concerned.contains(site); }
 
 private:
-    Report pollSites(Client& engine);
+    RetireReport pollSites(Client& engine);
     bool hasDrained(const Undelivered& held);
 
     std::string m_node;

@@ -9,14 +9,14 @@
 
 #include "engine/runtime/Session.h"
 
-#include "engine/runtime/Aliased.h"
+#include "engine/runtime/NameTranslator.h"
 #include "engine/runtime/Engine.h"
 #include "engine/runtime/RunningTopology.h"
 #include "engine/runtime/Stranding.h"
 #include "engine/runtime/Unattended.h"
-#include "engine/runtime/control/Remote.h"
+#include "engine/runtime/control/RemoteClient.h"
 #include "engine/runtime/control/Server.h"
-#include "engine/runtime/fleet/Fleet.h"
+#include "engine/runtime/fleet/FleetClient.h"
 #include "engine/support/Error.h"
 #include "engine/support/FileLock.h"
 #include "engine/support/notices/Control.h"
@@ -58,7 +58,7 @@ public:
           m_site(hosting.site.empty() ? storedSite(topology) : hosting.site),
           m_engine(topology, m_engineLock ? Engine::Mode::Run : Engine::Mode::Stopped, Clock::system(), m_site) {
         if (!m_site.empty()) {
-            m_fleet.emplace(m_engine, Fleet::Options{m_site, m_engineLock.has_value(), hosting.acceptsDeploy});
+            m_fleet.emplace(m_engine, FleetClient::Options{m_site, m_engineLock.has_value(), hosting.acceptsDeploy});
         }
         m_served.emplace(m_fleet ? static_cast<Client&>(*m_fleet) : m_engine, m_engine);
         if (m_engineLock) {
@@ -67,7 +67,7 @@ public:
     }
 
     Snapshot snapshot() override {
-        return m_scope == SnapshotScope::OwnSite ? Aliased(m_engine, m_engine).snapshot() : m_served->snapshot();
+        return m_scope == SnapshotScope::OwnSite ? NameTranslator(m_engine, m_engine).snapshot() : m_served->snapshot();
     }
     Answer execute(const Command& command) override { return m_served->execute(command); }
 
@@ -77,8 +77,8 @@ private:
     std::optional<File> m_stateLock;
     std::string m_site;
     Engine m_engine;
-    std::optional<Fleet> m_fleet;
-    std::optional<Aliased> m_served;
+    std::optional<FleetClient> m_fleet;
+    std::optional<NameTranslator> m_served;
     std::optional<control::Server> m_server;
 };
 
@@ -101,7 +101,7 @@ public:
                            std::holds_alternative<command::ReadLog>(command) ||
                            std::holds_alternative<command::FindRow>(command) ||
                            std::holds_alternative<command::LookUpRow>(command) ||
-                           std::holds_alternative<command::ReadStanding>(command) ||
+                           std::holds_alternative<command::ReadStreamProgress>(command) ||
                            std::holds_alternative<command::BrowseQueue>(command) ||
                            std::holds_alternative<command::ListConflicts>(command) ||
                            std::holds_alternative<command::DescribeError>(command) ||
@@ -125,7 +125,7 @@ private:
             // Locking would create the folder. Without the lock, the result holds only if the folder is still absent.
             try {
                 Engine engine(m_topology, Engine::Mode::Stopped);
-                Aliased stateless(engine, engine);
+                NameTranslator stateless(engine, engine);
                 if (auto result = work(stateless); !hasState()) {
                     return result;
                 }
@@ -206,7 +206,7 @@ std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile
     return control::connectToEngine(topologyFile);
 }
 
-std::unique_ptr<Client> reachTopology(const Topology& topology) {
+std::unique_ptr<Client> attachOrOpenState(const Topology& topology) {
     return std::make_unique<ReconnectingClient>(topology);
 }
 

@@ -24,6 +24,6 @@ std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile
 
 /// A client of the running engine, or else of the stored state. An engine that starts meanwhile waits until the client
 /// is destroyed, so keep the client briefly.
-std::unique_ptr<Client> reachTopology(const Topology& topology);
+std::unique_ptr<Client> attachOrOpenState(const Topology& topology);
 
 } // namespace redoweave

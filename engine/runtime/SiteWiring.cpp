@@ -7,21 +7,21 @@
 namespace redoweave {
 namespace {
 
-Crossing crossingOf(const Wiring& wiring, const Topology& topology, const PropagationSpec& spec) {
+SiteLinkPlan siteLinkPlanOf(const Wiring& wiring, const Topology& topology, const PropagationSpec& spec) {
     const PropagationPlan& plan = wiring.propagations.at(spec.name).plan;
     const BusSpec* bus = busOf(topology, spec);
     ByteWriter terms;
     terms.texts({spec.from, spec.to, topology.nodeOfQueue(spec.from)->name, plan.toNode, formatRules({plan.rules})});
-    Crossing crossing{spec.name,
+    SiteLinkPlan linkPlan{spec.name,
                       siteOf(topology, spec.from),
                       siteOf(topology, spec.to),
                       spec.to,
                       resolved(topology, bus != nullptr ? *bus : BusSpec()),
                       hashOf(terms.view())};
     for (const auto& [capture, applies] : plan.applies) {
-        crossing.rules[capture] = wiring.lanes.at({spec.to, capture}).rules;
+        linkPlan.rules[capture] = wiring.lanes.at({spec.to, capture}).rules;
     }
-    return crossing;
+    return linkPlan;
 }
 
 } // namespace
@@ -34,9 +34,9 @@ void restrictToSite(Wiring& wiring, const Topology& topology, const std::string&
     };
     for (const PropagationSpec& spec : topology.propagations) {
         if (!away(spec.from) && away(spec.to)) {
-            wiring.departures[spec.name] = crossingOf(wiring, topology, spec);
+            wiring.departures[spec.name] = siteLinkPlanOf(wiring, topology, spec);
         } else if (away(spec.from) && !away(spec.to)) {
-            Wired<Crossing>& arrival = wiring.arrivals[spec.name] = {crossingOf(wiring, topology, spec)};
+            Wired<SiteLinkPlan>& arrival = wiring.arrivals[spec.name] = {siteLinkPlanOf(wiring, topology, spec)};
             for (const auto& [capture, rules] : arrival.plan.rules) {
                 arrival.lanes.emplace(wiring.lanes.at({spec.to, capture}).file, rules);
             }

@@ -1,7 +1,7 @@
 #include "engine/runtime/Statuses.h"
 
 #include "engine/support/Error.h"
-#include "engine/topology/Windows.h"
+#include "engine/topology/ScheduleWindows.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/Network.h"
+#include "engine/runtime/StageGraph.h"
 
 namespace redoweave {
 

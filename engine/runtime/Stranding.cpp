@@ -48,19 +48,19 @@ Lane* firstLaneOf(const StageGraph& graph, const Topology& topology, const Route
 Undelivered owedOn(const StageGraph& graph, const Route& route, Lane& lane) {
     // An apply acknowledges only what it has synced, which may be a moment behind what it shows.
     const auto apply = graph.applies.find(route.apply);
-    const Reach reach = apply != graph.applies.end() ? apply->second.reach(route.capture) : Reach();
+    const StreamStatus streamStatus = apply != graph.applies.end() ? apply->second.streamStatus(route.capture) : StreamStatus();
     const Heartbeat heartbeat = lane.heartbeat();
     // After a kill, the apply's own lane may not have been stored.
     const bool fits =
-        reach.stream == heartbeat.stream.id || (reach.unmatched == heartbeat.stream.id && reach.scn <= heartbeat.scn);
-    const auto [delivered, messages] = lane.owedTo(route.apply, fits ? reach.scn : 0);
+        streamStatus.stream == heartbeat.stream.id || (streamStatus.unmatched == heartbeat.stream.id && streamStatus.scn <= heartbeat.scn);
+    const auto [delivered, messages] = lane.owedTo(route.apply, fits ? streamStatus.scn : 0);
     const std::optional<Acknowledgement> ack = lane.heardFrom(route.apply);
     // Nothing is kept for an apply that has fallen behind the archive, and yet it lacks changes.
     const bool follows = ack && !ack->copy && !ack->stuck && ack->synced >= heartbeat.earliest;
     return {.from = route.capture,
             .to = route.apply,
             .messages = messages,
-            .atOrigin = graph.captures.contains(route.capture) || graph.inlets.contains(route.capture),
+            .atOrigin = graph.captures.contains(route.capture) || graph.enqueuers.contains(route.capture),
             .current = heartbeat.stream.messages || follows,
             .latest = heartbeat.scn,
             .delivered = delivered};
@@ -106,13 +106,13 @@ void addLeftBehind(StageGraph& graph, const Topology& after, const std::string& 
             found.push_back(held);
         }
     };
-    for (const auto& [queue, inlet] : graph.inlets) {
-        if (inlet.lane().config().subscribers.empty() && leaves(queue)) {
-            add({.from = queue, .messages = inlet.lane().owedTo({}, 0).second});
+    for (const auto& [queue, enqueuer] : graph.enqueuers) {
+        if (enqueuer.lane().config().subscribers.empty() && leaves(queue)) {
+            add({.from = queue, .messages = enqueuer.lane().owedTo({}, 0).second});
         }
     }
     for (const Route& route : graph.wiring.routes) {
-        if ((graph.captures.contains(route.capture) || graph.inlets.contains(route.capture)) && leaves(route.capture)) {
+        if ((graph.captures.contains(route.capture) || graph.enqueuers.contains(route.capture)) && leaves(route.capture)) {
             add(owedOn(graph, route, graph.originLane(route.capture)));
         }
     }
@@ -151,10 +151,10 @@ bool removesAnything(const Topology& before, const Topology& after) {
 /// Counts from upstream to downstream, so that a message which moves meanwhile is not missed.
 std::vector<Undelivered> strandedBy(StageGraph& graph, const Topology& before, const Topology& after) {
     std::vector<Undelivered> found;
-    for (const auto& [queue, inlet] : graph.inlets) {
-        if (inlet.lane().config().subscribers.empty() &&
+    for (const auto& [queue, enqueuer] : graph.enqueuers) {
+        if (enqueuer.lane().config().subscribers.empty() &&
             sourceOfStream(before, queue) != sourceOfStream(after, queue)) {
-            found.push_back({.from = queue, .messages = inlet.lane().owedTo({}, 0).second, .atOrigin = true});
+            found.push_back({.from = queue, .messages = enqueuer.lane().owedTo({}, 0).second, .atOrigin = true});
         }
     }
     for (const Route& route : routesCut(before, after)) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/Undelivered.h"
-#include "engine/runtime/Network.h"
+#include "engine/runtime/StageGraph.h"
 
 /// Finds the messages that a topology edit would leave undeliverable. An origin keeps a message for each apply that its
 /// stream reaches by any route, so an edit loses messages only where it parts an apply from a stream, or moves either.

@@ -56,7 +56,7 @@ std::vector<std::string> listTables(const Topology& topology, const std::string&
     return {digits};
 }
 
-DatabaseSummary summaryIn(const std::vector<std::string>& answer) {
+DatabaseSummary decodeTableList(const std::vector<std::string>& answer) {
     std::string record;
     for (const std::string& digits : answer) {
         for (std::size_t i = 0; i + 2 <= digits.size(); i += 2) {

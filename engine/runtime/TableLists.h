@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/Probe.h"
+#include "engine/database/DatabaseSummary.h"
 
 /// Encodes and decodes the answer to command::ListTables, by which a site learns the tables of another's database.
 namespace redoweave {
@@ -9,6 +9,6 @@ namespace redoweave {
 std::vector<std::string> listTables(const Topology& topology, const std::string& node);
 
 /// Decodes what listTables() returned. Throws Error where the answer is damaged.
-DatabaseSummary summaryIn(const std::vector<std::string>& answer);
+DatabaseSummary decodeTableList(const std::vector<std::string>& answer);
 
 } // namespace redoweave

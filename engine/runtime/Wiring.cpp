@@ -205,7 +205,7 @@ private:
         for (const auto& [taker, way] : ends) {
             for (const auto& [apply, origin] : ends) {
                 if (apply != taker && !apply->client && (taker->client || taker->rules.acts())) {
-                    origin->takers.push_back({way->rules, taker->client});
+                    origin->otherConsumers.push_back({way->rules, taker->client});
                 }
             }
         }

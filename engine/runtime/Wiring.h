@@ -3,7 +3,7 @@
 #include "engine/apply/ApplyPlan.h"
 #include "engine/capture/Capture.h"
 #include "engine/propagation/Propagation.h"
-#include "engine/transport/Crossing.h"
+#include "engine/transport/SiteLinkPlan.h"
 
 namespace redoweave {
 
@@ -31,8 +31,8 @@ struct Wiring {
     std::map<std::string, Wired<CapturePlan>> captures;
     std::map<std::string, Wired<PropagationPlan>> propagations;
     std::map<std::string, Wired<ApplyPlan>> applies; ///< Includes the clients.
-    std::map<std::string, Crossing> departures;      ///< By propagation: the links to other sites.
-    std::map<std::string, Wired<Crossing>> arrivals; ///< By propagation: the links from other sites.
+    std::map<std::string, SiteLinkPlan> departures;      ///< By propagation: the links to other sites.
+    std::map<std::string, Wired<SiteLinkPlan>> arrivals; ///< By propagation: the links from other sites.
     /// The queues whose messages a client or a handler on another site waits for.
     std::set<std::string> announced;
 };

@@ -238,7 +238,7 @@ Database::Database(const std::filesystem::path& file, Open mode) : m_handle(null
     const std::filesystem::path real = std::filesystem::weakly_canonical(std::filesystem::absolute(file), ignored);
     std::string uri = uriOf(real.empty() ? std::filesystem::absolute(file) : real);
     int flags = mode == Open::Create ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READWRITE;
-    if (mode == Open::Look) {
+    if (mode == Open::Peek) {
         flags = SQLITE_OPEN_READONLY;
         const auto has = [&](const char* suffix) { return std::filesystem::exists(real.string() + suffix, ignored); };
         uri += has("-wal") || has("-journal") ? "" : "?immutable=1";

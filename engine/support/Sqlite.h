@@ -93,7 +93,7 @@ enum class Open {
     ReadWrite,
     /// Read-only, and creates no -wal or -shm file. Only for brief reads: a database that has no -wal or journal file
     /// is opened as immutable, without any lock.
-    Look,
+    Peek,
 };
 
 /// A connection to a SQLite database. Objects whose definitions only a newer SQLite can parse are skipped: they are in

@@ -8,11 +8,11 @@
 namespace redoweave {
 namespace {
 
-void inlineSteps(const Topology& topology, const std::vector<Step>& steps, std::vector<std::string>& callers,
-                 std::vector<Step>& out) {
+void inlineSteps(const Topology& topology, const std::vector<TransformStep>& steps, std::vector<std::string>& callers,
+                 std::vector<TransformStep>& out) {
     constexpr std::size_t mostSteps = 10'000; // Functions that each call the next twice would otherwise never end.
-    for (const Step& step : steps) {
-        if (step.kind != Step::Kind::Function) {
+    for (const TransformStep& step : steps) {
+        if (step.kind != TransformStep::Kind::Function) {
             out.push_back(step);
             continue;
         }
@@ -62,7 +62,7 @@ ElementRules originColumnRule(const ApplySpec& apply, const std::string& origin)
     for (const char c : origin) {
         literal.append(c == '\'' ? 2 : 1, c);
     }
-    const Step step{Step::Kind::AddColumn, {apply.originColumn}, "TEXT", literal + "'", true};
+    const TransformStep step{TransformStep::Kind::AddColumn, {apply.originColumn}, "TEXT", literal + "'", true};
     return {apply.name, std::vector{Rule{.transform = {step}}}};
 }
 

@@ -58,7 +58,7 @@ bool alike(const Pattern& first, const Pattern& second) {
 
 } // namespace
 
-Problems folded(const Groups& groups, const Problems& problems) {
+Problems mergedByMember(const Groups& groups, const Problems& problems) {
     if (groups.empty()) {
         return problems;
     }
@@ -81,8 +81,8 @@ Problems folded(const Groups& groups, const Problems& problems) {
     return kept;
 }
 
-Problems foldedAsWritten(const Groups& groups, const Problems& problems) {
-    Problems kept = folded(groups, problems);
+Problems mergedAsWritten(const Groups& groups, const Problems& problems) {
+    Problems kept = mergedByMember(groups, problems);
     for (Problem& problem : kept) {
         problem.notice.element = writtenName(groups, problem.notice.element);
     }

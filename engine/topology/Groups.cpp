@@ -11,8 +11,8 @@ namespace {
 
 using TextVisit = std::function<void(std::string&)>;
 
-void eachText(std::vector<Step>& steps, const TextVisit& visit) {
-    for (Step& step : steps) {
+void eachText(std::vector<TransformStep>& steps, const TextVisit& visit) {
+    for (TransformStep& step : steps) {
         std::for_each(step.names.begin(), step.names.end(), visit);
         visit(step.value);
     }
@@ -37,11 +37,11 @@ class PlaceholderSearch {
 public:
     explicit PlaceholderSearch(const Topology& topology) : m_topology(topology) {}
 
-    bool of(std::vector<Step> steps) {
+    bool of(std::vector<TransformStep> steps) {
         bool varies = false;
         eachText(steps, [&](const std::string& text) { varies = varies || hasPlaceholder(text); });
-        return varies || std::any_of(steps.begin(), steps.end(), [&](const Step& step) {
-                   const FunctionSpec* called = step.kind == Step::Kind::Function && !step.names.empty()
+        return varies || std::any_of(steps.begin(), steps.end(), [&](const TransformStep& step) {
+                   const FunctionSpec* called = step.kind == TransformStep::Kind::Function && !step.names.empty()
                                                     ? named(m_topology.functions, step.names.front())
                                                     : nullptr;
                    return called != nullptr && m_followed.insert(called->name).second && of(called->steps);
@@ -163,10 +163,10 @@ private:
         eachText(rules, [&](std::string& text) { text = member.empty() ? text : withMember(text, member); });
     }
 
-    void adapt(std::vector<Step>& steps, const std::string& member) {
+    void adapt(std::vector<TransformStep>& steps, const std::string& member) {
         eachText(steps, [&](std::string& text) { text = member.empty() ? text : withMember(text, member); });
-        for (Step& step : steps) {
-            const bool calls = step.kind == Step::Kind::Function && !step.names.empty();
+        for (TransformStep& step : steps) {
+            const bool calls = step.kind == TransformStep::Kind::Function && !step.names.empty();
             if (const FunctionSpec* called = calls ? named(m_written.functions, step.names.front()) : nullptr) {
                 share(&Topology::functions, *called, &FunctionSpec::steps, false, step.names.front(), member);
             }

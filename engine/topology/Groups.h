@@ -40,8 +40,8 @@ bool hasPlaceholder(const Topology& topology, const std::optional<RuleList>& lis
 void refuseGroup(const std::string& name, const std::vector<std::string>& known);
 
 /// Merges problems that differ only in the member concerned. The first is kept, and lists them in Problem::members.
-Problems folded(const Groups& groups, const Problems& problems);
+Problems mergedByMember(const Groups& groups, const Problems& problems);
 /// As mergedByMember(), with each problem's element named as in the file.
-Problems foldedAsWritten(const Groups& groups, const Problems& problems);
+Problems mergedAsWritten(const Groups& groups, const Problems& problems);
 
 } // namespace redoweave

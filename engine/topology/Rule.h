@@ -9,7 +9,7 @@ namespace redoweave {
 enum class RuleOperation { Insert, Update, Delete, Truncate, Ddl, Message };
 
 /// One step of a rule's transformation, which changes a table's columns or its name.
-struct Step {
+struct TransformStep {
     enum class Kind {
         KeepColumns,
         DropColumn,
@@ -29,7 +29,7 @@ struct Step {
     std::string value;      ///< The expression of an added or set column. Empty for NULL.
     bool leadsKeys = false; ///< The added column is an apply's origin column. Never set from a file.
 
-    bool operator==(const Step&) const = default;
+    bool operator==(const TransformStep&) const = default;
 };
 
 /// Selects LCRs and messages, and says how to transform and handle them. An absent or empty test matches everything.
@@ -41,7 +41,7 @@ struct Rule {
     std::optional<std::string> tag;
     std::string when;   ///< A SQL condition on `old.COLUMN`, `new.COLUMN` and `payload`.
     std::string subset; ///< A SQL condition on bare column names, which selects the rows to replicate.
-    std::vector<Step> transform;
+    std::vector<TransformStep> transform;
     std::string note;
     std::string handler;   ///< SQL that an apply runs instead of executing a match.
     std::string enqueueTo; ///< A queue on which an apply also enqueues a match.
@@ -87,7 +87,7 @@ struct RuleSetSpec {
 
 struct FunctionSpec {
     std::string name;
-    std::vector<Step> steps;
+    std::vector<TransformStep> steps;
     std::string note;
     Ownership ownership;
 

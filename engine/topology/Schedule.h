@@ -8,16 +8,16 @@
 namespace redoweave {
 
 /// A schedule's date and time as the user wrote it, with or without an offset from UTC.
-struct Moment {
+struct ScheduleTime {
     Time wall;                                  ///< The local date and time, stored as if it were UTC.
     std::optional<std::chrono::minutes> offset; ///< From UTC. If absent, `wall` is in the schedule's time zone.
 
-    bool operator==(const Moment&) const = default;
+    bool operator==(const ScheduleTime&) const = default;
 };
 
 /// When a propagation may send: in windows of length `duration` that open at `start` and then repeat `every` so often.
 struct Schedule {
-    std::optional<Moment> start;      ///< Absent: when the engine first ran it.
+    std::optional<ScheduleTime> start;      ///< Absent: when the engine first ran it.
     std::optional<Duration> duration; ///< Absent: the window never closes.
     std::optional<Duration> every;    ///< Absent: the window opens once.
     Duration latency{0};              ///< How long a message waits to be batched with later ones.

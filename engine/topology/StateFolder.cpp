@@ -23,7 +23,7 @@ std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::
     return nodeFolderOf(topologyFile, node) / (fileNameOf(client) + ".mailbox");
 }
 
-std::filesystem::path chronicleOf(const std::filesystem::path& topologyFile, std::string_view node,
+std::filesystem::path applyHistoryFileOf(const std::filesystem::path& topologyFile, std::string_view node,
                                   std::string_view apply) {
     return nodeFolderOf(topologyFile, node) / (fileNameOf(apply) + ".chronicle");
 }

@@ -2,7 +2,7 @@
 
 #include "engine/support/SqlText.h"
 #include "engine/topology/Groups.h"
-#include "engine/topology/Keys.h"
+#include "engine/topology/TopologyKeys.h"
 
 #include <utility>
 
@@ -58,9 +58,9 @@ void spellOutPatterns(Topology& topology, const StoredNames& names) {
 /// Puts every element's name, and every reference to one, through `newNameOf`.
 void replaceNames(Topology& topology, const std::function<std::string(const std::string&)>& newNameOf) {
     const auto replace = [&](std::string& name) { name = name.empty() ? name : newNameOf(name); };
-    const auto replaceCalls = [&](std::vector<Step>& steps) {
-        for (Step& step : steps) {
-            if (step.kind == Step::Kind::Function) {
+    const auto replaceCalls = [&](std::vector<TransformStep>& steps) {
+        for (TransformStep& step : steps) {
+            if (step.kind == TransformStep::Kind::Function) {
                 std::for_each(step.names.begin(), step.names.end(), replace);
             }
         }

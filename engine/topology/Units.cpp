@@ -94,7 +94,7 @@ std::string formatSize(std::uint64_t bytes) {
     return bytes == 0 ? "0B" : formatAmount(bytes, sizeUnits);
 }
 
-std::optional<Moment> parseMoment(std::string_view text) {
+std::optional<ScheduleTime> parseScheduleTime(std::string_view text) {
     std::string spelt(trimmed(text));
     if (spelt.size() > 2 && spelt[2] == ':') {
         spelt.insert(0, "2000-01-02T");
@@ -103,7 +103,7 @@ std::optional<Moment> parseMoment(std::string_view text) {
         spelt[10] = 'T';
     }
     const cctz::time_zone utc = cctz::utc_time_zone();
-    Moment moment;
+    ScheduleTime moment;
     for (const std::string form : {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%E*S"}) {
         if (spelt.find('-') != 4) {
             break;
@@ -120,7 +120,7 @@ std::optional<Moment> parseMoment(std::string_view text) {
     return std::nullopt;
 }
 
-std::string formatMoment(const Moment& moment) {
+std::string formatScheduleTime(const ScheduleTime& moment) {
     std::string text = cctz::format("%E4Y-%m-%dT%H:%M:%E*S", moment.wall, cctz::utc_time_zone());
     if (moment.offset) {
         const auto minutes = std::abs(moment.offset->count());

@@ -19,7 +19,7 @@ std::optional<std::uint64_t> parseSize(std::string_view text);
 std::string formatSize(std::uint64_t bytes);
 
 /// A date, and perhaps a time and an offset, as TOML writes them. A time alone is taken on 2 January 2000.
-std::optional<Moment> parseMoment(std::string_view text);
-std::string formatMoment(const Moment& moment);
+std::optional<ScheduleTime> parseScheduleTime(std::string_view text);
+std::string formatScheduleTime(const ScheduleTime& moment);
 
 } // namespace redoweave

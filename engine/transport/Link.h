@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/Chunk.h"
-#include "engine/queue/Appetite.h"
+#include "engine/queue/FlowControl.h"
 #include "engine/support/Notice.h"
 #include "engine/support/Signal.h"
 
@@ -24,7 +24,7 @@ public:
     virtual bool send(const std::string& capture, const ChunkPtr& chunk) = 0;
     /// The destination lane's latest known state: where to resume, and the applies' acknowledgements.
     virtual Feedback feedback(const std::string& capture) = 0;
-    virtual FlowControl appetite(const std::string& /*capture*/) { return {}; }
+    virtual FlowControl flowControl(const std::string& /*capture*/) { return {}; }
 
     /// Begins a turn by reading incoming reports. Returns the reason if nothing can be sent now. Throws Error.
     virtual std::optional<Notice> poll() { return std::nullopt; }

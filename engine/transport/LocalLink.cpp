@@ -7,7 +7,7 @@ void LocalLink::watch(const std::string& capture, SignalPtr signal) {
 }
 
 void LocalLink::send(const Heartbeat& heartbeat) {
-    m_destination.transitLane(heartbeat.stream.capture).hear(heartbeat);
+    m_destination.transitLane(heartbeat.stream.capture).receiveHeartbeat(heartbeat);
 }
 
 bool LocalLink::send(const std::string& capture, const ChunkPtr& chunk) {
@@ -18,8 +18,8 @@ Feedback LocalLink::feedback(const std::string& capture) {
     return m_destination.transitLane(capture).feedback();
 }
 
-FlowControl LocalLink::appetite(const std::string& capture) {
-    return m_destination.transitLane(capture).appetite();
+FlowControl LocalLink::flowControl(const std::string& capture) {
+    return m_destination.transitLane(capture).flowControl();
 }
 
 } // namespace redoweave

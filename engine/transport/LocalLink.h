@@ -14,7 +14,7 @@ public:
     void send(const Heartbeat& heartbeat) override;
     bool send(const std::string& capture, const ChunkPtr& chunk) override;
     Feedback feedback(const std::string& capture) override;
-    FlowControl appetite(const std::string& capture) override;
+    FlowControl flowControl(const std::string& capture) override;
 
 private:
     Queue& m_destination;

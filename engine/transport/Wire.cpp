@@ -131,9 +131,9 @@ Feedback getFeedback(ByteReader& in) {
     return feedback;
 }
 
-Batch batchIn(std::string_view bytes, const std::string& site) {
+LinkBatch batchIn(std::string_view bytes, const std::string& site) {
     ByteReader in(bytes);
-    Batch batch;
+    LinkBatch batch;
     for (std::size_t left = in.count(); left > 0; --left) {
         batch.heartbeats.push_back(getHeartbeat(in));
     }
@@ -146,7 +146,7 @@ Batch batchIn(std::string_view bytes, const std::string& site) {
 
 } // namespace
 
-std::vector<std::string> framesOf(const Sender& sender, const Batch& batch, std::size_t longest) {
+std::vector<std::string> framesOf(const Sender& sender, const LinkBatch& batch, std::size_t longest) {
     ByteWriter body;
     body.number(batch.heartbeats.size());
     for (const Heartbeat& heartbeat : batch.heartbeats) {
@@ -171,8 +171,8 @@ std::vector<std::string> framesOf(const Sender& sender, const Batch& batch, std:
     return frames;
 }
 
-std::optional<std::pair<Sender, Batch>> Assembly::add(std::string_view frame) {
-    return fromSite(frame, m_site, [&](ByteReader& in) -> std::optional<std::pair<Sender, Batch>> {
+std::optional<std::pair<Sender, LinkBatch>> Reassembler::add(std::string_view frame) {
+    return fromSite(frame, m_site, [&](ByteReader& in) -> std::optional<std::pair<Sender, LinkBatch>> {
         const Sender sender = getSender(in);
         const std::uint64_t size = in.index(largestBatch);
         const std::uint64_t offset = in.index(size);
@@ -187,7 +187,7 @@ std::optional<std::pair<Sender, Batch>> Assembly::add(std::string_view frame) {
     });
 }
 
-std::string encode(const Report& report, Time now) {
+std::string encode(const LinkReport& report, Time now) {
     ByteWriter out;
     put(out, report.taken);
     out.number(report.streams.size());
@@ -202,13 +202,13 @@ std::string encode(const Report& report, Time now) {
     return packed(out.view());
 }
 
-std::pair<Report, Time> decodeReport(std::string_view record, const std::string& site) {
+std::pair<LinkReport, Time> decodeReport(std::string_view record, const std::string& site) {
     return fromSite(record, site, [](ByteReader& sealed) {
         const std::string bytes = decompressed(sealed.rest(), largestRecord);
         ByteReader in(bytes);
-        Report report{getSender(in)};
+        LinkReport report{getSender(in)};
         for (std::size_t left = in.count(); left > 0; --left) {
-            Report::Stream& stream = report.streams[std::string(in.text())];
+            LinkReport::Stream& stream = report.streams[std::string(in.text())];
             stream = {in.fixed(), getFeedback(in)};
         }
         const Notice trouble{std::string(in.text()), in.texts()};

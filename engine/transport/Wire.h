@@ -18,13 +18,13 @@ struct Sender {
 };
 
 /// What a propagation sends in one turn.
-struct Batch {
+struct LinkBatch {
     std::vector<Heartbeat> heartbeats;
     std::vector<std::pair<std::string, ChunkPtr>> chunks; ///< Each with its capture.
 };
 
 /// The receiver's reply. It holds the receiver's whole state, so any report but the last may be lost.
-struct Report {
+struct LinkReport {
     struct Stream {
         std::uint64_t rules = 0; ///< As in LaneConfig.
         Feedback feedback;
@@ -36,20 +36,20 @@ struct Report {
     std::map<std::string, Stream> streams; ///< By capture.
     std::optional<Notice> trouble;
 
-    bool operator==(const Report&) const = default;
+    bool operator==(const LinkReport&) const = default;
 };
 
 /// A batch, compressed and cut into frames of at most `longest` bytes.
-std::vector<std::string> framesOf(const Sender& sender, const Batch& batch, std::size_t longest);
+std::vector<std::string> framesOf(const Sender& sender, const LinkBatch& batch, std::size_t longest);
 
 /// Reassembles batches from their frames, which must come in order. `site` is named in errors. Not thread-safe.
-class Assembly {
+class Reassembler {
 public:
-    explicit Assembly(std::string site) : m_site(std::move(site)) {}
+    explicit Reassembler(std::string site) : m_site(std::move(site)) {}
 
     /// Returns the batch that this frame completes, if any. A batch that has lost a frame is dropped. Throws Error for
     /// a frame that is damaged, oversized or of a newer format.
-    std::optional<std::pair<Sender, Batch>> add(std::string_view frame);
+    std::optional<std::pair<Sender, LinkBatch>> add(std::string_view frame);
 
 private:
     std::string m_site;
@@ -58,9 +58,9 @@ private:
 };
 
 /// `now` lets the other site estimate the clock skew.
-std::string encode(const Report& report, Time now);
+std::string encode(const LinkReport& report, Time now);
 /// Throws as Reassembler::add() does.
-std::pair<Report, Time> decodeReport(std::string_view record, const std::string& site);
+std::pair<LinkReport, Time> decodeReport(std::string_view record, const std::string& site);
 
 /// Any bytes as a sealed and compressed record, and back. unpacked() throws as Reassembler::add() does.
 std::string packed(std::string_view bytes);

@@ -1,4 +1,4 @@
-#include "app/demo/Comparison.h"
+#include "app/demo/ShopDiff.h"
 #include "app/demo/Demo.h"
 #include "engine/support/File.h"
 #include "tests/app/Rig.h"

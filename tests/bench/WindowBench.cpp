@@ -2,7 +2,7 @@
 // for the engine whose figures all move. Times are the GUI thread's own CPU time, so other load does not count.
 
 #include "engine/runtime/control/Server.h"
-#include "engine/runtime/history/History.h"
+#include "engine/runtime/history/MetricsHistory.h"
 #include "engine/support/Sqlite.h"
 #include "engine/topology/StateFolder.h"
 #include "ui/canvas/Canvas.h"
@@ -117,7 +117,7 @@ private:
     Topology m_topology;
     Time m_start = Clock::system().now() - std::chrono::hours(1);
     std::atomic<std::uint64_t> m_ticks = 0;
-    History m_history;
+    MetricsHistory m_history;
 };
 
 double cpuMilliseconds() {
@@ -187,7 +187,7 @@ std::vector<double> framesOf(QWidget& window, ui::Workspace& workspace) {
 void hurryTo(double minutes, const StandIn& engine, ui::Monitor& monitor) {
     while (engine.minutes() < minutes) {
         bool done = false;
-        monitor.execute(command::PlaceBarrier(), [&](const ui::Outcome<Answer>& /*outcome*/) { done = true; });
+        monitor.execute(command::PlaceBarrier(), [&](const ui::JobResult<Answer>& /*outcome*/) { done = true; });
         runUntil([&] { return done; });
     }
 }

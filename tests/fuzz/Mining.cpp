@@ -17,7 +17,7 @@ const std::filesystem::path& fuzzingFolder() {
     return folder.path;
 }
 
-std::size_t mineAll(const std::vector<sqlite::Commit>& commits) {
+std::size_t mineAll(const std::vector<sqlite::WalCommit>& commits) {
     if (commits.empty()) {
         return 0;
     }

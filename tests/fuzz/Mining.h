@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/log/Frames.h"
+#include "engine/database/sqlite/log/WalCommit.h"
 
 /// What the fuzzers of the log and of pages share.
 namespace redoweave::test {
@@ -9,7 +9,7 @@ namespace redoweave::test {
 const std::filesystem::path& fuzzingFolder();
 
 /// Loads the first commit, mines the others and copies the outcome. Returns how many LCRs that gave.
-std::size_t mineAll(const std::vector<sqlite::Commit>& commits);
+std::size_t mineAll(const std::vector<sqlite::WalCommit>& commits);
 
 /// Statements that set up a small database, and then change it.
 struct Story {

@@ -1,7 +1,7 @@
 // An input is two database files of one length. The first is loaded, and changed into the second and back.
 
 #include "engine/database/sqlite/log/WalFormat.h"
-#include "engine/database/sqlite/pages/Image.h"
+#include "engine/database/sqlite/pages/DatabaseImage.h"
 #include "engine/support/Sqlite.h"
 #include "tests/fuzz/Fuzzers.h"
 #include "tests/fuzz/Mining.h"
@@ -12,9 +12,9 @@ namespace {
 using namespace sqlite;
 
 /// Each page is an allocation of its own, so that a sanitizer sees a read past its end.
-Commit commitOf(std::string_view file, std::string_view previous) {
+WalCommit commitOf(std::string_view file, std::string_view previous) {
     const bool sized = file.size() >= fileHeaderSize && isPageSize(pageSizeIn(file.data()));
-    Commit commit{.pageSize = sized ? pageSizeIn(file.data()) : 512};
+    WalCommit commit{.pageSize = sized ? pageSizeIn(file.data()) : 512};
     Spool spool(fuzzingFolder());
     for (std::size_t at = 0; at + commit.pageSize <= file.size(); at += commit.pageSize) {
         const std::string_view page = file.substr(at, commit.pageSize);

@@ -37,7 +37,7 @@ std::size_t run(std::string_view input) {
     }
     const std::string_view log = input.substr(walIndexSize);
     Spool spool(fuzzingFolder());
-    std::vector<Commit> commits;
+    std::vector<WalCommit> commits;
     PageImages pages;
     for (std::uint32_t frame = 1; frame <= index->lastFrame && frameOffset(frame + 1, index->pageSize) <= log.size();
          ++frame) {

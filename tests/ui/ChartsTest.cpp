@@ -1,11 +1,11 @@
 #include "ui/charts/Charts.h"
-#include "engine/runtime/history/History.h"
+#include "engine/runtime/history/MetricsHistory.h"
 #include "engine/support/File.h"
 #include "engine/topology/StateFolder.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
 #include "ui/charts/Plot.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/TableView.h"
 
 #include <QSettings>
 
@@ -80,7 +80,7 @@ private slots:
         const std::filesystem::path state = stateFolderOf(desk.openChain());
         createPrivateFolder(state);
         {
-            redoweave::History history(state);
+            redoweave::MetricsHistory history(state);
             for (const int days : {20, 10}) {
                 Snapshot snapshot{Clock::system().now() - std::chrono::days(days), true};
                 snapshot.propagations[Watch::lastWire].backlog.messages = days;
@@ -89,8 +89,8 @@ private slots:
                 history.record(snapshot);
             }
         }
-        Timeline& timeline = desk.window.findChild<Charts*>()->timeline();
-        timeline.setLength(Timeline::lengths.back());
+        ChartTimeline& timeline = desk.window.findChild<Charts*>()->timeline();
+        timeline.setLength(ChartTimeline::lengths.back());
         QTRY_COMPARE_WITH_TIMEOUT(peak(desk, 0, Watch::lastWire), 20.0, patience);
         const std::vector<double> values = plot(desk, 0).drawnValues(Watch::lastWire);
         QCOMPARE(std::count_if(values.begin(), values.end(), [](double value) { return std::isnan(value); }), 1);
@@ -123,7 +123,7 @@ private slots:
         desk.openText(text);
         createPrivateFolder(stateFolderOf(desk.topology().file));
         {
-            redoweave::History history(stateFolderOf(desk.topology().file));
+            redoweave::MetricsHistory history(stateFolderOf(desk.topology().file));
             for (const int ago : {125, 120}) {
                 Snapshot snapshot{Clock::system().now() - std::chrono::seconds(ago), true};
                 for (int i = 0; i < 30; ++i) {

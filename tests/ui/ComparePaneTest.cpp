@@ -1,7 +1,7 @@
 #include "engine/support/Sqlite.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/TableView.h"
 
 using namespace redoweave;
 using namespace redoweave::test;

@@ -262,7 +262,7 @@ private slots:
         QCOMPARE(desk.topology().nodes.size(), 3U);
         QCOMPARE(desk.workspace.problems().at(0).notice.code, "mistyped_key");
         desk.trigger("start");
-        QCOMPARE(desk.workspace.monitor().phase(), Phase::Stopped);
+        QCOMPARE(desk.workspace.monitor().phase(), EnginePhase::Stopped);
         QVERIFY(desk.visibleText().contains("could not be read"));
 
         desk.willAnswer("Cancel");

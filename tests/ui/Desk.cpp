@@ -231,7 +231,7 @@ void Desk::openText(const std::string& text) {
 bool Desk::start() {
     trigger("start");
     return eventually([this] {
-        return workspace.monitor().phase() == ui::Phase::Hosting &&
+        return workspace.monitor().phase() == ui::EnginePhase::Hosting &&
                contents(folder / "target.db") == contents(folder / "shop.db");
     });
 }

@@ -5,7 +5,7 @@
 #include "tests/ui/Desk.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
-#include "ui/session/Drafts.h"
+#include "ui/session/DraftAutosave.h"
 
 #include <QAction>
 #include <QDir>
@@ -53,7 +53,7 @@ private slots:
         QVERIFY(!desk.workspace.document().isModified());
 
         appendOutside(desk, "[node.");
-        QVERIFY(eventually([&] { return !desk.workspace.document().unread().empty(); }));
+        QVERIFY(eventually([&] { return !desk.workspace.document().parseProblems().empty(); }));
         QCOMPARE(desk.topology().nodes.size(), 4U);
     }
 
@@ -82,7 +82,7 @@ private slots:
             first.drawChain();
             drawn = first.topology();
             QVERIFY(eventually([] { return !draftsFolder().entryList({"*.toml"}).isEmpty(); }));
-            QVERIFY(!Drafts::findLost());
+            QVERIFY(!DraftAutosave::findLost());
         }
         {
             Desk second;
@@ -92,7 +92,7 @@ private slots:
             second.willAnswer("Discard");
             QVERIFY(second.window.close());
         }
-        QVERIFY(!Drafts::findLost());
+        QVERIFY(!DraftAutosave::findLost());
     }
 
     void aNewWindowInAnotherLanguageGoesOnWithTheWork() {
@@ -179,7 +179,7 @@ private slots:
         Desk desk;
         desk.openChain();
         std::unique_ptr<Client> other = hostEngine(desk.topology());
-        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), Phase::Attached, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), EnginePhase::Attached, patience);
         QVERIFY(caughtUp(desk));
         desk.show(wire, "schedule");
         desk.type("relay_to_target.schedule.start", "2091-01-01");
@@ -192,7 +192,7 @@ private slots:
         other.reset();
         QVERIFY(shows(desk, "Waiting for it to run again"));
         other = hostEngine(desk.topology());
-        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), Phase::Attached, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), EnginePhase::Attached, patience);
     }
 
     void anAttachedWindowKnowsThatTheEngineRunsAnOlderFile() {
@@ -201,7 +201,7 @@ private slots:
         Topology older = desk.topology();
         named(older.propagations, wire)->rules.exclude = RuleList{{Rule{.table = "secret"}}};
         const std::unique_ptr<Client> other = hostEngine(older);
-        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), Phase::Attached, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), EnginePhase::Attached, patience);
         QTRY_VERIFY_WITH_TIMEOUT(desk.workspace.draftElements().contains(wire), patience);
         other->ask(command::Reload());
         QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.draftChanges(), 0, patience);
@@ -215,9 +215,9 @@ private slots:
         QVERIFY(desk.start());
         desk.trigger("flip");
         QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.conditionOf(wire).state, State::Disabled, patience);
-        for (const Strain strain : {Strain::Warning, Strain::Error}) {
+        for (const WarningLevel warningLevel : {WarningLevel::Warning, WarningLevel::Error}) {
             runSql(desk.folder / "shop.db", "INSERT INTO item(name) VALUES ('c'), ('d')");
-            QTRY_COMPARE_WITH_TIMEOUT(desk.canvas().mirror().badge(wire)->look().strain, strain, patience);
+            QTRY_COMPARE_WITH_TIMEOUT(desk.canvas().mirror().badge(wire)->look().warningLevel, warningLevel, patience);
         }
     }
 

@@ -1,7 +1,7 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
-#include "ui/panels/Comparison.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/ChangeDiffView.h"
+#include "ui/panels/TableView.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -26,7 +26,7 @@ class ErrorsPaneTest : public QObject {
     }
 
     static void editValue(const Watch& desk, int column, const QString& text) {
-        Table& values = desk.table("errorValues");
+        TableView& values = desk.table("errorValues");
         values.edit(values.model()->index(1, column));
         auto* editor = values.findChild<QLineEdit*>();
         editor->setText(text);

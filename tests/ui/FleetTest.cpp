@@ -8,7 +8,7 @@
 #include "ui/document/Layout.h"
 #include "ui/document/Pieces.h"
 #include "ui/inspector/Pages.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/TableView.h"
 
 #include <QAction>
 #include <QComboBox>
@@ -43,7 +43,7 @@ const Scene& sceneOf(const Desk& desk) {
 }
 
 QString cellsOf(const Desk& desk, const QString& name) {
-    const auto* table = desk.window.findChild<Table*>(name);
+    const auto* table = desk.window.findChild<TableView*>(name);
     QStringList cells;
     for (int row = 0; table != nullptr && row < table->rows().rowCount(); ++row) {
         for (int column = 0; column < table->rows().columnCount(); ++column) {
@@ -110,11 +110,11 @@ void FleetTest::aGroupIsOneCardWithOneSwitch() {
     runSql(desk.folder / "south.db", "INSERT INTO sales VALUES (2, 1)");
     SOON(wire.headline, "3");
     QCOMPARE(wire.members, "0/2");
-    QCOMPARE(wire.strain, Strain::None); // Thresholds are each member's.
+    QCOMPARE(wire.warningLevel, WarningLevel::None); // Thresholds are each member's.
 
     desk.show("up", "memberList");
     SOON(cellsOf(desk, "up.memberList"), "north Disabled 2 south Disabled 1");
-    emit desk.find<Table>("up.memberList").rows().toggled("up@south");
+    emit desk.find<TableView>("up.memberList").rows().toggled("up@south");
     SOON(cellsOf(desk, "up.memberList"), "north Disabled 2 south Running 0");
     SOON(sold(), "3");
     QCOMPARE(wire.members, "1/2");

@@ -7,7 +7,7 @@
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
 #include "ui/document/Pieces.h"
-#include "ui/document/RuleEdits.h"
+#include "ui/document/RuleListEdits.h"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>

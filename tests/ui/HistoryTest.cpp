@@ -1,6 +1,6 @@
-#include "ui/session/History.h"
+#include "ui/session/RecentHistory.h"
 #include "tests/support/Suite.h"
-#include "ui/session/Alarms.h"
+#include "ui/session/AlarmDetector.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/theme/Wording.h"
 
@@ -36,7 +36,7 @@ class HistoryTest : public QObject {
 
 private slots:
     void samplesStayBoundedAndKeepTheirPeak() {
-        History history;
+        RecentHistory history;
         for (int second = 1; second <= 3600; ++second) {
             Snapshot snapshot = at(second, second == 3501 ? 777 : 1);
             snapshot.queues["brief" + std::to_string(second / 1000)] = {};
@@ -50,7 +50,7 @@ private slots:
     }
 
     void aStopLeavesAGap() {
-        History history;
+        RecentHistory history;
         history.record(at(100, 1));
         history.record(Snapshot());
         history.record(at(101, 2));
@@ -59,7 +59,7 @@ private slots:
     }
 
     void aSpanLastsFromSwitchingOffToSwitchingOn() {
-        History history;
+        RecentHistory history;
         for (int second = 100; second < 110; ++second) {
             history.record(at(second, 0, second < 103 || second >= 106));
         }
@@ -68,7 +68,7 @@ private slots:
     }
 
     void recordingGoesOnWhenTheClockIsSetBack() {
-        History history;
+        RecentHistory history;
         history.record(at(5000, 1));
         history.record(at(100, 2));
         QCOMPARE(textOf(history.series(backlogKey, {60, 120}, 0.2)), "100=2");
@@ -87,7 +87,7 @@ private slots:
     void aLevelThatIsHoveredAtRaisesOneAlarm() {
         const Topology topology{
             .propagations = {{.name = "wire", .warnLag = std::chrono::seconds(20), .warnBacklog = 100}}};
-        Alarms alarms;
+        AlarmDetector alarms;
         QStringList raised;
         for (const auto& [second, backlog] :
              {std::pair{1, 100}, {2, 101}, {3, 0}, {20, 101}, {45, 0}, {46, 201}, {47, 201}, {80, 0}, {81, 101}}) {
@@ -104,7 +104,7 @@ private slots:
         for (const char* name : {"a", "b", "c", "d"}) {
             snapshot.applies[name] = {.condition = {State::Failed}, .errors = 1};
         }
-        Alarms alarms;
+        AlarmDetector alarms;
         const std::vector<Alarm> raised = alarms.update({}, snapshot);
         QCOMPARE(raised.size(), 1U);
         QCOMPARE(raised.front().title, "4 new warnings and failures");
@@ -113,7 +113,7 @@ private slots:
 
     void theSlowestHopIsNamedWithItsCause() {
         const Topology topology{.propagations = {{"wire", "a", "b"}}};
-        History history;
+        RecentHistory history;
         const auto verdict = [&](const Snapshot& snapshot) {
             history.record(snapshot);
             const std::optional<SlowHop> hop = slowestHop(topology, snapshot, history);

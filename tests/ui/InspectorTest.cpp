@@ -316,7 +316,7 @@ private slots:
             desk.show(shared, "name");
             desk.press("Remove");
         }
-        const RuleSets expected{RuleList{{{.origin = "till", .transform = {{Step::Kind::DropColumn, {"name"}}}}}}};
+        const RuleSets expected{RuleList{{{.origin = "till", .transform = {{TransformStep::Kind::DropColumn, {"name"}}}}}}};
         QVERIFY(desk.topology().captures[0].rules == expected && desk.topology().applies[0].rules == expected);
         QVERIFY(desk.topology().ruleSets.empty() && desk.topology().functions.empty());
     }

@@ -23,7 +23,7 @@ class MessagePanesTest : public QObject {
 
     static constexpr const char* withClient = "[client.reader]\nqueue = 'relay'\n";
 
-    static void dropTab(const Desk& desk, Stencil kind, QPoint place) {
+    static void dropTab(const Desk& desk, PaletteKind kind, QPoint place) {
         const auto& palette = desk.find<Palette>("nodes");
         desk.drop(*std::unique_ptr<QMimeData>(palette.mimeData({palette.item(static_cast<int>(kind))})), place);
     }
@@ -52,10 +52,10 @@ private slots:
     void queuesAndClientsAreDroppedOnNodesAndFollowEveryEdit() {
         Desk desk;
         desk.openChain();
-        dropTab(desk, Stencil::Client, {5, 5});
+        dropTab(desk, PaletteKind::Client, {5, 5});
         QVERIFY(desk.visibleText().contains("belongs to a node"));
-        dropTab(desk, Stencil::Queue, desk.pointOf("relay"));
-        dropTab(desk, Stencil::Client, desk.pointOf("relay_queue"));
+        dropTab(desk, PaletteKind::Queue, desk.pointOf("relay"));
+        dropTab(desk, PaletteKind::Client, desk.pointOf("relay_queue"));
         QCOMPARE(desk.topology().clients.at(0).queue, "relay_queue");
         QVERIFY(desk.pointOf("relay_queue_client").y() > desk.pointOf("relay_queue").y());
         desk.wire("relay", "relay_queue");
@@ -137,7 +137,7 @@ private slots:
         const std::vector<std::string> lines{"{\"payload\":\"<b>\\\"货\\\"\\n\u00a0\"}",
                                              R"({"payload":{"n":9223372036854775807}})", R"({"bytes":"00ff"})"};
         QVERIFY(
-            eventually([&] { return reachTopology(desk.topology())->ask(command::Dequeue{"reader"}).lines == lines; }));
+            eventually([&] { return attachOrOpenState(desk.topology())->ask(command::Dequeue{"reader"}).lines == lines; }));
         desk.click(desk.pointOf("reader", geometry::tabSwitch.center()));
         QVERIFY(eventually([&] { return desk.workspace.conditionOf("reader").state == State::Disabled; }));
 

@@ -47,7 +47,7 @@ class MonitorTest : public QObject {
 
     static bool stop(Desk& desk) {
         desk.trigger("stop");
-        return eventually([&] { return desk.workspace.monitor().phase() == Phase::Stopped; });
+        return eventually([&] { return desk.workspace.monitor().phase() == EnginePhase::Stopped; });
     }
 
 private slots:
@@ -101,7 +101,7 @@ private slots:
         QVERIFY(stop(desk));
         QVERIFY(flip(desk, false));
         QVERIFY(!desk.workspace.document().isModified());
-        QVERIFY(!reachTopology(desk.topology())->snapshot().propagations.at(lastWire).enabled);
+        QVERIFY(!attachOrOpenState(desk.topology())->snapshot().propagations.at(lastWire).enabled);
     }
 
     void editsWhileRunningWaitForApplyChanges() {
@@ -189,12 +189,12 @@ private slots:
         Desk desk;
         desk.openChain();
         std::unique_ptr<Client> other = hostEngine(desk.topology());
-        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), Phase::Attached, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), EnginePhase::Attached, patience);
         QVERIFY(flip(desk, false));
         QVERIFY(!other->snapshot().propagations.at(lastWire).enabled);
         QVERIFY(!desk.action("start").isEnabled() && !desk.action("stop").isEnabled());
         other.reset();
-        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), Phase::Stopped, patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.workspace.monitor().phase(), EnginePhase::Stopped, patience);
     }
 
     void closingSaysHowToKeepReplicating() {

@@ -1,6 +1,6 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/LogPager.h"
 #include "ui/window/Notifier.h"
 
@@ -136,7 +136,7 @@ private slots:
         QVERIFY(desk.workspace.document().selection() == Names{Watch::lastWire});
         desk.atShop("DELETE FROM item");
         QTRY_COMPARE_WITH_TIMEOUT(desk.cells("propagations", 4), "0;2", patience);
-        Table& table = desk.table("propagations");
+        TableView& table = desk.table("propagations");
         table.sortByColumn(4, Qt::DescendingOrder);
         QCOMPARE(desk.cells("propagations", 1), "relay_to_target;shop_to_relay");
         QTest::keyClick(&table, Qt::Key_Space);

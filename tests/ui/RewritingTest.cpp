@@ -1,7 +1,7 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
 #include "ui/canvas/Looks.h"
-#include "ui/session/Alarms.h"
+#include "ui/session/AlarmDetector.h"
 
 #include <QPushButton>
 #include <QToolButton>
@@ -27,7 +27,7 @@ private slots:
         desk.show("target_apply", "switch");
         QVERIFY(eventually([&] { return shows("Table \"item\" may still hold rows from \"shop\""); }));
         QVERIFY(eventually([&] { return mark() == "Needs you"; }));
-        QCOMPARE(Alarms().update(desk.topology(), desk.workspace.snapshot()).size(), 1U);
+        QCOMPARE(AlarmDetector().update(desk.topology(), desk.workspace.snapshot()).size(), 1U);
 
         desk.willAnswer("Rewrite");
         for (QPushButton* button : desk.window.findChildren<QPushButton*>()) {

@@ -4,7 +4,7 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
 #include "ui/document/Addresses.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/TableView.h"
 
 #include <QClipboard>
 #include <QDirIterator>
@@ -100,7 +100,7 @@ private slots:
         QVERIFY(eventually(
             [&] { return queryRows(desk.folder / "target.db", "SELECT count(*) FROM item") == QStringList{"2"}; }));
         desk.trigger("stop");
-        QVERIFY(eventually([&] { return desk.workspace.monitor().phase() == Phase::Stopped; }));
+        QVERIFY(eventually([&] { return desk.workspace.monitor().phase() == EnginePhase::Stopped; }));
         QSettings().sync();
         QCOMPARE(filesWith(toQt(desk.folder.path()), "open-sesame") + filesWith(QDir::homePath(), "open-sesame"),
                  QStringList());
@@ -150,7 +150,7 @@ private slots:
         desk.trigger("start");
         QVERIFY(eventually([&] { return desk.canvas().mirror().node("old")->look().parts.startsWith("Slot holds"); }));
         desk.clickOn("viewSlots");
-        QCOMPARE(desk.find<Table>("legend").model()->index(0, 0).data().toString(), "c");
+        QCOMPARE(desk.find<TableView>("legend").model()->index(0, 0).data().toString(), "c");
         QVERIFY(eventually([&] {
             return !desk.workspace.history().series({Metric::HeldLog, "c"}, {0, 1e10}, 1).empty();
         }));

@@ -4,7 +4,7 @@
 #include "ui/canvas/Scene.h"
 #include "ui/charts/Plot.h"
 #include "ui/panels/KeyText.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/TableView.h"
 #include "ui/theme/Icons.h"
 
 #include <QComboBox>

@@ -1,7 +1,7 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
 #include "ui/canvas/Looks.h"
-#include "ui/session/Alarms.h"
+#include "ui/session/AlarmDetector.h"
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -29,7 +29,7 @@ private slots:
         QVERIFY(shows("Missing: 1 · different: 0 · extra: 0"));
         QVERIFY(shows("Table \"item\" differs from its origin."));
         QCOMPARE(mark(), "Differs");
-        QCOMPARE(Alarms().update(desk.topology(), desk.workspace.snapshot()).size(), 1U);
+        QCOMPARE(AlarmDetector().update(desk.topology(), desk.workspace.snapshot()).size(), 1U);
 
         desk.willAnswer("Repair");
         desk.tap("repair");

@@ -1,6 +1,6 @@
 #include "tests/ui/Watch.h"
 
-#include "ui/panels/Table.h"
+#include "ui/panels/TableView.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>
@@ -11,7 +11,7 @@
 namespace redoweave::test {
 
 Watch::Watch(const std::string& keys, bool whole) {
-    for (ui::Table* view : window.findChildren<ui::Table*>()) {
+    for (ui::TableView* view : window.findChildren<ui::TableView*>()) {
         for (QAbstractItemModel* model : {view->model(), static_cast<QAbstractItemModel*>(&view->rows())}) {
             new QAbstractItemModelTester(model, model);
         }
@@ -34,11 +34,11 @@ bool Watch::caughtUp() const {
 
 bool Watch::stop() {
     trigger("stop");
-    return eventually([this] { return workspace.monitor().phase() == ui::Phase::Stopped; });
+    return eventually([this] { return workspace.monitor().phase() == ui::EnginePhase::Stopped; });
 }
 
-ui::Table& Watch::table(const QString& name) const {
-    return *window.findChild<ui::Table*>(name);
+ui::TableView& Watch::table(const QString& name) const {
+    return *window.findChild<ui::TableView*>(name);
 }
 
 QString Watch::cells(const QString& name, int column) const {
@@ -56,7 +56,7 @@ QString Watch::cells(const QString& name, int column) const {
 
 void Watch::clickCell(const QString& name, int row, int column, Qt::KeyboardModifiers keys) const {
     settle();
-    ui::Table& view = table(name);
+    ui::TableView& view = table(name);
     const QModelIndex index = view.model()->index(row, column);
     view.scrollTo(index);
     const QRect cell = view.visualRect(index);

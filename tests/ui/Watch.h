@@ -4,7 +4,7 @@
 #include "ui/session/Workspace.h"
 
 namespace redoweave::ui {
-class Table;
+class TableView;
 } // namespace redoweave::ui
 
 namespace redoweave::test {
@@ -23,7 +23,7 @@ public:
     [[nodiscard]] bool caughtUp() const;
     bool stop();
 
-    [[nodiscard]] ui::Table& table(const QString& name) const;
+    [[nodiscard]] ui::TableView& table(const QString& name) const;
     /// The text of one column, or of all. Cells are joined by "|" and rows by ";".
     [[nodiscard]] QString cells(const QString& name, int column = -1) const;
     void clickCell(const QString& name, int row, int column, Qt::KeyboardModifiers keys = {}) const;

@@ -5,10 +5,10 @@
 #include "ui/canvas/Hint.h"
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
-#include "ui/canvas/TraceLight.h"
+#include "ui/canvas/TraceOverlay.h"
 #include "ui/document/Layout.h"
 #include "ui/document/Pieces.h"
-#include "ui/document/Wiring.h"
+#include "ui/document/WireEdits.h"
 #include "ui/theme/Dialogs.h"
 
 #include <QClipboard>
@@ -65,8 +65,8 @@ Canvas::Canvas(Workspace& workspace, QWidget* parent)
     });
 }
 
-void Canvas::add(Stencil kind, std::optional<QPointF> place) {
-    if (kind >= Stencil::Queue) {
+void Canvas::add(PaletteKind kind, std::optional<QPointF> place) {
+    if (kind >= PaletteKind::Queue) {
         addTab(kind, place);
         return;
     }
@@ -81,7 +81,7 @@ void Canvas::add(Stencil kind, std::optional<QPointF> place) {
     }
 }
 
-void Canvas::addTab(Stencil kind, std::optional<QPointF> place) {
+void Canvas::addTab(PaletteKind kind, std::optional<QPointF> place) {
     Document& document = m_workspace.document();
     std::string host = !place && document.selection().size() == 1 ? *document.selection().begin() : std::string();
     if (const NodeItem* item = place ? m_scene->nodeAt(*place) : nullptr) {
@@ -92,8 +92,8 @@ void Canvas::addTab(Stencil kind, std::optional<QPointF> place) {
         return;
     }
     std::string name;
-    document.edit(kind == Stencil::Queue ? tr("add a queue") : tr("add a client"), [&](Topology& draft) {
-        name = kind == Stencil::Queue ? addQueue(draft, nodeOf(draft, host)) : addClient(draft, queueOf(draft, host));
+    document.edit(kind == PaletteKind::Queue ? tr("add a queue") : tr("add a client"), [&](Topology& draft) {
+        name = kind == PaletteKind::Queue ? addQueue(draft, nodeOf(draft, host)) : addClient(draft, queueOf(draft, host));
     });
     document.select({name});
 }

@@ -2,7 +2,7 @@
 
 #include "ui/canvas/WireDrag.h"
 #include "ui/canvas/ZoomView.h"
-#include "ui/document/Edits.h"
+#include "ui/document/ElementEdits.h"
 
 namespace redoweave {
 struct TracedChange;
@@ -25,7 +25,7 @@ public:
     [[nodiscard]] Scene& mirror() const { return *m_scene; }
 
     /// Without `place`, a node goes after the last node, and a queue or client on the selected element.
-    void add(Stencil kind, std::optional<QPointF> place = {});
+    void add(PaletteKind kind, std::optional<QPointF> place = {});
     /// Wires the selected nodes in a chain, from left to right.
     void wireSelection();
     /// Puts the template's first node at `place`, or else the whole template below the other nodes.
@@ -58,7 +58,7 @@ protected:
 private:
     /// Inserts a template or pasted piece, and selects it.
     void insert(const QString& label, const Topology& piece, std::optional<QPointF> place = {});
-    void addTab(Stencil kind, std::optional<QPointF> place);
+    void addTab(PaletteKind kind, std::optional<QPointF> place);
     void wire(const std::vector<std::string>& chain);
     void endDrag();
     void commitPositions();

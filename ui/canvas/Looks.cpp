@@ -2,11 +2,11 @@
 
 #include "engine/runtime/GroupStatus.h"
 #include "ui/document/Addresses.h"
-#include "ui/document/Edits.h"
-#include "ui/session/Outlook.h"
+#include "ui/document/ElementEdits.h"
+#include "ui/session/ForecastCache.h"
 #include "ui/session/RuleAlerts.h"
 #include "ui/session/SiteStates.h"
-#include "ui/session/Verifying.h"
+#include "ui/session/VerificationStatusText.h"
 
 #include <algorithm>
 #include <cmath>
@@ -76,16 +76,16 @@ QString waitingText(const Snapshot& snapshot, const PropagationStatus& status) {
 
 } // namespace
 
-Strain strainOf(const PropagationSpec& wire, const Backlog& backlog) {
+WarningLevel warningLevelOf(const PropagationSpec& wire, const Backlog& backlog) {
     const auto beyond = [&](double times) {
         return (wire.warnLag && backlog.lagSeconds > times * std::chrono::duration<double>(*wire.warnLag).count()) ||
                (wire.warnBacklog &&
                 static_cast<double>(backlog.messages) > times * static_cast<double>(*wire.warnBacklog));
     };
     if (beyond(2)) {
-        return Strain::Error;
+        return WarningLevel::Error;
     }
-    return beyond(1) ? Strain::Warning : Strain::None;
+    return beyond(1) ? WarningLevel::Warning : WarningLevel::None;
 }
 
 NodeLook withoutFigures(const NodeLook& look) {
@@ -99,7 +99,7 @@ NodeLook withoutFigures(const NodeLook& look) {
 }
 
 WireLook withoutFigures(const WireLook& look) {
-    return {.color = look.color, .state = look.state, .toggle = look.toggle, .strain = look.strain};
+    return {.color = look.color, .state = look.state, .toggle = look.toggle, .warningLevel = look.warningLevel};
 }
 
 NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
@@ -270,11 +270,11 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
             const double left = std::ceil(forecast->limit->seconds);
             look.detail.word = left > 0 ? Text::tr("full in %1").arg(durationText(left)) : Text::tr("full");
         }
-        look.strain = strainOf(wire, workspace.worstBacklogOf(wire.name));
-        if (look.strain != Strain::None) {
-            look.detail.tone = look.strain == Strain::Error ? &Colors::error : &Colors::warning;
+        look.warningLevel = warningLevelOf(wire, workspace.worstBacklogOf(wire.name));
+        if (look.warningLevel != WarningLevel::None) {
+            look.detail.tone = look.warningLevel == WarningLevel::Error ? &Colors::error : &Colors::warning;
             look.color = colors().*look.detail.tone;
-            tip << (look.strain == Strain::Error ? Text::tr("It is beyond twice its warning limit.")
+            tip << (look.warningLevel == WarningLevel::Error ? Text::tr("It is beyond twice its warning limit.")
                                                  : Text::tr("It is beyond its warning limit."));
         }
         look.fill = fillOf(backlog.bytes, limit);

@@ -24,13 +24,13 @@ struct NodeLook {
 };
 
 /// How a wire's backlog compares with its `warn_lag` and `warn_backlog`.
-enum class Strain {
+enum class WarningLevel {
     None,
     Warning, ///< Above a threshold.
     Error,   ///< Above twice a threshold.
 };
 
-Strain strainOf(const PropagationSpec& wire, const Backlog& backlog);
+WarningLevel warningLevelOf(const PropagationSpec& wire, const Backlog& backlog);
 
 struct WireLook {
     QColor color;
@@ -43,7 +43,7 @@ struct WireLook {
     bool ruled = false;
     bool scheduled = false;
     bool split = false;
-    Strain strain = Strain::None;
+    WarningLevel warningLevel = WarningLevel::None;
     QString tip;
     QString members; ///< For a group: the number of members, and how many are switched on.
 

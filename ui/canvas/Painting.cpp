@@ -1,6 +1,6 @@
 #include "ui/canvas/Painting.h"
 
-#include "ui/canvas/Frames.h"
+#include "ui/canvas/SiteFrames.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/theme/Icons.h"
 
@@ -122,8 +122,8 @@ void paintTags(QPainter& painter, const WireLook& look) {
         paintIcon(painter, tag.adjusted(2.5, 2.5, -2.5, -2.5), icon, color);
         tag.translate(-20, 0);
     };
-    if (look.strain != Strain::None) {
-        add(look.strain == Strain::Error ? "failed" : "warning", look.color);
+    if (look.warningLevel != WarningLevel::None) {
+        add(look.warningLevel == WarningLevel::Error ? "failed" : "warning", look.color);
     }
     if (look.split) {
         add("split", colors().accent);

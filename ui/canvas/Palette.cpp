@@ -98,7 +98,7 @@ void Palette::addKinds() {
         tr("Takes users' messages out for another program. Drop it on a node or a queue."));
     setFixedHeight(count() * rowHeight + 2);
     connect(this, &QListWidget::activated, this,
-            [this](const QModelIndex& index) { emit kindChosen(static_cast<Stencil>(index.row())); });
+            [this](const QModelIndex& index) { emit kindChosen(static_cast<PaletteKind>(index.row())); });
 }
 
 void Palette::addTemplates() {
@@ -127,7 +127,7 @@ void Palette::startDrag(Qt::DropActions /*actions*/) {
     auto* drag = new QDrag(this);
     drag->setMimeData(mimeData({currentItem()}));
     Topology piece = draggedTemplate(*drag->mimeData()).value_or(Topology());
-    if (const std::optional<Stencil> kind = draggedKind(*drag->mimeData()); kind && *kind < Stencil::Queue) {
+    if (const std::optional<PaletteKind> kind = draggedKind(*drag->mimeData()); kind && *kind < PaletteKind::Queue) {
         addNode(piece, *kind, {});
     }
     if (piece.nodes.empty()) {
@@ -138,9 +138,9 @@ void Palette::startDrag(Qt::DropActions /*actions*/) {
     drag->exec(Qt::CopyAction);
 }
 
-std::optional<Stencil> draggedKind(const QMimeData& content) {
-    const std::optional<std::size_t> row = rowIn(content, roleFormat, static_cast<std::size_t>(Stencil::Client) + 1);
-    return row ? std::optional(static_cast<Stencil>(*row)) : std::nullopt;
+std::optional<PaletteKind> draggedKind(const QMimeData& content) {
+    const std::optional<std::size_t> row = rowIn(content, roleFormat, static_cast<std::size_t>(PaletteKind::Client) + 1);
+    return row ? std::optional(static_cast<PaletteKind>(*row)) : std::nullopt;
 }
 
 std::optional<Topology> draggedTemplate(const QMimeData& content) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/canvas/Frames.h"
+#include "ui/canvas/SiteFrames.h"
 #include "ui/canvas/Items.h"
 
 #include <QGraphicsScene>

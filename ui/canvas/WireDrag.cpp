@@ -2,7 +2,7 @@
 
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Scene.h"
-#include "ui/document/Wiring.h"
+#include "ui/document/WireEdits.h"
 
 namespace redoweave::ui {
 

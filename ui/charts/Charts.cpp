@@ -1,11 +1,11 @@
 #include "ui/charts/Charts.h"
 
 #include "engine/support/File.h"
-#include "ui/charts/Continuation.h"
+#include "ui/charts/ForecastLine.h"
 #include "ui/charts/Legend.h"
 #include "ui/charts/Plot.h"
 #include "ui/charts/TimeBar.h"
-#include "ui/panels/Parts.h"
+#include "ui/panels/PanelWidgets.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"
@@ -62,7 +62,7 @@ Charts::Charts(Workspace& workspace, QWidget* parent)
     m_soon.setSingleShot(true);
     connect(&m_soon, &QTimer::timeout, this, &Charts::refresh);
     connect(m_legend, &Legend::isolated, this, &Charts::refreshSoon);
-    connect(&m_timeline, &Timeline::changed, this, &Charts::refreshSoon);
+    connect(&m_timeline, &ChartTimeline::changed, this, &Charts::refreshSoon);
     connect(&workspace.document(), &Document::changed, this, &Charts::refreshSoon);
     connect(&workspace.document(), &Document::selectionChanged, this, &Charts::refreshSoon);
     connect(&workspace, &Workspace::refreshed, this, [this] {
@@ -145,8 +145,8 @@ void Charts::addFrame(QBoxLayout* frames) {
     frames->addWidget(frame.whole, 1);
     m_frames.push_back(frame);
     connect(frame.plot, &Plot::pointed, this, &Charts::showCrosshair);
-    connect(frame.plot, &Plot::panned, &m_timeline, &Timeline::pan);
-    connect(frame.plot, &Plot::zoomed, &m_timeline, &Timeline::zoom);
+    connect(frame.plot, &Plot::panned, &m_timeline, &ChartTimeline::pan);
+    connect(frame.plot, &Plot::zoomed, &m_timeline, &ChartTimeline::zoom);
 }
 
 void Charts::showEvent(QShowEvent* /*event*/) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/charts/Crosshair.h"
-#include "ui/session/Timeline.h"
+#include "ui/session/ChartTimeline.h"
 
 class QBoxLayout;
 
@@ -19,7 +19,7 @@ class Charts final : public QWidget {
 public:
     explicit Charts(Workspace& workspace, QWidget* parent = nullptr);
 
-    Timeline& timeline() { return m_timeline; }
+    ChartTimeline& timeline() { return m_timeline; }
     /// Both ask for a file, and write the visible span to it.
     void exportCsv();
     void exportPng();
@@ -49,7 +49,7 @@ private:
     void write(const std::filesystem::path& file, const QByteArray& bytes);
 
     Workspace& m_workspace;
-    Timeline m_timeline;
+    ChartTimeline m_timeline;
     ChartView m_view = ChartView::Propagations;
     bool m_inBytes = false;
     std::vector<Frame> m_frames;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/Subjects.h"
+#include "ui/charts/ChartSubjects.h"
 
 #include <QWidget>
 

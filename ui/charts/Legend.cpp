@@ -1,7 +1,7 @@
 #include "ui/charts/Legend.h"
 
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
@@ -52,7 +52,7 @@ TableCell holdersCell(Workspace& workspace, const std::string& queue) {
 } // namespace
 
 Legend::Legend(Workspace& workspace)
-    : m_workspace(workspace), m_table(new Table("legend", tr("Legend"), {})),
+    : m_workspace(workspace), m_table(new TableView("legend", tr("Legend"), {})),
       m_search(searchBox("legendSearch", tr("Filter"))) {
     QBoxLayout* parts = column(this, 0, 2);
     parts->addWidget(m_search);
@@ -71,10 +71,10 @@ Legend::Legend(Workspace& workspace)
                     QGuiApplication::keyboardModifiers().testFlag(Qt::ControlModifier));
         }
     };
-    connect(m_table, &Table::clicked, this, choose);
+    connect(m_table, &TableView::clicked, this, choose);
     connect(new QShortcut(Qt::Key_Space, m_table, nullptr, nullptr, Qt::WidgetShortcut), &QShortcut::activated, this,
             [this] { isolate(m_table->currentIndex().data(RowsModel::idRole).toString(), true); });
-    connect(m_search, &QLineEdit::textChanged, m_table, &Table::setFilter);
+    connect(m_search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
 }
 
 void Legend::setView(ChartView view) {

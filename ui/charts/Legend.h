@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/charts/Subjects.h"
+#include "ui/charts/ChartSubjects.h"
 
 #include <QSet>
 #include <QWidget>
@@ -9,7 +9,7 @@ class QLineEdit;
 
 namespace redoweave::ui {
 
-class Table;
+class TableView;
 
 /// The charts' legend: each line's name, colour and current value, and for a queue who holds it. A click on a line
 /// isolates it. The Workspace must outlive it.
@@ -31,7 +31,7 @@ private:
     void isolate(const QString& name, bool add);
 
     Workspace& m_workspace;
-    Table* m_table;
+    TableView* m_table;
     QLineEdit* m_search;
     std::optional<ChartView> m_view;
     std::vector<ChartSubject> m_subjects;

@@ -1,7 +1,7 @@
 #include "ui/charts/TimeBar.h"
 
-#include "ui/panels/Parts.h"
-#include "ui/session/Timeline.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/session/ChartTimeline.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
@@ -20,15 +20,15 @@ QString lengthText(double seconds) {
 
 } // namespace
 
-TimeBar::TimeBar(Timeline& timeline) {
+TimeBar::TimeBar(ChartTimeline& timeline) {
     QBoxLayout* buttons = row(this, 0, 0);
     const auto addState = [&](QToolButton* button, const std::function<bool()>& holds) {
         button->setCheckable(true);
         button->setChecked(holds());
-        connect(&timeline, &Timeline::changed, button, [button, holds] { button->setChecked(holds()); });
+        connect(&timeline, &ChartTimeline::changed, button, [button, holds] { button->setChecked(holds()); });
         buttons->addWidget(button);
     };
-    for (const double length : Timeline::lengths) {
+    for (const double length : ChartTimeline::lengths) {
         addState(chip(qPrintable(QString("range%1").arg(std::lround(length))), lengthText(length),
                       [&timeline, length] { timeline.setLength(length); }),
                  [&timeline, length] { return timeline.length() == length; });
@@ -38,7 +38,7 @@ TimeBar::TimeBar(Timeline& timeline) {
     };
     QToolButton* later = iconChip("chartsLater", "later", tr("Later"), panning(0.5));
     later->setEnabled(false);
-    connect(&timeline, &Timeline::changed, later, [later, &timeline] { later->setEnabled(!timeline.isLive()); });
+    connect(&timeline, &ChartTimeline::changed, later, [later, &timeline] { later->setEnabled(!timeline.isLive()); });
     buttons->addSpacing(6);
     buttons->addWidget(iconChip("chartsEarlier", "earlier", tr("Earlier"), panning(-0.5)));
     buttons->addWidget(later);

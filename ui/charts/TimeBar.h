@@ -4,14 +4,14 @@
 
 namespace redoweave::ui {
 
-class Timeline;
+class ChartTimeline;
 
 /// The buttons that set a ChartTimeline's length, pan it and return it to the present. The timeline must outlive it.
 class TimeBar final : public QWidget {
     Q_OBJECT
 
 public:
-    explicit TimeBar(Timeline& timeline);
+    explicit TimeBar(ChartTimeline& timeline);
 };
 
 } // namespace redoweave::ui

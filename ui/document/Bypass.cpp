@@ -1,7 +1,7 @@
 #include "ui/document/Bypass.h"
 
 #include "engine/topology/ElementRules.h"
-#include "ui/document/Edits.h"
+#include "ui/document/ElementEdits.h"
 #include "ui/theme/Wording.h"
 
 #include <algorithm>

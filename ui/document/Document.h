@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/topology/Problem.h"
-#include "ui/document/Edits.h"
+#include "ui/document/ElementEdits.h"
 
 #include <QUndoStack>
 
@@ -23,7 +23,7 @@ public:
     [[nodiscard]] const Topology& saved() const { return m_saved; }
     [[nodiscard]] bool isModified() const { return !m_undo.isClean(); }
     /// Problems from parsing the file. A save would drop the parts that they refer to.
-    [[nodiscard]] const Problems& unread() const { return m_parseProblems; }
+    [[nodiscard]] const Problems& parseProblems() const { return m_parseProblems; }
     QUndoStack& undoStack() { return m_undo; }
 
     void clear();

@@ -1,6 +1,6 @@
 #include "ui/document/Layout.h"
 
-#include "ui/document/Edits.h"
+#include "ui/document/ElementEdits.h"
 
 #include <algorithm>
 #include <cmath>

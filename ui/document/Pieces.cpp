@@ -3,8 +3,8 @@
 #include "engine/topology/StoredNames.h"
 #include "ui/document/Addresses.h"
 #include "ui/document/Layout.h"
-#include "ui/document/RuleEdits.h"
-#include "ui/document/Wiring.h"
+#include "ui/document/RuleListEdits.h"
+#include "ui/document/WireEdits.h"
 #include "ui/theme/Wording.h"
 
 #include <algorithm>

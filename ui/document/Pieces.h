@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/Edits.h"
+#include "ui/document/ElementEdits.h"
 
 #include <QStringList>
 

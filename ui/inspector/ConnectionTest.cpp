@@ -1,5 +1,5 @@
 #include "engine/check/Check.h"
-#include "ui/inspector/Fixes.h"
+#include "ui/inspector/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
 
 #include <QLabel>
@@ -66,7 +66,7 @@ void begin(Workspace& workspace, const NodeSpec& node, const std::shared_ptr<Con
             [topology = expanded(workspace.topology()), name = node.name] {
                 return testConnection(topology, *named(topology.nodes, instancesOf(topology.groups, name).front()));
             },
-            [&workspace, trial, address = node.postgres](const Outcome<ConnectionTest>& outcome) {
+            [&workspace, trial, address = node.postgres](const JobResult<ConnectionTest>& outcome) {
                 *trial = {true, trial->pending - 1, address, outcome.value};
                 workspace.refreshSoon();
             });

@@ -1,6 +1,6 @@
 #include "ui/inspector/Form.h"
 
-#include "ui/theme/Breaks.h"
+#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Icons.h"
 
 #include <QApplication>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/inspector/Place.h"
+#include "ui/inspector/SpecPath.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"

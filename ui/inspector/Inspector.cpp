@@ -1,9 +1,9 @@
 #include "ui/inspector/Inspector.h"
 
-#include "ui/inspector/Cards.h"
-#include "ui/inspector/Fixes.h"
+#include "ui/inspector/CardList.h"
+#include "ui/inspector/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
-#include "ui/theme/Breaks.h"
+#include "ui/theme/LineBreaks.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

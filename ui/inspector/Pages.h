@@ -64,8 +64,8 @@ void addSharedRules(Form& form, const std::string& ruleSet, const std::string& s
 
 using TableOutlines = std::vector<TableOutline>;
 /// The steps of a transformation. `tables` returns the input of the first step.
-void addSteps(Form& form, const SpecPath<std::vector<Step>>& steps, const std::function<TableOutlines()>& tables);
-QString stepText(const Step& step);
+void addSteps(Form& form, const SpecPath<std::vector<TransformStep>>& steps, const std::function<TableOutlines()>& tables);
+QString stepText(const TransformStep& step);
 
 void addConflictHandlers(Form& form, const std::string& apply);
 void addWireSchedule(Form& form, const std::string& propagation);

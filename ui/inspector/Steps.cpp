@@ -1,20 +1,20 @@
-#include "ui/inspector/Cards.h"
+#include "ui/inspector/CardList.h"
 #include "ui/inspector/Pages.h"
 
 namespace redoweave::ui {
 namespace {
 
-using Kind = Step::Kind;
-using Steps = std::vector<Step>;
+using Kind = TransformStep::Kind;
+using Steps = std::vector<TransformStep>;
 
 /// One of a step's names.
-FormField<std::string> nameField(const SpecPath<Step>& step, const char* key, std::size_t index) {
+FormField<std::string> nameField(const SpecPath<TransformStep>& step, const char* key, std::size_t index) {
     const auto get = [step, index](const Topology& topology) {
         const std::vector<std::string> names = step.valueIn(topology).names;
         return index < names.size() ? names[index] : std::string();
     };
     const auto set = [step, index](Topology& topology, const std::string& name) {
-        if (Step* found = step.find(topology)) {
+        if (TransformStep* found = step.find(topology)) {
             found->names.resize(std::max(found->names.size(), index + 1));
             found->names[index] = name;
         }
@@ -34,14 +34,14 @@ void addFunctionChoice(Form& form, const FormField<std::string>& name) {
                       sharedButton(form, [&workspace, name] { return name.get(workspace.topology()); }));
 }
 
-void addStep(Form& form, const SpecPath<Step>& step, const Suggest& columns) {
+void addStep(Form& form, const SpecPath<TransformStep>& step, const Suggest& columns) {
     const FormField<std::string> name = nameField(step, "name", 0);
     const TextOptions some{{}, Text::tr("A name, or a pattern with *."), columns};
     const TextOptions value{"NULL",
                             Text::tr("An SQL expression over the row's columns, such as lower(Email) or 'eu'.")};
     switch (step.valueIn(form.workspace().topology()).kind) {
     case Kind::KeepColumns:
-        form.addNames(Text::tr("Columns"), step.field("names", &Step::names), some);
+        form.addNames(Text::tr("Columns"), step.field("names", &TransformStep::names), some);
         break;
     case Kind::DropColumn:
         form.addText(Text::tr("Column"), name, some);
@@ -52,14 +52,14 @@ void addStep(Form& form, const SpecPath<Step>& step, const Suggest& columns) {
         break;
     case Kind::AddColumn:
         form.addText(Text::tr("Column"), name);
-        form.addText(Text::tr("Type"), step.field("type", &Step::type), {.suggest = [] {
+        form.addText(Text::tr("Type"), step.field("type", &TransformStep::type), {.suggest = [] {
                          return QStringList{"TEXT", "INTEGER", "REAL", "NUMERIC", "BLOB"};
                      }});
-        form.addText(Text::tr("Value"), step.field("value", &Step::value), value);
+        form.addText(Text::tr("Value"), step.field("value", &TransformStep::value), value);
         break;
     case Kind::SetColumn:
         form.addText(Text::tr("Column"), name, some);
-        form.addText(Text::tr("Value"), step.field("value", &Step::value), value);
+        form.addText(Text::tr("Value"), step.field("value", &TransformStep::value), value);
         break;
     case Kind::RenameTable:
     case Kind::RenameSchema:
@@ -71,7 +71,7 @@ void addStep(Form& form, const SpecPath<Step>& step, const Suggest& columns) {
     }
 }
 
-Step newStep(Topology& topology, const std::string& holder, Kind kind) {
+TransformStep newStep(Topology& topology, const std::string& holder, Kind kind) {
     if (kind != Kind::Function) {
         const std::size_t names = kind == Kind::RenameColumn ? 2 : 1;
         return {kind, std::vector<std::string>(kind == Kind::KeepColumns ? 0 : names)};
@@ -87,7 +87,7 @@ Step newStep(Topology& topology, const std::string& holder, Kind kind) {
 
 } // namespace
 
-QString stepText(const Step& step) {
+QString stepText(const TransformStep& step) {
     QStringList names = toQtList(step.names);
     names.resize(std::max<qsizetype>(names.size(), step.kind == Kind::RenameColumn ? 2 : 1));
     std::replace(names.begin(), names.end(), QString(), QString("…"));
@@ -121,7 +121,7 @@ void addSteps(Form& form, const SpecPath<Steps>& steps, const std::function<Tabl
             earlier.transform.resize(std::min(earlier.transform.size(), index));
             return columnsOf(outlinesAfter(tables(), rulesOf(workspace.topology(), {}, {RuleList{{earlier}}}), {}));
         };
-        const SpecPath<Step> step = itemOf(steps, index);
+        const SpecPath<TransformStep> step = itemOf(steps, index);
         body.addSection(
             [&workspace, step] {
                 const Topology& topology = workspace.topology();
@@ -140,7 +140,7 @@ void addSteps(Form& form, const SpecPath<Steps>& steps, const std::function<Tabl
                              Text::tr("Rename the schema"),      Text::tr("Run a shared function")};
     std::vector<Offer> offers;
     for (const QString& label : labels) {
-        offers.push_back(appending<Step>(label, form, cards, steps,
+        offers.push_back(appending<TransformStep>(label, form, cards, steps,
                                          [holder = steps.element, kind = static_cast<Kind>(offers.size())](
                                              Topology& draft) { return newStep(draft, holder, kind); }));
     }

@@ -1,12 +1,12 @@
 #include "ui/panels/ComparePanel.h"
 
-#include "engine/runtime/Comparing.h"
+#include "engine/runtime/CompareRunner.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
-#include "ui/panels/Comparison.h"
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/ChangeDiffView.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"
@@ -71,9 +71,9 @@ ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
       m_cancel(chip("cancelCompare", tr("Cancel"), [this] { cancel(); })),
       m_repair(chip("repair", tr("Repair…"), [this] { askToRepair(); })), m_progress(new QProgressBar),
       m_status(new ElidedLabel("compareStatus", "muted")),
-      m_list(new Table("differences", tr("Differences"), {{tr("Finding"), 150}, {tr("Table"), 110}, {tr("Row")}})),
+      m_list(new TableView("differences", tr("Differences"), {{tr("Finding"), 150}, {tr("Table"), 110}, {tr("Row")}})),
       m_values(
-          new Table("differingValues", tr("Values"), {{tr("Column"), 120}, {tr("Expected")}, {tr("At the target")}})) {
+          new TableView("differingValues", tr("Values"), {{tr("Column"), 120}, {tr("Expected")}, {tr("At the target")}})) {
     m_applies->setObjectName("compareApply");
     m_applies->setAccessibleName(tr("Apply", "noun"));
     m_applies->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -84,7 +84,7 @@ ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
     // Values often differ only towards their ends.
     m_values->setUniformRowHeights(false);
     m_values->setWordWrap(true);
-    connect(m_values->header(), &QHeaderView::sectionResized, m_values, &Table::doItemsLayout, Qt::QueuedConnection);
+    connect(m_values->header(), &QHeaderView::sectionResized, m_values, &TableView::doItemsLayout, Qt::QueuedConnection);
 
     QBoxLayout* parts = column(this, 0, 0);
     QBoxLayout* tools = toolRow(parts);
@@ -98,7 +98,7 @@ ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
 
     const auto forget = [this] { showResult({}, {}, introText()); };
     connect(m_applies, &QComboBox::textActivated, this, forget);
-    connect(m_list, &Table::picked, this, &ComparePanel::showChosen);
+    connect(m_list, &TableView::picked, this, &ComparePanel::showChosen);
     connect(&workspace.document(), &Document::replaced, this, forget);
     connect(&workspace, &Workspace::refreshed, this, [this] {
         if (isVisible()) {
@@ -150,7 +150,7 @@ void ComparePanel::start(bool repair) {
         [this, cancelled = m_running, topology = m_workspace.monitor().topology(),
          request = command::Compare{.apply = m_applies->currentText().toStdString(), .repair = repair}] {
             ComparisonReport result;
-            runComparison(*reachTopology(topology), request, [&](const ComparisonReport& report) {
+            runComparison(*attachOrOpenState(topology), request, [&](const ComparisonReport& report) {
                 if (report.phase != ComparisonReport::Phase::Done) {
                     QMetaObject::invokeMethod(this, [this, cancelled, report] {
                         if (!*cancelled) {
@@ -168,7 +168,7 @@ void ComparePanel::start(bool repair) {
             result.differences.resize(std::min(result.differences.size(), mostShown));
             return result;
         },
-        [this, cancelled = m_running, repair](const Outcome<ComparisonReport>& outcome) {
+        [this, cancelled = m_running, repair](const JobResult<ComparisonReport>& outcome) {
             if (*cancelled) {
                 return;
             }
@@ -231,7 +231,7 @@ void ComparePanel::showResult(ComparisonReport report, const QString& status, co
     m_start->show();
     m_cancel->hide();
     m_progress->hide();
-    m_repair->setVisible(leavesTrouble(m_report));
+    m_repair->setVisible(needsAttention(m_report));
     showChosen();
 }
 

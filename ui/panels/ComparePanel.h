@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Comparison.h"
+#include "engine/model/CompareCommands.h"
 #include "ui/session/Worker.h"
 
 #include <QWidget>
@@ -15,7 +15,7 @@ class QToolButton;
 namespace redoweave::ui {
 
 class ElidedLabel;
-class Table;
+class TableView;
 class Workspace;
 
 /// The Compare pane: compares a target with what its rules should have delivered, lists the differing rows, and repairs
@@ -52,8 +52,8 @@ private:
     QToolButton* m_repair;
     QProgressBar* m_progress;
     ElidedLabel* m_status;
-    Table* m_list;
-    Table* m_values;
+    TableView* m_list;
+    TableView* m_values;
     ComparisonReport m_report;
     Cancellation m_running; ///< Null while no comparison runs. Setting the flag cancels it.
     Worker m_worker;

@@ -1,8 +1,8 @@
 #include "ui/panels/ConflictsPanel.h"
 
-#include "ui/panels/Comparison.h"
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/ChangeDiffView.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
@@ -55,9 +55,9 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
       m_status(new ElidedLabel("conflictStatus", "muted")), m_newer(iconChip("conflictsNewer", "later", tr("Newer"))),
       m_older(iconChip("conflictsOlder", "earlier", tr("Older"))),
       m_clear(chip("clearConflicts", tr("Clear…"), [this] { clear(); })),
-      m_table(new Table("conflicts", tr("Resolved conflicts"),
+      m_table(new TableView("conflicts", tr("Resolved conflicts"),
                         {{tr("Time"), 84}, {tr("Table"), 90}, {tr("Row"), 90}, {tr("Kept"), 60}, {tr("Lost values")}})),
-      m_comparison(new Comparison("conflictValues", false)) {
+      m_diffView(new ChangeDiffView("conflictValues", false)) {
     m_applies->setObjectName("conflictApply");
     m_applies->setAccessibleName(tr("Apply", "noun"));
     m_applies->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -70,7 +70,7 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
     for (QToolButton* button : {m_older, m_newer, m_clear}) {
         tools->addWidget(button);
     }
-    parts->addWidget(sideBySide("conflicts", m_table, m_comparison, 47), 1);
+    parts->addWidget(sideBySide("conflicts", m_table, m_diffView, 47), 1);
 
     connect(m_older, &QToolButton::clicked, this, [this] {
         m_newerPages.emplace_back(m_page.back().number, m_page.size());
@@ -84,7 +84,7 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
         m_workspace.document().select({apply.toStdString()});
         refresh();
     });
-    connect(m_table, &Table::picked, this, &ConflictsPanel::showChosen);
+    connect(m_table, &TableView::picked, this, &ConflictsPanel::showChosen);
     connect(&workspace.document(), &Document::selectionChanged, this, [this] {
         const Names& selection = m_workspace.document().selection();
         for (const ApplySpec& apply : m_workspace.topology().applies) {
@@ -136,7 +136,7 @@ void ConflictsPanel::read() {
     }
     const auto before = m_newerPages.empty() ? std::nullopt : std::optional(m_newerPages.back().first);
     m_request.ask(command::ListConflicts{m_readFor.first, before},
-                  [this](Outcome<std::vector<ResolvedConflict>> outcome) {
+                  [this](JobResult<std::vector<ResolvedConflict>> outcome) {
                       m_page = std::move(outcome.value);
                       showPage();
                       if (outcome.failure) {
@@ -183,12 +183,12 @@ void ConflictsPanel::showChosen() {
     const qulonglong number = m_table->selectedIds().value(0).section(' ', 0, 0).toULongLong();
     const auto found = std::find_if(m_page.begin(), m_page.end(),
                                     [number](const ResolvedConflict& conflict) { return conflict.number == number; });
-    m_comparison->setVisible(found != m_page.end());
+    m_diffView->setVisible(found != m_page.end());
     if (found == m_page.end()) {
         m_status->setLine({});
         return;
     }
-    m_comparison->showChange(found->change);
+    m_diffView->showChange(found->change);
     m_status->setLine(
         tr("%1 with SCN %2 from %3, resolved by %4. Ours is shown as it was then.")
             .arg(kindText(found->kind), QString::number(found->scn), toQt(found->origin), methodText(found->method)));

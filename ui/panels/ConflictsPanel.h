@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Request.h"
+#include "ui/session/EngineRequest.h"
 
 #include <QWidget>
 
@@ -9,9 +9,9 @@ class QToolButton;
 
 namespace redoweave::ui {
 
-class Comparison;
+class ChangeDiffView;
 class ElidedLabel;
-class Table;
+class TableView;
 class Workspace;
 
 /// The Conflicts pane: pages through an apply's resolved conflicts, each with the values that lost. It queries the
@@ -43,8 +43,8 @@ private:
     QToolButton* m_newer;
     QToolButton* m_older;
     QToolButton* m_clear;
-    Table* m_table;
-    Comparison* m_comparison;
+    TableView* m_table;
+    ChangeDiffView* m_diffView;
 };
 
 } // namespace redoweave::ui

@@ -1,10 +1,10 @@
 #include "ui/panels/CutOverForm.h"
 
 #include "engine/database/CutOver.h"
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Breaks.h"
+#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
@@ -18,7 +18,7 @@ namespace redoweave::ui {
 CutOverForm::CutOverForm(Workspace& workspace, std::string node, QWidget* parent)
     : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_request(workspace.monitor()),
       m_result(paragraph({})),
-      m_sequences(new Table("sequences", tr("Sequences"), {{tr("Sequence")}, {tr("Last value"), 160}})),
+      m_sequences(new TableView("sequences", tr("Sequences"), {{tr("Sequence")}, {tr("Last value"), 160}})),
       m_go(new QPushButton(tr("Cut over"))) {
     setWindowTitle(tr("Cut over") + " – Redoweave");
     setAttribute(Qt::WA_DeleteOnClose);
@@ -44,19 +44,19 @@ void CutOverForm::begin() {
         advance(false);
         return;
     }
-    m_request.ask(command::PlaceBarrier(), [this](const Outcome<std::uint64_t>& barrier) {
+    m_request.ask(command::PlaceBarrier(), [this](const JobResult<std::uint64_t>& barrier) {
         barrier.failure ? end(noticeText(*barrier.failure), true) : await(barrier.value);
     });
 }
 
 void CutOverForm::await(std::uint64_t barrier) {
-    m_request.ask(command::CheckBarrier{barrier}, [this, barrier](const Outcome<BarrierState>& state) {
+    m_request.ask(command::CheckBarrier{barrier}, [this, barrier](const JobResult<BarrierState>& state) {
         const QString awaited = listText(toQtList(state.value.waitingFor));
         if (state.failure) {
             end(noticeText(*state.failure), true);
-        } else if (state.value.passage == Passage::Reached) {
+        } else if (state.value.passage == BarrierOutcome::Reached) {
             advance(true);
-        } else if (state.value.passage == Passage::Pending) {
+        } else if (state.value.passage == BarrierOutcome::Pending) {
             QTimer::singleShot(100, this, [this, barrier] { await(barrier); });
         } else {
             end(tr("Changes are held up at %1, so nothing was done. Let them pass, and try again.").arg(awaited), true);
@@ -70,13 +70,13 @@ void CutOverForm::advance(bool caughtUp) {
         [topology = m_workspace.monitor().topology(), node = m_node] {
             Sequences moved;
             for (const std::string& apply : namesOn(topology.applies, node)) {
-                for (const SequenceSet& sequence : advanceSequences(topology, *named(topology.applies, apply))) {
+                for (const AdvancedSequence& sequence : advanceSequences(topology, *named(topology.applies, apply))) {
                     moved[sequence.name] = sequence.value;
                 }
             }
             return moved;
         },
-        [form = QPointer(this), caughtUp](const Outcome<Sequences>& outcome) {
+        [form = QPointer(this), caughtUp](const JobResult<Sequences>& outcome) {
             if (!form) {
                 return;
             }

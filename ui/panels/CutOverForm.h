@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Request.h"
+#include "ui/session/EngineRequest.h"
 
 #include <QDialog>
 
@@ -8,7 +8,7 @@ class QLabel;
 
 namespace redoweave::ui {
 
-class Table;
+class TableView;
 class Workspace;
 
 /// The Cut over dialog: waits on a barrier until all committed changes are applied, then advances a PostgreSQL target's
@@ -29,7 +29,7 @@ private:
     std::string m_node;
     EngineRequest m_request;
     QLabel* m_result;
-    Table* m_sequences;
+    TableView* m_sequences;
     QPushButton* m_go;
 };
 

@@ -1,9 +1,9 @@
 #include "ui/panels/ErrorView.h"
 
-#include "engine/model/TypedValue.h"
-#include "ui/panels/Comparison.h"
+#include "engine/model/EnteredValue.h"
+#include "ui/panels/ChangeDiffView.h"
 #include "ui/panels/HandlerMenu.h"
-#include "ui/panels/Parts.h"
+#include "ui/panels/PanelWidgets.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"
@@ -29,7 +29,7 @@ constexpr int pageRole = Qt::UserRole + 1;
 
 ErrorView::ErrorView(Workspace& workspace)
     : m_request(workspace.monitor()), m_cause(paragraph({})), m_changes(new QComboBox),
-      m_comparison(new Comparison("errorValues", true)) {
+      m_diffView(new ChangeDiffView("errorValues", true)) {
     m_cause->setObjectName("errorCause");
     m_cause->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_cause->setMaximumHeight(3 * fontMetrics().lineSpacing());
@@ -55,7 +55,7 @@ ErrorView::ErrorView(Workspace& workspace)
     addButtons(buttons);
     QBoxLayout* parts = column(this, 0, 0);
     parts->addLayout(heading);
-    parts->addWidget(m_comparison, 1);
+    parts->addWidget(m_diffView, 1);
     parts->addLayout(buttons);
 
     connect(m_changes, &QComboBox::activated, this, [this] {
@@ -65,8 +65,8 @@ ErrorView::ErrorView(Workspace& workspace)
             showChange();
         }
     });
-    connect(m_comparison, &Comparison::edited, this, &ErrorView::takeEdit);
-    connect(m_comparison, &Comparison::refused, m_cause, &QLabel::setText);
+    connect(m_diffView, &ChangeDiffView::edited, this, &ErrorView::takeEdit);
+    connect(m_diffView, &ChangeDiffView::refused, m_cause, &QLabel::setText);
 }
 
 void ErrorView::addButtons(QBoxLayout* buttons) {
@@ -122,7 +122,7 @@ void ErrorView::showError(const std::optional<QueuedError>& error) {
         m_detail = {};
         m_from = 0;
         listChanges({});
-        m_comparison->showText(tr("Reading…"));
+        m_diffView->showText(tr("Reading…"));
     }
     if (error) {
         m_cause->setText(causeText(error->notice));
@@ -133,12 +133,12 @@ void ErrorView::showError(const std::optional<QueuedError>& error) {
 
 void ErrorView::describe(std::uint64_t from, std::optional<std::uint64_t> chosen) {
     m_request.ask(command::DescribeError{m_error.value().id, from, changesInPage},
-                  [this, from, chosen](Outcome<ErrorDetail> outcome) {
+                  [this, from, chosen](JobResult<ErrorDetail> outcome) {
                       m_from = from;
                       m_detail = std::move(outcome.value);
                       listChanges(chosen);
                       if (outcome.failure) {
-                          m_comparison->showText(noticeText(*outcome.failure));
+                          m_diffView->showText(noticeText(*outcome.failure));
                       }
                   });
 }
@@ -182,11 +182,11 @@ void ErrorView::listChanges(std::optional<std::uint64_t> chosen) {
 void ErrorView::showChange() {
     m_retry->setText(m_edits.empty() ? tr("Retry") : tr("Retry with edits"));
     if (const QVariant place = m_changes->currentData(placeRole); place.isValid()) {
-        m_comparison->showChange(m_detail.changes.at(place.toUInt()), m_edits);
+        m_diffView->showChange(m_detail.changes.at(place.toUInt()), m_edits);
         m_trace->setEnabled(!identityOf(m_detail.changes.at(place.toUInt())).empty());
     } else {
         m_trace->setEnabled(false);
-        m_comparison->showText({});
+        m_diffView->showText({});
     }
 }
 

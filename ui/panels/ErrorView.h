@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Request.h"
+#include "ui/session/EngineRequest.h"
 
 #include <QWidget>
 
@@ -12,7 +12,7 @@ class QToolButton;
 
 namespace redoweave::ui {
 
-class Comparison;
+class ChangeDiffView;
 class Workspace;
 
 /// Shows one transaction of the error queue: its cause, and its changes beside the target's rows, which the user can
@@ -45,7 +45,7 @@ private:
     std::vector<ValueEdit> m_edits;
     QLabel* m_cause;
     QComboBox* m_changes;
-    Comparison* m_comparison;
+    ChangeDiffView* m_diffView;
     QToolButton* m_trace = nullptr;
     QPushButton* m_retry = nullptr;
     std::vector<QPushButton*> m_resolveButtons; ///< Enabled only for a row conflict.

@@ -2,8 +2,8 @@
 
 #include "ui/panels/ErrorView.h"
 #include "ui/panels/HandlerMenu.h"
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"
@@ -23,7 +23,7 @@ constexpr std::size_t mostListed = 2000;
 
 ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_listing(workspace.monitor()), m_settling(workspace.monitor()),
-      m_table(new Table("errors", tr("Errors"),
+      m_table(new TableView("errors", tr("Errors"),
                         {{tr("Apply", "noun")}, {tr("Origin")}, {tr("SCN"), 52}, {tr("Table"), 76}})),
       m_allButtons(new QWidget), m_view(new ErrorView(workspace)), m_message(new ElidedLabel("errorMessage")),
       m_apply(new QPushButton) {
@@ -31,7 +31,7 @@ ErrorsPanel::ErrorsPanel(Workspace& workspace, QWidget* parent)
     QBoxLayout* parts = column(this, 0, 0);
     parts->addWidget(makeBanner());
     parts->addWidget(m_content, 1);
-    connect(m_table, &Table::picked, this, [this] {
+    connect(m_table, &TableView::picked, this, [this] {
         showChosen();
         if (const QString id = m_table->selectedIds().value(0); !id.isEmpty()) {
             m_workspace.document().select({id.left(id.lastIndexOf(':')).toStdString()});
@@ -142,7 +142,7 @@ void ErrorsPanel::list() {
     if (!m_workspace.monitor().hasState()) {
         return;
     }
-    m_listing.ask(command::ListErrors(), [this](Outcome<std::vector<QueuedError>> outcome) {
+    m_listing.ask(command::ListErrors(), [this](JobResult<std::vector<QueuedError>> outcome) {
         const QStringList chosen = m_table->selectedIds();
         m_errors = std::move(outcome.value);
         showList();
@@ -191,7 +191,7 @@ void ErrorsPanel::settle(const command::SettleErrors& command) {
     say({});
     m_table->setFocus();
     m_content->setEnabled(false);
-    m_settling.ask(command, [this](const Outcome<std::vector<QueuedError>>& outcome) {
+    m_settling.ask(command, [this](const JobResult<std::vector<QueuedError>>& outcome) {
         m_content->setEnabled(true);
         if (isVisible()) {
             m_table->setFocus();
@@ -224,7 +224,7 @@ void ErrorsPanel::followHandlers() {
     if (undone > 0 && m_awaited.empty()) {
         say({});
     }
-    if (m_awaited.empty() || m_settling.isPending() || (!monitor.isRunning() && monitor.phase() != Phase::Stopped)) {
+    if (m_awaited.empty() || m_settling.isPending() || (!monitor.isRunning() && monitor.phase() != EnginePhase::Stopped)) {
         return;
     }
     // An apply that has just restarted shows no errors until it has opened its database.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Request.h"
+#include "ui/session/EngineRequest.h"
 
 #include <QWidget>
 
@@ -10,7 +10,7 @@ namespace redoweave::ui {
 
 class ElidedLabel;
 class ErrorView;
-class Table;
+class TableView;
 class Workspace;
 
 /// The Errors pane: lists the error queues of all applies and clients, and retries or deletes their transactions. It
@@ -56,7 +56,7 @@ private:
     std::optional<QStringList> m_listedFor; ///< The applies' error counts and causes at the last listing.
     std::string m_wanted;
     std::vector<Awaited> m_awaited;
-    Table* m_table;
+    TableView* m_table;
     QWidget* m_allButtons;
     ErrorView* m_view;
     QWidget* m_content = nullptr;

@@ -1,7 +1,7 @@
 #include "ui/panels/EventsPanel.h"
 
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
@@ -32,7 +32,7 @@ TableRow rowOf(const Event& entry) {
 
 EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace),
-      m_table(new Table("events", tr("Events"),
+      m_table(new TableView("events", tr("Events"),
                         {{tr("Time"), 165}, {tr("Element"), 180}, {tr("State"), 115}, {tr("Detail")}})) {
     QLineEdit* search = searchBox("eventSearch", tr("Filter"));
     auto* detail = new ElidedLabel("eventDetail");
@@ -43,8 +43,8 @@ EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
     tools->addWidget(detail, 1);
     parts->addWidget(m_table);
     m_table->setPlaceholder(tr("Changes of state and remarks appear here while replication runs."));
-    connect(search, &QLineEdit::textChanged, m_table, &Table::setFilter);
-    connect(m_table, &Table::picked, this, [this, detail] {
+    connect(search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
+    connect(m_table, &TableView::picked, this, [this, detail] {
         const QString id = m_table->selectedIds().value(0);
         const auto found =
             std::find_if(m_events.begin(), m_events.end(), [&](const Event& entry) { return idOf(entry) == id; });

@@ -8,7 +8,7 @@
 
 namespace redoweave::ui {
 
-class Table;
+class TableView;
 class Workspace;
 
 /// The Events pane: the latest 1000 state changes and notices of all sites, newest first. It collects them from
@@ -32,7 +32,7 @@ private:
     void list();
 
     Workspace& m_workspace;
-    Table* m_table;
+    TableView* m_table;
     std::deque<Event> m_events;              ///< Newest first.
     std::map<std::string, QString> m_latest; ///< The id of the last event taken from each site.
     std::uint64_t m_unseen = 0;

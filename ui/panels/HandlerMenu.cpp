@@ -1,6 +1,6 @@
 #include "ui/panels/HandlerMenu.h"
 
-#include "ui/panels/Comparison.h"
+#include "ui/panels/ChangeDiffView.h"
 #include "ui/theme/Wording.h"
 
 #include <QMenu>

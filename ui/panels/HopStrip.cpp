@@ -1,7 +1,7 @@
 #include "ui/panels/HopStrip.h"
 
 #include "ui/inspector/Tasks.h"
-#include "ui/panels/Parts.h"
+#include "ui/panels/PanelWidgets.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Whereabouts.h"
+#include "engine/model/TraceCommands.h"
 
 #include <QString>
 

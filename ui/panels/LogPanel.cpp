@@ -1,10 +1,10 @@
 #include "ui/panels/LogPanel.h"
 
-#include "engine/model/TypedValue.h"
+#include "engine/model/EnteredValue.h"
 #include "ui/inspector/Tasks.h"
-#include "ui/panels/Comparison.h"
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/ChangeDiffView.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
@@ -33,7 +33,7 @@ LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
       m_tables(new QComboBox), m_search(searchBox("logSearch", tr("Search the SQL"))),
       m_status(new ElidedLabel("logStatus", "muted")), m_follow(chip("logLive", tr("Live"))),
       m_table(
-          new Table("log", tr("Log"),
+          new TableView("log", tr("Log"),
                     {{tr("SCN"), 76}, {tr("Time"), 84}, {tr("Table"), 110}, {tr("Operation"), 84}, {tr("Redo SQL")}})) {
     QBoxLayout* parts = column(this, 0, 0);
     addTools(toolRow(parts));
@@ -54,7 +54,7 @@ LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
         m_workspace.document().select({capture.toStdString()});
         applyFilter();
     });
-    connect(m_table, &Table::picked, this, [this] {
+    connect(m_table, &TableView::picked, this, [this] {
         m_follow->setChecked(false);
         showSelection();
     });

@@ -15,7 +15,7 @@ class QToolButton;
 namespace redoweave::ui {
 
 class ElidedLabel;
-class Table;
+class TableView;
 class Workspace;
 
 /// The Log pane: pages through a capture's archived changes as redo and undo SQL, using a LogPager. It reads only while
@@ -57,7 +57,7 @@ private:
     QToolButton* m_follow;
     std::vector<QToolButton*> m_older;
     QToolButton* m_newer = nullptr;
-    Table* m_table;
+    TableView* m_table;
     QWidget* m_details = nullptr;
     std::map<Direction, std::pair<QPlainTextEdit*, QToolButton*>> m_scripts;
     std::set<std::string> m_tablesSeen;

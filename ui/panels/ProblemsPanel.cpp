@@ -1,6 +1,6 @@
 #include "ui/panels/ProblemsPanel.h"
 
-#include "ui/inspector/Fixes.h"
+#include "ui/inspector/ProblemOffers.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Wording.h"

@@ -1,10 +1,10 @@
 #include "ui/panels/PropagationsPanel.h"
 
 #include "ui/canvas/Looks.h"
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/Outlook.h"
+#include "ui/session/ForecastCache.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
@@ -32,11 +32,11 @@ QString remarkOn(const PropagationStatus& wire) {
     return parts.join(' ');
 }
 
-TableCell levelCell(const QString& text, double number, Strain strain) {
+TableCell levelCell(const QString& text, double number, WarningLevel warningLevel) {
     TableCell cell = numberCell(text, number, &Colors::text);
-    if (strain != Strain::None) {
-        cell = numberCell(text, number, strain == Strain::Error ? &Colors::error : &Colors::warning);
-        cell.icon = strain == Strain::Error ? "failed" : "warning";
+    if (warningLevel != WarningLevel::None) {
+        cell = numberCell(text, number, warningLevel == WarningLevel::Error ? &Colors::error : &Colors::warning);
+        cell.icon = warningLevel == WarningLevel::Error ? "failed" : "warning";
         cell.tip = PropagationsPanel::tr("%1, which is beyond its warning level").arg(text);
     }
     return cell;
@@ -59,10 +59,10 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
              {toQt(spec.from + " → " + spec.to)},
              {mark.word, mark.tone, mark.icon},
              levelCell(countText(backlog.messages), static_cast<double>(backlog.messages),
-                       strainOf(spec, {.messages = workspace.worstBacklogOf(spec.name).messages})),
+                       warningLevelOf(spec, {.messages = workspace.worstBacklogOf(spec.name).messages})),
              numberCell(sizeText(backlog.bytes), static_cast<double>(backlog.bytes)),
              levelCell(durationText(backlog.lagSeconds), backlog.lagSeconds,
-                       strainOf(spec, {.lagSeconds = backlog.lagSeconds})),
+                       warningLevelOf(spec, {.lagSeconds = backlog.lagSeconds})),
              numberCell(shortCountText(rate), rate),
              {remarkOn(wire), &Colors::muted}}};
 }
@@ -70,7 +70,7 @@ TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
 } // namespace
 
 PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_table(new Table("propagations", tr("Propagations"),
+    : QWidget(parent), m_workspace(workspace), m_table(new TableView("propagations", tr("Propagations"),
                                                                  {{tr("On"), 42},
                                                                   {tr("Name"), 170},
                                                                   {tr("Queues"), 150},
@@ -98,9 +98,9 @@ PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
     m_table->setSortingEnabled(true);
     m_table->setStyleSheet("QTreeView::indicator:indeterminate { background: gray }"); // A pending switch.
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
-    connect(search, &QLineEdit::textChanged, m_table, &Table::setFilter);
-    connect(m_table, &Table::opened, this, edit);
-    connect(m_table, &Table::picked, this, [this] {
+    connect(search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
+    connect(m_table, &TableView::opened, this, edit);
+    connect(m_table, &TableView::picked, this, [this] {
         Names names;
         for (const QString& id : m_table->selectedIds()) {
             names.insert(id.toStdString());

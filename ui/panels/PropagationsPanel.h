@@ -4,7 +4,7 @@
 
 namespace redoweave::ui {
 
-class Table;
+class TableView;
 class Workspace;
 
 /// The Propagations pane: every wire as a row with its switch, state and figures. It replaces the canvas for a
@@ -25,7 +25,7 @@ private:
     void switchSelected(bool on);
 
     Workspace& m_workspace;
-    Table* m_table;
+    TableView* m_table;
     QWidget* m_buttons;
 };
 

@@ -1,9 +1,9 @@
 #include "ui/panels/QueuePanel.h"
 
 #include "ui/inspector/Tasks.h"
-#include "ui/panels/Comparison.h"
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/ChangeDiffView.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
@@ -52,7 +52,7 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
                       [this] { taskNamed("send").run(m_workspace, m_queue, this); })),
       m_older(iconChip("queueOlder", "earlier", tr("Older"), [this] { turnTo(m_skip - pageLength); })),
       m_newer(iconChip("queueNewer", "later", tr("Newer"), [this] { turnTo(m_skip + pageLength); })),
-      m_table(new Table("queued", tr("Queued messages"),
+      m_table(new TableView("queued", tr("Queued messages"),
                         {{tr("SCN"), 56},
                          {tr("Time"), 84},
                          {tr("From"), 150},
@@ -78,7 +78,7 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
     }
     parts->addWidget(sideBySide("queue", m_table, m_line, 72), 1);
 
-    connect(m_table, &Table::picked, this, &QueuePanel::showSelection);
+    connect(m_table, &TableView::picked, this, &QueuePanel::showSelection);
     connect(m_queues, &QComboBox::textActivated, this, [this](const QString& queue) {
         m_workspace.document().select({queue.toStdString()});
         refresh();
@@ -143,7 +143,7 @@ void QueuePanel::read() {
     if (m_readAt.isEmpty()) {
         return;
     }
-    m_request.ask(command::BrowseQueue{m_queue, m_skip, pageLength}, [this](Outcome<QueuePage> outcome) {
+    m_request.ask(command::BrowseQueue{m_queue, m_skip, pageLength}, [this](JobResult<QueuePage> outcome) {
         m_throttle.setRemainingTime(restBetweenReadings);
         m_page = std::move(outcome);
         if (m_skip > 0 && m_page.value.messages.empty()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Request.h"
+#include "ui/session/EngineRequest.h"
 
 #include <QDeadlineTimer>
 #include <QWidget>
@@ -12,7 +12,7 @@ class QToolButton;
 namespace redoweave::ui {
 
 class ElidedLabel;
-class Table;
+class TableView;
 class Workspace;
 
 /// The Queue pane: pages through a queue's messages and whom they are held for, without dequeuing any. It reads only
@@ -40,7 +40,7 @@ private:
     EngineRequest m_request;
     std::string m_queue;
     std::uint64_t m_skip = 0;
-    Outcome<QueuePage> m_page;
+    JobResult<QueuePage> m_page;
     std::map<QString, std::size_t> m_places; ///< Each message's index in the page, by table row id.
     QString m_readAt;                        ///< The snapshot's queue figures when the page was requested.
     QDeadlineTimer m_throttle;
@@ -49,7 +49,7 @@ private:
     QToolButton* m_send;
     QToolButton* m_older;
     QToolButton* m_newer;
-    Table* m_table;
+    TableView* m_table;
     QPlainTextEdit* m_line;
 };
 

@@ -3,9 +3,9 @@
 #include "engine/runtime/Session.h"
 #include "engine/support/notices/Control.h"
 #include "engine/topology/Groups.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/TableView.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/Breaks.h"
+#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
@@ -28,7 +28,7 @@ std::unique_ptr<Client> engineOf(const std::filesystem::path& file) {
 RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
     : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_member(new QComboBox),
       m_result(paragraph({})),
-      m_left(new Table("undelivered", tr("Not yet delivered"),
+      m_left(new TableView("undelivered", tr("Not yet delivered"),
                        {{tr("From")}, {tr("To"), 150}, {tr("Messages"), 110}, {tr("Errors"), 80}})),
       m_go(new QPushButton(tr("Retire"))), m_giveUp(new QPushButton(tr("Discard the rest"))) {
     setWindowTitle(tr("Retire") + " – Redoweave");
@@ -107,8 +107,8 @@ void RetireForm::begin() {
 
 void RetireForm::await() {
     m_worker.post([retirement = m_retirement,
-                   file = m_workspace.topology().file] { return retirement->awaited(*engineOf(file)); },
-                  [this](const Outcome<std::optional<Retirement::Report>>& outcome) {
+                   file = m_workspace.topology().file] { return retirement->undrained(*engineOf(file)); },
+                  [this](const JobResult<std::optional<Retirement::RetireReport>>& outcome) {
                       if (outcome.failure) {
                           fail(*outcome.failure);
                           return;
@@ -133,16 +133,16 @@ void RetireForm::release() {
     m_giveUp->hide();
     m_worker.post([retirement = m_retirement,
                    file = m_workspace.topology().file] { return retirement->release(*engineOf(file)); },
-                  [this](const Outcome<Retirement::Report>& outcome) {
+                  [this](const JobResult<Retirement::RetireReport>& outcome) {
                       if (outcome.failure) {
                           fail(*outcome.failure);
                           return;
                       }
-                      const Retirement::Report& report = outcome.value;
+                      const Retirement::RetireReport& report = outcome.value;
                       QStringList lines{report.left.empty()
                                             ? tr("%1 has been retired.").arg(toQt(m_node))
                                             : tr("%1 has been retired, and these were discarded.").arg(toQt(m_node))};
-                      for (const auto& [capture, applies] : m_retirement->waysThrough()) {
+                      for (const auto& [capture, applies] : m_retirement->routesThrough()) {
                           lines << tr("%1 no longer reaches %2.")
                                        .arg(toQt(capture), listText(toQtList({applies.begin(), applies.end()})));
                       }

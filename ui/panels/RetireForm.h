@@ -12,7 +12,7 @@ class QLabel;
 
 namespace redoweave::ui {
 
-class Table;
+class TableView;
 class Workspace;
 
 /// The Retire dialog: waits until a node has drained, then has every site remove it. The Retirement runs on the
@@ -36,7 +36,7 @@ private:
     std::string m_node;
     QComboBox* m_member; ///< Shown for a group.
     QLabel* m_result;
-    Table* m_left;
+    TableView* m_left;
     QPushButton* m_go;
     QPushButton* m_giveUp;
     bool m_givingUp = false;

@@ -1,7 +1,7 @@
 #include "ui/panels/RowEditor.h"
 
-#include "ui/panels/Comparison.h"
-#include "ui/panels/Parts.h"
+#include "ui/panels/ChangeDiffView.h"
+#include "ui/panels/PanelWidgets.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 

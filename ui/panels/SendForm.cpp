@@ -1,11 +1,11 @@
 #include "ui/panels/SendForm.h"
 
-#include "engine/messages/Batch.h"
+#include "engine/messages/EnqueueBatch.h"
 #include "engine/topology/MessageRoutes.h"
 #include "ui/inspector/Pages.h"
-#include "ui/panels/Parts.h"
+#include "ui/panels/PanelWidgets.h"
 #include "ui/panels/RowEditor.h"
-#include "ui/theme/Breaks.h"
+#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Dialogs.h"
 
 #include <QComboBox>
@@ -23,7 +23,7 @@
 namespace redoweave::ui {
 namespace {
 
-using BatchPtr = std::shared_ptr<const Batch>;
+using BatchPtr = std::shared_ptr<const EnqueueBatch>;
 
 BatchPtr batchOf(const Topology& topology, const std::string& queue, std::string_view line) {
     const auto input = [&line](std::span<char> into) {
@@ -31,7 +31,7 @@ BatchPtr batchOf(const Topology& topology, const std::string& queue, std::string
         line.remove_prefix(count);
         return count;
     };
-    return std::make_shared<const Batch>(topology, queue, input, queue);
+    return std::make_shared<const EnqueueBatch>(topology, queue, input, queue);
 }
 
 /// The tables of the queue's own database, and of each database that its messages reach.
@@ -229,13 +229,13 @@ void SendForm::send() {
     };
     workspace.checker().slowWorker().post(
         [running, request, bytes = text->toStdString()] { return batchOf(running, request.queue, bytes); },
-        [&workspace, request, done, file = running.file](const Outcome<BatchPtr>& batch) {
+        [&workspace, request, done, file = running.file](const JobResult<BatchPtr>& batch) {
             if (batch.failure) {
                 done(batch.failure);
             } else if (workspace.topology().file == file) {
                 workspace.monitor().execute(
                     command::Enqueue{request.queue, batch.value->id(), request.tag},
-                    [done, kept = batch.value](const Outcome<Answer>& sent) { done(sent.failure); });
+                    [done, kept = batch.value](const JobResult<Answer>& sent) { done(sent.failure); });
             }
         });
 }

@@ -1,14 +1,14 @@
 #include "ui/panels/TracePanel.h"
 
 #include "engine/runtime/Session.h"
-#include "engine/runtime/trace/Tracer.h"
+#include "engine/runtime/trace/RowTracer.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/topology/Groups.h"
-#include "ui/canvas/TraceLight.h"
-#include "ui/panels/Comparison.h"
+#include "ui/canvas/TraceOverlay.h"
+#include "ui/panels/ChangeDiffView.h"
 #include "ui/panels/KeyText.h"
-#include "ui/panels/Parts.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/PanelWidgets.h"
+#include "ui/panels/TableView.h"
 #include "ui/panels/TraceStepView.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
@@ -28,7 +28,7 @@ namespace {
 class StoppableClient final : public Client {
 public:
     StoppableClient(const Topology& topology, std::stop_token stop)
-        : m_client(reachTopology(topology)), m_stop(std::move(stop)) {}
+        : m_client(attachOrOpenState(topology)), m_stop(std::move(stop)) {}
 
     Snapshot snapshot() override { return m_client->snapshot(); }
     Answer execute(const Command& command) override {
@@ -67,7 +67,7 @@ bool isStop(const TraceStep& step) {
 TracePanel::TracePanel(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_tables(new QComboBox),
       m_key(searchBox("traceKey", tr("Key, such as 7 or id = 7"))), m_remarks(new ElidedLabel("traceRemarks", "muted")),
-      m_steps(new Table("traceSteps", tr("Trace"),
+      m_steps(new TableView("traceSteps", tr("Trace"),
                         {{tr("Change"), 135}, {tr("Element"), 140}, {tr("Outcome"), 105}, {tr("Why")}})),
       m_view(new TraceStepView) {
     m_tables->setObjectName("traceTable");
@@ -91,8 +91,8 @@ TracePanel::TracePanel(Workspace& workspace, QWidget* parent)
 
     connect(m_key, &QLineEdit::returnPressed, this, &TracePanel::traceTyped);
     connect(m_tables->lineEdit(), &QLineEdit::returnPressed, m_key, qOverload<>(&QWidget::setFocus));
-    connect(m_steps, &Table::picked, this, &TracePanel::showChosen);
-    connect(m_steps, &Table::opened, this, [this] {
+    connect(m_steps, &TableView::picked, this, &TracePanel::showChosen);
+    connect(m_steps, &TableView::opened, this, [this] {
         if (const TraceStep* step = chosen().second; step != nullptr && !step->error.empty()) {
             emit m_workspace.fieldWanted(step->element, "errors");
         } else if (step != nullptr && step->rule) {
@@ -165,7 +165,7 @@ void TracePanel::start(const RowQuery& row) {
             StoppableClient client(topology, stop);
             return traceRow(client, topology, row);
         },
-        [this, stop = m_stop.get_token()](const Outcome<Trace>& outcome) {
+        [this, stop = m_stop.get_token()](const JobResult<Trace>& outcome) {
             if (!stop.stop_requested()) {
                 showTrace(outcome.failure ? Trace{{}, {*outcome.failure}} : outcome.value);
             }

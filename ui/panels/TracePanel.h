@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/inspect/trace/Trace.h"
-#include "engine/model/Whereabouts.h"
+#include "engine/model/TraceCommands.h"
 #include "ui/session/Worker.h"
 
 #include <QWidget>
@@ -14,7 +14,7 @@ class QLineEdit;
 namespace redoweave::ui {
 
 class ElidedLabel;
-class Table;
+class TableView;
 class TraceStepView;
 class Workspace;
 
@@ -47,7 +47,7 @@ private:
     QComboBox* m_tables;
     QLineEdit* m_key;
     ElidedLabel* m_remarks;
-    Table* m_steps;
+    TableView* m_steps;
     TraceStepView* m_view;
     Trace m_trace;
     int m_listedRevision = -1;

@@ -1,7 +1,7 @@
 #include "ui/panels/TraceStepView.h"
 
-#include "ui/panels/Comparison.h"
-#include "ui/panels/Table.h"
+#include "ui/panels/ChangeDiffView.h"
+#include "ui/panels/TableView.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
@@ -51,7 +51,7 @@ QString reasonText(const TraceStep& step) {
     return sentences.isEmpty() ? ruleLine(step) : sentences.join(' ');
 }
 
-TraceStepView::TraceStepView() : m_words(paragraph({})), m_values(new Table("traceValues", tr("Values"), {})) {
+TraceStepView::TraceStepView() : m_words(paragraph({})), m_values(new TableView("traceValues", tr("Values"), {})) {
     m_words->setObjectName("traceWords");
     m_words->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_words->setContentsMargins(10, 4, 8, 4);

@@ -8,7 +8,7 @@ class QLabel;
 
 namespace redoweave::ui {
 
-class Table;
+class TableView;
 
 /// The notes of a step as sentences, or else its rule.
 QString reasonText(const TraceStep& step);
@@ -24,7 +24,7 @@ public:
 
 private:
     QLabel* m_words;
-    Table* m_values;
+    TableView* m_values;
 };
 
 } // namespace redoweave::ui

@@ -4,7 +4,7 @@
 #include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StateFolder.h"
-#include "ui/document/Edits.h"
+#include "ui/document/ElementEdits.h"
 
 namespace redoweave::ui {
 namespace {
@@ -31,7 +31,7 @@ Checker::Checker() {
         const int round = m_round;
         m_worker.post([this, round, topology = m_topology,
                        site = m_chosenSite] { return round == m_round ? examine(topology, site) : CheckResult(); },
-                      [this, round](const Outcome<CheckResult>& outcome) {
+                      [this, round](const JobResult<CheckResult>& outcome) {
                           if (round == m_round) {
                               m_finished = round;
                               m_result = outcome.value;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/Probe.h"
+#include "engine/database/DatabaseSummary.h"
 #include "engine/topology/Problem.h"
 #include "engine/topology/Topology.h"
 #include "ui/session/RemoteTables.h"

@@ -1,7 +1,7 @@
 #include "ui/session/Diagnosis.h"
 
 #include "ui/session/RuleAlerts.h"
-#include "ui/session/Verifying.h"
+#include "ui/session/VerificationStatusText.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
 
@@ -57,7 +57,7 @@ QString causeOfWire(const Topology& topology, const Snapshot& snapshot, const st
     return causeOfState(wire.condition);
 }
 
-QString causeOfPace(const std::string& name, const Snapshot& snapshot, const History& history) {
+QString causeOfPace(const std::string& name, const Snapshot& snapshot, const RecentHistory& history) {
     const double now = seconds(snapshot.time.time_since_epoch());
     const auto backlog = history.series({Metric::BacklogMessages, name}, {now - trendSeconds, now}, 0.1);
     const double rate = history.rateOf(name);
@@ -103,7 +103,7 @@ bool isSharedQueue(const Topology& topology, std::string queue) {
 
 } // namespace
 
-std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const History& history) {
+std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const RecentHistory& history) {
     if (!snapshot.running) {
         return std::nullopt;
     }

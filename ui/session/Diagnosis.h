@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/topology/Topology.h"
-#include "ui/session/History.h"
+#include "ui/session/RecentHistory.h"
 
 #include <QString>
 
@@ -19,7 +19,7 @@ struct SlowHop {
 
 /// The propagation or apply with the most lag, if that is a second or more. Otherwise the first stage that is stopped,
 /// in trouble or has an alert. Nullopt if all is well or no engine runs.
-std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const History& history);
+std::optional<SlowHop> slowestHop(const Topology& topology, const Snapshot& snapshot, const RecentHistory& history);
 
 /// The propagations, applies and clients, at `queue` or downstream, whose lag or standstill makes it retain messages.
 /// Empty if its messages are merely in transit.

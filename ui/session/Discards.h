@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/Snapshot.h"
-#include "ui/document/Edits.h"
+#include "ui/document/ElementEdits.h"
 
 namespace redoweave::ui {
 

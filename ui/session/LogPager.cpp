@@ -48,7 +48,7 @@ Scn LogPager::end() const {
 void LogPager::extend(Page& page, Position until, const std::function<void(bool)>& done) {
     m_reached = page.next.scn;
     const command::ReadLog command{m_filter.capture, page.next, m_filter.table};
-    m_request.ask(command, [this, &page, until, done](Outcome<LogPage> outcome) {
+    m_request.ask(command, [this, &page, until, done](JobResult<LogPage> outcome) {
         m_failure = outcome.failure;
         if (m_failure) {
             emit changed();

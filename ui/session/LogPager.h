@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Request.h"
+#include "ui/session/EngineRequest.h"
 
 #include <deque>
 

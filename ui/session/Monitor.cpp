@@ -31,26 +31,26 @@ public:
         if (!hasErrors(problems)) {
             problems = checkDatabases(saved, m_client ? std::string() : hosting.site);
         }
-        if (preventStart(problems)) {
+        if (anyPreventsStart(problems)) {
             return problems;
         }
         if (m_client) {
             m_client->ask(command::Reload{hosting.discard});
             m_running = saved;
         } else {
-            hold(hostEngine(saved, hosting), Phase::Hosting);
+            hold(hostEngine(saved, hosting), EnginePhase::Hosting);
         }
         return problems;
     }
 
     bool stop() {
-        hold(nullptr, Phase::Stopped);
+        hold(nullptr, EnginePhase::Stopped);
         return true;
     }
 
     Answer execute(const Command& command) {
         m_stored.reset();
-        return m_client ? m_client->execute(command) : reachTopology(m_saved)->execute(command);
+        return m_client ? m_client->execute(command) : attachOrOpenState(m_saved)->execute(command);
     }
 
     PollResult read() {
@@ -73,11 +73,11 @@ private:
                 return {m_phase, m_published.of(m_saved.file).value_or(m_running), std::move(snapshot), true};
             }
         } catch (const Error&) {
-            if (m_phase == Phase::Hosting) {
+            if (m_phase == EnginePhase::Hosting) {
                 throw;
             }
             // The other process has exited or is still starting. A later poll attaches again.
-            m_lost = m_lost || m_phase == Phase::Attached;
+            m_lost = m_lost || m_phase == EnginePhase::Attached;
             stop();
         }
         std::error_code ignored;
@@ -87,21 +87,21 @@ private:
             m_storedAt = now;
             m_stored = Snapshot();
             if (hasState && !hasErrors(checkStructure(m_saved))) {
-                m_stored = reachTopology(m_saved)->snapshot();
+                m_stored = attachOrOpenState(m_saved)->snapshot();
             }
         }
-        return {Phase::Stopped, m_saved, *m_stored, hasState, m_lost};
+        return {EnginePhase::Stopped, m_saved, *m_stored, hasState, m_lost};
     }
 
     void attach() {
         if (!m_client && !m_saved.file.empty()) {
             if (auto client = attachToEngine(m_saved.file)) {
-                hold(std::move(client), Phase::Attached);
+                hold(std::move(client), EnginePhase::Attached);
             }
         }
     }
 
-    void hold(std::unique_ptr<Client> client, Phase phase) {
+    void hold(std::unique_ptr<Client> client, EnginePhase phase) {
         m_client = std::move(client);
         m_lost = m_lost && !m_client;
         m_phase = phase;
@@ -112,7 +112,7 @@ private:
     Topology m_saved;
     Topology m_running; ///< Used unless the engine publishes its topology.
     RunningTopology m_published;
-    Phase m_phase = Phase::Stopped;
+    EnginePhase m_phase = EnginePhase::Stopped;
     bool m_lost = false;
     std::unique_ptr<Client> m_client;
     std::optional<Snapshot> m_stored;
@@ -135,7 +135,7 @@ void Monitor::follow(const Topology& saved) {
         m_file = saved.file;
         m_polled = {};
     }
-    m_worker.post([this, saved] { return m_engine->follow(saved); }, [](const Outcome<bool>& /*followed*/) {});
+    m_worker.post([this, saved] { return m_engine->follow(saved); }, [](const JobResult<bool>& /*followed*/) {});
     poll();
 }
 
@@ -147,31 +147,31 @@ std::string Monitor::site() const {
 
 void Monitor::start(const Topology& saved, const Hosting& hosting) {
     m_worker.post([this, saved, hosting] { return m_engine->start(saved, hosting); },
-                  [this](const Outcome<Problems>& outcome) {
+                  [this](const JobResult<Problems>& outcome) {
                       if (outcome.failure && notices::editStrands.matches(*outcome.failure)) {
                           emit editWouldStrand(*outcome.failure);
                       } else if (outcome.failure) {
                           emit failed(*outcome.failure);
-                      } else if (preventStart(outcome.value)) {
+                      } else if (anyPreventsStart(outcome.value)) {
                           emit refused(outcome.value);
                       }
                   });
-    showPhaseUntilIdle(isRunning() ? m_phase : Phase::Starting, {});
+    showPhaseUntilIdle(isRunning() ? m_phase : EnginePhase::Starting, {});
 }
 
 void Monitor::stop(const std::function<void()>& done) {
-    m_worker.post([this] { return m_engine->stop(); }, [](const Outcome<bool>& /*stopped*/) {});
-    showPhaseUntilIdle(Phase::Stopping, done);
+    m_worker.post([this] { return m_engine->stop(); }, [](const JobResult<bool>& /*stopped*/) {});
+    showPhaseUntilIdle(EnginePhase::Stopping, done);
 }
 
-void Monitor::execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done) {
+void Monitor::execute(const Command& command, const std::function<void(const JobResult<Answer>&)>& done) {
     // An answer may be megabytes, and a callback's captures are copied at each hand-over.
-    using Shared = std::shared_ptr<const Outcome<Answer>>;
+    using Shared = std::shared_ptr<const JobResult<Answer>>;
     m_worker.post(
         [this, command] {
-            return Shared(std::make_shared<Outcome<Answer>>(Outcome<Answer>{m_engine->execute(command)}));
+            return Shared(std::make_shared<JobResult<Answer>>(JobResult<Answer>{m_engine->execute(command)}));
         },
-        [this, done, epoch = m_callbackEpoch](const Outcome<Shared>& outcome) {
+        [this, done, epoch = m_callbackEpoch](const JobResult<Shared>& outcome) {
             poll([this, done, epoch, outcome] {
                 if (epoch == m_callbackEpoch && outcome.value) {
                     done(*outcome.value);
@@ -182,7 +182,7 @@ void Monitor::execute(const Command& command, const std::function<void(const Out
         });
 }
 
-void Monitor::showPhaseUntilIdle(Phase phase, const std::function<void()>& done) {
+void Monitor::showPhaseUntilIdle(EnginePhase phase, const std::function<void()>& done) {
     m_phase = phase;
     ++m_transitions;
     emit updated();
@@ -199,7 +199,7 @@ void Monitor::showPhaseUntilIdle(Phase phase, const std::function<void()>& done)
 void Monitor::poll(const std::function<void()>& done) {
     ++m_polls;
     m_worker.post([this] { return m_engine->read(); },
-                  [this, done, file = m_file](const Outcome<PollResult>& outcome) {
+                  [this, done, file = m_file](const JobResult<PollResult>& outcome) {
                       --m_polls;
                       if (outcome.failure) {
                           emit failed(*outcome.failure);

@@ -11,7 +11,7 @@
 
 namespace redoweave::ui {
 
-enum class Phase {
+enum class EnginePhase {
     Stopped,
     Starting,
     Hosting,  ///< The engine runs in this process.
@@ -29,8 +29,8 @@ public:
     Monitor();
     ~Monitor() override;
 
-    [[nodiscard]] Phase phase() const { return m_phase; }
-    [[nodiscard]] bool isRunning() const { return m_phase == Phase::Hosting || m_phase == Phase::Attached; }
+    [[nodiscard]] EnginePhase phase() const { return m_phase; }
+    [[nodiscard]] bool isRunning() const { return m_phase == EnginePhase::Hosting || m_phase == EnginePhase::Attached; }
     /// The running topology, or else the saved one, with groups expanded. written() is the same without expansion.
     [[nodiscard]] const Topology& topology() const { return m_polled.topology; }
     [[nodiscard]] const Topology& written() const { return m_polled.written; }
@@ -55,7 +55,7 @@ public:
     void stop(const std::function<void()>& done = {}); ///< Stops a hosted engine, then calls `done`.
 
     /// Runs `command` on the engine, or else on the stored state. When `done` is called, snapshot() shows the effect.
-    void execute(const Command& command, const std::function<void(const Outcome<Answer>&)>& done);
+    void execute(const Command& command, const std::function<void(const JobResult<Answer>&)>& done);
     void dropCallbacks() { ++m_callbackEpoch; } ///< Pending commands still run, but their `done` is never called.
 
 signals:
@@ -68,7 +68,7 @@ signals:
 
 private:
     struct PollResult {
-        Phase phase = Phase::Stopped;
+        EnginePhase phase = EnginePhase::Stopped;
         Topology topology;
         Snapshot snapshot;
         bool hasState = false;
@@ -80,10 +80,10 @@ private:
 
     void poll(const std::function<void()>& done = {});
     /// Shows `phase` until the jobs posted so far are done.
-    void showPhaseUntilIdle(Phase phase, const std::function<void()>& done);
+    void showPhaseUntilIdle(EnginePhase phase, const std::function<void()>& done);
 
     PollResult m_polled;
-    Phase m_phase = Phase::Stopped;
+    EnginePhase m_phase = EnginePhase::Stopped;
     int m_transitions = 0;
     int m_polls = 0;
     int m_callbackEpoch = 0;

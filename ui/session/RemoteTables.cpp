@@ -40,7 +40,7 @@ std::map<std::string, DatabaseSummary> RemoteTables::of(const Topology& draft, c
                 continue;
             }
             try {
-                DatabaseSummary summary = summaryIn(engine->ask(command::ListTables{node.name}));
+                DatabaseSummary summary = decodeTableList(engine->ask(command::ListTables{node.name}));
                 std::erase_if(m_cached,
                               [&](const auto& old) { return writtenName(draft.groups, old.first) == written; });
                 m_cached[node.name] = {node, std::move(summary)};

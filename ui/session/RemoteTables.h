@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/Probe.h"
+#include "engine/database/DatabaseSummary.h"
 
 namespace redoweave::ui {
 

@@ -11,7 +11,7 @@ namespace redoweave::ui {
 
 /// What a job returned, or why it failed.
 template <typename T>
-struct Outcome {
+struct JobResult {
     T value{};
     std::optional<Notice> failure;
 };
@@ -35,7 +35,7 @@ public:
     template <typename Job, typename Done>
     void post(Job job, Done done) {
         m_pool.start([this, job = std::move(job), done = std::move(done)] {
-            Outcome<decltype(job())> outcome;
+            JobResult<decltype(job())> outcome;
             try {
                 outcome.value = job();
             } catch (const std::exception& exception) {

@@ -1,7 +1,7 @@
 #include "ui/session/Workspace.h"
 
-#include "engine/runtime/Plan.h"
-#include "ui/session/Outlook.h"
+#include "engine/runtime/ChangedElements.h"
+#include "ui/session/ForecastCache.h"
 #include "ui/theme/Theme.h"
 
 namespace redoweave::ui {
@@ -92,7 +92,7 @@ Workspace::Workspace() : m_forecasts(std::make_unique<ForecastCache>()) {
     connect(&m_monitor, &Monitor::updated, this, &Workspace::timeCopies);
     connect(&m_document, &Document::selectionChanged, this, refresh);
     connect(&m_document, &Document::replaced, this, [this] {
-        m_history = History();
+        m_history = RecentHistory();
         m_colors = WireColors();
         m_colors.follow(topology().propagations);
     });
@@ -196,7 +196,7 @@ SwitchState Workspace::switchOf(const std::string& element) const {
 
 void Workspace::setSwitch(const std::string& element, bool on) {
     // A command queues behind a start, so it reaches an engine that has not produced a snapshot yet.
-    if (!stageOf(element) && m_monitor.phase() != Phase::Starting) {
+    if (!stageOf(element) && m_monitor.phase() != EnginePhase::Starting) {
         m_document.edit(on ? tr("switch on") : tr("switch off"), [&](Topology& draft) {
             if (PropagationSpec* spec = named(draft.propagations, element)) {
                 spec->enabled = on;
@@ -208,7 +208,7 @@ void Workspace::setSwitch(const std::string& element, bool on) {
     }
     m_pending[element] = on;
     m_refresh.start(0);
-    m_monitor.execute(command::SetEnabled{element, on}, [this, element, on](const Outcome<Answer>& outcome) {
+    m_monitor.execute(command::SetEnabled{element, on}, [this, element, on](const JobResult<Answer>& outcome) {
         if (switchOf(element).on == on) {
             m_pending.erase(element);
         }
@@ -220,7 +220,7 @@ void Workspace::setSwitch(const std::string& element, bool on) {
 }
 
 void Workspace::execute(const Command& command, const std::function<void(const Answer&)>& done) {
-    m_monitor.execute(command, [this, done](const Outcome<Answer>& outcome) {
+    m_monitor.execute(command, [this, done](const JobResult<Answer>& outcome) {
         if (outcome.failure) {
             emit failed(*outcome.failure);
         } else if (done) {
@@ -291,7 +291,7 @@ void Workspace::timeCopies() {
 }
 
 void Workspace::collectProblems() {
-    m_problems = m_document.unread();
+    m_problems = m_document.parseProblems();
     const auto add = [this](const Problem& problem) {
         if (std::none_of(m_problems.begin(), m_problems.end(),
                          [&](const Problem& known) { return known.notice == problem.notice; })) {
@@ -313,7 +313,7 @@ void Workspace::collectProblems() {
             ofStages.push_back({condition.state == State::Failed ? Severity::Error : Severity::Warning, notice});
         }
     });
-    for (const Problem& problem : folded(groups, ofStages)) {
+    for (const Problem& problem : mergedByMember(groups, ofStages)) {
         add(problem);
     }
     std::stable_partition(m_problems.begin(), m_problems.end(),

@@ -3,7 +3,7 @@
 #include "engine/topology/Groups.h"
 #include "ui/document/Document.h"
 #include "ui/session/Checker.h"
-#include "ui/session/History.h"
+#include "ui/session/RecentHistory.h"
 #include "ui/session/Keychain.h"
 #include "ui/session/Monitor.h"
 #include "ui/session/WireColors.h"
@@ -70,7 +70,7 @@ public:
     [[nodiscard]] std::vector<std::string> instancesOf(const std::string& element) const;
     /// The backlog to compare with a wire's warning levels: its own, or the largest of any member.
     [[nodiscard]] Backlog worstBacklogOf(const std::string& propagation) const;
-    [[nodiscard]] const History& history() const { return m_history; }
+    [[nodiscard]] const RecentHistory& history() const { return m_history; }
 
     [[nodiscard]] QString title() const; ///< The topology's display name.
     [[nodiscard]] bool isDemo() const { return m_demo.owner != nullptr; }
@@ -139,7 +139,7 @@ private:
     Document m_document;
     Monitor m_monitor;
     Checker m_checker;
-    History m_history;
+    RecentHistory m_history;
     std::unique_ptr<ForecastCache> m_forecasts;
     WireColors m_colors;
     Problems m_problems;

@@ -2,14 +2,14 @@
 
 #include "engine/topology/Sites.h"
 #include "ui/canvas/Canvas.h"
-#include "ui/canvas/Picture.h"
+#include "ui/canvas/PictureExport.h"
 #include "ui/document/Pieces.h"
 #include "ui/inspector/Tasks.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Icons.h"
 #include "ui/window/FileFlow.h"
 #include "ui/window/RunFlow.h"
-#include "ui/window/Workbench.h"
+#include "ui/window/TopologyPage.h"
 
 #include <QActionGroup>
 #include <QFile>
@@ -27,9 +27,9 @@ std::string onlyOne(const Names& selection) {
 
 } // namespace
 
-Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, Workbench& workbench)
-    : QObject(&window), m_window(window), m_workspace(workspace), m_workbench(workbench),
-      m_isWorking([&workbench, &window] { return workbench.isVisibleTo(&window); }) {
+Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, TopologyPage& topologyPage)
+    : QObject(&window), m_window(window), m_workspace(workspace), m_topologyPage(topologyPage),
+      m_isWorking([&topologyPage, &window] { return topologyPage.isVisibleTo(&window); }) {
     QMenuBar* bar = window.menuBar();
     addFileMenu(bar->addMenu(tr("&File")), files);
     addEditMenu(bar->addMenu(tr("&Edit")), files);
@@ -40,7 +40,7 @@ Actions::Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, Run
 }
 
 void Actions::addCanvasMenu() {
-    Canvas& canvas = m_workbench.canvas();
+    Canvas& canvas = m_topologyPage.canvas();
     for (const char* name : {"cut", "copy", "paste", "delete"}) {
         canvas.addAction(named(name));
     }
@@ -146,7 +146,7 @@ void Actions::addExports(QMenu* menu) {
             try {
                 if (const auto file =
                         chooseFile(&m_window, tr("Export the canvas"), kind, FileUse::Replace, folder / name)) {
-                    exportPicture(m_workbench.canvas().mirror(), *file);
+                    exportPicture(m_topologyPage.canvas().mirror(), *file);
                 }
             } catch (const Error& error) {
                 emit m_workspace.failed(error.notice());
@@ -159,7 +159,7 @@ void Actions::addExports(QMenu* menu) {
 }
 
 void Actions::addClipboard(QMenu* menu) {
-    Canvas& canvas = m_workbench.canvas();
+    Canvas& canvas = m_topologyPage.canvas();
     const auto hasNode = [this] {
         const Names& selection = m_workspace.document().selection();
         return std::any_of(selection.begin(), selection.end(), [this](const std::string& name) {
@@ -183,7 +183,7 @@ void Actions::addTemplates(FileFlow& files) {
     m_templates->setToolTipsVisible(true);
     int number = 0;
     for (const Template& pattern : templates()) {
-        const auto insert = [this, piece = pattern.piece] { m_workbench.canvas().addTemplate(piece); };
+        const auto insert = [this, piece = pattern.piece] { m_topologyPage.canvas().addTemplate(piece); };
         const auto start = [this, &files, insert] { m_isWorking() ? insert() : files.startNew(insert); };
         add(m_templates, pattern.name, pattern.title, QKeySequence(QString("Ctrl+Alt+%1").arg(++number)), start)
             ->setToolTip(plainTip(pattern.purpose));
@@ -205,7 +205,7 @@ void Actions::addLanguages(QMenu* menu) {
 
 void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     QUndoStack& steps = m_workspace.document().undoStack();
-    Canvas& canvas = m_workbench.canvas();
+    Canvas& canvas = m_topologyPage.canvas();
     QAction* undo = add(
         menu, "undo", tr("&Undo"), QKeySequence::Undo, [&steps] { steps.undo(); },
         [&steps] { return steps.canUndo(); });
@@ -220,17 +220,17 @@ void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     addClipboard(menu);
     menu->addSeparator();
 
-    const auto adding = [&canvas](Stencil kind) { return [&canvas, kind] { canvas.add(kind); }; };
+    const auto adding = [&canvas](PaletteKind kind) { return [&canvas, kind] { canvas.add(kind); }; };
     const auto selected = [this](std::size_t least) {
         return [this, least] { return m_workspace.document().selection().size() >= least; };
     };
     const auto stepping = [&canvas](int step) { return [&canvas, step] { canvas.selectNext(step); }; };
-    add(menu, "source", tr("Add a &source"), {"Ctrl+1"}, adding(Stencil::Source), m_isWorking);
-    add(menu, "relay", tr("Add a re&lay"), {"Ctrl+2"}, adding(Stencil::Relay), m_isWorking);
-    add(menu, "target", tr("Add a &target"), {"Ctrl+3"}, adding(Stencil::Target), m_isWorking);
-    add(menu, "postgres", tr("Add a PostgreSQL data&base"), {"Ctrl+4"}, adding(Stencil::Postgres), m_isWorking);
-    add(menu, "queue", tr("Add a &queue"), {"Ctrl+5"}, adding(Stencil::Queue), m_isWorking);
-    add(menu, "client", tr("Add a client"), {"Ctrl+6"}, adding(Stencil::Client), m_isWorking);
+    add(menu, "source", tr("Add a &source"), {"Ctrl+1"}, adding(PaletteKind::Source), m_isWorking);
+    add(menu, "relay", tr("Add a re&lay"), {"Ctrl+2"}, adding(PaletteKind::Relay), m_isWorking);
+    add(menu, "target", tr("Add a &target"), {"Ctrl+3"}, adding(PaletteKind::Target), m_isWorking);
+    add(menu, "postgres", tr("Add a PostgreSQL data&base"), {"Ctrl+4"}, adding(PaletteKind::Postgres), m_isWorking);
+    add(menu, "queue", tr("Add a &queue"), {"Ctrl+5"}, adding(PaletteKind::Queue), m_isWorking);
+    add(menu, "client", tr("Add a client"), {"Ctrl+6"}, adding(PaletteKind::Client), m_isWorking);
     m_templates = menu->addMenu(themedIcon("template"), tr("Add a te&mplate"));
     addTemplates(files);
     add(menu, "wire", tr("&Wire the selected nodes"), {"Ctrl+L"}, std::bind_front(&Canvas::wireSelection, &canvas),
@@ -257,13 +257,13 @@ void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
 }
 
 void Actions::addViewMenu(QMenu* menu) {
-    Canvas& canvas = m_workbench.canvas();
+    Canvas& canvas = m_topologyPage.canvas();
     const auto zooming = [&canvas](double factor) { return [&canvas, factor] { canvas.zoomBy(factor); }; };
     add(menu, "zoomIn", tr("Zoom &in"), {}, zooming(1.25), m_isWorking)->setShortcuts({{"Ctrl++"}, {"Ctrl+="}});
     add(menu, "zoomOut", tr("Zoom &out"), {"Ctrl+-"}, zooming(0.8), m_isWorking);
     add(menu, "fit", tr("&Fit to the window"), {"Ctrl+0"}, std::bind_front(&Canvas::fit, &canvas), m_isWorking);
     menu->addSeparator();
-    m_workbench.addEntriesTo(*menu);
+    m_topologyPage.addEntriesTo(*menu);
     menu->addSeparator();
     QAction* dark = add(menu, "dark", tr("&Dark theme"), {"Ctrl+Shift+T"}, [] {
         applyScheme(currentScheme() == Scheme::Dark ? Scheme::Light : Scheme::Dark);
@@ -278,8 +278,8 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     Monitor& monitor = m_workspace.monitor();
     const auto start = [&run] { run.start(); };
     const auto stop = [&monitor] { monitor.stop(); };
-    const auto canStart = [&] { return monitor.phase() == Phase::Stopped && !m_workspace.topology().nodes.empty(); };
-    const auto hosting = [&monitor] { return monitor.phase() == Phase::Hosting; };
+    const auto canStart = [&] { return monitor.phase() == EnginePhase::Stopped && !m_workspace.topology().nodes.empty(); };
+    const auto hosting = [&monitor] { return monitor.phase() == EnginePhase::Hosting; };
     const auto canApply = [this] { return m_workspace.draftChanges() > 0; };
     add(menu, "start", tr("&Start"), {"F5"}, start, canStart)->setIcon(themedIcon("start", &Colors::card));
     add(menu, "stop", tr("S&top"), {"Shift+F5"}, stop, hosting);

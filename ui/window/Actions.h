@@ -13,7 +13,7 @@ namespace redoweave::ui {
 
 class FileFlow;
 class RunFlow;
-class Workbench;
+class TopologyPage;
 class Workspace;
 
 /// Builds the window's menus and shortcuts, and enables each action at every refresh if it can be used. The window owns
@@ -22,7 +22,7 @@ class Actions final : public QObject {
     Q_OBJECT
 
 public:
-    Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, Workbench& workbench);
+    Actions(QMainWindow& window, Workspace& workspace, FileFlow& files, RunFlow& run, TopologyPage& topologyPage);
 
     [[nodiscard]] QAction* named(const char* name) const;
     [[nodiscard]] QMenu& templateMenu() const { return *m_templates; }
@@ -50,7 +50,7 @@ private:
 
     QMainWindow& m_window;
     Workspace& m_workspace;
-    Workbench& m_workbench;
+    TopologyPage& m_topologyPage;
     Test m_isWorking;
     QMenu* m_templates = nullptr;
 };

@@ -2,7 +2,7 @@
 
 #include "engine/support/notices/Storage.h"
 #include "ui/document/Layout.h"
-#include "ui/session/Drafts.h"
+#include "ui/session/DraftAutosave.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Wording.h"
 
@@ -26,7 +26,7 @@ QString shellWord(QString text) {
 
 FileFlow::FileFlow(Workspace& workspace, DemoFactory makeDemo, QWidget* window)
     : QObject(window), m_workspace(workspace), m_makeDemo(std::move(makeDemo)), m_window(window),
-      m_drafts(new Drafts(
+      m_autosave(new DraftAutosave(
           workspace.document(), [&workspace] { return !workspace.isDemo(); }, this)) {
     connect(&m_watch, &QTimer::timeout, this, [this] {
         // An editor may be in the middle of writing, so a version counts once it has been seen twice.
@@ -68,7 +68,7 @@ void FileFlow::openFile(const QString& file, const std::function<void()>& then) 
 void FileFlow::runDemo() {
     leave([this] {
         m_workspace.document().clear();
-        m_worker.post(m_makeDemo, [this, leaveCount = m_leaveCount](const Outcome<RunningDemo>& outcome) {
+        m_worker.post(m_makeDemo, [this, leaveCount = m_leaveCount](const JobResult<RunningDemo>& outcome) {
             if (outcome.failure) {
                 emit m_workspace.failed(*outcome.failure);
             } else if (leaveCount == m_leaveCount) {
@@ -84,7 +84,7 @@ bool FileFlow::save() {
     commitEditor();
     const std::filesystem::path file = m_workspace.topology().file;
     // A file from which no node was parsed may be anything, even a database, so it is never overwritten.
-    if (file.empty() || (m_workspace.document().saved().nodes.empty() && !m_workspace.document().unread().empty())) {
+    if (file.empty() || (m_workspace.document().saved().nodes.empty() && !m_workspace.document().parseProblems().empty())) {
         return saveAs();
     }
     return mayOverwriteOutsideChange() && mayOverwrite() && write(file);
@@ -110,7 +110,7 @@ bool FileFlow::saveAs() {
              {tr("Save")})) {
         return false;
     }
-    if (!document.unread().empty() && !document.saved().nodes.empty() &&
+    if (!document.parseProblems().empty() && !document.saved().nodes.empty() &&
         !ask(m_window, tr("Save without what could not be read?"),
              tr("The new file will lack the parts that are listed under Problems. The old file stays as it is."),
              {tr("Save")})) {
@@ -139,7 +139,7 @@ bool FileFlow::mayLeave() {
 }
 
 void FileFlow::offerLostDraft() {
-    const std::optional<LostDraft> draft = Drafts::findLost();
+    const std::optional<LostDraft> draft = DraftAutosave::findLost();
     if (!draft) {
         return;
     }
@@ -147,13 +147,13 @@ void FileFlow::offerLostDraft() {
     emit promptChanged(file.empty() ? tr("A new topology had not been saved when Redoweave last ended.")
                                     : tr("Changes to %1 had not been saved when Redoweave last ended.").arg(toQt(file)),
                        {{tr("Restore"), [this, draft] { restore(*draft); }}, {tr("Discard"), [this, draft] {
-                                                                                  Drafts::remove(*draft);
+                                                                                  DraftAutosave::remove(*draft);
                                                                                   offerLostDraft();
                                                                               }}});
 }
 
 void FileFlow::abandonDraft() {
-    m_drafts->abandon();
+    m_autosave->abandon();
 }
 
 void FileFlow::noticeOutsideChange() {
@@ -197,7 +197,7 @@ void FileFlow::restore(const LostDraft& draft) {
         if (document.isModified()) {
             document.setStamp(draft.stamp); // A file that has changed since then is not overwritten unasked.
         }
-        Drafts::remove(draft);
+        DraftAutosave::remove(draft);
         emit restored();
         offerLostDraft();
     };
@@ -241,14 +241,14 @@ void FileFlow::leave(const std::function<void()>& replace) {
     ++m_leaveCount;
     m_workspace.monitor().stop([this, replace] {
         // Drop the demo on the worker, since closing and removing its databases may block.
-        m_worker.post([demo = m_workspace.exchangeDemo({})] { return true; }, [](const Outcome<bool>& /*gone*/) {});
+        m_worker.post([demo = m_workspace.exchangeDemo({})] { return true; }, [](const JobResult<bool>& /*gone*/) {});
         replace();
     });
 }
 
 bool FileFlow::mayStopEngine() {
-    const Phase phase = m_workspace.monitor().phase();
-    return (phase != Phase::Hosting && phase != Phase::Starting) ||
+    const EnginePhase phase = m_workspace.monitor().phase();
+    return (phase != EnginePhase::Hosting && phase != EnginePhase::Starting) ||
            ask(m_window, tr("Stop replicating?"),
                tr("Replication runs inside this window, so it stops now, and catches up at the next start. To keep "
                   "it going without the window, run:") +
@@ -259,7 +259,7 @@ bool FileFlow::mayStopEngine() {
 bool FileFlow::mayOverwrite() {
     const Document& document = m_workspace.document();
     const QString file = toQt(document.topology().file);
-    if (document.unread().empty() || !QFile::exists(file)) {
+    if (document.parseProblems().empty() || !QFile::exists(file)) {
         return true;
     }
     QString backup = file + ".bak";

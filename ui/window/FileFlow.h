@@ -8,7 +8,7 @@ namespace redoweave::ui {
 /// Creates the demo's files and starts its write load. It blocks and may throw, so FileFlow calls it on a worker.
 using DemoFactory = std::function<RunningDemo()>;
 
-class Drafts;
+class DraftAutosave;
 struct LostDraft;
 
 /// The File menu's operations with their confirmations: new, open, save and the demo. It also autosaves, and polls the
@@ -60,7 +60,7 @@ private:
     DemoFactory m_makeDemo;
     QWidget* m_window;
     int m_leaveCount = 0; ///< Counts leave() calls, so that a demo which is no longer wanted is dropped.
-    Drafts* m_drafts;
+    DraftAutosave* m_autosave;
     QString m_stampSeen; ///< The file's stamp at the last poll.
     std::optional<QString> m_stampAskedAbout;
     QTimer m_watch;

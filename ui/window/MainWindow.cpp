@@ -8,7 +8,7 @@
 #include "ui/window/Banner.h"
 #include "ui/window/DraftList.h"
 #include "ui/window/RunFlow.h"
-#include "ui/window/Workbench.h"
+#include "ui/window/TopologyPage.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
@@ -24,7 +24,7 @@ namespace redoweave::ui {
 
 MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     : m_workspace(workspace), m_files(new FileFlow(workspace, std::move(makeDemo), this)),
-      m_run(new RunFlow(workspace, *m_files, this)), m_welcome(new Welcome), m_workbench(new Workbench(workspace)),
+      m_run(new RunFlow(workspace, *m_files, this)), m_welcome(new Welcome), m_topologyPage(new TopologyPage(workspace)),
       m_pages(new QStackedWidget), m_toolBar(addToolBar(tr("Tools"))),
       m_summaryIcon(new IconLabel("stopped", &Colors::muted, 16)), m_summary(plainLabel({}, "muted")),
       m_draft(new DraftList(workspace)), m_failure(new Banner("banner", true)),
@@ -32,7 +32,7 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     setWindowIcon(QIcon(":/icons/redoweave.svg"));
     setContextMenuPolicy(Qt::NoContextMenu);
     m_pages->addWidget(m_welcome);
-    m_pages->addWidget(m_workbench);
+    m_pages->addWidget(m_topologyPage);
     setCentralWidget(new QWidget);
     QBoxLayout* parts = column(centralWidget(), 0, 0);
     parts->addWidget(m_failure);
@@ -43,32 +43,32 @@ MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     parts->addWidget(m_pages, 1);
 
     connect(&workspace, &Workspace::refreshed, this, &MainWindow::refresh);
-    const auto* actions = new Actions(*this, workspace, *m_files, *m_run, *m_workbench);
+    const auto* actions = new Actions(*this, workspace, *m_files, *m_run, *m_topologyPage);
     addToolBarOf(*actions);
     addWelcome(*actions);
 
     connect(&workspace, &Workspace::failed, this, [this](const Notice& notice) { m_failure->say(noticeText(notice)); });
     connect(&workspace.document(), &Document::changed, this, [this] { m_failure->say({}); });
-    connect(&workspace.document(), &Document::replaced, this, &MainWindow::showWorkbench);
+    connect(&workspace.document(), &Document::replaced, this, &MainWindow::showTopologyPage);
     connect(m_files, &FileFlow::promptChanged, m_question, &Banner::say);
     connect(m_files, &FileFlow::restored, this, [this] {
-        m_workbench->canvas().mirror().mirror();
-        m_workbench->canvas().fit();
+        m_topologyPage->canvas().mirror().mirror();
+        m_topologyPage->canvas().fit();
     });
     connect(actions, &Actions::languageChosen, this, &MainWindow::chooseLanguage);
     connect(m_run, &RunFlow::blocked, this, [this](const QString& why) {
         m_failure->say(why);
-        m_workbench->showPane(Pane::Problems);
+        m_topologyPage->showPane(Pane::Problems);
     });
     connect(m_run, &RunFlow::starting, this, [this] {
         m_failure->say({});
         if (!m_workspace.monitor().isRunning()) {
-            m_workbench->showPane(Pane::Charts);
+            m_topologyPage->showPane(Pane::Charts);
         }
     });
     // Queued, so that the drag has ended before any question is asked.
     connect(
-        &m_workbench->canvas(), &Canvas::topologyDropped, this, [this](const QString& file) { open(file, false); },
+        &m_topologyPage->canvas(), &Canvas::topologyDropped, this, [this](const QString& file) { open(file, false); },
         Qt::QueuedConnection);
 
     if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
@@ -99,9 +99,9 @@ void MainWindow::offerLostDraft() {
 void MainWindow::takeOverFrom(MainWindow& earlier) {
     earlier.m_files->abandonDraft();
     m_workspace.detachPanes();
-    if (earlier.m_pages->currentWidget() == earlier.m_workbench) {
-        showWorkbench();
-        m_workbench->canvas().mirror().mirror();
+    if (earlier.m_pages->currentWidget() == earlier.m_topologyPage) {
+        showTopologyPage();
+        m_topologyPage->canvas().mirror().mirror();
     }
 }
 
@@ -121,10 +121,10 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     rememberLayout();
 }
 
-void MainWindow::showWorkbench() {
+void MainWindow::showTopologyPage() {
     m_toolBar->show();
-    m_pages->setCurrentWidget(m_workbench);
-    m_workbench->canvas().setFocus();
+    m_pages->setCurrentWidget(m_topologyPage);
+    m_topologyPage->canvas().setFocus();
 }
 
 void MainWindow::chooseLanguage(const QString& name) {
@@ -137,8 +137,8 @@ void MainWindow::chooseLanguage(const QString& name) {
 
 void MainWindow::rememberLayout() {
     QSettings().setValue("geometry", saveGeometry());
-    if (m_pages->currentWidget() == m_workbench) {
-        m_workbench->rememberSizes();
+    if (m_pages->currentWidget() == m_topologyPage) {
+        m_topologyPage->rememberSizes();
     }
 }
 
@@ -198,10 +198,10 @@ void MainWindow::addWelcome(const Actions& actions) {
 }
 
 void MainWindow::refresh() {
-    const bool working = m_pages->currentWidget() == m_workbench;
+    const bool working = m_pages->currentWidget() == m_topologyPage;
     setWindowTitle(working ? m_workspace.title().replace("[*]", "[*][*]") + "[*] – Redoweave" : "Redoweave");
     setWindowModified(working && m_workspace.document().isModified());
-    const bool lost = m_workspace.monitor().hasLostEngine() && m_workspace.monitor().phase() == Phase::Stopped;
+    const bool lost = m_workspace.monitor().hasLostEngine() && m_workspace.monitor().phase() == EnginePhase::Stopped;
     const StatusMark summary =
         lost ? StatusMark{tr("The engine has ended. Waiting for it to run again…"), "retrying", &Colors::warning}
              : m_run->summary();

@@ -15,7 +15,7 @@ class DraftList;
 class IconLabel;
 class RunFlow;
 class Welcome;
-class Workbench;
+class TopologyPage;
 
 /// The main window: assembles the start page, the panes, the menus and the file and run flows. The Workspace holds all
 /// state and must outlive it, so a change of language can replace the window while replication goes on.
@@ -43,7 +43,7 @@ private:
     void addToolBarOf(const Actions& actions);
     void addWelcome(const Actions& actions);
     QWidget* makeStatus();
-    void showWorkbench();
+    void showTopologyPage();
     void chooseLanguage(const QString& name);
     void rememberLayout();
     void refresh();
@@ -52,7 +52,7 @@ private:
     FileFlow* m_files;
     RunFlow* m_run;
     Welcome* m_welcome;
-    Workbench* m_workbench;
+    TopologyPage* m_topologyPage;
     QStackedWidget* m_pages;
     QToolBar* m_toolBar;
     IconLabel* m_summaryIcon;

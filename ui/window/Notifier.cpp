@@ -19,7 +19,7 @@ QDBusMessage callOf(const QString& method) {
 } // namespace
 
 Notifier::Notifier(Workspace& workspace, Bus bus, QObject* parent) : QObject(parent), m_bus(std::move(bus)) {
-    connect(&workspace.document(), &Document::replaced, this, [this] { m_alarms = Alarms(); });
+    connect(&workspace.document(), &Document::replaced, this, [this] { m_alarms = AlarmDetector(); });
     connect(&workspace, &Workspace::refreshed, this, [this, &workspace] {
         for (const Alarm& alarm : m_alarms.update(expanded(workspace.topology()), workspace.snapshot())) {
             if (isWanted()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/Alarms.h"
+#include "ui/session/AlarmDetector.h"
 
 #include <QDBusConnection>
 #include <QObject>
@@ -31,7 +31,7 @@ private:
     void send(const Alarm& alarm);
 
     Bus m_bus;
-    Alarms m_alarms;
+    AlarmDetector m_alarms;
 };
 
 } // namespace redoweave::ui

@@ -7,7 +7,7 @@
 #include "ui/panels/ErrorsPanel.h"
 #include "ui/panels/EventsPanel.h"
 #include "ui/panels/LogPanel.h"
-#include "ui/panels/Parts.h"
+#include "ui/panels/PanelWidgets.h"
 #include "ui/panels/ProblemsPanel.h"
 #include "ui/panels/PropagationsPanel.h"
 #include "ui/panels/QueuePanel.h"
@@ -63,7 +63,7 @@ Panes::Panes(Workspace& workspace)
     connect(m_errors, &ErrorsPanel::applyWanted, this, [this] {
         if (QAction* action = windowAction(m_workspace.monitor().isRunning() ? "apply" : "save")) {
             action->trigger();
-            if (!preventStart(m_workspace.checker().problems())) {
+            if (!anyPreventsStart(m_workspace.checker().problems())) {
                 showPane(Pane::Errors);
             }
         }
@@ -88,7 +88,7 @@ Panes::Panes(Workspace& workspace)
     connect(&workspace, &Workspace::refreshed, this, &Panes::showCounts);
     connect(&workspace.document(), &Document::replaced, this, [this] {
         m_enlarge->setChecked(false);
-        showPane(m_workspace.document().unread().empty() ? Pane::Charts : Pane::Problems);
+        showPane(m_workspace.document().parseProblems().empty() ? Pane::Charts : Pane::Problems);
     });
 }
 
@@ -134,7 +134,7 @@ void Panes::addEntriesTo(QMenu& menu) {
 }
 
 void Panes::addChartEntries(QMenu& menu) {
-    Timeline& timeline = m_charts->timeline();
+    ChartTimeline& timeline = m_charts->timeline();
     const auto add = [&](const char* name, const QString& text, const QString& keys, const std::function<void()>& act) {
         addEntry(menu, name, text, keys, [this, act] {
             showPane(Pane::Charts);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/window/Workbench.h"
+#include "ui/window/TopologyPage.h"
 
 #include <QTabWidget>
 

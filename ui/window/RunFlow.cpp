@@ -63,7 +63,7 @@ void RunFlow::launch(bool asking) {
 
 void RunFlow::deploy() {
     m_files.commitEditor();
-    if (const Problems problems = m_workspace.checker().problems(); preventStart(problems)) {
+    if (const Problems problems = m_workspace.checker().problems(); anyPreventsStart(problems)) {
         block(problems);
     } else if (confirmDeploy(m_workspace, m_window) && prepare()) {
         try {
@@ -82,7 +82,7 @@ bool RunFlow::prepare() {
     m_files.noticeOutsideChange();
     const Document& document = m_workspace.document();
     const Discards discards = discardsOf(m_workspace.monitor().topology(), m_workspace.snapshot(), draftAsRun());
-    if (hasErrors(document.unread())) {
+    if (hasErrors(document.parseProblems())) {
         emit blocked(tr("Parts of the file could not be read. Mend it and choose File ▸ Reload, or save it without "
                         "them."));
     } else if (const Problems problems = checkStructure(document.topology()); hasErrors(problems)) {
@@ -129,11 +129,11 @@ void RunFlow::pauseOrResume() {
 }
 
 StatusMark RunFlow::summary() const {
-    const Phase phase = m_workspace.monitor().phase();
-    if (phase == Phase::Starting || phase == Phase::Stopping) {
-        return {phase == Phase::Starting ? tr("Starting…") : tr("Stopping…"), "waiting"};
+    const EnginePhase phase = m_workspace.monitor().phase();
+    if (phase == EnginePhase::Starting || phase == EnginePhase::Stopping) {
+        return {phase == EnginePhase::Starting ? tr("Starting…") : tr("Stopping…"), "waiting"};
     }
-    if (phase == Phase::Stopped) {
+    if (phase == EnginePhase::Stopped) {
         return markOf(State::Stopped);
     }
     std::map<State, int> counts;
@@ -158,7 +158,7 @@ StatusMark RunFlow::summary() const {
 
     StatusMark mark = markOf(State::Running);
     QStringList parts;
-    if (phase == Phase::Attached) {
+    if (phase == EnginePhase::Attached) {
         parts << tr("Attached");
     }
     for (const auto& [state, count] : counts) {

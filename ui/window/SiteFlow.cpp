@@ -115,7 +115,7 @@ void deployToOthers(Workspace& workspace, bool discard, const std::function<void
         done(round->text());
     }
     for (const QString& site : std::as_const(round->recipients.reachable)) {
-        const auto answered = [round, site, done](const Outcome<Answer>& outcome) {
+        const auto answered = [round, site, done](const JobResult<Answer>& outcome) {
             (outcome.failure ? round->refused : round->taken) << site;
             if (outcome.failure && round->firstRefusal.isEmpty()) {
                 round->firstRefusal = noticeText(*outcome.failure);

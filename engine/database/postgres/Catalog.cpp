@@ -1,7 +1,7 @@
 #include "engine/database/postgres/Catalog.h"
 
-#include "engine/database/postgres/Identities.h"
-#include "engine/database/postgres/Types.h"
+#include "engine/database/postgres/ReplicaIdentity.h"
+#include "engine/database/postgres/TypeCache.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/PostgresTables.h"
 
@@ -119,7 +119,7 @@ std::optional<std::string> elementOf(std::string_view array) {
     return element;
 }
 
-NativeColumn nativeOf(const Record& row, TypeCache& types) {
+NativeColumn nativeOf(const ResultRow& row, TypeCache& types) {
     NativeColumn column{row.text(9), row.text(10), row.text(11)};
     column.fill = row.isNull(12) ? std::nullopt : elementOf(row.view(12));
     column.needs = types.needsOf(row.oid(5));
@@ -133,7 +133,7 @@ NativeColumn nativeOf(const Record& row, TypeCache& types) {
     return column;
 }
 
-void addColumn(CatalogTable& table, const Record& row, TypeCache& types) {
+void addColumn(CatalogTable& table, const ResultRow& row, TypeCache& types) {
     const auto number = static_cast<int>(row.integer(1));
     std::vector<GeneratedColumn>& generated = table.object.native->generated;
     if (row.flag(3)) {
@@ -162,7 +162,7 @@ std::vector<std::string> columnsNumbered(const CatalogTable& table, const std::s
     return names;
 }
 
-void addIndex(CatalogTable& table, const Record& row) {
+void addIndex(CatalogTable& table, const ResultRow& row) {
     using NativeKind = NativeObject::Kind;
     std::vector<std::string> columns = columnsNumbered(table, row.text(5));
     if (row.view(2) == "p" && !columns.empty()) {
@@ -194,7 +194,7 @@ void chooseKey(CatalogTable& table) {
     }
 }
 
-void addRelation(CatalogTable& table, const Record& row, const std::map<Oid, std::string>& blockers) {
+void addRelation(CatalogTable& table, const ResultRow& row, const std::map<Oid, std::string>& blockers) {
     const std::string name = quotedName(row.text(3), row.text(4));
     if (row.flag(12)) {
         table.unloggedRows = notices::partitionForeign(table.name(), name);
@@ -221,10 +221,10 @@ void addRelation(CatalogTable& table, const Record& row, const std::map<Oid, std
     }
 }
 
-Tables read(Connection& connection, const std::string& publication, Oid only) {
+CatalogTables read(Connection& connection, const std::string& publication, Oid only) {
     const Parameters which{std::to_string(only)};
-    Tables tables;
-    for (const Record& row : connection.run(withRoots + tablesQuery, which)) {
+    CatalogTables tables;
+    for (const ResultRow& row : connection.run(withRoots + tablesQuery, which)) {
         const std::string schema = row.view(1) == "public" ? "" : row.text(1);
         const std::string name = qualifiedName(schema, row.text(2));
         tables[row.oid(0)] = {
@@ -233,14 +233,14 @@ Tables read(Connection& connection, const std::string& publication, Oid only) {
             .lastAttribute = static_cast<int>(row.integer(4))};
     }
     TypeCache types(connection);
-    for (const Record& row : connection.run(withRoots + columnsQuery, which)) {
+    for (const ResultRow& row : connection.run(withRoots + columnsQuery, which)) {
         addColumn(tables.at(row.oid(0)), row, types);
     }
-    for (const Record& row : connection.run(withRoots + indexesQuery, which)) {
+    for (const ResultRow& row : connection.run(withRoots + indexesQuery, which)) {
         addIndex(tables.at(row.oid(0)), row);
     }
     const std::map<Oid, std::string> blockers = blockersOfFull(connection);
-    for (const Record& row : connection.run(withRoots + leavesQuery, {which.front(), publication})) {
+    for (const ResultRow& row : connection.run(withRoots + leavesQuery, {which.front(), publication})) {
         addRelation(tables.at(row.oid(0)), row, blockers);
     }
     std::erase_if(tables, [](const auto& entry) { return entry.second.attributes.empty(); });
@@ -252,7 +252,7 @@ Tables read(Connection& connection, const std::string& publication, Oid only) {
 
 } // namespace
 
-Tables readTables(Connection& connection, const std::string& publication, Oid only) {
+CatalogTables readTables(Connection& connection, const std::string& publication, Oid only) {
     try {
         return read(connection, publication, only);
     } catch (const Error& error) {
@@ -276,7 +276,7 @@ std::string catalogVersion(Connection& connection) {
 
 Oid relationNamed(Connection& connection, const std::string& name) {
     // Not to_regclass(), which fails for a schema that the role may not use, and ignores the snapshot.
-    const Result found = connection.cached(R"(
+    const QueryResult found = connection.cached(R"(
         SELECT c.oid FROM parse_ident($1) AS part, pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
         WHERE n.nspname = part[1]::name AND c.relname = part[2]::name AND c.relkind IN ('r', 'p'))",
                                            {name});

@@ -1,17 +1,17 @@
 #pragma once
 
-#include "engine/database/postgres/Table.h"
+#include "engine/database/postgres/CatalogTable.h"
 
 /// Reads table definitions from a server's system catalog. Each function blocks on the connection and throws Error.
 namespace redoweave::postgres {
 
 /// The tables that a capture can replicate: all logged ones but the system's, extensions' and ours, or just table
 /// `only`. Leaf::membership refers to `publication`. For a consistent result, call it in a repeatable-read transaction.
-Tables readTables(Connection& connection, const std::string& publication = {}, Oid only = 0);
+CatalogTables readTables(Connection& connection, const std::string& publication = {}, Oid only = 0);
 
 /// The results of readTables() and catalogVersion() in one snapshot.
 struct Catalog {
-    Tables tables;
+    CatalogTables tables;
     std::string version;
 };
 /// Uses a transaction of its own, so none may be open.

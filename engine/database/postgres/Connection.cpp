@@ -88,8 +88,8 @@ Notice Connection::failureOf(const pg_result* result) const {
     return (isTransient(state) ? notices::serverBusy : notices::serverRefused)(m_identity, message, state);
 }
 
-Result Connection::collect(std::optional<Notice>& failure) {
-    Result last;
+QueryResult Connection::collect(std::optional<Notice>& failure) {
+    QueryResult last;
     while (const Handle result = nextResult()) {
         const ExecStatusType status = PQresultStatus(result.get());
         m_copying = status == PGRES_COPY_IN || status == PGRES_COPY_OUT || status == PGRES_COPY_BOTH;
@@ -111,16 +111,16 @@ Result Connection::collect(std::optional<Notice>& failure) {
     return last;
 }
 
-Result Connection::finish() {
+QueryResult Connection::finish() {
     std::optional<Notice> failure;
-    Result result = collect(failure);
+    QueryResult result = collect(failure);
     if (failure) {
         throw Error(*failure);
     }
     return result;
 }
 
-Result Connection::script(const std::string& text) {
+QueryResult Connection::script(const std::string& text) {
     awaitAsync();
     std::string buffer;
     require(PQsendQuery(m_handle.get(), encoded(text, buffer).data()));
@@ -167,19 +167,19 @@ const std::string* Connection::preparedName(const std::string& text) {
     return found != m_prepared.end() ? &found->second : nullptr;
 }
 
-Result Connection::run(const std::string& text, const Parameters& parameters) {
+QueryResult Connection::run(const std::string& text, const Parameters& parameters) {
     sendStatement(text, parameters, nullptr);
     return finish();
 }
 
-Result Connection::cached(const std::string& text, const Parameters& parameters) {
+QueryResult Connection::cached(const std::string& text, const Parameters& parameters) {
     sendStatement(text, parameters, preparedName(text));
-    Result result = finish();
+    QueryResult result = finish();
     m_prepared.try_emplace(text);
     return result;
 }
 
-Result Connection::attempt(const std::string& text, const Parameters& parameters, bool cache) {
+QueryResult Connection::attempt(const std::string& text, const Parameters& parameters, bool cache) {
     awaitAsync();
     const std::string* prepared = cache ? preparedName(text) : nullptr;
     // What cannot be encoded must be refused before the pipeline has begun.
@@ -195,7 +195,7 @@ Result Connection::attempt(const std::string& text, const Parameters& parameters
     require(PQpipelineSync(m_handle.get()));
     std::optional<Notice> failure;
     collect(failure);
-    Result result = collect(failure);
+    QueryResult result = collect(failure);
     collect(failure);
     nextResult();
     require(PQexitPipelineMode(m_handle.get()));
@@ -243,7 +243,7 @@ void Connection::send(std::string_view message) {
     flush();
 }
 
-void Connection::runAhead(const std::string& text, const Parameters& parameters, ResultHandler onResult) {
+void Connection::runAsync(const std::string& text, const Parameters& parameters, ResultHandler onResult) {
     sendStatement(text, parameters, nullptr);
     flush();
     m_onResult = std::move(onResult);

@@ -25,7 +25,7 @@ using Parameters = std::vector<std::optional<std::string>>;
 using Interrupt = std::function<void()>;
 
 /// An Interrupt for callers that nobody can cancel. Throws once the waits add up to 10 s plus timeForSilentHosts().
-Interrupt briefly(const std::string& address);
+Interrupt shortTimeout(const std::string& address);
 
 /// A table's quoted and qualified name for SQL. The empty schema is `public`.
 std::string quotedName(const std::string& schema, const std::string& bare);
@@ -39,9 +39,9 @@ Lsn lsnOf(std::string_view text);
 std::string_view stateOf(const Error& error);
 
 /// One row of a query's result, in text format. It keeps libpq's result alive, so it may outlive the connection.
-class Record {
+class ResultRow {
 public:
-    Record(std::shared_ptr<pg_result> result, int row) : m_result(std::move(result)), m_row(row) {}
+    ResultRow(std::shared_ptr<pg_result> result, int row) : m_result(std::move(result)), m_row(row) {}
 
     [[nodiscard]] bool isNull(int column) const;
     [[nodiscard]] std::string_view view(int column) const;
@@ -58,14 +58,14 @@ private:
     int m_row;
 };
 
-struct Result {
-    std::vector<Record> rows;
+struct QueryResult {
+    std::vector<ResultRow> rows;
     std::uint64_t changed = 0; ///< The number of rows that the statement affected.
 
     [[nodiscard]] auto begin() const { return rows.begin(); }
     [[nodiscard]] auto end() const { return rows.end(); }
     [[nodiscard]] bool empty() const { return rows.empty(); }
-    [[nodiscard]] const Record& first() const { return rows.at(0); }
+    [[nodiscard]] const ResultRow& first() const { return rows.at(0); }
 };
 
 /// A session with a PostgreSQL server. One thread at a time may use it. Calls block, and throw Error. Every wait calls
@@ -92,13 +92,13 @@ public:
     bool trySet(const std::string& assignment);
 
     /// Runs a replication command, or any number of our own statements (never a user's). Returns the last result.
-    Result script(const std::string& text);
+    QueryResult script(const std::string& text);
     /// Runs one statement. The server refuses text that holds a second.
-    Result run(const std::string& text, const Parameters& parameters = {});
+    QueryResult run(const std::string& text, const Parameters& parameters = {});
     /// As run(), but keeps the statement prepared from its second use on.
-    Result cached(const std::string& text, const Parameters& parameters = {});
+    QueryResult cached(const std::string& text, const Parameters& parameters = {});
     /// As cached(), under a savepoint, so that a failure leaves the transaction usable. A transaction must be open.
-    Result attempt(const std::string& text, const Parameters& parameters = {}, bool cache = true);
+    QueryResult attempt(const std::string& text, const Parameters& parameters = {}, bool cache = true);
 
     /// As attempt(), but returns false where the server refuses the statement.
     bool tryRun(const std::string& text, const Parameters& parameters = {});
@@ -107,9 +107,9 @@ public:
     void forgetStatements(); ///< Drops the prepared statements. Call it after a table has been altered.
 
     /// Completes an asynchronous statement. Its argument returns the statement's result, or throws its failure.
-    using ResultHandler = std::function<void(const std::function<Result()>&)>;
+    using ResultHandler = std::function<void(const std::function<QueryResult()>&)>;
     /// Sends a statement without waiting for it. The connection's next use waits, and calls `onResult`.
-    void runAhead(const std::string& text, const Parameters& parameters, ResultHandler onResult);
+    void runAsync(const std::string& text, const Parameters& parameters, ResultHandler onResult);
     /// As runAsync(), for a COPY FROM STDIN of `data`.
     void copyAsync(const std::string& text, std::string_view data, ResultHandler onResult);
     void awaitAsync();   ///< Waits for the asynchronous statement, if there is one, and calls its handler.
@@ -148,8 +148,8 @@ private:
     void flush();
     Handle nextResult();
     /// Takes the results of one statement or script. The first failure is kept in `failure`.
-    Result collect(std::optional<Notice>& failure);
-    Result finish();
+    QueryResult collect(std::optional<Notice>& failure);
+    QueryResult finish();
     void sendStatement(const std::string& text, const Parameters& parameters, const std::string* prepared);
     [[nodiscard]] const std::string* preparedName(const std::string& text);
     [[nodiscard]] Notice failureOf(const pg_result* result) const;

@@ -80,7 +80,7 @@ void Connection::requireOwnBackend(Mode mode) {
     } catch (const Error& error) {
         throw notices::connectionRefused.matches(error.notice()) ? Error(notices::connectionPooled(m_identity)) : error;
     }
-    const Result started =
+    const QueryResult started =
         script("SELECT reset_val FROM pg_catalog.pg_settings WHERE name OPERATOR(pg_catalog.=) 'lock_timeout'");
     if (started.first().view(0) != unique) {
         throw Error(notices::connectionPooled(m_identity));
@@ -105,7 +105,7 @@ void Connection::configure() {
         }
     }
 
-    const Record server = script("SELECT pg_postmaster_start_time(), current_setting('server_encoding'), "
+    const ResultRow server = script("SELECT pg_postmaster_start_time(), current_setting('server_encoding'), "
                                  "current_setting('lc_monetary'), scale(0::money::numeric)")
                               .first();
     m_serverStart = server.text(0);

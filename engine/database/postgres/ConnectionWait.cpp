@@ -30,7 +30,7 @@ bool isReady(int socket, short events, Duration longest) {
 
 } // namespace
 
-Interrupt briefly(const std::string& address) {
+Interrupt shortTimeout(const std::string& address) {
     return [address, left = std::make_shared<Duration>(10s + timeForSilentHosts(address))] {
         if ((*left -= slice) < 0s) {
             throw Error(notices::serverSilent(identityOf(address)));
@@ -83,7 +83,7 @@ void Connection::seekDiagnosis(Duration waited) {
 
 void Connection::diagnose(Connection& other) {
     requireSameServer(other);
-    const Result backend = other.run(R"(
+    const QueryResult backend = other.run(R"(
         SELECT wait_event = 'WaitForStandbyConfirmation',
             wait_event_type IN ('Client', 'Activity') OR (wait_event_type = 'Lock' AND pg_blocking_pids(pid) = '{}')
         FROM pg_stat_activity WHERE pid = $1)",

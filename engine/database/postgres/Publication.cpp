@@ -1,7 +1,7 @@
 #include "engine/database/postgres/Publication.h"
 
-#include "engine/database/postgres/Identities.h"
-#include "engine/database/postgres/Safeguard.h"
+#include "engine/database/postgres/ReplicaIdentity.h"
+#include "engine/database/postgres/WriterProtection.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/PostgresTables.h"
@@ -41,7 +41,7 @@ constexpr const char* followsApplies = R"(
     EXISTS (SELECT FROM pg_publication_rel m WHERE m.prpubid = p.oid AND m.prrelid = 'public._redoweave'::regclass))";
 
 void addWhereMissing(Connection& connection, const std::string& table, const char* condition) {
-    for (const Record& row : connection.run(fmt::format(R"(
+    for (const ResultRow& row : connection.run(fmt::format(R"(
         SELECT p.pubname FROM pg_publication p WHERE {} AND {}
             AND NOT EXISTS (SELECT FROM pg_publication_rel m WHERE m.prpubid = p.oid AND m.prrelid = $1::regclass))",
                                                         isOurPublication, condition),
@@ -50,7 +50,7 @@ void addWhereMissing(Connection& connection, const std::string& table, const cha
     }
 }
 
-Result membersOf(Connection& connection, const std::string& publication) {
+QueryResult membersOf(Connection& connection, const std::string& publication) {
     return connection.run("SELECT prrelid, prrelid::regclass FROM pg_publication_rel m "
                           "JOIN pg_publication p ON p.oid = m.prpubid WHERE pubname = $1",
                           {publication});
@@ -89,7 +89,7 @@ std::optional<Notice> TableSelection::obstacleTo(const CatalogTable& table) cons
 bool Publication::exists() {
     return m_connection
                .run("SELECT FROM pg_publication WHERE pubname IN ($1, $2)",
-                    {m_footprint.name, m_footprint.tagPublication()})
+                    {m_resources.name, m_resources.tagPublication()})
                .rows.size() == 2;
 }
 
@@ -99,17 +99,17 @@ void Publication::create() {
             m_connection.run(fmt::format("CREATE PUBLICATION {} {}", sql::quoted(name), options));
         }
     };
-    createOne(m_footprint.name,
+    createOne(m_resources.name,
               m_connection.version() >= publishesGenerated ? "WITH (publish_generated_columns = stored)" : "");
-    createOne(m_footprint.tagPublication(), "WITH (publish = 'insert')");
+    createOne(m_resources.tagPublication(), "WITH (publish = 'insert')");
 }
 
-bool Publication::reconcile(const Tables& tables, const TableSelection& selection) {
+bool Publication::reconcile(const CatalogTables& tables, const TableSelection& selection) {
     if (protectWriters(m_connection)) {
         return true;
     }
     std::set<Oid> members;
-    for (const Record& row : membersOf(m_connection, m_footprint.name)) {
+    for (const ResultRow& row : membersOf(m_connection, m_resources.name)) {
         members.insert(row.oid(0));
     }
     bool changed = publishTags();
@@ -144,7 +144,7 @@ bool Publication::reconcile(const CatalogTable& table, const TableSelection& sel
         if (taken && selection.setsFull(table, leaf)) {
             madeFull = true;
             alterRelation(m_connection, leaf.name, [&] {
-                addNote(m_connection, m_footprint.name, noteOf(entry.first, leaf.identity, leaf.identityIndex));
+                addNote(m_connection, m_resources.name, noteOf(entry.first, leaf.identity, leaf.identityIndex));
                 setIdentity(m_connection, leaf.name, "FULL");
             });
         }
@@ -154,7 +154,7 @@ bool Publication::reconcile(const CatalogTable& table, const TableSelection& sel
     if (!relations.empty()) {
         alterRelation(m_connection, table.sqlName(), [&] {
             for (const auto& [oid, name] : relations) {
-                m_connection.run(fmt::format("ALTER PUBLICATION {} {} TABLE ONLY {}", sql::quoted(m_footprint.name),
+                m_connection.run(fmt::format("ALTER PUBLICATION {} {} TABLE ONLY {}", sql::quoted(m_resources.name),
                                              wanted.contains(oid) ? "ADD" : "DROP", name));
             }
         });
@@ -164,14 +164,14 @@ bool Publication::reconcile(const CatalogTable& table, const TableSelection& sel
 
 bool Publication::publishTags() {
     bool changed = false;
-    const Result tables = m_connection.run(R"(
+    const QueryResult tables = m_connection.run(R"(
         SELECT c.oid::regclass, EXISTS (SELECT FROM pg_publication_rel m JOIN pg_publication p ON p.oid = m.prpubid
                                         WHERE p.pubname = $1 AND m.prrelid = c.oid)
         FROM pg_class c WHERE c.relname = '_redoweave_tag' AND c.relkind = 'r' AND c.relpersistence = 'p')",
-                                           {m_footprint.tagPublication()});
-    for (const Record& row : tables) {
+                                           {m_resources.tagPublication()});
+    for (const ResultRow& row : tables) {
         if (!row.flag(1)) {
-            addTo(m_connection, m_footprint.tagPublication(), row.text(0));
+            addTo(m_connection, m_resources.tagPublication(), row.text(0));
             changed = true;
         }
     }
@@ -181,20 +181,20 @@ bool Publication::publishTags() {
 
 void Publication::drop() {
     restoreIdentities();
-    m_connection.run(fmt::format("DROP PUBLICATION IF EXISTS {}, {}", sql::quoted(m_footprint.name),
-                                 sql::quoted(m_footprint.tagPublication())));
+    m_connection.run(fmt::format("DROP PUBLICATION IF EXISTS {}, {}", sql::quoted(m_resources.name),
+                                 sql::quoted(m_resources.tagPublication())));
 }
 
 /// The publication is emptied first, so that no table is in it without an identity. Its comment stays to the end.
 void Publication::restoreIdentities() {
-    const std::vector<FullIdentity> madeFull = ourFullIdentities(m_connection, m_footprint.name);
+    const std::vector<FullIdentity> madeFull = ourFullIdentities(m_connection, m_resources.name);
     if (madeFull.empty()) {
         return;
     }
-    for (const Record& member : membersOf(m_connection, m_footprint.name)) {
+    for (const ResultRow& member : membersOf(m_connection, m_resources.name)) {
         alterRelation(m_connection, member.text(1), [&] {
             m_connection.run(
-                fmt::format("ALTER PUBLICATION {} DROP TABLE ONLY {}", sql::quoted(m_footprint.name), member.view(1)));
+                fmt::format("ALTER PUBLICATION {} DROP TABLE ONLY {}", sql::quoted(m_resources.name), member.view(1)));
         });
     }
     const std::map<Oid, std::string> blockers = blockersOfFull(m_connection);
@@ -204,7 +204,7 @@ void Publication::restoreIdentities() {
     for (const FullIdentity& relation : madeFull) {
         // Another publication may have come to rely on the full identity, as a row filter does. If that is another
         // capture's, it inherits the note, and restores the identity in its turn.
-        const Result others = m_connection.cached(othersQuery, {std::to_string(relation.oid)});
+        const QueryResult others = m_connection.cached(othersQuery, {std::to_string(relation.oid)});
         alterRelation(m_connection, relation.name, [&] {
             if (!others.empty() && others.first().flag(1)) {
                 addNote(m_connection, others.first().text(0), relation.note);
@@ -230,7 +230,7 @@ void Publication::shareWithCaptures(Connection& connection, const CatalogTable& 
         if (!all.setsFull(table, leaf)) {
             continue;
         }
-        for (const Record& row : connection.run(
+        for (const ResultRow& row : connection.run(
                  fmt::format("SELECT p.pubname FROM pg_publication p WHERE {} ORDER BY 1", isOurPublication))) {
             addNote(connection, row.text(0), noteOf(oid, leaf.identity, leaf.identityIndex));
         }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/database/postgres/Footprint.h"
-#include "engine/database/postgres/Table.h"
+#include "engine/database/postgres/SlotResources.h"
+#include "engine/database/postgres/CatalogTable.h"
 
 #include <set>
 
@@ -29,15 +29,15 @@ struct TableSelection {
 /// transaction.
 class Publication {
 public:
-    Publication(Connection& connection, const Footprint& footprint)
-        : m_connection(connection), m_footprint(footprint) {}
+    Publication(Connection& connection, const SlotResources& resources)
+        : m_connection(connection), m_resources(resources) {}
 
     [[nodiscard]] bool exists();
     void create();
     /// Publishes the wanted tables, sets their identities and takes the others out. Returns whether it changed
     /// anything: then call it again with a fresh catalog. Throws a wanted table's obstacle, or notices::tableInUse,
     /// after doing all else.
-    bool reconcile(const Tables& tables, const TableSelection& selection);
+    bool reconcile(const CatalogTables& tables, const TableSelection& selection);
     /// Whether applications have a table for tags, as of the last reconcile().
     [[nodiscard]] bool hasTags() const { return m_hasTags; }
     /// Drops both publications, and restores the replica identities that they note. It can be repeated after a failure.
@@ -54,7 +54,7 @@ private:
     void restoreIdentities();
 
     Connection& m_connection;
-    const Footprint& m_footprint;
+    const SlotResources& m_resources;
     bool m_hasTags = false;
 };
 

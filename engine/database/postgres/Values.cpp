@@ -43,7 +43,7 @@ bool allZero(std::string_view text) {
 
 /// Whether `text` is an ISO date or time that the type holds exactly. The server would also take "now", guess at
 /// "01/02/03", and drop a time or a zone that the type has no room for.
-bool isExactTime(Kind kind, std::string_view text) {
+bool isExactTime(TypeKind kind, std::string_view text) {
     if (text == "infinity" || text == "-infinity") {
         return true;
     }
@@ -55,7 +55,7 @@ bool isExactTime(Kind kind, std::string_view text) {
     if (!take(text, "-99-99")) {
         return false;
     }
-    if (kind == Kind::Date && !allZero(text)) {
+    if (kind == TypeKind::Date && !allZero(text)) {
         return false;
     }
     if (!take(text, " 99:99") && !take(text, "T99:99")) {
@@ -67,7 +67,7 @@ bool isExactTime(Kind kind, std::string_view text) {
     if (take(text, ":99") && take(text, ".9")) {
         takeDigits(text);
     }
-    if (kind == Kind::Timestamp && !allZero(text)) {
+    if (kind == TypeKind::Timestamp && !allZero(text)) {
         return false;
     }
     if (take(text, "+99") || take(text, "-99")) {
@@ -139,7 +139,7 @@ double printedByServer(float number) {
     return printed;
 }
 
-bool appendReal(Kind kind, const Value& value, std::string& out) {
+bool appendReal(TypeKind kind, const Value& value, std::string& out) {
     std::optional<double> real = value.real;
     if (value.type != ValueType::Real) {
         const std::optional<Decimal> number = decimalOf(value);
@@ -150,25 +150,25 @@ bool appendReal(Kind kind, const Value& value, std::string& out) {
     }
     out += fmt::format("{}", *real);
     const auto narrow = static_cast<float>(*real);
-    return kind == Kind::Float8 || narrow == *real ||
+    return kind == TypeKind::Float8 || narrow == *real ||
            Decimal::of(Value::ofText(fmt::format("{}", narrow))) == Decimal::of(Value::ofReal(*real)) ||
            (std::isfinite(narrow) && printedByServer(narrow) == *real);
 }
 
 bool appendNumber(const ValueRules& rules, const Value& value, std::string& out) {
-    if (rules.kind == Kind::Integer && value.type == ValueType::Integer) {
+    if (rules.kind == TypeKind::Integer && value.type == ValueType::Integer) {
         out += std::to_string(value.integer);
         return true;
     }
     if (const std::optional<std::string_view> special = specialOf(value)) {
         out += *special;
-        return rules.kind != Kind::Integer;
+        return rules.kind != TypeKind::Integer;
     }
-    if (rules.kind == Kind::Float4 || rules.kind == Kind::Float8) {
+    if (rules.kind == TypeKind::Float4 || rules.kind == TypeKind::Float8) {
         return appendReal(rules.kind, value, out);
     }
     const std::optional<Decimal> number = decimalOf(value);
-    if (number && rules.kind == Kind::Decimal) {
+    if (number && rules.kind == TypeKind::Decimal) {
         out += number->text();
         return !rules.places || number->placesNeeded() <= *rules.places;
     }
@@ -190,34 +190,34 @@ bool appendWords(const ValueRules& rules, std::string_view text, std::string& ou
 
 } // namespace
 
-Value valueOf(Kind kind, std::string_view text, std::string& bytes) {
+Value valueOf(TypeKind kind, std::string_view text, std::string& bytes) {
     Value value = Value::ofText(text);
     switch (kind) {
-    case Kind::Boolean:
+    case TypeKind::Boolean:
         return Value::ofInteger(text == "t" ? 1 : 0);
-    case Kind::Integer:
+    case TypeKind::Integer:
         value = Value::ofInteger(0);
         std::from_chars(text.data(), text.data() + text.size(), value.integer);
         return value;
-    case Kind::Float4:
-    case Kind::Float8:
+    case TypeKind::Float4:
+    case TypeKind::Float8:
         if (text != "NaN") {
             value = Value::ofReal(0);
             std::from_chars(text.data(), text.data() + text.size(), value.real);
         }
         return value;
-    case Kind::Bytes:
+    case TypeKind::Bytes:
         bytes.clear();
         for (std::size_t i = 2; i + 1 < text.size(); i += 2) {
             bytes += static_cast<char>(nibbleOf(text[i]) << 4U | nibbleOf(text[i + 1]));
         }
         return Value::ofBlob(bytes);
-    case Kind::TimestampTz:
+    case TypeKind::TimestampTz:
         // SQLite's date functions want the zone's minutes.
         return text.ends_with("+00") ? Value::ofText(bytes.assign(text).append(":00")) : value;
-    case Kind::WholeMoney:
-    case Kind::MilliMoney:
-        return Value::ofText(bytes = amountOf(text, kind == Kind::WholeMoney ? 0 : 3));
+    case TypeKind::WholeMoney:
+    case TypeKind::MilliMoney:
+        return Value::ofText(bytes = amountOf(text, kind == TypeKind::WholeMoney ? 0 : 3));
     default:
         return value;
     }
@@ -227,25 +227,25 @@ bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
     const bool isText = value.type == ValueType::Text;
     const bool isNumber = value.type == ValueType::Integer || value.type == ValueType::Real;
     switch (rules.kind) {
-    case Kind::Boolean:
+    case TypeKind::Boolean:
         out += value.integer != 0 ? 't' : 'f';
         return value == Value::ofInteger(0) || value == Value::ofInteger(1);
-    case Kind::Integer:
-    case Kind::Float4:
-    case Kind::Float8:
-    case Kind::Decimal:
+    case TypeKind::Integer:
+    case TypeKind::Float4:
+    case TypeKind::Float8:
+    case TypeKind::Decimal:
         return appendNumber(rules, value, out);
-    case Kind::Bytes:
+    case TypeKind::Bytes:
         out.append("\\x").append(hexOf(value.bytes));
         return isText || value.type == ValueType::Blob;
-    case Kind::Date:
-    case Kind::Timestamp:
-    case Kind::TimestampTz: {
+    case TypeKind::Date:
+    case TypeKind::Timestamp:
+    case TypeKind::TimestampTz: {
         const std::string time = isText ? std::string(value.bytes) : timeOf(rules.epoch, value).value_or("");
         return isExactTime(rules.kind, time) && appendWords(rules, time, out);
     }
-    case Kind::WholeMoney:
-    case Kind::MilliMoney: {
+    case TypeKind::WholeMoney:
+    case TypeKind::MilliMoney: {
         const std::optional<std::string> money = moneyTextOf(value, rules.places.value(), rules.point);
         out += money.value_or("");
         return money.has_value();
@@ -259,15 +259,15 @@ bool appendText(const ValueRules& rules, const Value& value, std::string& out) {
     }
 }
 
-const char* sqliteTypeOf(Kind kind) {
+const char* sqliteTypeOf(TypeKind kind) {
     switch (kind) {
-    case Kind::Boolean:
-    case Kind::Integer:
+    case TypeKind::Boolean:
+    case TypeKind::Integer:
         return "INTEGER";
-    case Kind::Float4:
-    case Kind::Float8:
+    case TypeKind::Float4:
+    case TypeKind::Float8:
         return "REAL";
-    case Kind::Bytes:
+    case TypeKind::Bytes:
         return "BLOB";
     default:
         return "TEXT";

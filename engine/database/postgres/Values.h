@@ -6,7 +6,7 @@
 namespace redoweave::postgres {
 
 /// The classes of type that are converted in a way of their own. The numbers are stored.
-enum class Kind : std::uint8_t {
+enum class TypeKind : std::uint8_t {
     Other,
     Boolean,
     Integer,
@@ -27,7 +27,7 @@ enum class Epoch : std::uint8_t { None, Seconds, Milliseconds, JulianDays };
 
 /// All that decides whether a column keeps a value as it is.
 struct ValueRules {
-    Kind kind = Kind::Other;
+    TypeKind kind = TypeKind::Other;
     std::optional<int> places;         ///< The most digits after any decimal point in the text.
     std::optional<std::size_t> length; ///< In characters.
     Epoch epoch = Epoch::None;
@@ -36,12 +36,12 @@ struct ValueRules {
 };
 
 /// The Value of the server's `text`. It views `text` itself or else `bytes`, so both must outlive it.
-Value valueOf(Kind kind, std::string_view text, std::string& bytes);
+Value valueOf(TypeKind kind, std::string_view text, std::string& bytes);
 
 /// Appends the text of a value that is not NULL. Returns false where the column would change it.
 bool appendText(const ValueRules& rules, const Value& value, std::string& out);
 
 /// The type that a column of this kind is declared with in SQLite.
-const char* sqliteTypeOf(Kind kind);
+const char* sqliteTypeOf(TypeKind kind);
 
 } // namespace redoweave::postgres

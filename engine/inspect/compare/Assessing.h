@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/inspect/compare/Assessment.h"
-#include "engine/inspect/compare/Pass.h"
+#include "engine/inspect/compare/ComparePass.h"
 
 /// Turns the results of comparison passes into assessments: separates the differences that raise an alert from those
 /// that the topology allows for. All of it blocks the caller's thread and throws Error.
@@ -16,7 +16,7 @@ void assessRows(ComparePass& second, const ComparePass::Suspects& suspects, Diff
 
 struct SliceOutcome {
     Assessments assessments;
-    std::optional<Cursor> rest; ///< Where the next slice begins. Absent at the end of the target.
+    std::optional<SliceCursor> rest; ///< Where the next slice begins. Absent at the end of the target.
 };
 
 /// Runs both passes over one slice of a target, for the Verifier.

@@ -17,7 +17,7 @@ constexpr std::size_t mostRefusals = 50;
 /// A missing table is made as a copy makes it, so that it gets the same types.
 Repair::Repair(const Context& context, std::size_t tableIndex)
     : m_context(context), m_index(tableIndex), m_table(context.differences.tablePlans()[tableIndex].table),
-      m_treatment(m_table.absent ? Treatment::Copy : Treatment::Change) {}
+      m_treatment(m_table.absent ? WriteMode::Copy : WriteMode::Change) {}
 
 Repair::Outcome Repair::run(const Context& context, std::size_t tableIndex) {
     Repair repair(context, tableIndex);

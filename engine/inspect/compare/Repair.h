@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/inspect/compare/Differences.h"
+#include "engine/inspect/compare/DifferenceStore.h"
 
 namespace redoweave::comparing {
 
@@ -38,7 +38,7 @@ private:
     const Context& m_context;
     std::size_t m_index;
     const ComparedTable& m_table;
-    Treatment m_treatment;
+    WriteMode m_treatment;
     std::set<std::uint64_t> m_refused;
     std::uint64_t m_committed = 0; ///< The number of differences, in repair order, before the last commit.
     std::uint64_t m_repaired = 0;  ///< How many of m_committed were not refused.

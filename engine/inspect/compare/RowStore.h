@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/inspect/compare/Sheet.h"
+#include "engine/inspect/compare/ComparedTable.h"
 
 #include <functional>
 

@@ -102,7 +102,7 @@ void storeVerification(const std::filesystem::path& file, const VerificationReco
     }
     put(out, record.tables);
     if (present(record.round)) {
-        const Cursor& cursor = record.round->cursor;
+        const SliceCursor& cursor = record.round->cursor;
         out.texts(record.round->only);
         out.text(cursor.table);
         out.text(cursor.origin);

@@ -37,7 +37,7 @@ void shorten(std::vector<Notice>& list) {
 
 } // namespace
 
-void VerificationRecord::advance(const Assessments& slice, const std::optional<Cursor>& rest, Time now) {
+void VerificationRecord::advance(const Assessments& slice, const std::optional<SliceCursor>& rest, Time now) {
     Round& walk = round.value();
     for (const auto& [table, assessment] : slice) {
         walk.found[table].add(assessment);

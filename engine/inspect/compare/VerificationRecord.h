@@ -13,7 +13,7 @@ struct VerificationRecord {
     /// One walk through the target, slice by slice.
     struct Round {
         std::vector<std::string> only; ///< The tables of a recheck. Empty for all.
-        Cursor cursor;
+        SliceCursor cursor;
         Assessments found; ///< The results so far for the table that the cursor is in.
     };
 
@@ -26,7 +26,7 @@ struct VerificationRecord {
     std::optional<Notice> failure; ///< The cause of the latest failure.
 
     /// Records the slice that began at the cursor. Requires a round, and ends it if there is no `rest`.
-    void advance(const Assessments& slice, const std::optional<Cursor>& rest, Time now);
+    void advance(const Assessments& slice, const std::optional<SliceCursor>& rest, Time now);
     /// Records a user's comparison. A comparison of the `whole` target counts as a round.
     void adopt(const Assessments& comparison, bool whole, Time now);
     void fail(const Notice& why, Time now);

@@ -120,7 +120,7 @@ void Verifier::record(const std::string& apply, const comparing::Assessments& as
     }
 }
 
-void Verifier::hasten(const std::string& apply) {
+void Verifier::recheckSoon(const std::string& apply) {
     const std::scoped_lock lock(m_mutex);
     if (const auto known = m_entries.find(apply); known != m_entries.end()) {
         known->second.recheckDelay = firstRecheckDelay;

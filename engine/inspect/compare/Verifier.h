@@ -2,7 +2,7 @@
 
 #include "engine/inspect/compare/Pacer.h"
 #include "engine/inspect/compare/VerificationRecord.h"
-#include "engine/model/Comparison.h"
+#include "engine/model/CompareCommands.h"
 #include "engine/model/EventLog.h"
 #include "engine/topology/Topology.h"
 
@@ -51,7 +51,7 @@ public:
     /// Stores the outcome of a user's comparison. A Pause must have been held throughout that comparison.
     void record(const std::string& apply, const comparing::Assessments& assessments, bool whole);
     /// Resets the recheck delay of an apply's faulty, skipped and provisional tables, which may just have changed.
-    void hasten(const std::string& apply);
+    void recheckSoon(const std::string& apply);
     void addTo(Snapshot& snapshot) const;
 
 private:

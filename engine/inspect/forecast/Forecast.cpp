@@ -1,6 +1,6 @@
 #include "engine/inspect/forecast/Forecast.h"
 
-#include "engine/inspect/forecast/Course.h"
+#include "engine/inspect/forecast/BacklogCurve.h"
 #include "engine/topology/MessageRoutes.h"
 
 #include <algorithm>
@@ -209,7 +209,7 @@ private:
             return model;
         }
         const Schedule& schedule = m_topology.scheduleOf(*subscriber.spec);
-        if (const std::optional<Window>& window = subscriber.propagation->window) {
+        if (const std::optional<ScheduleWindow>& window = subscriber.propagation->window) {
             model.opens = seconds(window->opens - m_snapshot.time);
             model.closes = window->closes ? seconds(*window->closes - m_snapshot.time) : never;
             model.every = schedule.every && *schedule.every > Duration(0) ? seconds(*schedule.every) : never;
@@ -242,27 +242,27 @@ private:
 
         // Without a firm pace, the curve is known only until the window opens.
         const bool firm = subscriber.pace && subscriber.pace->firm;
-        std::vector<Forecast::Point> course = courseOf(model);
+        std::vector<Forecast::Point> curve = curveOf(model);
         if (!std::isinf(opens)) {
             forecast.catchUp = catchUpOf(subscriber, model.backlog + model.inflow * opens);
         }
         if (forecast.catchUp) {
-            const double empty = timeToEmpty(course, opens).value_or(never);
+            const double empty = timeToEmpty(curve, opens).value_or(never);
             forecast.catchUp->seconds = std::max(opens + forecast.catchUp->seconds, empty);
             if (std::isinf(empty) && !firm) {
                 forecast.catchUp.reset();
             }
         }
         if (forecast.held) {
-            course = courseOf({model.backlog, model.inflow, 0, never, never, never});
+            curve = curveOf({model.backlog, model.inflow, 0, never, never, never});
         } else if (!firm) {
-            std::erase_if(course, [&](const Forecast::Point& point) { return point.seconds > opens; });
+            std::erase_if(curve, [&](const Forecast::Point& point) { return point.seconds > opens; });
         }
         if (forecast.limit && !forecast.held && (opens > 0 || forecast.limit->seconds > 0)) {
-            forecast.limit->regardless = timeToRise(course, level);
+            forecast.limit->whileRunning = timeToRise(curve, level);
         }
-        if (fed && course.size() > 1) {
-            forecast.course = cappedAt(std::move(course), level);
+        if (fed && curve.size() > 1) {
+            forecast.curve = cappedAt(std::move(curve), level);
         }
         return forecast.limit || forecast.catchUp ? std::optional(forecast) : std::nullopt;
     }

@@ -15,7 +15,7 @@ struct Forecast {
         bool disk = false;
         double seconds = 0; ///< The time until it is full, if the element takes nothing from now on.
         /// Set if it fills even while the element is enabled, because the windows are too few or the path too slow.
-        std::optional<double> regardless;
+        std::optional<double> whileRunning;
     };
 
     /// The time until the element and the running stages downstream have caught up. Infinite if they never do.
@@ -36,7 +36,7 @@ struct Forecast {
     std::optional<Limit> limit;
     std::optional<CatchUp> catchUp;
     /// The corners of the backlog's curve if nobody acts. It ends at the limit, or where the speed is unknown.
-    std::vector<Point> course;
+    std::vector<Point> curve;
 };
 
 /// Computes forecasts from the rates and speeds in one snapshot, which may span sites. Immutable, so thread-safe.

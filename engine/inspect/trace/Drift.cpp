@@ -30,8 +30,8 @@ Row lastRowAs(const RowChange& present, const RowChange& last) {
 
 } // namespace
 
-std::optional<Mention> changeSince(const Mention& kept, const RowPage& source, RowMatcher matcher,
-                                   const std::function<Mention(const Mention&)>& captured) {
+std::optional<RowEvent> changeSince(const RowEvent& kept, const RowPage& source, RowMatcher matcher,
+                                   const std::function<RowEvent(const RowEvent&)>& captured) {
     if (!source.hasTable || source.chunks.size() > 1) {
         return std::nullopt;
     }
@@ -40,19 +40,19 @@ std::optional<Mention> changeSince(const Mention& kept, const RowPage& source, R
     if (source.chunks.empty()) {
         // The capture's rules know the table only by its name at the origin.
         return stays && last.table->traits().originName.empty() && !matcher.asksForComputed(*last.table)
-                   ? std::optional(Mention(RowChange{Operation::Delete, last.table, 0, last.after}))
+                   ? std::optional(RowEvent(RowChange{Operation::Delete, last.table, 0, last.after}))
                    : std::nullopt;
     }
-    const Mention insert = Mention::ofHex(source.chunks.front());
+    const RowEvent insert = RowEvent::ofHex(source.chunks.front());
     if (!stays) {
         return insert;
     }
     const RowChange& present = insert.changes().front();
-    const Mention sent = captured(insert);
+    const RowEvent sent = captured(insert);
     const RowChange update{Operation::Update, present.table, 0, lastRowAs(present, last), present.after};
     return agree(sent.changes().empty() ? present : sent.changes().back(), last) || update.before == update.after
                ? std::nullopt
-               : std::optional(Mention(update));
+               : std::optional(RowEvent(update));
 }
 
 } // namespace redoweave

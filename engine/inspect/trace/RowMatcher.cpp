@@ -37,8 +37,8 @@ RowMatcher::RowMatcher(const Topology& topology, const std::string& element, Row
     for (const RouteRules& path : m_paths) {
         for (const ElementRules& rules : path.rules) {
             for (const Rule& rule : rules.include.value_or(std::vector<Rule>())) {
-                for (const Step& step : rule.transform) {
-                    if (step.kind == Step::Kind::RenameColumn) {
+                for (const TransformStep& step : rule.transform) {
+                    if (step.kind == TransformStep::Kind::RenameColumn) {
                         m_renamings.push_back(step.names);
                     }
                 }
@@ -122,8 +122,8 @@ std::vector<std::size_t> RowMatcher::columnsIn(const TableShape& table) const {
 
 bool RowMatcher::asksForComputed(const TableShape& table) const {
     const std::vector<std::size_t> asked = columnsIn(table);
-    const auto computes = [&](const Step& step) {
-        return (step.kind == Step::Kind::SetColumn || step.kind == Step::Kind::AddColumn) &&
+    const auto computes = [&](const TransformStep& step) {
+        return (step.kind == TransformStep::Kind::SetColumn || step.kind == TransformStep::Kind::AddColumn) &&
                std::any_of(asked.begin(), asked.end(), [&](std::size_t column) {
                    return sql::fits(table.columns()[column], step.names.at(0)) ||
                           columnIn(table, step.names.at(0)) == column;
@@ -149,7 +149,7 @@ bool RowMatcher::matches(const RowChange& change) {
     const std::vector<std::size_t>& columns = shape->second;
     const auto isWanted = [&](const Row& row) {
         for (std::size_t i = 0; i < columns.size() && !row.empty(); ++i) {
-            const std::vector<Comparison>& comparisons = table.traits().comparisons;
+            const std::vector<ColumnComparison>& comparisons = table.traits().comparisons;
             if (!m_values[i].matches(row[columns[i]], columns[i] < comparisons.size()
                                                           ? comparisons[columns[i]].collation
                                                           : Collation::Binary)) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/model/TypedValue.h"
-#include "engine/model/Whereabouts.h"
+#include "engine/model/EnteredValue.h"
+#include "engine/model/TraceCommands.h"
 #include "engine/topology/ElementRules.h"
 
 #include <unordered_map>
@@ -18,7 +18,7 @@ public:
     /// The columns that the query's values belong to: those that it names, or else the primary key, a substitute key or
     /// all columns. Throws Error if the number of values fits none of these.
     [[nodiscard]] std::vector<std::size_t> columnsIn(const TableShape& table) const;
-    [[nodiscard]] const std::vector<TypedValue>& values() const { return m_values; }
+    [[nodiscard]] const std::vector<EnteredValue>& values() const { return m_values; }
     /// Whether the capture's rules may compute one of columnsIn(), so that the source cannot be searched by the values.
     [[nodiscard]] bool asksForComputed(const TableShape& table) const;
 
@@ -37,7 +37,7 @@ private:
     [[nodiscard]] std::optional<std::size_t> columnIn(const TableShape& table, const std::string& name) const;
 
     RowQuery m_row;
-    std::vector<TypedValue> m_values;
+    std::vector<EnteredValue> m_values;
     std::string m_origin;
     std::vector<Rule> m_captureRules; ///< The capture's `include` rules.
     std::vector<RouteRules> m_paths;

@@ -1,7 +1,7 @@
 #include "engine/inspect/trace/RowSearch.h"
 
 #include "engine/database/RowLookUp.h"
-#include "engine/inspect/trace/Mention.h"
+#include "engine/inspect/trace/RowEvent.h"
 #include "engine/inspect/trace/RowMatcher.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/support/Error.h"
@@ -22,7 +22,7 @@ RowPage findRow(const Topology& topology, OriginLane& lane, const command::FindR
     const Position head = lane.head();
     RowMatcher matcher(topology, command.capture, command.row);
     RowPage page{.next = command.from};
-    std::deque<Mention> found;
+    std::deque<RowEvent> found;
     do {
         const std::vector<ChunkPtr> chunks = lane.readArchive(*page.next, bytesPerRead);
         for (const ChunkPtr& chunk : chunks) {
@@ -49,8 +49,8 @@ RowPage findRow(const Topology& topology, OriginLane& lane, const command::FindR
     page.stream = heartbeat.stream.id;
     page.earliest = heartbeat.earliest;
     page.hasTable = matcher.hasMetTable() || page.copied;
-    for (const Mention& mention : found) {
-        page.chunks.push_back(mention.hex());
+    for (const RowEvent& rowEvent : found) {
+        page.chunks.push_back(rowEvent.hex());
     }
     return page;
 }
@@ -71,7 +71,7 @@ RowPage lookUpRow(const Topology& topology, const command::LookUpRow& command) {
         page.hasTable = true;
         RowLookUp lookUp{table.shape, {}, [&](const Row& row) {
                              const RowChange insert{.table = &table.shape, .after = row};
-                             page.chunks.push_back(Mention(insert).hex());
+                             page.chunks.push_back(RowEvent(insert).hex());
                          }};
         for (const std::size_t column : matcher.columnsIn(table.shape)) {
             lookUp.values.emplace_back(column, matcher.values()[lookUp.values.size()]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Whereabouts.h"
+#include "engine/model/TraceCommands.h"
 #include "engine/queue/OriginLane.h"
 
 /// Executes a trace's FindRow and LookUpRow commands at one site. Both block the caller's thread and throw Error.

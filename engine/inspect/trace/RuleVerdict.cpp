@@ -14,8 +14,8 @@ namespace {
 /// Tries single rules on one change.
 class SingleRuleTester final : private ChangeSink {
 public:
-    SingleRuleTester(Evaluator& evaluator, const std::string& origin, const Mention& mention, const RowChange& change)
-        : m_evaluator(evaluator), m_origin(origin), m_tag(mention.transaction().tag), m_change(change) {}
+    SingleRuleTester(Evaluator& evaluator, const std::string& origin, const RowEvent& rowEvent, const RowChange& change)
+        : m_evaluator(evaluator), m_origin(origin), m_tag(rowEvent.transaction().tag), m_change(change) {}
 
     /// What the change becomes under this positive rule alone, if anything.
     std::optional<Operation> admitted(Rule rule) {
@@ -116,28 +116,28 @@ void explain(SingleRuleTester& tester, const ElementRules& rules, const std::str
 } // namespace
 
 RuleVerdict verdictOf(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
-                      const Mention& mention) {
-    RuleVerdict verdict{mention};
+                      const RowEvent& rowEvent) {
+    RuleVerdict verdict{rowEvent};
     if (rules.empty()) {
         return verdict;
     }
     try {
-        verdict.result = Mention(RuleFilter(rules, origin).filtered(mention.chunk(), {}));
+        verdict.result = RowEvent(RuleFilter(rules, origin).filtered(rowEvent.chunk(), {}));
     } catch (const Error& error) {
         verdict.failure = error.notice();
         return verdict;
     }
     try {
-        SingleRuleTester tester(evaluator, origin, mention, mention.changes().back());
-        explain(tester, rules, origin, mention.changes().back(), verdict);
+        SingleRuleTester tester(evaluator, origin, rowEvent, rowEvent.changes().back());
+        explain(tester, rules, origin, rowEvent.changes().back(), verdict);
     } catch (const Error&) {
         return verdict; // Alone, a rule may need a value that it does not need among the others.
     }
     return verdict;
 }
 
-RuleVerdict verdictInRetrospect(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
-                                const Mention& kept) {
+RuleVerdict inferCaptureVerdict(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
+                                const RowEvent& kept) {
     RuleVerdict verdict{kept};
     const RowChange& change = kept.changes().back();
     SingleRuleTester tester(evaluator, origin, kept, change);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/inspect/trace/Mention.h"
+#include "engine/inspect/trace/RowEvent.h"
 #include "engine/inspect/trace/Trace.h"
 #include "engine/topology/ElementRules.h"
 
@@ -10,7 +10,7 @@ class Evaluator;
 
 /// What one element's rules do with a traced change, which rule decided, and why.
 struct RuleVerdict {
-    Mention result; ///< Holds no change if the rules discard it.
+    RowEvent result; ///< Holds no change if the rules discard it.
     std::optional<TracedRule> rule;
     std::vector<Notice> notes;
     std::optional<Notice> failure; ///< Set if a rule cannot be evaluated.
@@ -18,10 +18,10 @@ struct RuleVerdict {
 
 /// Gets the result from the same RuleFilter that the element runs, and the deciding rule by trying each rule alone.
 RuleVerdict verdictOf(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
-                      const Mention& mention);
+                      const RowEvent& rowEvent);
 
 /// Infers which of a capture's rules admitted a change. Only the rules' output, `kept`, is still in the archive.
-RuleVerdict verdictInRetrospect(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
-                                const Mention& kept);
+RuleVerdict inferCaptureVerdict(Evaluator& evaluator, const ElementRules& rules, const std::string& origin,
+                                const RowEvent& kept);
 
 } // namespace redoweave

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/control/Messages.h"
+#include "engine/runtime/control/ControlProtocol.h"
 
 /// Lists the members of each struct that crosses the control socket or a bus. Encoding and decoding both walk these.
 ///
@@ -21,7 +21,7 @@ void fields(Condition& condition, auto&& field) {
     field("state", condition.state)("notice", condition.notice)("retry", condition.retry);
 }
 
-void fields(Window& window, auto&& field) {
+void fields(ScheduleWindow& window, auto&& field) {
     field("opens", window.opens)("closes", window.closes);
 }
 
@@ -177,7 +177,7 @@ void fields(RuleEra& era, auto&& field) {
     field("after", era.after)("rules", era.rules);
 }
 
-void fields(StreamStanding& standing, auto&& field) {
+void fields(StreamProgress& standing, auto&& field) {
     field("stream", standing.stream)("position", standing.position)("instantiated", standing.instantiated);
     field("errors", standing.errors)("deleted", standing.deleted)("eras", standing.eras);
 }
@@ -190,7 +190,7 @@ void fields(command::LookUpRow& command, auto&& field) {
     field("element", command.element)("row", command.row);
 }
 
-void fields(command::ReadStanding& command, auto&& field) {
+void fields(command::ReadStreamProgress& command, auto&& field) {
     field("element", command.element)("source", command.source);
 }
 
@@ -239,7 +239,7 @@ void fields(Receipt& receipt, auto&& field) {
     field("batch", receipt.batch)("count", receipt.count);
 }
 
-void fields(Mail& mail, auto&& field) {
+void fields(MailboxPage& mail, auto&& field) {
     field("lines", mail.lines)("receipt", mail.receipt)("waiting", mail.waiting);
 }
 

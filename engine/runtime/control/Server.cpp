@@ -1,6 +1,6 @@
 #include "engine/runtime/control/Server.h"
 
-#include "engine/runtime/control/Messages.h"
+#include "engine/runtime/control/ControlProtocol.h"
 #include "engine/runtime/control/Socket.h"
 #include "engine/support/Error.h"
 

@@ -106,7 +106,7 @@ bool Channel::send(std::string_view body) {
         const ssize_t sent = ::send(m_socket.get(), rest.data(), rest.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
         if (sent >= 0) {
             rest.remove_prefix(static_cast<std::size_t>(sent));
-        } else if ((errno != EAGAIN && errno != EINTR) || !await(POLLOUT, patience)) {
+        } else if ((errno != EAGAIN && errno != EINTR) || !await(POLLOUT, ioTimeout)) {
             return false;
         }
     }
@@ -128,7 +128,7 @@ std::optional<std::string> Channel::receive(std::size_t longest, std::chrono::mi
         throw Error(notices::controlDamaged());
     }
     std::string body(length, '\0');
-    if (!fill(body, patience)) {
+    if (!fill(body, ioTimeout)) {
         return std::nullopt;
     }
     if (XXH3_64bits(body.data(), body.size()) != numberIn(header.substr(12))) {
@@ -138,7 +138,7 @@ std::optional<std::string> Channel::receive(std::size_t longest, std::chrono::mi
 }
 
 bool Channel::fill(std::span<char> into, std::chrono::milliseconds wait) {
-    for (; !into.empty(); wait = patience) {
+    for (; !into.empty(); wait = ioTimeout) {
         if (!await(POLLIN, wait)) {
             return false;
         }

@@ -4,7 +4,7 @@
 #include "engine/model/ValueText.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Tracing.h"
-#include "engine/topology/Keys.h"
+#include "engine/topology/TopologyKeys.h"
 #include "engine/topology/Spelling.h"
 
 #include <algorithm>
@@ -58,13 +58,13 @@ std::string keyText(const RowChange& change, const Row& row) {
     return joined(values);
 }
 
-bool isFor(const Mention& kept, const Route& route) {
+bool isFor(const RowEvent& kept, const Route& route) {
     const std::optional<CopyLabel>& copy = kept.chunk()->header().copy;
     return !copy || copy->requests.contains(route.apply);
 }
 
-bool anyIsFor(const std::vector<Mention>& kept, const Route& route) {
-    return std::any_of(kept.begin(), kept.end(), [&](const Mention& mention) { return isFor(mention, route); });
+bool anyIsFor(const std::vector<RowEvent>& kept, const Route& route) {
+    return std::any_of(kept.begin(), kept.end(), [&](const RowEvent& rowEvent) { return isFor(rowEvent, route); });
 }
 
 /// A handler decides only on its own columns, so an update that has lost may still have changed others.
@@ -132,15 +132,15 @@ const ElementRules& RouteFollower::rulesAt(const std::string& element, const Tra
     return then.include == present.include && then.exclude == present.exclude ? present : then;
 }
 
-bool RouteFollower::hasReached(const TraceQueries::QueriedStanding& standing, const Mention& mention) const {
-    return standing.stream == m_stream && standing.position >= mention.end();
+bool RouteFollower::hasReached(const TraceQueries::QueriedStanding& standing, const RowEvent& rowEvent) const {
+    return standing.stream == m_stream && standing.position >= rowEvent.end();
 }
 
-RuleVerdict RouteFollower::captured(const Mention& change) {
+RuleVerdict RouteFollower::captured(const RowEvent& change) {
     return verdictOf(m_evaluator, m_rules.at(m_capture.name), m_capture.node, change);
 }
 
-TracedChange RouteFollower::follow(const Mention& kept) {
+TracedChange RouteFollower::follow(const RowEvent& kept) {
     const TransactionHeader& transaction = kept.transaction();
     const RowChange& change = kept.changes().front();
     TracedChange traced{kept.chunk()->header().copy ? Kind::Copy : Kind::Change, m_capture.node, transaction.scn,
@@ -152,7 +152,7 @@ TracedChange RouteFollower::follow(const Mention& kept) {
     }
     const ElementRules& rules = rulesAt(m_capture.name, target, transaction.scn);
     TraceStep step{.element = m_capture.name, .before = kept.details()};
-    takeVerdict(step, verdictInRetrospect(m_evaluator, rules, m_capture.node, kept));
+    takeVerdict(step, inferCaptureVerdict(m_evaluator, rules, m_capture.node, kept));
     if (&rules != &m_rules.at(m_capture.name)) {
         step.notes.push_back(notices::earlierRules());
     }
@@ -180,7 +180,7 @@ TracedChange RouteFollower::follow(const Mention& kept) {
     return traced;
 }
 
-TracedChange RouteFollower::followUncaptured(const Mention& change) {
+TracedChange RouteFollower::followUncaptured(const RowEvent& change) {
     TracedChange traced{.kind = Kind::Uncaptured, .origin = m_capture.node, .change = change.details().front()};
     TraceStep step{.element = m_capture.name, .before = change.details()};
     if (const RuleVerdict verdict = captured(change); verdict.result.changes().empty()) {
@@ -193,11 +193,11 @@ TracedChange RouteFollower::followUncaptured(const Mention& change) {
     return traced;
 }
 
-bool RouteFollower::leaveOutARoute(const std::vector<Mention>& kept) const {
+bool RouteFollower::leaveOutARoute(const std::vector<RowEvent>& kept) const {
     return std::any_of(m_routes.begin(), m_routes.end(), [&](const Route& route) { return !anyIsFor(kept, route); });
 }
 
-TracedChange RouteFollower::suppose(const Mention& insert, const std::vector<Mention>& kept) {
+TracedChange RouteFollower::suppose(const RowEvent& insert, const std::vector<RowEvent>& kept) {
     TracedChange traced{.kind = Kind::Supposed, .origin = m_capture.node, .change = insert.details().front()};
     const RuleVerdict verdict = captured(insert);
     TraceStep step{.element = m_capture.name,
@@ -218,8 +218,8 @@ TracedChange RouteFollower::suppose(const Mention& insert, const std::vector<Men
     return traced;
 }
 
-void RouteFollower::decide(TraceStep& step, const ElementRules& rules, const std::string& node, Mention& mention) {
-    if (const std::vector<std::string>& path = mention.transaction().path;
+void RouteFollower::decide(TraceStep& step, const ElementRules& rules, const std::string& node, RowEvent& rowEvent) {
+    if (const std::vector<std::string>& path = rowEvent.transaction().path;
         std::count(path.begin(), path.end(), m_names.stored(node)) > 0) {
         step.outcome = TraceOutcome::Discarded;
         step.notes.push_back(notices::passedAlready(node));
@@ -227,24 +227,24 @@ void RouteFollower::decide(TraceStep& step, const ElementRules& rules, const std
     }
     const bool earlier = &rules != &m_rules.at(step.element);
     const std::string origin = earlier ? m_names.stored(m_capture.node) : m_capture.node;
-    auto verdict = m_verdicts.find({&rules, mention.chunk()});
+    auto verdict = m_verdicts.find({&rules, rowEvent.chunk()});
     if (verdict == m_verdicts.end()) {
-        verdict = m_verdicts.emplace(std::pair(&rules, mention.chunk()), verdictOf(m_evaluator, rules, origin, mention))
+        verdict = m_verdicts.emplace(std::pair(&rules, rowEvent.chunk()), verdictOf(m_evaluator, rules, origin, rowEvent))
                       .first;
     }
     takeVerdict(step, verdict->second);
     if (earlier) {
         step.notes.push_back(notices::earlierRules());
     }
-    mention = verdict->second.result;
+    rowEvent = verdict->second.result;
 }
 
-void RouteFollower::await(TraceStep& step, const Mention& mention, const TraceQueries::QueriedStanding& standing) {
+void RouteFollower::await(TraceStep& step, const RowEvent& rowEvent, const TraceQueries::QueriedStanding& standing) {
     step.outcome = TraceOutcome::Waiting;
     step.notes = standing.failure ? std::vector{notices::mayBeFurther(), *standing.failure}
                                   : m_queries.reasonsToWait(step.element, m_capture.node);
     if (m_queries.conditionOf(step.element, m_capture.node).state == State::Failed) {
-        if (const RuleVerdict verdict = verdictOf(m_evaluator, m_rules.at(step.element), m_capture.node, mention);
+        if (const RuleVerdict verdict = verdictOf(m_evaluator, m_rules.at(step.element), m_capture.node, rowEvent);
             verdict.failure) {
             step.notes.clear();
             takeVerdict(step, verdict);
@@ -261,7 +261,7 @@ void RouteFollower::awaitCopy(TraceStep& step, const ApplySpec& apply) {
     }
 }
 
-void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedChange& traced) {
+void RouteFollower::followRoute(const Route& route, const RowEvent& kept, TracedChange& traced) {
     const bool supposed = traced.kind == Kind::Supposed;
     const Scn scn = kept.transaction().scn;
     const bool copy = traced.kind == Kind::Copy;
@@ -279,15 +279,15 @@ void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedC
         return;
     }
 
-    Mention mention = kept;
+    RowEvent rowEvent = kept;
     std::string previous = m_capture.name;
     for (const std::string& name : route.propagations) {
         const std::string& queue = named(m_topology.propagations, name)->to;
-        TraceStep step{.element = name, .previous = std::exchange(previous, name), .before = mention.details()};
+        TraceStep step{.element = name, .previous = std::exchange(previous, name), .before = rowEvent.details()};
         if (supposed || arrived || hasReached(m_queries.standingOf(queue, m_capture.name), kept)) {
-            decide(step, rulesAt(name, arrived ? &target : nullptr, scn), m_topology.nodeOfQueue(queue)->name, mention);
+            decide(step, rulesAt(name, arrived ? &target : nullptr, scn), m_topology.nodeOfQueue(queue)->name, rowEvent);
         } else {
-            await(step, mention, m_queries.standingOf(queue, m_capture.name));
+            await(step, rowEvent, m_queries.standingOf(queue, m_capture.name));
         }
         if (uncopied) {
             awaitCopy(step, apply);
@@ -299,17 +299,17 @@ void RouteFollower::followRoute(const Route& route, const Mention& kept, TracedC
         }
     }
 
-    TraceStep step{.element = apply.name, .previous = previous, .before = mention.details()};
+    TraceStep step{.element = apply.name, .previous = previous, .before = rowEvent.details()};
     if (!supposed && !arrived) {
-        await(step, mention, target);
+        await(step, rowEvent, target);
         traced.steps.push_back(std::move(step));
         return;
     }
     const ElementRules& rules = rulesAt(apply.name, arrived ? &target : nullptr, scn);
-    decide(step, rules, apply.node, mention);
+    decide(step, rules, apply.node, rowEvent);
     if (step.outcome == TraceOutcome::Passed) {
         const RuleVerdict led =
-            verdictOf(m_evaluator, originColumnRule(apply, m_capture.node), m_capture.node, mention);
+            verdictOf(m_evaluator, originColumnRule(apply, m_capture.node), m_capture.node, rowEvent);
         takeVerdict(step, {led.result, step.rule, {}, led.failure});
     }
     if (uncopied) {

@@ -2,7 +2,7 @@
 
 #include "engine/inspect/trace/RuleVerdict.h"
 #include "engine/rules/Expression.h"
-#include "engine/runtime/trace/Witnesses.h"
+#include "engine/runtime/trace/TraceQueries.h"
 #include "engine/topology/StoredNames.h"
 
 namespace redoweave {
@@ -15,23 +15,23 @@ public:
     RouteFollower(const Topology& topology, const CaptureSpec& capture, StreamId stream, TraceQueries& queries);
 
     /// Traces a change or a copied row that the capture's archive has.
-    TracedChange follow(const Mention& kept);
+    TracedChange follow(const RowEvent& kept);
     /// Traces a change that only the source's present row shows: the capture has discarded it, or has yet to mine it.
-    TracedChange followUncaptured(const Mention& change);
+    TracedChange followUncaptured(const RowEvent& change);
     /// Whether some route was sent none of `kept`, as when all are copies for other applies.
-    [[nodiscard]] bool leaveOutARoute(const std::vector<Mention>& kept) const;
+    [[nodiscard]] bool leaveOutARoute(const std::vector<RowEvent>& kept) const;
     /// Traces a hypothetical insert under the present rules, on the routes that were sent none of `kept`.
-    TracedChange suppose(const Mention& insert, const std::vector<Mention>& kept);
+    TracedChange suppose(const RowEvent& insert, const std::vector<RowEvent>& kept);
     /// What the capture's present rules make of a change.
-    RuleVerdict captured(const Mention& change);
+    RuleVerdict captured(const RowEvent& change);
 
 private:
     const ElementRules& rulesAt(const std::string& element, const TraceQueries::QueriedStanding* target, Scn scn);
-    [[nodiscard]] bool hasReached(const TraceQueries::QueriedStanding& standing, const Mention& mention) const;
-    void followRoute(const Route& route, const Mention& kept, TracedChange& traced);
+    [[nodiscard]] bool hasReached(const TraceQueries::QueriedStanding& standing, const RowEvent& rowEvent) const;
+    void followRoute(const Route& route, const RowEvent& kept, TracedChange& traced);
     /// Runs an element's rules on a change, which is replaced by their output.
-    void decide(TraceStep& step, const ElementRules& rules, const std::string& node, Mention& mention);
-    void await(TraceStep& step, const Mention& mention, const TraceQueries::QueriedStanding& standing);
+    void decide(TraceStep& step, const ElementRules& rules, const std::string& node, RowEvent& rowEvent);
+    void await(TraceStep& step, const RowEvent& rowEvent, const TraceQueries::QueriedStanding& standing);
     /// Shows an admitted row as waiting for its copy: at the first element that is not running, or else at the apply.
     void awaitCopy(TraceStep& step, const ApplySpec& apply);
     void settle(TraceStep& step, const ElementRules& rules, const TracedChange& traced);

@@ -6,7 +6,7 @@
 
 namespace redoweave {
 
-StreamStanding standingOf(const StageGraph& graph, const Topology& topology, const command::ReadStanding& command) {
+StreamProgress standingOf(const StageGraph& graph, const Topology& topology, const command::ReadStreamProgress& command) {
     const auto apply = graph.applies.find(command.element);
     const ApplySpec* spec = named(topology.applies, command.element);
     const auto queue = graph.queues.find(spec != nullptr ? spec->queueName() : command.element);
@@ -19,20 +19,20 @@ StreamStanding standingOf(const StageGraph& graph, const Topology& topology, con
     }
 
     // The target itself is asked, so that the apply is not held up and need not be running.
-    const Ledger ledger = apply->second.storedLedger();
-    StreamStanding standing;
-    for (const Progress& progress : ledger.progress) {
+    const ApplyState applyState = apply->second.storedState();
+    StreamProgress standing;
+    for (const Progress& progress : applyState.progress) {
         if (progress.stream.id == lane->heartbeat().stream.id ||
             (standing.stream == 0 && progress.stream.capture == lane->config().stream.capture)) {
             standing = {progress.stream.id, progress.position, progress.instantiated};
         }
     }
-    for (const ErrorEntry& entry : ledger.errors) {
+    for (const ErrorEntry& entry : applyState.errors) {
         if (entry.stream.id == standing.stream) {
             standing.errors.push_back(queuedErrorOf(command.element, entry));
         }
     }
-    apply->second.storedChronicle().complete(standing, command.element);
+    apply->second.storedHistory().complete(standing, command.element);
     return standing;
 }
 

@@ -1,9 +1,9 @@
 #include "engine/runtime/trace/TargetRows.h"
 
-#include "engine/check/Flow.h"
-#include "engine/inspect/trace/Mention.h"
+#include "engine/check/TableFlow.h"
+#include "engine/inspect/trace/RowEvent.h"
 #include "engine/model/ChangeValues.h"
-#include "engine/model/TypedValue.h"
+#include "engine/model/EnteredValue.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Tracing.h"
 
@@ -27,7 +27,7 @@ public:
 private:
     static std::vector<std::string> textsOf(const std::vector<LoggedValue>& values) {
         std::vector<std::string> texts(values.size());
-        std::transform(values.begin(), values.end(), texts.begin(), typedText);
+        std::transform(values.begin(), values.end(), texts.begin(), enteredText);
         return texts;
     }
 
@@ -87,7 +87,7 @@ void lookAtTarget(Client& client, const ApplySpec& apply, TraceStep& step) {
     change.key = keyAt(apply, change);
     const RowPage page = client.ask(command::LookUpRow{apply.name, queryFor(change.table, identityOf(change))});
     if (!page.chunks.empty()) {
-        change.current = Mention::ofHex(page.chunks.front()).details().front().incoming;
+        change.current = RowEvent::ofHex(page.chunks.front()).details().front().incoming;
     }
     if (step.outcome == TraceOutcome::Passed) {
         step.outcome = page.chunks.empty() ? TraceOutcome::Passed : TraceOutcome::Applied;

@@ -20,7 +20,7 @@ constexpr std::size_t longestFrame = 256U << 10U;
 
 } // namespace
 
-BusLink::Session::Session(const Crossing& plan, const SignalPtr& signal)
+BusLink::Session::Session(const SiteLinkPlan& plan, const SignalPtr& signal)
     : connection(plan.bus, plan.fromSite),
       receiveThread(connection.subscribe(subjectOf(plan.bus, "back", plan.names())), signal), sender{plan.agreement,
                                                                                                      randomId()} {
@@ -42,7 +42,7 @@ void BusLink::take(const Delivery& delivery) {
         m_skew.note(sent, m_clock.now() - (Clock::system().now() - delivery.received));
         const bool agrees = report.taken.agreement == m_plan.agreement;
         session.refusal = agrees ? report.trouble : disagreement();
-        session.report = agrees ? std::move(report) : wire::Report();
+        session.report = agrees ? std::move(report) : wire::LinkReport();
     } catch (const Error& error) {
         if (notices::frameRefused.matches(error.notice())) {
             return;
@@ -55,7 +55,7 @@ void BusLink::take(const Delivery& delivery) {
     for (auto& [capture, window] : session.windows) {
         const auto stream = session.report.streams.find(capture);
         if (session.report.taken.session == session.sender.session && stream != session.report.streams.end()) {
-            window.land(session.report.taken.number, stream->second.feedback.resumeAt);
+            window.acknowledge(session.report.taken.number, stream->second.feedback.resumeAt);
         }
     }
 }
@@ -137,7 +137,7 @@ void BusLink::flush(const std::function<void()>& checkInterrupt) {
     Session& session = *m_session;
     // A batch goes out each second. It repeats lost heartbeats, and its report reveals any earlier batch that was lost.
     const bool repeats = Steady::now() - session.repeated > 1s;
-    wire::Batch batch = std::exchange(session.batch, {});
+    wire::LinkBatch batch = std::exchange(session.batch, {});
     for (const auto& [capture, heartbeat] : m_heartbeats) {
         if (session.news.erase(capture) > 0 || repeats) {
             batch.heartbeats.push_back(heartbeat);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "engine/transport/Crossing.h"
-#include "engine/transport/Flight.h"
+#include "engine/transport/SiteLinkPlan.h"
+#include "engine/transport/SendWindow.h"
 #include "engine/transport/Link.h"
-#include "engine/transport/Skew.h"
+#include "engine/transport/ClockSkew.h"
 #include "engine/transport/Wire.h"
-#include "engine/transport/nats/Pump.h"
+#include "engine/transport/nats/ReceiveThread.h"
 
 namespace redoweave::nats {
 
@@ -14,7 +14,7 @@ namespace redoweave::nats {
 /// Used by the propagation's thread. poll() connects, and connects again after any Error.
 class BusLink final : public Link {
 public:
-    BusLink(Crossing plan, const Clock& clock) : m_plan(std::move(plan)), m_clock(clock), m_heardAt(clock.now()) {}
+    BusLink(SiteLinkPlan plan, const Clock& clock) : m_plan(std::move(plan)), m_clock(clock), m_heardAt(clock.now()) {}
 
     void watch(const std::string& capture, SignalPtr signal) override;
     void send(const Heartbeat& heartbeat) override;
@@ -28,18 +28,18 @@ private:
 
     /// The state that lasts for one connection.
     struct Session {
-        Session(const Crossing& plan, const SignalPtr& signal);
+        Session(const SiteLinkPlan& plan, const SignalPtr& signal);
 
-        Connection connection;
-        Pump receiveThread;
+        BusConnection connection;
+        ReceiveThread receiveThread;
         wire::Sender sender;
         Steady::time_point opened = Steady::now();
         std::optional<Steady::time_point> heard;
         Steady::time_point repeated; ///< When every heartbeat was last sent.
-        wire::Report report;
+        wire::LinkReport report;
         std::optional<Notice> refusal; ///< Why the last report says that nothing can be sent.
-        std::map<std::string, Flight> windows;
-        wire::Batch batch;
+        std::map<std::string, SendWindow> windows;
+        wire::LinkBatch batch;
         std::set<std::string> news; ///< The streams whose heartbeats have changed.
     };
 
@@ -48,11 +48,11 @@ private:
     [[nodiscard]] bool congested() const;
     [[nodiscard]] Notice disagreement() const;
 
-    Crossing m_plan;
+    SiteLinkPlan m_plan;
     const Clock& m_clock;
     SignalPtr m_signal = std::make_shared<Signal>();
     std::map<std::string, Heartbeat> m_heartbeats;
-    Skew m_skew;
+    ClockSkew m_skew;
     Time m_heardAt;
     std::optional<Session> m_session;
 };

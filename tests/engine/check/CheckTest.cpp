@@ -1,5 +1,5 @@
 #include "engine/check/Check.h"
-#include "engine/database/sqlite/Probe.h"
+#include "engine/database/sqlite/SqliteProbe.h"
 #include "engine/support/File.h"
 #include "engine/support/Sqlite.h"
 #include "engine/topology/Spelling.h"

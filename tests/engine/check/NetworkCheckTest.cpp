@@ -1,5 +1,5 @@
 #include "engine/check/Check.h"
-#include "engine/check/Findings.h"
+#include "engine/check/CheckParts.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

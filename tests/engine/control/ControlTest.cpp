@@ -1,6 +1,6 @@
 #include "engine/support/notices/Control.h"
 #include "engine/runtime/Session.h"
-#include "engine/runtime/control/Messages.h"
+#include "engine/runtime/control/ControlProtocol.h"
 #include "engine/runtime/control/Server.h"
 #include "engine/runtime/control/Socket.h"
 #include "engine/support/Error.h"
@@ -28,7 +28,7 @@ public:
             throw Error({"no_such_switch", {set->element, set->enabled ? "on" : "off"}, "element"});
         }
         if (const auto* check = std::get_if<command::CheckBarrier>(&command)) {
-            return BarrierState{Passage::Held, {std::to_string(check->barrier)}};
+            return BarrierState{BarrierOutcome::Held, {std::to_string(check->barrier)}};
         }
         if (std::holds_alternative<command::Resume>(command)) {
             entered.set_value();
@@ -158,7 +158,7 @@ void ControlTest::aBadClientHurtsNobody() {
     Descriptor socket = control::connectIn(served.folder);
     QCOMPARE(::send(socket.get(), bytes.data(), static_cast<std::size_t>(bytes.size()), 0), bytes.size());
     control::Channel channel(std::move(socket));
-    const auto next = [&] { return control::decodeReply(channel.receive(1000, control::patience).value()); };
+    const auto next = [&] { return control::decodeReply(channel.receive(1000, control::ioTimeout).value()); };
     QVERIFY(std::holds_alternative<control::Greeting>(next()));
     if (!answer.isEmpty()) {
         QCOMPARE(std::get<Notice>(next()).code.c_str(), answer);
@@ -166,7 +166,7 @@ void ControlTest::aBadClientHurtsNobody() {
     QVERIFY(attachToEngine(served.file)->snapshot().running);
     const auto start = std::chrono::steady_clock::now();
     served.server.reset();
-    QVERIFY(std::chrono::steady_clock::now() - start < control::patience / 2);
+    QVERIFY(std::chrono::steady_clock::now() - start < control::ioTimeout / 2);
 }
 
 void ControlTest::aSlowCommandHoldsUpNoOtherAndIsAnsweredAtShutdown() {
@@ -203,7 +203,7 @@ void ControlTest::aSocketLeftByADeadEngineIsNoEngine() {
 
 void ControlTest::readingBeforeTheFirstRunCreatesNothing() {
     const test::Scratch scratch;
-    const auto client = reachTopology(relaysIn(scratch));
+    const auto client = attachOrOpenState(relaysIn(scratch));
     QVERIFY(!client->snapshot().running);
     QVERIFY(client->ask(command::ListErrors{}).empty());
     QVERIFY(fs::is_empty(scratch.path()));
@@ -212,7 +212,7 @@ void ControlTest::readingBeforeTheFirstRunCreatesNothing() {
 void ControlTest::anEngineWaitsForACommandButNotForAnEngine() {
     const test::Scratch scratch;
     const Topology topology = relaysIn(scratch);
-    auto command = reachTopology(topology);
+    auto command = attachOrOpenState(topology);
     command->ask(command::SetEnabled{"ab", false});
     QVERIFY(fs::status(scratch / "t.state").permissions() == fs::perms::owner_all);
     auto starting = std::async(std::launch::async, [&] { return hostEngine(topology); });
@@ -222,7 +222,7 @@ void ControlTest::anEngineWaitsForACommandButNotForAnEngine() {
     const auto engine = starting.get();
     QVERIFY(!engine->snapshot().propagations.at("ab").enabled);
     QVERIFY(notices::engineRunning.matches(failureOf([&] { hostEngine(topology); })));
-    QVERIFY(reachTopology(topology)->snapshot().running);
+    QVERIFY(attachOrOpenState(topology)->snapshot().running);
 }
 
 void ControlTest::commandsThatRaceStartsAndStopsAllTakeEffect() {
@@ -234,8 +234,8 @@ void ControlTest::commandsThatRaceStartsAndStopsAllTakeEffect() {
         }
     });
     for (bool on = false; engines.wait_for(1ms) == std::future_status::timeout; on = !on) {
-        reachTopology(topology)->ask(command::SetEnabled{"ab", on});
-        QCOMPARE(reachTopology(topology)->snapshot().propagations.at("ab").enabled, on);
+        attachOrOpenState(topology)->ask(command::SetEnabled{"ab", on});
+        QCOMPARE(attachOrOpenState(topology)->snapshot().propagations.at("ab").enabled, on);
     }
     engines.get();
 }

@@ -1,6 +1,6 @@
 // The ways that large and busy work takes: each must give what the plain way does.
 
-#include "engine/database/sqlite/log/Pace.h"
+#include "engine/database/sqlite/log/WakePolicy.h"
 #include "engine/database/sqlite/pages/Shadow.h"
 #include "tests/engine/runtime/Fixture.h"
 
@@ -36,7 +36,7 @@ private slots:
         const Scratch scratch;
         Shadow shadow(scratch.path(), std::nullopt);
         grow(shadow, 1, 1000, 'a');
-        const Shadow::Mark mark = shadow.prepare();
+        const Shadow::RecoveryPoint mark = shadow.prepare();
         QCOMPARE(mark.journalSize, 0U);
         Shadow recovered(scratch.path(), mark);
         QVERIFY(holds(recovered, 1, 'a') && holds(recovered, 1000, 'a'));
@@ -46,7 +46,7 @@ private slots:
         const Scratch scratch;
         Shadow first(scratch.path(), std::nullopt);
         grow(first, 1, 2, '\0'); // Zeros need no entry, so after a kill here the file is shorter than the mark says.
-        const Shadow::Mark mark = first.prepare();
+        const Shadow::RecoveryPoint mark = first.prepare();
 
         Shadow second(scratch.path(), mark);
         grow(second, 1, 1000, 'b');
@@ -56,10 +56,10 @@ private slots:
     }
 
     void aQuietLogIsReadAtOnceAndABusyOneGathers() {
-        sqlite::Pace pace;
-        sqlite::Pace::Instant now;
+        sqlite::WakePolicy pace;
+        sqlite::WakePolicy::Instant now;
         const auto dueAfter = [&](std::uint64_t bytesPerMillisecond) {
-            const sqlite::Pace::Instant start = now;
+            const sqlite::WakePolicy::Instant start = now;
             do {
                 now += 1ms;
                 pace.copied(bytesPerMillisecond, now);
@@ -81,26 +81,26 @@ private slots:
 
     void oneRowOfASetThatDoesNotFitIsNamedAndReplacesNothing() {
         Fixture f("a>b", "a", "b", "CREATE TABLE t(id INTEGER PRIMARY KEY ON CONFLICT REPLACE, v)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("b_apply", false);
         f.sql("b", "INSERT INTO t VALUES (150, 'theirs')");
         f.sql("a", fill(1, 100));
         f.sql("a", fill(101, 200));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("b_apply", true);
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.errors(), "t row_duplicate");
         QCOMPARE(f.rows("b", "SELECT count(*), max(v) FROM t"), "101,'theirs'");
     }
 
     void changesSeeTheInsertsThatWerePutOff() {
         Fixture f("a>b", "a", "b", std::string(items) + "CREATE TABLE u(v UNIQUE)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("b_apply", false);
         f.sql("a", fill(1, 70) + "; INSERT INTO u VALUES (''), (x''), (NULL), (zeroblob(5000)), (1.0);" +
                        "UPDATE t SET v = 0 WHERE id > 68; DELETE FROM u WHERE v = '';" + fill(71, 75) +
                        "; ALTER TABLE t ADD COLUMN w DEFAULT 7; INSERT INTO u VALUES (''); ALTER TABLE u RENAME TO x");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("b_apply", true);
         QCOMPARE(f.mismatch(), "");
     }
@@ -111,9 +111,9 @@ private slots:
                         "{ add_column = 'chance', value = 'random()' },"
                         "{ add_column = 'part', value = \"json_extract(v, '$[0]') || (SELECT id * 2)\" },"
                         "{ add_column = 'plain', value = \"json_extract(v, '$[0]')\" }] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1, 6, "json_array(i)"));
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT part, plain FROM t"), "'12',1 '36',3 '48',4 '510',5");
         QCOMPARE(f.rows("b", "SELECT count(DISTINCT chance) FROM t"), "4");
     }

@@ -25,7 +25,7 @@ std::string fileAfter(const Scratch& scratch, const std::string& script) {
     return readFile(scratch / "a.db");
 }
 
-Image imageOf(std::string file) {
+DatabaseImage imageOf(std::string file) {
     const auto bytes = std::make_shared<const std::string>(std::move(file));
     return {[bytes](PageNumber number) { return Page(bytes, &(*bytes)[(number - 1) * pageSize]); }, pageSize,
             static_cast<PageNumber>(bytes->size() / pageSize),
@@ -58,10 +58,10 @@ private slots:
     void matchesRowsInSeveralPasses() {
         QFETCH(QString, table);
         const Scratch scratch;
-        const Image before = imageOf(fileAfter(scratch, "CREATE TABLE " + table.toStdString() +
+        const DatabaseImage before = imageOf(fileAfter(scratch, "CREATE TABLE " + table.toStdString() +
                                                             "; WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n "
                                                             "WHERE i < 300) INSERT INTO t SELECT i, 0 FROM n"));
-        const Image after =
+        const DatabaseImage after =
             imageOf(fileAfter(scratch, "DELETE FROM t WHERE a % 7 = 0; UPDATE t SET b = 1 WHERE a % 5 = 0; "
                                        "INSERT INTO t SELECT -a, b FROM t WHERE a % 3 = 0; VACUUM"));
         const StoredTable stored = readSchema(after, {}).tables.at("t");
@@ -69,7 +69,7 @@ private slots:
         RowModel model;
         model.add(SchemaChange{std::nullopt, layout.object});
         PageMap map([] {});
-        const auto mine = [&](const Image& from, const Image& to) {
+        const auto mine = [&](const DatabaseImage& from, const DatabaseImage& to) {
             map.beginCommit(to.pageCount());
             const TreeChange change =
                 map.follow({1, from.pageCount() > 0 ? stored.root : 0, stored.root, false}, from, to);
@@ -95,7 +95,7 @@ private slots:
     void refusesASchemaThatSqliteWouldNotWrite() {
         QFETCH(QString, edit);
         const Scratch scratch;
-        const Image image =
+        const DatabaseImage image =
             imageOf(fileAfter(scratch, "CREATE TABLE t(a); CREATE TABLE u(a); PRAGMA writable_schema = ON; "
                                        "UPDATE sqlite_schema SET " +
                                            edit.toStdString() + " WHERE name = 'u'"));
@@ -105,7 +105,7 @@ private slots:
     void needsLittleMemoryForAnAbsurdPageCount() {
         const Scratch scratch;
         const std::string file = fileAfter(scratch, "CREATE TABLE t(a); INSERT INTO t VALUES (1)");
-        const std::shared_ptr<const Block> block = Spool(scratch.path()).keep(file);
+        const std::shared_ptr<const SpoolBlock> block = Spool(scratch.path()).keep(file);
         // The copy has the table and its row.
         QCOMPARE(mineAll({{{{1, {block, 0}}, {2, {block, pageSize}}}, pageSize, UINT32_MAX}}), std::size_t{2});
     }

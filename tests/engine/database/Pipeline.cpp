@@ -74,7 +74,7 @@ void Pipeline::commit() {
 Pipeline::Outcome Pipeline::start() {
     m_target = std::make_unique<sqlite::SqliteTarget>(m_folder / "target.db", m_options.apply);
     mine();
-    return pass(Treatment::Copy, [&](ChangeSink& sink) {
+    return pass(WriteMode::Copy, [&](ChangeSink& sink) {
         sink.begin({});
         m_source->copy({}, sink, [](const std::string&, double) {});
         sink.end();
@@ -86,7 +86,7 @@ Pipeline::Outcome Pipeline::mine() {
         open();
     }
     bool catchUp = false;
-    Outcome outcome = pass(Treatment::Change, [&](ChangeSink& sink) {
+    Outcome outcome = pass(WriteMode::Change, [&](ChangeSink& sink) {
         for (Source::Mined mined{.more = true}; mined.more;) {
             mined = m_source->mine(sink);
             catchUp = catchUp || mined.catchUp;
@@ -99,7 +99,7 @@ Pipeline::Outcome Pipeline::mine() {
     return outcome;
 }
 
-Pipeline::Outcome Pipeline::pass(Treatment treatment, const std::function<void(ChangeSink&)>& produce) {
+Pipeline::Outcome Pipeline::pass(WriteMode writeMode, const std::function<void(ChangeSink&)>& produce) {
     Outcome outcome;
     std::vector<ChunkPtr> chunks;
     ChunkWriter writer(
@@ -108,7 +108,7 @@ Pipeline::Outcome Pipeline::pass(Treatment treatment, const std::function<void(C
     Tee tee(m_model, writer, outcome.lcrs);
     produce(tee);
     writer.flush();
-    if (chunks.empty() && treatment == Treatment::Change) {
+    if (chunks.empty() && writeMode == WriteMode::Change) {
         return outcome;
     }
     const auto attempt = [&](bool inSets) {
@@ -116,7 +116,7 @@ Pipeline::Outcome Pipeline::pass(Treatment treatment, const std::function<void(C
         if (inSets) {
             m_target->allowSets();
         }
-        if (const std::optional<Conflict> conflict = apply(chunks, treatment)) {
+        if (const std::optional<Conflict> conflict = apply(chunks, writeMode)) {
             outcome.conflict = conflict->notice;
             m_target->rollback();
         } else {
@@ -135,11 +135,11 @@ Pipeline::Outcome Pipeline::pass(Treatment treatment, const std::function<void(C
     return outcome;
 }
 
-std::optional<Conflict> Pipeline::apply(const std::vector<ChunkPtr>& chunks, Treatment treatment) {
+std::optional<Conflict> Pipeline::apply(const std::vector<ChunkPtr>& chunks, WriteMode writeMode) {
     for (const ChunkPtr& chunk : chunks) {
         for (ChunkReader reader(*chunk); reader.nextTransaction() != nullptr;) {
             while (const Lcr* lcr = reader.next()) {
-                if (std::optional<Conflict> conflict = m_target->execute(*lcr, treatment)) {
+                if (std::optional<Conflict> conflict = m_target->execute(*lcr, writeMode)) {
                     return conflict;
                 }
             }
@@ -148,7 +148,7 @@ std::optional<Conflict> Pipeline::apply(const std::vector<ChunkPtr>& chunks, Tre
             }
         }
     }
-    if (treatment == Treatment::Copy) {
+    if (writeMode == WriteMode::Copy) {
         m_target->endCopy();
     }
     return std::nullopt;

@@ -37,8 +37,8 @@ public:
 private:
     void open();
     void commit();
-    Outcome pass(Treatment treatment, const std::function<void(ChangeSink&)>& produce);
-    std::optional<Conflict> apply(const std::vector<ChunkPtr>& chunks, Treatment treatment);
+    Outcome pass(WriteMode writeMode, const std::function<void(ChangeSink&)>& produce);
+    std::optional<Conflict> apply(const std::vector<ChunkPtr>& chunks, WriteMode writeMode);
 
     std::filesystem::path m_folder;
     Options m_options;

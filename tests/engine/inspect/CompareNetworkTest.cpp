@@ -23,7 +23,7 @@ private slots:
     void anOriginColumnKeepsEachOriginsRowsApart() {
         Fixture f("a>b c>b", "a c", "b", items + fill(1, 2));
         f.set("b_apply", "origin_column = 'shop'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "INSERT INTO t(shop, id) VALUES ('closed', 1)");
         QCOMPARE(compared(f), "");
         f.sql("b", "UPDATE t SET shop = 'c', id = 3 WHERE shop = 'a' AND id = 1");
@@ -35,7 +35,7 @@ private slots:
         Fixture f("a>b c>b", "a c", "b");
         f.sql("a", fill(1, 300));
         f.sql("c", fill(290, 600));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(compared(f), "");
         f.sql("b", "DELETE FROM t WHERE id IN (1, 295, 600); UPDATE t SET v = 0 WHERE id = 296;" + fill(700, 700));
         QCOMPARE(repaired(f), "different t 296 v; extra t 700; missing t 1; missing t 295; missing t 600");
@@ -46,10 +46,10 @@ private slots:
         Fixture f("a>b c>b", "a c", "b",
                   "CREATE TABLE t(id INTEGER PRIMARY KEY, x, y, z, n INT); INSERT INTO t VALUES (1, 0, 0, 0, 10)");
         f.set("b_apply", "conflicts = [{ table = 't', columns = ['n'], method = 'additive' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "UPDATE t SET x = 'a', n = n + 1");
         f.sql("c", "UPDATE t SET y = 'c', n = n + 2");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(compared(f), "compared_column_summed");
         f.sql("b", "UPDATE t SET z = 1");
         QCOMPARE(repaired(f), "compared_column_summed; different t 1 z");
@@ -60,10 +60,10 @@ private slots:
         Fixture f("a>b c>b", "a c", "b");
         f.sql("a", fill(1, 2));
         f.sql("c", fill(3, 4));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.wire("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "DELETE FROM t WHERE id = 1");
         QCOMPARE(repaired(f), "compared_keeps_others; missing t 1");
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t"), "4");
@@ -78,7 +78,7 @@ private slots:
     void twoWayChangesOnTheirWayAreNoDifferences() {
         QFETCH(QString, off);
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 6));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         off.isEmpty() ? f.start(Engine::Mode::Stopped) : f.flipAll(off, false);
         f.sql("a", "UPDATE t SET v = 'a' WHERE id = 1; DELETE FROM t WHERE id = 2;" + fill(10, 10));
         f.sql("b", "UPDATE t SET v = 'b' WHERE id = 3; DELETE FROM t WHERE id = 4;" + fill(20, 20));
@@ -94,7 +94,7 @@ private slots:
         f.sql("a", fill(1, 1) + ";" + fill(100, 2000));
         f.set("a_to_b", "include = [{ table = 't', subset = 'id > 1', transform = [{ rename_table = 'u' }] }, {}]");
         f.set("b_to_a", "include = [{ table = 't' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.start(Engine::Mode::Stopped);
         f.sql("a", "UPDATE t SET v = 0 WHERE id = 100");
         QCOMPARE(compared(f, "b_apply", {"t"}), "compared_keeps_others");
@@ -110,9 +110,9 @@ private slots:
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 3));
         f.set("b", "forward = '" + forward.toStdString() + "'");
         f.set("b_to_a", dropsFaults);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         harm(f, "b", "UPDATE t SET v = 'x' WHERE id = 1; UPDATE t SET id = 9 WHERE id = 2");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         const std::uint64_t applied = f.snapshot().applies["a_apply"].messages;
         QCOMPARE(repaired(f), "different t 1 v; extra t 9; missing t 2");
         QCOMPARE(f.mismatch(), "");
@@ -121,12 +121,12 @@ private slots:
 
     void aRowThatTheOtherNodeHasRefusedIsNotDeleted() {
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 1));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
         f.sql("a", fill(2, 2, "'a'"));
         f.sql("b", fill(2, 3, "'b'"));
         f.flipAll("a_to_b b_to_a", true);
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(repaired(f), "compared_errors_at_origin; compared_with_errors; different t 2 v unrepaired; "
                               "extra t 3 unrepaired");
         f.engine().ask(command::SettleErrors{"a_apply:1", false});
@@ -137,7 +137,7 @@ private slots:
         Fixture f("a>b b>a", "a b", "a b");
         f.sql("a", fill(1, 4));
         f.set("a_to_b", "include = [{ table = 't', subset = 'id < 3' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(repaired(f, "a_apply"), "compared_keeps_others");
         QCOMPARE(f.rows("a", "SELECT count(*) FROM t"), "4");
     }
@@ -148,7 +148,7 @@ private slots:
             f.set(node, "forward = 'none'");
         }
         f.set("b_capture", dropsFaults);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("c_to_a", false);
         f.sql("c", "DELETE FROM t WHERE id = 1;" + fill(4, 4));
         harm(f, "b", "DELETE FROM t WHERE id = 2");
@@ -163,7 +163,7 @@ private slots:
         for (const char* node : {"a", "b", "c"}) {
             f.set(node, "forward = 'apply'");
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("c_to_a", false);
         f.sql("b", fill(4, 4));
         f.settle();
@@ -176,9 +176,9 @@ private slots:
         Fixture f("a>b b>c", "a b", "b c");
         f.set("b", "forward = 'apply'");
         f.sql("a", fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET v = 'x' WHERE id = 1");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(compared(f, "c_apply"), "");
         QCOMPARE(repaired(f), "different t 1 v");
         QCOMPARE(f.mismatch("a", "b c"), "");
@@ -188,7 +188,7 @@ private slots:
         Fixture f("a>b b>c", "a b", "b c");
         f.set("b", "forward = 'none'");
         f.sql("a", fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(repaired(f, "c_apply"), "compared_foreign_rows");
     }
 
@@ -210,9 +210,9 @@ private slots:
         Fixture f("c>a c>b a>b", "a c", "a b");
         f.set("a", "forward = 'none'");
         f.set(element.toStdString(), keys.toStdString());
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("c", fill(1, 3));
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QTEST(repaired(f), "found");
     }
 };

@@ -53,7 +53,7 @@ private slots:
                   "CREATE TABLE t(id PRIMARY KEY, n, r, s);"
                   "INSERT INTO t VALUES ('1', ' 2.0', 3, 4.5), (2.0, '2024-01-02', '1e3', 7)");
         createDatabase(f.database("b"), "CREATE TABLE t(own DEFAULT 1, s TEXT, r REAL, n NUMERIC, id INT PRIMARY KEY)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(compared(f), "");
         f.sql("b", "UPDATE t SET r = 0, own = 5 WHERE id = 1");
         QCOMPARE(repaired(f), "different t 1 r");
@@ -72,7 +72,7 @@ private slots:
         f.flipAll(off, false);
         f.sql("a",
               "UPDATE t SET v = 'new'; DELETE FROM t WHERE id = 2; UPDATE t SET id = 7 WHERE id = 3;" + fill(9, 10));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         QCOMPARE(compared(f), "");
         f.sql("b", harm);
         QCOMPARE(repaired(f), harmFound);
@@ -140,7 +140,7 @@ private slots:
         f.sql("b", "UPDATE u SET w = lower(w), luck = 7 WHERE id = 1; UPDATE u SET id = 2 WHERE id = 3");
         QCOMPARE(repaired(f), "compared_column_varies; different u 1 w; extra u 2; left 1; missing u 3");
         f.flip("hub_to_b", true);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT id, w, luck = 7 FROM u"), "1,'ROW 1',1 3,'ROW 3',0 17,'ROW 6',0");
         QCOMPARE(compared(f, "b_apply", {"U"}), "compared_column_varies");
         QCOMPARE(compared(f, "b_apply", {"t"}), "no_such_compared_table");
@@ -223,7 +223,7 @@ private slots:
         f.sql("b", "DELETE FROM t WHERE id = 1");
         f.sql("a", "UPDATE t SET v = 'first' WHERE id = 1");
         f.sql("a", "UPDATE t SET v = 'second' WHERE id = 1");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(repaired(f), "compared_with_errors; missing t 1");
         f.engine().ask(command::SettleErrors{std::nullopt, false});
         QCOMPARE(f.mismatch(), "");
@@ -252,7 +252,7 @@ private slots:
         QCOMPARE(second, "repair_under_way");
         application.execute("ROLLBACK");
         f.sql("a", fill(6, 6));
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(compared(f), "different t 1 v");
     }
 
@@ -260,7 +260,7 @@ private slots:
         Fixture f("a>b", "a", "b", items + fill(1, 2));
         f.start(Engine::Mode::Stopped);
         QCOMPARE(compared(f), "nothing_to_compare");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_b", false);
         f.engine().ask(command::RequestCopy{"b_apply", {"t"}});
         QCOMPARE(compared(f), "compared_copying");

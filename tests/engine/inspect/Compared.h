@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/Comparing.h"
+#include "engine/runtime/CompareRunner.h"
 #include "tests/engine/runtime/Fixture.h"
 
 namespace redoweave::test {

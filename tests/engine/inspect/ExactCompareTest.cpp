@@ -37,7 +37,7 @@ private slots:
                   "PRAGMA encoding = '" + encoding.toStdString() + "';" + items +
                       "INSERT INTO t VALUES (2, 'é表😀'), (3, ''), (4, x'00d8')");
         runWithText(f, "a", "INSERT INTO t VALUES (1, ?)", "fffe00d86100");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(compared(f), "");
         runWithText(f, "b", "UPDATE t SET v = ? WHERE id = 1", "fffe00dc6100");
         QCOMPARE(repaired(f), "different t 1 v");
@@ -50,7 +50,7 @@ private slots:
                 "CREATE TABLE t(x real PRIMARY KEY); INSERT INTO t "
                 "SELECT (i * 10::float8 ^ e)::real FROM generate_series(-999, 999, 3) i, generate_series(5, 11) e "
                 "UNION SELECT (2::float8 ^ e)::real FROM generate_series(-149, 127) e");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.differenceIn("t"), "");
         QCOMPARE(compared(f, "q_apply"), "");
     }
@@ -72,7 +72,7 @@ private slots:
                 "CREATE TABLE t(id int PRIMARY KEY, x float8, n numeric, at timestamp, tenth float8);"
                 "INSERT INTO t VALUES (1, 0.123456789012, 1.25, '2027-01-02 03:04:05.25', 0.1), "
                 "(2, 9e9, NULL, NULL, 9e9)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("q", "ALTER TABLE t ALTER " + change.toStdString());
         QTEST(verified(f, "q_apply"), "expected");
     }

@@ -1,7 +1,7 @@
 #include "engine/inspect/forecast/Forecast.h"
 
 #include "engine/inspect/forecast/RateWindow.h"
-#include "engine/queue/Meter.h"
+#include "engine/queue/ThroughputMeter.h"
 #include "tests/engine/runtime/Fixture.h"
 
 #include <cmath>
@@ -72,7 +72,7 @@ private slots:
             const Forecast::Limit limit = m.of(element).limit.value();
             QCOMPARE(limit.queue, "a");
             QCOMPARE(limit.seconds, 800.0);
-            QVERIFY(!limit.disk && !limit.regardless);
+            QVERIFY(!limit.disk && !limit.whileRunning);
         }
         m.now.queues["a/hub_to_b"].maxSize = 500'000'000;
         QCOMPARE(m.of("hub_to_b").limit.value().queue, "hub");
@@ -96,15 +96,15 @@ private slots:
         QCOMPARE(forecast.catchUp.value().slowest, "b_apply");
         QCOMPARE(forecast.catchUp.value().seconds, 20.0);
         QCOMPARE(forecast.catchUp.value().perHour, 360.0);
-        QCOMPARE(forecast.course.back().seconds, 1000.0);
-        QCOMPARE(forecast.course.back().messages, 120'000.0);
-        QVERIFY(m.of("b_apply").course.empty());
+        QCOMPARE(forecast.curve.back().seconds, 1000.0);
+        QCOMPARE(forecast.curve.back().messages, 120'000.0);
+        QVERIFY(m.of("b_apply").curve.empty());
 
         m.wire().pace.value().share = {0.5, 0.5};
         QCOMPARE(m.of("hub_to_b").catchUp.value().seconds, 10'000.0 / 1050);
         m.now.applies["b_apply"].pace = {40, true};
         QVERIFY(std::isinf(m.of("hub_to_b").catchUp.value().seconds));
-        QCOMPARE(m.of("b_apply").limit.value().regardless.value(), 5000.0);
+        QCOMPARE(m.of("b_apply").limit.value().whileRunning.value(), 5000.0);
     }
 
     void followsTheWindowsOfASchedule() {
@@ -113,26 +113,26 @@ private slots:
         m.wire().condition.state = State::Waiting;
         m.wire().window = {m.now.time + 300s, m.now.time + 400s};
         Forecast forecast = m.of("hub_to_b");
-        QVERIFY(!forecast.held && !forecast.limit.value().regardless);
+        QVERIFY(!forecast.held && !forecast.limit.value().whileRunning);
         QCOMPARE(forecast.catchUp.value().seconds, 330.0);
-        QCOMPARE(forecast.course.at(1).messages, 30'000.0);
-        QCOMPARE(forecast.course.at(2).seconds, 303.0);
+        QCOMPARE(forecast.curve.at(1).messages, 30'000.0);
+        QCOMPARE(forecast.curve.at(2).seconds, 303.0);
 
         m.wire().window = {m.now.time + 1200s, m.now.time + 1300s};
-        QCOMPARE(m.of("hub_to_b").limit.value().regardless.value(), 1000.0);
+        QCOMPARE(m.of("hub_to_b").limit.value().whileRunning.value(), 1000.0);
 
         m.wire().window = {m.now.time + 300s, m.now.time + 400s};
         m.wire().pace = {300, true};
         forecast = m.of("hub_to_b");
         QVERIFY(std::isinf(forecast.catchUp.value().seconds));
-        QCOMPARE(forecast.limit.value().regardless.value(), 1900.0);
+        QCOMPARE(forecast.limit.value().whileRunning.value(), 1900.0);
     }
 
     void saysNothingWithTooLittleToGoOn() {
         Model m;
         m.now.applies["b_apply"].pace.reset();
         m.now.applies["c_apply"].pace = {90, false};
-        QVERIFY(!m.of("hub_to_b").catchUp && !m.of("hub_to_c").catchUp && !m.of("c_apply").limit.value().regardless);
+        QVERIFY(!m.of("hub_to_b").catchUp && !m.of("hub_to_c").catchUp && !m.of("c_apply").limit.value().whileRunning);
         m.now.applies["c_apply"].pace = {200, false};
         QVERIFY(!m.of("hub_to_c").catchUp.value().firm);
         m.now.captures["a_capture"].rate = Rate();
@@ -177,7 +177,7 @@ private slots:
     }
 
     void aPaceComesFromTheLargestSteps() {
-        Meter meter;
+        ThroughputMeter meter;
         for (int step = 0; step < 1000; ++step) {
             QCOMPARE(meter.pace().has_value(), step >= 4);
             meter.add({{2, 200}, {1, 50}, 4ms});
@@ -194,10 +194,10 @@ private slots:
     void anEngineMeasuresBacklogsButNoCopies() {
         Fixture f("a>b", "a", "b", items + fill(1, 3000, "zeroblob(500)"));
         f.set("a_to_b", "exclude = [{ when = 'new.id % 4 = 0' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QVERIFY(!f.snapshot().propagations.at("a_to_b").pace && !f.snapshot().applies.at("b_apply").pace);
         f.sql("a", fill(3001, 7000, "zeroblob(500)"));
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         EVENTUALLY(f.snapshot().applies.at("b_apply").pace.value_or(Pace()).firm, true);
         QCOMPARE(f.snapshot().propagations.at("a_to_b").pace.value().share.messages, 0.75);
         EVENTUALLY(f.snapshot().queues.at("a").diskFree.has_value(), true);

@@ -1,4 +1,4 @@
-#include "engine/inspect/SqlLiteral.h"
+#include "engine/inspect/SqlLiterals.h"
 #include "tests/engine/runtime/Fixture.h"
 
 #include <cmath>
@@ -77,7 +77,7 @@ private slots:
         f.topology.applies[0].allowDuplicateRows = true;
         createDatabase(f.database("replayed"), schema.toStdString());
         const QStringList before = contents(f.database("replayed"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", changes.toStdString());
         QCOMPARE(f.mismatch(), "");
         const std::vector<LogEntry> entries = logOf(f);
@@ -97,9 +97,9 @@ private slots:
     void anOrdinaryChangeReadsAsOneWouldWriteIt() {
         Fixture f("a>b", "a", "b",
                   "CREATE TABLE t(id INTEGER PRIMARY KEY, v UNIQUE, w); INSERT INTO t VALUES (1, 'a', 0), (2, 'b', 0)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "UPDATE t SET v = v || '!'");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.start(Engine::Mode::Stopped);
         const std::vector<LogEntry> entries = logOf(f, LogLevel::Key);
         QCOMPARE(entries.size(), 2U);
@@ -113,7 +113,7 @@ private slots:
                       "CREATE TABLE k(a INT PRIMARY KEY, b, c); CREATE TABLE n(a, b, c);"
                       "INSERT INTO k VALUES (7, 8, 9); INSERT INTO n SELECT * FROM k");
             f.topology.captures[0].supplementalLogging = logging;
-            QCOMPARE(f.restart(), Passage::Reached);
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
             f.sql("a", "UPDATE k SET c = 0; UPDATE n SET c = 0; DELETE FROM k");
             QCOMPARE(f.mismatch(), "");
             const bool all = logging == SupplementalLogging::All;

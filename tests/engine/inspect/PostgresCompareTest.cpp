@@ -78,7 +78,7 @@ private slots:
         qInfo("REDOWEAVE_SEED=%llu", static_cast<unsigned long long>(seed));
         Mixed f(m_cluster, source + ">hub hub>" + target, source, target, stock);
         f.set(to + "_apply", "allow_duplicate_rows = true");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         {
             const std::jthread writer([&](const std::stop_token& stop) {
                 // It ends by itself, or on a slow machine the backlog would outgrow the rounds.
@@ -110,7 +110,7 @@ private slots:
         const std::string from = source.toStdString();
         const std::string to = target.toStdString();
         Mixed f(m_cluster, source + ">" + target, source, target, stock);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.start(Engine::Mode::Stopped);
         f.sql(from, "UPDATE t SET n = 1, v = 'later'; INSERT INTO heap VALUES (1, 'later')");
         f.sql(to, "DROP TABLE heap; UPDATE t SET u = -u WHERE id IN (1, 2); UPDATE t SET u = 3 + u WHERE u < 0");
@@ -130,7 +130,7 @@ private slots:
         const std::string to = target.toStdString();
         Mixed f(m_cluster, source + ">" + target, source, target, stock);
         f.set(to + "_apply", "exclude = [{ table = 't', operations = ['delete'] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(to, "UPDATE t SET id = 900 WHERE id = 2; DELETE FROM t WHERE id = 3; UPDATE t SET n = 5 WHERE id = 4");
         QCOMPARE(repaired(f, to + "_apply"), "compared_keeps_deleted; different t 4 n; missing t 2 unrepaired; "
                                              "missing t 3; repair_refused; row_duplicate");
@@ -139,7 +139,7 @@ private slots:
 
     void everyTypeIsEqualWhereItArrivesAndCanBeRepaired() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b", everyType);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (const std::string target : {"q", "b"}) {
             QCOMPARE(compared(f, target + "_apply"), "");
             const QString before = f.rows(target, "SELECT * FROM t ORDER BY 1");
@@ -151,7 +151,7 @@ private slots:
 
     void aNumericKeepsItsScale() {
         Mixed f(m_cluster, "p>q", "p", "q", "CREATE TABLE t(n numeric); INSERT INTO t VALUES (1.0), (1.00), (2.50)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("q", "INSERT INTO t VALUES (1.000); UPDATE t SET n = 2.5 WHERE n > 2");
         QCOMPARE(repaired(f, "q_apply"), "extra t 1.000; extra t 2.5; missing t 2.50");
         QCOMPARE(f.difference("SELECT n::text FROM t ORDER BY 1"), "");
@@ -192,7 +192,7 @@ private slots:
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1), (2, 2)");
         f.set("p_capture", "set_replica_identity = false\nsupplemental_logging = 'key'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("p_capture", false);
         f.sql("p", "UPDATE t SET v = 0 WHERE id = 1");
         f.sql("q", "UPDATE t SET v = 0 WHERE id = 2");
@@ -206,15 +206,15 @@ private slots:
     void aTwoWayRepairStaysWhereItIsMade() {
         Mixed f(m_cluster, "p>q q>p", "p q", "p q",
                 "CREATE TABLE t(id int PRIMARY KEY, v int); INSERT INTO t VALUES (1, 1)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("p_to_q q_to_p", false);
         f.sql("p", "UPDATE t SET v = 2");
         f.sql("q", "UPDATE t SET v = 3");
         QCOMPARE(compared(f, "q_apply"), "left 1");
         f.flipAll("p_to_q q_to_p", true);
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         f.engine().ask(command::SettleErrors{std::nullopt, false});
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(repaired(f, "q_apply"), "different t 1 v");
         QCOMPARE(f.differenceIn("t"), "");
         QCOMPARE(f.rows("p", "SELECT v FROM t"), "2");

@@ -1,5 +1,5 @@
 #include "engine/database/TargetReader.h"
-#include "engine/database/Waiters.h"
+#include "engine/database/LockWaits.h"
 #include "engine/support/File.h"
 #include "tests/engine/inspect/Verified.h"
 #include "tests/engine/postgres/Mixed.h"
@@ -31,10 +31,10 @@ private slots:
             INSERT INTO words SELECT v FROM t WHERE id < 0)");
         f.set(to + "_apply", "verify_every = 'never'\norigin_column = 'origin'\n"
                              "include = [{ transform = [{ rename_column = ['id', 'number'] }] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip(from + "_to_" + to, false);
         f.sql(from, "UPDATE t SET id = -id - 1 WHERE id BETWEEN 400 AND 500; DELETE FROM t WHERE id % 5 = 0");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         QVERIFY(sliced(f, to + "_apply") == std::pair(5, RowCounts{.rows = 350}));
 
         f.sql(to, "DELETE FROM t WHERE number IN (-700, 1043); UPDATE t SET v = 'bent' WHERE number % 70 = 0;"
@@ -47,7 +47,7 @@ private slots:
     void aServerIsVerifiedAgainstAServer() {
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id uuid PRIMARY KEY, n int); INSERT INTO t VALUES (gen_random_uuid(), 1)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(verified(f, "q_apply"), "equal");
         f.sql("q", "ALTER TABLE t DROP n");
         QCOMPARE(verified(f, "q_apply"), "differs compared_column_absent");
@@ -59,9 +59,9 @@ private slots:
         Application application(f.address("p"));
         application.run("BEGIN; INSERT INTO t VALUES (1)");
         const NodeSpec& node = *named(f.topology.nodes, "p");
-        QVERIFY(!outlastWriters(node, {}, [] {}));
+        QVERIFY(!awaitOpenWriters(node, {}, [] {}));
         application.run("COMMIT");
-        QVERIFY(outlastWriters(node, std::chrono::milliseconds(patience), [] {}));
+        QVERIFY(awaitOpenWriters(node, std::chrono::milliseconds(patience), [] {}));
     }
 
     void aReaderKnowsWhenItKeepsOthersWaiting_data() {
@@ -75,7 +75,7 @@ private slots:
         Mixed f(m_cluster, "a>" + target, "a", target, items);
         replaceFile(f.database("b"), ""); // An empty database, which is not in WAL mode.
         f.sql(to, "CREATE TABLE own(n int)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         const std::unique_ptr<TargetReader> reader = readerOf(f.topology, f.topology.applies.front(), [] {});
         reader->scan({"own", {"n"}, {}}, "a", {}, [](const Row& /*row*/) {});

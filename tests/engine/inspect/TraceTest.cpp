@@ -24,7 +24,7 @@ private slots:
         Fixture f("a>hub hub>b", "a", "b", people);
         f.set("hub_to_b", "include = [{ table = 'other' }, { table = 't', subset = \"land = 'br'\", "
                           "transform = [{ drop_column = 'fax' }] }]\nexclude = [{ operations = ['delete'] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const QString start = "a_capture passed, a_to_hub passed, hub_to_b ";
         QCOMPARE(kindsOf(traceOf(f, row(1))), "copy");
         QCOMPARE(lastWay(f, row(1)), start + "passed +2, b_apply applied");
@@ -51,7 +51,7 @@ private slots:
 
     void followsEachBranchAsFarAsItHasCome() {
         Fixture f("a>hub hub>b hub>c hub>d", "a", "b c d", people);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.set("hub_to_d", "schedule = { start = 2099-01-01T00:00:00Z }");
         f.start();
         f.flip("c_apply", false);
@@ -74,10 +74,10 @@ private slots:
                   "CREATE TABLE bin(k BLOB PRIMARY KEY); CREATE TABLE heap(x, y, z); CREATE TABLE \"a'\"\"b\"(k TEXT "
                   "UNIQUE NOT NULL)");
         f.set("b_apply", "keys = { heap = ['y'] }");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "INSERT INTO pair VALUES (1, 'Ann', 0), (2, 'Ann', 0); INSERT INTO bin VALUES (x'00ff'), (x'00');"
                    "INSERT INTO heap VALUES (NULL, 1.5, '007'); INSERT INTO \"a'\"\"b\" VALUES ('x'' OR 1')");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         for (const RowQuery& query : std::vector<RowQuery>{{"PAIR", {"ann", "2"}},
                                                            {"main.pair", {"2"}, {"N"}},
                                                            {"bin", {"x'00FF'"}},
@@ -93,7 +93,7 @@ private slots:
         QCOMPARE(lastWay(f, {"nowhere", {"1"}}), "refused no_table_to_trace");
 
         f.sql("a", "UPDATE bin SET k = x'01' WHERE k = x'00'");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(kindsOf(traceOf(f, {"bin", {"x'00'"}})), "insert delete");
         QCOMPARE(kindsOf(traceOf(f, {"bin", {"x'01'"}})), "insert");
     }
@@ -102,11 +102,11 @@ private slots:
         Fixture f("a>b", "a", "b", people);
         f.set("a_capture", "include = [{ subset = \"land = 'br'\", transform = [{ drop_column = 'fax' }] }]\n"
                            "exclude = [{ operations = ['delete'] }, { when = \"new.land = 'xx'\" }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(lastWay(f, row(2)), "a_capture discarded +1 row_as_it_is outside_subset");
         QCOMPARE(lastWay(f, row(1)), "a_capture passed +1 kept_transformed, a_to_b passed, b_apply applied");
         f.sql("a", "DELETE FROM t WHERE id = 1; UPDATE t SET land = 'xx' WHERE id = 3");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(lastWay(f, row(1)), "a_capture discarded -1 row_changed_since excluded_by_rule");
         QCOMPARE(lastWay(f, row(3)), "a_capture discarded -2 row_changed_since excluded_by_rule");
     }
@@ -114,7 +114,7 @@ private slots:
     void aRowThatIsFoundByAComputedValueIsNotTakenForDeleted() {
         Fixture f("a>b", "a", "b", people);
         f.set("a_capture", "include = [{ transform = [{ set_column = 'fax', value = 'upper(fax)' }] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_capture", false);
         EVENTUALLY(f.condition("a_capture"), "disabled");
         f.sql("a", "DELETE FROM t WHERE id = 2");
@@ -125,7 +125,7 @@ private slots:
     void supposesWhereTheArchiveHasExpired() {
         Fixture f("a>b", "a", "b", people);
         f.set("a_to_b", "include = [{ subset = \"land = 'br'\" }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "DELETE FROM t WHERE id = 3");
         QCOMPARE(lastWay(f, row(3)), "a_capture passed, a_to_b passed +1, b_apply applied target_lost_row");
         f.clock.advance(48h);
@@ -138,7 +138,7 @@ private slots:
 
     void aNewRowWaitsAtItsCaptureEvenOnceTheArchiveHasExpired() {
         Fixture f("a>b", "a", "b", people);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.clock.advance(48h);
         EVENTUALLY(lastWay(f, row(9)), "row_unknown_since");
         f.flip("a_capture", false);
@@ -150,7 +150,7 @@ private slots:
 
     void aRowWaitsForAFirstCopyThatASwitchHoldsUp() {
         Fixture f("a>b", "a", "b", people);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.wire("a>b a>hub hub>c", "a", "b c");
         f.set("hub_to_c", "enabled = false\ninclude = [{ subset = \"land = 'br'\" }]");
         f.start();
@@ -159,37 +159,37 @@ private slots:
         QCOMPARE(kindsOf(traceOf(f, row(1))), "copy supposed");
         QCOMPARE(lastWay(f, row(2)), start + "discarded +1 outside_subset");
         f.flip("hub_to_c", true);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(kindsOf(traceOf(f, row(1))), "copy copy");
     }
 
     void keepsTheCopyThatPutARowThere() {
         Fixture f("a>b", "a", "b", people);
         f.set("a_to_b", "exclude = [{ operations = ['delete'] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "DELETE FROM t WHERE id = 1; UPDATE t SET fax = '' WHERE id = 2");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(kindsOf(traceOf(f, row(1))), "copy delete");
         QCOMPARE(kindsOf(traceOf(f, row(2))), "update");
     }
 
     void keepsApartTheRowsThatOneValueFinds() {
         Fixture f("a>b", "a", "b", people);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "UPDATE t SET land = 'pe' WHERE id = 3");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.start(Engine::Mode::Stopped);
         QCOMPARE(kindsOf(traceOf(f, {"t", {"br"}, {"land"}})), "copy update");
     }
 
     void blamesNoStrangerForWhatReplicationHasRemoved() {
         Fixture f("a>b b>a", "a b", "a b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "INSERT INTO t VALUES (1, 'one'), (2, 'two'); UPDATE t SET v = 'other' WHERE id = 2;"
                    "DELETE FROM t WHERE id = 2");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.sql("b", "DELETE FROM t");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(wayOf(traceOf(f, row(1)).changes.front()), whole);
         QCOMPARE(lastWay(f, {"t", {"two"}, {"v"}}), "a_capture passed leaves_sight, a_to_b passed, b_apply applied");
     }
@@ -200,7 +200,7 @@ private slots:
             f.sql(node, people);
         }
         f.set("c_apply", "origin_column = 'shop'\nkeys = { T = ['FAX'] }");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("c", "DELETE FROM t WHERE id = 1 AND shop = 'a' OR id = 2 AND shop = 'b'");
         for (const auto& [id, origin] : {std::pair(1, "a"), std::pair(2, "b")}) {
             const Trace trace = traceOf(f, row(id));
@@ -214,15 +214,15 @@ private slots:
 
     void tellsFailuresFromWhatWaitsBehindThem() {
         Fixture f("a>b", "a", "b", people);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET fax = 'ours' WHERE id = 1");
         f.sql("a", "UPDATE t SET fax = 'theirs' WHERE id = 1; UPDATE t SET fax = 'later' WHERE id = 2");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         const QString start = "a_capture passed, a_to_b passed, b_apply ";
         QCOMPARE(lastWay(f, row(1)), start + "failed in_error_queue row_differs");
         QCOMPARE(lastWay(f, row(2)), start + "waiting waits_behind_failure row_differs");
         f.engine().ask(command::SettleErrors{traceOf(f, row(1)).changes.back().steps.back().error, false});
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(lastWay(f, row(1)), start + "discarded error_was_deleted row_differs");
         QCOMPARE(lastWay(f, row(2)), whole);
     }
@@ -240,10 +240,10 @@ private slots:
         f.set("b_apply",
               "conflicts = [{ table = 't', method = 'maximum', by = 'fax' }]\n"
               "include = [{ operations = ['delete'], handler = 'UPDATE t SET land = NULL WHERE id = :old_id' }, {}]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET fax = 'm' WHERE id < 3");
         f.sql("a", "UPDATE t SET fax = iif(id = 1, 'a', 'z') WHERE id < 3; DELETE FROM t WHERE id = 3");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         const QString start = "a_capture passed, a_to_b passed, b_apply ";
         QCOMPARE(lastWay(f, row(1)), start + "discarded +2 conflict_lost");
         QCOMPARE(lastWay(f, row(2)), start + "applied +2 conflict_won");
@@ -253,10 +253,10 @@ private slots:
     void anUpdateThatLosesOnlySomeColumnsIsApplied() {
         Fixture f("a>b", "a", "b", people);
         f.set("b_apply", "conflicts = [{ table = 't', columns = ['fax'], method = 'discard' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET fax = 'ours'");
         f.sql("a", "UPDATE t SET fax = 'theirs', land = 'de' WHERE id < 3");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT land FROM t WHERE id = 1"), "'de'");
         QCOMPARE(lastWay(f, row(1)), whole + " conflict_merged");
         QCOMPARE(lastWay(f, row(2)), "a_capture passed, a_to_b passed, b_apply discarded conflict_lost");
@@ -265,22 +265,22 @@ private slots:
     void usesTheRulesThatEachChangeMet() {
         Fixture f("a>b", "a", "b", people);
         f.set("a_to_b", "exclude = [{ when = 'new.id > 5' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "INSERT INTO t(id) VALUES (6)");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.wire("a>b a>c", "a", "b c");
         f.set("c_apply", "instantiate = 'none'");
         createDatabase(f.database("c"), people);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "INSERT INTO t(id) VALUES (7)");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(
             lastWay(f, row(6)),
             "a_capture passed, a_to_b discarded -1 excluded_by_rule earlier_rules, c_apply discarded before_joining");
         QCOMPARE(lastWay(f, row(7)), whole + ", a_to_c passed, c_apply applied");
 
         std::filesystem::resize_file(f.state("b/b_apply.chronicle"), 9);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QVERIFY(lastWay(f, row(6)).contains("b_apply applied target_lost_row"));
     }
 
@@ -290,9 +290,9 @@ private slots:
         f.set("m", "forward = 'apply'");
         f.set("m_apply", "origin_column = 'shop'");
         f.set("a_to_m", "include = [{ transform = [{ rename_table = 'u' }, { rename_column = ['id', 'no'] }] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "INSERT INTO t VALUES (4, 'pt', 'f4')");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         for (const RowQuery& query : std::vector<RowQuery>{row(4), {"u", {"4"}}, {"u", {"4"}, {"no"}}}) {
             const Trace trace = traceOf(f, query);
             QCOMPARE(kindsOf(trace), "insert insert");
@@ -305,12 +305,12 @@ private slots:
     void stopsOnACycleAndMergesOrigins() {
         Fixture f("a>b b>a", "a b", "a b");
         f.set("b", "forward = 'apply'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "INSERT INTO t VALUES (1, 'a')");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(lastWay(f, row(1)), "b_capture passed captured_again, b_to_a discarded passed_already");
         f.sql("b", "UPDATE t SET v = 'b'");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.start(Engine::Mode::Stopped);
         QCOMPARE(kindsOf(traceOf(f, row(1))), "insert insert update");
         QCOMPARE(lastWay(f, row(1)), "b_capture passed, b_to_a passed, a_apply applied");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/trace/Tracer.h"
+#include "engine/runtime/trace/RowTracer.h"
 #include "tests/engine/runtime/Fixture.h"
 
 namespace redoweave::test {

@@ -46,7 +46,7 @@ private slots:
 
     void wrongRowsAlertAcrossRestartsUntilTheyAreRepaired() {
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 300));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(verification(f), "unverified");
         QCOMPARE(verified(f), "equal");
         QCOMPARE(statusOf(f).counts.rows, 300U);
@@ -68,7 +68,7 @@ private slots:
     void aTableThatIsMendedByOtherMeansIsClearedToo() {
         Fixture f("a>b", "a", "b",
                   items + fill(1, 5) + "CREATE TABLE u(id INTEGER PRIMARY KEY); INSERT INTO u VALUES (1)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "DELETE FROM t WHERE id = 1; DELETE FROM u");
         QCOMPARE(verified(f), "differs missing=2 verified_rows_differ verified_rows_differ");
         f.sql("b", "INSERT INTO u VALUES (1)");
@@ -104,12 +104,12 @@ private slots:
         if (cyclic) { // An edited rule leaves the row at b alone.
             f.set("b_to_a", "exclude = [{ operations = ['insert'] }]");
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "INSERT INTO t VALUES (9, 'own')");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         if (cyclic) {
             f.set("b_to_a", "exclude = []");
-            QCOMPARE(f.restart(), Passage::Reached);
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
         }
         QTEST(verified(f), "expected");
     }
@@ -135,14 +135,14 @@ private slots:
         Fixture f(
             "a>b", "a", "b",
             "CREATE TABLE t(id INTEGER PRIMARY KEY, code TEXT, twice AS (2 * id)); INSERT INTO t VALUES (1, '007')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", damage.toStdString());
         QTEST(verified(f), "expected");
     }
 
     void aRepairOfAMissingTableClearsItsAlert() {
         Fixture f("a>b", "a", "b", items + fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "DROP TABLE t");
         QCOMPARE(compared(f), "compared_table_absent; missing t 1; missing t 2");
         QCOMPARE(verification(f), "differs compared_table_absent");
@@ -152,7 +152,7 @@ private slots:
 
     void restartsNeitherRepeatNorSkipOne() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const Time first = statusOf(f).next.value();
         QVERIFY(first > f.clock.now() + 1min && first <= f.clock.now() + 10min);
         f.clock.advance(15s);
@@ -177,21 +177,21 @@ private slots:
     void whatIsLeftOutIsNamedAndNeverPassesForEqual() {
         Fixture f("a>b", "a", "b", items + fill(1, 3) + "CREATE TABLE u(id INTEGER PRIMARY KEY)");
         f.set("a_to_b", "exclude = [{ table = 't', tag = 'purge' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(verified(f), "partial compared_by_change");
         f.sql("a", "DROP TABLE u");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(verified(f), "unverified compared_by_change");
     }
 
     void aSchemaChangeOnItsWayNeitherRaisesNorClearsAnAlert() {
         Fixture f("a>b", "a", "b", items + fill(1, 3) + "CREATE TABLE u(id INTEGER PRIMARY KEY)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "DELETE FROM t WHERE id = 1");
         QCOMPARE(verified(f), "differs missing=1 verified_rows_differ");
         f.flip("a_to_b", false);
         f.sql("a", "ALTER TABLE t ADD COLUMN w; ALTER TABLE u ADD COLUMN g AS (id); CREATE TABLE new(a)");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         QCOMPARE(verified(f),
                  "differs missing=1 verified_rows_differ compared_unsettled compared_unsettled compared_unsettled");
         f.flip("a_to_b", true);
@@ -201,7 +201,7 @@ private slots:
     void theErrorQueueExcusesItsOwnRowsAlone() {
         Fixture f("a>b", "a", "b", items + fill(1, 5));
         f.set("b_apply", "on_error = 'continue'\ninclude = [{ transform = [{ rename_table = 'r' }] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE r SET v = 'local' WHERE id = 1");
         f.sql("a", "BEGIN; UPDATE t SET v = 'new' WHERE id = 1; INSERT INTO t VALUES (6, 6); COMMIT");
         SOON(f.snapshot().applies.at("b_apply").errors, 1U);
@@ -217,16 +217,16 @@ private slots:
     void handlersExcuseWhatTheyMayHaveWritten() {
         Fixture f("a>b", "a", "b", items + fill(1, 3) + "CREATE TABLE u(id INTEGER PRIMARY KEY)");
         f.set("b_apply", "conflicts = [{ method = 'discard' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET v = 'ours' WHERE id = 1");
         QCOMPARE(verified(f), "differs different=1 verified_rows_differ");
         f.sql("a", "UPDATE t SET v = 'theirs' WHERE id = 1");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(verified(f), "partial different=1 verified_with_conflicts");
 
         f.set("b_apply",
               "conflicts = []\ninclude = [{ table = 'u', handler = 'UPDATE main.\"T\" SET v = :new_id' }, {}]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(verified(f), "partial different=1 verified_with_handler compared_by_change");
     }
 
@@ -242,7 +242,7 @@ private slots:
             f.set("a_to_b",
                   "include = [{ subset = 'v % 3 != 1', transform = [{ set_column = 'v', value = 'v * 2' }] }]");
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const auto write = [&](const std::stop_token& stop, const std::string& node, int parity) {
             sql::Database application(f.database(node), sql::Open::ReadWrite);
             for (int i = parity; !stop.stop_requested(); i += 2) {
@@ -264,7 +264,7 @@ private slots:
 
     void oneThatCannotRunSaysWhyAndOneThatKeepsFailingAlerts() {
         Fixture f("a>b", "a", "b", items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(verified(f), "equal");
         f.flipAll("a_capture b_apply", false);
         f.clock.advance(24h);

@@ -55,7 +55,7 @@ std::pair<int, RowCounts> sliced(Fixture& f, const std::string& apply) {
     const Topology topology = f.engine().topology();
     const auto consult = [&](const command::ConsultCapture& command) { return f.engine().ask(command); };
     std::pair<int, RowCounts> total;
-    for (std::optional<comparing::Cursor> from(std::in_place); from; ++total.first) {
+    for (std::optional<comparing::SliceCursor> from(std::in_place); from; ++total.first) {
         f.clock.advance(10min); // Past the captures' rests.
         const comparing::SliceOutcome outcome =
             comparing::assessSlice(topology, *named(topology.applies, apply), {*from, {}, {}, 20s}, consult, [] {});

@@ -163,10 +163,10 @@ private slots:
     void aPartThatIsWrongLeavesNoFile() {
         Fixture f("a>b", "a", "b");
         addFolders(f);
-        const Folders folders(f.topology, *named(f.topology.nodes, "b"));
+        const MessageDirectories folders(f.topology, *named(f.topology.nodes, "b"));
         const Message part{PayloadKind::File, "abc", {"docs", "x", 3, 0, 1}};
-        QVERIFY_THROWS_EXCEPTION(Error, Landing(folders, part.file, "reader").add(part));
-        QVERIFY_THROWS_EXCEPTION(Error, Landing(folders, {"docs", "../outside/x"}, "reader"));
+        QVERIFY_THROWS_EXCEPTION(Error, FileReceiver(folders, part.file, "reader").add(part));
+        QVERIFY_THROWS_EXCEPTION(Error, FileReceiver(folders, {"docs", "../outside/x"}, "reader"));
         QVERIFY(fs::is_empty(f / "to") && fs::is_empty(f / "outside"));
     }
 };

@@ -1,6 +1,6 @@
 #include "tests/engine/messages/Post.h"
 
-#include "engine/messages/Batch.h"
+#include "engine/messages/EnqueueBatch.h"
 #include "engine/support/Error.h"
 #include "engine/topology/TopologyFile.h"
 
@@ -28,7 +28,7 @@ QString enqueue(Fixture& f, const std::string& queue, std::string_view lines, co
         return size;
     };
     try {
-        if (const Batch batch(f.topology, queue, input, "in"); batch.messages() > 0) {
+        if (const EnqueueBatch batch(f.topology, queue, input, "in"); batch.messages() > 0) {
             f.engine().ask(command::Enqueue{queue, batch.id(), tag});
         }
         return {};
@@ -39,7 +39,7 @@ QString enqueue(Fixture& f, const std::string& queue, std::string_view lines, co
 
 QStringList dequeue(Fixture& f, const std::string& client) {
     QStringList lines;
-    for (Mail mail; !(mail = f.engine().ask(command::Dequeue{client})).lines.empty();) {
+    for (MailboxPage mail; !(mail = f.engine().ask(command::Dequeue{client})).lines.empty();) {
         for (const std::string& line : mail.lines) {
             lines << QString::fromStdString(line);
         }
@@ -50,7 +50,7 @@ QStringList dequeue(Fixture& f, const std::string& client) {
 
 QString delivered(Fixture& f, const std::string& client) {
     const QString start = R"({"payload":)";
-    QStringList words = f.settle() == Passage::Pending ? QStringList{"unsettled"} : QStringList();
+    QStringList words = f.settle() == BarrierOutcome::Pending ? QStringList{"unsettled"} : QStringList();
     for (const QString& line : dequeue(f, client)) {
         words << (line.startsWith(start) ? line.sliced(start.size()).chopped(1) : line);
     }

@@ -37,7 +37,7 @@ private slots:
         const std::string a = source.toStdString();
         const std::string b = target.toStdString();
         Mixed f(m_cluster, source + ">" + target, source, target, people);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(b,
               "ALTER TABLE person ADD mine int; UPDATE person SET mine = id; INSERT INTO person VALUES (9, 'own', '" +
                   secret + "9', 9)");
@@ -75,7 +75,7 @@ private slots:
         const std::string b = target.toStdString();
         Mixed f(m_cluster, source + ">" + target, source, target,
                 people + "; CREATE TABLE other(id INTEGER PRIMARY KEY)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         edit(f, b + "_apply",
              R"(include = [{ subset = "name <> 'two'", transform = [{ drop_column = "ssn" }] }, { table = "other" }])");
         QCOMPARE(alertsOf(f), "holds_values holds_rows");
@@ -95,7 +95,7 @@ private slots:
         Mixed f(m_cluster, "a>b", "a", "b", people);
         f.set("b_apply", R"(exclude = [{ operations = ["delete"] }]
 conflicts = [{ table = "person", method = "overwrite" }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE person SET name = 'uno' WHERE id = 1");
         f.sql("a", "DELETE FROM person WHERE id = 3; UPDATE person SET name = 'eins' WHERE id = 1");
         QCOMPARE(f.trouble(), "");
@@ -110,7 +110,7 @@ conflicts = [{ table = "person", method = "overwrite" }])");
     void anEditedTypeIsCarriedOut() {
         Mixed f(m_cluster, "a>q a>b", "a", "q b",
                 "CREATE TABLE person(id INTEGER PRIMARY KEY, born INT); INSERT INTO person VALUES (1, 86400)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.set("b_apply", R"(column_types = { person = { born = "TEXT" } })");
         edit(f, "q_apply", R"(column_types = { person = { born = "timestamp from seconds" } })");
         QCOMPARE(alertsOf(f), "holds_old_types holds_old_types");
@@ -123,7 +123,7 @@ conflicts = [{ table = "person", method = "overwrite" }])");
     void aTableThatOthersFillIsNotEmptied() {
         Mixed f(m_cluster, "a>b y>b", "a y", "b", "CREATE TABLE person(id INTEGER PRIMARY KEY, ssn TEXT)");
         f.sql("y", "INSERT INTO person VALUES (1, 'theirs')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         edit(f, "a_capture", R"(include = [{ transform = [{ set_column = "ssn" }] }])");
         f.engine().ask(command::RequestCopy{"b_apply", {"person"}});
         f.settle();

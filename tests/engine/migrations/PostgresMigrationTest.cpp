@@ -45,7 +45,7 @@ private slots:
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TABLE t(id int PRIMARY KEY, v varchar(10), n int); INSERT INTO t VALUES (1, 'one', 10), (2, "
                 "'two', 20), (3, 'three', 30)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (const char* target : {"q", "b"}) {
             f.sql(target, "ALTER TABLE t ADD mine int; UPDATE t SET mine = id; INSERT INTO t VALUES (9, 'own', 90, 9)");
         }
@@ -66,7 +66,7 @@ private slots:
     void aWideningLosesNothingOfATableWithNoKey() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TABLE t(v text, n int); INSERT INTO t VALUES (NULL, 1), ('two', 2)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (const char* target : {"q", "b"}) {
             f.sql(target, "ALTER TABLE t ADD mine int; UPDATE t SET mine = n; INSERT INTO t VALUES ('own', 9, 9)");
         }
@@ -82,7 +82,7 @@ private slots:
     void aMaterialisedViewAndAPolicyOutlastAWidening() {
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id int PRIMARY KEY, v varchar(3)); INSERT INTO t VALUES (1, 'one')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("q", "CREATE MATERIALIZED VIEW kept AS SELECT v FROM t; CREATE INDEX by_v ON kept(v);"
                    "CREATE POLICY shown ON t AS RESTRICTIVE FOR SELECT USING (v IS NOT NULL)");
         f.sql("p", "ALTER TABLE t ALTER v TYPE varchar(9)");
@@ -95,7 +95,7 @@ private slots:
 
     void whatRefersToATableFollowsItsSuccessor() {
         Mixed f(m_cluster, "p>q", "p", "q", "CREATE TABLE t(id int PRIMARY KEY); INSERT INTO t VALUES (1)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("q", "CREATE VIEW whole AS SELECT * FROM t; CREATE TABLE notes(t int REFERENCES t); INSERT INTO notes "
                    "VALUES (1)");
         f.sql("p", "CREATE TABLE next(id int PRIMARY KEY); INSERT INTO next VALUES (1)");
@@ -111,7 +111,7 @@ private slots:
                 "CREATE TYPE state AS ENUM ('done'); CREATE TABLE t(id int PRIMARY KEY, value state); INSERT INTO t "
                 "VALUES (1, 'done')");
         f.set("p_capture", R"(exclude = [{ operations = ["delete"] }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "DELETE FROM t; ALTER TYPE state RENAME VALUE 'done' TO 'filed'; ALTER TYPE state ADD VALUE 'done'");
         f.sql("p", "INSERT INTO t VALUES (2, 'done')");
         QCOMPARE(f.trouble(), "");
@@ -122,7 +122,7 @@ private slots:
 
     void aViewOfTheTargetsOwnOutlastsAWidening() {
         Mixed f(m_cluster, "p>q", "p", "q", "CREATE TABLE t(id int PRIMARY KEY, v varchar(3))");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(
             "q",
             "CREATE VIEW inner_ WITH (security_barrier) AS SELECT v FROM t; CREATE VIEW outer_ AS SELECT * FROM inner_;"
@@ -138,7 +138,7 @@ private slots:
 
     void keysThatAWideningComputesAnewLeaveNoOldRows() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b", "CREATE TABLE t(id int PRIMARY KEY); INSERT INTO t VALUES (1), (2)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "ALTER TABLE t ALTER id TYPE bigint USING id * 2");
         QCOMPARE(f.difference("SELECT id FROM t ORDER BY id", "p", "q b"), "");
     }
@@ -149,7 +149,7 @@ private slots:
                 "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t SELECT g, repeat('x', 50) FROM "
                 "generate_series(1, " +
                     std::to_string(count) + ") g");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("p_to_q", false);
         f.sql("p", "ALTER TABLE t ALTER v TYPE int USING length(v)");
         f.flip("p_to_q", true);
@@ -170,7 +170,7 @@ private slots:
     void aTableThatWaitsForItsCopyMakesWayForAnother() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'one')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "ALTER TABLE t ALTER v TYPE int USING length(v); ALTER TABLE t RENAME TO u; CREATE INDEX ON u(v); "
                    "CREATE TABLE t(k int PRIMARY KEY); INSERT INTO t VALUES (7)");
@@ -180,7 +180,7 @@ private slots:
 
     void aDroppedTableIsLeftAndReplicationGoesOn() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b", "CREATE TABLE t(id int PRIMARY KEY); INSERT INTO t VALUES (1)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "DROP TABLE t");
         QCOMPARE(f.trouble(), "");
         QCOMPARE(f.remarks(), "table_left t table_left t");
@@ -193,7 +193,7 @@ private slots:
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TYPE stage AS ENUM ('done', 'new'); CREATE TABLE t(id int PRIMARY KEY, s stage); INSERT INTO t "
                 "VALUES (1, 'done')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "ALTER TYPE stage RENAME VALUE 'done' TO 'filed'; ALTER TYPE stage ADD VALUE 'done'");
         f.sql("p", "INSERT INTO t VALUES (2, 'done')");
@@ -206,7 +206,7 @@ private slots:
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id int PRIMARY KEY, net int, gross int GENERATED ALWAYS AS (net * 2) STORED); INSERT "
                 "INTO t VALUES (1, 10); CREATE INDEX by_gross ON t(gross)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "ALTER TABLE t DROP gross, ADD gross int GENERATED ALWAYS AS (net * 3) STORED; CREATE INDEX "
                    "by_gross ON t(gross); INSERT INTO t VALUES (2, 20)");
         QCOMPARE(f.differenceIn("t"), "");
@@ -215,7 +215,7 @@ private slots:
 
     void aCopySaysThatItWaitsForATransaction() {
         Mixed f(m_cluster, "p>q", "p", "q", "CREATE TABLE t(id int PRIMARY KEY)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         Application writer(f.address("p"));
         writer.run("BEGIN; INSERT INTO t VALUES (1)");
         f.engine().ask(command::RequestCopy{"q_apply"});

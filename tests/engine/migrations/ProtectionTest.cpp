@@ -47,14 +47,14 @@ private slots:
                     secret + "2')");
         f.set(element.toStdString(), R"(exclude = [{ table = "vault" }, { table = "person", when = "new.name = 'out'" }]
 )" + masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(a, "ALTER TABLE person RENAME TO customer; ALTER TABLE vault RENAME TO aside");
         QCOMPARE(f.trouble(), "");
         f.stop();
         f.sql(a, "ALTER TABLE customer RENAME ssn TO tax_id; ALTER TABLE customer RENAME name TO called; ALTER TABLE "
                  "aside RENAME TO further");
         QVERIFY2(!f.findings().contains("error"), qPrintable(f.findings()));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(a, "INSERT INTO customer VALUES (2, 'two', '" + secret +
                      "3'), (3, 'out', NULL); INSERT INTO further VALUES (2, '" + secret + "4')");
         QCOMPARE(f.trouble(), "");
@@ -73,7 +73,7 @@ private slots:
         const std::string a = source.toStdString();
         Mixed f(m_cluster, source + ">b", source, "b", people);
         f.set(element.toStdString(), masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql(a, "INSERT INTO person VALUES (2, 'two', '" + secret + "2')");
         f.sql(a, "ALTER TABLE person RENAME TO customer; ALTER TABLE customer RENAME ssn TO tax_id");
@@ -94,7 +94,7 @@ private slots:
         const std::string b = target.toStdString();
         Mixed f(m_cluster, "a>" + target, "a", target, people);
         f.set("a_capture", masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         migrate(f, timing,
                 rebuildOf("person", "id INTEGER PRIMARY KEY, age INT NOT NULL, name TEXT, tax_id TEXT",
                           "id, 0, name, ssn"));
@@ -111,7 +111,7 @@ private slots:
         const std::string a = source.toStdString();
         Mixed f(m_cluster, source + ">b", source, "b", people);
         f.set(element.toStdString(), masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(a, "CREATE TABLE snapshot AS SELECT * FROM person; CREATE TABLE codes AS SELECT upper(ssn) AS code FROM "
                  "person;"
                  "CREATE TABLE pet(id INTEGER PRIMARY KEY, name TEXT); INSERT INTO pet VALUES (1, 'Garfield')");
@@ -137,7 +137,7 @@ exclude = [{ table = "snapshot" }])");
         const std::string a = source.toStdString();
         Mixed f(m_cluster, source + ">b", source, "b", people);
         f.set(element.toStdString(), masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(a, "ALTER TABLE person ADD tax_id TEXT; ALTER TABLE person ADD motto TEXT");
         f.sql(a, "UPDATE person SET motto = 'harmless words'");
         QCOMPARE(f.trouble(), "");
@@ -149,7 +149,7 @@ exclude = [{ table = "snapshot" }])");
         f.set(
             element.toStdString(),
             R"(include = [{ table = "person", transform = [{ set_column = "ssn", value = "'hidden'" }, { keep_columns = ["*", "tax_id"] }] }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.difference("SELECT id, tax_id, motto FROM person", a, "b"), "");
     }
 
@@ -197,7 +197,7 @@ exclude = [{ table = "snapshot" }])");
                 secret + "-' || i END FROM n");
         f.sql(a, "CREATE TABLE pet(id int PRIMARY KEY); INSERT INTO pet VALUES (1)");
         f.set(a + "_capture", masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         if (!running) {
             f.stop();
         }
@@ -211,7 +211,7 @@ exclude = [{ table = "snapshot" }])");
                 "CREATE TABLE person(id INTEGER PRIMARY KEY, ssn); INSERT INTO person VALUES (1, 51), (2, 52), (3, "
                 "5.3), (4, 54)");
         f.set("a_capture", masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "ALTER TABLE person ADD pay; UPDATE person SET pay = ssn");
         EVENTUALLY(f.condition("a_capture"), "failed column_in_doubt");
     }
@@ -219,7 +219,7 @@ exclude = [{ table = "snapshot" }])");
     void aTableIsNoCopyOfItself() {
         Mixed f(m_cluster, "a>b", "a", "b", people);
         f.set("a_capture", masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "BEGIN; CREATE TABLE customer(id INTEGER PRIMARY KEY, name TEXT NOT NULL, ssn TEXT); INSERT INTO "
                    "customer SELECT * FROM person;"
                    "INSERT INTO customer VALUES (2, 'two', NULL); DROP TABLE person; COMMIT; ALTER TABLE customer "
@@ -235,7 +235,7 @@ exclude = [{ table = "snapshot" }])");
                     "INSERT INTO person VALUES (2, 'two', 'johnny@example.org');"
                     "CREATE TABLE vault(id INTEGER PRIMARY KEY, state TEXT); INSERT INTO vault VALUES (1, 'active')");
         f.set("a_capture", "exclude = [{ table = 'vault' }]\n" + masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(
             "a",
             "ALTER TABLE person ADD status TEXT; ALTER TABLE person ADD nick TEXT; UPDATE person SET status = 'active';"
@@ -247,7 +247,7 @@ exclude = [{ table = "snapshot" }])");
         Mixed f(m_cluster, "a>b", "a", "b", people + "CREATE TABLE person_backup AS SELECT * FROM person");
         const std::string line = R"({ table = "person_backup", transform = [{ drop_column = "ssn" }] })";
         f.set("a_capture", "include = [" + mask + ", {}, " + line + "]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(alertsOf(f) + holdersOf(f, "b", secret), "rows_withheld");
         f.stop();
         f.set("a_capture", "include = [" + mask + ", " + line + ", {}]");
@@ -262,12 +262,12 @@ exclude = [{ table = "snapshot" }])");
         QFETCH(QString, element);
         Mixed f(m_cluster, source + ">b", source, "b", people);
         f.set(element.toStdString(), masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql(source.toStdString(), "ALTER TABLE person DROP ssn");
         for (int start = 0; start < 2; ++start) {
             QVERIFY2(!f.findings().contains("ssn"), qPrintable(f.findings()));
-            QCOMPARE(f.restart(), Passage::Reached);
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
             QCOMPARE(alertsOf(f), "rule_lost_column");
             f.stop();
         }
@@ -276,13 +276,13 @@ exclude = [{ table = "snapshot" }])");
     void aColumnThatTakesAHiddenOnesPlaceStopsItsElement() {
         Mixed f(m_cluster, "a>b", "a", "b", people);
         f.set("a_capture", masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         migrate(f, Timing::OneTransaction,
                 rebuildOf("person", "id INTEGER PRIMARY KEY, name TEXT, code TEXT", "id, name, hex(ssn)"));
         EVENTUALLY(f.condition("a_capture"), "failed column_in_doubt");
         f.stop();
         f.set("a_capture", R"(include = [{ table = "person", transform = [{ drop_column = "code" }] }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT * FROM person"), "1,one");
     }
 
@@ -290,7 +290,7 @@ exclude = [{ table = "snapshot" }])");
         Mixed f(m_cluster, "a>b", "a", "b",
                 people + "CREATE TABLE shown(id INTEGER PRIMARY KEY, name TEXT, ssn TEXT NOT NULL)");
         f.set("a_capture", R"(exclude = [{ table = "person" }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "BEGIN; DROP TABLE shown; ALTER TABLE person RENAME TO shown; COMMIT");
         EVENTUALLY(f.condition("a_capture"), "failed table_in_doubt");
         QCOMPARE(holdersOf(f, "b", secret), "");
@@ -299,7 +299,7 @@ exclude = [{ table = "snapshot" }])");
     void aTableThatLeavesAPatternWaits() {
         Mixed f(m_cluster, "a>b", "a", "b", people + "ALTER TABLE person RENAME TO private_people; CREATE TABLE t(id)");
         f.set("a_capture", R"(exclude = [{ table = "private_*" }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "ALTER TABLE private_people RENAME TO folk");
         QCOMPARE(f.trouble(), "");
         QCOMPARE(alertsOf(f), "rows_withheld");
@@ -332,7 +332,7 @@ exclude = [{ table = "snapshot" }])");
         for (const bool later : {false, true}) {
             Mixed f(m_cluster, "a>b", "a", "b", people + (later ? "" : index.toStdString()));
             f.set("a_to_b", masking);
-            QCOMPARE(f.restart(), Passage::Reached);
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
             f.sql("a", later ? index.toStdString() : "");
             QCOMPARE(f.trouble(), "");
             QCOMPARE(f.rows("b", "SELECT count(*) > 0 FROM sqlite_schema WHERE name LIKE 'found%' OR name = 'fill'"),
@@ -349,14 +349,14 @@ exclude = [{ table = "snapshot" }])");
         const std::string a = source.toStdString();
         Mixed f(m_cluster, source + ">" + target, source, target, people);
         f.set(target.toStdString() + "_apply", masking);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(a, "ALTER TABLE person DROP ssn");
         QCOMPARE(f.trouble(), "");
         QCOMPARE(alertsOf(f), "rule_lost_column");
         f.sql(a, "DROP TABLE person");
         f.settle();
         f.stop();
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(alertsOf(f), "rule_lost_table");
     }
 };

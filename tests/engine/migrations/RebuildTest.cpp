@@ -20,7 +20,7 @@ private slots:
         Mixed f(m_cluster, "a>" + target, "a", target,
                 "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT, gone TEXT, n TEXT);"
                 "INSERT INTO t VALUES (1, 'one', 'x', '10'), (2, NULL, 'y', '20')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(b, "ALTER TABLE t ADD mine text; UPDATE t SET mine = 'kept'; CREATE INDEX by_mine ON t(mine);"
                  "CREATE VIEW ids AS SELECT id, mine FROM t; INSERT INTO t VALUES (9, 'own', 'z', '90', 'too')");
         migrate(f, timing,
@@ -48,7 +48,7 @@ private slots:
         const std::string b = target.toStdString();
         Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 100));
         f.set(b + "_apply", R"(exclude = [{ operations = ["delete"] }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "DELETE FROM t WHERE id <= 90");
         f.settle();
         migrate(f, timing, rebuildOf("t", "id INTEGER PRIMARY KEY, v TEXT NOT NULL, w INT NOT NULL", "*, 5"));
@@ -76,7 +76,7 @@ private slots:
         const int count = timing == Timing::OneTransaction ? 1'000'000 : 2000;
         Mixed f(m_cluster, "a>b a>q", "a", "b q",
                 "CREATE TABLE t(id INTEGER PRIMARY KEY, v VARCHAR(20));" + fill(1, count));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const auto storage = [&] {
             return f.rows("b", "SELECT rootpage FROM sqlite_schema WHERE name = 't'") +
                    f.rows("q", "SELECT pg_relation_filenode('t'), max(xmin::text::int8) FROM t");
@@ -98,7 +98,7 @@ private slots:
         Mixed f(m_cluster, "a>" + target, "a", target,
                 "CREATE TABLE t(a TEXT, r REAL, u INT); INSERT INTO t VALUES ('same', 1.0, 1), ('same', 1.0, 1), "
                 "('other', 2.5, 2)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         migrate(f, timing, rebuildOf("t", "id INTEGER PRIMARY KEY, a TEXT, r TEXT, u INT", "rowid, *"));
         QCOMPARE(f.difference("SELECT id, a, r, u FROM t ORDER BY id", "a", target), "");
         migrate(f, timing, rebuildOf("t", "id INT, a TEXT, r TEXT, u INT NOT NULL PRIMARY KEY", "id, a, r, 10 - id"));
@@ -109,7 +109,7 @@ private slots:
 
     void aNewDefaultLeavesOldRowsAlone() {
         Fixture f("a>b", "a", "b", items + fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "ALTER TABLE t ADD w INT DEFAULT 1");
         QCOMPARE(f.mismatch(), "");
         f.sql("a", "BEGIN; CREATE TABLE n(id INTEGER PRIMARY KEY, v, w INT DEFAULT 2); INSERT INTO n SELECT * FROM t; "
@@ -158,7 +158,7 @@ private slots:
                 "ALL SELECT "
                 "i + 1 FROM n WHERE i < 1000) INSERT INTO t SELECT i, 'v' || i, i = 1 FROM n");
         f.set(b + "_apply", R"(exclude = [{ operations = ["delete"] }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = 1");
         f.sql("a", "DELETE FROM t WHERE id = 1");
         f.sql("a", "BEGIN;" + migration.toStdString() + "; COMMIT");
@@ -169,7 +169,7 @@ private slots:
     void theTargetsOwnConstraintsAndViewsOutlastDrops() {
         Mixed f(m_cluster, "a>q", "a", "q",
                 "CREATE TABLE t(v TEXT, w TEXT); CREATE TABLE u(v TEXT); CREATE TABLE ours(v TEXT UNIQUE)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("q", "CREATE VIEW whole AS SELECT * FROM t; ALTER TABLE u ADD UNIQUE (v)");
         f.sql("a", "ALTER TABLE t DROP w; DROP TABLE u; DROP TABLE ours; INSERT INTO t VALUES ('x')");
         QCOMPARE(f.trouble(), "");
@@ -184,7 +184,7 @@ private slots:
         QFETCH(QString, target);
         const std::string b = target.toStdString();
         Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
         migrate(f, timing,
                 {"ALTER TABLE t RENAME TO t__old", "CREATE TABLE t(id INTEGER PRIMARY KEY, v NOT NULL)",
@@ -207,7 +207,7 @@ private slots:
         QFETCH(QString, next);
         QFETCH(QString, table);
         Mixed f(m_cluster, "a>b", "a", "b", items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
         const std::vector<std::string> steps = rebuildOf("t", "id INTEGER PRIMARY KEY, v NOT NULL", "*");
         migrate(f, Timing::StepsMinedApart, {steps.begin(), steps.begin() + stepsMined});
@@ -239,7 +239,7 @@ private slots:
         QFETCH(QString, steps);
         const std::string b = target.toStdString();
         Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
         f.sql("a", steps.toStdString());
         QCOMPARE(f.trouble(), "");
@@ -249,7 +249,7 @@ private slots:
     void aTableThatBeginsAgainIsNoRebuild() {
         Mixed f(m_cluster, "a>b", "a", "b", items + fill(1, 100));
         f.set("b_apply", R"(exclude = [{ operations = ["delete"] }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", std::string("DROP TABLE t;") + items + "INSERT INTO t VALUES (1, 'another')");
         QCOMPARE(f.trouble(), "");
         QCOMPARE(f.rows("b", "SELECT (SELECT count(*) FROM t), count(*) FROM t_set_aside_1"), "1,100");
@@ -262,7 +262,7 @@ private slots:
         const std::string b = target.toStdString();
         Mixed f(m_cluster, "a>" + target + " y>" + target, "a y", target, items + fill(1, 3));
         f.set(b + "_apply", R"(origin_column = "shop")");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = 1");
         migrate(f, timing, rebuildOf("t", "id INTEGER PRIMARY KEY, v, tier INT NOT NULL", "*, 7"));
         f.sql("y", fill(4, 4));
@@ -298,7 +298,7 @@ private slots:
             createDatabase(f.database(b), "");
         }
         f.sql(b, "CREATE TABLE theirs(id INTEGER PRIMARY KEY, v TEXT)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(b, "ALTER TABLE widened ADD mine int; CREATE INDEX mine ON indexed(v, id); CREATE VIEW view AS SELECT * "
                  "FROM viewed");
         f.sql("a", drops);
@@ -316,7 +316,7 @@ private slots:
         const std::string b = target.toStdString();
         Mixed f(m_cluster, source + ">" + target, source, target, "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT)");
         f.set(b + "_apply", R"(on_error = "continue")");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql(b, "INSERT INTO t VALUES (1, 'in the way')");
         f.sql(a, "INSERT INTO t VALUES (1, 'one')");
         f.settle();

@@ -45,11 +45,11 @@ private slots:
         const Scratch scratch;
         Rule mask;
         mask.table = "person";
-        mask.transform = {{.kind = Step::Kind::DropColumn, .names = {"ssn"}}};
+        mask.transform = {{.kind = TransformStep::Kind::DropColumn, .names = {"ssn"}}};
         ElementRules rules;
         rules.include = {mask};
         const auto protection =
-            std::make_shared<const Protection>(std::vector<std::vector<ElementRules>>{{rules}}, "a");
+            std::make_shared<const DownstreamRules>(std::vector<std::vector<ElementRules>>{{rules}}, "a");
         std::string checkpoint;
         for (const char* column : {"ssn", "tax_id", "tax_id"}) {
             TrackedSource source([&](const SourceContext&) { return std::make_unique<SilentSource>(column); },

@@ -33,7 +33,7 @@ private slots:
         QFETCH(QString, table);
         Mixed f(m_cluster, "p>b", "p", "b", table.toStdString() + listing);
         QVERIFY(f.findings().contains("warning: Table \"t\" keeps its replica identity"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("p", update), "b");
 
         f.sql("p", "DROP PUBLICATION theirs");
@@ -65,7 +65,7 @@ private slots:
         Mixed f(m_cluster, "p>b", "p", "b", plain);
         f.sql("p", "ALTER TABLE t ALTER v SET NOT NULL; CREATE UNIQUE INDEX by_v ON t(v); "
                    "ALTER TABLE t REPLICA IDENTITY USING INDEX by_v");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", change.toStdString() + listing);
         EVENTUALLY(f.rows("p", update), "b");
         QCOMPARE(f.rows("p", identity), expected);
@@ -75,7 +75,7 @@ private slots:
     void aTableThatAnApplyMadeGivesWayToo() {
         Mixed f(m_cluster, "a>p p>b", "a p", "p b", "");
         f.sql("a", plain);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("p", identity), "f");
         f.sql("p", listing);
         EVENTUALLY(f.rows("p", update), "b");
@@ -89,7 +89,7 @@ private slots:
 
     void removingACaptureKeepsTheIdentityThatARowFilterNeeds() {
         Mixed f(m_cluster, "p>b", "p", "b", partitioned);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "CREATE PUBLICATION theirs FOR TABLE t WHERE (v <> '') WITH (publish_via_partition_root)");
         f.topology.captures.clear();
         f.start();

@@ -53,7 +53,7 @@ QString Mixed::rows(const std::string& node, const std::string& query) const {
 }
 
 QString Mixed::trouble() {
-    if (settle() == Passage::Reached) {
+    if (settle() == BarrierOutcome::Reached) {
         return errors();
     }
     QString words = "not caught up " + errors();

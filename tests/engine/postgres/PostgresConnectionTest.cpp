@@ -1,7 +1,7 @@
 // Poolers, proxies, silent hosts, managed services and frozen backends.
 
 #include "engine/check/Check.h"
-#include "engine/database/Probe.h"
+#include "engine/database/DatabaseSummary.h"
 #include "engine/database/postgres/Connection.h"
 #include "tests/engine/postgres/Failover.h"
 #include "tests/support/Loopback.h"
@@ -100,7 +100,7 @@ private slots:
         const QString before = sessions();
         QVERIFY(before.contains("session_replication_role=origin"));
         QCOMPARE(f.findings().count("is a connection pooler"), 2);
-        QVERIFY(preventStart(checkDatabases(f.topology)));
+        QVERIFY(anyPreventsStart(checkDatabases(f.topology)));
         f.start();
         EVENTUALLY(f.condition("p_capture"), "failed connection_pooled");
         EVENTUALLY(f.condition("q_apply"), "failed connection_pooled");
@@ -129,7 +129,7 @@ private slots:
             node.postgres = withHosts(*node.postgres, port, m_cluster.port());
         }
         QVERIFY2(!f.findings().contains("error"), qPrintable(f.findings()));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(Application(target).run(all), QStringList{"1,one"});
     }
 
@@ -152,14 +152,14 @@ private slots:
             qunsetenv("PGPASSWORD");
         });
         QVERIFY2(!f.findings().contains("error"), qPrintable(f.findings()));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "UPDATE t SET v = 'two'");
         QCOMPARE(f.difference(all), "");
     }
 
     void aBackendThatFreezesBetweenStatementsIsReplaced() {
         Mixed f(m_cluster, "p>q", "p", "q", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const std::string idle = " AND state = 'idle' AND query LIKE '%_redoweave_progress%'";
         const auto thawTarget = freeze(onlyBackend(f, "q", applyBackend + idle));
         std::optional thawSource =
@@ -176,8 +176,8 @@ private slots:
         postgres::Connection waiter(m_cluster.address(), nullptr);
         holder.script("SELECT pg_advisory_lock(1)");
         // One long wait stands for a statement that meets one short lock after another.
-        const postgres::Record backend = waiter.script("SET lock_timeout = 0; SELECT pg_backend_pid()").first();
-        waiter.runAhead("SELECT pg_advisory_xact_lock(1)", {}, nullptr);
+        const postgres::ResultRow backend = waiter.script("SET lock_timeout = 0; SELECT pg_backend_pid()").first();
+        waiter.runAsync("SELECT pg_advisory_xact_lock(1)", {}, nullptr);
         const std::string waitedLong = "SELECT FROM pg_stat_activity WHERE pid = $1 AND wait_event_type = 'Lock' "
                                        "AND now() - query_start > $2::bigint * interval '1 us' + interval '0.1 s'";
         const std::string period = std::to_string(postgres::Connection::diagnosisPeriod.count());
@@ -191,7 +191,7 @@ private slots:
 
     void aCommandDoesNotHangBehindAFrozenStatement() {
         Mixed f(m_cluster, "a>q", "a", "q", items);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         // The statement sleeps until a row is committed, and so is frozen half done.
         f.sql("q", R"(CREATE TABLE gate(); CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS
             $$ BEGIN WHILE NOT EXISTS (SELECT FROM public.gate) LOOP PERFORM pg_sleep(0.01); END LOOP; RETURN NEW; END $$;

@@ -65,7 +65,7 @@ private slots:
         Mixed f(m_cluster, QString("%1>%2 %2>%1").arg(nodes[0], nodes[1]), nodes.join(' '), nodes.join(' '), table);
         f.set(first + "_apply", handler(methods.front()));
         f.set(second + "_apply", handler(methods.back()));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const QString wires = QString("%1_to_%2 %2_to_%1").arg(nodes[0], nodes[1]);
         f.flipAll(wires, false);
         for (const int side : {0, 1}) {
@@ -75,7 +75,7 @@ private slots:
         }
         f.flipAll(wires, true);
         if (outcome.startsWith("t ")) {
-            QCOMPARE(f.settle(), Passage::Blocked);
+            QCOMPARE(f.settle(), BarrierOutcome::Blocked);
             QCOMPARE(f.errors(), outcome);
             QCOMPARE(f.retryErrors(), 0U);
             return;
@@ -88,7 +88,7 @@ private slots:
         Mixed f(m_cluster, "p>b b>p", "p b", "p b", table);
         f.set("p_apply", handler("maximum"));
         f.set("b_apply", handler("maximum"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("p_to_b b_to_p", false);
         f.sql("b", "INSERT INTO t VALUES (2, 'two', 1, 7)");
         f.sql("p", "INSERT INTO t VALUES (2, 'zwei', 2, 9); DELETE FROM t WHERE id = 2");

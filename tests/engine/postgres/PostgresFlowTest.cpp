@@ -87,7 +87,7 @@ private slots:
         f.sql(
             "p",
             "CREATE TABLE d(id int PRIMARY KEY DEFERRABLE, v text); INSERT INTO d VALUES (1, 'a'), (2, 'b'), (3, 'c')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("q", "ALTER TABLE t ADD own text; UPDATE t SET own = 'kept'");
         f.sql("a", "BEGIN; UPDATE t SET u = -u; UPDATE t SET u = 3 + u; COMMIT");
         f.sql("p", "UPDATE d SET id = id + 1; UPDATE d SET v = v || id");
@@ -110,14 +110,14 @@ private slots:
         Mixed f(m_cluster, source + ">" + target, source, target,
                 stock + std::string("INSERT INTO t(id, at) VALUES (1, 0), (2, 0), (3, 0), (4, 0), (5, 0)"));
         f.set(to + "_apply", R"(on_error = "continue")");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip(to + "_apply", false);
         f.sql(to, "UPDATE t SET at = 7 WHERE id = 3");
         for (int id = 1; id <= 5; ++id) {
             f.sql(from, fmt::format(
                             "BEGIN; UPDATE t SET at = 1 WHERE id = {0}; INSERT INTO t(id) VALUES (1{0}); COMMIT", id));
         }
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip(to + "_apply", true);
         f.settle();
         QCOMPARE(f.errors(), "t row_differs");
@@ -148,12 +148,12 @@ private slots:
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(id int PRIMARY KEY, v text); INSERT INTO t SELECT generate_series(1, 9)");
         f.set("q_apply", R"(on_error = "continue")");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("q_apply", false);
         f.sql("q", local.toStdString());
         f.sql("p", change.toStdString());
         f.sql("p", "INSERT INTO t SELECT generate_series(101, 120), repeat('y', 400000)");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("q_apply", true);
         f.settle();
         QCOMPARE(f.errors(), error);
@@ -194,7 +194,7 @@ private slots:
         }
         f.sql("p", "INSERT INTO t VALUES (1, 'first', 1, 0.25)");
         f.sql(peer, "INSERT INTO t VALUES (2, 'second', 1, 0)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const QString propagations = QString(links).replace(">", "_to_");
         f.flipAll(propagations, false);
         f.sql("p", "UPDATE t SET v = 'earlier', at = 9, sum = sum + 1.5 WHERE id = 1");
@@ -245,7 +245,7 @@ private slots:
     void anApplicationTagsATransactionAtAnyPoint() {
         Mixed f(m_cluster, "p>b", "p", "b", stock + std::string("CREATE TABLE _redoweave_tag(tag text)"));
         f.set("b_apply", R"(exclude = [{ tag = "purge" }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "INSERT INTO t(id) VALUES (1)");
         f.sql("p", "DELETE FROM t; INSERT INTO _redoweave_tag VALUES ('purge'); DELETE FROM _redoweave_tag");
         f.sql("p", "INSERT INTO t(id) VALUES (2)");
@@ -261,7 +261,7 @@ private slots:
         f.set("q_apply",
               "include = [{ enqueue_to = 'out', handler = '/* :not; */ INSERT INTO audit VALUES (:operation || $$:;$$, "
               ":new_ok, :new_n - coalesce(:old_n, 0), to_jsonb(:new_v::text), :new_at)' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", R"(INSERT INTO t VALUES (1, true, -0.1, 'it''s \', '2024-01-02'); UPDATE t SET n = 0.25)");
         QCOMPARE(f.trouble(), "");
         QCOMPARE(f.rows("q", "SELECT * FROM audit"),
@@ -271,7 +271,7 @@ private slots:
 
     void aLargeBacklogArrivesWhole() {
         Mixed f(m_cluster, "p>q", "p", "q", stock);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "INSERT INTO t SELECT i, i, 'x', 0 FROM generate_series(1, 3000) i");
         for (int i = 0; i < 3; ++i) { // Each switch wastes a segment of the log.

@@ -47,17 +47,17 @@ private slots:
         QFETCH(QString, afterwards);
         Cluster cluster;
         Mixed f(cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         saveSnapshot(cluster);
         f.sql("p", lost.toStdString());
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const QString before = f.rows("b", all);
         f.stop();
         restoreSnapshot(cluster);
         f.sql("p", afterwards.toStdString());
         f.sql("p", noise);
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("p_capture"), "failed history_lost");
         QCOMPARE(f.rows("b", all), before);
     }
@@ -66,7 +66,7 @@ private slots:
         Cluster cluster;
         Mixed f(cluster, "p>b", "p", "b", table);
         f.set("b_apply", "instantiate = 'replace'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         saveSnapshot(cluster);
         f.sql("p", "INSERT INTO t VALUES (2, 'lost')");
         EVENTUALLY(f.rows("b", all), "1,one 2,lost");
@@ -79,29 +79,29 @@ private slots:
         f.sql("p", "SELECT pg_logical_emit_message(true, 'noise', repeat('x', 200000))");
         f.sql("p", "SELECT pg_replication_slot_advance(slot_name, pg_current_wal_lsn()) FROM pg_replication_slots");
         f.sql("p", noise);
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("p_capture"), "failed history_lost");
 
         f.engine().ask(command::RequestCopy{"b_apply"});
         EVENTUALLY(f.rows("b", all), "1,one");
         f.sql("p", "INSERT INTO t VALUES (3, 'three')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", all), "1,one 3,three");
     }
 
     void aRestoreThatLostNothingOfOursSkipsNothing() {
         Cluster cluster;
         Mixed f(cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         saveSnapshot(cluster);
         Application(cluster.address()).run(noise);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         restoreSnapshot(cluster);
         f.sql("p", "INSERT INTO t VALUES (2, 'before the stored position')");
         Application(cluster.address()).run(noise);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.difference(all, "p", "b"), "");
     }
 
@@ -109,13 +109,13 @@ private slots:
         Cluster cluster;
         Cluster other;
         Mixed f(cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const std::string own = f.address("p");
         f.topology.nodes.front().postgres = other.create(table);
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("p_capture"), "failed history_lost");
         f.topology.nodes.front().postgres = own;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
     }
 
     void aFailoverNeedsSomeoneOnlyIfTheStandbyWasBehind_data() {
@@ -128,12 +128,12 @@ private slots:
         QFETCH(bool, behind);
         Cluster primary;
         Mixed f(primary, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         Cluster standby(primary, "");
         f.topology.nodes.front().postgres = withHosts(f.address("p"), primary.port(), standby.port());
         f.sql("p", "INSERT INTO t VALUES (2, 'two')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         EVENTUALLY(f.rows("p", "SELECT replay_lsn >= pg_current_wal_flush_lsn() FROM pg_stat_replication WHERE "
                                "application_name = 'standby'"),
                    "t");
@@ -169,8 +169,8 @@ private slots:
             postgres::decodeCheckpoint({{}, seal(std::move(first)), Clock::system()}).value();
         QCOMPARE(checkpoint.position, 0x1234567U);
         QCOMPARE(checkpoint.delivered, checkpoint.position);
-        QCOMPARE(checkpoint.reach.at(7).scn, 9U);
-        QVERIFY(checkpoint.timeline.system.empty() && !checkpoint.witness);
+        QCOMPARE(checkpoint.appliedScns.at(7).scn, 9U);
+        QVERIFY(checkpoint.timeline.system.empty() && !checkpoint.lastDelivered);
     }
 };
 

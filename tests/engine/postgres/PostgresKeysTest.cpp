@@ -54,7 +54,7 @@ private slots:
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 table.toStdString() + "; INSERT INTO t VALUES (1, 'old'); CREATE TABLE u(n int PRIMARY KEY)");
         f.set("p_capture", settings.toStdString());
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (const char* transaction :
              {"INSERT INTO t VALUES (1, 'new'); UPDATE t SET id = 2 WHERE v = 'new'",
               "INSERT INTO t VALUES (1, 'gone'); DELETE FROM t WHERE v = 'gone'",
@@ -71,7 +71,7 @@ private slots:
     void randomTransactionsOnADeferredKeyArrive() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TABLE t(id int PRIMARY KEY DEFERRABLE INITIALLY DEFERRED, v int); INSERT INTO t VALUES (0, 0)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const std::uint32_t seed = std::random_device()();
         qInfo("Seed %u", seed);
         std::mt19937 random(seed);
@@ -101,7 +101,7 @@ private slots:
         EVENTUALLY(f.condition("p_capture"), "failed identity_generated");
 
         f.set("p_capture", "set_replica_identity = true\nsupplemental_logging = 'key'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "UPDATE t SET n = 1 WHERE name = 'B'; UPDATE t SET name = 'D' WHERE name = 'C'; "
                    "DELETE FROM t WHERE name = 'A'");
         QCOMPARE(f.difference(rows, "p", "q b"), "");
@@ -126,7 +126,7 @@ private slots:
         f.set("p_capture", "supplemental_logging = 'key'");
         f.set("q_capture", "supplemental_logging = 'key'");
         QVERIFY2(!f.findings().contains("error"), qPrintable(f.findings()));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "UPDATE t SET v = 'p'");
         f.sql("q", "UPDATE t SET v = 'q'");
@@ -138,8 +138,8 @@ private slots:
         Mixed f(m_cluster, "p>q q>p", "p q", "p q", plain);
         forbidIdentities(f);
         const Problems problems = checkDatabases(f.topology);
-        QVERIFY(hasErrors(problems) && !preventStart(problems));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QVERIFY(hasErrors(problems) && !anyPreventsStart(problems));
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "UPDATE t SET v = 'p'");
         f.sql("q", "UPDATE t SET v = 'q'");

@@ -82,7 +82,7 @@ private slots:
         useCurrency(f, "p", source.toStdString());
         useCurrency(f, "q", target.toStdString());
         f.sql("p", "INSERT INTO t VALUES (1234567, 1), (-5, 2), (0, 3)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "UPDATE t SET m = m * 200 WHERE n = 2; INSERT INTO t VALUES (7, 4)");
         QCOMPARE(f.difference("SELECT m::numeric(20, 3) FROM t ORDER BY n"), "");
         QCOMPARE(f.rows("b", "SELECT m FROM t ORDER BY n"), "$1,234,567.00 -$1,000.00 $0.00 $7.00");
@@ -93,7 +93,7 @@ private slots:
         Mixed f(m_cluster, "p>q p>r p>b", "p", "q r b", "CREATE TABLE t(id int PRIMARY KEY, m money)");
         useCurrency(f, "p", "dinar");
         useCurrency(f, "q", "yen");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "INSERT INTO t VALUES (1, 0.125)");
         f.settle();
         QCOMPARE(f.errors(), "t value_unfit, t value_unfit");
@@ -104,7 +104,7 @@ private slots:
         Mixed f(m_cluster, "p>q p>r", "p", "q r", "CREATE TABLE t(id int PRIMARY KEY, m money[])");
         useCurrency(f, "p", "yen");
         useCurrency(f, "q", "yen");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "INSERT INTO t VALUES (1, ARRAY[1000::money])");
         f.settle();
         QCOMPARE(f.errors(), "t value_unfit");
@@ -173,7 +173,7 @@ private slots:
         Mixed f(m_cluster, "p>q", "p", "q", "CREATE TABLE t(id int PRIMARY KEY, v text)");
         useEncoding(f, "q", "WIN1252");
         f.set("q_apply", R"(on_error = "continue")");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "INSERT INTO t VALUES (1, '表')");
         f.sql("p", "INSERT INTO t VALUES (2, '€')");
         QVERIFY2(f.firstError().contains(R"(in column "v")"), qPrintable(f.firstError()));

@@ -88,7 +88,7 @@ private slots:
         QFETCH(QString, steps);
         QFETCH(bool, running);
         Mixed f(m_cluster, "p>q p>b", "p", "q b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("p_capture", running);
         for (const QString& step : steps.split('|')) {
             f.sql("p", step.toStdString());
@@ -109,7 +109,7 @@ private slots:
     void anotherTypeOrKeyOrTableIsFollowed() {
         QFETCH(QString, change);
         Mixed f(m_cluster, "p>q p>b", "p", "q b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", change.toStdString() + "; INSERT INTO t VALUES (3, '9')");
         QCOMPARE(f.difference(all, "p", "q b"), "");
         f.sql("q", "DROP TABLE IF EXISTS t_set_aside_1");
@@ -135,7 +135,7 @@ private slots:
     void aNewPartitionWithNoKeyStaysWritable() {
         Mixed f(m_cluster, "p>q", "p", "q",
                 "CREATE TABLE t(k int) PARTITION BY LIST (k); CREATE TABLE t1 PARTITION OF t DEFAULT");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "CREATE TABLE t2 PARTITION OF t FOR VALUES IN (2); INSERT INTO t VALUES (1), (2), (3); UPDATE t SET "
                    "k = k - 1");
@@ -151,7 +151,7 @@ private slots:
         f.set(
             "q_apply",
             R"(include = [{ schema = "s", subset = "price > 10", transform = [{ drop_column = "secret" }, { rename_column = ["price", "cost"] }, { rename_schema = "z" }] }])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "UPDATE s.t SET price = 110 - price");
         QCOMPARE(f.trouble(), "");
         QCOMPARE(f.rows("q", "SELECT * FROM z.t"), "1,100.5,201.0");
@@ -167,7 +167,7 @@ private slots:
                 "INSERT INTO t VALUES (1, 1), (2, 2)");
         f.set("a_capture", "include = [{ subset = 'id = 1', transform = [{ rename_schema = 'east' }] }, "
                            "{ transform = [{ rename_schema = 'west' }] }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "ALTER TABLE t ADD w INT DEFAULT 5; ALTER TABLE t RENAME v TO x; INSERT INTO t VALUES (3, 3, 3)");
         QCOMPARE(f.trouble(), "");
         QCOMPARE(f.rows("q", "SELECT id, x, w FROM east.t"), "1,1,5");
@@ -182,7 +182,7 @@ private slots:
         Mixed f(m_cluster, "p>r q>r p>b q>b", "p q", "r b", table);
         f.set("r_apply", R"(origin_column = "o")");
         f.set("b_apply", R"(origin_column = "o")");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "ALTER TABLE t RENAME v TO w; TRUNCATE t; INSERT INTO t VALUES (1, 'new')");
         QCOMPARE(f.trouble(), "");
         f.sql("q", "UPDATE t SET v = 'late' WHERE id = 2");
@@ -192,7 +192,7 @@ private slots:
 
     void anOriginNeverEmptiesATableThatOthersFill() {
         Mixed f(m_cluster, "p>r q>r p>b q>b", "p q", "r b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "TRUNCATE t");
         f.settle();
         QCOMPARE(f.errors(), "t table_shared, t table_shared");
@@ -204,7 +204,7 @@ private slots:
             CREATE TABLE T(Id INTEGER PRIMARY KEY AUTOINCREMENT, code VARCHAR(2) UNIQUE, n INT DEFAULT -1, g AS (n + 1));
             CREATE INDEX byN ON T(n DESC); CREATE INDEX byG ON T(g); CREATE VIEW v AS SELECT 1; CREATE VIRTUAL TABLE f USING fts5(x);
             INSERT INTO T(code) VALUES ('too long'))");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "ALTER TABLE T ADD r REAL NOT NULL DEFAULT 0.5; ALTER TABLE T RENAME code TO c; ALTER TABLE T "
                    "RENAME TO U; INSERT INTO f VALUES ('x')");
         QCOMPARE(f.trouble(), "");

@@ -55,7 +55,7 @@ private slots:
             *node.postgres += " user=copier sslmode=verify-full passfile=/nonexistent sslrootcert=" + certificate;
         }
         QVERIFY2(f.findings().contains("refused the connection"), qPrintable(f.findings()));
-        QVERIFY(preventStart(checkDatabases(f.topology)));
+        QVERIFY(anyPreventsStart(checkDatabases(f.topology)));
 
         const auto forget = qScopeGuard([] { postgres::setPasswordSource(nullptr); });
         postgres::setPasswordSource(
@@ -104,7 +104,7 @@ private slots:
     void aTableWithNoIdentityIsNeverPublished() {
         Mixed f(m_cluster, "p>b", "p", "b", table);
         f.topology.captures.front().setReplicaIdentity = false;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "CREATE TABLE u(n int); INSERT INTO u VALUES (1); ALTER TABLE t DROP CONSTRAINT t_pkey");
         EVENTUALLY(f.condition("p_capture"), "failed no_replica_identity");
         f.sql("p", "UPDATE u SET n = 2; UPDATE t SET v = 'unseen'; ALTER TABLE t ADD PRIMARY KEY (id); ALTER TABLE u "
@@ -116,7 +116,7 @@ private slots:
     void aCaptureLeavesAloneWhatItsRulesExclude() {
         Mixed f(m_cluster, "p>b", "p", "b", table + std::string("CREATE TABLE u(n int); INSERT INTO u VALUES (1)"));
         f.set("p_capture", "exclude = [{ table = 'u' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("p", traces), "1,2,fd");
         f.set("p_capture", "exclude = []");
         f.start();
@@ -128,7 +128,7 @@ private slots:
         Mixed f(m_cluster, "p>q", "p", "q", table);
         f.topology.nodes.back().postgres = other.create();
         other.stop();
-        QVERIFY(hasErrors(checkDatabases(f.topology)) && !preventStart(checkDatabases(f.topology)));
+        QVERIFY(hasErrors(checkDatabases(f.topology)) && !anyPreventsStart(checkDatabases(f.topology)));
         f.start();
         EVENTUALLY(f.condition("q_apply"), "retrying server_unreachable");
         other.start();
@@ -145,7 +145,7 @@ private slots:
 
     void theLogThatASlotHoldsIsShownAndGivenBack() {
         Mixed f(m_cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("p_capture", false);
         QCOMPARE(f.condition("p_capture"), "disabled holds_log");
         m_cluster.create("CREATE TABLE noise AS SELECT repeat('x', 500) FROM generate_series(1, 4000)");
@@ -167,12 +167,12 @@ private slots:
     void aLostSlotIsReportedAtEveryTarget() {
         QFETCH(QString, loss);
         Mixed f(m_cluster, "p>q p>b", "p", "q b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "INSERT INTO t VALUES (2, 'lost')");
         EVENTUALLY(f.rows("p", "SELECT active FROM pg_replication_slots"), "f");
         f.sql("p", loss.toStdString());
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("p_capture"), "failed slot_lost");
         f.engine().ask(command::RequestCopy{"q_apply"});
         EVENTUALLY(f.rows("q", all), "1,one 2,lost");
@@ -185,7 +185,7 @@ private slots:
         Mixed f(m_cluster, "p>b", "p", "b",
                 table + std::string("CREATE TABLE u(n int NOT NULL CONSTRAINT n UNIQUE); ALTER TABLE u REPLICA "
                                     "IDENTITY USING INDEX n"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.topology.captures.push_back({.name = "second", .node = "p", .setReplicaIdentity = true});
         f.start();
         EVENTUALLY(f.rows("p", traces), "2,4,ff");
@@ -203,17 +203,17 @@ private slots:
 
     void lostStateTakesItsOldSlotOver() {
         Mixed f(m_cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         std::filesystem::remove_all(f.state("p"));
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("b_apply"), "failed stream_replaced");
         QCOMPARE(f.rows("p", traces), "1,2,f");
     }
 
     void aTargetThatIsPutBackGetsItsChangesAgain() {
         Mixed f(m_cluster, "p>q", "p", "q", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("q", "CREATE TABLE saved AS TABLE _redoweave_progress");
         f.sql("p", "INSERT INTO t VALUES (2, 'two')");
         QCOMPARE(f.trouble(), "");
@@ -238,7 +238,7 @@ private slots:
 
     void aWaitCoversCommitsThatAreNotYetFlushed() {
         Mixed f(m_cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (int i = 0; i < 5; ++i) {
             f.sql("p", "SET synchronous_commit = off; UPDATE t SET v = v || 'x'");
             QCOMPARE(f.difference(all, "p", "b"), "");
@@ -250,7 +250,7 @@ private slots:
         Mixed f(cluster, "p>b", "p", "b",
                 "CREATE TABLE t(id int PRIMARY KEY) PARTITION BY LIST (id); CREATE TABLE t1 PARTITION OF t FOR VALUES "
                 "IN (1)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         // It is in the log, and invisible while it waits for a standby.
         const std::jthread writer([&] {
             f.sql("p", "SET synchronous_commit = on; CREATE TABLE t2 PARTITION OF t DEFAULT; INSERT INTO t VALUES (2)");
@@ -274,7 +274,7 @@ private slots:
             R"(CREATE TABLE t(id serial PRIMARY KEY, down int GENERATED ALWAYS AS IDENTITY (INCREMENT -1)); CREATE SEQUENCE tickets;
             INSERT INTO t SELECT FROM generate_series(1, 5); DELETE FROM t WHERE id > 2; SELECT setval('tickets', 70))");
         f.sql("a", "CREATE TABLE u(id INTEGER PRIMARY KEY); INSERT INTO u VALUES (41)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(advanceSequences(f.topology, f.topology.applies.front()).size(), 4U);
         QCOMPARE(f.rows("q", "INSERT INTO t DEFAULT VALUES RETURNING *, nextval('tickets')"), "6,-6,71");
         advanceSequences(f.topology, f.topology.applies.front());

@@ -38,7 +38,7 @@ private slots:
         QFETCH(QString, names);
         Cluster cluster("synchronous_commit = local");
         Mixed f(cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "INSERT INTO t VALUES (2, 'two')");
         QCOMPARE(f.trouble(), "");
         cluster.set("synchronous_standby_names", names.toStdString());
@@ -75,30 +75,30 @@ private slots:
 
     void aStreamThatIsLeftAloneLetsTheServerStop() {
         Cluster cluster("wal_sender_timeout = 1s");
-        const postgres::Footprint footprint{cluster.create(table), "idle"};
-        postgres::Connection control(footprint.address, nullptr);
+        const postgres::SlotResources resources{cluster.create(table), "idle"};
+        postgres::Connection control(resources.address, nullptr);
         const postgres::Lsn start =
             control.run("SELECT lsn FROM pg_create_logical_replication_slot('idle', 'pgoutput')").first().lsn(0);
-        postgres::LogReader log(control, footprint, start, nullptr, std::make_shared<Signal>());
+        postgres::LogReader log(control, resources, start, nullptr, std::make_shared<Signal>());
         log.wakeOnNews(0s);
-        QCOMPARE(Application(footprint.address).run("SELECT active FROM pg_replication_slots"), QStringList{"t"});
+        QCOMPARE(Application(resources.address).run("SELECT active FROM pg_replication_slots"), QStringList{"t"});
         cluster.stop();
     }
 
     void anIdleStreamOutlastsTheSendersTimeout() {
         Cluster cluster("wal_sender_timeout = 1s");
         Mixed f(cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         SOON(f.rows("p", "SELECT reply_time > backend_start + interval '5s' FROM pg_stat_replication"), "t");
     }
 
     void aTransactionAboveTheLimitOnTemporaryFilesIsCaptured() {
         Cluster cluster("temp_file_limit = 100kB\nwork_mem = 64kB");
         Mixed f(cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "INSERT INTO t SELECT n, repeat('x', 1000) FROM generate_series(2, 3000) n");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t"), "3000");
     }
 };

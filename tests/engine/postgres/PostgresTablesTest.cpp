@@ -30,12 +30,12 @@ private slots:
     void aTableThatLosesItsKeyStaysWritableWhileItsCaptureIsOff() {
         Mixed f(m_cluster, "p>b", "p", "b", plain);
         f.topology.captures.front().setReplicaIdentity = false;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("p_capture", false);
         f.stop();
         f.sql("p", "ALTER TABLE t DROP CONSTRAINT t_pkey");
         QVERIFY(f.findings().contains("error: The server refuses the application's updates"));
-        QVERIFY(!preventStart(checkDatabases(f.topology)));
+        QVERIFY(!anyPreventsStart(checkDatabases(f.topology)));
         f.start();
         EVENTUALLY(f.rows("p", "UPDATE t SET v = 'b' RETURNING v"), "b");
         f.sql("p", "ALTER TABLE t ADD PRIMARY KEY (id)");
@@ -65,7 +65,7 @@ private slots:
         Application overlapping(f.address("p"));
         overlapping.run("BEGIN ISOLATION LEVEL SERIALIZABLE; SELECT 1");
         f.sql("p", "BEGIN ISOLATION LEVEL SERIALIZABLE; SELECT * FROM t; INSERT INTO t VALUES (1); COMMIT");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("p", "SELECT relreplident, mode FROM pg_class JOIN pg_locks ON relation = oid "
                              "WHERE relname = 't' AND mode = 'SIReadLock'"),
                  "f,SIReadLock");
@@ -94,7 +94,7 @@ private slots:
         QFETCH(QString, code);
         QFETCH(QString, remedy);
         Mixed f(m_cluster, "p>q p>b", "p", "q b", partitioned("int"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", change.toStdString());
         EVENTUALLY(f.condition("p_capture"), "failed " + code);
         QVERIFY2(f.findings().contains("error: Partition"), qPrintable(f.findings()));
@@ -112,7 +112,7 @@ private slots:
     void aPartitionThatWasUnloggedForAWhileIsCopiedAgain() {
         QFETCH(QString, type);
         Mixed f(m_cluster, "p>b", "p", "b", partitioned(type.toStdString()));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (const char* unseen :
              {"ALTER TABLE t1 SET UNLOGGED; COMMIT; UPDATE t SET v = '7'; COMMIT; ALTER TABLE t1 SET LOGGED",
               "CREATE UNLOGGED TABLE t2 PARTITION OF t DEFAULT; INSERT INTO t VALUES (11); ALTER TABLE t2 SET "
@@ -131,7 +131,7 @@ private slots:
 
     void aRenamedLabelIsKnownThoughItsNameIsAddedAgain() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b", moods);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'; ALTER TYPE mood ADD VALUE 'sad' AFTER 'blue'");
         f.start();
@@ -140,7 +140,7 @@ private slots:
 
     void aLabelThatWasUsedUnderAPassingNameArrivesUnderItsLast() {
         Mixed f(m_cluster, "p>q p>b", "p", "q b", moods);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("p", "ALTER TYPE mood ADD VALUE 'hapy'");
         f.sql("p", "INSERT INTO t VALUES (2, 'hapy')");

@@ -60,9 +60,9 @@ private slots:
     void aNegativeZeroIsKeptOrRefused() {
         Mixed f(m_cluster, "p>q p>b p>c", "p", "q b c", "CREATE TABLE t(id int PRIMARY KEY, x float8)");
         f.set("c_apply", "column_types = { t = { x = 'BLOB' } }");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "INSERT INTO t VALUES (1, '-0')");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.errors(), "t value_unfit");
         QCOMPARE(f.rows("q", "SELECT x::text FROM t"), "-0");
         QCOMPARE(f.rows("c", "SELECT atan2(x, -1) < 0 FROM t"), "1");
@@ -79,7 +79,7 @@ private slots:
         Mixed f(m_cluster, "p>q p>b", "p", "q b",
                 "CREATE TABLE t(id int PRIMARY KEY, n int, body text); ALTER TABLE t ALTER body SET STORAGE EXTERNAL");
         f.topology.captures.front().setReplicaIdentity = full;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "INSERT INTO t VALUES (1, 0, repeat('q', 50000)); UPDATE t SET n = 1; UPDATE t SET n = n; UPDATE t "
                    "SET id = 2");
         QCOMPARE(f.difference("SELECT id, n, length(body) FROM t", "p", "q b"), "");
@@ -136,7 +136,7 @@ private slots:
             f.sql("a", "CREATE TABLE t" + std::to_string(i) + "(id INTEGER PRIMARY KEY, odd)");
             f.topology.applies.front().columnTypes["t" + std::to_string(i)]["odd"] = cases[i].type;
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (std::size_t i = 0; i < cases.size(); ++i) {
             f.sql("a", "INSERT INTO t" + std::to_string(i) + " VALUES (1, " + cases[i].fits + ")");
             f.sql("a", "INSERT INTO t" + std::to_string(i) + " VALUES (2, " + cases[i].unfit + ")");
@@ -160,7 +160,7 @@ private slots:
         Mixed f(m_cluster, "p>b", "p", "b",
                 "CREATE TABLE t(id int PRIMARY KEY, n numeric); INSERT INTO t VALUES (1, 0.50)");
         f.set("b_apply", R"(column_types = { t = { n = "REAL" } })");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "UPDATE t SET n = 0.12345678901234567890");
         QVERIFY(f.firstError().contains(R"(id = 1 has '0.12345678901234567890' in column "n")"));
         QCOMPARE(f.rows("b", "SELECT n, typeof(n) FROM t"), "0.5,real");
@@ -171,7 +171,7 @@ private slots:
         const std::string copy = m_cluster.create(everyType);
         const std::string exactly = "SET extra_float_digits = 3; SELECT to_jsonb(t) - 'u' FROM t ORDER BY 1";
         f.sql("p", "DELETE FROM t");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "TRUNCATE t; INSERT INTO t SELECT * FROM seed; UPDATE t SET b = NOT b, x = x || 'é'; DELETE FROM t "
                    "WHERE id = 3");
         f.sql("p", "ALTER TABLE t ADD more int DEFAULT 3");

@@ -54,7 +54,7 @@ struct Copy : Origin {
         writer.end();
         lane.commit({"checkpoint 4", "UTF-8", 0});
         lane.acknowledge(stream(), {{"near", {3}}, {"far", {3}}});
-        transit.hear(lane.heartbeat());
+        transit.receiveHeartbeat(lane.heartbeat());
         fill();
     }
 
@@ -63,7 +63,7 @@ struct Copy : Origin {
     }
 
     void fill() {
-        while (!transit.appetite().sated && transit.head() < lane.head()) {
+        while (!transit.flowControl().throttled && transit.head() < lane.head()) {
             QVERIFY(transit.offer(lane.read(stream(), transit.head(), 1).at(0)));
         }
     }
@@ -119,7 +119,7 @@ private slots:
         Queue relay("hub", {});
         TransitLane& lane = relay.addTransitLane(configIn(origin.scratch, "transit"));
         QVERIFY(!lane.offer(chunks.at(0)));
-        lane.hear(origin.lane.heartbeat());
+        lane.receiveHeartbeat(origin.lane.heartbeat());
         QVERIFY(lane.offer(chunks.at(0)));
         QVERIFY(!lane.offer(chunks.at(0)));
         QVERIFY(!lane.offer(chunks.at(2)));
@@ -132,7 +132,7 @@ private slots:
         Origin origin;
         Queue relay("hub", {});
         TransitLane& lane = relay.addTransitLane(configIn(origin.scratch, "transit"));
-        lane.hear(origin.lane.heartbeat());
+        lane.receiveHeartbeat(origin.lane.heartbeat());
         for (const ChunkPtr& chunk : origin.lane.read(origin.stream(), {}, 1U << 20U)) {
             QVERIFY(lane.offer(chunk));
             lane.countSent("wire", chunk->header());
@@ -155,9 +155,9 @@ private slots:
         Copy copy(Subscribers{{"near", {"near"}}});
         QCOMPARE(copy.megabytes(), 32U);
         for (int second = 0; copy.transit.head() < copy.lane.head(); second += 2) {
-            const Position taken{3, copy.transit.appetite().needsFrom.part + 8};
+            const Position taken{3, copy.transit.flowControl().needsFrom.part + 8};
             copy.take("near", taken);
-            QCOMPARE(copy.transit.appetite().needsFrom, taken);
+            QCOMPARE(copy.transit.flowControl().needsFrom, taken);
             copy.fill();
             copy.transit.maintain(Time() + std::chrono::seconds(second));
             copy.transit.maintain(Time() + std::chrono::seconds(second + 1));
@@ -168,7 +168,7 @@ private slots:
     void aCopyThatStandsStillIsTakenInAndStored() {
         Copy copy(Subscribers{{"near", {"near"}}});
         copy.transit.maintain({});
-        QVERIFY(copy.transit.appetite().sated);
+        QVERIFY(copy.transit.flowControl().throttled);
         copy.transit.maintain(Time() + std::chrono::seconds(4));
         copy.fill();
         QCOMPARE(copy.megabytes(), 48U);
@@ -181,7 +181,7 @@ private slots:
         copy.fill();
         QCOMPARE(copy.megabytes(), 48U);
         copy.take("far", {3, 2});
-        QCOMPARE(copy.transit.appetite().needsFrom, (Position{3, 2}));
+        QCOMPARE(copy.transit.flowControl().needsFrom, (Position{3, 2}));
         QCOMPARE(copy.transit.read(copy.stream(), {3, 2}, 1).size(), 1U);
     }
 
@@ -197,7 +197,7 @@ private slots:
 
         Queue reopened("hub", {});
         TransitLane& lane = reopened.addTransitLane(copy.configOf({{"near", {"near"}}}));
-        lane.hear(copy.lane.heartbeat());
+        lane.receiveHeartbeat(copy.lane.heartbeat());
         QCOMPARE(lane.feedback().resumeAt, head);
         QCOMPARE(lane.read(copy.stream(), {3, 4}, 1).size(), 1U);
         lane.moveTo("near", {3, head.part + 1}, {3, head.part + 1});
@@ -210,8 +210,8 @@ private slots:
         Queue relay("hub", {1U << 20U, 1});
         TransitLane& first = relay.addTransitLane(configIn(busy.scratch, "transit"));
         TransitLane& second = relay.addTransitLane(configIn(quiet.scratch, "transit"));
-        first.hear(busy.lane.heartbeat());
-        second.hear(quiet.lane.heartbeat());
+        first.receiveHeartbeat(busy.lane.heartbeat());
+        second.receiveHeartbeat(quiet.lane.heartbeat());
         QVERIFY(first.offer(busy.lane.read(busy.stream(), {}, 1).at(0)));
         QVERIFY(!first.offer(busy.lane.read(busy.stream(), {1, 0}, 1).at(0)));
         QVERIFY(first.feedback().full);
@@ -227,7 +227,7 @@ private slots:
             .run();
         Queue relay("hub", {});
         try {
-            relay.addTransitLane(configIn(origin.scratch, "origin")).hear(origin.lane.heartbeat());
+            relay.addTransitLane(configIn(origin.scratch, "origin")).receiveHeartbeat(origin.lane.heartbeat());
             QFAIL("It was accepted");
         } catch (const Error& error) {
             QVERIFY(notices::formatTooNew.matches(error.notice()));

@@ -92,9 +92,9 @@ private slots:
         f.set("a_to_b", "exclude = [{ table = 'author' }]\n"
                         "include = [{ table = 'shelf', transform = [{ rename_table = 'rack' }, "
                         "{ rename_column = ['code', 'label'] }, { drop_column = 'secret' }] }, {}]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "ALTER TABLE book ADD spare REFERENCES shelf(id); ALTER TABLE book ADD editor REFERENCES author");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(
             f.rows("b", R"(SELECT "from", "table", "to" FROM pragma_foreign_key_list('book') ORDER BY 1)"),
             "'code','rack','label' 'genre','genre','id' 'sequel','book',NULL 'shelf','rack',NULL 'spare','rack','id'");

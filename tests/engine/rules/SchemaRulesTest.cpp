@@ -10,7 +10,7 @@ using namespace redoweave::test;
 namespace {
 
 /// The word "origin" stands for an apply's origin column.
-std::vector<Step> stepsFrom(const QString& list) {
+std::vector<TransformStep> stepsFrom(const QString& list) {
     const ElementRules rules = list == "origin" ? originColumnRule({.originColumn = "shop"}, "a")
                                                 : rulesFrom("include = [{ transform = [" + list + "] }]");
     return rules.include->front().transform;

@@ -38,7 +38,7 @@ private slots:
         if (twoCaptures) {
             addSecondCapture(f);
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1, 1000));
         EVENTUALLY(fs::file_size(f / "a.db-wal"), 0U);
         QCOMPARE(rowsInFileAlone(f), "1000");
@@ -51,10 +51,10 @@ private slots:
 
     void theLogOfAnOpenApplicationIsLeftAlone() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         sql::Database application(f.database("a"), sql::Open::ReadWrite);
         application.execute(fill(1, 10));
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.stop();
         QVERIFY(fs::file_size(f / "a.db-wal") > 0);
         QCOMPARE(application.integer("SELECT count(*) FROM t"), 10);
@@ -62,14 +62,14 @@ private slots:
 
     void anApplicationThatHasLostItsLockKeepsItsSnapshotAndItsLog() {
         Fixture f("a>b", "a", "b", items + fill(1, 1000, "1"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         sql::Database reader(f.database("a"), sql::Open::ReadWrite);
         sql::Database writer(f.database("a"), sql::Open::ReadWrite);
         writer.execute(fill(1001, 1001, "1"));
         reader.execute("BEGIN; SELECT v FROM t WHERE id = 1");
         writer.execute("UPDATE t SET v = 2");
         fs::copy_file(f.database("a"), f / "copy.db"); // Closing the file drops this process's locks on it.
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.stop();
         QCOMPARE(reader.integer("SELECT sum(v) FROM t"), 1001);
         QVERIFY(fs::exists(f / "a.db-wal"));
@@ -78,7 +78,7 @@ private slots:
     void aLargerBackupCanBeCopiedOverAnIdleSource() {
         Fixture f("a>b", "a", "b", items + fill(1, 5000));
         fs::copy_file(f.database("a"), f / "backup");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "DELETE FROM t WHERE id > 5; VACUUM");
         EVENTUALLY(fs::file_size(f / "a.db-wal"), 0U);
         fs::copy_file(f / "backup", f.database("a"), fs::copy_options::overwrite_existing);
@@ -88,11 +88,11 @@ private slots:
 
     void aFileThatIsMovedAsideGetsItsLastCommits() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         {
             sql::Database application(f.database("a"), sql::Open::ReadWrite);
             application.execute(fill(1, 10));
-            QCOMPARE(f.settle(), Passage::Reached);
+            QCOMPARE(f.settle(), BarrierOutcome::Reached);
         }
         fs::rename(f.database("a"), f / "old.db");
         EVENTUALLY(rowsInFileAlone(f, "old.db"), "10");
@@ -100,7 +100,7 @@ private slots:
 
     void aTouchRightAfterTheCloseLosesNoCommit() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (int id = 1; id <= 5; ++id) {
             f.sql("a", fill(id, id));
             QCOMPARE(::utimensat(AT_FDCWD, f.database("a").c_str(), nullptr, 0), 0);
@@ -111,11 +111,11 @@ private slots:
 
     void touchingTheFileCostsNothing() {
         Fixture f("a>b", "a", "b", items + fill(1, 10));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         sql::Database application(f.database("a"), sql::Open::ReadWrite);
         for (int id = 1; id <= 3; ++id) {
             application.execute("DELETE FROM t WHERE id = " + std::to_string(id));
-            QCOMPARE(f.settle(), Passage::Reached);
+            QCOMPARE(f.settle(), BarrierOutcome::Reached);
             fs::last_write_time(f.database("a"), fs::file_time_type::clock::now() + 1s * id);
         }
         QCOMPARE(f.mismatch(), "");
@@ -126,7 +126,7 @@ private slots:
     /// The pauses straddle the moment of the clean-up.
     void anApplicationThatComesAndGoesWithNoTimeoutNeverMeetsCapture() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         std::mt19937 random(1);
         constexpr int visits = 100;
         for (int visit = 0; visit < visits; ++visit) {

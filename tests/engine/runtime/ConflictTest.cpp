@@ -28,11 +28,11 @@ private slots:
         for (const char* apply : {"a_apply", "b_apply"}) {
             f.set(apply, "conflicts = [{ table = 't', method = 'maximum', by = 'at' }]");
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_capture", false);
         f.sql("a", "UPDATE t SET at = 20 WHERE id = 1");
         f.sql("b", "UPDATE t SET at = 12 WHERE id = 1");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.stop();
         f.sql("a", "DELETE FROM t WHERE id = 1; PRAGMA wal_checkpoint(TRUNCATE)");
         f.start();
@@ -47,7 +47,7 @@ private slots:
         for (const char* apply : {"a_apply", "b_apply"}) {
             f.set(apply, "conflicts = [{ table = 't', method = 'maximum', by = 'at' }]");
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_capture", false);
         f.sql("a", "UPDATE t SET at = 12 WHERE id = 1");
         f.sql("b", "UPDATE t SET at = 17 WHERE id = 1; DELETE FROM t WHERE id = 1");
@@ -106,10 +106,10 @@ private slots:
         QFETCH(QString, atSource);
         Fixture f("a>b", "a", "b", stock);
         f.set("b_apply", handler(method));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", atTarget.toStdString());
         f.sql("a", atSource.toStdString());
-        QVERIFY(f.settle() != Passage::Pending);
+        QVERIFY(f.settle() != BarrierOutcome::Pending);
         QTEST(f.rows("b", "SELECT * FROM t ORDER BY id"), "rows");
         QTEST(f.conflicts("b_apply") + f.errors(), "record");
     }
@@ -148,12 +148,12 @@ private slots:
         Fixture f("a>b b>a", "a b", "a b", stock);
         f.set("a_apply", handler("maximum"));
         f.set("b_apply", handler("maximum"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
         f.sql("a", atA.toStdString());
         f.sql("b", atB.toStdString());
         f.flipAll("a_to_b b_to_a", true);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QTEST(f.rows("a", "SELECT * FROM t"), "rows");
         QTEST(f.rows("b", "SELECT * FROM t"), "rows");
     }
@@ -161,10 +161,10 @@ private slots:
     void aColumnThatNoListCoversFailsTheWholeTransaction() {
         Fixture f("a>b", "a", "b", stock);
         f.set("b_apply", "conflicts = [{ table = 't', columns = ['count'], method = 'additive' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET count = 90, name = 'mine'");
         f.sql("a", "UPDATE t SET count = 99, at = 1; UPDATE t SET count = 98, name = 'theirs'");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.rows("b", "SELECT * FROM t"), "1,'mine',89,1");
         QCOMPARE(f.snapshot().applies.at("b_apply").conflicts, 1U);
         f.start(Engine::Mode::Stopped);
@@ -177,14 +177,14 @@ private slots:
         Fixture f("a>b b>a", "a b", "a b", stock);
         f.set("a_apply", handler("additive"));
         f.set("b_apply", handler("additive"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
         f.sql("a", "UPDATE t SET count = count + 1");
         f.sql("b", "UPDATE t SET count = count + 10");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.engine().ask(command::RequestCopy{"b_apply"});
         f.flip("a_to_b", true);
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("b_to_a", true);
         QCOMPARE(f.mismatch(), "");
         QCOMPARE(f.rows("b", "SELECT count FROM t"), "111");
@@ -193,10 +193,10 @@ private slots:
     void theRankingColumnGoesWithItsList() {
         Fixture f("a>b", "a", "b", stock);
         f.set("b_apply", "conflicts = [{ table = 't', columns = ['name'], method = 'maximum', by = 'at' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET name = 'mine', count = 1, at = 1");
         f.sql("a", "UPDATE t SET name = 'theirs', at = 2");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT * FROM t"), "1,'theirs',1,2");
     }
 
@@ -211,11 +211,11 @@ private slots:
 
     void anErrorIsShownEditedOrDecided() {
         Fixture f("a>b", "a", "b", stock);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET count = 90");
         f.sql("a", "BEGIN; INSERT INTO t VALUES (0, 'nil', 0, 0); UPDATE t SET count = 97 WHERE id = 1; COMMIT; DELETE "
                    "FROM t WHERE id = 1");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         const ErrorDetail detail = f.engine().ask(command::DescribeError{"b_apply:1", 0, 0});
         QCOMPARE(detail.total, 2U);
         QCOMPARE(detail.changes.size(), 1U);
@@ -232,7 +232,7 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(Error, edit("ninety"));
         QCOMPARE(edit("91"), 1U);
         QCOMPARE(edit("90"), 0U);
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.rows("b", "SELECT count FROM t ORDER BY id"), "0 87");
         QCOMPARE(f.engine().ask(command::SettleErrors{"b_apply:2", true, {}, ConflictMethod::Overwrite}).size(), 0U);
         QCOMPARE(f.mismatch(), "");

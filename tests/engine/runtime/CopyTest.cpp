@@ -39,9 +39,9 @@ private slots:
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 3));
         createDatabase(f.database("b"), items + fill(1, 1) + "INSERT INTO t VALUES (2, 'mine'), (9, 'own')");
         f.topology.applies[0].instantiate = mode;
-        QVERIFY(f.restart() != Passage::Pending);
+        QVERIFY(f.restart() != BarrierOutcome::Pending);
         f.sql("a", fill(4, 4));
-        QVERIFY(f.settle() != Passage::Pending);
+        QVERIFY(f.settle() != BarrierOutcome::Pending);
         QTEST(f.rows("b", "SELECT * FROM t"), "rows");
         QTEST(f.errors(), "errors");
     }
@@ -49,7 +49,7 @@ private slots:
     void aCopyConflictIsRetriedAsACopy() {
         Fixture f("a>b", "a", "b", items + fill(1, 3));
         createDatabase(f.database("b"), "CREATE TABLE t(id, v); INSERT INTO t VALUES (1, 'x'), (2, 'y')");
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         f.sql("b", "UPDATE t SET v = 'row 1' WHERE id = 1; DELETE FROM t WHERE id = 2");
         QCOMPARE(f.engine().ask(command::SettleErrors{}).size(), 0U);
         QCOMPARE(f.mismatch(), "");
@@ -66,7 +66,7 @@ private slots:
 
     void aTargetAddedLaterGetsACopyThatOthersAreSpared() {
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 3000, "randomblob(300)"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.wire("a>hub hub>b hub>c", "a", "b c");
         f.start();
@@ -78,14 +78,14 @@ private slots:
 
     void oneTableIsCopiedAgainWhileTheOthersGoOn() {
         Fixture f("a>b", "a", "b", items + fill(1, 3) + "CREATE TABLE other(id INTEGER PRIMARY KEY)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_b", false);
         f.sql("b", "DELETE FROM t WHERE id = 2; INSERT INTO other VALUES (5)");
         f.sql("a", "UPDATE t SET v = 'new'; INSERT INTO other VALUES (1)");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.engine().ask(command::RequestCopy{"b_apply", {"T"}});
         f.flip("a_to_b", true);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT * FROM t"), "1,'new' 2,'new' 3,'new'");
         QCOMPARE(f.rows("b", "SELECT * FROM other"), "1 5");
     }

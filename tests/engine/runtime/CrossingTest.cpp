@@ -25,7 +25,7 @@ private slots:
         Fixture f("a>b b>a", "a b", "a b", table);
         f.set("a_apply", latestWins);
         f.set("b_apply", latestWins);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "DELETE FROM t");
         QCOMPARE(f.mismatch(), "");
         f.sql("a", "INSERT INTO t VALUES (1, 'again', 0)");
@@ -37,7 +37,7 @@ private slots:
         Fixture f("a>b b>a", "a b", "a b", table);
         f.set("a_apply", latestWins);
         f.set("b_apply", latestWins);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("b_capture", false);
         f.sql("a", "INSERT INTO t VALUES (2, 'a', 7)");
         EVENTUALLY(f.condition("b_apply"), "waiting awaits_capture");
@@ -51,11 +51,11 @@ private slots:
             f.set(node, "forward = 'none'");
             f.set(node + "_apply", latestWins);
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a a_to_c", false);
         f.sql("a", "INSERT INTO t VALUES (2, 'a', 7)");
         f.sql("b", "INSERT INTO t VALUES (2, 'b', 9); DELETE FROM t WHERE id = 2");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flipAll("a_to_b b_to_a a_to_c", true);
         QCOMPARE(f.mismatch("a", "b c"), "");
         QCOMPARE(f.rows("c", "SELECT id FROM t"), "1");
@@ -67,22 +67,22 @@ private slots:
             f.set(node, "forward = 'none'");
             f.set(node + "_apply", latestWins);
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
         f.sql("a", "UPDATE t SET at = 9; UPDATE t SET at = 3");
         f.sql("b", "UPDATE t SET at = 7");
         f.flipAll("a_to_b b_to_a", true);
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.errors(), "t changes_crossed");
     }
 
     void aRowCrossesARenamedColumnWhileACopyIsDue() {
         Fixture f("a>b b>a", "a b", "a b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
         f.sql("b", "ALTER TABLE t RENAME v TO w");
         f.sql("a", "UPDATE t SET v = 'changed'; INSERT INTO t VALUES (2, 'new', 0)");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("a_capture", false); // So that no copy makes up for them yet.
         f.engine().ask(command::RequestCopy{"b_apply"});
         f.flip("a_to_b", true);
@@ -114,7 +114,7 @@ private slots:
         const auto& [atA, atB] = handlers.at(static_cast<std::size_t>(seed) % handlers.size());
         f.set("a_apply", atA + std::string("\non_error = 'continue'"));
         f.set("b_apply", atB + std::string("\non_error = 'continue'"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
 
         // Open connections spare each statement the log's recovery and its last checkpoint.
@@ -145,7 +145,7 @@ private slots:
                 story += wires.toStdString() + " ";
             }
             f.flipAll(wires, true);
-            QVERIFY(f.settle() != Passage::Pending);
+            QVERIFY(f.settle() != BarrierOutcome::Pending);
             f.flipAll(wires, false);
         }
 

@@ -48,23 +48,23 @@ void Fixture::start(Engine::Mode mode) {
     m_engine.emplace(topology, mode, clock);
 }
 
-Passage Fixture::settle() {
+BarrierOutcome Fixture::settle() {
     const std::uint64_t barrier = engine().ask(command::PlaceBarrier{});
-    Passage passage = Passage::Pending;
+    BarrierOutcome passage = BarrierOutcome::Pending;
     const auto ended = [&] {
         passage = engine().ask(command::CheckBarrier{barrier}).passage;
-        return passage != Passage::Pending;
+        return passage != BarrierOutcome::Pending;
     };
-    return QTest::qWaitFor(ended, 60'000) ? passage : Passage::Pending;
+    return QTest::qWaitFor(ended, 60'000) ? passage : BarrierOutcome::Pending;
 }
 
-Passage Fixture::restart() {
+BarrierOutcome Fixture::restart() {
     start();
     return settle();
 }
 
 QString Fixture::mismatch(const std::string& source, const QString& targets) {
-    if (settle() != Passage::Reached) {
+    if (settle() != BarrierOutcome::Reached) {
         QStringList conditions;
         for (const Event& event : snapshot().events) {
             conditions << QString::fromStdString(event.notice ? event.element + ": " + describe(*event.notice) : "");

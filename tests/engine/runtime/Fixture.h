@@ -35,8 +35,8 @@ public:
     void start(Engine::Mode mode = Engine::Mode::Run);
     void stop() { m_engine.reset(); }
     /// Waits until nothing more can move.
-    Passage settle();
-    Passage restart();
+    BarrierOutcome settle();
+    BarrierOutcome restart();
     /// Settles, and says how the targets differ from the source: nothing if they do not.
     QString mismatch(const std::string& source = "a", const QString& targets = "b");
 

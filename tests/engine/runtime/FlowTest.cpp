@@ -23,7 +23,7 @@ private slots:
 
     void everyCommitIsMinedAndTheLogIsStillReset() {
         Fixture f("a>b", "a", "b", items + fill(1, 1));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const CaptureStatus before = f.snapshot().captures.at("a_capture");
         sql::Database application(f.database("a"), sql::Open::ReadWrite);
         application.execute("PRAGMA synchronous = NORMAL");
@@ -44,13 +44,13 @@ private slots:
 
     void backlogAndLagBelongToOneDestination() {
         Fixture f("a>hub hub>b hub>c", "a", "b c");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("hub_to_c", false);
         f.sql("a", fill(1, 700));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.stop();
         f.clock.advance(1h);
-        QCOMPARE(f.restart(), Passage::Held);
+        QCOMPARE(f.restart(), BarrierOutcome::Held);
         QCOMPARE(f.condition("hub_to_c"), "disabled");
         EVENTUALLY(f.snapshot().queues.at("hub").heldBy, std::vector<std::string>{"hub_to_c"});
         const Snapshot held = f.snapshot();
@@ -75,7 +75,7 @@ private slots:
     void aWireThatStartsOffGetsItsCopyLater() {
         Fixture f("a>b", "a", "b", items + fill(1, 5));
         f.topology.propagations[0].enabled = false;
-        QCOMPARE(f.restart(), Passage::Held);
+        QCOMPARE(f.restart(), BarrierOutcome::Held);
         f.sql("a", "DELETE FROM t WHERE id = 1");
         f.flip("a_to_b", true);
         QCOMPARE(f.mismatch(), "");
@@ -87,10 +87,10 @@ private slots:
         Fixture f("a>hub b>hub hub>c", "a b", "c");
         f.sql("a", fill(1, 3));
         f.sql("b", fill(11, 13));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "DROP TABLE t");
         f.sql("b", fill(14, 14));
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.errors(), "t table_shared");
         QCOMPARE(f.rows("c", "SELECT id FROM t"), "1 2 3 11 12 13 14");
         QCOMPARE(f.snapshot().applies.at("c_apply").origins.at("a").condition.state, State::Failed);
@@ -104,10 +104,10 @@ private slots:
 
     void aTargetPassesChangesOn() {
         Fixture f("a>b b>c", "a", "b c", items + fill(1, 5));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("b_apply", false);
         f.sql("a", fill(6, 9));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t") + f.rows("c", "SELECT count(*) FROM t"), "59");
         f.flip("b_apply", true);
         QCOMPARE(f.mismatch("a", "b c"), "");
@@ -118,10 +118,10 @@ private slots:
         for (NodeSpec& node : f.topology.nodes) {
             node.queue = {256 << 10, 1 << 20};
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("hub_to_b", false);
         f.sql("a", fill(1, 20'000, "randomblob(1000)"));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         EVENTUALLY(f.snapshot().queues.at("hub").messages, 20'000U);
         QVERIFY(f.snapshot().queues.at("hub").spilled > 19'000);
         QVERIFY(f.snapshot().queues.at("a").spilled > 19'000);
@@ -138,7 +138,7 @@ private slots:
     void aFullQueuePausesCaptureWhichThenLetsGoOfTheLog() {
         Fixture f("a>b", "a", "b");
         f.topology.nodes[0].queue.maxSize = 100'000;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_b", false);
         f.sql("a", fill(1, 200, "randomblob(1000)"));
         EVENTUALLY(f.condition("a_capture"), "paused queue_full");
@@ -146,21 +146,21 @@ private slots:
         // The last connection to close removes the log, so it goes only once capture has none.
         EVENTUALLY(f.rows("a", "SELECT count(*) FROM t") == "251" && !std::filesystem::exists(f / "a.db-wal"), true);
         QCOMPARE(f.snapshot().queues.at("a").messages, 200U);
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("a_to_b", true);
         QCOMPARE(f.mismatch(), "");
     }
 
     void aFailedTransactionGoesWholeToTheErrorQueue() {
         Fixture f("a>b", "a", "b", items + fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "UPDATE t SET v = 'local' WHERE id = 2");
         f.flip("a_to_b", false);
         f.sql("a", fill(3, 3) + "BEGIN;" + fill(10, 3000, "randomblob(300)") +
                        "UPDATE t SET v = 'new' WHERE id < 3; COMMIT;" + fill(4, 4));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("a_to_b", true);
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("b_apply"), "failed row_differs");
         QCOMPARE(f.rows("b", "SELECT v FROM t"), "'row 1' 'local' 'row 3'");
         EVENTUALLY(f.snapshot().applies.at("b_apply").backlog.messages, 1U);
@@ -177,10 +177,10 @@ private slots:
     void withContinueLaterTransactionsPassAnError() {
         Fixture f("a>b", "a", "b", items + fill(1, 2));
         f.topology.applies[0].onError = OnError::Continue;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "DELETE FROM t WHERE id = 1");
         f.sql("a", "UPDATE t SET v = 0;" + fill(3, 3) + "DELETE FROM t WHERE id = 1;" + fill(4, 4));
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.errors(), "t row_missing, t row_missing");
         QCOMPARE(f.rows("b", "SELECT v FROM t"), "'row 2' 'row 3' 'row 4'");
         f.engine().ask(command::SettleErrors{"b_apply:1", false});

@@ -33,15 +33,15 @@ private slots:
         QFETCH(QString, gap);
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 100) + tagTable);
         f.set("hub_to_b", "exclude = [{ tag = 'purge' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", before.toStdString());
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.stop();
         f.sql("a", gap.toStdString() + fill(101, 101));
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("a_capture"), "failed gap_tagged");
         f.engine().ask(command::Resume{"a_capture", true});
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t"), "101");
     }
 
@@ -58,18 +58,18 @@ private slots:
         QFETCH(int, from);
         Fixture f("a>b", "a", "b", items + fill(1, 1000) + tagTable);
         f.set("a_to_b", "exclude = [{ tag = 'purge' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", purged > 0 ? purge(purged) : "");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.stop();
         f.sql("a", "DELETE FROM t WHERE id > " + std::to_string(from));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t").toInt(), from);
     }
 
     void aLostTagThatNoRuleTestsHoldsNothing() {
         Fixture f("a>b", "a", "b", items + fill(1, 100) + tagTable);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("a", purge(5));
         f.start();
@@ -79,18 +79,18 @@ private slots:
     void aLogThatBeganDuringDowntimeKeepsItsCommitsAndTags() {
         Fixture f("a>b", "a", "b", items + fill(1, 100) + tagTable);
         f.set("a_to_b", "exclude = [{ tag = 'purge' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         sql::Database application(f.database("a"), sql::Open::ReadWrite);
         application.execute(purge(5) + fill(101, 101));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t"), "101");
         QCOMPARE(f.remarks(), "");
     }
 
     void aRefusedResumeKeepsTheLog() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (int i = 1; i <= 20; i += 2) {
             QVERIFY_THROWS_EXCEPTION(Error, f.engine().ask(command::Resume{"a_capture"}));
             f.sql("a",
@@ -103,7 +103,7 @@ private slots:
 
     void aCatchUpAfterASwitchSaysSo() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_capture", false);
         f.sql("a", fill(1, 3));
         f.flip("a_capture", true);
@@ -114,7 +114,7 @@ private slots:
     void aCatchUpAfterAFullQueueSaysSo() {
         Fixture f("a>b", "a", "b");
         f.topology.nodes[0].queue.maxSize = 10'000;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_b", false);
         f.sql("a", fill(1, 100, "randomblob(1000)"));
         EVENTUALLY(f.condition("a_capture"), "paused queue_full");
@@ -126,7 +126,7 @@ private slots:
 
     void aCatchUpAfterAFailureNamesIt() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1, 3) + "BEGIN; PRAGMA writable_schema = ON;"
                                 "INSERT INTO sqlite_schema VALUES ('table', 'u', 'u', 2, 'CREATE TABLE u(a)'); COMMIT");
         EVENTUALLY(f.condition("a_capture"), "failed page_damaged");

@@ -11,10 +11,10 @@ private slots:
     void aDestinationThatIsAwayTooLongIsLetGoAndNeedsACopy() {
         Fixture f("a>b a>c", "a", "b c");
         f.set("c_apply", "max_hold = '2h'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_c", false);
         f.sql("a", fill(1, 10));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         EVENTUALLY(f.snapshot().queues["a"].heldBy, std::vector<std::string>{"a_to_c"});
         QCOMPARE(f.remarks(), "");
 
@@ -30,12 +30,12 @@ private slots:
     void anApplyThatStoppedInsideAChunkIsLetGoToo() {
         Fixture f("a>b", "a", "b");
         f.set("b_apply", "max_hold = '2h'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", fill(2, 2));
         f.sql("a", fill(1, 1) + fill(2, 2) + fill(3, 3));
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         f.sql("a", fill(4, 4));
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         f.clock.advance(3h);
         QTRY_VERIFY_WITH_TIMEOUT(f.remarks().contains("hold_ended b_apply"), 20'000);
     }
@@ -43,10 +43,10 @@ private slots:
     void whatAnotherDestinationNeedsStays() {
         Fixture f("a>b a>c", "a", "b c");
         f.set("c_apply", "max_hold = '2h'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b a_to_c", false);
         f.sql("a", fill(1, 10));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.clock.advance(3h);
         f.flip("a_to_b", true);
         EVENTUALLY(f.rows("b", "SELECT count(*) FROM t"), "10");

@@ -18,12 +18,12 @@ private slots:
     void aMessageStaysUntilItIsAppliedDequeuedAndPropagated() {
         Fixture f("a>b b>c", "a", "b");
         extend(f, reader + "[client.far]\nqueue = 'c'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("b_apply b_to_c", false);
         f.sql("a", fill(1, 1));
         QCOMPARE(enqueue(f, "b", insertion(7)), "");
         f.flip("b_apply", true);
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         QCOMPARE(f.rows("b", "SELECT id FROM t"), "1 7");
         QCOMPARE(holdings(f, "b"), "1 b_to_c reader");
         const QueuePage page = f.engine().ask(command::BrowseQueue{"b"});
@@ -41,8 +41,8 @@ private slots:
         wireForMessages(f);
         f.start(Engine::Mode::Stopped);
         QCOMPARE(enqueue(f, "a", payloads("1 2 3")), "");
-        QCOMPARE(f.restart(), Passage::Reached);
-        const Mail first = f.engine().ask(command::Dequeue{"reader", 2});
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        const MailboxPage first = f.engine().ask(command::Dequeue{"reader", 2});
         QCOMPARE(first.waiting, 3U);
         f.start(Engine::Mode::Stopped);
         QCOMPARE(f.engine().ask(command::Dequeue{"reader", 2}).lines, first.lines);
@@ -56,7 +56,7 @@ private slots:
         Fixture f("a>b", "a", "a");
         f.start();
         QCOMPARE(enqueue(f, "b", payloads("1")), "");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         extend(f, reader);
         f.start();
         QCOMPARE(delivered(f), "1");
@@ -111,7 +111,7 @@ private slots:
         f.start();
         for (int i = 0; i < 2; ++i) {
             QCOMPARE(enqueue(f, "b", large), "");
-            QCOMPARE(f.settle(), Passage::Reached);
+            QCOMPARE(f.settle(), BarrierOutcome::Reached);
         }
         QCOMPARE(enqueue(f, "b", large), "enqueue_refused");
         QCOMPARE(dequeue(f).size(), 2);
@@ -120,10 +120,10 @@ private slots:
 
     void aMessageThatNothingHandlesIsKeptAndHoldsUpNoChange() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(enqueue(f, "a", payloads("5")), "");
         f.sql("a", fill(1, 1));
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.errors() + f.rows("b", "SELECT id FROM t"), " message_unhandled1");
         f.set("b_apply", "include = [{ operations = 'message', handler = 'INSERT INTO t(id) SELECT :payload' }, {}]");
         f.start(Engine::Mode::Stopped);
@@ -133,7 +133,7 @@ private slots:
 
     void aUsersLcrNamesOnlySomeColumns() {
         Fixture f("a>b", "a", "b", "CREATE TABLE t(id INTEGER PRIMARY KEY, v DEFAULT 9, w)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const auto change = [&](const std::string& rest) { return R"({"lcr":{"table":"t",)" + rest + "}}\n"; };
         QCOMPARE(enqueue(f, "a",
                          insertion(1) + insertion(2) + change(R"("operation":"update","old":{"id":1},"new":{"w":3})") +
@@ -141,7 +141,7 @@ private slots:
                  "");
         QCOMPARE(enqueue(f, "a", insertion(4) + change(R"("operation":"update","old":{"id":1,"v":0},"new":{"v":1})")),
                  "");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.rows("b", "SELECT * FROM t") + " " + f.errors(), "1,9,3 t row_differs");
     }
 
@@ -166,7 +166,7 @@ private slots:
             f.set(node, "forward = '" + forward.toStdString() + "'");
             f.topology.clients.push_back({node + "_reader", node});
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(enqueue(f, "a", insertion(1) + payloads("2")), "");
         QCOMPARE(f.mismatch("a", "b c"), "");
         QCOMPARE(f.rows("c", "SELECT id FROM t") + f.errors(), "1");
@@ -180,10 +180,10 @@ private slots:
         wireForMessages(f);
         f.start();
         QCOMPARE(enqueue(f, "a", payloads("1")), "");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.flip("hub_to_b", false);
         QCOMPARE(enqueue(f, "a", payloads("2 3")), "");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.stop();
         fs::remove_all(f.state("hub"));
         f.topology.propagations = {{"a_to_b", "a", "b"}};

@@ -84,7 +84,7 @@ private slots:
         }
         createDatabase(f.database("b"), fmt::format("CREATE TABLE t(id INTEGER PRIMARY KEY, v, {})", slowCheck));
         f.sql("b", "PRAGMA journal_mode = " + journal.toStdString());
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const QString applies = twoApplies ? "b_apply second_apply" : "b_apply";
         f.flipAll(applies, false);
         std::array<std::string, 2> scripts;
@@ -93,7 +93,7 @@ private slots:
         }
         f.sql("a", scripts[0]);
         f.sql("c", scripts[1]);
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flipAll(applies, true);
         QCOMPARE_GE(turnsBefore(f, 500), 3);
     }
@@ -102,7 +102,7 @@ private slots:
         Fixture f("a>b", "a", "b", items + fill(1, 500));
         f.set("b_apply", "instantiate = 'none'");
         createDatabase(f.database("b"), fmt::format("CREATE TABLE t(id INTEGER PRIMARY KEY, v, {})", slowCheck));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.engine().ask(command::Compare{.apply = "b_apply", .repair = true});
         QCOMPARE_GE(turnsBefore(f, 500), 2);
         QCOMPARE(f.mismatch(), "");
@@ -110,7 +110,7 @@ private slots:
 
     void anIdleTargetIsWholeInItsFileAndCanBePutBack() {
         Fixture f("a>b", "a", "b", items + fill(1, 500));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         EVENTUALLY(hasLog(f), false);
         fs::copy_file(f.database("b"), f.database("backup"));
         QCOMPARE(f.rows("backup", "SELECT count(*) FROM t"), "500");
@@ -125,22 +125,22 @@ private slots:
 
     void aTargetIsWholeInItsFileOnceABarrierHasPassed() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1, 10));
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         std::filesystem::copy_file(f.database("b"), f / "copy.db");
         QCOMPARE(f.rows("copy", "SELECT count(*) FROM t"), "10");
     }
 
     void aReaderThatClosesLastLeavesNoLog() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         {
             const sql::Database keeper(f.database("b"), sql::Open::ReadWrite);
             sqlite3_db_config(keeper.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
             sqlite3_exec(keeper.handle(), "SELECT * FROM t", nullptr, nullptr, nullptr);
             f.sql("a", fill(1, 10));
-            QCOMPARE(f.settle(), Passage::Reached);
+            QCOMPARE(f.settle(), BarrierOutcome::Reached);
             f.engine().ask(command::SetEnabled{"b_apply", false});
             f.engine().ask(command::SetEnabled{"b_apply", true});
         }
@@ -157,7 +157,7 @@ private slots:
             f.start();
             f.sql("a", fill(round, round));
             f.sql("c", fill(round + 10, round + 10));
-            QCOMPARE(f.settle(), Passage::Reached);
+            QCOMPARE(f.settle(), BarrierOutcome::Reached);
             f.stop();
             QVERIFY(!hasLog(f));
         }
@@ -178,7 +178,7 @@ private slots:
         Fixture f("a>hub hub>b c>b", "a c", "b");
         setMode(f.database("a"), first);
         setMode(f.database("c"), second);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         sql::Database reader(f.database("b"), sql::Open::ReadWrite);
         reader.integer("SELECT count(*) FROM t");
         for (const char* name : {"b.db", "b.db-wal", "b.db-shm"}) {
@@ -204,16 +204,16 @@ private slots:
     void stateIsPrivateInAnOpenFolder() {
         Fixture f("a>b", "a", "b");
         fs::create_directories(f.state("a"));
-        reachTopology(f.topology);
+        attachOrOpenState(f.topology);
         QCOMPARE(modeOf(f.state()), "700");
     }
 
     void errorsAreKnownFromTheFirstInstant() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", fill(1, 1, "'in the way'"));
         f.sql("a", fill(1, 1));
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         for (int round = 0; round < 5; ++round) {
             f.start();
             QCOMPARE(f.errors(), "t row_duplicate");

@@ -12,7 +12,7 @@ namespace {
 const std::string checkpoint = ";PRAGMA wal_checkpoint(TRUNCATE)";
 
 QString settledRows(Fixture& f, const std::string& node, const std::string& query = "SELECT * FROM t") {
-    return f.settle() == Passage::Reached ? f.rows(node, query) + f.errors() : "not caught up: " + f.errors();
+    return f.settle() == BarrierOutcome::Reached ? f.rows(node, query) + f.errors() : "not caught up: " + f.errors();
 }
 
 } // namespace
@@ -24,9 +24,9 @@ private slots:
     void twoWayChangesDoNotEcho() {
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 2));
         f.sql("b", fill(10, 10));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "UPDATE t SET v = 'by a' WHERE id = 10; CREATE TABLE u(x); INSERT INTO u VALUES (1), (1)");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.sql("b", "ALTER TABLE t ADD w; DELETE FROM t WHERE id = 1; INSERT INTO u VALUES (2)");
         QCOMPARE(f.mismatch(), "");
         QCOMPARE(f.rows("a", "SELECT * FROM t"), "2,'row 2',NULL 10,'by a',NULL");
@@ -41,7 +41,7 @@ private slots:
         for (PropagationSpec& propagation : f.topology.propagations) {
             propagation.enabled = false;
         }
-        QCOMPARE(f.restart(), Passage::Held);
+        QCOMPARE(f.restart(), BarrierOutcome::Held);
         f.sql("a", "DELETE FROM t WHERE id = 1; UPDATE t SET v = 'a' WHERE id = 2; DELETE FROM u WHERE x = 2");
         f.sql("b", "DELETE FROM t WHERE id = 3; UPDATE t SET v = 'b' WHERE id = 4");
         f.flipAll("a_to_b b_to_a", true);
@@ -51,13 +51,13 @@ private slots:
 
     void aWayBackCanBeAddedWhileChangesWait() {
         Fixture f("a>b", "a", "b", items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_b", false);
         f.sql("a", "DELETE FROM t WHERE id = 1; UPDATE t SET v = 'a' WHERE id = 2");
         f.sql("b", fill(9, 9));
         f.stop();
         f.wire("a>b b>a", "a b", "a b");
-        QCOMPARE(f.restart(), Passage::Held);
+        QCOMPARE(f.restart(), BarrierOutcome::Held);
         f.flip("a_to_b", true);
         QCOMPARE(settledRows(f, "a"), "2,'a' 3,'row 3' 9,'row 9'");
         QCOMPARE(f.mismatch(), "");
@@ -100,10 +100,10 @@ private slots:
                       items + fill(1, 3) + "CREATE TABLE u(x); INSERT INTO u VALUES (1), (2)");
             f.set("b", forwards ? "forward = 'apply'" : "forward = 'none'");
             f.set("a_apply", "allow_duplicate_rows = true");
-            QCOMPARE(f.restart(), Passage::Reached);
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
             f.flip("b_capture", false);
             f.sql("a", steps[0].toStdString());
-            QCOMPARE(f.settle(), Passage::Held);
+            QCOMPARE(f.settle(), BarrierOutcome::Held);
             f.stop();
             f.sql("b", steps[1].toStdString() + checkpoint);
             const QStringList wanted = contents(f.database("b"));
@@ -111,7 +111,7 @@ private slots:
             f.flip("b_apply", true);
             f.flip("c_apply", forwards);
             f.flip("b_capture", true);
-            QCOMPARE(f.settle(), forwards ? Passage::Reached : Passage::Held);
+            QCOMPARE(f.settle(), forwards ? BarrierOutcome::Reached : BarrierOutcome::Held);
             QCOMPARE(f.errors(), "");
             QCOMPARE(contents(f.database("a")), wanted);
             QCOMPARE(contents(f.database(forwards ? "c" : "b")), wanted);
@@ -120,14 +120,14 @@ private slots:
 
     void aRestoredNodeHoldsWhatItCannotTellApart() {
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         backUp(f, "b");
         f.sql("a", fill(3, 4));
         QCOMPARE(f.mismatch(), "");
         f.flip("b_apply", false);
         f.stop();
         restore(f, "b");
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("b_capture"), "failed gap_mixed");
         f.engine().ask(command::Resume{"b_capture", true});
         f.flip("b_apply", true);
@@ -137,12 +137,12 @@ private slots:
 
     void aDeletedNodeIsRefilledWhileItsCaptureHolds() {
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         for (const char* name : {"b.db-wal", "b.db-shm", "b.db"}) {
             std::filesystem::remove(f / name);
         }
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         EVENTUALLY(f.rows("b", "SELECT id FROM t"), "1 2");
         f.engine().ask(command::Resume{"b_capture"});
         QCOMPARE(f.mismatch(), "");
@@ -153,19 +153,19 @@ private slots:
                   std::string("PRAGMA auto_vacuum = FULL; CREATE TABLE j(x);") + items +
                       "CREATE TABLE _redoweave_tag(tag); INSERT INTO _redoweave_tag VALUES ('x')");
         f.set("a_to_b", "exclude = [{ tag = 'x' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "BEGIN; DROP TABLE j;" + fill(1, 1) + "COMMIT");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT id FROM t"), "1");
     }
 
     void aTableThatBothEndsFillIsDroppedOnlyOnRequest() {
         Fixture f("a>b b>a", "a b", "a b", std::string(items) + "CREATE TABLE u(x)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", fill(1, 1));
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.sql("a", "DROP TABLE u; DROP TABLE t; CREATE TABLE last(x)");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.errors(), "t table_filled_here");
         QCOMPARE(f.engine().ask(command::SettleErrors{}).size(), 0U);
         QCOMPARE(settledRows(f, "b", "SELECT name FROM sqlite_schema WHERE tbl_name NOT GLOB '_redo*'"),
@@ -177,7 +177,7 @@ private slots:
         for (const char* node : {"a", "b", "c"}) {
             f.set(node, "forward = 'apply'");
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1, 1));
         f.sql("b", fill(2, 2));
         QCOMPARE(settledRows(f, "a", "SELECT id FROM t"), "1 2");
@@ -189,7 +189,7 @@ private slots:
         Fixture f("a>b b>c", "a b", "b c", std::string(items) + "CREATE TABLE _redoweave_tag(tag TEXT)");
         f.set("b", "forward = 'apply'");
         f.set("b_to_c", "exclude = [{ tag = 'purge*' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_b", false);
         const auto tagged = [](const std::string& work) {
             return "BEGIN; DELETE FROM _redoweave_tag; INSERT INTO _redoweave_tag VALUES ('purge 1');" + work +
@@ -197,7 +197,7 @@ private slots:
         };
         f.sql("a", fill(1, 4) + tagged("DELETE FROM t WHERE id = 1") + tagged("DELETE FROM t WHERE id = 2") +
                        "DELETE FROM t WHERE id = 3; BEGIN; DELETE FROM _redoweave_tag;" + fill(5, 5) + "COMMIT");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("a_to_b", true);
         QCOMPARE(settledRows(f, "b", "SELECT id FROM t"), "4 5");
         QCOMPARE(f.rows("c", "SELECT id FROM t"), "1 2 4 5");
@@ -216,12 +216,12 @@ private slots:
             f.set(node, "forward = 'none'");
             f.set(node + "_apply", "conflicts = " + handlers.toStdString());
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_c", false);
         f.sql("a", fill(1, 2));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.sql("b", "DELETE FROM t WHERE id = 1");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.errors(), "t row_missing");
         f.flip("a_to_c", true);
         QCOMPARE(settledRows(f, "c"), "2,'row 2'");
@@ -229,7 +229,7 @@ private slots:
 
     void aTargetJoinsOriginsThatShareRowsAtOneMoment() {
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 4));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
         f.sql("a", "DELETE FROM t WHERE id = 1; UPDATE t SET v = 'a' WHERE id = 2");
         f.sql("b", "DELETE FROM t WHERE id = 3; UPDATE t SET v = 'b' WHERE id = 4");
@@ -237,7 +237,7 @@ private slots:
         f.wire("a>b b>a a>c b>c", "a b", "a b c");
         f.set("a", "forward = 'none'");
         f.set("b", "forward = 'none'");
-        QCOMPARE(f.restart(), Passage::Held);
+        QCOMPARE(f.restart(), BarrierOutcome::Held);
         QCOMPARE(f.rows("c", "SELECT * FROM t") + f.errors(), "2,'a' 4,'b'");
     }
 
@@ -251,7 +251,7 @@ private slots:
     void rowsCrossAnAlterationOnItsWay() {
         QFETCH(QString, alteration);
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
         f.sql("a", alteration.toStdString());
         f.sql("b", fill(3, 3) + "UPDATE t SET v = 0 WHERE id = 1; DELETE FROM t WHERE id = 2");
@@ -261,11 +261,11 @@ private slots:
 
     void aRowCrossesARenameWhileACopyIsDue() {
         Fixture f("a>b b>a", "a b", "a b", items + fill(1, 2));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flipAll("a_to_b b_to_a", false);
         f.sql("a", "ALTER TABLE t RENAME v TO w");
         f.sql("b", "DELETE FROM t WHERE id = 2; UPDATE t SET v = 'b' WHERE id = 1");
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("b_capture", false); // So that the copy stays due.
         f.engine().ask(command::RequestCopy{"a_apply"});
         f.flip("b_to_a", true);
@@ -275,10 +275,10 @@ private slots:
 
     void anAlterationThatWouldRuinTheSchemaIsRefused() {
         Fixture f("a>b", "a", "b", items + fill(1, 1));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "ALTER TABLE t ADD w");
         f.sql("a", "ALTER TABLE t RENAME v TO w");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.rows("b", "SELECT id, v, w FROM t") + " " + f.errors(), "1,'row 1',NULL t change_refused");
     }
 
@@ -302,14 +302,14 @@ private slots:
         QFETCH(QString, table);
         Fixture f("a>c b>c", "a b", "c", "CREATE TABLE t(id INTEGER PRIMARY KEY, v NOT NULL);" + fill(1, 2));
         f.set("c_apply", "origin_column = 'shop'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (const char* node : {"a", "b"}) {
             f.sql(node, upgrade.arg(node).toStdString());
-            if (f.settle() == Passage::Blocked && upgrade.contains("DROP TABLE")) {
+            if (f.settle() == BarrierOutcome::Blocked && upgrade.contains("DROP TABLE")) {
                 QCOMPARE(f.errors(), "t table_shared_by_origins");
                 f.engine().ask(command::SettleErrors{});
             }
-            QCOMPARE(f.settle(), Passage::Reached);
+            QCOMPARE(f.settle(), BarrierOutcome::Reached);
         }
         const std::string name = table.toStdString();
         const std::string columns =
@@ -327,11 +327,11 @@ private slots:
             "a>hub b>hub hub>c", "a b", "c",
             "CREATE TABLE t(id INTEGER PRIMARY KEY AUTOINCREMENT, v UNIQUE, old); INSERT INTO t VALUES (1, 1, 1)");
         f.set("c_apply", "origin_column = 'shop'\ninstantiate = 'replace'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const std::string upgrade = "ALTER TABLE t RENAME v TO w; ALTER TABLE t DROP old; ALTER TABLE t ADD paid "
                                     "DEFAULT 0; CREATE UNIQUE INDEX i ON t(w, paid);";
         f.sql("a", upgrade + "INSERT INTO t VALUES (2, 2, 9)");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.sql("b", "INSERT INTO t VALUES (2, 2, 2); UPDATE t SET v = 7 WHERE id = 1");
         QCOMPARE(settledRows(f, "c", "SELECT shop, id, w, old, paid FROM t ORDER BY 1, 2"),
                  "'a',1,1,NULL,0 'a',2,2,NULL,9 'b',1,7,1,0 'b',2,2,2,0");

@@ -75,9 +75,9 @@ private slots:
         sql::Database application(f.database("a"), sql::Open::ReadWrite);
         application.execute(planted(name.toStdString(), definition.toStdString()));
         QVERIFY(checkDatabases(f.topology).empty());
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         application.execute(fill(3, 3) + "; UPDATE t SET v = 'new' WHERE id = 1; DELETE FROM t WHERE id = 2");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT id, v FROM t"), "1,'new' 3,'row 3'");
         QCOMPARE(remarkedCodes(f), remark);
         QCOMPARE(objectsAt(f).contains("'" + name + "'"), name == "t" || remark.isEmpty());
@@ -87,7 +87,7 @@ private slots:
         Fixture f("a>b", "a", "b", R"(CREATE VIRTUAL TABLE found USING fts5(v);
             CREATE VIRTUAL TABLE words USING fts5vocab(found, row); PRAGMA writable_schema = ON;
             INSERT INTO sqlite_schema VALUES ('table', 'sheet', 'sheet', 0, 'CREATE VIRTUAL TABLE sheet USING csv(x)'))");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.remarks(), "data_elsewhere sheet");
     }
 
@@ -136,7 +136,7 @@ private slots:
         application->execute(index);
         application.reset();
         stampAsNewer(f);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(objectsAt(f), "'i' 't'");
         f.sql("a", "BEGIN" + planted("i", "CREATE INDEX i ON t(id)") +
                        "PRAGMA writable_schema = RESET; UPDATE t SET v = " + doubtful.toStdString() + index + "COMMIT");
@@ -149,7 +149,7 @@ private slots:
         Fixture f("a>b", "a", "b", items + fill(1, 2));
         createDatabase(f.database("b"), items + std::string("CREATE INDEX i ON t(v);") + newerView +
                                             planted("i", "CREATE INDEX i ON t(v) WHERE id > 0_0"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a",
               "CREATE TABLE u(a, b); INSERT INTO u VALUES (1, 2); ALTER TABLE u DROP b; ALTER TABLE u RENAME TO x;" +
                   fill(3, 3));
@@ -200,9 +200,9 @@ private slots:
         Fixture f("a>b", "a", "b", items + fill(1, 2) + "; CREATE TABLE early AS SELECT 1 AS id;" + added("early"));
         f.set("b_apply", apply.toStdString());
         stampAsNewer(f);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", added("t") + "DELETE FROM t WHERE id = 2");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         for (const std::string table : {"early", "t"}) {
             QCOMPARE(f.rows("b", "SELECT r, h, p, y FROM " + table), "1r,4294967295,'1.50','1'");
         }

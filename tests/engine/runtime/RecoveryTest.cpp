@@ -14,7 +14,7 @@ private slots:
         Fixture f("a>b", "a", "b");
         sql::Database application(f.database("a"), sql::Open::ReadWrite);
         application.execute(fill(1, 1));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         application.execute(fill(2, 2) + fill(3, 3) + "DELETE FROM t WHERE id = 2");
         f.start();
@@ -25,7 +25,7 @@ private slots:
 
     void downtimeEndsInOneNetTransactionThatIsAnnounced() {
         Fixture f("a>b", "a", "b", items + fill(1, 5));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("a", fill(6, 9) + "UPDATE t SET v = 0 WHERE id IN (1, 2, 6); DELETE FROM t WHERE id IN (5, 9)");
         f.start();
@@ -45,21 +45,21 @@ private slots:
         QFETCH(bool, withoutDeletes);
         Fixture f("a>b", "a", "b", items + fill(1, 2) + "CREATE TABLE gone AS SELECT * FROM t");
         f.topology.captures[0].onGap = OnGap::Hold;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QVERIFY_THROWS_EXCEPTION(Error, f.engine().ask(command::Resume{"a_capture"}));
         f.stop();
         f.sql("a", fill(3, 3) + "DELETE FROM t WHERE id = 1; DROP TABLE gone");
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.snapshot().captures.at("a_capture").condition.notice->arguments,
                  (std::vector<std::string>{"1", "0", "3", "gone, t"}));
         QCOMPARE(f.rows("b", "SELECT id FROM t"), "1 2");
         f.start(Engine::Mode::Stopped);
         f.engine().ask(command::Resume{"a_capture", withoutDeletes});
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QTEST(f.rows("b", "SELECT id FROM t"), "ids");
         QCOMPARE(f.rows("b", "SELECT count(*) FROM gone") == "2", withoutDeletes);
         f.sql("a", "DELETE FROM t WHERE id = 3");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT max(id) FROM t"), "2");
     }
 
@@ -73,10 +73,10 @@ private slots:
     void aRelayThatIsLostOrDamagedIsRefilled() {
         QFETCH(int, damageAt);
         Fixture f("a>hub hub>far far>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("hub_to_far", false);
         f.sql("a", fill(1, 2000, "randomblob(300)"));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.stop();
         if (damageAt < 0) {
             fs::remove_all(f.state("hub"));
@@ -91,10 +91,10 @@ private slots:
     void aBacklogSurvivesRewiring() {
         Fixture f("a>hub hub>b", "a", "b");
         f.topology.captures[0].retention = 0s;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("hub_to_b", false);
         f.sql("a", fill(1, 50));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.stop();
         f.wire("a>other other>b", "a", "b");
         f.start();
@@ -115,10 +115,10 @@ private slots:
         QFETCH(int, commitsAfter);
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 3));
         f.topology.applies[0].instantiate = Instantiate::Replace;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         fs::copy(f.state("a"), f / "old", fs::copy_options::recursive);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(4, 4) + fill(5, 5) + fill(6, 6));
         QCOMPARE(f.mismatch(), "");
         f.flip("a_to_hub", false);
@@ -128,13 +128,13 @@ private slots:
             fs::rename(f / "old", f.state("a"));
         }
         f.sql("a", "DELETE FROM t WHERE id = 1");
-        QCOMPARE(f.restart(), Passage::Held);
+        QCOMPARE(f.restart(), BarrierOutcome::Held);
         for (int i = 0; i < commitsAfter; ++i) {
             f.sql("a", fill(10 + i, 10 + i));
         }
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.flip("a_to_hub", true);
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QTEST(f.condition("b_apply"), "condition");
         QCOMPARE(f.rows("b", "SELECT id FROM t"), "1 2 3 4 5 6");
         f.engine().ask(command::RequestCopy{"b_apply"});
@@ -144,7 +144,7 @@ private slots:
     void aTargetFromABackupIsRefilledOrNamed() {
         for (const bool kept : {true, false}) {
             Fixture f("a>hub hub>b", "a", "b", items + fill(1, 3));
-            QCOMPARE(f.restart(), Passage::Reached);
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
             backUp(f, "b");
             f.sql("a", fill(4, 6) + "DELETE FROM t WHERE id = 4");
             QCOMPARE(f.mismatch(), "");
@@ -154,7 +154,7 @@ private slots:
             restore(f, "b");
             f.start();
             if (!kept) {
-                QCOMPARE(f.settle(), Passage::Blocked);
+                QCOMPARE(f.settle(), BarrierOutcome::Blocked);
                 QCOMPARE(f.condition("b_apply"), "failed target_behind");
                 f.engine().ask(command::RequestCopy{"b_apply"});
             }
@@ -164,7 +164,7 @@ private slots:
 
     void aDeletedTargetIsMadeAgain() {
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (const char* name : {"b.db-wal", "b.db-shm", "b.db"}) {
             fs::remove(f / name);
         }
@@ -174,7 +174,7 @@ private slots:
 
     void aLockedTargetWaitsAndStopsNothingElse() {
         Fixture f("a>b a>c", "a", "b c");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         sql::Database other(f.database("b"), sql::Open::ReadWrite);
         other.execute("BEGIN IMMEDIATE");
         f.sql("a", fill(1, 3));
@@ -199,13 +199,13 @@ private slots:
         QFETCH(QString, file);
         QFETCH(int, offset);
         Fixture f("a>b z>y", "a z", "b y", items + fill(1, 1000));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "UPDATE t SET v = 'changed!' WHERE id = 999");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.stop();
         damage(f.state("a/" + file.toStdString()), static_cast<std::uint64_t>(offset), 8);
         f.sql("z", fill(2000, 2001));
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("a_capture"), "failed data_damaged");
         QCOMPARE(f.snapshot().captures.at("a_capture").condition.notice->arguments.at(0),
                  f.state("a/" + file.toStdString()).string());
@@ -215,10 +215,10 @@ private slots:
     void aDamagedSourcePageIsNamedAndCaptureRecoversWithTheFile() {
         Fixture f("a>b", "a", "b", items + fill(1, 1000));
         backUp(f, "a");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         damage(f.database("a"), 2 * 4096, 8);
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("a_capture"), "failed page_damaged");
         QCOMPARE(f.snapshot().captures.at("a_capture").condition.notice->arguments.at(1), "3");
         restore(f, "a");

@@ -61,9 +61,9 @@ class RestoredSourceTest : public QObject {
         QFETCH(QString, means);
         QFETCH(bool, running);
         fs::copy_file(f.database("a"), f / "backup");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", later);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         if (!running) {
             f.stop();
         }
@@ -81,7 +81,7 @@ private slots:
         goBack(f, fill(11, 2000) + "UPDATE t SET v = 'newer' WHERE id = 1");
         QTRY_VERIFY_WITH_TIMEOUT(f.condition("a_capture").startsWith("failed gap_re"), 20'000);
         QCOMPARE(heldArguments(f), "0 1 1990 t");
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t"), "2000");
         QCOMPARE(f.rows("a", "PRAGMA integrity_check"), "'ok'");
 
@@ -139,15 +139,15 @@ private slots:
         QFETCH(QString, means);
         Fixture f("a>b", "a", "b", items + fill(1, 1000));
         fs::copy_file(f.database("a"), f / "backup");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1001, 1010) + "UPDATE t SET v = 'paid' WHERE id IN (7, 8)");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.stop();
         putBack(f, means);
         for (int first = 5000; first < 9000; first += 1000) {
             f.sql("a", fill(first, first + 999));
         }
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QVERIFY(f.condition("a_capture").startsWith("failed gap_re"));
     }
 
@@ -156,7 +156,7 @@ private slots:
         Fixture f("a>b", "a", "b", items + fill(1, 1000));
         fs::copy_file(f.database("a"), f / "backup");
         f.sql("a", "UPDATE t SET v = 'newer' WHERE id = 1");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         const auto address = [&] { return sqlite::diskAddressOf(File(f.database("a"), File::Mode::Read)); };
         const std::uint64_t before = address();
@@ -164,12 +164,12 @@ private slots:
         f.sql("a", fill(1001, 2000));
         const bool moved = address() != before;
         qInfo("The file has %s on its disk.", moved ? "moved" : "not been seen to move");
-        QCOMPARE(f.restart(), moved ? Passage::Blocked : Passage::Reached);
+        QCOMPARE(f.restart(), moved ? BarrierOutcome::Blocked : BarrierOutcome::Reached);
     }
 
     void aBackupFromManyCommitsAgoIsKnown() {
         Fixture f("a>b", "a", "b", items + fill(1, 1000));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "UPDATE t SET v = 0 WHERE id = 1");
         copyByApi(f.database("a"), f / "backup");
         std::string updates;
@@ -177,28 +177,28 @@ private slots:
             updates += "UPDATE t SET v = v + 1 WHERE id = 1;";
         }
         f.sql("a", updates);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.stop();
         f.sql("a", fill(1001, 2000));
         putBack(f, "api");
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(heldArguments(f), "0 1 0 t");
     }
 
     void consentDoesNotCoverAGreaterLoss() {
         Fixture f("a>b", "a", "b", items + fill(1, 100));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const auto makeAnew = [&](const std::string& rows) {
             f.stop();
             fs::remove(f.database("a"));
             createDatabase(f.database("a"), items + rows);
         };
         makeAnew(fill(1, 90));
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         f.start(Engine::Mode::Stopped);
         f.engine().ask(command::Resume{"a_capture"});
         makeAnew("");
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(heldArguments(f), "0 0 100 t");
     }
 
@@ -206,7 +206,7 @@ private slots:
         Fixture f("a>b", "a", "b", items + fill(1, 100));
         fs::rename(f.database("a"), f / "first.db");
         fs::create_symlink("first.db", f.database("a"));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         createDatabase(f / "second.db", items + fill(1, 10));
         fs::create_symlink("second.db", f / "link");
         fs::rename(f / "link", f.database("a"));
@@ -215,14 +215,14 @@ private slots:
 
     void aSourceMadeAnewEmptiesNothing() {
         Fixture f("a>b", "a", "b", items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         fs::remove(f.database("a"));
         createDatabase(f.database("a"), items + fill(3, 4));
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("a_capture"), "failed gap_replaced");
         f.engine().ask(command::Resume{"a_capture", true});
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT id FROM t"), "1 2 3 4");
     }
 
@@ -246,9 +246,9 @@ private slots:
         QFETCH(QStringList, connections);
         Fixture f("a>b", "a", "b",
                   items + fill(1, 1000) + "CREATE TABLE counted(id INTEGER PRIMARY KEY AUTOINCREMENT)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1001, 1500) + "UPDATE t SET v = 'busy' WHERE id = 1; INSERT INTO counted DEFAULT VALUES");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         f.stop();
         for (const QString& script : connections) {
             f.sql("a", script.toStdString());
@@ -259,7 +259,7 @@ private slots:
 
     void aMigrationThatWritesEveryPageIsNoRestore() {
         Fixture f("a>b", "a", "b", items + fill(1, 5));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "BEGIN; ALTER TABLE t ADD COLUMN w; UPDATE t SET w = 1; DELETE FROM t WHERE id = 5; COMMIT;"
                    "VACUUM; ALTER TABLE t DROP COLUMN v");
         QCOMPARE(f.mismatch(), "");

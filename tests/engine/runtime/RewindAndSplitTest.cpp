@@ -37,7 +37,7 @@ class RewindAndSplitTest : public QObject {
 private slots:
     void appliesSkipWhatARewindSendsAgain() {
         Fixture f("a>hub hub>b", "a", "b", "CREATE TABLE t(id, v)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1, 2) + fill(3, 4));
         QCOMPARE(f.mismatch(), "");
         QVERIFY(!canRewind(f, "a_capture", 99));
@@ -65,13 +65,13 @@ private slots:
         QFETCH(QString, how);
         QFETCH(bool, knewMessages);
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 1));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(enqueue(f, "a", knewMessages ? insertion(7) : ""), "");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         backUp(f, "b");
         f.sql("a", fill(2, 3) + "DELETE FROM t WHERE id = 1");
         QCOMPARE(enqueue(f, "a", (knewMessages ? "" : insertion(7)) + insertion(8)), "");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         EVENTUALLY(holdings(f, "a"), "0");
         if (how == "stopped") {
             f.stop();
@@ -82,21 +82,21 @@ private slots:
         } else {
             QVERIFY(restoreInPlace(f, "b"));
         }
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT id FROM t") + f.errors(), "2 3 7 8");
     }
 
     void aNewApplyGetsNoMessagesFromBeforeItsTime() {
         Fixture f("a>b", "a", "b");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(enqueue(f, "a", insertion(7)), "");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         EVENTUALLY(holdings(f, "a"), "0");
         f.stop();
         f.wire("a>b a>c", "a", "b c");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(enqueue(f, "a", insertion(8)), "");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("c", "SELECT id FROM t"), "8");
     }
 
@@ -116,7 +116,7 @@ private slots:
         QFETCH(QString, stream);
         Fixture f("a>b", "a", "b");
         f.topology.captures[0].retention = f.topology.nodes[0].queue.retention = 0s;
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         backUp(f, "b");
         const Scn before = stream == "a" ? 0 : f.snapshot().captures.at("a_capture").scn;
         if (stream == "a") {
@@ -124,16 +124,16 @@ private slots:
         } else {
             f.sql("a", fill(1, 1));
         }
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         EVENTUALLY(holdings(f, "a"), "0");
         f.stop(); // Its last upkeep lets the archive expire.
         restore(f, "b");
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QVERIFY(!canRewind(f, stream.toStdString(), before));
         QTEST(f.condition("b_apply"), "condition");
         f.engine().ask(command::RequestCopy{"b_apply"});
         QCOMPARE(enqueue(f, "a", insertion(9)), "");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QTEST(f.rows("b", "SELECT id FROM t"), "ids");
     }
 
@@ -154,7 +154,7 @@ private slots:
         for (NodeSpec& node : f.topology.nodes) {
             node.queue.maxSize = 64 << 10;
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip(wire, false);
         f.sql("a", fill(1, 2, "randomblob(50000)"));
         EVENTUALLY(f.rows("b", "SELECT count(*) FROM t"), "2");
@@ -183,7 +183,7 @@ private slots:
     void aSplitHasALimitOfItsOwn() {
         Fixture f("a>b a>c", "a", "b c");
         f.set("a", "queue = { split_max_size = '64KB' }");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("a_to_c", false);
         f.engine().ask(command::SetSplit{"a_to_c"});
         f.sql("a", fill(1, 2, "randomblob(50000)"));
@@ -197,10 +197,10 @@ private slots:
         f.set("a_capture", "include = [{ table = 't' }]");
         extend(f, "[queue.q]\nnode = 'a'\n[capture.second]\nnode = 'a'\nqueue = 'q'\ninclude = [{ table = 'u' }]\n"
                   "[propagation.q_to_b]\nfrom = 'q'\nto = 'b'");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.flip("q_to_b", false);
         f.sql("a", "BEGIN;" + fill(2, 2) + "INSERT INTO u VALUES (1); COMMIT");
-        QCOMPARE(f.restart(), Passage::Held);
+        QCOMPARE(f.restart(), BarrierOutcome::Held);
         QCOMPARE(f.rows("b", "SELECT id FROM t UNION ALL SELECT id FROM u") + " " + holdings(f, "q"), "1 2 1 q_to_b");
         f.flip("q_to_b", true);
         QCOMPARE(f.mismatch(), "");

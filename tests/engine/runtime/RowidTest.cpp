@@ -53,7 +53,7 @@ private slots:
         QFETCH(QString, query);
         for (const bool later : {false, true}) {
             Fixture f("a>b", "a", "b", notes + (later ? "" : index.toStdString()));
-            QCOMPARE(f.restart(), Passage::Reached);
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
             f.sql("a", later ? index.toStdString() : "");
             QCOMPARE(f.mismatch(), "");
             QCOMPARE(f.rows("b", "SELECT id FROM note WHERE rowid IN (" + query.toStdString() + ")"), "'b'");
@@ -104,7 +104,7 @@ private slots:
             f.sql("a", script.toStdString() + (round % 2 == 1 ? "VACUUM;" : "") +
                            (gap ? "PRAGMA wal_checkpoint(TRUNCATE)" : ""));
             f.flip("a_capture", true);
-            QVERIFY2(f.settle() == Passage::Reached, qPrintable(f.mismatch()));
+            QVERIFY2(f.settle() == BarrierOutcome::Reached, qPrintable(f.mismatch()));
             QCOMPARE(f.rows("b", numbered), f.rows("a", numbered));
             QCOMPARE(f.rows("c", numbered), f.rows("a", numbered));
         }
@@ -121,7 +121,7 @@ private slots:
     void aTargetOfTheFirstReleaseIsRenumbered() {
         QFETCH(QString, table);
         Fixture f("a>b", "a", "b", table.toStdString() + indexed + rebuilt);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         f.sql("b", R"(DROP TABLE _redoweave_rowids; DROP TABLE _redoweave_created;
             CREATE TEMP TABLE old AS SELECT * FROM note; DELETE FROM note; INSERT INTO note SELECT * FROM old)");
@@ -134,9 +134,9 @@ private slots:
     void aRowThatOnlyTheTargetKeepsMakesWay() {
         Fixture f("a>b", "a", "b", notes + indexed + rebuilt);
         f.set("a_to_b", R"(exclude = [{table = "note", operations = ["delete"]}])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "DELETE FROM note WHERE id = 'c'; INSERT INTO note VALUES ('d', 'date');" + rebuilt);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(search(f, "b", "date"), "'d'");
         QCOMPARE(f.rows("b", "SELECT id FROM note ORDER BY id"), "'b' 'c' 'd'");
     }
@@ -144,7 +144,7 @@ private slots:
     void aSubsetFindsOnlyItsOwnRows() {
         Fixture f("a>b", "a", "b", notes + indexed + rebuilt);
         f.set("a_to_b", R"(include = [{table = "note", subset = "id > 'b'"}, {table = "found"}])");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(search(f, "b", "banana") + "/" + search(f, "b", "cherry"), "/'c'");
     }
 
@@ -155,14 +155,14 @@ private slots:
                        "CREATE TABLE note(id TEXT PRIMARY KEY, body TEXT); INSERT INTO note(rowid, id, "
                        "body) VALUES (2, 'mine', 'melon');" +
                            indexed + rebuilt);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(search(f, "b", "melon"), "'mine'");
         QCOMPARE(f.rows("b", "SELECT count(*) FROM note"), "3");
     }
 
     void twoWritersAgreeOrStop() {
         Fixture f("a>b b>a", "a b", "a b", notes + indexed + rebuilt);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         for (const std::string node : {"a", "b"}) {
             f.sql(node, "BEGIN; REPLACE INTO note VALUES ('b', hex(randomblob(8)));" + rebuilt + "COMMIT");
             QCOMPARE(f.mismatch(), "");
@@ -178,7 +178,7 @@ private slots:
     void aTableThatNothingRefersToSendsNoMove() {
         Fixture f("a>b", "a", "b", notes + R"(CREATE TRIGGER own AFTER INSERT ON note BEGIN
             UPDATE note SET body = lower(body) WHERE rowid = new.rowid; END)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "UPDATE note SET rowid = rowid + 10");
         QCOMPARE(f.mismatch(), "");
         QCOMPARE(f.rows("b", "SELECT max(rowid) FROM note"), "2");

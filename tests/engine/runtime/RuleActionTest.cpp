@@ -27,9 +27,9 @@ private slots:
         Fixture f("a>b", "a", "b", items + fill(1, 1, "x'00ff'"));
         createDatabase(f.database("b"), "CREATE TABLE log(what, old, new)");
         f.set("b_apply", "include = [{ handler = 'INSERT INTO log VALUES (:origin || :operation, :old_v, :new_v)' }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "UPDATE t SET v = 9223372036854775807; UPDATE t SET v = ':x); --'; DELETE FROM t");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT * FROM log"), "'ainsert',NULL,x'00ff' 'aupdate',x'00ff',9223372036854775807 "
                                                    "'aupdate',9223372036854775807,':x); --' 'adelete',':x); --',NULL");
         QCOMPARE(f.rows("b", "SELECT count(*) FROM t"), "0");
@@ -47,14 +47,14 @@ private slots:
                       table + " VALUES (:new_id, :new_w)' }]");
         };
         rules("absent");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", fill(1, 2));
         QCOMPARE(delivered(f), "");
         QCOMPARE(f.rows("b", "SELECT * FROM log") + f.errors(), "t handler_failed");
         const ErrorDetail detail = f.engine().ask(command::DescribeError{"b_apply:1"});
         QVERIFY(!detail.changes.at(0).fails && detail.changes.at(1).fails);
         rules("log");
-        QCOMPARE(f.restart(), Passage::Blocked);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.engine().ask(command::SettleErrors{}).size(), 0U);
         QCOMPARE(f.rows("b", "SELECT * FROM log"), "1,1 2,'row 2'");
         QCOMPARE(delivered(f), R"({"lcr":{"table":"t","operation":"insert","new":{"id":1,"v":"row 1"}}})");
@@ -66,10 +66,10 @@ private slots:
         f.set("c_apply",
               "origin_column = 'shop'\ninclude = [{ operations = 'delete', handler = 'INSERT INTO log VALUES "
               "(:old_id, :old_shop)' }, { operations = 'message', handler = 'DELETE FROM _redoweave' }, {}]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "DELETE FROM t");
         QCOMPARE(enqueue(f, "c", payloads("1")), "");
-        QCOMPARE(f.settle(), Passage::Blocked);
+        QCOMPARE(f.settle(), BarrierOutcome::Blocked);
         QCOMPARE(f.rows("c", "SELECT * FROM log") + f.errors(), "1,'b' handler_forbidden");
     }
 
@@ -81,7 +81,7 @@ private slots:
                 f.topology.captures.push_back({"b_capture", "b"});
             }
             f.set("b_apply", "include = [{ handler = 'INSERT INTO s VALUES (:new_v)' }]");
-            QCOMPARE(f.restart(), captures ? Passage::Blocked : Passage::Reached);
+            QCOMPARE(f.restart(), captures ? BarrierOutcome::Blocked : BarrierOutcome::Reached);
             QCOMPARE(f.rows("b", "SELECT count(*) FROM s('row')") + f.errors(),
                      captures ? "0t handler_writes_virtual" : "2");
         }
@@ -92,16 +92,16 @@ private slots:
         f.set("b", "forward = 'none'");
         f.set("b_apply", "include = [{ table = 't', handler = 'REPLACE INTO s(rowid, x) VALUES (1, :new_v)' }]");
         f.sql("b", "INSERT INTO s VALUES ('own')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const QStringList before = contents(f.database("c"));
         f.flip("b_capture", false);
         f.sql("a", fill(1, 2));
-        QCOMPARE(f.settle(), Passage::Held);
+        QCOMPARE(f.settle(), BarrierOutcome::Held);
         f.stop();
         f.sql("b", "PRAGMA wal_checkpoint(TRUNCATE)");
         f.start();
         f.flip("b_capture", true);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("b", "SELECT * FROM s") + f.errors(), "'row 2'");
         QCOMPARE(contents(f.database("c")), before);
     }
@@ -130,9 +130,9 @@ private slots:
                       rows);
         extend(f, feed);
         f.set("b_apply", "include = [" + rules.toStdString() + "]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", rows);
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QTEST(f.rows("b", "SELECT name FROM sqlite_schema WHERE length(name) = 1 ORDER BY 1"), "objects");
     }
 
@@ -141,11 +141,11 @@ private slots:
         createDatabase(f.database("c"), items);
         extend(f, feed);
         f.set("b_apply", "include = [{ enqueue_to = 'feed', execute = false }]");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "INSERT INTO t(v) VALUES (-9223372036854775808), (0.1), (9e999), (5e-324), (1.0), (x''), (''), "
                    "(CAST(x'ff00fe' AS TEXT)), ('a' || char(0, 13, 8232)), (NULL), ('{\"blob\":\"00\"}'), (0);"
                    "UPDATE t SET id = 99, v = x'01' WHERE id = 12; DELETE FROM t WHERE id = 10");
-        QCOMPARE(f.settle(), Passage::Reached);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
         QCOMPARE(enqueue(f, "c", dequeue(f).join("\n").toStdString()), "");
         QCOMPARE(f.mismatch("a", "c"), "");
     }
@@ -189,7 +189,7 @@ private slots:
             f.set(node, "queue = { max_size = '64KB' }");
             f.set(node + "_apply", "include = [{ operations = 'insert', enqueue_to = '" + node + "' }, {}]");
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", separately(1, 12));
         f.sql("b", separately(21, 32));
         QCOMPARE(f.mismatch(), "");

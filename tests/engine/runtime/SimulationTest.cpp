@@ -36,7 +36,7 @@ QString stir(Fixture& f, Dice dice, const std::vector<std::string>& switches, co
     for (const std::string& element : switches) {
         f.flip(element, true);
     }
-    const bool settled = f.settle() == Passage::Reached && f.errors().isEmpty();
+    const bool settled = f.settle() == BarrierOutcome::Reached && f.errors().isEmpty();
     QString conditions;
     for (const std::string& element : switches) {
         conditions += QString::fromStdString(element) + " " + f.condition(element) + "; ";
@@ -93,7 +93,7 @@ private slots:
         for (const PropagationSpec& propagation : f.topology.propagations) {
             switches.push_back(propagation.name);
         }
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
 
         int writes = 0;
         const auto write = [&] {

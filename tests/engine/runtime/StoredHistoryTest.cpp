@@ -1,4 +1,4 @@
-#include "engine/runtime/history/History.h"
+#include "engine/runtime/history/MetricsHistory.h"
 #include "engine/support/Bytes.h"
 #include "engine/support/File.h"
 #include "engine/support/Sqlite.h"
@@ -27,7 +27,7 @@ Snapshot wireAt(std::int64_t second, std::uint64_t backlog, std::uint64_t messag
     return snapshot;
 }
 
-void run(History& history, std::int64_t from, std::int64_t to, std::uint64_t backlog) {
+void run(MetricsHistory& history, std::int64_t from, std::int64_t to, std::uint64_t backlog) {
     for (std::int64_t second = from; second <= to; ++second) {
         history.record(wireAt(second, backlog));
     }
@@ -50,7 +50,7 @@ QString spans(const std::vector<Series>& all, Series::Metric metric = BacklogMes
 }
 
 QString stored(const Scratch& scratch, std::int64_t to = 600) {
-    return spans(History(scratch.path()).read(at(0), at(to), 600));
+    return spans(MetricsHistory(scratch.path()).read(at(0), at(to), 600));
 }
 
 } // namespace
@@ -62,7 +62,7 @@ private slots:
     void readingCreatesNothingAndWritingIsRare() {
         const Scratch scratch;
         QCOMPARE(stored(scratch), "");
-        History history(scratch.path());
+        MetricsHistory history(scratch.path());
         run(history, 0, 60, 7);
         QCOMPARE(spans(history.read(at(0), at(60), 600)), "0-60=7");
         QVERIFY(std::filesystem::is_empty(scratch.path()));
@@ -72,7 +72,7 @@ private slots:
 
     void everyFigureIsKept() {
         const Scratch scratch;
-        History history(scratch.path());
+        MetricsHistory history(scratch.path());
         for (const std::uint64_t second : {0, 2}) {
             Snapshot snapshot{at(static_cast<std::int64_t>(second)), true};
             snapshot.queues["q"] = {.messages = 9, .bytes = 900, .spilled = 6, .memory = 300};
@@ -90,7 +90,7 @@ private slots:
     void aRestartCarriesOnAndLeavesAGap() {
         const Scratch scratch;
         for (const std::int64_t from : {0, 30, 200}) {
-            History history(scratch.path());
+            MetricsHistory history(scratch.path());
             run(history, from, from + 10, 5);
         }
         QCOMPARE(stored(scratch), "0-10=5 30-40=5 200-210=5");
@@ -99,7 +99,7 @@ private slots:
 
     void aSleepIsAGapAndACountThatFallsIsNoRate() {
         const Scratch scratch;
-        History history(scratch.path());
+        MetricsHistory history(scratch.path());
         for (const auto& [second, messages] : {std::pair{56, 0}, {64, 80}, {100, 5000}, {102, 5006}, {104, 1}}) {
             history.record(wireAt(second, 0, messages));
         }
@@ -109,7 +109,7 @@ private slots:
     void aClockSetBackDropsTheFuture() {
         const Scratch scratch;
         {
-            History history(scratch.path());
+            MetricsHistory history(scratch.path());
             run(history, 300, 400, 1);
             run(history, 100, 110, 2);
         }
@@ -118,7 +118,7 @@ private slots:
 
     void thirtyDaysKeepPeaksAndMeansInBoundedSpace() {
         const Scratch scratch;
-        History history(scratch.path());
+        MetricsHistory history(scratch.path());
         std::uintmax_t sizeWhenFull = 0;
         // Two minutes in every hour, with 50 messages in every other five seconds.
         for (std::int64_t start = 0; start < 70 * day; start += hour) {
@@ -160,7 +160,7 @@ private slots:
         QFETCH(QString, left);
         const Scratch scratch;
         {
-            History history(scratch.path());
+            MetricsHistory history(scratch.path());
             run(history, 0, 80, 1);
         }
         if (damage.isEmpty()) {
@@ -170,7 +170,7 @@ private slots:
         }
         QCOMPARE(stored(scratch), left);
         {
-            History history(scratch.path());
+            MetricsHistory history(scratch.path());
             run(history, 200, 210, 2);
         }
         QCOMPARE(stored(scratch), (left + " 200-210=2").trimmed());
@@ -185,7 +185,7 @@ private slots:
             .run();
         const std::string before = readFile(scratch / "history.db");
         try {
-            History history(scratch.path());
+            MetricsHistory history(scratch.path());
             run(history, 0, 200, 1);
             history.read(at(0), at(200), 10);
             QFAIL("It was read.");
@@ -197,11 +197,11 @@ private slots:
 
     void aFileOutOfReachCostsOnlyThatTime() {
         const Scratch scratch;
-        History history(scratch / "later");
+        MetricsHistory history(scratch / "later");
         run(history, 0, 130, 1);
         std::filesystem::create_directory(scratch / "later");
         run(history, 131, 190, 1);
-        QCOMPARE(spans(History(scratch / "later").read(at(0), at(600), 600)), "120-180=1");
+        QCOMPARE(spans(MetricsHistory(scratch / "later").read(at(0), at(600), 600)), "120-180=1");
     }
 };
 

@@ -2,7 +2,7 @@
 
 #include "engine/check/Check.h"
 #include "engine/runtime/GroupStatus.h"
-#include "engine/runtime/Plan.h"
+#include "engine/runtime/ChangedElements.h"
 #include "engine/runtime/TableLists.h"
 #include "engine/support/Error.h"
 #include "engine/topology/Sites.h"
@@ -202,7 +202,7 @@ void GroupsTest::triesRulesOnTablesThatAnotherSiteToldOf() {
     topology.nodes[1].site = "office";
     createDatabase(scratch / "a.db", "CREATE TABLE t(id INTEGER PRIMARY KEY, v); CREATE VIEW w AS SELECT 1");
     std::vector<std::string> answer = listTables(expanded(topology), "shop@a");
-    const DatabaseSummary summary = summaryIn(answer);
+    const DatabaseSummary summary = decodeTableList(answer);
     QCOMPARE(joined(summary.tables.at(0).columns), "id, v");
     QCOMPARE(summary.others.at(0).name, "w");
 
@@ -211,7 +211,7 @@ void GroupsTest::triesRulesOnTablesThatAnotherSiteToldOf() {
     QVERIFY2(hasErrors(found) && found.front().notice.element == "up", qPrintable(told(found)));
 
     answer.front()[20] = answer.front()[20] == '0' ? '1' : '0';
-    QVERIFY_THROWS_EXCEPTION(Error, summaryIn(answer));
+    QVERIFY_THROWS_EXCEPTION(Error, decodeTableList(answer));
 }
 
 REDOWEAVE_SUITE(GroupsTest)

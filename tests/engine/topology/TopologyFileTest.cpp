@@ -249,18 +249,18 @@ void TopologyFileTest::readsAndWritesRulesSchedulesAndHandlers() {
         note = "why"
     )",
                                             "/t.toml");
-    using enum Step::Kind;
+    using enum TransformStep::Kind;
     const Topology expected{
         .file = "/t.toml",
         .nodes = {{.name = "n", .forward = Forward::None}},
         .captures = {{.name = "c", .rules = {RuleList{{}, "set"}, RuleList()}}},
         .propagations =
             {{.name = "p", .rules = {RuleList()}, .schedule = {{}, "night"}, .warnLag = 1min, .warnBacklog = 10'000},
-             {.name = "q", .schedule = {{.start = Moment{Time(24h + 500ms), -210min}, .latency = 3s}}}},
+             {.name = "q", .schedule = {{.start = ScheduleTime{Time(24h + 500ms), -210min}, .latency = 3s}}}},
         .applies = {{.name = "a",
                      .originColumn = "shop",
                      .conflicts = {{}, {"t", {"x"}, ConflictMethod::Minimum, "x"}}}},
-        .schedules = {{"night", {Moment{Time(22h)}, 2h, 24h, 0s, "UTC"}, false}},
+        .schedules = {{"night", {ScheduleTime{Time(22h)}, 2h, 24h, 0s, "UTC"}, false}},
         .ruleSets = {{"set",
                       {{"main",
                         "t*",

@@ -1,4 +1,4 @@
-#include "engine/topology/Windows.h"
+#include "engine/topology/ScheduleWindows.h"
 #include "engine/topology/TopologyFile.h"
 #include "engine/topology/Units.h"
 #include "tests/support/Suite.h"
@@ -8,11 +8,11 @@ using namespace redoweave;
 namespace {
 
 Time utc(const QString& text) {
-    return parseMoment(text.toStdString()).value().wall;
+    return parseScheduleTime(text.toStdString()).value().wall;
 }
 
 QString shown(Time time) {
-    return QString::fromStdString(formatMoment({time})).mid(5, 11);
+    return QString::fromStdString(formatScheduleTime({time})).mid(5, 11);
 }
 
 } // namespace

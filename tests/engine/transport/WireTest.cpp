@@ -2,8 +2,8 @@
 
 #include "engine/support/Bytes.h"
 #include "engine/support/Error.h"
-#include "engine/transport/Flight.h"
-#include "engine/transport/Skew.h"
+#include "engine/transport/SendWindow.h"
+#include "engine/transport/ClockSkew.h"
 #include "tests/support/Suite.h"
 
 #include <random>
@@ -13,7 +13,7 @@ using namespace std::chrono_literals;
 
 namespace {
 
-wire::Batch sampleBatch() {
+wire::LinkBatch sampleBatch() {
     std::mt19937 random(1);
     std::string noise(5000, '\0');
     std::generate(noise.begin(), noise.end(), [&] { return static_cast<char>(random()); });
@@ -24,10 +24,10 @@ wire::Batch sampleBatch() {
 
 /// The code of the Error, or else whether the frames made a batch.
 QString outcomeOf(const std::vector<std::string>& frames) {
-    wire::Assembly assembly("shop");
+    wire::Reassembler reassembler("shop");
     try {
         const auto made = std::count_if(frames.begin(), frames.end(),
-                                        [&](const std::string& frame) { return assembly.add(frame).has_value(); });
+                                        [&](const std::string& frame) { return reassembler.add(frame).has_value(); });
         return made > 0 ? "batch" : "nothing";
     } catch (const Error& error) {
         return QString::fromStdString(error.notice().code + " " + error.notice().arguments.front());
@@ -48,14 +48,14 @@ class WireTest : public QObject {
 
 private slots:
     void aBatchComesOutAsItWentIn() {
-        const wire::Batch batch = sampleBatch();
+        const wire::LinkBatch batch = sampleBatch();
         const std::vector<std::string> frames = wire::framesOf({1, 2, 3}, batch, 1000);
         QCOMPARE(frames.size(), 6U);
-        wire::Assembly assembly("shop");
-        std::optional<std::pair<wire::Sender, wire::Batch>> whole;
+        wire::Reassembler reassembler("shop");
+        std::optional<std::pair<wire::Sender, wire::LinkBatch>> whole;
         for (const std::string& frame : frames) {
             QVERIFY(!whole && frame.size() <= 1000);
-            whole = assembly.add(frame);
+            whole = reassembler.add(frame);
         }
         QVERIFY(whole && whole->first == (wire::Sender{1, 2, 3}) && whole->second.heartbeats == batch.heartbeats);
         QVERIFY(whole->second.chunks.at(0).second->bytes() == batch.chunks[0].second->bytes());
@@ -63,7 +63,7 @@ private slots:
 
     void aReportComesOutAsItWentIn() {
         const Feedback feedback{7, {8, 2}, true, {{"put", {5, CopyRequest{6, {"t"}}, 11, 12, true}}, {"other", {}}}};
-        const wire::Report report{{1, 2, 3}, {{"mine", {4, feedback}}}, Notice{"disk_full", {"x"}}};
+        const wire::LinkReport report{{1, 2, 3}, {{"mine", {4, feedback}}}, Notice{"disk_full", {"x"}}};
         QVERIFY(wire::decodeReport(wire::encode(report, Time(9s)), "shop") == std::pair(report, Time(9s)));
     }
 
@@ -92,14 +92,14 @@ private slots:
     }
 
     void noChangeToAFrameCrashesOrAltersAChunk() {
-        const wire::Batch batch = sampleBatch();
+        const wire::LinkBatch batch = sampleBatch();
         const std::string good = wire::framesOf({1, 2, 3}, batch, 10'000).at(0);
         int refused = 0;
         for (std::size_t i = 1; i < good.size() - 8; i += i < 200 ? 1 : 50) {
             std::string bad = good;
             bad[i] = static_cast<char>(~bad[i]);
             try {
-                const auto whole = wire::Assembly("shop").add(resealed(bad));
+                const auto whole = wire::Reassembler("shop").add(resealed(bad));
                 QVERIFY(!whole || whole->second.chunks.empty() ||
                         whole->second.chunks[0].second->bytes() == batch.chunks[0].second->bytes());
             } catch (const Error&) {
@@ -110,19 +110,19 @@ private slots:
     }
 
     void whatDidNotArriveIsSentAgain() {
-        Flight flight;
-        flight.add(1, {10, 0}, 100);
-        flight.add(2, {20, 0}, 100);
-        flight.add(3, {30, 0}, 100);
-        flight.land(1, {10, 0});
-        QVERIFY(flight.end() == (Position{30, 0}) && flight.bytes() == 200);
-        flight.land(2, {10, 0});
-        QVERIFY(!flight.end() && flight.bytes() == 0);
+        SendWindow window;
+        window.add(1, {10, 0}, 100);
+        window.add(2, {20, 0}, 100);
+        window.add(3, {30, 0}, 100);
+        window.acknowledge(1, {10, 0});
+        QVERIFY(window.end() == (Position{30, 0}) && window.bytes() == 200);
+        window.acknowledge(2, {10, 0});
+        QVERIFY(!window.end() && window.bytes() == 0);
     }
 
     void skewIsToldFromDelay() {
         for (const auto& [ahead, found] : {std::pair<Duration, Duration>{0s, 0s}, {1h, 1h - 20ms}, {-1h, -1h - 20ms}}) {
-            Skew skew;
+            ClockSkew skew;
             for (const Duration delay : {900ms, 20ms, 300ms}) {
                 skew.note(Time(100h) + ahead, Time(100h) + delay);
             }

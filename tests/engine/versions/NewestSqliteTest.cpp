@@ -9,7 +9,7 @@ class NewestSqliteTest : public QObject {
     Q_OBJECT
 
     static void compare(Fixture& f, const std::string& query) {
-        QVERIFY2(f.settle() == Passage::Reached, qPrintable(f.mismatch()));
+        QVERIFY2(f.settle() == BarrierOutcome::Reached, qPrintable(f.mismatch()));
         QCOMPARE(queryAsApplication(f.database("b"), "PRAGMA integrity_check"), QStringList{"'ok'"});
         QCOMPARE(queryAsApplication(f.database("b"), query), queryAsApplication(f.database("a"), query));
     }
@@ -79,7 +79,7 @@ private slots:
             }
         }
         f.sql("a", columns.arg("early").toStdString());
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "BEGIN;" + columns.arg("t").toStdString() +
                        "COMMIT; UPDATE t SET v = 0 WHERE id = 1; DELETE FROM t WHERE id = 2");
         compare(f, "SELECT * FROM early UNION ALL SELECT * FROM t");
@@ -87,7 +87,7 @@ private slots:
 
     void anAlteredColumnWritesNoRow() {
         Fixture f("a>b", "a", "b", items + fill(1, 3));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("b", "ALTER TABLE t ADD mine; UPDATE t SET mine = id");
         f.sql("a", "ALTER TABLE t ALTER COLUMN v SET NOT NULL");
         compare(f, "SELECT name, \"notnull\" FROM pragma_table_info('t') WHERE name <> 'mine'");
@@ -102,7 +102,7 @@ private slots:
             CREATE TRIGGER added AFTER INSERT ON note BEGIN INSERT INTO found(rowid, body) VALUES (new.rowid, new.body); END;
             CREATE TRIGGER gone AFTER DELETE ON note BEGIN DELETE FROM found WHERE rowid = old.rowid; END;
             INSERT INTO note VALUES ('a', 'fruit'), ('b', 'fruit'), ('c', 'stone'); DELETE FROM note WHERE id = 'a')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "PRAGMA recursive_triggers = ON; REPLACE INTO note VALUES ('b', 'fruit'), ('d', 'fruit')");
         compare(f, "SELECT id FROM found JOIN note ON note.rowid = found.rowid WHERE found MATCH 'fruit'");
     }

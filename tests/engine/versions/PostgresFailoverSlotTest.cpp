@@ -23,7 +23,7 @@ private slots:
         Mixed f(primary, "p>b", "p", "b", table);
         const std::string onPrimary = f.address("p");
         f.topology.nodes.front().postgres = withHosts(f.address("p"), standby.port(), primary.port());
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         // The standby keeps its copy once the slot has moved past the log and catalog rows that the standby lacks.
         const auto synced = [&] {
             Application(onPrimary).run("SELECT pg_log_standby_snapshot()");
@@ -51,20 +51,20 @@ private slots:
     void anOlderSlotBecomesAFailoverSlot() {
         Cluster cluster;
         Mixed f(cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         EVENTUALLY(f.rows("p", "SELECT active, failover FROM pg_replication_slots"), "f,t");
         Application(f.address("p") + " replication=database")
             .run("ALTER_REPLICATION_SLOT " + f.rows("p", "SELECT slot_name FROM pg_replication_slots").toStdString() +
                  " (FAILOVER false)");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         QCOMPARE(f.rows("p", "SELECT failover FROM pg_replication_slots"), "t");
     }
 
     void aWaitForSynchronizedStandbysIsShown() {
         Cluster cluster;
         Mixed f(cluster, "p>b", "p", "b", table);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "SELECT pg_create_physical_replication_slot('absent', true)");
         cluster.set("synchronized_standby_slots", "absent");
         f.start();

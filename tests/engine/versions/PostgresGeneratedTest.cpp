@@ -38,7 +38,7 @@ private slots:
         QFETCH(QString, change);
         QFETCH(bool, later);
         Mixed f(m_cluster, "p>q p>b", "p", "q b", plain + (later ? "" : change.toStdString()));
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", later ? change.toStdString() : "SELECT");
         QCOMPARE(f.trouble(), "");
         QCOMPARE(f.rows("p", update), "b");
@@ -48,7 +48,7 @@ private slots:
 
     void aTableWithNoKeyAndAVirtualColumnIsLetGo() {
         Mixed f(m_cluster, "p>b", "p", "b", "CREATE TABLE t(id int, v text); INSERT INTO t VALUES (1, 'a')");
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("p", "ALTER TABLE t ADD g int GENERATED ALWAYS AS (id * 2) VIRTUAL");
         EVENTUALLY(f.condition("p_capture"), "failed full_identity_beside_virtual");
         QCOMPARE(f.rows("p", update), "b");
@@ -60,7 +60,7 @@ private slots:
     /// pg_upgrade leaves a publication without its generated columns, and from before version 17 it keeps no slot.
     void anUpgradedPublicationIsMendedThoughItsSlotIsLost() {
         Mixed f(m_cluster, "p>b", "p", "b", std::string(plain) + stored);
-        QCOMPARE(f.restart(), Passage::Reached);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         m_cluster.dropSlots();
         f.sql("p", f.rows("p", "SELECT format('ALTER PUBLICATION %I SET (publish_generated_columns = none);', pubname) "

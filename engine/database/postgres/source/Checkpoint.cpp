@@ -23,8 +23,8 @@ std::string encodeCheckpoint(const Checkpoint& checkpoint) {
     out.number(marker);
     out.number(checkpoint.position);
     out.fixed(checkpoint.tables);
-    out.number(checkpoint.reach.size());
-    for (const auto& [stream, reached] : checkpoint.reach) {
+    out.number(checkpoint.appliedScns.size());
+    for (const auto& [stream, reached] : checkpoint.appliedScns) {
         out.fixed(stream);
         out.text(reached.capture);
         out.number(reached.scn);
@@ -32,10 +32,10 @@ std::string encodeCheckpoint(const Checkpoint& checkpoint) {
     out.text(checkpoint.timeline.system);
     out.number(checkpoint.timeline.number);
     out.number(checkpoint.delivered);
-    if (checkpoint.witness) {
-        out.number(checkpoint.witness->position);
-        out.time(checkpoint.witness->time);
-        out.number(checkpoint.witness->id);
+    if (checkpoint.lastDelivered) {
+        out.number(checkpoint.lastDelivered->position);
+        out.time(checkpoint.lastDelivered->time);
+        out.number(checkpoint.lastDelivered->id);
     }
     return seal(std::move(out));
 }
@@ -48,7 +48,7 @@ std::optional<Checkpoint> decodeCheckpoint(const SourceContext& context) {
     Checkpoint checkpoint{in.number(), in.fixed()};
     for (std::size_t left = in.count(); left > 0; --left) {
         const StreamId stream = in.fixed();
-        checkpoint.reach[stream] = {std::string(in.text()), in.number()};
+        checkpoint.appliedScns[stream] = {std::string(in.text()), in.number()};
     }
     checkpoint.delivered = checkpoint.position;
     if (!in.atEnd()) {
@@ -56,12 +56,12 @@ std::optional<Checkpoint> decodeCheckpoint(const SourceContext& context) {
         checkpoint.delivered = in.number();
     }
     if (!in.atEnd()) {
-        checkpoint.witness = CommitRecord{in.number(), in.time(), static_cast<std::uint32_t>(in.number())};
+        checkpoint.lastDelivered = CommitRecord{in.number(), in.time(), static_cast<std::uint32_t>(in.number())};
     }
     return checkpoint;
 }
 
-std::uint64_t storeTables(const std::filesystem::path& folder, const Tables& tables) {
+std::uint64_t storeTables(const std::filesystem::path& folder, const CatalogTables& tables) {
     ByteWriter out = beginSealed(format);
     for (const auto& [oid, table] : tables) {
         encode(out, table);
@@ -73,13 +73,13 @@ std::uint64_t storeTables(const std::filesystem::path& folder, const Tables& tab
     return name;
 }
 
-Tables loadTables(const std::filesystem::path& folder, std::uint64_t name) {
+CatalogTables loadTables(const std::filesystem::path& folder, std::uint64_t name) {
     const std::filesystem::path file = tablesFile(folder, name);
     if (!std::filesystem::exists(file)) {
         throw Error(notices::dataDamaged(folder));
     }
     const std::string record = readFile(file);
-    Tables tables;
+    CatalogTables tables;
     for (ByteReader in = unseal(record, format, file.string()); !in.atEnd();) {
         CatalogTable table = decodeTable(in);
         tables.emplace(table.oid, std::move(table));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/postgres/source/Decoder.h"
+#include "engine/database/postgres/source/LogDecoder.h"
 
 namespace redoweave::postgres {
 
@@ -16,11 +16,11 @@ struct WalTimeline {
 struct Checkpoint {
     Lsn position = 0;         ///< The log has been read up to here.
     std::uint64_t tables = 0; ///< The hash that names the file of table definitions: see storeTables().
-    LogDecoder::AppliedScns reach;
+    LogDecoder::AppliedScns appliedScns;
     WalTimeline timeline; ///< Empty where it is not known.
     /// The targets depend on the log before this position, and on nothing between it and `position`.
     Lsn delivered = 0;
-    std::optional<CommitRecord> witness; ///< The last transaction before `delivered`, where that is known.
+    std::optional<CommitRecord> lastDelivered; ///< The last transaction before `delivered`, where that is known.
 };
 
 std::string encodeCheckpoint(const Checkpoint& checkpoint);
@@ -29,8 +29,8 @@ std::optional<Checkpoint> decodeCheckpoint(const SourceContext& context);
 
 /// Writes and syncs a file of table definitions, and returns the hash that names it. Older files stay until
 /// removeOtherTables(), so that after a crash the last committed checkpoint still finds its own.
-std::uint64_t storeTables(const std::filesystem::path& folder, const Tables& tables);
-Tables loadTables(const std::filesystem::path& folder, std::uint64_t name);
+std::uint64_t storeTables(const std::filesystem::path& folder, const CatalogTables& tables);
+CatalogTables loadTables(const std::filesystem::path& folder, std::uint64_t name);
 void removeOtherTables(const std::filesystem::path& folder, std::uint64_t name);
 
 } // namespace redoweave::postgres

@@ -47,7 +47,7 @@ bool FormerNames::wants(const CatalogTable& table) const {
     return m_wants(renamed);
 }
 
-void FormerNames::follow(const Tables& tables) {
+void FormerNames::follow(const CatalogTables& tables) {
     std::map<Oid, std::vector<std::string>> next;
     for (const auto& [oid, table] : tables) {
         std::vector<std::string>& names = next[oid] = of(table);

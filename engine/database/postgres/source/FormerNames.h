@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/postgres/Table.h"
+#include "engine/database/postgres/CatalogTable.h"
 
 #include <filesystem>
 
@@ -19,7 +19,7 @@ public:
     /// Loads the names from the capture's folder. `wants` decides by a table's name and ancestry. Throws Error.
     FormerNames(const std::filesystem::path& folder, Wants wants);
 
-    void follow(const Tables& tables); ///< Records the catalog's present names. Throws Error.
+    void follow(const CatalogTables& tables); ///< Records the catalog's present names. Throws Error.
     /// As TableSelection::wants, with the table's former names in its ancestry.
     [[nodiscard]] bool wants(const CatalogTable& table) const;
     /// The table's recorded names but the present one, oldest first.

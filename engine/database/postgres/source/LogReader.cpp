@@ -42,12 +42,12 @@ bool hasMessagesOption(const Connection& connection) {
 
 } // namespace
 
-LogReader::LogReader(Connection& control, Footprint footprint, Lsn position, Interrupt interrupt, SignalPtr wake)
-    : m_control(control), m_footprint(std::move(footprint)), m_interrupt(std::move(interrupt)), m_wake(std::move(wake)),
+LogReader::LogReader(Connection& control, SlotResources resources, Lsn position, Interrupt interrupt, SignalPtr wake)
+    : m_control(control), m_resources(std::move(resources)), m_interrupt(std::move(interrupt)), m_wake(std::move(wake)),
       m_position(position), m_stored(position), m_confirmed(position) {}
 
 Lsn LogReader::end(bool thorough) {
-    const Record ends = m_control.cached("SELECT pg_current_wal_flush_lsn(), pg_current_wal_insert_lsn()").first();
+    const ResultRow ends = m_control.cached("SELECT pg_current_wal_flush_lsn(), pg_current_wal_insert_lsn()").first();
     return !thorough || ends.lsn(0) >= ends.lsn(1) ? ends.lsn(0) : mark();
 }
 
@@ -59,7 +59,7 @@ Lsn LogReader::mark() {
 
 void LogReader::keepToVisible() {
     m_running.clear();
-    for (const Record& row : m_control.cached("SELECT pg_snapshot_xmax(s), id FROM pg_current_snapshot() s "
+    for (const ResultRow& row : m_control.cached("SELECT pg_snapshot_xmax(s), id FROM pg_current_snapshot() s "
                                               "LEFT JOIN LATERAL pg_snapshot_xip(s) id ON true")) {
         m_horizon = static_cast<std::uint32_t>(row.integer(0));
         m_running.insert(static_cast<std::uint32_t>(row.integer(1)));
@@ -126,7 +126,7 @@ bool LogReader::peek(Lsn end, const Take& take) {
             m_control.beginCopy(fmt::format(
                 "COPY (SELECT data FROM pg_logical_slot_peek_binary_changes('{0}', '{1}', {2}, 'proto_version', '1', "
                 "'publication_names', '{0},{3}'{4})) TO STDOUT (FORMAT binary)",
-                m_footprint.name, lsnText(end), m_peekSize, m_footprint.tagPublication(),
+                m_resources.name, lsnText(end), m_peekSize, m_resources.tagPublication(),
                 hasMessagesOption(m_control) ? ", 'messages', 'true'" : ""));
             while (const std::optional<std::string_view> row = m_control.receive()) {
                 WireReader in(row->substr(row->starts_with("PGCOPY") ? fileHeader : 0));
@@ -149,7 +149,7 @@ bool LogReader::peek(Lsn end, const Take& take) {
 }
 
 void LogReader::openStream() {
-    Connection& stream = m_stream.emplace(m_footprint.address, m_interrupt, Connection::Mode::Replication);
+    Connection& stream = m_stream.emplace(m_resources.address, m_interrupt, Connection::Mode::Replication);
     stream.requireSameServer(m_control);
     // Decoding may wait for a lock that the transaction being decoded holds until a standby has confirmed it.
     stream.trySet("lock_timeout = 0");
@@ -164,7 +164,7 @@ void LogReader::openStream() {
         [&] {
             stream.beginCopy(fmt::format(
                 "START_REPLICATION SLOT {0} LOGICAL {1} (proto_version '1', publication_names '{0},{2}'{3})",
-                m_footprint.name, lsnText(m_position), m_footprint.tagPublication(),
+                m_resources.name, lsnText(m_position), m_resources.tagPublication(),
                 hasMessagesOption(stream) ? ", messages 'true'" : ""));
         },
         m_interrupt);
@@ -292,7 +292,7 @@ void LogReader::advanceSlot() {
         }
         whenSlotIsFree(
             [&] {
-                m_control.run("SELECT pg_replication_slot_advance($1, $2)", {m_footprint.name, lsnText(m_stored)});
+                m_control.run("SELECT pg_replication_slot_advance($1, $2)", {m_resources.name, lsnText(m_stored)});
             },
             m_interrupt);
         m_confirmed = m_stored;

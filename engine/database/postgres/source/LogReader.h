@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/database/postgres/Footprint.h"
-#include "engine/database/postgres/source/Messages.h"
+#include "engine/database/postgres/SlotResources.h"
+#include "engine/database/postgres/source/Pgoutput.h"
 #include "engine/database/postgres/source/SocketWatch.h"
 
 #include <set>
@@ -21,7 +21,7 @@ public:
     using Take = std::function<void(std::string_view message)>;
 
     /// `control` must outlive the reader, be in no transaction during its calls, and have had commitLocally().
-    LogReader(Connection& control, Footprint footprint, Lsn position, Interrupt interrupt, SignalPtr wake);
+    LogReader(Connection& control, SlotResources resources, Lsn position, Interrupt interrupt, SignalPtr wake);
 
     /// A position after all that has been committed. Unless `thorough`, it leaves out asynchronous commits that are not
     /// yet flushed, which spares the server a write.
@@ -67,7 +67,7 @@ private:
     bool admit(std::string_view message);
 
     Connection& m_control;
-    Footprint m_footprint;
+    SlotResources m_resources;
     Interrupt m_interrupt;
     SignalPtr m_wake;
     Lsn m_position;

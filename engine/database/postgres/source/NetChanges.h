@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/postgres/Table.h"
+#include "engine/database/postgres/CatalogTable.h"
 #include "engine/support/Sqlite.h"
 
 namespace redoweave::postgres {

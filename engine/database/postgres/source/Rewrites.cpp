@@ -30,7 +30,7 @@ bool wasRewritten(Connection& connection, const CatalogTable& table, Oid leaf, c
 
 } // namespace
 
-void markRewritten(Connection& connection, const Tables& known, Tables& later) {
+void markRewritten(Connection& connection, const CatalogTables& known, CatalogTables& later) {
     for (auto& [oid, table] : later) {
         const auto before = known.find(oid);
         if (before == known.end() || !table.publishedAsOne()) {

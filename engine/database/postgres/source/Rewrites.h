@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/postgres/Table.h"
+#include "engine/database/postgres/CatalogTable.h"
 
 namespace redoweave::postgres {
 
@@ -10,6 +10,6 @@ namespace redoweave::postgres {
 /// The server lets a partition of a published table become unlogged and logged again, and all that the catalog then
 /// shows is a new file. VACUUM FULL and CLUSTER give one too, but they keep the transaction ids of the rows and the
 /// partition's TOAST table. ALTER TABLE writes both anew, in the transaction that also rebuilds the indexes.
-void markRewritten(Connection& connection, const Tables& known, Tables& later);
+void markRewritten(Connection& connection, const CatalogTables& known, CatalogTables& later);
 
 } // namespace redoweave::postgres

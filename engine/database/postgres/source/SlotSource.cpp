@@ -1,6 +1,6 @@
 #include "engine/database/postgres/source/SlotSource.h"
 
-#include "engine/database/postgres/Safeguard.h"
+#include "engine/database/postgres/WriterProtection.h"
 #include "engine/database/postgres/source/Rewrites.h"
 #include "engine/database/postgres/target/Bookkeeping.h"
 #include "engine/support/Sqlite.h"
@@ -26,7 +26,7 @@ constexpr Duration catalogPeriod = 300ms;
 
 /// A notice that names the oldest writing transaction, for which the creation of a slot waits.
 std::optional<Notice> obstacleToSnapshot(Connection& connection) {
-    const Result oldest = connection.run("SELECT pid FROM pg_locks WHERE locktype = 'transactionid' AND mode = "
+    const QueryResult oldest = connection.run("SELECT pid FROM pg_locks WHERE locktype = 'transactionid' AND mode = "
                                          "'ExclusiveLock' ORDER BY age(transactionid) DESC LIMIT 1");
     return oldest.empty()
                ? std::nullopt
@@ -37,8 +37,8 @@ std::optional<Notice> obstacleToSnapshot(Connection& connection) {
 
 SlotSource::SlotSource(const std::string& address, TableSelection selection, SourceContext context)
     : m_context(std::move(context)), m_names(m_context.folder, selection.wants), m_selection(std::move(selection)),
-      m_control(address, m_context.checkInterrupt), m_footprint{address, footprintNameFor(m_context.folder)},
-      m_publication(m_control, m_footprint) {
+      m_control(address, m_context.checkInterrupt), m_resources{address, slotNameFor(m_context.folder)},
+      m_publication(m_control, m_resources) {
     m_selection.wants = [this](const CatalogTable& table) { return m_names.wants(table); };
     m_control.onStall(m_context.noteStall);
     commitLocally(m_control);
@@ -46,23 +46,23 @@ SlotSource::SlotSource(const std::string& address, TableSelection selection, Sou
     protectWriters(m_control);
     const std::optional<Checkpoint> recovered =
         m_context.checkpoint.empty() ? std::nullopt : decodeCheckpoint(m_context);
-    ContinuityCheck continuity(m_control, m_footprint, m_context);
+    ContinuityCheck continuity(m_control, m_resources, m_context);
     const std::optional<Lsn> resumed = resumePosition(continuity, recovered);
     m_gap = !resumed && !m_context.checkpoint.empty();
     m_stored = resumed ? *recovered : Checkpoint();
     m_stored.timeline = continuity.timeline();
-    if (const std::optional<Footprint> stored = storedFootprint(m_context.folder); stored != m_footprint) {
+    if (const std::optional<SlotResources> stored = storedSlotResources(m_context.folder); stored != m_resources) {
         // The two addresses may yet be of one server, so the name changes too.
         if (stored && !resumed) {
-            abandonFootprint(m_context.folder, *stored);
-            m_footprint.name =
+            abandonSlotResources(m_context.folder, *stored);
+            m_resources.name =
                 fmt::format("{}_{:012x}", stored->name.substr(0, stored->name.rfind('_')), randomId() >> 16U);
         }
-        storeFootprint(m_context.folder, m_footprint);
+        storeSlotResources(m_context.folder, m_resources);
     }
-    Tables known = recovered ? loadTables(m_context.folder, recovered->tables) : Tables();
+    CatalogTables known = recovered ? loadTables(m_context.folder, recovered->tables) : CatalogTables();
     if (!resumed) {
-        dropSlot(m_control, m_footprint.name, m_context.checkInterrupt);
+        dropSlot(m_control, m_resources.name, m_context.checkInterrupt);
         m_publication.create();
     }
     if (m_context.appliedChanges.fate != Fate::NoApply) {
@@ -72,18 +72,18 @@ SlotSource::SlotSource(const std::string& address, TableSelection selection, Sou
         start(std::move(known));
         return;
     }
-    enableFailover(m_control, m_footprint, m_context.checkInterrupt);
-    m_catalog = readCatalog(m_control, m_footprint.name).tables;
+    enableFailover(m_control, m_resources, m_context.checkInterrupt);
+    m_catalog = readCatalog(m_control, m_resources.name).tables;
     m_storedGeneration = m_follower.emplace(std::move(known)).generation();
-    m_decoder.emplace(*m_follower, m_context, m_stored.reach, m_control.codePage());
-    m_log.emplace(m_control, m_footprint, *resumed, m_context.checkInterrupt, m_context.wake);
+    m_decoder.emplace(*m_follower, m_context, m_stored.appliedScns, m_control.codePage());
+    m_log.emplace(m_control, m_resources, *resumed, m_context.checkInterrupt, m_context.wake);
 }
 
 /// Nothing for a new stream, and for one whose log is lost and that may pass the gap.
 std::optional<Lsn> SlotSource::resumePosition(ContinuityCheck& continuity,
                                               const std::optional<Checkpoint>& recovered) const {
     if (!recovered && !m_context.checkpoint.empty() && !m_context.mayPassGap) {
-        throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
+        throw Error(notices::slotLost(m_control.identity(), m_resources.name));
     }
     try {
         return recovered ? std::optional(continuity.resumePosition(*recovered)) : std::nullopt;
@@ -96,10 +96,10 @@ std::optional<Lsn> SlotSource::resumePosition(ContinuityCheck& continuity,
 }
 
 /// Creates the slot. The tables are published first, since pgoutput reads publications as of each change's own time.
-void SlotSource::start(Tables known) {
+void SlotSource::start(CatalogTables known) {
     publish();
     takeSnapshot(ExportedSnapshot::Slot::Kept, m_context.checkInterrupt);
-    enableFailover(m_control, m_footprint, m_context.checkInterrupt);
+    enableFailover(m_control, m_resources, m_context.checkInterrupt);
     // After a gap, tables that are still the ones which the targets know follow as usual.
     std::erase_if(known, [&](const auto& entry) {
         const auto now = m_nextState->tables.find(entry.first);
@@ -109,22 +109,22 @@ void SlotSource::start(Tables known) {
         known.insert(*m_nextState->tables.find(oid));
     }
     m_follower.emplace(std::move(known)).resetMemberships(m_nextState->tables);
-    LogDecoder::AppliedScns reach;
+    LogDecoder::AppliedScns appliedScns;
     for (const Progress& progress : Bookkeeping(m_snapshot->connection()).read({}).progress) {
         if (progress.instantiated) {
-            reach[progress.stream.id] = {progress.stream.capture, progress.position.scn};
+            appliedScns[progress.stream.id] = {progress.stream.capture, progress.position.scn};
         }
     }
-    m_decoder.emplace(*m_follower, m_context, std::move(reach), m_control.codePage());
-    m_log.emplace(m_control, m_footprint, m_snapshot->position(), m_context.checkInterrupt, m_context.wake);
+    m_decoder.emplace(*m_follower, m_context, std::move(appliedScns), m_control.codePage());
+    m_log.emplace(m_control, m_resources, m_snapshot->position(), m_context.checkInterrupt, m_context.wake);
 }
 
 /// Reconciles the publication with the catalog, and returns the catalog as it is afterwards.
 Catalog SlotSource::publish() {
     if (!m_publication.exists()) {
-        throw Error(notices::slotLost(m_control.identity(), m_footprint.name));
+        throw Error(notices::slotLost(m_control.identity(), m_resources.name));
     }
-    Catalog catalog = readCatalog(m_control, m_footprint.name);
+    Catalog catalog = readCatalog(m_control, m_resources.name);
     m_names.follow(catalog.tables);
     std::map<std::string, std::string> names;
     for (const auto& [oid, table] : catalog.tables) {
@@ -134,13 +134,13 @@ Catalog SlotSource::publish() {
         }
     }
     while (m_publication.reconcile(catalog.tables, m_selection)) {
-        catalog = readCatalog(m_control, m_footprint.name);
+        catalog = readCatalog(m_control, m_resources.name);
     }
     m_catalog = catalog.tables;
     return catalog;
 }
 
-SchemaFollower::CatalogState SlotSource::catalogStateOf(Connection& connection, Tables tables) const {
+SchemaFollower::CatalogState SlotSource::catalogStateOf(Connection& connection, CatalogTables tables) const {
     SchemaFollower::CatalogState state{std::move(tables)};
     if (m_follower) {
         markRewritten(connection, m_follower->known(), state.tables);
@@ -178,18 +178,18 @@ void SlotSource::takeSnapshot(ExportedSnapshot::Slot slot, const Interrupt& inte
             m_context.noteStall(*waiting);
         }
     };
-    Connection& frozen = m_snapshot.emplace(m_footprint, slot, interrupt, sayingWhy).connection();
+    Connection& frozen = m_snapshot.emplace(m_resources, slot, interrupt, sayingWhy).connection();
     frozen.requireSameServer(m_control);
-    m_nextState = catalogStateOf(frozen, readTables(frozen, m_footprint.name));
+    m_nextState = catalogStateOf(frozen, readTables(frozen, m_resources.name));
     m_nextState->position = m_snapshot->position();
     m_range = {m_snapshot->position(), true};
     m_version.clear();
-    const Ledger ledger = Bookkeeping(frozen).read({});
+    const ApplyState applyState = Bookkeeping(frozen).read({});
     std::set<StreamId> failing;
-    for (const ErrorEntry& error : ledger.errors) {
+    for (const ErrorEntry& error : applyState.errors) {
         failing.insert(error.stream.id);
     }
-    m_applied = streamsHeldWhole(ledger.progress, failing);
+    m_applied = streamsHeldWhole(applyState.progress, failing);
 }
 
 bool SlotSource::freeze() {
@@ -322,13 +322,13 @@ bool SlotSource::peek(const std::string& table, std::uint64_t limit, const RowVi
         return false;
     }
     const TableShape shape = shapeOf(found->second, {});
-    std::vector<Kind> kinds;
+    std::vector<TypeKind> kinds;
     for (const Attribute& attribute : found->second.attributes) {
         kinds.push_back(attribute.kind);
     }
     std::uint64_t count = 0;
     try {
-        Connection connection(m_footprint.address, m_context.checkInterrupt);
+        Connection connection(m_resources.address, m_context.checkInterrupt);
         Row row;
         readQuery(
             connection,
@@ -352,18 +352,18 @@ std::string SlotSource::checkpoint() {
         m_tablesReplaced = true;
     }
     const auto sameScn = [](const auto& left, const auto& right) { return left.second.scn == right.second.scn; };
-    const LogDecoder::AppliedScns& reach = m_decoder->reach();
+    const LogDecoder::AppliedScns& appliedScns = m_decoder->appliedScns();
     const bool reshaped = m_stored.tables != tablesBefore;
     const bool sent = std::exchange(m_storedSent, m_decoder->sent()) != m_decoder->sent() ||
-                      !std::equal(reach.begin(), reach.end(), m_stored.reach.begin(), m_stored.reach.end(), sameScn);
+                      !std::equal(appliedScns.begin(), appliedScns.end(), m_stored.appliedScns.begin(), m_stored.appliedScns.end(), sameScn);
     // `delivered` stays as early as it can: a standby that lacks only what comes later has lost nothing of ours.
-    if (reshaped || sent || (!m_stored.witness && m_log->lastCommit())) {
-        m_stored.witness = m_log->lastCommit();
+    if (reshaped || sent || (!m_stored.lastDelivered && m_log->lastCommit())) {
+        m_stored.lastDelivered = m_log->lastCommit();
         m_stored.delivered =
-            reshaped || !m_stored.witness ? m_log->position() : std::max(m_stored.delivered, m_log->afterLastCommit());
+            reshaped || !m_stored.lastDelivered ? m_log->position() : std::max(m_stored.delivered, m_log->afterLastCommit());
     }
     m_stored.position = m_log->position();
-    m_stored.reach = reach;
+    m_stored.appliedScns = appliedScns;
     return encodeCheckpoint(m_stored);
 }
 

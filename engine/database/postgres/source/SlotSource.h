@@ -3,9 +3,9 @@
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Publication.h"
 #include "engine/database/postgres/source/FormerNames.h"
-#include "engine/database/postgres/source/History.h"
+#include "engine/database/postgres/source/ContinuityCheck.h"
 #include "engine/database/postgres/source/LogReader.h"
-#include "engine/database/postgres/source/Snapshot.h"
+#include "engine/database/postgres/source/ExportedSnapshot.h"
 
 namespace redoweave::postgres {
 
@@ -42,9 +42,9 @@ private:
     };
 
     std::optional<Lsn> resumePosition(ContinuityCheck& continuity, const std::optional<Checkpoint>& recovered) const;
-    void start(Tables known);
+    void start(CatalogTables known);
     Catalog publish();
-    [[nodiscard]] SchemaFollower::CatalogState catalogStateOf(Connection& connection, Tables tables) const;
+    [[nodiscard]] SchemaFollower::CatalogState catalogStateOf(Connection& connection, CatalogTables tables) const;
     void takeSnapshot(ExportedSnapshot::Slot slot, const Interrupt& interrupt);
     ReadRange nextRange(Lsn end);
 
@@ -52,13 +52,13 @@ private:
     FormerNames m_names;
     TableSelection m_selection;
     Connection m_control;
-    Footprint m_footprint;
+    SlotResources m_resources;
     Publication m_publication;
     std::optional<SchemaFollower> m_follower;
     std::optional<LogDecoder> m_decoder;
     std::optional<LogReader> m_log;
 
-    Tables m_catalog;      ///< As last read, including the tables that the capture does not take.
+    CatalogTables m_catalog;      ///< As last read, including the tables that the capture does not take.
     std::string m_version; ///< catalogVersion() of the last catalog state.
     std::optional<SchemaFollower::CatalogState> m_nextState; ///< Yet to be given to the follower.
     std::optional<ReadRange> m_range;

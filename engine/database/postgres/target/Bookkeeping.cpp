@@ -1,6 +1,6 @@
 #include "engine/database/postgres/target/Bookkeeping.h"
 
-#include "engine/database/Ledger.h"
+#include "engine/database/ApplyStateCodec.h"
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Publication.h"
 #include "engine/model/ValueText.h"
@@ -38,7 +38,7 @@ CREATE TABLE public._redoweave_outbox(number bigint PRIMARY KEY, apply text NOT 
 } // namespace
 
 Announcement decodeAnnouncement(std::string_view record) {
-    ByteReader in = unseal(record, ledgerFormat, "_redoweave_schema");
+    ByteReader in = unseal(record, applyStateFormat, "_redoweave_schema");
     Announcement announcement{.oid = static_cast<Oid>(in.number()), .created = in.flag()};
     if (!in.atEnd()) {
         announcement.table = decodeTable(in);
@@ -70,26 +70,26 @@ void Bookkeeping::install(bool captured) {
     m_connection.script("COMMIT");
 }
 
-Ledger Bookkeeping::read(const std::string& apply) {
+ApplyState Bookkeeping::read(const std::string& apply) {
     const std::string& where = m_connection.identity();
-    Ledger ledger;
+    ApplyState applyState;
     if (!exists()) {
-        return ledger;
+        return applyState;
     }
     try {
         if (const std::int64_t format =
                 m_connection.run("SELECT max(format) FROM public._redoweave").first().integer(0);
-            format > ledgerFormat) {
-            throw Error(notices::formatTooNew(where, format, ledgerFormat));
+            format > applyStateFormat) {
+            throw Error(notices::formatTooNew(where, format, applyStateFormat));
         }
         for (const auto& [stream, record] : progressRecords()) {
-            ledger.progress.push_back(decodeProgress(record, where));
+            applyState.progress.push_back(decodeProgress(record, where));
         }
-        for (const Record& row : m_connection.run("SELECT number, record FROM public._redoweave_error ORDER BY 1")) {
-            ledger.errors.push_back(decodeError(row.bytes(1), where));
-            ledger.errors.back().number = static_cast<std::uint64_t>(row.integer(0));
+        for (const ResultRow& row : m_connection.run("SELECT number, record FROM public._redoweave_error ORDER BY 1")) {
+            applyState.errors.push_back(decodeError(row.bytes(1), where));
+            applyState.errors.back().number = static_cast<std::uint64_t>(row.integer(0));
         }
-        ledger.conflicts = static_cast<std::uint64_t>(
+        applyState.conflicts = static_cast<std::uint64_t>(
             m_connection.run("SELECT count(*) FROM public._redoweave_conflict WHERE apply = $1", {apply})
                 .first()
                 .integer(0));
@@ -98,12 +98,12 @@ Ledger Bookkeeping::read(const std::string& apply) {
             notices::dataDamaged.matches(error.notice()) || stateOf(error) == "42P01" || stateOf(error) == "42703";
         throw ours ? Error(notices::bookkeepingDamaged(where)) : error;
     }
-    return ledger;
+    return applyState;
 }
 
 std::map<StreamId, std::string> Bookkeeping::progressRecords(std::optional<StreamId> stream) {
     std::map<StreamId, std::string> records;
-    for (const Record& row : m_connection.cached(
+    for (const ResultRow& row : m_connection.cached(
              "SELECT stream, record FROM public._redoweave_progress WHERE stream = coalesce($1, stream)",
              {stream ? std::optional(to_string(*stream)) : std::nullopt})) {
         records[static_cast<StreamId>(row.integer(0))] = row.bytes(1);
@@ -154,7 +154,7 @@ void Bookkeeping::addErrorChunk(std::uint64_t number, const Chunk& chunk) {
 }
 
 ChunkPtr Bookkeeping::errorChunk(std::uint64_t number, std::uint64_t index) {
-    const Result found =
+    const QueryResult found =
         m_connection.cached("SELECT record FROM public._redoweave_error_chunk WHERE number = $1 AND part = $2",
                             {to_string(number), to_string(index)});
     return found.empty() ? nullptr : std::make_shared<Chunk>(found.first().bytes(0), m_connection.identity());
@@ -174,7 +174,7 @@ void Bookkeeping::beginCopyOf(StreamId stream, const std::string& table, Found f
 }
 
 Bookkeeping::Found Bookkeeping::found(StreamId stream, const std::string& table) {
-    const Result row = m_connection.cached(
+    const QueryResult row = m_connection.cached(
         "SELECT count FROM public._redoweave_copy WHERE stream = $1 AND table_name = $2 AND row_hash = ''",
         {to_string(stream), table});
     return row.empty() ? Found::Rows : static_cast<Found>(row.first().integer(0));
@@ -198,12 +198,12 @@ void Bookkeeping::endCopy(StreamId stream) {
     m_connection.cached("DELETE FROM public._redoweave_copy WHERE stream = $1", {to_string(stream)});
 }
 
-Fillers Bookkeeping::ownersOf(const std::string& table) {
-    const Result found = m_connection.cached("SELECT record FROM public._redoweave_table WHERE name = $1", {table});
-    return found.empty() ? Fillers() : Fillers::decoded(found.first().bytes(0));
+TableOwners Bookkeeping::ownersOf(const std::string& table) {
+    const QueryResult found = m_connection.cached("SELECT record FROM public._redoweave_table WHERE name = $1", {table});
+    return found.empty() ? TableOwners() : TableOwners::decoded(found.first().bytes(0));
 }
 
-void Bookkeeping::saveOwners(const std::string& table, const Fillers& owners) {
+void Bookkeeping::saveOwners(const std::string& table, const TableOwners& owners) {
     if (owners.name.empty() && owners.sources.empty()) {
         m_connection.cached("DELETE FROM public._redoweave_table WHERE name = $1", {table});
     } else {
@@ -214,9 +214,9 @@ void Bookkeeping::saveOwners(const std::string& table, const Fillers& owners) {
 }
 
 void Bookkeeping::forgetSources(const std::string& capture) {
-    for (const Record& row : m_connection.run("SELECT name, record FROM public._redoweave_table")) {
-        Fillers owners = Fillers::decoded(row.bytes(1));
-        for (const Fillers::TableSource& source : std::set(owners.sources)) {
+    for (const ResultRow& row : m_connection.run("SELECT name, record FROM public._redoweave_table")) {
+        TableOwners owners = TableOwners::decoded(row.bytes(1));
+        for (const TableOwners::TableSource& source : std::set(owners.sources)) {
             if (source.capture == capture) {
                 owners.sources.erase(source);
                 owners.sources.insert({source.origin});
@@ -227,7 +227,7 @@ void Bookkeeping::forgetSources(const std::string& capture) {
 }
 
 void Bookkeeping::announce(const Announcement& announcement) {
-    ByteWriter out = beginSealed(ledgerFormat);
+    ByteWriter out = beginSealed(applyStateFormat);
     out.number(announcement.oid);
     out.byte(announcement.created ? 1 : 0);
     if (announcement.table) {
@@ -244,7 +244,7 @@ void Bookkeeping::announce(const Announcement& announcement) {
 
 std::vector<Announcement> Bookkeeping::announcements() {
     std::vector<Announcement> all;
-    for (const Record& row : exists() ? m_connection.run("SELECT record FROM public._redoweave_schema") : Result()) {
+    for (const ResultRow& row : exists() ? m_connection.run("SELECT record FROM public._redoweave_schema") : QueryResult()) {
         all.push_back(decodeAnnouncement(row.bytes(0)));
     }
     return all;

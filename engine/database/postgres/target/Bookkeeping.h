@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/database/Target.h"
-#include "engine/database/postgres/Table.h"
-#include "engine/database/postgres/target/Fillers.h"
+#include "engine/database/postgres/CatalogTable.h"
+#include "engine/database/postgres/target/TableOwners.h"
 
 namespace redoweave::postgres {
 
@@ -30,7 +30,7 @@ public:
     /// Creates the tables if need be, in a transaction of its own. With `captured`, publishes them to the node's
     /// captures.
     void install(bool captured);
-    Ledger read(const std::string& apply);
+    ApplyState read(const std::string& apply);
     /// The stored form of each stream's progress, or of one's.
     std::map<StreamId, std::string> progressRecords(std::optional<StreamId> stream = std::nullopt);
     /// Stamps the transaction as an apply's, and must be its first write. Its row lock makes the node's applies take
@@ -53,9 +53,9 @@ public:
     bool takeExisting(StreamId stream, const std::string& table, const std::string& hash);
     void endCopy(StreamId stream);
 
-    Fillers ownersOf(const std::string& table);
+    TableOwners ownersOf(const std::string& table);
     /// Deletes the record where it has no name and no sources.
-    void saveOwners(const std::string& table, const Fillers& owners);
+    void saveOwners(const std::string& table, const TableOwners& owners);
     /// Keeps the capture's origin as an owner of its tables, but leaves its sources to be noted anew.
     void forgetSources(const std::string& capture);
 

@@ -1,9 +1,9 @@
 #include "engine/database/postgres/target/PostgresReader.h"
 
-#include "engine/database/Waiters.h"
-#include "engine/database/postgres/source/Snapshot.h"
+#include "engine/database/LockWaits.h"
+#include "engine/database/postgres/source/ExportedSnapshot.h"
 #include "engine/database/postgres/target/Bookkeeping.h"
-#include "engine/database/postgres/target/Mapping.h"
+#include "engine/database/postgres/target/TypeMapping.h"
 #include "engine/support/notices/Postgres.h"
 
 #include <fmt/format.h>
@@ -13,26 +13,26 @@
 namespace redoweave::postgres {
 namespace {
 
-Keeping keepingOf(const BaseType& type, const TableShape& table, std::size_t column) {
+Coercion coercionOf(const BaseType& type, const TableShape& table, std::size_t column) {
     const std::vector<ValueForm>& forms = table.traits().forms;
     switch (type.rules.kind) {
-    case Kind::Boolean:
-    case Kind::Integer:
-        return Keeping::Integer;
-    case Kind::Float4:
-        return Keeping::Float4;
-    case Kind::Float8:
-        return Keeping::Float8;
-    case Kind::Decimal:
+    case TypeKind::Boolean:
+    case TypeKind::Integer:
+        return Coercion::Integer;
+    case TypeKind::Float4:
+        return Coercion::Float4;
+    case TypeKind::Float8:
+        return Coercion::Float8;
+    case TypeKind::Decimal:
         // From one numeric column to another that sets no scale, a value keeps its trailing zeros.
-        return !type.rules.places && column < forms.size() && forms[column] == ValueForm::Decimal ? Keeping::Parsed
-                                                                                                  : Keeping::Decimal;
-    case Kind::Bytes:
-        return Keeping::Bytes;
-    case Kind::Text:
-        return type.name == "bpchar" ? Keeping::Parsed : Keeping::Text; // char(n) pads.
+        return !type.rules.places && column < forms.size() && forms[column] == ValueForm::Decimal ? Coercion::Parsed
+                                                                                                  : Coercion::Decimal;
+    case TypeKind::Bytes:
+        return Coercion::Bytes;
+    case TypeKind::Text:
+        return type.name == "bpchar" ? Coercion::Parsed : Coercion::Text; // char(n) pads.
     default:
-        return Keeping::Parsed;
+        return Coercion::Parsed;
     }
 }
 
@@ -45,22 +45,22 @@ std::size_t exactIndexOf(const TableShape& table, const std::string& column) {
 } // namespace
 
 PostgresReader::PostgresReader(const std::string& address, ApplySpec apply, Interrupt interrupt)
-    : m_someoneWaits(waitersAt({.postgres = address}, interrupt)), m_connection(address, std::move(interrupt)),
+    : m_someoneWaits(lockWaitCheckOf({.postgres = address}, interrupt)), m_connection(address, std::move(interrupt)),
       m_apply(std::move(apply)) {
     // With row security off, a policy that would hide rows is an error.
     m_connection.script("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ; SET LOCAL row_security = off");
-    m_ledger = Bookkeeping(m_connection).read(m_apply.name);
+    m_applyState = Bookkeeping(m_connection).read(m_apply.name);
 }
 
-Fillers PostgresReader::recordOf(const TableShape& table) {
-    return m_ledger.progress.empty()
-               ? Fillers()
+TableOwners PostgresReader::recordOf(const TableShape& table) {
+    return m_applyState.progress.empty()
+               ? TableOwners()
                : Bookkeeping(m_connection).ownersOf(sqlNameOf(table.traits().schema, table.name()));
 }
 
-std::vector<TargetReader::Filler> PostgresReader::fillersOf(const TableShape& table) {
-    std::vector<Filler> owners;
-    for (const Fillers::TableSource& source : recordOf(table).sources) {
+std::vector<TargetReader::TableOwner> PostgresReader::ownersOf(const TableShape& table) {
+    std::vector<TableOwner> owners;
+    for (const TableOwners::TableSource& source : recordOf(table).sources) {
         owners.push_back({source.origin, source.capture, source.originName});
     }
     return owners;
@@ -78,7 +78,7 @@ TargetReader::Layout PostgresReader::layoutOf(const TableShape& table, const std
     const TableSql& sql = sqlFor(table, origin);
     Layout layout{sql.shape().key()};
     for (std::size_t i = 0; i < table.columns().size(); ++i) {
-        layout.keeping.push_back(keepingOf(sql.columns()[i].type, table, i));
+        layout.coercions.push_back(coercionOf(sql.columns()[i].type, table, i));
     }
     return layout;
 }
@@ -102,14 +102,14 @@ std::optional<std::int64_t> PostgresReader::keyAfter(const TableShape& table, co
     const TableSql& sql = sqlFor(table, origin);
     const TableSql::ColumnInfo& column = sql.columns()[exactIndexOf(table, range.column)];
     const std::optional<std::string> ofOrigin = originCondition(table, origin);
-    const Result indexes = m_connection.cached(R"(
+    const QueryResult indexes = m_connection.cached(R"(
         SELECT FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[$3::int]
         WHERE indrelid = $1 AND attname = $2::name AND indisunique AND indisvalid AND indpred IS NULL)",
                                                {std::to_string(sql.oid()), column.name, ofOrigin ? "1" : "0"});
-    if (column.type.rules.kind != Kind::Integer || indexes.empty()) {
+    if (column.type.rules.kind != TypeKind::Integer || indexes.empty()) {
         return std::nullopt;
     }
-    const Result key = m_connection.run(
+    const QueryResult key = m_connection.run(
         fmt::format("SELECT {0} FROM {1} WHERE {2} AND {0} > $1::bigint ORDER BY {0} LIMIT 1 OFFSET {3}", column.quoted,
                     sql.rows(), ofOrigin.value_or("true"), rows),
         {std::to_string(range.from.value_or(INT64_MIN))});
@@ -134,7 +134,7 @@ void PostgresReader::scan(const TableShape& table, const std::string& origin, co
                           const std::function<void(const Row&)>& visit) {
     const TableSql& sql = sqlFor(table, origin);
     std::vector<std::string> names;
-    std::vector<Kind> kinds;
+    std::vector<TypeKind> kinds;
     std::string condition = originCondition(table, origin).value_or("true");
     if (!range.isWhole()) {
         condition += " AND " + range.condition(sql.columns()[exactIndexOf(table, range.column)].quoted);
@@ -167,7 +167,7 @@ StoredRow PostgresReader::parsed(const TableShape& table, const std::string& ori
     Parameters texts;
     for (std::size_t i = 0; i < values.size(); ++i) {
         const BaseType& type = sql.columns()[i].type;
-        if (std::string text; keepingOf(type, table, i) == Keeping::Parsed && appendText(type.rules, values[i], text)) {
+        if (std::string text; coercionOf(type, table, i) == Coercion::Parsed && appendText(type.rules, values[i], text)) {
             columns.push_back(i);
             casts.push_back(fmt::format("CAST(${}::text AS {})", columns.size(), type.fullName));
             texts.emplace_back(std::move(text));
@@ -177,7 +177,7 @@ StoredRow PostgresReader::parsed(const TableShape& table, const std::string& ori
         return row;
     }
     try {
-        const Record record = m_connection.attempt(fmt::format("SELECT {}", fmt::join(casts, ", ")), texts).first();
+        const ResultRow record = m_connection.attempt(fmt::format("SELECT {}", fmt::join(casts, ", ")), texts).first();
         std::vector<std::string> bytes(columns.size());
         for (std::size_t i = 0; i < columns.size(); ++i) {
             values[columns[i]] =

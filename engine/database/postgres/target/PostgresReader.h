@@ -11,8 +11,8 @@ class PostgresReader final : public TargetReader {
 public:
     PostgresReader(const std::string& address, ApplySpec apply, Interrupt interrupt);
 
-    [[nodiscard]] const Ledger& ledger() const override { return m_ledger; }
-    std::vector<Filler> fillersOf(const TableShape& table) override;
+    [[nodiscard]] const ApplyState& applyState() const override { return m_applyState; }
+    std::vector<TableOwner> ownersOf(const TableShape& table) override;
     Layout layoutOf(const TableShape& table, const std::string& origin) override;
     bool hasColumn(const TableShape& table, const std::string& column) override;
     void scan(const TableShape& table, const std::string& origin, const KeyRange& range,
@@ -27,13 +27,13 @@ public:
 private:
     /// The SQL condition that selects one origin's rows. Absent where the table has no origin column.
     std::optional<std::string> originCondition(const TableShape& table, const std::string& origin);
-    Fillers recordOf(const TableShape& table);
+    TableOwners recordOf(const TableShape& table);
     const TableSql& sqlFor(const TableShape& table, const std::string& origin);
 
     std::function<bool()> m_someoneWaits;
     Connection m_connection;
     ApplySpec m_apply;
-    Ledger m_ledger;
+    ApplyState m_applyState;
     std::map<std::pair<std::uint64_t, std::string>, TableSql> m_tables; ///< By shape and origin.
 };
 

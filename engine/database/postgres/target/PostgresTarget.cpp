@@ -1,8 +1,8 @@
 #include "engine/database/postgres/target/PostgresTarget.h"
 
-#include "engine/database/Ledger.h"
-#include "engine/database/postgres/Footprint.h"
-#include "engine/database/postgres/target/Handler.h"
+#include "engine/database/ApplyStateCodec.h"
+#include "engine/database/postgres/SlotResources.h"
+#include "engine/database/postgres/target/SqlHandler.h"
 #include "engine/model/ChangeValues.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Postgres.h"
@@ -27,7 +27,7 @@ constexpr const char* raiseIdentity = R"(
 
 PostgresTarget::TableApplier::TableApplier(PostgresTarget& target, const TableShape& shape)
     : writer(target.m_connection, target.m_bookkeeping, shape, target.m_stream, target.m_apply),
-      resolver({target.m_conflicts, target.m_apply, target.m_terms, target.m_context.entangled()}, writer,
+      resolver({target.m_conflicts, target.m_apply, target.m_conflictContext, target.m_context.originsShareRows()}, writer,
                target.m_stream.origin),
       setWriter(target.m_connection, writer), typed(shape.columns().size()) {}
 
@@ -48,12 +48,12 @@ PostgresTarget::PostgresTarget(const std::string& address, ApplySpec apply, Targ
     m_bookkeeping.install(m_context.capturedMark != nullptr);
 }
 
-Ledger PostgresTarget::ledger() {
+ApplyState PostgresTarget::applyState() {
     // The raw records are read first, so that begin() notices a commit that a lost connection still had under way.
     m_committed = m_bookkeeping.progressRecords();
-    Ledger ledger = m_bookkeeping.read(m_apply.name);
-    m_conflictCount = ledger.conflicts;
-    return ledger;
+    ApplyState applyState = m_bookkeeping.read(m_apply.name);
+    m_conflictCount = applyState.conflicts;
+    return applyState;
 }
 
 bool PostgresTarget::replaced() {
@@ -91,12 +91,12 @@ void PostgresTarget::begin(const StreamInfo& stream, const TransactionHeader& pr
     }
 }
 
-void PostgresTarget::beginTransaction(Terms terms) {
-    if (terms.fallback != m_terms.fallback || terms.beginsFullCopy) {
+void PostgresTarget::beginTransaction(ConflictContext conflictContext) {
+    if (conflictContext.fallback != m_conflictContext.fallback || conflictContext.beginsFullCopy) {
         forgetAppliers();
     }
-    m_terms = std::move(terms);
-    if (m_terms.beginsFullCopy) {
+    m_conflictContext = std::move(conflictContext);
+    if (m_conflictContext.beginsFullCopy) {
         m_bookkeeping.forgetSources(m_stream.capture);
     }
 }
@@ -182,7 +182,7 @@ SchemaWriter::Context PostgresTarget::schemaContext() {
     return {m_connection,    m_bookkeeping,
             m_prerequisites, m_apply,
             m_stream,        m_context.followers[m_stream.origin],
-            m_terms.consent, m_context.capturedMark != nullptr,
+            m_conflictContext.consent, m_context.capturedMark != nullptr,
             m_rebuilds,      m_remarks};
 }
 
@@ -196,7 +196,7 @@ Conflict PostgresTarget::conflictOf(const Error& error, const std::string& table
             notices::serverRefused.matches(notice) ? notices::changeRefused(table, notice.arguments[1]) : notice};
 }
 
-std::optional<Conflict> PostgresTarget::execute(const Lcr& lcr, Treatment treatment) {
+std::optional<Conflict> PostgresTarget::execute(const Lcr& lcr, WriteMode writeMode) {
     const auto* row = std::get_if<RowChange>(&lcr);
     const auto* schema = std::get_if<SchemaChange>(&lcr);
     const bool truncates = row != nullptr && row->operation == Operation::Truncate;
@@ -209,11 +209,11 @@ std::optional<Conflict> PostgresTarget::execute(const Lcr& lcr, Treatment treatm
             flush();
             schemaWriter().truncate(*row->table);
         } else if (row != nullptr && row->table->traits().owner.empty() && !movesOnly(*row)) {
-            if (std::optional<Notice> notice = write(*row, treatment)) {
+            if (std::optional<Notice> notice = write(*row, writeMode)) {
                 conflict = Conflict{row->table->name(), std::move(*notice)};
             }
         } else if (schema != nullptr) {
-            write(*schema, treatment);
+            write(*schema, writeMode);
         } else if (const auto* counter = std::get_if<CounterChange>(&lcr);
                    counter != nullptr && counter->type == CounterType::Sequence) {
             m_counters[sqlNameOf({}, counter->table)] = counter->after;
@@ -221,7 +221,7 @@ std::optional<Conflict> PostgresTarget::execute(const Lcr& lcr, Treatment treatm
     } catch (const Error& error) {
         conflict = conflictOf(error, tableOf(lcr));
     }
-    return treatment == Treatment::Lenient ? std::nullopt : conflict;
+    return writeMode == WriteMode::Lenient ? std::nullopt : conflict;
 }
 
 /// A SQLite column may hold anything. So in a table that a copy has created, the copied values decide a column's type.
@@ -252,11 +252,11 @@ bool PostgresTarget::retypeFor(TableApplier& applier, const RowChange& change) {
     return false;
 }
 
-std::optional<Notice> PostgresTarget::write(const RowChange& change, Treatment treatment) {
+std::optional<Notice> PostgresTarget::write(const RowChange& change, WriteMode writeMode) {
     TableApplier& applier = applierFor(*change.table);
-    if (isCopy(treatment) && change.table->traits().forms.empty() &&
+    if (isCopy(writeMode) && change.table->traits().forms.empty() &&
         applier.writer.found() == Bookkeeping::Found::Missing && m_unsettled.empty() && retypeFor(applier, change)) {
-        return write(change, treatment);
+        return write(change, writeMode);
     }
     if (m_sets && m_unsettled.empty() && applier.resolver.keepsNoRecordOf(change)) {
         TableApplier*& last = m_gathering[applier.writer.sql().oid()];
@@ -265,7 +265,7 @@ std::optional<Notice> PostgresTarget::write(const RowChange& change, Treatment t
         }
         last = &applier;
         const std::size_t before = applier.setWriter.bytes();
-        if (applier.setWriter.add(change, treatment)) {
+        if (applier.setWriter.add(change, writeMode)) {
             if ((m_gathered += applier.setWriter.bytes() - std::min(before, applier.setWriter.bytes())) >
                 bytesPerFlush) {
                 send();
@@ -275,27 +275,27 @@ std::optional<Notice> PostgresTarget::write(const RowChange& change, Treatment t
     }
     flush();
     std::optional<Notice> notice =
-        applier.resolver.write({change.operation, &applier.writer.shape(), 0, change.before, change.after}, treatment);
+        applier.resolver.write({change.operation, &applier.writer.shape(), 0, change.before, change.after}, writeMode);
     if (applier.writer.hasRowsSetAside()) {
-        m_unsettled[&applier] = treatment;
+        m_unsettled[&applier] = writeMode;
     }
     return notice;
 }
 
-void PostgresTarget::write(const SchemaChange& change, Treatment treatment) {
+void PostgresTarget::write(const SchemaChange& change, WriteMode writeMode) {
     using Found = Bookkeeping::Found;
     forgetAppliers();
     m_connection.forgetStatements();
-    const bool created = schemaWriter().write(change, treatment);
+    const bool created = schemaWriter().write(change, writeMode);
     // A rebuild changes each of several equal rows in turn, so it does not matter which is found first.
     m_apply.allowDuplicateRows = m_allowsDuplicates || !m_rebuilds.empty();
-    if (!isCopy(treatment) || change.before || change.after->type != ObjectType::Table ||
+    if (!isCopy(writeMode) || change.before || change.after->type != ObjectType::Table ||
         !change.after->owner.empty()) {
         return;
     }
     const SchemaObject& table = *change.after;
     const std::string name = sqlNameOf(table.schema, table.name);
-    const bool hasRows = schemaWriter().beginCopyOf(table, treatment == Treatment::Replace);
+    const bool hasRows = schemaWriter().beginCopyOf(table, writeMode == WriteMode::Replace);
     m_bookkeeping.beginCopyOf(m_stream.id, name, created ? Found::Missing : hasRows ? Found::Rows : Found::Empty);
     if (hasRows) {
         m_bookkeeping.noteExisting(m_stream.id, name, applierFor(shapeOf(table)).writer.sql().hashes());
@@ -343,7 +343,7 @@ std::optional<Conflict> PostgresTarget::beginRefill(const Refill& refill) {
     return changeSchema(refill.table.name, [&] { m_refiller.begin(refill, schemaContext()); });
 }
 
-std::optional<Conflict> PostgresTarget::removeTable(const Outdated& table) {
+std::optional<Conflict> PostgresTarget::removeTable(const OutdatedTable& table) {
     m_forgotConflicts = true;
     return changeSchema(table.table, [&] { Refiller::removeTable(table, schemaContext()); });
 }
@@ -364,8 +364,8 @@ StoredRow PostgresTarget::currentRow(const RowChange& change) {
     }
 }
 
-Ledger peekLedger(const std::string& address, const std::string& apply) {
-    Connection connection(address, briefly(address));
+ApplyState peekApplyState(const std::string& address, const std::string& apply) {
+    Connection connection(address, shortTimeout(address));
     return Bookkeeping(connection).read(apply);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/database/Resolver.h"
-#include "engine/database/postgres/target/Batch.h"
-#include "engine/database/postgres/target/Records.h"
+#include "engine/database/ConflictResolver.h"
+#include "engine/database/postgres/target/SetWriter.h"
+#include "engine/database/postgres/target/ApplyRecords.h"
 #include "engine/database/postgres/target/Refiller.h"
 
 namespace redoweave::postgres {
@@ -14,7 +14,7 @@ class PostgresTarget final : public Target {
 public:
     PostgresTarget(const std::string& address, ApplySpec apply, TargetContext context);
 
-    Ledger ledger() override;
+    ApplyState applyState() override;
     bool replaced() override;
 
     void allowSets() override { m_sets = true; }
@@ -23,12 +23,12 @@ public:
     void commit() override;
     void rollback() override;
 
-    void beginTransaction(Terms terms) override;
-    std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) override;
+    void beginTransaction(ConflictContext conflictContext) override;
+    std::optional<Conflict> execute(const Lcr& lcr, WriteMode writeMode) override;
     std::optional<Conflict> handle(const HandlerCall& call) override;
     std::optional<Conflict> endTransaction() override;
     std::optional<Conflict> beginRefill(const Refill& refill) override;
-    std::optional<Conflict> removeTable(const Outdated& table) override;
+    std::optional<Conflict> removeTable(const OutdatedTable& table) override;
     void endCopy() override;
 
     void saveProgress(const Progress& progress) override;
@@ -62,7 +62,7 @@ private:
         TableApplier(PostgresTarget& target, const TableShape& shape);
 
         TableWriter writer;
-        Resolver resolver;
+        ConflictResolver resolver;
         SetWriter setWriter;
         std::vector<bool> typed; ///< The columns whose types a copy no longer chooses by their values.
     };
@@ -73,8 +73,8 @@ private:
     /// Runs `work` after discarding the appliers and prepared statements, which know the old definitions.
     std::optional<Conflict> changeSchema(const std::string& table, const std::function<void()>& work);
     std::optional<Conflict> placeRowsSetAside();
-    std::optional<Notice> write(const RowChange& change, Treatment treatment);
-    void write(const SchemaChange& change, Treatment treatment);
+    std::optional<Notice> write(const RowChange& change, WriteMode writeMode);
+    void write(const SchemaChange& change, WriteMode writeMode);
     bool retypeFor(TableApplier& applier, const RowChange& change);
     Conflict conflictOf(const Error& error, const std::string& table);
     /// Sends the gathered sets. flush() also waits until the server has accepted them.
@@ -100,17 +100,17 @@ private:
     bool m_forgotConflicts = false;
 
     StreamInfo m_stream;
-    Terms m_terms;
+    ConflictContext m_conflictContext;
     bool m_sets = false;
     std::map<std::pair<StreamId, std::uint64_t>, TableApplier> m_appliers;
     std::map<Oid, std::string> m_versions;    ///< TableSql::versionsOf() the tables, when their appliers were made.
     std::map<Oid, TableApplier*> m_gathering; ///< By table, the applier whose set writer may hold changes.
     std::size_t m_gathered = 0;
-    std::map<TableApplier*, Treatment> m_unsettled; ///< The appliers that have rows set aside.
+    std::map<TableApplier*, WriteMode> m_unsettled; ///< The appliers that have rows set aside.
     std::map<std::string, std::int64_t> m_counters; ///< Identity values by table, to be set at the commit.
 };
 
 /// Reads an apply's stored state over a connection of its own, and changes nothing. Blocks for a limited time.
-Ledger peekLedger(const std::string& address, const std::string& apply);
+ApplyState peekApplyState(const std::string& address, const std::string& apply);
 
 } // namespace redoweave::postgres

@@ -24,10 +24,10 @@ bool Prerequisites::hasType(const std::string& name) {
 }
 
 void Prerequisites::addLabels(const Prerequisite& type) {
-    const Result own = side().cached(
+    const QueryResult own = side().cached(
         "SELECT enumlabel FROM pg_enum WHERE enumtypid = $1::regtype ORDER BY enumsortorder", {type.name});
     std::set<std::string> labels;
-    for (const Record& row : own) {
+    for (const ResultRow& row : own) {
         labels.insert(row.text(0));
     }
     for (std::size_t i = 0; !own.empty() && i < type.labels.size(); ++i) {

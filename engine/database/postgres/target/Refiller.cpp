@@ -1,7 +1,7 @@
 #include "engine/database/postgres/target/Refiller.h"
 
 #include "engine/database/postgres/Catalog.h"
-#include "engine/database/postgres/target/LeftTables.h"
+#include "engine/database/postgres/target/OrphanedTables.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Migrations.h"
 #include "engine/support/notices/Replication.h"
@@ -21,7 +21,7 @@ bool lists(const Names& names, std::string_view column) {
     return std::any_of(names.begin(), names.end(), [&](const std::string& name) { return clipped(name) == column; });
 }
 
-void requireOwnRows(const Fillers& owners, const SchemaObject& table, const Context& context, bool edited) {
+void requireOwnRows(const TableOwners& owners, const SchemaObject& table, const Context& context, bool edited) {
     const std::string& origin = context.stream.origin;
     const Names others = owners.others(origin);
     const std::string sibling = owners.sibling({origin, context.stream.capture, table.originName});
@@ -36,7 +36,7 @@ void forgetConflicts(const std::string& table, const Context& context) {
 }
 
 /// Removes from the table's set-aside tables the rows and values that edited rules now hide.
-void scrubSetAside(const SchemaObject& table, const Outdated& edit, const Context& context) {
+void scrubSetAside(const SchemaObject& table, const OutdatedTable& edit, const Context& context) {
     Connection& connection = context.connection;
     for (const std::string& aside : asidesOf(connection, table)) {
         SchemaWriter writer(context);
@@ -44,7 +44,7 @@ void scrubSetAside(const SchemaObject& table, const Outdated& edit, const Contex
             writer.empty(aside);
         }
         const std::string& origin = context.apply.originColumn;
-        for (const Record& column :
+        for (const ResultRow& column :
              connection.run("SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0", {aside})) {
             if (lists(edit.masked, column.view(0)) || lists(edit.dropped, column.view(0))) {
                 const std::string name = sql::quoted(column.view(0));
@@ -60,7 +60,7 @@ void scrubSetAside(const SchemaObject& table, const Outdated& edit, const Contex
 /// Drops the constraints that a column's old values met and its new ones need not, except the primary key.
 void dropConstraintsOn(TableDdl& table, const std::string& column, const Context& context, bool created) {
     table.tryAlter("ALTER " + sql::quoted(column) + " DROP NOT NULL");
-    for (const Record& row : context.connection.run(R"(
+    for (const ResultRow& row : context.connection.run(R"(
         SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint, pg_attribute
         WHERE conrelid = $1::regclass AND contype IN ('u', 'c') AND attrelid = conrelid AND attname = $2 AND attnum = ANY (conkey)
         UNION ALL SELECT 'DROP INDEX ' || indexrelid::regclass FROM pg_index, pg_attribute
@@ -71,8 +71,8 @@ void dropConstraintsOn(TableDdl& table, const std::string& column, const Context
     }
 }
 
-void conform(const Refill& refill, const Fillers& owners, const Context& context) {
-    const Outdated& edit = *refill.edit;
+void conform(const Refill& refill, const TableOwners& owners, const Context& context) {
+    const OutdatedTable& edit = *refill.edit;
     const SchemaObject& held = refill.held;
     TableDdl table(context.connection, context.prerequisites, context.apply, held);
     const bool ours = owners.created && owners.others(context.stream.origin).empty();
@@ -99,9 +99,9 @@ void conform(const Refill& refill, const Fillers& owners, const Context& context
 
 void Refiller::fill(Stash& stash, const std::string& rows, const Context& context) {
     const Refill& refill = stash.refill;
-    const Outdated edit = refill.edit.value_or(Outdated());
+    const OutdatedTable edit = refill.edit.value_or(OutdatedTable());
     Names values;
-    for (const Record& column :
+    for (const ResultRow& column :
          context.connection.run("SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT "
                                 "attisdropped AND attgenerated = '' ORDER BY attnum",
                                 {sqlNameOf(refill.held.schema, refill.held.name)})) {
@@ -132,7 +132,7 @@ void Refiller::begin(const Refill& refill, const Context& context) {
     if (oid == 0) {
         return;
     }
-    const Fillers owners = context.bookkeeping.ownersOf(name);
+    const TableOwners owners = context.bookkeeping.ownersOf(name);
     requireOwnRows(owners, refill.held, context, refill.edit.has_value());
     Stash stash{refill, fmt::format("pg_temp._redoweave_refill_{}", m_stashes.size())};
     connection.atomically([&] {
@@ -155,7 +155,7 @@ void Refiller::begin(const Refill& refill, const Context& context) {
     m_stashes.push_back(std::move(stash));
 }
 
-void Refiller::removeTable(const Outdated& outdated, const Context& context) {
+void Refiller::removeTable(const OutdatedTable& outdated, const Context& context) {
     Connection& connection = context.connection;
     const SchemaObject table{.name = outdated.table,
                              .originName = outdated.originTable != outdated.table ? outdated.originTable : "",
@@ -165,14 +165,14 @@ void Refiller::removeTable(const Outdated& outdated, const Context& context) {
     if (oid == 0) {
         return;
     }
-    Fillers owners = context.bookkeeping.ownersOf(name);
+    TableOwners owners = context.bookkeeping.ownersOf(name);
     requireOwnRows(owners, table, context, true);
     connection.atomically([&] {
         SchemaWriter writer(context);
         forgetConflicts(table.name, context);
         scrubSetAside(table, outdated, context);
         std::erase_if(owners.sources,
-                      [&](const Fillers::TableSource& source) { return source.origin == context.stream.origin; });
+                      [&](const TableOwners::TableSource& source) { return source.origin == context.stream.origin; });
         if (owners.created && owners.sources.empty() && !carriesOwnObjects(connection, table)) {
             connection.run("DROP TABLE " + name);
             owners = {};
@@ -201,11 +201,11 @@ void Refiller::restore(const Stash& stash, const Context& context) {
         assignments.push_back(fmt::format("{0} = old_row.{0}", sql::quoted(column)));
     }
     if (!assignments.empty()) {
-        const Result identities = connection.run(
+        const QueryResult identities = connection.run(
             "SELECT quote_ident(attname) FROM pg_attribute WHERE attrelid = $1::regclass AND attidentity = 'a'",
             {table.table()});
         const auto generate = [&](const std::string& when) {
-            for (const Record& column : identities) {
+            for (const ResultRow& column : identities) {
                 table.tryAlter("ALTER " + column.text(0) + " SET GENERATED " + when);
             }
         };
@@ -253,7 +253,7 @@ void Refiller::finish(const Context& context) {
         if (stash.refill.edit && stash.refill.edit->holdsTooMuch()) { // The planner's statistics quote old values.
             context.connection.run("ANALYZE " + table.table());
         }
-        const Fillers owners = context.bookkeeping.ownersOf(table.table());
+        const TableOwners owners = context.bookkeeping.ownersOf(table.table());
         for (const Column& column : stash.refill.table.columns) {
             if (column.notNull && owners.created && owners.others(context.stream.origin).empty()) {
                 table.tryAlter("ALTER " + sql::quoted(column.name) + " SET NOT NULL");

@@ -11,7 +11,7 @@ public:
     /// Deletes the origin's rows, and then removes what an edit of the rules no longer allows. A failure leaves no
     /// trace.
     void begin(const Refill& refill, const SchemaWriter::Context& context);
-    static void removeTable(const Outdated& outdated, const SchemaWriter::Context& context);
+    static void removeTable(const OutdatedTable& outdated, const SchemaWriter::Context& context);
     void finish(const SchemaWriter::Context& context);
     void forget() { m_stashes.clear(); } ///< Call it on a rollback.
 

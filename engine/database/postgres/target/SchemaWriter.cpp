@@ -3,9 +3,9 @@
 #include "engine/database/postgres/Catalog.h"
 #include "engine/database/postgres/Publication.h"
 #include "engine/database/postgres/Widening.h"
-#include "engine/database/postgres/target/LeftTables.h"
-#include "engine/database/postgres/target/Rebuild.h"
-#include "engine/database/postgres/target/Views.h"
+#include "engine/database/postgres/target/OrphanedTables.h"
+#include "engine/database/postgres/target/RebuildApplier.h"
+#include "engine/database/postgres/target/DependentViews.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Migrations.h"
 #include "engine/support/notices/Networks.h"
@@ -44,11 +44,11 @@ std::vector<GeneratedColumn> generatedAnew(const SchemaObject& before, const Sch
 
 } // namespace
 
-Fillers::TableSource SchemaWriter::sourceOf(const std::string& originName) const {
+TableOwners::TableSource SchemaWriter::sourceOf(const std::string& originName) const {
     return {m_context.stream.origin, m_context.stream.capture, originName};
 }
 
-bool SchemaWriter::write(const SchemaChange& change, Treatment treatment) {
+bool SchemaWriter::write(const SchemaChange& change, WriteMode writeMode) {
     const SchemaObject& object = change.after ? *change.after : *change.before;
     // SQLite's views, triggers and virtual tables mean nothing here.
     if ((object.type != ObjectType::Table && object.type != ObjectType::Index) || !object.owner.empty()) {
@@ -66,7 +66,7 @@ bool SchemaWriter::write(const SchemaChange& change, Treatment treatment) {
             ddlFor(object).dropIndex();
         } else if (object.type == ObjectType::Index) {
             // A copy adds nothing to a table that the user made.
-            if (treatment == Treatment::Change || m_context.bookkeeping.ownersOf(table).created) {
+            if (writeMode == WriteMode::Change || m_context.bookkeeping.ownersOf(table).created) {
                 ddlFor(object).createIndex();
             }
         } else if (change.before && change.after) {
@@ -89,7 +89,7 @@ void SchemaWriter::finishRebuilds(const std::string* table) {
             continue;
         }
         const std::string name = sqlNameOf(after.schema, after.name);
-        const Fillers owners = m_context.bookkeeping.ownersOf(name);
+        const TableOwners owners = m_context.bookkeeping.ownersOf(name);
         RebuildApplier rebuild(m_connection, m_context.prerequisites, m_context.apply, pending.change,
                                {owners.created, owners.others(m_context.stream.origin).empty()});
         for (Notice& remark : rebuild.tighten(pending.types)) {
@@ -104,7 +104,7 @@ void SchemaWriter::announce(Oid before, const std::string& table) {
         return;
     }
     const Oid oid = relationNamed(m_connection, table);
-    const Tables tables = oid != 0 ? readTables(m_connection, {}, oid) : Tables();
+    const CatalogTables tables = oid != 0 ? readTables(m_connection, {}, oid) : CatalogTables();
     if (!tables.empty() && m_context.bookkeeping.ownersOf(table).created) {
         Publication::shareWithCaptures(m_connection, tables.at(oid));
     }
@@ -134,7 +134,7 @@ bool SchemaWriter::create(const SchemaObject& table) {
         reclaim(table);
     }
     const bool missing = relationNamed(m_connection, ddl.table()) == 0;
-    Fillers owners = missing ? Fillers{.created = true} : m_context.bookkeeping.ownersOf(ddl.table());
+    TableOwners owners = missing ? TableOwners{.created = true} : m_context.bookkeeping.ownersOf(ddl.table());
     if (!owners.name.empty() && owners.name != table.name && clipped(table.name) != table.name) {
         throw Error(notices::namesCollide(table.name, owners.name));
     }
@@ -159,14 +159,14 @@ bool SchemaWriter::create(const SchemaObject& table) {
     return missing;
 }
 
-void SchemaWriter::requireOnlySource(const Fillers& owners, const std::string& table,
+void SchemaWriter::requireOnlySource(const TableOwners& owners, const std::string& table,
                                      const std::string& originName) const {
     if (const std::string other = owners.sibling(sourceOf(originName)); !other.empty()) {
         throw Error(notices::tableShared(table, m_context.stream.origin, other));
     }
 }
 
-void SchemaWriter::requireUnshared(const Fillers& owners, const std::string& table, bool withFollowers) const {
+void SchemaWriter::requireUnshared(const TableOwners& owners, const std::string& table, bool withFollowers) const {
     const std::vector<std::string> others =
         owners.others(m_context.stream.origin, withFollowers ? std::set<std::string>() : m_context.followers);
     if (!others.empty()) {
@@ -196,7 +196,7 @@ void SchemaWriter::truncate(const TableShape& table) {
     if (relationNamed(m_connection, name) == 0) {
         throw Error(notices::tableMissing(table.name()));
     }
-    const Fillers owners = m_context.bookkeeping.ownersOf(name);
+    const TableOwners owners = m_context.bookkeeping.ownersOf(name);
     requireOnlySource(owners, table.name(), table.traits().originName);
     if (m_context.apply.originColumn.empty()) {
         requireUnshared(owners, table.name(), false);
@@ -208,7 +208,7 @@ void SchemaWriter::drop(const SchemaChange& change) {
     const SchemaObject& table = *change.before;
     const std::string name = sqlNameOf(table.schema, table.name);
     const std::string& origin = m_context.stream.origin;
-    Fillers owners = m_context.bookkeeping.ownersOf(name);
+    TableOwners owners = m_context.bookkeeping.ownersOf(name);
     const std::vector<std::string> others = owners.others(origin);
     const bool keepsRows = change.keepsRows && !change.superseded && !m_context.consent;
     if (owners.sibling(sourceOf(table.originName)).empty() ? keepsRows && !others.empty()
@@ -226,7 +226,7 @@ void SchemaWriter::drop(const SchemaChange& change) {
             throw Error(notices::tableSharedByOrigins(table.name, origin, others.front()));
         }
         empty(name);
-        std::erase_if(owners.sources, [&](const Fillers::TableSource& source) { return source.origin == origin; });
+        std::erase_if(owners.sources, [&](const TableOwners::TableSource& source) { return source.origin == origin; });
         std::erase_if(owners.columns, [&](const auto& entry) { return entry.first.first == origin; });
         m_context.bookkeeping.saveOwners(name, owners);
         return;
@@ -250,7 +250,7 @@ void SchemaWriter::rename(const SchemaChange& change) {
     if (from == to || (relationNamed(m_connection, from) == 0 && relationNamed(m_connection, to) != 0)) {
         return;
     }
-    Fillers owners = m_context.bookkeeping.ownersOf(from);
+    TableOwners owners = m_context.bookkeeping.ownersOf(from);
     requireOnlySource(owners, before.name, before.originName);
     requireUnshared(owners, before.name, false);
     const auto move = [&] {
@@ -281,7 +281,7 @@ void SchemaWriter::rename(const SchemaChange& change) {
 
 /// Copies the columns that both tables have. `rows` is a FROM clause on table `from`.
 void SchemaWriter::copyRows(const std::string& rows, const std::string& from, const std::string& to) {
-    const Record columns = m_connection
+    const ResultRow columns = m_connection
                                .run(R"(
         SELECT string_agg(quote_ident(t.attname), ', '),
             string_agg(format('%I::text::%s', t.attname, format_type(t.atttypid, NULL)), ', ')
@@ -299,7 +299,7 @@ void SchemaWriter::copyRows(const std::string& rows, const std::string& from, co
 bool SchemaWriter::moveOriginsRows(const SchemaChange& change) {
     const std::string from = sqlNameOf(change.before->schema, change.before->name);
     const std::string to = sqlNameOf(change.after->schema, change.after->name);
-    Fillers owners = m_context.bookkeeping.ownersOf(from);
+    TableOwners owners = m_context.bookkeeping.ownersOf(from);
     const bool joins = !m_context.bookkeeping.ownersOf(to).sources.empty() && relationNamed(m_connection, to) != 0;
     if (m_context.apply.originColumn.empty() || from == to || relationNamed(m_connection, from) == 0 ||
         (!joins && owners.others(m_context.stream.origin).empty())) {
@@ -311,7 +311,7 @@ bool SchemaWriter::moveOriginsRows(const SchemaChange& change) {
     const std::string moving = sqlNameOf(own.before->schema, own.before->name);
     m_connection.run(fmt::format("CREATE TABLE {}(LIKE {} INCLUDING ALL EXCLUDING INDEXES)", moving, from));
     copyRows(originsRows(from), from, moving);
-    Fillers alone{own.before->name, owners.created, {sourceOf(own.before->originName)}, owners.columns};
+    TableOwners alone{own.before->name, owners.created, {sourceOf(own.before->originName)}, owners.columns};
     std::erase_if(alone.columns, [&](const auto& entry) { return entry.first.first != m_context.stream.origin; });
     m_context.bookkeeping.saveOwners(moving, alone);
     empty(from);
@@ -347,7 +347,7 @@ void SchemaWriter::setForOrigin(const TableDdl& table, const std::string& column
     }
 }
 
-void SchemaWriter::dropColumn(TableDdl& table, Fillers& owners, const std::string& column) {
+void SchemaWriter::dropColumn(TableDdl& table, TableOwners& owners, const std::string& column) {
     const std::string& origin = m_context.stream.origin;
     const std::string name = owners.nameOf(origin, column);
     owners.columns.erase({origin, column});
@@ -370,7 +370,7 @@ void SchemaWriter::dropColumn(TableDdl& table, Fillers& owners, const std::strin
     owners.columns[{origin, name}].clear();
 }
 
-void SchemaWriter::renameColumn(TableDdl& table, Fillers& owners, const std::string& from, const std::string& to) {
+void SchemaWriter::renameColumn(TableDdl& table, TableOwners& owners, const std::string& from, const std::string& to) {
     const std::string& origin = m_context.stream.origin;
     if (const std::string alias = owners.nameOf(origin, from); alias != from) {
         owners.columns.erase({origin, from});
@@ -426,7 +426,7 @@ void SchemaWriter::alter(const SchemaChange& change) {
     if (relationNamed(m_connection, table.table()) == 0) {
         throw Error(notices::tableMissing(after.name));
     }
-    Fillers owners = m_context.bookkeeping.ownersOf(table.table());
+    TableOwners owners = m_context.bookkeeping.ownersOf(table.table());
     const bool alone = owners.others(m_context.stream.origin).empty();
     if (owners.sources.erase(sourceOf(before.originName)) > 0) {
         owners.sources.insert(sourceOf(after.originName));
@@ -434,7 +434,7 @@ void SchemaWriter::alter(const SchemaChange& change) {
     m_context.prerequisites.renameLabels(change.relabelled);
     if (changesKey(change)) {
         requireUnshared(owners, after.name, false);
-        for (const Record& row :
+        for (const ResultRow& row :
              m_connection.run("SELECT conname FROM pg_constraint WHERE conrelid = $1::regclass AND contype = 'p'",
                               {table.table()})) {
             table.alter("DROP CONSTRAINT " + sql::quoted(row.view(0)));
@@ -495,7 +495,7 @@ void SchemaWriter::retype(const TableShape& table, const std::string& column, co
 
 bool SchemaWriter::beginCopyOf(const SchemaObject& table, bool replace) {
     const std::string name = sqlNameOf(table.schema, table.name);
-    const Fillers owners = m_context.bookkeeping.ownersOf(name);
+    const TableOwners owners = m_context.bookkeeping.ownersOf(name);
     bool hasRows = false;
     m_connection.atomically([&] {
         const std::string anyRow = "SELECT " + originsRows(name) + " LIMIT 1";

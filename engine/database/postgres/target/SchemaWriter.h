@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/database/postgres/target/Bookkeeping.h"
-#include "engine/database/postgres/target/Definer.h"
+#include "engine/database/postgres/target/TableDdl.h"
 
 namespace redoweave::postgres {
 
@@ -34,7 +34,7 @@ public:
 
     /// Returns whether it created a table. This and the other changes throw Error where they fail, having changed
     /// nothing.
-    bool write(const SchemaChange& change, Treatment treatment);
+    bool write(const SchemaChange& change, WriteMode writeMode);
     /// Gives the rebuilt tables their constraints, once their rows have changed. With a name, only that one.
     void finishRebuilds(const std::string* table = nullptr);
     void truncate(const TableShape& table);
@@ -48,7 +48,7 @@ public:
     void announce(Oid before, const std::string& table);
 
 private:
-    [[nodiscard]] Fillers::TableSource sourceOf(const std::string& originName) const;
+    [[nodiscard]] TableOwners::TableSource sourceOf(const std::string& originName) const;
     TableDdl ddlFor(const SchemaObject& object) {
         return {m_connection, m_context.prerequisites, m_context.apply, object};
     }
@@ -59,11 +59,11 @@ private:
     void rename(const SchemaChange& change);
     bool moveOriginsRows(const SchemaChange& change);
     void copyRows(const std::string& rows, const std::string& from, const std::string& to);
-    void dropColumn(TableDdl& table, Fillers& owners, const std::string& column);
-    void renameColumn(TableDdl& table, Fillers& owners, const std::string& from, const std::string& to);
+    void dropColumn(TableDdl& table, TableOwners& owners, const std::string& column);
+    void renameColumn(TableDdl& table, TableOwners& owners, const std::string& from, const std::string& to);
     void redefine(TableDdl& table, const SchemaObject& object, const Column& before, const Column& after, bool alone);
-    void requireOnlySource(const Fillers& owners, const std::string& table, const std::string& originName) const;
-    void requireUnshared(const Fillers& owners, const std::string& table, bool withFollowers) const;
+    void requireOnlySource(const TableOwners& owners, const std::string& table, const std::string& originName) const;
+    void requireUnshared(const TableOwners& owners, const std::string& table, bool withFollowers) const;
     void setForOrigin(const TableDdl& table, const std::string& column, const std::string& value);
 
     Context m_context;

@@ -1,7 +1,7 @@
 #include "engine/database/postgres/target/TableSql.h"
 
 #include "engine/database/postgres/Catalog.h"
-#include "engine/database/postgres/target/Mapping.h"
+#include "engine/database/postgres/target/TypeMapping.h"
 #include "engine/support/Sqlite.h"
 #include "engine/support/notices/Replication.h"
 
@@ -48,13 +48,13 @@ std::vector<std::size_t> substituteKey(const TableShape& shape, const ApplySpec&
 } // namespace
 
 TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplySpec& apply, const std::string& origin,
-                   const Fillers& owners)
+                   const TableOwners& owners)
     : m_table(sqlNameOf(shape.traits().schema, shape.name())) {
     m_oid = relationNamed(connection, m_table);
     if (m_oid == 0) {
         throw Error(notices::tableMissing(shape.name()));
     }
-    const Record table = connection
+    const ResultRow table = connection
                              .cached(R"(
         SELECT relkind = 'p', row_security_active(c.oid),
             EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND tgenabled IN ('A', 'R'))
@@ -81,7 +81,7 @@ void TableSql::findColumns(Connection& connection, const TableShape& shape, cons
     TypeCache types(connection);
     std::vector<ColumnInfo> own;
     std::vector<std::string> ownNames;
-    for (const Record& row : connection.cached(R"(
+    for (const ResultRow& row : connection.cached(R"(
         SELECT attname, atttypid, atttypmod, t.typtype = 'd', attidentity = 'a', format_type(atttypid, atttypmod),
             attnum
         FROM pg_attribute JOIN pg_type t ON t.oid = atttypid
@@ -113,7 +113,7 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
     }
     m_unique.resize(count());
     m_unchecked.resize(count());
-    for (const Record& row : connection.cached(R"(
+    for (const ResultRow& row : connection.cached(R"(
         SELECT indimmediate, indexprs IS NULL AND indpred IS NULL AND indisunique AND indisvalid, indnkeyatts,
             ' ' || array_to_string((indkey::int2[])[0:indnkeyatts - 1], ' ') || ' '
         FROM pg_index WHERE indrelid = $1 AND (indisunique OR indisexclusion) ORDER BY NOT indisprimary, indnkeyatts)",
@@ -142,14 +142,14 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
     TableTraits traits = shape.traits();
     traits.forms.resize(shape.columns().size());
     for (std::size_t i = 0; i < traits.forms.size(); ++i) {
-        traits.forms[i] = m_columns[i].type.rules.kind == Kind::Decimal ? ValueForm::Decimal : traits.forms[i];
+        traits.forms[i] = m_columns[i].type.rules.kind == TypeKind::Decimal ? ValueForm::Decimal : traits.forms[i];
     }
     m_shape = {shape.name(), shape.columns(), key.value_or(std::vector<std::size_t>()), {}, false, std::move(traits)};
 }
 
 std::map<Oid, std::string> TableSql::versionsOf(Connection& connection, const std::vector<Oid>& tables) {
     std::map<Oid, std::string> versions;
-    for (const Record& row : connection.cached(R"(
+    for (const ResultRow& row : connection.cached(R"(
         SELECT oid, concat_ws(' ', xmin, (SELECT sum(xmin::text::int8) FROM pg_attribute WHERE attrelid = c.oid),
                               (SELECT sum(xmin::text::int8) FROM pg_index WHERE indrelid = c.oid))
         FROM pg_class c WHERE oid = ANY ($1))",
@@ -172,19 +172,19 @@ std::string TableSql::equality(std::size_t column) const {
 
 std::string TableSql::condition(const Uses& uses) const {
     const std::string terms = joinedOver(uses.size(), " AND ", [&](std::size_t i) -> std::string {
-        const Kind kind = m_columns[i].type.rules.kind;
+        const TypeKind kind = m_columns[i].type.rules.kind;
         if (has(uses, i, ByNull)) {
             // IS NULL would also hold for a composite value whose fields are all NULL.
             return "t." + m_columns[i].quoted + " IS NOT DISTINCT FROM NULL";
         }
-        const bool loose = kind == Kind::Float4 || kind == Kind::Float8 || kind == Kind::Decimal;
+        const bool loose = kind == TypeKind::Float4 || kind == TypeKind::Float8 || kind == TypeKind::Decimal;
         const std::string byText =
             fmt::format(R"(t.{}::text = {}::text COLLATE "C")", m_columns[i].quoted, value(i, true, true));
         if (has(uses, i, ByKey)) {
             return equality(i);
         }
         return !has(uses, i, ByValue)                                    ? ""
-               : kind == Kind::Other || (loose && has(uses, i, Exactly)) ? byText
+               : kind == TypeKind::Other || (loose && has(uses, i, Exactly)) ? byText
                                                                          : equality(i);
     });
     return terms.empty() ? "true" : terms;

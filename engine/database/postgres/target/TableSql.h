@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/database/postgres/Types.h"
-#include "engine/database/postgres/target/Fillers.h"
+#include "engine/database/postgres/TypeCache.h"
+#include "engine/database/postgres/target/TableOwners.h"
 #include "engine/topology/Topology.h"
 
 namespace redoweave::postgres {
@@ -48,7 +48,7 @@ public:
 
     /// Throws Error where the table or one of the columns is missing.
     TableSql(Connection& connection, const TableShape& shape, const ApplySpec& apply, const std::string& origin,
-             const Fillers& owners);
+             const TableOwners& owners);
 
     /// For each table, a fingerprint that changes with its definition.
     static std::map<Oid, std::string> versionsOf(Connection& connection, const std::vector<Oid>& tables);

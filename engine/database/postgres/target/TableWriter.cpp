@@ -1,6 +1,6 @@
 #include "engine/database/postgres/target/TableWriter.h"
 
-#include "engine/database/postgres/target/Mapping.h"
+#include "engine/database/postgres/target/TypeMapping.h"
 #include "engine/model/Decimal.h"
 #include "engine/model/ValueText.h"
 #include "engine/support/notices/Postgres.h"
@@ -14,7 +14,7 @@ namespace {
 
 /// Whether two values of different types would be stored alike in a column.
 bool alike(const ValueRules& rules, const Value& left, const Value& right) {
-    if (rules.kind == Kind::Decimal && left.type != right.type) {
+    if (rules.kind == TypeKind::Decimal && left.type != right.type) {
         const std::optional<Decimal> number = Decimal::of(left);
         return number && number == Decimal::of(right);
     }
@@ -123,13 +123,13 @@ bool TableWriter::needsMove(const Uses& uses) const {
     return false;
 }
 
-Result TableWriter::run(Verb verb, const RowRequest& request, bool onlyOne) {
+QueryResult TableWriter::run(Verb verb, const RowRequest& request, bool onlyOne) {
     const TableSql::Statement& statement =
         m_sql.statement(verb, request.uses, onlyOne ? TableSql::Scope::OnlyOne : TableSql::Scope::Row);
     return m_connection.attempt(statement.text, request.parametersOf(statement));
 }
 
-std::optional<Result> TableWriter::runUnlessDuplicate(Verb verb, const RowRequest& request, const Row& row,
+std::optional<QueryResult> TableWriter::runUnlessDuplicate(Verb verb, const RowRequest& request, const Row& row,
                                                       bool onlyOne) {
     try {
         return run(verb, request, onlyOne);
@@ -216,12 +216,12 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
 
 std::uint64_t TableWriter::update(const RowRequest& request, const RowChange& change, bool onlyOne) {
     if (!needsMove(request.uses)) {
-        if (const std::optional<Result> done = runUnlessDuplicate(Verb::Update, request, change.before, onlyOne)) {
+        if (const std::optional<QueryResult> done = runUnlessDuplicate(Verb::Update, request, change.before, onlyOne)) {
             return done->changed;
         }
     }
-    const Result taken = runUnlessDuplicate(Verb::DeleteReturning, request, change.before, onlyOne).value();
-    for (const Record& record : taken) {
+    const QueryResult taken = runUnlessDuplicate(Verb::DeleteReturning, request, change.before, onlyOne).value();
+    for (const ResultRow& record : taken) {
         if (const StoredRow row = rowIn(record, m_sql.count(), change.after); !insert(row.values())) {
             setAside(row.values(), true);
         }
@@ -265,7 +265,7 @@ std::optional<Notice> TableWriter::copy(const Row& row) {
 }
 
 /// A fetched row. A value that equals the one in `like` but for its type is returned as `like` has it.
-StoredRow TableWriter::rowIn(const Record& record, std::size_t count, const Row& like) const {
+StoredRow TableWriter::rowIn(const ResultRow& record, std::size_t count, const Row& like) const {
     Row row(count);
     std::vector<std::string> bytes(count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -280,7 +280,7 @@ StoredRow TableWriter::rowIn(const Record& record, std::size_t count, const Row&
 
 std::vector<StoredRow> TableWriter::fetch(Verb verb, const RowRequest& request, const Row& like) {
     std::vector<StoredRow> rows;
-    for (const Record& record : runUnlessDuplicate(verb, request, like).value_or(Result())) {
+    for (const ResultRow& record : runUnlessDuplicate(verb, request, like).value_or(QueryResult())) {
         rows.push_back(rowIn(record, shape().columns().size(), like));
     }
     return rows;
@@ -330,13 +330,13 @@ std::optional<StoredRow> TableWriter::forEachAside(const std::function<bool(cons
     return std::nullopt;
 }
 
-std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const Arbiter& arbiter) {
+std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) {
     // An arbiter may set further rows aside. It is asked for two rounds, and rows that are left then are refused.
     for (int round = 0; m_aside; ++round) {
         const std::optional<StoredRow> refused = forEachAside([&](const Row& whole, bool moved) {
             const auto place = [&] { return insert(whole); };
             const Row row(whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(shape().columns().size()));
-            return place() || lenient || (round < 2 && arbiter && arbiter(row, moved, place));
+            return place() || lenient || (round < 2 && onCollision && onCollision(row, moved, place));
         });
         if (refused) {
             return notices::rowDuplicate(table(), describe(refused->values()));

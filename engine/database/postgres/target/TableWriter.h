@@ -27,7 +27,7 @@ public:
 
     std::optional<Notice> write(const RowChange& change) override;
     std::optional<Notice> copy(const Row& row) override;
-    std::optional<Notice> placeRowsSetAside(bool lenient, const Arbiter& arbiter) override;
+    std::optional<Notice> placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) override;
     bool insert(const Row& row) override;
     StoredRow rowWithKey(const Row& row) override;
     std::vector<StoredRow> rowsClashingWith(const Row& row) override;
@@ -51,15 +51,15 @@ public:
 private:
     using Verb = TableSql::Verb;
 
-    Result run(Verb verb, const RowRequest& request, bool onlyOne = false);
+    QueryResult run(Verb verb, const RowRequest& request, bool onlyOne = false);
     /// Nothing on a unique violation. Throws an Error that names the column where the server refuses a value.
-    std::optional<Result> runUnlessDuplicate(Verb verb, const RowRequest& request, const Row& row,
+    std::optional<QueryResult> runUnlessDuplicate(Verb verb, const RowRequest& request, const Row& row,
                                              bool onlyOne = false);
     bool addOld(RowRequest& request, std::size_t column, const Value& value, unsigned use) const;
     void addNew(RowRequest& request, std::size_t column, const Value& value, const Row& row) const;
     [[nodiscard]] RowRequest blank() const;
     std::vector<StoredRow> fetch(Verb verb, const RowRequest& request, const Row& like);
-    [[nodiscard]] StoredRow rowIn(const Record& record, std::size_t count, const Row& like) const;
+    [[nodiscard]] StoredRow rowIn(const ResultRow& record, std::size_t count, const Row& like) const;
     std::optional<Notice> change(const RowChange& change);
     std::uint64_t update(const RowRequest& request, const RowChange& change, bool onlyOne);
     void narrowIfOneRowFits(RowRequest& request, const Row& before);
@@ -72,7 +72,7 @@ private:
     Bookkeeping& m_bookkeeping;
     StreamId m_stream;
     bool m_allowDuplicates;
-    Fillers m_owners;
+    TableOwners m_owners;
     TableSql m_sql;
     std::optional<Bookkeeping::Found> m_found;
     std::optional<sql::Database> m_aside;

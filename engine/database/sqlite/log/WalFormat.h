@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/log/Frames.h"
+#include "engine/database/sqlite/log/WalCommit.h"
 #include "engine/database/sqlite/log/LockableFile.h"
 
 #include <optional>

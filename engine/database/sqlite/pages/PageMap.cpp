@@ -64,7 +64,7 @@ std::span<const PageMap::Child> PageMap::touchedChildren(PageNumber page) const 
     return {first, last};
 }
 
-TreeChange PageMap::follow(const Walk& walk, const Image& before, const Image& after) {
+TreeChange PageMap::follow(const Walk& walk, const DatabaseImage& before, const DatabaseImage& after) {
     if (!std::exchange(m_sorted, true)) {
         std::sort(m_touched.begin(), m_touched.end(), [](const Child& left, const Child& right) {
             return std::pair(left.place.parent, left.place.index) < std::pair(right.place.parent, right.place.index);
@@ -83,7 +83,7 @@ TreeChange PageMap::follow(const Walk& walk, const Image& before, const Image& a
     return change;
 }
 
-bool PageMap::keep(const Walk& walk, const Image& image, PageNumber page, ParentLink place, PageRole role) {
+bool PageMap::keep(const Walk& walk, const DatabaseImage& image, PageNumber page, ParentLink place, PageRole role) {
     const PageEntry& entry = entryOf(page);
     const bool moved = entry.tree != 0 && entry.parent != 0 && entry.parent != place.parent;
     if (has(page, Claimed) || has(page, Kept) ||
@@ -107,7 +107,7 @@ void PageMap::setParent(PageNumber page, ParentLink place) {
     entry.index = static_cast<std::uint16_t>(place.index);
 }
 
-void PageMap::claim(const Walk& walk, const Image& image, PageNumber page, ParentLink place, PageRole role,
+void PageMap::claim(const Walk& walk, const DatabaseImage& image, PageNumber page, ParentLink place, PageRole role,
                     const Page& bytes) {
     if (has(page, Claimed) || has(page, Kept)) {
         image.damaged(page);
@@ -134,7 +134,7 @@ void PageMap::release(PageNumber page) {
     }
 }
 
-void PageMap::claimTree(const Walk& walk, const Image& image, PageNumber number, ParentLink place, int depth,
+void PageMap::claimTree(const Walk& walk, const DatabaseImage& image, PageNumber number, ParentLink place, int depth,
                         std::vector<RowSpan>& rows) {
     if (depth > maxTreeDepth) {
         image.damaged(number);
@@ -161,7 +161,7 @@ void PageMap::claimTree(const Walk& walk, const Image& image, PageNumber number,
         rows.push_back({number, 0, page.rowCount()});
     }
     for (std::uint32_t i = 0; i < page.rowCount(); ++i) {
-        const Cell cell = page.row(i);
+        const TreeCell cell = page.row(i);
         if (cell.overflow != 0 && !keep(walk, image, cell.overflow, {number}, PageRole::ChainHead)) {
             claimChain(walk, image, cell);
         }
@@ -171,7 +171,7 @@ void PageMap::claimTree(const Walk& walk, const Image& image, PageNumber number,
     }
 }
 
-void PageMap::claimChain(const Walk& walk, const Image& image, const Cell& cell) {
+void PageMap::claimChain(const Walk& walk, const DatabaseImage& image, const TreeCell& cell) {
     PageNumber next = cell.overflow;
     for (std::uint64_t i = 0, count = overflowPages(image, cell); i < count; ++i) {
         const Page bytes = image.page(next);
@@ -181,7 +181,7 @@ void PageMap::claimChain(const Walk& walk, const Image& image, const Cell& cell)
     }
 }
 
-void PageMap::releaseTree(const Image& image, PageNumber number, int depth, std::vector<RowSpan>& rows) {
+void PageMap::releaseTree(const DatabaseImage& image, PageNumber number, int depth, std::vector<RowSpan>& rows) {
     if (depth > maxTreeDepth) {
         image.damaged(number);
     }
@@ -198,7 +198,7 @@ void PageMap::releaseTree(const Image& image, PageNumber number, int depth, std:
         rows.push_back({number, 0, page.rowCount()});
     }
     for (std::uint32_t i = 0; i < page.rowCount(); ++i) {
-        if (const Cell cell = page.row(i); cell.overflow != 0 && !has(cell.overflow, Kept)) {
+        if (const TreeCell cell = page.row(i); cell.overflow != 0 && !has(cell.overflow, Kept)) {
             releaseChain(image, cell);
         }
     }
@@ -209,7 +209,7 @@ void PageMap::releaseTree(const Image& image, PageNumber number, int depth, std:
     }
 }
 
-void PageMap::releaseChain(const Image& image, const Cell& cell) {
+void PageMap::releaseChain(const DatabaseImage& image, const TreeCell& cell) {
     PageNumber next = cell.overflow;
     for (std::uint64_t left = overflowPages(image, cell); left > 0; --left) {
         const Page bytes = image.page(next);

@@ -41,7 +41,7 @@ public:
     void beginCommit(PageNumber pageCount);
     /// Marks a written page and its ancestors. Returns the page's tree if this is that tree's first touch, else 0.
     TreeId touch(PageNumber page);
-    TreeChange follow(const Walk& walk, const Image& before, const Image& after);
+    TreeChange follow(const Walk& walk, const DatabaseImage& before, const DatabaseImage& after);
 
     /// Whether this commit left an overflow chain just as it was.
     [[nodiscard]] bool chainKept(PageNumber head) const { return has(head, Kept); }
@@ -101,17 +101,17 @@ private:
         return entry.commit == m_commit && (entry.flags & flag) != 0;
     }
     void set(PageNumber page, Flag flag);
-    bool keep(const Walk& walk, const Image& image, PageNumber page, ParentLink place, PageRole role);
-    void claim(const Walk& walk, const Image& image, PageNumber page, ParentLink place, PageRole role,
+    bool keep(const Walk& walk, const DatabaseImage& image, PageNumber page, ParentLink place, PageRole role);
+    void claim(const Walk& walk, const DatabaseImage& image, PageNumber page, ParentLink place, PageRole role,
                const Page& bytes);
     void release(PageNumber page);
     void setParent(PageNumber page, ParentLink place);
     [[nodiscard]] std::span<const Child> touchedChildren(PageNumber page) const;
-    void claimTree(const Walk& walk, const Image& image, PageNumber number, ParentLink place, int depth,
+    void claimTree(const Walk& walk, const DatabaseImage& image, PageNumber number, ParentLink place, int depth,
                    std::vector<RowSpan>& rows);
-    void claimChain(const Walk& walk, const Image& image, const Cell& cell);
-    void releaseTree(const Image& image, PageNumber number, int depth, std::vector<RowSpan>& rows);
-    void releaseChain(const Image& image, const Cell& cell);
+    void claimChain(const Walk& walk, const DatabaseImage& image, const TreeCell& cell);
+    void releaseTree(const DatabaseImage& image, PageNumber number, int depth, std::vector<RowSpan>& rows);
+    void releaseChain(const DatabaseImage& image, const TreeCell& cell);
 
     std::function<void()> m_checkInterrupt;
     std::vector<std::unique_ptr<EntryGroup>> m_groups;

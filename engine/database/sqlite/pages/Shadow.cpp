@@ -53,7 +53,7 @@ File openIn(const std::filesystem::path& folder, const char* name, bool mustExis
 
 } // namespace
 
-Shadow::Shadow(const std::filesystem::path& folder, const std::optional<Mark>& point)
+Shadow::Shadow(const std::filesystem::path& folder, const std::optional<RecoveryPoint>& point)
     : m_file(openIn(folder, "shadow", point.has_value())), m_journals{openIn(folder, "journal.0", false),
                                                                       openIn(folder, "journal.1", false)} {
     syncFolder(folder);
@@ -84,7 +84,7 @@ void Shadow::replay() {
     }
 }
 
-Image Shadow::image() {
+DatabaseImage Shadow::image() {
     if (m_point.pageCount == 0) {
         return {};
     }
@@ -154,7 +154,7 @@ void Shadow::beginGeneration() {
     }
 }
 
-Shadow::Mark Shadow::prepare() {
+Shadow::RecoveryPoint Shadow::prepare() {
     if (m_needsSync || m_point.journalSize > generationSize) {
         beginGeneration();
     }

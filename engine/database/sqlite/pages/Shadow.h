@@ -18,7 +18,7 @@ namespace redoweave::sqlite {
 /// No recovery point and no entry refers to a page beyond the file's end, so a long run of those bypasses the journal.
 class Shadow {
 public:
-    struct Mark {
+    struct RecoveryPoint {
         std::uint32_t pageSize = 0;
         PageNumber pageCount = 0;
         std::uint64_t generation = 0;
@@ -26,13 +26,13 @@ public:
     };
 
     /// Recovers to `point`, or starts empty without one.
-    Shadow(const std::filesystem::path& folder, const std::optional<Mark>& point);
+    Shadow(const std::filesystem::path& folder, const std::optional<RecoveryPoint>& point);
     ~Shadow() { abandonViews(); }
     Shadow(const Shadow&) = delete;
     Shadow& operator=(const Shadow&) = delete;
 
     /// The last mined state. It is valid until the next change to the shadow.
-    [[nodiscard]] Image image();
+    [[nodiscard]] DatabaseImage image();
     /// The last mined state for another thread, valid for as long as this shadow exists and keeps its page size.
     [[nodiscard]] std::shared_ptr<ShadowView> view();
     /// A page that was never stored reads as zeros.
@@ -46,7 +46,7 @@ public:
     /// Reads the file's bytes, whatever its page size. No page may be pending.
     void readRaw(std::uint64_t offset, std::span<char> into) const;
 
-    Mark prepare(); ///< Syncs the pending pages to the journal.
+    RecoveryPoint prepare(); ///< Syncs the pending pages to the journal.
     void apply();   ///< Writes the pending pages to the file. Only once prepare()'s result is committed.
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_file.path(); }
@@ -64,7 +64,7 @@ private:
 
     File m_file;
     std::array<File, 2> m_journals;
-    Mark m_point;
+    RecoveryPoint m_point;
     std::uint64_t m_committedSize = 0; ///< The database's size. The file may be shorter, where it ends in zeros.
     bool m_needsSync = true;           ///< The file holds something that the journal does not.
     std::size_t m_unsynced = 0;        ///< How many pages have been written since the file was synced.

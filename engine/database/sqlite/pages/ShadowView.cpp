@@ -13,7 +13,7 @@ ShadowView::ShadowView(const std::filesystem::path& file, std::uint32_t pageSize
     : m_file(file, File::Mode::Read), m_pageSize(pageSize), m_pageCount(pageCount), m_spool(file.parent_path()),
       m_kept(std::move(pending)) {}
 
-Image ShadowView::image() {
+DatabaseImage ShadowView::image() {
     if (m_pageCount == 0) {
         return {};
     }

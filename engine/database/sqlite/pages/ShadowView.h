@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/pages/Image.h"
+#include "engine/database/sqlite/pages/DatabaseImage.h"
 
 #include <mutex>
 
@@ -14,7 +14,7 @@ public:
     ShadowView(const std::filesystem::path& file, std::uint32_t pageSize, PageNumber pageCount, PageImages pending);
 
     /// The view must outlive the image. Reading a page throws Error once the view has been abandoned.
-    [[nodiscard]] Image image();
+    [[nodiscard]] DatabaseImage image();
 
     /// Saves the pages' present versions. On failure it abandons the view and does not throw, so that capture goes on.
     void keep(std::span<const PageNumber> numbers);

@@ -21,7 +21,7 @@ std::uint64_t localSize(std::uint64_t size, std::uint32_t usable, bool rowids) {
 
 /// Goes on while `visit` returns true, and returns whether it came to the end.
 template <typename Visit>
-bool visitTree(const Image& image, PageNumber number, int depth, PageNumber& budget, const KeyRange& rowids,
+bool visitTree(const DatabaseImage& image, PageNumber number, int depth, PageNumber& budget, const KeyRange& rowids,
                const Visit& visit) {
     if (depth > maxTreeDepth || budget-- == 0) { // More visits than pages means a cycle.
         image.damaged(number);
@@ -39,7 +39,7 @@ bool visitTree(const Image& image, PageNumber number, int depth, PageNumber& bud
             }
         }
         if (i < page.rowCount()) {
-            if (const Cell cell = page.row(i); (whole || rowids.holds(Value::ofInteger(cell.rowid))) && !visit(cell)) {
+            if (const TreeCell cell = page.row(i); (whole || rowids.holds(Value::ofInteger(cell.rowid))) && !visit(cell)) {
                 return false;
             }
         }
@@ -49,7 +49,7 @@ bool visitTree(const Image& image, PageNumber number, int depth, PageNumber& bud
 
 } // namespace
 
-TreePage::TreePage(const Image& image, PageNumber number)
+TreePage::TreePage(const DatabaseImage& image, PageNumber number)
     : m_image(&image), m_number(number), m_page(image.page(number)),
       m_header(m_page.get() + (number == 1 ? fileHeaderSize : 0)), m_cellCount(bigEndian16(m_header + 3)) {
     const auto type = static_cast<std::uint8_t>(*m_header);
@@ -88,9 +88,9 @@ std::int64_t TreePage::boundOf(std::uint32_t child) const {
     return static_cast<std::int64_t>(rowid);
 }
 
-Cell TreePage::row(std::uint32_t index) const {
+TreeCell TreePage::row(std::uint32_t index) const {
     std::string_view rest = fromCell(index).substr(m_leaf ? 0 : 4);
-    Cell cell{m_number};
+    TreeCell cell{m_number};
     std::uint64_t rowid = 0;
     if (!takeVarint(rest, cell.size) || (m_rowids && !takeVarint(rest, rowid))) {
         m_image->damaged(m_number);
@@ -111,28 +111,28 @@ Cell TreePage::row(std::uint32_t index) const {
     return cell;
 }
 
-std::uint64_t overflowPages(const Image& image, const Cell& cell) {
+std::uint64_t overflowPages(const DatabaseImage& image, const TreeCell& cell) {
     const std::uint64_t perPage = image.usableSize() - 4;
     return (cell.size - cell.local.size() + perPage - 1) / perPage;
 }
 
-void forEachRow(const Image& image, PageNumber root, const std::function<void(const Cell&)>& visit) {
+void forEachRow(const DatabaseImage& image, PageNumber root, const std::function<void(const TreeCell&)>& visit) {
     forEachRow(image, root, {}, visit);
 }
 
-void forEachRow(const Image& image, PageNumber root, const KeyRange& rowids,
-                const std::function<void(const Cell&)>& visit) {
+void forEachRow(const DatabaseImage& image, PageNumber root, const KeyRange& rowids,
+                const std::function<void(const TreeCell&)>& visit) {
     PageNumber budget = image.pageCount();
-    visitTree(image, root, 0, budget, rowids, [&](const Cell& cell) {
+    visitTree(image, root, 0, budget, rowids, [&](const TreeCell& cell) {
         visit(cell);
         return true;
     });
 }
 
-bool forFirstRows(const Image& image, PageNumber root, std::uint64_t limit,
-                  const std::function<void(const Cell&)>& visit) {
+bool forFirstRows(const DatabaseImage& image, PageNumber root, std::uint64_t limit,
+                  const std::function<void(const TreeCell&)>& visit) {
     PageNumber budget = image.pageCount();
-    return visitTree(image, root, 0, budget, {}, [&](const Cell& cell) {
+    return visitTree(image, root, 0, budget, {}, [&](const TreeCell& cell) {
         if (limit == 0) {
             return false;
         }

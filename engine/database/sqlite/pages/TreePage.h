@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/database/KeyRange.h"
-#include "engine/database/sqlite/pages/Image.h"
+#include "engine/database/sqlite/pages/DatabaseImage.h"
 
 namespace redoweave::sqlite {
 
 /// One row as it lies in a page, whose bytes it borrows.
-struct Cell {
+struct TreeCell {
     PageNumber page = 0;
     std::int64_t rowid = 0;  ///< 0 in a table without rowids.
     std::uint64_t size = 0;  ///< Of the whole record.
@@ -31,14 +31,14 @@ inline bool takeVarint(std::string_view& bytes, std::uint64_t& value) {
 /// Parses one page of a table's b-tree into rows and child pages. Damage throws Error. The image must outlive it.
 class TreePage {
 public:
-    TreePage(const Image& image, PageNumber number);
+    TreePage(const DatabaseImage& image, PageNumber number);
 
     [[nodiscard]] PageNumber number() const { return m_number; }
     [[nodiscard]] bool hasRowids() const { return m_rowids; }
     /// Interior cells are rows too in a table without rowids.
     [[nodiscard]] std::uint32_t rowCount() const { return m_leaf || !m_rowids ? m_cellCount : 0; }
     [[nodiscard]] std::uint32_t childCount() const { return m_leaf ? 0 : m_cellCount + 1; }
-    [[nodiscard]] Cell row(std::uint32_t index) const;
+    [[nodiscard]] TreeCell row(std::uint32_t index) const;
     [[nodiscard]] PageNumber child(std::uint32_t index) const;
     /// In an interior page of a table with rowids: no rowid under a child is above this. The last child has none.
     [[nodiscard]] std::int64_t boundOf(std::uint32_t child) const;
@@ -47,7 +47,7 @@ public:
 private:
     [[nodiscard]] std::string_view fromCell(std::uint32_t index) const;
 
-    const Image* m_image;
+    const DatabaseImage* m_image;
     PageNumber m_number;
     Page m_page;
     const char* m_header;
@@ -61,15 +61,15 @@ private:
 constexpr int maxTreeDepth = 40;
 
 /// How many overflow pages a cell has.
-std::uint64_t overflowPages(const Image& image, const Cell& cell);
+std::uint64_t overflowPages(const DatabaseImage& image, const TreeCell& cell);
 
 /// Calls `visit` for each row of a tree, in rowid order where it has rowids.
-void forEachRow(const Image& image, PageNumber root, const std::function<void(const Cell&)>& visit);
+void forEachRow(const DatabaseImage& image, PageNumber root, const std::function<void(const TreeCell&)>& visit);
 /// As above, for a range of rowids. Reads no page that lies wholly outside the range.
-void forEachRow(const Image& image, PageNumber root, const KeyRange& rowids,
-                const std::function<void(const Cell&)>& visit);
+void forEachRow(const DatabaseImage& image, PageNumber root, const KeyRange& rowids,
+                const std::function<void(const TreeCell&)>& visit);
 /// Calls `visit` for the first `limit` rows. Returns whether the tree has no more than those.
-bool forFirstRows(const Image& image, PageNumber root, std::uint64_t limit,
-                  const std::function<void(const Cell&)>& visit);
+bool forFirstRows(const DatabaseImage& image, PageNumber root, std::uint64_t limit,
+                  const std::function<void(const TreeCell&)>& visit);
 
 } // namespace redoweave::sqlite

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/pages/Utf16.h"
 
-#include "engine/database/sqlite/log/Frames.h"
+#include "engine/database/sqlite/log/WalCommit.h"
 
 namespace redoweave::sqlite {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/pages/Image.h"
+#include "engine/database/sqlite/pages/DatabaseImage.h"
 #include "engine/support/Value.h"
 
 namespace redoweave::sqlite {

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/schema/Expressions.h"
 
-#include "engine/database/sqlite/schema/Legible.h"
+#include "engine/database/sqlite/schema/ParsableTable.h"
 #include "engine/support/SqlText.h"
 
 #include <fmt/format.h>
@@ -219,8 +219,8 @@ Names TableExpressions::columnsIn(std::string_view expression) const {
     return names;
 }
 
-sql::Database& TableExpressions::bench() {
-    return (m_bench ? *m_bench : m_bench.emplace()).database();
+sql::Database& TableExpressions::scratch() {
+    return (m_scratch ? *m_scratch : m_scratch.emplace()).database();
 }
 
 /// Tries a date function's constant format, and each constant modifier, on a time that all of them accept.
@@ -234,7 +234,7 @@ bool TableExpressions::knowsArguments(std::string_view call) {
             continue;
         }
         sql::Statement probe =
-            bench().prepare(i == 0 ? "SELECT strftime(?, 2451545) NOTNULL" : "SELECT date(2451545, ?) NOTNULL");
+            scratch().prepare(i == 0 ? "SELECT strftime(?, 2451545) NOTNULL" : "SELECT date(2451545, ?) NOTNULL");
         if (!probe.with(sql::unquoted(arguments[i])).step() || probe.integer(0) == 0) {
             return false;
         }
@@ -253,7 +253,7 @@ bool TableExpressions::isSupported(std::string_view expression) {
         columns.push_back("NULL AS " + sql::quoted(column.name));
     }
     try {
-        bench().prepare(fmt::format("SELECT ({}\n) FROM (SELECT {})", text, fmt::join(columns, ", ")));
+        scratch().prepare(fmt::format("SELECT ({}\n) FROM (SELECT {})", text, fmt::join(columns, ", ")));
     } catch (const Error& error) {
         // A column that the table lacks is no matter of releases, and whoever runs the statement will report it.
         return error.notice().arguments.back().starts_with("no such column");

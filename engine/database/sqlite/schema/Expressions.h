@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/support/TableDefinition.h"
-#include "engine/support/Workbench.h"
+#include "engine/support/ScratchDatabase.h"
 
 namespace redoweave::sqlite {
 
@@ -48,11 +48,11 @@ private:
                                                         std::size_t index) const;
     [[nodiscard]] bool isText(const sql::ColumnDefinition& column) const;
     [[nodiscard]] std::string substituted(std::string_view expression, std::string_view toText) const;
-    sql::Database& bench();
+    sql::Database& scratch();
     bool knowsArguments(std::string_view call);
 
     sql::TableDefinition m_table;
-    std::optional<sql::Workbench> m_bench;
+    std::optional<sql::ScratchDatabase> m_scratch;
 };
 
 } // namespace redoweave::sqlite

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/schema/Lineage.h"
 
-#include "engine/model/Likeness.h"
+#include "engine/model/TableSimilarity.h"
 #include "engine/model/Renaming.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
@@ -147,7 +147,7 @@ class TableMatcher {
 public:
     TableMatcher(const SampledSchema& before, const SampledSchema& after) : m_before(before), m_after(after) {}
 
-    Descent trace() {
+    TableMatches trace() {
         std::vector<std::string> newcomers;
         for (const std::string& name : m_after.schema.tableOrder) {
             if (keepsItsName(name)) {
@@ -308,12 +308,12 @@ private:
 
     const SampledSchema& m_before;
     const SampledSchema& m_after;
-    Descent m_matches;
+    TableMatches m_matches;
 };
 
 } // namespace
 
-Descent matchTables(const SampledSchema& before, const SampledSchema& after) {
+TableMatches matchTables(const SampledSchema& before, const SampledSchema& after) {
     return TableMatcher(before, after).trace();
 }
 

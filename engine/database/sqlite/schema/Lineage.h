@@ -26,14 +26,14 @@ struct SampledSchema {
     std::vector<SchemaChange> laterChanges;
 };
 
-struct Descent {
+struct TableMatches {
     std::map<std::string, Lineage> lineages; ///< By the table's new name. A table that is absent starts empty.
     /// The old tables that were the scratch tables of rebuilds, and whose rows are now their originals'.
     std::set<std::string> superseded;
 };
 
 /// Matches the tables and columns of two schemas. Leaves Lineage::rebuilt false: diffSchemas() decides that.
-Descent matchTables(const SampledSchema& before, const SampledSchema& after);
+TableMatches matchTables(const SampledSchema& before, const SampledSchema& after);
 
 /// Whether the tables of that name in both schemas begin with the same rows, or both have none.
 bool haveSameRows(const SampledSchema& before, const SampledSchema& after, const std::string& table);

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/schema/Schema.h"
 
-#include "engine/database/sqlite/pages/Record.h"
+#include "engine/database/sqlite/pages/RecordReader.h"
 #include "engine/database/sqlite/schema/RowidReferences.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/Sqlite.h"
@@ -95,12 +95,12 @@ std::shared_ptr<const TableLayout> layoutFor(const SchemaObject& table, const Sc
 
 } // namespace
 
-Schema readSchema(const Image& image, const Schema& previous) {
+Schema readSchema(const DatabaseImage& image, const Schema& previous) {
     Schema schema;
     schema.sqliteVersion = std::max(image.sqliteVersion(), previous.sqliteVersion);
     std::vector<std::pair<SchemaObject, PageNumber>> tables;
     RecordReader reader;
-    forEachRow(image, 1, [&](const Cell& cell) {
+    forEachRow(image, 1, [&](const TreeCell& cell) {
         const Row& row = reader.read(image, cell);
         if (row.size() < 5 || row[3].integer < 0 || row[3].integer > image.pageCount()) {
             image.damaged(cell.page);
@@ -151,11 +151,11 @@ Schema readSchema(const Image& image, const Schema& previous) {
     return schema;
 }
 
-std::map<std::string, std::int64_t> readSequences(const Image& image, const Schema& schema) {
+std::map<std::string, std::int64_t> readSequences(const DatabaseImage& image, const Schema& schema) {
     std::map<std::string, std::int64_t> sequences;
     if (schema.sequenceRoot != 0) {
         RecordReader reader;
-        forEachRow(image, schema.sequenceRoot, [&](const Cell& cell) {
+        forEachRow(image, schema.sequenceRoot, [&](const TreeCell& cell) {
             const Row& row = reader.read(image, cell);
             if (row.size() >= 2 && schema.tables.contains(std::string(row[0].bytes))) {
                 sequences.try_emplace(std::string(row[0].bytes), row[1].integer);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/pages/Image.h"
+#include "engine/database/sqlite/pages/DatabaseImage.h"
 #include "engine/database/sqlite/schema/TableLayout.h"
 
 #include <array>
@@ -30,9 +30,9 @@ struct Schema {
 };
 
 /// Reads sqlite_schema out of an image. Layouts that `previous` already has are shared.
-Schema readSchema(const Image& image, const Schema& previous);
+Schema readSchema(const DatabaseImage& image, const Schema& previous);
 
 /// The AUTOINCREMENT counters, by table.
-std::map<std::string, std::int64_t> readSequences(const Image& image, const Schema& schema);
+std::map<std::string, std::int64_t> readSequences(const DatabaseImage& image, const Schema& schema);
 
 } // namespace redoweave::sqlite

@@ -1,9 +1,9 @@
 #include "engine/database/sqlite/schema/SchemaDiff.h"
 
 #include "engine/database/sqlite/schema/Alteration.h"
-#include "engine/database/sqlite/schema/Legible.h"
+#include "engine/database/sqlite/schema/ParsableTable.h"
 #include "engine/support/SqlText.h"
-#include "engine/support/Workbench.h"
+#include "engine/support/ScratchDatabase.h"
 
 #include <algorithm>
 
@@ -51,11 +51,11 @@ bool canAddToRows(const SchemaChange& change) {
     for (std::size_t i = 0; i < change.columnSources.size(); ++i) {
         columns += change.columnSources[i] ? "," + sql::quoted(change.after->columns[i].name) : "";
     }
-    sql::Workbench bench;
-    bench.database().execute("PRAGMA ignore_check_constraints = ON; CREATE TABLE t(" + columns +
+    sql::ScratchDatabase scratch;
+    scratch.database().execute("PRAGMA ignore_check_constraints = ON; CREATE TABLE t(" + columns +
                              "); INSERT INTO t DEFAULT VALUES");
     for (std::size_t i = 0; i < change.columnSources.size(); ++i) {
-        if (!change.columnSources[i] && !bench.tryRun("ALTER TABLE t ADD COLUMN " + change.after->columns[i].sql)) {
+        if (!change.columnSources[i] && !scratch.tryRun("ALTER TABLE t ADD COLUMN " + change.after->columns[i].sql)) {
             return false;
         }
     }
@@ -70,24 +70,24 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
     if (std::all_of(lineages.begin(), lineages.end(), unchanged)) {
         return {};
     }
-    sql::Workbench bench;
+    sql::ScratchDatabase scratch;
     for (const auto& [name, lineage] : lineages) {
-        bench.run(LegibleTable(objectOf(before, lineage.before).sql).sql);
+        scratch.run(ParsableTable(objectOf(before, lineage.before).sql).sql);
     }
     for (const SchemaChange& change : alterationsOf(before, after, lineages)) {
         for (const AlterStep& step : stepsOf(change)) {
-            if (!bench.tryRun(step.sql) && !change.rebuilt) {
+            if (!scratch.tryRun(step.sql) && !change.rebuilt) {
                 return {change.after->name};
             }
         }
     }
     std::vector<std::string> failed;
-    sql::Statement text = bench.database().prepare("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?");
+    sql::Statement text = scratch.database().prepare("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name = ?");
     for (const auto& [name, lineage] : lineages) {
         const std::string& wanted = objectOf(after, name).sql;
         if (!lineage.rebuilt &&
             (!text.with(name).step() || (!sql::sameStatement(text.text(0), wanted) &&
-                                         !sql::sameStatement(text.text(0), LegibleTable(wanted).sql)))) {
+                                         !sql::sameStatement(text.text(0), ParsableTable(wanted).sql)))) {
             failed.push_back(name);
         }
     }

@@ -8,7 +8,7 @@ namespace redoweave::sqlite {
 struct SchemaDiff {
     std::vector<SchemaChange> beforeRows; ///< Drops, alterations, and new tables.
     std::vector<SchemaChange> afterRows;  ///< New virtual tables, indexes, views and triggers.
-    Descent matches;
+    TableMatches matches;
 };
 
 /// Compares two schemas. It tries ALTER TABLE steps on empty tables, and a table that those do not explain was rebuilt.

@@ -1,11 +1,11 @@
 #include "engine/database/sqlite/schema/TableLayout.h"
 
-#include "engine/database/sqlite/schema/Fallback.h"
-#include "engine/database/sqlite/schema/Keys.h"
-#include "engine/database/sqlite/schema/Legible.h"
-#include "engine/database/sqlite/schema/Release.h"
+#include "engine/database/sqlite/schema/ColumnFallback.h"
+#include "engine/database/sqlite/schema/UniqueKeys.h"
+#include "engine/database/sqlite/schema/ParsableTable.h"
+#include "engine/database/sqlite/schema/SqliteVersion.h"
 #include "engine/support/SqlText.h"
-#include "engine/support/Workbench.h"
+#include "engine/support/ScratchDatabase.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Schemas.h"
 
@@ -76,9 +76,9 @@ Collation collationOf(sql::Database& database, const std::string& table, const s
     return name != nullptr && sql::sameName(name, "RTRIM") ? Collation::RightTrim : Collation::Binary;
 }
 
-void describe(sql::Workbench& bench, const LegibleTable& parsable, TableLayout& layout) {
+void describe(sql::ScratchDatabase& scratch, const ParsableTable& parsable, TableLayout& layout) {
     SchemaObject& table = layout.object;
-    sql::Database& database = bench.database();
+    sql::Database& database = scratch.database();
     sql::Statement options = database.prepare("SELECT wr, strict FROM pragma_table_list(?) WHERE schema = 'main'");
     if (!options.with(table.name).step()) {
         throw Error(notices::tableUnreadable(table.name, table.sql));
@@ -107,7 +107,7 @@ void describe(sql::Workbench& bench, const LegibleTable& parsable, TableLayout& 
             continue;
         }
         const Affinity affinity = sql::affinityOf(column.type, strict);
-        Field field{indexIn(stored, column.name), layout.keyIsRowid && table.key.front() == column.name,
+        RecordField field{indexIn(stored, column.name), layout.keyIsRowid && table.key.front() == column.name,
                     affinity == Affinity::Real};
         field.name = table.name + "." + column.name;
         if (!sql::isAmong(column.name, parsable.unknownDefaults)) {
@@ -130,7 +130,7 @@ void describe(sql::Workbench& bench, const LegibleTable& parsable, TableLayout& 
 
 } // namespace
 
-const Value& Field::fallbackValue() const {
+const Value& RecordField::fallbackValue() const {
     if (fallback.values().empty()) {
         throw Error(notices::needsNewerSqlite(name, ourSqlite()));
     }
@@ -139,17 +139,17 @@ const Value& Field::fallbackValue() const {
 
 TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes) {
     TableLayout layout{.object = table, .uniqueIndexes = std::move(uniqueIndexes)};
-    sql::Workbench bench;
-    const LegibleTable parsable(table.sql);
+    sql::ScratchDatabase scratch;
+    const ParsableTable parsable(table.sql);
     try {
-        bench.run(parsable.sql);
+        scratch.run(parsable.sql);
     } catch (const Error& error) {
         throw Error(notices::tableUnreadable(table.name, error.notice().arguments.back()));
     }
     for (const std::string& index : layout.uniqueIndexes) {
-        bench.tryRun(index); // One that cannot be read is no key.
+        scratch.tryRun(index); // One that cannot be read is no key.
     }
-    describe(bench, parsable, layout);
+    describe(scratch, parsable, layout);
     return layout;
 }
 

@@ -5,7 +5,7 @@
 namespace redoweave::sqlite {
 
 /// Where one writable column's value comes from in a stored record.
-struct Field {
+struct RecordField {
     std::size_t position = 0;
     bool isRowid = false; ///< The column is the rowid, and the record has NULL in its place.
     bool isReal = false;  ///< The column has REAL affinity, so the record has a whole number as an integer.
@@ -20,7 +20,7 @@ struct Field {
 struct TableLayout {
     SchemaObject object;
     TableShape shape;
-    std::vector<Field> fields; ///< One for each column of the shape.
+    std::vector<RecordField> fields; ///< One for each column of the shape.
     bool withoutRowid = false;
     bool keyIsRowid = false;
     bool rowidsReferenced = false; ///< The rowids are no key, yet a target must keep them. See RowidReferences.

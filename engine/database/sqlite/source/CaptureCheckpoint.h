@@ -9,7 +9,7 @@ namespace redoweave::sqlite {
 /// The restart position of a SQLite capture, with the evidence by which it detects a restore. The queue commits it
 /// together with the chunks that were mined. The encoding is in docs/formats/shadow.md.
 struct CaptureCheckpoint {
-    Shadow::Mark shadow;
+    Shadow::RecoveryPoint shadow;
     WalPosition position;
     std::uint64_t digest = 0;
     std::optional<FileStatus> file; ///< Of the database. Only `inode`, `born` and `modified` are stored.

@@ -42,7 +42,7 @@ private:
 
 } // namespace
 
-std::vector<std::string> copyTables(const Image& image, const Schema& schema, std::uint64_t ownedPages,
+std::vector<std::string> copyTables(const DatabaseImage& image, const Schema& schema, std::uint64_t ownedPages,
                                     const std::vector<std::string>& tables, ChangeSink& sink,
                                     const Source::CopyObserver& observer, const KeyRanges& ranges) {
     const CopySelection selection(schema, tables);
@@ -59,7 +59,7 @@ std::vector<std::string> copyTables(const Image& image, const Schema& schema, st
         const auto range = ranges.find(name);
         const bool seeks = range != ranges.end() && layout.keyIsRowid && layout.shape.key().size() == 1 &&
                            layout.shape.columns()[layout.shape.key().front()] == range->second.column;
-        forEachRow(image, schema.tables.at(name).root, seeks ? range->second : KeyRange(), [&](const Cell& cell) {
+        forEachRow(image, schema.tables.at(name).root, seeks ? range->second : KeyRange(), [&](const TreeCell& cell) {
             if (cell.page != page || cell.overflow != 0) {
                 pages += (cell.page != page ? 1 : 0) + overflowPages(image, cell);
                 page = cell.page;

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/source/JournalReader.h"
 
-#include "engine/database/sqlite/pages/Record.h"
+#include "engine/database/sqlite/pages/RecordReader.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/Renaming.h"
 #include "engine/support/Error.h"
@@ -17,7 +17,7 @@ bool isTable(const std::optional<SchemaObject>& object, const std::string& name)
 
 } // namespace
 
-JournalReader::JournalReader(const Image& image, const Schema& schema, std::uint64_t from, std::uint64_t to)
+JournalReader::JournalReader(const DatabaseImage& image, const Schema& schema, std::uint64_t from, std::uint64_t to)
     : m_image(image), m_schema(schema), m_from(from) {
     std::uint64_t reached = from;
     forEachEntry([&](std::uint64_t mark, std::uint64_t previous, std::string_view record) {
@@ -51,7 +51,7 @@ void JournalReader::forEachEntry(
         return;
     }
     RecordReader reader;
-    forEachRow(m_image, m_schema.journalRoot, [&](const Cell& cell) {
+    forEachRow(m_image, m_schema.journalRoot, [&](const TreeCell& cell) {
         if (const Row& row = reader.read(m_image, cell);
             row.size() >= 3 && static_cast<std::uint64_t>(row[0].integer) > m_from) {
             visit(static_cast<std::uint64_t>(row[0].integer), static_cast<std::uint64_t>(row[1].integer), row[2].bytes);

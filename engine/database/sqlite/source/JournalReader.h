@@ -21,7 +21,7 @@ public:
     };
 
     /// Reads the transactions after the one with mark `from`.
-    JournalReader(const Image& image, const Schema& schema, std::uint64_t from, std::uint64_t to);
+    JournalReader(const DatabaseImage& image, const Schema& schema, std::uint64_t from, std::uint64_t to);
 
     /// Whether the journal has every transaction up to mark `to`, in a form that can be followed.
     [[nodiscard]] bool complete() const { return m_complete; }
@@ -47,7 +47,7 @@ private:
     [[nodiscard]] Projection projectionOf(const TableShape& shape, std::size_t redefinitionsBefore) const;
     [[nodiscard]] bool creates(const std::string& table) const;
 
-    const Image& m_image;
+    const DatabaseImage& m_image;
     const Schema& m_schema;
     std::uint64_t m_from;
     bool m_complete = true;

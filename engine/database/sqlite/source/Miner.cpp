@@ -1,7 +1,7 @@
 #include "engine/database/sqlite/source/Miner.h"
 
 #include "engine/database/sqlite/source/RowDiff.h"
-#include "engine/database/sqlite/source/Untangler.h"
+#include "engine/database/sqlite/source/OriginSplitter.h"
 #include "engine/model/Renaming.h"
 #include "engine/support/Error.h"
 #include "engine/support/Sqlite.h"
@@ -28,8 +28,8 @@ public:
 };
 
 /// Fields that read an old record as the row that the altered table would show.
-std::vector<Field> carriedOver(const TableLayout& before, const TableLayout& after, const Lineage& lineage) {
-    std::vector<Field> fields;
+std::vector<RecordField> carriedOver(const TableLayout& before, const TableLayout& after, const Lineage& lineage) {
+    std::vector<RecordField> fields;
     for (std::size_t i = 0; i < after.object.columns.size(); ++i) {
         if (after.object.columns[i].generated) {
             continue;
@@ -77,17 +77,17 @@ bool retypesKey(const SchemaObject& before, const SchemaObject& after, const Lin
     return false;
 }
 
-SampledSchema sampled(const Schema& schema, const Image& image) {
+SampledSchema sampled(const Schema& schema, const DatabaseImage& image) {
     return {schema, [&image](const StoredTable& table, bool asStored) {
                 constexpr std::uint64_t rowsSampled = 256;
                 std::vector<StoredRow> rows;
-                std::vector<Field> fields = table.layout->fields;
+                std::vector<RecordField> fields = table.layout->fields;
                 for (std::size_t i = 0; asStored && i < fields.size(); ++i) {
                     fields[i].fallback = StoredRow(Row(1));
                 }
                 RowReader reader(image, fields);
                 Row row;
-                forFirstRows(image, table.root, rowsSampled, [&](const Cell& cell) {
+                forFirstRows(image, table.root, rowsSampled, [&](const TreeCell& cell) {
                     reader.read(cell, row);
                     for (Value& value : row) { // The beginning of a long value tells enough.
                         value.bytes = value.bytes.substr(0, 128);
@@ -110,7 +110,7 @@ Miner::Miner(Shadow& shadow, std::string source, std::function<void()> checkInte
     : m_shadow(shadow), m_source(std::move(source)), m_appliedChanges(std::move(appliedChanges)),
       m_map(std::move(checkInterrupt)), m_lastTree(sequenceTree) {}
 
-Image Miner::imageOf(const Commit& commit) {
+DatabaseImage Miner::imageOf(const WalCommit& commit) {
     const auto read = [this, &commit](PageNumber number) {
         const auto written = commit.pages.find(number);
         if (written == commit.pages.end() && commit.pageSize != m_shadow.pageSize()) {
@@ -127,8 +127,8 @@ TreeId Miner::addTree(const std::string& table) {
     return m_lastTree;
 }
 
-void Miner::load(const Commit* first) {
-    const Image image = first != nullptr ? imageOf(*first) : m_shadow.image();
+void Miner::load(const WalCommit* first) {
+    const DatabaseImage image = first != nullptr ? imageOf(*first) : m_shadow.image();
     m_map.beginCommit(image.pageCount());
     m_map.follow({schemaTree, 0, 1}, {}, image);
     m_schema = readSchema(image, {});
@@ -145,7 +145,7 @@ void Miner::load(const Commit* first) {
     }
 }
 
-std::set<std::string> Miner::tablesWrittenBy(const Commit& commit) const {
+std::set<std::string> Miner::tablesWrittenBy(const WalCommit& commit) const {
     std::set<std::string> tables;
     for (const auto& [number, image] : commit.pages) {
         if (const TreeId tree = m_map.treeOf(number); tree > schemaTree && tree != sequenceTree) {
@@ -155,13 +155,13 @@ std::set<std::string> Miner::tablesWrittenBy(const Commit& commit) const {
     return tables;
 }
 
-bool Miner::keepsRowsOf(const std::string& table, const Commit& commit, const Schema& after) {
-    const Image now = m_shadow.image();
-    const Image then = imageOf(commit);
+bool Miner::keepsRowsOf(const std::string& table, const WalCommit& commit, const Schema& after) {
+    const DatabaseImage now = m_shadow.image();
+    const DatabaseImage then = imageOf(commit);
     return haveSameRows(sampled(m_schema, now), sampled(after, then), table);
 }
 
-std::set<TreeId> Miner::touch(const Commit& commit, const Images& images) {
+std::set<TreeId> Miner::touch(const WalCommit& commit, const Images& images) {
     m_map.beginCommit(commit.pageCount);
     std::set<TreeId> touched;
     for (const auto& [number, image] : commit.pages) {
@@ -178,7 +178,7 @@ std::set<TreeId> Miner::touch(const Commit& commit, const Images& images) {
     return touched;
 }
 
-Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
+Miner::Outcome Miner::mine(const WalCommit& commit, ChangeSink& sink, bool net) {
     using Fate = AppliedChanges::Fate;
     Images images{m_shadow.image(), imageOf(commit)};
     images.trustBytes = images.after.readsLike(images.before);
@@ -206,9 +206,9 @@ Miner::Outcome Miner::mine(const Commit& commit, ChangeSink& sink, bool net) {
         for (const JournalReader::Redefinition& each : journal->redefinitions()) {
             images.appliedChanges.push_back(each.change);
         }
-        Untangler splitter(*journal, images.after, latestSchema(), captured, m_shadow.path().parent_path(), sink);
+        OriginSplitter splitter(*journal, images.after, latestSchema(), captured, m_shadow.path().parent_path(), sink);
         outcome.droppedRows = mineChanges(images, touched, newSchema, header, splitter);
-    } else if (const Stamp& stamp = m_own.stamp();
+    } else if (const ApplyStamp& stamp = m_own.stamp();
                applied && !net && stamp.journalled && stamp.previousMark == markBefore) {
         header = {0, commit.time, stamp.provenance.tag, stamp.provenance.path, stamp.provenance.copied, header.applied};
         images.rowsWanted = captured;
@@ -321,7 +321,7 @@ void Miner::mineTable(const Images& images, TreeId tree, const StoredTable* befo
         return;
     }
     const TableLayout& old = *before->layout;
-    const std::vector<Field> oldFields = carriedOver(old, layout, *lineage);
+    const std::vector<RecordField> oldFields = carriedOver(old, layout, *lineage);
     const TableShape shape = withOldKey(old, layout, *lineage);
     const bool keyIsRowid = old.keyIsRowid && layout.keyIsRowid && shape.key() == layout.shape.key();
     RowDiff({shape, oldFields, layout.fields, layout.withoutRowid, keyIsRowid, trustBytes, layout.rowidsReferenced,
@@ -346,7 +346,7 @@ void Miner::mineSequences(const Images& images, const Schema& after, const Schem
 }
 
 /// Pages of indexes and free pages are never read, so they are not stored.
-void Miner::advanceShadow(const Commit& commit) {
+void Miner::advanceShadow(const WalCommit& commit) {
     m_shadow.resize(commit.pageSize, commit.pageCount);
     for (const auto& [number, image] : commit.pages) {
         if (m_map.owned(number)) {
@@ -355,7 +355,7 @@ void Miner::advanceShadow(const Commit& commit) {
     }
 }
 
-void mineHeader(const Image& before, const Image& after, ChangeSink& sink) {
+void mineHeader(const DatabaseImage& before, const DatabaseImage& after, ChangeSink& sink) {
     if (before.userVersion() != after.userVersion()) {
         sink.add(CounterChange{CounterType::UserVersion, {}, before.userVersion(), after.userVersion()});
     }

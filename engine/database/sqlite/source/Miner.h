@@ -19,36 +19,36 @@ public:
     Miner(Shadow& shadow, std::string source, std::function<void()> checkInterrupt, AppliedChanges appliedChanges = {});
 
     /// Builds the page map and schema from the shadow, with `first` laid over it if there is one. Reports no changes.
-    void load(const Commit* first);
+    void load(const WalCommit* first);
     struct Outcome {
         std::uint64_t droppedRows = 0; ///< In the tables that the commit dropped.
         bool mixed = false;            ///< As in Source::Mined.
     };
     /// Mines one transaction or, with `net`, the sum of all that a gap held.
-    Outcome mine(const Commit& commit, ChangeSink& sink, bool net = false);
+    Outcome mine(const WalCommit& commit, ChangeSink& sink, bool net = false);
 
     [[nodiscard]] const Schema& schema() const { return m_schema; }
     /// As schema(), but while mine() hands over a commit, the schema that this commit leaves.
     [[nodiscard]] const Schema& latestSchema() const { return m_changed ? *m_changed : m_schema; }
     /// The shadow with a commit laid over it. The commit must outlive the image.
-    Image imageOf(const Commit& commit);
+    DatabaseImage imageOf(const WalCommit& commit);
     /// The tables whose pages a commit writes. The empty name stands for one of ours, or the application's for tags.
-    [[nodiscard]] std::set<std::string> tablesWrittenBy(const Commit& commit) const;
+    [[nodiscard]] std::set<std::string> tablesWrittenBy(const WalCommit& commit) const;
     /// Whether a table begins with the same rows after the commit, which leaves the schema `after`, as it does now.
-    bool keepsRowsOf(const std::string& table, const Commit& commit, const Schema& after);
+    bool keepsRowsOf(const std::string& table, const WalCommit& commit, const Schema& after);
     [[nodiscard]] const OwnTables& own() const { return m_own; }
     [[nodiscard]] const PageMap& map() const { return m_map; }
 
 private:
     struct Images {
-        Image before;
-        Image after;
+        DatabaseImage before;
+        DatabaseImage after;
         bool trustBytes = true;
         bool rowsWanted = true;
         std::vector<SchemaChange> appliedChanges; ///< The schema changes that applies made between the two, in a gap.
     };
 
-    std::set<TreeId> touch(const Commit& commit, const Images& images);
+    std::set<TreeId> touch(const WalCommit& commit, const Images& images);
     std::string followOwnTables(const Images& images, const std::set<TreeId>& touched, const Schema* changed);
     std::uint64_t mineChanges(const Images& images, const std::set<TreeId>& touched, const Schema* changed,
                               const TransactionHeader& header, ChangeSink& sink);
@@ -58,7 +58,7 @@ private:
                    const Lineage* lineage, ChangeSink& sink);
     void mineSequences(const Images& images, const Schema& after, const SchemaDiff* diff, ChangeSink& sink);
     TreeId addTree(const std::string& table);
-    void advanceShadow(const Commit& commit);
+    void advanceShadow(const WalCommit& commit);
 
     Shadow& m_shadow;
     std::string m_source;
@@ -72,6 +72,6 @@ private:
 };
 
 /// Reports changes of the file header's user_version and application_id.
-void mineHeader(const Image& before, const Image& after, ChangeSink& sink);
+void mineHeader(const DatabaseImage& before, const DatabaseImage& after, ChangeSink& sink);
 
 } // namespace redoweave::sqlite

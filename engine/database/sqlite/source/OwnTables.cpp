@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/source/OwnTables.h"
 
-#include "engine/database/sqlite/pages/Record.h"
+#include "engine/database/sqlite/pages/RecordReader.h"
 #include "engine/support/Error.h"
 
 #include <algorithm>
@@ -10,7 +10,7 @@ namespace {
 
 using TagRows = std::vector<std::pair<std::int64_t, std::string>>;
 
-TagRows tagsIn(const std::vector<RowSpan>& spans, const Image& image) {
+TagRows tagsIn(const std::vector<RowSpan>& spans, const DatabaseImage& image) {
     TagRows tags;
     RecordReader reader;
     for (const RowSpan& span : spans) {
@@ -27,7 +27,7 @@ TagRows tagsIn(const std::vector<RowSpan>& spans, const Image& image) {
 
 } // namespace
 
-void OwnTables::read(OwnTable table, const Image& image, PageNumber root) {
+void OwnTables::read(OwnTable table, const DatabaseImage& image, PageNumber root) {
     if (table == MarkTable) {
         m_mark = 0;
         m_stamp = {};
@@ -41,7 +41,7 @@ void OwnTables::read(OwnTable table, const Image& image, PageNumber root) {
     }
 
     RecordReader reader;
-    forEachRow(image, root, [&](const Cell& cell) {
+    forEachRow(image, root, [&](const TreeCell& cell) {
         const Row& row = reader.read(image, cell);
         if (row.size() < 4) {
             return;
@@ -75,7 +75,7 @@ std::map<StreamId, Scn> OwnTables::completeStreams() const {
     return streamsHeldWhole(m_progress, m_failing);
 }
 
-std::string tagIn(const TreeChange& change, const Image& before, const Image& after) {
+std::string tagIn(const TreeChange& change, const DatabaseImage& before, const DatabaseImage& after) {
     TagRows old = tagsIn(change.before, before);
     const TagRows now = tagsIn(change.after, after);
     const bool moved = !std::equal(change.before.begin(), change.before.end(), change.after.begin(), change.after.end(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/Ledger.h"
+#include "engine/database/ApplyStateCodec.h"
 #include "engine/database/sqlite/pages/PageMap.h"
 #include "engine/database/sqlite/schema/Schema.h"
 
@@ -12,10 +12,10 @@ namespace redoweave::sqlite {
 class OwnTables {
 public:
     /// Reads one of the tables again. A root of 0 means that the table does not exist.
-    void read(OwnTable table, const Image& image, PageNumber root);
+    void read(OwnTable table, const DatabaseImage& image, PageNumber root);
 
     [[nodiscard]] std::uint64_t mark() const { return m_mark; }
-    [[nodiscard]] const Stamp& stamp() const { return m_stamp; }
+    [[nodiscard]] const ApplyStamp& stamp() const { return m_stamp; }
     /// The SCN that has been applied here of each of these captures' streams.
     [[nodiscard]] std::map<StreamId, Scn> appliedScns(const std::set<std::string>& captures) const;
     /// The applied SCN of each stream of which nothing is missing: no copy is due, and no error is queued.
@@ -23,12 +23,12 @@ public:
 
 private:
     std::uint64_t m_mark = 0;
-    Stamp m_stamp;
+    ApplyStamp m_stamp;
     std::vector<Progress> m_progress;
     std::set<StreamId> m_failing;
 };
 
 /// The tag of a commit that wrote to the tag table: the text of the last row that it added or changed.
-std::string tagIn(const TreeChange& change, const Image& before, const Image& after);
+std::string tagIn(const TreeChange& change, const DatabaseImage& before, const DatabaseImage& after);
 
 } // namespace redoweave::sqlite

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/source/RebuildSteps.h"
 
-#include "engine/model/Likeness.h"
+#include "engine/model/TableSimilarity.h"
 
 #include <algorithm>
 #include <cstring>
@@ -8,19 +8,19 @@
 namespace redoweave::sqlite {
 namespace {
 
-bool changesSchema(const Commit& commit, Shadow& shadow) {
+bool changesSchema(const WalCommit& commit, Shadow& shadow) {
     constexpr std::size_t cookie = 40;
     const auto first = commit.pages.find(1);
     return first != commit.pages.end() &&
            std::memcmp(first->second.load(commit.pageSize).get() + cookie, shadow.page(1).get() + cookie, 4) != 0;
 }
 
-bool isEmpty(const Image& image, PageNumber root) {
+bool isEmpty(const DatabaseImage& image, PageNumber root) {
     const TreePage page(image, root);
     return page.rowCount() + page.childCount() == 0;
 }
 
-void append(RebuildSteps& steps, const Commit& next) {
+void append(RebuildSteps& steps, const WalCommit& next) {
     for (const auto& [number, image] : next.pages) {
         steps.merged.pages[number] = image;
     }
@@ -39,7 +39,7 @@ std::vector<std::string> tablesOnlyIn(const Schema& one, const Schema& other) {
 }
 
 /// Whether the commit brings the first rows of the newest table.
-bool fillsLastTable(const Commit& commit, const Schema& schema, Shadow& shadow) {
+bool fillsLastTable(const WalCommit& commit, const Schema& schema, Shadow& shadow) {
     const PageNumber root = schema.tableOrder.empty() ? 0 : schema.tables.at(schema.tableOrder.back()).root;
     return commit.pages.contains(root) && isEmpty(shadow.image(), root);
 }
@@ -64,7 +64,7 @@ std::set<std::string> tablesInRebuild(const Schema& before, const Schema& after,
 
 /// A rebuild through a TEMP table, or a scratch table of any name, first shows when the original gives up its name. It
 /// is known once a table of that name has the original's rows. Until then the steps may be a real drop, and stay apart.
-std::optional<RebuildSteps> stepsThatReplaceTable(const std::deque<Commit>& commits, const Schema& first, Miner& miner,
+std::optional<RebuildSteps> stepsThatReplaceTable(const std::deque<WalCommit>& commits, const Schema& first, Miner& miner,
                                                   Shadow& shadow) {
     constexpr std::size_t mostSteps = 16;
     const Schema& before = miner.schema();
@@ -80,13 +80,13 @@ std::optional<RebuildSteps> stepsThatReplaceTable(const std::deque<Commit>& comm
             known.awaitsMore = true;
             break;
         }
-        const Commit& next = commits[steps.count];
+        const WalCommit& next = commits[steps.count];
         if (std::set<std::string> written = miner.tablesWrittenBy(next);
             next.pageSize != shadow.pageSize() || written.size() > written.count(name)) {
             break;
         }
         append(steps, next);
-        const Image image = miner.imageOf(steps.merged);
+        const DatabaseImage image = miner.imageOf(steps.merged);
         const Schema after = readSchema(image, before);
         const auto successor = after.tables.find(name);
         if (tablesOnlyIn(after, first).size() != after.tables.count(name) ||
@@ -113,7 +113,7 @@ std::optional<RebuildSteps> stepsThatReplaceTable(const std::deque<Commit>& comm
 
 } // namespace
 
-std::optional<RebuildSteps> rebuildStepsIn(const std::deque<Commit>& commits, Miner& miner, Shadow& shadow) {
+std::optional<RebuildSteps> rebuildStepsIn(const std::deque<WalCommit>& commits, Miner& miner, Shadow& shadow) {
     const Schema& before = miner.schema();
     const bool filled = fillsLastTable(commits.front(), before, shadow);
     if (commits.front().pageSize != shadow.pageSize() || (!filled && !changesSchema(commits.front(), shadow))) {
@@ -125,7 +125,7 @@ std::optional<RebuildSteps> rebuildStepsIn(const std::deque<Commit>& commits, Mi
     if (tables.empty()) {
         return stepsThatReplaceTable(commits, first, miner, shadow);
     }
-    const auto keepsToTables = [&](const Commit& commit) {
+    const auto keepsToTables = [&](const WalCommit& commit) {
         const std::set<std::string> written = miner.tablesWrittenBy(commit);
         return commit.pageSize == shadow.pageSize() &&
                std::includes(tables.begin(), tables.end(), written.begin(), written.end());
@@ -134,7 +134,7 @@ std::optional<RebuildSteps> rebuildStepsIn(const std::deque<Commit>& commits, Mi
         return std::nullopt;
     }
     // Where the original is still there, a commit that writes it is the application's ordinary work.
-    const auto isStep = [&](const Commit& commit) {
+    const auto isStep = [&](const WalCommit& commit) {
         const std::set<std::string> written = miner.tablesWrittenBy(commit);
         return keepsToTables(commit) &&
                (commit.pages.contains(1) || written.empty() ||

@@ -12,12 +12,12 @@ namespace redoweave::sqlite {
 /// Where the scratch table is known by its name this only saves work: steps that are mined apart lead to the same
 /// result, by way of that table. Any other rebuild is recognised only from its merged steps.
 struct RebuildSteps {
-    Commit merged;
+    WalCommit merged;
     std::size_t count = 0;
     bool awaitsMore = false; ///< The rebuild is unfinished, and no commit follows yet.
 };
 
 /// The steps at the front of `commits`, up to the first that also writes another table. Nothing where there are none.
-std::optional<RebuildSteps> rebuildStepsIn(const std::deque<Commit>& commits, Miner& miner, Shadow& shadow);
+std::optional<RebuildSteps> rebuildStepsIn(const std::deque<WalCommit>& commits, Miner& miner, Shadow& shadow);
 
 } // namespace redoweave::sqlite

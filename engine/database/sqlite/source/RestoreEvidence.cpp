@@ -1,7 +1,7 @@
 #include "engine/database/sqlite/source/RestoreEvidence.h"
 
 #include "engine/database/sqlite/log/WalFormat.h"
-#include "engine/database/sqlite/pages/Record.h"
+#include "engine/database/sqlite/pages/RecordReader.h"
 
 #include <algorithm>
 
@@ -12,7 +12,7 @@ std::uint32_t schemaCookieIn(const Page& first) {
     return bigEndian32(first.get() + 40);
 }
 
-std::optional<std::int64_t> highestRowid(const Image& image, PageNumber root) {
+std::optional<std::int64_t> highestRowid(const DatabaseImage& image, PageNumber root) {
     TreePage page(image, root);
     for (int depth = 0; page.childCount() > 0 && depth < maxTreeDepth; ++depth) {
         page = TreePage(image, page.child(page.childCount() - 1));
@@ -22,18 +22,18 @@ std::optional<std::int64_t> highestRowid(const Image& image, PageNumber root) {
 
 } // namespace
 
-FileHeader::FileHeader(const Image& image)
+FileHeader::FileHeader(const DatabaseImage& image)
     : changeCounter(bigEndian32(image.page(1).get() + 24)), schemaCookie(schemaCookieIn(image.page(1))),
       size(std::uint64_t{image.pageCount()} * image.pageSize()),
       autoVacuum(bigEndian32(image.page(1).get() + 52) != 0) {
     RecordReader reader;
-    forEachRow(image, 1, [&](const Cell& cell) {
+    forEachRow(image, 1, [&](const TreeCell& cell) {
         const Row& row = reader.read(image, cell);
         definitions += row.empty() ? 0 : hashOf(row.back().bytes);
     });
 }
 
-RestoreEvidence::RestoreEvidence(const Image& before, const Schema& schema, RecentChanges recent, ChangeSink& next)
+RestoreEvidence::RestoreEvidence(const DatabaseImage& before, const Schema& schema, RecentChanges recent, ChangeSink& next)
     : m_next(next), m_before(before), m_recent(std::move(recent)) {
     for (const RecentChanges::RowHistory& row : m_recent.rows()) {
         m_now[row.identity] = std::nullopt;
@@ -46,7 +46,7 @@ RestoreEvidence::RestoreEvidence(const Image& before, const Schema& schema, Rece
     }
 }
 
-bool RestoreEvidence::rewritesFile(Shadow& before, const Commit& commit) {
+bool RestoreEvidence::rewritesFile(Shadow& before, const WalCommit& commit) {
     const PageNumber lockPages = commit.pageCount > locks::pending.start / commit.pageSize ? 1 : 0;
     return commit.pages.size() + lockPages >= commit.pageCount && commit.pages.contains(1) &&
            schemaCookieIn(commit.pages.at(1).load(commit.pageSize)) == schemaCookieIn(before.page(1)) + 1;
@@ -100,7 +100,7 @@ RestoreEvidence::RecentRowCounts RestoreEvidence::countRecentRows() const {
     return counts;
 }
 
-bool RestoreEvidence::gapWentBack(const Image& after, bool wasOnce) const {
+bool RestoreEvidence::gapWentBack(const DatabaseImage& after, bool wasOnce) const {
     const FileHeader now(after);
     const bool redefined = now.definitions != m_before.definitions;
     // Both counters wrap around.
@@ -127,7 +127,7 @@ bool RestoreEvidence::gapWentBack(const Image& after, bool wasOnce) const {
     return rewritten && newestLost && !counts.survivor;
 }
 
-bool RestoreEvidence::commitWentBack(const Image& after, bool oldBytes) const {
+bool RestoreEvidence::commitWentBack(const DatabaseImage& after, bool oldBytes) const {
     // A VACUUM changes nothing, and any other statement that moves the cookie changes the schema.
     const bool rowsChanged = m_rowsDeleted || m_rowsInserted || m_rowsUpdated;
     const FileHeader now(after);

@@ -14,7 +14,7 @@ struct FileHeader {
     bool autoVacuum = false;
     std::uint64_t definitions = 0; ///< A hash of all in sqlite_schema, apart from its order and its page numbers.
 
-    explicit FileHeader(const Image& image);
+    explicit FileHeader(const DatabaseImage& image);
 };
 
 /// A sink that passes the difference between two states of a database on to `next`, and then judges whether the
@@ -23,11 +23,11 @@ struct FileHeader {
 class RestoreEvidence final : public ChangeSink {
 public:
     /// `before` need not outlive the constructor.
-    RestoreEvidence(const Image& before, const Schema& schema, RecentChanges recent, ChangeSink& next);
+    RestoreEvidence(const DatabaseImage& before, const Schema& schema, RecentChanges recent, ChangeSink& next);
 
     /// Whether a commit has the form of a restore by the backup API, which writes each page and counts as one schema
     /// change. A VACUUM has that form too, as has a migration of a very small database.
-    static bool rewritesFile(Shadow& before, const Commit& commit);
+    static bool rewritesFile(Shadow& before, const WalCommit& commit);
 
     void begin(const TransactionHeader& header) override { m_next.begin(header); }
     void add(const RowChange& change) override;
@@ -36,10 +36,10 @@ public:
     void end() override { m_next.end(); }
 
     /// Whether the net difference across a gap is a restore. `wasOnce` is PastStates::wasOnce() of the state after it.
-    [[nodiscard]] bool gapWentBack(const Image& after, bool wasOnce) const;
+    [[nodiscard]] bool gapWentBack(const DatabaseImage& after, bool wasOnce) const;
     /// Whether a commit that rewritesFile() is a restore. `oldBytes` says that it wrote a table's page as it was, or
     /// that it leads to a past state.
-    [[nodiscard]] bool commitWentBack(const Image& after, bool oldBytes) const;
+    [[nodiscard]] bool commitWentBack(const DatabaseImage& after, bool oldBytes) const;
     [[nodiscard]] bool deletedRows() const { return m_rowsDeleted; }
 
 private:

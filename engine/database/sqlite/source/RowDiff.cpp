@@ -48,9 +48,9 @@ void pairUp(std::vector<Item>& left, std::vector<Item>& right, const KeyOf& keyO
 /// Finds cells again by their place, reading each page once where they come in order.
 class CellFinder {
 public:
-    explicit CellFinder(const Image& image) : m_image(image) {}
+    explicit CellFinder(const DatabaseImage& image) : m_image(image) {}
 
-    const Cell* find(PageNumber page, std::uint32_t index) {
+    const TreeCell* find(PageNumber page, std::uint32_t index) {
         if (!m_page || m_page->number() != page) {
             m_page.emplace(m_image, page);
         }
@@ -59,9 +59,9 @@ public:
     }
 
 private:
-    const Image& m_image;
+    const DatabaseImage& m_image;
     std::optional<TreePage> m_page;
-    Cell m_cell;
+    TreeCell m_cell;
 };
 
 } // namespace
@@ -78,13 +78,13 @@ struct RowDiff::Candidate {
 
 class RowDiff::Cursor {
 public:
-    Cursor(const Image& image, const std::vector<RowSpan>& spans, bool rowids)
+    Cursor(const DatabaseImage& image, const std::vector<RowSpan>& spans, bool rowids)
         : m_image(image), m_next(spans.begin()), m_last(spans.end()), m_rowids(rowids) {
         enterSpan();
     }
 
     [[nodiscard]] bool done() const { return !m_page; }
-    [[nodiscard]] const Cell& cell() const { return m_cell; }
+    [[nodiscard]] const TreeCell& cell() const { return m_cell; }
     [[nodiscard]] std::uint32_t index() const { return m_index; }
 
     void advance() {
@@ -115,22 +115,22 @@ private:
         }
     }
 
-    const Image& m_image;
+    const DatabaseImage& m_image;
     std::vector<RowSpan>::const_iterator m_next;
     std::vector<RowSpan>::const_iterator m_last;
     bool m_rowids;
     std::optional<TreePage> m_page;
     std::uint32_t m_index = 0;
     std::uint32_t m_end = 0;
-    Cell m_cell;
+    TreeCell m_cell;
 };
 
-RowDiff::RowDiff(const Table& table, const Image& before, const Image& after, const PageMap& map, ChangeSink& sink)
+RowDiff::RowDiff(const Table& table, const DatabaseImage& before, const DatabaseImage& after, const PageMap& map, ChangeSink& sink)
     : m_table(table), m_before(before, table.oldFields), m_after(after, table.newFields), m_map(map), m_sink(sink) {
     m_change.table = &table.shape;
 }
 
-bool RowDiff::same(const Cell& before, const Cell& after) const {
+bool RowDiff::same(const TreeCell& before, const TreeCell& after) const {
     return m_table.trustBytes && before.size == after.size && before.overflow == after.overflow &&
            before.local == after.local && (after.overflow == 0 || m_map.chainKept(after.overflow));
 }
@@ -287,7 +287,7 @@ void RowDiff::matchByIdentity(const TreeChange& change, std::uint64_t pass, std:
     }
 }
 
-void RowDiff::report(const Cell* before, const Cell* after) {
+void RowDiff::report(const TreeCell* before, const TreeCell* after) {
     m_change.before.clear();
     m_change.after.clear();
     if (before != nullptr) {

@@ -13,8 +13,8 @@ class RowDiff {
 public:
     struct Table {
         const TableShape& shape;
-        const std::vector<Field>& oldFields; ///< Read an old record into the new shape.
-        const std::vector<Field>& newFields;
+        const std::vector<RecordField>& oldFields; ///< Read an old record into the new shape.
+        const std::vector<RecordField>& newFields;
         bool withoutRowid = false;
         bool keyIsRowid = false;
         bool trustBytes = true;        ///< Whether equal records are equal rows.
@@ -26,7 +26,7 @@ public:
     /// How many rows are matched at once. A larger change takes several passes, which bounds memory.
     static constexpr std::uint64_t rowsPerPass = 1U << 20U;
 
-    RowDiff(const Table& table, const Image& before, const Image& after, const PageMap& map, ChangeSink& sink);
+    RowDiff(const Table& table, const DatabaseImage& before, const DatabaseImage& after, const PageMap& map, ChangeSink& sink);
 
     void run(TreeChange change, std::uint64_t passSize = rowsPerPass);
 
@@ -35,14 +35,14 @@ private:
     class Cursor;
 
     [[nodiscard]] bool bothHaveRowids() const { return !m_table.withoutRowid && !m_table.wasWithoutRowid; }
-    [[nodiscard]] bool same(const Cell& before, const Cell& after) const;
+    [[nodiscard]] bool same(const TreeCell& before, const TreeCell& after) const;
     void trimEqualEnds(TreeChange& change) const;
     template <typename Visit>
     void forEachUnequal(const TreeChange& change, const Visit& visit);
     Candidate candidateOf(RowReader& reader, const Cursor& cursor);
     bool staysInPlace(const Cursor* old, const Cursor* now);
     void matchByIdentity(const TreeChange& change, std::uint64_t pass, std::uint64_t passes, bool skipInPlace);
-    void report(const Cell* before, const Cell* after);
+    void report(const TreeCell* before, const TreeCell* after);
 
     Table m_table;
     RowReader m_before;

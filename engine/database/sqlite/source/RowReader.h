@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/pages/Record.h"
+#include "engine/database/sqlite/pages/RecordReader.h"
 #include "engine/database/sqlite/schema/TableLayout.h"
 
 namespace redoweave::sqlite {
@@ -9,14 +9,14 @@ namespace redoweave::sqlite {
 /// The image and the fields must outlive it. One thread at a time, since it reuses its buffers.
 class RowReader {
 public:
-    RowReader(const Image& image, const std::vector<Field>& fields) : m_image(image), m_fields(fields) {}
+    RowReader(const DatabaseImage& image, const std::vector<RecordField>& fields) : m_image(image), m_fields(fields) {}
 
     /// The values last until the next call, and while the cell's page does.
-    void read(const Cell& cell, Row& row) {
+    void read(const TreeCell& cell, Row& row) {
         const Row& stored = m_records.read(m_image, cell);
         row.resize(m_fields.size());
         for (std::size_t i = 0; i < m_fields.size(); ++i) {
-            const Field& field = m_fields[i];
+            const RecordField& field = m_fields[i];
             row[i] = field.position < stored.size() ? stored[field.position] : field.fallbackValue();
             if (field.isRowid) {
                 row[i] = Value::ofInteger(cell.rowid);
@@ -26,11 +26,11 @@ public:
         }
     }
 
-    [[nodiscard]] const Image& image() const { return m_image; }
+    [[nodiscard]] const DatabaseImage& image() const { return m_image; }
 
 private:
-    const Image& m_image;
-    const std::vector<Field>& m_fields;
+    const DatabaseImage& m_image;
+    const std::vector<RecordField>& m_fields;
     RecordReader m_records;
 };
 

@@ -4,7 +4,7 @@
 #include "engine/database/sqlite/source/RebuildSteps.h"
 #include "engine/database/sqlite/source/RestoreEvidence.h"
 #include "engine/database/sqlite/source/RowReader.h"
-#include "engine/database/sqlite/source/TagTrace.h"
+#include "engine/database/sqlite/source/TagLossDetector.h"
 #include "engine/support/Error.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Storage.h"
@@ -85,7 +85,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
     }
     Mined mined;
     if (m_gap) {
-        Commit file = scanFile();
+        WalCommit file = scanFile();
         if (!m_seeded || !m_tailer->fileIsUnchanged() || !equalsShadow(file)) {
             return catchUp(std::move(file), sink);
         }
@@ -97,7 +97,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
     if (m_taken.commits.empty()) {
         m_taken = m_tailer->take();
     } else if (m_heldSteps) {
-        Gate::Taken more = m_tailer->take();
+        WalTailer::Taken more = m_tailer->take();
         more.commits.insert(more.commits.begin(), std::move_iterator(m_taken.commits.begin()),
                             std::move_iterator(m_taken.commits.end()));
         m_taken = std::move(more);
@@ -108,7 +108,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
         if (mined.holdsBack = !mergeRebuildSteps(); mined.holdsBack) {
             break;
         }
-        const Commit& commit = m_taken.commits.front();
+        const WalCommit& commit = m_taken.commits.front();
         if (!rewrite) {
             mineCommit(commit, sink, mined);
         } else if (bytes == 0) {
@@ -156,8 +156,8 @@ bool WalSource::mergeRebuildSteps() {
     return true;
 }
 
-void WalSource::mineCommit(const Commit& commit, ChangeSink& sink, Mined& mined) {
-    const auto tagRows = [&] { return TagTrace::rowsIfWritten(m_shadow, m_miner.schema(), commit); };
+void WalSource::mineCommit(const WalCommit& commit, ChangeSink& sink, Mined& mined) {
+    const auto tagRows = [&] { return TagLossDetector::rowsIfWritten(m_shadow, m_miner.schema(), commit); };
     const std::optional<std::uint32_t> before = tagRows();
     RecentChanges::Recorder recorder(m_state.recent, sink);
     mined.mixed = m_miner.mine(commit, recorder).mixed || mined.mixed;
@@ -167,7 +167,7 @@ void WalSource::mineCommit(const Commit& commit, ChangeSink& sink, Mined& mined)
 }
 
 /// A restore by the backup API is a commit like any other. It counts as a catch-up, so that it can be held.
-void WalSource::mineRewrite(const Commit& commit, ChangeSink& sink, Mined& mined) {
+void WalSource::mineRewrite(const WalCommit& commit, ChangeSink& sink, Mined& mined) {
     const bool keptPage = commit.pageSize == m_shadow.pageSize() &&
                           std::any_of(commit.pages.begin(), commit.pages.end(), [&](const auto& written) {
                               return m_miner.map().owned(written.first) &&
@@ -185,7 +185,7 @@ void WalSource::mineRewrite(const Commit& commit, ChangeSink& sink, Mined& mined
     }
 }
 
-bool WalSource::equalsShadow(const Commit& file) {
+bool WalSource::equalsShadow(const WalCommit& file) {
     return std::none_of(file.pages.begin(), file.pages.end(),
                         [&](const auto& differing) { return m_miner.map().owned(differing.first); }) &&
            file.pageCount == m_shadow.image().pageCount();
@@ -193,8 +193,8 @@ bool WalSource::equalsShadow(const Commit& file) {
 
 /// The database file is read while checkpoints may be changing it. That is sound: whatever they write comes from a
 /// frame that the tailer has copied, and all those frames are laid on top.
-Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
-    Gate::Taken since = m_tailer->take();
+Source::Mined WalSource::catchUp(WalCommit net, ChangeSink& sink) {
+    WalTailer::Taken since = m_tailer->take();
     if (since.failure) {
         std::rethrow_exception(since.failure);
     }
@@ -202,7 +202,7 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
         throw Error(notices::logUnreadable(m_file));
     }
     for (; !since.commits.empty(); since.commits.pop_front()) {
-        Commit& commit = since.commits.front();
+        WalCommit& commit = since.commits.front();
         for (auto& [number, image] : commit.pages) {
             net.pages[number] = std::move(image);
         }
@@ -212,11 +212,11 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
     net.time = m_context.clock.now();
     Mined mined{.advanced = true, .catchUp = m_seeded};
     if (m_seeded) {
-        const TagTrace tags(m_shadow.image(), m_miner.schema(), m_miner.map(), net);
+        const TagLossDetector tags(m_shadow.image(), m_miner.schema(), m_miner.map(), net);
         RecentChanges::Recorder recorder(m_state.recent, sink);
         RestoreEvidence evidence(m_shadow.image(), m_miner.schema(), m_state.recent, recorder);
         const Miner::Outcome outcome = m_miner.mine(net, evidence, true);
-        const Image after = m_shadow.image();
+        const DatabaseImage after = m_shadow.image();
         mined.droppedRows = outcome.droppedRows;
         mined.mixed = outcome.mixed;
         mined.tagsLost = tags.mayHideTag(after, m_miner.schema(), evidence.deletedRows(), m_state.reusesTagRows);
@@ -239,13 +239,13 @@ Source::Mined WalSource::catchUp(Commit net, ChangeSink& sink) {
 }
 
 /// The pages of the database file that differ from the shadow. At the first start they go straight into it.
-Commit WalSource::scanFile() {
+WalCommit WalSource::scanFile() {
     const File& database = m_tailer->database();
     std::string bytes(fileHeaderSize, '\0');
     if (database.read(0, bytes) != bytes.size() || !isPageSize(pageSizeIn(bytes.data()))) {
         throw Error(notices::pageDamaged(m_file, 1));
     }
-    Commit commit{.pageSize = pageSizeIn(bytes.data())};
+    WalCommit commit{.pageSize = pageSizeIn(bytes.data())};
     if (!m_seeded) {
         m_shadow.resize(commit.pageSize, 0);
     }
@@ -271,7 +271,7 @@ Commit WalSource::scanFile() {
                 numbers.push_back(first + static_cast<PageNumber>(at / commit.pageSize));
             }
         }
-        const std::shared_ptr<const Block> block = spool.keep(std::move(differing));
+        const std::shared_ptr<const SpoolBlock> block = spool.keep(std::move(differing));
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             commit.pages[numbers[i]] = {block, i * commit.pageSize};
         }
@@ -306,10 +306,10 @@ bool WalSource::peek(const std::string& table, std::uint64_t limit, const RowVis
         return true;
     }
     const TableLayout& layout = *stored->second.layout;
-    const Image image = m_shadow.image();
+    const DatabaseImage image = m_shadow.image();
     RowReader reader(image, layout.fields);
     Row row;
-    return forFirstRows(image, stored->second.root, limit, [&](const Cell& cell) {
+    return forFirstRows(image, stored->second.root, limit, [&](const TreeCell& cell) {
         reader.read(cell, row);
         visit(layout.shape, row);
     });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/database/Source.h"
-#include "engine/database/sqlite/log/Gate.h"
+#include "engine/database/sqlite/log/WalTailer.h"
 #include "engine/database/sqlite/source/CaptureCheckpoint.h"
 #include "engine/database/sqlite/source/Miner.h"
 #include "engine/database/sqlite/source/PastStates.h"
@@ -30,13 +30,13 @@ public:
 private:
     void attach(bool mayResume);
     bool mergeRebuildSteps();
-    void mineCommit(const Commit& commit, ChangeSink& sink, Mined& mined);
-    void mineRewrite(const Commit& commit, ChangeSink& sink, Mined& mined);
-    bool equalsShadow(const Commit& file);
-    Mined catchUp(Commit net, ChangeSink& sink);
+    void mineCommit(const WalCommit& commit, ChangeSink& sink, Mined& mined);
+    void mineRewrite(const WalCommit& commit, ChangeSink& sink, Mined& mined);
+    bool equalsShadow(const WalCommit& file);
+    Mined catchUp(WalCommit net, ChangeSink& sink);
     [[nodiscard]] bool fileWasReplaced() const;
     void noteFile();
-    Commit scanFile();
+    WalCommit scanFile();
 
     std::filesystem::path m_file;
     bool m_switchToWal;
@@ -47,9 +47,9 @@ private:
     PastStates m_pastStates{m_context.folder, m_state.pastStates};
     Miner m_miner;
     Encoding m_encoding = Encoding::Utf8;
-    std::optional<Gate> m_tailer;
+    std::optional<WalTailer> m_tailer;
     bool m_gap = false; ///< The tailer does not continue from the last mined commit.
-    Gate::Taken m_taken;
+    WalTailer::Taken m_taken;
     /// While the commits that were taken are an unfinished rebuild: how many they are, and since when.
     std::optional<std::pair<std::size_t, std::chrono::steady_clock::time_point>> m_heldSteps;
 };

@@ -1,8 +1,8 @@
 #include "engine/database/sqlite/target/Adaptation.h"
 
-#include "engine/database/sqlite/schema/Legible.h"
-#include "engine/database/sqlite/schema/Release.h"
-#include "engine/database/sqlite/target/ExpressionTrial.h"
+#include "engine/database/sqlite/schema/ParsableTable.h"
+#include "engine/database/sqlite/schema/SqliteVersion.h"
+#include "engine/database/sqlite/target/ExpressionChecker.h"
 #include "engine/database/sqlite/target/SharedTable.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/SqlText.h"
@@ -17,7 +17,7 @@ namespace {
 using Kind = sql::Clause::Kind;
 
 SchemaObject parsableTable(SchemaObject table, std::vector<Notice>& remarks) {
-    const LegibleTable parsable(table.sql);
+    const ParsableTable parsable(table.sql);
     table.sql = parsable.sql;
     for (const std::string& clause : parsable.clausesLeftOut) {
         remarks.push_back(notices::clauseLeftOut(table.name, clause, ourSqlite()));
@@ -27,7 +27,7 @@ SchemaObject parsableTable(SchemaObject table, std::vector<Notice>& remarks) {
     }
     // As a rule would drop them: with all that depends on them.
     SchemaObject narrower =
-        transformedTable(table, {Step{.kind = Step::Kind::DropColumn, .names = parsable.unknownFormulas}});
+        transformedTable(table, {TransformStep{.kind = TransformStep::Kind::DropColumn, .names = parsable.unknownFormulas}});
     for (const Column& column : table.columns) {
         if (std::none_of(narrower.columns.begin(), narrower.columns.end(),
                          [&](const Column& kept) { return kept.name == column.name; })) {
@@ -37,7 +37,7 @@ SchemaObject parsableTable(SchemaObject table, std::vector<Notice>& remarks) {
     return narrower;
 }
 
-bool passesForAllRows(sql::Database& database, const std::string& table, ExpressionTrial& checker) {
+bool passesForAllRows(sql::Database& database, const std::string& table, ExpressionChecker& checker) {
     std::vector<std::string> columns = checker.inputs();
     std::transform(columns.begin(), columns.end(), columns.begin(), sql::quoted);
     columns.emplace_back("NULL");
@@ -102,7 +102,7 @@ void createAdapted(sql::Database& database, const SchemaObject& table) {
         database.prepare(table.sql).run();
         return;
     } catch (const Error& error) {
-        if (!notices::statementFailed.matches(error.notice()) || !sql::Workbench().tryRun(table.sql)) {
+        if (!notices::statementFailed.matches(error.notice()) || !sql::ScratchDatabase().tryRun(table.sql)) {
             throw;
         }
     }
@@ -168,7 +168,7 @@ bool canMaintain(sql::Database& database, const SchemaObject& index) {
         !anyTerm([&](const std::string& term) { return !table.isPortable(term); })) {
         return true;
     }
-    ExpressionTrial checker(table, terms);
+    ExpressionChecker checker(table, terms);
     return passesForAllRows(database, index.table, checker);
 }
 

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/target/Bookkeeping.h"
 
-#include "engine/database/Ledger.h"
+#include "engine/database/ApplyStateCodec.h"
 #include "engine/support/Bytes.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Storage.h"
@@ -58,30 +58,30 @@ std::uint64_t Bookkeeping::conflictCount(const std::string& apply) {
     return count.count(0);
 }
 
-Ledger Bookkeeping::read(const std::string& apply) {
-    Ledger ledger;
+ApplyState Bookkeeping::read(const std::string& apply) {
+    ApplyState applyState;
     if (!exists()) {
-        return ledger;
+        return applyState;
     }
-    if (const std::int64_t found = m_database.integer("SELECT format FROM _redoweave"); found > ledgerFormat) {
-        throw Error(notices::formatTooNew(where(), found, ledgerFormat));
+    if (const std::int64_t found = m_database.integer("SELECT format FROM _redoweave"); found > applyStateFormat) {
+        throw Error(notices::formatTooNew(where(), found, applyStateFormat));
     }
     try {
         for (sql::Statement rows = m_database.prepare("SELECT record FROM _redoweave_progress"); rows.step();) {
-            ledger.progress.push_back(decodeProgress(rows.blob(0), where()));
+            applyState.progress.push_back(decodeProgress(rows.blob(0), where()));
         }
         for (sql::Statement rows = m_database.prepare("SELECT number, record FROM _redoweave_error ORDER BY number");
              rows.step();) {
-            ledger.errors.push_back(decodeError(rows.blob(1), where()));
-            ledger.errors.back().number = rows.count(0);
+            applyState.errors.push_back(decodeError(rows.blob(1), where()));
+            applyState.errors.back().number = rows.count(0);
         }
-        ledger.conflicts = conflictCount(apply);
+        applyState.conflicts = conflictCount(apply);
     } catch (const Error& error) {
         const bool ours =
             notices::dataDamaged.matches(error.notice()) || notices::statementFailed.matches(error.notice());
         throw ours ? Error(notices::bookkeepingDamaged(where())) : error;
     }
-    return ledger;
+    return applyState;
 }
 
 Marks Bookkeeping::beginWrite(const TransactionHeader& provenance, bool journalled) {

@@ -20,7 +20,7 @@ class Bookkeeping {
 public:
     explicit Bookkeeping(sql::Database& database) : m_database(database) {}
 
-    Ledger read(const std::string& apply);
+    ApplyState read(const std::string& apply);
     std::uint64_t conflictCount(const std::string& apply);
     /// Creates the tables if need be, and raises the mark by which a capture knows a transaction for ours.
     Marks beginWrite(const TransactionHeader& provenance, bool journalled);

@@ -1,12 +1,12 @@
 #include "engine/database/sqlite/target/Redefiner.h"
 
-#include "engine/database/sqlite/schema/Fallback.h"
-#include "engine/database/sqlite/schema/Legible.h"
+#include "engine/database/sqlite/schema/ColumnFallback.h"
+#include "engine/database/sqlite/schema/ParsableTable.h"
 #include "engine/database/sqlite/schema/TableLayout.h"
 #include "engine/database/sqlite/target/Adaptation.h"
-#include "engine/database/sqlite/target/Computations.h"
+#include "engine/database/sqlite/target/ComputedValueGuard.h"
 #include "engine/database/sqlite/target/CreatedObjects.h"
-#include "engine/database/sqlite/target/Numbering.h"
+#include "engine/database/sqlite/target/RowidStates.h"
 #include "engine/database/sqlite/target/SharedTable.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Migrations.h"
@@ -117,8 +117,8 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
     }
     {
         // The old way of renaming leaves views, triggers and other tables' foreign keys alone.
-        const Switched legacy(m_database, "legacy_alter_table");
-        const Switched tolerant(m_database, "writable_schema");
+        const ScopedPragma legacy(m_database, "legacy_alter_table");
+        const ScopedPragma tolerant(m_database, "writable_schema");
         m_database.prepare(fmt::format("ALTER TABLE main.{} RENAME TO {}", sql::quoted(m_table), oldRows)).run();
     }
     createAdapted(m_database, wanted);
@@ -145,8 +145,8 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
         }
     }
     {
-        const Computations guard(m_context, m_table, m_sqliteVersion);
-        const Switched unchecked(m_database, "ignore_check_constraints");
+        const ComputedValueGuard guard(m_context, m_table, m_sqliteVersion);
+        const ScopedPragma unchecked(m_database, "ignore_check_constraints");
         sql::Statement insert = m_database.prepare(
             fmt::format("INSERT OR ABORT INTO main.{}({}) SELECT {} FROM main.{}", sql::quoted(m_table),
                         fmt::join(columns, ", "), fmt::join(values, ", "), oldRows));

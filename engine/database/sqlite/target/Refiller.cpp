@@ -1,8 +1,8 @@
 #include "engine/database/sqlite/target/Refiller.h"
 
-#include "engine/database/sqlite/schema/Legible.h"
+#include "engine/database/sqlite/schema/ParsableTable.h"
 #include "engine/database/sqlite/schema/TableLayout.h"
-#include "engine/database/sqlite/target/Computations.h"
+#include "engine/database/sqlite/target/ComputedValueGuard.h"
 #include "engine/database/sqlite/target/Redefiner.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/support/SqlText.h"
@@ -25,10 +25,10 @@ std::string inMain(const std::string& table) {
 
 } // namespace
 
-void Refiller::requireOwnRows(const SchemaObject& table, const Author& author, bool edited) {
+void Refiller::requireOwnRows(const SchemaObject& table, const ChangeOrigin& author, bool edited) {
     const Names others = SharedTable(m_database, author, table.name).others(true);
     const std::optional<std::string> sibling =
-        Fillers(m_database).sibling(table.name, {author.origin, author.capture, table.originName});
+        TableOwners(m_database).sibling(table.name, {author.origin, author.capture, table.originName});
     if (sibling || (author.originColumn.empty() && !others.empty())) {
         throw Error(edited ? notices::cannotRewrite(table.name)
                            : notices::tableShared(table.name, author.origin, sibling ? *sibling : others.front()));
@@ -44,7 +44,7 @@ void Refiller::beginScrubbing(const std::string& table) {
 }
 
 /// Rows that were set aside lose what the table's own rows do.
-void Refiller::scrubSetAside(const std::string& table, const Outdated& edit, const Author& author) {
+void Refiller::scrubSetAside(const std::string& table, const OutdatedTable& edit, const ChangeOrigin& author) {
     Names asides;
     sql::Statement tables = m_database.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND "
                                                "rtrim(name, '0123456789') = ? || '_set_aside_' COLLATE NOCASE");
@@ -73,13 +73,13 @@ void Refiller::scrubSetAside(const std::string& table, const Outdated& edit, con
     }
 }
 
-void Refiller::empty(const Refill& refill, const Author& author) {
+void Refiller::empty(const Refill& refill, const ChangeOrigin& author) {
     const std::string& table = refill.held.name;
     if (!hasTable(m_database, table)) {
         return;
     }
     requireOwnRows(refill.held, author, refill.edit.has_value());
-    const Outdated edit = refill.edit.value_or(Outdated());
+    const OutdatedTable edit = refill.edit.value_or(OutdatedTable());
     if (edit.holdsTooMuch()) {
         beginScrubbing(table);
         scrubSetAside(table, edit, author);
@@ -111,26 +111,26 @@ void Refiller::empty(const Refill& refill, const Author& author) {
             .run();
         m_stashes.push_back(std::move(stash));
     }
-    const Computations guard(m_context, table, refill.table.sqliteVersion);
+    const ComputedValueGuard guard(m_context, table, refill.table.sqliteVersion);
     m_database.prepare("DELETE " + rows).with(author.origin).run();
 }
 
-void Refiller::conform(const Refill& refill, const Author& author) {
+void Refiller::conform(const Refill& refill, const ChangeOrigin& author) {
     const std::string& name = refill.held.name;
     if (!refill.edit || !hasTable(m_database, name)) {
         return;
     }
-    const Outdated& edit = *refill.edit;
+    const OutdatedTable& edit = *refill.edit;
     m_context.working.reset();
     CreatedObjects created(m_database);
     const bool ours = created.has(name) && SharedTable(m_database, author, name).others(true).empty();
     // A column that stays is treated as one that is set, which takes its constraints away.
-    std::vector<Step> steps;
+    std::vector<TransformStep> steps;
     for (const std::string& column : edit.dropped) {
-        steps.push_back({ours ? Step::Kind::DropColumn : Step::Kind::SetColumn, {column}});
+        steps.push_back({ours ? TransformStep::Kind::DropColumn : TransformStep::Kind::SetColumn, {column}});
     }
     for (const std::string& column : edit.masked) {
-        steps.push_back({Step::Kind::SetColumn, {column}});
+        steps.push_back({TransformStep::Kind::SetColumn, {column}});
     }
     Names indexes;
     sql::Statement rows = m_database.prepare("SELECT name, sql FROM main.sqlite_schema WHERE type = 'index' AND "
@@ -138,7 +138,7 @@ void Refiller::conform(const Refill& refill, const Author& author) {
     for (rows.with(name); rows.step();) {
         const std::string terms(sql::firstGroupOf(rows.text(1)));
         if (std::any_of(steps.begin(), steps.end(),
-                        [&](const Step& step) { return sql::mentions(terms, step.names.front()); })) {
+                        [&](const TransformStep& step) { return sql::mentions(terms, step.names.front()); })) {
             indexes.emplace_back(rows.text(0));
         }
     }
@@ -163,7 +163,7 @@ void Refiller::conform(const Refill& refill, const Author& author) {
     created.prune();
 }
 
-void Refiller::removeTable(const Outdated& outdated, const Author& author) {
+void Refiller::removeTable(const OutdatedTable& outdated, const ChangeOrigin& author) {
     const std::string& name = outdated.table;
     m_context.working.reset();
     if (m_database.prepare("SELECT 1 FROM main.sqlite_schema WHERE type = 'table' AND rootpage = 0 AND name = ?")
@@ -182,15 +182,15 @@ void Refiller::removeTable(const Outdated& outdated, const Author& author) {
         });
         for (const std::string& part : parts) {
             m_database.prepare("DROP TABLE " + inMain(part)).run();
-            Fillers(m_database).forgetTable(part);
+            TableOwners(m_database).forgetTable(part);
         }
     } else if (hasTable(m_database, name)) {
         const SchemaObject table{.name = name, .originName = outdated.originTable != name ? outdated.originTable : ""};
         requireOwnRows(table, author, true);
         beginScrubbing(name);
         scrubSetAside(name, outdated, author);
-        const Computations guard(m_context, name, 0);
-        if (!SharedTable(m_database, author, name).leave() && LeftTables(m_context).isOursAlone(table)) {
+        const ComputedValueGuard guard(m_context, name, 0);
+        if (!SharedTable(m_database, author, name).leave() && OrphanedTables(m_context).isOursAlone(table)) {
             m_context.working.reset();
             m_database.prepare("DROP TABLE " + inMain(name)).run();
         }
@@ -212,7 +212,7 @@ void Refiller::restore(const Stash& stash) {
     for (const auto& [old, now] : stash.refill.key) {
         sameKey.push_back(fmt::format("_old.{} IS _new.{}", sql::quoted(old), sql::quoted(now)));
     }
-    const Computations guard(m_context, name, stash.refill.table.sqliteVersion);
+    const ComputedValueGuard guard(m_context, name, stash.refill.table.sqliteVersion);
     Names assignments;
     for (const std::string& column : stash.own) {
         assignments.push_back(fmt::format("{0} = _old.{0}", column));
@@ -251,7 +251,7 @@ void Refiller::restore(const Stash& stash) {
         }
     }
     m_context.working.reset();
-    LeftTables(m_context).setAside(name, rest);
+    OrphanedTables(m_context).setAside(name, rest);
 }
 
 void Refiller::finish() {

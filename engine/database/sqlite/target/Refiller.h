@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/database/Target.h"
-#include "engine/database/sqlite/target/LeftTables.h"
+#include "engine/database/sqlite/target/OrphanedTables.h"
 #include "engine/database/sqlite/target/SharedTable.h"
 
 namespace redoweave::sqlite {
@@ -14,10 +14,10 @@ public:
     explicit Refiller(WriterContext& context) : m_context(context) {}
 
     /// Deletes the origin's rows, and stashes what is to stay. `refill.table` must have the apply's `column_types`.
-    void empty(const Refill& refill, const Author& author);
+    void empty(const Refill& refill, const ChangeOrigin& author);
     /// After empty(): removes the columns, constraints and indexes that an edit of the rules no longer allows.
-    void conform(const Refill& refill, const Author& author);
-    void removeTable(const Outdated& outdated, const Author& author);
+    void conform(const Refill& refill, const ChangeOrigin& author);
+    void removeTable(const OutdatedTable& outdated, const ChangeOrigin& author);
     /// The tables that finish() will write to.
     [[nodiscard]] std::vector<std::string> tables() const;
     void finish();
@@ -36,15 +36,15 @@ private:
         std::vector<std::string> own;     ///< Those of them that only the target has.
     };
 
-    void requireOwnRows(const SchemaObject& table, const Author& author, bool edited);
+    void requireOwnRows(const SchemaObject& table, const ChangeOrigin& author, bool edited);
     void beginScrubbing(const std::string& table);
-    void scrubSetAside(const std::string& table, const Outdated& edit, const Author& author);
+    void scrubSetAside(const std::string& table, const OutdatedTable& edit, const ChangeOrigin& author);
     void restore(const Stash& stash);
 
     WriterContext& m_context;
     sql::Database& m_database = m_context.database;
     std::vector<Stash> m_stashes;
-    std::optional<Switched> m_secureDelete;
+    std::optional<ScopedPragma> m_secureDelete;
 };
 
 } // namespace redoweave::sqlite

@@ -56,7 +56,7 @@ std::vector<std::int64_t> RestoreWatch::version() const {
 RestoreWatch::Finding RestoreWatch::look() const {
     Finding finding = Finding::Unreadable;
     try {
-        sql::Database database(m_file, sql::Open::Look);
+        sql::Database database(m_file, sql::Open::Peek);
         database.setBusyTimeout(1s);
         finding = isBehind(Bookkeeping(database).positions(), m_positions) ? Finding::Behind : Finding::Current;
     } catch (const Error& error) {

@@ -21,7 +21,7 @@ void RowidKeeper::setState(State state) {
     }
 }
 
-const Numbering::RowidNeeds& RowidKeeper::needs() {
+const RowidStates::RowidNeeds& RowidKeeper::needs() {
     return m_needs ? *m_needs : m_needs.emplace(m_rowidStates.needsOf(m_table));
 }
 

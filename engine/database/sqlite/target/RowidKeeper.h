@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/target/Numbering.h"
+#include "engine/database/sqlite/target/RowidStates.h"
 #include "engine/database/sqlite/target/TableSql.h"
 #include "engine/model/StoredRow.h"
 #include "engine/model/Stream.h"
@@ -38,11 +38,11 @@ public:
     std::optional<Notice> finish();
 
 private:
-    using State = Numbering::State;
-    using Policy = Numbering::Policy;
+    using State = RowidStates::State;
+    using Policy = RowidStates::Policy;
 
     void setState(State state);
-    const Numbering::RowidNeeds& needs();
+    const RowidStates::RowidNeeds& needs();
     std::optional<std::int64_t> find(const Row& row, std::int64_t guess);
     std::optional<Notice> renumber(std::int64_t from, std::int64_t to, const WriteResult& written);
     bool isTaken(std::int64_t rowid);
@@ -52,10 +52,10 @@ private:
     sql::Database& m_database;
     const TableSql& m_sql;
     std::string m_table;
-    Numbering m_rowidStates;
+    RowidStates m_rowidStates;
     bool m_active;
     State m_state;
-    std::optional<Numbering::RowidNeeds> m_needs;
+    std::optional<RowidStates::RowidNeeds> m_needs;
     std::vector<std::pair<StoredRow, std::int64_t>> m_deferred;
     std::set<std::int64_t> m_displaced; ///< The rowids that displaced rows now have. Only under Policy::Agree.
 };

@@ -1,8 +1,8 @@
 #include "engine/database/sqlite/target/SchemaWriter.h"
 
-#include "engine/database/sqlite/schema/Release.h"
+#include "engine/database/sqlite/schema/SqliteVersion.h"
 #include "engine/database/sqlite/target/Adaptation.h"
-#include "engine/database/sqlite/target/Computations.h"
+#include "engine/database/sqlite/target/ComputedValueGuard.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Migrations.h"
@@ -123,7 +123,7 @@ void SchemaWriter::createIndex(const SchemaObject& index) {
                      sql::quoted(index.name + "_" + index.table));
     }
     // SQLite sorts in runs as large as its cache. Those that outgrow the processor's take twice as long.
-    const Switched smallCache(m_database, "cache_size", "-2000", m_database.text("PRAGMA cache_size"));
+    const ScopedPragma smallCache(m_database, "cache_size", "-2000", m_database.text("PRAGMA cache_size"));
     m_database.prepare(sql::withPlainNumbers(text)).run();
     m_created.note(nameOfIndex(index).value_or(index.name));
 }
@@ -197,7 +197,7 @@ void SchemaWriter::drop(const SchemaObject& object) {
 }
 
 void SchemaWriter::prepareToWrite(const std::string& table, std::uint32_t sqliteVersion) {
-    const Computations guard(m_context, table, sqliteVersion);
+    const ComputedValueGuard guard(m_context, table, sqliteVersion);
 }
 
 void SchemaWriter::truncate(const TableShape& table) {

@@ -2,8 +2,8 @@
 
 #include "engine/database/sqlite/schema/Alteration.h"
 #include "engine/database/sqlite/target/CreatedObjects.h"
-#include "engine/database/sqlite/target/LeftTables.h"
-#include "engine/database/sqlite/target/Numbering.h"
+#include "engine/database/sqlite/target/OrphanedTables.h"
+#include "engine/database/sqlite/target/RowidStates.h"
 #include "engine/database/sqlite/target/SharedTable.h"
 
 namespace redoweave::sqlite {
@@ -13,7 +13,7 @@ namespace redoweave::sqlite {
 /// transaction. The context, and what `author` refers to, must outlive it.
 class SchemaWriter {
 public:
-    SchemaWriter(WriterContext& context, const Author& author) : m_context(context), m_author(author) {}
+    SchemaWriter(WriterContext& context, const ChangeOrigin& author) : m_context(context), m_author(author) {}
 
     /// Throws Error, having changed nothing, where the change cannot be made.
     void write(const SchemaChange& change);
@@ -46,7 +46,7 @@ private:
     void rename(const AlterStep& step, const SchemaChange& change);
     bool exists(const std::string& name, bool trigger = false);
     void requireOnlySource(const SchemaObject& table);
-    [[nodiscard]] Fillers::Source sourceOf(const SchemaObject& table) const {
+    [[nodiscard]] TableOwners::TableSource sourceOf(const SchemaObject& table) const {
         return {m_author.origin, m_author.capture, table.originName};
     }
     SharedTable shared(const std::string& table) { return {m_database, m_author, table}; }
@@ -54,10 +54,10 @@ private:
     WriterContext& m_context;
     sql::Database& m_database = m_context.database;
     CreatedObjects m_created{m_database};
-    LeftTables m_left{m_context};
-    Fillers m_owners{m_database};
-    Author m_author;
-    Numbering m_rowidStates{m_context, m_author.origin};
+    OrphanedTables m_left{m_context};
+    TableOwners m_owners{m_database};
+    ChangeOrigin m_author;
+    RowidStates m_rowidStates{m_context, m_author.origin};
 };
 
 } // namespace redoweave::sqlite

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/target/SharedTable.h"
 
-#include "engine/database/sqlite/schema/Fallback.h"
+#include "engine/database/sqlite/schema/ColumnFallback.h"
 #include "engine/database/sqlite/target/Adaptation.h"
 #include "engine/database/sqlite/target/WorkingSchema.h"
 #include "engine/support/Error.h"
@@ -14,20 +14,20 @@
 
 namespace redoweave::sqlite {
 
-Switched::Switched(sql::Database& database, const std::string& pragma, const std::string& meanwhile,
+ScopedPragma::ScopedPragma(sql::Database& database, const std::string& pragma, const std::string& meanwhile,
                    const std::string& afterwards)
     : m_database(database), m_off("PRAGMA " + pragma + " = " + afterwards) {
     database.execute("PRAGMA " + pragma + " = " + meanwhile);
 }
 
-Switched::~Switched() {
+ScopedPragma::~ScopedPragma() {
     sqlite3_exec(m_database.handle(), m_off.c_str(), nullptr, nullptr, nullptr);
 }
 
 void editSchemaTable(sql::Database& database, const std::string& statement, const std::string& name,
                      const std::string& text) {
     {
-        const Switched writable(database, "writable_schema");
+        const ScopedPragma writable(database, "writable_schema");
         database.prepare(statement).with(name, text).run();
         database.execute(
             fmt::format("PRAGMA main.schema_version = {}", database.integer("PRAGMA main.schema_version") + 1));
@@ -179,7 +179,7 @@ void SharedTable::addMissingColumns(const SchemaObject& table) {
                 }) > 0) {
                 column.sql = loose.text();
             }
-            const Switched tolerant(m_database, "writable_schema");
+            const ScopedPragma tolerant(m_database, "writable_schema");
             addAdapted(m_database, m_name, column);
         }
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/target/Fillers.h"
+#include "engine/database/sqlite/target/TableOwners.h"
 #include "engine/database/sqlite/target/WriterContext.h"
 #include "engine/model/Lcr.h"
 
@@ -10,7 +10,7 @@
 namespace redoweave::sqlite {
 
 /// The origin on whose behalf a target's schema is changed. It borrows all that it refers to.
-struct Author {
+struct ChangeOrigin {
     const std::string& origin;
     const std::string& capture;
     const std::string& originColumn;        ///< The apply's `origin_column`, or empty.
@@ -23,7 +23,7 @@ struct Author {
 /// write transaction. `author` must outlive it. Its functions throw Error.
 class SharedTable {
 public:
-    SharedTable(sql::Database& database, const Author& author, std::string name)
+    SharedTable(sql::Database& database, const ChangeOrigin& author, std::string name)
         : m_database(database), m_author(author), m_name(std::move(name)) {}
 
     [[nodiscard]] bool hasColumn(const std::string& column);
@@ -58,8 +58,8 @@ private:
     [[nodiscard]] std::string table() const { return "main." + sql::quoted(m_name); }
 
     sql::Database& m_database;
-    Fillers m_owners{m_database};
-    const Author& m_author;
+    TableOwners m_owners{m_database};
+    const ChangeOrigin& m_author;
     std::string m_name;
 };
 
@@ -71,13 +71,13 @@ void editSchemaTable(sql::Database& database, const std::string& statement, cons
 void changeSchemaAtomically(WriterContext& context, const std::function<void()>& work);
 
 /// Sets a pragma for its lifetime.
-class Switched {
+class ScopedPragma {
 public:
-    Switched(sql::Database& database, const std::string& pragma, const std::string& meanwhile = "ON",
+    ScopedPragma(sql::Database& database, const std::string& pragma, const std::string& meanwhile = "ON",
              const std::string& afterwards = "OFF");
-    ~Switched();
-    Switched(const Switched&) = delete;
-    Switched& operator=(const Switched&) = delete;
+    ~ScopedPragma();
+    ScopedPragma(const ScopedPragma&) = delete;
+    ScopedPragma& operator=(const ScopedPragma&) = delete;
 
 private:
     sql::Database& m_database;

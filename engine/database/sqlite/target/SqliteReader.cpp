@@ -40,12 +40,12 @@ SqliteReader::SqliteReader(const std::filesystem::path& file, ApplySpec apply)
     // Open::Look may take no lock, which is too little for a long read.
     m_database.execute("PRAGMA query_only = ON; BEGIN; SELECT count(*) FROM sqlite_schema");
     m_locksWriters = m_database.text("PRAGMA journal_mode") != "wal";
-    m_ledger = Bookkeeping(m_database).read(m_apply.name);
+    m_applyState = Bookkeeping(m_database).read(m_apply.name);
 }
 
-std::vector<TargetReader::Filler> SqliteReader::fillersOf(const TableShape& table) {
-    std::vector<Filler> fillers;
-    if (!m_ledger.progress.empty()) {
+std::vector<TargetReader::TableOwner> SqliteReader::ownersOf(const TableShape& table) {
+    std::vector<TableOwner> fillers;
+    if (!m_applyState.progress.empty()) {
         sql::Statement& rows =
             m_database.cached("SELECT origin, capture, origin_name FROM _redoweave_table WHERE name = ?");
         for (rows.with(table.name()); rows.step();) {
@@ -59,7 +59,7 @@ TargetReader::Layout SqliteReader::layoutOf(const TableShape& table, const std::
     const TableSql sql(m_database, table, m_apply, origin);
     Layout layout{.key = sql.key(), .utf16 = storesUtf16(m_database)};
     for (std::size_t i = 0; i < table.columns().size(); ++i) {
-        layout.keeping.push_back(keepingOf(sql.affinityOf(i)));
+        layout.coercions.push_back(coercionOf(sql.affinityOf(i)));
     }
     return layout;
 }

@@ -12,8 +12,8 @@ class SqliteReader final : public TargetReader {
 public:
     SqliteReader(const std::filesystem::path& file, ApplySpec apply);
 
-    [[nodiscard]] const Ledger& ledger() const override { return m_ledger; }
-    std::vector<Filler> fillersOf(const TableShape& table) override;
+    [[nodiscard]] const ApplyState& applyState() const override { return m_applyState; }
+    std::vector<TableOwner> ownersOf(const TableShape& table) override;
     Layout layoutOf(const TableShape& table, const std::string& origin) override;
     bool hasColumn(const TableShape& table, const std::string& column) override;
     void scan(const TableShape& table, const std::string& origin, const KeyRange& range,
@@ -33,7 +33,7 @@ private:
 
     sql::Database m_database;
     ApplySpec m_apply;
-    Ledger m_ledger;
+    ApplyState m_applyState;
     bool m_locksWriters = false;
 };
 

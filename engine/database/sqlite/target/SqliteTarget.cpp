@@ -1,7 +1,7 @@
 #include "engine/database/sqlite/target/SqliteTarget.h"
 
-#include "engine/database/sqlite/schema/Keys.h"
-#include "engine/database/sqlite/target/Foreign.h"
+#include "engine/database/sqlite/schema/UniqueKeys.h"
+#include "engine/database/sqlite/target/TypeMapping.h"
 #include "engine/database/sqlite/target/RestoreWatch.h"
 #include "engine/support/notices/Messages.h"
 #include "engine/support/notices/Replication.h"
@@ -33,11 +33,11 @@ TableShape withTargetsKey(sql::Database& database, const TableShape& shape) {
 
 } // namespace
 
-SqliteTarget::Pen::Pen(SqliteTarget& target, const TableShape& shape)
+SqliteTarget::TableApplier::TableApplier(SqliteTarget& target, const TableShape& shape)
     : writer(target.m_shared, target.m_bookkeeping,
              shape.traits().partial ? withTargetsKey(target.m_database, shape) : shape, target.m_stream,
              target.m_apply),
-      resolver({target.m_conflicts, target.m_apply, target.m_terms, target.m_context.entangled()}, writer,
+      resolver({target.m_conflicts, target.m_apply, target.m_conflictContext, target.m_context.originsShareRows()}, writer,
                target.m_stream.origin) {}
 
 SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, TargetContext context)
@@ -48,14 +48,14 @@ SqliteTarget::SqliteTarget(const std::filesystem::path& file, ApplySpec apply, T
     }
 }
 
-Ledger SqliteTarget::ledger() {
-    Ledger ledger = m_bookkeeping.read(m_apply.name);
-    m_conflictCount = ledger.conflicts;
+ApplyState SqliteTarget::applyState() {
+    ApplyState applyState = m_bookkeeping.read(m_apply.name);
+    m_conflictCount = applyState.conflicts;
     m_committed.clear();
-    for (const Progress& progress : ledger.progress) {
+    for (const Progress& progress : applyState.progress) {
         m_committed[progress.stream.id] = progress.position.scn;
     }
-    return ledger;
+    return applyState;
 }
 
 bool SqliteTarget::replaced() {
@@ -109,19 +109,19 @@ void SqliteTarget::begin(const StreamInfo& stream, const TransactionHeader& prov
         m_shared.working.reset();
     }
     // This transaction stores the request to copy these tables. If the copy brings no rowids, no other is asked for.
-    for (const Numbering::OwnedTable& table : std::exchange(m_renumbering, {})) {
-        Numbering(m_shared, stream.origin).set(table.name, Numbering::State::Unkept);
+    for (const RowidStates::OwnedTable& table : std::exchange(m_renumbering, {})) {
+        RowidStates(m_shared, stream.origin).set(table.name, RowidStates::State::Unkept);
     }
 }
 
-void SqliteTarget::beginTransaction(Terms terms) {
-    if (terms.fallback != m_terms.fallback) {
+void SqliteTarget::beginTransaction(ConflictContext conflictContext) {
+    if (conflictContext.fallback != m_conflictContext.fallback) {
         forgetWriters();
     }
-    m_terms = std::move(terms);
-    m_shared.cyclic = m_terms.cyclic;
-    if (m_terms.beginsFullCopy) {
-        Fillers(m_database).forgetSources(m_stream.capture);
+    m_conflictContext = std::move(conflictContext);
+    m_shared.cyclic = m_conflictContext.cyclic;
+    if (m_conflictContext.beginsFullCopy) {
+        TableOwners(m_database).forgetSources(m_stream.capture);
     }
 }
 
@@ -134,7 +134,7 @@ void SqliteTarget::dropProgress(StreamId stream) {
     m_committed.erase(stream);
     for (const Progress& progress : m_bookkeeping.read(m_apply.name).progress) {
         if (progress.stream.id == stream) {
-            Fillers(m_database).forgetSources(progress.stream.capture);
+            TableOwners(m_database).forgetSources(progress.stream.capture);
         }
     }
     m_bookkeeping.dropProgress(stream);
@@ -143,8 +143,8 @@ void SqliteTarget::dropProgress(StreamId stream) {
 void SqliteTarget::commit() {
     flush();
     m_sets = false;
-    for (auto& [key, pen] : m_writers) {
-        pen.writer.finish();
+    for (auto& [key, applier] : m_writers) {
+        applier.writer.finish();
     }
     if (m_journal) {
         m_journal->finish();
@@ -182,36 +182,36 @@ void SqliteTarget::rollback() {
 }
 
 void SqliteTarget::flush(const std::string* table) {
-    std::erase_if(m_gathering, [&](Pen* pen) {
-        const bool due = table == nullptr || sql::sameName(*table, pen->writer.table());
+    std::erase_if(m_gathering, [&](TableApplier* applier) {
+        const bool due = table == nullptr || sql::sameName(*table, applier->writer.table());
         if (due) {
-            pen->writer.flush();
+            applier->writer.flush();
         }
         return due;
     });
 }
 
-bool SqliteTarget::gather(Pen& pen, const RowChange& change, Treatment treatment) {
-    if (!m_sets || change.operation != Operation::Insert || !pen.resolver.keepsNoRecordOf(change) ||
-        change.table->traits().partial || (treatment != Treatment::Change && !isCopy(treatment))) {
+bool SqliteTarget::gather(TableApplier& applier, const RowChange& change, WriteMode writeMode) {
+    if (!m_sets || change.operation != Operation::Insert || !applier.resolver.keepsNoRecordOf(change) ||
+        change.table->traits().partial || (writeMode != WriteMode::Change && !isCopy(writeMode))) {
         return false;
     }
-    if (!pen.writer.hasGathered() && std::count(m_gathering.begin(), m_gathering.end(), &pen) == 0) {
-        flush(&pen.writer.table());
-        m_gathering.push_back(&pen);
+    if (!applier.writer.hasGathered() && std::count(m_gathering.begin(), m_gathering.end(), &applier) == 0) {
+        flush(&applier.writer.table());
+        m_gathering.push_back(&applier);
     }
-    return pen.writer.gather(change, isCopy(treatment));
+    return applier.writer.gather(change, isCopy(writeMode));
 }
 
 void SqliteTarget::forgetWriters() {
     flush();
-    for (auto& [key, pen] : m_writers) {
-        pen.writer.finish();
+    for (auto& [key, applier] : m_writers) {
+        applier.writer.finish();
     }
     m_writers.clear();
 }
 
-SqliteTarget::Pen& SqliteTarget::writerFor(const TableShape& shape) {
+SqliteTarget::TableApplier& SqliteTarget::writerFor(const TableShape& shape) {
     return m_writers.try_emplace({m_stream.id, shape.id()}, *this, shape).first->second;
 }
 
@@ -226,7 +226,7 @@ Conflict SqliteTarget::conflictOf(const Error& error, const std::string& table) 
             notices::statementFailed.matches(notice) ? notices::changeRefused(table, notice.arguments.back()) : notice};
 }
 
-std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatment) {
+std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, WriteMode writeMode) {
     const auto* row = std::get_if<RowChange>(&lcr);
     std::optional<Conflict> conflict;
     if (row == nullptr || row->operation == Operation::Truncate) {
@@ -238,26 +238,26 @@ std::optional<Conflict> SqliteTarget::execute(const Lcr& lcr, Treatment treatmen
     }
     try {
         if (row != nullptr) {
-            if (std::optional<Notice> notice = write(*row, treatment)) {
+            if (std::optional<Notice> notice = write(*row, writeMode)) {
                 conflict = Conflict{row->table->name(), std::move(*notice)};
             }
         } else if (const auto* schema = std::get_if<SchemaChange>(&lcr)) {
             SchemaChange change = withChosenTypes(*schema, m_apply);
             change.rebuilt = change.rebuilt || needsRebuild(change);
-            write(change, treatment);
+            write(change, writeMode);
         } else {
             schemaWriter().write(std::get<CounterChange>(lcr));
         }
     } catch (const Error& error) {
         conflict = conflictOf(error, tableOf(lcr));
     }
-    return treatment == Treatment::Lenient ? std::nullopt : conflict;
+    return writeMode == WriteMode::Lenient ? std::nullopt : conflict;
 }
 
 std::optional<Conflict> SqliteTarget::handle(const HandlerCall& call) {
     flush();
     try {
-        Handler& handler = m_handlers.try_emplace(call.sql, m_database, call.sql).first->second;
+        SqlHandler& handler = m_handlers.try_emplace(call.sql, m_database, call.sql).first->second;
         if (m_journal) {
             for (const std::string& table : handler.tables()) {
                 m_journal->watch(table);
@@ -276,9 +276,9 @@ std::optional<Conflict> SqliteTarget::handle(const HandlerCall& call) {
     }
 }
 
-std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment treatment) {
-    Pen& pen = writerFor(*change.table);
-    if (gather(pen, change, treatment)) {
+std::optional<Notice> SqliteTarget::write(const RowChange& change, WriteMode writeMode) {
+    TableApplier& applier = writerFor(*change.table);
+    if (gather(applier, change, writeMode)) {
         return std::nullopt;
     }
     flush(&change.table->name());
@@ -290,21 +290,21 @@ std::optional<Notice> SqliteTarget::write(const RowChange& change, Treatment tre
         return std::nullopt;
     }
     const std::uint64_t resolved = m_conflicts.added();
-    std::optional<Notice> notice = pen.writer.keepingRowid(change, isCopy(treatment), [&] {
+    std::optional<Notice> notice = applier.writer.keepingRowid(change, isCopy(writeMode), [&] {
         return change.table->traits().partial
-                   ? pen.resolver.write({change.operation, &pen.writer.shape(), 0, change.before, change.after},
-                                        treatment)
-                   : pen.resolver.write(change, treatment);
+                   ? applier.resolver.write({change.operation, &applier.writer.shape(), 0, change.before, change.after},
+                                        writeMode)
+                   : applier.resolver.write(change, writeMode);
     });
     // The version that has won goes in the journal. A catch-up could otherwise fold it into a later delete, and the
     // version that lost here would outlive that delete elsewhere.
     if (m_journal && !notice && m_conflicts.added() != resolved && !change.before.empty()) {
-        if (const StoredRow winner = pen.writer.rowWithKey(change.before); !winner.values().empty()) {
-            pen.writer.write({Operation::Update, &pen.writer.shape(), 0, winner.values(), winner.values()});
+        if (const StoredRow winner = applier.writer.rowWithKey(change.before); !winner.values().empty()) {
+            applier.writer.write({Operation::Update, &applier.writer.shape(), 0, winner.values(), winner.values()});
         }
     }
-    if (pen.writer.hasRowsSetAside() || pen.writer.rowids().hasWorkLeft()) {
-        m_unsettled[&pen] = treatment;
+    if (applier.writer.hasRowsSetAside() || applier.writer.rowids().hasWorkLeft()) {
+        m_unsettled[&applier] = writeMode;
     }
     return notice;
 }
@@ -317,7 +317,7 @@ void SqliteTarget::prepareForSchemaChange() {
     }
 }
 
-void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
+void SqliteTarget::write(const SchemaChange& change, WriteMode writeMode) {
     prepareForSchemaChange();
     const std::int64_t version = schemaVersion();
     const bool creates = !change.before && change.after->type == ObjectType::Table;
@@ -329,7 +329,7 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
     if (m_journal && !existed && schemaVersion() != version) {
         m_journal->add(change);
     }
-    if (!isCopy(treatment) || !creates) {
+    if (!isCopy(writeMode) || !creates) {
         return;
     }
 
@@ -337,7 +337,7 @@ void SqliteTarget::write(const SchemaChange& change, Treatment treatment) {
     if (m_journal) {
         m_journal->watch(table);
     }
-    const bool hasRows = schemaWriter().beginCopyOf(*change.after, treatment == Treatment::Replace);
+    const bool hasRows = schemaWriter().beginCopyOf(*change.after, writeMode == WriteMode::Replace);
     m_bookkeeping.beginCopyOf(m_stream.id, table, !hasRows);
     if (hasRows) {
         TableWriter(m_shared, m_bookkeeping, shapeOf(*change.after), m_stream, m_apply).noteExistingRows();
@@ -376,7 +376,7 @@ std::optional<Conflict> SqliteTarget::beginRefill(const Refill& refill) {
     return std::nullopt;
 }
 
-std::optional<Conflict> SqliteTarget::removeTable(const Outdated& table) {
+std::optional<Conflict> SqliteTarget::removeTable(const OutdatedTable& table) {
     try {
         prepareForSchemaChange();
         changeSchemaAtomically(m_shared, [&] { m_refiller.removeTable(table, author()); });
@@ -391,7 +391,7 @@ std::optional<Conflict> SqliteTarget::placeRowsSetAside() {
         return std::nullopt;
     }
     flush();
-    const std::map<Pen*, Treatment> unsettled = std::exchange(m_unsettled, {});
+    const std::map<TableApplier*, WriteMode> unsettled = std::exchange(m_unsettled, {});
     std::optional<Conflict> conflict = placeAllSetAside(unsettled, std::bind_front(&SqliteTarget::conflictOf, this));
     for (auto each = unsettled.begin(); each != unsettled.end() && !conflict; ++each) {
         TableWriter& writer = each->first->writer;
@@ -406,8 +406,8 @@ std::vector<std::string> SqliteTarget::tablesToRenumber(const StreamInfo& stream
     std::vector<std::string> names;
     if (m_apply.originColumn.empty() && !m_shared.rowidsReviewed.contains(stream.origin)) {
         m_shared.cyclic = cyclic;
-        m_renumbering = Numbering(m_shared, stream.origin).tablesToRenumber(m_apply.instantiate == Instantiate::None);
-        for (const Numbering::OwnedTable& table : m_renumbering) {
+        m_renumbering = RowidStates(m_shared, stream.origin).tablesToRenumber(m_apply.instantiate == Instantiate::None);
+        for (const RowidStates::OwnedTable& table : m_renumbering) {
             names.push_back(table.originName);
         }
         m_shared.rowidsReviewed.insert(stream.origin);
@@ -439,11 +439,11 @@ void SqliteTarget::clearConflicts(std::uint64_t through) {
     m_conflictCount = m_bookkeeping.conflictCount(m_apply.name);
 }
 
-Ledger peekLedger(const std::filesystem::path& file, const std::string& apply) {
+ApplyState peekApplyState(const std::filesystem::path& file, const std::string& apply) {
     if (!std::filesystem::exists(file)) {
         return {};
     }
-    sql::Database database(file, sql::Open::Look);
+    sql::Database database(file, sql::Open::Peek);
     database.setBusyTimeout(std::chrono::milliseconds(300));
     return Bookkeeping(database).read(apply);
 }

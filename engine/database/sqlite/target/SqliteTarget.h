@@ -1,9 +1,9 @@
 #pragma once
 
-#include "engine/database/Resolver.h"
+#include "engine/database/ConflictResolver.h"
 #include "engine/database/sqlite/target/ConflictTables.h"
-#include "engine/database/sqlite/target/Handler.h"
-#include "engine/database/sqlite/target/Journal.h"
+#include "engine/database/sqlite/target/SqlHandler.h"
+#include "engine/database/sqlite/target/JournalWriter.h"
 #include "engine/database/sqlite/target/Outbox.h"
 #include "engine/database/sqlite/target/Refiller.h"
 #include "engine/database/sqlite/target/SchemaWriter.h"
@@ -19,7 +19,7 @@ class SqliteTarget final : public Target {
 public:
     SqliteTarget(const std::filesystem::path& file, ApplySpec apply, TargetContext context = {});
 
-    Ledger ledger() override;
+    ApplyState applyState() override;
     bool replaced() override;
     std::function<bool()> watchWhileClosed() override;
 
@@ -30,12 +30,12 @@ public:
     void commit() override;
     void rollback() override;
 
-    void beginTransaction(Terms terms) override;
-    std::optional<Conflict> execute(const Lcr& lcr, Treatment treatment) override;
+    void beginTransaction(ConflictContext conflictContext) override;
+    std::optional<Conflict> execute(const Lcr& lcr, WriteMode writeMode) override;
     std::optional<Conflict> handle(const HandlerCall& call) override;
     std::optional<Conflict> endTransaction() override;
     std::optional<Conflict> beginRefill(const Refill& refill) override;
-    std::optional<Conflict> removeTable(const Outdated& table) override;
+    std::optional<Conflict> removeTable(const OutdatedTable& table) override;
     void endCopy() override;
     std::vector<std::string> tablesToRenumber(const StreamInfo& stream, bool cyclic) override;
 
@@ -66,27 +66,27 @@ public:
 
 private:
     /// The writer and conflict resolver for one origin's rows of one shape.
-    struct Pen {
-        Pen(SqliteTarget& target, const TableShape& shape);
+    struct TableApplier {
+        TableApplier(SqliteTarget& target, const TableShape& shape);
 
         TableWriter writer;
-        Resolver resolver;
+        ConflictResolver resolver;
     };
 
-    Pen& writerFor(const TableShape& shape);
-    Author author() {
+    TableApplier& writerFor(const TableShape& shape);
+    ChangeOrigin author() {
         return {m_stream.origin, m_stream.capture, m_apply.originColumn, m_context.followers[m_stream.origin],
-                m_terms.consent};
+                m_conflictContext.consent};
     }
     SchemaWriter schemaWriter() { return {m_shared, author()}; }
     std::int64_t pragma(const std::string& text);
     std::int64_t schemaVersion() { return pragma("PRAGMA main.schema_version"); }
     bool wentBack();
-    bool gather(Pen& pen, const RowChange& change, Treatment treatment);
+    bool gather(TableApplier& applier, const RowChange& change, WriteMode writeMode);
     /// Writes the inserts that have been put off for one table, or for all.
     void flush(const std::string* table = nullptr);
-    std::optional<Notice> write(const RowChange& change, Treatment treatment);
-    void write(const SchemaChange& change, Treatment treatment);
+    std::optional<Notice> write(const RowChange& change, WriteMode writeMode);
+    void write(const SchemaChange& change, WriteMode writeMode);
     Conflict conflictOf(const Error& error, const std::string& table);
     void forgetWriters();
     void prepareForSchemaChange();
@@ -100,27 +100,27 @@ private:
     bool m_allowsDuplicates = m_apply.allowDuplicateRows;
     WriterContext m_shared{m_database};
     Refiller m_refiller{m_shared};
-    std::vector<Numbering::OwnedTable> m_renumbering; ///< What tablesToRenumber() has named since the last begin().
+    std::vector<RowidStates::OwnedTable> m_renumbering; ///< What tablesToRenumber() has named since the last begin().
     Bookkeeping m_bookkeeping{m_database};
     ConflictTables m_conflicts{m_database, m_apply.name};
     Outbox m_outbox{m_database, m_apply.name};
-    std::map<std::string, Handler> m_handlers; ///< By their SQL.
+    std::map<std::string, SqlHandler> m_handlers; ///< By their SQL.
     /// The data_version at which the file was last found not to be behind m_committed.
     std::int64_t m_dataVersion = -1;
     std::map<StreamId, Scn> m_committed;
     std::map<StreamId, Scn> m_saved; ///< The positions that the open transaction has saved.
     std::uint64_t m_conflictCount = 0;
-    std::optional<Journal> m_journal;
-    Terms m_terms;
+    std::optional<JournalWriter> m_journal;
+    ConflictContext m_conflictContext;
     StreamInfo m_stream;
     std::int64_t m_schemaVersion = -1; ///< The schema version that the writers were made for.
-    std::map<std::pair<StreamId, std::uint64_t>, Pen> m_writers;
-    std::map<Pen*, Treatment> m_unsettled; ///< The writers with rows set aside.
+    std::map<std::pair<StreamId, std::uint64_t>, TableApplier> m_writers;
+    std::map<TableApplier*, WriteMode> m_unsettled; ///< The writers with rows set aside.
     bool m_sets = false;
-    std::vector<Pen*> m_gathering; ///< The writers that may have inserts to flush.
+    std::vector<TableApplier*> m_gathering; ///< The writers that may have inserts to flush.
 };
 
 /// Reads an apply's state from a file that may not exist, without changing anything. Any thread may call it.
-Ledger peekLedger(const std::filesystem::path& file, const std::string& apply);
+ApplyState peekApplyState(const std::filesystem::path& file, const std::string& apply);
 
 } // namespace redoweave::sqlite

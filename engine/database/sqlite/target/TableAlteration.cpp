@@ -1,15 +1,15 @@
 // The part of SchemaWriter that alters tables.
 
-#include "engine/database/sqlite/schema/Fallback.h"
-#include "engine/database/sqlite/schema/Legible.h"
+#include "engine/database/sqlite/schema/ColumnFallback.h"
+#include "engine/database/sqlite/schema/ParsableTable.h"
 #include "engine/database/sqlite/schema/TableLayout.h"
 #include "engine/database/sqlite/target/Adaptation.h"
 #include "engine/database/sqlite/target/Redefiner.h"
 #include "engine/database/sqlite/target/SchemaWriter.h"
-#include "engine/model/Likeness.h"
+#include "engine/model/TableSimilarity.h"
 #include "engine/support/Error.h"
 #include "engine/support/SqlText.h"
-#include "engine/support/Workbench.h"
+#include "engine/support/ScratchDatabase.h"
 #include "engine/support/notices/Migrations.h"
 #include "engine/support/notices/Replication.h"
 #include "engine/support/notices/Schemas.h"
@@ -29,15 +29,15 @@ using StepKind = AlterStep::Kind;
 
 /// The table's definition before an alteration, with the names that it has after.
 Definition withNewNames(const SchemaObject& table, const std::vector<AlterStep>& steps) {
-    sql::Workbench bench;
-    bench.run(table.sql);
+    sql::ScratchDatabase scratch;
+    scratch.run(table.sql);
     for (const AlterStep& step : steps) {
         if (step.kind == StepKind::RenameTable || step.kind == StepKind::RenameColumn) {
-            bench.tryRun(step.sql);
+            scratch.tryRun(step.sql);
         }
     }
     return definitionOf(
-        bench.database().text("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence'"));
+        scratch.database().text("SELECT sql FROM sqlite_schema WHERE type = 'table' AND name != 'sqlite_sequence'"));
 }
 
 /// The new labels of a column's enumeration, by the old ones.
@@ -62,14 +62,14 @@ void SchemaWriter::renameTable(const std::string& from, const std::string& to) {
     m_owners.renameTable(from, to);
     m_created.rename(from, to);
     m_rowidStates.renameTable(from, to);
-    const Switched tolerant(m_database, "writable_schema");
+    const ScopedPragma tolerant(m_database, "writable_schema");
     m_database.prepare(fmt::format("ALTER TABLE main.{} RENAME TO {}", sql::quoted(from), sql::quoted(to))).run();
 }
 
 void SchemaWriter::rename(const AlterStep& step, const SchemaChange& change) {
     if (step.kind == StepKind::RenameColumn) {
         if (shared(change.after->name).renameColumn(*change.before, step.from, step.to)) {
-            const Switched tolerant(m_database, "writable_schema");
+            const ScopedPragma tolerant(m_database, "writable_schema");
             m_database.prepare(step.sql).run();
         }
         return;
@@ -80,7 +80,7 @@ void SchemaWriter::rename(const AlterStep& step, const SchemaChange& change) {
     shared(step.from).requireUnshared(false);
     if (m_left.take(step.to)) {
         const std::string aside = m_left.asideNameOf(step.to);
-        const Switched legacy(m_database, "legacy_alter_table"); // What refers to the name is to mean the new table.
+        const ScopedPragma legacy(m_database, "legacy_alter_table"); // What refers to the name is to mean the new table.
         renameTable(step.to, aside);
         m_context.remark(notices::rowsSetAside(step.to, aside));
     }
@@ -195,14 +195,14 @@ bool SchemaWriter::moveOriginsRows(const SchemaChange& change) {
 
 void SchemaWriter::takeSteps(const SchemaChange& change) {
     // The rows are still the old ones, and a view may be broken at the origin too: neither may stop a statement.
-    const Switched unchecked(m_database, "ignore_check_constraints");
+    const ScopedPragma unchecked(m_database, "ignore_check_constraints");
     const std::string& table = change.after->name;
     const std::vector<Column> columns = adaptedColumns(change);
     std::vector<std::string> added;
     for (const AlterStep& step : stepsOf(change)) {
         const auto column =
             std::find_if(columns.begin(), columns.end(), [&](const Column& each) { return each.name == step.to; });
-        const Switched tolerant(m_database, "writable_schema");
+        const ScopedPragma tolerant(m_database, "writable_schema");
         if (step.kind == StepKind::DropColumn) {
             if (const std::optional<std::string> name = shared(table).releaseColumn(*change.before, step.from)) {
                 m_database

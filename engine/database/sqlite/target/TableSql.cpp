@@ -1,7 +1,7 @@
 #include "engine/database/sqlite/target/TableSql.h"
 
-#include "engine/database/sqlite/schema/Keys.h"
-#include "engine/database/sqlite/target/Fillers.h"
+#include "engine/database/sqlite/schema/UniqueKeys.h"
+#include "engine/database/sqlite/target/TableOwners.h"
 #include "engine/database/sqlite/target/WorkingSchema.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Replication.h"
@@ -41,7 +41,7 @@ TableSql::TableSql(sql::Database& database, const TableShape& shape, const Apply
     }
     std::vector<std::string> wanted = shape.columns();
     for (std::string& name : wanted) {
-        const std::optional<std::string> alias = Fillers(database).aliasOf(shape.name(), origin, name);
+        const std::optional<std::string> alias = TableOwners(database).aliasOf(shape.name(), origin, name);
         name = alias && !sql::indexIn(shape.columns(), *alias) ? *alias : name;
     }
     std::vector<std::string> names;
@@ -157,7 +157,7 @@ std::string TableSql::updatedRow(const Uses& uses) const {
 std::string TableSql::condition(const Uses& uses) const {
     std::vector<std::string> terms;
     for (std::size_t i = 0; i < m_columns.size(); ++i) {
-        const Known& column = m_columns[i];
+        const ColumnInfo& column = m_columns[i];
         if (has(uses, i, ByKey)) {
             terms.push_back(fmt::format("{} = ?{} COLLATE {}", column.name, i + 1, sql::quoted(column.collation)));
         }

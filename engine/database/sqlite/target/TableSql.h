@@ -51,7 +51,7 @@ public:
     [[nodiscard]] std::string lookupColumns() const;
 
 private:
-    struct Known {
+    struct ColumnInfo {
         std::string name; ///< Quoted.
         std::string collation = "BINARY";
         std::string type;
@@ -63,7 +63,7 @@ private:
     [[nodiscard]] std::string newValue(std::size_t column) const;
 
     std::string m_table;
-    std::vector<Known> m_columns;
+    std::vector<ColumnInfo> m_columns;
     std::vector<std::string> m_ownColumns;
     std::vector<std::size_t> m_key;
     bool m_keyEnforced = false;

@@ -1,8 +1,8 @@
 #include "engine/database/sqlite/target/TableWriter.h"
 
-#include "engine/database/sqlite/schema/Keys.h"
-#include "engine/database/sqlite/target/Fillers.h"
-#include "engine/database/sqlite/target/Foreign.h"
+#include "engine/database/sqlite/schema/UniqueKeys.h"
+#include "engine/database/sqlite/target/TableOwners.h"
+#include "engine/database/sqlite/target/TypeMapping.h"
 #include "engine/model/ValueText.h"
 #include "engine/support/notices/Postgres.h"
 #include "engine/support/notices/Replication.h"
@@ -29,10 +29,10 @@ TableWriter::TableWriter(WriterContext& context, Bookkeeping& bookkeeping, const
       m_rowids(context, m_sql, shape, m_stream, apply), m_allowDuplicates(apply.allowDuplicateRows),
       m_name(fmt::format("_redoweave_{:x}", shape.id() ^ m_stream.id)) {
     if (!shape.traits().forms.empty()) {
-        Fillers(m_database).requireOwnName(shape.name(), m_stream.origin);
+        TableOwners(m_database).requireOwnName(shape.name(), m_stream.origin);
     }
     if (!m_stream.messages) {
-        Fillers(m_database).note(shape.name(), {m_stream.origin, m_stream.capture, shape.traits().originName});
+        TableOwners(m_database).note(shape.name(), {m_stream.origin, m_stream.capture, shape.traits().originName});
     }
     if (!shape.traits().owner.empty()) { // Its virtual table may only now be seen to be the origin's.
         context.rowidsReviewed.clear();
@@ -305,14 +305,14 @@ std::string TableWriter::asideTable(bool moved) {
     return name;
 }
 
-std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const Arbiter& arbiter) {
-    const Arbiter leaveOut = [](const Row&, bool, const std::function<bool()>&) { return true; };
+std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) {
+    const CollisionHandler leaveOut = [](const Row&, bool, const std::function<bool()>&) { return true; };
     // An arbiter may set further rows aside. After two rounds, a row that still does not fit is a conflict.
     for (int round = 0; !m_aside.empty(); ++round) {
         for (const Aside& aside : std::exchange(m_aside, {})) {
             if (std::optional<Notice> notice = placeOneByOne(aside, lenient     ? leaveOut
-                                                                    : round < 2 ? arbiter
-                                                                                : Arbiter())) {
+                                                                    : round < 2 ? onCollision
+                                                                                : CollisionHandler())) {
                 return notice;
             }
             m_database.execute("DROP TABLE " + aside.table);
@@ -321,7 +321,7 @@ std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const Arbiter
     return std::nullopt;
 }
 
-std::optional<Notice> TableWriter::placeOneByOne(const Aside& aside, const Arbiter& arbiter) {
+std::optional<Notice> TableWriter::placeOneByOne(const Aside& aside, const CollisionHandler& onCollision) {
     sql::Statement insert =
         m_database.prepare(fmt::format("INSERT OR ABORT INTO {}({}) SELECT * FROM {} WHERE rowid = ?", m_sql.table(),
                                        aside.moved ? m_sql.allColumns() : m_sql.columns(), aside.table));
@@ -335,7 +335,7 @@ std::optional<Notice> TableWriter::placeOneByOne(const Aside& aside, const Arbit
         read.with(number).step();
         const StoredRow row = rowIn(read);
         read.reset();
-        if (!arbiter || !arbiter(row.values(), aside.moved, place)) {
+        if (!onCollision || !onCollision(row.values(), aside.moved, place)) {
             return notices::rowDuplicate(table(), describe(row.values()));
         }
     }

@@ -2,7 +2,7 @@
 
 #include "engine/database/RowWriter.h"
 #include "engine/database/sqlite/target/Bookkeeping.h"
-#include "engine/database/sqlite/target/Computations.h"
+#include "engine/database/sqlite/target/ComputedValueGuard.h"
 #include "engine/database/sqlite/target/InsertSet.h"
 #include "engine/database/sqlite/target/RowidKeeper.h"
 #include "engine/model/ChangeValues.h"
@@ -23,7 +23,7 @@ public:
 
     std::optional<Notice> write(const RowChange& change) override;
     std::optional<Notice> copy(const Row& row) override;
-    std::optional<Notice> placeRowsSetAside(bool lenient, const Arbiter& arbiter) override;
+    std::optional<Notice> placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) override;
     bool insert(const Row& row) override;
     StoredRow rowWithKey(const Row& row) override;
     std::vector<StoredRow> rowsClashingWith(const Row& row) override;
@@ -72,7 +72,7 @@ private:
     void bind(sql::Statement& statement, const Row& before, const Row& after);
     std::optional<Notice> change(const RowChange& change);
     void narrowIfOneRowFits(const Row& before);
-    std::optional<Notice> placeOneByOne(const Aside& aside, const Arbiter& arbiter);
+    std::optional<Notice> placeOneByOne(const Aside& aside, const CollisionHandler& onCollision);
     [[nodiscard]] StoredRow rowIn(const sql::Statement& statement) const;
     std::string asideTable(bool moved);
     bool foundEmpty();
@@ -83,7 +83,7 @@ private:
     Bookkeeping& m_bookkeeping;
     TableShape m_shape;
     StreamInfo m_stream;
-    Computations m_guard; ///< Before m_sql and m_rowids, which need the working schema that it sets up.
+    ComputedValueGuard m_guard; ///< Before m_sql and m_rowids, which need the working schema that it sets up.
     TableSql m_sql;
     RowidKeeper m_rowids;
     std::optional<std::int64_t> m_insertedAs; ///< The rowid of the row that the change in hand has added.

@@ -1,6 +1,6 @@
 #include "engine/database/sqlite/target/WorkingSchema.h"
 
-#include "engine/database/sqlite/schema/Release.h"
+#include "engine/database/sqlite/schema/SqliteVersion.h"
 #include "engine/database/sqlite/target/SharedTable.h"
 #include "engine/support/SqlText.h"
 #include "engine/support/notices/Schemas.h"
@@ -23,10 +23,10 @@ void requireLoaded(sql::Database& database, const std::string& table) {
     }
 }
 
-void WorkingSchema::write(std::string Definition::*text) {
-    const Switched writable(m_database, "writable_schema");
+void WorkingSchema::write(std::string Override::*text) {
+    const ScopedPragma writable(m_database, "writable_schema");
     for (const auto& [table, definitions] : m_tables) {
-        for (const Definition& definition : definitions) {
+        for (const Override& definition : definitions) {
             m_database.prepare("UPDATE main.sqlite_schema SET sql = ? WHERE name = ? AND sql IN (?, ?)")
                 .with(definition.*text, definition.name, definition.real, definition.working)
                 .run();
@@ -34,7 +34,7 @@ void WorkingSchema::write(std::string Definition::*text) {
     }
 }
 
-void WorkingSchema::use(const std::string& table, std::vector<Definition> definitions) {
+void WorkingSchema::use(const std::string& table, std::vector<Override> definitions) {
     if (m_tables.erase(sql::folded(table)) == 0 && definitions.empty()) {
         return;
     }
@@ -43,9 +43,9 @@ void WorkingSchema::use(const std::string& table, std::vector<Definition> defini
     }
     m_database.execute("SAVEPOINT working_schema");
     try {
-        write(&Definition::working);
+        write(&Override::working);
         reloadSchema(m_database);
-        write(&Definition::real);
+        write(&Override::real);
     } catch (const Error&) {
         sqlite3_exec(m_database.handle(), "ROLLBACK TO working_schema; RELEASE working_schema", nullptr, nullptr,
                      nullptr);

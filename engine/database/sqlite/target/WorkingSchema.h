@@ -16,21 +16,21 @@ class WorkingSchema {
 public:
     explicit WorkingSchema(sql::Database& database) : m_database(database) {}
 
-    struct Definition {
+    struct Override {
         std::string name;
         std::string real;
         std::string working;
     };
 
     /// Sets the working definitions of a table and its indexes. Those of other tables stay.
-    void use(const std::string& table, std::vector<Definition> definitions);
+    void use(const std::string& table, std::vector<Override> definitions);
     void reset(); ///< Goes back to the real definitions. Call it before any schema change.
 
 private:
-    void write(std::string Definition::*text);
+    void write(std::string Override::*text);
 
     sql::Database& m_database;
-    std::map<std::string, std::vector<Definition>> m_tables;
+    std::map<std::string, std::vector<Override>> m_tables;
 };
 
 /// Has the connection read sqlite_schema anew.

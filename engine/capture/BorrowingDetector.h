@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/database/Source.h"
+#include "engine/model/StoredRow.h"
+#include "engine/rules/DownstreamRules.h"
+
+/// Finds *borrowings*: values that rules hide, which the application has copied into another table or column. The log
+/// does not say where a value came from, so these functions go by names and by the values themselves.
+namespace redoweave {
+
+/// A table of which rules hide something, or which they rename: a possible original of a borrowing.
+struct ProtectedTable {
+    SchemaObject table;
+    DownstreamRules::Hidden hidden;
+};
+
+/// Whether a value is long enough not to turn up in two places by chance.
+bool isDistinctive(const Value& value);
+
+/// Some rows that one transaction has written to a table.
+struct ChangeSample {
+    struct Change {
+        StoredRow before; ///< Empty for an insert.
+        StoredRow after;
+    };
+
+    SchemaObject table;
+    std::vector<std::string> columns;    ///< The columns of the rows.
+    std::vector<std::string> newColumns; ///< Any value in these is searched for; in other columns, only an update's.
+    bool wholeRows = false;              ///< The rows may all be another table's.
+    std::vector<Change> changes;
+
+    [[nodiscard]] bool hasDistinctiveValue(std::size_t column) const;
+    /// The new columns that have been given a distinctive value.
+    [[nodiscard]] std::vector<std::string> filledColumns() const;
+    /// The largest number of different distinctive values that any one column has been given.
+    [[nodiscard]] std::size_t variety() const;
+};
+
+/// The originals of which a new table is a copy, judging by its name, or by its replacing one that is not `present`.
+std::vector<Borrowing> borrowingsByName(const SchemaObject& table, const std::vector<ProtectedTable>& originals,
+                                        const std::vector<SchemaObject>& present);
+
+/// The columns that hold a hidden value of their own row, or a long part of one.
+std::vector<Borrowing> borrowingsWithinRows(const ChangeSample& sample, const DownstreamRules::Hidden& hidden);
+
+/// The original's rows and hidden values that the sample has. Reads the original's first 200,000 rows from `source`. If
+/// the original has more, or cannot be read, a table that resembles it counts as a copy.
+std::vector<Borrowing> borrowingsFrom(const ProtectedTable& original, const ChangeSample& sample, Source& source);
+
+/// Narrows the original's hidden columns to those that are neither in `present` nor renamed to one there.
+ProtectedTable withVanishedColumns(ProtectedTable original, const std::vector<std::string>& present);
+
+/// If an original's hidden values are gone and cannot be compared, each of `columns` counts as having borrowed them.
+std::vector<Borrowing> borrowingsFromVanished(const ProtectedTable& original, const std::vector<std::string>& columns);
+
+/// What a virtual table borrows from its content table, the tables whose triggers fill it, and any table with a hidden
+/// column named like one of its own. `objects` are all the source's, with their ancestries.
+std::vector<Borrowing> borrowingsOfIndex(const SchemaObject& index, const std::vector<SchemaObject>& objects,
+                                         const DownstreamRules& downstream);
+
+/// For a table that is a copy of `original` from its first row.
+Borrowing borrowingOfRows(const SchemaObject& original, const DownstreamRules::Hidden& hidden);
+
+} // namespace redoweave

@@ -1,0 +1,107 @@
+#include "engine/messages/MessageDirectories.h"
+
+#include "engine/support/Error.h"
+#include "engine/support/notices/Messages.h"
+#include "engine/topology/StateFolder.h"
+
+#include <algorithm>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace redoweave {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isWithin(const fs::path& path, const fs::path& folder) {
+    const fs::path relative = path.lexically_relative(folder);
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+bool isGuarded(const fs::path& path, const fs::path& guarded) {
+    std::error_code ignored;
+    const fs::path real = fs::weakly_canonical(guarded, ignored);
+    for (const char* suffix : {"", "-wal", "-shm", "-journal"}) {
+        const fs::path file = real.string() + suffix;
+        if (isWithin(path, file) || fs::equivalent(path, file, ignored)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+MessageDirectories::MessageDirectories(const Topology& topology, const NodeSpec& home) : node(home.name) {
+    for (const auto& [name, folder] : home.directories) {
+        directories[name] = topology.file.parent_path() / folder;
+    }
+    if (directories.empty()) {
+        return;
+    }
+    guarded.push_back(stateFolderOf(topology.file));
+    for (const NodeSpec& other : topology.nodes) {
+        if (const fs::path database = topology.databaseOf(other); !database.empty()) {
+            guarded.push_back(database);
+        }
+    }
+}
+
+mode_t FileLocation::fileMode() const {
+    struct stat status {};
+    return ::fstat(folder.get(), &status) == 0 && (status.st_mode & S_ISGID) != 0 ? 0660 : 0600;
+}
+
+FileLocation resolveFile(const MessageDirectories& folders, const std::string& directory, const std::string& name, bool create) {
+    const auto found = folders.directories.find(directory);
+    if (found == folders.directories.end()) {
+        throw Error(notices::unknownDirectory(folders.node, directory));
+    }
+    const fs::path relative = name;
+    const auto leaves = [&] { return Error(notices::fileLeavesFolder(name, directory)); };
+    if (relative.is_absolute() || name.find('\0') != std::string::npos ||
+        std::count(relative.begin(), relative.end(), "..") > 0) {
+        throw leaves();
+    }
+    if (create && fs::create_directories(found->second)) {
+        syncFolder(fs::canonical(found->second).parent_path());
+    }
+    const fs::path root = fs::canonical(found->second);
+    FileLocation place{Descriptor(::open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
+                       fs::weakly_canonical(root / relative)};
+    if (!isWithin(place.path, root)) {
+        throw leaves();
+    }
+    if (place.path == root || !place.path.has_filename()) {
+        throw Error(notices::notAFile(place.path));
+    }
+    if (std::any_of(folders.guarded.begin(), folders.guarded.end(),
+                    [&](const fs::path& guarded) { return isGuarded(place.path, guarded); })) {
+        throw Error(notices::fileInUse(place.path));
+    }
+
+    // A symbolic link that is still in the path is dangling, or was made just now.
+    const fs::path way = place.path.lexically_relative(root);
+    for (auto step = way.begin(); place.folder; ++step) {
+        struct stat status {};
+        const bool exists = ::fstatat(place.folder.get(), step->c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;
+        if (exists && S_ISLNK(status.st_mode)) {
+            throw leaves();
+        }
+        if (std::next(step) == way.end()) {
+            return place;
+        }
+        if (!exists && create &&
+            ((::mkdirat(place.folder.get(), step->c_str(), (place.fileMode() & S_IRGRP) != 0 ? 0770 : 0700) != 0 &&
+              errno != EEXIST) ||
+             ::fsync(place.folder.get()) != 0)) {
+            break;
+        }
+        place.folder =
+            Descriptor(::openat(place.folder.get(), step->c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    }
+    throwFileError(place.path);
+}
+
+} // namespace redoweave

@@ -1,0 +1,104 @@
+#include "engine/runtime/control/RemoteClient.h"
+
+#include "engine/runtime/control/ControlProtocol.h"
+#include "engine/runtime/control/Socket.h"
+#include "engine/support/Error.h"
+#include "engine/support/notices/Control.h"
+#include "engine/topology/StateFolder.h"
+
+#include <mutex>
+
+namespace redoweave::control {
+namespace {
+
+constexpr std::size_t longestReply = 2000U << 20U; // A page of the log holds at least one row, however large.
+
+/// The next reply, which must be a T; nothing where the engine has closed the connection.
+template <typename T>
+std::optional<T> receive(Channel& channel, std::chrono::milliseconds wait, const std::filesystem::path& file) {
+    const auto text = channel.receive(longestReply, wait);
+    if (!text) {
+        return channel.lastBreak() == Channel::Break::Closed ? std::nullopt : throw Error(notices::engineSilent(file));
+    }
+    ControlReply reply = decodeReply(*text);
+    if (T* wanted = std::get_if<T>(&reply)) {
+        return std::move(*wanted);
+    }
+    const Notice* failure = std::get_if<Notice>(&reply);
+    throw Error(failure != nullptr ? *failure : notices::controlDamaged());
+}
+
+struct GreetedChannel {
+    Channel channel;
+    std::uint64_t run = 0;
+};
+
+std::optional<GreetedChannel> connect(const std::filesystem::path& file) {
+    Descriptor socket = connectIn(stateFolderOf(file));
+    if (!socket) {
+        return std::nullopt;
+    }
+    Channel channel(std::move(socket));
+    const auto greeting = receive<Greeting>(channel, ioTimeout, file);
+    return greeting ? std::optional(GreetedChannel{std::move(channel), greeting->run}) : std::nullopt;
+}
+
+/// Each call in progress has a connection of its own, so a slow command does not hold up another thread's snapshot.
+class RemoteClient final : public Client {
+public:
+    RemoteClient(std::filesystem::path file, GreetedChannel first) : m_file(std::move(file)), m_run(first.run) {
+        m_idle.push_back(std::move(first.channel));
+    }
+
+    Snapshot snapshot() override { return call<Snapshot>(std::nullopt, ioTimeout); }
+
+    Answer execute(const Command& command) override {
+        return call<Answer>(command, concernsBarrier(command) ? ioTimeout : forever);
+    }
+
+private:
+    /// A call that throws drops its connection, so a late reply cannot be taken for the next call's.
+    template <typename T>
+    T call(const ControlRequest& request, std::chrono::milliseconds wait) {
+        Channel channel = takeChannel();
+        std::optional<T> reply = channel.send(encode(request)) ? receive<T>(channel, wait, m_file) : std::nullopt;
+        if (!reply) {
+            throw Error(notices::engineLost(m_file));
+        }
+        const std::lock_guard lock(m_mutex);
+        m_idle.push_back(std::move(channel));
+        return std::move(*reply);
+    }
+
+    Channel takeChannel() {
+        if (const std::lock_guard lock(m_mutex); !m_idle.empty()) {
+            Channel channel = std::move(m_idle.back());
+            m_idle.pop_back();
+            return channel;
+        }
+        auto connection = connect(m_file);
+        if (!connection || connection->run != m_run) {
+            throw Error(notices::engineLost(m_file));
+        }
+        return std::move(connection->channel);
+    }
+
+    std::filesystem::path m_file;
+    std::uint64_t m_run;
+    std::mutex m_mutex;
+    std::vector<Channel> m_idle;
+};
+
+} // namespace
+
+std::unique_ptr<Client> connectToEngine(const std::filesystem::path& topologyFile) {
+    auto connection = connect(topologyFile);
+    return connection ? std::make_unique<RemoteClient>(topologyFile, std::move(*connection)) : nullptr;
+}
+
+bool concernsBarrier(const Command& command) {
+    return std::holds_alternative<command::PlaceBarrier>(command) ||
+           std::holds_alternative<command::CheckBarrier>(command);
+}
+
+} // namespace redoweave::control

@@ -1,0 +1,125 @@
+#include "engine/runtime/fleet/CommandRouting.h"
+
+#include "engine/topology/Routes.h"
+#include "engine/topology/Sites.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+/// An error's id is its apply's name, a colon and a number.
+std::string applyOf(const std::string& error) {
+    return error.substr(0, error.rfind(':'));
+}
+
+/// Pending where the element is no obstacle.
+BarrierOutcome obstacleAt(const std::string& element, const Topology& topology, const Snapshot& snapshot) {
+    const auto site = snapshot.sites.find(siteOf(topology, element));
+    if (site == snapshot.sites.end() || site->second.local) {
+        return BarrierOutcome::Pending;
+    }
+    if (!site->second.reachable) {
+        return snapshot.time - site->second.since > std::chrono::seconds(20) ? BarrierOutcome::Blocked : BarrierOutcome::Pending;
+    }
+    const auto isOff = [&](const auto& statuses) {
+        return statuses.contains(element) && statuses.at(element).condition.state == State::Disabled;
+    };
+    if (isOff(snapshot.captures) || isOff(snapshot.propagations) || isOff(snapshot.applies)) {
+        return BarrierOutcome::Held;
+    }
+    const auto hasFailed = [&](const auto& statuses) {
+        return statuses.contains(element) && statuses.at(element).condition.state == State::Failed;
+    };
+    return hasFailed(snapshot.captures) || hasFailed(snapshot.propagations) ? BarrierOutcome::Blocked : BarrierOutcome::Pending;
+}
+
+} // namespace
+
+std::string elementOf(const Command& command) {
+    return std::visit(
+        [](const auto& one) -> std::string {
+            if constexpr (requires { one.element; }) {
+                return one.element;
+            } else if constexpr (requires { one.apply; }) {
+                return one.apply;
+            } else if constexpr (requires { one.capture; }) {
+                return one.capture;
+            } else if constexpr (requires { one.propagation; }) {
+                return one.propagation;
+            } else if constexpr (requires { one.stream; }) {
+                return one.stream;
+            } else if constexpr (requires { one.queue; }) {
+                return one.queue;
+            } else if constexpr (requires { one.client; }) {
+                return one.client;
+            } else if constexpr (requires { one.id; }) {
+                return applyOf(std::optional<std::string>(one.id).value_or(""));
+            } else {
+                return {};
+            }
+        },
+        command);
+}
+
+bool mayCrossSites(const Command& command) {
+    return !std::holds_alternative<command::Enqueue>(command) && !std::holds_alternative<command::Dequeue>(command) &&
+           !std::holds_alternative<command::Acknowledge>(command);
+}
+
+std::set<std::string> sitesFor(const Topology& topology, const Command& command) {
+    const auto siteNamedBy = [](const auto& one) -> std::optional<std::string> {
+        if constexpr (requires { one.site; }) {
+            return one.site;
+        } else {
+            return std::nullopt;
+        }
+    };
+    if (const std::optional<std::string> site = std::visit(siteNamedBy, command)) {
+        return {*site};
+    }
+    const std::string element = elementOf(command);
+    std::set<std::string> sites{siteOf(topology, element)};
+    // A shared schedule has a switch at each site that uses it.
+    for (const PropagationSpec& spec : topology.propagations) {
+        if (!element.empty() && spec.schedule.shared == element) {
+            sites.insert(siteOf(topology, spec.name));
+        }
+    }
+    // A split frees each queue on the way to its propagation.
+    for (const Route& route :
+         std::holds_alternative<command::SetSplit>(command) ? routesOf(topology) : std::vector<Route>()) {
+        const auto split = std::find(route.propagations.begin(), route.propagations.end(), element);
+        for (auto name = route.propagations.begin(); split != route.propagations.end() && name != split; ++name) {
+            sites.insert(siteOf(topology, *name));
+        }
+    }
+    return sites;
+}
+
+BarrierState withRemoteObstacles(BarrierState state, const Topology& topology, const Snapshot& snapshot) {
+    BarrierState remote;
+    std::set<std::string> explained;
+    for (const Route& route : routesOf(topology)) {
+        if (std::count(state.waitingFor.begin(), state.waitingFor.end(), route.apply) == 0) {
+            continue;
+        }
+        std::vector<std::string> way{route.capture};
+        way.insert(way.end(), route.propagations.begin(), route.propagations.end());
+        way.push_back(route.apply);
+        const auto obstacle = std::find_if(way.begin(), way.end(), [&](const std::string& element) {
+            return obstacleAt(element, topology, snapshot) != BarrierOutcome::Pending;
+        });
+        if (obstacle == way.end()) {
+            return state;
+        }
+        explained.insert(route.apply);
+        remote.passage = std::max(remote.passage, obstacleAt(*obstacle, topology, snapshot));
+        if (std::count(remote.waitingFor.begin(), remote.waitingFor.end(), *obstacle) == 0) {
+            remote.waitingFor.push_back(*obstacle);
+        }
+    }
+    return explained.size() == state.waitingFor.size() && !explained.empty() ? remote : state;
+}
+
+} // namespace redoweave

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/topology/Topology.h"
+
+namespace redoweave {
+
+/// The configuration of a propagation between two sites, as both its ends need it.
+struct SiteLinkPlan {
+    std::string propagation;
+    std::string fromSite;
+    std::string toSite;
+    std::string to;                             ///< The destination queue.
+    BusSpec bus;                                ///< Already resolved().
+    std::uint64_t agreement = 0;                ///< A hash of the settings on which the two sites must agree.
+    std::map<std::string, std::uint64_t> rules; ///< By capture, the rules' hash in the destination's LaneConfig.
+
+    /// The tokens that identify this link in a NATS subject.
+    [[nodiscard]] std::vector<std::string> names() const { return {fromSite, toSite, propagation}; }
+    bool operator==(const SiteLinkPlan&) const = default;
+};
+
+} // namespace redoweave

@@ -1,0 +1,90 @@
+#include "ui/inspector/CardList.h"
+#include "ui/inspector/Pages.h"
+
+#include <QLabel>
+
+namespace redoweave::ui {
+namespace {
+
+QStringList methodNames() {
+    return {Text::tr("Incoming wins"), Text::tr("Target wins"), Text::tr("Greatest wins"), Text::tr("Least wins"),
+            Text::tr("Add the difference")};
+}
+
+bool compares(const ConflictHandler& handler) {
+    return handler.method == ConflictMethod::Maximum || handler.method == ConflictMethod::Minimum;
+}
+
+QString handlerText(const ConflictHandler& handler) {
+    const QString table = handler.table.empty() || handler.table == "*" ? Text::tr("Every table") : toQt(handler.table);
+    const QString method = methodNames().value(static_cast<int>(handler.method));
+    return (handler.columns.empty() ? table : QString("%1 (%2)").arg(table, listText(toQtList(handler.columns)))) +
+           "  ·  " +
+           (compares(handler) && !handler.by.empty() ? QString("%1 (%2)").arg(method, toQt(handler.by)) : method);
+}
+
+/// Choosing a method that compares nothing clears `by`.
+FormField<int> methodField(const SpecPath<ConflictHandler>& handler) {
+    FormField<int> field = asIndex(handler.field("method", &ConflictHandler::method));
+    field.set = [handler, set = field.set](Topology& topology, int method) {
+        set(topology, method);
+        if (ConflictHandler* found = handler.find(topology); found != nullptr && !compares(*found)) {
+            found->by.clear();
+        }
+    };
+    return field;
+}
+
+void addHandler(Form& form, const SpecPath<ConflictHandler>& handler) {
+    Workspace& workspace = form.workspace();
+    const Suggest columns = [&workspace, handler] {
+        return columnsOf(tablesAt(workspace, handler.element, handler.valueIn(workspace.topology()).table, true));
+    };
+    form.addText(Text::tr("Table"), handler.field("table", &ConflictHandler::table),
+                 {{}, Text::tr("A name, or a pattern with *."), [&workspace, handler] {
+                      return namesOf(tablesAt(workspace, handler.element, {}, true));
+                  }});
+    form.addNames(Text::tr("Columns"), handler.field("columns", &ConflictHandler::columns),
+                  {Text::tr("The whole row"),
+                   Text::tr("Without columns, it also decides conflicts of inserts and deletes, and missing rows."),
+                   columns});
+    form.addChoice(Text::tr("Method"), methodField(handler), methodNames(),
+                   Text::tr("In the file: overwrite, discard, maximum, minimum and additive. Only the last three make "
+                            "two-way replication converge."));
+    form.addSection(
+        [&workspace, handler] {
+            const ConflictHandler value = handler.valueIn(workspace.topology());
+            return QString(compares(value) || !value.by.empty() ? "by" : "");
+        },
+        [handler, columns](Form& section) {
+            if (const ConflictHandler value = handler.valueIn(section.workspace().topology());
+                compares(value) || !value.by.empty()) {
+                section.addText(Text::tr("Compare"), handler.field("by", &ConflictHandler::by),
+                                {Text::tr("Column"),
+                                 Text::tr("The column whose values decide, such as the time of the last change."),
+                                 columns});
+            }
+        });
+}
+
+} // namespace
+
+void addConflictHandlers(Form& form, const std::string& apply) {
+    const Workspace& workspace = form.workspace();
+    const auto handlers = specPath(&Topology::applies, apply).member("conflicts", &ApplySpec::conflicts);
+    form.addHeading(Text::tr("Conflict handlers"));
+    form.addWide(
+        paragraph(Text::tr("A change conflicts when the target's row is not as its origin had it. The first handler "
+                           "that fits decides. With none, the transaction goes to the error queue."),
+                  "muted"));
+    CardList& cards = addCards(
+        form, handlers, handlerText,
+        [handlers](Form& body, std::size_t index) { addHandler(body, itemOf(handlers, index)); },
+        [&workspace, apply](std::size_t index) { return problemMark(workspace, apply, "conflicts", index); });
+    const QString label = Text::tr("Add a handler");
+    form.addCreateButton(apply + ".conflicts.add", label,
+                         {appending<ConflictHandler>(label, form, cards, handlers,
+                                                     [](Topology& /*draft*/) { return ConflictHandler{"*"}; })});
+}
+
+} // namespace redoweave::ui

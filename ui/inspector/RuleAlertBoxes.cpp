@@ -1,0 +1,73 @@
+#include "ui/session/RuleAlerts.h"
+
+#include "ui/inspector/ProblemOffers.h"
+#include "ui/inspector/Pages.h"
+#include "ui/theme/Dialogs.h"
+
+#include <QPointer>
+
+#include <set>
+
+namespace redoweave::ui {
+namespace {
+
+std::vector<std::string> excessTables(const Workspace& workspace, const std::string& apply) {
+    std::set<std::string> tables;
+    if (const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply)) {
+        for (const auto& [node, origin] : status->origins) {
+            tables.insert(origin.excess.begin(), origin.excess.end());
+        }
+    }
+    return {tables.begin(), tables.end()};
+}
+
+Offer rewritingOffer(Workspace& workspace, const std::string& apply, QWidget* parent) {
+    return {Text::tr("Rewrite"), [&workspace, apply, asker = QPointer(parent)] {
+                const std::vector<std::string> tables = excessTables(workspace, apply);
+                if (asker && !tables.empty() &&
+                    ask(asker->window(), Text::tr("Rewrite %1 at the target?").arg(listText(toQtList(tables))),
+                        Text::tr("What the rules no longer deliver is removed from the target for good."),
+                        {Text::tr("Rewrite")})) {
+                    workspace.execute(command::RequestCopy{apply, tables});
+                }
+            }};
+}
+
+/// The causes and remedies of an element's rule alerts: with `rewritable` those that a rewrite clears, else the rest.
+std::pair<QString, QString> textsOf(const Snapshot& snapshot, const std::string& element, bool rewritable) {
+    QStringList causes;
+    QStringList remedies;
+    for (const auto& [name, alerts] : ruleAlertsIn(snapshot)) {
+        for (const Notice& alert : alerts) {
+            if ((name == element || name.starts_with(element + "@")) &&
+                alert.code.starts_with("holds_") == rewritable) {
+                causes << causeText(alert);
+                remedies << remedyText(alert);
+            }
+        }
+    }
+    causes.removeDuplicates();
+    remedies.removeDuplicates();
+    return {causes.join('\n'), remedies.join('\n')};
+}
+
+} // namespace
+
+void addRuleAlerts(Form& form, const std::string& element) {
+    Workspace& workspace = form.workspace();
+    for (const bool rewritable : {true, false}) {
+        const auto texts = [&workspace, element, rewritable] {
+            return textsOf(workspace.snapshot(), element, rewritable);
+        };
+        form.addSection([texts] { return texts().first; },
+                        [&workspace, &form, element, rewritable, texts](Form& section) {
+                            if (const auto [cause, remedy] = texts(); !cause.isEmpty()) {
+                                section.addWide(
+                                    rewritable ? noticeBox(true, cause, {}, {rewritingOffer(workspace, element, &form)})
+                                               : noticeBox(true, cause, remedy, {}));
+                            }
+                        });
+    }
+}
+
+} // namespace redoweave::ui

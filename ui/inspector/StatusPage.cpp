@@ -1,0 +1,344 @@
+#include "ui/inspector/ProblemOffers.h"
+#include "ui/inspector/Pages.h"
+#include "ui/session/Diagnosis.h"
+#include "ui/session/ForecastCache.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPointer>
+#include <QProgressBar>
+#include <QPushButton>
+
+#include <cmath>
+
+namespace redoweave::ui {
+namespace {
+
+/// Adds rows that are read from one element's status, and hidden while it has none.
+template <typename Status>
+class StatusRows {
+public:
+    StatusRows(Form& form, std::map<std::string, Status> Snapshot::*statuses, std::string name)
+        : m_form(form), m_statuses(statuses), m_name(std::move(name)) {}
+
+    template <typename Read>
+    void add(const QString& label, const Read& read) const {
+        m_form.addReading(label, [*this, read] {
+            const Status* status = m_form.workspace().statusOf(m_statuses, m_name);
+            return status != nullptr ? read(*status) : QString();
+        });
+    }
+
+    void addCount(const QString& label, std::uint64_t Status::*count) const {
+        add(label, [count](const Status& status) { return countText(status.*count); });
+    }
+
+    void addRate() const {
+        add(Text::tr("Rate"), [*this](const Status& /*status*/) {
+            return Text::tr("%1 rows/s").arg(shortCountText(m_form.workspace().history().rateOf(m_name)));
+        });
+    }
+
+    void addBacklog() const {
+        add(Text::tr("Backlog"), [](const Status& status) {
+            return countText(status.backlog.messages) + "  ·  " + sizeText(status.backlog.bytes);
+        });
+        add(Text::tr("Lag"), [](const Status& status) { return durationText(status.backlog.lagSeconds); });
+    }
+
+    void addCopy() const {
+        add(Text::tr("Copy"), [*this](const Status& status) {
+            if (!status.copy) {
+                return QString();
+            }
+            const std::optional<double> left = m_form.workspace().timeLeftOf(m_name);
+            const QString progress =
+                QString("%1%  %2").arg(qRound(status.copy->fraction * 100)).arg(toQt(status.copy->table));
+            return left ? progress + "\n" + Text::tr("About %1 left").arg(durationText(std::ceil(*left))) : progress;
+        });
+        auto* bar = new QProgressBar;
+        bar->setTextVisible(false);
+        bar->setAccessibleName(Text::tr("Copy"));
+        m_form.addWide(bar);
+        m_form.follow([*this, bar] {
+            const Status* status = m_form.workspace().statusOf(m_statuses, m_name);
+            bar->setVisible(status != nullptr && status->copy);
+            bar->setValue(bar->isHidden() ? 0 : qRound(status->copy->fraction * 100));
+        });
+    }
+
+private:
+    Form& m_form;
+    std::map<std::string, Status> Snapshot::*m_statuses;
+    std::string m_name;
+};
+
+QString timeUntil(const Snapshot& snapshot, Time time) {
+    return durationText(std::ceil(std::max(std::chrono::duration<double>(time - snapshot.time).count(), 1.0)));
+}
+
+QString windowText(const Snapshot& snapshot, const PropagationStatus& status) {
+    if (!snapshot.running || !status.window) {
+        return status.condition.state == State::Waiting ? Text::tr("None is left") : QString();
+    }
+    if (status.window->opens > snapshot.time) {
+        return Text::tr("Opens in %1").arg(timeUntil(snapshot, status.window->opens));
+    }
+    return status.window->closes ? Text::tr("Closes in %1").arg(timeUntil(snapshot, *status.window->closes))
+                                 : QString();
+}
+
+void addLacking(Form& form, const std::string& apply) {
+    Workspace& workspace = form.workspace();
+    const auto unsaid = [&workspace, apply] {
+        const Problem* foot = footerProblem(workspace, selectionNameOf(workspace.topology(), apply));
+        const bool said = foot != nullptr && foot->notice.element == apply && foot->notice.code == "copy_advised";
+        return said ? std::vector<std::string>() : lackingTables(workspace, apply);
+    };
+    form.addSection(
+        [unsaid] { return toQtList(unsaid()).join('\n'); },
+        [&form, apply, unsaid](Form& section) {
+            if (const auto tables = unsaid(); !tables.empty()) {
+                section.addWide(noticeBox(
+                    false,
+                    Text::tr("The rules now admit more of %1 than has been copied.").arg(listText(toQtList(tables))),
+                    {}, {copyMissingOffer(form.workspace(), apply, &form)}));
+            }
+        });
+}
+
+QString originsText(const ApplyStatus& status) {
+    QStringList lines;
+    for (const auto& [name, origin] : status.origins) {
+        const bool current = origin.stalenessSeconds && origin.condition.state == State::Running;
+        const bool unheard = !origin.stalenessSeconds && origin.condition.state == State::Running;
+        lines << (current ? Text::tr("%1: %2 behind").arg(toQt(name), durationText(*origin.stalenessSeconds))
+                          : Text::tr("%1: %2").arg(toQt(name), unheard ? Text::tr("nothing has arrived yet")
+                                                                       : markOf(origin.condition.state).word));
+    }
+    return lines.join('\n');
+}
+
+void showErrors(QLayout* list, const std::vector<std::string>& applies, std::vector<QueuedError> errors) {
+    constexpr std::size_t mostShown = 20;
+    std::erase_if(
+        errors, [&](const QueuedError& error) { return std::count(applies.begin(), applies.end(), error.apply) == 0; });
+    emptyLayout(list);
+    for (std::size_t i = 0; i < std::min(errors.size(), mostShown); ++i) {
+        const QueuedError& error = errors[i];
+        const QString whence =
+            Text::tr("From %1, SCN %2, table %3").arg(toQt(error.origin), countText(error.scn), toQt(error.table));
+        // The cause is shown at the bottom of the inspector, and in the Errors pane.
+        QLabel* line = paragraph(whence, "complaint");
+        line->setToolTip(plainTip(causeText(error.notice)));
+        list->addWidget(line);
+    }
+    if (errors.size() > mostShown) {
+        list->addWidget(paragraph(Text::tr("And %1 more.").arg(countText(errors.size() - mostShown)), "muted"));
+    }
+}
+
+void addErrorQueue(Form& form, const std::string& apply) {
+    Workspace& workspace = form.workspace();
+    auto* pane = new QWidget;
+    auto* list = new QWidget;
+    pane->setObjectName(toQt(apply + ".errors"));
+    auto* copy = new QPushButton(Text::tr("Copy again"));
+    copy->setToolTip(plainTip(Text::tr("Asks each source for a new copy of its tables.")));
+    QObject::connect(copy, &QPushButton::clicked, &form,
+                     [&workspace, apply, copy] { copyAgain(workspace, apply, copy->window()); });
+    QBoxLayout* buttons = row(nullptr, 0, 6);
+    for (const Offer& offer : errorQueueOffers(workspace, apply, &form)) {
+        auto* button = new QPushButton(offer.label);
+        QObject::connect(button, &QPushButton::clicked, &form, offer.act);
+        buttons->addWidget(button);
+    }
+    QBoxLayout* parts = column(pane, 0, 6);
+    parts->addLayout(buttons);
+    parts->addWidget(list);
+    column(list, 0, 6);
+    form.addWide(pane);
+    form.addWide(copy);
+
+    form.follow([&workspace, apply, pane, copy, list = QPointer(list), listed = std::make_shared<std::uint64_t>()] {
+        const ApplyStatus* status = workspace.statusOf(&Snapshot::applies, apply);
+        const std::uint64_t errors = status != nullptr ? status->errors : 0;
+        copy->setEnabled(status != nullptr);
+        pane->setVisible(errors > 0);
+        if (std::exchange(*listed, errors) != errors && errors > 0) {
+            workspace.execute(command::ListErrors(),
+                              [list, applies = workspace.instancesOf(apply)](const Answer& answer) {
+                                  if (list) {
+                                      showErrors(list->layout(), applies, std::get<std::vector<QueuedError>>(answer));
+                                  }
+                              });
+        }
+    });
+}
+
+void addQueueFigures(Form& form, const std::string& name) {
+    const StatusRows queue(form, &Snapshot::queues, name);
+    queue.addCount(Text::tr("Messages"), &QueueStatus::messages);
+    queue.add(Text::tr("Size"), [](const QueueStatus& status) {
+        return Text::tr("%1 of %2").arg(sizeText(status.bytes), sizeText(status.maxSize));
+    });
+    queue.addCount(Text::tr("Spilled"), &QueueStatus::spilled);
+    queue.add(Text::tr("Held by"), [&workspace = form.workspace(), name](const QueueStatus& /*status*/) {
+        const std::vector<std::string> holders = holdersOf(workspace, name);
+        return holders.empty() ? QString("–") : listText(toQtList(holders));
+    });
+}
+
+} // namespace
+
+void addState(Form& form, const std::string& element) {
+    Workspace& workspace = form.workspace();
+    auto* line = new QWidget;
+    auto* icon = new IconLabel("stopped", &Colors::muted, 18);
+    QLabel* word = plainLabel({});
+    auto* flip = new QPushButton;
+    flip->setObjectName(toQt(element + ".switch"));
+    QBoxLayout* parts = row(line, 0, 6);
+    parts->addWidget(icon);
+    parts->addWidget(word, 1);
+    parts->addWidget(flip);
+    form.addWide(line);
+    QObject::connect(flip, &QPushButton::clicked, &form,
+                     [&workspace, element] { workspace.setSwitch(element, !workspace.switchOf(element).on); });
+    form.follow([&workspace, element, icon, word, flip] {
+        const StatusMark mark = markOf(workspace.conditionOf(element).state);
+        icon->setIcon(mark.icon, mark.tone);
+        word->setText(mark.word);
+        flip->setText(workspace.switchOf(element).on ? Text::tr("Switch off") : Text::tr("Switch on"));
+        flip->setEnabled(workspace.hasState(element) || named(workspace.topology().propagations, element) != nullptr ||
+                         isShared(workspace.topology(), element));
+    });
+    form.addRemark([&workspace, element] { return forecastText(workspace.forecastOf(element)); });
+    form.addReading(Text::tr("Retries"), [&workspace, element] {
+        const std::optional<Retry> retry = workspace.conditionOf(element).retry;
+        if (!retry) {
+            return QString();
+        }
+        const Snapshot& snapshot = workspace.snapshot();
+        return retry->next > snapshot.time ? Text::tr("%1 so far, the next in %2")
+                                                 .arg(countText(retry->count), timeUntil(snapshot, retry->next))
+                                           : Text::tr("%1 so far, trying again now").arg(countText(retry->count));
+    });
+}
+
+void addNodeStatus(Form& form, const std::string& node) {
+    const Topology& topology = form.workspace().topology();
+    for (const std::string& name : namesOn(topology.captures, node)) {
+        form.addHeading(Text::tr("Capture %1").arg(toQt(name)));
+        addState(form, name);
+        addRuleAlerts(form, name);
+        const StatusRows capture(form, &Snapshot::captures, name);
+        capture.addCopy();
+        capture.addRate();
+        capture.addCount(Text::tr("Captured"), &CaptureStatus::messages);
+        capture.addCount(Text::tr("Transactions"), &CaptureStatus::transactions);
+        if (named(topology.nodes, node)->members.empty()) {
+            capture.addCount("SCN", &CaptureStatus::scn);
+        }
+        capture.add(Text::tr("WAL held"), [](const CaptureStatus& status) {
+            return status.heldLogBytes ? sizeText(*status.heldLogBytes) : QString();
+        });
+        addMemberList(form, name);
+        addTasks(form, name, {"rewind"});
+    }
+    for (const std::string& name : namesOn(topology.applies, node)) {
+        form.addHeading(Text::tr("Apply %1", "noun").arg(toQt(name)));
+        addState(form, name);
+        const StatusRows apply(form, &Snapshot::applies, name);
+        addRuleAlerts(form, name);
+        addLacking(form, name);
+        apply.addCopy();
+        apply.addBacklog();
+        apply.addRate();
+        apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
+        apply.add(Text::tr("Origins"), originsText);
+        apply.addCount(Text::tr("Errors"), &ApplyStatus::errors);
+        apply.addCount(Text::tr("Resolved"), &ApplyStatus::conflicts);
+        addVerification(form, name);
+        addMemberList(form, name);
+        addErrorQueue(form, name);
+        addTasks(form, name, {"compare"});
+    }
+    addTasks(form, node, {"cutOver"});
+    form.addHeading(Text::tr("Queue %1").arg(toQt(node)));
+    addQueueStatus(form, node);
+}
+
+void addQueueStatus(Form& form, const std::string& queue) {
+    const Workspace& workspace = form.workspace();
+    addQueueFigures(form, queue);
+    form.addReading(Text::tr("Messages"), [&workspace, queue] {
+        return workspace.statusOf(&Snapshot::queues, queue) != nullptr ? QString() : Text::tr("Not started");
+    });
+    addTasks(form, queue, {"browse", "send"});
+    const auto shares = [&workspace, queue] { return splitQueuesOf(workspace.snapshot(), queue); };
+    form.addSection([shares] { return toQtList(shares()).join('\n'); },
+                    [shares](Form& section) {
+                        for (const std::string& share : shares()) {
+                            section.addHeading(Text::tr("Split queue %1").arg(toQt(share)));
+                            addQueueFigures(section, share);
+                        }
+                    });
+}
+
+void addClientStatus(Form& form, const std::string& client) {
+    addState(form, client);
+    const StatusRows readings(form, &Snapshot::clients, client);
+    readings.addBacklog();
+    readings.addCount(Text::tr("Dequeued"), &ClientStatus::messages);
+    readings.addCount(Text::tr("Errors"), &ClientStatus::errors);
+    addMemberList(form, client);
+    addTasks(form, client, {"browse", "send"});
+}
+
+void addWireStatus(Form& form, const std::string& propagation) {
+    addState(form, propagation);
+    const StatusRows wire(form, &Snapshot::propagations, propagation);
+    wire.add(Text::tr("Window"),
+             [&form](const PropagationStatus& status) { return windowText(form.workspace().snapshot(), status); });
+    wire.addBacklog();
+    wire.addRate();
+    wire.addCount(Text::tr("Sent"), &PropagationStatus::messages);
+    addMemberList(form, propagation);
+    form.addRemark([&workspace = form.workspace(), propagation] {
+        const PropagationStatus* status = workspace.statusOf(&Snapshot::propagations, propagation);
+        if (const auto queue = queueHeldOnlyBy(workspace.monitor().topology(), workspace.snapshot(), propagation)) {
+            return Text::tr("It alone keeps the shared queue %1 from draining. Splitting it off would free that.")
+                .arg(toQt(*queue));
+        }
+        return status != nullptr && status->split ? Text::tr("It is split off, and has a queue of its own.")
+                                                  : QString();
+    });
+    addTasks(form, propagation, {"split", "merge"});
+}
+
+void addOverview(Form& form) {
+    const Workspace& workspace = form.workspace();
+    form.addWide(paragraph(workspace.isDemo()
+                               ? Text::tr("A shop database is being written to, and its changes flow through a relay "
+                                          "to two targets. Click the switch on a wire and watch its backlog climb; "
+                                          "click again and it drains.")
+                               : Text::tr("Select a node or a wire to see its settings and how it is doing."),
+                           "muted"));
+    addStrayParts(form);
+    addSites(form);
+    addSharedList(form);
+    int room = 6;
+    for (const ApplySpec& spec : workspace.topology().applies) {
+        if (workspace.hasState(spec.name) && room-- > 0) {
+            form.addHeading(toQt(spec.node));
+            const StatusRows apply(form, &Snapshot::applies, spec.name);
+            apply.addCopy();
+            apply.addCount(Text::tr("Applied"), &ApplyStatus::messages);
+            apply.add(Text::tr("Origins"), originsText);
+            addLastVerified(form, spec.name);
+        }
+    }
+}
+
+} // namespace redoweave::ui
