@@ -4,7 +4,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
 file(GLOB harness CONFIGURE_DEPENDS support/*.cpp)
 add_library(redoweave_harness OBJECT ${harness})
-target_link_libraries(redoweave_harness PUBLIC redoweave_support Qt6::Test PostgreSQL::PostgreSQL)
+target_link_libraries(redoweave_harness PUBLIC redoweave_engine Qt6::Test PostgreSQL::PostgreSQL)
 
 # Links the suites (*Test.cpp) and helpers under FOLDER into one program. CTest runs each suite in its own process.
 function(redoweave_tests name folder)

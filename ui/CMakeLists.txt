@@ -9,7 +9,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
 add_library(redoweave_ui STATIC ${sources})
 redoweave_strict(redoweave_ui)
-target_link_libraries(redoweave_ui PUBLIC redoweave_runtime Qt6::Widgets Qt6::DBus
+target_link_libraries(redoweave_ui PUBLIC redoweave_engine Qt6::Widgets Qt6::DBus
                                    PRIVATE Qt6::Svg Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6
                                            qt6keychain)
 
@@ -18,7 +18,7 @@ file(GLOB files CONFIGURE_DEPENDS ${resources}/icons/*.svg ${resources}/*.qss)
 qt_add_resources(redoweave_ui looks PREFIX / BASE ${resources} FILES ${files})
 
 # `cmake --build build/release --target update_translations` brings the .ts files up to date.
-file(GLOB notices CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/support/notices/*.h)
+file(GLOB notices CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/base/notices/*.h)
 file(GLOB languages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/translations/*.ts)
 qt_add_translations(redoweave_ui TS_FILES ${languages}
                     SOURCES ${sources} ${notices} ${PROJECT_SOURCE_DIR}/app/window/main.cpp

@@ -1,10 +1,10 @@
 #include "app/cli/Loading.h"
-#include "app/cli/Output.h"
 #include "app/cli/Usage.h"
-#include "engine/topology/TopologyKeys.h"
+#include "app/cli/output/Output.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
+#include "engine/topology/file/TopologyKeys.h"
 
 #include <iostream>
 #include <sstream>

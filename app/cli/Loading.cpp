@@ -1,9 +1,9 @@
 #include "app/cli/Loading.h"
 
-#include "app/cli/GroupView.h"
-#include "app/cli/Output.h"
-#include "engine/check/Check.h"
-#include "engine/support/Error.h"
+#include "app/cli/output/GroupView.h"
+#include "app/cli/output/Output.h"
+#include "engine/base/Error.h"
+#include "engine/features/check/Check.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/Notice.h"
+#include "engine/base/Notice.h"
 #include "engine/topology/Topology.h"
 
 namespace redoweave::cli {

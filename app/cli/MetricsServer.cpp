@@ -1,6 +1,6 @@
-#include "app/cli/Metrics.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Sites.h"
+#include "app/cli/output/Metrics.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Sites.h"
 
 #include <charconv>
 #include <httplib.h>

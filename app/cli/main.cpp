@@ -1,7 +1,7 @@
 #include "app/cli/Commands.h"
-#include "app/cli/Output.h"
 #include "app/cli/Usage.h"
-#include "engine/support/Error.h"
+#include "app/cli/output/Output.h"
+#include "engine/base/Error.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

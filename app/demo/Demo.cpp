@@ -1,8 +1,8 @@
 #include "app/demo/Demo.h"
 
 #include "app/demo/Shop.h"
-#include "engine/support/File.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/platform/File.h"
+#include "engine/topology/file/TopologyFile.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/demo/ShopDiff.h"
 
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
 
 namespace redoweave::shop {
 namespace {

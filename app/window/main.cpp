@@ -1,5 +1,5 @@
 #include "app/demo/Demo.h"
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "ui/theme/Wording.h"
 #include "ui/window/MainWindow.h"
 

@@ -1,10 +1,10 @@
 #include "engine/apply/Apply.h"
 
-#include "engine/apply/OutboxRelay.h"
-#include "engine/apply/ErrorQueue.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Messages.h"
-#include "engine/support/notices/Replication.h"
+#include "engine/apply/errors/ErrorQueue.h"
+#include "engine/apply/outbox/OutboxRelay.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/base/notices/Replication.h"
 
 #include <algorithm>
 #include <utility>
@@ -192,10 +192,11 @@ void Apply::forwardOutboxes() {
 
 /// Whether m_obstacle is sure to persist, so that a closed target need not be opened to try again.
 bool Apply::awaitsRoom() const {
-    return m_obstacle &&
-           (m_obstacle->state == State::Failed || std::any_of(m_enqueuers.begin(), m_enqueuers.end(), [&](const auto& enqueuer) {
-                return m_obstacle->notice == notices::queueFull(enqueuer.first) && enqueuer.second->lane().full();
-            }));
+    return m_obstacle && (m_obstacle->state == State::Failed ||
+                          std::any_of(m_enqueuers.begin(), m_enqueuers.end(), [&](const auto& enqueuer) {
+                              return m_obstacle->notice == notices::queueFull(enqueuer.first) &&
+                                     enqueuer.second->lane().full();
+                          }));
 }
 
 bool Apply::advanceStreams() {
@@ -316,12 +317,13 @@ Condition Apply::publish() {
         if ((streamStatus.stuck && !m_advanced.empty()) || (m_obstacle && !m_plan.client)) {
             streamStatus = {};
         }
-        awaitsCopy = awaitsCopy || (applier.executor().origin().cyclic && (streamStatus.awaitsCopy || streamStatus.stream == 0));
+        awaitsCopy =
+            awaitsCopy || (applier.executor().origin().cyclic && (streamStatus.awaitsCopy || streamStatus.stream == 0));
         if (!applier.source().messages) {
             const auto [origin, first] = view.origins.try_emplace(applier.source().origin);
             if (first || worse(applier.condition(), origin->second.condition)) {
-                origin->second = {applier.condition(), applier.streamStatus().scn,   applier.currentAsOf(),
-                                  applier.lacking(),   origin->second.excess, origin->second.alerts};
+                origin->second = {applier.condition(), applier.streamStatus().scn, applier.currentAsOf(),
+                                  applier.lacking(),   origin->second.excess,      origin->second.alerts};
             }
             OriginView& shown = origin->second;
             shown.excess.insert(shown.excess.end(), applier.excess().begin(), applier.excess().end());
@@ -337,7 +339,8 @@ Condition Apply::publish() {
     for (const StreamApplier& applier : m_appliers) {
         if (applier.source().messages && (applier.streamStatus().scn > 0 || applier.streamStatus().stuck)) {
             Condition& shown =
-                view.origins.try_emplace(applier.source().origin, OriginView{applier.condition(), applier.streamStatus().scn})
+                view.origins
+                    .try_emplace(applier.source().origin, OriginView{applier.condition(), applier.streamStatus().scn})
                     .first->second.condition;
             shown = worse(applier.condition(), shown) ? applier.condition() : shown;
         }

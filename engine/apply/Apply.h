@@ -1,13 +1,13 @@
 #pragma once
 
+#include "engine/api/QueuedError.h"
 #include "engine/apply/ApplyHistory.h"
-#include "engine/apply/ErrorQueue.h"
 #include "engine/apply/StreamApplier.h"
-#include "engine/model/QueuedError.h"
+#include "engine/apply/errors/ErrorQueue.h"
 #include "engine/queue/Enqueuer.h"
-#include "engine/queue/ThroughputMeter.h"
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
+#include "engine/queue/ThroughputMeter.h"
 
 namespace redoweave {
 
@@ -25,8 +25,8 @@ public:
         std::vector<OriginLane*> ownLanes; ///< Of the plan's captures.
         std::function<std::vector<SchemaObject>(const std::string& node)> tablesOf;
         std::map<std::string, Enqueuer*> enqueuers; ///< By name, the queues that the rules enqueue to.
-        std::function<bool()> isFull;         ///< Whether a client has to let its mailbox drain. May be null.
-        std::filesystem::path historyFile;      ///< The ApplyHistory's file, or empty for none.
+        std::function<bool()> isFull;               ///< Whether a client has to let its mailbox drain. May be null.
+        std::filesystem::path historyFile;          ///< The ApplyHistory's file, or empty for none.
     };
 
     Apply(ApplyPlan plan, bool enabled, Dependencies dependencies, EventLog& events);

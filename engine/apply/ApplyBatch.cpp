@@ -1,10 +1,10 @@
 #include "engine/apply/ApplyBatch.h"
 
 #include "engine/apply/Refills.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Replication.h"
 #include "engine/model/ChunkReader.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Postgres.h"
-#include "engine/support/notices/Replication.h"
 
 #include <algorithm>
 #include <tuple>
@@ -21,7 +21,8 @@ constexpr Duration longestBatch = std::chrono::milliseconds(300);
 
 } // namespace
 
-ApplyBatch::ApplyBatch(const Context& context, const ApplyState& state, Progress progress, std::optional<Failure> failure)
+ApplyBatch::ApplyBatch(const Context& context, const ApplyState& state, Progress progress,
+                       std::optional<Failure> failure)
     : m_context(context), m_state(state), m_progress(std::move(progress)), m_failure(std::move(failure)),
       m_position(m_progress.position) {}
 

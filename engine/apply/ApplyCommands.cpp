@@ -1,11 +1,11 @@
 #include "engine/apply/Apply.h"
-#include "engine/apply/ErrorQueue.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Messages.h"
-#include "engine/support/notices/Networks.h"
-#include "engine/support/notices/Postgres.h"
-#include "engine/support/notices/PostgresTables.h"
-#include "engine/support/notices/Replication.h"
+#include "engine/apply/errors/ErrorQueue.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/base/notices/Networks.h"
+#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/PostgresTables.h"
+#include "engine/base/notices/Replication.h"
 
 #include <algorithm>
 #include <array>

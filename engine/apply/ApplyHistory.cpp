@@ -1,8 +1,8 @@
 #include "engine/apply/ApplyHistory.h"
 
-#include "engine/support/Bytes.h"
-#include "engine/support/Error.h"
-#include "engine/support/File.h"
+#include "engine/base/Bytes.h"
+#include "engine/base/Error.h"
+#include "engine/platform/File.h"
 
 #include <algorithm>
 

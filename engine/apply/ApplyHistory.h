@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/database/Target.h"
-#include "engine/model/TraceCommands.h"
+#include "engine/api/TraceCommands.h"
+#include "engine/spi/Target.h"
 
 namespace redoweave {
 

@@ -1,11 +1,11 @@
 #include "engine/apply/ChangeExecutor.h"
 
 #include "engine/apply/Refills.h"
-#include "engine/support/Bytes.h"
-#include "engine/support/notices/Networks.h"
-#include "engine/support/notices/Postgres.h"
-#include "engine/support/notices/PostgresTables.h"
-#include "engine/support/notices/Replication.h"
+#include "engine/base/Bytes.h"
+#include "engine/base/notices/Networks.h"
+#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/PostgresTables.h"
+#include "engine/base/notices/Replication.h"
 
 #include <algorithm>
 
@@ -88,7 +88,8 @@ void ChangeExecutor::prepare(const TransactionHeader& first) {
     }
 }
 
-ConflictContext ChangeExecutor::conflictContextOf(StreamId stream, const TransactionHeader& transaction, const ApplyState& state) {
+ConflictContext ChangeExecutor::conflictContextOf(StreamId stream, const TransactionHeader& transaction,
+                                                  const ApplyState& state) {
     m_seen = transaction.applied;
     setLaterAlterations({});
     ConflictContext context{.scn = transaction.scn, .now = m_clock.now(), .cyclic = m_origin.cyclic, .stream = stream};

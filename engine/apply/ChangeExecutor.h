@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/apply/ApplyPlan.h"
-#include "engine/apply/Dispatcher.h"
-#include "engine/apply/LocalChanges.h"
 #include "engine/apply/RowUpcaster.h"
-#include "engine/apply/UnseenIndex.h"
-#include "engine/database/Target.h"
+#include "engine/apply/conflicts/LocalChanges.h"
+#include "engine/apply/conflicts/UnseenIndex.h"
+#include "engine/apply/outbox/Dispatcher.h"
 #include "engine/rules/RuleFilter.h"
+#include "engine/spi/Target.h"
 
 namespace redoweave {
 

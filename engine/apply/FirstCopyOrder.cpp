@@ -1,5 +1,5 @@
 #include "engine/apply/StreamApplier.h"
-#include "engine/support/notices/Networks.h"
+#include "engine/base/notices/Networks.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "engine/apply/OwnCaptures.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/notices/Networks.h"
 #include "engine/model/ChunkReader.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Networks.h"
 
 #include <algorithm>
 #include <thread>

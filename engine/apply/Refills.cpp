@@ -1,9 +1,9 @@
 #include "engine/apply/Refills.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Migrations.h"
 #include "engine/model/Renaming.h"
-#include "engine/support/Error.h"
-#include "engine/support/Sqlite.h"
-#include "engine/support/notices/Migrations.h"
 
 #include <algorithm>
 
@@ -205,9 +205,10 @@ std::vector<Notice> removeUndelivered(Target& target, Progress& progress) {
 std::optional<Conflict> begin(const SchemaChange& definition, Target& target, Progress& progress) {
     const SchemaObject& table = *definition.after;
     Refill refill{table, table};
-    const auto edited = std::find_if(progress.outdated.begin(), progress.outdated.end(), [&](const OutdatedTable& each) {
-        return !each.whole && each.originTable == originNameOf(table) && sql::sameName(each.table, table.name);
-    });
+    const auto edited =
+        std::find_if(progress.outdated.begin(), progress.outdated.end(), [&](const OutdatedTable& each) {
+            return !each.whole && each.originTable == originNameOf(table) && sql::sameName(each.table, table.name);
+        });
     if (edited != progress.outdated.end()) {
         refill.edit = *edited;
         progress.outdated.erase(edited);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/Target.h"
+#include "engine/spi/Target.h"
 
 /// Plans and runs *refills*: copies that replace a table's rows after a schema change whose rows the log lacks, or
 /// after an edit of the rules. A refill is applied in one transaction, so readers see the old rows or the new.

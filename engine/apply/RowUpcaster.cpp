@@ -1,7 +1,7 @@
 #include "engine/apply/RowUpcaster.h"
 
+#include "engine/base/Sqlite.h"
 #include "engine/model/Renaming.h"
-#include "engine/support/Sqlite.h"
 
 #include <algorithm>
 

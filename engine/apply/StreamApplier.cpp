@@ -1,12 +1,12 @@
 #include "engine/apply/StreamApplier.h"
 
 #include "engine/apply/ApplyBatch.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Deliveries.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/base/notices/Networks.h"
+#include "engine/base/notices/Replication.h"
 #include "engine/model/ChunkReader.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Deliveries.h"
-#include "engine/support/notices/Messages.h"
-#include "engine/support/notices/Networks.h"
-#include "engine/support/notices/Replication.h"
 #include "engine/topology/Spelling.h"
 
 #include <algorithm>
@@ -98,7 +98,8 @@ Progress StreamApplier::startOfMessages(const Progress* old, const Heartbeat& he
 }
 
 /// Joins the stream at its end, and asks for a copy of all that came before.
-void StreamApplier::join(Target& target, ApplyState& state, std::optional<std::size_t> old, const Heartbeat& heartbeat) {
+void StreamApplier::join(Target& target, ApplyState& state, std::optional<std::size_t> old,
+                         const Heartbeat& heartbeat) {
     Progress progress{heartbeat.stream, {heartbeat.scn, 0}, heartbeat.run};
     if (source().messages) {
         progress = startOfMessages(old ? &state.progress[*old] : nullptr, heartbeat);

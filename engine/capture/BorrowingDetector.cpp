@@ -1,9 +1,9 @@
 #include "engine/capture/BorrowingDetector.h"
 
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/TableDefinition.h"
 #include "engine/model/TableSimilarity.h"
-#include "engine/support/SqlText.h"
-#include "engine/support/Sqlite.h"
-#include "engine/support/TableDefinition.h"
 
 #include <algorithm>
 #include <unordered_map>

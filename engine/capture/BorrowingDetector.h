@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/database/Source.h"
 #include "engine/model/StoredRow.h"
 #include "engine/rules/DownstreamRules.h"
+#include "engine/spi/Source.h"
 
 /// Finds *borrowings*: values that rules hide, which the application has copied into another table or column. The log
 /// does not say where a value came from, so these functions go by names and by the values themselves.

@@ -1,10 +1,10 @@
 #include "engine/capture/Capture.h"
 
-#include "engine/support/File.h"
-#include "engine/support/notices/Comparisons.h"
-#include "engine/support/notices/Gaps.h"
-#include "engine/support/notices/Postgres.h"
-#include "engine/support/notices/Replication.h"
+#include "engine/base/notices/Comparisons.h"
+#include "engine/base/notices/Gaps.h"
+#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Replication.h"
+#include "engine/platform/File.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "engine/capture/CatchUpPolicy.h"
 
-#include "engine/support/notices/Gaps.h"
-#include "engine/support/notices/Networks.h"
+#include "engine/base/notices/Gaps.h"
+#include "engine/base/notices/Networks.h"
 #include "engine/topology/ElementRules.h"
 
 #include <fmt/format.h>

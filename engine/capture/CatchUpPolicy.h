@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/capture/CatchUpSink.h"
-#include "engine/database/Source.h"
+#include "engine/spi/Source.h"
 #include "engine/topology/Routes.h"
 
 /// Decides whether a *catch-up*, the net difference across commits that a capture missed, may be sent or must be held.

@@ -1,10 +1,10 @@
 #include "engine/capture/SchemaTracker.h"
 
-#include "engine/model/TableSimilarity.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Migrations.h"
 #include "engine/model/Renaming.h"
+#include "engine/model/TableSimilarity.h"
 #include "engine/rules/Withholding.h"
-#include "engine/support/Sqlite.h"
-#include "engine/support/notices/Migrations.h"
 
 #include <algorithm>
 
@@ -45,7 +45,8 @@ std::vector<SchemaObject> SchemaTracker::stampedDefinitions() const {
 std::vector<ProtectedTable> SchemaTracker::originals() const {
     std::vector<ProtectedTable> found;
     for (SchemaObject& table : stampedDefinitions()) {
-        if (DownstreamRules::Hidden hidden = isPlainTable(table) ? m_downstream->hiddenOf(table) : DownstreamRules::Hidden();
+        if (DownstreamRules::Hidden hidden =
+                isPlainTable(table) ? m_downstream->hiddenOf(table) : DownstreamRules::Hidden();
             hidden.anything() || hidden.renamed) {
             found.push_back({std::move(table), std::move(hidden)});
         }

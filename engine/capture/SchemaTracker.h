@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/capture/BorrowingDetector.h"
 #include "engine/capture/AncestryStamper.h"
-#include "engine/database/KnownTables.h"
+#include "engine/capture/BorrowingDetector.h"
+#include "engine/spi/KnownTables.h"
 
 #include <utility>
 

@@ -1,8 +1,8 @@
 #include "engine/capture/TableIdentities.h"
 
-#include "engine/model/TableSimilarity.h"
+#include "engine/base/Sqlite.h"
 #include "engine/model/Renaming.h"
-#include "engine/support/Sqlite.h"
+#include "engine/model/TableSimilarity.h"
 
 #include <algorithm>
 
@@ -273,7 +273,8 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
 }
 
 std::vector<DownstreamRules::Guard> TableIdentities::lostAmong(const std::map<DownstreamRules::Guard, bool>& guards) {
-    m_generation += std::erase_if(m_guards, [&](const DownstreamRules::Guard& guard) { return !guards.contains(guard); });
+    m_generation +=
+        std::erase_if(m_guards, [&](const DownstreamRules::Guard& guard) { return !guards.contains(guard); });
     std::vector<DownstreamRules::Guard> lost;
     for (const auto& [guard, matches] : guards) {
         if (matches) {

@@ -1,6 +1,6 @@
 #include "engine/capture/TrackedSource.h"
 
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
 
 namespace redoweave {
 namespace {

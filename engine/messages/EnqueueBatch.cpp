@@ -1,14 +1,14 @@
 #include "engine/messages/EnqueueBatch.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
 #include "engine/messages/JsonLine.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/model/ChunkWriter.h"
-#include "engine/support/Error.h"
-#include "engine/support/FileLock.h"
-#include "engine/support/notices/Messages.h"
-#include "engine/topology/Encoding.h"
+#include "engine/platform/FileLock.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
+#include "engine/topology/file/Encoding.h"
 
 #include <unistd.h>
 #include <utility>
@@ -109,7 +109,8 @@ std::string_view withoutMarks(std::string_view line) {
 
 } // namespace
 
-EnqueueBatch::EnqueueBatch(const Topology& topology, const std::string& queue, const Input& input, const std::string& source)
+EnqueueBatch::EnqueueBatch(const Topology& topology, const std::string& queue, const Input& input,
+                           const std::string& source)
     : m_id(randomId() >> 11U), m_path(batchFile(topology.file, m_id)) {
     const NodeSpec* node = topology.nodeOfQueue(queue);
     if (node == nullptr) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/Chunk.h"
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "engine/topology/Topology.h"
 
 #include <functional>

@@ -1,9 +1,9 @@
 #include "engine/messages/FileTransfer.h"
 
-#include "engine/support/Bytes.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Messages.h"
-#include "engine/support/notices/Storage.h"
+#include "engine/base/Bytes.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/base/notices/Storage.h"
 
 #include <cstdio>
 #include <fcntl.h>
@@ -51,7 +51,8 @@ File openToSend(const MessageDirectories& folders, const std::string& directory,
 
 } // namespace
 
-void sendFile(const MessageDirectories& folders, const std::string& directory, const std::string& name, ChangeSink& sink) {
+void sendFile(const MessageDirectories& folders, const std::string& directory, const std::string& name,
+              ChangeSink& sink) {
     const File file = openToSend(folders, directory, name);
     const auto version = versionOf(file);
     Message part{PayloadKind::File, {}, {directory, name, file.size()}};

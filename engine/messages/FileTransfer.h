@@ -6,7 +6,8 @@ namespace redoweave {
 
 /// Reads a file and adds it to the sink's open transaction, one Message for each part. Afterwards the file may change
 /// or be deleted. Blocks on file I/O. Throws Error, also if the file changes while it is read.
-void sendFile(const MessageDirectories& folders, const std::string& directory, const std::string& name, ChangeSink& sink);
+void sendFile(const MessageDirectories& folders, const std::string& directory, const std::string& name,
+              ChangeSink& sink);
 
 /// Reassembles one file from its parts, on the apply's thread. The parts go to a draft, which gets the file's name only
 /// when whole and synced, so a crash leaves no partial file under that name. Never overwrites. All calls throw Error.

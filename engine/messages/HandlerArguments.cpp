@@ -1,10 +1,10 @@
 #include "engine/messages/HandlerArguments.h"
 
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/base/notices/Rules.h"
 #include "engine/model/ValueText.h"
-#include "engine/support/SqlText.h"
-#include "engine/support/Sqlite.h"
-#include "engine/support/notices/Messages.h"
-#include "engine/support/notices/Rules.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,8 +1,8 @@
 #include "engine/messages/JsonLine.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
 #include "engine/model/ValueText.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Messages.h"
 
 #include <nlohmann/json.hpp>
 #include <utility>

@@ -1,12 +1,12 @@
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Checks.h"
+#include "engine/base/notices/Messages.h"
 #include "engine/messages/FileTransfer.h"
 #include "engine/messages/JsonLine.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/messages/Payloads.h"
 #include "engine/model/ValueText.h"
-#include "engine/support/SqlText.h"
-#include "engine/support/Sqlite.h"
-#include "engine/support/notices/Checks.h"
-#include "engine/support/notices/Messages.h"
 #include "engine/topology/Spelling.h"
 
 #include <deque>
@@ -159,7 +159,8 @@ void readLcr(const JsonNode& lcr, ChangeSink& sink) {
 
 } // namespace
 
-void readMessageLine(std::string_view line, const QueueSpec& queue, const MessageDirectories& folders, ChangeSink& sink) {
+void readMessageLine(std::string_view line, const QueueSpec& queue, const MessageDirectories& folders,
+                     ChangeSink& sink) {
     const JsonNode root = parseJsonLine(line);
     if (root.children.size() != 1) {
         throw Error(notices::notAMessage());

@@ -1,7 +1,7 @@
+#include "engine/base/Sqlite.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/model/ValueText.h"
-#include "engine/support/Sqlite.h"
-#include "engine/topology/Encoding.h"
+#include "engine/topology/file/Encoding.h"
 
 #include <array>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "engine/messages/MessageDirectories.h"
 
-#include "engine/support/Error.h"
-#include "engine/support/notices/Messages.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
 #include "engine/topology/StateFolder.h"
 
 #include <algorithm>
@@ -53,7 +53,8 @@ mode_t FileLocation::fileMode() const {
     return ::fstat(folder.get(), &status) == 0 && (status.st_mode & S_ISGID) != 0 ? 0660 : 0600;
 }
 
-FileLocation resolveFile(const MessageDirectories& folders, const std::string& directory, const std::string& name, bool create) {
+FileLocation resolveFile(const MessageDirectories& folders, const std::string& directory, const std::string& name,
+                         bool create) {
     const auto found = folders.directories.find(directory);
     if (found == folders.directories.end()) {
         throw Error(notices::unknownDirectory(folders.node, directory));

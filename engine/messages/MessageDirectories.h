@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/Lcr.h"
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "engine/topology/Topology.h"
 
 #include <sys/types.h>
@@ -33,6 +33,7 @@ struct FileLocation {
 
 /// Resolves `name` in one of the directories, following symbolic links that stay inside it. With `create`, makes
 /// missing folders. Blocks on file I/O. Throws Error for a name that leaves the directory or is guarded.
-FileLocation resolveFile(const MessageDirectories& folders, const std::string& directory, const std::string& name, bool create);
+FileLocation resolveFile(const MessageDirectories& folders, const std::string& directory, const std::string& name,
+                         bool create);
 
 } // namespace redoweave

@@ -1,9 +1,9 @@
 #include "engine/messages/Payloads.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
 #include "engine/model/ChunkReader.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Messages.h"
-#include "engine/topology/TopologyKeys.h"
+#include "engine/topology/file/TopologyKeys.h"
 
 namespace redoweave {
 

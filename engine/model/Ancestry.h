@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/Bytes.h"
+#include "engine/base/Bytes.h"
 
 #include <map>
 

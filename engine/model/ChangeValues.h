@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Conflicts.h"
+#include "engine/api/Conflicts.h"
 #include "engine/model/Lcr.h"
 
 /// Pure functions that read the key and the column values of a change.

@@ -1,6 +1,6 @@
 #include "engine/model/Chunk.h"
 
-#include "engine/support/Bytes.h"
+#include "engine/base/Bytes.h"
 
 namespace redoweave {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/Value.h"
+#include "engine/base/Value.h"
 
 #include <compare>
 #include <optional>

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "engine/base/Clock.h"
+#include "engine/base/Notice.h"
+#include "engine/base/Value.h"
 #include "engine/model/Ancestry.h"
 #include "engine/model/Native.h"
-#include "engine/support/Clock.h"
-#include "engine/support/Notice.h"
-#include "engine/support/Value.h"
 
 #include <map>
 #include <optional>
@@ -31,8 +31,8 @@ struct ColumnComparison {
 /// What rules need to know of a table besides its name and columns.
 struct TableTraits {
     std::vector<ColumnComparison> comparisons; ///< One for each column.
-    std::string owner;                   ///< The virtual table whose data this table holds, if any.
-    std::string originName;              ///< The table's name at the origin, once a rule has renamed it.
+    std::string owner;                         ///< The virtual table whose data this table holds, if any.
+    std::string originName;                    ///< The table's name at the origin, once a rule has renamed it.
     bool partial = false;            ///< The shape is of a user's LCR, which names only some columns and has no key.
     std::size_t oldOnly = 0;         ///< How many columns of a partial shape, at the end, have no new value.
     std::string schema;              ///< Empty for the database's default.

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/Bytes.h"
 #include "engine/model/Lcr.h"
-#include "engine/support/Bytes.h"
 
 /// Encodes and decodes a chunk's records (docs/formats.md). Decoded values point into the reader's bytes.
 namespace redoweave {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/Bytes.h"
 #include "engine/model/Native.h"
-#include "engine/support/Bytes.h"
 
 /// Encodes and decodes PostgreSQL's definitions in a chunk (docs/formats/chunk.md). Malformed input throws Error.
 namespace redoweave {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/Bytes.h"
 #include "engine/model/Chunk.h"
-#include "engine/support/Bytes.h"
 
 #include <unordered_map>
 

@@ -1,6 +1,6 @@
 #include "engine/model/Renaming.h"
 
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
 
 #include <algorithm>
 

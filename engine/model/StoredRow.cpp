@@ -1,7 +1,7 @@
 #include "engine/model/StoredRow.h"
 
+#include "engine/base/SqlText.h"
 #include "engine/model/LcrCodec.h"
-#include "engine/support/SqlText.h"
 
 namespace redoweave {
 

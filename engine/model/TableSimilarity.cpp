@@ -1,7 +1,7 @@
 #include "engine/model/TableSimilarity.h"
 
-#include "engine/support/SqlText.h"
-#include "engine/support/Sqlite.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
 
 #include <algorithm>
 

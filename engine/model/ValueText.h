@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Conflicts.h"
+#include "engine/api/Conflicts.h"
 
 #include <string>
 

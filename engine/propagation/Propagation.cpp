@@ -1,9 +1,9 @@
 #include "engine/propagation/Propagation.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/notices/Networks.h"
+#include "engine/base/notices/Replication.h"
 #include "engine/messages/Payloads.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Networks.h"
-#include "engine/support/notices/Replication.h"
 #include "engine/topology/ScheduleWindows.h"
 
 #include <algorithm>

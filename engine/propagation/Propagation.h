@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/queue/ThroughputMeter.h"
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
+#include "engine/queue/ThroughputMeter.h"
 #include "engine/rules/RuleFilter.h"
-#include "engine/transport/Link.h"
+#include "engine/spi/Link.h"
 
 #include <deque>
 

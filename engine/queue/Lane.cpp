@@ -1,6 +1,6 @@
 #include "engine/queue/Lane.h"
 
-#include "engine/support/notices/Storage.h"
+#include "engine/base/notices/Storage.h"
 
 #include <algorithm>
 #include <utility>

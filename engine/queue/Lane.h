@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/model/Snapshot.h"
+#include "engine/api/Snapshot.h"
+#include "engine/base/Signal.h"
 #include "engine/queue/LaneStore.h"
-#include "engine/support/Signal.h"
 #include "engine/topology/Topology.h"
 
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "engine/queue/LaneState.h"
 
-#include "engine/support/Bytes.h"
+#include "engine/base/Bytes.h"
 
 namespace redoweave {
 namespace {

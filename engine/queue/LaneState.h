@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/Bytes.h"
 #include "engine/model/Stream.h"
-#include "engine/support/Bytes.h"
 
 namespace redoweave {
 

@@ -1,7 +1,7 @@
 #include "engine/queue/LaneStore.h"
 
-#include "engine/support/File.h"
-#include "engine/support/notices/Storage.h"
+#include "engine/base/notices/Storage.h"
+#include "engine/platform/File.h"
 
 #include <fmt/core.h>
 

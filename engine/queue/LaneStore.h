@@ -1,8 +1,8 @@
 #pragma once
 
+#include "engine/base/Sqlite.h"
 #include "engine/model/Chunk.h"
 #include "engine/queue/LaneState.h"
-#include "engine/support/Sqlite.h"
 
 #include <span>
 

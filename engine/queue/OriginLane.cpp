@@ -1,7 +1,7 @@
 #include "engine/queue/OriginLane.h"
 
-#include "engine/support/notices/Messages.h"
-#include "engine/support/notices/Storage.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/base/notices/Storage.h"
 
 #include <algorithm>
 

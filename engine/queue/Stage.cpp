@@ -1,7 +1,7 @@
 #include "engine/queue/Stage.h"
 
-#include "engine/support/Error.h"
-#include "engine/support/notices/Replication.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Replication.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/model/EventLog.h"
+#include "engine/api/EventLog.h"
+#include "engine/base/Signal.h"
 #include "engine/queue/BackOff.h"
-#include "engine/support/Signal.h"
 
 #include <atomic>
 #include <functional>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/api/Snapshot.h"
 #include "engine/model/Chunk.h"
-#include "engine/model/Snapshot.h"
 
 #include <array>
 #include <mutex>

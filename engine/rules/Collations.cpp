@@ -1,10 +1,10 @@
 #include "engine/rules/Collations.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/ScratchDatabase.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/notices/Rules.h"
 #include "engine/rules/TransformPlan.h"
-#include "engine/support/Error.h"
-#include "engine/support/SqlText.h"
-#include "engine/support/ScratchDatabase.h"
-#include "engine/support/notices/Rules.h"
 
 #include <fmt/format.h>
 #include <sqlite3.h>

@@ -1,7 +1,7 @@
 #include "engine/rules/DeliveredTable.h"
 
+#include "engine/base/SqlText.h"
 #include "engine/rules/TransformPlan.h"
-#include "engine/support/SqlText.h"
 
 #include <algorithm>
 

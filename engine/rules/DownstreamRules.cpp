@@ -1,7 +1,7 @@
 #include "engine/rules/DownstreamRules.h"
 
-#include "engine/support/SqlText.h"
-#include "engine/support/Sqlite.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
 
 #include <algorithm>
 
@@ -129,7 +129,8 @@ std::map<DownstreamRules::Guard, bool> DownstreamRules::guardsOver(const std::ve
             guards[{element, *rule.table}] = anyTable({});
         }
         for (const TransformStep& step : rule.transform) {
-            if ((step.kind == TransformStep::Kind::DropColumn || step.kind == TransformStep::Kind::SetColumn) && !step.names.empty()) {
+            if ((step.kind == TransformStep::Kind::DropColumn || step.kind == TransformStep::Kind::SetColumn) &&
+                !step.names.empty()) {
                 // A table that has gone is reported once, and not for each of its columns.
                 guards[{element, rule.table.value_or("*"), step.names.front()}] =
                     anyTable(step.names.front()) || (namesOneTable(rule) && !anyTable({}));
@@ -139,7 +140,8 @@ std::map<DownstreamRules::Guard, bool> DownstreamRules::guardsOver(const std::ve
     return guards;
 }
 
-DownstreamRules downstreamRulesOf(const Topology& topology, const std::vector<Route>& routes, const CaptureSpec& capture) {
+DownstreamRules downstreamRulesOf(const Topology& topology, const std::vector<Route>& routes,
+                                  const CaptureSpec& capture) {
     // The capture's own rules count even while no apply is wired to it.
     std::vector<std::vector<ElementRules>> ways{{rulesOf(topology, capture.name, capture.rules)}};
     for (const Route& route : routes) {

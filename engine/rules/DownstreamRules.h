@@ -58,6 +58,7 @@ private:
 };
 
 /// Collects the rules of `capture`, and of those among `routes` that begin at it.
-DownstreamRules downstreamRulesOf(const Topology& topology, const std::vector<Route>& routes, const CaptureSpec& capture);
+DownstreamRules downstreamRulesOf(const Topology& topology, const std::vector<Route>& routes,
+                                  const CaptureSpec& capture);
 
 } // namespace redoweave

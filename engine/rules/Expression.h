@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/Sqlite.h"
 #include "engine/model/Lcr.h"
-#include "engine/support/Sqlite.h"
 
 #include <memory>
 #include <set>

@@ -1,10 +1,10 @@
 #include "engine/rules/ForeignKeys.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/TableDefinition.h"
 #include "engine/rules/Matching.h"
 #include "engine/rules/TransformPlan.h"
-#include "engine/support/Error.h"
-#include "engine/support/SqlText.h"
-#include "engine/support/TableDefinition.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "engine/rules/Matching.h"
 
-#include "engine/support/Bytes.h"
-#include "engine/support/SqlText.h"
+#include "engine/base/Bytes.h"
+#include "engine/base/SqlText.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "engine/rules/NativeTransform.h"
 
-#include "engine/support/SqlText.h"
-#include "engine/support/Sqlite.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
 
 #include <algorithm>
 
@@ -97,8 +97,7 @@ std::optional<NativeObject> transformedNative(const SchemaObject& object, const 
 
     const Rewriter::Outcome definition = rewriter.rewrite(native.definition);
     if (native.kind == NativeKind::Table) {
-        bool intact =
-            plan.table == object.table && !plan.originColumn() && !definition.lost && !definition.computed;
+        bool intact = plan.table == object.table && !plan.originColumn() && !definition.lost && !definition.computed;
         for (Partition& partition : native.partitions) {
             const Rewriter::Outcome own = rewriter.rewrite(partition.partitioning);
             intact = intact && !own.lost && !own.computed;
@@ -118,8 +117,7 @@ std::optional<NativeObject> transformedNative(const SchemaObject& object, const 
     native.kind = definition.computed ? NativeKind::Index : native.kind;
     native.definition = definition.text;
     if (plan.originColumn() && native.kind != NativeKind::Index && !native.definition.starts_with("CHECK")) {
-        native.definition.insert(native.definition.find('(') + 1,
-                                 sql::quoted(plan.outputs.back().operand.name) + ", ");
+        native.definition.insert(native.definition.find('(') + 1, sql::quoted(plan.outputs.back().operand.name) + ", ");
     }
     return native;
 }

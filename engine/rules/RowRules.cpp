@@ -1,8 +1,8 @@
 #include "engine/rules/RowRules.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/notices/Rules.h"
 #include "engine/rules/Withholding.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Rules.h"
 
 #include <algorithm>
 #include <utility>

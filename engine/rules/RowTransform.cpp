@@ -1,7 +1,7 @@
 #include "engine/rules/RowTransform.h"
 
-#include "engine/support/Error.h"
-#include "engine/support/notices/Rules.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Rules.h"
 
 #include <algorithm>
 

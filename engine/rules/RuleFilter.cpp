@@ -1,5 +1,6 @@
 #include "engine/rules/RuleFilter.h"
 
+#include "engine/base/SqlText.h"
 #include "engine/model/ChunkFiller.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/LcrCodec.h"
@@ -8,7 +9,6 @@
 #include "engine/rules/ForeignKeys.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/rules/Withholding.h"
-#include "engine/support/SqlText.h"
 
 #include <algorithm>
 #include <array>
@@ -169,7 +169,8 @@ RuleFilter::Rules RuleFilter::definingRulesOf(const SchemaObject& object) {
 bool RuleFilter::leavesIntact(const TableName& table, ObjectType user) const {
     const Rules rules = decidersOf(m_rules, m_origin, table, RuleOperation::Insert).admitting;
     return std::any_of(rules.begin(), rules.end(), [&](const Rule* rule) {
-        return rule->execute && std::all_of(rule->transform.begin(), rule->transform.end(), [&](const TransformStep& step) {
+        return rule->execute &&
+               std::all_of(rule->transform.begin(), rule->transform.end(), [&](const TransformStep& step) {
                    return (step.kind == TransformStep::Kind::AddColumn && user == ObjectType::View) ||
                           step.kind == TransformStep::Kind::SetColumn || step.kind == TransformStep::Kind::RenameSchema;
                });

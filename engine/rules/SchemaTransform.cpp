@@ -1,11 +1,11 @@
 #include "engine/rules/SchemaTransform.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/ScratchDatabase.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/TableDefinition.h"
+#include "engine/base/notices/Rules.h"
 #include "engine/rules/NativeTransform.h"
-#include "engine/support/Error.h"
-#include "engine/support/SqlText.h"
-#include "engine/support/TableDefinition.h"
-#include "engine/support/ScratchDatabase.h"
-#include "engine/support/notices/Rules.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "engine/rules/TransformPlan.h"
 
-#include "engine/support/Error.h"
-#include "engine/support/SqlText.h"
-#include "engine/support/notices/Rules.h"
+#include "engine/base/Error.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/notices/Rules.h"
 
 #include <algorithm>
 
@@ -69,8 +69,8 @@ void take(TransformPlan& plan, const TransformStep& step, std::size_t inputCount
         }
     }
     if (TransformPlan::Output* output = step.kind == Kind::RenameColumn && step.names.size() == 2
-                                        ? columnKnownAs(outputs, step.names[0])
-                                        : nullptr) {
+                                            ? columnKnownAs(outputs, step.names[0])
+                                            : nullptr) {
         output->operand.name.clear();
         requireFree(plan, step.names[1]);
         output->operand.name = step.names[1];
@@ -80,7 +80,8 @@ void take(TransformPlan& plan, const TransformStep& step, std::size_t inputCount
 
 } // namespace
 
-TransformPlan::TransformPlan(const TableName& name, const std::vector<Operand>& inputs, const std::vector<TransformStep>& steps)
+TransformPlan::TransformPlan(const TableName& name, const std::vector<Operand>& inputs,
+                             const std::vector<TransformStep>& steps)
     : table(name.name) {
     for (const Operand& input : inputs) {
         outputs.push_back({input, outputs.size()});

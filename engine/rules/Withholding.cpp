@@ -1,9 +1,9 @@
 #include "engine/rules/Withholding.h"
 
+#include "engine/base/SqlText.h"
+#include "engine/base/notices/Migrations.h"
 #include "engine/rules/TransformPlan.h"
-#include "engine/support/SqlText.h"
-#include "engine/support/notices/Migrations.h"
-#include "engine/topology/Toml.h"
+#include "engine/topology/file/Toml.h"
 
 #include <algorithm>
 

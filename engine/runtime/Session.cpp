@@ -9,17 +9,17 @@
 
 #include "engine/runtime/Session.h"
 
-#include "engine/runtime/NameTranslator.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Control.h"
+#include "engine/platform/FileLock.h"
 #include "engine/runtime/Engine.h"
-#include "engine/runtime/RunningTopology.h"
-#include "engine/runtime/Stranding.h"
 #include "engine/runtime/Unattended.h"
+#include "engine/runtime/commands/NameTranslator.h"
 #include "engine/runtime/control/RemoteClient.h"
 #include "engine/runtime/control/Server.h"
 #include "engine/runtime/fleet/FleetClient.h"
-#include "engine/support/Error.h"
-#include "engine/support/FileLock.h"
-#include "engine/support/notices/Control.h"
+#include "engine/runtime/wiring/RunningTopology.h"
+#include "engine/runtime/wiring/Stranding.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StateFolder.h"
 

@@ -1,6 +1,6 @@
 #include "engine/topology/ElementRules.h"
 
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 
 #include <algorithm>
 #include <utility>

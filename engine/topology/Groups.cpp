@@ -1,7 +1,7 @@
 #include "engine/topology/Groups.h"
 
-#include "engine/support/Error.h"
-#include "engine/support/notices/Groups.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Groups.h"
 
 #include <functional>
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/Clock.h"
+#include "engine/base/Clock.h"
 
 #include <optional>
 #include <string>
@@ -17,11 +17,11 @@ struct ScheduleTime {
 
 /// When a propagation may send: in windows of length `duration` that open at `start` and then repeat `every` so often.
 struct Schedule {
-    std::optional<ScheduleTime> start;      ///< Absent: when the engine first ran it.
-    std::optional<Duration> duration; ///< Absent: the window never closes.
-    std::optional<Duration> every;    ///< Absent: the window opens once.
-    Duration latency{0};              ///< How long a message waits to be batched with later ones.
-    std::string timeZone;             ///< Such as "Europe/Berlin". Empty for the machine's.
+    std::optional<ScheduleTime> start; ///< Absent: when the engine first ran it.
+    std::optional<Duration> duration;  ///< Absent: the window never closes.
+    std::optional<Duration> every;     ///< Absent: the window opens once.
+    Duration latency{0};               ///< How long a message waits to be batched with later ones.
+    std::string timeZone;              ///< Such as "Europe/Berlin". Empty for the machine's.
 
     bool operator==(const Schedule&) const = default;
 };

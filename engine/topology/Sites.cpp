@@ -1,11 +1,11 @@
 #include "engine/topology/Sites.h"
 
-#include "engine/support/Bytes.h"
-#include "engine/support/File.h"
+#include "engine/base/Bytes.h"
+#include "engine/platform/File.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 
 #include <fmt/core.h>
 #include <sstream>

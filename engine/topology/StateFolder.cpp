@@ -24,7 +24,7 @@ std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::
 }
 
 std::filesystem::path applyHistoryFileOf(const std::filesystem::path& topologyFile, std::string_view node,
-                                  std::string_view apply) {
+                                         std::string_view apply) {
     return nodeFolderOf(topologyFile, node) / (fileNameOf(apply) + ".chronicle");
 }
 

@@ -22,7 +22,7 @@ std::filesystem::path mailboxOf(const std::filesystem::path& topologyFile, std::
 
 /// The file of an apply's ApplyHistory: its past rules and errors, which a trace reads.
 std::filesystem::path applyHistoryFileOf(const std::filesystem::path& topologyFile, std::string_view node,
-                                  std::string_view apply);
+                                         std::string_view apply);
 
 /// The file with the results and the progress of the verification of an apply's target.
 std::filesystem::path verificationFileOf(const std::filesystem::path& topologyFile, std::string_view node,

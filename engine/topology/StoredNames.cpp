@@ -1,8 +1,8 @@
 #include "engine/topology/StoredNames.h"
 
-#include "engine/support/SqlText.h"
+#include "engine/base/SqlText.h"
 #include "engine/topology/Groups.h"
-#include "engine/topology/TopologyKeys.h"
+#include "engine/topology/file/TopologyKeys.h"
 
 #include <utility>
 

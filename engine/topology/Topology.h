@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/model/ConflictMethod.h"
-#include "engine/support/Clock.h"
+#include "engine/base/Clock.h"
+#include "engine/topology/ConflictMethod.h"
 #include "engine/topology/Rule.h"
 #include "engine/topology/Schedule.h"
 

@@ -1,6 +1,6 @@
 #include "tests/app/Bus.h"
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 
 #include <QDeadlineTimer>
 #include <QDir>

@@ -1,4 +1,4 @@
-redoweave_tests(app_tests ${CMAKE_CURRENT_SOURCE_DIR} redoweave_demo redoweave_runtime)
+redoweave_tests(app_tests ${CMAKE_CURRENT_SOURCE_DIR} redoweave_demo redoweave_engine)
 add_dependencies(app_tests redoweave-cli)
 # A path compiled in would keep ccache from sharing these tests between checkouts.
 set_property(TEST LayeringTest ExamplesTest FortyShopsTest StoredStateTest DjangoTest

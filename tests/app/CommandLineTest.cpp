@@ -1,6 +1,6 @@
-#include "app/demo/ShopDiff.h"
 #include "app/demo/Demo.h"
-#include "engine/support/File.h"
+#include "app/demo/ShopDiff.h"
+#include "engine/platform/File.h"
 #include "tests/app/Rig.h"
 #include "tests/support/Suite.h"
 

@@ -1,6 +1,6 @@
 // Debian's Django, unmodified, migrates a SQLite source forwards and back. tests/app/django has its project.
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "tests/app/End.h"
 #include "tests/app/Rig.h"
 #include "tests/support/Suite.h"

@@ -1,5 +1,5 @@
-#include "engine/support/File.h"
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
+#include "engine/platform/File.h"
 #include "tests/app/Rig.h"
 #include "tests/support/Suite.h"
 

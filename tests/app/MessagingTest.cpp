@@ -1,4 +1,4 @@
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "tests/app/Bank.h"
 #include "tests/app/Rig.h"
 #include "tests/support/Suite.h"

@@ -1,9 +1,9 @@
 // Random rows, migrations, masks, gaps and kills, against a model that knows only which column is which.
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "tests/app/End.h"
 #include "tests/app/Rig.h"
-#include "tests/engine/database/Dice.h"
+#include "tests/engine/backends/sqlite/Dice.h"
 #include "tests/support/Suite.h"
 
 #include <fmt/format.h>

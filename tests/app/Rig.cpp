@@ -1,6 +1,6 @@
 #include "tests/app/Rig.h"
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "tests/support/Signalling.h"
 
 #include <QCoreApplication>

@@ -1,4 +1,4 @@
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "tests/app/Bus.h"
 #include "tests/app/Load.h"
 #include "tests/support/Suite.h"

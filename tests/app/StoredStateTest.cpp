@@ -1,4 +1,4 @@
-#include "engine/runtime/history/MetricsHistory.h"
+#include "engine/features/history/MetricsHistory.h"
 #include "tests/app/Rig.h"
 #include "tests/support/Suite.h"
 
@@ -76,7 +76,8 @@ void StoredStateTest::keepsItsHistory() {
     const Stored stored(folder);
     const Time written(std::chrono::seconds(static_cast<std::int64_t>(stored.json("conflicts")["time"].toDouble())));
     double peak = 0;
-    for (const Series& series : MetricsHistory(stored / "shop.state").read(written, written + std::chrono::minutes(1), 60)) {
+    for (const Series& series :
+         MetricsHistory(stored / "shop.state").read(written, written + std::chrono::minutes(1), 60)) {
         if (series.element == "hub_to_depot" && series.metric == Series::Metric::BacklogMessages) {
             peak = *std::max_element(series.values.begin(), series.values.end());
         }

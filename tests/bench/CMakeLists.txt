@@ -7,4 +7,4 @@ target_link_libraries(window_bench PRIVATE redoweave_ui)
 
 add_executable(forecast_bench ForecastBench.cpp)
 set_target_properties(forecast_bench PROPERTIES AUTOMOC OFF)
-target_link_libraries(forecast_bench PRIVATE redoweave_runtime)
+target_link_libraries(forecast_bench PRIVATE redoweave_engine)

@@ -1,11 +1,11 @@
 // Forecast against outcome, with a real engine under a steady load: how long a paused wire's queue takes to fill, and
 // how long the path then takes to catch up.
 
-#include "engine/inspect/forecast/Forecast.h"
+#include "engine/base/Sqlite.h"
+#include "engine/features/forecast/Forecast.h"
+#include "engine/platform/File.h"
 #include "engine/runtime/Engine.h"
-#include "engine/support/File.h"
-#include "engine/support/Sqlite.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
 // What the window costs with 100 nodes and 200 live wires. It attaches, over the real control socket, to a stand-in
 // for the engine whose figures all move. Times are the GUI thread's own CPU time, so other load does not count.
 
+#include "engine/base/Sqlite.h"
+#include "engine/features/history/MetricsHistory.h"
 #include "engine/runtime/control/Server.h"
-#include "engine/runtime/history/MetricsHistory.h"
-#include "engine/support/Sqlite.h"
 #include "engine/topology/StateFolder.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"

@@ -1,7 +1,7 @@
 // What libFuzzer calls. REDOWEAVE_FUZZER names the parser, and its seeds are written to the folder REDOWEAVE_CORPUS.
 
-#include "engine/support/Error.h"
-#include "engine/support/File.h"
+#include "engine/base/Error.h"
+#include "engine/platform/File.h"
 #include "tests/fuzz/Fuzzers.h"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 // An input is one line of `enqueue`. Whatever is accepted must be printed as a line that is read as the same again.
 
+#include "engine/base/Error.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ChunkWriter.h"
-#include "engine/support/Error.h"
 #include "tests/fuzz/Fuzzers.h"
 
 #include <stdexcept>

@@ -1,7 +1,7 @@
 #include "tests/fuzz/Mining.h"
 
-#include "engine/database/sqlite/source/Copier.h"
-#include "engine/database/sqlite/source/Miner.h"
+#include "engine/backends/sqlite/source/Copier.h"
+#include "engine/backends/sqlite/source/Miner.h"
 #include "engine/model/ChunkWriter.h"
 
 namespace redoweave::test {

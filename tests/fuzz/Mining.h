@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/sqlite/log/WalCommit.h"
+#include "engine/backends/sqlite/log/WalCommit.h"
 
 /// What the fuzzers of the log and of pages share.
 namespace redoweave::test {

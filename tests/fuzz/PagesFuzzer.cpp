@@ -1,8 +1,8 @@
 // An input is two database files of one length. The first is loaded, and changed into the second and back.
 
-#include "engine/database/sqlite/log/WalFormat.h"
-#include "engine/database/sqlite/pages/DatabaseImage.h"
-#include "engine/support/Sqlite.h"
+#include "engine/backends/sqlite/log/WalFormat.h"
+#include "engine/backends/sqlite/pages/DatabaseImage.h"
+#include "engine/base/Sqlite.h"
 #include "tests/fuzz/Fuzzers.h"
 #include "tests/fuzz/Mining.h"
 

@@ -1,7 +1,7 @@
 // An input is the start of a -shm file and then a -wal file, which holds the whole database.
 
-#include "engine/database/sqlite/log/WalFormat.h"
-#include "engine/support/Sqlite.h"
+#include "engine/backends/sqlite/log/WalFormat.h"
+#include "engine/base/Sqlite.h"
 #include "tests/fuzz/Fuzzers.h"
 #include "tests/fuzz/Mining.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/Cluster.h"
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "tests/support/Loopback.h"
 #include "tests/support/Signalling.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/Scratch.h"
 
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
 #include "tests/support/Roles.h"
 
 #include <QDir>

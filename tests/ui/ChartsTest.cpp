@@ -1,11 +1,11 @@
 #include "ui/charts/Charts.h"
-#include "engine/runtime/history/MetricsHistory.h"
-#include "engine/support/File.h"
+#include "engine/features/history/MetricsHistory.h"
+#include "engine/platform/File.h"
 #include "engine/topology/StateFolder.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
 #include "ui/charts/Plot.h"
-#include "ui/panels/TableView.h"
+#include "ui/widgets/TableView.h"
 
 #include <QSettings>
 

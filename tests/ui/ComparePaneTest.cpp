@@ -1,7 +1,7 @@
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
-#include "ui/panels/TableView.h"
+#include "ui/widgets/TableView.h"
 
 using namespace redoweave;
 using namespace redoweave::test;

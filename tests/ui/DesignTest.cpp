@@ -1,5 +1,5 @@
-#include "engine/support/File.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/platform/File.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
 #include "ui/canvas/Canvas.h"

@@ -1,11 +1,11 @@
 #include "tests/ui/Desk.h"
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
-#include "ui/panels/ProblemsPanel.h"
+#include "ui/features/check/ProblemsPanel.h"
 
 #include <QApplication>
 #include <QComboBox>

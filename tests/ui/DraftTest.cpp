@@ -1,6 +1,6 @@
+#include "engine/platform/File.h"
 #include "engine/runtime/Session.h"
-#include "engine/support/File.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
 #include "ui/canvas/Canvas.h"

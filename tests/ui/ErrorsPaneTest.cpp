@@ -1,7 +1,7 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
-#include "ui/panels/ChangeDiffView.h"
-#include "ui/panels/TableView.h"
+#include "ui/widgets/ChangeDiffView.h"
+#include "ui/widgets/TableView.h"
 
 #include <QComboBox>
 #include <QLineEdit>

@@ -1,4 +1,4 @@
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "engine/topology/Sites.h"
 #include "tests/app/Bus.h"
 #include "tests/support/Suite.h"
@@ -8,7 +8,7 @@
 #include "ui/document/Layout.h"
 #include "ui/document/Pieces.h"
 #include "ui/inspector/Pages.h"
-#include "ui/panels/TableView.h"
+#include "ui/widgets/TableView.h"
 
 #include <QAction>
 #include <QComboBox>

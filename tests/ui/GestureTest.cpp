@@ -1,5 +1,5 @@
-#include "engine/check/Check.h"
-#include "engine/support/File.h"
+#include "engine/features/check/Check.h"
+#include "engine/platform/File.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
 #include "ui/canvas/Canvas.h"

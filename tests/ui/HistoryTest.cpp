@@ -1,5 +1,5 @@
-#include "ui/session/RecentHistory.h"
 #include "tests/support/Suite.h"
+#include "ui/features/history/RecentHistory.h"
 #include "ui/session/AlarmDetector.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/theme/Wording.h"

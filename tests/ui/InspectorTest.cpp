@@ -1,5 +1,5 @@
-#include "engine/inspect/RuleCounts.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/features/preview/RuleCounts.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
 #include "ui/theme/Wording.h"
@@ -316,7 +316,8 @@ private slots:
             desk.show(shared, "name");
             desk.press("Remove");
         }
-        const RuleSets expected{RuleList{{{.origin = "till", .transform = {{TransformStep::Kind::DropColumn, {"name"}}}}}}};
+        const RuleSets expected{
+            RuleList{{{.origin = "till", .transform = {{TransformStep::Kind::DropColumn, {"name"}}}}}}};
         QVERIFY(desk.topology().captures[0].rules == expected && desk.topology().applies[0].rules == expected);
         QVERIFY(desk.topology().ruleSets.empty() && desk.topology().functions.empty());
     }

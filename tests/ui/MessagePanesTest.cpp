@@ -1,6 +1,6 @@
+#include "engine/platform/File.h"
 #include "engine/runtime/Session.h"
-#include "engine/support/File.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
 #include "ui/canvas/Canvas.h"
@@ -136,8 +136,8 @@ private slots:
 
         const std::vector<std::string> lines{"{\"payload\":\"<b>\\\"货\\\"\\n\u00a0\"}",
                                              R"({"payload":{"n":9223372036854775807}})", R"({"bytes":"00ff"})"};
-        QVERIFY(
-            eventually([&] { return attachOrOpenState(desk.topology())->ask(command::Dequeue{"reader"}).lines == lines; }));
+        QVERIFY(eventually(
+            [&] { return attachOrOpenState(desk.topology())->ask(command::Dequeue{"reader"}).lines == lines; }));
         desk.click(desk.pointOf("reader", geometry::tabSwitch.center()));
         QVERIFY(eventually([&] { return desk.workspace.conditionOf("reader").state == State::Disabled; }));
 

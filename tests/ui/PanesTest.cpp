@@ -1,7 +1,7 @@
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
-#include "ui/panels/TableView.h"
-#include "ui/session/LogPager.h"
+#include "ui/features/log/LogPager.h"
+#include "ui/widgets/TableView.h"
 #include "ui/window/Notifier.h"
 
 #include <QAbstractItemModelTester>

@@ -1,5 +1,5 @@
-#include "engine/check/Check.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/features/check/Check.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
 #include "ui/canvas/Canvas.h"

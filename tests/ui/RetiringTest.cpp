@@ -1,4 +1,4 @@
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Watch.h"
 #include "ui/document/Pieces.h"

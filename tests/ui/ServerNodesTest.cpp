@@ -4,7 +4,7 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
 #include "ui/document/Addresses.h"
-#include "ui/panels/TableView.h"
+#include "ui/widgets/TableView.h"
 
 #include <QClipboard>
 #include <QDirIterator>

@@ -1,5 +1,5 @@
+#include "engine/platform/File.h"
 #include "engine/runtime/control/Server.h"
-#include "engine/support/File.h"
 #include "engine/topology/StateFolder.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"

@@ -3,9 +3,9 @@
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
 #include "ui/charts/Plot.h"
-#include "ui/panels/KeyText.h"
-#include "ui/panels/TableView.h"
+#include "ui/features/trace/KeyText.h"
 #include "ui/theme/Icons.h"
+#include "ui/widgets/TableView.h"
 
 #include <QComboBox>
 #include <QLineEdit>

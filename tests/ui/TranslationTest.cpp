@@ -1,4 +1,4 @@
-#include "engine/support/notices/Storage.h"
+#include "engine/base/notices/Storage.h"
 #include "tests/support/Suite.h"
 #include "ui/theme/Wording.h"
 

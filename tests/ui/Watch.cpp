@@ -1,6 +1,6 @@
 #include "tests/ui/Watch.h"
 
-#include "ui/panels/TableView.h"
+#include "ui/widgets/TableView.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemModelTester>

@@ -1,14 +1,14 @@
 #include "ui/canvas/Canvas.h"
 
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Hint.h"
 #include "ui/canvas/Palette.h"
 #include "ui/canvas/Scene.h"
-#include "ui/canvas/TraceOverlay.h"
 #include "ui/document/Layout.h"
 #include "ui/document/Pieces.h"
 #include "ui/document/WireEdits.h"
+#include "ui/features/trace/TraceOverlay.h"
 #include "ui/theme/Dialogs.h"
 
 #include <QClipboard>
@@ -93,7 +93,8 @@ void Canvas::addTab(PaletteKind kind, std::optional<QPointF> place) {
     }
     std::string name;
     document.edit(kind == PaletteKind::Queue ? tr("add a queue") : tr("add a client"), [&](Topology& draft) {
-        name = kind == PaletteKind::Queue ? addQueue(draft, nodeOf(draft, host)) : addClient(draft, queueOf(draft, host));
+        name =
+            kind == PaletteKind::Queue ? addQueue(draft, nodeOf(draft, host)) : addClient(draft, queueOf(draft, host));
     });
     document.select({name});
 }

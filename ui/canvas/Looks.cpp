@@ -1,12 +1,12 @@
 #include "ui/canvas/Looks.h"
 
-#include "engine/runtime/GroupStatus.h"
+#include "engine/runtime/status/GroupStatus.h"
 #include "ui/document/Addresses.h"
 #include "ui/document/ElementEdits.h"
-#include "ui/session/ForecastCache.h"
+#include "ui/features/compare/VerificationStatusText.h"
+#include "ui/features/forecast/ForecastCache.h"
 #include "ui/session/RuleAlerts.h"
 #include "ui/session/SiteStates.h"
-#include "ui/session/VerificationStatusText.h"
 
 #include <algorithm>
 #include <cmath>
@@ -275,7 +275,7 @@ WireLook lookOf(const Workspace& workspace, const PropagationSpec& wire) {
             look.detail.tone = look.warningLevel == WarningLevel::Error ? &Colors::error : &Colors::warning;
             look.color = colors().*look.detail.tone;
             tip << (look.warningLevel == WarningLevel::Error ? Text::tr("It is beyond twice its warning limit.")
-                                                 : Text::tr("It is beyond its warning limit."));
+                                                             : Text::tr("It is beyond its warning limit."));
         }
         look.fill = fillOf(backlog.bytes, limit);
         look.flowing = look.toggle.on && look.state != State::Disabled && workspace.history().rateOf(wire.name) > 0;

@@ -1,7 +1,7 @@
 #include "ui/canvas/Painting.h"
 
-#include "ui/canvas/SiteFrames.h"
 #include "ui/canvas/Geometry.h"
+#include "ui/canvas/SiteFrames.h"
 #include "ui/theme/Icons.h"
 
 #include <QGuiApplication>

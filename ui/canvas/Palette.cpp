@@ -139,7 +139,8 @@ void Palette::startDrag(Qt::DropActions /*actions*/) {
 }
 
 std::optional<PaletteKind> draggedKind(const QMimeData& content) {
-    const std::optional<std::size_t> row = rowIn(content, roleFormat, static_cast<std::size_t>(PaletteKind::Client) + 1);
+    const std::optional<std::size_t> row =
+        rowIn(content, roleFormat, static_cast<std::size_t>(PaletteKind::Client) + 1);
     return row ? std::optional(static_cast<PaletteKind>(*row)) : std::nullopt;
 }
 

@@ -1,6 +1,6 @@
 #include "ui/canvas/PictureExport.h"
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "ui/canvas/Scene.h"
 
 #include <QBuffer>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/canvas/SiteFrames.h"
 #include "ui/canvas/Items.h"
+#include "ui/canvas/SiteFrames.h"
 
 #include <QGraphicsScene>
 

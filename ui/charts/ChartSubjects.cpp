@@ -1,7 +1,7 @@
 #include "ui/charts/ChartSubjects.h"
 
+#include "ui/features/history/ChartTimeline.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/ChartTimeline.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Wording.h"
 
@@ -140,7 +140,8 @@ QString csvCell(const QString& text) {
     return (formula ? "\"'" : "\"") + QString(text).replace('"', "\"\"") + '"';
 }
 
-QString csvOf(const ChartTimeline& timeline, const std::vector<ChartSubject>& subjects, const std::vector<Metric>& metrics) {
+QString csvOf(const ChartTimeline& timeline, const std::vector<ChartSubject>& subjects,
+              const std::vector<Metric>& metrics) {
     const TimeSpan span = timeline.span();
     QString text = "time,element,origin,metric,value\r\n";
     for (const ChartSubject& subject : subjects) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/RecentHistory.h"
+#include "ui/features/history/RecentHistory.h"
 
 #include <QColor>
 
@@ -34,6 +34,7 @@ QString valueText(Metric metric, double value);
 /// Quotes `text` as a CSV cell. Text that a spreadsheet would take for a formula gets a leading apostrophe.
 QString csvCell(const QString& text);
 /// A CSV row for each point of these subjects and metrics in the timeline's span. Times are in UTC.
-QString csvOf(const ChartTimeline& timeline, const std::vector<ChartSubject>& subjects, const std::vector<Metric>& metrics);
+QString csvOf(const ChartTimeline& timeline, const std::vector<ChartSubject>& subjects,
+              const std::vector<Metric>& metrics);
 
 } // namespace redoweave::ui

@@ -1,15 +1,15 @@
 #include "ui/charts/Charts.h"
 
-#include "engine/support/File.h"
-#include "ui/charts/ForecastLine.h"
+#include "engine/platform/File.h"
 #include "ui/charts/Legend.h"
 #include "ui/charts/Plot.h"
 #include "ui/charts/TimeBar.h"
-#include "ui/panels/PanelWidgets.h"
+#include "ui/features/forecast/ForecastLine.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
+#include "ui/widgets/PanelWidgets.h"
 
 #include <QBoxLayout>
 #include <QBuffer>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/charts/Crosshair.h"
-#include "ui/session/ChartTimeline.h"
+#include "ui/features/history/ChartTimeline.h"
 
 class QBoxLayout;
 

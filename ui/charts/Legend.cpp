@@ -1,11 +1,11 @@
 #include "ui/charts/Legend.h"
 
-#include "ui/panels/PanelWidgets.h"
-#include "ui/panels/TableView.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
+#include "ui/widgets/PanelWidgets.h"
+#include "ui/widgets/TableView.h"
 
 #include <QBoxLayout>
 #include <QGuiApplication>

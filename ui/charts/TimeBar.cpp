@@ -1,9 +1,9 @@
 #include "ui/charts/TimeBar.h"
 
-#include "ui/panels/PanelWidgets.h"
-#include "ui/session/ChartTimeline.h"
+#include "ui/features/history/ChartTimeline.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
+#include "ui/widgets/PanelWidgets.h"
 
 #include <QBoxLayout>
 #include <QToolButton>

@@ -1,6 +1,6 @@
 #include "ui/document/Addresses.h"
 
-#include "engine/database/postgres/Address.h"
+#include "engine/backends/postgres/Address.h"
 #include "ui/theme/Wording.h"
 
 namespace redoweave::ui {

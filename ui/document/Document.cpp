@@ -1,6 +1,6 @@
 #include "ui/document/Document.h"
 
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "ui/document/Layout.h"
 
 #include <sys/stat.h>

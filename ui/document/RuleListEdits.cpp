@@ -1,7 +1,7 @@
 #include "ui/document/RuleListEdits.h"
 
+#include "engine/base/Sqlite.h"
 #include "engine/rules/Matching.h"
-#include "engine/support/Sqlite.h"
 #include "engine/topology/RuledElements.h"
 
 #include <algorithm>
@@ -61,8 +61,8 @@ void dropPlainRule(Topology& topology, const std::string& element, RuleSide side
 
 const RuleSets* ruleSetsOf(const Topology& topology, const std::string& element) {
     const RuleSets* found = nullptr;
-    forEachRuledElement(topology,
-              [&](const std::string& name, const RuleSets& sets) { found = name == element ? &sets : found; });
+    forEachRuledElement(
+        topology, [&](const std::string& name, const RuleSets& sets) { found = name == element ? &sets : found; });
     return found;
 }
 
@@ -148,7 +148,8 @@ std::vector<std::string> usersOf(Topology topology, const std::string& shared) {
     forEachRuleList(topology,
                     [&](const std::string& name, const RuleList& list) { addIf(list.ruleSet == shared, name); });
     forEachTransformation(topology, [&](const std::string& name, const std::vector<TransformStep>& steps) {
-        addIf(std::any_of(steps.begin(), steps.end(), [&](const TransformStep& step) { return calls(step, shared); }), name);
+        addIf(std::any_of(steps.begin(), steps.end(), [&](const TransformStep& step) { return calls(step, shared); }),
+              name);
     });
     for (const PropagationSpec& wire : topology.propagations) {
         addIf(wire.schedule.shared == shared, wire.name);

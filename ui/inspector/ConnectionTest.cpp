@@ -1,5 +1,5 @@
-#include "engine/check/Check.h"
-#include "ui/inspector/ProblemOffers.h"
+#include "engine/features/check/Check.h"
+#include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
 
 #include <QLabel>

@@ -1,6 +1,6 @@
-#include "engine/database/postgres/Address.h"
+#include "engine/backends/postgres/Address.h"
 #include "ui/document/Addresses.h"
-#include "ui/inspector/ProblemOffers.h"
+#include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Icons.h"

@@ -1,4 +1,4 @@
-#include "engine/support/SqlText.h"
+#include "engine/base/SqlText.h"
 #include "ui/document/RuleListEdits.h"
 #include "ui/inspector/Pages.h"
 

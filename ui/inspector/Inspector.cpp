@@ -1,7 +1,7 @@
 #include "ui/inspector/Inspector.h"
 
+#include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/CardList.h"
-#include "ui/inspector/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/LineBreaks.h"
 

@@ -1,5 +1,5 @@
 #include "ui/inspector/Pages.h"
-#include "ui/panels/TableView.h"
+#include "ui/widgets/TableView.h"
 
 #include <QHeaderView>
 
@@ -70,7 +70,7 @@ void addMemberList(Form& form, const std::string& element) {
         }
         const QString last = named(workspace.topology().captures, element) != nullptr ? "" : Text::tr("Backlog");
         auto* table = new TableView("", Text::tr("Members"),
-                                {{Text::tr("On"), 42}, {Text::tr("Member")}, {Text::tr("State"), 112}, {last, 70}});
+                                    {{Text::tr("On"), 42}, {Text::tr("Member")}, {Text::tr("State"), 112}, {last, 70}});
         table->setObjectName(toQt(element + ".memberList"));
         table->setSortingEnabled(true);
         setLook(table, "boxed");

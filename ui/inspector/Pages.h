@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/inspect/Inflows.h"
+#include "engine/features/preview/Inflows.h"
 #include "ui/inspector/Form.h"
 
 /// Functions that add the inspector's rows to a Form. The rows update themselves from the Workspace, but refer to
@@ -64,7 +64,8 @@ void addSharedRules(Form& form, const std::string& ruleSet, const std::string& s
 
 using TableOutlines = std::vector<TableOutline>;
 /// The steps of a transformation. `tables` returns the input of the first step.
-void addSteps(Form& form, const SpecPath<std::vector<TransformStep>>& steps, const std::function<TableOutlines()>& tables);
+void addSteps(Form& form, const SpecPath<std::vector<TransformStep>>& steps,
+              const std::function<TableOutlines()>& tables);
 QString stepText(const TransformStep& step);
 
 void addConflictHandlers(Form& form, const std::string& apply);

@@ -1,6 +1,6 @@
 #include "ui/session/RuleAlerts.h"
 
-#include "ui/inspector/ProblemOffers.h"
+#include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Dialogs.h"
 

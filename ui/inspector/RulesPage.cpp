@@ -1,5 +1,5 @@
-#include "engine/inspect/RuleCounts.h"
-#include "engine/topology/TopologyKeys.h"
+#include "engine/features/preview/RuleCounts.h"
+#include "engine/topology/file/TopologyKeys.h"
 #include "ui/document/RuleListEdits.h"
 #include "ui/inspector/CardList.h"
 #include "ui/inspector/Pages.h"

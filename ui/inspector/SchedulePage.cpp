@@ -1,5 +1,5 @@
-#include "engine/topology/Units.h"
 #include "engine/topology/ScheduleWindows.h"
+#include "engine/topology/Units.h"
 #include "ui/inspector/Pages.h"
 
 #include <QDateTime>

@@ -1,7 +1,7 @@
-#include "ui/inspector/ProblemOffers.h"
+#include "ui/features/check/ProblemOffers.h"
+#include "ui/features/forecast/ForecastCache.h"
 #include "ui/inspector/Pages.h"
 #include "ui/session/Diagnosis.h"
-#include "ui/session/ForecastCache.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -141,8 +141,8 @@ void addSteps(Form& form, const SpecPath<Steps>& steps, const std::function<Tabl
     std::vector<Offer> offers;
     for (const QString& label : labels) {
         offers.push_back(appending<TransformStep>(label, form, cards, steps,
-                                         [holder = steps.element, kind = static_cast<Kind>(offers.size())](
-                                             Topology& draft) { return newStep(draft, holder, kind); }));
+                                                  [holder = steps.element, kind = static_cast<Kind>(offers.size())](
+                                                      Topology& draft) { return newStep(draft, holder, kind); }));
     }
     form.addCreateButton(steps.element + "." + steps.key + ".add", Text::tr("Add a transformation step"), offers);
 }

@@ -1,9 +1,9 @@
 #include "ui/inspector/Tasks.h"
 
 #include "ui/document/Bypass.h"
-#include "ui/panels/CutOverForm.h"
-#include "ui/panels/RetireForm.h"
-#include "ui/panels/SendForm.h"
+#include "ui/features/cutover/CutOverForm.h"
+#include "ui/features/messages/SendForm.h"
+#include "ui/features/retire/RetireForm.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"

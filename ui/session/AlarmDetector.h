@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Snapshot.h"
+#include "engine/api/Snapshot.h"
 #include "engine/topology/Topology.h"
 
 #include <QString>

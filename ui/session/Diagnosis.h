@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/topology/Topology.h"
-#include "ui/session/RecentHistory.h"
+#include "ui/features/history/RecentHistory.h"
 
 #include <QString>
 

@@ -1,7 +1,7 @@
 #include "ui/session/DraftAutosave.h"
 
-#include "engine/support/File.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/platform/File.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "ui/document/Addresses.h"
 #include "ui/document/Document.h"
 #include "ui/theme/Wording.h"

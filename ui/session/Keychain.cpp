@@ -1,6 +1,6 @@
 #include "ui/session/Keychain.h"
 
-#include "engine/database/postgres/Address.h"
+#include "engine/backends/postgres/Address.h"
 #include "ui/theme/Wording.h"
 
 #include <qt6keychain/keychain.h>

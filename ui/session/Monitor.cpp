@@ -1,10 +1,10 @@
 #include "ui/session/Monitor.h"
 
-#include "engine/check/Check.h"
-#include "engine/runtime/GroupStatus.h"
-#include "engine/runtime/RunningTopology.h"
+#include "engine/base/notices/Edits.h"
+#include "engine/features/check/Check.h"
 #include "engine/runtime/Session.h"
-#include "engine/support/notices/Edits.h"
+#include "engine/runtime/status/GroupStatus.h"
+#include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/StateFolder.h"
 
 namespace redoweave::ui {

@@ -1,9 +1,9 @@
 #include "ui/session/RemoteTables.h"
 
-#include "engine/runtime/RunningTopology.h"
+#include "engine/base/Error.h"
 #include "engine/runtime/Session.h"
-#include "engine/runtime/TableLists.h"
-#include "engine/support/Error.h"
+#include "engine/runtime/commands/TableLists.h"
+#include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/Groups.h"
 
 #include <set>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/database/DatabaseSummary.h"
+#include "engine/spi/DatabaseSummary.h"
 
 namespace redoweave::ui {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/Error.h"
+#include "engine/base/Error.h"
 
 #include <QObject>
 #include <QThreadPool>

@@ -1,7 +1,7 @@
 #include "ui/session/Workspace.h"
 
-#include "engine/runtime/ChangedElements.h"
-#include "ui/session/ForecastCache.h"
+#include "engine/runtime/wiring/ChangedElements.h"
+#include "ui/features/forecast/ForecastCache.h"
 #include "ui/theme/Theme.h"
 
 namespace redoweave::ui {

@@ -2,8 +2,8 @@
 
 #include "engine/topology/Groups.h"
 #include "ui/document/Document.h"
-#include "ui/session/Checker.h"
-#include "ui/session/RecentHistory.h"
+#include "ui/features/check/Checker.h"
+#include "ui/features/history/RecentHistory.h"
 #include "ui/session/Keychain.h"
 #include "ui/session/Monitor.h"
 #include "ui/session/WireColors.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/Snapshot.h"
+#include "engine/api/Snapshot.h"
 #include "ui/theme/Theme.h"
 
 #include <QCoreApplication>

@@ -278,7 +278,9 @@ void Actions::addRunMenu(QMenu* menu, RunFlow& run) {
     Monitor& monitor = m_workspace.monitor();
     const auto start = [&run] { run.start(); };
     const auto stop = [&monitor] { monitor.stop(); };
-    const auto canStart = [&] { return monitor.phase() == EnginePhase::Stopped && !m_workspace.topology().nodes.empty(); };
+    const auto canStart = [&] {
+        return monitor.phase() == EnginePhase::Stopped && !m_workspace.topology().nodes.empty();
+    };
     const auto hosting = [&monitor] { return monitor.phase() == EnginePhase::Hosting; };
     const auto canApply = [this] { return m_workspace.draftChanges() > 0; };
     add(menu, "start", tr("&Start"), {"F5"}, start, canStart)->setIcon(themedIcon("start", &Colors::card));

@@ -1,6 +1,6 @@
 #include "ui/window/FileFlow.h"
 
-#include "engine/support/notices/Storage.h"
+#include "engine/base/notices/Storage.h"
 #include "ui/document/Layout.h"
 #include "ui/session/DraftAutosave.h"
 #include "ui/theme/Dialogs.h"
@@ -84,7 +84,8 @@ bool FileFlow::save() {
     commitEditor();
     const std::filesystem::path file = m_workspace.topology().file;
     // A file from which no node was parsed may be anything, even a database, so it is never overwritten.
-    if (file.empty() || (m_workspace.document().saved().nodes.empty() && !m_workspace.document().parseProblems().empty())) {
+    if (file.empty() ||
+        (m_workspace.document().saved().nodes.empty() && !m_workspace.document().parseProblems().empty())) {
         return saveAs();
     }
     return mayOverwriteOutsideChange() && mayOverwrite() && write(file);

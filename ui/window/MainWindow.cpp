@@ -2,13 +2,13 @@
 
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
-#include "ui/panels/Welcome.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/Actions.h"
 #include "ui/window/Banner.h"
 #include "ui/window/DraftList.h"
 #include "ui/window/RunFlow.h"
 #include "ui/window/TopologyPage.h"
+#include "ui/window/Welcome.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
@@ -24,8 +24,8 @@ namespace redoweave::ui {
 
 MainWindow::MainWindow(Workspace& workspace, DemoFactory makeDemo)
     : m_workspace(workspace), m_files(new FileFlow(workspace, std::move(makeDemo), this)),
-      m_run(new RunFlow(workspace, *m_files, this)), m_welcome(new Welcome), m_topologyPage(new TopologyPage(workspace)),
-      m_pages(new QStackedWidget), m_toolBar(addToolBar(tr("Tools"))),
+      m_run(new RunFlow(workspace, *m_files, this)), m_welcome(new Welcome),
+      m_topologyPage(new TopologyPage(workspace)), m_pages(new QStackedWidget), m_toolBar(addToolBar(tr("Tools"))),
       m_summaryIcon(new IconLabel("stopped", &Colors::muted, 16)), m_summary(plainLabel({}, "muted")),
       m_draft(new DraftList(workspace)), m_failure(new Banner("banner", true)),
       m_question(new Banner("question", false)) {

@@ -1,6 +1,6 @@
 #include "ui/window/RunFlow.h"
 
-#include "engine/check/Check.h"
+#include "engine/features/check/Check.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StoredNames.h"
 #include "ui/session/Discards.h"

@@ -1,8 +1,8 @@
 #include "ui/window/SiteFlow.h"
 
-#include "engine/support/File.h"
-#include "engine/topology/Encoding.h"
+#include "engine/platform/File.h"
 #include "engine/topology/Sites.h"
+#include "engine/topology/file/Encoding.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Widgets.h"

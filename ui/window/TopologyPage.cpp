@@ -2,8 +2,8 @@
 
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Palette.h"
+#include "ui/features/trace/HopStrip.h"
 #include "ui/inspector/Inspector.h"
-#include "ui/panels/HopStrip.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/Widgets.h"
 #include "ui/window/Notifier.h"

@@ -1,8 +1,8 @@
 #include "engine/runtime/control/ControlProtocol.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/notices/Control.h"
 #include "engine/runtime/control/Fields.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Control.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/Client.h"
+#include "engine/api/Client.h"
 
 /// The JSON messages of the control socket, which sites also use for commands and status on a bus. On the socket the
 /// engine speaks first, with a Greeting; after that each ControlRequest gets one ControlReply.

@@ -1,9 +1,9 @@
 #include "engine/runtime/control/RemoteClient.h"
 
+#include "engine/base/Error.h"
+#include "engine/base/notices/Control.h"
 #include "engine/runtime/control/ControlProtocol.h"
 #include "engine/runtime/control/Socket.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Control.h"
 #include "engine/topology/StateFolder.h"
 
 #include <mutex>

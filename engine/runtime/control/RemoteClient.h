@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/Client.h"
+#include "engine/api/Client.h"
 
 #include <filesystem>
 #include <memory>

@@ -1,8 +1,8 @@
 #include "engine/runtime/control/Server.h"
 
+#include "engine/base/Error.h"
 #include "engine/runtime/control/ControlProtocol.h"
 #include "engine/runtime/control/Socket.h"
-#include "engine/support/Error.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/runtime/Client.h"
-#include "engine/support/File.h"
+#include "engine/api/Client.h"
+#include "engine/platform/File.h"
 
 #include <thread>
 

@@ -1,8 +1,8 @@
 #include "engine/runtime/control/Socket.h"
 
-#include "engine/support/Error.h"
-#include "engine/support/notices/Control.h"
-#include "engine/support/notices/Storage.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Control.h"
+#include "engine/base/notices/Storage.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 
 #include <chrono>
 #include <optional>

@@ -20,7 +20,8 @@ BarrierOutcome obstacleAt(const std::string& element, const Topology& topology, 
         return BarrierOutcome::Pending;
     }
     if (!site->second.reachable) {
-        return snapshot.time - site->second.since > std::chrono::seconds(20) ? BarrierOutcome::Blocked : BarrierOutcome::Pending;
+        return snapshot.time - site->second.since > std::chrono::seconds(20) ? BarrierOutcome::Blocked
+                                                                             : BarrierOutcome::Pending;
     }
     const auto isOff = [&](const auto& statuses) {
         return statuses.contains(element) && statuses.at(element).condition.state == State::Disabled;
@@ -31,7 +32,8 @@ BarrierOutcome obstacleAt(const std::string& element, const Topology& topology, 
     const auto hasFailed = [&](const auto& statuses) {
         return statuses.contains(element) && statuses.at(element).condition.state == State::Failed;
     };
-    return hasFailed(snapshot.captures) || hasFailed(snapshot.propagations) ? BarrierOutcome::Blocked : BarrierOutcome::Pending;
+    return hasFailed(snapshot.captures) || hasFailed(snapshot.propagations) ? BarrierOutcome::Blocked
+                                                                            : BarrierOutcome::Pending;
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "engine/runtime/fleet/CrossSiteBarriers.h"
 
-#include "engine/runtime/Wiring.h"
-#include "engine/support/Error.h"
+#include "engine/base/Error.h"
+#include "engine/runtime/wiring/Wiring.h"
 #include "engine/topology/Sites.h"
 
 #include <algorithm>
@@ -80,7 +80,8 @@ BarrierState CrossSiteBarriers::check(std::uint64_t barrier, const Topology& top
                     return state;
                 }
             } catch (const Error&) { // The site is unreachable, or has restarted and lost the barrier.
-                return {std::exchange(theirs, std::nullopt) ? BarrierOutcome::Pending : BarrierOutcome::Blocked, {forwarder}};
+                return {std::exchange(theirs, std::nullopt) ? BarrierOutcome::Pending : BarrierOutcome::Blocked,
+                        {forwarder}};
             }
         }
     }

@@ -1,6 +1,6 @@
 #include "engine/runtime/fleet/PeerRegistry.h"
 
-#include "engine/support/notices/Sites.h"
+#include "engine/base/notices/Sites.h"
 #include "engine/topology/Sites.h"
 
 namespace redoweave {
@@ -52,7 +52,8 @@ void PeerRegistry::refuse(const std::string& site, const Notice& notice) {
 
 const BusSpec* PeerRegistry::busTo(const std::string& site) const {
     const auto peer = m_peers.find(site);
-    return peer != m_peers.end() && peer->second.beacon.run != 0 && Steady::now() - peer->second.heard < StatusPollPolicy::silenceTimeout
+    return peer != m_peers.end() && peer->second.beacon.run != 0 &&
+                   Steady::now() - peer->second.heard < StatusPollPolicy::silenceTimeout
                ? &peer->second.bus
                : nullptr;
 }

@@ -1,10 +1,10 @@
 #include "engine/runtime/fleet/StatusExchange.h"
 
+#include "engine/base/Bytes.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Sites.h"
 #include "engine/runtime/control/ControlProtocol.h"
-#include "engine/support/Bytes.h"
-#include "engine/support/Error.h"
-#include "engine/support/notices/Sites.h"
-#include "engine/transport/Wire.h"
+#include "engine/transports/nats/Wire.h"
 
 namespace redoweave {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/queue/Stage.h"
-#include "engine/transport/nats/ReceiveThread.h"
+#include "engine/transports/nats/ReceiveThread.h"
 
 namespace redoweave {
 

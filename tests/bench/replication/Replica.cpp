@@ -1,6 +1,6 @@
 #include "tests/bench/replication/Replica.h"
 
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "tests/bench/replication/Measure.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "engine/support/File.h"
+#include "engine/platform/File.h"
 #include "tests/bench/replication/Replica.h"
 #include "tests/bench/replication/Sections.h"
 

@@ -1,7 +1,7 @@
 #include "tests/bench/replication/Writer.h"
 
-#include "engine/support/Bytes.h"
-#include "engine/support/File.h"
+#include "engine/base/Bytes.h"
+#include "engine/platform/File.h"
 #include "tests/bench/replication/Measure.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
 
 #include <random>
 

@@ -1,5 +1,5 @@
+#include "engine/base/Error.h"
 #include "engine/messages/FileTransfer.h"
-#include "engine/support/Error.h"
 #include "tests/engine/messages/Post.h"
 
 #include <random>

@@ -1,8 +1,8 @@
 #include "tests/engine/messages/Post.h"
 
+#include "engine/base/Error.h"
 #include "engine/messages/EnqueueBatch.h"
-#include "engine/support/Error.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 
 namespace redoweave::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/engine/postgres/Mixed.h"
+#include "tests/engine/backends/postgres/Mixed.h"
 
 namespace redoweave::test {
 

@@ -1,4 +1,4 @@
-#include "engine/database/postgres/Widening.h"
+#include "engine/backends/postgres/Widening.h"
 #include "tests/engine/migrations/Migrating.h"
 
 #include <future>

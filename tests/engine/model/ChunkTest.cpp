@@ -1,8 +1,8 @@
+#include "engine/base/notices/Storage.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ChunkWriter.h"
-#include "engine/support/notices/Storage.h"
-#include "tests/engine/database/Dice.h"
-#include "tests/engine/database/Text.h"
+#include "tests/engine/backends/sqlite/Dice.h"
+#include "tests/engine/backends/sqlite/Text.h"
 #include "tests/support/Suite.h"
 
 #include <deque>

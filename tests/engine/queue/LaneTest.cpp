@@ -1,5 +1,5 @@
+#include "engine/base/notices/Storage.h"
 #include "engine/queue/Queue.h"
-#include "engine/support/notices/Storage.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

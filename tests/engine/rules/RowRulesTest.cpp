@@ -10,9 +10,9 @@ constexpr const char* people = "t(id INTEGER PRIMARY KEY, land TEXT, mail TEXT)"
 
 /// The value of an expression for one row of `table`, as an SQL literal; or the code of the error.
 QString evaluated(const QString& table, const QString& values, const QString& expression) {
-    ElementRules rules{"p",
-                       std::vector{Rule{.transform = {{TransformStep::Kind::AddColumn, {"result"}, "", expression.toStdString()},
-                                                      {TransformStep::Kind::KeepColumns, {"result"}}}}}};
+    ElementRules rules{
+        "p", std::vector{Rule{.transform = {{TransformStep::Kind::AddColumn, {"result"}, "", expression.toStdString()},
+                                            {TransformStep::Kind::KeepColumns, {"result"}}}}}};
     return Sieve(std::move(rules)).row(table, ">" + values).remove("t(result) >");
 }
 

@@ -1,5 +1,5 @@
-#include "engine/check/Check.h"
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
+#include "engine/features/check/Check.h"
 #include "tests/engine/rules/Sieve.h"
 #include "tests/engine/runtime/Fixture.h"
 

@@ -1,5 +1,5 @@
+#include "engine/base/SqlText.h"
 #include "engine/rules/SchemaTransform.h"
-#include "engine/support/SqlText.h"
 #include "engine/topology/Spelling.h"
 #include "tests/engine/rules/Sieve.h"
 #include "tests/support/Suite.h"

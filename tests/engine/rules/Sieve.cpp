@@ -1,11 +1,11 @@
 #include "tests/engine/rules/Sieve.h"
 
-#include "engine/database/sqlite/schema/TableLayout.h"
+#include "engine/backends/sqlite/schema/TableLayout.h"
+#include "engine/base/SqlText.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/PayloadWriter.h"
-#include "engine/support/SqlText.h"
 #include "engine/topology/Spelling.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 
 #include <QStringList>
 

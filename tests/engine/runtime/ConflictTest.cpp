@@ -1,4 +1,4 @@
-#include "engine/support/Error.h"
+#include "engine/base/Error.h"
 #include "tests/engine/runtime/Fixture.h"
 #include "tests/support/Suite.h"
 

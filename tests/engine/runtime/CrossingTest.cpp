@@ -1,5 +1,5 @@
-#include "engine/support/Sqlite.h"
-#include "tests/engine/database/Dice.h"
+#include "engine/base/Sqlite.h"
+#include "tests/engine/backends/sqlite/Dice.h"
 #include "tests/engine/runtime/Fixture.h"
 
 #include <QSet>

@@ -1,8 +1,8 @@
 #include "tests/engine/runtime/Fixture.h"
 
-#include "engine/support/Error.h"
-#include "engine/support/File.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/base/Error.h"
+#include "engine/platform/File.h"
+#include "engine/topology/file/TopologyFile.h"
 
 #include <QSet>
 #include <fmt/core.h>

@@ -1,8 +1,8 @@
-#include "engine/database/sqlite/log/LockableFile.h"
-#include "engine/database/sqlite/log/WalFormat.h"
+#include "engine/backends/sqlite/log/LockableFile.h"
+#include "engine/backends/sqlite/log/WalFormat.h"
+#include "engine/base/Sqlite.h"
+#include "engine/platform/FileAccess.h"
 #include "engine/runtime/Session.h"
-#include "engine/support/FileAccess.h"
-#include "engine/support/Sqlite.h"
 #include "tests/engine/runtime/Fixture.h"
 
 #include <fmt/core.h>

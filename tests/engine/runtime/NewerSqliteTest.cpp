@@ -1,6 +1,6 @@
-#include "engine/check/Check.h"
-#include "engine/support/File.h"
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
+#include "engine/features/check/Check.h"
+#include "engine/platform/File.h"
 #include "tests/engine/runtime/Fixture.h"
 
 using namespace redoweave;

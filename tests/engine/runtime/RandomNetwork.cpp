@@ -1,6 +1,6 @@
 #include "tests/engine/runtime/RandomNetwork.h"
 
-#include "engine/check/Check.h"
+#include "engine/features/check/Check.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/engine/database/Dice.h"
+#include "tests/engine/backends/sqlite/Dice.h"
 #include "tests/engine/runtime/Fixture.h"
 
 #include <set>

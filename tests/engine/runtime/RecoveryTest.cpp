@@ -1,4 +1,4 @@
-#include "engine/support/Sqlite.h"
+#include "engine/base/Sqlite.h"
 #include "tests/engine/runtime/Fixture.h"
 
 using namespace redoweave;

@@ -1,5 +1,5 @@
-#include "engine/database/sqlite/log/FileStatus.h"
-#include "engine/support/Sqlite.h"
+#include "engine/backends/sqlite/log/FileStatus.h"
+#include "engine/base/Sqlite.h"
 #include "tests/engine/runtime/Fixture.h"
 
 #include <sqlite3.h>

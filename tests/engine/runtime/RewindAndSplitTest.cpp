@@ -1,5 +1,5 @@
-#include "engine/support/Sqlite.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/base/Sqlite.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/engine/messages/Post.h"
 
 #include <sqlite3.h>

@@ -1,6 +1,6 @@
-#include "engine/support/Error.h"
+#include "engine/base/Error.h"
 #include "engine/topology/Spelling.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/engine/runtime/Fixture.h"
 #include "tests/support/Suite.h"
 

@@ -1,4 +1,4 @@
-#include "engine/topology/TopologyFile.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/engine/runtime/Fixture.h"
 #include "tests/engine/runtime/RandomNetwork.h"
 #include "tests/support/Suite.h"

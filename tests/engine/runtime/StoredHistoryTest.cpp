@@ -1,8 +1,8 @@
-#include "engine/runtime/history/MetricsHistory.h"
-#include "engine/support/Bytes.h"
-#include "engine/support/File.h"
-#include "engine/support/Sqlite.h"
-#include "engine/support/notices/Storage.h"
+#include "engine/base/Bytes.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Storage.h"
+#include "engine/features/history/MetricsHistory.h"
+#include "engine/platform/File.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 

@@ -1,5 +1,5 @@
-#include "engine/support/File.h"
-#include "engine/topology/TopologyFile.h"
+#include "engine/platform/File.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 
@@ -104,7 +104,10 @@ void editAtRandom(Topology& topology, std::mt19937& random) {
         },
         [&] { stir(topology.ruleSets, RuleSetSpec{word}).note = word + "\n#"; },
         [&] { stir(rules(topology), Rule()).when = below(2) == 0 ? word : ""; },
-        [&] { stir(stir(rules(topology), Rule()).transform, TransformStep{.names = {word}}).kind = TransformStep::Kind::SetColumn; },
+        [&] {
+            stir(stir(rules(topology), Rule()).transform, TransformStep{.names = {word}}).kind =
+                TransformStep::Kind::SetColumn;
+        },
         [&] { std::shuffle(rules(topology).begin(), rules(topology).end(), random); },
         [&] { stir(stir(topology.applies[0].conflicts, ConflictHandler{word}).columns, word) = word; },
         [&] { stir(topology.nodes, NodeSpec{word}).directories[below(2) == 0 ? "docs" : "a.b"] = word; },

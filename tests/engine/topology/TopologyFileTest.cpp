@@ -1,5 +1,5 @@
-#include "engine/topology/TopologyFile.h"
-#include "engine/support/File.h"
+#include "engine/topology/file/TopologyFile.h"
+#include "engine/platform/File.h"
 #include "engine/topology/Units.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"

@@ -1,6 +1,6 @@
 #include "engine/topology/ScheduleWindows.h"
-#include "engine/topology/TopologyFile.h"
 #include "engine/topology/Units.h"
+#include "engine/topology/file/TopologyFile.h"
 #include "tests/support/Suite.h"
 
 using namespace redoweave;

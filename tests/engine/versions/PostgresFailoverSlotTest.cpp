@@ -1,6 +1,6 @@
 // Needs PostgreSQL 17 or later.
 
-#include "tests/engine/postgres/Failover.h"
+#include "tests/engine/backends/postgres/Failover.h"
 
 using namespace redoweave;
 using namespace redoweave::test;

@@ -1,4 +1,4 @@
-#include "tests/engine/postgres/Mixed.h"
+#include "tests/engine/backends/postgres/Mixed.h"
 
 using namespace redoweave;
 using namespace redoweave::test;

@@ -1,0 +1,93 @@
+#include "app/cli/commands/Changes.h"
+
+#include "app/cli/output/Output.h"
+#include "engine/features/compare/CompareRunner.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/file/Encoding.h"
+#include "engine/topology/file/TopologyKeys.h"
+
+namespace redoweave::cli {
+namespace {
+
+std::string literalOf(const LoggedValue& value) {
+    switch (value.form) {
+    case LoggedValue::Form::Null:
+        return "NULL";
+    case LoggedValue::Form::Blob:
+        return "x'" + value.text + "'";
+    case LoggedValue::Form::RawText:
+        return "CAST(x'" + value.text + "' AS TEXT)";
+    case LoggedValue::Form::Text:
+        break;
+    default:
+        return value.text;
+    }
+    std::string literal = "'";
+    for (const char c : value.text) {
+        literal.append(c == '\'' ? 2 : 1, c);
+    }
+    return literal + "'";
+}
+
+/// Cuts a value to fit a table's cell. The JSON output has the whole value.
+std::string cellOf(const LoggedValue* value) {
+    constexpr std::size_t longest = 60;
+    const std::string literal = value != nullptr ? literalOf(*value) : "-";
+    return literal.size() <= longest ? literal : literal.substr(0, validUtf8Length(literal.substr(0, longest))) + "...";
+}
+
+} // namespace
+
+const char* wordFor(ConflictKind kind) {
+    return std::array{"update", "delete", "uniqueness", "missing_row"}.at(static_cast<std::size_t>(kind));
+}
+
+const char* wordFor(ConflictMethod method) {
+    return keys::wordsFor(method).at(static_cast<std::size_t>(method));
+}
+
+std::string assignmentsOf(const std::vector<LoggedValue>& values) {
+    std::vector<std::string> parts(values.size());
+    std::transform(values.begin(), values.end(), parts.begin(),
+                   [](const LoggedValue& value) { return value.column + " = " + literalOf(value); });
+    return joined(parts);
+}
+
+std::string headingOf(const ChangeDetail& change) {
+    const std::vector<LoggedValue> key = keyOf(change);
+    return change.operation + " " + change.table + (key.empty() ? "" : " (" + assignmentsOf(key) + ")");
+}
+
+void sayValues(const ChangeDetail& change) {
+    if (!change.sql.empty()) {
+        say("    " + change.sql);
+        return;
+    }
+    std::vector<std::vector<std::string>> rows{{"    COLUMN", "OLD", "INCOMING", "AT THE TARGET"}};
+    for (const std::string& column : change.columns) {
+        rows.push_back({"    " + column, cellOf(valueIn(change.old, column)), cellOf(valueIn(change.incoming, column)),
+                        cellOf(valueIn(change.current, column))});
+    }
+    if (rows.size() > 1) {
+        sayTable(rows, rows.front().size());
+    }
+}
+
+const char* wordFor(RowDifference::Kind kind) {
+    return std::array{"missing", "extra", "different"}.at(static_cast<std::size_t>(kind));
+}
+
+void sayDifference(const RowDifference& difference) {
+    const std::vector<LoggedValue> key = keyOf(difference);
+    say(wordFor(difference.kind) + (" in " + difference.table) +
+        (difference.key.empty() ? "" : " (" + assignmentsOf(key) + ")") + (difference.repaired ? ": repaired" : ""));
+    std::vector<std::vector<std::string>> rows{{"    COLUMN", "EXPECTED", "AT THE TARGET"}};
+    for (const LoggedValue& value : difference.expected.empty() ? difference.found : difference.expected) {
+        const bool differs = std::count(difference.differing.begin(), difference.differing.end(), value.column) > 0;
+        rows.push_back({(differs ? "  * " : "    ") + value.column, cellOf(valueIn(difference.expected, value.column)),
+                        cellOf(valueIn(difference.found, value.column))});
+    }
+    sayTable(rows, rows.front().size());
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,90 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/Signals.h"
+#include "app/cli/commands/Changes.h"
+#include "app/cli/output/Json.h"
+#include "app/cli/output/Output.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Comparisons.h"
+#include "engine/base/notices/Replication.h"
+#include "engine/features/compare/CompareRunner.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/StateFolder.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace redoweave::cli {
+namespace {
+
+using Phase = ComparisonReport::Phase;
+
+std::string counted(std::uint64_t count, const char* noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+void saySummary(const ComparisonReport& report, bool repair) {
+    const std::string scope = counted(report.rows, "row") + " of " + counted(report.tables, "table");
+    if (allLeftOut(report)) {
+        say("No table could be compared.");
+    } else if (report.total == 0) {
+        say("No differences in " + scope + ".");
+    } else {
+        say(counted(report.total, "difference") + " in " + scope +
+            (repair ? fmt::format("; {} repaired.", report.repaired) : ". To mend them, add --repair."));
+    }
+}
+
+} // namespace
+
+Exit compare(const Arguments& arguments) {
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    requireOneOf(arguments.element, namesOf(topology->applies), notices::noSuchApply);
+    if (!std::filesystem::exists(stateFolderOf(topology->file))) {
+        throw Error(notices::nothingToCompare(arguments.element));
+    }
+    interruptOnSignal(); // So that an apply which stands still for a repair is let go at once.
+    std::optional<ComparisonReport> result;
+    runComparison(*attachOrOpenState(*topology),
+                  {.apply = arguments.element, .repair = arguments.repair, .tables = arguments.tables},
+                  [&](const ComparisonReport& report) {
+                      if (report.phase == Phase::Done && !result) {
+                          result = report;
+                      } else if (report.phase != Phase::Done && outputIsTerminal()) {
+                          constexpr std::array words{"Hashing", "Narrowing down", "Repairing"};
+                          showProgressLine(fmt::format("{}: {:.0f}%", words.at(static_cast<std::size_t>(report.phase)),
+                                                       100 * report.fraction));
+                      }
+                      for (const RowDifference& difference : report.differences) {
+                          if (arguments.json) {
+                              say(jsonOf(difference));
+                          } else {
+                              sayDifference(difference);
+                              say("");
+                          }
+                      }
+                      return !stopRequested();
+                  });
+    if (stopRequested()) {
+        complain("error: The comparison was interrupted.");
+        return Exit::Problem;
+    }
+    for (const Notice& notice : result->notices) {
+        complain((notice.nature() == Nature::Remark ? "warning: " : "error: ") +
+                 (isTargetsRefusal(notice) ? causeOf(notice) : worded(notice)));
+    }
+    if (result->unsettled > 0) {
+        complain("warning: Left out, with changes on their way: " + counted(result->unsettled, "row") + ".");
+    }
+    if (!arguments.json) {
+        saySummary(*result, arguments.repair);
+    }
+    return needsAttention(*result) || allLeftOut(*result) ? Exit::Problem : Exit::Done;
+}
+
+} // namespace redoweave::cli

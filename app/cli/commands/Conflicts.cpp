@@ -1,0 +1,74 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/commands/Changes.h"
+#include "app/cli/output/Json.h"
+#include "app/cli/output/Output.h"
+#include "engine/runtime/Session.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+namespace redoweave::cli {
+namespace {
+
+void show(const ResolvedConflict& conflict) {
+    say(fmt::format("{}  {}, from {}, SCN {}: {}", stampOf(conflict.time), conflict.apply, conflict.origin,
+                    conflict.scn, headingOf(conflict.change)));
+    const std::string outcome = conflict.winner == "both"       ? "both were added"
+                                : conflict.winner == "incoming" ? "the incoming change won"
+                                                                : "the target's row won";
+    say(fmt::format("    {} conflict, resolved by {}: {}.", wordFor(conflict.kind), wordFor(conflict.method), outcome));
+    if (!conflict.lost.empty()) {
+        say("    Lost: " + assignmentsOf(conflict.lost));
+    }
+}
+
+/// Lists one apply's resolved conflicts, newest first. Returns the number of the newest, if there is any.
+std::optional<std::uint64_t> list(const Topology& topology, const std::string& apply, bool json) {
+    std::optional<std::uint64_t> newest;
+    for (command::ListConflicts request{apply};;) {
+        // A client for each page, so that a slow reader does not keep an engine from starting.
+        const std::vector<ResolvedConflict> page = attachOrOpenState(topology)->ask(request);
+        if (page.empty()) {
+            return newest;
+        }
+        newest = newest.value_or(page.front().number);
+        request.before = page.back().number;
+        for (const ResolvedConflict& conflict : page) {
+            json ? say(jsonOf(conflict)) : show(conflict);
+        }
+    }
+}
+
+} // namespace
+
+Exit conflicts(const Arguments& arguments) {
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    std::vector<command::ClearConflicts> listed;
+    for (const ApplySpec& apply : topology->applies) {
+        if (const std::optional<std::uint64_t> newest = list(*topology, apply.name, arguments.json)) {
+            listed.push_back({apply.name, *newest});
+        }
+    }
+    if (listed.empty() && !arguments.json) {
+        say("No resolved conflict is on record.");
+    }
+    if (!arguments.clear) {
+        return Exit::Done;
+    }
+    // The list may be the last copy of the values that lost.
+    if (std::ferror(stdout) != 0) {
+        complain("error: The list could not be written, so nothing was cleared.");
+        return Exit::Problem;
+    }
+    for (const command::ClearConflicts& request : listed) {
+        attachOrOpenState(*topology)->ask(request);
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,139 @@
+#include "app/demo/Demo.h"
+#include "app/cli/Commands.h"
+#include "app/cli/Signals.h"
+#include "app/cli/output/Output.h"
+#include "app/cli/output/Report.h"
+#include "app/demo/ShopDiff.h"
+#include "engine/base/Error.h"
+#include "engine/platform/File.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/file/TopologyFile.h"
+
+#include <array>
+#include <cstdlib>
+#include <fmt/core.h>
+
+namespace redoweave::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::array targets{"reporting", "warehouse"};
+constexpr const char* switched = "hub_to_warehouse";
+
+class TemporaryFolder {
+public:
+    TemporaryFolder() : m_path(std::filesystem::temp_directory_path() / "redoweave-demo-XXXXXX") {
+        if (::mkdtemp(m_path.data()) == nullptr) {
+            throwFileError(m_path);
+        }
+    }
+    ~TemporaryFolder() {
+        std::error_code ignored;
+        std::filesystem::remove_all(m_path, ignored);
+    }
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    [[nodiscard]] std::filesystem::path path() const { return m_path; }
+
+private:
+    std::string m_path;
+};
+
+/// Whether all that the shop has committed has been applied. If not, says why.
+bool catchUp(Client& engine) {
+    const std::uint64_t barrier = engine.ask(command::PlaceBarrier{});
+    const auto deadline = std::chrono::steady_clock::now() + 2min;
+    BarrierOutcome passage = BarrierOutcome::Pending;
+    while (passage == BarrierOutcome::Pending && !stopRequested() && std::chrono::steady_clock::now() < deadline) {
+        std::this_thread::sleep_for(15ms);
+        passage = engine.ask(command::CheckBarrier{barrier}).passage;
+    }
+    if (passage != BarrierOutcome::Reached && !stopRequested()) {
+        complain("error: The targets did not catch up.");
+        for (const std::string& trouble : troublesIn(engine.snapshot())) {
+            complain(trouble);
+        }
+    }
+    return passage == BarrierOutcome::Reached;
+}
+
+/// What waits for one target, on its wire and at its apply.
+std::string columnsOf(const Snapshot& snapshot, const std::string& target) {
+    const Backlog& wire = snapshot.propagations.at("hub_to_" + target).backlog;
+    const Backlog& apply = snapshot.applies.at(target + "_apply").backlog;
+    const std::uint64_t backlog = wire.messages + apply.messages;
+    return fmt::format("{:>9} {:>7} {:<12}", backlog, roughTime(std::max(wire.lagSeconds, apply.lagSeconds)),
+                       std::string(std::min<std::uint64_t>(backlog / 200, 12), '#'));
+}
+
+/// A line a second, with one wire off for the middle third of the time.
+void watch(Client& engine, double seconds) {
+    say(fmt::format("{:>7} {:>9}  {:>9} {:<20}{:>9}", "", "shop", targets[0], "", targets[1]));
+    say(fmt::format("{0:>7} {1:>9}  {2:>9} {3:>7} {4:<12}{2:>9} {3:>7}", "time", "changes", "backlog", "lag", ""));
+    const int steps = std::max(3, static_cast<int>(seconds));
+    const std::chrono::duration<double> stride(seconds / steps);
+    const auto start = std::chrono::steady_clock::now();
+    for (int step = 1; step <= steps; ++step) {
+        for (; std::chrono::steady_clock::now() < start + step * stride; std::this_thread::sleep_for(20ms)) {
+            if (stopRequested()) {
+                return;
+            }
+        }
+        const Snapshot snapshot = engine.snapshot();
+        const std::string line = fmt::format("{:>7} {:>9}  {}{}", roughTime(step * stride.count()),
+                                             snapshot.captures.at("shop_capture").messages,
+                                             columnsOf(snapshot, targets[0]), columnsOf(snapshot, targets[1]));
+        say(line.substr(0, line.find_last_not_of(' ') + 1));
+        if (const bool on = step == 2 * steps / 3; on || step == steps / 3) {
+            engine.ask(command::SetEnabled{switched, on});
+            say(fmt::format("        -- {} switched {} --", switched, on ? "on" : "off"));
+        }
+    }
+}
+
+Exit compareTargets(const Topology& topology) {
+    const auto fileOf = [&](const char* node) { return topology.databaseOf(*named(topology.nodes, node)); };
+    Exit exit = Exit::Done;
+    for (const char* target : targets) {
+        const shop::ShopDiff result = shop::compare(fileOf("shop"), fileOf(target));
+        if (result.differingTables.empty()) {
+            say(fmt::format("{}: all {} rows equal the shop's.", target, result.rows));
+        }
+        for (const std::string& table : result.differingTables) {
+            complain(fmt::format("error: {}: the table {} differs from the shop's.", target, table));
+            exit = Exit::Problem;
+        }
+    }
+    return exit;
+}
+
+} // namespace
+
+Exit demo(const Arguments& arguments) {
+    requestStopOnSignal(); // So that the folder is removed.
+    const TemporaryFolder folder;
+    Demo trading(folder.path());
+    const Topology topology = readTopology(trading.topologyFile()).topology;
+    say("A shop takes orders in " + (folder.path() / "shop.db").string() + ".");
+    say("Its changes go through the relay \"hub\" to the targets \"reporting\" and \"warehouse\".");
+    auto engine = hostEngine(topology);
+    bool caughtUp = catchUp(*engine);
+    if (caughtUp) {
+        say("The first copy has arrived.");
+        say("");
+        watch(*engine, arguments.seconds);
+        trading.stopWriting();
+        caughtUp = catchUp(*engine);
+    }
+    if (!caughtUp) {
+        return stopRequested() ? Exit::Done : Exit::Problem;
+    }
+    engine.reset();
+    say("");
+    say("The shop has closed. Comparing every row:");
+    return compareTargets(topology);
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,101 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/output/Output.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/platform/FileLock.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/StateFolder.h"
+#include "engine/topology/StoredNames.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <utility>
+
+namespace redoweave::cli {
+namespace {
+
+/// Makes two readers of one client take turns, or both would get the same messages.
+File lockMailbox(const Topology& topology, const ClientSpec& client) {
+    const std::filesystem::path lock =
+        mailboxOf(topology.file, storedNameOf(*topology.nodeOfQueue(client.queue)), storedNameOf(client)) += ".lock";
+    createPrivateFolder(lock.parent_path());
+    File file(lock, File::Mode::Create);
+    lockFile(file);
+    return file;
+}
+
+/// Waits until the program behind a pipe has read all that is in it, and throws if that program ends first. A long wait
+/// is explained once, since a parent that reads only after this process has ended would wait for ever.
+void awaitReader(bool& explained) {
+    constexpr std::chrono::seconds patience(5);
+    constexpr int briefPollMilliseconds = 2;
+    constexpr int longPollMilliseconds = 50;
+    struct stat status {};
+    if (::fstat(STDOUT_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) {
+        return;
+    }
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    pollfd output{STDOUT_FILENO, 0, 0};
+    for (int unread = 0; ::ioctl(STDOUT_FILENO, FIONREAD, &unread) == 0 && unread > 0;) {
+        if ((output.revents & POLLERR) != 0) {
+            errno = EPIPE;
+            throwFileError("stdout");
+        }
+        const bool late = std::chrono::steady_clock::now() > deadline;
+        if (late && !std::exchange(explained, true)) {
+            complain("warning: Waiting for the pipe to be read, since messages are acknowledged only then. A program "
+                     "that reads after dequeue has ended must give it a file instead.");
+        }
+        ::poll(&output, 1, late ? longPollMilliseconds : briefPollMilliseconds);
+    }
+}
+
+/// Throws unless the lines have left this process, and are on disk where they go to a file.
+void deliver(const std::vector<std::string>& lines) {
+    for (const std::string& line : lines) {
+        if (std::fputs(printableJson(line).c_str(), stdout) == EOF || std::fputc('\n', stdout) == EOF) {
+            throwFileError("stdout");
+        }
+    }
+    if (std::fflush(stdout) != 0 || (::fdatasync(STDOUT_FILENO) != 0 && errno != EINVAL && errno != EROFS)) {
+        throwFileError("stdout");
+    }
+}
+
+} // namespace
+
+/// Each command uses a new engine Client, so that a slow reader does not keep an engine from starting.
+Exit dequeue(const Arguments& arguments) {
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    const std::string& name = arguments.element;
+    requireOneOf(name, namesOf(topology->clients), notices::noSuchClient);
+    const File turn = lockMailbox(*topology, *named(topology->clients, name));
+    bool waitExplained = false;
+    // Takes only the messages that were waiting at the start, however fast more arrive.
+    for (std::uint64_t left = arguments.most.value_or(UINT64_MAX); left > 0;) {
+        const MailboxPage mail = attachOrOpenState(*topology)->ask(command::Dequeue{name, left});
+        if (mail.lines.empty()) {
+            break;
+        }
+        deliver(mail.lines);
+        awaitReader(waitExplained);
+        attachOrOpenState(*topology)->ask(command::Acknowledge{name, mail.receipt});
+        left = std::min(left, mail.waiting) - std::min<std::uint64_t>(mail.waiting, mail.lines.size());
+    }
+    const Condition condition = attachOrOpenState(*topology)->snapshot().clients[name].condition;
+    if (condition.notice && condition.state != State::Paused) {
+        complain("warning: " + worded(*condition.notice));
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,48 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/messages/EnqueueBatch.h"
+#include "engine/runtime/Session.h"
+
+#include <thread>
+#include <unistd.h>
+
+namespace redoweave::cli {
+namespace {
+
+std::size_t readInput(std::span<char> into) {
+    ssize_t got = 0;
+    while ((got = ::read(STDIN_FILENO, into.data(), into.size())) < 0) {
+        if (errno != EINTR) {
+            throwFileError("stdin");
+        }
+    }
+    return static_cast<std::size_t>(got);
+}
+
+} // namespace
+
+Exit enqueue(const Arguments& arguments) {
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    const EnqueueBatch batch(*topology, arguments.element, readInput, "stdin");
+    const auto deadline =
+        std::chrono::steady_clock::now() + std::chrono::duration<double>(arguments.timeout.value_or(10));
+    for (; batch.messages() > 0; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
+        try {
+            attachOrOpenState(*topology)->ask(command::Enqueue{arguments.element, batch.id(), arguments.tag});
+            break;
+        } catch (const Error& error) {
+            if (!notices::enqueueRefused.matches(error.notice()) || std::chrono::steady_clock::now() >= deadline) {
+                throw;
+            }
+        }
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,97 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/commands/Changes.h"
+#include "app/cli/output/Json.h"
+#include "app/cli/output/Output.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Replication.h"
+#include "engine/runtime/Session.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace redoweave::cli {
+namespace {
+
+void list(const std::vector<QueuedError>& queued, bool json) {
+    for (const QueuedError& error : queued) {
+        if (json) {
+            say(jsonOf(error));
+        } else {
+            say(fmt::format("{}  from {}, SCN {}{}", error.id, error.origin, error.scn,
+                            error.table.empty() ? "" : ", table " + error.table));
+            say("    " + describe(error.notice));
+        }
+    }
+}
+
+/// Reads a page at a time, each with a client of its own, so that a slow reader does not keep an engine from starting.
+void show(const Topology& topology, const QueuedError& error, bool json) {
+    if (!json) {
+        list({error}, false);
+    }
+    command::DescribeError request{error.id};
+    for (std::uint64_t total = 1; request.from < total; request.from += request.count) {
+        const ErrorDetail detail = attachOrOpenState(topology)->ask(request);
+        total = detail.total;
+        for (const ChangeDetail& change : detail.changes) {
+            if (change.index < request.from || change.index >= request.from + request.count) {
+                continue; // The failing change comes with every page.
+            }
+            if (json) {
+                say(jsonOf(change));
+                continue;
+            }
+            say("");
+            say(fmt::format("{}. {}{}", change.index + 1, headingOf(change), change.fails ? "  <- fails" : ""));
+            sayValues(change);
+        }
+    }
+}
+
+} // namespace
+
+Exit errors(const Arguments& arguments) {
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    auto client = attachOrOpenState(*topology);
+    std::vector<QueuedError> queued = client->ask(command::ListErrors{});
+    const std::optional<std::string>& chosen = arguments.retry ? arguments.retry : arguments.remove;
+    const std::optional<std::string> id = chosen == "all" ? std::nullopt : chosen;
+    if (const std::optional<std::string>& wanted = arguments.show ? arguments.show : id) {
+        const auto found =
+            std::find_if(queued.begin(), queued.end(), [&](const QueuedError& error) { return error.id == *wanted; });
+        if (found == queued.end()) {
+            throw Error(notices::noSuchError(*wanted));
+        }
+        if (arguments.show) {
+            client.reset();
+            show(*topology, *found, arguments.json);
+            return Exit::Done;
+        }
+    }
+    if (queued.empty() && !arguments.json) {
+        say("The error queue is empty.");
+    }
+    if (chosen && !queued.empty()) {
+        command::SettleErrors request{id, arguments.retry.has_value()};
+        if (!arguments.method.empty()) {
+            request.method = arguments.method == "overwrite" ? ConflictMethod::Overwrite : ConflictMethod::Discard;
+        }
+        queued = client->ask(request);
+        if (arguments.remove && !arguments.json) {
+            say("Deleted. `compare` shows the rows in which the target now differs, and can repair them.");
+        }
+    }
+    client.reset(); // A slow reader of the list must not keep an engine from starting.
+    list(queued, arguments.json);
+    if (chosen && !queued.empty()) {
+        complain(fmt::format("error: {} failed again.", queued.size()));
+        return Exit::Problem;
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

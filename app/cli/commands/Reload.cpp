@@ -1,0 +1,24 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/output/Output.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Spelling.h"
+
+namespace redoweave::cli {
+
+Exit reload(const Arguments& arguments) {
+    const auto topology = loadRunnable(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    const std::unique_ptr<Client> engine = attachToEngine(topology->file);
+    if (!engine) {
+        say("No engine is running. The next one will read the file as it is now.");
+        return Exit::Done;
+    }
+    const std::vector<std::string> changed = engine->ask(command::Reload{arguments.discard});
+    say(changed.empty() ? "No element has changed." : "Changed: " + joined(changed) + ".");
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

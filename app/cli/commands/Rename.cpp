@@ -1,0 +1,81 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/output/Output.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Edits.h"
+#include "engine/base/notices/Topology.h"
+#include "engine/features/check/Check.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Groups.h"
+#include "engine/topology/Sites.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/StoredNames.h"
+#include "engine/topology/file/TopologyKeys.h"
+
+#include <fmt/core.h>
+
+namespace redoweave::cli {
+namespace {
+
+Topology renamed(Topology topology, const std::string& from, const std::string& to) {
+    std::vector<std::string> names;
+    keys::eachSection(topology, [&](const char* /*kind*/, const auto& elements) {
+        for (const auto& element : elements) {
+            names.push_back(element.name);
+        }
+    });
+    if (const std::string written = writtenName(groupsOf(topology), from); written != from) {
+        throw Error(notices::memberKeepsName(from, written));
+    }
+    requireOneOf(from, names, notices::noSuchElement);
+    if (to.empty() || topology.hasName(to)) {
+        throw Error(to.empty() ? notices::emptyName() : notices::duplicateName(to));
+    }
+    const Topology ran = asStored(topology);
+    renameKeepingState(topology, from, to);
+    Problems problems = parseTopology(formatTopology(topology), topology.file).problems;
+    for (const Problem& problem : hasErrors(problems) ? problems : checkStructure(topology)) {
+        if (preventsStart(problem)) {
+            throw Error(problem.notice);
+        }
+    }
+    if (named(topology.nodes, to) != nullptr && asStored(topology) != ran) {
+        throw Error(notices::renameChangesRules(from, to));
+    }
+    return topology;
+}
+
+} // namespace
+
+/// Replacing the file is the only step that lasts, so a kill leaves the element with one name or the other.
+Exit rename(const Arguments& arguments) {
+    const auto before = loadStructure(arguments.file);
+    if (!before) {
+        return Exit::WrongInput;
+    }
+    const Topology topology = renamed(readTopology(before->file).topology, arguments.element, arguments.newName);
+    saveTopology(topology);
+    say(fmt::format("Renamed {} to {}.", arguments.element, arguments.newName));
+
+    const NodeSpec* node = named(topology.nodes, arguments.newName);
+    const auto marksRows = [](const ApplySpec& apply) { return !apply.originColumn.empty(); };
+    if (node != nullptr && !node->storedAs.empty() &&
+        std::any_of(topology.applies.begin(), topology.applies.end(), marksRows)) {
+        say(fmt::format("In an origin_column, its rows keep the name \"{}\".",
+                        node->members.empty() ? node->storedAs : memberName(node->storedAs, "MEMBER")));
+    }
+    if (!storedSite(topology).empty()) {
+        say("Other sites go on under the old name until they get this file, as by deploy.");
+    }
+    try {
+        if (const std::unique_ptr<Client> engine = attachToEngine(topology.file)) {
+            engine->ask(command::Reload());
+        }
+    } catch (const Error& error) {
+        complain("error: The running engine has not taken up the file: " + worded(error.notice()));
+        return Exit::Problem;
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,130 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/output/Output.h"
+#include "app/cli/output/Report.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Edits.h"
+#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Sites.h"
+#include "engine/runtime/Session.h"
+#include "engine/runtime/commands/Retirement.h"
+#include "engine/runtime/wiring/RunningTopology.h"
+#include "engine/topology/Sites.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/StateFolder.h"
+#include "engine/topology/file/TopologyFile.h"
+
+#include <fmt/core.h>
+#include <thread>
+
+namespace redoweave::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+std::string lineOf(const Undelivered& held) {
+    if (held.errors > 0) {
+        return fmt::format("  {} transactions from {} in the error queue of {}", held.errors, held.from, held.to);
+    }
+    if (held.from.empty() || held.to.empty()) {
+        return fmt::format("  {} messages that wait {} {}", held.messages, held.to.empty() ? "on" : "for",
+                           held.from + held.to);
+    }
+    return fmt::format("  {} messages from {} to {}{}", held.messages, held.from, held.to,
+                       held.current ? "" : ", and all that is yet to be captured or copied");
+}
+
+void list(const Retirement::RetireReport& report, void (*print)(std::string_view)) {
+    for (const Undelivered& held : report.left) {
+        print(lineOf(held));
+    }
+    for (const auto& [site, notice] : report.sites) {
+        print(fmt::format("  all that site {} holds: {}", site, causeOf(notice)));
+    }
+}
+
+/// Waits for the node to drain. Returns what is still undelivered after `seconds`, or nothing once drained.
+std::optional<Retirement::RetireReport> drain(Retirement& retirement, Client& engine, double seconds) {
+    const auto start = std::chrono::steady_clock::now();
+    for (bool explained = false;; std::this_thread::sleep_for(50ms)) {
+        std::optional<Retirement::RetireReport> undrained = retirement.undrained(engine);
+        const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+        if (!undrained || waited.count() >= seconds) {
+            return undrained;
+        }
+        if (!explained && waited > 3s) {
+            complain("Waiting for:");
+            list(*undrained, complain);
+            explained = true;
+        }
+    }
+}
+
+Exit release(const Arguments& arguments, const Retirement& retirement, Client& engine) {
+    const Time start = Clock::system().now();
+    const Retirement::RetireReport report = retirement.release(engine);
+    say(fmt::format("Retired {}.", arguments.element));
+    for (const Event& event : engine.snapshot().events) {
+        if (event.time >= start && event.notice &&
+            (notices::slotLeft.matches(*event.notice) || notices::busStreamLeft.matches(*event.notice))) {
+            complain("warning: " + worded(*event.notice));
+        }
+    }
+    if (!report.left.empty()) {
+        say("Discarded:");
+        list({report.left}, say);
+    }
+    for (const auto& [capture, applies] : retirement.routesThrough()) {
+        say(fmt::format("{} no longer reaches {}.", capture, joined({applies.begin(), applies.end()})));
+    }
+    Exit exit = Exit::Done;
+    for (const auto& [site, notice] : report.sites) {
+        const bool matters = retirement.concerns(site) && !arguments.discard;
+        complain(fmt::format("{}: Site {} still has {}. {} Run the same command there, or deploy this file.",
+                             matters ? "error" : "warning", site, arguments.element, causeOf(notice)));
+        exit = matters ? Exit::Problem : exit;
+    }
+    return exit;
+}
+
+} // namespace
+
+Exit retire(const Arguments& arguments) {
+    if (!loadStructure(arguments.file)) {
+        return Exit::WrongInput;
+    }
+    const Topology topology = readTopology(arguments.file).topology;
+    Retirement retirement(topology, arguments.element);
+    if (!std::filesystem::exists(stateFolderOf(topology.file))) {
+        if (!sitesOf(topology).empty()) {
+            throw Error(notices::noSiteRunning());
+        }
+        saveTopology(withoutNode(topology, arguments.element));
+        say(fmt::format("Retired {}, which has never run.", arguments.element));
+        return Exit::Done;
+    }
+    std::unique_ptr<Client> engine = attachToEngine(topology.file);
+    if (!engine) {
+        // Runs the topology that ran last, unchecked, since the retiring node's database may be gone.
+        const Topology last = readUneditedFile(RunningTopology().of(topology.file).value_or(topology));
+        say("No engine is running, so one runs until this is done.");
+        engine = hostEngine(last);
+    }
+    const double seconds = arguments.timeout.value_or(60);
+    if (const std::optional<Retirement::RetireReport> undrained = drain(retirement, *engine, seconds)) {
+        complain(fmt::format("{}: After {} s, {} has not drained of:", arguments.discard ? "warning" : "error", seconds,
+                             arguments.element));
+        list(*undrained, complain);
+        if (!arguments.discard) {
+            for (const std::string& trouble : troublesIn(engine->snapshot())) {
+                complain(trouble);
+            }
+            complain("Nothing was changed. Stop what writes to it, and switch on or mend what stands in the way. To "
+                     "lose the rest, add --discard.");
+            return Exit::Problem;
+        }
+    }
+    return release(arguments, retirement, *engine);
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,89 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/Signals.h"
+#include "app/cli/output/Metrics.h"
+#include "app/cli/output/Output.h"
+#include "app/cli/output/Report.h"
+#include "engine/runtime/Unattended.h"
+
+#include <fmt/core.h>
+#include <thread>
+
+namespace redoweave::cli {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Says how `--once` has ended.
+Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapshot& snapshot) {
+    std::uint64_t queued = 0;
+    for (const auto& [name, apply] : snapshot.applies) {
+        queued += apply.errors;
+    }
+    if (end.passage == BarrierOutcome::Blocked) {
+        complain("error: Not caught up. The rest waits for: " + awaitedIn(end, snapshot) + ".");
+        for (const std::string& trouble : troublesIn(snapshot)) {
+            complain(trouble);
+        }
+    } else if (end.passage == BarrierOutcome::Held) {
+        say("Caught up as far as the switches and schedules allow. The rest waits for: " + awaitedIn(end, snapshot) +
+            ".");
+    } else {
+        say("Caught up.");
+    }
+    if (queued > 0) {
+        complain(fmt::format("error: Transactions in the error queue: {}. To list them: redoweave-cli errors {}",
+                             queued, arguments.file));
+    }
+    return end.passage == BarrierOutcome::Blocked || queued > 0 ? Exit::Problem : Exit::Done;
+}
+
+Exit runOnce(const Arguments& arguments, Client& engine, EventPrinter& printer) {
+    const std::uint64_t barrier = engine.ask(command::PlaceBarrier{});
+    for (; !stopRequested(); std::this_thread::sleep_for(15ms)) {
+        const BarrierState state = engine.ask(command::CheckBarrier{barrier});
+        const Snapshot snapshot = engine.snapshot();
+        printer.follow(snapshot);
+        if (state.passage != BarrierOutcome::Pending) {
+            // Other sites may be waiting for this one's last acknowledgement.
+            std::this_thread::sleep_for(snapshot.sites.empty() ? 0ms : 1500ms);
+            return conclude(arguments, state, snapshot);
+        }
+    }
+    return Exit::Done;
+}
+
+} // namespace
+
+Exit run(const Arguments& arguments) {
+    exitOnSignal();
+    const auto topology = loadRunnable(arguments.file, arguments.site);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    std::optional<MetricsServer> metrics;
+    if (!arguments.metrics.empty()) {
+        metrics.emplace(arguments.metrics);
+    }
+    const Hosting hosting{arguments.site, arguments.acceptDeploy, arguments.discard};
+    auto engine = metrics || arguments.once ? hostEngine(*topology, hosting) : hostUnattended(*topology, hosting);
+    requestStopOnSignal();
+    EventPrinter printer;
+    if (arguments.once) {
+        return runOnce(arguments, *engine, printer);
+    }
+    say("Running " + arguments.file + ". Press Ctrl+C to stop.");
+    for (; !stopRequested(); std::this_thread::sleep_for(100ms)) {
+        Snapshot snapshot = engine->snapshot();
+        printer.follow(snapshot);
+        if (metrics) {
+            metrics->show(std::move(snapshot));
+        }
+    }
+    printer.follow(engine->snapshot());
+    engine.reset();
+    say("Stopped.");
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,254 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/output/GroupView.h"
+#include "app/cli/output/Json.h"
+#include "app/cli/output/Output.h"
+#include "app/cli/output/Report.h"
+#include "engine/runtime/Session.h"
+#include "engine/runtime/wiring/RunningTopology.h"
+#include "engine/topology/Spelling.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace redoweave::cli {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+using std::to_string;
+
+/// A stopped element still shows where its switch stands.
+std::string stateOf(const auto& status) {
+    const std::string state = nameOf(status.condition.state);
+    return status.enabled || status.condition.state == State::Disabled ? state : state + " (disabled)";
+}
+
+std::string spanOf(const ScheduleWindow& window) {
+    return window.closes ? stampOf(window.opens) + " to " + stampOf(*window.closes) : "from " + stampOf(window.opens);
+}
+
+/// Prints a table. A group's name is followed by its member count, and has no SCN, since the members share none.
+void saySection(Rows rows, std::size_t textColumns, const Groups& groups) {
+    const std::vector<std::string> heads = rows.front();
+    for (auto row = rows.begin() + 1; row != rows.end(); ++row) {
+        bool isGroup = false;
+        for (std::size_t i = 0; i < heads.size(); ++i) {
+            std::string& cell = (*row)[i];
+            if (groups.contains(cell) && heads[i] != "SITE" && (i == 0 || heads[i] == "ORIGIN")) {
+                cell += " (" + to_string(groups.at(cell).size()) + ")";
+                isGroup = true;
+            }
+            cell = isGroup && heads[i] == "SCN" ? "-" : cell;
+        }
+    }
+    if (rows.size() > 1) {
+        say("");
+        sayTable(rows, textColumns);
+    }
+}
+
+std::vector<std::string> verificationRow(const std::string& apply, const Verification& verification, bool running) {
+    const RowCounts& counts = verification.counts;
+    const bool underWay = running && !verification.obstacle;
+    return {apply,
+            verification.ended ? stampOf(*verification.ended) : "never",
+            nameOf(verification.result),
+            verification.next ? stampOf(*verification.next)
+            : underWay        ? "under way"
+                              : "due",
+            to_string(counts.rows),
+            to_string(counts.missing),
+            to_string(counts.different),
+            to_string(counts.extra),
+            to_string(counts.unsettled)};
+}
+
+/// Prints each verification's counts, omissions and obstacle. Its faults are among the alerts.
+void sayVerifications(const Snapshot& snapshot, const Groups& groups) {
+    Rows rows{{"APPLY", "VERIFIED", "RESULT", "NEXT", "ROWS", "MISSING", "DIFFERENT", "EXTRA", "IN FLIGHT"}};
+    std::vector<std::string> remarks;
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (!apply.verification) {
+            continue;
+        }
+        const Verification& verification = *apply.verification;
+        rows.push_back(verificationRow(name, verification, snapshot.running));
+        if (verification.obstacle && verification.result != Verification::Result::Failing) {
+            remarks.push_back(name + ": Verification is held up. " + causeOf(*verification.obstacle));
+        }
+        for (const Notice& omission : verification.omissions) {
+            remarks.push_back(name + ": " + causeOf(omission));
+        }
+    }
+    saySection(rows, 4, groups);
+    for (const std::string& remark : remarks) {
+        say(remark);
+    }
+}
+
+void sayTables(const Snapshot& snapshot, const Groups& groups) {
+    const auto section = [&](const Rows& rows, std::size_t textColumns) { saySection(rows, textColumns, groups); };
+    say(snapshot.running ? "The engine is running." : "No engine is running.");
+
+    Rows sites{{"SITE", "STATE", "REVISION"}};
+    for (const auto& [name, site] : snapshot.sites) {
+        sites.push_back({name,
+                         site.local         ? "this one"
+                         : site.reachable   ? "reachable"
+                         : snapshot.running ? "unreachable since " + stampOf(site.since)
+                                            : "-",
+                         site.revision.empty() ? "-" : site.revision});
+    }
+    section(sites, 3);
+
+    Rows captures{{"CAPTURE", "STATE", "SCN", "TRANSACTIONS", "MESSAGES"}};
+    for (const auto& [name, capture] : snapshot.captures) {
+        captures.push_back({name, stateOf(capture), to_string(capture.scn), to_string(capture.transactions),
+                            to_string(capture.messages)});
+    }
+    section(captures, 2);
+
+    Rows slots{{"CAPTURE", "LOG HELD ON THE SERVER"}};
+    for (const auto& [name, capture] : snapshot.captures) {
+        if (capture.heldLogBytes) {
+            slots.push_back({name, roughSize(*capture.heldLogBytes)});
+        }
+    }
+    section(slots, 1);
+
+    Rows queues{{"QUEUE", "HELD BY", "MESSAGES", "SIZE", "MEMORY", "SPILLED"}};
+    for (const auto& [name, queue] : snapshot.queues) {
+        queues.push_back({name, queue.heldBy.empty() ? "-" : joined(queue.heldBy), to_string(queue.messages),
+                          roughSize(queue.bytes), roughSize(queue.memory), to_string(queue.spilled)});
+    }
+    section(queues, 2);
+
+    Rows propagations{{"PROPAGATION", "STATE", "BACKLOG", "LAG", "MESSAGES"}};
+    Rows windows{{"PROPAGATION", "WINDOW"}};
+    for (const auto& [name, propagation] : snapshot.propagations) {
+        if (propagation.window || propagation.condition.state == State::Waiting) {
+            windows.push_back({name, propagation.window ? spanOf(*propagation.window) : "none left"});
+        }
+        propagations.push_back({name, stateOf(propagation) + (propagation.split ? " (split)" : ""),
+                                to_string(propagation.backlog.messages), roughTime(propagation.backlog.lagSeconds),
+                                to_string(propagation.messages)});
+    }
+    section(propagations, 2);
+    section(windows, 2);
+
+    Rows schedules{{"SCHEDULE", "SWITCH", "WINDOW"}};
+    for (const auto& [name, schedule] : snapshot.schedules) {
+        schedules.push_back({name, schedule.enabled ? "enabled" : "disabled",
+                             schedule.window ? spanOf(*schedule.window) : "none left"});
+    }
+    section(schedules, 3);
+
+    Rows applies{{"APPLY", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS", "CONFLICTS"}};
+    Rows lacking{{"APPLY", "ORIGIN", "LACKS ROWS OF"}};
+    Rows origins{{"APPLY", "ORIGIN", "STATE", "SCN", "STALENESS"}};
+    for (const auto& [name, apply] : snapshot.applies) {
+        applies.push_back({name, stateOf(apply), to_string(apply.backlog.messages), roughTime(apply.backlog.lagSeconds),
+                           to_string(apply.messages), to_string(apply.errors), to_string(apply.conflicts)});
+        for (const auto& [node, origin] : apply.origins) {
+            origins.push_back({name, node, nameOf(origin.condition.state), to_string(origin.scn),
+                               origin.stalenessSeconds ? roughTime(*origin.stalenessSeconds) : "-"});
+            if (!origin.lacking.empty()) {
+                lacking.push_back({name, node, joined(origin.lacking)});
+            }
+        }
+    }
+    section(applies, 2);
+    section(origins, 3);
+    section(lacking, 3);
+    sayVerifications(snapshot, groups);
+
+    Rows clients{{"CLIENT", "STATE", "BACKLOG", "LAG", "MESSAGES", "ERRORS"}};
+    for (const auto& [name, client] : snapshot.clients) {
+        clients.push_back({name, stateOf(client), to_string(client.backlog.messages),
+                           roughTime(client.backlog.lagSeconds), to_string(client.messages), to_string(client.errors)});
+    }
+    section(clients, 2);
+}
+
+std::string boundOf(double seconds, bool firm) {
+    return std::isinf(seconds) ? "never" : (firm ? "" : "at most ") + roughTime(seconds);
+}
+
+void sayForecasts(const std::map<std::string, Forecast>& forecasts, const Groups& groups) {
+    Rows rows{{"IF PAUSED", "FILLS", "IN", "CATCHING UP", "FOR EACH HOUR PAUSED"}};
+    std::vector<std::string> warnings;
+    for (const auto& [name, forecast] : forecasts) {
+        const std::optional<Forecast::Limit>& limit = forecast.limit;
+        const std::optional<Forecast::CatchUp>& catchUp = forecast.catchUp;
+        const std::string what = !limit ? "-" : (limit->disk ? "the disk of queue " : "queue ") + limit->queue;
+        rows.push_back({name, what, !limit ? "-" : (limit->seconds > 0 ? roughTime(limit->seconds) : "full"),
+                        catchUp ? boundOf(catchUp->seconds, catchUp->firm) : "-",
+                        catchUp ? boundOf(catchUp->perHour, catchUp->firm) : "-"});
+        if (limit && limit->whileRunning) {
+            warnings.push_back(
+                fmt::format("{}: Even while it is on, {} fills in {}.", name, what, roughTime(*limit->whileRunning)));
+        }
+    }
+    saySection(rows, 2, groups);
+    for (const std::string& warning : warnings) {
+        say(warning);
+    }
+}
+
+/// What a monitoring system should hear of. A switch that is off is somebody's choice, until a threshold is crossed.
+std::vector<std::string> faultsIn(const Topology& topology, Snapshot snapshot) {
+    std::vector<std::string> faults;
+    if (!snapshot.running) {
+        faults.emplace_back("No engine is running.");
+    }
+    for (const auto& [name, apply] : snapshot.applies) {
+        if (const ApplySpec* spec = named(topology.applies, name);
+            apply.errors > 0 && (spec == nullptr || !spec->warnErrors)) {
+            faults.push_back(name + ": Transactions in the error queue: " + to_string(apply.errors) + ".");
+        }
+    }
+    const auto isSound = [](const auto& element) {
+        const State state = element.second.condition.state;
+        return state != State::Failed && state != State::Retrying && state != State::Paused;
+    };
+    std::erase_if(snapshot.captures, isSound);
+    std::erase_if(snapshot.propagations, isSound);
+    std::erase_if(snapshot.applies, isSound);
+    std::erase_if(snapshot.clients, isSound);
+    const std::vector<std::string> troubles = troublesIn(snapshot);
+    faults.insert(faults.end(), troubles.begin(), troubles.end());
+    return faults;
+}
+
+} // namespace
+
+Exit status(const Arguments& arguments) {
+    const auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    const Snapshot snapshot = attachOrOpenState(*topology)->snapshot();
+    const std::map<std::string, Forecast> forecasts =
+        Forecaster(RunningTopology().of(topology->file).value_or(*topology)).forecasts(snapshot);
+    const std::vector<std::string> faults =
+        arguments.check ? faultsIn(*topology, snapshot) : std::vector<std::string>();
+    if (arguments.json || arguments.check) {
+        for (const std::string& line : arguments.json   ? std::vector{jsonOf(snapshot, forecasts)}
+                                       : faults.empty() ? std::vector<std::string>{"All is well."}
+                                                        : faults) {
+            say(line);
+        }
+        return faults.empty() ? Exit::Done : Exit::Problem;
+    }
+    const Groups groups = arguments.members ? Groups() : topology->groups;
+    sayTables(digestOf(snapshot, groups), groups);
+    sayForecasts(soonestOfEach(groups, forecasts), groups);
+    for (const std::string& trouble : troublesIn(withTroublesFolded(snapshot, groups))) {
+        say("");
+        say(trouble);
+    }
+    return Exit::Done;
+}
+
+} // namespace redoweave::cli

@@ -1,0 +1,127 @@
+#include "app/cli/Commands.h"
+#include "app/cli/Loading.h"
+#include "app/cli/commands/Changes.h"
+#include "app/cli/output/Json.h"
+#include "app/cli/output/Output.h"
+#include "engine/features/trace/RowTracer.h"
+#include "engine/model/ChangeValues.h"
+#include "engine/runtime/Session.h"
+#include "engine/runtime/wiring/RunningTopology.h"
+#include "engine/topology/file/Encoding.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace redoweave::cli {
+namespace {
+
+std::string titleOf(const TracedChange& change) {
+    const std::string heading = headingOf(change.change);
+    const std::string row = heading.substr(heading.find(' ') + 1);
+    if (!change.scn || !change.time) {
+        return fmt::format("Now at {}: {}", change.origin, change.kind == TracedChange::Kind::Supposed ? row : heading);
+    }
+    return fmt::format("SCN {} from {}, {}: {}", *change.scn, change.origin, stampOf(*change.time),
+                       change.kind == TracedChange::Kind::Copy ? "copy of " + row : heading);
+}
+
+/// Cuts long values short. The JSON output has them whole.
+std::string briefly(std::vector<LoggedValue> values) {
+    constexpr std::size_t longest = 120;
+    for (LoggedValue& value : values) {
+        if (value.text.size() > longest) {
+            value.text = value.text.substr(0, validUtf8Length(value.text.substr(0, longest))) + "...";
+        }
+    }
+    return assignmentsOf(values);
+}
+
+/// The `values` that differ from the same column of `row`.
+std::vector<LoggedValue> differing(std::vector<LoggedValue> values, const std::vector<LoggedValue>& row) {
+    std::erase_if(values, [&](const LoggedValue& value) {
+        const LoggedValue* other = valueIn(row, value.column);
+        return other == nullptr || (other->form == value.form && other->text == value.text);
+    });
+    return values;
+}
+
+/// Prints each change's row. For an update, that is the new row and the old values that it replaces.
+void sayRows(const std::string& indent, const char* label, const std::vector<ChangeDetail>& changes) {
+    for (const ChangeDetail& change : changes) {
+        const std::vector<LoggedValue> replaced = differing(change.old, change.incoming);
+        say(fmt::format("{}{:<8}{} {}: {}{}", indent, label, change.operation, change.table,
+                        briefly(change.incoming.empty() ? change.old : change.incoming),
+                        replaced.empty() ? "" : " (was " + briefly(replaced) + ")"));
+    }
+}
+
+void sayChange(const TracedChange& change) {
+    say(titleOf(change));
+    std::size_t width = 0;
+    for (const TraceStep& step : change.steps) {
+        width = std::max(width, step.element.size());
+    }
+    const std::string indent(6, ' ');
+    std::string above;
+    for (const TraceStep& step : change.steps) {
+        say(fmt::format("  {:<{}}  {}{}", step.element, width, nameOf(step.outcome),
+                        step.previous == above ? "" : "  (from " + step.previous + ")"));
+        above = step.element;
+        if (step.rule && step.rule->index) {
+            say(indent + "rule    " + ruleText(*step.rule));
+        }
+        if (step.transformed || step.previous.empty()) {
+            sayRows(indent, step.transformed ? "before" : "row", step.before);
+        }
+        if (step.transformed) {
+            sayRows(indent, "after", step.after);
+        }
+        for (const ChangeDetail& left : step.after) {
+            if (const std::vector<LoggedValue> other = differing(left.current, left.incoming); !other.empty()) {
+                say(indent + "target  now has " + briefly(other));
+            }
+        }
+        for (const Notice& note : step.notes) {
+            say(indent + describe(note));
+        }
+    }
+}
+
+} // namespace
+
+Exit trace(const Arguments& arguments) {
+    auto topology = loadStructure(arguments.file);
+    if (!topology) {
+        return Exit::WrongInput;
+    }
+    Trace found;
+    {
+        const std::unique_ptr<Client> client = attachOrOpenState(*topology);
+        if (client->snapshot().running) {
+            topology = RunningTopology().of(topology->file).value_or(*topology);
+        }
+        found = traceRow(*client, *topology, {arguments.table, arguments.key, arguments.by},
+                         arguments.most.value_or(usualTraceLength));
+    }
+    for (const TracedChange& change : found.changes) {
+        if (arguments.json) {
+            for (const TraceStep& step : change.steps) {
+                say(jsonOf(change, step));
+            }
+            continue;
+        }
+        if (&change != &found.changes.front()) {
+            say("");
+        }
+        sayChange(change);
+    }
+    bool whole = true;
+    for (const Notice& remark : found.remarks) {
+        whole = whole && remark.nature() == Nature::Remark;
+        (arguments.json || remark.nature() != Nature::Remark ? complain : say)(worded(remark));
+    }
+    return whole ? Exit::Done : Exit::Problem;
+}
+
+} // namespace redoweave::cli

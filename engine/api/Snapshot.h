@@ -1,0 +1,175 @@
+#pragma once
+
+#include "engine/api/Verification.h"
+#include "engine/base/Clock.h"
+#include "engine/base/Notice.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+namespace redoweave {
+
+enum class State { Running, Copying, Disabled, Waiting, Paused, Retrying, Failed, Stopped };
+
+/// The word that `status` prints.
+const char* nameOf(State state);
+
+/// How many times in a row a step has failed, and when it is tried next.
+struct Retry {
+    std::uint64_t count = 0;
+    Time next;
+
+    bool operator==(const Retry&) const = default;
+};
+
+/// An element's state, with the reason and the retry schedule where there are any.
+struct Condition {
+    State state = State::Stopped;
+    std::optional<Notice> notice;
+    std::optional<Retry> retry;
+
+    bool operator==(const Condition&) const = default;
+};
+
+/// What one subscriber has not yet taken.
+struct Backlog {
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+    double lagSeconds = 0;
+};
+
+/// Messages and bytes per second.
+struct Rate {
+    double messages = 0;
+    double bytes = 0;
+};
+
+/// A subscriber's measured capacity, for forecasts.
+struct Pace {
+    double messages = 0; ///< Per second of busy time.
+    bool firm = false;   ///< Measured on a backlog. Otherwise `messages` is only a lower bound.
+    Rate share{1, 1};    ///< The fractions of its input that the subscriber's rules let through.
+};
+
+struct CopyProgress {
+    std::string table; ///< The table being copied; may be empty.
+    std::uint64_t messages = 0;
+    double fraction = 0; ///< From 0 to 1.
+};
+
+struct CaptureStatus {
+    Condition condition;
+    bool enabled = true;
+    std::uint64_t scn = 0;
+    std::uint64_t transactions = 0;
+    std::uint64_t messages = 0;
+    std::optional<CopyProgress> copy;
+    std::optional<std::uint64_t> heldLogBytes; ///< The WAL that a PostgreSQL server retains for the capture.
+    std::optional<Rate> rate;                  ///< Of recent changes. Absent while there are too few samples.
+    std::vector<Notice> alerts;                ///< For the protecting rules that have stopped matching.
+};
+
+struct QueueStatus {
+    std::uint64_t messages = 0;
+    std::uint64_t bytes = 0;
+    std::uint64_t spilled = 0; ///< Messages that are on disk only.
+    std::uint64_t maxSize = 0;
+    std::vector<std::string> heldBy;
+    std::uint64_t memory = 0; ///< Bytes held in memory.
+    std::optional<Rate> rate; ///< Of the messages that users enqueue here. Absent while there are too few samples.
+    std::optional<std::uint64_t> diskFree;
+};
+
+/// An interval in which a schedule lets a propagation send. Without `closes` it never ends.
+struct ScheduleWindow {
+    Time opens;
+    std::optional<Time> closes;
+
+    bool operator==(const ScheduleWindow&) const = default;
+};
+
+struct ScheduleStatus {
+    bool enabled = true;
+    std::optional<ScheduleWindow> window; ///< The open window, or else the next. Absent when none is left.
+};
+
+struct PropagationStatus {
+    Condition condition;
+    bool enabled = true;
+    Backlog backlog;
+    std::uint64_t messages = 0;
+    std::optional<ScheduleWindow> window; ///< As in ScheduleStatus. Also absent if it is always open.
+    bool split = false;
+    std::optional<Pace> pace;
+};
+
+struct OriginStatus {
+    Condition condition;
+    std::uint64_t scn = 0;
+    std::optional<double> stalenessSeconds; ///< Absent until something has been applied.
+    std::vector<std::string> lacking;       ///< Tables of which edited rules admit more than has been copied.
+    std::vector<std::string> excess;        ///< Tables of which the target holds what edited rules no longer deliver.
+    std::vector<Notice> alerts;             ///< For those two lists, and for tables whose rows a rule withholds.
+};
+
+struct ApplyStatus {
+    Condition condition;
+    bool enabled = true;
+    Backlog backlog;
+    std::uint64_t messages = 0;
+    std::uint64_t errors = 0;
+    std::map<std::string, OriginStatus> origins;
+    std::optional<CopyProgress> copy;
+    std::uint64_t conflicts = 0; ///< Resolved conflicts that are on record.
+    std::optional<Pace> pace;
+    std::optional<Verification> verification; ///< Absent where it is switched off, or no capture leads to the apply.
+};
+
+struct ClientStatus {
+    Condition condition;
+    bool enabled = true;
+    Backlog backlog;            ///< What the client has yet to dequeue.
+    std::uint64_t messages = 0; ///< How many the client has dequeued.
+    std::uint64_t errors = 0;
+};
+
+/// The name under which status shows, as a separate queue, the part of a queue that is kept for a split propagation.
+inline std::string splitQueueName(const std::string& queue, const std::string& propagation) {
+    return queue + "/" + propagation;
+}
+
+/// A change of state, or a remark such as a catch-up. It has a state, a notice or both.
+struct Event {
+    std::uint64_t number = 0; ///< Counts from 1 in each run of an engine.
+    Time time;
+    std::string element;
+    std::optional<State> state;
+    std::optional<Notice> notice;
+};
+
+struct SiteStatus {
+    bool local = false;
+    bool reachable = false;
+    Time since;                    ///< When the site was last heard, or else when this engine began to listen.
+    std::string revision;          ///< revisionOf() the topology that the site runs. Empty if unknown.
+    std::optional<Notice> trouble; ///< The local site's bus failure, or why a remote site cannot be heard.
+    std::vector<Event> events;     ///< The latest few that were heard from another site, oldest first.
+};
+
+/// The status of a whole topology at one moment, as a plain value. Each map has every element of its kind, by name.
+struct Snapshot {
+    Time time;
+    bool running = false; ///< False when it was read from the state of a stopped topology.
+    std::map<std::string, CaptureStatus> captures;
+    std::map<std::string, QueueStatus> queues;
+    std::map<std::string, PropagationStatus> propagations;
+    std::map<std::string, ApplyStatus> applies;
+    std::vector<Event> events;                       ///< The latest few hundred, oldest first.
+    std::map<std::string, ScheduleStatus> schedules; ///< The named ones.
+    std::map<std::string, ClientStatus> clients;
+    std::map<std::string, SiteStatus> sites; ///< Empty where all runs in one process.
+    std::vector<Notice> alerts;              ///< The thresholds that are crossed now, each with its element.
+};
+
+} // namespace redoweave

@@ -1,0 +1,118 @@
+#include "engine/apply/conflicts/LocalChanges.h"
+
+#include "engine/base/SqlText.h"
+#include "engine/model/LcrCodec.h"
+
+#include <algorithm>
+
+namespace redoweave {
+
+void LocalChanges::begin(const std::map<StreamId, Scn>& seen) {
+    if (!m_index) {
+        // A temporary table, since only that goes to a file when it grows.
+        m_index.emplace().execute(
+            "PRAGMA temp_store = FILE; "
+            "CREATE TEMP TABLE changed(identity BLOB PRIMARY KEY, count INTEGER, deleted BLOB); BEGIN");
+        for (const OriginLane* lane : m_captures.lanes()) {
+            const auto found = seen.find(lane->heartbeat().stream.id);
+            m_positions.push_back({found != seen.end() ? found->second : 0, 0});
+        }
+    }
+}
+
+void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
+    begin(seen);
+    for (std::size_t i = 0; i < m_positions.size(); ++i) {
+        m_captures.scan(*m_captures.lanes()[i], m_positions[i], [this](Scn /*scn*/, const Lcr& lcr) {
+            if (const auto* row = std::get_if<RowChange>(&lcr)) {
+                note(*row);
+            }
+        });
+    }
+}
+
+void LocalChanges::catchUp(const std::map<StreamId, Scn>& seen) {
+    m_captures.requireLook(m_captures.deadline());
+    readAhead(seen);
+}
+
+void LocalChanges::catchUpOnArchive() {
+    const OwnCaptures::Instant deadline = m_captures.deadline();
+    m_captures.requireLook(deadline);
+    begin({});
+    for (std::size_t i = 0; i < m_positions.size(); ++i) {
+        OriginLane& lane = *m_captures.lanes()[i];
+        const auto visit = [this, stream = lane.heartbeat().stream.id](Scn scn, const Lcr& lcr) {
+            if (const auto* row = std::get_if<RowChange>(&lcr)) {
+                m_lastFilled[sql::folded(row->table->name())][stream] = scn;
+                if (row->operation == Operation::Delete) {
+                    note(*row);
+                }
+            } else if (const auto* change = std::get_if<SchemaChange>(&lcr);
+                       change != nullptr && change->before && change->after) {
+                m_alterations.push_back(*change);
+            }
+        };
+        m_captures.scan(lane, m_positions[i], visit, deadline, true);
+    }
+}
+
+void LocalChanges::forget() {
+    m_index.reset();
+    m_positions.clear();
+    m_alterations.clear();
+    m_lastFilled.clear();
+}
+
+/// `count` is how many such rows the origin is to be spared. With a key, the first change decides: a row that was
+/// inserted here is not the origin's, so if the origin has one too, that is a conflict.
+void LocalChanges::note(const RowChange& change) {
+    const TableShape& table = *change.table;
+    ByteWriter deleted;
+    if (change.operation == Operation::Delete) {
+        deleted.texts(table.columns());
+        deleted.raw(StoredRow::bytesOf(change.before));
+    }
+    for (const Row* row : {&change.before, &change.after}) {
+        const bool keyed = !row->empty() && identifies(table.key(), *row);
+        if (!row->empty() && !(keyed && row == &change.after && change.operation == Operation::Update)) {
+            m_index
+                ->cached("INSERT INTO changed VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET "
+                         "count = iif(?4, count, count + ?2), deleted = iif(length(?3), ?3, deleted)")
+                .with(Value::ofBlob(identityOf(table, *row)), row == &change.before ? 1 : -1,
+                      Value::ofBlob(deleted.view()), keyed)
+                .run();
+        }
+    }
+}
+
+bool LocalChanges::takeChanged(const TableShape& table, const Row& row) {
+    m_index->cached("UPDATE changed SET count = count - 1 WHERE identity = ? AND count > 0")
+        .with(Value::ofBlob(identityOf(table, row)))
+        .run();
+    return m_index->changes() > 0;
+}
+
+std::optional<StoredRow> LocalChanges::deleted(const TableShape& table, const Row& row, const std::string& column) {
+    sql::Statement found = m_index->prepare("SELECT deleted FROM changed WHERE identity = ? AND length(deleted)");
+    if (found.with(Value::ofBlob(identityOf(table, row))).step()) {
+        ByteReader in(found.blob(0));
+        for (const std::string& name : in.texts()) {
+            if (const Value value = decodeValue(in); value.known() && sql::sameName(name, column)) {
+                return StoredRow(Row{value});
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+bool LocalChanges::fills(const std::string& table, const std::map<StreamId, Scn>& seen) const {
+    const auto filled = m_lastFilled.find(sql::folded(table));
+    return filled != m_lastFilled.end() &&
+           std::any_of(filled->second.begin(), filled->second.end(), [&](const auto& last) {
+               const auto known = seen.find(last.first);
+               return known == seen.end() || known->second < last.second;
+           });
+}
+
+} // namespace redoweave

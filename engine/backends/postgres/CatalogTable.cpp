@@ -1,0 +1,224 @@
+#include "engine/backends/postgres/CatalogTable.h"
+
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
+#include "engine/model/LcrCodec.h"
+#include "engine/model/ValueText.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace redoweave::postgres {
+namespace {
+
+std::string sqliteLiteralOf(TypeKind kind, const std::string& text) {
+    std::string bytes;
+    const Value value = valueOf(kind, text, bytes);
+    switch (value.type) {
+    case ValueType::Integer:
+        return std::to_string(value.integer);
+    case ValueType::Real:
+        return std::isinf(value.real) ? (value.real > 0 ? "9e999" : "-9e999") : digitsOf(value.real);
+    case ValueType::Blob:
+        return "x'" + hexOf(value.bytes) + "'";
+    default:
+        return literal(value.bytes);
+    }
+}
+
+ValueForm formOf(TypeKind kind) {
+    switch (kind) {
+    case TypeKind::Boolean:
+        return ValueForm::Boolean;
+    case TypeKind::Decimal:
+        return ValueForm::Decimal;
+    case TypeKind::Other:
+    case TypeKind::WholeMoney:
+    case TypeKind::MilliMoney:
+        return ValueForm::Opaque;
+    default:
+        return ValueForm::Plain;
+    }
+}
+
+void encodeObject(ByteWriter& out, const SchemaObject& object) {
+    redoweave::encode(out, SchemaChange{std::nullopt, object});
+}
+
+SchemaObject decodeObject(ByteReader& in) {
+    SchemaChange change = decodeSchemaChange(in);
+    if (!change.after || !change.after->native) {
+        ByteReader::fail();
+    }
+    return std::move(*change.after);
+}
+
+/// No table has this OID. It marks an encoded table whose columns have labels, which come after all else.
+constexpr Oid labelsFollow = 0;
+
+} // namespace
+
+bool CatalogTable::published() const {
+    return std::all_of(leaves.begin(), leaves.end(), [](const auto& leaf) { return leaf.second.membership != 0; });
+}
+
+bool CatalogTable::publishedAsOne() const {
+    return partitioned() && !object.native->keyName.empty() && object.native->keyTiming.empty();
+}
+
+bool CatalogTable::defersUniqueness() const {
+    return !object.native->keyTiming.empty() || std::any_of(indexes.begin(), indexes.end(), [](const auto& index) {
+        const std::string& definition = index.second.native->definition;
+        return definition.ends_with(" DEFERRABLE") || definition.ends_with(" INITIALLY DEFERRED");
+    });
+}
+
+std::optional<std::size_t> CatalogTable::columnNumbered(int number) const {
+    const auto found = std::find_if(attributes.begin(), attributes.end(),
+                                    [&](const Attribute& each) { return each.number == number; });
+    return found != attributes.end() ? std::optional<std::size_t>(found - attributes.begin()) : std::nullopt;
+}
+
+std::optional<std::size_t> CatalogTable::columnNamed(const std::string& column) const {
+    const std::vector<Column>& columns = object.columns;
+    const auto found =
+        std::find_if(columns.begin(), columns.end(), [&](const Column& each) { return each.name == column; });
+    return found != columns.end() ? std::optional<std::size_t>(found - columns.begin()) : std::nullopt;
+}
+
+bool CatalogTable::logsOldRows() const {
+    return std::all_of(leaves.begin(), leaves.end(), [](const auto& leaf) { return leaf.second.identity == 'f'; });
+}
+
+SchemaObject definitionOf(const CatalogTable& table, const std::vector<std::optional<std::size_t>>& sources) {
+    SchemaObject object = table.object;
+    std::vector<std::string> elements;
+    for (std::size_t i = 0; i < object.columns.size(); ++i) {
+        Column& column = object.columns[i];
+        const TypeKind kind = table.attributes[i].kind;
+        const bool added = i < sources.size() && !sources[i];
+        if (!added) {
+            column.native->fill.reset();
+        }
+        const bool notNull = column.notNull && (!added || column.native->fill);
+        column.type = sqliteTypeOf(kind);
+        column.defaultSql = column.native->fill ? sqliteLiteralOf(kind, *column.native->fill) : "";
+        column.sql = fmt::format("{} {}{}{}{}", sql::quoted(column.name), column.type, notNull ? " NOT NULL" : "",
+                                 column.defaultSql.empty() ? "" : " DEFAULT ", column.defaultSql);
+        elements.push_back(column.sql);
+    }
+    if (!object.key.empty()) {
+        elements.push_back("PRIMARY KEY (" + quotedList(object.key) + ")");
+    }
+    object.sql = fmt::format("CREATE TABLE {}({})", sql::quoted(object.name), fmt::join(elements, ", "));
+    return object;
+}
+
+SchemaObject definitionOf(const CatalogTable& table, const SchemaObject& index) {
+    SchemaObject object = index;
+    object.table = table.name();
+    object.schema = table.object.schema;
+    for (const Column& column : table.object.columns) {
+        object.columns.push_back({column.name});
+    }
+    object.native->generated = table.object.native->generated;
+    if (!index.key.empty()) {
+        object.sql =
+            fmt::format("CREATE {}INDEX {} ON {}({})", index.native->kind == NativeObject::Kind::Index ? "" : "UNIQUE ",
+                        sql::quoted(index.name), sql::quoted(table.name()), quotedList(index.key));
+    }
+    object.key.clear();
+    return object;
+}
+
+std::string quotedList(std::vector<std::string> names) {
+    std::transform(names.begin(), names.end(), names.begin(), sql::quoted);
+    return fmt::format("{}", fmt::join(names, ", "));
+}
+
+TableShape shapeOf(const CatalogTable& table, const std::vector<std::string>& key) {
+    SchemaObject object = table.object;
+    object.key = key;
+    const TableShape plain = redoweave::shapeOf(object);
+    TableTraits traits{.schema = object.schema};
+    for (const Attribute& attribute : table.attributes) {
+        const bool decimal = attribute.kind == TypeKind::Decimal;
+        traits.comparisons.push_back(
+            {decimal ? Affinity::Numeric : sql::affinityOf(sqliteTypeOf(attribute.kind), false)});
+        traits.forms.push_back(formOf(attribute.kind));
+    }
+    return {table.name(), plain.columns(), plain.key(), {}, false, std::move(traits)};
+}
+
+void encode(ByteWriter& out, const CatalogTable& table) {
+    const bool labelled = std::any_of(table.attributes.begin(), table.attributes.end(),
+                                      [](const Attribute& attribute) { return !attribute.labels.empty(); });
+    if (labelled) {
+        out.number(labelsFollow);
+    }
+    out.number(table.oid);
+    encodeObject(out, table.object);
+    for (const Attribute& attribute : table.attributes) {
+        out.signedNumber(attribute.number);
+        out.number(attribute.type);
+        out.signedNumber(attribute.modifier);
+        out.byte(static_cast<std::uint8_t>(attribute.kind));
+        out.number(attribute.version);
+    }
+    out.number(table.indexes.size());
+    for (const auto& [oid, index] : table.indexes) {
+        out.number(oid);
+        encodeObject(out, index);
+    }
+    out.number(table.leaves.size());
+    for (const auto& [oid, leaf] : table.leaves) {
+        out.number(oid);
+        out.number(leaf.file);
+        out.number(leaf.membership);
+    }
+    out.signedNumber(table.lastAttribute);
+    out.number(table.skipUntil);
+    for (std::size_t i = 0; labelled && i < table.attributes.size(); ++i) {
+        out.number(table.attributes[i].labels.size());
+        for (const auto& [oid, label] : table.attributes[i].labels) {
+            out.number(oid);
+            out.text(label);
+        }
+    }
+}
+
+CatalogTable decodeTable(ByteReader& in) {
+    const auto oid = [&] { return static_cast<Oid>(in.number()); };
+    const auto small = [&] { return static_cast<int>(in.signedNumber()); };
+    const Oid first = oid();
+    const bool labelled = first == labelsFollow;
+    CatalogTable table{labelled ? oid() : first, decodeObject(in)};
+    for (const Column& column : table.object.columns) {
+        if (!column.native) {
+            ByteReader::fail();
+        }
+        table.attributes.push_back({small(), oid(), small(), in.choice(TypeKind::MilliMoney), oid()});
+    }
+    for (std::size_t left = in.count(); left > 0; --left) {
+        const Oid index = oid();
+        table.indexes[index] = decodeObject(in);
+    }
+    for (std::size_t left = in.count(); left > 0; --left) {
+        Leaf& leaf = table.leaves[oid()];
+        leaf.file = oid();
+        leaf.membership = oid();
+    }
+    table.lastAttribute = small();
+    table.skipUntil = in.number();
+    for (Attribute& attribute : table.attributes) {
+        for (std::size_t left = labelled ? in.count() : 0; left > 0; --left) {
+            const Oid label = oid();
+            attribute.labels[label] = in.text();
+        }
+    }
+    return table;
+}
+
+} // namespace redoweave::postgres

@@ -1,0 +1,153 @@
+#include "engine/backends/postgres/source/ExportedSnapshot.h"
+
+#include "engine/backends/postgres/CodePage.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Postgres.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace redoweave::postgres {
+namespace {
+
+/// Undoes the escapes of COPY's text format.
+std::string_view unescaped(std::string_view field, std::string& bytes) {
+    constexpr std::string_view letters = "bfnrtv";
+    constexpr std::string_view controls = "\b\f\n\r\t\v";
+    if (field.find('\\') == std::string_view::npos) {
+        return field;
+    }
+    bytes.clear();
+    for (std::size_t i = 0; i < field.size(); ++i) {
+        const bool escape = field[i] == '\\' && i + 1 < field.size();
+        i += escape ? 1 : 0;
+        const std::size_t control = escape ? letters.find(field[i]) : std::string_view::npos;
+        bytes += control != std::string_view::npos ? controls[control] : field[i];
+    }
+    return bytes;
+}
+
+} // namespace
+
+ExportedSnapshot::ExportedSnapshot(const SlotResources& resources, Slot slot, const Interrupt& interrupt,
+                                   const Interrupt& whileWaiting)
+    : m_connection(resources.address, interrupt) {
+    Connection replication(resources.address, whileWaiting, Connection::Mode::Replication);
+    replication.requireSameServer(m_connection);
+    replication.script("SET lock_timeout = 0");
+    const std::string name =
+        slot == Slot::Kept ? resources.name : fmt::format("{}_{:x} TEMPORARY", resources.name, randomId() >> 32U);
+    const ResultRow made =
+        replication.script("CREATE_REPLICATION_SLOT " + name + " LOGICAL pgoutput EXPORT_SNAPSHOT").first();
+    m_position = made.lsn(1);
+    // With row security off, a policy that would hide rows is an error.
+    m_connection.script("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ; SET TRANSACTION SNAPSHOT " +
+                        literal(made.view(2)) + "; SET LOCAL row_security = off");
+}
+
+/// Throws if the table has changed since the snapshot: rewritten, it would seem empty; altered, it would have new
+/// columns.
+double ExportedSnapshot::hold(const CatalogTable& table) {
+    m_connection.run("LOCK TABLE " + table.rows() + " IN ACCESS SHARE MODE");
+    bool unmoved = m_connection.cached("SELECT $1::regclass::oid", {table.sqlName()}).first().oid(0) == table.oid;
+    double size = 1;
+    for (const auto& [oid, leaf] : table.leaves) {
+        const ResultRow now = m_connection
+                                  .cached("SELECT pg_relation_filenode($1), pg_table_size($1), "
+                                          "coalesce(pg_partition_root($1), $1)::oid",
+                                          {std::to_string(oid)})
+                                  .first();
+        unmoved = unmoved && now.oid(0) == leaf.file && now.oid(2) == table.oid;
+        size += static_cast<double>(now.integer(1));
+    }
+    const QueryResult renamed = m_connection.cached(R"(
+        SELECT FROM pg_attribute WHERE attrelid = $1 AND attnum > 0 AND NOT attisdropped
+            AND (pg_identify_object_as_address('pg_class'::regclass, attrelid, attnum)).object_names[3]
+                IS DISTINCT FROM attname::text)",
+                                                    {std::to_string(table.oid)});
+    if (!unmoved || !renamed.empty()) {
+        throw Error(notices::schemaMoving(m_connection.identity()));
+    }
+    return size;
+}
+
+void ExportedSnapshot::copy(const std::vector<const CatalogTable*>& tables, ChangeSink& sink,
+                            const Source::CopyObserver& observer, const KeyRanges& ranges) {
+    std::vector<double> sizes;
+    double total = 0;
+    try {
+        for (const CatalogTable* table : tables) {
+            total += sizes.emplace_back(hold(*table));
+        }
+    } catch (const Error& error) {
+        const bool gone = stateOf(error) == "42P01" || stateOf(error) == "3F000";
+        throw gone ? Error(notices::schemaMoving(m_connection.identity())) : error;
+    }
+    double done = 0;
+    for (std::size_t i = 0; i < tables.size(); done += sizes[i++]) {
+        constexpr double rowOverhead = 24;
+        double read = 0;
+        observer(tables[i]->name(), done / total);
+        sink.add(SchemaChange{std::nullopt, definitionOf(*tables[i])});
+        const auto range = ranges.find(tables[i]->name());
+        readRows(
+            m_connection, *tables[i], sink,
+            [&](std::size_t length) {
+                read = std::min(sizes[i], read + static_cast<double>(length) + rowOverhead);
+                observer(tables[i]->name(), (done + read) / total);
+                return true;
+            },
+            range != ranges.end() ? range->second : KeyRange());
+    }
+    for (const CatalogTable* table : tables) {
+        for (const auto& [oid, index] : table->indexes) {
+            sink.add(SchemaChange{std::nullopt, definitionOf(*table, index)});
+        }
+    }
+}
+
+bool readQuery(Connection& connection, const std::string& query, const std::vector<TypeKind>& kinds, Row& row,
+               const std::function<bool(std::size_t)>& onRow) {
+    connection.beginCopy("COPY (" + query + ") TO STDOUT");
+    row.resize(kinds.size());
+    std::vector<std::string> bytes(2 * kinds.size());
+    std::string decoded;
+    while (const std::optional<std::string_view> line = connection.receive()) {
+        std::string_view rest = connection.codePage().decoded(line->substr(0, line->size() - 1), decoded);
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
+            const std::string_view field = rest.substr(0, rest.find('\t'));
+            rest.remove_prefix(std::min(field.size() + 1, rest.size()));
+            row[i] = field == "\\N" ? Value() : valueOf(kinds[i], unescaped(field, bytes[2 * i]), bytes[2 * i + 1]);
+        }
+        if (!onRow(line->size())) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool readRows(Connection& connection, const CatalogTable& table, ChangeSink& sink,
+              const std::function<bool(std::size_t)>& onRow, const KeyRange& range) {
+    const TableShape shape = shapeOf(table, table.object.key);
+    std::vector<std::string> names;
+    std::vector<TypeKind> kinds;
+    for (const std::string& column : shape.columns()) {
+        kinds.push_back(table.attributes[names.size()].kind);
+        names.push_back(sql::quoted(column));
+    }
+    const std::optional<std::size_t> key = range.isWhole() ? std::nullopt : table.columnNamed(range.column);
+    const bool seeks = key && table.attributes[*key].kind == TypeKind::Integer;
+    const std::string where = seeks ? " WHERE " + range.condition(sql::quoted(range.column)) : "";
+    RowChange change{.table = &shape};
+    return readQuery(connection, fmt::format("SELECT {} FROM {}{}", fmt::join(names, ", "), table.rows(), where), kinds,
+                     change.after, [&](std::size_t length) {
+                         const bool goesOn = onRow(length);
+                         if (goesOn) {
+                             sink.add(change);
+                         }
+                         return goesOn;
+                     });
+}
+
+} // namespace redoweave::postgres

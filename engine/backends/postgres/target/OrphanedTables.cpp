@@ -1,0 +1,94 @@
+#include "engine/backends/postgres/target/OrphanedTables.h"
+
+#include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/target/TypeMapping.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Migrations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace redoweave::postgres {
+namespace {
+
+/// Leaves room for a number within the server's limit on names.
+std::string asideStemOf(const std::string& name) {
+    constexpr std::size_t room = 16;
+    return clipped(std::string(room, ' ') + name).substr(room) + "_set_aside_";
+}
+
+} // namespace
+
+bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
+    const std::string name = sqlNameOf(table.schema, table.name);
+    std::vector<std::string> known = columnNamesOf(table);
+    for (const GeneratedColumn& column : table.native.value_or(NativeObject()).generated) {
+        known.push_back(column.name);
+    }
+    std::transform(known.begin(), known.end(), known.begin(), clipped);
+    const QueryResult columns = connection.run(
+        "SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped", {name});
+    const bool ownColumn = !known.empty() && std::any_of(columns.begin(), columns.end(), [&](const ResultRow& column) {
+        return std::count(known.begin(), known.end(), column.view(0)) == 0;
+    });
+    const std::vector<std::string_view> tokens = sql::tokensOf(table.sql);
+    const auto uniques = std::count_if(tokens.begin(), tokens.end(),
+                                       [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
+    // A PostgreSQL origin drops a table together with its indexes, so an index that is left need not be the user's.
+    return ownColumn || connection
+                            .run(R"(
+        SELECT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = t AND NOT tgisinternal)
+            OR EXISTS (SELECT FROM pg_policy WHERE polrelid = t)
+            OR EXISTS (SELECT FROM pg_constraint WHERE contype = 'f' AND t IN (conrelid, confrelid))
+            OR EXISTS (SELECT FROM pg_depend WHERE refobjid = t AND classid IN ('pg_rewrite'::regclass, 'pg_proc'::regclass))
+            OR $2 AND (SELECT count(*) FILTER (WHERE contype = 'u') > $3 OR bool_or(contype IN ('c', 'x')) FROM pg_constraint WHERE conrelid = t) IS TRUE
+            OR $2 AND EXISTS (SELECT FROM pg_index WHERE indrelid = t AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid))
+        FROM CAST($1::text AS regclass) t)",
+                                 {name, table.native || known.empty() ? "f" : "t", std::to_string(uniques)})
+                            .first()
+                            .flag(0);
+}
+
+std::string asideNameOf(Connection& connection, const SchemaObject& table) {
+    for (int number = 1;; ++number) {
+        if (std::string name = asideStemOf(bareName(table.schema, table.name)) + std::to_string(number);
+            relationNamed(connection, quotedName(table.schema, name)) == 0) {
+            return name;
+        }
+    }
+}
+
+std::vector<std::string> asidesOf(Connection& connection, const SchemaObject& table) {
+    std::vector<std::string> names;
+    for (const ResultRow& row :
+         connection.run(R"(
+        SELECT oid::regclass::text FROM pg_class WHERE relkind IN ('r', 'p') AND rtrim(relname, '0123456789') = $2
+            AND relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = $1::regclass))",
+                        {sqlNameOf(table.schema, table.name), asideStemOf(bareName(table.schema, table.name))})) {
+        names.push_back(row.text(0));
+    }
+    return names;
+}
+
+Notice setColumnAside(TableDdl& table, const std::string& tableName, const std::string& column) {
+    std::string name;
+    for (int number = 1; name.empty() || table.hasColumn(name); ++number) {
+        name = asideStemOf(column) + std::to_string(number);
+    }
+    table.tryAlter("ALTER " + sql::quoted(column) + " DROP NOT NULL");
+    table.alter("RENAME " + sql::quoted(column) + " TO " + sql::quoted(name));
+    return notices::columnSetAside(tableName, column, name);
+}
+
+std::optional<Notice> setAside(Connection& connection, const SchemaObject& table, const std::string& query) {
+    if (connection.run(query + " LIMIT 1").empty()) {
+        return std::nullopt;
+    }
+    const std::string name = asideNameOf(connection, table);
+    connection.run(fmt::format("CREATE TABLE {} AS {}", quotedName(table.schema, name), query));
+    return notices::rowsSetAside(table.name, qualifiedName(table.schema, name));
+}
+
+} // namespace redoweave::postgres

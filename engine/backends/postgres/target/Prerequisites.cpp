@@ -1,0 +1,84 @@
+#include "engine/backends/postgres/target/Prerequisites.h"
+
+#include "engine/base/Sqlite.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace redoweave::postgres {
+
+Connection& Prerequisites::side() {
+    return m_side ? *m_side : m_side.emplace(m_address, m_interrupt);
+}
+
+void Prerequisites::ensureSchema(const std::string& schema) {
+    if (!schema.empty() &&
+        m_connection.cached("SELECT FROM pg_namespace WHERE nspname = $1", {clipped(schema)}).empty()) {
+        side().run("CREATE SCHEMA IF NOT EXISTS " + sql::quoted(schema));
+    }
+}
+
+bool Prerequisites::hasType(const std::string& name) {
+    return side().cached("SELECT to_regtype($1) IS NOT NULL", {name}).first().flag(0);
+}
+
+void Prerequisites::addLabels(const Prerequisite& type) {
+    const QueryResult own = side().cached(
+        "SELECT enumlabel FROM pg_enum WHERE enumtypid = $1::regtype ORDER BY enumsortorder", {type.name});
+    std::set<std::string> labels;
+    for (const ResultRow& row : own) {
+        labels.insert(row.text(0));
+    }
+    for (std::size_t i = 0; !own.empty() && i < type.labels.size(); ++i) {
+        if (!labels.contains(type.labels[i])) {
+            side().run(fmt::format("ALTER TYPE {} ADD VALUE IF NOT EXISTS {} {} {}", type.name, literal(type.labels[i]),
+                                   i == 0 ? "BEFORE" : "AFTER",
+                                   literal(i == 0 ? own.first().text(0) : type.labels[i - 1])));
+        }
+    }
+}
+
+void Prerequisites::ensure(const NativeColumn& column) {
+    for (const Prerequisite& need : column.needs) {
+        ensureSchema(need.schema);
+        if (need.kind == Prerequisite::Kind::Sequence) {
+            if (m_connection.run("SELECT to_regclass($1) IS NULL", {need.name}).first().flag(0)) {
+                m_connection.run(need.sql);
+            }
+        } else if (!hasType(need.name)) {
+            side().run(need.sql);
+        } else {
+            addLabels(need);
+        }
+    }
+}
+
+void Prerequisites::renameLabels(std::vector<LabelRename> renames) {
+    const auto rename = [&](const LabelRename& label) {
+        const bool possible = side()
+                                  .cached("SELECT coalesce(bool_or(enumlabel = $2) AND NOT bool_or(enumlabel = $3), "
+                                          "false) FROM pg_enum WHERE enumtypid = to_regtype($1)",
+                                          {label.type, label.from, label.to})
+                                  .first()
+                                  .flag(0);
+        if (possible) {
+            side().run(
+                fmt::format("ALTER TYPE {} RENAME VALUE {} TO {}", label.type, literal(label.from), literal(label.to)));
+        }
+        return possible;
+    };
+    for (std::size_t renamed = 1; renamed > 0;) { // One may free the name that another needs.
+        renamed = std::erase_if(renames, rename);
+    }
+}
+
+void Prerequisites::ensureLabels(const NativeColumn& column) {
+    for (const Prerequisite& need : column.needs) {
+        if (!need.labels.empty() && hasType(need.name)) {
+            addLabels(need);
+        }
+    }
+}
+
+} // namespace redoweave::postgres

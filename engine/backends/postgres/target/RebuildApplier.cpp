@@ -1,0 +1,176 @@
+#include "engine/backends/postgres/target/RebuildApplier.h"
+
+#include "engine/backends/postgres/CatalogTable.h"
+#include "engine/backends/postgres/Widening.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Migrations.h"
+#include "engine/model/Renaming.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace redoweave::postgres {
+namespace {
+
+using Names = std::vector<std::string>;
+
+bool isAmong(const Names& columns, const std::vector<Names>& lists) {
+    return std::any_of(lists.begin(), lists.end(), [&](const Names& list) {
+        return std::is_permutation(list.begin(), list.end(), columns.begin(), columns.end());
+    });
+}
+
+/// Runs `work`, and passes over the server's refusal of it.
+void attempt(Connection& connection, const std::function<void()>& work) {
+    try {
+        connection.atomically(work);
+    } catch (const Error& error) {
+        if (stateOf(error).empty() || error.notice().nature() == Nature::Transient) {
+            throw;
+        }
+    }
+}
+
+} // namespace
+
+/// In a table that the application's own migrations made, the mirror is the type that both databases spell alike.
+std::string RebuildApplier::mirrorOf(const Column& column) {
+    if (m_ownership.created) {
+        return typeForDeclared(column.type);
+    }
+    const std::vector<std::string_view> tokens = sql::tokensOf(column.type);
+    if (tokens.size() == 4 && sql::sameName(tokens[0], "varchar") &&
+        tokens[2].find_first_not_of("0123456789") == std::string_view::npos) {
+        return fmt::format("character varying({})", tokens[2]);
+    }
+    static const std::map<std::string, std::string> types{{"text", "text"},
+                                                          {"varchar", "character varying"},
+                                                          {"smallint", "smallint"},
+                                                          {"int", "integer"},
+                                                          {"integer", "integer"},
+                                                          {"bigint", "bigint"},
+                                                          {"real", "double precision"}};
+    const auto found = tokens.empty() || (tokens.size() > 1 && !sql::sameName(tokens[1], "unsigned"))
+                           ? types.end()
+                           : types.find(sql::folded(tokens[0]));
+    return found != types.end() ? found->second : std::string();
+}
+
+/// Widens a column for the rebuild. Returns the type that it is to get once its values have changed, if any.
+std::string RebuildApplier::followType(const Column& before, const Column& after) {
+    const std::string held = m_table.heldTypeOf(after.name);
+    const std::string wanted = mirrorOf(after);
+    if (before.type == after.type || wanted.empty() || held == wanted || held != mirrorOf(before) ||
+        chosenTypeOf(m_apply, m_change.after->name, after.name)) {
+        return {};
+    }
+    const bool converts = sql::affinityOf(before.type, false) != sql::affinityOf(after.type, false);
+    const bool wider = widens(held, wanted);
+    const bool numbers = widens(held, "numeric") && wanted == "double precision";
+    if (wider || converts) {
+        attempt(m_connection, [&] { m_table.retype(after.name, wider ? wanted : numbers ? "numeric" : "text"); });
+    }
+    return !wider && converts && m_ownership.alone ? wanted : std::string();
+}
+
+std::vector<Names> RebuildApplier::oldUniques() const {
+    std::vector<Names> uniques = m_oldTable.uniques();
+    for (Names& columns : uniques) {
+        followAlteration(m_change, columns);
+    }
+    return uniques;
+}
+
+QueryResult RebuildApplier::constraintsOn(const Names& columns) {
+    Names literals;
+    std::transform(columns.begin(), columns.end(), std::back_inserter(literals),
+                   [](const std::string& name) { return literal(clipped(name)); });
+    return m_connection.run(fmt::format(R"(
+        SELECT conname FROM pg_constraint c WHERE conrelid = $1::regclass AND contype = 'u' AND cardinality(conkey) = {}
+            AND conkey <@ ARRAY(SELECT attnum FROM pg_attribute WHERE attrelid = c.conrelid AND attname IN ({})))",
+                                        columns.size(), fmt::join(literals, ", ")),
+                            {m_table.table()});
+}
+
+std::map<std::string, std::string> RebuildApplier::loosen() {
+    const std::vector<Names> uniques = m_table.uniques();
+    for (const Names& columns : oldUniques()) {
+        for (const ResultRow& constraint : isAmong(columns, uniques) ? QueryResult() : constraintsOn(columns)) {
+            m_table.tryAlter("DROP CONSTRAINT " + sql::quoted(constraint.view(0)));
+        }
+    }
+    std::map<std::string, std::string> types;
+    for (std::size_t i = 0; i < m_change.columnSources.size(); ++i) {
+        const Column& after = m_change.after->columns[i];
+        if (!m_change.columnSources[i] || !m_table.hasColumn(after.name)) {
+            continue;
+        }
+        const Column& before = m_change.before->columns[*m_change.columnSources[i]];
+        const bool leavesKey = changesKey(m_change) && sql::isAmong(before.name, m_change.before->key);
+        if ((before.notNull || leavesKey) && !after.notNull) {
+            m_table.tryAlter("ALTER " + sql::quoted(after.name) + " DROP NOT NULL");
+        }
+        if (std::string type = followType(before, after); !type.empty()) {
+            types[after.name] = std::move(type);
+        }
+        if (m_ownership.created && before.defaultSql != after.defaultSql) {
+            m_table.tryAlter("ALTER " + sql::quoted(after.name) + " DROP DEFAULT");
+        }
+    }
+    return types;
+}
+
+std::vector<Notice> RebuildApplier::tighten(const std::map<std::string, std::string>& types) {
+    const SchemaObject& table = *m_change.after;
+    for (const auto& [column, type] : types) {
+        attempt(m_connection, [&, name = sql::quoted(column), type = type, column = column] {
+            // A cast cuts or rounds what does not fit.
+            const std::string lossy = type == "double precision"
+                                          ? "{0}::text::float8::text::numeric <> {0}::text::numeric"
+                                      : type == "boolean" ? "{0} NOT IN ('0', '1')"
+                                                          : "{0}::{1}::text <> {0}::text";
+            if (m_connection
+                    .run(fmt::format("SELECT FROM {} WHERE {} LIMIT 1", m_table.table(),
+                                     fmt::format(fmt::runtime(lossy), name, type)))
+                    .empty()) {
+                m_table.retype(column, type);
+            }
+        });
+    }
+    std::vector<Notice> leftOut;
+    const auto add = [&](const std::string& action, const std::string& shown) {
+        if (m_ownership.alone && !m_connection.tryRun("ALTER TABLE " + m_table.table() + " " + action)) {
+            leftOut.push_back(notices::constraintLeftOut(table.name, shown));
+        }
+    };
+    for (std::size_t i = 0; i < table.columns.size(); ++i) {
+        const Column& after = table.columns[i];
+        const Column* before =
+            m_change.columnSources[i] ? &m_change.before->columns[*m_change.columnSources[i]] : nullptr;
+        if (!m_table.hasColumn(after.name)) {
+            continue;
+        }
+        if (after.notNull && (before == nullptr || !before->notNull)) {
+            add("ALTER " + sql::quoted(after.name) + " SET NOT NULL", after.name + " NOT NULL");
+        }
+        if (m_ownership.created && before != nullptr &&
+            (before->defaultSql != after.defaultSql || before->type != after.type)) {
+            m_table.setDefault(after);
+        }
+    }
+    const std::vector<Names> old = oldUniques();
+    for (const Names& columns : m_table.uniques()) {
+        if (const std::string clause = "UNIQUE (" + quotedList(columns) + ")";
+            !isAmong(columns, old) && constraintsOn(columns).empty()) {
+            add("ADD " + clause, clause);
+        }
+    }
+    if (m_ownership.alone && (changesKey(m_change) || m_change.before->key.empty())) {
+        attempt(m_connection, [&] { m_table.addKeyIfNone(); });
+    }
+    return leftOut;
+}
+
+} // namespace redoweave::postgres

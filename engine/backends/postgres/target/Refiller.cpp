@@ -1,0 +1,265 @@
+#include "engine/backends/postgres/target/Refiller.h"
+
+#include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/target/OrphanedTables.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Migrations.h"
+#include "engine/base/notices/Replication.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace redoweave::postgres {
+namespace {
+
+using Context = SchemaWriter::Context;
+using Names = std::vector<std::string>;
+
+bool lists(const Names& names, std::string_view column) {
+    return std::any_of(names.begin(), names.end(), [&](const std::string& name) { return clipped(name) == column; });
+}
+
+void requireOwnRows(const TableOwners& owners, const SchemaObject& table, const Context& context, bool edited) {
+    const std::string& origin = context.stream.origin;
+    const Names others = owners.others(origin);
+    const std::string sibling = owners.sibling({origin, context.stream.capture, table.originName});
+    if (!sibling.empty() || (context.apply.originColumn.empty() && !others.empty())) {
+        throw Error(edited ? notices::cannotRewrite(table.name)
+                           : notices::tableShared(table.name, origin, sibling.empty() ? others.front() : sibling));
+    }
+}
+
+void forgetConflicts(const std::string& table, const Context& context) {
+    context.connection.run("DELETE FROM public._redoweave_conflict WHERE table_name = $1", {table});
+}
+
+/// Removes from the table's set-aside tables the rows and values that edited rules now hide.
+void scrubSetAside(const SchemaObject& table, const OutdatedTable& edit, const Context& context) {
+    Connection& connection = context.connection;
+    for (const std::string& aside : asidesOf(connection, table)) {
+        SchemaWriter writer(context);
+        if (edit.rows || edit.whole) {
+            writer.empty(aside);
+        }
+        const std::string& origin = context.apply.originColumn;
+        for (const ResultRow& column :
+             connection.run("SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0", {aside})) {
+            if (lists(edit.masked, column.view(0)) || lists(edit.dropped, column.view(0))) {
+                const std::string name = sql::quoted(column.view(0));
+                connection.run(fmt::format("ALTER TABLE {} ALTER {} DROP NOT NULL", aside, name));
+                connection.run(fmt::format(
+                    "UPDATE {} SET {} = NULL WHERE {}", aside, name,
+                    origin.empty() ? "true" : sql::quoted(origin) + " = " + literal(context.stream.origin)));
+            }
+        }
+    }
+}
+
+/// Drops the constraints that a column's old values met and its new ones need not, except the primary key.
+void dropConstraintsOn(TableDdl& table, const std::string& column, const Context& context, bool created) {
+    table.tryAlter("ALTER " + sql::quoted(column) + " DROP NOT NULL");
+    for (const ResultRow& row : context.connection.run(R"(
+        SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint, pg_attribute
+        WHERE conrelid = $1::regclass AND contype IN ('u', 'c') AND attrelid = conrelid AND attname = $2 AND attnum = ANY (conkey)
+        UNION ALL SELECT 'DROP INDEX ' || indexrelid::regclass FROM pg_index, pg_attribute
+        WHERE $3 AND indrelid = $1::regclass AND indisunique AND attrelid = indrelid AND attname = $2 AND attnum = ANY (indkey)
+            AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid))",
+                                                       {table.table(), clipped(column), created ? "t" : "f"})) {
+        context.connection.tryRun(row.text(0));
+    }
+}
+
+void conform(const Refill& refill, const TableOwners& owners, const Context& context) {
+    const OutdatedTable& edit = *refill.edit;
+    const SchemaObject& held = refill.held;
+    TableDdl table(context.connection, context.prerequisites, context.apply, held);
+    const bool ours = owners.created && owners.others(context.stream.origin).empty();
+    for (const std::string& column : edit.dropped) {
+        if (table.hasColumn(column) &&
+            !(ours && context.connection.tryRun("ALTER TABLE " + table.table() + " DROP " + sql::quoted(column)))) {
+            dropConstraintsOn(table, column, context, owners.created);
+        }
+    }
+    for (const Column& column : refill.table.columns) {
+        if (sql::isAmong(column.name, edit.masked) && !sql::isAmong(column.name, refill.table.key) &&
+            table.hasColumn(column.name)) {
+            dropConstraintsOn(table, column.name, context, owners.created);
+        }
+        if (sql::isAmong(column.name, edit.retyped) && table.hasColumn(column.name)) {
+            table.tryAlter("ALTER " + sql::quoted(column.name) + " DROP IDENTITY IF EXISTS");
+            table.retype(column.name, table.typeOf(column));
+            table.setDefault(column);
+        }
+    }
+}
+
+} // namespace
+
+void Refiller::fill(Stash& stash, const std::string& rows, const Context& context) {
+    const Refill& refill = stash.refill;
+    const OutdatedTable edit = refill.edit.value_or(OutdatedTable());
+    Names values;
+    for (const ResultRow& column :
+         context.connection.run("SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT "
+                                "attisdropped AND attgenerated = '' ORDER BY attnum",
+                                {sqlNameOf(refill.held.schema, refill.held.name)})) {
+        const std::string name = column.text(0);
+        const bool own = !lists(columnNamesOf(refill.held), name) && !lists(columnNamesOf(refill.table), name);
+        const bool key = std::any_of(refill.key.begin(), refill.key.end(),
+                                     [&](const auto& pair) { return clipped(pair.first) == name; });
+        if (!lists(edit.dropped, name) && (own || key || refill.rest != Refill::Rest::Removed)) {
+            stash.columns.push_back(name);
+            values.push_back((lists(edit.masked, name) ? "NULL::text AS " : "") + sql::quoted(name));
+            if (own) {
+                stash.own.push_back(name);
+            }
+        }
+    }
+    if (refill.key.empty() || (stash.own.empty() && refill.rest == Refill::Rest::Removed)) {
+        stash.name.clear();
+    } else {
+        context.connection.run(fmt::format("CREATE TEMPORARY TABLE {} ON COMMIT DROP AS SELECT {} {}", stash.name,
+                                           fmt::join(values, ", "), rows));
+    }
+}
+
+void Refiller::begin(const Refill& refill, const Context& context) {
+    Connection& connection = context.connection;
+    const std::string name = sqlNameOf(refill.held.schema, refill.held.name);
+    const Oid oid = relationNamed(connection, name);
+    if (oid == 0) {
+        return;
+    }
+    const TableOwners owners = context.bookkeeping.ownersOf(name);
+    requireOwnRows(owners, refill.held, context, refill.edit.has_value());
+    Stash stash{refill, fmt::format("pg_temp._redoweave_refill_{}", m_stashes.size())};
+    connection.atomically([&] {
+        SchemaWriter writer(context);
+        const std::string rows = writer.originsRows(name);
+        fill(stash, rows, context);
+        // TRUNCATE leaves no old value in the table's files. DELETE leaves the old rows to those who are reading them.
+        if (refill.edit && refill.edit->holdsTooMuch()) {
+            writer.empty(name);
+            forgetConflicts(refill.held.name, context);
+            scrubSetAside(refill.held, *refill.edit, context);
+        } else {
+            connection.run("DELETE " + rows);
+        }
+        if (refill.edit) {
+            conform(refill, owners, context);
+            writer.announce(oid, name);
+        }
+    });
+    m_stashes.push_back(std::move(stash));
+}
+
+void Refiller::removeTable(const OutdatedTable& outdated, const Context& context) {
+    Connection& connection = context.connection;
+    const SchemaObject table{.name = outdated.table,
+                             .originName = outdated.originTable != outdated.table ? outdated.originTable : "",
+                             .schema = outdated.schema};
+    const std::string name = sqlNameOf(table.schema, table.name);
+    const Oid oid = relationNamed(connection, name);
+    if (oid == 0) {
+        return;
+    }
+    TableOwners owners = context.bookkeeping.ownersOf(name);
+    requireOwnRows(owners, table, context, true);
+    connection.atomically([&] {
+        SchemaWriter writer(context);
+        forgetConflicts(table.name, context);
+        scrubSetAside(table, outdated, context);
+        std::erase_if(owners.sources,
+                      [&](const TableOwners::TableSource& source) { return source.origin == context.stream.origin; });
+        if (owners.created && owners.sources.empty() && !carriesOwnObjects(connection, table)) {
+            connection.run("DROP TABLE " + name);
+            owners = {};
+        } else {
+            writer.empty(name);
+        }
+        context.bookkeeping.saveOwners(name, owners);
+        writer.announce(oid, name);
+    });
+}
+
+/// Puts the stashed values and rows back. Types may have changed meanwhile, so values are compared and cast as text.
+void Refiller::restore(const Stash& stash, const Context& context) {
+    Connection& connection = context.connection;
+    const Refill& refill = stash.refill;
+    TableDdl table(connection, context.prerequisites, context.apply, refill.table);
+    Names terms;
+    for (const auto& [old, now] : refill.key) {
+        terms.push_back(
+            fmt::format("ROW(old_row.{})::text = ROW(new_row.{})::text", sql::quoted(old), sql::quoted(now)));
+    }
+    const std::string sameKey = fmt::format("{}", fmt::join(terms, " AND "));
+    connection.run("ANALYZE " + stash.name);
+    Names assignments;
+    for (const std::string& column : stash.own) {
+        assignments.push_back(fmt::format("{0} = old_row.{0}", sql::quoted(column)));
+    }
+    if (!assignments.empty()) {
+        const QueryResult identities = connection.run(
+            "SELECT quote_ident(attname) FROM pg_attribute WHERE attrelid = $1::regclass AND attidentity = 'a'",
+            {table.table()});
+        const auto generate = [&](const std::string& when) {
+            for (const ResultRow& column : identities) {
+                table.tryAlter("ALTER " + column.text(0) + " SET GENERATED " + when);
+            }
+        };
+        generate("BY DEFAULT");
+        connection.run(fmt::format("UPDATE {} new_row SET {} FROM {} old_row WHERE {}", table.table(),
+                                   fmt::join(assignments, ", "), stash.name, sameKey));
+        generate("ALWAYS");
+    }
+    if (refill.rest == Refill::Rest::Removed) {
+        return;
+    }
+    const std::string rest = fmt::format("FROM {} old_row WHERE NOT EXISTS (SELECT FROM {} new_row WHERE {})",
+                                         stash.name, table.table(), sameKey);
+    const std::string newKeys =
+        fmt::format("SELECT FROM (SELECT * {}) new_row WHERE NOT EXISTS (SELECT FROM {} old_row WHERE {}) LIMIT 1",
+                    SchemaWriter(context).originsRows(table.table()), stash.name, sameKey);
+    if (refill.rest == Refill::Rest::Kept ||
+        (refill.rest == Refill::Rest::KeptIfKeysHold && connection.run(newKeys).empty())) {
+        Names values;
+        for (const std::string& column : stash.columns) {
+            values.push_back(fmt::format("{}::text::{}", sql::quoted(column), table.heldTypeOf(column)));
+        }
+        if (connection.tryRun(fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE SELECT {} {}", table.table(),
+                                          quotedList(stash.columns), fmt::join(values, ", "), rest))) {
+            return;
+        }
+    }
+    if (std::optional<Notice> remark = setAside(connection, refill.table, "SELECT * " + rest)) {
+        context.remarks.push_back(std::move(*remark));
+    }
+}
+
+void Refiller::finish(const Context& context) {
+    for (const Stash& stash : std::exchange(m_stashes, {})) {
+        if (!stash.name.empty()) {
+            // No index serves these joins, and a plan that hopes for an early match would take quadratic time.
+            const std::string nested = context.connection.script("SHOW enable_nestloop").first().text(0);
+            context.connection.script("SET LOCAL enable_nestloop = off");
+            restore(stash, context);
+            context.connection.script("SET LOCAL enable_nestloop = " + nested);
+            context.connection.run("DROP TABLE " + stash.name);
+        }
+        // A column that was added with computed values has had none until now.
+        TableDdl table(context.connection, context.prerequisites, context.apply, stash.refill.table);
+        if (stash.refill.edit && stash.refill.edit->holdsTooMuch()) { // The planner's statistics quote old values.
+            context.connection.run("ANALYZE " + table.table());
+        }
+        const TableOwners owners = context.bookkeeping.ownersOf(table.table());
+        for (const Column& column : stash.refill.table.columns) {
+            if (column.notNull && owners.created && owners.others(context.stream.origin).empty()) {
+                table.tryAlter("ALTER " + sql::quoted(column.name) + " SET NOT NULL");
+            }
+        }
+    }
+}
+
+} // namespace redoweave::postgres

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/backends/postgres/target/SchemaWriter.h"
+
+namespace redoweave::postgres {
+
+/// Carries out the refills of one target transaction: begin() for each table, then the copy's rows, then finish(). Old
+/// values that are to outlast the copy wait in temporary tables. Used by the apply's thread. Throws Error.
+class Refiller {
+public:
+    /// Deletes the origin's rows, and then removes what an edit of the rules no longer allows. A failure leaves no
+    /// trace.
+    void begin(const Refill& refill, const SchemaWriter::Context& context);
+    static void removeTable(const OutdatedTable& outdated, const SchemaWriter::Context& context);
+    void finish(const SchemaWriter::Context& context);
+    void forget() { m_stashes.clear(); } ///< Call it on a rollback.
+
+private:
+    struct Stash {
+        Refill refill;
+        std::string name; ///< Of the temporary table. Empty where nothing is kept.
+        std::vector<std::string> columns;
+        std::vector<std::string> own; ///< The columns that only the target has.
+    };
+
+    static void fill(Stash& stash, const std::string& rows, const SchemaWriter::Context& context);
+    static void restore(const Stash& stash, const SchemaWriter::Context& context);
+
+    std::vector<Stash> m_stashes;
+};
+
+} // namespace redoweave::postgres

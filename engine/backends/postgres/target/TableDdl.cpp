@@ -1,0 +1,375 @@
+#include "engine/backends/postgres/target/TableDdl.h"
+
+#include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/TypeCache.h"
+#include "engine/backends/postgres/Widening.h"
+#include "engine/backends/postgres/target/DependentViews.h"
+#include "engine/backends/sqlite/schema/ColumnFallback.h"
+#include "engine/backends/sqlite/schema/ParsableTable.h"
+#include "engine/backends/sqlite/schema/UniqueKeys.h"
+#include "engine/base/ScratchDatabase.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/notices/Postgres.h"
+#include "engine/model/StoredRow.h"
+#include "engine/model/ValueText.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace redoweave::postgres {
+namespace {
+
+using NativeKind = NativeObject::Kind;
+
+/// Cuts a name to the server's limit, and ends it with a hash, so that long names stay distinct.
+std::string shortened(const std::string& name) {
+    constexpr std::size_t hashLength = 9;
+    return clipped(name) == name
+               ? name
+               : fmt::format("{}_{:08x}", clipped(std::string(hashLength, ' ') + name).substr(hashLength),
+                             hashOf(name) >> 32U);
+}
+
+/// The value of a default of SQLite's that is a constant, as its column would store it.
+std::optional<StoredRow> constantOf(const Column& column) {
+    const std::vector<std::string_view> tokens = sql::tokensOf(column.defaultSql);
+    const auto varies = [](std::string_view token) { return sql::fits(token, "CURRENT_*") || token == "("; };
+    sql::ScratchDatabase scratch;
+    if (tokens.empty() || std::any_of(tokens.begin(), tokens.end(), varies) ||
+        !scratch.tryRun(fmt::format("CREATE TABLE t(c {} DEFAULT {}\n)", column.type, column.defaultSql)) ||
+        !scratch.tryRun("INSERT INTO t DEFAULT VALUES")) {
+        return std::nullopt;
+    }
+    sql::Statement row = scratch.database().prepare("SELECT c FROM t");
+    row.step();
+    return row.value(0).type == ValueType::Null ? std::nullopt : std::optional(StoredRow(Row{row.value(0)}));
+}
+
+bool allStored(const SchemaObject& object, const std::vector<std::string>& names) {
+    return std::all_of(names.begin(), names.end(), [&](const std::string& name) {
+        return std::any_of(object.columns.begin(), object.columns.end(),
+                           [&](const Column& column) { return column.name == name && !column.generated; });
+    });
+}
+
+/// What follows the table's name, for an index of SQLite's on plain columns of all rows. Empty for any other.
+std::string termsOf(const SchemaObject& index) {
+    std::vector<std::string> names;
+    std::transform(index.columns.begin(), index.columns.end(), std::back_inserter(names),
+                   [](const Column& c) { return c.name; });
+    sql::ScratchDatabase scratch;
+    if (!scratch.tryRun("CREATE TABLE " + sql::quoted(index.table) + "(" + quotedList(names) + ")") ||
+        !scratch.tryRun(index.sql)) {
+        return {};
+    }
+    std::vector<std::string> terms;
+    sql::Statement rows = scratch.database().prepare("SELECT c.name, c.desc, i.partial FROM pragma_index_list(?) i, "
+                                                     "pragma_index_xinfo(i.name) c WHERE c.key ORDER BY c.seqno");
+    for (rows.with(index.table); rows.step();) {
+        if (rows.integer(2) != 0 || !allStored(index, {std::string(rows.text(0))})) {
+            return {};
+        }
+        terms.push_back(sql::quoted(rows.text(0)) + (rows.integer(1) != 0 ? " DESC" : ""));
+    }
+    return fmt::format("({})", fmt::join(terms, ", "));
+}
+
+} // namespace
+
+void TableDdl::alter(const std::string& action) {
+    m_connection.run("ALTER TABLE " + m_table + " " + action);
+}
+
+void TableDdl::tryAlter(const std::string& action) {
+    m_connection.tryRun("ALTER TABLE " + m_table + " " + action);
+}
+
+bool TableDdl::hasColumn(const std::string& name) {
+    return !m_connection
+                .cached("SELECT FROM pg_attribute WHERE attrelid = $1::text::regclass AND attname = $2 AND attnum > 0",
+                        {m_table, clipped(name)})
+                .empty();
+}
+
+bool TableDdl::isTaken(const std::string& name) {
+    return !m_connection.cached("SELECT to_regclass($1)", {quotedName(m_object.schema, name)}).first().isNull(0);
+}
+
+std::string TableDdl::typeOf(const Column& column) {
+    if (const std::optional<ChosenType> chosen = chosenTypeOf(m_apply, m_object.table, column.name)) {
+        return resolvedType(m_connection, chosen->type);
+    }
+    if (!column.native) {
+        return typeForDeclared(column.type);
+    }
+    m_prerequisites.ensure(*column.native);
+    return column.native->type + (column.native->collation.empty() ? "" : " COLLATE " + column.native->collation);
+}
+
+std::string TableDdl::clauseOf(const GeneratedColumn& column) {
+    return fmt::format("{} {} GENERATED ALWAYS AS ({}) {}", sql::quoted(column.name),
+                       typeOf({.name = column.name, .native = column.native}), column.native.defaultSql,
+                       column.stored || m_connection.version() < 180000 ? "STORED" : "VIRTUAL");
+}
+
+/// The unique constraints of a PostgreSQL origin arrive as index objects instead.
+std::vector<std::vector<std::string>> TableDdl::uniques() const {
+    std::vector<std::vector<std::string>> found;
+    sql::ScratchDatabase scratch;
+    if (!m_object.native && scratch.tryRun(sqlite::ParsableTable(m_object.sql).sql)) {
+        for (const sqlite::UniqueKey& key : sqlite::uniqueKeysOf(scratch.database(), m_object.name)) {
+            if (key.columns != m_object.key && allStored(m_object, key.columns)) {
+                found.push_back(key.columns);
+            }
+        }
+    }
+    return found;
+}
+
+void TableDdl::createTable() {
+    m_prerequisites.ensureSchema(m_object.schema);
+    const NativeObject native = m_object.native.value_or(NativeObject());
+    std::vector<std::string> elements;
+    for (const Column& column : m_object.columns) {
+        if (!column.generated) {
+            elements.push_back(sql::quoted(column.name) + " " + typeOf(column) + (column.notNull ? " NOT NULL" : ""));
+        }
+    }
+    for (const GeneratedColumn& column : native.generated) {
+        elements.insert(elements.begin() + static_cast<std::ptrdiff_t>(std::min(column.position, elements.size())),
+                        clauseOf(column));
+    }
+    for (const std::vector<std::string>& unique : uniques()) {
+        elements.push_back("UNIQUE (" + quotedList(unique) + ")");
+    }
+    m_connection.run(fmt::format("CREATE TABLE {}({}){}", m_table, fmt::join(elements, ", "),
+                                 native.definition.empty() ? "" : " PARTITION BY " + native.definition));
+    addKeyIfNone();
+    for (const Column& column : m_object.columns) {
+        setDefault(column);
+    }
+    followPartitions({});
+}
+
+void TableDdl::addKeyIfNone() {
+    const std::optional<NativeObject>& native = m_object.native;
+    if (m_object.key.empty() || !allStored(m_object, m_object.key) || (native && native->keyName.empty()) ||
+        !m_connection.run("SELECT FROM pg_index WHERE indrelid = $1::regclass AND indisprimary", {m_table}).empty()) {
+        return;
+    }
+    const bool named = native && m_object.originName.empty() && !isTaken(native->keyName);
+    alter(fmt::format("ADD {}PRIMARY KEY ({}) {}", named ? "CONSTRAINT " + sql::quoted(native->keyName) + " " : "",
+                      quotedList(m_object.key), native ? native->keyTiming : ""));
+}
+
+/// Every row arrives with all its values, so a default that needs a function which the target lacks can be left out.
+void TableDdl::setDefault(const Column& column) {
+    const std::string action = "ALTER " + sql::quoted(column.name);
+    if (column.generated) {
+        return;
+    }
+    if (column.native && !column.native->identity.empty()) {
+        tryAlter(action + " ADD " + column.native->identity);
+    } else if (column.native && !column.native->defaultSql.empty()) {
+        tryAlter(action + " SET DEFAULT " + column.native->defaultSql);
+        if (!column.native->sequence.empty() && m_object.originName.empty()) {
+            m_connection.tryRun(fmt::format("ALTER SEQUENCE {} OWNED BY {}.{}", column.native->sequence, m_table,
+                                            sql::quoted(column.name)));
+        }
+    } else if (!column.native && m_object.key == std::vector{column.name} && sql::sameName(column.type, "INTEGER")) {
+        tryAlter(action + " ADD GENERATED BY DEFAULT AS IDENTITY");
+    } else if (const std::optional<StoredRow> constant = column.native ? std::nullopt : constantOf(column)) {
+        try {
+            tryAlter(action + " SET DEFAULT " + literalOf(column, *constant));
+        } catch (const Error& error) {
+            if (!notices::valueUnfit.matches(error.notice())) {
+                throw;
+            }
+        }
+    }
+}
+
+std::string TableDdl::fillOf(const Column& column) {
+    const std::optional<ChosenType> chosen = chosenTypeOf(m_apply, m_object.table, column.name);
+    if (column.native && !chosen) {
+        return column.native->fill ? literal(*column.native->fill) : "NULL";
+    }
+    const StoredRow fill =
+        column.native ? constantOf(column).value_or(StoredRow(Row(1))) : sqlite::fallbackOf(m_object, column);
+    return fill.values().front() == Value() ? "NULL" : literalOf(column, fill);
+}
+
+std::string TableDdl::literalOf(const Column& column, const StoredRow& constant) {
+    const std::optional<ChosenType> chosen = chosenTypeOf(m_apply, m_object.table, column.name);
+    const std::string type = typeOf(column);
+    const ResultRow found = m_connection.run("SELECT $1::regtype::oid", {type}).first();
+    ValueRules rules = TypeCache(m_connection).baseOf(found.oid(0), -1).rules;
+    rules.epoch = chosen ? chosen->epoch : Epoch::None;
+    std::string text;
+    if (const Value& value = constant.values().front(); !appendText(rules, value, text)) {
+        throw Error(notices::valueUnfit(m_object.table, "DEFAULT", column.name, briefText(value), type));
+    }
+    return literal(text);
+}
+
+void TableDdl::addColumn(const Column& column, bool shared) {
+    if (column.generated) {
+        return;
+    }
+    const std::string name = sql::quoted(column.name);
+    alter(fmt::format("ADD {} {} DEFAULT {}", name, typeOf(column), fillOf(column)));
+    alter("ALTER " + name + " DROP DEFAULT");
+    if (column.notNull && !shared) {
+        tryAlter("ALTER " + name + " SET NOT NULL");
+    }
+    setDefault(column);
+}
+
+void TableDdl::addGenerated(const GeneratedColumn& column) {
+    if (!hasColumn(column.name)) {
+        alter("ADD " + clauseOf(column));
+    }
+}
+
+void TableDdl::replaceGenerated(const GeneratedColumn& column) {
+    const QueryResult indexes = m_connection.run(R"(
+        SELECT DISTINCT coalesce('ALTER TABLE ' || $1::text || ' ADD CONSTRAINT ' || quote_ident(c.conname) || ' ' ||
+            pg_get_constraintdef(c.oid), pg_get_indexdef(i.indexrelid))
+        FROM pg_attribute a JOIN pg_depend d ON d.refobjid = a.attrelid AND d.refobjsubid = a.attnum
+            LEFT JOIN pg_index i ON d.classid = 'pg_class'::regclass AND i.indexrelid = d.objid
+            LEFT JOIN pg_constraint c ON d.classid = 'pg_constraint'::regclass AND c.oid = d.objid AND c.contype IN ('u', 'c')
+        WHERE a.attrelid = $1::text::regclass AND a.attname = $2 AND (i.indexrelid IS NOT NULL OR c.oid IS NOT NULL))",
+                                                 {m_table, clipped(column.name)});
+    withViewsDropped(m_connection, m_table, column.name,
+                     [&] { alter("DROP IF EXISTS " + sql::quoted(column.name) + ", ADD " + clauseOf(column)); });
+    for (const ResultRow& index : indexes) {
+        m_connection.tryRun(index.text(0));
+    }
+}
+
+std::string TableDdl::heldTypeOf(const std::string& column) {
+    return m_connection
+        .run("SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = $1::regclass AND attname = $2",
+             {m_table, clipped(column)})
+        .first()
+        .text(0);
+}
+
+/// Converts through text, which loses no digit, unless the new type is simply wider. A boolean becomes the 0 or 1 that
+/// it was at the origin, and a whole real number keeps its decimal point.
+void TableDdl::retype(const std::string& column, const std::string& type) {
+    const std::string name = sql::quoted(column);
+    const std::string held = heldTypeOf(column);
+    if (held == type) {
+        return;
+    }
+    if (widens(held, type) && held != "real") {
+        withViewsDropped(m_connection, m_table, column, [&] {
+            if (!widens(type, "numeric")) {
+                alter("ALTER " + name + " DROP IDENTITY IF EXISTS");
+            }
+            alter("ALTER " + name + " TYPE " + type);
+        });
+        return;
+    }
+    tryAlter("ALTER " + name + " DROP DEFAULT");
+    const std::string text = held == "boolean" ? name + "::int::text"
+                             : held == "double precision" && type == "text" && !m_object.native
+                                 ? fmt::format(R"(regexp_replace({}::text, '^(-?\d+)$', '\1.0'))", name)
+                                 : name + "::text";
+    withViewsDropped(m_connection, m_table, column,
+                     [&] { alter(fmt::format("ALTER {} TYPE {} USING {}::{}", name, type, text, type)); });
+}
+
+void TableDdl::followPartitions(const std::vector<Partition>& before) {
+    if (!m_object.native || m_object.native->definition.empty() ||
+        m_connection.run("SELECT FROM pg_partitioned_table WHERE partrelid = $1::regclass", {m_table}).empty()) {
+        return;
+    }
+    const std::vector<Partition>& after = m_object.native->partitions;
+    const auto find = [](const std::vector<Partition>& partitions, std::uint64_t id) {
+        return std::find_if(partitions.begin(), partitions.end(), [&](const Partition& each) { return each.id == id; });
+    };
+    const auto nameOf = [](const Partition& partition) { return quotedName(partition.schema, partition.name); };
+    const auto isOurs = [&](const Partition& partition) {
+        return !m_connection
+                    .run("SELECT WHERE pg_partition_root(to_regclass($1)) = $2::regclass", {nameOf(partition), m_table})
+                    .empty();
+    };
+    for (auto old = before.rbegin(); old != before.rend(); ++old) {
+        const auto now = find(after, old->id);
+        if (!isOurs(*old)) {
+            continue;
+        }
+        // A partition that still has rows is not dropped: they are another origin's, or the rules have kept them here.
+        if ((now == after.end() || now->bound != old->bound || now->parent != old->parent) &&
+            m_connection.run("SELECT FROM " + nameOf(*old) + " LIMIT 1").empty()) {
+            m_connection.run("DROP TABLE " + nameOf(*old));
+        } else if (now != after.end() && now->name != old->name) {
+            m_connection.run("ALTER TABLE " + nameOf(*old) + " RENAME TO " + sql::quoted(now->name));
+        }
+    }
+    for (const Partition& partition : after) {
+        const auto parent = find(after, partition.parent);
+        if (const auto old = find(before, partition.id); isOurs(partition) || (old != before.end() && isOurs(*old))) {
+            continue;
+        }
+        m_prerequisites.ensureSchema(partition.schema);
+        // A table that was attached at the origin is still here under its name.
+        const std::string name = relationNamed(m_connection, nameOf(partition)) == 0
+                                     ? nameOf(partition)
+                                     : quotedName(partition.schema, shortened(partition.name + "_partition"));
+        m_connection.tryRun(fmt::format(
+            "CREATE TABLE {} PARTITION OF {} {}{}", name, parent != after.end() ? nameOf(*parent) : m_table,
+            partition.bound, partition.partitioning.empty() ? "" : " PARTITION BY " + partition.partitioning));
+    }
+}
+
+/// Origins may use one name for indexes on different tables. The later one then gets its table's name added.
+std::optional<std::string> TableDdl::findIndex() {
+    const QueryResult found =
+        m_connection.run(R"(
+        SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname) FROM pg_constraint
+        WHERE conrelid = to_regclass($1) AND conname IN ($2, $3)
+        UNION ALL SELECT 'DROP INDEX ' || indexrelid::regclass FROM pg_index JOIN pg_class c ON c.oid = indexrelid
+        WHERE indrelid = to_regclass($1) AND relname IN ($2, $3))",
+                         {m_table, shortened(m_object.name), shortened(m_object.name + "_" + m_object.table)});
+    return found.empty() ? std::nullopt : std::optional(found.first().text(0));
+}
+
+void TableDdl::createIndex() {
+    const std::string terms = m_object.native ? m_object.native->definition : termsOf(m_object);
+    if (terms.empty() || findIndex()) {
+        return;
+    }
+    const bool check = terms.starts_with("CHECK");
+    const std::string name = sql::quoted(
+        shortened(!check && isTaken(shortened(m_object.name)) ? m_object.name + "_" + m_object.table : m_object.name));
+    if (check) {
+        tryAlter("ADD CONSTRAINT " + name + " " + terms); // The origin has checked the rows.
+    } else if (m_object.native && m_object.native->kind == NativeKind::Constraint) {
+        alter("ADD CONSTRAINT " + name + " " + terms);
+    } else {
+        const bool unique = m_object.native ? m_object.native->kind == NativeKind::UniqueIndex
+                                            : sql::startsWithWords(m_object.sql, {"CREATE", "UNIQUE"});
+        const std::string statement =
+            fmt::format("CREATE {}INDEX {} ON {} {}", unique ? "UNIQUE " : "", name, m_table, terms);
+        try {
+            m_connection.attempt(statement, {}, false);
+        } catch (const Error& error) {
+            // A non-unique index can be left out where its function or operator class is missing.
+            if (unique || (stateOf(error) != "42883" && stateOf(error) != "42704")) {
+                throw;
+            }
+        }
+    }
+}
+
+void TableDdl::dropIndex() {
+    if (const std::optional<std::string> statement = findIndex()) {
+        m_connection.run(*statement);
+    }
+}
+
+} // namespace redoweave::postgres

@@ -1,0 +1,90 @@
+#include "engine/backends/postgres/target/TypeMapping.h"
+
+#include "engine/backends/postgres/Connection.h"
+#include "engine/base/SqlText.h"
+#include "engine/spi/Target.h"
+
+#include <array>
+
+namespace redoweave::postgres {
+
+std::string sqlNameOf(const std::string& schema, const std::string& table) {
+    return quotedName(clipped(schema), clipped(bareName(schema, table)));
+}
+
+ChosenType parseChosenType(const std::string& text) {
+    constexpr std::array<std::pair<std::string_view, Epoch>, 3> endings{{{" from seconds", Epoch::Seconds},
+                                                                         {" from milliseconds", Epoch::Milliseconds},
+                                                                         {" from julian days", Epoch::JulianDays}}};
+    for (const auto& [ending, epoch] : endings) {
+        if (sql::folded(text).ends_with(ending)) {
+            return {text.substr(0, text.size() - ending.size()), epoch};
+        }
+    }
+    return {text};
+}
+
+std::optional<ChosenType> chosenTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column) {
+    const std::string* text = columnTypeOf(apply, table, column);
+    return text != nullptr ? std::optional(parseChosenType(*text)) : std::nullopt;
+}
+
+std::string typeForDeclared(const std::string& declared) {
+    switch (sql::affinityOf(declared, false)) {
+    case Affinity::Integer:
+        return "bigint";
+    case Affinity::Real:
+        return "double precision";
+    case Affinity::Blob:
+        return declared.empty() ? "text" : "bytea";
+    case Affinity::Numeric:
+        if (sql::fits(declared, "bool*")) {
+            return "boolean";
+        }
+        return sql::fits(declared, "num*") || sql::fits(declared, "dec*") || sql::fits(declared, "money") ? "numeric"
+                                                                                                          : "text";
+    default:
+        return "text";
+    }
+}
+
+bool belongsIn(TypeKind kind, const Value& value) {
+    switch (value.type) {
+    case ValueType::Integer:
+        return kind == TypeKind::Integer || kind == TypeKind::Decimal ||
+               (kind == TypeKind::Boolean && (value.integer == 0 || value.integer == 1));
+    case ValueType::Real:
+        return kind == TypeKind::Float8 || kind == TypeKind::Decimal;
+    case ValueType::Blob:
+        return kind == TypeKind::Bytes;
+    case ValueType::Text:
+        return kind == TypeKind::Text;
+    default:
+        return true;
+    }
+}
+
+const char* typeFor(const Value& value) {
+    switch (value.type) {
+    case ValueType::Integer:
+        return "bigint";
+    case ValueType::Real:
+        return "double precision";
+    case ValueType::Blob:
+        return "bytea";
+    default:
+        return "text";
+    }
+}
+
+const char* widerTypeFor(TypeKind kind, const Value& value) {
+    if (kind == TypeKind::Text || kind == TypeKind::Bytes || value.type == ValueType::Blob) {
+        return nullptr;
+    }
+    if (value.type == ValueType::Text) {
+        return "text";
+    }
+    return kind == TypeKind::Boolean && value.type == ValueType::Integer ? "bigint" : "numeric";
+}
+
+} // namespace redoweave::postgres

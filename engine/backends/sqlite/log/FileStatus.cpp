@@ -1,0 +1,56 @@
+#include "engine/backends/sqlite/log/FileStatus.h"
+
+#include <fcntl.h>
+#include <linux/fiemap.h>
+#include <linux/fs.h>
+#include <linux/magic.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include <array>
+#include <cstring>
+
+namespace redoweave::sqlite {
+namespace {
+
+FileStatus statusAt(int folder, const char* name, const std::filesystem::path& shown) {
+    struct statx found {};
+    if (::statx(folder, name, AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_BTIME, &found) != 0) {
+        throwFileError(shown);
+    }
+    const auto nanoseconds = [](const statx_timestamp& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
+    return {found.stx_ino,
+            (found.stx_mask & STATX_BTIME) != 0 ? nanoseconds(found.stx_btime) : 0,
+            nanoseconds(found.stx_mtime),
+            nanoseconds(found.stx_ctime),
+            nanoseconds(found.stx_atime),
+            found.stx_size,
+            found.stx_nlink};
+}
+
+} // namespace
+
+std::uint64_t diskAddressOf(const File& file) {
+    struct statfs system {};
+    const fiemap request{.fm_length = 1, .fm_flags = FIEMAP_FLAG_SYNC, .fm_extent_count = 1};
+    fiemap_extent extent{};
+    alignas(fiemap) std::array<char, sizeof request + sizeof extent> map{};
+    std::memcpy(map.data(), &request, sizeof request);
+    if (::fstatfs(file.descriptor(), &system) != 0 || system.f_type != EXT4_SUPER_MAGIC ||
+        ::ioctl(file.descriptor(), FS_IOC_FIEMAP, map.data()) != 0) {
+        return 0;
+    }
+    std::memcpy(&extent, &map[sizeof request], sizeof extent);
+    return (extent.fe_flags & FIEMAP_EXTENT_UNKNOWN) != 0 ? 0 : extent.fe_physical;
+}
+
+FileStatus statusOf(const File& file) {
+    return statusAt(file.descriptor(), "", file.path());
+}
+
+FileStatus statusOf(const std::filesystem::path& path) {
+    return statusAt(AT_FDCWD, path.c_str(), path);
+}
+
+} // namespace redoweave::sqlite

@@ -1,0 +1,134 @@
+#include "engine/backends/sqlite/log/LiveDatabase.h"
+
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Storage.h"
+
+#include <sqlite3.h>
+
+#include <array>
+
+namespace redoweave::sqlite {
+namespace {
+
+/// A connection that has read, so that the -wal and -shm files exist and are in order.
+sql::Database connect(const std::filesystem::path& file) {
+    sql::Database connection(file, sql::Open::ReadWrite);
+    sqlite3_db_config(connection.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    connection.setBusyTimeout(std::chrono::milliseconds(500));
+    connection.integer("PRAGMA schema_version");
+    return connection;
+}
+
+} // namespace
+
+LiveDatabase::LiveDatabase(const std::filesystem::path& file, bool switchToWal)
+    : m_named(file), m_path(std::filesystem::canonical(file)) {
+    m_database.emplace(m_path, File::Mode::Read);
+    if (!inWalMode()) {
+        sql::Database connection = connect(m_path); // Throws the right error for a file that is no database.
+        if (switchToWal) {
+            connection.execute("PRAGMA journal_mode = WAL");
+        }
+    }
+    lockDatabase();
+    if (!inWalMode()) {
+        throw Error(notices::sourceLeftWal(m_path));
+    }
+    // Joining a live -shm file takes no lock that the application could meet. Only a dead one needs SQLite.
+    if (!joinShm()) {
+        const sql::Database connection = connect(m_path);
+        if (!joinShm()) {
+            throw Error(notices::logUnreadable(m_path));
+        }
+    }
+    m_wal.emplace(m_path.string() + "-wal", File::Mode::ReadWrite);
+}
+
+bool LiveDatabase::inWalMode() const {
+    std::array<char, 20> header{};
+    return database().read(0, header) == header.size() && header[19] == 2 &&
+           std::string_view(header.data(), 15) == "SQLite format 3";
+}
+
+void LiveDatabase::lockDatabase() {
+    const bool locked =
+        m_database->tryLock(locks::pending, Lock::Shared) && m_database->tryLock(locks::sharedByCapture, Lock::Shared);
+    m_database->tryLock(locks::pending, Lock::None);
+    if (!locked) {
+        throw Error(notices::databaseLocked(m_path));
+    }
+}
+
+bool LiveDatabase::joinShm() {
+    const std::filesystem::path shm = m_path.string() + "-shm";
+    if (!std::filesystem::exists(shm)) {
+        return false;
+    }
+    m_shm.emplace(shm, File::Mode::ReadWrite);
+    if (m_shm->heldByOthers(locks::liveness) != Lock::Shared || !m_shm->tryLock(locks::liveness, Lock::Shared)) {
+        return false;
+    }
+    for (int attempt = 0; attempt < 100; ++attempt) { // A busy writer may be halfway through the header.
+        if (index()) {
+            return true;
+        }
+    }
+    return false;
+}
+
+std::optional<WalIndex> LiveDatabase::index() const {
+    std::array<char, walIndexSize> bytes{};
+    return parseWalIndex({bytes.data(), m_shm->file().read(0, bytes)});
+}
+
+void LiveDatabase::recover() const {
+    connect(m_path);
+}
+
+bool LiveDatabase::trySlot(int slot, Lock lock) {
+    return m_shm->tryLock(locks::readerSlots(slot), lock);
+}
+
+bool LiveDatabase::waitForSlot(int slot) {
+    return m_shm->waitForShared(locks::readerSlots(slot));
+}
+
+bool LiveDatabase::tryLiveness(Lock lock) {
+    return m_shm->tryLock(locks::liveness, lock);
+}
+
+void LiveDatabase::unlockDatabase() {
+    m_database->unlock(locks::sharedByCapture);
+}
+
+void LiveDatabase::unlockAll() {
+    unlockDatabase();
+    m_shm->unlock({0, 0});
+}
+
+bool LiveDatabase::connected() const {
+    return m_database->heldByOthers(locks::sharedByConnections) != Lock::None;
+}
+
+bool LiveDatabase::capturedByOthers() const {
+    return m_database->heldByOthers(locks::sharedByCapture) != Lock::None;
+}
+
+bool LiveDatabase::repointed() const {
+    std::error_code missing;
+    return m_named != m_path && !std::filesystem::equivalent(m_named, m_path, missing);
+}
+
+bool LiveDatabase::checkpointUnderWay() const {
+    return m_shm->heldByOthers(locks::readerSlots(0)) == Lock::Exclusive;
+}
+
+void LiveDatabase::clearTailerMark() {
+    if (trySlot(tailerSlot, Lock::Exclusive)) {
+        m_shm->file().write(tailerMarkOffset, std::string(sizeof unusedMark, '\xff'));
+        trySlot(tailerSlot, Lock::Shared);
+    }
+}
+
+} // namespace redoweave::sqlite

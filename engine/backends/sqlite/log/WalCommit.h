@@ -1,0 +1,90 @@
+#pragma once
+
+#include "engine/base/Clock.h"
+#include "engine/platform/File.h"
+
+#include <atomic>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+namespace redoweave::sqlite {
+
+using PageNumber = std::uint32_t;
+
+/// A page's bytes. Whoever holds it keeps them alive.
+using Page = std::shared_ptr<const char>;
+
+inline std::uint32_t bigEndian16(const char* bytes) {
+    return std::uint32_t{static_cast<std::uint8_t>(bytes[0])} << 8U | static_cast<std::uint8_t>(bytes[1]);
+}
+
+inline std::uint32_t bigEndian32(const char* bytes) {
+    return bigEndian16(bytes) << 16U | bigEndian16(bytes + 2);
+}
+
+/// Pages or log frames that were copied from the source, in memory or in a spool file. Immutable, so any thread may
+/// read it. Its size counts in `meter` for as long as it lives.
+class SpoolBlock {
+public:
+    using Meter = std::shared_ptr<std::atomic<std::uint64_t>>;
+
+    SpoolBlock(std::string bytes, Meter meter);
+    SpoolBlock(std::shared_ptr<const File> file, std::uint64_t offset, std::size_t size, Meter meter);
+    ~SpoolBlock();
+    SpoolBlock(const SpoolBlock&) = delete;
+    SpoolBlock& operator=(const SpoolBlock&) = delete;
+
+    static Page page(const std::shared_ptr<const SpoolBlock>& block, std::size_t offset, std::size_t size);
+
+private:
+    std::string m_bytes;
+    std::shared_ptr<const File> m_file;
+    std::uint64_t m_offset = 0;
+    std::size_t m_size;
+    Meter m_meter;
+};
+
+/// Stores blocks until they are mined: in memory up to 48 MB, then in nameless files in `folder`. One thread at a time.
+class Spool {
+public:
+    explicit Spool(std::filesystem::path folder) : m_folder(std::move(folder)) {}
+
+    std::shared_ptr<const SpoolBlock> keep(std::string bytes);
+    [[nodiscard]] std::uint64_t bytesOnDisk() const { return *m_onDisk; }
+
+private:
+    std::filesystem::path m_folder;
+    SpoolBlock::Meter m_inMemory = std::make_shared<std::atomic<std::uint64_t>>(0);
+    SpoolBlock::Meter m_onDisk = std::make_shared<std::atomic<std::uint64_t>>(0);
+    std::weak_ptr<File> m_file;
+    std::uint64_t m_fileSize = 0;
+};
+
+/// One version of one page, as a place in a block that it keeps alive.
+struct PageImage {
+    std::shared_ptr<const SpoolBlock> block;
+    std::size_t offset = 0;
+
+    [[nodiscard]] Page load(std::size_t pageSize) const { return SpoolBlock::page(block, offset, pageSize); }
+};
+
+using PageImages = std::unordered_map<PageNumber, PageImage>;
+
+/// The end of one commit in one generation of the log.
+struct WalPosition {
+    std::uint64_t salt = 0;
+    std::uint32_t frame = 0;
+    std::uint64_t checksum = 0; ///< Of that frame. It identifies the frame, and is never verified.
+};
+
+/// The pages that one transaction wrote, or the net of several, and the database's size after it.
+struct WalCommit {
+    PageImages pages;
+    std::uint32_t pageSize = 0;
+    PageNumber pageCount = 0;
+    WalPosition position;
+    Time time;
+};
+
+} // namespace redoweave::sqlite

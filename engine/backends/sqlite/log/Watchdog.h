@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/backends/sqlite/log/Checkpointer.h"
+
+#include <sys/types.h>
+
+namespace redoweave::sqlite {
+
+/// Closes the database for a WalTailer that has stalled for two seconds. The application's log could otherwise grow
+/// without end, each of its commits would pay for a checkpoint, and nobody would clean up when it closes.
+///
+/// The constructor forks a small process, because the commonest stall is that of the whole engine: Ctrl+Z, or a
+/// debugger. The process shares the open files, and so the locks, and ends with the engine. It sets hasFired() before
+/// it releases them, so whatever the tailer read before finding hasFired() false was read under the locks. Used under
+/// the tailer's mutex. `live` and `detector` must outlive it.
+class Watchdog {
+public:
+    Watchdog(LiveDatabase& live, OverwriteDetector& detector);
+    ~Watchdog();
+    Watchdog(const Watchdog&) = delete;
+    Watchdog& operator=(const Watchdog&) = delete;
+
+    void dismiss(); ///< Kills the watchdog's process, even in a checkpoint, and releases that one's locks.
+    /// Shows that the tailer is alive. Due at least every second.
+    void feed();
+    [[nodiscard]] bool hasFired() const;
+    /// Says whether the tailer makes new connections wait. If it then stalls for a second, the watchdog lets them in.
+    void noteExclusion(bool excluding);
+
+private:
+    struct Shared;
+
+    Checkpointer m_checkpointer; ///< For the watchdog's process, with locks apart from the tailer's.
+    Shared* m_shared = nullptr;
+    Descriptor m_pipe; ///< The watchdog ends when this pipe is closed, as it is when the engine dies.
+    pid_t m_process = -1;
+};
+
+} // namespace redoweave::sqlite

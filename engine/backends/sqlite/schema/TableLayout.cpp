@@ -1,0 +1,170 @@
+#include "engine/backends/sqlite/schema/TableLayout.h"
+
+#include "engine/backends/sqlite/schema/ColumnFallback.h"
+#include "engine/backends/sqlite/schema/ParsableTable.h"
+#include "engine/backends/sqlite/schema/SqliteVersion.h"
+#include "engine/backends/sqlite/schema/UniqueKeys.h"
+#include "engine/base/ScratchDatabase.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Schemas.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <sqlite3.h>
+
+namespace redoweave::sqlite {
+namespace {
+
+constexpr int virtualColumn = 2;
+
+/// The columns in the order that a record stores them.
+std::vector<std::string> storedColumns(sql::Database& database, const std::string& table, bool withoutRowid) {
+    std::vector<std::string> names;
+    sql::Statement rows = database.prepare(
+        withoutRowid
+            ? "SELECT c.name FROM pragma_index_list(?1) i, pragma_index_xinfo(i.name) c WHERE i.origin = 'pk' ORDER BY "
+              "c.seqno"
+            : fmt::format("SELECT name FROM pragma_table_xinfo(?1) WHERE hidden != {} ORDER BY cid", virtualColumn));
+    for (rows.with(table); rows.step();) {
+        names.emplace_back(rows.text(0));
+    }
+    return names;
+}
+
+std::size_t indexIn(const std::vector<std::string>& names, const std::string& name) {
+    return static_cast<std::size_t>(std::find(names.begin(), names.end(), name) - names.begin());
+}
+
+/// The writable columns that each unique index but the key's depends on, through expressions and generated columns too.
+std::vector<std::vector<std::size_t>> otherUniques(sql::Database& database, const SchemaObject& table,
+                                                   const std::vector<std::string>& names,
+                                                   const std::vector<std::size_t>& key) {
+    std::vector<std::vector<std::size_t>> uniques;
+    sql::Statement indexes = database.prepare(
+        "SELECT coalesce(substr(s.sql, instr(s.sql, '(')), (SELECT group_concat(printf('\"%w\"', name)) FROM "
+        "pragma_index_info(i.name))) "
+        "FROM pragma_index_list(?) i LEFT JOIN sqlite_schema s ON s.name = i.name WHERE i.\"unique\" ORDER BY i.name");
+    for (indexes.with(table.name); indexes.step();) {
+        std::string text(indexes.text(0));
+        for (auto column = table.columns.rbegin(); column != table.columns.rend(); ++column) {
+            text += column->generated && sql::mentions(text, column->name) ? " " + column->sql : "";
+        }
+        std::vector<std::size_t> columns;
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            if (sql::mentions(text, names[i])) {
+                columns.push_back(i);
+            }
+        }
+        if (!std::is_permutation(columns.begin(), columns.end(), key.begin(), key.end())) {
+            uniques.push_back(std::move(columns));
+        }
+    }
+    return uniques;
+}
+
+/// An application's own collation counts as BINARY.
+Collation collationOf(sql::Database& database, const std::string& table, const std::string& column) {
+    const char* name = nullptr;
+    sqlite3_table_column_metadata(database.handle(), "main", table.c_str(), column.c_str(), nullptr, &name, nullptr,
+                                  nullptr, nullptr);
+    if (name != nullptr && sql::sameName(name, "NOCASE")) {
+        return Collation::NoCase;
+    }
+    return name != nullptr && sql::sameName(name, "RTRIM") ? Collation::RightTrim : Collation::Binary;
+}
+
+void describe(sql::ScratchDatabase& scratch, const ParsableTable& parsable, TableLayout& layout) {
+    SchemaObject& table = layout.object;
+    sql::Database& database = scratch.database();
+    sql::Statement options = database.prepare("SELECT wr, strict FROM pragma_table_list(?) WHERE schema = 'main'");
+    if (!options.with(table.name).step()) {
+        throw Error(notices::tableUnreadable(table.name, table.sql));
+    }
+    layout.withoutRowid = options.integer(0) != 0;
+    const bool strict = options.integer(1) != 0;
+    options.reset();
+
+    const std::vector<std::string> elements = sql::tableElements(table.sql);
+    sql::Statement rows =
+        database.prepare("SELECT name, type, \"notnull\", hidden, dflt_value, cid FROM pragma_table_xinfo(?)");
+    for (rows.with(table.name); rows.step();) {
+        table.columns.push_back({std::string(rows.text(0)), std::string(rows.text(1)), rows.integer(2) != 0,
+                                 rows.integer(3) != 0, std::string(rows.text(4)),
+                                 rows.count(5) < elements.size() ? elements[rows.count(5)] : ""});
+    }
+    const std::vector<UniqueKey> keys = uniqueKeysOf(database, table.name);
+    table.key = identityOf(keys);
+    layout.keyIsRowid = !keys.empty() && keys.front().rowid;
+
+    const std::vector<std::string> stored = storedColumns(database, table.name, layout.withoutRowid);
+    std::vector<std::string> names;
+    TableTraits traits{.owner = table.owner, .sqliteVersion = table.sqliteVersion};
+    for (const Column& column : table.columns) {
+        if (column.generated) {
+            continue;
+        }
+        const Affinity affinity = sql::affinityOf(column.type, strict);
+        RecordField field{indexIn(stored, column.name), layout.keyIsRowid && table.key.front() == column.name,
+                          affinity == Affinity::Real};
+        field.name = table.name + "." + column.name;
+        if (!sql::isAmong(column.name, parsable.unknownDefaults)) {
+            field.fallback = fallbackOf(table, column);
+        }
+        names.push_back(column.name);
+        traits.comparisons.push_back({affinity, collationOf(database, table.name, column.name)});
+        layout.fields.push_back(std::move(field));
+    }
+    std::vector<std::size_t> key;
+    for (const std::string& name : table.key) {
+        if (std::count(key.begin(), key.end(), indexIn(names, name)) == 0) {
+            key.push_back(indexIn(names, name));
+        }
+    }
+    std::vector<std::vector<std::size_t>> uniques = otherUniques(database, table, names, key);
+    layout.shape = TableShape(table.name, std::move(names), std::move(key), std::move(uniques), !layout.withoutRowid,
+                              std::move(traits));
+}
+
+} // namespace
+
+const Value& RecordField::fallbackValue() const {
+    if (fallback.values().empty()) {
+        throw Error(notices::needsNewerSqlite(name, ourSqlite()));
+    }
+    return fallback.values().front();
+}
+
+TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueIndexes) {
+    TableLayout layout{.object = table, .uniqueIndexes = std::move(uniqueIndexes)};
+    sql::ScratchDatabase scratch;
+    const ParsableTable parsable(table.sql);
+    try {
+        scratch.run(parsable.sql);
+    } catch (const Error& error) {
+        throw Error(notices::tableUnreadable(table.name, error.notice().arguments.back()));
+    }
+    for (const std::string& index : layout.uniqueIndexes) {
+        scratch.tryRun(index); // One that cannot be read is no key.
+    }
+    describe(scratch, parsable, layout);
+    return layout;
+}
+
+std::string ownerOf(const std::string& table, const std::vector<SchemaObject>& objects) {
+    constexpr std::array<std::string_view, 11> endings{"_config", "_content", "_data",   "_docsize",  "_idx", "_node",
+                                                       "_parent", "_rowid",   "_segdir", "_segments", "_stat"};
+    for (const SchemaObject& object : objects) {
+        // An FTS table may take its text from a table of the application's, which it then names.
+        if (object.type == ObjectType::VirtualTable && table.starts_with(object.name) &&
+            !sql::mentions(object.sql, table) &&
+            std::count(endings.begin(), endings.end(), std::string_view(table).substr(object.name.size())) > 0) {
+            return object.name;
+        }
+    }
+    return {};
+}
+
+} // namespace redoweave::sqlite

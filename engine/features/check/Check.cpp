@@ -1,0 +1,67 @@
+#include "engine/features/check/Check.h"
+
+#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/PostgresTables.h"
+#include "engine/base/notices/Topology.h"
+#include "engine/features/check/CheckParts.h"
+#include "engine/features/check/RouteGraph.h"
+#include "engine/topology/Groups.h"
+
+namespace redoweave {
+
+Problems checkStructure(const Topology& written) {
+    Problems found;
+    check::checkGroups(written, found);
+    if (hasErrors(found)) {
+        return found;
+    }
+    const Topology topology = expanded(written);
+    check::checkElements(topology, found);
+    // Paths are checked only if the names that they follow are right. No other fault suppresses those checks.
+    const bool connected = std::none_of(found.begin(), found.end(), [](const Problem& problem) {
+        const std::string& key = problem.key;
+        return key.empty() || key == "node" || key == "queue" || key == "from" || key == "to";
+    });
+    check::checkRules(topology, found);
+    check::checkActions(topology, found);
+    if (connected) {
+        const check::RouteGraph graph(topology);
+        check::checkPaths(graph, found);
+        check::checkOrigins(graph, found);
+        check::checkMessagePaths(graph, found);
+        check::checkPrivileges(topology, found);
+        check::checkSites(topology, found);
+    }
+    return mergedAsWritten(topology.groups, found);
+}
+
+bool preventsStart(const Problem& problem) {
+    const Notice& notice = problem.notice;
+    return problem.severity == Severity::Error && !notices::serverUnreachable.matches(notice) &&
+           !notices::serverSilent.matches(notice) && !notices::serverBusy.matches(notice) &&
+           !notices::schemaMoving.matches(notice) && !notices::updatesRefused.matches(notice) &&
+           !notices::cycleNeedsOldValues.matches(notice);
+}
+
+bool anyPreventsStart(const Problems& problems) {
+    return std::any_of(problems.begin(), problems.end(), preventsStart);
+}
+
+Problems checkFile(const TopologyFile& file, const std::string& site) {
+    // A key that was not understood would bring a train of false findings.
+    if (hasErrors(file.problems)) {
+        return file.problems;
+    }
+    Problems found = file.problems;
+    for (const Problems& more : {checkStructure(file.topology), checkDatabases(file.topology, site)}) {
+        found.insert(found.end(), more.begin(), more.end());
+    }
+    if (file.topology.nodes.empty()) {
+        found.push_back(problemAt({}, {}, notices::emptyTopology()));
+    }
+    file.locate(found);
+    sortByLine(found);
+    return found;
+}
+
+} // namespace redoweave

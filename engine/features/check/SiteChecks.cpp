@@ -1,0 +1,94 @@
+#include "engine/base/Error.h"
+#include "engine/base/SqlText.h"
+#include "engine/base/notices/Sites.h"
+#include "engine/features/check/CheckParts.h"
+#include "engine/topology/Sites.h"
+#include "engine/topology/Spelling.h"
+
+#include <unistd.h>
+
+namespace redoweave::check {
+namespace {
+
+void checkBus(const BusSpec& bus, const Location& place, Problems& found) {
+    const std::vector<std::string> urls = urlsOf(bus);
+    const auto isUrl = [](const std::string& url) {
+        return !url.ends_with('/') && !url.ends_with('@') &&
+               (url.find("://") == std::string::npos || sql::fits(url, "nats://*") || sql::fits(url, "tls://*"));
+    };
+    if (urls.empty() || !std::all_of(urls.begin(), urls.end(), isUrl)) {
+        place.report(notices::busUrlWrong(shownUrl(bus)), found);
+    }
+    if (bus.replicas < 1 || bus.replicas > 5) {
+        place.report(notices::busReplicasWrong(bus.replicas), found);
+    }
+    if (bus.buffer < 64U << 10U) {
+        place.report(notices::busBufferSmall(), found);
+    }
+    if (bus.certificate.empty() != bus.key.empty()) {
+        place.report(notices::busKeyAlone(), found);
+    }
+}
+
+} // namespace
+
+void checkSites(const Topology& topology, Problems& found) {
+    if (topology.bus) {
+        checkBus(*topology.bus, {{}, "bus"}, found);
+    }
+    bool hasBus = topology.bus.has_value();
+    for (const PropagationSpec& propagation : topology.propagations) {
+        if (propagation.bus) {
+            checkBus(*propagation.bus, {propagation.name, "bus"}, found);
+            hasBus = true;
+        }
+    }
+    for (const NodeSpec& node : topology.nodes) {
+        if (hasBus && node.site.empty() && !sitesOf(topology).empty()) {
+            found.push_back(problemAt(node.name, "site", notices::siteMissing(node.name)));
+        }
+    }
+}
+
+Topology asSeenFrom(Topology topology, std::string site, Problems& found) {
+    try {
+        site = site.empty() ? storedSite(topology) : site;
+    } catch (const Error& error) {
+        found.push_back(problemAt({}, {}, error.notice()));
+        found.back().severity = Severity::Error;
+    }
+    if (site.empty()) {
+        return topology;
+    }
+    if (const std::vector<std::string> sites = sitesOf(topology); std::count(sites.begin(), sites.end(), site) == 0) {
+        found.push_back(problemAt({}, {}, notices::noSuchSite(site, choicesFor(site, sites))));
+    }
+    for (const PropagationSpec& spec : topology.propagations) {
+        const std::string from = siteOf(topology, spec.from);
+        const std::string to = siteOf(topology, spec.to);
+        if (from == to || (from != site && to != site)) {
+            continue;
+        }
+        const BusSpec* bus = busOf(topology, spec);
+        if (bus == nullptr) {
+            found.push_back(problemAt(spec.name, "to", notices::busMissing(spec.name, from, to)));
+            continue;
+        }
+        const BusSpec files = resolved(topology, *bus);
+        for (const std::string& file : {files.credentials, files.ca, files.certificate, files.key}) {
+            if (!file.empty() && ::access(file.c_str(), R_OK) != 0) {
+                Location{spec.bus ? spec.name : "", "bus"}.report(notices::busFileMissing(file), found);
+            }
+        }
+    }
+    for (NodeSpec& node : topology.nodes) {
+        if (node.site != site) {
+            node.sqlite = node.hasDatabase() ? std::optional<std::string>("") : std::nullopt;
+            node.postgres.reset();
+            node.directories.clear();
+        }
+    }
+    return topology;
+}
+
+} // namespace redoweave::check

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/api/Verification.h"
+
+#include <map>
+
+namespace redoweave::comparing {
+
+/// The result of comparing one target table, or a part of one: its counts, and whether they warrant an alert.
+struct Assessment {
+    bool compared = false;
+    bool skipped = false;     ///< A part was left out for a temporary cause, so an earlier fault may persist.
+    bool provisional = false; ///< Some differences are explained by an error queue, and count once it is settled.
+    RowCounts counts;
+    RowCounts wrong;            ///< The differences in `counts` that nothing explains.
+    std::vector<Notice> faults; ///< Schema faults, such as a missing column.
+    std::vector<Notice> omissions;
+
+    /// Merges in the assessment of another part of the same table.
+    void add(const Assessment& part);
+    [[nodiscard]] bool isFaulty() const { return wrong != RowCounts() || !faults.empty(); }
+};
+
+/// By table, as the target names it.
+using Assessments = std::map<std::string, Assessment>;
+
+} // namespace redoweave::comparing

@@ -1,0 +1,183 @@
+#include "engine/runtime/commands/NameTranslator.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/notices/Comparisons.h"
+#include "engine/base/notices/Deliveries.h"
+#include "engine/base/notices/Edits.h"
+#include "engine/base/notices/Groups.h"
+#include "engine/base/notices/Messages.h"
+#include "engine/base/notices/Migrations.h"
+#include "engine/base/notices/Networks.h"
+#include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Sites.h"
+#include "engine/runtime/control/Fields.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/StoredNames.h"
+
+#include <set>
+#include <utility>
+
+namespace redoweave {
+namespace {
+
+/// Whether a member listed in Fields.h holds element names, as its text or as its map's keys.
+bool holdsNames(std::string_view field) {
+    static const std::set<std::string_view> fields{
+        "element",  "node",    "queue",     "capture", "propagation",  "apply",    "client",      "stream",
+        "source",   "origin",  "from",      "to",      "held_by",      "held_for", "waiting_for", "queues",
+        "captures", "applies", "schedules", "clients", "propagations", "origins"};
+    return fields.contains(field);
+}
+
+/// The indexes of a notice's arguments that are element names, or lists of them. A table may have the name of a node,
+/// so the values alone cannot tell.
+std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
+    using namespace notices;
+    const auto isOneOf = [&](const auto&... kinds) { return (kinds.matches(notice) || ...); };
+    if (isOneOf(queueFull, nothingHeld, streamReplaced, streamWentBack, targetBehind, scheduleOff, awaitsCapture,
+                awaitsOrigin, copyAdvised, payloadRefused, enqueueRefused, unknownDirectory, outboxStranded,
+                messagesReplaced, messagesGone, rewindOutOfRange, mailboxLost, sitesDisagree, onOtherSite, holdEnded,
+                stalenessAlert, membersAway, nothingToCompare, comparisonOvertaken, comparisonKeptWaiting,
+                repairUnderWay, verificationGaveWay, rowsWithheld, columnInDoubt, tableInDoubt, ruleLostTable,
+                ruleLostColumn, holdsTable, holdsRows, holdsValues, holdsOldTypes)) {
+        return {0};
+    }
+    if (isOneOf(noSuchSwitch, noSuchApply, noSuchCapture, noSuchQueue, noSuchClient, noSuchPropagation, noSuchStream,
+                copiesOverlap, nameOneMember)) {
+        return {0, 1};
+    }
+    if (isOneOf(tableShared, tableSharedByOrigins, tableFilledHere, busFull, comparedForeignRows, comparedCopying,
+                comparedKeepsDeleted, comparedKeepsOthers, comparedErrorsAtOrigin)) {
+        return {1, 2};
+    }
+    return comparedByChange.matches(notice) ? std::vector<std::size_t>{1} : std::vector<std::size_t>();
+}
+
+/// Replaces the element names in any value that Fields.h describes.
+class Renamer {
+public:
+    explicit Renamer(std::function<std::string(const std::string&)> newNameOf) : m_newNameOf(std::move(newNameOf)) {}
+
+    template <typename T>
+    const Renamer& operator()(std::string_view field, T& value) const {
+        walk(field, value);
+        return *this;
+    }
+
+private:
+    void walk(std::string_view field, std::string& text) const {
+        if (const std::size_t colon = text.rfind(':'); field == "id" && colon != std::string::npos) {
+            text = m_newNameOf(text.substr(0, colon)) + text.substr(colon);
+        } else if (holdsNames(field)) {
+            text = namesIn(text, field.starts_with("queue") ? "/" : "");
+        }
+    }
+
+    void walk(std::string_view /*field*/, Notice& notice) const {
+        notice.element = m_newNameOf(notice.element);
+        for (const std::size_t index : namesAmongArguments(notice)) {
+            if (index < notice.arguments.size()) {
+                notice.arguments[index] = namesIn(notice.arguments[index], ", ");
+            }
+        }
+        if (notices::noSuchError.matches(notice) && !notice.arguments.empty()) {
+            walk("id", notice.arguments.front());
+        }
+    }
+
+    template <typename T>
+    void walk(std::string_view field, std::optional<T>& value) const {
+        if (value) {
+            walk(field, *value);
+        }
+    }
+
+    template <typename T>
+    void walk(std::string_view field, std::vector<T>& list) const {
+        for (T& item : list) {
+            walk(field, item);
+        }
+    }
+
+    template <typename T>
+    void walk(std::string_view field, std::map<std::string, T>& byName) const {
+        for (auto& [key, item] : std::exchange(byName, {})) {
+            std::string name = key;
+            walk(field, name);
+            walk({}, item);
+            byName[name] = std::move(item);
+        }
+    }
+
+    template <typename... Kinds>
+    void walk(std::string_view field, std::variant<Kinds...>& value) const {
+        std::visit([&](auto& held) { this->walk(field, held); }, value);
+    }
+
+    template <typename T>
+    void walk(std::string_view /*field*/, T& value) const {
+        if constexpr (requires { control::fields(value, *this); }) {
+            control::fields(value, *this);
+        }
+    }
+
+    /// One name, or several with `separator` between.
+    [[nodiscard]] std::string namesIn(const std::string& text, std::string_view separator) const {
+        std::string whole = m_newNameOf(text);
+        const std::size_t at = whole == text && !separator.empty() ? text.find(separator) : std::string::npos;
+        if (at == std::string::npos) {
+            return whole;
+        }
+        return m_newNameOf(text.substr(0, at)) + std::string(separator) +
+               namesIn(text.substr(at + separator.size()), separator);
+    }
+
+    std::function<std::string(const std::string&)> m_newNameOf;
+};
+
+Renamer showing(const StoredNames& names) {
+    return Renamer([&names](const std::string& stored) { return names.shown(stored); });
+}
+
+Renamer storing(const StoredNames& names) {
+    return Renamer([&names](const std::string& name) {
+        const std::string stored = names.stored(name);
+        return names.shown(stored) == name ? stored : throw Error(notices::renamedSince(name, names.shown(stored)));
+    });
+}
+
+} // namespace
+
+Snapshot NameTranslator::snapshot() {
+    Snapshot snapshot = m_inner.snapshot();
+    if (const StoredNames names = m_engine.names(); !names.empty()) {
+        showing(names)({}, snapshot);
+    }
+    return snapshot;
+}
+
+Answer NameTranslator::execute(const Command& command) {
+    // These two commands word their refusals in the new file's names, so only their answers are translated.
+    if (std::holds_alternative<command::Reload>(command) || std::holds_alternative<command::Deploy>(command)) {
+        Answer changed = m_inner.execute(command);
+        showing(m_engine.names())("element", changed);
+        return changed;
+    }
+    const StoredNames names = m_engine.names();
+    if (names.empty()) {
+        return m_inner.execute(command);
+    }
+    Command stored = command;
+    storing(names)({}, stored);
+    try {
+        Answer answer = m_inner.execute(stored);
+        showing(names)({}, answer);
+        return answer;
+    } catch (const Error& error) {
+        Notice notice = error.notice();
+        showing(names)({}, notice);
+        throw Error(notice);
+    }
+}
+
+} // namespace redoweave

@@ -1,0 +1,80 @@
+#include "engine/runtime/commands/TableLists.h"
+
+#include "engine/base/Error.h"
+#include "engine/base/notices/Topology.h"
+#include "engine/model/LcrCodec.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+namespace redoweave {
+namespace {
+
+constexpr std::uint8_t listFormat = 1;
+
+void encodeObject(ByteWriter& out, const SchemaObject& object) {
+    encode(out, SchemaChange{.after = object});
+}
+
+SchemaObject decodeObject(ByteReader& in) {
+    std::optional<SchemaObject> object = decodeSchemaChange(in).after;
+    if (!object) {
+        ByteReader::fail();
+    }
+    return std::move(*object);
+}
+
+} // namespace
+
+/// One sealed record, in hexadecimal since answers travel as JSON.
+std::vector<std::string> listTables(const Topology& topology, const std::string& node) {
+    const NodeSpec* spec = named(topology.nodes, node);
+    if (spec == nullptr || !spec->hasDatabase()) {
+        throw Error(spec == nullptr ? notices::unknownNode(node) : notices::relayHasNoDatabase(node));
+    }
+    const DatabaseSummary summary = probe(topology, *spec);
+    ByteWriter out = beginSealed(listFormat);
+    out.number(summary.wal ? 1 : 0);
+    out.number(summary.tables.size());
+    for (const TableSummary& table : summary.tables) {
+        out.text(table.name);
+        out.texts(table.columns);
+        out.texts(table.key);
+        encodeObject(out, table.object);
+        encode(out, table.shape);
+        out.number(table.keyIsRowid ? 1 : 0);
+        out.number(table.logsOldRows ? 1 : 0);
+    }
+    for (const SchemaObject& other : summary.others) {
+        encodeObject(out, other);
+    }
+    std::string digits;
+    for (const char byte : seal(std::move(out))) {
+        digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    }
+    return {digits};
+}
+
+DatabaseSummary decodeTableList(const std::vector<std::string>& answer) {
+    std::string record;
+    for (const std::string& digits : answer) {
+        for (std::size_t i = 0; i + 2 <= digits.size(); i += 2) {
+            unsigned byte = 0; // The checksum catches a character that is no digit.
+            std::from_chars(digits.data() + i, digits.data() + i + 2, byte, 16);
+            record += static_cast<char>(byte);
+        }
+    }
+    ByteReader in = unseal(record, listFormat, "ListTables");
+    DatabaseSummary summary{.wal = in.flag()};
+    for (std::size_t left = in.count(); left > 0; --left) {
+        summary.tables.push_back(
+            {std::string(in.text()), in.texts(), in.texts(), decodeObject(in), decodeShape(in), in.flag(), in.flag()});
+    }
+    while (!in.atEnd()) {
+        summary.others.push_back(decodeObject(in));
+    }
+    return summary;
+}
+
+} // namespace redoweave

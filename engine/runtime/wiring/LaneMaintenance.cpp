@@ -1,0 +1,82 @@
+#include "engine/runtime/wiring/LaneMaintenance.h"
+
+#include "engine/base/Error.h"
+
+namespace redoweave {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A kill forgets at most this much of the counts.
+constexpr Duration roundPeriod = 250ms;
+
+} // namespace
+
+LaneMaintenance::~LaneMaintenance() {
+    m_stopping = true;
+    m_wake.raise();
+    if (m_thread.joinable()) {
+        m_thread.join();
+    }
+}
+
+void LaneMaintenance::start(PeriodicTasks tasks) {
+    m_tasks = std::move(tasks);
+    m_thread = std::thread([this] { run(); });
+}
+
+void LaneMaintenance::run() {
+    auto nextSecond = std::chrono::steady_clock::now() + 1s;
+    while (!m_stopping) {
+        const bool more = maintainLanes();
+        if (const auto now = std::chrono::steady_clock::now(); now >= nextSecond) {
+            m_tasks.eachSecond();
+            nextSecond = now + 1s;
+        }
+        m_wake.wait(more ? Duration(5ms) : roundPeriod);
+    }
+    // Two rounds, since a transit lane stores its chunks only once it has been idle for one.
+    maintainLanes();
+    maintainLanes();
+}
+
+bool LaneMaintenance::maintainLanes() {
+    const std::shared_lock lock(m_graphMutex);
+    m_tasks.eachRound();
+    for (auto& [queue, enqueuer] : m_graph.enqueuers) {
+        try {
+            if (m_graph.wiring.announced.contains(queue)) {
+                enqueuer.announce();
+            }
+        } catch (const std::exception& exception) {
+            report(enqueuer.lane(), exception);
+        }
+    }
+    bool more = false;
+    for (const auto& [name, queue] : m_graph.queues) {
+        for (const auto& lane : queue.lanes()) {
+            more = maintain(*lane) || more;
+        }
+    }
+    return more;
+}
+
+/// Nothing is lost by a failure here, so it is reported once and tried again.
+bool LaneMaintenance::maintain(Lane& lane) {
+    try {
+        const bool more = lane.maintain(m_events.clock().now());
+        m_failing.erase(&lane);
+        return more;
+    } catch (const std::exception& exception) {
+        report(lane, exception);
+        return false;
+    }
+}
+
+void LaneMaintenance::report(const Lane& lane, const std::exception& exception) {
+    if (m_failing.insert(&lane).second) {
+        m_events.add(lane.queueName(), std::nullopt, noticeOf(exception));
+    }
+}
+
+} // namespace redoweave

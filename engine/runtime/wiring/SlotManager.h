@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/api/EventLog.h"
+#include "engine/backends/postgres/Connection.h"
+#include "engine/base/Signal.h"
+#include "engine/topology/Topology.h"
+
+#include <atomic>
+#include <set>
+#include <thread>
+
+namespace redoweave {
+
+/// Manages PostgreSQL replication slots on a thread of its own, whether or not their captures run. It measures the WAL
+/// that each slot retains, drops the slots of removed captures, and calls protectWriters() so that publications never
+/// block the application's updates. heldBytes() is thread-safe; adopt() is for one thread at a time.
+class SlotManager {
+public:
+    /// `removes` is for a running engine. Without it, slots are only measured, and no server is changed.
+    SlotManager(EventLog& events, bool removes) : m_events(events), m_removes(removes) {}
+    ~SlotManager() { stop(); }
+    SlotManager(const SlotManager&) = delete;
+    SlotManager& operator=(const SlotManager&) = delete;
+
+    /// Call after removed captures have stopped, and before new ones start. May wait some seconds for each server.
+    void adopt(const Topology& topology);
+    /// Nothing for a capture that has no slot, or whose server is out of reach.
+    [[nodiscard]] std::optional<std::uint64_t> heldBytes(const std::string& capture) const;
+
+private:
+    void stop();
+    void run();
+    void measure();
+    bool removeLeftovers(); ///< Returns whether any slot could not be dropped yet.
+    postgres::Interrupt interrupt();
+
+    EventLog& m_events;
+    bool m_removes;
+    std::filesystem::path m_state;
+    std::map<std::string, std::filesystem::path> m_folders;    ///< Of the topology's captures on PostgreSQL.
+    std::map<std::string, postgres::Connection> m_connections; ///< By address.
+    std::set<std::filesystem::path> m_reported;
+    std::chrono::steady_clock::time_point m_deadline; ///< Of the server call in progress.
+
+    mutable std::mutex m_mutex;
+    std::map<std::string, std::uint64_t> m_held;
+    Signal m_wake;
+    std::atomic<bool> m_stopping = false;
+    std::thread m_thread;
+};
+
+} // namespace redoweave

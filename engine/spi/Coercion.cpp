@@ -1,0 +1,75 @@
+#include "engine/spi/Coercion.h"
+
+#include "engine/backends/postgres/Values.h"
+
+#include <charconv>
+#include <cmath>
+
+namespace redoweave {
+namespace {
+
+/// True of all text that SQLite takes for a number, and of little else.
+bool maySpellNumber(std::string_view text) {
+    text = text.substr(0, text.find_last_not_of(" \t\n\v\f\r") + 1);
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\n\v\f\r+")));
+    double number = 0;
+    return !text.empty() &&
+           std::from_chars(text.data(), text.data() + text.size(), number).ptr == text.data() + text.size();
+}
+
+/// Recognises the commonest values of SQLite's numeric columns, which need no round trip through SQLite.
+bool needsNoConversion(Coercion coercion, const Value& value) {
+    if (value.type == ValueType::Real && coercion != Coercion::TextAffinity) {
+        return coercion == Coercion::RealAffinity ? value != Value::ofReal(-0.0) : std::trunc(value.real) != value.real;
+    }
+    return value.type == ValueType::Text && !maySpellNumber(value.bytes);
+}
+
+Value storedByServer(Coercion coercion, const Value& value, std::string& bytes) {
+    using postgres::TypeKind;
+    const TypeKind kind = coercion == Coercion::Integer   ? TypeKind::Integer
+                          : coercion == Coercion::Decimal ? TypeKind::Decimal
+                          : coercion == Coercion::Float4  ? TypeKind::Float4
+                          : coercion >= Coercion::Text    ? TypeKind::Text
+                                                          : TypeKind::Float8;
+    bytes.clear();
+    if (!postgres::appendText({kind}, value, bytes)) {
+        return value;
+    }
+    if (kind == TypeKind::Decimal && bytes.find('.') != std::string::npos) {
+        bytes.erase(bytes.find_last_not_of('0') + 1);
+        bytes.erase(bytes.find_last_not_of('.') + 1);
+    }
+    std::string unused;
+    const Value stored = postgres::valueOf(kind, bytes, unused);
+    return coercion == Coercion::Float4 && stored.type == ValueType::Real
+               ? Value::ofReal(static_cast<float>(stored.real))
+               : stored;
+}
+
+} // namespace
+
+Value Coercer::converted(Coercion coercion, const Value& value, std::string& bytes) {
+    if (coercion == Coercion::Bytes) {
+        return value.type == ValueType::Text ? Value::ofBlob(value.bytes) : value;
+    }
+    if (coercion >= Coercion::Integer) {
+        return storedByServer(coercion, value, bytes);
+    }
+    return needsNoConversion(coercion, value) ? value : storedBySqlite(coercion, value, bytes);
+}
+
+Value Coercer::storedBySqlite(Coercion coercion, const Value& value, std::string& bytes) {
+    if (!m_scratch) {
+        m_scratch.emplace().execute("CREATE TABLE bench(a, t TEXT, n NUMERIC, r REAL); BEGIN");
+    }
+    m_scratch->cached("REPLACE INTO bench(rowid, a, t, n, r) VALUES (1, ?1, ?1, ?1, ?1)").with(value).run();
+    sql::Statement& row = m_scratch->cached("SELECT * FROM bench");
+    row.step();
+    Value stored = row.value(static_cast<int>(coercion));
+    stored.bytes = bytes.assign(stored.bytes);
+    row.reset();
+    return stored;
+}
+
+} // namespace redoweave

@@ -1,0 +1,159 @@
+#include "engine/spi/OutdatedTable.h"
+
+#include "engine/base/SqlText.h"
+#include "engine/base/Sqlite.h"
+#include "engine/base/notices/Migrations.h"
+#include "engine/rules/DeliveredTable.h"
+#include "engine/topology/Spelling.h"
+
+#include <algorithm>
+
+namespace redoweave {
+namespace {
+
+void addOnce(std::vector<std::string>& names, const std::string& name) {
+    if (!sql::isAmong(name, names)) {
+        names.push_back(name);
+    }
+}
+
+std::vector<const DeliveredTable*> leadingTo(const std::vector<DeliveredTable>& deliveries, const std::string& table) {
+    std::vector<const DeliveredTable*> found;
+    for (const DeliveredTable& delivery : deliveries) {
+        if (sql::sameName(delivery.table.name, table)) {
+            found.push_back(&delivery);
+        }
+    }
+    return found;
+}
+
+/// Whether one of `others` is sure to deliver all the rows that `delivery` does.
+bool isCovered(const DeliveredTable& delivery, const std::vector<const DeliveredTable*>& others) {
+    return std::any_of(others.begin(), others.end(), [&](const DeliveredTable* other) {
+        return std::includes(delivery.conditions.begin(), delivery.conditions.end(), other->conditions.begin(),
+                             other->conditions.end());
+    });
+}
+
+std::string typeIn(const ColumnTypes& types, const std::string& table, const std::string& column) {
+    for (const auto& [name, columns] : types) {
+        for (const auto& [other, type] : sql::sameName(name, table) ? columns : std::map<std::string, std::string>()) {
+            if (sql::sameName(other, column)) {
+                return sql::folded(type);
+            }
+        }
+    }
+    return {};
+}
+
+void compareColumns(const DeliveredTable& old, const DeliveredTable& now, OutdatedTable& outdated) {
+    for (const auto& [name, column] : old.columns) {
+        if (const auto next = now.columns.find(name); next == now.columns.end()) {
+            addOnce(outdated.dropped, name);
+        } else if (next->second != column) {
+            addOnce(next->second.recipe.empty() && next->second.source == column.source ? outdated.revealed
+                                                                                        : outdated.masked,
+                    name);
+        }
+    }
+    for (const auto& [name, column] : now.columns) {
+        std::erase(outdated.dropped, name);
+        if (!old.columns.contains(name)) {
+            addOnce(outdated.revealed, name);
+        }
+    }
+}
+
+/// The candidate that replaces `old`: the one with the same conditions, or else the last.
+const DeliveredTable& successorOf(const DeliveredTable& old, const std::vector<const DeliveredTable*>& candidates) {
+    const auto same = std::find_if(candidates.begin(), candidates.end(),
+                                   [&](const DeliveredTable* each) { return each->conditions == old.conditions; });
+    return same != candidates.end() ? **same : *candidates.back();
+}
+
+} // namespace
+
+std::vector<Notice> OutdatedTable::alerts(const std::string& origin) const {
+    if (whole) {
+        return {notices::holdsTable(origin, table, originTable)};
+    }
+    std::vector<Notice> found;
+    std::vector<std::string> columns = dropped;
+    columns.insert(columns.end(), masked.begin(), masked.end());
+    if (!columns.empty()) {
+        found.push_back(notices::holdsValues(origin, table, originTable, joined(columns)));
+    }
+    if (rows) {
+        found.push_back(notices::holdsRows(origin, table, originTable));
+    }
+    if (!retyped.empty()) {
+        found.push_back(notices::holdsOldTypes(origin, table, originTable, joined(retyped)));
+    }
+    return found;
+}
+
+std::vector<OutdatedTable> outdatedBy(const DeliverySettings& before, const DeliverySettings& now,
+                                      const std::string& origin, const std::vector<SchemaObject>& tables,
+                                      std::vector<OutdatedTable> outdated) {
+    for (const SchemaObject& table : tables) {
+        const std::vector<DeliveredTable> news = deliveriesOf(now.rules, origin, table);
+        for (OutdatedTable& known :
+             outdated) { // A table that is delivered again has missed changes, deletes among them.
+            if (known.whole && known.originTable == table.name && !leadingTo(news, known.table).empty()) {
+                known.whole = false;
+                known.rows = true;
+            }
+        }
+        for (const DeliveredTable& old : deliveriesOf(before.rules, origin, table)) {
+            auto known = std::find_if(outdated.begin(), outdated.end(), [&](const OutdatedTable& each) {
+                return each.originTable == table.name && each.table == old.table.name;
+            });
+            OutdatedTable entry =
+                known != outdated.end() ? *known : OutdatedTable{table.name, old.table.name, old.table.schema};
+            const std::vector<const DeliveredTable*> successors = leadingTo(news, old.table.name);
+            entry.whole = successors.empty();
+            if (!entry.whole) {
+                entry.rows = entry.rows || !isCovered(old, successors);
+                const DeliveredTable& next = successorOf(old, successors);
+                compareColumns(old, next, entry);
+                for (const auto& [name, column] : next.columns) {
+                    if (typeIn(before.columnTypes, entry.table, name) != typeIn(now.columnTypes, entry.table, name)) {
+                        addOnce(entry.retyped, name);
+                    }
+                }
+            }
+            if (known != outdated.end()) {
+                *known = std::move(entry);
+            } else if (entry.holdsTooMuch() || !entry.revealed.empty() || !entry.retyped.empty()) {
+                outdated.push_back(std::move(entry));
+            }
+        }
+    }
+    return outdated;
+}
+
+std::vector<std::string> lackingAfter(const std::vector<ElementRules>& before, const std::vector<ElementRules>& now,
+                                      const std::string& origin, const std::vector<SchemaObject>& tables,
+                                      const std::vector<std::string>& lacking) {
+    std::vector<std::string> found;
+    for (const SchemaObject& table : tables) {
+        // A new mask changes values, but admits nothing more.
+        const auto onlyHides = [&] {
+            const std::vector<OutdatedTable> lost = outdatedBy({before}, {now}, origin, {table}, {});
+            const std::vector<OutdatedTable> gained = outdatedBy({now}, {before}, origin, {table}, {});
+            return !lost.empty() && std::all_of(lost.begin(), lost.end(), [](const OutdatedTable& each) {
+                return each.revealed.empty();
+            }) && std::none_of(gained.begin(), gained.end(), [](const OutdatedTable& each) {
+                return each.whole || each.rows;
+            });
+        };
+        const bool already = std::count(lacking.begin(), lacking.end(), table.name) > 0;
+        if (already ? !namesAfter(now, origin, table).empty()
+                    : admitsMore(before, now, origin, table) && !onlyHides()) {
+            found.push_back(table.name);
+        }
+    }
+    return found;
+}
+
+} // namespace redoweave

@@ -1,0 +1,212 @@
+#include "engine/platform/File.h"
+#include "engine/topology/Spelling.h"
+#include "engine/topology/Units.h"
+#include "engine/topology/file/Encoding.h"
+#include "engine/topology/file/Toml.h"
+#include "engine/topology/file/TomlText.h"
+#include "engine/topology/file/TopologyFile.h"
+#include "engine/topology/file/TopologyKeys.h"
+#include "engine/topology/file/TopologyPatch.h"
+
+#include <fmt/core.h>
+
+namespace redoweave {
+namespace {
+
+using Entries = TomlText::Entries;
+
+template <typename Spec>
+Entries changedEntries(Spec spec);
+
+std::string written(const std::string& text) {
+    return tomlString(text);
+}
+
+std::string written(bool flag) {
+    return flag ? "true" : "false";
+}
+
+std::string written(std::uint64_t size) {
+    return tomlString(formatSize(size));
+}
+
+std::string written(Duration duration) {
+    return tomlString(formatDuration(duration));
+}
+
+std::string written(const keys::OrNever& field) {
+    return field.interval ? written(*field.interval) : tomlString("never");
+}
+
+std::string written(const CanvasPoint& point) {
+    return fmt::format("[{}, {}]", point.x, point.y);
+}
+
+std::string written(const QueueLimits& limits) {
+    return inlineTable(changedEntries(limits));
+}
+
+template <typename Enum, typename = std::enable_if_t<std::is_enum_v<Enum>>>
+std::string written(Enum choice) {
+    return tomlString(keys::wordsFor(choice).at(static_cast<std::size_t>(choice)));
+}
+
+std::string written(std::int64_t count) {
+    return std::to_string(count);
+}
+
+std::string written(const ScheduleTime& moment) {
+    return formatScheduleTime(moment);
+}
+
+std::string written(const ScheduleChoice& choice) {
+    return choice.shared.empty() ? inlineTable(changedEntries(choice.own)) : tomlString(choice.shared);
+}
+
+std::string written(const BusSpec& bus) {
+    return inlineTable(changedEntries(bus));
+}
+
+std::string written(const Rule& rule) {
+    return inlineTable(changedEntries(rule));
+}
+
+std::string written(const TransformStep& step);
+std::string written(const ConflictHandler& handler);
+
+template <typename T>
+std::string written(const std::vector<T>& list) {
+    std::vector<std::string> items(list.size());
+    std::transform(list.begin(), list.end(), items.begin(), [](const T& item) { return written(item); });
+    // TOML keeps an inline table on one line, and with it a rule's steps.
+    const bool oneALine = list.size() > 1 && (std::is_same_v<T, Rule> || std::is_same_v<T, ConflictHandler>);
+    return oneALine ? "[\n  " + joined(items, ",\n  ") + ",\n]" : "[" + joined(items) + "]";
+}
+
+template <typename T>
+std::string written(const std::map<std::string, T>& byName) {
+    Entries entries;
+    for (const auto& [name, value] : byName) {
+        entries.emplace_back(name, written(value));
+    }
+    return inlineTable(entries);
+}
+
+std::string written(const TransformStep& step) {
+    const bool several =
+        step.kind == TransformStep::Kind::KeepColumns || step.kind == TransformStep::Kind::RenameColumn;
+    Entries entries{{keys::wordsFor(step.kind).at(static_cast<std::size_t>(step.kind)),
+                     several ? written(step.names) : written(step.names.empty() ? std::string() : step.names.front())}};
+    if (step.kind == TransformStep::Kind::AddColumn && !step.type.empty()) {
+        entries.emplace_back("type", written(step.type));
+    }
+    if ((step.kind == TransformStep::Kind::AddColumn || step.kind == TransformStep::Kind::SetColumn) &&
+        !step.value.empty()) {
+        entries.emplace_back("value", written(step.value));
+    }
+    return inlineTable(entries);
+}
+
+std::string written(const ConflictHandler& handler) {
+    Entries entries = changedEntries(handler);
+    if (handler.method == ConflictHandler().method) {
+        entries.emplace_back("method", written(handler.method));
+    }
+    return inlineTable(entries);
+}
+
+std::string written(const RuleList& list) {
+    return list.ruleSet.empty() ? written(list.rules) : tomlString(list.ruleSet);
+}
+
+template <typename T>
+std::string written(const std::optional<T>& value) {
+    return value ? written(*value) : std::string();
+}
+
+/// The keys whose values are not the defaults.
+template <typename Spec>
+Entries changedEntries(Spec spec) {
+    Spec usual;
+    Entries entries;
+    if (spec != usual) {
+        std::map<std::string_view, std::string> defaults;
+        keys::each(usual, [&](const char* key, const auto& field) { defaults[key] = written(field); });
+        keys::each(spec, [&](const char* key, const auto& field) {
+            if (std::string value = written(field); value != defaults[key]) {
+                entries.emplace_back(key, std::move(value));
+            }
+        });
+    }
+    return entries;
+}
+
+const TomlValue& childOf(const TomlValue& table, std::string_view key) {
+    static const TomlValue none;
+    const TomlValue* child = table.find(key);
+    return child != nullptr ? *child : none;
+}
+
+std::string commentsOf(const TomlValue& value) {
+    std::string text;
+    for (const std::string& comment : value.comments) {
+        text += fmt::format("#{}\n", comment);
+    }
+    return text;
+}
+
+/// Comments are taken over from the same elements and keys of the `earlier` file.
+std::string formatOver(Topology topology, const TomlValue& earlier) {
+    std::string text = commentsOf(earlier) + (earlier.comments.empty() ? "" : "\n");
+    text += fmt::format("{}format = {}\n", commentsOf(childOf(earlier, "format")), keys::format);
+    const auto addTable = [&](const std::string& header, const Entries& entries, const TomlValue& before) {
+        text += fmt::format("\n{}[{}]\n", commentsOf(before), header);
+        for (const auto& entry : entries) {
+            text += fmt::format("{}{} = {}\n", commentsOf(childOf(before, entry.first)), entry.first, entry.second);
+        }
+    };
+    if (topology.bus) {
+        addTable("bus", changedEntries(*topology.bus), childOf(earlier, "bus"));
+    }
+    keys::eachSection(topology, [&](const char* kind, const auto& elements) {
+        for (const auto& element : elements) {
+            addTable(fmt::format("{}.{}", kind, tomlKey(element.name)), changedEntries(element),
+                     childOf(childOf(earlier, kind), element.name));
+        }
+    });
+    return text;
+}
+
+} // namespace
+
+std::string formatTopology(const Topology& topology) {
+    return formatOver(topology, {});
+}
+
+std::string formatRule(const Rule& rule) {
+    return written(rule);
+}
+
+void saveTopology(const Topology& topology) {
+    std::error_code ignored;
+    const std::string bytes = is_regular_file(topology.file, ignored) ? readFile(topology.file) : "";
+    const std::string wanted = formatTopology(topology);
+    if (const TopologyFile old = parseTopology(bytes, topology.file); !bytes.empty() && old.problems.empty()) {
+        const std::string before = formatTopology(old.topology);
+        if (before == wanted) {
+            return;
+        }
+        // An edit counts only once it has been read back.
+        const std::string edited = encodedLike(bytes, patched(decodeText(bytes), before, wanted));
+        if (const TopologyFile now = parseTopology(edited, topology.file);
+            now.problems.empty() && formatTopology(now.topology) == wanted) {
+            replaceFile(topology.file, edited);
+            return;
+        }
+    }
+    const auto earlier = parseToml(bytes);
+    const auto* root = std::get_if<TomlValue>(&earlier);
+    replaceFile(topology.file, root != nullptr ? formatOver(topology, *root) : wanted);
+}
+
+} // namespace redoweave

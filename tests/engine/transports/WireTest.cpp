@@ -1,0 +1,135 @@
+#include "engine/transports/nats/Wire.h"
+
+#include "engine/base/Bytes.h"
+#include "engine/base/Error.h"
+#include "engine/transports/nats/ClockSkew.h"
+#include "engine/transports/nats/SendWindow.h"
+#include "tests/support/Suite.h"
+
+#include <random>
+
+using namespace redoweave;
+using namespace std::chrono_literals;
+
+namespace {
+
+wire::LinkBatch sampleBatch() {
+    std::mt19937 random(1);
+    std::string noise(5000, '\0');
+    std::generate(noise.begin(), noise.end(), [&] { return static_cast<char>(random()); });
+    Heartbeat heartbeat{
+        {7, "a", "mine", "UTF-8", true}, 9, 3, Time(5s), 2, {{"put", 4}}, {"put"}, 11, {{"put", 12}}, -3s};
+    return {{heartbeat}, {{"mine", std::make_shared<Chunk>(ChunkHeader{.stream = 7, .through = 1}, "", noise)}}};
+}
+
+/// The code of the Error, or else whether the frames made a batch.
+QString outcomeOf(const std::vector<std::string>& frames) {
+    wire::Reassembler reassembler("shop");
+    try {
+        const auto made = std::count_if(frames.begin(), frames.end(),
+                                        [&](const std::string& frame) { return reassembler.add(frame).has_value(); });
+        return made > 0 ? "batch" : "nothing";
+    } catch (const Error& error) {
+        return QString::fromStdString(error.notice().code + " " + error.notice().arguments.front());
+    }
+}
+
+/// With a good checksum.
+std::string resealed(const std::string& frame) {
+    ByteWriter out;
+    out.raw(std::string_view(frame).substr(0, frame.size() - 8));
+    return seal(std::move(out));
+}
+
+} // namespace
+
+class WireTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aBatchComesOutAsItWentIn() {
+        const wire::LinkBatch batch = sampleBatch();
+        const std::vector<std::string> frames = wire::framesOf({1, 2, 3}, batch, 1000);
+        QCOMPARE(frames.size(), 6U);
+        wire::Reassembler reassembler("shop");
+        std::optional<std::pair<wire::Sender, wire::LinkBatch>> whole;
+        for (const std::string& frame : frames) {
+            QVERIFY(!whole && frame.size() <= 1000);
+            whole = reassembler.add(frame);
+        }
+        QVERIFY(whole && whole->first == (wire::Sender{1, 2, 3}) && whole->second.heartbeats == batch.heartbeats);
+        QVERIFY(whole->second.chunks.at(0).second->bytes() == batch.chunks[0].second->bytes());
+    }
+
+    void aReportComesOutAsItWentIn() {
+        const Feedback feedback{7, {8, 2}, true, {{"put", {5, CopyRequest{6, {"t"}}, 11, 12, true}}, {"other", {}}}};
+        const wire::LinkReport report{{1, 2, 3}, {{"mine", {4, feedback}}}, Notice{"disk_full", {"x"}}};
+        QVERIFY(wire::decodeReport(wire::encode(report, Time(9s)), "shop") == std::pair(report, Time(9s)));
+    }
+
+    void aBatchThatLostAFrameIsDropped() {
+        std::vector<std::string> frames = wire::framesOf({1, 2, 3}, sampleBatch(), 1000);
+        const std::vector<std::string> next = wire::framesOf({1, 2, 4}, sampleBatch(), 1000);
+        frames.erase(frames.begin() + 2);
+        QCOMPARE(outcomeOf(frames), "nothing");
+        frames.insert(frames.end(), next.begin(), next.end());
+        QCOMPARE(outcomeOf(frames), "batch");
+    }
+
+    void badFramesAreRefusedByName() {
+        const std::string good = wire::framesOf({1, 2, 3}, sampleBatch(), 10'000).at(0);
+        std::string newer = good;
+        newer[0] = wire::format + 1;
+        QCOMPARE(outcomeOf({resealed(newer)}), "site_too_new shop");
+        QCOMPARE(outcomeOf({""}), "frame_refused shop");
+        QCOMPARE(outcomeOf({good.substr(0, 100)}), "frame_refused shop");
+
+        ByteWriter huge = beginSealed(wire::format);
+        huge.raw(good.substr(1, 17));
+        huge.number(std::uint64_t{1} << 40U);
+        huge.number(0);
+        QCOMPARE(outcomeOf({seal(std::move(huge))}), "frame_refused shop");
+    }
+
+    void noChangeToAFrameCrashesOrAltersAChunk() {
+        const wire::LinkBatch batch = sampleBatch();
+        const std::string good = wire::framesOf({1, 2, 3}, batch, 10'000).at(0);
+        int refused = 0;
+        for (std::size_t i = 1; i < good.size() - 8; i += i < 200 ? 1 : 50) {
+            std::string bad = good;
+            bad[i] = static_cast<char>(~bad[i]);
+            try {
+                const auto whole = wire::Reassembler("shop").add(resealed(bad));
+                QVERIFY(!whole || whole->second.chunks.empty() ||
+                        whole->second.chunks[0].second->bytes() == batch.chunks[0].second->bytes());
+            } catch (const Error&) {
+                ++refused;
+            }
+        }
+        QVERIFY(refused > 100);
+    }
+
+    void whatDidNotArriveIsSentAgain() {
+        SendWindow window;
+        window.add(1, {10, 0}, 100);
+        window.add(2, {20, 0}, 100);
+        window.add(3, {30, 0}, 100);
+        window.acknowledge(1, {10, 0});
+        QVERIFY(window.end() == (Position{30, 0}) && window.bytes() == 200);
+        window.acknowledge(2, {10, 0});
+        QVERIFY(!window.end() && window.bytes() == 0);
+    }
+
+    void skewIsToldFromDelay() {
+        for (const auto& [ahead, found] : {std::pair<Duration, Duration>{0s, 0s}, {1h, 1h - 20ms}, {-1h, -1h - 20ms}}) {
+            ClockSkew skew;
+            for (const Duration delay : {900ms, 20ms, 300ms}) {
+                skew.note(Time(100h) + ahead, Time(100h) + delay);
+            }
+            QCOMPARE(skew.ahead().count(), found.count());
+        }
+    }
+};
+
+REDOWEAVE_SUITE(WireTest)
+#include "WireTest.moc"

@@ -1,0 +1,271 @@
+#include "ui/features/compare/ComparePanel.h"
+
+#include "engine/features/compare/CompareRunner.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Groups.h"
+#include "engine/topology/Spelling.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Dialogs.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+#include "ui/widgets/ChangeDiffView.h"
+#include "ui/widgets/PanelWidgets.h"
+#include "ui/widgets/TableView.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QProgressBar>
+#include <QToolButton>
+
+namespace redoweave::ui {
+namespace {
+
+TableCell kindCell(const RowDifference& row) {
+    const QStringList words{ComparePanel::tr("missing"), ComparePanel::tr("extra"), ComparePanel::tr("different")};
+    const QString word = words.value(static_cast<int>(row.kind));
+    return row.repaired ? TableCell{ComparePanel::tr("%1, repaired").arg(word), &Colors::good, "done"}
+                        : TableCell{word, &Colors::error, "differs"};
+}
+
+TableCell valueCell(const std::vector<LoggedValue>& row, std::size_t column) {
+    if (row.empty()) {
+        return {column == 0 ? ComparePanel::tr("no such row") : "—", &Colors::muted};
+    }
+    return {literalOf(row[column]), row[column].form == LoggedValue::Form::Null ? &Colors::muted : &Colors::text};
+}
+
+QString summaryOf(const ComparisonReport& report, bool repair) {
+    if (allLeftOut(report)) {
+        return ComparePanel::tr("No table could be compared.");
+    }
+    QStringList parts{ComparePanel::tr("Differences: %1").arg(countText(report.total))};
+    if (repair) {
+        parts << ComparePanel::tr("repaired: %1").arg(countText(report.repaired));
+    }
+    if (report.differences.size() < report.total) {
+        parts << ComparePanel::tr("shown: %1").arg(countText(report.differences.size()));
+    }
+    parts << ComparePanel::tr("rows: %1").arg(countText(report.rows))
+          << ComparePanel::tr("tables: %1").arg(countText(report.tables));
+    if (report.unsettled > 0) {
+        parts << ComparePanel::tr("rows left out, with changes on their way: %1").arg(countText(report.unsettled));
+    }
+    return parts.join(" · ");
+}
+
+QString detailOf(const Notice& notice) {
+    return isTargetsRefusal(notice) ? causeText(notice) : noticeText(notice);
+}
+
+QString introText() {
+    return ComparePanel::tr("Compare finds the rows of a target that differ from what the rules should have delivered. "
+                            "Changes on their way are no differences, so writers need not stop.");
+}
+
+} // namespace
+
+ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_applies(new QComboBox),
+      m_start(chip("startCompare", tr("Compare"), [this] { start(false); })),
+      m_cancel(chip("cancelCompare", tr("Cancel"), [this] { cancel(); })),
+      m_repair(chip("repair", tr("Repair…"), [this] { askToRepair(); })), m_progress(new QProgressBar),
+      m_status(new ElidedLabel("compareStatus", "muted")),
+      m_list(new TableView("differences", tr("Differences"), {{tr("Finding"), 150}, {tr("Table"), 110}, {tr("Row")}})),
+      m_values(new TableView("differingValues", tr("Values"),
+                             {{tr("Column"), 120}, {tr("Expected")}, {tr("At the target")}})) {
+    m_applies->setObjectName("compareApply");
+    m_applies->setAccessibleName(tr("Apply", "noun"));
+    m_applies->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_applies->setMaximumWidth(240);
+    m_progress->setAccessibleName(tr("Progress"));
+    m_progress->setFixedWidth(140);
+    m_progress->setTextVisible(false);
+    // Values often differ only towards their ends.
+    m_values->setUniformRowHeights(false);
+    m_values->setWordWrap(true);
+    connect(m_values->header(), &QHeaderView::sectionResized, m_values, &TableView::doItemsLayout,
+            Qt::QueuedConnection);
+
+    QBoxLayout* parts = column(this, 0, 0);
+    QBoxLayout* tools = toolRow(parts);
+    for (QWidget* tool : std::initializer_list<QWidget*>{m_applies, m_start, m_cancel, m_progress}) {
+        tools->addWidget(tool);
+    }
+    tools->addSpacing(8);
+    tools->addWidget(m_status, 1);
+    tools->addWidget(m_repair);
+    parts->addWidget(sideBySide("compare", m_list, m_values, 47), 1);
+
+    const auto forget = [this] { showResult({}, {}, introText()); };
+    connect(m_applies, &QComboBox::textActivated, this, forget);
+    connect(m_list, &TableView::picked, this, &ComparePanel::showChosen);
+    connect(&workspace.document(), &Document::replaced, this, forget);
+    connect(&workspace, &Workspace::refreshed, this, [this] {
+        if (isVisible()) {
+            refresh();
+        }
+    });
+    forget();
+}
+
+ComparePanel::~ComparePanel() {
+    if (m_running) {
+        *m_running = true;
+    }
+}
+
+void ComparePanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void ComparePanel::refresh() {
+    const QString chosen = m_applies->currentText();
+    setChoices(*m_applies, toQtList(namesOf(expanded(m_workspace.monitor().topology()).applies)));
+    if (!chosen.isEmpty() && m_applies->currentText() != chosen) {
+        showResult({}, {}, introText());
+    }
+    m_applies->setVisible(m_applies->count() > 0);
+    m_start->setEnabled(m_applies->count() > 0 && m_workspace.monitor().hasState());
+}
+
+void ComparePanel::compareAt(const std::string& element) {
+    refresh();
+    const Topology topology = expanded(m_workspace.monitor().topology());
+    const std::string first = instancesOf(topology.groups, element).front();
+    for (const ApplySpec& apply : topology.applies) {
+        if (!m_running && (apply.name == first || apply.node == first)) {
+            m_applies->setCurrentText(toQt(apply.name));
+            start(false);
+        }
+    }
+}
+
+/// The job opens its own Client: with no engine running, the comparison lives only as long as that Client.
+void ComparePanel::start(bool repair) {
+    static constexpr std::size_t mostShown = 1000;
+    showResult({}, {}, {});
+    m_running = std::make_shared<std::atomic<bool>>();
+    showProgress({});
+    m_worker.post(
+        [this, cancelled = m_running, topology = m_workspace.monitor().topology(),
+         request = command::Compare{.apply = m_applies->currentText().toStdString(), .repair = repair}] {
+            ComparisonReport result;
+            runComparison(*attachOrOpenState(topology), request, [&](const ComparisonReport& report) {
+                if (report.phase != ComparisonReport::Phase::Done) {
+                    QMetaObject::invokeMethod(this, [this, cancelled, report] {
+                        if (!*cancelled) {
+                            showProgress(report);
+                        }
+                    });
+                } else if (result.phase != report.phase) {
+                    result = report;
+                } else {
+                    result.differences.insert(result.differences.end(), report.differences.begin(),
+                                              report.differences.end());
+                }
+                return !*cancelled && result.differences.size() < mostShown;
+            });
+            result.differences.resize(std::min(result.differences.size(), mostShown));
+            return result;
+        },
+        [this, cancelled = m_running, repair](const JobResult<ComparisonReport>& outcome) {
+            if (*cancelled) {
+                return;
+            }
+            if (outcome.failure) {
+                showResult({}, tr("The comparison failed."), noticeText(*outcome.failure));
+            } else {
+                showResult(outcome.value, summaryOf(outcome.value, repair),
+                           tr("The target holds what the rules should have delivered."));
+            }
+        });
+}
+
+void ComparePanel::cancel() {
+    showResult({}, tr("Cancelled. A table is repaired whole or not at all."), introText());
+}
+
+void ComparePanel::askToRepair() {
+    if (ask(this, tr("Repair the target of %1?").arg(m_applies->currentText()),
+            tr("It is compared again. Then missing rows are inserted, different ones are overwritten, and extra ones "
+               "are deleted for good. The apply stands still meanwhile, and no origin is changed."),
+            {tr("Repair")})) {
+        start(true);
+    }
+}
+
+void ComparePanel::showProgress(const ComparisonReport& report) {
+    const QStringList words{tr("Hashing both sides…"), tr("Narrowing down what differs…"), tr("Repairing…")};
+    m_status->setLine(words.value(static_cast<int>(report.phase)));
+    m_progress->setValue(static_cast<int>(100 * report.fraction));
+    m_applies->setEnabled(false);
+    m_start->hide();
+    m_cancel->show();
+    m_progress->show();
+}
+
+void ComparePanel::showResult(ComparisonReport report, const QString& status, const QString& placeholder) {
+    if (m_running) {
+        *std::exchange(m_running, nullptr) = true;
+    }
+    m_report = std::move(report);
+    std::vector<TableRow> rows;
+    for (const Notice& notice : m_report.notices) {
+        const bool remark = notice.nature() == Nature::Remark;
+        rows.push_back({QString::number(rows.size()),
+                        {remark ? TableCell{tr("note"), &Colors::warning, "info"}
+                                : TableCell{tr("problem"), &Colors::error, "failed"},
+                         {},
+                         {causeText(notice)}}});
+    }
+    for (const RowDifference& row : m_report.differences) {
+        rows.push_back(
+            {QString::number(rows.size()), {kindCell(row), {toQt(row.table)}, {assignmentsText(keyOf(row))}}});
+    }
+    m_list->setHeaderHidden(rows.empty());
+    m_list->setRows(std::move(rows));
+    m_list->setPlaceholder(placeholder);
+    m_list->select({QString::number(m_report.differences.empty() ? 0 : m_report.notices.size())});
+    m_status->setLine(status);
+    m_applies->setEnabled(true);
+    m_start->show();
+    m_cancel->hide();
+    m_progress->hide();
+    m_repair->setVisible(needsAttention(m_report));
+    showChosen();
+}
+
+void ComparePanel::showChosen() {
+    const QStringList chosen = m_list->selectedIds();
+    const std::size_t index = chosen.value(0).toULongLong();
+    const bool isNotice = index < m_report.notices.size();
+    m_values->setVisible(!m_report.notices.empty() || !m_report.differences.empty());
+    m_values->setPlaceholder(isNotice && !chosen.isEmpty() ? detailOf(m_report.notices[index]) : QString());
+    std::vector<TableRow> rows;
+    if (!isNotice && !chosen.isEmpty()) {
+        const RowDifference& row = m_report.differences.at(index - m_report.notices.size());
+        for (const LoggedValue& value : row.kind == RowDifference::Kind::Extra ? row.found : row.expected) {
+            const auto among = [&](const std::vector<std::string>& names) {
+                return std::count(names.begin(), names.end(), value.column) > 0;
+            };
+            TableRow line{toQt(value.column),
+                          {{toQt(value.column), &Colors::muted, among(row.key) ? "key" : ""},
+                           valueCell(row.expected, rows.size()),
+                           valueCell(row.found, rows.size())}};
+            if (among(row.differing)) {
+                line.cells[1].marked = true;
+                line.cells[2] = {.text = line.cells[2].text, .tone = &Colors::error, .icon = "differs", .marked = true};
+            }
+            rows.push_back(std::move(line));
+        }
+        // Put key and differing columns first, so that a wide table does not hide them.
+        std::stable_partition(rows.begin(), rows.end(), [](const TableRow& line) {
+            return !line.cells[0].icon.isEmpty() || line.cells[1].marked;
+        });
+    }
+    m_values->setHeaderHidden(rows.empty());
+    m_values->setRows(std::move(rows));
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "engine/api/CompareCommands.h"
+#include "ui/session/Worker.h"
+
+#include <QWidget>
+
+#include <atomic>
+#include <memory>
+
+class QComboBox;
+class QProgressBar;
+class QToolButton;
+
+namespace redoweave::ui {
+
+class ElidedLabel;
+class TableView;
+class Workspace;
+
+/// The Compare pane: compares a target with what its rules should have delivered, lists the differing rows, and repairs
+/// them. The comparison runs on the pane's own Worker, and destruction cancels it. The Workspace must outlive the pane.
+class ComparePanel final : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ComparePanel(Workspace& workspace, QWidget* parent = nullptr);
+    ~ComparePanel() override;
+
+    /// Starts comparing an apply, or a node's first apply, unless a comparison is running.
+    void compareAt(const std::string& element);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    using Cancellation = std::shared_ptr<std::atomic<bool>>;
+
+    void refresh();
+    void start(bool repair);
+    void cancel();
+    void askToRepair();
+    void showProgress(const ComparisonReport& report);
+    /// Also cancels a running comparison. `placeholder` is shown if the list is empty.
+    void showResult(ComparisonReport report, const QString& status, const QString& placeholder);
+    void showChosen();
+
+    Workspace& m_workspace;
+    QComboBox* m_applies;
+    QToolButton* m_start;
+    QToolButton* m_cancel;
+    QToolButton* m_repair;
+    QProgressBar* m_progress;
+    ElidedLabel* m_status;
+    TableView* m_list;
+    TableView* m_values;
+    ComparisonReport m_report;
+    Cancellation m_running; ///< Null while no comparison runs. Setting the flag cancels it.
+    Worker m_worker;
+};
+
+} // namespace redoweave::ui

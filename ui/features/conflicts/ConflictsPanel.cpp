@@ -1,0 +1,210 @@
+#include "ui/features/conflicts/ConflictsPanel.h"
+
+#include "ui/session/Diagnosis.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Dialogs.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+#include "ui/widgets/ChangeDiffView.h"
+#include "ui/widgets/PanelWidgets.h"
+#include "ui/widgets/TableView.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QToolButton>
+
+namespace redoweave::ui {
+namespace {
+
+QString kindText(ConflictKind kind) {
+    const QStringList words{ConflictsPanel::tr("Update conflict"), ConflictsPanel::tr("Delete conflict"),
+                            ConflictsPanel::tr("Uniqueness conflict"), ConflictsPanel::tr("Missing row")};
+    return words.value(static_cast<int>(kind));
+}
+
+QString methodText(ConflictMethod method) {
+    const QStringList words{ConflictsPanel::tr("overwrite"), ConflictsPanel::tr("discard"),
+                            ConflictsPanel::tr("maximum"), ConflictsPanel::tr("minimum"),
+                            ConflictsPanel::tr("additive")};
+    return words.value(static_cast<int>(method));
+}
+
+QString winnerText(const std::string& winner) {
+    if (winner == "both") {
+        return ConflictsPanel::tr("both");
+    }
+    return winner == "incoming" ? ConflictsPanel::tr("theirs") : ConflictsPanel::tr("ours");
+}
+
+/// The losing values, without those that equal the winner's.
+std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
+    const auto& won = conflict.winner == "incoming" ? conflict.change.incoming : conflict.change.current;
+    std::vector<LoggedValue> lost = conflict.lost;
+    std::erase_if(lost, [&](const LoggedValue& value) {
+        return std::any_of(won.begin(), won.end(), [&](const LoggedValue& kept) {
+            return kept.column == value.column && kept.form == value.form && kept.text == value.text;
+        });
+    });
+    return lost;
+}
+
+} // namespace
+
+ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()), m_applies(new QComboBox),
+      m_status(new ElidedLabel("conflictStatus", "muted")), m_newer(iconChip("conflictsNewer", "later", tr("Newer"))),
+      m_older(iconChip("conflictsOlder", "earlier", tr("Older"))),
+      m_clear(chip("clearConflicts", tr("Clear…"), [this] { clear(); })),
+      m_table(
+          new TableView("conflicts", tr("Resolved conflicts"),
+                        {{tr("Time"), 84}, {tr("Table"), 90}, {tr("Row"), 90}, {tr("Kept"), 60}, {tr("Lost values")}})),
+      m_diffView(new ChangeDiffView("conflictValues", false)) {
+    m_applies->setObjectName("conflictApply");
+    m_applies->setAccessibleName(tr("Apply", "noun"));
+    m_applies->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_applies->setMaximumWidth(240);
+    QBoxLayout* parts = column(this, 0, 0);
+    QBoxLayout* tools = toolRow(parts);
+    tools->addWidget(m_applies);
+    tools->addSpacing(8);
+    tools->addWidget(m_status, 1);
+    for (QToolButton* button : {m_older, m_newer, m_clear}) {
+        tools->addWidget(button);
+    }
+    parts->addWidget(sideBySide("conflicts", m_table, m_diffView, 47), 1);
+
+    connect(m_older, &QToolButton::clicked, this, [this] {
+        m_newerPages.emplace_back(m_page.back().number, m_page.size());
+        read();
+    });
+    connect(m_newer, &QToolButton::clicked, this, [this] {
+        m_newerPages.pop_back();
+        read();
+    });
+    connect(m_applies, &QComboBox::textActivated, this, [this](const QString& apply) {
+        m_workspace.document().select({apply.toStdString()});
+        refresh();
+    });
+    connect(m_table, &TableView::picked, this, &ConflictsPanel::showChosen);
+    connect(&workspace.document(), &Document::selectionChanged, this, [this] {
+        const Names& selection = m_workspace.document().selection();
+        for (const ApplySpec& apply : m_workspace.topology().applies) {
+            if (selection.contains(apply.node) &&
+                !selection.contains(selectionNameOf(m_workspace.topology(), m_applies->currentText().toStdString()))) {
+                m_applies->setCurrentText(toQt(apply.name));
+            }
+        }
+    });
+    connect(&workspace.document(), &Document::replaced, this, [this] { m_readFor = {"", 1}; });
+    connect(&workspace, &Workspace::refreshed, this, &ConflictsPanel::refresh);
+    showPage();
+}
+
+void ConflictsPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void ConflictsPanel::refresh() {
+    if (!isVisible()) {
+        return;
+    }
+    QStringList applies;
+    for (const auto& [name, apply] : m_workspace.snapshot().applies) {
+        if (apply.conflicts > 0) {
+            applies << toQt(name);
+        }
+    }
+    setChoices(*m_applies, applies);
+    const std::string name = m_applies->currentText().toStdString();
+    const std::pair wanted(name, name.empty() ? 0 : m_workspace.snapshot().applies.at(name).conflicts);
+    if (name != m_readFor.first) {
+        m_newerPages.clear();
+    } else if (wanted == m_readFor || m_request.isPending()) {
+        return;
+    }
+    m_readFor = wanted;
+    read();
+}
+
+void ConflictsPanel::read() {
+    m_older->setEnabled(false);
+    m_newer->setEnabled(false);
+    if (m_readFor.first.empty()) {
+        m_request.cancel();
+        m_page.clear();
+        showPage();
+        return;
+    }
+    const auto before = m_newerPages.empty() ? std::nullopt : std::optional(m_newerPages.back().first);
+    m_request.ask(command::ListConflicts{m_readFor.first, before},
+                  [this](JobResult<std::vector<ResolvedConflict>> outcome) {
+                      m_page = std::move(outcome.value);
+                      showPage();
+                      if (outcome.failure) {
+                          m_table->setPlaceholder(noticeText(*outcome.failure));
+                      }
+                  });
+}
+
+void ConflictsPanel::showPage() {
+    std::vector<TableRow> rows;
+    for (const ResolvedConflict& conflict : m_page) {
+        rows.push_back({QString::number(conflict.number) + ' ' + toQt(conflict.apply),
+                        {{clockText(conflict.time), &Colors::muted},
+                         {toQt(conflict.change.table)},
+                         {assignmentsText(keyOf(conflict.change))},
+                         {winnerText(conflict.winner)},
+                         {assignmentsText(lossesOf(conflict))}}});
+    }
+    if (!rows.empty()) {
+        const int timeWidth = fontMetrics().horizontalAdvance(rows.back().cells[0].text) + 24;
+        m_table->setColumnWidth(0, std::max(m_table->columnWidth(0), timeWidth));
+    }
+    const QString first = rows.empty() ? QString() : rows.front().id;
+    m_table->setRows(std::move(rows));
+    m_table->setHeaderHidden(m_page.empty());
+    m_table->setPlaceholder(tr("No resolved conflicts. Each would be listed here, with the values that lost."));
+    if (m_table->selectedIds().isEmpty()) {
+        m_table->select({first});
+    }
+    std::uint64_t passed = m_page.size();
+    for (const auto& [last, count] : m_newerPages) {
+        passed += count;
+    }
+    m_older->setEnabled(!m_page.empty() && passed < m_readFor.second);
+    m_newer->setEnabled(!m_newerPages.empty());
+    m_clear->setEnabled(!m_page.empty());
+    for (QWidget* tool : std::initializer_list<QWidget*>{m_applies, m_status, m_older, m_newer, m_clear}) {
+        tool->setVisible(!m_readFor.first.empty());
+    }
+    showChosen();
+}
+
+void ConflictsPanel::showChosen() {
+    const qulonglong number = m_table->selectedIds().value(0).section(' ', 0, 0).toULongLong();
+    const auto found = std::find_if(m_page.begin(), m_page.end(),
+                                    [number](const ResolvedConflict& conflict) { return conflict.number == number; });
+    m_diffView->setVisible(found != m_page.end());
+    if (found == m_page.end()) {
+        m_status->setLine({});
+        return;
+    }
+    m_diffView->showChange(found->change);
+    m_status->setLine(
+        tr("%1 with SCN %2 from %3, resolved by %4. Ours is shown as it was then.")
+            .arg(kindText(found->kind), QString::number(found->scn), toQt(found->origin), methodText(found->method)));
+}
+
+void ConflictsPanel::clear() {
+    const command::ClearConflicts command{m_page.front().apply, m_page.front().number};
+    if (ask(this, tr("Clear the record of these conflicts?"),
+            tr("The losing values of the conflicts of %1 on this page, and of all older ones, will be gone for good. "
+               "No row changes.")
+                .arg(toQt(command.apply)),
+            {tr("Clear")})) {
+        m_newerPages.clear();
+        m_workspace.execute(command);
+    }
+}
+
+} // namespace redoweave::ui

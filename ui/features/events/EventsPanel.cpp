@@ -1,0 +1,108 @@
+#include "ui/features/events/EventsPanel.h"
+
+#include "ui/session/Workspace.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+#include "ui/widgets/PanelWidgets.h"
+#include "ui/widgets/TableView.h"
+
+#include <QBoxLayout>
+#include <QDateTime>
+#include <QLineEdit>
+
+namespace redoweave::ui {
+namespace {
+
+/// Event numbers restart with each run of an engine, so the id includes the time and the element.
+QString idOf(const Event& entry) {
+    return QString("%1 %2 ").arg(entry.number).arg(entry.time.time_since_epoch().count()) + toQt(entry.element);
+}
+
+TableRow rowOf(const Event& entry) {
+    const StatusMark mark = entry.state ? markOf(*entry.state) : StatusMark{EventsPanel::tr("Remark"), "info"};
+    const auto when = QDateTime::fromSecsSinceEpoch(static_cast<qint64>(seconds(entry.time.time_since_epoch())));
+    return {idOf(entry),
+            {{when.toString("yyyy-MM-dd HH:mm:ss"), &Colors::muted},
+             {toQt(entry.element)},
+             {mark.word, mark.tone, mark.icon},
+             {entry.notice ? noticeText(*entry.notice) : QString()}}};
+}
+
+} // namespace
+
+EventsPanel::EventsPanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace),
+      m_table(new TableView("events", tr("Events"),
+                            {{tr("Time"), 165}, {tr("Element"), 180}, {tr("State"), 115}, {tr("Detail")}})) {
+    QLineEdit* search = searchBox("eventSearch", tr("Filter"));
+    auto* detail = new ElidedLabel("eventDetail");
+    QBoxLayout* parts = column(this, 0, 0);
+    QBoxLayout* tools = toolRow(parts);
+    tools->addWidget(search);
+    tools->addSpacing(8);
+    tools->addWidget(detail, 1);
+    parts->addWidget(m_table);
+    m_table->setPlaceholder(tr("Changes of state and remarks appear here while replication runs."));
+    connect(search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
+    connect(m_table, &TableView::picked, this, [this, detail] {
+        const QString id = m_table->selectedIds().value(0);
+        const auto found =
+            std::find_if(m_events.begin(), m_events.end(), [&](const Event& entry) { return idOf(entry) == id; });
+        detail->setLine(found != m_events.end() && found->notice ? noticeText(*found->notice) : QString());
+        if (found != m_events.end()) {
+            m_workspace.document().select({found->element});
+        }
+    });
+    connect(&workspace.document(), &Document::replaced, this, [this, detail] {
+        m_events.clear();
+        m_latest.clear();
+        detail->setLine({});
+        list();
+    });
+    connect(&workspace, &Workspace::refreshed, this, &EventsPanel::collect);
+}
+
+void EventsPanel::showEvent(QShowEvent* /*event*/) {
+    list();
+}
+
+void EventsPanel::collect() {
+    constexpr std::size_t mostKept = 1000;
+    if (!m_workspace.snapshot().running) {
+        return;
+    }
+    bool added = take({}, m_workspace.snapshot().events);
+    for (const auto& [name, site] : m_workspace.snapshot().sites) {
+        if (take(name, site.events)) {
+            added = true;
+            std::stable_sort(m_events.begin(), m_events.end(),
+                             [](const Event& left, const Event& right) { return left.time > right.time; });
+        }
+    }
+    m_events.resize(std::min(m_events.size(), mostKept));
+    if (isVisible() && added) {
+        list();
+    }
+}
+
+bool EventsPanel::take(const std::string& site, const std::vector<Event>& events) {
+    QString& latest = m_latest[site];
+    const auto seen =
+        std::find_if(events.rbegin(), events.rend(), [&](const Event& entry) { return idOf(entry) == latest; });
+    for (auto entry = seen.base(); entry != events.end(); ++entry) {
+        latest = idOf(*entry);
+        m_events.push_front(*entry);
+        m_events.front().element = entry->element.empty() ? site : entry->element;
+        m_unseen += entry->notice ? 1 : 0;
+    }
+    return seen != events.rbegin();
+}
+
+void EventsPanel::list() {
+    std::vector<TableRow> rows;
+    std::transform(m_events.begin(), m_events.end(), std::back_inserter(rows), rowOf);
+    m_table->setRows(std::move(rows));
+    m_unseen = 0;
+}
+
+} // namespace redoweave::ui

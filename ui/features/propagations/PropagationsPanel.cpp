@@ -1,0 +1,147 @@
+#include "ui/features/propagations/PropagationsPanel.h"
+
+#include "ui/canvas/Looks.h"
+#include "ui/features/forecast/ForecastCache.h"
+#include "ui/session/Diagnosis.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+#include "ui/widgets/PanelWidgets.h"
+#include "ui/widgets/TableView.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QToolButton>
+
+namespace redoweave::ui {
+namespace {
+
+QString remarkOn(const PropagationStatus& wire) {
+    QStringList parts;
+    if (const std::optional<Retry>& retry = wire.condition.retry) {
+        parts << PropagationsPanel::tr("Failures: %1. Next try at %2.").arg(retry->count).arg(clockText(retry->next));
+    }
+    if (wire.condition.notice) {
+        parts << noticeText(*wire.condition.notice);
+    }
+    if (wire.window && wire.condition.state == State::Waiting) {
+        parts << PropagationsPanel::tr("Opens at %1.").arg(clockText(wire.window->opens));
+    } else if (wire.window && wire.window->closes && wire.condition.state == State::Running) {
+        parts << PropagationsPanel::tr("Closes at %1.").arg(clockText(*wire.window->closes));
+    }
+    return parts.join(' ');
+}
+
+TableCell levelCell(const QString& text, double number, WarningLevel warningLevel) {
+    TableCell cell = numberCell(text, number, &Colors::text);
+    if (warningLevel != WarningLevel::None) {
+        cell = numberCell(text, number, warningLevel == WarningLevel::Error ? &Colors::error : &Colors::warning);
+        cell.icon = warningLevel == WarningLevel::Error ? "failed" : "warning";
+        cell.tip = PropagationsPanel::tr("%1, which is beyond its warning level").arg(text);
+    }
+    return cell;
+}
+
+TableRow rowOf(const Workspace& workspace, const PropagationSpec& spec) {
+    const PropagationStatus* known = workspace.statusOf(&Snapshot::propagations, spec.name);
+    const PropagationStatus wire = known != nullptr ? *known : PropagationStatus();
+    const Backlog& backlog = wire.backlog;
+    const SwitchState toggle = workspace.switchOf(spec.name);
+    const Qt::CheckState settled = toggle.on ? Qt::Checked : Qt::Unchecked;
+    const StatusMark mark =
+        workspace.isDraft(spec.name) ? StatusMark{PropagationsPanel::tr("Draft"), "new"} : markOf(wire.condition.state);
+    const double rate = workspace.history().rateOf(spec.name);
+    const QString position = toggle.on ? PropagationsPanel::tr("Switched on") : PropagationsPanel::tr("Switched off");
+    return {toQt(spec.name),
+            {{.check = toggle.pending ? Qt::PartiallyChecked : settled,
+              .tip = (position + '\n' + forecastText(workspace.forecastOf(spec.name))).trimmed()},
+             {.text = toQt(spec.name), .swatch = workspace.colorOf(spec.name)},
+             {toQt(spec.from + " → " + spec.to)},
+             {mark.word, mark.tone, mark.icon},
+             levelCell(countText(backlog.messages), static_cast<double>(backlog.messages),
+                       warningLevelOf(spec, {.messages = workspace.worstBacklogOf(spec.name).messages})),
+             numberCell(sizeText(backlog.bytes), static_cast<double>(backlog.bytes)),
+             levelCell(durationText(backlog.lagSeconds), backlog.lagSeconds,
+                       warningLevelOf(spec, {.lagSeconds = backlog.lagSeconds})),
+             numberCell(shortCountText(rate), rate),
+             {remarkOn(wire), &Colors::muted}}};
+}
+
+} // namespace
+
+PropagationsPanel::PropagationsPanel(Workspace& workspace, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_table(new TableView("propagations", tr("Propagations"),
+                                                                     {{tr("On"), 42},
+                                                                      {tr("Name"), 170},
+                                                                      {tr("Queues"), 150},
+                                                                      {tr("State"), 100},
+                                                                      {tr("Backlog"), 90},
+                                                                      {tr("Size"), 78},
+                                                                      {tr("Lag"), 78},
+                                                                      {tr("Rows/s"), 68},
+                                                                      {tr("Detail")}})),
+      m_buttons(new QWidget) {
+    QLineEdit* search = searchBox("propagationSearch", tr("Filter"));
+    const auto edit = [this](const QString& name) { emit m_workspace.fieldWanted(name.toStdString(), "name"); };
+    QBoxLayout* buttons = row(m_buttons, 0, 4);
+    buttons->addWidget(chip("switchOn", tr("Switch on"), [this] { switchSelected(true); }));
+    buttons->addWidget(chip("switchOff", tr("Switch off"), [this] { switchSelected(false); }));
+    QBoxLayout* parts = column(this, 0, 0);
+    QBoxLayout* tools = toolRow(parts);
+    tools->addWidget(search);
+    tools->addWidget(m_buttons);
+    tools->addStretch();
+    parts->addWidget(m_table);
+
+    m_table->setPlaceholder(tr("Wire two nodes on the canvas to make a propagation."));
+    m_table->setSelectionMode(QAbstractItemView::ExtendedSelection);
+    m_table->setSortingEnabled(true);
+    m_table->setStyleSheet("QTreeView::indicator:indeterminate { background: gray }"); // A pending switch.
+    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    connect(search, &QLineEdit::textChanged, m_table, &TableView::setFilter);
+    connect(m_table, &TableView::opened, this, edit);
+    connect(m_table, &TableView::picked, this, [this] {
+        Names names;
+        for (const QString& id : m_table->selectedIds()) {
+            names.insert(id.toStdString());
+        }
+        m_workspace.document().select(names);
+    });
+    connect(&m_table->rows(), &RowsModel::toggled, this, [this](const QString& id) {
+        m_workspace.setSwitch(id.toStdString(), !m_workspace.switchOf(id.toStdString()).on);
+    });
+    connect(&workspace, &Workspace::refreshed, this, &PropagationsPanel::refresh);
+}
+
+void PropagationsPanel::offer(QAction* action) {
+    m_table->addAction(action);
+}
+
+void PropagationsPanel::showEvent(QShowEvent* /*event*/) {
+    refresh();
+}
+
+void PropagationsPanel::switchSelected(bool on) {
+    for (const QString& id : m_table->selectedIds()) {
+        m_workspace.setSwitch(id.toStdString(), on);
+    }
+}
+
+void PropagationsPanel::refresh() {
+    if (!isVisible()) {
+        return;
+    }
+    std::vector<TableRow> rows;
+    QStringList selected;
+    for (const PropagationSpec& spec : m_workspace.topology().propagations) {
+        rows.push_back(rowOf(m_workspace, spec));
+        if (m_workspace.document().selection().contains(spec.name)) {
+            selected << rows.back().id;
+        }
+    }
+    m_table->setRows(std::move(rows));
+    m_table->select(selected);
+    m_buttons->setEnabled(!selected.isEmpty());
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,183 @@
+#include "ui/features/retire/RetireForm.h"
+
+#include "engine/base/notices/Control.h"
+#include "engine/runtime/Session.h"
+#include "engine/topology/Groups.h"
+#include "ui/session/Workspace.h"
+#include "ui/theme/LineBreaks.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+#include "ui/widgets/TableView.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QPushButton>
+
+namespace redoweave::ui {
+namespace {
+
+/// Opens a separate connection to the engine, so that a slow site does not block the Monitor's worker.
+std::unique_ptr<Client> engineOf(const std::filesystem::path& file) {
+    std::unique_ptr<Client> engine = attachToEngine(file);
+    return engine ? std::move(engine) : throw Error(notices::engineLost(file));
+}
+
+} // namespace
+
+RetireForm::RetireForm(Workspace& workspace, std::string node, QWidget* parent)
+    : QDialog(parent), m_workspace(workspace), m_node(std::move(node)), m_member(new QComboBox),
+      m_result(paragraph({})),
+      m_left(new TableView("undelivered", tr("Not yet delivered"),
+                           {{tr("From")}, {tr("To"), 150}, {tr("Messages"), 110}, {tr("Errors"), 80}})),
+      m_go(new QPushButton(tr("Retire"))), m_giveUp(new QPushButton(tr("Discard the rest"))) {
+    setWindowTitle(tr("Retire") + " – Redoweave");
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(580, 400);
+    m_result->setObjectName("retireResult");
+    setLook(m_left, "boxed");
+    m_left->setPlaceholder(tr("What has yet to be delivered appears here."));
+    m_go->setDefault(true);
+    m_giveUp->setAutoDefault(false);
+    m_giveUp->hide();
+    auto* close = new QPushButton(tr("Close"));
+    QBoxLayout* foot = row(nullptr, 0, 6);
+    foot->addWidget(m_giveUp);
+    foot->addStretch();
+    foot->addWidget(close);
+    foot->addWidget(m_go);
+    QBoxLayout* parts = column(this, 18, 10);
+    parts->addWidget(paragraph(tr("Retire %1").arg(toQt(m_node)), "title"));
+    parts->addWidget(paragraph(
+        tr("First stop the programs that write to it. This waits until its changes have reached their targets, and "
+           "those on their way to it are applied. It then takes the node and its wires out of the file on every site, "
+           "and deletes what was kept for it. Its database stays.")));
+    parts->addWidget(m_member);
+    parts->addWidget(m_left, 1);
+    parts->addWidget(m_result);
+    parts->addLayout(foot);
+    connect(m_go, &QPushButton::clicked, this, &RetireForm::begin);
+    connect(m_giveUp, &QPushButton::clicked, this, [this] {
+        m_givingUp = true;
+        m_giveUp->hide();
+    });
+    connect(close, &QPushButton::clicked, this, &QDialog::reject);
+    connect(&workspace.document(), &Document::replaced, this, &QDialog::reject);
+    offerMembers();
+}
+
+/// No member is preselected, so that a stray click retires none.
+void RetireForm::offerMembers() {
+    const NodeSpec* node = named(m_workspace.topology().nodes, m_node);
+    if (node == nullptr || node->members.empty()) {
+        m_member->hide();
+        return;
+    }
+    m_member->setObjectName("retireMember");
+    m_member->setAccessibleName(tr("Choose a member"));
+    m_member->setPlaceholderText(tr("Choose a member"));
+    for (const std::string& member : node->members) {
+        m_member->addItem(toQt(member), toQt(memberName(m_node, member)));
+    }
+    m_member->addItem(tr("All members"), toQt(m_node));
+    m_go->setEnabled(false);
+    connect(m_member, &QComboBox::activated, this, [this](int index) {
+        m_node = m_member->itemData(index).toString().toStdString();
+        m_go->setEnabled(true);
+    });
+}
+
+void RetireForm::begin() {
+    if (m_workspace.document().isModified()) {
+        tell({tr("Apply or undo your other edits first.")}, true);
+        return;
+    }
+    try {
+        m_retirement = std::make_shared<Retirement>(m_workspace.monitor().written(), m_node);
+    } catch (const Error& error) {
+        fail(error.notice());
+        return;
+    }
+    m_givingUp = false;
+    m_member->setEnabled(false);
+    m_go->setEnabled(false);
+    tell({tr("Working…")}, false);
+    await();
+}
+
+void RetireForm::await() {
+    m_worker.post([retirement = m_retirement,
+                   file = m_workspace.topology().file] { return retirement->undrained(*engineOf(file)); },
+                  [this](const JobResult<std::optional<Retirement::RetireReport>>& outcome) {
+                      if (outcome.failure) {
+                          fail(*outcome.failure);
+                          return;
+                      }
+                      if (!outcome.value || m_givingUp) {
+                          release();
+                          return;
+                      }
+                      QStringList lines{
+                          tr("Waiting. Whatever is switched off or has failed on these ways has to run first.")};
+                      for (const auto& [site, notice] : outcome.value->sites) {
+                          lines << noticeText(notice);
+                      }
+                      tell(lines, false);
+                      list(outcome.value->left);
+                      m_giveUp->show();
+                      QTimer::singleShot(200, this, &RetireForm::await);
+                  });
+}
+
+void RetireForm::release() {
+    m_giveUp->hide();
+    m_worker.post([retirement = m_retirement,
+                   file = m_workspace.topology().file] { return retirement->release(*engineOf(file)); },
+                  [this](const JobResult<Retirement::RetireReport>& outcome) {
+                      if (outcome.failure) {
+                          fail(*outcome.failure);
+                          return;
+                      }
+                      const Retirement::RetireReport& report = outcome.value;
+                      QStringList lines{report.left.empty()
+                                            ? tr("%1 has been retired.").arg(toQt(m_node))
+                                            : tr("%1 has been retired, and these were discarded.").arg(toQt(m_node))};
+                      for (const auto& [capture, applies] : m_retirement->routesThrough()) {
+                          lines << tr("%1 no longer reaches %2.")
+                                       .arg(toQt(capture), listText(toQtList({applies.begin(), applies.end()})));
+                      }
+                      for (const auto& [site, notice] : report.sites) {
+                          lines << tr("Site %1 still has it, so retire it there too.").arg(toQt(site)) + " " +
+                                       noticeText(notice);
+                      }
+                      tell(lines, !report.sites.empty());
+                      m_left->setPlaceholder(tr("Nothing was discarded."));
+                      list(report.left);
+                      m_go->hide();
+                  });
+}
+
+void RetireForm::list(const std::vector<Undelivered>& held) {
+    const auto count = [](std::uint64_t number) { return numberCell(countText(number), static_cast<double>(number)); };
+    std::vector<TableRow> rows;
+    rows.reserve(held.size());
+    for (const Undelivered& each : held) {
+        rows.push_back({QString::number(rows.size()),
+                        {{toQt(each.from)}, {toQt(each.to)}, count(each.messages), count(each.errors)}});
+    }
+    m_left->setRows(std::move(rows));
+}
+
+void RetireForm::fail(const Notice& notice) {
+    m_member->setEnabled(true);
+    m_go->setEnabled(true);
+    m_giveUp->hide();
+    tell({noticeText(notice)}, true);
+}
+
+void RetireForm::tell(const QStringList& lines, bool wrong) {
+    setLook(m_result, wrong ? "complaint" : "");
+    m_result->setText(breakable(lines.join("\n")));
+}
+
+} // namespace redoweave::ui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/runtime/commands/Retirement.h"
+#include "ui/session/Worker.h"
+
+#include <QDialog>
+
+#include <memory>
+
+class QComboBox;
+class QLabel;
+
+namespace redoweave::ui {
+
+class TableView;
+class Workspace;
+
+/// The Retire dialog: waits until a node has drained, then has every site remove it. The Retirement runs on the
+/// dialog's own Worker. It deletes itself when closed, which ends the wait. The Workspace must outlive it.
+class RetireForm final : public QDialog {
+    Q_OBJECT
+
+public:
+    RetireForm(Workspace& workspace, std::string node, QWidget* parent);
+
+private:
+    void offerMembers();
+    void begin();
+    void await();
+    void release();
+    void list(const std::vector<Undelivered>& held);
+    void fail(const Notice& notice);
+    void tell(const QStringList& lines, bool wrong);
+
+    Workspace& m_workspace;
+    std::string m_node;
+    QComboBox* m_member; ///< Shown for a group.
+    QLabel* m_result;
+    TableView* m_left;
+    QPushButton* m_go;
+    QPushButton* m_giveUp;
+    bool m_givingUp = false;
+    std::shared_ptr<Retirement> m_retirement; ///< Only the worker changes it.
+    Worker m_worker;
+};
+
+} // namespace redoweave::ui

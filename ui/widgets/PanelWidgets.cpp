@@ -1,0 +1,117 @@
+#include "ui/widgets/PanelWidgets.h"
+
+#include "ui/theme/Icons.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QLineEdit>
+#include <QPainter>
+#include <QPushButton>
+#include <QSettings>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace redoweave::ui {
+
+ElidedLabel::ElidedLabel(const char* name, const char* look) {
+    setObjectName(name);
+    setTextFormat(Qt::PlainText);
+    setLook(this, look);
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+}
+
+void ElidedLabel::setLine(const QString& line) {
+    if (const QString flat = line.simplified(); flat != text()) {
+        setText(flat);
+        setToolTip(plainTip(line));
+    }
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.drawText(contentsRect(), alignment().toInt(),
+                     fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width()));
+}
+
+QBoxLayout* toolRow(QBoxLayout* pane) {
+    QBoxLayout* tools = row(nullptr, 0, 4);
+    tools->setContentsMargins(10, 5, 8, 3);
+    pane->addLayout(tools);
+    return tools;
+}
+
+QToolButton* chip(const char* name, const QString& text, const std::function<void()>& act) {
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setFocusPolicy(Qt::TabFocus);
+    setLook(button, "chip");
+    if (act) {
+        QObject::connect(button, &QToolButton::clicked, button, act);
+    }
+    return button;
+}
+
+QToolButton* iconChip(const char* name, const QString& icon, const QString& tip, const std::function<void()>& act) {
+    QToolButton* button = chip(name, tip, act);
+    button->setIcon(themedIcon(icon));
+    button->setToolTip(tip);
+    return button;
+}
+
+QLineEdit* searchBox(const char* name, const QString& placeholder) {
+    auto* box = new QLineEdit;
+    box->setObjectName(name);
+    box->setPlaceholderText(placeholder);
+    box->setAccessibleName(placeholder);
+    box->setClearButtonEnabled(true);
+    box->addAction(themedIcon("search"), QLineEdit::LeadingPosition);
+    box->setMaximumWidth(220);
+    return box;
+}
+
+void setChoices(QComboBox& box, const QStringList& choices) {
+    QStringList present;
+    for (int index = 0; index < box.count(); ++index) {
+        present << box.itemText(index);
+    }
+    if (present != choices) {
+        const QSignalBlocker quiet(box);
+        const QString chosen = box.currentText();
+        box.clear();
+        box.addItems(choices);
+        box.setCurrentText(chosen);
+    }
+}
+
+QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listPercent) {
+    auto* splitter = new QSplitter;
+    const QString key = QString("panes/") + name;
+    splitter->addWidget(list);
+    splitter->addWidget(details);
+    splitter->setSizes({listPercent * 100, (100 - listPercent) * 100});
+    splitter->restoreState(QSettings().value(key).toByteArray());
+    splitter->setHandleWidth(1);
+    splitter->setChildrenCollapsible(false);
+    QObject::connect(splitter, &QSplitter::splitterMoved, splitter,
+                     [splitter, key] { QSettings().setValue(key, splitter->saveState()); });
+    return splitter;
+}
+
+QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act) {
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(act, QDialogButtonBox::AcceptRole);
+    buttons->addButton(Text::tr("Close"), QDialogButtonBox::RejectRole)->setAutoDefault(false);
+    act->setDefault(true);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, &form, &QDialog::reject);
+    QBoxLayout* foot = row(nullptr, 0, 6);
+    foot->addWidget(result, 1);
+    foot->addWidget(buttons, 0, Qt::AlignBottom);
+    return foot;
+}
+
+} // namespace redoweave::ui

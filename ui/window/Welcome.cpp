@@ -1,0 +1,88 @@
+#include "ui/window/Welcome.h"
+
+#include "ui/theme/Icons.h"
+#include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+namespace redoweave::ui {
+
+Welcome::Welcome(QWidget* parent)
+    : QFrame(parent), m_choices(row(nullptr, 0, 16)), m_templates(row(nullptr, 0, 10)),
+      m_recent(column(nullptr, 0, 0)) {
+    setLook(this, "backdrop");
+    QBoxLayout* names = column(nullptr, 0, 0);
+    names->addWidget(plainLabel("Redoweave", "hero"));
+    names->addWidget(plainLabel(tr("Draw how your databases replicate, press Start, and watch it run."), "muted"));
+    QBoxLayout* header = row(nullptr, 0, 16);
+    header->addWidget(new IconLabel("redoweave", &Colors::accent, 64));
+    header->addLayout(names, 1);
+
+    auto* content = new QWidget;
+    QBoxLayout* parts = column(content, 0, 20);
+    parts->addLayout(header);
+    parts->addLayout(m_choices);
+    QBoxLayout* patterns = column(nullptr, 0, 8);
+    patterns->addWidget(plainLabel(tr("Start from a template"), "heading"));
+    patterns->addLayout(m_templates);
+    parts->addLayout(patterns);
+    parts->addLayout(m_recent);
+    QBoxLayout* page = column(this, 16, 0);
+    page->addStretch(2);
+    page->addWidget(content, 0, Qt::AlignHCenter);
+    page->addStretch(3);
+}
+
+void Welcome::addChoice(QAction* action, const QString& icon, const QString& title, const QString& detail) {
+    auto* card = new QPushButton;
+    setLook(card, "card");
+    card->setFixedSize(264, 140);
+    card->setAccessibleName(title);
+    card->setAccessibleDescription(detail);
+    card->setCursor(Qt::PointingHandCursor);
+    QBoxLayout* parts = column(card, 18, 6);
+    parts->addWidget(new IconLabel(icon, &Colors::accent, 28));
+    parts->addWidget(plainLabel(title, "title"));
+    parts->addWidget(paragraph(detail, "muted"));
+    parts->addStretch();
+    connect(card, &QPushButton::clicked, action, &QAction::trigger);
+    m_choices->addWidget(card);
+}
+
+void Welcome::addTemplate(QAction* action) {
+    auto* card = new QPushButton;
+    setLook(card, "card");
+    card->setFixedHeight(88);
+    card->setAccessibleName(action->iconText());
+    card->setToolTip(action->toolTip());
+    card->setCursor(Qt::PointingHandCursor);
+    QLabel* title = paragraph(action->iconText());
+    title->setAlignment(Qt::AlignCenter);
+    QBoxLayout* parts = column(card, 8, 2);
+    parts->addWidget(new IconLabel(action->objectName(), &Colors::accent, 32), 0, Qt::AlignHCenter);
+    parts->addWidget(title, 1);
+    connect(card, &QPushButton::clicked, action, &QAction::trigger);
+    m_templates->addWidget(card, 1);
+}
+
+void Welcome::setRecent(const QStringList& files) {
+    emptyLayout(m_recent);
+    if (!files.isEmpty()) {
+        QLabel* heading = plainLabel(tr("Recent"), "heading");
+        heading->setContentsMargins(0, 0, 0, 6);
+        m_recent->addWidget(heading);
+    }
+    for (const QString& file : files.mid(0, 5)) {
+        auto* link = new QPushButton(themedIcon("file"),
+                                     fontMetrics().elidedText(file, Qt::ElideMiddle, 660).replace("&", "&&"));
+        setLook(link, "link");
+        connect(link, &QPushButton::clicked, this, [this, file] { emit fileChosen(file); });
+        m_recent->addWidget(link);
+    }
+}
+
+} // namespace redoweave::ui
