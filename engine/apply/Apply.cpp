@@ -46,7 +46,7 @@ Apply::Apply(ApplyPlan plan, bool enabled, Dependencies dependencies, EventLog& 
                                                              [this] { checkInterrupt(); },
                                                              [this](Notice notice) { remark(std::move(notice)); },
                                                              m_look,
-                                                             [this]() -> Target& { return target(); },
+                                                             [this]() -> TargetSession& { return target(); },
                                                              [this] { return m_target != nullptr; }},
       m_enqueuers(std::move(dependencies.enqueuers)), m_isFull(std::move(dependencies.isFull)),
       m_history(std::move(dependencies.historyFile)) {
@@ -69,7 +69,6 @@ Apply::Apply(ApplyPlan plan, bool enabled, Dependencies dependencies, EventLog& 
         }
     };
     m_targetContext.noteStall = [this](const Notice& notice) { noteStall(notice); };
-    m_targetContext.remark = m_context.remark;
     if (!m_context.ownLanes.empty()) {
         m_targetContext.capturedMark = [this] {
             std::uint64_t least = INT64_MAX;
@@ -102,9 +101,9 @@ void Apply::release() {
     m_replacedWhileClosed = nullptr;
 }
 
-Target& Apply::target() {
+TargetSession& Apply::target() {
     if (!m_target) {
-        m_target = m_factory.open(m_targetContext);
+        m_target = std::make_unique<TargetSession>(m_factory, m_plan.spec, m_targetContext, m_context.remark);
         m_replacedWhileClosed = nullptr;
         m_openedAt = m_lastWork = Steady::now();
         const std::vector<Progress> stored = m_target->applyState().progress;
@@ -138,7 +137,7 @@ void Apply::closeIfIdle() {
 /// A client's mailbox stays open, since no application uses that file.
 void Apply::close() {
     if (m_target && !m_plan.client) {
-        m_replacedWhileClosed = m_target->watchWhileClosed();
+        m_replacedWhileClosed = m_target->database().watchWhileClosed();
         if (m_replacedWhileClosed) {
             m_target.reset();
         }
@@ -146,11 +145,11 @@ void Apply::close() {
 }
 
 void Apply::open() {
-    if (m_target ? m_target->replaced() : m_replacedWhileClosed && m_replacedWhileClosed()) {
+    if (m_target ? m_target->database().replaced() : m_replacedWhileClosed && m_replacedWhileClosed()) {
         release();
     }
     if (!m_target && !m_replacedWhileClosed) {
-        m_target = m_factory.open(m_targetContext);
+        m_target = std::make_unique<TargetSession>(m_factory, m_plan.spec, m_targetContext, m_context.remark);
         m_openedAt = m_lastWork = Steady::now();
         m_state = m_target->applyState();
         m_stateKnown = true;

@@ -70,8 +70,10 @@ public:
     void setHeld(bool held) {
         betweenSteps([&] { m_held = held; });
     }
-    /// Has `action` write to the target as this apply would, between two steps, over a connection from `factory`.
-    void writeDirectly(const TargetFactory& factory, const std::function<void(Target&)>& action);
+    /// Has `action` write to the target as an apply with `spec` would, between two steps, over a connection from
+    /// `factory`.
+    void writeDirectly(const TargetFactory& factory, const ApplySpec& spec,
+                       const std::function<void(TargetSession&)>& action);
 
 private:
     struct OriginView {
@@ -97,7 +99,7 @@ private:
     void rest() override;
     void release() override;
     void open();
-    Target& target();
+    TargetSession& target();
     void closeIfIdle();
     void close();
     [[nodiscard]] bool awaitsRoom() const;
@@ -132,7 +134,7 @@ private:
     mutable std::atomic<bool> m_settleWanted = false;
     std::atomic<std::chrono::steady_clock::time_point> m_settled;
     TargetContext m_targetContext;
-    std::unique_ptr<Target> m_target;
+    std::unique_ptr<TargetSession> m_target;
     /// Stands in for the target's replaced() while the target is closed for being idle. m_state then stays valid.
     std::function<bool()> m_replacedWhileClosed;
     std::chrono::steady_clock::time_point m_lastWork;

@@ -2,7 +2,6 @@
 
 #include "engine/apply/Refills.h"
 #include "engine/base/Error.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/model/ChunkReader.h"
 
@@ -27,43 +26,39 @@ ApplyBatch::ApplyBatch(const Context& context, const ApplyState& state, Progress
       m_position(m_progress.position) {}
 
 ApplyBatch::Outcome ApplyBatch::run(const Context& context, ApplyState& state, std::size_t index) {
-    try {
-        return run(context, state, index, true);
-    } catch (const Error& error) {
-        if (!notices::setRefused.matches(error.notice())) {
-            throw;
-        }
-    }
-    context.target().rollback();
-    context.executor.changedSinceCopy().forget();
-    return run(context, state, index, false);
-}
-
-ApplyBatch::Outcome ApplyBatch::run(const Context& context, ApplyState& state, std::size_t index, bool inSets) {
     std::optional<Failure> failure;
-    while (true) {
+    for (bool inSets = true;;) {
         ApplyBatch batch(context, state, state.progress[index], failure);
         batch.m_inSets = inSets;
         failure = batch.attempt();
+        const bool whole = !batch.m_abandoned && batch.m_position == batch.m_progress.position;
+        if (batch.m_target != nullptr && !failure && whole && !batch.setRefused()) {
+            context.executor.confirm(*batch.m_target);
+            std::ignore = batch.m_target->writeSets();
+        }
+        if (batch.setRefused()) {
+            context.target().rollback();
+            context.executor.changedSinceCopy().forget();
+            failure.reset();
+            inSets = false;
+            continue;
+        }
         if (failure) {
             context.target().rollback();
             continue;
         }
-        if (batch.m_abandoned ||
-            batch.m_position != batch.m_progress.position) { // The batch ended inside a transaction.
+        if (!whole) { // The batch ended inside a transaction.
             context.target().rollback();
             return {.trouble = batch.m_outcome.trouble};
         }
         if (batch.m_outcome.advanced) {
             if (batch.m_target == nullptr) {
                 context.target().begin(batch.m_progress.stream, {});
-            } else {
-                context.executor.confirm(*batch.m_target);
             }
             for (const Progress& progress : batch.m_covered) {
-                context.target().saveProgress(progress);
+                context.target().store().saveProgress(progress);
             }
-            context.target().saveProgress(batch.m_progress);
+            context.target().store().saveProgress(batch.m_progress);
             context.target().commit();
             state.progress[index] = batch.m_progress;
             state.progress.insert(state.progress.end(), batch.m_covered.begin(), batch.m_covered.end());
@@ -84,7 +79,7 @@ std::optional<ApplyBatch::Failure> ApplyBatch::attempt() {
             if (chunk->header().end() <= m_position) {
                 continue;
             }
-            if (m_ended || !admits(chunk->header())) {
+            if (m_ended || setRefused() || !admits(chunk->header())) {
                 m_ended = true;
                 break;
             }
@@ -165,10 +160,7 @@ bool ApplyBatch::enter(const ChunkHeader& header, const TransactionHeader& trans
         m_target = &m_context.target();
         m_provenance = provenance;
         m_context.executor.prepare(transaction);
-        m_target->begin(m_progress.stream, provenance);
-        if (m_inSets) {
-            m_target->allowSets();
-        }
+        m_target->begin(m_progress.stream, provenance, m_inSets);
     } else if (mustYield() || std::tie(provenance.tag, provenance.path, provenance.copied) !=
                                   std::tie(m_provenance.tag, m_provenance.path, m_provenance.copied)) {
         m_ended = true;
@@ -225,6 +217,9 @@ std::optional<ApplyBatch::Failure> ApplyBatch::takeChanges(const Chunk& chunk) {
             }
         }
         m_context.executor.dispatcher().flush(*m_target);
+        if (setRefused()) {
+            return std::nullopt;
+        }
         if (header.last && failed) {
             endErrorEntry();
             stopAt(scn, header);
@@ -252,7 +247,7 @@ std::optional<Conflict> ApplyBatch::executeCopied(const Lcr& lcr, WriteMode mode
                 return conflict;
             }
         } catch (const Error& error) {
-            if (error.notice().nature() != Nature::Lasting || notices::setRefused.matches(error.notice())) {
+            if (error.notice().nature() != Nature::Lasting) {
                 throw;
             }
             m_outcome.trouble = error.notice();
@@ -311,7 +306,7 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
         } else {
             m_progress.messages += messagesIn(*lcr);
         }
-        if (m_abandoned) {
+        if (m_abandoned || setRefused()) {
             return;
         }
     }
@@ -345,6 +340,9 @@ void ApplyBatch::endCopy(const ChunkHeader& header, const TransactionHeader& tra
 /// Writes an LCR to the error queue. A copy gets one entry for each table, and a transaction one in all.
 void ApplyBatch::queueAsError(const Lcr& lcr, const TransactionHeader& transaction, const Conflict& conflict,
                               bool copy) {
+    if (!m_target->awaitSets()) {
+        return;
+    }
     if (m_errorWriter && m_errorTable != conflict.table) {
         endErrorEntry();
     }
@@ -359,11 +357,15 @@ void ApplyBatch::queueAsError(const Lcr& lcr, const TransactionHeader& transacti
         number = copy && old != m_state.errors.end() ? old->number : number;
         if (number == 0) {
             ErrorEntry& entry = m_newErrors.emplace_back(ErrorEntry{0, m_progress.stream, transaction.scn, conflict});
-            number = entry.number = m_target->saveError(entry);
+            number = entry.number = m_target->store().saveError(entry);
         }
         m_errorTable = conflict.table;
         m_errorWriter.emplace(ChunkWriter::Start{m_progress.stream.id, transaction.scn - 1},
-                              [this, number](const ChunkPtr& chunk) { m_target->addErrorChunk(number, *chunk); });
+                              [this, number](const ChunkPtr& chunk) {
+                                  if (m_target->awaitSets()) {
+                                      m_target->store().addErrorChunk(number, *chunk);
+                                  }
+                              });
         if (copy) {
             m_errorWriter->beginCopy(transaction, {});
         } else {

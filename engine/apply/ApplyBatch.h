@@ -13,7 +13,8 @@ namespace redoweave {
 class ApplyBatch {
 public:
     struct Context {
-        const std::function<Target&()>& target; ///< Connects, so it is called only when there is something to write.
+        const std::function<TargetSession&()>&
+            target; ///< Connects, so it is called only when there is something to write.
         Lane& lane;
         ChangeExecutor& executor;
         std::function<void()> checkInterrupt;
@@ -40,7 +41,7 @@ private:
 
     ApplyBatch(const Context& context, const ApplyState& state, Progress progress, std::optional<Failure> failure);
 
-    static Outcome run(const Context& context, ApplyState& state, std::size_t index, bool inSets);
+    [[nodiscard]] bool setRefused() const { return m_target != nullptr && m_target->setRefused(); }
     std::optional<Failure> attempt(); ///< Returns the first conflict other than m_failure.
     bool admits(const ChunkHeader& header);
     [[nodiscard]] bool mustYield() const;
@@ -57,7 +58,7 @@ private:
     void endErrorEntry();
 
     const Context& m_context;
-    Target* m_target = nullptr; ///< Null until the target's transaction has begun.
+    TargetSession* m_target = nullptr; ///< Null until the target's transaction has begun.
     const ApplyState& m_state;
     Progress m_progress;
     std::vector<Progress> m_covered;

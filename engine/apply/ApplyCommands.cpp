@@ -105,7 +105,7 @@ void Apply::requestCopy(const std::vector<std::string>& tables) {
             }
             askForCopy(progress, progress.stream.messages ? tables : applier->originTables(tables));
             m_target->begin(progress.stream, {});
-            m_target->saveProgress(progress);
+            m_target->store().saveProgress(progress);
             m_target->commit();
         }
         // Nothing that errors would change survives a replacement, and any whole copy makes up for a gap.
@@ -118,11 +118,13 @@ void Apply::requestCopy(const std::vector<std::string>& tables) {
     });
 }
 
-void Apply::writeDirectly(const TargetFactory& factory, const std::function<void(Target&)>& action) {
+void Apply::writeDirectly(const TargetFactory& factory, const ApplySpec& spec,
+                          const std::function<void(TargetSession&)>& action) {
     betweenSteps([&] {
         release();
         m_inCommand = true;
-        action(*factory.open(m_targetContext));
+        TargetSession session(factory, spec, m_targetContext, m_context.remark);
+        action(session);
     });
 }
 
@@ -148,7 +150,7 @@ bool Apply::hasConflicts() const {
 std::vector<ResolvedConflict> Apply::conflicts(std::optional<std::uint64_t> before) {
     std::vector<ResolvedConflict> page;
     if (hasConflicts()) {
-        command([&] { page = m_target->conflicts(before); });
+        command([&] { page = m_target->conflictLog().page(before); });
     }
     return page;
 }

@@ -120,7 +120,7 @@ void ChangeExecutor::setLaterAlterations(std::vector<SchemaChange> alterations) 
     m_laterUpcasters.clear();
 }
 
-std::optional<Conflict> ChangeExecutor::execute(Target& target, const Lcr& lcr, WriteMode mode, bool consent,
+std::optional<Conflict> ChangeExecutor::execute(TargetSession& target, const Lcr& lcr, WriteMode mode, bool consent,
                                                 Progress& progress) {
     if (const auto* schema = std::get_if<SchemaChange>(&lcr); schema != nullptr && schema->restamped) {
         return std::nullopt;
@@ -128,8 +128,8 @@ std::optional<Conflict> ChangeExecutor::execute(Target& target, const Lcr& lcr, 
     return m_dispatcher.dispatch(target, lcr, [&] { return executeChange(target, lcr, mode, consent, progress); });
 }
 
-std::optional<Conflict> ChangeExecutor::executeChange(Target& target, const Lcr& lcr, WriteMode mode, bool consent,
-                                                      Progress& progress) {
+std::optional<Conflict> ChangeExecutor::executeChange(TargetSession& target, const Lcr& lcr, WriteMode mode,
+                                                      bool consent, Progress& progress) {
     if (const auto* counter = std::get_if<CounterChange>(&lcr); counter != nullptr) {
         if (counter->type != CounterType::Gap) {
             return target.execute(lcr, mode);
@@ -165,7 +165,7 @@ std::optional<Conflict> ChangeExecutor::executeChange(Target& target, const Lcr&
     return executeRow(target, row, mode, consent, progress);
 }
 
-std::optional<Conflict> ChangeExecutor::executeSchemaChange(Target& target, SchemaChange change, WriteMode mode,
+std::optional<Conflict> ChangeExecutor::executeSchemaChange(TargetSession& target, SchemaChange change, WriteMode mode,
                                                             bool consent, Progress& progress) {
     if (change.unfollowed && !consent) {
         // Other changes lose nothing where a copy replaces all the rows in one transaction.
@@ -190,8 +190,8 @@ std::optional<Conflict> ChangeExecutor::executeSchemaChange(Target& target, Sche
     return target.execute(change, mode);
 }
 
-std::optional<Conflict> ChangeExecutor::executeRow(Target& target, const RowChange& row, WriteMode mode, bool consent,
-                                                   Progress& progress) {
+std::optional<Conflict> ChangeExecutor::executeRow(TargetSession& target, const RowChange& row, WriteMode mode,
+                                                   bool consent, Progress& progress) {
     if (m_origin.cyclic && !consent && overwritesBlindly(row)) {
         return Conflict{row.table->name(), notices::updateWithoutOldValues(row.table->name(), m_origin.node)};
     }
@@ -209,7 +209,7 @@ std::optional<Conflict> ChangeExecutor::executeRow(Target& target, const RowChan
     return uncopied ? std::nullopt : conflict;
 }
 
-std::optional<Conflict> ChangeExecutor::executeUpcast(Target& target, const RowChange& row, WriteMode mode,
+std::optional<Conflict> ChangeExecutor::executeUpcast(TargetSession& target, const RowChange& row, WriteMode mode,
                                                       Conflict misfit) {
     const auto attempt = [&]() -> std::optional<Conflict> {
         if (!m_upcaster->second.possible()) {

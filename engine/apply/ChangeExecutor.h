@@ -2,11 +2,11 @@
 
 #include "engine/apply/ApplyPlan.h"
 #include "engine/apply/RowUpcaster.h"
+#include "engine/apply/TargetSession.h"
 #include "engine/apply/conflicts/LocalChanges.h"
 #include "engine/apply/conflicts/UnseenIndex.h"
 #include "engine/apply/outbox/Dispatcher.h"
 #include "engine/rules/RuleFilter.h"
-#include "engine/spi/Target.h"
 
 namespace redoweave {
 
@@ -32,12 +32,13 @@ public:
     /// Call prepare() before a transaction of the target begins, and confirm() before it commits. confirm() and
     /// execute() may throw notices::awaitsCapture: the caller must then roll back and try again.
     void prepare(const TransactionHeader& first);
-    void confirm(Target& target) { m_unseen.confirm(target); }
+    void confirm(TargetSession& target) { m_unseen.confirm(target); }
     /// Call it at the start of each of the origin's transactions.
     ConflictContext conflictContextOf(StreamId stream, const TransactionHeader& transaction, const ApplyState& state);
     /// Dispatches one LCR. On a cycle, only `consent` lets the origin drop or empty a table that the local application
     /// also fills. Schema changes that have to wait for a copy are kept in `progress`.
-    std::optional<Conflict> execute(Target& target, const Lcr& lcr, WriteMode mode, bool consent, Progress& progress);
+    std::optional<Conflict> execute(TargetSession& target, const Lcr& lcr, WriteMode mode, bool consent,
+                                    Progress& progress);
     /// Maps the current transaction's rows through these alterations, which were applied while it was a queued error.
     void setLaterAlterations(std::vector<SchemaChange> alterations);
 
@@ -47,13 +48,13 @@ public:
 
 private:
     [[nodiscard]] bool decidesCrossings() const { return m_origin.cyclic && !m_apply.spec.conflicts.empty(); }
-    std::optional<Conflict> executeChange(Target& target, const Lcr& lcr, WriteMode mode, bool consent,
+    std::optional<Conflict> executeChange(TargetSession& target, const Lcr& lcr, WriteMode mode, bool consent,
                                           Progress& progress);
-    std::optional<Conflict> executeSchemaChange(Target& target, SchemaChange change, WriteMode mode, bool consent,
-                                                Progress& progress);
-    std::optional<Conflict> executeRow(Target& target, const RowChange& row, WriteMode mode, bool consent,
+    std::optional<Conflict> executeSchemaChange(TargetSession& target, SchemaChange change, WriteMode mode,
+                                                bool consent, Progress& progress);
+    std::optional<Conflict> executeRow(TargetSession& target, const RowChange& row, WriteMode mode, bool consent,
                                        Progress& progress);
-    std::optional<Conflict> executeUpcast(Target& target, const RowChange& row, WriteMode mode, Conflict misfit);
+    std::optional<Conflict> executeUpcast(TargetSession& target, const RowChange& row, WriteMode mode, Conflict misfit);
 
     const ApplyPlan& m_apply;
     const OriginPlan& m_origin;

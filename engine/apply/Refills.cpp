@@ -76,7 +76,7 @@ bool retypes(const SchemaChange& change) {
     return false;
 }
 
-std::optional<Conflict> executeAll(const Changes& changes, Target& target) {
+std::optional<Conflict> executeAll(const Changes& changes, TargetSession& target) {
     for (const SchemaChange& change : changes) {
         if (std::optional<Conflict> conflict = target.execute(change, WriteMode::Change)) {
             return conflict;
@@ -124,7 +124,7 @@ bool defer(const Lcr& lcr, Progress& progress) {
     return change->emptied && altersTable(*change);
 }
 
-std::optional<Conflict> makeWayFor(SchemaChange& change, Target& target, Progress& progress) {
+std::optional<Conflict> makeWayFor(SchemaChange& change, TargetSession& target, Progress& progress) {
     if (const auto waiting = change.after ? progress.deferred.end() : deferredFor(progress, change.before->table);
         waiting != progress.deferred.end()) {
         change.before = waiting->front().before;
@@ -190,7 +190,7 @@ void follow(const SchemaChange& change, Progress& progress) {
     }
 }
 
-std::vector<Notice> removeUndelivered(Target& target, Progress& progress) {
+std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress) {
     std::vector<Notice> refusals;
     std::erase_if(progress.outdated, [&](const OutdatedTable& table) {
         const bool named = table.whole && sql::isAmong(table.originTable, progress.copy->tables);
@@ -202,7 +202,7 @@ std::vector<Notice> removeUndelivered(Target& target, Progress& progress) {
     return refusals;
 }
 
-std::optional<Conflict> begin(const SchemaChange& definition, Target& target, Progress& progress) {
+std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress) {
     const SchemaObject& table = *definition.after;
     Refill refill{table, table};
     const auto edited =

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/spi/Target.h"
+#include "engine/apply/TargetSession.h"
 
 /// Plans and runs *refills*: copies that replace a table's rows after a schema change whose rows the log lacks, or
 /// after an edit of the rules. A refill is applied in one transaction, so readers see the old rows or the new.
@@ -20,17 +20,17 @@ bool defer(const Lcr& lcr, Progress& progress);
 
 /// Executes what is deferred for a table that is in the way of this change, and so cannot wait. A drop is given the
 /// name that its table still has at the target.
-std::optional<Conflict> makeWayFor(SchemaChange& change, Target& target, Progress& progress);
+std::optional<Conflict> makeWayFor(SchemaChange& change, TargetSession& target, Progress& progress);
 
 /// Updates the withheld, stale and outdated tables of `progress` for a schema change.
 void follow(const SchemaChange& change, Progress& progress);
 
 /// Removes the tables that the rules no longer deliver, where the copy names them. Returns why any could not be.
-std::vector<Notice> removeUndelivered(Target& target, Progress& progress);
+std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress);
 
 /// Readies a table for the rows that follow its definition in a copy. Returns a conflict where the table must stay as
 /// it is. Throws Error where a deferred change is refused, after which the copy has to be rolled back.
-std::optional<Conflict> begin(const SchemaChange& definition, Target& target, Progress& progress);
+std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress);
 
 /// After a copy of `tables`, or of all if that is empty, forgets the refills that it should have brought and did not.
 void end(const std::vector<std::string>& tables, Progress& progress);

@@ -98,7 +98,7 @@ Progress StreamApplier::startOfMessages(const Progress* old, const Heartbeat& he
 }
 
 /// Joins the stream at its end, and asks for a copy of all that came before.
-void StreamApplier::join(Target& target, ApplyState& state, std::optional<std::size_t> old,
+void StreamApplier::join(TargetSession& target, ApplyState& state, std::optional<std::size_t> old,
                          const Heartbeat& heartbeat) {
     Progress progress{heartbeat.stream, {heartbeat.scn, 0}, heartbeat.run};
     if (source().messages) {
@@ -121,15 +121,15 @@ void StreamApplier::join(Target& target, ApplyState& state, std::optional<std::s
         progress.stale = state.progress[*old].stale;
         progress.deferred = state.progress[*old].deferred;
         progress.messages = state.progress[*old].messages;
-        target.dropProgress(state.progress[*old].stream.id);
+        target.store().dropProgress(state.progress[*old].stream.id);
     }
-    target.saveProgress(progress);
+    target.store().saveProgress(progress);
     target.commit();
     (old ? state.progress[*old] : state.progress.emplace_back()) = progress;
     m_otherHistory = false;
 }
 
-void StreamApplier::adoptRules(Target& target, ApplyState& state) {
+void StreamApplier::adoptRules(TargetSession& target, ApplyState& state) {
     for (Progress& stored : state.progress) {
         const bool adopted =
             stored.rules == m_rules && stored.columnTypes.value_or(ColumnTypes()) == m_apply.columnTypes;
@@ -160,7 +160,7 @@ void StreamApplier::adoptRules(Target& target, ApplyState& state) {
         progress.rules = m_rules;
         progress.columnTypes = m_apply.columnTypes;
         target.begin(progress.stream, {});
-        target.saveProgress(progress);
+        target.store().saveProgress(progress);
         target.commit();
         stored = progress;
     }
@@ -229,15 +229,15 @@ bool StreamApplier::askToRenumber(Progress& stored) {
     if (!stored.instantiated || stored.copy || source().messages || !m_context.isConnected()) {
         return false;
     }
-    Target& target = m_context.target();
-    const std::vector<std::string> tables = target.tablesToRenumber(stored.stream, m_origin.cyclic);
+    TargetSession& target = m_context.target();
+    const std::vector<std::string> tables = target.database().tablesToRenumber(stored.stream, m_origin.cyclic);
     if (tables.empty()) {
         return false;
     }
     Progress progress = stored;
     askForCopy(progress, tables);
     target.begin(progress.stream, {});
-    target.saveProgress(progress);
+    target.store().saveProgress(progress);
     target.commit();
     stored = progress;
     return true;

@@ -32,7 +32,7 @@ public:
         std::function<void()> checkInterrupt;
         std::function<void(Notice)> remark;
         const std::atomic<std::uint64_t>& look; ///< As in an Acknowledgement.
-        std::function<Target&()> target;        ///< Connects, if the apply has been idle.
+        std::function<TargetSession&()> target; ///< Connects, if the apply has been idle.
         std::function<bool()> isConnected;
     };
 
@@ -46,7 +46,7 @@ public:
     void reconsider(); ///< Drops cached conclusions. Call it after the ApplyState has been read anew.
     /// If the route's rules or `column_types` differ from those in the stored progress, commits the new ones, with the
     /// tables that the edit leaves outdated or lacking.
-    void adoptRules(Target& target, ApplyState& state);
+    void adoptRules(TargetSession& target, ApplyState& state);
     /// The origin's names for `tables`, each of which may be named as at the origin or as at the target.
     [[nodiscard]] std::vector<std::string> originTables(const std::vector<std::string>& tables) const;
 
@@ -79,7 +79,7 @@ private:
     [[nodiscard]] std::vector<Progress> coveredBy(const TransactionHeader& copy, const ApplyState& state) const;
     std::optional<Notice> reasonToWait(const ApplyState& state, const Progress& progress);
     void waitFor(std::optional<Notice> reason);
-    void join(Target& target, ApplyState& state, std::optional<std::size_t> old, const Heartbeat& heartbeat);
+    void join(TargetSession& target, ApplyState& state, std::optional<std::size_t> old, const Heartbeat& heartbeat);
     [[nodiscard]] Progress startOfMessages(const Progress* old, const Heartbeat& heartbeat) const;
     bool applyBatch(ApplyState& state, std::size_t index);
     bool askToRenumber(Progress& stored);

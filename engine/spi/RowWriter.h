@@ -7,15 +7,49 @@
 
 namespace redoweave {
 
-/// The row operations on one table of a target that ConflictResolver needs, for one origin. Each back end implements
-/// them. They need the target's open transaction, and run on the target's thread.
+/// How strictly an LCR has to fit the target.
+enum class WriteMode {
+    Change,  ///< Must fit exactly.
+    Lenient, ///< Skipped if it does not fit, because a copy of its table follows.
+    Copy,    ///< Part of a copy. What the target has already is skipped.
+    Replace, ///< A copy that first empties its table.
+    Merge,   ///< A change, but an insert is skipped where its row is there already.
+    Sparse,  ///< A change whose row may have yet to be copied. No handler resolves its absence, except on a cycle.
+};
+
+inline bool isCopy(WriteMode mode) {
+    return mode == WriteMode::Copy || mode == WriteMode::Replace;
+}
+
+/// Reads and writes one origin's rows in one table of a target. A row that does not fit is reported as a value, and the
+/// apply's ConflictResolver decides what follows. Needs the target's open transaction, and runs on the target's thread.
 class RowWriter {
 public:
     /// Called for a row that was set aside and still collides. `moved` says that it comes from an update, and `place`
     /// tries the insert again. Returns whether the collision has been resolved.
     using CollisionHandler = std::function<bool(const Row& row, bool moved, const std::function<bool()>& place)>;
 
+    /// What offer() has done with a change.
+    enum class Offer {
+        Gathered, ///< It is part of a set.
+        Single,   ///< The caller must write it by itself, and then call finishRow(). The table is ready for that.
+        Stale,    ///< The table has been altered to make room. Destroy all writers, and offer the change to a new one.
+        Refused,  ///< The database has refused a set, as in Target::writeSets().
+    };
+
     virtual ~RowWriter() = default;
+
+    /// The first call for each incoming change. `mayGather` allows a set. `unsettled` says that some writer of the
+    /// target has work left.
+    virtual Offer offer(const RowChange& /*change*/, WriteMode /*mode*/, bool /*mayGather*/, bool /*unsettled*/) {
+        return Offer::Single;
+    }
+    /// Whether a change of the `incoming` shape has to be given shape() before it is written.
+    [[nodiscard]] virtual bool reshapes(const TableShape& incoming) const = 0;
+    /// Completes a single change that has left no conflict. `resolved` says that a handler decided it.
+    virtual std::optional<Notice> finishRow(const RowChange& /*change*/, WriteMode /*mode*/, bool /*resolved*/) {
+        return std::nullopt;
+    }
 
     /// write() and copy() return why the row does not fit, if it does not. write() *sets aside* a row that violates a
     /// unique index, since a later change of the transaction may free the value.
@@ -23,7 +57,12 @@ public:
     virtual std::optional<Notice> copy(const Row& row) = 0;
     /// Inserts the rows set aside. With `lenient`, those that still do not fit are left out. `onCollision` may be null.
     virtual std::optional<Notice> placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) = 0;
-    [[nodiscard]] virtual bool hasRowsSetAside() const = 0;
+    /// Does the work that is left once all writers have placed their rows.
+    virtual std::optional<Notice> settle() { return std::nullopt; }
+    /// Whether placeRowsSetAside() and settle() are due before the origin's transaction ends.
+    [[nodiscard]] virtual bool hasWorkLeft() const = 0;
+    /// Drops temporary objects. Call it before each commit, and before destroying a writer that has been in use.
+    virtual void finish() {}
 
     /// Returns false, having changed nothing, if the row violates a unique index.
     virtual bool insert(const Row& row) = 0;
@@ -43,7 +82,7 @@ public:
 
     [[nodiscard]] const std::string& table() const { return shape().name(); }
     [[nodiscard]] bool haveSameKey(const Row& left, const Row& right) const;
-    /// As Target::currentRow().
+    /// The row that a change would meet, in its table's shape. Empty where there is none.
     StoredRow rowMetBy(const RowChange& change);
     /// Names a row in a message.
     [[nodiscard]] std::string describe(const Row& row) const;

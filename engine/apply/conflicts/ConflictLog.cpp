@@ -70,47 +70,52 @@ void ConflictLog::add(const std::string& origin, const ConflictContext& context,
     for (const Row* row : std::array<const Row*, 4>{&change.before, &change.after, &current, &lost}) {
         out.text(StoredRow::bytesOf(*row));
     }
-    store(origin, change.table->name(), seal(std::move(out)));
+    m_store.addConflict(origin, change.table->name(), seal(std::move(out)));
     ++m_added;
 }
 
-ResolvedConflict ConflictLog::decoded(std::uint64_t number, std::string_view record) const {
-    ResolvedConflict conflict = decodeConflict(unseal(record, applyStateFormat, "_redoweave_conflict"));
-    conflict.apply = m_apply;
-    conflict.number = number;
-    return conflict;
+std::vector<ResolvedConflict> ConflictLog::page(std::optional<std::uint64_t> before) {
+    constexpr std::size_t conflictsPerPage = 200;
+    constexpr std::size_t bytesPerPage = 256U << 10U;
+    std::vector<ResolvedConflict> conflicts;
+    for (const auto& [number, record] : m_store.conflicts(before.value_or(INT64_MAX), conflictsPerPage, bytesPerPage)) {
+        conflicts.push_back(decodeConflict(unseal(record, applyStateFormat, "_redoweave_conflict")));
+        conflicts.back().apply = m_apply;
+        conflicts.back().number = number;
+    }
+    return conflicts;
 }
 
 void ConflictLog::expire(Time now) {
     if (now >= m_nextExpiry) {
-        forgetBefore((now - std::chrono::days(30)).time_since_epoch().count());
+        m_store.forgetBefore((now - std::chrono::days(30)).time_since_epoch().count());
         m_nextExpiry = now + std::chrono::days(1);
     }
 }
 
 void ConflictLog::noteContested(const TableShape& table, const Row& row, Time now) {
     expire(now);
-    storeContested(identityOf(table, row), now.time_since_epoch().count());
+    m_store.storeContested(identityOf(table, row), now.time_since_epoch().count());
 }
 
 bool ConflictLog::isContested(const TableShape& table, const Row& row) {
-    return findContested(identityOf(table, row));
+    return m_store.findContested(identityOf(table, row));
 }
 
 void ConflictLog::noteDeleted(const TableShape& table, const Row& row, const Value& rank,
                               const ConflictContext& context) {
     expire(context.now);
-    storeDeleted(identityOf(table, row), context.now.time_since_epoch().count(),
-                 StoredRow::bytesOf({rank, asValue(context.stream), asValue(context.scn)}));
+    m_store.storeDeleted(identityOf(table, row), context.now.time_since_epoch().count(),
+                         StoredRow::bytesOf({rank, asValue(context.stream), asValue(context.scn)}));
 }
 
 StoredRow ConflictLog::rankOfDeleted(const TableShape& table, const Row& row) {
-    const StoredRow stored(findDeleted(identityOf(table, row)));
+    const StoredRow stored(m_store.findDeleted(identityOf(table, row)));
     return stored.values().empty() ? stored : StoredRow(Row{stored.values().front()});
 }
 
 StoredRow ConflictLog::rankOfMissedDelete(const TableShape& table, const Row& row, const ConflictContext& context) {
-    const StoredRow stored(context.missed.empty() ? "" : findDeleted(identityOf(table, row)));
+    const StoredRow stored(context.missed.empty() ? "" : m_store.findDeleted(identityOf(table, row)));
     const Row& fields = stored.values();
     const auto seen = fields.size() < 3 ? context.missed.end() : context.missed.find(numberIn(fields[1]));
     return seen != context.missed.end() && seen->second < numberIn(fields[2]) ? StoredRow(Row{fields[0]}) : StoredRow();
@@ -121,11 +126,11 @@ void ConflictLog::noteSuperseded(const TableShape& table, const Row& row, Stream
     expire(now);
     Row values(scns.size());
     std::transform(scns.begin(), scns.end(), values.begin(), asValue);
-    storeDeleted(identityIn(own, table, row), now.time_since_epoch().count(), StoredRow::bytesOf(values));
+    m_store.storeDeleted(identityIn(own, table, row), now.time_since_epoch().count(), StoredRow::bytesOf(values));
 }
 
 std::vector<Scn> ConflictLog::superseded(const TableShape& table, const Row& row, StreamId own) {
-    const StoredRow stored(findDeleted(identityIn(own, table, row)));
+    const StoredRow stored(m_store.findDeleted(identityIn(own, table, row)));
     std::vector<Scn> scns(stored.values().size());
     std::transform(stored.values().begin(), stored.values().end(), scns.begin(), numberIn);
     return scns;

@@ -7,14 +7,34 @@
 
 namespace redoweave {
 
+class UnseenChanges;
+
+/// What conflict resolution needs to know about one of an origin's transactions.
+struct ConflictContext {
+    Scn scn = 0;
+    Time now;
+    bool complete = true; ///< The target has all that the origin had applied before, so a missing row is not just late.
+    std::optional<ConflictMethod> fallback; ///< The method for conflicts that no handler decides.
+    bool consent = false;                   ///< A person has retried the transaction after seeing why it failed.
+    bool cyclic = false;                    ///< This node's changes reach the origin.
+    bool beginsFullCopy = false;
+    /// One column of the row with this key, as it was when this node's application deleted it. May be null.
+    std::function<std::optional<StoredRow>(const TableShape&, const Row&, const std::string& column)> deletedHere;
+    StreamId stream = 0;
+    /// The other streams of which this target has more than the origin had, each with the SCN that the origin had.
+    std::map<StreamId, Scn> missed;
+    UnseenChanges* unseen = nullptr; ///< The local changes that the origin had not seen. Null if they do not matter.
+};
+
 /// One apply's log of resolved conflicts, and the tombstones and marks that later conflicts need. A row's *rank* is its
-/// value in the column by which a Maximum or Minimum handler decides. Each back end subclasses this to store the
-/// records in its own tables. All writes join the target's open transaction. Used by the target's thread.
+/// value in the column by which a Maximum or Minimum handler decides. It encodes the records, and the ApplyStore
+/// keeps them. All writes join the target's open transaction. Used by the target's thread.
 class ConflictLog {
 public:
-    explicit ConflictLog(std::string apply) : m_apply(std::move(apply)) {}
-    virtual ~ConflictLog() = default;
+    ConflictLog(ApplyStore& store, std::string apply) : m_store(store), m_apply(std::move(apply)) {}
 
+    /// A page of the resolved conflicts, newest first. Needs no transaction.
+    std::vector<ResolvedConflict> page(std::optional<std::uint64_t> before);
     /// Logs one resolved conflict. `current` is the target's row before the decision, if it had one.
     void add(const std::string& origin, const ConflictContext& context, ConflictKind kind,
              const HandlerDecision& decision, const RowChange& change, const Row& current);
@@ -36,23 +56,10 @@ public:
     void noteContested(const TableShape& table, const Row& row, Time now);
     bool isContested(const TableShape& table, const Row& row);
 
-protected:
-    static constexpr std::size_t conflictsPerPage = 200;
-    static constexpr std::size_t bytesPerPage = 256U << 10U;
-
-    [[nodiscard]] const std::string& apply() const { return m_apply; }
-    [[nodiscard]] ResolvedConflict decoded(std::uint64_t number, std::string_view record) const;
-
 private:
-    virtual void store(const std::string& origin, const std::string& table, const std::string& record) = 0;
-    virtual void storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) = 0;
-    virtual std::string findDeleted(const std::string& identity) = 0; ///< Empty if there is no record.
-    virtual void storeContested(const std::string& identity, std::int64_t time) = 0;
-    virtual bool findContested(const std::string& identity) = 0;
-    virtual void forgetBefore(std::int64_t time) = 0;
-
     void expire(Time now);
 
+    ApplyStore& m_store;
     std::string m_apply;
     std::uint64_t m_added = 0;
     Time m_nextExpiry;

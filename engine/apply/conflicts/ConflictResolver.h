@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/apply/conflicts/ConflictLog.h"
-#include "engine/base/Error.h"
 #include "engine/spi/RowWriter.h"
 
 namespace redoweave {
@@ -14,7 +13,7 @@ public:
     struct Context {
         ConflictLog& log;
         const ApplySpec& apply;
-        const ConflictContext& transaction; ///< Updated by the target for each of the origin's transactions.
+        const ConflictContext& transaction; ///< Updated for each of the origin's transactions.
         bool originsShareRows = false;      ///< As TargetContext::originsShareRows().
     };
 
@@ -60,21 +59,5 @@ private:
     ConflictPolicy m_policy;
     std::optional<std::vector<std::vector<std::size_t>>> m_uniqueColumns;
 };
-
-/// Places the rows that each of a target's table writers has set aside, up to the first conflict. `conflictOf` turns an
-/// Error and its table into a Conflict, or throws.
-template <typename Applier, typename ConflictOf>
-std::optional<Conflict> placeAllSetAside(const std::map<Applier*, WriteMode>& unsettled, const ConflictOf& conflictOf) {
-    for (const auto& [applier, mode] : unsettled) {
-        try {
-            if (std::optional<Notice> notice = applier->resolver.placeRowsSetAside(mode)) {
-                return Conflict{applier->writer.table(), std::move(*notice)};
-            }
-        } catch (const Error& error) {
-            return conflictOf(error, applier->writer.table());
-        }
-    }
-    return std::nullopt;
-}
 
 } // namespace redoweave

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/apply/conflicts/ConflictPolicy.h"
-#include "engine/spi/UnseenChanges.h"
+#include "engine/apply/conflicts/UnseenChanges.h"
 
 namespace redoweave {
 

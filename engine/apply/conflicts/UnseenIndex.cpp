@@ -120,9 +120,11 @@ void UnseenIndex::catchUp(bool required) {
     read(deadline);
 }
 
-void UnseenIndex::confirm(Target& target) {
+void UnseenIndex::confirm(TargetSession& target) {
     if (m_hasInserts) {
-        target.writeSets();
+        if (!target.writeSets()) {
+            return;
+        }
         m_look = Look::NotYet;
         catchUp(true);
     }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/apply/OwnCaptures.h"
+#include "engine/apply/TargetSession.h"
+#include "engine/apply/conflicts/UnseenChanges.h"
 #include "engine/base/Sqlite.h"
-#include "engine/spi/Target.h"
-#include "engine/spi/UnseenChanges.h"
 
 #include <set>
 
@@ -28,7 +28,7 @@ public:
     bool selectTransaction(const TransactionHeader& transaction);
     /// Call it before the commit. Throws notices::awaitsCapture, so that the transaction is redone, if the application
     /// has meanwhile deleted a row that the transaction inserts.
-    void confirm(Target& target);
+    void confirm(TargetSession& target);
 
     [[nodiscard]] StreamId stream() const override { return m_stream; }
     std::vector<UnseenChange> ofRow(const RowChange& incoming) override;

@@ -32,7 +32,7 @@ Lcr edited(Lcr lcr, std::uint64_t index, const std::vector<ValueEdit>& edits, st
     return lcr;
 }
 
-ChangeDetail detailOf(Target& target, const Lcr& lcr) {
+ChangeDetail detailOf(TargetSession& target, const Lcr& lcr) {
     if (const auto* row = std::get_if<RowChange>(&lcr)) {
         return detailOf(*row, target.currentRow(*row).values());
     }
@@ -47,7 +47,8 @@ ChangeDetail detailOf(Target& target, const Lcr& lcr) {
 
 } // namespace
 
-QueuedTransaction::QueuedTransaction(Target& target, ApplyState& state, ChangeExecutor& executor, std::uint64_t number)
+QueuedTransaction::QueuedTransaction(TargetSession& target, ApplyState& state, ChangeExecutor& executor,
+                                     std::uint64_t number)
     : m_target(target), m_state(state), m_executor(executor),
       m_entry(std::find_if(state.errors.begin(), state.errors.end(),
                            [&](const ErrorEntry& entry) { return entry.number == number; })),
@@ -55,7 +56,7 @@ QueuedTransaction::QueuedTransaction(Target& target, ApplyState& state, ChangeEx
                               [&](const Progress& progress) { return progress.stream.id == m_entry->stream.id; })) {}
 
 bool QueuedTransaction::isCopy() {
-    const ChunkPtr first = m_target.errorChunk(m_entry->number, 0);
+    const ChunkPtr first = m_target.store().errorChunk(m_entry->number, 0);
     return first && first->header().copy;
 }
 
@@ -72,11 +73,11 @@ std::vector<SchemaChange> QueuedTransaction::laterAlterations() const {
 /// Visits the entry's LCRs in a new transaction of the target, which the caller must end.
 void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit) {
     std::uint64_t index = 0;
-    ChunkPtr chunk = m_target.errorChunk(m_entry->number, 0);
+    ChunkPtr chunk = m_target.store().errorChunk(m_entry->number, 0);
     if (!chunk) {
         m_target.begin(m_entry->stream, {});
     }
-    for (std::uint64_t part = 0; chunk; chunk = m_target.errorChunk(m_entry->number, ++part)) {
+    for (std::uint64_t part = 0; chunk; chunk = m_target.store().errorChunk(m_entry->number, ++part)) {
         ChunkReader reader(*chunk);
         const TransactionHeader* transaction = reader.nextTransaction();
         if (transaction == nullptr) {
@@ -149,15 +150,15 @@ bool QueuedTransaction::retryOnce(const Decision& decision) {
         if (conflict->notice != m_entry->conflict.notice) {
             m_entry->conflict = std::move(*conflict);
             m_target.begin(m_entry->stream, {});
-            m_target.saveError(*m_entry);
+            m_target.store().saveError(*m_entry);
             m_target.commit();
         }
         return false;
     }
     m_executor.confirm(m_target);
-    m_target.deleteError(m_entry->number);
+    m_target.store().deleteError(m_entry->number);
     if (m_progress != m_state.progress.end()) {
-        m_target.saveProgress(progress);
+        m_target.store().saveProgress(progress);
         if (!progress.copy) {
             m_target.endCopy();
         }
@@ -172,7 +173,7 @@ bool QueuedTransaction::retryOnce(const Decision& decision) {
 
 void QueuedTransaction::remove() {
     m_target.begin(m_entry->stream, {});
-    m_target.deleteError(m_entry->number);
+    m_target.store().deleteError(m_entry->number);
     m_target.commit();
     m_state.errors.erase(m_entry);
 }

@@ -15,7 +15,7 @@ public:
         bool consent = false; ///< As in ConflictContext.
     };
 
-    QueuedTransaction(Target& target, ApplyState& state, ChangeExecutor& executor, std::uint64_t number);
+    QueuedTransaction(TargetSession& target, ApplyState& state, ChangeExecutor& executor, std::uint64_t number);
 
     /// Applies the transaction again, and deletes the entry in the same commit. If it still fails, only the entry's
     /// cause is updated. Returns whether the entry is gone.
@@ -36,7 +36,7 @@ private:
     [[nodiscard]] std::vector<SchemaChange> laterAlterations() const;
     void replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit);
 
-    Target& m_target;
+    TargetSession& m_target;
     ApplyState& m_state;
     ChangeExecutor& m_executor;
     std::vector<ErrorEntry>::iterator m_entry;

@@ -92,7 +92,7 @@ const Rule* Dispatcher::ruleFor(const Lcr& lcr) {
     return m_origin.messages ? nullptr : &m_usual;
 }
 
-std::optional<Conflict> Dispatcher::route(Target& target, const Lcr& lcr,
+std::optional<Conflict> Dispatcher::route(TargetSession& target, const Lcr& lcr,
                                           const std::function<std::optional<Conflict>()>& execute) {
     if (std::holds_alternative<CounterChange>(lcr)) {
         return execute();
@@ -127,7 +127,7 @@ std::optional<Conflict> Dispatcher::route(Target& target, const Lcr& lcr,
     return conflict;
 }
 
-std::optional<Conflict> Dispatcher::deliver(Target& target, const Message& message, const Rule& rule) {
+std::optional<Conflict> Dispatcher::deliver(TargetSession& target, const Message& message, const Rule& rule) {
     const bool handled = rule.execute && !rule.handler.empty();
     try {
         const bool wanting = !rule.acts() && !takenElsewhere(message);
@@ -147,7 +147,7 @@ std::optional<Conflict> Dispatcher::deliver(Target& target, const Message& messa
     return handled && message.ends() ? handle(target, message, rule) : std::nullopt;
 }
 
-std::optional<Conflict> Dispatcher::handle(Target& target, const Lcr& lcr, const Rule& rule) {
+std::optional<Conflict> Dispatcher::handle(TargetSession& target, const Lcr& lcr, const Rule& rule) {
     HandlerArguments arguments(lcr, m_transaction, m_origin.node);
     return target.handle({rule.handler, tableOf(lcr), [&](const std::string& name) { return arguments.valueOf(name); },
                           m_inCopy, [&](const std::string& name) { return arguments.formOf(name); }});
@@ -209,9 +209,11 @@ void Dispatcher::enqueue(Lcr lcr, const std::string& queue) {
     filler->second.addAny(lcr);
 }
 
-void Dispatcher::flush(Target& target) {
+void Dispatcher::flush(TargetSession& target) {
     for (auto& [queue, filler] : m_outgoing) {
-        target.addToOutbox(queue, *filler.finish());
+        if (target.awaitSets()) {
+            target.store().addToOutbox(queue, *filler.finish());
+        }
     }
     m_outgoing.clear();
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "engine/apply/ApplyPlan.h"
+#include "engine/apply/TargetSession.h"
 #include "engine/messages/FileTransfer.h"
 #include "engine/model/ChunkFiller.h"
 #include "engine/rules/RuleFilter.h"
-#include "engine/spi/Target.h"
 
 #include <deque>
 
@@ -28,17 +28,17 @@ public:
     void begin(const ChunkHeader& chunk, const TransactionHeader& transaction, Pass pass);
     /// Calls `execute` for an LCR that is to be executed as it is.
     template <typename Execute>
-    std::optional<Conflict> dispatch(Target& target, const Lcr& lcr, const Execute& execute) {
+    std::optional<Conflict> dispatch(TargetSession& target, const Lcr& lcr, const Execute& execute) {
         return m_onlyExecutes ? execute() : route(target, lcr, execute);
     }
-    void flush(Target& target); ///< Ends the part, and writes its messages to the target's outboxes.
+    void flush(TargetSession& target); ///< Ends the part, and writes its messages to the target's outboxes.
 
 private:
     const Rule* ruleFor(const Lcr& lcr); ///< Null if the LCR is discarded.
-    std::optional<Conflict> route(Target& target, const Lcr& lcr,
+    std::optional<Conflict> route(TargetSession& target, const Lcr& lcr,
                                   const std::function<std::optional<Conflict>()>& execute);
-    std::optional<Conflict> deliver(Target& target, const Message& message, const Rule& rule);
-    std::optional<Conflict> handle(Target& target, const Lcr& lcr, const Rule& rule);
+    std::optional<Conflict> deliver(TargetSession& target, const Message& message, const Rule& rule);
+    std::optional<Conflict> handle(TargetSession& target, const Lcr& lcr, const Rule& rule);
     bool takenElsewhere(const Message& message);
     void land(const Message& part);
     void enqueue(Lcr lcr, const std::string& queue);

@@ -8,9 +8,9 @@ namespace redoweave {
 namespace {
 
 /// Copies the entries from number `from` on. Entries that are parts of one transaction are joined again.
-void copyEntries(Target& target, const std::string& queue, std::uint64_t from, ChunkWriter& writer, Time time) {
+void copyEntries(TargetSession& target, const std::string& queue, std::uint64_t from, ChunkWriter& writer, Time time) {
     std::pair<StreamId, Scn> open;
-    while (const std::optional<OutboxEntry> entry = target.outboxEntry(queue, from)) {
+    while (const std::optional<OutboxEntry> entry = target.store().outboxEntry(queue, from)) {
         const ChunkHeader& header = entry->chunk->header();
         ChunkReader reader(*entry->chunk);
         const TransactionHeader* transaction = reader.nextTransaction();
@@ -27,10 +27,10 @@ void copyEntries(Target& target, const std::string& queue, std::uint64_t from, C
 
 } // namespace
 
-std::optional<Condition> emptyOutboxes(Target& target, const std::string& apply,
+std::optional<Condition> emptyOutboxes(TargetSession& target, const std::string& apply,
                                        const std::map<std::string, Enqueuer*>& enqueuers) {
     std::optional<Condition> obstacle;
-    for (const auto& outbox : target.outboxes()) {
+    for (const auto& outbox : target.store().outboxes()) {
         const std::string& queue = outbox.first;
         if (!enqueuers.contains(queue)) {
             obstacle = {State::Failed, notices::outboxStranded(queue)};
@@ -38,7 +38,7 @@ std::optional<Condition> emptyOutboxes(Target& target, const std::string& apply,
         }
         Enqueuer& enqueuer = *enqueuers.at(queue);
         const std::uint64_t receipt = enqueuer.receiptOf(apply);
-        const std::optional<OutboxEntry> sent = target.outboxEntry(queue, receipt);
+        const std::optional<OutboxEntry> sent = target.store().outboxEntry(queue, receipt);
         const std::uint64_t from = sent && sent->number == receipt ? receipt + 1 : 0;
         if (!enqueuer.commit(apply, outbox.second,
                              [&](ChunkWriter& writer, Time time) { copyEntries(target, queue, from, writer, time); })) {
@@ -46,7 +46,7 @@ std::optional<Condition> emptyOutboxes(Target& target, const std::string& apply,
             continue;
         }
         target.begin({}, {});
-        target.clearOutbox(queue, outbox.second);
+        target.store().clearOutbox(queue, outbox.second);
         target.commit();
     }
     return obstacle;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/apply/TargetSession.h"
 #include "engine/queue/Enqueuer.h"
-#include "engine/spi/Target.h"
 
 namespace redoweave {
 
@@ -9,7 +9,7 @@ namespace redoweave {
 /// with the messages, and only then are the entries deleted. After a crash in between, that number says what to skip.
 ///
 /// Runs in the apply's step, with no transaction open. `enqueuers` are by queue. Returns what blocks it, if anything.
-std::optional<Condition> emptyOutboxes(Target& target, const std::string& apply,
+std::optional<Condition> emptyOutboxes(TargetSession& target, const std::string& apply,
                                        const std::map<std::string, Enqueuer*>& enqueuers);
 
 } // namespace redoweave

@@ -182,7 +182,7 @@ void CompareJob::repair(const Parties& parties, const ApplyState& applyState,
     }
     std::set<std::string> mended;
     std::set<std::string> left;
-    m_apply.writeDirectly(targetOf(m_topology, exact), [&](Target& target) {
+    m_apply.writeDirectly(targetOf(m_topology, exact), exact, [&](TargetSession& target) {
         if (appliedMarksOf(target.applyState(), parties) != appliedMarksOf(applyState, parties)) {
             throw Error(notices::repairOvertaken());
         }

@@ -1,6 +1,5 @@
 #include "engine/features/compare/Repair.h"
 
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/model/LcrCodec.h"
 
@@ -25,13 +24,17 @@ Repair::Outcome Repair::run(const Context& context, std::size_t tableIndex) {
     for (bool inSets = true;;) {
         const std::size_t refused = repair.m_refused.size();
         std::optional<Conflict> conflict;
+        bool redo = true;
         try {
             conflict = repair.attempt(inSets);
+            redo = context.target.setRefused();
         } catch (const Error& error) {
             // The target's application may hold the write lock for long.
-            if (!notices::setRefused.matches(error.notice()) && !notices::databaseLocked.matches(error.notice())) {
+            if (!notices::databaseLocked.matches(error.notice())) {
                 throw;
             }
+        }
+        if (redo) {
             context.target.rollback();
             context.checkInterrupt();
             inSets = false;
@@ -54,15 +57,12 @@ Repair::Outcome Repair::run(const Context& context, std::size_t tableIndex) {
 }
 
 void Repair::begin(bool inSets) {
-    m_context.target.begin(m_context.stream, m_context.provenance);
-    if (inSets) {
-        m_context.target.allowSets();
-    }
+    m_context.target.begin(m_context.stream, m_context.provenance, inSets);
     m_context.target.beginTransaction({});
 }
 
 std::optional<Conflict> Repair::attempt(bool inSets) {
-    Target& target = m_context.target;
+    TargetSession& target = m_context.target;
     begin(inSets);
     std::optional<Conflict> conflict = m_committed == 0 ? define(true) : std::nullopt;
     if (!conflict) {
@@ -78,19 +78,19 @@ std::optional<Conflict> Repair::attempt(bool inSets) {
                 return false;
             }
             ++mended;
-            if (target.keepsOthersWaiting()) {
+            if (target.keepsOthersWaiting() && target.writeSets()) {
                 target.commit();
                 m_committed = passed;
                 m_repaired = mended;
                 begin(inSets);
             }
-            return true;
+            return !target.setRefused();
         });
     }
     // Rows that swap unique values were set aside, and find their places now.
     conflict = conflict ? conflict : target.endTransaction();
     conflict = conflict ? conflict : define(false);
-    if (!conflict) {
+    if (!conflict && target.writeSets()) {
         if (m_table.absent) {
             target.endCopy();
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/apply/TargetSession.h"
 #include "engine/features/compare/DifferenceStore.h"
 
 namespace redoweave::comparing {
@@ -12,7 +13,7 @@ namespace redoweave::comparing {
 class Repair {
 public:
     struct Context {
-        Target& target; ///< Must have no conflict handlers, and allow duplicate rows.
+        TargetSession& target; ///< Must have no conflict handlers, and allow duplicate rows.
         DifferenceStore& differences;
         StreamInfo stream;
         TransactionHeader provenance;

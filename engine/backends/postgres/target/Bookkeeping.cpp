@@ -10,6 +10,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace redoweave::postgres {
 namespace {
 
@@ -34,6 +36,10 @@ CREATE TABLE public._redoweave_contested(identity bytea PRIMARY KEY, time bigint
 CREATE TABLE public._redoweave_deleted(identity bytea PRIMARY KEY, time bigint NOT NULL, rank bytea NOT NULL);
 CREATE TABLE public._redoweave_outbox(number bigint PRIMARY KEY, apply text NOT NULL, queue text NOT NULL,
     record bytea NOT NULL))";
+
+std::string bigintOf(std::uint64_t number) {
+    return std::to_string(std::min<std::uint64_t>(number, INT64_MAX));
+}
 
 } // namespace
 
@@ -89,10 +95,7 @@ ApplyState Bookkeeping::read(const std::string& apply) {
             applyState.errors.push_back(decodeError(row.bytes(1), where));
             applyState.errors.back().number = static_cast<std::uint64_t>(row.integer(0));
         }
-        applyState.conflicts = static_cast<std::uint64_t>(
-            m_connection.run("SELECT count(*) FROM public._redoweave_conflict WHERE apply = $1", {apply})
-                .first()
-                .integer(0));
+        applyState.conflicts = conflictCountOf(apply);
     } catch (const Error& error) {
         const bool ours =
             notices::dataDamaged.matches(error.notice()) || stateOf(error) == "42P01" || stateOf(error) == "42703";
@@ -111,7 +114,29 @@ std::map<StreamId, std::string> Bookkeeping::progressRecords(std::optional<Strea
     return records;
 }
 
+ApplyState Bookkeeping::applyState() {
+    // The raw records are read first, so that differs() notices a commit that a lost connection still had under way.
+    m_committed = progressRecords();
+    return read(m_apply);
+}
+
+bool Bookkeeping::differs(StreamId stream) {
+    const auto known = m_committed.find(stream);
+    return progressRecords(stream)[stream] != (known != m_committed.end() ? known->second : "");
+}
+
+bool Bookkeeping::wentBack() {
+    const std::map<StreamId, std::string> stored = progressRecords();
+    return std::any_of(m_committed.begin(), m_committed.end(), [&](const auto& known) {
+        const auto found = stored.find(known.first);
+        return found == stored.end() ||
+               (found->second != known.second &&
+                decodeProgress(found->second, {}).position < decodeProgress(known.second, {}).position);
+    });
+}
+
 void Bookkeeping::beginWrite(const TransactionHeader& provenance) {
+    m_saved = m_committed;
     if (m_connection
             .cached("UPDATE public._redoweave SET mark = mark + 1, record = $1",
                     {byteaOf(encodeStamp({0, false, provenance}))})
@@ -121,13 +146,17 @@ void Bookkeeping::beginWrite(const TransactionHeader& provenance) {
 }
 
 void Bookkeeping::saveProgress(const Progress& progress) {
-    m_connection.cached("INSERT INTO public._redoweave_progress VALUES ($1, $2, $3, $4) "
-                        "ON CONFLICT (stream) DO UPDATE SET scn = $3, record = $4",
-                        {to_string(progress.stream.id), progress.stream.origin, to_string(progress.position.scn),
-                         byteaOf(encodeProgress(progress))});
+    const std::string& record = m_saved[progress.stream.id] = encodeProgress(progress);
+    m_connection.cached(
+        "INSERT INTO public._redoweave_progress VALUES ($1, $2, $3, $4) "
+        "ON CONFLICT (stream) DO UPDATE SET scn = $3, record = $4",
+        {to_string(progress.stream.id), progress.stream.origin, to_string(progress.position.scn), byteaOf(record)});
 }
 
 void Bookkeeping::dropProgress(StreamId stream) {
+    if (const auto record = m_saved.extract(stream)) {
+        forgetSources(decodeProgress(record.mapped(), {}).stream.capture);
+    }
     m_connection.run("DELETE FROM public._redoweave_progress WHERE stream = $1", {to_string(stream)});
     endCopy(stream);
 }
@@ -164,6 +193,99 @@ void Bookkeeping::deleteError(std::uint64_t number) {
     m_connection.run("WITH chunks AS (DELETE FROM public._redoweave_error_chunk WHERE number = $1) "
                      "DELETE FROM public._redoweave_error WHERE number = $1",
                      {to_string(number)});
+}
+
+void Bookkeeping::addConflict(const std::string& origin, const std::string& table, const std::string& record) {
+    m_connection.cached("INSERT INTO public._redoweave_conflict "
+                        "SELECT coalesce(max(number), 0) + 1, $1, $2, $3, $4 FROM public._redoweave_conflict",
+                        {m_apply, origin, table, byteaOf(record)});
+}
+
+ApplyStore::ConflictRecords Bookkeeping::conflicts(std::uint64_t before, std::size_t limit, std::size_t bytes) {
+    ConflictRecords records;
+    for (const ResultRow& row : m_connection.run(
+             R"(
+        SELECT number, record FROM (
+            SELECT number, record, sum(length(record)) OVER (ORDER BY number DESC) - length(record) AS earlier
+            FROM public._redoweave_conflict WHERE apply = $1 AND number < $2 ORDER BY number DESC LIMIT $3) AS page
+        WHERE earlier < $4 ORDER BY number DESC)",
+             {m_apply, bigintOf(before), bigintOf(limit), bigintOf(bytes)})) {
+        records.emplace_back(static_cast<std::uint64_t>(row.integer(0)), row.bytes(1));
+    }
+    return records;
+}
+
+void Bookkeeping::clearConflicts(std::uint64_t through) {
+    m_connection.run("DELETE FROM public._redoweave_conflict WHERE apply = $1 AND number <= $2",
+                     {m_apply, bigintOf(through)});
+}
+
+std::uint64_t Bookkeeping::conflictCountOf(const std::string& apply) {
+    return static_cast<std::uint64_t>(
+        m_connection.run("SELECT count(*) FROM public._redoweave_conflict WHERE apply = $1", {apply})
+            .first()
+            .integer(0));
+}
+
+void Bookkeeping::storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) {
+    m_connection.cached("INSERT INTO public._redoweave_deleted VALUES ($1, $2, $3) "
+                        "ON CONFLICT (identity) DO UPDATE SET time = $2, rank = $3",
+                        {byteaOf(identity), std::to_string(time), byteaOf(rank)});
+}
+
+std::string Bookkeeping::findDeleted(const std::string& identity) {
+    const QueryResult found =
+        m_connection.cached("SELECT rank FROM public._redoweave_deleted WHERE identity = $1", {byteaOf(identity)});
+    return found.empty() ? "" : found.first().bytes(0);
+}
+
+void Bookkeeping::storeContested(const std::string& identity, std::int64_t time) {
+    m_connection.cached(
+        "INSERT INTO public._redoweave_contested VALUES ($1, $2) ON CONFLICT (identity) DO UPDATE SET time = $2",
+        {byteaOf(identity), std::to_string(time)});
+}
+
+bool Bookkeeping::findContested(const std::string& identity) {
+    return !m_connection.cached("SELECT FROM public._redoweave_contested WHERE identity = $1", {byteaOf(identity)})
+                .empty();
+}
+
+void Bookkeeping::forgetBefore(std::int64_t time) {
+    m_connection.run("WITH gone AS (DELETE FROM public._redoweave_deleted WHERE time < $1) "
+                     "DELETE FROM public._redoweave_contested WHERE time < $1",
+                     {std::to_string(time)});
+}
+
+void Bookkeeping::addToOutbox(const std::string& queue, const Chunk& chunk) {
+    m_connection.cached(
+        "INSERT INTO public._redoweave_outbox "
+        "SELECT greatest($1, max(number) + 1), $2, $3, $4 FROM public._redoweave_outbox",
+        {std::to_string(Clock::system().now().time_since_epoch().count()), m_apply, queue, byteaOf(chunk.bytes())});
+}
+
+std::map<std::string, std::uint64_t> Bookkeeping::outboxes() {
+    std::map<std::string, std::uint64_t> numbers;
+    for (const ResultRow& row : m_connection.cached(
+             "SELECT queue, max(number) FROM public._redoweave_outbox WHERE apply = $1 GROUP BY 1", {m_apply})) {
+        numbers[row.text(0)] = static_cast<std::uint64_t>(row.integer(1));
+    }
+    return numbers;
+}
+
+std::optional<OutboxEntry> Bookkeeping::outboxEntry(const std::string& queue, std::uint64_t from) {
+    const QueryResult found = m_connection.cached("SELECT number, record FROM public._redoweave_outbox "
+                                                  "WHERE number >= $1 AND apply = $2 AND queue = $3 ORDER BY 1 LIMIT 1",
+                                                  {bigintOf(from), m_apply, queue});
+    if (found.empty()) {
+        return std::nullopt;
+    }
+    return OutboxEntry{static_cast<std::uint64_t>(found.first().integer(0)),
+                       std::make_shared<Chunk>(found.first().bytes(1), m_connection.identity())};
+}
+
+void Bookkeeping::clearOutbox(const std::string& queue, std::uint64_t through) {
+    m_connection.cached("DELETE FROM public._redoweave_outbox WHERE number <= $1 AND apply = $2 AND queue = $3",
+                        {bigintOf(through), m_apply, queue});
 }
 
 void Bookkeeping::beginCopyOf(StreamId stream, const std::string& table, Found found) {

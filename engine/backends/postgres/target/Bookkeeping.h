@@ -16,15 +16,17 @@ struct Announcement {
 
 Announcement decodeAnnouncement(std::string_view record);
 
-/// Reads and writes a target's `_redoweave` tables: see docs/formats/target.md. All writes join the caller's
-/// transaction, so progress commits with the rows. Table names are quoted and qualified. Used on the connection's
-/// thread; the connection must outlive it.
-class Bookkeeping {
+/// The ApplyStore for PostgreSQL, and the state of copies and tables' owners, in the target's `_redoweave` tables: see
+/// docs/formats/target.md. All writes join the caller's transaction, so progress commits with the rows. Table names are
+/// quoted and qualified. Used on the connection's thread; the connection must outlive it.
+class Bookkeeping final : public ApplyStore {
 public:
     /// The state in which a stream's copy found a table.
     enum class Found { Rows, Empty, Missing };
 
-    explicit Bookkeeping(Connection& connection) : m_connection(connection) {}
+    /// `apply` names the owner of the outboxes and conflict records.
+    explicit Bookkeeping(Connection& connection, std::string apply = {})
+        : m_connection(connection), m_apply(std::move(apply)) {}
 
     [[nodiscard]] bool exists();
     /// Creates the tables if need be, in a transaction of its own. With `captured`, publishes them to the node's
@@ -36,14 +38,31 @@ public:
     /// Stamps the transaction as an apply's, and must be its first write. Its row lock makes the node's applies take
     /// turns.
     void beginWrite(const TransactionHeader& provenance);
+    void noteCommit() { m_committed = m_saved; }
+    /// Whether a stream's stored progress is other than what applyState() has read or this object has committed.
+    bool differs(StreamId stream);
+    bool wentBack(); ///< Whether any stream's is behind that.
 
-    void saveProgress(const Progress& progress);
-    void dropProgress(StreamId stream);
-
-    std::uint64_t saveError(const ErrorEntry& entry);
-    void addErrorChunk(std::uint64_t number, const Chunk& chunk);
-    ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index);
-    void deleteError(std::uint64_t number);
+    ApplyState applyState() override;
+    void saveProgress(const Progress& progress) override;
+    void dropProgress(StreamId stream) override;
+    std::uint64_t saveError(const ErrorEntry& entry) override;
+    void addErrorChunk(std::uint64_t number, const Chunk& chunk) override;
+    ChunkPtr errorChunk(std::uint64_t number, std::uint64_t index) override;
+    void deleteError(std::uint64_t number) override;
+    void addToOutbox(const std::string& queue, const Chunk& chunk) override;
+    std::map<std::string, std::uint64_t> outboxes() override;
+    std::optional<OutboxEntry> outboxEntry(const std::string& queue, std::uint64_t from) override;
+    void clearOutbox(const std::string& queue, std::uint64_t through) override;
+    void addConflict(const std::string& origin, const std::string& table, const std::string& record) override;
+    std::uint64_t conflictCount() override { return conflictCountOf(m_apply); }
+    ConflictRecords conflicts(std::uint64_t before, std::size_t limit, std::size_t bytes) override;
+    void clearConflicts(std::uint64_t through) override;
+    void storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) override;
+    std::string findDeleted(const std::string& identity) override;
+    void storeContested(const std::string& identity, std::int64_t time) override;
+    bool findContested(const std::string& identity) override;
+    void forgetBefore(std::int64_t time) override;
 
     void beginCopyOf(StreamId stream, const std::string& table, Found found);
     Found found(StreamId stream, const std::string& table);
@@ -63,7 +82,12 @@ public:
     std::vector<Announcement> announcements(); ///< The last one for each table.
 
 private:
+    std::uint64_t conflictCountOf(const std::string& apply);
+
     Connection& m_connection;
+    std::string m_apply;
+    std::map<StreamId, std::string> m_committed; ///< The records of progress that this object has read or written.
+    std::map<StreamId, std::string> m_saved;     ///< m_committed as the open transaction has changed it.
 };
 
 } // namespace redoweave::postgres

@@ -24,7 +24,7 @@ public:
         const ApplySpec& apply;
         const StreamInfo& stream;
         const std::set<std::string>& followers; ///< The other origins that apply this origin's changes too.
-        bool consent = false;                   ///< As in ConflictContext.
+        bool consent = false;                   ///< As in TransactionTerms.
         bool captured = false;                  ///< The node has captures, which are told what is done.
         std::vector<PendingRebuild>& rebuilds;
         std::vector<Notice>& remarks; ///< Of the open transaction.

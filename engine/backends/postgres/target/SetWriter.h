@@ -10,8 +10,8 @@ namespace redoweave::postgres {
 /// arrays. Where that order could matter, it flushes before it takes more. Used by the apply's thread, in an open
 /// transaction. The connection and the writer must outlive it.
 ///
-/// It resolves no conflicts. Any refusal or wrong row count throws notices::setRefused, and the caller must then roll
-/// back and apply the changes row by row.
+/// It resolves no conflicts. Any refusal or wrong row count throws notices::setRefused out of the connection's next
+/// use, since sets are sent without waiting. PostgresTarget catches it, and reports it as a value.
 class SetWriter {
 public:
     SetWriter(Connection& connection, TableWriter& writer)

@@ -20,7 +20,7 @@ struct RowRequest {
 /// and the bookkeeping must outlive it.
 ///
 /// Swapped unique values fit in no order, so a row that violates a unique index is set aside until the others are done.
-class TableWriter final : public RowWriter {
+class TableWriter : public RowWriter {
 public:
     TableWriter(Connection& connection, Bookkeeping& bookkeeping, const TableShape& shape, const StreamInfo& stream,
                 const ApplySpec& apply);
@@ -35,7 +35,8 @@ public:
     std::optional<bool> equalsRowWithKey(const Row& row) override;
     [[nodiscard]] const TableShape& shape() const override { return m_sql.shape(); }
     [[nodiscard]] const std::vector<std::size_t>& key() const override { return shape().key(); }
-    [[nodiscard]] bool hasRowsSetAside() const override { return m_aside.has_value(); }
+    [[nodiscard]] bool hasWorkLeft() const override { return m_aside.has_value(); }
+    [[nodiscard]] bool reshapes(const TableShape& /*incoming*/) const override { return true; }
 
     [[nodiscard]] TableSql& sql() { return m_sql; }
     Bookkeeping::Found found(); ///< The state in which the stream's copy found the table.

@@ -1,11 +1,14 @@
 #include "engine/backends/sqlite/target/Bookkeeping.h"
 
+#include "engine/backends/sqlite/target/TableOwners.h"
 #include "engine/base/Bytes.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/spi/ApplyStateCodec.h"
 
 #include <sqlite3.h>
+
+#include <algorithm>
 
 namespace redoweave::sqlite {
 namespace {
@@ -52,7 +55,7 @@ std::string Bookkeeping::where() const {
     return sqlite3_db_filename(m_database.handle(), "main");
 }
 
-std::uint64_t Bookkeeping::conflictCount(const std::string& apply) {
+std::uint64_t Bookkeeping::conflictCountOf(const std::string& apply) {
     sql::Statement count = m_database.prepare("SELECT count(*) FROM _redoweave_conflict WHERE apply = ?");
     count.with(apply).step();
     return count.count(0);
@@ -75,7 +78,7 @@ ApplyState Bookkeeping::read(const std::string& apply) {
             applyState.errors.push_back(decodeError(rows.blob(1), where()));
             applyState.errors.back().number = rows.count(0);
         }
-        applyState.conflicts = conflictCount(apply);
+        applyState.conflicts = conflictCountOf(apply);
     } catch (const Error& error) {
         const bool ours =
             notices::dataDamaged.matches(error.notice()) || notices::statementFailed.matches(error.notice());
@@ -84,7 +87,23 @@ ApplyState Bookkeeping::read(const std::string& apply) {
     return applyState;
 }
 
+ApplyState Bookkeeping::applyState() {
+    ApplyState state = read(m_apply);
+    m_committed.clear();
+    for (const Progress& progress : state.progress) {
+        m_committed[progress.stream.id] = progress.position.scn;
+    }
+    return state;
+}
+
+void Bookkeeping::noteCommit() {
+    for (const auto& [stream, scn] : m_saved) {
+        m_committed[stream] = scn;
+    }
+}
+
 Marks Bookkeeping::beginWrite(const TransactionHeader& provenance, bool journalled) {
+    m_saved.clear();
     if (!m_created && !exists()) {
         m_database.execute(definitions);
     } else {
@@ -108,6 +127,7 @@ void Bookkeeping::saveProgress(const Progress& progress) {
         .with(progress.stream.id, progress.stream.origin, progress.position.scn,
               Value::ofBlob(encodeProgress(progress)))
         .run();
+    m_saved[progress.stream.id] = progress.position.scn;
 }
 
 std::map<StreamId, Scn> Bookkeeping::positions() {
@@ -121,6 +141,12 @@ std::map<StreamId, Scn> Bookkeeping::positions() {
 }
 
 void Bookkeeping::dropProgress(StreamId stream) {
+    m_committed.erase(stream);
+    for (const Progress& progress : read(m_apply).progress) {
+        if (progress.stream.id == stream) {
+            TableOwners(m_database).forgetSources(progress.stream.capture);
+        }
+    }
     m_database.cached("DELETE FROM _redoweave_progress WHERE stream = ?").with(stream).run();
     endCopy(stream);
 }
@@ -154,6 +180,107 @@ ChunkPtr Bookkeeping::errorChunk(std::uint64_t number, std::uint64_t index) {
 void Bookkeeping::deleteError(std::uint64_t number) {
     m_database.cached("DELETE FROM _redoweave_error WHERE number = ?").with(number).run();
     m_database.cached("DELETE FROM _redoweave_error_chunk WHERE number = ?").with(number).run();
+}
+
+bool Bookkeeping::hasOutbox() {
+    return m_database.integer("SELECT count(*) FROM pragma_table_info('_redoweave_outbox', 'main')") > 0;
+}
+
+void Bookkeeping::addToOutbox(const std::string& queue, const Chunk& chunk) {
+    m_database
+        .cached(
+            "CREATE TABLE IF NOT EXISTS _redoweave_outbox(number INTEGER PRIMARY KEY, apply TEXT NOT NULL, queue TEXT "
+            "NOT NULL, messages INTEGER NOT NULL, taken INTEGER NOT NULL, time INTEGER NOT NULL, record BLOB NOT NULL)")
+        .run();
+    m_database
+        .cached("INSERT INTO _redoweave_outbox VALUES (max(?, coalesce((SELECT max(number) FROM _redoweave_outbox), 0) "
+                "+ 1), ?, ?, ?, 0, ?, ?)")
+        .with(Clock::system().now().time_since_epoch().count(), m_apply, queue, chunk.header().messages,
+              chunk.header().time.time_since_epoch().count(), Value::ofBlob(chunk.bytes()))
+        .run();
+}
+
+std::map<std::string, std::uint64_t> Bookkeeping::outboxes() {
+    std::map<std::string, std::uint64_t> numbers;
+    if (hasOutbox()) {
+        sql::Statement& rows =
+            m_database.cached("SELECT queue, max(number) FROM _redoweave_outbox WHERE apply = ? GROUP BY 1");
+        for (rows.with(m_apply); rows.step();) {
+            numbers.emplace(rows.text(0), rows.count(1));
+        }
+    }
+    return numbers;
+}
+
+std::optional<OutboxEntry> Bookkeeping::outboxEntry(const std::string& queue, std::uint64_t from) {
+    sql::Statement& row = m_database.cached("SELECT number, record FROM _redoweave_outbox WHERE number >= ? AND apply "
+                                            "= ? AND queue = ? ORDER BY number LIMIT 1");
+    if (!row.with(from, m_apply, queue).step()) {
+        return std::nullopt;
+    }
+    const std::uint64_t number = row.count(0);
+    std::string record(row.blob(1));
+    row.reset();
+    return OutboxEntry{number, std::make_shared<Chunk>(std::move(record), where())};
+}
+
+void Bookkeeping::clearOutbox(const std::string& queue, std::uint64_t through) {
+    m_database.cached("DELETE FROM _redoweave_outbox WHERE number <= ? AND apply = ? AND queue = ?")
+        .with(through, m_apply, queue)
+        .run();
+}
+
+void Bookkeeping::addConflict(const std::string& origin, const std::string& table, const std::string& record) {
+    m_database.cached("INSERT INTO _redoweave_conflict VALUES (NULL, ?, ?, ?, ?)")
+        .with(m_apply, origin, table, Value::ofBlob(record))
+        .run();
+}
+
+ApplyStore::ConflictRecords Bookkeeping::conflicts(std::uint64_t before, std::size_t limit, std::size_t bytes) {
+    sql::Statement rows = m_database.prepare(
+        "SELECT number, record FROM _redoweave_conflict WHERE apply = ? AND number < ? ORDER BY number DESC LIMIT ?");
+    rows.with(m_apply, before, limit);
+    ConflictRecords records;
+    for (std::size_t size = 0; size < bytes && rows.step(); size += rows.blob(1).size()) {
+        records.emplace_back(rows.count(0), rows.blob(1));
+    }
+    return records;
+}
+
+void Bookkeeping::clearConflicts(std::uint64_t through) {
+    m_database.prepare("DELETE FROM _redoweave_conflict WHERE apply = ? AND number <= ?")
+        .with(m_apply, std::min<std::uint64_t>(through, INT64_MAX))
+        .run();
+}
+
+void Bookkeeping::forgetBefore(std::int64_t time) {
+    for (const std::string table : {"_redoweave_deleted", "_redoweave_contested"}) {
+        m_database.prepare("DELETE FROM " + table + " WHERE time < ?").with(time).run();
+    }
+}
+
+void Bookkeeping::storeContested(const std::string& identity, std::int64_t time) {
+    m_database.cached("INSERT OR REPLACE INTO _redoweave_contested VALUES (?, ?)")
+        .with(Value::ofBlob(identity), time)
+        .run();
+}
+
+bool Bookkeeping::findContested(const std::string& identity) {
+    sql::Statement& found = m_database.cached("SELECT 1 FROM _redoweave_contested WHERE identity = ?");
+    const bool contested = found.with(Value::ofBlob(identity)).step();
+    found.reset();
+    return contested;
+}
+
+void Bookkeeping::storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) {
+    m_database.cached("INSERT OR REPLACE INTO _redoweave_deleted VALUES (?, ?, ?)")
+        .with(Value::ofBlob(identity), time, Value::ofBlob(rank))
+        .run();
+}
+
+std::string Bookkeeping::findDeleted(const std::string& identity) {
+    sql::Statement found = m_database.prepare("SELECT rank FROM _redoweave_deleted WHERE identity = ?");
+    return found.with(Value::ofBlob(identity)).step() ? std::string(found.blob(0)) : "";
 }
 
 void Bookkeeping::beginCopyOf(StreamId stream, const std::string& table, bool empty) {

@@ -1,6 +1,5 @@
 #include "engine/backends/sqlite/target/InsertSet.h"
 
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Storage.h"
 
 #include <fmt/format.h>
@@ -46,7 +45,7 @@ sql::Statement& InsertSet::prepared(std::optional<sql::Statement>& statement, st
     return *statement;
 }
 
-void InsertSet::flush() {
+bool InsertSet::flush() {
     const bool whole = m_values.size() == rowsPerSet * m_width;
     try {
         for (auto value = m_values.begin(); value != m_values.end();) {
@@ -57,10 +56,14 @@ void InsertSet::flush() {
             statement.run();
         }
     } catch (const Error& error) {
-        throw notices::statementFailed.matches(error.notice()) ? Error(notices::setRefused()) : error;
+        if (!notices::statementFailed.matches(error.notice())) {
+            throw;
+        }
+        m_refused = true;
     }
     m_values.clear();
     m_bytes.clear();
+    return !m_refused;
 }
 
 } // namespace redoweave::sqlite

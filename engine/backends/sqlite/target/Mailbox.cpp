@@ -9,7 +9,7 @@ bool Mailbox::open() {
     if (!m_database && std::filesystem::exists(m_file)) {
         m_database.emplace(m_file, sql::Open::ReadWrite);
     }
-    if (m_database && !m_filled && Outbox(*m_database, m_client).exists()) {
+    if (m_database && !m_filled && Bookkeeping(*m_database, m_client).hasOutbox()) {
         m_database->execute("PRAGMA synchronous = FULL");
         m_filled = true;
     }

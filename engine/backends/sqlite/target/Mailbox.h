@@ -2,7 +2,7 @@
 
 #include "engine/api/QueuedMessage.h"
 #include "engine/api/Snapshot.h"
-#include "engine/backends/sqlite/target/Outbox.h"
+#include "engine/backends/sqlite/target/Bookkeeping.h"
 
 #include <mutex>
 

@@ -15,7 +15,7 @@ struct ChangeOrigin {
     const std::string& capture;
     const std::string& originColumn;        ///< The apply's `origin_column`, or empty.
     const std::set<std::string>& followers; ///< The other origins that apply its changes too.
-    bool consent = false;                   ///< As in ConflictContext.
+    bool consent = false;                   ///< As in TransactionTerms.
 };
 
 /// Changes, for one origin, a table that other origins may write too, whose schemas may be ahead of its own or behind.

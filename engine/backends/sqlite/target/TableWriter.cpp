@@ -111,7 +111,7 @@ std::optional<Notice> TableWriter::placeRowid(const RowChange& change, bool copi
     if (!m_insertedAs && copied && !m_sql.keyEnforced()) {
         speedUpLookups();
     }
-    return m_rowids.place(change, {m_insertedAs, copied, hasRowsSetAside()});
+    return m_rowids.place(change, {m_insertedAs, copied, !m_aside.empty()});
 }
 
 /// SQLite computes the old row's entries too, to remove them from the indexes.

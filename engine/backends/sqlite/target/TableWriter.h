@@ -16,7 +16,7 @@ namespace redoweave::sqlite {
 ///
 /// The log gives a transaction's net effect, not its order, and swapped unique values fit in no order at all. So a row
 /// that violates a unique index is set aside in a temporary table, and placed when the others are done.
-class TableWriter final : public RowWriter {
+class TableWriter : public RowWriter {
 public:
     TableWriter(WriterContext& context, Bookkeeping& bookkeeping, const TableShape& shape, StreamInfo stream,
                 const ApplySpec& apply);
@@ -30,29 +30,27 @@ public:
     std::optional<bool> equalsRowWithKey(const Row& row) override;
 
     /// Puts an insert off, as InsertSet does. Returns false for one that has to be written by itself. Nothing else may
-    /// touch the table until flush().
+    /// touch the table until gathered() has been flushed.
     bool gather(const RowChange& change, bool copied);
-    void flush() { m_gathered.flush(); }
-    [[nodiscard]] bool hasGathered() const { return !m_gathered.empty(); }
+    [[nodiscard]] InsertSet& gathered() { return m_gathered; }
 
-    /// Has `write` apply a change, unless that only moves its row, and gives the row its rowid if the change has one.
-    template <typename Write>
-    std::optional<Notice> keepingRowid(const RowChange& change, bool copied, const Write& write) {
+    /// Call these before and after a change is written by itself. The second gives the row the origin's rowid.
+    void beginRow(const RowChange& change, bool copied) {
         m_rowids.note(change, copied);
         m_insertedAs.reset();
-        const std::optional<Notice> conflict = movesOnly(change) ? std::nullopt : write();
-        return conflict || !change.oldRowid ? conflict : placeRowid(change, copied);
     }
-    [[nodiscard]] RowidKeeper& rowids() { return m_rowids; }
+    std::optional<Notice> placeRowid(const RowChange& change, bool copied);
+    std::optional<Notice> settle() override { return m_rowids.finish(); }
 
     /// Notes the rows that are there already and have no key, so that a copy can skip as many equal ones.
     void noteExistingRows();
-    void finish(); ///< Drops the temporary lookup index. Call it before each commit.
+    void finish() override; ///< Drops the temporary lookup index.
 
     [[nodiscard]] const TableShape& shape() const override { return m_shape; }
     [[nodiscard]] const std::vector<std::size_t>& key() const override { return m_sql.key(); }
     [[nodiscard]] std::vector<std::vector<std::size_t>> uniqueColumns() const override;
-    [[nodiscard]] bool hasRowsSetAside() const override { return !m_aside.empty(); }
+    [[nodiscard]] bool hasWorkLeft() const override { return !m_aside.empty() || m_rowids.hasWorkLeft(); }
+    [[nodiscard]] bool reshapes(const TableShape& incoming) const override { return incoming.traits().partial; }
 
 private:
     enum class Verb : char { Update, Delete, Compare, Fetch };
@@ -67,7 +65,6 @@ private:
 
     [[nodiscard]] std::string conditionFor(Pick pick) const;
     sql::Statement& statementFor(Verb verb, Pick pick = Pick::All);
-    std::optional<Notice> placeRowid(const RowChange& change, bool copied);
     void admit(const RowChange& change);
     void bind(sql::Statement& statement, const Row& before, const Row& after);
     std::optional<Notice> change(const RowChange& change);

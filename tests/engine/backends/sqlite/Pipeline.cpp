@@ -2,7 +2,6 @@
 
 #include "engine/backends/sqlite/source/WalSource.h"
 #include "engine/backends/sqlite/target/SqliteTarget.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ChunkWriter.h"
 #include "tests/support/Roles.h"
@@ -72,7 +71,12 @@ void Pipeline::commit() {
 }
 
 Pipeline::Outcome Pipeline::start() {
-    m_target = std::make_unique<sqlite::SqliteTarget>(m_folder / "target.db", m_options.apply);
+    const TargetFactory factory{[&](const TargetContext&) {
+                                    return std::make_unique<sqlite::SqliteTarget>(m_folder / "target.db",
+                                                                                  m_options.apply);
+                                },
+                                nullptr};
+    m_target = std::make_unique<TargetSession>(factory, m_options.apply, TargetContext());
     mine();
     return pass(WriteMode::Copy, [&](ChangeSink& sink) {
         sink.begin({});
@@ -111,26 +115,19 @@ Pipeline::Outcome Pipeline::pass(WriteMode writeMode, const std::function<void(C
     if (chunks.empty() && writeMode == WriteMode::Change) {
         return outcome;
     }
-    const auto attempt = [&](bool inSets) {
-        m_target->begin({1, "source", "capture", m_source->encoding()}, {});
-        if (inSets) {
-            m_target->allowSets();
-        }
-        if (const std::optional<Conflict> conflict = apply(chunks, writeMode)) {
-            outcome.conflict = conflict->notice;
-            m_target->rollback();
-        } else {
+    for (const bool inSets : {true, false}) {
+        m_target->begin({1, "source", "capture", m_source->encoding()}, {}, inSets);
+        const std::optional<Conflict> conflict = apply(chunks, writeMode);
+        if (!conflict && m_target->writeSets()) {
             m_target->commit();
+            break;
         }
-    };
-    try {
-        attempt(true);
-    } catch (const Error& error) {
-        if (!notices::setRefused.matches(error.notice())) {
-            throw;
-        }
+        const bool refused = m_target->setRefused();
         m_target->rollback();
-        attempt(false);
+        if (conflict && !refused) {
+            outcome.conflict = conflict->notice;
+            break;
+        }
     }
     return outcome;
 }

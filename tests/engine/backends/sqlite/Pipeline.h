@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/apply/TargetSession.h"
 #include "engine/spi/Source.h"
-#include "engine/spi/Target.h"
 #include "tests/engine/backends/sqlite/RowModel.h"
 
 namespace redoweave::test {
@@ -44,7 +44,7 @@ private:
     Options m_options;
     std::string m_checkpoint;
     std::unique_ptr<Source> m_source;
-    std::unique_ptr<Target> m_target;
+    std::unique_ptr<TargetSession> m_target;
     RowModel m_model;
 };
 
