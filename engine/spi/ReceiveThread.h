@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/base/Signal.h"
+#include "engine/spi/Bus.h"
+
+#include <condition_variable>
+#include <deque>
+#include <thread>
+
+namespace redoweave {
+
+/// Calls a blocking Receive on its own thread, buffers up to 8 messages and raises a signal, so that a stage can wait
+/// for the bus and its queue at once. take() is thread-safe. The destructor waits for the pending Receive.
+class ReceiveThread {
+public:
+    ReceiveThread(Receive receive, SignalPtr signal);
+    ~ReceiveThread();
+    ReceiveThread(const ReceiveThread&) = delete;
+    ReceiveThread& operator=(const ReceiveThread&) = delete;
+
+    /// The next message, without waiting. Once the buffer is empty, throws the Error that ended the thread, if one did.
+    std::optional<Delivery> take();
+
+private:
+    void run();
+
+    Receive m_receive;
+    SignalPtr m_signal;
+    std::mutex m_mutex;
+    std::condition_variable m_room;
+    std::deque<Delivery> m_waiting;
+    std::exception_ptr m_failure;
+    bool m_stopping = false;
+    std::thread m_thread;
+};
+
+} // namespace redoweave
