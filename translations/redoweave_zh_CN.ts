@@ -4,6 +4,10 @@
 <context>
     <name>Engine</name>
     <message>
+        <source>NATS servers with JetStream, with commas between, such as tls://bus.example:4222.</source>
+        <translation>启用了 JetStream 的 NATS 服务器，以逗号分隔，例如 tls://bus.example:4222。</translation>
+    </message>
+    <message>
         <source>Another engine is already running %1.</source>
         <translation>已有另一个引擎在运行 %1。</translation>
     </message>
@@ -5201,10 +5205,6 @@
     <message>
         <source>Servers</source>
         <translation>服务器</translation>
-    </message>
-    <message>
-        <source>NATS servers with JetStream, with commas between, such as tls://bus.example:4222.</source>
-        <translation>启用了 JetStream 的 NATS 服务器，以逗号分隔，例如 tls://bus.example:4222。</translation>
     </message>
     <message>
         <source>Credentials</source>

@@ -14,7 +14,7 @@ struct SiteLinkPlan {
     std::uint64_t agreement = 0;                ///< A hash of the settings on which the two sites must agree.
     std::map<std::string, std::uint64_t> rules; ///< By capture, the rules' hash in the destination's LaneConfig.
 
-    /// The tokens that identify this link in a NATS subject.
+    /// What identifies this link among those of its topology.
     [[nodiscard]] std::vector<std::string> names() const { return {fromSite, toSite, propagation}; }
     bool operator==(const SiteLinkPlan&) const = default;
 };

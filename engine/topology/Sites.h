@@ -2,7 +2,7 @@
 
 #include "engine/topology/Topology.h"
 
-/// Queries about a topology's sites (the machines that run its nodes) and the NATS buses between them.
+/// Queries about a topology's sites (the machines that run its nodes) and the buses between them.
 namespace redoweave {
 
 /// The distinct sites, in the order of the nodes and their members.

@@ -1,6 +1,9 @@
+#include "engine/spi/Transport.h"
 #include "engine/topology/Sites.h"
 #include "ui/inspector/Pages.h"
 #include "ui/session/SiteStates.h"
+
+#include <QCoreApplication>
 
 namespace redoweave::ui {
 namespace {
@@ -35,8 +38,11 @@ FormField<T> busField(const SpecPath<std::optional<BusSpec>>& bus, const std::st
 }
 
 void addBus(Form& form, const SpecPath<std::optional<BusSpec>>& bus, const QString& none) {
-    form.addText(Text::tr("Servers"), busField(bus, "url", &BusSpec::url),
-                 {none, Text::tr("NATS servers with JetStream, with commas between, such as tls://bus.example:4222.")});
+    QStringList help;
+    for (const Transport* transport : transports()) {
+        help << QCoreApplication::translate("Engine", transport->urlHelp());
+    }
+    form.addText(Text::tr("Servers"), busField(bus, "url", &BusSpec::url), {none, help.join(' ')});
     const Workspace& workspace = form.workspace();
     form.addSection([&workspace, bus] { return bus.valueIn(workspace.topology()) ? "set" : ""; },
                     [bus](Form& section) {

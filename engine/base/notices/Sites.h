@@ -28,16 +28,6 @@ inline const NoticeKind busReplicasWrong{"bus_replicas_wrong", Nature::Input,
 inline const NoticeKind busKeyAlone{
     "bus_key_alone", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "A bus needs both \"certificate\" and \"key\", or neither.")};
-inline const NoticeKind busUnreachable{
-    "bus_unreachable", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "The bus at %1 cannot be used: %2."),
-    QT_TRANSLATE_NOOP("Engine",
-                      "Check that NATS runs there with JetStream, and the network; the work then goes on by itself.")};
-inline const NoticeKind busRefused{
-    "bus_refused", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "The bus at %1 refused this site: %2."),
-    QT_TRANSLATE_NOOP("Engine", "Check the credentials and certificates, and their permissions on the server.")};
-inline const NoticeKind busFull{
-    "bus_full", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "The bus at %1 has no room for more of \"%2\"."),
-    QT_TRANSLATE_NOOP("Engine", "Let the far site take what is there, or give NATS more storage.")};
 inline const NoticeKind siteSilent{
     "site_silent", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "Site \"%1\" has been unreachable since %2."),
     QT_TRANSLATE_NOOP("Engine", "Start its engine, or check its way to the bus. Nothing is lost meanwhile.")};
@@ -49,10 +39,6 @@ inline const NoticeKind siteTooNew{
     "site_too_new", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "Site \"%1\" sends format %2, and this release of Redoweave reads up to format %3."),
     QT_TRANSLATE_NOOP("Engine", "Upgrade Redoweave here.")};
-inline const NoticeKind frameRefused{
-    "frame_refused", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine",
-                      "A damaged or oversized frame from site \"%1\" was passed over. What it held is sent again.")};
 inline const NoticeKind siteRunsTwice{
     "site_runs_twice", Nature::Remark, QT_TRANSLATE_NOOP("Engine", "Another engine on this bus also runs site \"%1\"."),
     QT_TRANSLATE_NOOP("Engine",

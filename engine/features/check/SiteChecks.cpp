@@ -1,7 +1,7 @@
 #include "engine/base/Error.h"
-#include "engine/base/SqlText.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/features/check/CheckParts.h"
+#include "engine/spi/Transport.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
 
@@ -11,12 +11,7 @@ namespace redoweave::check {
 namespace {
 
 void checkBus(const BusSpec& bus, const Location& place, Problems& found) {
-    const std::vector<std::string> urls = urlsOf(bus);
-    const auto isUrl = [](const std::string& url) {
-        return !url.ends_with('/') && !url.ends_with('@') &&
-               (url.find("://") == std::string::npos || sql::fits(url, "nats://*") || sql::fits(url, "tls://*"));
-    };
-    if (urls.empty() || !std::all_of(urls.begin(), urls.end(), isUrl)) {
+    if (findTransport(bus) == nullptr) {
         place.report(notices::busUrlWrong(shownUrl(bus)), found);
     }
     if (bus.replicas < 1 || bus.replicas > 5) {

@@ -57,10 +57,10 @@ FleetClient::BusEndpoint::BusEndpoint(FleetClient& fleet, const BusSpec& bus, bo
                     return pollPolicy.shouldListen(std::chrono::steady_clock::now());
                 },
                 [&fleet](Beacon beacon, StatusExchange& heardBy) { fleet.onBeacon(std::move(beacon), heardBy); },
-                [&fleet, bus](const std::string& subject, const Notice& notice) {
+                [&fleet](const std::string& sender, const Notice& notice) {
                     const std::scoped_lock lock(fleet.m_mutex);
                     for (const std::string& site : fleet.m_peers.sites()) {
-                        if (notices::siteTooNew.matches(notice) && nats::subjectOf(bus, "status", {site}) == subject) {
+                        if (notices::siteTooNew.matches(notice) && site == sender) {
                             fleet.m_peers.refuse(site, notice);
                         }
                     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/queue/Stage.h"
-#include "engine/transports/nats/ReceiveThread.h"
+#include "engine/spi/ReceiveThread.h"
 
 namespace redoweave {
 
@@ -22,8 +22,8 @@ public:
         /// Called at each step. While it returns false, the site is not subscribed to the others' status.
         std::function<bool()> shouldListen;
         std::function<void(Beacon beacon, StatusExchange& heardBy)> onBeacon;
-        /// Told why a beacon was refused.
-        std::function<void(const std::string& subject, const Notice& notice)> onRefused;
+        /// Told why a site's beacon was refused.
+        std::function<void(const std::string& site, const Notice& notice)> onRefused;
     };
 
     StatusExchange(BusSpec bus, std::string site, StatusCallbacks callbacks, EventLog& events);
@@ -38,14 +38,14 @@ public:
 private:
     Duration step() override;
     void release() override;
-    std::shared_ptr<nats::BusConnection> connection() const;
+    std::shared_ptr<Bus> connection() const;
 
     BusSpec m_bus;
     std::string m_site;
     StatusCallbacks m_callbacks;
     mutable std::mutex m_mutex;
-    std::shared_ptr<nats::BusConnection> m_connection;
-    std::optional<nats::ReceiveThread> m_receiveThread;
+    std::shared_ptr<Bus> m_connection;
+    std::optional<ReceiveThread> m_receiveThread;
     std::chrono::steady_clock::time_point m_nextBeacon;
 };
 
@@ -66,8 +66,8 @@ private:
     std::string m_site;
     bool m_forAll;
     Serve m_serve;
-    std::optional<nats::BusConnection> m_connection;
-    nats::Receive m_receive;
+    std::unique_ptr<Bus> m_connection;
+    Receive m_receive;
 };
 
 } // namespace redoweave

@@ -3,10 +3,9 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/runtime/wiring/SiteWiring.h"
+#include "engine/spi/Transport.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StateFolder.h"
-#include "engine/transports/local/LocalLink.h"
-#include "engine/transports/nats/BusLink.h"
 
 namespace redoweave {
 
@@ -142,9 +141,9 @@ void StageGraph::setHolds(const Topology& topology, EventLog& events) const {
 
 std::unique_ptr<Link> StageGraph::linkOf(const PropagationPlan& plan, const Clock& clock) {
     if (const auto linkPlan = wiring.departures.find(plan.name); linkPlan != wiring.departures.end()) {
-        return std::make_unique<nats::BusLink>(linkPlan->second, clock);
+        return transportOf(linkPlan->second.bus).openLink(linkPlan->second, clock);
     }
-    return std::make_unique<LocalLink>(queues.at(plan.to));
+    return localLinkTo(queues.at(plan.to));
 }
 
 OriginLane& StageGraph::originLane(const std::string& stream) const {
@@ -213,7 +212,8 @@ void StageGraph::addStages(const Topology& topology, const Switches& switches, E
     }
     for (const auto& [name, wired] : wiring.arrivals) {
         if (!stages.contains(name)) {
-            stages[name] = &arrivals.try_emplace(name, wired.plan, queues.at(wired.plan.to), events).first->second;
+            arrivals[name] = transportOf(wired.plan.bus).openReceiver(wired.plan, queues.at(wired.plan.to), events);
+            stages[name] = arrivals[name].get();
         }
     }
     const auto shared = std::make_shared<const Topology>(topology);

@@ -4,7 +4,6 @@
 #include "engine/backends/sqlite/target/Mailbox.h"
 #include "engine/runtime/wiring/Switches.h"
 #include "engine/runtime/wiring/Wiring.h"
-#include "engine/transports/nats/BusReceiver.h"
 
 namespace redoweave {
 
@@ -37,9 +36,9 @@ struct StageGraph {
     std::map<std::string, SharedSchedule> schedules;
     std::map<std::string, Capture> captures;
     std::map<std::string, Propagation> propagations;
-    std::map<std::string, Apply> applies; ///< Includes the clients.
-    std::map<std::string, nats::BusReceiver> arrivals;
-    std::map<std::string, Stage*> stages; ///< Points into the four maps above.
+    std::map<std::string, Apply> applies;                   ///< Includes the clients.
+    std::map<std::string, std::unique_ptr<Stage>> arrivals; ///< The receiving ends of links from other sites.
+    std::map<std::string, Stage*> stages;                   ///< Points into the four maps above.
 
 private:
     void removeStages(const std::set<std::string>& names);

@@ -3,8 +3,8 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/runtime/wiring/Wiring.h"
+#include "engine/spi/Transport.h"
 #include "engine/topology/StateFolder.h"
-#include "engine/transports/nats/BusConnection.h"
 
 #include <algorithm>
 
@@ -52,11 +52,13 @@ std::set<fs::path> filesOf(const Topology& topology) {
     return files;
 }
 
-/// A site's links to and from other sites, by NATS subject.
-std::map<std::string, SiteLinkPlan> linksOf(const Topology& topology, const std::string& site) {
+/// A site's links to and from other sites, by the topology's name on the bus and the link's own names.
+using SiteLinks = std::map<std::pair<std::string, std::vector<std::string>>, SiteLinkPlan>;
+
+SiteLinks linksOf(const Topology& topology, const std::string& site) {
     const Wiring wiring(topology, site);
-    std::map<std::string, SiteLinkPlan> links;
-    const auto add = [&](const SiteLinkPlan& link) { links[nats::subjectOf(link.bus, "data", link.names())] = link; };
+    SiteLinks links;
+    const auto add = [&](const SiteLinkPlan& link) { links[{link.bus.name, link.names()}] = link; };
     for (const auto& [name, link] : wiring.departures) {
         add(link);
     }
@@ -89,15 +91,15 @@ void sweepState(const Topology& topology, Sweep sweep, EventLog& events) {
 }
 
 void deleteBusStreams(const Topology& before, const Topology& after, const std::string& site, EventLog& events) {
-    const std::map<std::string, SiteLinkPlan> kept = linksOf(after, site);
+    const SiteLinks kept = linksOf(after, site);
     std::map<std::string, Notice> failures; // By url, so that a bus which is away is waited for once.
-    for (const auto& [subject, link] : linksOf(before, site)) {
-        if (kept.contains(subject)) {
+    for (const auto& [identity, link] : linksOf(before, site)) {
+        if (kept.contains(identity)) {
             continue;
         }
         try {
             if (!failures.contains(link.bus.url)) {
-                nats::BusConnection(link.bus, site).deleteStream(subject);
+                transportOf(link.bus).removeLink(link, site);
                 continue;
             }
         } catch (const Error& error) {

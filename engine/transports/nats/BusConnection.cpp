@@ -3,12 +3,13 @@
 #include "engine/base/Bytes.h"
 #include "engine/base/Error.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/notices/Sites.h"
 #include "engine/platform/File.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/file/Encoding.h"
+#include "engine/transports/nats/NatsNotices.h"
 
 #include <cctype>
+#include <charconv>
 #include <fmt/core.h>
 #include <nats/nats.h>
 
@@ -75,6 +76,20 @@ std::string subjectOf(const BusSpec& bus, std::string_view kind, const std::vect
         subject += "." + (name.empty() ? "*" : escaped(name));
     }
     return subject;
+}
+
+std::string lastNameIn(std::string_view subject) {
+    const std::string_view token = subject.substr(subject.rfind('.') + 1);
+    std::string name;
+    for (std::size_t i = 0; i < token.size(); ++i) {
+        auto byte = static_cast<unsigned char>(token[i]);
+        if (byte == '=' && i + 2 < token.size()) {
+            std::from_chars(token.data() + i + 1, token.data() + i + 3, byte, 16);
+            i += 2;
+        }
+        name += static_cast<char>(byte);
+    }
+    return escaped(name) == token ? name : "";
 }
 
 struct BusConnection::Handles {

@@ -1,25 +1,16 @@
 #pragma once
 
+#include "engine/spi/Bus.h"
 #include "engine/topology/Topology.h"
 
-#include <functional>
 #include <memory>
 
 namespace redoweave::nats {
 
 /// A subject of one topology, such as redoweave.NAME.status.SITE. An empty name stands for any.
 std::string subjectOf(const BusSpec& bus, std::string_view kind, const std::vector<std::string>& names);
-
-/// A message received from NATS.
-struct Delivery {
-    std::string bytes;
-    std::string subject;
-    std::string replyTo;
-    Time received;
-};
-
-/// Blocks for the next message, or returns nothing after 200 ms. Throws Error. Its connection must outlive it.
-using Receive = std::function<std::optional<Delivery>()>;
+/// The name that the last token of such a subject stands for. Empty if subjectOf() could not have made it.
+std::string lastNameIn(std::string_view subject);
 
 /// A connection to a NATS bus, for plain messages and JetStream. It never reconnects: after it has thrown, open
 /// another. Thread-safe. Its functions may block on the server, and throw Error.

@@ -4,6 +4,7 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/topology/Sites.h"
+#include "engine/transports/nats/NatsNotices.h"
 
 #include <utility>
 

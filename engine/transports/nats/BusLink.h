@@ -1,9 +1,10 @@
 #pragma once
 
 #include "engine/spi/Link.h"
+#include "engine/spi/ReceiveThread.h"
 #include "engine/spi/SiteLinkPlan.h"
+#include "engine/transports/nats/BusConnection.h"
 #include "engine/transports/nats/ClockSkew.h"
-#include "engine/transports/nats/ReceiveThread.h"
 #include "engine/transports/nats/SendWindow.h"
 #include "engine/transports/nats/Wire.h"
 

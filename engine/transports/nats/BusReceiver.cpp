@@ -2,6 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/notices/Sites.h"
+#include "engine/transports/nats/NatsNotices.h"
 
 namespace redoweave::nats {
 namespace {

@@ -2,8 +2,9 @@
 
 #include "engine/queue/Queue.h"
 #include "engine/queue/Stage.h"
+#include "engine/spi/ReceiveThread.h"
 #include "engine/spi/SiteLinkPlan.h"
-#include "engine/transports/nats/ReceiveThread.h"
+#include "engine/transports/nats/BusConnection.h"
 #include "engine/transports/nats/Wire.h"
 
 namespace redoweave::nats {

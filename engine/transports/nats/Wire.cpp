@@ -5,6 +5,7 @@
 #include "engine/base/notices/Sites.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/queue/LaneState.h"
+#include "engine/transports/nats/NatsNotices.h"
 
 #include <utility>
 #include <zstd.h>
