@@ -1,6 +1,7 @@
 #include "app/cli/output/Metrics.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Sites.h"
+#include "engine/platform/Socket.h"
 
 #include <charconv>
 #include <httplib.h>
@@ -31,10 +32,7 @@ MetricsServer::MetricsServer(const std::string& place) : m_parts(std::make_uniqu
     server.set_keep_alive_max_count(1);
     server.set_payload_max_length(0);
     // The library's own choice would let a second program share the port.
-    server.set_socket_options([](socket_t socket) {
-        const int on = 1;
-        ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
-    });
+    server.set_socket_options(allowRebinding);
     server.Get("/metrics", [this](const httplib::Request& /*request*/, httplib::Response& response) {
         const std::scoped_lock lock(m_parts->mutex);
         response.set_content(metricsOf(m_parts->snapshot), "text/plain; version=0.0.4; charset=utf-8");

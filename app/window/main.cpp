@@ -1,5 +1,6 @@
 #include "app/demo/Demo.h"
-#include "engine/platform/File.h"
+#include "engine/platform/Signals.h"
+#include "engine/platform/TemporaryFolder.h"
 #include "ui/theme/Wording.h"
 #include "ui/window/MainWindow.h"
 
@@ -8,11 +9,8 @@
 #include <QDir>
 #include <QSettings>
 #include <QSocketNotifier>
-#include <QTemporaryDir>
 
-#include <csignal>
 #include <cstdio>
-#include <sys/signalfd.h>
 
 using namespace redoweave;
 using ui::Text;
@@ -22,27 +20,14 @@ namespace {
 constexpr int wrongUsage = 2;
 
 /// Runs the demo in a temporary folder, which the destructor removes.
-class TemporaryDemo {
-public:
-    TemporaryDemo() : m_folder(QDir::tempPath() + "/redoweave-demo-XXXXXX"), m_demo(checkedPath()) {}
-
-    [[nodiscard]] const std::filesystem::path& topologyFile() const { return m_demo.topologyFile(); }
-
-private:
-    [[nodiscard]] std::filesystem::path checkedPath() const {
-        if (!m_folder.isValid()) {
-            throwFileError(QDir::tempPath().toStdString());
-        }
-        return m_folder.path().toStdString();
-    }
-
-    QTemporaryDir m_folder;
-    Demo m_demo;
+struct TemporaryDemo {
+    TemporaryFolder folder{QDir::tempPath().toStdString(), "redoweave-demo-"};
+    Demo demo{folder.path()};
 };
 
 ui::RunningDemo makeDemo() {
-    const auto demo = std::make_shared<TemporaryDemo>();
-    return {demo->topologyFile(), demo};
+    const auto running = std::make_shared<TemporaryDemo>();
+    return {running->demo.topologyFile(), running};
 }
 
 /// Shows a window in the present language, in the place of any earlier one.
@@ -56,16 +41,6 @@ void renewWindow(std::unique_ptr<ui::MainWindow>& window, ui::Workspace& workspa
         [&window, &workspace] { renewWindow(window, workspace); }, Qt::QueuedConnection);
     next->show();
     window = std::move(next);
-}
-
-/// Redirects SIGINT and SIGTERM to a signalfd. Must run before any thread starts, so that all inherit the mask.
-Descriptor divertEndSignals() {
-    sigset_t ending;
-    sigemptyset(&ending);
-    sigaddset(&ending, SIGINT);
-    sigaddset(&ending, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &ending, nullptr);
-    return Descriptor(signalfd(-1, &ending, SFD_CLOEXEC));
 }
 
 /// Without a display, Qt would abort before it could say anything useful.

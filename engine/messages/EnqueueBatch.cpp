@@ -10,7 +10,6 @@
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/file/Encoding.h"
 
-#include <unistd.h>
 #include <utility>
 
 namespace redoweave {
@@ -22,13 +21,18 @@ fs::path batchFile(const fs::path& topologyFile, std::uint64_t id) {
     return stateFolderOf(topologyFile) / (std::to_string(id) + ".batch");
 }
 
+void removeBatch(const fs::path& file) {
+    std::error_code ignored;
+    fs::remove(file, ignored);
+}
+
 /// Deletes the batch files of dead senders. A sender holds a lock on its file from before its first write.
 void clearAbandoned(const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         try {
             if (entry.path().extension() == ".batch") {
                 if (const File file(entry, File::Mode::Read); file.size() > 0 && tryLockFile(file)) {
-                    ::unlink(entry.path().c_str());
+                    removeBatch(entry.path());
                 }
             }
         } catch (const Error&) {
@@ -130,7 +134,7 @@ EnqueueBatch::EnqueueBatch(const Topology& topology, const std::string& queue, c
         writer.end();
         writer.flush();
     } catch (const Error& error) {
-        ::unlink(m_path.c_str());
+        removeBatch(m_path);
         Notice notice = error.notice();
         notice.element = source + ":" + std::to_string(lines.number());
         throw Error(std::move(notice));
@@ -138,7 +142,7 @@ EnqueueBatch::EnqueueBatch(const Topology& topology, const std::string& queue, c
 }
 
 EnqueueBatch::~EnqueueBatch() {
-    ::unlink(m_path.c_str());
+    removeBatch(m_path);
 }
 
 void EnqueueBatch::store(const Chunk& chunk) {

@@ -15,21 +15,15 @@ class FileReceiver {
 public:
     /// `receiver` keeps the draft apart from another apply's draft of the same file.
     FileReceiver(const MessageDirectories& folders, const FilePart& file, const std::string& receiver);
-    ~FileReceiver();
-    FileReceiver(const FileReceiver&) = delete;
-    FileReceiver& operator=(const FileReceiver&) = delete;
 
     void add(const Message& part); ///< Parts must come in order; their offsets and checksums are verified.
     /// Syncs and names the file after its last part. An equal file that exists already counts as success.
     void finish();
 
 private:
-    [[nodiscard]] bool link() const;
-    [[nodiscard]] bool equalsDraft(const File& other) const;
+    [[nodiscard]] bool equalsDraft(const File& other);
 
-    FileLocation m_place;
-    std::string m_draftName; ///< Empty where the file system supports unnamed files (O_TMPFILE).
-    std::optional<File> m_draft;
+    DraftFile m_draft;
     std::uint64_t m_written = 0;
     std::uint64_t m_checksum = 0;
 };

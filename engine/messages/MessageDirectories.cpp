@@ -5,9 +5,6 @@
 #include "engine/topology/StateFolder.h"
 
 #include <algorithm>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace redoweave {
 namespace {
@@ -48,11 +45,6 @@ MessageDirectories::MessageDirectories(const Topology& topology, const NodeSpec&
     }
 }
 
-mode_t FileLocation::fileMode() const {
-    struct stat status {};
-    return ::fstat(folder.get(), &status) == 0 && (status.st_mode & S_ISGID) != 0 ? 0660 : 0600;
-}
-
 FileLocation resolveFile(const MessageDirectories& folders, const std::string& directory, const std::string& name,
                          bool create) {
     const auto found = folders.directories.find(directory);
@@ -69,40 +61,21 @@ FileLocation resolveFile(const MessageDirectories& folders, const std::string& d
         syncFolder(fs::canonical(found->second).parent_path());
     }
     const fs::path root = fs::canonical(found->second);
-    FileLocation place{Descriptor(::open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
-                       fs::weakly_canonical(root / relative)};
-    if (!isWithin(place.path, root)) {
+    const fs::path path = fs::weakly_canonical(root / relative);
+    if (!isWithin(path, root)) {
         throw leaves();
     }
-    if (place.path == root || !place.path.has_filename()) {
-        throw Error(notices::notAFile(place.path));
+    if (path == root || !path.has_filename()) {
+        throw Error(notices::notAFile(path));
     }
     if (std::any_of(folders.guarded.begin(), folders.guarded.end(),
-                    [&](const fs::path& guarded) { return isGuarded(place.path, guarded); })) {
-        throw Error(notices::fileInUse(place.path));
+                    [&](const fs::path& guarded) { return isGuarded(path, guarded); })) {
+        throw Error(notices::fileInUse(path));
     }
 
     // A symbolic link that is still in the path is dangling, or was made just now.
-    const fs::path way = place.path.lexically_relative(root);
-    for (auto step = way.begin(); place.folder; ++step) {
-        struct stat status {};
-        const bool exists = ::fstatat(place.folder.get(), step->c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;
-        if (exists && S_ISLNK(status.st_mode)) {
-            throw leaves();
-        }
-        if (std::next(step) == way.end()) {
-            return place;
-        }
-        if (!exists && create &&
-            ((::mkdirat(place.folder.get(), step->c_str(), (place.fileMode() & S_IRGRP) != 0 ? 0770 : 0700) != 0 &&
-              errno != EEXIST) ||
-             ::fsync(place.folder.get()) != 0)) {
-            break;
-        }
-        place.folder =
-            Descriptor(::openat(place.folder.get(), step->c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-    }
-    throwFileError(place.path);
+    std::optional<FileLocation> place = locateBeneath(root, path, create);
+    return place ? std::move(*place) : throw leaves();
 }
 
 } // namespace redoweave

@@ -1,10 +1,8 @@
 #pragma once
 
 #include "engine/model/Lcr.h"
-#include "engine/platform/File.h"
+#include "engine/platform/FileLocation.h"
 #include "engine/topology/Topology.h"
-
-#include <sys/types.h>
 
 namespace redoweave {
 
@@ -19,16 +17,6 @@ struct MessageDirectories {
     std::vector<std::filesystem::path> guarded;
 
     bool operator==(const MessageDirectories&) const = default;
-};
-
-/// The resolved location of a message's file, which need not exist yet.
-struct FileLocation {
-    Descriptor folder; ///< The parent folder, held open so that a symbolic link made later cannot redirect the path.
-    std::filesystem::path path;
-
-    /// The permissions for a new file here, since the original's do not travel: 0600, or 0660 if the folder has the
-    /// setgid bit, by which it is shared with a group.
-    [[nodiscard]] mode_t fileMode() const;
 };
 
 /// Resolves `name` in one of the directories, following symbolic links that stay inside it. With `create`, makes

@@ -120,7 +120,8 @@ void replaceFile(const std::filesystem::path& path, std::string_view bytes) {
     std::error_code ignored;
     std::filesystem::path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored);
     real = real.empty() ? path : real;
-    const std::filesystem::path draft = real.string() + "." + std::to_string(::getpid()) + ".new";
+    // No two running threads have the same id, in one process or in several.
+    const std::filesystem::path draft = real.string() + "." + std::to_string(::gettid()) + ".new";
     try {
         struct stat old {};
         const bool replaces = ::stat(real.c_str(), &old) == 0;

@@ -83,4 +83,9 @@ void createNoMoreOpenThan(const fs::path& file, const std::vector<fs::path>& sou
     }
 }
 
+bool mayAccess(const fs::path& path, Access access) {
+    const int writing = access == Access::CreateIn ? W_OK | X_OK : W_OK;
+    return ::faccessat(AT_FDCWD, path.c_str(), access == Access::Read ? R_OK : writing, AT_EACCESS) == 0;
+}
+
 } // namespace redoweave

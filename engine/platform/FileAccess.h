@@ -13,4 +13,9 @@ namespace redoweave {
 /// database's permissions, are no more open either. Thread-safe. Throws Error.
 void createNoMoreOpenThan(const std::filesystem::path& file, const std::vector<std::filesystem::path>& sources);
 
+enum class Access { Read, Write, CreateIn };
+
+/// Whether this process has the permission. Opens nothing, since closing a database would drop our locks on it.
+bool mayAccess(const std::filesystem::path& path, Access access);
+
 } // namespace redoweave

@@ -4,6 +4,7 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Rules.h"
 #include "engine/model/ValueText.h"
+#include "engine/platform/Process.h"
 #include "engine/rules/RowTable.h"
 
 #include <fmt/format.h>
@@ -12,7 +13,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <ctime>
 
 namespace redoweave {
 namespace {
@@ -21,12 +21,6 @@ constexpr std::string_view rowTablePrefix = "_redoweave_row_";
 constexpr auto longestRun = std::chrono::seconds(1);
 /// Bounds the time that one function call can take, during which nothing can cut it off.
 constexpr int longestValue = 128 << 20;
-
-Duration processorTime() {
-    timespec time{};
-    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return std::chrono::seconds(time.tv_sec) + Duration(time.tv_nsec / 1000);
-}
 
 bool isCalendarFunction(std::string_view name) {
     return sql::isAmong(name, {"date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"});
@@ -87,7 +81,7 @@ Evaluator::Evaluator() {
         handle, 1000,
         [](void* self) {
             auto& deadline = static_cast<Evaluator*>(self)->m_deadline;
-            const Duration now = processorTime();
+            const Duration now = threadProcessorTime();
             deadline = deadline.value_or(now + longestRun);
             return now > *deadline ? 1 : 0;
         },
@@ -222,7 +216,7 @@ void Expression::step(const Row& before, const Row& after) {
         if (const Operand* unknown = m_old && m_old->unknown != nullptr ? m_old->unknown : m_new->unknown) {
             throw Error(notices::valueNotLogged(m_table, unknown->name));
         }
-        const bool late = m_evaluator.m_deadline && processorTime() > *m_evaluator.m_deadline;
+        const bool late = m_evaluator.m_deadline && threadProcessorTime() > *m_evaluator.m_deadline;
         throw Error(late ? notices::expressionTooSlow(m_text, m_table)
                          : notices::expressionFailed(m_text, m_table, error.notice().arguments.back()));
     }

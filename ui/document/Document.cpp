@@ -1,23 +1,23 @@
 #include "ui/document/Document.h"
 
+#include "engine/platform/FileStatus.h"
 #include "engine/topology/file/TopologyFile.h"
 #include "ui/document/Layout.h"
-
-#include <sys/stat.h>
 
 namespace redoweave::ui {
 namespace {
 
 QString stampOf(const std::filesystem::path& file) {
-    struct stat status {};
-    if (stat(file.c_str(), &status) != 0) {
+    constexpr std::int64_t second = 1'000'000'000;
+    const std::optional<FileStatus> status = findStatus(file);
+    if (!status) {
         return {};
     }
     return QString("%1-%2-%3-%4")
-        .arg(status.st_ino)
-        .arg(status.st_size)
-        .arg(status.st_mtim.tv_sec)
-        .arg(status.st_mtim.tv_nsec);
+        .arg(status->inode)
+        .arg(status->size)
+        .arg(status->modified / second)
+        .arg(status->modified % second);
 }
 
 } // namespace

@@ -1,16 +1,15 @@
 #include "app/demo/Demo.h"
 #include "app/cli/Commands.h"
-#include "app/cli/Signals.h"
 #include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "app/demo/ShopDiff.h"
 #include "engine/base/Error.h"
-#include "engine/platform/File.h"
+#include "engine/platform/Signals.h"
+#include "engine/platform/TemporaryFolder.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/file/TopologyFile.h"
 
 #include <array>
-#include <cstdlib>
 #include <fmt/core.h>
 
 namespace redoweave::cli {
@@ -20,26 +19,6 @@ using namespace std::chrono_literals;
 
 constexpr std::array targets{"reporting", "warehouse"};
 constexpr const char* switched = "hub_to_warehouse";
-
-class TemporaryFolder {
-public:
-    TemporaryFolder() : m_path(std::filesystem::temp_directory_path() / "redoweave-demo-XXXXXX") {
-        if (::mkdtemp(m_path.data()) == nullptr) {
-            throwFileError(m_path);
-        }
-    }
-    ~TemporaryFolder() {
-        std::error_code ignored;
-        std::filesystem::remove_all(m_path, ignored);
-    }
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-
-    [[nodiscard]] std::filesystem::path path() const { return m_path; }
-
-private:
-    std::string m_path;
-};
 
 /// Whether all that the shop has committed has been applied. If not, says why.
 bool catchUp(Client& engine) {
@@ -113,7 +92,7 @@ Exit compareTargets(const Topology& topology) {
 
 Exit demo(const Arguments& arguments) {
     requestStopOnSignal(); // So that the folder is removed.
-    const TemporaryFolder folder;
+    const TemporaryFolder folder(std::filesystem::temp_directory_path(), "redoweave-demo-");
     Demo trading(folder.path());
     const Topology topology = readTopology(trading.topologyFile()).topology;
     say("A shop takes orders in " + (folder.path() / "shop.db").string() + ".");

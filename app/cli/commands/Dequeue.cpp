@@ -4,17 +4,13 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/platform/FileLock.h"
+#include "engine/platform/StandardStreams.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/StoredNames.h"
 
-#include <cerrno>
 #include <cstdio>
-#include <poll.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <utility>
 
 namespace redoweave::cli {
@@ -33,27 +29,12 @@ File lockMailbox(const Topology& topology, const ClientSpec& client) {
 /// Waits until the program behind a pipe has read all that is in it, and throws if that program ends first. A long wait
 /// is explained once, since a parent that reads only after this process has ended would wait for ever.
 void awaitReader(bool& explained) {
-    constexpr std::chrono::seconds patience(5);
-    constexpr int briefPollMilliseconds = 2;
-    constexpr int longPollMilliseconds = 50;
-    struct stat status {};
-    if (::fstat(STDOUT_FILENO, &status) != 0 || !S_ISFIFO(status.st_mode)) {
-        return;
-    }
-    const auto deadline = std::chrono::steady_clock::now() + patience;
-    pollfd output{STDOUT_FILENO, 0, 0};
-    for (int unread = 0; ::ioctl(STDOUT_FILENO, FIONREAD, &unread) == 0 && unread > 0;) {
-        if ((output.revents & POLLERR) != 0) {
-            errno = EPIPE;
-            throwFileError("stdout");
-        }
-        const bool late = std::chrono::steady_clock::now() > deadline;
-        if (late && !std::exchange(explained, true)) {
+    awaitOutputRead([&] {
+        if (!std::exchange(explained, true)) {
             complain("warning: Waiting for the pipe to be read, since messages are acknowledged only then. A program "
                      "that reads after dequeue has ended must give it a file instead.");
         }
-        ::poll(&output, 1, late ? longPollMilliseconds : briefPollMilliseconds);
-    }
+    });
 }
 
 /// Throws unless the lines have left this process, and are on disk where they go to a file.
@@ -63,9 +44,7 @@ void deliver(const std::vector<std::string>& lines) {
             throwFileError("stdout");
         }
     }
-    if (std::fflush(stdout) != 0 || (::fdatasync(STDOUT_FILENO) != 0 && errno != EINVAL && errno != EROFS)) {
-        throwFileError("stdout");
-    }
+    syncOutput();
 }
 
 } // namespace

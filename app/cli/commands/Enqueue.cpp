@@ -4,25 +4,12 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/messages/EnqueueBatch.h"
+#include "engine/platform/StandardStreams.h"
 #include "engine/runtime/Session.h"
 
 #include <thread>
-#include <unistd.h>
 
 namespace redoweave::cli {
-namespace {
-
-std::size_t readInput(std::span<char> into) {
-    ssize_t got = 0;
-    while ((got = ::read(STDIN_FILENO, into.data(), into.size())) < 0) {
-        if (errno != EINTR) {
-            throwFileError("stdin");
-        }
-    }
-    return static_cast<std::size_t>(got);
-}
-
-} // namespace
 
 Exit enqueue(const Arguments& arguments) {
     const auto topology = loadStructure(arguments.file);

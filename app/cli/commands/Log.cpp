@@ -2,6 +2,7 @@
 #include "app/cli/Loading.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Output.h"
+#include "engine/platform/StandardStreams.h"
 #include "engine/runtime/Session.h"
 
 #include <fmt/chrono.h>

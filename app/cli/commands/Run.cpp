@@ -1,9 +1,9 @@
 #include "app/cli/Commands.h"
 #include "app/cli/Loading.h"
-#include "app/cli/Signals.h"
 #include "app/cli/output/Metrics.h"
 #include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
+#include "engine/platform/Signals.h"
 #include "engine/runtime/Unattended.h"
 
 #include <fmt/core.h>

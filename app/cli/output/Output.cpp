@@ -1,11 +1,9 @@
 #include "app/cli/output/Output.h"
 
+#include "engine/platform/StandardStreams.h"
 #include "engine/topology/file/Encoding.h"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdio>
@@ -68,19 +66,9 @@ void complain(std::string_view line) {
     put(stderr, printable(line) + "\n");
 }
 
-bool outputIsTerminal() {
-    return ::isatty(STDOUT_FILENO) != 0;
-}
-
-bool outputIsFile() {
-    struct stat status {};
-    return ::fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 void showProgressLine(std::string_view line) {
     // A line that wrapped could not be erased.
-    winsize size{};
-    const std::size_t columns = ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+    const std::size_t columns = terminalColumns();
     std::string shown = printable(line);
     while (widthOf(shown) >= columns) {
         shown.resize(validUtf8Length(std::string_view(shown).substr(0, shown.size() - 1)));

@@ -19,10 +19,6 @@ void say(std::string_view line);
 /// Prints a line on standard error.
 void complain(std::string_view line);
 
-bool outputIsTerminal();
-/// Whether standard output is a regular file. A pipe is not, and often ends at a terminal.
-bool outputIsFile();
-
 /// On a terminal, draws a line that the next output replaces.
 void showProgressLine(std::string_view line);
 

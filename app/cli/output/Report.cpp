@@ -2,6 +2,7 @@
 
 #include "app/cli/output/Output.h"
 #include "engine/base/notices/Sites.h"
+#include "engine/platform/StandardStreams.h"
 #include "engine/topology/Spelling.h"
 
 #include <fmt/core.h>

@@ -5,7 +5,6 @@
 #include "engine/base/notices/Postgres.h"
 
 #include <libpq-fe.h>
-#include <poll.h>
 
 #include <algorithm>
 #include <array>
@@ -60,7 +59,7 @@ void Connection::require(int success) {
 void Connection::flush() {
     for (int left = 0; (left = PQflush(m_handle.get())) != 0;) {
         require(left);
-        await(POLLIN | POLLOUT);
+        await(Readiness::Either);
         require(PQconsumeInput(m_handle.get()));
     }
 }
@@ -68,7 +67,7 @@ void Connection::flush() {
 Connection::Handle Connection::nextResult() {
     flush();
     while (PQisBusy(m_handle.get()) != 0) {
-        await(POLLIN);
+        await(Readiness::Readable);
         require(PQconsumeInput(m_handle.get()));
     }
     m_unansweredBytes = 0;
@@ -288,7 +287,7 @@ std::optional<std::string_view> Connection::receive(Duration patience) {
             require(size + 2);
             finish();
             m_copying = false;
-        } else if (await(POLLIN, patience)) {
+        } else if (await(Readiness::Readable, patience)) {
             require(PQconsumeInput(m_handle.get()));
         } else {
             break;

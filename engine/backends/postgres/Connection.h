@@ -2,6 +2,7 @@
 
 #include "engine/base/Clock.h"
 #include "engine/base/Error.h"
+#include "engine/platform/Poll.h"
 
 #include <cstdint>
 #include <functional>
@@ -138,7 +139,7 @@ private:
     void connect(Mode mode, const std::optional<std::string>& options);
     void requireOwnBackend(Mode mode);
     void configure();
-    bool await(short events, Duration longest = Duration::max()); ///< Returns whether the socket became ready.
+    bool await(Readiness wanted, Duration longest = Duration::max()); ///< Returns whether the socket became ready.
     void keepWaiting(Duration waited);
     void seekDiagnosis(Duration waited);
     /// `text` in the connection's encoding: itself, or a view of `buffer`. Throws Error if the encoding cannot hold it.

@@ -7,8 +7,6 @@
 #include "engine/backends/postgres/Dialing.h"
 #include "engine/base/notices/Postgres.h"
 
-#include <poll.h>
-
 #include <algorithm>
 
 namespace redoweave::postgres {
@@ -22,10 +20,8 @@ constexpr Duration stallAfter = 5s;
 /// What we have sent may still be on its way. This allows for a line of 20 KB a second.
 constexpr Duration timePerByte = 50us;
 
-bool isReady(int socket, short events, Duration longest) {
-    pollfd watched{socket, events, 0};
-    const auto limit = std::chrono::ceil<std::chrono::milliseconds>(longest);
-    return socket < 0 || ::poll(&watched, 1, static_cast<int>(limit.count())) > 0;
+bool isReady(int socket, Readiness wanted, Duration longest) {
+    return socket < 0 || waitFor(socket, wanted, longest) == WaitResult::Ready;
 }
 
 } // namespace
@@ -38,11 +34,11 @@ Interrupt shortTimeout(const std::string& address) {
     };
 }
 
-bool Connection::await(short events, Duration longest) {
+bool Connection::await(Readiness wanted, Duration longest) {
     const Steady::time_point start = Steady::now();
     Duration nextDiagnosis = diagnosisPeriod;
     for (Duration waited = 0s; waited < longest; waited = std::chrono::duration_cast<Duration>(Steady::now() - start)) {
-        if (isReady(socket(), events, std::min(longest - waited, slice))) {
+        if (isReady(socket(), wanted, std::min(longest - waited, slice))) {
             m_lastHeard = Steady::now();
             return true;
         }
@@ -95,7 +91,7 @@ void Connection::diagnose(Connection& other) {
     // answer may also have crossed our question, so the socket is checked once more.
     const bool stuck = backend.empty() || backend.first().flag(1);
     const Duration patience = diagnosisPeriod + timePerByte * static_cast<std::int64_t>(m_unansweredBytes);
-    if (stuck && Steady::now() - m_lastHeard >= patience && !isReady(socket(), POLLIN, 250ms)) {
+    if (stuck && Steady::now() - m_lastHeard >= patience && !isReady(socket(), Readiness::Readable, 250ms)) {
         throw Error(notices::serverSilent(m_identity));
     }
 }

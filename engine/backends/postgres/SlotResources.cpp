@@ -3,12 +3,11 @@
 #include "engine/backends/postgres/Publication.h"
 #include "engine/base/Bytes.h"
 #include "engine/platform/File.h"
+#include "engine/platform/Process.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <thread>
 
 namespace redoweave::postgres {
@@ -58,9 +57,7 @@ std::string slotNameFor(const std::filesystem::path& folder) {
         return letter ? static_cast<char>(c | ' ') : c >= '0' && c <= '9' ? c : '_';
     });
     // Two machines may keep their topologies under one path.
-    std::array<char, 256> machine{};
-    ::gethostname(machine.data(), machine.size() - 1);
-    const std::uint64_t hash = hashOf(std::filesystem::weakly_canonical(folder).string(), hashOf(machine.data()));
+    const std::uint64_t hash = hashOf(std::filesystem::weakly_canonical(folder).string(), hashOf(hostName()));
     return fmt::format("redoweave_{}_{:012x}", capture, hash >> 16U);
 }
 

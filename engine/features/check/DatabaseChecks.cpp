@@ -8,15 +8,13 @@
 #include "engine/features/check/Check.h"
 #include "engine/features/check/ServerChecks.h"
 #include "engine/features/check/TableFlow.h"
+#include "engine/platform/FileAccess.h"
 #include "engine/spi/KnownTables.h"
 #include "engine/spi/Target.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"
 #include "engine/topology/file/Toml.h"
-
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace redoweave {
 namespace {
@@ -34,10 +32,9 @@ fs::path resolved(fs::path path) {
     return failure ? path : real;
 }
 
-/// Asks without opening: closing a descriptor of a database would drop this process's locks on it.
-void requireAccess(const fs::path& path, int mode) {
-    if (::faccessat(AT_FDCWD, path.c_str(), mode, AT_EACCESS) != 0) {
-        throw Error(mode == R_OK ? notices::cannotRead(path) : notices::cannotWrite(path));
+void requireAccess(const fs::path& path, Access access) {
+    if (!mayAccess(path, access)) {
+        throw Error(access == Access::Read ? notices::cannotRead(path) : notices::cannotWrite(path));
     }
 }
 
@@ -62,7 +59,7 @@ void requireCreatable(const NodeSpec& node, const fs::path& file, bool isTarget)
     if (!fs::is_directory(file.parent_path(), ignored)) {
         throw Error(notices::folderMissing(file.parent_path(), file.filename()));
     }
-    requireAccess(file.parent_path(), W_OK | X_OK);
+    requireAccess(file.parent_path(), Access::CreateIn);
 }
 
 /// Looks at a node's database, and throws the Error that makes it unfit for the node's role.
@@ -82,20 +79,20 @@ DatabaseSummary examine(const Topology& topology, const NodeSpec& node, const fs
     if (!fs::is_regular_file(status)) {
         throw Error(fs::is_directory(status) ? notices::databaseIsFolder(file) : notices::notADatabase(file));
     }
-    requireAccess(file, R_OK);
+    requireAccess(file, Access::Read);
     DatabaseSummary summary = sqlite::probe(file);
-    if (isTarget && ::faccessat(AT_FDCWD, file.c_str(), W_OK, AT_EACCESS) != 0) {
+    if (isTarget && !mayAccess(file, Access::Write)) {
         throw Error(notices::targetReadOnly(file));
     }
     // An apply puts an empty file in WAL mode, as it does one that it creates.
     summary.wal = summary.wal || (isTarget && fs::file_size(file, failure) == 0);
     const auto switches = [&](const CaptureSpec& capture) { return capture.node == node.name && capture.switchToWal; };
     if (!summary.wal && std::any_of(topology.captures.begin(), topology.captures.end(), switches)) {
-        requireAccess(file, W_OK);
+        requireAccess(file, Access::Write);
     }
     // Even a reader of a database in WAL mode creates the files beside it, unless another has.
     if ((isTarget || isSource) && !fs::exists(file.string() + "-shm", failure)) {
-        requireAccess(file.parent_path(), W_OK | X_OK);
+        requireAccess(file.parent_path(), Access::CreateIn);
     }
     return summary;
 }

@@ -1,11 +1,10 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/features/check/CheckParts.h"
+#include "engine/platform/FileAccess.h"
 #include "engine/spi/Transport.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
-
-#include <unistd.h>
 
 namespace redoweave::check {
 namespace {
@@ -71,7 +70,7 @@ Topology asSeenFrom(Topology topology, std::string site, Problems& found) {
         }
         const BusSpec files = resolved(topology, *bus);
         for (const std::string& file : {files.credentials, files.ca, files.certificate, files.key}) {
-            if (!file.empty() && ::access(file.c_str(), R_OK) != 0) {
+            if (!file.empty() && !mayAccess(file, Access::Read)) {
                 Location{spec.bus ? spec.name : "", "bus"}.report(notices::busFileMissing(file), found);
             }
         }

@@ -2,8 +2,8 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/notices/Control.h"
+#include "engine/runtime/control/Channel.h"
 #include "engine/runtime/control/ControlProtocol.h"
-#include "engine/runtime/control/Socket.h"
 #include "engine/topology/StateFolder.h"
 
 #include <mutex>
@@ -18,7 +18,7 @@ template <typename T>
 std::optional<T> receive(Channel& channel, std::chrono::milliseconds wait, const std::filesystem::path& file) {
     const auto text = channel.receive(longestReply, wait);
     if (!text) {
-        return channel.lastBreak() == Channel::Break::Closed ? std::nullopt : throw Error(notices::engineSilent(file));
+        return channel.timedOut() ? throw Error(notices::engineSilent(file)) : std::nullopt;
     }
     ControlReply reply = decodeReply(*text);
     if (T* wanted = std::get_if<T>(&reply)) {
@@ -34,7 +34,7 @@ struct GreetedChannel {
 };
 
 std::optional<GreetedChannel> connect(const std::filesystem::path& file) {
-    Descriptor socket = connectIn(stateFolderOf(file));
+    Descriptor socket = connectTo(socketPathIn(stateFolderOf(file)));
     if (!socket) {
         return std::nullopt;
     }

@@ -1,15 +1,9 @@
 #include "engine/runtime/control/Server.h"
 
 #include "engine/base/Error.h"
+#include "engine/runtime/control/Channel.h"
 #include "engine/runtime/control/ControlProtocol.h"
-#include "engine/runtime/control/Socket.h"
 
-#include <poll.h>
-#include <sys/eventfd.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-#include <array>
 #include <atomic>
 #include <list>
 
@@ -24,13 +18,6 @@ struct ConnectionThread {
     std::jthread thread;
 };
 
-bool isOwner(const Descriptor& socket) {
-    ucred peer{};
-    socklen_t size = sizeof peer;
-    return ::getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-           (peer.uid == ::geteuid() || peer.uid == 0);
-}
-
 ControlReply answer(Client& served, std::string_view text) {
     try {
         const ControlRequest request = decodeRequest(text);
@@ -44,30 +31,30 @@ ControlReply answer(Client& served, std::string_view text) {
 
 Server::Server(std::filesystem::path folder, Client& served)
     : m_folder(std::move(folder)), m_served(served),
-      m_run(static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count())),
-      m_stopping(::eventfd(0, EFD_CLOEXEC)) {
-    if (!m_stopping) {
+      m_run(static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count())) {
+    if (!m_stopping.descriptor()) {
         throwFileError(socketPathIn(m_folder));
     }
-    m_listener = listenIn(m_folder);
+    m_listener = listenAt(socketPathIn(m_folder));
     m_acceptor = std::thread([this] { acceptAll(); });
 }
 
 Server::~Server() {
-    ::unlink(socketPathIn(m_folder).c_str());
-    ::eventfd_write(m_stopping.get(), 1);
+    std::error_code ignored;
+    std::filesystem::remove(socketPathIn(m_folder), ignored);
+    m_stopping.raise();
     m_acceptor.join();
 }
 
 void Server::acceptAll() {
     std::list<ConnectionThread> connections;
-    std::array<pollfd, 2> watched{{{m_listener.get(), POLLIN, 0}, {m_stopping.get(), POLLIN, 0}}};
-    while (::poll(watched.data(), watched.size(), -1) <= 0 || watched[1].revents == 0) {
+    while (waitFor(m_listener.get(), Readiness::Readable, forever, &m_stopping) != WaitResult::Cancelled) {
         connections.remove_if([](const ConnectionThread& connection) { return connection.over.load(); });
-        Descriptor socket(::accept4(m_listener.get(), nullptr, nullptr, SOCK_CLOEXEC));
+        Descriptor socket = acceptFrom(m_listener);
         if (!socket) {
-            ::poll(&watched[1], 1, 20); // Out of descriptors, the listener stays readable: do not spin.
-        } else if (isOwner(socket) && connections.size() < mostConnections) {
+            // Out of descriptors, the listener stays readable: do not spin.
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        } else if (peerIsOwnerOrRoot(socket) && connections.size() < mostConnections) {
             ConnectionThread& connection = connections.emplace_back();
             try {
                 connection.thread = std::jthread([this, &connection, owned = std::move(socket)]() mutable {
@@ -83,7 +70,7 @@ void Server::acceptAll() {
 }
 
 void Server::serveConnection(Descriptor socket) {
-    Channel channel(std::move(socket), m_stopping.get());
+    Channel channel(std::move(socket), &m_stopping);
     try {
         for (ControlReply reply = Greeting{m_run}; channel.send(encode(reply));) {
             const auto request = channel.receive(longestRequest, forever);

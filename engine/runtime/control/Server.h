@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/api/Client.h"
-#include "engine/platform/File.h"
+#include "engine/platform/Poll.h"
 
 #include <thread>
 
@@ -27,7 +27,7 @@ private:
     std::filesystem::path m_folder;
     Client& m_served;
     std::uint64_t m_run;
-    Descriptor m_stopping; ///< An eventfd, readable from the start of destruction.
+    CancelFlag m_stopping; ///< Raised at the start of destruction.
     Descriptor m_listener;
     std::thread m_acceptor;
 };

@@ -1,9 +1,9 @@
 #include "engine/base/notices/Control.h"
 #include "engine/base/Error.h"
 #include "engine/runtime/Session.h"
+#include "engine/runtime/control/Channel.h"
 #include "engine/runtime/control/ControlProtocol.h"
 #include "engine/runtime/control/Server.h"
-#include "engine/runtime/control/Socket.h"
 #include "engine/topology/StateFolder.h"
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
@@ -155,7 +155,7 @@ void ControlTest::aBadClientHurtsNobody() {
     QFETCH(QByteArray, bytes);
     QFETCH(QString, answer);
     Served served;
-    Descriptor socket = control::connectIn(served.folder);
+    Descriptor socket = connectTo(control::socketPathIn(served.folder));
     QCOMPARE(::send(socket.get(), bytes.data(), static_cast<std::size_t>(bytes.size()), 0), bytes.size());
     control::Channel channel(std::move(socket));
     const auto next = [&] { return control::decodeReply(channel.receive(1000, control::ioTimeout).value()); };
@@ -194,7 +194,7 @@ void ControlTest::aClientDoesNotMistakeTheNextRunForItsOwn() {
 void ControlTest::aSocketLeftByADeadEngineIsNoEngine() {
     Served served;
     served.server.reset();
-    control::listenIn(served.folder);
+    listenAt(control::socketPathIn(served.folder));
     QVERIFY(fs::is_socket(control::socketPathIn(served.folder)));
     QVERIFY(!attachToEngine(served.file));
     served.server.emplace(served.folder, served.puppet);

@@ -1,7 +1,7 @@
-#include "engine/backends/sqlite/log/LockableFile.h"
 #include "engine/backends/sqlite/log/WalFormat.h"
 #include "engine/base/Sqlite.h"
 #include "engine/platform/FileAccess.h"
+#include "engine/platform/LockableFile.h"
 #include "engine/runtime/Session.h"
 #include "tests/engine/runtime/Fixture.h"
 
@@ -40,9 +40,9 @@ void setMode(const fs::path& file, unsigned mode) {
 /// turn while only some were there.
 int turnsBefore(const Fixture& f, int rows) {
     // A connection in this process shows no lock of its own, as one of another process would.
-    sqlite::LockableFile connected(f.database("b"), File::Mode::Read);
+    LockableFile connected(f.database("b"), File::Mode::Read);
     if (f.rows("b", "PRAGMA journal_mode") == "'wal'") {
-        connected.tryLock(sqlite::locks::sharedByConnections, sqlite::Lock::Shared);
+        connected.tryLock(sqlite::locks::sharedByConnections, Lock::Shared);
     }
     sql::Database application(f.database("b"), sql::Open::ReadWrite);
     application.setBusyTimeout(60s);

@@ -1,5 +1,5 @@
-#include "engine/backends/sqlite/log/FileStatus.h"
 #include "engine/base/Sqlite.h"
+#include "engine/platform/FileStatus.h"
 #include "tests/engine/runtime/Fixture.h"
 
 #include <sqlite3.h>
@@ -158,7 +158,7 @@ private slots:
         f.sql("a", "UPDATE t SET v = 'newer' WHERE id = 1");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
-        const auto address = [&] { return sqlite::diskAddressOf(File(f.database("a"), File::Mode::Read)); };
+        const auto address = [&] { return diskAddressOf(File(f.database("a"), File::Mode::Read)); };
         const std::uint64_t before = address();
         putBack(f, "cp");
         f.sql("a", fill(1001, 2000));

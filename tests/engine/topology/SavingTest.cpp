@@ -3,6 +3,7 @@
 #include "tests/support/Scratch.h"
 #include "tests/support/Suite.h"
 
+#include <future>
 #include <random>
 
 using namespace redoweave;
@@ -134,6 +135,7 @@ private slots:
     void changesOnlyWhatWasEdited_data();
     void changesOnlyWhatWasEdited();
     void keepsTheEncoding();
+    void twoThreadsMayReplaceOneFile();
     void randomEditsAreAllMadeInPlace();
     void rewritesAFileThatItCannotEdit();
 };
@@ -220,6 +222,24 @@ void SavingTest::keepsTheEncoding() {
     topology.nodes[0].sqlite = "a";
     saveTopology(topology);
     QCOMPARE(readFile(topology.file), windows + "\r\nsqlite = \"a\"\r\n");
+}
+
+void SavingTest::twoThreadsMayReplaceOneFile() {
+    const test::Scratch scratch;
+    const std::string ours(1000, 'a');
+    const std::string theirs(10, 'b');
+    const auto staysWhole = [&](const std::string& text) {
+        bool whole = true;
+        for (int round = 0; whole && round < 50; ++round) {
+            replaceFile(scratch / "t.toml", text);
+            const std::string found = readFile(scratch / "t.toml");
+            whole = found == ours || found == theirs;
+        }
+        return whole;
+    };
+    std::future<bool> other = std::async(std::launch::async, staysWhole, theirs);
+    QVERIFY(staysWhole(ours));
+    QVERIFY(other.get());
 }
 
 void SavingTest::randomEditsAreAllMadeInPlace() {

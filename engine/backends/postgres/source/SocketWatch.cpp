@@ -1,20 +1,15 @@
 #include "engine/backends/postgres/source/SocketWatch.h"
 
-#include <poll.h>
-#include <sys/eventfd.h>
-
-#include <array>
-
 namespace redoweave::postgres {
 
 using namespace std::chrono_literals;
 
 SocketWatch::SocketWatch(int socket, SignalPtr wake)
-    : m_socket(socket), m_wake(std::move(wake)), m_stop(::eventfd(0, EFD_CLOEXEC)), m_thread([this] { run(); }) {}
+    : m_socket(socket), m_wake(std::move(wake)), m_thread([this] { run(); }) {}
 
 SocketWatch::~SocketWatch() {
     m_stopping = true;
-    ::eventfd_write(m_stop.get(), 1);
+    m_stop.raise();
     m_armed.raise();
     m_thread.join();
 }
@@ -33,8 +28,8 @@ void SocketWatch::run() {
             continue;
         }
         std::this_thread::sleep_for(rest);
-        std::array<pollfd, 2> watched{{{m_socket, POLLIN, 0}, {m_stop.get(), POLLIN, 0}}};
-        while (!m_stopping && !m_ready && ::poll(watched.data(), watched.size(), 50) <= 0) {
+        while (!m_stopping && !m_ready &&
+               waitFor(m_socket, Readiness::Readable, 50ms, &m_stop) == WaitResult::TimedOut) {
         }
         m_wake->raise();
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/base/Signal.h"
-#include "engine/platform/File.h"
+#include "engine/platform/Poll.h"
 
 #include <atomic>
 #include <thread>
@@ -26,7 +26,7 @@ private:
     int m_socket;
     SignalPtr m_wake;
     Signal m_armed;
-    Descriptor m_stop;
+    CancelFlag m_stop;
     std::atomic<Duration> m_rest{Duration(-1)}; ///< Negative while it is not armed.
     std::atomic<bool> m_ready = false;
     std::atomic<bool> m_stopping = false;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/backends/sqlite/log/FileStatus.h"
 #include "engine/backends/sqlite/log/LiveDatabase.h"
+#include "engine/platform/FileStatus.h"
 
 namespace redoweave::sqlite {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/backends/sqlite/log/LockableFile.h"
 #include "engine/backends/sqlite/log/WalCommit.h"
+#include "engine/platform/LockableFile.h"
 
 #include <optional>
 

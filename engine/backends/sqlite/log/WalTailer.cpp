@@ -3,12 +3,10 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
-
-#include <pthread.h>
+#include "engine/platform/Signals.h"
 
 #include <algorithm>
 #include <array>
-#include <csignal>
 
 namespace redoweave::sqlite {
 namespace {
@@ -28,22 +26,9 @@ constexpr Duration closedEnough = 30ms;
 constexpr std::uint64_t spoolLimit = std::uint64_t{16} << 30U;
 constexpr std::size_t commitLimit = 200'000;
 
-/// Ends a blocking wait for a lock, which only a signal can. SIGURG is ignored by default, so nobody else relies on it.
-constexpr int cancelSignal = SIGURG;
-
 /// Even an empty log states the database's size, until Checkpointer has emptied it.
 bool isUsed(const WalIndex& index) {
     return index.lastFrame != 0 || index.pageSize != 0;
-}
-
-void acceptCancelSignal() {
-    struct sigaction action {};
-    action.sa_handler = [](int) {};
-    ::sigaction(cancelSignal, &action, nullptr);
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, cancelSignal);
-    ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
 } // namespace
@@ -68,7 +53,7 @@ WalTailer::~WalTailer() {
     m_stopping = true;
     m_watch.cancel();
     for (std::this_thread::yield(); !m_ended; std::this_thread::sleep_for(1ms)) {
-        ::pthread_kill(m_thread.native_handle(), cancelSignal);
+        interruptThread(m_thread);
     }
     m_thread.join();
 }
@@ -127,7 +112,7 @@ void WalTailer::awaitCleanUp() {
 }
 
 void WalTailer::run() {
-    acceptCancelSignal();
+    acceptThreadInterrupts();
     auto lastActive = Steady::now();
     while (!m_stopping) {
         if (step()) {

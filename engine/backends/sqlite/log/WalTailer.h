@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/backends/sqlite/log/ChangeWatch.h"
 #include "engine/backends/sqlite/log/Checkpointer.h"
 #include "engine/backends/sqlite/log/WakePolicy.h"
 #include "engine/backends/sqlite/log/Watchdog.h"
 #include "engine/base/Signal.h"
+#include "engine/platform/FileWatch.h"
 #include "engine/spi/Gap.h"
 
 #include <deque>
@@ -78,7 +78,7 @@ private:
     Watchdog m_watchdog{m_live, m_detector};
     const Clock& m_clock;
     SignalPtr m_wake;
-    ChangeWatch m_watch;
+    FileWatch m_watch;
     bool m_resumed = false;
 
     std::mutex m_mutex; ///< Guards the members below, down to the thread's flags.

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "engine/backends/sqlite/log/Checkpointer.h"
-
-#include <sys/types.h>
+#include "engine/platform/Process.h"
 
 namespace redoweave::sqlite {
 
@@ -31,9 +30,9 @@ private:
     struct Shared;
 
     Checkpointer m_checkpointer; ///< For the watchdog's process, with locks apart from the tailer's.
-    Shared* m_shared = nullptr;
-    Descriptor m_pipe; ///< The watchdog ends when this pipe is closed, as it is when the engine dies.
-    pid_t m_process = -1;
+    std::shared_ptr<void> m_memory;
+    Shared* m_shared;
+    HelperProcess m_process;
 };
 
 } // namespace redoweave::sqlite

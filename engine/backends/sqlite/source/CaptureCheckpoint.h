@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/backends/sqlite/log/FileStatus.h"
 #include "engine/backends/sqlite/pages/Shadow.h"
 #include "engine/backends/sqlite/source/RecentChanges.h"
+#include "engine/platform/FileStatus.h"
 
 namespace redoweave::sqlite {
 

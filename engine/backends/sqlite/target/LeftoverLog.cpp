@@ -1,8 +1,8 @@
 #include "engine/backends/sqlite/target/LeftoverLog.h"
 
-#include "engine/backends/sqlite/log/LockableFile.h"
 #include "engine/backends/sqlite/log/WalFormat.h"
 #include "engine/base/Sqlite.h"
+#include "engine/platform/LockableFile.h"
 
 #include <mutex>
 

@@ -3,8 +3,7 @@
 #include "engine/backends/sqlite/target/Bookkeeping.h"
 #include "engine/backends/sqlite/target/LeftoverLog.h"
 #include "engine/base/notices/Storage.h"
-
-#include <sys/stat.h>
+#include "engine/platform/FileStatus.h"
 
 #include <algorithm>
 #include <thread>
@@ -45,10 +44,9 @@ bool RestoreWatch::replaced() {
 std::vector<std::int64_t> RestoreWatch::version() const {
     std::vector<std::int64_t> numbers;
     for (const char* suffix : {"", "-wal"}) {
-        struct stat status {};
-        ::stat((m_file.string() + suffix).c_str(), &status);
-        numbers.insert(numbers.end(), {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
-                                       status.st_ctim.tv_nsec});
+        const FileStatus status = findStatus(m_file.string() + suffix).value_or(FileStatus());
+        numbers.insert(numbers.end(), {static_cast<std::int64_t>(status.inode), static_cast<std::int64_t>(status.size),
+                                       status.changed});
     }
     return numbers;
 }

@@ -4,8 +4,6 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Storage.h"
 
-#include <fcntl.h>
-
 #include <algorithm>
 #include <array>
 #include <thread>
@@ -83,13 +81,7 @@ bool WriteTurn::mayBeShared() const {
     if (m_file.file().read(18, writeVersion) != 1 || writeVersion[0] != 2) {
         return true;
     }
-    // Unlike LockableFile's test, this one passes over the connections of our own process.
-    struct flock holder {};
-    holder.l_type = F_WRLCK;
-    holder.l_whence = SEEK_SET;
-    holder.l_start = lastSharedByte;
-    holder.l_len = 1;
-    return ::fcntl(m_file.file().descriptor(), F_GETLK, &holder) != 0 || holder.l_type != F_UNLCK;
+    return m_file.mayBeHeldByOtherProcess(locks::sharedByConnections);
 }
 
 } // namespace redoweave::sqlite

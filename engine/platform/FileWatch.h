@@ -1,23 +1,22 @@
 #pragma once
 
-#include "engine/base/Clock.h"
-#include "engine/platform/File.h"
+#include "engine/platform/Poll.h"
 
 #include <vector>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
 /// Lets a thread sleep until one of some files is written to, or closed by a writer (inotify). Where the system has no
 /// watch to spare, it polls every 10 ms. Used by one thread, except for cancel().
-class ChangeWatch {
+class FileWatch {
 public:
-    explicit ChangeWatch(std::vector<std::filesystem::path> files);
+    explicit FileWatch(std::vector<std::filesystem::path> files);
 
     /// Returns whether a file may have been written to since the last call.
     bool wait(Duration longest);
     /// Sleeps for all of `pause`. After 16 calls in a row it suspends the watch, which slows the application's writes.
     void doze(Duration pause);
-    void cancel(); ///< Ends the current wait() and all later ones. Thread-safe.
+    void cancel() { m_cancel.raise(); } ///< Ends the current wait() and all later ones. Thread-safe.
 
 private:
     void watch();
@@ -26,7 +25,7 @@ private:
     std::vector<int> m_watches;
     int m_dozes = 0;
     Descriptor m_changes;
-    Descriptor m_cancel;
+    CancelFlag m_cancel;
 };
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

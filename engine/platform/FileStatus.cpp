@@ -1,4 +1,4 @@
-#include "engine/backends/sqlite/log/FileStatus.h"
+#include "engine/platform/FileStatus.h"
 
 #include <fcntl.h>
 #include <linux/fiemap.h>
@@ -11,22 +11,29 @@
 #include <array>
 #include <cstring>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 namespace {
 
-FileStatus statusAt(int folder, const char* name, const std::filesystem::path& shown) {
+std::optional<FileStatus> statusAt(int folder, const char* name, int flags) {
     struct statx found {};
-    if (::statx(folder, name, AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_BTIME, &found) != 0) {
-        throwFileError(shown);
+    if (::statx(folder, name, flags, STATX_BASIC_STATS | STATX_BTIME, &found) != 0) {
+        return std::nullopt;
     }
     const auto nanoseconds = [](const statx_timestamp& time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
-    return {found.stx_ino,
-            (found.stx_mask & STATX_BTIME) != 0 ? nanoseconds(found.stx_btime) : 0,
-            nanoseconds(found.stx_mtime),
-            nanoseconds(found.stx_ctime),
-            nanoseconds(found.stx_atime),
-            found.stx_size,
-            found.stx_nlink};
+    return FileStatus{found.stx_ino,
+                      (found.stx_mask & STATX_BTIME) != 0 ? nanoseconds(found.stx_btime) : 0,
+                      nanoseconds(found.stx_mtime),
+                      nanoseconds(found.stx_ctime),
+                      nanoseconds(found.stx_atime),
+                      found.stx_size,
+                      found.stx_nlink};
+}
+
+FileStatus required(const std::optional<FileStatus>& status, const std::filesystem::path& path) {
+    if (!status) {
+        throwFileError(path);
+    }
+    return *status;
 }
 
 } // namespace
@@ -46,11 +53,15 @@ std::uint64_t diskAddressOf(const File& file) {
 }
 
 FileStatus statusOf(const File& file) {
-    return statusAt(file.descriptor(), "", file.path());
+    return required(statusAt(file.descriptor(), "", AT_EMPTY_PATH), file.path());
 }
 
 FileStatus statusOf(const std::filesystem::path& path) {
-    return statusAt(AT_FDCWD, path.c_str(), path);
+    return required(findStatus(path), path);
 }
 
-} // namespace redoweave::sqlite
+std::optional<FileStatus> findStatus(const std::filesystem::path& path) {
+    return statusAt(AT_FDCWD, path.c_str(), 0);
+}
+
+} // namespace redoweave

@@ -1,12 +1,13 @@
-#include "engine/backends/sqlite/log/LockableFile.h"
+#include "engine/platform/LockableFile.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <cerrno>
 #include <mutex>
 #include <vector>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 namespace {
 
 struct Pool {
@@ -65,8 +66,7 @@ LockableFile::~LockableFile() {
 }
 
 bool LockableFile::tryLock(ByteRange range, Lock lock) {
-    struct flock wanted = request(range, lock);
-    if (::fcntl(m_file->descriptor(), F_OFD_SETLK, &wanted) == 0) {
+    if (setLock(m_file->descriptor(), range, lock)) {
         return true;
     }
     if (errno != EAGAIN && errno != EACCES && errno != EINTR) {
@@ -76,8 +76,7 @@ bool LockableFile::tryLock(ByteRange range, Lock lock) {
 }
 
 void LockableFile::unlock(ByteRange range) noexcept {
-    struct flock released = request(range, Lock::None);
-    ::fcntl(m_file->descriptor(), F_OFD_SETLK, &released);
+    setLock(m_file->descriptor(), range, Lock::None);
 }
 
 bool LockableFile::waitForShared(ByteRange range) {
@@ -96,8 +95,23 @@ Lock LockableFile::heldByOthers(ByteRange range) const {
     return found.l_type == F_RDLCK ? Lock::Shared : Lock::Exclusive;
 }
 
+bool LockableFile::mayBeHeldByOtherProcess(ByteRange range) const {
+    struct flock found = request(range, Lock::Exclusive);
+    return ::fcntl(m_file->descriptor(), F_GETLK, &found) != 0 || found.l_type != F_UNLCK;
+}
+
 bool LockableFile::replaced() const {
     return !leadsTo(m_path, *m_file);
 }
 
-} // namespace redoweave::sqlite
+bool setLock(int descriptor, ByteRange range, Lock lock) noexcept {
+    struct flock wanted = request(range, lock);
+    return ::fcntl(descriptor, F_OFD_SETLK, &wanted) == 0;
+}
+
+bool heldExclusivelyByOthers(int descriptor, ByteRange range) noexcept {
+    struct flock found = request(range, Lock::Shared);
+    return ::fcntl(descriptor, F_OFD_GETLK, &found) == 0 && found.l_type != F_UNLCK;
+}
+
+} // namespace redoweave

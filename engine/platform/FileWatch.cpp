@@ -1,23 +1,21 @@
-#include "engine/backends/sqlite/log/ChangeWatch.h"
+#include "engine/platform/FileWatch.h"
 
-#include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <thread>
 #include <utility>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
-ChangeWatch::ChangeWatch(std::vector<std::filesystem::path> files)
-    : m_files(std::move(files)), m_changes(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK)),
-      m_cancel(::eventfd(0, EFD_CLOEXEC)) {
+FileWatch::FileWatch(std::vector<std::filesystem::path> files)
+    : m_files(std::move(files)), m_changes(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {
     watch();
 }
 
-void ChangeWatch::watch() {
+void FileWatch::watch() {
     for (const std::filesystem::path& file : m_files) {
         if (m_changes && m_watches.emplace_back(
                              ::inotify_add_watch(m_changes.get(), file.c_str(), IN_MODIFY | IN_CLOSE_WRITE)) < 0) {
@@ -26,7 +24,7 @@ void ChangeWatch::watch() {
     }
 }
 
-void ChangeWatch::doze(Duration pause) {
+void FileWatch::doze(Duration pause) {
     constexpr int dozesOfBusyLog = 16;
     if (m_changes && !m_watches.empty() && ++m_dozes == dozesOfBusyLog) {
         for (const int watch : std::exchange(m_watches, {})) {
@@ -36,26 +34,21 @@ void ChangeWatch::doze(Duration pause) {
     std::this_thread::sleep_for(pause);
 }
 
-bool ChangeWatch::wait(Duration longest) {
+bool FileWatch::wait(Duration longest) {
     m_dozes = 0;
     if (m_changes && m_watches.empty()) {
         watch();
         return true;
     }
     const Duration pause = m_changes ? longest : std::min<Duration>(longest, std::chrono::milliseconds(10));
-    const timespec timeout{pause.count() / 1'000'000, pause.count() % 1'000'000 * 1000};
-    std::array<pollfd, 2> waiting{{{m_changes.get(), POLLIN, 0}, {m_cancel.get(), POLLIN, 0}}};
-    ::ppoll(waiting.data(), waiting.size(), &timeout, nullptr);
+    const bool woken =
+        waitFor(m_changes.get(), Readiness::Readable, std::max(pause, Duration(0)), &m_cancel) != WaitResult::TimedOut;
     std::array<char, 4096> events{};
     bool written = false;
-    while (waiting[0].revents != 0 && ::read(m_changes.get(), events.data(), events.size()) > 0) {
+    while (woken && ::read(m_changes.get(), events.data(), events.size()) > 0) {
         written = true;
     }
     return written;
 }
 
-void ChangeWatch::cancel() {
-    ::eventfd_write(m_cancel.get(), 1);
-}
-
-} // namespace redoweave::sqlite
+} // namespace redoweave

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
 enum class Lock { None, Shared, Exclusive };
 
@@ -13,7 +13,7 @@ struct ByteRange {
     std::int64_t length = 1;
 };
 
-/// A database or its -shm file, with byte-range locks that SQLite's own locks respect.
+/// A file with byte-range locks that the POSIX locks of others respect, such as SQLite's on a database or -shm file.
 ///
 /// Closing a descriptor drops every POSIX lock that this process has on the file, SQLite's included. So the descriptor
 /// is never closed while the file has a name: the destructor unlocks it and puts it in a thread-safe pool. Our own
@@ -33,6 +33,8 @@ public:
     bool waitForShared(ByteRange range); ///< Blocks. Returns false when a signal ends the wait.
     /// A lock that somebody else holds on the range.
     [[nodiscard]] Lock heldByOthers(ByteRange range) const;
+    /// Unlike heldByOthers(), passes over the POSIX locks of this process, such as SQLite's. True if the test fails.
+    [[nodiscard]] bool mayBeHeldByOtherProcess(ByteRange range) const;
     [[nodiscard]] bool replaced() const; ///< Whether the path now leads to another file, or to none.
 
 private:
@@ -41,4 +43,8 @@ private:
     std::unique_ptr<File> m_file;
 };
 
-} // namespace redoweave::sqlite
+/// LockableFile's locks by descriptor, for a HelperProcess, which must not throw. A failure gives false.
+bool setLock(int descriptor, ByteRange range, Lock lock) noexcept;
+bool heldExclusivelyByOthers(int descriptor, ByteRange range) noexcept;
+
+} // namespace redoweave

@@ -2,7 +2,9 @@
 
 #include "engine/platform/File.h"
 
-namespace redoweave::sqlite {
+#include <optional>
+
+namespace redoweave {
 
 /// A file's identity, times and size, as statx() gives them. Times are in nanoseconds since 1970.
 struct FileStatus {
@@ -18,11 +20,13 @@ struct FileStatus {
     [[nodiscard]] bool sameFileAs(const FileStatus& other) const { return inode == other.inode && born == other.born; }
 };
 
+/// These are thread-safe and open nothing. Where statusOf() throws Error, findStatus() returns nothing.
 FileStatus statusOf(const File& file);
 FileStatus statusOf(const std::filesystem::path& path);
+std::optional<FileStatus> findStatus(const std::filesystem::path& path);
 
 /// The physical address of a file's first block. It changes when `cp` truncates and rewrites the file, and not when
 /// SQLite writes to it. 0 on all file systems but ext4, since they may move a block at any write.
 std::uint64_t diskAddressOf(const File& file);
 
-} // namespace redoweave::sqlite
+} // namespace redoweave
