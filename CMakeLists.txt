@@ -24,7 +24,6 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(SQLite3 3.40 REQUIRED)
-find_package(PostgreSQL 14 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_library(CCTZ cctz REQUIRED)

@@ -8,6 +8,14 @@
         <translation>启用了 JetStream 的 NATS 服务器，以逗号分隔，例如 tls://bus.example:4222。</translation>
     </message>
     <message>
+        <source>&quot;%1&quot; needs something that its back end does not offer.</source>
+        <translation>“%1”需要其后端未提供的功能。</translation>
+    </message>
+    <message>
+        <source>Use another kind of database, or a build that has the back end.</source>
+        <translation>请改用其他类型的数据库，或使用包含该后端的构建。</translation>
+    </message>
+    <message>
         <source>Another engine is already running %1.</source>
         <translation>已有另一个引擎在运行 %1。</translation>
     </message>
@@ -3106,6 +3114,14 @@
 <context>
     <name>Text</name>
     <message>
+        <source>A database on a server. Its wires make it a source, a target or both.</source>
+        <translation>服务器上的数据库。连线决定它是源、目标，还是两者兼有。</translation>
+    </message>
+    <message>
+        <source>Add a PostgreSQL data&amp;base</source>
+        <translation>添加 PostgreSQL 数据库(&amp;B)</translation>
+    </message>
+    <message>
         <source>Not applied yet</source>
         <translation>尚未生效</translation>
     </message>
@@ -4971,12 +4987,8 @@
         <translation>允许设置复制标识</translation>
     </message>
     <message>
-        <source>Keep PostgreSQL</source>
-        <translation>保留 PostgreSQL</translation>
-    </message>
-    <message>
-        <source>Keep SQLite</source>
-        <translation>保留 SQLite</translation>
+        <source>Keep %1</source>
+        <translation>保留 %1</translation>
     </message>
     <message>
         <source>The type that the column gets when this apply creates it.</source>
@@ -4991,12 +5003,12 @@
         <translation>已连接。表：%1 个。</translation>
     </message>
     <message>
-        <source>Connected to PostgreSQL %1, over TLS. Tables: %2.</source>
-        <translation>已通过 TLS 连接到 PostgreSQL %1。表：%2 个。</translation>
+        <source>Connected to %1, over TLS. Tables: %2.</source>
+        <translation>已通过 TLS 连接到 %1。表：%2 个。</translation>
     </message>
     <message>
-        <source>Connected to PostgreSQL %1, without TLS. Tables: %2.</source>
-        <translation>已连接到 PostgreSQL %1，未使用 TLS。表：%2 个。</translation>
+        <source>Connected to %1, without TLS. Tables: %2.</source>
+        <translation>已连接到 %1，未使用 TLS。表：%2 个。</translation>
     </message>
     <message>
         <source>Wire it to see what it needs as a source or a target.</source>
@@ -5011,12 +5023,12 @@
         <translation>正在查询钥匙串…</translation>
     </message>
     <message>
-        <source>No keychain answers on this desktop. Put the password in ~/.pgpass, or type it here each time that the window opens.</source>
-        <translation>此桌面没有可用的钥匙串。请把密码写入 ~/.pgpass，或每次打开窗口时在此输入。</translation>
+        <source>No keychain answers on this desktop. Put the password in %1, or type it here each time that the window opens.</source>
+        <translation>此桌面没有可用的钥匙串。请把密码写入 %1，或每次打开窗口时在此输入。</translation>
     </message>
     <message>
-        <source>No keychain took the password, so it lasts until the window closes. To keep it, put it in ~/.pgpass.</source>
-        <translation>密码未能存入钥匙串，只保留到窗口关闭。如需长期保存，请写入 ~/.pgpass。</translation>
+        <source>No keychain took the password, so it lasts until the window closes. To keep it, put it in %1.</source>
+        <translation>密码未能存入钥匙串，只保留到窗口关闭。如需长期保存，请写入 %1。</translation>
     </message>
     <message>
         <source>The keychain would not remove the password. Remove it there.</source>
@@ -5031,16 +5043,16 @@
         <translation>密码</translation>
     </message>
     <message>
-        <source>It goes to the desktop&apos;s keychain, for this user, host, port and database. redoweave-cli reads ~/.pgpass instead.</source>
-        <translation>密码按此用户、主机、端口和数据库存入桌面钥匙串。redoweave-cli 则读取 ~/.pgpass。</translation>
+        <source>It goes to the desktop&apos;s keychain, for this user, host, port and database. redoweave-cli reads %1 instead.</source>
+        <translation>密码按此用户、主机、端口和数据库存入桌面钥匙串。redoweave-cli 则读取 %1。</translation>
     </message>
     <message>
         <source>In the keychain</source>
         <translation>已存入钥匙串</translation>
     </message>
     <message>
-        <source>None, or from ~/.pgpass</source>
-        <translation>无，或取自 ~/.pgpass</translation>
+        <source>None, or from %1</source>
+        <translation>无，或取自 %1</translation>
     </message>
     <message>
         <source>From ~/.postgresql</source>
@@ -5820,10 +5832,6 @@
     <message>
         <source>Pause all</source>
         <translation>全部暂停</translation>
-    </message>
-    <message>
-        <source>Add a PostgreSQL data&amp;base</source>
-        <translation>添加 PostgreSQL 数据库(&amp;B)</translation>
     </message>
     <message>
         <source>Add a &amp;queue</source>
@@ -7037,10 +7045,6 @@
     <message>
         <source>Templates</source>
         <translation>模板</translation>
-    </message>
-    <message>
-        <source>A database on a server. Its wires make it a source, a target or both.</source>
-        <translation>服务器上的数据库。连线决定它是源、目标，还是两者兼有。</translation>
     </message>
     <message>
         <source>Queue</source>

@@ -16,9 +16,17 @@ target_link_libraries(redoweave_ui PUBLIC redoweave_engine Qt6::Widgets Qt6::DBu
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB files CONFIGURE_DEPENDS ${resources}/icons/*.svg ${resources}/*.qss)
 qt_add_resources(redoweave_ui looks PREFIX / BASE ${resources} FILES ${files})
+set(backends ${PROJECT_SOURCE_DIR}/engine/backends)
+file(GLOB icons CONFIGURE_DEPENDS ${backends}/*/*.svg)
+foreach(icon ${icons})
+    cmake_path(GET icon STEM name)
+    cmake_path(GET icon PARENT_PATH folder)
+    qt_add_resources(redoweave_ui icon_${name} PREFIX /icons BASE ${folder} FILES ${icon})
+endforeach()
 
 # `cmake --build build/release --target update_translations` brings the .ts files up to date.
-file(GLOB notices CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/base/notices/*.h)
+file(GLOB notices CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/engine/base/notices/*.h
+     ${PROJECT_SOURCE_DIR}/engine/transports/*/*Notices.h ${backends}/*/Notices.h ${backends}/*/*Backend.cpp)
 file(GLOB languages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/translations/*.ts)
 qt_add_translations(redoweave_ui TS_FILES ${languages}
                     SOURCES ${sources} ${notices} ${PROJECT_SOURCE_DIR}/app/window/main.cpp

@@ -1,5 +1,8 @@
 #include "app/cli/Usage.h"
 
+#include "engine/spi/Backend.h"
+#include "engine/topology/Spelling.h"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -11,7 +14,7 @@ constexpr const char* page = R"(.TH REDOWEAVE-CLI 1 "" "Redoweave {version}"
 .nh
 .ad l
 .SH NAME
-redoweave\-cli \- replicate SQLite and PostgreSQL databases without a display
+redoweave\-cli \- replicate {backends} databases without a display
 .SH SYNOPSIS
 .B redoweave\-cli
 .I SUBCOMMAND FILE
@@ -98,7 +101,8 @@ std::string manPageOf(const Usage& program) {
     for (const Usage& command : program.commands) {
         commands += sectionOf(command);
     }
-    return fmt::format(page, fmt::arg("version", REDOWEAVE_VERSION), fmt::arg("purpose", escaped(program.purpose)),
+    return fmt::format(page, fmt::arg("backends", joined(backendLabels(), " and ")),
+                       fmt::arg("version", REDOWEAVE_VERSION), fmt::arg("purpose", escaped(program.purpose)),
                        fmt::arg("commands", commands));
 }
 

@@ -2,6 +2,8 @@
 #include "app/cli/Usage.h"
 #include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
+#include "engine/spi/Backend.h"
+#include "engine/topology/Spelling.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -63,7 +65,9 @@ public:
         addMessaging();
         addRecovery();
         addElement(addWithFile("cutover", cutOver,
-                               "Wait until caught up, then bring a PostgreSQL target's sequences up to date",
+                               "Wait until caught up, then bring a " +
+                                   joined(backendLabels(&Capabilities::hasSequences), " or ") +
+                                   " target's sequences up to date",
                                " new_apply"),
                    "APPLY")
             ->add_option("--timeout", m_arguments.timeout, "Give up waiting after this long")
@@ -98,14 +102,15 @@ public:
 
 private:
     /// `example` is what follows the name in the example that --help and the man page show. HelpTest runs it.
-    CLI::App* add(const std::string& name, Action action, const char* purpose, const std::string& example) {
+    CLI::App* add(const std::string& name, Action action, const std::string& purpose, const std::string& example) {
         return m_app.add_subcommand(name, purpose)
             ->footer("Example: redoweave-cli " + name + example)
             ->callback([this, action] { m_chosen = action; });
     }
 
     /// `example` is what follows the file's name.
-    CLI::App* addWithFile(const std::string& name, Action action, const char* purpose, const std::string& example) {
+    CLI::App* addWithFile(const std::string& name, Action action, const std::string& purpose,
+                          const std::string& example) {
         CLI::App* command = add(name, action, purpose, " shop.toml" + example);
         command->add_option("FILE", m_arguments.file, "The topology file")->required();
         return command;
@@ -243,7 +248,7 @@ private:
         command->add_flag("--json", m_arguments.json, "Print a JSON object on each line");
     }
 
-    void addMost(CLI::App* command, const char* purpose) {
+    void addMost(CLI::App* command, const std::string& purpose) {
         command->add_option("--max", m_arguments.most, purpose)->option_text("N")->check(CLI::Range(0.0, 1e18));
     }
 

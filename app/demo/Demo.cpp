@@ -15,10 +15,10 @@ using namespace std::chrono_literals;
 Topology demoTopology(const std::filesystem::path& file) {
     Topology topology{.file = file};
     topology.nodes = {
-        {.name = "shop", .sqlite = "shop.db", .position = CanvasPoint{0, 0}},
+        {.name = "shop", .address = Address::ofFile("shop.db"), .position = CanvasPoint{0, 0}},
         {.name = "hub", .position = CanvasPoint{420, 0}},
-        {.name = "reporting", .sqlite = "reporting.db", .position = CanvasPoint{840, -110}},
-        {.name = "warehouse", .sqlite = "warehouse.db", .position = CanvasPoint{840, 110}},
+        {.name = "reporting", .address = Address::ofFile("reporting.db"), .position = CanvasPoint{840, -110}},
+        {.name = "warehouse", .address = Address::ofFile("warehouse.db"), .position = CanvasPoint{840, 110}},
     };
     // The demo may be left running for days, so it keeps delivered changes only briefly.
     topology.captures = {{.name = "shop_capture", .node = "shop", .retention = 10min}};

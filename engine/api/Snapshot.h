@@ -3,6 +3,7 @@
 #include "engine/api/Verification.h"
 #include "engine/base/Clock.h"
 #include "engine/base/Notice.h"
+#include "engine/topology/Schedule.h"
 
 #include <cstdint>
 #include <map>
@@ -79,14 +80,6 @@ struct QueueStatus {
     std::uint64_t memory = 0; ///< Bytes held in memory.
     std::optional<Rate> rate; ///< Of the messages that users enqueue here. Absent while there are too few samples.
     std::optional<std::uint64_t> diskFree;
-};
-
-/// An interval in which a schedule lets a propagation send. Without `closes` it never ends.
-struct ScheduleWindow {
-    Time opens;
-    std::optional<Time> closes;
-
-    bool operator==(const ScheduleWindow&) const = default;
 };
 
 struct ScheduleStatus {

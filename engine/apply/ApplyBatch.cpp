@@ -3,6 +3,7 @@
 #include "engine/apply/Refills.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/model/ChunkReader.h"
 
 #include <algorithm>

@@ -3,9 +3,8 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Networks.h"
-#include "engine/base/notices/Postgres.h"
-#include "engine/base/notices/PostgresTables.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Servers.h"
 
 #include <algorithm>
 #include <array>

@@ -3,9 +3,8 @@
 #include "engine/apply/Refills.h"
 #include "engine/base/Bytes.h"
 #include "engine/base/notices/Networks.h"
-#include "engine/base/notices/Postgres.h"
-#include "engine/base/notices/PostgresTables.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Servers.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "engine/apply/TargetSession.h"
 
-#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/model/ChangeValues.h"
 
 #include <utility>

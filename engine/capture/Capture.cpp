@@ -2,8 +2,8 @@
 
 #include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Gaps.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/platform/File.h"
 
 #include <algorithm>

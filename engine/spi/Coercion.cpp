@@ -1,6 +1,6 @@
 #include "engine/spi/Coercion.h"
 
-#include "engine/backends/postgres/Values.h"
+#include "engine/spi/Inspector.h"
 
 #include <charconv>
 #include <cmath>
@@ -25,28 +25,6 @@ bool needsNoConversion(Coercion coercion, const Value& value) {
     return value.type == ValueType::Text && !maySpellNumber(value.bytes);
 }
 
-Value storedByServer(Coercion coercion, const Value& value, std::string& bytes) {
-    using postgres::TypeKind;
-    const TypeKind kind = coercion == Coercion::Integer   ? TypeKind::Integer
-                          : coercion == Coercion::Decimal ? TypeKind::Decimal
-                          : coercion == Coercion::Float4  ? TypeKind::Float4
-                          : coercion >= Coercion::Text    ? TypeKind::Text
-                                                          : TypeKind::Float8;
-    bytes.clear();
-    if (!postgres::appendText({kind}, value, bytes)) {
-        return value;
-    }
-    if (kind == TypeKind::Decimal && bytes.find('.') != std::string::npos) {
-        bytes.erase(bytes.find_last_not_of('0') + 1);
-        bytes.erase(bytes.find_last_not_of('.') + 1);
-    }
-    std::string unused;
-    const Value stored = postgres::valueOf(kind, bytes, unused);
-    return coercion == Coercion::Float4 && stored.type == ValueType::Real
-               ? Value::ofReal(static_cast<float>(stored.real))
-               : stored;
-}
-
 } // namespace
 
 Value Coercer::converted(Coercion coercion, const Value& value, std::string& bytes) {
@@ -54,7 +32,12 @@ Value Coercer::converted(Coercion coercion, const Value& value, std::string& byt
         return value.type == ValueType::Text ? Value::ofBlob(value.bytes) : value;
     }
     if (coercion >= Coercion::Integer) {
-        return storedByServer(coercion, value, bytes);
+        for (const Backend* backend : backends()) {
+            if (const std::optional<Value> stored = inspectorOf(*backend).coerce(coercion, value, bytes)) {
+                return *stored;
+            }
+        }
+        return value;
     }
     return needsNoConversion(coercion, value) ? value : storedBySqlite(coercion, value, bytes);
 }

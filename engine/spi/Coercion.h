@@ -10,7 +10,7 @@ enum class Coercion : std::uint8_t {
     TextAffinity, ///< SQLite's, like the next two.
     NumericAffinity,
     RealAffinity,
-    Integer, ///< PostgreSQL's, like the rest.
+    Integer, ///< A server's, like the rest: see Inspector::coerce().
     Float4,
     Float8,
     Decimal,

@@ -113,9 +113,7 @@ private:
         if (member.empty()) {
             return;
         }
-        for (std::optional<std::string>* text : {&node.sqlite, &node.postgres}) {
-            *text = *text ? std::optional(withMember(**text, member)) : std::nullopt;
-        }
+        node.address.text = withMember(node.address.text, member);
         node.site = withMember(node.site, member);
         for (auto& [name, folder] : node.directories) {
             folder = withMember(folder, member);

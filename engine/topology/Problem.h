@@ -34,6 +34,12 @@ inline Problem problemAt(const std::string& element, const std::string& key, Not
     return {severity, std::move(notice), key};
 }
 
+inline void addOnce(Problems& problems, const Problem& problem) {
+    if (std::ranges::count(problems, problem) == 0) {
+        problems.push_back(problem);
+    }
+}
+
 /// Sorts by line number, keeping the order of the problems on one line.
 void sortByLine(Problems& problems);
 

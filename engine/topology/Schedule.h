@@ -15,6 +15,14 @@ struct ScheduleTime {
     bool operator==(const ScheduleTime&) const = default;
 };
 
+/// An interval in which a schedule lets a propagation send. Without `closes` it never ends.
+struct ScheduleWindow {
+    Time opens;
+    std::optional<Time> closes;
+
+    bool operator==(const ScheduleWindow&) const = default;
+};
+
 /// When a propagation may send: in windows of length `duration` that open at `start` and then repeat `every` so often.
 struct Schedule {
     std::optional<ScheduleTime> start; ///< Absent: when the engine first ran it.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/api/Snapshot.h"
 #include "engine/topology/Schedule.h"
 
 namespace redoweave {

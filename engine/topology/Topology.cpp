@@ -1,5 +1,7 @@
 #include "engine/topology/Topology.h"
 
+#include <algorithm>
+
 namespace redoweave {
 
 std::vector<QueueSpec> Topology::allQueues() const {
@@ -26,7 +28,28 @@ const NodeSpec* Topology::nodeOfQueue(std::string_view queue) const {
 }
 
 std::filesystem::path Topology::databaseOf(const NodeSpec& node) const {
-    return node.sqlite && !node.sqlite->empty() ? file.parent_path() / *node.sqlite : std::filesystem::path();
+    return node.address.file().empty() ? std::filesystem::path() : file.parent_path() / node.address.text;
+}
+
+std::string Topology::locationOf(const NodeSpec& node) const {
+    return node.address.isFile() ? databaseOf(node).string() : node.address.text;
+}
+
+Address Address::ofFile(std::string path) {
+    const auto found = std::ranges::find_if(addressKinds(), &AddressKind::isFile);
+    return {found != addressKinds().end() ? found->key : "", std::move(path)};
+}
+
+bool Address::isFile() const {
+    return std::ranges::any_of(addressKinds(), [&](const AddressKind& one) { return one.isFile && one.key == kind; });
+}
+
+std::vector<Address> NodeSpec::addresses() const {
+    std::vector<Address> all = surplus;
+    if (hasDatabase()) {
+        all.push_back(address);
+    }
+    return all;
 }
 
 const Schedule& Topology::scheduleOf(const PropagationSpec& propagation) const {

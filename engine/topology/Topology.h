@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Clock.h"
+#include "engine/topology/Address.h"
 #include "engine/topology/ConflictMethod.h"
 #include "engine/topology/Rule.h"
 #include "engine/topology/Schedule.h"
@@ -46,13 +47,13 @@ enum class Forward {
 /// A database, or a relay that has only queues. Every node has a default queue with the node's name.
 struct NodeSpec {
     std::string name;
-    std::optional<std::string> sqlite; ///< As typed. Absent for a relay; empty while no file has been chosen.
+    Address address;
     QueueLimits queue;
     std::optional<CanvasPoint> position;
     std::string note;
     Forward forward = Forward::Queue;
     std::map<std::string, std::string> directories; ///< The folders of file messages, by name, as typed.
-    std::optional<std::string> postgres;            ///< A libpq connection string. Empty while none has been typed.
+    std::vector<Address> surplus; ///< Further addresses that the file gives by mistake. The check reports them.
 
     std::string site;                 ///< The machine that runs it.
     std::vector<std::string> members; ///< With any, it stands for a group of like nodes: see Groups.h.
@@ -60,7 +61,8 @@ struct NodeSpec {
     std::string storedAs;
 
     /// False for a relay.
-    [[nodiscard]] bool hasDatabase() const { return sqlite || postgres; }
+    [[nodiscard]] bool hasDatabase() const { return !address.kind.empty(); }
+    [[nodiscard]] std::vector<Address> addresses() const; ///< The surplus ones, then `address`.
 
     bool operator==(const NodeSpec&) const = default;
 };
@@ -203,6 +205,8 @@ struct Topology {
     [[nodiscard]] const NodeSpec* nodeOfQueue(std::string_view queue) const;
     /// Where a node's SQLite database is. Empty where it has none.
     [[nodiscard]] std::filesystem::path databaseOf(const NodeSpec& node) const;
+    /// What the node's back end opens: databaseOf() for a file, and otherwise the address as typed.
+    [[nodiscard]] std::string locationOf(const NodeSpec& node) const;
     /// The shared schedule that a propagation names, or else its own.
     [[nodiscard]] const Schedule& scheduleOf(const PropagationSpec& propagation) const;
     [[nodiscard]] bool hasName(std::string_view name) const;

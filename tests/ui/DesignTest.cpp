@@ -31,9 +31,9 @@ private slots:
         desk.drawChain();
         const Topology& drawn = desk.topology();
         QCOMPARE(drawn.nodes.size(), 3U);
-        QCOMPARE(drawn.nodes[0].sqlite, (desk.folder / "shop.db").string());
-        QCOMPARE(drawn.nodes[1].sqlite, std::nullopt);
-        QCOMPARE(drawn.nodes[2].sqlite, "target.db");
+        QCOMPARE(drawn.nodes[0].address, Address::ofFile((desk.folder / "shop.db").string()));
+        QVERIFY(!drawn.nodes[1].hasDatabase());
+        QCOMPARE(drawn.nodes[2].address, Address::ofFile("target.db"));
         QVERIFY(drawn.captures == std::vector<CaptureSpec>({{.name = "shop_capture", .node = "shop"}}));
         QVERIFY(drawn.applies == std::vector<ApplySpec>({{.name = "target_apply", .node = "target"}}));
         QVERIFY(drawn.propagations == std::vector<PropagationSpec>({{"shop_to_relay", "shop", "relay"},
@@ -240,8 +240,8 @@ private slots:
         desk.drawChain();
         desk.willAnswer(toQt(desk.folder / "new.toml"));
         desk.trigger("save");
-        QCOMPARE(desk.topology().nodes[0].sqlite, "shop.db");
-        QCOMPARE(desk.topology().nodes[2].sqlite, "target-2.db");
+        QCOMPARE(desk.topology().nodes[0].address, Address::ofFile("shop.db"));
+        QCOMPARE(desk.topology().nodes[2].address, Address::ofFile("target-2.db"));
     }
 
     void unsavedWorkAsksFirst() {

@@ -116,7 +116,7 @@ private slots:
         desk.trigger("problems");
         desk.willAnswer(toQt(desk.folder / "shop.db"));
         desk.press("Choose a file…");
-        QTRY_COMPARE_WITH_TIMEOUT(desk.topology().nodes[0].sqlite.value_or(""), "shop.db", patience);
+        QTRY_COMPARE_WITH_TIMEOUT(desk.topology().nodes[0].address.file(), "shop.db", patience);
     }
 
     void aHeldCatchUpIsResumedWithItsDeletes() {

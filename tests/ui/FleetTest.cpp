@@ -176,7 +176,7 @@ void FleetTest::theTemplateIsAGroupThatOneFileFillsIn() {
         setDatabase(draft, "source", desk.folder / "south.db", true);
         named(draft.ruleSets, "collected")->rules = {{.table = "sales"}};
     });
-    QCOMPARE(*desk.topology().nodes.front().sqlite, "{member}.db");
+    QCOMPARE(desk.topology().nodes.front().address, Address::ofFile("{member}.db"));
     desk.trigger("start");
     SOON(hasBegun(desk, "target_apply"), true);
     SOON(queryRows(desk.folder / "target.db", "SELECT origin FROM sales ORDER BY 1").join(' '),

@@ -123,7 +123,7 @@ private slots:
         QCOMPARE(desk.topology().nodes.size(), 15U);
         Names files;
         for (const NodeSpec& node : desk.topology().nodes) {
-            QVERIFY(node.sqlite.value_or("").empty() || files.insert(*node.sqlite).second);
+            QVERIFY(node.address.file().empty() || files.insert(node.address.text).second);
         }
         for (const Problem& problem : checkStructure(desk.topology())) {
             QVERIFY2(problem.severity == Severity::Warning || problem.notice.code == "no_file_chosen",
@@ -202,15 +202,15 @@ private slots:
         QVERIFY(desk.workspace.document().selection() == Names({"shop2", "relay2", "target2"}));
         QVERIFY(routesOf(pasted).back() ==
                 Route({"shop2_capture", {"shop2_to_relay2", "relay2_to_target2"}, "target2_apply"}));
-        QCOMPARE(pasted.nodes[3].sqlite, "");
-        QCOMPARE(pasted.nodes[5].sqlite, "target2.db");
+        QCOMPARE(pasted.nodes[3].address, Address::ofFile(""));
+        QCOMPARE(pasted.nodes[5].address, Address::ofFile("target2.db"));
         QCOMPARE(pasted.ruleSets.size(), 2U);
         QCOMPARE(pasted.captures[1].rules.include->ruleSet, "all");
 
         desk.workspace.document().select({"shop"});
         desk.trigger("cut");
         desk.trigger("paste");
-        QCOMPARE(named(pasted.nodes, "shop")->sqlite, "shop.db");
+        QCOMPARE(named(pasted.nodes, "shop")->address, Address::ofFile("shop.db"));
         QApplication::clipboard()->setText("shopping list");
         desk.trigger("paste");
         QVERIFY(desk.visibleText().contains("holds no part of a topology"));

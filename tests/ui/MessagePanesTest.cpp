@@ -25,7 +25,9 @@ class MessagePanesTest : public QObject {
 
     static void dropTab(const Desk& desk, PaletteKind kind, QPoint place) {
         const auto& palette = desk.find<Palette>("nodes");
-        desk.drop(*std::unique_ptr<QMimeData>(palette.mimeData({palette.item(static_cast<int>(kind))})), place);
+        const std::vector<PaletteEntry> entries = paletteEntries();
+        const auto row = std::ranges::find(entries, kind, &PaletteEntry::kind) - entries.begin();
+        desk.drop(*std::unique_ptr<QMimeData>(palette.mimeData({palette.item(static_cast<int>(row))})), place);
     }
 
     static void openForm(Desk& desk, const std::string& queue) {

@@ -1,9 +1,9 @@
+#include "engine/spi/Backend.h"
 #include "tests/support/Cluster.h"
 #include "tests/support/Suite.h"
 #include "tests/ui/Desk.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/Scene.h"
-#include "ui/document/Addresses.h"
 #include "ui/widgets/TableView.h"
 
 #include <QClipboard>
@@ -69,16 +69,16 @@ private slots:
         QVERIFY(shows(desk, "Write it as host=db"));
         // The host and the port go in together, so that no other server is ever tried.
         desk.type("postgres.postgres",
-                  toQt("postgresql://ann:wrong@127.0.0.1:" + settingIn(address, "port") + "/nowhere"));
+                  toQt("postgresql://ann:wrong@127.0.0.1:" + settingIn({"postgres", address}, "port") + "/nowhere"));
         QVERIFY(!desk.find<QLineEdit>("postgres.postgres").text().contains("wrong"));
         QCOMPARE(desk.find<QLineEdit>("postgres.postgres.user").text(), "ann");
-        desk.type("postgres.postgres.dbname", toQt(settingIn(address, "dbname")));
+        desk.type("postgres.postgres.dbname", toQt(settingIn({"postgres", address}, "dbname")));
         desk.choose("postgres.postgres.sslmode", "Off");
         QVERIFY(shows(desk, "refused the connection") && shows(desk, "Put the password in ~/.pgpass"));
         desk.type("postgres.password", "open-sesame");
         QVERIFY(shows(desk, "lasts until the window closes"));
         QCOMPARE(desk.canvas().mirror().node("postgres")->look().detail,
-                 toQt("127.0.0.1/" + settingIn(address, "dbname")));
+                 toQt("127.0.0.1/" + settingIn({"postgres", address}, "dbname")));
 
         desk.wire("postgres", "target");
         desk.show("postgres", "name");
@@ -115,7 +115,7 @@ private slots:
         QVERIFY(
             !(QGuiApplication::clipboard()->text() + desk.find<QLineEdit>("old.postgres").text()).contains("hunter2"));
         desk.press("Move it to the keychain");
-        QCOMPARE(settingIn(desk.topology().nodes[0].postgres.value(), "password"), "");
+        QCOMPARE(settingIn(desk.topology().nodes[0].address, "password"), "");
         QVERIFY(isClean(desk));
     }
 

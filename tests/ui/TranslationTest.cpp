@@ -30,9 +30,10 @@ private slots:
         const QTemporaryDir scratch;
         QFile catalogue(scratch.filePath("redoweave_zh_CN.ts"));
         QVERIFY(QFile::copy(root + "/translations/redoweave_zh_CN.ts", catalogue.fileName()));
-        QCOMPARE(QProcess::execute(REDOWEAVE_LUPDATE, {"-silent", "-I", root, "-locations", "none", "-no-obsolete",
-                                                       root + "/ui", root + "/app/window",
-                                                       root + "/engine/support/notices", "-ts", catalogue.fileName()}),
+        QCOMPARE(QProcess::execute(REDOWEAVE_LUPDATE,
+                                   {"-silent", "-I", root, "-locations", "none", "-no-obsolete", root + "/ui",
+                                    root + "/app/window", root + "/engine/base/notices", root + "/engine/backends",
+                                    root + "/engine/transports", "-ts", catalogue.fileName()}),
                  0);
 
         QVERIFY(catalogue.open(QIODevice::ReadOnly));

@@ -1,5 +1,6 @@
 #include "ui/canvas/Canvas.h"
 
+#include "engine/spi/Backend.h"
 #include "engine/topology/file/TopologyFile.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Hint.h"
@@ -39,7 +40,7 @@ void acceptIfUsable(QDropEvent& event) {
     const QMimeData& content = *event.mimeData();
     // Never a move, or a file manager would delete the file.
     event.setDropAction(Qt::CopyAction);
-    event.setAccepted(draggedKind(content) || draggedTemplate(content) || content.urls().value(0).isLocalFile());
+    event.setAccepted(draggedEntry(content) || draggedTemplate(content) || content.urls().value(0).isLocalFile());
 }
 
 } // namespace
@@ -65,14 +66,14 @@ Canvas::Canvas(Workspace& workspace, QWidget* parent)
     });
 }
 
-void Canvas::add(PaletteKind kind, std::optional<QPointF> place) {
-    if (kind >= PaletteKind::Queue) {
-        addTab(kind, place);
+void Canvas::add(const PaletteEntry& entry, std::optional<QPointF> place) {
+    if (entry.kind >= PaletteKind::Queue) {
+        addTab(entry.kind, place);
         return;
     }
     std::string name;
     m_workspace.document().edit(tr("add a node"), [&](Topology& draft) {
-        name = addNode(draft, kind, place ? pointOf(geometry::snapped(*place)) : nextPlace(draft));
+        name = addNode(draft, entry, place ? pointOf(geometry::snapped(*place)) : nextPlace(draft));
     });
     m_workspace.document().select({name});
     if (!place) {
@@ -245,8 +246,10 @@ void Canvas::mouseDoubleClickEvent(QMouseEvent* event) {
     if (const NodeItem* node = m_scene->nodeAt(place);
         node != nullptr && !WireDrag::beginAt(*m_scene, place) && m_scene->switchAt(place).empty()) {
         const NodeSpec* spec = named(m_workspace.topology().nodes, node->name());
-        const char* database = spec != nullptr && spec->postgres ? "postgres.host" : "sqlite";
-        emit m_workspace.fieldWanted(node->name(), node->look().role == Role::Relay ? "name" : database);
+        const Address address = spec != nullptr ? spec->address : Address();
+        const BackendForm& form = backendOf(address).form;
+        emit m_workspace.fieldWanted(node->name(),
+                                     form.fields.empty() ? "name" : form.fields.front().keyIn(address.kind));
     } else {
         mousePressEvent(event);
     }
@@ -296,8 +299,8 @@ void Canvas::dragLeaveEvent(QDragLeaveEvent* event) {
 void Canvas::dropEvent(QDropEvent* event) {
     acceptIfUsable(*event);
     const QPointF place = mapToScene(event->position().toPoint());
-    if (const auto kind = draggedKind(*event->mimeData())) {
-        add(*kind, place);
+    if (const auto entry = draggedEntry(*event->mimeData())) {
+        add(*entry, place);
     } else if (const auto piece = draggedTemplate(*event->mimeData())) {
         addTemplate(*piece, place);
     } else if (event->isAccepted()) {
@@ -357,7 +360,7 @@ void Canvas::dropFiles(const QList<QUrl>& urls, QPointF place) {
     m_workspace.document().edit(tr("add a database"), [&](Topology& draft) {
         for (const QUrl& url : urls) {
             const std::filesystem::path file = url.toLocalFile().toStdString();
-            if (onto != nullptr && onto->look().role != Role::Relay && !named(draft.nodes, onto->name())->postgres) {
+            if (onto != nullptr && named(draft.nodes, onto->name())->address.isFile()) {
                 added.insert(setDatabase(draft, onto->name(), file, !m_workspace.hasState(onto->name())));
             } else if (url.isLocalFile()) {
                 added.insert(addDatabase(draft, file, freePlace(draft, pointOf(geometry::snapped(place)))));

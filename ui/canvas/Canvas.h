@@ -25,7 +25,7 @@ public:
     [[nodiscard]] Scene& mirror() const { return *m_scene; }
 
     /// Without `place`, a node goes after the last node, and a queue or client on the selected element.
-    void add(PaletteKind kind, std::optional<QPointF> place = {});
+    void add(const PaletteEntry& entry, std::optional<QPointF> place = {});
     /// Wires the selected nodes in a chain, from left to right.
     void wireSelection();
     /// Puts the template's first node at `place`, or else the whole template below the other nodes.

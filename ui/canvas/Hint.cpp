@@ -43,10 +43,10 @@ QString Hint::nextStep() const {
         return tr("Drag from the dot on a node's right edge to another node to wire them.");
     }
     for (const NodeSpec& node : topology.nodes) {
-        if (node.postgres == "") {
+        if (node.hasDatabase() && !node.address.isFile() && node.address.text.empty()) {
             return tr("Double-click %1 to say which server and database it is.").arg(QString::fromStdString(node.name));
         }
-        if (node.sqlite == "") {
+        if (node.address.isFile() && node.address.text.empty()) {
             return tr("Double-click %1 to choose its database, or drop the file on it.")
                 .arg(QString::fromStdString(node.name));
         }

@@ -1,7 +1,7 @@
 #include "ui/canvas/Looks.h"
 
 #include "engine/runtime/status/GroupStatus.h"
-#include "ui/document/Addresses.h"
+#include "engine/spi/Backend.h"
 #include "ui/document/ElementEdits.h"
 #include "ui/features/compare/VerificationStatusText.h"
 #include "ui/features/forecast/ForecastCache.h"
@@ -26,13 +26,16 @@ double fillOf(std::uint64_t bytes, std::uint64_t limit) {
 }
 
 QString detailOf(const NodeSpec& node) {
-    if (node.postgres) {
-        return addressText(*node.postgres);
-    }
-    if (!node.sqlite) {
+    const std::string& text = node.address.text;
+    if (!node.hasDatabase()) {
         return roleName(Role::Relay);
     }
-    return node.sqlite->empty() ? Text::tr("No file chosen") : toQt(std::filesystem::path(*node.sqlite).filename());
+    if (node.address.isFile()) {
+        return text.empty() ? Text::tr("No file chosen") : toQt(std::filesystem::path(text).filename());
+    }
+    const auto caption = backendOf(node.address).form.caption;
+    const std::string shown = caption != nullptr ? caption(text) : redacted(node.address).text;
+    return shown.empty() ? Text::tr("No server chosen") : toQt(shown);
 }
 
 QString partsOf(const Topology& topology, const std::string& node) {
@@ -147,7 +150,9 @@ NodeLook lookOf(const Workspace& workspace, const NodeSpec& node) {
     look.figure = errors > 0 ? Text::tr("errors: %1").arg(shortCountText(static_cast<double>(errors))) : look.figure;
 
     look.mark = workspace.isDraft(node.name) ? draftMark() : markOf(state);
-    QStringList tip{look.name, node.postgres ? look.detail : toQt(topology.databaseOf(node)), toQt(node.note)};
+    QStringList tip{look.name,
+                    node.hasDatabase() && !node.address.isFile() ? look.detail : toQt(topology.databaseOf(node)),
+                    toQt(node.note)};
     tip << listText(toQtList(node.members), 8);
     for (const auto& [name, alerts] : ruleAlertsIn(snapshot)) {
         if (nodeOf(topology, name) == node.name) {

@@ -1,9 +1,11 @@
 #include "ui/canvas/Palette.h"
 
+#include "engine/spi/Backend.h"
 #include "ui/canvas/Geometry.h"
 #include "ui/canvas/Painting.h"
 #include "ui/theme/Icons.h"
 #include "ui/theme/Widgets.h"
+#include "ui/theme/Wording.h"
 
 #include <QDrag>
 #include <QMimeData>
@@ -90,15 +92,19 @@ void Palette::addKinds() {
         tr("A queue on the way, with no database. It passes changes on to many."));
     add("target", &Colors::accent, roleName(Role::Target),
         tr("A database to which changes are applied. It is created if it is missing."));
-    add("postgres", &Colors::accent, "PostgreSQL",
-        tr("A database on a server. Its wires make it a source, a target or both."));
+    for (const PaletteEntry& entry : paletteEntries()) {
+        if (const Backend* backend = entry.backend) {
+            add(backend->form.icon, &Colors::accent, backend->label, Text::tr(backend->form.purpose));
+        }
+    }
     add("queue", &Colors::muted, tr("Queue"),
         tr("A further queue, with wires and limits of its own. Drop it on a node."));
     add("client", &Colors::accent, tr("Client"),
         tr("Takes users' messages out for another program. Drop it on a node or a queue."));
     setFixedHeight(count() * rowHeight + 2);
-    connect(this, &QListWidget::activated, this,
-            [this](const QModelIndex& index) { emit kindChosen(static_cast<PaletteKind>(index.row())); });
+    connect(this, &QListWidget::activated, this, [this](const QModelIndex& index) {
+        emit entryChosen(paletteEntries().at(static_cast<std::size_t>(index.row())));
+    });
 }
 
 void Palette::addTemplates() {
@@ -127,8 +133,8 @@ void Palette::startDrag(Qt::DropActions /*actions*/) {
     auto* drag = new QDrag(this);
     drag->setMimeData(mimeData({currentItem()}));
     Topology piece = draggedTemplate(*drag->mimeData()).value_or(Topology());
-    if (const std::optional<PaletteKind> kind = draggedKind(*drag->mimeData()); kind && *kind < PaletteKind::Queue) {
-        addNode(piece, *kind, {});
+    if (const auto entry = draggedEntry(*drag->mimeData()); entry && entry->kind < PaletteKind::Queue) {
+        addNode(piece, *entry, {});
     }
     if (piece.nodes.empty()) {
         drag->setPixmap(currentItem()->icon().pixmap(28));
@@ -138,10 +144,10 @@ void Palette::startDrag(Qt::DropActions /*actions*/) {
     drag->exec(Qt::CopyAction);
 }
 
-std::optional<PaletteKind> draggedKind(const QMimeData& content) {
-    const std::optional<std::size_t> row =
-        rowIn(content, roleFormat, static_cast<std::size_t>(PaletteKind::Client) + 1);
-    return row ? std::optional(static_cast<PaletteKind>(*row)) : std::nullopt;
+std::optional<PaletteEntry> draggedEntry(const QMimeData& content) {
+    const std::vector<PaletteEntry> all = paletteEntries();
+    const std::optional<std::size_t> row = rowIn(content, roleFormat, all.size());
+    return row ? std::optional(all[*row]) : std::nullopt;
 }
 
 std::optional<Topology> draggedTemplate(const QMimeData& content) {

@@ -19,7 +19,7 @@ public:
 
 signals:
     /// Both are emitted on a double click or Enter.
-    void kindChosen(redoweave::ui::PaletteKind kind);
+    void entryChosen(const redoweave::ui::PaletteEntry& entry);
     void templateChosen(const redoweave::Topology& piece);
 
 protected:
@@ -33,7 +33,7 @@ private:
 };
 
 /// The kind of element or the template in a drag from a palette.
-std::optional<PaletteKind> draggedKind(const QMimeData& content);
+std::optional<PaletteEntry> draggedEntry(const QMimeData& content);
 std::optional<Topology> draggedTemplate(const QMimeData& content);
 
 } // namespace redoweave::ui

@@ -1,5 +1,6 @@
 #include "ui/charts/ChartSubjects.h"
 
+#include "engine/spi/Backend.h"
 #include "ui/features/history/ChartTimeline.h"
 #include "ui/session/Diagnosis.h"
 #include "ui/session/Workspace.h"
@@ -41,7 +42,8 @@ std::vector<ChartSubject> subjectsOf(const Workspace& workspace, ChartView view)
     }
     if (view == ChartView::Slots) {
         for (const CaptureSpec& capture : topology.captures) {
-            if (const NodeSpec* node = named(topology.nodes, capture.node); node != nullptr && node->postgres) {
+            if (const NodeSpec* node = named(topology.nodes, capture.node);
+                node != nullptr && capabilitiesOf(*node).retainsLog) {
                 subjects.push_back({toQt(capture.name), capture.name, {}, seriesColor(subjects.size())});
             }
         }

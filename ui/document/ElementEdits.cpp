@@ -1,5 +1,6 @@
 #include "ui/document/ElementEdits.h"
 
+#include "engine/spi/Backend.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/StoredNames.h"
 #include "ui/document/RuleListEdits.h"
@@ -69,7 +70,7 @@ std::string unusedFile(const Topology& topology, const std::string& node) {
         std::error_code ignored;
         return (!folder.empty() && std::filesystem::exists(folder / name, ignored)) ||
                std::any_of(topology.nodes.begin(), topology.nodes.end(),
-                           [&](const NodeSpec& other) { return other.sqlite == name; });
+                           [&](const NodeSpec& other) { return other.address.file() == name; });
     };
     std::string name = node + ".db";
     for (int number = 2; taken(name); ++number) {
@@ -110,7 +111,8 @@ QString roleIcon(Role role) {
 }
 
 QString iconOf(const Topology& topology, const NodeSpec& node) {
-    return node.postgres ? "postgres" : roleIcon(roleOf(topology, node));
+    const QString own = backendOf(node.address).form.icon;
+    return !own.isEmpty() ? own : roleIcon(roleOf(topology, node));
 }
 
 std::string nodeOf(const Topology& topology, const std::string& element) {
@@ -174,16 +176,28 @@ std::string addNode(Topology& topology, Role role, CanvasPoint position) {
 
 std::string addDatabase(Topology& topology, const std::filesystem::path& file, CanvasPoint position) {
     std::string name = unusedName(topology, nameAfter(file));
-    topology.nodes.push_back({.name = name, .sqlite = pathFrom(topology.file, file), .position = position});
+    topology.nodes.push_back(
+        {.name = name, .address = Address::ofFile(pathFrom(topology.file, file)), .position = position});
     return name;
 }
 
-std::string addNode(Topology& topology, PaletteKind kind, CanvasPoint position) {
-    if (kind != PaletteKind::Postgres) {
-        return addNode(topology, static_cast<Role>(kind), position);
+std::vector<PaletteEntry> paletteEntries() {
+    std::vector<PaletteEntry> entries{{PaletteKind::Source}, {PaletteKind::Relay}, {PaletteKind::Target}};
+    for (const Backend* backend : backends()) {
+        if (*backend->form.purpose != '\0') {
+            entries.push_back({PaletteKind::Database, backend});
+        }
     }
-    std::string name = unusedName(topology, "postgres");
-    topology.nodes.push_back({.name = name, .position = position, .postgres = ""});
+    entries.insert(entries.end(), {{PaletteKind::Queue}, {PaletteKind::Client}});
+    return entries;
+}
+
+std::string addNode(Topology& topology, const PaletteEntry& entry, CanvasPoint position) {
+    if (entry.backend == nullptr) {
+        return addNode(topology, static_cast<Role>(entry.kind), position);
+    }
+    std::string name = unusedName(topology, entry.backend->kind.key);
+    topology.nodes.push_back({.name = name, .address = {entry.backend->kind.key, ""}, .position = position});
     return name;
 }
 
@@ -205,11 +219,11 @@ void setRole(Topology& topology, const std::string& node, Role role) {
         return;
     }
     if (role == Role::Relay) {
-        spec->sqlite.reset();
-        spec->postgres.reset();
+        spec->address = {};
+        spec->surplus.clear();
         spec->forward = Forward::Queue;
-    } else if (!spec->postgres && spec->sqlite.value_or("").empty()) {
-        spec->sqlite = role == Role::Target ? unusedFile(topology, node) : "";
+    } else if (!spec->hasDatabase() || spec->address == Address::ofFile("")) {
+        spec->address = Address::ofFile(role == Role::Target ? unusedFile(topology, node) : "");
     }
     ensureStage(topology, topology.captures, node, role == Role::Source || role == Role::Peer, "_capture");
     ensureStage(topology, topology.applies, node, role == Role::Target || role == Role::Peer, "_apply");
@@ -221,15 +235,16 @@ std::string setDatabase(Topology& topology, const std::string& node, const std::
     if (spec == nullptr) {
         return node;
     }
-    spec->sqlite = pathFrom(topology.file, file);
-    spec->postgres.reset();
+    spec->address = Address::ofFile(pathFrom(topology.file, file));
+    spec->surplus.clear();
+    std::string& path = spec->address.text;
     // For a group, replace the member's name in the chosen path with the placeholder.
     std::string longest;
     for (const std::string& member : spec->members) {
-        longest = member.size() > longest.size() && spec->sqlite->find(member) != std::string::npos ? member : longest;
+        longest = member.size() > longest.size() && path.find(member) != std::string::npos ? member : longest;
     }
     if (!longest.empty()) {
-        spec->sqlite->replace(spec->sqlite->rfind(longest), longest.size(), memberPlaceholder);
+        path.replace(path.rfind(longest), longest.size(), memberPlaceholder);
     }
     if (!mayRename || !spec->members.empty() || file.empty() || !hasPaletteName(node) || nameAfter(file) == node) {
         return node;
@@ -319,10 +334,10 @@ std::filesystem::path likelyFolder(const Topology& topology) {
 
 void avoidExistingFiles(Topology& topology, const std::filesystem::path& folder) {
     for (NodeSpec& node : topology.nodes) {
-        const std::filesystem::path file = node.sqlite.value_or("");
+        const std::filesystem::path file = node.address.file();
         if (!namesOn(topology.applies, node.name).empty() && file == file.filename() && hasPaletteName(file.stem())) {
-            node.sqlite = "";
-            node.sqlite = unusedFile({.file = folder / file, .nodes = topology.nodes}, file.stem());
+            node.address.text = "";
+            node.address.text = unusedFile({.file = folder / file, .nodes = topology.nodes}, file.stem());
         }
     }
 }
@@ -332,7 +347,7 @@ Topology relocated(Topology topology, const std::filesystem::path& file) {
         for (NodeSpec& node : topology.nodes) {
             // Before the first save, a relative path means "beside the topology, wherever that will be".
             if (const std::filesystem::path database = topology.databaseOf(node); database.is_absolute()) {
-                node.sqlite = pathFrom(file, database.lexically_normal());
+                node.address.text = pathFrom(file, database.lexically_normal());
             }
             for (auto& [name, typed] : node.directories) {
                 if (const auto folder = topology.file.parent_path() / typed; !typed.empty() && folder.is_absolute()) {

@@ -6,6 +6,10 @@
 
 #include <set>
 
+namespace redoweave {
+struct Backend;
+} // namespace redoweave
+
 /// The editor's operations on a Topology value: adding, removing, renaming and moving elements, and the lookups that
 /// they need. Call the mutating ones inside Document::edit() to make them undoable.
 namespace redoweave::ui {
@@ -20,13 +24,20 @@ enum class Role {
     Peer,     ///< Has both a capture and an apply.
 };
 
-/// What can be put on the canvas, in the order of the palette.
-enum class PaletteKind { Source, Relay, Target, Postgres, Queue, Client };
+enum class PaletteKind { Source, Relay, Target, Database, Queue, Client };
+
+/// Something that can be put on the canvas.
+struct PaletteEntry {
+    PaletteKind kind = PaletteKind::Source;
+    const Backend* backend = nullptr; ///< Set for PaletteKind::Database alone.
+};
+
+std::vector<PaletteEntry> paletteEntries(); ///< In the order of the palette.
 
 Role roleOf(const Topology& topology, const NodeSpec& node);
 QString roleName(Role role);
 QString roleIcon(Role role);
-/// The icon of the node's role, or the PostgreSQL icon.
+/// The icon of the node's role, unless its back end has its own.
 QString iconOf(const Topology& topology, const NodeSpec& node);
 
 /// The names of the captures, applies or further queues that are on `node`.
@@ -89,7 +100,7 @@ std::vector<std::string> tabsOf(const Topology& topology, const std::string& nod
 std::string addNode(Topology& topology, Role role, CanvasPoint position);
 std::string addDatabase(Topology& topology, const std::filesystem::path& file, CanvasPoint position);
 /// `kind` must be a node, not Queue or Client. A PostgreSQL node's first wire decides its role.
-std::string addNode(Topology& topology, PaletteKind kind, CanvasPoint position);
+std::string addNode(Topology& topology, const PaletteEntry& entry, CanvasPoint position);
 std::string addQueue(Topology& topology, const std::string& node);
 std::string addClient(Topology& topology, const std::string& queue);
 

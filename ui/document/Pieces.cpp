@@ -1,7 +1,7 @@
 #include "ui/document/Pieces.h"
 
+#include "engine/spi/Backend.h"
 #include "engine/topology/StoredNames.h"
-#include "ui/document/Addresses.h"
 #include "ui/document/Layout.h"
 #include "ui/document/RuleListEdits.h"
 #include "ui/document/WireEdits.h"
@@ -87,22 +87,21 @@ void freeDatabases(const Topology& topology, Topology& piece) {
         for (auto& [name, folder] : node.directories) {
             folder = pathFrom(topology.file, folder);
         }
-        if (node.postgres && std::any_of(topology.nodes.begin(), topology.nodes.end(),
-                                         [&](const NodeSpec& other) { return other.postgres == node.postgres; })) {
-            node.postgres = "";
+        if (!node.address.isFile() && std::ranges::count(topology.nodes, node.address, &NodeSpec::address) > 0) {
+            node.address.text.clear();
         }
-        if (node.sqlite.value_or("").empty()) {
+        const std::filesystem::path file = node.address.file();
+        if (file.empty()) {
             continue;
         }
-        const std::filesystem::path file = *node.sqlite;
         const bool used = std::any_of(topology.nodes.begin(), topology.nodes.end(), [&](const NodeSpec& other) {
             return topology.databaseOf(other).lexically_normal() == file;
         });
         if (file.is_absolute() && !used) {
-            node.sqlite = pathFrom(topology.file, file);
+            node.address.text = pathFrom(topology.file, file);
         } else {
             const std::string stem = node.members.empty() ? node.name : node.name + "-{member}";
-            node.sqlite = namesOn(piece.applies, node.name).empty() ? "" : unusedFile(topology, stem);
+            node.address.text = namesOn(piece.applies, node.name).empty() ? "" : unusedFile(topology, stem);
         }
     }
 }
@@ -164,7 +163,7 @@ std::vector<Template> templates() {
 }
 
 Topology pieceOf(const Topology& topology, const Names& selection) {
-    const Topology whole = withoutPasswords(relocated(topology, {}));
+    const Topology whole = redacted(relocated(topology, {}));
     Topology piece = whole;
     Names others = namesIn(piece);
     std::erase_if(others, [&](const std::string& name) {
@@ -201,7 +200,7 @@ Names insertPiece(Topology& topology, Topology piece, std::optional<CanvasPoint>
     dropKnown(&Topology::schedules);
     dropKnown(&Topology::functions);
     dropKnown(&Topology::ruleSets);
-    piece = withoutPasswords(std::move(piece));
+    piece = redacted(std::move(piece));
     freeNames(topology, piece);
     freeDatabases(topology, piece);
     if (place) {

@@ -1,3 +1,4 @@
+#include "engine/spi/Backend.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Icons.h"
 
@@ -26,11 +27,8 @@ FormField<std::string> typeField(const std::string& apply, const std::string& ta
 
 QStringList usualTypes(const Topology& topology, const std::string& apply) {
     const NodeSpec* node = named(topology.nodes, nodeOf(topology, apply));
-    if (node == nullptr || !node->postgres) {
-        return {"TEXT", "INTEGER", "REAL", "NUMERIC", "BLOB"};
-    }
-    return {"text",        "bigint", "integer", "numeric", "double precision", "boolean", "date", "timestamp",
-            "timestamptz", "jsonb",  "uuid",    "bytea"};
+    return toQtList(
+        backendOf(node != nullptr && node->hasDatabase() ? node->address : Address::ofFile("")).form.columnTypes);
 }
 
 void addType(Form& form, const QString& label, const FormField<std::string>& field) {

@@ -1,4 +1,5 @@
 #include "engine/features/check/Check.h"
+#include "engine/spi/Backend.h"
 #include "ui/features/check/ProblemOffers.h"
 #include "ui/inspector/Pages.h"
 
@@ -14,7 +15,7 @@ constexpr std::size_t mostShown = 6;
 struct ConnectionTestState {
     bool asked = false;
     int pending = 0;
-    std::optional<std::string> address; ///< The connection string that `server` describes.
+    Address address; ///< The address that `server` describes.
     ConnectionTest server;
 };
 
@@ -35,23 +36,22 @@ QString resultText(Workspace& workspace, const NodeSpec& node, const ConnectionT
         return Text::tr("Its own site opens it. Its tables show here while that site is reachable.");
     }
     if (database == nullptr) {
-        return !node.postgres && workspace.errorAt(node.name) == nullptr
+        return node.address.isFile() && workspace.errorAt(node.name) == nullptr
                    ? Text::tr("The file will be created at the first start.")
                    : Text::tr("The test found a problem, which is shown below.");
     }
     const QString tables = countText(outlinesOf(*database).size());
-    if (!node.postgres) {
+    if (node.address.isFile()) {
         return (database->wal ? Text::tr("It opens, in WAL mode. Tables: %1.")
                               : Text::tr("It opens, but not in WAL mode. Tables: %1."))
             .arg(tables);
     }
-    if (trial.address != node.postgres || trial.server.version.empty()) {
+    if (trial.address != node.address || trial.server.version.empty()) {
         return Text::tr("Connected. Tables: %1.").arg(tables);
     }
-    const QString connected =
-        (trial.server.encrypted ? Text::tr("Connected to PostgreSQL %1, over TLS. Tables: %2.")
-                                : Text::tr("Connected to PostgreSQL %1, without TLS. Tables: %2."))
-            .arg(toQt(trial.server.version), tables);
+    const QString connected = (trial.server.encrypted ? Text::tr("Connected to %1, over TLS. Tables: %2.")
+                                                      : Text::tr("Connected to %1, without TLS. Tables: %2."))
+                                  .arg(toQt(backendOf(node.address).label + (" " + trial.server.version)), tables);
     return roleOf(workspace.topology(), node) != Role::Database
                ? connected
                : connected + '\n' + Text::tr("Wire it to see what it needs as a source or a target.");
@@ -60,13 +60,13 @@ QString resultText(Workspace& workspace, const NodeSpec& node, const ConnectionT
 void begin(Workspace& workspace, const NodeSpec& node, const std::shared_ptr<ConnectionTestState>& trial) {
     trial->asked = true;
     workspace.checker().recheck();
-    if (node.postgres && !workspace.checker().isElsewhere(node.name)) {
+    if (!node.address.isFile() && !workspace.checker().isElsewhere(node.name)) {
         ++trial->pending;
         workspace.checker().slowWorker().post(
             [topology = expanded(workspace.topology()), name = node.name] {
                 return testConnection(topology, *named(topology.nodes, instancesOf(topology.groups, name).front()));
             },
-            [&workspace, trial, address = node.postgres](const JobResult<ConnectionTest>& outcome) {
+            [&workspace, trial, address = node.address](const JobResult<ConnectionTest>& outcome) {
                 *trial = {true, trial->pending - 1, address, outcome.value};
                 workspace.refreshSoon();
             });

@@ -156,7 +156,8 @@ QStringList Inspector::outline() const {
         }
     });
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
-        parts << roleIcon(roleOf(topology, *node)) << iconOf(topology, *node) << (node->members.empty() ? "" : "group");
+        parts << roleIcon(roleOf(topology, *node)) << toQt(node->address.kind)
+              << (node->members.empty() ? "" : "group");
     }
     return parts;
 }
@@ -167,7 +168,7 @@ void Inspector::rebuild() {
     if (const NodeSpec* node = named(topology.nodes, m_element)) {
         m_icon->setIcon(iconOf(topology, *node), &Colors::accent);
         m_kind->setText(roleName(roleOf(topology, *node)));
-        addTabs(&Inspector::addNodePages, node->sqlite != "" && node->postgres != "");
+        addTabs(&Inspector::addNodePages, !node->hasDatabase() || !node->address.text.empty());
     } else if (const QueueSpec* queue = named(topology.queues, m_element)) {
         m_icon->setIcon("queue", &Colors::accent);
         m_kind->setText(tr("Queue on %1").arg(toQt(queue->node)));
@@ -280,7 +281,7 @@ void Inspector::showField(const std::string& element, const std::string& key, in
         editor->setFocus(Qt::TabFocusReason);
     }
     if (const NodeSpec* node = named(m_workspace.topology().nodes, element);
-        key == "sqlite" && node != nullptr && node->sqlite == "") {
+        node != nullptr && node->address.isFile() && key == node->address.kind && node->address.text.empty()) {
         QTimer::singleShot(0, this, [this, element] { chooseDatabase(m_workspace, element, window()); });
     }
 }

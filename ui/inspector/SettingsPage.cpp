@@ -1,3 +1,4 @@
+#include "engine/spi/Backend.h"
 #include "engine/topology/Spelling.h"
 #include "ui/inspector/Pages.h"
 
@@ -114,16 +115,13 @@ void addCapture(Form& form, const std::string& name, const std::string& node) {
     form.addDuration(Text::tr("Retention"), place.field("retention", &CaptureSpec::retention),
                      Text::tr("How long delivered changes stay in the archive."));
     addNote(form, place);
-    if (named(form.workspace().topology().nodes, node)->postgres) {
-        form.addFlag(Text::tr("May set the replica identity"),
-                     place.field("set_replica_identity", &CaptureSpec::setReplicaIdentity),
-                     Text::tr("Gives tables REPLICA IDENTITY FULL, so that the server logs their old values. It then "
-                              "writes more WAL."));
-        form.addWide(paragraph(Text::tr("Removing this capture drops its replication slot."), "muted"));
-        return;
+    const BackendForm& own = backendOf(named(form.workspace().topology().nodes, node)->address).form;
+    for (const BackendForm::CaptureFlag& flag : own.captureFlags) {
+        form.addFlag(Text::tr(flag.label), place.field(flag.key, flag.member), Text::tr(flag.help));
     }
-    form.addFlag(Text::tr("May switch the file to WAL mode"), place.field("switch_to_wal", &CaptureSpec::switchToWal),
-                 Text::tr("Capture reads the write-ahead log. The mode stays with the file."));
+    if (*own.captureRemark != '\0') {
+        form.addWide(paragraph(Text::tr(own.captureRemark), "muted"));
+    }
 }
 
 void addApply(Form& form, const std::string& name, const std::string& node) {

@@ -1,5 +1,6 @@
 #include "ui/inspector/Tasks.h"
 
+#include "engine/spi/Backend.h"
 #include "ui/document/Bypass.h"
 #include "ui/features/cutover/CutOverForm.h"
 #include "ui/features/messages/SendForm.h"
@@ -129,8 +130,8 @@ std::vector<Task> tasks() {
          [](const Workspace& workspace, const std::string& element) {
              const NodeSpec* node = named(workspace.topology().nodes, element);
              const std::vector<std::string> applies = namesOn(workspace.topology().applies, element);
-             return node != nullptr && node->postgres && node->members.empty() && !applies.empty() &&
-                    workspace.hasState(applies.front());
+             return node != nullptr && capabilitiesOf(*node).hasSequences && node->members.empty() &&
+                    !applies.empty() && workspace.hasState(applies.front());
          },
          [](Workspace& workspace, const std::string& element, QWidget* parent) {
              (new CutOverForm(workspace, element, parent->window()))->show();

@@ -1,5 +1,6 @@
 #include "ui/session/Discards.h"
 
+#include "engine/spi/Backend.h"
 #include "engine/topology/MessageRoutes.h"
 #include "ui/session/Workspace.h"
 
@@ -46,7 +47,8 @@ Names slotsDroppedBy(const Topology& running, const Topology& draft) {
     for (const CaptureSpec& capture : running.captures) {
         const NodeSpec* node = named(running.nodes, capture.node);
         const NodeSpec* kept = named(draft.nodes, nodeOf(draft, capture.name));
-        if (node != nullptr && node->postgres && (kept == nullptr || kept->name != node->name || !kept->postgres)) {
+        if (node != nullptr && capabilitiesOf(*node).retainsLog &&
+            (kept == nullptr || kept->name != node->name || kept->address.kind != node->address.kind)) {
             captures.insert(capture.name);
         }
     }

@@ -1,8 +1,8 @@
 #include "ui/session/DraftAutosave.h"
 
 #include "engine/platform/File.h"
+#include "engine/spi/Backend.h"
 #include "engine/topology/file/TopologyFile.h"
-#include "ui/document/Addresses.h"
 #include "ui/document/Document.h"
 #include "ui/theme/Wording.h"
 
@@ -101,7 +101,7 @@ std::string DraftAutosave::text() const {
     }
     const QByteArray file = QByteArray::fromStdString(m_document.topology().file).toPercentEncoding("/");
     return "# draft 1 " + file.toStdString() + " " + m_document.stamp().toStdString() + "\n" +
-           formatTopology(withoutPasswords(m_document.topology()));
+           formatTopology(redacted(m_document.topology()));
 }
 
 } // namespace redoweave::ui

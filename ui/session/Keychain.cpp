@@ -1,6 +1,6 @@
 #include "ui/session/Keychain.h"
 
-#include "engine/backends/postgres/Address.h"
+#include "engine/spi/Backend.h"
 #include "ui/theme/Wording.h"
 
 #include <qt6keychain/keychain.h>
@@ -13,6 +13,12 @@ namespace redoweave::ui {
 namespace {
 
 constexpr const char* service = "Redoweave";
+
+/// Empty for an address that takes no password.
+std::string accountOf(const Address& address) {
+    const Backend& backend = backendOf(address);
+    return address.text.empty() || backend.secrets.empty() ? "" : backend.identify(address.text);
+}
 
 } // namespace
 
@@ -47,17 +53,16 @@ struct Keychain::PasswordCache {
 };
 
 Keychain::Keychain() : m_cache(std::make_shared<PasswordCache>()) {
-    postgres::setPasswordSource(
-        [cache = m_cache](const std::string& identity) { return cache->passwordFor(identity); });
+    setPasswordSource([cache = m_cache](const std::string& identity) { return cache->passwordFor(identity); });
 }
 
 Keychain::~Keychain() {
-    postgres::setPasswordSource({});
+    setPasswordSource({});
 }
 
 void Keychain::follow(const Topology& topology) {
     for (const NodeSpec& node : topology.nodes) {
-        const std::string identity = node.postgres.value_or("").empty() ? "" : postgres::identityOf(*node.postgres);
+        const std::string identity = accountOf(node.address);
         if (identity.empty() || m_entries.contains(identity)) {
             continue;
         }
@@ -73,8 +78,8 @@ void Keychain::follow(const Topology& topology) {
     }
 }
 
-void Keychain::store(const std::string& address, const std::string& password) {
-    const std::string identity = postgres::identityOf(address);
+void Keychain::store(const Address& address, const std::string& password) {
+    const std::string identity = backendOf(address).identify(address.text);
     m_cache->set(identity, password);
     if (password.empty()) {
         const bool wasStored = passwordStateOf(address) == PasswordState::Stored;
@@ -94,8 +99,8 @@ void Keychain::store(const std::string& address, const std::string& password) {
     emit changed();
 }
 
-Keychain::PasswordState Keychain::passwordStateOf(const std::string& address) const {
-    const auto found = address.empty() ? m_entries.end() : m_entries.find(postgres::identityOf(address));
+Keychain::PasswordState Keychain::passwordStateOf(const Address& address) const {
+    const auto found = m_entries.find(accountOf(address));
     return found != m_entries.end() ? found->second.state : PasswordState::None;
 }
 

@@ -13,7 +13,7 @@ class Job;
 
 namespace redoweave::ui {
 
-/// Keeps the passwords of PostgreSQL nodes, keyed by "user@host:port/database", in the desktop's keychain and in memory
+/// Keeps the passwords of servers, keyed by Backend::identify(), in the desktop's keychain and in memory
 /// only. While it exists it is the process's password source, so create only one. Call it on the GUI thread. Engine and
 /// worker threads read a locked cache, and wait up to two seconds for a pending keychain read.
 class Keychain final : public QObject {
@@ -33,9 +33,9 @@ public:
     ~Keychain() override;
 
     void follow(const Topology& topology); ///< Starts reading the passwords that were not requested before.
-    /// `address` is a connection string. An empty password removes the entry.
-    void store(const std::string& address, const std::string& password);
-    [[nodiscard]] PasswordState passwordStateOf(const std::string& address) const;
+    /// An empty password removes the entry.
+    void store(const Address& address, const std::string& password);
+    [[nodiscard]] PasswordState passwordStateOf(const Address& address) const;
 
 signals:
     void changed();

@@ -14,8 +14,7 @@ namespace redoweave::ui {
 namespace {
 
 bool sameDatabase(const NodeSpec& one, const NodeSpec* other) {
-    return other != nullptr && one.site == other->site && one.sqlite == other->sqlite &&
-           one.postgres == other->postgres;
+    return other != nullptr && one.site == other->site && one.address == other->address;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "ui/window/Actions.h"
 
+#include "engine/spi/Backend.h"
 #include "engine/topology/Sites.h"
 #include "ui/canvas/Canvas.h"
 #include "ui/canvas/PictureExport.h"
@@ -7,6 +8,7 @@
 #include "ui/inspector/Tasks.h"
 #include "ui/theme/Dialogs.h"
 #include "ui/theme/Icons.h"
+#include "ui/theme/Wording.h"
 #include "ui/window/FileFlow.h"
 #include "ui/window/RunFlow.h"
 #include "ui/window/TopologyPage.h"
@@ -64,7 +66,14 @@ void Actions::addCanvasMenu() {
             }
         }
         if (element.empty()) {
-            addGroup({"source", "relay", "target", "postgres", "wire", "flip"});
+            std::vector<const char*> names{"source", "relay", "target"};
+            for (const PaletteEntry& entry : paletteEntries()) {
+                if (entry.backend != nullptr) {
+                    names.push_back(entry.backend->kind.key);
+                }
+            }
+            names.insert(names.end(), {"wire", "flip"});
+            addGroup(names);
         } else if (topology.nodeOfQueue(element) != nullptr) {
             addGroup({"queue", "client"});
         } else {
@@ -220,7 +229,9 @@ void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     addClipboard(menu);
     menu->addSeparator();
 
-    const auto adding = [&canvas](PaletteKind kind) { return [&canvas, kind] { canvas.add(kind); }; };
+    const auto adding = [&canvas](PaletteKind kind, const Backend* backend = nullptr) {
+        return [&canvas, kind, backend] { canvas.add({kind, backend}); };
+    };
     const auto selected = [this](std::size_t least) {
         return [this, least] { return m_workspace.document().selection().size() >= least; };
     };
@@ -228,7 +239,12 @@ void Actions::addEditMenu(QMenu* menu, FileFlow& files) {
     add(menu, "source", tr("Add a &source"), {"Ctrl+1"}, adding(PaletteKind::Source), m_isWorking);
     add(menu, "relay", tr("Add a re&lay"), {"Ctrl+2"}, adding(PaletteKind::Relay), m_isWorking);
     add(menu, "target", tr("Add a &target"), {"Ctrl+3"}, adding(PaletteKind::Target), m_isWorking);
-    add(menu, "postgres", tr("Add a PostgreSQL data&base"), {"Ctrl+4"}, adding(PaletteKind::Postgres), m_isWorking);
+    for (const PaletteEntry& entry : paletteEntries()) {
+        if (const Backend* backend = entry.backend) {
+            add(menu, backend->kind.key, Text::tr(backend->form.action), {backend->form.shortcut},
+                adding(entry.kind, backend), m_isWorking);
+        }
+    }
     add(menu, "queue", tr("Add a &queue"), {"Ctrl+5"}, adding(PaletteKind::Queue), m_isWorking);
     add(menu, "client", tr("Add a client"), {"Ctrl+6"}, adding(PaletteKind::Client), m_isWorking);
     m_templates = menu->addMenu(themedIcon("template"), tr("Add a te&mplate"));

@@ -59,7 +59,7 @@ QWidget* TopologyPage::paletteColumn() {
     side->setFixedWidth(172);
     auto* kinds = new Palette(Palette::Contents::Nodes);
     auto* patterns = new Palette(Palette::Contents::Templates);
-    connect(kinds, &Palette::kindChosen, this, [this](PaletteKind kind) { m_canvas->add(kind); });
+    connect(kinds, &Palette::entryChosen, this, [this](const PaletteEntry& entry) { m_canvas->add(entry); });
     connect(patterns, &Palette::templateChosen, this, [this](const Topology& piece) { m_canvas->addTemplate(piece); });
     QBoxLayout* parts = column(side, 7, 3);
     parts->addWidget(plainLabel(tr("Palette"), "heading"));

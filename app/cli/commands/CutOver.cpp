@@ -1,4 +1,4 @@
-#include "engine/spi/CutOver.h"
+#include "engine/spi/Inspector.h"
 
 #include "app/cli/Commands.h"
 #include "app/cli/Loading.h"

@@ -4,7 +4,7 @@
 #include "app/cli/output/Report.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
-#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/runtime/Session.h"
 #include "engine/runtime/commands/Retirement.h"

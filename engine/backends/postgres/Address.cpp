@@ -3,20 +3,9 @@
 #include <libpq-fe.h>
 
 #include <memory>
-#include <mutex>
 
 namespace redoweave::postgres {
 namespace {
-
-struct PasswordRegistry {
-    std::mutex mutex;
-    PasswordSource source;
-};
-
-PasswordRegistry& passwordRegistry() {
-    static PasswordRegistry one;
-    return one;
-}
 
 /// Takes ownership of `options`. Nothing where they are null.
 std::optional<Settings> settingsIn(PQconninfoOption* options) {
@@ -77,18 +66,6 @@ std::string identityOf(const std::string& address) {
     settings.try_emplace("host", settings.contains("hostaddr") ? settings["hostaddr"] : "localhost");
     settings.try_emplace("dbname", settings["user"]);
     return settings["user"] + "@" + settings["host"] + ":" + settings["port"] + "/" + settings["dbname"];
-}
-
-void setPasswordSource(PasswordSource source) {
-    const std::scoped_lock lock(passwordRegistry().mutex);
-    passwordRegistry().source = std::move(source);
-}
-
-std::optional<std::string> passwordFor(const std::string& identity) {
-    std::unique_lock lock(passwordRegistry().mutex);
-    const PasswordSource source = passwordRegistry().source;
-    lock.unlock();
-    return source ? source(identity) : std::nullopt;
 }
 
 } // namespace redoweave::postgres

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -25,12 +24,5 @@ bool holdsPassword(const std::string& address);
 
 /// "user@host:port/database", with libpq's variables and defaults filled in. It is safe to show and to store.
 std::string identityOf(const std::string& address);
-
-/// Gives the password for an identityOf(), or nothing to leave the search to libpq's files and variables. It is called
-/// before each connection, on the thread that connects.
-using PasswordSource = std::function<std::optional<std::string>(const std::string& identity)>;
-
-void setPasswordSource(PasswordSource source); ///< For the whole process. Null for none.
-std::optional<std::string> passwordFor(const std::string& identity);
 
 } // namespace redoweave::postgres

@@ -1,9 +1,8 @@
 #include "engine/backends/postgres/Catalog.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/ReplicaIdentity.h"
 #include "engine/backends/postgres/TypeCache.h"
-#include "engine/base/notices/Postgres.h"
-#include "engine/base/notices/PostgresTables.h"
 
 #include <algorithm>
 

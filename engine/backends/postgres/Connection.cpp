@@ -2,7 +2,7 @@
 
 #include "engine/backends/postgres/CodePage.h"
 #include "engine/backends/postgres/Dialing.h"
-#include "engine/base/notices/Postgres.h"
+#include "engine/backends/postgres/Notices.h"
 
 #include <libpq-fe.h>
 

@@ -3,8 +3,8 @@
 #include "engine/backends/postgres/CodePage.h"
 #include "engine/backends/postgres/Connection.h"
 #include "engine/backends/postgres/Dialing.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/base/Bytes.h"
-#include "engine/base/notices/Postgres.h"
 
 #include <fmt/format.h>
 #include <libpq-fe.h>

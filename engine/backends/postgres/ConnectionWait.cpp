@@ -5,7 +5,7 @@
 
 #include "engine/backends/postgres/Connection.h"
 #include "engine/backends/postgres/Dialing.h"
-#include "engine/base/notices/Postgres.h"
+#include "engine/backends/postgres/Notices.h"
 
 #include <algorithm>
 

@@ -1,7 +1,8 @@
 #include "engine/backends/postgres/Dialing.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/base/Error.h"
-#include "engine/base/notices/Postgres.h"
+#include "engine/spi/Backend.h"
 
 #include <libpq-fe.h>
 

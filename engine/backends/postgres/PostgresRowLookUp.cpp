@@ -1,8 +1,8 @@
-#include "engine/spi/RowLookUp.h"
+#include "engine/backends/postgres/PostgresInspector.h"
 
 #include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/Postgres.h"
 
 #include <fmt/format.h>
 
@@ -47,8 +47,8 @@ QueryResult rowsOf(Connection& connection, const CatalogTable& table, const RowL
 
 } // namespace
 
-void lookUpRows(const std::string& address, const RowLookUp& lookUp) {
-    Connection connection(address, shortTimeout(address));
+void PostgresInspector::lookUpRows(const std::string& location, const RowLookUp& lookUp) const {
+    Connection connection(location, shortTimeout(location));
     const std::string& schema = lookUp.table.traits().schema;
     const Oid oid = relationNamed(connection, quotedName(schema, bareName(schema, lookUp.table.name())));
     for (const auto& [id, table] : oid != 0 ? readTables(connection, {}, oid) : CatalogTables()) {

@@ -1,10 +1,9 @@
 #include "engine/backends/postgres/Publication.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/ReplicaIdentity.h"
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/Postgres.h"
-#include "engine/base/notices/PostgresTables.h"
 
 #include <fmt/format.h>
 

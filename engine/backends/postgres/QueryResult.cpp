@@ -1,9 +1,9 @@
 // The part of Connection.h that needs no connection.
 
 #include "engine/backends/postgres/Connection.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Values.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/model/ValueText.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "engine/backends/postgres/ReplicaIdentity.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/PostgresTables.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,8 @@
-#include "engine/spi/CutOver.h"
+#include "engine/backends/postgres/PostgresInspector.h"
 
 #include "engine/backends/postgres/target/Bookkeeping.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/rules/Matching.h"
 #include "engine/topology/Routes.h"
 
@@ -11,8 +10,7 @@
 
 #include <algorithm>
 
-namespace redoweave {
-namespace postgres {
+namespace redoweave::postgres {
 namespace {
 
 struct Sequence {
@@ -76,7 +74,7 @@ void raise(Sequence& sequence, std::optional<std::int64_t> value) {
 /// creates the origin's free-standing sequences that the target lacks.
 void follow(Connection& target, std::vector<Sequence>& own, const NodeSpec& origin,
             const std::vector<ElementRules>& rules) {
-    Connection source(origin.postgres.value(), shortTimeout(*origin.postgres));
+    Connection source(origin.address.text, shortTimeout(origin.address.text));
     for (const Sequence& theirs : sequencesOf(source)) {
         const bool owned = !theirs.column.empty();
         const std::vector<std::string> tables =
@@ -103,20 +101,16 @@ void follow(Connection& target, std::vector<Sequence>& own, const NodeSpec& orig
 }
 
 } // namespace
-} // namespace postgres
 
-std::vector<AdvancedSequence> advanceSequences(const Topology& topology, const ApplySpec& apply) {
-    using namespace postgres;
-    const NodeSpec& node = *named(topology.nodes, apply.node);
-    if (!node.postgres) {
-        throw Error(notices::noSequences(apply.name));
-    }
-    Connection target(*node.postgres, nullptr);
+std::vector<AdvancedSequence> PostgresInspector::advanceSequences(const Topology& topology,
+                                                                  const ApplySpec& apply) const {
+    const Address& address = named(topology.nodes, apply.node)->address;
+    Connection target(address.text, nullptr);
     std::vector<Sequence> own = sequencesOf(target);
     for (const Route& route : routesOf(topology)) {
         const CaptureSpec* capture = route.apply == apply.name ? named(topology.captures, route.capture) : nullptr;
         if (const NodeSpec* origin = capture != nullptr ? named(topology.nodes, capture->node) : nullptr;
-            origin != nullptr && origin->postgres) {
+            origin != nullptr && origin->address.kind == address.kind) {
             follow(target, own, *origin, rulesOn(topology, route));
         }
     }
@@ -143,4 +137,4 @@ std::vector<AdvancedSequence> advanceSequences(const Topology& topology, const A
     return set;
 }
 
-} // namespace redoweave
+} // namespace redoweave::postgres

@@ -1,11 +1,10 @@
 #include "engine/backends/postgres/SetupChecks.h"
 
 #include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/TypeCache.h"
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
-#include "engine/base/notices/Postgres.h"
-#include "engine/base/notices/PostgresTables.h"
 #include "engine/rules/Matching.h"
 #include "engine/topology/Routes.h"
 

@@ -1,8 +1,8 @@
 #include "engine/backends/postgres/WriterProtection.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/ReplicaIdentity.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/PostgresTables.h"
 
 #include <fmt/core.h>
 

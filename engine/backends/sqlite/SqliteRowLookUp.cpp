@@ -1,4 +1,4 @@
-#include "engine/spi/RowLookUp.h"
+#include "engine/backends/sqlite/SqliteInspector.h"
 
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/WorkingSchema.h"
@@ -11,7 +11,7 @@
 
 namespace redoweave::sqlite {
 
-void lookUpRows(const std::filesystem::path& file, const RowLookUp& lookUp) {
+void SqliteInspector::lookUpRows(const std::string& location, const RowLookUp& lookUp) const {
     std::vector<std::string> names(lookUp.table.columns().size());
     std::transform(lookUp.table.columns().begin(), lookUp.table.columns().end(), names.begin(), sql::quoted);
     std::vector<std::string> terms;
@@ -22,7 +22,7 @@ void lookUpRows(const std::filesystem::path& file, const RowLookUp& lookUp) {
                                     meanings.back() == Value() ? " OR " + names[column] + " IS NULL" : ""));
         parameters.insert(parameters.end(), meanings.begin(), meanings.end());
     }
-    sql::Database database(file, sql::Open::Peek);
+    sql::Database database(location, sql::Open::Peek);
     if (!hasTable(database, lookUp.table.name())) {
         requireLoaded(database, lookUp.table.name());
     }

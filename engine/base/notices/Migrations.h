@@ -72,9 +72,6 @@ inline const NoticeKind constraintLeftOut{
     "constraint_left_out", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine",
                       "Table \"%1\" goes without its origin's %2, which rows that only this target has would break.")};
-inline const NoticeKind indexDropped{
-    "index_dropped", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine", "Index \"%1\" went with a column that table \"%2\" has lost.")};
 inline const NoticeKind columnSetAside{
     "column_set_aside", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "Table \"%1\" has lost column \"%2\" at its origin. It stays here as \"%3\", since the "

@@ -28,21 +28,6 @@ inline const NoticeKind queueFull{
     "queue_full", Nature::Remark, QT_TRANSLATE_NOOP("Engine", "Queue \"%1\" is full."),
     QT_TRANSLATE_NOOP("Engine", "Let its destinations take their backlog, or raise its max_size.")};
 
-inline const NoticeKind sourceLeftWal{
-    "source_left_wal", Nature::Lasting,
-    QT_TRANSLATE_NOOP("Engine", "%1 is no longer in WAL mode, so it has no log to mine."),
-    QT_TRANSLATE_NOOP("Engine", "Switch it back, or allow that with switch_to_wal = true.")};
-inline const NoticeKind pageDamaged{
-    "page_damaged", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "Page %2 of %1 is damaged."),
-    QT_TRANSLATE_NOOP("Engine", "Run PRAGMA integrity_check on it, then repair it or restore it from a backup.")};
-inline const NoticeKind logUnreadable{
-    "log_unreadable", Nature::Transient,
-    QT_TRANSLATE_NOOP("Engine", "The write-ahead log of %1 cannot be followed at the moment."),
-    QT_TRANSLATE_NOOP("Engine", "Capture tries again, and catches up on what it missed.")};
-inline const NoticeKind tableUnreadable{
-    "table_unreadable", Nature::Lasting,
-    QT_TRANSLATE_NOOP("Engine", "The definition of table \"%1\" cannot be understood: %2."),
-    QT_TRANSLATE_NOOP("Engine", "Use a SQLite library as new as the application's.")};
 inline const NoticeKind nothingHeld{"nothing_held", Nature::Lasting,
                                     QT_TRANSLATE_NOOP("Engine", "Capture \"%1\" holds no catch-up.")};
 inline const NoticeKind copyLacksTable{

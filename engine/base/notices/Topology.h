@@ -93,9 +93,6 @@ inline const NoticeKind unknownNode{"unknown_node", Nature::Input,
 inline const NoticeKind unknownQueue{"unknown_queue", Nature::Input,
                                      QT_TRANSLATE_NOOP("Engine", "There is no node or queue \"%1\"."),
                                      QT_TRANSLATE_NOOP("Engine", "Add it, or name one that exists.")};
-inline const NoticeKind noFileChosen{
-    "no_file_chosen", Nature::Input, QT_TRANSLATE_NOOP("Engine", "No database file has been chosen for \"%1\"."),
-    QT_TRANSLATE_NOOP("Engine", "Choose one (the key \"sqlite\"), or make the node a relay.")};
 inline const NoticeKind relayHasNoDatabase{
     "relay_has_no_database", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "\"%1\" is a relay, which has no database to capture from or apply to."),
@@ -138,34 +135,9 @@ inline const NoticeKind applyNotReached{"apply_not_reached", Nature::Remark,
 
 // The databases
 
-inline const NoticeKind databaseMissing{
-    "database_missing", Nature::Input, QT_TRANSLATE_NOOP("Engine", "The database %1 does not exist."),
-    QT_TRANSLATE_NOOP("Engine", "Choose an existing file. A path counts from the topology file's folder, and only a "
-                                "target's file is created.")};
-inline const NoticeKind databaseIsFolder{"database_is_folder", Nature::Input,
-                                         QT_TRANSLATE_NOOP("Engine", "%1 is a folder, not a database."),
-                                         QT_TRANSLATE_NOOP("Engine", "Choose a database file in it.")};
-inline const NoticeKind folderMissing{
-    "folder_missing", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine", "The folder %1 does not exist, so %2 cannot be created in it."),
-    QT_TRANSLATE_NOOP("Engine", "Create the folder, or choose another.")};
-inline const NoticeKind windowsPath{
-    "windows_path", Nature::Input,
-    QT_TRANSLATE_NOOP("Engine", "The path %1 has a backslash, which does not separate folders here."),
-    QT_TRANSLATE_NOOP("Engine", "Write it with forward slashes, as in \"data/shop.db\".")};
-inline const NoticeKind cannotRead{
-    "cannot_read", Nature::Input, QT_TRANSLATE_NOOP("Engine", "You have no permission to read %1."),
-    QT_TRANSLATE_NOOP("Engine", "Change its permissions, or run Redoweave as the user who owns it.")};
-inline const NoticeKind cannotWrite{
-    "cannot_write", Nature::Input, QT_TRANSLATE_NOOP("Engine", "You have no permission to write to %1."),
-    QT_TRANSLATE_NOOP("Engine", "Change its permissions, or run Redoweave as the user who owns it.")};
 inline const NoticeKind sameDatabase{"same_database", Nature::Input,
                                      QT_TRANSLATE_NOOP("Engine", "The nodes \"%1\" and \"%2\" are the same file, %3."),
                                      QT_TRANSLATE_NOOP("Engine", "Choose another file for one of them.")};
-inline const NoticeKind notWal{"not_wal", Nature::Input,
-                               QT_TRANSLATE_NOOP("Engine", "%1 is not in WAL mode, so it has no log to capture from."),
-                               QT_TRANSLATE_NOOP("Engine", "Set switch_to_wal = true on the capture to allow Redoweave "
-                                                           "to switch it, or run PRAGMA journal_mode=WAL on it.")};
 inline const NoticeKind keyOfUnknownTable{
     "key_of_unknown_table", Nature::Input,
     QT_TRANSLATE_NOOP("Engine",
@@ -183,13 +155,6 @@ inline const NoticeKind tableWithoutKey{
     QT_TRANSLATE_NOOP("Engine", "The table \"%1\" has no key, so its rows are told apart by all their columns, which "
                                 "is slow and fails for equal rows."),
     QT_TRANSLATE_NOOP("Engine", "Give it a primary key, or give its applies a substitute key (the key \"keys\").")};
-inline const NoticeKind databaseNotChecked{
-    "database_not_checked", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine", "%1 is locked or awaits recovery, so it could not be checked."),
-    QT_TRANSLATE_NOOP("Engine", "Check again when the program that uses it has finished its transaction.")};
-inline const NoticeKind targetReadOnly{
-    "target_read_only", Nature::Remark, QT_TRANSLATE_NOOP("Engine", "%1 is read-only, so its apply will wait."),
-    QT_TRANSLATE_NOOP("Engine", "Allow writing to it; the apply then goes on by itself.")};
 
 inline const NoticeKind countExpected{"count_expected", Nature::Input,
                                       QT_TRANSLATE_NOOP("Engine", "\"%1\" takes a whole number, not %2."),

@@ -53,7 +53,7 @@ void QueueBrowser::add(Lane& lane) {
     }
 }
 
-void QueueBrowser::add(const std::string& client, sqlite::Mailbox& mailbox) {
+void QueueBrowser::add(const std::string& client, Mailbox& mailbox) {
     m_repeats.clear();
     m_noted = 0;
     mailbox.browse([&](const Lcr& lcr, const ChunkHeader& header, const Receipt& /*receipt*/) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/backends/sqlite/target/Mailbox.h"
 #include "engine/queue/Queue.h"
+#include "engine/spi/Mailbox.h"
 
 #include <tuple>
 
@@ -13,7 +13,7 @@ class QueueBrowser {
 public:
     QueueBrowser(const Queue& queue, std::uint64_t skip, std::uint64_t count);
 
-    void add(const std::string& client, sqlite::Mailbox& mailbox);
+    void add(const std::string& client, Mailbox& mailbox);
     QueuePage page();
 
 private:

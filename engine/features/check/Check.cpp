@@ -1,7 +1,6 @@
 #include "engine/features/check/Check.h"
 
-#include "engine/base/notices/Postgres.h"
-#include "engine/base/notices/PostgresTables.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/CheckParts.h"
 #include "engine/features/check/RouteGraph.h"

@@ -27,7 +27,7 @@ Problems checkFile(const TopologyFile& file, const std::string& site = {});
 bool preventsStart(const Problem& problem);
 bool anyPreventsStart(const Problems& problems);
 
-/// Describes a PostgreSQL node's server, and each setting or grant that the node's captures and applies lack there.
+/// Describes a node's server, and each setting or grant that the node's captures and applies lack there.
 struct ConnectionTest {
     std::string version; ///< Empty where no connection was made.
     bool encrypted = false;

@@ -1,20 +1,16 @@
-#include "engine/backends/sqlite/SqliteProbe.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Checks.h"
 #include "engine/base/notices/Networks.h"
-#include "engine/base/notices/Postgres.h"
-#include "engine/base/notices/Storage.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/Check.h"
-#include "engine/features/check/ServerChecks.h"
 #include "engine/features/check/TableFlow.h"
-#include "engine/platform/FileAccess.h"
+#include "engine/spi/Inspector.h"
 #include "engine/spi/KnownTables.h"
 #include "engine/spi/Target.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"
-#include "engine/topology/file/Toml.h"
 
 namespace redoweave {
 namespace {
@@ -32,77 +28,6 @@ fs::path resolved(fs::path path) {
     return failure ? path : real;
 }
 
-void requireAccess(const fs::path& path, Access access) {
-    if (!mayAccess(path, access)) {
-        throw Error(access == Access::Read ? notices::cannotRead(path) : notices::cannotWrite(path));
-    }
-}
-
-/// In double quotes, TOML has already turned the \n of "data\new.db" into a control character.
-bool looksLikeWindows(const std::string& typed) {
-    return std::any_of(typed.begin(), typed.end(),
-                       [](char c) { return c == '\\' || static_cast<unsigned char>(c) < ' '; });
-}
-
-/// Throws the Error that stands in the way of a database which does not exist.
-void requireCreatable(const NodeSpec& node, const fs::path& file, bool isTarget) {
-    std::error_code ignored;
-    if (looksLikeWindows(*node.sqlite)) {
-        throw Error(notices::windowsPath(tomlString(*node.sqlite)));
-    }
-    if (!isTarget) {
-        throw Error(notices::databaseMissing(file));
-    }
-    if (node.sqlite->ends_with('/')) {
-        throw Error(notices::databaseIsFolder(file));
-    }
-    if (!fs::is_directory(file.parent_path(), ignored)) {
-        throw Error(notices::folderMissing(file.parent_path(), file.filename()));
-    }
-    requireAccess(file.parent_path(), Access::CreateIn);
-}
-
-/// Looks at a node's database, and throws the Error that makes it unfit for the node's role.
-DatabaseSummary examine(const Topology& topology, const NodeSpec& node, const fs::path& file) {
-    const bool isTarget = check::stageOn(topology.applies, node.name) != nullptr;
-    const bool isSource = check::stageOn(topology.captures, node.name) != nullptr;
-    std::error_code failure;
-    const fs::file_status status = fs::status(file, failure);
-    if (status.type() == fs::file_type::not_found || node.sqlite->find('\0') != std::string::npos) {
-        requireCreatable(node, file, isTarget);
-        return {.wal = true};
-    }
-    if (failure) {
-        const bool denied = failure == std::errc::permission_denied;
-        throw Error(denied ? notices::cannotRead(file) : notices::fileFailed(file, failure.message()));
-    }
-    if (!fs::is_regular_file(status)) {
-        throw Error(fs::is_directory(status) ? notices::databaseIsFolder(file) : notices::notADatabase(file));
-    }
-    requireAccess(file, Access::Read);
-    DatabaseSummary summary = sqlite::probe(file);
-    if (isTarget && !mayAccess(file, Access::Write)) {
-        throw Error(notices::targetReadOnly(file));
-    }
-    // An apply puts an empty file in WAL mode, as it does one that it creates.
-    summary.wal = summary.wal || (isTarget && fs::file_size(file, failure) == 0);
-    const auto switches = [&](const CaptureSpec& capture) { return capture.node == node.name && capture.switchToWal; };
-    if (!summary.wal && std::any_of(topology.captures.begin(), topology.captures.end(), switches)) {
-        requireAccess(file, Access::Write);
-    }
-    // Even a reader of a database in WAL mode creates the files beside it, unless another has.
-    if ((isTarget || isSource) && !fs::exists(file.string() + "-shm", failure)) {
-        requireAccess(file.parent_path(), Access::CreateIn);
-    }
-    return summary;
-}
-
-Notice findingOf(const Notice& failure, const fs::path& file) {
-    // A read-only open cannot roll back a dead writer's journal, and SQLite then calls the file read-only.
-    const bool passing = notices::databaseLocked.matches(failure) || notices::databaseReadOnly.matches(failure);
-    return passing ? notices::databaseNotChecked(file) : failure;
-}
-
 /// Warns where an apply's target has less than the rules now admit. A target knows only stored names, so
 /// the topology is in those.
 void adviseCopies(const Topology& topology, const StoredNames& names, const ApplySpec& apply,
@@ -110,8 +35,7 @@ void adviseCopies(const Topology& topology, const StoredNames& names, const Appl
     ApplyState applyState;
     try {
         const NodeSpec* node = named(topology.nodes, apply.node);
-        const bool isHere =
-            summaries.contains(names.shown(apply.node)) && (node->postgres || !topology.databaseOf(*node).empty());
+        const bool isHere = summaries.contains(names.shown(apply.node)) && !node->address.text.empty();
         applyState = isHere ? targetOf(topology, apply).peek() : ApplyState();
     } catch (const Error&) {
         return; // It is only advice, and a running engine gives it too.
@@ -140,9 +64,10 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     Problems ofRules;
     check::checkRules(topology, ofRules);
     check::checkElements(topology, ofRules);
-    if (std::any_of(ofRules.begin(), ofRules.end(), [](const Problem& problem) {
-            return problem.severity == Severity::Error && !notices::noFileChosen.matches(problem.notice) &&
-                   !notices::noServerChosen.matches(problem.notice);
+    if (std::ranges::any_of(ofRules, [&](const Problem& problem) {
+            const NodeSpec* node = named(topology.nodes, problem.notice.element);
+            const bool isUnchosen = node != nullptr && node->hasDatabase() && node->address == Address{problem.key, ""};
+            return problem.severity == Severity::Error && !isUnchosen;
         })) {
         return;
     }
@@ -159,18 +84,25 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     }
 }
 
+std::optional<Notice> faultOfAddress(const NodeSpec& node) {
+    const auto validate = backendOf(node.address).validate;
+    return validate != nullptr ? validate(node.name, node.address.text) : std::nullopt;
+}
+
 void checkServers(const Topology& topology, check::Summaries& summaries, Problems& found) {
     std::map<std::string, std::string> seen;
     for (const NodeSpec& node : topology.nodes) {
-        std::optional<check::ServerView> server =
-            node.postgres ? check::checkServer(topology, node, found) : std::nullopt;
+        std::optional<ExaminedDatabase> server =
+            node.address.isFile() || faultOfAddress(node)
+                ? std::nullopt
+                : inspectorOf(node).examine(topology, node, node.address.text, found);
         if (!server) {
             continue;
         }
         if (const auto [twin, isNew] = seen.try_emplace(server->id, node.name); isNew) {
             summaries.emplace(node.name, std::move(server->summary));
         } else {
-            found.push_back(problemAt(node.name, "postgres",
+            found.push_back(problemAt(node.name, node.address.kind,
                                       notices::sameServerDatabase(twin->second, node.name, server->identity)));
         }
     }
@@ -180,10 +112,11 @@ void checkServers(const Topology& topology, check::Summaries& summaries, Problem
 
 ConnectionTest testConnection(const Topology& topology, const NodeSpec& node) {
     ConnectionTest test;
-    if (const std::optional<Notice> fault = check::faultOfAddress(node.postgres.value_or(""))) {
-        test.problems.push_back(problemAt(node.name, "postgres", *fault));
-    } else if (std::optional<check::ServerView> server = check::checkServer(topology, node, test.problems)) {
-        test.version = std::to_string(server->version / 10000) + "." + std::to_string(server->version % 10000);
+    if (const std::optional<Notice> fault = faultOfAddress(node)) {
+        test.problems.push_back(problemAt(node.name, node.address.kind, *fault));
+    } else if (const auto server =
+                   inspectorOf(node).examine(topology, node, topology.locationOf(node), test.problems)) {
+        test.version = server->version;
         test.encrypted = server->encrypted;
         test.tables = server->summary.tables.size();
     }
@@ -216,21 +149,12 @@ Problems checkDatabases(const Topology& whole, const std::string& site, const ch
         });
         if (twin != seen.end()) {
             found.push_back(
-                problemAt(node.name, "sqlite", notices::sameDatabase(twin->first, node.name, twin->second)));
+                problemAt(node.name, node.address.kind, notices::sameDatabase(twin->first, node.name, twin->second)));
             continue;
         }
         seen.emplace_back(node.name, file);
-        try {
-            summaries.emplace(node.name, examine(topology, node, file));
-        } catch (const Error& error) {
-            found.push_back(problemAt(node.name, "sqlite", findingOf(error.notice(), file)));
-        }
-    }
-    for (const CaptureSpec& capture : topology.captures) {
-        const auto summary = summaries.find(capture.node);
-        if (summary != summaries.end() && !summary->second.wal && !capture.switchToWal) {
-            const fs::path file = topology.databaseOf(*named(topology.nodes, capture.node));
-            found.push_back(problemAt(capture.name, "switch_to_wal", notices::notWal(file)));
+        if (std::optional<ExaminedDatabase> database = inspectorOf(node).examine(topology, node, file, found)) {
+            summaries.emplace(node.name, std::move(database->summary));
         }
     }
     check::checkDirectories(topology, found);

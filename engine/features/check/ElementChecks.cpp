@@ -1,10 +1,10 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Checks.h"
 #include "engine/base/notices/Edits.h"
-#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/CheckParts.h"
-#include "engine/features/check/ServerChecks.h"
+#include "engine/spi/Backend.h"
 #include "engine/topology/ScheduleWindows.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
@@ -57,14 +57,14 @@ private:
     }
 
     void checkOne(const NodeSpec& node) {
-        if (node.sqlite && node.sqlite->empty()) {
-            add("sqlite", notices::noFileChosen(node.name));
+        for (const Address& address : node.addresses()) {
+            const auto validate = backendOf(address).validate;
+            if (const auto fault = validate != nullptr ? validate(node.name, address.text) : std::nullopt) {
+                add(address.kind, *fault);
+            }
         }
-        if (const std::optional<Notice> fault = node.postgres ? faultOfAddress(*node.postgres) : std::nullopt) {
-            add("postgres", *fault);
-        }
-        if (node.postgres && node.sqlite) {
-            add("postgres", notices::twoDatabases(node.name));
+        if (!node.surplus.empty()) {
+            add(node.address.kind, notices::twoDatabases(node.name));
         }
         if (node.forward == Forward::Apply &&
             (stageOn(m_topology.captures, node.name) == nullptr || stageOn(m_topology.applies, node.name) == nullptr)) {
@@ -76,6 +76,10 @@ private:
 
     void checkOne(const CaptureSpec& capture) {
         checkStage(capture.node, capture.queue);
+        if (const NodeSpec* node = named(m_topology.nodes, capture.node);
+            node != nullptr && node->hasDatabase() && backendOf(node->address).source == nullptr) {
+            add("node", notices::backendLacks(capture.name));
+        }
         refersToRuleSets(capture.rules);
     }
 

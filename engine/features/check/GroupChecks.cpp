@@ -33,8 +33,9 @@ void checkMembers(const NodeSpec& node, Problems& found) {
             Location{node.name, key}.report(notices::noMembers(node.name), found);
         }
     };
-    refuse("sqlite", node.sqlite.value_or(""));
-    refuse("postgres", node.postgres.value_or(""));
+    for (const Address& address : node.addresses()) {
+        refuse(address.kind.c_str(), address.text);
+    }
     refuse("site", node.site);
     for (const auto& [name, folder] : node.directories) {
         refuse("directories", folder);

@@ -1,11 +1,8 @@
-#include "engine/backends/postgres/target/SqlHandler.h"
-#include "engine/base/SqlText.h"
-#include "engine/base/Sqlite.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/CheckParts.h"
 #include "engine/features/check/RouteGraph.h"
-#include "engine/spi/Target.h"
+#include "engine/spi/Inspector.h"
 #include "engine/topology/MessageRoutes.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/TopologyKeys.h"
@@ -13,60 +10,12 @@
 namespace redoweave::check {
 namespace {
 
-bool isParameter(const std::string& name) {
-    return sql::fits(name, ":old_*") || sql::fits(name, ":new_*") ||
-           sql::isAmong(name, {":operation", ":table", ":origin", ":tag", ":scn", ":payload"});
-}
-
-std::optional<Notice> faultForPostgres(const std::string& handler) {
-    try {
-        const auto known = [](const std::string& name) {
-            return isParameter(":" + name) ? name : throw Error(notices::handlerParameterUnknown(":" + name));
-        };
-        return postgres::statementsOf(handler, known).empty() ? std::optional(notices::handlerForbidden(handler))
-                                                              : std::nullopt;
-    } catch (const Error& error) {
-        return error.notice();
-    }
-}
-
-/// Checks only a handler's syntax and parameters, since its tables may not have been copied yet.
-std::optional<Notice> faultOf(const std::string& handler, const NodeSpec* node) {
-    if (node != nullptr && node->postgres) {
-        return faultForPostgres(handler);
-    }
-    const std::vector<std::string> statements = sql::statementsOf(handler);
-    if (statements.empty() || !std::all_of(statements.begin(), statements.end(), isHandlerStatement)) {
-        return notices::handlerForbidden(handler);
-    }
-    const std::vector<std::string_view> tokens = sql::tokensOf(handler);
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (tokens[i].find_first_of("?:@$") == 0) {
-            const std::string name = std::string(tokens[i]).append(
-                tokens[i].size() == 1 && tokens[i] != "?" && i + 1 < tokens.size() ? tokens[i + 1] : "");
-            if (!isParameter(name)) {
-                return notices::handlerParameterUnknown(name);
-            }
-        }
-    }
-    for (const std::string& statement : statements) {
-        try {
-            sql::Database().prepare(statement);
-        } catch (const Error& error) {
-            const std::string& cause = error.notice().arguments.back();
-            if (cause.ends_with("syntax error") || cause == "incomplete input" ||
-                cause.starts_with("unrecognized token")) {
-                return notices::handlerWrong(handler, cause);
-            }
-        }
-    }
-    return std::nullopt;
-}
-
 void checkAction(const Topology& topology, const ApplySpec& apply, const Rule& rule, const Location& place,
                  Problems& found) {
     const NodeSpec* node = named(topology.nodes, apply.node);
-    if (std::optional<Notice> fault = rule.handler.empty() ? std::nullopt : faultOf(rule.handler, node)) {
+    const NodeSpec relay{};
+    const Inspector& inspector = inspectorOf(node != nullptr ? *node : relay);
+    if (std::optional<Notice> fault = rule.handler.empty() ? std::nullopt : inspector.faultOfHandler(rule.handler)) {
         place.report(std::move(*fault), found);
     }
     if (rule.enqueueTo.empty()) {

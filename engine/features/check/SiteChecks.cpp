@@ -77,8 +77,8 @@ Topology asSeenFrom(Topology topology, std::string site, Problems& found) {
     }
     for (NodeSpec& node : topology.nodes) {
         if (node.site != site) {
-            node.sqlite = node.hasDatabase() ? std::optional<std::string>("") : std::nullopt;
-            node.postgres.reset();
+            node.address.text.clear();
+            node.surplus.clear();
             node.directories.clear();
         }
     }

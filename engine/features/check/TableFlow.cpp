@@ -2,7 +2,7 @@
 
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Checks.h"
-#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/features/check/RuleTrial.h"
 #include "engine/rules/SchemaTransform.h"
 

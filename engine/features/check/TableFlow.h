@@ -74,4 +74,7 @@ void checkHandlers(const RouteGraph& graph, const TableFlow& flow, Problems& fou
 /// An apply's substitute key for a table, or null.
 const std::vector<std::string>* substituteKeyOf(const ApplySpec& apply, const std::string& table);
 
+/// Checks the tables that reach each apply against its `column_types` and its database. May block on a server.
+void checkArrivals(const RouteGraph& graph, const TableFlow& flow, const Summaries& summaries, Problems& found);
+
 } // namespace redoweave::check

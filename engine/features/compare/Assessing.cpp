@@ -2,6 +2,7 @@
 
 #include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/spi/Backend.h"
 
 #include <algorithm>
 
@@ -101,7 +102,9 @@ ComparePass::Suspects takeSome(ComparePass::Suspects& suspects) {
 }
 
 bool involvesServer(const Topology& topology, const ApplySpec& apply, const Parties& parties) {
-    const auto isServer = [&](const std::string& node) { return named(topology.nodes, node)->postgres.has_value(); };
+    const auto isServer = [&](const std::string& node) {
+        return capabilitiesOf(*named(topology.nodes, node)).isServer;
+    };
     return isServer(apply.node) || std::any_of(parties.all.begin(), parties.all.end(),
                                                [&](const Party& party) { return isServer(party.node); });
 }

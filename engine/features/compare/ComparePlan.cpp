@@ -5,6 +5,7 @@
 #include "engine/base/notices/Replication.h"
 #include "engine/features/compare/DerivedTable.h"
 #include "engine/features/compare/HandlerEffects.h"
+#include "engine/spi/Backend.h"
 #include "engine/topology/Spelling.h"
 
 #include <algorithm>
@@ -61,8 +62,8 @@ public:
         for (std::size_t party = 0; party < m_parties.all.size() && m_parties.all[party].route; ++party) {
             const std::vector<ElementRules> rules = rulesTo(m_topology, *m_parties.all[party].route);
             for (const OriginTable& table : m_descriptions[party].tables) {
-                // PostgreSQL gets no virtual tables.
-                if (table.shape.traits().owner.empty() || !target().postgres) {
+                // A database of another dialect gets no virtual tables.
+                if (table.shape.traits().owner.empty() || capabilitiesOf(target()).hasCommonDialect) {
                     for (const DerivedTable& derived : derive(rules, m_parties.all[party].node, table.shape)) {
                         addSource(party, table, derived);
                     }
@@ -195,7 +196,7 @@ private:
 
     void noteColumns(std::size_t party, const OriginTable& table, const DerivedTable& derived, bool isFirst,
                      Draft& draft) const {
-        const bool bothSqlite = table.shape.traits().forms.empty() && !target().postgres;
+        const bool sameDialect = table.shape.traits().forms.empty() && capabilitiesOf(target()).hasCommonDialect;
         const std::vector<ColumnComparison>& comparisons = table.shape.traits().comparisons;
         std::optional<std::size_t> seekable;
         for (std::size_t i = 0; i < derived.intact.size(); ++i) {
@@ -204,14 +205,14 @@ private:
                 seekable = i;
             }
             // Where the origin declares no type, one that the target declares is its owner's choice.
-            if (source && bothSqlite && *source < comparisons.size() &&
+            if (source && sameDialect && *source < comparisons.size() &&
                 comparisons[*source].affinity != Affinity::Blob) {
                 draft.affinities[i] = comparisons[*source].affinity;
             }
         }
         draft.seekable = isFirst || draft.seekable == seekable ? seekable : std::nullopt;
         draft.planned.keyColumns[{party, table.shape.name()}] = table.seekable;
-        if (bothSqlite && !derived.transformed && m_apply.originColumn.empty()) {
+        if (sameDialect && !derived.transformed && m_apply.originColumn.empty()) {
             draft.generated.insert(table.generated.begin(), table.generated.end());
         }
     }

@@ -6,7 +6,7 @@
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ValueText.h"
 #include "engine/spi/DatabaseSummary.h"
-#include "engine/spi/LockWaits.h"
+#include "engine/spi/Inspector.h"
 #include "engine/spi/TargetReader.h"
 
 #include <algorithm>
@@ -120,8 +120,10 @@ void CompareWorker::borrow(Capture::ReadRequest readRequest) {
         readRequest.background = true;
         readRequest.snapshotPatience =
             std::chrono::seconds(std::min<std::uint64_t>(*m_backgroundPatience, readRequest.snapshotPatience.count()));
-        if (readRequest.read && !awaitOpenWriters(*named(m_topology.nodes, m_node), readRequest.snapshotPatience,
-                                                  readRequest.checkInterrupt)) {
+        const NodeSpec& node = *named(m_topology.nodes, m_node);
+        if (readRequest.read &&
+            !inspectorOf(node).awaitOpenWriters(m_topology.locationOf(node), readRequest.snapshotPatience,
+                                                readRequest.checkInterrupt)) {
             throw Error(notices::comparisonKeptWaiting(m_node, readRequest.snapshotPatience.count()));
         }
     }
@@ -168,8 +170,10 @@ ScanResult CompareWorker::answer(const Scan& request) {
         sink.begin(header);
         unsigned calls = 0;
         const auto checkLease = [this] { m_lease.check(); };
+        const NodeSpec& node = *named(m_topology.nodes, m_node);
         ContentionGuard contention(
-            m_node, m_backgroundPatience ? lockWaitCheckOf(*named(m_topology.nodes, m_node), checkLease) : nullptr);
+            m_node,
+            m_backgroundPatience ? inspectorOf(node).lockWaitCheck(m_topology.locationOf(node), checkLease) : nullptr);
         const Source::CopyObserver observer = [&](const std::string& /*table*/, double fraction) {
             if (calls++ % 64 == 0) {
                 m_permille = static_cast<std::uint64_t>(1000 * fraction);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/model/Lcr.h"
+#include "engine/spi/Backend.h"
 #include "engine/spi/Coercion.h"
 #include "engine/spi/KeyRange.h"
 #include "engine/topology/Topology.h"
@@ -32,9 +33,9 @@ struct ComparedTable {
     bool utf16 = false;                ///< As in TargetReader::Layout.
 };
 
-/// The name that identifies a table at a target: qualified by its schema on PostgreSQL, and unchanged on SQLite.
+/// The name that identifies a table at a target: qualified by its schema where the database has schemas.
 inline std::string nameAt(const NodeSpec& target, const std::string& schema, const std::string& table) {
-    return target.postgres ? qualifiedName(schema, bareName(schema, table)) : table;
+    return capabilitiesOf(target).hasSchemas ? qualifiedName(schema, bareName(schema, table)) : table;
 }
 
 inline std::string nameAt(const NodeSpec& target, const TableShape& table) {

@@ -49,7 +49,7 @@ void addOutcomes(const TableOutline& table, const Deciders& deciders, std::vecto
 std::vector<Inflow> inflowsOf(const Topology& topology, const std::string& element) {
     const auto from = [&](const CaptureSpec& capture) {
         const NodeSpec* node = named(topology.nodes, capture.node);
-        return node != nullptr ? Inflow{capture.node, topology.databaseOf(*node), {}, node->postgres}
+        return node != nullptr ? Inflow{capture.node, {node->address.kind, topology.locationOf(*node)}}
                                : Inflow{capture.node};
     };
     if (const CaptureSpec* capture = named(topology.captures, element)) {

@@ -8,9 +8,8 @@ namespace redoweave {
 /// One capture's changes as they reach an element. The window uses inflows to show which tables and rows a rule meets.
 struct Inflow {
     std::string origin;
-    std::filesystem::path database;
-    std::vector<ElementRules> rules;     ///< The rules passed before the element, in order.
-    std::optional<std::string> postgres; ///< The origin's connection string, in place of `database`.
+    Address database;                ///< With Topology::locationOf() as its text.
+    std::vector<ElementRules> rules; ///< The rules passed before the element, in order.
 
     bool operator==(const Inflow&) const = default;
 };

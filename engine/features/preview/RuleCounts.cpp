@@ -1,10 +1,8 @@
 #include "engine/features/preview/RuleCounts.h"
 
-#include "engine/backends/postgres/Catalog.h"
-#include "engine/backends/postgres/source/ExportedSnapshot.h"
-#include "engine/backends/sqlite/SqliteProbe.h"
 #include "engine/base/notices/Rules.h"
 #include "engine/rules/RuleFilter.h"
+#include "engine/spi/Inspector.h"
 
 #include <algorithm>
 #include <deque>
@@ -88,51 +86,11 @@ private:
     std::map<std::uint64_t, std::vector<Trial>> m_trials; ///< By shape.
 };
 
-/// Feeds a table's rows to `sink` as inserts. Returns false if it gave up.
-bool scan(sql::Database& database, const TableShape& table, ChangeSink& sink, const std::function<bool()>& giveUp) {
-    std::string query;
-    for (const std::string& column : table.columns()) {
-        query += (query.empty() ? "SELECT " : ", ") + sql::quoted(column);
-    }
-    sql::Statement rows = database.prepare(query + " FROM " + sql::quoted(table.name()));
-    RowChange change{.table = &table, .after = Row(table.columns().size())};
-    while (rows.step()) {
-        if (giveUp()) {
-            return false;
-        }
-        for (std::size_t i = 0; i < change.after.size(); ++i) {
-            change.after[i] = rows.value(static_cast<int>(i));
-        }
-        sink.add(change);
-    }
-    return true;
-}
-
 bool isWanted(const Inflow& inflow, const TableName& table, const std::vector<Rule>& rules) {
     const std::vector<std::string> names = namesAfter(inflow.rules, inflow.origin, table);
     return std::any_of(rules.begin(), rules.end(), [&](const Rule& rule) {
         return namesOrigin(rule, inflow.origin) &&
                std::any_of(names.begin(), names.end(), [&](const std::string& name) { return namesTable(rule, name); });
-    });
-}
-
-/// scanFile() and scanServer() return false if they gave up.
-bool scanFile(const Inflow& inflow, const std::vector<Rule>& rules, ChangeSink& sink,
-              const std::function<bool()>& giveUp) {
-    const DatabaseSummary summary = sqlite::probe(inflow.database);
-    sql::Database database(inflow.database, sql::Open::Peek);
-    return std::all_of(summary.tables.begin(), summary.tables.end(), [&](const TableSummary& table) {
-        return !isWanted(inflow, table.object, rules) || scan(database, table.shape, sink, giveUp);
-    });
-}
-
-bool scanServer(const Inflow& inflow, const std::vector<Rule>& rules, ChangeSink& sink,
-                const std::function<bool()>& giveUp) {
-    postgres::Connection connection(*inflow.postgres, postgres::shortTimeout(*inflow.postgres));
-    const postgres::CatalogTables tables = postgres::readCatalog(connection).tables;
-    return std::all_of(tables.begin(), tables.end(), [&](const auto& table) {
-        return !isWanted(inflow, table.second.object, rules) ||
-               readRows(connection, table.second, sink, [&](std::size_t /*length*/) { return !giveUp(); });
     });
 }
 
@@ -149,7 +107,8 @@ RuleCounts countMatches(const std::vector<Inflow>& inflows, const std::vector<Ru
             sink = &filters.emplace_back(*passed, inflow.origin).before(*sink);
         }
         sink->begin({.copied = true});
-        if (!(inflow.postgres ? scanServer : scanFile)(inflow, rules, *sink, giveUp)) {
+        const auto wanted = [&](const SchemaObject& table) { return isWanted(inflow, table, rules); };
+        if (!inspectorOf(backendOf(inflow.database)).scan(inflow.database.text, wanted, *sink, giveUp)) {
             counts.complete = false;
             return counts;
         }

@@ -5,7 +5,7 @@
 #include "engine/features/trace/RowEvent.h"
 #include "engine/features/trace/RowMatcher.h"
 #include "engine/model/ChunkReader.h"
-#include "engine/spi/RowLookUp.h"
+#include "engine/spi/Inspector.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave {
@@ -76,7 +76,7 @@ RowPage lookUpRow(const Topology& topology, const command::LookUpRow& command) {
         for (const std::size_t column : matcher.columnsIn(table.shape)) {
             lookUp.values.emplace_back(column, matcher.values()[lookUp.values.size()]);
         }
-        lookUpRows(topology, node, lookUp);
+        inspectorOf(node).lookUpRows(topology.locationOf(node), lookUp);
     }
     return page;
 }

@@ -6,6 +6,7 @@
 #include "engine/features/trace/RouteFollower.h"
 #include "engine/features/trace/TargetRows.h"
 #include "engine/model/ChangeValues.h"
+#include "engine/spi/Backend.h"
 #include "engine/topology/Groups.h"
 
 #include <algorithm>
@@ -62,7 +63,7 @@ public:
     Trace trace(const RowQuery& row) {
         for (const CaptureSpec& capture : m_topology.captures) {
             RowQuery& query = m_findings[capture.name].queries.emplace_back(row);
-            if (named(m_topology.nodes, capture.node)->postgres) {
+            if (capabilitiesOf(*named(m_topology.nodes, capture.node)).respellsValues) {
                 attempt(capture.name, [&] { respell(capture, query); });
             }
         }

@@ -28,7 +28,7 @@ void enqueue(StageGraph& graph, const std::filesystem::path& topologyFile, const
 
 MailboxPage dequeue(StageGraph& graph, const command::Dequeue& command, Time now) {
     constexpr std::size_t bytesPerPage = 1U << 20U;
-    sqlite::Mailbox& mailbox = lookUp(graph.mailboxes, command.client, notices::noSuchClient);
+    Mailbox& mailbox = *lookUp(graph.mailboxes, command.client, notices::noSuchClient);
     // Rules may discard a long run of messages. The present backlog bounds the loop, however fast more come.
     Apply& client = graph.applies.at(command.client);
     std::uint64_t turns = client.status().backlog.bytes / bytesPerPage;
@@ -49,7 +49,7 @@ MailboxPage dequeue(StageGraph& graph, const command::Dequeue& command, Time now
 }
 
 void acknowledge(StageGraph& graph, const command::Acknowledge& command) {
-    sqlite::Mailbox& mailbox = lookUp(graph.mailboxes, command.client, notices::noSuchClient);
+    Mailbox& mailbox = *lookUp(graph.mailboxes, command.client, notices::noSuchClient);
     graph.applies.at(command.client).whileIdle([&] { mailbox.acknowledge(command.receipt); });
 }
 
@@ -57,7 +57,7 @@ QueuePage browse(StageGraph& graph, const command::BrowseQueue& command) {
     QueueBrowser browser(lookUp(graph.queues, command.queue, notices::noSuchQueue), command.skip, command.count);
     for (auto& [client, mailbox] : graph.mailboxes) {
         if (graph.wiring.applies.at(client).plan.spec.queue == command.queue) {
-            browser.add(client, mailbox);
+            browser.add(client, *mailbox);
         }
     }
     return browser.page();

@@ -32,7 +32,7 @@ ClientStatus clientStatusOf(StageGraph& graph, const std::string& client, Time n
     const ApplyStatus taking = graph.applies.at(client).status();
     ClientStatus status{taking.condition, taking.enabled, taking.backlog, taking.messages, taking.errors};
     try {
-        const Backlog waiting = graph.mailboxes.at(client).backlog(now);
+        const Backlog waiting = graph.mailboxes.at(client)->backlog(now);
         status.backlog = {taking.backlog.messages + waiting.messages, taking.backlog.bytes + waiting.bytes,
                           std::max(taking.backlog.lagSeconds, waiting.lagSeconds)};
         status.messages -= std::min(status.messages, waiting.messages);

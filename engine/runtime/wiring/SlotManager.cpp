@@ -1,9 +1,7 @@
 #include "engine/runtime/wiring/SlotManager.h"
 
-#include "engine/backends/postgres/SlotResources.h"
-#include "engine/backends/postgres/WriterProtection.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/topology/StateFolder.h"
 
 #include <algorithm>
@@ -24,11 +22,14 @@ constexpr Duration patience = 5s;
 void SlotManager::adopt(const Topology& topology) {
     stop();
     m_state = stateFolderOf(topology.file);
-    m_folders.clear();
-    m_connections.clear();
+    m_slots.clear();
+    m_meters.clear();
     for (const CaptureSpec& capture : topology.captures) {
-        if (const NodeSpec* node = named(topology.nodes, capture.node); node != nullptr && node->postgres) {
-            m_folders[capture.name] = sourceFolderOf(topology.file, capture.node, capture.name);
+        if (const NodeSpec* node = named(topology.nodes, capture.node);
+            node != nullptr && capabilitiesOf(*node).retainsLog) {
+            const Backend* backend = &backendOf(node->address);
+            m_slots[capture.name] = {backend, sourceFolderOf(topology.file, capture.node, capture.name)};
+            m_meters[backend] = inspectorOf(*backend).logMeter(m_removes, interrupt());
         }
     }
     // The first pass runs on this thread, since the process may exit soon.
@@ -36,7 +37,7 @@ void SlotManager::adopt(const Topology& topology) {
     if (!m_removes) {
         measure();
     }
-    if (left || !m_folders.empty()) {
+    if (left || !m_slots.empty()) {
         m_thread = std::thread([this] { run(); });
     }
 }
@@ -56,7 +57,7 @@ std::optional<std::uint64_t> SlotManager::heldBytes(const std::string& capture) 
     return found != m_held.end() ? std::optional(found->second) : std::nullopt;
 }
 
-postgres::Interrupt SlotManager::interrupt() {
+Inspector::CheckInterrupt SlotManager::interrupt() {
     m_deadline = Steady::now() + patience;
     return [this] {
         if (m_stopping || Steady::now() > m_deadline) {
@@ -78,27 +79,10 @@ void SlotManager::run() {
 
 void SlotManager::measure() {
     std::map<std::string, std::uint64_t> held;
-    for (const auto& [capture, folder] : m_folders) {
-        std::optional<postgres::SlotResources> resources;
-        try {
-            resources = postgres::storedSlotResources(folder);
-            if (resources) {
-                const auto [entry, isNew] =
-                    m_connections.try_emplace(resources->address, resources->address, interrupt());
-                postgres::Connection& connection = entry->second;
-                if (isNew) {
-                    commitLocally(connection);
-                }
-                if (const std::optional<postgres::SlotState> slot = slotState(connection, resources->name)) {
-                    held[capture] = slot->heldBytes;
-                }
-                // A capture that is off, paused or has failed does not look at the catalog itself.
-                if (m_removes) {
-                    protectWriters(connection);
-                }
-            }
-        } catch (const std::exception&) {
-            m_connections.erase(resources ? resources->address : ""); // The capture reports what is wrong.
+    for (const auto& [capture, slot] : m_slots) {
+        m_deadline = Steady::now() + patience;
+        if (const std::optional<std::uint64_t> bytes = m_meters.at(slot.backend)(slot.folder)) {
+            held[capture] = *bytes;
         }
     }
     const std::scoped_lock lock(m_mutex);
@@ -109,11 +93,15 @@ bool SlotManager::removeLeftovers() {
     bool left = false;
     for (const fs::path& node : entriesOf(m_state)) {
         for (const fs::path& folder : entriesOf(node)) {
-            const bool used = std::any_of(m_folders.begin(), m_folders.end(),
-                                          [&](const auto& each) { return each.second == folder; });
             try {
-                if (folder.extension() == ".source" && postgres::removeSlotResources(folder, !used, interrupt())) {
-                    m_events.add({}, std::nullopt, notices::slotRemoved(folder.stem()));
+                for (const Backend* backend : backends()) {
+                    const bool used = std::ranges::any_of(m_slots, [&](const auto& each) {
+                        return each.second.backend == backend && each.second.folder == folder;
+                    });
+                    if (folder.extension() == ".source" &&
+                        inspectorOf(*backend).removeAdditions(folder, !used, interrupt())) {
+                        m_events.add({}, std::nullopt, notices::slotRemoved(folder.stem()));
+                    }
                 }
             } catch (const std::exception& exception) {
                 left = true;

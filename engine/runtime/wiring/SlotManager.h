@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/api/EventLog.h"
-#include "engine/backends/postgres/Connection.h"
 #include "engine/base/Signal.h"
+#include "engine/spi/Inspector.h"
 #include "engine/topology/Topology.h"
 
 #include <atomic>
@@ -11,9 +11,9 @@
 
 namespace redoweave {
 
-/// Manages PostgreSQL replication slots on a thread of its own, whether or not their captures run. It measures the WAL
-/// that each slot retains, drops the slots of removed captures, and calls protectWriters() so that publications never
-/// block the application's updates. heldBytes() is thread-safe; adopt() is for one thread at a time.
+/// Looks after what captures keep on servers that retain their log, such as replication slots, on a thread of its own
+/// and whether or not the captures run. It measures each retained log through the back end's Inspector, and removes
+/// what former captures have left. heldBytes() is thread-safe; adopt() is for one thread at a time.
 class SlotManager {
 public:
     /// `removes` is for a running engine. Without it, slots are only measured, and no server is changed.
@@ -28,17 +28,22 @@ public:
     [[nodiscard]] std::optional<std::uint64_t> heldBytes(const std::string& capture) const;
 
 private:
+    struct Slot {
+        const Backend* backend;
+        std::filesystem::path folder; ///< The capture's state.
+    };
+
     void stop();
     void run();
     void measure();
-    bool removeLeftovers(); ///< Returns whether any slot could not be dropped yet.
-    postgres::Interrupt interrupt();
+    bool removeLeftovers();                ///< Returns whether any slot could not be dropped yet.
+    Inspector::CheckInterrupt interrupt(); ///< Also starts the deadline of a call to a server.
 
     EventLog& m_events;
     bool m_removes;
     std::filesystem::path m_state;
-    std::map<std::string, std::filesystem::path> m_folders;    ///< Of the topology's captures on PostgreSQL.
-    std::map<std::string, postgres::Connection> m_connections; ///< By address.
+    std::map<std::string, Slot> m_slots; ///< By capture.
+    std::map<const Backend*, Inspector::LogMeter> m_meters;
     std::set<std::filesystem::path> m_reported;
     std::chrono::steady_clock::time_point m_deadline; ///< Of the server call in progress.
 

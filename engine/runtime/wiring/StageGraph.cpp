@@ -158,7 +158,8 @@ Apply::Dependencies StageGraph::dependenciesOf(const Wired<ApplyPlan>& wired,
     const ApplyPlan& plan = wired.plan;
     const Queue& queue = queues.at(plan.spec.queueName());
     if (plan.client) {
-        sqlite::Mailbox& mailbox = mailboxes.try_emplace(plan.spec.name, wired.database, plan.spec.name).first->second;
+        Mailbox& mailbox =
+            *mailboxes.try_emplace(plan.spec.name, openMailbox(wired.database, plan.spec.name)).first->second;
         return {.target = mailboxTarget(wired.database, plan.spec), .queue = queue, .isFull = [&mailbox, &queue] {
                     const Backlog waiting = mailbox.backlog({});
                     return waiting.messages > 0 && waiting.bytes >= queue.maxSize();

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/apply/Apply.h"
-#include "engine/backends/sqlite/target/Mailbox.h"
 #include "engine/runtime/wiring/Switches.h"
 #include "engine/runtime/wiring/Wiring.h"
+#include "engine/spi/Mailbox.h"
 
 namespace redoweave {
 
@@ -31,8 +31,8 @@ struct StageGraph {
 
     Wiring wiring;
     std::map<std::string, Queue> queues;
-    std::map<std::string, Enqueuer> enqueuers;        ///< By queue.
-    std::map<std::string, sqlite::Mailbox> mailboxes; ///< By client.
+    std::map<std::string, Enqueuer> enqueuers;                 ///< By queue.
+    std::map<std::string, std::unique_ptr<Mailbox>> mailboxes; ///< By client.
     std::map<std::string, SharedSchedule> schedules;
     std::map<std::string, Capture> captures;
     std::map<std::string, Propagation> propagations;

@@ -87,7 +87,7 @@ void addTaken(StageGraph& graph, const Topology& before, const Topology& after, 
             }
         }
         if (const auto mailbox = graph.mailboxes.find(name); !stays && mailbox != graph.mailboxes.end()) {
-            found.push_back({.to = name, .messages = mailbox->second.backlog({}).messages});
+            found.push_back({.to = name, .messages = mailbox->second->backlog({}).messages});
         }
     }
 }
@@ -120,7 +120,7 @@ void addLeftBehind(StageGraph& graph, const Topology& after, const std::string& 
     }
     for (auto& [client, mailbox] : graph.mailboxes) {
         if (leaves(client)) {
-            add({.to = client, .messages = mailbox.backlog({}).messages});
+            add({.to = client, .messages = mailbox->backlog({}).messages});
         }
     }
 }

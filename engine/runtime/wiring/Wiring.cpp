@@ -3,6 +3,7 @@
 #include "engine/base/Bytes.h"
 #include "engine/capture/CatchUpPolicy.h"
 #include "engine/runtime/wiring/SiteWiring.h"
+#include "engine/spi/Backend.h"
 #include "engine/topology/MessageRoutes.h"
 #include "engine/topology/StateFolder.h"
 
@@ -84,10 +85,6 @@ public:
 private:
     [[nodiscard]] const NodeSpec& nodeNamed(const std::string& name) const { return *named(m_topology.nodes, name); }
 
-    [[nodiscard]] std::string databaseOf(const NodeSpec& node) const {
-        return node.postgres ? *node.postgres : m_topology.databaseOf(node).string();
-    }
-
     /// A stream, and the queue where it begins.
     struct StreamStart {
         StreamInfo info;
@@ -122,10 +119,10 @@ private:
         Wired<CapturePlan>& capture = m_wiring.captures[spec.name];
         capture.plan.spec = withoutNoteAndRules(spec);
         capture.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
-        capture.database = databaseOf(node);
+        capture.database = m_topology.locationOf(node);
         capture.plan.folder = sourceFolderOf(m_topology.file, spec.node, spec.name);
         capture.plan.tagRules = tagRulesAfter(m_topology, m_captured, spec);
-        capture.plan.holdsLog = node.postgres.has_value();
+        capture.plan.holdsLog = capabilitiesOf(node).retainsLog;
         if (std::any_of(m_topology.applies.begin(), m_topology.applies.end(),
                         [&](const ApplySpec& apply) { return apply.node == spec.node; })) {
             capture.plan.appliedChanges.fate = node.forward == Forward::Apply ? Fate::Captured : Fate::Discarded;
@@ -137,8 +134,8 @@ private:
         Wired<ApplyPlan>& apply = m_wiring.applies[spec.name];
         apply.plan.spec = withoutNoteAndRules(spec);
         apply.plan.rules = rulesOf(m_topology, spec.name, spec.rules);
-        apply.database = databaseOf(nodeNamed(spec.node));
-        apply.plan.locksDatabase = !nodeNamed(spec.node).postgres;
+        apply.database = m_topology.locationOf(nodeNamed(spec.node));
+        apply.plan.locksDatabase = capabilitiesOf(nodeNamed(spec.node)).locksDatabase;
         apply.plan.spec.warnStaleness.reset();
         apply.plan.spec.warnErrors.reset();
         apply.plan.folders = {m_topology, nodeNamed(spec.node)};

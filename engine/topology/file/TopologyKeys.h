@@ -2,6 +2,7 @@
 
 #include "engine/topology/Topology.h"
 
+#include <algorithm>
 #include <array>
 
 /// The keys and enumeration words of the topology file. The reader and the writer both walk these lists, so a new key
@@ -92,10 +93,25 @@ void each(QueueLimits& limits, auto&& key) {
     key("enqueue", limits.enqueue);
 }
 
+/// Each back end has a key. Of several that are given, the last is the node's address and the others are surplus.
+void eachAddress(NodeSpec& node, auto&& key) {
+    const std::vector<Address> given = node.addresses();
+    node.address = {};
+    node.surplus.clear();
+    for (const AddressKind& kind : addressKinds()) {
+        const auto found = std::ranges::find(given, std::string(kind.key), &Address::kind);
+        std::optional<std::string> text = found != given.end() ? std::optional(found->text) : std::nullopt;
+        key(kind.key, text);
+        if (text) {
+            node.surplus = node.addresses();
+            node.address = {kind.key, *text};
+        }
+    }
+}
+
 void each(NodeSpec& node, auto&& key) {
     key("members", node.members);
-    key("sqlite", node.sqlite);
-    key("postgres", node.postgres);
+    eachAddress(node, key);
     key("site", node.site);
     key("forward", node.forward);
     key("directories", node.directories);

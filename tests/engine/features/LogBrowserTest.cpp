@@ -1,4 +1,4 @@
-#include "engine/features/browse/SqlLiterals.h"
+#include "engine/spi/SqlLiterals.h"
 #include "tests/engine/runtime/Fixture.h"
 
 #include <cmath>

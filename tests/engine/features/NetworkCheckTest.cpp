@@ -349,7 +349,8 @@ void NetworkCheckTest::copesWithAHundredNodes() {
     Topology topology;
     for (int i = 0; i < 100; ++i) {
         const std::string node = std::to_string(i);
-        topology.nodes.push_back({.name = node, .sqlite = node, .forward = static_cast<Forward>(forward)});
+        topology.nodes.push_back(
+            {.name = node, .address = Address::ofFile(node), .forward = static_cast<Forward>(forward)});
         topology.captures.push_back({"c" + node, node});
         topology.applies.push_back({"a" + node, node});
         for (const int other : {i + 1, i + stride}) {

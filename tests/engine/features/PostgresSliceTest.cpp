@@ -1,5 +1,5 @@
 #include "engine/platform/File.h"
-#include "engine/spi/LockWaits.h"
+#include "engine/spi/Inspector.h"
 #include "engine/spi/TargetReader.h"
 #include "tests/engine/backends/postgres/Mixed.h"
 #include "tests/engine/features/Verified.h"
@@ -59,9 +59,9 @@ private slots:
         Application application(f.address("p"));
         application.run("BEGIN; INSERT INTO t VALUES (1)");
         const NodeSpec& node = *named(f.topology.nodes, "p");
-        QVERIFY(!awaitOpenWriters(node, {}, [] {}));
+        QVERIFY(!inspectorOf(node).awaitOpenWriters(node.address.text, {}, [] {}));
         application.run("COMMIT");
-        QVERIFY(awaitOpenWriters(node, std::chrono::milliseconds(patience), [] {}));
+        QVERIFY(inspectorOf(node).awaitOpenWriters(node.address.text, std::chrono::milliseconds(patience), [] {}));
     }
 
     void aReaderKnowsWhenItKeepsOthersWaiting_data() {

@@ -27,7 +27,7 @@ void Fixture::wire(const QString& links, const QString& sources, const QString& 
     const auto addNode = [&](const QString& name, bool hasDatabase) {
         std::string text = name.toStdString();
         if (!topology.hasName(text)) {
-            topology.nodes.push_back({text, hasDatabase ? std::optional(text + ".db") : std::nullopt});
+            topology.nodes.push_back({text, hasDatabase ? Address::ofFile(text + ".db") : Address()});
         }
         return text;
     };

@@ -31,7 +31,7 @@ void RandomNetwork::addNodes() {
         const bool captured = m_dice.below(5) < 3;
         const bool applied = m_dice.below(4) < 3;
         NodeSpec& node = topology.nodes.emplace_back(
-            NodeSpec{name, captured || applied ? std::optional(name + ".db") : std::nullopt});
+            NodeSpec{name, captured || applied ? Address::ofFile(name + ".db") : Address()});
         node.queue.memory = m_dice.oneIn(3) ? 500 : node.queue.memory;
         if (captured) {
             topology.captures.push_back({name + "_capture", name});

@@ -71,10 +71,10 @@ void GroupsTest::makesAllThatTouchesAGroupOnceForEachMember() {
                       "'a', 'ab'")));
     QCOMPARE(joined(namesOf(topology.nodes)), "shop@a, shop@ab, centre, desk@ab, desk@a");
     QCOMPARE(joined(namesOf(topology.propagations)), "up@a, up@ab, pair@a, pair@ab, one");
-    QCOMPARE(*topology.nodes[1].sqlite, "ab.db");
+    QCOMPARE(topology.nodes[1].address.text, "ab.db");
     QCOMPARE(topology.nodes[1].site, "at-ab");
     QCOMPARE(topology.nodes[1].directories.at("docs"), "ab/ab");
-    QCOMPARE(*topology.nodes[4].postgres, "dbname=a");
+    QCOMPARE(topology.nodes[4].address.text, "dbname=a");
     QCOMPARE(topology.captures[1].node, "shop@ab");
     QCOMPARE(topology.clients[1].queue, "side@ab");
     const PropagationSpec& pair = topology.propagations[3];

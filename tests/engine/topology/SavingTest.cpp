@@ -95,7 +95,7 @@ void editAtRandom(Topology& topology, std::mt19937& random) {
     const std::vector<std::function<void()>> edits{
         [&] { stir(topology.nodes, NodeSpec{word}).name = word; },
         [&] { stir(topology.nodes, NodeSpec{word}).queue.memory = below(2) == 0 ? QueueLimits().memory : random(); },
-        [&] { stir(topology.nodes, NodeSpec{word}).sqlite = below(2) == 0 ? std::optional(word) : std::nullopt; },
+        [&] { stir(topology.nodes, NodeSpec{word}).address = below(2) == 0 ? Address::ofFile(word) : Address(); },
         [&] {
             stir(topology.propagations, PropagationSpec{word}).schedule = {{}, below(2) == 0 ? word : ""};
         },
@@ -150,7 +150,7 @@ void SavingTest::changesOnlyWhatWasEdited_data() {
         "    # first\n    {table=\"t\", transform=[{drop_column='fax'}, {function='f'}]},  # beside first\n";
     const QString counters = "# counters\n[[apply.put.conflicts]]\nmethod = \"additive\" # adds\ncolumns = [\"n\"]\n\n";
     row("nothing", [](Topology&) {}, {});
-    row("a value", [](Topology& t) { t.nodes[0].sqlite = "c.db"; }, {"'a.db'", "\"c.db\""});
+    row("a value", [](Topology& t) { t.nodes[0].address = Address::ofFile("c.db"); }, {"'a.db'", "\"c.db\""});
     row("a typed default", [](Topology& t) { t.nodes[0].forward = Forward::None; }, {"\"queue\"", "\"none\""});
     row("back to the default", [](Topology& t) { t.captures[0].switchToWal = false; }, {"switch_to_wal = true ", ""});
     row("a new key",
@@ -219,7 +219,7 @@ void SavingTest::keepsTheEncoding() {
     Topology topology = readTopology(scratch / "t.toml").topology;
     saveTopology(topology);
     QCOMPARE(readFile(topology.file), windows);
-    topology.nodes[0].sqlite = "a";
+    topology.nodes[0].address = Address::ofFile("a");
     saveTopology(topology);
     QCOMPARE(readFile(topology.file), windows + "\r\nsqlite = \"a\"\r\n");
 }

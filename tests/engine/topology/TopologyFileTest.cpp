@@ -326,7 +326,7 @@ void TopologyFileTest::readsWhatItWrote() {
 }
 
 void TopologyFileTest::leavesDefaultsOut() {
-    const Topology topology{.nodes = {{"a", "a.db"}, {"my hub"}}, .captures = {{"c", "a"}}};
+    const Topology topology{.nodes = {{"a", Address::ofFile("a.db")}, {"my hub"}}, .captures = {{"c", "a"}}};
     QCOMPARE(formatTopology(topology).c_str(),
              "format = 1\n\n[node.a]\nsqlite = \"a.db\"\n\n[node.\"my hub\"]\n\n[capture.c]\nnode = \"a\"\n");
 }

@@ -22,7 +22,7 @@ private slots:
         Cluster standby(primary, "primary_slot_name = standby\nhot_standby_feedback = on");
         Mixed f(primary, "p>b", "p", "b", table);
         const std::string onPrimary = f.address("p");
-        f.topology.nodes.front().postgres = withHosts(f.address("p"), standby.port(), primary.port());
+        f.topology.nodes.front().address = {"postgres", withHosts(f.address("p"), standby.port(), primary.port())};
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         // The standby keeps its copy once the slot has moved past the log and catalog rows that the standby lacks.
         const auto synced = [&] {

@@ -93,8 +93,8 @@ Checker::CheckResult Checker::examine(Topology written, const std::optional<std:
     CheckResult findings{structureOf(written)};
     for (NodeSpec& node : written.nodes) {
         // Until the topology is saved there is no folder to look in.
-        if (node.sqlite && !written.databaseOf(node).is_absolute()) {
-            node.sqlite = "";
+        if (node.address.isFile() && !written.databaseOf(node).is_absolute()) {
+            node.address.text.clear();
         }
     }
     const Topology topology = expanded(written);
@@ -107,9 +107,9 @@ Checker::CheckResult Checker::examine(Topology written, const std::optional<std:
     for (const NodeSpec& node : topology.nodes) {
         const std::string name = writtenName(topology.groups, node.name);
         const auto isRefusal = [&](const Problem& problem) {
-            return problem.notice.element == name && problem.key == "postgres";
+            return problem.notice.element == name && problem.key == node.address.kind;
         };
-        const bool answers = node.postgres && !undecided &&
+        const bool answers = node.hasDatabase() && !node.address.isFile() && !undecided &&
                              std::none_of(findings.problems.begin(), findings.problems.end(), isRefusal) &&
                              std::none_of(findings.structure.begin(), findings.structure.end(), isRefusal);
         const bool here = site.empty() || site == node.site;
@@ -120,7 +120,7 @@ Checker::CheckResult Checker::examine(Topology written, const std::optional<std:
             findings.databases.emplace(name, told->second);
         }
         try {
-            if (here && !findings.databases.contains(name) && (answers || !node.sqlite.value_or("").empty())) {
+            if (here && !findings.databases.contains(name) && (answers || !node.address.file().empty())) {
                 findings.databases.emplace(name, probe(topology, node));
                 findings.opened.insert(node.name);
             }

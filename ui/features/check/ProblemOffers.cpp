@@ -1,6 +1,6 @@
 #include "ui/features/check/ProblemOffers.h"
 
-#include "ui/document/Addresses.h"
+#include "engine/spi/Backend.h"
 #include "ui/document/RuleListEdits.h"
 #include "ui/features/check/QuickFixes.h"
 #include "ui/session/Workspace.h"
@@ -102,7 +102,7 @@ std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidg
         return {{Text::tr("Move it to the keychain"), [&workspace, element] {
                      workspace.document().edit(Text::tr("change %1").arg(toQt(element)), [&](Topology& draft) {
                          if (const NodeSpec* node = named(draft.nodes, element)) {
-                             setAddress(workspace, draft, element, node->postgres.value_or(""));
+                             setAddress(workspace, draft, element, node->address.text);
                          }
                      });
                  }}};
@@ -114,7 +114,7 @@ std::vector<Offer> offersFor(Workspace& workspace, const Problem& problem, QWidg
         return {{Text::tr("Create the folder"),
                  [&workspace, folder = problem.notice.arguments.at(0)] { createFolder(workspace, folder); }}};
     }
-    if (problem.key == "sqlite" && problem.severity == Severity::Error) {
+    if (Address{problem.key, ""}.isFile() && problem.severity == Severity::Error) {
         return {{Text::tr("Choose a file…"),
                  [&workspace, element, window] { chooseDatabase(workspace, element, window); }}};
     }
@@ -161,12 +161,15 @@ Offer clipboardOffer(const QString& label, const QString& text) {
 }
 
 void setAddress(Workspace& workspace, Topology& draft, const std::string& node, const std::string& address) {
-    const std::string safe = withoutPasswords(address);
-    if (const std::string password = settingIn(address, "password"); !password.empty()) {
-        workspace.keychain().store(safe, password);
+    NodeSpec* spec = named(draft.nodes, node);
+    if (spec == nullptr) {
+        return;
     }
-    if (NodeSpec* spec = named(draft.nodes, node)) {
-        spec->postgres = safe;
+    const Address typed{spec->address.kind, address};
+    spec->address = redacted(typed);
+    const std::vector<std::string>& secrets = backendOf(typed).secrets;
+    if (const std::string password = secrets.empty() ? "" : settingIn(typed, secrets.front()); !password.empty()) {
+        workspace.keychain().store(spec->address, password);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "ui/features/check/QuickFixes.h"
 
 #include "engine/base/Sqlite.h"
+#include "engine/spi/Backend.h"
 #include "ui/document/ElementEdits.h"
 #include "ui/document/RuleListEdits.h"
 #include "ui/theme/Wording.h"
@@ -84,10 +85,17 @@ QuickFixes stageFixes(const Topology& topology, const Problem& problem) {
                         &CaptureSpec::setReplicaIdentity, true)};
     }
     if (is(problem, {"two_databases"})) {
-        return {setting(Text::tr("Keep PostgreSQL"), &Topology::nodes, element, &NodeSpec::sqlite,
-                        std::optional<std::string>()),
-                setting(Text::tr("Keep SQLite"), &Topology::nodes, element, &NodeSpec::postgres,
-                        std::optional<std::string>())};
+        QuickFixes fixes;
+        const NodeSpec* node = named(topology.nodes, element);
+        for (const Address& kept : node != nullptr ? node->addresses() : std::vector<Address>()) {
+            const auto keep = [kept](NodeSpec& spec) {
+                spec.address = kept;
+                spec.surplus.clear();
+            };
+            fixes.insert(fixes.begin(),
+                         changing(Text::tr("Keep %1").arg(backendOf(kept).label), &Topology::nodes, element, keep));
+        }
+        return fixes;
     }
     if (is(problem, {"needs_logging"})) {
         return {setting(Text::tr("Log all old values"), &Topology::captures, argument(problem, 3),

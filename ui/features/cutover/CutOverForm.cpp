@@ -1,6 +1,6 @@
 #include "ui/features/cutover/CutOverForm.h"
 
-#include "engine/spi/CutOver.h"
+#include "engine/spi/Inspector.h"
 #include "ui/session/Workspace.h"
 #include "ui/theme/LineBreaks.h"
 #include "ui/theme/Widgets.h"

@@ -1,8 +1,8 @@
 #include "engine/backends/postgres/source/ContinuityCheck.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Publication.h"
 #include "engine/backends/postgres/source/LogReader.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/platform/File.h"
 
 #include <algorithm>

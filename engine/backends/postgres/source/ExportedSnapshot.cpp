@@ -1,8 +1,8 @@
 #include "engine/backends/postgres/source/ExportedSnapshot.h"
 
 #include "engine/backends/postgres/CodePage.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/Postgres.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,6 @@
 #include "engine/backends/postgres/source/LogReader.h"
 
-#include "engine/base/notices/Postgres.h"
+#include "engine/backends/postgres/Notices.h"
 
 #include <fmt/core.h>
 

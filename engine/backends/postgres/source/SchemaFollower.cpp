@@ -1,6 +1,6 @@
 #include "engine/backends/postgres/source/SchemaFollower.h"
 
-#include "engine/base/notices/Postgres.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/model/LcrCodec.h"
 
 #include <algorithm>

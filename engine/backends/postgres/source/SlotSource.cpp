@@ -1,11 +1,11 @@
 #include "engine/backends/postgres/source/SlotSource.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/source/Rewrites.h"
 #include "engine/backends/postgres/target/Bookkeeping.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
-#include "engine/base/notices/Postgres.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "engine/backends/postgres/source/TableDiff.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Widening.h"
-#include "engine/base/notices/Postgres.h"
 
 #include <fmt/format.h>
 

@@ -1,8 +1,8 @@
 #include "engine/backends/postgres/target/Bookkeeping.h"
 
 #include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Publication.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/model/ValueText.h"

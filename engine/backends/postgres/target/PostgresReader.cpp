@@ -1,10 +1,10 @@
 #include "engine/backends/postgres/target/PostgresReader.h"
 
+#include "engine/backends/postgres/Notices.h"
+#include "engine/backends/postgres/PostgresInspector.h"
 #include "engine/backends/postgres/source/ExportedSnapshot.h"
 #include "engine/backends/postgres/target/Bookkeeping.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
-#include "engine/base/notices/Postgres.h"
-#include "engine/spi/LockWaits.h"
 
 #include <fmt/format.h>
 
@@ -45,8 +45,8 @@ std::size_t exactIndexOf(const TableShape& table, const std::string& column) {
 } // namespace
 
 PostgresReader::PostgresReader(const std::string& address, ApplySpec apply, Interrupt interrupt)
-    : m_someoneWaits(lockWaitCheckOf({.postgres = address}, interrupt)), m_connection(address, std::move(interrupt)),
-      m_apply(std::move(apply)) {
+    : m_someoneWaits(PostgresInspector().lockWaitCheck(address, interrupt)),
+      m_connection(address, std::move(interrupt)), m_apply(std::move(apply)) {
     // With row security off, a policy that would hide rows is an error.
     m_connection.script("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ; SET LOCAL row_security = off");
     m_applyState = Bookkeeping(m_connection).read(m_apply.name);

@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/target/SchemaWriter.h"
 
 #include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Publication.h"
 #include "engine/backends/postgres/Widening.h"
 #include "engine/backends/postgres/target/DependentViews.h"
@@ -9,7 +10,6 @@
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Networks.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Replication.h"
 
 #include <fmt/core.h>

@@ -1,9 +1,9 @@
 #include "engine/backends/postgres/target/SqlHandler.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Values.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Messages.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/model/ValueText.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/target/TableDdl.h"
 
 #include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/TypeCache.h"
 #include "engine/backends/postgres/Widening.h"
 #include "engine/backends/postgres/target/DependentViews.h"
@@ -9,7 +10,6 @@
 #include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/model/StoredRow.h"
 #include "engine/model/ValueText.h"
 

@@ -1,7 +1,7 @@
 #include "engine/backends/postgres/target/TableWriter.h"
 
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/model/Decimal.h"
 #include "engine/model/ValueText.h"

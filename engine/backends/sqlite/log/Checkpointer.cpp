@@ -1,7 +1,7 @@
 #include "engine/backends/sqlite/log/Checkpointer.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/base/Error.h"
-#include "engine/base/notices/Replication.h"
 
 #include <array>
 #include <bit>

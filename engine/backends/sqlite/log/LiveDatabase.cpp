@@ -1,7 +1,7 @@
 #include "engine/backends/sqlite/log/LiveDatabase.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
 
 #include <sqlite3.h>

@@ -1,13 +1,12 @@
 #include "engine/backends/sqlite/schema/TableLayout.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/ColumnFallback.h"
 #include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/notices/Replication.h"
-#include "engine/base/notices/Schemas.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
 #include "engine/backends/sqlite/source/Miner.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/source/OriginSplitter.h"
 #include "engine/backends/sqlite/source/RowDiff.h"
 #include "engine/base/Error.h"
 #include "engine/base/Sqlite.h"
-#include "engine/base/notices/Replication.h"
 #include "engine/model/Renaming.h"
 
 #include <algorithm>

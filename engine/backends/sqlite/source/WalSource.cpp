@@ -1,12 +1,12 @@
 #include "engine/backends/sqlite/source/WalSource.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/source/Copier.h"
 #include "engine/backends/sqlite/source/RebuildSteps.h"
 #include "engine/backends/sqlite/source/RestoreEvidence.h"
 #include "engine/backends/sqlite/source/RowReader.h"
 #include "engine/backends/sqlite/source/TagLossDetector.h"
 #include "engine/base/Error.h"
-#include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
 
 #include <algorithm>

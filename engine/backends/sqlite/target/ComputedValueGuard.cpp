@@ -1,11 +1,11 @@
 #include "engine/backends/sqlite/target/ComputedValueGuard.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/Alteration.h"
 #include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/notices/Schemas.h"
 
 namespace redoweave::sqlite {
 namespace {

@@ -1,8 +1,8 @@
 #include "engine/backends/sqlite/target/JournalWriter.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/base/Error.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/notices/Deliveries.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/model/LcrCodec.h"
 

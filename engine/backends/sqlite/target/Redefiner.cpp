@@ -1,5 +1,6 @@
 #include "engine/backends/sqlite/target/Redefiner.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/ColumnFallback.h"
 #include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/TableLayout.h"

@@ -1,6 +1,6 @@
 #include "engine/backends/sqlite/target/RowidKeeper.h"
 
-#include "engine/base/notices/Schemas.h"
+#include "engine/backends/sqlite/Notices.h"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,6 @@
 #include "engine/backends/sqlite/target/SchemaWriter.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/target/Adaptation.h"
 #include "engine/backends/sqlite/target/ComputedValueGuard.h"
@@ -8,8 +9,6 @@
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/base/notices/Replication.h"
-#include "engine/base/notices/Schemas.h"
-#include "engine/base/notices/Storage.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,6 @@
 // The part of SchemaWriter that alters tables.
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/ColumnFallback.h"
 #include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/TableLayout.h"
@@ -11,7 +12,6 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
-#include "engine/base/notices/Schemas.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/model/TableSimilarity.h"
 

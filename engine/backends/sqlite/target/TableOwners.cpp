@@ -1,6 +1,6 @@
 #include "engine/backends/sqlite/target/TableOwners.h"
 
-#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Servers.h"
 
 namespace redoweave::sqlite {
 

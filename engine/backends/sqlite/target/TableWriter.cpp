@@ -3,8 +3,8 @@
 #include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/backends/sqlite/target/TableOwners.h"
 #include "engine/backends/sqlite/target/TypeMapping.h"
-#include "engine/base/notices/Postgres.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/model/ValueText.h"
 
 #include <fmt/format.h>

@@ -2,7 +2,7 @@
 
 #include "engine/base/Sqlite.h"
 #include "engine/base/TableDefinition.h"
-#include "engine/base/notices/Postgres.h"
+#include "engine/base/notices/Servers.h"
 #include "engine/model/Decimal.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/spi/Target.h"

@@ -1,9 +1,9 @@
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/target/SharedTable.h"
 #include "engine/base/SqlText.h"
-#include "engine/base/notices/Schemas.h"
 
 #include <utility>
 

@@ -12,8 +12,7 @@ Mixed::Mixed(Cluster& cluster, const QString& links, const QString& sources, con
     : Fixture(links, sources, targets, ""), m_cluster(cluster) {
     for (NodeSpec& node : topology.nodes) {
         if (node.name == "p" || node.name == "q" || node.name == "r") {
-            node.sqlite.reset();
-            node.postgres = cluster.create();
+            node.address = {"postgres", cluster.create()};
         }
     }
     for (CaptureSpec& capture : topology.captures) {
@@ -32,7 +31,8 @@ Mixed::~Mixed() {
 }
 
 std::string Mixed::address(const std::string& node) const {
-    return named(topology.nodes, node)->postgres.value_or("");
+    const Address& given = named(topology.nodes, node)->address;
+    return given.isFile() ? "" : given.text;
 }
 
 void Mixed::sql(const std::string& node, const std::string& script) const {

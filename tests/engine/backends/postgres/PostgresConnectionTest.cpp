@@ -90,7 +90,7 @@ private slots:
         Mixed f(cluster, "p>q", "p", "q", table);
         const std::string pooler = " port=" + std::to_string(cluster.startPooler(settings.toStdString()));
         for (NodeSpec& node : f.topology.nodes) {
-            *node.postgres += pooler;
+            node.address.text += pooler;
         }
         const auto sessions = [&] {
             const std::string state = "SELECT pg_backend_pid(), (SELECT count(*) FROM pg_prepared_statements), "
@@ -126,7 +126,7 @@ private slots:
         Mixed f(m_cluster, "p>q", "p", "q", table);
         const std::string target = f.address("q");
         for (NodeSpec& node : f.topology.nodes) {
-            node.postgres = withHosts(*node.postgres, port, m_cluster.port());
+            node.address.text = withHosts(node.address.text, port, m_cluster.port());
         }
         QVERIFY2(!f.findings().contains("error"), qPrintable(f.findings()));
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
@@ -144,7 +144,7 @@ private slots:
                   "REVOKE EXECUTE ON FUNCTION set_config FROM PUBLIC; GRANT ALL ON SCHEMA public TO managed; "
                   "GRANT ALL ON DATABASE " +
                       database + " TO managed");
-            *node.postgres += " user=managed";
+            node.address.text += " user=managed";
         }
         qputenv("PGPASSWORD", "secret");
         const auto forget = qScopeGuard([&] {

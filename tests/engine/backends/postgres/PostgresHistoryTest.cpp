@@ -111,10 +111,10 @@ private slots:
         Mixed f(cluster, "p>b", "p", "b", table);
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         const std::string own = f.address("p");
-        f.topology.nodes.front().postgres = other.create(table);
+        f.topology.nodes.front().address = {"postgres", other.create(table)};
         QCOMPARE(f.restart(), BarrierOutcome::Blocked);
         QCOMPARE(f.condition("p_capture"), "failed history_lost");
-        f.topology.nodes.front().postgres = own;
+        f.topology.nodes.front().address = {"postgres", own};
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
     }
 
@@ -131,7 +131,7 @@ private slots:
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.stop();
         Cluster standby(primary, "");
-        f.topology.nodes.front().postgres = withHosts(f.address("p"), primary.port(), standby.port());
+        f.topology.nodes.front().address = {"postgres", withHosts(f.address("p"), primary.port(), standby.port())};
         f.sql("p", "INSERT INTO t VALUES (2, 'two')");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         EVENTUALLY(f.rows("p", "SELECT replay_lsn >= pg_current_wal_flush_lsn() FROM pg_stat_replication WHERE "

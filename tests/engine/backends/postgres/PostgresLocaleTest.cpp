@@ -57,7 +57,7 @@ class PostgresLocaleTest : public QObject {
         Application(m_cluster.address())
             .run(fmt::format("CREATE DATABASE {} TEMPLATE template0 ENCODING {} LOCALE 'C'", name, encoding));
         for (NodeSpec& each : f.topology.nodes) {
-            each.postgres = each.name == node ? m_cluster.address(name) : each.postgres;
+            each.address = each.name == node ? Address{"postgres", m_cluster.address(name)} : each.address;
         }
     }
 

@@ -1,7 +1,7 @@
 #include "engine/backends/postgres/Address.h"
 #include "engine/features/check/Check.h"
 #include "engine/platform/File.h"
-#include "engine/spi/CutOver.h"
+#include "engine/spi/Inspector.h"
 #include "tests/engine/backends/postgres/Mixed.h"
 
 #include <QRegularExpression>
@@ -52,13 +52,13 @@ private slots:
         cluster.stop();
         cluster.start();
         for (NodeSpec& node : f.topology.nodes) {
-            *node.postgres += " user=copier sslmode=verify-full passfile=/nonexistent sslrootcert=" + certificate;
+            node.address.text += " user=copier sslmode=verify-full passfile=/nonexistent sslrootcert=" + certificate;
         }
         QVERIFY2(f.findings().contains("refused the connection"), qPrintable(f.findings()));
         QVERIFY(anyPreventsStart(checkDatabases(f.topology)));
 
-        const auto forget = qScopeGuard([] { postgres::setPasswordSource(nullptr); });
-        postgres::setPasswordSource(
+        const auto forget = qScopeGuard([] { setPasswordSource(nullptr); });
+        setPasswordSource(
             [](const std::string& identity) { return identity.starts_with("copier@127.0.0.1:") ? "very secret" : ""; });
         const ConnectionTest test = testConnection(f.topology, f.topology.nodes.front());
         QVERIFY(test.encrypted && test.tables == 2 && hasErrors(test.problems));
@@ -85,7 +85,7 @@ private slots:
         for (const std::string& address :
              {f.address("p") + " password=hunter2", std::string("postgresql://me:hunter2@127.0.0.1:1/x"),
               std::string("hunter2 host")}) {
-            f.topology.nodes.front().postgres = address;
+            f.topology.nodes.front().address = {"postgres", address};
             QVERIFY(f.findings().startsWith("error: ") && !f.findings().contains("hunter2"));
         }
     }
@@ -97,7 +97,7 @@ private slots:
         QVERIFY2(!f.findings().contains("error"), qPrintable(f.findings()));
         f.set("q_apply", R"(include = [{ subset = "v = 'x'" }])");
         QVERIFY(f.findings().contains(QRegularExpression("error: .*\"v\".*set_replica_identity")));
-        f.topology.nodes.back().postgres = f.address("p") + " application_name=other";
+        f.topology.nodes.back().address = {"postgres", f.address("p") + " application_name=other"};
         QVERIFY(f.findings().contains("are the same database"));
     }
 
@@ -126,7 +126,7 @@ private slots:
     void itGoesOnAfterEitherServerRestarts() {
         Cluster other;
         Mixed f(m_cluster, "p>q", "p", "q", table);
-        f.topology.nodes.back().postgres = other.create();
+        f.topology.nodes.back().address = {"postgres", other.create()};
         other.stop();
         QVERIFY(hasErrors(checkDatabases(f.topology)) && !anyPreventsStart(checkDatabases(f.topology)));
         f.start();

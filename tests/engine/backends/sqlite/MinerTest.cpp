@@ -1,6 +1,5 @@
 // The exact LCRs for each thing that a miner can get wrong. Each case is also applied, and compared with SQL's view.
 
-#include "engine/base/notices/Replication.h"
 #include "engine/platform/File.h"
 #include "tests/engine/backends/sqlite/Pipeline.h"
 #include "tests/support/Scratch.h"
@@ -286,3 +285,4 @@ private slots:
 
 REDOWEAVE_SUITE(MinerTest)
 #include "MinerTest.moc"
+#include "engine/backends/sqlite/Notices.h"

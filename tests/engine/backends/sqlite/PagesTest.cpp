@@ -2,7 +2,6 @@
 
 #include "engine/backends/sqlite/schema/Schema.h"
 #include "engine/backends/sqlite/source/RowDiff.h"
-#include "engine/base/notices/Replication.h"
 #include "tests/engine/backends/sqlite/Dice.h"
 #include "tests/engine/backends/sqlite/RowModel.h"
 #include "tests/fuzz/Fuzzers.h"
@@ -139,3 +138,4 @@ private slots:
 
 REDOWEAVE_SUITE(PagesTest)
 #include "PagesTest.moc"
+#include "engine/backends/sqlite/Notices.h"

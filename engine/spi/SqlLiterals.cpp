@@ -1,9 +1,11 @@
-#include "engine/features/browse/SqlLiterals.h"
+#include "engine/spi/SqlLiterals.h"
 
+#include "engine/base/SqlText.h"
 #include "engine/model/ValueText.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <span>
@@ -100,6 +102,16 @@ LoggedValue SqlLiterals::logged(const std::string& column, const Value& value) c
     LoggedValue logged = loggedValueOf(column, value);
     logged.text = logged.form == LoggedValue::Form::RawText ? hexOf(storedBytes(value)) : logged.text;
     return logged;
+}
+
+std::string rowidAlias(const TableShape& table) {
+    for (const char* name : {"rowid", "_rowid_"}) {
+        if (std::none_of(table.columns().begin(), table.columns().end(),
+                         [&](const std::string& column) { return sql::sameName(column, name); })) {
+            return name;
+        }
+    }
+    return "oid";
 }
 
 } // namespace redoweave

@@ -1,6 +1,5 @@
-#include "engine/features/browse/PostgresSql.h"
-
 #include "engine/backends/postgres/Connection.h"
+#include "engine/backends/postgres/PostgresInspector.h"
 #include "engine/backends/postgres/Values.h"
 #include "engine/base/Sqlite.h"
 
@@ -8,13 +7,13 @@
 
 #include <algorithm>
 
-namespace redoweave {
+namespace redoweave::postgres {
 namespace {
 
 using Texts = std::vector<std::string>;
 
 std::string nameOf(const std::string& schema, const std::string& table) {
-    return schema.empty() ? sql::quoted(table) : postgres::quotedName(schema, bareName(schema, table));
+    return schema.empty() ? sql::quoted(table) : quotedName(schema, bareName(schema, table));
 }
 
 std::string literalOf(const Value& value, ValueForm form) {
@@ -24,21 +23,20 @@ std::string literalOf(const Value& value, ValueForm form) {
     if (value.type == ValueType::Integer) {
         return form == ValueForm::Boolean ? (value.integer != 0 ? "true" : "false") : std::to_string(value.integer);
     }
-    using postgres::TypeKind;
     std::string text;
-    postgres::appendText({value.type == ValueType::Blob   ? TypeKind::Bytes
-                          : value.type == ValueType::Real ? TypeKind::Float8
-                                                          : TypeKind::Text},
-                         value, text);
+    appendText({value.type == ValueType::Blob   ? TypeKind::Bytes
+                : value.type == ValueType::Real ? TypeKind::Float8
+                                                : TypeKind::Text},
+               value, text);
     const auto isControl = [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; };
     if (std::none_of(text.begin(), text.end(), isControl)) {
-        return postgres::literal(text);
+        return literal(text);
     }
     std::string escaped;
     for (const char c : text) {
         escaped += isControl(c) || c == '\\' ? fmt::format("\\x{:02x}", static_cast<int>(c)) : std::string{c};
     }
-    return "E" + postgres::literal(escaped);
+    return "E" + literal(escaped);
 }
 
 std::string conditionOf(const TableShape& table, const Row& from, const Row& to, LogLevel level) {
@@ -134,13 +132,26 @@ Texts actionsOf(const SchemaChange& change) {
     return actions;
 }
 
-} // namespace
+class Renderer final : public SqlRenderer {
+public:
+    explicit Renderer(LogLevel level) : m_level(level) {}
 
-std::optional<std::string> postgresStatement(const TableShape& table, const Row& from, const Row& to, LogLevel level) {
+    [[nodiscard]] bool isOwn(const TableShape& table) const override { return !table.traits().forms.empty(); }
+    [[nodiscard]] bool isOwn(const SchemaObject& object) const override { return static_cast<bool>(object.native); }
+    std::optional<std::string> statement(const TableShape& table, const Row& from, const Row& to,
+                                         bool swapsUnique) override;
+    std::string statement(const SchemaChange& change) override;
+
+private:
+    LogLevel m_level;
+};
+
+std::optional<std::string> Renderer::statement(const TableShape& table, const Row& from, const Row& to,
+                                               bool /*swapsUnique*/) {
     const std::string name = nameOf(table.traits().schema, table.name());
     if (to.empty()) {
         return from.empty() ? "TRUNCATE " + name
-                            : "DELETE FROM " + name + " WHERE " + conditionOf(table, from, to, level);
+                            : "DELETE FROM " + name + " WHERE " + conditionOf(table, from, to, m_level);
     }
     Texts columns;
     Texts values;
@@ -158,10 +169,11 @@ std::optional<std::string> postgresStatement(const TableShape& table, const Row&
         return fmt::format("INSERT INTO {}({}) OVERRIDING SYSTEM VALUE VALUES ({})", name, fmt::join(columns, ", "),
                            fmt::join(values, ", "));
     }
-    return fmt::format("UPDATE {} SET {} WHERE {}", name, fmt::join(values, ", "), conditionOf(table, from, to, level));
+    return fmt::format("UPDATE {} SET {} WHERE {}", name, fmt::join(values, ", "),
+                       conditionOf(table, from, to, m_level));
 }
 
-std::string postgresStatement(const SchemaChange& change) {
+std::string Renderer::statement(const SchemaChange& change) {
     if (!change.before || !change.after) {
         return change.after ? creationOf(*change.after) : removalOf(*change.before);
     }
@@ -173,7 +185,7 @@ std::string postgresStatement(const SchemaChange& change) {
         statements.push_back("ALTER TABLE " + nameOf(before.schema, before.name) + " RENAME TO " + sql::quoted(bare));
     }
     if (before.schema != after.schema) {
-        statements.push_back("ALTER TABLE " + postgres::quotedName(before.schema, bare) + " SET SCHEMA " +
+        statements.push_back("ALTER TABLE " + quotedName(before.schema, bare) + " SET SCHEMA " +
                              sql::quoted(after.schema.empty() ? "public" : after.schema));
     }
     for (const std::string& action : actionsOf(change)) {
@@ -183,4 +195,10 @@ std::string postgresStatement(const SchemaChange& change) {
                               : fmt::format("{}", fmt::join(statements, "; "));
 }
 
-} // namespace redoweave
+} // namespace
+
+std::unique_ptr<SqlRenderer> PostgresInspector::renderer(SqlLiterals& /*literals*/, LogLevel level) const {
+    return std::make_unique<Renderer>(level);
+}
+
+} // namespace redoweave::postgres

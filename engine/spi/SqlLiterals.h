@@ -2,6 +2,7 @@
 
 #include "engine/api/LogEntry.h"
 #include "engine/base/Sqlite.h"
+#include "engine/model/Lcr.h"
 
 namespace redoweave {
 
@@ -23,5 +24,8 @@ private:
     std::string m_encoding;
     sql::Database m_checker;
 };
+
+/// A name for the rowid that none of the table's columns hides.
+std::string rowidAlias(const TableShape& table);
 
 } // namespace redoweave

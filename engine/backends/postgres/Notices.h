@@ -1,0 +1,129 @@
+#pragma once
+
+#include "engine/base/notices/Servers.h"
+
+/// Notices that only the PostgreSQL back end raises. A server is named by its identity, which holds no password.
+namespace redoweave::notices {
+
+inline const NoticeKind noServerChosen{
+    "no_server_chosen", Nature::Input, QT_TRANSLATE_NOOP("Engine", "No PostgreSQL database has been chosen."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Give a connection string, such as \"host=db.example.com dbname=shop user=redoweave\".")};
+inline const NoticeKind addressUnreadable{
+    "address_unreadable", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "This is no connection string or URI that libpq can read."),
+    QT_TRANSLATE_NOOP("Engine", "Write it as in \"host=db.example.com dbname=shop user=redoweave\".")};
+inline const NoticeKind passwordInTopology{
+    "password_in_topology", Nature::Input, QT_TRANSLATE_NOOP("Engine", "The connection string holds a password."),
+    QT_TRANSLATE_NOOP("Engine", "Take it out, and put it in ~/.pgpass, in PGPASSWORD or in the desktop's keychain.")};
+inline const NoticeKind statementUnanswered{
+    "statement_unanswered", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine", "Server process %2 of %1 has not answered a statement for some seconds."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "See in pg_stat_activity what it is doing or waiting for; the work goes on when it ends.")};
+inline const NoticeKind standbyAwaited{
+    "standby_awaited", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine",
+                      "%1 holds back its changes until the standbys in synchronized_standby_slots have them."),
+    QT_TRANSLATE_NOOP("Engine", "Start those standbys, or take them out of that setting.")};
+inline const NoticeKind serverInRecovery{
+    "server_in_recovery", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "%1 is a standby, or read-only."),
+    QT_TRANSLATE_NOOP("Engine", "Promote it, or name the primary server too; the work then goes on by itself.")};
+inline const NoticeKind serverChanged{
+    "server_changed", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine", "Two connections to %1 have reached different servers."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "After a failover the work goes on by itself. Otherwise, connect to the primary server alone.")};
+inline const NoticeKind connectionPooled{
+    "connection_pooled", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine",
+                      "%1 is a connection pooler, through which our session's settings would reach other clients."),
+    QT_TRANSLATE_NOOP("Engine", "Give the host and port of the PostgreSQL server itself.")};
+inline const NoticeKind connectionRefused{
+    "connection_refused", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "%1 refused the connection: %2."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Check the database's name, the role, its password, the TLS settings and pg_hba.conf.")};
+inline const NoticeKind serverRefused{"server_refused", Nature::Lasting,
+                                      QT_TRANSLATE_NOOP("Engine", "%1 refused a statement: %2 (%3)."),
+                                      QT_TRANSLATE_NOOP("Engine", "Check the topology to see what the server lacks.")};
+inline const NoticeKind serverTooOld{"server_too_old", Nature::Lasting,
+                                     QT_TRANSLATE_NOOP("Engine", "%1 runs PostgreSQL %2."),
+                                     QT_TRANSLATE_NOOP("Engine", "Use version %3 or later.")};
+inline const NoticeKind serverIsStandby{"server_is_standby", Nature::Input,
+                                        QT_TRANSLATE_NOOP("Engine", "%1 is a standby, or read-only."),
+                                        QT_TRANSLATE_NOOP("Engine", "Connect to the primary server.")};
+inline const NoticeKind settingNeeded{"setting_needed", Nature::Input,
+                                      QT_TRANSLATE_NOOP("Engine", "The server's %1 is %2, and capture needs %3."),
+                                      QT_TRANSLATE_NOOP("Engine", "Run this, then restart the server: %4")};
+inline const NoticeKind grantNeeded{"grant_needed", Nature::Input, QT_TRANSLATE_NOOP("Engine", "Role %1 lacks %2."),
+                                    QT_TRANSLATE_NOOP("Engine", "As a superuser, run: %3")};
+inline const NoticeKind ownershipNeeded{
+    "ownership_needed", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "Role %1 does not own %2, and so cannot publish it."),
+    QT_TRANSLATE_NOOP("Engine", "As a superuser, run: %3")};
+inline const NoticeKind logUnbounded{
+    "log_unbounded", Nature::Remark,
+    QT_TRANSLATE_NOOP(
+        "Engine", "The server's max_slot_wal_keep_size is not set, so a capture that stands still can fill its disk."),
+    QT_TRANSLATE_NOOP("Engine", "To lose the slot instead, run for example: %1")};
+inline const NoticeKind tableUnlogged{"table_unlogged", Nature::Remark,
+                                      QT_TRANSLATE_NOOP("Engine", "Table \"%1\" is unlogged, so it is not replicated."),
+                                      QT_TRANSLATE_NOOP("Engine", "To replicate it, run: %2")};
+inline const NoticeKind noReplicaIdentity{
+    "no_replica_identity", Nature::Input,
+    QT_TRANSLATE_NOOP(
+        "Engine", "Table \"%1\" has no replica identity, so publishing it would make its updates and deletes fail."),
+    QT_TRANSLATE_NOOP("Engine", "Give it a primary key, exclude it, allow set_replica_identity = true, or run: ALTER "
+                                "TABLE %2 REPLICA IDENTITY FULL;")};
+inline const NoticeKind cannotPublish{
+    "cannot_publish", Nature::Lasting, QT_TRANSLATE_NOOP("Engine", "Table \"%1\" cannot be published: %2."),
+    QT_TRANSLATE_NOOP("Engine", "Check the topology to see the grant that is missing, or exclude the table.")};
+inline const NoticeKind cannotKeepBooks{
+    "cannot_keep_books", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The _redoweave tables cannot be created in %1: %2."),
+    QT_TRANSLATE_NOOP("Engine", "The role needs CREATE on schema public.")};
+inline const NoticeKind cannotBeReplica{
+    "cannot_be_replica", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "Role %1 may not silence triggers and foreign keys, as an apply must."),
+    QT_TRANSLATE_NOOP("Engine", "As a superuser, run: GRANT SET ON PARAMETER session_replication_role TO %1;")};
+inline const NoticeKind partitionUnlogged{
+    "partition_unlogged", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "Partition %2 of table \"%1\" is unlogged, so its changes cannot be replicated."),
+    QT_TRANSLATE_NOOP("Engine", "Exclude the table, detach the partition, or run: ALTER TABLE %2 SET LOGGED;")};
+inline const NoticeKind partitionForeign{
+    "partition_foreign", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine",
+                      "Partition %2 of table \"%1\" is a foreign table, so its changes cannot be replicated."),
+    QT_TRANSLATE_NOOP("Engine", "Exclude the table, or detach the partition.")};
+inline const NoticeKind identityGenerated{
+    "identity_generated", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "The replica identity of table \"%1\" has a generated column, whose values are not "
+                                "replicated, so it does not tell the rows apart."),
+    QT_TRANSLATE_NOOP("Engine", "Exclude the table, allow set_replica_identity = true, or run: ALTER TABLE %2 REPLICA "
+                                "IDENTITY FULL;")};
+inline const NoticeKind fullIdentityBesideVirtual{
+    "full_identity_beside_virtual", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" needs REPLICA IDENTITY FULL or has it, and with that its virtual column "
+                                "would make the application's updates and deletes fail."),
+    QT_TRANSLATE_NOOP("Engine", "Make the column stored, or exclude the table. Unless it is replicated both ways, a "
+                                "primary key as its replica identity also serves.")};
+inline const NoticeKind fullIdentityBesidePublication{
+    "full_identity_beside_publication", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" needs REPLICA IDENTITY FULL, and with that publication \"%2\" would make "
+                                "the application's updates and deletes fail."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Have that publication publish all columns with no column list, or exclude the table. Unless it "
+                      "is replicated both ways, a primary key as its replica identity also serves.")};
+inline const NoticeKind fullIdentityWithheld{
+    "full_identity_withheld", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" keeps its replica identity, because FULL would make the application's "
+                                "updates and deletes fail. Its changes carry no old value but the key's."),
+    QT_TRANSLATE_NOOP("Engine", "For all old values, it must have no virtual column, and other publications must "
+                                "publish all its columns with no column list.")};
+inline const NoticeKind tableInUse{
+    "table_in_use", Nature::Transient,
+    QT_TRANSLATE_NOOP("Engine",
+                      "The replica identity or publication of %1 cannot be changed while an open transaction uses it."),
+    QT_TRANSLATE_NOOP("Engine", "It is tried again, without holding the application up.")};
+
+} // namespace redoweave::notices

@@ -1,0 +1,153 @@
+#include "engine/backends/sqlite/SqliteInspector.h"
+
+#include "engine/backends/sqlite/Notices.h"
+#include "engine/backends/sqlite/SqliteProbe.h"
+#include "engine/base/Error.h"
+#include "engine/base/notices/Servers.h"
+#include "engine/base/notices/Storage.h"
+#include "engine/platform/FileAccess.h"
+#include "engine/rules/SchemaTransform.h"
+#include "engine/topology/file/Toml.h"
+
+#include <algorithm>
+
+namespace redoweave::sqlite {
+namespace {
+
+namespace fs = std::filesystem;
+
+void requireAccess(const fs::path& path, Access access) {
+    if (!mayAccess(path, access)) {
+        throw Error(access == Access::Read ? notices::cannotRead(path) : notices::cannotWrite(path));
+    }
+}
+
+/// In double quotes, TOML has already turned the \n of "data\new.db" into a control character.
+bool looksLikeWindows(const std::string& typed) {
+    return std::any_of(typed.begin(), typed.end(),
+                       [](char c) { return c == '\\' || static_cast<unsigned char>(c) < ' '; });
+}
+
+/// Throws the Error that stands in the way of a database which does not exist.
+void requireCreatable(const NodeSpec& node, const fs::path& file, bool isTarget) {
+    std::error_code ignored;
+    if (looksLikeWindows(node.address.text)) {
+        throw Error(notices::windowsPath(tomlString(node.address.text)));
+    }
+    if (!isTarget) {
+        throw Error(notices::databaseMissing(file));
+    }
+    if (node.address.text.ends_with('/')) {
+        throw Error(notices::databaseIsFolder(file));
+    }
+    if (!fs::is_directory(file.parent_path(), ignored)) {
+        throw Error(notices::folderMissing(file.parent_path(), file.filename()));
+    }
+    requireAccess(file.parent_path(), Access::CreateIn);
+}
+
+/// Looks at a node's database, and throws the Error that makes it unfit for the node's role.
+DatabaseSummary summaryFor(const Topology& topology, const NodeSpec& node, const fs::path& file) {
+    const bool isTarget = std::ranges::count(topology.applies, node.name, &ApplySpec::node) > 0;
+    const bool isSource = std::ranges::count(topology.captures, node.name, &CaptureSpec::node) > 0;
+    std::error_code failure;
+    const fs::file_status status = fs::status(file, failure);
+    if (status.type() == fs::file_type::not_found || node.address.text.find('\0') != std::string::npos) {
+        requireCreatable(node, file, isTarget);
+        return {.wal = true};
+    }
+    if (failure) {
+        const bool denied = failure == std::errc::permission_denied;
+        throw Error(denied ? notices::cannotRead(file) : notices::fileFailed(file, failure.message()));
+    }
+    if (!fs::is_regular_file(status)) {
+        throw Error(fs::is_directory(status) ? notices::databaseIsFolder(file) : notices::notADatabase(file));
+    }
+    requireAccess(file, Access::Read);
+    DatabaseSummary summary = probe(file);
+    if (isTarget && !mayAccess(file, Access::Write)) {
+        throw Error(notices::targetReadOnly(file));
+    }
+    // An apply puts an empty file in WAL mode, as it does one that it creates.
+    summary.wal = summary.wal || (isTarget && fs::file_size(file, failure) == 0);
+    const auto switches = [&](const CaptureSpec& capture) { return capture.node == node.name && capture.switchToWal; };
+    if (!summary.wal && std::any_of(topology.captures.begin(), topology.captures.end(), switches)) {
+        requireAccess(file, Access::Write);
+    }
+    // Even a reader of a database in WAL mode creates the files beside it, unless another has.
+    if ((isTarget || isSource) && !fs::exists(file.string() + "-shm", failure)) {
+        requireAccess(file.parent_path(), Access::CreateIn);
+    }
+    return summary;
+}
+
+Notice findingOf(const Notice& failure, const fs::path& file) {
+    // A read-only open cannot roll back a dead writer's journal, and SQLite then calls the file read-only.
+    const bool passing = notices::databaseLocked.matches(failure) || notices::databaseReadOnly.matches(failure);
+    return passing ? notices::databaseNotChecked(file) : failure;
+}
+
+/// Feeds a table's rows to `sink` as inserts. Returns false if it gave up.
+bool scanTable(sql::Database& database, const TableShape& table, ChangeSink& sink,
+               const std::function<bool()>& giveUp) {
+    std::string query;
+    for (const std::string& column : table.columns()) {
+        query += (query.empty() ? "SELECT " : ", ") + sql::quoted(column);
+    }
+    sql::Statement rows = database.prepare(query + " FROM " + sql::quoted(table.name()));
+    RowChange change{.table = &table, .after = Row(table.columns().size())};
+    while (rows.step()) {
+        if (giveUp()) {
+            return false;
+        }
+        for (std::size_t i = 0; i < change.after.size(); ++i) {
+            change.after[i] = rows.value(static_cast<int>(i));
+        }
+        sink.add(change);
+    }
+    return true;
+}
+
+} // namespace
+
+DatabaseSummary SqliteInspector::probe(const std::string& location) const {
+    return sqlite::probe(location);
+}
+
+std::optional<ExaminedDatabase> SqliteInspector::examine(const Topology& topology, const NodeSpec& node,
+                                                         const std::string& location, Problems& found) const {
+    try {
+        ExaminedDatabase database{summaryFor(topology, node, location)};
+        for (const CaptureSpec& capture : topology.captures) {
+            if (capture.node == node.name && !database.summary.wal && !capture.switchToWal) {
+                found.push_back(problemAt(capture.name, "switch_to_wal", notices::notWal(topology.databaseOf(node))));
+            }
+        }
+        return database;
+    } catch (const Error& error) {
+        found.push_back(problemAt(node.name, node.address.kind, findingOf(error.notice(), location)));
+        return std::nullopt;
+    }
+}
+
+void SqliteInspector::checkTables(const std::string& /*location*/, const ApplySpec& apply,
+                                  const std::vector<SchemaObject>& /*tables*/, Problems& found) const {
+    for (const auto& [table, types] : apply.columnTypes) {
+        for (const auto& [column, type] : types) {
+            if (!isColumnType(type)) {
+                addOnce(found, problemAt(apply.name, "column_types", notices::typeUnknown(table, column, type)));
+            }
+        }
+    }
+}
+
+bool SqliteInspector::scan(const std::string& location, const std::function<bool(const SchemaObject&)>& isWanted,
+                           ChangeSink& sink, const std::function<bool()>& giveUp) const {
+    const DatabaseSummary summary = probe(location);
+    sql::Database database(location, sql::Open::Peek);
+    return std::ranges::all_of(summary.tables, [&](const TableSummary& table) {
+        return !isWanted(table.object) || scanTable(database, table.shape, sink, giveUp);
+    });
+}
+
+} // namespace redoweave::sqlite
