@@ -29,8 +29,6 @@ find_package(nlohmann_json REQUIRED)
 find_library(CCTZ cctz REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(nats REQUIRED IMPORTED_TARGET libnats)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Widgets Svg PrintSupport LinguistTools Test)
 

@@ -1,18 +1,23 @@
-// The list of transports between sites: one line for each, under its CMake option.
+// The registry: the one file that lists the transports between sites.
 
 #include "engine/spi/Transport.h"
 
+// Registers NAMETransport() from engine/transports/NAME, unless its CMake option is off.
+#define REDOWEAVE_TRANSPORT(name)                                                                                      \
+    if constexpr (REDOWEAVE_WITH_##name) {                                                                             \
+        extern const Transport& name##Transport();                                                                     \
+        all.push_back(&name##Transport());                                                                             \
+    }
+
 namespace redoweave {
 
-const Transport& natsTransport();
-
 const std::vector<const Transport*>& transports() {
-    static const std::vector<const Transport*> all{
-#ifdef REDOWEAVE_TRANSPORT_NATS
-        &natsTransport(),
-#endif
-    };
-    return all;
+    static const std::vector<const Transport*> registered = [] {
+        std::vector<const Transport*> all;
+        REDOWEAVE_TRANSPORT(nats);
+        return all;
+    }();
+    return registered;
 }
 
 } // namespace redoweave
