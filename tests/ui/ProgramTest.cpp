@@ -81,39 +81,25 @@ public:
 
     /// A drag and drop begins only after several moves. While it lasts, its picture is a window of its own.
     bool carry(QPoint from, QPoint to) const {
-        const auto windows = [this] { return xdotool({"search", "--onlyvisible", "--name", ".*"}).count('\n'); };
-        const qsizetype before = windows();
         bool lifted = false;
         drag(from, to, [&] {
             lifted = eventually([&, step = std::make_shared<int>()] {
                 point(from + QPoint(15 + ++*step % 2 * 10, 0));
-                return windows() > before;
+                return windowCount() > 1;
             });
         });
-        return lifted && eventually([&] { return windows() == before; });
+        return lifted && eventually([&] { return windowCount() == 1; });
     }
 
-    /// Opens a file dialog and answers it. Input that meets a window or a completer as it opens or closes can be lost,
-    /// so what has had no effect is done again, as a user would.
-    bool enterPath(const std::function<void()>& open, const QString& title, const QString& path) const {
-        const auto repeatUntil = [&](bool shown, const std::function<void()>& act) {
-            const auto done = [&] { return xdotool({"search", "--onlyvisible", "--name", title}).isEmpty() != shown; };
-            for (int attempt = 0; attempt < 6; ++attempt) {
-                act();
-                if (QTest::qWaitFor(done, patience / 6)) {
-                    return true;
-                }
-                qWarning() << title << (shown ? "has not opened." : "has not closed.") << "The windows:"
-                           << xdotool({"search", "--onlyvisible", "--name", ".", "getwindowname", "%@"});
-            }
+    /// Answers a file dialog, and waits until the main window is alone again. It is not enough that the dialog has
+    /// gone: its completer's popup closes after it, and until then holds a pointer grab that takes any click.
+    bool enterPath(const QString& title, const QString& path) const {
+        if (!focus(title)) {
             return false;
-        };
-        return repeatUntil(true, open) && repeatUntil(false, [&] {
-                   if (focus(title)) {
-                       xdotool({"key", "ctrl+a", "type", path});
-                       xdotool({"key", "Return"});
-                   }
-               });
+        }
+        xdotool({"key", "ctrl+a", "type", path});
+        xdotool({"key", "Return"});
+        return eventually([&] { return windowCount() == 1; });
     }
 
     /// The exit status after a signal, or -1 when it did not end in order.
@@ -129,6 +115,10 @@ public:
     Scratch temporary;
 
 private:
+    /// How many windows show, popups included. xdotool lists the root too, and nothing at all if a window is destroyed
+    /// while it searches: the count is then 0.
+    qsizetype windowCount() const { return xdotool({"search", "--onlyvisible", "--name", ".*"}).count('\n'); }
+
     QProcessEnvironment m_environment = QProcessEnvironment::systemEnvironment();
     QProcess m_server;
     QProcess m_program;
@@ -164,11 +154,11 @@ private slots:
         screen.drag(onScreen(twin.pointOf("shop", geometry::outPort)), onScreen(twin.pointOf("relay")));
         screen.drag(onScreen(twin.pointOf("relay", geometry::outPort)), onScreen(twin.pointOf("target")));
         screen.point(onScreen(twin.pointOf("shop")));
-        const auto doubleClick = [&] { screen.xdotool({"click", "--repeat", "2", "--delay", "30", "1"}); };
-        QVERIFY(screen.enterPath(doubleClick, "Choose the database", toQt(shop)));
+        screen.xdotool({"click", "--repeat", "2", "--delay", "30", "1"});
+        QVERIFY(screen.enterPath("Choose the database", toQt(shop)));
         const auto& start = twin.find<QWidget>("startButton");
-        const auto clickStart = [&] { screen.click(start.mapTo(&twin.window, start.rect().center())); };
-        QVERIFY(screen.enterPath(clickStart, "Save the topology", toQt(file)));
+        screen.click(start.mapTo(&twin.window, start.rect().center()));
+        QVERIFY(screen.enterPath("Save the topology", toQt(file)));
         QTRY_COMPARE_WITH_TIMEOUT(contents(target), contents(shop), patience);
 
         std::unique_ptr<Client> engine;
