@@ -39,7 +39,7 @@ std::pair<std::string, QString> randomDamage(Dice& dice) {
     std::string script;
     QStringList found;
     const auto add = [&](const std::string& statement, const std::string& difference) {
-        script += "BEGIN;" + statement + "; COMMIT;"; // Two rows in one could deadlock with the apply.
+        script += statement + ";";
         found << QString::fromStdString(difference);
     };
     for (std::size_t id = dice.below(60); id < 300; id += 1 + dice.below(60)) {
@@ -93,7 +93,8 @@ private slots:
                 f.flip("hub_to_" + to, round != 1 && dice.oneIn(2));
                 QCOMPARE(compared(f, to + "_apply"), "");
                 const auto [script, found] = randomDamage(dice);
-                f.sql(to, script);
+                // In PostgreSQL this can deadlock with the apply, which is then the one to give way and recover.
+                f.sql(to, (to == "q" ? "SET deadlock_timeout = '1h';" : "") + script);
                 QCOMPARE(compared(f, to + "_apply"), found);
                 f.flip("hub_to_" + to, round != 1);
                 QCOMPARE(repaired(f, to + "_apply"), found);

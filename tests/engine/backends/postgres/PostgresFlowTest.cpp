@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <random>
+#include <future>
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -11,6 +12,10 @@ namespace {
 
 constexpr const char* stock = "CREATE TABLE t(id bigint PRIMARY KEY, u bigint UNIQUE, v text, at bigint);";
 constexpr const char* all = "SELECT * FROM t ORDER BY 1";
+constexpr const char* threeRows = "INSERT INTO t SELECT i, i, 'x', 0 FROM generate_series(1, 3) i";
+constexpr const char* countInOrder = "UPDATE t SET at = at + 1 WHERE id = 1; UPDATE t SET at = at + 1 WHERE id = 2; "
+                                     "UPDATE t SET at = at + 1 WHERE id = 3";
+constexpr const char* lockWaits = "SELECT count(*) FROM pg_locks WHERE NOT granted";
 
 /// One transaction that both databases take alike, over so few keys that its changes keep meeting.
 std::string randomTransaction(std::mt19937& random) {
@@ -267,6 +272,45 @@ private slots:
         QCOMPARE(f.rows("q", "SELECT * FROM audit"),
                  R"(insert:;,t,-0.1,"it's \\",2024-01-02 update:;,t,0.35,"it's \\",2024-01-02)");
         EVENTUALLY(f.snapshot().clients.at("reader").backlog.messages, 2U);
+    }
+
+    void anApplyThatLosesADeadlockAppliesItsTransactionOnce() {
+        Mixed f(m_cluster, "p>q", "p", "q", stock + std::string(threeRows));
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        // PostgreSQL aborts the session that finds the cycle. The gate holds the apply up, so that it closes the cycle.
+        std::future<QStringList> crossing;
+        Application application(f.address("q"));
+        application.run("SET deadlock_timeout = '1h'; BEGIN; UPDATE t SET v = 'local' WHERE id = 3");
+        {
+            Application gate(f.address("q"));
+            gate.run("BEGIN; SELECT FROM t WHERE id = 2 FOR UPDATE");
+            f.sql("p", countInOrder);
+            EVENTUALLY(f.rows("q", lockWaits), "1");
+            crossing = std::async(std::launch::async, [session = std::move(application)]() mutable {
+                return session.run("UPDATE t SET v = 'local' WHERE id = 1; COMMIT");
+            });
+            EVENTUALLY(f.rows("q", lockWaits), "2");
+        }
+        crossing.get();
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.errors(), "");
+        QCOMPARE(f.rows("q", "SELECT id, v, at FROM t ORDER BY 1"), "1,local,1 2,x,1 3,local,1");
+        f.stop(); // A session's statistics show at the latest when it ends.
+        EVENTUALLY(f.rows("q", "SELECT deadlocks FROM pg_stat_database WHERE datname = current_database()"), "1");
+    }
+
+    void anApplyThatWinsADeadlockGoesOn() {
+        Mixed f(m_cluster, "p>q", "p", "q", stock + std::string(threeRows));
+        f.sql("q", "ALTER DATABASE " + f.rows("q", "SELECT current_database()").toStdString() +
+                       " SET deadlock_timeout = '1h'");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        Application application(f.address("q"));
+        application.run("SET deadlock_timeout = '10ms'; BEGIN; UPDATE t SET v = 'local' WHERE id = 3");
+        f.sql("p", countInOrder);
+        EVENTUALLY(f.rows("q", lockWaits), "1");
+        QVERIFY_THROWS_EXCEPTION(std::runtime_error, application.run("UPDATE t SET v = 'local' WHERE id = 1"));
+        QCOMPARE(f.differenceIn("t"), "");
+        QCOMPARE(f.errors(), "");
     }
 
     void aLargeBacklogArrivesWhole() {
