@@ -27,7 +27,7 @@ public:
 
 private:
     Scratch m_scratch;
-    int m_port = freePort();
+    int m_port = reservePort();
     QProcess m_process;
 };
 

@@ -130,7 +130,7 @@ private slots:
     }
 
     void aClusterMayLoseItsLeaderUnderLoad() {
-        const std::array ports{freePort(), freePort(), freePort()};
+        const std::array ports{reservePort(), reservePort(), reservePort()};
         std::vector<std::unique_ptr<NatsServer>> servers;
         std::string urls;
         for (const int port : ports) {
@@ -337,7 +337,7 @@ private slots:
                   "node.c.sqlite = 'c.db'\napply.\"pu\\\"t\".node = 'c'");
         QCOMPARE(rig.cli("status", {"--check"}).status, 1);
         QCOMPARE(rig.cli("run", {"--metrics", "x"}).status, 2);
-        const int port = freePort();
+        const int port = reservePort();
         Cli engine = rig.start("run", {"--metrics", QString::number(port)});
         QVERIFY(engine.says("Running"));
         QCOMPARE(rig.cli("enable", {"a_to_c"}).status, 0);

@@ -60,7 +60,7 @@ QStringList Application::run(const std::string& script) {
     return rows;
 }
 
-Cluster::Cluster(const std::string& settings) : m_port(freePort()) {
+Cluster::Cluster(const std::string& settings) : m_port(reservePort()) {
     QProcess config;
     config.start("pg_config", {"--bindir"});
     config.waitForFinished(patience);
@@ -82,7 +82,7 @@ timezone = UTC
     start();
 }
 
-Cluster::Cluster(Cluster& primary, const std::string& settings) : m_programs(primary.m_programs), m_port(freePort()) {
+Cluster::Cluster(Cluster& primary, const std::string& settings) : m_programs(primary.m_programs), m_port(reservePort()) {
     giveFolderToServer();
     primary.stop();
     runProgram("cp", {"-a", primary.m_folder.filePath("data"), "data"});
@@ -180,7 +180,7 @@ void Cluster::set(const std::string& name, const std::string& value) const {
 }
 
 int Cluster::startPooler(const std::string& settings) {
-    const int port = freePort();
+    const int port = reservePort();
     File(m_folder.filePath("pooler.ini").toStdString(), File::Mode::Create)
         .write(0, "[databases]\n* = host=127.0.0.1 user=postgres port=" + std::to_string(m_port) + R"(
 [pgbouncer]

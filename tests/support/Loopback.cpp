@@ -6,6 +6,8 @@
 
 #include <array>
 #include <stdexcept>
+#include <mutex>
+#include <vector>
 
 namespace redoweave::test {
 namespace {
@@ -14,24 +16,36 @@ sockaddr_in loopback(int port) {
     return {AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}, {}};
 }
 
+Descriptor bindTo(int port) {
+    Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    const int on = 1;
+    const sockaddr_in address = loopback(port);
+    if (::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+        ::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
+        throw std::runtime_error("Cannot bind to the port");
+    }
+    return socket;
+}
+
 } // namespace
 
-int freePort() {
-    const Descriptor socket(::socket(AF_INET, SOCK_STREAM, 0));
-    sockaddr_in address = loopback(0);
+int reservePort() {
+    // Linux never picks a bound port for bind(0) or connect(). Since the holder does not listen, it lets a server
+    // bind to the port by number.
+    static std::mutex mutex;
+    static std::vector<Descriptor> holders;
+    const std::scoped_lock lock(mutex);
+    sockaddr_in address{};
     socklen_t size = sizeof address;
-    auto* general = reinterpret_cast<sockaddr*>(&address);
-    if (::bind(socket.get(), general, size) != 0 || ::getsockname(socket.get(), general, &size) != 0) {
-        throw std::runtime_error("There is no free port");
+    if (::getsockname(holders.emplace_back(bindTo(0)).get(), reinterpret_cast<sockaddr*>(&address), &size) != 0) {
+        throw std::runtime_error("Cannot reserve a port");
     }
     return ntohs(address.sin_port);
 }
 
 Descriptor listenOn(int port) {
-    Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    const sockaddr_in address = loopback(port);
-    if (::bind(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 ||
-        ::listen(socket.get(), SOMAXCONN) != 0) {
+    Descriptor socket = bindTo(port);
+    if (::listen(socket.get(), SOMAXCONN) != 0) {
         throw std::runtime_error("Cannot listen on the port");
     }
     return socket;

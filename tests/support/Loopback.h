@@ -7,8 +7,9 @@
 
 namespace redoweave::test {
 
-/// A port on 127.0.0.1 that nothing listens on.
-int freePort();
+/// A port on 127.0.0.1 that nothing listens on, and that the system gives to nobody else until this process ends. A
+/// server may listen on it, also again after a restart, if it sets SO_REUSEADDR.
+int reservePort();
 
 /// A socket that listens on 127.0.0.1. The system completes connections to it whether or not they are accepted.
 Descriptor listenOn(int port);

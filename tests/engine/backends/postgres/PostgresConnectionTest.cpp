@@ -109,7 +109,7 @@ private slots:
     }
 
     void aProxyThatStartsABackendForEachClientIsNoPooler() {
-        const int port = freePort();
+        const int port = reservePort();
         const Descriptor listener = listenOn(port);
         const std::jthread proxy([&] {
             relay(listener, m_cluster.port());
@@ -121,7 +121,7 @@ private slots:
     }
 
     void aSilentFirstHostIsPassedOver() {
-        const int port = freePort();
+        const int port = reservePort();
         const Descriptor silent = listenOn(port);
         Mixed f(m_cluster, "p>q", "p", "q", table);
         const std::string target = f.address("q");
