@@ -4,4 +4,6 @@ redoweave_strict(redoweave_demo)
 target_link_libraries(redoweave_demo PUBLIC redoweave_engine)
 
 add_subdirectory(cli)
-add_subdirectory(window)
+if(REDOWEAVE_WINDOW)
+    add_subdirectory(window)
+endif()

@@ -10,6 +10,8 @@
 
 #include <cctype>
 #include <charconv>
+#include <cstdlib>
+#include <filesystem>
 #include <fmt/core.h>
 #include <nats/nats.h>
 
@@ -21,6 +23,14 @@ using namespace std::chrono_literals;
 constexpr std::int64_t receiveWait = 200;
 constexpr std::int64_t answerWait = 3000;
 constexpr const char* consumerName = "receiver";
+
+/// The file of the certificates that the system trusts: Debian's or, on a system without that, SSL_CERT_FILE.
+const char* systemRoots() {
+    const char* usual = "/etc/ssl/certs/ca-certificates.crt";
+    const char* named = std::getenv("SSL_CERT_FILE");
+    std::error_code ignored;
+    return named == nullptr || std::filesystem::exists(usual, ignored) ? usual : named;
+}
 
 template <typename T>
 using Owned = std::unique_ptr<T, void (*)(T*)>;
@@ -122,8 +132,7 @@ BusConnection::BusConnection(BusSpec bus, const std::string& user)
         created, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr));
     check(natsOptions_SetSecure(created, secure));
     if (secure) {
-        check(natsOptions_LoadCATrustedCertificates(created, m_bus.ca.empty() ? "/etc/ssl/certs/ca-certificates.crt"
-                                                                              : m_bus.ca.c_str()));
+        check(natsOptions_LoadCATrustedCertificates(created, m_bus.ca.empty() ? systemRoots() : m_bus.ca.c_str()));
     }
     if (!m_bus.certificate.empty()) {
         check(natsOptions_LoadCertificatesChain(created, m_bus.certificate.c_str(), m_bus.key.c_str()));
