@@ -82,7 +82,8 @@ timezone = UTC
     start();
 }
 
-Cluster::Cluster(Cluster& primary, const std::string& settings) : m_programs(primary.m_programs), m_port(reservePort()) {
+Cluster::Cluster(Cluster& primary, const std::string& settings)
+    : m_programs(primary.m_programs), m_port(reservePort()) {
     giveFolderToServer();
     primary.stop();
     runProgram("cp", {"-a", primary.m_folder.filePath("data"), "data"});

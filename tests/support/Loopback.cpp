@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <array>
-#include <stdexcept>
 #include <mutex>
+#include <stdexcept>
 #include <vector>
 
 namespace redoweave::test {

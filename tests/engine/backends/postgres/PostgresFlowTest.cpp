@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <random>
 #include <future>
+#include <random>
 
 using namespace redoweave;
 using namespace redoweave::test;
