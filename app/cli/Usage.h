@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/cli/Commands.h"
+#include "app/cli/Subcommand.h"
 
 #include <span>
 

@@ -1,9 +1,17 @@
 #pragma once
 
 #include "engine/api/Conflicts.h"
-#include "engine/api/TraceCommands.h"
 
 namespace redoweave {
+
+/// Names a row by its table and column values, as a user enters them.
+struct RowQuery {
+    std::string table;            ///< As the origin or a target calls it.
+    std::vector<std::string> key; ///< Values as typed: 7, Ann, x'00ff' or NULL.
+    std::vector<std::string> by;  ///< The columns of those values. Empty for the table's key.
+
+    bool operator==(const RowQuery&) const = default;
+};
 
 /// A value that a user entered as text, without a type. 7 may mean a number, x'00ff' a blob and NULL the null value,
 /// and each may also mean that very text.

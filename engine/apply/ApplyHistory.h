@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/TraceCommands.h"
+#include "engine/api/StreamProgress.h"
 #include "engine/spi/Target.h"
 
 namespace redoweave {

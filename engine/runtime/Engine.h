@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/Client.h"
+#include "engine/runtime/commands/Commands.h"
 #include "engine/topology/StoredNames.h"
 
 #include <functional>
@@ -38,8 +38,7 @@ public:
     void setRelay(std::function<CaptureAnswer(const std::string& site, const command::ConsultCapture&)> relay);
 
 private:
-    class Core;
-    std::unique_ptr<Core> m_core;
+    std::unique_ptr<EngineCore> m_core;
 };
 
 } // namespace redoweave

@@ -13,7 +13,6 @@
 #include "engine/base/notices/Control.h"
 #include "engine/platform/FileLock.h"
 #include "engine/runtime/Engine.h"
-#include "engine/runtime/Unattended.h"
 #include "engine/runtime/commands/NameTranslator.h"
 #include "engine/runtime/control/RemoteClient.h"
 #include "engine/runtime/control/Server.h"
@@ -46,15 +45,12 @@ std::optional<File> lockIn(const std::filesystem::path& folder, const char* name
     return tryLockFile(file) ? std::optional(std::move(file)) : std::nullopt;
 }
 
-/// Which sites the hosting process's own snapshots cover. Those served on the control socket cover all.
-enum class SnapshotScope { AllSites, OwnSite };
-
 /// An engine with its locks. Members are destroyed in reverse: the socket, the engine, and only then the locks.
 class HostedEngine final : public Client {
 public:
     HostedEngine(const Topology& topology, std::optional<File> asEngine, std::optional<File> state,
-                 const Hosting& hosting = {}, SnapshotScope scope = SnapshotScope::AllSites)
-        : m_scope(scope), m_engineLock(std::move(asEngine)), m_stateLock(std::move(state)),
+                 const Hosting& hosting = {})
+        : m_scope(hosting.scope), m_engineLock(std::move(asEngine)), m_stateLock(std::move(state)),
           m_site(hosting.site.empty() ? storedSite(topology) : hosting.site),
           m_engine(topology, m_engineLock ? Engine::Mode::Run : Engine::Mode::Stopped, Clock::system(), m_site) {
         if (!m_site.empty()) {
@@ -97,27 +93,16 @@ public:
     }
 
     Answer execute(const Command& command) override {
-        const bool reads = control::concernsBarrier(command) || std::holds_alternative<command::ListErrors>(command) ||
-                           std::holds_alternative<command::ReadLog>(command) ||
-                           std::holds_alternative<command::FindRow>(command) ||
-                           std::holds_alternative<command::LookUpRow>(command) ||
-                           std::holds_alternative<command::ReadStreamProgress>(command) ||
-                           std::holds_alternative<command::BrowseQueue>(command) ||
-                           std::holds_alternative<command::ListConflicts>(command) ||
-                           std::holds_alternative<command::DescribeError>(command) ||
-                           std::holds_alternative<command::ReadHistory>(command);
-        if (std::holds_alternative<command::CheckBarrier>(command)) {
+        if (command.route().boundToRun) {
             const std::lock_guard lock(m_mutex);
             if (m_client) {
-                return m_client->execute(command); // No other engine knows the barrier.
+                return m_client->execute(command);
             }
         }
-        return call(reads ? Effect::Reads : Effect::Writes, [&](Client& client) { return client.execute(command); });
+        return call(command.route().effect, [&](Client& client) { return client.execute(command); });
     }
 
 private:
-    enum class Effect { Reads, Writes };
-
     template <typename Work>
     std::invoke_result_t<Work, Client&> call(Effect effect, const Work& work) {
         const std::lock_guard lock(m_mutex);
@@ -140,8 +125,10 @@ private:
             try {
                 return work(*m_client);
             } catch (const Error& error) {
-                // Only a killed engine can have run a command without answering, and each is safe to repeat.
-                if (!notices::engineLost.matches(error.notice())) {
+                // Only a killed engine can have run a command without answering, and each is safe to repeat. From the
+                // stored state, the same notice is its refusal of a command that needs a running engine.
+                if (!notices::engineLost.matches(error.notice()) ||
+                    dynamic_cast<HostedEngine*>(m_client.get()) != nullptr) {
                     throw;
                 }
             }
@@ -172,7 +159,9 @@ private:
     std::unique_ptr<Client> m_client;
 };
 
-std::unique_ptr<Client> host(const Topology& topology, const Hosting& hosting, SnapshotScope scope) {
+} // namespace
+
+std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting) {
     const std::filesystem::path folder = stateFolderOf(topology.file);
     std::optional<File> asEngine = lockIn(folder, engineLock);
     if (!asEngine) {
@@ -189,17 +178,7 @@ std::unique_ptr<Client> host(const Topology& topology, const Hosting& hosting, S
         last && !hosting.discard && removesAnything(asStored(*last), asStored(topology))) {
         Engine(*last, Engine::Mode::Stopped, Clock::system(), storedSite(*last)).refuseToStrand(topology);
     }
-    return std::make_unique<HostedEngine>(topology, std::move(asEngine), std::move(state), hosting, scope);
-}
-
-} // namespace
-
-std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting) {
-    return host(topology, hosting, SnapshotScope::AllSites);
-}
-
-std::unique_ptr<Client> hostUnattended(const Topology& topology, const Hosting& hosting) {
-    return host(topology, hosting, SnapshotScope::OwnSite);
+    return std::make_unique<HostedEngine>(topology, std::move(asEngine), std::move(state), hosting);
 }
 
 std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile) {

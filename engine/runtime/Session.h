@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/Client.h"
+#include "engine/runtime/commands/Commands.h"
 #include "engine/topology/Topology.h"
 
 #include <memory>
@@ -9,10 +9,15 @@
 /// the calling thread and throw Error.
 namespace redoweave {
 
+/// Which sites the hosting process's own snapshots cover. Those served on the control socket cover all. A process that
+/// only logs events takes OwnSite, so that its snapshots do not keep the site subscribed to the others' status.
+enum class SnapshotScope { AllSites, OwnSite };
+
 struct Hosting {
     std::string site; ///< Empty for the site that the state folder belongs to, if any.
     bool acceptsDeploy = false;
     bool discard = false; ///< If false, a topology that would strand messages of the last one is refused.
+    SnapshotScope scope = SnapshotScope::AllSites;
 };
 
 /// Runs an engine in this process and serves its control socket, until the client is destroyed. Waits for a command

@@ -105,8 +105,8 @@ public:
     }
 
     Answer execute(const Command& command) override {
-        if (const auto* read = std::get_if<command::ReadHistory>(&command)) {
-            return m_history.read(read->from, read->to, read->points);
+        if (const auto* read = command.getIf<command::ReadHistory>()) {
+            return Answer(m_history.read(read->from, read->to, read->points));
         }
         return {};
     }

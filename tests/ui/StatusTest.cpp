@@ -28,8 +28,8 @@ public:
     }
 
     Answer execute(const Command& command) override {
-        return std::visit([](const auto& one) { return Answer(typename std::decay_t<decltype(one)>::Answer()); },
-                          command);
+        return visitCommand<Answer>(command,
+                                    []<typename C>(const C& /*held*/) { return Answer(typename C::Answer()); });
     }
 
     void show(Duration elapsed, const ApplyStatus& apply) {

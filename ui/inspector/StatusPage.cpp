@@ -169,7 +169,7 @@ void addErrorQueue(Form& form, const std::string& apply) {
             workspace.execute(command::ListErrors(),
                               [list, applies = workspace.instancesOf(apply)](const Answer& answer) {
                                   if (list) {
-                                      showErrors(list->layout(), applies, std::get<std::vector<QueuedError>>(answer));
+                                      showErrors(list->layout(), applies, answer.get<std::vector<QueuedError>>());
                                   }
                               });
         }

@@ -18,7 +18,7 @@ public:
             using Typed = JobResult<typename C::Answer>;
             if (!token.expired()) {
                 cancel();
-                done(outcome.failure ? Typed{{}, outcome.failure} : Typed{std::get<typename C::Answer>(outcome.value)});
+                done(outcome.failure ? Typed{{}, outcome.failure} : Typed{outcome.value.get<typename C::Answer>()});
             }
         });
     }

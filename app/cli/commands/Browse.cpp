@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Output.h"
 #include "engine/base/notices/Messages.h"
@@ -9,15 +8,22 @@
 #include <fmt/core.h>
 
 namespace redoweave::cli {
+namespace {
 
-Exit browse(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    requireOneOf(arguments.element, namesOf(topology->allQueues()), notices::noSuchQueue);
+struct Arguments : FileArgument {
+    std::string queue;
+    std::optional<std::uint64_t> most;
+    bool json = false;
+
+    std::vector<Option> options{option::element("QUEUE", queue),
+                                {"--max", &most, "List no more than this many (100)", "N", std::pair(0.0, 1e18)},
+                                option::json(json)};
+};
+
+Exit browse(const Arguments& arguments, const Topology& topology) {
+    requireOneOf(arguments.queue, namesOf(topology.allQueues()), notices::noSuchQueue);
     const QueuePage page =
-        attachOrOpenState(*topology)->ask(command::BrowseQueue{arguments.element, 0, arguments.most.value_or(100)});
+        attachOrOpenState(topology)->ask(command::BrowseQueue{arguments.queue, 0, arguments.most.value_or(100)});
     for (const QueuedMessage& message : page.messages) {
         if (arguments.json) {
             say(jsonOf(message));
@@ -33,4 +39,8 @@ Exit browse(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({200, "browse", "List what a queue holds, and take nothing", "shop.toml shop --max 20"},
+                            browse);
+
+} // namespace
 } // namespace redoweave::cli

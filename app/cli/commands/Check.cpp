@@ -1,8 +1,14 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Output.h"
 
 namespace redoweave::cli {
+namespace {
+
+struct Arguments : FileArgument {
+    std::string site;
+
+    std::vector<Option> options{option::site(site)};
+};
 
 Exit check(const Arguments& arguments) {
     if (!loadChecked(arguments.file, arguments.site)) {
@@ -12,4 +18,8 @@ Exit check(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({10, "check", "Report errors and warnings in a topology and its databases", "shop.toml"},
+                            check);
+
+} // namespace
 } // namespace redoweave::cli

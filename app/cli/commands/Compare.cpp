@@ -1,6 +1,5 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
-#include "app/cli/commands/Changes.h"
+#include "app/cli/Subcommand.h"
+#include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
@@ -22,6 +21,18 @@ namespace {
 
 using Phase = ComparisonReport::Phase;
 
+struct Arguments : FileArgument {
+    std::string apply;
+    std::vector<std::string> tables;
+    bool repair = false;
+    bool json = false;
+
+    std::vector<Option> options{option::element("APPLY", apply),
+                                {"TABLE", &tables, "Compare only these, as the target names them"},
+                                {"--repair", &repair, "Also mend them"},
+                                option::json(json)};
+};
+
 std::string counted(std::uint64_t count, const char* noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -38,21 +49,15 @@ void saySummary(const ComparisonReport& report, bool repair) {
     }
 }
 
-} // namespace
-
-Exit compare(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    requireOneOf(arguments.element, namesOf(topology->applies), notices::noSuchApply);
-    if (!std::filesystem::exists(stateFolderOf(topology->file))) {
-        throw Error(notices::nothingToCompare(arguments.element));
+Exit compare(const Arguments& arguments, const Topology& topology) {
+    requireOneOf(arguments.apply, namesOf(topology.applies), notices::noSuchApply);
+    if (!std::filesystem::exists(stateFolderOf(topology.file))) {
+        throw Error(notices::nothingToCompare(arguments.apply));
     }
     interruptOnSignal(); // So that an apply which stands still for a repair is let go at once.
     std::optional<ComparisonReport> result;
-    runComparison(*attachOrOpenState(*topology),
-                  {.apply = arguments.element, .repair = arguments.repair, .tables = arguments.tables},
+    runComparison(*attachOrOpenState(topology),
+                  {.apply = arguments.apply, .repair = arguments.repair, .tables = arguments.tables},
                   [&](const ComparisonReport& report) {
                       if (report.phase == Phase::Done && !result) {
                           result = report;
@@ -88,4 +93,9 @@ Exit compare(const Arguments& arguments) {
     return needsAttention(*result) || allLeftOut(*result) ? Exit::Problem : Exit::Done;
 }
 
+const Subcommand subcommand({110, "compare", "List the target's rows that differ from what the rules deliver",
+                             "shop.toml report_apply --repair"},
+                            compare);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,6 +1,5 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
-#include "app/cli/commands/Changes.h"
+#include "app/cli/Subcommand.h"
+#include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Output.h"
 #include "engine/runtime/Session.h"
@@ -11,6 +10,13 @@
 
 namespace redoweave::cli {
 namespace {
+
+struct Arguments : FileArgument {
+    bool json = false;
+    bool clear = false;
+
+    std::vector<Option> options{option::json(json), {"--clear", &clear, "Then delete the records that were listed"}};
+};
 
 void show(const ResolvedConflict& conflict) {
     say(fmt::format("{}  {}, from {}, SCN {}: {}", stampOf(conflict.time), conflict.apply, conflict.origin,
@@ -41,16 +47,10 @@ std::optional<std::uint64_t> list(const Topology& topology, const std::string& a
     }
 }
 
-} // namespace
-
-Exit conflicts(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
+Exit conflicts(const Arguments& arguments, const Topology& topology) {
     std::vector<command::ClearConflicts> listed;
-    for (const ApplySpec& apply : topology->applies) {
-        if (const std::optional<std::uint64_t> newest = list(*topology, apply.name, arguments.json)) {
+    for (const ApplySpec& apply : topology.applies) {
+        if (const std::optional<std::uint64_t> newest = list(topology, apply.name, arguments.json)) {
             listed.push_back({apply.name, *newest});
         }
     }
@@ -66,9 +66,13 @@ Exit conflicts(const Arguments& arguments) {
         return Exit::Problem;
     }
     for (const command::ClearConflicts& request : listed) {
-        attachOrOpenState(*topology)->ask(request);
+        attachOrOpenState(topology)->ask(request);
     }
     return Exit::Done;
 }
 
+const Subcommand
+    subcommand({100, "conflicts", "List resolved conflicts with the values that lost", "shop.toml --clear"}, conflicts);
+
+} // namespace
 } // namespace redoweave::cli

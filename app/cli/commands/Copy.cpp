@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Topology.h"
@@ -13,6 +12,13 @@
 
 namespace redoweave::cli {
 namespace {
+
+struct Arguments : FileArgument {
+    std::string apply;
+    std::vector<std::string> tables;
+
+    std::vector<Option> options{option::element("APPLY", apply), {"TABLE", &tables, "Copy only these"}};
+};
 
 /// Refuses a table that none of the apply's sources has, or sends under that name. A source that is out of reach might
 /// have any.
@@ -53,18 +59,12 @@ void requireTables(const Topology& topology, const std::string& apply, const std
     }
 }
 
-} // namespace
-
-Exit copy(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
+Exit copy(const Arguments& arguments, const Topology& topology) {
+    const std::string apply = instancesOf(topology.groups, arguments.apply).front();
+    if (named(topology.clients, apply) == nullptr) {
+        requireOneOf(apply, namesOf(topology.applies), notices::noSuchApply);
     }
-    const std::string apply = instancesOf(topology->groups, arguments.element).front();
-    if (named(topology->clients, apply) == nullptr) {
-        requireOneOf(apply, namesOf(topology->applies), notices::noSuchApply);
-    }
-    const auto engine = attachOrOpenState(*topology);
+    const auto engine = attachOrOpenState(topology);
     // The target may hold too much of a table that its source has dropped since.
     std::vector<std::string> tables = arguments.tables;
     for (const auto& [name, status] : tables.empty() ? decltype(Snapshot::applies)() : engine->snapshot().applies) {
@@ -73,10 +73,13 @@ Exit copy(const Arguments& arguments) {
         }
     }
     if (!tables.empty()) {
-        requireTables(*topology, apply, tables);
+        requireTables(topology, apply, tables);
     }
-    engine->ask(command::RequestCopy{arguments.element, arguments.tables});
+    engine->ask(command::RequestCopy{arguments.apply, arguments.tables});
     return Exit::Done;
 }
 
+const Subcommand subcommand({130, "copy", "Ask for a new copy at a target", "shop.toml report_apply orders"}, copy);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,5 +1,5 @@
 #include "app/demo/Demo.h"
-#include "app/cli/Commands.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "app/demo/ShopDiff.h"
@@ -16,6 +16,13 @@ namespace redoweave::cli {
 namespace {
 
 using namespace std::chrono_literals;
+
+struct Arguments {
+    double seconds = 15;
+
+    std::vector<Option> options{
+        {"--seconds", &seconds, "How long the shop trades (15)", "SECONDS", std::pair(1.0, 86400.0)}};
+};
 
 constexpr std::array targets{"reporting", "warehouse"};
 constexpr const char* switched = "hub_to_warehouse";
@@ -88,8 +95,6 @@ Exit compareTargets(const Topology& topology) {
     return exit;
 }
 
-} // namespace
-
 Exit demo(const Arguments& arguments) {
     requestStopOnSignal(); // So that the folder is removed.
     const TemporaryFolder folder(std::filesystem::temp_directory_path(), "redoweave-demo-");
@@ -115,4 +120,7 @@ Exit demo(const Arguments& arguments) {
     return compareTargets(topology);
 }
 
+const Subcommand subcommand({250, "demo", "Replicate a generated shop under load, and compare the results", ""}, demo);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
@@ -12,6 +11,14 @@
 #include <fmt/core.h>
 
 namespace redoweave::cli {
+namespace {
+
+struct Arguments : FileArgument {
+    std::vector<std::string> sites;
+    bool discard = false;
+
+    std::vector<Option> options{option::discard(discard), {"SITE", &sites, "Only to these"}};
+};
 
 /// Deploys to the known sites first, while this site can still reach them on the old bus. Then reloads this site, which
 /// only then can reach the new sites.
@@ -62,4 +69,9 @@ Exit deploy(const Arguments& arguments) {
     return exit;
 }
 
+const Subcommand subcommand({150, "deploy", "Send the file to the sites that accept it, and reload this one",
+                             "shop.toml office depot"},
+                            deploy);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Messages.h"
@@ -15,6 +14,14 @@
 
 namespace redoweave::cli {
 namespace {
+
+struct Arguments : FileArgument {
+    std::string client;
+    std::optional<std::uint64_t> most;
+
+    std::vector<Option> options{option::element("CLIENT", client),
+                                {"--max", &most, "Take no more than this many", "N", std::pair(0.0, 1e18)}};
+};
 
 /// Makes two readers of one client take turns, or both would get the same messages.
 File lockMailbox(const Topology& topology, const ClientSpec& client) {
@@ -47,34 +54,33 @@ void deliver(const std::vector<std::string>& lines) {
     syncOutput();
 }
 
-} // namespace
-
 /// Each command uses a new engine Client, so that a slow reader does not keep an engine from starting.
-Exit dequeue(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    const std::string& name = arguments.element;
-    requireOneOf(name, namesOf(topology->clients), notices::noSuchClient);
-    const File turn = lockMailbox(*topology, *named(topology->clients, name));
+Exit dequeue(const Arguments& arguments, const Topology& topology) {
+    const std::string& name = arguments.client;
+    requireOneOf(name, namesOf(topology.clients), notices::noSuchClient);
+    const File turn = lockMailbox(topology, *named(topology.clients, name));
     bool waitExplained = false;
     // Takes only the messages that were waiting at the start, however fast more arrive.
     for (std::uint64_t left = arguments.most.value_or(UINT64_MAX); left > 0;) {
-        const MailboxPage mail = attachOrOpenState(*topology)->ask(command::Dequeue{name, left});
+        const MailboxPage mail = attachOrOpenState(topology)->ask(command::Dequeue{name, left});
         if (mail.lines.empty()) {
             break;
         }
         deliver(mail.lines);
         awaitReader(waitExplained);
-        attachOrOpenState(*topology)->ask(command::Acknowledge{name, mail.receipt});
+        attachOrOpenState(topology)->ask(command::Acknowledge{name, mail.receipt});
         left = std::min(left, mail.waiting) - std::min<std::uint64_t>(mail.waiting, mail.lines.size());
     }
-    const Condition condition = attachOrOpenState(*topology)->snapshot().clients[name].condition;
+    const Condition condition = attachOrOpenState(topology)->snapshot().clients[name].condition;
     if (condition.notice && condition.state != State::Paused) {
         complain("warning: " + worded(*condition.notice));
     }
     return Exit::Done;
 }
 
+const Subcommand subcommand({190, "dequeue", "Print what waits for a client, and then acknowledge it",
+                             "shop.toml billing --max 100"},
+                            dequeue);
+
+} // namespace
 } // namespace redoweave::cli

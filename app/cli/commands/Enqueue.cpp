@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 
 #include "engine/base/Error.h"
 #include "engine/base/notices/Messages.h"
@@ -10,18 +9,25 @@
 #include <thread>
 
 namespace redoweave::cli {
+namespace {
 
-Exit enqueue(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    const EnqueueBatch batch(*topology, arguments.element, readInput, "stdin");
+struct Arguments : FileArgument {
+    std::string queue;
+    std::string tag;
+    std::optional<double> timeout;
+
+    std::vector<Option> options{option::element("QUEUE", queue),
+                                {"--tag", &tag, "The transaction's tag, for rules", "TAG"},
+                                option::timeout(timeout, "How long to wait while the queue is full (10)")};
+};
+
+Exit enqueue(const Arguments& arguments, const Topology& topology) {
+    const EnqueueBatch batch(topology, arguments.queue, readInput, "stdin");
     const auto deadline =
         std::chrono::steady_clock::now() + std::chrono::duration<double>(arguments.timeout.value_or(10));
     for (; batch.messages() > 0; std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
         try {
-            attachOrOpenState(*topology)->ask(command::Enqueue{arguments.element, batch.id(), arguments.tag});
+            attachOrOpenState(topology)->ask(command::Enqueue{arguments.queue, batch.id(), arguments.tag});
             break;
         } catch (const Error& error) {
             if (!notices::enqueueRefused.matches(error.notice()) || std::chrono::steady_clock::now() >= deadline) {
@@ -32,4 +38,9 @@ Exit enqueue(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({180, "enqueue", "Enqueue JSON Lines from standard input, as one transaction",
+                             "shop.toml shop < orders.jsonl"},
+                            enqueue);
+
+} // namespace
 } // namespace redoweave::cli

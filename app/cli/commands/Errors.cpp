@@ -1,6 +1,5 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
-#include "app/cli/commands/Changes.h"
+#include "app/cli/Subcommand.h"
+#include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
@@ -12,6 +11,33 @@
 
 namespace redoweave::cli {
 namespace {
+
+struct Arguments : FileArgument {
+    std::optional<std::string> retry;
+    std::optional<std::string> remove;
+    std::optional<std::string> show;
+    std::string method;
+    bool json = false;
+
+    std::vector<Option> options{option::json(json),
+                                {"--retry", &retry, "Apply it again", "ID|all"},
+                                {.name = "--method",
+                                 .value = &method,
+                                 .purpose = "Decide its conflicts for the change, or for the target",
+                                 .placeholder = "overwrite|discard",
+                                 .allowed = std::vector<std::string>{"overwrite", "discard"},
+                                 .needs = "--retry"},
+                                {.name = "--delete",
+                                 .value = &remove,
+                                 .purpose = "Pass over it for good",
+                                 .placeholder = "ID|all",
+                                 .excludes = {"--retry"}},
+                                {.name = "--show",
+                                 .value = &show,
+                                 .purpose = "Show its changes beside the target's rows",
+                                 .placeholder = "ID",
+                                 .excludes = {"--retry", "--delete"}}};
+};
 
 void list(const std::vector<QueuedError>& queued, bool json) {
     for (const QueuedError& error : queued) {
@@ -49,14 +75,8 @@ void show(const Topology& topology, const QueuedError& error, bool json) {
     }
 }
 
-} // namespace
-
-Exit errors(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    auto client = attachOrOpenState(*topology);
+Exit errors(const Arguments& arguments, const Topology& topology) {
+    auto client = attachOrOpenState(topology);
     std::vector<QueuedError> queued = client->ask(command::ListErrors{});
     const std::optional<std::string>& chosen = arguments.retry ? arguments.retry : arguments.remove;
     const std::optional<std::string> id = chosen == "all" ? std::nullopt : chosen;
@@ -68,7 +88,7 @@ Exit errors(const Arguments& arguments) {
         }
         if (arguments.show) {
             client.reset();
-            show(*topology, *found, arguments.json);
+            show(topology, *found, arguments.json);
             return Exit::Done;
         }
     }
@@ -94,4 +114,8 @@ Exit errors(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({90, "errors", "List, show, retry or delete failed transactions", "shop.toml --retry all"},
+                            errors);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Output.h"
 #include "engine/platform/StandardStreams.h"
@@ -13,6 +12,19 @@
 namespace redoweave::cli {
 namespace {
 
+struct Arguments : FileArgument {
+    std::string capture;
+    std::string table;
+    std::string supplemental = "all";
+    bool json = false;
+
+    std::vector<Option> options{option::element("CAPTURE", capture),
+                                {"--table", &table, "Only this table's", "TABLE"},
+                                {"--supplemental", &supplemental, "Which old values to show (all)", "none|key|all",
+                                 std::vector<std::string>{"none", "key", "all"}},
+                                option::json(json)};
+};
+
 /// Values are written without control characters, but SQL has no escapes for those in a name. So only a file gets such
 /// a statement as it runs. Returns whether it was printed that way.
 bool saySql(const std::string& line) {
@@ -24,14 +36,8 @@ bool saySql(const std::string& line) {
     return printable(line) == line;
 }
 
-} // namespace
-
-Exit log(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    command::ReadLog request{arguments.element, {}, arguments.table, LogLevel::All};
+Exit log(const Arguments& arguments, const Topology& topology) {
+    command::ReadLog request{arguments.capture, {}, arguments.table, LogLevel::All};
     if (arguments.supplemental != "all") {
         request.level = arguments.supplemental == "key" ? LogLevel::Key : LogLevel::None;
     }
@@ -39,7 +45,7 @@ Exit log(const Arguments& arguments) {
     bool warned = false;
     for (std::optional<Scn> end; !end || request.from.scn < *end;) {
         // A client for each page, so that a slow reader does not keep an engine from starting.
-        const LogPage page = attachOrOpenState(*topology)->ask(request);
+        const LogPage page = attachOrOpenState(topology)->ask(request);
         end = std::min(end.value_or(page.end), page.end);
         request.from = page.next;
         for (const LogEntry& entry : page.entries) {
@@ -63,4 +69,8 @@ Exit log(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand
+    subcommand({70, "log", "Show captured changes as redo and undo SQL", "shop.toml shop_capture --table orders"}, log);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,10 +1,16 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Output.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
+namespace {
+
+struct Arguments : FileArgument {
+    bool discard = false;
+
+    std::vector<Option> options{option::discard(discard)};
+};
 
 Exit reload(const Arguments& arguments) {
     const auto topology = loadRunnable(arguments.file);
@@ -21,4 +27,7 @@ Exit reload(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({120, "reload", "Have the running engine take up the edited file", "shop.toml"}, reload);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Output.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
@@ -16,6 +15,14 @@
 
 namespace redoweave::cli {
 namespace {
+
+struct Arguments : FileArgument {
+    std::string oldName;
+    std::string newName;
+
+    std::vector<Option> options{option::element("OLD", oldName),
+                                {.name = "NEW", .value = &newName, .purpose = "Its new name", .required = true}};
+};
 
 Topology renamed(Topology topology, const std::string& from, const std::string& to) {
     std::vector<std::string> names;
@@ -45,17 +52,11 @@ Topology renamed(Topology topology, const std::string& from, const std::string& 
     return topology;
 }
 
-} // namespace
-
 /// Replacing the file is the only step that lasts, so a kill leaves the element with one name or the other.
-Exit rename(const Arguments& arguments) {
-    const auto before = loadStructure(arguments.file);
-    if (!before) {
-        return Exit::WrongInput;
-    }
-    const Topology topology = renamed(readTopology(before->file).topology, arguments.element, arguments.newName);
+Exit rename(const Arguments& arguments, const Topology& before) {
+    const Topology topology = renamed(readTopology(before.file).topology, arguments.oldName, arguments.newName);
     saveTopology(topology);
-    say(fmt::format("Renamed {} to {}.", arguments.element, arguments.newName));
+    say(fmt::format("Renamed {} to {}.", arguments.oldName, arguments.newName));
 
     const NodeSpec* node = named(topology.nodes, arguments.newName);
     const auto marksRows = [](const ApplySpec& apply) { return !apply.originColumn.empty(); };
@@ -78,4 +79,8 @@ Exit rename(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({160, "rename", "Give an element a new name, and keep its progress", "shop.toml hub depot"},
+                            rename);
+
+} // namespace
 } // namespace redoweave::cli

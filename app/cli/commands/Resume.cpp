@@ -1,19 +1,27 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
+namespace {
 
-Exit resume(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    requireOneOf(arguments.element, namesOf(topology->captures), notices::noSuchCapture);
-    attachOrOpenState(*topology)->ask(command::Resume{arguments.element, arguments.withoutDeletes});
+struct Arguments : FileArgument {
+    std::string capture;
+    bool withoutDeletes = false;
+
+    std::vector<Option> options{option::element("CAPTURE", capture),
+                                {"--without-deletes", &withoutDeletes, "Send its inserts and updates alone"}};
+};
+
+Exit resume(const Arguments& arguments, const Topology& topology) {
+    requireOneOf(arguments.capture, namesOf(topology.captures), notices::noSuchCapture);
+    attachOrOpenState(topology)->ask(command::Resume{arguments.capture, arguments.withoutDeletes});
     return Exit::Done;
 }
 
+const Subcommand subcommand({140, "resume", "Let a held catch-up go", "shop.toml shop_capture --without-deletes"},
+                            resume);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,13 +1,12 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Sites.h"
+#include "engine/features/retire/Retirement.h"
 #include "engine/runtime/Session.h"
-#include "engine/runtime/commands/Retirement.h"
 #include "engine/runtime/wiring/RunningTopology.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
@@ -21,6 +20,15 @@ namespace redoweave::cli {
 namespace {
 
 using namespace std::chrono_literals;
+
+struct Arguments : FileArgument {
+    std::string node;
+    std::optional<double> timeout;
+    bool discard = false;
+
+    std::vector<Option> options{option::element("NODE", node), option::discard(discard),
+                                option::timeout(timeout, "How long to let it drain (60)")};
+};
 
 std::string lineOf(const Undelivered& held) {
     if (held.errors > 0) {
@@ -63,7 +71,7 @@ std::optional<Retirement::RetireReport> drain(Retirement& retirement, Client& en
 Exit release(const Arguments& arguments, const Retirement& retirement, Client& engine) {
     const Time start = Clock::system().now();
     const Retirement::RetireReport report = retirement.release(engine);
-    say(fmt::format("Retired {}.", arguments.element));
+    say(fmt::format("Retired {}.", arguments.node));
     for (const Event& event : engine.snapshot().events) {
         if (event.time >= start && event.notice &&
             (notices::slotLeft.matches(*event.notice) || notices::busStreamLeft.matches(*event.notice))) {
@@ -81,26 +89,21 @@ Exit release(const Arguments& arguments, const Retirement& retirement, Client& e
     for (const auto& [site, notice] : report.sites) {
         const bool matters = retirement.concerns(site) && !arguments.discard;
         complain(fmt::format("{}: Site {} still has {}. {} Run the same command there, or deploy this file.",
-                             matters ? "error" : "warning", site, arguments.element, causeOf(notice)));
+                             matters ? "error" : "warning", site, arguments.node, causeOf(notice)));
         exit = matters ? Exit::Problem : exit;
     }
     return exit;
 }
 
-} // namespace
-
-Exit retire(const Arguments& arguments) {
-    if (!loadStructure(arguments.file)) {
-        return Exit::WrongInput;
-    }
+Exit retire(const Arguments& arguments, const Topology& /*expanded*/) {
     const Topology topology = readTopology(arguments.file).topology;
-    Retirement retirement(topology, arguments.element);
+    Retirement retirement(topology, arguments.node);
     if (!std::filesystem::exists(stateFolderOf(topology.file))) {
         if (!sitesOf(topology).empty()) {
             throw Error(notices::noSiteRunning());
         }
-        saveTopology(withoutNode(topology, arguments.element));
-        say(fmt::format("Retired {}, which has never run.", arguments.element));
+        saveTopology(withoutNode(topology, arguments.node));
+        say(fmt::format("Retired {}, which has never run.", arguments.node));
         return Exit::Done;
     }
     std::unique_ptr<Client> engine = attachToEngine(topology.file);
@@ -113,7 +116,7 @@ Exit retire(const Arguments& arguments) {
     const double seconds = arguments.timeout.value_or(60);
     if (const std::optional<Retirement::RetireReport> undrained = drain(retirement, *engine, seconds)) {
         complain(fmt::format("{}: After {} s, {} has not drained of:", arguments.discard ? "warning" : "error", seconds,
-                             arguments.element));
+                             arguments.node));
         list(*undrained, complain);
         if (!arguments.discard) {
             for (const std::string& trouble : troublesIn(engine->snapshot())) {
@@ -127,4 +130,9 @@ Exit retire(const Arguments& arguments) {
     return release(arguments, retirement, *engine);
 }
 
+const Subcommand subcommand({170, "retire", "Drain a node, take it out of the file, and release what is held for it",
+                             "shop.toml report --timeout 300"},
+                            retire);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,23 +1,32 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::cli {
+namespace {
 
-Exit rewind(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    std::vector<std::string> streams = namesOf(topology->captures);
-    for (const QueueSpec& queue : topology->allQueues()) {
+struct Arguments : FileArgument {
+    std::string stream;
+    Scn scn = 0;
+
+    std::vector<Option> options{
+        option::element("CAPTURE", stream),
+        {"--scn", &scn, "Send what follows this SCN", "N", std::pair(0.0, 1e18), /*required*/ true}};
+};
+
+Exit rewind(const Arguments& arguments, const Topology& topology) {
+    std::vector<std::string> streams = namesOf(topology.captures);
+    for (const QueueSpec& queue : topology.allQueues()) {
         streams.push_back(queue.name);
     }
-    requireOneOf(arguments.element, streams, notices::noSuchStream);
-    attachOrOpenState(*topology)->ask(command::Rewind{arguments.element, arguments.scn});
+    requireOneOf(arguments.stream, streams, notices::noSuchStream);
+    attachOrOpenState(topology)->ask(command::Rewind{arguments.stream, arguments.scn});
     return Exit::Done;
 }
 
+const Subcommand subcommand({210, "rewind", "Send changes again from the archive", "shop.toml shop_capture --scn 800"},
+                            rewind);
+
+} // namespace
 } // namespace redoweave::cli

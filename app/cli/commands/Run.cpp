@@ -1,10 +1,9 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/Metrics.h"
 #include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "engine/platform/Signals.h"
-#include "engine/runtime/Unattended.h"
+#include "engine/runtime/Session.h"
 
 #include <fmt/core.h>
 #include <thread>
@@ -13,6 +12,21 @@ namespace redoweave::cli {
 namespace {
 
 using namespace std::chrono_literals;
+
+struct Arguments : FileArgument {
+    std::string site;
+    std::string metrics;
+    bool once = false;
+    bool discard = false;
+    bool acceptDeploy = false;
+
+    std::vector<Option> options{
+        option::site(site),
+        {"--once", &once, "End when caught up, or when an error blocks the rest"},
+        option::discard(discard),
+        {"--accept-deploy", &acceptDeploy, "Let other sites replace the file over the bus"},
+        {"--metrics", &metrics, "Serve Prometheus metrics, on loopback unless an address is given", "[ADDRESS:]PORT"}};
+};
 
 /// Says how `--once` has ended.
 Exit conclude(const Arguments& arguments, const BarrierState& end, const Snapshot& snapshot) {
@@ -53,8 +67,6 @@ Exit runOnce(const Arguments& arguments, Client& engine, EventPrinter& printer) 
     return Exit::Done;
 }
 
-} // namespace
-
 Exit run(const Arguments& arguments) {
     exitOnSignal();
     const auto topology = loadRunnable(arguments.file, arguments.site);
@@ -65,8 +77,8 @@ Exit run(const Arguments& arguments) {
     if (!arguments.metrics.empty()) {
         metrics.emplace(arguments.metrics);
     }
-    const Hosting hosting{arguments.site, arguments.acceptDeploy, arguments.discard};
-    auto engine = metrics || arguments.once ? hostEngine(*topology, hosting) : hostUnattended(*topology, hosting);
+    const SnapshotScope scope = metrics || arguments.once ? SnapshotScope::AllSites : SnapshotScope::OwnSite;
+    auto engine = hostEngine(*topology, {arguments.site, arguments.acceptDeploy, arguments.discard, scope});
     requestStopOnSignal();
     EventPrinter printer;
     if (arguments.once) {
@@ -86,4 +98,7 @@ Exit run(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({20, "run", "Run the engine until SIGINT or SIGTERM", "shop.toml --once"}, run);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
@@ -8,25 +7,24 @@
 namespace redoweave::cli {
 namespace {
 
-Exit setSplit(const Arguments& arguments, bool split) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    requireOneOf(instancesOf(topology->groups, arguments.element).front(), namesOf(topology->propagations),
+struct Arguments : FileArgument {
+    std::string propagation;
+
+    std::vector<Option> options{option::element("PROPAGATION", propagation)};
+};
+
+template <bool On>
+Exit setSplit(const Arguments& arguments, const Topology& topology) {
+    requireOneOf(instancesOf(topology.groups, arguments.propagation).front(), namesOf(topology.propagations),
                  notices::noSuchPropagation);
-    attachOrOpenState(*topology)->ask(command::SetSplit{arguments.element, split});
+    attachOrOpenState(topology)->ask(command::SetSplit{arguments.propagation, On});
     return Exit::Done;
 }
 
+const Subcommand split({220, "split", "Give a slow destination's backlog a queue of its own",
+                        "shop.toml hub_to_report"},
+                       setSplit<true>);
+const Subcommand merge({230, "merge", "Undo a split", "shop.toml hub_to_report"}, setSplit<false>);
+
 } // namespace
-
-Exit split(const Arguments& arguments) {
-    return setSplit(arguments, true);
-}
-
-Exit merge(const Arguments& arguments) {
-    return setSplit(arguments, false);
-}
-
 } // namespace redoweave::cli

@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "app/cli/output/GroupView.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Output.h"
@@ -17,6 +16,16 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 using std::to_string;
+
+struct Arguments : FileArgument {
+    bool json = false;
+    bool check = false;
+    bool members = false;
+
+    std::vector<Option> options{{"--json", &json, "Print one JSON object"},
+                                {"--check", &check, "Print only what is wrong, and exit with 1 if anything is"},
+                                {"--members", &members, "Give every member of a group lines of its own"}};
+};
 
 /// A stopped element still shows where its switch stands.
 std::string stateOf(const auto& status) {
@@ -221,18 +230,11 @@ std::vector<std::string> faultsIn(const Topology& topology, Snapshot snapshot) {
     return faults;
 }
 
-} // namespace
-
-Exit status(const Arguments& arguments) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    const Snapshot snapshot = attachOrOpenState(*topology)->snapshot();
+Exit status(const Arguments& arguments, const Topology& topology) {
+    const Snapshot snapshot = attachOrOpenState(topology)->snapshot();
     const std::map<std::string, Forecast> forecasts =
-        Forecaster(RunningTopology().of(topology->file).value_or(*topology)).forecasts(snapshot);
-    const std::vector<std::string> faults =
-        arguments.check ? faultsIn(*topology, snapshot) : std::vector<std::string>();
+        Forecaster(RunningTopology().of(topology.file).value_or(topology)).forecasts(snapshot);
+    const std::vector<std::string> faults = arguments.check ? faultsIn(topology, snapshot) : std::vector<std::string>();
     if (arguments.json || arguments.check) {
         for (const std::string& line : arguments.json   ? std::vector{jsonOf(snapshot, forecasts)}
                                        : faults.empty() ? std::vector<std::string>{"All is well."}
@@ -241,7 +243,7 @@ Exit status(const Arguments& arguments) {
         }
         return faults.empty() ? Exit::Done : Exit::Problem;
     }
-    const Groups groups = arguments.members ? Groups() : topology->groups;
+    const Groups groups = arguments.members ? Groups() : topology.groups;
     sayTables(digestOf(snapshot, groups), groups);
     sayForecasts(soonestOfEach(groups, forecasts), groups);
     for (const std::string& trouble : troublesIn(withTroublesFolded(snapshot, groups))) {
@@ -251,4 +253,7 @@ Exit status(const Arguments& arguments) {
     return Exit::Done;
 }
 
+const Subcommand subcommand({40, "status", "Show each element's state, backlog and lag", "shop.toml --json"}, status);
+
+} // namespace
 } // namespace redoweave::cli

@@ -1,5 +1,4 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/Subcommand.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
@@ -7,25 +6,25 @@
 namespace redoweave::cli {
 namespace {
 
-Exit setEnabled(const Arguments& arguments, bool enabled) {
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    requireOneOf(instancesOf(topology->groups, arguments.element).front(), switchesOf(*topology),
-                 notices::noSuchSwitch);
-    attachOrOpenState(*topology)->ask(command::SetEnabled{arguments.element, enabled});
+struct Arguments : FileArgument {
+    std::string element;
+
+    std::vector<Option> options{option::element("NAME", element)};
+};
+
+template <bool On>
+Exit setEnabled(const Arguments& arguments, const Topology& topology) {
+    requireOneOf(instancesOf(topology.groups, arguments.element).front(), switchesOf(topology), notices::noSuchSwitch);
+    attachOrOpenState(topology)->ask(command::SetEnabled{arguments.element, On});
     return Exit::Done;
 }
 
+const Subcommand enable({50, "enable", "Switch a capture, propagation, schedule, apply or client on",
+                         "shop.toml hub_to_report"},
+                        setEnabled<true>);
+const Subcommand disable({60, "disable", "Switch a capture, propagation, schedule, apply or client off",
+                          "shop.toml hub_to_report"},
+                         setEnabled<false>);
+
 } // namespace
-
-Exit enable(const Arguments& arguments) {
-    return setEnabled(arguments, true);
-}
-
-Exit disable(const Arguments& arguments) {
-    return setEnabled(arguments, false);
-}
-
 } // namespace redoweave::cli

@@ -1,6 +1,5 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
-#include "app/cli/commands/Changes.h"
+#include "app/cli/Subcommand.h"
+#include "app/cli/output/Changes.h"
 #include "app/cli/output/Json.h"
 #include "app/cli/output/Output.h"
 #include "engine/features/trace/RowTracer.h"
@@ -15,6 +14,26 @@
 
 namespace redoweave::cli {
 namespace {
+
+struct Arguments : FileArgument {
+    RowQuery row;
+    std::optional<std::uint64_t> most;
+    bool json = false;
+
+    std::vector<Option> options{
+        {.name = "TABLE", .value = &row.table, .purpose = "As its source or a target names it", .required = true},
+        {.name = "KEY",
+         .value = &row.key,
+         .purpose = "A value for each column of its key: 7, Ann, x'00ff' or NULL",
+         .required = true},
+        {.name = "--by",
+         .value = &row.by,
+         .purpose = "The values are for these columns, and not for the key",
+         .placeholder = "COLUMN,...",
+         .commaSeparated = true},
+        {"--last", &most, "Show so many changes from each capture (100)", "N", std::pair(1, 10'000)},
+        option::json(json)};
+};
 
 std::string titleOf(const TracedChange& change) {
     const std::string heading = headingOf(change.change);
@@ -88,21 +107,15 @@ void sayChange(const TracedChange& change) {
     }
 }
 
-} // namespace
-
-Exit trace(const Arguments& arguments) {
-    auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
+Exit trace(const Arguments& arguments, const Topology& loaded) {
+    Topology topology = loaded;
     Trace found;
     {
-        const std::unique_ptr<Client> client = attachOrOpenState(*topology);
+        const std::unique_ptr<Client> client = attachOrOpenState(topology);
         if (client->snapshot().running) {
-            topology = RunningTopology().of(topology->file).value_or(*topology);
+            topology = RunningTopology().of(topology.file).value_or(topology);
         }
-        found = traceRow(*client, *topology, {arguments.table, arguments.key, arguments.by},
-                         arguments.most.value_or(usualTraceLength));
+        found = traceRow(*client, topology, arguments.row, arguments.most.value_or(usualTraceLength));
     }
     for (const TracedChange& change : found.changes) {
         if (arguments.json) {
@@ -124,4 +137,9 @@ Exit trace(const Arguments& arguments) {
     return whole ? Exit::Done : Exit::Problem;
 }
 
+const Subcommand subcommand({80, "trace", "Follow one row: where it is, or what stopped it", "shop.toml orders 1042",
+                             /*literalBrackets*/ true},
+                            trace);
+
+} // namespace
 } // namespace redoweave::cli

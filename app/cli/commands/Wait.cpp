@@ -1,5 +1,5 @@
-#include "app/cli/Commands.h"
-#include "app/cli/Loading.h"
+#include "app/cli/commands/Wait.h"
+
 #include "app/cli/output/Output.h"
 #include "app/cli/output/Report.h"
 #include "engine/base/Error.h"
@@ -13,6 +13,12 @@ namespace redoweave::cli {
 namespace {
 
 using namespace std::chrono_literals;
+
+struct Arguments : FileArgument {
+    std::optional<double> timeout;
+
+    std::vector<Option> options{option::timeout(timeout, "Give up after this long")};
+};
 
 /// Follows one barrier, and a new one each time that the engine comes back.
 class Waiter {
@@ -73,19 +79,23 @@ private:
     std::vector<std::string> m_troubles;
 };
 
+Exit wait(const Arguments& arguments, const Topology& topology) {
+    return waitUntilApplied(topology, arguments.timeout);
+}
+
+const Subcommand subcommand({30, "wait", "Wait until all that has been committed so far is applied",
+                             "shop.toml --timeout 30"},
+                            wait);
+
 } // namespace
 
-Exit wait(const Arguments& arguments) {
+Exit waitUntilApplied(const Topology& topology, std::optional<double> timeout) {
     const auto start = std::chrono::steady_clock::now();
-    const auto topology = loadStructure(arguments.file);
-    if (!topology) {
-        return Exit::WrongInput;
-    }
-    Waiter waiter(topology->file);
+    Waiter waiter(topology.file);
     for (bool explained = false; !waiter.poll(); std::this_thread::sleep_for(waiter.stuck() ? 20ms : 10ms)) {
         const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
-        if (arguments.timeout && waited.count() >= *arguments.timeout) {
-            waiter.explain(fmt::format("error: After {} s, still waiting for", *arguments.timeout));
+        if (timeout && waited.count() >= *timeout) {
+            waiter.explain(fmt::format("error: After {} s, still waiting for", *timeout));
             return Exit::Problem;
         }
         if (!explained && waited > 3s && (waiter.stuck() || !waiter.hasEngine())) {

@@ -1,6 +1,6 @@
 #include "app/cli/output/Json.h"
 
-#include "app/cli/commands/Changes.h"
+#include "app/cli/output/Changes.h"
 #include "app/cli/output/Output.h"
 #include "engine/features/compare/CompareRunner.h"
 #include "engine/topology/Spelling.h"

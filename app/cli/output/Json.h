@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/api/CompareCommands.h"
 #include "engine/api/Conflicts.h"
 #include "engine/api/QueuedError.h"
 #include "engine/api/QueuedMessage.h"
 #include "engine/api/Snapshot.h"
+#include "engine/features/compare/CompareCommands.h"
 #include "engine/features/forecast/Forecast.h"
 #include "engine/features/trace/Trace.h"
 

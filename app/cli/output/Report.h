@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/api/Client.h"
+#include "engine/runtime/commands/BarrierCommands.h"
 
 namespace redoweave::cli {
 

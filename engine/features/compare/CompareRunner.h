@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/api/Client.h"
+#include "engine/api/Conflicts.h"
+#include "engine/features/compare/CompareCommands.h"
 
 #include <functional>
 

@@ -1,6 +1,9 @@
 #include "engine/features/compare/CompareService.h"
 
+#include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Sites.h"
+#include "engine/features/FeatureContext.h"
+#include "engine/features/LookUp.h"
 #include "engine/features/compare/CompareJob.h"
 #include "engine/features/compare/CompareWorker.h"
 #include "engine/topology/Sites.h"
@@ -101,6 +104,14 @@ void CompareService::tidy() {
 void CompareService::setRelay(Relay relay) {
     clear();
     m_relay = std::move(relay);
+}
+
+ComparisonReport command::Compare::run(FeatureContext& engine) const {
+    return engine.comparisons.execute(*this, lookUp(engine.applies, apply, notices::noSuchApply));
+}
+
+CaptureAnswer command::ConsultCapture::run(FeatureContext& engine) const {
+    return engine.comparisons.execute(*this);
 }
 
 } // namespace redoweave

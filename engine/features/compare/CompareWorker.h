@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/api/CompareCommands.h"
 #include "engine/capture/Capture.h"
 #include "engine/features/compare/ChecksumSink.h"
+#include "engine/features/compare/CompareCommands.h"
 #include "engine/features/compare/Lease.h"
 #include "engine/features/compare/Pacer.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/api/CompareCommands.h"
 #include "engine/api/EventLog.h"
+#include "engine/features/compare/CompareCommands.h"
 #include "engine/features/compare/Pacer.h"
 #include "engine/features/compare/VerificationRecord.h"
 #include "engine/topology/Topology.h"

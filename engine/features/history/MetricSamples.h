@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/api/Series.h"
 #include "engine/api/Snapshot.h"
+#include "engine/features/history/HistoryCommands.h"
 
 namespace redoweave {
 

@@ -1,5 +1,6 @@
 #include "engine/features/history/MetricsHistory.h"
 
+#include "engine/features/FeatureContext.h"
 #include "engine/features/history/HistoryFile.h"
 
 #include <algorithm>
@@ -246,6 +247,10 @@ std::vector<Series> MetricsHistory::read(Time from, Time to, std::uint64_t point
     lock.unlock();
     const std::int64_t step = tiers[tier].step;
     return downsample(records, first, last, (wanted + step - 1) / step * step);
+}
+
+std::vector<Series> command::ReadHistory::run(FeatureContext& engine) const {
+    return engine.history.read(from, to, points);
 }
 
 } // namespace redoweave

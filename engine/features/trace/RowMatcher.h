@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/api/EnteredValue.h"
-#include "engine/api/TraceCommands.h"
+#include "engine/features/trace/TraceCommands.h"
 #include "engine/topology/ElementRules.h"
 
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/TraceCommands.h"
+#include "engine/features/trace/TraceCommands.h"
 #include "engine/queue/OriginLane.h"
 
 /// Executes a trace's FindRow and LookUpRow commands at one site. Both block the caller's thread and throw Error.

@@ -2,6 +2,7 @@
 
 #include "engine/api/Client.h"
 #include "engine/features/trace/Trace.h"
+#include "engine/features/trace/TraceCommands.h"
 #include "engine/topology/Topology.h"
 
 /// The last part of a trace: checks whether the targets still have the rows that the traced changes wrote.

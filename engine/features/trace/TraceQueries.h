@@ -1,7 +1,9 @@
 #pragma once
 
 #include "engine/api/Client.h"
+#include "engine/api/ErrorCommands.h"
 #include "engine/features/trace/RowEvent.h"
+#include "engine/features/trace/TraceCommands.h"
 #include "engine/topology/ElementRules.h"
 
 namespace redoweave {

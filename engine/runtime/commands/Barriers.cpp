@@ -1,6 +1,7 @@
 #include "engine/runtime/commands/Barriers.h"
 
 #include "engine/base/notices/Replication.h"
+#include "engine/runtime/EngineCore.h"
 
 #include <algorithm>
 #include <utility>
@@ -307,6 +308,17 @@ void Barriers::followAcross(const Route& route, const Lane& lane, StreamMark& ma
     } else if (unhindered) {
         findings.moving.insert(route.apply);
     }
+}
+
+std::uint64_t command::PlaceBarrier::run(EngineCore& engine) {
+    if (!engine.running) {
+        throw Error(notices::noSuchBarrier());
+    }
+    return engine.barriers.place();
+}
+
+BarrierState command::CheckBarrier::run(EngineCore& engine) const {
+    return engine.barriers.check(barrier);
 }
 
 } // namespace redoweave

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/Client.h"
+#include "engine/runtime/commands/BarrierCommands.h"
 #include "engine/runtime/wiring/StageGraph.h"
 
 namespace redoweave {

@@ -14,20 +14,10 @@
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StoredNames.h"
 
-#include <set>
 #include <utility>
 
 namespace redoweave {
 namespace {
-
-/// Whether a member listed in Fields.h holds element names, as its text or as its map's keys.
-bool holdsNames(std::string_view field) {
-    static const std::set<std::string_view> fields{
-        "element",  "node",    "queue",     "capture", "propagation",  "apply",    "client",      "stream",
-        "source",   "origin",  "from",      "to",      "held_by",      "held_for", "waiting_for", "queues",
-        "captures", "applies", "schedules", "clients", "propagations", "origins"};
-    return fields.contains(field);
-}
 
 /// The indexes of a notice's arguments that are element names, or lists of them. A table may have the name of a node,
 /// so the values alone cannot tell.
@@ -53,27 +43,28 @@ std::vector<std::size_t> namesAmongArguments(const Notice& notice) {
     return comparedByChange.matches(notice) ? std::vector<std::size_t>{1} : std::vector<std::size_t>();
 }
 
-/// Replaces the element names in any value that Fields.h describes.
+/// Replaces the element names in a value: those in its notices, and in the fields that are marked with Holds.
 class Renamer {
 public:
     explicit Renamer(std::function<std::string(const std::string&)> newNameOf) : m_newNameOf(std::move(newNameOf)) {}
 
     template <typename T>
-    const Renamer& operator()(std::string_view field, T& value) const {
-        walk(field, value);
+    const Renamer& operator()(const char* /*key*/, T& value, Holds holds = Holds::Other) const {
+        walk(holds, value);
         return *this;
     }
 
 private:
-    void walk(std::string_view field, std::string& text) const {
-        if (const std::size_t colon = text.rfind(':'); field == "id" && colon != std::string::npos) {
-            text = m_newNameOf(text.substr(0, colon)) + text.substr(colon);
-        } else if (holdsNames(field)) {
-            text = namesIn(text, field.starts_with("queue") ? "/" : "");
+    void walk(Holds holds, std::string& text) const {
+        if (holds == Holds::Name || holds == Holds::QueueName) {
+            text = namesIn(text, holds == Holds::QueueName ? "/" : "");
+        } else if (holds == Holds::ErrorId && applyOfError(text) != text) {
+            const std::string apply = applyOfError(text);
+            text.replace(0, apply.size(), m_newNameOf(apply));
         }
     }
 
-    void walk(std::string_view /*field*/, Notice& notice) const {
+    void walk(Holds /*holds*/, Notice& notice) const {
         notice.element = m_newNameOf(notice.element);
         for (const std::size_t index : namesAmongArguments(notice)) {
             if (index < notice.arguments.size()) {
@@ -81,43 +72,38 @@ private:
             }
         }
         if (notices::noSuchError.matches(notice) && !notice.arguments.empty()) {
-            walk("id", notice.arguments.front());
+            walk(Holds::ErrorId, notice.arguments.front());
         }
     }
 
     template <typename T>
-    void walk(std::string_view field, std::optional<T>& value) const {
+    void walk(Holds holds, std::optional<T>& value) const {
         if (value) {
-            walk(field, *value);
+            walk(holds, *value);
         }
     }
 
     template <typename T>
-    void walk(std::string_view field, std::vector<T>& list) const {
+    void walk(Holds holds, std::vector<T>& list) const {
         for (T& item : list) {
-            walk(field, item);
+            walk(holds, item);
         }
     }
 
     template <typename T>
-    void walk(std::string_view field, std::map<std::string, T>& byName) const {
+    void walk(Holds holds, std::map<std::string, T>& byName) const {
         for (auto& [key, item] : std::exchange(byName, {})) {
             std::string name = key;
-            walk(field, name);
-            walk({}, item);
+            walk(holds, name);
+            walk(Holds::Other, item);
             byName[name] = std::move(item);
         }
     }
 
-    template <typename... Kinds>
-    void walk(std::string_view field, std::variant<Kinds...>& value) const {
-        std::visit([&](auto& held) { this->walk(field, held); }, value);
-    }
-
     template <typename T>
-    void walk(std::string_view /*field*/, T& value) const {
-        if constexpr (requires { control::fields(value, *this); }) {
-            control::fields(value, *this);
+    void walk(Holds /*holds*/, T& value) const {
+        if constexpr (requires { fields(value, *this); }) {
+            fields(value, *this);
         }
     }
 
@@ -157,27 +143,27 @@ Snapshot NameTranslator::snapshot() {
 }
 
 Answer NameTranslator::execute(const Command& command) {
-    // These two commands word their refusals in the new file's names, so only their answers are translated.
-    if (std::holds_alternative<command::Reload>(command) || std::holds_alternative<command::Deploy>(command)) {
-        Answer changed = m_inner.execute(command);
-        showing(m_engine.names())("element", changed);
-        return changed;
+    if (command.route().effect == Effect::AdoptsFile) {
+        auto changed = m_inner.execute(command).get<std::vector<std::string>>();
+        showing(m_engine.names())({}, changed, Holds::Name);
+        return Answer(std::move(changed));
     }
     const StoredNames names = m_engine.names();
     if (names.empty()) {
         return m_inner.execute(command);
     }
-    Command stored = command;
-    storing(names)({}, stored);
-    try {
-        Answer answer = m_inner.execute(stored);
-        showing(names)({}, answer);
-        return answer;
-    } catch (const Error& error) {
-        Notice notice = error.notice();
-        showing(names)({}, notice);
-        throw Error(notice);
-    }
+    return visitCommand<Answer>(command, [&](auto stored) {
+        storing(names)({}, stored);
+        try {
+            auto answer = m_inner.ask(stored);
+            showing(names)({}, answer);
+            return Answer(std::move(answer));
+        } catch (const Error& error) {
+            Notice notice = error.notice();
+            showing(names)({}, notice);
+            throw Error(notice);
+        }
+    });
 }
 
 } // namespace redoweave

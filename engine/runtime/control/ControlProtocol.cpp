@@ -25,10 +25,38 @@ Json pack(T& value);
 template <typename T>
 void unpack(const Json& json, T& value);
 
+/// One of several types, told apart by `kind`.
+Json tagged(std::size_t kind, auto value) {
+    return {{"kind", kind}, {"value", pack(value)}};
+}
+
+/// Sets `into`, if `json` is tagged with this kind.
+template <typename T, typename Holder>
+void untag(const Json& json, std::size_t kind, std::optional<Holder>& into) {
+    if (!into && json.at("kind").get<std::size_t>() == kind) {
+        T value{};
+        unpack(json.at("value"), value);
+        into.emplace(std::move(value));
+    }
+}
+
+template <typename T>
+T understood(std::optional<T> message) {
+    return message ? std::move(*message) : throw Error(notices::controlDamaged());
+}
+
+/// Calls `each` with a value of each type that a reply may have, and the type's kind.
+void forEachReply(const auto& each) {
+    each(Greeting(), 0U);
+    each(Snapshot(), 1U);
+    each(Answer(), 2U);
+    each(Notice(), 3U);
+}
+
 struct Packer {
     Json& object;
 
-    const Packer& operator()(const char* name, auto& member) const {
+    const Packer& operator()(const char* name, auto& member, Holds /*holds*/ = Holds::Other) const {
         object[name] = pack(member);
         return *this;
     }
@@ -37,7 +65,7 @@ struct Packer {
 struct Unpacker {
     const Json& object;
 
-    const Unpacker& operator()(const char* name, auto& member) const {
+    const Unpacker& operator()(const char* name, auto& member, Holds /*holds*/ = Holds::Other) const {
         if (object.contains(name)) {
             unpack(object[name], member);
         }
@@ -64,24 +92,16 @@ Json pack(T& value) {
         for (auto& [name, item] : value) {
             json[name] = pack(item);
         }
-    } else if constexpr (isA<std::variant, T>) {
-        json["kind"] = value.index();
-        json["value"] = std::visit([](auto& held) { return pack(held); }, value);
+    } else if constexpr (std::is_same_v<T, Answer>) {
+        forEachCommand([&]<typename C>(const C& /*command*/) {
+            if (json.is_null() && value.template holds<typename C::Answer>()) {
+                json = tagged(C::spec.answerNumber, std::move(value).template get<typename C::Answer>());
+            }
+        });
     } else if constexpr (!std::is_empty_v<T>) {
         fields(value, Packer{json});
     }
     return json;
-}
-
-template <std::size_t Index = 0, typename Variant>
-void unpackVariant(const Json& json, Variant& value) {
-    if constexpr (Index == std::variant_size_v<Variant>) {
-        throw Error(notices::controlDamaged());
-    } else if (json.at("kind").get<std::size_t>() == Index) {
-        unpack(json.at("value"), value.template emplace<Index>());
-    } else {
-        unpackVariant<Index + 1>(json, value);
-    }
 }
 
 template <typename T>
@@ -103,24 +123,23 @@ void unpack(const Json& json, T& value) {
         for (auto item = json.begin(); item != json.end(); ++item) {
             unpack(*item, value[item.key()]);
         }
-    } else if constexpr (isA<std::variant, T>) {
-        unpackVariant(json, value);
+    } else if constexpr (std::is_same_v<T, Answer>) {
+        std::optional<Answer> answer;
+        forEachCommand(
+            [&]<typename C>(const C& /*command*/) { untag<typename C::Answer>(json, C::spec.answerNumber, answer); });
+        value = understood(std::move(answer));
     } else if constexpr (!std::is_empty_v<T>) {
         fields(value, Unpacker{json});
     }
 }
 
-template <typename T>
-std::string textOf(T message) {
-    return pack(message).dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string textOf(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-template <typename T>
-T messageIn(std::string_view text) {
+auto parsed(std::string_view text, const auto& decode) {
     try {
-        T message;
-        unpack(Json::parse(text), message);
-        return message;
+        return decode(Json::parse(text));
     } catch (const Json::exception&) {
         throw Error(notices::controlDamaged());
     }
@@ -129,19 +148,37 @@ T messageIn(std::string_view text) {
 } // namespace
 
 std::string encode(const ControlRequest& request) {
-    return textOf(request);
+    const auto tag = []<typename C>(const C& command) { return tagged(C::spec.number, command); };
+    return textOf(request ? visitCommand<Json>(*request, tag) : Json());
 }
 
 std::string encode(const ControlReply& reply) {
-    return textOf(reply);
+    Json json;
+    forEachReply([&]<typename T>(const T& /*type*/, std::size_t kind) {
+        if (const T* held = std::get_if<T>(&reply)) {
+            json = tagged(kind, *held);
+        }
+    });
+    return textOf(json);
 }
 
 ControlRequest decodeRequest(std::string_view text) {
-    return messageIn<ControlRequest>(text);
+    return parsed(text, [](const Json& json) -> ControlRequest {
+        if (json.is_null()) {
+            return std::nullopt;
+        }
+        ControlRequest request;
+        forEachCommand([&]<typename C>(const C& /*command*/) { untag<C>(json, C::spec.number, request); });
+        return understood(std::move(request));
+    });
 }
 
 ControlReply decodeReply(std::string_view text) {
-    return messageIn<ControlReply>(text);
+    return parsed(text, [](const Json& json) {
+        std::optional<ControlReply> reply;
+        forEachReply([&]<typename T>(const T& /*type*/, std::size_t kind) { untag<T>(json, kind, reply); });
+        return understood(std::move(reply));
+    });
 }
 
 } // namespace redoweave::control

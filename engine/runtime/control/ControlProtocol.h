@@ -8,6 +8,8 @@ namespace redoweave::control {
 
 struct Greeting {
     std::uint64_t run = 0; ///< Differs for each start of an engine.
+
+    void fields(auto& field) { field("run", run); }
 };
 
 /// A command, or nothing to ask for a snapshot.

@@ -53,7 +53,8 @@ public:
     Snapshot snapshot() override { return call<Snapshot>(std::nullopt, ioTimeout); }
 
     Answer execute(const Command& command) override {
-        return call<Answer>(command, concernsBarrier(command) ? ioTimeout : forever);
+        const std::optional<std::chrono::milliseconds> timeout = command.route().timeout;
+        return call<Answer>(command, timeout.value_or(forever));
     }
 
 private:
@@ -94,11 +95,6 @@ private:
 std::unique_ptr<Client> connectToEngine(const std::filesystem::path& topologyFile) {
     auto connection = connect(topologyFile);
     return connection ? std::make_unique<RemoteClient>(topologyFile, std::move(*connection)) : nullptr;
-}
-
-bool concernsBarrier(const Command& command) {
-    return std::holds_alternative<command::PlaceBarrier>(command) ||
-           std::holds_alternative<command::CheckBarrier>(command);
 }
 
 } // namespace redoweave::control

@@ -11,7 +11,4 @@ namespace redoweave::control {
 /// with that run of the engine, since barrier and event numbers do not survive a restart. Blocks and throws Error.
 std::unique_ptr<Client> connectToEngine(const std::filesystem::path& topologyFile);
 
-/// Whether a command places or checks a barrier. Such a command is bound to one run of an engine, and has a timeout.
-bool concernsBarrier(const Command& command);
-
 } // namespace redoweave::control

@@ -8,11 +8,6 @@
 namespace redoweave {
 namespace {
 
-/// An error's id is its apply's name, a colon and a number.
-std::string applyOf(const std::string& error) {
-    return error.substr(0, error.rfind(':'));
-}
-
 /// Pending where the element is no obstacle.
 BarrierOutcome obstacleAt(const std::string& element, const Topology& topology, const Snapshot& snapshot) {
     const auto site = snapshot.sites.find(siteOf(topology, element));
@@ -39,46 +34,22 @@ BarrierOutcome obstacleAt(const std::string& element, const Topology& topology, 
 } // namespace
 
 std::string elementOf(const Command& command) {
-    return std::visit(
-        [](const auto& one) -> std::string {
-            if constexpr (requires { one.element; }) {
-                return one.element;
-            } else if constexpr (requires { one.apply; }) {
-                return one.apply;
-            } else if constexpr (requires { one.capture; }) {
-                return one.capture;
-            } else if constexpr (requires { one.propagation; }) {
-                return one.propagation;
-            } else if constexpr (requires { one.stream; }) {
-                return one.stream;
-            } else if constexpr (requires { one.queue; }) {
-                return one.queue;
-            } else if constexpr (requires { one.client; }) {
-                return one.client;
-            } else if constexpr (requires { one.id; }) {
-                return applyOf(std::optional<std::string>(one.id).value_or(""));
-            } else {
-                return {};
-            }
-        },
-        command);
-}
-
-bool mayCrossSites(const Command& command) {
-    return !std::holds_alternative<command::Enqueue>(command) && !std::holds_alternative<command::Dequeue>(command) &&
-           !std::holds_alternative<command::Acknowledge>(command);
+    switch (command.route().runsAt) {
+    case RunsAt::Element:
+    case RunsAt::ElementAndUpstream:
+        return subjectOf(command);
+    case RunsAt::Error:
+    case RunsAt::ErrorOrAll:
+        return applyOfError(subjectOf(command));
+    default:
+        return {};
+    }
 }
 
 std::set<std::string> sitesFor(const Topology& topology, const Command& command) {
-    const auto siteNamedBy = [](const auto& one) -> std::optional<std::string> {
-        if constexpr (requires { one.site; }) {
-            return one.site;
-        } else {
-            return std::nullopt;
-        }
-    };
-    if (const std::optional<std::string> site = std::visit(siteNamedBy, command)) {
-        return {*site};
+    const RunsAt runsAt = command.route().runsAt;
+    if (runsAt == RunsAt::Site) {
+        return {subjectOf(command)};
     }
     const std::string element = elementOf(command);
     std::set<std::string> sites{siteOf(topology, element)};
@@ -89,8 +60,7 @@ std::set<std::string> sitesFor(const Topology& topology, const Command& command)
         }
     }
     // A split frees each queue on the way to its propagation.
-    for (const Route& route :
-         std::holds_alternative<command::SetSplit>(command) ? routesOf(topology) : std::vector<Route>()) {
+    for (const Route& route : runsAt == RunsAt::ElementAndUpstream ? routesOf(topology) : std::vector<Route>()) {
         const auto split = std::find(route.propagations.begin(), route.propagations.end(), element);
         for (auto name = route.propagations.begin(); split != route.propagations.end() && name != split; ++name) {
             sites.insert(siteOf(topology, *name));

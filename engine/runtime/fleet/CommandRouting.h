@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/Client.h"
+#include "engine/runtime/commands/Commands.h"
 #include "engine/topology/Topology.h"
 
 #include <set>
@@ -10,9 +10,6 @@ namespace redoweave {
 
 /// The element that a command names, by which its site is found. Empty where it names none.
 std::string elementOf(const Command& command);
-
-/// Whether a command may be sent to another site. Enqueue, Dequeue and Acknowledge work with local files, and may not.
-bool mayCrossSites(const Command& command);
 
 /// The sites that have to run a command. An empty name stands for the local one.
 std::set<std::string> sitesFor(const Topology& topology, const Command& command);

@@ -5,12 +5,14 @@
 #include "engine/topology/Sites.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace redoweave {
 namespace {
 
 constexpr std::size_t barriersKept = 1000;
+constexpr auto patience = *command::CheckBarrier::spec.route.timeout / 5;
 
 /// For each stream, the streams into which its applies forward or enqueue.
 std::map<std::string, std::set<std::string>> successorsIn(const Wiring& wiring) {
@@ -51,38 +53,50 @@ std::vector<std::set<std::string>> forwardersFrom(const Topology& topology, cons
     return elsewhere ? waves : std::vector<std::set<std::string>>();
 }
 
+/// Checks a site's barrier, after placing it if need be.
+BarrierState askSite(const CrossSiteBarriers::Ask& ask, const std::string& site, std::optional<std::uint64_t>& placed) {
+    try {
+        placed = placed ? *placed : ask(site, command::PlaceBarrier()).get<std::uint64_t>();
+        return ask(site, command::CheckBarrier{*placed}).get<BarrierState>();
+    } catch (const Error&) { // The site is unreachable, or has restarted and lost the barrier.
+        return {std::exchange(placed, std::nullopt) ? BarrierOutcome::Pending : BarrierOutcome::Blocked, {site}};
+    }
+}
+
 } // namespace
+
+std::shared_ptr<CrossSiteBarriers::Progress>
+CrossSiteBarriers::progressOf(std::uint64_t barrier, const Topology& topology, const std::string& site) {
+    const std::scoped_lock lock(m_mutex);
+    const auto known =
+        std::find_if(m_barriers.begin(), m_barriers.end(), [&](const auto& each) { return each.first == barrier; });
+    if (known != m_barriers.end()) {
+        return known->second;
+    }
+    if (m_barriers.size() == barriersKept) {
+        m_barriers.pop_front();
+    }
+    const auto progress = std::make_shared<Progress>();
+    for (const std::set<std::string>& sites : forwardersFrom(topology, site)) {
+        progress->sites.insert(progress->sites.end(), sites.begin(), sites.end());
+    }
+    return m_barriers.emplace_back(barrier, progress).second;
+}
 
 BarrierState CrossSiteBarriers::check(std::uint64_t barrier, const Topology& topology, const std::string& site,
                                       const Ask& ask) {
-    const std::scoped_lock lock(m_mutex);
-    auto known =
-        std::find_if(m_barriers.begin(), m_barriers.end(), [&](const auto& each) { return each.first == barrier; });
-    if (known == m_barriers.end()) {
-        if (m_barriers.size() == barriersKept) {
-            m_barriers.pop_front();
+    const auto deadline = std::chrono::steady_clock::now() + patience;
+    const std::shared_ptr<Progress> progress = progressOf(barrier, topology, site);
+    const std::scoped_lock lock(progress->mutex);
+    for (auto& sites = progress->sites; !sites.empty(); sites.pop_front(), progress->placed.reset()) {
+        if (!progress->reply.valid()) {
+            progress->reply = std::async(std::launch::async, askSite, ask, sites.front(), std::ref(progress->placed));
         }
-        known = m_barriers.insert(m_barriers.end(), {barrier, {}});
-        for (const std::set<std::string>& sites : forwardersFrom(topology, site)) {
-            Wave& wave = known->second.emplace_back();
-            for (const std::string& forwarder : sites) {
-                wave[forwarder];
-            }
+        if (progress->reply.wait_until(deadline) != std::future_status::ready) {
+            return {BarrierOutcome::Pending, {sites.front()}};
         }
-    }
-    for (std::deque<Wave>& waves = known->second; !waves.empty(); waves.pop_front()) {
-        for (Wave& wave = waves.front(); !wave.empty(); wave.erase(wave.begin())) {
-            auto& [forwarder, theirs] = *wave.begin();
-            try {
-                theirs = theirs ? *theirs : std::get<std::uint64_t>(ask(forwarder, command::PlaceBarrier()));
-                if (auto state = std::get<BarrierState>(ask(forwarder, command::CheckBarrier{*theirs}));
-                    state.passage != BarrierOutcome::Reached) {
-                    return state;
-                }
-            } catch (const Error&) { // The site is unreachable, or has restarted and lost the barrier.
-                return {std::exchange(theirs, std::nullopt) ? BarrierOutcome::Pending : BarrierOutcome::Blocked,
-                        {forwarder}};
-            }
+        if (BarrierState state = progress->reply.get(); state.passage != BarrierOutcome::Reached) {
+            return state;
         }
     }
     return {BarrierOutcome::Reached};

@@ -6,9 +6,9 @@
 #include "engine/base/notices/Edits.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/features/check/Check.h"
+#include "engine/features/retire/Retirement.h"
 #include "engine/platform/File.h"
-#include "engine/runtime/commands/GroupCommands.h"
-#include "engine/runtime/commands/Retirement.h"
+#include "engine/runtime/commands/FanOut.h"
 #include "engine/runtime/control/ControlProtocol.h"
 #include "engine/runtime/fleet/CommandRouting.h"
 #include "engine/runtime/wiring/Stranding.h"
@@ -82,13 +82,14 @@ FleetClient::FleetClient(Engine& engine, Options options)
     adopt();
     if (m_options.running) {
         m_engine.setRelay([this](const std::string& site, const command::ConsultCapture& command) {
-            return std::get<CaptureAnswer>(executeAt(site, command));
+            return executeAt(site, command).get<CaptureAnswer>();
         });
         m_busFollower = std::thread([this] { followBuses(); });
     }
 }
 
 FleetClient::~FleetClient() {
+    m_crossSite.clear();
     m_engine.setRelay({});
     m_stopping = true;
     m_wake.raise();
@@ -200,8 +201,9 @@ Snapshot FleetClient::snapshot() {
 std::optional<std::string> FleetClient::serve(const BusSpec& bus, const std::string& site, std::string_view request) {
     if (site == m_options.site) {
         const control::ControlRequest command = control::decodeRequest(request);
-        return command && mayCrossSites(*command) ? control::encode(control::ControlReply(executeForPeer(*command)))
-                                                  : throw Error(notices::controlDamaged());
+        return command && !command->route().staysOnSite
+                   ? control::encode(control::ControlReply(executeForPeer(*command)))
+                   : throw Error(notices::controlDamaged());
     }
     {
         const std::scoped_lock lock(m_mutex);
@@ -232,20 +234,17 @@ Answer FleetClient::executeAt(const std::string& site, const Command& command) {
     if (site.empty() || site == m_options.site) {
         return executeHere(command);
     }
-    if (!m_options.running || !mayCrossSites(command)) {
+    if (!m_options.running || command.route().staysOnSite) {
         throw Error(elementOf(command).empty() ? notices::noSiteRunning()
                                                : notices::onOtherSite(elementOf(command), site));
     }
     control::ControlReply reply = control::decodeReply(relay(site, control::encode(control::ControlRequest(command))));
-    const auto expected = [](const auto& one) {
-        return Answer(typename std::decay_t<decltype(one)>::Answer()).index();
-    };
-    if (auto* answer = std::get_if<Answer>(&reply);
-        answer != nullptr && answer->index() == std::visit(expected, command)) {
+    auto* answer = std::get_if<Answer>(&reply);
+    const auto fits = [&]<typename C>(const C& /*command*/) { return answer->holds<typename C::Answer>(); };
+    if (answer != nullptr && visitCommand<bool>(command, fits)) {
         // A snapshot must not be older than a command that has returned, and a beacon may have crossed the reply.
         const Time fresh = Clock::system().now() + 100ms;
-        const bool changes =
-            std::holds_alternative<std::monostate>(*answer) || std::holds_alternative<command::SettleErrors>(command);
+        const bool changes = command.route().effect == Effect::ChangesStatus;
         for (int tries = 0; changes && tries < 75 && snapshot().sites[site].since < fresh; ++tries) {
             std::this_thread::sleep_for(20ms);
         }
@@ -256,28 +255,28 @@ Answer FleetClient::executeAt(const std::string& site, const Command& command) {
 }
 
 Answer FleetClient::executeHere(const Command& command) {
-    if (const auto* deployment = std::get_if<command::Deploy>(&command)) {
+    if (const auto* deployment = command.getIf<command::Deploy>()) {
         return deploy(*deployment);
     }
-    if (const auto* reload = std::get_if<command::Reload>(&command); reload != nullptr && !reload->discard) {
+    if (const auto* reload = command.getIf<command::Reload>(); reload != nullptr && !reload->discard) {
         if (const TopologyFile file = readTopology(m_engine.topology().file); isSound(file)) {
             refuseToStrandOthers(file.topology);
         }
     }
     Answer answer = m_engine.execute(command);
-    if (std::holds_alternative<command::Reload>(command) || std::holds_alternative<command::Release>(command)) {
+    if (command.route().rewires()) {
         adopt();
     }
     return answer;
 }
 
 Answer FleetClient::executeForPeer(const Command& command) {
-    if (const auto* release = std::get_if<command::Release>(&command);
+    if (const auto* release = command.getIf<command::Release>();
         release != nullptr && !m_options.acceptsDeploy && hasNode(m_engine.topology(), release->node)) {
         throw Error(notices::retireNotAccepted(m_options.site));
     }
-    return std::holds_alternative<command::PlaceBarrier>(command) ? m_engine.placeOnwardBarrier()
-                                                                  : executeHere(command);
+    return command.getIf<command::PlaceBarrier>() != nullptr ? Answer(m_engine.placeOnwardBarrier())
+                                                             : executeHere(command);
 }
 
 /// A removed node's site may never be offered the new file, so this asks it what it still holds for the local site.
@@ -297,7 +296,7 @@ void FleetClient::refuseToStrandOthers(const Topology& next) {
         const std::string site = siteOf(before, node);
         try {
             if (snapshot().sites[site].reachable) {
-                const auto held = std::get<std::vector<Undelivered>>(executeAt(site, command::Drain{site, node}));
+                const auto held = executeAt(site, command::Drain{site, node}).get<std::vector<Undelivered>>();
                 std::copy_if(held.begin(), held.end(), std::back_inserter(stranded),
                              [&](const Undelivered& each) { return siteOf(before, each.to) == m_options.site; });
             }
@@ -332,7 +331,7 @@ Answer FleetClient::deploy(const command::Deploy& command) {
     }
 }
 
-/// Runs ListErrors or SettleErrors here and at each reachable site that has an apply or a client.
+/// Runs a command here and at each reachable site that has an apply or a client.
 std::vector<QueuedError> FleetClient::gatherErrors(const Command& command) {
     const Snapshot now = snapshot();
     const Topology topology = m_engine.topology();
@@ -347,7 +346,7 @@ std::vector<QueuedError> FleetClient::gatherErrors(const Command& command) {
     std::vector<QueuedError> all;
     for (const std::string& site : sites) {
         if (site == m_options.site || now.sites.at(site).reachable) {
-            const auto errors = std::get<std::vector<QueuedError>>(executeAt(site, command));
+            const auto errors = executeAt(site, command).get<std::vector<QueuedError>>();
             all.insert(all.end(), errors.begin(), errors.end());
         }
     }
@@ -355,10 +354,8 @@ std::vector<QueuedError> FleetClient::gatherErrors(const Command& command) {
 }
 
 Answer FleetClient::execute(const Command& command) {
-    const std::string element = elementOf(command);
-    if (element.empty() && (std::holds_alternative<command::ListErrors>(command) ||
-                            std::holds_alternative<command::SettleErrors>(command))) {
-        return gatherErrors(command);
+    if (command.route().runsAt == RunsAt::ErrorOrAll && elementOf(command).empty()) {
+        return Answer(gatherErrors(command));
     }
     const Topology topology = m_engine.topology();
     Answer answer;
@@ -366,7 +363,7 @@ Answer FleetClient::execute(const Command& command) {
         return answer;
     }
     // The local site is deployed last, when its refusal would come too late, so it checks before each other site.
-    if (const auto* offer = std::get_if<command::Deploy>(&command); offer != nullptr && !offer->discard) {
+    if (const auto* offer = command.getIf<command::Deploy>(); offer != nullptr && !offer->discard) {
         if (const TopologyFile file = parseTopology(offer->text, topology.file); isSound(file)) {
             m_engine.refuseToStrand(file.topology);
             refuseToStrandOthers(file.topology);
@@ -380,17 +377,23 @@ Answer FleetClient::execute(const Command& command) {
             failure = failure.value_or(error.notice());
         }
     }
-    auto* barrier = std::get_if<BarrierState>(&answer);
-    if (barrier != nullptr && barrier->passage == BarrierOutcome::Reached) {
-        *barrier = m_crossSite.check(std::get<command::CheckBarrier>(command).barrier, topology, m_options.site,
-                                     [this](const std::string& site, const Command& step) {
-                                         return site == m_options.site ? executeForPeer(step) : executeAt(site, step);
-                                     });
+    if (failure) {
+        throw Error(*failure);
     }
-    if (barrier != nullptr && barrier->passage == BarrierOutcome::Pending && listen()) {
-        *barrier = withRemoteObstacles(*barrier, topology, snapshot());
+    const auto* check = command.getIf<command::CheckBarrier>();
+    return check != nullptr ? Answer(extendBarrier(check->barrier, answer.get<BarrierState>(), topology)) : answer;
+}
+
+/// Adds what other sites know to the state that a barrier has on this one.
+BarrierState FleetClient::extendBarrier(std::uint64_t barrier, BarrierState state, const Topology& topology) {
+    if (state.passage == BarrierOutcome::Reached) {
+        state =
+            m_crossSite.check(barrier, topology, m_options.site, [this](const std::string& site, const Command& step) {
+                return site == m_options.site ? executeForPeer(step) : executeAt(site, step);
+            });
     }
-    return failure ? throw Error(*failure) : answer;
+    return state.passage == BarrierOutcome::Pending && listen() ? withRemoteObstacles(state, topology, snapshot())
+                                                                : state;
 }
 
 } // namespace redoweave

@@ -49,6 +49,7 @@ private:
     void refuseToStrandOthers(const Topology& next);
     Answer deploy(const command::Deploy& command);
     std::vector<QueuedError> gatherErrors(const Command& command);
+    BarrierState extendBarrier(std::uint64_t barrier, BarrierState state, const Topology& topology);
     std::string relay(const std::string& site, std::string_view request);
 
     Engine& m_engine;

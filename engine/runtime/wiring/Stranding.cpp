@@ -2,7 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
-#include "engine/runtime/commands/Retirement.h"
+#include "engine/features/retire/Retirement.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/StoredNames.h"
 
@@ -12,27 +12,6 @@ namespace redoweave {
 namespace {
 
 using namespace std::chrono_literals;
-
-/// The queue where a capture's stream begins. Any other stream is a queue's own.
-std::string firstQueueOf(const Topology& topology, const std::string& stream) {
-    const CaptureSpec* capture = named(topology.captures, stream);
-    return capture != nullptr ? capture->queueName() : stream;
-}
-
-/// The node and queue of a stream's origin lane. Empty where there is no such stream.
-std::vector<std::string> sourceOfStream(const Topology& topology, const std::string& stream) {
-    const std::string queue = firstQueueOf(topology, stream);
-    const NodeSpec* node = topology.nodeOfQueue(queue);
-    return node != nullptr ? std::vector{node->name, queue} : std::vector<std::string>();
-}
-
-/// The node of an apply or a client. Empty where there is neither.
-std::string nodeOfEnd(const Topology& topology, const std::string& end) {
-    const ClientSpec* client = named(topology.clients, end);
-    const NodeSpec* node = client != nullptr ? topology.nodeOfQueue(client->queue) : nullptr;
-    const ApplySpec* apply = named(topology.applies, end);
-    return apply != nullptr ? apply->node : node != nullptr ? node->name : std::string();
-}
 
 /// The first of a route's lanes that is here, which holds all that the later ones do. Null where none is.
 Lane* firstLaneOf(const StageGraph& graph, const Topology& topology, const Route& route) {
@@ -126,29 +105,6 @@ void addLeftBehind(StageGraph& graph, const Topology& after, const std::string& 
 }
 
 } // namespace
-
-std::vector<Route> routesCut(const Topology& before, const Topology& after) {
-    std::set<std::pair<std::string, std::string>> joined;
-    for (const Route& route : Wiring(after).routes) {
-        joined.emplace(route.capture, route.apply);
-    }
-    std::vector<Route> routes = Wiring(before).routes;
-    std::erase_if(routes, [&](const Route& route) {
-        return joined.contains({route.capture, route.apply}) &&
-               sourceOfStream(before, route.capture) == sourceOfStream(after, route.capture) &&
-               nodeOfEnd(before, route.apply) == nodeOfEnd(after, route.apply);
-    });
-    return routes;
-}
-
-bool removesAnything(const Topology& before, const Topology& after) {
-    const std::vector<QueueSpec> queues = before.allQueues();
-    const auto goes = [&](const QueueSpec& queue) {
-        return sourceOfStream(before, queue.name) != sourceOfStream(after, queue.name) ||
-               siteOf(before, queue.name) != siteOf(after, queue.name);
-    };
-    return std::any_of(queues.begin(), queues.end(), goes) || !routesCut(before, after).empty();
-}
 
 /// Counts from upstream to downstream, so that a message which moves meanwhile is not missed.
 std::vector<Undelivered> strandedBy(StageGraph& graph, const Topology& before, const Topology& after) {

@@ -1,18 +1,13 @@
 #pragma once
 
-#include "engine/api/Undelivered.h"
+#include "engine/features/retire/CutRoutes.h"
+#include "engine/features/retire/Undelivered.h"
 #include "engine/runtime/wiring/StageGraph.h"
 
 /// Finds the messages that a topology edit would leave undeliverable. An origin keeps a message for each apply that its
 /// stream reaches by any route, so an edit loses messages only where it parts an apply from a stream, or moves either.
 /// Topologies are in stored names unless noted. A graph must be wired to `before`, and not be rewired during the call.
 namespace redoweave {
-
-/// The routes of `before` whose stream and apply `after` no longer connects, or has moved.
-std::vector<Route> routesCut(const Topology& before, const Topology& after);
-
-/// Whether the edit could strand anything, so that the state must be opened to find out.
-bool removesAnything(const Topology& before, const Topology& after);
 
 /// What the graph holds that `after` could not deliver. Each cut route with a lane here has an entry, even if empty.
 std::vector<Undelivered> strandedBy(StageGraph& graph, const Topology& before, const Topology& after);

@@ -24,13 +24,13 @@ public:
     Snapshot snapshot() override { return shown; }
 
     Answer execute(const Command& command) override {
-        if (const auto* set = std::get_if<command::SetEnabled>(&command)) {
+        if (const auto* set = command.getIf<command::SetEnabled>()) {
             throw Error({"no_such_switch", {set->element, set->enabled ? "on" : "off"}, "element"});
         }
-        if (const auto* check = std::get_if<command::CheckBarrier>(&command)) {
-            return BarrierState{BarrierOutcome::Held, {std::to_string(check->barrier)}};
+        if (const auto* check = command.getIf<command::CheckBarrier>()) {
+            return Answer(BarrierState{BarrierOutcome::Held, {std::to_string(check->barrier)}});
         }
-        if (std::holds_alternative<command::Resume>(command)) {
+        if (command.getIf<command::Resume>() != nullptr) {
             entered.set_value();
             release.get_future().wait();
         }

@@ -16,7 +16,7 @@ namespace {
 
 void settle(Workspace& workspace, const std::optional<std::string>& id, bool retry) {
     workspace.execute(command::SettleErrors{id, retry}, [&workspace](const Answer& answer) {
-        if (const auto& again = std::get<std::vector<QueuedError>>(answer); !again.empty()) {
+        if (const auto& again = answer.get<std::vector<QueuedError>>(); !again.empty()) {
             emit workspace.failed(again.front().notice);
         }
     });
@@ -25,7 +25,7 @@ void settle(Workspace& workspace, const std::optional<std::string>& id, bool ret
 /// SettleErrors without an id covers every apply, so it is used only when no other apply has errors.
 void settleAll(Workspace& workspace, const std::string& apply, bool retry) {
     workspace.execute(command::ListErrors(), [&workspace, apply, retry](const Answer& answer) {
-        const auto& errors = std::get<std::vector<QueuedError>>(answer);
+        const auto& errors = answer.get<std::vector<QueuedError>>();
         const std::vector<std::string> ours = workspace.instancesOf(apply);
         const auto isOurs = [&](const QueuedError& error) {
             return std::count(ours.begin(), ours.end(), error.apply) > 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/CompareCommands.h"
+#include "engine/features/compare/CompareCommands.h"
 #include "ui/session/Worker.h"
 
 #include <QWidget>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/runtime/commands/Retirement.h"
+#include "engine/features/retire/Retirement.h"
 #include "ui/session/Worker.h"
 
 #include <QDialog>

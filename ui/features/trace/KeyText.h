@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/TraceCommands.h"
+#include "engine/features/trace/TraceCommands.h"
 
 #include <QString>
 

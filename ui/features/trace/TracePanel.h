@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/api/TraceCommands.h"
 #include "engine/features/trace/Trace.h"
+#include "engine/features/trace/TraceCommands.h"
 #include "ui/session/Worker.h"
 
 #include <QWidget>

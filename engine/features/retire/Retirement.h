@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/api/Client.h"
+#include "engine/features/retire/RetireCommands.h"
+#include "engine/model/Stream.h"
 #include "engine/topology/Topology.h"
 
 #include <set>

@@ -1,4 +1,4 @@
-#include "app/cli/commands/Changes.h"
+#include "app/cli/output/Changes.h"
 
 #include "app/cli/output/Output.h"
 #include "engine/features/compare/CompareRunner.h"

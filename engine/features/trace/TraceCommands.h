@@ -1,19 +1,11 @@
 #pragma once
 
-#include "engine/api/QueuedError.h"
-#include "engine/model/Stream.h"
+#include "engine/api/Command.h"
+#include "engine/api/EnteredValue.h"
+#include "engine/api/StreamProgress.h"
 
 /// The commands that a trace of a row sends to each site, and their answers.
 namespace redoweave {
-
-/// Names a row by its table and column values, as a user enters them.
-struct RowQuery {
-    std::string table;            ///< As the origin or a target calls it.
-    std::vector<std::string> key; ///< Values as typed: 7, Ann, x'00ff' or NULL.
-    std::vector<std::string> by;  ///< The columns of those values. Empty for the table's key.
-
-    bool operator==(const RowQuery&) const = default;
-};
 
 /// The answer to command::FindRow and command::LookUpRow: the changes or rows that match a RowQuery.
 struct RowPage {
@@ -24,24 +16,11 @@ struct RowPage {
     StreamId stream = 0;
     Scn earliest = 0;             ///< As in a Heartbeat.
     std::optional<Position> next; ///< Where the next search starts. Absent at the archive's end.
-};
 
-/// A range of one stream that reached an apply under the same rules.
-struct RuleEra {
-    Scn after = 0;     ///< The era begins after this SCN, and lasts until the next era.
-    std::string rules; ///< From formatRules().
-};
-
-/// How far one stream has come in a queue or at a target.
-struct StreamProgress {
-    StreamId stream = 0;
-    Position position;
-
-    /// The members below are set only for an apply.
-    bool instantiated = false;
-    std::vector<QueuedError> errors;
-    std::vector<QueuedError> deleted; ///< The errors that a user deleted instead of retrying.
-    std::vector<RuleEra> eras;        ///< Oldest first. The first begins where the apply joined.
+    void fields(auto& field) {
+        field("chunks", chunks)("omitted", omitted)("has_table", hasTable)("copied", copied)("stream", stream);
+        field("earliest", earliest)("next", next);
+    }
 };
 
 namespace command {
@@ -53,6 +32,11 @@ struct FindRow {
     RowQuery row;
     Position from;
     std::uint64_t most = 0;
+
+    static constexpr CommandSpec spec{"FindRow", 23, 12, {RunsAt::Element, Effect::Reads}};
+    static constexpr auto subject = &FindRow::capture;
+    void fields(auto& field) { field("capture", capture, Holds::Name)("row", row)("from", from)("most", most); }
+    Answer run(FeatureContext& engine) const;
 };
 
 /// Reads a row's current values from the database of a capture or an apply. The answer encodes the row as an insert.
@@ -60,6 +44,11 @@ struct LookUpRow {
     using Answer = RowPage;
     std::string element;
     RowQuery row;
+
+    static constexpr CommandSpec spec{"LookUpRow", 24, 12, {RunsAt::Element, Effect::Reads}};
+    static constexpr auto subject = &LookUpRow::element;
+    void fields(auto& field) { field("element", element, Holds::Name)("row", row); }
+    Answer run(FeatureContext& engine) const;
 };
 
 /// Reads the position of a queue or an apply (`element`) in the stream of a capture (`source`).
@@ -67,6 +56,11 @@ struct ReadStreamProgress {
     using Answer = StreamProgress;
     std::string element;
     std::string source;
+
+    static constexpr CommandSpec spec{"ReadStreamProgress", 25, 13, {RunsAt::Element, Effect::Reads}};
+    static constexpr auto subject = &ReadStreamProgress::element;
+    void fields(auto& field) { field("element", element, Holds::Name)("source", source, Holds::Name); }
+    Answer run(FeatureContext& engine) const;
 };
 
 } // namespace command

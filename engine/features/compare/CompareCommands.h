@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/api/Command.h"
 #include "engine/api/LogEntry.h"
 
 namespace redoweave {
@@ -15,6 +16,11 @@ struct RowDifference {
     std::vector<LoggedValue> found;     ///< Empty for a missing row.
     std::vector<std::string> differing; ///< The columns that differ, for Kind::Different.
     bool repaired = false;
+
+    void fields(auto& field) {
+        field("table", table)("kind", kind)("key", key)("expected", expected)("found", found)("differing", differing);
+        field("repaired", repaired);
+    }
 };
 
 /// The answer to command::Compare: the job's progress and, once it is done, its totals and one page of differences.
@@ -30,6 +36,11 @@ struct ComparisonReport {
     std::uint64_t repaired = 0;
     std::vector<Notice> notices; ///< What was not compared or repaired, and why.
     std::vector<RowDifference> differences;
+
+    void fields(auto& field) {
+        field("phase", phase)("fraction", fraction)("tables", tables)("rows", rows)("unsettled", unsettled);
+        field("total", total)("repaired", repaired)("notices", notices)("differences", differences);
+    }
 };
 
 /// The answer to command::ConsultCapture: one piece of the encoded reply of a capture's CompareWorker.
@@ -37,6 +48,8 @@ struct CaptureAnswer {
     bool ready = false;
     std::string piece;      ///< In hexadecimal.
     std::uint64_t size = 0; ///< Of the whole reply, in bytes.
+
+    void fields(auto& field) { field("ready", ready)("piece", piece)("size", size); }
 };
 
 namespace command {
@@ -52,6 +65,14 @@ struct Compare {
     bool repair = false;
     std::vector<std::string> tables; ///< As the target names them. Empty for all.
     std::uint64_t from = 0;          ///< The index of the first difference wanted.
+
+    static constexpr CommandSpec spec{"Compare", 26, 14, {RunsAt::Element, Effect::UsesState}};
+    static constexpr auto subject = &Compare::apply;
+    void fields(auto& field) {
+        field("apply", apply, Holds::Name)("job", job)("action", action)("repair", repair)("tables", tables);
+        field("from", from);
+    }
+    Answer run(FeatureContext& engine) const;
 };
 
 /// Sends one request of a comparison to a capture, which may be on another site. Repeat it until the answer is ready.
@@ -62,6 +83,13 @@ struct ConsultCapture {
     std::uint64_t step = 0;   ///< Numbers the job's requests from 1. 0 ends the job.
     std::string question;     ///< The encoded request, in hexadecimal. Needed only in a step's first call.
     std::uint64_t offset = 0; ///< Of the wanted piece within the reply.
+
+    static constexpr CommandSpec spec{"ConsultCapture", 27, 15, {RunsAt::Element, Effect::UsesState}};
+    static constexpr auto subject = &ConsultCapture::capture;
+    void fields(auto& field) {
+        field("capture", capture, Holds::Name)("job", job)("step", step)("question", question)("offset", offset);
+    }
+    Answer run(FeatureContext& engine) const;
 };
 
 } // namespace command

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include "engine/api/Command.h"
 
 namespace redoweave {
 
@@ -16,6 +15,11 @@ struct Undelivered {
     bool current = true;         ///< The capture has just polled its log, and no copy is outstanding.
     std::uint64_t latest = 0;    ///< The stream's last SCN.
     std::uint64_t delivered = 0; ///< The SCN up to which everything has been delivered.
+
+    void fields(auto& field) {
+        field("from", from, Holds::Name)("to", to, Holds::Name)("messages", messages)("errors", errors);
+        field("at_origin", atOrigin)("current", current)("latest", latest)("delivered", delivered);
+    }
 };
 
 } // namespace redoweave

@@ -1,8 +1,9 @@
-#include "engine/runtime/commands/GroupCommands.h"
+#include "engine/runtime/commands/FanOut.h"
 
 #include "engine/base/Error.h"
 #include "engine/base/notices/Groups.h"
 #include "engine/base/notices/Sites.h"
+#include "engine/runtime/commands/Commands.h"
 #include "engine/topology/Spelling.h"
 
 #include <atomic>
@@ -14,21 +15,29 @@ namespace {
 /// Members run in parallel, since each site takes a moment to confirm and an unreachable one takes longer.
 constexpr std::size_t mostAtOnce = 48;
 
-template <typename C>
-bool executeAs(Client& client, const Groups& groups, const Command& command, std::string C::*element) {
-    const C* whole = std::get_if<C>(&command);
-    if (whole == nullptr || !groups.contains(whole->*element)) {
+Command withSubject(const Command& command, const std::string& subject) {
+    return visitCommand<Command>(command, [&]<typename C>(C copy) {
+        if constexpr (C::spec.route.fansOut) {
+            copy.*C::subject = subject;
+        }
+        return Command(std::move(copy));
+    });
+}
+
+} // namespace
+
+bool executeForMembers(Client& client, const Groups& groups, const Command& command) {
+    const std::string element = subjectOf(command);
+    if (!command.route().fansOut || !groups.contains(element)) {
         return false;
     }
-    const std::vector<std::string>& members = groups.at(whole->*element);
+    const std::vector<std::string>& members = groups.at(element);
     std::vector<std::optional<Notice>> failures(members.size());
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
         for (std::size_t i = next++; i < members.size(); i = next++) {
             try {
-                C one = *whole;
-                one.*element = memberName(whole->*element, members[i]);
-                client.execute(one);
+                client.execute(withSubject(command, memberName(element, members[i])));
             } catch (const std::exception& exception) {
                 failures[i] = noticeOf(exception);
             }
@@ -47,15 +56,7 @@ bool executeAs(Client& client, const Groups& groups, const Command& command, std
             away.push_back(members[i]);
         }
     }
-    return away.empty() ? true : throw Error(notices::membersAway(whole->*element, joined(away)));
-}
-
-} // namespace
-
-bool executeForMembers(Client& client, const Groups& groups, const Command& command) {
-    return executeAs(client, groups, command, &command::SetEnabled::element) ||
-           executeAs(client, groups, command, &command::SetSplit::propagation) ||
-           executeAs(client, groups, command, &command::RequestCopy::apply);
+    return away.empty() ? true : throw Error(notices::membersAway(element, joined(away)));
 }
 
 } // namespace redoweave

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "engine/api/Undelivered.h"
-
-#include <vector>
+#include "engine/api/Command.h"
+#include "engine/features/retire/Undelivered.h"
 
 /// The two commands that retire a node, each at one site. Retirement sends them in order.
 namespace redoweave::command {
@@ -13,6 +12,12 @@ struct Drain {
     using Answer = std::vector<Undelivered>;
     std::string site;
     std::string node;
+
+    static constexpr CommandSpec spec{
+        "Drain", 21, 11, {.runsAt = RunsAt::Site, .effect = Effect::UsesState, .needsRunning = true}};
+    static constexpr auto subject = &Drain::site;
+    void fields(auto& field) { field("site", site)("node", node, Holds::Name); }
+    Answer run(FeatureContext& engine) const;
 };
 
 /// Has a site remove a node from its file, reload, and delete the node's state. Answers with the messages that this
@@ -21,6 +26,12 @@ struct Release {
     using Answer = std::vector<Undelivered>;
     std::string site;
     std::string node;
+
+    static constexpr CommandSpec spec{
+        "Release", 22, 11, {.runsAt = RunsAt::Site, .effect = Effect::Rewires, .needsRunning = true}};
+    static constexpr auto subject = &Release::site;
+    void fields(auto& field) { field("site", site)("node", node, Holds::Name); }
+    Answer run(FeatureContext& engine) const;
 };
 
 } // namespace redoweave::command

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/CompareCommands.h"
+#include "engine/features/compare/CompareCommands.h"
 #include "engine/model/ChangeValues.h"
 
 /// Formats and prints row changes, conflicts and differences, for `errors --show`, `conflicts`, `compare` and `trace`.

@@ -1,9 +1,10 @@
-#include "engine/runtime/commands/Retirement.h"
+#include "engine/features/retire/Retirement.h"
 
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
+#include "engine/features/FeatureContext.h"
 #include "engine/features/check/Check.h"
-#include "engine/runtime/wiring/Stranding.h"
+#include "engine/features/retire/CutRoutes.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Sites.h"
 #include "engine/topology/Spelling.h"
@@ -214,6 +215,14 @@ Retirement::RetireReport Retirement::release(Client& engine) const {
         }
     }
     return report;
+}
+
+std::vector<Undelivered> command::Drain::run(FeatureContext& engine) const {
+    return engine.drainNode(node);
+}
+
+std::vector<Undelivered> command::Release::run(FeatureContext& engine) const {
+    return engine.releaseNode(node);
 }
 
 } // namespace redoweave
