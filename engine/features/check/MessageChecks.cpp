@@ -3,6 +3,7 @@
 #include "engine/features/check/CheckParts.h"
 #include "engine/features/check/RouteGraph.h"
 #include "engine/spi/Inspector.h"
+#include "engine/topology/ElementRules.h"
 #include "engine/topology/MessageRoutes.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/TopologyKeys.h"
