@@ -868,6 +868,14 @@
         <translation>函数“%1”经由“%2”调用了自身。</translation>
     </message>
     <message>
+        <source>The rule takes more than %1 steps, counting each call of a function and its steps.</source>
+        <translation>该规则的步骤超过 %1 个（每次函数调用及其步骤均计入）。</translation>
+    </message>
+    <message>
+        <source>Call fewer functions, or name several columns in one step.</source>
+        <translation>请减少函数调用，或在一个步骤中列出多个列。</translation>
+    </message>
+    <message>
         <source>Remove this step.</source>
         <translation>请删除此步骤。</translation>
     </message>
@@ -7634,6 +7642,10 @@
     <message>
         <source>That is not one valid JSON value. Nothing was sent.</source>
         <translation>这不是一个有效的 JSON 值。未发送任何内容。</translation>
+    </message>
+    <message>
+        <source>The topology was saved under another name, so the message may not have been sent.</source>
+        <translation>拓扑已另存为其他名称，因此该消息可能没有发送。</translation>
     </message>
 </context>
 <context>

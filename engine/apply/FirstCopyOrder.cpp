@@ -65,7 +65,8 @@ std::vector<Progress> StreamApplier::coveredBy(const TransactionHeader& copy, co
             covered.push_back({.stream = heartbeat.stream,
                                .position = {applied->second, 0},
                                .instantiated = true,
-                               .rules = other.m_rules});
+                               .rules = other.m_rules,
+                               .columnTypes = m_apply.columnTypes});
         } else if (index ? state.progress[*index].position.scn != applied->second : heartbeat.scn != applied->second) {
             m_context.remark(notices::copiesOverlap(source().origin, other.source().origin));
         }

@@ -306,11 +306,13 @@ bool Capture::serveCopies() {
         }
         beginLook();
         if (m_source->freeze()) {
-            for (m_midLook = true; m_midLook;) {
+            for (m_midLook = true; m_source && m_midLook;) {
                 mine();
             }
         }
-        copy(tables, alike);
+        if (m_source) { // A catch-up that is held releases the source.
+            copy(tables, alike);
+        }
     }
     return true;
 }

@@ -26,12 +26,16 @@ void removeBatch(const fs::path& file) {
     fs::remove(file, ignored);
 }
 
-/// Deletes the batch files of dead senders. A sender holds a lock on its file from before its first write.
+/// Deletes the batch files of dead senders. A sender holds a lock on its file from before its first write, so an
+/// empty file that is new may be one whose sender has yet to lock it.
 void clearAbandoned(const fs::path& folder) {
     for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
         try {
             if (entry.path().extension() == ".batch") {
-                if (const File file(entry, File::Mode::Read); file.size() > 0 && tryLockFile(file)) {
+                std::error_code gone;
+                const bool old =
+                    entry.last_write_time(gone) < fs::file_time_type::clock::now() - std::chrono::minutes(1);
+                if (const File file(entry, File::Mode::Read); (file.size() > 0 || old) && tryLockFile(file)) {
                     removeBatch(entry.path());
                 }
             }

@@ -1,5 +1,6 @@
 #include "engine/topology/ElementRules.h"
 
+#include "engine/topology/InlinedSteps.h"
 #include "engine/topology/file/TopologyFile.h"
 
 #include <algorithm>
@@ -8,30 +9,11 @@
 namespace redoweave {
 namespace {
 
-void inlineSteps(const Topology& topology, const std::vector<TransformStep>& steps, std::vector<std::string>& callers,
-                 std::vector<TransformStep>& out) {
-    constexpr std::size_t mostSteps = 10'000; // Functions that each call the next twice would otherwise never end.
-    for (const TransformStep& step : steps) {
-        if (step.kind != TransformStep::Kind::Function) {
-            out.push_back(step);
-            continue;
-        }
-        const FunctionSpec* function = step.names.empty() ? nullptr : named(topology.functions, step.names.front());
-        if (function != nullptr && out.size() < mostSteps &&
-            std::count(callers.begin(), callers.end(), function->name) == 0) {
-            callers.push_back(function->name);
-            inlineSteps(topology, function->steps, callers, out);
-            callers.pop_back();
-        }
-    }
-}
-
 std::vector<Rule> inlinedRules(const Topology& topology, const RuleList& list) {
     const RuleSetSpec* set = list.ruleSet.empty() ? nullptr : named(topology.ruleSets, list.ruleSet);
     std::vector<Rule> rules = set != nullptr ? set->rules : list.rules;
     for (Rule& rule : rules) {
-        std::vector<std::string> callers;
-        inlineSteps(topology, std::exchange(rule.transform, {}), callers, rule.transform);
+        rule.transform = InlinedSteps(topology, rule.transform).steps;
         rule.note.clear();
     }
     return rules;

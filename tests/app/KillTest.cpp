@@ -65,6 +65,36 @@ private slots:
         QVERIFY(engine.says("suspended or stalled"));
     }
 
+    void theWatchdogKeepsAnOldLogOutOfARestoredBackup_data() {
+        QTest::addColumn<bool>("moved");
+        QTest::newRow("copied over") << false;
+        QTest::newRow("moved over") << true;
+    }
+
+    void theWatchdogKeepsAnOldLogOutOfARestoredBackup() {
+        namespace fs = std::filesystem;
+        QFETCH(bool, moved);
+        const Rig rig;
+        runSql(rig / "backup.db", "PRAGMA journal_mode = WAL; CREATE TABLE kept AS SELECT 7");
+        Cli engine = rig.start("run");
+        QCOMPARE(rig.wait(), 0);
+        engine.suspend();
+        runSql(rig / "a.db", "CREATE TABLE later AS SELECT 8");
+        std::this_thread::sleep_for(50ms); // File times are coarse.
+        if (moved) {
+            fs::rename(rig / "backup.db", rig / "a.db");
+        } else {
+            fs::copy_file(rig / "backup.db", rig / "a.db", fs::copy_options::overwrite_existing);
+        }
+        const auto logIsGone = [&] {
+            std::error_code missing;
+            return fs::file_size(rig / "a.db-wal", missing) == 0 || missing;
+        };
+        QVERIFY(QTest::qWaitFor(logIsGone, patience));
+        QCOMPARE(queryRows(rig / "a.db", "SELECT name FROM sqlite_schema"), QStringList{"'kept'"});
+        QCOMPARE(queryRows(rig / "a.db", "PRAGMA integrity_check"), QStringList{"'ok'"});
+    }
+
     void theWatchdogFreesTheLogOfASuspendedEngine() {
         const Rig rig;
         Bank bank(rig / "a.db");

@@ -9,9 +9,12 @@
 #include "ui/canvas/Scene.h"
 
 #include <QComboBox>
+#include <QDialog>
 #include <QLineEdit>
 #include <QMimeData>
 #include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTreeWidget>
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -147,6 +150,46 @@ private slots:
         desk.willAnswer("Cancel");
         desk.trigger("apply");
         QVERIFY2(desk.asked().back().contains("moved: 3."), qPrintable(desk.asked().back()));
+    }
+
+    void aGroupsMemberIsSentTo() {
+        Desk desk;
+        desk.openText("format = 1\n[node.a]\n[node.shop]\nmembers = ['north', 'south']\n");
+        openForm(desk, "shop");
+        QCOMPARE(desk.find<QComboBox>("sendQueue").currentText(), "shop@north");
+    }
+
+    void aFileForAQueueWithoutANodeIsRefused() {
+        Watch desk("[queue.extra]\nnode = 'shop'\n");
+        openForm(desk, "extra");
+        desk.workspace.document().edit("Move", [](Topology& topology) { topology.queues.front().node = "gone"; });
+        Desk::settle();
+        QVERIFY(send(desk, "File").contains("still a draft"));
+    }
+
+    void sendingGoesOnAfterSaveAs() {
+        Desk desk;
+        desk.openChain();
+        openForm(desk, "shop");
+        const auto buttons = desk.find<QDialog>("sendForm").findChildren<QPushButton*>();
+        QPushButton* button = *std::ranges::find(buttons, QString("Send"), &QPushButton::text);
+        button->click();
+        QVERIFY(!button->isEnabled());
+        desk.workspace.document().save(desk.folder / "other.toml");
+        QVERIFY(eventually([&] { return button->isEnabled(); }));
+    }
+
+    void theRowThatCountsFurtherProblemsSelectsNothing() {
+        Desk desk;
+        std::string text = "format = 1\n";
+        for (int i = 0; i < 45; ++i) {
+            text += "node.n" + std::to_string(i) + ".sqlite = ''\n";
+        }
+        desk.openText(text);
+        QTreeWidget& list = desk.problemList();
+        QVERIFY(eventually([&] { return list.topLevelItemCount() == 41; }));
+        emit list.itemClicked(list.topLevelItem(40), 1);
+        QVERIFY(desk.workspace.document().selection().empty());
     }
 
     void aRowChangeIsTypedIntoTheRealColumns() {

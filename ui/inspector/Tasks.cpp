@@ -86,9 +86,7 @@ std::vector<Task> tasks() {
         {"send", Text::tr("Send a message…"), "Ctrl+M", Text::tr("Enqueues text, JSON, bytes, a row change or a file."),
          hasQueue,
          [](Workspace& workspace, const std::string& element, QWidget* parent) {
-             (new SendForm(workspace, workspace.instancesOf(queueOf(workspace.topology(), element)).front(),
-                           parent->window()))
-                 ->show();
+             (new SendForm(workspace, queueOf(workspace.topology(), element), parent->window()))->show();
          }},
         splitting("split", Text::tr("Split off"), "Ctrl+Shift+K",
                   Text::tr("Moves what is kept for the destinations behind this wire to a queue of their own, so that "

@@ -4,6 +4,7 @@
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Storage.h"
 
+#include <algorithm>
 #include <thread>
 
 // Only the schema table and pragmas are read. Neither needs the application's functions, collations or modules.
@@ -48,9 +49,7 @@ DatabaseSummary look(const std::filesystem::path& file) {
                                   std::string(rows.text(2))});
     }
     auto tables = database.prepare(R"(
-        SELECT name, sql, EXISTS (SELECT 1 FROM sqlite_schema AS v WHERE v.type = 'table' AND v.rootpage = 0
-                             AND substr(t.name, 1, length(v.name) + 1) = v.name || '_')
-        FROM sqlite_schema AS t
+        SELECT name, sql FROM sqlite_schema
         WHERE type = 'table' AND rootpage > 0 AND name NOT GLOB 'sqlite_*' AND name NOT GLOB '_redoweave*'
         ORDER BY name)");
     while (tables.step()) {
@@ -59,7 +58,8 @@ DatabaseSummary look(const std::filesystem::path& file) {
             .name = name, .table = name, .sql = std::string(tables.text(1)), .owner = ownerOf(name, summary.others)};
         TableSummary& table = summary.tables.emplace_back(summarise(database, object));
         // A virtual table's module owns its shadow tables. Nobody could give one a key, so none is reported missing.
-        if (table.key.empty() && tables.integer(2) != 0) {
+        if (table.key.empty() && std::any_of(summary.others.begin(), summary.others.end(),
+                                             [&](const SchemaObject& other) { return mayHoldDataOf(name, other); })) {
             table.key = table.columns;
         }
     }

@@ -20,6 +20,10 @@ inline const NoticeKind functionCallsItself{
     "function_calls_itself", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "The function \"%1\" calls itself by way of \"%2\"."),
     QT_TRANSLATE_NOOP("Engine", "Remove this step.")};
+inline const NoticeKind tooManySteps{
+    "too_many_steps", Nature::Input,
+    QT_TRANSLATE_NOOP("Engine", "The rule takes more than %1 steps, counting each call of a function and its steps."),
+    QT_TRANSLATE_NOOP("Engine", "Call fewer functions, or name several columns in one step.")};
 inline const NoticeKind unknownTimeZone{
     "unknown_time_zone", Nature::Input, QT_TRANSLATE_NOOP("Engine", "This machine knows no time zone \"%1\"."),
     QT_TRANSLATE_NOOP("Engine", "Use a name such as \"Europe/Berlin\" or \"UTC\", or remove the key for local time.")};

@@ -5,6 +5,7 @@
 #include "engine/features/check/CheckParts.h"
 #include "engine/rules/Matching.h"
 #include "engine/rules/SchemaTransform.h"
+#include "engine/topology/InlinedSteps.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/TopologyKeys.h"
 
@@ -95,6 +96,9 @@ public:
             }
             for (const TransformStep& step : rule.transform) {
                 checkStep(step, place.at(i));
+            }
+            if (InlinedSteps(m_topology, rule.transform).exceedsLimit()) {
+                place.at(i).report(notices::tooManySteps(InlinedSteps::limit), m_found);
             }
             if (rule.schema && !sql::fits("main", *rule.schema)) {
                 place.at(i).report(notices::ruleNamesNoSchema(*rule.schema), m_found);

@@ -8,6 +8,7 @@
 #include "engine/messages/Payloads.h"
 #include "engine/rules/Collations.h"
 #include "engine/rules/SchemaTransform.h"
+#include "engine/topology/InlinedSteps.h"
 #include "engine/topology/Spelling.h"
 
 #include <utility>
@@ -123,7 +124,7 @@ std::vector<FlowTable> RuleTrial::passPlain(const Element& element, const Captur
                     columns.push_back({column.name});
                 }
                 std::vector<std::string> callers;
-                m_stepsLeft = rule->transform.size();
+                m_stepsLeft = InlinedSteps::limit;
                 seekColumns(input, element.typed.at(rule)->transform, input.place, columns, callers);
                 outcome = transformed(input);
             } catch (const Error& error) {
@@ -252,6 +253,7 @@ void RuleTrial::seekColumns(const RuleInput& input, const std::vector<TransformS
                             std::vector<Operand>& columns, std::vector<std::string>& callers) {
     for (std::size_t i = 0; i < steps.size() && m_stepsLeft > 0; ++i) {
         const TransformStep& step = steps[i];
+        --m_stepsLeft;
         if (step.kind == Kind::Function) {
             const FunctionSpec* function =
                 step.names.empty() ? nullptr : named(m_topology.functions, step.names.front());
@@ -262,7 +264,6 @@ void RuleTrial::seekColumns(const RuleInput& input, const std::vector<TransformS
             }
             continue;
         }
-        --m_stepsLeft;
         const bool seeks =
             step.kind != Kind::AddColumn && step.kind != Kind::RenameTable && step.kind != Kind::RenameSchema;
         const std::size_t sought = step.kind == Kind::RenameColumn ? 1 : step.names.size();

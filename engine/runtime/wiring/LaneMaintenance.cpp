@@ -2,6 +2,8 @@
 
 #include "engine/base/Error.h"
 
+#include <utility>
+
 namespace redoweave {
 namespace {
 
@@ -21,7 +23,20 @@ LaneMaintenance::~LaneMaintenance() {
 }
 
 void LaneMaintenance::start(PeriodicTasks tasks) {
-    m_tasks = std::move(tasks);
+    // An exception would end the process. As for a lane, a failure is reported once and the task is tried again.
+    const auto guarded = [this](std::function<void()> task) {
+        return [this, work = std::move(task), failing = false]() mutable {
+            try {
+                work();
+                failing = false;
+            } catch (const std::exception& exception) {
+                if (!std::exchange(failing, true)) {
+                    m_events.add({}, std::nullopt, noticeOf(exception));
+                }
+            }
+        };
+    };
+    m_tasks = {guarded(std::move(tasks.eachRound)), guarded(std::move(tasks.eachSecond))};
     m_thread = std::thread([this] { run(); });
 }
 

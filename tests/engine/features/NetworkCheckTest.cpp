@@ -111,6 +111,17 @@ void addNamesAndSchedules() {
     row.steps("{ function = 'f' }", "ab.include.0 unknown_function");
     row("function.f.steps = [{ function = 'g' }]\nfunction.g.steps = [{ drop_column = 'x' }, { function = 'f' }]",
         "f.steps.0 function_calls_itself, g.steps.1 function_calls_itself");
+    for (const int depth : {12, 60}) { // The rule takes 2 ^ (depth + 1) steps.
+        QString doubling = QString("function.f%1.steps = []\n").arg(depth);
+        for (int i = 0; i < depth; ++i) {
+            doubling +=
+                QString("function.f%1.steps = [{ function = 'f%2' }, { function = 'f%2' }]\n").arg(i).arg(i + 1);
+        }
+        QTest::addRow("functions that double %d times", depth)
+            << direct + doubling +
+                   "propagation.ab.include = [{ transform = [{ function = 'f0' }, { rename_schema = 'main' }] }]"
+            << row.schema << (depth == 12 ? "" : "ab.include.0 too_many_steps") << "";
+    }
     row("schedule.s.time_zone = 'Berlin'", "s.time_zone unknown_time_zone");
     row("schedule.s.duration = '0s'", "s.duration zero_duration");
     row("propagation.ab.schedule = { duration = '1h', every = '0m' }", "ab.schedule zero_duration", "every");

@@ -31,6 +31,7 @@ private slots:
     void inputReadsAlikeHoweverItWasSaved();
     void aBadLineIsNamedAndNothingIsEnqueued_data();
     void aBadLineIsNamedAndNothingIsEnqueued();
+    void anEmptyBatchFileGoesOnceItIsOld();
 
 private:
     Fixture m_post{"a>hub", "a", "a"};
@@ -132,5 +133,16 @@ void MessageLineTest::aBadLineIsNamedAndNothingIsEnqueued() {
     }
 }
 
+void MessageLineTest::anEmptyBatchFileGoesOnceItIsOld() {
+    namespace fs = std::filesystem;
+    fs::create_directories(m_post.state());
+    replaceFile(m_post.state("1.batch"), "");
+    replaceFile(m_post.state("2.batch"), "");
+    fs::last_write_time(m_post.state("1.batch"), fs::file_time_type::clock::now() - std::chrono::hours(1));
+    enqueue(m_post, "hub", payloads("1"));
+    QVERIFY(!fs::exists(m_post.state("1.batch")) && fs::exists(m_post.state("2.batch")));
+}
+
 REDOWEAVE_SUITE(MessageLineTest)
 #include "MessageLineTest.moc"
+#include "engine/platform/File.h"

@@ -41,6 +41,30 @@ private slots:
         QVERIFY_THROWS_EXCEPTION(std::exception, f.sql(b, "UPDATE t SET name = NULL"));
     }
 
+    void onlyWhatTheTargetsRowsBreakIsLeftOut_data() {
+        QTest::addColumn<QString>("own");
+        QTest::addColumn<QString>("kept");
+        QTest::addColumn<bool>("strictNamed");
+        QTest::newRow("the key") << "(8, 1)"
+                                 << "1,0" << false;
+        QTest::newRow("the type") << "(8, 'text')"
+                                  << "0,1" << true;
+        QTest::newRow("both") << "(8, 1), (9, 'text')"
+                              << "0,0" << true;
+    }
+    void onlyWhatTheTargetsRowsBreakIsLeftOut() {
+        QFETCH(QString, own);
+        Mixed f(m_cluster, "a>b", "a", "b", "CREATE TABLE t(id INTEGER PRIMARY KEY, v INT);" + fill(1, 2, "i"));
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("b", "INSERT INTO t VALUES " + own.toStdString());
+        f.sql("a", "BEGIN; CREATE TABLE x(id INTEGER PRIMARY KEY, v INT UNIQUE) STRICT; INSERT INTO x SELECT * FROM t;"
+                   "DROP TABLE t; ALTER TABLE x RENAME TO t; COMMIT");
+        QCOMPARE(f.trouble(), "");
+        QTEST(f.rows("b", "SELECT sql LIKE '%STRICT%', sql LIKE '%UNIQUE%' FROM sqlite_schema WHERE name = 't'"),
+              "kept");
+        QTEST(f.remarks().contains("constraint_left_out t STRICT"), "strictNamed");
+    }
+
     void anArchiveKeepsItsRows_data() { addTimings(); }
     void anArchiveKeepsItsRows() {
         QFETCH(Timing, timing);

@@ -90,6 +90,22 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT * FROM other"), "1 5");
     }
 
+    void aVirtualTableBringsOnlyItsShadowTables() {
+        Fixture f("a>b", "a", "b", R"(CREATE VIRTUAL TABLE docs USING fts5(body); INSERT INTO docs VALUES ('word');
+            CREATE TABLE docs_archive AS SELECT 1 AS n; CREATE TABLE docs_stat AS SELECT 2 AS n)");
+        QStringList keyless;
+        for (const TableSummary& table : sqlite::probe(f.database("a")).tables) {
+            keyless << QString::fromStdString(table.key.empty() ? table.name : "");
+        }
+        QCOMPARE(keyless.join(' ').simplified(), "docs_archive docs_stat");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("b", "DELETE FROM docs_archive; DELETE FROM docs_stat; DELETE FROM docs_content");
+        f.engine().ask(command::RequestCopy{"b_apply", {"docs"}});
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        QCOMPARE(f.rows("b", "SELECT * FROM docs_archive UNION SELECT * FROM docs_stat UNION SELECT * FROM docs"),
+                 "'word'");
+    }
+
     void anInterruptedCopyGoesOnWhereItWas() {
         Fixture f("a>hub hub>b", "a", "b", items + fill(1, 60'000, "randomblob(500)"));
         f.start();
@@ -108,3 +124,4 @@ private slots:
 
 REDOWEAVE_SUITE(CopyTest)
 #include "CopyTest.moc"
+#include "engine/backends/sqlite/SqliteProbe.h"

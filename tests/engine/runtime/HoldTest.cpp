@@ -27,6 +27,18 @@ private slots:
         QCOMPARE(f.mismatch("a", "b c"), "");
     }
 
+    void aFailingPeriodicTaskIsReportedOnceAndTriedAgain() {
+        const MovableClock clock;
+        EventLog events(clock);
+        StageGraph graph;
+        std::shared_mutex mutex;
+        std::atomic<int> rounds = 0;
+        LaneMaintenance maintenance(graph, mutex, events);
+        maintenance.start({[&] { throw std::runtime_error(std::to_string(++rounds)); }, [] {}});
+        EVENTUALLY(rounds >= 3, true);
+        QCOMPARE(events.latest().size(), 1U);
+    }
+
     void anApplyThatStoppedInsideAChunkIsLetGoToo() {
         Fixture f("a>b", "a", "b");
         f.set("b_apply", "max_hold = '2h'");
@@ -56,3 +68,4 @@ private slots:
 
 REDOWEAVE_SUITE(HoldTest)
 #include "HoldTest.moc"
+#include "engine/runtime/wiring/LaneMaintenance.h"

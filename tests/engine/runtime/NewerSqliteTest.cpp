@@ -81,6 +81,9 @@ private slots:
         QCOMPARE(f.rows("b", "SELECT id, v FROM t"), "1,'new' 3,'row 3'");
         QCOMPARE(remarkedCodes(f), remark);
         QCOMPARE(objectsAt(f).contains("'" + name + "'"), name == "t" || remark.isEmpty());
+        QCOMPARE(f.rows("b", "SELECT name FROM _redoweave_created WHERE replace(name, 'trigger ', '') NOT IN "
+                             "(SELECT name FROM sqlite_schema)"),
+                 "");
     }
 
     void aVirtualTableWithItsDataElsewhereIsNamed() {
@@ -143,6 +146,21 @@ private slots:
         QCOMPARE(f.mismatch(), "");
         QCOMPARE(objectsAt(f), "'t'");
         QCOMPARE(remarkedCodes(f), "index_left_out");
+    }
+
+    void aRebuildMakesNoIndexOfRowsInDoubt() {
+        const std::string index = "; CREATE INDEX i ON t(round(v, 2));";
+        Fixture f("a>b", "a", "b", items + fill(1, 1, "2.675") + index);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        QCOMPARE(objectsAt(f), "'i' 't'");
+        f.stop();
+        f.sql("a", "BEGIN; CREATE TABLE x(v, id INTEGER PRIMARY KEY); INSERT INTO x SELECT v, id FROM t; DROP TABLE t;"
+                   "ALTER TABLE x RENAME TO t" +
+                       index + "COMMIT");
+        stampAsNewer(f);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        QCOMPARE(objectsAt(f), "'t'");
+        QVERIFY(remarkedCodes(f).contains("index_left_out"));
     }
 
     void aTargetsOwnNewerObjectsAreKept() {

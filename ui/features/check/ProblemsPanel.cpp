@@ -15,6 +15,9 @@
 namespace redoweave::ui {
 namespace {
 
+/// Errors come first, and a row costs a millisecond or more.
+constexpr std::size_t mostShown = 40;
+
 /// Makes a row as high as its wrapped text, which a tree does not do by itself, and high enough for a button.
 class WrappingDelegate final : public QStyledItemDelegate {
 public:
@@ -48,14 +51,18 @@ ProblemsPanel::ProblemsPanel(Workspace& workspace, QWidget* parent)
     m_list->setColumnWidth(0, 190);
 
     const auto problemOf = [this](QTreeWidgetItem* item) {
-        return m_shown.at(static_cast<std::size_t>(m_list->indexOfTopLevelItem(item)));
+        const auto index = static_cast<std::size_t>(m_list->indexOfTopLevelItem(item));
+        return index < mostShown ? std::optional(m_shown.at(index)) : std::nullopt;
     };
     connect(m_list, &QTreeWidget::itemClicked, this, [this, problemOf](QTreeWidgetItem* item) {
-        m_workspace.document().select({problemOf(item).notice.element});
+        if (const std::optional<Problem> problem = problemOf(item)) {
+            m_workspace.document().select({problem->notice.element});
+        }
     });
     connect(m_list, &QTreeWidget::itemActivated, this, [this, problemOf](QTreeWidgetItem* item) {
-        const Problem problem = problemOf(item);
-        emit m_workspace.fieldWanted(problem.notice.element, problem.key, problem.item);
+        if (const std::optional<Problem> problem = problemOf(item)) {
+            emit m_workspace.fieldWanted(problem->notice.element, problem->key, problem->item);
+        }
     });
     connect(&workspace, &Workspace::refreshed, this, &ProblemsPanel::refresh);
 }
@@ -67,8 +74,6 @@ void ProblemsPanel::refresh() {
     m_shown = m_workspace.problems();
     m_list->clear();
     m_list->setColumnWidth(2, 0);
-    // Errors come first, and a row costs a millisecond or more.
-    constexpr std::size_t mostShown = 40;
     for (std::size_t i = 0; i < std::min(m_shown.size(), mostShown); ++i) {
         add(m_shown[i]);
     }

@@ -35,8 +35,7 @@ BatchPtr batchOf(const Topology& topology, const std::string& queue, std::string
 }
 
 /// The tables of the queue's own database, and of each database that its messages reach.
-TableOutlines tablesFor(Workspace& workspace, const std::string& queue) {
-    const Topology& topology = workspace.topology();
+TableOutlines tablesFor(Workspace& workspace, const Topology& topology, const std::string& queue) {
     if (topology.nodeOfQueue(queue) == nullptr) {
         return {};
     }
@@ -96,7 +95,9 @@ SendForm::SendForm(Workspace& workspace, const std::string& queue, QWidget* pare
     parts->addLayout(formFoot(*this, m_result, m_send));
 
     followWorkspace();
-    m_queue->setCurrentText(toQt(queue));
+    if (const std::vector<std::string> members = instancesOf(m_draft.groups, queue); !members.empty()) {
+        m_queue->setCurrentText(toQt(members.front()));
+    }
     if (const QueueLimits* limits = workspace.topology().limitsOf(queue)) {
         constexpr std::array suited{Payload::Text, Payload::Row, Payload::Json, Payload::Text, Payload::Bytes};
         m_kind->setCurrentIndex(static_cast<int>(suited.at(static_cast<std::size_t>(limits->payload))));
@@ -130,11 +131,17 @@ SendForm::Payload SendForm::payload() const {
 }
 
 void SendForm::followWorkspace() {
-    if (std::exchange(m_revision, m_workspace.revision()) == m_workspace.revision()) {
+    const bool moved = m_draft.file != m_workspace.topology().file;
+    if (moved && !m_send->isEnabled()) { // No answer comes from the engine of the old file.
+        m_send->setEnabled(true);
+        say(tr("The topology was saved under another name, so the message may not have been sent."), true);
+    }
+    if (std::exchange(m_revision, m_workspace.revision()) == m_workspace.revision() && !moved) {
         return;
     }
+    m_draft = expanded(m_workspace.topology());
     QStringList queues;
-    for (const QueueSpec& queue : m_workspace.topology().allQueues()) {
+    for (const QueueSpec& queue : m_draft.allQueues()) {
         queues << toQt(queue.name);
     }
     setChoices(*m_queue, queues);
@@ -144,13 +151,13 @@ void SendForm::followWorkspace() {
 void SendForm::showKind() {
     const std::string queue = m_queue->currentText().toStdString();
     QStringList directories;
-    if (const NodeSpec* node = m_workspace.topology().nodeOfQueue(queue)) {
+    if (const NodeSpec* node = m_draft.nodeOfQueue(queue)) {
         for (const auto& [name, folder] : node->directories) {
             directories << toQt(name);
         }
     }
     setChoices(*m_directory, directories);
-    m_row->setTables(tablesFor(m_workspace, queue));
+    m_row->setTables(tablesFor(m_workspace, m_draft, queue));
     m_pages->setCurrentIndex(std::max(m_kind->currentIndex() - static_cast<int>(Payload::Bytes), 0));
     const QStringList helps{
         tr("It is sent as it is typed. Ctrl+Enter sends."), tr("One JSON value, such as {\"order\": 7}."),
@@ -164,15 +171,14 @@ void SendForm::showKind() {
 }
 
 void SendForm::chooseSentFile() {
-    const Topology& topology = m_workspace.topology();
-    const NodeSpec* node = topology.nodeOfQueue(m_queue->currentText().toStdString());
+    const NodeSpec* node = m_draft.nodeOfQueue(m_queue->currentText().toStdString());
     const std::string* typed =
         node != nullptr ? statusIn(node->directories, m_directory->currentText().toStdString()) : nullptr;
     if (typed == nullptr) {
         say(m_help->text(), true);
         return;
     }
-    const std::filesystem::path folder = (topology.file.parent_path() / *typed / "").lexically_normal();
+    const std::filesystem::path folder = (m_draft.file.parent_path() / *typed / "").lexically_normal();
     if (const auto file = chooseFile(this, tr("Choose a file…"), FileKind::Any, FileUse::Existing, folder)) {
         m_file->setText(toQt(file->lexically_relative(folder)));
     }
@@ -203,12 +209,10 @@ std::optional<QString> SendForm::line() {
 void SendForm::send() {
     const Topology running = m_workspace.monitor().topology();
     const command::Enqueue request{m_queue->currentText().toStdString(), 0, m_tag->text().toStdString()};
-    const QueueLimits* limits = running.limitsOf(request.queue);
-    const auto directoriesIn = [&](const Topology& topology) {
-        return topology.nodeOfQueue(request.queue)->directories;
-    };
-    if (limits == nullptr ||
-        (payload() == Payload::File && directoriesIn(running) != directoriesIn(m_workspace.topology()))) {
+    const NodeSpec* saved = running.nodeOfQueue(request.queue);
+    const NodeSpec* drafted = m_draft.nodeOfQueue(request.queue);
+    if (saved == nullptr ||
+        (payload() == Payload::File && (drafted == nullptr || saved->directories != drafted->directories))) {
         say(tr("Your changes are still a draft. Save or apply them first."), true);
         return;
     }

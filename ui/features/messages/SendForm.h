@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Notice.h"
+#include "engine/topology/Topology.h"
 
 #include <QDialog>
 
@@ -38,6 +39,7 @@ private:
     [[nodiscard]] Payload payload() const;
 
     Workspace& m_workspace;
+    Topology m_draft; ///< The document's topology, with groups expanded.
     int m_revision = -1;
     QComboBox* m_queue;
     QComboBox* m_kind;

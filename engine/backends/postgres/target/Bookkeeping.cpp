@@ -216,7 +216,13 @@ ApplyStore::ConflictRecords Bookkeeping::conflicts(std::uint64_t before, std::si
 }
 
 void Bookkeeping::clearConflicts(std::uint64_t through) {
-    m_connection.run("DELETE FROM public._redoweave_conflict WHERE apply = $1 AND number <= $2",
+    // The highest number stays as a blank row. If it were used again, a repeated clear would delete a newer record.
+    m_connection.run(R"(
+        WITH newest AS (SELECT max(number) AS highest FROM public._redoweave_conflict),
+            blanked AS (UPDATE public._redoweave_conflict SET apply = '', origin = '', table_name = '', record = ''
+                        FROM newest WHERE apply = $1 AND number <= $2 AND number = highest)
+        DELETE FROM public._redoweave_conflict USING newest
+        WHERE ((apply = $1 AND number <= $2) OR apply = '') AND number < highest)",
                      {m_apply, bigintOf(through)});
 }
 

@@ -32,7 +32,11 @@ void requireOwnRows(const TableOwners& owners, const SchemaObject& table, const 
 }
 
 void forgetConflicts(const std::string& table, const Context& context) {
-    context.connection.run("DELETE FROM public._redoweave_conflict WHERE table_name = $1", {table});
+    // The records are blanked, since the numbers of deleted ones could be used again.
+    context.connection.run(
+        "UPDATE public._redoweave_conflict SET apply = '', origin = '', table_name = '', record = '' "
+        "WHERE table_name = $1",
+        {table});
 }
 
 /// Removes from the table's set-aside tables the rows and values that edited rules now hide.

@@ -14,6 +14,14 @@ namespace {
 
 constexpr std::size_t statementsKept = 256;
 
+/// Pairs each of the tables $1 with itself and its partitions at any depth. pg_partition_tree() would lock them all.
+constexpr const char* withParts = R"(
+    WITH RECURSIVE parts(root, part, divided) AS (
+        SELECT oid, oid, relkind = 'p' FROM pg_class WHERE oid = ANY ($1)
+        UNION ALL
+        SELECT root, inhrelid, (SELECT relkind = 'p' FROM pg_class WHERE oid = inhrelid)
+        FROM parts JOIN pg_inherits ON inhparent = part WHERE divided))";
+
 /// The index of `name`: an exact match if there is one, and else one that ignores case, as in SQLite.
 std::optional<std::size_t> placeOf(const std::vector<std::string>& names, const std::string& name) {
     const auto exact = std::find(names.begin(), names.end(), name);
@@ -54,14 +62,15 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     if (m_oid == 0) {
         throw Error(notices::tableMissing(shape.name()));
     }
-    const ResultRow table = connection
-                                .cached(R"(
+    const std::string query = std::string(withParts) + R"(
         SELECT relkind = 'p', row_security_active(c.oid),
-            EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND tgenabled IN ('A', 'R'))
-            OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_enabled IN ('A', 'R'))
-        FROM pg_class c WHERE oid = $1)",
-                                        {std::to_string(m_oid)})
-                                .first();
+            EXISTS (SELECT FROM parts JOIN pg_trigger ON tgrelid = part WHERE tgenabled IN ('A', 'R'))
+            OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_enabled IN ('A', 'R')),
+            EXISTS (SELECT FROM parts JOIN pg_index ON indrelid = part
+                    WHERE part <> root AND (indisunique OR indisexclusion)
+                        AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = indexrelid))
+        FROM pg_class c WHERE oid = ANY ($1))";
+    const ResultRow table = connection.cached(query, {fmt::format("{{{}}}", m_oid)}).first();
     m_rows = (table.flag(0) ? "" : "ONLY ") + m_table;
     m_secured = table.flag(1);
     m_hasEffects = table.flag(2);
@@ -74,6 +83,9 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     }
     findColumns(connection, shape, apply, names);
     findKey(connection, shape, apply);
+    if (table.flag(3)) { // A partition's own unique index is no key of the table, but orders changes as one does.
+        m_unique.assign(count(), true);
+    }
 }
 
 void TableSql::findColumns(Connection& connection, const TableShape& shape, const ApplySpec& apply,
@@ -149,11 +161,14 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
 
 std::map<Oid, std::string> TableSql::versionsOf(Connection& connection, const std::vector<Oid>& tables) {
     std::map<Oid, std::string> versions;
-    for (const ResultRow& row : connection.cached(R"(
-        SELECT oid, concat_ws(' ', xmin, (SELECT sum(xmin::text::int8) FROM pg_attribute WHERE attrelid = c.oid),
-                              (SELECT sum(xmin::text::int8) FROM pg_index WHERE indrelid = c.oid))
-        FROM pg_class c WHERE oid = ANY ($1))",
-                                                  {fmt::format("{{{}}}", fmt::join(tables, ","))})) {
+    const std::string query = std::string(withParts) + R"(
+        SELECT root, concat_ws(' ', (SELECT xmin FROM pg_class WHERE oid = root),
+            (SELECT sum(xmin::text::int8) FROM pg_attribute WHERE attrelid = root),
+            (SELECT sum(xmin::text::int8) FROM pg_rewrite WHERE ev_class = root),
+            sum((SELECT sum(xmin::text::int8) FROM pg_index WHERE indrelid = part)),
+            sum((SELECT sum(xmin::text::int8) FROM pg_trigger WHERE tgrelid = part)))
+        FROM parts GROUP BY root)";
+    for (const ResultRow& row : connection.cached(query, {fmt::format("{{{}}}", fmt::join(tables, ","))})) {
         versions[row.oid(0)] = row.text(1);
     }
     return versions;

@@ -121,6 +121,27 @@ void Checkpointer::writeEmptyLog(const WalIndex& index) {
     m_live.wal().resize(0);
 }
 
+void Checkpointer::discardStaleLog() {
+    try {
+        const std::optional<WalIndex> index = m_live.index();
+        const bool replaced = m_live.databaseReplaced();
+        if (!index || m_live.connected() ||
+            (!replaced && m_detector.check() != OverwriteDetector::Finding::Overwritten) ||
+            (std::filesystem::exists(m_live.path()) &&
+             statusOf(m_live.wal()).modified >= statusOf(m_live.path()).changed)) {
+            return;
+        }
+        m_live.trySlot(tailerSlot, Lock::None);
+        m_live.trySlot(0, Lock::None);
+        // A file that was moved aside gets its last commits first.
+        if (!replaced || statusOf(m_live.database()).links == 0 || checkpoint()) {
+            emptyLog(*index);
+        }
+    } catch (const std::exception&) {
+        // In doubt, the log stays.
+    }
+}
+
 void Checkpointer::close() {
     try {
         m_live.trySlot(tailerSlot, Lock::None);

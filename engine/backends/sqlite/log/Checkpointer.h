@@ -26,6 +26,9 @@ public:
     /// allows a reset, and so has copied the frames, or has let go. The log must be wholly checkpointed, or belong to a
     /// file that is gone.
     bool emptyLog(const WalIndex& seen);
+    /// For the watchdog, before close(). Empties a log that was last written before its file was overwritten or
+    /// replaced, since the next connection would recover it into the new file.
+    void discardStaleLog();
     /// Gives up the database as a connection does: the last to close checkpoints, and deletes the -wal and -shm files.
     void close();
     /// Releases the locks of a checkpointer whose process was killed while it held them.

@@ -25,11 +25,11 @@ void OverwriteDetector::adopt(const WalIndex& index) {
 
 OverwriteDetector::Baseline OverwriteDetector::measure() const {
     constexpr std::uint64_t endSize = 32U << 10U;
-    const FileStatus status = statusOf(m_live.database());
+    const FileStatus status = statusOf(m_live->database());
     std::string bytes(std::min(status.size, endSize), '\0');
     std::uint64_t hash = status.size;
     for (const std::uint64_t offset : {std::uint64_t{0}, status.size - bytes.size()}) {
-        hash = hashOf({bytes.data(), m_live.database().read(offset, bytes)}, hash);
+        hash = hashOf({bytes.data(), m_live->database().read(offset, bytes)}, hash);
     }
     return {status, hash};
 }
@@ -41,16 +41,16 @@ bool OverwriteDetector::lacksExpectedPage(const WalIndex& index) const {
         return false;
     }
     std::string page(m_expected->size, '\0');
-    const std::size_t read = m_live.database().read(std::uint64_t{m_expected->page - 1} * page.size(), page);
+    const std::size_t read = m_live->database().read(std::uint64_t{m_expected->page - 1} * page.size(), page);
     return hashOf({page.data(), read}) != m_expected->hash;
 }
 
 OverwriteDetector::Finding OverwriteDetector::check() {
-    const FileStatus status = statusOf(m_live.database());
+    const FileStatus status = statusOf(m_live->database());
     if (m_baseline && m_baseline->status.size == status.size && m_baseline->status.modified == status.modified) {
         return Finding::Nothing;
     }
-    const std::optional<WalIndex> before = m_live.index();
+    const std::optional<WalIndex> before = m_live->index();
     if (!before || before->checkpointing != before->checkpointed) {
         return Finding::Nothing;
     }
@@ -59,10 +59,10 @@ OverwriteDetector::Finding OverwriteDetector::check() {
     // A backup may equal the file, when all that came after it is still in the log. Unlike `touch`, a write leaves the
     // time of access behind.
     const bool written = now.status.modified == now.status.changed && now.status.accessed < now.status.modified;
-    const bool overwritten = m_baseline
-                                 ? m_baseline->sample != now.sample || (written && (m_excluding || !m_live.connected()))
-                                 : lacksExpectedPage(*before);
-    const std::optional<WalIndex> after = m_live.index();
+    const bool overwritten =
+        m_baseline ? m_baseline->sample != now.sample || (written && (m_excluding || !m_live->connected()))
+                   : lacksExpectedPage(*before);
+    const std::optional<WalIndex> after = m_live->index();
     if (!after || after->salt != before->salt || after->checkpointing != before->checkpointing) {
         return Finding::Nothing;
     }

@@ -9,7 +9,7 @@ namespace redoweave::sqlite {
 ///
 /// In WAL mode only a checkpoint writes the file, and each checkpoint shows in the -shm file before its first write. So
 /// the detector keeps a baseline of the file from one checkpoint to the next. `live` must outlive it. Not thread-safe:
-/// it runs under WalTailer's mutex.
+/// it runs under WalTailer's mutex. It owns no heap memory, so that Watchdog can copy it to another process.
 class OverwriteDetector {
 public:
     enum class Finding {
@@ -18,7 +18,7 @@ public:
         Overwritten, ///< The content has changed, or the file was written while nobody had it open.
     };
 
-    explicit OverwriteDetector(const LiveDatabase& live) : m_live(live) {}
+    explicit OverwriteDetector(const LiveDatabase& live) : m_live(&live) {}
 
     /// Must see the -shm header after each checkpoint, before a reset of the log can erase the checkpoint's trace.
     void note(const WalIndex& index);
@@ -47,7 +47,7 @@ private:
     [[nodiscard]] Baseline measure() const;
     [[nodiscard]] bool lacksExpectedPage(const WalIndex& index) const;
 
-    const LiveDatabase& m_live;
+    const LiveDatabase* m_live;
     std::pair<std::uint64_t, std::uint32_t> m_lastCheckpoint; ///< Its salt and frame.
     bool m_excluding = false;
     std::optional<Baseline> m_baseline;

@@ -270,6 +270,7 @@ void WalTailer::tryToAllowReset(std::unique_lock<std::mutex>& lock, const WalInd
     if (held) {
         const WalIndex now = steadyIndex();
         m_resetAllowed = !m_lost && copyUpTo(now) && now.checkpointed == now.lastFrame;
+        m_watchdog.feed();
         m_live.trySlot(m_resetAllowed ? tailerSlot : 0, Lock::None);
         m_saltWhenAllowed = now.salt;
         if (!m_resetAllowed) {

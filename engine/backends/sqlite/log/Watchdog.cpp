@@ -2,7 +2,9 @@
 
 #include "engine/platform/Poll.h"
 
+#include <array>
 #include <atomic>
+#include <optional>
 
 namespace redoweave::sqlite {
 namespace {
@@ -16,9 +18,11 @@ struct Watchdog::Shared {
     std::atomic<std::uint64_t> heartbeats = 0;
     std::atomic<bool> hasFired = false;
     std::atomic<bool> excluding = false;
+    /// The tailer's detector at the last two heartbeats. The engine may be suspended halfway through writing the next.
+    std::array<std::optional<OverwriteDetector>, 2> detectors;
 
     /// Runs in the helper process.
-    void watch(int engineDied, LiveDatabase& live, Checkpointer& checkpointer) {
+    void watch(int engineDied, LiveDatabase& live, OverwriteDetector& detector, Checkpointer& checkpointer) {
         std::uint64_t seen = 0;
         int stalled = 0;
         int missedRounds = 0;
@@ -37,6 +41,9 @@ struct Watchdog::Shared {
         }
         if (missedRounds == mostMissedRounds) {
             hasFired = true;
+            detector = detectors.at(heartbeats % 2).value_or(detector);
+            detector.noteExclusion(false);
+            checkpointer.discardStaleLog();
             checkpointer.close();
         }
     }
@@ -44,13 +51,13 @@ struct Watchdog::Shared {
 
 // If the process cannot be forked, capture is no less exact, so it goes on without a watchdog.
 Watchdog::Watchdog(LiveDatabase& live, OverwriteDetector& detector)
-    : m_checkpointer(live, detector), m_memory(mapSharedMemory(sizeof(Shared), live.path())),
+    : m_detector(detector), m_checkpointer(live, detector), m_memory(mapSharedMemory(sizeof(Shared), live.path())),
       m_shared(new (m_memory.get()) Shared),
       m_process(
           "redoweave-watch",
           {live.shmDescriptor(), live.database().descriptor(), live.wal().descriptor(), m_checkpointer.descriptors()[0],
            m_checkpointer.descriptors()[1]},
-          [&](int engineDied) { m_shared->watch(engineDied, live, m_checkpointer); }, live.path()) {}
+          [&](int engineDied) { m_shared->watch(engineDied, live, detector, m_checkpointer); }, live.path()) {}
 
 void Watchdog::dismiss() {
     m_process.kill();
@@ -62,7 +69,10 @@ Watchdog::~Watchdog() {
 }
 
 void Watchdog::feed() {
-    ++m_shared->heartbeats;
+    if (!hasFired()) {
+        m_shared->detectors.at((m_shared->heartbeats + 1) % 2) = m_detector;
+        ++m_shared->heartbeats;
+    }
 }
 
 void Watchdog::noteExclusion(bool excluding) {

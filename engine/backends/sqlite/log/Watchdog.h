@@ -20,7 +20,8 @@ public:
     Watchdog& operator=(const Watchdog&) = delete;
 
     void dismiss(); ///< Kills the watchdog's process, even in a checkpoint, and releases that one's locks.
-    /// Shows that the tailer is alive. Due at least every second.
+    /// Shows that the tailer is alive. Due at least every second. Also hands the detector's state to the
+    /// watchdog's process, so it is due before a reset of the log is allowed, which erases a checkpoint's trace.
     void feed();
     [[nodiscard]] bool hasFired() const;
     /// Says whether the tailer makes new connections wait. If it then stalls for a second, the watchdog lets them in.
@@ -29,6 +30,7 @@ public:
 private:
     struct Shared;
 
+    const OverwriteDetector& m_detector;
     Checkpointer m_checkpointer; ///< For the watchdog's process, with locks apart from the tailer's.
     std::shared_ptr<void> m_memory;
     Shared* m_shared;

@@ -3,6 +3,7 @@
 #include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/ColumnFallback.h"
 #include "engine/backends/sqlite/schema/ParsableTable.h"
+#include "engine/backends/sqlite/schema/RowidReferences.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/base/ScratchDatabase.h"
@@ -127,6 +128,25 @@ void describe(sql::ScratchDatabase& scratch, const ParsableTable& parsable, Tabl
                               std::move(traits));
 }
 
+/// How the names of a virtual table's shadow tables end. Nothing for a module that does not come with SQLite.
+std::optional<std::vector<std::string>> shadowEndingsOf(const SchemaObject& table) {
+    using Names = std::vector<std::string>;
+    const std::vector<std::string_view> tokens = sql::tokensOf(table.sql);
+    const auto word = std::find_if(tokens.begin(), tokens.end(),
+                                   [](std::string_view token) { return sql::sameName(token, "USING"); });
+    const std::string used = tokens.end() - word > 1 ? sql::unquoted(word[1]) : "";
+    if (sql::sameName(used, "fts5")) {
+        return Names{"config", "content", "data", "docsize", "idx"};
+    }
+    if (sql::isAmong(used, Names{"fts3", "fts4"})) {
+        return Names{"content", "docsize", "segdir", "segments", "stat"};
+    }
+    if (sql::isAmong(used, Names{"rtree", "rtree_i32", "geopoly"})) {
+        return Names{"node", "parent", "rowid"};
+    }
+    return holdsNoRows(table) ? std::optional(Names()) : std::nullopt;
+}
+
 } // namespace
 
 const Value& RecordField::fallbackValue() const {
@@ -153,17 +173,24 @@ TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueI
 }
 
 std::string ownerOf(const std::string& table, const std::vector<SchemaObject>& objects) {
-    constexpr std::array<std::string_view, 11> endings{"_config", "_content", "_data",   "_docsize",  "_idx", "_node",
-                                                       "_parent", "_rowid",   "_segdir", "_segments", "_stat"};
     for (const SchemaObject& object : objects) {
+        if (object.type != ObjectType::VirtualTable || !table.starts_with(object.name + "_")) {
+            continue;
+        }
+        const std::vector<std::string> endings = shadowEndingsOf(object).value_or(std::vector<std::string>{
+            "config", "content", "data", "docsize", "idx", "node", "parent", "rowid", "segdir", "segments", "stat"});
         // An FTS table may take its text from a table of the application's, which it then names.
-        if (object.type == ObjectType::VirtualTable && table.starts_with(object.name) &&
-            !sql::mentions(object.sql, table) &&
-            std::count(endings.begin(), endings.end(), std::string_view(table).substr(object.name.size())) > 0) {
+        if (std::count(endings.begin(), endings.end(), table.substr(object.name.size() + 1)) > 0 &&
+            !sql::mentions(object.sql, table)) {
             return object.name;
         }
     }
     return {};
+}
+
+bool mayHoldDataOf(const std::string& table, const SchemaObject& object) {
+    return object.type == ObjectType::VirtualTable && table.starts_with(object.name + "_") &&
+           (!shadowEndingsOf(object) || !ownerOf(table, {object}).empty());
 }
 
 } // namespace redoweave::sqlite

@@ -34,4 +34,7 @@ TableLayout layoutOf(const SchemaObject& table, std::vector<std::string> uniqueI
 /// come with SQLite.
 std::string ownerOf(const std::string& table, const std::vector<SchemaObject>& objects);
 
+/// As ownerOf(), but a virtual table of an unknown module may keep its data in any table named `<its name>_...`.
+bool mayHoldDataOf(const std::string& table, const SchemaObject& object);
+
 } // namespace redoweave::sqlite

@@ -17,8 +17,7 @@ public:
     [[nodiscard]] bool has(const std::string& table) const {
         return m_tables.empty() || isNamed(table) ||
                std::any_of(m_schema.others.begin(), m_schema.others.end(), [&](const SchemaObject& object) {
-                   return object.type == ObjectType::VirtualTable && isNamed(object.name) &&
-                          table.starts_with(object.name + "_");
+                   return isNamed(object.name) && mayHoldDataOf(table, object);
                });
     }
 

@@ -37,23 +37,6 @@ SchemaObject parsableTable(SchemaObject table, std::vector<Notice>& remarks) {
     return narrower;
 }
 
-bool passesForAllRows(sql::Database& database, const std::string& table, ExpressionChecker& checker) {
-    std::vector<std::string> columns = checker.inputs();
-    std::transform(columns.begin(), columns.end(), columns.begin(), sql::quoted);
-    columns.emplace_back("NULL");
-    sql::Statement rows =
-        database.prepare(fmt::format("SELECT {} FROM main.{}", fmt::join(columns, ", "), sql::quoted(table)));
-    for (Row row(checker.inputs().size()); rows.step();) {
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            row[i] = rows.value(static_cast<int>(i));
-        }
-        if (!checker.passes(row)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 } // namespace
 
 SchemaObject adaptedTable(const SchemaObject& table, std::vector<Notice>& remarks) {
@@ -169,7 +152,7 @@ bool canMaintain(sql::Database& database, const SchemaObject& index) {
         return true;
     }
     ExpressionChecker checker(table, terms);
-    return passesForAllRows(database, index.table, checker);
+    return checker.passesAllRows(database, index.table);
 }
 
 void createViewOrTrigger(WriterContext& context, const SchemaObject& object) {

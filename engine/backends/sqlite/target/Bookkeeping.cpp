@@ -248,9 +248,14 @@ ApplyStore::ConflictRecords Bookkeeping::conflicts(std::uint64_t before, std::si
 }
 
 void Bookkeeping::clearConflicts(std::uint64_t through) {
-    m_database.prepare("DELETE FROM _redoweave_conflict WHERE apply = ? AND number <= ?")
-        .with(m_apply, std::min<std::uint64_t>(through, INT64_MAX))
-        .run();
+    // The highest number stays as a blank row. If it were used again, a repeated clear would delete a newer record.
+    for (const char* statement :
+         {"UPDATE _redoweave_conflict SET apply = '', origin = '', table_name = '', record = x'' "
+          "WHERE apply = ? AND number <= ? AND number = (SELECT max(number) FROM _redoweave_conflict)",
+          "DELETE FROM _redoweave_conflict WHERE (apply = ? AND number <= ?) "
+          "OR (apply = '' AND number < (SELECT max(number) FROM _redoweave_conflict))"}) {
+        m_database.prepare(statement).with(m_apply, std::min<std::uint64_t>(through, INT64_MAX)).run();
+    }
 }
 
 void Bookkeeping::forgetBefore(std::int64_t time) {

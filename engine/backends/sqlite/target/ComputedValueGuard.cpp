@@ -179,4 +179,13 @@ void ComputedValueGuard::admit(const Names& columns, const Row& row) {
     }
 }
 
+void ComputedValueGuard::admitStoredRows() {
+    const auto fails = [&](RowCheck& each) { return !each.checker.passesAllRows(m_context.database, m_table); };
+    for (auto each = m_rowChecks.begin(); (each = std::find_if(each, m_rowChecks.end(), fails)) != m_rowChecks.end();
+         each = m_rowChecks.begin()) {
+        giveUp(each->stored);
+        prepare();
+    }
+}
+
 } // namespace redoweave::sqlite

@@ -22,6 +22,8 @@ public:
     [[nodiscard]] bool looksAtRows() const { return !m_rowChecks.empty(); }
     /// Throws Error for a row that cannot be written.
     void admit(const std::vector<std::string>& columns, const Row& row);
+    /// As admit(), for all of the table's rows. Due after a statement that has written rows which admit() has not seen.
+    void admitStoredRows();
 
 private:
     /// A stored column or an index.

@@ -226,4 +226,21 @@ bool ExpressionChecker::passes(const Row& inputs) {
     return sure;
 }
 
+bool ExpressionChecker::passesAllRows(sql::Database& database, const std::string& table) {
+    std::vector<std::string> columns = inputs();
+    std::transform(columns.begin(), columns.end(), columns.begin(), sql::quoted);
+    columns.emplace_back("NULL");
+    sql::Statement rows =
+        database.prepare(fmt::format("SELECT {} FROM main.{}", fmt::join(columns, ", "), sql::quoted(table)));
+    for (Row row(inputs().size()); rows.step();) {
+        for (std::size_t i = 0; i < row.size(); ++i) {
+            row[i] = rows.value(static_cast<int>(i));
+        }
+        if (!passes(row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 } // namespace redoweave::sqlite

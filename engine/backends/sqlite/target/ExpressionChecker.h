@@ -22,6 +22,7 @@ public:
     /// The columns whose values passes() takes.
     [[nodiscard]] const std::vector<std::string>& inputs() const { return m_inputs; }
     bool passes(const Row& inputs);
+    bool passesAllRows(sql::Database& database, const std::string& table);
 
 private:
     struct Function {

@@ -3,6 +3,7 @@
 #include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/ColumnFallback.h"
 #include "engine/backends/sqlite/schema/ParsableTable.h"
+#include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/schema/TableLayout.h"
 #include "engine/backends/sqlite/target/Adaptation.h"
 #include "engine/backends/sqlite/target/ComputedValueGuard.h"
@@ -12,9 +13,12 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/base/notices/Schemas.h"
 #include "engine/base/notices/Storage.h"
 
 #include <fmt/format.h>
+
+#include <set>
 
 namespace redoweave::sqlite {
 namespace {
@@ -146,7 +150,7 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
         }
     }
     {
-        const ComputedValueGuard guard(m_context, m_table, m_sqliteVersion);
+        ComputedValueGuard guard(m_context, m_table, m_sqliteVersion);
         const ScopedPragma unchecked(m_database, "ignore_check_constraints");
         sql::Statement insert = m_database.prepare(
             fmt::format("INSERT OR ABORT INTO main.{}({}) SELECT {} FROM main.{}", sql::quoted(m_table),
@@ -155,6 +159,7 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
             insert.bind(++index, fill.values().front());
         }
         insert.run();
+        guard.admitStoredRows();
     }
     m_context.working.reset();
     if (hasTable(m_database, "sqlite_sequence") &&
@@ -168,14 +173,20 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
     std::erase_if(lost, [&](const std::string& column) { return sql::isAmong(column, columnNamesOf(wanted)); });
     for (const auto& [name, text] : dependents) {
         const std::string_view terms = sql::firstGroupOf(text);
-        const bool orphaned = !sql::startsWithWords(text, {"CREATE", "TRIGGER"}) &&
-                              std::any_of(lost.begin(), lost.end(), [&](const std::string& column) {
-                                  return sql::mentions(terms.data(), column);
-                              });
-        if (!orphaned) {
+        const bool index = !sql::startsWithWords(text, {"CREATE", "TRIGGER"});
+        const bool ours = CreatedObjects(m_database).has(name);
+        if (index && std::any_of(lost.begin(), lost.end(),
+                                 [&](const std::string& column) { return sql::mentions(terms.data(), column); })) {
+            if (!ours) {
+                m_context.remark(notices::indexDropped(name, m_table));
+            }
+        } else if (!index ||
+                   canMaintain(m_database, {.table = m_table, .sql = text, .sqliteVersion = m_sqliteVersion})) {
             m_database.prepare(text).run();
-        } else if (!CreatedObjects(m_database).has(name)) {
-            m_context.remark(notices::indexDropped(name, m_table));
+        } else if (ours && !m_context.cyclic) {
+            m_context.remark(notices::indexLeftOut(name, m_table, ourSqlite()));
+        } else {
+            throw Error(notices::notComputable(m_table, name, ourSqlite()));
         }
     }
     CreatedObjects(m_database).prune();
@@ -213,18 +224,30 @@ void Redefiner::tighten(const std::string& createTable) {
         return remarks.size() > before ? rest.text() : text;
     };
     const std::string met = without(createTable, std::bind_front(&Redefiner::isBroken, this));
-    try {
-        changeSchemaAtomically(m_context, [&] { redefine(met); });
-    } catch (const Error& error) {
-        if (!isRefusal(error)) {
-            throw;
-        }
-        // A key shows whether the rows fit it only when its index is built.
-        Definition keyless = definitionOf(without(met, [](const sql::Clause& clause, const std::string&) {
+    // A key shows whether the rows fit it only when its index is built, and STRICT only when they are copied.
+    const std::size_t certain = remarks.size();
+    std::set<std::string> tried;
+    for (const auto& [keyed, strict] : {std::pair(true, true), {false, true}, {true, false}, {false, false}}) {
+        remarks.erase(remarks.begin() + static_cast<std::ptrdiff_t>(certain), remarks.end());
+        std::string text = keyed ? met : without(met, [](const sql::Clause& clause, const std::string&) {
             return clause.kind == Kind::Unique || clause.kind == Kind::PrimaryKey;
-        }));
-        keyless.strict = keyless.strict && held.strict;
-        changeSchemaAtomically(m_context, [&] { redefine(keyless.text()); });
+        });
+        if (Definition loose = definitionOf(text); !strict && loose.strict && !held.strict) {
+            loose.strict = false;
+            text = loose.text();
+            remarks.push_back(notices::constraintLeftOut(m_table, "STRICT"));
+        }
+        const bool last = !keyed && !strict;
+        try {
+            if (tried.insert(text).second || last) {
+                changeSchemaAtomically(m_context, [&] { redefine(text); });
+                break;
+            }
+        } catch (const Error& error) {
+            if (last || !isRefusal(error)) {
+                throw;
+            }
+        }
     }
     for (Notice& remark : remarks) {
         m_context.remark(std::move(remark));

@@ -40,7 +40,12 @@ void Refiller::beginScrubbing(const std::string& table) {
         m_secureDelete.emplace(m_database, "secure_delete", "ON",
                                m_database.integer("PRAGMA secure_delete") != 0 ? "ON" : "OFF");
     }
-    m_database.prepare("DELETE FROM _redoweave_conflict WHERE table_name = ? COLLATE NOCASE").with(table).run();
+    // The records are blanked, since the numbers of deleted ones could be used again.
+    m_database
+        .prepare("UPDATE _redoweave_conflict SET apply = '', origin = '', table_name = '', record = x'' "
+                 "WHERE table_name = ? COLLATE NOCASE")
+        .with(table)
+        .run();
 }
 
 /// Rows that were set aside lose what the table's own rows do.
@@ -166,9 +171,11 @@ void Refiller::conform(const Refill& refill, const ChangeOrigin& author) {
 void Refiller::removeTable(const OutdatedTable& outdated, const ChangeOrigin& author) {
     const std::string& name = outdated.table;
     m_context.working.reset();
-    if (m_database.prepare("SELECT 1 FROM main.sqlite_schema WHERE type = 'table' AND rootpage = 0 AND name = ?")
-            .with(name)
-            .step()) {
+    sql::Statement definition =
+        m_database.prepare("SELECT sql FROM main.sqlite_schema WHERE type = 'table' AND rootpage = 0 AND name = ?");
+    if (definition.with(name).step()) {
+        const SchemaObject owner{ObjectType::VirtualTable, name, name, std::string(definition.text(0))};
+        definition.reset();
         beginScrubbing(name);
         editSchemaTable(m_database, "DELETE FROM main.sqlite_schema WHERE name = ?1 AND rootpage = 0 AND type = ?2",
                         name, "table");
@@ -177,9 +184,7 @@ void Refiller::removeTable(const OutdatedTable& outdated, const ChangeOrigin& au
              tables.step();) {
             parts.emplace_back(tables.text(0));
         }
-        std::erase_if(parts, [&](const std::string& part) {
-            return ownerOf(part, {{ObjectType::VirtualTable, name}}).empty();
-        });
+        std::erase_if(parts, [&](const std::string& part) { return ownerOf(part, {owner}).empty(); });
         for (const std::string& part : parts) {
             m_database.prepare("DROP TABLE " + inMain(part)).run();
             TableOwners(m_database).forgetTable(part);
@@ -212,7 +217,7 @@ void Refiller::restore(const Stash& stash) {
     for (const auto& [old, now] : stash.refill.key) {
         sameKey.push_back(fmt::format("_old.{} IS _new.{}", sql::quoted(old), sql::quoted(now)));
     }
-    const ComputedValueGuard guard(m_context, name, stash.refill.table.sqliteVersion);
+    ComputedValueGuard guard(m_context, name, stash.refill.table.sqliteVersion);
     Names assignments;
     for (const std::string& column : stash.own) {
         assignments.push_back(fmt::format("{0} = _old.{0}", column));
@@ -222,6 +227,7 @@ void Refiller::restore(const Stash& stash) {
             .prepare(fmt::format("UPDATE OR ABORT {} AS _new SET {} FROM {} AS _old WHERE {}", inMain(name),
                                  fmt::join(assignments, ", "), stash.name, sql::allOf(sameKey)))
             .run();
+        guard.admitStoredRows();
     }
     if (stash.refill.rest == Refill::Rest::Removed) {
         return;
@@ -243,6 +249,7 @@ void Refiller::restore(const Stash& stash) {
                 .prepare(
                     fmt::format("INSERT OR ABORT INTO {}({}) {}", inMain(name), fmt::join(stash.columns, ", "), rest))
                 .run();
+            guard.admitStoredRows();
             return;
         }
     } catch (const Error& error) {

@@ -58,7 +58,9 @@ void SchemaWriter::create(const SchemaObject& object) {
             }
         } else {
             createViewOrTrigger(m_context, object);
-            m_created.note(object.type == ObjectType::Trigger ? CreatedObjects::ofTrigger(object.name) : object.name);
+            if (const bool trigger = object.type == ObjectType::Trigger; exists(object.name, trigger)) {
+                m_created.note(trigger ? CreatedObjects::ofTrigger(object.name) : object.name);
+            }
         }
         if (m_author.originColumn.empty()) { // Otherwise origins share the rowids, and no index comes that needs them.
             m_rowidStates.noteCreated(object);

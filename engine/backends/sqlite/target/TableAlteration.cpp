@@ -5,6 +5,7 @@
 #include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/TableLayout.h"
 #include "engine/backends/sqlite/target/Adaptation.h"
+#include "engine/backends/sqlite/target/ComputedValueGuard.h"
 #include "engine/backends/sqlite/target/Redefiner.h"
 #include "engine/backends/sqlite/target/SchemaWriter.h"
 #include "engine/base/Error.h"
@@ -186,8 +187,9 @@ bool SchemaWriter::moveOriginsRows(const SchemaChange& change) {
         });
         shared(to).addMissingColumns(own);
     }
-    prepareToWrite(to, change.after->sqliteVersion);
+    ComputedValueGuard guard(m_context, to, change.after->sqliteVersion);
     shared(from).copyRowsFor(change);
+    guard.admitStoredRows();
     if (!shared(from).leave()) {
         dropTable({.before = change.before, .superseded = true});
     }

@@ -34,6 +34,63 @@ class PostgresKeysTest : public QObject {
     Cluster m_cluster;
 
 private slots:
+    void aTriggerThatIsEnabledLaterSeesEachChangeInOrder_data() {
+        QTest::addColumn<QString>("table");
+        QTest::newRow("plain") << "t";
+        QTest::newRow("on a partition") << "part";
+    }
+
+    void aTriggerThatIsEnabledLaterSeesEachChangeInOrder() {
+        QFETCH(QString, table);
+        Mixed f(m_cluster, "a>q", "a", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT)");
+        f.sql("q", std::string("CREATE TABLE t(id bigint PRIMARY KEY, v text)") +
+                       (table == "t" ? "" : " PARTITION BY RANGE (id); CREATE TABLE part PARTITION OF t DEFAULT"));
+        f.sql("q", R"(CREATE TABLE seen(n serial, v text);
+            CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS
+                'BEGIN INSERT INTO public.seen(v) VALUES (NEW.v); RETURN NEW; END';
+            CREATE TRIGGER note AFTER UPDATE ON )" +
+                       table.toStdString() + " FOR EACH ROW EXECUTE FUNCTION note()");
+        f.sql("a", fill(1, 2));
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "UPDATE t SET v = 'unseen'");
+        QCOMPARE(f.trouble(), "");
+        f.sql("q", "ALTER TABLE " + table.toStdString() + " ENABLE ALWAYS TRIGGER note");
+        f.sql("a", "UPDATE t SET v = 'x'; UPDATE t SET v = 'y'; UPDATE t SET v = 'z' WHERE id = 1");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("q", "SELECT v FROM seen ORDER BY n"), "x x y y z");
+    }
+
+    void aPartitionsOwnUniqueValueIsFreedBeforeItIsTaken() {
+        Mixed f(m_cluster, "a>q", "a", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT);" + fill(1, 2));
+        f.sql("q", "CREATE TABLE t(id bigint PRIMARY KEY, v text) PARTITION BY RANGE (id);"
+                   "CREATE TABLE part PARTITION OF t DEFAULT; CREATE UNIQUE INDEX ON part(v)");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "DELETE FROM t WHERE id = 1; UPDATE t SET v = 'row 1'; INSERT INTO t VALUES (3, 'row 2')");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("q", all), "2,row 1 3,row 2");
+    }
+
+    void aRepeatedClearSparesNewerConflicts() {
+        Mixed f(m_cluster, "a>b a>q", "a", "b q", "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT);" + fill(1, 2));
+        for (const char* apply : {"b_apply", "q_apply"}) {
+            f.set(apply, "conflicts = [{ table = 't', method = 'overwrite' }]");
+        }
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        for (const std::uint64_t round : {0U, 1U, 2U}) {
+            f.sql("b", "UPDATE t SET v = 'mine'");
+            f.sql("q", "UPDATE t SET v = 'mine'");
+            f.sql("a", "UPDATE t SET v = v || '.'");
+            QCOMPARE(f.trouble(), "");
+            for (const std::string node : {"b", "q"}) {
+                f.engine().ask(command::ClearConflicts{node + "_apply", 2 * round});
+                QCOMPARE(f.snapshot().applies.at(node + "_apply").conflicts, 2U);
+                f.engine().ask(command::ClearConflicts{node + "_apply", 2 * round + 2});
+                QCOMPARE(f.snapshot().applies.at(node + "_apply").conflicts, 0U);
+                QCOMPARE(f.rows(node, "SELECT count(*), sum(length(record)) FROM _redoweave_conflict"), "1,0");
+            }
+        }
+    }
+
     void aDoubledKeyMovesTheRightRow_data() {
         QTest::addColumn<QString>("table");
         QTest::addColumn<QString>("settings");
