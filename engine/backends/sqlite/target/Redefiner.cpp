@@ -13,7 +13,6 @@
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
-#include "engine/base/notices/Schemas.h"
 #include "engine/base/notices/Storage.h"
 
 #include <fmt/format.h>
