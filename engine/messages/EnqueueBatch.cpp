@@ -8,7 +8,6 @@
 #include "engine/platform/FileLock.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/StateFolder.h"
-#include "engine/topology/file/Encoding.h"
 
 #include <unistd.h>
 #include <utility>
@@ -37,67 +36,29 @@ void clearAbandoned(const fs::path& folder) {
     }
 }
 
-/// Cuts input into lines, which may end in LF, CRLF or CR.
-class LineSplitter {
-public:
-    explicit LineSplitter(const EnqueueBatch::Input& input) : m_input(input) {}
-
-    /// Valid until the next call. Nothing at the end.
-    std::optional<std::string_view> next() {
-        ++m_number;
-        m_line.clear();
-        while (m_at < m_buffer.size() || fill()) {
-            if (std::exchange(m_afterReturn, false) && m_buffer[m_at] == '\n') {
-                ++m_at;
-                continue;
-            }
-            const auto rest = m_buffer.begin() + static_cast<std::ptrdiff_t>(m_at);
-            const auto end = std::find_if(rest, m_buffer.end(), [](char c) { return c == '\n' || c == '\r'; });
-            m_line.append(rest, end);
-            m_at += static_cast<std::size_t>(end - rest);
-            if (m_line.size() > longestLine) {
+/// Calls `take` with each line of `input`, which may end in LF, CRLF or CR.
+void forEachLine(const ByteSource& input, const std::function<void(std::string_view)>& take) {
+    std::string line;
+    bool afterReturn = false;
+    readAsUtf8(input, [&](std::string_view rest) {
+        while (!rest.empty()) {
+            const char* end = std::find_if(rest.begin(), rest.end(), [](char c) { return c == '\n' || c == '\r'; });
+            const bool endsCrlf = std::exchange(afterReturn, end != rest.end() && *end == '\r') && rest[0] == '\n';
+            if (line.append(rest.begin(), end).size() > longestLine) {
                 throw Error(notices::lineTooLong(longestLine >> 20U));
             }
-            if (end != m_buffer.end()) {
-                m_afterReturn = m_buffer[m_at++] == '\r';
-                return m_line;
+            if (end == rest.end()) {
+                return;
             }
-        }
-        return m_line.empty() ? std::nullopt : std::optional<std::string_view>(m_line);
-    }
-
-    [[nodiscard]] std::uint64_t number() const { return m_number; }
-
-private:
-    bool readMore() {
-        const std::size_t before = m_buffer.size();
-        m_buffer.resize(before + (m_ended ? 0 : 1U << 16U));
-        m_buffer.resize(before + (m_ended ? 0 : m_input(std::span(m_buffer).subspan(before))));
-        m_ended = m_buffer.size() == before;
-        return !m_ended;
-    }
-
-    bool fill() {
-        m_buffer.clear();
-        m_at = 0;
-        // PowerShell writes UTF-16, which is converted whole.
-        if (readMore() && std::exchange(m_first, false) && (m_buffer[0] == '\xff' || m_buffer[0] == '\xfe')) {
-            while (readMore()) {
+            if (!endsCrlf) {
+                take(line);
             }
-            m_buffer = decodeText(m_buffer);
+            line.clear();
+            rest = {end + 1, rest.end()};
         }
-        return !m_buffer.empty();
-    }
-
-    const EnqueueBatch::Input& m_input;
-    std::string m_buffer;
-    std::size_t m_at = 0;
-    std::string m_line;
-    std::uint64_t m_number = 0;
-    bool m_first = true;
-    bool m_ended = false;
-    bool m_afterReturn = false;
-};
+    });
+    take(line);
+}
 
 /// Strips byte-order marks, which concatenated files have inside, trailing blanks, and the Ctrl+Z that ends a DOS file.
 std::string_view withoutMarks(std::string_view line) {
@@ -109,7 +70,7 @@ std::string_view withoutMarks(std::string_view line) {
 
 } // namespace
 
-EnqueueBatch::EnqueueBatch(const Topology& topology, const std::string& queue, const Input& input,
+EnqueueBatch::EnqueueBatch(const Topology& topology, const std::string& queue, const ByteSource& input,
                            const std::string& source)
     : m_id(randomId() >> 11U), m_path(batchFile(topology.file, m_id)) {
     const NodeSpec* node = topology.nodeOfQueue(queue);
@@ -120,19 +81,20 @@ EnqueueBatch::EnqueueBatch(const Topology& topology, const std::string& queue, c
     const MessageDirectories folders(topology, *node);
     ChunkWriter writer({}, [this](const ChunkPtr& chunk) { store(*chunk); });
     writer.begin({});
-    LineSplitter lines(input);
+    std::uint64_t number = 1;
     try {
-        while (const std::optional<std::string_view> line = lines.next()) {
-            if (const std::string_view text = withoutMarks(*line); !text.empty()) {
+        forEachLine(input, [&](std::string_view line) {
+            if (const std::string_view text = withoutMarks(line); !text.empty()) {
                 readMessageLine(text, spec, folders, writer);
             }
-        }
+            ++number;
+        });
         writer.end();
         writer.flush();
     } catch (const Error& error) {
         ::unlink(m_path.c_str());
         Notice notice = error.notice();
-        notice.element = source + ":" + std::to_string(lines.number());
+        notice.element = source + ":" + std::to_string(number);
         throw Error(std::move(notice));
     }
 }

@@ -3,6 +3,7 @@
 #include "engine/model/Chunk.h"
 #include "engine/platform/File.h"
 #include "engine/topology/Topology.h"
+#include "engine/topology/file/Encoding.h"
 
 #include <functional>
 
@@ -13,11 +14,9 @@ namespace redoweave {
 /// while its sender lives, and the next batch deletes those of senders that crashed. Blocks the sender.
 class EnqueueBatch {
 public:
-    /// Fills the span with the next bytes, and returns how many. 0 at the end.
-    using Input = std::function<std::size_t(std::span<char>)>;
-
     /// Spools JSON Lines from `input` to its end. Throws Error, whose element is `source` and the faulty line's number.
-    EnqueueBatch(const Topology& topology, const std::string& queue, const Input& input, const std::string& source);
+    EnqueueBatch(const Topology& topology, const std::string& queue, const ByteSource& input,
+                 const std::string& source);
     ~EnqueueBatch();
     EnqueueBatch(const EnqueueBatch&) = delete;
     EnqueueBatch& operator=(const EnqueueBatch&) = delete;

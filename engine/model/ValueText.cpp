@@ -1,10 +1,9 @@
 #include "engine/model/ValueText.h"
 
-#include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <fmt/core.h>
+#include <rapidjson/memorystream.h>
 
 namespace redoweave {
 
@@ -42,23 +41,12 @@ std::string hexOf(std::string_view bytes) {
 }
 
 std::optional<std::uint32_t> takeCharacter(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const auto length = static_cast<std::size_t>(lead < 0x80 ? 1 : std::countl_one(lead));
-    if ((lead >= 0x80 && (length < 2 || length > 4)) || length > text.size()) {
+    rapidjson::MemoryStream stream(text.data(), text.size());
+    unsigned point = 0;
+    if (!rapidjson::UTF8<>::Decode(stream, &point)) {
         return std::nullopt;
     }
-    std::uint32_t point = length == 1 ? lead : lead & (0xffU >> (length + 1));
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((static_cast<unsigned char>(text[i]) & 0xc0U) != 0x80) {
-            return std::nullopt;
-        }
-        point = point << 6U | (static_cast<unsigned char>(text[i]) & 0x3fU);
-    }
-    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-    if (point < least.at(length) || point > 0x10ffff || (point >= 0xd800 && point < 0xe000)) {
-        return std::nullopt;
-    }
-    text.remove_prefix(length);
+    text.remove_prefix(stream.Tell());
     return point;
 }
 

@@ -1,5 +1,7 @@
 #include "engine/topology/Spelling.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace redoweave {
@@ -52,11 +54,7 @@ std::optional<std::string> nearest(std::string_view word, const std::vector<std:
 }
 
 std::string joined(const std::vector<std::string>& words, std::string_view separator) {
-    std::string text;
-    for (const std::string& word : words) {
-        text.append(&word == words.data() ? "" : separator).append(word);
-    }
-    return text;
+    return fmt::to_string(fmt::join(words, separator));
 }
 
 } // namespace redoweave

@@ -2,46 +2,94 @@
 
 #include "engine/model/ValueText.h"
 
-#include <iconv.h>
+#include <rapidjson/encodedstream.h>
 
-#include <cstdint>
+#include <utility>
 
 namespace redoweave {
 namespace {
 
-using namespace std::string_view_literals;
+constexpr std::size_t blockSize = 1U << 16U;
+constexpr std::string_view utf8Mark = "\xef\xbb\xbf";
 
-std::string converted(std::string_view bytes, const char* encoding) {
-    iconv_t converter = ::iconv_open("UTF-8", encoding);
-    std::string input(bytes);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-        return input;
+/// Buffers a ByteSource as the input stream that RapidJSON asks for.
+struct ByteStream {
+    using Ch = char;
+
+    /// Replaces the block by the next, which only the end of the input leaves short. False, and no change, at the end.
+    bool fill() {
+        std::string next(ended ? 0 : blockSize, '\0');
+        std::size_t size = 0;
+        while (!ended && size < next.size()) {
+            const std::size_t count = source(std::span(next).subspan(size));
+            ended = count == 0;
+            size += count;
+        }
+        if (size > 0) {
+            block.assign(next, 0, size);
+            at = 0;
+        }
+        return size > 0;
     }
-    std::string output(input.size() * 2, '\0');
-    char* from = input.data();
-    char* to = output.data();
-    std::size_t unread = input.size();
-    std::size_t room = output.size();
-    ::iconv(converter, &from, &unread, &to, &room);
-    ::iconv_close(converter);
-    output.resize(output.size() - room);
-    return unread == 0 ? output : output + "\xff";
-}
+
+    // NOLINTBEGIN(readability-identifier-naming)
+    const char* Peek4() { return (head = block.substr(0, 4) + "    ").data(); }
+    char Take() {
+        exhausted = at == block.size() && !fill();
+        return exhausted ? '\0' : block[at++];
+    }
+    // NOLINTEND(readability-identifier-naming)
+
+    const ByteSource& source;
+    std::string block;
+    std::string head;
+    std::size_t at = 0;
+    bool ended = false;
+    bool exhausted = false; ///< Take() has gone past the last byte.
+};
+
+struct TextStream {
+    using Ch = char;
+    void Put(char c) { text += c; } // NOLINT(readability-identifier-naming)
+    std::string text;
+};
 
 std::string asUtf8(std::string_view bytes) {
-    if (bytes.starts_with("\xff\xfe\0\0"sv) || bytes.starts_with("\0\0\xfe\xff"sv)) {
-        return converted(bytes, "UTF-32");
-    }
-    if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-        return converted(bytes, "UTF-16");
-    }
-    while (bytes.starts_with("\xef\xbb\xbf")) {
-        bytes.remove_prefix(3);
-    }
-    return std::string(bytes);
+    std::string text;
+    readAsUtf8(
+        [&](std::span<char> room) {
+            const std::size_t count = bytes.copy(room.data(), room.size());
+            bytes.remove_prefix(count);
+            return count;
+        },
+        [&](std::string_view piece) { text += piece; });
+    return text;
 }
 
 } // namespace
+
+void readAsUtf8(const ByteSource& source, const std::function<void(std::string_view)>& take) {
+    ByteStream bytes{source};
+    bytes.fill();
+    rapidjson::AutoUTFInputStream<unsigned, ByteStream> input(bytes);
+    if (!input.HasBOM() || input.GetType() == rapidjson::kUTF8) {
+        do {
+            take(bytes.block);
+        } while (bytes.fill());
+        return;
+    }
+    TextStream output;
+    while (!bytes.exhausted) { // `input` reads one code unit ahead.
+        if (!rapidjson::Transcoder<rapidjson::AutoUTF<unsigned>, rapidjson::UTF8<>>::Transcode(input, output)) {
+            output.Put('\xff');
+        }
+        if (output.text.size() >= blockSize) {
+            take(std::exchange(output.text, {}));
+        }
+    }
+    const std::size_t unit = input.GetType() < rapidjson::kUTF32LE ? 2 : 4;
+    take(output.text + (bytes.block.size() % unit == 0 ? "" : "\xff"));
+}
 
 std::string decodeText(std::string_view bytes) {
     std::string text;
@@ -50,6 +98,9 @@ std::string decodeText(std::string_view bytes) {
         if (c != '\n' || previous != '\r') {
             text += c == '\r' ? '\n' : c;
         }
+        if (text == utf8Mark) {
+            text.clear();
+        }
         previous = c;
     }
     return text;
@@ -57,7 +108,7 @@ std::string decodeText(std::string_view bytes) {
 
 std::string encodedLike(std::string_view bytes, std::string_view text) {
     const bool crlf = asUtf8(bytes).find("\r\n") != std::string::npos;
-    std::string encoded = bytes.starts_with("\xef\xbb\xbf") ? "\xef\xbb\xbf" : "";
+    std::string encoded(bytes.starts_with(utf8Mark) ? utf8Mark : "");
     for (const char c : text) {
         encoded.append(c == '\n' && crlf ? "\r" : "").push_back(c);
     }

@@ -13,11 +13,12 @@ struct TomlValue {
     Type type = Type::Table;
     std::string key; ///< Its name in its table.
     int line = 0;
-    bool boolean = false;
-    double number = 0;                 ///< Of an integer too.
-    std::string text;                  ///< A string's content; for other types, the value as it was written.
-    std::vector<TomlValue> children;   ///< Of an array or a table, in the order of the file.
-    std::vector<std::string> comments; ///< Those right above and beside it, without their '#'.
+    std::size_t begin = 0; ///< Its bytes in the decoded text. For a table that is not inline, its header's or key's.
+    std::size_t end = 0;
+    bool isInline = true;            ///< False for a table or an array that headers or dotted keys make.
+    double number = 0;               ///< Of an integer too.
+    std::string text;                ///< A string's content; for other types, the first line as it was written.
+    std::vector<TomlValue> children; ///< Of an array or a table, in the order of the file.
 
     /// A table's value under `name`, or null.
     [[nodiscard]] const TomlValue* find(std::string_view name) const;

@@ -38,7 +38,7 @@ struct TomlPiece {
     [[nodiscard]] bool under(const TomlPath& other) const;
 };
 
-/// The pieces of valid TOML with plain newlines, in the order in which they begin.
+/// The pieces of TOML with plain newlines, in the order in which they begin. None if the text is not valid.
 std::vector<TomlPiece> outlineOf(std::string_view text);
 
 } // namespace redoweave

@@ -128,6 +128,15 @@ std::size_t TomlText::commentsStart(const TomlPiece& piece) const {
     return start;
 }
 
+std::string TomlText::commentsAt(const TomlPath& path) const {
+    const TomlPiece* piece = pieceAt(path);
+    if (piece == nullptr || piece->enclosed) {
+        return {};
+    }
+    return slice(commentsStart(*piece), lineStart(piece->begin)) +
+           slice(std::min(m_text.find('#', piece->end), lineEnd(*piece)), lineEnd(*piece));
+}
+
 void TomlText::splice(std::size_t begin, std::size_t end, const std::string& text) {
     m_text.replace(begin, end - begin, text);
     m_pieces = outlineOf(m_text);

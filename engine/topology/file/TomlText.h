@@ -21,6 +21,8 @@ public:
     [[nodiscard]] Form formOf(const TomlPath& path) const;
     /// The keys or items directly under `path`. The value is empty for one that is spread over several lines' keys.
     [[nodiscard]] Entries entriesOf(const TomlPath& path) const;
+    /// The comments directly above and beside a header or a key, as whole lines.
+    [[nodiscard]] std::string commentsAt(const TomlPath& path) const;
 
     /// Replaces a value, or adds its key at the end of a table that exists.
     void set(const TomlPath& path, const std::string& value);

@@ -136,7 +136,7 @@ private:
 
     void read(const TomlValue& value, bool& field) {
         if (value.type == Type::Boolean) {
-            field = value.boolean;
+            field = value.text == "true";
         } else {
             report(value, notices::wrongChoice(value.key, shown(value), "true, false"));
         }

@@ -141,37 +141,27 @@ Entries changedEntries(Spec spec) {
     return entries;
 }
 
-const TomlValue& childOf(const TomlValue& table, std::string_view key) {
-    static const TomlValue none;
-    const TomlValue* child = table.find(key);
-    return child != nullptr ? *child : none;
-}
-
-std::string commentsOf(const TomlValue& value) {
-    std::string text;
-    for (const std::string& comment : value.comments) {
-        text += fmt::format("#{}\n", comment);
+/// Formats a topology anew. Comments are taken over from the same elements and keys of the `earlier` file, and from
+/// its head where a blank line follows them.
+std::string formatOver(Topology topology, const TomlText& earlier) {
+    std::size_t head = 0;
+    while (earlier.text()[head] == '#') {
+        head = earlier.text().find('\n', head) + 1;
     }
-    return text;
-}
-
-/// Comments are taken over from the same elements and keys of the `earlier` file.
-std::string formatOver(Topology topology, const TomlValue& earlier) {
-    std::string text = commentsOf(earlier) + (earlier.comments.empty() ? "" : "\n");
-    text += fmt::format("{}format = {}\n", commentsOf(childOf(earlier, "format")), keys::format);
-    const auto addTable = [&](const std::string& header, const Entries& entries, const TomlValue& before) {
-        text += fmt::format("\n{}[{}]\n", commentsOf(before), header);
+    std::string text = earlier.text().substr(0, head > 0 && earlier.text()[head] == '\n' ? head + 1 : 0);
+    text += fmt::format("{}format = {}\n", earlier.commentsAt({"format"}), keys::format);
+    const auto addTable = [&](const std::string& header, const TomlPath& path, const Entries& entries) {
+        text += fmt::format("\n{}[{}]\n", earlier.commentsAt(path), header);
         for (const auto& entry : entries) {
-            text += fmt::format("{}{} = {}\n", commentsOf(childOf(before, entry.first)), entry.first, entry.second);
+            text += fmt::format("{}{} = {}\n", earlier.commentsAt(path / entry.first), entry.first, entry.second);
         }
     };
     if (topology.bus) {
-        addTable("bus", changedEntries(*topology.bus), childOf(earlier, "bus"));
+        addTable("bus", {"bus"}, changedEntries(*topology.bus));
     }
     keys::eachSection(topology, [&](const char* kind, const auto& elements) {
         for (const auto& element : elements) {
-            addTable(fmt::format("{}.{}", kind, tomlKey(element.name)), changedEntries(element),
-                     childOf(childOf(earlier, kind), element.name));
+            addTable(fmt::format("{}.{}", kind, tomlKey(element.name)), {kind, element.name}, changedEntries(element));
         }
     });
     return text;
@@ -180,7 +170,7 @@ std::string formatOver(Topology topology, const TomlValue& earlier) {
 } // namespace
 
 std::string formatTopology(const Topology& topology) {
-    return formatOver(topology, {});
+    return formatOver(topology, TomlText(""));
 }
 
 std::string formatRule(const Rule& rule) {
@@ -204,9 +194,7 @@ void saveTopology(const Topology& topology) {
             return;
         }
     }
-    const auto earlier = parseToml(bytes);
-    const auto* root = std::get_if<TomlValue>(&earlier);
-    replaceFile(topology.file, root != nullptr ? formatOver(topology, *root) : wanted);
+    replaceFile(topology.file, formatOver(topology, TomlText(repairedUtf8(decodeText(bytes)))));
 }
 
 } // namespace redoweave

@@ -80,6 +80,8 @@ void MessageLineTest::inputReadsAlikeHoweverItWasSaved_data() {
     QTest::newRow("no final newline") << clean.trimmed();
     QTest::newRow("UTF-16") << QByteArray(
         QStringEncoder(QStringConverter::Utf16LE, QStringConverter::Flag::WriteBom)(QString(clean)));
+    QTest::newRow("UTF-16 of several blocks") << QByteArray(QStringEncoder(
+        QStringConverter::Utf16BE, QStringConverter::Flag::WriteBom)(QString(65'520, '\n') + QString(clean)));
 }
 
 void MessageLineTest::inputReadsAlikeHoweverItWasSaved() {

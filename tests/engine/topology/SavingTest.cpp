@@ -242,6 +242,8 @@ void SavingTest::randomEditsAreAllMadeInPlace() {
 
 void SavingTest::rewritesAFileThatItCannotEdit() {
     QCOMPARE(saved("# Live\n[node.a]\ncolour = 1\n", [](Topology&) {}), "format = 1\n\n# Live\n[node.a]\n");
+    QCOMPARE(saved("# Head\n\n[node.a]\nnote = 'é' # beside\ncolour = 1\n", [](Topology&) {}),
+             "# Head\n\nformat = 1\n\n[node.a]\n# beside\nnote = \"é\"\n");
     QCOMPARE(saved("[node.a]\n[node.b]\n", [](Topology& t) { std::swap(t.nodes[0], t.nodes[1]); }),
              "format = 1\n\n[node.b]\n\n[node.a]\n");
 }

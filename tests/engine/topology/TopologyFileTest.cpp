@@ -206,7 +206,13 @@ void TopologyFileTest::namesTheLineTheCauseAndTheRemedy_data() {
     row("Windows path", "[node.a]\nsqlite = \"C:\\Users\\me\\a.db\"", 2, "forward slashes");
     row("key twice", "[node.a]\nnote = ''\nnote = ''", 3, "second time");
     row("element twice", "[node.a]\nnote = ''\n[node.a]\nnote = ''", 3, "second time");
-    row("table in an empty array", "node = []\n[node.a]", 0, "second time");
+    row("table in an empty array", "node = []\n[node.a]", 2, "second time");
+    row("a header that begins with no key", "\n[店]", 2, "so does a name");
+    row("a stray brace in a list", "\na = [}", 2, "not valid TOML");
+    row("a list left open", "[capture.c]\ninclude = [\n\n", 2, "`include = [`");
+    row("a bare Cyrillic name", "\n[node.склад]", 2, "so does a name");
+    row("a lone surrogate", QByteArray("\xff\xfe\n\0#\0\x01\xd8 \0", 10), 2, "UTF-8");
+    row("half a UTF-16 character", QByteArray("\xff\xfe\n\0#", 5), 2, "UTF-8");
     row("endless nesting", "\na = " + QByteArray(100000, '['), 2, "not valid TOML");
     row("Latin-1", "[node.a]\nnote = 'caf\xe9'", 2, "UTF-8");
     row("UTF-16 without a mark", QByteArray("[\0n\0]\0", 6), 1, "UTF-8");
