@@ -1,5 +1,6 @@
 #include "engine/capture/TableIdentities.h"
 
+#include "engine/base/MemberCoding.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/Renaming.h"
 #include "engine/model/TableSimilarity.h"
@@ -60,40 +61,21 @@ std::vector<std::string> droppedColumnsAfter(const SchemaChange& change, const D
 
 } // namespace
 
+void members(auto& io, TableIdentities::UnsearchedColumns& unsearched) {
+    code(io, unsearched.columns, unsearched.empty, unsearched.searchesLeft);
+}
+
+void members(auto& io, DownstreamRules::Guard& guard) {
+    code(io, guard.element, guard.table, guard.column);
+}
+
 TableIdentities::TableIdentities(ByteReader& in) : m_ancestries(decodeAncestries(in)) {
-    for (std::size_t left = in.count(); left > 0; --left) {
-        const std::string table(in.text());
-        m_unsearched[table] = {in.texts(), in.flag(), in.number()};
-    }
-    for (std::size_t left = in.count(); left > 0; --left) {
-        m_guards.insert(DownstreamRules::Guard{std::string(in.text()), std::string(in.text()), std::string(in.text())});
-    }
-    for (std::size_t left = in.count(); left > 0; --left) {
-        const std::string table(in.text());
-        m_dropped[table] = in.texts();
-    }
+    code(in, m_unsearched, m_guards, m_dropped);
 }
 
 void TableIdentities::write(ByteWriter& out) const {
     encode(out, m_ancestries);
-    out.number(m_unsearched.size());
-    for (const auto& [table, unsearched] : m_unsearched) {
-        out.text(table);
-        out.texts(unsearched.columns);
-        out.byte(unsearched.empty ? 1 : 0);
-        out.number(unsearched.searchesLeft);
-    }
-    out.number(m_guards.size());
-    for (const DownstreamRules::Guard& guard : m_guards) {
-        out.text(guard.element);
-        out.text(guard.table);
-        out.text(guard.column);
-    }
-    out.number(m_dropped.size());
-    for (const auto& [table, columns] : m_dropped) {
-        out.text(table);
-        out.texts(columns);
-    }
+    code(out, m_unsearched, m_guards, m_dropped);
 }
 
 const Ancestry* TableIdentities::ancestryOf(const std::string& table) const {

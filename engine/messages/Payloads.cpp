@@ -15,7 +15,7 @@ const char* payloadNameOf(const Lcr& lcr) {
 
 void requirePayload(const Lcr& lcr, const std::string& queue, PayloadType type) {
     const std::string_view found = payloadNameOf(lcr);
-    const std::string_view wanted = keys::wordsFor(type).at(static_cast<std::size_t>(type));
+    const std::string_view wanted = keys::wordFor(type);
     if (type != PayloadType::Any && found != wanted && (type != PayloadType::Json || found != "text")) {
         throw Error(notices::payloadRefused(queue, wanted, found));
     }

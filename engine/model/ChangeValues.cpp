@@ -22,6 +22,10 @@ std::vector<LoggedValue> keyOf(const ChangeDetail& change) {
     return key;
 }
 
+bool allKnown(const Row& row) {
+    return std::ranges::all_of(row, &Value::known);
+}
+
 bool movesOnly(const RowChange& change) {
     return change.oldRowid && change.operation == Operation::Update &&
            std::equal(change.before.begin(), change.before.end(), change.after.begin(),

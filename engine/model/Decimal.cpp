@@ -1,22 +1,16 @@
 #include "engine/model/Decimal.h"
 
+#include "engine/model/ValueText.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 namespace redoweave {
 namespace {
 
 /// Beyond what either database can hold, and a bound on what a few bytes of text can make us allocate.
 constexpr int largestExponent = 200'000;
-
-template <typename Number>
-std::optional<Number> whole(std::string_view text) {
-    Number number{};
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return failure == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
-}
 
 } // namespace
 
@@ -39,7 +33,7 @@ std::optional<Decimal> Decimal::parse(std::string_view text) {
     text.remove_prefix(number.m_negative ? 1 : 0);
     std::optional<int> exponent = 0;
     if (const std::size_t at = text.find_first_of("eE"); at != std::string_view::npos) {
-        exponent = whole<int>(text.substr(at + (text.substr(at + 1).starts_with('+') ? 2 : 1)));
+        exponent = parseNumber<int>(text.substr(at + (text.substr(at + 1).starts_with('+') ? 2 : 1)));
         text = text.substr(0, at);
     }
     const std::size_t point = std::min(text.find('.'), text.size());
@@ -74,12 +68,12 @@ std::string Decimal::text() const {
 
 std::optional<std::int64_t> Decimal::integer() const {
     const std::string digits = text();
-    return placesNeeded() <= 0 ? whole<std::int64_t>(std::string_view(digits).substr(0, digits.find('.')))
+    return placesNeeded() <= 0 ? parseNumber<std::int64_t>(std::string_view(digits).substr(0, digits.find('.')))
                                : std::nullopt;
 }
 
 std::optional<double> Decimal::real() const {
-    const std::optional<double> near = whole<double>(text());
+    const std::optional<double> near = parseNumber<double>(text());
     return near && of(Value::ofReal(*near)) == *this ? near : std::nullopt;
 }
 

@@ -28,13 +28,6 @@ enum ChangeFlag : std::uint16_t {
 constexpr unsigned hasFormerNames = 64; // Added to a counter's kind.
 enum class Presence : std::uint8_t { Absent, Plain, WithNative, WithVersion };
 
-void encodeColumns(ByteWriter& out, const std::vector<std::size_t>& columns) {
-    out.number(columns.size());
-    for (const std::size_t column : columns) {
-        out.number(column);
-    }
-}
-
 std::vector<std::size_t> decodeColumns(ByteReader& in, std::size_t limit) {
     std::vector<std::size_t> columns(in.count());
     for (std::size_t& column : columns) {
@@ -43,80 +36,40 @@ std::vector<std::size_t> decodeColumns(ByteReader& in, std::size_t limit) {
     return columns;
 }
 
-void encodeObject(ByteWriter& out, const std::optional<SchemaObject>& object) {
-    if (!object) {
-        out.byte(static_cast<std::uint8_t>(Presence::Absent));
-        return;
-    }
-    const bool native = object->native || !object->schema.empty();
-    const Presence plain = object->sqliteVersion != 0 ? Presence::WithVersion : Presence::Plain;
-    out.byte(static_cast<std::uint8_t>(native && plain == Presence::Plain ? Presence::WithNative : plain));
-    out.byte(static_cast<std::uint8_t>(object->type));
-    out.text(object->name);
-    out.text(object->table);
-    out.text(object->sql);
-    out.number(object->columns.size());
-    for (const Column& column : object->columns) {
-        out.text(column.name);
-        out.text(column.type);
-        out.byte(column.notNull ? 1 : 0);
-        out.byte(column.generated ? 1 : 0);
-        out.text(column.defaultSql);
-        out.text(column.sql);
-    }
-    out.texts(object->key);
-    out.texts(object->uses);
-    out.text(object->owner);
-    out.text(object->originName);
-    if (object->sqliteVersion != 0) {
-        out.text(object->schema);
-        out.number(object->sqliteVersion);
-    } else if (native) {
-        out.text(object->schema);
-        encode(out, object->native);
-        for (const Column& column : object->columns) {
-            encode(out, column.native);
-        }
-    }
-}
-
-std::optional<SchemaObject> decodeObject(ByteReader& in) {
-    const Presence presence = in.choice(Presence::WithVersion);
-    if (presence == Presence::Absent) {
-        return std::nullopt;
-    }
-    SchemaObject object;
-    object.type = in.choice(ObjectType::Trigger);
-    object.name = in.text();
-    object.table = in.text();
-    object.sql = in.text();
-    object.columns.resize(in.count());
-    for (Column& column : object.columns) {
-        column.name = in.text();
-        column.type = in.text();
-        column.notNull = in.flag();
-        column.generated = in.flag();
-        column.defaultSql = in.text();
-        column.sql = in.text();
-    }
-    object.key = in.texts();
-    object.uses = in.texts();
-    object.owner = in.text();
-    object.originName = in.text();
+void codeObject(auto& io, Presence presence, SchemaObject& object) {
+    code(io, UpTo{object.type, ObjectType::Trigger}, object.name, object.table, object.sql, object.columns, object.key,
+         object.uses, object.owner, object.originName);
     if (presence == Presence::WithVersion) {
-        object.schema = in.text();
-        object.sqliteVersion = static_cast<std::uint32_t>(in.number());
+        code(io, object.schema, object.sqliteVersion);
     } else if (presence == Presence::WithNative) {
-        object.schema = in.text();
-        object.native = decodeNativeObject(in);
+        code(io, object.schema, object.native);
         for (Column& column : object.columns) {
-            column.native = decodeNativeColumn(in);
+            code(io, column.native);
         }
     }
-    return object;
 }
 
 } // namespace
+
+void members(auto& io, Column& column) {
+    code(io, column.name, column.type, column.notNull, column.generated, column.defaultSql, column.sql);
+}
+
+void members(auto& io, LabelRename& label) {
+    code(io, label.type, label.from, label.to);
+}
+
+void members(auto& io, std::optional<SchemaObject>& object) {
+    Presence presence = Presence::Absent;
+    if (object) {
+        const bool native = object->native || !object->schema.empty();
+        presence = object->sqliteVersion != 0 ? Presence::WithVersion : native ? Presence::WithNative : Presence::Plain;
+    }
+    code(io, UpTo{presence, Presence::WithVersion});
+    if (presence != Presence::Absent) {
+        codeObject(io, presence, object ? *object : object.emplace());
+    }
+}
 
 void encode(ByteWriter& out, const Value& value) {
     encodeValues(out, 1, [&](std::size_t /*index*/) -> const Value& { return value; });
@@ -125,11 +78,7 @@ void encode(ByteWriter& out, const Value& value) {
 void encode(ByteWriter& out, const TableShape& shape) {
     out.text(shape.name());
     out.texts(shape.columns());
-    encodeColumns(out, shape.key());
-    out.number(shape.uniques().size());
-    for (const std::vector<std::size_t>& unique : shape.uniques()) {
-        encodeColumns(out, unique);
-    }
+    code(out, shape.key(), shape.uniques());
     out.byte(static_cast<std::uint8_t>(
         (shape.hasRowids() ? HasRowids : 0) | (shape.traits().partial ? Partial : 0) |
         (shape.traits().schema.empty() ? 0 : HasSchema) | (shape.traits().forms.empty() ? 0 : HasForms) |
@@ -188,14 +137,13 @@ TableShape decodeShape(ByteReader& in) {
 bool sameDefinition(const SchemaObject& left, const SchemaObject& right) {
     ByteWriter one;
     ByteWriter other;
-    encodeObject(one, left);
-    encodeObject(other, right);
+    code(one, std::optional(left));
+    code(other, std::optional(right));
     return one.view() == other.view();
 }
 
 void encode(ByteWriter& out, const SchemaChange& change) {
-    encodeObject(out, change.before);
-    encodeObject(out, change.after);
+    code(out, change.before, change.after);
     const bool ancestries =
         (change.before && !change.before->ancestry.empty()) || (change.after && !change.after->ancestry.empty());
     const auto flag = [](bool set, ChangeFlag which) { return set ? unsigned{which} : 0U; };
@@ -206,17 +154,11 @@ void encode(ByteWriter& out, const SchemaChange& change) {
                flag(!change.relabelled.empty(), Relabelled) | flag(ancestries, WithAncestries));
     for (const std::optional<Notice>* notice : {&change.unfollowed, &change.withheld}) {
         if (*notice) {
-            out.text((*notice)->code);
-            out.texts((*notice)->arguments);
+            code(out, **notice);
         }
     }
     if (!change.relabelled.empty()) {
-        out.number(change.relabelled.size());
-        for (const LabelRename& label : change.relabelled) {
-            out.text(label.type);
-            out.text(label.from);
-            out.text(label.to);
-        }
+        code(out, change.relabelled);
     }
     for (const std::optional<SchemaObject>* object : {&change.before, &change.after}) {
         if (ancestries && *object) {
@@ -230,8 +172,7 @@ void encode(ByteWriter& out, const SchemaChange& change) {
 
 SchemaChange decodeSchemaChange(ByteReader& in) {
     SchemaChange change;
-    change.before = decodeObject(in);
-    change.after = decodeObject(in);
+    code(in, change.before, change.after);
     const auto has = [flags = in.number()](ChangeFlag flag) { return (flags & flag) != 0; };
     change.needsCopy = has(NeedsCopy);
     change.emptied = has(Emptied) && change.before;
@@ -245,8 +186,8 @@ SchemaChange decodeSchemaChange(ByteReader& in) {
     if (has(Withheld)) {
         change.withheld = Notice{std::string(in.text()), in.texts()};
     }
-    for (std::size_t left = has(Relabelled) ? in.count() : 0; left > 0; --left) {
-        change.relabelled.push_back({std::string(in.text()), std::string(in.text()), std::string(in.text())});
+    if (has(Relabelled)) {
+        code(in, change.relabelled);
     }
     for (std::optional<SchemaObject>* object : {&change.before, &change.after}) {
         if (has(WithAncestries) && *object) {

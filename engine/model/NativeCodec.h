@@ -1,15 +1,31 @@
 #pragma once
 
-#include "engine/base/Bytes.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/model/Native.h"
 
-/// Encodes and decodes PostgreSQL's definitions in a chunk (docs/formats/chunk.md). Malformed input throws Error.
+/// The stored members of native definitions, for code().
 namespace redoweave {
 
-void encode(ByteWriter& out, const std::optional<NativeColumn>& column);
-void encode(ByteWriter& out, const std::optional<NativeObject>& object);
+void members(auto& io, Prerequisite& need) {
+    code(io, UpTo{need.kind, Prerequisite::Kind::Sequence}, need.schema, need.name, need.sql, need.labels);
+}
 
-std::optional<NativeColumn> decodeNativeColumn(ByteReader& in);
-std::optional<NativeObject> decodeNativeObject(ByteReader& in);
+void members(auto& io, NativeColumn& column) {
+    code(io, column.type, column.collation, column.defaultSql, column.identity, column.sequence, column.fill,
+         column.needs);
+}
+
+void members(auto& io, GeneratedColumn& column) {
+    code(io, column.name, column.position, column.native, column.stored);
+}
+
+void members(auto& io, Partition& partition) {
+    code(io, partition.id, partition.parent, partition.schema, partition.name, partition.bound, partition.partitioning);
+}
+
+void members(auto& io, NativeObject& object) {
+    code(io, UpTo{object.kind, NativeObject::Kind::Constraint}, object.definition, object.keyName, object.keyTiming,
+         object.generated, object.partitions);
+}
 
 } // namespace redoweave

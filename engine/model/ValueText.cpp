@@ -1,6 +1,7 @@
 #include "engine/model/ValueText.h"
 
-#include <charconv>
+#include "engine/base/Bytes.h"
+
 #include <cmath>
 #include <fmt/core.h>
 #include <rapidjson/memorystream.h>
@@ -38,6 +39,22 @@ std::string hexOf(std::string_view bytes) {
         hex += "0123456789abcdef"[static_cast<unsigned char>(byte) & 15U];
     }
     return hex;
+}
+
+std::optional<std::string> parseHex(std::string_view hex) {
+    std::string bytes;
+    while (const auto byte = hex.size() < 2 ? std::nullopt : parseNumber<unsigned>(hex.substr(0, 2), 16)) {
+        bytes += static_cast<char>(*byte);
+        hex.remove_prefix(2);
+    }
+    return hex.empty() ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+std::string bytesInHex(std::string_view hex) {
+    if (std::optional<std::string> bytes = parseHex(hex)) {
+        return std::move(*bytes);
+    }
+    ByteReader::fail();
 }
 
 std::optional<std::uint32_t> takeCharacter(std::string_view& text) {
@@ -121,38 +138,29 @@ std::vector<LoggedValue> loggedValuesOf(const TableShape& table, const Row& row)
 }
 
 std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes) {
-    const auto parse = [](std::string_view text, auto& number, auto... base) {
-        const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-        return result.ec == std::errc() && result.ptr == text.data() + text.size();
-    };
-    bytes.clear();
     switch (logged.form) {
     case LoggedValue::Form::Null:
         return Value();
     case LoggedValue::Form::Integer: {
-        std::int64_t number = 0;
-        return parse(logged.text, number) ? std::optional(Value::ofInteger(number)) : std::nullopt;
+        const auto number = parseNumber<std::int64_t>(logged.text);
+        return number ? std::optional(Value::ofInteger(*number)) : std::nullopt;
     }
     case LoggedValue::Form::Real: {
-        double number = 0;
-        return parse(logged.text, number) && !std::isnan(number) ? std::optional(Value::ofReal(number)) : std::nullopt;
+        const auto number = parseNumber<double>(logged.text);
+        return number && !std::isnan(*number) ? std::optional(Value::ofReal(*number)) : std::nullopt;
     }
     case LoggedValue::Form::Text:
         return Value::ofText(bytes.assign(logged.text));
     default:
-        for (std::size_t i = 0; i < logged.text.size(); i += 2) {
-            unsigned byte = 0;
-            if (i + 1 == logged.text.size() || !parse(std::string_view(logged.text).substr(i, 2), byte, 16)) {
-                return std::nullopt;
-            }
-            bytes += static_cast<char>(byte);
+        if (std::optional<std::string> parsed = parseHex(logged.text)) {
+            bytes = std::move(*parsed);
+            return logged.form == LoggedValue::Form::Blob ? Value::ofBlob(bytes) : Value::ofText(bytes);
         }
-        return logged.form == LoggedValue::Form::Blob ? Value::ofBlob(bytes) : Value::ofText(bytes);
+        return std::nullopt;
     }
 }
 
 ChangeDetail detailOf(const RowChange& change, const Row& current) {
-
     const TableShape& table = *change.table;
     ChangeDetail detail{.table = table.name(),
                         .operation = nameOf(change.operation),

@@ -2,6 +2,7 @@
 
 #include "engine/api/Conflicts.h"
 
+#include <charconv>
 #include <string>
 
 /// Pure functions that convert values to and from text, for notices, JSON and display.
@@ -11,6 +12,19 @@ namespace redoweave {
 std::string briefText(const Value& value);
 
 std::string hexOf(std::string_view bytes);
+/// The inverse of hexOf(). Nothing unless `hex` is pairs of hexadecimal digits.
+std::optional<std::string> parseHex(std::string_view hex);
+/// As parseHex(), for digits that a program wrote. Throws Error.
+std::string bytesInHex(std::string_view hex);
+
+/// The number that all of `text` spells, as std::from_chars() reads it.
+template <typename Number>
+std::optional<Number> parseNumber(std::string_view text, auto... base) {
+    Number number{};
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+    return failure == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
 /// The shortest digits that round-trip to `real`, with ".0" added where they would read as an integer.
 std::string digitsOf(double real);
 

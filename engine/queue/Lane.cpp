@@ -108,10 +108,10 @@ bool Lane::isSplit(const std::string& apply) const {
                        [&](const auto& share) { return share.second.applies.contains(apply); });
 }
 
-std::optional<Scn> Lane::neededBy(const std::function<bool(const std::string&)>& counts) const {
+std::optional<Scn> Lane::needed(Scn earliest, const std::function<bool(const std::string&)>& counts) const {
     std::optional<Scn> least;
     for (const auto& [apply, delivery] : m_state.deliveries) {
-        if (delivery.synced >= m_state.floor.position.scn && counts(apply)) {
+        if (delivery.synced >= earliest && (!counts || counts(apply))) {
             least = std::min(least.value_or(delivery.synced), delivery.synced);
         }
     }
@@ -120,7 +120,7 @@ std::optional<Scn> Lane::neededBy(const std::function<bool(const std::string&)>&
 
 void Lane::updateShareFloors() {
     const auto floorOf = [&](const std::function<bool(const std::string&)>& counts) {
-        const std::optional<Scn> scn = neededBy(counts);
+        const std::optional<Scn> scn = needed(m_state.floor.position.scn, counts);
         return scn ? std::optional(locationOf({*scn, 0}, m_state.floor).offset) : std::nullopt;
     };
     for (auto& entry : m_shares) {
@@ -250,16 +250,6 @@ std::optional<Acknowledgement> Lane::heardFrom(const std::string& apply) const {
     return delivery != m_state.deliveries.end() ? delivery->second.heard : std::nullopt;
 }
 
-std::optional<Scn> Lane::needed(Scn earliest) const {
-    std::optional<Scn> least;
-    for (const auto& [apply, delivery] : m_state.deliveries) {
-        if (delivery.synced >= earliest) {
-            least = std::min(least.value_or(delivery.synced), delivery.synced);
-        }
-    }
-    return least;
-}
-
 void Lane::append(LaneEntry entry) {
     for (auto& [name, subscription] : m_state.subscriptions) {
         subscription.oldest = subscription.oldest.value_or(entry.chunk->header().time);
@@ -338,9 +328,10 @@ void Lane::addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits
         to.bytes += held.bytes;
         to.spilled += held.messages - std::min(held.messages, inMemory);
         for (const auto& entry : m_config.subscribers) {
-            const std::optional<Scn> scn = held.bytes == 0 ? std::nullopt : neededBy([&](const std::string& apply) {
-                return entry.second.contains(apply) && counts(apply);
-            });
+            const std::optional<Scn> scn =
+                held.bytes == 0 ? std::nullopt : needed(m_state.floor.position.scn, [&](const std::string& apply) {
+                    return entry.second.contains(apply) && counts(apply);
+                });
             if (scn && Position{*scn, 0} < m_state.head.position &&
                 std::count(to.heldBy.begin(), to.heldBy.end(), entry.first) == 0) {
                 to.heldBy.push_back(entry.first);
@@ -358,8 +349,8 @@ std::pair<Position, std::map<std::string, Scn>> Lane::holdings() const {
     const std::scoped_lock lock(m_mutex);
     std::map<std::string, Scn> holders;
     for (const auto& entry : m_config.subscribers) {
-        if (const std::optional<Scn> scn =
-                neededBy([&](const std::string& apply) { return entry.second.contains(apply); })) {
+        if (const std::optional<Scn> scn = needed(
+                m_state.floor.position.scn, [&](const std::string& apply) { return entry.second.contains(apply); })) {
             holders[entry.first] = *scn;
         }
     }
@@ -369,10 +360,11 @@ std::pair<Position, std::map<std::string, Scn>> Lane::holdings() const {
 std::pair<Scn, std::uint64_t> Lane::owedTo(const std::string& apply, Scn applied) {
     std::pair<Scn, std::uint64_t> owed;
     guarded([&] {
-        const std::optional<Scn> needed = apply.empty()
-                                              ? m_state.floor.position.scn
-                                              : neededBy([&](const std::string& other) { return other == apply; });
-        owed.first = std::max(needed.value_or(m_state.head.position.scn), applied);
+        const std::optional<Scn> from =
+            apply.empty()
+                ? m_state.floor.position.scn
+                : needed(m_state.floor.position.scn, [&](const std::string& other) { return other == apply; });
+        owed.first = std::max(from.value_or(m_state.head.position.scn), applied);
         owed.second = heldFrom(locationOf({owed.first, 0}, m_state.floor).offset).messages;
     });
     return owed;

@@ -115,8 +115,9 @@ protected:
     void setFloor(const LaneOffset& floor);
     /// The start of the chunk that contains `position`, after clamping that between `lowest` and the head.
     ChunkLocation locationOf(Position position, const LaneOffset& lowest);
-    /// The lowest SCN that any apply has synced, ignoring applies that are behind `earliest`.
-    [[nodiscard]] std::optional<Scn> needed(Scn earliest) const;
+    /// The lowest SCN that any apply has synced, ignoring those that are behind `earliest` or that `counts` refuses.
+    [[nodiscard]] std::optional<Scn> needed(Scn earliest,
+                                            const std::function<bool(const std::string&)>& counts = {}) const;
     void updateShareFloors(); ///< Call it after updateFloor().
     [[nodiscard]] bool isFull() const;
     void updateBudget();
@@ -136,8 +137,6 @@ private:
         std::optional<LaneOffset> floor; ///< Absent if nothing is held for these applies.
     };
 
-    /// The lowest synced SCN among the applies that `counts` accepts, ignoring those that are behind the floor.
-    [[nodiscard]] std::optional<Scn> neededBy(const std::function<bool(const std::string&)>& counts) const;
     [[nodiscard]] bool isSplit(const std::string& apply) const;
     /// The totals from `floor` to the head.
     [[nodiscard]] LaneOffset heldFrom(const std::optional<LaneOffset>& floor) const;

@@ -1,160 +1,64 @@
 #include "engine/spi/ApplyStateCodec.h"
 
+#include "engine/base/MemberCoding.h"
 #include "engine/model/LcrCodec.h"
 
 namespace redoweave {
-namespace {
 
-ByteWriter beginRecord(const StreamInfo& stream) {
-    ByteWriter out = beginSealed(applyStateFormat);
-    out.fixed(stream.id);
-    out.text(stream.origin);
-    out.text(stream.capture);
-    return out;
+void members(ByteWriter& out, SchemaChange& change) {
+    encode(out, change);
 }
 
-StreamInfo getStream(ByteReader& in) {
-    return {in.fixed(), std::string(in.text()), std::string(in.text())};
+void members(ByteReader& in, SchemaChange& change) {
+    change = decodeSchemaChange(in);
 }
 
-void encodeMigrations(ByteWriter& out, const Progress& progress) {
-    out.byte(progress.columnTypes ? 1 : 0);
-    out.number(progress.columnTypes ? progress.columnTypes->size() : 0);
-    for (const auto& [table, columns] : progress.columnTypes.value_or(ColumnTypes())) {
-        out.text(table);
-        out.number(columns.size());
-        for (const auto& [column, type] : columns) {
-            out.text(column);
-            out.text(type);
-        }
+void members(auto& io, CopyRequest& copy) {
+    code(io, Fixed{copy.id}, copy.tables);
+}
+
+void members(auto& io, OutdatedTable& table) {
+    code(io, table.originTable, table.table, table.schema, table.whole, table.rows, table.dropped, table.masked,
+         table.revealed, table.retyped);
+}
+
+void members(auto& io, Progress& progress) {
+    StreamInfo& stream = progress.stream;
+    code(io, Fixed{stream.id}, stream.origin, stream.capture, progress.position.scn, progress.position.part,
+         Fixed{progress.run}, progress.time, progress.messages, progress.instantiated, progress.copy, progress.rules,
+         progress.lacking);
+    if (hasMore(io)) {
+        code(io, stream.messages);
     }
-    out.number(progress.outdated.size());
-    for (const OutdatedTable& table : progress.outdated) {
-        out.text(table.originTable);
-        out.text(table.table);
-        out.text(table.schema);
-        out.byte(table.whole ? 1 : 0);
-        out.byte(table.rows ? 1 : 0);
-        for (const std::vector<std::string>* columns :
-             {&table.dropped, &table.masked, &table.revealed, &table.retyped}) {
-            out.texts(*columns);
-        }
-    }
-    out.texts(progress.stale);
-    out.number(progress.deferred.size());
-    for (const std::vector<SchemaChange>& changes : progress.deferred) {
-        out.number(changes.size());
-        for (const SchemaChange& change : changes) {
-            encode(out, change);
-        }
-    }
-    out.number(progress.withheld.size());
-    for (const auto& [table, notice] : progress.withheld) {
-        out.text(table);
-        out.text(notice.code);
-        out.texts(notice.arguments);
-    }
-    out.number(progress.alterations.size());
-    for (const auto& [scn, change] : progress.alterations) {
-        out.number(scn);
-        encode(out, change);
+    if (hasMore(io)) {
+        ColumnTypes none; // The list follows its flag even where the types are not known.
+        code(io, codePresence(io, progress.columnTypes) ? *progress.columnTypes : none);
+        code(io, progress.outdated, progress.stale, progress.deferred, progress.withheld, progress.alterations);
     }
 }
 
-void decodeMigrations(ByteReader& in, Progress& progress) {
-    const auto text = [&] { return std::string(in.text()); };
-    const bool typesKnown = in.flag();
-    ColumnTypes types;
-    for (std::size_t left = in.count(); left > 0; --left) {
-        std::map<std::string, std::string>& columns = types[text()];
-        for (std::size_t more = in.count(); more > 0; --more) {
-            const std::string column = text();
-            columns[column] = text();
-        }
-    }
-    progress.columnTypes = typesKnown ? std::optional(std::move(types)) : std::nullopt;
-    for (std::size_t left = in.count(); left > 0; --left) {
-        progress.outdated.push_back(
-            {text(), text(), text(), in.flag(), in.flag(), in.texts(), in.texts(), in.texts(), in.texts()});
-    }
-    progress.stale = in.texts();
-    progress.deferred.resize(in.count());
-    for (std::vector<SchemaChange>& changes : progress.deferred) {
-        for (std::size_t left = in.count(); left > 0; --left) {
-            changes.push_back(decodeSchemaChange(in));
-        }
-    }
-    for (std::size_t left = in.count(); left > 0; --left) {
-        const std::string table = text();
-        progress.withheld[table] = {text(), in.texts()};
-    }
-    for (std::size_t left = in.count(); left > 0; --left) {
-        const Scn scn = in.number();
-        progress.alterations.emplace_back(scn, decodeSchemaChange(in));
+void members(auto& io, ErrorEntry& entry) {
+    code(io, Fixed{entry.stream.id}, entry.stream.origin, entry.stream.capture, entry.scn, entry.conflict.table,
+         entry.conflict.notice);
+    if (hasMore(io, entry.stream.messages)) {
+        code(io, entry.stream.messages);
     }
 }
-
-} // namespace
 
 std::string encodeProgress(const Progress& progress) {
-    ByteWriter out = beginRecord(progress.stream);
-    out.number(progress.position.scn);
-    out.number(progress.position.part);
-    out.fixed(progress.run);
-    out.time(progress.time);
-    out.number(progress.messages);
-    out.byte(progress.instantiated ? 1 : 0);
-    out.byte(progress.copy ? 1 : 0);
-    if (progress.copy) {
-        out.fixed(progress.copy->id);
-        out.texts(progress.copy->tables);
-    }
-    out.byte(progress.rules ? 1 : 0);
-    if (progress.rules) {
-        out.text(*progress.rules);
-    }
-    out.texts(progress.lacking);
-    out.byte(progress.stream.messages ? 1 : 0);
-    encodeMigrations(out, progress);
-    return seal(std::move(out));
+    return sealed(applyStateFormat, progress);
 }
 
 Progress decodeProgress(std::string_view record, std::string_view where) {
-    ByteReader in = unseal(record, applyStateFormat, where);
-    Progress progress{getStream(in), {in.number(), static_cast<std::uint32_t>(in.number())},
-                      in.fixed(),    in.time(),
-                      in.number(),   in.flag()};
-    if (in.flag()) {
-        progress.copy = CopyRequest{in.fixed(), in.texts()};
-    }
-    if (in.flag()) {
-        progress.rules = in.text();
-    }
-    progress.lacking = in.texts();
-    progress.stream.messages = !in.atEnd() && in.flag();
-    if (!in.atEnd()) {
-        decodeMigrations(in, progress);
-    }
-    return progress;
+    return unsealed<Progress>(record, applyStateFormat, where);
 }
 
 std::string encodeError(const ErrorEntry& entry) {
-    ByteWriter out = beginRecord(entry.stream);
-    out.number(entry.scn);
-    out.text(entry.conflict.table);
-    out.text(entry.conflict.notice.code);
-    out.texts(entry.conflict.notice.arguments);
-    if (entry.stream.messages) {
-        out.byte(1);
-    }
-    return seal(std::move(out));
+    return sealed(applyStateFormat, entry);
 }
 
 ErrorEntry decodeError(std::string_view record, std::string_view where) {
-    ByteReader in = unseal(record, applyStateFormat, where);
-    ErrorEntry entry{0, getStream(in), in.number(), {std::string(in.text()), {std::string(in.text()), in.texts()}}};
-    entry.stream.messages = !in.atEnd() && in.flag();
-    return entry;
+    return unsealed<ErrorEntry>(record, applyStateFormat, where);
 }
 
 std::map<StreamId, Scn> streamsHeldWhole(const std::vector<Progress>& streams, const std::set<StreamId>& failing) {

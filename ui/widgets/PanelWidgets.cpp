@@ -1,6 +1,7 @@
 #include "ui/widgets/PanelWidgets.h"
 
 #include "ui/theme/Icons.h"
+#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 
@@ -74,6 +75,15 @@ QLineEdit* searchBox(const char* name, const QString& placeholder) {
     return box;
 }
 
+QComboBox* chooser(const char* name, const QString& accessibleName, int widest) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(accessibleName);
+    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    box->setMaximumWidth(widest);
+    return box;
+}
+
 void setChoices(QComboBox& box, const QStringList& choices) {
     QStringList present;
     for (int index = 0; index < box.count(); ++index) {
@@ -112,6 +122,11 @@ QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act) {
     foot->addWidget(result, 1);
     foot->addWidget(buttons, 0, Qt::AlignBottom);
     return foot;
+}
+
+void showResult(QLabel* result, const QString& text, bool wrong) {
+    setLook(result, wrong ? "complaint" : "");
+    result->setText(breakable(text));
 }
 
 } // namespace redoweave::ui

@@ -35,6 +35,9 @@ QToolButton* iconChip(const char* name, const QString& icon, const QString& tip,
 
 QLineEdit* searchBox(const char* name, const QString& placeholder);
 
+/// A combo box for a pane's tool row, as wide as its choices up to `widest`.
+QComboBox* chooser(const char* name, const QString& accessibleName, int widest);
+
 /// Replaces a combo box's choices without emitting signals, and keeps the current choice if it remains.
 void setChoices(QComboBox& box, const QStringList& choices);
 
@@ -43,5 +46,7 @@ QWidget* sideBySide(const char* name, QWidget* list, QWidget* details, int listP
 
 /// The bottom row of a dialog that stays open: `result`, then `act` and Close in the platform's order.
 QBoxLayout* formFoot(QDialog& form, QLabel* result, QPushButton* act);
+/// Shows what a dialog's action came to in the `result` of its formFoot().
+void showResult(QLabel* result, const QString& text, bool wrong);
 
 } // namespace redoweave::ui

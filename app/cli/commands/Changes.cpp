@@ -43,7 +43,7 @@ const char* wordFor(ConflictKind kind) {
 }
 
 const char* wordFor(ConflictMethod method) {
-    return keys::wordsFor(method).at(static_cast<std::size_t>(method));
+    return keys::wordFor(method);
 }
 
 std::string assignmentsOf(const std::vector<LoggedValue>& values) {

@@ -3,6 +3,7 @@
 #include "engine/backends/sqlite/schema/Alteration.h"
 #include "engine/base/SqlText.h"
 #include "engine/features/browse/PostgresSql.h"
+#include "engine/model/ChangeValues.h"
 
 #include <fmt/format.h>
 
@@ -15,10 +16,6 @@ namespace {
 
 bool inKey(const TableShape& table, std::size_t column) {
     return std::count(table.key().begin(), table.key().end(), column) > 0;
-}
-
-bool allKnown(const Row& row) {
-    return std::all_of(row.begin(), row.end(), [](const Value& value) { return value.known(); });
 }
 
 std::string rowidName(const TableShape& table) {

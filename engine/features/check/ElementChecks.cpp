@@ -127,7 +127,7 @@ private:
 
     void checkHandler(const ConflictHandler& handler, const Location& place) {
         if (compares(handler) && handler.by.empty()) {
-            const char* method = keys::wordsFor(handler.method).at(static_cast<std::size_t>(handler.method));
+            const char* method = keys::wordFor(handler.method);
             place.report(notices::handlerNeedsBy(method), m_found);
         }
     }

@@ -118,7 +118,7 @@ void checkPair(const TableArrival& there, const TableArrival& back, Problems& fo
         const ConflictHandler* mine = deciderOf(there, column);
         if (const NoticeKind* disagreement =
                 mine != nullptr ? disagreementOf(*mine, deciderOf(back, column)) : nullptr) {
-            const char* method = keys::wordsFor(mine->method).at(static_cast<std::size_t>(mine->method));
+            const char* method = keys::wordFor(mine->method);
             Location{apply.name, "conflicts"}
                 .at(static_cast<std::size_t>(mine - apply.conflicts.data()))
                 .report((*disagreement)(table, apply.name, back.leg->apply->name, method), found);

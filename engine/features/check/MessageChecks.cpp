@@ -86,9 +86,7 @@ void checkAction(const Topology& topology, const ApplySpec& apply, const Rule& r
 void requireLcrs(const Topology& topology, const std::string& queue, const Location& place, Problems& found) {
     const QueueLimits* limits = topology.limitsOf(queue);
     if (limits != nullptr && limits->payload != PayloadType::Any && limits->payload != PayloadType::Lcrs) {
-        place.report(notices::payloadRefused(
-                         queue, keys::wordsFor(limits->payload).at(static_cast<std::size_t>(limits->payload)), "lcr"),
-                     found);
+        place.report(notices::payloadRefused(queue, keys::wordFor(limits->payload), "lcr"), found);
     }
 }
 

@@ -158,8 +158,7 @@ private:
 
     void checkStep(const TransformStep& step, const Location& place) {
         if (step.names.empty() || std::count(step.names.begin(), step.names.end(), "") > 0) {
-            place.report(notices::stepLacksName(keys::wordsFor(step.kind).at(static_cast<std::size_t>(step.kind))),
-                         m_found);
+            place.report(notices::stepLacksName(keys::wordFor(step.kind)), m_found);
             return;
         }
         const std::string& name = step.names.back();

@@ -1,5 +1,6 @@
 #include "engine/features/compare/ChecksumSink.h"
 
+#include "engine/model/ChangeValues.h"
 #include "engine/model/LcrCodec.h"
 #include "engine/model/StoredRow.h"
 
@@ -7,10 +8,6 @@
 
 namespace redoweave::comparing {
 namespace {
-
-bool allKnown(const Row& row) {
-    return std::all_of(row.begin(), row.end(), [](const Value& value) { return value.known(); });
-}
 
 bool lacksColumnOf(const ComparedTable& table, const SchemaObject& object) {
     const TableShape shape = shapeOf(object);

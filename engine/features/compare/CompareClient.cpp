@@ -43,7 +43,7 @@ std::map<std::size_t, CompareReply> CompareClient::askAny(const std::map<std::si
                 permille = std::min(permille, answer.size);
                 continue;
             }
-            std::string bytes = bytesInHex(std::move(answer.piece));
+            std::string bytes = bytesInHex(answer.piece);
             while ((command.offset = bytes.size()) < answer.size) {
                 const std::string piece = bytesInHex(m_consult(command).piece);
                 piece.empty() ? ByteReader::fail() : void(bytes += piece);

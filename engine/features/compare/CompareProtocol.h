@@ -87,7 +87,4 @@ std::string encoded(CompareReply reply);
 CompareRequest decodeCompareRequest(std::string_view bytes);
 CompareReply decodeCompareReply(std::string_view bytes);
 
-/// The inverse of hexOf(). Throws Error.
-std::string bytesInHex(std::string hex);
-
 } // namespace redoweave::comparing

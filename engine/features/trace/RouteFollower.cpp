@@ -80,7 +80,7 @@ bool changesOtherColumns(const ChangeDetail& update, const std::vector<ResolvedC
 
 void takeConflicts(TraceStep& step, const std::vector<ResolvedConflict>& conflicts) {
     for (const ResolvedConflict& conflict : conflicts) {
-        const std::string method = keys::wordsFor(conflict.method).at(static_cast<std::size_t>(conflict.method));
+        const std::string method = keys::wordFor(conflict.method);
         const bool lost = conflict.winner == "current" &&
                           (conflict.kind != ConflictKind::Update || !changesOtherColumns(step.after.back(), conflicts));
         const Notice note = lost                            ? notices::conflictLost(method)

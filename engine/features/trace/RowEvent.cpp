@@ -34,11 +34,7 @@ RowEvent::RowEvent(ChunkPtr chunk) : m_chunk(std::move(chunk)) {
 }
 
 RowEvent RowEvent::ofHex(const std::string& hex) {
-    std::string bytes;
-    if (!valueOf({{}, LoggedValue::Form::Blob, hex}, bytes)) {
-        ByteReader::fail();
-    }
-    RowEvent rowEvent(std::make_shared<const Chunk>(std::move(bytes), "trace"));
+    RowEvent rowEvent(std::make_shared<const Chunk>(bytesInHex(hex), "trace"));
     if (rowEvent.changes().size() != 1) {
         ByteReader::fail();
     }

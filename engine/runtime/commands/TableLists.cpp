@@ -3,10 +3,7 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/model/LcrCodec.h"
-
-#include <fmt/core.h>
-
-#include <charconv>
+#include "engine/model/ValueText.h"
 
 namespace redoweave {
 namespace {
@@ -49,21 +46,13 @@ std::vector<std::string> listTables(const Topology& topology, const std::string&
     for (const SchemaObject& other : summary.others) {
         encodeObject(out, other);
     }
-    std::string digits;
-    for (const char byte : seal(std::move(out))) {
-        digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-    }
-    return {digits};
+    return {hexOf(seal(std::move(out)))};
 }
 
 DatabaseSummary decodeTableList(const std::vector<std::string>& answer) {
     std::string record;
     for (const std::string& digits : answer) {
-        for (std::size_t i = 0; i + 2 <= digits.size(); i += 2) {
-            unsigned byte = 0; // The checksum catches a character that is no digit.
-            std::from_chars(digits.data() + i, digits.data() + i + 2, byte, 16);
-            record += static_cast<char>(byte);
-        }
+        record += parseHex(digits).value_or(""); // The checksum catches a damaged piece.
     }
     ByteReader in = unseal(record, listFormat, "ListTables");
     DatabaseSummary summary{.wal = in.flag()};

@@ -42,6 +42,10 @@ constexpr auto wordsFor(TransformStep::Kind /*unused*/) {
                       "set_column",   "rename_table", "rename_schema", "function"};
 }
 
+constexpr const char* wordFor(auto choice) {
+    return wordsFor(choice).at(static_cast<std::size_t>(choice));
+}
+
 /// An interval that is written "never" where it is absent.
 struct OrNever {
     std::optional<Duration>& interval;

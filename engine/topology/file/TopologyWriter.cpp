@@ -48,7 +48,7 @@ std::string written(const QueueLimits& limits) {
 
 template <typename Enum, typename = std::enable_if_t<std::is_enum_v<Enum>>>
 std::string written(Enum choice) {
-    return tomlString(keys::wordsFor(choice).at(static_cast<std::size_t>(choice)));
+    return tomlString(keys::wordFor(choice));
 }
 
 std::string written(std::int64_t count) {
@@ -95,7 +95,7 @@ std::string written(const std::map<std::string, T>& byName) {
 std::string written(const TransformStep& step) {
     const bool several =
         step.kind == TransformStep::Kind::KeepColumns || step.kind == TransformStep::Kind::RenameColumn;
-    Entries entries{{keys::wordsFor(step.kind).at(static_cast<std::size_t>(step.kind)),
+    Entries entries{{keys::wordFor(step.kind),
                      several ? written(step.names) : written(step.names.empty() ? std::string() : step.names.front())}};
     if (step.kind == TransformStep::Kind::AddColumn && !step.type.empty()) {
         entries.emplace_back("type", written(step.type));

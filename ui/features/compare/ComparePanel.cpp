@@ -66,7 +66,7 @@ QString introText() {
 } // namespace
 
 ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_applies(new QComboBox),
+    : QWidget(parent), m_workspace(workspace), m_applies(chooser("compareApply", tr("Apply", "noun"), 240)),
       m_start(chip("startCompare", tr("Compare"), [this] { start(false); })),
       m_cancel(chip("cancelCompare", tr("Cancel"), [this] { cancel(); })),
       m_repair(chip("repair", tr("Repair…"), [this] { askToRepair(); })), m_progress(new QProgressBar),
@@ -74,10 +74,6 @@ ComparePanel::ComparePanel(Workspace& workspace, QWidget* parent)
       m_list(new TableView("differences", tr("Differences"), {{tr("Finding"), 150}, {tr("Table"), 110}, {tr("Row")}})),
       m_values(new TableView("differingValues", tr("Values"),
                              {{tr("Column"), 120}, {tr("Expected")}, {tr("At the target")}})) {
-    m_applies->setObjectName("compareApply");
-    m_applies->setAccessibleName(tr("Apply", "noun"));
-    m_applies->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_applies->setMaximumWidth(240);
     m_progress->setAccessibleName(tr("Progress"));
     m_progress->setFixedWidth(140);
     m_progress->setTextVisible(false);

@@ -51,7 +51,8 @@ std::vector<LoggedValue> lossesOf(const ResolvedConflict& conflict) {
 } // namespace
 
 ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()), m_applies(new QComboBox),
+    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()),
+      m_applies(chooser("conflictApply", tr("Apply", "noun"), 240)),
       m_status(new ElidedLabel("conflictStatus", "muted")), m_newer(iconChip("conflictsNewer", "later", tr("Newer"))),
       m_older(iconChip("conflictsOlder", "earlier", tr("Older"))),
       m_clear(chip("clearConflicts", tr("Clear…"), [this] { clear(); })),
@@ -59,10 +60,6 @@ ConflictsPanel::ConflictsPanel(Workspace& workspace, QWidget* parent)
           new TableView("conflicts", tr("Resolved conflicts"),
                         {{tr("Time"), 84}, {tr("Table"), 90}, {tr("Row"), 90}, {tr("Kept"), 60}, {tr("Lost values")}})),
       m_diffView(new ChangeDiffView("conflictValues", false)) {
-    m_applies->setObjectName("conflictApply");
-    m_applies->setAccessibleName(tr("Apply", "noun"));
-    m_applies->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_applies->setMaximumWidth(240);
     QBoxLayout* parts = column(this, 0, 0);
     QBoxLayout* tools = toolRow(parts);
     tools->addWidget(m_applies);

@@ -2,7 +2,6 @@
 
 #include "engine/spi/CutOver.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
 #include "ui/widgets/PanelWidgets.h"
@@ -95,8 +94,7 @@ void CutOverForm::advance(bool caughtUp) {
 
 void CutOverForm::end(const QString& text, bool wrong) {
     m_go->setEnabled(true);
-    setLook(m_result, wrong ? "complaint" : "");
-    m_result->setText(breakable(text));
+    showResult(m_result, text, wrong);
 }
 
 } // namespace redoweave::ui

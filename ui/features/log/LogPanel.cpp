@@ -29,9 +29,10 @@ constexpr qsizetype longestShown = 20'000;
 } // namespace
 
 LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_pager(workspace.monitor()), m_captures(new QComboBox),
-      m_tables(new QComboBox), m_search(searchBox("logSearch", tr("Search the SQL"))),
-      m_status(new ElidedLabel("logStatus", "muted")), m_follow(chip("logLive", tr("Live"))),
+    : QWidget(parent), m_workspace(workspace), m_pager(workspace.monitor()),
+      m_captures(chooser("logCapture", tr("Capture"), 220)), m_tables(new QComboBox),
+      m_search(searchBox("logSearch", tr("Search the SQL"))), m_status(new ElidedLabel("logStatus", "muted")),
+      m_follow(chip("logLive", tr("Live"))),
       m_table(new TableView(
           "log", tr("Log"),
           {{tr("SCN"), 76}, {tr("Time"), 84}, {tr("Table"), 110}, {tr("Operation"), 84}, {tr("Redo SQL")}})) {
@@ -66,10 +67,6 @@ LogPanel::LogPanel(Workspace& workspace, QWidget* parent)
 }
 
 void LogPanel::addTools(QBoxLayout* tools) {
-    m_captures->setObjectName("logCapture");
-    m_captures->setAccessibleName(tr("Capture"));
-    m_captures->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_captures->setMaximumWidth(220);
     m_tables->setObjectName("logTable");
     m_tables->setAccessibleName(tr("Table"));
     m_tables->setEditable(true);

@@ -46,8 +46,8 @@ QString figuresOf(const Snapshot& snapshot, const std::string& queue) {
 } // namespace
 
 QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()), m_queues(new QComboBox),
-      m_status(new ElidedLabel("queueStatus", "muted")),
+    : QWidget(parent), m_workspace(workspace), m_request(workspace.monitor()),
+      m_queues(chooser("queueChoice", tr("Queue"), 220)), m_status(new ElidedLabel("queueStatus", "muted")),
       m_send(iconChip("queueSend", "send", taskNamed("send").label,
                       [this] { taskNamed("send").run(m_workspace, m_queue, this); })),
       m_older(iconChip("queueOlder", "earlier", tr("Older"), [this] { turnTo(m_skip - pageLength); })),
@@ -60,10 +60,6 @@ QueuePanel::QueuePanel(Workspace& workspace, QWidget* parent)
                              {tr("Held for"), 130},
                              {tr("Message")}})),
       m_line(new QPlainTextEdit) {
-    m_queues->setObjectName("queueChoice");
-    m_queues->setAccessibleName(tr("Queue"));
-    m_queues->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    m_queues->setMaximumWidth(220);
     m_send->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     m_status->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_line->setObjectName("queuedLine");

@@ -5,7 +5,6 @@
 #include "ui/features/errors/RowEditor.h"
 #include "ui/inspector/Pages.h"
 #include "ui/theme/Dialogs.h"
-#include "ui/theme/LineBreaks.h"
 #include "ui/widgets/PanelWidgets.h"
 
 #include <QComboBox>
@@ -169,7 +168,7 @@ void SendForm::chooseSentFile() {
     const std::string* typed =
         node != nullptr ? statusIn(node->directories, m_directory->currentText().toStdString()) : nullptr;
     if (typed == nullptr) {
-        say(m_help->text(), true);
+        showResult(m_result, m_help->text(), true);
         return;
     }
     const std::filesystem::path folder = (topology.file.parent_path() / *typed / "").lexically_normal();
@@ -196,7 +195,7 @@ std::optional<QString> SendForm::line() {
         break;
     }
     const RowEditor::Result change = m_row->result();
-    say(change.complaint, true);
+    showResult(m_result, change.complaint, true);
     return change.complaint.isEmpty() ? std::optional<QString>(R"({"lcr":)" + change.json + '}') : std::nullopt;
 }
 
@@ -209,14 +208,14 @@ void SendForm::send() {
     };
     if (limits == nullptr ||
         (payload() == Payload::File && directoriesIn(running) != directoriesIn(m_workspace.topology()))) {
-        say(tr("Your changes are still a draft. Save or apply them first."), true);
+        showResult(m_result, tr("Your changes are still a draft. Save or apply them first."), true);
         return;
     }
     const std::optional<QString> text = line();
     if (!text) {
         return;
     }
-    say(tr("Sending…"), false);
+    showResult(m_result, tr("Sending…"), false);
     m_send->setEnabled(false);
     // A file may take long, so the message is sent even if this form is closed meanwhile.
     Workspace& workspace = m_workspace;
@@ -243,17 +242,13 @@ void SendForm::send() {
 void SendForm::finish(const std::string& queue, const std::optional<Notice>& failure) {
     m_send->setEnabled(true);
     if (!failure) {
-        say(tr("Enqueued on %1 at %2.").arg(toQt(queue), QTime::currentTime().toString("HH:mm:ss")), false);
+        showResult(m_result, tr("Enqueued on %1 at %2.").arg(toQt(queue), QTime::currentTime().toString("HH:mm:ss")),
+                   false);
     } else if (failure->code == "line_not_json" || failure->code == "not_a_message") {
-        say(tr("That is not one valid JSON value. Nothing was sent."), true);
+        showResult(m_result, tr("That is not one valid JSON value. Nothing was sent."), true);
     } else {
-        say(noticeText(*failure), true);
+        showResult(m_result, noticeText(*failure), true);
     }
-}
-
-void SendForm::say(const QString& text, bool wrong) {
-    setLook(m_result, wrong ? "complaint" : "");
-    m_result->setText(breakable(text));
 }
 
 } // namespace redoweave::ui

@@ -34,7 +34,6 @@ private:
     std::optional<QString> line();
     void send();
     void finish(const std::string& queue, const std::optional<Notice>& failure);
-    void say(const QString& text, bool wrong);
     [[nodiscard]] Payload payload() const;
 
     Workspace& m_workspace;

@@ -4,9 +4,9 @@
 #include "engine/runtime/Session.h"
 #include "engine/topology/Groups.h"
 #include "ui/session/Workspace.h"
-#include "ui/theme/LineBreaks.h"
 #include "ui/theme/Widgets.h"
 #include "ui/theme/Wording.h"
+#include "ui/widgets/PanelWidgets.h"
 #include "ui/widgets/TableView.h"
 
 #include <QBoxLayout>
@@ -89,7 +89,7 @@ void RetireForm::offerMembers() {
 
 void RetireForm::begin() {
     if (m_workspace.document().isModified()) {
-        tell({tr("Apply or undo your other edits first.")}, true);
+        showResult(m_result, tr("Apply or undo your other edits first."), true);
         return;
     }
     try {
@@ -101,7 +101,7 @@ void RetireForm::begin() {
     m_givingUp = false;
     m_member->setEnabled(false);
     m_go->setEnabled(false);
-    tell({tr("Working…")}, false);
+    showResult(m_result, tr("Working…"), false);
     await();
 }
 
@@ -122,7 +122,7 @@ void RetireForm::await() {
                       for (const auto& [site, notice] : outcome.value->sites) {
                           lines << noticeText(notice);
                       }
-                      tell(lines, false);
+                      showResult(m_result, lines.join("\n"), false);
                       list(outcome.value->left);
                       m_giveUp->show();
                       QTimer::singleShot(200, this, &RetireForm::await);
@@ -150,7 +150,7 @@ void RetireForm::release() {
                           lines << tr("Site %1 still has it, so retire it there too.").arg(toQt(site)) + " " +
                                        noticeText(notice);
                       }
-                      tell(lines, !report.sites.empty());
+                      showResult(m_result, lines.join("\n"), !report.sites.empty());
                       m_left->setPlaceholder(tr("Nothing was discarded."));
                       list(report.left);
                       m_go->hide();
@@ -172,12 +172,7 @@ void RetireForm::fail(const Notice& notice) {
     m_member->setEnabled(true);
     m_go->setEnabled(true);
     m_giveUp->hide();
-    tell({noticeText(notice)}, true);
-}
-
-void RetireForm::tell(const QStringList& lines, bool wrong) {
-    setLook(m_result, wrong ? "complaint" : "");
-    m_result->setText(breakable(lines.join("\n")));
+    showResult(m_result, noticeText(notice), true);
 }
 
 } // namespace redoweave::ui

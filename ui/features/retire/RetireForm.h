@@ -30,7 +30,6 @@ private:
     void release();
     void list(const std::vector<Undelivered>& held);
     void fail(const Notice& notice);
-    void tell(const QStringList& lines, bool wrong);
 
     Workspace& m_workspace;
     std::string m_node;
