@@ -121,6 +121,15 @@ std::variant<TomlValue, Problem> parseToml(std::string_view bytes) {
         const auto line = 1 + std::ranges::count(text.substr(0, valid), '\n');
         return Problem{Severity::Error, notices::notUtf8(), {}, static_cast<int>(line)};
     }
+    constexpr int mostDots = 4000; // The parser limits brackets, but recurses for each part of a dotted key too.
+    int dots = 0;
+    for (int line = 1; const char c : text) {
+        line += c == '\n' ? 1 : 0;
+        dots = c == '\n' ? 0 : dots + (c == '.' ? 1 : 0);
+        if (dots > mostDots) {
+            return syntaxProblem(text, {}, line);
+        }
+    }
     try {
         return TreeCopier(text).copy(toml::parse(text), {});
     } catch (const toml::parse_error& error) {

@@ -214,6 +214,7 @@ void TopologyFileTest::namesTheLineTheCauseAndTheRemedy_data() {
     row("a lone surrogate", QByteArray("\xff\xfe\n\0#\0\x01\xd8 \0", 10), 2, "UTF-8");
     row("half a UTF-16 character", QByteArray("\xff\xfe\n\0#", 5), 2, "UTF-8");
     row("endless nesting", "\na = " + QByteArray(100000, '['), 2, "not valid TOML");
+    row("an endless dotted key", "\n" + QByteArray("a.").repeated(50000) + "a = 1", 2, "not valid TOML");
     row("Latin-1", "[node.a]\nnote = 'caf\xe9'", 2, "UTF-8");
     row("UTF-16 without a mark", QByteArray("[\0n\0]\0", 6), 1, "UTF-8");
 }
