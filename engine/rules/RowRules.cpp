@@ -118,10 +118,10 @@ void RowRules::pass(const RowChange& change, const std::string& tag, ChangeSink&
         return (compiled->transform ? compiled->transform->shape() : *change.table).id();
     };
     if (oldRule != nullptr && newRule != nullptr && shapeOf(oldRule) != shapeOf(newRule)) {
-        emit(change, std::exchange(oldRule, nullptr), nullptr, sink);
+        deliver(change, std::exchange(oldRule, nullptr), nullptr, sink);
     }
     if (oldRule != nullptr || newRule != nullptr) {
-        emit(change, oldRule, newRule, sink);
+        deliver(change, oldRule, newRule, sink);
     }
 }
 
@@ -146,7 +146,7 @@ void RowRules::truncate(const RowChange& change, const std::string& tag, ChangeS
     }
 }
 
-void RowRules::emit(const RowChange& change, Compiled* oldRule, Compiled* newRule, ChangeSink& sink) {
+void RowRules::deliver(const RowChange& change, Compiled* oldRule, Compiled* newRule, ChangeSink& sink) {
     static const Row none;
     const Compiled& either = *(newRule != nullptr ? newRule : oldRule);
     m_result.operation = oldRule == nullptr   ? Operation::Insert

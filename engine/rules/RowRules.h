@@ -31,7 +31,7 @@ private:
 
     static bool matches(Compiled& compiled, const RowChange& change, const std::string& tag);
     void truncate(const RowChange& change, const std::string& tag, ChangeSink& sink);
-    void emit(const RowChange& change, Compiled* oldRule, Compiled* newRule, ChangeSink& sink);
+    void deliver(const RowChange& change, Compiled* oldRule, Compiled* newRule, ChangeSink& sink);
 
     bool m_includesAll;
     std::vector<Compiled> m_exclude;

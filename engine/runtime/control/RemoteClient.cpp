@@ -53,7 +53,7 @@ public:
     Snapshot snapshot() override { return call<Snapshot>(std::nullopt, ioTimeout); }
 
     Answer execute(const Command& command) override {
-        return call<Answer>(command, concernsBarrier(command) ? ioTimeout : forever);
+        return call<Answer>(command, concernsBarrier(command) ? ioTimeout : noTimeout);
     }
 
 private:

@@ -86,7 +86,7 @@ void Server::serveConnection(Descriptor socket) {
     Channel channel(std::move(socket), m_stopping.get());
     try {
         for (ControlReply reply = Greeting{m_run}; channel.send(encode(reply));) {
-            const auto request = channel.receive(longestRequest, forever);
+            const auto request = channel.receive(longestRequest, noTimeout);
             if (!request) {
                 return;
             }

@@ -13,7 +13,7 @@ namespace redoweave::control {
 
 /// How long one side waits for something that the other should send at once.
 inline constexpr std::chrono::milliseconds ioTimeout = std::chrono::seconds(10);
-inline constexpr std::chrono::milliseconds forever{-1};
+inline constexpr std::chrono::milliseconds noTimeout{-1};
 
 std::filesystem::path socketPathIn(const std::filesystem::path& folder);
 
