@@ -1,10 +1,10 @@
 #include "engine/model/ValueText.h"
 
-#include <array>
-#include <bit>
-#include <charconv>
+#include "engine/base/Bytes.h"
+
 #include <cmath>
 #include <fmt/core.h>
+#include <rapidjson/memorystream.h>
 
 namespace redoweave {
 
@@ -41,24 +41,29 @@ std::string hexOf(std::string_view bytes) {
     return hex;
 }
 
+std::optional<std::string> parseHex(std::string_view hex) {
+    std::string bytes;
+    while (const auto byte = hex.size() < 2 ? std::nullopt : parseNumber<unsigned>(hex.substr(0, 2), 16)) {
+        bytes += static_cast<char>(*byte);
+        hex.remove_prefix(2);
+    }
+    return hex.empty() ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+std::string bytesInHex(std::string_view hex) {
+    if (std::optional<std::string> bytes = parseHex(hex)) {
+        return std::move(*bytes);
+    }
+    ByteReader::fail();
+}
+
 std::optional<std::uint32_t> takeCharacter(std::string_view& text) {
-    const auto lead = static_cast<unsigned char>(text.front());
-    const auto length = static_cast<std::size_t>(lead < 0x80 ? 1 : std::countl_one(lead));
-    if ((lead >= 0x80 && (length < 2 || length > 4)) || length > text.size()) {
+    rapidjson::MemoryStream stream(text.data(), text.size());
+    unsigned point = 0;
+    if (!rapidjson::UTF8<>::Decode(stream, &point)) {
         return std::nullopt;
     }
-    std::uint32_t point = length == 1 ? lead : lead & (0xffU >> (length + 1));
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((static_cast<unsigned char>(text[i]) & 0xc0U) != 0x80) {
-            return std::nullopt;
-        }
-        point = point << 6U | (static_cast<unsigned char>(text[i]) & 0x3fU);
-    }
-    constexpr std::array<std::uint32_t, 5> least{0, 0, 0x80, 0x800, 0x10000};
-    if (point < least.at(length) || point > 0x10ffff || (point >= 0xd800 && point < 0xe000)) {
-        return std::nullopt;
-    }
-    text.remove_prefix(length);
+    text.remove_prefix(stream.Tell());
     return point;
 }
 
@@ -133,38 +138,29 @@ std::vector<LoggedValue> loggedValuesOf(const TableShape& table, const Row& row)
 }
 
 std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes) {
-    const auto parse = [](std::string_view text, auto& number, auto... base) {
-        const std::from_chars_result result = std::from_chars(text.data(), text.data() + text.size(), number, base...);
-        return result.ec == std::errc() && result.ptr == text.data() + text.size();
-    };
-    bytes.clear();
     switch (logged.form) {
     case LoggedValue::Form::Null:
         return Value();
     case LoggedValue::Form::Integer: {
-        std::int64_t number = 0;
-        return parse(logged.text, number) ? std::optional(Value::ofInteger(number)) : std::nullopt;
+        const auto number = parseNumber<std::int64_t>(logged.text);
+        return number ? std::optional(Value::ofInteger(*number)) : std::nullopt;
     }
     case LoggedValue::Form::Real: {
-        double number = 0;
-        return parse(logged.text, number) && !std::isnan(number) ? std::optional(Value::ofReal(number)) : std::nullopt;
+        const auto number = parseNumber<double>(logged.text);
+        return number && !std::isnan(*number) ? std::optional(Value::ofReal(*number)) : std::nullopt;
     }
     case LoggedValue::Form::Text:
         return Value::ofText(bytes.assign(logged.text));
     default:
-        for (std::size_t i = 0; i < logged.text.size(); i += 2) {
-            unsigned byte = 0;
-            if (i + 1 == logged.text.size() || !parse(std::string_view(logged.text).substr(i, 2), byte, 16)) {
-                return std::nullopt;
-            }
-            bytes += static_cast<char>(byte);
+        if (std::optional<std::string> parsed = parseHex(logged.text)) {
+            bytes = std::move(*parsed);
+            return logged.form == LoggedValue::Form::Blob ? Value::ofBlob(bytes) : Value::ofText(bytes);
         }
-        return logged.form == LoggedValue::Form::Blob ? Value::ofBlob(bytes) : Value::ofText(bytes);
+        return std::nullopt;
     }
 }
 
 ChangeDetail detailOf(const RowChange& change, const Row& current) {
-
     const TableShape& table = *change.table;
     ChangeDetail detail{.table = table.name(),
                         .operation = nameOf(change.operation),

@@ -54,7 +54,7 @@ public:
 
     Answer execute(const Command& command) override {
         const std::optional<std::chrono::milliseconds> timeout = command.route().timeout;
-        return call<Answer>(command, timeout.value_or(forever));
+        return call<Answer>(command, timeout.value_or(noTimeout));
     }
 
 private:

@@ -48,7 +48,7 @@ Server::~Server() {
 
 void Server::acceptAll() {
     std::list<ConnectionThread> connections;
-    while (waitFor(m_listener.get(), Readiness::Readable, forever, &m_stopping) != WaitResult::Cancelled) {
+    while (waitFor(m_listener.get(), Readiness::Readable, noTimeout, &m_stopping) != WaitResult::Cancelled) {
         connections.remove_if([](const ConnectionThread& connection) { return connection.over.load(); });
         Descriptor socket = acceptFrom(m_listener);
         if (!socket) {
@@ -73,7 +73,7 @@ void Server::serveConnection(Descriptor socket) {
     Channel channel(std::move(socket), &m_stopping);
     try {
         for (ControlReply reply = Greeting{m_run}; channel.send(encode(reply));) {
-            const auto request = channel.receive(longestRequest, forever);
+            const auto request = channel.receive(longestRequest, noTimeout);
             if (!request) {
                 return;
             }
