@@ -13,7 +13,8 @@ find_program(CCACHE ccache)
 if(CCACHE)
     # Relative paths let every checkout share one cache.
     set(CMAKE_CXX_COMPILER_LAUNCHER
-        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 ${CCACHE})
+        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_ctime,include_file_mtime ${CCACHE})
 endif()
 
 set(REDOWEAVE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize")
@@ -45,6 +46,13 @@ function(redoweave_strict target)
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wnon-virtual-dtor
                                              -Woverloaded-virtual -Wno-missing-field-initializers -Werror)
+endfunction()
+
+# Precompiles the system headers that most of a target's sources include, and any others that are named.
+function(redoweave_precompile target)
+    target_precompile_headers(${target} PRIVATE <algorithm> <atomic> <chrono> <condition_variable> <deque> <filesystem>
+                              <functional> <map> <memory> <mutex> <optional> <set> <string> <thread> <unordered_map>
+                              <variant> <vector> <fmt/format.h> ${ARGN})
 endfunction()
 
 add_subdirectory(engine)

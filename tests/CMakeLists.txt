@@ -25,6 +25,7 @@ function(redoweave_tests name folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE redoweave_harness ${ARGN})
+    redoweave_precompile(${name} <QProcess> <QTest>)
     # Without this, moc does not run for a file that the glob has only just found.
     set_target_properties(${name} PROPERTIES AUTOGEN_TARGET_DEPENDS "${sources}")
     list(FILTER sources INCLUDE REGEX "Test\\.cpp$")

@@ -42,13 +42,17 @@ std::string shownAddress(const Address& address) {
 /// The whole address, or one of its settings while the others stay as they are.
 FormField<std::string> bound(Workspace& workspace, const std::string& node, const AddressField& row) {
     const std::string& setting = row.setting;
-    return {node, row.keyIn(addressAt(workspace.topology(), node).kind),
+    const std::string kind = addressAt(workspace.topology(), node).kind;
+    return {node, row.keyIn(kind),
             [node, setting](const Topology& topology) {
                 const Address address = addressAt(topology, node);
                 return setting.empty() ? shownAddress(address) : settingIn(address, setting);
             },
-            [&workspace, node, setting](Topology& draft, const std::string& value) {
+            [&workspace, node, setting, kind](Topology& draft, const std::string& value) {
                 const Address address = addressAt(draft, node);
+                if (address.kind != kind) { // An undo has changed it, and the new kind would keep a typed password.
+                    return;
+                }
                 const Backend& backend = backendOf(address);
                 if (setting.empty()) {
                     setAddress(workspace, draft, node, value);

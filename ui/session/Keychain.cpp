@@ -79,6 +79,9 @@ void Keychain::follow(const Topology& topology) {
 }
 
 void Keychain::store(const Address& address, const std::string& password) {
+    if (backendOf(address).identify == nullptr) { // The node has gone, or changed its kind, under an open editor.
+        return;
+    }
     const std::string identity = backendOf(address).identify(address.text);
     m_cache->set(identity, password);
     if (password.empty()) {

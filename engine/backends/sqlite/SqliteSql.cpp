@@ -2,6 +2,7 @@
 #include "engine/backends/sqlite/schema/Alteration.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
+#include "engine/model/ChangeValues.h"
 
 #include <fmt/format.h>
 
@@ -28,10 +29,6 @@ private:
     SqlLiterals& m_literals;
     LogLevel m_level;
 };
-
-bool allKnown(const Row& row) {
-    return std::all_of(row.begin(), row.end(), [](const Value& value) { return value.known(); });
-}
 
 std::optional<std::string> Renderer::statement(const TableShape& table, const Row& from, const Row& to,
                                                bool swapsUnique) {

@@ -28,6 +28,9 @@ inline const NoticeKind busReplicasWrong{"bus_replicas_wrong", Nature::Input,
 inline const NoticeKind busKeyAlone{
     "bus_key_alone", Nature::Input,
     QT_TRANSLATE_NOOP("Engine", "A bus needs both \"certificate\" and \"key\", or neither.")};
+inline const NoticeKind busFull{
+    "bus_full", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "The bus at %1 has no room for more of \"%2\"."),
+    QT_TRANSLATE_NOOP("Engine", "Let the far site take what is there, or give NATS more storage.")};
 inline const NoticeKind siteSilent{
     "site_silent", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "Site \"%1\" has been unreachable since %2."),
     QT_TRANSLATE_NOOP("Engine", "Start its engine, or check its way to the bus. Nothing is lost meanwhile.")};

@@ -66,8 +66,8 @@ void checkContents(const Topology& topology, const check::Summaries& summaries, 
     check::checkElements(topology, ofRules);
     if (std::ranges::any_of(ofRules, [&](const Problem& problem) {
             const NodeSpec* node = named(topology.nodes, problem.notice.element);
-            const bool isUnchosen = node != nullptr && node->hasDatabase() && node->address == Address{problem.key, ""};
-            return problem.severity == Severity::Error && !isUnchosen;
+            const bool ofAddress = node != nullptr && node->hasDatabase() && node->address.kind == problem.key;
+            return problem.severity == Severity::Error && !ofAddress;
         })) {
         return;
     }

@@ -68,7 +68,7 @@ void DifferenceStore::sort() {
 }
 
 void DifferenceStore::forEach(std::size_t tableIndex, const std::function<bool(const Difference&)>& visit) {
-    sql::Statement rows = m_database.prepare(std::string(selection) + "WHERE sheet = ? AND kind = ?");
+    sql::Statement rows = m_database.prepare(std::string(selection).append("WHERE sheet = ? AND kind = ?"));
     for (const Kind kind : {Kind::Extra, Kind::Different, Kind::Missing}) {
         for (rows.with(tableIndex, kind); rows.step();) {
             if (!visit(differenceIn(rows))) {
@@ -90,7 +90,7 @@ void DifferenceStore::markRepaired(std::size_t tableIndex, const std::set<std::u
 std::vector<RowDifference> DifferenceStore::page(std::uint64_t from) {
     std::vector<RowDifference> page;
     std::size_t bytes = 0;
-    sql::Statement rows = m_database.prepare(std::string(selection) + "WHERE rowid > ? ORDER BY rowid");
+    sql::Statement rows = m_database.prepare(std::string(selection).append("WHERE rowid > ? ORDER BY rowid"));
     for (rows.with(from); bytes < bytesPerPage && rows.step();) {
         const Difference difference = differenceIn(rows);
         const TableShape& table = m_tablePlans[difference.tableIndex].table.shape;

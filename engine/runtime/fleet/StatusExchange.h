@@ -2,6 +2,7 @@
 
 #include "engine/queue/Stage.h"
 #include "engine/spi/ReceiveThread.h"
+#include "engine/topology/Topology.h"
 
 namespace redoweave {
 

@@ -15,9 +15,6 @@ inline const NoticeKind busUnreachable{
 inline const NoticeKind busRefused{
     "bus_refused", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "The bus at %1 refused this site: %2."),
     QT_TRANSLATE_NOOP("Engine", "Check the credentials and certificates, and their permissions on the server.")};
-inline const NoticeKind busFull{
-    "bus_full", Nature::Transient, QT_TRANSLATE_NOOP("Engine", "The bus at %1 has no room for more of \"%2\"."),
-    QT_TRANSLATE_NOOP("Engine", "Let the far site take what is there, or give NATS more storage.")};
 inline const NoticeKind frameRefused{
     "frame_refused", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine",

@@ -79,7 +79,7 @@ public:
 } // namespace
 } // namespace nats
 
-const Transport& natsTransport() {
+const Transport& natsTransport() { // NOLINT(misc-use-internal-linkage): the registry declares it
     static const nats::NatsTransport transport;
     return transport;
 }

@@ -1,3 +1,4 @@
+#include "engine/platform/File.h"
 #include "engine/messages/JsonLine.h"
 #include "tests/engine/messages/Post.h"
 
@@ -147,4 +148,3 @@ void MessageLineTest::anEmptyBatchFileGoesOnceItIsOld() {
 
 REDOWEAVE_SUITE(MessageLineTest)
 #include "MessageLineTest.moc"
-#include "engine/platform/File.h"

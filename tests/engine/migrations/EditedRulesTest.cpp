@@ -1,5 +1,7 @@
 #include "tests/engine/migrations/Migrating.h"
 
+#include <QRegularExpression>
+
 using namespace redoweave;
 using namespace redoweave::test;
 
@@ -134,5 +136,3 @@ conflicts = [{ table = "person", method = "overwrite" }])");
 
 REDOWEAVE_SUITE(EditedRulesTest)
 #include "EditedRulesTest.moc"
-
-#include <QRegularExpression>

@@ -270,6 +270,18 @@ private slots:
         QCOMPARE(f.rows(b, "SELECT count(*), sum(w), sum(mine) FROM t"), "3,15,6");
     }
 
+    void aTableThatOnlyLooksLikeAScratchTableIsNotHeldBack() {
+        Fixture f("a>b", "a", "b", items + fill(1, 3));
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "CREATE TABLE t2(id INTEGER PRIMARY KEY, v)");
+        QVERIFY(QTest::qWaitFor(
+            [&] {
+                f.sql("a", "INSERT INTO t2(v) VALUES ('more')");
+                return f.rows("b", "SELECT count(*) > 0 FROM t2") == "1";
+            },
+            patience));
+    }
+
     void aTableThatBeginsAgainIsNoRebuild() {
         Mixed f(m_cluster, "a>b", "a", "b", items + fill(1, 100));
         f.set("b_apply", R"(exclude = [{ operations = ["delete"] }])");

@@ -1,3 +1,4 @@
+#include "engine/backends/sqlite/SqliteProbe.h"
 #include "tests/engine/runtime/Fixture.h"
 
 using namespace redoweave;
@@ -124,4 +125,3 @@ private slots:
 
 REDOWEAVE_SUITE(CopyTest)
 #include "CopyTest.moc"
-#include "engine/backends/sqlite/SqliteProbe.h"

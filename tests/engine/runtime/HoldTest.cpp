@@ -1,3 +1,4 @@
+#include "engine/runtime/wiring/LaneMaintenance.h"
 #include "tests/engine/runtime/Fixture.h"
 
 using namespace redoweave;
@@ -68,4 +69,3 @@ private slots:
 
 REDOWEAVE_SUITE(HoldTest)
 #include "HoldTest.moc"
-#include "engine/runtime/wiring/LaneMaintenance.h"

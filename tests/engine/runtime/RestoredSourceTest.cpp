@@ -268,6 +268,18 @@ private slots:
         QCOMPARE(f.mismatch(), "");
     }
 
+    void aBackupFromBeforeATableThatTookFreePagesIsHeld() {
+        Fixture f("a>b", "a", "b", items + fill(1, 2000) + "DELETE FROM t WHERE id > 5");
+        fs::copy_file(f.database("a"), f / "backup");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "CREATE TABLE newer AS SELECT * FROM t");
+        QCOMPARE(f.mismatch(), "");
+        f.stop();
+        putBack(f, "api");
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
+        QCOMPARE(f.rows("b", "SELECT count(*) FROM newer"), "5");
+    }
+
     void aMigrationThatWritesEveryPageIsNoRestore() {
         Fixture f("a>b", "a", "b", items + fill(1, 5));
         QCOMPARE(f.restart(), BarrierOutcome::Reached);

@@ -28,6 +28,8 @@ public:
     void adopt(const WalIndex& index);
     /// Compares the file with the baseline. The file becomes the baseline if there is none, or if it was only touched.
     Finding check();
+    /// After check() has found the file overwritten: whether its bytes say so, and not only its times.
+    [[nodiscard]] bool contentDiffers() const { return !m_baseline || m_baseline->sample != measure().sample; }
     /// While the tailer makes new connections wait, a connection that shows in the locks has not used the file yet.
     void noteExclusion(bool excluding) { m_excluding = excluding; }
 

@@ -14,9 +14,14 @@ public:
     /// `count` is what the last committed store() returned.
     PastStates(const std::filesystem::path& folder, std::uint64_t count);
 
-    void note(std::uint64_t digest);
-    /// Whether the database was in that state exactly once before. A state that came twice is the application's habit.
-    [[nodiscard]] bool wasOnce(std::uint64_t digest) const;
+    struct Match {
+        /// The tables were in that state exactly once before. A state that came twice is the application's habit.
+        bool once = false;
+        bool sameSize = false; ///< The file had as many pages then.
+    };
+
+    void note(std::uint64_t digest, std::uint32_t pageCount);
+    [[nodiscard]] Match find(std::uint64_t digest, std::uint32_t pageCount) const;
     std::uint64_t store(); ///< Writes the digests that were noted. Returns how many there have been in all.
 
 private:

@@ -8,6 +8,9 @@
 namespace redoweave::sqlite {
 namespace {
 
+/// More commits than this are the application's ordinary work, which must not be held back.
+constexpr std::size_t mostSteps = 16;
+
 bool changesSchema(const WalCommit& commit, Shadow& shadow) {
     constexpr std::size_t cookie = 40;
     const auto first = commit.pages.find(1);
@@ -66,10 +69,9 @@ std::set<std::string> tablesInRebuild(const Schema& before, const Schema& after,
 /// is known once a table of that name has the original's rows. Until then the steps may be a real drop, and stay apart.
 std::optional<RebuildSteps> stepsThatReplaceTable(const std::deque<WalCommit>& commits, const Schema& first,
                                                   Miner& miner, Shadow& shadow) {
-    constexpr std::size_t mostSteps = 16;
     const Schema& before = miner.schema();
     const std::vector<std::string> vacated = tablesOnlyIn(before, first);
-    if (vacated.size() != 1) {
+    if (vacated.size() != 1 || miner.tablesWrittenBy(commits.front()).contains("")) { // A tag is for its own commit.
         return std::nullopt;
     }
     const std::string& name = vacated.front();
@@ -141,7 +143,7 @@ std::optional<RebuildSteps> rebuildStepsIn(const std::deque<WalCommit>& commits,
                 (written.size() == 1 && *written.begin() == before.tableOrder.back() && filled));
     };
     while (steps.count < commits.size()) {
-        if (!isStep(commits[steps.count])) {
+        if (steps.count == mostSteps || !isStep(commits[steps.count])) {
             return steps;
         }
         append(steps, commits[steps.count]);

@@ -102,7 +102,7 @@ RestoreEvidence::RecentRowCounts RestoreEvidence::countRecentRows() const {
     return counts;
 }
 
-bool RestoreEvidence::gapWentBack(const DatabaseImage& after, bool wasOnce) const {
+bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match past) const {
     const FileHeader now(after);
     const bool redefined = now.definitions != m_before.definitions;
     // Both counters wrap around.
@@ -110,11 +110,12 @@ bool RestoreEvidence::gapWentBack(const DatabaseImage& after, bool wasOnce) cons
     const auto schemaChanges = static_cast<std::int32_t>(now.schemaCookie - m_before.schemaCookie);
     const bool impossibleBySql = commits < 0 || schemaChanges < 0 || (schemaChanges == 0 && (shrank(now) || redefined));
     const RecentRowCounts counts = countRecentRows();
-    // Dropping the newest table leads to a past state too, but unlike a restore it leaves the file as large as it was.
-    const bool onlyDropped = m_tableChanged && !m_objectDefined && !m_rowsDeleted && !m_rowsInserted &&
-                             !m_rowsUpdated && schemaChanges > 0 && now.size >= m_before.size && !now.autoVacuum;
+    // Dropping the newest table leads to a past state too. A restore would also have brought back the file's size, and
+    // moved the cookie by one.
+    const bool onlyDropped = m_tableChanged && !m_objectDefined && !m_rowsDeleted && !m_rowsInserted && !m_rowsUpdated &&
+                             now.size >= m_before.size && (schemaChanges > 1 || (schemaChanges == 1 && !past.sameSize));
     // A copied file brings its own counter, and the backup API moves the cookie.
-    const bool pastState = wasOnce && (commits == 0 || schemaChanges > 0) && !onlyDropped;
+    const bool pastState = past.once && (commits == 0 || schemaChanges > 0) && !onlyDropped;
     // Flags go back and forth by themselves, while the application adds rows and loses none of its last.
     const bool reverted = counts.reverted >= 2 && (!m_rowsInserted || counts.gone + counts.replaced > 0);
     if (impossibleBySql || pastState || reverted) {

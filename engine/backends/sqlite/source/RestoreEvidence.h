@@ -3,6 +3,7 @@
 #include "engine/backends/sqlite/pages/Shadow.h"
 #include "engine/backends/sqlite/schema/Schema.h"
 #include "engine/backends/sqlite/source/RecentChanges.h"
+#include "engine/backends/sqlite/source/PastStates.h"
 
 namespace redoweave::sqlite {
 
@@ -35,8 +36,8 @@ public:
     void add(const CounterChange& change) override;
     void end() override { m_next.end(); }
 
-    /// Whether the net difference across a gap is a restore. `wasOnce` is PastStates::wasOnce() of the state after it.
-    [[nodiscard]] bool gapWentBack(const DatabaseImage& after, bool wasOnce) const;
+    /// Whether the net difference across a gap is a restore. `past` is what PastStates finds for `after`.
+    [[nodiscard]] bool gapWentBack(const DatabaseImage& after, PastStates::Match past) const;
     /// Whether a commit that rewritesFile() is a restore. `oldBytes` says that it wrote a table's page as it was, or
     /// that it leads to a past state.
     [[nodiscard]] bool commitWentBack(const DatabaseImage& after, bool oldBytes) const;

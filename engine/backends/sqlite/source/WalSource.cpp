@@ -35,7 +35,7 @@ WalSource::WalSource(std::filesystem::path file, bool switchToWal, SourceContext
         if (m_miner.map().digest() != m_state.digest) {
             throw Error(notices::dataDamaged(m_shadow.path()));
         }
-        m_pastStates.note(m_state.digest);
+        m_pastStates.note(m_state.digest, m_shadow.image().pageCount());
         if (!m_gap) {
             noteFile();
         }
@@ -117,7 +117,7 @@ Source::Mined WalSource::mine(ChangeSink& sink) {
             break; // A restore may be held, and must not take the commits before it along.
         }
         m_state.position = commit.position;
-        m_pastStates.note(m_miner.map().digest());
+        m_pastStates.note(m_miner.map().digest(), commit.pageCount);
         mined.advanced = true;
         bytes += commit.pages.size() * commit.pageSize;
     }
@@ -178,7 +178,7 @@ void WalSource::mineRewrite(const WalCommit& commit, ChangeSink& sink, Mined& mi
     RestoreEvidence evidence(m_shadow.image(), m_miner.schema(), m_state.recent, recorder);
     const Miner::Outcome outcome = m_miner.mine(commit, evidence);
     mined.mixed = outcome.mixed;
-    if (evidence.commitWentBack(m_shadow.image(), keptPage || m_pastStates.wasOnce(m_miner.map().digest()))) {
+    if (evidence.commitWentBack(m_shadow.image(), keptPage || m_pastStates.find(m_miner.map().digest(), m_shadow.image().pageCount()).once)) {
         mined.catchUp = true;
         mined.cause = GapCause::Restored;
         mined.droppedRows = outcome.droppedRows;
@@ -223,7 +223,7 @@ Source::Mined WalSource::catchUp(WalCommit net, ChangeSink& sink) {
         if (fileWasReplaced() ||
             (m_state.diskAddress != 0 && m_state.diskAddress != diskAddressOf(m_tailer->database()))) {
             mined.cause = GapCause::Replaced;
-        } else if (evidence.gapWentBack(after, m_pastStates.wasOnce(m_miner.map().digest()))) {
+        } else if (evidence.gapWentBack(after, m_pastStates.find(m_miner.map().digest(), m_shadow.image().pageCount()))) {
             mined.cause = GapCause::Restored;
         }
     } else {
@@ -232,7 +232,7 @@ Source::Mined WalSource::catchUp(WalCommit net, ChangeSink& sink) {
     m_seeded = true;
     m_state.position = net.position;
     noteFile();
-    m_pastStates.note(m_miner.map().digest());
+    m_pastStates.note(m_miner.map().digest(), m_shadow.image().pageCount());
     m_encoding = m_shadow.image().encoding();
     m_gap = false;
     return mined;

@@ -1,5 +1,6 @@
 // The exact LCRs for each thing that a miner can get wrong. Each case is also applied, and compared with SQL's view.
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/platform/File.h"
 #include "tests/engine/backends/sqlite/Pipeline.h"
 #include "tests/support/Scratch.h"
@@ -285,4 +286,3 @@ private slots:
 
 REDOWEAVE_SUITE(MinerTest)
 #include "MinerTest.moc"
-#include "engine/backends/sqlite/Notices.h"

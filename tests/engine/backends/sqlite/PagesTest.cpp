@@ -1,5 +1,6 @@
 // The parsers and RowDiff, on bytes that no sound database would hand them and with limits that no small one reaches.
 
+#include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/Schema.h"
 #include "engine/backends/sqlite/source/RowDiff.h"
 #include "tests/engine/backends/sqlite/Dice.h"
@@ -138,4 +139,3 @@ private slots:
 
 REDOWEAVE_SUITE(PagesTest)
 #include "PagesTest.moc"
-#include "engine/backends/sqlite/Notices.h"
