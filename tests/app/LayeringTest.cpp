@@ -70,8 +70,8 @@ bool mayInclude(const QString& file, const QString& included) {
 QString plugInNamedBy(const QString& text) {
     static const QRegularExpression prose(R"(//[^\n]*|'(\\.|[^'\\\n])'|"(\\.|[^"\\\n])*")");
     static const QRegularExpression name(
-        R"((?i:postgres|libpq|mysql|mariadb)|\bPQ[a-z]|\bnats|Nats|\bsqlite::|"(sqlite|SQLite)") ");
-        QString code;
+        R"x((?i:postgres|libpq|mysql|mariadb)|\bPQ[a-z]|\bnats|Nats|\bsqlite::|"(sqlite|SQLite)")x");
+    QString code;
     qsizetype end = 0;
     for (const QRegularExpressionMatch& match : prose.globalMatch(text)) {
         const QString found = match.captured();

@@ -192,8 +192,10 @@ private slots:
 
         const Topology saved = readTopology(desk.topology().file).topology;
         QVERIFY(saved == desk.topology());
-        QVERIFY(saved.nodes[0] ==
-                NodeSpec({"shop", "./shop.db", {8U << 20U, 2U << 30U}, saved.nodes[0].position, "the till"}));
+        QVERIFY(
+            saved.nodes[0] ==
+            NodeSpec(
+                {"shop", Address::ofFile("./shop.db"), {8U << 20U, 2U << 30U}, saved.nodes[0].position, "the till"}));
         QCOMPARE(saved.queues[0].limits.memory, 1U << 20U);
         QVERIFY(saved.captures[0] == CaptureSpec({"shop_capture", "shop", "extra", true, SupplementalLogging::Key,
                                                   std::chrono::hours(72), OnGap::Hold, "c"}));

@@ -84,7 +84,8 @@ void readAsUtf8(const ByteSource& source, const std::function<void(std::string_v
             output.Put('\xff');
         }
         if (output.text.size() >= blockSize) {
-            take(std::exchange(output.text, {}));
+            take(output.text);
+            output.text.clear();
         }
     }
     const std::size_t unit = input.GetType() < rapidjson::kUTF32LE ? 2 : 4;

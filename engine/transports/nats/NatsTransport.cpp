@@ -40,8 +40,9 @@ private:
             if (delivery) {
                 delivery->subject = lastNameIn(delivery->subject);
                 try {
-                    delivery->bytes = wire::unpacked(std::exchange(delivery->bytes, {}), delivery->subject);
+                    delivery->bytes = wire::unpacked(delivery->bytes, delivery->subject);
                 } catch (const Error& error) {
+                    delivery->bytes.clear();
                     delivery->refusal = error.notice();
                 }
             }

@@ -1,4 +1,5 @@
 #include "tests/engine/migrations/Migrating.h"
+#include "tests/support/Patience.h"
 
 #include <fmt/core.h>
 

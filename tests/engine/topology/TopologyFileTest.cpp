@@ -47,7 +47,8 @@ keys = { orders = ["region", "number"] }
 
 Topology everyValue() {
     return {"/t.toml",
-            {{"shop", "店/shop.db", {1536U << 10U, 2048U << 20U}, CanvasPoint{0, -1.5}, "two\nlines"}, {"a_relay"}},
+            {{"shop", Address::ofFile("店/shop.db"), {1536U << 10U, 2048U << 20U}, CanvasPoint{0, -1.5}, "two\nlines"},
+             {"a_relay"}},
             {{"side", "shop", {.memory = 65536}}},
             {{"c", "shop", "side", true, SupplementalLogging::Key, 90s, OnGap::Hold}},
             {{"p", "side", "a_relay", false}},
@@ -75,7 +76,8 @@ private:
     void add(Topology& topology, const std::string& name) {
         switch (below(5)) {
         case 0:
-            topology.nodes.push_back({name, maybe(text()), limits(), maybe(CanvasPoint{real(), real()}), text()});
+            topology.nodes.push_back({name, below(2) == 0 ? Address() : Address::ofFile(text()), limits(),
+                                      maybe(CanvasPoint{real(), real()}), text()});
             break;
         case 1:
             topology.queues.push_back({name, text(), limits(), text()});
