@@ -68,9 +68,10 @@ bool mayInclude(const QString& file, const QString& included) {
 /// Comments and sentences may. SQLite is also the library under our own files and the dialect of all LCRs, so of that
 /// back end only the namespace and the key count.
 QString plugInNamedBy(const QString& text) {
-    static const QRegularExpression prose(R"(//[^\n]*|'(\\.|[^'\\\n])'|"(\\.|[^"\\\n])*")");
+    // moc cannot read quotes in a raw string.
+    static const QRegularExpression prose(R"(//[^\n]*|\x27(\\.|[^\x27\\\n])\x27|\x22(\\.|[^\x22\\\n])*\x22)");
     static const QRegularExpression name(
-        R"x((?i:postgres|libpq|mysql|mariadb)|\bPQ[a-z]|\bnats|Nats|\bsqlite::|"(sqlite|SQLite)")x");
+        R"((?i:postgres|libpq|mysql|mariadb)|\bPQ[a-z]|\bnats|Nats|\bsqlite::|\x22(sqlite|SQLite)\x22)");
     QString code;
     qsizetype end = 0;
     for (const QRegularExpressionMatch& match : prose.globalMatch(text)) {
@@ -137,7 +138,8 @@ private slots:
     }
 
     void everyIncludePointsDown() {
-        const QRegularExpression include(R"(^\s*#\s*include\s*([<"][^>"]+[>"]))", QRegularExpression::MultilineOption);
+        const QRegularExpression include(R"(^\s*#\s*include\s*([<\x22][^>\x22]+[>\x22]))",
+                                         QRegularExpression::MultilineOption);
         QStringList faults;
         int includes = 0;
         for (const auto& [path, text] : m_sources.asKeyValueRange()) {

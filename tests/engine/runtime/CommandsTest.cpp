@@ -12,6 +12,18 @@
 
 using namespace redoweave;
 
+// moc must meet the class before the raw strings, which it cannot read.
+class CommandsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void eachIsSentAsEarlierReleasesSendIt();
+    void numbersAreUnique();
+    void anUnknownKindIsRefused();
+    void theStoredStateRefusesWhatNeedsARunningEngine();
+    void aSlowSiteLeavesABarrierPending();
+};
+
 namespace {
 
 /// How earlier releases send a command with its defaults, and its empty answer: each one's kind and value.
@@ -104,17 +116,6 @@ node = "b"
 )";
 
 } // namespace
-
-class CommandsTest : public QObject {
-    Q_OBJECT
-
-private slots:
-    void eachIsSentAsEarlierReleasesSendIt();
-    void numbersAreUnique();
-    void anUnknownKindIsRefused();
-    void theStoredStateRefusesWhatNeedsARunningEngine();
-    void aSlowSiteLeavesABarrierPending();
-};
 
 void CommandsTest::eachIsSentAsEarlierReleasesSendIt() {
     QCOMPARE(std::tuple_size_v<command::All>, encodings.size());
