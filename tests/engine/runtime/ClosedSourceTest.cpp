@@ -80,6 +80,7 @@ private slots:
         fs::copy_file(f.database("a"), f / "backup");
         QCOMPARE(f.restart(), BarrierOutcome::Reached);
         f.sql("a", "DELETE FROM t WHERE id > 5; VACUUM");
+        EVENTUALLY(f.rows("b", "SELECT count(*) FROM t"), "5");
         EVENTUALLY(fs::file_size(f / "a.db-wal"), 0U);
         fs::copy_file(f / "backup", f.database("a"), fs::copy_options::overwrite_existing);
         QCOMPARE(f.rows("a", "PRAGMA integrity_check"), "'ok'");

@@ -396,6 +396,9 @@ void WalTailer::closeDatabase() {
         letGo(GapCause::Failure); // The checkpointer tests the files again.
     }
     m_watchdog.dismiss();
+    // Two captures of one file that closed together could each leave the log to the other.
+    static std::mutex closing;
+    const std::scoped_lock oneAtATime(closing);
     m_checkpointer.close();
 }
 
