@@ -1,7 +1,7 @@
 #include "engine/api/EnteredValue.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/Sqlite.h"
-#include "engine/model/ChangeValues.h"
 #include "engine/model/ValueText.h"
 
 namespace redoweave {

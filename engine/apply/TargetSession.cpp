@@ -1,7 +1,7 @@
 #include "engine/apply/TargetSession.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/notices/Servers.h"
-#include "engine/model/ChangeValues.h"
 
 #include <utility>
 

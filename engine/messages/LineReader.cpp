@@ -1,3 +1,4 @@
+#include "engine/api/ChangeValues.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Checks.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/api/Conflicts.h"
+#include "engine/model/Lcr.h"
 
 #include <charconv>
 #include <string>
@@ -36,14 +36,5 @@ bool isUtf8(std::string_view text);
 std::string jsonString(std::string_view text);
 /// The value of `payload` in a rule or a handler. For a file it is JSON with directory, name and size, kept in `bytes`.
 Value payloadOf(const Message& message, std::string& bytes);
-
-LoggedValue loggedValueOf(const std::string& column, const Value& value);
-/// Converts a row's values, omitting the Unchanged and NotLogged ones.
-std::vector<LoggedValue> loggedValuesOf(const TableShape& table, const Row& row);
-/// Parses a LoggedValue. The result points into `bytes`. Nothing if the text does not fit its form.
-std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes);
-
-/// Describes a row change beside the target's row `current`, which is empty if the target has no such row.
-ChangeDetail detailOf(const RowChange& change, const Row& current);
 
 } // namespace redoweave

@@ -75,7 +75,7 @@ private slots:
         namespace fs = std::filesystem;
         QFETCH(bool, moved);
         const Rig rig;
-        runSql(rig / "backup.db", "PRAGMA journal_mode = WAL; CREATE TABLE kept AS SELECT 7");
+        createDatabase(rig / "backup.db", "CREATE TABLE kept AS SELECT 7");
         Cli engine = rig.start("run");
         QCOMPARE(rig.wait(), 0);
         engine.suspend();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/model/ChangeValues.h"
+#include "engine/api/ChangeValues.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/api/ChangeValues.h"
 #include "engine/features/compare/CompareCommands.h"
-#include "engine/model/ChangeValues.h"
 
 /// Formats and prints row changes, conflicts and differences, for `errors --show`, `conflicts`, `compare` and `trace`.
 namespace redoweave::cli {

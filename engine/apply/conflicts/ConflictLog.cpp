@@ -1,5 +1,6 @@
 #include "engine/apply/conflicts/ConflictLog.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/model/LcrCodec.h"
 #include "engine/model/ValueText.h"
 #include "engine/spi/ApplyStateCodec.h"

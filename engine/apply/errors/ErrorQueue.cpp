@@ -1,5 +1,6 @@
 #include "engine/apply/errors/ErrorQueue.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/messages/MessageLines.h"

@@ -1,11 +1,11 @@
 #include "engine/apply/outbox/Dispatcher.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/messages/HandlerArguments.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/messages/Payloads.h"
-#include "engine/model/ChangeValues.h"
 #include "engine/rules/Matching.h"
 
 #include <algorithm>

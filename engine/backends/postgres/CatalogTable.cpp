@@ -1,5 +1,6 @@
 #include "engine/backends/postgres/CatalogTable.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/LcrCodec.h"

@@ -1,5 +1,6 @@
 // The part of Connection.h that needs no connection.
 
+#include "engine/api/ChangeValues.h"
 #include "engine/backends/postgres/Connection.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Values.h"

@@ -1,5 +1,6 @@
 #include "engine/backends/postgres/Values.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/backends/postgres/Money.h"
 #include "engine/model/Decimal.h"
 #include "engine/model/ValueText.h"

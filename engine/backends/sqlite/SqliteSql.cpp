@@ -1,8 +1,8 @@
+#include "engine/api/ChangeValues.h"
 #include "engine/backends/sqlite/SqliteInspector.h"
 #include "engine/backends/sqlite/schema/Alteration.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
-#include "engine/model/ChangeValues.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,6 @@
 #include "engine/features/browse/LogBrowser.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/api/EnteredValue.h"
 #include "engine/features/browse/ChangeSql.h"
 #include "engine/model/ChunkReader.h"

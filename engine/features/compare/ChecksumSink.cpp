@@ -1,6 +1,6 @@
 #include "engine/features/compare/ChecksumSink.h"
 
-#include "engine/model/ChangeValues.h"
+#include "engine/api/ChangeValues.h"
 #include "engine/model/LcrCodec.h"
 #include "engine/model/StoredRow.h"
 

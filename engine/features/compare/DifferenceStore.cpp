@@ -1,5 +1,6 @@
 #include "engine/features/compare/DifferenceStore.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/model/ValueText.h"
 
 #include <algorithm>

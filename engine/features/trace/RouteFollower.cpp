@@ -1,8 +1,8 @@
 #include "engine/features/trace/RouteFollower.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Tracing.h"
-#include "engine/model/ChangeValues.h"
 #include "engine/model/ValueText.h"
 #include "engine/topology/Spelling.h"
 #include "engine/topology/file/TopologyKeys.h"

@@ -1,5 +1,6 @@
 #include "engine/features/trace/RowEvent.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/model/ChunkFiller.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ValueText.h"

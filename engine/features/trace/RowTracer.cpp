@@ -1,11 +1,11 @@
 #include "engine/features/trace/RowTracer.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/Error.h"
 #include "engine/base/notices/Tracing.h"
 #include "engine/features/trace/Drift.h"
 #include "engine/features/trace/RouteFollower.h"
 #include "engine/features/trace/TargetRows.h"
-#include "engine/model/ChangeValues.h"
 #include "engine/spi/Backend.h"
 #include "engine/topology/Groups.h"
 

@@ -1,11 +1,11 @@
 #include "engine/features/trace/TargetRows.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/api/EnteredValue.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Tracing.h"
 #include "engine/features/check/TableFlow.h"
 #include "engine/features/trace/RowEvent.h"
-#include "engine/model/ChangeValues.h"
 
 #include <algorithm>
 #include <tuple>

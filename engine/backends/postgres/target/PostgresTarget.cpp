@@ -1,11 +1,11 @@
 #include "engine/backends/postgres/target/PostgresTarget.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/SlotResources.h"
 #include "engine/backends/postgres/target/SqlHandler.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Replication.h"
-#include "engine/model/ChangeValues.h"
 
 #include <fmt/core.h>
 

@@ -5,13 +5,13 @@
 #include "engine/backends/postgres/TypeCache.h"
 #include "engine/backends/postgres/Widening.h"
 #include "engine/backends/postgres/target/DependentViews.h"
-#include "engine/backends/sqlite/schema/ColumnFallback.h"
-#include "engine/backends/sqlite/schema/ParsableTable.h"
-#include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
 #include "engine/model/StoredRow.h"
 #include "engine/model/ValueText.h"
+#include "engine/spi/dialect/ColumnFallback.h"
+#include "engine/spi/dialect/ParsableTable.h"
+#include "engine/spi/dialect/UniqueKeys.h"
 
 #include <fmt/format.h>
 
@@ -117,8 +117,8 @@ std::string TableDdl::clauseOf(const GeneratedColumn& column) {
 std::vector<std::vector<std::string>> TableDdl::uniques() const {
     std::vector<std::vector<std::string>> found;
     sql::ScratchDatabase scratch;
-    if (!m_object.native && scratch.tryRun(sqlite::ParsableTable(m_object.sql).sql)) {
-        for (const sqlite::UniqueKey& key : sqlite::uniqueKeysOf(scratch.database(), m_object.name)) {
+    if (!m_object.native && scratch.tryRun(ParsableTable(m_object.sql).sql)) {
+        for (const UniqueKey& key : uniqueKeysOf(scratch.database(), m_object.name)) {
             if (key.columns != m_object.key && allStored(m_object, key.columns)) {
                 found.push_back(key.columns);
             }
@@ -196,7 +196,7 @@ std::string TableDdl::fillOf(const Column& column) {
         return column.native->fill ? literal(*column.native->fill) : "NULL";
     }
     const StoredRow fill =
-        column.native ? constantOf(column).value_or(StoredRow(Row(1))) : sqlite::fallbackOf(m_object, column);
+        column.native ? constantOf(column).value_or(StoredRow(Row(1))) : fallbackOf(m_object, column);
     return fill.values().front() == Value() ? "NULL" : literalOf(column, fill);
 }
 

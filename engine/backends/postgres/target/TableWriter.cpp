@@ -1,5 +1,6 @@
 #include "engine/backends/postgres/target/TableWriter.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
 #include "engine/base/notices/Replication.h"

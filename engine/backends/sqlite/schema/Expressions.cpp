@@ -1,7 +1,7 @@
 #include "engine/backends/sqlite/schema/Expressions.h"
 
-#include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/base/SqlText.h"
+#include "engine/spi/dialect/ParsableTable.h"
 
 #include <fmt/format.h>
 #include <sqlite3.h>

@@ -1,9 +1,9 @@
 #include "engine/backends/sqlite/schema/SchemaDiff.h"
 
 #include "engine/backends/sqlite/schema/Alteration.h"
-#include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
+#include "engine/spi/dialect/ParsableTable.h"
 
 #include <algorithm>
 

@@ -1,13 +1,13 @@
 #include "engine/backends/sqlite/schema/TableLayout.h"
 
 #include "engine/backends/sqlite/Notices.h"
-#include "engine/backends/sqlite/schema/ColumnFallback.h"
-#include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/RowidReferences.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
-#include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
+#include "engine/spi/dialect/ColumnFallback.h"
+#include "engine/spi/dialect/ParsableTable.h"
+#include "engine/spi/dialect/UniqueKeys.h"
 
 #include <fmt/core.h>
 

@@ -1,13 +1,13 @@
 #include "engine/backends/sqlite/target/Adaptation.h"
 
 #include "engine/backends/sqlite/Notices.h"
-#include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/target/ExpressionChecker.h"
 #include "engine/backends/sqlite/target/SharedTable.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/rules/SchemaTransform.h"
+#include "engine/spi/dialect/ParsableTable.h"
 
 #include <fmt/format.h>
 

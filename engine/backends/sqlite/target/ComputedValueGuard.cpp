@@ -2,10 +2,10 @@
 
 #include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/Alteration.h"
-#include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/base/SqlText.h"
+#include "engine/spi/dialect/ParsableTable.h"
 
 namespace redoweave::sqlite {
 namespace {

@@ -1,8 +1,6 @@
 #include "engine/backends/sqlite/target/Redefiner.h"
 
 #include "engine/backends/sqlite/Notices.h"
-#include "engine/backends/sqlite/schema/ColumnFallback.h"
-#include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
 #include "engine/backends/sqlite/schema/TableLayout.h"
 #include "engine/backends/sqlite/target/Adaptation.h"
@@ -14,6 +12,8 @@
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
+#include "engine/spi/dialect/ColumnFallback.h"
+#include "engine/spi/dialect/ParsableTable.h"
 
 #include <fmt/format.h>
 

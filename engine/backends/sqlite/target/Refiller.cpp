@@ -1,6 +1,5 @@
 #include "engine/backends/sqlite/target/Refiller.h"
 
-#include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/TableLayout.h"
 #include "engine/backends/sqlite/target/ComputedValueGuard.h"
 #include "engine/backends/sqlite/target/Redefiner.h"
@@ -9,6 +8,7 @@
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/rules/SchemaTransform.h"
+#include "engine/spi/dialect/ParsableTable.h"
 
 #include <fmt/format.h>
 

@@ -1,9 +1,9 @@
 #include "engine/backends/sqlite/target/RowidStates.h"
 
 #include "engine/backends/sqlite/schema/TableLayout.h"
-#include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/base/TableDefinition.h"
+#include "engine/spi/dialect/UniqueKeys.h"
 
 namespace redoweave::sqlite {
 

@@ -1,11 +1,11 @@
 #include "engine/backends/sqlite/target/SharedTable.h"
 
-#include "engine/backends/sqlite/schema/ColumnFallback.h"
 #include "engine/backends/sqlite/target/Adaptation.h"
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/Error.h"
 #include "engine/base/TableDefinition.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/spi/dialect/ColumnFallback.h"
 
 #include <fmt/format.h>
 #include <sqlite3.h>

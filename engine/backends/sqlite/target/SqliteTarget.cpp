@@ -1,11 +1,11 @@
 #include "engine/backends/sqlite/target/SqliteTarget.h"
 
-#include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/backends/sqlite/target/RestoreWatch.h"
 #include "engine/backends/sqlite/target/TypeMapping.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
+#include "engine/spi/dialect/UniqueKeys.h"
 
 #include <sqlite3.h>
 

@@ -1,8 +1,6 @@
 // The part of SchemaWriter that alters tables.
 
 #include "engine/backends/sqlite/Notices.h"
-#include "engine/backends/sqlite/schema/ColumnFallback.h"
-#include "engine/backends/sqlite/schema/ParsableTable.h"
 #include "engine/backends/sqlite/schema/TableLayout.h"
 #include "engine/backends/sqlite/target/Adaptation.h"
 #include "engine/backends/sqlite/target/ComputedValueGuard.h"
@@ -15,6 +13,8 @@
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/model/TableSimilarity.h"
+#include "engine/spi/dialect/ColumnFallback.h"
+#include "engine/spi/dialect/ParsableTable.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

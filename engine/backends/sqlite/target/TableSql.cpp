@@ -1,10 +1,10 @@
 #include "engine/backends/sqlite/target/TableSql.h"
 
-#include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/backends/sqlite/target/TableOwners.h"
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/spi/dialect/UniqueKeys.h"
 
 #include <fmt/format.h>
 #include <sqlite3.h>

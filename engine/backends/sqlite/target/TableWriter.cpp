@@ -1,11 +1,11 @@
 #include "engine/backends/sqlite/target/TableWriter.h"
 
-#include "engine/backends/sqlite/schema/UniqueKeys.h"
 #include "engine/backends/sqlite/target/TableOwners.h"
 #include "engine/backends/sqlite/target/TypeMapping.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/model/ValueText.h"
+#include "engine/spi/dialect/UniqueKeys.h"
 
 #include <fmt/format.h>
 #include <sqlite3.h>

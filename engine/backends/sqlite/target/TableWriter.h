@@ -1,10 +1,10 @@
 #pragma once
 
+#include "engine/api/ChangeValues.h"
 #include "engine/backends/sqlite/target/Bookkeeping.h"
 #include "engine/backends/sqlite/target/ComputedValueGuard.h"
 #include "engine/backends/sqlite/target/InsertSet.h"
 #include "engine/backends/sqlite/target/RowidKeeper.h"
-#include "engine/model/ChangeValues.h"
 #include "engine/spi/RowWriter.h"
 
 #include <unordered_map>

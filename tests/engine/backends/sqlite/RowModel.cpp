@@ -1,6 +1,6 @@
 #include "tests/engine/backends/sqlite/RowModel.h"
 
-#include "engine/model/ChangeValues.h"
+#include "engine/api/ChangeValues.h"
 
 #include <algorithm>
 #include <utility>

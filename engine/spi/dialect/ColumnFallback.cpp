@@ -1,4 +1,4 @@
-#include "engine/backends/sqlite/schema/ColumnFallback.h"
+#include "engine/spi/dialect/ColumnFallback.h"
 
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
@@ -8,7 +8,7 @@
 
 #include <array>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 namespace {
 
 /// From these releases on, TRUE and FALSE, and then numbers, read as an INSERT would store them. Before, 1.0 read as 1
@@ -66,4 +66,4 @@ bool fallbackVaries(const SchemaObject& table, const Column& column) {
     return readings.ours.values() != readings.newest.values();
 }
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

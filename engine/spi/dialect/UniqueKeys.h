@@ -4,7 +4,7 @@
 
 #include <vector>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
 /// A primary key or unique index of a table: columns whose values no two rows share.
 struct UniqueKey {
@@ -21,4 +21,4 @@ std::vector<UniqueKey> uniqueKeysOf(sql::Database& database, const std::string& 
 /// The replica identity: the primary key, else a unique key with no nullable column, else no columns.
 std::vector<std::string> identityOf(const std::vector<UniqueKey>& keys);
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

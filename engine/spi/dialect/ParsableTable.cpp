@@ -1,11 +1,11 @@
-#include "engine/backends/sqlite/schema/ParsableTable.h"
+#include "engine/spi/dialect/ParsableTable.h"
 
 #include "engine/base/ScratchDatabase.h"
 #include "engine/base/SqlText.h"
 
 #include <algorithm>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 namespace {
 
 using Kind = sql::Clause::Kind;
@@ -83,4 +83,4 @@ ParsableTable::ParsableTable(const std::string& createTable) : sql(sql::withPlai
     sql = table.text();
 }
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

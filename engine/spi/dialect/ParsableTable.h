@@ -2,7 +2,7 @@
 
 #include "engine/base/TableDefinition.h"
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
 /// Splits a CREATE TABLE, as sqlite_schema has it, into columns and constraints.
 sql::TableDefinition definitionOf(std::string_view createTable);
@@ -26,4 +26,4 @@ bool isStored(const sql::Clause& generated);
 /// A clause that is STORED or virtual as `generated` is, but computes only NULL.
 std::string withoutFormula(const sql::Clause& generated);
 
-} // namespace redoweave::sqlite
+} // namespace redoweave

@@ -1,8 +1,8 @@
-#include "engine/backends/sqlite/schema/UniqueKeys.h"
+#include "engine/spi/dialect/UniqueKeys.h"
 
 #include <algorithm>
 
-namespace redoweave::sqlite {
+namespace redoweave {
 
 std::vector<UniqueKey> uniqueKeysOf(sql::Database& database, const std::string& table) {
     std::vector<UniqueKey> keys;
@@ -42,4 +42,4 @@ std::vector<std::string> identityOf(const std::vector<UniqueKey>& keys) {
     return found != keys.end() ? found->columns : std::vector<std::string>();
 }
 
-} // namespace redoweave::sqlite
+} // namespace redoweave
