@@ -40,7 +40,7 @@ std::size_t guardOffset() {
 }
 
 void* placeOfGuard(sqlite3_file* file) {
-    return static_cast<std::byte*>(static_cast<void*>(file)) + guardOffset();
+    return reinterpret_cast<std::byte*>(file) + guardOffset();
 }
 
 std::uint64_t saltOf(sqlite3_file* file) {

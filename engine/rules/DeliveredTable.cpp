@@ -10,6 +10,7 @@ namespace {
 
 std::vector<Operand> operandsOf(const DeliveredTable& delivery) {
     std::vector<Operand> operands;
+    operands.reserve(delivery.columns.size());
     for (const auto& [name, column] : delivery.columns) {
         operands.push_back({name, operands.size(), {}, delivery.table.ancestry.formerNamesOf(name)});
     }

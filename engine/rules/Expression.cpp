@@ -279,6 +279,7 @@ std::vector<Operand> operandsOf(const TableShape& table) {
 
 std::vector<Operand> operandsOf(const SchemaObject& object) {
     std::vector<Operand> operands;
+    operands.reserve(object.columns.size());
     for (const Column& column : object.columns) {
         operands.push_back({column.name, operands.size(), {}, object.ancestry.formerNamesOf(column.name)});
     }

@@ -17,7 +17,7 @@ using namespace redoweave::test;
 
 #define VERIFY_OUTCOME(outcome, wantedStatus, words)                                                                   \
     do {                                                                                                               \
-        const Outcome ended = (outcome);                                                                               \
+        const Outcome& ended = (outcome);                                                                              \
         QVERIFY2(ended.status == (wantedStatus) && ((wantedStatus) == 0 ? ended.out : ended.err).contains(words),      \
                  qPrintable(QString("status %1\n%2%3").arg(ended.status).arg(ended.out, ended.err)));                  \
     } while (false)

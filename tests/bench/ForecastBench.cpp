@@ -145,8 +145,8 @@ bool measure(int changesPerSecond, int pause) {
 } // namespace
 
 int main(int argc, char** argv) {
-    const int changesPerSecond = argc > 1 ? std::atoi(argv[1]) : 20'000;
-    const int pause = argc > 2 ? std::atoi(argv[2]) : 30;
+    const int changesPerSecond = argc > 1 ? static_cast<int>(std::strtol(argv[1], nullptr, 10)) : 20'000;
+    const int pause = argc > 2 ? static_cast<int>(std::strtol(argv[2], nullptr, 10)) : 30;
     if (argc > 3 || changesPerSecond < 2 * commitsPerSecond || pause < 1) {
         fmt::print(stderr, "Usage: forecast_bench [CHANGES_A_SECOND [SECONDS_OF_PAUSE]]  (20000 and 30)\n");
         return 2;

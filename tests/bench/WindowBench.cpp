@@ -227,7 +227,7 @@ bool reportStalls(const QWidget& window) {
 } // namespace
 
 int main(int argc, char** argv) {
-    const double minutes = argc > 1 ? std::atof(argv[1]) : 60;
+    const double minutes = argc > 1 ? std::strtod(argv[1], nullptr) : 60;
     if (argc > 2 || !(minutes >= 1)) {
         fmt::print(stderr, "Usage: window_bench [MINUTES]  (60 unless given, and 1 at least)\n");
         return 2;

@@ -149,7 +149,7 @@ private:
     std::string m_files = setting("FAULT_FILES");
     std::string m_kind = setting("FAULT_KIND");
     std::string m_fullWhile = setting("FAULT_FULL_WHILE");
-    long m_at = std::atol(setting("FAULT_AT").c_str());
+    long m_at = std::strtol(setting("FAULT_AT").c_str(), nullptr, 10);
     long m_calls = 0;
     std::map<ino_t, Unsynced> m_unsynced;
     std::set<std::string> m_unnamed;

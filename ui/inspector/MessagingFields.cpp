@@ -33,7 +33,8 @@ QWidget* folderButton(Form& form, const FormField<std::string>& folder) {
     Workspace& workspace = form.workspace();
     QObject::connect(button, &QToolButton::clicked, &workspace, [&workspace, folder, button] {
         const std::filesystem::path start = likelyFolder(workspace.topology()) / "";
-        const FormField<std::string> field = folder; // Copied, since the button may be deleted during the dialog.
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the button may be deleted during the dialog
+        const FormField<std::string> field = folder;
         Document& document = workspace.document();
         if (const auto chosen =
                 chooseFile(button->window(), button->accessibleName(), FileKind::Any, FileUse::Folder, start)) {

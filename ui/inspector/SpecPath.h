@@ -17,8 +17,11 @@ struct FormField {
     /// The same field converted to type U, with `to` on reading and `from` on writing.
     template <typename U, typename To, typename From>
     [[nodiscard]] FormField<U> as(To to, From from) const {
-        return {element, key, [to, read = get](const Topology& topology) -> U { return to(read(topology)); },
-                [from, write = set](Topology& topology, const U& value) { write(topology, from(value)); }};
+        return {element, key,
+                [to = std::move(to), read = get](const Topology& topology) -> U { return to(read(topology)); },
+                [from = std::move(from), write = set](Topology& topology, const U& value) {
+                    write(topology, from(value));
+                }};
     }
 };
 

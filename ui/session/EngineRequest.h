@@ -14,13 +14,14 @@ public:
     template <typename C, typename Done>
     void ask(const C& command, Done done) {
         m_token = std::make_shared<bool>();
-        m_monitor.execute(command, [this, token = std::weak_ptr(m_token), done](const JobResult<Answer>& outcome) {
-            using Typed = JobResult<typename C::Answer>;
-            if (!token.expired()) {
-                cancel();
-                done(outcome.failure ? Typed{{}, outcome.failure} : Typed{outcome.value.get<typename C::Answer>()});
-            }
-        });
+        m_monitor.execute(
+            command, [this, token = std::weak_ptr(m_token), done = std::move(done)](const JobResult<Answer>& outcome) {
+                using Typed = JobResult<typename C::Answer>;
+                if (!token.expired()) {
+                    cancel();
+                    done(outcome.failure ? Typed{{}, outcome.failure} : Typed{outcome.value.get<typename C::Answer>()});
+                }
+            });
     }
 
     void cancel() { m_token.reset(); }

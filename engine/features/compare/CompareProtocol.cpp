@@ -85,11 +85,11 @@ void members(auto& io, FetchRows& request) {
     code(io, request.ranges, request.inFlight);
 }
 
-std::string encoded(CompareRequest request) {
+std::string encoded(const CompareRequest& request) {
     return sealed(format, request);
 }
 
-std::string encoded(CompareReply reply) {
+std::string encoded(const CompareReply& reply) {
     return sealed(format, reply);
 }
 

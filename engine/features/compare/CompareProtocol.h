@@ -82,8 +82,8 @@ using CompareRequest = std::variant<Describe, Scan, NoteInFlight, SumParts, Fetc
 using CompareReply = std::variant<Description, ScanResult, std::set<std::size_t>, std::vector<RangeSum>, FetchedRows>;
 
 /// The wire form is a sealed record. Decoding throws Error.
-std::string encoded(CompareRequest request);
-std::string encoded(CompareReply reply);
+std::string encoded(const CompareRequest& request);
+std::string encoded(const CompareReply& reply);
 CompareRequest decodeCompareRequest(std::string_view bytes);
 CompareReply decodeCompareReply(std::string_view bytes);
 

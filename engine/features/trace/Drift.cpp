@@ -43,7 +43,7 @@ std::optional<RowEvent> changeSince(const RowEvent& kept, const RowPage& source,
                    ? std::optional(RowEvent(RowChange{Operation::Delete, last.table, 0, last.after}))
                    : std::nullopt;
     }
-    const RowEvent insert = RowEvent::ofHex(source.chunks.front());
+    RowEvent insert = RowEvent::ofHex(source.chunks.front());
     if (!stays) {
         return insert;
     }

@@ -163,6 +163,7 @@ BarrierState Barriers::check(std::uint64_t number) {
     for (std::size_t i = 0; i < rounds.size(); ++i) {
         RoundResult more = examine(rounds[i]);
         std::vector<std::string> waitingFor;
+        waitingFor.reserve(more.obstacles.size());
         for (const auto& [name, obstacle] : more.obstacles) {
             waitingFor.push_back(name);
         }

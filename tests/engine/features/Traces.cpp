@@ -38,6 +38,7 @@ QString lastWay(Fixture& f, const RowQuery& row) {
 
 QString kindsOf(const Trace& trace) {
     std::vector<std::string> kinds;
+    kinds.reserve(trace.changes.size());
     for (const TracedChange& change : trace.changes) {
         kinds.push_back(change.kind == TracedChange::Kind::Copy       ? "copy"
                         : change.kind == TracedChange::Kind::Supposed ? "supposed"

@@ -48,8 +48,7 @@ private slots:
         mask.transform = {{.kind = TransformStep::Kind::DropColumn, .names = {"ssn"}}};
         ElementRules rules;
         rules.include = {mask};
-        const auto protection =
-            std::make_shared<const DownstreamRules>(std::vector<std::vector<ElementRules>>{{rules}}, "a");
+        auto protection = std::make_shared<const DownstreamRules>(std::vector<std::vector<ElementRules>>{{rules}}, "a");
         std::string checkpoint;
         for (const char* column : {"ssn", "tax_id", "tax_id"}) {
             TrackedSource source([&](const SourceContext&) { return std::make_unique<SilentSource>(column); },

@@ -82,7 +82,7 @@ std::vector<Rule>& rules(Topology& topology) {
 void editAtRandom(Topology& topology, std::mt19937& random) {
     const auto below = [&](std::size_t bound) { return static_cast<std::ptrdiff_t>(random() % bound); };
     const std::string word = "w " + std::to_string(random());
-    const auto stir = [&](auto& list, auto fresh) -> auto& {
+    const auto stir = [&](auto& list, const auto& fresh) -> auto& {
         const auto choice = below(5);
         if (choice == 0 || list.empty()) {
             return *list.insert(list.begin() + below(list.size() + 1), fresh);

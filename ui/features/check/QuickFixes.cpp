@@ -21,7 +21,7 @@ bool is(const Problem& problem, std::initializer_list<std::string_view> codes) {
 
 template <typename Spec, typename Change>
 QuickFix changing(const QString& label, std::vector<Spec> Topology::*list, const std::string& name, Change change) {
-    return {label, [list, name, change](Topology& topology) {
+    return {label, [list, name, change = std::move(change)](Topology& topology) {
                 if (Spec* spec = named(topology.*list, name)) {
                     change(*spec);
                 }
@@ -31,7 +31,7 @@ QuickFix changing(const QString& label, std::vector<Spec> Topology::*list, const
 template <typename Spec, typename T>
 QuickFix setting(const QString& label, std::vector<Spec> Topology::*list, const std::string& name, T Spec::*key,
                  T value) {
-    return changing(label, list, name, [key, value](Spec& spec) { spec.*key = value; });
+    return changing(label, list, name, [key, value = std::move(value)](Spec& spec) { spec.*key = value; });
 }
 
 template <typename Item>
@@ -173,7 +173,7 @@ QuickFix onlyExecuting(const QString& label, const Problem& problem) {
 
 template <typename T>
 QuickFix settingOfQueue(const QString& label, const std::string& queue, T QueueLimits::*key, T value) {
-    return {label, [=](Topology& topology) {
+    return {label, [=, value = std::move(value)](Topology& topology) {
                 if (QueueLimits* limits = limitsOf(topology, queue)) {
                     limits->*key = value;
                 }

@@ -145,6 +145,7 @@ void ConflictsPanel::read() {
 
 void ConflictsPanel::showPage() {
     std::vector<TableRow> rows;
+    rows.reserve(m_page.size());
     for (const ResolvedConflict& conflict : m_page) {
         rows.push_back({QString::number(conflict.number) + ' ' + toQt(conflict.apply),
                         {{clockText(conflict.time), &Colors::muted},

@@ -80,6 +80,7 @@ void CutOverForm::advance(bool caughtUp) {
                 return;
             }
             std::vector<TableRow> rows;
+            rows.reserve(outcome.value.size());
             for (const auto& [name, last] : outcome.value) {
                 rows.push_back(
                     {toQt(name), {{toQt(name)}, numberCell(QString::number(last), static_cast<double>(last))}});

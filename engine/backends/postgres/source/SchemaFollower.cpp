@@ -22,6 +22,7 @@ void takeMemberships(CatalogTable& table, const CatalogTable& from) {
 
 SchemaChange alterationOf(const CatalogTable& known, const CatalogTable& next) {
     std::vector<std::optional<std::size_t>> sources;
+    sources.reserve(next.attributes.size());
     for (const Attribute& attribute : next.attributes) {
         sources.push_back(known.columnNumbered(attribute.number));
     }

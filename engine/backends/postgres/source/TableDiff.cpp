@@ -36,6 +36,7 @@ bool sameType(const One& one, const Other& other) {
 
 std::vector<int> keyNumbers(const CatalogTable& table) {
     std::vector<int> numbers;
+    numbers.reserve(table.object.key.size());
     for (const std::string& name : table.object.key) {
         numbers.push_back(table.attributes[table.columnNamed(name).value()].number);
     }

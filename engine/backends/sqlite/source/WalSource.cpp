@@ -178,7 +178,9 @@ void WalSource::mineRewrite(const WalCommit& commit, ChangeSink& sink, Mined& mi
     RestoreEvidence evidence(m_shadow.image(), m_miner.schema(), m_state.recent, recorder);
     const Miner::Outcome outcome = m_miner.mine(commit, evidence);
     mined.mixed = outcome.mixed;
-    if (evidence.commitWentBack(m_shadow.image(), keptPage || m_pastStates.find(m_miner.map().digest(), m_shadow.image().pageCount()).once)) {
+    if (evidence.commitWentBack(m_shadow.image(),
+                                keptPage ||
+                                    m_pastStates.find(m_miner.map().digest(), m_shadow.image().pageCount()).once)) {
         mined.catchUp = true;
         mined.cause = GapCause::Restored;
         mined.droppedRows = outcome.droppedRows;
@@ -223,7 +225,8 @@ Source::Mined WalSource::catchUp(WalCommit net, ChangeSink& sink) {
         if (fileWasReplaced() ||
             (m_state.diskAddress != 0 && m_state.diskAddress != diskAddressOf(m_tailer->database()))) {
             mined.cause = GapCause::Replaced;
-        } else if (evidence.gapWentBack(after, m_pastStates.find(m_miner.map().digest(), m_shadow.image().pageCount()))) {
+        } else if (evidence.gapWentBack(after,
+                                        m_pastStates.find(m_miner.map().digest(), m_shadow.image().pageCount()))) {
             mined.cause = GapCause::Restored;
         }
     } else {
@@ -292,6 +295,7 @@ std::vector<std::string> WalSource::copy(const std::vector<std::string>& tables,
 std::vector<SchemaObject> WalSource::definitions() const {
     const Schema& schema = m_miner.latestSchema();
     std::vector<SchemaObject> objects;
+    objects.reserve(schema.tableOrder.size());
     for (const std::string& name : schema.tableOrder) {
         objects.push_back(schema.tables.at(name).layout->object);
     }

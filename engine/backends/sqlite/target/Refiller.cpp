@@ -131,6 +131,7 @@ void Refiller::conform(const Refill& refill, const ChangeOrigin& author) {
     const bool ours = created.has(name) && SharedTable(m_database, author, name).others(true).empty();
     // A column that stays is treated as one that is set, which takes its constraints away.
     std::vector<TransformStep> steps;
+    steps.reserve(edit.dropped.size());
     for (const std::string& column : edit.dropped) {
         steps.push_back({ours ? TransformStep::Kind::DropColumn : TransformStep::Kind::SetColumn, {column}});
     }
