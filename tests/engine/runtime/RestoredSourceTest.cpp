@@ -257,6 +257,17 @@ private slots:
         QCOMPARE(f.mismatch(), "");
     }
 
+    void droppingTheNewestTableIsNoRestore() {
+        Fixture f("a>b", "a", "b", items + fill(1, 5));
+        QCOMPARE(f.restart(), Passage::Reached);
+        f.sql("a", "CREATE TABLE t_2026 AS SELECT * FROM t");
+        QCOMPARE(f.mismatch(), "");
+        f.stop();
+        f.sql("a", "DROP TABLE t_2026");
+        f.start();
+        QCOMPARE(f.mismatch(), "");
+    }
+
     void aMigrationThatWritesEveryPageIsNoRestore() {
         Fixture f("a>b", "a", "b", items + fill(1, 5));
         QCOMPARE(f.restart(), Passage::Reached);

@@ -69,6 +69,7 @@ void RestoreEvidence::add(const RowChange& change) {
 }
 
 void RestoreEvidence::add(const SchemaChange& change) {
+    m_objectDefined = m_objectDefined || change.after.has_value();
     m_tableChanged = m_tableChanged || (change.before && change.before->type == ObjectType::Table);
     m_next.add(change);
 }
@@ -108,8 +109,11 @@ bool RestoreEvidence::gapWentBack(const Image& after, bool wasOnce) const {
     const auto schemaChanges = static_cast<std::int32_t>(now.schemaCookie - m_before.schemaCookie);
     const bool impossibleBySql = commits < 0 || schemaChanges < 0 || (schemaChanges == 0 && (shrank(now) || redefined));
     const Fate fate = fateOfRecentRows();
+    // Dropping the newest table leads to a past state too, but unlike a restore it leaves the file as large as it was.
+    const bool onlyDropped = m_tableChanged && !m_objectDefined && !m_rowsDeleted && !m_rowsInserted &&
+                             !m_rowsUpdated && schemaChanges > 0 && now.size >= m_before.size && !now.autoVacuum;
     // A copied file brings its own counter, and the backup API moves the cookie.
-    const bool pastState = wasOnce && (commits == 0 || schemaChanges > 0);
+    const bool pastState = wasOnce && (commits == 0 || schemaChanges > 0) && !onlyDropped;
     // Flags go back and forth by themselves, while the application adds rows and loses none of its last.
     const bool reverted = fate.reverted >= 2 && (!m_rowsInserted || fate.gone + fate.replaced > 0);
     if (impossibleBySql || pastState || reverted) {

@@ -63,6 +63,7 @@ private:
     bool m_rowsInserted = false;
     bool m_rowsUpdated = false;
     bool m_tableChanged = false;
+    bool m_objectDefined = false; ///< An object was created or altered.
 };
 
 } // namespace redoweave::sqlite
