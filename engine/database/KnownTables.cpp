@@ -23,7 +23,11 @@ std::string lastNameOf(const TableSummary& table, const DatabaseSummary& summary
     for (const auto& [name, columns] : known.columns) {
         const auto kept = std::count_if(columns.begin(), columns.end(),
                                         [&](const std::string& column) { return sql::isAmong(column, present); });
-        if (named(summary.tables, name) == nullptr && 2 * kept > std::ssize(columns)) {
+        // A rebuild's scratch table takes back the name of its original.
+        const auto ancestry = known.ancestries.find(name);
+        const bool hadName =
+            ancestry != known.ancestries.end() && sql::isAmong(table.name, ancestry->second.formerNames);
+        if (named(summary.tables, name) == nullptr && (hadName || 2 * kept > std::ssize(columns))) {
             return name;
         }
     }

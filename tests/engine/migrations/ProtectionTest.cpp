@@ -87,6 +87,21 @@ private slots:
         QCOMPARE(alertsOf(f), "");
     }
 
+    void aGapMayEndARebuildAndRenameMostColumns() {
+        Mixed f(m_cluster, "a>b", "a", "b", people);
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), Passage::Reached);
+        const std::vector<std::string> steps = rebuildOf("person", "id INTEGER PRIMARY KEY, name TEXT, ssn TEXT", "*");
+        migrate(f, Timing::StepsMinedApart, {steps.begin(), steps.end() - 1});
+        f.stop();
+        f.sql("a",
+              steps.back() + "; ALTER TABLE person RENAME ssn TO tax_id; ALTER TABLE person RENAME name TO called");
+        QVERIFY2(!f.findings().contains("ssn"), qPrintable(f.findings()));
+        f.start();
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("b", "SELECT called, tax_id FROM person"), "one,hidden");
+    }
+
     void aMaskSurvivesARenameInsideARebuild_data() { addTimings(); }
     void aMaskSurvivesARenameInsideARebuild() {
         QFETCH(Timing, timing);
