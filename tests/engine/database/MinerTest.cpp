@@ -139,7 +139,7 @@ void addSchemaCases() {
                               "DROP TABLE t; ALTER TABLE n RENAME TO t;";
     addCase("a migration in one commit", oneRow, "BEGIN;" + migration + "COMMIT", "alter t to t(id,a)");
     addCase("a migration in four", oneRow, migration,
-            "create table n; insert n(1,'x'); drop table t; alter n to t(id,a)");
+            "create table n; insert n(1,'x'); drop table n; alter t to t(id,a)");
     addCase("a rebuild that changes nothing", oneRow,
             "BEGIN; CREATE TABLE n(id INTEGER PRIMARY KEY, a); INSERT INTO n SELECT * FROM t; DROP TABLE t; "
             "ALTER TABLE n RENAME TO t; COMMIT",
