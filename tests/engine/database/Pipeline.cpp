@@ -41,7 +41,8 @@ private:
 };
 
 /// A target stores nothing that the application's SQLite might compute otherwise. Where that is another release, a
-/// stored column may be virtual, and an index on the length of a real number may be gone.
+/// stored column may be virtual, which takes the comments out of its table, and an index on the length of a real number
+/// may be gone.
 Lines adaptableObjectsIn(sql::Database& database) {
     Lines objects = objectsIn(database);
     if (applicationHasOwnSqlite()) {
@@ -49,7 +50,8 @@ Lines adaptableObjectsIn(sql::Database& database) {
             return object.starts_with("index/") && object.find("(length(") != std::string::npos;
         });
         for (std::string& object : objects) {
-            object = QString::fromStdString(object).replace("))STORED", "))VIRTUAL").toStdString();
+            object =
+                QString::fromStdString(object).replace("))STORED", "))VIRTUAL").remove("/*acomment,(*/").toStdString();
         }
     }
     return objects;
