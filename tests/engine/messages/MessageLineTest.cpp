@@ -1,5 +1,5 @@
-#include "engine/platform/File.h"
 #include "engine/messages/JsonLine.h"
+#include "engine/platform/File.h"
 #include "tests/engine/messages/Post.h"
 
 #include <QStringEncoder>

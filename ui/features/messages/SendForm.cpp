@@ -133,7 +133,8 @@ void SendForm::followWorkspace() {
     const bool moved = m_draft.file != m_workspace.topology().file;
     if (moved && !m_send->isEnabled()) { // No answer comes from the engine of the old file.
         m_send->setEnabled(true);
-        showResult(m_result, tr("The topology was saved under another name, so the message may not have been sent."), true);
+        showResult(m_result, tr("The topology was saved under another name, so the message may not have been sent."),
+                   true);
     }
     if (std::exchange(m_revision, m_workspace.revision()) == m_workspace.revision() && !moved) {
         return;

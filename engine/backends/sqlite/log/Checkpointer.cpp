@@ -126,7 +126,8 @@ void Checkpointer::discardStaleLog() {
         const std::optional<WalIndex> index = m_live.index();
         const bool replaced = m_live.databaseReplaced();
         if (!index || m_live.connected() ||
-            (!replaced && (m_detector.check() != OverwriteDetector::Finding::Overwritten || !m_detector.contentDiffers())) ||
+            (!replaced &&
+             (m_detector.check() != OverwriteDetector::Finding::Overwritten || !m_detector.contentDiffers())) ||
             (std::filesystem::exists(m_live.path()) &&
              statusOf(m_live.wal()).modified >= statusOf(m_live.path()).changed)) {
             return;

@@ -112,8 +112,9 @@ bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match 
     const RecentRowCounts counts = countRecentRows();
     // Dropping the newest table leads to a past state too. A restore would also have brought back the file's size, and
     // moved the cookie by one.
-    const bool onlyDropped = m_tableChanged && !m_objectDefined && !m_rowsDeleted && !m_rowsInserted && !m_rowsUpdated &&
-                             now.size >= m_before.size && (schemaChanges > 1 || (schemaChanges == 1 && !past.sameSize));
+    const bool onlyDropped = m_tableChanged && !m_objectDefined && !m_rowsDeleted && !m_rowsInserted &&
+                             !m_rowsUpdated && now.size >= m_before.size &&
+                             (schemaChanges > 1 || (schemaChanges == 1 && !past.sameSize));
     // A copied file brings its own counter, and the backup API moves the cookie.
     const bool pastState = past.once && (commits == 0 || schemaChanges > 0) && !onlyDropped;
     // Flags go back and forth by themselves, while the application adds rows and loses none of its last.

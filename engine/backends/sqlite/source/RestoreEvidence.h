@@ -2,8 +2,8 @@
 
 #include "engine/backends/sqlite/pages/Shadow.h"
 #include "engine/backends/sqlite/schema/Schema.h"
-#include "engine/backends/sqlite/source/RecentChanges.h"
 #include "engine/backends/sqlite/source/PastStates.h"
+#include "engine/backends/sqlite/source/RecentChanges.h"
 
 namespace redoweave::sqlite {
 
