@@ -14,32 +14,11 @@ namespace {
 using Kind = Borrowing::Kind;
 using Names = std::vector<std::string>;
 
-constexpr std::uint64_t rowsSearched = 200'000;
 constexpr std::size_t shortestDistinctive = 6;
 constexpr std::int64_t smallestDistinctive = 100'000;
-/// A value that more rows have is a category, such as a status, and no secret of any one of them.
-constexpr int mostOccurrences = 3;
-/// This many different matching values are no coincidence, however common each is.
-constexpr std::size_t valuesBeyondChance = 4;
 
 bool isDate(std::string_view text) {
     return text.size() >= 10 && text[4] == '-' && text[7] == '-';
-}
-
-/// Normalises a value, so that a number equals its digits, and text ignores case and separators.
-std::string formOf(const Value& value) {
-    const std::string text =
-        value.type == ValueType::Integer ? std::to_string(value.integer) : sql::folded(value.bytes);
-    std::string bare = text;
-    std::erase_if(bare, [](char c) { return std::string_view(" -./()").find(c) != std::string_view::npos; });
-    return isDate(text) || bare.size() < shortestDistinctive ? text : bare;
-}
-
-/// Rows that are written together have equal times, and related rows equal keys, with no copying.
-bool recursByChance(const std::string& column, const std::string& form) {
-    const bool unixTime = (form.size() == 10 || form.size() == 13) && form.front() == '1' &&
-                          form.find_first_not_of("0123456789") == std::string::npos;
-    return isDate(form) || unixTime || sql::fits(column, "*id");
 }
 
 /// The distinctive value that a change has written to a column of the sample. Empty without one.
@@ -50,7 +29,7 @@ std::string writtenTo(const ChangeSample& sample, const ChangeSample::Change& ch
         before.empty()
             ? sql::isAmong(sample.columns[column], sample.newColumns)
             : before[column] != value && (sample.wholeRows || sql::isAmong(sample.columns[column], sample.newColumns));
-    return written && isDistinctive(value) ? formOf(value) : std::string();
+    return written && isDistinctive(value) ? comparableFormOf(value) : std::string();
 }
 
 std::set<std::string> valuesIn(const ChangeSample& sample, std::size_t column) {
@@ -120,7 +99,7 @@ public:
             const std::string& column = shape.columns()[i];
             if (isDistinctive(row[i]) && (m_original.hidden.table || m_original.hidden.columns.contains(column))) {
                 m_filled.insert(column);
-                if (const auto found = m_values.find(formOf(row[i])); found != m_values.end()) {
+                if (const auto found = m_values.find(comparableFormOf(row[i])); found != m_values.end()) {
                     ++found->second[column];
                 }
             }
@@ -200,7 +179,7 @@ bool overlaps(const ChangeSample& sample, std::size_t column, std::size_t hidden
     for (const ChangeSample::Change& change : sample.changes) {
         const Value& secret = change.after.values()[hidden];
         const std::string value = writtenTo(sample, change, column);
-        const std::string form = value.empty() || !isDistinctive(secret) ? std::string() : formOf(secret);
+        const std::string form = value.empty() || !isDistinctive(secret) ? std::string() : comparableFormOf(secret);
         written += value.empty() ? 0U : 1U;
         if (!form.empty() && !(change.before.values().empty() && recursByChance(sample.columns[hidden], form))) {
             wholes += value.find(form) != std::string::npos ? 1U : 0U;
@@ -244,6 +223,20 @@ bool beginsWithColumnsOf(const SchemaObject& table, const SchemaObject& original
 bool isDistinctive(const Value& value) {
     return value.type == ValueType::Integer ? value.integer >= smallestDistinctive
                                             : value.bytes.size() >= shortestDistinctive;
+}
+
+std::string comparableFormOf(const Value& value) {
+    const std::string text =
+        value.type == ValueType::Integer ? std::to_string(value.integer) : sql::folded(value.bytes);
+    std::string bare = text;
+    std::erase_if(bare, [](char c) { return std::string_view(" -./()").find(c) != std::string_view::npos; });
+    return isDate(text) || bare.size() < shortestDistinctive ? text : bare;
+}
+
+bool recursByChance(const std::string& column, const std::string& form) {
+    const bool unixTime = (form.size() == 10 || form.size() == 13) && form.front() == '1' &&
+                          form.find_first_not_of("0123456789") == std::string::npos;
+    return isDate(form) || unixTime || sql::fits(column, "*id");
 }
 
 bool ChangeSample::hasDistinctiveValue(std::size_t column) const {

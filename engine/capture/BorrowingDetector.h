@@ -14,8 +14,18 @@ struct ProtectedTable {
     DownstreamRules::Hidden hidden;
 };
 
+constexpr std::uint64_t rowsSearched = 200'000; ///< Of each original.
+/// A value that more rows have is a category, such as a status, and no secret of any one of them.
+constexpr int mostOccurrences = 3;
+/// This many different matching values are no coincidence, however common each is.
+constexpr std::size_t valuesBeyondChance = 4;
+
 /// Whether a value is long enough not to turn up in two places by chance.
 bool isDistinctive(const Value& value);
+/// Normalises a value, so that a number equals its digits, and text ignores case and separators.
+std::string comparableFormOf(const Value& value);
+/// Whether the form is a time or a key. Rows that are written together have equal ones, with no copying.
+bool recursByChance(const std::string& column, const std::string& form);
 
 /// Some rows that one transaction has written to a table.
 struct ChangeSample {

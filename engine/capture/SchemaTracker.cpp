@@ -57,6 +57,25 @@ std::vector<ProtectedTable> SchemaTracker::originals() const {
 void SchemaTracker::readDefinitions() {
     m_definitions = m_downstream->empty() ? std::vector<SchemaObject>() : m_source.definitions();
     m_indexesStale = true;
+    m_scanner.reset();
+}
+
+void SchemaTracker::caughtUp() {
+    if (!m_identities.endScans(m_clock.now())) {
+        m_scanner.reset();
+    }
+}
+
+/// The present originals, and those that the open transaction has dropped or renamed.
+std::vector<ProtectedTable> SchemaTracker::originalsSinceBegin() const {
+    std::vector<ProtectedTable> all = m_originalsBefore.value_or(std::vector<ProtectedTable>());
+    for (ProtectedTable& original : originals()) {
+        if (std::none_of(all.begin(), all.end(),
+                         [&](const ProtectedTable& other) { return other.table.name == original.table.name; })) {
+            all.push_back(std::move(original));
+        }
+    }
+    return all;
 }
 
 std::vector<SchemaChange> SchemaTracker::adopt(std::shared_ptr<const DownstreamRules> downstream) {
@@ -260,7 +279,7 @@ void SchemaTracker::releaseFormerName(const SchemaObject& heir) {
     }
 }
 
-bool SchemaTracker::isWorthSearching(const RowChange& change) const {
+bool SchemaTracker::isWorthSearching(const RowChange& change) {
     const std::string& table = change.table->name();
     const TableIdentities::UnsearchedColumns* unsearched = m_identities.unsearched(table);
     if ((unsearched == nullptr && m_rebuilt.empty()) || change.after.empty() || m_downstream->empty()) {
@@ -278,7 +297,12 @@ bool SchemaTracker::isWorthSearching(const RowChange& change) const {
             return true;
         }
     }
-    return false;
+    return unsearched != nullptr && !unsearched->scanned.empty() &&
+           scanner().scan(*change.table, change.before, change.after, *unsearched);
+}
+
+HiddenValueScanner& SchemaTracker::scanner() {
+    return m_scanner ? *m_scanner : m_scanner.emplace(originalsSinceBegin(), m_source);
 }
 
 void SchemaTracker::add(const RowChange& change) {
@@ -354,39 +378,44 @@ void SchemaTracker::search(ChangeSample sample) {
             found.insert(found.end(), more.begin(), more.end());
         }
     }
-    if (sample.wholeRows || backfill || (unsearched.searchesLeft > 0 && sample.variety() > 0)) {
+    const bool searching = sample.wholeRows || backfill || (unsearched.searchesLeft > 0 && sample.variety() > 0);
+    if (searching) {
+        unsearched.beginScan(m_clock.now());
         unsearched.searchesLeft -= unsearched.searchesLeft > 0 ? 1 : 0;
-        std::vector<ProtectedTable> all = m_originalsBefore.value_or(std::vector<ProtectedTable>());
-        for (ProtectedTable& original : originals()) {
-            if (std::none_of(all.begin(), all.end(),
-                             [&](const ProtectedTable& other) { return other.table.name == original.table.name; })) {
-                all.push_back(std::move(original));
-            }
-        }
-        for (const ProtectedTable& original : all) {
+        for (const ProtectedTable& original : originalsSinceBegin()) {
             if (original.table.name != name || !unsearched.empty || m_originalsBefore) {
                 const std::vector<Borrowing> more = borrowingsFrom(original, sample, m_source);
                 found.insert(found.end(), more.begin(), more.end());
             }
         }
     }
+    const std::size_t sampled = found.size();
+    if (!unsearched.scanned.empty()) {
+        for (const ChangeSample::Change& change : sample.changes) {
+            scanner().scan(m_heldShape, change.before.values(), change.after.values(), unsearched);
+        }
+        const std::vector<Borrowing> more = scanner().takeFindings(name);
+        found.insert(found.end(), more.begin(), more.end());
+    }
     // A rule that already names the table in full has not decided about these values, and so cannot settle their doubt.
     const bool fromFirstRow = unsearched.empty && !m_downstream->knowsTable(sample.table, true);
     const Ancestry before = sample.table.ancestry;
-    const auto added = std::count_if(found.begin(), found.end(), [&](Borrowing borrowing) {
+    bool added = false;
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        Borrowing& borrowing = found[i];
         // The rule that settles a copied table settles it for every table that has the same values.
         const auto asksAlready = [&](const Borrowing& other) {
             return other.fromFirstRow && (other.kind == Borrowing::Kind::Rows || other.borrower == borrowing.borrower);
         };
-        borrowing.fromFirstRow =
-            fromFirstRow || (unsearched.empty && borrowing.kind == Borrowing::Kind::Rows) ||
-            (m_input == Input::Copy && std::any_of(before.borrowings.begin(), before.borrowings.end(), asksAlready));
-        return m_identities.addBorrowing(sample.table, borrowing);
-    });
-    if (added > 0 && unsearched.empty && !sample.table.sql.empty()) {
+        borrowing.fromFirstRow = fromFirstRow || (unsearched.empty && borrowing.kind == Borrowing::Kind::Rows) ||
+                                 ((m_input == Input::Copy || i >= sampled) &&
+                                  std::any_of(before.borrowings.begin(), before.borrowings.end(), asksAlready));
+        added = m_identities.addBorrowing(sample.table, borrowing) || added;
+    }
+    if (added && unsearched.empty && !sample.table.sql.empty()) {
         m_next->add(restampOf(sample.table, before, m_identities.stamped(sample.table).ancestry));
     }
-    if (known != nullptr && (unsearched.empty || backfill || unsearched.searchesLeft != known->searchesLeft)) {
+    if (known != nullptr && searching) {
         unsearched.empty = false;
         for (std::size_t i = 0; backfill && i < sample.columns.size(); ++i) {
             if (sample.hasDistinctiveValue(i)) {

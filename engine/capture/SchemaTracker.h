@@ -1,22 +1,24 @@
 #pragma once
 
 #include "engine/capture/AncestryStamper.h"
-#include "engine/capture/BorrowingDetector.h"
+#include "engine/capture/HiddenValueScanner.h"
 #include "engine/spi/KnownTables.h"
 
 #include <utility>
 
 namespace redoweave {
 
-/// A filter between a source and the capture's rules. It records schema changes in the TableIdentities, searches the
-/// first rows of new tables and columns for hidden values, and stamps each LCR with its table's ancestry.
+/// A filter between a source and the capture's rules. It records schema changes in the TableIdentities, searches new
+/// tables and columns for hidden values, and stamps each LCR with its table's ancestry.
 ///
-/// Those first rows are held back until they have been searched, so no row reaches a rule before its borrowings are
-/// known. Used by the capture's thread. Call before() ahead of each mine() or copy().
+/// Their first rows, and any later ones in which the HiddenValueScanner finds something, are held back until they have
+/// been searched, so no row reaches a rule before its borrowings are known. Used by the capture's thread. Call before()
+/// ahead of each mine() or copy().
 class SchemaTracker final : public ChangeSink {
 public:
-    /// The source and the identities must outlive it.
-    SchemaTracker(Source& source, TableIdentities& identities) : m_source(source), m_identities(identities) {}
+    /// The arguments must outlive it.
+    SchemaTracker(Source& source, TableIdentities& identities, const Clock& clock)
+        : m_source(source), m_identities(identities), m_clock(clock) {}
 
     enum class Input { Changes, Copy };
     /// Directs the output to `next`, and returns this tracker as the sink to write to.
@@ -28,6 +30,9 @@ public:
 
     /// For a new stream: the scratch tables that the source has already count as copies too.
     void noteScratchTables();
+
+    /// Call it when the capture has reached the log's end. No scan ends sooner, so downtime lets no row slip past one.
+    void caughtUp();
 
     /// One alert for each protecting rule that has stopped matching.
     [[nodiscard]] const std::vector<Notice>& alerts() const { return m_alerts; }
@@ -53,7 +58,9 @@ private:
     void readDefinitions();
     void noteDepartures();
     void noteBorrowingsOf(const SchemaChange& creation);
-    [[nodiscard]] bool isWorthSearching(const RowChange& change) const;
+    [[nodiscard]] bool isWorthSearching(const RowChange& change);
+    [[nodiscard]] std::vector<ProtectedTable> originalsSinceBegin() const;
+    HiddenValueScanner& scanner();
     void releaseHeldRows();
     void search(ChangeSample sample);
     std::vector<SchemaChange> reviewIndexes();
@@ -63,6 +70,7 @@ private:
 
     Source& m_source;
     TableIdentities& m_identities;
+    const Clock& m_clock;
     std::shared_ptr<const DownstreamRules> m_downstream = std::make_shared<DownstreamRules>();
     AncestryStamper m_stamper{m_identities};
     ChangeSink* m_next = nullptr;
@@ -74,6 +82,7 @@ private:
     std::vector<Notice> m_alerts;
     std::vector<Notice> m_remarks;
     std::uint64_t m_reviews = 0;
+    std::optional<HiddenValueScanner> m_scanner; ///< Made when a scan first needs it, and anew after a schema change.
 
     /// A server sends each schema change alone, so a table that it has dropped stays an original until the next look.
     std::vector<ProtectedTable> m_departed;

@@ -10,6 +10,9 @@
 namespace redoweave {
 namespace {
 
+/// How long a migration may go on filling its new columns.
+constexpr Duration scanLength = std::chrono::hours(1);
+
 /// A trigger may have the name of a table, so its key gets a prefix.
 std::string keyOf(const SchemaObject& object) {
     return object.type == ObjectType::Trigger ? '\0' + object.name : object.name;
@@ -62,11 +65,22 @@ std::vector<std::string> droppedColumnsAfter(const SchemaChange& change, const D
 } // namespace
 
 void members(auto& io, TableIdentities::UnsearchedColumns& unsearched) {
-    code(io, unsearched.columns, unsearched.empty, unsearched.searchesLeft);
+    code(io, unsearched.columns, unsearched.empty, unsearched.searchesLeft, unsearched.scanned, unsearched.scannedUntil,
+         unsearched.wasNew);
 }
 
 void members(auto& io, DownstreamRules::Guard& guard) {
     code(io, guard.element, guard.table, guard.column);
+}
+
+void TableIdentities::UnsearchedColumns::beginScan(Time now) {
+    for (const std::string& column : columns) {
+        if (!sql::isAmong(column, scanned)) {
+            scanned.push_back(column);
+        }
+    }
+    scannedUntil = now + scanLength;
+    wasNew = wasNew || empty;
 }
 
 TableIdentities::TableIdentities(ByteReader& in) : m_ancestries(decodeAncestries(in)) {
@@ -138,12 +152,26 @@ const TableIdentities::UnsearchedColumns* TableIdentities::unsearched(const std:
 }
 
 void TableIdentities::setUnsearched(const std::string& table, UnsearchedColumns unsearched) {
-    if (unsearched.columns.empty()) {
+    if (unsearched.columns.empty() && unsearched.scanned.empty()) {
         m_generation += m_unsearched.erase(table);
     } else {
         m_unsearched[table] = std::move(unsearched);
         ++m_generation;
     }
+}
+
+bool TableIdentities::endScans(Time now) {
+    bool goesOn = false;
+    for (auto entry = m_unsearched.begin(); entry != m_unsearched.end();) {
+        UnsearchedColumns& table = entry->second;
+        if (!table.scanned.empty() && table.scannedUntil <= now) {
+            table.scanned.clear();
+            ++m_generation;
+        }
+        goesOn = goesOn || !table.scanned.empty();
+        entry = table.columns.empty() && table.scanned.empty() ? m_unsearched.erase(entry) : std::next(entry);
+    }
+    return goesOn;
 }
 
 SchemaChange TableIdentities::follow(SchemaChange change, const DownstreamRules& downstream) {
@@ -242,11 +270,14 @@ void TableIdentities::alter(const SchemaChange& change, const DownstreamRules& d
     }
 
     UnsearchedColumns young = unsearched(before.name) != nullptr ? *unsearched(before.name) : UnsearchedColumns();
-    followAlteration(change, young.columns);
-    std::erase(young.columns, "");
+    for (std::vector<std::string>* columns : {&young.columns, &young.scanned}) {
+        followAlteration(change, *columns);
+        std::erase(*columns, "");
+    }
     if (!added.empty() && !downstream.empty() && after.owner.empty()) {
         young.columns.insert(young.columns.end(), added.begin(), added.end());
         young.searchesLeft = UnsearchedColumns().searchesLeft;
+        young.wasNew = young.empty;
     }
     store(before.name, {});
     store(after.name, std::move(ancestry));

@@ -15,6 +15,12 @@ public:
         bool empty = false; ///< The table is new, and none of its rows has been sent.
         /// How many more small writes are worth a search of other tables. A large write always is.
         std::uint64_t searchesLeft = 3;
+        /// The new columns whose first rows have been searched, and all of whose values are scanned for a while.
+        std::vector<std::string> scanned;
+        Time scannedUntil;
+        bool wasNew = false; ///< The scanned columns came with the table.
+
+        void beginScan(Time now);
     };
 
     TableIdentities() = default;
@@ -39,8 +45,9 @@ public:
 
     /// Null for a table that has no such columns.
     [[nodiscard]] const UnsearchedColumns* unsearched(const std::string& table) const;
-    /// An entry with no columns is removed.
+    /// An entry with no columns of either kind is removed.
     void setUnsearched(const std::string& table, UnsearchedColumns unsearched);
+    bool endScans(Time now); ///< Ends those whose time is up. Returns whether any goes on.
 
     /// Records the guards that match now. Returns those that once matched and no longer do.
     std::vector<DownstreamRules::Guard> lostAmong(const std::map<DownstreamRules::Guard, bool>& guards);

@@ -52,8 +52,8 @@ KnownTables withColumnsSeenBefore(KnownTables known, const KnownTables& before) 
 TrackedSource::TrackedSource(const SourceFactory& open, SourceContext context,
                              std::function<std::shared_ptr<const DownstreamRules>()> downstream)
     : m_context(std::move(context)), m_downstream(std::move(downstream)), m_isNew(m_context.checkpoint.empty()),
-      m_identities(takeIdentities(m_context.checkpoint)), m_source(open(m_context)), m_tracker(*m_source, m_identities),
-      m_published(KnownTables::read(m_context.folder)) {}
+      m_identities(takeIdentities(m_context.checkpoint)), m_source(open(m_context)),
+      m_tracker(*m_source, m_identities, m_context.clock), m_published(KnownTables::read(m_context.folder)) {}
 
 Source::Mined TrackedSource::mine(ChangeSink& sink) {
     if (const auto downstream = m_downstream(); !m_isNew && downstream != m_adopted) {
@@ -70,6 +70,9 @@ Source::Mined TrackedSource::mine(ChangeSink& sink) {
     if (std::exchange(m_isNew, false)) { // Only now does the source know its tables, and no target has any yet.
         m_tracker.adopt(m_adopted = m_downstream());
         m_tracker.noteScratchTables();
+    }
+    if (!mined.more && !mined.holdsBack) {
+        m_tracker.caughtUp();
     }
     mined.advanced = mined.advanced || m_identities.generation() != m_storedGeneration;
     if (!mined.advanced) {

@@ -10,15 +10,15 @@
 
 namespace redoweave {
 
-FileWatch::FileWatch(std::vector<std::filesystem::path> files)
-    : m_files(std::move(files)), m_changes(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK)) {
+FileWatch::FileWatch(std::vector<std::filesystem::path> files, Events events, const CancelFlag& cancel)
+    : m_files(std::move(files)), m_mask(IN_CLOSE_WRITE | (events == Events::Closes ? 0 : IN_MODIFY)),
+      m_changes(::inotify_init1(IN_CLOEXEC | IN_NONBLOCK)), m_cancel(cancel) {
     watch();
 }
 
 void FileWatch::watch() {
     for (const std::filesystem::path& file : m_files) {
-        if (m_changes && m_watches.emplace_back(
-                             ::inotify_add_watch(m_changes.get(), file.c_str(), IN_MODIFY | IN_CLOSE_WRITE)) < 0) {
+        if (m_changes && m_watches.emplace_back(::inotify_add_watch(m_changes.get(), file.c_str(), m_mask)) < 0) {
             m_changes = Descriptor();
         }
     }

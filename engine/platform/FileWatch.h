@@ -7,25 +7,27 @@
 namespace redoweave {
 
 /// Lets a thread sleep until one of some files is written to, or closed by a writer (inotify). Where the system has no
-/// watch to spare, it polls every 10 ms. Used by one thread, except for cancel().
+/// watch to spare, it polls every 10 ms. Used by one thread. `cancel` ends its waits, and must outlive it.
 class FileWatch {
 public:
-    explicit FileWatch(std::vector<std::filesystem::path> files);
+    enum class Events { WritesAndCloses, Closes };
+
+    FileWatch(std::vector<std::filesystem::path> files, Events events, const CancelFlag& cancel);
 
     /// Returns whether a file may have been written to since the last call.
     bool wait(Duration longest);
     /// Sleeps for all of `pause`. After 16 calls in a row it suspends the watch, which slows the application's writes.
     void doze(Duration pause);
-    void cancel() { m_cancel.raise(); } ///< Ends the current wait() and all later ones. Thread-safe.
 
 private:
     void watch();
 
     std::vector<std::filesystem::path> m_files;
+    std::uint32_t m_mask;
     std::vector<int> m_watches;
     int m_dozes = 0;
     Descriptor m_changes;
-    CancelFlag m_cancel;
+    const CancelFlag& m_cancel;
 };
 
 } // namespace redoweave

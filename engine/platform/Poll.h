@@ -9,6 +9,8 @@ namespace redoweave {
 class CancelFlag {
 public:
     CancelFlag();
+    /// A flag that another process raises, by making `pipe` readable or closing its other end.
+    explicit CancelFlag(Descriptor pipe) : m_event(std::move(pipe)) {}
 
     void raise() const;
     /// Empty, with the reason in errno, if the system had none to spare. Waits then run to their time limit.

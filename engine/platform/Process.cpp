@@ -11,6 +11,7 @@
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <ctime>
 
 namespace redoweave {
@@ -28,13 +29,13 @@ void closeRange(int first, int last) {
 
 } // namespace
 
-HelperProcess::HelperProcess(const char* name, std::vector<int> kept, const std::function<void(int)>& body,
-                             const std::filesystem::path& subject) {
+HelperProcess::HelperProcess(const char* name, std::vector<int> kept,
+                             const std::function<void(const CancelFlag&)>& body, const std::filesystem::path& subject) {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
         throwFileError(subject);
     }
-    const Descriptor readEnd(ends[0]);
+    Descriptor readEnd(ends[0]);
     m_pipe = Descriptor(ends[1]);
     kept.push_back(readEnd.get());
     std::sort(kept.begin(), kept.end());
@@ -52,7 +53,11 @@ HelperProcess::HelperProcess(const char* name, std::vector<int> kept, const std:
         }
         closeRange(first, INT32_MAX);
         ::prctl(PR_SET_NAME, name);
-        body(readEnd.get());
+        try {
+            body(CancelFlag(std::move(readEnd)));
+        } catch (const std::exception&) {
+            ::_exit(1);
+        }
         ::_exit(0);
     }
     ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
@@ -64,6 +69,13 @@ void HelperProcess::kill() {
         while (::waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
         }
     }
+}
+
+bool HelperProcess::parentIsSuspended() {
+    const Descriptor status(::open(("/proc/" + std::to_string(::getppid()) + "/status").c_str(), O_RDONLY));
+    std::array<char, 256> start{};
+    return ::read(status.get(), start.data(), start.size() - 1) > 0 &&
+           ::strcasestr(start.data(), "\nState:\tT") != nullptr;
 }
 
 std::shared_ptr<void> mapSharedMemory(std::size_t size, const std::filesystem::path& subject) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "engine/base/Clock.h"
-#include "engine/platform/File.h"
+#include "engine/platform/Poll.h"
 
 #include <functional>
 #include <memory>
@@ -13,16 +12,17 @@ namespace redoweave {
 /// blocked, so it runs none of our handlers and Ctrl+Z does not stop it. Used by one thread at a time.
 class HelperProcess {
 public:
-    /// The child closes all descriptors but `kept`, calls `body` and exits. `body` gets a descriptor that becomes
-    /// readable when this process dies. It must not throw, nor take any mutex but the allocator's, which fork() resets.
+    /// The child closes all descriptors but `kept`, calls `body` and exits. `body` gets a flag that is
+    /// raised when this process dies. It must take no mutex but the allocator's, which fork() resets.
     /// If fork() fails there is no child and no error. Other failures throw an Error that names `subject`.
-    HelperProcess(const char* name, std::vector<int> kept, const std::function<void(int)>& body,
+    HelperProcess(const char* name, std::vector<int> kept, const std::function<void(const CancelFlag&)>& body,
                   const std::filesystem::path& subject);
     ~HelperProcess() { kill(); }
     HelperProcess(const HelperProcess&) = delete;
     HelperProcess& operator=(const HelperProcess&) = delete;
 
-    void kill(); ///< Returns once the child is gone.
+    void kill();                     ///< Returns once the child is gone.
+    static bool parentIsSuspended(); ///< For `body`: whether a signal or a debugger has stopped the process.
 
 private:
     Descriptor m_pipe;

@@ -2,12 +2,34 @@
 #include "tests/app/Rig.h"
 #include "tests/support/Suite.h"
 
+#include <QDir>
+
 #include <csignal>
 #include <thread>
 
 using namespace redoweave;
 using namespace redoweave::test;
 using namespace std::chrono_literals;
+
+namespace {
+
+/// A process's state, its parent's id, and the rest.
+QList<QByteArray> statusOfProcess(pid_t process) {
+    QFile file(QString("/proc/%1/stat").arg(process));
+    const QByteArray line = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    return line.mid(line.lastIndexOf(')') + 2).split(' ');
+}
+
+pid_t childOf(const Cli& parent) {
+    for (const QString& name : QDir("/proc").entryList({"[0-9]*"})) {
+        if (statusOfProcess(name.toInt()).value(1).toInt() == parent.process()) {
+            return name.toInt();
+        }
+    }
+    return 0;
+}
+
+} // namespace
 
 class KillTest : public QObject {
     Q_OBJECT
@@ -67,25 +89,41 @@ private slots:
 
     void theWatchdogKeepsAnOldLogOutOfARestoredBackup_data() {
         QTest::addColumn<bool>("moved");
-        QTest::newRow("copied over") << false;
-        QTest::newRow("moved over") << true;
+        QTest::addColumn<QString>("lastWork");
+        QTest::newRow("copied over") << false << "";
+        QTest::newRow("moved over") << true << "";
+        QTest::newRow("copied after a checkpoint") << false << "PRAGMA wal_checkpoint";
+        QTest::newRow("copied after a checkpoint and a commit")
+            << false << "PRAGMA wal_checkpoint; CREATE TABLE third AS SELECT 10";
     }
 
+    /// The watchdog is held up too, as on a busy machine, so that it looks only when the backup is in place.
     void theWatchdogKeepsAnOldLogOutOfARestoredBackup() {
         namespace fs = std::filesystem;
         QFETCH(bool, moved);
+        QFETCH(QString, lastWork);
         const Rig rig;
         createDatabase(rig / "backup.db", "CREATE TABLE kept AS SELECT 7");
         Cli engine = rig.start("run");
         QCOMPARE(rig.wait(), 0);
-        engine.suspend();
-        runSql(rig / "a.db", "CREATE TABLE later AS SELECT 8");
+        const pid_t watchdog = childOf(engine);
+        QVERIFY(watchdog > 0);
+        {
+            sql::Database application(rig / "a.db", sql::Open::ReadWrite);
+            application.execute("CREATE TABLE first AS SELECT 8");
+            QCOMPARE(rig.wait(), 0);
+            engine.suspend();
+            QCOMPARE(::kill(watchdog, SIGSTOP), 0);
+            QVERIFY(QTest::qWaitFor([&] { return statusOfProcess(watchdog).value(0) == "T"; }, patience));
+            application.execute("CREATE TABLE second AS SELECT 9;" + lastWork.toStdString());
+        }
         std::this_thread::sleep_for(50ms); // File times are coarse.
         if (moved) {
             fs::rename(rig / "backup.db", rig / "a.db");
         } else {
             fs::copy_file(rig / "backup.db", rig / "a.db", fs::copy_options::overwrite_existing);
         }
+        QCOMPARE(::kill(watchdog, SIGCONT), 0);
         const auto logIsGone = [&] {
             std::error_code missing;
             return fs::file_size(rig / "a.db-wal", missing) == 0 || missing;

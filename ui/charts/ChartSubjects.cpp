@@ -7,6 +7,7 @@
 #include "ui/theme/Wording.h"
 
 #include <QDateTime>
+#include <QTimeZone>
 
 #include <cmath>
 
@@ -155,7 +156,8 @@ QString csvOf(const ChartTimeline& timeline, const std::vector<ChartSubject>& su
                 const double time = std::clamp(point.time, span.from, span.to);
                 if (point.value >= 0) {
                     text +=
-                        QDateTime::fromMSecsSinceEpoch(std::llround(time * 1000), Qt::UTC).toString(Qt::ISODateWithMs) +
+                        QDateTime::fromMSecsSinceEpoch(std::llround(time * 1000), QTimeZone::utc())
+                            .toString(Qt::ISODateWithMs) +
                         middle +
                         QString::number(std::round(point.value * 1000) / 1000, 'f', QLocale::FloatingPointShortest) +
                         "\r\n";

@@ -1,4 +1,5 @@
 #include "tests/engine/migrations/Migrating.h"
+#include "tests/support/Patience.h"
 
 using namespace redoweave;
 using namespace redoweave::test;
@@ -219,6 +220,57 @@ exclude = [{ table = "snapshot" }])");
         f.sql(a, migration.toStdString());
         running ? f.settle() : f.restart();
         QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
+    void hiddenValuesThatComeLateStayHidden_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QStringList>("steps");
+        const QString create = "CREATE TABLE attribute(person int, kind text, value text, PRIMARY KEY (person, kind));";
+        const QString fill = "INSERT INTO attribute SELECT id, '%1', %1 FROM person;";
+        const std::vector<std::pair<const char*, QStringList>> migrations{
+            {"after others", {"BEGIN;" + create + fill.arg("name") + fill.arg("ssn") + "COMMIT"}},
+            {"among others",
+             {create + "INSERT INTO attribute SELECT id, kind, CASE kind WHEN 'c' THEN ssn ELSE kind || name END FROM "
+                       "person, (SELECT 'a' AS kind UNION SELECT 'b' UNION SELECT 'c') kinds ORDER BY 1, 2"}},
+            {"after a restart", {create + fill.arg("name"), fill.arg("ssn")}},
+            {"only one", {create + fill.arg("name"), "INSERT INTO attribute SELECT 0, 'x', max(ssn) FROM person"}},
+            {"in a new column",
+             {"ALTER TABLE person ADD note text; UPDATE person SET note = CASE WHEN id > 90 THEN ssn ELSE name END"}}};
+        for (const auto& [name, steps] : migrations) {
+            QTest::addRow("%s, SQLite", name) << "a" << steps;
+            QTest::addRow("%s, PostgreSQL", name) << "p" << steps;
+        }
+    }
+    void hiddenValuesThatComeLateStayHidden() {
+        QFETCH(QString, source);
+        QFETCH(QStringList, steps);
+        const std::string a = source.toStdString();
+        Mixed f(m_cluster, source + ">b", source, "b",
+                "CREATE TABLE person(id int PRIMARY KEY, name text, ssn text); WITH RECURSIVE n(i) AS (SELECT 1 UNION "
+                "ALL SELECT i + 1 FROM n WHERE i < 100) INSERT INTO person SELECT i, 'person ' || i, '" +
+                    secret + "-' || i FROM n");
+        f.set(a + "_capture", masking);
+        for (const QString& step : steps) {
+            QCOMPARE(f.restart(), BarrierOutcome::Reached);
+            f.sql(a, step.toStdString());
+            f.settle();
+        }
+        QVERIFY(QTest::qWaitFor(
+            [&] { return f.condition(a + "_capture") == "failed column_in_doubt" || alertsOf(f) == "rows_withheld"; },
+            patience));
+        QCOMPARE(holdersOf(f, "b", secret), "");
+    }
+
+    void aFewSharedWordsAmongManyNeedNoOne() {
+        Mixed f(m_cluster, "a>b", "a", "b",
+                people + "INSERT INTO person(ssn) VALUES ('Jackson'), ('Lincoln'), ('Madison'), ('Orlando'), (123456)");
+        f.set("a_capture", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a",
+              "CREATE TABLE town(id INTEGER PRIMARY KEY, name TEXT, size INT); WITH RECURSIVE n(i) AS (SELECT 1 UNION "
+              "ALL SELECT i + 1 FROM n WHERE i < 600) INSERT INTO town SELECT i, coalesce((SELECT ssn FROM person "
+              "WHERE id > 1 AND id * 100 = i), 'town ' || i), 123000 + i FROM n");
+        QCOMPARE(f.difference("SELECT * FROM town", "a", "b"), "");
     }
 
     void aSmallNumberThatIsCopiedStopsItsElement() {

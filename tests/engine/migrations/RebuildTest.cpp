@@ -271,6 +271,36 @@ private slots:
         QCOMPARE(f.rows(b, "SELECT count(*), sum(w), sum(mine) FROM t"), "3,15,6");
     }
 
+    void aScratchTableOfAnyNameIsKnownByItsRows_data() { addTimings(); }
+    void aScratchTableOfAnyNameIsKnownByItsRows() {
+        QFETCH(Timing, timing);
+        QFETCH(QString, target);
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, "a>" + target, "a", target, items + fill(1, 3));
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql(b, "ALTER TABLE t ADD mine int; UPDATE t SET mine = id");
+        migrate(f, timing,
+                {"CREATE TABLE x(id INTEGER PRIMARY KEY, v TEXT NOT NULL, w INT)", "INSERT INTO x SELECT *, 5 FROM t",
+                 "DROP TABLE t", "ALTER TABLE x RENAME TO t"});
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, "SELECT count(*), sum(w), sum(mine) FROM t"), "3,15,6");
+        migrate(f, timing,
+                {"ALTER TABLE t RENAME TO y", "CREATE TABLE t(id INTEGER PRIMARY KEY, v TEXT, w INT, z INT)",
+                 "INSERT INTO t SELECT *, 7 FROM y", "DROP TABLE y"});
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows(b, "SELECT count(*), sum(z), sum(mine) FROM t"), "3,21,6");
+    }
+
+    void aSuccessorWithRowsOfItsOwnIsNoScratchTable() {
+        Mixed f(m_cluster, "a>b", "a", "b", items + fill(1, 300));
+        f.set("b_apply", R"(exclude = [{ operations = ["delete"] }])");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        migrate(f, Timing::StepsMinedApart,
+                {"CREATE TABLE x(id INTEGER PRIMARY KEY, v NOT NULL)", "INSERT INTO x SELECT * FROM t",
+                 "INSERT INTO x VALUES (301, 'kept'), (302, 'stays')", "DELETE FROM x WHERE id = 301", "DROP TABLE t"});
+        QCOMPARE(f.rows("b", "SELECT (SELECT count(*) FROM t), count(*) FROM x"), "300,302");
+    }
+
     void aTableThatOnlyLooksLikeAScratchTableIsNotHeldBack() {
         Fixture f("a>b", "a", "b", items + fill(1, 3));
         QCOMPARE(f.restart(), BarrierOutcome::Reached);

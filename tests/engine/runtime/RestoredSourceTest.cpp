@@ -151,6 +151,44 @@ private slots:
         QVERIFY(f.condition("a_capture").startsWith("failed gap_re"));
     }
 
+    void aRestoreIsNoticedAfterTheLostRowsKeysWereUsedAgain_data() {
+        QTest::addColumn<int>("lost");
+        QTest::newRow("one") << 1;
+        QTest::newRow("three") << 3;
+    }
+
+    void aRestoreIsNoticedAfterTheLostRowsKeysWereUsedAgain() {
+        QFETCH(int, lost);
+        Fixture f("a>b", "a", "b", "CREATE TABLE t(id INTEGER PRIMARY KEY AUTOINCREMENT, who, total)");
+        const auto order = [&](const std::string& who, int count) {
+            for (int i = 0; i < count; ++i) {
+                f.sql("a", "INSERT INTO t(who, total) VALUES ('" + who + "', random())");
+            }
+        };
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        order("saved", 5);
+        copyByApi(f.database("a"), f / "backup");
+        order("lost", lost);
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        f.stop();
+        putBack(f, "api");
+        order("later", 5);
+        QCOMPARE(f.restart(), BarrierOutcome::Blocked);
+        QCOMPARE(f.rows("b", "SELECT count(*) FROM t WHERE who = 'lost'"), QString::number(lost));
+    }
+
+    void fillingInTheNewestRowAndVacuumingNeedsNoOne() {
+        Fixture f("a>b", "a", "b", "CREATE TABLE t(id INTEGER PRIMARY KEY, who, total, state, paid)");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a",
+              "INSERT INTO t VALUES (1, 'one', 5, 'open', NULL); INSERT INTO t VALUES (2, 'two', 6, 'open', NULL)");
+        QCOMPARE(f.settle(), BarrierOutcome::Reached);
+        f.stop();
+        f.sql("a", "UPDATE t SET state = 'paid', paid = total; INSERT INTO t(who) VALUES ('three'); VACUUM");
+        f.start();
+        QCOMPARE(f.mismatch(), "");
+    }
+
     /// Only the file system can tell, so the result depends on the one that the test runs on.
     void aBackupThatWasCopiedAndThenOutgrewTheOriginalIsKnownByItsPlaceOnTheDisk() {
         Fixture f("a>b", "a", "b", items + fill(1, 1000));

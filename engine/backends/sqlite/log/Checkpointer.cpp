@@ -73,17 +73,10 @@ bool Checkpointer::hasOlderReader(const WalIndex& index) {
 }
 
 void Checkpointer::copyFrames(const WalIndex& index) {
-    const auto read = [&](std::uint64_t offset, std::span<char> into) {
-        if (m_live.wal().read(offset, into) != into.size()) {
-            throw Error(notices::logUnreadable(m_live.path()));
-        }
-    };
     std::map<PageNumber, std::uint32_t> lastFrames;
     FrameHeader header;
     for (std::uint32_t frame = index.checkpointed + 1; frame <= index.lastFrame; ++frame) {
-        std::array<char, frameHeaderSize> bytes{};
-        read(frameOffset(frame, index.pageSize), bytes);
-        header = parseFrameHeader(bytes.data());
+        header = m_live.frameHeader(frame, index.pageSize);
         lastFrames[header.page] = frame;
     }
     if (header.pageCount == 0 || lastFrames.contains(0)) {
@@ -93,7 +86,9 @@ void Checkpointer::copyFrames(const WalIndex& index) {
     std::string page(index.pageSize, '\0');
     for (const auto& [number, frame] : lastFrames) {
         if (number <= header.pageCount) {
-            read(frameOffset(frame, index.pageSize) + frameHeaderSize, page);
+            if (m_live.wal().read(frameOffset(frame, index.pageSize) + frameHeaderSize, page) != page.size()) {
+                throw Error(notices::logUnreadable(m_live.path()));
+            }
             database.write(std::uint64_t{number - 1} * index.pageSize, page);
         }
     }
@@ -121,25 +116,17 @@ void Checkpointer::writeEmptyLog(const WalIndex& index) {
     m_live.wal().resize(0);
 }
 
-void Checkpointer::discardStaleLog() {
-    try {
-        const std::optional<WalIndex> index = m_live.index();
-        const bool replaced = m_live.databaseReplaced();
-        if (!index || m_live.connected() ||
-            (!replaced &&
-             (m_detector.check() != OverwriteDetector::Finding::Overwritten || !m_detector.contentDiffers())) ||
-            (std::filesystem::exists(m_live.path()) &&
-             statusOf(m_live.wal()).modified >= statusOf(m_live.path()).changed)) {
-            return;
-        }
-        m_live.trySlot(tailerSlot, Lock::None);
-        m_live.trySlot(0, Lock::None);
+void Checkpointer::discardStaleLog(const WalIndex& index, bool framesAreOld, bool unused) {
+    const bool stale = framesAreOld || !std::filesystem::exists(m_live.path()) ||
+                       (unused && statusOf(m_live.wal()).modified < statusOf(m_live.path()).changed);
+    for (int attempt = 0; stale && m_live.index().value_or(index).isUsed() && (unused || !m_live.connected()) &&
+                          !m_live.logReplaced() && attempt < 200;
+         ++attempt) {
         // A file that was moved aside gets its last commits first.
-        if (!replaced || statusOf(m_live.database()).links == 0 || checkpoint()) {
-            emptyLog(*index);
+        if ((!m_live.databaseReplaced() || statusOf(m_live.database()).links == 0 || checkpoint()) && emptyLog(index)) {
+            break;
         }
-    } catch (const std::exception&) {
-        // In doubt, the log stays.
+        std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
 }
 

@@ -6,6 +6,10 @@
 
 namespace redoweave::sqlite {
 
+/// How long the log of a closed database is left alone, while new connections wait. An application that connects for
+/// each request is back sooner, and a script that goes on to replace the file has begun to by then.
+constexpr Duration closedEnough = std::chrono::milliseconds(30);
+
 /// Checkpoints a source's log and empties or removes it, as the application's last connection would have done on
 /// closing had capture not kept the log. Without that, a copy of the closed file lacks commits, and a backup that is
 /// copied over the file is corrupted by the old log.
@@ -26,9 +30,10 @@ public:
     /// allows a reset, and so has copied the frames, or has let go. The log must be wholly checkpointed, or belong to a
     /// file that is gone.
     bool emptyLog(const WalIndex& seen);
-    /// For the watchdog, before close(). Empties a log that was last written before its file was overwritten or
-    /// replaced, since the next connection would recover it into the new file.
-    void discardStaleLog();
+    /// Empties the log of a file that has been overwritten or replaced, since the next connection would recover it into
+    /// the new file. Unless `framesAreOld`, it goes by the files' times, which tell only if the new file is `unused`.
+    /// The caller must hold no reader slot. Waits up to 200 ms for other captures to let go of theirs.
+    void discardStaleLog(const WalIndex& index, bool framesAreOld, bool unused);
     /// Gives up the database as a connection does: the last to close checkpoints, and deletes the -wal and -shm files.
     void close();
     /// Releases the locks of a checkpointer whose process was killed while it held them.

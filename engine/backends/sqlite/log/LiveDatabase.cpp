@@ -107,6 +107,12 @@ void LiveDatabase::unlockAll() {
     m_shm->unlock({0, 0});
 }
 
+FrameHeader LiveDatabase::frameHeader(std::uint32_t frame, std::uint32_t pageSize) const {
+    std::array<char, frameHeaderSize> bytes{};
+    return wal().read(frameOffset(frame, pageSize), bytes) == bytes.size() ? parseFrameHeader(bytes.data())
+                                                                           : FrameHeader();
+}
+
 bool LiveDatabase::connected() const {
     return m_database->heldByOthers(locks::sharedByConnections) != Lock::None;
 }

@@ -14,6 +14,7 @@ public:
     LiveDatabase(const std::filesystem::path& file, bool switchToWal);
 
     [[nodiscard]] std::optional<WalIndex> index() const; ///< Nothing while the -shm header is half written.
+    [[nodiscard]] FrameHeader frameHeader(std::uint32_t frame, std::uint32_t pageSize) const; ///< Zeroes past the end.
     /// Has SQLite rebuild the -shm file, as any connection does after a writer died halfway through its header.
     void recover() const;
 

@@ -3,6 +3,7 @@
 #include "engine/base/Bytes.h"
 
 #include <algorithm>
+#include <set>
 
 namespace redoweave::sqlite {
 
@@ -16,6 +17,22 @@ void OverwriteDetector::note(const WalIndex& index) {
 
 void OverwriteDetector::expect(const WalPosition& position, PageNumber number, std::string_view page) {
     m_expected = {position, number, page.size(), hashOf(page)};
+}
+
+void OverwriteDetector::expectCheckpointed(const WalIndex& index) {
+    // A checkpoint skips the pages that a later frame has, and those beyond the database's end.
+    std::set<PageNumber> later;
+    PageNumber end = UINT32_MAX;
+    for (std::uint32_t frame = index.checkpointed != 0 ? index.lastFrame : 0; frame > 0; --frame) {
+        const FrameHeader header = m_live->frameHeader(frame, index.pageSize);
+        end = header.pageCount != 0 ? std::min(end, header.pageCount) : end;
+        if (later.insert(header.page).second && frame <= index.checkpointed && header.page != 0 && header.page <= end) {
+            std::string page(index.pageSize, '\0');
+            page.resize(m_live->wal().read(frameOffset(frame, index.pageSize) + frameHeaderSize, page));
+            expect({index.salt, index.checkpointed}, header.page, page);
+            return;
+        }
+    }
 }
 
 void OverwriteDetector::adopt(const WalIndex& index) {
@@ -45,7 +62,7 @@ bool OverwriteDetector::lacksExpectedPage(const WalIndex& index) const {
     return hashOf({page.data(), read}) != m_expected->hash;
 }
 
-OverwriteDetector::Finding OverwriteDetector::check() {
+OverwriteDetector::Finding OverwriteDetector::check(bool justClosed) {
     const FileStatus status = statusOf(m_live->database());
     if (m_baseline && m_baseline->status.size == status.size && m_baseline->status.modified == status.modified) {
         return Finding::Nothing;
@@ -58,7 +75,8 @@ OverwriteDetector::Finding OverwriteDetector::check() {
     const Baseline now = measure();
     // A backup may equal the file, when all that came after it is still in the log. Unlike `touch`, a write leaves the
     // time of access behind.
-    const bool written = now.status.modified == now.status.changed && now.status.accessed < now.status.modified;
+    const bool written =
+        !justClosed && now.status.modified == now.status.changed && now.status.accessed < now.status.modified;
     const bool overwritten =
         m_baseline ? m_baseline->sample != now.sample || (written && (m_excluding || !m_live->connected()))
                    : lacksExpectedPage(*before);

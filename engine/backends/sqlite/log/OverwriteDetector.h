@@ -26,10 +26,11 @@ public:
     void expect(const WalPosition& position, PageNumber number, std::string_view page);
     /// Makes the file the new baseline, just after our own checkpoint of `index` has written it.
     void adopt(const WalIndex& index);
+    /// Does what expect() does, for frames that nobody has copied: it reads the newest checkpointed page from the log.
+    void expectCheckpointed(const WalIndex& index);
     /// Compares the file with the baseline. The file becomes the baseline if there is none, or if it was only touched.
-    Finding check();
-    /// After check() has found the file overwritten: whether its bytes say so, and not only its times.
-    [[nodiscard]] bool contentDiffers() const { return !m_baseline || m_baseline->sample != measure().sample; }
+    /// `justClosed` says that a connection has been open since the last check, so that only the content counts.
+    Finding check(bool justClosed = false);
     /// While the tailer makes new connections wait, a connection that shows in the locks has not used the file yet.
     void noteExclusion(bool excluding) { m_excluding = excluding; }
 

@@ -11,6 +11,15 @@ constexpr std::uint64_t fileLimit = 64U << 20U;
 
 } // namespace
 
+void WalCommit::merge(const WalCommit& next) {
+    for (const auto& [number, image] : next.pages) {
+        pages[number] = image;
+    }
+    pageCount = next.pageCount;
+    position = next.position;
+    time = next.time;
+}
+
 SpoolBlock::SpoolBlock(std::string bytes, Meter meter)
     : m_bytes(std::move(bytes)), m_size(m_bytes.capacity()), m_meter(std::move(meter)) {
     *m_meter += m_size;

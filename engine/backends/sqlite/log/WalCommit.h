@@ -85,6 +85,8 @@ struct WalCommit {
     PageNumber pageCount = 0;
     WalPosition position;
     Time time;
+
+    void merge(const WalCommit& next); ///< Makes this the net of itself and the commit that follows it.
 };
 
 } // namespace redoweave::sqlite

@@ -53,6 +53,9 @@ struct WalIndex {
     std::uint32_t checkpointed = 0;
     std::uint32_t checkpointing = 0; ///< The frame that the latest checkpoint set out to reach.
     std::uint32_t tailerMark = 0;
+
+    /// Even a log with no frame states the database's size, until Checkpointer has emptied it.
+    [[nodiscard]] bool isUsed() const { return lastFrame != 0 || pageSize != 0; }
 };
 
 /// Nothing for a header that is half written or not yet initialised.

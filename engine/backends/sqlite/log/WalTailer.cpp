@@ -6,7 +6,6 @@
 #include "engine/platform/Signals.h"
 
 #include <algorithm>
-#include <array>
 
 namespace redoweave::sqlite {
 namespace {
@@ -19,23 +18,17 @@ constexpr Duration busyPoll = 500us;
 constexpr Duration idlePoll = 500ms;
 constexpr Duration longestSpin = 20ms;
 constexpr int mostSpins = 64;
-/// An application that connects for each request is back sooner than this, and its log need not be cleaned up between.
-constexpr Duration closedEnough = 30ms;
 
 // A miner that falls this far behind is better served by a catch-up.
 constexpr std::uint64_t spoolLimit = std::uint64_t{16} << 30U;
 constexpr std::size_t commitLimit = 200'000;
 
-/// Even an empty log states the database's size, until Checkpointer has emptied it.
-bool isUsed(const WalIndex& index) {
-    return index.lastFrame != 0 || index.pageSize != 0;
-}
-
 } // namespace
 
 WalTailer::WalTailer(const std::filesystem::path& file, bool switchToWal, std::optional<WalPosition> resumeAt,
                      const std::filesystem::path& spoolFolder, const Clock& clock, SignalPtr wake)
-    : m_live(file, switchToWal), m_clock(clock), m_wake(std::move(wake)), m_watch({m_live.path(), m_live.wal().path()}),
+    : m_live(file, switchToWal), m_clock(clock), m_wake(std::move(wake)),
+      m_watch({m_live.path(), m_live.wal().path()}, FileWatch::Events::WritesAndCloses, m_cancel),
       m_spool(spoolFolder) {
     for (int attempt = 0; !m_live.trySlot(tailerSlot, Lock::Shared); ++attempt) {
         if (attempt == 200) {
@@ -51,7 +44,7 @@ WalTailer::WalTailer(const std::filesystem::path& file, bool switchToWal, std::o
 
 WalTailer::~WalTailer() {
     m_stopping = true;
-    m_watch.cancel();
+    m_cancel.raise();
     for (std::this_thread::yield(); !m_ended; std::this_thread::sleep_for(1ms)) {
         interruptThread(m_thread);
     }
@@ -59,10 +52,8 @@ WalTailer::~WalTailer() {
 }
 
 bool WalTailer::holds(const WalPosition& position, const WalIndex& index) const {
-    std::array<char, frameHeaderSize> header{};
     return position.frame > 0 && position.salt == index.salt && position.frame <= index.lastFrame &&
-           m_live.wal().read(frameOffset(position.frame, index.pageSize), header) == header.size() &&
-           parseFrameHeader(header.data()).checksum == position.checksum;
+           m_live.frameHeader(position.frame, index.pageSize).checksum == position.checksum;
 }
 
 WalIndex WalTailer::steadyIndex() const {
@@ -104,7 +95,7 @@ void WalTailer::awaitCleanUp() {
     m_cleanUpAwaited = true;
     for (const auto end = Steady::now() + 250ms; Steady::now() < end; std::this_thread::sleep_for(1ms)) {
         const std::scoped_lock lock(m_mutex);
-        if (m_lost || m_live.connected() || !isUsed(steadyIndex())) {
+        if (m_lost || m_live.connected() || !steadyIndex().isUsed()) {
             break;
         }
     }
@@ -174,7 +165,7 @@ bool WalTailer::step() {
 /// looked up while the application is known to be `connected`.
 bool WalTailer::checkFiles(const WalIndex& index, bool connected) {
     using Finding = OverwriteDetector::Finding;
-    const bool wasAtRest = std::exchange(m_atRest, !isUsed(index) && !m_live.connected());
+    const bool wasAtRest = std::exchange(m_atRest, !index.isUsed() && !m_live.connected());
     const bool stalled = m_watchdog.hasFired();
     const bool replaced = !stalled && !connected && m_live.databaseReplaced();
     if (stalled) {
@@ -195,25 +186,9 @@ bool WalTailer::checkFiles(const WalIndex& index, bool connected) {
     return !m_lost;
 }
 
-/// A log that was left by the application, just before its file was replaced, would corrupt the new file.
 void WalTailer::discardStaleLog(const WalIndex& index) {
     const bool allCopied = index.lastFrame == 0 || (index.salt == m_copied.salt && index.lastFrame == m_copied.frame);
-    const bool unused = m_blockingConnections || blockConnections(true);
-    // Frames that the tailer has not seen may be the new file's.
-    const bool stale = allCopied || !std::filesystem::exists(m_live.path()) ||
-                       (unused && statusOf(m_live.wal()).modified < statusOf(m_live.path()).changed);
-    // Other captures let go as soon as they notice too.
-    for (int attempt = 0;
-         stale && isUsed(index) && (unused || !m_live.connected()) && !m_live.logReplaced() && attempt < 200;
-         ++attempt) {
-        // A file that was moved aside gets its last commits first.
-        const bool saved =
-            !m_live.databaseReplaced() || statusOf(m_live.database()).links == 0 || m_checkpointer.checkpoint();
-        if (saved && (m_checkpointer.emptyLog(index) || !isUsed(steadyIndex()))) {
-            break;
-        }
-        std::this_thread::sleep_for(1ms);
-    }
+    m_checkpointer.discardStaleLog(index, allCopied, m_blockingConnections || blockConnections(true));
     blockConnections(false);
 }
 
@@ -233,7 +208,7 @@ bool WalTailer::blockConnections(bool wanted) {
 
 /// Takes one step towards a whole database file and an empty log, if they are due. Returns whether to come back soon.
 bool WalTailer::cleanUp(const WalIndex& index, bool connected) {
-    if (m_lost || connected || !isUsed(index) || (!blockConnections(true) && !m_live.capturedByOthers())) {
+    if (m_lost || connected || !index.isUsed() || (!blockConnections(true) && !m_live.capturedByOthers())) {
         blockConnections(false);
         m_closedSince.reset();
         return false;

@@ -78,6 +78,7 @@ private:
     Watchdog m_watchdog{m_live, m_detector};
     const Clock& m_clock;
     SignalPtr m_wake;
+    CancelFlag m_cancel;
     FileWatch m_watch;
     bool m_resumed = false;
 

@@ -1,16 +1,41 @@
 #include "engine/backends/sqlite/log/Watchdog.h"
 
-#include "engine/platform/Poll.h"
+#include "engine/platform/FileWatch.h"
 
 #include <array>
 #include <atomic>
 #include <optional>
+#include <thread>
 
 namespace redoweave::sqlite {
 namespace {
 
 constexpr Duration roundLength = std::chrono::milliseconds(500);
 constexpr int mostMissedRounds = 4;
+
+/// Does in one go what a tailer does after the application has closed, as far as no connection is open.
+/// `sawClose` says that the tailer had begun to.
+void closeDatabase(LiveDatabase& live, OverwriteDetector& detector, Checkpointer& checkpointer, bool sawClose) {
+    using Finding = OverwriteDetector::Finding;
+    try {
+        const bool alone = live.tryLiveness(Lock::Exclusive);
+        detector.noteExclusion(alone);
+        if (const std::optional<WalIndex> index = live.index(); index && (alone || !live.connected())) {
+            detector.expectCheckpointed(*index);
+            const bool intact = !live.databaseReplaced() && detector.check(!sawClose) != Finding::Overwritten;
+            std::this_thread::sleep_for(intact ? closedEnough : Duration(0));
+            if (live.databaseReplaced() || detector.check() == Finding::Overwritten) {
+                live.trySlot(tailerSlot, Lock::None);
+                live.trySlot(0, Lock::None);
+                checkpointer.discardStaleLog(*index, intact, alone || !live.connected());
+            }
+        }
+    } catch (const std::exception&) {
+        // In doubt, the log stays.
+    }
+    detector.noteExclusion(false);
+    checkpointer.close();
+}
 
 } // namespace
 
@@ -21,31 +46,37 @@ struct Watchdog::Shared {
     /// The tailer's detector at the last two heartbeats. The engine may be suspended halfway through writing the next.
     std::array<std::optional<OverwriteDetector>, 2> detectors;
 
-    /// Runs in the helper process.
-    void watch(int engineDied, LiveDatabase& live, OverwriteDetector& detector, Checkpointer& checkpointer) {
+    /// Runs in the helper process. Returns whether the tailer has stalled, and false once the engine is gone.
+    bool awaitStall(const CancelFlag& engineDied, LiveDatabase& live) const {
+        FileWatch closes({live.path()}, FileWatch::Events::Closes, engineDied);
+        auto roundEnd = std::chrono::steady_clock::now();
         std::uint64_t seen = 0;
         int stalled = 0;
-        int missedRounds = 0;
-        while (missedRounds < mostMissedRounds &&
-               waitFor(engineDied, Readiness::Readable, roundLength) != WaitResult::Ready) {
-            if (seen != heartbeats) {
-                seen = heartbeats;
+        for (int missedRounds = 0; missedRounds < mostMissedRounds;) {
+            closes.wait(std::chrono::ceil<Duration>(roundEnd - std::chrono::steady_clock::now()));
+            if (waitFor(-1, Readiness::Readable, Duration(0), &engineDied) == WaitResult::Cancelled) {
+                return false;
+            }
+            // While a checkpoint runs, the tailer may be waiting for it.
+            const bool checkpointing = heldExclusivelyByOthers(live.shmDescriptor(), locks::readerSlots(0));
+            if (!checkpointing && (excluding || !live.connected()) && live.index().value_or(WalIndex()).isUsed() &&
+                HelperProcess::parentIsSuspended()) {
+                break;
+            }
+            if (std::chrono::steady_clock::now() < roundEnd) {
+                continue;
+            }
+            roundEnd = std::chrono::steady_clock::now() + roundLength;
+            if (const std::uint64_t now = heartbeats; std::exchange(seen, now) != now) {
                 stalled = missedRounds = 0;
                 continue;
             }
             if (++stalled >= 2 && excluding) {
                 setLock(live.shmDescriptor(), locks::liveness, Lock::Shared);
             }
-            // A round does not count while a checkpoint runs: the tailer may be waiting for it.
-            missedRounds += heldExclusivelyByOthers(live.shmDescriptor(), locks::readerSlots(0)) ? 0 : 1;
+            missedRounds += checkpointing ? 0 : 1;
         }
-        if (missedRounds == mostMissedRounds) {
-            hasFired = true;
-            detector = detectors.at(heartbeats % 2).value_or(detector);
-            detector.noteExclusion(false);
-            checkpointer.discardStaleLog();
-            checkpointer.close();
-        }
+        return true;
     }
 };
 
@@ -57,7 +88,14 @@ Watchdog::Watchdog(LiveDatabase& live, OverwriteDetector& detector)
           "redoweave-watch",
           {live.shmDescriptor(), live.database().descriptor(), live.wal().descriptor(), m_checkpointer.descriptors()[0],
            m_checkpointer.descriptors()[1]},
-          [&](int engineDied) { m_shared->watch(engineDied, live, detector, m_checkpointer); }, live.path()) {}
+          [&](const CancelFlag& engineDied) {
+              if (m_shared->awaitStall(engineDied, live)) {
+                  m_shared->hasFired = true;
+                  detector = m_shared->detectors.at(m_shared->heartbeats % 2).value_or(detector);
+                  closeDatabase(live, detector, m_checkpointer, m_shared->excluding);
+              }
+          },
+          live.path()) {}
 
 void Watchdog::dismiss() {
     m_process.kill();

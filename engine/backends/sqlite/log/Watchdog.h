@@ -5,8 +5,9 @@
 
 namespace redoweave::sqlite {
 
-/// Closes the database for a WalTailer that has stalled for two seconds. The application's log could otherwise grow
-/// without end, each of its commits would pay for a checkpoint, and nobody would clean up when it closes.
+/// Closes the database for a WalTailer that has stalled for two seconds, or at once if the application closes while the
+/// engine is suspended. The application's log could otherwise grow without end, each of its commits would pay for a
+/// checkpoint, and the log that it leaves would corrupt a backup that is copied over the file.
 ///
 /// The constructor forks a small process, because the commonest stall is that of the whole engine: Ctrl+Z, or a
 /// debugger. The process shares the open files, and so the locks, and ends with the engine. It sets hasFired() before

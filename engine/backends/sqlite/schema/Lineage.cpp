@@ -2,6 +2,7 @@
 
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
+#include "engine/base/TableDefinition.h"
 #include "engine/model/Renaming.h"
 #include "engine/model/TableSimilarity.h"
 
@@ -62,6 +63,21 @@ public:
             balance += !other.hasValues(column) ? 0 : common(column, other, column) > 0 ? 1 : -1;
         }
         return balance > 0;
+    }
+
+    /// Whether the other sample has just the same values under the same names, and some of them outside the key. It may
+    /// lack one column.
+    [[nodiscard]] bool isCopiedIn(const RowSample& other) const {
+        std::size_t lacking = 0;
+        bool beyondKey = false;
+        for (const auto& [column, values] : m_values) {
+            if (other.hasValues(column) && other.m_values.at(column) != values) {
+                return false;
+            }
+            lacking += other.hasValues(column) ? 0U : 1U;
+            beyondKey = beyondKey || (other.hasValues(column) && !sql::isAmong(column, m_key));
+        }
+        return beyondKey && lacking <= 1;
     }
 
     /// Whether the other sample has as many rows, or shares some value with this one outside the key.
@@ -280,6 +296,15 @@ private:
         return 2 * found > std::ssize(namesake.columns);
     }
 
+    /// Whether one old table has just the rows of another under a new definition, as a scratch table of any name has
+    /// once it is filled. Two tables that are alike in everything are more likely twins.
+    [[nodiscard]] bool isWholeCopy(const std::string& copy, const std::string& original) const {
+        return !sql::sameStatement(sql::firstGroupOf(oldObject(copy).sql),
+                                   sql::firstGroupOf(oldObject(original).sql)) &&
+               RowSample(m_before, oldTable(original)).isCopiedIn({m_before, oldTable(copy)}) &&
+               m_before.rowCount(oldTable(copy)) == m_before.rowCount(oldTable(original));
+    }
+
     /// A rebuild in several commits ends with the drop of the original or of its scratch table, either of which `old`
     /// may be. The newer of the two is the last table that was created.
     void followScratchTable(const std::string& old) {
@@ -299,9 +324,12 @@ private:
         }
         const auto heir = std::find_if(m_matches.lineages.begin(), m_matches.lineages.end(),
                                        [&](const auto& lineage) { return lineage.second.before == last; });
-        if (heir != m_matches.lineages.end() &&
-            (related(oldObject(old), oldObject(last)) || related(oldObject(old), newObject(heir->first))) &&
-            hasSameRows(old, heir->first) && link(old, heir->first)) {
+        if (heir == m_matches.lineages.end() || !hasSameRows(old, heir->first)) {
+            return;
+        }
+        if ((related(oldObject(old), oldObject(last)) || related(oldObject(old), newObject(heir->first)) ||
+             isWholeCopy(last, old)) &&
+            link(old, heir->first)) {
             m_matches.superseded.insert(last);
         }
     }

@@ -22,6 +22,7 @@ struct SampledSchema {
     const Schema& schema;
     /// With `asStored`, a record that is older than a column has NULL there, and not the column's default.
     std::function<std::vector<StoredRow>(const StoredTable&, bool asStored)> firstRows;
+    std::function<std::uint64_t(const StoredTable&)> rowCount; ///< Reads the whole table.
     /// The changes that applies are known to have made to this schema since, in order.
     std::vector<SchemaChange> laterChanges;
 };

@@ -78,7 +78,8 @@ bool retypesKey(const SchemaObject& before, const SchemaObject& after, const Lin
 }
 
 SampledSchema sampled(const Schema& schema, const DatabaseImage& image) {
-    return {schema, [&image](const StoredTable& table, bool asStored) {
+    return {schema,
+            [&image](const StoredTable& table, bool asStored) {
                 constexpr std::uint64_t rowsSampled = 256;
                 std::vector<StoredRow> rows;
                 std::vector<RecordField> fields = table.layout->fields;
@@ -95,6 +96,11 @@ SampledSchema sampled(const Schema& schema, const DatabaseImage& image) {
                     rows.emplace_back(row);
                 });
                 return rows;
+            },
+            [&image](const StoredTable& table) {
+                std::uint64_t count = 0;
+                forEachRow(image, table.root, [&](const TreeCell& /*cell*/) { ++count; });
+                return count;
             }};
 }
 

@@ -23,16 +23,6 @@ bool isEmpty(const DatabaseImage& image, PageNumber root) {
     return page.rowCount() + page.childCount() == 0;
 }
 
-void append(RebuildSteps& steps, const WalCommit& next) {
-    for (const auto& [number, image] : next.pages) {
-        steps.merged.pages[number] = image;
-    }
-    steps.merged.pageCount = next.pageCount;
-    steps.merged.position = next.position;
-    steps.merged.time = next.time;
-    ++steps.count;
-}
-
 /// The names of the tables that only `one` has.
 std::vector<std::string> tablesOnlyIn(const Schema& one, const Schema& other) {
     std::vector<std::string> names;
@@ -87,7 +77,7 @@ std::optional<RebuildSteps> stepsThatReplaceTable(const std::deque<WalCommit>& c
             next.pageSize != shadow.pageSize() || written.size() > written.count(name)) {
             break;
         }
-        append(steps, next);
+        steps.merged.merge(commits[steps.count++]);
         const DatabaseImage image = miner.imageOf(steps.merged);
         const Schema after = readSchema(image, before);
         const auto successor = after.tables.find(name);
@@ -146,7 +136,7 @@ std::optional<RebuildSteps> rebuildStepsIn(const std::deque<WalCommit>& commits,
         if (steps.count == mostSteps || !isStep(commits[steps.count])) {
             return steps;
         }
-        append(steps, commits[steps.count]);
+        steps.merged.merge(commits[steps.count++]);
         if (tablesInRebuild(before, readSchema(miner.imageOf(steps.merged), before), filled).empty()) {
             return steps;
         }

@@ -20,6 +20,15 @@ std::optional<std::int64_t> highestRowid(const DatabaseImage& image, PageNumber 
     return page.rowCount() > 0 ? std::optional(page.row(page.rowCount() - 1).rowid) : std::nullopt;
 }
 
+/// Whether an update overwrites most columns outside the key. Filling in a NULL overwrites nothing.
+bool overwritesMost(const RowChange& change) {
+    std::size_t overwritten = 0;
+    for (std::size_t i = 0; i < std::min(change.before.size(), change.after.size()); ++i) {
+        overwritten += change.before[i].type != ValueType::Null && change.before[i] != change.after[i] ? 1U : 0U;
+    }
+    return overwritten > 0 && 2 * overwritten + change.table->key().size() >= change.after.size();
+}
+
 } // namespace
 
 FileHeader::FileHeader(const DatabaseImage& image)
@@ -64,6 +73,9 @@ void RestoreEvidence::add(const RowChange& change) {
         }
         if (const auto recent = m_now.find(RecentChanges::identityOf(change)); recent != m_now.end()) {
             recent->second = RecentChanges::hashOfRow(change.after);
+            if (overwritesMost(change)) {
+                m_unrecognisable.insert(recent->first);
+            }
         }
     }
     m_next.add(change);
@@ -97,6 +109,7 @@ RestoreEvidence::RecentRowCounts RestoreEvidence::countRecentRows() const {
             ++(*now == RecentChanges::absent ? counts.gone : counts.reverted);
         } else if (row->first == RecentChanges::absent) {
             ++counts.replaced;
+            counts.reused += m_unrecognisable.count(row->identity);
         }
     }
     return counts;
@@ -131,7 +144,9 @@ bool RestoreEvidence::gapWentBack(const DatabaseImage& after, PastStates::Match 
         m_newestRowGone && (schemaChanges == 1 || shrank(now) || counts.gone + counts.replaced >= most);
     const bool newestLost = newestGone || m_sequenceFell || (m_tableChanged && schemaChanges == 1) ||
                             counts.reverted > 0 || counts.replaced >= most; // Their rowids were used again.
-    return rewritten && newestLost && !counts.survivor;
+    // The application has gone on with the backup, and given the keys of the lost rows to new ones.
+    const bool outgrown = counts.reused > 0 && (m_rowsInserted || counts.reused > 1);
+    return rewritten && (outgrown || (newestLost && !counts.survivor));
 }
 
 bool RestoreEvidence::commitWentBack(const DatabaseImage& after, bool oldBytes) const {

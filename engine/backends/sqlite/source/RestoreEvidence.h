@@ -5,6 +5,8 @@
 #include "engine/backends/sqlite/source/PastStates.h"
 #include "engine/backends/sqlite/source/RecentChanges.h"
 
+#include <set>
+
 namespace redoweave::sqlite {
 
 /// The fields of a database's header and schema that show whether it has gone back in time.
@@ -49,6 +51,7 @@ private:
         std::size_t reverted = 0; ///< Rows newer than any survivor that have an earlier value again.
         std::size_t gone = 0;     ///< Rows that were inserted lately, and are missing.
         std::size_t replaced = 0; ///< Rows that were inserted lately, and now have other values.
+        std::size_t reused = 0;   ///< Those of the replaced rows that look like other rows under the same keys.
     };
 
     [[nodiscard]] RecentRowCounts countRecentRows() const;
@@ -58,6 +61,7 @@ private:
     FileHeader m_before;
     RecentChanges m_recent;
     std::map<std::uint64_t, std::optional<std::uint64_t>> m_now; ///< The new hash of each recent row that has changed.
+    std::set<std::uint64_t> m_unrecognisable; ///< The recent rows that have lost most of their values.
     /// The highest rowid of each table, except those whose AUTOINCREMENT counter would show a restore.
     std::map<std::string, std::int64_t> m_newestRowids;
     bool m_newestRowGone = false;

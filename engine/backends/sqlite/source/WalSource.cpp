@@ -204,12 +204,7 @@ Source::Mined WalSource::catchUp(WalCommit net, ChangeSink& sink) {
         throw Error(notices::logUnreadable(m_file));
     }
     for (; !since.commits.empty(); since.commits.pop_front()) {
-        WalCommit& commit = since.commits.front();
-        for (auto& [number, image] : commit.pages) {
-            net.pages[number] = std::move(image);
-        }
-        net.pageCount = commit.pageCount;
-        net.position = commit.position;
+        net.merge(since.commits.front());
     }
     net.time = m_context.clock.now();
     Mined mined{.advanced = true, .catchUp = m_seeded};
