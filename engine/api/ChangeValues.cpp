@@ -1,5 +1,6 @@
 #include "engine/api/ChangeValues.h"
 
+#include "engine/base/Lists.h"
 #include "engine/model/ValueText.h"
 
 #include <algorithm>
@@ -60,32 +61,31 @@ std::optional<Value> valueOf(const LoggedValue& logged, std::string& bytes) {
 
 ChangeDetail detailOf(const RowChange& change, const Row& current) {
     const TableShape& table = *change.table;
-    ChangeDetail detail{.table = table.name(),
-                        .operation = nameOf(change.operation),
-                        .columns = table.columns(),
-                        .old = loggedValuesOf(table, change.before),
-                        .incoming = loggedValuesOf(table, change.after),
-                        .current = loggedValuesOf(table, current)};
-    for (const std::size_t column : table.key()) {
-        detail.key.push_back(table.columns()[column]);
-    }
-    return detail;
+    return {.table = table.name(),
+            .operation = nameOf(change.operation),
+            .columns = table.columns(),
+            .key = table.namesAt(table.key()),
+            .old = loggedValuesOf(table, change.before),
+            .incoming = loggedValuesOf(table, change.after),
+            .current = loggedValuesOf(table, current)};
 }
 
 const LoggedValue* valueIn(const std::vector<LoggedValue>& row, const std::string& column) {
-    const auto found =
-        std::find_if(row.begin(), row.end(), [&](const LoggedValue& each) { return each.column == column; });
-    return found != row.end() ? &*found : nullptr;
+    return firstWhere(row, [&](const LoggedValue& each) { return each.column == column; });
+}
+
+std::vector<LoggedValue> valuesIn(const std::vector<LoggedValue>& row, const std::vector<std::string>& columns) {
+    std::vector<LoggedValue> values;
+    for (const std::string& column : columns) {
+        if (const LoggedValue* value = valueIn(row, column)) {
+            values.push_back(*value);
+        }
+    }
+    return values;
 }
 
 std::vector<LoggedValue> keyOf(const ChangeDetail& change) {
-    std::vector<LoggedValue> key;
-    for (const std::string& column : change.key) {
-        if (const LoggedValue* value = valueIn(change.old.empty() ? change.incoming : change.old, column)) {
-            key.push_back(*value);
-        }
-    }
-    return key;
+    return valuesIn(change.old.empty() ? change.incoming : change.old, change.key);
 }
 
 bool allKnown(const Row& row) {

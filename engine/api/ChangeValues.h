@@ -17,6 +17,8 @@ ChangeDetail detailOf(const RowChange& change, const Row& current);
 
 /// Null where the row has no value for that column.
 const LoggedValue* valueIn(const std::vector<LoggedValue>& row, const std::string& column);
+/// The row's values for these columns, as far as it has them.
+std::vector<LoggedValue> valuesIn(const std::vector<LoggedValue>& row, const std::vector<std::string>& columns);
 
 /// The key values that locate a change's row: the old ones, or for an insert the new. Empty if its table has no key.
 std::vector<LoggedValue> keyOf(const ChangeDetail& change);

@@ -16,8 +16,8 @@ public:
     virtual Answer execute(const Command& command) = 0;
 
     template <typename C>
-    typename C::Answer ask(const C& command) {
-        return execute(command).template get<typename C::Answer>();
+    AnswerOf<C> ask(const C& command) {
+        return execute(command).template get<AnswerOf<C>>();
     }
 };
 

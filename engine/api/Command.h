@@ -11,13 +11,14 @@
 /// What a command to an engine consists of. A command is a struct in namespace `command`, listed in
 /// runtime/commands/Commands.h, that has:
 ///
-/// - `Answer`, the type of its result, and `spec`, a CommandSpec.
+/// - `spec`, a CommandSpec.
 /// - `subject`, a pointer to the member that its route follows, if the route needs one.
 /// - `fields(field)`, which calls `field("key", member)` for each member that is sent, with a third argument where the
 ///   member Holds names. An answer's struct has the same. In decoding, a missing member keeps its default and an
 ///   unknown one is skipped, so adding one needs no new format. An enumeration is sent as its number.
-/// - `run(engine)`, its handler, which takes a FeatureContext or the EngineCore and may throw Error. It runs on the
-///   caller's thread, beside other commands, but never while another rewires the engine.
+/// - `run(engine)`, its handler, which takes a FeatureContext or the EngineCore, returns the answer and may throw
+/// Error.
+///   It runs on the caller's thread, beside other commands, but never while another rewires the engine.
 namespace redoweave {
 
 struct EngineCore;
@@ -69,10 +70,15 @@ enum class Holds {
     ErrorId,
 };
 
-/// Lets a struct list its own fields. The plain values of the lower layers have overloads in control/Fields.h instead.
-auto fields(auto& value, auto&& field) -> decltype(value.fields(field)) {
-    value.fields(field);
-}
+/// Declared only for AnswerOf.
+template <typename Result, typename C, typename Context>
+Result resultOf(Result (C::*handler)(Context&) const);
+template <typename Result, typename Context>
+Result resultOf(Result (*handler)(Context&));
+
+/// The type of a command's answer: what its handler returns, or std::monostate if that is nothing.
+template <typename C, typename Result = decltype(resultOf(&C::run))>
+using AnswerOf = std::conditional_t<std::is_void_v<Result>, std::monostate, Result>;
 
 /// An error's id is its apply's name, a colon and a number.
 inline std::string applyOfError(const std::string& id) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/api/Command.h"
 #include "engine/api/LogEntry.h"
 #include "engine/topology/ConflictMethod.h"
 
@@ -26,12 +27,19 @@ struct ChangeDetail {
     std::vector<LoggedValue> incoming;
     std::vector<LoggedValue> current;
     bool fails = false; ///< This is the change at which the transaction fails.
+
+    void fields(auto& field) {
+        field("index", index)("table", table)("operation", operation)("sql", sql)("columns", columns)("key", key);
+        field("old", old)("incoming", incoming)("current", current)("fails", fails);
+    }
 };
 
 /// A page of the changes of a transaction in the error queue, in order. The failing change is always included.
 struct ErrorDetail {
     std::vector<ChangeDetail> changes;
     std::uint64_t total = 0;
+
+    void fields(auto& field) { field("changes", changes)("total", total); }
 };
 
 /// A user's replacement for one value of a change in the error queue, used when the transaction is retried.
@@ -39,6 +47,8 @@ struct ValueEdit {
     std::uint64_t index = 0; ///< As in ChangeDetail.
     bool old = false;        ///< True replaces the old value, false the incoming one.
     LoggedValue value;
+
+    void fields(auto& field) { field("index", index)("old", old)("value", value); }
 };
 
 /// A conflict that a handler resolved. `change.current` is the target's row as it was before.
@@ -53,6 +63,11 @@ struct ResolvedConflict {
     ChangeDetail change;
     std::string winner; ///< "incoming", "current", or "both" for the additive method.
     std::vector<LoggedValue> lost;
+
+    void fields(auto& field) {
+        field("apply", apply, Holds::Name)("number", number)("time", time)("origin", origin, Holds::Name)("scn", scn);
+        field("kind", kind)("method", method)("change", change)("winner", winner)("lost", lost);
+    }
 };
 
 } // namespace redoweave

@@ -1,6 +1,7 @@
 #include "engine/api/EnteredValue.h"
 
 #include "engine/api/ChangeValues.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/ValueText.h"
 
@@ -68,22 +69,12 @@ bool EnteredValue::matches(const Value& value, Collation collation) const {
 
 std::vector<LoggedValue> identityOf(const ChangeDetail& change) {
     const std::vector<LoggedValue>& row = change.incoming.empty() ? change.old : change.incoming;
-    std::vector<LoggedValue> values;
-    for (const std::string& column : change.key) {
-        if (const LoggedValue* value = valueIn(row, column)) {
-            values.push_back(*value);
-        }
-    }
+    const std::vector<LoggedValue> values = valuesIn(row, change.key);
     return values.empty() ? row : values;
 }
 
 RowQuery queryFor(const std::string& table, const std::vector<LoggedValue>& values) {
-    RowQuery row{table};
-    for (const LoggedValue& value : values) {
-        row.by.push_back(value.column);
-        row.key.push_back(enteredText(value));
-    }
-    return row;
+    return {table, mapEach(values, enteredText), mapEach(values, &LoggedValue::column)};
 }
 
 std::string enteredText(const LoggedValue& value) {

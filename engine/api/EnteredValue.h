@@ -11,6 +11,7 @@ struct RowQuery {
     std::vector<std::string> by;  ///< The columns of those values. Empty for the table's key.
 
     bool operator==(const RowQuery&) const = default;
+    void fields(auto& field) { field("table", table)("key", key)("by", by); }
 };
 
 /// A value that a user entered as text, without a type. 7 may mean a number, x'00ff' a blob and NULL the null value,

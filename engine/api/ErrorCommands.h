@@ -9,15 +9,12 @@
 namespace redoweave::command {
 
 struct ListErrors {
-    using Answer = std::vector<QueuedError>;
-
     static constexpr CommandSpec spec{"ListErrors", 3, 3, {RunsAt::ErrorOrAll, Effect::Reads}};
-    static Answer run(EngineCore& engine);
+    static std::vector<QueuedError> run(EngineCore& engine);
 };
 
 /// Retries or deletes the error `id`, or else all errors, oldest first. Answers with the errors that failed again.
 struct SettleErrors {
-    using Answer = std::vector<QueuedError>;
     std::optional<std::string> id;
     bool retry = true;
     std::vector<ValueEdit> edits; ///< For the retry of one error. Dropped if the retry fails.
@@ -27,12 +24,11 @@ struct SettleErrors {
     static constexpr CommandSpec spec{"SettleErrors", 4, 3, {RunsAt::ErrorOrAll, Effect::ChangesStatus}};
     static constexpr auto subject = &SettleErrors::id;
     void fields(auto& field) { field("id", id, Holds::ErrorId)("retry", retry)("edits", edits)("method", method); }
-    Answer run(EngineCore& engine) const;
+    std::vector<QueuedError> run(EngineCore& engine) const;
 };
 
 /// Shows a transaction in the error queue beside the target's rows.
 struct DescribeError {
-    using Answer = ErrorDetail;
     std::string id;
     std::uint64_t from = 0; ///< The index of the first change wanted.
     std::uint64_t count = 200;
@@ -40,24 +36,22 @@ struct DescribeError {
     static constexpr CommandSpec spec{"DescribeError", 8, 5, {RunsAt::Error, Effect::Reads}};
     static constexpr auto subject = &DescribeError::id;
     void fields(auto& field) { field("id", id, Holds::ErrorId)("from", from)("count", count); }
-    Answer run(EngineCore& engine) const;
+    ErrorDetail run(EngineCore& engine) const;
 };
 
 /// A page of one apply's resolved conflicts, newest first.
 struct ListConflicts {
-    using Answer = std::vector<ResolvedConflict>;
     std::string apply;
     std::optional<std::uint64_t> before; ///< The number of the last one of the previous page.
 
     static constexpr CommandSpec spec{"ListConflicts", 9, 6, {RunsAt::Element, Effect::Reads}};
     static constexpr auto subject = &ListConflicts::apply;
     void fields(auto& field) { field("apply", apply, Holds::Name)("before", before); }
-    Answer run(EngineCore& engine) const;
+    std::vector<ResolvedConflict> run(EngineCore& engine) const;
 };
 
 /// Deletes the records of one apply's resolved conflicts, up to and including a number.
 struct ClearConflicts {
-    using Answer = std::monostate;
     std::string apply;
     std::uint64_t through = 0;
 

@@ -14,6 +14,8 @@ struct LoggedValue {
     std::string column;
     Form form = Form::Null;
     std::string text;
+
+    void fields(auto& field) { field("column", column)("form", form)("text", text); }
 };
 
 /// One captured change as the log browser shows it, with SQL to redo and undo it.
@@ -26,12 +28,19 @@ struct LogEntry {
     std::string redo;                ///< One or more statements, without the last semicolon.
     std::optional<std::string> undo; ///< Absent where the old values that it needs were not logged.
     std::vector<LoggedValue> key;    ///< The resulting row's key, or all its values if the table has no key.
+
+    void fields(auto& field) {
+        field("scn", scn)("time", time)("table", table)("operation", operation)("where", where)("redo", redo);
+        field("undo", undo)("key", key);
+    }
 };
 
 struct LogPage {
     std::vector<LogEntry> entries; ///< May be empty although more follow.
     Position next;                 ///< Where the next read starts, now or when more has been captured.
     Scn end = 0;                   ///< The capture's latest SCN. There is more while `next.scn` is less.
+
+    void fields(auto& field) { field("entries", entries)("next", next)("end", end); }
 };
 
 } // namespace redoweave

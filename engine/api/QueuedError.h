@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/api/Command.h"
 #include "engine/base/Notice.h"
 
 #include <cstdint>
@@ -14,6 +15,11 @@ struct QueuedError {
     std::uint64_t scn = 0;
     std::string table;
     Notice notice;
+
+    void fields(auto& field) {
+        field("id", id, Holds::ErrorId)("apply", apply, Holds::Name)("origin", origin, Holds::Name)("scn", scn);
+        field("table", table)("notice", notice);
+    }
 };
 
 } // namespace redoweave

@@ -3,6 +3,7 @@
 #include "engine/base/Clock.h"
 #include "engine/base/Notice.h"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 
@@ -16,8 +17,18 @@ struct RowCounts {
     std::uint64_t extra = 0;
     std::uint64_t unsettled = 0; ///< Skipped because a change to them was in flight.
 
-    RowCounts& operator+=(const RowCounts& other);
+    RowCounts& operator+=(const RowCounts& other) {
+        rows += other.rows;
+        missing += other.missing;
+        different += other.different;
+        extra += other.extra;
+        unsettled += other.unsettled;
+        return *this;
+    }
     bool operator==(const RowCounts&) const = default;
+    void fields(auto& field) {
+        field("rows", rows)("missing", missing)("different", different)("extra", extra)("unsettled", unsettled);
+    }
 };
 
 /// What the background comparison of an apply's target has found. The figures are the latest for each table.
@@ -39,9 +50,16 @@ struct Verification {
     std::vector<Notice> faults;     ///< The first few differences found.
     std::vector<Notice> omissions;  ///< The first few things that were not compared, each with the reason.
     std::optional<Notice> obstacle; ///< Why the last attempt failed, or why a due one cannot begin.
+
+    void fields(auto& field) {
+        field("result", result)("ended", ended)("next", next)("tables", tables)("counts", counts)("faults", faults);
+        field("omissions", omissions)("obstacle", obstacle);
+    }
 };
 
 /// The word that `status` prints.
-const char* nameOf(Verification::Result result);
+inline const char* nameOf(Verification::Result result) {
+    return std::array{"equal", "partial", "unverified", "failing", "differs"}.at(static_cast<std::size_t>(result));
+}
 
 } // namespace redoweave

@@ -24,9 +24,7 @@ void ByteWriter::texts(const std::vector<std::string>& list) {
 
 std::size_t ByteReader::index(std::size_t limit) {
     const std::uint64_t value = number();
-    if (value >= limit) {
-        fail();
-    }
+    failIf(value >= limit);
     return value;
 }
 

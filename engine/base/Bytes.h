@@ -105,9 +105,7 @@ public:
     std::uint64_t fixed() { return fixedAt(raw(8).data()); }
     Time time() { return Time(Duration(signedNumber())); }
     std::string_view raw(std::uint64_t size) {
-        if (size > m_rest.size()) {
-            fail();
-        }
+        failIf(size > m_rest.size());
         const std::string_view bytes(m_rest.data(), size);
         m_rest.remove_prefix(size);
         return bytes;
@@ -118,6 +116,11 @@ public:
     [[nodiscard]] bool atEnd() const { return m_rest.empty(); }
     [[nodiscard]] std::string_view rest() const { return m_rest; }
     [[noreturn]] static void fail();
+    static void failIf(bool malformed) {
+        if (malformed) {
+            fail();
+        }
+    }
 
 private:
     std::string_view m_rest;

@@ -5,8 +5,11 @@
 
 namespace redoweave {
 
+using namespace std::chrono_literals;
+
 using Duration = std::chrono::microseconds;
 using Time = std::chrono::sys_time<Duration>;
+using Steady = std::chrono::steady_clock;
 
 /// The wall clock, for times that are stored or shown. Waits use the steady clock. Thread-safe.
 class Clock {

@@ -26,7 +26,7 @@ struct Signed {
 template <typename Integer>
 Signed(Integer&) -> Signed<Integer>;
 
-/// Marks an enumeration whose last value is `last`.
+/// Marks an enumeration or a number whose highest value is `last`.
 template <typename Enum>
 struct UpTo {
     Enum& value;

@@ -1,6 +1,7 @@
 #include "engine/base/Notice.h"
 
 // Included so that every program knows every code, whichever process raised it.
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Checks.h"
 #include "engine/base/notices/Comparisons.h"
 #include "engine/base/notices/Control.h"
@@ -30,8 +31,7 @@ std::map<std::string_view, const NoticeKind*>& catalogue() {
 }
 
 const NoticeKind* kindOf(const Notice& notice) {
-    const auto found = catalogue().find(notice.code);
-    return found == catalogue().end() ? nullptr : found->second;
+    return entryOrDefault(catalogue(), notice.code);
 }
 
 /// Substitutes the arguments in one pass, so that a "%1" inside an argument stays as it is.

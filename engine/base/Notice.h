@@ -28,6 +28,7 @@ struct Notice {
 
     [[nodiscard]] Nature nature() const;
     bool operator==(const Notice&) const = default;
+    void fields(auto& field) { field("code", code)("arguments", arguments)("element", element); }
 };
 
 /// One entry of the notice catalogue; calling it makes a Notice. `cause` and `remedy` are English sentences with %1 to

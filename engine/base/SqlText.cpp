@@ -107,8 +107,7 @@ bool sameStatement(std::string_view left, std::string_view right) {
 
 bool mentions(std::string_view statement, std::string_view name) {
     const std::vector<std::string_view> tokens = tokensOf(statement);
-    return std::any_of(tokens.begin(), tokens.end(),
-                       [&](std::string_view token) { return sameName(unquoted(token), name); });
+    return std::ranges::any_of(tokens, [&](std::string_view token) { return sameName(unquoted(token), name); });
 }
 
 std::vector<std::string> tableElements(std::string_view createTable) {

@@ -1,5 +1,6 @@
 #include "engine/base/Sqlite.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/WalResetGuard.h"
 #include "engine/base/notices/Storage.h"
 
@@ -110,9 +111,7 @@ bool sameName(std::string_view left, std::string_view right) {
 }
 
 std::optional<std::size_t> indexIn(const std::vector<std::string>& names, std::string_view name) {
-    const auto found =
-        std::find_if(names.begin(), names.end(), [&](const std::string& other) { return sameName(other, name); });
-    return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
+    return indexWhere(names, [&](const std::string& other) { return sameName(other, name); });
 }
 
 Value valueOf(sqlite3_value* value) {
@@ -277,10 +276,6 @@ void Database::execute(const std::string& script) {
     }
 }
 
-Statement Database::prepare(std::string_view text) {
-    return {handle(), text};
-}
-
 Statement& Database::cached(const std::string& text) {
     return m_cache.try_emplace(text, handle(), text).first->second;
 }
@@ -330,10 +325,6 @@ Transaction::~Transaction() {
     if (m_database.inTransaction()) {
         sqlite3_exec(m_database.handle(), "ROLLBACK", nullptr, nullptr, nullptr);
     }
-}
-
-void Transaction::commit() {
-    m_database.cached("COMMIT").run();
 }
 
 } // namespace redoweave::sql

@@ -106,7 +106,7 @@ public:
     Database(const std::filesystem::path& file, Open mode);
 
     void execute(const std::string& script);
-    Statement prepare(std::string_view text);
+    Statement prepare(std::string_view text) { return {handle(), text}; }
     /// Prepares a statement once and keeps it. Call reset() when leaving it before its last row.
     Statement& cached(const std::string& text);
     /// The first column of a query's first row; 0 or empty if there is no row.
@@ -135,7 +135,7 @@ public:
     Transaction(const Transaction&) = delete;
     Transaction& operator=(const Transaction&) = delete;
 
-    void commit();
+    void commit() { m_database.cached("COMMIT").run(); }
 
 private:
     Database& m_database;

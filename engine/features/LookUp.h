@@ -13,11 +13,7 @@ template <typename Element>
 Element& lookUp(std::map<std::string, Element>& elements, const std::string& name, const NoticeKind& unknown) {
     const auto found = elements.find(name);
     if (found == elements.end()) {
-        std::vector<std::string> known;
-        known.reserve(elements.size());
-        for (const auto& [other, element] : elements) {
-            known.push_back(other);
-        }
+        const std::vector<std::string> known = keysOf(elements);
         refuseGroup(name, known);
         throw Error(unknown(name, known.empty() ? "-" : joined(known)));
     }

@@ -18,8 +18,6 @@ public:
     EnqueueBatch(const Topology& topology, const std::string& queue, const ByteSource& input,
                  const std::string& source);
     ~EnqueueBatch();
-    EnqueueBatch(const EnqueueBatch&) = delete;
-    EnqueueBatch& operator=(const EnqueueBatch&) = delete;
 
     [[nodiscard]] std::uint64_t id() const { return m_id; }
     [[nodiscard]] std::uint64_t messages() const { return m_messages; }

@@ -1,5 +1,6 @@
 #include "engine/messages/HandlerArguments.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Messages.h"
@@ -24,13 +25,10 @@ bool standsFor(std::string_view name, std::string column) {
 /// The index of the column that an old_ or new_ parameter names, or columns.size() if it names none.
 std::size_t columnOf(const std::vector<std::string>& columns, const std::string& parameter) {
     const std::string_view name = std::string_view(parameter).substr(prefixSize);
-    const auto written = std::find_if(columns.begin(), columns.end(),
-                                      [&](const std::string& column) { return standsFor(name, column); });
     // In PostgreSQL, two columns can differ in case alone.
-    const auto exact = std::find(columns.begin(), columns.end(), name);
-    return exact != columns.end()
-               ? static_cast<std::size_t>(exact - columns.begin())
-               : sql::indexIn(columns, name).value_or(static_cast<std::size_t>(written - columns.begin()));
+    const auto exact = indexWhere(columns, [&](const std::string& column) { return column == name; });
+    const auto written = indexWhere(columns, [&](const std::string& column) { return standsFor(name, column); });
+    return exact ? *exact : sql::indexIn(columns, name).value_or(written.value_or(columns.size()));
 }
 
 } // namespace

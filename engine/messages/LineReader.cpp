@@ -7,7 +7,6 @@
 #include "engine/messages/JsonLine.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/messages/Payloads.h"
-#include "engine/model/ValueText.h"
 #include "engine/topology/Spelling.h"
 
 #include <deque>
@@ -24,8 +23,7 @@ class JsonMembers {
 public:
     JsonMembers(const JsonNode& object, const std::vector<std::string>& known) : m_object(object) {
         for (const JsonNode& member : object.children) {
-            if (std::count(known.begin(), known.end(), member.key) == 0 ||
-                !m_members.emplace(member.key, &member).second) {
+            if (!contains(known, member.key) || !m_members.emplace(member.key, &member).second) {
                 throw Error(notices::messageKeyWrong(object.key, member.key, joined(known)));
             }
         }

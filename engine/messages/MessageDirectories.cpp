@@ -53,8 +53,7 @@ FileLocation resolveFile(const MessageDirectories& folders, const std::string& d
     }
     const fs::path relative = name;
     const auto leaves = [&] { return Error(notices::fileLeavesFolder(name, directory)); };
-    if (relative.is_absolute() || name.find('\0') != std::string::npos ||
-        std::count(relative.begin(), relative.end(), "..") > 0) {
+    if (relative.is_absolute() || name.find('\0') != std::string::npos || contains(relative, "..")) {
         throw leaves();
     }
     if (create && fs::create_directories(found->second)) {
@@ -68,8 +67,7 @@ FileLocation resolveFile(const MessageDirectories& folders, const std::string& d
     if (path == root || !path.has_filename()) {
         throw Error(notices::notAFile(path));
     }
-    if (std::any_of(folders.guarded.begin(), folders.guarded.end(),
-                    [&](const fs::path& guarded) { return isGuarded(path, guarded); })) {
+    if (std::ranges::any_of(folders.guarded, [&](const fs::path& guarded) { return isGuarded(path, guarded); })) {
         throw Error(notices::fileInUse(path));
     }
 

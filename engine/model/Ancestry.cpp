@@ -4,18 +4,12 @@
 
 namespace redoweave {
 
-std::vector<std::string> Ancestry::formerNamesOf(const std::string& column) const {
-    const auto found = formerColumns.find(column);
-    return found != formerColumns.end() ? found->second : std::vector<std::string>();
-}
-
 void members(auto& io, Borrowing& borrowing) {
     code(io, UpTo{borrowing.kind, Borrowing::Kind::Index}, borrowing.borrower, borrowing.tables, borrowing.columns,
          borrowing.fromFirstRow);
-    if (isReader<decltype(io)> &&
-        (borrowing.tables.empty() || (borrowing.kind == Borrowing::Kind::Values && borrowing.columns.empty()))) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(
+        isReader<decltype(io)> &&
+        (borrowing.tables.empty() || (borrowing.kind == Borrowing::Kind::Values && borrowing.columns.empty())));
 }
 
 void members(auto& io, Ancestry& ancestry) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Bytes.h"
+#include "engine/base/Lists.h"
 
 #include <map>
 
@@ -32,7 +33,9 @@ struct Ancestry {
     std::vector<Borrowing> borrowings;
 
     [[nodiscard]] bool empty() const { return formerNames.empty() && formerColumns.empty() && borrowings.empty(); }
-    [[nodiscard]] std::vector<std::string> formerNamesOf(const std::string& column) const;
+    [[nodiscard]] std::vector<std::string> formerNamesOf(const std::string& column) const {
+        return entryOrDefault(formerColumns, column);
+    }
     bool operator==(const Ancestry&) const = default;
 };
 

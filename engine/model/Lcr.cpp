@@ -26,8 +26,8 @@ TableShape TableShape::withAncestry(Ancestry ancestry) const {
 }
 
 bool identifies(const std::vector<std::size_t>& key, const Row& row) {
-    return !key.empty() && std::none_of(key.begin(), key.end(),
-                                        [&](std::size_t column) { return row[column].type == ValueType::Null; });
+    return !key.empty() &&
+           std::ranges::none_of(key, [&](std::size_t column) { return row[column].type == ValueType::Null; });
 }
 
 const char* nameOf(Operation operation) {
@@ -93,15 +93,6 @@ const std::string& originTableOf(const Lcr& lcr) {
         name = &(schema->after ? schema->after : schema->before)->originName;
     }
     return name != nullptr && !name->empty() ? *name : tableOf(lcr);
-}
-
-std::vector<std::string> columnNamesOf(const SchemaObject& object) {
-    std::vector<std::string> names;
-    names.reserve(object.columns.size());
-    for (const Column& column : object.columns) {
-        names.push_back(column.name);
-    }
-    return names;
 }
 
 TableShape shapeOf(const SchemaObject& table) {

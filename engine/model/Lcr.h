@@ -51,6 +51,9 @@ public:
 
     [[nodiscard]] const std::string& name() const { return m_name; }
     [[nodiscard]] const std::vector<std::string>& columns() const { return m_columns; }
+    [[nodiscard]] std::vector<std::string> namesAt(const std::vector<std::size_t>& indexes) const {
+        return mapEach(indexes, [this](std::size_t index) { return m_columns[index]; });
+    }
     [[nodiscard]] const std::vector<std::size_t>& key() const { return m_key; }
     /// For each unique index other than the key, the columns that the index depends on.
     [[nodiscard]] const std::vector<std::vector<std::size_t>>& uniques() const { return m_uniques; }
@@ -245,7 +248,9 @@ public:
 };
 
 /// The names of all of an object's columns, generated ones included.
-std::vector<std::string> columnNamesOf(const SchemaObject& object);
+inline std::vector<std::string> columnNamesOf(const SchemaObject& object) {
+    return mapEach(object.columns, &Column::name);
+}
 
 /// The shape of a table's rows, as far as its definition tells it.
 TableShape shapeOf(const SchemaObject& table);

@@ -1,8 +1,32 @@
 #include "engine/model/LcrCodec.h"
 
-#include "engine/model/NativeCodec.h"
+#include "engine/base/MemberCoding.h"
+#include "engine/model/Native.h"
 
 namespace redoweave {
+
+void members(auto& io, Prerequisite& need) {
+    code(io, UpTo{need.kind, Prerequisite::Kind::Sequence}, need.schema, need.name, need.sql, need.labels);
+}
+
+void members(auto& io, NativeColumn& column) {
+    code(io, column.type, column.collation, column.defaultSql, column.identity, column.sequence, column.fill,
+         column.needs);
+}
+
+void members(auto& io, GeneratedColumn& column) {
+    code(io, column.name, column.position, column.native, column.stored);
+}
+
+void members(auto& io, Partition& partition) {
+    code(io, partition.id, partition.parent, partition.schema, partition.name, partition.bound, partition.partitioning);
+}
+
+void members(auto& io, NativeObject& object) {
+    code(io, UpTo{object.kind, NativeObject::Kind::Constraint}, object.definition, object.keyName, object.keyTiming,
+         object.generated, object.partitions);
+}
+
 namespace {
 
 enum ShapeFlag : std::uint8_t {
@@ -76,33 +100,31 @@ void encode(ByteWriter& out, const Value& value) {
 }
 
 void encode(ByteWriter& out, const TableShape& shape) {
-    out.text(shape.name());
-    out.texts(shape.columns());
-    code(out, shape.key(), shape.uniques());
-    out.byte(static_cast<std::uint8_t>(
-        (shape.hasRowids() ? HasRowids : 0) | (shape.traits().partial ? Partial : 0) |
-        (shape.traits().schema.empty() ? 0 : HasSchema) | (shape.traits().forms.empty() ? 0 : HasForms) |
-        (shape.traits().sqliteVersion == 0 ? 0 : HasVersion) | (shape.traits().ancestry.empty() ? 0 : HasAncestry)));
-    if (shape.traits().partial) {
-        out.number(shape.traits().oldOnly);
+    const TableTraits& traits = shape.traits();
+    code(out, shape.name(), shape.columns(), shape.key(), shape.uniques());
+    out.byte(static_cast<std::uint8_t>((shape.hasRowids() ? HasRowids : 0) | (traits.partial ? Partial : 0) |
+                                       (traits.schema.empty() ? 0 : HasSchema) | (traits.forms.empty() ? 0 : HasForms) |
+                                       (traits.sqliteVersion == 0 ? 0 : HasVersion) |
+                                       (traits.ancestry.empty() ? 0 : HasAncestry)));
+    if (traits.partial) {
+        out.number(traits.oldOnly);
     }
-    for (const ColumnComparison& comparison : shape.traits().comparisons) {
+    for (const ColumnComparison& comparison : traits.comparisons) {
         out.byte(static_cast<std::uint8_t>(comparison.affinity));
         out.byte(static_cast<std::uint8_t>(comparison.collation));
     }
-    out.text(shape.traits().owner);
-    out.text(shape.traits().originName);
-    if (!shape.traits().schema.empty()) {
-        out.text(shape.traits().schema);
+    code(out, traits.owner, traits.originName);
+    if (!traits.schema.empty()) {
+        out.text(traits.schema);
     }
-    for (const ValueForm form : shape.traits().forms) {
+    for (const ValueForm form : traits.forms) {
         out.byte(static_cast<std::uint8_t>(form));
     }
-    if (shape.traits().sqliteVersion != 0) {
-        out.number(shape.traits().sqliteVersion);
+    if (traits.sqliteVersion != 0) {
+        out.number(traits.sqliteVersion);
     }
-    if (!shape.traits().ancestry.empty()) {
-        encode(out, shape.traits().ancestry);
+    if (!traits.ancestry.empty()) {
+        encode(out, traits.ancestry);
     }
 }
 
@@ -122,8 +144,7 @@ TableShape decodeShape(ByteReader& in) {
     for (ColumnComparison& comparison : traits.comparisons) {
         comparison = {in.choice(Affinity::Numeric), in.choice(Collation::RightTrim)};
     }
-    traits.owner = in.text();
-    traits.originName = in.text();
+    code(in, traits.owner, traits.originName);
     traits.schema = (flags & HasSchema) != 0 ? in.text() : "";
     traits.forms.resize((flags & HasForms) != 0 ? columns.size() : 0);
     for (ValueForm& form : traits.forms) {
@@ -194,9 +215,7 @@ SchemaChange decodeSchemaChange(ByteReader& in) {
             (*object)->ancestry = decodeAncestry(in);
         }
     }
-    if (!change.before && !change.after) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(!change.before && !change.after);
     if (change.before && change.after) {
         change.columnSources.resize(change.after->columns.size());
         for (std::optional<std::size_t>& source : change.columnSources) {
@@ -221,9 +240,7 @@ void encode(ByteWriter& out, const CounterChange& change) {
 
 CounterChange decodeCounterChange(ByteReader& in) {
     const unsigned kind = in.byte();
-    if ((kind & ~hasFormerNames) > static_cast<unsigned>(CounterType::Gap)) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf((kind & ~hasFormerNames) > static_cast<unsigned>(CounterType::Gap));
     return {static_cast<CounterType>(kind & ~hasFormerNames), std::string(in.text()), in.signedNumber(),
             in.signedNumber(), (kind & hasFormerNames) != 0 ? in.texts() : std::vector<std::string>()};
 }
@@ -232,10 +249,7 @@ void encode(ByteWriter& out, const Message& message) {
     out.byte(static_cast<std::uint8_t>(message.kind));
     out.text(message.body);
     if (message.kind == PayloadKind::File) {
-        out.text(message.file.directory);
-        out.text(message.file.name);
-        out.number(message.file.size);
-        out.number(message.file.offset);
+        code(out, message.file.directory, message.file.name, message.file.size, message.file.offset);
         out.fixed(message.file.checksum);
     }
 }
@@ -249,12 +263,7 @@ Message decodeMessage(ByteReader& in) {
 }
 
 void encode(ByteWriter& out, const TransactionHeader& header) {
-    out.number(header.scn);
-    out.time(header.time);
-    out.text(header.tag);
-    out.texts(header.path);
-    out.byte(header.copied ? 1 : 0);
-    out.number(header.applied.size());
+    code(out, header.scn, header.time, header.tag, header.path, header.copied, header.applied.size());
     for (const auto& [stream, scn] : header.applied) {
         out.fixed(stream);
         out.number(scn);

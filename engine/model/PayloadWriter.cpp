@@ -2,18 +2,12 @@
 
 #include "engine/model/LcrCodec.h"
 
-#include <algorithm>
-
 namespace redoweave {
 
 void PayloadWriter::add(const TransactionHeader& header) {
     m_records.byte(static_cast<std::uint8_t>(RecordType::Begin));
     encode(m_records, header);
-    for (const std::string& node : header.path) {
-        if (std::count(m_passed.begin(), m_passed.end(), node) == 0) {
-            m_passed.push_back(node);
-        }
-    }
+    appendAllOnce(m_passed, header.path);
 }
 
 std::size_t PayloadWriter::indexOf(const TableShape& table) {
@@ -48,8 +42,7 @@ void PayloadWriter::add(const RowChange& change) {
     static constexpr Value notLogged{ValueType::NotLogged};
     static constexpr Value unchanged{ValueType::Unchanged};
     encodeValues(m_records, change.before.size(), [&](std::size_t i) -> const Value& {
-        const bool keep =
-            keepAll || (update && change.before[i] != change.after[i]) || std::count(key.begin(), key.end(), i) > 0;
+        const bool keep = keepAll || (update && change.before[i] != change.after[i]) || contains(key, i);
         return keep ? change.before[i] : notLogged;
     });
     encodeValues(m_records, change.after.size(), [&](std::size_t i) -> const Value& {

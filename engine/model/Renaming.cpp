@@ -2,21 +2,15 @@
 
 #include "engine/base/Sqlite.h"
 
-#include <algorithm>
-
 namespace redoweave {
 
 void followAlteration(const SchemaChange& alteration, std::vector<std::string>& columns) {
     for (std::string& name : columns) {
-        const std::vector<Column>& old = alteration.before->columns;
         const auto column =
-            std::find_if(old.begin(), old.end(), [&](const Column& each) { return sql::sameName(each.name, name); });
-        const auto& sources = alteration.columnSources;
-        const auto now = std::find(sources.begin(), sources.end(), static_cast<std::size_t>(column - old.begin()));
-        if (column != old.end()) {
-            name = now != sources.end()
-                       ? alteration.after->columns[static_cast<std::size_t>(now - sources.begin())].name
-                       : "";
+            indexWhere(alteration.before->columns, [&](const Column& old) { return sql::sameName(old.name, name); });
+        if (column) {
+            const auto now = indexWhere(alteration.columnSources, [&](const auto& source) { return source == column; });
+            name = now ? alteration.after->columns[*now].name : "";
         }
     }
 }

@@ -23,12 +23,15 @@ struct StreamInfo {
     bool operator==(const StreamInfo&) const = default;
 };
 
+inline constexpr std::uint32_t lastPart = UINT32_MAX - 1; ///< The highest Position::part that decoding accepts.
+
 /// A place in a stream: after transaction `scn` and `part` chunks of the next.
 struct Position {
     Scn scn = 0;
     std::uint32_t part = 0;
 
     auto operator<=>(const Position&) const = default;
+    void fields(auto& field) { field("scn", scn)("part", part); }
 };
 
 /// The origin's latest state, sent downstream. It travels beside the chunks and may overtake them.

@@ -2,7 +2,6 @@
 
 #include "engine/base/Bytes.h"
 
-#include <cmath>
 #include <fmt/core.h>
 #include <rapidjson/memorystream.h>
 

@@ -12,9 +12,7 @@ namespace {
 
 Descriptor openOrThrow(const std::filesystem::path& path, int flags, mode_t permissions = 0600) {
     Descriptor descriptor(::open(path.c_str(), flags | O_CLOEXEC, permissions));
-    if (!descriptor) {
-        throwFileError(path);
-    }
+    throwFileErrorIf(!descriptor, path);
     return descriptor;
 }
 
@@ -49,9 +47,7 @@ File::File(std::filesystem::path path, Descriptor descriptor)
 File File::temporary(const std::filesystem::path& folder) {
     std::string name = (folder / "spool.XXXXXX").string();
     Descriptor descriptor(::mkostemp(name.data(), O_CLOEXEC));
-    if (!descriptor) {
-        throwFileError(folder);
-    }
+    throwFileErrorIf(!descriptor, folder);
     ::unlink(name.c_str());
     return {folder, std::move(descriptor)};
 }
@@ -63,9 +59,7 @@ std::size_t File::read(std::uint64_t offset, std::span<char> into) const {
         if (got == 0) {
             break;
         }
-        if (got < 0 && errno != EINTR) {
-            throwFileError(m_path);
-        }
+        throwFileErrorIf(got < 0 && errno != EINTR, m_path);
         done += got > 0 ? static_cast<std::size_t>(got) : 0;
     }
     return done;
@@ -75,30 +69,22 @@ void File::write(std::uint64_t offset, std::string_view bytes) {
     for (std::size_t done = 0; done < bytes.size();) {
         const ssize_t put =
             ::pwrite(m_descriptor.get(), &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
-        if (put < 0 && errno != EINTR) {
-            throwFileError(m_path);
-        }
+        throwFileErrorIf(put < 0 && errno != EINTR, m_path);
         done += put > 0 ? static_cast<std::size_t>(put) : 0;
     }
 }
 
 void File::resize(std::uint64_t size) {
-    if (::ftruncate(m_descriptor.get(), static_cast<off_t>(size)) != 0) {
-        throwFileError(m_path);
-    }
+    throwFileErrorIf(::ftruncate(m_descriptor.get(), static_cast<off_t>(size)) != 0, m_path);
 }
 
 void File::sync() {
-    if (::fdatasync(m_descriptor.get()) != 0) {
-        throwFileError(m_path);
-    }
+    throwFileErrorIf(::fdatasync(m_descriptor.get()) != 0, m_path);
 }
 
 std::uint64_t File::size() const {
     struct stat status {};
-    if (::fstat(descriptor(), &status) != 0) {
-        throwFileError(m_path);
-    }
+    throwFileErrorIf(::fstat(descriptor(), &status) != 0, m_path);
     return static_cast<std::uint64_t>(status.st_size);
 }
 
@@ -127,15 +113,11 @@ void replaceFile(const std::filesystem::path& path, std::string_view bytes) {
         const bool replaces = ::stat(real.c_str(), &old) == 0;
         const Descriptor created(
             ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, replaces ? 0600 : 0666));
-        if (!created || (replaces && !takePermissions(created, old))) {
-            throwFileError(path);
-        }
+        throwFileErrorIf(!created || (replaces && !takePermissions(created, old)), path);
         File file(draft, File::Mode::ReadWrite);
         file.write(0, bytes);
         file.sync();
-        if (::rename(draft.c_str(), real.c_str()) != 0) {
-            throwFileError(path);
-        }
+        throwFileErrorIf(::rename(draft.c_str(), real.c_str()) != 0, path);
     } catch (const Error&) {
         ::unlink(draft.c_str());
         throw;
@@ -150,16 +132,14 @@ void createPrivateFolder(const std::filesystem::path& folder) {
     }
     const std::filesystem::path parent = std::filesystem::absolute(folder).parent_path();
     createPrivateFolder(parent);
-    if (::mkdir(folder.c_str(), 0700) != 0 && (errno != EEXIST || !std::filesystem::is_directory(folder, ignored))) {
-        throwFileError(folder);
-    }
+    throwFileErrorIf(::mkdir(folder.c_str(), 0700) != 0 &&
+                         (errno != EEXIST || !std::filesystem::is_directory(folder, ignored)),
+                     folder);
     syncFolder(parent);
 }
 
 void syncFolder(const std::filesystem::path& folder) {
-    if (::fsync(openOrThrow(folder, O_RDONLY | O_DIRECTORY).get()) != 0) {
-        throwFileError(folder);
-    }
+    throwFileErrorIf(::fsync(openOrThrow(folder, O_RDONLY | O_DIRECTORY).get()) != 0, folder);
 }
 
 } // namespace redoweave

@@ -60,6 +60,11 @@ private:
 
 /// Throws the Error that `errno` stands for.
 [[noreturn]] void throwFileError(const std::filesystem::path& path);
+inline void throwFileErrorIf(bool failed, const std::filesystem::path& path) {
+    if (failed) {
+        throwFileError(path);
+    }
+}
 
 std::string readFile(const std::filesystem::path& path);
 

@@ -45,18 +45,17 @@ bool contains(const fs::path& folder, const fs::path& path) {
     return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
-/// Where `file` would be created, following symbolic links, dangling ones too.
-fs::path destinationOf(const fs::path& file) {
-    constexpr int mostLinks = 40;
-    std::error_code ignored;
-    fs::path path = fs::absolute(file);
-    for (int links = 0; links < mostLinks && fs::is_symlink(path, ignored); ++links) {
-        path = path.parent_path() / fs::read_symlink(path, ignored);
-    }
-    return fs::weakly_canonical(path, ignored);
-}
-
 } // namespace
+
+fs::path destinationOf(fs::path path) {
+    constexpr int mostLinks = 40;
+    std::error_code failure;
+    for (int links = 0; links < mostLinks && fs::is_symlink(path, failure); ++links) {
+        path = path.parent_path() / fs::read_symlink(path, failure);
+    }
+    const fs::path real = fs::weakly_canonical(path, failure);
+    return failure ? path : real;
+}
 
 void createNoMoreOpenThan(const fs::path& file, const std::vector<fs::path>& sources) {
     // Closing our descriptor would drop the locks of a connection that another thread had opened meanwhile.
@@ -66,7 +65,7 @@ void createNoMoreOpenThan(const fs::path& file, const std::vector<fs::path>& sou
     if (fs::exists(file, ignored)) {
         return;
     }
-    const fs::path folder = destinationOf(file).parent_path();
+    const fs::path folder = destinationOf(fs::absolute(file)).parent_path();
     const std::optional<gid_t> group = groupOfNewFileIn(folder);
     mode_t readers = sources.empty() ? 0 : S_IRGRP | S_IROTH;
     for (const fs::path& source : sources) {
@@ -78,9 +77,8 @@ void createNoMoreOpenThan(const fs::path& file, const std::vector<fs::path>& sou
             readers &= allowedBy(step, group);
         }
     }
-    if (!Descriptor(::open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR | readers))) {
-        throwFileError(file);
-    }
+    throwFileErrorIf(!Descriptor(::open(file.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR | readers)),
+                     file);
 }
 
 bool mayAccess(const fs::path& path, Access access) {

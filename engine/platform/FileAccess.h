@@ -13,6 +13,9 @@ namespace redoweave {
 /// database's permissions, are no more open either. Thread-safe. Throws Error.
 void createNoMoreOpenThan(const std::filesystem::path& file, const std::vector<std::filesystem::path>& sources);
 
+/// Where an absolute path leads, even through a symbolic link to a file that is yet to be created.
+std::filesystem::path destinationOf(std::filesystem::path path);
+
 enum class Access { Read, Write, CreateIn };
 
 /// Whether this process has the permission. Opens nothing, since closing a database would drop our locks on it.

@@ -49,9 +49,7 @@ std::optional<File> openPlainFile(const FileLocation& place) {
         return std::nullopt;
     }
     Descriptor opened(::openat(place.folder.get(), name.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-    if (!opened) {
-        throwFileError(place.path);
-    }
+    throwFileErrorIf(!opened, place.path);
     return File(place.path, std::move(opened));
 }
 
@@ -73,9 +71,7 @@ Descriptor DraftFile::create(const std::string& draftName) {
         ::unlinkat(folder, m_draftName.c_str(), 0);
         draft = Descriptor(::openat(folder, m_draftName.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode));
     }
-    if (!draft) {
-        throwFileError(m_place.path);
-    }
+    throwFileErrorIf(!draft, m_place.path);
     return draft;
 }
 
@@ -94,16 +90,12 @@ bool DraftFile::link() const {
 bool DraftFile::publish() {
     m_file.sync();
     const bool linked = link();
-    if (!linked && errno != EEXIST) {
-        throwFileError(m_place.path);
-    }
+    throwFileErrorIf(!linked && errno != EEXIST, m_place.path);
     return linked;
 }
 
 void DraftFile::syncName() const {
-    if (::fsync(m_place.folder.get()) != 0) {
-        throwFileError(m_place.path);
-    }
+    throwFileErrorIf(::fsync(m_place.folder.get()) != 0, m_place.path);
 }
 
 } // namespace redoweave

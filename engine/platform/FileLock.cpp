@@ -12,9 +12,7 @@ bool take(const File& file, int how) {
         if (errno == EWOULDBLOCK) {
             return false;
         }
-        if (errno != EINTR) {
-            throwFileError(file.path());
-        }
+        throwFileErrorIf(errno != EINTR, file.path());
     }
     return true;
 }

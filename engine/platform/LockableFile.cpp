@@ -69,9 +69,7 @@ bool LockableFile::tryLock(ByteRange range, Lock lock) {
     if (setLock(m_file->descriptor(), range, lock)) {
         return true;
     }
-    if (errno != EAGAIN && errno != EACCES && errno != EINTR) {
-        throwFileError(m_path);
-    }
+    throwFileErrorIf(errno != EAGAIN && errno != EACCES && errno != EINTR, m_path);
     return false;
 }
 
@@ -86,9 +84,7 @@ bool LockableFile::waitForShared(ByteRange range) {
 
 Lock LockableFile::heldByOthers(ByteRange range) const {
     struct flock found = request(range, Lock::Exclusive);
-    if (::fcntl(m_file->descriptor(), F_OFD_GETLK, &found) != 0) {
-        throwFileError(m_path);
-    }
+    throwFileErrorIf(::fcntl(m_file->descriptor(), F_OFD_GETLK, &found) != 0, m_path);
     if (found.l_type == F_UNLCK) {
         return Lock::None;
     }

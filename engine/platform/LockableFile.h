@@ -23,8 +23,6 @@ class LockableFile {
 public:
     LockableFile(const std::filesystem::path& path, File::Mode mode);
     ~LockableFile();
-    LockableFile(const LockableFile&) = delete;
-    LockableFile& operator=(const LockableFile&) = delete;
 
     [[nodiscard]] File& file() const { return *m_file; }
     /// Never waits. Returns false, keeping the lock that was held before, where another holder's is in the way.

@@ -16,7 +16,6 @@ void CancelFlag::raise() const {
 }
 
 WaitResult waitFor(int descriptor, Readiness wanted, Duration longest, const CancelFlag* cancel) {
-    using Steady = std::chrono::steady_clock;
     const auto events = static_cast<short>((wanted != Readiness::Writable ? POLLIN : 0) |
                                            (wanted != Readiness::Readable ? POLLOUT : 0));
     std::array<pollfd, 2> watched{

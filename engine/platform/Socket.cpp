@@ -33,9 +33,7 @@ private:
 
 Descriptor newSocket(const std::filesystem::path& path) {
     Descriptor socket(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    if (!socket) {
-        throwFileError(path);
-    }
+    throwFileErrorIf(!socket, path);
     return socket;
 }
 
@@ -50,10 +48,9 @@ Descriptor listenAt(const std::filesystem::path& path) {
     Descriptor socket = newSocket(path);
     ::unlink(path.c_str());
     // Nobody can connect before listen(), so the permissions are narrowed in time.
-    if (::bind(socket.get(), address.get(), sizeof(sockaddr_un)) != 0 || ::chmod(path.c_str(), 0600) != 0 ||
-        ::listen(socket.get(), SOMAXCONN) != 0) {
-        throwFileError(path);
-    }
+    throwFileErrorIf(::bind(socket.get(), address.get(), sizeof(sockaddr_un)) != 0 ||
+                         ::chmod(path.c_str(), 0600) != 0 || ::listen(socket.get(), SOMAXCONN) != 0,
+                     path);
     return socket;
 }
 
@@ -63,9 +60,7 @@ Descriptor connectTo(const std::filesystem::path& path) {
     if (::connect(socket.get(), address.get(), sizeof(sockaddr_un)) == 0) {
         return socket;
     }
-    if (errno != ENOENT && errno != ECONNREFUSED && errno != ENOTDIR) {
-        throwFileError(path);
-    }
+    throwFileErrorIf(errno != ENOENT && errno != ECONNREFUSED && errno != ENOTDIR, path);
     return {};
 }
 

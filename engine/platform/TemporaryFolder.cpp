@@ -8,9 +8,7 @@ namespace redoweave {
 
 TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent, const std::string& prefix)
     : m_path(parent / (prefix + "XXXXXX")) {
-    if (::mkdtemp(m_path.data()) == nullptr) {
-        throwFileError(parent);
-    }
+    throwFileErrorIf(::mkdtemp(m_path.data()) == nullptr, parent);
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -12,10 +12,9 @@ class BackOff {
 public:
     /// Records a failure and schedules the next try. Returns the condition to show.
     const Condition& failed(Notice notice, Time now) {
-        using namespace std::chrono_literals;
         const bool transient = notice.nature() == Nature::Transient;
         m_pause = transient ? std::clamp<Duration>(m_pause * 2, 50ms, 2s) : std::clamp<Duration>(m_pause * 2, 1s, 30s);
-        m_nextTry = std::chrono::steady_clock::now() + m_pause;
+        m_nextTry = Steady::now() + m_pause;
         return m_condition.emplace(
             Condition{transient ? State::Retrying : State::Failed, std::move(notice), Retry{++m_count, now + m_pause}});
     }
@@ -24,16 +23,14 @@ public:
     void hurry() { m_nextTry = {}; }
 
     /// How long until the next try. Zero or less when it is due.
-    [[nodiscard]] Duration left() const {
-        return std::chrono::ceil<Duration>(m_nextTry - std::chrono::steady_clock::now());
-    }
+    [[nodiscard]] Duration left() const { return std::chrono::ceil<Duration>(m_nextTry - Steady::now()); }
     /// Absent unless the last try failed.
     [[nodiscard]] const std::optional<Condition>& condition() const { return m_condition; }
 
 private:
     Duration m_pause{0};
     std::uint64_t m_count = 0;
-    std::chrono::steady_clock::time_point m_nextTry;
+    Steady::time_point m_nextTry;
     std::optional<Condition> m_condition;
 };
 

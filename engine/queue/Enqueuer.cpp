@@ -29,26 +29,23 @@ void Enqueuer::announce() {
 
 std::uint64_t Enqueuer::receiptOf(const std::string& sender) {
     const std::scoped_lock lock(m_mutex);
-    for (const auto& [from, receipt] : restart()) {
-        if (from == sender) {
-            return receipt;
-        }
-    }
-    return 0;
+    const Receipts receipts = restart();
+    const auto* last = firstWhere(receipts, [&](const auto& entry) { return entry.first == sender; });
+    return last != nullptr ? last->second : 0;
 }
 
 bool Enqueuer::commit(const std::string& sender, std::uint64_t receipt, const Fill& fill) {
     const std::scoped_lock lock(m_mutex);
     Receipts receipts = restart();
-    if (std::count(receipts.begin(), receipts.end(), std::pair(sender, receipt)) > 0) {
+    if (contains(receipts, std::pair(sender, receipt))) {
         return true;
     }
     if (m_lane.full()) {
         return false;
     }
     const auto isTheirs = [&](const auto& entry) { return entry.first == sender; };
-    if (std::count_if(receipts.begin(), receipts.end(), isTheirs) >= (sender.empty() ? usersReceiptsKept : 1)) {
-        receipts.erase(std::find_if(receipts.begin(), receipts.end(), isTheirs));
+    if (std::ranges::count_if(receipts, isTheirs) >= (sender.empty() ? usersReceiptsKept : 1)) {
+        receipts.erase(std::ranges::find_if(receipts, isTheirs));
     }
     receipts.emplace_back(sender, receipt);
     ByteWriter checkpoint = beginSealed(receiptsFormat);

@@ -52,10 +52,6 @@ void Lane::guarded(const Action& action) {
     }
 }
 
-LaneStore& Lane::store() {
-    return m_store ? *m_store : m_store.emplace(m_config.file, m_synced);
-}
-
 void Lane::load() {
     std::optional<LaneState> stored = std::filesystem::exists(m_config.file) ? store().load() : std::nullopt;
     if (!stored) {
@@ -104,8 +100,7 @@ void Lane::split(const Subscribers& shares) {
 }
 
 bool Lane::isSplit(const std::string& apply) const {
-    return std::any_of(m_shares.begin(), m_shares.end(),
-                       [&](const auto& share) { return share.second.applies.contains(apply); });
+    return std::ranges::any_of(m_shares, [&](const auto& share) { return share.second.applies.contains(apply); });
 }
 
 std::optional<Scn> Lane::needed(Scn earliest, const std::function<bool(const std::string&)>& counts) const {
@@ -332,8 +327,7 @@ void Lane::addTo(QueueStatus& status, std::map<std::string, QueueStatus>& splits
                 held.bytes == 0 ? std::nullopt : needed(m_state.floor.position.scn, [&](const std::string& apply) {
                     return entry.second.contains(apply) && counts(apply);
                 });
-            if (scn && Position{*scn, 0} < m_state.head.position &&
-                std::count(to.heldBy.begin(), to.heldBy.end(), entry.first) == 0) {
+            if (scn && Position{*scn, 0} < m_state.head.position && !contains(to.heldBy, entry.first)) {
                 to.heldBy.push_back(entry.first);
             }
         }

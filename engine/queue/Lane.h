@@ -48,8 +48,6 @@ struct SubscriberStatus {
 class Lane {
 public:
     virtual ~Lane();
-    Lane(const Lane&) = delete;
-    Lane& operator=(const Lane&) = delete;
 
     /// Constant, except that rewire() replaces the subscribers.
     [[nodiscard]] const LaneConfig& config() const { return m_config; }
@@ -106,7 +104,7 @@ protected:
     virtual void onAcknowledged() = 0;
 
     void load(); ///< Reads the stored state, if there is one, and fits it to the subscribers.
-    LaneStore& store();
+    LaneStore& store() { return m_store ? *m_store : m_store.emplace(m_config.file, m_synced); }
     void closeStore() { m_store.reset(); }
     void persist();               ///< Writes the state, and the chunks that are only in memory.
     void append(LaneEntry entry); ///< Adds a chunk in memory and advances the head.

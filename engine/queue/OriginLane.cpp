@@ -22,6 +22,9 @@ OriginLane::OriginLane(LaneConfig config, QueueBudget& budget, Duration retentio
 }
 
 void OriginLane::open() {
+    if (m_opened) {
+        return;
+    }
     try {
         load();
     } catch (const Error& error) {
@@ -52,9 +55,7 @@ void OriginLane::enrolApplies() {
 
 std::string OriginLane::restart() {
     const std::scoped_lock lock(m_mutex);
-    if (!m_opened) {
-        open();
-    }
+    open();
     m_staged.clear();
     m_stagedEnd.reset();
     m_stagedTime.reset();
@@ -256,9 +257,7 @@ void OriginLane::tidy(Time now) {
 
 void OriginLane::rewind(Scn scn) {
     const std::scoped_lock lock(m_mutex);
-    if (!m_opened) {
-        open();
-    }
+    open();
     if (scn < m_state.base.position.scn || scn > m_state.head.position.scn) {
         throw Error(notices::rewindOutOfRange(config().stream.capture, scn, m_state.base.position.scn,
                                               m_state.head.position.scn));
@@ -296,9 +295,7 @@ OriginLane::Totals OriginLane::totals() const {
 
 std::vector<ChunkPtr> OriginLane::readArchive(Position from, std::size_t maxBytes) {
     const std::scoped_lock lock(m_mutex);
-    if (!m_opened) {
-        open();
-    }
+    open();
     const Position start = locationOf(from, m_state.base).offset.position;
     return start < m_state.head.position ? store().read(start, m_state.head.position, maxBytes)
                                          : std::vector<ChunkPtr>();

@@ -82,7 +82,7 @@ private:
     [[nodiscard]] Heartbeat currentHeartbeat() const override;
     void onAcknowledged() override;
     void onRewired() override;
-    void open();
+    void open(); ///< Does nothing once it has succeeded.
     void enrolApplies();
     void endHolds(Time now);
 

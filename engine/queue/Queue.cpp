@@ -5,10 +5,8 @@
 namespace redoweave {
 
 OriginLane& Queue::addOriginLane(LaneConfig config, Duration retention) {
-    auto lane = std::make_unique<OriginLane>(std::move(config), m_budget, retention);
-    OriginLane& added = *lane;
-    m_lanes.push_back(std::move(lane));
-    return added;
+    m_lanes.push_back(std::make_unique<OriginLane>(std::move(config), m_budget, retention));
+    return static_cast<OriginLane&>(*m_lanes.back());
 }
 
 TransitLane& Queue::addTransitLane(LaneConfig config) {
@@ -31,9 +29,8 @@ void Queue::removeLane(const std::string& capture) {
 }
 
 Lane* Queue::laneOf(const std::string& capture) const {
-    const auto found = std::find_if(m_lanes.begin(), m_lanes.end(),
-                                    [&](const auto& lane) { return lane->config().stream.capture == capture; });
-    return found != m_lanes.end() ? found->get() : nullptr;
+    const auto* found = firstWhere(m_lanes, [&](const auto& lane) { return lane->config().stream.capture == capture; });
+    return found != nullptr ? found->get() : nullptr;
 }
 
 std::vector<Lane*> Queue::lanesOf(const std::string& subscriber) const {

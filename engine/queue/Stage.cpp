@@ -3,12 +3,7 @@
 #include "engine/base/Error.h"
 #include "engine/base/notices/Replication.h"
 
-#include <algorithm>
-
 namespace redoweave {
-
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
 
 Stage::Stage(std::string name, bool enabled, EventLog& events)
     : m_name(std::move(name)), m_events(events), m_enabled(enabled) {}

@@ -20,8 +20,6 @@ class Stage {
 public:
     Stage(std::string name, bool enabled, EventLog& events);
     virtual ~Stage() = default;
-    Stage(const Stage&) = delete;
-    Stage& operator=(const Stage&) = delete;
 
     void start();
     /// Asks the thread to end, giving up a step that is under way. stop() also waits for it.
@@ -90,9 +88,9 @@ private:
 
     mutable std::mutex m_conditionMutex;
     Condition m_condition;
-    std::chrono::steady_clock::time_point m_since;
+    Steady::time_point m_since;
     Notice m_stall;
-    std::chrono::steady_clock::time_point m_stalledUntil;
+    Steady::time_point m_stalledUntil;
     std::thread m_thread;
 };
 

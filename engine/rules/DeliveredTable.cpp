@@ -21,10 +21,10 @@ std::vector<Operand> operandsOf(const DeliveredTable& delivery) {
 bool canMatch(const Rule& rule, const std::vector<Operand>& columns) {
     const std::string conditions = rule.when + " " + rule.subset;
     return (rule.when.empty() && rule.subset.empty()) || namesOneTable(rule) ||
-           std::any_of(columns.begin(), columns.end(), [&](const Operand& column) {
+           std::ranges::any_of(columns, [&](const Operand& column) {
                return sql::mentions(conditions, column.name) ||
-                      std::any_of(column.formerNames.begin(), column.formerNames.end(),
-                                  [&](const std::string& name) { return sql::mentions(conditions, name); });
+                      std::ranges::any_of(column.formerNames,
+                                          [&](const std::string& name) { return sql::mentions(conditions, name); });
            });
 }
 
@@ -73,9 +73,8 @@ std::vector<DeliveredTable> deliveriesOf(const std::vector<ElementRules>& route,
                                          const SchemaObject& table) {
     std::vector<DeliveredTable> deliveries{{table}};
     if (table.type == ObjectType::VirtualTable) {
-        const bool passes = std::all_of(route.begin(), route.end(), [&](const ElementRules& rules) {
-            return passesWhole(rules, origin, table.name);
-        });
+        const bool passes = std::ranges::all_of(
+            route, [&](const ElementRules& rules) { return passesWhole(rules, origin, table.name); });
         return passes ? deliveries : std::vector<DeliveredTable>();
     }
     for (const Column& column : table.columns) {

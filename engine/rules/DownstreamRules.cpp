@@ -23,9 +23,9 @@ bool protects(const Rule& rule, bool negative) {
 
 bool hasColumn(const SchemaObject& table, const std::string& pattern) {
     const auto fits = [&](const std::string& name) { return sql::fits(name, pattern); };
-    return std::any_of(table.columns.begin(), table.columns.end(), [&](const Column& column) {
+    return std::ranges::any_of(table.columns, [&](const Column& column) {
         const std::vector<std::string> formers = table.ancestry.formerNamesOf(column.name);
-        return fits(column.name) || std::any_of(formers.begin(), formers.end(), fits);
+        return fits(column.name) || std::ranges::any_of(formers, fits);
     });
 }
 
@@ -74,8 +74,7 @@ bool DownstreamRules::knowsColumn(const std::string& column) const {
         known = known || sql::mentions(rule.when, column) || sql::mentions(rule.subset, column);
         for (const TransformStep& step : rule.transform) {
             known = known || step.kind == TransformStep::Kind::KeepColumns || sql::mentions(step.value, column) ||
-                    std::any_of(step.names.begin(), step.names.end(),
-                                [&](const std::string& name) { return sql::fits(column, name); });
+                    std::ranges::any_of(step.names, [&](const std::string& name) { return sql::fits(column, name); });
         }
     });
     return known;
@@ -91,8 +90,7 @@ DownstreamRules::Hidden DownstreamRules::hiddenOf(const SchemaObject& table) con
         std::vector<DeliveredTable> reached = deliveriesOf({}, m_origin, table);
         for (auto last = route.begin(); last != route.end() && !reached.empty(); ++last) {
             const TableRules own(*last, m_origin, reached.front().table);
-            const bool excluded = std::any_of(own.exclude.begin(), own.exclude.end(),
-                                              [](const Rule* rule) { return discardsAll(*rule); });
+            const bool excluded = std::ranges::any_of(own.exclude, [](const Rule* rule) { return discardsAll(*rule); });
             reached = deliveriesOf({route.begin(), std::next(last)}, m_origin, table);
             hidden.table = hidden.table || excluded;
             hidden.unlisted = hidden.unlisted || (reached.empty() && !excluded);
@@ -121,7 +119,7 @@ std::map<DownstreamRules::Guard, bool> DownstreamRules::guardsOver(const std::ve
             return;
         }
         const auto anyTable = [&](const std::string& column) {
-            return std::any_of(tables.begin(), tables.end(), [&](const SchemaObject& table) {
+            return std::ranges::any_of(tables, [&](const SchemaObject& table) {
                 return namesTable(rule, table) && (column.empty() || hasColumn(table, column));
             });
         };

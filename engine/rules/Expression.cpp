@@ -92,8 +92,7 @@ std::unique_ptr<RowTable> Evaluator::makeTable(const std::vector<Operand>& opera
     std::vector<Operand> all = operands;
     for (const Operand& operand : operands) {
         for (const std::string& former : operand.formerNames) {
-            if (std::none_of(all.begin(), all.end(),
-                             [&](const Operand& other) { return sql::sameName(other.name, former); })) {
+            if (std::ranges::none_of(all, [&](const Operand& other) { return sql::sameName(other.name, former); })) {
                 all.push_back({former, operand.slot, operand.comparison});
             }
         }

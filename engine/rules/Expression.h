@@ -62,8 +62,6 @@ public:
     Expression(Evaluator& evaluator, std::string text, Scope scope, std::string table,
                const std::vector<Operand>& operands);
     ~Expression();
-    Expression(const Expression&) = delete;
-    Expression& operator=(const Expression&) = delete;
 
     /// Whether the expression is true. An empty row is all NULL, and Scope::Bare reads `after`. Throws Error, also
     /// where a value that is needed is not in the log.

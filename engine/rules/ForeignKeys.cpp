@@ -7,6 +7,7 @@
 #include "engine/rules/TransformPlan.h"
 
 #include <algorithm>
+#include <span>
 
 namespace redoweave {
 namespace {
@@ -17,8 +18,7 @@ using Parent = std::vector<std::string>;
 /// The tokens of a foreign key that make its Parent.
 std::vector<std::string_view> parentTokensOf(std::string_view clause) {
     const std::vector<std::string_view> tokens = sql::tokensOf(clause);
-    auto next = std::find_if(tokens.begin(), tokens.end(),
-                             [](std::string_view token) { return sql::sameName(token, "REFERENCES"); });
+    auto next = std::ranges::find_if(tokens, [](std::string_view token) { return sql::sameName(token, "REFERENCES"); });
     if (tokens.end() - next < 2) {
         return {};
     }
@@ -33,13 +33,9 @@ std::vector<std::string_view> parentTokensOf(std::string_view clause) {
 std::optional<Parent> parentAfter(const Parent& parent, const std::vector<TransformStep>& steps) {
     const TableName table = TableName::plain(parent.front());
     Parent result{table.after(steps).name};
-    std::vector<Operand> columns;
-    for (std::size_t i = 1; i < parent.size(); ++i) {
-        columns.push_back({parent[i], columns.size()});
-    }
     try {
-        for (const Operand& column : columns) {
-            const TransformPlan plan(table, {{column.name}}, steps);
+        for (const std::string& column : std::span(parent).subspan(1)) {
+            const TransformPlan plan(table, {{column}}, steps);
             const std::optional<std::size_t> output = plan.outputOf(0);
             if (!output || plan.outputs[*output].computed) {
                 return std::nullopt;
@@ -74,8 +70,7 @@ std::optional<Parent> deliveredParent(const Parent& parent, const ElementRules& 
 std::string followed(const std::string& clause, const std::string& child, const ElementRules& rules,
                      const std::string& origin) {
     const std::vector<std::string_view> tokens = parentTokensOf(clause);
-    Parent parent(tokens.size());
-    std::transform(tokens.begin(), tokens.end(), parent.begin(), sql::unquoted);
+    const Parent parent = mapEach(tokens, sql::unquoted);
     if (parent.empty() || sql::sameName(parent.front(), child)) { // The table's own transformation renames these.
         return clause;
     }

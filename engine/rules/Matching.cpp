@@ -22,8 +22,8 @@ bool sameRows(const Rule* left, const Rule* right) {
 
 /// Whether each rule of `some` has one with the same effect among `all`.
 bool within(const std::vector<const Rule*>& some, const std::vector<const Rule*>& all) {
-    return std::all_of(some.begin(), some.end(), [&](const Rule* rule) {
-        return std::any_of(all.begin(), all.end(), [&](const Rule* other) { return sameEffect(rule, other); });
+    return std::ranges::all_of(some, [&](const Rule* rule) {
+        return std::ranges::any_of(all, [&](const Rule* other) { return sameEffect(rule, other); });
     });
 }
 
@@ -68,10 +68,7 @@ std::vector<TableName> namesAfterOne(const ElementRules& rules, const std::strin
     for (const TableName& name : names) {
         for (const RuleOperation operation : operations) {
             for (const Rule* rule : decidersOf(rules, origin, name, operation).admitting) {
-                if (const TableName next = name.after(rule->transform);
-                    std::count(after.begin(), after.end(), next) == 0) {
-                    after.push_back(next);
-                }
+                appendOnce(after, name.after(rule->transform));
             }
         }
     }
@@ -123,8 +120,8 @@ std::vector<const Rule*> positiveRulesFor(const ElementRules& rules, const std::
 
 /// Ranks the positive rules for one of a renamed table's names. Those of the highest rank decide the table.
 auto rankOf(const std::vector<const Rule*>& rules, bool present, const Rule* first) {
-    const auto end = std::find_if(rules.begin(), rules.end(),
-                                  [](const Rule* rule) { return takesAll(*rule, false) && !rule->operations; });
+    const auto end =
+        std::ranges::find_if(rules, [](const Rule* rule) { return takesAll(*rule, false) && !rule->operations; });
     const bool hides = std::any_of(rules.begin(), end + (end != rules.end() ? 1 : 0),
                                    [](const Rule* rule) { return hidesSomething(*rule); });
     const bool decided = present && !rules.empty() && namesOneTable(*rules.front());
@@ -134,15 +131,13 @@ auto rankOf(const std::vector<const Rule*>& rules, bool present, const Rule* fir
 } // namespace
 
 bool namesTable(const Rule& rule, const TableName& table) {
-    const std::vector<TableName> formers = table.formers();
-    return namesAtPresent(rule, table) || std::any_of(formers.begin(), formers.end(), [&](const TableName& former) {
-               return namesAtPresent(rule, former);
-           });
+    return namesAtPresent(rule, table) ||
+           std::ranges::any_of(table.formers(), [&](const TableName& former) { return namesAtPresent(rule, former); });
 }
 
 bool hidesSomething(const Rule& rule) {
     return !rule.when.empty() || !rule.subset.empty() ||
-           std::any_of(rule.transform.begin(), rule.transform.end(), [](const TransformStep& step) {
+           std::ranges::any_of(rule.transform, [](const TransformStep& step) {
                return step.kind == TransformStep::Kind::KeepColumns || step.kind == TransformStep::Kind::DropColumn ||
                       step.kind == TransformStep::Kind::SetColumn;
            });
@@ -197,7 +192,7 @@ bool namesOrigin(const Rule& rule, const std::string& origin) {
 }
 
 bool namesOperation(const Rule& rule, RuleOperation operation) {
-    return !rule.operations || std::count(rule.operations->begin(), rule.operations->end(), operation) > 0;
+    return !rule.operations || contains(*rule.operations, operation);
 }
 
 bool namesTag(const Rule& rule, const std::string& tag) {
@@ -258,19 +253,17 @@ bool passesWhole(const ElementRules& rules, const std::string& origin, const Tab
                  const std::optional<std::string>& tag) {
     // A negative rule for some changes to any table is not aimed at this one.
     const auto aimed = [&](const Rule& rule) {
-        const bool negative =
-            std::any_of(rules.exclude.begin(), rules.exclude.end(), [&](const Rule& other) { return &other == &rule; });
+        const bool negative = std::ranges::any_of(rules.exclude, [&](const Rule& other) { return &other == &rule; });
         return !negative || rule.table || (!rule.operations && rule.when.empty());
     };
     constexpr std::array operations{RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete};
-    return std::all_of(operations.begin(), operations.end(), [&](RuleOperation operation) {
+    return std::ranges::all_of(operations, [&](RuleOperation operation) {
         const Deciders deciders = decidersOf(rules, origin, table, operation, tag, aimed);
         const auto whole = [](const Rule* rule) {
             return takesAll(*rule, true) && rule->transform.empty() && rule->handler.empty() && rule->execute;
         };
-        return !deciders.admitting.empty() &&
-               std::all_of(deciders.admitting.begin(), deciders.admitting.end(), whole) &&
-               std::all_of(deciders.narrowing.begin(), deciders.narrowing.end(), whole);
+        return !deciders.admitting.empty() && std::ranges::all_of(deciders.admitting, whole) &&
+               std::ranges::all_of(deciders.narrowing, whole);
     });
 }
 
@@ -282,11 +275,7 @@ std::vector<std::string> namesAfter(const std::vector<ElementRules>& route, cons
             namesAfterOne(rules, origin, names, {RuleOperation::Insert, RuleOperation::Update, RuleOperation::Delete});
     }
     std::vector<std::string> result;
-    for (const TableName& each : names) {
-        if (std::count(result.begin(), result.end(), each.name) == 0) {
-            result.push_back(each.name);
-        }
-    }
+    appendAllOnce(result, mapEach(names, &TableName::name));
     return result;
 }
 

@@ -28,12 +28,9 @@ MessageRules::MessageRules(Evaluator& evaluator, const ElementRules& rules, cons
 
 const MessageRules::Compiled* MessageRules::firstMatch(const std::vector<Compiled>& rules, const Message& message,
                                                        const std::string& tag) {
-    for (const Compiled& compiled : rules) {
-        if (namesTag(*compiled.rule, tag) && (!compiled.when || compiled.when->holds(message))) {
-            return &compiled;
-        }
-    }
-    return nullptr;
+    return firstWhere(rules, [&](const Compiled& compiled) {
+        return namesTag(*compiled.rule, tag) && (!compiled.when || compiled.when->holds(message));
+    });
 }
 
 std::optional<RuleMark> MessageRules::admit(const Message& message, const std::string& tag) {

@@ -56,9 +56,8 @@ private:
             const std::string_view last = i > 0 ? tokens[i - 1] : "";
             const bool other =
                 token.front() == '\'' || next == "(" || next == "." || last == ":" || last == "." || last == "COLLATE";
-            const auto input = std::find_if(m_inputs.begin(), m_inputs.end(), [&](const Operand& column) {
-                return !other && column.name == sql::unquoted(token);
-            });
+            const auto input = std::ranges::find_if(
+                m_inputs, [&](const Operand& column) { return !other && column.name == sql::unquoted(token); });
             const std::optional<std::size_t> output =
                 input != m_inputs.end() ? m_plan.outputOf(input->slot) : std::nullopt;
             const TransformPlan::Output* column = output ? &m_plan.outputs[*output] : nullptr;
@@ -110,8 +109,7 @@ std::optional<NativeObject> transformedNative(const SchemaObject& object, const 
     const bool constraint = native.kind == NativeKind::Constraint;
     if (definition.lost || (constraint && definition.computed) ||
         (plan.originColumn() && native.definition.starts_with("EXCLUDE")) ||
-        std::any_of(lost.begin(), lost.end(),
-                    [&](const std::string& name) { return sql::mentions(native.definition, name); })) {
+        std::ranges::any_of(lost, [&](const std::string& name) { return sql::mentions(native.definition, name); })) {
         return std::nullopt;
     }
     native.kind = definition.computed ? NativeKind::Index : native.kind;

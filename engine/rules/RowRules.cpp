@@ -72,8 +72,7 @@ RowRules::RowRules(Evaluator& evaluator, const ElementRules& rules, const std::s
 
 bool RowRules::uses(const Rule& rule) const {
     const auto isIt = [&](const Compiled& compiled) { return compiled.rule == &rule; };
-    return std::any_of(m_exclude.begin(), m_exclude.end(), isIt) ||
-           std::any_of(m_include.begin(), m_include.end(), isIt);
+    return std::ranges::any_of(m_exclude, isIt) || std::ranges::any_of(m_include, isIt);
 }
 
 bool RowRules::matches(Compiled& compiled, const RowChange& change, const std::string& tag) {
@@ -134,7 +133,7 @@ void RowRules::truncate(const RowChange& change, const std::string& tag, ChangeS
             continue;
         }
         const TableShape& table = compiled.transform ? compiled.transform->shape() : *change.table;
-        if (std::count(emptied.begin(), emptied.end(), TableName(table)) == 0) {
+        if (!contains(emptied, TableName(table))) {
             emptied.emplace_back(table);
             sink.add(RowChange{.operation = Operation::Truncate,
                                .table = &table,

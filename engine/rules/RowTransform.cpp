@@ -64,9 +64,7 @@ RowTransform::RowTransform(Evaluator& evaluator, const TableShape& input, const 
     m_shape = shapeAfter(input, plan);
     m_mixesOrigins = plan.originColumn().has_value();
     m_losesKey = m_shape.key().empty() && !input.key().empty();
-    for (const TransformPlan::Output& output : plan.outputs) {
-        m_slots.push_back(output.operand.slot);
-    }
+    m_slots = mapEach(plan.outputs, [](const TransformPlan::Output& output) { return output.operand.slot; });
     for (std::size_t i = 0; i < input.columns().size(); ++i) {
         m_sources.push_back({i});
     }
@@ -98,9 +96,8 @@ void RowTransform::oldRow(const Row& before, Row& result) {
     m_work = before;
     for (Computed& computed : m_computed) {
         const std::vector<std::size_t>& used = computed.expression.slotsUsed();
-        const bool known =
-            !computed.expression.varies() &&
-            std::all_of(used.begin(), used.end(), [&](std::size_t slot) { return m_work[slot].known(); });
+        const bool known = !computed.expression.varies() &&
+                           std::ranges::all_of(used, [&](std::size_t slot) { return m_work[slot].known(); });
         m_work.push_back(known ? computed.expression.valueFor(m_work, computed.oldBytes, computed.affinity)
                                : Value{ValueType::NotLogged});
     }
@@ -128,8 +125,7 @@ void RowTransform::newRow(const Row& before, const Row& after, Row& result) {
     for (Computed& computed : m_computed) {
         const std::vector<std::size_t>& used = computed.expression.slotsUsed();
         const std::set<std::size_t>& sources = m_sources[m_work.size()];
-        const bool asBefore =
-            std::any_of(used.begin(), used.end(), unknown) && std::all_of(sources.begin(), sources.end(), unchanged);
+        const bool asBefore = std::ranges::any_of(used, unknown) && std::ranges::all_of(sources, unchanged);
         m_work.push_back(asBefore ? Value{ValueType::Unchanged}
                                   : computed.expression.valueFor(m_work, computed.newBytes, computed.affinity));
     }

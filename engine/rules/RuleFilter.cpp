@@ -45,7 +45,7 @@ const Rule* actorAmong(const std::vector<const Rule*>& rules) {
     if (rules.empty() || (rules.back()->when.empty() && rules.back()->subset.empty() && rules.back()->execute)) {
         return rules.empty() ? nullptr : rules.back();
     }
-    const auto found = std::find_if(rules.begin(), rules.end(), executes);
+    const auto found = std::ranges::find_if(rules, executes);
     return found != rules.end() ? *found : rules.back();
 }
 
@@ -57,17 +57,14 @@ ChangeSink& RuleFilter::before(ChangeSink& next) {
 }
 
 ChunkPtr RuleFilter::filtered(const ChunkPtr& chunk, const std::string& node) {
-    const auto hasNode = [&](const std::vector<std::string>& path) {
-        return std::count(path.begin(), path.end(), node) > 0;
-    };
-    if (m_rules.empty() && !hasNode(chunk->header().passed)) {
+    if (m_rules.empty() && !contains(chunk->header().passed, node)) {
         return chunk;
     }
     ChunkFiller filler(chunk->header());
     ChangeSink& sink = before(filler);
     ChunkReader reader(*chunk);
     while (const TransactionHeader* transaction = reader.nextTransaction()) {
-        if (hasNode(transaction->path)) {
+        if (contains(transaction->path, node)) {
             continue;
         }
         sink.begin(*transaction);
@@ -131,6 +128,14 @@ Deciders RuleFilter::decidersFor(const SchemaObject& object, RuleOperation opera
     });
 }
 
+RuleFilter::Rules RuleFilter::rowAdmittersOf(const SchemaObject& object) {
+    Rules all;
+    for (const RuleOperation operation : rowOperations) {
+        std::ranges::copy(decidersFor(object, operation, std::nullopt).admitting, std::back_inserter(all));
+    }
+    return all;
+}
+
 /// The rules by which an object's table reaches the other side, one for each name that it gets there. None where its
 /// schema change is discarded. A copy brings the definition of each table whose rows may pass.
 RuleFilter::Rules RuleFilter::definingRulesOf(const SchemaObject& object) {
@@ -138,11 +143,7 @@ RuleFilter::Rules RuleFilter::definingRulesOf(const SchemaObject& object) {
     if (forSchema.empty() && !m_copied) {
         return {};
     }
-    Rules candidates;
-    for (const RuleOperation operation : rowOperations) {
-        const Rules more = decidersFor(object, operation, std::nullopt).admitting;
-        candidates.insert(candidates.end(), more.begin(), more.end());
-    }
+    const Rules candidates = rowAdmittersOf(object);
 
     const auto width = [&](const Rule* rule) {
         return object.columns.empty()
@@ -152,7 +153,7 @@ RuleFilter::Rules RuleFilter::definingRulesOf(const SchemaObject& object) {
     Rules defining;
     for (const Rule* rule : candidates.empty() ? forSchema : candidates) {
         const TableName ours = TableName(object).after(rule->transform);
-        const auto rival = std::find_if(defining.begin(), defining.end(), [&](const Rule* other) {
+        const auto rival = std::ranges::find_if(defining, [&](const Rule* other) {
             const TableName theirs = TableName(object).after(other->transform);
             return theirs.schema == ours.schema && sql::sameName(theirs.name, ours.name);
         });
@@ -168,9 +169,8 @@ RuleFilter::Rules RuleFilter::definingRulesOf(const SchemaObject& object) {
 /// Whether a view or a trigger that was written for a table still works on the other side.
 bool RuleFilter::leavesIntact(const TableName& table, ObjectType user) const {
     const Rules rules = decidersOf(m_rules, m_origin, table, RuleOperation::Insert).admitting;
-    return std::any_of(rules.begin(), rules.end(), [&](const Rule* rule) {
-        return rule->execute &&
-               std::all_of(rule->transform.begin(), rule->transform.end(), [&](const TransformStep& step) {
+    return std::ranges::any_of(rules, [&](const Rule* rule) {
+        return rule->execute && std::ranges::all_of(rule->transform, [&](const TransformStep& step) {
                    return (step.kind == TransformStep::Kind::AddColumn && user == ObjectType::View) ||
                           step.kind == TransformStep::Kind::SetColumn || step.kind == TransformStep::Kind::RenameSchema;
                });
@@ -194,7 +194,7 @@ std::vector<SchemaObject> RuleFilter::outcomesOf(const SchemaObject& object) {
                 outcomes.push_back(std::move(*index));
             }
         } else if (!withholdsIndex(m_rules, m_origin, object.ancestry) &&
-                   std::all_of(object.uses.begin(), object.uses.end(), [&](const std::string& table) {
+                   std::ranges::all_of(object.uses, [&](const std::string& table) {
                        return leavesIntact(table == object.table ? TableName(object) : TableName(table), object.type);
                    })) {
             return {object};
@@ -218,23 +218,21 @@ bool RuleFilter::keepsDeletedRows(const SchemaObject& table) {
     const Deciders inserts = decidersFor(table, RuleOperation::Insert, std::nullopt);
     const Deciders deletes = decidersFor(table, RuleOperation::Delete, std::nullopt);
     const auto spares = [&](const Rule* rule) {
-        return rule->tag || sql::mentions(rule->when, "old") ||
-               std::count(inserts.narrowing.begin(), inserts.narrowing.end(), rule) == 0;
+        return rule->tag || sql::mentions(rule->when, "old") || !contains(inserts.narrowing, rule);
     };
     const auto diverts = [](const Rule* rule) {
         return rule->tag || !rule->when.empty() || !rule->handler.empty() || !rule->execute;
     };
     return !std::equal(inserts.admitting.begin(), inserts.admitting.end(), deletes.admitting.begin(),
                        deletes.admitting.end(), sameEffect) ||
-           std::any_of(deletes.narrowing.begin(), deletes.narrowing.end(), spares) ||
-           std::any_of(deletes.admitting.begin(), deletes.admitting.end(), diverts) ||
+           std::ranges::any_of(deletes.narrowing, spares) || std::ranges::any_of(deletes.admitting, diverts) ||
            (table.native && decidersFor(table, RuleOperation::Truncate, std::nullopt).admitting.empty());
 }
 
 bool RuleFilter::picksRows(const SchemaObject& table) {
     const Deciders inserts = decidersFor(table, RuleOperation::Insert, std::nullopt);
-    return !inserts.narrowing.empty() || std::any_of(inserts.admitting.begin(), inserts.admitting.end(),
-                                                     [](const Rule* rule) { return !rule->subset.empty(); });
+    return !inserts.narrowing.empty() ||
+           std::ranges::any_of(inserts.admitting, [](const Rule* rule) { return !rule->subset.empty(); });
 }
 
 void RuleFilter::send(SchemaChange outcome, const SchemaChange& cause) {
@@ -253,15 +251,11 @@ void RuleFilter::send(SchemaChange outcome, const SchemaChange& cause) {
         const Rule* actor = actorAmong(decidersFor(object, RuleOperation::Ddl, m_tag).admitting);
         // A copy makes a table if rows are to be executed on it, whatever becomes of later schema changes.
         if (m_copied) {
-            Rules forRows;
-            for (const RuleOperation operation : rowOperations) {
-                const Rules more = decidersFor(object, operation, std::nullopt).admitting;
-                forRows.insert(forRows.end(), more.begin(), more.end());
-            }
+            const Rules forRows = rowAdmittersOf(object);
             const auto writes = [](const Rule* rule) { return rule->execute && rule->handler.empty(); };
-            if (actor == nullptr && std::none_of(forRows.begin(), forRows.end(), executes)) {
+            if (actor == nullptr && std::ranges::none_of(forRows, executes)) {
                 actor = actorAmong(forRows);
-            } else if (actor != nullptr && !writes(actor) && std::any_of(forRows.begin(), forRows.end(), writes)) {
+            } else if (actor != nullptr && !writes(actor) && std::ranges::any_of(forRows, writes)) {
                 actor = nullptr;
             }
         }
@@ -357,9 +351,9 @@ void RuleFilter::add(const CounterChange& change) {
     for (const Rule* rule :
          decidersOf(m_rules, m_origin, table, header ? RuleOperation::Ddl : RuleOperation::Insert, tag).admitting) {
         const std::string name = header ? change.table : table.after(rule->transform).name;
-        const bool shared = std::any_of(rule->transform.begin(), rule->transform.end(),
-                                        [](const TransformStep& step) { return step.leadsKeys; });
-        if (!shared && std::count(names.begin(), names.end(), name) == 0) {
+        const bool shared =
+            std::ranges::any_of(rule->transform, [](const TransformStep& step) { return step.leadsKeys; });
+        if (!shared && !contains(names, name)) {
             names.push_back(name);
             m_next->add(CounterChange{change.type, name, change.before, change.after, change.formerNames});
         }

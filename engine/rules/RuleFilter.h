@@ -38,6 +38,7 @@ private:
     RowRules& rowRulesOf(const TableShape& table);
     Deciders decidersFor(const SchemaObject& object, RuleOperation operation, const std::optional<std::string>& tag);
     Rules definingRulesOf(const SchemaObject& object);
+    Rules rowAdmittersOf(const SchemaObject& object); ///< Those for inserts, then for updates, then for deletes.
     bool treatsAlike(const SchemaObject& before, const SchemaObject& after);
     [[nodiscard]] bool leavesIntact(const TableName& table, ObjectType user) const;
     [[nodiscard]] bool passesAsIndex(const std::string& table, const Ancestry& ancestry,

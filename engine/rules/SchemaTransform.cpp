@@ -131,13 +131,13 @@ void removeWhatCannotHold(sql::TableDefinition& table, const ColumnFates& fates,
     std::erase_if(table.constraints,
                   [&](const sql::Clause& clause) { return loses(clause, sql::firstGroupOf(clause.text)); });
     const auto isKey = [](const sql::Clause& clause) { return clause.kind == Kind::PrimaryKey; };
-    bool hasKey = std::any_of(table.constraints.begin(), table.constraints.end(), isKey);
+    bool hasKey = std::ranges::any_of(table.constraints, isKey);
     for (sql::ColumnDefinition& column : table.columns) {
         std::erase_if(column.clauses, [&](const sql::Clause& clause) {
             return loses(clause, clause.kind == Kind::Check ? std::string(sql::firstGroupOf(clause.text))
                                                             : sql::quoted(column.name));
         });
-        hasKey = hasKey || std::any_of(column.clauses.begin(), column.clauses.end(), isKey);
+        hasKey = hasKey || std::ranges::any_of(column.clauses, isKey);
     }
     table.withoutRowid = table.withoutRowid && hasKey;
 }
@@ -257,9 +257,8 @@ SchemaObject transformedTable(const SchemaObject& table, const std::vector<Trans
         result.columns[i].sql = definition.columns[i].text();
     }
     for (std::string& name : result.key) {
-        const auto found = std::find_if(outputs.begin(), outputs.end(), [&](const auto& output) {
-            return output.source && table.columns[*output.source].name == name;
-        });
+        const auto found = std::ranges::find_if(
+            outputs, [&](const auto& output) { return output.source && table.columns[*output.source].name == name; });
         if (found == outputs.end()) {
             result.key.clear();
             break;
@@ -337,14 +336,13 @@ SchemaChange transformedAlteration(const SchemaChange& alteration, const std::ve
 
     SchemaChange result{transformedTable(before, steps), transformedTable(after, steps)};
     for (const TransformPlan::Output& output : now.outputs) {
-        const auto found = std::find_if(old.outputs.begin(), old.outputs.end(), [&](const auto& candidate) {
+        const auto source = indexWhere(old.outputs, [&](const auto& candidate) {
             return output.source ? candidate.source && candidate.source == alteration.columnSources[*output.source]
                                  : candidate.addedBy == output.addedBy;
         });
-        result.columnSources.push_back(
-            found == old.outputs.end() ? std::nullopt : std::optional<std::size_t>(found - old.outputs.begin()));
+        result.columnSources.push_back(source);
         // The existing rows would get the column's default, not what the step computes, so they have to be copied.
-        result.needsCopy = result.needsCopy || (found == old.outputs.end() && output.computed);
+        result.needsCopy = result.needsCopy || (!source && output.computed);
     }
     return result;
 }

@@ -16,10 +16,6 @@ TableName::TableName(const TableShape& shape)
 TableName::TableName(const SchemaObject& object)
     : name(object.table), schema(object.schema), qualified(object.native.has_value()), ancestry(object.ancestry) {}
 
-TableName TableName::plain(const std::string& name) {
-    return SchemaObject{.table = name};
-}
-
 std::vector<TableName> TableName::formers() const {
     std::vector<TableName> tables;
     for (auto former = ancestry.formerNames.rbegin(); former != ancestry.formerNames.rend(); ++former) {

@@ -13,7 +13,7 @@ struct TableName {
     TableName(const SchemaObject& object); ///< For an index, its table.
 
     /// For a table that is known to be SQLite's, where a dot is part of the name.
-    static TableName plain(const std::string& name);
+    static TableName plain(const std::string& name) { return SchemaObject{.table = name}; }
 
     [[nodiscard]] std::string bare() const { return bareName(schema, name); }
     /// The name after the steps' renames of table and schema.

@@ -16,10 +16,10 @@ using Kind = TransformStep::Kind;
 bool names(const TransformStep& step, const TransformPlan::Output& output) {
     std::vector<std::string> all = output.operand.formerNames;
     all.push_back(output.operand.name);
-    return std::any_of(all.begin(), all.end(), [&](const std::string& name) {
+    return std::ranges::any_of(all, [&](const std::string& name) {
         // Wildcards match only the oldest name here, so that a rename cannot make a pattern keep a column.
         const bool exactly = step.kind == Kind::KeepColumns && &name != all.data();
-        return std::any_of(step.names.begin(), step.names.end(), [&](const std::string& pattern) {
+        return std::ranges::any_of(step.names, [&](const std::string& pattern) {
             return exactly ? sql::sameName(name, pattern) : sql::fits(name, pattern);
         });
     });
@@ -27,13 +27,9 @@ bool names(const TransformStep& step, const TransformPlan::Output& output) {
 
 /// The column that has this name, or else one that had it.
 TransformPlan::Output* columnKnownAs(std::vector<TransformPlan::Output>& outputs, const std::string& name) {
-    auto found = std::find_if(outputs.begin(), outputs.end(),
-                              [&](const auto& output) { return sql::sameName(output.operand.name, name); });
-    if (found == outputs.end()) {
-        found = std::find_if(outputs.begin(), outputs.end(),
-                             [&](const auto& output) { return sql::isAmong(name, output.operand.formerNames); });
-    }
-    return found != outputs.end() ? &*found : nullptr;
+    auto* found = firstWhere(outputs, [&](const auto& output) { return sql::sameName(output.operand.name, name); });
+    const auto hadIt = [&](const auto& output) { return sql::isAmong(name, output.operand.formerNames); };
+    return found != nullptr ? found : firstWhere(outputs, hadIt);
 }
 
 void requireFree(const TransformPlan& plan, const std::string& name) {
@@ -46,9 +42,7 @@ void requireFree(const TransformPlan& plan, const std::string& name) {
 
 void take(TransformPlan& plan, const TransformStep& step, std::size_t inputCount) {
     std::vector<TransformPlan::Output>& outputs = plan.outputs;
-    std::vector<Operand> operands;
-    std::transform(outputs.begin(), outputs.end(), std::back_inserter(operands),
-                   [](const auto& output) { return output.operand; });
+    const std::vector<Operand> operands = mapEach(outputs, &TransformPlan::Output::operand);
     const auto compute = [&](Affinity affinity) {
         plan.computations.push_back({step.value.empty() ? "NULL" : step.value, operands, affinity});
         return inputCount + plan.computations.size() - 1;
@@ -98,9 +92,7 @@ TransformPlan::TransformPlan(const TableName& name, const std::vector<Operand>& 
 }
 
 std::optional<std::size_t> TransformPlan::outputOf(std::size_t input) const {
-    const auto found =
-        std::find_if(outputs.begin(), outputs.end(), [&](const Output& output) { return output.source == input; });
-    return found == outputs.end() ? std::nullopt : std::optional<std::size_t>(found - outputs.begin());
+    return indexWhere(outputs, [&](const Output& output) { return output.source == input; });
 }
 
 Ancestry TransformPlan::ancestryAfter(const Ancestry& before, const std::vector<std::string>& inputNames) const {

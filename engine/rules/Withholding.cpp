@@ -1,6 +1,5 @@
 #include "engine/rules/Withholding.h"
 
-#include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/rules/TransformPlan.h"
 #include "engine/topology/file/Toml.h"
@@ -29,8 +28,7 @@ public:
     InsertVisibility(const ElementRules& rules, const std::string& origin, const TableName& table)
         : m_table(table), m_deciders(decidersOf(rules, origin, table, RuleOperation::Insert)) {
         const TableRules own(rules, origin, table);
-        m_excluded =
-            std::any_of(own.exclude.begin(), own.exclude.end(), [](const Rule* rule) { return discardsAll(*rule); });
+        m_excluded = std::ranges::any_of(own.exclude, [](const Rule* rule) { return discardsAll(*rule); });
     }
 
     [[nodiscard]] bool excluded() const { return m_excluded; }
@@ -39,8 +37,8 @@ public:
     /// The rules by which some rows stay behind.
     [[nodiscard]] Rules conditions() const {
         Rules found;
-        std::copy_if(m_deciders.narrowing.begin(), m_deciders.narrowing.end(), std::back_inserter(found),
-                     [](const Rule* rule) { return !rule->when.empty(); });
+        std::ranges::copy_if(m_deciders.narrowing, std::back_inserter(found),
+                             [](const Rule* rule) { return !rule->when.empty(); });
         if (passes() && !(m_deciders.admitting.back()->when.empty() && m_deciders.admitting.back()->subset.empty())) {
             found.insert(found.end(), m_deciders.admitting.begin(), m_deciders.admitting.end());
         }
@@ -48,8 +46,8 @@ public:
     }
 
     [[nodiscard]] bool hides(const Operand& column) const {
-        return std::any_of(m_deciders.admitting.begin(), m_deciders.admitting.end(),
-                           [&](const Rule* rule) { return hidesColumn(*rule, m_table, column); });
+        return std::ranges::any_of(m_deciders.admitting,
+                                   [&](const Rule* rule) { return hidesColumn(*rule, m_table, column); });
     }
 
     /// Whether the user has decided about the column: it is hidden, or a step keeps it by its name.
@@ -57,9 +55,8 @@ public:
         const auto keeps = [&](const TransformStep& step) {
             return step.kind == TransformStep::Kind::KeepColumns && sql::isAmong(column.name, step.names);
         };
-        return std::all_of(m_deciders.admitting.begin(), m_deciders.admitting.end(), [&](const Rule* rule) {
-            return hidesColumn(*rule, m_table, column) ||
-                   std::any_of(rule->transform.begin(), rule->transform.end(), keeps);
+        return std::ranges::all_of(m_deciders.admitting, [&](const Rule* rule) {
+            return hidesColumn(*rule, m_table, column) || std::ranges::any_of(rule->transform, keeps);
         });
     }
 
@@ -77,14 +74,12 @@ private:
 /// Whether `test` holds for what the rules do to a borrowing's original under one of its names.
 template <typename Test>
 bool underAnyName(const ElementRules& rules, const std::string& origin, const Borrowing& borrowing, const Test& test) {
-    return std::any_of(borrowing.tables.begin(), borrowing.tables.end(),
-                       [&](const std::string& name) { return test(InsertVisibility(rules, origin, name)); });
+    return std::ranges::any_of(borrowing.tables,
+                               [&](const std::string& name) { return test(InsertVisibility(rules, origin, name)); });
 }
 
 const Operand* columnNamed(const std::vector<Operand>& columns, const std::string& name) {
-    const auto found = std::find_if(columns.begin(), columns.end(),
-                                    [&](const Operand& column) { return sql::sameName(column.name, name); });
-    return found != columns.end() ? &*found : nullptr;
+    return firstWhere(columns, [&](const Operand& column) { return sql::sameName(column.name, name); });
 }
 
 /// Whether the table's own rules would let through what they hide of the original.
@@ -104,8 +99,7 @@ bool reveals(const ElementRules& rules, const std::string& origin, const InsertV
         const bool whole = borrowing.kind == Kind::Rows && original.passes() &&
                            ((!original.conditions().empty() && original.conditions() != own.conditions()) ||
                             original.outcome() == own.outcome());
-        return original.excluded() || whole ||
-               std::any_of(borrowing.columns.begin(), borrowing.columns.end(), isHidden);
+        return original.excluded() || whole || std::ranges::any_of(borrowing.columns, isHidden);
     });
 }
 
@@ -153,14 +147,14 @@ std::optional<Notice> withholding(const ElementRules& rules, const std::string& 
 }
 
 bool withholdsIndex(const ElementRules& rules, const std::string& origin, const Ancestry& ancestry) {
-    return std::any_of(ancestry.borrowings.begin(), ancestry.borrowings.end(), [&](const Borrowing& borrowing) {
+    return std::ranges::any_of(ancestry.borrowings, [&](const Borrowing& borrowing) {
         if (borrowing.kind != Kind::Index || isNamedInFull(rules, origin, borrowing.borrower)) {
             return false;
         }
         const auto conceals = [&](const InsertVisibility& original) {
             return original.excluded() || !original.conditions().empty() ||
-                   std::any_of(borrowing.columns.begin(), borrowing.columns.end(),
-                               [&](const std::string& name) { return original.hides({name}); });
+                   std::ranges::any_of(borrowing.columns,
+                                       [&](const std::string& name) { return original.hides({name}); });
         };
         return underAnyName(rules, origin, borrowing, conceals) ||
                !underAnyName(rules, origin, borrowing, std::mem_fn(&InsertVisibility::passes));

@@ -2,7 +2,6 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/notices/Edits.h"
-#include "engine/base/notices/Sites.h"
 #include "engine/features/browse/QueueBrowser.h"
 #include "engine/features/retire/Retirement.h"
 #include "engine/platform/File.h"
@@ -13,8 +12,6 @@
 #include "engine/topology/Sites.h"
 #include "engine/topology/StoredNames.h"
 #include "engine/topology/file/TopologyFile.h"
-
-#include <algorithm>
 
 namespace redoweave {
 
@@ -138,8 +135,7 @@ std::vector<Undelivered> EngineCore::releaseNode(const std::string& node) {
     std::vector<Undelivered> discarded = strandedBy(graph, topology, asStored(*next));
     saveTopology(*next);
     adoptAndCleanUp(*next, Sweep::All, lock);
-    if (const std::vector<std::string> sites = sitesOf(*next);
-        !site.empty() && std::count(sites.begin(), sites.end(), site) == 0) {
+    if (!site.empty() && !contains(sitesOf(*next), site)) {
         events.add({}, std::nullopt, notices::siteEmptied(site));
     }
     return discarded;

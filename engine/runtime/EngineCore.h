@@ -20,8 +20,6 @@ namespace redoweave {
 struct EngineCore {
     EngineCore(const Topology& first, bool startStages, const Clock& clock, std::string ownSite);
     ~EngineCore();
-    EngineCore(const EngineCore&) = delete;
-    EngineCore& operator=(const EngineCore&) = delete;
 
     /// Locks `graphMutex` itself.
     Snapshot snapshot();

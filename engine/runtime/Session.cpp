@@ -14,7 +14,6 @@
 #include "engine/platform/FileLock.h"
 #include "engine/runtime/Engine.h"
 #include "engine/runtime/commands/NameTranslator.h"
-#include "engine/runtime/control/RemoteClient.h"
 #include "engine/runtime/control/Server.h"
 #include "engine/runtime/fleet/FleetClient.h"
 #include "engine/runtime/wiring/RunningTopology.h"
@@ -26,8 +25,6 @@
 
 namespace redoweave {
 namespace {
-
-using namespace std::chrono_literals;
 
 constexpr const char* engineLock = "engine.lock";
 constexpr const char* stateLock = "state.lock";
@@ -141,8 +138,8 @@ private:
     }
 
     [[nodiscard]] std::unique_ptr<Client> reach() const {
-        const auto deadline = std::chrono::steady_clock::now() + 2min;
-        for (; std::chrono::steady_clock::now() < deadline; std::this_thread::sleep_for(5ms)) {
+        const auto deadline = Steady::now() + 2min;
+        for (; Steady::now() < deadline; std::this_thread::sleep_for(5ms)) {
             if (auto engine = attachToEngine(m_topology.file)) {
                 return engine;
             }
@@ -179,10 +176,6 @@ std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& host
         Engine(*last, Engine::Mode::Stopped, Clock::system(), storedSite(*last)).refuseToStrand(topology);
     }
     return std::make_unique<HostedEngine>(topology, std::move(asEngine), std::move(state), hosting);
-}
-
-std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile) {
-    return control::connectToEngine(topologyFile);
 }
 
 std::unique_ptr<Client> attachOrOpenState(const Topology& topology) {

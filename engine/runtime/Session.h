@@ -24,7 +24,8 @@ struct Hosting {
 /// that has the state open. Throws notices::engineRunning where another engine has the state, or notices::editStrands.
 std::unique_ptr<Client> hostEngine(const Topology& topology, const Hosting& hosting = {});
 
-/// A client of the engine that runs this file, or null. Its calls throw notices::engineLost once that engine has gone.
+/// A client of the engine that runs this file, or null. It is thread-safe, and stays with that run of the engine, since
+/// barrier and event numbers do not survive a restart. Its calls throw notices::engineLost once that engine has gone.
 std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile);
 
 /// A client of the running engine, or else of the stored state. An engine that starts meanwhile waits until the client

@@ -22,7 +22,7 @@ std::vector<Rule> inlinedRules(const Topology& topology, const RuleList& list) {
 } // namespace
 
 bool ElementRules::acts() const {
-    return include && std::any_of(include->begin(), include->end(), [](const Rule& rule) { return rule.acts(); });
+    return include && std::ranges::any_of(*include, [](const Rule& rule) { return rule.acts(); });
 }
 
 ElementRules rulesOf(const Topology& topology, const std::string& element, const RuleSets& sets) {
@@ -79,12 +79,8 @@ std::string formatRules(const std::vector<ElementRules>& rules) {
 
 std::vector<ElementRules> parseRules(std::string_view text) {
     const Topology carrier = parseTopology(text, "rules").topology;
-    std::vector<ElementRules> rules;
-    rules.reserve(carrier.propagations.size());
-    for (const PropagationSpec& each : carrier.propagations) {
-        rules.push_back(rulesOf(carrier, each.name, each.rules));
-    }
-    return rules;
+    return mapEach(carrier.propagations,
+                   [&](const PropagationSpec& each) { return rulesOf(carrier, each.name, each.rules); });
 }
 
 } // namespace redoweave

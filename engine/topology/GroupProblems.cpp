@@ -66,16 +66,14 @@ Problems mergedByMember(const Groups& groups, const Problems& problems) {
     std::vector<Pattern> patterns;
     for (const Problem& problem : problems) {
         const Pattern pattern = patternOf(groups, problem);
-        const auto first =
-            std::find_if(patterns.begin(), patterns.end(), [&](const Pattern& known) { return alike(known, pattern); });
+        const auto first = std::ranges::find_if(patterns, [&](const Pattern& known) { return alike(known, pattern); });
         const auto index = static_cast<std::size_t>(first - patterns.begin());
         if (first == patterns.end()) {
             patterns.push_back(pattern);
             kept.push_back(problem);
         }
-        if (std::vector<std::string>& members = kept[index].members;
-            !pattern.member.empty() && std::count(members.begin(), members.end(), pattern.member) == 0) {
-            members.push_back(pattern.member);
+        if (!pattern.member.empty()) {
+            appendOnce(kept[index].members, pattern.member);
         }
     }
     return kept;

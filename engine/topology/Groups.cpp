@@ -40,10 +40,8 @@ public:
     bool of(std::vector<TransformStep> steps) {
         bool varies = false;
         eachText(steps, [&](const std::string& text) { varies = varies || hasPlaceholder(text); });
-        return varies || std::any_of(steps.begin(), steps.end(), [&](const TransformStep& step) {
-                   const FunctionSpec* called = step.kind == TransformStep::Kind::Function && !step.names.empty()
-                                                    ? named(m_topology.functions, step.names.front())
-                                                    : nullptr;
+        return varies || std::ranges::any_of(steps, [&](const TransformStep& step) {
+                   const FunctionSpec* called = m_topology.functionCalledBy(step);
                    return called != nullptr && m_followed.insert(called->name).second && of(called->steps);
                });
     }
@@ -51,7 +49,7 @@ public:
     bool of(std::vector<Rule> rules) {
         bool varies = false;
         eachText(rules, [&](const std::string& text) { varies = varies || hasPlaceholder(text); });
-        return varies || std::any_of(rules.begin(), rules.end(), [&](const Rule& rule) { return of(rule.transform); });
+        return varies || std::ranges::any_of(rules, [&](const Rule& rule) { return of(rule.transform); });
     }
 
 private:
@@ -144,8 +142,8 @@ private:
         }
         adapt(list->rules, member);
         if (const RuleSetSpec* set = list->ruleSet.empty() ? nullptr : named(m_written.ruleSets, list->ruleSet)) {
-            const bool enqueues = std::any_of(set->rules.begin(), set->rules.end(),
-                                              [&](const Rule& rule) { return m_groups.contains(rule.enqueueTo); });
+            const bool enqueues =
+                std::ranges::any_of(set->rules, [&](const Rule& rule) { return m_groups.contains(rule.enqueueTo); });
             share(&Topology::ruleSets, *set, &RuleSetSpec::rules, enqueues, list->ruleSet, member);
         }
     }
@@ -164,8 +162,7 @@ private:
     void adapt(std::vector<TransformStep>& steps, const std::string& member) {
         eachText(steps, [&](std::string& text) { text = member.empty() ? text : withMember(text, member); });
         for (TransformStep& step : steps) {
-            const bool calls = step.kind == TransformStep::Kind::Function && !step.names.empty();
-            if (const FunctionSpec* called = calls ? named(m_written.functions, step.names.front()) : nullptr) {
+            if (const FunctionSpec* called = m_written.functionCalledBy(step)) {
                 share(&Topology::functions, *called, &FunctionSpec::steps, false, step.names.front(), member);
             }
         }
@@ -182,8 +179,7 @@ private:
             return;
         }
         reference = memberName(shared.name, member);
-        if (std::vector<std::string>& members = m_groups[shared.name];
-            std::count(members.begin(), members.end(), member) == 0) {
+        if (std::vector<std::string>& members = m_groups[shared.name]; !contains(members, member)) {
             members.push_back(member);
             shared.name = reference;
             adapt(shared.*content, member);
@@ -201,16 +197,14 @@ private:
 std::size_t separatorIn(const Groups& groups, const std::string& element) {
     const std::size_t mark = element.rfind('@');
     const auto group = mark == std::string::npos ? groups.end() : groups.find(element.substr(0, mark));
-    return group != groups.end() && std::count(group->second.begin(), group->second.end(), element.substr(mark + 1)) > 0
-               ? mark
-               : std::string::npos;
+    return group != groups.end() && contains(group->second, element.substr(mark + 1)) ? mark : std::string::npos;
 }
 
 } // namespace
 
 Topology expanded(Topology written) {
     const auto isGroup = [](const NodeSpec& node) { return !node.members.empty(); };
-    if (std::none_of(written.nodes.begin(), written.nodes.end(), isGroup)) {
+    if (std::ranges::none_of(written.nodes, isGroup)) {
         return written;
     }
     return Expansion(written).result();
@@ -226,27 +220,14 @@ Groups groupsOf(const Topology& topology) {
     if (groups == topology.groups) {
         return groups;
     }
-    const auto follow = [&](const std::string& element, const std::string& home) {
-        if (const auto group = groups.find(home); group != groups.end()) {
-            groups.try_emplace(element, group->second);
+    const auto follow = [&](const auto& elements, auto home) {
+        for (const auto& element : elements) {
+            if (const auto group = groups.find(element.*home); group != groups.end()) {
+                groups.try_emplace(element.name, group->second);
+            }
         }
     };
-    for (const QueueSpec& queue : topology.queues) {
-        follow(queue.name, queue.node);
-    }
-    for (const CaptureSpec& capture : topology.captures) {
-        follow(capture.name, capture.node);
-    }
-    for (const ApplySpec& apply : topology.applies) {
-        follow(apply.name, apply.node);
-    }
-    for (const ClientSpec& client : topology.clients) {
-        follow(client.name, client.queue);
-    }
-    for (const PropagationSpec& wire : topology.propagations) {
-        follow(wire.name, wire.from);
-        follow(wire.name, wire.to);
-    }
+    forEachAttachment(topology, follow);
     return groups;
 }
 
@@ -259,11 +240,7 @@ std::vector<std::string> instancesOf(const Groups& groups, const std::string& el
     if (group == groups.end()) {
         return {element};
     }
-    std::vector<std::string> names = group->second;
-    for (std::string& name : names) {
-        name = memberName(element, name);
-    }
-    return names;
+    return mapEach(group->second, [&](const std::string& member) { return memberName(element, member); });
 }
 
 std::string writtenName(const Groups& groups, const std::string& element) {

@@ -1,7 +1,5 @@
 #include "engine/topology/InlinedSteps.h"
 
-#include <algorithm>
-
 namespace redoweave {
 
 void InlinedSteps::add(const Topology& topology, const std::vector<TransformStep>& written) {
@@ -11,9 +9,8 @@ void InlinedSteps::add(const Topology& topology, const std::vector<TransformStep
             steps.push_back(step);
             continue;
         }
-        const FunctionSpec* function =
-            step.names.empty() || exceedsLimit() ? nullptr : named(topology.functions, step.names.front());
-        if (function != nullptr && std::count(m_callers.begin(), m_callers.end(), function) == 0) {
+        const FunctionSpec* function = exceedsLimit() ? nullptr : topology.functionCalledBy(step);
+        if (function != nullptr && !contains(m_callers, function)) {
             m_callers.push_back(function);
             add(topology, function->steps);
             m_callers.pop_back();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/Lists.h"
 #include "engine/base/Notice.h"
 
 #include <algorithm>
@@ -23,8 +24,7 @@ struct Problem {
 using Problems = std::vector<Problem>;
 
 inline bool hasErrors(const Problems& problems) {
-    return std::any_of(problems.begin(), problems.end(),
-                       [](const Problem& problem) { return problem.severity == Severity::Error; });
+    return std::ranges::any_of(problems, [](const Problem& problem) { return problem.severity == Severity::Error; });
 }
 
 /// A problem with one key of an element. A remark is a warning, and anything else an error.
@@ -35,12 +35,12 @@ inline Problem problemAt(const std::string& element, const std::string& key, Not
 }
 
 inline void addOnce(Problems& problems, const Problem& problem) {
-    if (std::ranges::count(problems, problem) == 0) {
-        problems.push_back(problem);
-    }
+    appendOnce(problems, problem);
 }
 
 /// Sorts by line number, keeping the order of the problems on one line.
-void sortByLine(Problems& problems);
+inline void sortByLine(Problems& problems) {
+    std::ranges::stable_sort(problems, {}, &Problem::line);
+}
 
 } // namespace redoweave

@@ -21,6 +21,7 @@ struct ScheduleWindow {
     std::optional<Time> closes;
 
     bool operator==(const ScheduleWindow&) const = default;
+    void fields(auto& field) { field("opens", opens)("closes", closes); }
 };
 
 /// When a propagation may send: in windows of length `duration` that open at `start` and then repeat `every` so often.

@@ -1,6 +1,6 @@
 #include "engine/topology/Sites.h"
 
-#include "engine/base/Bytes.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/platform/File.h"
 #include "engine/topology/Groups.h"
 #include "engine/topology/Spelling.h"
@@ -26,8 +26,8 @@ std::vector<std::string> sitesOf(const Topology& topology) {
     for (const NodeSpec& node : topology.nodes) {
         for (const std::string& member : node.members.empty() ? std::vector<std::string>(1) : node.members) {
             const std::string site = member.empty() ? node.site : withMember(node.site, member);
-            if (!site.empty() && std::count(sites.begin(), sites.end(), site) == 0) {
-                sites.push_back(site);
+            if (!site.empty()) {
+                appendOnce(sites, site);
             }
         }
     }
@@ -36,8 +36,7 @@ std::vector<std::string> sitesOf(const Topology& topology) {
 
 bool spansMachines(const Topology& topology) {
     const auto hasBus = [](const PropagationSpec& spec) { return spec.bus.has_value(); };
-    return (topology.bus || std::any_of(topology.propagations.begin(), topology.propagations.end(), hasBus)) &&
-           !sitesOf(topology).empty();
+    return (topology.bus || std::ranges::any_of(topology.propagations, hasBus)) && !sitesOf(topology).empty();
 }
 
 std::string siteOf(const Topology& topology, const std::string& element) {
@@ -72,12 +71,8 @@ BusSpec resolved(const Topology& topology, BusSpec bus) {
 std::vector<std::string> urlsOf(const BusSpec& bus) {
     std::string spaced = bus.url;
     std::replace(spaced.begin(), spaced.end(), ',', ' ');
-    std::vector<std::string> urls;
     std::istringstream words(spaced);
-    for (std::string url; words >> url;) {
-        urls.push_back(url);
-    }
-    return urls;
+    return {std::istream_iterator<std::string>(words), std::istream_iterator<std::string>()};
 }
 
 std::string shownUrl(const BusSpec& bus) {
@@ -105,12 +100,10 @@ std::string revisionOf(Topology topology) {
 }
 
 std::string storedSite(const Topology& topology) {
-    const std::vector<std::string> sites = sitesOf(topology);
-    if (std::error_code ignored; sites.empty() || !std::filesystem::exists(siteFile(topology), ignored)) {
+    if (std::error_code ignored; sitesOf(topology).empty() || !std::filesystem::exists(siteFile(topology), ignored)) {
         return {};
     }
-    const std::string record = readFile(siteFile(topology));
-    return std::string(unseal(record, siteFormat, siteFile(topology).string()).text());
+    return unsealed<std::string>(readFile(siteFile(topology)), siteFormat, siteFile(topology).string());
 }
 
 void storeSite(const Topology& topology, const std::string& site) {
@@ -118,9 +111,7 @@ void storeSite(const Topology& topology, const std::string& site) {
         std::filesystem::remove(siteFile(topology));
         return;
     }
-    ByteWriter out = beginSealed(siteFormat);
-    out.text(site);
-    replaceFile(siteFile(topology), seal(std::move(out)));
+    replaceFile(siteFile(topology), sealed(siteFormat, site));
 }
 
 } // namespace redoweave

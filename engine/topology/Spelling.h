@@ -1,6 +1,7 @@
 #pragma once
 
-#include <algorithm>
+#include "engine/base/Lists.h"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,9 +17,7 @@ std::string joined(const std::vector<std::string>& words, std::string_view separ
 
 template <typename Spec>
 std::vector<std::string> namesOf(const std::vector<Spec>& elements) {
-    std::vector<std::string> names(elements.size());
-    std::transform(elements.begin(), elements.end(), names.begin(), [](const Spec& element) { return element.name; });
-    return names;
+    return mapEach(elements, &Spec::name);
 }
 
 } // namespace redoweave

@@ -2,6 +2,7 @@
 
 #include "engine/base/SqlText.h"
 #include "engine/topology/Groups.h"
+#include "engine/topology/RuledElements.h"
 #include "engine/topology/file/TopologyKeys.h"
 
 #include <utility>
@@ -11,14 +12,12 @@ namespace {
 
 template <typename Visit>
 void forEachOwnList(Topology& topology, const Visit& visit) {
-    forEachStateful(topology, [&](auto& element) {
-        if constexpr (requires { element.rules; }) {
-            keys::each(element.rules, [&](const char* /*key*/, std::optional<RuleList>& list) {
-                if (list) {
-                    visit(*list);
-                }
-            });
-        }
+    forEachRuledElement(topology, [&](const std::string& /*name*/, RuleSets& sets) {
+        keys::each(sets, [&](const char* /*key*/, std::optional<RuleList>& list) {
+            if (list) {
+                visit(*list);
+            }
+        });
     });
 }
 
@@ -42,7 +41,7 @@ void spellOutPatterns(Topology& topology, const StoredNames& names) {
             const auto misleads = [&](const NodeSpec& node) {
                 return sql::fits(node.name, *rule.origin) != sql::fits(storedNameOf(node), names.stored(*rule.origin));
             };
-            if (!hasOriginPattern(rule) || std::none_of(topology.nodes.begin(), topology.nodes.end(), misleads)) {
+            if (!hasOriginPattern(rule) || std::ranges::none_of(topology.nodes, misleads)) {
                 rules.push_back(std::move(rule));
                 continue;
             }

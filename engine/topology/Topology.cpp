@@ -5,11 +5,9 @@
 namespace redoweave {
 
 std::vector<QueueSpec> Topology::allQueues() const {
-    std::vector<QueueSpec> all;
-    all.reserve(nodes.size() + queues.size());
-    for (const NodeSpec& node : nodes) {
-        all.push_back({node.name, node.name, node.queue, {}});
-    }
+    std::vector<QueueSpec> all = mapEach(nodes, [](const NodeSpec& node) {
+        return QueueSpec{node.name, node.name, node.queue};
+    });
     all.insert(all.end(), queues.begin(), queues.end());
     return all;
 }
@@ -56,6 +54,11 @@ const Schedule& Topology::scheduleOf(const PropagationSpec& propagation) const {
     const ScheduleSpec* shared =
         propagation.schedule.shared.empty() ? nullptr : named(schedules, propagation.schedule.shared);
     return shared != nullptr ? shared->schedule : propagation.schedule.own;
+}
+
+const FunctionSpec* Topology::functionCalledBy(const TransformStep& step) const {
+    const bool calls = step.kind == TransformStep::Kind::Function && !step.names.empty();
+    return calls ? named(functions, step.names.front()) : nullptr;
 }
 
 bool Topology::hasName(std::string_view name) const {

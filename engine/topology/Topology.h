@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/Clock.h"
+#include "engine/base/Lists.h"
 #include "engine/topology/Address.h"
 #include "engine/topology/ConflictMethod.h"
 #include "engine/topology/Rule.h"
@@ -209,20 +210,31 @@ struct Topology {
     [[nodiscard]] std::string locationOf(const NodeSpec& node) const;
     /// The shared schedule that a propagation names, or else its own.
     [[nodiscard]] const Schedule& scheduleOf(const PropagationSpec& propagation) const;
+    /// Null unless the step calls a function that exists.
+    [[nodiscard]] const FunctionSpec* functionCalledBy(const TransformStep& step) const;
     [[nodiscard]] bool hasName(std::string_view name) const;
 
     bool operator==(const Topology&) const = default;
 };
 
 /// The element of that name in one of a topology's lists, or null.
-template <typename List>
-auto* named(List& list, std::string_view name) {
-    for (auto& element : list) {
-        if (element.name == name) {
-            return &element;
-        }
-    }
-    return static_cast<decltype(list.data())>(nullptr);
+auto* named(auto& list, std::string_view name) {
+    return firstWhere(list, [&](const auto& element) { return element.name == name; });
+}
+
+/// The first capture or apply in `stages` that stands on `node`, or null.
+auto* stageOn(auto& stages, const std::string& node) {
+    return firstWhere(stages, [&](const auto& stage) { return stage.node == node; });
+}
+
+/// Calls `visit(list, member)` for each member by which elements name their node or queue, a queue's own first.
+void forEachAttachment(const Topology& topology, const auto& visit) {
+    visit(topology.queues, &QueueSpec::node);
+    visit(topology.captures, &CaptureSpec::node);
+    visit(topology.applies, &ApplySpec::node);
+    visit(topology.clients, &ClientSpec::queue);
+    visit(topology.propagations, &PropagationSpec::from);
+    visit(topology.propagations, &PropagationSpec::to);
 }
 
 } // namespace redoweave

@@ -51,8 +51,7 @@ std::optional<std::uint64_t> parseAmount(std::string_view text, std::span<const 
             denominator *= 10;
         }
     }
-    const auto unit =
-        std::find_if(units.begin(), units.end(), [&](const Suffix& u) { return u.name == trimmed(text); });
+    const auto unit = std::ranges::find_if(units, [&](const Suffix& u) { return u.name == trimmed(text); });
     if (!whole || !numerator || unit == units.end()) {
         return std::nullopt;
     }
@@ -64,7 +63,7 @@ std::optional<std::uint64_t> parseAmount(std::string_view text, std::span<const 
 }
 
 std::string formatAmount(std::uint64_t amount, std::span<const Suffix> units) {
-    const auto unit = std::find_if(units.begin(), units.end(), [&](const Suffix& u) { return amount % u.factor == 0; });
+    const auto unit = std::ranges::find_if(units, [&](const Suffix& u) { return amount % u.factor == 0; });
     return std::to_string(amount / unit->factor).append(unit->name);
 }
 

@@ -28,8 +28,7 @@ public:
     }
 
     Answer execute(const Command& command) override {
-        return visitCommand<Answer>(command,
-                                    []<typename C>(const C& /*held*/) { return Answer(typename C::Answer()); });
+        return visitCommand<Answer>(command, []<typename C>(const C& /*held*/) { return Answer(AnswerOf<C>()); });
     }
 
     void show(Duration elapsed, const ApplyStatus& apply) {

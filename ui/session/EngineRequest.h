@@ -10,16 +10,16 @@ class EngineRequest {
 public:
     explicit EngineRequest(Monitor& monitor) : m_monitor(monitor) {}
 
-    /// Calls `done` with a JobResult<C::Answer>.
+    /// Calls `done` with a JobResult<AnswerOf<C>>.
     template <typename C, typename Done>
     void ask(const C& command, Done done) {
         m_token = std::make_shared<bool>();
         m_monitor.execute(
             command, [this, token = std::weak_ptr(m_token), done = std::move(done)](const JobResult<Answer>& outcome) {
-                using Typed = JobResult<typename C::Answer>;
+                using Typed = JobResult<AnswerOf<C>>;
                 if (!token.expired()) {
                     cancel();
-                    done(outcome.failure ? Typed{{}, outcome.failure} : Typed{outcome.value.get<typename C::Answer>()});
+                    done(outcome.failure ? Typed{{}, outcome.failure} : Typed{outcome.value.get<AnswerOf<C>>()});
                 }
             });
     }

@@ -125,5 +125,19 @@ inline const NoticeKind tableInUse{
     QT_TRANSLATE_NOOP("Engine",
                       "The replica identity or publication of %1 cannot be changed while an open transaction uses it."),
     QT_TRANSLATE_NOOP("Engine", "It is tried again, without holding the application up.")};
+inline const NoticeKind columnSetAside{
+    "column_set_aside", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" has lost column \"%2\" at its origin. It stays here as \"%3\", since the "
+                                "target's own objects use it."),
+    QT_TRANSLATE_NOOP("Engine", "Drop it yourself when you no longer need it.")};
+inline const NoticeKind copyAwaitsTransaction{
+    "copy_awaits_transaction", Nature::Remark,
+    QT_TRANSLATE_NOOP("Engine", "A copy waits for an open transaction at %1, that of process %2."),
+    QT_TRANSLATE_NOOP("Engine", "It goes on when that transaction has ended.")};
+inline const NoticeKind rowRefused{
+    "row_refused", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "In table \"%1\", the target refused the row with %2: %3."),
+    QT_TRANSLATE_NOOP("Engine",
+                      "Mend the target and retry the error, or delete the error to pass over its transaction.")};
 
 } // namespace redoweave::notices

@@ -72,14 +72,5 @@ inline const NoticeKind constraintLeftOut{
     "constraint_left_out", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine",
                       "Table \"%1\" goes without its origin's %2, which rows that only this target has would break.")};
-inline const NoticeKind columnSetAside{
-    "column_set_aside", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine", "Table \"%1\" has lost column \"%2\" at its origin. It stays here as \"%3\", since the "
-                                "target's own objects use it."),
-    QT_TRANSLATE_NOOP("Engine", "Drop it yourself when you no longer need it.")};
-inline const NoticeKind copyAwaitsTransaction{
-    "copy_awaits_transaction", Nature::Remark,
-    QT_TRANSLATE_NOOP("Engine", "A copy waits for an open transaction at %1, that of process %2."),
-    QT_TRANSLATE_NOOP("Engine", "It goes on when that transaction has ended.")};
 
 } // namespace redoweave::notices

@@ -88,11 +88,6 @@ inline const NoticeKind valueUnfit{
     QT_TRANSLATE_NOOP("Engine",
                       "In table \"%1\", the row with %2 has %4 in column \"%3\", which type %5 cannot hold exactly."),
     QT_TRANSLATE_NOOP("Engine", "Change the column's type at the target or edit the value, then retry the error.")};
-inline const NoticeKind rowRefused{
-    "row_refused", Nature::Lasting,
-    QT_TRANSLATE_NOOP("Engine", "In table \"%1\", the target refused the row with %2: %3."),
-    QT_TRANSLATE_NOOP("Engine",
-                      "Mend the target and retry the error, or delete the error to pass over its transaction.")};
 inline const NoticeKind namesCollide{
     "names_collide", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The names \"%1\" and \"%2\" are one and the same to the target's database."),

@@ -9,7 +9,6 @@ namespace redoweave::command {
 
 /// Reads a page of the changes that a capture keeps, oldest first.
 struct ReadLog {
-    using Answer = LogPage;
     std::string capture;
     Position from;     ///< A page's `next`, or just an SCN to read what follows it.
     std::string table; ///< Empty for all.
@@ -18,12 +17,11 @@ struct ReadLog {
     static constexpr CommandSpec spec{"ReadLog", 7, 4, {RunsAt::Element, Effect::Reads}};
     static constexpr auto subject = &ReadLog::capture;
     void fields(auto& field) { field("capture", capture, Holds::Name)("from", from)("table", table)("level", level); }
-    Answer run(FeatureContext& engine) const;
+    LogPage run(FeatureContext& engine) const;
 };
 
 /// Reads a page of a queue's messages without consuming them.
 struct BrowseQueue {
-    using Answer = QueuePage;
     std::string queue;
     std::uint64_t skip = 0;
     std::uint64_t count = 200;
@@ -31,7 +29,7 @@ struct BrowseQueue {
     static constexpr CommandSpec spec{"BrowseQueue", 16, 10, {RunsAt::Element, Effect::Reads}};
     static constexpr auto subject = &BrowseQueue::queue;
     void fields(auto& field) { field("queue", queue, Holds::QueueName)("skip", skip)("count", count); }
-    Answer run(FeatureContext& engine) const;
+    QueuePage run(FeatureContext& engine) const;
 };
 
 } // namespace redoweave::command

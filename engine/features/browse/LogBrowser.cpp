@@ -4,7 +4,6 @@
 #include "engine/api/EnteredValue.h"
 #include "engine/features/browse/ChangeSql.h"
 #include "engine/model/ChunkReader.h"
-#include "engine/model/ValueText.h"
 
 namespace redoweave {
 namespace {

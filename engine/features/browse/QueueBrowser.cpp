@@ -72,9 +72,7 @@ bool QueueBrowser::note(const Lcr& lcr, StreamId stream, Scn scn, Time time, con
         m_messages.push_back({info.capture, info.origin, scn, time, !info.messages && info.id != 0, kindOf(lcr),
                               tableOf(lcr), line, line.size() + longestCharacter > longestShown});
     }
-    std::vector<std::string>& heldFor = m_messages[place->second].heldFor;
-    std::copy_if(holders.begin(), holders.end(), std::back_inserter(heldFor),
-                 [&](const std::string& holder) { return std::count(heldFor.begin(), heldFor.end(), holder) == 0; });
+    appendAllOnce(m_messages[place->second].heldFor, holders);
     return ++m_noted <= m_end;
 }
 

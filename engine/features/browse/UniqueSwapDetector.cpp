@@ -1,8 +1,7 @@
 #include "engine/features/browse/UniqueSwapDetector.h"
 
+#include "engine/base/SqlText.h"
 #include "engine/model/LcrCodec.h"
-
-#include <algorithm>
 
 namespace redoweave {
 namespace {
@@ -12,10 +11,7 @@ void addFolded(ByteWriter& out, const Value& value) {
     if (value.type == ValueType::Integer) {
         encode(out, Value::ofReal(static_cast<double>(value.integer)));
     } else if (value.type == ValueType::Text) {
-        std::string text(value.bytes.substr(0, value.bytes.find_last_not_of(' ') + 1));
-        std::transform(text.begin(), text.end(), text.begin(),
-                       [](char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; });
-        out.text(text);
+        out.text(sql::folded(value.bytes.substr(0, value.bytes.find_last_not_of(' ') + 1)));
     } else {
         encode(out, value);
     }

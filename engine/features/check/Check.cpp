@@ -1,5 +1,6 @@
 #include "engine/features/check/Check.h"
 
+#include "engine/base/Error.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/CheckParts.h"
@@ -17,7 +18,7 @@ Problems checkStructure(const Topology& written) {
     const Topology topology = expanded(written);
     check::checkElements(topology, found);
     // Paths are checked only if the names that they follow are right. No other fault suppresses those checks.
-    const bool connected = std::none_of(found.begin(), found.end(), [](const Problem& problem) {
+    const bool connected = std::ranges::none_of(found, [](const Problem& problem) {
         const std::string& key = problem.key;
         return key.empty() || key == "node" || key == "queue" || key == "from" || key == "to";
     });
@@ -43,7 +44,13 @@ bool preventsStart(const Problem& problem) {
 }
 
 bool anyPreventsStart(const Problems& problems) {
-    return std::any_of(problems.begin(), problems.end(), preventsStart);
+    return std::ranges::any_of(problems, preventsStart);
+}
+
+void requireStartable(const Problems& problems) {
+    if (const Problem* problem = firstWhere(problems, preventsStart)) {
+        throw Error(problem->notice);
+    }
 }
 
 Problems checkFile(const TopologyFile& file, const std::string& site) {

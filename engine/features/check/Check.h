@@ -26,6 +26,8 @@ Problems checkFile(const TopologyFile& file, const std::string& site = {});
 /// running.
 bool preventsStart(const Problem& problem);
 bool anyPreventsStart(const Problems& problems);
+/// Throws the first of the problems that prevent a start, if there is one.
+void requireStartable(const Problems& problems);
 
 /// Describes a node's server, and each setting or grant that the node's captures and applies lack there.
 struct ConnectionTest {

@@ -1,13 +1,12 @@
 #include "engine/features/check/CheckParts.h"
 
 #include "engine/base/SqlText.h"
-#include "engine/base/Sqlite.h"
 #include "engine/topology/Spelling.h"
 
 namespace redoweave::check {
 
 void Location::report(Notice notice, Problems& found) const {
-    if (std::none_of(found.begin(), found.end(), [&](const Problem& other) {
+    if (std::ranges::none_of(found, [&](const Problem& other) {
             return other.item == item && other.notice.element == element && other.key == key &&
                    other.notice.code == notice.code;
         })) {
@@ -29,8 +28,7 @@ std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& ele
 }
 
 bool lists(const ConflictHandler& handler, const std::string& column) {
-    return std::any_of(handler.columns.begin(), handler.columns.end(),
-                       [&](const std::string& name) { return sql::fits(column, name); });
+    return std::ranges::any_of(handler.columns, [&](const std::string& name) { return sql::fits(column, name); });
 }
 
 std::string choicesFor(const std::string& wanted, std::vector<std::string> names) {

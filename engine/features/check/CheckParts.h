@@ -13,7 +13,7 @@ namespace redoweave::check {
 class RouteGraph;
 
 /// Checks members' names, and placeholders outside any group. Takes the topology as written.
-void checkGroups(Topology written, Problems& found);
+void checkGroups(const Topology& written, Problems& found);
 
 /// Checks names, references, schedules, and the node and queue of each element.
 void checkElements(const Topology& topology, Problems& found);
@@ -72,13 +72,6 @@ struct RuleSetUse {
 /// Returns nothing if the element has no such set, or names one that does not exist.
 std::optional<RuleSetUse> useOf(const Topology& topology, const std::string& element, const RuleSets& sets,
                                 bool negative);
-
-/// The first capture or apply in `stages` that stands on `node`, or null.
-template <typename Stage>
-const Stage* stageOn(const std::vector<Stage>& stages, const std::string& node) {
-    const auto found = std::find_if(stages.begin(), stages.end(), [&](const Stage& s) { return s.node == node; });
-    return found != stages.end() ? &*found : nullptr;
-}
 
 /// Whether a conflict handler decides by comparing the values of its `by` column.
 inline bool compares(const ConflictHandler& handler) {

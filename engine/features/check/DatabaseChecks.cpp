@@ -1,10 +1,10 @@
 #include "engine/base/Error.h"
-#include "engine/base/notices/Checks.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/features/check/Check.h"
 #include "engine/features/check/TableFlow.h"
+#include "engine/platform/FileAccess.h"
 #include "engine/spi/Inspector.h"
 #include "engine/spi/KnownTables.h"
 #include "engine/spi/Target.h"
@@ -16,17 +16,6 @@ namespace redoweave {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Where a path leads, even through a link to a file that is yet to be created.
-fs::path resolved(fs::path path) {
-    constexpr int mostLinks = 40;
-    std::error_code failure;
-    for (int links = 0; links < mostLinks && fs::is_symlink(path, failure); ++links) {
-        path = path.parent_path() / fs::read_symlink(path, failure);
-    }
-    const fs::path real = fs::weakly_canonical(path, failure);
-    return failure ? path : real;
-}
 
 /// Warns where an apply's target has less than the rules now admit. A target knows only stored names, so
 /// the topology is in those.
@@ -41,7 +30,7 @@ void adviseCopies(const Topology& topology, const StoredNames& names, const Appl
         return; // It is only advice, and a running engine gives it too.
     }
     for (const Progress& progress : applyState.progress) {
-        const auto route = std::find_if(routes.begin(), routes.end(), [&](const Route& each) {
+        const auto route = std::ranges::find_if(routes, [&](const Route& each) {
             return each.apply == apply.name && each.capture == progress.stream.capture;
         });
         const auto source = summaries.find(names.shown(progress.stream.origin));
@@ -143,8 +132,8 @@ Problems checkDatabases(const Topology& whole, const std::string& site, const ch
             continue;
         }
         std::error_code ignored;
-        const fs::path file = resolved(fs::absolute(topology.databaseOf(node), ignored));
-        const auto twin = std::find_if(seen.begin(), seen.end(), [&](const auto& other) {
+        const fs::path file = destinationOf(fs::absolute(topology.databaseOf(node), ignored));
+        const auto twin = std::ranges::find_if(seen, [&](const auto& other) {
             return other.second == file || fs::equivalent(other.second, file, ignored);
         });
         if (twin != seen.end()) {

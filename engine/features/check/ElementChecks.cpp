@@ -188,7 +188,7 @@ private:
             add(key, notices::keyMissing(key));
             return false;
         }
-        if (std::find(known.begin(), known.end(), name) != known.end()) {
+        if (contains(known, name)) {
             return true;
         }
         const auto near = nearest(name, known);
@@ -212,15 +212,7 @@ private:
 
 void checkElements(const Topology& topology, Problems& found) {
     ElementChecker elements(topology, found);
-    elements.checkAll(topology.nodes);
-    elements.checkAll(topology.queues);
-    elements.checkAll(topology.captures);
-    elements.checkAll(topology.propagations);
-    elements.checkAll(topology.applies);
-    elements.checkAll(topology.clients);
-    elements.checkAll(topology.schedules);
-    elements.checkAll(topology.ruleSets);
-    elements.checkAll(topology.functions);
+    keys::eachSection(topology, [&](const char* /*kind*/, const auto& list) { elements.checkAll(list); });
 }
 
 } // namespace redoweave::check

@@ -12,7 +12,7 @@ namespace redoweave::check {
 namespace {
 
 bool isMemberName(const std::string& name) {
-    return !name.empty() && std::all_of(name.begin(), name.end(), [](char c) {
+    return !name.empty() && std::ranges::all_of(name, [](char c) {
         const auto byte = static_cast<unsigned char>(c);
         return byte >= 0x80 || std::isalnum(byte) != 0 || c == '_' || c == '-';
     });
@@ -48,7 +48,7 @@ void checkPairing(const PropagationSpec& wire, const Groups& groups, Problems& f
     }
     for (const auto& [one, other] : {std::pair(wire.from, wire.to), std::pair(wire.to, wire.from)}) {
         for (const std::string& member : groups.at(one)) {
-            if (std::count(groups.at(other).begin(), groups.at(other).end(), member) == 0) {
+            if (!contains(groups.at(other), member)) {
                 Location{wire.name, "to"}.report(notices::membersDiffer(wire.from, wire.to, member), found);
             }
         }
@@ -57,7 +57,7 @@ void checkPairing(const PropagationSpec& wire, const Groups& groups, Problems& f
 
 } // namespace
 
-void checkGroups(Topology written, Problems& found) {
+void checkGroups(const Topology& written, Problems& found) {
     const Groups groups = groupsOf(written);
     // Once expanded, a group's element and another of its name would no longer meet.
     std::set<std::string> seen;

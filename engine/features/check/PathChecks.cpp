@@ -24,8 +24,7 @@ std::string shown(const DeliveryPath& path) {
 std::string forwarderOn(const Topology& topology, const Leg& first, const Leg& second) {
     for (const auto& [leg, other] : {std::pair{&first, &second}, std::pair{&second, &first}}) {
         for (const NodeSpec* node : leg->nodes) {
-            if (std::count(other->nodes.begin(), other->nodes.end(), node) == 0 &&
-                stageOn(topology.applies, node->name) != nullptr) {
+            if (!contains(other->nodes, node) && stageOn(topology.applies, node->name) != nullptr) {
                 return node->name;
             }
         }
@@ -137,8 +136,7 @@ bool testsOrigin(const Topology& topology, const Leg& leg) {
     for (const auto& [element, sets] : leg.ruleSets()) {
         for (const bool negative : {false, true}) {
             const std::optional<RuleSetUse> use = useOf(topology, *element, *sets, negative);
-            if (use && std::any_of(use->rules->begin(), use->rules->end(),
-                                   [](const Rule& rule) { return rule.origin.has_value(); })) {
+            if (use && std::ranges::any_of(*use->rules, [](const Rule& rule) { return rule.origin.has_value(); })) {
                 return true;
             }
         }
@@ -221,8 +219,8 @@ void checkOrigins(const RouteGraph& graph, Problems& found) {
             const Rule& rule = (*list.first)[i];
             // Users' messages can come from any node.
             const bool forMessages = rule.operations && namesOperation(rule, RuleOperation::Message);
-            if (!forMessages && std::none_of(origins.begin(), origins.end(),
-                                             [&](const std::string& origin) { return namesOrigin(rule, origin); })) {
+            if (!forMessages &&
+                std::ranges::none_of(origins, [&](const std::string& origin) { return namesOrigin(rule, origin); })) {
                 place.at(i).report(notices::ruleNamesNoOrigin(*rule.origin, choicesFor(*rule.origin, origins)), found);
             }
         }

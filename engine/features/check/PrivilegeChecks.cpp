@@ -1,7 +1,6 @@
 #include "engine/base/notices/Messages.h"
 #include "engine/features/check/CheckParts.h"
 
-#include <algorithm>
 #include <set>
 
 namespace redoweave::check {
@@ -34,9 +33,7 @@ public:
 private:
     void useSteps(const char* key, const std::vector<TransformStep>& steps) {
         for (const TransformStep& step : steps) {
-            const FunctionSpec* function = step.kind == TransformStep::Kind::Function && !step.names.empty()
-                                               ? named(m_topology.functions, step.names.front())
-                                               : nullptr;
+            const FunctionSpec* function = m_topology.functionCalledBy(step);
             if (function != nullptr && m_functions.insert(function->name).second) {
                 require(key, function->name, function->ownership.owner, function->ownership.execute,
                         notices::mayNotExecute);
@@ -47,8 +44,7 @@ private:
 
     void require(const char* key, const std::string& object, const std::string& owner,
                  const std::vector<std::string>& granted, const NoticeKind& refusal) {
-        if (owner.empty() || owner == m_user ||
-            (!m_user.empty() && std::count(granted.begin(), granted.end(), m_user) > 0)) {
+        if (owner.empty() || owner == m_user || (!m_user.empty() && contains(granted, m_user))) {
             return;
         }
         const std::string& name = m_propagation.name;

@@ -62,7 +62,7 @@ bool covers(const Rule& wide, const Rule& narrow) {
            fits(narrow.table, wide.table) && namesOrigin(wide, narrow.origin.value_or("*")) &&
            (!wide.tag || (narrow.tag && namesTag(wide, *narrow.tag))) &&
            (wide.when.empty() || wide.when == narrow.when) && (wide.subset.empty() || wide.subset == narrow.subset) &&
-           std::all_of(all.begin(), all.end(), [&](RuleOperation operation) {
+           std::ranges::all_of(all, [&](RuleOperation operation) {
                return namesOperation(wide, operation) || !namesOperation(narrow, operation);
            });
 }
@@ -161,7 +161,7 @@ private:
     }
 
     void checkStep(const TransformStep& step, const Location& place) {
-        if (step.names.empty() || std::count(step.names.begin(), step.names.end(), "") > 0) {
+        if (step.names.empty() || contains(step.names, "")) {
             place.report(notices::stepLacksName(keys::wordFor(step.kind)), m_found);
             return;
         }
@@ -204,13 +204,11 @@ private:
     }
 
     bool calls(const TransformStep& step, const std::string& wanted, std::set<std::string>& seen) const {
-        const FunctionSpec* function = step.kind == Kind::Function && !step.names.empty()
-                                           ? named(m_topology.functions, step.names.front())
-                                           : nullptr;
+        const FunctionSpec* function = m_topology.functionCalledBy(step);
         return function != nullptr && seen.insert(function->name).second &&
-               (function->name == wanted ||
-                std::any_of(function->steps.begin(), function->steps.end(),
-                            [&](const TransformStep& next) { return calls(next, wanted, seen); }));
+               (function->name == wanted || std::ranges::any_of(function->steps, [&](const TransformStep& next) {
+                    return calls(next, wanted, seen);
+                }));
     }
 
     const Topology& m_topology;

@@ -56,10 +56,6 @@ const RuleTrial::Element& RuleTrial::elementOf(const std::string& name, const Ru
     return element;
 }
 
-void RuleTrial::expect(const std::string& element, const RuleSets& sets) {
-    elementOf(element, sets);
-}
-
 std::vector<FlowTable> RuleTrial::pass(const std::string& name, const RuleSets& sets, const CaptureSpec& capture,
                                        const FlowTable& table) {
     const Element& element = elementOf(name, sets);
@@ -104,9 +100,7 @@ std::vector<FlowTable> RuleTrial::passPlain(const Element& element, const Captur
             if (!rule->subset.empty() && operation == RuleOperation::Update) {
                 passing.insert(RuleOperation::Delete); // Of a row that leaves the subset.
             }
-            if (std::count(admitting.begin(), admitting.end(), rule) == 0) {
-                admitting.push_back(rule);
-            }
+            appendOnce(admitting, rule);
         }
     }
 
@@ -135,8 +129,8 @@ std::vector<FlowTable> RuleTrial::passPlain(const Element& element, const Captur
         checkActions({*rule, rule->acts() ? element.places.at(rule) : Location(), capture, outcome},
                      element.rules.element);
         outcome.handled = !rule->handler.empty() && !sql::mentions(rule->handler, outcome.name());
-        const auto twin = std::find_if(outcomes.begin(), outcomes.end(),
-                                       [&](const FlowTable& other) { return other.shape.id() == outcome.shape.id(); });
+        const auto twin = std::ranges::find_if(
+            outcomes, [&](const FlowTable& other) { return other.shape.id() == outcome.shape.id(); });
         if (rule->execute && twin == outcomes.end()) {
             outcomes.push_back(std::move(outcome));
         } else if (rule->execute) {
@@ -255,9 +249,8 @@ void RuleTrial::seekColumns(const RuleInput& input, const std::vector<TransformS
         const TransformStep& step = steps[i];
         --m_stepsLeft;
         if (step.kind == Kind::Function) {
-            const FunctionSpec* function =
-                step.names.empty() ? nullptr : named(m_topology.functions, step.names.front());
-            if (function != nullptr && std::count(callers.begin(), callers.end(), function->name) == 0) {
+            const FunctionSpec* function = m_topology.functionCalledBy(step);
+            if (function != nullptr && !contains(callers, function->name)) {
                 callers.push_back(function->name);
                 seekColumns(input, function->steps, {function->name, "steps"}, columns, callers);
                 callers.pop_back();
@@ -269,11 +262,11 @@ void RuleTrial::seekColumns(const RuleInput& input, const std::vector<TransformS
         const std::size_t sought = step.kind == Kind::RenameColumn ? 1 : step.names.size();
         for (std::size_t n = 0; seeks && n < std::min(sought, step.names.size()); ++n) {
             const std::string& name = step.names[n];
-            const bool met = std::any_of(columns.begin(), columns.end(), [&](const Operand& column) {
+            const bool met = std::ranges::any_of(columns, [&](const Operand& column) {
                 const auto fits = [&](const std::string& own) {
                     return step.kind == Kind::RenameColumn ? sql::sameName(own, name) : sql::fits(own, name);
                 };
-                return fits(column.name) || std::any_of(column.formerNames.begin(), column.formerNames.end(), fits);
+                return fits(column.name) || std::ranges::any_of(column.formerNames, fits);
             });
             // A column that the application has dropped keeps no engine from starting. Its capture has an alert.
             const bool dropped = sql::isAmong(name, input.table.object.ancestry.formerNamesOf(""));
@@ -313,19 +306,17 @@ FlowTable RuleTrial::transformed(const RuleInput& input) {
         return step.kind == Kind::SetColumn && !step.names.empty() &&
                sql::fits(outcome.shape.columns()[key.front()], step.names.front());
     };
-    outcome.keyIsRowid = table.keyIsRowid && !losesKey &&
-                         std::none_of(input.rule.transform.begin(), input.rule.transform.end(), setsKey);
+    outcome.keyIsRowid = table.keyIsRowid && !losesKey && std::ranges::none_of(input.rule.transform, setsKey);
 
     const bool updates = table.updates && namesOperation(input.rule, RuleOperation::Update);
     const bool deletes = table.deletes && namesOperation(input.rule, RuleOperation::Delete);
     for (std::size_t i = 0; i < outcome.shape.columns().size(); ++i) {
         const std::set<std::size_t>& sources = transform.sourcesOf(i);
-        const bool findsRow = losesKey || std::count(key.begin(), key.end(), i) > 0;
+        const bool findsRow = losesKey || contains(key, i);
         if ((findsRow && (updates || deletes)) || (updates && !table.byIdentity && sources.size() > 1)) {
             requireLogged(input, {sources.begin(), sources.end()});
         }
-        if (std::any_of(sources.begin(), sources.end(),
-                        [&](std::size_t source) { return table.unlogged.contains(source); })) {
+        if (std::ranges::any_of(sources, [&](std::size_t source) { return table.unlogged.contains(source); })) {
             outcome.unlogged.insert(i);
         }
     }
@@ -352,7 +343,7 @@ void RuleTrial::reportUnmet() {
         for (const auto& [rule, place] : element.places) {
             const std::set<std::string>& tables = m_tablesAt.at({place.element, place.key});
             const std::optional<std::string>& wanted = rule->table;
-            if (wanted && *wanted != "*" && std::none_of(tables.begin(), tables.end(), [&](const std::string& table) {
+            if (wanted && *wanted != "*" && std::ranges::none_of(tables, [&](const std::string& table) {
                     return namesTable({.table = wanted}, table);
                 })) {
                 place.report(notices::ruleNamesNoTable(*wanted, choicesFor(*wanted, {tables.begin(), tables.end()})),

@@ -18,7 +18,7 @@ public:
                                 const FlowTable& table);
 
     /// Registers an element, so that reportUnmet() covers its rules even if no table reached it.
-    void expect(const std::string& element, const RuleSets& sets);
+    void expect(const std::string& element, const RuleSets& sets) { elementOf(element, sets); }
     /// Reports the table and column names that matched nothing. Comes last, since a rule may serve several elements.
     void reportUnmet();
 

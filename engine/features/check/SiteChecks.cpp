@@ -4,7 +4,6 @@
 #include "engine/platform/FileAccess.h"
 #include "engine/spi/Transport.h"
 #include "engine/topology/Sites.h"
-#include "engine/topology/Spelling.h"
 
 namespace redoweave::check {
 namespace {
@@ -54,7 +53,7 @@ Topology asSeenFrom(Topology topology, std::string site, Problems& found) {
     if (site.empty()) {
         return topology;
     }
-    if (const std::vector<std::string> sites = sitesOf(topology); std::count(sites.begin(), sites.end(), site) == 0) {
+    if (const std::vector<std::string> sites = sitesOf(topology); !contains(sites, site)) {
         found.push_back(problemAt({}, {}, notices::noSuchSite(site, choicesFor(site, sites))));
     }
     for (const PropagationSpec& spec : topology.propagations) {

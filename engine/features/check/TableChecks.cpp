@@ -32,14 +32,12 @@ std::optional<Notice> faultOfKey(const ApplySpec& apply, const std::vector<std::
                                  const CaptureSpec* capture) {
     const std::vector<std::string>& columns = table.shape.columns();
     for (const std::string& name : key) {
-        const auto column = std::find_if(columns.begin(), columns.end(),
-                                         [&](const std::string& real) { return sql::sameName(real, name); });
-        if (column == columns.end() && !sql::sameName(name, apply.originColumn)) {
+        const std::optional<std::size_t> column = sql::indexIn(columns, name);
+        if (!column && !sql::sameName(name, apply.originColumn)) {
             return notices::keyOfUnknownColumn(table.name(), name, choicesFor(name, columns));
         }
-        if (capture != nullptr && (table.updates || table.deletes) &&
-            table.unlogged.contains(static_cast<std::size_t>(column - columns.begin()))) {
-            return table.needs(static_cast<std::size_t>(column - columns.begin()), *capture);
+        if (column && capture != nullptr && (table.updates || table.deletes) && table.unlogged.contains(*column)) {
+            return table.needs(*column, *capture);
         }
     }
     return std::nullopt;
@@ -60,10 +58,7 @@ void checkSubstituteKeys(const ApplySpec& apply, const Arrivals& arrivals, const
         if (!arrives && table != held.end()) {
             fault = faultOfKey(apply, key, *table->second, nullptr);
         } else if (!arrives && flow.complete()) {
-            std::vector<std::string> names;
-            std::transform(held.begin(), held.end(), std::back_inserter(names),
-                           [](const auto& each) { return each.second->name(); });
-            const auto near = nearest(name, names);
+            const auto near = nearest(name, mapEach(held, [](const auto& each) { return each.second->name(); }));
             fault = near ? notices::mistypedName("keys", name, *near) : notices::keyOfUnknownTable(name);
         }
         if (fault) {
@@ -79,7 +74,7 @@ void checkSharing(const Arrivals& arrivals, Problems& found) {
         const CaptureSpec& capture = *arrival->leg->capture;
         const std::string& table = arrival->held->name();
         const auto other = [&](const auto& fits) {
-            const auto each = std::find_if(arrivals.begin(), arrivals.end(), fits);
+            const auto each = std::ranges::find_if(arrivals, fits);
             return each != arrivals.end() ? (*each)->leg : nullptr;
         };
         const auto foreign = [&](const TableArrival* each) { return each->leg->capture->node != capture.node; };
@@ -120,8 +115,8 @@ void checkLeak(const Topology& topology, const TableArrival& arrival, Problems& 
          content.empty() ? decltype(arrival.leg->ruleSets())() : arrival.leg->ruleSets()) {
         const ElementRules rules = rulesOf(topology, *element, *sets);
         const Deciders deciders = decidersOf(rules, arrival.leg->capture->node, content, RuleOperation::Insert);
-        const auto masking = std::find_if(deciders.admitting.begin(), deciders.admitting.end(),
-                                          [](const Rule* rule) { return hidesSomething(*rule); });
+        const auto masking =
+            std::ranges::find_if(deciders.admitting, [](const Rule* rule) { return hidesSomething(*rule); });
         // Unless a rule names the index in full, it is left out.
         if (isNamedInFull(rules, arrival.leg->capture->node, arrival.table->name()) &&
             (masking != deciders.admitting.end() || deciders.admitting.empty() || !deciders.narrowing.empty())) {
@@ -138,9 +133,8 @@ void checkLeak(const Topology& topology, const TableArrival& arrival, Problems& 
 } // namespace
 
 const std::vector<std::string>* substituteKeyOf(const ApplySpec& apply, const std::string& table) {
-    const auto key = std::find_if(apply.keys.begin(), apply.keys.end(),
-                                  [&](const auto& each) { return sql::sameName(each.first, table); });
-    return key != apply.keys.end() ? &key->second : nullptr;
+    const auto* key = firstWhere(apply.keys, [&](const auto& each) { return sql::sameName(each.first, table); });
+    return key != nullptr ? &key->second : nullptr;
 }
 
 void checkTables(const RouteGraph& graph, const TableFlow& flow, Problems& found) {

@@ -16,7 +16,7 @@ namespace {
 void logKeyOnly(FlowTable& table) {
     const std::vector<std::size_t>& key = table.shape.key();
     for (std::size_t i = 0; !key.empty() && i < table.shape.columns().size(); ++i) {
-        if (std::count(key.begin(), key.end(), i) == 0) {
+        if (!contains(key, i)) {
             table.unlogged.insert(i);
         }
     }
@@ -120,8 +120,7 @@ private:
             Location{apply.name, "origin_column"}.report(notices::virtualTableLeftOut(table.name()), m_found);
             return;
         }
-        if (table.isPlain() &&
-            std::any_of(table.object.columns.begin(), table.object.columns.end(), [&](const Column& column) {
+        if (table.isPlain() && std::ranges::any_of(table.object.columns, [&](const Column& column) {
                 return !apply.originColumn.empty() && sql::sameName(column.name, apply.originColumn);
             })) {
             Location{apply.name, "origin_column"}.report(notices::originColumnExists(table.name(), apply.originColumn),

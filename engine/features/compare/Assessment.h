@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/api/Verification.h"
+#include "engine/base/Lists.h"
 
 #include <map>
 
@@ -17,7 +18,15 @@ struct Assessment {
     std::vector<Notice> omissions;
 
     /// Merges in the assessment of another part of the same table.
-    void add(const Assessment& part);
+    void add(const Assessment& part) {
+        compared = compared || part.compared;
+        skipped = skipped || part.skipped;
+        provisional = provisional || part.provisional;
+        counts += part.counts;
+        wrong += part.wrong;
+        appendAllOnce(faults, part.faults);
+        appendAllOnce(omissions, part.omissions);
+    }
     [[nodiscard]] bool isFaulty() const { return wrong != RowCounts() || !faults.empty(); }
 };
 

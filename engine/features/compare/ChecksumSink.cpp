@@ -11,8 +11,8 @@ namespace {
 
 bool lacksColumnOf(const ComparedTable& table, const SchemaObject& object) {
     const TableShape shape = shapeOf(object);
-    return std::any_of(table.shape.columns().begin(), table.shape.columns().end(),
-                       [&](const std::string& column) { return !sql::isAmong(column, shape.columns()); });
+    return std::ranges::any_of(table.shape.columns(),
+                               [&](const std::string& column) { return !sql::isAmong(column, shape.columns()); });
 }
 
 } // namespace
@@ -54,7 +54,7 @@ const ChecksumSink::Fit& ChecksumSink::fitOf(const TableShape& shape) {
             if (fit.tables.empty() && m_input == Input::InFlight) {
                 fit.tables = tablesNamed(shape.traits().originName);
             }
-            fit.exact = std::all_of(fit.tables.begin(), fit.tables.end(), [&](std::size_t tableIndex) {
+            fit.exact = std::ranges::all_of(fit.tables, [&](std::size_t tableIndex) {
                 return m_sums.tables()[tableIndex].shape.columns() == shape.columns();
             });
         }
@@ -101,10 +101,8 @@ void ChecksumSink::noteInFlight(std::size_t tableIndex, const TableShape& shape,
     }
     Row fitted;
     for (const std::string& name : layout.shape.columns()) {
-        const auto exact = std::find(shape.columns().begin(), shape.columns().end(), name);
-        const std::optional<std::size_t> column = exact != shape.columns().end()
-                                                      ? std::optional<std::size_t>(exact - shape.columns().begin())
-                                                      : sql::indexIn(shape.columns(), name);
+        const auto exact = indexWhere(shape.columns(), [&](const std::string& other) { return other == name; });
+        const std::optional<std::size_t> column = exact ? exact : sql::indexIn(shape.columns(), name);
         fitted.push_back(!column                                  ? Value{ValueType::NotLogged}
                          : row[*column].known() || before.empty() ? row[*column]
                                                                   : before[*column]);

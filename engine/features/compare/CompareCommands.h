@@ -58,7 +58,6 @@ namespace command {
 struct Compare {
     enum class Action { Start, Read, End };
 
-    using Answer = ComparisonReport;
     std::string apply;
     std::uint64_t job = 0; ///< Chosen at random by the caller.
     Action action = Action::Start;
@@ -72,12 +71,11 @@ struct Compare {
         field("apply", apply, Holds::Name)("job", job)("action", action)("repair", repair)("tables", tables);
         field("from", from);
     }
-    Answer run(FeatureContext& engine) const;
+    ComparisonReport run(FeatureContext& engine) const;
 };
 
 /// Sends one request of a comparison to a capture, which may be on another site. Repeat it until the answer is ready.
 struct ConsultCapture {
-    using Answer = CaptureAnswer;
     std::string capture;
     std::uint64_t job = 0;
     std::uint64_t step = 0;   ///< Numbers the job's requests from 1. 0 ends the job.
@@ -89,7 +87,7 @@ struct ConsultCapture {
     void fields(auto& field) {
         field("capture", capture, Holds::Name)("job", job)("step", step)("question", question)("offset", offset);
     }
-    Answer run(FeatureContext& engine) const;
+    CaptureAnswer run(FeatureContext& engine) const;
 };
 
 } // namespace command

@@ -8,8 +8,6 @@
 namespace redoweave::comparing {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// Holds an apply, so that it applies nothing, for this object's lifetime.
 class ApplyHold {
 public:
@@ -23,8 +21,8 @@ private:
 };
 
 bool isOrigin(const Parties& parties, const StreamInfo& stream) {
-    return std::any_of(parties.all.begin(), parties.all.end(),
-                       [&](const Party& party) { return party.route && party.capture == stream.capture; });
+    return std::ranges::any_of(parties.all,
+                               [&](const Party& party) { return party.route && party.capture == stream.capture; });
 }
 
 /// The origins' positions and queued errors at the target. Any change applied from an origin alters the result.
@@ -82,12 +80,6 @@ void CompareJob::enter(Phase phase) {
     m_phase = phase;
 }
 
-void CompareJob::note(const Notice& notice) {
-    if (std::count(m_report.notices.begin(), m_report.notices.end(), notice) == 0) {
-        m_report.notices.push_back(notice);
-    }
-}
-
 void CompareJob::run() {
     const Verifier::Pause pause(m_verifier); // A slice from before a repair must not be recorded after it.
     const Parties parties(m_topology, m_spec);
@@ -106,8 +98,7 @@ void CompareJob::run() {
             m_rows[{planned.name, planned.origin}] = first.rowsIn(tableIndex++);
         }
         assessSums(first, suspects, m_assessments);
-        std::for_each(first.plan().notices.begin(), first.plan().notices.end(),
-                      [this](const Notice& each) { note(each); });
+        appendAllOnce(m_report.notices, first.plan().notices);
     }
     if (!suspects.empty()) {
         runSecondPass(context, suspects);
@@ -134,7 +125,7 @@ void CompareJob::runSecondPass(const ComparePass::Context& context, const Compar
     assessRows(*pass, suspects, *m_differences, m_assessments);
 
     std::erase_if(m_rows, [&](const auto& entry) { return suspects.contains(entry.first); });
-    std::for_each(pass->plan().notices.begin(), pass->plan().notices.end(), [this](const Notice& each) { note(each); });
+    appendAllOnce(m_report.notices, pass->plan().notices);
     std::vector<std::string> definitions;
     for (std::size_t tableIndex = 0; tableIndex < pass->plan().tablePlans.size(); ++tableIndex) {
         const TablePlan& planned = pass->plan().tablePlans[tableIndex];
@@ -146,9 +137,7 @@ void CompareJob::runSecondPass(const ComparePass::Context& context, const Compar
             continue;
         }
         m_rows[{table, planned.origin}] = pass->rowsIn(tableIndex);
-        for (const Notice& fault : pass->shapeFaultsOf(tableIndex)) {
-            note(fault);
-        }
+        appendAllOnce(m_report.notices, pass->shapeFaultsOf(tableIndex));
         if (planned.originError && (planned.table.absent || m_differences->countIn(tableIndex) > 0)) {
             note(*planned.originError);
         }

@@ -19,8 +19,6 @@ class CompareJob {
 public:
     CompareJob(Topology topology, Apply& apply, Verifier& verifier, command::Compare request, Consult consult);
     ~CompareJob();
-    CompareJob(const CompareJob&) = delete;
-    CompareJob& operator=(const CompareJob&) = delete;
 
     /// Renews the lease and waits up to 100 ms for the end. Returns the progress or, once done, the report with the
     /// differences from number `from` on. Rethrows the Error that ended the job, if any.
@@ -35,7 +33,7 @@ private:
     void runSecondPass(const ComparePass::Context& context, const ComparePass::Suspects& suspects);
     void repair(const Parties& parties, const ApplyState& applyState, const std::vector<std::string>& definitions);
     void enter(Phase phase);
-    void note(const Notice& notice);
+    void note(const Notice& notice) { appendOnce(m_report.notices, notice); }
 
     Topology m_topology;
     const ApplySpec& m_spec;

@@ -28,14 +28,13 @@ SliceCursor cursorAt(const TablePlan& planned, const ApplySpec& apply) {
 /// Whether an origin may hash a key otherwise than the target does, so that a row can lie in two ranges.
 bool keysMayMove(const ComparedTable& table) {
     const std::vector<std::size_t>& key = table.shape.key().empty() ? table.compared : table.shape.key();
-    return std::any_of(key.begin(), key.end(),
-                       [&](std::size_t column) { return table.coercions[column] == Coercion::Parsed; }) &&
+    return std::ranges::any_of(key, [&](std::size_t column) { return table.coercions[column] == Coercion::Parsed; }) &&
            table.shape.traits().forms.empty();
 }
 
 /// Origins hold either disjoint rows, so that their sums add up, or all the same rows.
 bool agree(std::uint64_t found, const std::vector<std::uint64_t>& expected) {
-    return std::all_of(expected.begin(), expected.end(), [&](std::uint64_t sum) { return sum == found; }) ||
+    return std::ranges::all_of(expected, [&](std::uint64_t sum) { return sum == found; }) ||
            std::accumulate(expected.begin(), expected.end(), std::uint64_t{0}) == found;
 }
 
@@ -55,12 +54,8 @@ ComparePass::ComparePass(const Context& context, const Suspects* suspects) : m_c
             request.backgroundPatience = context.slice->snapshotPatience.count();
         }
     }
-    std::vector<Description> descriptions;
-    for (auto& [party, description] : context.client.ask(requests)) {
-        descriptions.push_back(std::move(description));
-    }
-    if (std::all_of(descriptions.begin(), descriptions.end(),
-                    [](const Description& each) { return each.stream == 0; })) {
+    const auto descriptions = mapEach(context.client.ask(requests), [](const auto& answer) { return answer.second; });
+    if (std::ranges::all_of(descriptions, [](const Description& each) { return each.stream == 0; })) {
         throw Error(notices::nothingToCompare(context.apply.name));
     }
     m_reader = readerOf(context.topology, context.apply, context.checkInterrupt);
@@ -80,15 +75,6 @@ ComparePass::ComparePass(const Context& context, const Suspects* suspects) : m_c
     if (suspects != nullptr && context.parties.streamsOverlap) {
         noteInFlight();
     }
-}
-
-std::vector<ComparedTable> ComparePass::tables() const {
-    std::vector<ComparedTable> all;
-    all.reserve(m_plan.tablePlans.size());
-    for (const TablePlan& planned : m_plan.tablePlans) {
-        all.push_back(planned.table);
-    }
-    return all;
 }
 
 void ComparePass::keepOnly(const Suspects& suspects) {
@@ -123,7 +109,7 @@ bool ComparePass::hasFailedWhole(std::size_t tableIndex) const {
     const std::vector<ErrorEntry>& errors = applyState().errors;
     const TablePlan& planned = m_plan.tablePlans[tableIndex];
     return m_failed.value().unsettled().contains(tableIndex) ||
-           (planned.table.absent && std::any_of(errors.begin(), errors.end(), [&](const ErrorEntry& error) {
+           (planned.table.absent && std::ranges::any_of(errors, [&](const ErrorEntry& error) {
                 return sql::sameName(error.conflict.table, planned.table.shape.name());
             }));
 }
@@ -171,8 +157,8 @@ void ComparePass::scanTogether() {
 /// reads key ranges of doubling length, and ends after the range that uses up the budget.
 void ComparePass::scanInTurn(bool mayCut) {
     const Slice& slice = *m_context.slice;
-    const auto isSpent = [&, began = std::chrono::steady_clock::now()] {
-        const auto spent = std::chrono::steady_clock::now() - began;
+    const auto isSpent = [&, began = Steady::now()] {
+        const auto spent = Steady::now() - began;
         return mayCut && (spent > slice.budget || (spent > briefRead && m_reader->keepsOthersWaiting()));
     };
     ContentionGuard contention(m_context.apply.node, [this] { return m_reader->keepsOthersWaiting(); });

@@ -64,7 +64,7 @@ private:
         [[nodiscard]] std::optional<std::size_t> placeOf(std::size_t tableIndex) const;
     };
 
-    [[nodiscard]] std::vector<ComparedTable> tables() const;
+    [[nodiscard]] std::vector<ComparedTable> tables() const { return mapEach(m_plan.tablePlans, &TablePlan::table); }
     void keepOnly(const Suspects& suspects);
     void readErrorQueue();
     void scanTogether();

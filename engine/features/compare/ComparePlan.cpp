@@ -134,7 +134,7 @@ private:
     }
 
     [[nodiscard]] bool isFedByTarget(const std::string& node) const {
-        return std::any_of(m_parties.all.begin(), m_parties.all.end(), [&](const Party& party) {
+        return std::ranges::any_of(m_parties.all, [&](const Party& party) {
             return !party.route && !routesBetween(party.capture, node).empty();
         });
     }
@@ -186,12 +186,10 @@ private:
 
     /// Whether the target captures a table for an origin that it reaches only through other nodes' applies.
     [[nodiscard]] bool entersRing(const Party& origin, const DerivedTable& derived) const {
-        return !isFedByTarget(origin.node) &&
-               std::any_of(m_parties.all.begin(), m_parties.all.end(), [&](const Party& own) {
-                   const RuleSets& rules = named(m_topology.captures, own.capture)->rules;
-                   return !own.route &&
-                          !derive({rulesOf(m_topology, own.capture, rules)}, own.node, derived.shape).empty();
-               });
+        return !isFedByTarget(origin.node) && std::ranges::any_of(m_parties.all, [&](const Party& own) {
+            const RuleSets& rules = named(m_topology.captures, own.capture)->rules;
+            return !own.route && !derive({rulesOf(m_topology, own.capture, rules)}, own.node, derived.shape).empty();
+        });
     }
 
     void noteColumns(std::size_t party, const OriginTable& table, const DerivedTable& derived, bool isFirst,
@@ -257,8 +255,7 @@ private:
                        (!draft.altered.contains(source.first) || meetsSameRules(sender, host));
             };
             const auto& sources = draft.planned.sources;
-            if (foreign.toldApart ||
-                (foreign.node != m_apply.node && std::none_of(sources.begin(), sources.end(), arrives))) {
+            if (foreign.toldApart || (foreign.node != m_apply.node && std::ranges::none_of(sources, arrives))) {
                 draft.refusal = notices::comparedForeignRows(draft.planned.name, host.node, foreign.node);
                 return;
             }
@@ -305,7 +302,7 @@ private:
         std::size_t chosen = 0;
         for (auto& [name, draft] : m_drafts) {
             draft.wanted = name >= std::pair(slice.from.table, slice.from.origin) &&
-                           (slice.only.empty() || std::count(slice.only.begin(), slice.only.end(), name.first) > 0);
+                           (slice.only.empty() || contains(slice.only, name.first));
             if (draft.wanted && ++chosen > tablesPerSlice) {
                 m_plan.rest = m_plan.rest.value_or(SliceCursor{name.first, name.second});
                 draft.wanted = false;
@@ -365,7 +362,7 @@ private:
         const auto isSum = [&](std::size_t column) {
             const std::vector<ColumnComparison>& comparisons = shape.traits().comparisons;
             return merged && handlers.methodFor(column) == ConflictMethod::Additive && !shape.key().empty() &&
-                   std::count(shape.key().begin(), shape.key().end(), column) == 0 &&
+                   !contains(shape.key(), column) &&
                    (column >= comparisons.size() || comparisons[column].affinity != Affinity::Text);
         };
         for (std::size_t i = 0; i < shape.columns().size(); ++i) {
@@ -382,7 +379,7 @@ private:
     [[nodiscard]] bool isSource(const TargetReader::TableOwner& filler, const TablePlan& planned) const {
         const bool known = named(m_topology.captures, filler.capture) != nullptr;
         return (!m_apply.originColumn.empty() && filler.origin != planned.origin) ||
-               std::any_of(planned.sources.begin(), planned.sources.end(), [&](const auto& source) {
+               std::ranges::any_of(planned.sources, [&](const auto& source) {
                    const Party& party = m_parties.all[source.first];
                    return known ? party.capture == filler.capture : party.node == filler.origin;
                });
@@ -392,7 +389,7 @@ private:
     void compareColumns(Draft& draft) {
         ComparedTable& table = draft.planned.table;
         const std::vector<std::size_t>& key = table.shape.key();
-        if (draft.seekable && std::count(key.begin(), key.end(), *draft.seekable) > 0 &&
+        if (draft.seekable && contains(key, *draft.seekable) &&
             (table.coercions[*draft.seekable] == Coercion::NumericAffinity ||
              table.coercions[*draft.seekable] == Coercion::Integer)) {
             table.keys.column = table.shape.columns()[*draft.seekable];
@@ -402,8 +399,8 @@ private:
                 table.retyped.push_back(column);
             }
         }
-        std::copy_if(draft.generated.begin(), draft.generated.end(), std::back_inserter(draft.planned.absentGenerated),
-                     [&](const std::string& column) { return !m_reader.hasColumn(table.shape, column); });
+        std::ranges::copy_if(draft.generated, std::back_inserter(draft.planned.absentGenerated),
+                             [&](const std::string& column) { return !m_reader.hasColumn(table.shape, column); });
     }
 
     void fitToTarget(Draft& draft) {
@@ -411,8 +408,7 @@ private:
         const TableShape shape = table.shape;
         try {
             TargetReader::Layout layout = m_reader.layoutOf(shape, draft.planned.origin);
-            if (std::any_of(layout.key.begin(), layout.key.end(),
-                            [&](std::size_t column) { return draft.varies[column]; })) {
+            if (std::ranges::any_of(layout.key, [&](std::size_t column) { return draft.varies[column]; })) {
                 layout.key.clear();
             }
             table.shape = {shape.name(),    shape.columns(),   layout.key,
@@ -458,9 +454,7 @@ Parties::Parties(const Topology& topology, const ApplySpec& apply) {
             all.push_back({route.capture, node.name, route, fed.contains(node.name)});
             cyclic = cyclic || all.back().cyclic;
             streamsOverlap = streamsOverlap || cyclic ||
-                             (node.forward != Forward::Apply &&
-                              std::any_of(topology.applies.begin(), topology.applies.end(),
-                                          [&](const ApplySpec& other) { return other.node == node.name; }));
+                             (node.forward != Forward::Apply && stageOn(topology.applies, node.name) != nullptr);
         }
     }
     for (const CaptureSpec& capture : topology.captures) {

@@ -51,11 +51,9 @@ void members(auto& io, ComparedTable& table) {
     }
     const std::size_t width = table.shape.columns().size();
     const auto exceeds = [&](const std::vector<std::size_t>& columns) {
-        return std::any_of(columns.begin(), columns.end(), [&](std::size_t each) { return each >= width; });
+        return std::ranges::any_of(columns, [&](std::size_t each) { return each >= width; });
     };
-    if (table.coercions.size() != width || exceeds(table.compared) || exceeds(table.retyped)) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(table.coercions.size() != width || exceeds(table.compared) || exceeds(table.retyped));
 }
 void members(auto& io, ScanResult& result) {
     code(io, result.sums, result.unsettled, result.definitions, result.bytes, result.lossy);

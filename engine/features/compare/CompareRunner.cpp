@@ -1,5 +1,6 @@
 #include "engine/features/compare/CompareRunner.h"
 
+#include "engine/api/ChangeValues.h"
 #include "engine/base/Bytes.h"
 #include "engine/base/Error.h"
 
@@ -33,11 +34,7 @@ void runComparison(Client& client, command::Compare request,
 
 std::vector<LoggedValue> keyOf(const RowDifference& difference) {
     const std::vector<LoggedValue>& row = difference.expected.empty() ? difference.found : difference.expected;
-    std::vector<LoggedValue> key;
-    for (const std::string& column : difference.key) {
-        std::copy_if(row.begin(), row.end(), std::back_inserter(key),
-                     [&](const LoggedValue& value) { return value.column == column; });
-    }
+    const std::vector<LoggedValue> key = valuesIn(row, difference.key);
     return key.empty() ? row : key;
 }
 
@@ -51,8 +48,7 @@ bool allLeftOut(const ComparisonReport& report) {
 
 bool needsAttention(const ComparisonReport& report) {
     return report.repaired < report.total ||
-           std::any_of(report.notices.begin(), report.notices.end(),
-                       [](const Notice& notice) { return notice.nature() != Nature::Remark; });
+           std::ranges::any_of(report.notices, [](const Notice& notice) { return notice.nature() != Nature::Remark; });
 }
 
 } // namespace redoweave

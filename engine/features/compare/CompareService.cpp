@@ -35,9 +35,7 @@ ComparisonReport CompareService::execute(const command::Compare& command, Apply&
     using Action = command::Compare::Action;
     std::shared_ptr<comparing::CompareJob> job;
     std::unique_lock lock(m_mutex);
-    if (const auto known = m_jobs.find(command.job); known != m_jobs.end()) {
-        job = known->second;
-    }
+    job = entryOrDefault(m_jobs, command.job);
     if (command.action == Action::End) {
         m_jobs.erase(command.job);
         return {};
@@ -46,8 +44,8 @@ ComparisonReport CompareService::execute(const command::Compare& command, Apply&
         if (named(m_topology.applies, command.apply) == nullptr) { // The name is a client's.
             throw Error(notices::nothingToCompare(command.apply));
         }
-        if (command.repair && std::any_of(m_jobs.begin(), m_jobs.end(),
-                                          [&](const auto& other) { return other.second->isRepairing(apply); })) {
+        if (command.repair &&
+            std::ranges::any_of(m_jobs, [&](const auto& other) { return other.second->isRepairing(apply); })) {
             throw Error(notices::repairUnderWay(command.apply));
         }
         job = m_jobs[command.job] = std::make_shared<comparing::CompareJob>(
@@ -68,9 +66,7 @@ CaptureAnswer CompareService::consult(const command::ConsultCapture& command) {
 CaptureAnswer CompareService::execute(const command::ConsultCapture& command) {
     std::shared_ptr<comparing::CompareWorker> worker;
     std::unique_lock lock(m_mutex);
-    if (const auto known = m_workers.find(command.job); known != m_workers.end()) {
-        worker = known->second;
-    }
+    worker = entryOrDefault(m_workers, command.job);
     if (command.step == 0) {
         m_workers.erase(command.job);
         return {};

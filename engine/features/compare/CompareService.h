@@ -31,8 +31,6 @@ public:
                    const Clock& clock)
         : m_topology(topology), m_captures(captures), m_verifier(verifier), m_clock(clock) {}
     ~CompareService() { clear(); }
-    CompareService(const CompareService&) = delete;
-    CompareService& operator=(const CompareService&) = delete;
 
     ComparisonReport execute(const command::Compare& command, Apply& apply);
     CaptureAnswer execute(const command::ConsultCapture& command);

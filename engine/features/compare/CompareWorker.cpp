@@ -14,8 +14,6 @@
 namespace redoweave::comparing {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// In hexadecimal, a piece must fit a message of the bus.
 constexpr std::size_t bytesPerPiece = 384U << 10U;
 constexpr std::size_t bytesPerFetch = 2U << 20U;
@@ -59,11 +57,11 @@ CaptureAnswer CompareWorker::consult(const command::ConsultCapture& command) {
     if (command.step == m_step + 1 && (!m_answer.valid() || m_answer.wait_for(0s) == std::future_status::ready)) {
         m_permille = 0;
         m_answer = std::async(std::launch::async, [this, request = decodeCompareRequest(bytesInHex(command.question))] {
-            const auto began = std::chrono::steady_clock::now();
+            const auto began = Steady::now();
             std::string answer =
                 encoded(std::visit([this](const auto& one) { return CompareReply(this->answer(one)); }, request));
             if (m_backgroundPatience) {
-                m_pacer.charge(std::chrono::steady_clock::now() - began);
+                m_pacer.charge(Steady::now() - began);
             }
             return answer;
         });
@@ -94,10 +92,9 @@ Description CompareWorker::answer(const Describe& request) {
     if (description.stream == 0) {
         return description;
     }
-    const auto apply = std::find_if(m_topology.applies.begin(), m_topology.applies.end(),
-                                    [&](const ApplySpec& spec) { return spec.node == m_node; });
+    const ApplySpec* apply = stageOn(m_topology.applies, m_node);
     const std::unique_ptr<TargetReader> reader =
-        apply != m_topology.applies.end() ? readerOf(m_topology, *apply, [this] { m_lease.check(); }) : nullptr;
+        apply != nullptr ? readerOf(m_topology, *apply, [this] { m_lease.check(); }) : nullptr;
     for (TableSummary& table : probe(m_topology, *named(m_topology.nodes, m_node)).tables) {
         OriginTable& added = description.tables.emplace_back(described(std::move(table)));
         for (const auto& filler : reader ? reader->ownersOf(added.shape) : std::vector<TargetReader::TableOwner>()) {
@@ -147,9 +144,8 @@ ChangeSink& CompareWorker::filterChain(bool queued) {
 
 ScanResult CompareWorker::answer(const Scan& request) {
     const std::vector<Route> routes = routesOf(m_topology);
-    const auto route = std::find_if(routes.begin(), routes.end(), [&](const Route& each) {
-        return each.capture == m_capture.name() && each.apply == request.apply;
-    });
+    const auto route = std::ranges::find_if(
+        routes, [&](const Route& each) { return each.capture == m_capture.name() && each.apply == request.apply; });
     if (route == routes.end()) {
         throw Error(notices::comparisonEnded());
     }
@@ -244,9 +240,7 @@ std::vector<RangeSum> CompareWorker::answer(const SumParts& request) {
     std::vector<RangeSum> sums;
     for (const HashRange& range : request.ranges) {
         m_lease.check();
-        if ((range.last - range.first + 1) >> splitBits == 0) {
-            ByteReader::fail();
-        }
+        ByteReader::failIf((range.last - range.first + 1) >> splitBits == 0);
         checksums().suspects().sumParts(range, sums);
     }
     return sums;

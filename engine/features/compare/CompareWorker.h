@@ -18,8 +18,6 @@ public:
     /// `pacer` is shared by all verifications that read this capture, and must also outlive the worker.
     CompareWorker(Topology topology, Capture& capture, Pacer& pacer, std::uint64_t job);
     ~CompareWorker();
-    CompareWorker(const CompareWorker&) = delete;
-    CompareWorker& operator=(const CompareWorker&) = delete;
 
     /// Starts or polls a request. Until the reply is ready, its `size` is the progress in thousandths. Throws Error.
     CaptureAnswer consult(const command::ConsultCapture& command);

@@ -34,14 +34,14 @@ public:
             common.obstacle = {m_rules.element, key};
         }
         const bool truncated = !m_input.shape.traits().forms.empty(); // Only PostgreSQL logs a TRUNCATE.
-        if (!sameRules(inserts, deletes) || std::any_of(deletes.admitting.begin(), deletes.admitting.end(), diverts) ||
+        if (!sameRules(inserts, deletes) || std::ranges::any_of(deletes.admitting, diverts) ||
             (truncated && deciders(RuleOperation::Truncate).admitting.empty())) {
             common.keepsDeleted = m_rules.element;
         }
-        common.narrowed = common.narrowed || std::any_of(inserts.narrowing.begin(), inserts.narrowing.end(),
-                                                         [](const Rule* rule) { return !rule->when.empty(); });
+        common.narrowed = common.narrowed ||
+                          std::ranges::any_of(inserts.narrowing, [](const Rule* rule) { return !rule->when.empty(); });
         for (const std::vector<Rule>& list : {m_rules.exclude, m_rules.include.value_or(std::vector<Rule>())}) {
-            common.byOrigin = common.byOrigin || std::any_of(list.begin(), list.end(), [&](const Rule& rule) {
+            common.byOrigin = common.byOrigin || std::ranges::any_of(list, [&](const Rule& rule) {
                                   return rule.origin && namesTable(rule, m_input.shape);
                               });
         }
@@ -90,8 +90,7 @@ private:
         const Expression expression(m_evaluator, subset, Expression::Scope::Bare, m_input.shape.name(),
                                     operandsOf(m_input.shape));
         const std::vector<std::size_t>& used = expression.slotsUsed();
-        return expression.varies() ||
-               std::any_of(used.begin(), used.end(), [&](std::size_t slot) { return m_input.varies[slot]; });
+        return expression.varies() || std::ranges::any_of(used, [&](std::size_t slot) { return m_input.varies[slot]; });
     }
 
     DerivedTable outputOf(const Rule& rule, DerivedTable output) {
@@ -99,10 +98,9 @@ private:
         if (rule.transform.empty()) {
             return output;
         }
-        output.masked =
-            output.masked || std::any_of(rule.transform.begin(), rule.transform.end(), [](const TransformStep& step) {
-                return step.kind == TransformStep::Kind::SetColumn;
-            });
+        output.masked = output.masked || std::ranges::any_of(rule.transform, [](const TransformStep& step) {
+                            return step.kind == TransformStep::Kind::SetColumn;
+                        });
         const RowTransform transform(m_evaluator, m_input.shape, rule.transform);
         output.shape = transform.shape();
         output.varies.clear();
@@ -114,9 +112,9 @@ private:
         output.transformed = output.transformed || !rule.transform.front().leadsKeys;
         for (std::size_t i = 0; i < output.shape.columns().size(); ++i) {
             const std::set<std::size_t>& sources = transform.sourcesOf(i);
-            output.varies.push_back(transform.varies(i) ||
-                                    std::any_of(sources.begin(), sources.end(),
-                                                [&](std::size_t source) { return m_input.varies[source]; }));
+            output.varies.push_back(transform.varies(i) || std::ranges::any_of(sources, [&](std::size_t source) {
+                                        return m_input.varies[source];
+                                    }));
         }
         return output;
     }
@@ -147,7 +145,7 @@ std::vector<DerivedTable> derive(const std::vector<ElementRules>& rules, const s
         tables.front().intact.emplace_back(i);
     }
     if (const std::string& owner = table.traits().owner; !owner.empty() || rules.empty()) {
-        const bool passes = std::all_of(rules.begin(), rules.end(), [&](const ElementRules& each) {
+        const bool passes = std::ranges::all_of(rules, [&](const ElementRules& each) {
             return passesWhole(each, origin, owner, "") && !withholdsIndex(each, origin, table.traits().ancestry);
         });
         return passes ? tables : std::vector<DerivedTable>();

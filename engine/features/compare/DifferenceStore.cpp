@@ -84,10 +84,6 @@ std::uint64_t DifferenceStore::countIn(std::size_t tableIndex) {
         m_database.integer("SELECT count(*) FROM difference WHERE sheet = " + std::to_string(tableIndex)));
 }
 
-void DifferenceStore::markRepaired(std::size_t tableIndex, const std::set<std::uint64_t>& except) {
-    m_repaired[tableIndex] = except;
-}
-
 std::vector<RowDifference> DifferenceStore::page(std::uint64_t from) {
     std::vector<RowDifference> page;
     std::size_t bytes = 0;
@@ -100,9 +96,7 @@ std::vector<RowDifference> DifferenceStore::page(std::uint64_t from) {
         row.expected = shown(table, difference.expected.values(), bytes);
         row.found = shown(table, difference.found.values(), bytes);
         if (identifies(table.key(), (row.expected.empty() ? difference.found : difference.expected).values())) {
-            for (const std::size_t column : table.key()) {
-                row.key.push_back(table.columns()[column]);
-            }
+            row.key = table.namesAt(table.key());
         }
         for (std::size_t i = 0; i < difference.differing.size(); ++i) {
             if (difference.differing[i] != 0) {

@@ -32,7 +32,9 @@ public:
     /// returns false.
     void forEach(std::size_t tableIndex, const std::function<bool(const Difference&)>& visit);
     [[nodiscard]] std::uint64_t countIn(std::size_t tableIndex);
-    void markRepaired(std::size_t tableIndex, const std::set<std::uint64_t>& except);
+    void markRepaired(std::size_t tableIndex, const std::set<std::uint64_t>& except) {
+        m_repaired[tableIndex] = except;
+    }
 
     /// The differences from number `from` on, as many as fit one answer. Long values are cut short.
     std::vector<RowDifference> page(std::uint64_t from);

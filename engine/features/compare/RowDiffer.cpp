@@ -16,9 +16,8 @@ std::int64_t countIn(const auto& rows, std::uint64_t hash) {
 }
 
 bool same(const auto& left, const auto& right) {
-    return left.size() == right.size() && std::all_of(left.begin(), left.end(), [&](const auto& row) {
-               return countIn(right, row.first) == row.second.count;
-           });
+    return left.size() == right.size() &&
+           std::ranges::all_of(left, [&](const auto& row) { return countIn(right, row.first) == row.second.count; });
 }
 
 bool single(const auto& rows) {
@@ -30,9 +29,7 @@ bool single(const auto& rows) {
 StoredRow RowDiffer::parsed(const HashedRow& entry) {
     const TablePlan& planned = m_differences.tablePlans().at(entry.tableIndex);
     const StoredRow row(entry.row);
-    if (row.values().size() != planned.table.coercions.size()) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(row.values().size() != planned.table.coercions.size());
     return planned.table.absent ? row : m_reader.parsed(planned.table.shape, planned.origin, row);
 }
 
@@ -88,7 +85,7 @@ RowDiffer::RowsByHash RowDiffer::expectedOf(const RowsByHash& found, const std::
             (most[hash] = entry).count = m_streamsOverlap ? highest : sum;
         }
     }
-    if (most.size() > 1 && single(found) && std::all_of(origins.begin(), origins.end(), single<RowsByHash>)) {
+    if (most.size() > 1 && single(found) && std::ranges::all_of(origins, single<RowsByHash>)) {
         return mergedRowOf(found.begin()->second, origins);
     }
     if (most.size() > 1) {

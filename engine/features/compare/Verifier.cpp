@@ -12,7 +12,6 @@
 namespace redoweave {
 namespace {
 
-using namespace std::chrono_literals;
 using comparing::VerificationRecord;
 
 constexpr Duration pollPeriod = 200ms;
@@ -163,9 +162,9 @@ void Verifier::run() {
             }
             m_busy = true;
             lock.unlock();
-            const auto began = std::chrono::steady_clock::now();
+            const auto began = Steady::now();
             attempt(*name);
-            m_pacer.charge(std::chrono::steady_clock::now() - began);
+            m_pacer.charge(Steady::now() - began);
             lock.lock();
             m_busy = false;
             m_changed.notify_all();

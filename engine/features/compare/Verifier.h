@@ -27,8 +27,6 @@ public:
     Verifier(const Topology& topology, std::map<std::string, Apply>& applies, EventLog& events)
         : m_topology(topology), m_applies(applies), m_events(events), m_pacer(events.clock()) {}
     ~Verifier() { stop(); }
-    Verifier(const Verifier&) = delete;
-    Verifier& operator=(const Verifier&) = delete;
 
     /// Cancels the running slice, waits until it has ended, and lets no slice begin during the Pause's lifetime.
     class Pause {

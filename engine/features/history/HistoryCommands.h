@@ -36,14 +36,13 @@ namespace command {
 
 /// Reads the recorded metrics of this topology, downsampled to about `points` values a series.
 struct ReadHistory {
-    using Answer = std::vector<Series>;
     Time from;
     Time to;
     std::uint64_t points = 600;
 
     static constexpr CommandSpec spec{"ReadHistory", 12, 8, {RunsAt::Here, Effect::Reads}};
     void fields(auto& field) { field("from", from)("to", to)("points", points); }
-    Answer run(FeatureContext& engine) const;
+    std::vector<Series> run(FeatureContext& engine) const;
 };
 
 } // namespace command

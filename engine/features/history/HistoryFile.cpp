@@ -51,10 +51,6 @@ std::map<std::int64_t, std::string> HistoryFile::read(std::int64_t step, std::in
     return records;
 }
 
-std::int64_t HistoryFile::newest() {
-    return m_empty ? 0 : m_database.integer("SELECT max(start) FROM block");
-}
-
 void HistoryFile::write(const SeriesBlock& block, std::int64_t kept) {
     m_database.cached("DELETE FROM block WHERE step = ? AND (start >= ? OR start < ?)")
         .with(block.step, block.start, block.start - kept - (block.end() - block.start))
@@ -62,10 +58,6 @@ void HistoryFile::write(const SeriesBlock& block, std::int64_t kept) {
     m_database.cached("INSERT INTO block VALUES(?, ?, ?)")
         .with(block.step, block.start, Value::ofBlob(block.encode()))
         .run();
-}
-
-void HistoryFile::commit() {
-    m_transaction->commit();
 }
 
 } // namespace redoweave::history

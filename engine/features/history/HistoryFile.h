@@ -19,10 +19,10 @@ public:
     /// The encoded blocks of one step that start from `from` up to but not at `to`, by their starts.
     std::map<std::int64_t, std::string> read(std::int64_t step, std::int64_t from, std::int64_t to);
     /// The start of the newest block, or 0.
-    std::int64_t newest();
+    std::int64_t newest() { return m_empty ? 0 : m_database.integer("SELECT max(start) FROM block"); }
     /// Stores a block, and deletes those of its step that are later, or end more than `kept` seconds before it.
     void write(const SeriesBlock& block, std::int64_t kept);
-    void commit();
+    void commit() { m_transaction->commit(); }
 
 private:
     sql::Database m_database;

@@ -14,8 +14,6 @@ class MetricsHistory {
 public:
     explicit MetricsHistory(const std::filesystem::path& stateFolder);
     ~MetricsHistory();
-    MetricsHistory(const MetricsHistory&) = delete;
-    MetricsHistory& operator=(const MetricsHistory&) = delete;
 
     /// Call about once a second. A snapshot stands for the time since the one before, unless that is over ten seconds,
     /// which leaves a gap. What cannot be stored is dropped.

@@ -9,16 +9,10 @@ namespace redoweave {
 namespace {
 
 TableOutline reshaped(const TableOutline& table, const std::vector<TransformStep>& steps) {
-    std::vector<Operand> inputs;
-    inputs.reserve(table.columns.size());
-    for (const std::string& column : table.columns) {
-        inputs.push_back({column, inputs.size()});
-    }
+    std::size_t slot = 0;
+    const auto inputs = mapEach(table.columns, [&](const std::string& column) { return Operand{column, slot++}; });
     const TransformPlan plan(table.name, inputs, steps);
-    TableOutline result{plan.table};
-    for (const TransformPlan::Output& output : plan.outputs) {
-        result.columns.push_back(output.operand.name);
-    }
+    TableOutline result{plan.table, mapEach(plan.outputs, [](const auto& output) { return output.operand.name; })};
     for (const std::string& column : table.key) {
         const auto input = std::find(table.columns.begin(), table.columns.end(), column) - table.columns.begin();
         const std::optional<std::size_t> output = plan.outputOf(static_cast<std::size_t>(input));

@@ -9,7 +9,6 @@ namespace redoweave::command {
 /// Has the captures whose routes begin at, pass or end at a node poll their logs. Answers with all that the site still
 /// holds for those routes.
 struct Drain {
-    using Answer = std::vector<Undelivered>;
     std::string site;
     std::string node;
 
@@ -17,13 +16,12 @@ struct Drain {
         "Drain", 21, 11, {.runsAt = RunsAt::Site, .effect = Effect::UsesState, .needsRunning = true}};
     static constexpr auto subject = &Drain::site;
     void fields(auto& field) { field("site", site)("node", node, Holds::Name); }
-    Answer run(FeatureContext& engine) const;
+    std::vector<Undelivered> run(FeatureContext& engine) const;
 };
 
 /// Has a site remove a node from its file, reload, and delete the node's state. Answers with the messages that this
 /// discarded. A remote site does so only if it accepts deployments.
 struct Release {
-    using Answer = std::vector<Undelivered>;
     std::string site;
     std::string node;
 
@@ -31,7 +29,7 @@ struct Release {
         "Release", 22, 11, {.runsAt = RunsAt::Site, .effect = Effect::Rewires, .needsRunning = true}};
     static constexpr auto subject = &Release::site;
     void fields(auto& field) { field("site", site)("node", node, Holds::Name); }
-    Answer run(FeatureContext& engine) const;
+    std::vector<Undelivered> run(FeatureContext& engine) const;
 };
 
 } // namespace redoweave::command

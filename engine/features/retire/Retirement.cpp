@@ -29,7 +29,7 @@ std::vector<std::pair<std::string, SiteStatus>> sitesIn(const Snapshot& snapshot
 
 /// Several sites may hold the same messages.
 void merge(std::vector<Undelivered>& all, const Undelivered& held) {
-    const auto same = std::find_if(all.begin(), all.end(), [&](const Undelivered& other) {
+    const auto same = std::ranges::find_if(all, [&](const Undelivered& other) {
         return other.from == held.from && other.to == held.to && other.errors == held.errors;
     });
     if (same != all.end()) {
@@ -49,12 +49,7 @@ std::set<std::string> elementsOn(const Topology& topology, const std::vector<std
             }
         }
     };
-    follow(topology.queues, &QueueSpec::node);
-    follow(topology.captures, &CaptureSpec::node);
-    follow(topology.applies, &ApplySpec::node);
-    follow(topology.clients, &ClientSpec::queue);
-    follow(topology.propagations, &PropagationSpec::from);
-    follow(topology.propagations, &PropagationSpec::to);
+    forEachAttachment(topology, follow);
     return names;
 }
 
@@ -73,8 +68,7 @@ Topology withoutNode(Topology topology, const std::string& node) {
     keys::eachSection(topology, [&](const char* /*kind*/, auto& elements) {
         std::erase_if(elements, [&](const auto& element) {
             const std::vector<std::string> names = instancesOf(whole.groups, element.name);
-            return std::all_of(names.begin(), names.end(),
-                               [&](const std::string& name) { return going.contains(name); });
+            return std::ranges::all_of(names, [&](const std::string& name) { return going.contains(name); });
         });
     });
     if (NodeSpec* group = named(topology.nodes, writtenName(whole.groups, node))) {
@@ -83,11 +77,7 @@ Topology withoutNode(Topology topology, const std::string& node) {
     if (topology.nodes.empty()) {
         throw Error(notices::lastNode(node));
     }
-    for (const Problem& problem : checkStructure(topology)) {
-        if (preventsStart(problem)) {
-            throw Error(problem.notice);
-        }
-    }
+    requireStartable(checkStructure(topology));
     return topology;
 }
 

@@ -42,7 +42,7 @@ void takeVerdict(TraceStep& step, const RuleVerdict& verdict) {
 
 /// Routes that begin alike share those steps.
 void addOnce(std::vector<TraceStep>& steps, TraceStep step) {
-    if (std::none_of(steps.begin(), steps.end(), [&](const TraceStep& other) {
+    if (std::ranges::none_of(steps, [&](const TraceStep& other) {
             return other.element == step.element && other.outcome == step.outcome && other.rule == step.rule &&
                    sameChanges(other.after, step.after);
         })) {
@@ -51,11 +51,7 @@ void addOnce(std::vector<TraceStep>& steps, TraceStep step) {
 }
 
 std::string keyText(const RowChange& change, const Row& row) {
-    std::vector<std::string> values;
-    for (const std::size_t column : change.table->key()) {
-        values.push_back(briefText(row[column]));
-    }
-    return joined(values);
+    return joined(mapEach(change.table->key(), [&](std::size_t column) { return briefText(row[column]); }));
 }
 
 bool isFor(const RowEvent& kept, const Route& route) {
@@ -64,15 +60,15 @@ bool isFor(const RowEvent& kept, const Route& route) {
 }
 
 bool anyIsFor(const std::vector<RowEvent>& kept, const Route& route) {
-    return std::any_of(kept.begin(), kept.end(), [&](const RowEvent& rowEvent) { return isFor(rowEvent, route); });
+    return std::ranges::any_of(kept, [&](const RowEvent& rowEvent) { return isFor(rowEvent, route); });
 }
 
 /// A handler decides only on its own columns, so an update that has lost may still have changed others.
 bool changesOtherColumns(const ChangeDetail& update, const std::vector<ResolvedConflict>& conflicts) {
-    return std::any_of(update.incoming.begin(), update.incoming.end(), [&](const LoggedValue& value) {
+    return std::ranges::any_of(update.incoming, [&](const LoggedValue& value) {
         const LoggedValue* old = valueIn(update.old, value.column);
         return (old == nullptr || !sameValues({*old}, {value})) &&
-               std::none_of(conflicts.begin(), conflicts.end(), [&](const ResolvedConflict& conflict) {
+               std::ranges::none_of(conflicts, [&](const ResolvedConflict& conflict) {
                    return conflict.winner == "current" && valueIn(conflict.lost, value.column) != nullptr;
                });
     });
@@ -87,9 +83,7 @@ void takeConflicts(TraceStep& step, const std::vector<ResolvedConflict>& conflic
                             : conflict.winner == "incoming" ? notices::conflictWon(method)
                                                             : notices::conflictMerged(method);
         step.outcome = lost ? TraceOutcome::Discarded : step.outcome;
-        if (std::count(step.notes.begin(), step.notes.end(), note) == 0) {
-            step.notes.push_back(note);
-        }
+        appendOnce(step.notes, note);
     }
 }
 
@@ -125,10 +119,9 @@ const ElementRules& RouteFollower::rulesAt(const std::string& element, const Tra
     while (era + 1 < target->eras.size() && target->eras[era + 1].after < scn) {
         ++era;
     }
-    const std::vector<ElementRules>& way = target->ways[era];
-    const auto found = std::find_if(
-        way.begin(), way.end(), [&](const ElementRules& rules) { return rules.element == m_names.stored(element); });
-    const ElementRules& then = found != way.end() ? *found : none;
+    const ElementRules* found = firstWhere(
+        target->ways[era], [&](const ElementRules& rules) { return rules.element == m_names.stored(element); });
+    const ElementRules& then = found != nullptr ? *found : none;
     return then.include == present.include && then.exclude == present.exclude ? present : then;
 }
 
@@ -157,12 +150,10 @@ TracedChange RouteFollower::follow(const RowEvent& kept) {
         step.notes.push_back(notices::earlierRules());
     }
     if (!transaction.path.empty()) {
-        std::vector<std::string> path = transaction.path;
-        std::transform(path.begin(), path.end(), path.begin(),
-                       [&](const std::string& node) { return m_names.shown(node); });
+        const auto path = mapEach(transaction.path, [&](const std::string& node) { return m_names.shown(node); });
         step.notes.push_back(notices::capturedAgain(joined(path)));
     }
-    if (std::any_of(change.table->key().begin(), change.table->key().end(), [&](std::size_t column) {
+    if (std::ranges::any_of(change.table->key(), [&](std::size_t column) {
             return change.operation == Operation::Update && change.before[column] != change.after[column];
         })) {
         step.notes.push_back(notices::keyChanges(keyText(change, change.before), keyText(change, change.after)));
@@ -194,7 +185,7 @@ TracedChange RouteFollower::followUncaptured(const RowEvent& change) {
 }
 
 bool RouteFollower::leaveOutARoute(const std::vector<RowEvent>& kept) const {
-    return std::any_of(m_routes.begin(), m_routes.end(), [&](const Route& route) { return !anyIsFor(kept, route); });
+    return std::ranges::any_of(m_routes, [&](const Route& route) { return !anyIsFor(kept, route); });
 }
 
 TracedChange RouteFollower::suppose(const RowEvent& insert, const std::vector<RowEvent>& kept) {
@@ -219,8 +210,7 @@ TracedChange RouteFollower::suppose(const RowEvent& insert, const std::vector<Ro
 }
 
 void RouteFollower::decide(TraceStep& step, const ElementRules& rules, const std::string& node, RowEvent& rowEvent) {
-    if (const std::vector<std::string>& path = rowEvent.transaction().path;
-        std::count(path.begin(), path.end(), m_names.stored(node)) > 0) {
+    if (contains(rowEvent.transaction().path, m_names.stored(node))) {
         step.outcome = TraceOutcome::Discarded;
         step.notes.push_back(notices::passedAlready(node));
         return;

@@ -1,6 +1,7 @@
 #include "engine/features/trace/RowEvent.h"
 
 #include "engine/api/ChangeValues.h"
+#include "engine/base/Lists.h"
 #include "engine/model/ChunkFiller.h"
 #include "engine/model/ChunkReader.h"
 #include "engine/model/ValueText.h"
@@ -36,9 +37,7 @@ RowEvent::RowEvent(ChunkPtr chunk) : m_chunk(std::move(chunk)) {
 
 RowEvent RowEvent::ofHex(const std::string& hex) {
     RowEvent rowEvent(std::make_shared<const Chunk>(bytesInHex(hex), "trace"));
-    if (rowEvent.changes().size() != 1) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(rowEvent.changes().size() != 1);
     return rowEvent;
 }
 
@@ -47,11 +46,7 @@ std::string RowEvent::hex() const {
 }
 
 std::vector<ChangeDetail> RowEvent::details() const {
-    std::vector<ChangeDetail> all;
-    for (const RowChange& change : changes()) {
-        all.push_back(detailOf(change, {}));
-    }
-    return all;
+    return mapEach(changes(), [](const RowChange& change) { return detailOf(change, {}); });
 }
 
 Position RowEvent::end() const {

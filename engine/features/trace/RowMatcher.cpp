@@ -55,9 +55,9 @@ std::vector<std::string> RowMatcher::namesOn(const RouteRules& path, const Table
 bool RowMatcher::namesTable(const TableShape& table) const {
     const auto isAsked = [&](const std::string& name) { return isCalled(name, m_row.table); };
     return isAsked(table.name()) || isAsked(originNameOf(table)) ||
-           std::any_of(m_paths.begin(), m_paths.end(), [&](const RouteRules& path) {
+           std::ranges::any_of(m_paths, [&](const RouteRules& path) {
                const std::vector<std::string> names = namesOn(path, table);
-               return std::any_of(names.begin(), names.end(), isAsked);
+               return std::ranges::any_of(names, isAsked);
            });
 }
 
@@ -70,8 +70,8 @@ std::optional<std::size_t> RowMatcher::columnIn(const TableShape& table, const s
         }
         for (const std::vector<std::string>& renaming : m_renamings) {
             if (sql::isAmong(names[i], renaming)) {
-                std::copy_if(renaming.begin(), renaming.end(), std::back_inserter(names),
-                             [&](const std::string& other) { return !sql::isAmong(other, names); });
+                std::ranges::copy_if(renaming, std::back_inserter(names),
+                                     [&](const std::string& other) { return !sql::isAmong(other, names); });
             }
         }
     }
@@ -113,10 +113,7 @@ std::vector<std::size_t> RowMatcher::columnsIn(const TableShape& table) const {
             return key;
         }
     }
-    std::vector<std::string> names;
-    for (const std::size_t column : keys.front()) {
-        names.push_back(table.columns()[column]);
-    }
+    const std::vector<std::string> names = table.namesAt(keys.front());
     throw Error(notices::keyMisfit(table.name(), joined(names), names.size(), m_values.size()));
 }
 
@@ -124,14 +121,13 @@ bool RowMatcher::asksForComputed(const TableShape& table) const {
     const std::vector<std::size_t> asked = columnsIn(table);
     const auto computes = [&](const TransformStep& step) {
         return (step.kind == TransformStep::Kind::SetColumn || step.kind == TransformStep::Kind::AddColumn) &&
-               std::any_of(asked.begin(), asked.end(), [&](std::size_t column) {
+               std::ranges::any_of(asked, [&](std::size_t column) {
                    return sql::fits(table.columns()[column], step.names.at(0)) ||
                           columnIn(table, step.names.at(0)) == column;
                });
     };
-    return std::any_of(m_captureRules.begin(), m_captureRules.end(), [&](const Rule& rule) {
-        return redoweave::namesTable(rule, table) &&
-               std::any_of(rule.transform.begin(), rule.transform.end(), computes);
+    return std::ranges::any_of(m_captureRules, [&](const Rule& rule) {
+        return redoweave::namesTable(rule, table) && std::ranges::any_of(rule.transform, computes);
     });
 }
 

@@ -2,14 +2,17 @@
 
 #include "engine/api/ChangeValues.h"
 #include "engine/base/Error.h"
+#include "engine/base/Sqlite.h"
 #include "engine/base/notices/Tracing.h"
-#include "engine/features/trace/Drift.h"
 #include "engine/features/trace/RouteFollower.h"
+#include "engine/features/trace/RowEvent.h"
+#include "engine/features/trace/RowMatcher.h"
 #include "engine/features/trace/TargetRows.h"
 #include "engine/spi/Backend.h"
 #include "engine/topology/Groups.h"
 
 #include <algorithm>
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -41,18 +44,69 @@ bool haveOtherKeys(const ChangeDetail& left, const ChangeDetail& right) {
 bool isSuperseded(const TracedChange& copy, std::span<const TracedChange> later) {
     const auto isOfIt = [&](const TracedChange& change) { return !haveOtherKeys(change.change, copy.change); };
     const auto isWrittenAgain = [&](const TraceStep& step) {
-        return std::any_of(later.begin(), later.end(), [&](const TracedChange& change) {
-            return isOfIt(change) && std::any_of(change.steps.begin(), change.steps.end(), [&](const TraceStep& other) {
+        return std::ranges::any_of(later, [&](const TracedChange& change) {
+            return isOfIt(change) && std::ranges::any_of(change.steps, [&](const TraceStep& other) {
                        return other.element == step.element && other.outcome == TraceOutcome::Applied;
                    });
         });
     };
-    return std::any_of(later.begin(), later.end(),
-                       [&](const auto& change) { return change.kind == Kind::Change && isOfIt(change); }) &&
-           std::none_of(copy.steps.begin(), copy.steps.end(), [&](const TraceStep& step) {
+    return std::ranges::any_of(later,
+                               [&](const auto& change) { return change.kind == Kind::Change && isOfIt(change); }) &&
+           std::ranges::none_of(copy.steps, [&](const TraceStep& step) {
                return step.outcome == TraceOutcome::Failed || step.outcome == TraceOutcome::Waiting ||
                       (step.outcome == TraceOutcome::Applied && !isWrittenAgain(step));
            });
+}
+
+/// Whether the new values that both changes know are equal.
+bool agree(const RowChange& left, const RowChange& right) {
+    for (std::size_t i = 0; i < left.after.size(); ++i) {
+        const std::optional<std::size_t> other = sql::indexIn(right.table->columns(), left.table->columns()[i]);
+        if (other && left.after[i].known() && right.after[*other].known() && left.after[i] != right.after[*other]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// The row that `last` left, in the columns of `present` where those have the same names.
+Row lastRowAs(const RowChange& present, const RowChange& last) {
+    Row row = present.after;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+        if (const auto other = sql::indexIn(last.table->columns(), present.table->columns()[i]);
+            other && last.after[*other].known()) {
+            row[i] = last.after[*other];
+        }
+    }
+    return row;
+}
+
+/// Detects a change that a trace did not find in the archive. Returns the change that leads from the row as `kept` left
+/// it to the source's present row, or nothing if the two agree or cannot be compared. `captured` must apply the
+/// capture's rules to an insert.
+std::optional<RowEvent> changeSince(const RowEvent& kept, const RowPage& source, RowMatcher matcher,
+                                    const std::function<RowEvent(const RowEvent&)>& captured) {
+    if (!source.hasTable || source.chunks.size() > 1) {
+        return std::nullopt;
+    }
+    const RowChange& last = kept.changes().front();
+    const bool stays = !last.after.empty() && matcher.matches({.table = last.table, .after = last.after});
+    if (source.chunks.empty()) {
+        // The capture's rules know the table only by its name at the origin.
+        return stays && last.table->traits().originName.empty() && !matcher.asksForComputed(*last.table)
+                   ? std::optional(RowEvent(RowChange{Operation::Delete, last.table, 0, last.after}))
+                   : std::nullopt;
+    }
+    RowEvent insert = RowEvent::ofHex(source.chunks.front());
+    if (!stays) {
+        return insert;
+    }
+    const RowChange& present = insert.changes().front();
+    const RowEvent sent = captured(insert);
+    const RowChange update{Operation::Update, present.table, 0, lastRowAs(present, last), present.after};
+    return agree(sent.changes().empty() ? present : sent.changes().back(), last) || update.before == update.after
+               ? std::nullopt
+               : std::optional(RowEvent(update));
 }
 
 class RowTracer {
@@ -100,8 +154,8 @@ private:
             notice.element = element;
             if (notices::keyMisfit.matches(notice) || notices::noColumnToTrace.matches(notice)) {
                 m_misfit = m_misfit.value_or(error.notice());
-            } else if (std::count(m_remarks.begin(), m_remarks.end(), notice) == 0) {
-                m_remarks.push_back(std::move(notice));
+            } else {
+                appendOnce(m_remarks, std::move(notice));
             }
         }
     }
@@ -115,10 +169,8 @@ private:
         const RowEvent found = RowEvent::ofHex(source.chunks.front());
         const std::vector<LoggedValue> values = found.details().front().incoming;
         const RowMatcher matcher(m_topology, capture.name, row);
-        row.key.clear();
-        for (const std::size_t column : matcher.columnsIn(*found.changes().front().table)) {
-            row.key.push_back(enteredText(values.at(column)));
-        }
+        row.key = mapEach(matcher.columnsIn(*found.changes().front().table),
+                          [&](std::size_t column) { return enteredText(values.at(column)); });
     }
 
     std::vector<RowEvent> readArchive(const std::string& capture, const RowQuery& row, RowPage& sum) {
@@ -141,16 +193,14 @@ private:
         while (findings.searched < findings.queries.size()) {
             const std::vector<RowEvent> known = kept;
             for (RowEvent& found : readArchive(capture.name, findings.queries[findings.searched++], findings.page)) {
-                if (std::none_of(known.begin(), known.end(), [&](const RowEvent& other) {
+                if (std::ranges::none_of(known, [&](const RowEvent& other) {
                         return other.chunk()->bytes() == found.chunk()->bytes();
                     })) {
                     kept.push_back(std::move(found));
                 }
             }
         }
-        std::stable_sort(kept.begin(), kept.end(), [](const RowEvent& left, const RowEvent& right) {
-            return left.transaction().scn < right.transaction().scn;
-        });
+        std::ranges::stable_sort(kept, {}, [](const RowEvent& event) { return event.transaction().scn; });
         const std::size_t excess = kept.size() - std::min<std::size_t>(kept.size(), m_most);
         kept.erase(kept.begin(), kept.begin() + static_cast<std::ptrdiff_t>(excess));
         findings.page.omitted += excess;
@@ -170,8 +220,7 @@ private:
     /// Whether an update gives the row values by which it is no longer found.
     [[nodiscard]] bool leavesSight(const CaptureSpec& capture, const std::vector<RowQuery>& queries,
                                    const RowChange& change) const {
-        return change.operation == Operation::Update &&
-               std::none_of(queries.begin(), queries.end(), [&](const RowQuery& row) {
+        return change.operation == Operation::Update && std::ranges::none_of(queries, [&](const RowQuery& row) {
                    return RowMatcher(m_topology, capture.name, row)
                        .matches({.table = change.table, .after = change.after});
                });
@@ -189,7 +238,7 @@ private:
             for (const CaptureSpec& capture : m_topology.captures) {
                 std::vector<RowQuery>& queries = m_findings[capture.name].queries;
                 if (capture.node == apply->node && queries.size() < mostQueries &&
-                    std::none_of(queries.begin(), queries.end(), [&](const RowQuery& other) {
+                    std::ranges::none_of(queries, [&](const RowQuery& other) {
                         return other == row || (other.by.empty() && other.key == row.key && other.table == row.table);
                     })) {
                     queries.push_back(row);
@@ -204,11 +253,10 @@ private:
             return step.outcome == TraceOutcome::Applied && named(m_topology.applies, step.element)->node == node;
         };
         return named(m_topology.nodes, node)->forward != Forward::Apply &&
-               std::any_of(m_findings.begin(), m_findings.end(), [&](const auto& entry) {
-                   return std::any_of(entry.second.changes.begin(), entry.second.changes.end(),
-                                      [&](const auto& change) {
-                                          return std::any_of(change.steps.begin(), change.steps.end(), writes);
-                                      });
+               std::ranges::any_of(m_findings, [&](const auto& entry) {
+                   return std::ranges::any_of(entry.second.changes, [&](const auto& change) {
+                       return std::ranges::any_of(change.steps, writes);
+                   });
                });
     }
 
@@ -266,12 +314,9 @@ private:
     /// The members of a group share one remark, unless each has an SCN of its own to name.
     void addUnknown(const CaptureSpec& capture, Scn earliest) {
         const Groups& groups = m_topology.groups;
-        const Notice remark =
-            earliest == 0 ? notices::rowUnknown(writtenName(groups, capture.node), writtenName(groups, capture.name))
-                          : notices::rowUnknownSince(capture.node, capture.name, earliest);
-        if (std::count(m_unknown.begin(), m_unknown.end(), remark) == 0) {
-            m_unknown.push_back(remark);
-        }
+        appendOnce(m_unknown, earliest == 0 ? notices::rowUnknown(writtenName(groups, capture.node),
+                                                                  writtenName(groups, capture.name))
+                                            : notices::rowUnknownSince(capture.node, capture.name, earliest));
     }
 
     /// Drops the copies and truncations that no longer tell anything about the row.
@@ -302,8 +347,7 @@ private:
                 trace.remarks.push_back(notices::traceCut(capture.name, findings.page.omitted));
             }
         }
-        std::stable_sort(dated.begin(), dated.end(),
-                         [](const auto& left, const auto& right) { return left.first < right.first; });
+        std::ranges::stable_sort(dated, {}, &std::pair<Time, TracedChange>::first);
         for (auto& [time, change] : dated) {
             trace.changes.push_back(std::move(change));
         }
@@ -325,8 +369,7 @@ private:
     /// Once the archive has lost its beginning, only the targets tell a row that has yet to be mined from an old one.
     void holdIfUnmined(TracedChange& change) const {
         const auto says = [&](const NoticeKind& kind) {
-            return std::any_of(change.steps.begin(), change.steps.end(),
-                               [&](const TraceStep& step) { return hasNote(step, kind); });
+            return std::ranges::any_of(change.steps, [&](const TraceStep& step) { return hasNote(step, kind); });
         };
         const std::string capture = change.steps.front().element;
         if (says(notices::rowAsItIs) && says(notices::targetLacksRow) && !says(notices::targetHasRow) &&

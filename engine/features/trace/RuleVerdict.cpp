@@ -6,8 +6,6 @@
 #include "engine/rules/RuleFilter.h"
 #include "engine/topology/file/TopologyFile.h"
 
-#include <algorithm>
-
 namespace redoweave {
 namespace {
 

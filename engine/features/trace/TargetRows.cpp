@@ -18,19 +18,13 @@ class WrittenRows {
 public:
     /// `origin` is empty where the node does not keep origins apart. Returns whether the row had not been added before.
     bool add(const std::string& node, const std::string& origin, const ChangeDetail& change) {
-        const std::vector<std::string> key = change.key.empty() ? anyRow : textsOf(identityOf(change));
+        const std::vector<std::string> key = change.key.empty() ? anyRow : mapEach(identityOf(change), enteredText);
         const bool isNew = !m_rows.contains({node, origin, anyRow}) && m_rows.insert({node, origin, key}).second;
-        m_rows.insert({node, origin, textsOf(keyOf(change))});
+        m_rows.insert({node, origin, mapEach(keyOf(change), enteredText)});
         return isNew;
     }
 
 private:
-    static std::vector<std::string> textsOf(const std::vector<LoggedValue>& values) {
-        std::vector<std::string> texts(values.size());
-        std::transform(values.begin(), values.end(), texts.begin(), enteredText);
-        return texts;
-    }
-
     /// What a truncation writes, and a change to a table with no key.
     inline static const std::vector<std::string> anyRow;
 
@@ -44,7 +38,7 @@ std::vector<std::string> keyAt(const ApplySpec& apply, const ChangeDetail& chang
         return change.key;
     }
     std::vector<std::string> key;
-    std::copy_if(change.columns.begin(), change.columns.end(), std::back_inserter(key), [&](const std::string& column) {
+    std::ranges::copy_if(change.columns, std::back_inserter(key), [&](const std::string& column) {
         return sql::isAmong(column, *substitute) || sql::sameName(column, apply.originColumn);
     });
     return key;
@@ -53,7 +47,7 @@ std::vector<std::string> keyAt(const ApplySpec& apply, const ChangeDetail& chang
 } // namespace
 
 bool hasNote(const TraceStep& step, const NoticeKind& kind) {
-    return std::any_of(step.notes.begin(), step.notes.end(), [&](const Notice& note) { return kind.matches(note); });
+    return std::ranges::any_of(step.notes, [&](const Notice& note) { return kind.matches(note); });
 }
 
 std::vector<TraceStep*> lastWrites(const Topology& topology, std::vector<TracedChange>& changes) {

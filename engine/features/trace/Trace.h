@@ -2,13 +2,17 @@
 
 #include "engine/api/Conflicts.h"
 
+#include <array>
+
 /// The result of a trace, as plain values: each change to one row, and what every element on its routes did with it.
 namespace redoweave {
 
 enum class TraceOutcome { Passed, Discarded, Waiting, Applied, Failed };
 
 /// The word that `trace` prints.
-const char* nameOf(TraceOutcome outcome);
+inline const char* nameOf(TraceOutcome outcome) {
+    return std::array{"passed", "discarded", "waiting", "applied", "failed"}.at(static_cast<std::size_t>(outcome));
+}
 
 /// The rule that decided a step.
 struct TracedRule {
@@ -20,7 +24,10 @@ struct TracedRule {
 };
 
 /// Such as `include 2: { table = "orders" }`.
-std::string ruleText(const TracedRule& rule);
+inline std::string ruleText(const TracedRule& rule) {
+    const std::string set = rule.negative ? "exclude" : "include";
+    return rule.index ? set + " " + std::to_string(*rule.index + 1) + ": " + rule.text : set;
+}
 
 /// What one element did with one change.
 struct TraceStep {

@@ -2,18 +2,9 @@
 
 #include "engine/base/notices/Replication.h"
 #include "engine/features/FeatureContext.h"
-#include "engine/features/LookUp.h"
-#include "engine/features/trace/RowSearch.h"
+#include "engine/topology/Spelling.h"
 
 namespace redoweave::command {
-
-RowPage FindRow::run(FeatureContext& engine) const {
-    return findRow(engine.topology, lookUp(engine.captures, capture, notices::noSuchCapture).lane(), *this);
-}
-
-RowPage LookUpRow::run(FeatureContext& engine) const {
-    return lookUpRow(engine.topology, *this);
-}
 
 StreamProgress ReadStreamProgress::run(FeatureContext& engine) const {
     const auto apply = engine.applies.find(element);

@@ -27,7 +27,6 @@ namespace command {
 
 /// Searches part of a capture's archive for changes to one row. The answer has the latest `most` matches.
 struct FindRow {
-    using Answer = RowPage;
     std::string capture;
     RowQuery row;
     Position from;
@@ -36,31 +35,29 @@ struct FindRow {
     static constexpr CommandSpec spec{"FindRow", 23, 12, {RunsAt::Element, Effect::Reads}};
     static constexpr auto subject = &FindRow::capture;
     void fields(auto& field) { field("capture", capture, Holds::Name)("row", row)("from", from)("most", most); }
-    Answer run(FeatureContext& engine) const;
+    RowPage run(FeatureContext& engine) const;
 };
 
 /// Reads a row's current values from the database of a capture or an apply. The answer encodes the row as an insert.
 struct LookUpRow {
-    using Answer = RowPage;
     std::string element;
     RowQuery row;
 
     static constexpr CommandSpec spec{"LookUpRow", 24, 12, {RunsAt::Element, Effect::Reads}};
     static constexpr auto subject = &LookUpRow::element;
     void fields(auto& field) { field("element", element, Holds::Name)("row", row); }
-    Answer run(FeatureContext& engine) const;
+    RowPage run(FeatureContext& engine) const;
 };
 
 /// Reads the position of a queue or an apply (`element`) in the stream of a capture (`source`).
 struct ReadStreamProgress {
-    using Answer = StreamProgress;
     std::string element;
     std::string source;
 
     static constexpr CommandSpec spec{"ReadStreamProgress", 25, 13, {RunsAt::Element, Effect::Reads}};
     static constexpr auto subject = &ReadStreamProgress::element;
     void fields(auto& field) { field("element", element, Holds::Name)("source", source, Holds::Name); }
-    Answer run(FeatureContext& engine) const;
+    StreamProgress run(FeatureContext& engine) const;
 };
 
 } // namespace command

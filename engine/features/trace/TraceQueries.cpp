@@ -43,8 +43,8 @@ const TraceQueries::QueriedStanding& TraceQueries::standingOf(const std::string&
 std::vector<Notice> TraceQueries::failures() const {
     std::vector<Notice> all;
     for (const auto& [asked, standing] : m_standings) {
-        if (standing.failure && std::count(all.begin(), all.end(), *standing.failure) == 0) {
-            all.push_back(*standing.failure);
+        if (standing.failure) {
+            appendOnce(all, *standing.failure);
         }
     }
     return all;
@@ -58,8 +58,7 @@ Condition TraceQueries::conditionOf(const std::string& element, const std::strin
     if (const auto capture = m_snapshot.captures.find(element); capture != m_snapshot.captures.end()) {
         return capture->second.condition;
     }
-    const auto propagation = m_snapshot.propagations.find(element);
-    return propagation != m_snapshot.propagations.end() ? propagation->second.condition : Condition();
+    return entryOrDefault(m_snapshot.propagations, element).condition;
 }
 
 std::vector<Notice> TraceQueries::reasonsToWait(const std::string& element, const std::string& origin) const {
@@ -92,7 +91,7 @@ std::vector<ResolvedConflict> TraceQueries::conflictsOf(const std::string& apply
         more = !page.empty();
     }
     std::vector<ResolvedConflict> found;
-    std::copy_if(all.begin(), all.end(), std::back_inserter(found), [&](const ResolvedConflict& conflict) {
+    std::ranges::copy_if(all, std::back_inserter(found), [&](const ResolvedConflict& conflict) {
         return conflict.scn == scn && conflict.origin == origin && sameRow(conflict.change, change);
     });
     return found;
@@ -103,8 +102,7 @@ bool TraceQueries::holds(const QueuedError& error, const ChangeDetail& change) {
         const ErrorDetail detail = m_client.ask(command::DescribeError{error.id, from, changesInPage});
         // Where so many rows of a table have failed, it is most likely all of them.
         if (detail.total > mostErrorChanges ||
-            std::any_of(detail.changes.begin(), detail.changes.end(),
-                        [&](const ChangeDetail& other) { return sameRow(other, change); })) {
+            std::ranges::any_of(detail.changes, [&](const ChangeDetail& other) { return sameRow(other, change); })) {
             return true;
         }
         if (from + changesInPage >= detail.total) {

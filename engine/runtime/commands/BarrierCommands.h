@@ -24,15 +24,12 @@ namespace command {
 
 /// Marks all that has been committed so far. Answers with a barrier number, valid only in this run of the engine.
 struct PlaceBarrier {
-    using Answer = std::uint64_t;
-
     static constexpr CommandSpec spec{
         "PlaceBarrier", 1, 1, {.runsAt = RunsAt::Here, .effect = Effect::Reads, .timeout = std::chrono::seconds(10)}};
-    static Answer run(EngineCore& engine);
+    static std::uint64_t run(EngineCore& engine);
 };
 
 struct CheckBarrier {
-    using Answer = BarrierState;
     std::uint64_t barrier = 0;
 
     static constexpr CommandSpec spec{
@@ -41,7 +38,7 @@ struct CheckBarrier {
         2,
         {.runsAt = RunsAt::Here, .effect = Effect::Reads, .boundToRun = true, .timeout = std::chrono::seconds(10)}};
     void fields(auto& field) { field("barrier", barrier); }
-    Answer run(EngineCore& engine) const;
+    BarrierState run(EngineCore& engine) const;
 };
 
 } // namespace command

@@ -9,8 +9,6 @@
 namespace redoweave {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::size_t barriersKept = 1000;
 /// A stage that has retried for this long, as on a locked database, counts as failed.
 constexpr Duration patienceWithRetries = 20s;
@@ -80,7 +78,7 @@ Barriers::BarrierRound Barriers::newRound(bool forwardersOnly) const {
     for (const auto& [name, enqueuer] : m_graph.enqueuers) {
         const auto& applies = m_graph.wiring.applies;
         const std::string& queue = name;
-        if (!forwardersOnly || std::any_of(applies.begin(), applies.end(), [&](const auto& apply) {
+        if (!forwardersOnly || std::ranges::any_of(applies, [&](const auto& apply) {
                 return apply.second.plan.enqueuesTo.contains(queue);
             })) {
             round.marks[name].place = enqueuer.lane().heartbeat();
@@ -145,9 +143,8 @@ std::uint64_t Barriers::place(bool onward) {
 
 BarrierState Barriers::check(std::uint64_t number) {
     const std::scoped_lock lock(m_mutex);
-    const auto found =
-        std::find_if(m_barriers.begin(), m_barriers.end(), [&](const auto& entry) { return entry.first == number; });
-    if (found == m_barriers.end()) {
+    auto* found = firstWhere(m_barriers, [&](const auto& entry) { return entry.first == number; });
+    if (found == nullptr) {
         throw Error(notices::noSuchBarrier());
     }
     // A change passes each node that forwards by apply, and each apply that enqueues, once at most. So that many rounds
@@ -156,17 +153,12 @@ BarrierState Barriers::check(std::uint64_t number) {
     const auto& captures = m_graph.wiring.captures;
     const auto& applies = m_graph.wiring.applies;
     const auto lastRound = static_cast<std::size_t>(
-        std::count_if(captures.begin(), captures.end(), [](const auto& capture) { return forwards(capture.second); }) +
-        std::count_if(applies.begin(), applies.end(),
-                      [](const auto& apply) { return !apply.second.plan.enqueuesTo.empty(); }));
+        std::ranges::count_if(captures, [](const auto& capture) { return forwards(capture.second); }) +
+        std::ranges::count_if(applies, [](const auto& apply) { return !apply.second.plan.enqueuesTo.empty(); }));
     RoundResult findings;
     for (std::size_t i = 0; i < rounds.size(); ++i) {
         RoundResult more = examine(rounds[i]);
-        std::vector<std::string> waitingFor;
-        waitingFor.reserve(more.obstacles.size());
-        for (const auto& [name, obstacle] : more.obstacles) {
-            waitingFor.push_back(name);
-        }
+        const std::vector<std::string> waitingFor = keysOf(more.obstacles);
         if (!more.moving.empty() || std::exchange(rounds[i].waitingFor, waitingFor) != waitingFor) {
             rounds.resize(i + 1);
         }
@@ -205,7 +197,7 @@ void Barriers::follow(const Route& route, StreamMark& mark, RoundResult& finding
     if (goal.stream.id == 0 || (passed && !streamStatus.awaitsCopy && !streamStatus.stuck)) {
         // The target may just have been restored from a backup, so the apply must look at it once more.
         if (goal.stream.id != 0 && apply.condition().state == State::Running &&
-            !apply.settle(mark.passed.try_emplace(route.apply, std::chrono::steady_clock::now()).first->second)) {
+            !apply.settle(mark.passed.try_emplace(route.apply, Steady::now()).first->second)) {
             findings.note(apply, Obstacle::None);
         }
         return;
@@ -249,8 +241,8 @@ void Barriers::follow(const Route& route, StreamMark& mark, RoundResult& finding
 }
 
 bool Barriers::crossesSites(const Route& route) const {
-    return std::any_of(route.propagations.begin(), route.propagations.end(),
-                       [&](const std::string& name) { return m_graph.wiring.departures.contains(name); });
+    return std::ranges::any_of(route.propagations,
+                               [&](const std::string& name) { return m_graph.wiring.departures.contains(name); });
 }
 
 const Lane* Barriers::lastLaneOf(const Route& route) const {
@@ -275,8 +267,8 @@ void Barriers::followAcross(const Route& route, const Lane& lane, StreamMark& ma
     const Heartbeat heartbeat = lane.heartbeat();
     const bool fresh =
         endsHere ? apply->second.isAnswered(mark.ticket, heartbeat)
-                 : lane.config().stream.messages || Clock::system().now() - (heartbeat.time + heartbeat.skew) <=
-                                                        std::chrono::steady_clock::now() - mark.placed;
+                 : lane.config().stream.messages ||
+                       Clock::system().now() - (heartbeat.time + heartbeat.skew) <= Steady::now() - mark.placed;
     if (!mark.place && heartbeat.stream.id != 0 && fresh) {
         mark.place = heartbeat;
     }

@@ -21,9 +21,8 @@ private:
     struct StreamMark {
         std::uint64_t ticket = 0;
         std::optional<Heartbeat> place;
-        std::chrono::steady_clock::time_point placed = std::chrono::steady_clock::now();
-        std::map<std::string, std::chrono::steady_clock::time_point>
-            passed; ///< When each apply was first seen past the mark.
+        Steady::time_point placed = Steady::now();
+        std::map<std::string, Steady::time_point> passed; ///< When each apply was first seen past the mark.
     };
     /// The first round marks all streams. Each later round marks those that forward what the round before applied.
     struct BarrierRound {

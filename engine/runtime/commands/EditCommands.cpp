@@ -10,11 +10,7 @@ namespace redoweave::command {
 
 std::vector<std::string> Reload::run(EngineCore& engine) const {
     const TopologyFile file = readTopology(engine.file);
-    for (const Problem& problem : checkFile(file, engine.site)) {
-        if (preventsStart(problem)) {
-            throw Error(problem.notice);
-        }
-    }
+    requireStartable(checkFile(file, engine.site));
     const Verifier::Pause pause(engine.verifier);
     std::unique_lock lock(engine.graphMutex);
     if (!discard) {

@@ -8,7 +8,6 @@ namespace redoweave::command {
 
 /// Enables or disables a capture, propagation, schedule, apply or client. In effect on return.
 struct SetEnabled {
-    using Answer = std::monostate;
     std::string element;
     bool enabled = true;
 
@@ -21,7 +20,6 @@ struct SetEnabled {
 
 /// Has an apply ask each of its origins for a new copy of some tables, or of all.
 struct RequestCopy {
-    using Answer = std::monostate;
     std::string apply;
     std::vector<std::string> tables;
 
@@ -34,7 +32,6 @@ struct RequestCopy {
 
 /// Releases a capture's held catch-up.
 struct Resume {
-    using Answer = std::monostate;
     std::string capture;
     bool withoutDeletes = false;
 
@@ -46,7 +43,6 @@ struct Resume {
 
 /// Resends a stream from after an SCN. `stream` names a capture, or a queue for the messages enqueued on it.
 struct Rewind {
-    using Answer = std::monostate;
     std::string stream;
     Scn scn = 0;
 
@@ -58,7 +54,6 @@ struct Rewind {
 
 /// Splits the backlog of the destinations behind a propagation into queues of its own, or merges it back.
 struct SetSplit {
-    using Answer = std::monostate;
     std::string propagation;
     bool split = true;
 
@@ -71,13 +66,12 @@ struct SetSplit {
 
 /// Has a node's site describe the node's database. decodeTableList() reads the answer.
 struct ListTables {
-    using Answer = std::vector<std::string>;
     std::string element;
 
     static constexpr CommandSpec spec{"ListTables", 20, 7, {RunsAt::Element, Effect::UsesState}};
     static constexpr auto subject = &ListTables::element;
     void fields(auto& field) { field("element", element, Holds::Name); }
-    Answer run(EngineCore& engine) const;
+    std::vector<std::string> run(EngineCore& engine) const;
 };
 
 } // namespace redoweave::command

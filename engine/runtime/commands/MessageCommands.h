@@ -9,7 +9,6 @@ namespace redoweave::command {
 /// Commits a spooled batch of users' messages to a queue. Idempotent for one batch number. Throws
 /// notices::enqueueRefused while the queue is full.
 struct Enqueue {
-    using Answer = std::monostate;
     std::string queue;
     std::uint64_t batch = 0;
     std::string tag;
@@ -23,7 +22,6 @@ struct Enqueue {
 
 /// Reads a page of a client's waiting messages. The same messages come again until they are acknowledged.
 struct Dequeue {
-    using Answer = MailboxPage;
     std::string client;
     std::uint64_t most = UINT32_MAX;
 
@@ -31,11 +29,10 @@ struct Dequeue {
         "Dequeue", 14, 9, {.runsAt = RunsAt::Element, .effect = Effect::UsesState, .staysOnSite = true}};
     static constexpr auto subject = &Dequeue::client;
     void fields(auto& field) { field("client", client, Holds::Name)("most", most); }
-    Answer run(EngineCore& engine) const;
+    MailboxPage run(EngineCore& engine) const;
 };
 
 struct Acknowledge {
-    using Answer = std::monostate;
     std::string client;
     Receipt receipt;
 

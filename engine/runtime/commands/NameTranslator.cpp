@@ -10,8 +10,7 @@
 #include "engine/base/notices/Networks.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Sites.h"
-#include "engine/runtime/control/Fields.h"
-#include "engine/topology/Spelling.h"
+#include "engine/runtime/commands/Commands.h"
 #include "engine/topology/StoredNames.h"
 
 #include <utility>
@@ -102,8 +101,8 @@ private:
 
     template <typename T>
     void walk(Holds /*holds*/, T& value) const {
-        if constexpr (requires { fields(value, *this); }) {
-            fields(value, *this);
+        if constexpr (requires { value.fields(*this); }) {
+            value.fields(*this);
         }
     }
 

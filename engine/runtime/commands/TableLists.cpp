@@ -1,6 +1,7 @@
 #include "engine/runtime/commands/TableLists.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/base/notices/Topology.h"
 #include "engine/model/LcrCodec.h"
 #include "engine/model/ValueText.h"
@@ -16,9 +17,7 @@ void encodeObject(ByteWriter& out, const SchemaObject& object) {
 
 SchemaObject decodeObject(ByteReader& in) {
     std::optional<SchemaObject> object = decodeSchemaChange(in).after;
-    if (!object) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(!object);
     return std::move(*object);
 }
 
@@ -32,16 +31,12 @@ std::vector<std::string> listTables(const Topology& topology, const std::string&
     }
     const DatabaseSummary summary = probe(topology, *spec);
     ByteWriter out = beginSealed(listFormat);
-    out.number(summary.wal ? 1 : 0);
-    out.number(summary.tables.size());
+    code(out, summary.wal, summary.tables.size());
     for (const TableSummary& table : summary.tables) {
-        out.text(table.name);
-        out.texts(table.columns);
-        out.texts(table.key);
+        code(out, table.name, table.columns, table.key);
         encodeObject(out, table.object);
         encode(out, table.shape);
-        out.number(table.keyIsRowid ? 1 : 0);
-        out.number(table.logsOldRows ? 1 : 0);
+        code(out, table.keyIsRowid, table.logsOldRows);
     }
     for (const SchemaObject& other : summary.others) {
         encodeObject(out, other);

@@ -2,7 +2,7 @@
 
 #include "engine/base/Error.h"
 #include "engine/base/notices/Control.h"
-#include "engine/runtime/control/Fields.h"
+#include "engine/runtime/commands/Commands.h"
 
 #include <nlohmann/json.hpp>
 
@@ -94,12 +94,13 @@ Json pack(T& value) {
         }
     } else if constexpr (std::is_same_v<T, Answer>) {
         forEachCommand([&]<typename C>(const C& /*command*/) {
-            if (json.is_null() && value.template holds<typename C::Answer>()) {
-                json = tagged(C::spec.answerNumber, std::move(value).template get<typename C::Answer>());
+            if (json.is_null() && value.template holds<AnswerOf<C>>()) {
+                json = tagged(C::spec.answerNumber, std::move(value).template get<AnswerOf<C>>());
             }
         });
     } else if constexpr (!std::is_empty_v<T>) {
-        fields(value, Packer{json});
+        const Packer packer{json};
+        value.fields(packer);
     }
     return json;
 }
@@ -126,10 +127,11 @@ void unpack(const Json& json, T& value) {
     } else if constexpr (std::is_same_v<T, Answer>) {
         std::optional<Answer> answer;
         forEachCommand(
-            [&]<typename C>(const C& /*command*/) { untag<typename C::Answer>(json, C::spec.answerNumber, answer); });
+            [&]<typename C>(const C& /*command*/) { untag<AnswerOf<C>>(json, C::spec.answerNumber, answer); });
         value = understood(std::move(answer));
     } else if constexpr (!std::is_empty_v<T>) {
-        fields(value, Unpacker{json});
+        const Unpacker unpacker{json};
+        value.fields(unpacker);
     }
 }
 

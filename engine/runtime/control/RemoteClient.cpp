@@ -1,15 +1,16 @@
-#include "engine/runtime/control/RemoteClient.h"
-
 #include "engine/base/Error.h"
 #include "engine/base/notices/Control.h"
+#include "engine/runtime/Session.h"
 #include "engine/runtime/control/Channel.h"
 #include "engine/runtime/control/ControlProtocol.h"
 #include "engine/topology/StateFolder.h"
 
 #include <mutex>
 
-namespace redoweave::control {
+namespace redoweave {
 namespace {
+
+using namespace control;
 
 constexpr std::size_t longestReply = 2000U << 20U; // A page of the log holds at least one row, however large.
 
@@ -92,9 +93,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Client> connectToEngine(const std::filesystem::path& topologyFile) {
+std::unique_ptr<Client> attachToEngine(const std::filesystem::path& topologyFile) {
     auto connection = connect(topologyFile);
     return connection ? std::make_unique<RemoteClient>(topologyFile, std::move(*connection)) : nullptr;
 }
 
-} // namespace redoweave::control
+} // namespace redoweave

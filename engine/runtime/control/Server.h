@@ -17,8 +17,6 @@ public:
     /// The caller must hold the engine lock, and `served` must outlive the server. Throws Error.
     Server(std::filesystem::path folder, Client& served);
     ~Server();
-    Server(const Server&) = delete;
-    Server& operator=(const Server&) = delete;
 
 private:
     void acceptAll();

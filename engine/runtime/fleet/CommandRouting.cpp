@@ -18,17 +18,14 @@ BarrierOutcome obstacleAt(const std::string& element, const Topology& topology, 
         return snapshot.time - site->second.since > std::chrono::seconds(20) ? BarrierOutcome::Blocked
                                                                              : BarrierOutcome::Pending;
     }
-    const auto isOff = [&](const auto& statuses) {
-        return statuses.contains(element) && statuses.at(element).condition.state == State::Disabled;
+    const auto isIn = [&](State state, const auto&... statuses) {
+        return ((statuses.contains(element) && statuses.at(element).condition.state == state) || ...);
     };
-    if (isOff(snapshot.captures) || isOff(snapshot.propagations) || isOff(snapshot.applies)) {
+    if (isIn(State::Disabled, snapshot.captures, snapshot.propagations, snapshot.applies)) {
         return BarrierOutcome::Held;
     }
-    const auto hasFailed = [&](const auto& statuses) {
-        return statuses.contains(element) && statuses.at(element).condition.state == State::Failed;
-    };
-    return hasFailed(snapshot.captures) || hasFailed(snapshot.propagations) ? BarrierOutcome::Blocked
-                                                                            : BarrierOutcome::Pending;
+    return isIn(State::Failed, snapshot.captures, snapshot.propagations) ? BarrierOutcome::Blocked
+                                                                         : BarrierOutcome::Pending;
 }
 
 } // namespace
@@ -73,13 +70,13 @@ BarrierState withRemoteObstacles(BarrierState state, const Topology& topology, c
     BarrierState remote;
     std::set<std::string> explained;
     for (const Route& route : routesOf(topology)) {
-        if (std::count(state.waitingFor.begin(), state.waitingFor.end(), route.apply) == 0) {
+        if (!contains(state.waitingFor, route.apply)) {
             continue;
         }
         std::vector<std::string> way{route.capture};
         way.insert(way.end(), route.propagations.begin(), route.propagations.end());
         way.push_back(route.apply);
-        const auto obstacle = std::find_if(way.begin(), way.end(), [&](const std::string& element) {
+        const auto obstacle = std::ranges::find_if(way, [&](const std::string& element) {
             return obstacleAt(element, topology, snapshot) != BarrierOutcome::Pending;
         });
         if (obstacle == way.end()) {
@@ -87,9 +84,7 @@ BarrierState withRemoteObstacles(BarrierState state, const Topology& topology, c
         }
         explained.insert(route.apply);
         remote.passage = std::max(remote.passage, obstacleAt(*obstacle, topology, snapshot));
-        if (std::count(remote.waitingFor.begin(), remote.waitingFor.end(), *obstacle) == 0) {
-            remote.waitingFor.push_back(*obstacle);
-        }
+        appendOnce(remote.waitingFor, *obstacle);
     }
     return explained.size() == state.waitingFor.size() && !explained.empty() ? remote : state;
 }

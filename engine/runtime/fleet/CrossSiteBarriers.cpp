@@ -68,9 +68,7 @@ BarrierState askSite(const CrossSiteBarriers::Ask& ask, const std::string& site,
 std::shared_ptr<CrossSiteBarriers::Progress>
 CrossSiteBarriers::progressOf(std::uint64_t barrier, const Topology& topology, const std::string& site) {
     const std::scoped_lock lock(m_mutex);
-    const auto known =
-        std::find_if(m_barriers.begin(), m_barriers.end(), [&](const auto& each) { return each.first == barrier; });
-    if (known != m_barriers.end()) {
+    if (const auto* known = firstWhere(m_barriers, [&](const auto& each) { return each.first == barrier; })) {
         return known->second;
     }
     if (m_barriers.size() == barriersKept) {
@@ -85,7 +83,7 @@ CrossSiteBarriers::progressOf(std::uint64_t barrier, const Topology& topology, c
 
 BarrierState CrossSiteBarriers::check(std::uint64_t barrier, const Topology& topology, const std::string& site,
                                       const Ask& ask) {
-    const auto deadline = std::chrono::steady_clock::now() + patience;
+    const auto deadline = Steady::now() + patience;
     const std::shared_ptr<Progress> progress = progressOf(barrier, topology, site);
     const std::scoped_lock lock(progress->mutex);
     for (auto& sites = progress->sites; !sites.empty(); sites.pop_front(), progress->placed.reset()) {

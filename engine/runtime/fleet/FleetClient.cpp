@@ -20,15 +20,13 @@
 namespace redoweave {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The buses of a site's links, or else the topology's default bus.
 std::vector<BusSpec> busesOf(const Topology& topology, const std::string& site) {
     std::vector<BusSpec> buses;
     for (const PropagationSpec& spec : topology.propagations) {
         const BusSpec* bus = busOf(topology, spec);
         if (bus != nullptr && (siteOf(topology, spec.from) == site || siteOf(topology, spec.to) == site) &&
-            std::none_of(buses.begin(), buses.end(), [&](const BusSpec& known) { return known.url == bus->url; })) {
+            std::ranges::none_of(buses, [&](const BusSpec& known) { return known.url == bus->url; })) {
             buses.push_back(resolved(topology, *bus));
         }
     }
@@ -52,17 +50,15 @@ FleetClient::BusEndpoint::BusEndpoint(FleetClient& fleet, const BusSpec& bus, bo
                     const std::scoped_lock lock(fleet.m_mutex);
                     StatusPollPolicy& pollPolicy = fleet.m_peers.pollPolicy();
                     if (relays) { // A relaying site cannot know who listens on its other buses, so it always does.
-                        pollPolicy.noteDemand(std::chrono::steady_clock::now());
+                        pollPolicy.noteDemand(Steady::now());
                     }
-                    return pollPolicy.shouldListen(std::chrono::steady_clock::now());
+                    return pollPolicy.shouldListen(Steady::now());
                 },
                 [&fleet](Beacon beacon, StatusExchange& heardBy) { fleet.onBeacon(std::move(beacon), heardBy); },
                 [&fleet](const std::string& sender, const Notice& notice) {
                     const std::scoped_lock lock(fleet.m_mutex);
-                    for (const std::string& site : fleet.m_peers.sites()) {
-                        if (notices::siteTooNew.matches(notice) && site == sender) {
-                            fleet.m_peers.refuse(site, notice);
-                        }
+                    if (notices::siteTooNew.matches(notice) && contains(fleet.m_peers.sites(), sender)) {
+                        fleet.m_peers.refuse(sender, notice);
                     }
                 }},
                fleet.m_unlogged),
@@ -84,18 +80,13 @@ FleetClient::FleetClient(Engine& engine, Options options)
         m_engine.setRelay([this](const std::string& site, const command::ConsultCapture& command) {
             return executeAt(site, command).get<CaptureAnswer>();
         });
-        m_busFollower = std::thread([this] { followBuses(); });
+        m_busFollower = std::jthread(std::bind_front(&FleetClient::followBuses, this));
     }
 }
 
 FleetClient::~FleetClient() {
     m_crossSite.clear();
     m_engine.setRelay({});
-    m_stopping = true;
-    m_wake.raise();
-    if (m_busFollower.joinable()) {
-        m_busFollower.join();
-    }
 }
 
 void FleetClient::adopt() {
@@ -111,10 +102,11 @@ FleetClient::BusEndpoints FleetClient::endpoints() const {
     return m_endpoints;
 }
 
-void FleetClient::followBuses() {
+void FleetClient::followBuses(const std::stop_token& stop) {
+    const std::stop_callback wake(stop, [this] { m_wake.raise(); });
     std::vector<BusSpec> buses;
     for (bool last = false; !last; m_wake.wait(last ? 0s : 1h)) {
-        last = m_stopping;
+        last = stop.stop_requested();
         std::unique_lock lock(m_mutex);
         const std::vector<BusSpec> wanted = last ? std::vector<BusSpec>() : busesOf(m_topology, m_options.site);
         if (std::exchange(buses, wanted) == wanted) {
@@ -152,7 +144,7 @@ Beacon FleetClient::beacon() {
 void FleetClient::onBeacon(Beacon beacon, StatusExchange& heardBy) {
     std::unique_lock lock(m_mutex);
     if (beacon.site == m_options.site) {
-        m_duplicateHeard = beacon.run != m_run ? std::chrono::steady_clock::now() : m_duplicateHeard;
+        m_duplicateHeard = beacon.run != m_run ? Steady::now() : m_duplicateHeard;
         return;
     }
     const BusEndpoints others = m_endpoints;
@@ -163,8 +155,7 @@ void FleetClient::onBeacon(Beacon beacon, StatusExchange& heardBy) {
     const std::vector<BusSpec> theirs = others.size() > 1 ? busesOf(m_topology, repeat.site) : std::vector<BusSpec>();
     lock.unlock();
     for (const std::shared_ptr<BusEndpoint>& endpoint : others) {
-        if (others.size() > 1 && &endpoint->exchange != &heardBy &&
-            std::count(theirs.begin(), theirs.end(), endpoint->exchange.bus()) == 0) {
+        if (others.size() > 1 && &endpoint->exchange != &heardBy && !contains(theirs, endpoint->exchange.bus())) {
             endpoint->exchange.repeat(repeat);
         }
     }
@@ -172,7 +163,7 @@ void FleetClient::onBeacon(Beacon beacon, StatusExchange& heardBy) {
 
 bool FleetClient::listen() {
     const std::scoped_lock lock(m_mutex);
-    const auto now = std::chrono::steady_clock::now();
+    const auto now = Steady::now();
     if (m_peers.pollPolicy().noteDemand(now)) {
         for (const std::shared_ptr<BusEndpoint>& endpoint : m_endpoints) {
             endpoint->exchange.wakeUp();
@@ -188,7 +179,7 @@ Snapshot FleetClient::snapshot() {
     Snapshot snapshot = m_engine.snapshot();
     const std::scoped_lock lock(m_mutex);
     SiteStatus& own = snapshot.sites[m_options.site] = {true, snapshot.running, snapshot.time, m_revision};
-    if (m_duplicateHeard && std::chrono::steady_clock::now() - *m_duplicateHeard < 3s) {
+    if (m_duplicateHeard && Steady::now() - *m_duplicateHeard < 3s) {
         own.trouble = notices::siteRunsTwice(m_options.site);
     }
     for (const std::shared_ptr<BusEndpoint>& endpoint : m_endpoints) {
@@ -208,8 +199,7 @@ std::optional<std::string> FleetClient::serve(const BusSpec& bus, const std::str
     {
         const std::scoped_lock lock(m_mutex);
         const std::vector<BusSpec> theirs = busesOf(m_topology, site);
-        if (const BusSpec* way = m_peers.busTo(site);
-            way == nullptr || *way == bus || std::count(theirs.begin(), theirs.end(), bus) > 0) {
+        if (const BusSpec* way = m_peers.busTo(site); way == nullptr || *way == bus || contains(theirs, bus)) {
             return std::nullopt;
         }
     }
@@ -240,7 +230,7 @@ Answer FleetClient::executeAt(const std::string& site, const Command& command) {
     }
     control::ControlReply reply = control::decodeReply(relay(site, control::encode(control::ControlRequest(command))));
     auto* answer = std::get_if<Answer>(&reply);
-    const auto fits = [&]<typename C>(const C& /*command*/) { return answer->holds<typename C::Answer>(); };
+    const auto fits = [&]<typename C>(const C& /*command*/) { return answer->holds<AnswerOf<C>>(); };
     if (answer != nullptr && visitCommand<bool>(command, fits)) {
         // A snapshot must not be older than a command that has returned, and a beacon may have crossed the reply.
         const Time fresh = Clock::system().now() + 100ms;
@@ -297,8 +287,9 @@ void FleetClient::refuseToStrandOthers(const Topology& next) {
         try {
             if (snapshot().sites[site].reachable) {
                 const auto held = executeAt(site, command::Drain{site, node}).get<std::vector<Undelivered>>();
-                std::copy_if(held.begin(), held.end(), std::back_inserter(stranded),
-                             [&](const Undelivered& each) { return siteOf(before, each.to) == m_options.site; });
+                std::ranges::copy_if(held, std::back_inserter(stranded), [&](const Undelivered& each) {
+                    return siteOf(before, each.to) == m_options.site;
+                });
             }
         } catch (const Error&) { // Like an unreachable site, one that fails keeps its messages.
         }
@@ -313,11 +304,7 @@ Answer FleetClient::deploy(const command::Deploy& command) {
     const std::scoped_lock lock(m_deployMutex);
     const std::filesystem::path file = m_engine.topology().file;
     const TopologyFile offered = parseTopology(command.text, file);
-    for (const Problem& problem : checkFile(offered, m_options.site)) {
-        if (preventsStart(problem)) {
-            throw Error(problem.notice);
-        }
-    }
+    requireStartable(checkFile(offered, m_options.site));
     if (!command.discard) {
         m_engine.refuseToStrand(offered.topology);
     }

@@ -36,7 +36,7 @@ private:
     using BusEndpoints = std::vector<std::shared_ptr<BusEndpoint>>;
 
     void adopt();
-    void followBuses();
+    void followBuses(const std::stop_token& stop);
     BusEndpoints endpoints() const;
     Beacon beacon();
     /// Asks for the other sites' status, and returns whether the peer registry is current.
@@ -64,13 +64,12 @@ private:
     Topology m_topology;
     std::string m_revision;
     PeerRegistry m_peers;
-    std::optional<std::chrono::steady_clock::time_point> m_duplicateHeard;
+    std::optional<Steady::time_point> m_duplicateHeard;
     BusEndpoints m_endpoints;
 
     /// Endpoints are replaced on this thread, since the command that changes the buses may have come in at one.
     Signal m_wake;
-    std::atomic<bool> m_stopping = false;
-    std::thread m_busFollower;
+    std::jthread m_busFollower;
 };
 
 } // namespace redoweave

@@ -4,11 +4,6 @@
 #include "engine/topology/Sites.h"
 
 namespace redoweave {
-namespace {
-
-using Steady = std::chrono::steady_clock;
-
-} // namespace
 
 void PeerRegistry::adopt(const Topology& topology) {
     m_sites = sitesOf(topology);
@@ -44,10 +39,6 @@ bool PeerRegistry::record(Beacon beacon, const BusSpec& bus) {
     told.erase(told.begin(), told.end() - static_cast<std::ptrdiff_t>(std::min(told.size(), eventsKept)));
     peer = {std::move(beacon), bus, Steady::now(), Clock::system().now()};
     return true;
-}
-
-void PeerRegistry::refuse(const std::string& site, const Notice& notice) {
-    m_peers[site].refusal = notice;
 }
 
 const BusSpec* PeerRegistry::busTo(const std::string& site) const {

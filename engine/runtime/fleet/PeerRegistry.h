@@ -15,7 +15,7 @@ public:
     void adopt(const Topology& topology);
     /// Stores a beacon. Returns false for an unknown site's, and for a repeat that came by another bus.
     bool record(Beacon beacon, const BusSpec& bus);
-    void refuse(const std::string& site, const Notice& notice);
+    void refuse(const std::string& site, const Notice& notice) { m_peers[site].refusal = notice; }
 
     /// complete() and busTo() are right only while the policy's isCurrent() holds.
     StatusPollPolicy& pollPolicy() { return m_pollPolicy; }
@@ -29,7 +29,7 @@ private:
     struct Peer {
         Beacon beacon;
         BusSpec bus;
-        std::chrono::steady_clock::time_point heard;
+        Steady::time_point heard;
         Time heardAt;
         std::optional<Notice> refusal;
     };
@@ -41,7 +41,7 @@ private:
     std::vector<std::string> m_sites;
     std::map<std::string, Snapshot> m_expected; ///< By site, the elements that our topology has there.
     std::map<std::string, Peer> m_peers;
-    StatusPollPolicy m_pollPolicy{std::chrono::steady_clock::now()};
+    StatusPollPolicy m_pollPolicy{Steady::now()};
 };
 
 } // namespace redoweave

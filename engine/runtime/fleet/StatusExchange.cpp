@@ -9,9 +9,6 @@
 namespace redoweave {
 namespace {
 
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
-
 void send(Bus& bus, const Beacon& beacon) {
     ByteWriter out;
     out.text(beacon.site);
@@ -29,9 +26,7 @@ Beacon beaconIn(const Delivery& delivery) {
     ByteReader in = readerOf(delivery);
     Beacon beacon{std::string(in.text()), in.fixed(), in.number()};
     control::ControlReply reply = control::decodeReply(in.rest());
-    if (!std::holds_alternative<Snapshot>(reply)) {
-        ByteReader::fail();
-    }
+    ByteReader::failIf(!std::holds_alternative<Snapshot>(reply));
     beacon.snapshot = std::get<Snapshot>(std::move(reply));
     return beacon;
 }

@@ -19,8 +19,7 @@ std::vector<Notice> alertsOf(const Topology& topology, const Snapshot& snapshot)
         }
     }
     for (const PropagationSpec& spec : topology.propagations) {
-        const auto status = snapshot.propagations.find(spec.name);
-        const Backlog backlog = status != snapshot.propagations.end() ? status->second.backlog : Backlog();
+        const Backlog backlog = entryOrDefault(snapshot.propagations, spec.name).backlog;
         if (spec.warnLag && backlog.lagSeconds > seconds(*spec.warnLag)) {
             raise(spec.name, notices::lagAlert(formatDuration(*spec.warnLag)));
         }
@@ -61,13 +60,12 @@ void AlertLog::follow(const std::vector<Notice>& alerts, EventLog& events) {
     std::vector<std::string> ended;
     for (const Notice& old : m_raised) {
         const auto concernsIt = [&](const Notice& alert) { return alert.element == old.element; };
-        if (std::none_of(alerts.begin(), alerts.end(), concernsIt) &&
-            std::count(ended.begin(), ended.end(), old.element) == 0) {
+        if (std::ranges::none_of(alerts, concernsIt) && !contains(ended, old.element)) {
             events.add(ended.emplace_back(old.element), std::nullopt, notices::alertsEnded());
         }
     }
     for (const Notice& alert : alerts) {
-        if (std::count(m_raised.begin(), m_raised.end(), alert) == 0) {
+        if (!contains(m_raised, alert)) {
             events.add(alert.element, std::nullopt, alert);
         }
     }

@@ -17,15 +17,6 @@ void add(Backlog& sum, const Backlog& one) {
     sum = {sum.messages + one.messages, sum.bytes + one.bytes, std::max(sum.lagSeconds, one.lagSeconds)};
 }
 
-template <typename Item>
-void add(std::vector<Item>& sum, const std::vector<Item>& one) {
-    for (const Item& item : one) {
-        if (std::count(sum.begin(), sum.end(), item) == 0) {
-            sum.push_back(item);
-        }
-    }
-}
-
 /// Adds the figures that stages have in common.
 template <typename Status>
 void addStage(Status& sum, const Status& one) {
@@ -48,7 +39,7 @@ void add(CaptureStatus& sum, const CaptureStatus& one) {
     sum.scn = 0;
     sum.transactions += one.transactions;
     sum.heldLogBytes = std::max(sum.heldLogBytes, one.heldLogBytes);
-    add(sum.alerts, one.alerts);
+    appendAllOnce(sum.alerts, one.alerts);
 }
 
 void add(QueueStatus& sum, const QueueStatus& one) {
@@ -57,7 +48,7 @@ void add(QueueStatus& sum, const QueueStatus& one) {
     sum.spilled += one.spilled;
     sum.maxSize += one.maxSize;
     sum.memory += one.memory;
-    add(sum.heldBy, one.heldBy);
+    appendAllOnce(sum.heldBy, one.heldBy);
 }
 
 void add(PropagationStatus& sum, const PropagationStatus& one) {
@@ -70,9 +61,9 @@ void add(OriginStatus& sum, const OriginStatus& one) {
     add(sum.condition, one.condition);
     sum.scn = sum.scn == one.scn ? sum.scn : 0;
     sum.stalenessSeconds = std::max(sum.stalenessSeconds, one.stalenessSeconds);
-    add(sum.lacking, one.lacking);
-    add(sum.excess, one.excess);
-    add(sum.alerts, one.alerts);
+    appendAllOnce(sum.lacking, one.lacking);
+    appendAllOnce(sum.excess, one.excess);
+    appendAllOnce(sum.alerts, one.alerts);
 }
 
 /// A group is as well verified as its worst member, and as long ago as its oldest.
@@ -110,8 +101,7 @@ template <typename Status>
 void collapse(std::map<std::string, Status>& statuses, const Groups& groups, bool onlyWhole = true) {
     for (const auto& [element, members] : groups) {
         const std::vector<std::string> names = instancesOf(groups, element);
-        if (onlyWhole &&
-            !std::all_of(names.begin(), names.end(), [&](const auto& n) { return statuses.contains(n); })) {
+        if (onlyWhole && !std::ranges::all_of(names, [&](const auto& n) { return statuses.contains(n); })) {
             continue;
         }
         for (const std::string& name : names) {
@@ -129,8 +119,7 @@ void collapse(std::map<std::string, Status>& statuses, const Groups& groups, boo
 State mostPressing(State first, State second) {
     constexpr std::array order{State::Failed,  State::Retrying, State::Paused,  State::Disabled,
                                State::Copying, State::Waiting,  State::Running, State::Stopped};
-    return std::find(order.begin(), order.end(), first) < std::find(order.begin(), order.end(), second) ? first
-                                                                                                        : second;
+    return std::ranges::find(order, first) < std::ranges::find(order, second) ? first : second;
 }
 
 Snapshot collapsed(Snapshot snapshot, const Groups& groups) {
@@ -139,7 +128,7 @@ Snapshot collapsed(Snapshot snapshot, const Groups& groups) {
     }
     for (auto& [name, queue] : snapshot.queues) {
         for (const std::string& holder : std::exchange(queue.heldBy, {})) {
-            add(queue.heldBy, {writtenName(groups, holder)});
+            appendOnce(queue.heldBy, writtenName(groups, holder));
         }
     }
     for (auto& [name, apply] : snapshot.applies) {

@@ -7,20 +7,10 @@
 namespace redoweave {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// A kill forgets at most this much of the counts.
 constexpr Duration roundPeriod = 250ms;
 
 } // namespace
-
-LaneMaintenance::~LaneMaintenance() {
-    m_stopping = true;
-    m_wake.raise();
-    if (m_thread.joinable()) {
-        m_thread.join();
-    }
-}
 
 void LaneMaintenance::start(PeriodicTasks tasks) {
     // An exception would end the process. As for a lane, a failure is reported once and the task is tried again.
@@ -37,14 +27,15 @@ void LaneMaintenance::start(PeriodicTasks tasks) {
         };
     };
     m_tasks = {guarded(std::move(tasks.eachRound)), guarded(std::move(tasks.eachSecond))};
-    m_thread = std::thread([this] { run(); });
+    m_thread = std::jthread(std::bind_front(&LaneMaintenance::run, this));
 }
 
-void LaneMaintenance::run() {
-    auto nextSecond = std::chrono::steady_clock::now() + 1s;
-    while (!m_stopping) {
+void LaneMaintenance::run(const std::stop_token& stop) {
+    const std::stop_callback wake(stop, [this] { m_wake.raise(); });
+    auto nextSecond = Steady::now() + 1s;
+    while (!stop.stop_requested()) {
         const bool more = maintainLanes();
-        if (const auto now = std::chrono::steady_clock::now(); now >= nextSecond) {
+        if (const auto now = Steady::now(); now >= nextSecond) {
             m_tasks.eachSecond();
             nextSecond = now + 1s;
         }

@@ -21,11 +21,8 @@ public:
     /// Whoever rewires `graph` must hold `graphMutex` exclusively.
     LaneMaintenance(StageGraph& graph, std::shared_mutex& graphMutex, EventLog& events)
         : m_graph(graph), m_graphMutex(graphMutex), m_events(events) {}
-    /// Has the lanes store what is left, so that a clean stop forgets no count.
-    ~LaneMaintenance();
-    LaneMaintenance(const LaneMaintenance&) = delete;
-    LaneMaintenance& operator=(const LaneMaintenance&) = delete;
 
+    /// The thread runs until destruction, and then has the lanes store what is left: a clean stop forgets no count.
     void start(PeriodicTasks tasks);
     /// Returns whether the lane has more to do. Other threads may call this only before start().
     bool maintain(Lane& lane);
@@ -33,7 +30,7 @@ public:
     void forgetFailures() { m_failing.clear(); }
 
 private:
-    void run();
+    void run(const std::stop_token& stop);
     bool maintainLanes();
     void report(const Lane& lane, const std::exception& exception);
 
@@ -43,8 +40,7 @@ private:
     PeriodicTasks m_tasks;
     std::set<const Lane*> m_failing;
     Signal m_wake;
-    std::atomic<bool> m_stopping = false;
-    std::thread m_thread;
+    std::jthread m_thread;
 };
 
 } // namespace redoweave

@@ -6,12 +6,12 @@
 
 #include <algorithm>
 
+#include <functional>
+
 namespace redoweave {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
 
 constexpr Duration measurePeriod = 1s;
 constexpr Duration removalPeriod = 5s;
@@ -20,7 +20,8 @@ constexpr Duration patience = 5s;
 } // namespace
 
 void SlotManager::adopt(const Topology& topology) {
-    stop();
+    m_thread = {};
+    m_stop = {};
     m_state = stateFolderOf(topology.file);
     m_slots.clear();
     m_meters.clear();
@@ -38,16 +39,7 @@ void SlotManager::adopt(const Topology& topology) {
         measure();
     }
     if (left || !m_slots.empty()) {
-        m_thread = std::thread([this] { run(); });
-    }
-}
-
-void SlotManager::stop() {
-    if (m_thread.joinable()) {
-        m_stopping = true;
-        m_wake.raise();
-        m_thread.join();
-        m_stopping = false;
+        m_thread = std::jthread(std::bind_front(&SlotManager::run, this));
     }
 }
 
@@ -60,14 +52,16 @@ std::optional<std::uint64_t> SlotManager::heldBytes(const std::string& capture) 
 Inspector::CheckInterrupt SlotManager::interrupt() {
     m_deadline = Steady::now() + patience;
     return [this] {
-        if (m_stopping || Steady::now() > m_deadline) {
+        if (m_stop.stop_requested() || Steady::now() > m_deadline) {
             throw Error(notices::interrupted());
         }
     };
 }
 
-void SlotManager::run() {
-    for (Steady::time_point nextRemoval = Steady::now() + removalPeriod; !m_stopping;) {
+void SlotManager::run(const std::stop_token& stop) {
+    m_stop = stop;
+    const std::stop_callback wake(stop, [this] { m_wake.raise(); });
+    for (Steady::time_point nextRemoval = Steady::now() + removalPeriod; !stop.stop_requested();) {
         measure();
         if (m_removes && Steady::now() >= nextRemoval) {
             removeLeftovers();
@@ -105,7 +99,7 @@ bool SlotManager::removeLeftovers() {
                 }
             } catch (const std::exception& exception) {
                 left = true;
-                if (!m_stopping && m_reported.insert(folder).second) {
+                if (!m_stop.stop_requested() && m_reported.insert(folder).second) {
                     m_events.add({}, std::nullopt, notices::slotLeft(causeOf(noticeOf(exception))));
                 }
             }

@@ -18,9 +18,6 @@ class SlotManager {
 public:
     /// `removes` is for a running engine. Without it, slots are only measured, and no server is changed.
     SlotManager(EventLog& events, bool removes) : m_events(events), m_removes(removes) {}
-    ~SlotManager() { stop(); }
-    SlotManager(const SlotManager&) = delete;
-    SlotManager& operator=(const SlotManager&) = delete;
 
     /// Call after removed captures have stopped, and before new ones start. May wait some seconds for each server.
     void adopt(const Topology& topology);
@@ -33,8 +30,7 @@ private:
         std::filesystem::path folder; ///< The capture's state.
     };
 
-    void stop();
-    void run();
+    void run(const std::stop_token& stop);
     void measure();
     bool removeLeftovers();                ///< Returns whether any slot could not be dropped yet.
     Inspector::CheckInterrupt interrupt(); ///< Also starts the deadline of a call to a server.
@@ -45,13 +41,13 @@ private:
     std::map<std::string, Slot> m_slots; ///< By capture.
     std::map<const Backend*, Inspector::LogMeter> m_meters;
     std::set<std::filesystem::path> m_reported;
-    std::chrono::steady_clock::time_point m_deadline; ///< Of the server call in progress.
+    Steady::time_point m_deadline; ///< Of the server call in progress.
 
     mutable std::mutex m_mutex;
     std::map<std::string, std::uint64_t> m_held;
     Signal m_wake;
-    std::atomic<bool> m_stopping = false;
-    std::thread m_thread;
+    std::stop_token m_stop; ///< The thread's, while it runs.
+    std::jthread m_thread;
 };
 
 } // namespace redoweave

@@ -23,9 +23,8 @@ fs::path mainFileOf(const fs::path& file) {
 bool mayGo(const fs::path& file, Sweep sweep) {
     const fs::path kind = file.extension();
     if (kind == ".source" && sweep == Sweep::All) {
-        const std::vector<fs::path> entries = entriesOf(file);
-        return std::none_of(entries.begin(), entries.end(),
-                            [](const fs::path& entry) { return entry.extension() == ".slot"; });
+        return std::ranges::none_of(entriesOf(file),
+                                    [](const fs::path& entry) { return entry.extension() == ".slot"; });
     }
     return kind == ".transit" || kind == ".verification" ||
            (sweep == Sweep::All && (kind == ".origin" || kind == ".mailbox" || kind == ".chronicle"));

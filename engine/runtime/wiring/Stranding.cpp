@@ -11,17 +11,14 @@
 namespace redoweave {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The first of a route's lanes that is here, which holds all that the later ones do. Null where none is.
 Lane* firstLaneOf(const StageGraph& graph, const Topology& topology, const Route& route) {
     std::vector<std::string> queues{firstQueueOf(topology, route.capture)};
     for (const std::string& name : route.propagations) {
         queues.push_back(named(topology.propagations, name)->to);
     }
-    const auto here = std::find_if(queues.begin(), queues.end(),
-                                   [&](const std::string& queue) { return graph.queues.contains(queue); });
-    return here != queues.end() ? graph.queues.at(*here).laneOf(route.capture) : nullptr;
+    const auto* here = firstWhere(queues, [&](const std::string& queue) { return graph.queues.contains(queue); });
+    return here != nullptr ? graph.queues.at(*here).laneOf(route.capture) : nullptr;
 }
 
 Undelivered owedOn(const StageGraph& graph, const Route& route, Lane& lane) {
@@ -56,8 +53,7 @@ void addTaken(StageGraph& graph, const Topology& before, const Topology& after, 
             ++errors[error.origin];
         }
         const auto hears = [](const ApplyPlan& plan, const std::string& node) {
-            return std::any_of(plan.origins.begin(), plan.origins.end(),
-                               [&](const auto& origin) { return origin.second.node == node; });
+            return std::ranges::any_of(plan.origins, [&](const auto& origin) { return origin.second.node == node; });
         };
         for (const auto& [origin, count] : errors) {
             if (!stays ||
@@ -73,7 +69,7 @@ void addTaken(StageGraph& graph, const Topology& before, const Topology& after, 
 
 /// State does not follow a node to another site. A site that `after` lacks may only have been given a new name.
 void addLeftBehind(StageGraph& graph, const Topology& after, const std::string& site, std::vector<Undelivered>& found) {
-    if (const std::vector<std::string> sites = sitesOf(after); std::count(sites.begin(), sites.end(), site) == 0) {
+    if (!contains(sitesOf(after), site)) {
         return;
     }
     const auto leaves = [&](const std::string& element) {
@@ -82,7 +78,7 @@ void addLeftBehind(StageGraph& graph, const Topology& after, const std::string& 
     };
     const auto add = [&](const Undelivered& held) {
         const auto isSame = [&](const Undelivered& other) { return other.from == held.from && other.to == held.to; };
-        if (std::none_of(found.begin(), found.end(), isSame)) {
+        if (std::ranges::none_of(found, isSame)) {
             found.push_back(held);
         }
     };
@@ -131,8 +127,8 @@ std::vector<Undelivered> awaitingDrain(StageGraph& graph, const Topology& before
             unanswered[route.capture] = graph.originLane(route.capture).askToLook(true);
         }
     }
-    const auto deadline = std::chrono::steady_clock::now() + 1s;
-    for (; !unanswered.empty() && std::chrono::steady_clock::now() < deadline; std::this_thread::sleep_for(5ms)) {
+    const auto deadline = Steady::now() + 1s;
+    for (; !unanswered.empty() && Steady::now() < deadline; std::this_thread::sleep_for(5ms)) {
         std::erase_if(unanswered,
                       [&](const auto& look) { return graph.originLane(look.first).hasLooked(look.second); });
     }

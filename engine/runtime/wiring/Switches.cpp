@@ -64,23 +64,6 @@ void Switches::adopt(const Topology& topology, Time now) {
     m_switches = std::move(kept);
 }
 
-std::vector<std::string> Switches::names() const {
-    std::vector<std::string> all;
-    all.reserve(m_switches.size());
-    for (const auto& [element, position] : m_switches) {
-        all.push_back(element);
-    }
-    return all;
-}
-
-void Switches::set(const std::string& element, bool enabled) {
-    change(element, &Switch::enabled, enabled);
-}
-
-void Switches::setSplit(const std::string& propagation, bool split) {
-    change(propagation, &Switch::split, split);
-}
-
 void Switches::change(const std::string& element, bool Switch::*flag, bool value) {
     std::map<std::string, Switch> switches = m_switches;
     switches.at(element).*flag = value;

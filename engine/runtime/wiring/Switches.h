@@ -15,11 +15,11 @@ public:
     [[nodiscard]] bool enabled(const std::string& element) const { return m_switches.at(element).enabled; }
     [[nodiscard]] Time firstStart(const std::string& element) const { return m_switches.at(element).firstStart; }
     [[nodiscard]] bool isSplit(const std::string& propagation) const { return m_switches.at(propagation).split; }
-    [[nodiscard]] std::vector<std::string> names() const;
+    [[nodiscard]] std::vector<std::string> names() const { return keysOf(m_switches); }
 
     /// These three have written the file when they return.
-    void set(const std::string& element, bool enabled);
-    void setSplit(const std::string& propagation, bool split);
+    void set(const std::string& element, bool enabled) { change(element, &Switch::enabled, enabled); }
+    void setSplit(const std::string& propagation, bool split) { change(propagation, &Switch::split, split); }
     void store() { store(m_switches); }
 
 private:

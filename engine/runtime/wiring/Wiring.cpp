@@ -123,8 +123,7 @@ private:
         capture.plan.folder = sourceFolderOf(m_topology.file, spec.node, spec.name);
         capture.plan.tagRules = tagRulesAfter(m_topology, m_captured, spec);
         capture.plan.holdsLog = capabilitiesOf(node).retainsLog;
-        if (std::any_of(m_topology.applies.begin(), m_topology.applies.end(),
-                        [&](const ApplySpec& apply) { return apply.node == spec.node; })) {
+        if (stageOn(m_topology.applies, spec.node) != nullptr) {
             capture.plan.appliedChanges.fate = node.forward == Forward::Apply ? Fate::Captured : Fate::Discarded;
         }
         use(capture, laneOf(spec.queueName(), changesOf(spec)));
@@ -247,7 +246,7 @@ private:
             apply.captures.empty() ? std::set<std::string>() : nodesFedBy(m_topology, m_captured, apply.spec.node);
         // Rules that tell origins or tags apart would not treat a row in a copy as they treat its changes.
         const auto blind = [](const std::vector<Rule>& rules) {
-            return std::none_of(rules.begin(), rules.end(), [](const Rule& rule) { return rule.origin || rule.tag; });
+            return std::ranges::none_of(rules, [](const Rule& rule) { return rule.origin || rule.tag; });
         };
         const auto alike = [&](const std::vector<ElementRules>& left, const std::vector<ElementRules>& right) {
             return std::equal(left.begin(), left.end(), right.begin(), right.end(),

@@ -4,8 +4,6 @@
 
 #include <rapidjson/encodedstream.h>
 
-#include <utility>
-
 namespace redoweave {
 namespace {
 

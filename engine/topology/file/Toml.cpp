@@ -111,8 +111,7 @@ Problem syntaxProblem(std::string_view text, std::string_view complaint, int lin
 } // namespace
 
 const TomlValue* TomlValue::find(std::string_view name) const {
-    const auto found = std::find_if(children.begin(), children.end(), [&](const auto& c) { return c.key == name; });
-    return type == Type::Table && found != children.end() ? &*found : nullptr;
+    return type == Type::Table ? firstWhere(children, [&](const auto& child) { return child.key == name; }) : nullptr;
 }
 
 std::variant<TomlValue, Problem> parseToml(std::string_view bytes) {
@@ -155,7 +154,7 @@ std::string tomlString(std::string_view text) {
 }
 
 std::string tomlKey(std::string_view name) {
-    const bool bare = !name.empty() && std::all_of(name.begin(), name.end(), [](char c) {
+    const bool bare = !name.empty() && std::ranges::all_of(name, [](char c) {
         return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
     });
     return bare ? std::string(name) : tomlString(name);

@@ -66,10 +66,7 @@ TomlText::TomlText(std::string text) : m_text(std::move(text)) {
 }
 
 const TomlPiece* TomlText::pieceAt(const TomlPath& path) const {
-    const auto found = std::find_if(m_pieces.begin(), m_pieces.end(), [&](const TomlPiece& piece) {
-        return piece.path.size() == path.size() && piece.under(path);
-    });
-    return found != m_pieces.end() ? &*found : nullptr;
+    return firstWhere(m_pieces, [&](const TomlPiece& piece) { return piece.path == path; });
 }
 
 TomlText::Pieces TomlText::outermostUnder(const TomlPath& path) const {
@@ -108,10 +105,6 @@ TomlText::Entries TomlText::entriesOf(const TomlPath& path) const {
 
 std::size_t TomlText::lineStart(std::size_t place) const {
     return place == 0 ? 0 : m_text.rfind('\n', place - 1) + 1;
-}
-
-std::size_t TomlText::lineEnd(const TomlPiece& piece) const {
-    return m_text.find('\n', piece.end) + 1;
 }
 
 /// Where the comment lines begin that stand right above a piece.
@@ -290,8 +283,7 @@ void TomlText::arrange(const TomlPath& path, const std::vector<std::variant<std:
         done = item->end;
     }
     gaps.emplace_back(slice(done, array->end - 1));
-    const bool tall =
-        oneALine || std::any_of(gaps.begin(), gaps.end(), [](const ItemSeparator& gap) { return !gap.lead.empty(); });
+    const bool tall = oneALine || std::ranges::any_of(gaps, [](const ItemSeparator& gap) { return !gap.lead.empty(); });
     const std::string& first = gaps.front().lead;
     const std::string indent = first.empty() || texts.empty() ? "\n  " : first.substr(first.rfind('\n'));
 
@@ -308,7 +300,7 @@ void TomlText::arrange(const TomlPath& path, const std::vector<std::variant<std:
     }
     for (std::size_t i = 0; i < texts.size(); ++i) { // Keep a comment that a blank line parts from a removed item.
         const std::size_t blank = gaps[i].lead.rfind("\n\n");
-        const bool kept = std::count(items.begin(), items.end(), std::variant<std::size_t, std::string>(i)) > 0;
+        const bool kept = contains(items, std::variant<std::size_t, std::string>(i));
         text += !kept && blank != npos ? gaps[i].lead.substr(0, blank) : "";
     }
     splice(array->value, array->end, text + (tall && gaps.back().lead.empty() ? "\n" : gaps.back().lead) + "]");

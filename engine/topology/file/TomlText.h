@@ -48,7 +48,7 @@ private:
         return m_text.substr(begin, end - begin);
     }
     [[nodiscard]] std::size_t lineStart(std::size_t place) const;
-    [[nodiscard]] std::size_t lineEnd(const TomlPiece& piece) const;
+    [[nodiscard]] std::size_t lineEnd(const TomlPiece& piece) const { return m_text.find('\n', piece.end) + 1; }
     [[nodiscard]] std::size_t commentsStart(const TomlPiece& piece) const;
 
     void splice(std::size_t begin, std::size_t end, const std::string& text);

@@ -220,7 +220,7 @@ void each(FunctionSpec& function, auto&& key) {
     key("note", function.note);
 }
 
-void eachSection(Topology& topology, auto&& section) {
+void eachSection(auto& topology, auto&& section) {
     section("node", topology.nodes);
     section("queue", topology.queues);
     section("capture", topology.captures);

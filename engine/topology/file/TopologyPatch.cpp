@@ -13,9 +13,8 @@ using Entries = TomlText::Entries;
 using Form = TomlText::Form;
 
 const std::string* valueIn(const Entries& entries, const std::string& key) {
-    const auto found =
-        std::find_if(entries.begin(), entries.end(), [&](const auto& entry) { return entry.first == key; });
-    return found != entries.end() ? &found->second : nullptr;
+    const auto* found = firstWhere(entries, [&](const auto& entry) { return entry.first == key; });
+    return found != nullptr ? &found->second : nullptr;
 }
 
 /// An element's stored name, as a quoted TOML string.
@@ -30,9 +29,8 @@ Entries partsOf(const std::string& value) {
 }
 
 std::size_t countShared(const Entries& left, const Entries& right) {
-    return static_cast<std::size_t>(std::count_if(left.begin(), left.end(), [&](const auto& entry) {
-        return std::count(right.begin(), right.end(), entry) > 0;
-    }));
+    return static_cast<std::size_t>(
+        std::ranges::count_if(left, [&](const auto& entry) { return contains(right, entry); }));
 }
 
 /// For each item of `after`, its index in `before`: an equal item, else the most similar, else the one at its index.

@@ -27,11 +27,11 @@ bool isText(const TomlValue& value) {
 }
 
 bool isListOfText(const TomlValue& value) {
-    return value.type == Type::Array && std::all_of(value.children.begin(), value.children.end(), isText);
+    return value.type == Type::Array && std::ranges::all_of(value.children, isText);
 }
 
 bool isTableOfText(const TomlValue& value) {
-    return value.type == Type::Table && std::all_of(value.children.begin(), value.children.end(), isText);
+    return value.type == Type::Table && std::ranges::all_of(value.children, isText);
 }
 
 std::string shown(const TomlValue& value) {
@@ -109,7 +109,7 @@ private:
 
     void refuseUnknown(const TomlValue& table, const std::vector<std::string>& known) {
         for (const TomlValue& value : table.children) {
-            if (std::find(known.begin(), known.end(), value.key) != known.end()) {
+            if (contains(known, value.key)) {
                 continue;
             }
             if (const auto near = nearest(value.key, known)) {
@@ -171,22 +171,22 @@ private:
         }
     }
 
-    void read(const TomlValue& value, QueueLimits& field) {
-        if (expect(value.type == Type::Table, value, notices::limitsExpected)) {
-            readKeys(value, field);
+    void readTable(const TomlValue& value, auto& spec, const NoticeKind& complaint) {
+        if (expect(value.type == Type::Table, value, complaint)) {
+            readKeys(value, spec);
         }
     }
 
+    void read(const TomlValue& value, QueueLimits& field) { readTable(value, field, notices::limitsExpected); }
+    void read(const TomlValue& value, BusSpec& field) { readTable(value, field, notices::busExpected); }
+    void read(const TomlValue& value, Rule& rule) { readTable(value, rule, notices::rulesExpected); }
+
     void read(const TomlValue& value, std::map<std::string, std::vector<std::string>>& field) {
         const auto& tables = value.children;
-        if (!expect(value.type == Type::Table && std::all_of(tables.begin(), tables.end(), isListOfText), value,
-                    notices::keysExpected)) {
-            return;
-        }
-        for (const TomlValue& table : tables) {
-            std::vector<std::string>& columns = field[table.key];
-            for (const TomlValue& column : table.children) {
-                columns.push_back(column.text);
+        if (expect(value.type == Type::Table && std::ranges::all_of(tables, isListOfText), value,
+                   notices::keysExpected)) {
+            for (const TomlValue& table : tables) {
+                field[table.key] = mapEach(table.children, &TomlValue::text);
             }
         }
     }
@@ -201,7 +201,7 @@ private:
 
     void read(const TomlValue& value, std::map<std::string, std::map<std::string, std::string>>& field) {
         const auto& tables = value.children;
-        if (expect(value.type == Type::Table && std::all_of(tables.begin(), tables.end(), isTableOfText), value,
+        if (expect(value.type == Type::Table && std::ranges::all_of(tables, isTableOfText), value,
                    notices::typesExpected)) {
             for (const TomlValue& table : tables) {
                 read(table, field[table.key]);
@@ -223,17 +223,11 @@ private:
         }
     }
 
-    void read(const TomlValue& value, BusSpec& field) {
-        if (expect(value.type == Type::Table, value, notices::busExpected)) {
-            readKeys(value, field);
-        }
-    }
-
     void read(const TomlValue& value, ScheduleChoice& field) {
         if (value.type == Type::String && !value.text.empty()) {
             field.shared = value.text;
-        } else if (expect(value.type == Type::Table, value, notices::scheduleExpected)) {
-            readKeys(value, field.own);
+        } else {
+            readTable(value, field.own, notices::scheduleExpected);
         }
     }
 
@@ -242,12 +236,6 @@ private:
             field.ruleSet = value.text;
         } else {
             read(value, field.rules);
-        }
-    }
-
-    void read(const TomlValue& value, Rule& rule) {
-        if (expect(value.type == Type::Table, value, notices::rulesExpected)) {
-            readKeys(value, rule);
         }
     }
 
@@ -263,14 +251,14 @@ private:
         }
         const auto words = keys::wordsFor(step.kind);
         const auto isVerb = [&](const char* word) { return value.find(word) != nullptr; };
-        const auto verb = std::find_if(words.begin(), words.end(), isVerb);
+        const auto verb = std::ranges::find_if(words, isVerb);
         std::vector<std::string> known(words.begin(), words.end());
         if (verb == words.end() && !value.children.empty()) {
             known.insert(known.end(), {"type", "value"});
             const std::size_t before = m_file.problems.size();
             refuseUnknown(value, known);
             expect(m_file.problems.size() > before, value, notices::stepsExpected);
-        } else if (expect(std::count_if(words.begin(), words.end(), isVerb) == 1, value, notices::stepsExpected)) {
+        } else if (expect(std::ranges::count_if(words, isVerb) == 1, value, notices::stepsExpected)) {
             step.kind = static_cast<TransformStep::Kind>(verb - words.begin());
             readStep(value, *value.find(*verb), step);
         }

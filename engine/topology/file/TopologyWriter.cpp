@@ -42,8 +42,13 @@ std::string written(const CanvasPoint& point) {
     return fmt::format("[{}, {}]", point.x, point.y);
 }
 
-std::string written(const QueueLimits& limits) {
-    return inlineTable(changedEntries(limits));
+/// Any struct that has keys.
+template <typename Spec>
+requires requires(Spec spec) {
+    keys::each(spec, nullptr);
+}
+std::string written(const Spec& spec) {
+    return inlineTable(changedEntries(spec));
 }
 
 template <typename Enum, typename = std::enable_if_t<std::is_enum_v<Enum>>>
@@ -60,15 +65,7 @@ std::string written(const ScheduleTime& moment) {
 }
 
 std::string written(const ScheduleChoice& choice) {
-    return choice.shared.empty() ? inlineTable(changedEntries(choice.own)) : tomlString(choice.shared);
-}
-
-std::string written(const BusSpec& bus) {
-    return inlineTable(changedEntries(bus));
-}
-
-std::string written(const Rule& rule) {
-    return inlineTable(changedEntries(rule));
+    return choice.shared.empty() ? written(choice.own) : tomlString(choice.shared);
 }
 
 std::string written(const TransformStep& step);
@@ -76,8 +73,7 @@ std::string written(const ConflictHandler& handler);
 
 template <typename T>
 std::string written(const std::vector<T>& list) {
-    std::vector<std::string> items(list.size());
-    std::transform(list.begin(), list.end(), items.begin(), [](const T& item) { return written(item); });
+    const std::vector<std::string> items = mapEach(list, [](const T& item) { return written(item); });
     // TOML keeps an inline table on one line, and with it a rule's steps.
     const bool oneALine = list.size() > 1 && (std::is_same_v<T, Rule> || std::is_same_v<T, ConflictHandler>);
     return oneALine ? "[\n  " + joined(items, ",\n  ") + ",\n]" : "[" + joined(items) + "]";

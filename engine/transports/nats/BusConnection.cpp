@@ -18,8 +18,6 @@
 namespace redoweave::nats {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::int64_t receiveWait = 200;
 constexpr std::int64_t answerWait = 3000;
 constexpr const char* consumerName = "receiver";

@@ -11,8 +11,6 @@
 namespace redoweave::nats {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// How long the receiver may be silent, or the bus full. The receiver reports about once a second.
 constexpr auto patience = 4s;
 constexpr std::size_t mostInFlight = 16U << 20U;
@@ -26,10 +24,6 @@ BusLink::Session::Session(const SiteLinkPlan& plan, const SignalPtr& signal)
       receiveThread(connection.subscribe(subjectOf(plan.bus, "back", plan.names())), signal), sender{plan.agreement,
                                                                                                      randomId()} {
     connection.provideStream(subjectOf(plan.bus, "data", plan.names()));
-}
-
-void BusLink::watch(const std::string& /*capture*/, SignalPtr signal) {
-    m_signal = std::move(signal);
 }
 
 Notice BusLink::disagreement() const {

@@ -17,7 +17,7 @@ class BusLink final : public Link {
 public:
     BusLink(SiteLinkPlan plan, const Clock& clock) : m_plan(std::move(plan)), m_clock(clock), m_heardAt(clock.now()) {}
 
-    void watch(const std::string& capture, SignalPtr signal) override;
+    void watch(const std::string& /*capture*/, SignalPtr signal) override { m_signal = std::move(signal); }
     void send(const Heartbeat& heartbeat) override;
     bool send(const std::string& capture, const ChunkPtr& chunk) override;
     Feedback feedback(const std::string& capture) override;
@@ -25,8 +25,6 @@ public:
     void flush(const std::function<void()>& checkInterrupt) override;
 
 private:
-    using Steady = std::chrono::steady_clock;
-
     /// The state that lasts for one connection.
     struct Session {
         Session(const SiteLinkPlan& plan, const SignalPtr& signal);

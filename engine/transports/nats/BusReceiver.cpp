@@ -7,9 +7,6 @@
 namespace redoweave::nats {
 namespace {
 
-using namespace std::chrono_literals;
-using Steady = std::chrono::steady_clock;
-
 Receive batchesOf(BusConnection& connection, const SiteLinkPlan& plan) {
     const std::string subject = subjectOf(plan.bus, "data", plan.names());
     connection.provideStream(subject);

@@ -2,6 +2,7 @@
 
 #include "engine/base/Bytes.h"
 #include "engine/base/Error.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/base/notices/Sites.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/queue/LaneState.h"
@@ -9,6 +10,28 @@
 
 #include <utility>
 #include <zstd.h>
+
+namespace redoweave {
+
+void members(auto& io, Acknowledgement& word) {
+    code(io, word.synced);
+    if (codePresence(io, word.copy)) {
+        code(io, Fixed{word.copy->id}, word.copy->tables);
+    }
+    code(io, Fixed{word.epoch}, word.look, word.stuck);
+}
+
+void members(auto& io, wire::Sender& sender) {
+    code(io, Fixed{sender.agreement}, Fixed{sender.session}, sender.number);
+}
+
+void members(auto& io, wire::LinkReport::Stream& stream) {
+    Feedback& feedback = stream.feedback;
+    code(io, Fixed{stream.rules}, Fixed{feedback.stream}, feedback.resumeAt.scn, UpTo{feedback.resumeAt.part, lastPart},
+         feedback.full, feedback.applies);
+}
+
+} // namespace redoweave
 
 namespace redoweave::wire {
 namespace {
@@ -36,9 +59,7 @@ std::string decompressed(std::string_view bytes, std::uint64_t most) {
                               std::min<std::uint64_t>(size - std::min<std::uint64_t>(size, done), 4U << 20U)));
         ZSTD_outBuffer into{out.data(), out.size(), done};
         left = size > most ? 1 : ZSTD_decompressStream(context.get(), &into, &in);
-        if (ZSTD_isError(left) != 0 || (left != 0 && into.pos == done)) {
-            ByteReader::fail();
-        }
+        ByteReader::failIf(ZSTD_isError(left) != 0 || (left != 0 && into.pos == done));
         out.resize(into.pos);
     }
     return out;
@@ -58,78 +79,19 @@ auto fromSite(std::string_view record, const std::string& site, const Read& read
     }
 }
 
-void put(ByteWriter& out, const Sender& sender) {
-    out.fixed(sender.agreement);
-    out.fixed(sender.session);
-    out.number(sender.number);
-}
-
-Sender getSender(ByteReader& in) {
-    return {in.fixed(), in.fixed(), in.number()};
-}
-
-void put(ByteWriter& out, const std::map<std::string, std::uint64_t>& numbers) {
-    out.number(numbers.size());
-    for (const auto& [name, number] : numbers) {
-        out.text(name);
-        out.number(number);
-    }
-}
-
-std::map<std::string, std::uint64_t> getNumbers(ByteReader& in) {
-    std::map<std::string, std::uint64_t> numbers;
-    for (std::size_t left = in.count(); left > 0; --left) {
-        const std::string name(in.text());
-        numbers[name] = in.number();
-    }
-    return numbers;
-}
-
 void put(ByteWriter& out, const Heartbeat& heartbeat) {
     encode(out, heartbeat);
-    out.byte(heartbeat.stream.messages ? 1 : 0);
+    code(out, heartbeat.stream.messages);
     out.fixed(heartbeat.epoch);
-    put(out, heartbeat.looks);
+    code(out, heartbeat.looks);
     out.signedNumber(heartbeat.skew.count());
 }
 
 Heartbeat getHeartbeat(ByteReader& in) {
     Heartbeat heartbeat = decodeHeartbeat(in);
-    heartbeat.stream.messages = in.flag();
-    heartbeat.epoch = in.fixed();
-    heartbeat.looks = getNumbers(in);
+    code(in, heartbeat.stream.messages, Fixed{heartbeat.epoch}, heartbeat.looks);
     heartbeat.skew = Duration(in.signedNumber());
     return heartbeat;
-}
-
-void put(ByteWriter& out, const Feedback& feedback) {
-    out.fixed(feedback.stream);
-    out.number(feedback.resumeAt.scn);
-    out.number(feedback.resumeAt.part);
-    out.byte(feedback.full ? 1 : 0);
-    out.number(feedback.applies.size());
-    for (const auto& [apply, word] : feedback.applies) {
-        out.text(apply);
-        out.number(word.synced);
-        out.byte(word.copy ? 1 : 0);
-        if (word.copy) {
-            out.fixed(word.copy->id);
-            out.texts(word.copy->tables);
-        }
-        out.fixed(word.epoch);
-        out.number(word.look);
-        out.byte(word.stuck ? 1 : 0);
-    }
-}
-
-Feedback getFeedback(ByteReader& in) {
-    Feedback feedback{in.fixed(), {in.number(), static_cast<std::uint32_t>(in.index(UINT32_MAX))}, in.flag()};
-    for (std::size_t left = in.count(); left > 0; --left) {
-        Acknowledgement& word = feedback.applies[std::string(in.text())];
-        word = {in.number(), in.flag() ? std::optional(CopyRequest{in.fixed(), in.texts()}) : std::nullopt, in.fixed(),
-                in.number(), in.flag()};
-    }
-    return feedback;
 }
 
 LinkBatch batchIn(std::string_view bytes, const std::string& site) {
@@ -163,9 +125,7 @@ std::vector<std::string> framesOf(const Sender& sender, const LinkBatch& batch, 
     std::vector<std::string> frames;
     for (std::size_t offset = 0; offset < bytes.size(); offset += longest - frameOverhead) {
         ByteWriter out = beginSealed(format);
-        put(out, sender);
-        out.number(bytes.size());
-        out.number(offset);
+        code(out, sender, bytes.size(), offset);
         out.raw(std::string_view(bytes).substr(offset, longest - frameOverhead));
         frames.push_back(seal(std::move(out)));
     }
@@ -174,7 +134,7 @@ std::vector<std::string> framesOf(const Sender& sender, const LinkBatch& batch, 
 
 std::optional<std::pair<Sender, LinkBatch>> Reassembler::add(std::string_view frame) {
     return fromSite(frame, m_site, [&](ByteReader& in) -> std::optional<std::pair<Sender, LinkBatch>> {
-        const Sender sender = getSender(in);
+        const auto sender = decoded<Sender>(in);
         const std::uint64_t size = in.index(largestBatch);
         const std::uint64_t offset = in.index(size);
         if (offset == 0) {
@@ -190,29 +150,17 @@ std::optional<std::pair<Sender, LinkBatch>> Reassembler::add(std::string_view fr
 
 std::string encode(const LinkReport& report, Time now) {
     ByteWriter out;
-    put(out, report.taken);
-    out.number(report.streams.size());
-    for (const auto& [capture, stream] : report.streams) {
-        out.text(capture);
-        out.fixed(stream.rules);
-        put(out, stream.feedback);
-    }
-    out.text(report.trouble ? report.trouble->code : "");
-    out.texts(report.trouble ? report.trouble->arguments : std::vector<std::string>());
-    out.time(now);
+    code(out, report.taken, report.streams, report.trouble.value_or(Notice()), now);
     return packed(out.view());
 }
 
 std::pair<LinkReport, Time> decodeReport(std::string_view record, const std::string& site) {
-    return fromSite(record, site, [](ByteReader& sealed) {
-        const std::string bytes = decompressed(sealed.rest(), largestRecord);
+    return fromSite(record, site, [](ByteReader& body) {
+        const std::string bytes = decompressed(body.rest(), largestRecord);
         ByteReader in(bytes);
-        LinkReport report{getSender(in)};
-        for (std::size_t left = in.count(); left > 0; --left) {
-            LinkReport::Stream& stream = report.streams[std::string(in.text())];
-            stream = {in.fixed(), getFeedback(in)};
-        }
-        const Notice trouble{std::string(in.text()), in.texts()};
+        LinkReport report;
+        Notice trouble;
+        code(in, report.taken, report.streams, trouble);
         report.trouble = trouble.code.empty() ? std::nullopt : std::optional(trouble);
         return std::pair(std::move(report), in.time());
     });

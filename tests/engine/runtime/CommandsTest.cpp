@@ -125,8 +125,8 @@ void CommandsTest::eachIsSentAsEarlierReleasesSendIt() {
         QCOMPARE(control::encode(control::ControlRequest(command)).c_str(), request.c_str());
         QVERIFY(control::decodeRequest(request).value().getIf<C>() != nullptr);
         const std::string reply = tagged(2, tagged(pinned.answerKind, pinned.answer));
-        QCOMPARE(control::encode(control::ControlReply(Answer(typename C::Answer()))).c_str(), reply.c_str());
-        QVERIFY(std::get<Answer>(control::decodeReply(reply)).holds<typename C::Answer>());
+        QCOMPARE(control::encode(control::ControlReply(Answer(AnswerOf<C>()))).c_str(), reply.c_str());
+        QVERIFY(std::get<Answer>(control::decodeReply(reply)).holds<AnswerOf<C>>());
     });
     QCOMPARE(control::encode(control::ControlRequest()).c_str(), "null");
     QVERIFY(control::encode(control::ControlReply(control::Greeting{7})) == tagged(0, R"({"run":7})"));
@@ -139,7 +139,7 @@ void CommandsTest::numbersAreUnique() {
     std::map<std::size_t, std::type_index> answerTypes;
     std::map<std::type_index, std::size_t> answerNumbers;
     forEachCommand([&]<typename C>(const C& /*command*/) {
-        const std::type_index type = typeid(typename C::Answer);
+        const std::type_index type = typeid(AnswerOf<C>);
         QVERIFY2(numbers.insert(C::spec.number).second, C::spec.name);
         QVERIFY2(answerTypes.emplace(C::spec.answerNumber, type).first->second == type, C::spec.name);
         QVERIFY2(answerNumbers.emplace(type, C::spec.answerNumber).first->second == C::spec.answerNumber, C::spec.name);

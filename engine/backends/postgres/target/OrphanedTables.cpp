@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/target/OrphanedTables.h"
 
 #include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
