@@ -9,6 +9,7 @@
 #include "engine/spi/Inspector.h"
 #include "engine/topology/Spelling.h"
 
+// The handlers of FindRow and LookUpRow, which search one site's archive and databases for a traced row.
 namespace redoweave {
 namespace {
 

@@ -7,6 +7,7 @@
 
 #include <mutex>
 
+// The client's end of the control socket, behind attachToEngine().
 namespace redoweave {
 namespace {
 

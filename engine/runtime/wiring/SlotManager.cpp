@@ -5,7 +5,6 @@
 #include "engine/topology/StateFolder.h"
 
 #include <algorithm>
-
 #include <functional>
 
 namespace redoweave {
