@@ -33,9 +33,13 @@ ApplyBatch::Outcome ApplyBatch::run(const Context& context, ApplyState& state, s
         batch.m_inSets = inSets;
         failure = batch.attempt();
         const bool whole = !batch.m_abandoned && batch.m_position == batch.m_progress.position;
-        if (batch.m_target != nullptr && !failure && whole && !batch.setRefused()) {
+        if (batch.m_target != nullptr && !failure && whole && !batch.isVoid()) {
             context.executor.confirm(*batch.m_target);
-            std::ignore = batch.m_target->writeSets();
+            std::ignore = batch.isVoid() || batch.m_target->writeSets();
+        }
+        if (std::optional<Notice> awaited = context.executor.takeAwaitedCapture()) {
+            context.target().rollback();
+            return {.awaited = std::move(awaited)};
         }
         if (batch.setRefused()) {
             context.target().rollback();
@@ -80,7 +84,7 @@ std::optional<ApplyBatch::Failure> ApplyBatch::attempt() {
             if (chunk->header().end() <= m_position) {
                 continue;
             }
-            if (m_ended || setRefused() || !admits(chunk->header())) {
+            if (m_ended || isVoid() || !admits(chunk->header())) {
                 m_ended = true;
                 break;
             }
@@ -215,6 +219,8 @@ std::optional<ApplyBatch::Failure> ApplyBatch::takeChanges(const Chunk& chunk) {
                 queueAsError(*lcr, *transaction, m_failure->conflict, false);
             } else if (std::optional<Conflict> conflict = execute(*lcr, *transaction)) {
                 return Failure{scn, std::move(*conflict)};
+            } else if (m_context.executor.awaitedCapture()) {
+                return std::nullopt;
             }
         }
         m_context.executor.dispatcher().flush(*m_target);
@@ -278,8 +284,8 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
     if (!enter(header, *transaction)) {
         return;
     }
-    if (local != nullptr && !std::exchange(m_knowsLocalChanges, true)) {
-        local->catchUp(transaction->applied);
+    if (local != nullptr && !std::exchange(m_knowsLocalChanges, true) && !local->catchUp(transaction->applied)) {
+        return;
     }
 
     if (header.start.part == 0) {
@@ -307,7 +313,7 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
         } else {
             m_progress.messages += messagesIn(*lcr);
         }
-        if (m_abandoned || setRefused()) {
+        if (m_abandoned || isVoid()) {
             return;
         }
     }

@@ -27,6 +27,7 @@ public:
         bool otherHistory = false;        ///< The lane does not continue what has been applied.
         std::optional<CopyProgress> copy; ///< Of the chunks that this batch applied.
         std::optional<Notice> trouble;    ///< Why the apply's rules or the target could not take what comes next.
+        std::optional<Notice> awaited;    ///< The batch was rolled back, since it must wait for a capture of this node.
         std::vector<Notice> remarks;
     };
 
@@ -42,6 +43,8 @@ private:
     ApplyBatch(const Context& context, const ApplyState& state, Progress progress, std::optional<Failure> failure);
 
     [[nodiscard]] bool setRefused() const { return m_target != nullptr && m_target->setRefused(); }
+    /// Whether the target's transaction is going to be rolled back, so that nothing more is worth writing.
+    [[nodiscard]] bool isVoid() const { return setRefused() || m_context.executor.awaitedCapture(); }
     std::optional<Failure> attempt(); ///< Returns the first conflict other than m_failure.
     bool admits(const ChunkHeader& header);
     [[nodiscard]] bool mustYield() const;

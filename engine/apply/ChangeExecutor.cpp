@@ -64,9 +64,9 @@ ChangeExecutor::ChangeExecutor(const ApplyPlan& apply, const OriginPlan& origin,
                                const std::vector<OriginLane*>& ownLanes, const Clock& clock)
     : m_apply(apply), m_origin(origin), m_clock(clock), m_rules(apply.rules, origin.node, true),
       m_originColumn(originColumnRule(apply.spec, origin.node), origin.node), m_dispatcher(apply, origin),
-      m_changedSinceCopy({ownLanes, origin.node, patienceOf(apply)}),
-      m_archive({ownLanes, origin.node, patienceOf(apply)}),
-      m_unseen({ownLanes, origin.node, patienceOf(apply)}, apply.locksDatabase) {}
+      m_changedSinceCopy({ownLanes, origin.node, patienceOf(apply), m_awaitedCapture}),
+      m_archive({ownLanes, origin.node, patienceOf(apply), m_awaitedCapture}),
+      m_unseen({ownLanes, origin.node, patienceOf(apply), m_awaitedCapture}, apply.locksDatabase) {}
 
 ChunkPtr ChangeExecutor::filtered(const ChunkPtr& chunk) {
     return m_originColumn.filtered(m_rules.filtered(chunk, m_apply.spec.node), m_apply.spec.name);
@@ -82,6 +82,7 @@ TransactionHeader ChangeExecutor::provenanceOf(const TransactionHeader& transact
 }
 
 void ChangeExecutor::prepare(const TransactionHeader& first) {
+    m_awaitedCapture.reset();
     if (decidesCrossings()) {
         m_unseen.prepare(first);
     }
@@ -107,8 +108,7 @@ ConflictContext ChangeExecutor::conflictContextOf(StreamId stream, const Transac
     if (decidesCrossings()) {
         context.unseen = m_unseen.selectTransaction(transaction) ? &m_unseen : nullptr;
         context.deletedHere = [this](const TableShape& table, const Row& row, const std::string& column) {
-            m_archive.catchUpOnArchive();
-            return m_archive.deleted(table, row, column);
+            return m_archive.catchUpOnArchive() ? m_archive.deleted(table, row, column) : std::nullopt;
         };
     }
     return context;
@@ -139,7 +139,9 @@ std::optional<Conflict> ChangeExecutor::executeChange(TargetSession& target, con
     const auto* schema = std::get_if<SchemaChange>(&lcr);
     // A truncation may remove the local rows that its origin had seen; a drop may remove no local rows.
     if (const std::string* table = m_origin.cyclic && !consent ? tableEmptiedBy(lcr) : nullptr) {
-        m_archive.catchUpOnArchive();
+        if (!m_archive.catchUpOnArchive()) {
+            return std::nullopt;
+        }
         if (m_archive.fills(*table, schema != nullptr ? std::map<StreamId, Scn>() : m_seen)) {
             return Conflict{*table, notices::tableFilledHere(*table, m_origin.node)};
         }
@@ -223,7 +225,9 @@ std::optional<Conflict> ChangeExecutor::executeUpcast(TargetSession& target, con
         }
     }
     // The shape is new here, or the table has been altered again.
-    m_archive.catchUpOnArchive();
+    if (!m_archive.catchUpOnArchive()) {
+        return std::nullopt;
+    }
     m_upcaster.emplace(row.table->id(), RowUpcaster(*row.table, m_archive.alterations()));
     return attempt();
 }

@@ -8,6 +8,8 @@
 #include "engine/apply/outbox/Dispatcher.h"
 #include "engine/rules/RuleFilter.h"
 
+#include <utility>
+
 namespace redoweave {
 
 /// Executes one origin's LCRs on the target, whether they come from the lane or from the error queue. It runs the
@@ -29,10 +31,13 @@ public:
     /// The tag and path that a capture of this node is to give the applied transaction. Transactions that differ in
     /// these cannot share one transaction of the target.
     [[nodiscard]] TransactionHeader provenanceOf(const TransactionHeader& transaction) const;
-    /// Call prepare() before a transaction of the target begins, and confirm() before it commits. confirm() and
-    /// execute() may throw notices::awaitsCapture: the caller must then roll back and try again.
+    /// Call prepare() before a transaction of the target begins, and confirm() before it commits.
     void prepare(const TransactionHeader& first);
     void confirm(TargetSession& target) { m_unseen.confirm(target); }
+    /// Set once execute(), confirm() or changedSinceCopy() has waited in vain for a capture of this node. The open
+    /// transaction, and any conflict that it has met, is then void: call takeAwaitedCapture(), roll back and try again.
+    [[nodiscard]] const std::optional<Notice>& awaitedCapture() const { return m_awaitedCapture; }
+    std::optional<Notice> takeAwaitedCapture() { return std::exchange(m_awaitedCapture, std::nullopt); }
     /// Call it at the start of each of the origin's transactions.
     ConflictContext conflictContextOf(StreamId stream, const TransactionHeader& transaction, const ApplyState& state);
     /// Dispatches one LCR. On a cycle, only `consent` lets the origin drop or empty a table that the local application
@@ -62,6 +67,7 @@ private:
     RuleFilter m_rules;
     RuleFilter m_originColumn;
     Dispatcher m_dispatcher;
+    std::optional<Notice> m_awaitedCapture;
     LocalChanges m_changedSinceCopy;
     LocalChanges m_archive;
     UnseenIndex m_unseen;

@@ -1,6 +1,5 @@
 #include "engine/apply/OwnCaptures.h"
 
-#include "engine/base/Error.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/model/ChunkReader.h"
 
@@ -32,18 +31,24 @@ std::optional<std::string> OwnCaptures::look(Instant deadline) {
     return capture;
 }
 
-void OwnCaptures::requireLook(Instant deadline) {
-    if (const std::optional<std::string> capture = look(deadline)) {
-        throw Error(notices::awaitsCapture(*capture));
+bool OwnCaptures::requireLook(Instant deadline) {
+    if (const std::optional<std::string> capture = overdue() ? std::nullopt : look(deadline)) {
+        markOverdue(*capture);
     }
+    return !overdue();
 }
 
-void OwnCaptures::scan(OriginLane& lane, Position& from, const Visit& visit, std::optional<Instant> deadline,
-                       bool withFirstCopy) const {
+void OwnCaptures::markOverdue(const std::string& capture) {
+    m_overdue = m_overdue.value_or(notices::awaitsCapture(capture));
+}
+
+bool OwnCaptures::scan(OriginLane& lane, Position& from, const Visit& visit, std::optional<Instant> deadline,
+                       bool withFirstCopy) {
     const Position first = from;
     for (std::vector<ChunkPtr> chunks; !(chunks = lane.readArchive(from, 1)).empty();) {
         if (deadline && from != first && std::chrono::steady_clock::now() > *deadline) {
-            throw Error(notices::awaitsCapture(lane.config().stream.capture));
+            markOverdue(lane.config().stream.capture);
+            return false;
         }
         const Chunk& chunk = *chunks.front();
         const bool skipped = chunk.header().copy && !(withFirstCopy && chunk.header().through == 1);
@@ -57,6 +62,7 @@ void OwnCaptures::scan(OriginLane& lane, Position& from, const Visit& visit, std
         }
         from = skipped ? Position{chunk.header().through, 0} : chunk.header().end();
     }
+    return true;
 }
 
 } // namespace redoweave

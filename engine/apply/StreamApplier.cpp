@@ -244,22 +244,15 @@ bool StreamApplier::askToRenumber(Progress& stored) {
 }
 
 bool StreamApplier::applyBatch(ApplyState& state, std::size_t index) {
-    ApplyBatch::Outcome outcome;
-    try {
-        outcome = ApplyBatch::run({m_context.target, m_lane, m_executor, m_context.checkInterrupt,
-                                   [&](const TransactionHeader& copy) { return coveredBy(copy, state); },
-                                   m_context.ownLanes.empty()},
-                                  state, index);
-    } catch (const Error& error) {
-        if (!notices::awaitsCapture.matches(error.notice())) {
-            throw;
-        }
-        m_context.target().rollback();
-        m_needsLook = true;
-        waitFor(error.notice());
+    ApplyBatch::Outcome outcome = ApplyBatch::run(
+        {m_context.target, m_lane, m_executor, m_context.checkInterrupt,
+         [&](const TransactionHeader& copy) { return coveredBy(copy, state); }, m_context.ownLanes.empty()},
+        state, index);
+    m_needsLook = outcome.awaited.has_value();
+    if (m_needsLook) {
+        waitFor(outcome.awaited);
         return false;
     }
-    m_needsLook = false;
     m_otherHistory = outcome.otherHistory;
     std::for_each(outcome.remarks.begin(), outcome.remarks.end(), m_context.remark);
     if (outcome.trouble) {

@@ -294,7 +294,7 @@ bool Capture::serveCopies() {
         return false;
     }
     m_copyWantedSince = m_copyWantedSince.value_or(Steady::now());
-    // A server's state can be frozen only at its present, so a backlog is mined first.
+    // A server takes a snapshot only of its present state, so a backlog is mined first.
     const bool behind = m_plan.holdsLog && m_midLook;
     if (!behind && (requests.everyoneHeard || Steady::now() - *m_copyWantedSince > copyGathering)) {
         const std::vector<std::string>& tables = requests.open.begin()->second.tables;
@@ -305,7 +305,7 @@ bool Capture::serveCopies() {
             }
         }
         beginLook();
-        if (m_source->freeze()) {
+        if (m_source->beginSnapshot()) {
             for (m_midLook = true; m_source && m_midLook;) {
                 mine();
             }
@@ -354,16 +354,16 @@ void Capture::finishLook() {
 }
 
 void Capture::serveRead(const ReadRequest& request) {
-    bool frozen = false;
-    const auto checkFreeze = [&, deadline = Steady::now() + request.snapshotPatience] {
+    bool taken = false;
+    const auto checkPatience = [&, deadline = Steady::now() + request.snapshotPatience] {
         request.checkInterrupt();
-        if (!frozen && Steady::now() > deadline) {
+        if (!taken && Steady::now() > deadline) {
             throw Error(notices::comparisonKeptWaiting(m_plan.spec.node, request.snapshotPatience.count()));
         }
     };
-    Source::Copier apart;
+    Source::Copier copier;
     Scn scn = 0;
-    const auto freeze = [&] {
+    const auto takeSnapshot = [&] {
         std::unique_ptr<TrackedSource> own;
         const auto source = [&]() -> TrackedSource& {
             if (!m_source && request.background) {
@@ -381,13 +381,13 @@ void Capture::serveRead(const ReadRequest& request) {
         }
         beginLook();
         try {
-            apart = request.read ? source().freezeApart(checkFreeze) : nullptr;
+            copier = request.read ? source().exportSnapshot(checkPatience) : nullptr;
         } catch (const std::exception& failure) {
             releaseAfter(failure); // Only a server's snapshot throws here, and the server keeps the log.
             throw;
         }
-        frozen = true;
-        if (apart || request.looks) {
+        taken = true;
+        if (copier || request.looks) {
             m_midLook = m_source != nullptr;
             finishLook();
             while (!m_source && source().mine(request.unqueued).more) {
@@ -395,20 +395,20 @@ void Capture::serveRead(const ReadRequest& request) {
             }
         }
         scn = m_lane.totals().scn;
-        apart = apart ? source().stamping(apart) : apart;
-        if (request.read && !apart && m_source) {
-            apart = m_source->viewOfMined();
+        copier = copier ? source().stamping(copier) : copier;
+        if (request.read && !copier && m_source) {
+            copier = m_source->minedSnapshot();
         }
-        if (request.read && !apart) {
+        if (request.read && !copier) {
             request.read([&](const std::vector<std::string>& tables, ChangeSink& sink,
                              const Source::CopyObserver& observer,
                              const KeyRanges& /*ranges*/) { source().copy(tables, sink, observer); },
                          scn);
         }
     };
-    betweenSteps(freeze, request.checkInterrupt);
-    if (apart) {
-        request.read(apart, scn);
+    betweenSteps(takeSnapshot, request.checkInterrupt);
+    if (copier) {
+        request.read(copier, scn);
     }
 }
 

@@ -17,13 +17,13 @@ public:
     Mined mine(ChangeSink& sink) override;
     std::string checkpoint() override;
     void committed() override;
-    bool freeze() override { return m_source->freeze(); }
+    bool beginSnapshot() override { return m_source->beginSnapshot(); }
     /// The copier's LCRs have no ancestries yet. Pass it to stamping() once the log has been mined up to its snapshot.
-    Copier freezeApart(const std::function<void()>& checkInterrupt) override {
-        return m_source->freezeApart(checkInterrupt);
+    Copier exportSnapshot(const std::function<void()>& checkInterrupt) override {
+        return m_source->exportSnapshot(checkInterrupt);
     }
     [[nodiscard]] Copier stamping(Copier copier) const;
-    Copier viewOfMined() override { return stamping(m_source->viewOfMined()); }
+    Copier minedSnapshot() override { return stamping(m_source->minedSnapshot()); }
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::vector<SchemaObject> definitions() const override { return m_source->definitions(); }

@@ -61,7 +61,8 @@ struct OutboxEntry {
 
 /// One apply's bookkeeping in its target: progress, the error queue, outboxes and conflict records. Every write joins
 /// the Target's open transaction, so a crash keeps it together with the rows or loses both. Reads need no transaction.
-/// Used by the target's thread.
+/// Used by the target's thread. In a transaction that writes sets, Target::awaitSets() must have succeeded before each
+/// use, since a set may still be on its way over the same connection.
 class ApplyStore {
 public:
     /// Encoded conflict records with their numbers, newest first.

@@ -63,6 +63,9 @@ Ancestry ancestryOf(const TableSummary& table, const DatabaseSummary& summary, c
 } // namespace
 
 KnownTables KnownTables::read(const std::filesystem::path& folder) {
+    if (std::error_code ignored; !std::filesystem::exists(folder / fileName, ignored)) {
+        return {};
+    }
     try {
         const std::string record = readFile(folder / fileName);
         ByteReader in = unseal(record, format, fileName);

@@ -25,9 +25,12 @@ inline bool isCopy(WriteMode mode) {
 /// apply's ConflictResolver decides what follows. Needs the target's open transaction, and runs on the target's thread.
 class RowWriter {
 public:
-    /// Called for a row that was set aside and still collides. `moved` says that it comes from an update, and `place`
-    /// tries the insert again. Returns whether the collision has been resolved.
-    using CollisionHandler = std::function<bool(const Row& row, bool moved, const std::function<bool()>& place)>;
+    /// A row that was set aside, and still violates a unique index.
+    struct Collision {
+        StoredRow row;
+        bool moved = false;          ///< The row comes from an update.
+        std::function<bool()> place; ///< Tries the row again, as insert() does. Valid until the next placeRows().
+    };
 
     /// What offer() has done with a change.
     enum class Offer {
@@ -55,11 +58,13 @@ public:
     /// unique index, since a later change of the transaction may free the value.
     virtual std::optional<Notice> write(const RowChange& change) = 0;
     virtual std::optional<Notice> copy(const Row& row) = 0;
-    /// Inserts the rows set aside. With `lenient`, those that still do not fit are left out. `onCollision` may be null.
-    virtual std::optional<Notice> placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) = 0;
+    /// Begins a round of placing the rows that have been set aside so far. Returns false if there are none.
+    virtual bool takeRowsSetAside() = 0;
+    /// Inserts the round's rows in order, and stops at one that collides. The next call goes on after that row.
+    virtual std::optional<Collision> placeRows() = 0;
     /// Does the work that is left once all writers have placed their rows.
     virtual std::optional<Notice> settle() { return std::nullopt; }
-    /// Whether placeRowsSetAside() and settle() are due before the origin's transaction ends.
+    /// Whether takeRowsSetAside() and settle() are due before the origin's transaction ends.
     [[nodiscard]] virtual bool hasWorkLeft() const = 0;
     /// Drops temporary objects. Call it before each commit, and before destroying a writer that has been in use.
     virtual void finish() {}

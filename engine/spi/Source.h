@@ -51,13 +51,13 @@ public:
 
     /// Fixes the snapshot for copy(). Returns true if the snapshot lies ahead of what has been mined: mine() must then
     /// be called until `more` is false. The first mine() of a new source ends at such a snapshot by itself.
-    virtual bool freeze() { return false; }
-    /// Like freeze(), but the copier owns the snapshot, may outlive the source and may be used by another thread. It
-    /// calls `checkInterrupt` while it waits. Null if the source has no snapshot other than its mined state.
-    virtual Copier freezeApart(const std::function<void()>& /*checkInterrupt*/) { return {}; }
+    virtual bool beginSnapshot() { return false; }
+    /// Like beginSnapshot(), but the copier owns the snapshot, may outlive the source and may be used by another
+    /// thread. It calls `checkInterrupt` while it waits. Null if the source has no snapshot other than its mined state.
+    virtual Copier exportSnapshot(const std::function<void()>& /*checkInterrupt*/) { return {}; }
     /// The state at the last mined commit, which another thread may read while mining goes on. The copier throws once
     /// the source is gone. Null if the source keeps no such state.
-    virtual Copier viewOfMined() { return {}; }
+    virtual Copier minedSnapshot() { return {}; }
     /// Adds the schema and rows of `tables`, or of all if that is empty, to the sink's open transaction, as they were
     /// at the last mined commit. Returns the names of the tables that the source does not have.
     virtual std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,

@@ -249,13 +249,19 @@ std::optional<Resolution> ConflictResolver::decideMissing(const RowChange& chang
 }
 
 std::optional<Notice> ConflictResolver::placeRowsSetAside(WriteMode mode) {
-    return m_writer.placeRowsSetAside(mode == WriteMode::Lenient,
-                                      [&](const Row& row, bool moved, const std::function<bool()>& place) {
-                                          // To discard an update, its row would have to go back to values that another
-                                          // change may have taken since.
-                                          return !(moved && m_policy.rowMethod() == ConflictMethod::Discard) &&
-                                                 resolveCollision(row, mode != WriteMode::Merge && !moved, place);
-                                      });
+    // Resolving may set further rows aside. After two rounds, a row that still does not fit is a conflict.
+    for (int round = 0; m_writer.takeRowsSetAside(); ++round) {
+        while (const std::optional<RowWriter::Collision> collision = m_writer.placeRows()) {
+            const auto& [row, moved, place] = *collision;
+            // To discard an update, its row would have to go back to values that another change may have taken since.
+            const bool decidable = round < 2 && !(moved && m_policy.rowMethod() == ConflictMethod::Discard);
+            if (mode != WriteMode::Lenient &&
+                !(decidable && resolveCollision(row.values(), mode != WriteMode::Merge && !moved, place))) {
+                return notices::rowDuplicate(m_writer.table(), m_writer.describe(row.values()));
+            }
+        }
+    }
+    return std::nullopt;
 }
 
 /// Writes `row` only if it beats every row that it collides with. Those are deleted, or updated if of the same key.

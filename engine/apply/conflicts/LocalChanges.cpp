@@ -31,14 +31,18 @@ void LocalChanges::readAhead(const std::map<StreamId, Scn>& seen) {
     }
 }
 
-void LocalChanges::catchUp(const std::map<StreamId, Scn>& seen) {
-    m_captures.requireLook(m_captures.deadline());
-    readAhead(seen);
+bool LocalChanges::catchUp(const std::map<StreamId, Scn>& seen) {
+    if (m_captures.requireLook(m_captures.deadline())) {
+        readAhead(seen);
+    }
+    return !m_captures.overdue();
 }
 
-void LocalChanges::catchUpOnArchive() {
+bool LocalChanges::catchUpOnArchive() {
     const OwnCaptures::Instant deadline = m_captures.deadline();
-    m_captures.requireLook(deadline);
+    if (!m_captures.requireLook(deadline)) {
+        return false;
+    }
     begin({});
     for (std::size_t i = 0; i < m_positions.size(); ++i) {
         OriginLane& lane = *m_captures.lanes()[i];
@@ -53,8 +57,11 @@ void LocalChanges::catchUpOnArchive() {
                 m_alterations.push_back(*change);
             }
         };
-        m_captures.scan(lane, m_positions[i], visit, deadline, true);
+        if (!m_captures.scan(lane, m_positions[i], visit, deadline, true)) {
+            return false;
+        }
     }
+    return true;
 }
 
 void LocalChanges::forget() {

@@ -13,17 +13,17 @@ class LocalChanges {
 public:
     explicit LocalChanges(OwnCaptures captures) : m_captures(std::move(captures)) {}
 
-    /// As OwnCaptures::laggard().
+    /// As OwnCaptures::pendingCapture().
     std::optional<std::string> pendingCapture() { return m_captures.pendingCapture(); }
     /// Indexes all that has been committed. Call it under the database's write lock, so that nothing more can be.
-    /// `seen` is how far the origin had applied each stream; only the first call's counts. Throws
-    /// notices::awaitsCapture rather than hold the lock for long.
-    void catchUp(const std::map<StreamId, Scn>& seen);
+    /// `seen` is how far the origin had applied each stream; only the first call's counts. Returns false,
+    /// with the capture marked as overdue, rather than hold the lock for long.
+    [[nodiscard]] bool catchUp(const std::map<StreamId, Scn>& seen);
     /// Like catchUp(), but only for what the captures have mined already, which needs no lock.
     void readAhead(const std::map<StreamId, Scn>& seen);
     /// Like catchUp(), for the captures' whole archives, but serves only deleted(), fills() and alterations(). It
     /// ignores what the origin had seen: a catch-up states that for the end of its gap, not for each change.
-    void catchUpOnArchive();
+    [[nodiscard]] bool catchUpOnArchive();
     void forget(); ///< Empties the index. The next catchUp() begins again.
 
     /// Whether a row of the origin's was updated or deleted here. For equal keyless rows, true once per change.

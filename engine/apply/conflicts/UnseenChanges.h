@@ -15,7 +15,8 @@ struct UnseenChange {
 
 /// The local application's changes that the origin had not applied when it committed the current incoming transaction.
 /// Such concurrent changes *cross*, and both nodes must decide between them alike. Used by the target's thread, in its
-/// open transaction. Each function may wait for the local capture, and throw notices::awaitsCapture.
+/// open transaction. Each function may wait for the local capture. If that wait runs out, the answer is incomplete and
+/// the transaction is redone: see ChangeExecutor::awaitedCapture().
 class UnseenChanges {
 public:
     virtual ~UnseenChanges() = default;

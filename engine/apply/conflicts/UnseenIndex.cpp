@@ -109,12 +109,12 @@ bool UnseenIndex::selectTransaction(const TransactionHeader& transaction) {
 /// Updates and deletes go on while the capture is switched off, since the row that they meet shows most crossings. An
 /// insert meets nothing where the application has inserted and deleted the same row, so it has to wait.
 void UnseenIndex::catchUp(bool required) {
-    if (m_look == Look::Answered || (m_look == Look::Unanswered && !required)) {
+    if (m_captures.overdue() || m_look == Look::Answered || (m_look == Look::Unanswered && !required)) {
         return;
     }
     const OwnCaptures::Instant deadline = m_captures.deadline();
-    if (required) {
-        m_captures.requireLook(deadline);
+    if (required && !m_captures.requireLook(deadline)) {
+        return;
     }
     m_look = required || !m_captures.look(deadline) ? Look::Answered : Look::Unanswered;
     read(deadline);
@@ -129,7 +129,7 @@ void UnseenIndex::confirm(TargetSession& target) {
         catchUp(true);
     }
     if (m_deletedInserted) {
-        throw Error(notices::awaitsCapture(m_lane->config().stream.capture));
+        m_captures.markOverdue(m_lane->config().stream.capture);
     }
 }
 

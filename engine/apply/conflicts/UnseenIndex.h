@@ -26,7 +26,7 @@ public:
     void prepare(const TransactionHeader& first);
     /// Selects one of the origin's transactions. False for a copy, or if it does not say what it had seen from here.
     bool selectTransaction(const TransactionHeader& transaction);
-    /// Call it before the commit. Throws notices::awaitsCapture, so that the transaction is redone, if the application
+    /// Call it before the commit. Marks the capture as overdue, so that the transaction is redone, if the application
     /// has meanwhile deleted a row that the transaction inserts.
     void confirm(TargetSession& target);
 

@@ -99,38 +99,29 @@ void QueuedTransaction::replay(const Decision& decision, Dispatcher::Pass pass, 
             visit(*lcr, index,
                   chunk->header().copy ? WriteMode::Copy : m_executor.writeModeOf(*lcr, transaction->copied, {}));
             index += std::holds_alternative<Message>(*lcr) ? messagesIn(*lcr) : 1;
+            if (m_executor.awaitedCapture()) {
+                return;
+            }
         }
         m_executor.dispatcher().flush(m_target);
     }
 }
 
-/// Repeats `attempt` for up to 3 s while it throws awaitsCapture. Reading the local application's changes can take
-/// longer than the write lock may be held, and each attempt reads further.
-template <typename Attempt>
-auto QueuedTransaction::awaitingCapture(const Attempt& attempt) {
-    constexpr auto patience = std::chrono::seconds(3);
-    for (const auto deadline = std::chrono::steady_clock::now() + patience;;) {
-        try {
-            return attempt();
-        } catch (const Error& error) {
-            if (!notices::awaitsCapture.matches(error.notice()) || std::chrono::steady_clock::now() > deadline) {
-                throw;
-            }
+/// Repeats `attempt` for up to 3 s while it ends with an awaited capture, and then fails. Reading the local
+/// application's changes can take longer than the write lock may be held, and each attempt reads further.
+void QueuedTransaction::awaitingCapture(const std::function<void()>& attempt) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(3);
+    for (attempt(); const std::optional<Notice> awaited = m_executor.takeAwaitedCapture(); attempt()) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            throw Error(*awaited);
         }
         m_target.rollback();
     }
 }
 
-bool QueuedTransaction::retry(const Decision& decision) {
-    return awaitingCapture([&] { return retryOnce(decision); });
-}
-
-ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count) {
-    return awaitingCapture([&] { return describeOnce(from, count); });
-}
-
-bool QueuedTransaction::retryOnce(const Decision& decision) {
-    Progress progress = m_progress != m_state.progress.end() ? *m_progress : Progress();
+/// Executes the entry's LCRs, and leaves the target's transaction open.
+std::optional<Conflict> QueuedTransaction::reapply(const Decision& decision, Progress& progress) {
+    progress = m_progress != m_state.progress.end() ? *m_progress : Progress();
     std::optional<Conflict> conflict;
     std::deque<std::string> bytes;
     replay(decision, Dispatcher::Pass::Retry, [&](const Lcr& lcr, std::uint64_t index, WriteMode mode) {
@@ -144,7 +135,18 @@ bool QueuedTransaction::retryOnce(const Decision& decision) {
             ChangeExecutor::followUp(lcr, progress);
         }
     });
-    conflict = conflict ? conflict : m_target.endTransaction();
+    return conflict || m_executor.awaitedCapture() ? conflict : m_target.endTransaction();
+}
+
+bool QueuedTransaction::retry(const Decision& decision) {
+    Progress progress;
+    std::optional<Conflict> conflict;
+    awaitingCapture([&] {
+        conflict = reapply(decision, progress);
+        if (!conflict && !m_executor.awaitedCapture()) {
+            m_executor.confirm(m_target);
+        }
+    });
 
     if (conflict) {
         m_target.rollback();
@@ -156,7 +158,6 @@ bool QueuedTransaction::retryOnce(const Decision& decision) {
         }
         return false;
     }
-    m_executor.confirm(m_target);
     m_target.store().deleteError(m_entry->number);
     if (m_progress != m_state.progress.end()) {
         m_target.store().saveProgress(progress);
@@ -179,9 +180,9 @@ void QueuedTransaction::remove() {
     m_state.errors.erase(m_entry);
 }
 
-ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t count) {
-    // First find the change that fails. A unique violation shows only at the transaction's end, and is then blamed on
-    // the first insert that meets a row.
+/// The index of the change that fails, from a trial whose transaction stays open. A unique violation shows only at the
+/// transaction's end, and is then blamed on the first insert that meets a row.
+std::optional<std::uint64_t> QueuedTransaction::findFailing() {
     std::optional<std::uint64_t> failing;
     std::optional<std::uint64_t> suspect;
     bool suspectMetRow = false;
@@ -198,9 +199,14 @@ ErrorDetail QueuedTransaction::describeOnce(std::uint64_t from, std::uint64_t co
         }
     });
     // A trial lands no file.
-    if (!failing && (m_target.endTransaction() || m_entry->conflict.table.empty())) {
-        failing = suspect;
-    }
+    const bool failsAtEnd =
+        !failing && !m_executor.awaitedCapture() && (m_target.endTransaction() || m_entry->conflict.table.empty());
+    return failsAtEnd ? suspect : failing;
+}
+
+ErrorDetail QueuedTransaction::describe(std::uint64_t from, std::uint64_t count) {
+    std::optional<std::uint64_t> failing;
+    awaitingCapture([&] { failing = findFailing(); });
     m_target.rollback();
 
     ErrorDetail detail;

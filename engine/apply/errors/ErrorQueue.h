@@ -29,10 +29,9 @@ public:
 private:
     using Visit = std::function<void(const Lcr& lcr, std::uint64_t index, WriteMode mode)>;
 
-    template <typename Attempt>
-    auto awaitingCapture(const Attempt& attempt);
-    bool retryOnce(const Decision& decision);
-    ErrorDetail describeOnce(std::uint64_t from, std::uint64_t count);
+    void awaitingCapture(const std::function<void()>& attempt);
+    std::optional<Conflict> reapply(const Decision& decision, Progress& progress);
+    std::optional<std::uint64_t> findFailing();
     [[nodiscard]] std::vector<SchemaChange> laterAlterations() const;
     void replay(const Decision& decision, Dispatcher::Pass pass, const Visit& visit);
 

@@ -56,7 +56,9 @@ QString writeOne(RowWriter& writer, const RowChange& change) {
     }
     std::optional<Notice> mismatch = writer.write(change);
     mismatch = mismatch ? mismatch : writer.finishRow(change, WriteMode::Change, false);
-    mismatch = mismatch ? mismatch : writer.placeRowsSetAside(false, nullptr);
+    if (!mismatch && writer.takeRowsSetAside() && writer.placeRows()) {
+        mismatch = notices::rowDuplicate(writer.table(), "");
+    }
     writer.finish();
     return mismatch ? QString::fromStdString(mismatch->code) : QString();
 }
@@ -315,7 +317,7 @@ private slots:
         mine(*source, earlier);
         m_database.run("INSERT INTO t VALUES (3, 3)");
         mine(*source, earlier);
-        if (source->freeze()) {
+        if (source->beginSnapshot()) {
             mine(*source, earlier);
         }
         // The copy must not hold these, and the log must.
@@ -331,3 +333,4 @@ private slots:
 
 REDOWEAVE_SUITE(ConformanceTest)
 #include "ConformanceTest.moc"
+#include "engine/base/notices/Replication.h"

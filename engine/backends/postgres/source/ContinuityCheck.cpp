@@ -3,6 +3,7 @@
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Publication.h"
 #include "engine/backends/postgres/source/LogReader.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/platform/File.h"
 
 #include <algorithm>
@@ -58,30 +59,23 @@ Notice ContinuityCheck::loss(bool wentBack) const {
                     : notices::slotLost(m_control.identity(), m_resources.name);
 }
 
-Lsn ContinuityCheck::resumePosition(const Checkpoint& checkpoint) {
+ContinuityCheck::Verdict ContinuityCheck::resumePosition(const Checkpoint& checkpoint) {
     const std::filesystem::path file = m_context.folder / lossFile;
     if (std::filesystem::exists(file)) {
         const std::string record = readFile(file);
         ByteReader in = unseal(record, lossFormat, file.string());
         if (const WalTimeline lost{std::string(in.text()), in.number()};
             lost == m_timeline && in.text() == m_database) {
-            throw Error(loss(in.flag()));
+            return loss(in.flag());
         }
     }
-    try {
-        return findPosition(checkpoint);
-    } catch (const Error& error) {
-        if (notices::isLogLost(error.notice())) {
-            ByteWriter out = beginSealed(lossFormat);
-            out.text(m_timeline.system);
-            out.number(m_timeline.number);
-            out.text(m_database);
-            out.byte(notices::historyLost.matches(error.notice()) ? 1 : 0);
-            createPrivateFolder(m_context.folder);
-            replaceFile(file, seal(std::move(out)));
-        }
-        throw;
+    Verdict verdict = findPosition(checkpoint);
+    if (const auto* lost = std::get_if<Notice>(&verdict)) {
+        createPrivateFolder(m_context.folder);
+        replaceFile(file, sealed(lossFormat, m_timeline.system, m_timeline.number, m_database,
+                                 notices::historyLost.matches(*lost)));
     }
+    return verdict;
 }
 
 void ContinuityCheck::forgetLoss(const std::filesystem::path& folder) {
@@ -98,19 +92,19 @@ Lsn ContinuityCheck::sharedWith(const WalTimeline& earlier) const {
     return earlier.system == m_timeline.system && fork != m_forks.end() ? fork->second : 0;
 }
 
-Lsn ContinuityCheck::findPosition(const Checkpoint& checkpoint) {
+ContinuityCheck::Verdict ContinuityCheck::findPosition(const Checkpoint& checkpoint) {
     const Lsn shared = sharedWith(checkpoint.timeline);
     if (std::min(shared, m_control.run("SELECT pg_current_wal_flush_lsn()").first().lsn(0)) < checkpoint.delivered) {
-        throw Error(loss(true));
+        return loss(true);
     }
     const std::optional<SlotState> slot = settledSlotState(m_control, m_resources.name, m_context.checkInterrupt);
     // We confirm only what a checkpoint holds, so a slot that is further on was moved by someone else.
     if (!slot || !slot->usable || slot->confirmed == 0 || slot->confirmed > std::min(checkpoint.position, shared) ||
         !Publication(m_control, m_resources).exists()) {
-        throw Error(loss(false));
+        return loss(false);
     }
     if (checkpoint.lastDelivered && !replaysLastDelivered(checkpoint, slot->confirmed)) {
-        throw Error(loss(true));
+        return loss(true);
     }
     // What we read beyond `delivered` gave the targets nothing, and this log may differ there. So it is read again.
     return std::max(slot->confirmed, checkpoint.delivered);

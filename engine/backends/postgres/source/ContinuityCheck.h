@@ -3,6 +3,8 @@
 #include "engine/backends/postgres/SlotResources.h"
 #include "engine/backends/postgres/source/Checkpoint.h"
 
+#include <variant>
+
 namespace redoweave::postgres {
 
 /// Decides whether a server's WAL continues the one that a capture has read. Used by the capture's thread while its
@@ -19,14 +21,15 @@ public:
 
     [[nodiscard]] const WalTimeline& timeline() const { return m_timeline; }
 
-    /// The position from which to read on. Where there is none, throws an Error for which notices::isLogLost() holds.
-    /// The signs of a loss fade as the log grows, so the loss is stored, and thrown for this timeline and database
+    /// The position from which to read on or, where there is none, a notice for which notices::isLogLost() holds.
+    using Verdict = std::variant<Lsn, Notice>;
+    /// The signs of a loss fade as the log grows, so a loss is stored, and reported for this timeline and database
     /// until forgetLoss().
-    Lsn resumePosition(const Checkpoint& checkpoint);
+    Verdict resumePosition(const Checkpoint& checkpoint);
     static void forgetLoss(const std::filesystem::path& folder);
 
 private:
-    Lsn findPosition(const Checkpoint& checkpoint);
+    Verdict findPosition(const Checkpoint& checkpoint);
     /// The position up to which the server's log equals that of timeline `earlier`. 0 where it is no descendant of
     /// that.
     [[nodiscard]] Lsn sharedWith(const WalTimeline& earlier) const;

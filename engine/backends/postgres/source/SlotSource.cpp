@@ -82,17 +82,15 @@ SlotSource::SlotSource(const std::string& address, TableSelection selection, Sou
 /// Nothing for a new stream, and for one whose log is lost and that may pass the gap.
 std::optional<Lsn> SlotSource::resumePosition(ContinuityCheck& continuity,
                                               const std::optional<Checkpoint>& recovered) const {
-    if (!recovered && !m_context.checkpoint.empty() && !m_context.mayPassGap) {
-        throw Error(notices::slotLost(m_control.identity(), m_resources.name));
-    }
-    try {
-        return recovered ? std::optional(continuity.resumePosition(*recovered)) : std::nullopt;
-    } catch (const Error& error) {
-        if (!m_context.mayPassGap || !notices::isLogLost(error.notice())) {
-            throw;
-        }
+    if (m_context.checkpoint.empty()) {
         return std::nullopt;
     }
+    const ContinuityCheck::Verdict verdict =
+        recovered ? continuity.resumePosition(*recovered) : notices::slotLost(m_control.identity(), m_resources.name);
+    if (const auto* position = std::get_if<Lsn>(&verdict)) {
+        return *position;
+    }
+    return m_context.mayPassGap ? std::nullopt : throw Error(std::get<Notice>(verdict));
 }
 
 /// Creates the slot. The tables are published first, since pgoutput reads publications as of each change's own time.
@@ -178,13 +176,13 @@ void SlotSource::takeSnapshot(ExportedSnapshot::Slot slot, const Interrupt& inte
             m_context.noteStall(*waiting);
         }
     };
-    Connection& frozen = m_snapshot.emplace(m_resources, slot, interrupt, sayingWhy).connection();
-    frozen.requireSameServer(m_control);
-    m_nextState = catalogStateOf(frozen, readTables(frozen, m_resources.name));
+    Connection& inSnapshot = m_snapshot.emplace(m_resources, slot, interrupt, sayingWhy).connection();
+    inSnapshot.requireSameServer(m_control);
+    m_nextState = catalogStateOf(inSnapshot, readTables(inSnapshot, m_resources.name));
     m_nextState->position = m_snapshot->position();
     m_range = {m_snapshot->position(), true};
     m_version.clear();
-    const ApplyState applyState = Bookkeeping(frozen).read({});
+    const ApplyState applyState = Bookkeeping(inSnapshot).read({});
     std::set<StreamId> failing;
     for (const ErrorEntry& error : applyState.errors) {
         failing.insert(error.stream.id);
@@ -192,14 +190,14 @@ void SlotSource::takeSnapshot(ExportedSnapshot::Slot slot, const Interrupt& inte
     m_applied = streamsHeldWhole(applyState.progress, failing);
 }
 
-bool SlotSource::freeze() {
+bool SlotSource::beginSnapshot() {
     publish();
     takeSnapshot(ExportedSnapshot::Slot::Temporary, m_context.checkInterrupt);
     m_log->keepToAll();
     return true;
 }
 
-Source::Copier SlotSource::freezeApart(const Interrupt& checkInterrupt) {
+Source::Copier SlotSource::exportSnapshot(const Interrupt& checkInterrupt) {
     publish();
     takeSnapshot(ExportedSnapshot::Slot::Temporary, checkInterrupt);
     m_log->keepToAll();

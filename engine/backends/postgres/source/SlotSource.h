@@ -22,8 +22,8 @@ public:
     std::string checkpoint() override;
     void committed() override;
 
-    bool freeze() override;
-    Copier freezeApart(const Interrupt& checkInterrupt) override;
+    bool beginSnapshot() override;
+    Copier exportSnapshot(const Interrupt& checkInterrupt) override;
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::vector<SchemaObject> definitions() const override;

@@ -331,16 +331,21 @@ std::optional<StoredRow> TableWriter::forEachAside(const std::function<bool(cons
     return std::nullopt;
 }
 
-std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) {
-    // An arbiter may set further rows aside. It is asked for two rounds, and rows that are left then are refused.
-    for (int round = 0; m_aside; ++round) {
-        const std::optional<StoredRow> refused = forEachAside([&](const Row& whole, bool moved) {
-            const auto place = [&] { return insert(whole); };
-            const Row row(whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(shape().columns().size()));
-            return place() || lenient || (round < 2 && onCollision && onCollision(row, moved, place));
-        });
-        if (refused) {
-            return notices::rowDuplicate(table(), describe(refused->values()));
+bool TableWriter::takeRowsSetAside() {
+    m_placing.reset();
+    m_placing.swap(m_aside);
+    m_reached = 0;
+    return m_placing.has_value();
+}
+
+std::optional<RowWriter::Collision> TableWriter::placeRows() {
+    sql::Statement rows = m_placing.value().prepare("SELECT rowid, row, moved FROM aside WHERE rowid > ? ORDER BY 1");
+    for (rows.with(m_reached); rows.step();) {
+        m_reached = rows.integer(0);
+        const StoredRow whole{std::string(rows.blob(1))};
+        if (!insert(whole.values())) {
+            const Row row(whole.values().begin(), whole.values().begin() + std::ssize(shape().columns()));
+            return Collision{StoredRow(row), rows.integer(2) != 0, [this, whole] { return insert(whole.values()); }};
         }
     }
     return std::nullopt;

@@ -27,7 +27,8 @@ public:
 
     std::optional<Notice> write(const RowChange& change) override;
     std::optional<Notice> copy(const Row& row) override;
-    std::optional<Notice> placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) override;
+    bool takeRowsSetAside() override;
+    std::optional<Collision> placeRows() override;
     bool insert(const Row& row) override;
     StoredRow rowWithKey(const Row& row) override;
     std::vector<StoredRow> rowsClashingWith(const Row& row) override;
@@ -77,6 +78,8 @@ private:
     TableSql m_sql;
     std::optional<Bookkeeping::Found> m_found;
     std::optional<sql::Database> m_aside;
+    std::optional<sql::Database> m_placing; ///< The rows of the present round.
+    std::int64_t m_reached = 0;             ///< The last of those that has been tried.
 };
 
 } // namespace redoweave::postgres

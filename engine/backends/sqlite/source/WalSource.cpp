@@ -282,7 +282,7 @@ WalCommit WalSource::scanFile() {
     return commit;
 }
 
-Source::Copier WalSource::viewOfMined() {
+Source::Copier WalSource::minedSnapshot() {
     return [view = m_shadow.view(), schema = m_miner.schema(), owned = m_miner.map().ownedCount()](
                auto&&... arguments) { copyTables(view->image(), schema, owned, arguments...); };
 }

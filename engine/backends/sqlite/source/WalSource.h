@@ -18,7 +18,7 @@ public:
     Mined mine(ChangeSink& sink) override;
     std::string checkpoint() override;
     void committed() override { m_shadow.apply(); }
-    Copier viewOfMined() override;
+    Copier minedSnapshot() override;
     std::vector<std::string> copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                   const CopyObserver& observer) override;
     [[nodiscard]] std::vector<SchemaObject> definitions() const override;

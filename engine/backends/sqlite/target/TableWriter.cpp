@@ -305,39 +305,30 @@ std::string TableWriter::asideTable(bool moved) {
     return name;
 }
 
-std::optional<Notice> TableWriter::placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) {
-    const CollisionHandler leaveOut = [](const Row&, bool, const std::function<bool()>&) { return true; };
-    // An arbiter may set further rows aside. After two rounds, a row that still does not fit is a conflict.
-    for (int round = 0; !m_aside.empty(); ++round) {
-        for (const Aside& aside : std::exchange(m_aside, {})) {
-            if (std::optional<Notice> notice = placeOneByOne(aside, lenient     ? leaveOut
-                                                                    : round < 2 ? onCollision
-                                                                                : CollisionHandler())) {
-                return notice;
-            }
-            m_database.execute("DROP TABLE " + aside.table);
-        }
+bool TableWriter::takeRowsSetAside() {
+    m_placing = std::exchange(m_aside, {});
+    for (Aside& aside : m_placing) {
+        aside.insert = m_database.prepare(fmt::format("INSERT OR ABORT INTO {}({}) SELECT * FROM {} WHERE rowid = ?",
+                                                      m_sql.table(), aside.moved ? m_sql.allColumns() : m_sql.columns(),
+                                                      aside.table));
     }
-    return std::nullopt;
+    return !m_placing.empty();
 }
 
-std::optional<Notice> TableWriter::placeOneByOne(const Aside& aside, const CollisionHandler& onCollision) {
-    sql::Statement insert =
-        m_database.prepare(fmt::format("INSERT OR ABORT INTO {}({}) SELECT * FROM {} WHERE rowid = ?", m_sql.table(),
-                                       aside.moved ? m_sql.allColumns() : m_sql.columns(), aside.table));
-    const std::int64_t count = m_database.integer("SELECT max(rowid) FROM " + aside.table);
-    for (std::int64_t number = 1; number <= count; ++number) {
-        const auto place = [&] { return insert.with(number).runUnlessDuplicate(); };
-        if (place()) {
-            continue;
+std::optional<RowWriter::Collision> TableWriter::placeRows() {
+    for (; !m_placing.empty(); m_placing.erase(m_placing.begin())) {
+        Aside& aside = m_placing.front();
+        const auto place = [&aside] { return aside.insert.value().with(aside.reached).runUnlessDuplicate(); };
+        for (const std::int64_t count = m_database.integer("SELECT max(rowid) FROM " + aside.table);
+             aside.reached < count;) {
+            ++aside.reached;
+            if (!place()) {
+                sql::Statement read = m_database.prepare(fmt::format("SELECT * FROM {} WHERE rowid = ?", aside.table));
+                read.with(aside.reached).step();
+                return Collision{rowIn(read), aside.moved, place};
+            }
         }
-        sql::Statement read = m_database.prepare(fmt::format("SELECT * FROM {} WHERE rowid = ?", aside.table));
-        read.with(number).step();
-        const StoredRow row = rowIn(read);
-        read.reset();
-        if (!onCollision || !onCollision(row.values(), aside.moved, place)) {
-            return notices::rowDuplicate(table(), describe(row.values()));
-        }
+        m_database.execute("DROP TABLE " + aside.table);
     }
     return std::nullopt;
 }

@@ -23,7 +23,8 @@ public:
 
     std::optional<Notice> write(const RowChange& change) override;
     std::optional<Notice> copy(const Row& row) override;
-    std::optional<Notice> placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) override;
+    bool takeRowsSetAside() override;
+    std::optional<Collision> placeRows() override;
     bool insert(const Row& row) override;
     StoredRow rowWithKey(const Row& row) override;
     std::vector<StoredRow> rowsClashingWith(const Row& row) override;
@@ -57,7 +58,9 @@ private:
 
     struct Aside {
         std::string table;
-        bool moved = false; ///< The rows come from updates, and so have the target's own columns too.
+        bool moved = false;                   ///< The rows come from updates, and so have the target's own columns too.
+        std::optional<sql::Statement> insert; ///< Copies the row with a given number into the table.
+        std::int64_t reached = 0;             ///< The last row that has been tried.
     };
 
     /// Which of the matching rows a statement affects: all, any one, or by preference that with the origin's rowid.
@@ -69,7 +72,6 @@ private:
     void bind(sql::Statement& statement, const Row& before, const Row& after);
     std::optional<Notice> change(const RowChange& change);
     void narrowIfOneRowFits(const Row& before);
-    std::optional<Notice> placeOneByOne(const Aside& aside, const CollisionHandler& onCollision);
     [[nodiscard]] StoredRow rowIn(const sql::Statement& statement) const;
     std::string asideTable(bool moved);
     bool foundEmpty();
@@ -92,6 +94,7 @@ private:
     std::unordered_map<std::string, sql::Statement> m_statements;
     std::optional<bool> m_foundEmpty;
     std::vector<Aside> m_aside;
+    std::vector<Aside> m_placing; ///< What is left of the present round.
     std::uint64_t m_asideCount = 0;
 
     std::uint64_t m_lookups = 0;
