@@ -1,8 +1,8 @@
 #include "engine/apply/Apply.h"
 
-#include "engine/apply/errors/ErrorQueue.h"
 #include "engine/apply/outbox/OutboxRelay.h"
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Replication.h"
 
@@ -111,7 +111,7 @@ TargetSession& Apply::target() {
             const auto isSame = [&](const Progress& progress) {
                 return progress.stream.id == known.stream.id && progress.position == known.position;
             };
-            if (concerns(known.stream) && std::none_of(stored.begin(), stored.end(), isSame)) {
+            if (concerns(known.stream) && std::ranges::none_of(stored, isSame)) {
                 throw Error(notices::targetWentBack(m_plan.spec.node));
             }
         }
@@ -191,11 +191,10 @@ void Apply::forwardOutboxes() {
 
 /// Whether m_obstacle is sure to persist, so that a closed target need not be opened to try again.
 bool Apply::awaitsRoom() const {
-    return m_obstacle && (m_obstacle->state == State::Failed ||
-                          std::any_of(m_enqueuers.begin(), m_enqueuers.end(), [&](const auto& enqueuer) {
-                              return m_obstacle->notice == notices::queueFull(enqueuer.first) &&
-                                     enqueuer.second->lane().full();
-                          }));
+    return m_obstacle &&
+           (m_obstacle->state == State::Failed || std::ranges::any_of(m_enqueuers, [&](const auto& enqueuer) {
+                return m_obstacle->notice == notices::queueFull(enqueuer.first) && enqueuer.second->lane().full();
+            }));
 }
 
 bool Apply::advanceStreams() {
@@ -268,8 +267,7 @@ Duration Apply::step() {
         return again;
     }
     closeIfIdle();
-    const bool polls =
-        std::any_of(m_appliers.begin(), m_appliers.end(), [](const StreamApplier& applier) { return applier.polls(); });
+    const bool polls = std::ranges::any_of(m_appliers, &StreamApplier::polls);
     return polls || !m_advanced.empty() ? std::chrono::milliseconds(10)
            : m_obstacle                 ? std::chrono::milliseconds(50)
                                         : idle;
@@ -289,7 +287,7 @@ bool Apply::retryLateRows() {
         const auto mayMend = [&](const StreamApplier* other) {
             return other != applier && mayBeLate(entry, applier->sharesRowsWith(*other));
         };
-        if (applier != nullptr && std::any_of(advanced.begin(), advanced.end(), mayMend) && !queued(entry).isCopy()) {
+        if (applier != nullptr && std::ranges::any_of(advanced, mayMend) && !queued(entry).isCopy()) {
             checkInterrupt();
             tried = true;
             if (queued(entry).retry({})) {
@@ -319,14 +317,15 @@ Condition Apply::publish() {
         awaitsCopy =
             awaitsCopy || (applier.executor().origin().cyclic && (streamStatus.awaitsCopy || streamStatus.stream == 0));
         if (!applier.source().messages) {
+            const OriginStatus& own = applier.originStatus();
             const auto [origin, first] = view.origins.try_emplace(applier.source().origin);
-            if (first || worse(applier.condition(), origin->second.condition)) {
-                origin->second = {applier.condition(), applier.streamStatus().scn, applier.currentAsOf(),
-                                  applier.lacking(),   origin->second.excess,      origin->second.alerts};
+            OriginStatus& shown = origin->second.status;
+            if (first || worse(own.condition, shown.condition)) {
+                shown = {own.condition, own.scn, std::nullopt, own.lacking, shown.excess, shown.alerts};
+                origin->second.currentAsOf = applier.currentAsOf();
             }
-            OriginView& shown = origin->second;
-            shown.excess.insert(shown.excess.end(), applier.excess().begin(), applier.excess().end());
-            shown.alerts.insert(shown.alerts.end(), applier.alerts().begin(), applier.alerts().end());
+            shown.excess.insert(shown.excess.end(), own.excess.begin(), own.excess.end());
+            shown.alerts.insert(shown.alerts.end(), own.alerts.begin(), own.alerts.end());
         }
         worst = worse(applier.condition(), worst) ? applier.condition() : worst;
         view.passed += applier.passedInChunk();
@@ -337,10 +336,8 @@ Condition Apply::publish() {
     // An origin's figures are its capture's, if it has one. Its messages can only make its state worse.
     for (const StreamApplier& applier : m_appliers) {
         if (applier.source().messages && (applier.streamStatus().scn > 0 || applier.streamStatus().stuck)) {
-            Condition& shown =
-                view.origins
-                    .try_emplace(applier.source().origin, OriginView{applier.condition(), applier.streamStatus().scn})
-                    .first->second.condition;
+            const OriginView own{{applier.condition(), applier.streamStatus().scn}};
+            Condition& shown = view.origins.try_emplace(applier.source().origin, own).first->second.status.condition;
             shown = worse(applier.condition(), shown) ? applier.condition() : shown;
         }
     }
@@ -356,16 +353,14 @@ Condition Apply::publish() {
 }
 
 StreamApplier* Apply::applierOf(const StreamInfo& stream) {
-    const auto found = std::find_if(m_appliers.begin(), m_appliers.end(),
-                                    [&](const StreamApplier& applier) { return applier.concerns(stream); });
-    return found != m_appliers.end() ? &*found : nullptr;
+    return firstWhere(m_appliers, [&](const StreamApplier& applier) { return applier.concerns(stream); });
 }
 
 std::vector<QueuedError> Apply::errorsIn(const ApplyState& state) const {
     std::vector<QueuedError> errors;
     for (const ErrorEntry& entry : state.errors) {
-        if (std::any_of(m_appliers.begin(), m_appliers.end(),
-                        [&](const StreamApplier& applier) { return applier.concerns(entry.stream); })) {
+        if (std::ranges::any_of(m_appliers,
+                                [&](const StreamApplier& applier) { return applier.concerns(entry.stream); })) {
             errors.push_back(queuedErrorOf(name(), entry));
         }
     }
@@ -392,13 +387,8 @@ ApplyStatus Apply::status() const {
     status.conflicts = m_view.conflicts;
     status.copy = started() && enabled() ? m_view.copy : std::nullopt;
     for (const auto& [origin, view] : m_view.origins) {
-        OriginStatus& shown = status.origins[origin];
-        shown = {working ? view.condition : status.condition,
-                 view.scn,
-                 std::nullopt,
-                 view.lacking,
-                 view.excess,
-                 view.alerts};
+        OriginStatus& shown = status.origins[origin] = view.status;
+        shown.condition = working ? shown.condition : status.condition;
         if (view.currentAsOf) {
             shown.stalenessSeconds = std::max(0.0, seconds(now() - *view.currentAsOf));
         }
@@ -408,8 +398,7 @@ ApplyStatus Apply::status() const {
 
 StreamStatus Apply::streamStatus(const std::string& capture) const {
     const std::scoped_lock lock(m_viewMutex);
-    const auto found = m_view.streams.find(capture);
-    return found != m_view.streams.end() ? found->second : StreamStatus();
+    return entryOrDefault(m_view.streams, capture);
 }
 
 /// The tickets of each run begin at random, since a heartbeat may still answer one of the run before.
@@ -429,9 +418,8 @@ bool Apply::isAnswered(std::uint64_t ticket, const Heartbeat& heartbeat) const {
 bool Apply::someOriginStuck() const {
     const Condition own = condition();
     const std::scoped_lock lock(m_viewMutex);
-    return own.state == State::Failed &&
-           std::any_of(m_view.origins.begin(), m_view.origins.end(), [&](const auto& origin) {
-               const std::optional<Notice>& notice = origin.second.condition.notice;
+    return own.state == State::Failed && std::ranges::any_of(m_view.origins, [&](const auto& origin) {
+               const std::optional<Notice>& notice = origin.second.status.condition.notice;
                return notice && notice->code == own.notice->code;
            });
 }

@@ -77,12 +77,8 @@ public:
 
 private:
     struct OriginView {
-        Condition condition;
-        Scn scn = 0;
+        OriginStatus status;
         std::optional<Time> currentAsOf;
-        std::vector<std::string> lacking;
-        std::vector<std::string> excess;
-        std::vector<Notice> alerts;
     };
 
     /// The status that steps publish for other threads, under m_viewMutex.

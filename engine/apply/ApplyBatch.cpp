@@ -2,7 +2,7 @@
 
 #include "engine/apply/Refills.h"
 #include "engine/base/Error.h"
-#include "engine/base/notices/Replication.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/model/ChunkReader.h"
 
@@ -192,7 +192,7 @@ std::optional<Conflict> ApplyBatch::execute(const Lcr& lcr, const TransactionHea
     if (const auto* change = std::get_if<SchemaChange>(&lcr);
         change != nullptr && change->before && change->after && !change->restamped) {
         const auto isQueued = [&](const ErrorEntry& entry) { return entry.stream.id == m_progress.stream.id; };
-        if (std::any_of(m_state.errors.begin(), m_state.errors.end(), isQueued)) {
+        if (std::ranges::any_of(m_state.errors, isQueued)) {
             m_progress.alterations.emplace_back(transaction.scn, *change);
         } else {
             m_progress.alterations.clear();
@@ -332,10 +332,8 @@ void ApplyBatch::endCopy(const ChunkHeader& header, const TransactionHeader& tra
     m_target->endCopy();
     m_context.executor.changedSinceCopy().forget();
     const std::vector<std::string> tables = std::exchange(m_progress.copy, std::nullopt)->tables;
-    std::erase_if(m_progress.lacking, [&](const std::string& lacking) {
-        return tables.empty() || std::any_of(tables.begin(), tables.end(),
-                                             [&](const std::string& table) { return sql::sameName(table, lacking); });
-    });
+    std::erase_if(m_progress.lacking,
+                  [&](const std::string& lacking) { return tables.empty() || sql::isAmong(lacking, tables); });
     refills::end(tables, m_progress);
     m_covered = tables.empty() ? m_context.coveredBy(transaction) : std::vector<Progress>();
     m_progress.instantiated = true;
@@ -358,10 +356,9 @@ void ApplyBatch::queueAsError(const Lcr& lcr, const TransactionHeader& transacti
             return entry.stream.id == m_progress.stream.id && entry.scn == transaction.scn &&
                    entry.conflict.table == conflict.table;
         };
-        const auto old = std::find_if(m_state.errors.begin(), m_state.errors.end(), matches);
-        const auto added = std::find_if(m_newErrors.begin(), m_newErrors.end(), matches);
-        std::uint64_t number = added != m_newErrors.end() ? added->number : 0;
-        number = copy && old != m_state.errors.end() ? old->number : number;
+        const ErrorEntry* old = copy ? firstWhere(m_state.errors, matches) : nullptr;
+        const ErrorEntry* known = old != nullptr ? old : firstWhere(m_newErrors, matches);
+        std::uint64_t number = known != nullptr ? known->number : 0;
         if (number == 0) {
             ErrorEntry& entry = m_newErrors.emplace_back(ErrorEntry{0, m_progress.stream, transaction.scn, conflict});
             number = entry.number = m_target->store().saveError(entry);

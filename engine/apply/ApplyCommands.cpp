@@ -1,6 +1,6 @@
 #include "engine/apply/Apply.h"
-#include "engine/apply/errors/ErrorQueue.h"
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/base/notices/Replication.h"
@@ -16,18 +16,11 @@ namespace {
 
 /// A retry counts as consent only where the error said that it would.
 bool asksForConsent(const ErrorEntry& entry) {
-    const std::array kinds{&notices::tableFilledHere,
-                           &notices::tableSharedByOrigins,
-                           &notices::columnRetyped,
-                           &notices::typeAltered,
-                           &notices::keyAltered,
-                           &notices::tableDropped,
-                           &notices::updateWithoutOldValues,
-                           &notices::uniqueValueCrossed,
-                           &notices::addedColumnCrossed,
-                           &notices::changesCrossed};
-    return std::any_of(kinds.begin(), kinds.end(),
-                       [&](const NoticeKind* kind) { return kind->matches(entry.conflict.notice); });
+    using namespace notices;
+    const std::array kinds{&tableFilledHere,    &tableSharedByOrigins, &columnRetyped,          &typeAltered,
+                           &keyAltered,         &tableDropped,         &updateWithoutOldValues, &uniqueValueCrossed,
+                           &addedColumnCrossed, &changesCrossed};
+    return std::ranges::any_of(kinds, [&](const NoticeKind* kind) { return kind->matches(entry.conflict.notice); });
 }
 
 } // namespace
@@ -103,9 +96,7 @@ void Apply::requestCopy(const std::vector<std::string>& tables) {
                 continue;
             }
             askForCopy(progress, progress.stream.messages ? tables : applier->originTables(tables));
-            m_target->begin(progress.stream, {});
-            m_target->store().saveProgress(progress);
-            m_target->commit();
+            m_target->commitProgress(progress);
         }
         // Nothing that errors would change survives a replacement, and any whole copy makes up for a gap.
         for (const ErrorEntry& entry : tables.empty() ? m_state.errors : std::vector<ErrorEntry>()) {
@@ -130,9 +121,8 @@ void Apply::writeDirectly(const TargetFactory& factory, const ApplySpec& spec,
 ErrorDetail Apply::describeError(const std::string& id, std::uint64_t from, std::uint64_t count) {
     ErrorDetail detail;
     command([&] {
-        const auto entry = std::find_if(m_state.errors.begin(), m_state.errors.end(),
-                                        [&](const ErrorEntry& each) { return idOf(each) == id; });
-        if (entry == m_state.errors.end() || !concerns(entry->stream)) {
+        const ErrorEntry* entry = firstWhere(m_state.errors, [&](const ErrorEntry& each) { return idOf(each) == id; });
+        if (entry == nullptr || !concerns(entry->stream)) {
             throw Error(notices::noSuchError(id));
         }
         detail = queued(*entry).describe(from, count);

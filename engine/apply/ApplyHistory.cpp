@@ -1,7 +1,7 @@
 #include "engine/apply/ApplyHistory.h"
 
-#include "engine/base/Bytes.h"
 #include "engine/base/Error.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/platform/File.h"
 
 #include <algorithm>
@@ -18,6 +18,10 @@ bool isJoined(const Progress& progress) {
 }
 
 } // namespace
+
+void members(auto& io, RuleEra& era) {
+    code(io, era.after, era.rules);
+}
 
 QueuedError queuedErrorOf(const std::string& apply, const ErrorEntry& entry) {
     QueuedError error{apply + ":" + std::to_string(entry.number),
@@ -38,13 +42,10 @@ ApplyHistory::ApplyHistory(std::filesystem::path file) : m_file(std::move(file))
         const std::string record = readFile(m_file);
         ByteReader in = unseal(record, format, m_file.string());
         for (std::uint64_t streams = in.number(); streams > 0; --streams) {
-            std::vector<RuleEra>& eras = m_eras[in.fixed()];
-            for (std::uint64_t count = in.number(); count > 0; --count) {
-                eras.push_back({in.number(), std::string(in.text())});
-            }
+            code(in, m_eras[in.fixed()]);
         }
         for (std::uint64_t count = in.number(); count > 0; --count) {
-            m_deleted.push_back({in.number(), {in.fixed()}, in.number(), {{}, {std::string(in.text()), in.texts()}}});
+            m_deleted.push_back({in.number(), {in.fixed()}, in.number(), {{}, decoded<Notice>(in)}});
         }
     } catch (const Error&) {
         m_eras.clear();
@@ -57,19 +58,13 @@ void ApplyHistory::store() const {
     out.number(m_eras.size());
     for (const auto& [stream, eras] : m_eras) {
         out.fixed(stream);
-        out.number(eras.size());
-        for (const RuleEra& era : eras) {
-            out.number(era.after);
-            out.text(era.rules);
-        }
+        code(out, eras);
     }
     out.number(m_deleted.size());
     for (const ErrorEntry& error : m_deleted) {
         out.number(error.number);
         out.fixed(error.stream.id);
-        out.number(error.scn);
-        out.text(error.conflict.notice.code);
-        out.texts(error.conflict.notice.arguments);
+        code(out, error.scn, error.conflict.notice);
     }
     try {
         if (!m_file.empty()) {
@@ -82,7 +77,7 @@ void ApplyHistory::store() const {
 
 void ApplyHistory::follow(const ApplyState& state, bool followed) {
     bool news = std::erase_if(m_eras, [&](const auto& stream) {
-                    return std::none_of(state.progress.begin(), state.progress.end(), [&](const Progress& progress) {
+                    return std::ranges::none_of(state.progress, [&](const Progress& progress) {
                         return progress.stream.id == stream.first && isJoined(progress);
                     });
                 }) > 0;
@@ -103,7 +98,7 @@ void ApplyHistory::follow(const ApplyState& state, bool followed) {
         }
     }
     const auto undone = [&](const ErrorEntry& error) {
-        return std::none_of(state.progress.begin(), state.progress.end(), [&](const Progress& progress) {
+        return std::ranges::none_of(state.progress, [&](const Progress& progress) {
             return progress.stream.id == error.stream.id && progress.position.scn >= error.scn;
         });
     };

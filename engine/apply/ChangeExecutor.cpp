@@ -45,7 +45,7 @@ bool overwritesBlindly(const RowChange& change) {
 RowChange byKeyAlone(RowChange change) {
     const std::vector<std::size_t>& key = change.table->key();
     for (std::size_t i = 0; i < change.before.size() && identifies(key, change.before); ++i) {
-        if (std::count(key.begin(), key.end(), i) == 0) {
+        if (std::ranges::count(key, i) == 0) {
             change.before[i] = {ValueType::NotLogged};
         }
     }
@@ -99,7 +99,7 @@ ConflictContext ChangeExecutor::conflictContextOf(StreamId stream, const Transac
                 return error.stream.id == progress.stream.id && error.scn <= needed->second;
             };
             context.complete = context.complete && progress.instantiated && progress.position.scn >= needed->second &&
-                               std::none_of(state.errors.begin(), state.errors.end(), holdsItUp);
+                               std::ranges::none_of(state.errors, holdsItUp);
             if (progress.position.scn > needed->second && !transaction.copied) {
                 context.missed.insert(*needed);
             }

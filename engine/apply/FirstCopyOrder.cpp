@@ -1,8 +1,6 @@
 #include "engine/apply/StreamApplier.h"
 #include "engine/base/notices/Networks.h"
 
-#include <algorithm>
-
 namespace redoweave {
 
 // The part of StreamApplier that orders first copies where origins hold one another's rows, as in a mesh.

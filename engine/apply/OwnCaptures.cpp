@@ -54,8 +54,7 @@ bool OwnCaptures::scan(OriginLane& lane, Position& from, const Visit& visit, std
         const bool skipped = chunk.header().copy && !(withFirstCopy && chunk.header().through == 1);
         ChunkReader reader(chunk);
         while (const TransactionHeader* transaction = skipped ? nullptr : reader.nextTransaction()) {
-            const bool counts = transaction->scn > from.scn &&
-                                std::count(transaction->path.begin(), transaction->path.end(), m_origin) == 0;
+            const bool counts = transaction->scn > from.scn && std::ranges::count(transaction->path, m_origin) == 0;
             while (const Lcr* lcr = counts ? reader.next() : nullptr) {
                 visit(transaction->scn, *lcr);
             }

@@ -27,8 +27,8 @@ const SchemaObject& outcomeOf(const Changes& deferred) {
 }
 
 auto deferredFor(Progress& progress, const std::string& table) {
-    return std::find_if(progress.deferred.begin(), progress.deferred.end(),
-                        [&](const Changes& changes) { return outcomeOf(changes).name == table; });
+    return std::ranges::find_if(progress.deferred,
+                                [&](const Changes& changes) { return outcomeOf(changes).name == table; });
 }
 
 bool isCopied(const Names& copy, const std::string& table) {
@@ -76,28 +76,19 @@ bool retypes(const SchemaChange& change) {
     return false;
 }
 
-std::optional<Conflict> executeAll(const Changes& changes, TargetSession& target) {
-    for (const SchemaChange& change : changes) {
-        if (std::optional<Conflict> conflict = target.execute(change, WriteMode::Change)) {
-            return conflict;
-        }
-    }
-    return std::nullopt;
-}
-
 } // namespace
 
 bool isDue(const Progress& progress) {
     return progress.copy && progress.position.part == 0 &&
            (!progress.deferred.empty() || !progress.stale.empty() ||
-            std::any_of(progress.outdated.begin(), progress.outdated.end(), [&](const OutdatedTable& table) {
+            std::ranges::any_of(progress.outdated, [&](const OutdatedTable& table) {
                 return !table.whole && isCopied(progress.copy->tables, table.originTable);
             }));
 }
 
 bool differs(const Progress& progress, const std::string& originTable) {
     return sql::isAmong(originTable, progress.stale) ||
-           std::any_of(progress.outdated.begin(), progress.outdated.end(), [&](const OutdatedTable& table) {
+           std::ranges::any_of(progress.outdated, [&](const OutdatedTable& table) {
                return !table.whole && table.originTable == originTable &&
                       !(table.dropped.empty() && table.masked.empty() && table.revealed.empty() &&
                         table.retyped.empty());
@@ -130,7 +121,7 @@ std::optional<Conflict> makeWayFor(SchemaChange& change, TargetSession& target, 
         change.before = waiting->front().before;
         progress.deferred.erase(waiting);
     }
-    const auto blocking = std::find_if(progress.deferred.begin(), progress.deferred.end(), [&](const Changes& changes) {
+    const auto blocking = std::ranges::find_if(progress.deferred, [&](const Changes& changes) {
         return change.after && change.after->type == ObjectType::Table &&
                changes.front().before->name == change.after->name;
     });
@@ -205,10 +196,9 @@ std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress)
 std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress) {
     const SchemaObject& table = *definition.after;
     Refill refill{table, table};
-    const auto edited =
-        std::find_if(progress.outdated.begin(), progress.outdated.end(), [&](const OutdatedTable& each) {
-            return !each.whole && each.originTable == originNameOf(table) && sql::sameName(each.table, table.name);
-        });
+    const auto edited = std::ranges::find_if(progress.outdated, [&](const OutdatedTable& each) {
+        return !each.whole && each.originTable == originNameOf(table) && sql::sameName(each.table, table.name);
+    });
     if (edited != progress.outdated.end()) {
         refill.edit = *edited;
         progress.outdated.erase(edited);
@@ -220,7 +210,7 @@ std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& tar
         refill.held = *deferred.front().before;
         refill.key = keyThrough(deferred);
         // Where only values or the key have changed, a row that the copy lacks may be one that only the target had.
-        const bool risky = std::any_of(deferred.begin(), deferred.end(), [](const SchemaChange& change) {
+        const bool risky = std::ranges::any_of(deferred, [](const SchemaChange& change) {
             return change.unfollowed || !change.relabelled.empty() || retypes(change);
         });
         refill.rest = risky && !refill.edit && !refill.key.empty() ? Refill::Rest::SetAside : Refill::Rest::Removed;
@@ -229,8 +219,7 @@ std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& tar
             return refill.edit &&
                    (sql::isAmong(column, refill.edit->masked) || sql::isAmong(column, refill.edit->revealed));
         };
-        for (const std::string& column :
-             std::any_of(table.key.begin(), table.key.end(), changes) ? Names() : table.key) {
+        for (const std::string& column : std::ranges::any_of(table.key, changes) ? Names() : table.key) {
             refill.key.emplace_back(column, column);
         }
         if (refill.key.empty() && definition.keepsRows) {
@@ -249,8 +238,10 @@ std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& tar
         const bool needed = !deferred.empty() || (refill.edit && !refill.edit->alerts({}).empty());
         return needed ? conflict : std::nullopt;
     }
-    if (const std::optional<Conflict> conflict = executeAll(deferred, target)) {
-        throw Error(conflict->notice);
+    for (const SchemaChange& change : deferred) {
+        if (const std::optional<Conflict> conflict = target.execute(change, WriteMode::Change)) {
+            throw Error(conflict->notice);
+        }
     }
     return std::nullopt;
 }

@@ -35,7 +35,7 @@ RowUpcaster::RowUpcaster(const TableShape& old, const std::vector<SchemaChange>&
         if (names[i].empty()) {
             continue;
         }
-        if (std::count(old.key().begin(), old.key().end(), i) > 0) {
+        if (std::ranges::count(old.key(), i) > 0) {
             key.push_back(columns.size());
         }
         columns.push_back(names[i]);

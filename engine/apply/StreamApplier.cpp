@@ -1,7 +1,7 @@
 #include "engine/apply/StreamApplier.h"
 
 #include "engine/apply/ApplyBatch.h"
-#include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Deliveries.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Networks.h"
@@ -69,10 +69,9 @@ std::optional<Notice> StreamApplier::mismatch(const Progress& progress, const He
 }
 
 const ErrorEntry* StreamApplier::blockingError(const ApplyState& state, const Progress& progress) const {
-    const auto found = std::find_if(state.errors.begin(), state.errors.end(),
-                                    [&](const ErrorEntry& entry) { return entry.stream.id == progress.stream.id; });
+    const auto isOurs = [&](const ErrorEntry& entry) { return entry.stream.id == progress.stream.id; };
     const bool midCopy = progress.position.part > 0;
-    return m_apply.onError == OnError::Stop && !midCopy && found != state.errors.end() ? &*found : nullptr;
+    return m_apply.onError == OnError::Stop && !midCopy ? firstWhere(state.errors, isOurs) : nullptr;
 }
 
 /// No copy can stand in for users' messages, so their stream is joined at the first that is owed. A database that
@@ -159,9 +158,7 @@ void StreamApplier::adoptRules(TargetSession& target, ApplyState& state) {
         }
         progress.rules = m_rules;
         progress.columnTypes = m_apply.columnTypes;
-        target.begin(progress.stream, {});
-        target.store().saveProgress(progress);
-        target.commit();
+        target.commitProgress(progress);
         stored = progress;
     }
 }
@@ -236,9 +233,7 @@ bool StreamApplier::askToRenumber(Progress& stored) {
     }
     Progress progress = stored;
     askForCopy(progress, tables);
-    target.begin(progress.stream, {});
-    target.store().saveProgress(progress);
-    target.commit();
+    target.commitProgress(progress);
     stored = progress;
     return true;
 }
@@ -254,7 +249,7 @@ bool StreamApplier::applyBatch(ApplyState& state, std::size_t index) {
         return false;
     }
     m_otherHistory = outcome.otherHistory;
-    std::for_each(outcome.remarks.begin(), outcome.remarks.end(), m_context.remark);
+    std::ranges::for_each(outcome.remarks, m_context.remark);
     if (outcome.trouble) {
         m_backOff.failed(*outcome.trouble, m_context.clock.now());
     } else {
@@ -273,7 +268,8 @@ void StreamApplier::review(const ApplyState& state) {
     const bool heldUp = m_waiting && std::chrono::steady_clock::now() - m_waitingSince > std::chrono::seconds(2);
     m_skew = heartbeat.skew;
     m_status = {.heldUp = heldUp};
-    m_condition = heldUp ? Condition{State::Waiting, m_waiting} : Condition{State::Running};
+    m_shown.scn = index ? state.progress[*index].position.scn : 0;
+    m_shown.condition = heldUp ? Condition{State::Waiting, m_waiting} : Condition{State::Running};
     if (!index) {
         return;
     }
@@ -283,29 +279,29 @@ void StreamApplier::review(const ApplyState& state) {
     const std::optional<Notice> trouble = heard ? mismatch(progress, heartbeat) : std::nullopt;
     const ErrorEntry* error = blockingError(state, progress);
     if (trouble && !mayRejoin(progress, *trouble)) {
-        m_condition = {State::Failed, trouble};
+        m_shown.condition = {State::Failed, trouble};
     } else if (error != nullptr && !trouble) {
-        m_condition = {State::Failed, error->conflict.notice};
+        m_shown.condition = {State::Failed, error->conflict.notice};
     } else if (m_backOff.condition()) {
-        m_condition = *m_backOff.condition();
+        m_shown.condition = *m_backOff.condition();
     } else if (progress.copy && !heldUp) {
-        m_condition = {State::Copying};
+        m_shown.condition = {State::Copying};
     } else if (!progress.lacking.empty() && !heldUp) {
-        m_condition.notice = notices::copyAdvised(source().origin, joined(progress.lacking));
+        m_shown.condition.notice = notices::copyAdvised(source().origin, joined(progress.lacking));
     }
     reviewTables(progress);
     m_status = {heard && !trouble ? progress.stream.id : 0,
                 progress.position.scn,
                 progress.run,
                 progress.copy.has_value(),
-                m_condition.state == State::Failed,
+                m_shown.condition.state == State::Failed,
                 heldUp,
                 heard ? 0 : progress.stream.id};
     m_copy = progress.copy ? std::optional(m_copy.value_or(CopyProgress())) : std::nullopt;
     if (progress.time != Time()) {
         m_currentAsOf = std::max(m_currentAsOf.value_or(progress.time), progress.time);
     }
-    if (heard && m_condition.state == State::Running && progress.position.scn >= heartbeat.scn) {
+    if (heard && m_shown.condition.state == State::Running && progress.position.scn >= heartbeat.scn) {
         m_currentAsOf = std::max(m_currentAsOf.value_or(heartbeat.time), heartbeat.time);
     }
     m_passed = error != nullptr ? m_passed : 0;
@@ -315,18 +311,18 @@ void StreamApplier::review(const ApplyState& state) {
 }
 
 void StreamApplier::reviewTables(const Progress& progress) {
-    m_lacking = progress.lacking;
-    m_excess.clear();
-    m_alerts.clear();
+    m_shown.lacking = progress.lacking;
+    m_shown.excess.clear();
+    m_shown.alerts.clear();
     for (const OutdatedTable& table : progress.outdated) {
         const std::vector<Notice> alerts = table.alerts(source().origin);
-        m_alerts.insert(m_alerts.end(), alerts.begin(), alerts.end());
-        if (!alerts.empty() && !sql::isAmong(table.originTable, m_excess)) {
-            m_excess.push_back(table.originTable);
+        m_shown.alerts.insert(m_shown.alerts.end(), alerts.begin(), alerts.end());
+        if (!alerts.empty() && !sql::isAmong(table.originTable, m_shown.excess)) {
+            m_shown.excess.push_back(table.originTable);
         }
     }
     for (const auto& [table, reason] : progress.withheld) {
-        m_alerts.push_back(reason);
+        m_shown.alerts.push_back(reason);
     }
 }
 

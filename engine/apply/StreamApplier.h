@@ -57,15 +57,13 @@ public:
     [[nodiscard]] const StreamInfo& source() const { return m_lane.config().stream; }
     [[nodiscard]] ChangeExecutor& executor() { return m_executor; }
     [[nodiscard]] const StreamStatus& streamStatus() const { return m_status; }
-    [[nodiscard]] const Condition& condition() const { return m_condition; }
+    /// Without the staleness, which follows from currentAsOf().
+    [[nodiscard]] const OriginStatus& originStatus() const { return m_shown; }
+    [[nodiscard]] const Condition& condition() const { return m_shown.condition; }
     [[nodiscard]] std::optional<Time> currentAsOf() const {
         return m_currentAsOf ? std::optional(*m_currentAsOf + m_skew) : std::nullopt;
     }
     [[nodiscard]] const std::optional<CopyProgress>& copy() const { return m_copy; }
-    [[nodiscard]] const std::vector<std::string>& lacking() const { return m_lacking; }
-    /// The origin's tables of which the target holds what the rules no longer allow, or old column types.
-    [[nodiscard]] const std::vector<std::string>& excess() const { return m_excess; }
-    [[nodiscard]] const std::vector<Notice>& alerts() const { return m_alerts; }
     /// While an error stops the stream inside a chunk, the messages of that chunk that are already behind it.
     [[nodiscard]] std::uint64_t passedInChunk() const { return m_passed; }
     /// Whether the stream waits for something that will not wake the apply.
@@ -102,13 +100,10 @@ private:
     std::optional<Notice> m_waiting;
     std::chrono::steady_clock::time_point m_waitingSince;
     StreamStatus m_status;
-    Condition m_condition{State::Running};
+    OriginStatus m_shown{{State::Running}};
     std::optional<Time> m_currentAsOf; ///< By the origin's clock.
     Duration m_skew{0};
     std::optional<CopyProgress> m_copy;
-    std::vector<std::string> m_lacking;
-    std::vector<std::string> m_excess;
-    std::vector<Notice> m_alerts;
     std::uint64_t m_passed = 0;
     std::optional<Scn> m_passedAt;
 };

@@ -3,6 +3,7 @@
 #include "engine/api/ChangeValues.h"
 #include "engine/base/notices/Servers.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace redoweave {
@@ -39,16 +40,20 @@ void TargetSession::commit() {
     for (auto& [key, table] : m_tables) {
         table.writer->finish();
     }
-    std::vector<Notice> remarks = m_target->commit();
+    const std::vector<Notice> remarks = m_target->commit();
     m_conflictCount += m_log.takeAdded();
     if (std::exchange(m_recount, false)) {
         m_conflictCount = store().conflictCount();
     }
-    for (Notice& remark : remarks) {
-        if (m_remark) {
-            m_remark(std::move(remark));
-        }
+    if (m_remark) {
+        std::ranges::for_each(remarks, m_remark);
     }
+}
+
+void TargetSession::commitProgress(const Progress& progress) {
+    begin(progress.stream, {});
+    store().saveProgress(progress);
+    commit();
 }
 
 void TargetSession::rollback() {

@@ -35,6 +35,7 @@ public:
     bool keepsOthersWaiting() { return m_unsettled.empty() && m_target->keepsOthersWaiting(); }
     void commit(); ///< Synced on return. With sets, requires that writeSets() has succeeded.
     void rollback();
+    void commitProgress(const Progress& progress); ///< In a transaction of its own.
 
     void beginTransaction(ConflictContext context); ///< Begins one of the origin's transactions.
     /// Applies one LCR, and resolves what the apply's handlers can.

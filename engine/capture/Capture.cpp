@@ -106,8 +106,7 @@ void Capture::open() {
 Duration Capture::hold() {
     if (notices::isLogLost(*m_held)) {
         const OriginLane::CopyRequests requests = m_lane.copyRequests();
-        if (std::any_of(requests.open.begin(), requests.open.end(),
-                        [](const auto& request) { return request.second.tables.empty(); })) {
+        if (std::ranges::any_of(requests.open, [](const auto& request) { return request.second.tables.empty(); })) {
             storeHold(Hold::Resume);
             m_held.reset();
             return again;

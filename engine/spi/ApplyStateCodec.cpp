@@ -74,8 +74,7 @@ std::map<StreamId, Scn> streamsHeldWhole(const std::vector<Progress>& streams, c
 
 std::string encodeStamp(const ApplyStamp& stamp) {
     ByteWriter out = beginSealed(applyStateFormat);
-    out.number(stamp.previousMark);
-    out.byte(stamp.journalled ? 1 : 0);
+    code(out, stamp.previousMark, stamp.journalled);
     encode(out, stamp.provenance);
     return seal(std::move(out));
 }

@@ -1,6 +1,7 @@
 #include "engine/spi/Backend.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/spi/Inspector.h"
 #include "engine/spi/KnownTables.h"
@@ -37,9 +38,8 @@ const Backend& backendAt(const Topology& topology, const std::string& node) {
 
 const Backend& backendOf(const Address& address) {
     static const Backend none{};
-    const auto found =
-        std::ranges::find_if(backends(), [&](const Backend* backend) { return backend->kind.key == address.kind; });
-    return found != backends().end() ? **found : none;
+    const auto* found = firstWhere(backends(), [&](const Backend* each) { return each->kind.key == address.kind; });
+    return found != nullptr ? **found : none;
 }
 
 std::vector<std::string> backendLabels(bool Capabilities::*capability) {

@@ -1,5 +1,6 @@
 #include "engine/spi/Coercion.h"
 
+#include "engine/base/SqlQueries.h"
 #include "engine/spi/Inspector.h"
 
 #include <charconv>
@@ -46,7 +47,7 @@ Value Coercer::storedBySqlite(Coercion coercion, const Value& value, std::string
     if (!m_scratch) {
         m_scratch.emplace().execute("CREATE TABLE bench(a, t TEXT, n NUMERIC, r REAL); BEGIN");
     }
-    m_scratch->cached("REPLACE INTO bench(rowid, a, t, n, r) VALUES (1, ?1, ?1, ?1, ?1)").with(value).run();
+    sql::runCached(*m_scratch, "REPLACE INTO bench(rowid, a, t, n, r) VALUES (1, ?1, ?1, ?1, ?1)", value);
     sql::Statement& row = m_scratch->cached("SELECT * FROM bench");
     row.step();
     Value stored = row.value(static_cast<int>(coercion));

@@ -15,7 +15,7 @@ bool Inspector::isHandlerParameter(const std::string& name) {
 /// The default is for the common dialect.
 std::optional<Notice> Inspector::faultOfHandler(const std::string& handler) const {
     const std::vector<std::string> statements = sql::statementsOf(handler);
-    if (statements.empty() || !std::all_of(statements.begin(), statements.end(), isHandlerStatement)) {
+    if (statements.empty() || !std::ranges::all_of(statements, isHandlerStatement)) {
         return notices::handlerForbidden(handler);
     }
     const std::vector<std::string_view> tokens = sql::tokensOf(handler);

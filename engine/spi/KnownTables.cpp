@@ -1,6 +1,7 @@
 #include "engine/spi/KnownTables.h"
 
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/platform/File.h"
 #include "engine/topology/StateFolder.h"
@@ -21,12 +22,10 @@ std::string lastNameOf(const TableSummary& table, const DatabaseSummary& summary
     }
     const std::vector<std::string> present = columnNamesOf(table.object);
     for (const auto& [name, columns] : known.columns) {
-        const auto kept = std::count_if(columns.begin(), columns.end(),
-                                        [&](const std::string& column) { return sql::isAmong(column, present); });
+        const auto kept =
+            std::ranges::count_if(columns, [&](const std::string& column) { return sql::isAmong(column, present); });
         // A rebuild's scratch table takes back the name of its original.
-        const auto ancestry = known.ancestries.find(name);
-        const bool hadName =
-            ancestry != known.ancestries.end() && sql::isAmong(table.name, ancestry->second.formerNames);
+        const bool hadName = sql::isAmong(table.name, entryOrDefault(known.ancestries, name).formerNames);
         if (named(summary.tables, name) == nullptr && (hadName || 2 * kept > std::ssize(columns))) {
             return name;
         }
@@ -36,8 +35,7 @@ std::string lastNameOf(const TableSummary& table, const DatabaseSummary& summary
 
 Ancestry ancestryOf(const TableSummary& table, const DatabaseSummary& summary, const KnownTables& known) {
     const std::string last = lastNameOf(table, summary, known);
-    const auto stored = known.ancestries.find(last.empty() ? table.name : last);
-    Ancestry ancestry = stored != known.ancestries.end() ? stored->second : Ancestry();
+    Ancestry ancestry = entryOrDefault(known.ancestries, last.empty() ? table.name : last);
     if (last.empty()) {
         return ancestry;
     }

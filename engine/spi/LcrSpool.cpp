@@ -21,20 +21,14 @@ void LcrSpool::keep(ChunkPtr chunk) {
 void LcrSpool::drain(ChangeSink& sink) {
     m_writer.end();
     m_writer.flush();
-    const auto pass = [&](const Chunk& chunk) {
-        ChunkReader reader(chunk);
-        for (reader.nextTransaction(); const Lcr* lcr = reader.next();) {
-            sink.addAny(*lcr);
-        }
-    };
     std::uint64_t offset = 0;
     for (const std::size_t size : std::exchange(m_sizes, {})) {
         std::string bytes(size, '\0');
         offset += m_file->read(offset, bytes);
-        pass(Chunk(std::move(bytes), m_folder.string()));
+        addAll(Chunk(std::move(bytes), m_folder.string()), sink);
     }
     if (const ChunkPtr last = std::exchange(m_last, nullptr)) {
-        pass(*last);
+        addAll(*last, sink);
     }
     m_fileSize = 0;
     m_empty = true;

@@ -29,21 +29,15 @@ std::vector<const DeliveredTable*> leadingTo(const std::vector<DeliveredTable>& 
 
 /// Whether one of `others` is sure to deliver all the rows that `delivery` does.
 bool isCovered(const DeliveredTable& delivery, const std::vector<const DeliveredTable*>& others) {
-    return std::any_of(others.begin(), others.end(), [&](const DeliveredTable* other) {
+    return std::ranges::any_of(others, [&](const DeliveredTable* other) {
         return std::includes(delivery.conditions.begin(), delivery.conditions.end(), other->conditions.begin(),
                              other->conditions.end());
     });
 }
 
 std::string typeIn(const ColumnTypes& types, const std::string& table, const std::string& column) {
-    for (const auto& [name, columns] : types) {
-        for (const auto& [other, type] : sql::sameName(name, table) ? columns : std::map<std::string, std::string>()) {
-            if (sql::sameName(other, column)) {
-                return sql::folded(type);
-            }
-        }
-    }
-    return {};
+    const std::string* type = columnTypeOf(types, table, column);
+    return type != nullptr ? sql::folded(*type) : "";
 }
 
 void compareColumns(const DeliveredTable& old, const DeliveredTable& now, OutdatedTable& outdated) {
@@ -66,12 +60,23 @@ void compareColumns(const DeliveredTable& old, const DeliveredTable& now, Outdat
 
 /// The candidate that replaces `old`: the one with the same conditions, or else the last.
 const DeliveredTable& successorOf(const DeliveredTable& old, const std::vector<const DeliveredTable*>& candidates) {
-    const auto same = std::find_if(candidates.begin(), candidates.end(),
-                                   [&](const DeliveredTable* each) { return each->conditions == old.conditions; });
+    const auto same = std::ranges::find_if(
+        candidates, [&](const DeliveredTable* each) { return each->conditions == old.conditions; });
     return same != candidates.end() ? **same : *candidates.back();
 }
 
 } // namespace
+
+const std::string* columnTypeOf(const ColumnTypes& types, const std::string& table, const std::string& column) {
+    for (const auto& [name, columns] : types) {
+        for (const auto& [other, type] : columns) {
+            if (sql::sameName(name, table) && sql::sameName(other, column)) {
+                return &type;
+            }
+        }
+    }
+    return nullptr;
+}
 
 std::vector<Notice> OutdatedTable::alerts(const std::string& origin) const {
     if (whole) {
@@ -105,7 +110,7 @@ std::vector<OutdatedTable> outdatedBy(const DeliverySettings& before, const Deli
             }
         }
         for (const DeliveredTable& old : deliveriesOf(before.rules, origin, table)) {
-            auto known = std::find_if(outdated.begin(), outdated.end(), [&](const OutdatedTable& each) {
+            auto known = std::ranges::find_if(outdated, [&](const OutdatedTable& each) {
                 return each.originTable == table.name && each.table == old.table.name;
             });
             OutdatedTable entry =
@@ -141,13 +146,10 @@ std::vector<std::string> lackingAfter(const std::vector<ElementRules>& before, c
         const auto onlyHides = [&] {
             const std::vector<OutdatedTable> lost = outdatedBy({before}, {now}, origin, {table}, {});
             const std::vector<OutdatedTable> gained = outdatedBy({now}, {before}, origin, {table}, {});
-            return !lost.empty() && std::all_of(lost.begin(), lost.end(), [](const OutdatedTable& each) {
-                return each.revealed.empty();
-            }) && std::none_of(gained.begin(), gained.end(), [](const OutdatedTable& each) {
-                return each.whole || each.rows;
-            });
+            return !lost.empty() && std::ranges::all_of(lost, [](const auto& each) { return each.revealed.empty(); }) &&
+                   std::ranges::none_of(gained, [](const auto& each) { return each.whole || each.rows; });
         };
-        const bool already = std::count(lacking.begin(), lacking.end(), table.name) > 0;
+        const bool already = std::ranges::count(lacking, table.name) > 0;
         if (already ? !namesAfter(now, origin, table).empty()
                     : admitsMore(before, now, origin, table) && !onlyHides()) {
             found.push_back(table.name);

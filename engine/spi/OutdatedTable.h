@@ -9,6 +9,9 @@ namespace redoweave {
 /// By table and column, as in ApplySpec.
 using ColumnTypes = std::map<std::string, std::map<std::string, std::string>>;
 
+/// The type that an apply's `column_types` chooses for a column, or null.
+const std::string* columnTypeOf(const ColumnTypes& types, const std::string& table, const std::string& column);
+
 /// A target's table that differs from what the rules deliver now. The next copy of the table rewrites it.
 struct OutdatedTable {
     std::string originTable;

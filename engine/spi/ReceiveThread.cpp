@@ -3,16 +3,8 @@
 namespace redoweave {
 
 ReceiveThread::ReceiveThread(Receive receive, SignalPtr signal)
-    : m_receive(std::move(receive)), m_signal(std::move(signal)), m_thread([this] { run(); }) {}
-
-ReceiveThread::~ReceiveThread() {
-    {
-        const std::scoped_lock lock(m_mutex);
-        m_stopping = true;
-    }
-    m_room.notify_one();
-    m_thread.join();
-}
+    : m_receive(std::move(receive)), m_signal(std::move(signal)),
+      m_thread([this](const std::stop_token& stop) { run(stop); }) {}
 
 std::optional<Delivery> ReceiveThread::take() {
     const std::scoped_lock lock(m_mutex);
@@ -28,9 +20,9 @@ std::optional<Delivery> ReceiveThread::take() {
     return delivery;
 }
 
-void ReceiveThread::run() {
+void ReceiveThread::run(const std::stop_token& stop) {
     constexpr std::size_t mostWaiting = 8;
-    for (std::unique_lock lock(m_mutex); !m_stopping && !m_failure;) {
+    for (std::unique_lock lock(m_mutex); !stop.stop_requested() && !m_failure;) {
         lock.unlock();
         std::optional<Delivery> delivery;
         std::exception_ptr failure;
@@ -47,7 +39,7 @@ void ReceiveThread::run() {
         if (!m_waiting.empty() || m_failure) {
             m_signal->raise();
         }
-        m_room.wait(lock, [this] { return m_stopping || m_waiting.size() < mostWaiting; });
+        m_room.wait(lock, stop, [this] { return m_waiting.size() < mostWaiting; });
     }
 }
 

@@ -14,24 +14,20 @@ namespace redoweave {
 class ReceiveThread {
 public:
     ReceiveThread(Receive receive, SignalPtr signal);
-    ~ReceiveThread();
-    ReceiveThread(const ReceiveThread&) = delete;
-    ReceiveThread& operator=(const ReceiveThread&) = delete;
 
     /// The next message, without waiting. Once the buffer is empty, throws the Error that ended the thread, if one did.
     std::optional<Delivery> take();
 
 private:
-    void run();
+    void run(const std::stop_token& stop);
 
     Receive m_receive;
     SignalPtr m_signal;
     std::mutex m_mutex;
-    std::condition_variable m_room;
+    std::condition_variable_any m_room;
     std::deque<Delivery> m_waiting;
     std::exception_ptr m_failure;
-    bool m_stopping = false;
-    std::thread m_thread;
+    std::jthread m_thread;
 };
 
 } // namespace redoweave

@@ -8,7 +8,7 @@ namespace redoweave {
 
 bool RowWriter::haveSameKey(const Row& left, const Row& right) const {
     return identifies(key(), left) &&
-           std::all_of(key().begin(), key().end(), [&](std::size_t column) { return left[column] == right[column]; });
+           std::ranges::all_of(key(), [&](std::size_t column) { return left[column] == right[column]; });
 }
 
 std::string RowWriter::describe(const Row& row) const {

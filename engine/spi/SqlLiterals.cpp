@@ -5,9 +5,9 @@
 #include "engine/model/ValueText.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <span>
 #include <utility>
@@ -21,11 +21,7 @@ std::string concatenation(std::span<const std::string> pieces) {
         return "(" + concatenation(pieces.first(pieces.size() / 2)) + ") || (" +
                concatenation(pieces.subspan(pieces.size() / 2)) + ")";
     }
-    std::string text;
-    for (const std::string& piece : pieces) {
-        text += (text.empty() ? "" : " || ") + piece;
-    }
-    return text;
+    return fmt::format("{}", fmt::join(pieces, " || "));
 }
 
 } // namespace
@@ -105,14 +101,18 @@ LoggedValue SqlLiterals::logged(const std::string& column, const Value& value) c
     return logged;
 }
 
-std::string rowidAlias(const TableShape& table) {
-    for (const char* name : {"rowid", "_rowid_"}) {
-        if (std::none_of(table.columns().begin(), table.columns().end(),
-                         [&](const std::string& column) { return sql::sameName(column, name); })) {
-            return name;
+std::string rowidBeside(const std::vector<std::string>& columns) {
+    for (const char* alias : {"rowid", "_rowid_", "oid"}) {
+        if (!sql::isAmong(alias, columns)) {
+            return alias;
         }
     }
-    return "oid";
+    return {};
+}
+
+std::string rowidAlias(const TableShape& table) {
+    const std::string alias = rowidBeside(table.columns());
+    return alias.empty() ? "oid" : alias;
 }
 
 } // namespace redoweave

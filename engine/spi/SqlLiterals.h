@@ -25,7 +25,9 @@ private:
     sql::Database m_checker;
 };
 
-/// A name for the rowid that none of the table's columns hides.
+/// A name for the rowid that none of these columns hides. Empty where they hide all three.
+std::string rowidBeside(const std::vector<std::string>& columns);
+/// As rowidBeside() for the table's columns, but never empty.
 std::string rowidAlias(const TableShape& table);
 
 } // namespace redoweave

@@ -7,19 +7,8 @@
 
 namespace redoweave {
 
-const std::string* columnTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column) {
-    for (const auto& [name, columns] : apply.columnTypes) {
-        for (const auto& [other, type] : columns) {
-            if (sql::sameName(name, table) && sql::sameName(other, column)) {
-                return &type;
-            }
-        }
-    }
-    return nullptr;
-}
-
 bool TargetContext::originsShareRows() const {
-    return std::any_of(followers.begin(), followers.end(), [](const auto& entry) { return !entry.second.empty(); });
+    return std::ranges::any_of(followers, [](const auto& entry) { return !entry.second.empty(); });
 }
 
 bool isHandlerStatement(std::string_view statement) {
@@ -30,7 +19,7 @@ bool isHandlerStatement(std::string_view statement) {
     return !tokens.empty() &&
            sql::isAmong(tokens.front(),
                         {"INSERT", "REPLACE", "UPDATE", "DELETE", "MERGE", "SELECT", "VALUES", "WITH", "CALL"}) &&
-           std::adjacent_find(tokens.begin(), tokens.end(), rollsBack) == tokens.end();
+           std::ranges::adjacent_find(tokens, rollsBack) == tokens.end();
 }
 
 } // namespace redoweave

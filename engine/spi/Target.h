@@ -30,9 +30,6 @@ struct Refill {
     std::optional<OutdatedTable> edit; ///< What the table must also lose or change.
 };
 
-/// The type that an apply's `column_types` chooses for a column, or null.
-const std::string* columnTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column);
-
 /// One run of a rule's handler.
 struct HandlerCall {
     const std::string& sql;   ///< One or more statements, with parameters such as :new_id.

@@ -10,8 +10,8 @@ namespace redoweave {
 
 const Transport* findTransport(const BusSpec& bus) {
     const std::vector<std::string> urls = urlsOf(bus);
-    const auto found = std::find_if(transports().begin(), transports().end(), [&](const Transport* transport) {
-        return std::all_of(urls.begin(), urls.end(), [&](const std::string& url) { return transport->accepts(url); });
+    const auto found = std::ranges::find_if(transports(), [&](const Transport* transport) {
+        return std::ranges::all_of(urls, [&](const std::string& url) { return transport->accepts(url); });
     });
     return found != transports().end() && !urls.empty() ? *found : nullptr;
 }

@@ -1,6 +1,8 @@
 #include "engine/apply/conflicts/ConflictLog.h"
 
 #include "engine/api/ChangeValues.h"
+#include "engine/base/Lists.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/model/LcrCodec.h"
 #include "engine/model/ValueText.h"
 #include "engine/spi/ApplyStateCodec.h"
@@ -60,9 +62,7 @@ void ConflictLog::add(const std::string& origin, const ConflictContext& context,
     }
 
     ByteWriter out = beginSealed(applyStateFormat);
-    out.time(context.now);
-    out.text(origin);
-    out.number(context.scn);
+    code(out, context.now, origin, context.scn);
     out.byte(static_cast<std::uint8_t>(kind));
     out.byte(static_cast<std::uint8_t>(decision.method));
     out.byte(static_cast<std::uint8_t>(decision.winner));
@@ -125,16 +125,13 @@ StoredRow ConflictLog::rankOfMissedDelete(const TableShape& table, const Row& ro
 void ConflictLog::noteSuperseded(const TableShape& table, const Row& row, StreamId own, const std::vector<Scn>& scns,
                                  Time now) {
     expire(now);
-    Row values(scns.size());
-    std::transform(scns.begin(), scns.end(), values.begin(), asValue);
+    const Row values = mapEach(scns, asValue);
     m_store.storeDeleted(identityIn(own, table, row), now.time_since_epoch().count(), StoredRow::bytesOf(values));
 }
 
 std::vector<Scn> ConflictLog::superseded(const TableShape& table, const Row& row, StreamId own) {
     const StoredRow stored(m_store.findDeleted(identityIn(own, table, row)));
-    std::vector<Scn> scns(stored.values().size());
-    std::transform(stored.values().begin(), stored.values().end(), scns.begin(), numberIn);
-    return scns;
+    return mapEach(stored.values(), numberIn);
 }
 
 } // namespace redoweave

@@ -7,7 +7,7 @@
 
 namespace redoweave {
 
-class UnseenChanges;
+class UnseenIndex;
 
 /// What conflict resolution needs to know about one of an origin's transactions.
 struct ConflictContext {
@@ -23,7 +23,7 @@ struct ConflictContext {
     StreamId stream = 0;
     /// The other streams of which this target has more than the origin had, each with the SCN that the origin had.
     std::map<StreamId, Scn> missed;
-    UnseenChanges* unseen = nullptr; ///< The local changes that the origin had not seen. Null if they do not matter.
+    UnseenIndex* unseen = nullptr; ///< The local changes that the origin had not seen. Null if they do not matter.
 };
 
 /// One apply's log of resolved conflicts, and the tombstones and marks that later conflicts need. A row's *rank* is its
@@ -48,7 +48,7 @@ public:
     /// Like rankOfDeleted(), but only if the origin of the current transaction had not seen the delete.
     StoredRow rankOfMissedDelete(const TableShape& table, const Row& row, const ConflictContext& context);
 
-    /// Remembers RowRace::superseded() for thirty days. The SCNs are those of `own`, this node's stream.
+    /// Remembers RowRace::Verdict::superseded for thirty days. The SCNs are those of `own`, this node's stream.
     void noteSuperseded(const TableShape& table, const Row& row, StreamId own, const std::vector<Scn>& scns, Time now);
     std::vector<Scn> superseded(const TableShape& table, const Row& row, StreamId own);
 

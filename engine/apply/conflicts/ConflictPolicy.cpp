@@ -1,5 +1,6 @@
 #include "engine/apply/conflicts/ConflictPolicy.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/model/Decimal.h"
 
@@ -69,7 +70,7 @@ std::optional<Value> addedExactly(const Value& current, const Value& before, con
 }
 
 bool allKnown(const Row& row, const std::vector<std::size_t>& columns) {
-    return std::all_of(columns.begin(), columns.end(), [&](std::size_t column) { return row[column].known(); });
+    return std::ranges::all_of(columns, [&](std::size_t column) { return row[column].known(); });
 }
 
 } // namespace
@@ -83,13 +84,12 @@ ConflictPolicy::ConflictPolicy(const std::vector<ConflictHandler>& handlers, con
         for (std::size_t i = 0; i < names.size(); ++i) {
             const bool ranking = ranks(spec.method) && sql::folded(names[i]) == sql::folded(spec.by);
             if (handler.wholeRow || ranking ||
-                std::any_of(spec.columns.begin(), spec.columns.end(),
-                            [&](const std::string& name) { return sql::fits(names[i], name); })) {
+                std::ranges::any_of(spec.columns, [&](const std::string& name) { return sql::fits(names[i], name); })) {
                 handler.columns.push_back(i);
             }
             handler.by = ranking ? i : handler.by;
         }
-        std::sort(handler.columns.begin(), handler.columns.end(), [&](std::size_t left, std::size_t right) {
+        std::ranges::sort(handler.columns, [&](std::size_t left, std::size_t right) {
             return sql::folded(names[left]) < sql::folded(names[right]);
         });
         if (handler.by || !ranks(spec.method)) {
@@ -105,8 +105,7 @@ ConflictPolicy::ConflictPolicy(const std::vector<ConflictHandler>& handlers, con
     if (fallback) {
         add({.method = *fallback});
     }
-    std::stable_partition(m_handlers.begin(), m_handlers.end(),
-                          [](const Handler& handler) { return !handler.wholeRow; });
+    std::ranges::stable_partition(m_handlers, [](const Handler& handler) { return !handler.wholeRow; });
     // A column belongs to the first list that names it.
     std::vector<bool> claimed(names.size());
     for (Handler& handler : m_handlers) {
@@ -120,14 +119,11 @@ ConflictPolicy::ConflictPolicy(const std::vector<ConflictHandler>& handlers, con
 }
 
 const ConflictPolicy::Handler* ConflictPolicy::rowHandler() const {
-    const auto found =
-        std::find_if(m_handlers.begin(), m_handlers.end(), [](const Handler& handler) { return handler.wholeRow; });
-    return found != m_handlers.end() ? &*found : nullptr;
+    return firstWhere(m_handlers, &Handler::wholeRow);
 }
 
 std::optional<std::size_t> ConflictPolicy::rowIndex() const {
-    const Handler* handler = rowHandler();
-    return handler != nullptr ? std::optional(static_cast<std::size_t>(handler - m_handlers.data())) : std::nullopt;
+    return indexWhere(m_handlers, &Handler::wholeRow);
 }
 
 std::optional<ConflictMethod> ConflictPolicy::rowMethod() const {
@@ -139,10 +135,9 @@ std::optional<std::size_t> ConflictPolicy::rowRank() const {
 }
 
 std::optional<ConflictMethod> ConflictPolicy::methodFor(std::size_t column) const {
-    const auto found = std::find_if(m_handlers.begin(), m_handlers.end(), [&](const Handler& handler) {
-        return std::count(handler.columns.begin(), handler.columns.end(), column) > 0;
-    });
-    return found != m_handlers.end() ? std::optional(found->method) : std::nullopt;
+    const Handler* found =
+        firstWhere(m_handlers, [&](const Handler& each) { return std::ranges::count(each.columns, column) > 0; });
+    return found != nullptr ? std::optional(found->method) : std::nullopt;
 }
 
 std::partial_ordering ConflictPolicy::compare(std::size_t column, const Value& left, const Value& right) const {
@@ -166,7 +161,7 @@ bool ConflictPolicy::beats(const Handler& handler, const std::vector<std::size_t
     if (compare(by, challenger[by], holder[by]) != 0) {
         return outranks(handler, challenger[by], holder[by]);
     }
-    const auto differing = std::find_if(columns.begin(), columns.end(), [&](std::size_t i) {
+    const auto differing = std::ranges::find_if(columns, [&](std::size_t i) {
         return challenger[i].known() && holder[i].known() && compare(i, challenger[i], holder[i]) != 0;
     });
     return differing != columns.end() && compare(*differing, challenger[*differing], holder[*differing]) > 0;
@@ -220,9 +215,9 @@ std::optional<Resolution> ConflictPolicy::onUpdate(const Row& before, const Row&
         const Handler& handler = m_handlers[index];
         const std::vector<std::size_t>& columns = handler.decided;
         const Bias bias = biases.empty() ? Bias::None : biases[index];
-        bool concerned = bias != Bias::None || (contested && handler.method != ConflictMethod::Additive &&
-                                                std::any_of(columns.begin(), columns.end(), changed) &&
-                                                std::any_of(columns.begin(), columns.end(), differs));
+        bool concerned =
+            bias != Bias::None || (contested && handler.method != ConflictMethod::Additive &&
+                                   std::ranges::any_of(columns, changed) && std::ranges::any_of(columns, differs));
         for (const std::size_t column : columns) {
             concerned = concerned || conflicting[column];
             conflicting[column] = false;
@@ -239,8 +234,7 @@ std::optional<Resolution> ConflictPolicy::onUpdate(const Row& before, const Row&
         }
         resolution.decisions.push_back(std::move(*decision));
     }
-    const bool resolved =
-        !resolution.decisions.empty() && std::count(conflicting.begin(), conflicting.end(), true) == 0;
+    const bool resolved = !resolution.decisions.empty() && std::ranges::count(conflicting, true) == 0;
     return resolved ? std::optional(std::move(resolution)) : std::nullopt;
 }
 
@@ -269,8 +263,7 @@ std::optional<Resolution> ConflictPolicy::onMissing(const Row& before, const Row
     }
     if (handler->by) {
         const auto outranked = [&](const Value& rank) { return outranks(*handler, after[*handler->by], rank); };
-        restored =
-            deleted.empty() ? outranked(before[*handler->by]) : std::all_of(deleted.begin(), deleted.end(), outranked);
+        restored = deleted.empty() ? outranked(before[*handler->by]) : std::ranges::all_of(deleted, outranked);
     }
     return Resolution{{{handler->method, restored ? Winner::Incoming : Winner::Current, handler->columns}},
                       restored ? after : Row()};
@@ -284,8 +277,8 @@ std::optional<Resolution> ConflictPolicy::onCollision(const Row& incoming, const
     // Additive takes both sides to have counted up from zero, and to agree on the columns that are not counters.
     Row start = incoming;
     for (std::size_t i = 0; i < start.size(); ++i) {
-        const bool counted = std::count(m_key.begin(), m_key.end(), i) == 0 &&
-                             (isNumber(incoming[i]) || isDecimal(i) || incoming[i] != current[i]);
+        const bool counted =
+            std::ranges::count(m_key, i) == 0 && (isNumber(incoming[i]) || isDecimal(i) || incoming[i] != current[i]);
         start[i] = counted ? Value() : incoming[i];
     }
     Resolution resolution{{}, current};

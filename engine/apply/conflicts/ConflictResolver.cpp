@@ -1,6 +1,6 @@
 #include "engine/apply/conflicts/ConflictResolver.h"
 
-#include "engine/apply/conflicts/RowRace.h"
+#include "engine/apply/conflicts/UnseenIndex.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/base/notices/Replication.h"
 
@@ -56,9 +56,9 @@ bool ConflictResolver::ranksAlike(const StoredRow& left, const StoredRow& right)
     if (left.values().empty() || right.values().empty()) {
         return left.values().empty() == right.values().empty();
     }
-    return std::all_of(m_policy.all().begin(), m_policy.all().end(), [&](const ConflictPolicy::Handler& handler) {
-        return !handler.by || std::all_of(handler.decided.begin(), handler.decided.end(),
-                                          [&](std::size_t i) { return left.values()[i] == right.values()[i]; });
+    return std::ranges::all_of(m_policy.all(), [&](const ConflictPolicy::Handler& handler) {
+        return !handler.by || std::ranges::all_of(handler.decided,
+                                                  [&](std::size_t i) { return left.values()[i] == right.values()[i]; });
     });
 }
 
@@ -73,7 +73,7 @@ bool ConflictResolver::keepsNoRecordOf(const RowChange& change) {
     if (m_policy.empty() || !sharesRows()) {
         return true;
     }
-    UnseenChanges* unseen = m_context.transaction.unseen;
+    UnseenIndex* unseen = m_context.transaction.unseen;
     return change.operation == Operation::Insert && m_context.transaction.missed.empty() &&
            (unseen == nullptr || (unseen->ofRow(change).empty() && !takesReleasedValue(change)));
 }
@@ -95,27 +95,28 @@ ConflictResolver::Outcome ConflictResolver::weighAgainstUnseen(const RowChange& 
         return {};
     }
     const std::vector<Scn> superseded = m_context.log.superseded(*change.table, row, transaction.unseen->stream());
-    const RowRace race(m_policy, change, std::move(unseen), superseded, m_context.log.isContested(*change.table, row));
-    if (!asked && !race.columnLeftBehind().empty()) {
-        return {true, notices::addedColumnCrossed(m_writer.table(), m_writer.describe(row), m_origin,
-                                                  race.columnLeftBehind())};
+    const bool contested = m_context.log.isContested(*change.table, row);
+    const RowRace::Verdict race = RowRace(m_policy, change, std::move(unseen), superseded, contested).verdict();
+    if (!asked && !race.columnLeftBehind.empty()) {
+        return {true,
+                notices::addedColumnCrossed(m_writer.table(), m_writer.describe(row), m_origin, race.columnLeftBehind)};
     }
-    if (!asked && race.followsMerge()) {
+    if (!asked && race.followsMerge) {
         return {true, notices::changesCrossed(m_writer.table(), m_writer.describe(row), m_origin)};
     }
-    if (race.isContest()) {
+    if (race.isContest) {
         m_context.log.noteContested(*change.table, row, transaction.now);
     }
-    if (race.superseded() != superseded) {
-        m_context.log.noteSuperseded(*change.table, row, transaction.unseen->stream(), race.superseded(),
+    if (race.superseded != superseded) {
+        m_context.log.noteSuperseded(*change.table, row, transaction.unseen->stream(), race.superseded,
                                      transaction.now);
     }
-    if (race.fate() == RowRace::Fate::Loses) {
+    if (race.fate == RowRace::Fate::Loses) {
         return discardLoser(change);
     }
-    const bool doubtful = !asked && race.dependsOnOrder() && m_context.originsShareRows;
+    const bool doubtful = !asked && race.dependsOnOrder && m_context.originsShareRows;
     const StoredRow before = doubtful ? m_writer.rowWithKey(row) : StoredRow();
-    Outcome outcome = race.fate() == RowRace::Fate::Replaces ? replaceRow(change) : Outcome{.biases = race.biases()};
+    Outcome outcome = race.fate == RowRace::Fate::Replaces ? replaceRow(change) : Outcome{.biases = race.biases};
     outcome.mustLeave = doubtful ? std::optional(before) : std::nullopt;
     return outcome;
 }
@@ -128,8 +129,8 @@ bool ConflictResolver::takesReleasedValue(const RowChange& change) {
         m_uniqueColumns = m_writer.uniqueColumns();
     }
     const auto isSet = [&](std::size_t i) { return change.before.empty() || change.before[i] != change.after[i]; };
-    return std::any_of(m_uniqueColumns->begin(), m_uniqueColumns->end(), [&](const std::vector<std::size_t>& columns) {
-        return columns != change.table->key() && std::any_of(columns.begin(), columns.end(), isSet) &&
+    return std::ranges::any_of(*m_uniqueColumns, [&](const std::vector<std::size_t>& columns) {
+        return columns != change.table->key() && std::ranges::any_of(columns, isSet) &&
                m_context.transaction.unseen->heldAndReleased(*change.table, columns, change.after);
     });
 }
@@ -173,13 +174,10 @@ ConflictResolver::Outcome ConflictResolver::discardLoser(const RowChange& change
 
 ConflictResolver::Outcome ConflictResolver::replaceRow(const RowChange& change) {
     const StoredRow current = m_writer.rowWithKey(change.before);
-    const std::optional<Resolution> resolution =
-        current.values().empty() ? std::nullopt : m_policy.onCollision(change.after, current.values(), false);
-    if (!resolution) {
+    if (current.values().empty()) {
         return {};
     }
-    record(ConflictKind::Update, *resolution, change, current.values());
-    return {true, rewriteRow(current.values(), resolution->row)};
+    return carryOut(ConflictKind::Update, m_policy.onCollision(change.after, current.values(), false), change, current);
 }
 
 /// Resolves a duplicate key at once. If the insert were set aside, its transaction could go on to hit the old row.
@@ -193,41 +191,40 @@ ConflictResolver::Outcome ConflictResolver::resolveDuplicateKey(const RowChange&
 ConflictResolver::Outcome ConflictResolver::decideUpdate(const RowChange& change,
                                                          const std::vector<ConflictPolicy::Bias>& biases) {
     const bool contested = m_context.log.isContested(*change.table, change.before);
-    const bool biased =
-        std::any_of(biases.begin(), biases.end(), [](auto bias) { return bias != ConflictPolicy::Bias::None; });
+    const bool biased = std::ranges::any_of(biases, [](auto bias) { return bias != ConflictPolicy::Bias::None; });
     const StoredRow current = contested || biased ? m_writer.rowWithKey(change.before) : StoredRow();
-    const std::optional<Resolution> resolution =
-        current.values().empty() ? std::nullopt
-                                 : m_policy.onUpdate(change.before, change.after, current.values(), contested, biases);
+    if (current.values().empty()) {
+        return {};
+    }
+    return carryOut(ConflictKind::Update,
+                    m_policy.onUpdate(change.before, change.after, current.values(), contested, biases), change,
+                    current);
+}
+
+/// Records and writes a resolution. Without one, nothing is settled.
+ConflictResolver::Outcome ConflictResolver::carryOut(ConflictKind kind, const std::optional<Resolution>& resolution,
+                                                     const RowChange& change, const StoredRow& current) {
     if (!resolution) {
         return {};
     }
-    record(ConflictKind::Update, *resolution, change, current.values());
+    record(kind, *resolution, change, current.values());
     return {true, rewriteRow(current.values(), resolution->row)};
 }
 
 std::optional<Notice> ConflictResolver::resolve(const RowChange& change, const Notice& conflict) {
-    const bool missing = notices::rowMissing.matches(conflict);
-    if (!missing && !notices::rowDiffers.matches(conflict)) {
-        return conflict;
+    const bool differs = notices::rowDiffers.matches(conflict);
+    const StoredRow current = differs ? m_writer.rowWithKey(change.before) : StoredRow();
+    const Row& row = current.values();
+    Outcome outcome;
+    if (notices::rowMissing.matches(conflict)) {
+        outcome = carryOut(ConflictKind::MissingRow, decideMissing(change), change, current);
+    } else if (!row.empty() && change.operation == Operation::Update) {
+        outcome =
+            carryOut(ConflictKind::Update, m_policy.onUpdate(change.before, change.after, row, false), change, current);
+    } else if (!row.empty()) {
+        outcome = carryOut(ConflictKind::Delete, m_policy.onDelete(change.before, row), change, current);
     }
-    const StoredRow current = missing ? StoredRow() : m_writer.rowWithKey(change.before);
-    const bool update = change.operation == Operation::Update;
-    std::optional<Resolution> resolution;
-    if (missing) {
-        resolution = decideMissing(change);
-    } else if (!current.values().empty()) {
-        resolution = update ? m_policy.onUpdate(change.before, change.after, current.values(), false)
-                            : m_policy.onDelete(change.before, current.values());
-    }
-    if (!resolution) {
-        return conflict;
-    }
-    record(missing  ? ConflictKind::MissingRow
-           : update ? ConflictKind::Update
-                    : ConflictKind::Delete,
-           *resolution, change, current.values());
-    return rewriteRow(current.values(), resolution->row);
+    return outcome.settled ? outcome.conflict : conflict;
 }
 
 std::optional<Resolution> ConflictResolver::decideMissing(const RowChange& change) {
@@ -273,8 +270,8 @@ bool ConflictResolver::resolveCollision(const Row& row, bool mayAdd, const std::
     if (rivals.empty() || rivals.front().values().empty()) {
         return false;
     }
-    std::stable_partition(rivals.begin(), rivals.end(),
-                          [&](const StoredRow& rival) { return !m_writer.haveSameKey(row, rival.values()); });
+    std::ranges::stable_partition(rivals,
+                                  [&](const StoredRow& rival) { return !m_writer.haveSameKey(row, rival.values()); });
     const bool replacesLast = m_writer.haveSameKey(row, rivals.back().values());
 
     const RowChange change{Operation::Insert, &m_writer.shape(), 0, {}, row};

@@ -42,6 +42,8 @@ private:
     Outcome replaceRow(const RowChange& change);
     Outcome resolveDuplicateKey(const RowChange& change, WriteMode mode);
     Outcome decideUpdate(const RowChange& change, const std::vector<ConflictPolicy::Bias>& biases);
+    Outcome carryOut(ConflictKind kind, const std::optional<Resolution>& resolution, const RowChange& change,
+                     const StoredRow& current);
     void noteDeleted(const Row& row);
     [[nodiscard]] bool ranksAlike(const StoredRow& left, const StoredRow& right) const;
     std::optional<Notice> writeShared(const RowChange& change, WriteMode mode);

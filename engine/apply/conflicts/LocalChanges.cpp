@@ -1,5 +1,6 @@
 #include "engine/apply/conflicts/LocalChanges.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/model/LcrCodec.h"
 
@@ -14,8 +15,7 @@ void LocalChanges::begin(const std::map<StreamId, Scn>& seen) {
             "PRAGMA temp_store = FILE; "
             "CREATE TEMP TABLE changed(identity BLOB PRIMARY KEY, count INTEGER, deleted BLOB); BEGIN");
         for (const OriginLane* lane : m_captures.lanes()) {
-            const auto found = seen.find(lane->heartbeat().stream.id);
-            m_positions.push_back({found != seen.end() ? found->second : 0, 0});
+            m_positions.push_back({entryOrDefault(seen, lane->heartbeat().stream.id), 0});
         }
     }
 }
@@ -83,20 +83,18 @@ void LocalChanges::note(const RowChange& change) {
     for (const Row* row : {&change.before, &change.after}) {
         const bool keyed = !row->empty() && identifies(table.key(), *row);
         if (!row->empty() && !(keyed && row == &change.after && change.operation == Operation::Update)) {
-            m_index
-                ->cached("INSERT INTO changed VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET "
-                         "count = iif(?4, count, count + ?2), deleted = iif(length(?3), ?3, deleted)")
-                .with(Value::ofBlob(identityOf(table, *row)), row == &change.before ? 1 : -1,
-                      Value::ofBlob(deleted.view()), keyed)
-                .run();
+            sql::runCached(*m_index,
+                           "INSERT INTO changed VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET "
+                           "count = iif(?4, count, count + ?2), deleted = iif(length(?3), ?3, deleted)",
+                           Value::ofBlob(identityOf(table, *row)), row == &change.before ? 1 : -1,
+                           Value::ofBlob(deleted.view()), keyed);
         }
     }
 }
 
 bool LocalChanges::takeChanged(const TableShape& table, const Row& row) {
-    m_index->cached("UPDATE changed SET count = count - 1 WHERE identity = ? AND count > 0")
-        .with(Value::ofBlob(identityOf(table, row)))
-        .run();
+    sql::runCached(*m_index, "UPDATE changed SET count = count - 1 WHERE identity = ? AND count > 0",
+                   Value::ofBlob(identityOf(table, row)));
     return m_index->changes() > 0;
 }
 
@@ -115,8 +113,7 @@ std::optional<StoredRow> LocalChanges::deleted(const TableShape& table, const Ro
 
 bool LocalChanges::fills(const std::string& table, const std::map<StreamId, Scn>& seen) const {
     const auto filled = m_lastFilled.find(sql::folded(table));
-    return filled != m_lastFilled.end() &&
-           std::any_of(filled->second.begin(), filled->second.end(), [&](const auto& last) {
+    return filled != m_lastFilled.end() && std::ranges::any_of(filled->second, [&](const auto& last) {
                const auto known = seen.find(last.first);
                return known == seen.end() || known->second < last.second;
            });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/apply/OwnCaptures.h"
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/model/StoredRow.h"
 
 namespace redoweave {

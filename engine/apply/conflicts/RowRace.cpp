@@ -29,18 +29,19 @@ bool changesAny(const UnseenChange* change, const std::vector<std::size_t>& colu
 
 RowRace::RowRace(const ConflictPolicy& policy, const RowChange& incoming, std::vector<UnseenChange> unseen,
                  std::vector<Scn> superseded, bool contested)
-    : m_policy(policy), m_incoming(incoming), m_unseen(std::move(unseen)), m_superseded(std::move(superseded)),
-      m_contested(contested), m_biases(policy.all().size()) {
-    m_superseded.resize(m_biases.size());
+    : m_policy(policy), m_incoming(incoming), m_unseen(std::move(unseen)),
+      m_contested(contested), m_verdict{.superseded = std::move(superseded)} {
+    m_verdict.biases.resize(policy.all().size());
+    m_verdict.superseded.resize(policy.all().size());
     const std::optional<std::size_t> ofRow = policy.rowIndex();
     const Changes rivals = ofRow ? standing(*ofRow) : Changes();
     const bool update = incoming.operation == Operation::Update;
     if (ofRow && incoming.operation == Operation::Delete) {
         weighDelete(*ofRow, rivals);
-    } else if (ofRow && !(update && std::all_of(rivals.begin(), rivals.end(), isUpdate))) {
+    } else if (ofRow && !(update && std::ranges::all_of(rivals, isUpdate))) {
         weighRow(*ofRow, rivals);
     } else if (update) {
-        for (std::size_t handler = 0; handler < m_biases.size(); ++handler) {
+        for (std::size_t handler = 0; handler < m_verdict.biases.size(); ++handler) {
             weighList(handler);
         }
     }
@@ -49,7 +50,7 @@ RowRace::RowRace(const ConflictPolicy& policy, const RowChange& incoming, std::v
 RowRace::Changes RowRace::standing(std::size_t handler) const {
     Changes changes;
     for (const UnseenChange& change : m_unseen) {
-        if (change.scn > m_superseded[handler]) {
+        if (change.scn > m_verdict.superseded[handler]) {
             changes.push_back(&change);
         }
     }
@@ -93,24 +94,25 @@ void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
     if (rivals.empty() || rule.method == ConflictMethod::Additive) {
         return;
     }
-    m_isContest = true;
-    m_fate = rule.method == ConflictMethod::Discard ? Fate::Loses : Fate::Ordinary;
+    m_verdict.isContest = true;
+    m_verdict.fate = rule.method == ConflictMethod::Discard ? Fate::Loses : Fate::Ordinary;
     Scn through = rivals.back()->scn;
     for (const UnseenChange* own : rule.by&& m_incoming.before[*rule.by].known() ? rivals : Changes()) {
         const Value& ours = (isDelete(own) ? own->before : own->after).values()[*rule.by];
         const Value& theirs = m_incoming.before[*rule.by];
         if (ours.known() && m_policy.outranks(rule, ours, theirs)) {
-            m_fate = Fate::Loses;
+            m_verdict.fate = Fate::Loses;
             return;
         }
         // Both nodes deleted the same version. Whatever either has inserted since is no part of that.
-        if (m_fate == Fate::Ordinary && isDelete(own) && ours.known() && !m_policy.outranks(rule, theirs, ours)) {
-            m_fate = Fate::Loses;
+        if (m_verdict.fate == Fate::Ordinary && isDelete(own) && ours.known() &&
+            !m_policy.outranks(rule, theirs, ours)) {
+            m_verdict.fate = Fate::Loses;
             through = own->scn;
         }
     }
     if (rule.method != ConflictMethod::Discard) {
-        std::fill(m_superseded.begin(), m_superseded.end(), through);
+        std::ranges::fill(m_verdict.superseded, through);
     }
 }
 
@@ -119,7 +121,7 @@ void RowRace::weighDelete(std::size_t handler, const Changes& rivals) {
 RowRace::Changes RowRace::takeAccepted(std::size_t handler, Changes& rivals) const {
     const std::vector<std::size_t>& columns = m_policy.all()[handler].decided;
     const std::vector<std::size_t> changed = changedAmong(columns, m_incoming.before, m_incoming.after);
-    const auto firstConflict = std::find_if(rivals.begin(), rivals.end(), [&](const UnseenChange* own) {
+    const auto firstConflict = std::ranges::find_if(rivals, [&](const UnseenChange* own) {
         return m_incoming.before.empty() || !isUpdate(own) || changesAny(own, m_contested ? columns : changed);
     });
     Changes accepted(rivals.begin(), firstConflict);
@@ -132,9 +134,9 @@ RowRace::Changes RowRace::takeAccepted(std::size_t handler, Changes& rivals) con
 /// at the origin once merged with them.
 void RowRace::noteAccepted(std::size_t handler, const Changes& accepted, bool incomingWins) {
     const std::optional<std::size_t> by = m_policy.all()[handler].by;
-    m_followsMerge = m_followsMerge || std::any_of(accepted.begin(), accepted.end(), [&](const UnseenChange* own) {
-                         return incomingWins || (by && changesAny(own, {*by}));
-                     });
+    m_verdict.followsMerge = m_verdict.followsMerge || std::ranges::any_of(accepted, [&](const UnseenChange* own) {
+                                 return incomingWins || (by && changesAny(own, {*by}));
+                             });
 }
 
 /// Where either side has inserted or deleted the row, the two share no version, so the whole row wins or loses.
@@ -142,24 +144,23 @@ void RowRace::weighRow(std::size_t handler, Changes rivals) {
     const ConflictPolicy::Handler& rule = m_policy.all()[handler];
     const Changes accepted = takeAccepted(handler, rivals);
     const auto isBeaten = [&](const UnseenChange& own) { return beats(handler, rule.columns, own); };
-    const bool wins =
-        std::all_of(rivals.begin(), rivals.end(), [&](const UnseenChange* own) { return isBeaten(*own); });
-    m_fate = wins ? Fate::Ordinary : Fate::Loses;
+    const bool wins = std::ranges::all_of(rivals, [&](const UnseenChange* own) { return isBeaten(*own); });
+    m_verdict.fate = wins ? Fate::Ordinary : Fate::Loses;
     if (rule.method == ConflictMethod::Additive) {
         return;
     }
-    m_isContest = !rivals.empty();
+    m_verdict.isContest = !rivals.empty();
     noteAccepted(handler, accepted, wins);
     if (wins) {
-        m_dependsOnOrder = rule.by && !std::all_of(m_unseen.begin(), m_unseen.end(), isBeaten);
-        m_fate = m_incoming.operation == Operation::Update ? Fate::Replaces : Fate::Ordinary;
+        m_verdict.dependsOnOrder = rule.by && !std::ranges::all_of(m_unseen, isBeaten);
+        m_verdict.fate = m_incoming.operation == Operation::Update ? Fate::Replaces : Fate::Ordinary;
         if (!rivals.empty() && !isDelete(rivals.back())) {
             noteColumnLeftBehind(rivals);
         }
     }
     if (const std::optional<Scn> through =
             wins ? m_unseen.back().scn : sameVersionAmong(handler, rule.columns, rivals)) {
-        std::fill(m_superseded.begin(), m_superseded.end(), *through);
+        std::ranges::fill(m_verdict.superseded, *through);
     }
 }
 
@@ -173,20 +174,21 @@ void RowRace::weighList(std::size_t handler) {
     const Changes accepted = takeAccepted(handler, later);
     Changes rivals = later;
     std::erase_if(rivals, [&](const UnseenChange* own) { return !changesAny(own, rule.decided); });
-    const bool wins = std::all_of(rivals.begin(), rivals.end(),
-                                  [&](const UnseenChange* own) { return beats(handler, rule.decided, *own); });
+    const bool wins =
+        std::ranges::all_of(rivals, [&](const UnseenChange* own) { return beats(handler, rule.decided, *own); });
     const auto outranksIt = [&](const UnseenChange& own) {
         return rule.by && changesAny(&own, changed) && !beats(handler, rule.decided, own);
     };
-    m_dependsOnOrder = m_dependsOnOrder || (wins && std::any_of(m_unseen.begin(), m_unseen.end(), outranksIt));
+    m_verdict.dependsOnOrder = m_verdict.dependsOnOrder || (wins && std::ranges::any_of(m_unseen, outranksIt));
     if (rivals.empty()) {
         return;
     }
-    m_isContest = true;
+    m_verdict.isContest = true;
     noteAccepted(handler, accepted, wins);
-    m_biases[handler] = wins ? ConflictPolicy::Bias::Conflicts : ConflictPolicy::Bias::Loses;
-    m_superseded[handler] =
-        wins ? m_unseen.back().scn : sameVersionAmong(handler, rule.decided, rivals).value_or(m_superseded[handler]);
+    m_verdict.biases[handler] = wins ? ConflictPolicy::Bias::Conflicts : ConflictPolicy::Bias::Loses;
+    m_verdict.superseded[handler] =
+        wins ? m_unseen.back().scn
+             : sameVersionAmong(handler, rule.decided, rivals).value_or(m_verdict.superseded[handler]);
     if (wins && rule.wholeRow) {
         noteColumnLeftBehind(later);
     }
@@ -194,7 +196,7 @@ void RowRace::weighList(std::size_t handler) {
 
 void RowRace::noteColumnLeftBehind(const Changes& losers) {
     for (const UnseenChange* own : losers) {
-        m_columnLeftBehind = own->addedColumn.empty() ? m_columnLeftBehind : own->addedColumn;
+        m_verdict.columnLeftBehind = own->addedColumn.empty() ? m_verdict.columnLeftBehind : own->addedColumn;
     }
 }
 

@@ -1,9 +1,18 @@
 #pragma once
 
 #include "engine/apply/conflicts/ConflictPolicy.h"
-#include "engine/apply/conflicts/UnseenChanges.h"
+#include "engine/model/StoredRow.h"
 
 namespace redoweave {
+
+/// A local change to one row, in the shape of the incoming change that crosses it. A column that the table did not have
+/// here is NotLogged.
+struct UnseenChange {
+    Scn scn = 0;
+    StoredRow before;        ///< Empty for an insert.
+    StoredRow after;         ///< Empty for a delete.
+    std::string addedColumn; ///< A column that the change set, which was added here and the origin lacks. Or empty.
+};
 
 /// Decides between an incoming change and the concurrent local changes to the same row: those that its origin had not
 /// seen. The constructor decides, and nothing is written. The policy and the change must outlive it.
@@ -15,9 +24,24 @@ namespace redoweave {
 class RowRace {
 public:
     enum class Fate {
-        Ordinary, ///< The handlers decide against the current row, with biases() for an update.
+        Ordinary, ///< The handlers decide against the current row, with `biases` for an update.
         Loses,    ///< Nothing of the incoming change is written.
         Replaces, ///< The incoming update's row replaces one that was inserted here.
+    };
+
+    struct Verdict {
+        Fate fate = Fate::Ordinary;
+        std::vector<ConflictPolicy::Bias> biases;
+        std::vector<Scn> superseded; ///< The constructor's, updated for this change.
+        bool isContest = false;      ///< The two sides conflict, so that one version is chosen.
+        /// A column that was added and set here, and that the winning row lacks, so the origin will lose its value.
+        std::string columnLeftBehind;
+        /// The change conflicts with a local one that follows another which the origin will merge with it. The origin
+        /// then decides about a version of the row that this node never has.
+        bool followsMerge = false;
+        /// The change wins only because an earlier change of its origin won. A third node, which gets the two streams
+        /// in any order, cannot know that.
+        bool dependsOnOrder = false;
     };
 
     /// `superseded` has, for each of the handlers, the SCN through which this node's changes no longer count.
@@ -25,21 +49,7 @@ public:
     RowRace(const ConflictPolicy& policy, const RowChange& incoming, std::vector<UnseenChange> unseen,
             std::vector<Scn> superseded, bool contested);
 
-    [[nodiscard]] Fate fate() const { return m_fate; }
-    [[nodiscard]] const std::vector<ConflictPolicy::Bias>& biases() const { return m_biases; }
-    /// Whether the two sides conflict, so that one version is chosen.
-    [[nodiscard]] bool isContest() const { return m_isContest; }
-    /// The constructor's `superseded`, updated for this change.
-    [[nodiscard]] const std::vector<Scn>& superseded() const { return m_superseded; }
-
-    /// A column that was added and set here, and that the winning row lacks, so the origin will lose its value.
-    [[nodiscard]] const std::string& columnLeftBehind() const { return m_columnLeftBehind; }
-    /// Whether the change conflicts with a local one that follows another which the origin will merge with it. The
-    /// origin then decides about a version of the row that this node never has.
-    [[nodiscard]] bool followsMerge() const { return m_followsMerge; }
-    /// Whether the change wins only because an earlier change of its origin won. A third node, which gets the two
-    /// streams in any order, cannot know that.
-    [[nodiscard]] bool dependsOnOrder() const { return m_dependsOnOrder; }
+    [[nodiscard]] const Verdict& verdict() const { return m_verdict; }
 
 private:
     using Changes = std::vector<const UnseenChange*>;
@@ -59,14 +69,8 @@ private:
     const ConflictPolicy& m_policy;
     const RowChange& m_incoming;
     std::vector<UnseenChange> m_unseen;
-    std::vector<Scn> m_superseded;
     bool m_contested;
-    Fate m_fate = Fate::Ordinary;
-    std::vector<ConflictPolicy::Bias> m_biases;
-    std::string m_columnLeftBehind;
-    bool m_isContest = false;
-    bool m_followsMerge = false;
-    bool m_dependsOnOrder = false;
+    Verdict m_verdict;
 };
 
 } // namespace redoweave

@@ -1,7 +1,6 @@
 #include "engine/apply/conflicts/UnseenIndex.h"
 
 #include "engine/base/SqlText.h"
-#include "engine/base/notices/Networks.h"
 
 #include <algorithm>
 #include <utility>
@@ -24,7 +23,7 @@ BEGIN)";
 
 bool knows(const std::vector<std::size_t>& columns, const Row& row) {
     return !row.empty() && identifies(columns, row) &&
-           std::all_of(columns.begin(), columns.end(), [&](std::size_t column) { return row[column].known(); });
+           std::ranges::all_of(columns, [&](std::size_t column) { return row[column].known(); });
 }
 
 /// Without regard to case, since the unique index may have none.
@@ -61,11 +60,10 @@ void UnseenIndex::prepare(const TransactionHeader& first) {
         return;
     }
     if (m_seen > m_floor && m_count > 0) {
-        m_index
-            ->cached("DELETE FROM change WHERE number < coalesce("
-                     "(SELECT number FROM change WHERE scn > ? ORDER BY number LIMIT 1), 9e18)")
-            .with(m_seen)
-            .run();
+        sql::runCached(*m_index,
+                       "DELETE FROM change WHERE number < coalesce("
+                       "(SELECT number FROM change WHERE scn > ? ORDER BY number LIMIT 1), 9e18)",
+                       m_seen);
     }
     if (m_seen > m_floor && m_seen >= m_latest && !m_followed.empty()) {
         m_index->execute("DELETE FROM holder");
@@ -88,7 +86,7 @@ bool UnseenIndex::selectTransaction(const TransactionHeader& transaction) {
             seen = transaction.applied.find(lane->heartbeat().stream.id);
             return seen != transaction.applied.end();
         };
-        const auto lane = std::find_if(m_captures.lanes().begin(), m_captures.lanes().end(), reaches);
+        const auto lane = std::ranges::find_if(m_captures.lanes(), reaches);
         if (lane == m_captures.lanes().end()) {
             return false;
         }
@@ -153,13 +151,12 @@ void UnseenIndex::note(Scn scn, const RowChange& change) {
         }
         const std::string identity = identityOf(table, row);
         m_shapes.try_emplace(table.id(), table);
-        m_index->cached("INSERT INTO change VALUES (?, ?, ?, ?, ?, ?, ?)")
-            .with(++m_count, scn, table.id(), Value::ofBlob(StoredRow::bytesOf(before)),
-                  Value::ofBlob(StoredRow::bytesOf(after)), sql::folded(table.name()), Value::ofBlob(identity))
-            .run();
+        sql::runCached(*m_index, "INSERT INTO change VALUES (?, ?, ?, ?, ?, ?, ?)", ++m_count, scn, table.id(),
+                       Value::ofBlob(StoredRow::bytesOf(before)), Value::ofBlob(StoredRow::bytesOf(after)),
+                       sql::folded(table.name()), Value::ofBlob(identity));
         m_latest = scn;
         if (m_hasInserts && after.empty()) {
-            m_index->cached("DELETE FROM inserted WHERE identity = ?").with(Value::ofBlob(identity)).run();
+            sql::runCached(*m_index, "DELETE FROM inserted WHERE identity = ?", Value::ofBlob(identity));
             m_deletedInserted = m_deletedInserted || m_index->changes() > 0;
         }
     };
@@ -208,7 +205,7 @@ std::vector<UnseenChange> UnseenIndex::ofRow(const RowChange& incoming) {
     }
     catchUp(inserts);
     if (inserts && !m_locksDatabase) {
-        m_index->cached("INSERT OR IGNORE INTO inserted VALUES (?)").with(Value::ofBlob(identityOf(table, row))).run();
+        sql::runCached(*m_index, "INSERT OR IGNORE INTO inserted VALUES (?)", Value::ofBlob(identityOf(table, row)));
         m_hasInserts = true;
     }
     std::vector<UnseenChange> changes;
@@ -236,15 +233,13 @@ void UnseenIndex::follow(const TableShape& table, Followed& followed) {
         const std::string old = valueIn(change.before);
         const std::string given = valueIn(change.after);
         if (old != given && !old.empty()) {
-            m_index
-                ->cached("UPDATE OR REPLACE holder SET released = 1 WHERE value = ? AND identity = ? AND NOT released")
-                .with(Value::ofBlob(old), rows.value(4))
-                .run();
+            sql::runCached(
+                *m_index, "UPDATE OR REPLACE holder SET released = 1 WHERE value = ? AND identity = ? AND NOT released",
+                Value::ofBlob(old), rows.value(4));
         }
         if (old != given && !given.empty()) {
-            m_index->cached("REPLACE INTO holder VALUES (?, ?, ?, 0)")
-                .with(Value::ofBlob(given), rows.value(4), change.scn)
-                .run();
+            sql::runCached(*m_index, "REPLACE INTO holder VALUES (?, ?, ?, 0)", Value::ofBlob(given), rows.value(4),
+                           change.scn);
         }
     }
     followed.through = m_count;
@@ -268,11 +263,8 @@ bool UnseenIndex::heldAndReleased(const TableShape& table, const std::vector<std
     }
     sql::Statement& found =
         m_index->cached("SELECT 1 FROM holder WHERE value = ? AND identity <> ? AND released AND scn > ?");
-    const bool any =
-        found.with(Value::ofBlob(uniqueValueOf(followed.byValue, row)), Value::ofBlob(identityOf(table, row)), m_seen)
-            .step();
-    found.reset();
-    return any;
+    return sql::hasRow(
+        found.with(Value::ofBlob(uniqueValueOf(followed.byValue, row)), Value::ofBlob(identityOf(table, row)), m_seen));
 }
 
 } // namespace redoweave

@@ -2,20 +2,22 @@
 
 #include "engine/apply/OwnCaptures.h"
 #include "engine/apply/TargetSession.h"
-#include "engine/apply/conflicts/UnseenChanges.h"
-#include "engine/base/Sqlite.h"
+#include "engine/apply/conflicts/RowRace.h"
+#include "engine/base/SqlQueries.h"
 
 #include <set>
 
 namespace redoweave {
 
-/// Implements UnseenChanges for one origin: reads the lane of this node's own capture, and indexes the changes by row
-/// in a temporary database. Used only in the apply's steps and commands.
+/// The local application's changes that one origin had not applied when it committed the current incoming transaction.
+/// Such concurrent changes *cross*, and both nodes must decide between them alike. It reads the lane of this node's own
+/// capture, and indexes the changes by row in a temporary database. Used only in the apply's steps and commands.
 ///
 /// An answer is right only if the capture has mined all that the application committed. So the first query in each of
 /// the target's transactions has the capture look at its log. A SQLite application can commit nothing more until that
-/// transaction ends. A PostgreSQL one can, which confirm() makes up for.
-class UnseenIndex final : public UnseenChanges {
+/// transaction ends. A PostgreSQL one can, which confirm() makes up for. If the wait for the capture runs out, the
+/// answer is incomplete and the transaction is redone: see ChangeExecutor::awaitedCapture().
+class UnseenIndex {
 public:
     /// `locksDatabase` says that a transaction of the target keeps all other writers out.
     UnseenIndex(OwnCaptures captures, bool locksDatabase)
@@ -30,9 +32,11 @@ public:
     /// has meanwhile deleted a row that the transaction inserts.
     void confirm(TargetSession& target);
 
-    [[nodiscard]] StreamId stream() const override { return m_stream; }
-    std::vector<UnseenChange> ofRow(const RowChange& incoming) override;
-    bool heldAndReleased(const TableShape& table, const std::vector<std::size_t>& columns, const Row& row) override;
+    [[nodiscard]] StreamId stream() const { return m_stream; } ///< This node's stream, in which the SCNs count.
+    /// The latest few changes to the row that `incoming` names, oldest first. Empty if no key identifies the row.
+    std::vector<UnseenChange> ofRow(const RowChange& incoming);
+    /// Whether the changes gave another row the values that `row` has in these unique columns, and then released them.
+    bool heldAndReleased(const TableShape& table, const std::vector<std::size_t>& columns, const Row& row);
 
 private:
     enum class Look { NotYet, Answered, Unanswered };

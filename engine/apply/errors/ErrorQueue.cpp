@@ -51,10 +51,9 @@ ChangeDetail detailOf(TargetSession& target, const Lcr& lcr) {
 QueuedTransaction::QueuedTransaction(TargetSession& target, ApplyState& state, ChangeExecutor& executor,
                                      std::uint64_t number)
     : m_target(target), m_state(state), m_executor(executor),
-      m_entry(std::find_if(state.errors.begin(), state.errors.end(),
-                           [&](const ErrorEntry& entry) { return entry.number == number; })),
-      m_progress(std::find_if(state.progress.begin(), state.progress.end(),
-                              [&](const Progress& progress) { return progress.stream.id == m_entry->stream.id; })) {}
+      m_entry(std::ranges::find_if(state.errors, [&](const ErrorEntry& entry) { return entry.number == number; })),
+      m_progress(std::ranges::find_if(
+          state.progress, [&](const Progress& progress) { return progress.stream.id == m_entry->stream.id; })) {}
 
 bool QueuedTransaction::isCopy() {
     const ChunkPtr first = m_target.store().errorChunk(m_entry->number, 0);

@@ -3,6 +3,7 @@
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/ReplicaIdentity.h"
 #include "engine/backends/postgres/TypeCache.h"
+#include "engine/base/Lists.h"
 
 #include <algorithm>
 
@@ -182,12 +183,12 @@ void addIndex(CatalogTable& table, const ResultRow& row) {
 /// Without a primary key, a unique index with no nullable column serves as the key.
 void chooseKey(CatalogTable& table) {
     const auto nullable = [&](const std::string& name) {
-        return std::any_of(table.object.columns.begin(), table.object.columns.end(),
-                           [&](const Column& column) { return column.name == name && !column.notNull; });
+        return std::ranges::any_of(table.object.columns,
+                                   [&](const Column& column) { return column.name == name && !column.notNull; });
     };
     for (const auto& [oid, index] : table.indexes) {
         if (table.object.key.empty() && index.native->kind != NativeObject::Kind::Index &&
-            std::none_of(index.key.begin(), index.key.end(), nullable)) {
+            std::ranges::none_of(index.key, nullable)) {
             table.object.key = index.key;
         }
     }
@@ -205,7 +206,6 @@ void addRelation(CatalogTable& table, const ResultRow& row, const std::map<Oid, 
     }
     if (row.isNull(6)) {
         const char identity = row.view(8).front();
-        const auto blocker = blockers.find(row.oid(1));
         table.leaves[row.oid(1)] = {.name = name,
                                     .file = row.oid(7),
                                     .identity = identity,
@@ -213,7 +213,7 @@ void addRelation(CatalogTable& table, const ResultRow& row, const std::map<Oid, 
                                     .identified = identity == 'f' || (!row.isNull(9) && !row.flag(14)),
                                     .createdEmpty = row.flag(10),
                                     .membership = row.oid(11),
-                                    .blocker = blocker != blockers.end() ? blocker->second : ""};
+                                    .blocker = entryOrDefault(blockers, row.oid(1))};
         if (row.flag(13)) {
             table.unloggedRows = notices::partitionUnlogged(table.name(), name);
         }

@@ -1,6 +1,8 @@
 #include "engine/backends/postgres/CatalogTable.h"
 
 #include "engine/api/ChangeValues.h"
+#include "engine/base/Lists.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 #include "engine/model/LcrCodec.h"
@@ -62,7 +64,7 @@ constexpr Oid labelsFollow = 0;
 } // namespace
 
 bool CatalogTable::published() const {
-    return std::all_of(leaves.begin(), leaves.end(), [](const auto& leaf) { return leaf.second.membership != 0; });
+    return std::ranges::all_of(leaves, [](const auto& leaf) { return leaf.second.membership != 0; });
 }
 
 bool CatalogTable::publishedAsOne() const {
@@ -70,27 +72,22 @@ bool CatalogTable::publishedAsOne() const {
 }
 
 bool CatalogTable::defersUniqueness() const {
-    return !object.native->keyTiming.empty() || std::any_of(indexes.begin(), indexes.end(), [](const auto& index) {
+    return !object.native->keyTiming.empty() || std::ranges::any_of(indexes, [](const auto& index) {
         const std::string& definition = index.second.native->definition;
         return definition.ends_with(" DEFERRABLE") || definition.ends_with(" INITIALLY DEFERRED");
     });
 }
 
 std::optional<std::size_t> CatalogTable::columnNumbered(int number) const {
-    const auto found = std::find_if(attributes.begin(), attributes.end(),
-                                    [&](const Attribute& each) { return each.number == number; });
-    return found != attributes.end() ? std::optional<std::size_t>(found - attributes.begin()) : std::nullopt;
+    return indexWhere(attributes, [&](const Attribute& each) { return each.number == number; });
 }
 
 std::optional<std::size_t> CatalogTable::columnNamed(const std::string& column) const {
-    const std::vector<Column>& columns = object.columns;
-    const auto found =
-        std::find_if(columns.begin(), columns.end(), [&](const Column& each) { return each.name == column; });
-    return found != columns.end() ? std::optional<std::size_t>(found - columns.begin()) : std::nullopt;
+    return indexWhere(object.columns, [&](const Column& each) { return each.name == column; });
 }
 
 bool CatalogTable::logsOldRows() const {
-    return std::all_of(leaves.begin(), leaves.end(), [](const auto& leaf) { return leaf.second.identity == 'f'; });
+    return std::ranges::all_of(leaves, [](const auto& leaf) { return leaf.second.identity == 'f'; });
 }
 
 SchemaObject definitionOf(const CatalogTable& table, const std::vector<std::optional<std::size_t>>& sources) {
@@ -134,11 +131,6 @@ SchemaObject definitionOf(const CatalogTable& table, const SchemaObject& index) 
     return object;
 }
 
-std::string quotedList(std::vector<std::string> names) {
-    std::transform(names.begin(), names.end(), names.begin(), sql::quoted);
-    return fmt::format("{}", fmt::join(names, ", "));
-}
-
 TableShape shapeOf(const CatalogTable& table, const std::vector<std::string>& key) {
     SchemaObject object = table.object;
     object.key = key;
@@ -153,71 +145,55 @@ TableShape shapeOf(const CatalogTable& table, const std::vector<std::string>& ke
     return {table.name(), plain.columns(), plain.key(), {}, false, std::move(traits)};
 }
 
+/// Without the labels.
+void members(auto& io, Attribute& attribute) {
+    code(io, Signed{attribute.number}, attribute.type, Signed{attribute.modifier},
+         UpTo{attribute.kind, TypeKind::MilliMoney}, attribute.version);
+}
+
+void members(auto& io, Leaf& leaf) {
+    code(io, leaf.file, leaf.membership);
+}
+
 void encode(ByteWriter& out, const CatalogTable& table) {
-    const bool labelled = std::any_of(table.attributes.begin(), table.attributes.end(),
-                                      [](const Attribute& attribute) { return !attribute.labels.empty(); });
+    const bool labelled =
+        std::ranges::any_of(table.attributes, [](const Attribute& attribute) { return !attribute.labels.empty(); });
     if (labelled) {
         out.number(labelsFollow);
     }
     out.number(table.oid);
     encodeObject(out, table.object);
     for (const Attribute& attribute : table.attributes) {
-        out.signedNumber(attribute.number);
-        out.number(attribute.type);
-        out.signedNumber(attribute.modifier);
-        out.byte(static_cast<std::uint8_t>(attribute.kind));
-        out.number(attribute.version);
+        code(out, attribute);
     }
     out.number(table.indexes.size());
     for (const auto& [oid, index] : table.indexes) {
         out.number(oid);
         encodeObject(out, index);
     }
-    out.number(table.leaves.size());
-    for (const auto& [oid, leaf] : table.leaves) {
-        out.number(oid);
-        out.number(leaf.file);
-        out.number(leaf.membership);
-    }
-    out.signedNumber(table.lastAttribute);
-    out.number(table.skipUntil);
+    code(out, table.leaves, Signed{table.lastAttribute}, table.skipUntil);
     for (std::size_t i = 0; labelled && i < table.attributes.size(); ++i) {
-        out.number(table.attributes[i].labels.size());
-        for (const auto& [oid, label] : table.attributes[i].labels) {
-            out.number(oid);
-            out.text(label);
-        }
+        code(out, table.attributes[i].labels);
     }
 }
 
 CatalogTable decodeTable(ByteReader& in) {
-    const auto oid = [&] { return static_cast<Oid>(in.number()); };
-    const auto small = [&] { return static_cast<int>(in.signedNumber()); };
-    const Oid first = oid();
+    const auto first = decoded<Oid>(in);
     const bool labelled = first == labelsFollow;
-    CatalogTable table{labelled ? oid() : first, decodeObject(in)};
+    CatalogTable table{labelled ? decoded<Oid>(in) : first, decodeObject(in)};
     for (const Column& column : table.object.columns) {
         if (!column.native) {
             ByteReader::fail();
         }
-        table.attributes.push_back({small(), oid(), small(), in.choice(TypeKind::MilliMoney), oid()});
+        code(in, table.attributes.emplace_back());
     }
     for (std::size_t left = in.count(); left > 0; --left) {
-        const Oid index = oid();
+        const auto index = decoded<Oid>(in);
         table.indexes[index] = decodeObject(in);
     }
-    for (std::size_t left = in.count(); left > 0; --left) {
-        Leaf& leaf = table.leaves[oid()];
-        leaf.file = oid();
-        leaf.membership = oid();
-    }
-    table.lastAttribute = small();
-    table.skipUntil = in.number();
-    for (Attribute& attribute : table.attributes) {
-        for (std::size_t left = labelled ? in.count() : 0; left > 0; --left) {
-            const Oid label = oid();
-            attribute.labels[label] = in.text();
-        }
+    code(in, table.leaves, Signed{table.lastAttribute}, table.skipUntil);
+    for (std::size_t i = 0; labelled && i < table.attributes.size(); ++i) {
+        code(in, table.attributes[i].labels);
     }
     return table;
 }

@@ -3,6 +3,7 @@
 #include "engine/backends/postgres/Connection.h"
 #include "engine/backends/postgres/Values.h"
 #include "engine/base/Bytes.h"
+#include "engine/base/SqlQueries.h"
 
 namespace redoweave::postgres {
 
@@ -67,8 +68,7 @@ using CatalogTables = std::map<Oid, CatalogTable>;
 SchemaObject definitionOf(const CatalogTable& table, const std::vector<std::optional<std::size_t>>& sources = {});
 SchemaObject definitionOf(const CatalogTable& table, const SchemaObject& index);
 
-/// Such as `"a", "b"`.
-std::string quotedList(std::vector<std::string> names);
+using sql::quotedList;
 
 /// `key` names the columns by which the log finds a row.
 TableShape shapeOf(const CatalogTable& table, const std::vector<std::string>& key);

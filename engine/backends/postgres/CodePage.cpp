@@ -69,7 +69,7 @@ const CodePage& CodePage::of(std::string_view encoding) {
 }
 
 std::string_view CodePage::decoded(std::string_view text, std::string& buffer) const {
-    if (!active() || std::all_of(text.begin(), text.end(), isAscii)) {
+    if (!active() || std::ranges::all_of(text, isAscii)) {
         return text;
     }
     buffer.clear();

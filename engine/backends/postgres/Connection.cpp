@@ -19,7 +19,17 @@ constexpr std::size_t statementsKept = 1024;
 /// Whether a SQLSTATE stands for a transient failure, such as a deadlock, a lock timeout or a lack of resources.
 bool isTransient(std::string_view state) {
     constexpr std::array<std::string_view, 7> states{"40", "53", "57", "58", "55P03", "55006", "25006"};
-    return std::any_of(states.begin(), states.end(), [&](std::string_view each) { return state.starts_with(each); });
+    return std::ranges::any_of(states, [&](std::string_view each) { return state.starts_with(each); });
+}
+
+/// Runs `statement`, and returns false where the server refuses it.
+bool isAccepted(const std::function<void()>& statement) {
+    try {
+        statement();
+        return true;
+    } catch (const Error& error) {
+        return notices::serverRefused.matches(error.notice()) ? false : throw error;
+    }
 }
 
 } // namespace
@@ -208,16 +218,12 @@ QueryResult Connection::attempt(const std::string& text, const Parameters& param
     return result;
 }
 
+bool Connection::trySet(const std::string& assignment) {
+    return isAccepted([&] { script("SET " + assignment); });
+}
+
 bool Connection::tryRun(const std::string& text, const Parameters& parameters) {
-    try {
-        attempt(text, parameters, false);
-        return true;
-    } catch (const Error& error) {
-        if (!notices::serverRefused.matches(error.notice())) {
-            throw;
-        }
-        return false;
-    }
+    return isAccepted([&] { attempt(text, parameters, false); });
 }
 
 void Connection::atomically(const std::function<void()>& work) {
@@ -231,10 +237,6 @@ void Connection::atomically(const std::function<void()>& work) {
         throw;
     }
     script("RELEASE work");
-}
-
-void Connection::beginCopy(const std::string& text) {
-    script(text);
 }
 
 void Connection::send(std::string_view message) {
@@ -252,7 +254,7 @@ void Connection::copyAsync(const std::string& text, std::string_view data, Resul
     constexpr std::size_t bytesPerMessage = 128U << 10U;
     std::string buffer;
     data = encoded(data, buffer);
-    beginCopy(text);
+    script(text);
     m_unansweredBytes += data.size();
     for (; !data.empty(); data.remove_prefix(std::min(data.size(), bytesPerMessage))) {
         send(data.substr(0, bytesPerMessage));

@@ -116,9 +116,8 @@ public:
     void awaitAsync();   ///< Waits for the asynchronous statement, if there is one, and calls its handler.
     void abandonAsync(); ///< Waits likewise, but ignores the outcome.
 
-    /// Begins a COPY TO STDOUT, or streaming replication.
-    void beginCopy(const std::string& text);
-    /// The COPY's next message, valid until the next call. Nothing after `patience`, or when the COPY has ended.
+    /// The next message of a COPY TO STDOUT or of streaming replication, which script() has begun. It is valid until
+    /// the next call. Nothing after `patience`, or when the COPY has ended.
     std::optional<std::string_view> receive(Duration patience = Duration::max());
     void send(std::string_view message);
     [[nodiscard]] bool copying() const { return m_copying; }

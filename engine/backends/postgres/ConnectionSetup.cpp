@@ -119,18 +119,6 @@ void Connection::configure() {
     }
 }
 
-bool Connection::trySet(const std::string& assignment) {
-    try {
-        script("SET " + assignment);
-        return true;
-    } catch (const Error& error) {
-        if (!notices::serverRefused.matches(error.notice())) {
-            throw;
-        }
-        return false;
-    }
-}
-
 void Connection::requireSameServer(const Connection& other) const {
     if (m_serverStart != other.m_serverStart) {
         throw Error(notices::serverChanged(m_identity));

@@ -2,6 +2,7 @@
 
 #include "engine/backends/postgres/Notices.h"
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/spi/Backend.h"
 
 #include <libpq-fe.h>
@@ -19,7 +20,7 @@ using namespace std::chrono_literals;
 using Steady = std::chrono::steady_clock;
 
 std::int64_t hostCount(Settings settings) {
-    const auto length = [](const std::string& list) { return std::count(list.begin(), list.end(), ',') + 1; };
+    const auto length = [](const std::string& list) { return std::ranges::count(list, ',') + 1; };
     return std::max(length(settings["host"]), length(settings["hostaddr"]));
 }
 
@@ -73,8 +74,7 @@ public:
 
     Settings listsFor(const std::string& address) {
         const std::scoped_lock lock(m_mutex);
-        const auto found = m_lists.find(address);
-        return found != m_lists.end() ? found->second : Settings();
+        return entryOrDefault(m_lists, address);
     }
 
 private:

@@ -9,7 +9,7 @@ std::string amountOf(std::string_view text, int places) {
     constexpr std::size_t usualPlaces = 2;
     constexpr std::size_t group = 3;
     std::string digits;
-    std::copy_if(text.begin(), text.end(), std::back_inserter(digits), [](char c) { return c >= '0' && c <= '9'; });
+    std::ranges::copy_if(text, std::back_inserter(digits), [](char c) { return c >= '0' && c <= '9'; });
     const std::size_t point = digits.size() - std::min(digits.size(), static_cast<std::size_t>(places));
     std::string fraction = digits.substr(point);
     fraction.resize(std::max(fraction.find_last_not_of('0') + 1, usualPlaces), '0');

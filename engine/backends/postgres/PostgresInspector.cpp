@@ -7,11 +7,15 @@
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/source/ExportedSnapshot.h"
 #include "engine/backends/postgres/target/SqlHandler.h"
+#include "engine/base/Sqlite.h"
 #include "engine/base/notices/Messages.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/StoredNames.h"
 
+#include <algorithm>
 #include <thread>
+
+#include <fmt/format.h>
 
 namespace redoweave::postgres {
 namespace {
@@ -24,6 +28,39 @@ void report(const std::string& element, const std::vector<Notice>& needs, Proble
                                                                  : "";
         addOnce(found, problemAt(element, key, notice));
     }
+}
+
+QueryResult rowsOf(Connection& connection, const CatalogTable& table, const RowLookUp& lookUp, const char* cast) {
+    const std::vector<std::string>& columns = lookUp.table.columns();
+    std::vector<std::string> terms;
+    Parameters parameters;
+    for (const auto& [column, typed] : lookUp.values) {
+        const std::vector<Value> meanings = typed.meanings();
+        if (meanings.back() == Value()) {
+            terms.push_back(fmt::format("({0} IS NULL OR {0}::text = 'NULL')", sql::quoted(columns[column])));
+            continue;
+        }
+        const bool bytes = meanings.back().type == ValueType::Blob && table.attributes[column].kind == TypeKind::Bytes;
+        parameters.emplace_back(bytes ? byteaOf(meanings.back().bytes) : std::string(meanings.front().bytes));
+        terms.push_back(fmt::format("{}{} = ${}", sql::quoted(columns[column]), cast, parameters.size()));
+    }
+    return connection.run(fmt::format("SELECT {} FROM {} WHERE {} LIMIT {}", quotedList(columns), table.rows(),
+                                      fmt::join(terms, " AND "), RowLookUp::mostRows),
+                          parameters);
+}
+
+QueryResult rowsOf(Connection& connection, const CatalogTable& table, const RowLookUp& lookUp) {
+    try {
+        return rowsOf(connection, table, lookUp, "");
+    } catch (const Error& error) {
+        if (stateOf(error).starts_with("22")) { // The column cannot hold such a value.
+            return {};
+        }
+        if (stateOf(error) != "42883") {
+            throw;
+        }
+    }
+    return rowsOf(connection, table, lookUp, "::text"); // Its type has no equality in pg_catalog.
 }
 
 } // namespace
@@ -87,6 +124,27 @@ bool PostgresInspector::scan(const std::string& location, const std::function<bo
         return !isWanted(table.second.object) ||
                readRows(connection, table.second, sink, [&](std::size_t /*length*/) { return !giveUp(); });
     });
+}
+
+void PostgresInspector::lookUpRows(const std::string& location, const RowLookUp& lookUp) const {
+    Connection connection(location, shortTimeout(location));
+    const std::string& schema = lookUp.table.traits().schema;
+    const Oid oid = relationNamed(connection, quotedName(schema, bareName(schema, lookUp.table.name())));
+    for (const auto& [id, table] : oid != 0 ? readTables(connection, {}, oid) : CatalogTables()) {
+        if (shapeOf(table, table.object.key).columns() != lookUp.table.columns()) {
+            throw Error(notices::schemaMoving(connection.identity()));
+        }
+        Row row(lookUp.table.columns().size());
+        std::vector<std::string> bytes(row.size());
+        for (const ResultRow& record : rowsOf(connection, table, lookUp)) {
+            for (std::size_t i = 0; i < row.size(); ++i) {
+                const int column = static_cast<int>(i);
+                row[i] =
+                    record.isNull(column) ? Value() : valueOf(table.attributes[i].kind, record.view(column), bytes[i]);
+            }
+            lookUp.visit(row);
+        }
+    }
 }
 
 std::optional<Value> PostgresInspector::coerce(Coercion coercion, const Value& value, std::string& bytes) const {

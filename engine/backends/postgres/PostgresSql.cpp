@@ -1,7 +1,7 @@
 #include "engine/backends/postgres/Connection.h"
 #include "engine/backends/postgres/PostgresInspector.h"
 #include "engine/backends/postgres/Values.h"
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 
 #include <fmt/format.h>
 
@@ -29,7 +29,7 @@ std::string literalOf(const Value& value, ValueForm form) {
                                                 : TypeKind::Text},
                value, text);
     const auto isControl = [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; };
-    if (std::none_of(text.begin(), text.end(), isControl)) {
+    if (std::ranges::none_of(text, isControl)) {
         return literal(text);
     }
     std::string escaped;
@@ -43,7 +43,7 @@ std::string conditionOf(const TableShape& table, const Row& from, const Row& to,
     const bool keyed = identifies(table.key(), from);
     Texts terms;
     for (std::size_t i = 0; i < from.size(); ++i) {
-        const bool inKey = keyed && std::count(table.key().begin(), table.key().end(), i) > 0;
+        const bool inKey = keyed && std::ranges::count(table.key(), i) > 0;
         if (!from[i].known() || (keyed && level != LogLevel::All && !inKey && (to.empty() || to[i] == from[i]))) {
             continue;
         }
@@ -83,9 +83,8 @@ std::string creationOf(const SchemaObject& object) {
     for (const Column& column : object.columns) {
         elements.push_back(sql::quoted(column.name) + " " + typeOf(column) + (column.notNull ? " NOT NULL" : ""));
     }
-    if (Texts key = object.key; !key.empty() && !native.keyName.empty()) {
-        std::transform(key.begin(), key.end(), key.begin(), sql::quoted);
-        elements.push_back(fmt::format("PRIMARY KEY ({})", fmt::join(key, ", ")));
+    if (!object.key.empty() && !native.keyName.empty()) {
+        elements.push_back("PRIMARY KEY (" + sql::quotedList(object.key) + ")");
     }
     return fmt::format("CREATE TABLE {}({})", table, fmt::join(elements, ", "));
 }
@@ -104,7 +103,7 @@ Texts actionsOf(const SchemaChange& change) {
     const std::vector<Column>& before = change.before->columns;
     Texts actions;
     for (std::size_t i = 0; i < before.size(); ++i) {
-        if (std::count(change.columnSources.begin(), change.columnSources.end(), i) == 0) {
+        if (std::ranges::count(change.columnSources, i) == 0) {
             actions.push_back("DROP COLUMN " + sql::quoted(before[i].name));
         }
     }

@@ -16,8 +16,7 @@ namespace {
 constexpr int publishesGenerated = 180000;
 
 bool hasVirtualColumn(const CatalogTable& table) {
-    const std::vector<GeneratedColumn>& generated = table.object.native->generated;
-    return std::any_of(generated.begin(), generated.end(), [](const GeneratedColumn& each) { return !each.stored; });
+    return !std::ranges::all_of(table.object.native->generated, &GeneratedColumn::stored);
 }
 
 std::map<Oid, std::string> membersFor(const CatalogTable& table) {
@@ -31,10 +30,6 @@ std::map<Oid, std::string> membersFor(const CatalogTable& table) {
     return members;
 }
 
-void addTo(Connection& connection, const std::string& publication, const std::string& table) {
-    connection.run(fmt::format("ALTER PUBLICATION {} ADD TABLE ONLY {}", sql::quoted(publication), table));
-}
-
 /// SQL: whether publication `p` is that of a capture which reads what its node's applies write.
 constexpr const char* followsApplies = R"(
     EXISTS (SELECT FROM pg_publication_rel m WHERE m.prpubid = p.oid AND m.prrelid = 'public._redoweave'::regclass))";
@@ -45,7 +40,7 @@ void addWhereMissing(Connection& connection, const std::string& table, const cha
             AND NOT EXISTS (SELECT FROM pg_publication_rel m WHERE m.prpubid = p.oid AND m.prrelid = $1::regclass))",
                                                            isOurPublication, condition),
                                                {table})) {
-        addTo(connection, row.text(0), table);
+        setMember(connection, row.text(0), table, true);
     }
 }
 
@@ -153,8 +148,7 @@ bool Publication::reconcile(const CatalogTable& table, const TableSelection& sel
     if (!relations.empty()) {
         alterRelation(m_connection, table.sqlName(), [&] {
             for (const auto& [oid, name] : relations) {
-                m_connection.run(fmt::format("ALTER PUBLICATION {} {} TABLE ONLY {}", sql::quoted(m_resources.name),
-                                             wanted.contains(oid) ? "ADD" : "DROP", name));
+                setMember(m_connection, m_resources.name, name, wanted.contains(oid));
             }
         });
     }
@@ -170,7 +164,7 @@ bool Publication::publishTags() {
                                                 {m_resources.tagPublication()});
     for (const ResultRow& row : tables) {
         if (!row.flag(1)) {
-            addTo(m_connection, m_resources.tagPublication(), row.text(0));
+            setMember(m_connection, m_resources.tagPublication(), row.text(0), true);
             changed = true;
         }
     }
@@ -191,10 +185,8 @@ void Publication::restoreIdentities() {
         return;
     }
     for (const ResultRow& member : membersOf(m_connection, m_resources.name)) {
-        alterRelation(m_connection, member.text(1), [&] {
-            m_connection.run(
-                fmt::format("ALTER PUBLICATION {} DROP TABLE ONLY {}", sql::quoted(m_resources.name), member.view(1)));
-        });
+        alterRelation(m_connection, member.text(1),
+                      [&] { setMember(m_connection, m_resources.name, member.text(1), false); });
     }
     const std::map<Oid, std::string> blockers = blockersOfFull(m_connection);
     const std::string othersQuery = fmt::format(R"(

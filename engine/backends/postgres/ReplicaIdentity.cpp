@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <chrono>
 #include <set>
 
@@ -142,6 +141,11 @@ void alterRelation(Connection& connection, const std::string& relation, const st
             throw;
         }
     }
+}
+
+void setMember(Connection& connection, const std::string& publication, const std::string& table, bool member) {
+    connection.run(
+        fmt::format("ALTER PUBLICATION {} {} TABLE ONLY {}", sql::quoted(publication), member ? "ADD" : "DROP", table));
 }
 
 void setIdentity(Connection& connection, const std::string& relation, const std::string& identity) {

@@ -37,6 +37,9 @@ void addNote(Connection& connection, const std::string& publication, const std::
 /// writer. Where the relation has gone, or another session has done the same work first, nothing is done.
 void alterRelation(Connection& connection, const std::string& relation, const std::function<void()>& work);
 
+/// Adds a table to a publication, or takes it out.
+void setMember(Connection& connection, const std::string& publication, const std::string& table, bool member);
+
 /// Sets a replica identity; call it within alterRelation(). The application's statements would queue behind the
 /// exclusive lock, so that is requested only once the relation's transactions have proved short. Throws
 /// notices::tableInUse.

@@ -81,16 +81,15 @@ void follow(Connection& target, std::vector<Sequence>& own, const NodeSpec& orig
             owned ? namesAfter(rules, origin.name, theirs.table) : std::vector<std::string>();
         bool met = false;
         for (Sequence& mine : own) {
-            if (owned ? !tables.empty() && (mine.name == theirs.name ||
-                                            (mine.column == theirs.column &&
-                                             std::count(tables.begin(), tables.end(), mine.table.name) > 0))
+            if (owned ? !tables.empty() &&
+                            (mine.name == theirs.name ||
+                             (mine.column == theirs.column && std::ranges::count(tables, mine.table.name) > 0))
                       : mine.name == theirs.name) {
                 raise(mine, lastOf(source, theirs));
                 met = true;
             }
         }
-        if (!met && !owned &&
-            std::all_of(rules.begin(), rules.end(), [](const ElementRules& each) { return each.empty(); })) {
+        if (!met && !owned && std::ranges::all_of(rules, [](const ElementRules& each) { return each.empty(); })) {
             if (target.run("SELECT FROM pg_namespace WHERE nspname = $1", {theirs.schema}).empty()) {
                 target.run("CREATE SCHEMA " + sql::quoted(theirs.schema));
             }

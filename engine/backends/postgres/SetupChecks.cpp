@@ -5,6 +5,7 @@
 #include "engine/backends/postgres/TypeCache.h"
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/target/TypeMapping.h"
+#include "engine/base/Lists.h"
 #include "engine/rules/Matching.h"
 #include "engine/topology/Routes.h"
 
@@ -24,11 +25,7 @@ public:
     [[nodiscard]] const std::string& role() const { return m_role; }
     std::vector<Notice> take() { return std::move(m_found); }
 
-    void add(Notice notice) {
-        if (std::count(m_found.begin(), m_found.end(), notice) == 0) {
-            m_found.push_back(std::move(notice));
-        }
-    }
+    void add(Notice notice) { appendOnce(m_found, std::move(notice)); }
 
     void grant(const std::string& privilege) {
         add(notices::grantNeeded(m_role, privilege, fmt::format("GRANT {} TO {};", privilege, m_role)));
@@ -145,8 +142,7 @@ void checkServerForCapture(Connection& connection, const SlotResources& resource
 void checkIdentity(const CatalogTable& table, const TableSelection& selection, const std::set<Oid>& broken,
                    SetupProblems& problems) {
     // Any other error would keep the engine from starting, and so from mending this.
-    if (std::any_of(table.leaves.begin(), table.leaves.end(),
-                    [&](const auto& leaf) { return broken.contains(leaf.first); })) {
+    if (std::ranges::any_of(table.leaves, [&](const auto& leaf) { return broken.contains(leaf.first); })) {
         problems.add(notices::updatesRefused(table.name()));
         return;
     }
@@ -168,7 +164,7 @@ void checkIdentity(const CatalogTable& table, const TableSelection& selection, c
 bool isOnCycle(const Topology& topology, const std::string& node) {
     const std::vector<Route> routes = routesOf(topology);
     const std::set<std::string> fed = nodesFedBy(topology, routes, node);
-    return std::any_of(fed.begin(), fed.end(), [&](const std::string& other) {
+    return std::ranges::any_of(fed, [&](const std::string& other) {
         return other != node && nodesFedBy(topology, routes, other).contains(node);
     });
 }
@@ -182,8 +178,7 @@ DatabaseSummary summaryOf(const CatalogTables& tables) {
         summary.tables.push_back(
             {table.name(), shape.columns(), table.object.key, definitionOf(table), shape, false, table.logsOldRows()});
     }
-    std::sort(summary.tables.begin(), summary.tables.end(),
-              [](const auto& left, const auto& right) { return left.name < right.name; });
+    std::ranges::sort(summary.tables, [](const auto& left, const auto& right) { return left.name < right.name; });
     return summary;
 }
 

@@ -1,7 +1,7 @@
 #include "engine/backends/postgres/SlotResources.h"
 
 #include "engine/backends/postgres/Publication.h"
-#include "engine/base/Bytes.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/platform/File.h"
 #include "engine/platform/Process.h"
 
@@ -24,11 +24,8 @@ SlotResources readRecord(const std::filesystem::path& file) {
 }
 
 void writeRecord(const std::filesystem::path& file, const SlotResources& resources) {
-    ByteWriter out = beginSealed(recordFormat);
-    out.text(resources.address);
-    out.text(resources.name);
     createPrivateFolder(file.parent_path());
-    replaceFile(file, seal(std::move(out)));
+    replaceFile(file, sealed(recordFormat, resources.address, resources.name));
 }
 
 } // namespace
@@ -52,7 +49,7 @@ std::string slotNameFor(const std::filesystem::path& folder) {
         return stored->name;
     }
     std::string capture = folder.stem().string().substr(0, 24);
-    std::transform(capture.begin(), capture.end(), capture.begin(), [](char c) {
+    std::ranges::transform(capture, capture.begin(), [](char c) {
         const bool letter = (c | ' ') >= 'a' && (c | ' ') <= 'z';
         return letter ? static_cast<char>(c | ' ') : c >= '0' && c <= '9' ? c : '_';
     });

@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/TypeCache.h"
 
 #include "engine/backends/postgres/CodePage.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 
 #include <fmt/format.h>
@@ -21,8 +22,7 @@ ValueRules rulesOf(std::string_view name, int modifier) {
         {"float8", TypeKind::Float8}, {"numeric", TypeKind::Decimal},     {"bytea", TypeKind::Bytes},
         {"text", TypeKind::Text},     {"varchar", TypeKind::Text},        {"bpchar", TypeKind::Text},
         {"date", TypeKind::Date},     {"timestamp", TypeKind::Timestamp}, {"timestamptz", TypeKind::TimestampTz}};
-    const auto found = kinds.find(name);
-    ValueRules rules{found != kinds.end() ? found->second : TypeKind::Other};
+    ValueRules rules{kinds.contains(name) ? kinds.at(name) : TypeKind::Other};
     const std::string_view element = name.substr(name.starts_with('_') ? 1 : 0);
     if (element == "numeric" && modifier >= lengthHeader) {
         constexpr unsigned signBit = 1024;
@@ -91,9 +91,7 @@ const BaseType& TypeCache::baseOf(Oid type, int modifier) {
 
 void TypeCache::addNeeds(Oid type, std::vector<Prerequisite>& needs) {
     for (const Prerequisite& need : needsOf(type)) {
-        if (std::count(needs.begin(), needs.end(), need) == 0) {
-            needs.push_back(need);
-        }
+        appendOnce(needs, need);
     }
 }
 

@@ -181,8 +181,8 @@ bool appendNumber(const ValueRules& rules, const Value& value, std::string& out)
 bool appendWords(const ValueRules& rules, std::string_view text, std::string& out) {
     out += text;
     const auto characters = [&] {
-        return static_cast<std::size_t>(std::count_if(
-            text.begin(), text.end(), [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) != 0x80; }));
+        return static_cast<std::size_t>(
+            std::ranges::count_if(text, [](char c) { return (static_cast<unsigned char>(c) & 0xc0U) != 0x80; }));
     };
     return text.find('\0') == std::string_view::npos && (rules.anyBytes || isUtf8(text)) &&
            (!rules.length || text.size() <= *rules.length || characters() <= *rules.length) &&

@@ -101,10 +101,7 @@ bool protectWriters(Connection& connection) {
         mend(relation.name, [&] { setIdentity(connection, relation.name, relation.former); });
     }
     for (const ResultRow& row : unidentified(connection)) {
-        mend(row.text(2), [&] {
-            connection.run(
-                fmt::format("ALTER PUBLICATION {} DROP TABLE ONLY {}", sql::quoted(row.view(1)), row.view(2)));
-        });
+        mend(row.text(2), [&] { setMember(connection, row.text(1), row.text(2), false); });
     }
     return failure ? throw Error(*failure) : acted;
 }

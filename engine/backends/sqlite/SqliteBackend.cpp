@@ -33,8 +33,7 @@ std::vector<std::filesystem::path> sourceFilesOf(const Topology& topology, const
             if (from->forward == Forward::Queue) {
                 open.push_back(from->name);
             }
-            if (std::none_of(topology.captures.begin(), topology.captures.end(),
-                             [&](const CaptureSpec& capture) { return capture.node == from->name; })) {
+            if (std::ranges::count(topology.captures, from->name, &CaptureSpec::node) == 0) {
                 continue;
             }
             if (!from->address.isFile() || siteOf(topology, from->name) != siteOf(topology, target)) {

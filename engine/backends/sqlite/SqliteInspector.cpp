@@ -2,7 +2,11 @@
 
 #include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/SqliteProbe.h"
+#include "engine/backends/sqlite/target/CreatedObjects.h"
+#include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/Error.h"
+#include "engine/base/SqlQueries.h"
+#include "engine/base/SqlText.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/platform/FileAccess.h"
@@ -10,6 +14,8 @@
 #include "engine/topology/file/Toml.h"
 
 #include <algorithm>
+
+#include <fmt/format.h>
 
 namespace redoweave::sqlite {
 namespace {
@@ -24,8 +30,7 @@ void requireAccess(const fs::path& path, Access access) {
 
 /// In double quotes, TOML has already turned the \n of "data\new.db" into a control character.
 bool looksLikeWindows(const std::string& typed) {
-    return std::any_of(typed.begin(), typed.end(),
-                       [](char c) { return c == '\\' || static_cast<unsigned char>(c) < ' '; });
+    return std::ranges::any_of(typed, [](char c) { return c == '\\' || static_cast<unsigned char>(c) < ' '; });
 }
 
 /// Throws the Error that stands in the way of a database which does not exist.
@@ -71,7 +76,7 @@ DatabaseSummary summaryFor(const Topology& topology, const NodeSpec& node, const
     // An apply puts an empty file in WAL mode, as it does one that it creates.
     summary.wal = summary.wal || (isTarget && fs::file_size(file, failure) == 0);
     const auto switches = [&](const CaptureSpec& capture) { return capture.node == node.name && capture.switchToWal; };
-    if (!summary.wal && std::any_of(topology.captures.begin(), topology.captures.end(), switches)) {
+    if (!summary.wal && std::ranges::any_of(topology.captures, switches)) {
         requireAccess(file, Access::Write);
     }
     // Even a reader of a database in WAL mode creates the files beside it, unless another has.
@@ -90,18 +95,12 @@ Notice findingOf(const Notice& failure, const fs::path& file) {
 /// Feeds a table's rows to `sink` as inserts. Returns false if it gave up.
 bool scanTable(sql::Database& database, const TableShape& table, ChangeSink& sink,
                const std::function<bool()>& giveUp) {
-    std::string query;
-    for (const std::string& column : table.columns()) {
-        query += (query.empty() ? "SELECT " : ", ") + sql::quoted(column);
-    }
-    sql::Statement rows = database.prepare(query + " FROM " + sql::quoted(table.name()));
+    sql::Statement rows =
+        database.prepare("SELECT " + sql::quotedList(table.columns()) + " FROM " + sql::quoted(table.name()));
     RowChange change{.table = &table, .after = Row(table.columns().size())};
-    while (rows.step()) {
+    while (sql::nextRow(rows, change.after)) {
         if (giveUp()) {
             return false;
-        }
-        for (std::size_t i = 0; i < change.after.size(); ++i) {
-            change.after[i] = rows.value(static_cast<int>(i));
         }
         sink.add(change);
     }
@@ -148,6 +147,32 @@ bool SqliteInspector::scan(const std::string& location, const std::function<bool
     return std::ranges::all_of(summary.tables, [&](const TableSummary& table) {
         return !isWanted(table.object) || scanTable(database, table.shape, sink, giveUp);
     });
+}
+
+void SqliteInspector::lookUpRows(const std::string& location, const RowLookUp& lookUp) const {
+    const std::vector<std::string>& columns = lookUp.table.columns();
+    std::vector<std::string> terms;
+    std::vector<Value> parameters;
+    for (const auto& [column, typed] : lookUp.values) {
+        const std::string name = sql::quoted(columns[column]);
+        const std::vector<Value> meanings = typed.meanings();
+        terms.push_back(fmt::format("({} IN ({}){})", name, fmt::join(std::string(meanings.size(), '?'), ","),
+                                    meanings.back() == Value() ? " OR " + name + " IS NULL" : ""));
+        parameters.insert(parameters.end(), meanings.begin(), meanings.end());
+    }
+    sql::Database database(location, sql::Open::Peek);
+    if (!hasTable(database, lookUp.table.name())) {
+        requireLoaded(database, lookUp.table.name());
+    }
+    sql::Statement rows =
+        database.prepare(fmt::format("SELECT {} FROM {} WHERE {} LIMIT {}", sql::quotedList(columns),
+                                     sql::quoted(lookUp.table.name()), sql::allOf(terms), RowLookUp::mostRows));
+    for (int index = 0; const Value& parameter : parameters) {
+        rows.bind(++index, parameter);
+    }
+    for (Row row(columns.size()); sql::nextRow(rows, row);) {
+        lookUp.visit(row);
+    }
 }
 
 } // namespace redoweave::sqlite

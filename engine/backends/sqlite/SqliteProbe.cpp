@@ -1,7 +1,7 @@
 #include "engine/backends/sqlite/SqliteProbe.h"
 
 #include "engine/backends/sqlite/schema/TableLayout.h"
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/base/notices/Storage.h"
 
 #include <algorithm>
@@ -14,19 +14,11 @@ namespace {
 using namespace std::chrono_literals;
 
 TableSummary summarise(sql::Database& database, const SchemaObject& object) {
-    std::vector<std::string> indexes;
-    auto rows = database.prepare(
-        "SELECT sql FROM sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND sql LIKE 'CREATE UNIQUE %'");
-    for (rows.with(object.name); rows.step();) {
-        indexes.emplace_back(rows.text(0));
-    }
-    TableLayout layout = layoutOf(object, std::move(indexes));
-    TableSummary table{object.name,      {}, layout.object.key, std::move(layout.object), std::move(layout.shape),
-                       layout.keyIsRowid};
-    for (const Column& column : table.object.columns) {
-        table.columns.push_back(column.name);
-    }
-    return table;
+    const char* uniqueIndexes =
+        "SELECT sql FROM sqlite_schema WHERE tbl_name = ? COLLATE NOCASE AND sql LIKE 'CREATE UNIQUE %'";
+    const TableLayout layout = layoutOf(object, sql::textsOf(database, uniqueIndexes, object.name));
+    return {object.name,      columnNamesOf(layout.object), layout.object.key, layout.object, layout.shape,
+            layout.keyIsRowid};
 }
 
 DatabaseSummary look(const std::filesystem::path& file) {
@@ -58,8 +50,9 @@ DatabaseSummary look(const std::filesystem::path& file) {
             .name = name, .table = name, .sql = std::string(tables.text(1)), .owner = ownerOf(name, summary.others)};
         TableSummary& table = summary.tables.emplace_back(summarise(database, object));
         // A virtual table's module owns its shadow tables. Nobody could give one a key, so none is reported missing.
-        if (table.key.empty() && std::any_of(summary.others.begin(), summary.others.end(),
-                                             [&](const SchemaObject& other) { return mayHoldDataOf(name, other); })) {
+        if (table.key.empty() && std::ranges::any_of(summary.others, [&](const SchemaObject& other) {
+                return mayHoldDataOf(name, other);
+            })) {
             table.key = table.columns;
         }
     }

@@ -1,6 +1,7 @@
 #include "engine/api/ChangeValues.h"
 #include "engine/backends/sqlite/SqliteInspector.h"
 #include "engine/backends/sqlite/schema/Alteration.h"
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 
@@ -94,10 +95,7 @@ std::string Renderer::condition(const TableShape& table, const Row& from, const 
 
 std::string Renderer::statement(const SchemaChange& change) {
     if (change.before && change.after) {
-        std::vector<std::string> steps;
-        for (const AlterStep& step : stepsOf(change)) {
-            steps.push_back(sql::onOneLine(step.sql));
-        }
+        const auto steps = mapEach(stepsOf(change), [](const AlterStep& step) { return sql::onOneLine(step.sql); });
         return fmt::format("{}", fmt::join(steps, "; "));
     }
     const SchemaObject& object = change.after ? *change.after : *change.before;

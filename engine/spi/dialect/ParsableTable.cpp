@@ -19,7 +19,7 @@ bool hasKnownOptions(std::string_view createTable) {
     const std::string_view body = sql::firstGroupOf(createTable);
     const std::vector<std::string_view> options =
         sql::tokensOf(createTable.substr(static_cast<std::size_t>(body.data() + body.size() - createTable.data())));
-    return std::all_of(options.begin(), options.end(), [](std::string_view token) {
+    return std::ranges::all_of(options, [](std::string_view token) {
         return sql::isAmong(token, {")", ",", ";", "WITHOUT", "ROWID", "STRICT"});
     });
 }
@@ -28,7 +28,7 @@ bool hasKnownOptions(std::string_view createTable) {
 
 sql::TableDefinition definitionOf(std::string_view createTable) {
     const std::vector<std::string> elements = sql::tableElements(createTable);
-    const auto firstConstraint = std::find_if(elements.begin(), elements.end(), [](const std::string& element) {
+    const auto firstConstraint = std::ranges::find_if(elements, [](const std::string& element) {
         return element.empty() ||
                sql::isAmong(sql::tokensOf(element).front(), {"CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN"});
     });

@@ -26,19 +26,17 @@ std::vector<UniqueKey> uniqueKeysOf(sql::Database& database, const std::string& 
     }
     // A primary key is the rowid exactly when SQLite made no index for it.
     auto primary = database.prepare("SELECT name FROM pragma_table_xinfo(?, 'main') WHERE pk > 0");
-    if (std::none_of(keys.begin(), keys.end(), [](const UniqueKey& key) { return key.primary; }) &&
-        primary.with(table).step()) {
+    if (std::ranges::none_of(keys, [](const UniqueKey& key) { return key.primary; }) && primary.with(table).step()) {
         keys.push_back({{std::string(primary.text(0))}, {"BINARY"}, true, true, false});
     }
-    std::stable_sort(keys.begin(), keys.end(), [](const UniqueKey& left, const UniqueKey& right) {
+    std::ranges::stable_sort(keys, [](const UniqueKey& left, const UniqueKey& right) {
         return std::pair(!left.primary, left.columns.size()) < std::pair(!right.primary, right.columns.size());
     });
     return keys;
 }
 
 std::vector<std::string> identityOf(const std::vector<UniqueKey>& keys) {
-    const auto found =
-        std::find_if(keys.begin(), keys.end(), [](const UniqueKey& key) { return key.primary || !key.nullable; });
+    const auto found = std::ranges::find_if(keys, [](const UniqueKey& key) { return key.primary || !key.nullable; });
     return found != keys.end() ? found->columns : std::vector<std::string>();
 }
 

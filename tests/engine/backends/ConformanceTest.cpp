@@ -1,3 +1,4 @@
+#include "engine/base/notices/Replication.h"
 #include "engine/model/ChunkWriter.h"
 #include "engine/spi/Source.h"
 #include "engine/spi/Target.h"
@@ -333,4 +334,3 @@ private slots:
 
 REDOWEAVE_SUITE(ConformanceTest)
 #include "ConformanceTest.moc"
-#include "engine/base/notices/Replication.h"

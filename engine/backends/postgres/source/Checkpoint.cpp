@@ -1,5 +1,6 @@
 #include "engine/backends/postgres/source/Checkpoint.h"
 
+#include "engine/base/MemberCoding.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/platform/File.h"
 
@@ -18,24 +19,22 @@ std::filesystem::path tablesFile(const std::filesystem::path& folder, std::uint6
 
 } // namespace
 
+void members(auto& io, CommitRecord& commit) {
+    code(io, commit.position, commit.time, commit.id);
+}
+
 std::string encodeCheckpoint(const Checkpoint& checkpoint) {
     ByteWriter out = beginSealed(format);
-    out.number(marker);
-    out.number(checkpoint.position);
+    code(out, marker, checkpoint.position);
     out.fixed(checkpoint.tables);
     out.number(checkpoint.appliedScns.size());
     for (const auto& [stream, reached] : checkpoint.appliedScns) {
         out.fixed(stream);
-        out.text(reached.capture);
-        out.number(reached.scn);
+        code(out, reached.capture, reached.scn);
     }
-    out.text(checkpoint.timeline.system);
-    out.number(checkpoint.timeline.number);
-    out.number(checkpoint.delivered);
+    code(out, checkpoint.timeline.system, checkpoint.timeline.number, checkpoint.delivered);
     if (checkpoint.lastDelivered) {
-        out.number(checkpoint.lastDelivered->position);
-        out.time(checkpoint.lastDelivered->time);
-        out.number(checkpoint.lastDelivered->id);
+        code(out, *checkpoint.lastDelivered);
     }
     return seal(std::move(out));
 }
@@ -52,11 +51,10 @@ std::optional<Checkpoint> decodeCheckpoint(const SourceContext& context) {
     }
     checkpoint.delivered = checkpoint.position;
     if (!in.atEnd()) {
-        checkpoint.timeline = {std::string(in.text()), in.number()};
-        checkpoint.delivered = in.number();
+        code(in, checkpoint.timeline.system, checkpoint.timeline.number, checkpoint.delivered);
     }
     if (!in.atEnd()) {
-        checkpoint.lastDelivered = CommitRecord{in.number(), in.time(), static_cast<std::uint32_t>(in.number())};
+        code(in, checkpoint.lastDelivered.emplace());
     }
     return checkpoint;
 }

@@ -2,6 +2,7 @@
 
 #include "engine/backends/postgres/CodePage.h"
 #include "engine/backends/postgres/Notices.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 
 #include <fmt/format.h>
@@ -90,7 +91,6 @@ void ExportedSnapshot::copy(const std::vector<const CatalogTable*>& tables, Chan
         double read = 0;
         observer(tables[i]->name(), done / total);
         sink.add(SchemaChange{std::nullopt, definitionOf(*tables[i])});
-        const auto range = ranges.find(tables[i]->name());
         readRows(
             m_connection, *tables[i], sink,
             [&](std::size_t length) {
@@ -98,7 +98,7 @@ void ExportedSnapshot::copy(const std::vector<const CatalogTable*>& tables, Chan
                 observer(tables[i]->name(), (done + read) / total);
                 return true;
             },
-            range != ranges.end() ? range->second : KeyRange());
+            entryOrDefault(ranges, tables[i]->name()));
     }
     for (const CatalogTable* table : tables) {
         for (const auto& [oid, index] : table->indexes) {
@@ -109,7 +109,7 @@ void ExportedSnapshot::copy(const std::vector<const CatalogTable*>& tables, Chan
 
 bool readQuery(Connection& connection, const std::string& query, const std::vector<TypeKind>& kinds, Row& row,
                const std::function<bool(std::size_t)>& onRow) {
-    connection.beginCopy("COPY (" + query + ") TO STDOUT");
+    connection.script("COPY (" + query + ") TO STDOUT");
     row.resize(kinds.size());
     std::vector<std::string> bytes(2 * kinds.size());
     std::string decoded;
@@ -130,18 +130,12 @@ bool readQuery(Connection& connection, const std::string& query, const std::vect
 bool readRows(Connection& connection, const CatalogTable& table, ChangeSink& sink,
               const std::function<bool(std::size_t)>& onRow, const KeyRange& range) {
     const TableShape shape = shapeOf(table, table.object.key);
-    std::vector<std::string> names;
-    std::vector<TypeKind> kinds;
-    for (const std::string& column : shape.columns()) {
-        kinds.push_back(table.attributes[names.size()].kind);
-        names.push_back(sql::quoted(column));
-    }
     const std::optional<std::size_t> key = range.isWhole() ? std::nullopt : table.columnNamed(range.column);
     const bool seeks = key && table.attributes[*key].kind == TypeKind::Integer;
     const std::string where = seeks ? " WHERE " + range.condition(sql::quoted(range.column)) : "";
     RowChange change{.table = &shape};
-    return readQuery(connection, fmt::format("SELECT {} FROM {}{}", fmt::join(names, ", "), table.rows(), where), kinds,
-                     change.after, [&](std::size_t length) {
+    return readQuery(connection, fmt::format("SELECT {} FROM {}{}", quotedList(shape.columns()), table.rows(), where),
+                     mapEach(table.attributes, &Attribute::kind), change.after, [&](std::size_t length) {
                          const bool goesOn = onRow(length);
                          if (goesOn) {
                              sink.add(change);

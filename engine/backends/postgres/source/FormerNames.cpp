@@ -1,5 +1,6 @@
 #include "engine/backends/postgres/source/FormerNames.h"
 
+#include "engine/base/Lists.h"
 #include "engine/platform/File.h"
 
 namespace redoweave::postgres {
@@ -31,8 +32,7 @@ FormerNames::FormerNames(const std::filesystem::path& folder, Wants wants)
 }
 
 std::vector<std::string> FormerNames::of(const CatalogTable& table) const {
-    const auto found = m_names.find(table.oid);
-    std::vector<std::string> names = found != m_names.end() ? found->second : std::vector<std::string>();
+    std::vector<std::string> names = entryOrDefault(m_names, table.oid);
     std::erase(names, table.name());
     return names;
 }

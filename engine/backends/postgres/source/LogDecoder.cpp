@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/source/LogDecoder.h"
 
 #include "engine/backends/postgres/target/Bookkeeping.h"
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 
 #include <algorithm>
@@ -12,15 +13,13 @@ namespace {
 using Fate = AppliedChanges::Fate;
 
 std::optional<std::size_t> fieldNamed(const RelationMessage& relation, std::string_view name) {
-    const auto found = std::find_if(relation.fields.begin(), relation.fields.end(),
-                                    [&](const RelationMessage::Field& field) { return field.name == name; });
-    return found != relation.fields.end() ? std::optional<std::size_t>(found - relation.fields.begin()) : std::nullopt;
+    return indexWhere(relation.fields, [&](const RelationMessage::Field& field) { return field.name == name; });
 }
 
 /// Whether the log's key may be only a part of the replica identity, whose other columns are generated.
 bool keyMayBePartial(const CatalogTable& table, const TableShape& shape) {
     const auto isCovered = [&](const std::vector<std::string>& unique) {
-        return !unique.empty() && std::all_of(unique.begin(), unique.end(), [&](const std::string& name) {
+        return !unique.empty() && std::ranges::all_of(unique, [&](const std::string& name) {
             return std::count(shape.key().begin(), shape.key().end(), table.columnNamed(name)) > 0;
         });
     };
@@ -85,7 +84,7 @@ void LogDecoder::take(std::string_view message, ChangeSink& sink) {
 
 template <typename Change>
 void LogDecoder::add(const Change& change, ChangeSink& sink) {
-    if (m_ours && m_context.appliedChanges.fate == Fate::Discarded) {
+    if (discards()) {
         return;
     }
     if (m_expectsTags && !m_ours) {
@@ -131,8 +130,7 @@ void LogDecoder::follow(Oid table, const SchemaFollower::Changes& changes, Chang
     if (!changes.empty()) {
         release(table, sink);
     }
-    const bool discarded = m_ours && m_context.appliedChanges.fate == Fate::Discarded;
-    if (discarded || (!m_open && m_spool.empty())) {
+    if (discards() || (!m_open && m_spool.empty())) {
         send(changes, sink);
         return;
     }
@@ -185,8 +183,7 @@ void LogDecoder::describe(Relation& relation) {
 
 /// The log gives a label the name that it had at the time. So an unknown label is one that has been renamed since.
 bool LogDecoder::labelsAreKnown(const Relation& relation) const {
-    return m_ours || m_change.after.empty() ||
-           std::all_of(relation.labels.begin(), relation.labels.end(), [&](const auto& column) {
+    return m_ours || m_change.after.empty() || std::ranges::all_of(relation.labels, [&](const auto& column) {
                const Value& value = m_change.after[column.first];
                return value.type != ValueType::Text || column.second.contains(value.bytes);
            });
@@ -253,7 +250,7 @@ void LogDecoder::takeRow(char letter, WireReader& in, ChangeSink& sink) {
     const Oid table = relation.table->oid;
     if (!labelsAreKnown(relation) && m_follower.canResync(table, m_commit)) {
         follow(table, m_follower.resync(table), sink);
-    } else if (relation.netted && !(m_ours && m_context.appliedChanges.fate == Fate::Discarded)) {
+    } else if (relation.netted && !discards()) {
         m_net.add(table, m_change, relation.message.identity == 'f');
     } else {
         add(m_change, sink);

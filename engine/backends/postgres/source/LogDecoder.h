@@ -46,6 +46,9 @@ private:
         std::map<std::size_t, std::set<std::string, std::less<>>> labels; ///< The known labels, by enumeration column.
     };
 
+    [[nodiscard]] bool discards() const {
+        return m_ours && m_context.appliedChanges.fate == AppliedChanges::Fate::Discarded;
+    }
     Relation& relationOf(Oid oid);
     /// Brings `relation` up to date with the follower. Returns whether its changes in this transaction are to be sent.
     bool resolve(Relation& relation, ChangeSink& sink);

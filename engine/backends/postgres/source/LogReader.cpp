@@ -123,7 +123,7 @@ bool LogReader::peek(Lsn end, const Take& take) {
     bool visible = true;
     whenSlotIsFree(
         [&] {
-            m_control.beginCopy(fmt::format(
+            m_control.script(fmt::format(
                 "COPY (SELECT data FROM pg_logical_slot_peek_binary_changes('{0}', '{1}', {2}, 'proto_version', '1', "
                 "'publication_names', '{0},{3}'{4})) TO STDOUT (FORMAT binary)",
                 m_resources.name, lsnText(end), m_peekSize, m_resources.tagPublication(),
@@ -162,7 +162,7 @@ void LogReader::openStream() {
     }
     whenSlotIsFree(
         [&] {
-            stream.beginCopy(fmt::format(
+            stream.script(fmt::format(
                 "START_REPLICATION SLOT {0} LOGICAL {1} (proto_version '1', publication_names '{0},{2}'{3})",
                 m_resources.name, lsnText(m_position), m_resources.tagPublication(),
                 hasMessagesOption(stream) ? ", messages 'true'" : ""));

@@ -1,5 +1,6 @@
 #include "engine/backends/postgres/source/NetChanges.h"
 
+#include "engine/base/Lists.h"
 #include "engine/model/StoredRow.h"
 
 #include <algorithm>
@@ -22,11 +23,7 @@ std::string imageOf(const TableShape& shape, const Row& row, bool wholeRows) {
     if (wholeRows || shape.key().empty()) {
         return StoredRow::bytesOf(row);
     }
-    Row key;
-    for (const std::size_t column : shape.key()) {
-        key.push_back(row[column]);
-    }
-    return StoredRow::bytesOf(key);
+    return StoredRow::bytesOf(mapEach(shape.key(), [&](std::size_t column) { return row[column]; }));
 }
 
 /// `row`, with the values of `earlier` in the place of those that the log left out as unchanged.
@@ -51,24 +48,22 @@ void NetChanges::add(Oid table, const RowChange& change, bool wholeRows) {
     sql::Statement& find =
         m_rows->cached("SELECT rowid, after FROM held WHERE image = ? AND relation = ? AND shape = ? LIMIT 1");
     if (change.before.empty() || !find.with(Value::ofBlob(imageFor(change.before)), table, shape.id()).step()) {
-        m_rows->cached("INSERT INTO held VALUES (?, ?, ?, ?, ?)")
-            .with(table, shape.id(), Value::ofBlob(imageFor(change.after)),
-                  Value::ofBlob(StoredRow::bytesOf(change.before)), Value::ofBlob(StoredRow::bytesOf(change.after)))
-            .run();
+        sql::runCached(*m_rows, "INSERT INTO held VALUES (?, ?, ?, ?, ?)", table, shape.id(),
+                       Value::ofBlob(imageFor(change.after)), Value::ofBlob(StoredRow::bytesOf(change.before)),
+                       Value::ofBlob(StoredRow::bytesOf(change.after)));
         return;
     }
     const std::int64_t number = find.integer(0);
     const StoredRow earlier{std::string(find.blob(1))};
     find.reset();
     const Row after = completed(change.after, earlier.values());
-    m_rows->cached("UPDATE held SET image = ?, after = ? WHERE rowid = ?")
-        .with(Value::ofBlob(imageFor(after)), Value::ofBlob(StoredRow::bytesOf(after)), number)
-        .run();
+    sql::runCached(*m_rows, "UPDATE held SET image = ?, after = ? WHERE rowid = ?", Value::ofBlob(imageFor(after)),
+                   Value::ofBlob(StoredRow::bytesOf(after)), number);
 }
 
 void NetChanges::release(Oid table, const Emit& emit) {
     const auto released = [&](const auto& entry) { return table == 0 || entry.first.first == table; };
-    if (std::none_of(m_shapes.begin(), m_shapes.end(), released)) {
+    if (std::ranges::none_of(m_shapes, released)) {
         return;
     }
     sql::Statement& rows =
@@ -86,9 +81,9 @@ void NetChanges::release(Oid table, const Emit& emit) {
     }
     std::erase_if(m_shapes, released);
     if (m_shapes.empty()) {
-        m_rows->cached("DELETE FROM held").run();
+        sql::runCached(*m_rows, "DELETE FROM held");
     } else {
-        m_rows->cached("DELETE FROM held WHERE relation = ?").with(table).run();
+        sql::runCached(*m_rows, "DELETE FROM held WHERE relation = ?", table);
     }
 }
 

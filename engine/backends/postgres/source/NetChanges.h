@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/backends/postgres/CatalogTable.h"
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 
 namespace redoweave::postgres {
 

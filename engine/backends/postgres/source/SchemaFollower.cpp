@@ -1,6 +1,7 @@
 #include "engine/backends/postgres/source/SchemaFollower.h"
 
 #include "engine/backends/postgres/Notices.h"
+#include "engine/base/Lists.h"
 #include "engine/model/LcrCodec.h"
 
 #include <algorithm>
@@ -21,11 +22,7 @@ void takeMemberships(CatalogTable& table, const CatalogTable& from) {
 }
 
 SchemaChange alterationOf(const CatalogTable& known, const CatalogTable& next) {
-    std::vector<std::optional<std::size_t>> sources;
-    sources.reserve(next.attributes.size());
-    for (const Attribute& attribute : next.attributes) {
-        sources.push_back(known.columnNumbered(attribute.number));
-    }
+    const auto sources = mapEach(next.attributes, [&](const auto& each) { return known.columnNumbered(each.number); });
     return {definitionOf(known), definitionOf(next, sources), sources};
 }
 
@@ -49,8 +46,8 @@ std::optional<CatalogTable> withNamesFreed(const CatalogTable& known, const Cata
 
 bool sameTable(const CatalogTable& left, const CatalogTable& right) {
     const auto within = [](const CatalogTable& one, const CatalogTable& other) {
-        return std::all_of(one.indexes.begin(), one.indexes.end(),
-                           [&](const auto& index) { return hasIndex(other, index.first, index.second); });
+        return std::ranges::all_of(one.indexes,
+                                   [&](const auto& index) { return hasIndex(other, index.first, index.second); });
     };
     return sameDefinition(definitionOf(left), definitionOf(right)) && within(left, right) && within(right, left);
 }
@@ -190,11 +187,10 @@ SchemaFollower::Changes SchemaFollower::settle() {
         known = m_known.erase(known);
     }
     // A table takes another's name only after that has given it up.
-    std::stable_partition(waiting.begin(), waiting.end(), [&](Oid oid) {
+    std::ranges::stable_partition(waiting, [&](Oid oid) {
         const std::string& name = m_catalog.tables.at(oid).name();
-        return name == m_known.at(oid).name() || std::none_of(m_known.begin(), m_known.end(), [&](const auto& other) {
-                   return other.second.name() == name;
-               });
+        return name == m_known.at(oid).name() ||
+               std::ranges::none_of(m_known, [&](const auto& other) { return other.second.name() == name; });
     });
     for (const Oid oid : waiting) {
         const CatalogTable& later = m_catalog.tables.at(oid);

@@ -4,6 +4,7 @@
 #include "engine/backends/postgres/WriterProtection.h"
 #include "engine/backends/postgres/source/Rewrites.h"
 #include "engine/backends/postgres/target/Bookkeeping.h"
+#include "engine/base/Lists.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
 
@@ -31,6 +32,13 @@ std::optional<Notice> obstacleToSnapshot(Connection& connection) {
     return oldest.empty()
                ? std::nullopt
                : std::optional(notices::copyAwaitsTransaction(connection.identity(), oldest.first().text(0)));
+}
+
+/// Those of `tables` that `names` has, or all if that is empty.
+std::vector<const CatalogTable*> chosenAmong(const CatalogTables& tables, const std::vector<std::string>& names) {
+    std::vector<const CatalogTable*> chosen = mapEach(tables, [](const auto& entry) { return &entry.second; });
+    std::erase_if(chosen, [&](auto* table) { return !names.empty() && !sql::isAmong(table->name(), names); });
+    return chosen;
 }
 
 } // namespace
@@ -183,11 +191,8 @@ void SlotSource::takeSnapshot(ExportedSnapshot::Slot slot, const Interrupt& inte
     m_range = {m_snapshot->position(), true};
     m_version.clear();
     const ApplyState applyState = Bookkeeping(inSnapshot).read({});
-    std::set<StreamId> failing;
-    for (const ErrorEntry& error : applyState.errors) {
-        failing.insert(error.stream.id);
-    }
-    m_applied = streamsHeldWhole(applyState.progress, failing);
+    const auto failing = mapEach(applyState.errors, [](const ErrorEntry& error) { return error.stream.id; });
+    m_applied = streamsHeldWhole(applyState.progress, {failing.begin(), failing.end()});
 }
 
 bool SlotSource::beginSnapshot() {
@@ -201,17 +206,11 @@ Source::Copier SlotSource::exportSnapshot(const Interrupt& checkInterrupt) {
     publish();
     takeSnapshot(ExportedSnapshot::Slot::Temporary, checkInterrupt);
     m_log->keepToAll();
-    return [snapshot = std::make_shared<ExportedSnapshot>(*std::exchange(m_snapshot, std::nullopt)),
-            state = *m_nextState](const std::vector<std::string>& tables, ChangeSink& sink,
-                                  const CopyObserver& observer, const KeyRanges& ranges = {}) {
-        std::vector<const CatalogTable*> chosen;
-        for (const Oid oid : state.taken) {
-            if (const CatalogTable& table = state.tables.at(oid);
-                tables.empty() || sql::isAmong(table.name(), tables)) {
-                chosen.push_back(&table);
-            }
-        }
-        snapshot->copy(chosen, sink, observer, ranges);
+    CatalogTables taken = m_nextState->tables;
+    std::erase_if(taken, [&](const auto& table) { return !m_nextState->taken.contains(table.first); });
+    const auto snapshot = std::make_shared<ExportedSnapshot>(*std::exchange(m_snapshot, std::nullopt));
+    return [snapshot, taken](const std::vector<std::string>& tables, auto&&... rest) {
+        snapshot->copy(chosenAmong(taken, tables), rest...);
     };
 }
 
@@ -297,8 +296,7 @@ std::vector<SchemaObject> SlotSource::definitions() const {
         // The log may yet bring values of columns that have been dropped.
         for (std::size_t i = 0; i < known->second.attributes.size(); ++i) {
             const Column& column = known->second.object.columns[i];
-            const auto isIt = [&](const Attribute& now) { return now.number == known->second.attributes[i].number; };
-            if (std::none_of(table.attributes.begin(), table.attributes.end(), isIt) &&
+            if (!table.columnNumbered(known->second.attributes[i].number) &&
                 named(objects.back().columns, column.name) == nullptr) {
                 objects.back().columns.push_back(column);
             }
@@ -314,16 +312,11 @@ std::vector<SchemaObject> SlotSource::definitions() const {
 
 /// Returns false where the role may not read the table, as for one that the rules discard, or where the table is gone.
 bool SlotSource::peek(const std::string& table, std::uint64_t limit, const RowVisitor& visit) {
-    const auto found = std::find_if(m_catalog.begin(), m_catalog.end(),
-                                    [&](const auto& entry) { return entry.second.name() == table; });
+    const auto found = std::ranges::find_if(m_catalog, [&](const auto& entry) { return entry.second.name() == table; });
     if (found == m_catalog.end()) {
         return false;
     }
     const TableShape shape = shapeOf(found->second, {});
-    std::vector<TypeKind> kinds;
-    for (const Attribute& attribute : found->second.attributes) {
-        kinds.push_back(attribute.kind);
-    }
     std::uint64_t count = 0;
     try {
         Connection connection(m_resources.address, m_context.checkInterrupt);
@@ -331,7 +324,7 @@ bool SlotSource::peek(const std::string& table, std::uint64_t limit, const RowVi
         readQuery(
             connection,
             fmt::format("SELECT {} FROM {} LIMIT {}", quotedList(shape.columns()), found->second.rows(), limit + 1),
-            kinds, row, [&](std::size_t /*length*/) {
+            mapEach(found->second.attributes, &Attribute::kind), row, [&](std::size_t /*length*/) {
                 visit(shape, row);
                 ++count;
                 return true;
@@ -380,15 +373,10 @@ void SlotSource::committed() {
 
 std::vector<std::string> SlotSource::copy(const std::vector<std::string>& tables, ChangeSink& sink,
                                           const CopyObserver& observer) {
-    std::vector<const CatalogTable*> chosen;
+    const std::vector<const CatalogTable*> chosen = chosenAmong(m_follower->known(), tables);
+    const std::vector<std::string> found = mapEach(chosen, &CatalogTable::name);
     std::vector<std::string> unknown = tables;
-    for (const auto& [oid, table] : m_follower->known()) {
-        if (tables.empty() || sql::isAmong(table.name(), tables)) {
-            chosen.push_back(&table);
-            std::erase_if(unknown,
-                          [&](const std::string& name) { return sql::isAmong(name, {chosen.back()->name()}); });
-        }
-    }
+    std::erase_if(unknown, [&](const std::string& name) { return sql::isAmong(name, found); });
     m_log->closeStream();
     m_snapshot.value().copy(chosen, sink, observer);
     m_snapshot.reset();

@@ -2,6 +2,8 @@
 
 #include "engine/backends/postgres/Notices.h"
 #include "engine/backends/postgres/Widening.h"
+#include "engine/base/Lists.h"
+#include "engine/topology/Topology.h"
 
 #include <fmt/format.h>
 
@@ -35,12 +37,8 @@ bool sameType(const One& one, const Other& other) {
 }
 
 std::vector<int> keyNumbers(const CatalogTable& table) {
-    std::vector<int> numbers;
-    numbers.reserve(table.object.key.size());
-    for (const std::string& name : table.object.key) {
-        numbers.push_back(table.attributes[table.columnNamed(name).value()].number);
-    }
-    return numbers;
+    return mapEach(table.object.key,
+                   [&](const std::string& name) { return table.attributes[table.columnNamed(name).value()].number; });
 }
 
 bool keyChanged(const CatalogTable& known, const CatalogTable& later) {
@@ -48,7 +46,7 @@ bool keyChanged(const CatalogTable& known, const CatalogTable& later) {
 }
 
 bool filesChanged(const CatalogTable& known, const CatalogTable& later) {
-    return std::any_of(known.leaves.begin(), known.leaves.end(), [&](const auto& leaf) {
+    return std::ranges::any_of(known.leaves, [&](const auto& leaf) {
         const auto found = later.leaves.find(leaf.first);
         return found != later.leaves.end() && found->second.file != leaf.second.file;
     });
@@ -65,8 +63,7 @@ const Prerequisite* alteredType(const NativeColumn& before, const NativeColumn& 
                 return next == now.labels.end();
             };
             if (old.kind == Prerequisite::Kind::Type && old.name == now.name &&
-                (now.labels.empty() ? !onlyLabels && old.sql != now.sql
-                                    : std::any_of(old.labels.begin(), old.labels.end(), lost))) {
+                (now.labels.empty() ? !onlyLabels && old.sql != now.sql : std::ranges::any_of(old.labels, lost))) {
                 return &now;
             }
         }
@@ -106,7 +103,7 @@ std::optional<std::vector<int>> numbersOf(const Fields& fields, const CatalogTab
     // With no column dropped, the fields are the first columns, whatever their names were. A partition has its own
     // order.
     if (!known.partitioned() && later.lastDropped <= known.lastAttribute &&
-        std::all_of(known.attributes.begin(), known.attributes.end(), survives)) {
+        std::ranges::all_of(known.attributes, survives)) {
         if (fields.size() < known.attributes.size() || fields.size() > later.attributes.size()) {
             return std::nullopt;
         }
@@ -123,8 +120,8 @@ std::optional<std::vector<int>> numbersOf(const Fields& fields, const CatalogTab
         }
         numbers.push_back(old ? known.attributes[*old].number : later.attributes[*now].number);
     }
-    const bool complete = std::all_of(known.attributes.begin(), known.attributes.end(), [&](const Attribute& each) {
-        return std::count(numbers.begin(), numbers.end(), each.number) == 1 || !survives(each);
+    const bool complete = std::ranges::all_of(known.attributes, [&](const Attribute& each) {
+        return std::ranges::count(numbers, each.number) == 1 || !survives(each);
     });
     return complete ? std::optional(numbers) : std::nullopt;
 }
@@ -132,7 +129,7 @@ std::optional<std::vector<int>> numbersOf(const Fields& fields, const CatalogTab
 } // namespace
 
 bool hasIndex(const CatalogTable& table, Oid oid, const SchemaObject& index) {
-    return std::any_of(table.indexes.begin(), table.indexes.end(), [&](const auto& other) {
+    return std::ranges::any_of(table.indexes, [&](const auto& other) {
         return other.second.name == index.name && (other.first == oid || other.second.native == index.native);
     });
 }
@@ -147,9 +144,8 @@ bool missedRows(const CatalogTable& known, const CatalogTable& later) {
         return leaf.second.rewritten ||
                (!known.leaves.contains(leaf.first) && !(leaf.second.createdEmpty && later.publishedAsOne()));
     };
-    return std::any_of(known.leaves.begin(), known.leaves.end(), left) ||
-           std::any_of(later.leaves.begin(), later.leaves.end(), came) || !labelRenames(known, later).empty() ||
-           anyKept(known, later, [&](std::size_t old, std::size_t now) {
+    return std::ranges::any_of(known.leaves, left) || std::ranges::any_of(later.leaves, came) ||
+           !labelRenames(known, later).empty() || anyKept(known, later, [&](std::size_t old, std::size_t now) {
                const Attribute& before = known.attributes[old];
                const Attribute& after = later.attributes[now];
                return alteredType(nativeOf(known, old), nativeOf(later, now), true) != nullptr ||
@@ -176,17 +172,14 @@ std::vector<LabelRename> labelRenames(const CatalogTable& known, const CatalogTa
             const auto before = known.attributes[old].labels.find(oid);
             for (const Prerequisite& need : nativeOf(later, now).needs) {
                 if (before != known.attributes[old].labels.end() && before->second != label &&
-                    std::count(need.labels.begin(), need.labels.end(), label) > 0) {
+                    std::ranges::count(need.labels, label) > 0) {
                     renames[oid] = {need.name, before->second, label};
                 }
             }
         }
         return false;
     });
-    std::vector<LabelRename> list;
-    std::transform(renames.begin(), renames.end(), std::back_inserter(list),
-                   [](const auto& entry) { return entry.second; });
-    return list;
+    return mapEach(renames, [](const auto& entry) { return entry.second; });
 }
 
 CatalogTable loosened(const CatalogTable& known, const CatalogTable& later) {
@@ -227,7 +220,7 @@ std::optional<CatalogTable> withColumnsOf(const RelationMessage& relation, const
     }
     std::vector<std::size_t> order(fields.size());
     std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return (*numbers)[a] < (*numbers)[b]; });
+    std::ranges::sort(order, [&](std::size_t a, std::size_t b) { return (*numbers)[a] < (*numbers)[b]; });
 
     CatalogTable table = known;
     table.attributes.clear();
@@ -256,8 +249,7 @@ std::optional<CatalogTable> withColumnsOf(const RelationMessage& relation, const
         table.object.key.push_back(table.object.columns[*column].name);
     }
     std::erase_if(table.object.native->generated, [&](const GeneratedColumn& column) {
-        const std::vector<GeneratedColumn>& kept = later.object.native->generated;
-        return std::none_of(kept.begin(), kept.end(), [&](const auto& each) { return each.name == column.name; });
+        return named(later.object.native->generated, column.name) == nullptr;
     });
 
     CatalogTable moved = table;

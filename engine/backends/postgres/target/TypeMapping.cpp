@@ -25,7 +25,7 @@ ChosenType parseChosenType(const std::string& text) {
 }
 
 std::optional<ChosenType> chosenTypeOf(const ApplySpec& apply, const std::string& table, const std::string& column) {
-    const std::string* text = columnTypeOf(apply, table, column);
+    const std::string* text = columnTypeOf(apply.columnTypes, table, column);
     return text != nullptr ? std::optional(parseChosenType(*text)) : std::nullopt;
 }
 

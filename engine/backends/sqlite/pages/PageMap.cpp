@@ -66,7 +66,7 @@ std::span<const PageMap::Child> PageMap::touchedChildren(PageNumber page) const 
 
 TreeChange PageMap::follow(const Walk& walk, const DatabaseImage& before, const DatabaseImage& after) {
     if (!std::exchange(m_sorted, true)) {
-        std::sort(m_touched.begin(), m_touched.end(), [](const Child& left, const Child& right) {
+        std::ranges::sort(m_touched, [](const Child& left, const Child& right) {
             return std::pair(left.place.parent, left.place.index) < std::pair(right.place.parent, right.place.index);
         });
     }

@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cmath>
-#include <optional>
 
 namespace redoweave::sqlite {
 namespace {
@@ -53,10 +52,6 @@ std::string_view RecordReader::whole(const DatabaseImage& image, const TreeCell&
     return m_record;
 }
 
-Value RecordReader::text(std::string_view bytes, Encoding encoding) {
-    return textOfUtf16(bytes, encoding, m_converted.emplace_back());
-}
-
 const Row& RecordReader::read(const DatabaseImage& image, const TreeCell& cell) {
     m_values.clear();
     if (!m_converted.empty()) {
@@ -84,7 +79,7 @@ const Row& RecordReader::read(const DatabaseImage& image, const TreeCell& cell) 
             value.type = type % 2 == 0 ? ValueType::Blob : ValueType::Text;
             value.bytes = bytes;
         } else {
-            value = text(bytes, image.encoding());
+            value = textOfUtf16(bytes, image.encoding(), m_converted.emplace_back());
         }
     }
     return m_values;

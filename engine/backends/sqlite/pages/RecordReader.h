@@ -16,7 +16,6 @@ public:
 
 private:
     std::string_view whole(const DatabaseImage& image, const TreeCell& cell);
-    Value text(std::string_view bytes, Encoding encoding);
 
     std::string m_record;
     std::deque<std::string> m_converted;

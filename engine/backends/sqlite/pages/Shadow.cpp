@@ -2,6 +2,7 @@
 
 #include "engine/base/Bytes.h"
 #include "engine/base/Error.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Storage.h"
 
 #include <algorithm>
@@ -34,12 +35,8 @@ void addDifferences(ByteWriter& out, std::uint64_t offset, const char* before, c
 }
 
 std::vector<PageNumber> inOrder(const PageImages& pages) {
-    std::vector<PageNumber> numbers;
-    numbers.reserve(pages.size());
-    for (const auto& [number, image] : pages) {
-        numbers.push_back(number);
-    }
-    std::sort(numbers.begin(), numbers.end());
+    std::vector<PageNumber> numbers = mapEach(pages, [](const auto& page) { return page.first; });
+    std::ranges::sort(numbers);
     return numbers;
 }
 
@@ -139,7 +136,7 @@ void Shadow::seed(std::uint64_t offset, std::string_view bytes) {
 
 void Shadow::readRaw(std::uint64_t offset, std::span<char> into) const {
     const std::span<char> beyond = into.subspan(m_file.read(offset, into));
-    std::fill(beyond.begin(), beyond.end(), '\0');
+    std::ranges::fill(beyond, '\0');
 }
 
 /// Syncs the file and switches journals. The other journal is free, since the committed point is in the current one.

@@ -19,7 +19,7 @@ std::vector<AlterStep> stepsOf(const SchemaChange& change) {
     }
     // Last first, since a generated column may use an earlier one.
     for (std::size_t i = before.columns.size(); i-- > 0;) {
-        if (std::count(change.columnSources.begin(), change.columnSources.end(), i) == 0) {
+        if (std::ranges::count(change.columnSources, i) == 0) {
             const std::string& name = before.columns[i].name;
             steps.push_back({Kind::DropColumn, name, {}, alter + " DROP COLUMN " + sql::quoted(name)});
         }

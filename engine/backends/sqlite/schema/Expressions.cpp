@@ -1,5 +1,6 @@
 #include "engine/backends/sqlite/schema/Expressions.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/spi/dialect/ParsableTable.h"
 
@@ -54,17 +55,11 @@ bool callsAny(std::string_view text, const Names& functions) {
     });
 }
 
-const Names& portableOnAnyValue() {
-    static const Names names{"abs", "coalesce", "ifnull", "iif",  "likelihood", "likely",
-                             "max", "min",      "nullif", "sign", "typeof",     "unlikely"};
-    return names;
-}
+const Names portableOnAnyValue{"abs", "coalesce", "ifnull", "iif",  "likelihood", "likely",
+                               "max", "min",      "nullif", "sign", "typeof",     "unlikely"};
 
-const Names& portableOnText() {
-    static const Names names{"glob",    "hex",   "instr",  "length",    "like", "lower", "ltrim",
-                             "replace", "rtrim", "substr", "substring", "trim", "upper"};
-    return names;
-}
+const Names portableOnText{"glob",    "hex",   "instr",  "length",    "like", "lower", "ltrim",
+                           "replace", "rtrim", "substr", "substring", "trim", "upper"};
 
 /// After `->` or `->>`, releases agree on a path, a plain label and an index from the start, and on nothing else.
 bool isPlainSelector(const Tokens& tokens, std::size_t arrow) {
@@ -85,7 +80,7 @@ const Names& dateFunctions() {
 }
 
 bool makesText(std::string_view expression) {
-    return callsAny(expression, portableOnText()) ||
+    return callsAny(expression, portableOnText) ||
            callsAny(expression, {"printf", "format", "quote", "json_array", "json_object", "json_quote", "json_set",
                                  "json_insert", "json_replace", "soundex", "unicode"}) ||
            anyToken(expression, [](const Tokens& tokens, std::size_t i) {
@@ -148,19 +143,14 @@ Names termsOfIndex(std::string_view createIndex) {
 TableExpressions::TableExpressions(std::string_view createTable) : m_table(definitionOf(createTable)) {}
 
 const sql::Clause* TableExpressions::formulaOf(const sql::ColumnDefinition& column) {
-    const auto found = std::find_if(column.clauses.begin(), column.clauses.end(), [](const sql::Clause& clause) {
-        return clause.kind == sql::Clause::Kind::Generated;
-    });
-    return found != column.clauses.end() ? &*found : nullptr;
+    return firstWhere(column.clauses, [](const auto& clause) { return clause.kind == sql::Clause::Kind::Generated; });
 }
 
 const sql::ColumnDefinition* TableExpressions::columnAt(const Tokens& tokens, std::size_t index) const {
-    const auto found = std::find_if(m_table.columns.begin(), m_table.columns.end(), [&](const auto& column) {
-        return sql::sameName(column.name, sql::unquoted(tokens[index]));
-    });
+    const auto isNamed = [&](const auto& column) { return sql::sameName(column.name, sql::unquoted(tokens[index])); };
     const bool other =
         tokens[index].front() == '\'' || isDigit(tokens[index].front()) || isFollowedBy(tokens, index, "(");
-    return found != m_table.columns.end() && !other ? &*found : nullptr;
+    return other ? nullptr : firstWhere(m_table.columns, isNamed);
 }
 
 bool TableExpressions::isText(const sql::ColumnDefinition& column) const {
@@ -271,8 +261,8 @@ bool TableExpressions::isPortable(std::string_view expression) const {
     const std::string text = expanded(expression);
     const bool others = anyToken(text, [](const Tokens& tokens, std::size_t i) {
         return isArrow(tokens, i) || sql::sameName(tokens[i], "CAST") ||
-               (isCall(tokens, i) && !sql::isAmong(sql::unquoted(tokens[i]), portableOnAnyValue()) &&
-                !sql::isAmong(sql::unquoted(tokens[i]), portableOnText()));
+               (isCall(tokens, i) && !sql::isAmong(sql::unquoted(tokens[i]), portableOnAnyValue) &&
+                !sql::isAmong(sql::unquoted(tokens[i]), portableOnText));
     });
     const bool mayMeetReal =
         makesReal(text) || hasArithmetic(text) || anyToken(text, [&](const Tokens& tokens, std::size_t i) {

@@ -45,7 +45,7 @@ public:
         const std::set<std::string>& ours = m_values.at(column);
         const std::set<std::string>& theirs = other.m_values.at(otherColumn);
         const auto count = static_cast<std::size_t>(
-            std::count_if(ours.begin(), ours.end(), [&](const std::string& value) { return theirs.contains(value); }));
+            std::ranges::count_if(ours, [&](const std::string& value) { return theirs.contains(value); }));
         return 2 * count > std::min(ours.size(), theirs.size()) && 4 * count >= std::max(ours.size(), theirs.size())
                    ? count
                    : 0;
@@ -67,11 +67,11 @@ public:
     /// Whether the other sample has as many rows, or shares some value with this one outside the key.
     [[nodiscard]] bool mayHaveBecome(const RowSample& other) const {
         return m_rows == 0 || m_rows == other.m_rows || sharesRowsWith(other) ||
-               std::any_of(m_values.begin(), m_values.end(), [&](const auto& entry) {
+               std::ranges::any_of(m_values, [&](const auto& entry) {
                    const auto theirs = other.m_values.find(entry.first);
                    return !sql::isAmong(entry.first, m_key) && theirs != other.m_values.end() &&
-                          std::any_of(entry.second.begin(), entry.second.end(),
-                                      [&](const std::string& value) { return theirs->second.contains(value); });
+                          std::ranges::any_of(entry.second,
+                                              [&](const std::string& value) { return theirs->second.contains(value); });
                });
     }
 
@@ -109,8 +109,7 @@ Sources matchColumns(const SchemaObject& before, const RowSample& oldRows, const
     const auto matchRenamed = [&](const auto& scoreOf) {
         for (std::size_t old = 0; old < oldNames.size(); ++old) {
             std::pair<std::size_t, std::optional<std::size_t>> best;
-            const bool free =
-                !sql::isAmong(oldNames[old], newNames) && std::count(sources.begin(), sources.end(), old) == 0;
+            const bool free = !sql::isAmong(oldNames[old], newNames) && std::ranges::count(sources, old) == 0;
             for (std::size_t i = 0; free && i < sources.size(); ++i) {
                 const std::size_t score = sources[i] || sql::isAmong(newNames[i], oldNames)
                                               ? 0
@@ -157,12 +156,12 @@ public:
             }
         }
         std::vector<std::string> gone;
-        std::copy_if(m_before.schema.tableOrder.begin(), m_before.schema.tableOrder.end(), std::back_inserter(gone),
-                     [&](const std::string& name) { return !keepsItsName(name); });
+        std::ranges::copy_if(m_before.schema.tableOrder, std::back_inserter(gone),
+                             [&](const std::string& name) { return !keepsItsName(name); });
         for (const auto test : {&TableMatcher::isKnownAs, &TableMatcher::isRenamed, &TableMatcher::isCopied,
                                 &TableMatcher::hasOnlyItsValues}) {
             std::erase_if(gone, [&](const std::string& old) {
-                return std::any_of(newcomers.begin(), newcomers.end(), [&](const std::string& now) {
+                return std::ranges::any_of(newcomers, [&](const std::string& now) {
                     return old != now && !m_matches.lineages.contains(now) && (this->*test)(old, now) && link(old, now);
                 });
             });
@@ -200,9 +199,8 @@ private:
         if (!m_before.schema.tables.contains(name) || !m_after.schema.tables.contains(name)) {
             return false;
         }
-        const std::vector<std::string>& names = m_after.schema.tableOrder;
         return oldTable(name).root == newTable(name).root ||
-               std::none_of(names.begin(), names.end(), [&](const std::string& now) {
+               std::ranges::none_of(m_after.schema.tableOrder, [&](const std::string& now) {
                    return !m_before.schema.tables.contains(now) && isScratchTableOf(oldObject(name), newObject(now)) &&
                           isRenamed(name, now);
                });
@@ -229,8 +227,8 @@ private:
                 sources[*column] = i;
             }
         }
-        if (std::none_of(sources.begin(), sources.end(),
-                         [&](const auto& source) { return source && !oldObject(old).columns[*source].generated; })) {
+        if (std::ranges::none_of(
+                sources, [&](const auto& source) { return source && !oldObject(old).columns[*source].generated; })) {
             return false;
         }
         m_matches.lineages[now] = {old, sources};
@@ -273,9 +271,9 @@ private:
         const RowSample oldRows(m_before, oldTable(old));
         const RowSample newRows(m_after, newTable(now));
         const std::vector<std::string> newNames = columnNamesOf(newObject(now));
-        const auto found = std::count_if(namesake.columns.begin(), namesake.columns.end(), [&](const Column& column) {
-            return std::any_of(newNames.begin(), newNames.end(),
-                               [&](const std::string& name) { return oldRows.common(column.name, newRows, name) > 0; });
+        const auto found = std::ranges::count_if(namesake.columns, [&](const Column& column) {
+            return std::ranges::any_of(
+                newNames, [&](const std::string& name) { return oldRows.common(column.name, newRows, name) > 0; });
         });
         return 2 * found > std::ssize(namesake.columns);
     }
@@ -288,7 +286,7 @@ private:
             return isScratchTableOf(one, other) || isScratchTableOf(other, one);
         };
         if (old == last) { // The scratch table has taken the original's name, or been given up.
-            if (std::any_of(m_matches.lineages.begin(), m_matches.lineages.end(), [&](const auto& lineage) {
+            if (std::ranges::any_of(m_matches.lineages, [&](const auto& lineage) {
                     const StoredTable& now = newTable(lineage.first);
                     return isScratchTableOf(oldObject(old), now.layout->object) &&
                            now.root != oldTable(lineage.second.before).root;
@@ -297,8 +295,8 @@ private:
             }
             return;
         }
-        const auto heir = std::find_if(m_matches.lineages.begin(), m_matches.lineages.end(),
-                                       [&](const auto& lineage) { return lineage.second.before == last; });
+        const auto heir = std::ranges::find_if(m_matches.lineages,
+                                               [&](const auto& lineage) { return lineage.second.before == last; });
         if (heir != m_matches.lineages.end() &&
             (related(oldObject(old), oldObject(last)) || related(oldObject(old), newObject(heir->first))) &&
             hasSameRows(old, heir->first) && link(old, heir->first)) {

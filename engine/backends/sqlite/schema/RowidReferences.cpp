@@ -1,5 +1,6 @@
 #include "engine/backends/sqlite/schema/RowidReferences.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 
@@ -28,9 +29,8 @@ bool holdsNoRows(const SchemaObject& index) {
 
 bool mentionsRowid(std::string_view text) {
     static const std::vector<std::string> names{"rowid", "_rowid_", "oid", "last_insert_rowid"};
-    const std::vector<std::string_view> tokens = sql::tokensOf(text);
-    return std::any_of(tokens.begin(), tokens.end(),
-                       [](std::string_view token) { return sql::isAmong(sql::unquoted(token), names); });
+    return std::ranges::any_of(sql::tokensOf(text),
+                               [](std::string_view token) { return sql::isAmong(sql::unquoted(token), names); });
 }
 
 RowidReferences::RowidReferences(const std::vector<std::string>& tables, const std::vector<SchemaObject>& others) {
@@ -44,8 +44,7 @@ RowidReferences::RowidReferences(const std::vector<std::string>& tables, const s
             addForTablesIn(object, {object.name});
         } else if (object.type == ObjectType::Trigger && mentionsRowid(object.sql)) {
             // One that stays within its table only finds its own row again.
-            const std::vector<std::string_view> tokens = sql::tokensOf(object.sql);
-            if (std::any_of(tokens.begin(), tokens.end(), [&](std::string_view token) {
+            if (std::ranges::any_of(sql::tokensOf(object.sql), [&](std::string_view token) {
                     const std::string name = sql::unquoted(token);
                     return !sql::sameName(name, object.table) && m_byTable.contains(sql::folded(name));
                 })) {
@@ -88,10 +87,8 @@ void RowidReferences::addIndex(const SchemaObject& index, const std::vector<Sche
 }
 
 std::vector<RowidReferences::Reference> RowidReferences::to(const std::string& table) const {
-    std::vector<Reference> references = m_toAny;
-    if (const auto named = m_byTable.find(sql::folded(table)); named != m_byTable.end()) {
-        references.insert(references.begin(), named->second.begin(), named->second.end());
-    }
+    std::vector<Reference> references = entryOrDefault(m_byTable, sql::folded(table));
+    references.insert(references.end(), m_toAny.begin(), m_toAny.end());
     return references;
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/backends/sqlite/pages/RecordReader.h"
 #include "engine/backends/sqlite/schema/RowidReferences.h"
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 
@@ -51,9 +52,8 @@ void relate(Schema& schema) {
         }
         for (const std::string_view token : sql::tokensOf(object.sql)) {
             const auto used = byName.find(sql::folded(sql::unquoted(token)));
-            if (used != byName.end() && used->second != &object &&
-                std::count(object.uses.begin(), object.uses.end(), used->second->name) == 0) {
-                object.uses.push_back(used->second->name);
+            if (used != byName.end() && used->second != &object) {
+                appendOnce(object.uses, used->second->name);
             }
         }
     }
@@ -61,9 +61,7 @@ void relate(Schema& schema) {
     for (SchemaObject& object : schema.others) {
         for (std::size_t i = 0; i < object.uses.size(); ++i) {
             for (const std::string& name : std::vector(byName.at(sql::folded(object.uses[i]))->uses)) {
-                if (std::count(object.uses.begin(), object.uses.end(), name) == 0) {
-                    object.uses.push_back(name);
-                }
+                appendOnce(object.uses, name);
             }
         }
     }
@@ -131,8 +129,8 @@ Schema readSchema(const DatabaseImage& image, const Schema& previous) {
             schema.others.push_back(std::move(object));
         }
     });
-    std::stable_sort(schema.others.begin(), schema.others.end(),
-                     [](const SchemaObject& left, const SchemaObject& right) { return left.type < right.type; });
+    std::ranges::stable_sort(
+        schema.others, [](const SchemaObject& left, const SchemaObject& right) { return left.type < right.type; });
     std::set<PageNumber> roots{schema.sequenceRoot};
     for (const PageNumber root : schema.ownRoots) {
         if (root == 1 || (root != 0 && !roots.insert(root).second)) {

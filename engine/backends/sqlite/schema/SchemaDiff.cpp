@@ -24,9 +24,8 @@ SchemaChange changeOf(const Schema& before, const Schema& after, const Lineages:
 }
 
 bool renames(const SchemaChange& change) {
-    const std::vector<AlterStep> steps = stepsOf(change);
-    return std::any_of(steps.begin(), steps.end(),
-                       [](const AlterStep& step) { return !step.from.empty() && !step.to.empty(); });
+    return std::ranges::any_of(stepsOf(change),
+                               [](const AlterStep& step) { return !step.from.empty() && !step.to.empty(); });
 }
 
 /// Renames come first, since they also rewrite the foreign keys of tables that a rebuild then defines anew.
@@ -41,7 +40,7 @@ std::vector<SchemaChange> alterationsOf(const Schema& before, const Schema& afte
             alterations.push_back(std::move(change));
         }
     }
-    std::stable_partition(alterations.begin(), alterations.end(), renames);
+    std::ranges::stable_partition(alterations, renames);
     return alterations;
 }
 
@@ -67,7 +66,7 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
     const auto unchanged = [&](const auto& lineage) {
         return objectOf(before, lineage.second.before).sql == objectOf(after, lineage.first).sql;
     };
-    if (std::all_of(lineages.begin(), lineages.end(), unchanged)) {
+    if (std::ranges::all_of(lineages, unchanged)) {
         return {};
     }
     sql::ScratchDatabase scratch;
@@ -95,7 +94,7 @@ std::vector<std::string> unexplained(const Schema& before, const Schema& after, 
 }
 
 bool contains(const std::vector<SchemaObject>& objects, const SchemaObject& wanted) {
-    return std::any_of(objects.begin(), objects.end(), [&](const SchemaObject& object) {
+    return std::ranges::any_of(objects, [&](const SchemaObject& object) {
         return object.name == wanted.name && object.sql == wanted.sql && object.table == wanted.table;
     });
 }
@@ -118,8 +117,7 @@ bool disturbs(const SchemaChange& alteration, const SchemaObject& object) {
             return true;
         }
     }
-    const std::vector<AlterStep> steps = stepsOf(alteration);
-    return std::any_of(steps.begin(), steps.end(), [&](const AlterStep& step) {
+    return std::ranges::any_of(stepsOf(alteration), [&](const AlterStep& step) {
         return step.kind != AlterStep::Kind::AddColumn && sql::mentions(object.sql, step.from);
     });
 }
@@ -130,15 +128,14 @@ std::vector<SchemaObject> surviving(const Schema& before, const Schema& after, c
     std::vector<SchemaObject> kept;
     for (const SchemaObject& object : before.others) {
         const bool dependent = object.type == ObjectType::Index || object.type == ObjectType::Trigger;
-        const bool onTable = std::any_of(lineages.begin(), lineages.end(), [&](const auto& lineage) {
+        const bool onTable = std::ranges::any_of(lineages, [&](const auto& lineage) {
             return sql::sameName(lineage.first, object.table) && lineage.first == lineage.second.before;
         });
-        const bool onView = std::any_of(kept.begin(), kept.end(), [&](const SchemaObject& view) {
+        const bool onView = std::ranges::any_of(kept, [&](const SchemaObject& view) {
             return view.type == ObjectType::View && sql::sameName(view.name, object.table);
         });
-        const bool disturbed = std::any_of(alterations.begin(), alterations.end(), [&](const SchemaChange& alteration) {
-            return disturbs(alteration, object);
-        });
+        const bool disturbed = std::ranges::any_of(
+            alterations, [&](const SchemaChange& alteration) { return disturbs(alteration, object); });
         if (contains(after.others, object) && (!dependent || onTable || onView) && !disturbed) {
             kept.push_back(object);
         }
@@ -181,8 +178,7 @@ SchemaDiff diffSchemas(const SampledSchema& old, const SampledSchema& now) {
         }
     }
     for (const std::string& name : before.tableOrder) {
-        if (std::none_of(lineages.begin(), lineages.end(),
-                         [&](const auto& lineage) { return lineage.second.before == name; })) {
+        if (std::ranges::none_of(lineages, [&](const auto& lineage) { return lineage.second.before == name; })) {
             diff.beforeRows.push_back(
                 {.before = objectOf(before, name), .superseded = diff.matches.superseded.contains(name)});
         }

@@ -3,7 +3,9 @@
 #include "engine/backends/sqlite/Notices.h"
 #include "engine/backends/sqlite/schema/RowidReferences.h"
 #include "engine/backends/sqlite/schema/SqliteVersion.h"
+#include "engine/base/Lists.h"
 #include "engine/base/ScratchDatabase.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/spi/dialect/ColumnFallback.h"
 #include "engine/spi/dialect/ParsableTable.h"
@@ -12,7 +14,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <sqlite3.h>
 
 namespace redoweave::sqlite {
@@ -22,16 +23,12 @@ constexpr int virtualColumn = 2;
 
 /// The columns in the order that a record stores them.
 std::vector<std::string> storedColumns(sql::Database& database, const std::string& table, bool withoutRowid) {
-    std::vector<std::string> names;
-    sql::Statement rows = database.prepare(
+    const std::string query =
         withoutRowid
             ? "SELECT c.name FROM pragma_index_list(?1) i, pragma_index_xinfo(i.name) c WHERE i.origin = 'pk' ORDER BY "
               "c.seqno"
-            : fmt::format("SELECT name FROM pragma_table_xinfo(?1) WHERE hidden != {} ORDER BY cid", virtualColumn));
-    for (rows.with(table); rows.step();) {
-        names.emplace_back(rows.text(0));
-    }
-    return names;
+            : fmt::format("SELECT name FROM pragma_table_xinfo(?1) WHERE hidden != {} ORDER BY cid", virtualColumn);
+    return sql::textsOf(database, query, table);
 }
 
 std::size_t indexIn(const std::vector<std::string>& names, const std::string& name) {
@@ -43,12 +40,11 @@ std::vector<std::vector<std::size_t>> otherUniques(sql::Database& database, cons
                                                    const std::vector<std::string>& names,
                                                    const std::vector<std::size_t>& key) {
     std::vector<std::vector<std::size_t>> uniques;
-    sql::Statement indexes = database.prepare(
+    const char* indexes =
         "SELECT coalesce(substr(s.sql, instr(s.sql, '(')), (SELECT group_concat(printf('\"%w\"', name)) FROM "
         "pragma_index_info(i.name))) "
-        "FROM pragma_index_list(?) i LEFT JOIN sqlite_schema s ON s.name = i.name WHERE i.\"unique\" ORDER BY i.name");
-    for (indexes.with(table.name); indexes.step();) {
-        std::string text(indexes.text(0));
+        "FROM pragma_index_list(?) i LEFT JOIN sqlite_schema s ON s.name = i.name WHERE i.\"unique\" ORDER BY i.name";
+    for (std::string& text : sql::textsOf(database, indexes, table.name)) {
         for (auto column = table.columns.rbegin(); column != table.columns.rend(); ++column) {
             text += column->generated && sql::mentions(text, column->name) ? " " + column->sql : "";
         }
@@ -119,9 +115,7 @@ void describe(sql::ScratchDatabase& scratch, const ParsableTable& parsable, Tabl
     }
     std::vector<std::size_t> key;
     for (const std::string& name : table.key) {
-        if (std::count(key.begin(), key.end(), indexIn(names, name)) == 0) {
-            key.push_back(indexIn(names, name));
-        }
+        appendOnce(key, indexIn(names, name));
     }
     std::vector<std::vector<std::size_t>> uniques = otherUniques(database, table, names, key);
     layout.shape = TableShape(table.name, std::move(names), std::move(key), std::move(uniques), !layout.withoutRowid,
@@ -132,8 +126,8 @@ void describe(sql::ScratchDatabase& scratch, const ParsableTable& parsable, Tabl
 std::optional<std::vector<std::string>> shadowEndingsOf(const SchemaObject& table) {
     using Names = std::vector<std::string>;
     const std::vector<std::string_view> tokens = sql::tokensOf(table.sql);
-    const auto word = std::find_if(tokens.begin(), tokens.end(),
-                                   [](std::string_view token) { return sql::sameName(token, "USING"); });
+    const auto word =
+        std::ranges::find_if(tokens, [](std::string_view token) { return sql::sameName(token, "USING"); });
     const std::string used = tokens.end() - word > 1 ? sql::unquoted(word[1]) : "";
     if (sql::sameName(used, "fts5")) {
         return Names{"config", "content", "data", "docsize", "idx"};
@@ -180,7 +174,7 @@ std::string ownerOf(const std::string& table, const std::vector<SchemaObject>& o
         const std::vector<std::string> endings = shadowEndingsOf(object).value_or(std::vector<std::string>{
             "config", "content", "data", "docsize", "idx", "node", "parent", "rowid", "segdir", "segments", "stat"});
         // An FTS table may take its text from a table of the application's, which it then names.
-        if (std::count(endings.begin(), endings.end(), table.substr(object.name.size() + 1)) > 0 &&
+        if (std::ranges::count(endings, table.substr(object.name.size() + 1)) > 0 &&
             !sql::mentions(object.sql, table)) {
             return object.name;
         }

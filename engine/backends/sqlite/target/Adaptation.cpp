@@ -8,6 +8,7 @@
 #include "engine/base/notices/Storage.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/spi/dialect/ParsableTable.h"
+#include "engine/topology/Topology.h"
 
 #include <fmt/format.h>
 
@@ -29,8 +30,7 @@ SchemaObject parsableTable(SchemaObject table, std::vector<Notice>& remarks) {
     SchemaObject narrower = transformedTable(
         table, {TransformStep{.kind = TransformStep::Kind::DropColumn, .names = parsable.unknownFormulas}});
     for (const Column& column : table.columns) {
-        if (std::none_of(narrower.columns.begin(), narrower.columns.end(),
-                         [&](const Column& kept) { return kept.name == column.name; })) {
+        if (named(narrower.columns, column.name) == nullptr) {
             remarks.push_back(notices::clauseLeftOut(table.name, sql::onOneLine(column.sql), ourSqlite()));
         }
     }
@@ -50,8 +50,8 @@ SchemaObject adaptedTable(const SchemaObject& table, std::vector<Notice>& remark
     const auto dropsUnique = [&](const sql::Clause& clause, std::string_view terms) {
         const std::vector<std::string> columns =
             clause.kind == Kind::Unique ? expressions.columnsIn(terms) : std::vector<std::string>();
-        if (std::all_of(columns.begin(), columns.end(),
-                        [&](const std::string& name) { return expressions.isSupported(sql::quoted(name)); })) {
+        if (std::ranges::all_of(columns,
+                                [&](const std::string& name) { return expressions.isSupported(sql::quoted(name)); })) {
             return false;
         }
         remarks.push_back(
@@ -82,7 +82,7 @@ SchemaObject adaptedTable(const SchemaObject& table, std::vector<Notice>& remark
 
 void createAdapted(sql::Database& database, const SchemaObject& table) {
     try {
-        database.prepare(table.sql).run();
+        sql::run(database, table.sql);
         return;
     } catch (const Error& error) {
         if (!notices::statementFailed.matches(error.notice()) || !sql::ScratchDatabase().tryRun(table.sql)) {
@@ -99,9 +99,8 @@ void createAdapted(sql::Database& database, const SchemaObject& table) {
             clause.text = clause.kind == Kind::Generated ? withoutFormula(clause) : clause.text;
         }
     }
-    database.prepare(bare.text()).run();
-    editSchemaTable(database, "UPDATE main.sqlite_schema SET sql = ?2 WHERE type = 'table' AND name = ?1", table.name,
-                    table.sql);
+    sql::run(database, bare.text());
+    storeDefinition(database, table.name, table.sql);
 }
 
 void addAdapted(sql::Database& database, const std::string& table, const Column& column) {
@@ -115,32 +114,25 @@ void addAdapted(sql::Database& database, const std::string& table, const Column&
                           return clause.kind == Kind::Check || (clause.kind == Kind::NotNull && column.generated);
                       }) == 0 ||
         column.native) {
-        database.prepare(start + column.sql).run();
+        sql::run(database, start + column.sql);
         return;
     }
     const std::string marked = bare.text() + " CONSTRAINT _redoweave";
-    database.prepare(start + marked).run();
-    sql::Statement text = database.prepare(
-        "SELECT replace(sql, ?2, ?3) FROM main.sqlite_schema WHERE type = 'table' AND name = ?1 COLLATE NOCASE");
-    text.with(table, marked, column.sql).step();
-    const std::string whole(text.text(0));
-    text.reset();
-    editSchemaTable(database,
-                    "UPDATE main.sqlite_schema SET sql = ?2 WHERE type = 'table' AND name = ?1 COLLATE NOCASE", table,
-                    whole);
+    sql::run(database, start + marked);
+    const char* unmarked =
+        "SELECT replace(sql, ?2, ?3) FROM main.sqlite_schema WHERE type = 'table' AND name = ?1 COLLATE NOCASE";
+    storeDefinition(database, table, sql::findText(database, unmarked, table, marked, column.sql).value_or(""));
 }
 
 bool canMaintain(sql::Database& database, const SchemaObject& index) {
-    sql::Statement text =
-        database.prepare("SELECT sql FROM main.sqlite_schema WHERE type = 'table' AND name = ? COLLATE NOCASE");
-    if (!text.with(index.table).step()) {
+    const std::optional<std::string> createTable = storedDefinition(database, index.table);
+    if (!createTable) {
         return true; // For CREATE INDEX to refuse.
     }
-    TableExpressions table(text.text(0));
-    text.reset();
+    TableExpressions table(*createTable);
     const std::vector<std::string> terms = termsOfIndex(index.sql);
-    const auto anyTerm = [&](const auto& test) { return std::any_of(terms.begin(), terms.end(), test); };
-    const bool lostColumn = std::any_of(index.columns.begin(), index.columns.end(), [&](const Column& column) {
+    const auto anyTerm = [&](const auto& test) { return std::ranges::any_of(terms, test); };
+    const bool lostColumn = std::ranges::any_of(index.columns, [&](const Column& column) {
         return column.generated && table.columnsIn(sql::quoted(column.name)).empty() &&
                anyTerm([&](const std::string& term) { return sql::mentions(term, column.name); });
     });
@@ -151,13 +143,12 @@ bool canMaintain(sql::Database& database, const SchemaObject& index) {
         !anyTerm([&](const std::string& term) { return !table.isPortable(term); })) {
         return true;
     }
-    ExpressionChecker checker(table, terms);
-    return checker.passesAllRows(database, index.table);
+    return ExpressionChecker(table, terms).passesAllRows(database, index.table);
 }
 
 void createViewOrTrigger(WriterContext& context, const SchemaObject& object) {
     try {
-        context.database.prepare(sql::withPlainNumbers(object.sql)).run();
+        sql::run(context.database, sql::withPlainNumbers(object.sql));
     } catch (const Error& error) {
         // SQLite looks up no name in the body of either, so a refusal is about syntax, or about a trigger's table.
         const bool lacksTable = error.notice().arguments.back().starts_with("no such table") && !object.columns.empty();

@@ -1,7 +1,6 @@
 #include "engine/backends/sqlite/target/Bookkeeping.h"
 
 #include "engine/backends/sqlite/target/TableOwners.h"
-#include "engine/base/Bytes.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
 #include "engine/spi/ApplyStateCodec.h"
@@ -55,13 +54,13 @@ std::string Bookkeeping::where() const {
     return sqlite3_db_filename(m_database.handle(), "main");
 }
 
-std::uint64_t Bookkeeping::conflictCountOf(const std::string& apply) {
+std::uint64_t Bookkeeping::conflictCount() {
     sql::Statement count = m_database.prepare("SELECT count(*) FROM _redoweave_conflict WHERE apply = ?");
-    count.with(apply).step();
+    count.with(m_apply).step();
     return count.count(0);
 }
 
-ApplyState Bookkeeping::read(const std::string& apply) {
+ApplyState Bookkeeping::read() {
     ApplyState applyState;
     if (!exists()) {
         return applyState;
@@ -78,7 +77,7 @@ ApplyState Bookkeeping::read(const std::string& apply) {
             applyState.errors.push_back(decodeError(rows.blob(1), where()));
             applyState.errors.back().number = rows.count(0);
         }
-        applyState.conflicts = conflictCountOf(apply);
+        applyState.conflicts = conflictCount();
     } catch (const Error& error) {
         const bool ours =
             notices::dataDamaged.matches(error.notice()) || notices::statementFailed.matches(error.notice());
@@ -88,7 +87,7 @@ ApplyState Bookkeeping::read(const std::string& apply) {
 }
 
 ApplyState Bookkeeping::applyState() {
-    ApplyState state = read(m_apply);
+    ApplyState state = read();
     m_committed.clear();
     for (const Progress& progress : state.progress) {
         m_committed[progress.stream.id] = progress.position.scn;
@@ -116,17 +115,14 @@ Marks Bookkeeping::beginWrite(const TransactionHeader& provenance, bool journall
     // By a random step, so that a database that was put back from a backup does not hand out the same marks again.
     const Marks marks{last.count(0), last.count(0) + 1 + m_steps() % (1U << 20U)};
     last.reset();
-    m_database.cached("UPDATE _redoweave SET mark = ?, stamp = ?")
-        .with(marks.mark, Value::ofBlob(encodeStamp({marks.previous, journalled, provenance})))
-        .run();
+    sql::runCached(m_database, "UPDATE _redoweave SET mark = ?, stamp = ?", marks.mark,
+                   Value::ofBlob(encodeStamp({marks.previous, journalled, provenance})));
     return marks;
 }
 
 void Bookkeeping::saveProgress(const Progress& progress) {
-    m_database.cached("INSERT OR REPLACE INTO _redoweave_progress VALUES (?, ?, ?, ?)")
-        .with(progress.stream.id, progress.stream.origin, progress.position.scn,
-              Value::ofBlob(encodeProgress(progress)))
-        .run();
+    sql::runCached(m_database, "INSERT OR REPLACE INTO _redoweave_progress VALUES (?, ?, ?, ?)", progress.stream.id,
+                   progress.stream.origin, progress.position.scn, Value::ofBlob(encodeProgress(progress)));
     m_saved[progress.stream.id] = progress.position.scn;
 }
 
@@ -142,12 +138,12 @@ std::map<StreamId, Scn> Bookkeeping::positions() {
 
 void Bookkeeping::dropProgress(StreamId stream) {
     m_committed.erase(stream);
-    for (const Progress& progress : read(m_apply).progress) {
+    for (const Progress& progress : read().progress) {
         if (progress.stream.id == stream) {
             TableOwners(m_database).forgetSources(progress.stream.capture);
         }
     }
-    m_database.cached("DELETE FROM _redoweave_progress WHERE stream = ?").with(stream).run();
+    sql::runCached(m_database, "DELETE FROM _redoweave_progress WHERE stream = ?", stream);
     endCopy(stream);
 }
 
@@ -158,18 +154,16 @@ std::uint64_t Bookkeeping::saveError(const ErrorEntry& entry) {
         number = static_cast<std::uint64_t>(m_database.integer("SELECT last_error FROM _redoweave"));
     }
     const std::string record = encodeError(entry);
-    m_database.cached("INSERT OR REPLACE INTO _redoweave_error VALUES (?, ?, ?, ?, ?)")
-        .with(number, entry.stream.origin, entry.scn, entry.conflict.table, Value::ofBlob(record))
-        .run();
+    sql::runCached(m_database, "INSERT OR REPLACE INTO _redoweave_error VALUES (?, ?, ?, ?, ?)", number,
+                   entry.stream.origin, entry.scn, entry.conflict.table, Value::ofBlob(record));
     return number;
 }
 
 void Bookkeeping::addErrorChunk(std::uint64_t number, const Chunk& chunk) {
-    m_database
-        .cached("INSERT INTO _redoweave_error_chunk VALUES "
-                "(?1, coalesce((SELECT max(part) + 1 FROM _redoweave_error_chunk WHERE number = ?1), 0), ?2)")
-        .with(number, Value::ofBlob(chunk.bytes()))
-        .run();
+    sql::runCached(m_database,
+                   "INSERT INTO _redoweave_error_chunk VALUES "
+                   "(?1, coalesce((SELECT max(part) + 1 FROM _redoweave_error_chunk WHERE number = ?1), 0), ?2)",
+                   number, Value::ofBlob(chunk.bytes()));
 }
 
 ChunkPtr Bookkeeping::errorChunk(std::uint64_t number, std::uint64_t index) {
@@ -178,8 +172,8 @@ ChunkPtr Bookkeeping::errorChunk(std::uint64_t number, std::uint64_t index) {
 }
 
 void Bookkeeping::deleteError(std::uint64_t number) {
-    m_database.cached("DELETE FROM _redoweave_error WHERE number = ?").with(number).run();
-    m_database.cached("DELETE FROM _redoweave_error_chunk WHERE number = ?").with(number).run();
+    sql::runCached(m_database, "DELETE FROM _redoweave_error WHERE number = ?", number);
+    sql::runCached(m_database, "DELETE FROM _redoweave_error_chunk WHERE number = ?", number);
 }
 
 bool Bookkeeping::hasOutbox() {
@@ -187,17 +181,16 @@ bool Bookkeeping::hasOutbox() {
 }
 
 void Bookkeeping::addToOutbox(const std::string& queue, const Chunk& chunk) {
-    m_database
-        .cached(
-            "CREATE TABLE IF NOT EXISTS _redoweave_outbox(number INTEGER PRIMARY KEY, apply TEXT NOT NULL, queue TEXT "
-            "NOT NULL, messages INTEGER NOT NULL, taken INTEGER NOT NULL, time INTEGER NOT NULL, record BLOB NOT NULL)")
-        .run();
-    m_database
-        .cached("INSERT INTO _redoweave_outbox VALUES (max(?, coalesce((SELECT max(number) FROM _redoweave_outbox), 0) "
-                "+ 1), ?, ?, ?, 0, ?, ?)")
-        .with(Clock::system().now().time_since_epoch().count(), m_apply, queue, chunk.header().messages,
-              chunk.header().time.time_since_epoch().count(), Value::ofBlob(chunk.bytes()))
-        .run();
+    sql::runCached(
+        m_database,
+        "CREATE TABLE IF NOT EXISTS _redoweave_outbox(number INTEGER PRIMARY KEY, apply TEXT NOT NULL, queue TEXT "
+        "NOT NULL, messages INTEGER NOT NULL, taken INTEGER NOT NULL, time INTEGER NOT NULL, record BLOB NOT NULL)");
+    sql::runCached(
+        m_database,
+        "INSERT INTO _redoweave_outbox VALUES (max(?, coalesce((SELECT max(number) FROM _redoweave_outbox), 0) "
+        "+ 1), ?, ?, ?, 0, ?, ?)",
+        Clock::system().now().time_since_epoch().count(), m_apply, queue, chunk.header().messages,
+        chunk.header().time.time_since_epoch().count(), Value::ofBlob(chunk.bytes()));
 }
 
 std::map<std::string, std::uint64_t> Bookkeeping::outboxes() {
@@ -225,15 +218,13 @@ std::optional<OutboxEntry> Bookkeeping::outboxEntry(const std::string& queue, st
 }
 
 void Bookkeeping::clearOutbox(const std::string& queue, std::uint64_t through) {
-    m_database.cached("DELETE FROM _redoweave_outbox WHERE number <= ? AND apply = ? AND queue = ?")
-        .with(through, m_apply, queue)
-        .run();
+    sql::runCached(m_database, "DELETE FROM _redoweave_outbox WHERE number <= ? AND apply = ? AND queue = ?", through,
+                   m_apply, queue);
 }
 
 void Bookkeeping::addConflict(const std::string& origin, const std::string& table, const std::string& record) {
-    m_database.cached("INSERT INTO _redoweave_conflict VALUES (NULL, ?, ?, ?, ?)")
-        .with(m_apply, origin, table, Value::ofBlob(record))
-        .run();
+    sql::runCached(m_database, "INSERT INTO _redoweave_conflict VALUES (NULL, ?, ?, ?, ?)", m_apply, origin, table,
+                   Value::ofBlob(record));
 }
 
 ApplyStore::ConflictRecords Bookkeeping::conflicts(std::uint64_t before, std::size_t limit, std::size_t bytes) {
@@ -254,33 +245,29 @@ void Bookkeeping::clearConflicts(std::uint64_t through) {
           "WHERE apply = ? AND number <= ? AND number = (SELECT max(number) FROM _redoweave_conflict)",
           "DELETE FROM _redoweave_conflict WHERE (apply = ? AND number <= ?) "
           "OR (apply = '' AND number < (SELECT max(number) FROM _redoweave_conflict))"}) {
-        m_database.prepare(statement).with(m_apply, std::min<std::uint64_t>(through, INT64_MAX)).run();
+        sql::run(m_database, statement, m_apply, std::min<std::uint64_t>(through, INT64_MAX));
     }
 }
 
 void Bookkeeping::forgetBefore(std::int64_t time) {
     for (const std::string table : {"_redoweave_deleted", "_redoweave_contested"}) {
-        m_database.prepare("DELETE FROM " + table + " WHERE time < ?").with(time).run();
+        sql::run(m_database, "DELETE FROM " + table + " WHERE time < ?", time);
     }
 }
 
 void Bookkeeping::storeContested(const std::string& identity, std::int64_t time) {
-    m_database.cached("INSERT OR REPLACE INTO _redoweave_contested VALUES (?, ?)")
-        .with(Value::ofBlob(identity), time)
-        .run();
+    sql::runCached(m_database, "INSERT OR REPLACE INTO _redoweave_contested VALUES (?, ?)", Value::ofBlob(identity),
+                   time);
 }
 
 bool Bookkeeping::findContested(const std::string& identity) {
     sql::Statement& found = m_database.cached("SELECT 1 FROM _redoweave_contested WHERE identity = ?");
-    const bool contested = found.with(Value::ofBlob(identity)).step();
-    found.reset();
-    return contested;
+    return sql::hasRow(found.with(Value::ofBlob(identity)));
 }
 
 void Bookkeeping::storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) {
-    m_database.cached("INSERT OR REPLACE INTO _redoweave_deleted VALUES (?, ?, ?)")
-        .with(Value::ofBlob(identity), time, Value::ofBlob(rank))
-        .run();
+    sql::runCached(m_database, "INSERT OR REPLACE INTO _redoweave_deleted VALUES (?, ?, ?)", Value::ofBlob(identity),
+                   time, Value::ofBlob(rank));
 }
 
 std::string Bookkeeping::findDeleted(const std::string& identity) {
@@ -289,35 +276,35 @@ std::string Bookkeeping::findDeleted(const std::string& identity) {
 }
 
 void Bookkeeping::beginCopyOf(StreamId stream, const std::string& table, bool empty) {
-    m_database.cached("DELETE FROM _redoweave_copy WHERE stream = ? AND table_name = ?").with(stream, table).run();
+    sql::runCached(m_database, "DELETE FROM _redoweave_copy WHERE stream = ? AND table_name = ?", stream, table);
     if (empty) {
-        m_database.cached("INSERT INTO _redoweave_copy VALUES (?, ?, x'', 0)").with(stream, table).run();
+        sql::runCached(m_database, "INSERT INTO _redoweave_copy VALUES (?, ?, x'', 0)", stream, table);
     }
 }
 
 bool Bookkeeping::foundEmpty(StreamId stream, const std::string& table) {
-    return m_database.prepare("SELECT 1 FROM _redoweave_copy WHERE stream = ? AND table_name = ? AND row_hash = x''")
-        .with(stream, table)
-        .step();
+    return sql::hasRow(m_database,
+                       "SELECT 1 FROM _redoweave_copy WHERE stream = ? AND table_name = ? AND row_hash = x''", stream,
+                       table);
 }
 
 void Bookkeeping::noteExisting(StreamId stream, const std::string& table, const Row& row) {
-    m_database.cached("INSERT INTO _redoweave_copy VALUES (?, ?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1")
-        .with(stream, table, Value::ofBlob(rowHash(row)))
-        .run();
+    sql::runCached(m_database,
+                   "INSERT INTO _redoweave_copy VALUES (?, ?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
+                   stream, table, Value::ofBlob(rowHash(row)));
 }
 
 bool Bookkeeping::takeExisting(StreamId stream, const std::string& table, const Row& row) {
-    m_database
-        .cached("UPDATE _redoweave_copy SET count = count - 1 WHERE stream = ? AND table_name = ? AND row_hash = ? AND "
-                "count > 0")
-        .with(stream, table, Value::ofBlob(rowHash(row)))
-        .run();
+    sql::runCached(
+        m_database,
+        "UPDATE _redoweave_copy SET count = count - 1 WHERE stream = ? AND table_name = ? AND row_hash = ? AND "
+        "count > 0",
+        stream, table, Value::ofBlob(rowHash(row)));
     return m_database.changes() > 0;
 }
 
 void Bookkeeping::endCopy(StreamId stream) {
-    m_database.cached("DELETE FROM _redoweave_copy WHERE stream = ?").with(stream).run();
+    sql::runCached(m_database, "DELETE FROM _redoweave_copy WHERE stream = ?", stream);
 }
 
 } // namespace redoweave::sqlite

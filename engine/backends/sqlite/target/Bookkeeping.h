@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/base/Bytes.h"
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/spi/Target.h"
 
 #include <random>
@@ -22,7 +22,7 @@ public:
     explicit Bookkeeping(sql::Database& database, std::string apply = {})
         : m_database(database), m_apply(std::move(apply)) {}
 
-    ApplyState read(const std::string& apply);
+    ApplyState read();
     /// Creates the tables if need be, and raises the mark by which a capture knows a transaction for ours.
     Marks beginWrite(const TransactionHeader& provenance, bool journalled);
     void noteCommit();
@@ -43,7 +43,7 @@ public:
     std::optional<OutboxEntry> outboxEntry(const std::string& queue, std::uint64_t from) override;
     void clearOutbox(const std::string& queue, std::uint64_t through) override;
     void addConflict(const std::string& origin, const std::string& table, const std::string& record) override;
-    std::uint64_t conflictCount() override { return conflictCountOf(m_apply); }
+    std::uint64_t conflictCount() override;
     ConflictRecords conflicts(std::uint64_t before, std::size_t limit, std::size_t bytes) override;
     void clearConflicts(std::uint64_t through) override;
     void storeDeleted(const std::string& identity, std::int64_t time, const std::string& rank) override;
@@ -62,7 +62,6 @@ public:
 
 private:
     bool exists();
-    std::uint64_t conflictCountOf(const std::string& apply);
     [[nodiscard]] std::string where() const;
 
     sql::Database& m_database;

@@ -33,8 +33,7 @@ Names uniqueColumns(const TableExpressions& table) {
 
 /// Spares an ordinary table the cost of asking SQLite about it.
 bool mayCompute(const std::string& createTable) {
-    const std::vector<std::string_view> tokens = sql::tokensOf(createTable);
-    return std::any_of(tokens.begin(), tokens.end(), [](std::string_view token) {
+    return std::ranges::any_of(sql::tokensOf(createTable), [](std::string_view token) {
         return sql::sameName(token, "AS") || sql::sameName(token, "CHECK") || sql::sameName(token, "DEFAULT");
     });
 }
@@ -100,8 +99,7 @@ Names ComputedValueGuard::vet(TableExpressions& table, std::vector<StoredComputa
     Names needed;
     for (StoredComputation& each : stored) {
         const Names& terms = each.expressions;
-        if (!std::all_of(terms.begin(), terms.end(),
-                         [&](const std::string& term) { return table.isSupported(term); })) {
+        if (!std::ranges::all_of(terms, [&](const std::string& term) { return table.isSupported(term); })) {
             giveUp(each);
             continue;
         }
@@ -109,7 +107,7 @@ Names ComputedValueGuard::vet(TableExpressions& table, std::vector<StoredComputa
             append(needed, table.columnsIn(term));
         }
         if (m_otherRelease &&
-            !std::all_of(terms.begin(), terms.end(), [&](const std::string& term) { return table.isPortable(term); })) {
+            !std::ranges::all_of(terms, [&](const std::string& term) { return table.isPortable(term); })) {
             m_rowChecks.emplace_back(table, std::move(each));
         }
     }
@@ -162,30 +160,26 @@ void ComputedValueGuard::giveUp(const StoredComputation& stored) {
     m_context.remark(notices::indexLeftOut(stored.name, m_table, ourSqlite()));
 }
 
-void ComputedValueGuard::admit(const Names& columns, const Row& row) {
-    for (auto each = m_rowChecks.begin(); each != m_rowChecks.end();) {
-        m_inputs.clear();
-        for (const std::string& input : each->checker.inputs()) {
-            const std::optional<std::size_t> column = sql::indexIn(columns, input);
-            m_inputs.push_back(column ? row[*column] : Value());
-        }
-        if (each->checker.passes(m_inputs)) {
-            ++each;
-            continue;
-        }
-        giveUp(each->stored);
+void ComputedValueGuard::giveUpWhile(const auto& fails) {
+    while (const RowCheck* failed = firstWhere(m_rowChecks, fails)) {
+        giveUp(failed->stored);
         prepare();
-        each = m_rowChecks.begin();
     }
 }
 
+void ComputedValueGuard::admit(const Names& columns, const Row& row) {
+    giveUpWhile([&](RowCheck& each) {
+        m_inputs.clear();
+        for (const std::string& input : each.checker.inputs()) {
+            const std::optional<std::size_t> column = sql::indexIn(columns, input);
+            m_inputs.push_back(column ? row[*column] : Value());
+        }
+        return !each.checker.passes(m_inputs);
+    });
+}
+
 void ComputedValueGuard::admitStoredRows() {
-    const auto fails = [&](RowCheck& each) { return !each.checker.passesAllRows(m_context.database, m_table); };
-    for (auto each = m_rowChecks.begin(); (each = std::find_if(each, m_rowChecks.end(), fails)) != m_rowChecks.end();
-         each = m_rowChecks.begin()) {
-        giveUp(each->stored);
-        prepare();
-    }
+    giveUpWhile([&](RowCheck& each) { return !each.checker.passesAllRows(m_context.database, m_table); });
 }
 
 } // namespace redoweave::sqlite

@@ -46,6 +46,7 @@ private:
     /// The CREATE TABLE without what we cannot compute. Nothing where the table can stay as it is.
     std::optional<std::string> workingDefinition(TableExpressions& table, std::vector<std::string> needed);
     void giveUp(const StoredComputation& stored);
+    void giveUpWhile(const auto& fails); ///< Until no RowCheck fails.
 
     WriterContext& m_context;
     std::string m_table;

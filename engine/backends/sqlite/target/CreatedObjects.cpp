@@ -10,29 +10,34 @@ bool hasTable(sql::Database& database, const std::string& name) {
                                              nullptr, nullptr, nullptr) == SQLITE_OK;
     };
     // The quick way fails too where the schema has yet to be read, and has a newer SQLite's syntax.
-    return found() || database.prepare("SELECT 1 FROM pragma_table_info(?, 'main')").with(name).step();
+    return found() || sql::hasRow(database, "SELECT 1 FROM pragma_table_info(?, 'main')", name);
+}
+
+bool hasColumn(sql::Database& database, const std::string& table, const std::string& column) {
+    return sql::hasRow(database, "SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE", table,
+                       column);
 }
 
 bool CreatedObjects::has(const std::string& name) {
     return hasTable(m_database, "_redoweave_created") &&
-           m_database.prepare("SELECT 1 FROM _redoweave_created WHERE name = ?").with(name).step();
+           sql::hasRow(m_database, "SELECT 1 FROM _redoweave_created WHERE name = ?", name);
 }
 
 void CreatedObjects::note(const std::string& name) {
     m_database.execute(
         "CREATE TABLE IF NOT EXISTS main._redoweave_created(name TEXT COLLATE NOCASE PRIMARY KEY) WITHOUT ROWID");
-    m_database.prepare("INSERT OR IGNORE INTO _redoweave_created VALUES (?)").with(name).run();
+    sql::run(m_database, "INSERT OR IGNORE INTO _redoweave_created VALUES (?)", name);
 }
 
 void CreatedObjects::rename(const std::string& from, const std::string& to) {
     if (has(from)) {
-        m_database.prepare("UPDATE OR REPLACE _redoweave_created SET name = ? WHERE name = ?").with(to, from).run();
+        sql::run(m_database, "UPDATE OR REPLACE _redoweave_created SET name = ? WHERE name = ?", to, from);
     }
 }
 
 void CreatedObjects::forget(const std::string& name) {
     if (has(name)) {
-        m_database.prepare("DELETE FROM _redoweave_created WHERE name = ?").with(name).run();
+        sql::run(m_database, "DELETE FROM _redoweave_created WHERE name = ?", name);
     }
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 
 namespace redoweave::sqlite {
 
 /// Whether the main database has a table of that name. Some tables of ours are made only when they are first needed.
 bool hasTable(sql::Database& database, const std::string& name);
+/// Whether a table of the main database has that column, be it generated or not.
+bool hasColumn(sql::Database& database, const std::string& table, const std::string& column);
 
 /// Records which tables, indexes, views and triggers an apply has created from a source's definitions. Any other is the
 /// target's own, and is never changed to suit our SQLite. Writes join the caller's transaction, on the apply's thread.

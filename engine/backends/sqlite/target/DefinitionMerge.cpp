@@ -1,5 +1,6 @@
 #include "engine/backends/sqlite/target/DefinitionMerge.h"
 
+#include "engine/base/Lists.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/Sqlite.h"
 
@@ -29,13 +30,12 @@ std::string keywordOf(const sql::Clause& clause) {
 }
 
 bool has(const Clauses& clauses, const sql::Clause& wanted) {
-    return std::any_of(clauses.begin(), clauses.end(),
-                       [&](const sql::Clause& clause) { return sql::sameStatement(clause.text, wanted.text); });
+    return std::ranges::any_of(clauses,
+                               [&](const sql::Clause& clause) { return sql::sameStatement(clause.text, wanted.text); });
 }
 
 bool hasKeyword(const Clauses& clauses, const std::string& keyword) {
-    return std::any_of(clauses.begin(), clauses.end(),
-                       [&](const sql::Clause& clause) { return keywordOf(clause) == keyword; });
+    return std::ranges::count(clauses, keyword, keywordOf) > 0;
 }
 
 bool restricts(const sql::Clause& clause) {
@@ -44,8 +44,8 @@ bool restricts(const sql::Clause& clause) {
 }
 
 bool mentionsAny(const sql::Clause& clause, const Names& columns) {
-    return std::any_of(columns.begin(), columns.end(),
-                       [&](const std::string& name) { return sql::mentions(sql::firstGroupOf(clause.text), name); });
+    return std::ranges::any_of(
+        columns, [&](const std::string& name) { return sql::mentions(sql::firstGroupOf(clause.text), name); });
 }
 
 bool sameClauses(const Clauses& left, const Clauses& right) {
@@ -91,7 +91,7 @@ bool actsAlike(const Definition& one, const sql::ColumnDefinition& left, const D
                const sql::ColumnDefinition& right) {
     const auto isKey = [](const Definition& table, const sql::ColumnDefinition& column) {
         return hasKeyword(column.clauses, "primary") ||
-               std::any_of(table.constraints.begin(), table.constraints.end(), [&](const sql::Clause& clause) {
+               std::ranges::any_of(table.constraints, [&](const sql::Clause& clause) {
                    return clause.kind == Kind::PrimaryKey && mentionsAny(clause, {column.name});
                });
     };
@@ -121,16 +121,13 @@ std::string keysOf(const Definition& table) {
 } // namespace
 
 const sql::ColumnDefinition* columnIn(const Definition& table, const std::string& name) {
-    const auto found =
-        std::find_if(table.columns.begin(), table.columns.end(),
-                     [&](const sql::ColumnDefinition& column) { return sql::sameName(column.name, name); });
-    return found != table.columns.end() ? &*found : nullptr;
+    return firstWhere(table.columns, [&](const auto& column) { return sql::sameName(column.name, name); });
 }
 
 std::string clauseOf(const sql::ColumnDefinition& column, std::string_view word) {
-    const auto found = std::find_if(column.clauses.begin(), column.clauses.end(),
-                                    [&](const sql::Clause& clause) { return sql::sameName(keywordOf(clause), word); });
-    return found != column.clauses.end() ? found->text : std::string();
+    const sql::Clause* found =
+        firstWhere(column.clauses, [&](const auto& each) { return sql::sameName(keywordOf(each), word); });
+    return found != nullptr ? found->text : std::string();
 }
 
 bool isUntouched(const Definition& held, const Definition& source) {

@@ -1,5 +1,7 @@
 #include "engine/backends/sqlite/target/ExpressionChecker.h"
 
+#include "engine/base/Lists.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 
 #include <fmt/format.h>
@@ -114,10 +116,7 @@ void ExpressionChecker::intercept(const std::string& function) {
     const auto run = [](sqlite3_context* context, int count, sqlite3_value** values) {
         const auto& [checker, name] = *static_cast<Function*>(sqlite3_user_data(context));
         try {
-            Row arguments;
-            for (sqlite3_value* value : std::span(values, static_cast<std::size_t>(count))) {
-                arguments.push_back(sql::valueOf(value));
-            }
+            const Row arguments = mapEach(std::span(values, static_cast<std::size_t>(count)), sql::valueOf);
             if (const StoredRow result = checker.call(name, arguments);
                 checker.isSure(name, arguments, result.values().front())) {
                 giveBack(context, result.values().front());
@@ -153,7 +152,7 @@ bool ExpressionChecker::isSure(const std::string& function, const Row& arguments
     if (function == "json_valid") { // Of NULL, it was 0 and is now NULL.
         return arguments.at(0).type != ValueType::Null;
     }
-    if (std::count(arguments.begin(), arguments.end(), Value()) > 0) {
+    if (std::ranges::count(arguments, Value()) > 0) {
         return true;
     }
     if (function == "round") {
@@ -204,8 +203,7 @@ bool ExpressionChecker::isDoubtful(const Value& input) const {
 }
 
 bool ExpressionChecker::passes(const Row& inputs) {
-    if (m_neverSure ||
-        std::any_of(inputs.begin(), inputs.end(), [&](const Value& input) { return isDoubtful(input); })) {
+    if (m_neverSure || std::ranges::any_of(inputs, [&](const Value& input) { return isDoubtful(input); })) {
         return false;
     }
     bool sure = true;
@@ -227,15 +225,9 @@ bool ExpressionChecker::passes(const Row& inputs) {
 }
 
 bool ExpressionChecker::passesAllRows(sql::Database& database, const std::string& table) {
-    std::vector<std::string> columns = inputs();
-    std::transform(columns.begin(), columns.end(), columns.begin(), sql::quoted);
-    columns.emplace_back("NULL");
-    sql::Statement rows =
-        database.prepare(fmt::format("SELECT {} FROM main.{}", fmt::join(columns, ", "), sql::quoted(table)));
-    for (Row row(inputs().size()); rows.step();) {
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            row[i] = rows.value(static_cast<int>(i));
-        }
+    const std::string columns = inputs().empty() ? "NULL" : sql::quotedList(inputs());
+    sql::Statement rows = database.prepare(fmt::format("SELECT {} FROM main.{}", columns, sql::quoted(table)));
+    for (Row row(inputs().size()); sql::nextRow(rows, row);) {
         if (!passes(row)) {
             return false;
         }

@@ -1,7 +1,5 @@
 #include "engine/backends/sqlite/target/InsertSet.h"
 
-#include "engine/base/notices/Storage.h"
-
 #include <fmt/format.h>
 
 namespace redoweave::sqlite {
@@ -47,7 +45,7 @@ sql::Statement& InsertSet::prepared(std::optional<sql::Statement>& statement, st
 
 bool InsertSet::flush() {
     const bool whole = m_values.size() == rowsPerSet * m_width;
-    try {
+    const bool accepted = sql::isAccepted([&] {
         for (auto value = m_values.begin(); value != m_values.end();) {
             sql::Statement& statement = whole ? prepared(m_many, rowsPerSet) : prepared(m_one, 1);
             for (int index = 1; index <= static_cast<int>(whole ? m_values.size() : m_width); ++index) {
@@ -55,12 +53,8 @@ bool InsertSet::flush() {
             }
             statement.run();
         }
-    } catch (const Error& error) {
-        if (!notices::statementFailed.matches(error.notice())) {
-            throw;
-        }
-        m_refused = true;
-    }
+    });
+    m_refused = m_refused || !accepted;
     m_values.clear();
     m_bytes.clear();
     return !m_refused;

@@ -53,11 +53,10 @@ JournalWriter::JournalWriter(sql::Database& database) : m_database(database) {
 }
 
 void JournalWriter::begin(const Marks& marks, const TransactionHeader& provenance, std::uint64_t passedMark) {
-    m_database
-        .cached("DELETE FROM _redoweave_journal WHERE rowid < coalesce("
-                "(SELECT rowid FROM _redoweave_journal WHERE mark > ? ORDER BY rowid LIMIT 1), 9e18)")
-        .with(passedMark)
-        .run();
+    sql::runCached(m_database,
+                   "DELETE FROM _redoweave_journal WHERE rowid < coalesce("
+                   "(SELECT rowid FROM _redoweave_journal WHERE mark > ? ORDER BY rowid LIMIT 1), 9e18)",
+                   passedMark);
     m_marks = marks;
     m_stored = false;
     m_watched.clear();
@@ -68,9 +67,8 @@ void JournalWriter::begin(const Marks& marks, const TransactionHeader& provenanc
 }
 
 void JournalWriter::store(std::string_view record) {
-    m_database.cached("INSERT INTO _redoweave_journal VALUES (?, ?, ?)")
-        .with(m_marks.mark, m_marks.previous, Value::ofBlob(record))
-        .run();
+    sql::runCached(m_database, "INSERT INTO _redoweave_journal VALUES (?, ?, ?)", m_marks.mark, m_marks.previous,
+                   Value::ofBlob(record));
     m_stored = true;
 }
 
@@ -79,25 +77,18 @@ void JournalWriter::watch(const std::string& table) {
         return;
     }
     // A virtual table can have no trigger, and FTS5 recurses without end where the tables that hold its data have one.
-    if (m_database.prepare("SELECT 1 FROM main.sqlite_schema WHERE name = ? AND type = 'table' AND rootpage = 0")
-            .with(table)
-            .step()) {
+    if (sql::hasRow(m_database, "SELECT 1 FROM main.sqlite_schema WHERE name = ? AND type = 'table' AND rootpage = 0",
+                    table)) {
         throw Error(notices::handlerWritesVirtual(table));
     }
-    std::vector<std::string> columns;
-    sql::Statement& rows = m_database.cached("SELECT name FROM pragma_table_xinfo(?, 'main') WHERE NOT hidden");
-    for (rows.with(table); rows.step();) {
-        columns.emplace_back(rows.text(0));
-    }
+    sql::Statement& columns = m_database.cached("SELECT name FROM pragma_table_xinfo(?, 'main') WHERE NOT hidden");
     const std::size_t index = m_shapes.size();
-    m_shapes.emplace_back(table, std::move(columns), std::vector<std::size_t>());
+    m_shapes.emplace_back(table, sql::textsOf(columns.with(table)), std::vector<std::size_t>());
     m_watched[sql::folded(table)] = index;
     for (std::size_t event = 0; event < events.size(); ++event) {
-        m_database
-            .prepare(fmt::format("CREATE TEMP TRIGGER _redoweave_{0}_{1} AFTER {1} ON main.{2} BEGIN {3} END", index,
-                                 events.at(event), sql::quoted(table),
-                                 reportOf(m_shapes.back(), index, static_cast<Operation>(event))))
-            .run();
+        sql::run(m_database, fmt::format("CREATE TEMP TRIGGER _redoweave_{0}_{1} AFTER {1} ON main.{2} BEGIN {3} END",
+                                         index, events.at(event), sql::quoted(table),
+                                         reportOf(m_shapes.back(), index, static_cast<Operation>(event))));
     }
 }
 

@@ -51,7 +51,7 @@ void Mailbox::acknowledge(const Receipt& receipt) {
         return;
     }
     sql::Transaction transaction(*m_database);
-    if (!m_database->prepare("SELECT 1 FROM _redoweave_outbox WHERE number = ?").with(receipt.batch).step()) {
+    if (!sql::hasRow(*m_database, "SELECT 1 FROM _redoweave_outbox WHERE number = ?", receipt.batch)) {
         return;
     }
     countNew();
@@ -62,12 +62,10 @@ void Mailbox::acknowledge(const Receipt& receipt) {
         return Backlog{sums.count(0), sums.count(1)};
     };
     const Backlog before = upToReceipt();
-    m_database->prepare("DELETE FROM _redoweave_outbox WHERE number <= ?1 AND (number < ?1 OR messages <= ?2)")
-        .with(receipt.batch, receipt.count)
-        .run();
-    m_database->prepare("UPDATE _redoweave_outbox SET taken = max(taken, ?2) WHERE number = ?1")
-        .with(receipt.batch, receipt.count)
-        .run();
+    sql::run(*m_database, "DELETE FROM _redoweave_outbox WHERE number <= ?1 AND (number < ?1 OR messages <= ?2)",
+             receipt.batch, receipt.count);
+    sql::run(*m_database, "UPDATE _redoweave_outbox SET taken = max(taken, ?2) WHERE number = ?1", receipt.batch,
+             receipt.count);
     const Backlog after = upToReceipt();
     transaction.commit();
     m_counted.messages -= before.messages - after.messages;

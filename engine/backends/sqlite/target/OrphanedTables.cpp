@@ -36,14 +36,14 @@ bool OrphanedTables::isOursAlone(const SchemaObject& table) {
 void OrphanedTables::note(const std::string& table) {
     m_database.execute(
         "CREATE TABLE IF NOT EXISTS main._redoweave_left(name TEXT COLLATE NOCASE PRIMARY KEY) WITHOUT ROWID");
-    m_database.prepare("INSERT OR IGNORE INTO _redoweave_left VALUES (?)").with(table).run();
+    sql::run(m_database, "INSERT OR IGNORE INTO _redoweave_left VALUES (?)", table);
 }
 
 bool OrphanedTables::take(const std::string& table) {
     if (!hasTable(m_database, "_redoweave_left")) {
         return false;
     }
-    m_database.prepare("DELETE FROM _redoweave_left WHERE name = ?").with(table).run();
+    sql::run(m_database, "DELETE FROM _redoweave_left WHERE name = ?", table);
     return m_database.changes() > 0 && hasTable(m_database, table);
 }
 
@@ -59,7 +59,7 @@ std::string OrphanedTables::asideNameOf(const std::string& table) {
 void OrphanedTables::setAside(const std::string& table, const std::string& query) {
     if (m_database.integer("SELECT EXISTS (" + query + ")") != 0) {
         const std::string name = asideNameOf(table);
-        m_database.prepare(fmt::format("CREATE TABLE main.{} AS {}", sql::quoted(name), query)).run();
+        sql::run(m_database, fmt::format("CREATE TABLE main.{} AS {}", sql::quoted(name), query));
         m_context.remark(notices::rowsSetAside(table, name));
     }
 }

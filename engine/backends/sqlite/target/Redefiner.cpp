@@ -12,6 +12,7 @@
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
+#include "engine/spi/SqlLiterals.h"
 #include "engine/spi/dialect/ColumnFallback.h"
 #include "engine/spi/dialect/ParsableTable.h"
 
@@ -27,40 +28,16 @@ using Names = std::vector<std::string>;
 
 constexpr const char* oldRows = "_redoweave_old";
 
-/// A name for the rowid that none of these columns hides. Empty where they hide all three.
-std::string rowidBeside(const Names& columns) {
-    for (const char* alias : {"rowid", "_rowid_", "oid"}) {
-        if (!sql::isAmong(alias, columns)) {
-            return alias;
-        }
-    }
-    return {};
-}
-
-bool isRefusal(const Error& error) {
-    return notices::statementFailed.matches(error.notice());
-}
-
 } // namespace
 
 std::string Redefiner::current() const {
-    sql::Statement row =
-        m_database.prepare("SELECT sql FROM main.sqlite_schema WHERE type = 'table' AND name = ? COLLATE NOCASE");
-    if (!row.with(m_table).step()) {
-        throw Error(notices::tableMissing(m_table));
-    }
-    return std::string(row.text(0));
+    const std::optional<std::string> createTable = storedDefinition(m_database, m_table);
+    return createTable ? *createTable : throw Error(notices::tableMissing(m_table));
 }
 
 SchemaObject Redefiner::described(const std::string& createTable) const {
     return layoutOf({.name = m_table, .table = m_table, .sql = createTable, .sqliteVersion = m_sqliteVersion}, {})
         .object;
-}
-
-void Redefiner::store(const std::string& createTable) {
-    editSchemaTable(m_database,
-                    "UPDATE main.sqlite_schema SET sql = ?2 WHERE type = 'table' AND name = ?1 COLLATE NOCASE", m_table,
-                    createTable);
 }
 
 void Redefiner::redefine(const std::string& createTable, const Names& fresh) {
@@ -79,7 +56,7 @@ bool Redefiner::redefineInPlace(const std::string& createTable, const SchemaObje
     const std::string before = current();
     const SchemaObject held = described(before);
     if (!storesAlike(definitionOf(before), definitionOf(createTable)) ||
-        std::any_of(wanted.columns.begin(), wanted.columns.end(), [&](const Column& column) {
+        std::ranges::any_of(wanted.columns, [&](const Column& column) {
             return sql::isAmong(column.name, fresh) &&
                    (sql::isAmong(column.name, columnNamesOf(held)) || fallbackVaries(wanted, column));
         })) {
@@ -101,11 +78,11 @@ bool Redefiner::redefineInPlace(const std::string& createTable, const SchemaObje
         return counts;
     };
     const std::vector<std::int64_t> counts = countDefaults();
-    store(createTable);
+    storeDefinition(m_database, m_table, createTable);
     if (countDefaults() == counts) {
         return true;
     }
-    store(before);
+    storeDefinition(m_database, m_table, before);
     return false;
 }
 
@@ -123,7 +100,7 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
         // The old way of renaming leaves views, triggers and other tables' foreign keys alone.
         const ScopedPragma legacy(m_database, "legacy_alter_table");
         const ScopedPragma tolerant(m_database, "writable_schema");
-        m_database.prepare(fmt::format("ALTER TABLE main.{} RENAME TO {}", sql::quoted(m_table), oldRows)).run();
+        sql::run(m_database, fmt::format("ALTER TABLE main.{} RENAME TO {}", sql::quoted(m_table), oldRows));
     }
     createAdapted(m_database, wanted);
 
@@ -162,11 +139,11 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
     }
     m_context.working.reset();
     if (hasTable(m_database, "sqlite_sequence") &&
-        m_database.prepare("SELECT 1 FROM main.sqlite_sequence WHERE name = ?").with(oldRows).step()) {
-        m_database.prepare("DELETE FROM main.sqlite_sequence WHERE name = ?").with(m_table).run();
-        m_database.prepare("UPDATE main.sqlite_sequence SET name = ? WHERE name = ?").with(m_table, oldRows).run();
+        sql::hasRow(m_database, "SELECT 1 FROM main.sqlite_sequence WHERE name = ?", oldRows)) {
+        sql::run(m_database, "DELETE FROM main.sqlite_sequence WHERE name = ?", m_table);
+        sql::run(m_database, "UPDATE main.sqlite_sequence SET name = ? WHERE name = ?", m_table, oldRows);
     }
-    m_database.prepare(fmt::format("DROP TABLE main.{}", oldRows)).run();
+    sql::run(m_database, fmt::format("DROP TABLE main.{}", oldRows));
 
     Names lost = held;
     std::erase_if(lost, [&](const std::string& column) { return sql::isAmong(column, columnNamesOf(wanted)); });
@@ -174,14 +151,14 @@ void Redefiner::copyRows(const SchemaObject& wanted, const Names& fresh) {
         const std::string_view terms = sql::firstGroupOf(text);
         const bool index = !sql::startsWithWords(text, {"CREATE", "TRIGGER"});
         const bool ours = CreatedObjects(m_database).has(name);
-        if (index && std::any_of(lost.begin(), lost.end(),
-                                 [&](const std::string& column) { return sql::mentions(terms.data(), column); })) {
+        if (index &&
+            std::ranges::any_of(lost, [&](const std::string& column) { return sql::mentions(terms.data(), column); })) {
             if (!ours) {
                 m_context.remark(notices::indexDropped(name, m_table));
             }
         } else if (!index ||
                    canMaintain(m_database, {.table = m_table, .sql = text, .sqliteVersion = m_sqliteVersion})) {
-            m_database.prepare(text).run();
+            sql::run(m_database, text);
         } else if (ours && !m_context.cyclic) {
             m_context.remark(notices::indexLeftOut(name, m_table, ourSqlite()));
         } else {
@@ -196,13 +173,12 @@ bool Redefiner::isBroken(const sql::Clause& clause, const std::string& column) {
     const std::string condition = clause.kind == Kind::NotNull
                                       ? sql::quoted(column) + " ISNULL"
                                       : fmt::format("NOT ({}\n)", sql::firstGroupOf(clause.text));
-    try {
-        return (clause.kind == Kind::NotNull || clause.kind == Kind::Check) &&
-               m_database.prepare(fmt::format("SELECT 1 FROM main.{} WHERE {}", sql::quoted(m_table), condition))
-                   .step();
-    } catch (const Error& error) {
-        return isRefusal(error) ? false : throw error;
+    bool broken = false;
+    if (clause.kind == Kind::NotNull || clause.kind == Kind::Check) {
+        const std::string query = fmt::format("SELECT 1 FROM main.{} WHERE {}", sql::quoted(m_table), condition);
+        sql::isAccepted([&] { broken = sql::hasRow(m_database, query); });
     }
+    return broken;
 }
 
 void Redefiner::tighten(const std::string& createTable) {
@@ -236,16 +212,11 @@ void Redefiner::tighten(const std::string& createTable) {
             text = loose.text();
             remarks.push_back(notices::constraintLeftOut(m_table, "STRICT"));
         }
-        const bool last = !keyed && !strict;
-        try {
-            if (tried.insert(text).second || last) {
-                changeSchemaAtomically(m_context, [&] { redefine(text); });
-                break;
-            }
-        } catch (const Error& error) {
-            if (last || !isRefusal(error)) {
-                throw;
-            }
+        const auto impose = [&] { changeSchemaAtomically(m_context, [&] { redefine(text); }); };
+        if (!keyed && !strict) {
+            impose();
+        } else if (tried.insert(text).second && sql::isAccepted(impose)) {
+            break;
         }
     }
     for (Notice& remark : remarks) {

@@ -30,7 +30,6 @@ private:
     void copyRows(const SchemaObject& wanted, const std::vector<std::string>& fresh);
     bool isBroken(const sql::Clause& clause, const std::string& column);
     [[nodiscard]] SchemaObject described(const std::string& createTable) const;
-    void store(const std::string& createTable);
 
     WriterContext& m_context;
     sql::Database& m_database = m_context.database;

@@ -41,37 +41,33 @@ void Refiller::beginScrubbing(const std::string& table) {
                                m_database.integer("PRAGMA secure_delete") != 0 ? "ON" : "OFF");
     }
     // The records are blanked, since the numbers of deleted ones could be used again.
-    m_database
-        .prepare("UPDATE _redoweave_conflict SET apply = '', origin = '', table_name = '', record = x'' "
-                 "WHERE table_name = ? COLLATE NOCASE")
-        .with(table)
-        .run();
+    sql::run(m_database,
+             "UPDATE _redoweave_conflict SET apply = '', origin = '', table_name = '', record = x'' "
+             "WHERE table_name = ? COLLATE NOCASE",
+             table);
 }
 
 /// Rows that were set aside lose what the table's own rows do.
 void Refiller::scrubSetAside(const std::string& table, const OutdatedTable& edit, const ChangeOrigin& author) {
-    Names asides;
-    sql::Statement tables = m_database.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'table' AND "
-                                               "rtrim(name, '0123456789') = ? || '_set_aside_' COLLATE NOCASE");
-    for (tables.with(table); tables.step();) {
-        asides.emplace_back(tables.text(0));
-    }
-    for (const std::string& aside : asides) {
+    for (const std::string& aside : sql::textsOf(m_database,
+                                                 "SELECT name FROM main.sqlite_schema WHERE type = 'table' AND "
+                                                 "rtrim(name, '0123456789') = ? || '_set_aside_' COLLATE NOCASE",
+                                                 table)) {
         SharedTable shared(m_database, author, aside);
         const std::string rows = shared.originsRows();
         if (edit.rows || edit.whole) {
-            m_database.prepare("DELETE " + rows).with(author.origin).run();
+            sql::run(m_database, "DELETE " + rows, author.origin);
         }
         for (const Names* columns : {&edit.masked, &edit.dropped}) {
             for (const std::string& column : *columns) {
                 if (shared.hasColumn(column)) {
                     shared.allowNull(column);
-                    m_database
-                        .prepare(fmt::format(
-                            "UPDATE OR ABORT {} SET {} = NULL WHERE {}", inMain(aside), sql::quoted(column),
-                            author.originColumn.empty() ? "?1 NOTNULL" : sql::quoted(author.originColumn) + " = ?1"))
-                        .with(author.origin)
-                        .run();
+                    sql::run(m_database,
+                             fmt::format("UPDATE OR ABORT {} SET {} = NULL WHERE {}", inMain(aside),
+                                         sql::quoted(column),
+                                         author.originColumn.empty() ? "?1 NOTNULL"
+                                                                     : sql::quoted(author.originColumn) + " = ?1"),
+                             author.origin);
                 }
             }
         }
@@ -91,16 +87,15 @@ void Refiller::empty(const Refill& refill, const ChangeOrigin& author) {
     }
     Stash stash{refill, fmt::format("temp._redoweave_refill_{}", m_stashes.size()), author.originColumn};
     Names values;
-    sql::Statement columns = m_database.prepare("SELECT name FROM pragma_table_xinfo(?, 'main') WHERE NOT hidden");
-    for (columns.with(table); columns.step();) {
-        const std::string name(columns.text(0));
+    for (const std::string& name :
+         sql::textsOf(m_database, "SELECT name FROM pragma_table_xinfo(?, 'main') WHERE NOT hidden", table)) {
         if (sql::isAmong(name, edit.dropped)) {
             continue;
         }
         const bool own =
             !sql::isAmong(name, columnNamesOf(refill.held)) && !sql::isAmong(name, columnNamesOf(refill.table));
-        const bool key = std::any_of(refill.key.begin(), refill.key.end(),
-                                     [&](const auto& pair) { return sql::sameName(pair.first, name); });
+        const bool key =
+            std::ranges::any_of(refill.key, [&](const auto& pair) { return sql::sameName(pair.first, name); });
         if (own) {
             stash.own.push_back(sql::quoted(name));
         }
@@ -111,13 +106,12 @@ void Refiller::empty(const Refill& refill, const ChangeOrigin& author) {
     }
     const std::string rows = SharedTable(m_database, author, table).originsRows();
     if (!refill.key.empty() && (!stash.own.empty() || refill.rest != Refill::Rest::Removed)) {
-        m_database.prepare(fmt::format("CREATE TABLE {} AS SELECT {} {}", stash.name, fmt::join(values, ", "), rows))
-            .with(author.origin)
-            .run();
+        sql::run(m_database, fmt::format("CREATE TABLE {} AS SELECT {} {}", stash.name, fmt::join(values, ", "), rows),
+                 author.origin);
         m_stashes.push_back(std::move(stash));
     }
     const ComputedValueGuard guard(m_context, table, refill.table.sqliteVersion);
-    m_database.prepare("DELETE " + rows).with(author.origin).run();
+    sql::run(m_database, "DELETE " + rows, author.origin);
 }
 
 void Refiller::conform(const Refill& refill, const ChangeOrigin& author) {
@@ -143,14 +137,14 @@ void Refiller::conform(const Refill& refill, const ChangeOrigin& author) {
                                              "tbl_name = ? COLLATE NOCASE AND sql NOTNULL");
     for (rows.with(name); rows.step();) {
         const std::string terms(sql::firstGroupOf(rows.text(1)));
-        if (std::any_of(steps.begin(), steps.end(),
-                        [&](const TransformStep& step) { return sql::mentions(terms, step.names.front()); })) {
+        if (std::ranges::any_of(steps,
+                                [&](const TransformStep& step) { return sql::mentions(terms, step.names.front()); })) {
             indexes.emplace_back(rows.text(0));
         }
     }
     for (const std::string& index : indexes) { // The copy brings those that are still due.
         if (created.has(index)) {
-            m_database.prepare("DROP INDEX " + inMain(index)).run();
+            sql::run(m_database, "DROP INDEX " + inMain(index));
         }
     }
     Redefiner table(m_context, name, refill.table.sqliteVersion);
@@ -172,22 +166,17 @@ void Refiller::conform(const Refill& refill, const ChangeOrigin& author) {
 void Refiller::removeTable(const OutdatedTable& outdated, const ChangeOrigin& author) {
     const std::string& name = outdated.table;
     m_context.working.reset();
-    sql::Statement definition =
-        m_database.prepare("SELECT sql FROM main.sqlite_schema WHERE type = 'table' AND rootpage = 0 AND name = ?");
-    if (definition.with(name).step()) {
-        const SchemaObject owner{ObjectType::VirtualTable, name, name, std::string(definition.text(0))};
-        definition.reset();
+    if (const std::optional<std::string> definition = sql::findText(
+            m_database, "SELECT sql FROM main.sqlite_schema WHERE type = 'table' AND rootpage = 0 AND name = ?",
+            name)) {
+        const SchemaObject owner{ObjectType::VirtualTable, name, name, *definition};
         beginScrubbing(name);
         editSchemaTable(m_database, "DELETE FROM main.sqlite_schema WHERE name = ?1 AND rootpage = 0 AND type = ?2",
                         name, "table");
-        Names parts;
-        for (sql::Statement tables = m_database.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'table'");
-             tables.step();) {
-            parts.emplace_back(tables.text(0));
-        }
+        Names parts = sql::textsOf(m_database, "SELECT name FROM main.sqlite_schema WHERE type = 'table'");
         std::erase_if(parts, [&](const std::string& part) { return ownerOf(part, {owner}).empty(); });
         for (const std::string& part : parts) {
-            m_database.prepare("DROP TABLE " + inMain(part)).run();
+            sql::run(m_database, "DROP TABLE " + inMain(part));
             TableOwners(m_database).forgetTable(part);
         }
     } else if (hasTable(m_database, name)) {
@@ -198,18 +187,14 @@ void Refiller::removeTable(const OutdatedTable& outdated, const ChangeOrigin& au
         const ComputedValueGuard guard(m_context, name, 0);
         if (!SharedTable(m_database, author, name).leave() && OrphanedTables(m_context).isOursAlone(table)) {
             m_context.working.reset();
-            m_database.prepare("DROP TABLE " + inMain(name)).run();
+            sql::run(m_database, "DROP TABLE " + inMain(name));
         }
     }
     CreatedObjects(m_database).prune();
 }
 
 Names Refiller::tables() const {
-    Names names;
-    for (const Stash& stash : m_stashes) {
-        names.push_back(stash.refill.table.name);
-    }
-    return names;
+    return mapEach(m_stashes, [](const Stash& stash) { return stash.refill.table.name; });
 }
 
 void Refiller::restore(const Stash& stash) {
@@ -219,15 +204,10 @@ void Refiller::restore(const Stash& stash) {
         sameKey.push_back(fmt::format("_old.{} IS _new.{}", sql::quoted(old), sql::quoted(now)));
     }
     ComputedValueGuard guard(m_context, name, stash.refill.table.sqliteVersion);
-    Names assignments;
-    for (const std::string& column : stash.own) {
-        assignments.push_back(fmt::format("{0} = _old.{0}", column));
-    }
+    const Names assignments = mapEach(stash.own, [](const auto& own) { return fmt::format("{0} = _old.{0}", own); });
     if (!assignments.empty()) {
-        m_database
-            .prepare(fmt::format("UPDATE OR ABORT {} AS _new SET {} FROM {} AS _old WHERE {}", inMain(name),
-                                 fmt::join(assignments, ", "), stash.name, sql::allOf(sameKey)))
-            .run();
+        sql::run(m_database, fmt::format("UPDATE OR ABORT {} AS _new SET {} FROM {} AS _old WHERE {}", inMain(name),
+                                         fmt::join(assignments, ", "), stash.name, sql::allOf(sameKey)));
         guard.admitStoredRows();
     }
     if (stash.refill.rest == Refill::Rest::Removed) {
@@ -246,10 +226,8 @@ void Refiller::restore(const Stash& stash) {
     try {
         if (stash.refill.rest == Refill::Rest::Kept ||
             (stash.refill.rest == Refill::Rest::KeptIfKeysHold && m_database.integer(newKeys) == 0)) {
-            m_database
-                .prepare(
-                    fmt::format("INSERT OR ABORT INTO {}({}) {}", inMain(name), fmt::join(stash.columns, ", "), rest))
-                .run();
+            sql::run(m_database,
+                     fmt::format("INSERT OR ABORT INTO {}({}) {}", inMain(name), fmt::join(stash.columns, ", "), rest));
             guard.admitStoredRows();
             return;
         }
@@ -279,9 +257,8 @@ bool Refiller::scrub() {
     const std::int64_t pageSize = m_database.integer("PRAGMA main.page_size");
     m_database.execute("CREATE TABLE main._redoweave_zeros(bytes)");
     while (const std::int64_t pages = m_database.integer("PRAGMA main.freelist_count")) {
-        m_database.prepare("INSERT INTO _redoweave_zeros VALUES (zeroblob(?))")
-            .with(std::min(pages, pagesPerRow) * pageSize)
-            .run();
+        sql::run(m_database, "INSERT INTO _redoweave_zeros VALUES (zeroblob(?))",
+                 std::min(pages, pagesPerRow) * pageSize);
     }
     m_database.execute("DROP TABLE main._redoweave_zeros");
     m_secureDelete.reset();

@@ -67,7 +67,7 @@ RestoreWatch::Finding RestoreWatch::look() const {
 }
 
 bool isBehind(const std::map<StreamId, Scn>& stored, const std::map<StreamId, Scn>& known) {
-    return std::any_of(known.begin(), known.end(), [&](const auto& position) {
+    return std::ranges::any_of(known, [&](const auto& position) {
         const auto found = stored.find(position.first);
         return found == stored.end() || found->second < position.second;
     });

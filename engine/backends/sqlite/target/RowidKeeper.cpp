@@ -29,10 +29,8 @@ void RowidKeeper::note(const RowChange& change, bool copied) {
     if (m_state == State::Begun && change.oldRowid) {
         // Equal rows cannot be told apart, so the rows that the copy has yet to reach are moved above all others.
         if (copied && m_sql.key().empty() && needs().policy == Policy::Displace) {
-            m_database
-                .prepare(fmt::format("UPDATE OR ABORT {0} SET {1} = {1} + (1 << 48) WHERE {1} < 1 << 47", m_sql.table(),
-                                     m_sql.locator()))
-                .run();
+            sql::run(m_database, fmt::format("UPDATE OR ABORT {0} SET {1} = {1} + (1 << 48) WHERE {1} < 1 << 47",
+                                             m_sql.table(), m_sql.locator()));
         }
         setState(State::Kept);
     } else if (!change.oldRowid && !change.after.empty() && (m_state == State::Begun || m_state == State::Kept)) {
@@ -41,12 +39,11 @@ void RowidKeeper::note(const RowChange& change, bool copied) {
 }
 
 std::optional<std::int64_t> RowidKeeper::find(const Row& row, std::int64_t guess) {
-    const bool keyed =
-        m_sql.keyEnforced() && identifies(m_sql.key(), row) &&
-        std::all_of(m_sql.key().begin(), m_sql.key().end(), [&](std::size_t i) { return row[i].known(); });
+    const bool keyed = m_sql.keyEnforced() && identifies(m_sql.key(), row) &&
+                       std::ranges::all_of(m_sql.key(), [&](std::size_t i) { return row[i].known(); });
     Uses uses(row.size(), 0);
     for (std::size_t i = 0; i < row.size(); ++i) {
-        const bool inKey = std::count(m_sql.key().begin(), m_sql.key().end(), i) > 0;
+        const bool inKey = std::ranges::count(m_sql.key(), i) > 0;
         uses[i] = static_cast<char>(keyed ? (inKey ? ByKey : 0) : (row[i].known() ? ByValue | Exactly : 0));
     }
     sql::Statement& statement = m_database.cached(m_sql.rowidOfOne(uses));
@@ -66,15 +63,13 @@ std::optional<std::int64_t> RowidKeeper::find(const Row& row, std::int64_t guess
 bool RowidKeeper::isTaken(std::int64_t rowid) {
     sql::Statement& row =
         m_database.cached(fmt::format("SELECT 1 FROM {} WHERE {} = ?", m_sql.table(), m_sql.locator()));
-    const bool taken = row.with(rowid).step();
-    row.reset();
-    return taken;
+    return sql::hasRow(row.with(rowid));
 }
 
 void RowidKeeper::move(std::int64_t from, std::int64_t to) {
-    m_database.cached(fmt::format("UPDATE OR ABORT {0} SET {1} = ? WHERE {1} = ?", m_sql.table(), m_sql.locator()))
-        .with(to, from)
-        .run();
+    sql::runCached(m_database,
+                   fmt::format("UPDATE OR ABORT {0} SET {1} = ? WHERE {1} = ?", m_sql.table(), m_sql.locator()), to,
+                   from);
     m_displaced.erase(from);
 }
 
@@ -115,9 +110,7 @@ std::optional<Notice> RowidKeeper::renumber(std::int64_t from, std::int64_t to, 
     // Each node may be copying from the other, and the two would only swap their numbers.
     if (disturbs && needs().policy == Policy::Agree && written.copied) {
         if (written.insertedAs) {
-            m_database.prepare(fmt::format("DELETE FROM {} WHERE {} = ?", m_sql.table(), m_sql.locator()))
-                .with(from)
-                .run();
+            sql::run(m_database, fmt::format("DELETE FROM {} WHERE {} = ?", m_sql.table(), m_sql.locator()), from);
         }
         return notices::rowidTaken(m_table, needs().index);
     }
@@ -140,7 +133,7 @@ std::optional<Notice> RowidKeeper::finish() {
         }
     }
     const std::set<std::int64_t> displaced = std::exchange(m_displaced, {});
-    return std::any_of(displaced.begin(), displaced.end(), [&](std::int64_t rowid) { return isTaken(rowid); })
+    return std::ranges::any_of(displaced, [&](std::int64_t rowid) { return isTaken(rowid); })
                ? std::optional(notices::rowidTaken(m_table, needs().index))
                : std::nullopt;
 }

@@ -8,9 +8,10 @@
 namespace redoweave::sqlite {
 
 bool hasHiddenRowids(sql::Database& database, const std::string& table) {
-    sql::Statement text = database.prepare(
-        "SELECT sql FROM main.sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name = ? COLLATE NOCASE");
-    if (!text.with(table).step() || sql::TableDefinition(text.text(0), 0).withoutRowid) {
+    const std::optional<std::string> createTable = sql::findText(
+        database,
+        "SELECT sql FROM main.sqlite_schema WHERE type = 'table' AND rootpage > 0 AND name = ? COLLATE NOCASE", table);
+    if (!createTable || sql::TableDefinition(*createTable, 0).withoutRowid) {
         return false;
     }
     const std::vector<UniqueKey> keys = uniqueKeysOf(database, table);
@@ -30,7 +31,7 @@ void RowidStates::set(const std::string& table, State state) {
     m_context.database.execute(
         "CREATE TABLE IF NOT EXISTS main._redoweave_rowids(table_name TEXT COLLATE NOCASE, origin TEXT, "
         "state INTEGER NOT NULL, PRIMARY KEY (table_name, origin)) WITHOUT ROWID");
-    m_context.database.prepare("REPLACE INTO _redoweave_rowids VALUES (?, ?, ?)").with(table, m_origin, state).run();
+    sql::run(m_context.database, "REPLACE INTO _redoweave_rowids VALUES (?, ?, ?)", table, m_origin, state);
     m_context.rowidsReviewed.clear();
 }
 
@@ -42,9 +43,8 @@ void RowidStates::begin(const std::string& table) {
 
 void RowidStates::renameTable(const std::string& from, const std::string& to) {
     if (hasTable(m_context.database, "_redoweave_rowids")) {
-        m_context.database.prepare("UPDATE OR REPLACE _redoweave_rowids SET table_name = ? WHERE table_name = ?")
-            .with(to, from)
-            .run();
+        sql::run(m_context.database, "UPDATE OR REPLACE _redoweave_rowids SET table_name = ? WHERE table_name = ?", to,
+                 from);
     }
 }
 
@@ -77,9 +77,8 @@ std::vector<RowidStates::OwnedTable> RowidStates::ownedTables() {
 
 bool RowidStates::fills(const std::string& virtualTable) {
     const std::vector<SchemaObject> owners{{ObjectType::VirtualTable, virtualTable}};
-    const std::vector<OwnedTable> tables = ownedTables();
-    return std::any_of(tables.begin(), tables.end(),
-                       [&](const OwnedTable& table) { return !ownerOf(table.name, owners).empty(); });
+    return std::ranges::any_of(ownedTables(),
+                               [&](const OwnedTable& table) { return !ownerOf(table.name, owners).empty(); });
 }
 
 RowidStates::RowidNeeds RowidStates::needsOf(const std::string& table, const RowidReferences& references) {
@@ -107,8 +106,7 @@ void RowidStates::noteCreated(const SchemaObject& object) {
     }
     const RowidReferences all = references();
     for (const OwnedTable& table : ownedTables()) {
-        const std::vector<RowidReferences::Reference> its = all.to(table.name);
-        if (std::none_of(its.begin(), its.end(), [&](const auto& each) { return each.object == object.name; })) {
+        if (std::ranges::count(all.to(table.name), object.name, &RowidReferences::Reference::object) == 0) {
             continue;
         }
         if (const State state = stateOf(table.name);

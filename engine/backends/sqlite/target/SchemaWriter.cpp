@@ -12,15 +12,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 namespace redoweave::sqlite {
 
 bool SchemaWriter::exists(const std::string& name, bool trigger) {
-    return m_database
-        .prepare("SELECT 1 FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE AND (type = 'trigger') = ?")
-        .with(name, trigger)
-        .step();
+    return sql::hasRow(m_database,
+                       "SELECT 1 FROM main.sqlite_schema WHERE name = ? COLLATE NOCASE AND (type = 'trigger') = ?",
+                       name, trigger);
 }
 
 void SchemaWriter::write(const SchemaChange& change) {
@@ -51,9 +48,8 @@ void SchemaWriter::create(const SchemaObject& object) {
             // It is only a row of the schema: its data arrives in ordinary tables, and we may not have its module.
             editSchemaTable(m_database, "INSERT INTO main.sqlite_schema VALUES ('table', ?1, ?1, 0, ?2)", object.name,
                             object.sql);
-            sql::Statement data =
-                m_database.prepare("SELECT 1 FROM main.sqlite_schema WHERE rootpage > 0 AND instr(name, ? || '_') = 1");
-            if (!data.with(object.name).step() && !holdsNoRows(object)) {
+            const char* data = "SELECT 1 FROM main.sqlite_schema WHERE rootpage > 0 AND instr(name, ? || '_') = 1";
+            if (!sql::hasRow(m_database, data, object.name) && !holdsNoRows(object)) {
                 m_context.remark(notices::dataElsewhere(object.name));
             }
         } else {
@@ -95,17 +91,17 @@ void SchemaWriter::reclaim(const SchemaObject& table) {
         return;
     }
     prepareToWrite(table.name, table.sqliteVersion);
-    m_database.prepare("DELETE FROM " + name).run();
+    sql::run(m_database, "DELETE FROM " + name);
     m_context.working.reset();
     m_owners.note(table.name, sourceOf(table));
 }
 
 /// Origins may use one name for indexes on different tables. The later one then gets its table's name added.
 std::optional<std::string> SchemaWriter::nameOfIndex(const SchemaObject& index) {
-    sql::Statement row =
-        m_database.prepare("SELECT name FROM main.sqlite_schema WHERE type = 'index' AND tbl_name = ?2 COLLATE NOCASE "
-                           "AND name COLLATE NOCASE IN (?1, ?1 || '_' || ?2) ORDER BY length(name)");
-    return row.with(index.name, index.table).step() ? std::optional(std::string(row.text(0))) : std::nullopt;
+    return sql::findText(m_database,
+                         "SELECT name FROM main.sqlite_schema WHERE type = 'index' AND tbl_name = ?2 COLLATE NOCASE "
+                         "AND name COLLATE NOCASE IN (?1, ?1 || '_' || ?2) ORDER BY length(name)",
+                         index.name, index.table);
 }
 
 void SchemaWriter::createIndex(const SchemaObject& index) {
@@ -125,7 +121,7 @@ void SchemaWriter::createIndex(const SchemaObject& index) {
     }
     // SQLite sorts in runs as large as its cache. Those that outgrow the processor's take twice as long.
     const ScopedPragma smallCache(m_database, "cache_size", "-2000", m_database.text("PRAGMA cache_size"));
-    m_database.prepare(sql::withPlainNumbers(text)).run();
+    sql::run(m_database, sql::withPlainNumbers(text));
     m_created.note(nameOfIndex(index).value_or(index.name));
 }
 
@@ -183,7 +179,7 @@ void SchemaWriter::drop(const SchemaObject& object) {
         m_owners.forgetTable(object.name);
     }
     if (const std::optional<std::string> name = object.type == ObjectType::Index ? nameOfIndex(object) : object.name) {
-        m_database.prepare(dropOf({object.type, *name})).run();
+        sql::run(m_database, dropOf({object.type, *name}));
         m_created.prune();
     }
     // What is still there is unknown to our SQLite. A view or a trigger is only its definition, but an index has pages.
@@ -210,7 +206,7 @@ void SchemaWriter::truncate(const TableShape& table) {
         shared(table.name()).requireUnshared(false);
     }
     prepareToWrite(table.name(), table.traits().sqliteVersion);
-    m_database.prepare("DELETE " + shared(table.name()).originsRows()).with(m_author.origin).run();
+    sql::run(m_database, "DELETE " + shared(table.name()).originsRows(), m_author.origin);
 }
 
 bool SchemaWriter::beginCopyOf(const SchemaObject& table, bool replace) {
@@ -219,9 +215,9 @@ bool SchemaWriter::beginCopyOf(const SchemaObject& table, bool replace) {
     const std::string rows = shared(table.name).originsRows();
     if (replace && !m_owners.sibling(table.name, sourceOf(table)) &&
         (!m_author.originColumn.empty() || shared(table.name).others(true).empty())) {
-        m_database.prepare("DELETE " + rows).with(m_author.origin).run();
+        sql::run(m_database, "DELETE " + rows, m_author.origin);
     }
-    return m_database.prepare("SELECT 1 " + rows).with(m_author.origin).step();
+    return sql::hasRow(m_database, "SELECT 1 " + rows, m_author.origin);
 }
 
 void SchemaWriter::write(const CounterChange& change) {
@@ -238,11 +234,11 @@ void SchemaWriter::write(const CounterChange& change) {
     }
     // Only a table's sole origin may set its counter back.
     const bool onlyRaise = change.after >= change.before || !shared(change.table).others(true).empty();
-    m_database.cached("UPDATE main.sqlite_sequence SET seq = iif(?3, max(seq, ?2), ?2) WHERE name = ?1 COLLATE NOCASE")
-        .with(change.table, change.after, onlyRaise)
-        .run();
+    sql::runCached(m_database,
+                   "UPDATE main.sqlite_sequence SET seq = iif(?3, max(seq, ?2), ?2) WHERE name = ?1 COLLATE NOCASE",
+                   change.table, change.after, onlyRaise);
     if (m_database.changes() == 0) {
-        m_database.cached("INSERT INTO main.sqlite_sequence VALUES (?, ?)").with(change.table, change.after).run();
+        sql::runCached(m_database, "INSERT INTO main.sqlite_sequence VALUES (?, ?)", change.table, change.after);
     }
 }
 

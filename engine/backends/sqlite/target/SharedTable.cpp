@@ -28,11 +28,22 @@ void editSchemaTable(sql::Database& database, const std::string& statement, cons
                      const std::string& text) {
     {
         const ScopedPragma writable(database, "writable_schema");
-        database.prepare(statement).with(name, text).run();
+        sql::run(database, statement, name, text);
         database.execute(
             fmt::format("PRAGMA main.schema_version = {}", database.integer("PRAGMA main.schema_version") + 1));
     }
     reloadSchema(database);
+}
+
+std::optional<std::string> storedDefinition(sql::Database& database, const std::string& table) {
+    return sql::findText(database,
+                         "SELECT sql FROM main.sqlite_schema WHERE type = 'table' AND name = ? COLLATE NOCASE", table);
+}
+
+void storeDefinition(sql::Database& database, const std::string& table, const std::string& createTable) {
+    editSchemaTable(database,
+                    "UPDATE main.sqlite_schema SET sql = ?2 WHERE type = 'table' AND name = ?1 COLLATE NOCASE", table,
+                    createTable);
 }
 
 void changeSchemaAtomically(WriterContext& context, const std::function<void()>& work) {
@@ -50,12 +61,6 @@ void changeSchemaAtomically(WriterContext& context, const std::function<void()>&
         throw;
     }
     context.database.execute("RELEASE schema_change");
-}
-
-bool SharedTable::hasColumn(const std::string& column) {
-    return m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE")
-        .with(m_name, column)
-        .step();
 }
 
 std::vector<std::string> SharedTable::others(bool withFollowers) {
@@ -82,22 +87,18 @@ std::string SharedTable::originsRows() const {
 /// without sending a rename.
 std::string SharedTable::nameOf(const SchemaObject& known, const std::string& column) {
     const std::string alias = m_owners.aliasOf(m_name, m_author.origin, column).value_or(column);
-    const bool taken = std::any_of(known.columns.begin(), known.columns.end(),
-                                   [&](const Column& each) { return sql::sameName(each.name, alias); });
-    return taken ? column : alias;
+    return sql::isAmong(alias, columnNamesOf(known)) ? column : alias;
 }
 
 void SharedTable::setForOrigin(const std::string& column, const std::string& expression, const Value& value) {
     const bool generated =
-        m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE AND hidden")
-            .with(m_name, column)
-            .step();
+        sql::hasRow(m_database, "SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE AND hidden",
+                    m_name, column);
     if (!m_author.originColumn.empty() && !generated) {
-        m_database
-            .prepare(fmt::format("UPDATE OR ABORT {} SET {} = ({}\n) WHERE {} = ?2", table(), sql::quoted(column),
-                                 expression.empty() ? "?1" : expression, sql::quoted(m_author.originColumn)))
-            .with(value, m_author.origin)
-            .run();
+        sql::run(m_database,
+                 fmt::format("UPDATE OR ABORT {} SET {} = ({}\n) WHERE {} = ?2", table(), sql::quoted(column),
+                             expression.empty() ? "?1" : expression, sql::quoted(m_author.originColumn)),
+                 value, m_author.origin);
     }
 }
 
@@ -113,9 +114,7 @@ void SharedTable::allowNull(const std::string& column) {
         if (sql::sameName(each.name, column) && std::erase_if(each.clauses, [](const sql::Clause& clause) {
                                                     return clause.kind == sql::Clause::Kind::NotNull;
                                                 }) > 0) {
-            editSchemaTable(m_database,
-                            "UPDATE main.sqlite_schema SET sql = ?2 WHERE type = 'table' AND name = ?1 COLLATE NOCASE",
-                            m_name, definition.text());
+            storeDefinition(m_database, m_name, definition.text());
         }
     }
 }
@@ -126,8 +125,8 @@ std::optional<std::string> SharedTable::releaseColumn(const SchemaObject& known,
         return std::nullopt;
     }
     const std::vector<std::string> origins = others(false);
-    if (std::all_of(origins.begin(), origins.end(),
-                    [&](const std::string& origin) { return m_owners.hasDropped(m_name, origin, name); })) {
+    if (std::ranges::all_of(origins,
+                            [&](const std::string& origin) { return m_owners.hasDropped(m_name, origin, name); })) {
         m_owners.forgetColumn(m_name, name);
         return name;
     }
@@ -148,14 +147,6 @@ bool SharedTable::renameColumn(const SchemaObject& known, const std::string& fro
         m_owners.renameColumn(m_name, others(true), from, to);
     }
     return needed;
-}
-
-bool SharedTable::addColumn(const SchemaObject& known, const Column& column) {
-    const bool missing = claimColumn(known, column);
-    if (missing) {
-        addAdapted(m_database, m_name, column);
-    }
-    return missing;
 }
 
 bool SharedTable::claimColumn(const SchemaObject& known, const Column& column) {
@@ -206,12 +197,12 @@ void SharedTable::copyRowsFor(const SchemaChange& alteration) {
             values.push_back(fmt::format("?{}", fallbacks.size() + 1));
         }
     }
-    sql::Statement both = m_database.prepare(
-        "SELECT name FROM pragma_table_info(?, 'main') INTERSECT SELECT name FROM pragma_table_info(?, 'main')");
-    for (both.with(m_name, after.name); both.step();) {
-        if (!sql::isAmong(both.text(0), columnNamesOf(after)) &&
-            !sql::isAmong(both.text(0), columnNamesOf(*alteration.before))) {
-            columns.push_back(sql::quoted(both.text(0)));
+    for (const std::string& name : sql::textsOf(
+             m_database,
+             "SELECT name FROM pragma_table_info(?, 'main') INTERSECT SELECT name FROM pragma_table_info(?, 'main')",
+             m_name, after.name)) {
+        if (!sql::isAmong(name, columnNamesOf(after)) && !sql::isAmong(name, columnNamesOf(*alteration.before))) {
+            columns.push_back(sql::quoted(name));
             values.push_back(columns.back());
         }
     }
@@ -226,7 +217,7 @@ void SharedTable::copyRowsFor(const SchemaChange& alteration) {
 }
 
 bool SharedTable::leave() {
-    m_database.prepare("DELETE " + originsRows()).with(m_author.origin).run();
+    sql::run(m_database, "DELETE " + originsRows(), m_author.origin);
     m_owners.leave(m_name, m_author.origin);
     return !others(true).empty();
 }

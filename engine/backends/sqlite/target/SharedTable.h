@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/TableOwners.h"
 #include "engine/backends/sqlite/target/WriterContext.h"
 #include "engine/model/Lcr.h"
@@ -26,7 +27,7 @@ public:
     SharedTable(sql::Database& database, const ChangeOrigin& author, std::string name)
         : m_database(database), m_author(author), m_name(std::move(name)) {}
 
-    [[nodiscard]] bool hasColumn(const std::string& column);
+    [[nodiscard]] bool hasColumn(const std::string& column) { return sqlite::hasColumn(m_database, m_name, column); }
     /// The other origins that write the table.
     std::vector<std::string> others(bool withFollowers);
     void requireUnshared(bool withFollowers);
@@ -38,9 +39,7 @@ public:
     std::optional<std::string> releaseColumn(const SchemaObject& known, const std::string& column);
     /// Records a rename. Returns whether the caller has yet to run the ALTER TABLE.
     bool renameColumn(const SchemaObject& known, const std::string& from, const std::string& to);
-    /// Returns false where another origin has added the column already.
-    bool addColumn(const SchemaObject& known, const Column& column);
-    /// As addColumn(), but leaves it to the caller to add a column that the table lacks.
+    /// Records that the origin has added a column. Returns whether the caller has yet to add it to the table.
     bool claimColumn(const SchemaObject& known, const Column& column);
     void allowNull(const std::string& column);
     /// Adds the columns that the table lacks, for an origin with a later schema than others, or rules that keep more.
@@ -66,6 +65,11 @@ private:
 /// Runs a statement on sqlite_schema, with two parameters, and has SQLite read the schema again.
 void editSchemaTable(sql::Database& database, const std::string& statement, const std::string& name,
                      const std::string& text);
+
+/// A table's CREATE TABLE in sqlite_schema. Nothing where there is no such table.
+std::optional<std::string> storedDefinition(sql::Database& database, const std::string& table);
+/// Replaces that text, and touches no row.
+void storeDefinition(sql::Database& database, const std::string& table, const std::string& createTable);
 
 /// Runs `work` so that it leaves no trace in the transaction, and no remark, if it throws Error.
 void changeSchemaAtomically(WriterContext& context, const std::function<void()>& work);

@@ -43,7 +43,7 @@ int SqlHandler::authorise(int action, const char* table) {
 }
 
 void SqlHandler::run(const HandlerCall& call) {
-    m_database.cached("SAVEPOINT handler").run();
+    sql::runCached(m_database, "SAVEPOINT handler");
     try {
         for (CompiledStatement& step : m_steps) {
             for (std::size_t i = 0; i < step.parameters.size(); ++i) {
@@ -58,7 +58,7 @@ void SqlHandler::run(const HandlerCall& call) {
         sqlite3_exec(m_database.handle(), "ROLLBACK TO handler; RELEASE handler", nullptr, nullptr, nullptr);
         throw;
     }
-    m_database.cached("RELEASE handler").run();
+    sql::runCached(m_database, "RELEASE handler");
 }
 
 } // namespace redoweave::sqlite

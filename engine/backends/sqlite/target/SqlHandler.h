@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/spi/Target.h"
 
 namespace redoweave::sqlite {

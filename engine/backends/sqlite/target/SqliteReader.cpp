@@ -2,6 +2,7 @@
 
 #include "engine/backends/sqlite/pages/Utf16.h"
 #include "engine/backends/sqlite/target/Bookkeeping.h"
+#include "engine/backends/sqlite/target/CreatedObjects.h"
 #include "engine/backends/sqlite/target/TableSql.h"
 
 #include <fmt/core.h>
@@ -40,7 +41,7 @@ SqliteReader::SqliteReader(const std::filesystem::path& file, ApplySpec apply)
     // Open::Look may take no lock, which is too little for a long read.
     m_database.execute("PRAGMA query_only = ON; BEGIN; SELECT count(*) FROM sqlite_schema");
     m_locksWriters = m_database.text("PRAGMA journal_mode") != "wal";
-    m_applyState = Bookkeeping(m_database).read(m_apply.name);
+    m_applyState = Bookkeeping(m_database, m_apply.name).read();
 }
 
 std::vector<TargetReader::TableOwner> SqliteReader::ownersOf(const TableShape& table) {
@@ -65,9 +66,7 @@ TargetReader::Layout SqliteReader::layoutOf(const TableShape& table, const std::
 }
 
 bool SqliteReader::hasColumn(const TableShape& table, const std::string& column) {
-    return m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main') WHERE name = ? COLLATE NOCASE")
-        .with(table.name(), column)
-        .step();
+    return sqlite::hasColumn(m_database, table.name(), column);
 }
 
 std::string SqliteReader::originCondition(const TableShape& table, const TableSql& sql) const {

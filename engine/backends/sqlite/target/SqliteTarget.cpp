@@ -5,7 +5,6 @@
 #include "engine/base/notices/Messages.h"
 #include "engine/base/notices/Replication.h"
 #include "engine/base/notices/Storage.h"
-#include "engine/spi/dialect/UniqueKeys.h"
 
 #include <sqlite3.h>
 
@@ -17,18 +16,8 @@ namespace {
 
 /// A user's LCR has no key, so it takes the first of the target's keys of which it has every column.
 TableShape withTargetsKey(sql::Database& database, const TableShape& shape) {
-    for (const UniqueKey& unique : uniqueKeysOf(database, shape.name())) {
-        std::vector<std::size_t> key;
-        for (const std::string& name : unique.columns) {
-            if (const std::optional<std::size_t> column = sql::indexIn(shape.columns(), name)) {
-                key.push_back(*column);
-            }
-        }
-        if (key.size() == unique.columns.size()) {
-            return {shape.name(), shape.columns(), std::move(key), {}, false, shape.traits()};
-        }
-    }
-    return shape;
+    const std::vector<std::vector<std::size_t>> keys = uniqueColumnsOf(database, shape);
+    return keys.empty() ? shape : TableShape(shape.name(), shape.columns(), keys.front(), {}, false, shape.traits());
 }
 
 } // namespace
@@ -129,7 +118,7 @@ bool SqliteTarget::begin(const StreamInfo& stream, const TransactionHeader& prov
     if (m_journal) {
         m_journal->begin(marks, provenance, m_context.capturedMark());
     } else {
-        m_database.cached("DELETE FROM _redoweave_journal WHERE mark").run();
+        sql::runCached(m_database, "DELETE FROM _redoweave_journal WHERE mark");
     }
     const std::int64_t version = schemaVersion();
     const bool sameSchema = std::exchange(m_schemaVersion, version) == version;
@@ -213,10 +202,8 @@ Conflict SqliteTarget::conflictOf(const Error& error, const std::string& table) 
 std::optional<Conflict> SqliteTarget::handle(const HandlerCall& call) {
     try {
         SqlHandler& handler = m_handlers.try_emplace(call.sql, m_database, call.sql).first->second;
-        if (m_journal) {
-            for (const std::string& table : handler.tables()) {
-                m_journal->watch(table);
-            }
+        for (const std::string& table : handler.tables()) {
+            watch(table);
         }
         handler.run(call);
         return std::nullopt;
@@ -245,7 +232,7 @@ void SqliteTarget::write(const SchemaChange& incoming, WriteMode writeMode) {
     const std::int64_t version = schemaVersion();
     const bool creates = !change.before && change.after->type == ObjectType::Table;
     const bool existed =
-        creates && m_database.prepare("SELECT 1 FROM pragma_table_xinfo(?, 'main')").with(change.after->name).step();
+        creates && sql::hasRow(m_database, "SELECT 1 FROM pragma_table_xinfo(?, 'main')", change.after->name);
     schemaWriter().write(change);
     // A rebuild changes each of several equal rows in turn, so it does not matter which is found first.
     m_apply.allowDuplicateRows = m_allowsDuplicates || !m_shared.rebuilds.empty();
@@ -298,21 +285,18 @@ void SqliteTarget::removeTable(const OutdatedTable& table) {
 }
 
 std::vector<std::string> SqliteTarget::tablesToRenumber(const StreamInfo& stream, bool cyclic) {
-    std::vector<std::string> names;
-    if (m_apply.originColumn.empty() && !m_shared.rowidsReviewed.contains(stream.origin)) {
-        m_shared.cyclic = cyclic;
-        m_renumbering = RowidStates(m_shared, stream.origin).tablesToRenumber(m_apply.instantiate == Instantiate::None);
-        for (const RowidStates::OwnedTable& table : m_renumbering) {
-            names.push_back(table.originName);
-        }
-        m_shared.rowidsReviewed.insert(stream.origin);
+    if (!m_apply.originColumn.empty() || m_shared.rowidsReviewed.contains(stream.origin)) {
+        return {};
     }
-    return names;
+    m_shared.cyclic = cyclic;
+    m_renumbering = RowidStates(m_shared, stream.origin).tablesToRenumber(m_apply.instantiate == Instantiate::None);
+    m_shared.rowidsReviewed.insert(stream.origin);
+    return mapEach(m_renumbering, &RowidStates::OwnedTable::originName);
 }
 
 void SqliteTarget::endCopy() {
-    for (const std::string& table : m_journal ? m_refiller.tables() : std::vector<std::string>()) {
-        m_journal->watch(table);
+    for (const std::string& table : m_refiller.tables()) {
+        watch(table);
     }
     m_refiller.finish();
     m_bookkeeping.endCopy(m_stream.id);
@@ -324,7 +308,7 @@ ApplyState peekApplyState(const std::filesystem::path& file, const std::string& 
     }
     sql::Database database(file, sql::Open::Peek);
     database.setBusyTimeout(std::chrono::milliseconds(300));
-    return Bookkeeping(database).read(apply);
+    return Bookkeeping(database, apply).read();
 }
 
 } // namespace redoweave::sqlite

@@ -8,6 +8,7 @@
 #include "engine/backends/sqlite/target/SchemaWriter.h"
 #include "engine/base/Error.h"
 #include "engine/base/ScratchDatabase.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Replication.h"
@@ -15,6 +16,7 @@
 #include "engine/model/TableSimilarity.h"
 #include "engine/spi/dialect/ColumnFallback.h"
 #include "engine/spi/dialect/ParsableTable.h"
+#include "engine/topology/Topology.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -45,8 +47,7 @@ Definition withNewNames(const SchemaObject& table, const std::vector<AlterStep>&
 std::map<std::string, std::string> newLabelsOf(const Column& column, const SchemaChange& change) {
     std::map<std::string, std::string> labels;
     for (const LabelRename& label : change.relabelled) {
-        if (column.native && std::any_of(column.native->needs.begin(), column.native->needs.end(),
-                                         [&](const Prerequisite& need) { return need.name == label.type; })) {
+        if (column.native && named(column.native->needs, label.type) != nullptr) {
             labels[label.from] = label.to;
         }
     }
@@ -64,14 +65,14 @@ void SchemaWriter::renameTable(const std::string& from, const std::string& to) {
     m_created.rename(from, to);
     m_rowidStates.renameTable(from, to);
     const ScopedPragma tolerant(m_database, "writable_schema");
-    m_database.prepare(fmt::format("ALTER TABLE main.{} RENAME TO {}", sql::quoted(from), sql::quoted(to))).run();
+    sql::run(m_database, fmt::format("ALTER TABLE main.{} RENAME TO {}", sql::quoted(from), sql::quoted(to)));
 }
 
 void SchemaWriter::rename(const AlterStep& step, const SchemaChange& change) {
     if (step.kind == StepKind::RenameColumn) {
         if (shared(change.after->name).renameColumn(*change.before, step.from, step.to)) {
             const ScopedPragma tolerant(m_database, "writable_schema");
-            m_database.prepare(step.sql).run();
+            sql::run(m_database, step.sql);
         }
         return;
     }
@@ -103,7 +104,7 @@ std::vector<Column> SchemaWriter::adaptedColumns(const SchemaChange& change) {
     adaptedTable(*change.before, saidBefore);
     std::vector<Column> columns = adaptedTable(*change.after, remarks).columns;
     for (const Notice& remark : remarks) {
-        if (std::count(saidBefore.begin(), saidBefore.end(), remark) == 0) {
+        if (std::ranges::count(saidBefore, remark) == 0) {
             m_context.remark(remark);
         }
     }
@@ -129,11 +130,10 @@ void SchemaWriter::storeFallbacks(const SchemaObject& table, const std::vector<s
     for (const Column& column : table.columns) {
         if (!column.native && sql::isAmong(column.name, added) && fallbackVaries(table, column)) {
             prepareToWrite(table.name, table.sqliteVersion);
-            m_database
-                .prepare(fmt::format("UPDATE OR ABORT main.{} SET {} = ?", sql::quoted(table.name),
-                                     sql::quoted(column.name)))
-                .with(fallbackOf(table, column).values().front())
-                .run();
+            sql::run(
+                m_database,
+                fmt::format("UPDATE OR ABORT main.{} SET {} = ?", sql::quoted(table.name), sql::quoted(column.name)),
+                fallbackOf(table, column).values().front());
         }
     }
 }
@@ -141,7 +141,7 @@ void SchemaWriter::storeFallbacks(const SchemaObject& table, const std::vector<s
 void SchemaWriter::alter(const SchemaChange& change) {
     requireLoaded(m_database, change.before->name);
     const std::vector<AlterStep> steps = stepsOf(change);
-    if (std::any_of(steps.begin(), steps.end(), [](const AlterStep& step) {
+    if (std::ranges::any_of(steps, [](const AlterStep& step) {
             return step.kind == StepKind::DropColumn || step.kind == StepKind::RenameTable;
         })) {
         requireOnlySource(*change.before);
@@ -203,18 +203,17 @@ void SchemaWriter::takeSteps(const SchemaChange& change) {
     const std::vector<Column> columns = adaptedColumns(change);
     std::vector<std::string> added;
     for (const AlterStep& step : stepsOf(change)) {
-        const auto column =
-            std::find_if(columns.begin(), columns.end(), [&](const Column& each) { return each.name == step.to; });
+        const Column* column = named(columns, step.to);
         const ScopedPragma tolerant(m_database, "writable_schema");
         if (step.kind == StepKind::DropColumn) {
             if (const std::optional<std::string> name = shared(table).releaseColumn(*change.before, step.from)) {
-                m_database
-                    .prepare(fmt::format("ALTER TABLE main.{} DROP COLUMN {}", sql::quoted(table), sql::quoted(*name)))
-                    .run();
+                sql::run(m_database,
+                         fmt::format("ALTER TABLE main.{} DROP COLUMN {}", sql::quoted(table), sql::quoted(*name)));
             }
         } else if (step.kind != StepKind::AddColumn) {
             rename(step, change);
-        } else if (column != columns.end() && shared(table).addColumn(*change.after, *column)) {
+        } else if (column != nullptr && shared(table).claimColumn(*change.after, *column)) {
+            addAdapted(m_database, table, *column);
             added.push_back(step.to);
         }
     }
@@ -231,15 +230,14 @@ void SchemaWriter::rebuild(const SchemaChange& change) {
     std::vector<std::string> dropped;
     std::vector<std::string> fresh;
     for (const AlterStep& step : steps) {
-        const auto column =
-            std::find_if(columns.begin(), columns.end(), [&](const Column& each) { return each.name == step.to; });
+        const Column* column = named(columns, step.to);
         if (step.kind == StepKind::DropColumn) {
             if (const std::optional<std::string> own = shared(name).releaseColumn(*change.before, step.from)) {
                 dropped.push_back(*own);
             }
         } else if (step.kind != StepKind::AddColumn) {
             rename(step, change);
-        } else if (column != columns.end() &&
+        } else if (column != nullptr &&
                    (sql::isAmong(step.to, dropped) || shared(name).claimColumn(*change.after, *column))) {
             fresh.push_back(step.to);
         }
@@ -293,22 +291,19 @@ void SchemaWriter::followNative(const SchemaChange& change) {
         }
         if (const auto labels = newLabelsOf(after.columns[i], change); source && !labels.empty()) {
             const std::string& origin = m_author.originColumn;
-            m_database
-                .prepare(
-                    fmt::format("UPDATE OR ABORT main.{0} AS _row SET {1} = _label.value FROM json_each(?2) AS _label "
-                                "WHERE _label.key = _row.{1} AND {2}",
-                                sql::quoted(after.name), sql::quoted(after.columns[i].name),
-                                origin.empty() ? "?1 NOTNULL" : "_row." + sql::quoted(origin) + " = ?1"))
-                .with(m_author.origin, nlohmann::json(labels).dump())
-                .run();
+            sql::run(m_database,
+                     fmt::format("UPDATE OR ABORT main.{0} AS _row SET {1} = _label.value FROM json_each(?2) AS _label "
+                                 "WHERE _label.key = _row.{1} AND {2}",
+                                 sql::quoted(after.name), sql::quoted(after.columns[i].name),
+                                 origin.empty() ? "?1 NOTNULL" : "_row." + sql::quoted(origin) + " = ?1"),
+                     m_author.origin, nlohmann::json(labels).dump());
         }
     }
-    if (std::vector<std::string> key = after.key; after.native && !after.native->keyName.empty() && !key.empty() &&
-                                                  change.before->key.empty() && !change.rebuilt) {
-        std::transform(key.begin(), key.end(), key.begin(), sql::quoted);
+    if (after.native && !after.native->keyName.empty() && !after.key.empty() && change.before->key.empty() &&
+        !change.rebuilt) {
         createIndex({ObjectType::Index, after.native->keyName, after.name,
                      fmt::format("CREATE UNIQUE INDEX {} ON {}({})", sql::quoted(after.native->keyName),
-                                 sql::quoted(after.name), fmt::join(key, ", "))});
+                                 sql::quoted(after.name), sql::quotedList(after.key))});
     }
 }
 

@@ -7,9 +7,8 @@ namespace redoweave::sqlite {
 // A row of _redoweave_column is an alias, or else has NULL in `becomes` and says that the origin dropped the column.
 
 void TableOwners::note(const std::string& table, const TableSource& source) {
-    m_database.cached("INSERT OR IGNORE INTO _redoweave_table VALUES (?, ?, ?, ?)")
-        .with(table, source.origin, source.capture, source.originName)
-        .run();
+    sql::runCached(m_database, "INSERT OR IGNORE INTO _redoweave_table VALUES (?, ?, ?, ?)", table, source.origin,
+                   source.capture, source.originName);
 }
 
 void TableOwners::requireOwnName(const std::string& table, const std::string& origin) {
@@ -21,58 +20,46 @@ void TableOwners::requireOwnName(const std::string& table, const std::string& or
 }
 
 std::optional<std::string> TableOwners::sibling(const std::string& table, const TableSource& source) {
-    sql::Statement row =
-        m_database.prepare("SELECT capture || ': ' || iif(origin_name = '', name, origin_name) FROM _redoweave_table "
-                           "WHERE name = ? AND origin = ? AND capture != '' AND (capture, origin_name) != (?, ?)");
-    return row.with(table, source.origin, source.capture, source.originName).step()
-               ? std::optional(std::string(row.text(0)))
-               : std::nullopt;
+    return sql::findText(m_database,
+                         "SELECT capture || ': ' || iif(origin_name = '', name, origin_name) FROM _redoweave_table "
+                         "WHERE name = ? AND origin = ? AND capture != '' AND (capture, origin_name) != (?, ?)",
+                         table, source.origin, source.capture, source.originName);
 }
 
 void TableOwners::forgetSources(const std::string& capture) {
-    m_database.prepare("UPDATE OR REPLACE _redoweave_table SET capture = '', origin_name = '' WHERE capture = ?")
-        .with(capture)
-        .run();
+    sql::run(m_database, "UPDATE OR REPLACE _redoweave_table SET capture = '', origin_name = '' WHERE capture = ?",
+             capture);
 }
 
 std::vector<std::string> TableOwners::of(const std::string& table) {
-    std::vector<std::string> origins;
-    sql::Statement& rows = m_database.cached("SELECT DISTINCT origin FROM _redoweave_table WHERE name = ?");
-    for (rows.with(table); rows.step();) {
-        origins.emplace_back(rows.text(0));
-    }
-    return origins;
+    return sql::textsOf(m_database.cached("SELECT DISTINCT origin FROM _redoweave_table WHERE name = ?").with(table));
 }
 
 void TableOwners::renameTable(const std::string& from, const std::string& to) {
-    m_database.prepare("UPDATE OR REPLACE _redoweave_table SET name = ? WHERE name = ?").with(to, from).run();
-    m_database.prepare("UPDATE OR REPLACE _redoweave_column SET table_name = ? WHERE table_name = ?")
-        .with(to, from)
-        .run();
+    sql::run(m_database, "UPDATE OR REPLACE _redoweave_table SET name = ? WHERE name = ?", to, from);
+    sql::run(m_database, "UPDATE OR REPLACE _redoweave_column SET table_name = ? WHERE table_name = ?", to, from);
 }
 
 void TableOwners::renameSource(const std::string& table, const TableSource& from, const std::string& originName) {
-    m_database
-        .prepare("UPDATE OR REPLACE _redoweave_table SET origin_name = ? WHERE (name, origin, capture, origin_name) = "
-                 "(?, ?, ?, ?)")
-        .with(originName, table, from.origin, from.capture, from.originName)
-        .run();
+    sql::run(m_database,
+             "UPDATE OR REPLACE _redoweave_table SET origin_name = ? WHERE (name, origin, capture, origin_name) = "
+             "(?, ?, ?, ?)",
+             originName, table, from.origin, from.capture, from.originName);
 }
 
 void TableOwners::forgetSource(const std::string& table, const TableSource& source) {
-    m_database.prepare("DELETE FROM _redoweave_table WHERE (name, origin, capture, origin_name) = (?, ?, ?, ?)")
-        .with(table, source.origin, source.capture, source.originName)
-        .run();
+    sql::run(m_database, "DELETE FROM _redoweave_table WHERE (name, origin, capture, origin_name) = (?, ?, ?, ?)",
+             table, source.origin, source.capture, source.originName);
 }
 
 void TableOwners::leave(const std::string& table, const std::string& origin) {
-    m_database.prepare("DELETE FROM _redoweave_table WHERE name = ? AND origin = ?").with(table, origin).run();
-    m_database.prepare("DELETE FROM _redoweave_column WHERE table_name = ? AND origin = ?").with(table, origin).run();
+    sql::run(m_database, "DELETE FROM _redoweave_table WHERE name = ? AND origin = ?", table, origin);
+    sql::run(m_database, "DELETE FROM _redoweave_column WHERE table_name = ? AND origin = ?", table, origin);
 }
 
 void TableOwners::forgetTable(const std::string& table) {
-    m_database.prepare("DELETE FROM _redoweave_table WHERE name = ?").with(table).run();
-    m_database.prepare("DELETE FROM _redoweave_column WHERE table_name = ?").with(table).run();
+    sql::run(m_database, "DELETE FROM _redoweave_table WHERE name = ?", table);
+    sql::run(m_database, "DELETE FROM _redoweave_column WHERE table_name = ?", table);
 }
 
 std::optional<std::string> TableOwners::aliasOf(const std::string& table, const std::string& origin,
@@ -87,52 +74,47 @@ std::optional<std::string> TableOwners::aliasOf(const std::string& table, const 
 
 void TableOwners::renameAliased(const std::string& table, const std::string& origin, const std::string& from,
                                 const std::string& to) {
-    m_database
-        .prepare("UPDATE OR REPLACE _redoweave_column SET name = ? WHERE table_name = ? AND origin = ? AND name = ?")
-        .with(to, table, origin, from)
-        .run();
+    sql::run(m_database,
+             "UPDATE OR REPLACE _redoweave_column SET name = ? WHERE table_name = ? AND origin = ? AND name = ?", to,
+             table, origin, from);
     m_database.execute("DELETE FROM _redoweave_column WHERE name = becomes");
 }
 
 void TableOwners::renameColumn(const std::string& table, const std::vector<std::string>& others,
                                const std::string& from, const std::string& to) {
     for (const std::string& origin : others) {
-        m_database
-            .prepare("INSERT OR IGNORE INTO _redoweave_column SELECT ?1, ?2, ?3, ?3 WHERE NOT EXISTS "
-                     "(SELECT 1 FROM _redoweave_column WHERE table_name = ?1 AND origin = ?2 AND becomes = ?3)")
-            .with(table, origin, from)
-            .run();
+        sql::run(m_database,
+                 "INSERT OR IGNORE INTO _redoweave_column SELECT ?1, ?2, ?3, ?3 WHERE NOT EXISTS "
+                 "(SELECT 1 FROM _redoweave_column WHERE table_name = ?1 AND origin = ?2 AND becomes = ?3)",
+                 table, origin, from);
     }
-    m_database
-        .prepare("UPDATE OR REPLACE _redoweave_column SET name = iif(becomes ISNULL, ?3, name), "
-                 "becomes = iif(becomes ISNULL, NULL, ?3) WHERE table_name = ?1 AND ?2 = coalesce(becomes, name)")
-        .with(table, from, to)
-        .run();
+    sql::run(m_database,
+             "UPDATE OR REPLACE _redoweave_column SET name = iif(becomes ISNULL, ?3, name), "
+             "becomes = iif(becomes ISNULL, NULL, ?3) WHERE table_name = ?1 AND ?2 = coalesce(becomes, name)",
+             table, from, to);
     m_database.execute("DELETE FROM _redoweave_column WHERE name = becomes");
 }
 
 void TableOwners::setDropped(const std::string& table, const std::string& origin, const std::string& column,
                              bool dropped) {
-    m_database
-        .prepare("DELETE FROM _redoweave_column WHERE table_name = ?1 AND origin = ?2 AND (name = ?3 OR becomes = ?3)")
-        .with(table, origin, column)
-        .run();
+    sql::run(m_database,
+             "DELETE FROM _redoweave_column WHERE table_name = ?1 AND origin = ?2 AND (name = ?3 OR becomes = ?3)",
+             table, origin, column);
     if (dropped) {
-        m_database.prepare("INSERT INTO _redoweave_column VALUES (?, ?, ?, NULL)").with(table, origin, column).run();
+        sql::run(m_database, "INSERT INTO _redoweave_column VALUES (?, ?, ?, NULL)", table, origin, column);
     }
 }
 
 bool TableOwners::hasDropped(const std::string& table, const std::string& origin, const std::string& column) {
-    return m_database
-        .prepare("SELECT 1 FROM _redoweave_column WHERE table_name = ? AND origin = ? AND name = ? AND becomes ISNULL")
-        .with(table, origin, column)
-        .step();
+    return sql::hasRow(
+        m_database,
+        "SELECT 1 FROM _redoweave_column WHERE table_name = ? AND origin = ? AND name = ? AND becomes ISNULL", table,
+        origin, column);
 }
 
 void TableOwners::forgetColumn(const std::string& table, const std::string& column) {
-    m_database.prepare("DELETE FROM _redoweave_column WHERE table_name = ?1 AND (name = ?2 OR becomes = ?2)")
-        .with(table, column)
-        .run();
+    sql::run(m_database, "DELETE FROM _redoweave_column WHERE table_name = ?1 AND (name = ?2 OR becomes = ?2)", table,
+             column);
 }
 
 } // namespace redoweave::sqlite

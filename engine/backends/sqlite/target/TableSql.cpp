@@ -4,6 +4,7 @@
 #include "engine/backends/sqlite/target/WorkingSchema.h"
 #include "engine/base/SqlText.h"
 #include "engine/base/notices/Replication.h"
+#include "engine/spi/SqlLiterals.h"
 #include "engine/spi/dialect/UniqueKeys.h"
 
 #include <fmt/format.h>
@@ -61,9 +62,7 @@ TableSql::TableSql(sql::Database& database, const TableShape& shape, const Apply
             throw Error(notices::columnMissing(shape.name(), shape.columns()[i]));
         }
     }
-    for (const char* alias : {"oid", "_rowid_", "rowid"}) {
-        m_locator = sql::indexIn(names, alias) ? m_locator : alias;
-    }
+    m_locator = rowidBeside(names);
     findKey(database, shape, wanted, apply);
 }
 
@@ -89,7 +88,7 @@ void TableSql::findKey(sql::Database& database, const TableShape& shape, const s
     }
     const std::vector<UniqueKey> keys = uniqueKeysOf(database, shape.name());
     for (const UniqueKey& key : keys) {
-        const bool within = std::all_of(key.columns.begin(), key.columns.end(), [&](const std::string& name) {
+        const bool within = std::ranges::all_of(key.columns, [&](const std::string& name) {
             return std::count(m_key.begin(), m_key.end(), sql::indexIn(names, name)) > 0;
         });
         for (std::size_t i = 0; within && !m_keyEnforced && i < key.columns.size(); ++i) {
@@ -106,9 +105,8 @@ void TableSql::findKey(sql::Database& database, const TableShape& shape, const s
         }
         m_clashCondition = sql::allOf(terms) + (m_clashCondition == "0" ? "" : " OR " + m_clashCondition);
     }
-    if (database.prepare("SELECT 1 FROM pragma_table_list(?) WHERE schema = 'main' AND wr").with(shape.name()).step()) {
-        const std::vector<std::string>& primary = keys.front().columns;
-        m_locator = listOf(primary.size(), [&](std::size_t i) { return sql::quoted(primary[i]); });
+    if (sql::hasRow(database, "SELECT 1 FROM pragma_table_list(?) WHERE schema = 'main' AND wr", shape.name())) {
+        m_locator = sql::quotedList(keys.front().columns);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 #include "engine/model/Lcr.h"
 #include "engine/topology/Topology.h"
 

@@ -69,6 +69,15 @@ sql::Statement& TableWriter::statementFor(Verb verb, Pick pick) {
     return found->second;
 }
 
+/// `common` for every column, and ByKey too for the key's.
+Uses TableWriter::usesWithKey(std::uint8_t common) const {
+    Uses uses(m_shape.columns().size(), static_cast<char>(common));
+    for (const std::size_t column : m_sql.key()) {
+        uses[column] = static_cast<char>(common | ByKey);
+    }
+    return uses;
+}
+
 void TableWriter::bind(sql::Statement& statement, const Row& before, const Row& after) {
     const std::size_t count = m_uses.size();
     for (std::size_t i = 0; i < count; ++i) {
@@ -116,8 +125,7 @@ std::optional<Notice> TableWriter::placeRowid(const RowChange& change, bool copi
 
 /// SQLite computes the old row's entries too, to remove them from the indexes.
 void TableWriter::admit(const RowChange& change) {
-    const bool findable =
-        std::all_of(key().begin(), key().end(), [&](std::size_t i) { return change.before[i].known(); });
+    const bool findable = std::ranges::all_of(key(), [&](std::size_t i) { return change.before[i].known(); });
     const StoredRow current = findable ? rowWithKey(change.before) : StoredRow();
     Row row = current.values().empty() ? change.before : current.values();
     m_guard.admit(m_shape.columns(), row);
@@ -177,9 +185,8 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
         }
     };
     // A key that nothing enforces can be held twice while rows swap it. The other old values then tell which is meant.
-    if (keyed && !unique && std::any_of(m_sql.key().begin(), m_sql.key().end(), [&](std::size_t column) {
-            return (m_uses[column] & Assigned) != 0;
-        })) {
+    if (keyed && !unique &&
+        std::ranges::any_of(m_sql.key(), [&](std::size_t column) { return (m_uses[column] & Assigned) != 0; })) {
         narrowIfOneRowFits(before);
     }
     sql::Statement& statement = statementFor(update ? Verb::Update : Verb::Delete, pick);
@@ -212,21 +219,15 @@ void TableWriter::narrowIfOneRowFits(const Row& before) {
     }
     sql::Statement& statement = statementFor(Verb::Compare);
     bind(statement, before, {});
-    m_uses = statement.step() ? m_uses : wide;
-    statement.reset();
+    m_uses = sql::hasRow(statement) ? m_uses : wide;
 }
 
 std::optional<bool> TableWriter::equalsRowWithKey(const Row& row) {
     const auto anyRow = [&](std::uint8_t comparison) {
-        m_uses.assign(row.size(), static_cast<char>(comparison));
-        for (const std::size_t column : m_sql.key()) {
-            m_uses[column] = static_cast<char>(comparison | ByKey);
-        }
+        m_uses = usesWithKey(comparison);
         sql::Statement& statement = statementFor(Verb::Compare);
         bind(statement, row, {});
-        const bool found = statement.step();
-        statement.reset();
-        return found;
+        return sql::hasRow(statement);
     };
     if (anyRow(ByValue | Exactly)) {
         return true;
@@ -277,22 +278,16 @@ void TableWriter::noteExistingRows() {
     for (const std::size_t column : m_sql.key()) {
         keyless += " OR " + m_sql.nameOf(column) + " IS NULL";
     }
-    Row row(m_shape.columns().size());
-    for (auto rows =
-             m_database.prepare(fmt::format("SELECT {} FROM {} WHERE {}", m_sql.columns(), m_sql.table(), keyless));
-         rows.step();) {
-        for (std::size_t i = 0; i < row.size(); ++i) {
-            row[i] = rows.value(static_cast<int>(i));
-        }
+    sql::Statement rows =
+        m_database.prepare(fmt::format("SELECT {} FROM {} WHERE {}", m_sql.columns(), m_sql.table(), keyless));
+    for (Row row(m_shape.columns().size()); sql::nextRow(rows, row);) {
         m_bookkeeping.noteExisting(m_stream.id, table(), row);
     }
 }
 
 /// Its columns have no type, so that values come out as they went in.
 std::string TableWriter::asideTable(bool moved) {
-    const auto found =
-        std::find_if(m_aside.begin(), m_aside.end(), [&](const Aside& aside) { return aside.moved == moved; });
-    if (found != m_aside.end()) {
+    if (const Aside* found = firstWhere(m_aside, [&](const Aside& aside) { return aside.moved == moved; })) {
         return found->table;
     }
     std::string columns = "c0";
@@ -300,7 +295,7 @@ std::string TableWriter::asideTable(bool moved) {
         columns += fmt::format(", c{}", i);
     }
     std::string name = fmt::format("temp.{}_{}", m_name, ++m_asideCount);
-    m_database.prepare(fmt::format("CREATE TABLE {}({})", name, columns)).run();
+    sql::run(m_database, fmt::format("CREATE TABLE {}({})", name, columns));
     m_aside.push_back({name, moved});
     return name;
 }
@@ -324,8 +319,7 @@ std::optional<RowWriter::Collision> TableWriter::placeRows() {
             ++aside.reached;
             if (!place()) {
                 sql::Statement read = m_database.prepare(fmt::format("SELECT * FROM {} WHERE rowid = ?", aside.table));
-                read.with(aside.reached).step();
-                return Collision{rowIn(read), aside.moved, place};
+                return Collision{nextRowOf(read.with(aside.reached)), aside.moved, place};
             }
         }
         m_database.execute("DROP TABLE " + aside.table);
@@ -333,25 +327,19 @@ std::optional<RowWriter::Collision> TableWriter::placeRows() {
     return std::nullopt;
 }
 
-StoredRow TableWriter::rowIn(const sql::Statement& statement) const {
+StoredRow TableWriter::nextRowOf(sql::Statement& statement) const {
     Row row(m_shape.columns().size());
-    for (std::size_t i = 0; i < row.size(); ++i) {
-        row[i] = statement.value(static_cast<int>(i));
-    }
-    return StoredRow(row);
+    return sql::nextRow(statement, row) ? StoredRow(row) : StoredRow();
 }
 
 StoredRow TableWriter::rowWithKey(const Row& row) {
     if (!identifies(m_sql.key(), row)) {
         return {};
     }
-    m_uses.assign(row.size(), 0);
-    for (const std::size_t column : m_sql.key()) {
-        m_uses[column] = ByKey;
-    }
+    m_uses = usesWithKey(0);
     sql::Statement& statement = statementFor(Verb::Fetch);
     bind(statement, row, {});
-    StoredRow found = statement.step() ? rowIn(statement) : StoredRow();
+    StoredRow found = nextRowOf(statement);
     statement.reset();
     return found;
 }
@@ -363,18 +351,19 @@ std::vector<StoredRow> TableWriter::rowsClashingWith(const Row& row) {
                                        m_sql.table(), m_sql.clashCondition(), row.size()));
     m_uses.assign(row.size(), ByValue);
     std::vector<StoredRow> rows;
-    for (bind(statement, row, {}); statement.step();) {
-        rows.push_back(rowIn(statement));
+    bind(statement, row, {});
+    for (Row rival(m_shape.columns().size()); sql::nextRow(statement, rival);) {
+        rows.emplace_back(rival);
     }
     return rows;
 }
 
-std::vector<std::vector<std::size_t>> TableWriter::uniqueColumns() const {
+std::vector<std::vector<std::size_t>> uniqueColumnsOf(sql::Database& database, const TableShape& shape) {
     std::vector<std::vector<std::size_t>> uniques;
-    for (const UniqueKey& key : uniqueKeysOf(m_database, table())) {
+    for (const UniqueKey& key : uniqueKeysOf(database, shape.name())) {
         std::vector<std::size_t> columns;
         for (const std::string& name : key.columns) {
-            if (const std::optional<std::size_t> column = sql::indexIn(m_shape.columns(), name)) {
+            if (const std::optional<std::size_t> column = sql::indexIn(shape.columns(), name)) {
                 columns.push_back(*column);
             }
         }
@@ -390,18 +379,14 @@ void TableWriter::speedUpLookups() {
     if (++m_lookups != scansPerIndex) {
         return;
     }
-    Uses uses(m_shape.columns().size(), m_sql.key().empty() ? ByValue : 0);
-    for (const std::size_t column : m_sql.key()) {
-        uses[column] = ByKey;
-    }
+    const Uses uses = usesWithKey(m_sql.key().empty() ? ByValue : 0);
     sql::Statement plan = m_database.prepare(
         fmt::format("EXPLAIN QUERY PLAN SELECT 1 FROM {} WHERE {}", m_sql.table(), m_sql.condition(uses)));
     const bool scans = plan.step() && plan.text(3).starts_with("SCAN");
     plan.reset();
     if (scans) {
-        m_database
-            .prepare(fmt::format("CREATE INDEX main.{} ON {}({})", m_name, sql::quoted(table()), m_sql.lookupColumns()))
-            .run();
+        sql::run(m_database,
+                 fmt::format("CREATE INDEX main.{} ON {}({})", m_name, sql::quoted(table()), m_sql.lookupColumns()));
         m_hasLookupIndex = true;
     }
 }

@@ -11,6 +11,9 @@
 
 namespace redoweave::sqlite {
 
+/// The columns of each of the target table's keys that has only columns of `shape`, in the order of uniqueKeysOf().
+std::vector<std::vector<std::size_t>> uniqueColumnsOf(sql::Database& database, const TableShape& shape);
+
 /// Applies one origin's row changes to one table. It is valid until the schema changes or a transaction is rolled back.
 /// Used by the apply's thread, in a write transaction. The context and the bookkeeping must outlive it.
 ///
@@ -49,7 +52,9 @@ public:
 
     [[nodiscard]] const TableShape& shape() const override { return m_shape; }
     [[nodiscard]] const std::vector<std::size_t>& key() const override { return m_sql.key(); }
-    [[nodiscard]] std::vector<std::vector<std::size_t>> uniqueColumns() const override;
+    [[nodiscard]] std::vector<std::vector<std::size_t>> uniqueColumns() const override {
+        return uniqueColumnsOf(m_database, m_shape);
+    }
     [[nodiscard]] bool hasWorkLeft() const override { return !m_aside.empty() || m_rowids.hasWorkLeft(); }
     [[nodiscard]] bool reshapes(const TableShape& incoming) const override { return incoming.traits().partial; }
 
@@ -68,11 +73,12 @@ private:
 
     [[nodiscard]] std::string conditionFor(Pick pick) const;
     sql::Statement& statementFor(Verb verb, Pick pick = Pick::All);
+    [[nodiscard]] Uses usesWithKey(std::uint8_t common) const;
     void admit(const RowChange& change);
     void bind(sql::Statement& statement, const Row& before, const Row& after);
     std::optional<Notice> change(const RowChange& change);
     void narrowIfOneRowFits(const Row& before);
-    [[nodiscard]] StoredRow rowIn(const sql::Statement& statement) const;
+    StoredRow nextRowOf(sql::Statement& statement) const; ///< Empty after the last.
     std::string asideTable(bool moved);
     bool foundEmpty();
     void speedUpLookups();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/backends/sqlite/target/WriteTurn.h"
-#include "engine/base/Sqlite.h"
+#include "engine/base/SqlQueries.h"
 
 namespace redoweave::sqlite {
 

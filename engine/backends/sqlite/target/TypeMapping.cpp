@@ -50,7 +50,7 @@ SchemaChange withChosenTypes(SchemaChange change, const ApplySpec& apply) {
     sql::TableDefinition definition(table.sql, table.columns.size());
     for (std::size_t i = 0; i < definition.columns.size(); ++i) {
         Column& column = table.columns[i];
-        if (const std::string* type = columnTypeOf(apply, table.name, column.name)) {
+        if (const std::string* type = columnTypeOf(apply.columnTypes, table.name, column.name)) {
             if (!isColumnType(*type)) {
                 throw Error(notices::typeUnknown(table.name, column.name, *type));
             }

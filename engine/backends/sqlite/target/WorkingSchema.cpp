@@ -27,9 +27,8 @@ void WorkingSchema::write(std::string Override::*text) {
     const ScopedPragma writable(m_database, "writable_schema");
     for (const auto& [table, definitions] : m_tables) {
         for (const Override& definition : definitions) {
-            m_database.prepare("UPDATE main.sqlite_schema SET sql = ? WHERE name = ? AND sql IN (?, ?)")
-                .with(definition.*text, definition.name, definition.real, definition.working)
-                .run();
+            sql::run(m_database, "UPDATE main.sqlite_schema SET sql = ? WHERE name = ? AND sql IN (?, ?)",
+                     definition.*text, definition.name, definition.real, definition.working);
         }
     }
 }

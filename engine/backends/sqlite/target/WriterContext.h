@@ -1,8 +1,8 @@
 #pragma once
 
 #include "engine/backends/sqlite/target/WorkingSchema.h"
+#include "engine/base/Lists.h"
 
-#include <algorithm>
 #include <set>
 
 namespace redoweave::sqlite {
@@ -11,11 +11,7 @@ namespace redoweave::sqlite {
 struct WriterContext {
     explicit WriterContext(sql::Database& connection) : database(connection) {}
 
-    void remark(Notice notice) {
-        if (std::count(remarks.begin(), remarks.end(), notice) == 0) {
-            remarks.push_back(std::move(notice));
-        }
-    }
+    void remark(Notice notice) { appendOnce(remarks, std::move(notice)); }
 
     sql::Database& database;
     WorkingSchema working{database};

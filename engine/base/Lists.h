@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <vector>
+
+/// Searching and building containers in one call, where the standard library takes iterators and several statements.
+namespace redoweave {
+
+/// The first item that passes `test`, or null.
+auto* firstWhere(auto& items, const auto& test) {
+    const auto found = std::ranges::find_if(items, test);
+    return found != items.end() ? &*found : nullptr;
+}
+
+std::optional<std::size_t> indexWhere(const auto& items, const auto& test) {
+    const auto found = std::ranges::find_if(items, test);
+    return found != items.end() ? std::optional(static_cast<std::size_t>(found - items.begin())) : std::nullopt;
+}
+
+/// A copy of the map's value for `key`, or a default value.
+template <typename Map>
+typename Map::mapped_type entryOrDefault(const Map& map, const typename Map::key_type& key) {
+    const auto found = map.find(key);
+    return found != map.end() ? found->second : typename Map::mapped_type();
+}
+
+/// A vector of what `function` gives for each item, in order.
+auto mapEach(const auto& items, const auto& function) {
+    std::vector<std::decay_t<decltype(std::invoke(function, *items.begin()))>> results;
+    results.reserve(items.size());
+    for (const auto& item : items) {
+        results.push_back(std::invoke(function, item));
+    }
+    return results;
+}
+
+/// Appends `item` unless the list has an equal one.
+template <typename Item>
+void appendOnce(std::vector<Item>& list, std::type_identity_t<Item> item) {
+    if (std::find(list.begin(), list.end(), item) == list.end()) {
+        list.push_back(std::move(item));
+    }
+}
+
+} // namespace redoweave
