@@ -2,7 +2,7 @@
 
 #include "engine/apply/Refills.h"
 #include "engine/base/Error.h"
-#include "engine/base/notices/Replication.h"
+#include "engine/base/Lists.h"
 #include "engine/base/notices/Servers.h"
 #include "engine/model/ChunkReader.h"
 
@@ -33,9 +33,13 @@ ApplyBatch::Outcome ApplyBatch::run(const Context& context, ApplyState& state, s
         batch.m_inSets = inSets;
         failure = batch.attempt();
         const bool whole = !batch.m_abandoned && batch.m_position == batch.m_progress.position;
-        if (batch.m_target != nullptr && !failure && whole && !batch.setRefused()) {
+        if (batch.m_target != nullptr && !failure && whole && !batch.isVoid()) {
             context.executor.confirm(*batch.m_target);
-            std::ignore = batch.m_target->writeSets();
+            std::ignore = batch.isVoid() || batch.m_target->writeSets();
+        }
+        if (std::optional<Notice> awaited = context.executor.takeAwaitedCapture()) {
+            context.target().rollback();
+            return {.awaited = std::move(awaited)};
         }
         if (batch.setRefused()) {
             context.target().rollback();
@@ -80,7 +84,7 @@ std::optional<ApplyBatch::Failure> ApplyBatch::attempt() {
             if (chunk->header().end() <= m_position) {
                 continue;
             }
-            if (m_ended || setRefused() || !admits(chunk->header())) {
+            if (m_ended || isVoid() || !admits(chunk->header())) {
                 m_ended = true;
                 break;
             }
@@ -188,7 +192,7 @@ std::optional<Conflict> ApplyBatch::execute(const Lcr& lcr, const TransactionHea
     if (const auto* change = std::get_if<SchemaChange>(&lcr);
         change != nullptr && change->before && change->after && !change->restamped) {
         const auto isQueued = [&](const ErrorEntry& entry) { return entry.stream.id == m_progress.stream.id; };
-        if (std::any_of(m_state.errors.begin(), m_state.errors.end(), isQueued)) {
+        if (std::ranges::any_of(m_state.errors, isQueued)) {
             m_progress.alterations.emplace_back(transaction.scn, *change);
         } else {
             m_progress.alterations.clear();
@@ -215,6 +219,8 @@ std::optional<ApplyBatch::Failure> ApplyBatch::takeChanges(const Chunk& chunk) {
                 queueAsError(*lcr, *transaction, m_failure->conflict, false);
             } else if (std::optional<Conflict> conflict = execute(*lcr, *transaction)) {
                 return Failure{scn, std::move(*conflict)};
+            } else if (m_context.executor.awaitedCapture()) {
+                return std::nullopt;
             }
         }
         m_context.executor.dispatcher().flush(*m_target);
@@ -278,8 +284,8 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
     if (!enter(header, *transaction)) {
         return;
     }
-    if (local != nullptr && !std::exchange(m_knowsLocalChanges, true)) {
-        local->catchUp(transaction->applied);
+    if (local != nullptr && !std::exchange(m_knowsLocalChanges, true) && !local->catchUp(transaction->applied)) {
+        return;
     }
 
     if (header.start.part == 0) {
@@ -307,7 +313,7 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
         } else {
             m_progress.messages += messagesIn(*lcr);
         }
-        if (m_abandoned || setRefused()) {
+        if (m_abandoned || isVoid()) {
             return;
         }
     }
@@ -326,10 +332,8 @@ void ApplyBatch::endCopy(const ChunkHeader& header, const TransactionHeader& tra
     m_target->endCopy();
     m_context.executor.changedSinceCopy().forget();
     const std::vector<std::string> tables = std::exchange(m_progress.copy, std::nullopt)->tables;
-    std::erase_if(m_progress.lacking, [&](const std::string& lacking) {
-        return tables.empty() || std::any_of(tables.begin(), tables.end(),
-                                             [&](const std::string& table) { return sql::sameName(table, lacking); });
-    });
+    std::erase_if(m_progress.lacking,
+                  [&](const std::string& lacking) { return tables.empty() || sql::isAmong(lacking, tables); });
     refills::end(tables, m_progress);
     m_covered = tables.empty() ? m_context.coveredBy(transaction) : std::vector<Progress>();
     m_progress.instantiated = true;
@@ -352,10 +356,9 @@ void ApplyBatch::queueAsError(const Lcr& lcr, const TransactionHeader& transacti
             return entry.stream.id == m_progress.stream.id && entry.scn == transaction.scn &&
                    entry.conflict.table == conflict.table;
         };
-        const auto old = std::find_if(m_state.errors.begin(), m_state.errors.end(), matches);
-        const auto added = std::find_if(m_newErrors.begin(), m_newErrors.end(), matches);
-        std::uint64_t number = added != m_newErrors.end() ? added->number : 0;
-        number = copy && old != m_state.errors.end() ? old->number : number;
+        const ErrorEntry* old = copy ? firstWhere(m_state.errors, matches) : nullptr;
+        const ErrorEntry* known = old != nullptr ? old : firstWhere(m_newErrors, matches);
+        std::uint64_t number = known != nullptr ? known->number : 0;
         if (number == 0) {
             ErrorEntry& entry = m_newErrors.emplace_back(ErrorEntry{0, m_progress.stream, transaction.scn, conflict});
             number = entry.number = m_target->store().saveError(entry);

@@ -11,6 +11,9 @@
 
 namespace redoweave::sqlite {
 
+/// The columns of each of the target table's keys that has only columns of `shape`, in the order of uniqueKeysOf().
+std::vector<std::vector<std::size_t>> uniqueColumnsOf(sql::Database& database, const TableShape& shape);
+
 /// Applies one origin's row changes to one table. It is valid until the schema changes or a transaction is rolled back.
 /// Used by the apply's thread, in a write transaction. The context and the bookkeeping must outlive it.
 ///
@@ -23,7 +26,8 @@ public:
 
     std::optional<Notice> write(const RowChange& change) override;
     std::optional<Notice> copy(const Row& row) override;
-    std::optional<Notice> placeRowsSetAside(bool lenient, const CollisionHandler& onCollision) override;
+    bool takeRowsSetAside() override;
+    std::optional<Collision> placeRows() override;
     bool insert(const Row& row) override;
     StoredRow rowWithKey(const Row& row) override;
     std::vector<StoredRow> rowsClashingWith(const Row& row) override;
@@ -48,7 +52,9 @@ public:
 
     [[nodiscard]] const TableShape& shape() const override { return m_shape; }
     [[nodiscard]] const std::vector<std::size_t>& key() const override { return m_sql.key(); }
-    [[nodiscard]] std::vector<std::vector<std::size_t>> uniqueColumns() const override;
+    [[nodiscard]] std::vector<std::vector<std::size_t>> uniqueColumns() const override {
+        return uniqueColumnsOf(m_database, m_shape);
+    }
     [[nodiscard]] bool hasWorkLeft() const override { return !m_aside.empty() || m_rowids.hasWorkLeft(); }
     [[nodiscard]] bool reshapes(const TableShape& incoming) const override { return incoming.traits().partial; }
 
@@ -57,7 +63,9 @@ private:
 
     struct Aside {
         std::string table;
-        bool moved = false; ///< The rows come from updates, and so have the target's own columns too.
+        bool moved = false;                   ///< The rows come from updates, and so have the target's own columns too.
+        std::optional<sql::Statement> insert; ///< Copies the row with a given number into the table.
+        std::int64_t reached = 0;             ///< The last row that has been tried.
     };
 
     /// Which of the matching rows a statement affects: all, any one, or by preference that with the origin's rowid.
@@ -65,12 +73,12 @@ private:
 
     [[nodiscard]] std::string conditionFor(Pick pick) const;
     sql::Statement& statementFor(Verb verb, Pick pick = Pick::All);
+    [[nodiscard]] Uses usesWithKey(std::uint8_t common) const;
     void admit(const RowChange& change);
     void bind(sql::Statement& statement, const Row& before, const Row& after);
     std::optional<Notice> change(const RowChange& change);
     void narrowIfOneRowFits(const Row& before);
-    std::optional<Notice> placeOneByOne(const Aside& aside, const CollisionHandler& onCollision);
-    [[nodiscard]] StoredRow rowIn(const sql::Statement& statement) const;
+    StoredRow nextRowOf(sql::Statement& statement) const; ///< Empty after the last.
     std::string asideTable(bool moved);
     bool foundEmpty();
     void speedUpLookups();
@@ -92,6 +100,7 @@ private:
     std::unordered_map<std::string, sql::Statement> m_statements;
     std::optional<bool> m_foundEmpty;
     std::vector<Aside> m_aside;
+    std::vector<Aside> m_placing; ///< What is left of the present round.
     std::uint64_t m_asideCount = 0;
 
     std::uint64_t m_lookups = 0;
