@@ -82,13 +82,12 @@ Notice setColumnAside(TableDdl& table, const std::string& tableName, const std::
     return notices::columnSetAside(tableName, column, name);
 }
 
-std::optional<Notice> setAside(Connection& connection, const SchemaObject& table, const std::string& query) {
-    if (connection.run(query + " LIMIT 1").empty()) {
-        return std::nullopt;
+void setAside(const SchemaWriter::Context& context, const SchemaObject& table, const std::string& query) {
+    if (!context.connection.run(query + " LIMIT 1").empty()) {
+        const std::string name = asideNameOf(context.connection, table);
+        context.connection.run(fmt::format("CREATE TABLE {} AS {}", quotedName(table.schema, name), query));
+        context.remarks.push_back(notices::rowsSetAside(table.name, qualifiedName(table.schema, name)));
     }
-    const std::string name = asideNameOf(connection, table);
-    connection.run(fmt::format("CREATE TABLE {} AS {}", quotedName(table.schema, name), query));
-    return notices::rowsSetAside(table.name, qualifiedName(table.schema, name));
 }
 
 } // namespace redoweave::postgres

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "engine/backends/postgres/Connection.h"
-#include "engine/backends/postgres/target/TableDdl.h"
-#include "engine/model/Lcr.h"
+#include "engine/backends/postgres/target/SchemaWriter.h"
 
 /// Handles tables, columns and rows that stay at a target although their origin no longer has them. Each function
 /// blocks on the connection, and joins the caller's transaction.
@@ -16,8 +14,8 @@ bool carriesOwnObjects(Connection& connection, const SchemaObject& table);
 /// An unused name, TABLE_set_aside_N in the table's schema, for rows that are set aside.
 std::string asideNameOf(Connection& connection, const SchemaObject& table);
 
-/// Saves the rows of `query`, if it has any, in a new set-aside table, and returns the notice that says so.
-std::optional<Notice> setAside(Connection& connection, const SchemaObject& table, const std::string& query);
+/// Saves the rows of `query`, if it has any, in a new set-aside table, and adds a remark that says so.
+void setAside(const SchemaWriter::Context& context, const SchemaObject& table, const std::string& query);
 
 /// The SQL names of the tables that hold rows which were set aside from `table`.
 std::vector<std::string> asidesOf(Connection& connection, const SchemaObject& table);

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include <set>
+#include <algorithm>
 
 namespace redoweave::postgres {
 
@@ -19,19 +19,11 @@ void Prerequisites::ensureSchema(const std::string& schema) {
     }
 }
 
-bool Prerequisites::hasType(const std::string& name) {
-    return side().cached("SELECT to_regtype($1) IS NOT NULL", {name}).first().flag(0);
-}
-
 void Prerequisites::addLabels(const Prerequisite& type) {
     const QueryResult own = side().cached(
-        "SELECT enumlabel FROM pg_enum WHERE enumtypid = $1::regtype ORDER BY enumsortorder", {type.name});
-    std::set<std::string> labels;
-    for (const ResultRow& row : own) {
-        labels.insert(row.text(0));
-    }
+        "SELECT enumlabel FROM pg_enum WHERE enumtypid = to_regtype($1) ORDER BY enumsortorder", {type.name});
     for (std::size_t i = 0; !own.empty() && i < type.labels.size(); ++i) {
-        if (!labels.contains(type.labels[i])) {
+        if (std::none_of(own.begin(), own.end(), [&](const ResultRow& row) { return row.view(0) == type.labels[i]; })) {
             side().run(fmt::format("ALTER TYPE {} ADD VALUE IF NOT EXISTS {} {} {}", type.name, literal(type.labels[i]),
                                    i == 0 ? "BEFORE" : "AFTER",
                                    literal(i == 0 ? own.first().text(0) : type.labels[i - 1])));
@@ -46,7 +38,7 @@ void Prerequisites::ensure(const NativeColumn& column) {
             if (m_connection.run("SELECT to_regclass($1) IS NULL", {need.name}).first().flag(0)) {
                 m_connection.run(need.sql);
             }
-        } else if (!hasType(need.name)) {
+        } else if (side().cached("SELECT to_regtype($1)", {need.name}).first().isNull(0)) {
             side().run(need.sql);
         } else {
             addLabels(need);
@@ -75,7 +67,7 @@ void Prerequisites::renameLabels(std::vector<LabelRename> renames) {
 
 void Prerequisites::ensureLabels(const NativeColumn& column) {
     for (const Prerequisite& need : column.needs) {
-        if (!need.labels.empty() && hasType(need.name)) {
+        if (!need.labels.empty()) {
             addLabels(need);
         }
     }

@@ -24,7 +24,6 @@ public:
 
 private:
     Connection& side();
-    bool hasType(const std::string& name);
     void addLabels(const Prerequisite& type);
 
     Connection& m_connection;

@@ -37,7 +37,7 @@ void attempt(Connection& connection, const std::function<void()>& work) {
 
 /// In a table that the application's own migrations made, the mirror is the type that both databases spell alike.
 std::string RebuildApplier::mirrorOf(const Column& column) {
-    if (m_ownership.created) {
+    if (m_owners.created) {
         return typeForDeclared(column.type);
     }
     const std::vector<std::string_view> tokens = sql::tokensOf(column.type);
@@ -63,20 +63,22 @@ std::string RebuildApplier::followType(const Column& before, const Column& after
     const std::string held = m_table.heldTypeOf(after.name);
     const std::string wanted = mirrorOf(after);
     if (before.type == after.type || wanted.empty() || held == wanted || held != mirrorOf(before) ||
-        chosenTypeOf(m_apply, m_change.after->name, after.name)) {
+        chosenTypeOf(m_context.apply, m_change.after->name, after.name)) {
         return {};
     }
     const bool converts = sql::affinityOf(before.type, false) != sql::affinityOf(after.type, false);
     const bool wider = widens(held, wanted);
     const bool numbers = widens(held, "numeric") && wanted == "double precision";
     if (wider || converts) {
-        attempt(m_connection, [&] { m_table.retype(after.name, wider ? wanted : numbers ? "numeric" : "text"); });
+        attempt(m_context.connection, [&] {
+            m_table.retype(after.name, wider ? wanted : numbers ? "numeric" : "text");
+        });
     }
-    return !wider && converts && m_ownership.alone ? wanted : std::string();
+    return !wider && converts && m_alone ? wanted : std::string();
 }
 
 std::vector<Names> RebuildApplier::oldUniques() const {
-    std::vector<Names> uniques = m_oldTable.uniques();
+    std::vector<Names> uniques = m_context.ddlFor(*m_change.before).uniques();
     for (Names& columns : uniques) {
         followAlteration(m_change, columns);
     }
@@ -87,11 +89,11 @@ QueryResult RebuildApplier::constraintsOn(const Names& columns) {
     Names literals;
     std::transform(columns.begin(), columns.end(), std::back_inserter(literals),
                    [](const std::string& name) { return literal(clipped(name)); });
-    return m_connection.run(fmt::format(R"(
+    return m_context.connection.run(fmt::format(R"(
         SELECT conname FROM pg_constraint c WHERE conrelid = $1::regclass AND contype = 'u' AND cardinality(conkey) = {}
             AND conkey <@ ARRAY(SELECT attnum FROM pg_attribute WHERE attrelid = c.conrelid AND attname IN ({})))",
-                                        columns.size(), fmt::join(literals, ", ")),
-                            {m_table.table()});
+                                                columns.size(), fmt::join(literals, ", ")),
+                                    {m_table.table()});
 }
 
 std::map<std::string, std::string> RebuildApplier::loosen() {
@@ -115,34 +117,31 @@ std::map<std::string, std::string> RebuildApplier::loosen() {
         if (std::string type = followType(before, after); !type.empty()) {
             types[after.name] = std::move(type);
         }
-        if (m_ownership.created && before.defaultSql != after.defaultSql) {
+        if (m_owners.created && before.defaultSql != after.defaultSql) {
             m_table.tryAlter("ALTER " + sql::quoted(after.name) + " DROP DEFAULT");
         }
     }
     return types;
 }
 
-std::vector<Notice> RebuildApplier::tighten(const std::map<std::string, std::string>& types) {
+void RebuildApplier::tighten(const std::map<std::string, std::string>& types) {
     const SchemaObject& table = *m_change.after;
     for (const auto& [column, type] : types) {
-        attempt(m_connection, [&, name = sql::quoted(column), type = type, column = column] {
+        attempt(m_context.connection, [&, name = sql::quoted(column), type = type, column = column] {
             // A cast cuts or rounds what does not fit.
             const std::string lossy = type == "double precision"
                                           ? "{0}::text::float8::text::numeric <> {0}::text::numeric"
                                       : type == "boolean" ? "{0} NOT IN ('0', '1')"
                                                           : "{0}::{1}::text <> {0}::text";
-            if (m_connection
-                    .run(fmt::format("SELECT FROM {} WHERE {} LIMIT 1", m_table.table(),
-                                     fmt::format(fmt::runtime(lossy), name, type)))
-                    .empty()) {
+            const std::string lost = fmt::format(fmt::runtime(lossy), name, type);
+            if (m_context.connection.run("SELECT FROM " + m_table.table() + " WHERE " + lost + " LIMIT 1").empty()) {
                 m_table.retype(column, type);
             }
         });
     }
-    std::vector<Notice> leftOut;
     const auto add = [&](const std::string& action, const std::string& shown) {
-        if (m_ownership.alone && !m_connection.tryRun("ALTER TABLE " + m_table.table() + " " + action)) {
-            leftOut.push_back(notices::constraintLeftOut(table.name, shown));
+        if (m_alone && !m_table.tryAlter(action)) {
+            m_context.remarks.push_back(notices::constraintLeftOut(table.name, shown));
         }
     };
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
@@ -155,7 +154,7 @@ std::vector<Notice> RebuildApplier::tighten(const std::map<std::string, std::str
         if (after.notNull && (before == nullptr || !before->notNull)) {
             add("ALTER " + sql::quoted(after.name) + " SET NOT NULL", after.name + " NOT NULL");
         }
-        if (m_ownership.created && before != nullptr &&
+        if (m_owners.created && before != nullptr &&
             (before->defaultSql != after.defaultSql || before->type != after.type)) {
             m_table.setDefault(after);
         }
@@ -167,10 +166,9 @@ std::vector<Notice> RebuildApplier::tighten(const std::map<std::string, std::str
             add("ADD " + clause, clause);
         }
     }
-    if (m_ownership.alone && (changesKey(m_change) || m_change.before->key.empty())) {
-        attempt(m_connection, [&] { m_table.addKeyIfNone(); });
+    if (m_alone && (changesKey(m_change) || m_change.before->key.empty())) {
+        attempt(m_context.connection, [&] { m_table.addKeyIfNone(); });
     }
-    return leftOut;
 }
 
 } // namespace redoweave::postgres

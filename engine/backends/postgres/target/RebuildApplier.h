@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/backends/postgres/target/TableDdl.h"
+#include "engine/backends/postgres/target/SchemaWriter.h"
 
 namespace redoweave::postgres {
 
@@ -11,23 +11,15 @@ namespace redoweave::postgres {
 /// A column's type follows only where it mirrored the origin's, and so was not the choice of the target's owner.
 class RebuildApplier {
 public:
-    struct Ownership {
-        bool created = false; ///< An apply created the table.
-        bool alone = false;   ///< No other origin writes the table.
-    };
-
     /// The arguments must outlive this object. The target's table and columns must already have their new names.
-    RebuildApplier(Connection& connection, Prerequisites& prerequisites, const ApplySpec& apply,
-                   const SchemaChange& change, Ownership ownership)
-        : m_connection(connection), m_apply(apply), m_change(change), m_ownership(ownership),
-          m_table(connection, prerequisites, apply, *change.after),
-          m_oldTable(connection, prerequisites, apply, *change.before) {}
+    RebuildApplier(const SchemaWriter::Context& context, const SchemaChange& change)
+        : m_context(context), m_change(change), m_table(context.ddlFor(*change.after)),
+          m_owners(context.bookkeeping.ownersOf(m_table.table())) {}
 
     /// Drops what the new rows might violate. Returns, by column, the types for tighten() to set. Throws Error.
     std::map<std::string, std::string> loosen();
-    /// Sets the final types and constraints. Returns a notice for each constraint that the target's own rows do not
-    /// fit.
-    std::vector<Notice> tighten(const std::map<std::string, std::string>& types);
+    /// Sets the final types and constraints. Remarks on each constraint that the target's own rows do not fit.
+    void tighten(const std::map<std::string, std::string>& types);
 
 private:
     /// The PostgreSQL type that mirrors a SQLite column's declared type. Empty where none does.
@@ -37,12 +29,11 @@ private:
     [[nodiscard]] std::vector<std::vector<std::string>> oldUniques() const;
     QueryResult constraintsOn(const std::vector<std::string>& columns);
 
-    Connection& m_connection;
-    const ApplySpec& m_apply;
+    const SchemaWriter::Context& m_context;
     const SchemaChange& m_change;
-    Ownership m_ownership;
     TableDdl m_table;
-    TableDdl m_oldTable;
+    TableOwners m_owners;
+    bool m_alone = m_owners.others(m_context.stream.origin).empty(); ///< No other origin writes the table.
 };
 
 } // namespace redoweave::postgres

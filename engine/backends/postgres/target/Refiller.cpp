@@ -77,12 +77,10 @@ void dropConstraintsOn(TableDdl& table, const std::string& column, const Context
 
 void conform(const Refill& refill, const TableOwners& owners, const Context& context) {
     const OutdatedTable& edit = *refill.edit;
-    const SchemaObject& held = refill.held;
-    TableDdl table(context.connection, context.prerequisites, context.apply, held);
+    TableDdl table = context.ddlFor(refill.held);
     const bool ours = owners.created && owners.others(context.stream.origin).empty();
     for (const std::string& column : edit.dropped) {
-        if (table.hasColumn(column) &&
-            !(ours && context.connection.tryRun("ALTER TABLE " + table.table() + " DROP " + sql::quoted(column)))) {
+        if (table.hasColumn(column) && !(ours && table.tryAlter("DROP " + sql::quoted(column)))) {
             dropConstraintsOn(table, column, context, owners.created);
         }
     }
@@ -192,7 +190,7 @@ void Refiller::removeTable(const OutdatedTable& outdated, const Context& context
 void Refiller::restore(const Stash& stash, const Context& context) {
     Connection& connection = context.connection;
     const Refill& refill = stash.refill;
-    TableDdl table(connection, context.prerequisites, context.apply, refill.table);
+    TableDdl table = context.ddlFor(refill.table);
     Names terms;
     for (const auto& [old, now] : refill.key) {
         terms.push_back(
@@ -237,23 +235,20 @@ void Refiller::restore(const Stash& stash, const Context& context) {
             return;
         }
     }
-    if (std::optional<Notice> remark = setAside(connection, refill.table, "SELECT * " + rest)) {
-        context.remarks.push_back(std::move(*remark));
-    }
+    setAside(context, refill.table, "SELECT * " + rest);
 }
 
 void Refiller::finish(const Context& context) {
     for (const Stash& stash : std::exchange(m_stashes, {})) {
         if (!stash.name.empty()) {
             // No index serves these joins, and a plan that hopes for an early match would take quadratic time.
-            const std::string nested = context.connection.script("SHOW enable_nestloop").first().text(0);
             context.connection.script("SET LOCAL enable_nestloop = off");
             restore(stash, context);
-            context.connection.script("SET LOCAL enable_nestloop = " + nested);
+            context.connection.script("SET LOCAL enable_nestloop TO DEFAULT");
             context.connection.run("DROP TABLE " + stash.name);
         }
         // A column that was added with computed values has had none until now.
-        TableDdl table(context.connection, context.prerequisites, context.apply, stash.refill.table);
+        TableDdl table = context.ddlFor(stash.refill.table);
         if (stash.refill.edit && stash.refill.edit->holdsTooMuch()) { // The planner's statistics quote old values.
             context.connection.run("ANALYZE " + table.table());
         }

@@ -28,6 +28,8 @@ public:
         bool captured = false;                  ///< The node has captures, which are told what is done.
         std::vector<PendingRebuild>& rebuilds;
         std::vector<Notice>& remarks; ///< Of the open transaction.
+
+        [[nodiscard]] TableDdl ddlFor(const SchemaObject& of) const { return {connection, prerequisites, apply, of}; }
     };
 
     explicit SchemaWriter(const Context& context) : m_context(context), m_connection(context.connection) {}
@@ -49,11 +51,7 @@ public:
 
 private:
     [[nodiscard]] TableOwners::TableSource sourceOf(const std::string& originName) const;
-    TableDdl ddlFor(const SchemaObject& object) {
-        return {m_connection, m_context.prerequisites, m_context.apply, object};
-    }
     bool create(const SchemaObject& table);
-    void reclaim(const SchemaObject& table);
     void drop(const SchemaChange& change);
     void alter(const SchemaChange& change);
     void rename(const SchemaChange& change);

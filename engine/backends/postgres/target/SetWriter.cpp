@@ -223,12 +223,6 @@ void SetWriter::writeSet(Verb verb, const Uses& uses, const std::vector<const Ro
         });
 }
 
-void SetWriter::writeRow(Verb verb, const RowRequest& request) {
-    const TableSql::Statement& statement = m_sql.statement(verb, request.uses, TableSql::Scope::Row);
-    const QueryResult result = m_connection.cached(statement.text, request.parametersOf(statement));
-    requireFit((verb != Verb::Update && verb != Verb::Delete) || result.changed == 1);
-}
-
 void SetWriter::write(Verb verb, Requests& requests) {
     std::map<Uses, std::vector<const RowRequest*>> sets;
     for (const RowRequest& request : requests) {
@@ -240,8 +234,10 @@ void SetWriter::write(Verb verb, Requests& requests) {
             writeSet(verb, uses, set);
             continue;
         }
+        const TableSql::Statement& statement = m_sql.statement(verb, uses, TableSql::Scope::Row);
         for (const RowRequest* request : set) {
-            writeRow(verb, *request);
+            const QueryResult result = m_connection.cached(statement.text, request->parametersOf(statement));
+            requireFit((verb != Verb::Update && verb != Verb::Delete) || result.changed == 1);
         }
     }
     requests.clear();

@@ -35,7 +35,6 @@ private:
     bool fold(RowRequest& first, RowRequest& second) const;
     void keep(Requests& requests, RowRequest request);
     void writeSet(Verb verb, const Uses& uses, const std::vector<const RowRequest*>& set);
-    void writeRow(Verb verb, const RowRequest& request);
     void write(Verb verb, Requests& requests);
 
     Connection& m_connection;

@@ -55,11 +55,8 @@ bool allStored(const SchemaObject& object, const std::vector<std::string>& names
 
 /// What follows the table's name, for an index of SQLite's on plain columns of all rows. Empty for any other.
 std::string termsOf(const SchemaObject& index) {
-    std::vector<std::string> names;
-    std::transform(index.columns.begin(), index.columns.end(), std::back_inserter(names),
-                   [](const Column& c) { return c.name; });
     sql::ScratchDatabase scratch;
-    if (!scratch.tryRun("CREATE TABLE " + sql::quoted(index.table) + "(" + quotedList(names) + ")") ||
+    if (!scratch.tryRun("CREATE TABLE " + sql::quoted(index.table) + "(" + quotedList(columnNamesOf(index)) + ")") ||
         !scratch.tryRun(index.sql)) {
         return {};
     }
@@ -81,15 +78,8 @@ void TableDdl::alter(const std::string& action) {
     m_connection.run("ALTER TABLE " + m_table + " " + action);
 }
 
-void TableDdl::tryAlter(const std::string& action) {
-    m_connection.tryRun("ALTER TABLE " + m_table + " " + action);
-}
-
-bool TableDdl::hasColumn(const std::string& name) {
-    return !m_connection
-                .cached("SELECT FROM pg_attribute WHERE attrelid = $1::text::regclass AND attname = $2 AND attnum > 0",
-                        {m_table, clipped(name)})
-                .empty();
+bool TableDdl::tryAlter(const std::string& action) {
+    return m_connection.tryRun("ALTER TABLE " + m_table + " " + action);
 }
 
 bool TableDdl::isTaken(const std::string& name) {
@@ -249,11 +239,10 @@ void TableDdl::replaceGenerated(const GeneratedColumn& column) {
 }
 
 std::string TableDdl::heldTypeOf(const std::string& column) {
-    return m_connection
-        .run("SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = $1::regclass AND attname = $2",
-             {m_table, clipped(column)})
-        .first()
-        .text(0);
+    const QueryResult found = m_connection.cached("SELECT format_type(atttypid, atttypmod) FROM pg_attribute "
+                                                  "WHERE attrelid = $1::text::regclass AND attname = $2 AND attnum > 0",
+                                                  {m_table, clipped(column)});
+    return found.empty() ? "" : found.first().text(0);
 }
 
 /// Converts through text, which loses no digit, unless the new type is simply wider. A boolean becomes the 0 or 1 that

@@ -18,10 +18,10 @@ public:
 
     [[nodiscard]] const std::string& table() const { return m_table; }
     void alter(const std::string& action); ///< Runs ALTER TABLE with this action.
-    /// As alter(), but ignores a refusal. For actions that the rows do not depend on.
-    void tryAlter(const std::string& action);
-    [[nodiscard]] bool hasColumn(const std::string& name);
-    /// The type that the column has at the target now, as format_type() prints it.
+    /// As alter(), but returns false at a refusal. For actions that the rows do not depend on.
+    bool tryAlter(const std::string& action);
+    [[nodiscard]] bool hasColumn(const std::string& name) { return !heldTypeOf(name).empty(); }
+    /// The type that the column has at the target now, as format_type() prints it. Empty without such a column.
     std::string heldTypeOf(const std::string& column);
     std::string typeOf(const Column& column); ///< The type to create the column with.
     /// The columns of each unique constraint but the key, in a definition of SQLite's.
