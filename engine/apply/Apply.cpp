@@ -248,13 +248,15 @@ Duration Apply::step() {
     const bool settles = m_settleWanted.exchange(false);
     open();
     const std::size_t errorsBefore = m_state.errors.size();
+    const bool mayRewrite =
+        std::ranges::any_of(m_state.progress, [](const Progress& each) { return each.copy.has_value(); });
     const bool worked = advanceMeasured();
     const bool retried = retryLateRows();
     if (worked || retried) {
         forwardOutboxes();
         m_lastWork = Steady::now();
     }
-    if (m_state.errors.size() != errorsBefore || retried) {
+    if (m_state.errors.size() != errorsBefore || retried || (worked && mayRewrite)) {
         publishErrors();
     }
     m_state.conflicts = m_target ? m_target->conflictCount() : m_state.conflicts;

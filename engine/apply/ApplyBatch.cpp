@@ -63,6 +63,9 @@ ApplyBatch::Outcome ApplyBatch::run(const Context& context, ApplyState& state, s
             context.target().commit();
             state.progress[index] = batch.m_progress;
             state.progress.insert(state.progress.end(), batch.m_covered.begin(), batch.m_covered.end());
+            if (batch.m_keptErrors) {
+                state.errors = std::move(*batch.m_keptErrors);
+            }
             state.errors.insert(state.errors.end(), batch.m_newErrors.begin(), batch.m_newErrors.end());
         }
         return batch.m_outcome;
@@ -244,7 +247,8 @@ std::optional<Conflict> ApplyBatch::executeCopied(const Lcr& lcr, WriteMode mode
     if (m_refills && schema != nullptr && schema->after->type == ObjectType::Table &&
         !m_context.executor.origin().cyclic) {
         try {
-            if (std::optional<Conflict> conflict = refills::begin(*schema, *m_target, m_progress)) {
+            if (std::optional<Conflict> conflict =
+                    refills::begin(*schema, *m_target, m_progress, m_keptErrors.value())) {
                 return conflict;
             }
         } catch (const Error& error) {
@@ -284,7 +288,7 @@ void ApplyBatch::takeCopy(const Chunk& chunk) {
 
     if (header.start.part == 0) {
         m_refills = refills::isDue(m_progress);
-        m_outcome.remarks = refills::removeUndelivered(*m_target, m_progress);
+        m_outcome.remarks = refills::removeUndelivered(*m_target, m_progress, m_keptErrors.emplace(m_state.errors));
     }
 
     Dispatcher& dispatcher = m_context.executor.dispatcher();

@@ -62,6 +62,7 @@ private:
     const ApplyState& m_state;
     Progress m_progress;
     std::vector<Progress> m_covered;
+    std::optional<std::vector<ErrorEntry>> m_keptErrors; ///< m_state's, as the copy that this batch began leaves them.
     std::vector<ErrorEntry> m_newErrors;
     std::optional<Failure> m_failure;
     Outcome m_outcome;

@@ -1,5 +1,6 @@
 #include "engine/apply/Refills.h"
 
+#include "engine/apply/errors/ErrorQueue.h"
 #include "engine/base/Error.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
@@ -190,19 +191,22 @@ void follow(const SchemaChange& change, Progress& progress) {
     }
 }
 
-std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress) {
+std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress, std::vector<ErrorEntry>& errors) {
     std::vector<Notice> refusals;
     std::erase_if(progress.outdated, [&](const OutdatedTable& table) {
         const bool named = table.whole && sql::isAmong(table.originTable, progress.copy->tables);
         if (const std::optional<Conflict> conflict = named ? target.removeTable(table) : std::nullopt) {
             refusals.push_back(conflict->notice);
+        } else if (named) {
+            removeQueuedChanges(target.store(), errors, progress, table);
         }
         return named;
     });
     return refusals;
 }
 
-std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress) {
+std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress,
+                              std::vector<ErrorEntry>& errors) {
     const SchemaObject& table = *definition.after;
     Refill refill{table, table};
     const auto edited =
@@ -248,6 +252,9 @@ std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& tar
         // A table that others fill too keeps its rows, and the copy adds what it lacks.
         const bool needed = !deferred.empty() || (refill.edit && !refill.edit->alerts({}).empty());
         return needed ? conflict : std::nullopt;
+    }
+    if (refill.edit && refill.edit->holdsTooMuch()) {
+        removeQueuedChanges(target.store(), errors, progress, *refill.edit);
     }
     if (const std::optional<Conflict> conflict = executeAll(deferred, target)) {
         throw Error(conflict->notice);

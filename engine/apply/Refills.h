@@ -7,6 +7,7 @@
 ///
 /// An alteration that needs an empty table is *deferred* until then, with the table's later schema changes, and its row
 /// changes are skipped. All state is in the stream's Progress. Functions that take a Target need its open transaction.
+/// Those that take the target's queued `errors` remove from them the changes that hold what edited rules hide.
 namespace redoweave::refills {
 
 /// Whether the copy that `progress` asks for refills a table.
@@ -26,11 +27,12 @@ std::optional<Conflict> makeWayFor(SchemaChange& change, TargetSession& target, 
 void follow(const SchemaChange& change, Progress& progress);
 
 /// Removes the tables that the rules no longer deliver, where the copy names them. Returns why any could not be.
-std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress);
+std::vector<Notice> removeUndelivered(TargetSession& target, Progress& progress, std::vector<ErrorEntry>& errors);
 
 /// Readies a table for the rows that follow its definition in a copy. Returns a conflict where the table must stay as
 /// it is. Throws Error where a deferred change is refused, after which the copy has to be rolled back.
-std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress);
+std::optional<Conflict> begin(const SchemaChange& definition, TargetSession& target, Progress& progress,
+                              std::vector<ErrorEntry>& errors);
 
 /// After a copy of `tables`, or of all if that is empty, forgets the refills that it should have brought and did not.
 void end(const std::vector<std::string>& tables, Progress& progress);

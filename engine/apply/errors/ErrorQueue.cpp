@@ -2,13 +2,17 @@
 
 #include "engine/api/ChangeValues.h"
 #include "engine/base/Error.h"
+#include "engine/base/notices/Migrations.h"
 #include "engine/base/notices/Networks.h"
 #include "engine/messages/MessageLines.h"
 #include "engine/model/ChunkReader.h"
+#include "engine/model/PayloadWriter.h"
 #include "engine/model/ValueText.h"
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
+#include <utility>
 
 namespace redoweave {
 namespace {
@@ -46,7 +50,59 @@ ChangeDetail detailOf(TargetSession& target, const Lcr& lcr) {
             .sql = change.after ? change.after->sql : "DROP " + sql::quoted(change.before->name)};
 }
 
+/// Removes the changes to `table` from one entry, and deletes the entry if it has no others. Returns whether it stays.
+/// Schema changes stay too, unless they belong to a copy or the table is `gone`.
+bool trim(ApplyStore& store, ErrorEntry& entry, const std::string& table, bool gone) {
+    constexpr std::uint64_t scratch = 0; // No entry has this number. An entry's chunks need not fit in memory.
+    bool removed = false;
+    bool left = false;
+    for (std::uint64_t part = 0; const ChunkPtr chunk = store.errorChunk(entry.number, part); ++part) {
+        ChunkHeader header = chunk->header();
+        PayloadWriter kept;
+        for (ChunkReader reader(*chunk); const TransactionHeader* transaction = reader.nextTransaction();) {
+            for (kept.add(*transaction); const Lcr* lcr = reader.next();) {
+                if (tableOf(*lcr) == table && (gone || header.copy || !std::holds_alternative<SchemaChange>(*lcr))) {
+                    header.messages -= messagesIn(*lcr);
+                    removed = true;
+                } else {
+                    std::visit([&](const auto& change) { kept.add(change); }, *lcr);
+                    left = true;
+                }
+            }
+        }
+        store.addErrorChunk(scratch, *kept.cut(header, kept.size()));
+    }
+    if (removed) {
+        store.deleteError(entry.number);
+    }
+    if (removed && left) {
+        if (entry.conflict.table == table) { // The cause may quote a row.
+            entry.conflict.notice = notices::changesSuperseded(table);
+        }
+        store.saveError(entry);
+        for (std::uint64_t part = 0; const ChunkPtr chunk = store.errorChunk(scratch, part); ++part) {
+            store.addErrorChunk(entry.number, *chunk);
+        }
+    }
+    store.deleteError(scratch);
+    return left || !removed;
+}
+
 } // namespace
+
+void removeQueuedChanges(ApplyStore& store, std::vector<ErrorEntry>& errors, const Progress& progress,
+                         const OutdatedTable& table) {
+    for (ErrorEntry& entry : std::exchange(errors, {})) {
+        std::string name = table.table; // As it was when the entry was queued.
+        for (const auto& [scn, change] : progress.alterations | std::views::reverse) {
+            name = scn > entry.scn && change.after->table == name ? change.before->table : name;
+        }
+        if (entry.stream.origin != progress.stream.origin || entry.stream.messages ||
+            trim(store, entry, name, table.whole)) {
+            errors.push_back(std::move(entry));
+        }
+    }
+}
 
 QueuedTransaction::QueuedTransaction(TargetSession& target, ApplyState& state, ChangeExecutor& executor,
                                      std::uint64_t number)

@@ -43,4 +43,9 @@ private:
     std::vector<Progress>::iterator m_progress; ///< end() if the entry's stream has been replaced.
 };
 
+/// Removes the origin's changes to a table that is being rewritten from the queued transactions, since they hold values
+/// that edited rules hide. Entries that have nothing else are deleted, in `errors` too. Needs an open transaction.
+void removeQueuedChanges(ApplyStore& store, std::vector<ErrorEntry>& errors, const Progress& progress,
+                         const OutdatedTable& table);
+
 } // namespace redoweave

@@ -60,6 +60,11 @@ inline const NoticeKind cannotRewrite{
     QT_TRANSLATE_NOOP("Engine", "Table \"%1\" cannot be rewritten without losing rows that only this target has."),
     QT_TRANSLATE_NOOP("Engine", "Remove from it yourself what the rules no longer allow, then delete the error.")};
 
+inline const NoticeKind changesSuperseded{
+    "changes_superseded", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "A rewrite of table \"%1\" has taken the place of this transaction's changes to it."),
+    QT_TRANSLATE_NOOP("Engine", "Retry the error to apply its other changes.")};
+
 inline const NoticeKind tableLeft{
     "table_left", Nature::Remark,
     QT_TRANSLATE_NOOP("Engine", "Table \"%1\" no longer comes from its origin, and is left here as it is."),
