@@ -65,10 +65,7 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     const std::string query = std::string(withParts) + R"(
         SELECT relkind = 'p', row_security_active(c.oid),
             EXISTS (SELECT FROM parts JOIN pg_trigger ON tgrelid = part WHERE tgenabled IN ('A', 'R'))
-            OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_enabled IN ('A', 'R')),
-            EXISTS (SELECT FROM parts JOIN pg_index ON indrelid = part
-                    WHERE part <> root AND (indisunique OR indisexclusion)
-                        AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = indexrelid))
+            OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_enabled IN ('A', 'R'))
         FROM pg_class c WHERE oid = ANY ($1))";
     const ResultRow table = connection.cached(query, {fmt::format("{{{}}}", m_oid)}).first();
     m_rows = (table.flag(0) ? "" : "ONLY ") + m_table;
@@ -83,9 +80,6 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     }
     findColumns(connection, shape, apply, names);
     findKey(connection, shape, apply);
-    if (table.flag(3)) { // A partition's own unique index is no key of the table, but orders changes as one does.
-        m_unique.assign(count(), true);
-    }
 }
 
 void TableSql::findColumns(Connection& connection, const TableShape& shape, const ApplySpec& apply,
@@ -125,11 +119,15 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
     }
     m_unique.resize(count());
     m_unchecked.resize(count());
-    for (const ResultRow& row : connection.cached(R"(
+    const std::string query = std::string(withParts) + R"(
         SELECT indimmediate, indexprs IS NULL AND indpred IS NULL AND indisunique AND indisvalid, indnkeyatts,
-            ' ' || array_to_string((indkey::int2[])[0:indnkeyatts - 1], ' ') || ' '
-        FROM pg_index WHERE indrelid = $1 AND (indisunique OR indisexclusion) ORDER BY NOT indisprimary, indnkeyatts)",
-                                                  {std::to_string(m_oid)})) {
+            (SELECT ' ' || string_agg(r.attnum::text, ' ') || ' ' FROM pg_attribute r JOIN pg_attribute p USING (attname)
+             WHERE r.attrelid = root AND p.attrelid = part AND p.attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1])),
+            nullif(part, root), CASE WHEN NOT indimmediate THEN coalesce(pg_get_partition_constraintdef(part), 'true') END
+        FROM parts JOIN pg_index ON indrelid = part
+        WHERE (indisunique OR indisexclusion) AND (part = root OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = indexrelid))
+        ORDER BY NOT indisprimary, indnkeyatts)";
+    for (const ResultRow& row : connection.cached(query, {fmt::format("{{{}}}", m_oid)})) {
         std::vector<std::size_t> unique;
         for (std::size_t i = 0; i < shape.columns().size(); ++i) {
             if (row.view(3).find(fmt::format(" {} ", m_columns[i].number)) != std::string_view::npos) {
@@ -137,6 +135,14 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
             }
         }
         const bool plain = row.flag(1) && unique.size() == static_cast<std::size_t>(row.integer(2));
+        if (!row.isNull(4)) { // A partition's own unique index is no key of the table, but orders changes as one does.
+            m_unique.assign(count(), true);
+            if (plain && !row.flag(0)) {
+                m_unchecked.assign(count(), true); // An update of other columns may move a row into the partition.
+                m_deferrables.emplace_back(std::move(unique), row.oid(4), row.text(5));
+            }
+            continue;
+        }
         key = plain && !key ? unique : key; // A user's LCR takes the first unique index that it covers.
         const bool servesKey = plain && row.flag(0) && std::all_of(unique.begin(), unique.end(), [&](std::size_t i) {
                                    return std::count(key->begin(), key->end(), i) > 0;
@@ -210,11 +216,23 @@ bool TableSql::findsOneRow(const Uses& uses) const {
 }
 
 std::string TableSql::clashCondition(const Uses& uses) const {
+    const auto sameIn = [&](const std::vector<std::size_t>& unique) {
+        return std::all_of(unique.begin(), unique.end(), [&](std::size_t i) { return has(uses, i, ByValue); })
+                   ? joinedOver(unique.size(), " AND ", [&](std::size_t i) { return equality(unique[i]); })
+                   : "false";
+    };
     std::string any = "false";
     for (const std::vector<std::size_t>& unique : m_uniques) {
-        if (std::all_of(unique.begin(), unique.end(), [&](std::size_t i) { return has(uses, i, ByValue); })) {
-            any += " OR " + joinedOver(unique.size(), " AND ", [&](std::size_t i) { return equality(unique[i]); });
-        }
+        any += " OR " + sameIn(unique);
+    }
+    for (const auto& [unique, partition, bound] : m_deferrables) {
+        const std::string row = joinedOver(count(), ", ", [&](std::size_t i) {
+            return fmt::format("CAST({} AS {}) AS {}", has(uses, i, ByValue) ? value(i, true) : "NULL",
+                               m_columns[i].declared, m_columns[i].quoted);
+        });
+        any += fmt::format(
+            " OR {} AND t.tableoid IN (SELECT relid FROM pg_partition_tree({})) AND (SELECT {} FROM (SELECT {}) r)",
+            sameIn(unique), partition, bound, row);
     }
     return any;
 }

@@ -4,6 +4,8 @@
 #include "engine/backends/postgres/target/TableOwners.h"
 #include "engine/topology/Topology.h"
 
+#include <tuple>
+
 namespace redoweave::postgres {
 
 /// What one statement does with each column: a byte of Use flags for each.
@@ -100,6 +102,8 @@ private:
     TableShape m_shape;
     std::vector<ColumnInfo> m_columns;
     std::vector<std::vector<std::size_t>> m_uniques;
+    /// The deferrable unique constraints that only a partition has: columns, partition, and its bound as a condition.
+    std::vector<std::tuple<std::vector<std::size_t>, Oid, std::string>> m_deferrables;
     std::vector<bool> m_unique;
     std::vector<bool> m_unchecked;
     bool m_keyEnforced = false;

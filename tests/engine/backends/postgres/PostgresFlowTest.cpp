@@ -105,6 +105,24 @@ private slots:
         QCOMPARE(f.errors(), "d row_duplicate");
     }
 
+    void aPartitionsOwnDeferrableConstraintIsEnforced() {
+        Mixed f(m_cluster, "a>q", "a", "q", "CREATE TABLE t(id INTEGER PRIMARY KEY, u INT)");
+        f.sql("q",
+              "CREATE TABLE t(id int PRIMARY KEY, u int) PARTITION BY RANGE (id);"
+              "CREATE TABLE low(u int UNIQUE DEFERRABLE, id int NOT NULL); CREATE TABLE high PARTITION OF t DEFAULT;"
+              "ALTER TABLE t ATTACH PARTITION low FOR VALUES FROM (0) TO (10)");
+        f.set("q_apply", R"(on_error = "continue")");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "INSERT INTO t VALUES (10, 1), (1, 1), (2, 2), (11, 1)");
+        f.sql("a", "UPDATE t SET u = 3 - u WHERE id < 10");
+        QCOMPARE(f.difference("SELECT * FROM t ORDER BY id", "a"), "");
+        f.sql("a", "INSERT INTO t VALUES (3, 1)");
+        f.settle();
+        f.sql("a", "UPDATE t SET u = 1 WHERE id = 1");
+        f.settle();
+        QCOMPARE(f.errors(), "t row_duplicate, t row_duplicate");
+    }
+
     void aConflictInASetFailsItsTransactionAlone_data() { addPairings(); }
 
     void aConflictInASetFailsItsTransactionAlone() {
