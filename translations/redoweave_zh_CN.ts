@@ -1812,6 +1812,14 @@
         <translation>该角色需要 public 模式上的 CREATE 权限。</translation>
     </message>
     <message>
+        <source>The values that the rules now hide cannot be removed from the server&apos;s files: %1.</source>
+        <translation>无法从服务器的文件中清除规则现在隐藏的值：%1。</translation>
+    </message>
+    <message>
+        <source>Make the apply&apos;s role an owner of the table, or remove what is in the way.</source>
+        <translation>请让应用所用的角色成为该表的所有者，或排除上述障碍。</translation>
+    </message>
+    <message>
         <source>Role %1 may not silence triggers and foreign keys, as an apply must.</source>
         <translation>角色 %1 无权停用触发器和外键，而应用必须这样做。</translation>
     </message>
@@ -3042,6 +3050,14 @@
     <message>
         <source>Remove from it yourself what the rules no longer allow, then delete the error.</source>
         <translation>请自行从中移除规则不再允许的内容，然后删除此错误。</translation>
+    </message>
+    <message>
+        <source>A rewrite of table &quot;%1&quot; has taken the place of this transaction&apos;s changes to it.</source>
+        <translation>对表“%1”的重写已取代此事务对该表的更改。</translation>
+    </message>
+    <message>
+        <source>Retry the error to apply its other changes.</source>
+        <translation>请重试此错误，以应用其余更改。</translation>
     </message>
     <message>
         <source>Table &quot;%1&quot; no longer comes from its origin, and is left here as it is.</source>

@@ -82,6 +82,10 @@ inline const NoticeKind cannotKeepBooks{
     "cannot_keep_books", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "The _redoweave tables cannot be created in %1: %2."),
     QT_TRANSLATE_NOOP("Engine", "The role needs CREATE on schema public.")};
+inline const NoticeKind cannotScrub{
+    "cannot_scrub", Nature::Lasting,
+    QT_TRANSLATE_NOOP("Engine", "The values that the rules now hide cannot be removed from the server's files: %1."),
+    QT_TRANSLATE_NOOP("Engine", "Make the apply's role an owner of the table, or remove what is in the way.")};
 inline const NoticeKind cannotBeReplica{
     "cannot_be_replica", Nature::Lasting,
     QT_TRANSLATE_NOOP("Engine", "Role %1 may not silence triggers and foreign keys, as an apply must."),

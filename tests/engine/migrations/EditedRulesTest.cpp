@@ -11,6 +11,21 @@ const std::string people = "CREATE TABLE person(id INTEGER PRIMARY KEY, name TEX
                            "INSERT INTO person VALUES (1, 'one', '" +
                            secret + "1'), (2, 'two', '" + secret + "2'), (3, 'three', '" + secret + "3')";
 
+const std::string maskSsn = R"(include = [{ table = "person", transform = [{ set_column = "ssn" }] }, {}])";
+
+/// Names what holds the secret in q's schema public: a table's or an index's file after a checkpoint, or statistics.
+QString tracesAtServer(const Mixed& f) {
+    return f.rows("q", R"(CHECKPOINT;
+        WITH own AS (SELECT oid, reltoastrelid FROM pg_class WHERE relnamespace = 'public'::regnamespace),
+            heaps AS (SELECT oid FROM own UNION SELECT reltoastrelid FROM own),
+            traces(name, bytes) AS (
+                SELECT oid::regclass::text, pg_read_binary_file(pg_relation_filepath(oid))
+                FROM (TABLE heaps UNION SELECT indexrelid FROM pg_index WHERE indrelid IN (TABLE heaps)) files
+                UNION ALL SELECT 'statistics:' || starelid::regclass, convert_to(s::text, 'UTF8') FROM pg_statistic s)
+        SELECT DISTINCT name FROM traces WHERE position(')" +
+                           secret + "' IN bytes) > 0 ORDER BY 1");
+}
+
 } // namespace
 
 /// A target that holds what edited rules no longer deliver says so, and a copy rewrites it.
@@ -107,6 +122,137 @@ conflicts = [{ table = "person", method = "overwrite" }])");
         QCOMPARE(f.rows("b", "SELECT * FROM person ORDER BY id"), "1,eins,hidden 2,two,hidden 3,three,NULL");
         QCOMPARE(f.snapshot().applies.at("b_apply").conflicts, 0U);
         QVERIFY(!holdersOf(f, "b", secret).contains("b.db"));
+    }
+
+    void noFileOfAServerKeepsAHiddenValue_data() {
+        QTest::addColumn<QString>("rules");
+        QTest::addColumn<QString>("left");
+        QTest::newRow("masked") << maskSsn.c_str() << "3";
+        QTest::newRow("dropped") << R"(include = [{ transform = [{ drop_column = "ssn" }] }])"
+                                 << "3";
+        QTest::newRow("no row is left") << R"(include = [{ subset = "id > 5" }])"
+                                        << "0";
+        QTest::newRow("left out") << R"(exclude = [{ table = "person" }])"
+                                  << "0";
+    }
+    void noFileOfAServerKeepsAHiddenValue() {
+        QFETCH(QString, rules);
+        QFETCH(QString, left);
+        Mixed f(m_cluster, "a>q", "a", "q", people);
+        f.set("q_apply", R"(conflicts = [{ table = "person", method = "overwrite" }])");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("q",
+              "ALTER TABLE person ALTER ssn SET STORAGE EXTERNAL; CREATE INDEX mine ON person(left(ssn, 20));"
+              "UPDATE person SET ssn = ssn || repeat('x', 2500) WHERE id = 1; UPDATE person SET name = 'due' WHERE id "
+              "= 2;"
+              "CREATE TABLE visit(person bigint REFERENCES person ON DELETE CASCADE); INSERT INTO visit VALUES (2);"
+              "CREATE VIEW names AS SELECT name FROM person; CREATE TABLE person_set_aside_1 AS TABLE person");
+        f.sql("a", "UPDATE person SET name = 'zwei', ssn = ssn || 'b' WHERE id = 2");
+        QCOMPARE(f.trouble(), "");
+        f.sql("q", "ANALYZE");
+        for (const char* holder : {"_redoweave_conflict", "mine", "pg_toast", "statistics:person_set_aside_1"}) {
+            QVERIFY2(tracesAtServer(f).contains(holder), holder);
+        }
+        // An old snapshot makes CLUSTER and VACUUM FULL keep deleted rows.
+        Application reader(f.address("q"));
+        reader.run("BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+
+        edit(f, "a_capture", rules.toStdString());
+        QCOMPARE(rewrite(f, "q"), "");
+        QCOMPARE(tracesAtServer(f), "");
+        QCOMPARE(f.rows("q", "SELECT count(*) FROM names"), left);
+        QCOMPARE(f.rows("q", "SELECT person, convalidated FROM visit, pg_constraint WHERE contype = 'f'"), "2,t");
+        QCOMPARE(f.rows("q", "SELECT to_regclass('mine') IS NULL"), rules.contains("drop_column") ? "t" : "f");
+    }
+
+    void otherOriginsRowsOutlastTheOldFiles() {
+        Mixed f(m_cluster, "a>q y>q", "a y", "q", "CREATE TABLE person(id INTEGER PRIMARY KEY, ssn TEXT)");
+        f.set("q_apply", R"(origin_column = "shop")");
+        f.sql("a", "INSERT INTO person VALUES (1, '" + secret + "')");
+        f.sql("y", "INSERT INTO person VALUES (1, 'theirs')");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        edit(f, "a_capture", maskSsn);
+        QCOMPARE(rewrite(f, "q"), "");
+        QCOMPARE(tracesAtServer(f), "");
+        QCOMPARE(f.rows("q", "SELECT shop, ssn FROM person ORDER BY 1"), "a,NULL y,theirs");
+    }
+
+    void aRewrittenPartitionedTableIsForwarded() {
+        Mixed f(m_cluster, "a>q q>b", "a q", "q b", "");
+        f.sql("a", people);
+        f.sql("q", "CREATE TABLE person(id bigint PRIMARY KEY, name text, ssn text) PARTITION BY RANGE (id);"
+                   "CREATE TABLE low PARTITION OF person FOR VALUES FROM (0) TO (3);"
+                   "CREATE TABLE high PARTITION OF person DEFAULT; CREATE TABLE visit(id bigint REFERENCES person)");
+        f.set("q", R"(forward = "apply")");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("q", "ANALYZE");
+        edit(f, "a_capture", R"(include = [{ subset = "id < 3", transform = [{ set_column = "ssn" }] }])");
+        QCOMPARE(rewrite(f, "q"), "");
+        QCOMPARE(tracesAtServer(f), "");
+        f.sql("a", "UPDATE person SET name = 'uno' WHERE id = 1");
+        QCOMPARE(f.difference("SELECT id, name FROM person WHERE id < 3 ORDER BY id", "a", "q b"), "");
+    }
+
+    void aRewriteWaitsForTheRightToReplaceTheFiles() {
+        if (m_cluster.version() < 15) {
+            QSKIP("Only a superuser can be an apply's role.");
+        }
+        Mixed f(m_cluster, "a>q", "a", "q", people);
+        f.sql("q", "CREATE ROLE writer; GRANT SET ON PARAMETER session_replication_role TO writer;"
+                   "CREATE TABLE person(id bigint PRIMARY KEY, name text, ssn text);"
+                   "GRANT ALL ON SCHEMA public TO writer; GRANT ALL ON person TO writer");
+        const std::string superuser = f.address("q");
+        named(f.topology.nodes, "q")->address.text += " options=-crole=writer";
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        Application(superuser).run("ANALYZE");
+        edit(f, "a_capture", R"(include = [{ subset = "id > 5" }])");
+        f.engine().ask(command::RequestCopy{"q_apply", {"person"}});
+        QTRY_VERIFY2_WITH_TIMEOUT(f.condition("q_apply").endsWith("cannot_scrub"), qPrintable(f.condition("q_apply")),
+                                  20'000);
+        QVERIFY(alertsOf(f).contains("holds_rows"));
+        QCOMPARE(f.rows("q", "SELECT count(*) FROM person"), "3");
+
+        Application(superuser).run("ALTER TABLE person OWNER TO writer");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        QCOMPARE(alertsOf(f), "");
+        f.stop();
+        named(f.topology.nodes, "q")->address.text = superuser;
+        QCOMPARE(tracesAtServer(f), "");
+    }
+
+    void queuedErrorsLoseTheTablesChanges_data() {
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<QString>("rules");
+        for (const char* target : {"b", "q"}) {
+            QTest::addRow("masked at %s", target) << target << maskSsn.c_str();
+            QTest::addRow("left out at %s", target) << target << R"(exclude = [{ table = "person" }])";
+        }
+    }
+    void queuedErrorsLoseTheTablesChanges() {
+        QFETCH(QString, target);
+        QFETCH(QString, rules);
+        const std::string b = target.toStdString();
+        Mixed f(m_cluster, "a>" + target, "a", target, std::string(items) + "CREATE TABLE human(ssn TEXT UNIQUE)");
+        f.set(b + "_apply", R"(on_error = "continue")");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        const auto insert = [](int n) { return "INSERT INTO human VALUES ('" + secret + std::to_string(n) + "');"; };
+        f.sql(b, insert(1) + insert(2) + "INSERT INTO t VALUES (0, 'mine')");
+        for (const std::string& transaction : {insert(1), insert(2) + fill(1, 3000, "printf('%.200c', 'x')"),
+                                               insert(3) + "INSERT INTO t VALUES (0, 'theirs')"}) {
+            f.sql("a", "BEGIN;" + transaction + "; COMMIT");
+            f.settle();
+        }
+        f.sql("a", "ALTER TABLE human RENAME TO person");
+        f.settle();
+        QCOMPARE(f.errors(), "human row_duplicate, human row_duplicate, t row_duplicate");
+
+        edit(f, "a_capture", rules.toStdString());
+        rewrite(f, b);
+        QCOMPARE(f.errors(), "human changes_superseded, t row_duplicate");
+        QVERIFY(b == "b" ? !holdersOf(f, b, secret).contains("b.db") : tracesAtServer(f).isEmpty());
+        f.sql(b, "DELETE FROM t");
+        QCOMPARE(f.retryErrors(), 0U);
+        QCOMPARE(f.difference("SELECT count(*), max(v) FROM t", "a", target), "");
     }
 
     void anEditedTypeIsCarriedOut() {

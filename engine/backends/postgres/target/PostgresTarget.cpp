@@ -168,6 +168,7 @@ void PostgresTarget::beginTransaction(const TransactionTerms& terms) {
 }
 
 std::vector<Notice> PostgresTarget::commit() {
+    m_refiller.scrub(schemaContext());
     for (const auto& [table, value] : std::exchange(m_counters, {})) {
         m_connection.tryRun(raiseIdentity, {table, std::to_string(value)});
     }
@@ -185,7 +186,7 @@ void PostgresTarget::rollback() {
     m_gathering.clear();
     m_counters.clear();
     m_rebuilds.clear();
-    m_refiller.forget();
+    m_refiller = {};
     m_remarks.clear();
     m_apply.allowDuplicateRows = m_allowsDuplicates;
     m_gathered = 0;
@@ -299,7 +300,7 @@ std::optional<Conflict> PostgresTarget::beginRefill(const Refill& refill) {
 
 void PostgresTarget::removeTable(const OutdatedTable& table) {
     m_connection.forgetStatements();
-    Refiller::removeTable(table, schemaContext());
+    m_refiller.removeTable(table, schemaContext());
 }
 
 void PostgresTarget::endCopy() {

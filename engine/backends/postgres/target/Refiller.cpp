@@ -1,6 +1,8 @@
 #include "engine/backends/postgres/target/Refiller.h"
 
 #include "engine/backends/postgres/Catalog.h"
+#include "engine/backends/postgres/Notices.h"
+#include "engine/backends/postgres/target/DependentViews.h"
 #include "engine/backends/postgres/target/OrphanedTables.h"
 #include "engine/base/Sqlite.h"
 #include "engine/base/notices/Migrations.h"
@@ -31,33 +33,37 @@ void requireOwnRows(const TableOwners& owners, const SchemaObject& table, const 
     }
 }
 
-void forgetConflicts(const std::string& table, const Context& context) {
-    // The records are blanked, since the numbers of deleted ones could be used again.
-    context.connection.run(
-        "UPDATE public._redoweave_conflict SET apply = '', origin = '', table_name = '', record = '' "
-        "WHERE table_name = $1",
-        {table});
-}
-
-/// Removes from the table's set-aside tables the rows and values that edited rules now hide.
-void scrubSetAside(const SchemaObject& table, const OutdatedTable& edit, const Context& context) {
-    Connection& connection = context.connection;
-    for (const std::string& aside : asidesOf(connection, table)) {
-        SchemaWriter writer(context);
-        if (edit.rows || edit.whole) {
-            writer.empty(aside);
-        }
-        const std::string& origin = context.apply.originColumn;
-        for (const ResultRow& column :
-             connection.run("SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0", {aside})) {
-            if (lists(edit.masked, column.view(0)) || lists(edit.dropped, column.view(0))) {
-                const std::string name = sql::quoted(column.view(0));
-                connection.run(fmt::format("ALTER TABLE {} ALTER {} DROP NOT NULL", aside, name));
-                connection.run(fmt::format(
-                    "UPDATE {} SET {} = NULL WHERE {}", aside, name,
-                    origin.empty() ? "true" : sql::quoted(origin) + " = " + literal(context.stream.origin)));
+/// Gives a table new files that hold only its present rows and columns, and statistics that quote no others.
+void replaceFiles(const std::string& table, Connection& connection) {
+    const std::string root =
+        connection.run("SELECT coalesce(pg_partition_root($1::regclass), $1)", {table}).first().text(0);
+    // A volatile default makes ALTER TABLE copy the live rows, and check no foreign key. CLUSTER and VACUUM FULL would
+    // also copy the deleted rows that any snapshot may still see.
+    connection.run("ALTER TABLE " + root + " ADD _redoweave_scrub boolean DEFAULT random() < 0");
+    connection.run("ALTER TABLE " + root + " DROP _redoweave_scrub");
+    connection.run("ANALYZE " + root);
+    // ANALYZE leaves the old statistics where it has nothing to sample. Setting a column's type removes them.
+    const QueryResult stale = connection.run(R"(
+        SELECT DISTINCT a.attname, format('ALTER TABLE %s ALTER %I TYPE %s %s', $1::regclass, a.attname,
+            format_type(atttypid, atttypmod), 'COLLATE ' || nullif(attcollation, 0)::regcollation)
+        FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace JOIN pg_attribute a ON attrelid = c.oid
+            JOIN pg_stats s ON (schemaname, tablename, s.attname) = (nspname, relname, a.attname)
+        WHERE $1::regclass IN (c.oid, pg_partition_root(c.oid)) AND (reltuples <= 0 OR attstattarget = 0))",
+                                             {root});
+    for (const ResultRow& column : stale) {
+        try {
+            withViewsDropped(connection, root, column.text(0), [&] { connection.run(column.text(1)); });
+        } catch (const Error&) { // As for a partition key. A superuser has another way.
+            if (!connection.tryRun(R"(
+                DELETE FROM pg_statistic USING pg_class c LEFT JOIN pg_index ON indrelid = c.oid
+                WHERE starelid IN (c.oid, indexrelid) AND $1::regclass IN (c.oid, pg_partition_root(c.oid)))",
+                                   {root})) {
+                throw;
             }
         }
+    }
+    if (!stale.empty()) {
+        connection.run("ANALYZE " + root);
     }
 }
 
@@ -99,6 +105,36 @@ void conform(const Refill& refill, const TableOwners& owners, const Context& con
 
 } // namespace
 
+/// Removes the origin's rows from a table, and from its conflict records and set-aside tables what edited rules hide.
+void Refiller::hide(const SchemaObject& table, const OutdatedTable& edit, const Context& context) {
+    Connection& connection = context.connection;
+    // scrub() needs these locks. A comparison holds them while it waits for the table, so they must be taken first.
+    connection.run("LOCK public._redoweave_error, public._redoweave_error_chunk, public._redoweave_conflict");
+    // The records are blanked, since the numbers of deleted ones could be used again.
+    connection.run("UPDATE public._redoweave_conflict SET apply = '', origin = '', table_name = '', record = '' "
+                   "WHERE table_name = $1",
+                   {table.name});
+    SchemaWriter writer(context);
+    writer.empty(sqlNameOf(table.schema, table.name));
+    for (const std::string& aside : asidesOf(connection, table)) {
+        m_unscrubbed.insert(aside);
+        if (edit.rows || edit.whole) {
+            writer.empty(aside);
+        }
+        const std::string& origin = context.apply.originColumn;
+        for (const ResultRow& column :
+             connection.run("SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0", {aside})) {
+            if (lists(edit.masked, column.view(0)) || lists(edit.dropped, column.view(0))) {
+                const std::string name = sql::quoted(column.view(0));
+                connection.run(fmt::format("ALTER TABLE {} ALTER {} DROP NOT NULL", aside, name));
+                connection.run(fmt::format(
+                    "UPDATE {} SET {} = NULL WHERE {}", aside, name,
+                    origin.empty() ? "true" : sql::quoted(origin) + " = " + literal(context.stream.origin)));
+            }
+        }
+    }
+}
+
 void Refiller::fill(Stash& stash, const std::string& rows, const Context& context) {
     const Refill& refill = stash.refill;
     const OutdatedTable edit = refill.edit.value_or(OutdatedTable());
@@ -131,6 +167,7 @@ void Refiller::begin(const Refill& refill, const Context& context) {
     Connection& connection = context.connection;
     const std::string name = sqlNameOf(refill.held.schema, refill.held.name);
     const Oid oid = relationNamed(connection, name);
+    const bool hides = refill.edit && refill.edit->holdsTooMuch();
     if (oid == 0) {
         return;
     }
@@ -141,11 +178,8 @@ void Refiller::begin(const Refill& refill, const Context& context) {
         SchemaWriter writer(context);
         const std::string rows = writer.originsRows(name);
         fill(stash, rows, context);
-        // TRUNCATE leaves no old value in the table's files. DELETE leaves the old rows to those who are reading them.
-        if (refill.edit && refill.edit->holdsTooMuch()) {
-            writer.empty(name);
-            forgetConflicts(refill.held.name, context);
-            scrubSetAside(refill.held, *refill.edit, context);
+        if (hides) {
+            hide(refill.held, *refill.edit, context);
         } else {
             connection.run("DELETE " + rows);
         }
@@ -155,6 +189,9 @@ void Refiller::begin(const Refill& refill, const Context& context) {
         }
     });
     m_stashes.push_back(std::move(stash));
+    if (hides) {
+        m_unscrubbed.insert(sqlNameOf(refill.table.schema, refill.table.name));
+    }
 }
 
 void Refiller::removeTable(const OutdatedTable& outdated, const Context& context) {
@@ -170,20 +207,17 @@ void Refiller::removeTable(const OutdatedTable& outdated, const Context& context
     TableOwners owners = context.bookkeeping.ownersOf(name);
     requireOwnRows(owners, table, context, true);
     connection.atomically([&] {
-        SchemaWriter writer(context);
-        forgetConflicts(table.name, context);
-        scrubSetAside(table, outdated, context);
+        hide(table, outdated, context);
         std::erase_if(owners.sources,
                       [&](const TableOwners::TableSource& source) { return source.origin == context.stream.origin; });
         if (owners.created && owners.sources.empty() && !carriesOwnObjects(connection, table)) {
             connection.run("DROP TABLE " + name);
             owners = {};
-        } else {
-            writer.empty(name);
         }
         context.bookkeeping.saveOwners(name, owners);
-        writer.announce(oid, name);
+        SchemaWriter(context).announce(oid, name);
     });
+    m_unscrubbed.insert(name);
 }
 
 /// Puts the stashed values and rows back. Types may have changed meanwhile, so values are compared and cast as text.
@@ -249,15 +283,34 @@ void Refiller::finish(const Context& context) {
         }
         // A column that was added with computed values has had none until now.
         TableDdl table = context.ddlFor(stash.refill.table);
-        if (stash.refill.edit && stash.refill.edit->holdsTooMuch()) { // The planner's statistics quote old values.
-            context.connection.run("ANALYZE " + table.table());
-        }
         const TableOwners owners = context.bookkeeping.ownersOf(table.table());
         for (const Column& column : stash.refill.table.columns) {
             if (column.notNull && owners.created && owners.others(context.stream.origin).empty()) {
                 table.tryAlter("ALTER " + sql::quoted(column.name) + " SET NOT NULL");
             }
         }
+    }
+}
+
+void Refiller::scrub(const Context& context) {
+    if (m_unscrubbed.empty()) {
+        return;
+    }
+    try {
+        for (const std::string& table : std::exchange(m_unscrubbed, {})) {
+            if (const Oid oid = relationNamed(context.connection, table)) {
+                replaceFiles(table, context.connection);
+                SchemaWriter(context).announce(oid, table);
+            }
+        }
+        // This replaces the files and the statistics too, and uses up none of a table's 1,600 column numbers.
+        for (const char* records : {"error", "error_chunk", "conflict"}) {
+            context.connection.run(
+                fmt::format("ALTER TABLE public._redoweave_{} ALTER record TYPE bytea USING record || ''", records));
+        }
+    } catch (const Error& error) {
+        throw notices::serverRefused.matches(error.notice()) ? Error(notices::cannotScrub(error.notice().arguments[1]))
+                                                             : error;
     }
 }
 

@@ -11,9 +11,11 @@ public:
     /// Deletes the origin's rows, and then removes what an edit of the rules no longer allows. A failure leaves no
     /// trace.
     void begin(const Refill& refill, const SchemaWriter::Context& context);
-    static void removeTable(const OutdatedTable& outdated, const SchemaWriter::Context& context);
+    void removeTable(const OutdatedTable& outdated, const SchemaWriter::Context& context);
     void finish(const SchemaWriter::Context& context);
-    void forget() { m_stashes.clear(); } ///< Call it on a rollback.
+    /// Removes from the server's files and statistics the values that the transaction has hidden. Call it last before
+    /// the commit, which then does all or nothing. The role must own the tables.
+    void scrub(const SchemaWriter::Context& context);
 
 private:
     struct Stash {
@@ -23,10 +25,12 @@ private:
         std::vector<std::string> own; ///< The columns that only the target has.
     };
 
+    void hide(const SchemaObject& table, const OutdatedTable& edit, const SchemaWriter::Context& context);
     static void fill(Stash& stash, const std::string& rows, const SchemaWriter::Context& context);
     static void restore(const Stash& stash, const SchemaWriter::Context& context);
 
     std::vector<Stash> m_stashes;
+    std::set<std::string> m_unscrubbed; ///< The tables whose files hold values that the rules now hide.
 };
 
 } // namespace redoweave::postgres
