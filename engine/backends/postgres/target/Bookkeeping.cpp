@@ -127,7 +127,7 @@ bool Bookkeeping::differs(StreamId stream) {
 
 bool Bookkeeping::wentBack() {
     const std::map<StreamId, std::string> stored = progressRecords();
-    return std::any_of(m_committed.begin(), m_committed.end(), [&](const auto& known) {
+    return std::ranges::any_of(m_committed, [&](const auto& known) {
         const auto found = stored.find(known.first);
         return found == stored.end() ||
                (found->second != known.second &&

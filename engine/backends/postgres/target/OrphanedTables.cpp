@@ -27,15 +27,15 @@ bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
     for (const GeneratedColumn& column : table.native.value_or(NativeObject()).generated) {
         known.push_back(column.name);
     }
-    std::transform(known.begin(), known.end(), known.begin(), clipped);
+    std::ranges::transform(known, known.begin(), clipped);
     const QueryResult columns = connection.run(
         "SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped", {name});
-    const bool ownColumn = !known.empty() && std::any_of(columns.begin(), columns.end(), [&](const ResultRow& column) {
-        return std::count(known.begin(), known.end(), column.view(0)) == 0;
+    const bool ownColumn = !known.empty() && std::ranges::any_of(columns, [&](const ResultRow& column) {
+        return std::ranges::count(known, column.view(0)) == 0;
     });
     const std::vector<std::string_view> tokens = sql::tokensOf(table.sql);
-    const auto uniques = std::count_if(tokens.begin(), tokens.end(),
-                                       [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
+    const auto uniques =
+        std::ranges::count_if(tokens, [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
     // A PostgreSQL origin drops a table together with its indexes, so an index that is left need not be the user's.
     return ownColumn || connection
                             .run(R"(

@@ -39,7 +39,7 @@ Coercion coercionOf(const BaseType& type, const TableShape& table, std::size_t c
 /// Matches by case, since in PostgreSQL names that differ in case are different columns.
 std::size_t exactIndexOf(const TableShape& table, const std::string& column) {
     const std::vector<std::string>& names = table.columns();
-    return static_cast<std::size_t>(std::find(names.begin(), names.end(), column) - names.begin());
+    return static_cast<std::size_t>(std::ranges::find(names, column) - names.begin());
 }
 
 } // namespace

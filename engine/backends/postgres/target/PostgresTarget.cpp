@@ -151,8 +151,7 @@ bool PostgresTarget::begin(const StreamInfo& stream, const TransactionHeader& pr
         throw Error(notices::targetWentBack(m_connection.identity()));
     }
     std::vector<Oid> tables;
-    std::transform(m_versions.begin(), m_versions.end(), std::back_inserter(tables),
-                   [](const auto& each) { return each.first; });
+    std::ranges::transform(m_versions, std::back_inserter(tables), [](const auto& each) { return each.first; });
     if (!tables.empty() && TableSql::versionsOf(m_connection, tables) != m_versions) {
         m_connection.forgetStatements();
         return false;

@@ -23,7 +23,7 @@ void Prerequisites::addLabels(const Prerequisite& type) {
     const QueryResult own = side().cached(
         "SELECT enumlabel FROM pg_enum WHERE enumtypid = to_regtype($1) ORDER BY enumsortorder", {type.name});
     for (std::size_t i = 0; !own.empty() && i < type.labels.size(); ++i) {
-        if (std::none_of(own.begin(), own.end(), [&](const ResultRow& row) { return row.view(0) == type.labels[i]; })) {
+        if (std::ranges::none_of(own, [&](const ResultRow& row) { return row.view(0) == type.labels[i]; })) {
             side().run(fmt::format("ALTER TYPE {} ADD VALUE IF NOT EXISTS {} {} {}", type.name, literal(type.labels[i]),
                                    i == 0 ? "BEFORE" : "AFTER",
                                    literal(i == 0 ? own.first().text(0) : type.labels[i - 1])));

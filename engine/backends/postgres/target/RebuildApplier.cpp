@@ -17,9 +17,7 @@ namespace {
 using Names = std::vector<std::string>;
 
 bool isAmong(const Names& columns, const std::vector<Names>& lists) {
-    return std::any_of(lists.begin(), lists.end(), [&](const Names& list) {
-        return std::is_permutation(list.begin(), list.end(), columns.begin(), columns.end());
-    });
+    return std::ranges::any_of(lists, [&](const Names& list) { return std::ranges::is_permutation(list, columns); });
 }
 
 /// Runs `work`, and passes over the server's refusal of it.
@@ -87,8 +85,8 @@ std::vector<Names> RebuildApplier::oldUniques() const {
 
 QueryResult RebuildApplier::constraintsOn(const Names& columns) {
     Names literals;
-    std::transform(columns.begin(), columns.end(), std::back_inserter(literals),
-                   [](const std::string& name) { return literal(clipped(name)); });
+    std::ranges::transform(columns, std::back_inserter(literals),
+                           [](const std::string& name) { return literal(clipped(name)); });
     return m_context.connection.run(fmt::format(R"(
         SELECT conname FROM pg_constraint c WHERE conrelid = $1::regclass AND contype = 'u' AND cardinality(conkey) = {}
             AND conkey <@ ARRAY(SELECT attnum FROM pg_attribute WHERE attrelid = c.conrelid AND attname IN ({})))",

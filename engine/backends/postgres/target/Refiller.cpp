@@ -20,7 +20,7 @@ using Context = SchemaWriter::Context;
 using Names = std::vector<std::string>;
 
 bool lists(const Names& names, std::string_view column) {
-    return std::any_of(names.begin(), names.end(), [&](const std::string& name) { return clipped(name) == column; });
+    return std::ranges::any_of(names, [&](const std::string& name) { return clipped(name) == column; });
 }
 
 void requireOwnRows(const TableOwners& owners, const SchemaObject& table, const Context& context, bool edited) {
@@ -145,8 +145,7 @@ void Refiller::fill(Stash& stash, const std::string& rows, const Context& contex
                                 {sqlNameOf(refill.held.schema, refill.held.name)})) {
         const std::string name = column.text(0);
         const bool own = !lists(columnNamesOf(refill.held), name) && !lists(columnNamesOf(refill.table), name);
-        const bool key = std::any_of(refill.key.begin(), refill.key.end(),
-                                     [&](const auto& pair) { return clipped(pair.first) == name; });
+        const bool key = std::ranges::any_of(refill.key, [&](const auto& pair) { return clipped(pair.first) == name; });
         if (!lists(edit.dropped, name) && (own || key || refill.rest != Refill::Rest::Removed)) {
             stash.columns.push_back(name);
             values.push_back((lists(edit.masked, name) ? "NULL::text AS " : "") + sql::quoted(name));

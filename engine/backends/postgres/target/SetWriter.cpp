@@ -13,9 +13,7 @@ namespace {
 /// With a backslash before each of `special`, as both COPY and an array's text take it.
 template <char... special>
 void appendEscaped(std::string& out, std::string_view text) {
-    const auto next = [&] {
-        return std::find_if(text.begin(), text.end(), [](char c) { return ((c == special) || ...); });
-    };
+    const auto next = [&] { return std::ranges::find_if(text, [](char c) { return ((c == special) || ...); }); };
     for (const char* at = nullptr; (at = next()) != text.end(); text = {at + 1, text.end()}) {
         const char c = *at;
         out.append(text.begin(), at).append(1, '\\').append(1, c == '\n' ? 'n' : c == '\r' ? 'r' : c == '\t' ? 't' : c);
@@ -168,8 +166,7 @@ bool SetWriter::addChange(const RowChange& change) {
     const bool update = change.operation == Operation::Update;
     std::optional<RowRequest> request = m_writer.requestFor(change);
     const auto sent = [](char use) { return (static_cast<unsigned>(use) & (ByKey | ByValue)) != 0; };
-    if (!request || m_writer.needsMove(request->uses) ||
-        std::none_of(request->uses.begin(), request->uses.end(), sent)) {
+    if (!request || m_writer.needsMove(request->uses) || std::ranges::none_of(request->uses, sent)) {
         return false;
     }
     const std::string old = identityOf(change.before, {});

@@ -128,8 +128,7 @@ void SchemaWriter::dropColumn(TableDdl& table, TableOwners& owners, const std::s
         return;
     }
     const std::vector<std::string> others = owners.others(origin, m_context.followers);
-    if (std::all_of(others.begin(), others.end(),
-                    [&](const std::string& other) { return owners.hasDropped(other, name); })) {
+    if (std::ranges::all_of(others, [&](const std::string& other) { return owners.hasDropped(other, name); })) {
         std::erase_if(owners.columns,
                       [&](const auto& entry) { return entry.first.second == name || entry.second == name; });
         if (!table.tryAlter("DROP " + sql::quoted(name))) {
@@ -221,7 +220,7 @@ void SchemaWriter::alter(const SchemaChange& change) {
         }
     }
     for (std::size_t i = 0; i < before.columns.size(); ++i) {
-        if (std::count(change.columnSources.begin(), change.columnSources.end(), i) == 0) {
+        if (std::ranges::count(change.columnSources, i) == 0) {
             requireOnlySource(owners, after.name, after.originName);
             dropColumn(table, owners, before.columns[i].name);
         }
@@ -241,11 +240,7 @@ void SchemaWriter::alter(const SchemaChange& change) {
         }
     }
     for (const GeneratedColumn& column : newGenerated) {
-        if (const GeneratedColumn* old = named(oldGenerated, column.name); old == nullptr) {
-            table.addGenerated(column);
-        } else if (old->native.defaultSql != column.native.defaultSql || old->native.type != column.native.type) {
-            table.replaceGenerated(column);
-        }
+        table.followGenerated(named(oldGenerated, column.name), column);
     }
     if (change.rebuilt) {
         m_context.rebuilds.push_back({change, RebuildApplier(m_context, change).loosen()});

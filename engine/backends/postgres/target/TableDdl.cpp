@@ -36,7 +36,7 @@ std::optional<StoredRow> constantOf(const Column& column) {
     const std::vector<std::string_view> tokens = sql::tokensOf(column.defaultSql);
     const auto varies = [](std::string_view token) { return sql::fits(token, "CURRENT_*") || token == "("; };
     sql::ScratchDatabase scratch;
-    if (tokens.empty() || std::any_of(tokens.begin(), tokens.end(), varies) ||
+    if (tokens.empty() || std::ranges::any_of(tokens, varies) ||
         !scratch.tryRun(fmt::format("CREATE TABLE t(c {} DEFAULT {}\n)", column.type, column.defaultSql)) ||
         !scratch.tryRun("INSERT INTO t DEFAULT VALUES")) {
         return std::nullopt;
@@ -47,9 +47,9 @@ std::optional<StoredRow> constantOf(const Column& column) {
 }
 
 bool allStored(const SchemaObject& object, const std::vector<std::string>& names) {
-    return std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-        return std::any_of(object.columns.begin(), object.columns.end(),
-                           [&](const Column& column) { return column.name == name && !column.generated; });
+    return std::ranges::all_of(names, [&](const std::string& name) {
+        const Column* column = named(object.columns, name);
+        return column != nullptr && !column->generated;
     });
 }
 
@@ -216,13 +216,14 @@ void TableDdl::addColumn(const Column& column, bool shared) {
     setDefault(column);
 }
 
-void TableDdl::addGenerated(const GeneratedColumn& column) {
-    if (!hasColumn(column.name)) {
+void TableDdl::followGenerated(const GeneratedColumn* old, const GeneratedColumn& column) {
+    if (old == nullptr && !hasColumn(column.name)) {
         alter("ADD " + clauseOf(column));
     }
-}
-
-void TableDdl::replaceGenerated(const GeneratedColumn& column) {
+    if (old == nullptr ||
+        (old->native.defaultSql == column.native.defaultSql && old->native.type == column.native.type)) {
+        return;
+    }
     const QueryResult indexes = m_connection.run(R"(
         SELECT DISTINCT coalesce('ALTER TABLE ' || $1::text || ' ADD CONSTRAINT ' || quote_ident(c.conname) || ' ' ||
             pg_get_constraintdef(c.oid), pg_get_indexdef(i.indexrelid))
@@ -278,7 +279,7 @@ void TableDdl::followPartitions(const std::vector<Partition>& before) {
     }
     const std::vector<Partition>& after = m_object.native->partitions;
     const auto find = [](const std::vector<Partition>& partitions, std::uint64_t id) {
-        return std::find_if(partitions.begin(), partitions.end(), [&](const Partition& each) { return each.id == id; });
+        return std::ranges::find_if(partitions, [&](const Partition& each) { return each.id == id; });
     };
     const auto nameOf = [](const Partition& partition) { return quotedName(partition.schema, partition.name); };
     const auto isOurs = [&](const Partition& partition) {

@@ -30,9 +30,8 @@ public:
     void createTable();
     /// A column of a `shared` table is nullable, since other origins' rows have NULL in it.
     void addColumn(const Column& column, bool shared);
-    void addGenerated(const GeneratedColumn& column);
-    /// Gives a generated column another expression or type, and keeps the indexes on it.
-    void replaceGenerated(const GeneratedColumn& column);
+    /// Adds a generated column, or gives one another expression or type than `old` had and keeps the indexes on it.
+    void followGenerated(const GeneratedColumn* old, const GeneratedColumn& column);
     /// The value that an added column gives the existing rows, as SQL.
     std::string fillOf(const Column& column);
     void setDefault(const Column& column);

@@ -1,6 +1,6 @@
 #include "engine/backends/postgres/target/TableOwners.h"
 
-#include "engine/base/Bytes.h"
+#include "engine/base/MemberCoding.h"
 #include "engine/spi/ApplyStateCodec.h"
 
 #include <algorithm>
@@ -18,7 +18,7 @@ std::vector<std::string> TableOwners::others(const std::string& origin, const st
 }
 
 std::string TableOwners::sibling(const TableSource& source) const {
-    const auto found = std::find_if(sources.begin(), sources.end(), [&](const TableSource& other) {
+    const auto found = std::ranges::find_if(sources, [&](const TableSource& other) {
         return other.origin == source.origin && !other.capture.empty() && other != source;
     });
     return found == sources.end() ? "" : found->capture + ": " + (found->originName.empty() ? name : found->originName);
@@ -36,9 +36,8 @@ bool TableOwners::hasDropped(const std::string& origin, const std::string& colum
 
 void TableOwners::renamed(const std::string& origin, const std::string& from, const std::string& to) {
     for (const std::string& other : others(origin)) {
-        const auto alias = std::find_if(columns.begin(), columns.end(), [&](const auto& entry) {
-            return entry.first.first == other && entry.second == from;
-        });
+        const auto alias = std::ranges::find_if(
+            columns, [&](const auto& entry) { return entry.first.first == other && entry.second == from; });
         if (hasDropped(other, from)) {
             columns.erase({other, from});
             columns[{other, to}].clear();
@@ -49,34 +48,25 @@ void TableOwners::renamed(const std::string& origin, const std::string& from, co
     std::erase_if(columns, [](const auto& entry) { return entry.first.second == entry.second; });
 }
 
+void members(auto& io, TableOwners::TableSource& source) {
+    code(io, source.origin, source.capture, source.originName);
+}
+
 std::string TableOwners::encoded() const {
     ByteWriter out = beginSealed(applyStateFormat);
-    out.text(name);
-    out.byte(created ? 1 : 0);
-    out.number(sources.size());
-    for (const TableSource& source : sources) {
-        out.text(source.origin);
-        out.text(source.capture);
-        out.text(source.originName);
-    }
-    for (const auto& [column, becomes] : columns) {
-        out.text(column.first);
-        out.text(column.second);
-        out.text(becomes);
+    code(out, name, created, sources);
+    for (const auto& column : columns) {
+        code(out, column);
     }
     return seal(std::move(out));
 }
 
 TableOwners TableOwners::decoded(std::string_view record) {
     ByteReader in = unseal(record, applyStateFormat, "_redoweave_table");
-    const auto text = [&] { return std::string(in.text()); };
-    TableOwners owners{text(), in.flag()};
-    for (std::size_t left = in.count(); left > 0; --left) {
-        owners.sources.insert(TableSource{text(), text(), text()});
-    }
+    TableOwners owners;
+    code(in, owners.name, owners.created, owners.sources);
     while (!in.atEnd()) {
-        const std::pair column{text(), text()};
-        owners.columns[column] = text();
+        code(in, owners.columns[redoweave::decoded<std::pair<std::string, std::string>>(in)]);
     }
     return owners;
 }

@@ -24,7 +24,7 @@ constexpr const char* withParts = R"(
 
 /// The index of `name`: an exact match if there is one, and else one that ignores case, as in SQLite.
 std::optional<std::size_t> placeOf(const std::vector<std::string>& names, const std::string& name) {
-    const auto exact = std::find(names.begin(), names.end(), name);
+    const auto exact = std::ranges::find(names, name);
     return exact != names.end() ? std::optional<std::size_t>(exact - names.begin()) : sql::indexIn(names, name);
 }
 
@@ -75,7 +75,7 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     std::vector<std::string> names;
     for (const std::string& name : shape.columns()) {
         const std::string alias = owners.nameOf(origin, name);
-        const bool taken = std::count(shape.columns().begin(), shape.columns().end(), alias) > 0;
+        const bool taken = std::ranges::count(shape.columns(), alias) > 0;
         names.push_back(clipped(taken ? name : alias));
     }
     findColumns(connection, shape, apply, names);
@@ -144,11 +144,11 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
             continue;
         }
         key = plain && !key ? unique : key; // A user's LCR takes the first unique index that it covers.
-        const bool servesKey = plain && row.flag(0) && std::all_of(unique.begin(), unique.end(), [&](std::size_t i) {
+        const bool servesKey = plain && row.flag(0) && std::ranges::all_of(unique, [&](std::size_t i) {
                                    return std::count(key->begin(), key->end(), i) > 0;
                                });
         for (std::size_t i = 0; i < count() && !(servesKey && !m_keyEnforced); ++i) {
-            const bool listed = std::count(unique.begin(), unique.end(), i) > 0;
+            const bool listed = std::ranges::count(unique, i) > 0;
             m_unique[i] = m_unique[i] || listed || !plain;
             m_unchecked[i] = m_unchecked[i] || (listed && plain && !row.flag(0));
         }
@@ -212,12 +212,12 @@ std::string TableSql::condition(const Uses& uses) const {
 }
 
 bool TableSql::findsOneRow(const Uses& uses) const {
-    return m_keyEnforced && std::any_of(uses.begin(), uses.end(), [](char use) { return (use & ByKey) != 0; });
+    return m_keyEnforced && std::ranges::any_of(uses, [](char use) { return (use & ByKey) != 0; });
 }
 
 std::string TableSql::clashCondition(const Uses& uses) const {
     const auto sameIn = [&](const std::vector<std::size_t>& unique) {
-        return std::all_of(unique.begin(), unique.end(), [&](std::size_t i) { return has(uses, i, ByValue); })
+        return std::ranges::all_of(unique, [&](std::size_t i) { return has(uses, i, ByValue); })
                    ? joinedOver(unique.size(), " AND ", [&](std::size_t i) { return equality(unique[i]); })
                    : "false";
     };

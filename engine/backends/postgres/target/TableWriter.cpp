@@ -82,7 +82,7 @@ RowRequest TableWriter::requestFor(const Row& row, bool compared) {
             addNew(request, i, row[i], row);
         }
         if (row[i].known() && compared) {
-            addOld(request, i, row[i], std::count(key().begin(), key().end(), i) > 0 ? ByKey : ByValue);
+            addOld(request, i, row[i], std::ranges::count(key(), i) > 0 ? ByKey : ByValue);
         }
     }
     return request;
@@ -106,7 +106,7 @@ std::optional<RowRequest> TableWriter::requestFor(const RowChange& change) {
         if (assigned) {
             addNew(request, i, change.after[i], before);
         }
-        if (keyed && std::count(key().begin(), key().end(), i) > 0) {
+        if (keyed && std::ranges::count(key(), i) > 0) {
             possible = addOld(request, i, before[i], ByKey) && possible;
         } else if (before[i].known() && (assigned || !update || !keyed)) {
             possible = addOld(request, i, before[i], keyed ? ByValue : ByValue | Exactly) && possible;
@@ -124,16 +124,12 @@ bool TableWriter::needsMove(const Uses& uses) const {
     return false;
 }
 
-QueryResult TableWriter::run(Verb verb, const RowRequest& request, bool onlyOne) {
-    const TableSql::Statement& statement =
-        m_sql.statement(verb, request.uses, onlyOne ? TableSql::Scope::OnlyOne : TableSql::Scope::Row);
-    return m_connection.attempt(statement.text, request.parametersOf(statement));
-}
-
 std::optional<QueryResult> TableWriter::runUnlessDuplicate(Verb verb, const RowRequest& request, const Row& row,
                                                            bool onlyOne) {
     try {
-        return run(verb, request, onlyOne);
+        const TableSql::Statement& statement =
+            m_sql.statement(verb, request.uses, onlyOne ? TableSql::Scope::OnlyOne : TableSql::Scope::Row);
+        return m_connection.attempt(statement.text, request.parametersOf(statement));
     } catch (const Error& error) {
         const std::string_view state = stateOf(error);
         if (state == "23505" || state == "23P01") {
@@ -197,7 +193,7 @@ std::optional<Notice> TableWriter::change(const RowChange& change) {
     if (request) {
         const bool unique = keyed && m_sql.keyEnforced();
         const auto assigned = [&](std::size_t column) { return has(request->uses, column, Assigned); };
-        if (keyed && !unique && std::any_of(key().begin(), key().end(), assigned)) {
+        if (keyed && !unique && std::ranges::any_of(key(), assigned)) {
             narrowIfOneRowFits(*request, change.before);
         }
         const bool onlyOne = !unique && m_allowDuplicates;
@@ -290,7 +286,7 @@ std::vector<StoredRow> TableWriter::fetch(Verb verb, const RowRequest& request, 
 StoredRow TableWriter::rowWithKey(const Row& row) {
     RowRequest request = blank();
     const auto usable = [&](std::size_t column) { return addOld(request, column, row[column], ByKey); };
-    const std::vector<StoredRow> rows = identifies(key(), row) && std::all_of(key().begin(), key().end(), usable)
+    const std::vector<StoredRow> rows = identifies(key(), row) && std::ranges::all_of(key(), usable)
                                             ? fetch(Verb::Fetch, request, row)
                                             : std::vector<StoredRow>();
     return rows.empty() ? StoredRow() : rows.front();

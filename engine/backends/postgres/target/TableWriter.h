@@ -52,7 +52,6 @@ public:
 private:
     using Verb = TableSql::Verb;
 
-    QueryResult run(Verb verb, const RowRequest& request, bool onlyOne = false);
     /// Nothing on a unique violation. Throws an Error that names the column where the server refuses a value.
     std::optional<QueryResult> runUnlessDuplicate(Verb verb, const RowRequest& request, const Row& row,
                                                   bool onlyOne = false);
