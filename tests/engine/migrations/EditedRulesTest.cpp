@@ -255,6 +255,22 @@ conflicts = [{ table = "person", method = "overwrite" }])");
         QCOMPARE(f.difference("SELECT count(*), max(v) FROM t", "a", target), "");
     }
 
+    void theQueuedRowsOfAMissingTableLeaveNoTrace() {
+        Mixed f(m_cluster, "a>b a>q", "a", "b q", "CREATE TABLE person(id INTEGER PRIMARY KEY, ssn TEXT)");
+        f.set("b_apply", R"(on_error = "continue")");
+        f.set("q_apply", R"(on_error = "continue")");
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("b", "DROP TABLE person");
+        f.sql("q", "DROP TABLE person");
+        f.sql("a", "INSERT INTO person VALUES (1, '" + secret + "')");
+        QCOMPARE(f.trouble(), "person table_missing, person table_missing");
+        edit(f, "a_capture", maskSsn);
+        rewrite(f, "b");
+        QCOMPARE(rewrite(f, "q"), "");
+        QVERIFY(!holdersOf(f, "b", secret).contains("b.db"));
+        QCOMPARE(tracesAtServer(f), "");
+    }
+
     void anEditedTypeIsCarriedOut() {
         Mixed f(m_cluster, "a>q a>b", "a", "q b",
                 "CREATE TABLE person(id INTEGER PRIMARY KEY, born INT); INSERT INTO person VALUES (1, 86400)");

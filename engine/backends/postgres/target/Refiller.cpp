@@ -167,6 +167,9 @@ void Refiller::begin(const Refill& refill, const Context& context) {
     const std::string name = sqlNameOf(refill.held.schema, refill.held.name);
     const Oid oid = relationNamed(connection, name);
     const bool hides = refill.edit && refill.edit->holdsTooMuch();
+    if (oid == 0 && hides) { // Its rows may be in the error queue.
+        m_unscrubbed.insert(name);
+    }
     if (oid == 0) {
         return;
     }

@@ -81,6 +81,9 @@ void Refiller::scrubSetAside(const std::string& table, const OutdatedTable& edit
 void Refiller::empty(const Refill& refill, const ChangeOrigin& author) {
     const std::string& table = refill.held.name;
     if (!hasTable(m_database, table)) {
+        if (refill.edit && refill.edit->holdsTooMuch()) { // Its rows may be in the error queue.
+            beginScrubbing(table);
+        }
         return;
     }
     requireOwnRows(refill.held, author, refill.edit.has_value());
