@@ -28,15 +28,15 @@ bool carriesOwnObjects(Connection& connection, const SchemaObject& table) {
     for (const GeneratedColumn& column : table.native.value_or(NativeObject()).generated) {
         known.push_back(column.name);
     }
-    std::transform(known.begin(), known.end(), known.begin(), clipped);
+    std::ranges::transform(known, known.begin(), clipped);
     const QueryResult columns = connection.run(
         "SELECT attname FROM pg_attribute WHERE attrelid = $1::regclass AND attnum > 0 AND NOT attisdropped", {name});
-    const bool ownColumn = !known.empty() && std::any_of(columns.begin(), columns.end(), [&](const ResultRow& column) {
-        return std::count(known.begin(), known.end(), column.view(0)) == 0;
+    const bool ownColumn = !known.empty() && std::ranges::any_of(columns, [&](const ResultRow& column) {
+        return std::ranges::count(known, column.view(0)) == 0;
     });
     const std::vector<std::string_view> tokens = sql::tokensOf(table.sql);
-    const auto uniques = std::count_if(tokens.begin(), tokens.end(),
-                                       [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
+    const auto uniques =
+        std::ranges::count_if(tokens, [](std::string_view token) { return sql::sameName(token, "UNIQUE"); });
     // A PostgreSQL origin drops a table together with its indexes, so an index that is left need not be the user's.
     return ownColumn || connection
                             .run(R"(
@@ -83,13 +83,12 @@ Notice setColumnAside(TableDdl& table, const std::string& tableName, const std::
     return notices::columnSetAside(tableName, column, name);
 }
 
-std::optional<Notice> setAside(Connection& connection, const SchemaObject& table, const std::string& query) {
-    if (connection.run(query + " LIMIT 1").empty()) {
-        return std::nullopt;
+void setAside(const SchemaWriter::Context& context, const SchemaObject& table, const std::string& query) {
+    if (!context.connection.run(query + " LIMIT 1").empty()) {
+        const std::string name = asideNameOf(context.connection, table);
+        context.connection.run(fmt::format("CREATE TABLE {} AS {}", quotedName(table.schema, name), query));
+        context.remarks.push_back(notices::rowsSetAside(table.name, qualifiedName(table.schema, name)));
     }
-    const std::string name = asideNameOf(connection, table);
-    connection.run(fmt::format("CREATE TABLE {} AS {}", quotedName(table.schema, name), query));
-    return notices::rowsSetAside(table.name, qualifiedName(table.schema, name));
 }
 
 } // namespace redoweave::postgres

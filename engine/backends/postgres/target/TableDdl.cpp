@@ -36,7 +36,7 @@ std::optional<StoredRow> constantOf(const Column& column) {
     const std::vector<std::string_view> tokens = sql::tokensOf(column.defaultSql);
     const auto varies = [](std::string_view token) { return sql::fits(token, "CURRENT_*") || token == "("; };
     sql::ScratchDatabase scratch;
-    if (tokens.empty() || std::any_of(tokens.begin(), tokens.end(), varies) ||
+    if (tokens.empty() || std::ranges::any_of(tokens, varies) ||
         !scratch.tryRun(fmt::format("CREATE TABLE t(c {} DEFAULT {}\n)", column.type, column.defaultSql)) ||
         !scratch.tryRun("INSERT INTO t DEFAULT VALUES")) {
         return std::nullopt;
@@ -47,19 +47,16 @@ std::optional<StoredRow> constantOf(const Column& column) {
 }
 
 bool allStored(const SchemaObject& object, const std::vector<std::string>& names) {
-    return std::all_of(names.begin(), names.end(), [&](const std::string& name) {
-        return std::any_of(object.columns.begin(), object.columns.end(),
-                           [&](const Column& column) { return column.name == name && !column.generated; });
+    return std::ranges::all_of(names, [&](const std::string& name) {
+        const Column* column = named(object.columns, name);
+        return column != nullptr && !column->generated;
     });
 }
 
 /// What follows the table's name, for an index of SQLite's on plain columns of all rows. Empty for any other.
 std::string termsOf(const SchemaObject& index) {
-    std::vector<std::string> names;
-    std::transform(index.columns.begin(), index.columns.end(), std::back_inserter(names),
-                   [](const Column& c) { return c.name; });
     sql::ScratchDatabase scratch;
-    if (!scratch.tryRun("CREATE TABLE " + sql::quoted(index.table) + "(" + quotedList(names) + ")") ||
+    if (!scratch.tryRun("CREATE TABLE " + sql::quoted(index.table) + "(" + quotedList(columnNamesOf(index)) + ")") ||
         !scratch.tryRun(index.sql)) {
         return {};
     }
@@ -81,15 +78,8 @@ void TableDdl::alter(const std::string& action) {
     m_connection.run("ALTER TABLE " + m_table + " " + action);
 }
 
-void TableDdl::tryAlter(const std::string& action) {
-    m_connection.tryRun("ALTER TABLE " + m_table + " " + action);
-}
-
-bool TableDdl::hasColumn(const std::string& name) {
-    return !m_connection
-                .cached("SELECT FROM pg_attribute WHERE attrelid = $1::text::regclass AND attname = $2 AND attnum > 0",
-                        {m_table, clipped(name)})
-                .empty();
+bool TableDdl::tryAlter(const std::string& action) {
+    return m_connection.tryRun("ALTER TABLE " + m_table + " " + action);
 }
 
 bool TableDdl::isTaken(const std::string& name) {
@@ -226,13 +216,14 @@ void TableDdl::addColumn(const Column& column, bool shared) {
     setDefault(column);
 }
 
-void TableDdl::addGenerated(const GeneratedColumn& column) {
-    if (!hasColumn(column.name)) {
+void TableDdl::followGenerated(const GeneratedColumn* old, const GeneratedColumn& column) {
+    if (old == nullptr && !hasColumn(column.name)) {
         alter("ADD " + clauseOf(column));
     }
-}
-
-void TableDdl::replaceGenerated(const GeneratedColumn& column) {
+    if (old == nullptr ||
+        (old->native.defaultSql == column.native.defaultSql && old->native.type == column.native.type)) {
+        return;
+    }
     const QueryResult indexes = m_connection.run(R"(
         SELECT DISTINCT coalesce('ALTER TABLE ' || $1::text || ' ADD CONSTRAINT ' || quote_ident(c.conname) || ' ' ||
             pg_get_constraintdef(c.oid), pg_get_indexdef(i.indexrelid))
@@ -249,11 +240,10 @@ void TableDdl::replaceGenerated(const GeneratedColumn& column) {
 }
 
 std::string TableDdl::heldTypeOf(const std::string& column) {
-    return m_connection
-        .run("SELECT format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = $1::regclass AND attname = $2",
-             {m_table, clipped(column)})
-        .first()
-        .text(0);
+    const QueryResult found = m_connection.cached("SELECT format_type(atttypid, atttypmod) FROM pg_attribute "
+                                                  "WHERE attrelid = $1::text::regclass AND attname = $2 AND attnum > 0",
+                                                  {m_table, clipped(column)});
+    return found.empty() ? "" : found.first().text(0);
 }
 
 /// Converts through text, which loses no digit, unless the new type is simply wider. A boolean becomes the 0 or 1 that
@@ -289,7 +279,7 @@ void TableDdl::followPartitions(const std::vector<Partition>& before) {
     }
     const std::vector<Partition>& after = m_object.native->partitions;
     const auto find = [](const std::vector<Partition>& partitions, std::uint64_t id) {
-        return std::find_if(partitions.begin(), partitions.end(), [&](const Partition& each) { return each.id == id; });
+        return std::ranges::find_if(partitions, [&](const Partition& each) { return each.id == id; });
     };
     const auto nameOf = [](const Partition& partition) { return quotedName(partition.schema, partition.name); };
     const auto isOurs = [&](const Partition& partition) {

@@ -24,7 +24,7 @@ constexpr const char* withParts = R"(
 
 /// The index of `name`: an exact match if there is one, and else one that ignores case, as in SQLite.
 std::optional<std::size_t> placeOf(const std::vector<std::string>& names, const std::string& name) {
-    const auto exact = std::find(names.begin(), names.end(), name);
+    const auto exact = std::ranges::find(names, name);
     return exact != names.end() ? std::optional<std::size_t>(exact - names.begin()) : sql::indexIn(names, name);
 }
 
@@ -65,10 +65,7 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     const std::string query = std::string(withParts) + R"(
         SELECT relkind = 'p', row_security_active(c.oid),
             EXISTS (SELECT FROM parts JOIN pg_trigger ON tgrelid = part WHERE tgenabled IN ('A', 'R'))
-            OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_enabled IN ('A', 'R')),
-            EXISTS (SELECT FROM parts JOIN pg_index ON indrelid = part
-                    WHERE part <> root AND (indisunique OR indisexclusion)
-                        AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = indexrelid))
+            OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_enabled IN ('A', 'R'))
         FROM pg_class c WHERE oid = ANY ($1))";
     const ResultRow table = connection.cached(query, {fmt::format("{{{}}}", m_oid)}).first();
     m_rows = (table.flag(0) ? "" : "ONLY ") + m_table;
@@ -78,14 +75,11 @@ TableSql::TableSql(Connection& connection, const TableShape& shape, const ApplyS
     std::vector<std::string> names;
     for (const std::string& name : shape.columns()) {
         const std::string alias = owners.nameOf(origin, name);
-        const bool taken = std::count(shape.columns().begin(), shape.columns().end(), alias) > 0;
+        const bool taken = std::ranges::count(shape.columns(), alias) > 0;
         names.push_back(clipped(taken ? name : alias));
     }
     findColumns(connection, shape, apply, names);
     findKey(connection, shape, apply);
-    if (table.flag(3)) { // A partition's own unique index is no key of the table, but orders changes as one does.
-        m_unique.assign(count(), true);
-    }
 }
 
 void TableSql::findColumns(Connection& connection, const TableShape& shape, const ApplySpec& apply,
@@ -125,11 +119,15 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
     }
     m_unique.resize(count());
     m_unchecked.resize(count());
-    for (const ResultRow& row : connection.cached(R"(
+    const std::string query = std::string(withParts) + R"(
         SELECT indimmediate, indexprs IS NULL AND indpred IS NULL AND indisunique AND indisvalid, indnkeyatts,
-            ' ' || array_to_string((indkey::int2[])[0:indnkeyatts - 1], ' ') || ' '
-        FROM pg_index WHERE indrelid = $1 AND (indisunique OR indisexclusion) ORDER BY NOT indisprimary, indnkeyatts)",
-                                                  {std::to_string(m_oid)})) {
+            (SELECT ' ' || string_agg(r.attnum::text, ' ') || ' ' FROM pg_attribute r JOIN pg_attribute p USING (attname)
+             WHERE r.attrelid = root AND p.attrelid = part AND p.attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1])),
+            nullif(part, root), CASE WHEN NOT indimmediate THEN coalesce(pg_get_partition_constraintdef(part), 'true') END
+        FROM parts JOIN pg_index ON indrelid = part
+        WHERE (indisunique OR indisexclusion) AND (part = root OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = indexrelid))
+        ORDER BY NOT indisprimary, indnkeyatts)";
+    for (const ResultRow& row : connection.cached(query, {fmt::format("{{{}}}", m_oid)})) {
         std::vector<std::size_t> unique;
         for (std::size_t i = 0; i < shape.columns().size(); ++i) {
             if (row.view(3).find(fmt::format(" {} ", m_columns[i].number)) != std::string_view::npos) {
@@ -137,12 +135,20 @@ void TableSql::findKey(Connection& connection, const TableShape& shape, const Ap
             }
         }
         const bool plain = row.flag(1) && unique.size() == static_cast<std::size_t>(row.integer(2));
+        if (!row.isNull(4)) { // A partition's own unique index is no key of the table, but orders changes as one does.
+            m_unique.assign(count(), true);
+            if (plain && !row.flag(0)) {
+                m_unchecked.assign(count(), true); // An update of other columns may move a row into the partition.
+                m_deferrables.emplace_back(std::move(unique), row.oid(4), row.text(5));
+            }
+            continue;
+        }
         key = plain && !key ? unique : key; // A user's LCR takes the first unique index that it covers.
-        const bool servesKey = plain && row.flag(0) && std::all_of(unique.begin(), unique.end(), [&](std::size_t i) {
+        const bool servesKey = plain && row.flag(0) && std::ranges::all_of(unique, [&](std::size_t i) {
                                    return std::count(key->begin(), key->end(), i) > 0;
                                });
         for (std::size_t i = 0; i < count() && !(servesKey && !m_keyEnforced); ++i) {
-            const bool listed = std::count(unique.begin(), unique.end(), i) > 0;
+            const bool listed = std::ranges::count(unique, i) > 0;
             m_unique[i] = m_unique[i] || listed || !plain;
             m_unchecked[i] = m_unchecked[i] || (listed && plain && !row.flag(0));
         }
@@ -206,15 +212,27 @@ std::string TableSql::condition(const Uses& uses) const {
 }
 
 bool TableSql::findsOneRow(const Uses& uses) const {
-    return m_keyEnforced && std::any_of(uses.begin(), uses.end(), [](char use) { return (use & ByKey) != 0; });
+    return m_keyEnforced && std::ranges::any_of(uses, [](char use) { return (use & ByKey) != 0; });
 }
 
 std::string TableSql::clashCondition(const Uses& uses) const {
+    const auto sameIn = [&](const std::vector<std::size_t>& unique) {
+        return std::ranges::all_of(unique, [&](std::size_t i) { return has(uses, i, ByValue); })
+                   ? joinedOver(unique.size(), " AND ", [&](std::size_t i) { return equality(unique[i]); })
+                   : "false";
+    };
     std::string any = "false";
     for (const std::vector<std::size_t>& unique : m_uniques) {
-        if (std::all_of(unique.begin(), unique.end(), [&](std::size_t i) { return has(uses, i, ByValue); })) {
-            any += " OR " + joinedOver(unique.size(), " AND ", [&](std::size_t i) { return equality(unique[i]); });
-        }
+        any += " OR " + sameIn(unique);
+    }
+    for (const auto& [unique, partition, bound] : m_deferrables) {
+        const std::string row = joinedOver(count(), ", ", [&](std::size_t i) {
+            return fmt::format("CAST({} AS {}) AS {}", has(uses, i, ByValue) ? value(i, true) : "NULL",
+                               m_columns[i].declared, m_columns[i].quoted);
+        });
+        any += fmt::format(
+            " OR {} AND t.tableoid IN (SELECT relid FROM pg_partition_tree({})) AND (SELECT {} FROM (SELECT {}) r)",
+            sameIn(unique), partition, bound, row);
     }
     return any;
 }
