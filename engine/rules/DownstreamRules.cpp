@@ -16,11 +16,6 @@ void addOnce(std::vector<std::string>& names, const std::vector<std::string>& mo
     }
 }
 
-/// Negative rules that only keep deletes or tags out hide no value.
-bool protects(const Rule& rule, bool negative) {
-    return negative ? !rule.tag && namesOperation(rule, RuleOperation::Insert) : hidesSomething(rule);
-}
-
 bool hasColumn(const SchemaObject& table, const std::string& pattern) {
     const auto fits = [&](const std::string& name) { return sql::fits(name, pattern); };
     return std::ranges::any_of(table.columns, [&](const Column& column) {
@@ -32,14 +27,19 @@ bool hasColumn(const SchemaObject& table, const std::string& pattern) {
 } // namespace
 
 template <typename Visit>
-void DownstreamRules::forEachRule(const Visit& visit) const {
+void DownstreamRules::forEachRule(const Visit& visit, bool withRetired) const {
     for (const std::vector<ElementRules>& route : m_routes) {
         for (const ElementRules& rules : route) {
-            for (const Rule& rule : rules.exclude) {
-                visit(rules.element, rule, true);
+            const auto visitAll = [&](const std::vector<Rule>& list, bool negative) {
+                std::ranges::for_each(list, [&](const Rule& rule) { visit(rules.element, rule, negative); });
+            };
+            visitAll(rules.exclude, true);
+            if (rules.include) {
+                visitAll(*rules.include, false);
             }
-            for (std::size_t i = 0; rules.include && i < rules.include->size(); ++i) {
-                visit(rules.element, (*rules.include)[i], false);
+            if (withRetired) {
+                visitAll(rules.retired.exclude, true);
+                visitAll(rules.retired.include, false);
             }
         }
     }
@@ -54,7 +54,7 @@ DownstreamRules::DownstreamRules(std::vector<std::vector<ElementRules>> routes, 
 
 bool DownstreamRules::knowsTable(const TableName& table, bool inFull) const {
     bool known = false;
-    forEachRule([&](const std::string& /*element*/, const Rule& rule, bool /*negative*/) {
+    const auto test = [&](const std::string& /*element*/, const Rule& rule, bool /*negative*/) {
         if (inFull && !namesOneTable(rule)) {
             return;
         }
@@ -64,19 +64,21 @@ bool DownstreamRules::knowsTable(const TableName& table, bool inFull) const {
                 (pattern != "*" && (sql::fits(table.bare(), pattern) ||
                                     sql::fits(table.bare(), pattern.substr(pattern.find('.') + 1)))) ||
                 (rule.schema && table.qualified && namesTable(rule, table));
-    });
+    };
+    forEachRule(test, true);
     return known;
 }
 
 bool DownstreamRules::knowsColumn(const std::string& column) const {
     bool known = false;
-    forEachRule([&](const std::string& /*element*/, const Rule& rule, bool /*negative*/) {
+    const auto test = [&](const std::string& /*element*/, const Rule& rule, bool /*negative*/) {
         known = known || sql::mentions(rule.when, column) || sql::mentions(rule.subset, column);
         for (const TransformStep& step : rule.transform) {
             known = known || step.kind == TransformStep::Kind::KeepColumns || sql::mentions(step.value, column) ||
                     std::ranges::any_of(step.names, [&](const std::string& name) { return sql::fits(column, name); });
         }
-    });
+    };
+    forEachRule(test, true);
     return known;
 }
 

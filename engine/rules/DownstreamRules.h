@@ -50,7 +50,7 @@ public:
 
 private:
     template <typename Visit>
-    void forEachRule(const Visit& visit) const;
+    void forEachRule(const Visit& visit, bool withRetired = false) const;
 
     std::vector<std::vector<ElementRules>> m_routes;
     std::string m_origin;

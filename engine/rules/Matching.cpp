@@ -143,6 +143,10 @@ bool hidesSomething(const Rule& rule) {
            });
 }
 
+bool protects(const Rule& rule, bool negative) {
+    return negative ? !rule.tag && namesOperation(rule, RuleOperation::Insert) : hidesSomething(rule);
+}
+
 bool discardsAll(const Rule& rule) {
     return takesAll(rule, false) && namesOperation(rule, RuleOperation::Insert);
 }

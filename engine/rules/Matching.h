@@ -30,6 +30,8 @@ bool sameEffect(const Rule* left, const Rule* right);
 
 /// Whether a positive rule leaves rows behind, or drops or sets columns.
 bool hidesSomething(const Rule& rule);
+/// Whether a rule hides values. A negative rule that only keeps deletes or tags out does not.
+bool protects(const Rule& rule, bool negative);
 /// Whether a negative rule discards all of a table.
 bool discardsAll(const Rule& rule);
 /// Whether a positive rule gives the table's present name in full, by which the user has decided about this very table.

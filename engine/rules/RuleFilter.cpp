@@ -7,6 +7,7 @@
 #include "engine/model/Renaming.h"
 #include "engine/rules/Collations.h"
 #include "engine/rules/ForeignKeys.h"
+#include "engine/rules/Retiring.h"
 #include "engine/rules/SchemaTransform.h"
 #include "engine/rules/Withholding.h"
 
@@ -51,6 +52,23 @@ const Rule* actorAmong(const std::vector<const Rule*>& rules) {
 
 } // namespace
 
+RuleFilter::RuleFilter(ElementRules rules, std::string origin, bool marks)
+    : m_rules(std::move(rules)), m_origin(std::move(origin)), m_marks(marks),
+      m_retired(m_rules.retired.empty() ? nullptr
+                                        : std::make_unique<RuleFilter>(rulesBeforeRetiring(m_rules), m_origin, marks)) {
+}
+
+/// Null unless the retired rules decide the table. Their filter then goes on with the open transaction.
+RuleFilter* RuleFilter::retiredFilterFor(const TableName& table, const std::vector<std::string>& columns) {
+    if (!m_retired || !isUnderRetiredRules(m_rules, table, columns)) {
+        return nullptr;
+    }
+    m_retired->m_next = m_next;
+    m_retired->m_tag = m_tag;
+    m_retired->m_copied = m_copied;
+    return m_retired.get();
+}
+
 ChangeSink& RuleFilter::before(ChangeSink& next) {
     m_next = &next;
     return m_rules.empty() ? next : *this;
@@ -91,6 +109,12 @@ RowRules& RuleFilter::rowRulesOf(const TableShape& table) {
 }
 
 void RuleFilter::add(const RowChange& change) {
+    if (m_retired && !m_tables.contains(change.table->id())) {
+        if (RuleFilter* retired = retiredFilterFor(*change.table, change.table->columns())) {
+            retired->add(change);
+            return;
+        }
+    }
     if (change.table->traits().owner.empty()) {
         rowRulesOf(*change.table).pass(change, m_tag, *m_next);
         return;
@@ -265,6 +289,11 @@ void RuleFilter::send(SchemaChange outcome, const SchemaChange& cause) {
 }
 
 void RuleFilter::add(const SchemaChange& change) {
+    const SchemaObject& subject = change.before ? *change.before : *change.after;
+    if (RuleFilter* retired = retiredFilterFor(subject, columnNamesOf(subject))) {
+        retired->add(change);
+        return;
+    }
     // A row's shape names no collation of the application's, so the definition is what shows one.
     if (change.after && hasApplicationCollation(*change.after)) {
         for (const RuleOperation operation : rowOperations) {
@@ -280,7 +309,7 @@ void RuleFilter::add(const SchemaChange& change) {
         change.restamped ? restamp(change) : alter(change);
         return;
     }
-    for (SchemaObject& object : outcomesOf(change.after ? *change.after : *change.before)) {
+    for (SchemaObject& object : outcomesOf(subject)) {
         SchemaChange outcome{
             .needsCopy = change.needsCopy, .unfollowed = change.unfollowed, .superseded = change.superseded};
         (change.after ? outcome.after : outcome.before) = std::move(object);

@@ -15,8 +15,7 @@ namespace redoweave {
 class RuleFilter final : public ChangeSink {
 public:
     /// With `marks`, which is for an apply, what passes carries the mark of its rule.
-    RuleFilter(ElementRules rules, std::string origin, bool marks = false)
-        : m_rules(std::move(rules)), m_origin(std::move(origin)), m_marks(marks) {}
+    RuleFilter(ElementRules rules, std::string origin, bool marks = false);
 
     /// Sends the output to `next`. Returns the sink to fill: this filter, or `next` itself where there are no rules.
     ChangeSink& before(ChangeSink& next);
@@ -35,6 +34,7 @@ public:
 private:
     using Rules = std::vector<const Rule*>;
 
+    RuleFilter* retiredFilterFor(const TableName& table, const std::vector<std::string>& columns);
     RowRules& rowRulesOf(const TableShape& table);
     Deciders decidersFor(const SchemaObject& object, RuleOperation operation, const std::optional<std::string>& tag);
     Rules definingRulesOf(const SchemaObject& object);
@@ -54,6 +54,7 @@ private:
     ElementRules m_rules;
     std::string m_origin;
     bool m_marks;
+    std::unique_ptr<RuleFilter> m_retired; ///< Null unless the element has retired rules.
     ChangeSink* m_next = nullptr;
     std::string m_tag;
     bool m_copied = false;

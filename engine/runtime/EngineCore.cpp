@@ -28,6 +28,7 @@ EngineCore::EngineCore(const Topology& first, bool startStages, const Clock& clo
                               std::bind_front(&EngineCore::drainNode, this),
                               std::bind_front(&EngineCore::releaseNode, this)} {
     const std::optional<Topology> last = running ? RunningTopology().of(file) : std::nullopt;
+    topology = asStored(last.value_or(first));
     adopt(first);
     if (running) {
         sweepState(topology, Sweep::Transit, events);
@@ -78,6 +79,7 @@ std::set<std::string> EngineCore::adoptAndCleanUp(const Topology& next, Sweep sw
 /// Rewires to a topology. The steps that can fail come first, so that a refusal leaves everything running.
 std::set<std::string> EngineCore::adopt(const Topology& next) {
     const Topology stored = asStored(next);
+    Topology wired = stored;
     Switches nextSwitches = switches;
     nextSwitches.adopt(stored, events.clock().now());
     if (running) {
@@ -87,12 +89,13 @@ std::set<std::string> EngineCore::adopt(const Topology& next) {
             }
         }
         storeSite(stored, site);
+        retireRules(topology, wired, site);
         nextSwitches.store();
         publishRunning(next);
     }
     switches = std::move(nextSwitches);
     comparisons.clear();
-    std::set<std::string> changed = graph.rewire(stored, site, switches, events);
+    std::set<std::string> changed = graph.rewire(wired, site, switches, events);
     topology = stored;
     written = next;
     slotManager.adopt(stored);

@@ -26,7 +26,7 @@ bool ElementRules::acts() const {
 }
 
 ElementRules rulesOf(const Topology& topology, const std::string& element, const RuleSets& sets) {
-    ElementRules rules{element};
+    ElementRules rules{.element = element, .retired = sets.retired};
     if (sets.include) {
         rules.include = inlinedRules(topology, *sets.include);
     }

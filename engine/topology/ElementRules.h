@@ -9,6 +9,7 @@ struct ElementRules {
     std::string element;
     std::optional<std::vector<Rule>> include;
     std::vector<Rule> exclude;
+    RetiredRules retired;
 
     /// True if the element has no rules, so that everything passes unchanged.
     [[nodiscard]] bool empty() const { return !include && exclude.empty(); }

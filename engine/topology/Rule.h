@@ -60,10 +60,21 @@ struct RuleList {
     bool operator==(const RuleList&) const = default;
 };
 
+/// An element's former rules for tables whose new names an edit has put in their place. They still decide the changes
+/// that were made under the old names, which may wait in a log or a queue for any length of time.
+struct RetiredRules {
+    std::vector<Rule> include;
+    std::vector<Rule> exclude;
+
+    [[nodiscard]] bool empty() const { return include.empty() && exclude.empty(); }
+    bool operator==(const RetiredRules&) const = default;
+};
+
 /// The positive and the negative rules of one element.
 struct RuleSets {
     std::optional<RuleList> include; ///< If absent, everything passes; if empty, nothing does.
     std::optional<RuleList> exclude;
+    RetiredRules retired; ///< Set by a running engine, and never from a file.
 
     bool operator==(const RuleSets&) const = default;
 };

@@ -49,8 +49,8 @@ Dispatcher::Dispatcher(const ApplyPlan& apply, const OriginPlan& origin)
         m_usual.enqueueTo = apply.spec.name;
         m_usual.execute = false;
     } else if (apply.rules.include && !m_onlyExecutes) {
-        for (const Rule& rule : *apply.rules.include) {
-            m_rules.try_emplace(markOf(rule), &rule);
+        for (const std::vector<Rule>* rules : {&*apply.rules.include, &apply.rules.retired.include}) {
+            std::ranges::for_each(*rules, [&](const Rule& rule) { m_rules.try_emplace(markOf(rule), &rule); });
         }
         m_rules.erase(0);
     }

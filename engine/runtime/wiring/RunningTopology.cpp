@@ -2,6 +2,9 @@
 
 #include "engine/base/Error.h"
 #include "engine/platform/File.h"
+#include "engine/rules/Matching.h"
+#include "engine/rules/Retiring.h"
+#include "engine/spi/Source.h"
 #include "engine/topology/StateFolder.h"
 #include "engine/topology/file/TopologyFile.h"
 
@@ -12,7 +15,68 @@ std::filesystem::path placeFor(const std::filesystem::path& topologyFile) {
     return stateFolderOf(topologyFile) / "running.toml";
 }
 
+void forEachElement(auto& topology, const auto& visit) {
+    const auto visitAll = [&](auto& elements) {
+        for (auto& element : elements) {
+            visit(element.name, element.rules);
+        }
+    };
+    visitAll(topology.captures);
+    visitAll(topology.propagations);
+    visitAll(topology.applies);
+    visitAll(topology.clients);
+}
+
+/// The tables of each source at a site that can be read now.
+std::vector<std::vector<SchemaObject>> tablesOfSources(const Topology& topology, const std::string& site) {
+    std::vector<std::vector<SchemaObject>> sources;
+    for (const CaptureSpec& capture : topology.captures) {
+        try {
+            if (site.empty() || named(topology.nodes, capture.node)->site == site) {
+                sources.push_back(tablesOf(topology, capture.node));
+            }
+        } catch (const Error&) {
+            // In doubt, a table stays hidden.
+        }
+    }
+    return sources;
+}
+
 } // namespace
+
+void retireRules(const Topology& last, Topology& next, const std::string& site) {
+    const std::filesystem::path place = stateFolderOf(next.file) / "retired-rules.toml";
+    const std::string stored = std::filesystem::exists(place) ? readFile(place) : "";
+    std::map<std::string, ElementRules> before;
+    forEachElement(last,
+                   [&](const std::string& name, const RuleSets& sets) { before[name] = rulesOf(last, name, sets); });
+    for (const ElementRules& rules : stored.empty() ? std::vector<ElementRules>() : parseRules(stored)) {
+        before[rules.element].retired = {rules.include.value_or(std::vector<Rule>()), rules.exclude};
+    }
+    std::optional<std::vector<std::vector<SchemaObject>>> sources;
+    const auto exist = [&](const Rule& former, const Rule& successor) {
+        return std::ranges::any_of(sources ? *sources : sources.emplace(tablesOfSources(next, site)),
+                                   [&](const auto& tables) {
+                                       const auto has = [&](const Rule& rule) {
+                                           return std::ranges::any_of(tables, [&](SchemaObject table) {
+                                               table.ancestry = {};
+                                               return namesTable(rule, table);
+                                           });
+                                       };
+                                       return has(former) && has(successor);
+                                   });
+    };
+    std::vector<ElementRules> retired;
+    forEachElement(next, [&](const std::string& name, RuleSets& sets) {
+        sets.retired = retiredBy(before[name], rulesOf(next, name, sets), exist);
+        if (!sets.retired.empty()) {
+            retired.push_back({name, sets.retired.include, sets.retired.exclude});
+        }
+    });
+    if (const std::string text = formatRules(retired); text != stored) {
+        replaceFile(place, text);
+    }
+}
 
 void publishRunning(const Topology& topology) {
     const std::filesystem::path place = placeFor(topology.file);

@@ -8,6 +8,10 @@ namespace redoweave {
 /// meanwhile. Where the copy cannot be written, removes the old one.
 void publishRunning(const Topology& topology);
 
+/// Gives each element of `next` the rules that this edit of `last`, or an earlier one, has retired, and stores them in
+/// the state folder. Both are in stored names. It may block to probe the sources at `site`. Throws Error.
+void retireRules(const Topology& last, Topology& next, const std::string& site);
+
 /// Reads and caches the topology that publishRunning() saved last. One thread at a time.
 class RunningTopology {
 public:

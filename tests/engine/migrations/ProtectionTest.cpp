@@ -1,6 +1,8 @@
 #include "tests/engine/migrations/Migrating.h"
 #include "tests/support/Patience.h"
 
+#include <fmt/format.h>
+
 using namespace redoweave;
 using namespace redoweave::test;
 
@@ -84,8 +86,58 @@ private slots:
         f.start();
         QCOMPARE(f.trouble(), "");
         QCOMPARE(leaks(f, element), "");
+        QCOMPARE(element.endsWith("capture") ? filesWith(secret.c_str(), {f.state(a).c_str()}) : "", "");
         QCOMPARE(f.rows("b", "SELECT id, tax_id FROM customer"), "1,hidden 2,hidden 3,hidden");
         QCOMPARE(alertsOf(f), "");
+    }
+
+    void aBacklogUnderOldNamesStaysHiddenWhenItsRuleTakesTheNewOnes_data() {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<QString>("element");
+        for (const QString source : {"a", "p"}) {
+            for (const QString& element : {source + "_to_b", QString("b_apply")}) {
+                QTest::addRow("%s", qPrintable(source + ", " + element)) << source << element;
+            }
+        }
+    }
+    void aBacklogUnderOldNamesStaysHiddenWhenItsRuleTakesTheNewOnes() {
+        QFETCH(QString, source);
+        QFETCH(QString, element);
+        const std::string a = source.toStdString();
+        const std::string name = element.toStdString();
+        Mixed f(m_cluster, source + ">b", source, "b",
+                people + "CREATE TABLE vault(id INTEGER PRIMARY KEY, code TEXT)");
+        f.set(name, "exclude = [{ table = 'vault' }]\n" + masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.engine().ask(command::SetEnabled{name, false});
+        int id = 1;
+        for (const auto& [migration, table] : {std::pair("INSERT INTO vault VALUES (1, 'zq9secret')", "person"),
+                                               {"ALTER TABLE person RENAME TO customer", "customer"},
+                                               {"ALTER TABLE vault RENAME TO safe", "customer"},
+                                               {"ALTER TABLE customer RENAME ssn TO tax_id", "customer"}}) {
+            f.sql(a, migration);
+            f.sql(a, fmt::format("INSERT INTO {} VALUES ({}, '', '{}')", table, ++id, secret));
+            f.settle();
+        }
+        f.set(name, R"(exclude = [{ table = "safe" }]
+include = [{ table = "customer", transform = [{ set_column = "tax_id", value = "'hidden'" }] }, {}])");
+        f.restart();
+        f.restart();
+        f.engine().ask(command::SetEnabled{name, true});
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(leaks(f, element), "");
+        QCOMPARE(f.rows("b", "SELECT count(*), min(tax_id), max(tax_id) FROM customer"), "5,hidden,hidden");
+    }
+
+    void aMaskThatMovesToAnotherTableLeavesTheFirst() {
+        Mixed f(m_cluster, "a>b", "a", "b", people + "CREATE TABLE staff(id INTEGER PRIMARY KEY, ssn TEXT)");
+        f.set("a_to_b", masking);
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.set("a_to_b", QString::fromStdString(masking).replace("person", "staff").toStdString());
+        QCOMPARE(f.restart(), BarrierOutcome::Reached);
+        f.sql("a", "INSERT INTO person VALUES (2, 'two', 'open'); INSERT INTO staff VALUES (2, 'closed')");
+        QCOMPARE(f.trouble(), "");
+        QCOMPARE(f.rows("b", "SELECT person.ssn, staff.ssn FROM person JOIN staff USING (id)"), "open,hidden");
     }
 
     void aGapMayEndARebuildAndRenameMostColumns() {
@@ -430,3 +482,4 @@ exclude = [{ table = "snapshot" }])");
 
 REDOWEAVE_SUITE(ProtectionTest)
 #include "ProtectionTest.moc"
+#include "tests/support/Search.h"
